@@ -1,0 +1,110 @@
+# make run       open the viewer (ARGS="model.glb --shadows"); with no display, write a PNG
+# make test      every test, on every instruction set
+# make lint      go vet and golangci-lint
+# make generate  remake the SIMD kernels from their Go source
+# make dist      release archives, in dist/
+#
+# Each installs the Debian packages that it needs, or names them where it cannot.
+
+WINDOW_PACKAGES := gcc libc6-dev pkg-config libgl-dev libx11-dev libxrandr-dev libxinerama-dev \
+	libxcursor-dev libxi-dev libxxf86vm-dev libgl1-mesa-dri
+GOLANGCI_VERSION := v2.15.0
+
+HOST := $(shell go env GOHOSTOS)-$(shell go env GOHOSTARCH)
+MODULES := . $(patsubst %/go.mod,%,$(wildcard */go.mod */*/go.mod))
+PLATFORMS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64 windows-arm64
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
+GOLANGCI := $(CURDIR)/bin/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
+
+# The packages whose results must be the same bytes on every processor.
+EXACT = $(shell CGO_ENABLED=0 go list ./... | grep -vE '/(cmd|examples|window|layout)(/|$$)')
+
+# Only Linux can be without a display.
+HEADLESS := $(if $(filter linux-%,$(HOST)),$(if $(DISPLAY),,yes))
+
+.PHONY: run viewer test test-native test-race test-purego test-v3 test-arm64 test-window test-builds \
+	test-generated generate lint dist clean window-packages
+.NOTPARALLEL:
+
+run:
+ifdef HEADLESS
+	@mkdir -p out
+	CGO_ENABLED=0 go run ./cmd/viewer --output out/facet.png $(ARGS)
+	@echo "There is no display, so the picture is in $(CURDIR)/out/facet.png"
+else
+	@$(MAKE) --no-print-directory viewer
+	bin/viewer $(ARGS)
+endif
+
+viewer: window-packages
+	CGO_ENABLED=1 go build -o bin/ ./cmd/viewer
+
+window-packages:
+	@.ci/need $(WINDOW_PACKAGES)
+
+test: test-generated test-native test-race test-purego test-v3 test-arm64 test-window test-builds
+
+test-native: window-packages
+	for module in $(MODULES); do go -C $$module test ./... || exit; done
+
+test-race: window-packages
+	CGO_ENABLED=1 go test -race -short ./...
+
+test-purego:
+	CGO_ENABLED=0 go test -tags purego -short $(EXACT)
+
+# At this level the compiler fuses multiplies and adds wherever the code lets it.
+test-v3:
+ifeq ($(filter %-amd64,$(HOST)),)
+	@echo "skipped: GOAMD64=v3 needs an amd64 host"
+else
+	CGO_ENABLED=0 GOAMD64=v3 go test -short $(EXACT)
+endif
+
+test-arm64:
+ifeq ($(HOST),linux-amd64)
+	@.ci/need qemu-user
+	CGO_ENABLED=0 GOARCH=arm64 go test -exec qemu-aarch64 -short -timeout 30m $(EXACT)
+else
+	@echo "skipped: arm64 is emulated only on linux-amd64"
+endif
+
+test-window: window-packages
+ifeq ($(filter linux-%,$(HOST)),)
+	@echo "skipped: the window is driven through Xvfb, on Linux"
+else
+	@.ci/need xvfb xauth xdotool
+	CGO_ENABLED=1 xvfb-run -a -s "-screen 0 1280x800x24" go test -tags xvfb -count 1 -run RealWindow ./cmd/viewer
+endif
+
+test-builds:
+	for platform in $(PLATFORMS) js-wasm wasip1-wasm; do \
+		CGO_ENABLED=0 GOOS=$${platform%-*} GOARCH=$${platform#*-} go build ./... || exit; \
+	done
+
+# Compares the tree before and after, so that other uncommitted work does not count.
+CHECKSUMS = find . -name '*.go' -o -name '*.s' | sort | xargs cksum
+test-generated:
+	@before=$$($(CHECKSUMS)) && $(MAKE) --no-print-directory generate && [ "$$before" = "$$($(CHECKSUMS))" ] || \
+		{ echo "The generated files were not current: run make generate, and commit them." >&2; exit 1; }
+
+generate:
+	CGO_ENABLED=0 go generate ./...
+
+lint: window-packages $(GOLANGCI)
+	for module in $(MODULES); do \
+		(cd $$module && go vet -tags xvfb ./... && $(GOLANGCI) run --config $(CURDIR)/.golangci.yml) || exit; \
+	done
+	CGO_ENABLED=0 GOARCH=arm64 go vet ./...
+
+$(GOLANGCI):
+	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+
+dist: window-packages
+	@.ci/need zip
+	rm -rf dist
+	for platform in $(PLATFORMS); do .ci/archive "$(VERSION)" $$platform || exit; done
+	.ci/archive "$(VERSION)" $(HOST) window
+
+clean:
+	rm -rf bin dist out
