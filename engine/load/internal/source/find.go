@@ -1,0 +1,79 @@
+package source
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"net/url"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+const (
+	maxPath   = 4096 // bytes
+	maxSuffix = 4    // how many of a foreign path's last parts are tried
+)
+
+var (
+	errURL = errors.New("it is a URL, and nothing is fetched from one")
+
+	// A scheme has two letters or more: one is a Windows drive.
+	urlStart   = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9+.-]+://`)
+	driveStart = regexp.MustCompile(`^/?[a-zA-Z]:`)
+)
+
+// Find returns the name of the file that the file named from refers to as ref. It forgives what
+// exporters write: backslashes, percent escapes, the wrong letter case, and a path from another
+// computer, whose last parts it looks for beside from and in a "textures" folder there.
+func (s *Source) Find(from, ref string) (string, error) {
+	if len(ref) > maxPath {
+		return "", errors.New("the path is too long")
+	}
+	ref = strings.TrimPrefix(ref, "file://")
+	if urlStart.MatchString(ref) {
+		return "", errURL
+	}
+	var first error
+	for _, name := range candidates(path.Dir(from), ref, s.folder.trusted) {
+		if err := s.Err(); err != nil {
+			return "", err
+		}
+		found, _, err := s.folder.resolve(name, true)
+		if err == nil {
+			return found, nil
+		}
+		first = cmp.Or(first, err)
+	}
+	return "", cmp.Or(first, fs.ErrNotExist)
+}
+
+// candidates lists the names that ref may mean, the likeliest first.
+func candidates(dir, ref string, trusted bool) []string {
+	spellings := []string{ref}
+	if decoded, err := url.PathUnescape(ref); err == nil && decoded != ref {
+		spellings = []string{decoded, ref}
+	}
+	var names, guesses []string
+	for _, ref := range spellings {
+		ref = strings.ReplaceAll(ref, `\`, "/")
+		switch drive := driveStart.MatchString(ref); {
+		case strings.HasPrefix(ref, "//"):
+			// On Windows this names another computer. Blender means the model's folder.
+			names = append(names, path.Join(dir, ref))
+		case !drive && !path.IsAbs(ref):
+			names = append(names, path.Join(dir, ref))
+		case trusted && drive:
+			names = append(names, path.Clean(strings.TrimPrefix(ref, "/")))
+		case trusted:
+			names = append(names, path.Clean(ref))
+		}
+		parts := strings.Split(path.Clean("/"+driveStart.ReplaceAllString(ref, "")), "/")[1:]
+		for n := min(len(parts), maxSuffix); n > 0; n-- {
+			guesses = append(guesses, path.Join(dir, path.Join(parts[len(parts)-n:]...)))
+		}
+		guesses = append(guesses, path.Join(dir, "textures", parts[len(parts)-1]))
+	}
+	return slices.Compact(append(names, guesses...))
+}

@@ -1,0 +1,133 @@
+// Package source gives every file format the same footing: the context, limits, warnings and
+// progress of one load, the files that it may read, and the decoding of its images.
+package source
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"unicode"
+	"unicode/utf8"
+)
+
+const (
+	maxWarnings = 100
+	maxText     = 400 // bytes of one name or message
+)
+
+// Options says what a load may read and use.
+type Options struct {
+	// FS confines the load. If it is nil, names are this computer's paths and are trusted.
+	FS     fs.FS
+	Limits Limits
+	// Progress, if set, hears the share of the work that is done. Calls never overlap.
+	Progress func(fraction float64)
+}
+
+// A Source is the state of one load. One goroutine drives it; images decode in the background.
+type Source struct {
+	// Limits has its defaults filled in.
+	Limits Limits
+
+	ctx    context.Context //nolint:containedctx // A Source lives for one call, and Read has no context.
+	cancel context.CancelFunc
+	folder folder
+
+	warnings []string
+	memory   atomic.Int64
+	progress progress
+
+	images   map[string]*Image
+	decoders chan struct{} // holds a token for each image being decoded
+	decoding sync.WaitGroup
+}
+
+// New starts a load. The caller must close it.
+func New(ctx context.Context, o Options) *Source {
+	s := &Source{
+		Limits:   o.Limits.withDefaults(),
+		folder:   newFolder(o.FS),
+		progress: progress{report: o.Progress},
+		images:   map[string]*Image{},
+		decoders: make(chan struct{}, runtime.GOMAXPROCS(0)),
+	}
+	s.ctx, s.cancel = context.WithCancel(ctx)
+	return s
+}
+
+// Close stops what still runs in the background, and waits for it.
+func (s *Source) Close() {
+	s.cancel()
+	s.decoding.Wait()
+}
+
+// Context returns the context of the load.
+func (s *Source) Context() context.Context { return s.ctx }
+
+// Err returns an error once the load is to stop. Long loops ask now and then.
+func (s *Source) Err() error { return s.ctx.Err() }
+
+// Warn notes a fault that the load goes on from. It makes the text [Safe] and keeps it once.
+func (s *Source) Warn(format string, args ...any) {
+	if len(s.warnings) > maxWarnings {
+		return
+	}
+	text := Safe(fmt.Sprintf(format, args...))
+	if slices.Contains(s.warnings, text) {
+		return
+	}
+	if len(s.warnings) == maxWarnings {
+		text = "further warnings are left out"
+	}
+	s.warnings = append(s.warnings, text)
+}
+
+// Warnings returns the warnings in the order they came.
+func (s *Source) Warnings() []string { return s.warnings }
+
+// Safe makes text from a file fit to print: one line of valid UTF-8 with no control characters. A
+// long text loses its middle, since the end of a message names its cause.
+func Safe(text string) string {
+	if len(text) > maxText {
+		text = text[:maxText/2] + "..." + text[len(text)-maxText/2:]
+	}
+	var out strings.Builder
+	for _, r := range strings.ToValidUTF8(text, string(utf8.RuneError)) {
+		if unicode.IsGraphic(r) {
+			out.WriteRune(r)
+		} else {
+			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		}
+	}
+	return out.String()
+}
+
+// progress measures work in bytes of input. The total grows as files are found.
+type progress struct {
+	report func(float64)
+
+	mutex       sync.Mutex
+	done, total int64
+	reported    float64
+}
+
+func (p *progress) add(done, total int64) {
+	if p.report == nil {
+		return
+	}
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.done += done
+	p.total += total
+	// The spare megabyte keeps a small file that names large ones from counting as all the work.
+	if f := float64(p.done) / float64(p.total+1<<20); f >= p.reported+0.01 {
+		p.reported = f
+		p.report(f)
+	}
+}
