@@ -1,0 +1,251 @@
+package texture
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"math"
+	"reflect"
+	"slices"
+	"sync"
+
+	"github.com/facet/facet/internal/fmath"
+	"github.com/facet/facet/internal/lanes"
+	"github.com/facet/facet/internal/parallel"
+)
+
+// Part is a number that each pixel of an image holds.
+type Part uint8
+
+// The parts. NormalX and NormalY are those of a normal map's vector, brought to unit length.
+const (
+	Red Part = iota
+	Green
+	Blue
+	Alpha
+	NormalX
+	NormalY
+)
+
+// A Channel is one part of an image.
+type Channel struct {
+	Image image.Image
+	Part  Part
+}
+
+// A Layout says what goes into a sheet. Its images have one size, and any but one may be nil.
+type Layout struct {
+	Color       image.Image
+	LinearColor bool // Color holds linear light, not sRGB
+	Data        [4]Channel
+	Sampler     Sampler
+}
+
+// These limits keep addresses within 32 bits, and a texel many steps of a float32 wide.
+const (
+	maxSide   = 1 << 16
+	maxTexels = 1 << 28
+)
+
+// bandTexels is about how many texels make one piece of parallel work.
+const bandTexels = 1 << 15
+
+// Pack makes a sheet on all cores. It reads images at eight bits a channel, with straight alpha.
+func Pack(ctx context.Context, l Layout) (*Sheet, error) {
+	p := packer{layout: l, color: -1}
+	s := &p.sheet
+	if l.Color != nil {
+		s.hasColor, p.color = true, p.source(l.Color)
+	}
+	for k, c := range l.Data {
+		if c.Image != nil {
+			s.hasData, p.data[k] = true, p.source(c.Image)
+			s.scale[k], s.bias[k] = c.Part.decoding()
+		}
+	}
+	size, err := commonSize(p.images)
+	if err != nil {
+		return nil, err
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	s.shape = newShape(size.X, size.Y, l.Sampler)
+	full := s.level(0)
+	s.words = allocate(int(full.start+full.pitch()*(full.height+2)) * s.wordsPerTexel())
+
+	p.scratch = make([]*scratch, parallel.Workers(0))
+	err = p.fill(ctx, full, p.packRow)
+	for n := int32(1); n <= s.last && err == nil; n++ {
+		from, to := s.level(n-1), s.level(n)
+		err = p.fill(ctx, to, func(_ int, dst []uint32, y int) { s.shrinkRow(dst, from, to, y) })
+	}
+	if err != nil {
+		return nil, err
+	}
+	return new(*s), nil // a copy, which does not keep the packer's images alive
+}
+
+func commonSize(images []image.Image) (image.Point, error) {
+	if len(images) == 0 {
+		return image.Point{}, errors.New("texture has no image")
+	}
+	size := images[0].Bounds().Size()
+	for _, img := range images[1:] {
+		if other := img.Bounds().Size(); other != size {
+			return size, fmt.Errorf("texture images differ in size: %dx%d and %dx%d", size.X, size.Y, other.X, other.Y)
+		}
+	}
+	if size.X <= 0 || size.Y <= 0 {
+		return size, errors.New("texture image is empty")
+	}
+	if max(size.X, size.Y) > maxSide || size.X > maxTexels/size.Y {
+		return size, fmt.Errorf("texture image of %dx%d is too large: the limit is %d pixels a side and %d in all",
+			size.X, size.Y, maxSide, maxTexels)
+	}
+	return size, nil
+}
+
+// packer is the state of one call of Pack.
+type packer struct {
+	layout  Layout
+	sheet   Sheet
+	images  []image.Image // each once, however many channels it feeds
+	color   int           // an index into images
+	data    [4]int        // likewise
+	scratch []*scratch    // for each worker
+	group   parallel.Group
+}
+
+// scratch is one worker's rows.
+type scratch struct {
+	readers []*reader // for each image
+	data    []uint32
+}
+
+// source returns the index of img in p.images, where it adds it if need be.
+func (p *packer) source(img image.Image) int {
+	if reflect.ValueOf(img).Comparable() {
+		if i := slices.Index(p.images, img); i >= 0 {
+			return i
+		}
+	}
+	p.images = append(p.images, img)
+	return len(p.images) - 1
+}
+
+// fill has makeRow write each row of a level, and draws the border.
+func (p *packer) fill(ctx context.Context, l level, makeRow func(worker int, dst []uint32, y int)) error {
+	s := &p.sheet
+	width, height, words := int(l.width), int(l.height), s.wordsPerTexel()
+	left, right := beyond(width, s.sampler.WrapU)
+	rows := max(bandTexels/width, 1)
+	err := p.group.Run(ctx, len(p.scratch), (height+rows-1)/rows, parallel.Func(func(worker, band int) {
+		for y := band * rows; y < min((band+1)*rows, height); y++ {
+			row := s.row(l, y)
+			inside := row[words : len(row)-words]
+			makeRow(worker, inside, y)
+			copy(row[:words], inside[left*words:])
+			copy(row[len(row)-words:], inside[right*words:])
+		}
+	}))
+	above, below := beyond(height, s.sampler.WrapV)
+	copy(s.row(l, -1), s.row(l, above))
+	copy(s.row(l, height), s.row(l, below))
+	return err
+}
+
+// beyond returns which of size texels show just before the first and just after the last.
+func beyond(size int, mode Wrap) (before, after int) {
+	if mode == Repeat {
+		return size - 1, 0
+	}
+	return 0, size - 1
+}
+
+// packRow writes row y of the full-size level.
+func (p *packer) packRow(worker int, dst []uint32, y int) {
+	s, width := &p.sheet, int(p.sheet.width)
+	if p.scratch[worker] == nil {
+		p.scratch[worker] = &scratch{data: make([]uint32, wholeVectors(width))}
+		for _, img := range p.images {
+			p.scratch[worker].readers = append(p.scratch[worker].readers, newReader(img))
+		}
+	}
+	readers, data := p.scratch[worker].readers, p.scratch[worker].data
+	for _, r := range readers {
+		r.read(y)
+	}
+	clear(data)
+	for k, c := range p.layout.Data {
+		if c.Image != nil {
+			addPart(data, readers[p.data[k]].pixels, c.Part, uint32(8*k), width)
+		}
+	}
+	if !s.hasColor {
+		copy(dst, data)
+		return
+	}
+	roots := srgbRoots()
+	if p.layout.LinearColor {
+		roots = linearRoots()
+	}
+	pixels := readers[p.color].pixels[:width]
+	if !s.hasData {
+		for x, pixel := range pixels {
+			dst[x] = roots.word(pixel)
+		}
+		return
+	}
+	for x, pixel := range pixels {
+		dst[2*x], dst[2*x+1] = roots.word(pixel), data[x]
+	}
+}
+
+// addPart puts a part of each pixel into the byte of data at shift.
+//
+//lanes:kernel addPartLanes
+func addPart(data, pixels []uint32, part Part, shift uint32, n int) {
+	for i := range lanes.Each(n) {
+		pixel := pixels[i]
+		var value int32
+		if part < NormalX {
+			value = byteAt(pixel, int(part))
+		} else {
+			// No byte is the middle, so the length is never zero.
+			const middle = 127.5
+			x, y, z := float32(byteAt(pixel, 0))-middle, float32(byteAt(pixel, 1))-middle, float32(byteAt(pixel, 2))-middle
+			length := lanes.Sqrt(squaredLength(x, y) + float32(z*z))
+			value = normalZero + lanes.Round(lanes.Select(part == NormalX, x, y)*normalUnit/length)
+		}
+		data[i] |= uint32(value) << shift
+	}
+}
+
+// rootTable holds the field of a color word for each value of an image's channel.
+type rootTable [256]uint32
+
+var (
+	linearRoots = rootsOf(func(v float64) float64 { return v })
+	srgbRoots   = rootsOf(func(v float64) float64 {
+		if v <= 0.04045 {
+			return v / 12.92
+		}
+		return fmath.Pow((v+0.055)/1.055, 2.4)
+	})
+)
+
+func rootsOf(linear func(float64) float64) func() *rootTable {
+	return sync.OnceValue(func() *rootTable {
+		var t rootTable
+		for i := range t {
+			t[i] = uint32(math.Round(rootMax * math.Sqrt(linear(float64(i)/255))))
+		}
+		return &t
+	})
+}
+
+func (t *rootTable) word(pixel uint32) uint32 {
+	return t[uint8(pixel)] | t[uint8(pixel>>8)]<<10 | t[uint8(pixel>>16)]<<20
+}
