@@ -1,0 +1,22 @@
+package output
+
+import (
+	"image"
+	"image/draw"
+	"image/jpeg"
+	"image/png"
+	"io"
+)
+
+// PNG encodes a picture for speed: the default level takes four times as long to save a tenth.
+func PNG(w io.Writer, picture image.Image) error {
+	return (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(w, picture)
+}
+
+// JPEG encodes a picture over white, since the format has no transparency.
+func JPEG(w io.Writer, picture image.Image) error {
+	flat := image.NewRGBA(picture.Bounds())
+	draw.Draw(flat, flat.Rect, image.White, image.Point{}, draw.Src)
+	draw.Draw(flat, flat.Rect, picture, flat.Rect.Min, draw.Over)
+	return jpeg.Encode(w, flat, &jpeg.Options{Quality: 92})
+}
