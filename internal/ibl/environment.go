@@ -1,0 +1,119 @@
+// Package ibl prepares image-based light, and looks it up for the shading kernels.
+//
+// Reflection follows the split-sum approximation (Karis, "Real Shading in Unreal Engine 4"): the
+// environment is blurred ahead of time for a ladder of roughnesses, and a table holds how much of
+// that light a surface returns.
+//
+// The lookups keep to the rules of package lanes, so that kernels can inline them. Directions need
+// not be of unit length, and every argument, zero and NaN included, gives a finite result.
+package ibl
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/facet/facet/internal/lanes"
+	"github.com/facet/facet/internal/parallel"
+	"github.com/facet/facet/math3d"
+)
+
+// MaxSide is the greatest width or height of an environment's picture.
+const MaxSide = 1 << 15
+
+// An Environment is the light that arrives from far away. It does not change once made.
+type Environment struct {
+	// Key is the strongest light in it.
+	Key Key
+
+	cubes  []texel  // all levels, as cube.go lays them out
+	sky    panorama // empty if the mirror level is as sharp as the source
+	albedo *albedoTables
+}
+
+// New prepares an equirectangular picture of linear RGB triples, top row first. The direction
+// (x, y, z) is at u = 0.5 + atan2(z, x)/2π, v = acos(y)/π. Values that are negative, infinite or
+// NaN count as black. The result does not refer to rgb.
+func New(ctx context.Context, width, height int, rgb []float32) (*Environment, error) {
+	if width < 1 || height < 1 || width > MaxSide || height > MaxSide {
+		return nil, fmt.Errorf("environment is %dx%d, but each side must be from 1 to %d", width, height, MaxSide)
+	}
+	if want := 3 * int64(width) * int64(height); int64(len(rgb)) != want {
+		return nil, fmt.Errorf("environment of %dx%d needs %d values, not %d", width, height, want, len(rgb))
+	}
+	sky, err := newPanorama(ctx, width, height, rgb)
+	if err != nil {
+		return nil, err
+	}
+	e := &Environment{sky: sky}
+	project := func(face int, cells *faceCells) { sky.project(ctx.Done(), face, cells) }
+	if err := e.prepare(ctx, fineDepth, project); err != nil {
+		return nil, err
+	}
+	return e, nil
+}
+
+// prepare makes every level from the light that paint puts on each face of a cube, through a light
+// tree of the given depth.
+func (e *Environment) prepare(ctx context.Context, depth int, paint func(face int, cells *faceCells)) error {
+	e.cubes = make([]texel, cubeTexels)
+	e.albedo = sharedAlbedo()
+	tree := newLightTree(depth)
+	scratch := make([]*faceCells, parallel.Workers(0))
+	err := new(parallel.Group).Run(ctx, len(scratch), faces, parallel.Func(func(worker, face int) {
+		if scratch[worker] == nil {
+			scratch[worker] = new(faceCells)
+		}
+		cells := scratch[worker]
+		paint(face, cells)
+		mirror := e.face(0, face)
+		for i := range cells {
+			mirror[i] = pack(cells[i].radiance())
+		}
+		tree.setFace(face, cells)
+	}))
+	if err != nil {
+		return err
+	}
+	if err := e.blur(ctx, tree); err != nil {
+		return err
+	}
+	e.stitch()
+	e.Key = e.findKey(tree)
+	return nil
+}
+
+// Diffuse returns the irradiance on a surface with normal n, divided by π.
+func (e *Environment) Diffuse(n math3d.Vec3) math3d.Vec3 {
+	// The GGX lobe of roughness 1 is the cosine lobe.
+	return e.sample(locate(n), roughSide, levelStart(roughestLevel))
+}
+
+// Specular returns the radiance around the reflected direction r, averaged over the GGX lobe of a
+// perceptual roughness.
+func (e *Environment) Specular(r math3d.Vec3, roughness float32) math3d.Vec3 {
+	at := locate(r)
+	position := float32(lanes.Clamp(roughness, 0, 1) * roughestLevel)
+	level := lanes.Floor(position)
+	sharper := e.sample(at, levelSide(level), levelStart(level))
+	softer := e.sample(at, levelSide(level+1), levelStart(level+1))
+	return mix(sharper, softer, position-level)
+}
+
+// Sheen returns the radiance around the reflected direction r, averaged over the Charlie lobe of a
+// sheen roughness.
+func (e *Environment) Sheen(r math3d.Vec3, roughness float32) math3d.Vec3 {
+	at := locate(r)
+	// The three levels are for roughness 1/4, 1/2 and 1.
+	position := lanes.Clamp(lanes.Min(float32(4*roughness)-1, float32(2*roughness)), 0, sheenLevels-1)
+	step := lanes.Min(lanes.Floor(position), sheenLevels-2)
+	start := levelStart(firstSheenLevel + step)
+	return mix(e.sample(at, roughSide, start), e.sample(at, roughSide, start-faces), position-step)
+}
+
+// Sky returns the radiance from direction d, as sharp as the source.
+func (e *Environment) Sky(d math3d.Vec3) math3d.Vec3 {
+	if e.sky.stride == 0 {
+		return e.sample(locate(d), mirrorSide, levelStart(0))
+	}
+	return e.sky.toward(d)
+}

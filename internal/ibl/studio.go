@@ -1,0 +1,98 @@
+package ibl
+
+import (
+	"context"
+	"sync"
+
+	"github.com/facet/facet/internal/lanes"
+	"github.com/facet/facet/math3d"
+)
+
+// Studio returns the built-in environment: a grey room with soft boxes, the strongest of them above
+// and to the left of a camera on +Z. Its mean radiance is about 1.
+func Studio() *Environment { return sharedStudio() }
+
+var sharedStudio = sync.OnceValue(newStudio)
+
+func newStudio() *Environment {
+	s := studio{boxes: [...]softBox{
+		newSoftBox(math3d.V3(-0.5, 0.72, 0.55), 0.36, 0.28, 13), // key
+		newSoftBox(math3d.V3(0.85, 0.2, 0.5), 0.26, 0.42, 3),    // fill
+		newSoftBox(math3d.V3(0.45, 0.55, -0.75), 0.5, 0.16, 5),  // rim
+		newSoftBox(math3d.V3(-0.85, 0.15, -0.5), 0.14, 0.45, 4), // strip
+	}}
+	e := new(Environment)
+	_ = e.prepare(context.Background(), softDepth, s.paint) // only the context could stop it
+	return e
+}
+
+type studio struct{ boxes [4]softBox }
+
+// A softBox is a glowing rectangle at distance 1. Right and up are divided by its half extents.
+type softBox struct {
+	toward, right, up math3d.Vec3
+	radiance          float32
+}
+
+func newSoftBox(toward math3d.Vec3, halfWidth, halfHeight, radiance float32) softBox {
+	toward = unit(toward)
+	right := unit(toward.Cross(math3d.V3(0, 1, 0)))
+	return softBox{toward, right.Scale(1 / halfWidth), right.Cross(toward).Scale(1 / halfHeight), radiance}
+}
+
+// A studioRow is one row of a face in the making.
+type studioRow struct {
+	first, step    math3d.Vec3 // on the cube
+	radiance, area [mirrorSide]float32
+}
+
+func (s *studio) paint(face int, cells *faceCells) {
+	const last = mirrorSide - 1
+	r := studioRow{step: onFace(face, 2.0/last, 0).Sub(onFace(face, 0, 0))}
+	for y := range mirrorSide {
+		r.first = onFace(face, -1, across(y, mirrorSide))
+		paintStudioRow(s, &r)
+		for x, area := range &r.area {
+			// Half of an edge's cell is on the next face.
+			if x == 0 || x == last {
+				area *= 0.5
+			}
+			if y == 0 || y == last {
+				area *= 0.5
+			}
+			power := r.radiance[x] * area
+			cells[y*mirrorSide+x] = cell{math3d.V3(power, power, power), area}
+		}
+	}
+}
+
+//lanes:kernel paintStudioRowLanes
+func paintStudioRow(s *studio, r *studioRow) {
+	const cellArea = 4.0 / ((mirrorSide - 1) * (mirrorSide - 1))
+	for x := range lanes.Each(mirrorSide) {
+		p := r.first.Add(r.step.Scale(float32(x)))
+		nearness := 1 / lanes.Sqrt(p.Dot(p))
+		d := p.Scale(nearness)
+		// A darker floor under walls that brighten upward gives metal a horizon to show its form.
+		radiance := 0.3 + float32(0.2*smoothStep(-0.25, 0.05, d.Y)) + float32(0.2*smoothStep(0, 1, d.Y))
+		for k := range 4 {
+			radiance += s.boxes[k].glow(d)
+		}
+		r.radiance[x], r.area[x] = radiance, cellArea*nearness*nearness*nearness
+	}
+}
+
+// glow returns the box's radiance from the unit direction d. It fades toward rounded edges.
+func (b *softBox) glow(d math3d.Vec3) float32 {
+	scale := 1 / lanes.Max(d.Dot(b.toward), 0.1)
+	x, y := d.Dot(b.right)*scale, d.Dot(b.up)*scale
+	inside := smoothStep(1.1, 0.85, lanes.Abs(x)) * smoothStep(1.1, 0.85, lanes.Abs(y))
+	hotSpot := 1 - float32(0.15*(float32(x*x)+float32(y*y)))
+	return lanes.Select(d.Dot(b.toward) > 0.1, float32(b.radiance*inside*hotSpot), 0)
+}
+
+// smoothStep eases from 0 at x = from to 1 at x = to.
+func smoothStep(from, to, x float32) float32 {
+	t := lanes.Clamp((x-from)*(1/(to-from)), 0, 1)
+	return t * t * (3 - float32(2*t))
+}

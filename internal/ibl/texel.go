@@ -1,0 +1,61 @@
+package ibl
+
+import (
+	"math"
+
+	"github.com/facet/facet/math3d"
+)
+
+// Radiance is kept within these bounds, so that no sum overflows and none is slowed by subnormal
+// numbers.
+const (
+	darkest   = 0x1p-50
+	brightest = 0x1p50
+)
+
+// A texel is an RGB radiance in eight bytes that unpacks with one shift. Red and blue are within
+// 0.4%.
+type texel struct {
+	green float32
+	// Blue is the low half, read as the top of a float32. Red is the whole word, read as a
+	// float32 whose last bits happen to be blue's.
+	redBlue uint32
+}
+
+// pack returns the texel nearest to c.
+func pack(c math3d.Vec3) texel {
+	const half = 1 << 15
+	blue := (math.Float32bits(harmless(c.Z)) + half) >> 16
+	red := (math.Float32bits(harmless(c.X)) - blue + half) &^ 0xffff
+	return texel{harmless(c.Y), red | blue}
+}
+
+// harmless brings x within the bounds of radiance. What is not a positive number becomes black.
+func harmless(x float32) float32 {
+	switch {
+	case x >= darkest && x <= brightest:
+		return x
+	case x > brightest && x <= math.MaxFloat32:
+		return brightest
+	}
+	return darkest
+}
+
+func (t texel) rgb() math3d.Vec3 {
+	return math3d.Vec3{X: math.Float32frombits(t.redBlue), Y: t.green, Z: math.Float32frombits(t.redBlue << 16)}
+}
+
+// bilinear blends texel i with its neighbours to the right, below, and both.
+func bilinear(texels []texel, i, stride int32, right, down float32) math3d.Vec3 {
+	upper, lower := [2]texel(texels[i:]), [2]texel(texels[i+stride:])
+	return mix(mix(upper[0].rgb(), upper[1].rgb(), right), mix(lower[0].rgb(), lower[1].rgb(), right), down)
+}
+
+func mix(a, b math3d.Vec3, t float32) math3d.Vec3 {
+	return math3d.Vec3{X: lerp(a.X, b.X, t), Y: lerp(a.Y, b.Y, t), Z: lerp(a.Z, b.Z, t)}
+}
+
+func lerp(a, b, t float32) float32 { return a + float32((b-a)*t) }
+
+// brightness weighs the channels alike, so that a light of any colour has a position.
+func brightness(c math3d.Vec3) float32 { return c.X + c.Y + c.Z }
