@@ -1,0 +1,199 @@
+package engine
+
+import (
+	"slices"
+	"sort"
+
+	"github.com/facet/facet/math3d"
+)
+
+// An Animation is a clip: curves that drive nodes over time, as glTF defines them.
+type Animation struct {
+	Name     string
+	Channels []Channel
+}
+
+// Path is the property of a node that a channel drives.
+type Path uint8
+
+// The paths. A value has three numbers, four for a rotation, or one for each morph target.
+const (
+	PositionPath Path = iota
+	RotationPath
+	ScalePath
+	WeightsPath
+)
+
+// Interpolation is the way from one key to the next.
+type Interpolation uint8
+
+// The interpolations.
+const (
+	// Linear turns rotations at a steady rate, the short way round.
+	Linear Interpolation = iota
+	// Step holds each key's value until the next.
+	Step
+	// Cubic is a Hermite spline. Each key has an in-tangent, a value and an out-tangent.
+	Cubic
+)
+
+// A Channel drives one property of one node. It does nothing if its values do not fit its times.
+type Channel struct {
+	Node          *Node
+	Path          Path
+	Interpolation Interpolation
+	// Times are the keys' moments in seconds, rising.
+	Times []float32
+	// Values holds the keys' numbers, one key after another.
+	Values []float32
+}
+
+// Duration returns the time of the last key, in seconds.
+func (a *Animation) Duration() float32 {
+	var end float32
+	for i := range a.Channels {
+		if times := a.Channels[i].Times; len(times) > 0 && times[len(times)-1] > end {
+			end = times[len(times)-1]
+		}
+	}
+	return end
+}
+
+// Apply poses the nodes as they are at a time in seconds. Before its first key and after its last,
+// a channel holds still; to loop, pass the remainder of a division by [Animation.Duration].
+func (a *Animation) Apply(time float32) { a.Blend(time, 1) }
+
+// Blend moves the nodes part of the way from their present pose to the clip's. To fade between two
+// clips, apply one and blend the other with a weight that goes from 0 to 1.
+func (a *Animation) Blend(time, weight float32) {
+	for i := range a.Channels {
+		if c := &a.Channels[i]; c.width() > 0 {
+			c.blend(time, weight)
+		}
+	}
+}
+
+// ResetPose gives each property that an animation has driven the value it had before. Call it
+// between clips that do not drive the same properties.
+func (s *Scene) ResetPose() {
+	for n := range s.root.All() {
+		for path, value := range n.rest {
+			n.setProperty(path, value)
+		}
+		n.rest = nil
+	}
+}
+
+// width returns how many numbers a value has, or 0 if the channel cannot be played.
+func (c *Channel) width() int {
+	values := len(c.Times)
+	if c.Interpolation == Cubic {
+		values *= 3
+	}
+	if c.Node == nil || values == 0 || len(c.Values)%values != 0 || c.Path > WeightsPath {
+		return 0
+	}
+	width := len(c.Values) / values
+	if c.Path != WeightsPath && width != len(c.Node.property(c.Path, new([4]float32))) {
+		return 0
+	}
+	return width
+}
+
+func (c *Channel) blend(time, weight float32) {
+	n := c.Node
+	present := n.property(c.Path, new([4]float32))
+	if _, saved := n.rest[c.Path]; !saved {
+		if n.rest == nil {
+			n.rest = map[Path][]float32{}
+		}
+		n.rest[c.Path] = slices.Clone(present)
+	}
+	var room [64]float32 // a face's morph weights fit without an allocation
+	value := slices.Grow(room[:0], c.width())[:c.width()]
+	c.sample(value, time)
+	if weight != 1 {
+		mix(c.Path, value, present, value, weight)
+	}
+	n.setProperty(c.Path, value)
+}
+
+// sample writes the channel's value at a time to dst.
+func (c *Channel) sample(dst []float32, time float32) {
+	part := func(i int) []float32 { return c.Values[i*len(dst):][:len(dst)] }
+	value := func(key int) []float32 {
+		if c.Interpolation == Cubic {
+			return part(3*key + 1)
+		}
+		return part(key)
+	}
+	next := sort.Search(len(c.Times), func(i int) bool { return c.Times[i] > time })
+	key := max(next-1, 0)
+	if next == 0 || next == len(c.Times) || c.Interpolation == Step {
+		copy(dst, value(key))
+		return
+	}
+	span := c.Times[next] - c.Times[key]
+	t := (time - c.Times[key]) / span
+	if c.Interpolation != Cubic {
+		mix(c.Path, dst, value(key), value(next), t)
+		return
+	}
+	from, out, in, to := value(key), part(3*key+2), part(3*next), value(next)
+	rest := 1 - t
+	toWeight := float32(t * t * (3 - float32(2*t)))
+	outWeight, inWeight := span*t*rest*rest, -span*t*t*rest
+	for i := range dst {
+		dst[i] = float32((1-toWeight)*from[i]) + float32(outWeight*out[i]) +
+			float32(toWeight*to[i]) + float32(inWeight*in[i])
+	}
+}
+
+// mix writes the value that is t of the way from a to b. Morph weights that a lacks are zero.
+func mix(path Path, dst, a, b []float32, t float32) {
+	if path == RotationPath {
+		q := quatOf(a).Slerp(quatOf(b), t)
+		dst[0], dst[1], dst[2], dst[3] = q.X, q.Y, q.Z, q.W
+		return
+	}
+	for i := range dst {
+		var from float32
+		if i < len(a) {
+			from = a[i]
+		}
+		dst[i] = from + float32(t*(b[i]-from))
+	}
+}
+
+func quatOf(v []float32) math3d.Quat {
+	return math3d.Quat{X: v[0], Y: v[1], Z: v[2], W: v[3]}.Normalize()
+}
+
+// property returns the numbers of one of the node's properties, in room if they need it.
+func (n *Node) property(path Path, room *[4]float32) []float32 {
+	switch path {
+	case PositionPath:
+		*room = [4]float32{n.position.X, n.position.Y, n.position.Z}
+	case ScalePath:
+		*room = [4]float32{n.scale.X, n.scale.Y, n.scale.Z}
+	case RotationPath:
+		*room = [4]float32{n.rotation.X, n.rotation.Y, n.rotation.Z, n.rotation.W}
+		return room[:]
+	case WeightsPath:
+		return n.Weights()
+	}
+	return room[:3]
+}
+
+func (n *Node) setProperty(path Path, v []float32) {
+	switch path {
+	case PositionPath:
+		n.SetPosition(math3d.V3(v[0], v[1], v[2]))
+	case ScalePath:
+		n.SetScale(math3d.V3(v[0], v[1], v[2]))
+	case RotationPath:
+		n.SetRotation(quatOf(v))
+	case WeightsPath:
+		n.SetWeights(v)
+	}
+}

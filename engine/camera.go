@@ -1,0 +1,226 @@
+package engine
+
+import (
+	"cmp"
+	"image"
+	"math"
+
+	"github.com/facet/facet/internal/fmath"
+	"github.com/facet/facet/math3d"
+	"github.com/facet/facet/render"
+)
+
+// A Camera is a point of view. The zero value stands at the origin and looks down -Z.
+type Camera struct {
+	Name     string
+	Position math3d.Vec3
+	// Rotation turns a camera that looks down -Z, with +Y up. Set it with [Camera.LookAt], or from
+	// angles with [math3d.Euler].
+	Rotation math3d.Quat
+	// FOV is the vertical angle of a perspective camera. Zero means 45°.
+	FOV float32
+	// OrthoHeight, if positive, makes the camera orthographic and its view this high.
+	OrthoHeight float32
+	// MinAspect, if set, is the narrowest shape, as width over height, to which a picture may crop
+	// the view. A narrower picture shows more above and below instead.
+	MinAspect float32
+	// Near and Far limit what is seen, along the view's direction. If zero, they follow the scene
+	// so that all that is in front of the camera shows.
+	Near, Far float32
+}
+
+const defaultFOV = math.Pi / 4
+
+var infinity = float32(math.Inf(1))
+
+// Frame returns a camera that sees all of the scene, from the front right and a little above, in a
+// picture of any shape.
+func Frame(s *Scene) Camera {
+	c := Camera{Rotation: upright(s.Up).Mul(math3d.Euler(math.Pi/6, -math.Pi/9, 0)), MinAspect: 1}
+	c.Fit(s.Bounds())
+	return c
+}
+
+// upright returns the shortest rotation that takes +Y to up.
+func upright(up math3d.Vec3) math3d.Quat {
+	up = up.Normalize()
+	if up.X == 0 && up.Z == 0 && up.Y < 0 {
+		return math3d.Quat{Z: 1}
+	}
+	return math3d.Quat{X: up.Z, Z: -up.X, W: 1 + up.Y}.Normalize()
+}
+
+// Fit moves the camera, without turning it, so that it looks at the box's center and would see all
+// of the box from any side. That holds for pictures no narrower than square, or with MinAspect set.
+func (c *Camera) Fit(box math3d.Box) {
+	center, radius := box.Center(), box.Size().Scale(0.5).Len()
+	if radius == 0 {
+		radius = max(1, center.Len()/1024)
+	}
+	if c.MinAspect > 0 && c.MinAspect < 1 {
+		radius /= c.MinAspect
+	}
+	if c.OrthoHeight > 0 {
+		c.OrthoHeight = 2 * radius
+	}
+	c.Position = center.Sub(c.Forward().Scale(radius / float32(fmath.Sin(c.fov()/2))))
+}
+
+// LookAt turns the camera toward a point, keeping up at the top of the picture. A zero up means
+// +Y. The point may be straight above or below.
+func (c *Camera) LookAt(target, up math3d.Vec3) {
+	c.Rotation = math3d.LookRotation(target.Sub(c.Position), up)
+}
+
+// Forward returns the unit direction in which the camera looks.
+func (c Camera) Forward() math3d.Vec3 { return c.turn(math3d.V3(0, 0, -1)) }
+
+func (c Camera) turn(v math3d.Vec3) math3d.Vec3 { return c.Rotation.Normalize().Rotate(v) }
+
+func (c Camera) fov() float64 { return float64(cmp.Or(c.FOV, defaultFOV)) }
+
+// widening returns by how much MinAspect makes a picture's view taller.
+func (c Camera) widening(bounds image.Rectangle) float64 {
+	return max(1, float64(c.MinAspect)/aspect(bounds))
+}
+
+func aspect(bounds image.Rectangle) float64 {
+	return float64(max(bounds.Dx(), 1)) / float64(max(bounds.Dy(), 1))
+}
+
+// pixelSize returns how wide a pixel is, at a depth of 1 if the camera is not orthographic.
+func (c Camera) pixelSize(bounds image.Rectangle) float32 {
+	height := float64(c.OrthoHeight)
+	if height <= 0 {
+		height = 2 * fmath.Tan(c.fov()/2)
+	}
+	return float32(height * c.widening(bounds) / float64(max(bounds.Dy(), 1)))
+}
+
+// offset returns where a point of the picture is in the camera's X and Y, as pixelSize measures.
+func (c Camera) offset(p math3d.Vec2, bounds image.Rectangle) math3d.Vec2 {
+	return p.Sub(middle(bounds)).Mul(math3d.V2(1, -1)).Scale(c.pixelSize(bounds))
+}
+
+func middle(bounds image.Rectangle) math3d.Vec2 { return vec2(bounds.Min.Add(bounds.Max)).Scale(0.5) }
+
+func vec2(p image.Point) math3d.Vec2 { return math3d.V2(float32(p.X), float32(p.Y)) }
+
+// floor rounds down, to an int on every processor.
+func floor(x float32) int {
+	if x != x {
+		return 0
+	}
+	return int(math.Floor(float64(min(max(x, -1<<30), 1<<30))))
+}
+
+// Ray returns the ray through the center of a pixel of a picture with the given bounds. It starts
+// at the eye, and is limited to what lies between the camera's Near and Far.
+func (c Camera) Ray(x, y int, bounds image.Rectangle) Ray {
+	return c.RayAt(vec2(image.Pt(x, y)).Add(math3d.V2(0.5, 0.5)), bounds)
+}
+
+// RayAt is [Camera.Ray] for any point of the picture, such as [Input].Cursor.
+func (c Camera) RayAt(p math3d.Vec2, bounds image.Rectangle) Ray {
+	p = c.offset(p, bounds)
+	if c.OrthoHeight > 0 {
+		origin := c.Position.Add(c.turn(math3d.V3(p.X, p.Y, 0)))
+		return Ray{Origin: origin, Direction: c.Forward(), Near: c.Near, Far: c.Far}
+	}
+	through := math3d.V3(p.X, p.Y, -1)
+	slant := through.Len()
+	return Ray{Origin: c.Position, Direction: c.turn(through).Normalize(), Near: c.Near * slant, Far: c.Far * slant}
+}
+
+// Project returns where a point of the world falls in a picture, and its depth along the view's
+// direction. The place means nothing unless the depth is positive.
+func (c Camera) Project(point math3d.Vec3, bounds image.Rectangle) (p math3d.Vec2, depth float32) {
+	v := c.Rotation.Normalize().Inverse().Rotate(point.Sub(c.Position))
+	size := c.pixelSize(bounds)
+	if c.OrthoHeight <= 0 {
+		size *= -v.Z
+	}
+	return middle(bounds).Add(math3d.V2(v.X/size, -v.Y/size)), -v.Z
+}
+
+// Frustum returns the space that shows in a rectangle of a picture, for [Scene.InFrustum].
+func (c Camera) Frustum(rect, bounds image.Rectangle) math3d.Frustum {
+	rect = rect.Canon()
+	a, b := c.offset(vec2(rect.Min), bounds), c.offset(vec2(rect.Max), bounds)
+	side := func(x, y, offset float32) math3d.Plane {
+		if c.OrthoHeight > 0 {
+			return math3d.Plane{Normal: math3d.V3(x, y, 0), D: offset}
+		}
+		return math3d.Plane{Normal: math3d.V3(x, y, -offset)}.Normalize()
+	}
+	f := math3d.Frustum{
+		side(1, 0, -a.X), side(-1, 0, b.X), side(0, 1, -b.Y), side(0, -1, a.Y),
+		{Normal: math3d.V3(0, 0, -1), D: -c.Near},
+	}
+	if c.Far > 0 && c.Far < infinity {
+		f[5] = math3d.Plane{Normal: math3d.V3(0, 0, 1), D: c.Far}
+	}
+	for i, p := range f {
+		normal := c.turn(p.Normal)
+		f[i] = math3d.Plane{Normal: normal, D: p.D - normal.Dot(c.Position)}
+	}
+	return f
+}
+
+// ViewFromWorld returns the transform to the camera's space, where it looks down -Z.
+func (c Camera) ViewFromWorld() math3d.Mat4 {
+	return math3d.Rotation(c.Rotation.Normalize().Inverse()).Mul(math3d.Translation(c.Position.Neg()))
+}
+
+// ClipFromView returns the projection with which a picture of the scene is drawn, in the form that
+// glTF and OpenGL use.
+func (c Camera) ClipFromView(s *Scene, bounds image.Rectangle) math3d.Mat4 {
+	s.update()
+	v, shape := c.view(s, bounds), float32(aspect(bounds))
+	if v.OrthoHeight > 0 {
+		return math3d.Orthographic(v.OrthoHeight*shape, v.OrthoHeight, v.Near, v.Far)
+	}
+	return math3d.Perspective(v.FOV, shape, v.Near, v.Far)
+}
+
+// view fills in what the camera leaves to the picture and to the scene, which must be up to date.
+func (c Camera) view(s *Scene, bounds image.Rectangle) render.View {
+	v := render.View{Eye: c.Position, Rotation: c.Rotation.Normalize(), Near: c.Near, Far: c.Far}
+	widening := c.widening(bounds)
+	if c.OrthoHeight > 0 {
+		v.OrthoHeight = c.OrthoHeight * float32(widening)
+		// The depth's range is shared out evenly here, so it should be no longer than it must.
+		box := s.index[shownLayer].Bounds().Union(s.index[helperLayer].Bounds())
+		depth, margin := box.Center().Sub(c.Position).Dot(c.Forward()), max(box.Size().Len(), v.OrthoHeight)
+		v.Near = cmp.Or(c.Near, max(0, min(depth-margin, cmp.Or(c.Far, infinity)-margin)))
+		v.Far = cmp.Or(c.Far, max(depth, v.Near)+margin+float32(s.nearLimit(c.Position)))
+		return v
+	}
+	v.FOV = float32(c.fov())
+	if widening > 1 {
+		v.FOV = float32(2 * fmath.Atan2(fmath.Tan(c.fov()/2)*widening, 1))
+	}
+	v.Far = cmp.Or(c.Far, infinity)
+	if c.Near <= 0 {
+		v.Near = min(s.nearLimit(c.Position), v.Far/2)
+	}
+	return v
+}
+
+// nearLimit returns the automatic near distance from an eye. Depth is a reversed float, so it
+// costs no precision to make this as small as float32 coordinates can tell from nothing.
+func (s *Scene) nearLimit(eye math3d.Vec3) float32 {
+	box := s.index[shownLayer].Bounds()
+	if box.IsEmpty() {
+		box = s.index[helperLayer].Bounds()
+	}
+	reach := box.Center().Sub(eye).Abs().Add(box.Size().Scale(0.5)).Len()
+	return cmp.Or(reach, 1) / (1 << 17)
+}
+
+// transformed returns the camera moved by m. As in glTF, a scale does not change what it sees.
+func (c Camera) transformed(m math3d.Mat4) Camera {
+	c.Position = m.Point(c.Position)
+	c.Rotation = math3d.LookRotation(m.Vector(c.Forward()), m.Vector(c.turn(math3d.V3(0, 1, 0))))
+	return c
+}

@@ -1,0 +1,196 @@
+package engine
+
+import (
+	"image"
+	"slices"
+	"time"
+
+	"github.com/facet/facet/math3d"
+)
+
+// A Key is a key or a mouse button. One that prints is its unshifted character, with letters in
+// upper case: 'W', '1', '['. Left and right modifiers are one key, as are a digit and its keypad twin.
+type Key rune
+
+// KeySpace is the space bar.
+const KeySpace Key = ' '
+
+// The buttons, and the keys that do not print.
+const (
+	MouseLeft Key = -1 - iota
+	MouseRight
+	MouseMiddle
+	KeyShift
+	KeyControl
+	KeyAlt
+	KeySuper
+	KeyEnter
+	KeyEscape
+	KeyTab
+	KeyBackspace
+	KeyDelete
+	KeyInsert
+	KeyLeft
+	KeyRight
+	KeyUp
+	KeyDown
+	KeyPageUp
+	KeyPageDown
+	KeyHome
+	KeyEnd
+	KeyF1
+	KeyF2
+	KeyF3
+	KeyF4
+	KeyF5
+	KeyF6
+	KeyF7
+	KeyF8
+	KeyF9
+	KeyF10
+	KeyF11
+	KeyF12
+)
+
+func (k Key) isButton() bool { return k == MouseLeft || k == MouseRight || k == MouseMiddle }
+
+// EventKind says what happened.
+type EventKind uint8
+
+// The kinds of event, each with the fields that it uses.
+const (
+	PressEvent   EventKind = iota // Key; a held key's repeats are ignored
+	ReleaseEvent                  // Key
+	MoveEvent                     // Cursor
+	WheelEvent                    // Wheel
+	ResizeEvent                   // Size and Scale
+	DropEvent                     // Files
+	CloseEvent                    // it ends [Run]
+)
+
+// An Event is one thing that the user did, as a [Display] reports it. The fields are as in [Input].
+type Event struct {
+	Kind   EventKind
+	Key    Key
+	Cursor math3d.Vec2
+	Wheel  float32
+	Size   image.Point
+	Scale  float32
+	Files  []string
+}
+
+// Input is what the user is doing in one frame. It is plain data, so a test can write its own.
+type Input struct {
+	// Size is the display's, in the framebuffer's pixels.
+	Size image.Point
+	// Scale is how much larger than usual to draw text and the like: 2 on most HiDPI screens.
+	Scale float32
+	// Time is the seconds since the first frame, and Elapsed those since the last. After
+	// [Loop.Idle], Elapsed is at most a sixtieth, so that nothing jumps.
+	Time    float64
+	Elapsed float32
+
+	// Cursor is in the framebuffer's pixels from the top left. Motion is how far it went this frame.
+	Cursor, Motion math3d.Vec2
+	// Wheel is the notches that it turned this frame, positive away from the user.
+	Wheel float32
+	// Held are the keys and buttons that are down. Presses and Releases changed this frame.
+	Held, Presses, Releases []Key
+	// Clicks is 1 when the left button comes up where it went down, and 2 when it does so again soon.
+	Clicks int
+	// Dropped are the paths of the files dropped on the display this frame.
+	Dropped []string
+}
+
+// Down reports whether a key or button is held.
+func (in *Input) Down(k Key) bool { return slices.Contains(in.Held, k) }
+
+// Pressed reports whether a key or button went down this frame.
+func (in *Input) Pressed(k Key) bool { return slices.Contains(in.Presses, k) }
+
+// Released reports whether a key or button came up this frame.
+func (in *Input) Released(k Key) bool { return slices.Contains(in.Releases, k) }
+
+// Bounds returns the display's pixels.
+func (in *Input) Bounds() image.Rectangle { return image.Rectangle{Max: in.Size} }
+
+// Pixel returns the pixel under the cursor.
+func (in *Input) Pixel() image.Point { return image.Pt(floor(in.Cursor.X), floor(in.Cursor.Y)) }
+
+const (
+	clickSlop       = 4 // pixels at a scale of 1
+	doubleClickTime = 400 * time.Millisecond
+)
+
+// A tracker turns events into frames of input.
+type tracker struct {
+	pressedAt, clickedAt math3d.Vec2
+	dragged              bool
+	doubleUntil          time.Duration
+}
+
+// read starts a frame and takes events into it. It leaves for a later frame those that would hide
+// the order of things, so that a slow frame sees a tap, a shortcut or a drag as a fast one does.
+func (t *tracker) read(in *Input, events []Event, now time.Duration) (taken int) {
+	in.Motion, in.Wheel, in.Clicks, in.Dropped = math3d.Vec2{}, 0, 0, nil
+	in.Presses, in.Releases = in.Presses[:0], in.Releases[:0]
+	for i, e := range events {
+		if mustWait(in, e) {
+			return i
+		}
+		t.take(in, e, now)
+	}
+	return len(events)
+}
+
+func mustWait(in *Input, e Event) bool {
+	keyed := len(in.Presses)+len(in.Releases) > 0
+	pointed := in.Motion != math3d.Vec2{} || in.Wheel != 0
+	switch e.Kind {
+	case PressEvent:
+		return pointed || len(in.Releases) > 0
+	case ReleaseEvent:
+		return pointed || keyed
+	case MoveEvent:
+		return in.Wheel != 0 || slices.ContainsFunc(in.Presses, Key.isButton) ||
+			slices.ContainsFunc(in.Releases, Key.isButton)
+	case CloseEvent:
+		return true
+	default:
+		return false
+	}
+}
+
+func (t *tracker) take(in *Input, e Event, now time.Duration) {
+	slop := clickSlop * in.Scale
+	switch {
+	case e.Kind == PressEvent && !in.Down(e.Key):
+		in.Held, in.Presses = append(in.Held, e.Key), append(in.Presses, e.Key)
+		if e.Key == MouseLeft {
+			t.pressedAt, t.dragged = in.Cursor, false
+		}
+	case e.Kind == ReleaseEvent && in.Down(e.Key):
+		in.Held = slices.DeleteFunc(in.Held, func(k Key) bool { return k == e.Key })
+		in.Releases = append(in.Releases, e.Key)
+		if e.Key != MouseLeft || t.dragged {
+			return
+		}
+		if now < t.doubleUntil && in.Cursor.Sub(t.clickedAt).Len() <= slop {
+			in.Clicks, t.doubleUntil = 2, 0
+		} else {
+			in.Clicks, t.doubleUntil, t.clickedAt = 1, now+doubleClickTime, in.Cursor
+		}
+	case e.Kind == MoveEvent:
+		in.Cursor, in.Motion = e.Cursor, in.Motion.Add(e.Cursor.Sub(in.Cursor))
+		t.dragged = t.dragged || in.Cursor.Sub(t.pressedAt).Len() > slop
+	case e.Kind == WheelEvent:
+		in.Wheel += e.Wheel
+	case e.Kind == ResizeEvent:
+		in.Size = image.Pt(max(e.Size.X, 0), max(e.Size.Y, 0))
+		if e.Scale > 0 {
+			in.Scale = e.Scale
+		}
+	case e.Kind == DropEvent:
+		in.Dropped = append(in.Dropped, e.Files...)
+	}
+}

@@ -1,0 +1,212 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/facet/facet/math3d"
+	"github.com/facet/facet/render"
+)
+
+// A Node is a place in a scene, relative to its parent. It may hold a mesh, a light and a camera.
+// Make one with [NewNode].
+type Node struct {
+	// Name need not be unique.
+	Name string
+
+	scene                           *Scene
+	parent, first, last, prev, next *Node
+	id                              int32
+	slot                            int32 // index in scene.nodes
+	depth                           int32 // number of ancestors, while in a scene
+
+	hidden, helper bool
+	queued         bool // in scene.moved
+	stale          bool // in scene.stale
+	layer          layer
+
+	position, scale math3d.Vec3
+	rotation        math3d.Quat
+	matrix          *math3d.Mat4 // if set, it stands for the three above
+	world           math3d.Mat4
+	placedAt        uint64 // scene.clock when world was last set
+
+	mesh     *render.Mesh
+	material *render.Material
+	light    *render.Light
+	camera   *Camera
+	pose     *pose
+	rest     map[Path][]float32 // what animations have overwritten
+
+	body body
+}
+
+// NewNode returns a node at its parent's origin. The mesh may be nil, or shared with other nodes.
+func NewNode(name string, mesh *render.Mesh) *Node {
+	return &Node{Name: name, mesh: mesh, id: -1, scale: math3d.V3(1, 1, 1), rotation: math3d.Quat{W: 1}}
+}
+
+// ID returns the number that [Scene.Node] and [render.Buffers] know the node by, or -1 outside a
+// scene. A scene numbers nodes as they join it, and never uses a number twice.
+func (n *Node) ID() int32 { return n.id }
+
+// Position returns the node's place in its parent's space.
+func (n *Node) Position() math3d.Vec3 { return n.position }
+
+// SetPosition moves the node.
+func (n *Node) SetPosition(p math3d.Vec3) {
+	n.position, n.matrix = p, nil
+	n.touch()
+}
+
+// Rotation returns how the node is turned in its parent's space.
+func (n *Node) Rotation() math3d.Quat { return n.rotation }
+
+// SetRotation turns the node.
+func (n *Node) SetRotation(q math3d.Quat) {
+	n.rotation, n.matrix = q, nil
+	n.touch()
+}
+
+// Scale returns how the node is stretched along its own axes.
+func (n *Node) Scale() math3d.Vec3 { return n.scale }
+
+// SetScale stretches the node. A negative factor mirrors it, and zero flattens it.
+func (n *Node) SetScale(s math3d.Vec3) {
+	n.scale, n.matrix = s, nil
+	n.touch()
+}
+
+// Matrix returns the transform from the node's space to its parent's.
+func (n *Node) Matrix() math3d.Mat4 {
+	if n.matrix != nil {
+		return *n.matrix
+	}
+	return math3d.Compose(n.position, n.rotation, n.scale)
+}
+
+// SetMatrix sets position, rotation and scale at once. A shear lasts until one of them is set.
+func (n *Node) SetMatrix(parentFromNode math3d.Mat4) {
+	if n.matrix == nil {
+		n.matrix = new(math3d.Mat4)
+	}
+	*n.matrix = parentFromNode
+	n.position, n.rotation, n.scale = parentFromNode.Decompose()
+	n.touch()
+}
+
+// WorldMatrix returns the transform from the node's space to the world's.
+func (n *Node) WorldMatrix() math3d.Mat4 {
+	if n.scene == nil {
+		return n.chainedMatrix()
+	}
+	n.scene.updatePlaces()
+	return n.world
+}
+
+// chainedMatrix works out the world matrix without a scene's help.
+func (n *Node) chainedMatrix() math3d.Mat4 {
+	m := n.Matrix()
+	for p := n.parent; p != nil; p = p.parent {
+		m = p.Matrix().Mul(m)
+	}
+	return m
+}
+
+// WorldPosition returns where the node's origin is in the world.
+func (n *Node) WorldPosition() math3d.Vec3 { return n.WorldMatrix().Point(math3d.Vec3{}) }
+
+// Mesh returns the node's mesh, or nil.
+func (n *Node) Mesh() *render.Mesh { return n.mesh }
+
+// SetMesh replaces the node's mesh.
+func (n *Node) SetMesh(m *render.Mesh) {
+	n.mesh = m
+	n.touch()
+}
+
+// Material returns what [Node.SetMaterial] set.
+func (n *Node) Material() *render.Material { return n.material }
+
+// SetMaterial draws all of this node's mesh with m. Nil brings back the mesh's own materials.
+func (n *Node) SetMaterial(m *render.Material) {
+	n.material = m
+	n.touch()
+}
+
+// Hidden returns what [Node.SetHidden] set.
+func (n *Node) Hidden() bool { return n.hidden }
+
+// SetHidden takes the node and all below it, lights too, out of pictures, bounds and queries. A
+// [Filter] can still ask for them.
+func (n *Node) SetHidden(hidden bool) {
+	n.hidden = hidden
+	n.touch()
+}
+
+// Helper returns what [Node.SetHelper] set.
+func (n *Node) Helper() bool { return n.helper }
+
+// SetHelper marks the node and all below it as a grid, a highlight or the like. It is drawn as
+// [render.Instance] describes, and is left out of bounds, counts and queries.
+func (n *Node) SetHelper(helper bool) {
+	n.helper = helper
+	n.touch()
+}
+
+// Light returns the node's light, or nil.
+func (n *Node) Light() *render.Light { return n.light }
+
+// SetLight puts a light at the node, shining along its -Z. Its fields may change between frames.
+func (n *Node) SetLight(l *render.Light) {
+	if s := n.scene; s != nil {
+		s.lights.set(n, l != nil)
+	}
+	n.light = l
+}
+
+// Camera returns the node's camera, or nil. [Scene.Cameras] gives it in world space.
+func (n *Node) Camera() *Camera { return n.camera }
+
+// SetCamera attaches a camera, whose position and rotation are then relative to the node.
+func (n *Node) SetCamera(c *Camera) { n.camera = c }
+
+// Clone returns a copy of the node and all below it, outside any scene. It shares meshes,
+// materials, lights and cameras with the original. Skins follow the copies of their joints.
+func (n *Node) Clone() *Node {
+	copies := map[*Node]*Node{}
+	for old := range n.All() {
+		c := NewNode(old.Name, old.mesh)
+		c.position, c.rotation, c.scale = old.position, old.rotation, old.scale
+		if old.matrix != nil {
+			c.matrix = new(*old.matrix)
+		}
+		c.material, c.light, c.camera = old.material, old.light, old.camera
+		c.hidden, c.helper = old.hidden, old.helper
+		c.SetWeights(old.Weights())
+		if old != n {
+			copies[old.parent].link(c)
+		}
+		copies[old] = c
+	}
+	for old, c := range copies {
+		if skin := old.Skin(); skin != nil {
+			joints := slices.Clone(skin.Joints)
+			for i, joint := range joints {
+				if copied := copies[joint]; copied != nil {
+					joints[i] = copied
+				}
+			}
+			c.SetSkin(&Skin{Joints: joints, InverseBinds: skin.InverseBinds})
+		}
+	}
+	return copies[n]
+}
+
+// touch queues the node and all below it for the scene's next update.
+func (n *Node) touch() {
+	if s := n.scene; s != nil && !n.queued {
+		n.queued = true
+		s.moved = append(s.moved, n)
+		s.invalidate()
+	}
+}

@@ -1,0 +1,203 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/facet/facet/engine/internal/bvh"
+	"github.com/facet/facet/math3d"
+	"github.com/facet/facet/render"
+)
+
+// A Scene is a tree of nodes and what surrounds them. Make one with [NewScene].
+type Scene struct {
+	// Animations are the clips that came with the scene. Nothing plays them but [Animation.Apply].
+	Animations []*Animation
+	// Environment lights the scene from all sides. If it is nil, a built-in studio does.
+	Environment *render.Environment
+	// Sections cut all that is on the negative side of any of them from pictures and picks.
+	Sections []math3d.Plane
+	// Up is the direction that cameras and controls keep upright. Zero means +Y.
+	Up math3d.Vec3
+	// Warnings name what a loader could not use.
+	Warnings []string
+
+	root   *Node
+	nextID int32
+	// The slots hold the nodes in the order of their IDs, which is the order that they are drawn in.
+	nodes     []*Node // nil where one was removed
+	ids       []int32
+	instances []render.Instance
+	holes     int
+	lights    nodeSet
+	posed     nodeSet
+
+	// Readers bring the rest up to date under mu, unless the two atomics say that it is.
+	placed atomic.Bool   // the world matrices are right
+	synced atomic.Uint64 // all is right if this is one more than edits.Meshes
+	mu     sync.Mutex
+
+	clock       uint64  // counts the updates of world matrices
+	moved       []*Node // their world matrices, and those below, are out of date
+	stale       []*Node // their bodies are out of date
+	meshEdits   uint64  // edits.Meshes when the shapes were last checked
+	shapes      map[*render.Mesh]*shape
+	index       [layers]bvh.Tree
+	broken      nodeSet // their meshes cannot be drawn
+	bounds      math3d.Box
+	boundsKnown bool
+}
+
+// NewScene returns an empty scene.
+func NewScene() *Scene {
+	s := &Scene{root: NewNode("", nil), shapes: map[*render.Mesh]*shape{}}
+	s.adopt(s.root)
+	return s
+}
+
+// Root returns the node that all others are below. Its ID is 0.
+func (s *Scene) Root() *Node { return s.root }
+
+// Add adds nodes to the root, as [Node.Add] does.
+func (s *Scene) Add(nodes ...*Node) error { return s.root.Add(nodes...) }
+
+// Find returns the first node that has the name, or nil.
+func (s *Scene) Find(name string) *Node { return s.root.Find(name) }
+
+// Node returns the node that has the ID, or nil.
+func (s *Scene) Node(id int32) *Node {
+	if slot, ok := slices.BinarySearch(s.ids, id); ok {
+		return s.nodes[slot]
+	}
+	return nil
+}
+
+// Cameras returns the nodes' cameras in world space, in the order of [Node.All]. One without a
+// name takes its node's.
+func (s *Scene) Cameras() []Camera {
+	var cameras []Camera
+	for n := range s.root.All() {
+		if n.camera != nil {
+			c := n.camera.transformed(n.WorldMatrix())
+			c.Name = cmp.Or(c.Name, n.Name)
+			cameras = append(cameras, c)
+		}
+	}
+	return cameras
+}
+
+// Counts say how much a scene holds.
+type Counts struct {
+	// Nodes leaves out the root, and Instances is how many nodes have a mesh.
+	Nodes, Instances int
+	// Triangles, Lines and Points count a shared mesh again for each instance.
+	Triangles, Lines, Points int
+	Lights, Cameras          int
+}
+
+// Counts counts all but the helpers, hidden or not.
+func (s *Scene) Counts() Counts {
+	s.update()
+	var c Counts
+	for n := range s.root.All() {
+		if n.layer&helperLayer != 0 {
+			continue
+		}
+		if n != s.root {
+			c.Nodes++
+		}
+		if shape := n.body.shape; shape != nil {
+			c.Instances++
+			c.Triangles += shape.elements[render.Triangles]
+			c.Lines += shape.elements[render.Lines]
+			c.Points += shape.elements[render.Points]
+		}
+		if n.light != nil {
+			c.Lights++
+		}
+		if n.camera != nil {
+			c.Cameras++
+		}
+	}
+	return c
+}
+
+// adopt takes in top and all below it. They may be in the scene already, under another parent.
+func (s *Scene) adopt(top *Node) {
+	for n := range top.All() {
+		if n.parent != nil {
+			n.depth = n.parent.depth + 1
+		}
+		if n.scene == s {
+			continue
+		}
+		n.scene, n.id, n.slot = s, s.nextID, int32(len(s.nodes))
+		s.nextID++
+		s.nodes, s.ids = append(s.nodes, n), append(s.ids, n.id)
+		s.instances = append(s.instances, render.Instance{})
+		s.lights.set(n, n.light != nil)
+		s.posed.set(n, n.pose != nil)
+	}
+	top.touch()
+}
+
+// release lets go of top and all below it.
+func (s *Scene) release(top *Node) {
+	for n := range top.All() {
+		s.unindex(n)
+		s.setShape(n, nil)
+		s.lights.set(n, false)
+		s.posed.set(n, false)
+		s.broken.set(n, false)
+		s.nodes[n.slot], s.instances[n.slot] = nil, render.Instance{}
+		s.holes++
+		n.scene, n.id, n.queued, n.stale, n.body = nil, -1, false, false, body{}
+		if n.pose != nil {
+			n.pose.forget()
+		}
+	}
+	if s.holes > len(s.nodes)/2 {
+		s.compact()
+	}
+	s.invalidate()
+}
+
+// compact closes the holes among the slots, and drops removed nodes from the queues. The slots are
+// the index's keys, so it starts afresh.
+func (s *Scene) compact() {
+	s.index = [layers]bvh.Tree{}
+	used := 0
+	for slot, n := range s.nodes {
+		if n != nil {
+			n.slot = int32(used)
+			s.nodes[used], s.ids[used], s.instances[used] = n, n.id, s.instances[slot]
+			if b := &n.body; b.indexed {
+				s.index[b.layer].Set(n.slot, n.looseBounds())
+			}
+			used++
+		}
+	}
+	clear(s.nodes[used:])
+	clear(s.instances[used:])
+	s.nodes, s.ids, s.instances, s.holes = s.nodes[:used], s.ids[:used], s.instances[:used], 0
+	s.moved = slices.DeleteFunc(s.moved, s.lacks)
+	s.stale = slices.DeleteFunc(s.stale, s.lacks)
+}
+
+func (s *Scene) lacks(n *Node) bool { return n.scene != s }
+
+// A nodeSet holds some of a scene's nodes in the order of their IDs.
+type nodeSet []*Node
+
+func (set *nodeSet) set(n *Node, member bool) {
+	i, found := slices.BinarySearchFunc(*set, n, byID)
+	if member && !found {
+		*set = slices.Insert(*set, i, n)
+	} else if found && !member {
+		*set = slices.Delete(*set, i, i+1)
+	}
+}
+
+func byID(a, b *Node) int { return cmp.Compare(a.id, b.id) }

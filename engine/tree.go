@@ -1,0 +1,133 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+)
+
+// Add makes the children the node's last, taking each from its old parent. They keep their own
+// transforms, and so follow the new parent's. Add changes nothing and fails if a child is nil, is
+// a scene's root, or is the node itself or above it.
+func (n *Node) Add(children ...*Node) error {
+	for _, child := range children {
+		switch {
+		case child == nil:
+			return errors.New("engine: cannot add a nil node")
+		case child.scene != nil && child.parent == nil:
+			return errors.New("engine: cannot add a scene's root to a node: add its children, or a clone")
+		case child.Contains(n):
+			return fmt.Errorf("engine: adding node %q to %q would make a cycle", child.Name, n.Name)
+		}
+	}
+	for _, child := range children {
+		if child.scene != n.scene {
+			child.Remove()
+		}
+		child.unlink()
+		n.link(child)
+		if n.scene != nil {
+			n.scene.adopt(child)
+		}
+	}
+	return nil
+}
+
+// Remove takes the node, with all below it, from its parent and its scene. It can be added again.
+func (n *Node) Remove() {
+	if n.parent == nil {
+		return
+	}
+	n.unlink()
+	if n.scene != nil {
+		n.scene.release(n)
+	}
+}
+
+func (n *Node) link(child *Node) {
+	child.parent, child.prev = n, n.last
+	if n.last != nil {
+		n.last.next = child
+	} else {
+		n.first = child
+	}
+	n.last = child
+}
+
+func (n *Node) unlink() {
+	if n.parent == nil {
+		return
+	}
+	if n.prev != nil {
+		n.prev.next = n.next
+	} else {
+		n.parent.first = n.next
+	}
+	if n.next != nil {
+		n.next.prev = n.prev
+	} else {
+		n.parent.last = n.prev
+	}
+	n.parent, n.prev, n.next = nil, nil, nil
+}
+
+// Parent returns the node above, or nil.
+func (n *Node) Parent() *Node { return n.parent }
+
+// Contains reports whether other is the node or is below it.
+func (n *Node) Contains(other *Node) bool {
+	if n.first == nil { // spares the climb, so that building a long chain takes linear time
+		return other == n
+	}
+	for other != nil && other != n {
+		other = other.parent
+	}
+	return other == n
+}
+
+// Children yields the nodes directly below, in order. The loop may remove the one it was given.
+func (n *Node) Children() iter.Seq[*Node] {
+	return func(yield func(*Node) bool) {
+		for child := n.first; child != nil; {
+			next := child.next
+			if !yield(child) {
+				return
+			}
+			child = next
+		}
+	}
+}
+
+// All yields the node and all below it, parents first, at any depth. To add or remove nodes in the
+// loop, range over [slices.Collect] of it.
+func (n *Node) All() iter.Seq[*Node] {
+	return func(yield func(*Node) bool) {
+		at := n
+		for at != nil && yield(at) {
+			at = at.successor(n)
+		}
+	}
+}
+
+// successor returns the node after n in a walk of the tree under top, or nil.
+func (n *Node) successor(top *Node) *Node {
+	if n.first != nil {
+		return n.first
+	}
+	for ; n != nil && n != top; n = n.parent {
+		if n.next != nil {
+			return n.next
+		}
+	}
+	return nil
+}
+
+// Find returns the first of [Node.All] that has the name, or nil.
+func (n *Node) Find(name string) *Node {
+	for at := range n.All() {
+		if at.Name == name {
+			return at
+		}
+	}
+	return nil
+}

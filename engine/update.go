@@ -1,0 +1,196 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/facet/facet/internal/edits"
+	"github.com/facet/facet/math3d"
+	"github.com/facet/facet/render"
+)
+
+// A layer is a node's flags joined with those of all above it. Each has an index of its own, so
+// that no search steps over nodes that it does not want.
+type layer uint8
+
+const (
+	shownLayer  layer = 0
+	hiddenLayer layer = 1
+	helperLayer layer = 2
+	layers            = 4
+)
+
+// A body is a node's mesh as the scene's index and queries know it.
+type body struct {
+	shape   *shape
+	user    int32 // index in shape.users
+	indexed bool  // in scene.index[layer]; it is not if there is nothing to see
+	layer   layer
+	space   space
+	// meshFromWorld is set only in an affine space.
+	meshFromWorld math3d.Mat4
+	mirrored      bool
+}
+
+// A space says what it takes to bring a ray from the world to a mesh.
+type space uint8
+
+const (
+	worldSpace  space = iota // nothing
+	affineSpace              // meshFromWorld
+	flatSpace                // it cannot be done: a scale is zero
+)
+
+func (s *Scene) invalidate() {
+	if s.placed.Load() {
+		s.placed.Store(false)
+		s.synced.Store(0)
+	}
+}
+
+// updatePlaces makes the world matrices right, and leaves the dearer work to update.
+func (s *Scene) updatePlaces() {
+	if !s.placed.Load() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.place()
+	}
+}
+
+// update makes all that is derived from the nodes right.
+func (s *Scene) update() {
+	if s.synced.Load() <= edits.Meshes.Load() {
+		s.sync()
+	}
+}
+
+// sync writes nothing that readers use unless this scene changed: an edit to another scene's mesh
+// also leads here, while they read.
+func (s *Scene) sync() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.place()
+	if now := edits.Meshes.Load(); now != s.meshEdits {
+		s.meshEdits = now
+		for _, shape := range s.shapes {
+			if shape.version != shape.mesh.Version() {
+				shape.measure(shape.mesh.Validate())
+				for _, n := range shape.users {
+					s.markStale(n)
+				}
+			}
+		}
+	}
+	for _, n := range s.posed {
+		if !n.pose.current(n) {
+			s.markStale(n)
+		}
+	}
+	for _, n := range s.stale {
+		if n.scene == s && n.stale {
+			s.embody(n)
+		}
+	}
+	clear(s.stale)
+	s.stale = s.stale[:0]
+	for i := range s.index {
+		s.index[i].Flush()
+	}
+	s.synced.Store(s.meshEdits + 1)
+}
+
+// place works out the world matrices of the moved nodes and all below them, each once.
+func (s *Scene) place() {
+	if s.placed.Load() {
+		return
+	}
+	s.clock++
+	s.boundsKnown = false
+	s.moved = slices.DeleteFunc(s.moved, s.lacks)
+	slices.SortFunc(s.moved, func(a, b *Node) int { return cmp.Compare(a.depth, b.depth) })
+	for _, top := range s.moved {
+		if !top.queued {
+			continue
+		}
+		for n := top; n != nil; n = n.successor(top) {
+			n.place()
+			if n.mesh != nil || n.body.shape != nil {
+				s.markStale(n)
+			}
+		}
+	}
+	clear(s.moved)
+	s.moved = s.moved[:0]
+	s.placed.Store(true)
+}
+
+func (n *Node) place() {
+	n.queued, n.placedAt = false, n.scene.clock
+	n.world, n.layer = n.Matrix(), shownLayer
+	if n.parent != nil {
+		n.world, n.layer = n.parent.world.Mul(n.world), n.parent.layer
+	}
+	if n.hidden {
+		n.layer |= hiddenLayer
+	}
+	if n.helper {
+		n.layer |= helperLayer
+	}
+}
+
+func (s *Scene) markStale(n *Node) {
+	if !n.stale {
+		n.stale = true
+		s.stale = append(s.stale, n)
+	}
+}
+
+// embody brings a placed node's pose, instance and entry in the index up to date.
+func (s *Scene) embody(n *Node) {
+	n.stale, s.boundsKnown = false, false
+	s.setShape(n, s.shapeFor(n))
+	b, instance := &n.body, n.instance()
+	*instance = render.Instance{
+		WorldFromMesh: n.world, Material: n.material, ID: n.id, Helper: n.layer&helperLayer != 0,
+	}
+	box := math3d.EmptyBox()
+	if b.shape != nil {
+		instance.Mesh = b.shape.mesh
+		if n.Skin() != nil {
+			instance.WorldFromMesh = math3d.Identity()
+		}
+		box = b.shape.bounds.Transform(instance.WorldFromMesh)
+		b.setSpace(&instance.WorldFromMesh)
+	}
+	s.broken.set(n, b.shape != nil && b.shape.err != nil && n.layer&hiddenLayer == 0)
+
+	seen := !box.IsEmpty() && box.Min.IsFinite() && box.Max.IsFinite()
+	if !seen || b.layer != n.layer {
+		s.unindex(n)
+	}
+	if seen {
+		b.layer, b.indexed = n.layer, true
+		s.index[b.layer].Set(n.slot, box)
+	}
+}
+
+func (n *Node) instance() *render.Instance { return &n.scene.instances[n.slot] }
+
+func (b *body) setSpace(worldFromMesh *math3d.Mat4) {
+	b.space, b.mirrored = worldSpace, false
+	if *worldFromMesh == math3d.Identity() {
+		return
+	}
+	var ok bool
+	b.space, b.mirrored = affineSpace, worldFromMesh.Mirrors()
+	if b.meshFromWorld, ok = worldFromMesh.Inverse(); !ok {
+		b.space = flatSpace
+	}
+}
+
+func (s *Scene) unindex(n *Node) {
+	if b := &n.body; b.indexed {
+		s.index[b.layer].Remove(n.slot)
+		b.indexed = false
+	}
+}
