@@ -88,7 +88,7 @@ func (l lobe) weight(cos float32) float32 {
 		return cos / (d * d)
 	}
 	// The floor keeps high powers from becoming subnormal.
-	d := lanes.Max(lanes.Sqrt(2*sinHalfSquared), 0.25)
+	d := lanes.Max(lanes.Sqrt(2*sinHalfSquared), 0.06)
 	for i := int32(0); i < l.squarings; i++ {
 		d *= d
 	}

@@ -1,0 +1,97 @@
+package hdr
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/facet/facet/engine/load/internal/source"
+	"github.com/facet/facet/internal/ibl"
+)
+
+// maxHeader leaves room for the history of commands that Radiance's tools write there.
+const maxHeader = 64 << 10
+
+var (
+	signature  = regexp.MustCompile(`^\x{feff}?\s*#\?`)
+	formatLine = regexp.MustCompile(`(?i)^\s*FORMAT\s*=\s*(\S*)`)
+	sizeLine   = regexp.MustCompile(`(?i)^\s*([-+][XY])\s*(\d+)\s+([-+][XY])\s*(\d+)\s*$`)
+)
+
+// A layout says where a file's pixels go in a picture whose top row is first.
+type layout struct {
+	width, height int
+	first         int // the index of the file's first pixel
+	lines, pixels axis
+}
+
+// An axis is a number of scanlines, or of pixels in one, and the change in index between them.
+type axis struct{ count, step int }
+
+// readHeader reads up to the end of the size line, and no further.
+func readHeader(r io.Reader) (layout, error) {
+	r = io.LimitReader(r, maxHeader)
+	for signed := false; ; {
+		line, err := readLine(r)
+		if err != nil && !errors.Is(err, io.EOF) {
+			return layout{}, err
+		}
+		signed = signed || signature.MatchString(line)
+		format, size := formatLine.FindStringSubmatch(line), sizeLine.FindStringSubmatch(line)
+		switch {
+		case !signed && (err != nil || strings.Trim(line, "\ufeff \t\r") != ""):
+			return layout{}, errors.New(`it is not a Radiance picture, which begins with "#?RADIANCE"`)
+		case err != nil:
+			return layout{}, fmt.Errorf(`no size line such as "-Y 512 +X 1024" is in the first %d bytes`, maxHeader)
+		case format != nil && !strings.EqualFold(format[1], "32-bit_rle_rgbe"):
+			return layout{}, fmt.Errorf("the format %q is not supported: save it as 32-bit_rle_rgbe", source.Safe(format[1]))
+		case size != nil:
+			return newLayout(strings.ToUpper(size[1]), size[2], strings.ToUpper(size[3]), size[4])
+		}
+	}
+}
+
+// readLine takes a byte at a time, so that the pixels stay unread.
+func readLine(r io.Reader) (string, error) {
+	var line []byte
+	for next := []byte{0}; ; line = append(line, next[0]) {
+		if _, err := io.ReadFull(r, next); err != nil || next[0] == '\n' {
+			return string(line), err
+		}
+	}
+}
+
+// newLayout reads the fields of a size line: the direction and number of the scanlines, then of the
+// pixels in each. +X is to the right and +Y is up.
+func newLayout(lineDirection, lineCount, pixelDirection, pixelCount string) (layout, error) {
+	if lineDirection[1] == pixelDirection[1] {
+		return layout{}, fmt.Errorf("the size line names %c twice", lineDirection[1])
+	}
+	var l layout
+	across, down := &l.pixels, &l.lines
+	if lineDirection[1] == 'X' {
+		across, down = down, across
+	}
+	// These are digits, so Atoi fails only by overflow, and then returns the greatest int.
+	l.lines.count, _ = strconv.Atoi(lineCount)
+	l.pixels.count, _ = strconv.Atoi(pixelCount)
+	l.width, l.height = across.count, down.count
+	if max(l.width, l.height) > ibl.MaxSide {
+		return layout{}, fmt.Errorf("%dx%d pixels: %w of %d a side", l.width, l.height, source.ErrLimit, ibl.MaxSide)
+	}
+	across.step, down.step = 1, l.width
+	l.first = l.lines.orient(lineDirection) + l.pixels.orient(pixelDirection)
+	return l, nil
+}
+
+// orient reverses an axis that runs left or up, and returns the index where it starts.
+func (a *axis) orient(direction string) int {
+	if direction == "+X" || direction == "-Y" {
+		return 0
+	}
+	a.step = -a.step
+	return (1 - a.count) * a.step
+}
