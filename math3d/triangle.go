@@ -38,13 +38,17 @@ func (t Triangle) at(w fmath.Vec3) fmath.Vec3 {
 
 // ClosestPoint returns the point of t nearest to p, and its barycentric coordinates.
 func (t Triangle) ClosestPoint(p Vec3) (point, barycentric Vec3) {
+	w := t.closestWeights(p.wide())
+	return t.at(w).Narrow(), w.Narrow()
+}
+
+func (t Triangle) closestWeights(p fmath.Vec3) fmath.Vec3 {
 	n := t.cross()
-	a, b, c := t.A.wide().Sub(p.wide()), t.B.wide().Sub(p.wide()), t.C.wide().Sub(p.wide())
+	a, b, c := t.A.wide().Sub(p), t.B.wide().Sub(p), t.C.wide().Sub(p)
 	ab, bc, ca := t.B.wide().Sub(t.A.wide()), t.C.wide().Sub(t.B.wide()), t.A.wide().Sub(t.C.wide())
 	w := fmath.Vec3{X: n.Dot(b.Cross(bc)), Y: n.Dot(c.Cross(ca)), Z: n.Dot(a.Cross(ab))}
 	if w.X > 0 && w.Y > 0 && w.Z > 0 {
-		w = w.Scale(1 / (w.X + w.Y + w.Z))
-		return t.at(w).Narrow(), w.Narrow()
+		return w.Scale(1 / (w.X + w.Y + w.Z))
 	}
 	s, least := nearestOnEdge(a, ab)
 	w = fmath.Vec3{X: 1 - s, Y: s}
@@ -54,7 +58,7 @@ func (t Triangle) ClosestPoint(p Vec3) (point, barycentric Vec3) {
 	if s, distance := nearestOnEdge(c, ca); distance < least {
 		w = fmath.Vec3{Z: 1 - s, X: s}
 	}
-	return t.at(w).Narrow(), w.Narrow()
+	return w
 }
 
 // nearestOnEdge returns the s in [0, 1] that makes start + s·edge shortest, and its squared length.

@@ -1,0 +1,66 @@
+package spatial
+
+import (
+	"slices"
+
+	"github.com/facet/facet/math3d"
+)
+
+// Shape is a solid whose triangles [Octree.Overlap] can find. [Box], [Sphere] and [Convex] are
+// shapes. Touching counts as overlap.
+type Shape interface {
+	// OverlapsBox only guides the search, so it may be true of a box that the shape just misses.
+	OverlapsBox(math3d.Box) bool
+	OverlapsTriangle(math3d.Triangle) bool
+}
+
+// Overlap appends to dst, in ascending order, the index of each triangle that overlaps shape once
+// worldFromTree has placed it. The transform may scale unevenly, shear and flatten.
+func (o *Octree) Overlap(dst []int, worldFromTree math3d.Mat4, shape Shape) []int {
+	first := len(dst)
+	o.walk(func(c Cell, at link) bool {
+		if !shape.OverlapsBox(o.place(c.Bounds, &worldFromTree)) {
+			return false
+		}
+		for i, t := range o.triangles(at) {
+			if shape.OverlapsTriangle(t.Transform(worldFromTree)) {
+				dst = append(dst, i)
+			}
+		}
+		return true
+	})
+	slices.Sort(dst[first:])
+	return dst[:first+len(slices.Compact(dst[first:]))]
+}
+
+// place returns world bounds for a cell. They allow for the rounding of transformed vertices, which
+// may lie far outside the cell.
+func (o *Octree) place(cell math3d.Box, worldFromTree *math3d.Mat4) math3d.Box {
+	box := cell.Grow(o.slack(math3d.Vec3{})).Transform(*worldFromTree)
+	return box.Grow(float32(0x1p-22 * longest(box.Center().Abs())))
+}
+
+// Box is a box as a [Shape].
+type Box math3d.Box
+
+// OverlapsBox reports whether b and box share a point.
+func (b Box) OverlapsBox(box math3d.Box) bool { return math3d.Box(b).Overlaps(box) }
+
+// OverlapsTriangle is [TriangleOverlapsBox] with no margin.
+func (b Box) OverlapsTriangle(t math3d.Triangle) bool {
+	return TriangleOverlapsBox(t, math3d.Box(b), 0)
+}
+
+// Sphere is a sphere as a [Shape].
+type Sphere math3d.Sphere
+
+// OverlapsBox reports whether s and box share a point.
+func (s Sphere) OverlapsBox(box math3d.Box) bool {
+	return !box.IsEmpty() && math3d.Sphere(s).Contains(box.ClosestPoint(s.Center))
+}
+
+// OverlapsTriangle reports whether s and t share a point.
+func (s Sphere) OverlapsTriangle(t math3d.Triangle) bool {
+	point, _ := t.ClosestPoint(s.Center)
+	return math3d.Sphere(s).Contains(point)
+}

@@ -1,0 +1,127 @@
+package spatial
+
+import (
+	"math"
+
+	"github.com/facet/facet/internal/lanes"
+	"github.com/facet/facet/math3d"
+)
+
+var infinity = float32(math.Inf(1))
+
+// split divides a cell's triangles among its eight children. Its arrays are rows of X, Y and Z,
+// with a column for each child.
+type split struct {
+	middle       math3d.Vec3        // infinite along an axis that is not divided
+	above, below [3 * eight]float32 // the child's sides of the middle, open to the outside
+	center, half [3 * eight]float32 // the child's padded box
+	scale        float32            // brings edges to about 1, so that products stay in range
+
+	// What each child has been given so far.
+	least, greatest [3 * eight]float32
+	count           [eight]int32
+}
+
+// start prepares to divide cell, in a tree whose longest side is treeSize.
+func (s *split) start(cell math3d.Box, treeSize float32) {
+	size, center := cell.Size(), cell.Center()
+	// Dividing a short side too would make flat cells, which share most of their triangles.
+	short := longest(size) * shortSide
+	s.middle = math3d.Vec3{
+		X: lanes.Select(size.X > short, center.X, infinity),
+		Y: lanes.Select(size.Y > short, center.Y, infinity),
+		Z: lanes.Select(size.Z > short, center.Z, infinity),
+	}
+	s.scale = 1 / max(treeSize, 0x1p-120)
+	// The second term covers the rounding of a child's centre.
+	pad := float32(padding*treeSize) + float32(0x1p-22*longest(center.Abs()))
+	empty := math3d.EmptyBox()
+	lower, upper := math3d.Box{Min: empty.Max, Max: s.middle}, math3d.Box{Min: s.middle, Max: empty.Min}
+	for child := range eight {
+		above, below := lower.Corner(child), upper.Corner(child)
+		box := math3d.Box{Min: cell.Min.Max(above), Max: cell.Max.Min(below)}
+		setColumn(s.above[:], child, above)
+		setColumn(s.below[:], child, below)
+		setColumn(s.center[:], child, box.Center())
+		setColumn(s.half[:], child, box.Size().Scale(0.5).Add(math3d.V3(pad, pad, pad)))
+		setColumn(s.least[:], child, empty.Min)
+		setColumn(s.greatest[:], child, empty.Max)
+	}
+	s.count = [eight]int32{}
+}
+
+func longest(size math3d.Vec3) float32 { return lanes.Max(lanes.Max(size.X, size.Y), size.Z) }
+
+// bounds returns the bounds of a child's triangles, cut down to its part of the cell.
+func (s *split) bounds(cell math3d.Box, child int) math3d.Box {
+	return math3d.Box{
+		Min: column(s.least[:], child).Max(column(s.above[:], child)).Max(cell.Min),
+		Max: column(s.greatest[:], child).Min(column(s.below[:], child)).Min(cell.Max),
+	}
+}
+
+// classify is the separating-axis test with a lane for each child. For each of the members, it
+// sets the bits of the children that it overlaps in masks, which must start as zeros.
+//
+//lanes:kernel classifyLanes width=8
+func classify(s *split, triangles []math3d.Triangle, normals []math3d.Vec3, members []uint32, masks []uint8) {
+	for child := range lanes.Each(eight) {
+		above, below := column(s.above[:], child), column(s.below[:], child)
+		least, greatest := column(s.least[:], child), column(s.greatest[:], child)
+		count := s.count[child]
+		for i := 0; i < len(members); i++ {
+			t := &triangles[members[i]]
+			lo, hi := lesser(lesser(t.A, t.B), t.C), greater(greater(t.A, t.B), t.C)
+			overlaps := reaches(lo.X, hi.X, above.X, below.X) && // step 1
+				reaches(lo.Y, hi.Y, above.Y, below.Y) &&
+				reaches(lo.Z, hi.Z, above.Z, below.Z)
+			// Most triangles lie in one child, and need no more.
+			m := s.middle
+			if lanes.Any(overlaps && (lo.X < m.X && m.X < hi.X || lo.Y < m.Y && m.Y < hi.Y || lo.Z < m.Z && m.Z < hi.Z)) {
+				overlaps = overlaps && !s.separates(child, t, normals[members[i]])
+			}
+			masks[i] |= uint8(lanes.Bits(overlaps) << lanes.First(child))
+			if overlaps {
+				least, greatest = lesser(lo, least), greater(hi, greatest)
+				count++
+			}
+		}
+		setColumn(s.least[:], child, least)
+		setColumn(s.greatest[:], child, greatest)
+		s.count[child] = count
+	}
+}
+
+// reaches reports whether the range from lo to hi belongs to a child's side of the middle. What
+// only touches the middle needs just one side, and what lies flat in it goes to the upper.
+func reaches(lo, hi, above, below float32) bool { return lo < below && (hi > above || lo >= above) }
+
+// separates is steps 2 and 3 for a child.
+func (s *split) separates(child int, t *math3d.Triangle, normal math3d.Vec3) bool {
+	center, half := column(s.center[:], child), column(s.half[:], child)
+	gap := planeGap(normal, center.Sub(t.A), half)
+	gap = lanes.Max(gap, widestEdgeGap(t.B.Sub(t.A).Scale(s.scale), center.Sub(t.A), half, normal))
+	gap = lanes.Max(gap, widestEdgeGap(t.C.Sub(t.B).Scale(s.scale), center.Sub(t.B), half, normal))
+	gap = lanes.Max(gap, widestEdgeGap(t.A.Sub(t.C).Scale(s.scale), center.Sub(t.C), half, normal))
+	return gap > 0
+}
+
+func widestEdgeGap(edge, toCenter, half, normal math3d.Vec3) float32 {
+	x := edgeGap(alongX(edge), alongX(toCenter), alongX(half), normal.X)
+	y := edgeGap(alongY(edge), alongY(toCenter), alongY(half), normal.Y)
+	z := edgeGap(alongZ(edge), alongZ(toCenter), alongZ(half), normal.Z)
+	return lanes.Max(lanes.Max(x, y), z)
+}
+
+func alongX(v math3d.Vec3) math3d.Vec2 { return math3d.Vec2{X: v.Y, Y: v.Z} }
+func alongY(v math3d.Vec3) math3d.Vec2 { return math3d.Vec2{X: v.Z, Y: v.X} }
+func alongZ(v math3d.Vec3) math3d.Vec2 { return math3d.Vec2{X: v.X, Y: v.Y} }
+
+// lesser and greater are Vec3's Min and Max, in one instruction for each component.
+func lesser(v, w math3d.Vec3) math3d.Vec3 {
+	return math3d.Vec3{X: lanes.Min(v.X, w.X), Y: lanes.Min(v.Y, w.Y), Z: lanes.Min(v.Z, w.Z)}
+}
+
+func greater(v, w math3d.Vec3) math3d.Vec3 {
+	return math3d.Vec3{X: lanes.Max(v.X, w.X), Y: lanes.Max(v.Y, w.Y), Z: lanes.Max(v.Z, w.Z)}
+}

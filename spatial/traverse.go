@@ -1,0 +1,202 @@
+package spatial
+
+// Rays meet triangles by the test of Woop, Benthin and Wald, "Watertight Ray/Triangle
+// Intersection". Space is sheared so that the ray runs along an axis. Triangles that share a vertex
+// get the same sheared vertex, so exact signs for their edges leave no crack between them.
+
+import (
+	"math"
+
+	"github.com/facet/facet/internal/lanes"
+	"github.com/facet/facet/math3d"
+)
+
+// traversal is a ray on its way through a tree. Its integers named "row" are offsets into the rows
+// of a node or a block.
+type traversal struct {
+	near, far float32 // the range of t; far may shrink along the way
+
+	// For boxes. The two origins are moved apart, which widens every box at no cost.
+	entryOrigin, exitOrigin math3d.Vec3
+	inverse                 math3d.Vec3 // of the direction
+	entryRow, exitRow       [3]int32
+	firstChild              *[1 << eight]uint8
+
+	// For triangles, with the axes renamed so that the direction is longest in Z.
+	row    [3]int32
+	origin math3d.Vec3
+	shear  math3d.Vec3 // X and Y of the direction, and 1, over its Z
+
+	// What is left to search.
+	leaf  link
+	depth int
+	stack [maxDepth]pending
+}
+
+// pending is a node, with a bit for each child that the ray has yet to visit.
+type pending struct{ node, children uint32 }
+
+// firstChildren gives, for the sign bits of a direction and a set of children, the one that the ray
+// meets first: the least by number XOR signs.
+var firstChildren = func() (table [eight][1 << eight]uint8) {
+	for signs := range table {
+		for set := range table[signs] {
+			for rank := eight - 1; rank >= 0; rank-- {
+				if child := rank ^ signs; set>>child&1 != 0 {
+					table[signs][set] = uint8(child)
+				}
+			}
+		}
+	}
+	return table
+}()
+
+// slack bounds how far rounding can move a hit off its triangle, for a ray from origin.
+func (o *Octree) slack(origin math3d.Vec3) float32 {
+	reach := longest(greater(o.bounds.Max.Sub(origin), origin.Sub(o.bounds.Min)))
+	// The second term lets the slack survive being added to the origin.
+	return float32(padding*reach) + float32(0x1p-23*longest(greater(origin, origin.Neg())))
+}
+
+// start aims r, which must be zero. It reports false if the ray can hit nothing.
+func (r *traversal) start(o *Octree, origin, direction math3d.Vec3) bool {
+	inverse := math3d.Vec3{X: 1 / direction.X, Y: 1 / direction.Y, Z: 1 / direction.Z}
+	sx, sy, sz := signBit(direction.X), signBit(direction.Y), signBit(direction.Z)
+	ahead := math3d.Vec3{X: float32(1 - 2*sx), Y: float32(1 - 2*sy), Z: float32(1 - 2*sz)}
+	shift := ahead.Scale(o.slack(origin))
+	r.entryOrigin, r.exitOrigin, r.inverse = origin.Add(shift), origin.Sub(shift), inverse
+	// With these finite, the ray misses every missing child, which is what keeps advance in bounds.
+	if !r.entryOrigin.IsFinite() || !r.exitOrigin.IsFinite() || !direction.IsFinite() || direction == (math3d.Vec3{}) {
+		return false
+	}
+	r.entryRow[0], r.exitRow[0] = 3*eight*sx, 3*eight*(1-sx)
+	r.entryRow[1], r.exitRow[1] = 3*eight*sy+eight, 3*eight*(1-sy)+eight
+	r.entryRow[2], r.exitRow[2] = 3*eight*sz+2*eight, 3*eight*(1-sz)+2*eight
+	r.firstChild = &firstChildren[(sx|sy<<1|sz<<2)%eight]
+
+	switch size := direction.Mul(ahead); {
+	case size.X > size.Y && size.X > size.Z:
+		r.row[0], r.row[1], r.row[2] = eight, 2*eight, 0
+		r.origin = math3d.Vec3{X: origin.Y, Y: origin.Z, Z: origin.X}
+		r.shear = math3d.Vec3{X: direction.Y, Y: direction.Z, Z: 1}.Scale(inverse.X)
+	case size.Y > size.Z:
+		r.row[0], r.row[1], r.row[2] = 2*eight, 0, eight
+		r.origin = math3d.Vec3{X: origin.Z, Y: origin.X, Z: origin.Y}
+		r.shear = math3d.Vec3{X: direction.Z, Y: direction.X, Z: 1}.Scale(inverse.Y)
+	default:
+		r.row[0], r.row[1], r.row[2] = 0, eight, 2*eight
+		r.origin = origin
+		r.shear = math3d.Vec3{X: direction.X, Y: direction.Y, Z: 1}.Scale(inverse.Z)
+	}
+
+	if r.leaf = o.root; len(o.nodes) > 0 {
+		r.stack[0], r.depth = pending{0, 1<<eight - 1}, 1
+	}
+	return true
+}
+
+func signBit(x float32) int32 { return int32(math.Float32bits(x) >> 31) }
+
+// advance goes on, front to back, to the next block with triangles that the ray may hit. It returns
+// a bit for each of them, and leaves r.leaf just past that block. At the end it returns 0.
+//
+//lanes:kernel advanceLanes width=8
+func advance(r *traversal, o *Octree) uint32 {
+	at, depth := r.leaf, r.depth
+	for {
+		for at.count > 0 {
+			candidates := r.candidates(&o.blocks[at.index]) & (1<<min(at.count, eight) - 1)
+			at = link{at.index + 1, at.count - eight}
+			if candidates != 0 {
+				r.leaf, r.depth = at, depth
+				return candidates
+			}
+		}
+		if depth == 0 {
+			return 0
+		}
+		depth--
+		next := r.stack[depth]
+		for {
+			// A node from the stack is tested again, since a hit may have brought far nearer.
+			n := &o.nodes[next.node]
+			children := r.entered(n) & next.children
+			if children == 0 {
+				break
+			}
+			first := r.firstChild[uint8(children)]
+			if children &= ^(uint32(1) << first); children != 0 {
+				r.stack[depth] = pending{next.node, children}
+				depth++
+			}
+			if at = n.children[first]; at.count > 0 {
+				break
+			}
+			next = pending{at.index, 1<<eight - 1}
+		}
+	}
+}
+
+// entered returns a bit for each child whose box the ray meets within its range.
+func (r *traversal) entered(n *node) (children uint32) {
+	for i := range lanes.Each(eight) {
+		entry := pick(n.bounds[:], &r.entryRow, i).Sub(r.entryOrigin).Mul(r.inverse)
+		exit := pick(n.bounds[:], &r.exitRow, i).Sub(r.exitOrigin).Mul(r.inverse)
+		// A ray that runs within a box's face gives 0·∞. This order of arguments drops that NaN.
+		latest := lanes.Max(lanes.Max(entry.X, entry.Y), lanes.Max(entry.Z, r.near))
+		earliest := lanes.Min(lanes.Min(exit.X, exit.Y), lanes.Min(exit.Z, r.far))
+		children |= lanes.Bits(latest <= earliest) << lanes.First(i)
+	}
+	return children
+}
+
+func pick(rows []float32, row *[3]int32, lane int) math3d.Vec3 {
+	return math3d.Vec3{X: rows[int(row[0])+lane], Y: rows[int(row[1])+lane], Z: rows[int(row[2])+lane]}
+}
+
+// sheared returns a vertex as the ray sees it: X and Y across the ray, and Z along its longest axis.
+func (r *traversal) sheared(vertices *[3 * eight]float32, lane int) (across math3d.Vec2, along float32) {
+	p := pick(vertices[:], &r.row, lane).Sub(r.origin)
+	return math3d.Vec2{X: p.X - float32(p.Z*r.shear.X), Y: p.Y - float32(p.Z*r.shear.Y)}, p.Z
+}
+
+// candidates returns a bit for each triangle, unless the ray passes its edges on different sides.
+// Rounding and overflow can turn a side into 0 or NaN, but never into the other side.
+func (r *traversal) candidates(b *block) (triangles uint32) {
+	for i := range lanes.Each(eight) {
+		pa, _ := r.sheared(&b.a, i)
+		pb, _ := r.sheared(&b.b, i)
+		pc, _ := r.sheared(&b.c, i)
+		u, v, w := pb.Cross(pc), pc.Cross(pa), pa.Cross(pb)
+		misses := lanes.Min(lanes.Min(u, v), w) < 0 && lanes.Max(lanes.Max(u, v), w) > 0
+		triangles |= lanes.Bits(!misses) << lanes.First(i)
+	}
+	return triangles
+}
+
+// intersect decides a candidate in float64, where the signs are exact.
+func (r *traversal) intersect(b *block, lane int) (Hit, bool) {
+	pa, za := r.sheared(&b.a, lane)
+	pb, zb := r.sheared(&b.b, lane)
+	pc, zc := r.sheared(&b.c, lane)
+	u, v, w := exactCross(pb, pc), exactCross(pc, pa), exactCross(pa, pb)
+	area := u + v + w
+	scale := 1 / area
+	u, v, w = float64(u*scale), float64(v*scale), float64(w*scale)
+	z := float64(za) + float64(v*(float64(zb)-float64(za))) + float64(w*(float64(zc)-float64(za)))
+	t := float32(z * float64(r.shear.Z))
+	// With no area, the weights are NaN or of both signs.
+	if !(u >= 0 && v >= 0 && w >= 0 && t >= r.near && t <= r.far) {
+		return Hit{}, false
+	}
+	return Hit{
+		Triangle:    int(b.triangles[lane]),
+		T:           t,
+		Barycentric: math3d.Vec3{X: float32(u), Y: float32(v), Z: float32(w)},
+		Front:       area < 0 != (r.shear.Z < 0),
+	}, true
+}
+
+func exactCross(p, q math3d.Vec2) float64 {
+	return float64(float64(p.X)*float64(q.Y)) - float64(float64(p.Y)*float64(q.X))
+}
