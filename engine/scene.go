@@ -45,7 +45,8 @@ type Scene struct {
 	meshEdits   uint64  // edits.Meshes when the shapes were last checked
 	shapes      map[*render.Mesh]*shape
 	index       [layers]bvh.Tree
-	broken      nodeSet // their meshes cannot be drawn
+	triangles   [layers]int // in each index
+	broken      nodeSet     // their meshes cannot be drawn
 	bounds      math3d.Box
 	boundsKnown bool
 }

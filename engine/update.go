@@ -22,11 +22,12 @@ const (
 
 // A body is a node's mesh as the scene's index and queries know it.
 type body struct {
-	shape   *shape
-	user    int32 // index in shape.users
-	indexed bool  // in scene.index[layer]; it is not if there is nothing to see
-	layer   layer
-	space   space
+	shape     *shape
+	user      int32 // index in shape.users
+	indexed   bool  // in scene.index[layer]; it is not if there is nothing to see
+	layer     layer
+	triangles int // as counted in scene.triangles
+	space     space
 	// meshFromWorld is set only in an affine space.
 	meshFromWorld math3d.Mat4
 	mirrored      bool
@@ -169,7 +170,9 @@ func (s *Scene) embody(n *Node) {
 		s.unindex(n)
 	}
 	if seen {
-		b.layer, b.indexed = n.layer, true
+		triangles := b.shape.elements[render.Triangles]
+		s.triangles[n.layer] += triangles - b.triangles
+		b.layer, b.indexed, b.triangles = n.layer, true, triangles
 		s.index[b.layer].Set(n.slot, box)
 	}
 }
@@ -191,6 +194,7 @@ func (b *body) setSpace(worldFromMesh *math3d.Mat4) {
 func (s *Scene) unindex(n *Node) {
 	if b := &n.body; b.indexed {
 		s.index[b.layer].Remove(n.slot)
-		b.indexed = false
+		s.triangles[b.layer] -= b.triangles
+		b.indexed, b.triangles = false, 0
 	}
 }

@@ -1,0 +1,81 @@
+package engine
+
+import (
+	"archive/zip"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"image"
+	"io"
+	"strings"
+
+	"github.com/facet/facet/render"
+)
+
+// WriteDepth writes the depths as a NumPy .npy file: float32 of shape (height, width).
+func WriteDepth(w io.Writer, b *render.Buffers) error {
+	return writeNPY(w, "<f4", b.Depth, b.Height, b.Width)
+}
+
+// WriteNormals writes the normals as a NumPy .npy file: float32 of shape (height, width, 3).
+func WriteNormals(w io.Writer, b *render.Buffers) error {
+	return writeNPY(w, "<f4", b.Normals, b.Height, b.Width, 3)
+}
+
+// WriteIDs writes each pixel's node ID, primitive and triangle as a NumPy .npy file: int32 of
+// shape (height, width, 3).
+func WriteIDs(w io.Writer, b *render.Buffers) error {
+	return writeNPY(w, "<i4", b.IDs, b.Height, b.Width, 3)
+}
+
+// WriteNPZ writes the buffers of a picture of the scene as one NumPy .npz file, with the camera's
+// matrices. Its arrays are depth, normals and ids; view_from_world and clip_from_view, 4×4 and to
+// be applied to columns; and for a perspective camera intrinsics, the 3×3 matrix that OpenCV uses.
+func WriteNPZ(w io.Writer, b *render.Buffers, s *Scene, c Camera) error {
+	bounds := image.Rect(0, 0, b.Width, b.Height)
+	archive := zip.NewWriter(w)
+	add := func(name string, write func(io.Writer, *render.Buffers) error) error {
+		file, err := archive.Create(name + ".npy")
+		if err != nil {
+			return err
+		}
+		return write(file, b)
+	}
+	addMatrix := func(name string, rows any, size int) error {
+		return add(name, func(w io.Writer, _ *render.Buffers) error { return writeNPY(w, "<f4", rows, size, size) })
+	}
+	err := errors.Join(
+		add("depth", WriteDepth), add("normals", WriteNormals), add("ids", WriteIDs),
+		addMatrix("view_from_world", c.ViewFromWorld().Transpose(), 4),
+		addMatrix("clip_from_view", c.ClipFromView(s, bounds).Transpose(), 4),
+	)
+	if err == nil && c.OrthoHeight <= 0 {
+		// OpenCV puts the first pixel's center at 0.
+		focal, center := 1/c.pixelSize(bounds), vec2(bounds.Max.Sub(image.Pt(1, 1))).Scale(0.5)
+		err = addMatrix("intrinsics", [9]float32{focal, 0, center.X, 0, focal, center.Y, 0, 0, 1}, 3)
+	}
+	if err != nil {
+		return err
+	}
+	return archive.Close()
+}
+
+// writeNPY writes an array of 4-byte numbers in version 1.0 of NumPy's format.
+func writeNPY(w io.Writer, dtype string, data any, shape ...int) error {
+	size, sides := 4, ""
+	for _, side := range shape {
+		size *= side
+		sides += fmt.Sprintf("%d, ", side)
+	}
+	if binary.Size(data) != size {
+		return errors.New("engine: a buffer's length is not its width times its height")
+	}
+	const magic, alignment = "\x93NUMPY\x01\x00", 64
+	header := fmt.Sprintf("{'descr': '%s', 'fortran_order': False, 'shape': (%s)}", dtype, sides)
+	header += strings.Repeat(" ", alignment-1-(len(magic)+2+len(header))%alignment) + "\n"
+	start := binary.LittleEndian.AppendUint16([]byte(magic), uint16(len(header)))
+	if _, err := w.Write(append(start, header...)); err != nil {
+		return err
+	}
+	return binary.Write(w, binary.LittleEndian, data)
+}

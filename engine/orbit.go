@@ -1,0 +1,101 @@
+package engine
+
+import (
+	"math"
+
+	"github.com/facet/facet/internal/fmath"
+	"github.com/facet/facet/math3d"
+)
+
+// Orbit moves a camera about a point. A left drag turns; a right, middle or Shift+left drag pans;
+// the wheel zooms toward the cursor. A drag with Control is left to the program.
+type Orbit struct {
+	// Target is the point that the camera turns about. It need not be in the middle of the picture.
+	Target math3d.Vec3
+	// Up stays upright. Zero means +Y.
+	Up math3d.Vec3
+}
+
+// NewOrbit returns an orbit about the middle of the scene.
+func NewOrbit(s *Scene) *Orbit { return &Orbit{Target: s.Bounds().Center(), Up: s.Up} }
+
+// Update moves the camera by one frame's input, and reports whether it moved.
+func (o *Orbit) Update(c *Camera, in *Input) bool {
+	before := *c
+	if left := in.Down(MouseLeft); in.Motion != (math3d.Vec2{}) && !in.Down(KeyControl) {
+		if in.Down(MouseRight) || in.Down(MouseMiddle) || left && in.Down(KeyShift) {
+			o.pan(c, in)
+		} else if left {
+			angles := dragAngles(in, 2*math.Pi)
+			o.Turn(c, angles.X, angles.Y)
+		}
+	}
+	if in.Wheel != 0 {
+		o.zoom(c, in)
+	}
+	return *c != before
+}
+
+// Turn swings the camera about the target: by yaw about Up, counter-clockwise from above, and by
+// pitch toward looking up, as far as straight up or down.
+func (o *Orbit) Turn(c *Camera, yaw, pitch float32) {
+	arm := c.Rotation.Normalize().Inverse().Rotate(c.Position.Sub(o.Target))
+	c.swivel(o.Up, yaw, pitch)
+	c.Position = o.Target.Add(c.turn(arm))
+}
+
+// under returns the way from the camera to the point that shows at p and is as deep as the target.
+func (o *Orbit) under(c *Camera, p math3d.Vec2, in *Input) math3d.Vec3 {
+	depth := o.Target.Sub(c.Position).Dot(c.Forward())
+	p = c.offset(p, in.Bounds())
+	if c.OrthoHeight <= 0 {
+		p = p.Scale(max(depth, -depth))
+	}
+	return c.turn(math3d.V3(p.X, p.Y, -depth))
+}
+
+func (o *Orbit) pan(c *Camera, in *Input) {
+	shift := o.under(c, in.Cursor.Sub(in.Motion), in).Sub(o.under(c, in.Cursor, in))
+	c.Position, o.Target = c.Position.Add(shift), o.Target.Add(shift)
+}
+
+// zoom shrinks the camera's rig about the point under the cursor, which so stays there.
+func (o *Orbit) zoom(c *Camera, in *Input) {
+	const notch = 0.85
+	factor := float32(fmath.Pow(notch, float64(min(max(in.Wheel, -20), 20))))
+	toPivot := o.under(c, in.Cursor, in)
+	zoomed, target := *c, o.Target.Lerp(c.Position.Add(toPivot), 1-factor)
+	reach := o.Target.Sub(c.Position).Len() * factor
+	if c.OrthoHeight > 0 { // coming nearer would only cut into the scene
+		zoomed.OrthoHeight *= factor
+		zoomed.Position, reach = target.Add(c.Position.Sub(o.Target)), zoomed.OrthoHeight
+	} else {
+		zoomed.Position = c.Position.Add(toPivot.Scale(1 - factor))
+	}
+	// Stop where float32 could no longer tell the eye from the target, or find the way back.
+	if factor < 1 && reach > max(target.Len()/(1<<16), 1e-18) || factor > 1 && reach < 1e18 {
+		*c, o.Target = zoomed, target
+	}
+}
+
+// dragAngles turns the cursor's motion into yaw and pitch, given the angle for the display's height.
+func dragAngles(in *Input, perHeight float32) math3d.Vec2 {
+	return in.Motion.Scale(-perHeight / float32(max(in.Size.Y, 1)))
+}
+
+// swivel turns the camera on the spot, and never over the top.
+func (c *Camera) swivel(up math3d.Vec3, yaw, pitch float32) {
+	up = upOr(up)
+	now := float32(fmath.Atan2(float64(c.Forward().Dot(up)), float64(c.turn(math3d.V3(0, 1, 0)).Dot(up))))
+	// A camera that is past a limit, being rolled, may come back but go no further.
+	pitch = min(max(pitch, min(-math.Pi/2-now, 0)), max(math.Pi/2-now, 0))
+	c.Rotation = math3d.AxisAngle(up, yaw).Mul(c.Rotation).Mul(math3d.AxisAngle(math3d.V3(1, 0, 0), pitch))
+}
+
+// upOr returns up at length 1, or +Y for zero.
+func upOr(up math3d.Vec3) math3d.Vec3 {
+	if up == (math3d.Vec3{}) {
+		return math3d.V3(0, 1, 0)
+	}
+	return up.Normalize()
+}

@@ -1,0 +1,123 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"image/draw"
+	"math/bits"
+	"slices"
+
+	"github.com/facet/facet/math3d"
+	"github.com/facet/facet/render"
+)
+
+// A Renderer draws scenes. The zero value works. It keeps its memory from frame to frame, so reuse
+// it, and give each goroutine its own.
+type Renderer struct {
+	render.Options
+
+	raster  render.Renderer
+	frame   render.Frame
+	casters []render.Instance
+	marks   []uint64 // a bit for each of the scene's slots
+	stats   Stats
+}
+
+// Stats count the work of a frame. Helpers are among what they count.
+type Stats struct {
+	// Instances is how many nodes' meshes were at least partly in view.
+	Instances int
+	// Drawn and Culled share out the triangles of the nodes that are not hidden. Culled ones were
+	// skipped in whole meshes or groups, as out of view or covered.
+	Drawn, Culled int
+}
+
+// Render draws the scene into all of dst, fastest if it is an [image.NRGBA] or an [image.RGBA]. It
+// fails if ctx ends, if the options or the camera make no sense, or if a mesh is built wrongly.
+func (r *Renderer) Render(ctx context.Context, dst draw.Image, s *Scene, c Camera) error {
+	r.stats = Stats{}
+	if err := r.compose(s, c, dst.Bounds()); err != nil {
+		return err
+	}
+	r.raster.Options = r.Options
+	if err := r.raster.Render(ctx, dst, &r.frame); err != nil {
+		return err
+	}
+	drawn := r.raster.Stats().Drawn
+	total := s.triangles[shownLayer] + s.triangles[helperLayer]
+	r.stats = Stats{Instances: len(r.frame.Instances), Drawn: drawn, Culled: max(total-drawn, 0)}
+	return nil
+}
+
+// Stats describes the last frame.
+func (r *Renderer) Stats() Stats { return r.stats }
+
+// cullMargin is how many pixels outside the picture a wide line or point may be and still show.
+const cullMargin = 32
+
+// compose fills in r.frame.
+func (r *Renderer) compose(s *Scene, c Camera, bounds image.Rectangle) error {
+	s.update()
+	if len(s.broken) > 0 {
+		n := s.broken[0]
+		return fmt.Errorf("engine: node %q: %w", n.Name, n.body.shape.err)
+	}
+	s.followMaterials()
+	f := &r.frame
+	f.View, f.Environment, f.Sections = c.view(s, bounds), s.Environment, s.Sections
+
+	words := (len(s.nodes) + 63) / 64
+	r.marks = slices.Grow(r.marks[:0], words)[:words]
+	frustum := loosen(c.Frustum(bounds.Inset(-cullMargin), bounds), c.Position)
+	s.index[shownLayer].Cull(&frustum, r.marks)
+	s.index[helperLayer].Cull(&frustum, r.marks)
+	f.Instances = r.takeMarked(f.Instances, s)
+
+	f.Casters = nil
+	if r.Shadows || r.Ground {
+		s.index[shownLayer].MarkAll(r.marks)
+		r.casters = r.takeMarked(r.casters, s)
+		f.Casters = r.casters
+	}
+
+	f.Lights = f.Lights[:0]
+	for _, n := range s.lights {
+		if n.layer&hiddenLayer == 0 {
+			f.Lights = append(f.Lights, render.PlacedLight{
+				Light:     *n.light,
+				Position:  n.world.Point(math3d.Vec3{}),
+				Direction: n.world.Vector(math3d.V3(0, 0, -1)).Normalize(),
+			})
+		}
+	}
+	return nil
+}
+
+// loosen moves a frustum's planes out by more than their rounding, which grows with the eye's
+// distance from the origin.
+func loosen(f math3d.Frustum, eye math3d.Vec3) math3d.Frustum {
+	for i := range f {
+		f[i].D += float32((eye.Len() + max(f[i].D, -f[i].D)) / (1 << 20))
+	}
+	return f
+}
+
+// takeMarked replaces list with the marked instances in the scene's order, and clears the marks.
+func (r *Renderer) takeMarked(list []render.Instance, s *Scene) []render.Instance {
+	old := len(list)
+	list = list[:0]
+	for i, word := range r.marks {
+		for word != 0 {
+			start := bits.TrailingZeros64(word)
+			end := start + bits.TrailingZeros64(^(word >> start))
+			list = append(list, s.instances[64*i+start:64*i+end]...)
+			word = word >> end << end
+		}
+		r.marks[i] = 0
+	}
+	if len(list) < old {
+		clear(list[len(list):old]) // so that removed meshes can be freed
+	}
+	return list
+}
