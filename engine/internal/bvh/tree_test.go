@@ -1,0 +1,75 @@
+package bvh
+
+import (
+	"math/bits"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/facet/facet/math3d"
+)
+
+func TestAgainstAList(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	point := func(size float32) math3d.Vec3 {
+		return math3d.V3(random.Float32(), random.Float32(), random.Float32()).Scale(size)
+	}
+	var tree Tree
+	boxes := map[int32]math3d.Box{}
+	for round := range 300 {
+		for range random.IntN(1 + round%5*40) {
+			key := random.Int32N(512)
+			old, present := boxes[key]
+			corner := point(100)
+			switch choice := random.IntN(4); {
+			case choice == 0 || round/50 == 3:
+				tree.Remove(key)
+				delete(boxes, key)
+				continue
+			case choice == 1 && present:
+				corner = old.Min.Add(point(1))
+			case choice == 2:
+				corner = math3d.Vec3{}
+			}
+			boxes[key] = math3d.Box{Min: corner, Max: corner.Add(point(5))}
+			tree.Set(key, boxes[key])
+		}
+		tree.Flush()
+
+		frustum := math3d.Frustum{math3d.PlaneAt(point(100), point(1)), 3: math3d.PlaneAt(point(100), point(-1))}
+		all, culled := make([]uint64, 8), make([]uint64, 8)
+		tree.MarkAll(all)
+		tree.Cull(&frustum, culled)
+		from, union := point(100), math3d.EmptyBox()
+		distance := func(b *math3d.Box) float32 { return b.ClosestPoint(from).Sub(from).Len() }
+		want, got := float32(1000), float32(1000)
+		for key := range int32(512) {
+			box, present := boxes[key]
+			marked := func(marks []uint64) bool { return marks[key/64]>>(key%64)&1 != 0 }
+			if marked(all) != present || marked(culled) != (present && !frustum.ExcludesBox(box)) {
+				t.Fatalf("round %d: key %d is marked wrongly", round, key)
+			}
+			if present {
+				union, want = union.Union(box), min(want, distance(&box))
+			}
+		}
+		tree.Search(&got, distance, func(key int32) { got = min(got, distance(new(boxes[key]))) })
+		if got != want || tree.Bounds() != union {
+			t.Fatalf("round %d: nearest %v and bounds %v, want %v and %v", round, got, tree.Bounds(), want, union)
+		}
+	}
+}
+
+func TestStaysShallow(t *testing.T) {
+	const count = 4096
+	for name, spacing := range map[string]float32{"in a row": 1, "in one place": 0} {
+		var tree Tree
+		for key := range int32(count) {
+			corner := math3d.V3(spacing*float32(key), 0, 0)
+			tree.Set(key, math3d.Box{Min: corner, Max: corner}.Grow(0.5))
+			tree.Flush()
+		}
+		if height := int(tree.nodes[root].height); height > 3*bits.Len(count)/2 {
+			t.Errorf("boxes %s: the height is %d", name, height)
+		}
+	}
+}
