@@ -110,7 +110,7 @@ func (p *pose) apply(n *Node) {
 	}
 	if p.mesh == nil {
 		p.mesh = new(render.Mesh)
-		p.shape = &shape{mesh: p.mesh}
+		p.shape = newShape(p.mesh)
 	}
 	p.source, p.version, p.madeAt = n.mesh, n.mesh.Version(), n.scene.clock
 	p.shape.measure(n.mesh.Deform(p.mesh, joints, p.weights))

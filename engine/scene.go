@@ -46,6 +46,7 @@ type Scene struct {
 	shapes      map[*render.Mesh]*shape
 	index       [layers]bvh.Tree
 	triangles   [layers]int // in each index
+	only        *Node       // the one node that is shown, unless there are more or it is flat
 	broken      nodeSet     // their meshes cannot be drawn
 	bounds      math3d.Box
 	boundsKnown bool

@@ -1,8 +1,11 @@
 package engine
 
 import (
+	"sync/atomic"
+
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render"
+	"github.com/facet/facet/spatial"
 )
 
 // A shape is what a scene derives from one mesh, for all the nodes that show it.
@@ -14,17 +17,28 @@ type shape struct {
 	err      error // why the mesh cannot be drawn
 	bounds   math3d.Box
 	elements [render.Points + 1]int // by topology
+	starts   []int                  // for each primitive, how many triangles come before it
+
+	tree     atomic.Pointer[spatial.Octree] // nil until a query needs it
+	building chan struct{}                  // a lock that a context can give up on
 }
+
+func newShape(mesh *render.Mesh) *shape { return &shape{mesh: mesh, building: make(chan struct{}, 1)} }
+
+func (sh *shape) triangles() int { return sh.elements[render.Triangles] }
 
 // measure takes stock of a new or changed mesh, or of why it is broken.
 func (sh *shape) measure(err error) {
 	sh.version, sh.err = sh.mesh.Version(), err
 	sh.bounds, sh.elements = math3d.EmptyBox(), [len(sh.elements)]int{}
+	sh.starts = sh.starts[:0]
+	sh.tree.Store(nil)
 	if err != nil {
 		return
 	}
 	sh.bounds = sh.mesh.Bounds()
 	for _, p := range sh.mesh.Primitives {
+		sh.starts = append(sh.starts, sh.triangles())
 		sh.elements[min(p.Topology, render.Points)] += p.Len()
 	}
 }
@@ -42,7 +56,7 @@ func (s *Scene) shapeFor(n *Node) *shape {
 	}
 	sh := s.shapes[n.mesh]
 	if sh == nil {
-		sh = &shape{mesh: n.mesh}
+		sh = newShape(n.mesh)
 		sh.measure(n.mesh.Validate())
 		s.shapes[n.mesh] = sh
 	}

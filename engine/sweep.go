@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"github.com/facet/facet/engine/internal/sweep"
 	"github.com/facet/facet/math3d"
 )
 
@@ -10,8 +9,6 @@ type Contact struct {
 	Hit
 	// Normal is the unit direction from Point toward the shape's axis.
 	Normal math3d.Vec3
-	// Depth is how far into the surface the shape was at the start, if at all.
-	Depth float32
 }
 
 // Sweep moves a capsule in a straight line, and returns the first surface that it touches, from
@@ -22,19 +19,16 @@ func (s *Scene) Sweep(c math3d.Capsule, motion math3d.Vec3, f Filter) (first Con
 	if !(length > 0 && length < infinity && bounds.Min.IsFinite() && bounds.Max.IsFinite()) {
 		return Contact{}, false
 	}
-	path := newSlabs(math3d.Ray{Origin: bounds.Center(), Direction: motion.Normalize()}, bounds.Size().Scale(0.5))
-	limit := length
-	s.searchTriangles(&f, &limit, path.distance, func(n *Node, index int, t math3d.Triangle) {
-		if path.distance(new(t.Bounds())) > limit {
-			return
-		}
-		touch, touches := sweep.Capsule(c, motion, t)
-		if distance := touch.Fraction * length; touches && (!ok || first.yieldsTo(n, index, distance)) {
-			first, ok = Contact{n.hitAt(index, distance, touch.Point), touch.Normal, touch.Depth}, true
-			limit = distance
+	s.update()
+	path, limit := s.newPath(bounds, motion.Normalize()), length
+	s.search(f, &limit, path.distance, func(n *Node) {
+		impact, touches := n.body.shape.octree().Sweep(n.instance().WorldFromMesh, c, motion, nil)
+		if distance := impact.T * length; touches && first.beatenBy(n, distance) {
+			_, barycentric := n.worldTriangle(impact.Triangle).ClosestPoint(impact.Point)
+			first, limit = Contact{n.hit(impact.Triangle, distance, impact.Point, barycentric), impact.Normal}, distance
 		}
 	})
-	return first, ok
+	return first, first.Node != nil
 }
 
 // Slide returns how far a capsule gets when it tries to move by motion and slides along what it
@@ -54,9 +48,11 @@ func (s *Scene) Slide(c math3d.Capsule, motion math3d.Vec3, f Filter) (moved mat
 		moved, walls[i] = moved.Add(step.Scale(fraction)), contact.Normal
 		motion = motion.Scale(1 - fraction)
 		wanted = alongWalls(motion, walls[:i+1])
+		surface := math3d.PlaneAt(contact.Point.Sub(moved), contact.Normal)
+		depth := c.Radius - min(surface.Distance(c.A), surface.Distance(c.B))
 		// The push goes into the next sweep, so that it too cannot enter a surface.
 		push = push.Scale(1 - fraction)
-		push = push.Add(contact.Normal.Scale(max(0, contact.Depth+skin-push.Dot(contact.Normal))))
+		push = push.Add(contact.Normal.Scale(max(0, max(depth, 0)+skin-push.Dot(contact.Normal))))
 	}
 	return moved
 }

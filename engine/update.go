@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/facet/facet/internal/edits"
+	"github.com/facet/facet/internal/fmath"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render"
 )
@@ -28,9 +29,9 @@ type body struct {
 	layer     layer
 	triangles int // as counted in scene.triangles
 	space     space
-	// meshFromWorld is set only in an affine space.
-	meshFromWorld math3d.Mat4
-	mirrored      bool
+	// A point of the world, less origin, comes to the mesh by the rows of meshFromWorld.
+	origin        math3d.Vec3
+	meshFromWorld [3]math3d.Vec3
 }
 
 // A space says what it takes to bring a ray from the world to a mesh.
@@ -96,6 +97,13 @@ func (s *Scene) sync() {
 	s.stale = s.stale[:0]
 	for i := range s.index {
 		s.index[i].Flush()
+	}
+	var only *Node
+	if slot, ok := s.index[shownLayer].Only(); ok && s.nodes[slot].body.space != flatSpace {
+		only = s.nodes[slot]
+	}
+	if s.only != only {
+		s.only = only
 	}
 	s.synced.Store(s.meshEdits + 1)
 }
@@ -170,7 +178,7 @@ func (s *Scene) embody(n *Node) {
 		s.unindex(n)
 	}
 	if seen {
-		triangles := b.shape.elements[render.Triangles]
+		triangles := b.shape.triangles()
 		s.triangles[n.layer] += triangles - b.triangles
 		b.layer, b.indexed, b.triangles = n.layer, true, triangles
 		s.index[b.layer].Set(n.slot, box)
@@ -179,15 +187,23 @@ func (s *Scene) embody(n *Node) {
 
 func (n *Node) instance() *render.Instance { return &n.scene.instances[n.slot] }
 
-func (b *body) setSpace(worldFromMesh *math3d.Mat4) {
-	b.space, b.mirrored = worldSpace, false
-	if *worldFromMesh == math3d.Identity() {
-		return
-	}
-	var ok bool
-	b.space, b.mirrored = affineSpace, worldFromMesh.Mirrors()
-	if b.meshFromWorld, ok = worldFromMesh.Inverse(); !ok {
+func (b *body) setSpace(m *math3d.Mat4) {
+	column := func(i int) fmath.Vec3 { return fmath.Widen(math3d.V3(m[4*i], m[4*i+1], m[4*i+2])) }
+	x, y, z := column(0), column(1), column(2)
+	volume := x.Cross(y).Dot(z)
+	row := func(u, v fmath.Vec3) math3d.Vec3 { return u.Cross(v).Scale(1 / volume).Narrow() }
+	b.origin, b.meshFromWorld = column(3).Narrow(), [3]math3d.Vec3{row(y, z), row(z, x), row(x, y)}
+
+	// Axes that lie nearly in one plane would blow a ray's rounding up.
+	const flatness = 1e-3
+	square := volume*volume > flatness*flatness*x.Dot(x)*y.Dot(y)*z.Dot(z)
+	switch rows := &b.meshFromWorld; {
+	case !square || !rows[0].IsFinite() || !rows[1].IsFinite() || !rows[2].IsFinite():
 		b.space = flatSpace
+	case m[0] == 1 && *m == math3d.Identity():
+		b.space = worldSpace
+	default:
+		b.space = affineSpace
 	}
 }
 

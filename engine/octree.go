@@ -1,0 +1,119 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/facet/facet/internal/parallel"
+	"github.com/facet/facet/math3d"
+	"github.com/facet/facet/spatial"
+)
+
+// BuildOctrees builds, on all cores, the octrees that queries would otherwise build when they first
+// reach a mesh. It reads the scene as a query does. Progress, if not nil, is told how many
+// triangles are done, by one goroutine at a time.
+func (s *Scene) BuildOctrees(ctx context.Context, progress func(done, total int)) error {
+	s.update()
+	var shapes []*shape
+	done, total, seen := 0, 0, map[*shape]bool{}
+	for _, n := range s.nodes {
+		if n != nil && n.body.indexed && n.body.layer&helperLayer == 0 && !seen[n.body.shape] {
+			shapes, seen[n.body.shape] = append(shapes, n.body.shape), true
+			total += n.body.shape.triangles()
+		}
+	}
+	// The largest go first, so that no core is left with one at the end.
+	slices.SortFunc(shapes, func(a, b *shape) int { return b.triangles() - a.triangles() })
+
+	var (
+		mu     sync.Mutex
+		failed error
+	)
+	stopped := parallel.For(ctx, len(shapes), func(i int) {
+		err := shapes[i].build(ctx)
+		mu.Lock()
+		defer mu.Unlock()
+		done, failed = done+shapes[i].triangles(), cmp.Or(failed, err)
+		if progress != nil && failed == nil {
+			progress(done, total)
+		}
+	})
+	return cmp.Or(stopped, failed)
+}
+
+// Octree returns the index of the triangles of [Node.PosedMesh], in that mesh's space and numbered
+// through its primitives in order. Nodes of a scene that show one mesh share it. It is empty if the
+// node has no triangles or no scene.
+func (n *Node) Octree() *spatial.Octree {
+	if n.scene != nil {
+		if n.scene.update(); n.body.indexed {
+			return n.body.shape.octree()
+		}
+	}
+	return new(spatial.Octree)
+}
+
+func (sh *shape) octree() *spatial.Octree {
+	if tree := sh.tree.Load(); tree != nil {
+		return tree
+	}
+	return sh.firstOctree()
+}
+
+func (sh *shape) firstOctree() *spatial.Octree {
+	if sh.build(context.Background()) != nil { // too many triangles, as BuildOctrees would say
+		sh.tree.Store(new(spatial.Octree))
+	}
+	return sh.tree.Load()
+}
+
+// build makes the octree, or waits for the goroutine that is making it.
+func (sh *shape) build(ctx context.Context) error {
+	select {
+	case sh.building <- struct{}{}:
+		defer func() { <-sh.building }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	if sh.tree.Load() != nil {
+		return nil
+	}
+	const batch = 1 << 14
+	triangles := make([]math3d.Triangle, sh.triangles())
+	err := parallel.For(ctx, (len(triangles)+batch-1)/batch, func(piece int) {
+		sh.gather(triangles[piece*batch:min((piece+1)*batch, len(triangles))], piece*batch)
+	})
+	if err != nil {
+		return err
+	}
+	tree, err := spatial.Build(ctx, triangles)
+	if err == nil {
+		sh.tree.Store(tree)
+	}
+	return err
+}
+
+// gather fills dst with the mesh's triangles from a number on.
+func (sh *shape) gather(dst []math3d.Triangle, number int) {
+	for len(dst) > 0 {
+		primitive, first := sh.locate(number)
+		p := sh.mesh.Primitives[primitive]
+		count := min(p.Len()-first, len(dst))
+		for i := range count {
+			dst[i] = triangleOf(p.Positions, p.Corners(first+i))
+		}
+		dst, number = dst[count:], number+count
+	}
+}
+
+// locate finds the primitive that holds the mesh's triangle with a number.
+func (sh *shape) locate(number int) (primitive, triangle int) {
+	for span := len(sh.starts); span > 1; span -= span / 2 {
+		if sh.starts[primitive+span/2] <= number {
+			primitive += span / 2
+		}
+	}
+	return primitive, number - sh.starts[primitive]
+}

@@ -1,0 +1,84 @@
+package engine
+
+import (
+	"math"
+	"slices"
+
+	"github.com/facet/facet/math3d"
+	"github.com/facet/facet/spatial"
+)
+
+// ClosestPoint returns the point of the scene that is nearest to p, if there is one within the
+// given distance, which may be infinite.
+func (s *Scene) ClosestPoint(p math3d.Vec3, within float32, f Filter) (nearest Hit, found bool) {
+	if !p.IsFinite() {
+		return Hit{}, false
+	}
+	s.update()
+	// The boxes seem a little nearer than they are, so that rounding cannot decide a tie.
+	distance := func(b *math3d.Box) float32 { return b.ClosestPoint(p).Sub(p).Len() * (1 - 1.0/(1<<20)) }
+	within = min(within, math.MaxFloat32)
+	s.search(f, &within, distance, func(n *Node) {
+		c, ok := n.body.shape.octree().ClosestPoint(n.instance().WorldFromMesh, p, within, nil)
+		if ok && nearest.beatenBy(n, c.Distance) {
+			nearest, within = n.hit(c.Triangle, c.Distance, c.Point, c.Barycentric), c.Distance
+		}
+	})
+	return nearest, nearest.Node != nil
+}
+
+// InBox returns the nodes that have a triangle in or touching a box, in the order of their IDs.
+func (s *Scene) InBox(box math3d.Box, f Filter) []*Node { return s.overlap(spatial.Box(box), f) }
+
+// InSphere is [Scene.InBox] for a sphere.
+func (s *Scene) InSphere(sphere math3d.Sphere, f Filter) []*Node {
+	return s.overlap(spatial.Sphere(sphere), f)
+}
+
+// InFrustum is [Scene.InBox] for a frustum, such as [Camera.Frustum] gives for a rectangle.
+func (s *Scene) InFrustum(frustum math3d.Frustum, f Filter) []*Node {
+	return s.overlap(spatial.NewConvex(frustum[:]...), f)
+}
+
+func (s *Scene) overlap(shape spatial.Shape, f Filter) (nodes []*Node) {
+	s.update()
+	probe := &probe{shape: shape}
+	if f.Visible {
+		probe.sections = s.Sections
+	}
+	distance := func(b *math3d.Box) float32 {
+		if shape.OverlapsBox(*b) {
+			return 0
+		}
+		return infinity
+	}
+	s.search(f, new(float32), distance, func(n *Node) {
+		probe.found = false
+		if n.body.shape.octree().Overlap(nil, n.instance().WorldFromMesh, probe); probe.found {
+			nodes = append(nodes, n)
+		}
+	})
+	slices.SortFunc(nodes, byID)
+	return nodes
+}
+
+// A probe is a shape that ends an octree's search at the first triangle whose uncut part it touches.
+type probe struct {
+	shape          spatial.Shape
+	sections       []math3d.Plane
+	found          bool
+	polygon, spare []math3d.Vec3
+}
+
+func (p *probe) OverlapsBox(b math3d.Box) bool { return !p.found && p.shape.OverlapsBox(b) }
+
+func (p *probe) OverlapsTriangle(t math3d.Triangle) bool {
+	p.polygon = append(p.polygon[:0], t.A, t.B, t.C)
+	for _, section := range p.sections {
+		p.polygon, p.spare = section.ClipPolygon(p.spare[:0], p.polygon), p.polygon
+	}
+	for i := 2; i < len(p.polygon) && !p.found; i++ {
+		p.found = p.shape.OverlapsTriangle(math3d.Triangle{A: p.polygon[0], B: p.polygon[i-1], C: p.polygon[i]})
+	}
+	return false // nothing needs the list
+}
