@@ -1,0 +1,193 @@
+package raster
+
+import (
+	"math/bits"
+	"sync/atomic"
+
+	"github.com/facet/facet/internal/lanes"
+	"github.com/facet/facet/internal/parallel"
+	"github.com/facet/facet/math3d"
+)
+
+// Rows are an affine transform, by the rows of its matrix.
+type Rows struct{ X, Y, Z math3d.Vec4 }
+
+// Vector transforms a direction.
+func (m *Rows) Vector(v math3d.Vec3) math3d.Vec3 {
+	return math3d.Vec3{X: m.X.XYZ().Dot(v), Y: m.Y.XYZ().Dot(v), Z: m.Z.XYZ().Dot(v)}
+}
+
+// Point transforms a position.
+func (m *Rows) Point(p math3d.Vec3) math3d.Vec3 {
+	return m.Vector(p).Add(math3d.Vec3{X: m.X.W, Y: m.Y.W, Z: m.Z.W})
+}
+
+// A Draw is a geometry at a place in a picture.
+type Draw struct {
+	Geometry *Geometry
+	// FromMesh takes the vertices to picture space.
+	FromMesh Rows
+	// FirstID is the ID of the geometry's first triangle, and a multiple of Fanout above 0.
+	FirstID int32
+	// Facing is 1 to draw only triangles that are counter-clockwise in the picture, -1 for only the
+	// clockwise ones, and 0 for both.
+	Facing float32
+	// Edges is 0 to fill triangles, 1 to stroke lines or points, and 3 to stroke triangles.
+	Edges int
+	// Radius is half a stroke's width in pixels, at most [MaxRadius].
+	Radius float32
+	// DepthOffset pulls the draw toward the eye by a fraction of its distance.
+	DepthOffset float32
+	// Uncut exempts the draw from the view's sections.
+	Uncut bool
+	// Seen, if set, has a bit for each packet, by ID, that some tile has counted in [Tile].Drawn.
+	Seen []atomic.Uint32
+
+	// Footprint is set by [View.Locate].
+	Footprint Footprint
+
+	depthA, depthB float32
+}
+
+// MaxRadius keeps strokes inside the range of the integer edge functions.
+const MaxRadius = 64
+
+// maxLevels is the height of the tree over 2³¹ triangles.
+const maxLevels = 7
+
+// Locate completes d, and reports whether any of it may be in view.
+func (v *View) Locate(d *Draw) bool {
+	if len(d.Geometry.packets) == 0 {
+		return false
+	}
+	d.depthA, d.depthB = v.depthMapping(d.DepthOffset)
+	center := math3d.V2(float32(v.Width), float32(v.Height)).Scale(0.5)
+	var visible bool
+	d.Footprint, visible = v.footprint(d, d.Geometry.bounds, center, Offset{int32(v.Width - 1), int32(v.Height - 1)})
+	return visible
+}
+
+// FromMesh returns the transform from d's vertices to tile space.
+func (t *Tile) FromMesh(d *Draw) Rows {
+	w := d.FromMesh.Z.Scale(t.Perspective)
+	w.W += 1 - t.Perspective
+	return Rows{d.FromMesh.X.Sub(w.Scale(t.center.X)), d.FromMesh.Y.Sub(w.Scale(t.center.Y)), d.FromMesh.Z}
+}
+
+// Draw rasterizes d, and returns the blocks that it may have changed.
+func (t *Tile) Draw(d *Draw) Rect {
+	f := d.Footprint
+	x, y := int32(t.X), int32(t.Y)
+	f.Rect = Rect{max(f.Left-x, 0), max(f.Top-y, 0), min(f.Right-x, t.Last.X), min(f.Bottom-y, t.Last.Y)}
+	t.touched = NoRect()
+	if !f.Empty() && !hidden(t, &f) {
+		t.placed = *d
+		t.placed.FromMesh = t.FromMesh(d)
+		t.drawNode(len(d.Geometry.levels)-1, 0)
+	}
+	return t.touched
+}
+
+// drawNode draws the children of a node that are in the tile and not hidden, nearest first.
+func (t *Tile) drawNode(level, index int) {
+	g, boxes := t.placed.Geometry, &t.boxes[level]
+	first, count := index*Fanout, len(g.packets)
+	if level > 0 {
+		count = len(g.levels[level-1])
+		if parallel.Stopped(t.Stop) {
+			return
+		}
+	}
+	left := locateBoxes(boxes, t, &g.levels[level][index]) & (1<<min(count-first, Fanout) - 1)
+	for left != 0 {
+		k := nextVisible(t, boxes, &left, level > 0)
+		switch {
+		case k < 0:
+		case level > 0:
+			t.drawNode(level-1, first+k)
+		case t.drawPacket(first + k):
+			t.touched = t.touched.Union(boxes.at(k).blocks())
+		}
+	}
+}
+
+// drawPacket reports whether any of the packet's triangles reached the tile.
+func (t *Tile) drawPacket(index int) bool {
+	d := &t.placed
+	count := min(len(d.Geometry.Triangles)-index*Fanout, Fanout)
+	t.count(index, count)
+
+	verdict := project(t, &d.Geometry.packets[index], d.Geometry.Vertices)
+	present := uint32(1)<<count - 1
+	whole, cut := verdict&present, verdict>>Fanout&present
+	if d.Edges > 0 {
+		return t.stroke(whole, cut)
+	}
+	reached := whole != 0 && fill(t, &t.staged, whole)
+	for ; cut != 0; cut &= cut - 1 {
+		reached = t.fillClipped(bits.TrailingZeros32(cut)) || reached
+	}
+	return reached
+}
+
+func (t *Tile) count(packet, triangles int) {
+	if t.placed.Seen == nil {
+		return
+	}
+	n := int(t.placed.FirstID)/Fanout + packet
+	word, bit := &t.placed.Seen[n/32], uint32(1)<<(n%32)
+	if word.Load()&bit == 0 && word.Or(bit)&bit == 0 {
+		t.Drawn += triangles
+	}
+}
+
+// triangles holds a packet in tile space.
+type triangles struct {
+	x, y, z [3][Fanout]float32
+	id      [Fanout]int32
+}
+
+func (p *triangles) corner(k, i int) math3d.Vec3 {
+	return math3d.Vec3{X: p.x[k][i], Y: p.y[k][i], Z: p.z[k][i]}
+}
+
+func (p *triangles) setCorner(k, i int, v math3d.Vec3) {
+	p.x[k][i], p.y[k][i], p.z[k][i] = v.X, v.Y, v.Z
+}
+
+// project moves a packet to t.staged. The low half of its result has a bit for each triangle that
+// can be drawn as it is, and the high half one for each that must be clipped first.
+//
+//lanes:kernel project
+func projectLanes(t *Tile, p *packet, vertices []Vertex) uint32 {
+	d := &t.placed
+	var verdict uint32
+	for i := range lanes.Each(Fanout) {
+		a := d.FromMesh.Point(vertices[p.a[i]].Position)
+		b := d.FromMesh.Point(vertices[p.b[i]].Position)
+		c := d.FromMesh.Point(vertices[p.c[i]].Position)
+		t.staged.setCorner(0, i, a)
+		t.staged.setCorner(1, i, b)
+		t.staged.setCorner(2, i, c)
+		t.staged.id[i] = d.FirstID + p.triangle[i]
+
+		whole := t.inGuardBand(a) && t.inGuardBand(b) && t.inGuardBand(c)
+		gone := false
+		if !d.Uncut {
+			for s := range len(t.sections) {
+				plane := t.sections[s]
+				da, db, dc := side(plane, a), side(plane, b), side(plane, c)
+				whole = whole && da >= 0 && db >= 0 && dc >= 0
+				gone = gone || da < 0 && db < 0 && dc < 0
+			}
+		}
+		verdict |= lanes.Bits(whole) << lanes.First(i)
+		if !lanes.All(whole) {
+			cut := !whole && !gone && finite(a, b, c) && !t.misses(a, b, c)
+			verdict |= lanes.Bits(cut) << (lanes.First(i) + Fanout)
+		}
+	}
+	return verdict
+}
+
+func side(p math3d.Plane, v math3d.Vec3) float32 { return p.Normal.Dot(v) + p.D }

@@ -1,0 +1,116 @@
+package raster
+
+import "github.com/facet/facet/internal/lanes"
+
+// A fragment is the part of a pixel that one triangle covers. It is shaded once, however many
+// samples it has.
+type fragments struct {
+	// Spot holds the pixel's index and the centre of the covered samples; see [Unpack].
+	Spot []int32
+	ID   []int32
+	// Weight is the fragment's share of the pixel.
+	Weight []float32
+}
+
+// Fragments lists what a draw shows in a tile. Whole vectors of consecutive pixels come first,
+// because they are the cheapest to shade and to store.
+type Fragments struct {
+	fragments
+	// Len is the number of fragments. Repeats of the last one fill up the last vector.
+	Len int
+
+	whole int
+	loose fragments
+}
+
+// Unpack returns a spot's pixel, and its position relative to the tile's centre. The position is
+// inside the triangle, so attributes are never extrapolated.
+func Unpack(spot int32) (pixel int32, x, y float32) {
+	pixel = spot & 0xffff
+	column, row := Position(pixel)
+	const origin = (Size - 1) * 64
+	return pixel, float32(column<<7+spot<<8>>24-origin) * (1.0 / 128), float32(row<<7+spot>>24-origin) * (1.0 / 128)
+}
+
+// A Veil holds, for one sample of each pixel, the share of light that translucent surfaces pass.
+type Veil = [Pixels]float32
+
+// Collect lists the fragments of d among the given blocks of planes, whose samples are at offsets.
+// veils is empty, or has an entry for each plane.
+func (f *Fragments) Collect(d *Draw, blocks Rect, planes []Plane, offsets []Offset, veils []Veil) {
+	if size := Pixels*len(planes) + 2*lanes.Widest; len(f.ID) < size {
+		for _, list := range [...]*fragments{&f.fragments, &f.loose} {
+			*list = fragments{make([]int32, size), make([]int32, size), make([]float32, size)}
+		}
+	}
+	end := d.FirstID + int32(len(d.Geometry.Triangles))
+	loose := collect(f, &blocks, planes, offsets[:len(planes)], veils, d.FirstID, end)
+	copy(f.Spot[f.whole:], f.loose.Spot[:loose])
+	copy(f.ID[f.whole:], f.loose.ID[:loose])
+	copy(f.Weight[f.whole:], f.loose.Weight[:loose])
+	f.Len = f.whole + loose
+	for i := f.Len; i%lanes.Widest != 0; i++ {
+		f.Spot[i], f.ID[i] = f.Spot[i-1], f.ID[i-1]
+	}
+}
+
+// collect sets f.whole and returns the number of loose fragments.
+//
+//lanes:kernel collect
+func collectLanes(f *Fragments, blocks *Rect, planes []Plane, offsets []Offset, veils []Veil, first, end int32) int {
+	whole, loose := 0, 0
+	share := 1 / float32(len(planes))
+	width := int(blocks.Right-blocks.Left+1) * blockPixels
+	for row := blocks.Top; row <= blocks.Bottom; row++ {
+		start := int(row*Blocks+blocks.Left) * blockPixels
+		for i := range lanes.Each(width) {
+			pixel := start + i
+			// Each round takes every pixel's greatest ID below the last round's.
+			for limit, round := end, 0; round < len(planes); round++ {
+				id := int32(0)
+				for s := range len(planes) {
+					id = max(id, lanes.Select(planes[s].ID[pixel] < limit, planes[s].ID[pixel], 0))
+				}
+				limit = id
+				found := id >= first
+				if !lanes.Any(found) {
+					break
+				}
+				center, weight := coverage(planes, offsets, veils, pixel, id)
+				spot := center | int32(pixel)
+				if lanes.All(found) {
+					at := whole + (i - lanes.First(i))
+					f.Spot[at], f.ID[at], f.Weight[at] = spot, id, weight*share
+					whole += lanes.Greatest(i) - lanes.First(i) + 1
+				} else {
+					lanes.Append(f.loose.Spot, loose, spot, found)
+					lanes.Append(f.loose.ID, loose, id, found)
+					loose = lanes.Append(f.loose.Weight, loose, weight*share, found)
+				}
+			}
+		}
+	}
+	f.whole = whole
+	return loose
+}
+
+// coverage returns the centre of a pixel's samples that hold id, placed as in a spot, and the light
+// that reaches the eye from them.
+func coverage(planes []Plane, offsets []Offset, veils []Veil, pixel int, id int32) (center int32, weight float32) {
+	if len(planes) == 1 && len(veils) == 0 {
+		return offsets[0].X*8&255<<16 | offsets[0].Y*8<<24, 1
+	}
+	var count, x, y float32
+	for s := range len(planes) {
+		covered := lanes.Select(planes[s].ID[pixel] == id, float32(1), 0)
+		count += covered
+		x += float32(covered * float32(offsets[s].X))
+		y += float32(covered * float32(offsets[s].Y))
+		if len(veils) > 0 {
+			covered *= veils[s][pixel]
+		}
+		weight += float32(covered)
+	}
+	scale := 8 / lanes.Max(count, 1)
+	return lanes.Round(x*scale)&255<<16 | lanes.Round(y*scale)<<24, weight
+}

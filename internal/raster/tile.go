@@ -1,0 +1,164 @@
+package raster
+
+import (
+	"math"
+
+	"github.com/facet/facet/internal/lanes"
+	"github.com/facet/facet/math3d"
+)
+
+// A tile's pixels are stored in blocks of 4×4, one widest vector each, with the blocks row by row.
+const (
+	// Size is a tile's side in pixels.
+	Size = 64
+	// Blocks is a tile's side in blocks.
+	Blocks = Size / 4
+	// Pixels is the number of pixels in a tile.
+	Pixels = Size * Size
+
+	blockPixels = 16
+	subpixels   = 256 // vertices snap to this fraction of a pixel
+)
+
+// Index returns where a tile stores pixel (x, y).
+func Index(x, y int) int { return (y/4*Blocks+x/4)*blockPixels + y%4*4 + x%4 }
+
+// Position is the inverse of [Index].
+func Position(index int32) (x, y int32) {
+	block := index >> 4
+	return block&(Blocks-1)<<2 | index&3, int32(uint32(block)/Blocks)<<2 | index>>2&3
+}
+
+// A Plane holds one sample of each pixel of a tile.
+type Plane struct {
+	// Depth holds the bits of a positive float that grows toward the eye.
+	Depth [Pixels]int32
+	_     [5 * lanes.Widest]int32 // keeps a pixel's two entries out of one cache set
+	// ID is 0 where there is no surface.
+	ID [Pixels]int32
+}
+
+// An Offset is a sample's place relative to its pixel's centre, in sixteenths of a pixel.
+type Offset struct{ X, Y int32 }
+
+// patterns holds Vulkan's standard sample positions, in which no two share a row or a column.
+var patterns = map[int][]Offset{
+	1: {{0, 0}},
+	4: {{-2, -6}, {6, -2}, {-6, 2}, {2, 6}},
+	16: {
+		{1, 1}, {-1, -3}, {-3, 2}, {4, -1}, {-5, -2}, {2, 5}, {5, 3}, {3, -5},
+		{-2, 6}, {0, -7}, {-4, -6}, {-6, 4}, {-8, 0}, {7, -4}, {6, 7}, {-7, -8},
+	},
+}
+
+// Pattern returns the positions of 1, 4 or 16 samples, and nil for any other number.
+func Pattern(samples int) []Offset { return patterns[samples] }
+
+// A Rect is a range of pixels or blocks, with both ends included.
+type Rect struct{ Left, Top, Right, Bottom int32 }
+
+// Empty reports whether r holds nothing.
+func (r Rect) Empty() bool { return r.Left > r.Right || r.Top > r.Bottom }
+
+// NoRect returns an empty Rect that adds nothing to a union.
+func NoRect() Rect { return Rect{math.MaxInt32, math.MaxInt32, -1, -1} }
+
+// Union returns the smallest Rect that holds r and s.
+func (r Rect) Union(s Rect) Rect {
+	return Rect{min(r.Left, s.Left), min(r.Top, s.Top), max(r.Right, s.Right), max(r.Bottom, s.Bottom)}
+}
+
+// A View is what all tiles of a picture share.
+type View struct {
+	Width, Height int
+	// Perspective is 1 for a perspective view, and 0 for an orthographic one.
+	Perspective float32
+	Near, Far   float32
+	Samples     []Offset
+	// Sections cut away what is on their negative sides. They are in picture space, which is tile
+	// space about the picture's centre.
+	Sections []math3d.Plane
+}
+
+// w returns the divisor of X and Y at distance z.
+func (v *View) w(z float32) float32 { return float32(z*v.Perspective) + (1 - v.Perspective) }
+
+// depthMapping returns a and b such that (a*z + b) / w is the depth of distance z, pulled toward
+// the eye by offset. Depth is reversed, so that a float's precision is spread evenly.
+func (v *View) depthMapping(offset float32) (a, b float32) {
+	if v.Perspective != 0 {
+		return 0, v.Near / lanes.Max(1-offset, 1e-12)
+	}
+	a = -1 / (v.Far - v.Near)
+	return a, offset - float32(a*v.Far)
+}
+
+// Distance returns the distance along the view's direction at which a sample has the given depth.
+func (v *View) Distance(depth int32) float32 {
+	a, b := v.depthMapping(0)
+	if v.Perspective != 0 {
+		return b / math.Float32frombits(uint32(depth))
+	}
+	return (math.Float32frombits(uint32(depth)) - b) / a
+}
+
+// A Tile is a worker's place to rasterize one square of a picture after another.
+type Tile struct {
+	// Arrays come first, where they are aligned for vectors.
+	staged, widened triangles
+	setup           setup
+	boxes           [maxLevels]footprints
+
+	View
+	// X and Y are the picture's pixel at the tile's top left.
+	X, Y int
+	// Last is the last pixel of the tile that is inside the picture.
+	Last Offset
+	// Target receives what is drawn, a plane for each sample. If Front is set, only what lies behind
+	// it is drawn, which peels translucent surfaces a layer at a time.
+	Target, Front []Plane
+	// Stop ends drawing early when it closes.
+	Stop <-chan struct{}
+	// Drawn counts the triangles that this tile was the first to rasterize.
+	Drawn int
+
+	center   math3d.Vec2 // in picture space
+	sections []math3d.Plane
+	placed   Draw // the current draw, moved to tile space
+	touched  Rect
+	polygons [2][]math3d.Vec3
+}
+
+// Start moves the tile to pixel (x, y) of the view's picture.
+func (t *Tile) Start(v *View, x, y int) {
+	t.View, t.X, t.Y = *v, x, y
+	t.Last = Offset{int32(min(Size, v.Width-x) - 1), int32(min(Size, v.Height-y) - 1)}
+	t.center = math3d.V2(float32(2*x+Size-v.Width), float32(2*y+Size-v.Height)).Scale(0.5)
+	t.sections = t.sections[:0]
+	for _, p := range v.Sections {
+		shift := t.center.Dot(math3d.V2(p.Normal.X, p.Normal.Y))
+		p.Normal.Z += float32(shift * v.Perspective)
+		p.D += float32(shift * (1 - v.Perspective))
+		t.sections = append(t.sections, p)
+	}
+}
+
+// Clear empties planes, leaving the depth of the far plane.
+func (t *Tile) Clear(planes []Plane) {
+	a, b := t.depthMapping(0)
+	far := lanes.Max((float32(a*t.Far)+b)/t.w(t.Far), 0) // 0 for an infinite distance
+	if t.Perspective == 0 {
+		far = 0
+	}
+	fillPlanes(planes, int32(math.Float32bits(far)))
+}
+
+//lanes:kernel fillPlanes
+func fillPlanesLanes(planes []Plane, depth int32) {
+	for s := range len(planes) {
+		p := &planes[s]
+		for i := range lanes.Each(Pixels) {
+			p.Depth[i], p.ID[i] = depth, 0
+		}
+	}
+}

@@ -1,0 +1,68 @@
+// Package shade turns fragments into colors, a [Batch] at a time. Each stage is a kernel that reads
+// and writes the batch's arrays: interpolation, maps, light, and last the [Canvas].
+//
+// Directions are the world's, and positions are relative to the eye, which keeps their precision
+// far from the origin. The reflection model is that of the glTF 2.0 specification, appendix B.
+package shade
+
+import (
+	"github.com/facet/facet/internal/lanes"
+	"github.com/facet/facet/internal/texture"
+	"github.com/facet/facet/math3d"
+)
+
+type vec3 = math3d.Vec3
+
+// Vectors holds a vector or a color for each fragment of a batch.
+type Vectors [3]lanes.Floats
+
+// At returns fragment i's vector.
+func (v *Vectors) At(i int) vec3 { return vec3{X: v[0][i], Y: v[1][i], Z: v[2][i]} }
+
+// Set changes fragment i's vector.
+func (v *Vectors) Set(i int, to vec3) { v[0][i], v[1][i], v[2][i] = to.X, to.Y, to.Z }
+
+// A Batch is a few hundred fragments of one draw, on their way through the stages.
+type Batch struct {
+	// Coords are the two sets of texture coordinates.
+	Coords [2]texture.Coords
+	// Position is where the surface is, and View the unit vector from there to the eye.
+	Position, View Vectors
+	// Smooth is the interpolated normal, and Normal that after the normal map.
+	Smooth, Normal     Vectors
+	Tangent, Bitangent Vectors
+	// Slots hold the material's values.
+	Slots [SlotCount]lanes.Floats
+	// Light is what the surface sends to the eye.
+	Light Vectors
+
+	footprint texture.Footprint
+	moved     texture.Coords
+	unused    lanes.Floats
+
+	face       Vectors // the triangle's own normal
+	tint       [4]lanes.Floats
+	coatNormal Vectors
+	grain      Vectors // the direction of anisotropy
+	behind     Vectors // the light that a transmissive surface lets through
+	visibility lanes.Floats
+	corner     lanes.Floats
+	saved      Vectors
+	sums       [4]lanes.Ints
+
+	// Spot, ID and Weight are the fragments, as package raster lists them. There are Len of them,
+	// and repeats up to a whole vector.
+	Spot, ID []int32
+	Weight   []float32
+	Len      int
+}
+
+// Color returns the color in the three slots from first on.
+func (b *Batch) Color(first Slot, i int) vec3 {
+	return vec3{X: b.Slots[first][i], Y: b.Slots[first+1][i], Z: b.Slots[first+2][i]}
+}
+
+// SetColor changes the three slots from first on.
+func (b *Batch) SetColor(first Slot, i int, to vec3) {
+	b.Slots[first][i], b.Slots[first+1][i], b.Slots[first+2][i] = to.X, to.Y, to.Z
+}

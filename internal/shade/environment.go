@@ -1,0 +1,88 @@
+package shade
+
+import (
+	"math"
+
+	"github.com/facet/facet/internal/lanes"
+)
+
+// addEnvironment starts b.Light with the environment's light, by the split-sum approximation, and
+// the surface's own. If keyed, b.visibility holds the shadow of the environment's main light.
+//
+//lanes:kernel addEnvironment
+func addEnvironmentLanes(b *Batch, s *Scene, m *Material, keyed bool) {
+	env := s.Environment
+	for i := range lanes.Each(b.Len) {
+		normal, view := b.Normal.At(i), b.View.At(i)
+		roughness, nv := saturate(b.Slots[Roughness][i]), facing(normal, view)
+		reflected := mirror(view, normal)
+		if m.Has(Anisotropy) {
+			reflected = mirror(view, b.bentNormal(i, normal, view, roughness))
+		}
+		specular := env.Specular(s.upright(reflected), roughness)
+		diffuse := env.Diffuse(s.upright(normal))
+		dimming := float32(1)
+		if keyed {
+			dimming = 1 - float32(s.keyShare(normal, diffuse)*(1-b.visibility[i]))
+			// A sharp reflection holds the main light only where it points at it.
+			aim := square(square(saturate(reflected.Dot(s.Key.Toward))))
+			diffuse, specular = diffuse.Scale(dimming), specular.Scale(mix(1, dimming, mix(aim, 1, roughness)))
+		}
+		if m.Has(Transmission) {
+			diffuse = mixVectors(diffuse, b.behind.At(i), b.Slots[Transmission][i])
+		}
+
+		surface := b.surface(m, i)
+		scale, bias := env.BRDF(nv, roughness)
+		lost := 1/(scale+bias) - 1
+		metal := albedo(surface.base, 1, scale, bias, lost)
+		gloss := grey(albedo(grey(m.Reflectance), 1, scale, bias, lost).X)
+		if m.Has(Specular) {
+			gloss = albedo(surface.head, surface.grazing, scale, bias, lost)
+		}
+		light := specular.Mul(mixVectors(gloss, metal, surface.metallic)).
+			Add(diffuse.Mul(surface.base).Scale((1 - surface.metallic) * (1 - greatest(gloss))))
+
+		if m.Has(SheenColor) {
+			color, roughness := b.Color(SheenColor, i), saturate(b.Slots[SheenRoughness][i])
+			share := env.SheenAlbedo(nv, roughness)
+			sheen := env.Sheen(s.upright(mirror(view, normal)), roughness).Mul(color).Scale(share * dimming)
+			light = light.Scale(1 - float32(greatest(color)*share)).Add(sheen)
+		}
+		underCoat := float32(1)
+		if m.Has(Coat) {
+			share := b.coatShare(i, view)
+			coat := env.Specular(s.upright(mirror(view, b.coatNormal.At(i))), saturate(b.Slots[CoatRoughness][i]))
+			light, underCoat = mixVectors(light, coat, share), 1-share
+		}
+		if m.Has(Occlusion) {
+			light = light.Scale(b.Slots[Occlusion][i])
+		}
+		if m.Has(Emissive) {
+			light = light.Add(b.Color(Emissive, i).Scale(underCoat))
+		}
+		b.Light.Set(i, light)
+	}
+}
+
+// albedo returns the share of light that a rough surface reflects. Light that a single bounce
+// loses among the microfacets is given back in proportion to the reflectance (Turquin, "Practical
+// multiple scattering compensation for microfacet models"), so white metal stays white.
+func albedo(head vec3, grazing, scale, bias, lost float32) vec3 {
+	return head.Scale(scale).Add(grey(float32(bias * grazing))).Mul(head.Scale(lost).Add(grey(1)))
+}
+
+// bentNormal leans the normal so that one lookup stands for a stretched reflection, as
+// KHR_materials_anisotropy suggests.
+func (b *Batch) bentNormal(i int, normal, view vec3, roughness float32) vec3 {
+	across := normal.Cross(b.grain.At(i))
+	bent := across.Cross(view).Cross(across)
+	return unit(mixVectors(bent, normal, square(square(1-float32(b.Slots[Anisotropy][i]*(1-roughness))))))
+}
+
+// keyShare returns how much of a surface's diffuse light comes from the main light. Some always
+// stays, standing for what the scene itself bounces into a shadow.
+func (s *Scene) keyShare(normal, diffuse vec3) float32 {
+	direct := luminance(s.Key.Radiance) * lanes.Max(normal.Dot(s.Key.Toward), 0)
+	return lanes.Clamp(direct/(math.Pi*luminance(diffuse)), 0, 0.9)
+}

@@ -1,0 +1,191 @@
+package shade
+
+import (
+	"github.com/facet/facet/internal/lanes"
+	"github.com/facet/facet/internal/texture"
+	"github.com/facet/facet/math3d"
+)
+
+// A Slot is one number of a material that may vary over its surface.
+type Slot int
+
+// The slots. A color takes three.
+const (
+	BaseColor Slot = iota
+	_
+	_
+	Alpha
+	Roughness
+	Metallic
+	NormalX
+	NormalY
+	Occlusion
+	Emissive
+	_
+	_
+	SpecularColor
+	_
+	_
+	Specular
+	Coat
+	CoatRoughness
+	CoatNormalX
+	CoatNormalY
+	SheenColor
+	_
+	_
+	SheenRoughness
+	GrainX
+	GrainY
+	Anisotropy
+	Transmission
+	Thickness
+	// Spare is a color and an alpha for a custom shader's own textures.
+	Spare
+	_
+	_
+	_
+	SlotCount
+)
+
+// A Material is a list of steps that fill a batch's slots, and what the stages need besides.
+type Material struct {
+	Lookups []Lookup
+	Factors []Factor
+	// Uses has a bit for each slot that the steps fill. Stages skip what the others stand for.
+	Uses uint64
+
+	// Reflectance is that of the non-metal, head on.
+	Reflectance                  float32
+	IOR                          float32
+	NormalScale, CoatNormalScale float32
+	// GrainTurn is the cosine and sine of the rotation of anisotropy.
+	GrainTurn math3d.Vec2
+	// Absorption is the base-2 logarithm of the light that a unit of distance leaves.
+	Absorption vec3
+	// TangentUVs are the coordinates that tangents follow where a mesh has none.
+	TangentUVs UVs
+}
+
+// Has reports whether the material fills a slot.
+func (m *Material) Has(s Slot) bool { return m.Uses&(1<<s) != 0 }
+
+// UVs are a set of texture coordinates under an affine transform.
+type UVs struct {
+	Set          int
+	U, V, Offset math3d.Vec2 // U and V are the matrix's rows
+}
+
+// PlainUVs returns a set as it is.
+func PlainUVs(set int) UVs { return UVs{Set: set, U: math3d.Vec2{X: 1}, V: math3d.Vec2{Y: 1}} }
+
+func (t *UVs) vector(v math3d.Vec2) math3d.Vec2 { return math3d.Vec2{X: t.U.Dot(v), Y: t.V.Dot(v)} }
+
+// A Lookup samples a sheet into slots.
+type Lookup struct {
+	Sheet *texture.Sheet
+	UVs   UVs
+	Color Slot
+	// Data lists the slots for the sheet's first DataLen channels.
+	Data    [4]Slot
+	DataLen int
+}
+
+// A Factor turns a slot into Scale times its sampled value plus Bias. Without a Scale it needs no
+// sample.
+type Factor struct {
+	Slot        Slot
+	Scale, Bias float32
+}
+
+// Sample runs lookups. Those in a row with the same shape and coordinates share their addresses.
+func (b *Batch) Sample(lookups []Lookup) {
+	for k := range lookups {
+		l := &lookups[k]
+		if k == 0 || l.UVs != lookups[k-1].UVs || !l.Sheet.SameShape(lookups[k-1].Sheet) {
+			coords := &b.Coords[l.UVs.Set]
+			if l.UVs != PlainUVs(l.UVs.Set) {
+				moveCoords(&b.moved, coords, &l.UVs, b.Len)
+				coords = &b.moved
+			}
+			l.Sheet.Locate(&b.footprint, coords, b.Len)
+		}
+		data := [4]*lanes.Floats{&b.unused, &b.unused, &b.unused, &b.unused}
+		for i, slot := range l.Data[:l.DataLen] {
+			data[i] = &b.Slots[slot]
+		}
+		l.Sheet.Fetch(&b.footprint, (*[3]lanes.Floats)(b.Slots[l.Color:]), &data, b.Len)
+	}
+}
+
+//lanes:kernel moveCoords
+func moveCoordsLanes(dst, src *texture.Coords, t *UVs, n int) {
+	for i := range lanes.Each(n) {
+		at := t.vector(math3d.Vec2{X: src.U[i], Y: src.V[i]}).Add(t.Offset)
+		right := t.vector(math3d.Vec2{X: src.DuDx[i], Y: src.DvDx[i]})
+		down := t.vector(math3d.Vec2{X: src.DuDy[i], Y: src.DvDy[i]})
+		dst.U[i], dst.V[i] = at.X, at.Y
+		dst.DuDx[i], dst.DvDx[i], dst.DuDy[i], dst.DvDy[i] = right.X, right.Y, down.X, down.Y
+	}
+}
+
+// Surface fills the slots and the normals of an interpolated batch.
+func (b *Batch) Surface(m *Material, mesh *Mesh) {
+	b.Sample(m.Lookups)
+	applyFactors(b, m, len(mesh.Colors) > 0)
+	if mesh.Needs&NeedNormal != 0 {
+		bendNormals(b, m)
+	}
+}
+
+//lanes:kernel applyFactors
+func applyFactorsLanes(b *Batch, m *Material, tinted bool) {
+	for k := range len(m.Factors) {
+		f := m.Factors[k]
+		slot := &b.Slots[f.Slot]
+		if f.Scale == 0 {
+			for i := range lanes.Each(b.Len) {
+				slot[i] = f.Bias
+			}
+		} else {
+			for i := range lanes.Each(b.Len) {
+				slot[i] = mad(slot[i], f.Scale, f.Bias)
+			}
+		}
+	}
+	if tinted {
+		for i := range lanes.Each(b.Len) {
+			for k := range 4 {
+				b.Slots[BaseColor+Slot(k)][i] *= b.tint[k][i]
+			}
+		}
+	}
+}
+
+//lanes:kernel bendNormals
+func bendNormalsLanes(b *Batch, m *Material) {
+	for i := range lanes.Each(b.Len) {
+		normal := b.mappedNormal(i, m, NormalX, m.NormalScale)
+		b.Normal.Set(i, normal)
+		if m.Has(Coat) {
+			b.coatNormal.Set(i, b.mappedNormal(i, m, CoatNormalX, m.CoatNormalScale))
+		}
+		if m.Has(Anisotropy) {
+			d := math3d.Vec2{X: b.Slots[GrainX][i], Y: b.Slots[GrainY][i]}
+			along := d.Dot(math3d.Vec2{X: m.GrainTurn.X, Y: -m.GrainTurn.Y})
+			across := d.Dot(math3d.Vec2{X: m.GrainTurn.Y, Y: m.GrainTurn.X})
+			grain := b.Tangent.At(i).Scale(along).Add(b.Bitangent.At(i).Scale(across))
+			b.grain.Set(i, unit(grain.Sub(normal.Scale(normal.Dot(grain)))))
+		}
+	}
+}
+
+// mappedNormal applies the normal map in slots first and first+1, if the material has it.
+func (b *Batch) mappedNormal(i int, m *Material, first Slot, scale float32) vec3 {
+	if !m.Has(first) {
+		return b.Smooth.At(i)
+	}
+	x, y := b.Slots[first][i], b.Slots[first+1][i]
+	z := lanes.Sqrt(lanes.Max(1-square(x)-square(y), 1e-4))
+	return unit(b.Tangent.At(i).Scale(x * scale).Add(b.Bitangent.At(i).Scale(y * scale)).Add(b.Smooth.At(i).Scale(z)))
+}

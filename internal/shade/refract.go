@@ -1,0 +1,36 @@
+package shade
+
+import "github.com/facet/facet/internal/lanes"
+
+// blur returns how much a rough surface scatters the light that it lets through. At an index of
+// refraction of 1 it does not.
+func (m *Material) blur(roughness float32) float32 {
+	return float32(roughness * saturate(mad(m.IOR, 2, -2)))
+}
+
+// refract sets b.behind to the light that comes through each fragment: it follows the refracted
+// ray for the surface's thickness, and looks that place up in the picture of what is behind. Where
+// that picture is empty, the ray sees the environment.
+//
+//lanes:kernel refract
+func refractLanes(b *Batch, s *Scene, m *Material, mesh *Mesh) {
+	picture := s.Behind.levels[0]
+	width, height := float32(picture.width), float32(picture.height)
+	for i := range lanes.Each(b.Len) {
+		normal, view, thickness := b.Normal.At(i), b.View.At(i), b.Slots[Thickness][i]
+		ratio, cosine := 1/m.IOR, normal.Dot(view)
+		inside := lanes.Sqrt(saturate(1 - float32(square(ratio)*(1-square(cosine)))))
+		direction := normal.Scale(mad(ratio, cosine, -inside)).Sub(view.Scale(ratio))
+		path := direction.Mul(mesh.Scale).Scale(thickness)
+
+		p := s.PictureFromWorld.Point(b.Position.At(i).Add(path))
+		w := mix(1, p.Z, s.Perspective)
+		blur := m.blur(saturate(b.Slots[Roughness][i]))
+		seen := s.Behind.trilinear(p.X/(w*width)+0.5, p.Y/(w*height)+0.5, log2(width)*blur)
+		sky := s.Environment.Specular(s.upright(lanes.Select(thickness > 0, direction, view.Neg())), blur)
+
+		absorbed := m.Absorption.Scale(lanes.Sqrt(path.Dot(path)))
+		left := vec3{X: exp2(absorbed.X), Y: exp2(absorbed.Y), Z: exp2(absorbed.Z)}
+		b.behind.Set(i, seen.XYZ().Add(sky.Scale(saturate(1-seen.W))).Mul(left))
+	}
+}

@@ -1,0 +1,136 @@
+package shade
+
+import (
+	"github.com/facet/facet/internal/ibl"
+	"github.com/facet/facet/internal/lanes"
+	"github.com/facet/facet/internal/raster"
+	"github.com/facet/facet/math3d"
+)
+
+// A Scene is what all the batches of a picture share.
+type Scene struct {
+	// Perspective is 1 for a perspective view, and 0 for an orthographic one.
+	Perspective float32
+	// Backward is the unit vector against the view's direction.
+	Backward vec3
+	// PictureFromWorld takes positions to pixels from the picture's centre, as package raster does.
+	PictureFromWorld raster.Rows
+
+	Environment *ibl.Environment
+	// Upright turns directions into the environment's own, if Tilted.
+	Upright raster.Rows
+	Tilted  bool
+	Lights  []Light
+	// Key is the environment's main light if that casts shadows. It adds no light of its own.
+	Key Light
+
+	// Behind is the picture of all that is not transmissive, before tone mapping.
+	Behind Pyramid
+
+	Exposure float32
+	ToneMap  ToneMap
+}
+
+func (s *Scene) toEye(position vec3) vec3 {
+	if s.Perspective == 0 {
+		return s.Backward
+	}
+	return unit(position.Neg())
+}
+
+func (s *Scene) upright(direction vec3) vec3 {
+	if s.Tilted {
+		return s.Upright.Vector(direction)
+	}
+	return direction
+}
+
+// Illuminate sets b.Light to all that the batch's surfaces reflect, let through and give off.
+func (b *Batch) Illuminate(s *Scene, m *Material, mesh *Mesh, shadows bool) {
+	if m.Has(Transmission) {
+		refract(b, s, m, mesh)
+	}
+	keyed := shadows && s.Key.Shadow != nil
+	if keyed {
+		findShadow(b, &s.Key, s.Key.Shadow)
+	}
+	addEnvironment(b, s, m, keyed)
+	for i := range s.Lights {
+		light := &s.Lights[i]
+		shadowed := shadows && light.Shadow != nil
+		if shadowed {
+			findShadow(b, light, light.Shadow)
+		}
+		addLight(b, s, light, m, shadowed)
+	}
+}
+
+// IlluminateCorners lights the three corners of each fragment's triangle and blends between them.
+func (b *Batch) IlluminateCorners(s *Scene, m *Material, mesh *Mesh) {
+	clear(b.saved[:])
+	for mesh.Corner = 1; mesh.Corner <= 3; mesh.Corner++ {
+		Interpolate(b, mesh, s, m)
+		bendNormals(b, m)
+		b.Illuminate(s, m, mesh, true)
+		addCorner(b)
+	}
+	mesh.Corner, b.Light = 0, b.saved
+}
+
+//lanes:kernel addCorner
+func addCornerLanes(b *Batch) {
+	for i := range lanes.Each(b.Len) {
+		b.saved.Set(i, b.saved.At(i).Add(b.Light.At(i).Scale(b.corner[i])))
+	}
+}
+
+// ShowBaseColor sets b.Light to the base color.
+func (b *Batch) ShowBaseColor() { b.Light = Vectors(b.Slots[BaseColor:]) }
+
+// ShowNormals sets b.Light so that the picture's bytes are the normals' components.
+//
+//lanes:kernel ShowNormals
+func showNormalsLanes(b *Batch) {
+	for i := range lanes.Each(b.Len) {
+		n := b.Normal.At(i).Scale(0.5).Add(grey(0.5))
+		b.Light.Set(i, math3d.Vec3{X: decodeSRGB(n.X), Y: decodeSRGB(n.Y), Z: decodeSRGB(n.Z)})
+	}
+}
+
+// surface is a fragment's material in the terms of the reflection model.
+type surface struct {
+	base                vec3
+	metallic, roughness float32
+	// head and grazing are the non-metal's reflectances.
+	head    vec3
+	grazing float32
+}
+
+func (b *Batch) surface(m *Material, i int) surface {
+	s := surface{
+		base:      b.Color(BaseColor, i),
+		metallic:  saturate(b.Slots[Metallic][i]),
+		roughness: saturate(b.Slots[Roughness][i]),
+		head:      grey(m.Reflectance),
+		grazing:   1,
+	}
+	if m.Has(Specular) {
+		s.grazing = b.Slots[Specular][i]
+		s.head = clampVector(b.Color(SpecularColor, i).Scale(m.Reflectance), 0, 1).Scale(s.grazing)
+	}
+	return s
+}
+
+// schlick is the weight of the grazing reflectance in Schlick's approximation of Fresnel's term.
+func schlick(cosine float32) float32 {
+	x := 1 - cosine
+	return float32(square(square(x)) * x)
+}
+
+// facing returns the cosine between two unit vectors, kept off zero.
+func facing(a, b vec3) float32 { return lanes.Clamp(a.Dot(b), 1e-4, 1) }
+
+// coatShare returns how much of the light the clear coat reflects.
+func (b *Batch) coatShare(i int, view vec3) float32 {
+	return float32(b.Slots[Coat][i] * mix(0.04, 1, schlick(facing(b.coatNormal.At(i), view))))
+}
