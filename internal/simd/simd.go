@@ -1,6 +1,8 @@
 // Package simd chooses the instruction set that the kernels run on.
 package simd
 
+//go:generate go run -C ../lanegen .
+
 import (
 	"fmt"
 	"slices"
