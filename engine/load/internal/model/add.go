@@ -1,0 +1,115 @@
+package model
+
+import (
+	"github.com/facet/facet/engine/load/internal/source"
+	"github.com/facet/facet/math3d"
+)
+
+// A Face is a polygon, as indices for each of its corners. Only Positions is required.
+type Face struct {
+	Positions, Normals, UVs, Colors []uint32
+	// Group guides the making of normals. Faces are smooth toward those of the same group only; in
+	// group 0, only across shallow edges.
+	Group uint32
+}
+
+// UV returns texture coordinates that the file counts from the image's bottom left.
+func UV(u, v float64) math3d.Vec2 { return math3d.V2(float32(u), float32(1-v)) }
+
+// AddObject starts a named object, which becomes a node if it gets elements, and returns its number.
+func (m *Model) AddObject(name string) uint32 {
+	m.OK(m.source.Limits.CheckNodes(int64(len(m.objects))))
+	m.objects = Append(m, m.objects, source.Safe(name))
+	return uint32(len(m.objects) - 1)
+}
+
+// AddPosition adds a vertex. Detail that a float32 cannot hold is kept for [Model.Recenter].
+func (m *Model) AddPosition(x, y, z float64) {
+	p := math3d.V3(float32(x), float32(y), float32(z))
+	lost := math3d.V3(float32(x-float64(p.X)), float32(y-float64(p.Y)), float32(z-float64(p.Z)))
+	if lost != (math3d.Vec3{}) {
+		m.residuals = Append(m, Pad(m, m.residuals, len(m.Positions), math3d.Vec3{}), lost)
+	}
+	m.Positions = Append(m, m.Positions, p)
+}
+
+// Begin announces n triangles, lines or points of the current part, whose corners the caller then
+// appends to the list. It reports whether the limits allow them.
+func (m *Model) Begin(l *List, n int) bool {
+	if len(l.runs) == 0 || l.runs[len(l.runs)-1].Part != m.Part {
+		l.runs = Append(m, l.runs, run{m.Part, uint32(len(l.Corners))})
+	}
+	if m.elements += int64(n); m.elements > m.source.Limits.Triangles {
+		m.OK(m.source.Limits.CheckTriangles(m.elements))
+	}
+	return m.err == nil
+}
+
+// AddFace adds a polygon of n corners as n-2 triangles. Its positions need not be known yet.
+func (m *Model) AddFace(f *Face) {
+	if len(f.Positions) < 3 {
+		m.source.Warn("faces with fewer than three corners are left out")
+		return
+	}
+	l := &m.Faces
+	start := len(l.Corners)
+	if !m.Begin(l, len(f.Positions)-2) {
+		return
+	}
+	l.Corners = m.addFan(l.Corners, start, f.Positions)
+	if len(f.Normals) > 0 {
+		l.Normals.Index = m.addFan(l.Normals.Index, start, f.Normals)
+	}
+	if len(f.UVs) > 0 {
+		l.UVs.Index = m.addFan(l.UVs.Index, start, f.UVs)
+	}
+	if len(f.Colors) > 0 {
+		l.Colors.Index = m.addFan(l.Colors.Index, start, f.Colors)
+	}
+	if f.Group != 0 {
+		m.groups = Pad(m, Pad(m, m.groups, start/3, 0), len(l.Corners)/3, f.Group)
+	}
+	if len(f.Positions) > 3 {
+		m.polygons = Append(m, m.polygons, span{uint32(start), uint32(len(l.Corners))})
+	}
+}
+
+// addFan puts the triangles around a polygon's first corner at list[start:].
+func (m *Model) addFan(list []uint32, start int, polygon []uint32) []uint32 {
+	if n := 3 * (len(polygon) - 2); len(list) < start || cap(list) < start+n {
+		if list = Grow(m, Pad(m, list, start, None), n); m.err != nil {
+			return list
+		}
+	}
+	for i := 2; i < len(polygon); i++ {
+		list = append(list, polygon[0], polygon[i-1], polygon[i])
+	}
+	return list
+}
+
+// AddLine adds the segments between one position and the next.
+func (m *Model) AddLine(positions []uint32) {
+	for i := 1; i < len(positions) && m.Begin(&m.Lines, 1); i++ {
+		m.Lines.Corners = Append(m, Append(m, m.Lines.Corners, positions[i-1]), positions[i])
+	}
+}
+
+// AddPoints adds a point at each position.
+func (m *Model) AddPoints(positions []uint32) {
+	if len(positions) > 0 && m.Begin(&m.Points, len(positions)) {
+		m.Points.Corners = append(Grow(m, m.Points.Corners, len(positions)), positions...)
+	}
+}
+
+// PointsIfBare makes each position a point if the model has no elements.
+func (m *Model) PointsIfBare() {
+	if m.elements > 0 || len(m.Positions) == 0 || !m.Begin(&m.Points, len(m.Positions)) {
+		return
+	}
+	m.Points.Corners = zeros[uint32](m, len(m.Positions))
+	m.InBatches(len(m.Positions), func(start, end int) {
+		for i := start; i < end; i++ {
+			m.Points.Corners[i] = uint32(i)
+		}
+	})
+}

@@ -1,0 +1,76 @@
+package model
+
+import (
+	"math"
+	"sync"
+
+	"github.com/facet/facet/internal/fmath"
+	"github.com/facet/facet/render"
+)
+
+// White is the color that changes nothing.
+var White = render.Color{R: 1, G: 1, B: 1, A: 1}
+
+// NoColor stands for a vertex that has no color among others that do. It decodes to white.
+var NoColor = render.RGB(math.MaxFloat32, math.MaxFloat32, math.MaxFloat32)
+
+// curveSteps is a multiple of 255, so that 8-bit colors fall on the table's entries.
+const curveSteps = 255 * 8
+
+var curve = sync.OnceValue(func() *[curveSteps + 2]float32 {
+	var table [curveSteps + 2]float32
+	for i := range table {
+		v := float64(min(i, curveSteps)) / curveSteps
+		if table[i] = float32(v / 12.92); v > 0.04045 {
+			table[i] = float32(fmath.Pow((v+0.055)/1.055, 2.4))
+		}
+	}
+	return &table
+})
+
+// Unit clamps v to [0, 1]. NaN gives 0.
+func Unit(v float32) float32 {
+	if v > 0 {
+		return min(v, 1)
+	}
+	return 0
+}
+
+// Linear decodes an sRGB color whose red, green and blue run from 0 to full.
+func Linear(c render.Color, full float32) render.Color {
+	table := curve()
+	decode := func(v float32) float32 {
+		place := float32(Unit(v/full) * curveSteps)
+		i := int(place)
+		return table[i] + float32((table[i+1]-table[i])*(place-float32(i)))
+	}
+	return render.Color{R: decode(c.R), G: decode(c.G), B: decode(c.B), A: c.A}
+}
+
+// DecodeColors makes vertex or face colors linear. Scanners and editors all write sRGB. If full is
+// 0, the file does not say whether white is 1, 255 or 65535, and the brightest value decides.
+func (m *Model) DecodeColors(colors []render.Color, full float32) {
+	if full == 0 {
+		full = 1
+		m.InBatches(len(colors), func(start, end int) {
+			for _, c := range colors[start:end] {
+				switch v := max(c.R, c.G, c.B); {
+				case v > 256 && v <= 65535:
+					full = 65535
+				case v > 2 && v <= 256:
+					full = max(full, 255)
+				}
+			}
+		})
+	}
+	m.InBatches(len(colors), func(start, end int) {
+		for i := start; i < end; i++ {
+			colors[i] = Linear(colors[i], full)
+		}
+	})
+}
+
+// Material returns plain plastic. These formats promise no winding, so it has two sides.
+func Material(color render.Color) *render.Material {
+	return &render.Material{BaseColor: color, Roughness: 0.6, DoubleSided: true}
+}

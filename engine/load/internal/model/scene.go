@@ -1,0 +1,113 @@
+package model
+
+import (
+	"errors"
+	"path"
+	"strings"
+
+	"github.com/facet/facet/engine"
+	"github.com/facet/facet/math3d"
+	"github.com/facet/facet/render"
+)
+
+// bytesPerPrimitive is about what a primitive takes besides its vertices.
+const bytesPerPrimitive = 512
+
+// Gray is the color of what has none.
+var Gray = render.Color{R: 0.6, G: 0.6, B: 0.6, A: 1}
+
+// Name returns a file's name without its folder and extension.
+func Name(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
+
+// Scene uses up the model, whose corners must all be indices of its positions. Each object becomes
+// a node, with a primitive for each material and topology whose elements are in the order they were
+// added. A part whose material is nil or past the end of materials is gray, or its vertices' color.
+func (m *Model) Scene(materials []*render.Material) (*engine.Scene, error) {
+	if m.elements == 0 {
+		m.OK(errors.New("the file has no geometry"))
+	}
+	m.prepare()
+	x := indexer{Model: m, base: 1, latest: zeros[uint32](m, len(m.Positions))}
+	meshes := make([]render.Mesh, len(m.objects))
+	gray, white := Material(Gray), Material(White)
+	for topology, l := range m.lists() {
+		parts, spans := m.parts(l)
+		for _, part := range parts {
+			if !m.Reserve(bytesPerPrimitive) {
+				break
+			}
+			p := x.primitive(l, spans[part])
+			p.Topology, p.Material = render.Topology(topology), gray
+			if int(part.Material) < len(materials) && materials[part.Material] != nil {
+				p.Material = materials[part.Material]
+			} else if p.Colors != nil {
+				p.Material = white
+			}
+			meshes[part.Object].Primitives = append(meshes[part.Object].Primitives, p)
+		}
+	}
+	scene := engine.NewScene()
+	for i, name := range m.objects {
+		if len(meshes[i].Primitives) > 0 && m.OK(m.source.Err()) {
+			meshes[i].Name = name
+			node := engine.NewNode(name, &meshes[i])
+			node.SetPosition(m.origin)
+			scene.Add(node)
+		}
+	}
+	if m.err != nil {
+		return nil, m.err
+	}
+	return scene, nil
+}
+
+func (m *Model) lists() [3]*List {
+	return [...]*List{render.Triangles: &m.Faces, render.Lines: &m.Lines, render.Points: &m.Points}
+}
+
+// prepare brings the positions, triangles and normals into their final form.
+func (m *Model) prepare() {
+	m.Recenter()
+	finite := true
+	m.InBatches(len(m.Positions), func(start, end int) {
+		for _, p := range m.Positions[start:end] {
+			finite = finite && p.IsFinite()
+		}
+	})
+	if !finite {
+		m.source.Warn("some vertices are NaN or infinite, and what uses them is not drawn")
+	}
+	m.triangulate()
+	for _, l := range m.lists() {
+		if len(l.Corners) == 0 {
+			continue
+		}
+		m.normalize(l.Normals.Values)
+		switch {
+		case m.hasNormals(l):
+		case l == &m.Faces && !m.Flat:
+			m.completeNormals()
+		default:
+			l.Normals = Attribute[math3d.Vec3]{}
+		}
+	}
+}
+
+// parts returns a list's parts in the order they first appear, and the corners of each.
+func (m *Model) parts(l *List) ([]Part, map[Part][]span) {
+	var parts []Part
+	spans := map[Part][]span{}
+	m.InBatches(len(l.runs), func(start, end int) {
+		for i := start; i < end; i++ {
+			r, last := l.runs[i], uint32(len(l.Corners))
+			if i+1 < len(l.runs) {
+				last = l.runs[i+1].start
+			}
+			if spans[r.Part] == nil {
+				parts = append(parts, r.Part)
+			}
+			spans[r.Part] = append(spans[r.Part], span{r.start, last})
+		}
+	})
+	return parts, spans
+}

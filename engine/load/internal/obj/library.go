@@ -1,0 +1,170 @@
+package obj
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/facet/facet/engine/load/internal/model"
+	"github.com/facet/facet/engine/load/internal/scan"
+	"github.com/facet/facet/engine/load/internal/source"
+	"github.com/facet/facet/render"
+)
+
+// bytesPerMaterial is about what a material takes, from its description to its layers.
+const bytesPerMaterial = 2048
+
+var (
+	trailingComment = regexp.MustCompile(`\s#.*`)
+	// One name of several: in quotes, up to ".mtl" with spaces and all, or a word.
+	libraryName = regexp.MustCompile(`(?i)"[^"]*"|\S.{0,255}?\.mtl(\s|$)|\S+`)
+)
+
+// A library finds the materials that an OBJ file uses. It reads the MTL files last, because a file
+// may name them anywhere, and keeps only what is used.
+type library struct {
+	source *source.Source
+	model  *model.Model
+	file   string
+
+	lines   []string          // what follows each mtllib
+	names   []string          // of the materials in use, by number; the first is none
+	numbers map[string]uint32 // the reverse
+
+	read      map[string]bool
+	described map[string]*description // by every spelling that may match a name in use
+}
+
+func newLibrary(src *source.Source, m *model.Model, file string) *library {
+	return &library{
+		source: src, model: m, file: file, names: []string{""}, numbers: map[string]uint32{"": 0},
+		read: map[string]bool{}, described: map[string]*description{},
+	}
+}
+
+// mention notes an mtllib statement. Some exporters repeat it for each object.
+func (l *library) mention(line string) {
+	if len(l.lines) == 0 || l.lines[len(l.lines)-1] != line {
+		l.lines = model.Append(l.model, l.lines, line)
+	}
+}
+
+// use returns the number of the material with this name.
+func (l *library) use(name string) uint32 {
+	number, known := l.numbers[name]
+	if !known && l.model.Reserve(bytesPerMaterial) {
+		number = uint32(len(l.names))
+		l.names, l.numbers[name] = append(l.names, name), number
+	}
+	return number
+}
+
+// spellings returns a name as it is, and as it is matched when that fails.
+func spellings(name string) [2]string {
+	loose := trailingComment.ReplaceAllString(name, "")
+	return [2]string{name, "\n" + strings.ToLower(strings.Join(strings.Fields(strings.Trim(loose, `"`)), " "))}
+}
+
+// materials returns the materials by number, with nil for one that is not defined.
+func (l *library) materials() ([]*render.Material, error) {
+	for _, name := range l.names[1:] {
+		for _, spelling := range spellings(name) {
+			l.described[spelling] = nil
+		}
+		if err := l.source.Err(); err != nil {
+			return nil, err
+		}
+	}
+	complete, err := l.readAll()
+	if err != nil {
+		return nil, err
+	}
+	descriptions := make([]*description, len(l.names))
+	for i, name := range l.names[1:] {
+		keys := spellings(name)
+		d := cmp.Or(l.described[keys[0]], l.described[keys[1]])
+		if descriptions[i+1] = d; d != nil {
+			d.startImages(l.source)
+		} else if complete && name != "(null)" && !strings.EqualFold(name, "default") && name != "None" {
+			l.source.Warn("material %q is not defined", name)
+		}
+		if err := l.source.Err(); err != nil {
+			return nil, err
+		}
+	}
+	materials := make([]*render.Material, len(l.names))
+	textures := newTextures(l.model)
+	for i, d := range descriptions {
+		if d != nil && l.model.OK(l.source.Err()) {
+			materials[i] = d.material(textures)
+		}
+	}
+	return materials, l.model.Err()
+}
+
+// readAll reads the MTL files, and reports whether all were there.
+func (l *library) readAll() (complete bool, err error) {
+	complete = true
+	for _, line := range l.lines {
+		refs := []string{line}
+		if _, err := l.source.Find(l.file, line); err != nil {
+			refs = libraryName.FindAllString(trailingComment.ReplaceAllString(line, ""), -1)
+		}
+		for _, ref := range refs {
+			ref = strings.ReplaceAll(strings.Trim(ref, "\" \t"), `\ `, " ")
+			if err := l.readFile(ref); l.source.Fatal(err) {
+				return false, err
+			} else if err != nil {
+				l.source.Warn("material library %q is left out: %v", ref, err)
+				complete = false
+			}
+		}
+	}
+	if !complete {
+		// People rename a model and its library together, and the line inside stays as it was.
+		if err := l.readFile(model.Name(l.file) + ".mtl"); l.source.Fatal(err) {
+			return false, err
+		}
+	}
+	return complete, nil
+}
+
+func (l *library) readFile(ref string) error {
+	name, err := l.source.Find(l.file, ref)
+	if err != nil || l.read[name] {
+		return err
+	}
+	l.read[name] = true
+	f, err := l.source.Open(name)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+
+	s := scan.New(f)
+	s.Wavefront = true
+	blender := strings.Contains(string(s.Ahead(len("# Blender"))), "Blender")
+	var d *description // nil while the material is not in use
+	for ; s.Next(); s.SkipLine() {
+		keyword := string(s.Keyword())
+		if keyword == "newmtl" {
+			d = l.define(&description{name: s.Rest(), file: name, blender: blender})
+		} else if d != nil {
+			if err := d.set(keyword, s.Rest()); err != nil {
+				l.source.Warn("%s: line %d is ignored: %v", path.Base(name), s.Line(), err)
+			}
+		}
+	}
+	return s.Err()
+}
+
+// define returns d if it is the first material to match a name in use, or else nil.
+func (l *library) define(d *description) (wanted *description) {
+	for _, spelling := range spellings(d.name) {
+		if earlier, inUse := l.described[spelling]; inUse && earlier == nil {
+			l.described[spelling], wanted = d, d
+		}
+	}
+	return wanted
+}

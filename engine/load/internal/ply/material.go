@@ -1,0 +1,102 @@
+package ply
+
+import (
+	"github.com/facet/facet/engine/load/internal/model"
+	"github.com/facet/facet/engine/load/internal/source"
+	"github.com/facet/facet/render"
+)
+
+// colors collects the colors of one element's rows.
+type colors struct {
+	values []render.Color
+	full   float32 // the value of white, or 0 if the values must tell
+	varied bool
+	// The least and the greatest alpha.
+	clearest, densest float32
+}
+
+func rowColor(e *element, r *row) render.Color {
+	c := render.RGB(float32(r.numbers[red]), float32(r.numbers[green]), float32(r.numbers[blue]))
+	if k := e.kinds[alpha]; k.size > 0 {
+		c.A = float32(r.numbers[alpha])
+		if c.A > 255 {
+			c.A /= 65535
+		} else if c.A > 1 || !k.float {
+			c.A /= 255
+		}
+		c.A = model.Unit(c.A)
+	}
+	return c
+}
+
+func (c *colors) add(m *model.Model, e *element, r *row) {
+	color := rowColor(e, r)
+	if len(c.values) == 0 {
+		c.clearest = color.A
+		if e.kinds[red].size == 1 {
+			c.full = 255
+		}
+	}
+	c.values = model.Append(m, c.values, color)
+	c.varied = c.varied || color != c.values[0]
+	c.clearest, c.densest = min(c.clearest, color.A), max(c.densest, color.A)
+}
+
+// addOnce returns the index of the row's color, which is the last one's if they are equal.
+func (c *colors) addOnce(m *model.Model, e *element, r *row) uint32 {
+	if len(c.values) == 0 || c.values[len(c.values)-1] != rowColor(e, r) {
+		c.add(m, e, r)
+	}
+	return uint32(len(c.values) - 1)
+}
+
+// translucent reports whether alpha is in use. Writers that have none to give may leave it at 0.
+func (c *colors) translucent() bool { return c.densest > 0 && c.clearest < 1 }
+
+// paint gives a list its own colors or its vertices'. MeshLab writes both, whichever was painted,
+// so those that vary win. It returns the ones it chose.
+func (r *reader) paint(l *model.List, own *colors) *colors {
+	if len(own.values) > 0 && (own.varied || len(r.vertexColors.values) == 0) {
+		r.model.DecodeColors(own.values, own.full)
+		l.Colors.Values = own.values
+		return own
+	}
+	l.Colors = model.Attribute[render.Color]{Values: r.vertexColors.values}
+	return &r.vertexColors
+}
+
+// materials hands the rows' attributes to the model, and returns a material for each texture and
+// then one for what has none.
+func (r *reader) materials(images []*source.Image) []*render.Material {
+	m := r.model
+	m.DecodeColors(r.vertexColors.values, r.vertexColors.full)
+	m.Faces.Normals.Values, m.Points.Normals.Values = r.normals, r.normals
+	if m.Faces.UVs.Index == nil {
+		m.Faces.UVs.Values = r.uvs
+	}
+	m.Points.Colors.Values = r.vertexColors.values
+	faces, edges := r.paint(&m.Faces, &r.faceColors), r.paint(&m.Lines, &r.edgeColors)
+
+	var plain *render.Material
+	if faces.translucent() || edges.translucent() {
+		plain = model.Material(model.White)
+		plain.AlphaMode = render.Blend
+	}
+	var materials []*render.Material
+	textured := map[*source.Image]*render.Material{}
+	for _, pending := range images {
+		img, err := pending.Wait()
+		if !m.OK(err) || img == nil || len(m.Faces.UVs.Values) == 0 || len(m.Faces.Corners) == 0 {
+			materials = append(materials, plain)
+			continue
+		}
+		if textured[pending] == nil {
+			textured[pending] = model.Material(model.White)
+			textured[pending].BaseColorMap.Texture = &render.Texture{Image: img}
+		}
+		materials = append(materials, textured[pending])
+		// A scan's colors are the same paint as its texture, and would darken it twice.
+		m.Faces.Colors = model.Attribute[render.Color]{}
+	}
+	return append(materials, plain)
+}

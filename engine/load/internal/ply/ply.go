@@ -1,0 +1,229 @@
+// Package ply reads PLY files, as text and in both byte orders: faces, triangle strips, edges and
+// point clouds.
+package ply
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/facet/facet/engine"
+	"github.com/facet/facet/engine/load/internal/model"
+	"github.com/facet/facet/engine/load/internal/scan"
+	"github.com/facet/facet/engine/load/internal/source"
+	"github.com/facet/facet/math3d"
+)
+
+type reader struct {
+	*header
+	source *source.Source
+	text   *scan.Scanner
+	model  *model.Model
+	size   int64
+
+	vertices uint32 // as the header counts them, since faces may come first
+	row      row
+	face     model.Face
+
+	normals                              []math3d.Vec3
+	uvs                                  []math3d.Vec2
+	lastUVs                              []uint32 // for each vertex, the last of the UVs that faces gave it
+	vertexColors, faceColors, edgeColors colors
+}
+
+// Load reads a PLY file.
+func Load(src *source.Source, f *source.File) (*engine.Scene, error) {
+	r := &reader{source: src, text: scan.New(f), model: model.New(src, model.Name(f.Name)), size: f.Size}
+	var err error
+	if r.header, err = readHeader(r.text); err != nil {
+		return nil, err
+	}
+	elements, err := r.plan()
+	if err != nil {
+		return nil, err
+	}
+	var images []*source.Image
+	for _, ref := range r.textures {
+		images = append(images, src.ImageFile(f.Name, ref))
+	}
+	for _, e := range elements {
+		if err := r.readElement(e); err != nil {
+			return nil, err
+		}
+	}
+	if r.encoding == ascii && len(elements) == len(r.elements) && r.text.Next() {
+		src.Warn("what follows the header's count of rows, from line %d on, is ignored", r.text.Line())
+	}
+	r.model.PointsIfBare()
+	return r.model.Scene(r.materials(images))
+}
+
+// plan checks the header's claims, and returns the elements up to the last that is drawn.
+func (r *reader) plan() ([]*element, error) {
+	var vertex *element
+	var count int64
+	end := 0
+	for i, e := range r.elements {
+		switch {
+		case !e.drawn():
+			if e.name == "face" && e.count > 0 {
+				r.source.Warn("the faces have no list of vertex_indices, and are left out")
+			}
+			continue
+		case e.name != "vertex":
+			count += min(e.count, r.source.Limits.Triangles+1)
+		case vertex != nil:
+			return nil, errors.New("the header has two vertex elements")
+		default:
+			vertex = e
+		}
+		end = i + 1
+	}
+	if vertex == nil || !vertex.has(x, y) {
+		return nil, errors.New("the header has no vertex element with x and y")
+	}
+	r.vertices = uint32(vertex.count)
+	return r.elements[:end], cmp.Or(r.checkSize(r.size), r.source.Limits.CheckTriangles(cmp.Or(count, vertex.count)))
+}
+
+func (r *reader) ok() bool { return r.text.Err() == nil && r.model.Err() == nil }
+
+func (r *reader) fail(format string, args ...any) {
+	if r.encoding == ascii {
+		r.text.Fail(format, args...)
+	} else {
+		r.model.OK(fmt.Errorf(format, args...))
+	}
+}
+
+func (r *reader) readElement(e *element) error {
+	m := r.model
+	add := func(*element) {}
+	switch {
+	case len(e.properties) == 0:
+		return nil
+	case !e.drawn():
+	case e.name == "vertex":
+		add, m.Positions = r.addVertex, model.Grow(m, m.Positions, int(e.count))
+	case e.name == "face":
+		// A row of three corners takes four bytes or more.
+		add, m.Faces.Corners = r.addFace, model.Grow(m, m.Faces.Corners, int(min(3*e.count, r.size/4*3, 1<<31-1)))
+	case e.name == "tristrips":
+		add = r.addStrips
+	default:
+		add = r.addEdge
+	}
+	r.row = row{}
+	for i := range e.count {
+		if r.readRow(e); r.ok() {
+			add(e)
+		}
+		if !r.ok() {
+			err := cmp.Or(r.text.Err(), m.Err())
+			if errors.Is(err, io.ErrUnexpectedEOF) {
+				err = errors.New("the file is cut short, or the header's counts are wrong")
+			}
+			return fmt.Errorf("%.40s %d of %d: %w", source.Safe(e.name), i+1, e.count, err)
+		}
+	}
+	return nil
+}
+
+func (r *reader) addVertex(e *element) {
+	m, n := r.model, &r.row.numbers
+	m.AddPosition(n[x], n[y], n[z])
+	if e.has(nx, ny, nz) {
+		r.normals = model.Append(m, r.normals, math3d.V3(float32(n[nx]), float32(n[ny]), float32(n[nz])))
+	}
+	if e.has(u, v) {
+		r.uvs = model.Append(m, r.uvs, model.UV(n[u], n[v]))
+	}
+	if e.has(red, green, blue) {
+		r.vertexColors.add(m, e, &r.row)
+	}
+}
+
+// exist reports whether the indices are all of vertices, and fails if not.
+func (r *reader) exist(list []uint32) bool {
+	for _, i := range list {
+		if i >= r.vertices {
+			r.fail("there is no vertex %d: the file has %d, counted from 0", int32(i), r.vertices)
+			return false
+		}
+	}
+	return true
+}
+
+func (r *reader) addFace(e *element) {
+	m, f := r.model, &r.face
+	f.Positions, f.UVs, f.Colors = r.row.indices, f.UVs[:0], f.Colors[:0]
+	if !r.exist(f.Positions) {
+		return
+	}
+	if len(r.row.uvs) == 2*len(f.Positions) {
+		for i, position := range f.Positions {
+			f.UVs = append(f.UVs, r.cornerUV(position, model.UV(r.row.uvs[2*i], r.row.uvs[2*i+1])))
+		}
+	}
+	if e.has(red, green, blue) {
+		f.Colors = model.Pad(m, f.Colors, len(f.Positions), r.faceColors.addOnce(m, e, &r.row))
+	}
+	if e.has(textureNumber) {
+		m.Part.Material = min(index(r.row.numbers[textureNumber]), uint32(len(r.textures)))
+	}
+	m.AddFace(f)
+}
+
+// cornerUV returns the index of a UV that a face gives its corner. Faces repeat the UV of a vertex
+// that they share, and with the same index they go on sharing it.
+func (r *reader) cornerUV(position uint32, uv math3d.Vec2) uint32 {
+	m, values := r.model, &r.model.Faces.UVs.Values
+	if r.lastUVs = model.Pad(m, r.lastUVs, int(r.vertices), model.None); m.Err() != nil {
+		return model.None
+	}
+	if last := r.lastUVs[position]; last == model.None || (*values)[last] != uv {
+		r.lastUVs[position] = uint32(len(*values))
+		*values = model.Append(m, *values, uv)
+	}
+	return r.lastUVs[position]
+}
+
+// addStrips adds triangle strips, in which -1 starts anew. Triangles that repeat a vertex only link
+// one strip to the next, and are left out.
+func (r *reader) addStrips(*element) {
+	list, length := r.row.indices, 0
+	r.model.InBatches(len(list), func(start, end int) {
+		for i := start; i < end && r.ok(); i++ {
+			if length++; list[i] == model.None {
+				length = 0
+			}
+			if length < 3 || !r.exist(list[i-2:i+1]) {
+				continue
+			}
+			a, b, c := list[i-2], list[i-1], list[i]
+			if length%2 == 0 {
+				a, b = b, a
+			}
+			if a != b && b != c && c != a {
+				r.model.AddFace(&model.Face{Positions: []uint32{a, b, c}})
+			}
+		}
+	})
+}
+
+func (r *reader) addEdge(e *element) {
+	m, ends := r.model, r.row.indices
+	if !e.has(indices) {
+		ends = []uint32{index(r.row.numbers[vertex1]), index(r.row.numbers[vertex2])}
+	}
+	if !r.exist(ends) {
+		return
+	}
+	start := len(m.Lines.Corners)
+	m.AddLine(ends)
+	if e.has(red, green, blue) {
+		list := model.Pad(m, m.Lines.Colors.Index, start, model.None)
+		m.Lines.Colors.Index = model.Pad(m, list, len(m.Lines.Corners), r.edgeColors.addOnce(m, e, &r.row))
+	}
+}

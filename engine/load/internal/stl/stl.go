@@ -1,0 +1,51 @@
+// Package stl reads STL files, text and binary.
+package stl
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"io"
+	"regexp"
+
+	"github.com/facet/facet/engine"
+	"github.com/facet/facet/engine/load/internal/model"
+	"github.com/facet/facet/engine/load/internal/scan"
+	"github.com/facet/facet/engine/load/internal/source"
+	"github.com/facet/facet/render"
+)
+
+var facetStart = regexp.MustCompile(`(?i)facet\s+normal\s|outer\s+loop\s`)
+
+// Load reads an STL file. Its facets' normals are ignored, since they are often zero or stale and
+// can only be flat: equal vertices are joined, and normals made from the shape.
+func Load(src *source.Source, f *source.File) (*engine.Scene, error) {
+	r := bufio.NewReader(f)
+	head, err := r.Peek(r.Size())
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	m := model.New(src, model.Name(f.Name))
+	var material *render.Material
+	if isText(head, f.Size) {
+		err = readText(src, m, r)
+	} else {
+		material, err = readBinary(src, m, r, f.Size)
+	}
+	if err != nil {
+		return nil, err
+	}
+	// Triangles that hardly touch have nothing to be smooth with, and normals would double their size.
+	m.Flat = len(m.Positions) > len(m.Faces.Corners)/10*9+9
+	return m.Scene([]*render.Material{material})
+}
+
+// isText tells the two kinds apart by more than "solid", with which many binary files start too.
+func isText(head []byte, size int64) bool {
+	if len(head) >= headerSize && size == headerSize+facetSize*int64(binary.LittleEndian.Uint32(head[countAt:])) {
+		return false
+	}
+	text, _ := io.ReadAll(scan.Decode(bytes.NewReader(head))) // memory has no read errors
+	return facetStart.Match(text) || !bytes.ContainsFunc(text, func(r rune) bool { return r < '\t' })
+}
