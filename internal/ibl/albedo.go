@@ -79,11 +79,11 @@ func ggxTable() []ggxAlbedo {
 	return table
 }
 
-// integrateGGX fills a row from samples of the normals that the viewer sees (Dupuy and Benyoub,
+// integrateGGXLanes fills a row from samples of the normals that the viewer sees (Dupuy and Benyoub,
 // "Sampling Visible GGX Normals with Spherical Caps").
 //
-//lanes:kernel integrateGGXLanes
-func integrateGGX(r *ggxRow, alpha float32) {
+//lanes:kernel integrateGGX
+func integrateGGXLanes(r *ggxRow, alpha float32) {
 	alphaSquared := float32(alpha * alpha)
 	for i := range lanes.Each(albedoColumns) {
 		nDotV := r.nDotV[i]

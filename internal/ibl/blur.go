@@ -21,6 +21,7 @@ type tile struct {
 	x, y, z          [tileTexels]float32 // unit directions
 	red, green, blue [tileTexels]float32
 	lights           []light
+	shape            lobe
 }
 
 // blur fills every level but the mirror.
@@ -61,21 +62,21 @@ func (t *tile) aim(face, x, y, side int) view {
 
 // blur averages the sky over a level's lobe around each of the tile's directions.
 func (t *tile) blur(tree lightTree, v view, level int) {
-	var shape lobe
-	if level < firstSheenLevel {
+	t.shape = lobe{}
+	if level <= roughestLevel {
 		alpha := float32(level*level) / (roughestLevel * roughestLevel)
-		shape.alphaSquared, v.lobe = alpha*alpha, 2*alpha
+		t.shape.alphaSquared, v.lobe = alpha*alpha, 2*alpha
 	} else {
-		shape.squarings, v.lobe = 2*int32(levels-1-level), 1
+		t.shape.fullSheen, v.lobe = level == fullSheenLevel, 1
 	}
 	t.lights = tree.cut(t.lights[:0], &v)
-	convolve(t, t.lights, len(t.lights), shape.alphaSquared, shape.squarings)
+	convolve(t, t.lights, len(t.lights))
 }
 
 // A lobe is a GGX lobe, or a Charlie lobe if alphaSquared is 0.
 type lobe struct {
 	alphaSquared float32
-	squarings    int32 // the Charlie exponent, 1/roughness², is 2 to this power
+	fullSheen    bool // whether the Charlie roughness is 1 rather than 1/2
 }
 
 // weight returns, up to a constant factor, the distribution of the half vector times the cosine,
@@ -87,19 +88,18 @@ func (l lobe) weight(cos float32) float32 {
 		d := l.alphaSquared + float32(sinHalfSquared*(1-l.alphaSquared))
 		return cos / (d * d)
 	}
-	// The floor keeps high powers from becoming subnormal.
-	d := lanes.Max(lanes.Sqrt(2*sinHalfSquared), 0.06)
-	for i := int32(0); i < l.squarings; i++ {
-		d *= d
+	// Charlie is the sine of the half angle to the power of 1/roughness².
+	if l.fullSheen {
+		return cos * lanes.Sqrt(sinHalfSquared)
 	}
-	return cos * d
+	return cos * sinHalfSquared * sinHalfSquared
 }
 
-// convolve sets the tile's colours to the mean radiance of the first n lights under a lobe.
+// convolveLanes sets the tile's colours to the mean radiance of the first n lights under its lobe.
 //
-//lanes:kernel convolveLanes
-func convolve(t *tile, lights []light, n int, alphaSquared float32, squarings int32) {
-	shape := lobe{alphaSquared, squarings}
+//lanes:kernel convolve
+func convolveLanes(t *tile, lights []light, n int) {
+	shape := t.shape
 	for i := range lanes.Each(tileTexels) {
 		normal := math3d.Vec3{X: t.x[i], Y: t.y[i], Z: t.z[i]}
 		var power math3d.Vec3

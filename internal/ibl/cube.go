@@ -20,10 +20,10 @@ const (
 	firstRoughLevel = 3
 	roughSide       = mirrorSide >> firstRoughLevel
 
-	roughestLevel   = 8
-	firstSheenLevel = roughestLevel + 1
-	sheenLevels     = 3
-	levels          = firstSheenLevel + sheenLevels
+	roughestLevel  = 8
+	halfSheenLevel = 9 // for sheen roughness 1/2
+	fullSheenLevel = 10
+	levels         = 11
 
 	// cubeOrigin is place 0. The levels after firstRoughLevel reach below it.
 	cubeOrigin = ((levels-1-firstRoughLevel)*faces - 2) * roughSide * roughSide

@@ -103,11 +103,10 @@ func (e *Environment) Specular(r math3d.Vec3, roughness float32) math3d.Vec3 {
 // sheen roughness.
 func (e *Environment) Sheen(r math3d.Vec3, roughness float32) math3d.Vec3 {
 	at := locate(r)
-	// The three levels are for roughness 1/4, 1/2 and 1.
-	position := lanes.Clamp(lanes.Min(float32(4*roughness)-1, float32(2*roughness)), 0, sheenLevels-1)
-	step := lanes.Min(lanes.Floor(position), sheenLevels-2)
-	start := levelStart(firstSheenLevel + step)
-	return mix(e.sample(at, roughSide, start), e.sample(at, roughSide, start-faces), position-step)
+	// Below roughness 1/2 the lobe is a thin ring, which would draw circles around bright lights.
+	smoother := e.sample(at, roughSide, levelStart(halfSheenLevel))
+	rougher := e.sample(at, roughSide, levelStart(fullSheenLevel))
+	return mix(smoother, rougher, lanes.Clamp(float32(2*roughness)-1, 0, 1))
 }
 
 // Sky returns the radiance from direction d, as sharp as the source.

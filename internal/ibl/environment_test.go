@@ -29,7 +29,6 @@ func TestLobesMatchBruteForce(t *testing.T) {
 		{"specular", e.Specular, ggx, 0.5, 0.005, 0.03},
 		{"specular between levels", e.Specular, ggx, 0.55, 0.015, 0.05},
 		{"specular", e.Specular, ggx, 0.875, 0.006, 0.02},
-		{"sheen", e.Sheen, charlie, 0.25, 0.03, 0.08},
 		{"sheen", e.Sheen, charlie, 0.5, 0.01, 0.03},
 		{"sheen", e.Sheen, charlie, 1, 0.01, 0.04},
 	} {
@@ -92,7 +91,7 @@ func TestTinySun(t *testing.T) {
 		p.rgb[3*i+1] += float32(10 / p.areas[pixel[1]]) // an irradiance of 10, in green
 		e := p.environment(t)
 
-		if k := e.Key; k.Direction.Dot(sun) < 0.9999 || math.Abs(float64(k.Irradiance.Y)-10) > 0.2 || k.AngularRadius > 0.02 {
+		if k := e.Key; k.Direction.Dot(sun) < 0.9999 || math.Abs(float64(k.Irradiance.Y)-10) > 0.2 || k.AngularRadius > 0.04 {
 			t.Errorf("sun at %v: key is %+v", sun, k)
 		}
 		for level := range roughestLevel + 1 {
@@ -120,6 +119,14 @@ func TestTinySun(t *testing.T) {
 		if testing.Short() {
 			break
 		}
+	}
+}
+
+func TestKeyIsAsWideAsTheLamp(t *testing.T) {
+	lamp := math3d.V3(0.6, 0.64, 0.48)
+	want := math.Acos(0.97)
+	if k := room().environment(t).Key; k.Direction.Dot(lamp) < 0.999 || math.Abs(float64(k.AngularRadius)/want-1) > 0.15 {
+		t.Errorf("key is %+v, want a radius of %.3f toward %v", k, want, lamp)
 	}
 }
 

@@ -2,13 +2,11 @@
 
 package ibl
 
-// convolveLanes runs a kernel.
-func convolveLanes(t *tile, lights []light, n int, alphaSquared float32, squarings int32) {
-	convolve(t, lights, n, alphaSquared, squarings)
-}
+// convolve runs a kernel.
+func convolve(t *tile, lights []light, n int) { convolveLanes(t, lights, n) }
 
-// integrateGGXLanes runs a kernel.
-func integrateGGXLanes(r *ggxRow, alpha float32) { integrateGGX(r, alpha) }
+// integrateGGX runs a kernel.
+func integrateGGX(r *ggxRow, alpha float32) { integrateGGXLanes(r, alpha) }
 
-// paintStudioRowLanes runs a kernel.
-func paintStudioRowLanes(s *studio, r *studioRow) { paintStudioRow(s, r) }
+// paintStudioRow runs a kernel.
+func paintStudioRow(s *studio, r *studioRow) { paintStudioRowLanes(s, r) }

@@ -17,10 +17,7 @@ type Key struct {
 
 // findKey gathers what is brighter than average within 30° of the brightest direction.
 func (e *Environment) findKey(tree lightTree) Key {
-	const (
-		cos30     = 0.8660254
-		sunRadius = 0.0047
-	)
+	const cos30 = 0.8660254
 	var sky, key light
 	for _, l := range tree[topLayer] {
 		sky.merge(&l.cell, l.direction)
@@ -42,13 +39,14 @@ func (e *Environment) findKey(tree lightTree) Key {
 	key.finish()
 
 	var irradiance math3d.Vec3
-	var distance float32
+	var concentration float32
 	for _, l := range parts {
 		irradiance = irradiance.Add(l.power.Scale(l.direction.Dot(key.direction)))
-		distance += float32(l.direction.Sub(key.direction).Len() * brightness(l.power))
+		share := brightness(l.power) / brightness(key.power)
+		concentration += share * share / l.area
 	}
-	// The points of a disc are two thirds of its radius from its center, on average.
-	return Key{key.direction, irradiance, lanes.Max(1.5*distance/brightness(key.power), sunRadius)}
+	// An even disc's concentration is one over its area, and a dim halo hardly changes it.
+	return Key{key.direction, irradiance, lanes.Sqrt(1 / (math.Pi * concentration))}
 }
 
 // peak returns the direction in which a half-rough mirror is brightest. It favours light from

@@ -16,10 +16,10 @@ var sharedStudio = sync.OnceValue(newStudio)
 
 func newStudio() *Environment {
 	s := studio{boxes: [...]softBox{
-		newSoftBox(math3d.V3(-0.5, 0.72, 0.55), 0.36, 0.28, 13), // key
-		newSoftBox(math3d.V3(0.85, 0.2, 0.5), 0.26, 0.42, 3),    // fill
-		newSoftBox(math3d.V3(0.45, 0.55, -0.75), 0.5, 0.16, 5),  // rim
-		newSoftBox(math3d.V3(-0.85, 0.15, -0.5), 0.14, 0.45, 4), // strip
+		newSoftBox(math3d.V3(-0.5, 0.72, 0.55), 0.36, 0.28, 11.5), // key
+		newSoftBox(math3d.V3(0.85, 0.2, 0.5), 0.26, 0.42, 3),      // fill
+		newSoftBox(math3d.V3(0.45, 0.55, -0.75), 0.5, 0.16, 5),    // rim
+		newSoftBox(math3d.V3(-0.85, 0.15, -0.5), 0.14, 0.45, 4),   // strip
 	}}
 	e := new(Environment)
 	_ = e.prepare(context.Background(), softDepth, s.paint) // only the context could stop it
@@ -66,20 +66,27 @@ func (s *studio) paint(face int, cells *faceCells) {
 	}
 }
 
-//lanes:kernel paintStudioRowLanes
-func paintStudioRow(s *studio, r *studioRow) {
+//lanes:kernel paintStudioRow
+func paintStudioRowLanes(s *studio, r *studioRow) {
 	const cellArea = 4.0 / ((mirrorSide - 1) * (mirrorSide - 1))
 	for x := range lanes.Each(mirrorSide) {
 		p := r.first.Add(r.step.Scale(float32(x)))
 		nearness := 1 / lanes.Sqrt(p.Dot(p))
 		d := p.Scale(nearness)
-		// A darker floor under walls that brighten upward gives metal a horizon to show its form.
-		radiance := 0.3 + float32(0.2*smoothStep(-0.25, 0.05, d.Y)) + float32(0.2*smoothStep(0, 1, d.Y))
+		radiance := roomGlow(d)
 		for k := range 4 {
 			radiance += s.boxes[k].glow(d)
 		}
 		r.radiance[x], r.area[x] = radiance, cellArea*nearness*nearness*nearness
 	}
+}
+
+// roomGlow returns the radiance of the walls and the floor. It varies everywhere, so that even flat
+// metal shows its form.
+func roomGlow(d math3d.Vec3) float32 {
+	floor := 0.22 + float32(0.3*smoothStep(0, -1, d.Y))
+	wall := 0.4 + float32(0.3*smoothStep(0, 1, d.Y)) + float32(0.25*d.X*d.X)
+	return lerp(floor, wall, smoothStep(-0.25, 0.05, d.Y))
 }
 
 // glow returns the box's radiance from the unit direction d. It fades toward rounded edges.
