@@ -51,7 +51,7 @@ func Line2Through(p0, p1 Vec2) Line2 { return Line2{p0, p1.Sub(p0)} }
 func (l Line2) At(t float32) Vec2 { return l.Origin.Add(l.Direction.Scale(t)) }
 
 // Intersect returns where l and m cross, with the point's parameter on each. These are zero if
-// the lines are [Parallel] or [Coincident]. A line with no direction is parallel to every other.
+// the lines are [Parallel] or [Coincident]. A line with no direction crosses no other.
 func (l Line2) Intersect(m Line2) (point Vec2, tl, tm float32, meeting Meeting) {
 	p, v := l.Origin.inSpace().wide(), l.Direction.inSpace().wide()
 	q, w := m.Origin.inSpace().wide(), m.Direction.inSpace().wide()
@@ -120,7 +120,7 @@ func (r Ray) Transform(m Mat4) Ray { return Ray{m.Point(r.Origin), m.Vector(r.Di
 // IntersectPlane returns the t at which r crosses p, and whether it does.
 func (r Ray) IntersectPlane(p Plane) (t float32, ok bool) {
 	_, t, meeting := p.IntersectLine(Line3(r))
-	if meeting == Parallel || meeting == Coincident || t < 0 {
+	if meeting == Parallel || meeting == Coincident || !(t >= 0) {
 		return 0, false
 	}
 	return t, true
