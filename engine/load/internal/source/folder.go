@@ -127,5 +127,5 @@ func fold(name string) string { return strings.ToLower(norm.NFC.String(name)) }
 // hostFS is all of this computer's files, by relative or absolute path.
 type hostFS struct{}
 
-func (hostFS) Open(name string) (fs.File, error)     { return os.Open(name) } //nolint:gosec // The path is trusted.
+func (hostFS) Open(name string) (fs.File, error)     { return os.Open(name) }
 func (hostFS) Stat(name string) (fs.FileInfo, error) { return os.Stat(name) }

@@ -87,7 +87,7 @@ func (img *Image) Wait() (image.Image, error) {
 		return nil, fmt.Errorf("texture %q: %w", img.name, img.err)
 	}
 	img.source.Warn("texture %q is left out: %v", img.name, img.err)
-	return nil, nil //nolint:nilnil // Going on without the image is the point.
+	return nil, nil
 }
 
 // A memoryFile reads bytes as a [File] would, so that a decoder stops with the context.

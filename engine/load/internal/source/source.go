@@ -35,7 +35,7 @@ type Source struct {
 	// Limits has its defaults filled in.
 	Limits Limits
 
-	ctx    context.Context //nolint:containedctx // A Source lives for one call, and Read has no context.
+	ctx    context.Context
 	cancel context.CancelFunc
 	folder folder
 

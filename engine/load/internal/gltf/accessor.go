@@ -1,0 +1,241 @@
+package gltf
+
+import (
+	"cmp"
+	"encoding/binary"
+	"fmt"
+	"math"
+	"unsafe"
+
+	"github.com/qmuntal/gltf"
+)
+
+// A component is the type of an accessor's numbers.
+type component int
+
+const (
+	int8s    component = 5120
+	uint8s   component = 5121
+	int16s   component = 5122
+	uint16s  component = 5123
+	uint32s  component = 5125
+	float32s component = 5126
+)
+
+// size returns a number's bytes, or 0 if the type is unknown.
+func (c component) size() int {
+	switch c {
+	case int8s, uint8s:
+		return 1
+	case int16s, uint16s:
+		return 2
+	case uint32s, float32s:
+		return 4
+	}
+	return 0
+}
+
+func (c component) unsigned() bool { return c == uint8s || c == uint16s || c == uint32s }
+
+// A shape is what a user of an accessor needs its elements to be.
+type shape struct {
+	kind gltf.AccessorType
+	// fraction reads integers as normalized even where the file forgets to say so.
+	fraction bool
+	// color also takes three numbers for a VEC4, whose fourth is then 1.
+	color bool
+}
+
+// A use is an accessor in a shape.
+type use struct {
+	accessor int
+	shape
+}
+
+// A run is elements in a buffer, known to lie inside it.
+type run struct {
+	data      []byte
+	stride    int
+	component component
+}
+
+// run checks that count elements of n numbers are present in a buffer view.
+func (l *loader) run(viewIndex, offset, count, n int, c component) (run, error) {
+	v, err := l.view(viewIndex)
+	if err != nil {
+		return run{}, err
+	}
+	size := n * c.size()
+	stride := cmp.Or(v.stride, size)
+	if stride < size {
+		return run{}, fmt.Errorf("the stride of buffer view %d is %d, less than an element's %d bytes", viewIndex, stride, size)
+	}
+	// The last element needs its own bytes only, not a whole stride.
+	room := len(v.data) - offset
+	if offset < 0 || room < 0 || count > 0 && (room < size || count-1 > (room-size)/stride) {
+		return run{}, fmt.Errorf("%d elements at offset %d do not fit in buffer view %d, which has %d bytes",
+			count, offset, viewIndex, len(v.data))
+	}
+	return run{v.data[offset:], stride, c}, nil
+}
+
+// integer returns number k of element i of a run of unsigned integers.
+func (r *run) integer(i, k int) uint32 {
+	switch at := i * r.stride; r.component {
+	case uint8s:
+		return uint32(r.data[at+k])
+	case uint16s:
+		return uint32(binary.LittleEndian.Uint16(r.data[at+2*k:]))
+	default:
+		return binary.LittleEndian.Uint32(r.data[at+4*k:])
+	}
+}
+
+// floats reads element i into dst.
+func (r *run) floats(dst []float32, i int, normalized bool) {
+	src := r.data[i*r.stride:]
+	if r.component == float32s {
+		for k := range dst {
+			dst[k] = math.Float32frombits(binary.LittleEndian.Uint32(src[4*k:]))
+		}
+		return
+	}
+	for k := range dst {
+		var v, one float32
+		switch r.component {
+		case int8s:
+			v, one = float32(int8(src[k])), math.MaxInt8
+		case int16s:
+			v, one = float32(int16(binary.LittleEndian.Uint16(src[2*k:]))), math.MaxInt16
+		default:
+			v, one = float32(r.integer(i, k)), float32(uint64(1)<<(8*r.component.size())-1)
+		}
+		if normalized {
+			v = max(v/one, -1)
+		}
+		dst[k] = v
+	}
+}
+
+// accessor returns accessor i, with a count that is safe to compute with.
+func (l *loader) accessor(i int) (*accessor, error) {
+	a, err := at(l.doc.Accessors, i, "accessor")
+	if err == nil && (a.Count < 0 || int64(a.Count) > math.MaxUint32) {
+		err = fmt.Errorf("accessor %d cannot have %d elements", i, a.Count)
+	}
+	return a, err
+}
+
+// floats returns an accessor's numbers. All who ask for them share them.
+func (l *loader) floats(i int, s shape) ([]float32, error) {
+	return l.decodedFloats.get(use{i, s}, func(use) ([]float32, error) {
+		a, err := l.accessor(i)
+		if err != nil {
+			return nil, err
+		}
+		normalized := a.Normalized || s.fraction
+		out, err := decode(l, a, s, func(r *run, dst []float32, e int) { r.floats(dst, e, normalized) })
+		if s.color && a.Type == gltf.AccessorVec3 {
+			for k := 3; k < len(out); k += 4 {
+				out[k] = 1
+			}
+		}
+		return out, within("accessor", i, err)
+	})
+}
+
+// integers is like floats, for indices and joints.
+func (l *loader) integers(i int, s shape) ([]uint32, error) {
+	return l.decodedIntegers.get(use{i, s}, func(use) ([]uint32, error) {
+		a, err := l.accessor(i)
+		if err != nil {
+			return nil, err
+		}
+		if !a.ComponentType.unsigned() {
+			return nil, fmt.Errorf("accessor %d has component type %d, where unsigned integers are needed", i, a.ComponentType)
+		}
+		out, err := decode(l, a, s, func(r *run, dst []uint32, e int) {
+			for k := range dst {
+				dst[k] = r.integer(e, k)
+			}
+		})
+		return out, within("accessor", i, err)
+	})
+}
+
+// vectors returns an accessor's elements as T, which must be made of just the shape's float32s.
+func vectors[T any](l *loader, i int, s shape) ([]T, error) {
+	numbers, err := l.floats(i, s)
+	return regroup[T](numbers), err
+}
+
+// regroup views numbers as values that are made of them, without a copy.
+func regroup[T any, N float32 | uint32](numbers []N) []T {
+	n := len(numbers) * 4 / int(unsafe.Sizeof(*new(T)))
+	if n == 0 {
+		return nil
+	}
+	return unsafe.Slice((*T)(unsafe.Pointer(&numbers[0])), n)
+}
+
+// decode checks an accessor against the bytes present, then reads each element with read: first
+// those of its buffer view, or zeros if it has none, and then the sparse ones over them.
+func decode[T any](l *loader, a *accessor, s shape, read func(r *run, dst []T, i int)) ([]T, error) {
+	if a.Type != s.kind && (!s.color || a.Type != gltf.AccessorVec3) {
+		return nil, fmt.Errorf("it is a %v, where a %v is needed", a.Type, s.kind)
+	}
+	if a.ComponentType.size() == 0 {
+		return nil, fmt.Errorf("unknown component type %d", a.ComponentType)
+	}
+	n, width := a.Type.Components(), s.kind.Components()
+	var dense run
+	var err error
+	if a.BufferView != nil {
+		if dense, err = l.run(*a.BufferView, a.ByteOffset, a.Count, n, a.ComponentType); err != nil {
+			return nil, err
+		}
+	}
+	places, values, err := l.sparse(a)
+	if err != nil {
+		return nil, fmt.Errorf("sparse: %w", err)
+	}
+	if err := l.charge(int64(a.Count) * int64(width) * 4); err != nil {
+		return nil, err
+	}
+	out := make([]T, a.Count*width)
+	for i := 0; a.BufferView != nil && i < a.Count; i++ {
+		if err := l.poll(i); err != nil {
+			return nil, err
+		}
+		read(&dense, out[i*width:][:n], i)
+	}
+	for i := 0; a.Sparse != nil && i < a.Sparse.Count; i++ {
+		if err := l.poll(i); err != nil {
+			return nil, err
+		}
+		place := places.integer(i, 0)
+		if int64(place) >= int64(a.Count) {
+			return nil, fmt.Errorf("sparse index %d is past its %d elements", place, a.Count)
+		}
+		read(&values, out[int(place)*width:][:n], i)
+	}
+	return out, nil
+}
+
+// sparse returns where an accessor's sparse elements go, and their values.
+func (l *loader) sparse(a *accessor) (places, values run, err error) {
+	s := a.Sparse
+	switch {
+	case s == nil:
+		return run{}, run{}, nil
+	case s.Count < 0 || s.Count > a.Count:
+		return run{}, run{}, fmt.Errorf("%d elements of %d cannot be replaced", s.Count, a.Count)
+	case !s.Indices.ComponentType.unsigned():
+		return run{}, run{}, fmt.Errorf("indices cannot have component type %d", s.Indices.ComponentType)
+	}
+	if places, err = l.run(s.Indices.BufferView, s.Indices.ByteOffset, s.Count, 1, s.Indices.ComponentType); err != nil {
+		return run{}, run{}, err
+	}
+	values, err = l.run(s.Values.BufferView, s.Values.ByteOffset, s.Count, a.Type.Components(), a.ComponentType)
+	return places, values, err
+}

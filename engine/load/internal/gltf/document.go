@@ -1,0 +1,137 @@
+package gltf
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/qmuntal/gltf"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// A document is the gltf package's, but for the enumerations in which that package reads an unknown
+// value as a valid one.
+type document struct {
+	gltf.Document
+	Accessors  []*accessor  `json:"accessors"`
+	Meshes     []*mesh      `json:"meshes"`
+	Animations []*animation `json:"animations"`
+}
+
+type accessor struct {
+	gltf.Accessor
+	ComponentType component `json:"componentType"`
+	Sparse        *struct {
+		gltf.Sparse
+		Indices struct {
+			gltf.SparseIndices
+			ComponentType component `json:"componentType"`
+		} `json:"indices"`
+	} `json:"sparse"`
+}
+
+type mesh struct {
+	gltf.Mesh
+	Primitives []*primitive `json:"primitives"`
+}
+
+type primitive struct {
+	gltf.Primitive
+	Mode *mode `json:"mode"`
+}
+
+type animation struct {
+	gltf.Animation
+	Samplers []struct {
+		gltf.AnimationSampler
+		Interpolation string `json:"interpolation"`
+	} `json:"samplers"`
+	Channels []struct {
+		gltf.AnimationChannel
+		Target struct {
+			gltf.AnimationChannelTarget
+			Path string `json:"path"`
+		} `json:"target"`
+	} `json:"channels"`
+}
+
+// parse decodes the JSON, and checks its version and its extensions.
+func (l *loader) parse(text []byte) error {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), text)
+	if err != nil {
+		return err
+	}
+	s := scanner{src: l.src}
+	if err := s.scan(text); err != nil {
+		return err
+	}
+	l.uris = s.uris
+	err = json.Unmarshal(s.out, &l.doc)
+	if e, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf("line %d: the JSON is broken: %w", line(s.out[:min(int(e.Offset), len(s.out))]), e)
+	}
+	// Version 1 has objects where version 2 has lists, so its version explains its errors.
+	if asset := l.doc.Asset; asset.Version != "" && !strings.HasPrefix(asset.Version+".", "2.") {
+		return fmt.Errorf("glTF version %q is not supported, only version 2", asset.Version)
+	}
+	switch asset := l.doc.Asset; {
+	case err != nil:
+		return inFileTerms(err)
+	case asset.Version == "":
+		return errors.New(`the JSON is not glTF: it has no "asset" with a version`)
+	case asset.MinVersion != "" && asset.MinVersion != "2.0":
+		return fmt.Errorf("the file needs glTF version %q, and only 2.0 is supported", asset.MinVersion)
+	}
+	return l.checkExtensions(s.extensions)
+}
+
+// inFileTerms rewords a decoding error that speaks of Go's types.
+func inFileTerms(err error) error {
+	e, ok := errors.AsType[*json.UnmarshalTypeError](err)
+	if !ok {
+		return err
+	}
+	var path []string
+	for name := range strings.SplitSeq(e.Field, ".") {
+		if name != "" && name[0] >= 'a' { // embedded Go types have capitals
+			path = append(path, name)
+		}
+	}
+	return fmt.Errorf("%s cannot be this JSON value: %s", strings.Join(path, "."), e.Value)
+}
+
+// at returns item i of one of the document's lists, which holds things of this kind.
+func at[T any](list []T, i int, kind string) (T, error) {
+	if i < 0 || i >= len(list) {
+		var none T
+		return none, fmt.Errorf("%s %d does not exist: there are %d", kind, i, len(list))
+	}
+	return list[i], nil
+}
+
+// within says in which item an error arose, if there is one.
+func within(kind string, i int, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s %d: %w", kind, i, err)
+}
+
+// A cache makes each shared thing once. The zero value is ready to use.
+type cache[K comparable, V any] map[K]V
+
+func (c *cache[K, V]) get(key K, build func(K) (V, error)) (V, error) {
+	if v, ok := (*c)[key]; ok {
+		return v, nil
+	}
+	v, err := build(key)
+	if err == nil {
+		if *c == nil {
+			*c = cache[K, V]{}
+		}
+		(*c)[key] = v
+	}
+	return v, err
+}

@@ -1,0 +1,96 @@
+package gltf
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/qmuntal/gltf"
+)
+
+const (
+	draco = "KHR_draco_mesh_compression"
+	basis = "KHR_texture_basisu"
+
+	// maxExtensions is more than there is room to warn of.
+	maxExtensions = 200
+)
+
+var (
+	errDraco = errors.New(draco + ` is not supported, and there is no uncompressed copy; ` +
+		`convert the file with "npx @gltf-transform/cli copy in.glb out.glb"`)
+	errBasis = errors.New(basis + ` (KTX2) is not supported, and there is no fallback image; ` +
+		`convert the file with "npx @gltf-transform/cli ktxdecompress in.glb out.glb"`)
+)
+
+// handled lists the extensions that need no warning.
+var handled = []string{
+	"EXT_mesh_gpu_instancing",
+	"EXT_meshopt_compression",
+	"EXT_texture_webp",
+	"KHR_lights_punctual",
+	"KHR_materials_anisotropy",
+	"KHR_materials_clearcoat",
+	"KHR_materials_emissive_strength",
+	"KHR_materials_ior",
+	"KHR_materials_pbrSpecularGlossiness",
+	"KHR_materials_sheen",
+	"KHR_materials_specular",
+	"KHR_materials_transmission",
+	"KHR_materials_unlit",
+	"KHR_materials_volume",
+	"KHR_mesh_quantization",
+	"KHR_meshopt_compression",
+	"KHR_node_visibility",
+	"KHR_texture_transform",
+
+	// These describe the file, and have nothing to draw.
+	"KHR_xmp",
+	"KHR_xmp_json_ld",
+
+	// Each use of these has a fallback, or is an error.
+	draco,
+	basis,
+}
+
+// checkExtensions refuses the required extensions that are not handled, and warns of the others,
+// whether the file declares them or they were only found in it.
+func (l *loader) checkExtensions(found []string) error {
+	for _, name := range l.doc.ExtensionsRequired {
+		if !slices.Contains(handled, name) {
+			return fmt.Errorf("the file requires the extension %s, which is not supported", name)
+		}
+	}
+	for _, name := range slices.Concat(l.doc.ExtensionsUsed, found) {
+		if !slices.Contains(handled, name) {
+			l.src.Warn("the extension %s is not supported, and is ignored", name)
+		}
+	}
+	return nil
+}
+
+func noteExtension(names []string, name string) []string {
+	if len(names) < maxExtensions && !slices.Contains(names, name) {
+		return append(names, name)
+	}
+	return names
+}
+
+// extension decodes the named extension over the defaults in dst, and reports whether it is there.
+func extension(all gltf.Extensions, name string, dst any) (bool, error) {
+	if len(all) == 0 {
+		return false, nil
+	}
+	raw, ok := all[strings.ToLower(name)].(json.RawMessage)
+	if !ok || string(raw) == "null" {
+		return false, nil
+	}
+	if err := json.Unmarshal(raw, dst); err != nil {
+		return false, fmt.Errorf("%s: %w", name, inFileTerms(err))
+	}
+	return true, nil
+}
+
+func hasExtension(all gltf.Extensions, name string) bool { return all[strings.ToLower(name)] != nil }

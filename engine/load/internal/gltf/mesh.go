@@ -1,0 +1,152 @@
+package gltf
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/qmuntal/gltf"
+
+	"github.com/facet/facet/engine/load/internal/source"
+	"github.com/facet/facet/math3d"
+	"github.com/facet/facet/render"
+)
+
+// elementBytes is about what drawing and picking keep for each triangle of each mesh, even if its
+// vertices are shared.
+const elementBytes = 48
+
+var (
+	scalar       = shape{kind: gltf.AccessorScalar}
+	vec2         = shape{kind: gltf.AccessorVec2}
+	vec3         = shape{kind: gltf.AccessorVec3}
+	vec4         = shape{kind: gltf.AccessorVec4}
+	mat4         = shape{kind: gltf.AccessorMat4}
+	vec3Fraction = shape{kind: gltf.AccessorVec3, fraction: true}
+	vec4Fraction = shape{kind: gltf.AccessorVec4, fraction: true}
+	rgba         = shape{kind: gltf.AccessorVec4, fraction: true, color: true}
+)
+
+// A loadedMesh is a mesh, with what its nodes need to know of it.
+type loadedMesh struct {
+	*render.Mesh
+	vertices int64
+	targets  int // the most morph targets in a primitive
+	joints   int // how many a skin must have; 0 if no vertex is bound to one
+}
+
+// A geometry is a primitive without its material.
+type geometry struct {
+	render.Primitive
+	joints int
+}
+
+// elements returns how many triangles, lines and points mesh i claims.
+func (l *loader) elements(i int) (int64, error) {
+	var total int64
+	for k, p := range l.doc.Meshes[i].Primitives {
+		counted, ok := p.Attributes[gltf.POSITION]
+		if !ok {
+			continue
+		}
+		if p.Indices != nil {
+			counted = *p.Indices
+		}
+		a, err := l.accessor(counted)
+		if err != nil {
+			return 0, within("mesh", i, within("primitive", k, err))
+		}
+		total += int64(p.mode().elements(a.Count))
+	}
+	return total, nil
+}
+
+func (l *loader) readMesh(i int) (*loadedMesh, error) {
+	m := l.doc.Meshes[i]
+	out := &loadedMesh{Mesh: &render.Mesh{Name: source.Safe(m.Name)}}
+	for k, p := range m.Primitives {
+		if err := l.addPrimitive(out, p); err != nil {
+			return nil, within("mesh", i, within("primitive", k, err))
+		}
+	}
+	return out, nil
+}
+
+func (l *loader) addPrimitive(m *loadedMesh, p *primitive) error {
+	material, err := l.material(p.Material)
+	if err != nil {
+		return err
+	}
+	indices := -1
+	if p.Indices != nil {
+		indices = *p.Indices
+	}
+	key := fmt.Sprintf("%#v", []any{p.Attributes, p.Targets, p.Indices == nil, indices, p.mode(), material.uvSets})
+	g, err := l.geometries.get(key, func(string) (*geometry, error) { return l.readGeometry(p, material.uvSets) })
+	if err != nil {
+		return err
+	}
+	primitive := g.Primitive
+	primitive.Material = material.Material
+	m.Primitives = append(m.Primitives, &primitive)
+	m.vertices += int64(len(g.Positions))
+	m.targets, m.joints = max(m.targets, len(g.Targets)), max(m.joints, g.joints)
+	return l.charge(int64(g.Len())*elementBytes + int64(len(g.Positions))*int64(len(g.Targets)+len(g.Influences)))
+}
+
+func (l *loader) readGeometry(p *primitive, uvSets [2]int) (*geometry, error) {
+	if p.mode() < points || p.mode() > triangleFan {
+		return nil, fmt.Errorf("unknown mode %d", p.mode())
+	}
+	g := new(geometry)
+	g.Topology, _ = p.mode().topology()
+	position, ok := p.Attributes[gltf.POSITION]
+	if !ok {
+		// It stays, empty, so that picks name the other primitives as the file does.
+		l.src.Warn("a primitive has no POSITION, and is not drawn")
+		return g, nil
+	}
+	a, err := l.accessor(position)
+	if err != nil {
+		return nil, err
+	}
+	if hasExtension(p.Extensions, draco) && a.BufferView == nil {
+		return nil, errDraco
+	}
+	// Reading the positions first proves that there are as many as claimed.
+	if _, err := l.floats(position, vec3); err != nil {
+		return nil, fmt.Errorf("POSITION: %w", err)
+	}
+	v := vertexReader{loader: l, count: a.Count}
+	if g.Indices, v.kept, err = l.readIndices(p, a.Count); err != nil {
+		return nil, fmt.Errorf("indices: %w", err)
+	}
+	g.Positions = attribute[math3d.Vec3](&v, p.Attributes, gltf.POSITION, vec3)
+	g.Normals = attribute[math3d.Vec3](&v, p.Attributes, gltf.NORMAL, vec3Fraction)
+	if g.Normals != nil { // without them, the specification has tangents ignored
+		g.Tangents = attribute[math3d.Vec4](&v, p.Attributes, gltf.TANGENT, vec4Fraction)
+	}
+	for slot, set := range uvSets {
+		g.UVs[slot] = attribute[math3d.Vec2](&v, p.Attributes, "TEXCOORD_"+strconv.Itoa(set), vec2)
+	}
+	g.Colors = attribute[render.Color](&v, p.Attributes, gltf.COLOR_0, rgba)
+	for _, target := range p.Targets {
+		g.Targets = append(g.Targets, v.morphTarget(target, g))
+	}
+	g.Influences, g.joints = v.influences(p.Attributes)
+	return g, v.err
+}
+
+func (l *loader) readIndices(p *primitive, vertices int) (indices, kept []uint32, err error) {
+	if p.Indices != nil {
+		if indices, err = l.integers(*p.Indices, scalar); err != nil {
+			return nil, nil, err
+		}
+	}
+	if indices, err = l.list(p.mode(), indices, vertices); err != nil || indices == nil {
+		return nil, nil, err
+	}
+	if err := l.charge(int64(len(indices))); err != nil { // for the time that compact takes
+		return nil, nil, err
+	}
+	return l.compact(indices, vertices)
+}

@@ -1,0 +1,169 @@
+package gltf
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+
+	"github.com/facet/facet/engine/load/internal/source"
+)
+
+// What decoding may allocate for one JSON object, and for any other value.
+const objectBytes, valueBytes = 400, 16
+
+// A scanner makes one quick pass over the JSON before it is decoded. It holds the text to the
+// limits while nothing is allocated yet, and writes a copy that suits the document types:
+//
+//   - An integer written 2.0 becomes 2.
+//   - No array holds null, which would read as a nil pointer or as index 0.
+//   - Extras are dropped, and so is all that follows the document.
+//   - Long data URIs stay where they are, and the copy has their numbers.
+//   - Extensions' names are in lower case, which hides them from the decoders that a program may
+//     have registered with the gltf package.
+//
+// It leaves the checking of syntax to the decoder, and keeps line breaks for its messages.
+type scanner struct {
+	src *source.Source
+	out []byte
+
+	uris       [][]byte
+	extensions []string // as they occur, up to maxExtensions
+	open       []scope
+	key        []byte // of the value that comes next
+	extras     int    // the depth at which the extras being dropped began, or 0
+	nodes      int64
+	memory     int64
+}
+
+// A scope is an object or an array that has not closed yet.
+type scope struct {
+	key   []byte
+	array bool
+}
+
+// heldURI starts the number of a data URI that the scanner holds. No real URI has a NUL.
+const heldURI = "\x00"
+
+func (s *scanner) scan(text []byte) error {
+	if !bytes.HasPrefix(bytes.TrimLeft(text, " \t\r\n"), []byte("{")) {
+		return errors.New("it is neither a GLB file nor glTF's JSON")
+	}
+	for count := 0; len(text) > 0; count++ {
+		token := text[:tokenLength(text)]
+		text = text[len(token):]
+		if err := s.token(token, text); err != nil {
+			return err
+		}
+		closed := len(s.open) == 0 && (token[0] == '}' || token[0] == ']')
+		if closed || count%checkEvery == 0 {
+			if err := errors.Join(s.src.Err(), s.src.Reserve(s.memory)); err != nil || closed {
+				return err
+			}
+			s.memory = 0
+		}
+	}
+	return errors.New("the file is cut short inside its JSON")
+}
+
+// tokenLength measures the string, number, word or other byte that text starts with.
+func tokenLength(text []byte) int {
+	n := 1
+	if text[0] != '"' {
+		for inWord(text[0]) && n < len(text) && inWord(text[n]) {
+			n++
+		}
+		return n
+	}
+	for {
+		quote := bytes.IndexByte(text[n:], '"')
+		if quote < 0 {
+			return len(text)
+		}
+		n += quote + 1
+		if backslashes := n - 1 - len(bytes.TrimRight(text[:n-1], `\`)); backslashes%2 == 0 {
+			return n
+		}
+	}
+}
+
+func inWord(c byte) bool {
+	return c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z' || c == '.' || c == '-' || c == '+'
+}
+
+func (s *scanner) token(token, rest []byte) error {
+	dropping := s.extras > 0
+	switch c := token[0]; {
+	case c == ' ' || c == '\t' || c == '\r':
+		if len(s.out) == 0 || !inWord(s.out[len(s.out)-1]) {
+			return nil
+		}
+	case c == '\n':
+		dropping = false
+	case c == '{' || c == '[':
+		if err := s.enter(c == '['); err != nil {
+			return err
+		}
+		if !dropping && s.extras > 0 {
+			token = []byte("0")
+		}
+	case c == '}' || c == ']':
+		if len(s.open) == s.extras {
+			s.extras = 0
+		}
+		s.open, s.key = s.open[:len(s.open)-1], nil
+	case dropping:
+	case c == '"':
+		token = s.text(token, rest)
+	case c == ',':
+		s.key = nil
+		s.memory += valueBytes
+	case c == 'n' && s.open[len(s.open)-1].array:
+		return fmt.Errorf("line %d: the list %s holds null", line(s.out), s.open[len(s.open)-1].key)
+	case inWord(c) && bytes.ContainsAny(token, ".eE"):
+		if v, err := strconv.ParseFloat(string(token), 64); err == nil && v == math.Trunc(v) && math.Abs(v) < 1<<53 {
+			token = strconv.AppendInt(nil, int64(v), 10)
+		}
+	}
+	if !dropping {
+		s.out = append(s.out, token...)
+	}
+	return nil
+}
+
+func (s *scanner) enter(array bool) error {
+	s.open = append(s.open, scope{s.key, array})
+	if s.extras == 0 && string(s.key) == `"extras"` {
+		s.extras = len(s.open)
+	}
+	s.key = nil
+	if s.extras == 0 && !array {
+		s.memory += objectBytes
+	}
+	if len(s.open) == 3 && string(s.open[1].key) == `"nodes"` {
+		s.nodes++
+	}
+	return errors.Join(s.src.Limits.CheckNesting(int64(len(s.open))), s.src.Limits.CheckNodes(s.nodes))
+}
+
+// text returns what to write for a string, which is in its quotes.
+func (s *scanner) text(token, rest []byte) []byte {
+	inner := bytes.Trim(token, `"`)
+	if bytes.HasPrefix(bytes.TrimLeft(rest, " \t\r\n"), []byte(":")) {
+		s.key = token
+		if string(s.open[len(s.open)-1].key) == `"extensions"` {
+			s.extensions = noteExtension(s.extensions, string(inner))
+			return bytes.ToLower(token)
+		}
+	} else if string(s.key) == `"uri"` && isDataURI(inner) && bytes.IndexByte(inner, '\\') < 0 {
+		s.uris = append(s.uris, inner)
+		return fmt.Appendf(nil, `"\u0000%d"`, len(s.uris)-1)
+	}
+	return token
+}
+
+func isDataURI(uri []byte) bool { return len(uri) >= 5 && bytes.EqualFold(uri[:5], []byte("data:")) }
+
+// line returns the number of the line on which text ends.
+func line(text []byte) int { return 1 + bytes.Count(text, []byte("\n")) }

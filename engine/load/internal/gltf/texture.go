@@ -1,0 +1,203 @@
+package gltf
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/qmuntal/gltf"
+
+	"github.com/facet/facet/engine/load/internal/source"
+	"github.com/facet/facet/math3d"
+	"github.com/facet/facet/render"
+)
+
+// A sampling is a texture as the file has it. Equal ones share a [render.Texture].
+type sampling struct {
+	image, fallback int // or noImage
+	wrapS, wrapT    gltf.WrappingMode
+	mag             gltf.MagFilter
+	min             gltf.MinFilter
+}
+
+const noImage = -1
+
+// A pendingMap gets its texture once the image has been decoded.
+type pendingMap struct {
+	dst *render.Map
+	sampling
+}
+
+// setMap lays a texture, if there is one, on a map, and starts to decode its image.
+func (r *materialReader) setMap(dst *render.Map, info *gltf.TextureInfo) {
+	if info == nil || r.err != nil {
+		return
+	}
+	s, err := r.sampling(info.Index)
+	if r.err = err; err != nil || s.image == noImage {
+		return
+	}
+	e := struct {
+		Offset, Scale [2]float32
+		Rotation      float32
+		TexCoord      int
+	}{Scale: [2]float32{1, 1}, TexCoord: info.TexCoord}
+	if _, r.err = extension(info.Extensions, "KHR_texture_transform", &e); r.err != nil {
+		return
+	}
+	if e.TexCoord < 0 {
+		r.err = fmt.Errorf("texCoord cannot be %d", e.TexCoord)
+		return
+	}
+	dst.UVSet = e.TexCoord
+	t := render.UVTransform{Offset: math3d.V2(e.Offset[0], e.Offset[1]), Rotation: e.Rotation, Scale: math3d.V2(e.Scale[0], e.Scale[1])}
+	if t != (render.UVTransform{Scale: math3d.V2(1, 1)}) {
+		dst.Transform = &t
+	}
+	r.maps = append(r.maps, dst)
+	r.pending = append(r.pending, pendingMap{dst, s})
+	_, r.err = r.image(s.image)
+}
+
+// assignUVSets fits the sets of coordinates that the material's maps use into the renderer's two,
+// and returns the file's numbers for those.
+func (r *materialReader) assignUVSets() [2]int {
+	var used []int
+	for _, m := range r.maps {
+		if !slices.Contains(used, m.UVSet) {
+			used = append(used, m.UVSet)
+		}
+	}
+	if len(used) > 2 {
+		r.src.Warn("a material uses more than two sets of texture coordinates; its first set stands in for the others")
+	}
+	if len(used) == 0 || slices.Max(used) < 2 {
+		return [2]int{0, 1}
+	}
+	sets := [2]int(append(used, 0))
+	for _, m := range r.maps {
+		m.UVSet = max(slices.Index(sets[:], m.UVSet), 0)
+	}
+	return sets
+}
+
+func (l *loader) sampling(texture int) (sampling, error) {
+	t, err := at(l.doc.Textures, texture, "texture")
+	if err != nil {
+		return sampling{}, err
+	}
+	return l.samplings.get(texture, func(int) (sampling, error) {
+		s, err := l.readSampling(t)
+		return s, within("texture", texture, err)
+	})
+}
+
+func (l *loader) readSampling(t *gltf.Texture) (sampling, error) {
+	s := sampling{image: noImage, fallback: noImage}
+	var webp struct{ Source *int }
+	if _, err := extension(t.Extensions, "EXT_texture_webp", &webp); err != nil {
+		return s, err
+	}
+	for _, i := range []*int{t.Source, webp.Source} {
+		if i != nil {
+			if _, err := at(l.doc.Images, *i, "image"); err != nil {
+				return s, err
+			}
+			s.image, s.fallback = *i, s.image
+		}
+	}
+	if s.image == noImage {
+		if hasExtension(t.Extensions, basis) {
+			return s, errBasis
+		}
+		l.src.Warn("a texture has no image that can be read, and is left out")
+	}
+	if t.Sampler != nil {
+		sampler, err := at(l.doc.Samplers, *t.Sampler, "sampler")
+		if err != nil {
+			return s, err
+		}
+		s.wrapS, s.wrapT, s.mag, s.min = sampler.WrapS, sampler.WrapT, sampler.MagFilter, sampler.MinFilter
+	}
+	return s, nil
+}
+
+// image starts to decode image i, unless it has started.
+func (l *loader) image(i int) (*source.Image, error) {
+	return l.images.get(i, func(int) (*source.Image, error) {
+		img := l.doc.Images[i]
+		name := cmp.Or(img.Name, fmt.Sprint("image ", i))
+		if img.BufferView != nil {
+			v, err := l.view(*img.BufferView)
+			if err != nil {
+				return nil, within("image", i, err)
+			}
+			return l.viewImages.get(*img.BufferView, func(int) (*source.Image, error) {
+				return l.src.ImageBytes(name, v.data), nil
+			})
+		}
+		if img.URI == "" {
+			return l.src.FailedImage(name, errors.New("it has no URI and no buffer view")), nil
+		}
+		uri := l.dataURI(img.URI)
+		if uri == nil {
+			return l.src.ImageFile(l.name, img.URI), nil
+		}
+		data, err := l.decodeDataURI(uri)
+		if err != nil {
+			return l.src.FailedImage(name, err), nil
+		}
+		return l.src.ImageBytes(name, data), nil
+	})
+}
+
+// finishMaps waits for the images. A map whose image is missing or broken is cleared.
+func (l *loader) finishMaps() error {
+	var textures cache[sampling, *render.Texture]
+	for _, m := range l.pending {
+		t, err := textures.get(m.sampling, l.texture)
+		if err != nil {
+			return err
+		}
+		if m.dst.Texture = t; t == nil {
+			*m.dst = render.Map{}
+		}
+	}
+	return nil
+}
+
+var wraps = map[gltf.WrappingMode]render.Wrap{
+	gltf.WrapClampToEdge:    render.Clamp,
+	gltf.WrapMirroredRepeat: render.Mirror,
+}
+
+// minFilters gives the filters within a level of detail and between levels.
+var minFilters = map[gltf.MinFilter][2]render.Filter{
+	gltf.MinNearest:              {render.Nearest, render.NoMipmaps},
+	gltf.MinLinear:               {render.Linear, render.NoMipmaps},
+	gltf.MinNearestMipMapNearest: {render.Nearest, render.Nearest},
+	gltf.MinLinearMipMapNearest:  {render.Linear, render.Nearest},
+	gltf.MinNearestMipMapLinear:  {render.Nearest, render.Linear},
+}
+
+// texture returns nil if neither the image nor its fallback can be had.
+func (l *loader) texture(s sampling) (*render.Texture, error) {
+	t := &render.Texture{WrapU: wraps[s.wrapS], WrapV: wraps[s.wrapT], MinFilter: minFilters[s.min][0], MipFilter: minFilters[s.min][1]}
+	if s.mag == gltf.MagNearest {
+		t.MagFilter = render.Nearest
+	}
+	for _, i := range []int{s.image, s.fallback} {
+		if i == noImage {
+			break
+		}
+		img, err := l.image(i)
+		if err != nil {
+			return nil, err
+		}
+		if t.Image, err = img.Wait(); err != nil || t.Image != nil {
+			return t, err
+		}
+	}
+	return nil, nil
+}

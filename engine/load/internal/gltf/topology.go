@@ -1,0 +1,136 @@
+package gltf
+
+import (
+	"fmt"
+
+	"github.com/facet/facet/render"
+)
+
+// A mode says how a primitive's vertices are joined.
+type mode int
+
+const (
+	points mode = iota
+	lines
+	lineLoop
+	lineStrip
+	triangles
+	triangleStrip
+	triangleFan
+)
+
+func (p *primitive) mode() mode {
+	if p.Mode == nil {
+		return triangles
+	}
+	return *p.Mode
+}
+
+// topology returns what the mode draws, and the number of corners that each of those has.
+func (m mode) topology() (render.Topology, int) {
+	switch m {
+	case points:
+		return render.Points, 1
+	case lines, lineLoop, lineStrip:
+		return render.Lines, 2
+	default:
+		return render.Triangles, 3
+	}
+}
+
+func (m mode) isList() bool { return m == points || m == lines || m == triangles }
+
+// elements returns the number of points, lines or triangles that n vertices make.
+func (m mode) elements(n int) int {
+	_, corners := m.topology()
+	switch {
+	case m.isList() || n < corners:
+		return n / corners
+	case m == lineLoop:
+		return n
+	default:
+		return n - corners + 1
+	}
+}
+
+// corner returns which of n vertices is corner k of element i of a strip, a fan or a loop.
+func (m mode) corner(i, k, n int) int {
+	switch {
+	case m == triangleFan && k == 2:
+		return 0
+	case m == triangleFan:
+		return i + 1 + k
+	case m == triangleStrip && i%2 == 1 && k > 0:
+		return i + 3 - k // every other triangle turns around, to face the same way
+	default:
+		return (i + k) % n
+	}
+}
+
+// list writes indices out as a plain list. Nil indices, given or returned, are all the vertices.
+func (l *loader) list(m mode, indices []uint32, vertices int) ([]uint32, error) {
+	n := vertices
+	if indices != nil {
+		n = len(indices)
+	}
+	_, corners := m.topology()
+	length := m.elements(n) * corners
+	if m.isList() && indices != nil {
+		return indices[:length:length], nil
+	}
+	if m.isList() && length == n {
+		return nil, nil
+	}
+	if err := l.charge(4 * int64(length)); err != nil {
+		return nil, err
+	}
+	out := make([]uint32, length)
+	for i := range out {
+		if err := l.poll(i); err != nil {
+			return nil, err
+		}
+		v := i
+		if !m.isList() {
+			v = m.corner(i/corners, i%corners, n)
+		}
+		if out[i] = uint32(v); indices != nil {
+			out[i] = indices[v]
+		}
+	}
+	return out, nil
+}
+
+// compact checks indices, and renumbers them if they leave vertices out. It then also returns the
+// vertices that are kept. Exporters often give all primitives one great list of vertices, which
+// would make each as large as the whole, in its bounds and in the time that it takes.
+func (l *loader) compact(indices []uint32, vertices int) (renumbered, kept []uint32, err error) {
+	if len(l.numbers) < vertices {
+		l.numbers = make([]uint32, vertices)
+	}
+	used := make([]uint32, 0, min(len(indices), vertices))
+	defer func() {
+		for _, v := range used {
+			l.numbers[v] = 0
+		}
+	}()
+	for i, v := range indices {
+		if err := l.poll(i); err != nil {
+			return nil, nil, err
+		}
+		if int64(v) >= int64(vertices) {
+			return nil, nil, fmt.Errorf("index %d is past its %d vertices", v, vertices)
+		}
+		if l.numbers[v] == 0 {
+			used = append(used, v)
+			l.numbers[v] = uint32(len(used))
+		}
+	}
+	if len(used) == vertices {
+		return indices, nil, nil
+	}
+	renumbered, err = gather(l, l.numbers, indices)
+	for i := range renumbered {
+		renumbered[i]--
+	}
+	return renumbered, used, err
+}
