@@ -83,10 +83,10 @@ func (l *loader) readBuffer(i int) (data []byte, err error) {
 		if data, err = l.readSibling(b.URI); err != nil {
 			err = fmt.Errorf("%q: %w", b.URI, err)
 		}
-	case i == 0 && l.bin != nil:
-		data = l.bin
+	case i == 0:
+		data, err = l.readBinaryChunk()
 	default:
-		err = errors.New("it has no URI, and is not the binary chunk of a GLB file")
+		err = errors.New("it has no URI")
 	}
 	if err == nil && len(data) < b.ByteLength {
 		err = fmt.Errorf("it is cut short: it claims %d bytes and has %d", b.ByteLength, len(data))
@@ -95,7 +95,7 @@ func (l *loader) readBuffer(i int) (data []byte, err error) {
 }
 
 func (l *loader) readSibling(uri string) ([]byte, error) {
-	name, err := l.src.Find(l.name, uri)
+	name, err := l.src.Find(l.file.Name, uri)
 	if err != nil {
 		return nil, err
 	}
@@ -105,9 +105,22 @@ func (l *loader) readSibling(uri string) ([]byte, error) {
 			return nil, err
 		}
 		defer f.Close()
-		l.input += f.Size
 		return f.ReadAll()
 	})
+}
+
+// inputBytes returns the size of the file and of the buffers beside it, without reading them.
+func (l *loader) inputBytes() int64 {
+	total, counted := l.file.Size, map[string]bool{}
+	for _, b := range l.doc.Buffers {
+		if b.URI == "" || l.dataURI(b.URI) != nil {
+			continue
+		}
+		if name, err := l.src.Find(l.file.Name, b.URI); err == nil && !counted[name] {
+			total, counted[name] = total+l.src.Size(name), true
+		}
+	}
+	return total
 }
 
 // dataURI returns the text of uri if it holds its data itself, and otherwise nil.

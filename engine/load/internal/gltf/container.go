@@ -9,39 +9,60 @@ import (
 	"net/url"
 )
 
-// split returns a file's JSON, and the binary chunk if it is a GLB file that has one. It goes by
-// the bytes present, since the length in the header is often a little off.
-func split(file []byte) (text, bin []byte, err error) {
-	const header, chunkHeader = 12, 8
-	if !bytes.HasPrefix(file, []byte("glTF")) {
-		return file, nil, nil
+const glbHeader, chunkHeader = 12, 8
+
+// readJSON returns the JSON of a file of either kind. The rest of a GLB file stays unread until the
+// JSON has passed the limits. It goes by the bytes present, since the length in the header is often
+// a little off.
+func (l *loader) readJSON() ([]byte, error) {
+	head, err := l.file.Peek(glbHeader + chunkHeader)
+	switch {
+	case err != nil:
+		return nil, err
+	case !bytes.HasPrefix(head, []byte("glTF")):
+		return l.file.ReadAll()
+	case len(head) < glbHeader+chunkHeader:
+		return nil, errors.New("the file is cut short inside its GLB header")
 	}
-	if len(file) < header+chunkHeader {
-		return nil, nil, errors.New("the file is cut short inside its GLB header")
+	if version := binary.LittleEndian.Uint32(head[4:]); version != 2 {
+		return nil, fmt.Errorf("GLB version %d is not supported, only version 2", version)
 	}
-	if version := binary.LittleEndian.Uint32(file[4:]); version != 2 {
-		return nil, nil, fmt.Errorf("GLB version %d is not supported, only version 2", version)
+	if _, err := l.file.Take(glbHeader); err != nil {
+		return nil, err
 	}
-	for rest := file[header:]; len(rest) >= chunkHeader && bin == nil; {
-		size, kind := int64(binary.LittleEndian.Uint32(rest)), string(rest[4:chunkHeader])
-		rest = rest[chunkHeader:]
-		if size > int64(len(rest)) {
-			if text == nil {
-				return nil, nil, fmt.Errorf("the file is cut short: its JSON chunk claims %d bytes and has %d", size, len(rest))
-			}
-			size = int64(len(rest)) // the buffer's own length says whether anything is missing
+	switch kind, size, err := l.nextChunk(); {
+	case err != nil:
+		return nil, err
+	case kind != "JSON":
+		return nil, errors.New("the first GLB chunk is not JSON")
+	case size > l.file.Left():
+		return nil, fmt.Errorf("the file is cut short: its JSON chunk claims %d bytes and has %d", size, l.file.Left())
+	default:
+		return l.file.Take(size)
+	}
+}
+
+// readBinaryChunk goes on where readJSON stopped.
+func (l *loader) readBinaryChunk() ([]byte, error) {
+	for l.file.Left() >= chunkHeader {
+		kind, size, err := l.nextChunk()
+		if err != nil {
+			return nil, err
 		}
-		switch {
-		case text == nil && kind != "JSON":
-			return nil, nil, errors.New("the first GLB chunk is not JSON")
-		case text == nil:
-			text = rest[:size]
-		case kind == "BIN\x00":
-			bin = rest[:size]
+		// The buffer's own length says whether anything is missing.
+		if data, err := l.file.Take(min(size, l.file.Left())); err != nil || kind == "BIN\x00" {
+			return data, err
 		}
-		rest = rest[size:]
 	}
-	return text, bin, nil
+	return nil, errors.New("it has no URI, and the file has no binary chunk")
+}
+
+func (l *loader) nextChunk() (kind string, size int64, err error) {
+	head, err := l.file.Take(chunkHeader)
+	if err != nil {
+		return "", 0, err
+	}
+	return string(head[4:]), int64(binary.LittleEndian.Uint32(head)), nil
 }
 
 // decodeDataURI returns the bytes of a data URI, whatever media type it names.

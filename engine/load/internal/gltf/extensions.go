@@ -27,10 +27,10 @@ var (
 
 // handled lists the extensions that need no warning.
 var handled = []string{
-	"EXT_mesh_gpu_instancing",
+	instancing,
 	"EXT_meshopt_compression",
 	"EXT_texture_webp",
-	"KHR_lights_punctual",
+	punctual,
 	"KHR_materials_anisotropy",
 	"KHR_materials_clearcoat",
 	"KHR_materials_emissive_strength",

@@ -6,7 +6,6 @@ import (
 
 	"github.com/qmuntal/gltf"
 
-	"github.com/facet/facet/engine/load/internal/source"
 	"github.com/facet/facet/render"
 )
 
@@ -19,7 +18,7 @@ type loadedMaterial struct {
 	uvSets [2]int
 }
 
-// material returns a primitive's material, and starts to decode the images that it shows.
+// material returns a primitive's material, and asks for the images that it shows.
 func (l *loader) material(index *int) (loadedMaterial, error) {
 	i, m := -1, new(gltf.Material) // the default material has every default
 	if index != nil {
@@ -30,7 +29,7 @@ func (l *loader) material(index *int) (loadedMaterial, error) {
 		i = *index
 	}
 	return l.materials.get(i, func(int) (loadedMaterial, error) {
-		r := materialReader{loader: l, in: m, out: &render.Material{Name: source.Safe(m.Name)}}
+		r := materialReader{loader: l, in: m, out: &render.Material{Name: m.Name}}
 		r.read()
 		return loadedMaterial{r.out, r.assignUVSets()}, within("material", i, r.err)
 	})

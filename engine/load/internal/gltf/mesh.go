@@ -2,18 +2,14 @@ package gltf
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/qmuntal/gltf"
 
-	"github.com/facet/facet/engine/load/internal/source"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render"
 )
-
-// elementBytes is about what drawing and picking keep for each triangle of each mesh, even if its
-// vertices are shared.
-const elementBytes = 48
 
 var (
 	scalar       = shape{kind: gltf.AccessorScalar}
@@ -29,9 +25,9 @@ var (
 // A loadedMesh is a mesh, with what its nodes need to know of it.
 type loadedMesh struct {
 	*render.Mesh
-	vertices int64
-	targets  int // the most morph targets in a primitive
-	joints   int // how many a skin must have; 0 if no vertex is bound to one
+	bytes   int64 // of a posed copy
+	targets int   // the most morph targets in a primitive
+	joints  int   // how many a skin must have; 0 if no vertex is bound to one
 }
 
 // A geometry is a primitive without its material.
@@ -40,29 +36,9 @@ type geometry struct {
 	joints int
 }
 
-// elements returns how many triangles, lines and points mesh i claims.
-func (l *loader) elements(i int) (int64, error) {
-	var total int64
-	for k, p := range l.doc.Meshes[i].Primitives {
-		counted, ok := p.Attributes[gltf.POSITION]
-		if !ok {
-			continue
-		}
-		if p.Indices != nil {
-			counted = *p.Indices
-		}
-		a, err := l.accessor(counted)
-		if err != nil {
-			return 0, within("mesh", i, within("primitive", k, err))
-		}
-		total += int64(p.mode().elements(a.Count))
-	}
-	return total, nil
-}
-
 func (l *loader) readMesh(i int) (*loadedMesh, error) {
 	m := l.doc.Meshes[i]
-	out := &loadedMesh{Mesh: &render.Mesh{Name: source.Safe(m.Name)}}
+	out := &loadedMesh{Mesh: &render.Mesh{Name: m.Name}}
 	for k, p := range m.Primitives {
 		if err := l.addPrimitive(out, p); err != nil {
 			return nil, within("mesh", i, within("primitive", k, err))
@@ -88,9 +64,9 @@ func (l *loader) addPrimitive(m *loadedMesh, p *primitive) error {
 	primitive := g.Primitive
 	primitive.Material = material.Material
 	m.Primitives = append(m.Primitives, &primitive)
-	m.vertices += int64(len(g.Positions))
+	m.bytes += primitiveBytes + int64(len(g.Positions))*vertexBytes + int64(g.Len())*elementBytes
 	m.targets, m.joints = max(m.targets, len(g.Targets)), max(m.joints, g.joints)
-	return l.charge(int64(g.Len())*elementBytes + int64(len(g.Positions))*int64(len(g.Targets)+len(g.Influences)))
+	return l.charge(primitiveBytes + int64(g.Len())*elementBytes + int64(len(g.Positions))*int64(len(g.Targets)+len(g.Influences)))
 }
 
 func (l *loader) readGeometry(p *primitive, uvSets [2]int) (*geometry, error) {
@@ -121,6 +97,9 @@ func (l *loader) readGeometry(p *primitive, uvSets [2]int) (*geometry, error) {
 		return nil, fmt.Errorf("indices: %w", err)
 	}
 	g.Positions = attribute[math3d.Vec3](&v, p.Attributes, gltf.POSITION, vec3)
+	if slices.ContainsFunc(g.Positions, func(p math3d.Vec3) bool { return !p.IsFinite() }) {
+		l.src.Warn("some vertices are NaN or infinite, and what uses them is not drawn")
+	}
 	g.Normals = attribute[math3d.Vec3](&v, p.Attributes, gltf.NORMAL, vec3Fraction)
 	if g.Normals != nil { // without them, the specification has tangents ignored
 		g.Tangents = attribute[math3d.Vec4](&v, p.Attributes, gltf.TANGENT, vec4Fraction)

@@ -29,7 +29,7 @@ type pendingMap struct {
 	sampling
 }
 
-// setMap lays a texture, if there is one, on a map, and starts to decode its image.
+// setMap lays a texture, if there is one, on a map, and asks for its image.
 func (r *materialReader) setMap(dst *render.Map, info *gltf.TextureInfo) {
 	if info == nil || r.err != nil {
 		return
@@ -123,7 +123,7 @@ func (l *loader) readSampling(t *gltf.Texture) (sampling, error) {
 	return s, nil
 }
 
-// image starts to decode image i, unless it has started.
+// image asks for image i, once.
 func (l *loader) image(i int) (*source.Image, error) {
 	return l.images.get(i, func(int) (*source.Image, error) {
 		img := l.doc.Images[i]
@@ -142,7 +142,7 @@ func (l *loader) image(i int) (*source.Image, error) {
 		}
 		uri := l.dataURI(img.URI)
 		if uri == nil {
-			return l.src.ImageFile(l.name, img.URI), nil
+			return l.src.ImageFile(l.file.Name, img.URI), nil
 		}
 		data, err := l.decodeDataURI(uri)
 		if err != nil {

@@ -34,7 +34,7 @@ func readAttribute[T any](v *vertexReader, all gltf.PrimitiveAttributes, name st
 	var values []T
 	a, err := v.accessor(i)
 	if err == nil && a.Count != v.count {
-		err = fmt.Errorf("accessor %d has %d elements for %d vertices", i, a.Count, v.count)
+		err = fmt.Errorf("accessor %d has %d elements, where the other attributes have %d", i, a.Count, v.count)
 	}
 	if err == nil {
 		values, err = read(i)

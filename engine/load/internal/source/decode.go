@@ -1,13 +1,10 @@
 package source
 
 import (
-	"bufio"
-	"bytes"
 	"errors"
 	"fmt"
 	"image"
 	"image/color"
-	"io"
 	"math"
 
 	// The formats that textures come in.
@@ -27,42 +24,41 @@ var densest = map[string]int64{
 	"bmp":  8,
 }
 
-// decodeImage checks the size that an image claims, then decodes it.
-func (s *Source) decodeImage(r io.Reader, size int64) (img image.Image, err error) {
-	// No caller could recover from a decoder's panic on this goroutine.
-	defer func() {
-		if p := recover(); p != nil {
-			img, err = nil, fmt.Errorf("the image is broken: %v", p)
-		}
-	}()
-	var head bytes.Buffer
-	config, format, err := image.DecodeConfig(io.TeeReader(r, &head))
+// measure checks the size that an image claims, and reserves its memory.
+func (img *Image) measure(f *File) error {
+	f.quiet = true
+	config, format, err := image.DecodeConfig(f)
 	if errors.Is(err, image.ErrFormat) {
-		return nil, errors.New("it is not a PNG, JPEG, WebP, BMP, GIF or TIFF image")
+		return errors.New("it is not a PNG, JPEG, WebP, BMP, GIF or TIFF image")
 	}
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if err := s.Limits.CheckPixels(config.Width, config.Height); err != nil {
-		return nil, err
+	if err := img.source.Limits.CheckPixels(config.Width, config.Height); err != nil {
+		return err
 	}
 	pixels := int64(config.Width) * int64(config.Height)
-	if most := densest[format]; most > 0 && pixels/most > size {
-		return nil, fmt.Errorf("%d bytes cannot hold %dx%d pixels", size, config.Width, config.Height)
+	if most := densest[format]; most > 0 && pixels/most > f.Size {
+		return fmt.Errorf("%d bytes cannot hold %dx%d pixels", f.Size, config.Width, config.Height)
 	}
-	if err := s.Reserve(pixels * bytesPerPixel(config.ColorModel)); err != nil {
-		return nil, err
+	img.source.progress.add(0, f.Size)
+	img.work = pixels + 16*f.Size // a byte of input takes about as long as 16 pixels
+	return img.source.Reserve(pixels * bytesPerPixel(config.ColorModel))
+}
+
+func (img *Image) decode(f *File) error {
+	pixels, format, err := image.Decode(f)
+	if err != nil {
+		return err
 	}
-	if img, _, err = image.Decode(bufio.NewReaderSize(io.MultiReader(&head, r), 32<<10)); err != nil {
-		return nil, err
-	}
-	if img.Bounds().Empty() {
-		return nil, errors.New("the image has no pixels")
+	if pixels.Bounds().Empty() {
+		return errors.New("the image has no pixels")
 	}
 	if format == "webp" {
-		toFullRange(img)
+		toFullRange(pixels)
 	}
-	return img, nil
+	img.pixels = pixels
+	return nil
 }
 
 func bytesPerPixel(m color.Model) int64 {

@@ -11,8 +11,8 @@ import (
 // readStep bounds one read, so that a load notices the end of its context soon.
 const readStep = 4 << 20
 
-// A File is an open regular file. Reading it reports progress, fails once the load's context ends,
-// and stops at Size.
+// A File is an open regular file, or bytes in memory. Reading it reports progress, fails once the
+// load's context ends, and stops at Size.
 type File struct {
 	// Name is the file's path, with slashes. References inside the file are relative to it.
 	Name string
@@ -20,8 +20,10 @@ type File struct {
 	Size int64
 
 	source *Source
-	file   fs.File
+	held   []byte  // what comes next
+	file   fs.File // what comes after that; nil if all is held
 	left   int64
+	quiet  bool // reading is not progress
 }
 
 // Open opens the file of exactly this name, which has slashes. The caller must close it.
@@ -33,13 +35,14 @@ func (s *Source) Open(name string) (*File, error) {
 	return f, err
 }
 
-// OpenSibling opens the file that the file named from refers to as ref; see [Source.Find].
-func (s *Source) OpenSibling(from, ref string) (*File, error) {
-	name, err := s.Find(from, ref)
-	if err != nil {
-		return nil, err
-	}
-	return s.Open(name)
+// OpenBytes returns data, which must not change during the load, as a file.
+func (s *Source) OpenBytes(name string, data []byte) (*File, error) {
+	s.progress.add(0, int64(len(data)))
+	return s.hold(name, data), s.Limits.checkFile(int64(len(data)))
+}
+
+func (s *Source) hold(name string, data []byte) *File {
+	return &File{Name: name, Size: int64(len(data)), source: s, held: data, left: int64(len(data))}
 }
 
 func (s *Source) open(name string) (*File, error) {
@@ -50,7 +53,7 @@ func (s *Source) open(name string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := check(info.Size(), "bytes in one file", "FileBytes", s.Limits.FileBytes); err != nil {
+	if err := s.Limits.checkFile(info.Size()); err != nil {
 		return nil, err
 	}
 	file, err := s.folder.fsys.Open(target)
@@ -61,33 +64,76 @@ func (s *Source) open(name string) (*File, error) {
 }
 
 // Read implements [io.Reader].
-func (f *File) Read(p []byte) (int, error) {
+func (f *File) Read(p []byte) (n int, err error) {
 	if err := f.source.Err(); err != nil {
 		return 0, err
 	}
 	if f.left <= 0 {
 		return 0, io.EOF
 	}
-	n, err := f.file.Read(p[:min(int64(len(p)), f.left, readStep)])
-	f.left -= int64(n)
-	f.source.progress.add(int64(n), 0)
-	return n, err
+	if p = p[:min(int64(len(p)), f.left, readStep)]; len(f.held) > 0 {
+		n = copy(p, f.held)
+		f.held = f.held[n:]
+	} else {
+		n, err = f.file.Read(p)
+	}
+	f.advance(n)
+	return n, withoutPath(err)
 }
 
-// Close closes the file. Nothing was written, so nothing can be lost.
-func (f *File) Close() { _ = f.file.Close() }
+func (f *File) advance(n int) {
+	f.left -= int64(n)
+	if !f.quiet {
+		f.source.progress.add(int64(n), 0)
+	}
+}
 
-// ReadAll returns the rest of the file, and counts it against the limit on memory.
-func (f *File) ReadAll() ([]byte, error) {
-	if err := f.source.Reserve(f.left); err != nil {
+// Left returns the number of bytes that have not been read.
+func (f *File) Left() int64 { return f.left }
+
+// Peek returns the next n bytes, or all if there are fewer, and leaves them to be read.
+func (f *File) Peek(n int) ([]byte, error) {
+	n = int(min(int64(n), max(f.left, 0)))
+	if lacking := n - len(f.held); lacking > 0 {
+		more := make([]byte, lacking)
+		if _, err := io.ReadFull(f.file, more); err != nil {
+			return nil, withoutPath(err)
+		}
+		f.held = append(f.held, more...)
+	}
+	return f.held[:n], nil
+}
+
+// Take returns the next n bytes, which the caller must not change. If it has to allocate them, they
+// count against the limit on memory.
+func (f *File) Take(n int64) ([]byte, error) {
+	switch {
+	case n < 0 || n > f.left:
+		return nil, io.ErrUnexpectedEOF
+	case n <= int64(len(f.held)):
+		data := f.held[:n:n]
+		f.held = f.held[n:]
+		f.advance(len(data))
+		return data, nil
+	case n > math.MaxInt:
+		return nil, fmt.Errorf("%d bytes do not fit in memory", n)
+	}
+	if err := f.source.Reserve(n); err != nil {
 		return nil, err
 	}
-	if f.left < 0 || f.left > math.MaxInt {
-		return nil, fmt.Errorf("%d bytes do not fit in memory", f.left)
-	}
-	data := make([]byte, f.left)
+	data := make([]byte, n)
 	_, err := io.ReadFull(f, data)
 	return data, err
+}
+
+// ReadAll takes the rest of the file.
+func (f *File) ReadAll() ([]byte, error) { return f.Take(f.left) }
+
+// Close closes the file. Nothing was written, so nothing can be lost.
+func (f *File) Close() {
+	if f.file != nil {
+		_ = f.file.Close()
+	}
 }
 
 // withoutPath drops the system call and the path from an error: callers name the file as the user

@@ -49,6 +49,15 @@ func (s *Source) Find(from, ref string) (string, error) {
 	return "", cmp.Or(first, fs.ErrNotExist)
 }
 
+// Size returns the size of the file of exactly this name, or 0 if there is none.
+func (s *Source) Size(name string) int64 {
+	_, info, err := s.folder.resolve(name, false)
+	if err != nil {
+		return 0
+	}
+	return info.Size()
+}
+
 // candidates lists the names that ref may mean, the likeliest first.
 func candidates(dir, ref string, trusted bool) []string {
 	spellings := []string{ref}

@@ -1,110 +1,121 @@
 package source
 
 import (
+	"cmp"
 	"fmt"
 	"image"
-	"io"
+	"slices"
+
+	"github.com/facet/facet/internal/parallel"
 )
 
-// An Image is being decoded in the background. Ask for all of a model's images early, and wait for
-// them last.
+// An Image is a picture that has been asked for. Ask for all of a model's images before waiting for
+// any: all are then held to the limits before one is decoded, and are decoded side by side.
 type Image struct {
 	source *Source
 	name   string
-	done   chan struct{}
+	open   func() (*File, error)
+	work   int64         // how long decoding takes, compared with other images
+	done   chan struct{} // closed once pixels or err is set
 	pixels image.Image
 	err    error
 }
 
-// ImageFile starts to decode the image that the file named from refers to as ref. References to
-// the same file share one Image.
+// ImageFile asks for the image that the file named from refers to as ref. References to the same
+// file share one Image.
 func (s *Source) ImageFile(from, ref string) *Image {
 	name, err := s.Find(from, ref)
 	if err != nil {
 		return s.FailedImage(ref, err)
 	}
-	if img := s.images[name]; img != nil {
-		return img
+	if s.images[name] == nil {
+		s.images[name] = s.newImage(ref, func() (*File, error) { return s.open(name) })
 	}
-	_, info, err := s.folder.resolve(name, false)
-	if err != nil {
-		return s.FailedImage(ref, err)
-	}
-	s.progress.add(0, info.Size())
-	s.images[name] = s.startImage(ref, info.Size(), func() (io.Reader, func(), error) {
-		f, err := s.open(name)
-		if err != nil {
-			return nil, nil, err
-		}
-		return f, f.Close, nil
-	})
 	return s.images[name]
 }
 
-// ImageBytes starts to decode data, which must not change. The name is for warnings.
+// ImageBytes asks for the image in data, which must not change. The name is for warnings.
 func (s *Source) ImageBytes(name string, data []byte) *Image {
-	s.progress.add(0, int64(len(data)))
-	return s.startImage(name, int64(len(data)), func() (io.Reader, func(), error) {
-		return &memoryFile{s, data}, func() {}, nil
-	})
+	return s.newImage(name, func() (*File, error) { return s.hold(name, data), nil })
 }
 
 // FailedImage returns an image whose bytes could not be had, because of err.
 func (s *Source) FailedImage(name string, err error) *Image {
-	img := &Image{source: s, name: name, done: make(chan struct{}), err: err}
-	close(img.done)
+	return s.newImage(name, func() (*File, error) { return nil, err })
+}
+
+func (s *Source) newImage(name string, open func() (*File, error)) *Image {
+	img := &Image{source: s, name: name, open: open, done: make(chan struct{})}
+	img.err = img.read(img.measure)
+	s.queued = append(s.queued, img)
 	return img
 }
 
-func (s *Source) startImage(name string, size int64, open func() (io.Reader, func(), error)) *Image {
-	img := &Image{source: s, name: name, done: make(chan struct{})}
-	s.decoding.Go(func() {
-		defer close(img.done)
-		s.decoders <- struct{}{}
-		defer func() { <-s.decoders }()
-		r, closeFile, err := open()
-		if err != nil {
-			img.err = err
-			return
+// read opens the image's file for use.
+func (img *Image) read(use func(*File) error) (err error) {
+	// The decoders are other people's code, on goroutines where no caller could recover.
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("the image is broken: %v", p)
 		}
-		defer closeFile()
-		img.pixels, img.err = s.decodeImage(r, size)
+	}()
+	f, err := img.open()
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	return use(f)
+}
+
+// StartImages starts to decode, in the background, the images that have been asked for. If one of
+// them is over a limit, it decodes none.
+func (s *Source) StartImages() error {
+	images := s.queued
+	for _, img := range images {
+		if err := img.fatal(); err != nil {
+			return err
+		}
+	}
+	if s.queued = nil; len(images) == 0 {
+		return nil
+	}
+	// With the slowest first, the cores finish together.
+	slices.SortStableFunc(images, func(a, b *Image) int { return cmp.Compare(b.work, a.work) })
+	s.decoding.Go(func() {
+		_ = parallel.For(s.ctx, len(images), func(i int) { // Wait notices the context itself
+			img := images[i]
+			if img.err == nil {
+				img.err = img.read(img.decode)
+			}
+			close(img.done)
+		})
 	})
-	return img
+	return nil
 }
 
 // Wait returns the image in its decoder's own type. One that is missing or broken gives a warning
 // and nil. An error, from a limit or the context, ends the load.
 func (img *Image) Wait() (image.Image, error) {
-	<-img.done
-	switch {
-	case img.err == nil:
-		return img.pixels, nil
-	case img.source.Fatal(img.err):
-		if err := img.source.Err(); err != nil {
-			return nil, err
-		}
-		return nil, fmt.Errorf("texture %q: %w", img.name, img.err)
+	s := img.source
+	if err := s.StartImages(); err != nil {
+		return nil, err
 	}
-	img.source.Warn("texture %q is left out: %v", img.name, img.err)
+	select {
+	case <-s.ctx.Done():
+		return nil, s.Err()
+	case <-img.done:
+	}
+	if err := img.fatal(); err != nil || img.err == nil {
+		return img.pixels, err
+	}
+	s.Warn("texture %q is left out: %v", img.name, img.err)
 	return nil, nil
 }
 
-// A memoryFile reads bytes as a [File] would, so that a decoder stops with the context.
-type memoryFile struct {
-	source *Source
-	data   []byte
-}
-
-func (m *memoryFile) Read(p []byte) (int, error) {
-	if err := m.source.Err(); err != nil {
-		return 0, err
+// fatal returns the image's error if that must end the load.
+func (img *Image) fatal() error {
+	if !img.source.Fatal(img.err) {
+		return nil
 	}
-	if len(m.data) == 0 {
-		return 0, io.EOF
-	}
-	n := copy(p, m.data)
-	m.data = m.data[n:]
-	m.source.progress.add(int64(n), 0)
-	return n, nil
+	return cmp.Or(img.source.Err(), fmt.Errorf("texture %q: %w", img.name, img.err))
 }

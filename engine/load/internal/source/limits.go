@@ -39,6 +39,10 @@ func check(n int64, unit, name string, limit int64) error {
 	return nil
 }
 
+func (l *Limits) checkFile(n int64) error {
+	return check(n, "bytes in one file", "FileBytes", l.FileBytes)
+}
+
 // CheckTriangles refuses a total of n triangles, lines and points if it is over the limit.
 func (l *Limits) CheckTriangles(n int64) error {
 	return check(n, "triangles, lines and points", "Triangles", l.Triangles)
@@ -69,10 +73,15 @@ func (l *Limits) CheckExpansion(made, input int64) error {
 	return check((made-32<<20)/max(input, 1), "bytes of geometry for each byte of the file", "Expansion", l.Expansion)
 }
 
+// CheckMemory refuses a total of n bytes if it is over the limit.
+func (l *Limits) CheckMemory(n int64) error {
+	return check(n, "bytes of memory", "MemoryBytes", l.MemoryBytes)
+}
+
 // Reserve counts bytes that the caller is about to allocate against the limit on memory. Any
 // goroutine may call it.
 func (s *Source) Reserve(bytes int64) error {
-	return check(s.memory.Add(bytes), "bytes of memory", "MemoryBytes", s.Limits.MemoryBytes)
+	return s.Limits.CheckMemory(s.memory.Add(bytes))
 }
 
 // Fatal reports whether err must end the load even though it comes from a part, such as a texture

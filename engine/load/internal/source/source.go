@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -44,7 +43,7 @@ type Source struct {
 	progress progress
 
 	images   map[string]*Image
-	decoders chan struct{} // holds a token for each image being decoded
+	queued   []*Image
 	decoding sync.WaitGroup
 }
 
@@ -55,7 +54,6 @@ func New(ctx context.Context, o Options) *Source {
 		folder:   newFolder(o.FS),
 		progress: progress{report: o.Progress},
 		images:   map[string]*Image{},
-		decoders: make(chan struct{}, runtime.GOMAXPROCS(0)),
 	}
 	s.ctx, s.cancel = context.WithCancel(ctx)
 	return s

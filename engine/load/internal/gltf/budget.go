@@ -1,0 +1,31 @@
+package gltf
+
+import "cmp"
+
+// About how many bytes the engine keeps for each of these, for drawing and picking too.
+const (
+	nodeBytes      = 600
+	primitiveBytes = 512
+	channelBytes   = 128
+	jointBytes     = 64 // of one skinned node
+	elementBytes   = 48 // a triangle, line or point of a mesh, even if its vertices are shared
+	vertexBytes    = 40 // of a posed copy
+)
+
+// checkEvery is how many steps of a long loop pass between looks at the context.
+const checkEvery = 1 << 14
+
+// charge counts bytes that are about to be made against the limits. As accessors, meshes and nodes
+// can be shared, the file's size alone bounds neither them nor the time that they take.
+func (l *loader) charge(bytes int64) error {
+	l.made += bytes
+	return cmp.Or(l.src.Err(), l.src.Limits.CheckExpansion(l.made, l.input), l.src.Reserve(bytes))
+}
+
+// poll returns the context's error at some steps of a loop.
+func (l *loader) poll(step int) error {
+	if step%checkEvery != 0 {
+		return nil
+	}
+	return l.src.Err()
+}

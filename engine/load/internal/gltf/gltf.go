@@ -1,0 +1,81 @@
+// Package gltf reads glTF 2.0 files, as JSON or as GLB.
+//
+// It borrows the document types of github.com/qmuntal/gltf but none of its readers, which trust
+// their input. Every index, offset and count is checked where it is used, so a part of a file that
+// the chosen scene does not need is neither read nor judged.
+package gltf
+
+import (
+	"github.com/facet/facet/engine"
+	"github.com/facet/facet/engine/load/internal/source"
+	"github.com/facet/facet/render"
+)
+
+// A loader is the state of one load.
+type loader struct {
+	src  *source.Source
+	file *source.File
+	doc  document
+	uris [][]byte // see scanner
+
+	input, made int64 // bytes of the files, and of what has been made from them
+
+	files           cache[string, []byte]
+	buffers, views  cache[int, []byte]
+	decodedFloats   cache[use, []float32]
+	decodedIntegers cache[use, []uint32]
+	geometries      cache[string, *geometry]
+	meshes          cache[int, *loadedMesh]
+	numbers         []uint32 // compact's room, all zeros between calls
+
+	materials          cache[int, loadedMaterial]
+	samplings          cache[int, sampling]
+	images, viewImages cache[int, *source.Image]
+	pending            []pendingMap
+
+	scene   *engine.Scene
+	placed  [][]placement // for each of the file's nodes
+	parents []int         // see loader.parent
+	lights  []*render.Light
+	skins   cache[int, *engine.Skin]
+	rising  cache[int, bool] // for accessors of times
+}
+
+// Load reads the scene of this name or number, or the file's default one if which is empty.
+func Load(src *source.Source, f *source.File, which string) (*engine.Scene, error) {
+	l := &loader{src: src, file: f, scene: engine.NewScene()}
+	text, err := l.readJSON()
+	if err != nil {
+		return nil, err
+	}
+	if err := l.parse(text); err != nil {
+		return nil, err
+	}
+	l.input = l.inputBytes()
+	roots, err := l.chooseScene(which)
+	if err != nil {
+		return nil, err
+	}
+	// Nothing large is read until the survey has held all that the scene claims to the limits.
+	if roots, err = l.survey(roots); err != nil {
+		return nil, err
+	}
+	if err := src.StartImages(); err != nil {
+		return nil, err
+	}
+	if err := l.readLights(); err != nil {
+		return nil, err
+	}
+	l.placed = make([][]placement, len(l.doc.Nodes))
+	for _, root := range roots {
+		if err := l.addNode(l.scene.Root(), root); err != nil {
+			return nil, err
+		}
+	}
+	for _, step := range []func() error{l.bindSkins, l.readAnimations, l.finishMaps} {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	return l.scene, nil
+}

@@ -1,0 +1,159 @@
+package gltf
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/qmuntal/gltf"
+)
+
+// A claim is what a node and all below it say that they hold, each use of a shared part again.
+type claim struct{ nodes, elements, depth int64 }
+
+// A surveyor walks a scene by its JSON alone. It visits each node and mesh once, however often
+// they are used, so a file that multiplies them is refused at the cost of its own size.
+type surveyor struct {
+	*loader
+	claims    []claim // for each node
+	open      []bool  // the node is being visited
+	child     []bool  // the node is below another of the scene
+	elements  cache[int, int64]
+	accessors map[int]bool // those counted in bytes
+	bytes     int64
+	meshOrder []int
+}
+
+// survey checks the trees under the roots against the limits, and asks for their images. It returns
+// the roots without those that are listed twice or are below another, as some exporters have them.
+func (l *loader) survey(roots []int) ([]int, error) {
+	n := len(l.doc.Nodes)
+	s := surveyor{loader: l, claims: make([]claim, n), open: make([]bool, n), child: make([]bool, n), accessors: map[int]bool{}}
+	for _, root := range roots {
+		if err := s.visit(root, 1); err != nil {
+			return nil, err
+		}
+	}
+	var total claim
+	var kept []int
+	for _, root := range roots {
+		if !s.child[root] {
+			s.child[root], kept = true, append(kept, root)
+			if err := s.add(&total, s.claims[root]); err != nil {
+				return nil, err
+			}
+		}
+	}
+	bytes := s.bytes + total.nodes*nodeBytes
+	if err := cmp.Or(l.src.Limits.CheckExpansion(bytes, l.input), l.src.Limits.CheckMemory(bytes)); err != nil {
+		return nil, err
+	}
+	for _, i := range s.meshOrder {
+		for k, p := range l.doc.Meshes[i].Primitives {
+			if _, err := l.material(p.Material); err != nil {
+				return nil, within("mesh", i, within("primitive", k, err))
+			}
+		}
+	}
+	return kept, nil
+}
+
+func (s *surveyor) add(total *claim, c claim) error {
+	*total = claim{total.nodes + c.nodes, total.elements + c.elements, max(total.depth, c.depth)}
+	limits := &s.src.Limits
+	return cmp.Or(s.src.Err(), limits.CheckNodes(total.nodes), limits.CheckTriangles(total.elements), limits.CheckNesting(total.depth))
+}
+
+// visit works out the claim of node i, which is at this depth.
+func (s *surveyor) visit(i int, depth int64) error {
+	node, err := at(s.doc.Nodes, i, "node")
+	switch {
+	case err != nil:
+		return err
+	case s.open[i]:
+		return fmt.Errorf("node %d is below itself: the nodes form a cycle", i)
+	case s.claims[i].nodes > 0:
+		return nil
+	}
+	if err := s.src.Limits.CheckNesting(depth); err != nil {
+		return err
+	}
+	own, err := s.own(node)
+	if err != nil {
+		return within("node", i, err)
+	}
+	var total claim
+	s.open[i] = true
+	for _, child := range node.Children {
+		if err := s.visit(child, depth+1); err != nil {
+			return err
+		}
+		if err := s.add(&total, s.claims[child]); err != nil {
+			return err
+		}
+		s.child[child] = true
+	}
+	total.depth++
+	err = s.add(&total, own)
+	s.open[i], s.claims[i] = false, total
+	return err
+}
+
+// own returns the claim of a node without its children.
+func (s *surveyor) own(node *gltf.Node) (claim, error) {
+	if node.Mesh == nil {
+		return claim{nodes: 1}, nil
+	}
+	if _, err := at(s.doc.Meshes, *node.Mesh, "mesh"); err != nil {
+		return claim{}, err
+	}
+	elements, err := s.elements.get(*node.Mesh, s.mesh)
+	if err != nil {
+		return claim{}, err
+	}
+	attributes, count, err := s.instancing(node)
+	if err != nil || attributes == nil {
+		return claim{nodes: 1, elements: elements}, err
+	}
+	// The product fits, unless the limits have been lifted far beyond any memory.
+	if err := cmp.Or(s.src.Limits.CheckNodes(int64(count)), s.src.Limits.CheckTriangles(elements)); err != nil {
+		return claim{}, err
+	}
+	return claim{nodes: 1 + int64(count), elements: elements * int64(count)}, nil
+}
+
+// mesh returns how many triangles, lines and points mesh i claims.
+func (s *surveyor) mesh(i int) (int64, error) {
+	s.meshOrder = append(s.meshOrder, i)
+	var total int64
+	for k, p := range s.doc.Meshes[i].Primitives {
+		counted, ok := p.Attributes[gltf.POSITION]
+		if !ok {
+			continue
+		}
+		if p.Indices != nil {
+			counted = *p.Indices
+		}
+		a, err := s.accessor(counted)
+		if err != nil {
+			return 0, within("mesh", i, within("primitive", k, err))
+		}
+		total += int64(p.mode().elements(a.Count))
+		s.count(counted)
+		for _, attributes := range slices.Concat(p.Targets, []gltf.PrimitiveAttributes{p.Attributes}) {
+			for _, accessor := range attributes {
+				s.count(accessor)
+			}
+		}
+	}
+	s.bytes += total * elementBytes
+	return total, s.src.Err()
+}
+
+// count adds an accessor's decoded size, once. One that is not valid is its reader's to report.
+func (s *surveyor) count(i int) {
+	if a, err := s.accessor(i); err == nil && !s.accessors[i] {
+		s.accessors[i] = true
+		s.bytes += int64(a.Count) * int64(a.Type.Components()) * 4
+	}
+}

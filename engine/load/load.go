@@ -1,0 +1,116 @@
+// Package load reads glTF, GLB, OBJ, STL and PLY models, and Radiance HDR environments.
+//
+//	scene, err := load.File("helmet.glb")
+//
+// [Options] add a context, progress and a choice of scene, and confine and bound the loading of
+// files that cannot be trusted:
+//
+//	o := load.Options{Root: "uploads", Limits: load.Limits{MemoryBytes: 1 << 30}}
+//	scene, err := o.File(ctx, "uploads/helmet.glb")
+//
+// A broken file gives an error that names the cause. What a model can do without, such as a missing
+// texture, goes in its scene's Warnings. Nothing is ever fetched from a URL.
+package load
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+
+	"github.com/facet/facet/engine"
+	"github.com/facet/facet/engine/load/internal/hdr"
+	"github.com/facet/facet/engine/load/internal/source"
+	"github.com/facet/facet/render"
+)
+
+// File loads a model with the default [Options]. It trusts the file, and follows the paths in it
+// wherever they lead on this computer.
+func File(name string) (*engine.Scene, error) { return Options{}.File(context.Background(), name) }
+
+// Options say how to load. The zero value trusts its files, and has limits far above real use. Any
+// number of goroutines may load with the same Options.
+type Options struct {
+	// Root, if set, is a folder outside which nothing is read, not even through a symbolic link.
+	// Names are still this computer's paths, and must lead into it.
+	Root string
+	// FS, if set, is where all files come from, and takes the place of Root. Names are then paths
+	// in it. Symbolic links that lead out of it are refused, even where it would follow them.
+	FS fs.FS
+	// Scene is the name or the number, from 0, of a glTF file's scene. Empty means its default one.
+	Scene  string
+	Limits Limits
+	// Progress, if set, is told the share of the work that is done, which rises to 1. It is called
+	// from any goroutine, but by one at a time, and never after the load has returned.
+	Progress func(fraction float64)
+}
+
+// File loads a model. Its format goes by the name's extension, or else by its first bytes.
+func (o Options) File(ctx context.Context, name string) (*engine.Scene, error) {
+	return run(ctx, o, name, (*source.Source).Open, o.model)
+}
+
+// Bytes loads a model from data, as if that were the file of this name, which may be empty. Files
+// that it refers to are read only if Root or FS is set. The scene does not keep data.
+func (o Options) Bytes(ctx context.Context, name string, data []byte) (*engine.Scene, error) {
+	if o.Root == "" && o.FS == nil {
+		o.FS = noFiles{}
+	}
+	open := func(src *source.Source, name string) (*source.File, error) { return src.OpenBytes(name, data) }
+	return run(ctx, o, name, open, o.model)
+}
+
+// Environment loads an equirectangular Radiance picture (.hdr), to light a scene with.
+func (o Options) Environment(ctx context.Context, name string) (*render.Environment, error) {
+	return run(ctx, o, name, (*source.Source).Open, func(src *source.Source, f *source.File) (*render.Environment, error) {
+		width, height, rgb, err := hdr.Decode(src, f)
+		if err != nil {
+			return nil, err
+		}
+		return render.NewEnvironment(ctx, width, height, rgb)
+	})
+}
+
+// run opens a file as the options allow, and reads it. Nothing of it goes on afterward.
+func run[T any](ctx context.Context, o Options, name string,
+	open func(*source.Source, string) (*source.File, error), read func(*source.Source, *source.File) (*T, error),
+) (result *T, err error) {
+	defer func() {
+		if err != nil {
+			result, err = nil, fileError{name, err}
+		} else if o.Progress != nil {
+			o.Progress(1)
+		}
+	}()
+	place, err := o.locate(name)
+	if err != nil {
+		return nil, err
+	}
+	defer place.close()
+	src := source.New(ctx, source.Options{FS: place.fsys, Limits: source.Limits(o.Limits), Progress: o.Progress})
+	defer src.Close()
+	f, err := open(src, place.name)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	result, err = read(src, f)
+	if ctx.Err() != nil { // whatever a reader made of being stopped
+		return nil, ctx.Err()
+	}
+	return result, err
+}
+
+// A fileError says which file failed. It may quote the file, so it is made safe to print.
+type fileError struct {
+	name string
+	err  error
+}
+
+func (e fileError) Error() string {
+	if e.name == "" {
+		return source.Safe(e.err.Error())
+	}
+	return fmt.Sprintf("%s: %s", source.Safe(e.name), source.Safe(e.err.Error()))
+}
+
+func (e fileError) Unwrap() error { return e.err }
