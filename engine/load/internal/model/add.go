@@ -1,7 +1,6 @@
 package model
 
 import (
-	"github.com/facet/facet/engine/load/internal/source"
 	"github.com/facet/facet/math3d"
 )
 
@@ -19,7 +18,7 @@ func UV(u, v float64) math3d.Vec2 { return math3d.V2(float32(u), float32(1-v)) }
 // AddObject starts a named object, which becomes a node if it gets elements, and returns its number.
 func (m *Model) AddObject(name string) uint32 {
 	m.OK(m.source.Limits.CheckNodes(int64(len(m.objects))))
-	m.objects = Append(m, m.objects, source.Safe(name))
+	m.objects = Append(m, m.objects, name)
 	return uint32(len(m.objects) - 1)
 }
 

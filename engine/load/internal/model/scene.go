@@ -52,7 +52,7 @@ func (m *Model) Scene(materials []*render.Material) (*engine.Scene, error) {
 			meshes[i].Name = name
 			node := engine.NewNode(name, &meshes[i])
 			node.SetPosition(m.origin)
-			scene.Add(node)
+			m.OK(scene.Add(node))
 		}
 	}
 	if m.err != nil {

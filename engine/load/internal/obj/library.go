@@ -17,8 +17,8 @@ const bytesPerMaterial = 2048
 
 var (
 	trailingComment = regexp.MustCompile(`\s#.*`)
-	// One name of several: in quotes, up to ".mtl" with spaces and all, or a word.
-	libraryName = regexp.MustCompile(`(?i)"[^"]*"|\S.{0,255}?\.mtl(\s|$)|\S+`)
+	// Where one name of several ends, since names may hold spaces.
+	libraryEnd = regexp.MustCompile(`(?i)(\.mtl"?)\s+`)
 )
 
 // A library finds the materials that an OBJ file uses. It reads the MTL files last, because a file
@@ -103,16 +103,21 @@ func (l *library) materials() ([]*render.Material, error) {
 	return materials, l.model.Err()
 }
 
+// unquote takes the quotes and escapes off a file's name.
+func unquote(ref string) string { return strings.ReplaceAll(strings.Trim(ref, "\" \t"), `\ `, " ") }
+
 // readAll reads the MTL files, and reports whether all were there.
 func (l *library) readAll() (complete bool, err error) {
 	complete = true
 	for _, line := range l.lines {
 		refs := []string{line}
 		if _, err := l.source.Find(l.file, line); err != nil {
-			refs = libraryName.FindAllString(trailingComment.ReplaceAllString(line, ""), -1)
+			refs = strings.Split(libraryEnd.ReplaceAllString(trailingComment.ReplaceAllString(line, ""), "$1\n"), "\n")
 		}
 		for _, ref := range refs {
-			ref = strings.ReplaceAll(strings.Trim(ref, "\" \t"), `\ `, " ")
+			if ref = unquote(ref); ref == "" {
+				continue
+			}
 			if err := l.readFile(ref); l.source.Fatal(err) {
 				return false, err
 			} else if err != nil {

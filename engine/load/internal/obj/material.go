@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"github.com/facet/facet/engine/load/internal/model"
-	"github.com/facet/facet/engine/load/internal/source"
 	"github.com/facet/facet/render"
 )
 
@@ -49,7 +48,7 @@ func (d *description) tint(keyword string, m render.Map, fallback render.Color) 
 // material translates the description to metallic-roughness.
 func (d *description) material(t *textures) *render.Material {
 	m := model.Material(model.Gray)
-	m.Name = source.Safe(d.name)
+	m.Name = d.name
 	d.setColor(m, t)
 	d.setFinish(m, t)
 	d.setLayers(m, t)

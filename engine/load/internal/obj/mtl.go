@@ -136,7 +136,7 @@ func (d *description) startImages(src *source.Source) {
 	for _, key := range slices.Sorted(maps.Keys(d.maps)) {
 		m := d.maps[key]
 		if _, err := src.Find(d.file, m.ref); err != nil {
-			m.ref = strings.ReplaceAll(strings.Trim(trailingComment.ReplaceAllString(m.ref, ""), "\" \t"), `\ `, " ")
+			m.ref = unquote(trailingComment.ReplaceAllString(m.ref, ""))
 		}
 		m.image = src.ImageFile(d.file, m.ref)
 	}

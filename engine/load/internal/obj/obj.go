@@ -132,7 +132,7 @@ func (r *reader) vertex() {
 func (r *reader) corners() {
 	s, m, f := r.text, r.model, &r.face
 	f.Positions, f.UVs, f.Normals = f.Positions[:0], f.UVs[:0], f.Normals[:0]
-	for s.More() && m.Err() == nil {
+	for s.More() && m.Err() == nil && int64(len(f.Positions)-2) <= r.source.Limits.Triangles {
 		number := s.Int()
 		position := resolve(number, len(m.Positions))
 		if position == model.None {

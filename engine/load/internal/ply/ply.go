@@ -72,7 +72,7 @@ func (r *reader) plan() ([]*element, error) {
 			}
 			continue
 		case e.name != "vertex":
-			count += min(e.count, r.source.Limits.Triangles+1)
+			count += e.count
 		case vertex != nil:
 			return nil, errors.New("the header has two vertex elements")
 		default:

@@ -1,7 +1,6 @@
 package stl
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/binary"
 	"fmt"
@@ -28,7 +27,6 @@ func readBinary(src *source.Source, m *model.Model, r io.Reader, size int64) (*r
 	if size < headerSize {
 		return nil, fmt.Errorf("%d bytes are too few for an STL file", size)
 	}
-	r = bufio.NewReaderSize(r, 256<<10)
 	header := make([]byte, headerSize)
 	if _, err := io.ReadFull(r, header); err != nil {
 		return nil, err
@@ -68,19 +66,19 @@ func point(b []byte) math3d.Vec3 {
 }
 
 // facetCount weighs the header's count against the bytes that follow it. Writers that cannot seek
-// leave a wrong count before whole facets; a file that was cut short hardly ever ends with one.
+// leave it at 0.
 func facetCount(src *source.Source, claimed, body int64) (int, error) {
 	count, present := claimed, body/facetSize
-	switch whole := present > 0 && body%facetSize == 0; {
-	case whole && (claimed == 0 || claimed > present):
-		src.Warn("the header counts %d triangles, but the file holds %d", claimed, present)
+	switch {
+	case claimed == 0 && body%facetSize == 0:
+		src.Warn("the header counts no triangles, but the file holds %d", present)
 		count = present
 	case claimed > present:
 		return 0, fmt.Errorf("the file is cut short, or is not STL: its header counts %d triangles, but it has room for %d", claimed, present)
 	case claimed < present:
 		src.Warn("%d bytes after the header's %d triangles are ignored", body-claimed*facetSize, claimed)
 	}
-	if err := src.Limits.CheckTriangles(max(claimed, count)); err != nil {
+	if err := src.Limits.CheckTriangles(count); err != nil {
 		return 0, err
 	}
 	return int(min(count, math.MaxInt32/3+1)), nil // more than a model can hold is refused there

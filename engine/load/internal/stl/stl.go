@@ -2,10 +2,8 @@
 package stl
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/binary"
-	"errors"
 	"io"
 	"regexp"
 
@@ -13,6 +11,7 @@ import (
 	"github.com/facet/facet/engine/load/internal/model"
 	"github.com/facet/facet/engine/load/internal/scan"
 	"github.com/facet/facet/engine/load/internal/source"
+	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render"
 )
 
@@ -21,24 +20,27 @@ var facetStart = regexp.MustCompile(`(?i)facet\s+normal\s|outer\s+loop\s`)
 // Load reads an STL file. Its facets' normals are ignored, since they are often zero or stale and
 // can only be flat: equal vertices are joined, and normals made from the shape.
 func Load(src *source.Source, f *source.File) (*engine.Scene, error) {
-	r := bufio.NewReader(f)
-	head, err := r.Peek(r.Size())
-	if err != nil && !errors.Is(err, io.EOF) {
+	head, err := f.Peek(4096)
+	if err != nil {
 		return nil, err
 	}
 	m := model.New(src, model.Name(f.Name))
 	var material *render.Material
 	if isText(head, f.Size) {
-		err = readText(src, m, r)
+		err = readText(src, m, f)
 	} else {
-		material, err = readBinary(src, m, r, f.Size)
+		material, err = readBinary(src, m, f, f.Size)
 	}
 	if err != nil {
 		return nil, err
 	}
 	// Triangles that hardly touch have nothing to be smooth with, and normals would double their size.
 	m.Flat = len(m.Positions) > len(m.Faces.Corners)/10*9+9
-	return m.Scene([]*render.Material{material})
+	scene, err := m.Scene([]*render.Material{material})
+	if err == nil {
+		scene.Up = math3d.V3(0, 0, 1) // as on a printer's bed
+	}
+	return scene, err
 }
 
 // isText tells the two kinds apart by more than "solid", with which many binary files start too.

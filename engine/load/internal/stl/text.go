@@ -60,7 +60,7 @@ func readText(src *source.Source, m *model.Model, r io.Reader) error {
 	if len(face.Positions) > 0 {
 		s.Fail("the file is cut short inside a facet")
 	}
-	if err := cmp.Or(s.Err(), m.Err()); err != nil {
+	if err := cmp.Or(m.Err(), s.Err()); err != nil {
 		return err
 	}
 	if !closed && len(m.Positions) > 0 {
