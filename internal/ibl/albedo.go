@@ -58,8 +58,8 @@ type ggxRow struct {
 	samples            [ggxSamples]spoke // a height from 0 to 1, and an azimuth
 }
 
-func ggxTable() []ggxAlbedo {
-	var r ggxRow
+func newGGXRow() *ggxRow {
+	r := new(ggxRow)
 	for i := range r.nDotV {
 		r.nDotV[i] = columnCosine(i)
 	}
@@ -68,10 +68,15 @@ func ggxTable() []ggxAlbedo {
 		r.samples[i] = azimuths[i*ggxLattice%ggxSamples]
 		r.samples[i].fraction = azimuths[i].fraction
 	}
+	return r
+}
+
+func ggxTable() []ggxAlbedo {
+	r := newGGXRow()
 	table := make([]ggxAlbedo, ggxRows*albedoColumns+1)
 	for row := range ggxRows {
 		roughness := float32(row) / (ggxRows - 1)
-		integrateGGX(&r, lanes.Max(roughness*roughness, 1e-5))
+		integrateGGX(r, lanes.Max(roughness*roughness, 1e-5))
 		for i := range albedoColumns {
 			table[row*albedoColumns+i] = ggxAlbedo{r.scale[i], r.bias[i]}
 		}

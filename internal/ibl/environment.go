@@ -94,9 +94,11 @@ func (e *Environment) Specular(r math3d.Vec3, roughness float32) math3d.Vec3 {
 	at := locate(r)
 	position := float32(lanes.Clamp(roughness, 0, 1) * roughestLevel)
 	level := lanes.Floor(position)
-	sharper := e.sample(at, levelSide(level), levelStart(level))
-	softer := e.sample(at, levelSide(level+1), levelStart(level+1))
-	return mix(sharper, softer, position-level)
+	radiance := e.sample(at, levelSide(level), levelStart(level))
+	if lanes.Any(position > level) { // the commonest roughnesses, 0, 1/2 and 1, lie on a level
+		radiance = mix(radiance, e.sample(at, levelSide(level+1), levelStart(level+1)), position-level)
+	}
+	return radiance
 }
 
 // Sheen returns the radiance around the reflected direction r, averaged over the Charlie lobe of a

@@ -6,8 +6,10 @@ import (
 	"math"
 	"reflect"
 	"runtime"
+	"slices"
 	"testing"
 
+	"github.com/facet/facet/internal/simd/simdtest"
 	"github.com/facet/facet/math3d"
 )
 
@@ -184,13 +186,53 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
-func TestSameForAnyWorkerCount(t *testing.T) {
+func TestSameAtEveryLevelAndWorkerCount(t *testing.T) {
 	p := room()
-	want := p.environment(t)
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 3))
-	got, err := New(t.Context(), p.width, p.height, p.rgb)
-	if err != nil || !reflect.DeepEqual(got, want) {
-		t.Errorf("more workers gave another result (error: %v)", err)
+	want, wantStudio := p.environment(t), Studio()
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	simdtest.EachLevel(t, func(t *testing.T) {
+		runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 1)
+		if got, err := New(t.Context(), p.width, p.height, p.rgb); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("the room differs (error: %v)", err)
+		}
+		if !reflect.DeepEqual(newStudio(), wantStudio) || !slices.Equal(ggxTable(), want.albedo.ggx) {
+			t.Error("the studio or the albedo table differs")
+		}
+	})
+}
+
+func TestKernelsStayBetweenGuardPages(t *testing.T) {
+	simdtest.EachLevel(t, func(t *testing.T) {
+		keepsWithin(t, func(r *ggxRow) { integrateGGX(r, 0.5) }, func(r *ggxRow) { integrateGGXLanes(r, 0.5) }, func(r *ggxRow) {
+			*r = *newGGXRow()
+		})
+		s := &studio{boxes: [4]softBox{newSoftBox(math3d.V3(1, 0, 0), 0.5, 0.5, 3)}}
+		keepsWithin(t, func(r *studioRow) { paintStudioRow(s, r) }, func(r *studioRow) { paintStudioRowLanes(s, r) }, func(r *studioRow) {
+			r.first, r.step = math3d.V3(1, 0, -1), math3d.V3(0, 0, 0.01)
+		})
+		for _, lights := range [][]light{simdtest.Guarded[light](t, 3), simdtest.GuardedStart[light](t, 3)} {
+			for i := range lights {
+				lights[i] = light{cell{math3d.V3(1, 2, float32(i)), 1}, texelDirection(0, i, i, 3), 1}
+			}
+			keepsWithin(t, func(x *tile) { convolve(x, lights, 3) }, func(x *tile) { convolveLanes(x, lights, 3) }, func(x *tile) {
+				x.aim(0, 0, 0, tileSide)
+				x.shape.alphaSquared = 0.1
+			})
+		}
+	})
+}
+
+// keepsWithin runs a kernel on a value at either edge of memory, and compares it with its Go source.
+func keepsWithin[T any](t *testing.T, kernel, source, setUp func(*T)) {
+	t.Helper()
+	want := new(T)
+	setUp(want)
+	source(want)
+	for _, got := range []*T{&simdtest.Guarded[T](t, 1)[0], &simdtest.GuardedStart[T](t, 1)[0]} {
+		setUp(got)
+		if kernel(got); !reflect.DeepEqual(got, want) {
+			t.Errorf("the kernel for %T differs from its source", got)
+		}
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"testing/fstest"
 
 	"github.com/facet/facet/engine/load/internal/source"
+	"github.com/facet/facet/internal/ibl"
 )
 
 const header = "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n"
@@ -232,6 +233,20 @@ func BenchmarkDecode(b *testing.B) {
 	file, _ := sample("new runs", 2048, 1024, 4)
 	for b.Loop() {
 		if _, _, _, err := decode(b.Context(), file, source.Options{}); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
+
+// BenchmarkEnvironment measures the whole way from a file's bytes to light that is ready to use.
+func BenchmarkEnvironment(b *testing.B) {
+	file, _ := sample("new runs", 2048, 1024, 4)
+	for b.Loop() {
+		width, height, rgb, err := decode(b.Context(), file, source.Options{})
+		if err == nil {
+			_, err = ibl.New(b.Context(), width, height, rgb)
+		}
+		if err != nil {
 			b.Fatal(err)
 		}
 	}
