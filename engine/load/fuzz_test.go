@@ -73,7 +73,7 @@ func look(t testing.TB, scene *engine.Scene) {
 		_ = r.Render(t.Context(), img, scene, c) // a file's camera may make no sense
 	}
 	for x := range 8 {
-		hit, ok := scene.Pick(cam.Ray(2*float32(x), 6, img.Bounds()))
+		hit, ok := scene.Pick(cam.Ray(2*x, 6, img.Bounds()))
 		if ok && hit.Triangle >= hit.Node.Mesh().Primitives[hit.Primitive].Len() {
 			t.Fatalf("the pick names a triangle that does not exist: %+v", hit)
 		}

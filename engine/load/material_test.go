@@ -172,10 +172,10 @@ func TestImageFallbacks(t *testing.T) {
 	}
 	const newer, basis = `"extensions":{"EXT_texture_webp":{"source":1}}`, `"extensions":{"KHR_texture_basisu":{"source":1}}`
 	wantEqual(t, "WebP first", materialOf(t, file(`"source":0,`+newer, webp(t))).NormalMap.Texture.Image.Bounds().Dx(), 48)
-	wantEqual(t, "WebP alone", materialOf(t, file(newer, webp(t))).NormalMap.Texture.Image.Bounds().Dx(), 48)
+	wantEqual(t, "WebP alone", materialOf(t, file(`"source":null,`+newer, webp(t))).NormalMap.Texture.Image.Bounds().Dx(), 48)
 	wantEqual(t, "broken WebP", shown(materialOf(t, file(`"source":0,`+newer, nil), "image 1").NormalMap).R, 1)
 	wantEqual(t, "KTX2", shown(materialOf(t, file(`"source":0,`+basis, nil)).NormalMap).R, 1)
-	_, err := open(t, file(basis, nil))
+	_, err := open(t, file(`"source":null,`+basis, nil))
 	wantError(t, err, "KHR_texture_basisu", "gltf-transform")
 }
 
