@@ -12,6 +12,8 @@ type Frame struct {
 	Lights  []PlacedLight
 	// Environment lights the scene from all sides. If it is nil, a built-in studio does.
 	Environment *Environment
+	// Up is the direction of the environment's zenith, and that which the ground faces. Zero is +Y.
+	Up math3d.Vec3
 	// Sections cut away all that is on the negative side of any of them.
 	Sections []math3d.Plane
 }
@@ -71,91 +73,6 @@ type PlacedLight struct {
 	Position math3d.Vec3
 	// Direction is the way that the light travels.
 	Direction math3d.Vec3
-}
-
-// Shading is a way to color surfaces.
-type Shading uint8
-
-// The shading modes.
-const (
-	// PBR lights every pixel by its material.
-	PBR Shading = iota
-	// Unlit shows base colors.
-	Unlit
-	// Gouraud lights the corners of each triangle, and blends between them.
-	Gouraud
-	// Flat lights each triangle by its own normal.
-	Flat
-	// Wireframe shows the edges of all triangles.
-	Wireframe
-	// Normals shows world-space normals, with -1 to 1 as 0 to 255.
-	Normals
-)
-
-// ToneMap is a way to fit light into a display's range.
-type ToneMap uint8
-
-// The tone maps.
-const (
-	// Neutral is Khronos PBR Neutral, which keeps base colors true.
-	Neutral ToneMap = iota
-	// ACES is Stephen Hill's fit of the film curve, after a gain of 1/0.6.
-	ACES
-	// NoToneMap clips.
-	NoToneMap
-)
-
-// Background is what shows where no surface does.
-type Background uint8
-
-// The backgrounds.
-const (
-	// Backdrop is a neutral grey gradient.
-	Backdrop Background = iota
-	// Solid is [Options].BackgroundColor, which is transparent unless set.
-	Solid
-	// Sky is the environment.
-	Sky
-)
-
-// Options say how a frame is drawn. The zero value gives a good picture.
-type Options struct {
-	Shading Shading
-	// Samples is 1, 4 or 16 for each pixel. Zero means 4.
-	Samples int
-	// Exposure multiplies all light before tone mapping. Zero means 1.
-	Exposure        float32
-	ToneMap         ToneMap
-	Background      Background
-	BackgroundColor Color
-	// Shadows makes lights cast shadows. Without lights, the environment's main light does.
-	Shadows bool
-	// Ground puts an unseen floor, facing +Y, under the casters, which only catches shadows.
-	Ground bool
-	// Threads is the number of goroutines that draw. Zero means all cores. It changes no pixel.
-	Threads int
-	// Buffers, if set, receives what each pixel's centre shows.
-	Buffers *Buffers
-}
-
-// Buffers describe the nearest surface at each pixel's centre, row by row, never blended. The
-// renderer sizes them to the picture.
-type Buffers struct {
-	Width, Height int
-	// Depth is the distance along the view's direction, and +Inf where there is no surface.
-	Depth []float32
-	// Normals are unit vectors in world space, before normal maps, and zero where there is no surface.
-	Normals []math3d.Vec3
-	// IDs are -1 throughout where there is no surface.
-	IDs []SurfaceID
-}
-
-// A SurfaceID names a triangle, line or point of a frame.
-type SurfaceID struct {
-	// Instance is the instance's ID.
-	Instance int32
-	// Primitive is an index within the mesh, and Triangle one within the primitive.
-	Primitive, Triangle int32
 }
 
 // Stats count the work of a frame.

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"github.com/facet/facet/internal/edits"
 	"github.com/facet/facet/math3d"
 )
 
@@ -16,7 +17,11 @@ type Mesh struct {
 
 // Changed tells the renderer and the scene's queries that the mesh's primitives, vertices or
 // indices have changed. A change of material needs no call.
-func (m *Mesh) Changed() { m.version++ }
+func (m *Mesh) Changed() {
+	m.version++
+	m.cache.source = nil
+	edits.Meshes.Add(1)
+}
 
 // Version returns a number that grows with each change, for caches of what is derived from m.
 func (m *Mesh) Version() uint64 { return m.version }

@@ -14,8 +14,6 @@ type Footprint struct {
 	Nearest, Farthest int32
 }
 
-func (f Footprint) blocks() Rect { return Rect{f.Left >> 2, f.Top >> 2, f.Right >> 2, f.Bottom >> 2} }
-
 type footprints struct {
 	left, top, right, bottom, nearest, farthest [Fanout]int32
 }
@@ -118,7 +116,7 @@ func hiddenLanes(t *Tile, f *Footprint) bool { return t.hides(*f) }
 // hides reports whether no sample in f could take anything from it. It reads the depths
 // themselves: a box in sight shows within a few blocks, and no coarse copy has to be kept up.
 func (t *Tile) hides(f Footprint) bool {
-	r := f.blocks()
+	r := f.Blocks()
 	width := int(r.Right-r.Left+1) * blockPixels
 	for row := r.Top; row <= r.Bottom; row++ {
 		start := int(row*Blocks+r.Left) * blockPixels
@@ -133,7 +131,7 @@ func (t *Tile) hides(f Footprint) bool {
 				front := &t.Front[s]
 				for i := range lanes.Each(width) {
 					at := start + i
-					open |= lanes.Bits(f.Nearest >= depth[at] && f.Farthest <= front.Depth[at] && front.ID[at] != 0)
+					open |= lanes.Bits(f.Nearest >= depth[at] && f.Farthest <= front.Depth[at])
 				}
 			}
 			if open != 0 {

@@ -9,19 +9,6 @@ import (
 	"github.com/facet/facet/math3d"
 )
 
-// Rows are an affine transform, by the rows of its matrix.
-type Rows struct{ X, Y, Z math3d.Vec4 }
-
-// Vector transforms a direction.
-func (m *Rows) Vector(v math3d.Vec3) math3d.Vec3 {
-	return math3d.Vec3{X: m.X.XYZ().Dot(v), Y: m.Y.XYZ().Dot(v), Z: m.Z.XYZ().Dot(v)}
-}
-
-// Point transforms a position.
-func (m *Rows) Point(p math3d.Vec3) math3d.Vec3 {
-	return m.Vector(p).Add(math3d.Vec3{X: m.X.W, Y: m.Y.W, Z: m.Z.W})
-}
-
 // A Draw is a geometry at a place in a picture.
 type Draw struct {
 	Geometry *Geometry
@@ -60,7 +47,7 @@ func (v *View) Locate(d *Draw) bool {
 	if len(d.Geometry.packets) == 0 {
 		return false
 	}
-	d.depthA, d.depthB = v.depthMapping(d.DepthOffset)
+	d.depthA, d.depthB = v.DepthMapping(d.DepthOffset)
 	center := math3d.V2(float32(v.Width), float32(v.Height)).Scale(0.5)
 	var visible bool
 	d.Footprint, visible = v.footprint(d, d.Geometry.bounds, center, Offset{int32(v.Width - 1), int32(v.Height - 1)})
@@ -76,16 +63,20 @@ func (t *Tile) FromMesh(d *Draw) Rows {
 
 // Draw rasterizes d, and returns the blocks that it may have changed.
 func (t *Tile) Draw(d *Draw) Rect {
-	f := d.Footprint
-	x, y := int32(t.X), int32(t.Y)
-	f.Rect = Rect{max(f.Left-x, 0), max(f.Top-y, 0), min(f.Right-x, t.Last.X), min(f.Bottom-y, t.Last.Y)}
+	f := Footprint{t.Reach(d), d.Footprint.Nearest, d.Footprint.Farthest}
 	t.touched = NoRect()
 	if !f.Empty() && !hidden(t, &f) {
 		t.placed = *d
 		t.placed.FromMesh = t.FromMesh(d)
 		t.drawNode(len(d.Geometry.levels)-1, 0)
 	}
-	return t.touched
+	return t.touched.Intersect(f.Blocks())
+}
+
+// Reach returns the tile's pixels that d may cover.
+func (t *Tile) Reach(d *Draw) Rect {
+	f, x, y := d.Footprint, int32(t.X), int32(t.Y)
+	return Rect{f.Left - x, f.Top - y, f.Right - x, f.Bottom - y}.Intersect(Rect{0, 0, t.Last.X, t.Last.Y})
 }
 
 // drawNode draws the children of a node that are in the tile and not hidden, nearest first.
@@ -106,7 +97,7 @@ func (t *Tile) drawNode(level, index int) {
 		case level > 0:
 			t.drawNode(level-1, first+k)
 		case t.drawPacket(first + k):
-			t.touched = t.touched.Union(boxes.at(k).blocks())
+			t.touched = t.touched.Union(boxes.at(k).Blocks())
 		}
 	}
 }

@@ -68,6 +68,14 @@ func (r Rect) Union(s Rect) Rect {
 	return Rect{min(r.Left, s.Left), min(r.Top, s.Top), max(r.Right, s.Right), max(r.Bottom, s.Bottom)}
 }
 
+// Intersect returns what r and s share.
+func (r Rect) Intersect(s Rect) Rect {
+	return Rect{max(r.Left, s.Left), max(r.Top, s.Top), min(r.Right, s.Right), min(r.Bottom, s.Bottom)}
+}
+
+// Blocks returns the blocks that hold r's pixels.
+func (r Rect) Blocks() Rect { return Rect{r.Left >> 2, r.Top >> 2, r.Right >> 2, r.Bottom >> 2} }
+
 // A View is what all tiles of a picture share.
 type View struct {
 	Width, Height int
@@ -83,9 +91,9 @@ type View struct {
 // w returns the divisor of X and Y at distance z.
 func (v *View) w(z float32) float32 { return float32(z*v.Perspective) + (1 - v.Perspective) }
 
-// depthMapping returns a and b such that (a*z + b) / w is the depth of distance z, pulled toward
+// DepthMapping returns a and b such that (a*z + b) / w is the depth of distance z, pulled toward
 // the eye by offset. Depth is reversed, so that a float's precision is spread evenly.
-func (v *View) depthMapping(offset float32) (a, b float32) {
+func (v *View) DepthMapping(offset float32) (a, b float32) {
 	if v.Perspective != 0 {
 		return 0, v.Near / lanes.Max(1-offset, 1e-12)
 	}
@@ -93,9 +101,9 @@ func (v *View) depthMapping(offset float32) (a, b float32) {
 	return a, offset - float32(a*v.Far)
 }
 
-// Distance returns the distance along the view's direction at which a sample has the given depth.
-func (v *View) Distance(depth int32) float32 {
-	a, b := v.depthMapping(0)
+// Distance returns the distance along the view's direction at which a sample of d has the given depth.
+func (v *View) Distance(d *Draw, depth int32) float32 {
+	a, b := d.depthA, d.depthB
 	if v.Perspective != 0 {
 		return b / math.Float32frombits(uint32(depth))
 	}
@@ -145,12 +153,19 @@ func (t *Tile) Start(v *View, x, y int) {
 
 // Clear empties planes, leaving the depth of the far plane.
 func (t *Tile) Clear(planes []Plane) {
-	a, b := t.depthMapping(0)
+	a, b := t.DepthMapping(0)
 	far := lanes.Max((float32(a*t.Far)+b)/t.w(t.Far), 0) // 0 for an infinite distance
 	if t.Perspective == 0 {
 		far = 0
 	}
 	fillPlanes(planes, int32(math.Float32bits(far)))
+}
+
+// CopyRows copies the given rows of blocks from src.
+func (p *Plane) CopyRows(src *Plane, blocks Rect) {
+	from, to := blocks.Top*Blocks*blockPixels, (blocks.Bottom+1)*Blocks*blockPixels
+	copy(p.Depth[from:to], src.Depth[from:to])
+	copy(p.ID[from:to], src.ID[from:to])
 }
 
 //lanes:kernel fillPlanes

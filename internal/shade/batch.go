@@ -55,6 +55,7 @@ type Batch struct {
 	Spot, ID []int32
 	Weight   []float32
 	Len      int
+	_        [48]byte // up to a whole vector, which aligns what follows a batch
 }
 
 // Color returns the color in the three slots from first on.

@@ -20,8 +20,8 @@ const one = 1 << 20
 
 // A Finish says how a batch's light goes onto a canvas.
 type Finish struct {
-	Exposure float32
-	ToneMap  ToneMap
+	// Lit puts it through the scene's exposure and tone map.
+	Lit bool
 	// Blend weights the fragments by their alpha.
 	Blend bool
 }
@@ -36,13 +36,14 @@ func (b *Batch) run(i int) (first int, consecutive bool) {
 // Deposit adds a lit batch to the canvas.
 //
 //lanes:kernel Deposit
-func depositLanes(c *Canvas, b *Batch, f *Finish) {
+func depositLanes(c *Canvas, b *Batch, s *Scene, f *Finish) {
+	exposure, toneMap := lanes.Select(f.Lit, s.Exposure, 1), lanes.Select(f.Lit, s.ToneMap, Clip)
 	for i := range lanes.Each(b.Len) {
 		weight := b.Weight[i] * one
 		if f.Blend {
 			weight *= saturate(b.Slots[Alpha][i])
 		}
-		light := display(b.Light.At(i), f.Exposure, f.ToneMap).Scale(weight)
+		light := display(b.Light.At(i), exposure, toneMap).Scale(weight)
 		sums := [4]int32{lanes.Round(light.X), lanes.Round(light.Y), lanes.Round(light.Z), lanes.Round(weight)}
 		if start, ok := b.run(i); ok {
 			for k := range 4 {

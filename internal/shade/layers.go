@@ -8,6 +8,17 @@ import (
 // faint is the share of light below which what lies behind a sample is no longer drawn.
 const faint = 1.0 / 4096
 
+// ClearVeils makes veils pass all light.
+//
+//lanes:kernel ClearVeils
+func clearVeilsLanes(veils []raster.Veil) {
+	for s := range len(veils) {
+		for i := range lanes.Each(raster.Pixels) {
+			veils[s][i] = 1
+		}
+	}
+}
+
 // Veil dims what lies behind a batch of a translucent layer. Samples that pass no more light are
 // emptied in the layer, which ends their peeling.
 //
@@ -57,7 +68,6 @@ func stencilLanes(b *Batch, layer, solid *raster.Plane, cutoff float32) bool {
 
 func (b *Batch) stencil(i, pixel int, layer, solid *raster.Plane, cutoff float32) {
 	covers, depth, id := b.Slots[Alpha][i] >= cutoff, layer.Depth[pixel], b.ID[i]
-	wins := covers && raster.Before(depth, id, solid.Depth[pixel], solid.ID[pixel])
-	solid.Depth[pixel], solid.ID[pixel] = lanes.Select(wins, depth, solid.Depth[pixel]), lanes.Select(wins, id, solid.ID[pixel])
+	solid.Depth[pixel], solid.ID[pixel] = lanes.Select(covers, depth, solid.Depth[pixel]), lanes.Select(covers, id, solid.ID[pixel])
 	layer.Depth[pixel], layer.ID[pixel] = lanes.Select(covers, 0, depth), lanes.Select(covers, 0, id)
 }

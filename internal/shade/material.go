@@ -98,8 +98,10 @@ type Factor struct {
 	Scale, Bias float32
 }
 
-// Sample runs lookups. Those in a row with the same shape and coordinates share their addresses.
-func (b *Batch) Sample(lookups []Lookup) {
+// Sample runs a material's steps, and if tinted multiplies in the vertex colors. Lookups in a row
+// with the same shape and coordinates share their addresses.
+func (b *Batch) Sample(m *Material, tinted bool) {
+	lookups := m.Lookups
 	for k := range lookups {
 		l := &lookups[k]
 		if k == 0 || l.UVs != lookups[k-1].UVs || !l.Sheet.SameShape(lookups[k-1].Sheet) {
@@ -116,6 +118,7 @@ func (b *Batch) Sample(lookups []Lookup) {
 		}
 		l.Sheet.Fetch(&b.footprint, (*[3]lanes.Floats)(b.Slots[l.Color:]), &data, b.Len)
 	}
+	applyFactors(b, m, tinted)
 }
 
 //lanes:kernel moveCoords
@@ -131,8 +134,7 @@ func moveCoordsLanes(dst, src *texture.Coords, t *UVs, n int) {
 
 // Surface fills the slots and the normals of an interpolated batch.
 func (b *Batch) Surface(m *Material, mesh *Mesh) {
-	b.Sample(m.Lookups)
-	applyFactors(b, m, len(mesh.Colors) > 0)
+	b.Sample(m, len(mesh.Colors) > 0)
 	if mesh.Needs&NeedNormal != 0 {
 		bendNormals(b, m)
 	}

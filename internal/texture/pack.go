@@ -228,12 +228,7 @@ type rootTable [256]uint32
 
 var (
 	linearRoots = rootsOf(func(v float64) float64 { return v })
-	srgbRoots   = rootsOf(func(v float64) float64 {
-		if v <= 0.04045 {
-			return v / 12.92
-		}
-		return fmath.Pow((v+0.055)/1.055, 2.4)
-	})
+	srgbRoots   = rootsOf(fmath.FromSRGB)
 )
 
 func rootsOf(linear func(float64) float64) func() *rootTable {

@@ -1,0 +1,125 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/facet/facet/internal/raster"
+)
+
+// Shading is a way to color surfaces.
+type Shading uint8
+
+// The shading modes.
+const (
+	// PBR lights every pixel by its material.
+	PBR Shading = iota
+	// Unlit shows base colors.
+	Unlit
+	// Gouraud lights the corners of each triangle, and blends between them.
+	Gouraud
+	// Flat lights each triangle by its own normal.
+	Flat
+	// Wireframe shows the edges of all triangles.
+	Wireframe
+	// Normals shows world-space normals, with -1 to 1 as 0 to 255.
+	Normals
+)
+
+// ToneMap is a way to fit light into a display's range.
+type ToneMap uint8
+
+// The tone maps.
+const (
+	// Neutral is Khronos PBR Neutral, which keeps base colors true.
+	Neutral ToneMap = iota
+	// ACES is Stephen Hill's fit of the film curve, after a gain of 1/0.6.
+	ACES
+	// NoToneMap clips.
+	NoToneMap
+)
+
+// Background is what shows where no surface does.
+type Background uint8
+
+// The backgrounds.
+const (
+	// Backdrop is a neutral grey gradient.
+	Backdrop Background = iota
+	// Solid is [Options].BackgroundColor, which is transparent unless set.
+	Solid
+	// Sky is the environment.
+	Sky
+)
+
+// Options say how a frame is drawn. The zero value gives a good picture.
+type Options struct {
+	Shading Shading
+	// Samples is 1, 4 or 16 for each pixel. Zero means 4.
+	Samples int
+	// Exposure multiplies all light before tone mapping. Zero means 1.
+	Exposure        float32
+	ToneMap         ToneMap
+	Background      Background
+	BackgroundColor Color
+	// Shadows makes lights cast shadows. Without lights, the environment's main light does.
+	Shadows bool
+	// Ground puts an unseen floor under the casters, which only catches shadows.
+	Ground bool
+	// Threads is the number of goroutines that draw. Zero means all cores. It changes no pixel.
+	Threads int
+	// Buffers, if set, receives what each pixel's center shows.
+	Buffers *Buffers
+}
+
+var (
+	shadingNames = []string{"pbr", "unlit", "gouraud", "flat", "wireframe", "normals"}
+	toneMapNames = []string{"neutral", "aces", "none"}
+)
+
+// String returns the mode's name in lower case.
+func (s Shading) String() string { return nameOf(s, shadingNames) }
+
+// MarshalText returns the mode's name.
+func (s Shading) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// UnmarshalText sets the mode from its name, in any letter case.
+func (s *Shading) UnmarshalText(name []byte) error { return setByName(s, shadingNames, name) }
+
+// String returns "neutral", "aces" or "none".
+func (t ToneMap) String() string { return nameOf(t, toneMapNames) }
+
+// MarshalText returns the tone map's name.
+func (t ToneMap) MarshalText() ([]byte, error) { return []byte(t.String()), nil }
+
+// UnmarshalText sets the tone map from its name, in any letter case.
+func (t *ToneMap) UnmarshalText(name []byte) error { return setByName(t, toneMapNames, name) }
+
+func nameOf[T ~uint8](v T, names []string) string {
+	if int(v) < len(names) {
+		return names[v]
+	}
+	return fmt.Sprint(uint8(v))
+}
+
+func setByName[T ~uint8](v *T, names []string, name []byte) error {
+	i := slices.Index(names, strings.ToLower(string(name)))
+	if i < 0 {
+		return fmt.Errorf("%q is not one of %s", name, strings.Join(names, ", "))
+	}
+	*v = T(i)
+	return nil
+}
+
+func (o *Options) check() error {
+	switch {
+	case o.Samples != 0 && raster.Pattern(o.Samples) == nil:
+		return fmt.Errorf("render: %d samples: use 1, 4 or 16", o.Samples)
+	case o.Shading > Normals || o.ToneMap > NoToneMap || o.Background > Sky:
+		return fmt.Errorf("render: unknown option among shading %v, tone map %v and background %d", o.Shading, o.ToneMap, o.Background)
+	case !(o.Exposure >= 0):
+		return fmt.Errorf("render: exposure %v is not positive", o.Exposure)
+	}
+	return nil
+}

@@ -1,0 +1,121 @@
+package render
+
+import (
+	"github.com/facet/facet/internal/raster"
+	"github.com/facet/facet/internal/shade"
+	"github.com/facet/facet/math3d"
+)
+
+// A Shader colors a material's pixels. Several goroutines call it at once, each with its own batch.
+type Shader interface {
+	Shade(b *Batch)
+}
+
+// ShaderFunc is a function as a [Shader].
+type ShaderFunc func(b *Batch)
+
+// Shade calls f.
+func (f ShaderFunc) Shade(b *Batch) { f(b) }
+
+// A Batch is up to a few hundred visible pixels of one primitive. It is valid during one call.
+type Batch struct {
+	Pixels []Pixel
+	// Instance is the ID of the instance that they show.
+	Instance int32
+
+	worker  *worker
+	program *program
+	samples []Color
+}
+
+// A Pixel is a point of a surface, with its material's maps and factors applied.
+type Pixel struct {
+	// X and Y count from the picture's top left.
+	X, Y int
+	// Position, Normal and View, the unit vector toward the eye, are in world space.
+	Position, Normal, View math3d.Vec3
+	UV                     math3d.Vec2
+	BaseColor, Emissive    Color
+	Metallic, Roughness    float32
+
+	// Color is the result, and starts as the base color. It is tone-mapped unless the material is
+	// unlit. Its alpha counts if the material blends: a mask's holes are cut before the shader runs.
+	Color Color
+}
+
+// Light sets each pixel's Color as the renderer would, with all lights and shadows, from its
+// Normal, BaseColor, Emissive, Metallic and Roughness.
+func (b *Batch) Light() {
+	in, pixels := &b.worker.batch, b.pixels()
+	for i, p := range pixels {
+		in.Normal.Set(i, p.Normal.Normalize())
+		in.SetColor(shade.BaseColor, i, p.BaseColor.rgb())
+		in.SetColor(shade.Emissive, i, p.Emissive.rgb())
+		in.Slots[shade.Metallic][i], in.Slots[shade.Roughness][i] = p.Metallic, p.Roughness
+	}
+	in.Illuminate(&b.worker.scene, &b.program.look.Material, &b.worker.mesh, true)
+	for i := range pixels {
+		pixels[i].Color = colorOf(in.Light.At(i), pixels[i].BaseColor.A)
+	}
+}
+
+// Sample returns the color of t at each pixel's UV, at the level of detail that suits the mesh's
+// own UVs. The next call overwrites the result.
+func (b *Batch) Sample(t *Texture) []Color {
+	w, in := b.worker, &b.worker.batch
+	s := &w.sampling
+	defer s.reset()
+	s.color(shade.Spare, Map{Texture: t}, RGB(1, 1, 1))
+	s.alpha(shade.Spare+3, Map{Texture: t}, 1)
+	if err := s.link(w.ctx); err != nil {
+		w.failure = err
+	}
+	for i, p := range b.pixels() {
+		in.Coords[0].U[i], in.Coords[0].V[i] = p.UV.X, p.UV.Y
+	}
+	in.Sample(&s.Material, false)
+	b.samples = resized(b.samples, in.Len)
+	for i := range b.samples {
+		b.samples[i] = colorOf(in.Color(shade.Spare, i), in.Slots[shade.Spare+3][i])
+	}
+	return b.samples
+}
+
+// pixels is Pixels, even if a shader has changed its length.
+func (b *Batch) pixels() []Pixel { return b.Pixels[:min(len(b.Pixels), b.worker.batch.Len)] }
+
+func colorOf(c math3d.Vec3, alpha float32) Color { return Color{c.X, c.Y, c.Z, alpha} }
+
+// prepareForShader makes the steps fill all of a [Pixel].
+func (s *steps) prepareForShader(m *Material) {
+	s.needs |= shade.NeedUV | shade.NeedNormal | shade.NeedPosition
+	if !s.Has(shade.Roughness) {
+		s.addReflection(m)
+	}
+	if !s.Has(shade.Emissive) {
+		s.color(shade.Emissive, Map{}, Color{})
+	}
+}
+
+// runShader sets the light and alpha of the worker's batch.
+func (w *worker) runShader(d *draw) {
+	in, b := &w.batch, &w.custom
+	*b = Batch{Pixels: resized(b.Pixels, in.Len), Instance: d.instance.ID, worker: w, program: d.program, samples: b.samples}
+	for i := range b.Pixels {
+		pixel, _, _ := raster.Unpack(in.Spot[i])
+		x, y := raster.Position(pixel)
+		base := colorOf(in.Color(shade.BaseColor, i), in.Slots[shade.Alpha][i])
+		b.Pixels[i] = Pixel{
+			X: w.tile.X + int(x), Y: w.tile.Y + int(y),
+			Position: in.Position.At(i).Add(w.camera.eye), Normal: in.Normal.At(i), View: in.View.At(i),
+			UV:        math3d.V2(in.Coords[0].U[i], in.Coords[0].V[i]),
+			BaseColor: base, Color: base, Emissive: colorOf(in.Color(shade.Emissive, i), 1),
+			Metallic: in.Slots[shade.Metallic][i], Roughness: in.Slots[shade.Roughness][i],
+		}
+	}
+	d.program.Shader.Shade(b)
+	for i, p := range b.pixels() {
+		in.Light.Set(i, p.Color.rgb())
+		in.Slots[shade.Alpha][i] = p.Color.A
+	}
+}
