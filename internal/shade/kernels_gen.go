@@ -5,8 +5,11 @@ package shade
 import "github.com/facet/facet/internal/raster"
 import "github.com/facet/facet/internal/texture"
 
+// ClearVeils runs a kernel.
+func ClearVeils(veils []raster.Veil) { clearVeilsLanes(veils) }
+
 // Deposit runs a kernel.
-func Deposit(c *Canvas, b *Batch, f *Finish) { depositLanes(c, b, f) }
+func Deposit(c *Canvas, b *Batch, s *Scene, f *Finish) { depositLanes(c, b, s, f) }
 
 // Develop runs a kernel.
 func Develop(c *Canvas, g *Background, s *Scene, t *raster.Tile) { developLanes(c, g, s, t) }
