@@ -48,6 +48,32 @@ type Channel struct {
 	Values []float32
 }
 
+// FindAnimation returns the first of the scene's animations that has the name, or nil.
+func (s *Scene) FindAnimation(name string) *Animation {
+	for _, a := range s.Animations {
+		if a.Name == name {
+			return a
+		}
+	}
+	return nil
+}
+
+// Retarget returns the clip for a [Node.Clone] of original, which can then be posed on its own. It
+// shares the keys, and leaves out the channels of nodes that were not cloned.
+func (a *Animation) Retarget(original, clone *Node) *Animation {
+	twins := map[*Node]*Node{}
+	for n, twin := original, clone; n != nil && twin != nil; n, twin = n.successor(original), twin.successor(clone) {
+		twins[n] = twin
+	}
+	clip := &Animation{Name: a.Name}
+	for _, c := range a.Channels {
+		if c.Node = twins[c.Node]; c.Node != nil {
+			clip.Channels = append(clip.Channels, c)
+		}
+	}
+	return clip
+}
+
 // Duration returns the time of the last key, in seconds.
 func (a *Animation) Duration() float32 {
 	var end float32

@@ -124,8 +124,12 @@ func (c Camera) Ray(x, y int, bounds image.Rectangle) Ray {
 func (c Camera) RayAt(p math3d.Vec2, bounds image.Rectangle) Ray {
 	p = c.offset(p, bounds)
 	if c.OrthoHeight > 0 {
-		origin := c.Position.Add(c.turn(math3d.V3(p.X, p.Y, 0)))
-		return Ray{Origin: origin, Direction: c.Forward(), Near: c.Near, Far: c.Far}
+		behind := max(-c.Near, 0) // an orthographic view may begin behind the camera
+		ray := Ray{Origin: c.Position.Add(c.turn(math3d.V3(p.X, p.Y, behind))), Direction: c.Forward(), Near: c.Near + behind}
+		if c.Far != 0 {
+			ray.Far = c.Far + behind
+		}
+		return ray
 	}
 	through := math3d.V3(p.X, p.Y, -1)
 	slant := through.Len()

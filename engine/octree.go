@@ -15,7 +15,9 @@ import (
 // reach a mesh. It reads the scene as a query does. Progress, if not nil, is told how many
 // triangles are done, by one goroutine at a time.
 func (s *Scene) BuildOctrees(ctx context.Context, progress func(done, total int)) error {
-	s.update()
+	if err := s.updateWithin(ctx); err != nil {
+		return err
+	}
 	var shapes []*shape
 	done, total, seen := 0, 0, map[*shape]bool{}
 	for _, n := range s.nodes {
@@ -106,14 +108,4 @@ func (sh *shape) gather(dst []math3d.Triangle, number int) {
 		}
 		dst, number = dst[count:], number+count
 	}
-}
-
-// locate finds the primitive that holds the mesh's triangle with a number.
-func (sh *shape) locate(number int) (primitive, triangle int) {
-	for span := len(sh.starts); span > 1; span -= span / 2 {
-		if sh.starts[primitive+span/2] <= number {
-			primitive += span / 2
-		}
-	}
-	return primitive, number - sh.starts[primitive]
 }

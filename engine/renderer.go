@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"image"
 	"image/draw"
@@ -37,7 +38,10 @@ type Stats struct {
 // fails if ctx ends, if the options or the camera make no sense, or if a mesh is built wrongly.
 func (r *Renderer) Render(ctx context.Context, dst draw.Image, s *Scene, c Camera) error {
 	r.stats = Stats{}
-	if err := r.compose(s, c, dst.Bounds()); err != nil {
+	if dst == nil || s == nil {
+		return errors.New("engine: Render needs a picture and a scene")
+	}
+	if err := r.compose(ctx, s, c, dst.Bounds()); err != nil {
 		return err
 	}
 	r.raster.Options = r.Options
@@ -57,15 +61,17 @@ func (r *Renderer) Stats() Stats { return r.stats }
 const cullMargin = 32
 
 // compose fills in r.frame.
-func (r *Renderer) compose(s *Scene, c Camera, bounds image.Rectangle) error {
-	s.update()
+func (r *Renderer) compose(ctx context.Context, s *Scene, c Camera, bounds image.Rectangle) error {
+	if err := s.updateWithin(ctx); err != nil {
+		return err
+	}
 	if len(s.broken) > 0 {
 		n := s.broken[0]
 		return fmt.Errorf("engine: node %q: %w", n.Name, n.body.shape.err)
 	}
 	s.followMaterials()
 	f := &r.frame
-	f.View, f.Environment, f.Sections = c.view(s, bounds), s.Environment, s.Sections
+	f.View, f.Environment, f.Sections, f.Up = c.view(s, bounds), s.Environment, s.Sections, s.Up
 
 	words := (len(s.nodes) + 63) / 64
 	r.marks = slices.Grow(r.marks[:0], words)[:words]

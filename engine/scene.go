@@ -54,12 +54,17 @@ type Scene struct {
 
 // NewScene returns an empty scene.
 func NewScene() *Scene {
-	s := &Scene{root: NewNode("", nil), shapes: map[*render.Mesh]*shape{}}
-	s.adopt(s.root)
+	s := &Scene{shapes: map[*render.Mesh]*shape{}}
+	s.newRoot()
 	return s
 }
 
-// Root returns the node that all others are below. Its ID is 0.
+func (s *Scene) newRoot() {
+	s.root = NewNode("", nil)
+	s.adopt(s.root)
+}
+
+// Root returns the node that all others are below.
 func (s *Scene) Root() *Node { return s.root }
 
 // Add adds nodes to the root, as [Node.Add] does.

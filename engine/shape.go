@@ -17,7 +17,8 @@ type shape struct {
 	err      error // why the mesh cannot be drawn
 	bounds   math3d.Box
 	elements [render.Points + 1]int // by topology
-	starts   []int                  // for each primitive, how many triangles come before it
+	starts   []int                  // how many triangles come before each primitive, and in all
+	guesses  []int32                // the primitive of the first of each guessEvery triangles
 
 	tree     atomic.Pointer[spatial.Octree] // nil until a query needs it
 	building chan struct{}                  // a lock that a context can give up on
@@ -31,16 +32,30 @@ func (sh *shape) triangles() int { return sh.elements[render.Triangles] }
 func (sh *shape) measure(err error) {
 	sh.version, sh.err = sh.mesh.Version(), err
 	sh.bounds, sh.elements = math3d.EmptyBox(), [len(sh.elements)]int{}
-	sh.starts = sh.starts[:0]
+	sh.starts, sh.guesses = append(sh.starts[:0], 0), sh.guesses[:0]
 	sh.tree.Store(nil)
 	if err != nil {
 		return
 	}
 	sh.bounds = sh.mesh.Bounds()
-	for _, p := range sh.mesh.Primitives {
-		sh.starts = append(sh.starts, sh.triangles())
+	for i, p := range sh.mesh.Primitives {
 		sh.elements[min(p.Topology, render.Points)] += p.Len()
+		sh.starts = append(sh.starts, sh.triangles())
+		for len(sh.guesses)*guessEvery < sh.triangles() {
+			sh.guesses = append(sh.guesses, int32(i))
+		}
 	}
+}
+
+const guessEvery = 64
+
+// locate finds the primitive that holds the mesh's triangle with a number.
+func (sh *shape) locate(number int) (primitive, triangle int) {
+	primitive = int(sh.guesses[uint(number)/guessEvery])
+	for sh.starts[primitive+1] <= number {
+		primitive++
+	}
+	return primitive, number - sh.starts[primitive]
 }
 
 // shapeFor returns the up-to-date shape that a node should have, or nil.

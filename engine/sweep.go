@@ -34,6 +34,9 @@ func (s *Scene) Sweep(c math3d.Capsule, motion math3d.Vec3, f Filter) (first Con
 // Slide returns how far a capsule gets when it tries to move by motion and slides along what it
 // touches. It ends a hair's breadth from each such surface, and is pushed out of one that it was in.
 func (s *Scene) Slide(c math3d.Capsule, motion math3d.Vec3, f Filter) (moved math3d.Vec3) {
+	if !motion.IsFinite() {
+		return moved
+	}
 	const maxContacts = 6
 	var walls [maxContacts]math3d.Vec3
 	skin := skinOf(c)

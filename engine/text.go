@@ -39,18 +39,20 @@ func (t Text) Draw(dst draw.Image, at image.Point, s string) image.Rectangle {
 	baseline := at.Y + t.margin() + face.Metrics().Ascent.Ceil()
 	for line := range strings.Lines(s) {
 		pen.Dot = fixed.P(at.X+t.margin(), baseline)
-		pen.DrawString(strings.TrimRight(line, "\r\n"))
+		pen.DrawString(printable.Replace(line))
 		baseline += t.lineHeight()
 	}
 	return area
 }
+
+var printable = strings.NewReplacer("\r", "", "\n", "", "\t", "    ")
 
 // Measure returns the size of the rectangle that [Text.Draw] would take.
 func (t Text) Measure(s string) image.Point { return t.measure(t.face(), s) }
 
 func (t Text) measure(face font.Face, s string) (size image.Point) {
 	for line := range strings.Lines(s) {
-		size.X = max(size.X, font.MeasureString(face, strings.TrimRight(line, "\r\n")).Ceil())
+		size.X = max(size.X, font.MeasureString(face, printable.Replace(line)).Ceil())
 		size.Y += t.lineHeight()
 	}
 	return size.Add(image.Pt(2, 2).Mul(t.margin()))

@@ -7,15 +7,14 @@ import (
 )
 
 // Add makes the children the node's last, taking each from its old parent. They keep their own
-// transforms, and so follow the new parent's. Add changes nothing and fails if a child is nil, is
-// a scene's root, or is the node itself or above it.
+// transforms, and so follow the new parent's. Adding another scene's root brings in a whole model,
+// which its animations still drive, and leaves that scene empty. Add changes nothing and fails if
+// a child is nil, or is the node itself or above it.
 func (n *Node) Add(children ...*Node) error {
 	for _, child := range children {
 		switch {
 		case child == nil:
 			return errors.New("engine: cannot add a nil node")
-		case child.scene != nil && child.parent == nil:
-			return errors.New("engine: cannot add a scene's root to a node: add its children, or a clone")
 		case child.Contains(n):
 			return fmt.Errorf("engine: adding node %q to %q would make a cycle", child.Name, n.Name)
 		}
@@ -34,13 +33,13 @@ func (n *Node) Add(children ...*Node) error {
 }
 
 // Remove takes the node, with all below it, from its parent and its scene. It can be added again.
+// A scene that loses its root gets a new one.
 func (n *Node) Remove() {
-	if n.parent == nil {
-		return
-	}
 	n.unlink()
-	if n.scene != nil {
-		n.scene.release(n)
+	if s := n.scene; s != nil {
+		if s.release(n); n == s.root {
+			s.newRoot()
+		}
 	}
 }
 

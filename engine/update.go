@@ -2,10 +2,12 @@ package engine
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"github.com/facet/facet/internal/edits"
 	"github.com/facet/facet/internal/fmath"
+	"github.com/facet/facet/internal/parallel"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render"
 )
@@ -62,13 +64,21 @@ func (s *Scene) updatePlaces() {
 // update makes all that is derived from the nodes right.
 func (s *Scene) update() {
 	if s.synced.Load() <= edits.Meshes.Load() {
-		s.sync()
+		s.sync(nil)
 	}
+}
+
+// updateWithin is update, unless ctx ends. The next reader then takes up what is left.
+func (s *Scene) updateWithin(ctx context.Context) error {
+	if s.synced.Load() <= edits.Meshes.Load() {
+		s.sync(ctx.Done())
+	}
+	return ctx.Err()
 }
 
 // sync writes nothing that readers use unless this scene changed: an edit to another scene's mesh
 // also leads here, while they read.
-func (s *Scene) sync() {
+func (s *Scene) sync(stop <-chan struct{}) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.place()
@@ -89,6 +99,9 @@ func (s *Scene) sync() {
 		}
 	}
 	for _, n := range s.stale {
+		if parallel.Stopped(stop) {
+			return
+		}
 		if n.scene == s && n.stale {
 			s.embody(n)
 		}
