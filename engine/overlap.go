@@ -19,7 +19,7 @@ func (s *Scene) ClosestPoint(p math3d.Vec3, within float32, f Filter) (nearest H
 	distance := func(b *math3d.Box) float32 { return b.ClosestPoint(p).Sub(p).Len() * (1 - 1.0/(1<<20)) }
 	within = min(within, math.MaxFloat32)
 	s.search(f, &within, distance, func(n *Node) {
-		c, ok := n.body.shape.octree().ClosestPoint(n.instance().WorldFromMesh, p, within, nil)
+		c, ok := n.body.shape.octree().ClosestPoint(n.instance().WorldFromMesh, p, within)
 		if ok && nearest.beatenBy(n, c.Distance) {
 			nearest, within = n.hit(c.Triangle, c.Distance, c.Point, c.Barycentric), c.Distance
 		}

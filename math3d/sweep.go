@@ -20,6 +20,9 @@ func (c Capsule) Sweep(motion Vec3, t Triangle) (Contact, bool) {
 	// The gap is a convex function of time, so Newton's method never steps past the contact.
 	// It takes a few steps, except at a graze, where each one halves what is left.
 	const maxSteps = 64
+	if !c.A.IsFinite() || !c.B.IsFinite() || !t.IsFinite() {
+		return Contact{}, false
+	}
 	start, axis, v := c.A.wide(), c.B.wide().Sub(c.A.wide()), motion.wide()
 	touching := rounding / 16 * (float64(c.Radius) + v.Len())
 

@@ -1,6 +1,10 @@
 package spatial
 
-import "github.com/facet/facet/math3d"
+import (
+	"math"
+
+	"github.com/facet/facet/math3d"
+)
 
 // Closest is the point of a tree's triangles that is nearest to another point.
 type Closest struct {
@@ -12,9 +16,8 @@ type Closest struct {
 
 // ClosestPoint returns the point nearest to p of the triangles as worldFromTree places them, if
 // there is one within the given distance, which may be infinite. Ties go to the lowest triangle.
-// If accept is not nil, only the points that it accepts count, each the nearest of its triangle.
-func (o *Octree) ClosestPoint(worldFromTree math3d.Mat4, p math3d.Vec3, within float32, accept func(Closest) bool) (Closest, bool) {
-	best := Closest{Triangle: maxTriangles, Distance: within}
+func (o *Octree) ClosestPoint(worldFromTree math3d.Mat4, p math3d.Vec3, within float32) (Closest, bool) {
+	best := Closest{Triangle: maxTriangles, Distance: min(within, math.MaxFloat32)}
 	o.search(&best.Distance, func(cell math3d.Box) float32 {
 		return o.place(cell, &worldFromTree).ClosestPoint(p).Sub(p).Len()
 	}, func(i int, t math3d.Triangle) {
@@ -24,7 +27,7 @@ func (o *Octree) ClosestPoint(worldFromTree math3d.Mat4, p math3d.Vec3, within f
 		}
 		point, barycentric := t.ClosestPoint(p)
 		c := Closest{i, point.Sub(p).Len(), point, barycentric}
-		if (c.Distance < best.Distance || c.Distance == best.Distance && i < best.Triangle) && (accept == nil || accept(c)) {
+		if c.Distance < best.Distance || c.Distance == best.Distance && i < best.Triangle {
 			best = c
 		}
 	})
@@ -41,8 +44,8 @@ type Impact struct {
 }
 
 // Sweep returns the earliest [math3d.Capsule.Sweep] against the triangles as worldFromTree places
-// them. Ties go to the lowest triangle. If accept is not nil, only the impacts that it accepts count.
-func (o *Octree) Sweep(worldFromTree math3d.Mat4, capsule math3d.Capsule, motion math3d.Vec3, accept func(Impact) bool) (Impact, bool) {
+// them. Ties go to the lowest triangle.
+func (o *Octree) Sweep(worldFromTree math3d.Mat4, capsule math3d.Capsule, motion math3d.Vec3) (Impact, bool) {
 	best := Impact{maxTriangles, math3d.Contact{T: 1}}
 	bounds := capsule.Bounds()
 	bounds = bounds.Grow(float32(padding * (longest(bounds.Min.Abs().Max(bounds.Max.Abs())) + motion.Len())))
@@ -62,7 +65,7 @@ func (o *Octree) Sweep(worldFromTree math3d.Mat4, capsule math3d.Capsule, motion
 			return
 		}
 		contact, ok := capsule.Sweep(motion, t)
-		if ok && (contact.T < best.T || contact.T == best.T && i < best.Triangle) && (accept == nil || accept(Impact{i, contact})) {
+		if ok && (contact.T < best.T || contact.T == best.T && i < best.Triangle) {
 			best = Impact{i, contact}
 		}
 	})

@@ -94,7 +94,7 @@ func (o *Octree) cast(ray math3d.Ray, options *RayOptions, take func(Hit) (far f
 	if !(r.near <= r.far) || !r.start(o, ray.Origin, ray.Direction) {
 		return
 	}
-	for candidates := advance(&r, o); candidates != 0; candidates = advance(&r, o) {
+	for candidates := advanceLanes(&r, o); candidates != 0; candidates = advanceLanes(&r, o) {
 		for b := &o.blocks[r.leaf.index-1]; candidates != 0; candidates &= candidates - 1 {
 			hit, ok := r.intersect(b, bits.TrailingZeros32(candidates)%eight)
 			if !ok || options.Faces != BothFaces && hit.Front != (options.Faces == FrontFaces) ||

@@ -51,7 +51,7 @@ func TriangleOverlapsBox(t math3d.Triangle, box math3d.Box, margin float32) bool
 	test.toCenter[2].set(toCenter(t.C))
 	test.normal.set(normal)
 	test.half.set(half)
-	return !edgesSeparate(&test) // step 3
+	return !edgesSeparateLanes(&test) // step 3
 }
 
 // planeNormal returns t's unit normal, worked out in float64. Where even that leaves only noise,
