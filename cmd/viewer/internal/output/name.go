@@ -26,3 +26,8 @@ func Numbered(name string, frame int) string {
 	dir, base := filepath.Split(name)
 	return dir + counter.ReplaceAllStringFunc(base, func(verb string) string { return fmt.Sprintf(verb, frame) })
 }
+
+// HoldsSequence reports whether many frames can go to a name. On standard output they follow one another.
+func HoldsSequence(name string) bool {
+	return name == "-" || Format(name) == ".gif" || IsNumbered(name)
+}

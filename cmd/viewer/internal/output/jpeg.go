@@ -4,14 +4,8 @@ import (
 	"image"
 	"image/draw"
 	"image/jpeg"
-	"image/png"
 	"io"
 )
-
-// PNG encodes a picture for speed: the default level takes four times as long to save a tenth.
-func PNG(w io.Writer, picture image.Image) error {
-	return (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(w, picture)
-}
 
 // JPEG encodes a picture over white, since the format has no transparency.
 func JPEG(w io.Writer, picture image.Image) error {

@@ -1,0 +1,127 @@
+// Package app is the viewer in a window. It uses the engine's public API alone, and knows its
+// window only as an [engine.Display], so all of it is tested without one.
+package app
+
+import (
+	"context"
+	"io"
+	"time"
+
+	"github.com/facet/facet/cmd/viewer/internal/hud"
+	"github.com/facet/facet/cmd/viewer/internal/setup"
+	"github.com/facet/facet/engine"
+	"github.com/facet/facet/render"
+)
+
+// A Window is a display with a title.
+type Window interface {
+	engine.Display
+	SetTitle(string)
+}
+
+type app struct {
+	ctx            context.Context
+	window         Window
+	stdout, stderr io.Writer
+	in             *engine.Input // this frame's
+	wait           time.Duration // how soon the next frame is due without input
+	quit           bool
+
+	files   files
+	painter painter
+	canvas  hud.Canvas
+	notice  notice
+
+	*document // nil until the first model has loaded
+
+	// These outlast a document.
+	showHelp, showStats, showGrid, showAxes bool
+	tool                                    tool
+	octree                                  octreeView
+}
+
+// A document is an open model, and what the user has done with it.
+type document struct {
+	*setup.Stage
+	config *setup.Config
+	counts engine.Counts
+	edits  int // counts the changes to the scene
+
+	navigator
+	selector
+	player
+	section
+	helpers
+}
+
+// Run shows what c names until the user quits. Picks go to stdout, and warnings to stderr. It fails
+// if that first model cannot be loaded; later failures are only shown.
+func Run(ctx context.Context, w Window, c *setup.Config, stdout, stderr io.Writer) error {
+	return (&app{window: w, stdout: stdout, stderr: stderr}).run(ctx, c)
+}
+
+func (a *app) run(ctx context.Context, c *setup.Config) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	a.ctx, a.octree.depth = ctx, 3
+	defer a.painter.halt()
+	a.open(c)
+	return engine.Run(ctx, a.window, a.frame)
+}
+
+// frame is the whole of one turn of the loop.
+func (a *app) frame(l *engine.Loop) error {
+	a.in, a.wait = &l.Input, engine.Forever
+	if err := a.followFiles(); err != nil {
+		return err
+	}
+	a.obeyKeys()
+	if a.quit {
+		l.Quit()
+		return nil
+	}
+	if a.document != nil {
+		a.play()
+		a.slideSection()
+		if busy := a.drag(); !busy {
+			a.navigate()
+		}
+		if err := a.point(); err != nil {
+			return err
+		}
+		a.updateHelpers()
+		a.paint()
+	}
+	a.draw(l.Canvas())
+	if a.wait > 0 {
+		l.Idle(a.wait)
+	}
+	return nil
+}
+
+// again asks for another frame within some seconds, even if there is no input.
+func (a *app) again(seconds float64) {
+	a.wait = min(a.wait, time.Duration(max(seconds, 0)*float64(time.Second)))
+}
+
+// edit must come before any change to the scene, which the painter may be reading.
+func (a *app) edit() {
+	a.painter.halt()
+	a.edits++
+}
+
+// paint brings the picture of the scene up to date, or nearer to it.
+func (a *app) paint() {
+	v := view{a.Scene, a.edits, a.Camera, a.Options, a.in.Size}
+	if v.options.Background == render.Solid && v.options.BackgroundColor.A < 1 {
+		v.options.Background = render.Backdrop // a window cannot be transparent
+	}
+	outlined := len(a.selected) > 0 || a.hover.Node != nil
+	wait, err := a.painter.update(a.ctx, v, outlined, a.in.Time, a.window.Wake)
+	if err != nil && a.ctx.Err() == nil {
+		a.fail(err)
+	}
+	if wait > 0 {
+		a.again(wait)
+	}
+}

@@ -1,0 +1,325 @@
+package app
+
+import (
+	"bytes"
+	"image"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/facet/facet/engine"
+	"github.com/facet/facet/math3d"
+	"github.com/facet/facet/render"
+)
+
+const shift, ctrl = engine.KeyShift, engine.KeyControl
+
+var middle = math3d.V2(200, 150)
+
+func TestOrbitPanZoomAndReset(t *testing.T) {
+	d := sitDown(t)
+	home, reach := d.Shot, func() float32 { return d.Camera.Position.Sub(d.Target).Len() }
+	before := reach()
+
+	d.dragBetween(middle, middle.Add(math3d.V2(-75, 0)), engine.MouseLeft) // a quarter of the height, and so of a turn
+	near(t, "the eye after an orbit", d.Camera.Position, math3d.V3(14, 6, 0), 1e-3)
+	equal(t, "what a drag prints", d.out.String(), "")
+
+	for _, keys := range [][]engine.Key{{engine.MouseRight}, {engine.MouseMiddle}, {shift, engine.MouseLeft}} {
+		d.press(engine.KeyEnter)
+		equal(t, "the shot after a reset", d.Shot, home)
+		d.dragBetween(middle, middle.Add(math3d.V2(40, 20)), keys...)
+		if p := d.project(home.Target); p.Sub(math3d.V2(240, 170)).Len() > 0.1 {
+			t.Errorf("a pan with %v took the target to %v", keys, p)
+		}
+	}
+	d.do(engine.Event{Kind: engine.WheelEvent, Wheel: 2})
+	if reach() > 0.8*before {
+		t.Errorf("the wheel went from %v to %v", before, reach())
+	}
+}
+
+func TestStandardViewsAndProjection(t *testing.T) {
+	d := sitDown(t)
+	for key, forward := range map[engine.Key]math3d.Vec3{'1': {Z: -1}, '3': {X: -1}, '7': {Y: -1}} {
+		d.press(key)
+		near(t, "the view of "+string(key), d.Camera.Forward(), forward, 1e-5)
+		d.press(ctrl, key)
+		near(t, "its opposite", d.Camera.Forward(), forward.Neg(), 1e-5)
+	}
+	d.press('1')
+	beside := d.Target.Add(math3d.V3(3, 0, 0))
+	eye, x := d.Camera.Position, d.project(beside).X
+	d.press('5')
+	if now := d.project(beside).X; d.Camera.OrthoHeight <= 0 || max(now-x, x-now) > 0.01 {
+		t.Errorf("with a height of %v, a point beside the target went from %v to %v", d.Camera.OrthoHeight, x, now)
+	}
+	d.press('5')
+	near(t, "the eye, back in perspective", d.Camera.Position, eye, 1e-3)
+
+	d.edit()
+	d.Scene.Find("Left").SetCamera(&engine.Camera{Position: math3d.V3(1, 2, 30)})
+	d.press('0')
+	near(t, "the file's camera", d.Camera.Position, math3d.V3(1, 2, 30), 1e-5)
+}
+
+func TestHoverClickAndDoubleClick(t *testing.T) {
+	d := sitDown(t)
+	plain := d.screen
+	d.moveTo(d.project(onLeft))
+	d.rest()
+	mentions(t, text(d.status()), "Left, triangle")
+	if corner := d.project(math3d.V3(-4, 1.5, 1)); bytes.Equal(row8(d.screen, corner), row8(plain, corner)) {
+		t.Error("hovering left the block's edge as it was")
+	}
+	equal(t, "accents before a click", d.accents(), 0)
+
+	d.click(onLeft)
+	d.rest()
+	mentions(t, d.out.String(), `"hit":true,"node":"Left"`, `"normal":[0,0,1]`)
+	mentions(t, text(d.details()), "Left", "triangle", "normal 0.000, 0.000, 1.000")
+	if d.accents() < 100 {
+		t.Errorf("the selection shows in %d pixels", d.accents())
+	}
+	d.click(onRight, shift)
+	equal(t, "the selection", names(d.selected), "Left Right")
+
+	d.click(math3d.V3(0, 6, 0))
+	mentions(t, d.out.String(), `{"hit":false}`)
+	equal(t, "the selection after a miss", names(d.selected), "")
+
+	d.click(onRight)
+	d.press(engine.MouseLeft)
+	near(t, "the target after a double click", d.Target, onRight, 0.05)
+	equal(t, "lines printed", strings.Count(d.out.String(), "\n"), 4)
+}
+
+// row8 returns the eight pixels about a point.
+func row8(img *image.NRGBA, p math3d.Vec2) []byte {
+	return img.Pix[img.PixOffset(int(p.X)-4, int(p.Y)):][:32]
+}
+
+func TestRectangleFocusHideIsolateAndUndo(t *testing.T) {
+	d := sitDown(t)
+	d.press('1')
+	shot := d.Shot
+	d.dragBetween(d.project(math3d.V3(5, 4, 1)), d.project(onLeft), ctrl, engine.MouseLeft)
+	equal(t, "the selection", names(d.selected), "Left Right")
+	equal(t, "the shot", d.Shot, shot)
+
+	d.press('I')
+	equal(t, "what shows when isolated", d.shown(), "Left Right")
+	d.click(onRight)
+	d.press('F')
+	near(t, "the focus", d.Target, math3d.V3(3, 1.5, 0), 1e-5)
+	d.press(engine.KeyDelete)
+	equal(t, "what shows after hiding", d.shown(), "Left")
+	d.press(ctrl, 'Z')
+	equal(t, "what shows after an undo", d.shown(), "Left Right")
+	d.press('U')
+	equal(t, "what shows at last", d.shown(), "Floor Left Right")
+}
+
+func TestIsolatingAChildHidesItsParentsMeshAlone(t *testing.T) {
+	d := sitDown(t)
+	d.edit()
+	if err := d.Scene.Find("Floor").Add(d.Scene.Find("Left")); err != nil {
+		t.Fatal(err)
+	}
+	d.click(onLeft)
+	d.press('I')
+	equal(t, "what shows", d.shown(), "Left")
+	d.press('U')
+	equal(t, "what shows again", d.shown(), "Floor Left Right")
+}
+
+func TestMeasure(t *testing.T) {
+	d := sitDown(t)
+	d.press('M')
+	d.click(onLeft)
+	d.click(onRight)
+	ends := d.ruler()
+	near(t, "the span", ends[1].Sub(ends[0]), math3d.V3(6, 0, 0), 0.1)
+	mentions(t, text(d.details()), "Distance "+number(ends[1].Sub(ends[0]).Len()))
+	d.click(onLeft)
+	equal(t, "ends after a third click", len(d.measured), 1)
+	d.press(engine.KeyEscape)
+	equal(t, "ends after Esc", len(d.ruler()), 0)
+}
+
+func TestDraggingNodesAlongPlanes(t *testing.T) {
+	d := sitDown(t)
+	left, shot := d.Scene.Find("Left"), d.Shot
+	d.edit()
+	parent := engine.NewNode("Parent", nil) // its scale must not change how far its child goes
+	parent.SetScale(math3d.V3(2, 2, 2))
+	left.SetScale(math3d.V3(0.5, 0.5, 0.5))
+	if d.Scene.Add(parent) != nil || parent.Add(left) != nil {
+		t.Fatal("cannot reparent")
+	}
+	d.press('T')
+	by := math3d.V3(1, 0, 2)
+	d.dragBetween(d.project(onLeft), d.project(onLeft.Add(by)), engine.MouseLeft)
+	near(t, "a level move", left.WorldPosition(), by, 1e-3)
+	d.press(ctrl, 'Z')
+
+	by = math3d.V3(1, 2, 0)
+	d.click(onLeft)
+	d.click(onRight, shift)
+	d.dragBetween(d.project(onLeft), d.project(onLeft.Add(by)), shift, engine.MouseLeft)
+	near(t, "an upright move", left.WorldPosition(), by, 1e-3)
+	near(t, "the rest of the selection", d.Scene.Find("Right").WorldPosition(), by, 1e-3)
+	equal(t, "the shot", d.Shot, shot)
+}
+
+func TestSectionCutsAndMoves(t *testing.T) {
+	d := sitDown(t)
+	picks := func(point math3d.Vec3) string {
+		d.click(point)
+		return names(d.selected)
+	}
+	d.press('C')
+	equal(t, "picks with -X cut away", picks(onLeft)+"/"+picks(onRight), "/Right")
+	d.press(shift, 'C')
+	equal(t, "picks with +X cut away", picks(onLeft)+"/"+picks(onRight), "Left/")
+
+	d.holdFor(30, engine.KeyDown)
+	moved := d.cut().Point()
+	near(t, "the plane after half a second", moved, math3d.V3(d.size()/12, 0, 0), 0.1)
+	shot := d.Shot
+	d.hold([]engine.Key{ctrl}, func() { d.do(engine.Event{Kind: engine.WheelEvent, Wheel: 1000}) })
+	near(t, "the plane at its limit", d.cut().Point(), math3d.V3(-6, 0, 0), 1e-4)
+	equal(t, "the shot", d.Shot, shot)
+
+	for range 3 {
+		d.press('C')
+	}
+	equal(t, "sections left", len(d.Scene.Sections), 0)
+}
+
+func TestFlyAndWalk(t *testing.T) {
+	d := sitDown(t, "yard.obj", "--eye=-3,5,5", "--target=-3,5,0")
+	d.holdFor(10, 'W')
+	equal(t, "the eye after W in orbit", d.Camera.Position, math3d.V3(-3, 5, 5))
+
+	d.press(engine.KeyTab)
+	d.holdFor(59, 'E')
+	near(t, "the eye after a second's rise", d.Camera.Position, math3d.V3(-3, 5+d.size()/6, 5), 0.1)
+
+	d.press(engine.KeyTab)
+	d.holdFor(120, 'W')
+	near(t, "the eye of a walker at the block", d.Camera.Position, math3d.V3(-3, 1.7, 1.26), 0.02)
+	d.holdFor(10, engine.KeySpace)
+	if d.Camera.Position.Y < 2 || d.playing {
+		t.Errorf("Space took the eye to %v; playing: %v", d.Camera.Position, d.playing)
+	}
+	d.rest() // a walker who stands still costs nothing
+	d.press(engine.KeyTab)
+	equal(t, "the mode", d.mode, orbiting)
+}
+
+func TestPlayPauseAndStep(t *testing.T) {
+	d := sitDown(t)
+	d.holdFor(30, engine.KeySpace)
+	d.press(engine.KeySpace)
+	if d.Camera.Position.X < 1 {
+		t.Errorf("with no clip, Space took the eye to %v", d.Camera.Position)
+	}
+
+	left := d.Scene.Find("Left")
+	d.Scene.Animations = []*engine.Animation{{Name: "Rise", Channels: []engine.Channel{
+		{Node: left, Times: []float32{0, 1}, Values: []float32{0, 0, 0, 0, 30, 0}},
+	}}}
+	d.press(engine.KeyRight)
+	near(t, "a step", left.Position(), math3d.V3(0, 1, 0), 1e-4)
+	d.press(engine.KeyLeft)
+	d.press(engine.KeyLeft)
+	near(t, "a step back past the start", left.Position(), math3d.V3(0, 29, 0), 1e-3)
+	d.holdFor(20, engine.KeySpace)
+	d.press(engine.KeySpace)
+	d.rest()
+	near(t, "a third of a second later", left.Position(), math3d.V3(0, 10, 0), 1)
+	mentions(t, text(d.status()), "Paused Rise")
+	d.press('N')
+	equal(t, "the rest pose", left.Position(), math3d.Vec3{})
+}
+
+func TestEachToggleChangesThePictureAndComesBack(t *testing.T) {
+	d := sitDown(t)
+	d.press(engine.KeyEnter)
+	first := d.screen
+	for _, c := range []struct {
+		keys  []engine.Key
+		cycle int
+	}{
+		{[]engine.Key{'Z'}, 6}, {[]engine.Key{shift, 'Z'}, 6}, {[]engine.Key{'L'}, 2}, {[]engine.Key{'B'}, 2},
+		{[]engine.Key{'G'}, 2}, {[]engine.Key{'X'}, 2}, {[]engine.Key{'O'}, 3}, {[]engine.Key{'C'}, 4},
+		{[]engine.Key{'H'}, 2}, {[]engine.Key{'P'}, 2},
+	} {
+		for i := 1; i <= c.cycle; i++ {
+			d.press(c.keys...)
+			d.rest()
+			if same := bytes.Equal(d.screen.Pix, first.Pix); same != (i == c.cycle) {
+				t.Errorf("after %q %d times, the picture is as at first: %v", c.keys[len(c.keys)-1], i, same)
+			}
+		}
+	}
+	d.press(shift, 'Z')
+	equal(t, "the mode before the first", d.Options.Shading, render.Normals)
+	d.press(shift, 'L')
+	equal(t, "the ground", d.Options.Ground, true)
+	mentions(t, text(d.statistics()), "triangles 36", "400×300, 4 samples", engine.SIMD())
+	d.press(ctrl, 'Q')
+	equal(t, "ended", d.ended && d.result == nil, true)
+}
+
+func TestOctreeView(t *testing.T) {
+	d := sitDown(t)
+	d.edit()
+	ball := engine.NewNode("Ball", engine.NewSphere(1, 96, nil))
+	ball.SetPosition(math3d.V3(0, 2, 0))
+	if err := d.Scene.Add(ball); err != nil {
+		t.Fatal(err)
+	}
+	d.click(ball.Position())
+	d.press('O')
+	for range 5 {
+		d.press(engine.KeyPageUp)
+	}
+	equal(t, "cells at depth 0", d.cells, 1)
+	d.press(engine.KeyPageDown)
+	equal(t, "cells at depth 1", d.cells, 8)
+	for range 20 {
+		d.press(engine.KeyPageDown)
+	}
+	leaves, depth := d.cells, d.deepest
+	d.press(engine.KeyPageUp)
+	equal(t, "the depth above the deepest", d.deepest, depth-1)
+
+	d.press('O')
+	if d.cells < 3 || d.cells > leaves/10 {
+		t.Errorf("the ray searched %d cells of a tree with %d leaves", d.cells, leaves)
+	}
+}
+
+func TestNoChordHasTwoMeaningsAndAllAreInTheManual(t *testing.T) {
+	manual, err := os.ReadFile("../../../../docs/viewer.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	seen := map[chord]bool{}
+	for _, letter := range "WASDQE" {
+		seen[chord{key: engine.Key(letter)}] = true
+	}
+	for _, column := range controls() {
+		for _, g := range column {
+			for _, c := range g.controls {
+				mentions(t, strings.ReplaceAll(string(manual), "`", ""), "| "+c.label+" |")
+				for k := range c.keys {
+					equal(t, c.label+" is taken", seen[k], false)
+					seen[k] = true
+				}
+			}
+		}
+	}
+}

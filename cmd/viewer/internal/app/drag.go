@@ -1,0 +1,104 @@
+package app
+
+import (
+	"image"
+	"math"
+
+	"github.com/facet/facet/engine"
+	"github.com/facet/facet/math3d"
+)
+
+// A gesture is a left drag that is not the camera's: a rectangle, or a move of nodes.
+type gesture struct {
+	banding bool
+	corner  image.Point
+
+	grip   engine.Hit // where the nodes are held
+	plane  math3d.Plane
+	starts map[*engine.Node]math3d.Mat4 // nil until they move
+}
+
+// drag carries a gesture on, and reports whether it has the mouse.
+func (a *app) drag() (busy bool) {
+	in, g := a.in, &a.gesture
+	switch {
+	case in.Pressed(engine.MouseLeft) && in.Down(engine.KeyControl):
+		*g = gesture{banding: true, corner: in.Pixel()}
+	case in.Pressed(engine.MouseLeft) && a.tool == moveTool:
+		a.grab()
+	case !in.Down(engine.MouseLeft):
+		if g.banding && in.Clicks == 0 {
+			a.selectIn(a.band())
+		}
+		*g = gesture{}
+	case g.grip.Node != nil && in.Motion != math3d.Vec2{}:
+		a.carry()
+	}
+	return g.banding || g.grip.Node != nil
+}
+
+func (a *app) band() image.Rectangle { return image.Rectangle{a.gesture.corner, a.in.Pixel()}.Canon() }
+
+// grab takes hold of what is under the cursor. It will slide along the level plane through that
+// point; or with Shift, or if that plane is seen edge-on, along the upright one that faces the camera.
+func (a *app) grab() {
+	ray := a.Camera.RayAt(a.in.Cursor, a.in.Bounds())
+	surface, _ := a.Scene.Pick(ray)
+	normal, ahead := a.Scene.Up, a.Camera.Forward()
+	slope := math.Abs(float64(ray.Direction.Dot(normal)))
+	if upright := ahead.Sub(normal.Scale(ahead.Dot(normal))); slope < 0.1 || a.shift() && upright.Len() > 0.1 {
+		normal = upright
+	}
+	a.gesture = gesture{grip: surface.Hit, plane: math3d.PlaneAt(surface.Point, normal)}
+}
+
+// carry keeps the point that was grabbed under the cursor.
+func (a *app) carry() {
+	g := &a.gesture
+	to, t, meeting := g.plane.IntersectLine(a.Camera.RayAt(a.in.Cursor, a.in.Bounds()).Line())
+	if meeting == math3d.Parallel || t <= 0 { // above the horizon
+		return
+	}
+	a.edit()
+	if g.starts == nil {
+		a.lift()
+	}
+	for n, start := range g.starts {
+		if parentFromWorld, ok := n.Parent().WorldMatrix().Inverse(); ok {
+			n.SetMatrix(math3d.Translation(parentFromWorld.Vector(to.Sub(g.grip.Point))).Mul(start))
+		}
+	}
+}
+
+// lift notes where the nodes start: all the selection if the grip is on it, or else the one gripped.
+func (a *app) lift() {
+	g := &a.gesture
+	if !a.isSelected(g.grip.Node.ID()) {
+		a.choose([]*engine.Node{g.grip.Node}, false)
+	}
+	g.starts = map[*engine.Node]math3d.Mat4{}
+	for _, n := range a.selected {
+		if skin := n.Skin(); skin != nil { // only its joints place it
+			for _, joint := range skin.Joints {
+				for joint != nil && joint.Parent() != nil && joint.Parent().Parent() != nil {
+					joint = joint.Parent()
+				}
+				if joint != nil && joint.Parent() != nil {
+					g.starts[joint] = joint.Matrix()
+				}
+			}
+		} else if n.Parent() != nil {
+			g.starts[n] = n.Matrix()
+		}
+	}
+	var undos []func()
+	for n, start := range g.starts {
+		undos = append(undos, func() { n.SetMatrix(start) })
+		for above := n.Parent(); above != nil; above = above.Parent() {
+			if _, moves := g.starts[above]; moves {
+				delete(g.starts, n) // it is carried along
+			}
+		}
+	}
+	a.remember(undos)
+}

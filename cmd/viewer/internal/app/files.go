@@ -1,0 +1,170 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+
+	"github.com/facet/facet/cmd/viewer/internal/report"
+	"github.com/facet/facet/cmd/viewer/internal/setup"
+	"github.com/facet/facet/engine"
+	"github.com/facet/facet/render"
+)
+
+// files holds the loads in progress, and the watches that start new ones.
+type files struct {
+	model, env           *job[func()] // each gives a function that puts what it loaded in place
+	progress             *atomic.Pointer[progress]
+	modelWatch, envWatch *watch
+	dropped              []string // these wait for the first model
+	// environment is the user's, which outlasts a model, and envName its file.
+	environment *render.Environment
+	envName     string
+}
+
+// progress is how far a load has come. Share runs from 0 to 1.
+type progress struct {
+	doing string
+	share float64
+}
+
+// open starts to load a model, in place of any that is still loading.
+func (a *app) open(c *setup.Config) {
+	f, told := &a.files, new(atomic.Pointer[progress])
+	told.Store(&progress{doing: "Loading " + c.Title()})
+	f.model.abandon()
+	f.progress = told
+	f.model = start(a.ctx, a.window.Wake, func(ctx context.Context) (func(), error) {
+		d, err := prepare(ctx, c, told)
+		return func() { a.install(d) }, err
+	})
+}
+
+// prepare loads a model, and does the work that would otherwise stall its first frame or pick.
+func prepare(ctx context.Context, c *setup.Config, told *atomic.Pointer[progress]) (*document, error) {
+	stage, err := c.Open(ctx, func(share float64) { told.Store(&progress{"Loading " + c.Title(), 0.6 * share}) })
+	if err != nil {
+		return nil, err
+	}
+	told.Store(&progress{"Preparing " + c.Title(), 0.6})
+	r := engine.Renderer{Options: stage.Options}
+	if err := r.Render(ctx, image.NewNRGBA(image.Rect(0, 0, 128, 72)), stage.Scene, stage.Camera); err != nil {
+		return nil, err
+	}
+	indexing := func(done, total int) {
+		told.Store(&progress{"Building octrees", 0.7 + 0.3*float64(done)/float64(max(total, 1))})
+	}
+	indexing(0, 1)
+	if err := stage.Scene.BuildOctrees(ctx, indexing); err != nil {
+		return nil, err
+	}
+	d := &document{Stage: stage, config: c, counts: stage.Scene.Counts()}
+	d.home, d.extent = stage.Shot, stage.Scene.Bounds()
+	d.playing = stage.Clip != nil && c.Time == nil || stage.Turntable
+	return d, nil
+}
+
+// install replaces the open model. A new version of the same file keeps the user's place in it.
+func (a *app) install(d *document) {
+	a.painter.halt()
+	old, f := a.document, &a.files
+	a.document, a.notice = d, notice{}
+	if env := d.config.Env; env != "" {
+		a.light(env, d.Scene.Environment)
+		d.config.Env = "" // it has its own watch from here on
+	} else if f.environment != nil {
+		d.Scene.Environment = f.environment
+	}
+	if old != nil && old.config.Model == d.config.Model {
+		d.Shot, d.Options, d.mode, d.speed = old.Shot, old.Options, old.mode, old.speed
+		d.Scene.Sections, d.cutAxis = old.Scene.Sections, old.cutAxis
+		d.resume(old)
+		a.say("Reloaded %s", d.config.Title())
+	} else {
+		a.painter.pace, a.painter.spare = pace{}, picture{}
+		a.window.SetTitle(report.Plain(d.config.Title()) + " - Facet")
+		if f.modelWatch.stop(); !d.config.BuiltIn() {
+			f.modelWatch = a.watch(d.config.Model)
+		}
+	}
+	report.Warnings(a.stderr, d.Scene)
+	if warnings := d.Scene.Warnings; len(warnings) > 1 {
+		a.warn("%s (and %d more warnings)", warnings[0], len(warnings)-1)
+	} else if len(warnings) == 1 {
+		a.warn("%s", warnings[0])
+	}
+}
+
+// openEnv starts to load an environment.
+func (a *app) openEnv(name string) {
+	c := *a.config
+	c.Env = name
+	a.files.env.abandon()
+	a.files.env = start(a.ctx, a.window.Wake, func(ctx context.Context) (func(), error) {
+		environment, err := c.OpenEnv(ctx)
+		return func() {
+			a.light(name, environment)
+			a.say("Lit by %s", filepath.Base(name))
+		}, err
+	})
+}
+
+func (a *app) light(name string, environment *render.Environment) {
+	a.edit()
+	f := &a.files
+	a.Scene.Environment, f.environment, f.envName = environment, environment, name
+	f.envWatch.stop()
+	f.envWatch = a.watch(name)
+}
+
+func (a *app) reload() { a.open(a.config) }
+
+// followFiles takes in what has finished loading, and starts to load what was dropped or has changed.
+func (a *app) followFiles() error {
+	f := &a.files
+	f.dropped = append(f.dropped, a.in.Dropped...)
+	for _, slot := range []**job[func()]{&f.model, &f.env} {
+		if j := *slot; j.finished() {
+			switch *slot = nil; {
+			case j.err == nil:
+				j.value()
+			case a.document == nil:
+				return j.err
+			default:
+				a.fail(j.err)
+			}
+		}
+	}
+	if a.document != nil {
+		for _, name := range f.dropped {
+			if strings.EqualFold(filepath.Ext(name), ".hdr") {
+				a.openEnv(name)
+			} else if len(f.dropped) == 1 || !isSidecar(name) {
+				a.open(a.config.For(name))
+			}
+		}
+		f.dropped = nil
+		if f.model == nil && f.modelWatch.fired() {
+			a.reload()
+		}
+		if f.env == nil && f.envWatch.fired() {
+			a.openEnv(f.envName)
+		}
+	}
+	if f.model != nil {
+		a.again(0.1) // for the progress bar
+	}
+	return nil
+}
+
+// watch starts to watch a file. The viewer is still of use if that fails.
+func (a *app) watch(name string) *watch {
+	w, err := newWatch(a.ctx, name, a.window.Wake)
+	if err != nil {
+		fmt.Fprintln(a.stderr, "viewer: warning:", report.Plain(fmt.Sprintf("cannot watch %s for changes: %v", name, err)))
+	}
+	return w
+}

@@ -1,0 +1,92 @@
+package app
+
+import (
+	"bytes"
+	"image/png"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/facet/facet/engine"
+	"github.com/facet/facet/math3d"
+)
+
+var crate = box("Crate", math3d.V3(100, 0, 0), math3d.V3(102, 2, 2))
+
+func TestAFirstLoadThatFailsEndsTheViewer(t *testing.T) {
+	d := sitDown(t, "missing.obj")
+	if !d.ended || d.result == nil || !strings.Contains(d.result.Error(), "missing.obj") {
+		t.Errorf("ended: %v, with %v", d.ended, d.result)
+	}
+}
+
+func TestDrops(t *testing.T) {
+	d := sitDown(t)
+	write(t, "broken.glb", "glTF?")
+	scene := d.Scene
+	d.drop("broken.glb")
+	equal(t, "the scene after a failure", d.Scene, scene)
+	mentions(t, d.notice.text, "broken.glb")
+	mentions(t, d.errors.String(), "broken.glb")
+	d.press(engine.KeyEscape)
+	equal(t, "the notice after Esc", d.notice.text, "")
+
+	write(t, "red.HDR", "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n\xff\x00\x00\x80\xff\x00\x00\x80")
+	d.drop("red.HDR")
+	isRed := func() bool { c := d.screen.NRGBAAt(200, 170); return c.R > 2*max(c.G, 40) }
+	equal(t, "the floor is red", isRed(), true)
+
+	write(t, "crate\x1b.obj", crate)
+	d.drop("crate\x1b.obj", "crate.mtl")
+	equal(t, "what shows", d.shown(), "Crate")
+	equal(t, "the title", d.title, `crate\u001b.obj - Facet`)
+	near(t, "the target", d.Target, math3d.V3(101, 1, 1), 1e-4)
+	equal(t, "the crate is red", isRed(), true)
+}
+
+func TestSavingReloadsAndKeepsTheView(t *testing.T) {
+	d := sitDown(t)
+	d.press('3')
+	d.press('Z')
+	shot, options := d.Shot, d.Options
+
+	write(t, "yard.tmp", yard+crate) // as editors save
+	if err := os.Rename("yard.tmp", "yard.obj"); err != nil {
+		t.Fatal(err)
+	}
+	d.until(func() bool { return d.shown() == "Floor Left Right Crate" })
+	equal(t, "the shot", d.Shot, shot)
+	equal(t, "the options", d.Options, options)
+
+	write(t, "yard.obj", "")
+	d.until(func() bool { return d.notice.sticky })
+	equal(t, "what shows after a bad save", d.shown(), "Floor Left Right Crate")
+	write(t, "yard.obj", crate)
+	d.until(func() bool { return d.shown() == "Crate" })
+	equal(t, "the error stays", d.notice.sticky, false)
+
+	scene := d.Scene
+	d.press(engine.KeyF5)
+	d.until(func() bool { return d.Scene != scene })
+}
+
+func TestScreenshotsAreTheBarePictureAndOverwriteNothing(t *testing.T) {
+	d := sitDown(t)
+	write(t, "facet-yard-001.png", "mine")
+	d.press('H')
+	d.press(engine.KeyF12)
+	d.rest()
+	mine, _ := os.ReadFile("facet-yard-001.png")
+	equal(t, "the older file", string(mine), "mine")
+	file, _ := os.ReadFile("facet-yard-002.png")
+	shot, err := png.Decode(bytes.NewReader(file))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for y := range 300 {
+		if r, _, _, _ := shot.At(140, y).RGBA(); uint8(r>>8) != d.painter.shown.image.NRGBAAt(140, y).R {
+			t.Fatalf("row %d differs from the scene's picture", y)
+		}
+	}
+	equal(t, "a name", freeName("-a b;$(x)\n\x1b%d é.glb"), "facet-a-b-x-d-é-001.png")
+}

@@ -1,0 +1,127 @@
+package app
+
+import (
+	"image/color"
+	"math"
+
+	"github.com/facet/facet/cmd/viewer/internal/hud"
+	"github.com/facet/facet/engine"
+	"github.com/facet/facet/math3d"
+	"github.com/facet/facet/render"
+)
+
+// helpers are the lines that the viewer adds to a scene, so that surfaces can hide them.
+type helpers struct {
+	node  *engine.Node
+	drawn helperState // what node shows
+	cellCount
+}
+
+// helperState is all that decides what the helpers look like.
+type helperState struct {
+	grid, axes     bool
+	octree         octreeView
+	edits, choices int
+	scale          float32
+}
+
+func (a *app) updateHelpers() {
+	var state helperState
+	if a.showGrid || a.showAxes || a.octree.mode != noOctree || a.cut() != nil {
+		state = helperState{a.showGrid, a.showAxes, a.octree, a.edits, 0, a.in.Scale}
+	}
+	if a.octree.mode != noOctree {
+		state.choices = a.choices
+	}
+	if state == a.drawn {
+		return
+	}
+	a.edit()
+	if a.drawn = state; state != (helperState{}) {
+		a.drawn.edits = a.edits
+	}
+	if a.node == nil {
+		a.node = engine.NewNode("viewer", nil)
+		a.node.SetHelper(true)
+		_ = a.Scene.Add(a.node) // a new node makes no cycle
+	}
+	thin, thick, onTop := a.newLines(1, 0.001), a.newLines(2, 0.002), a.newLines(1.5, 1)
+	if a.showGrid {
+		a.addGrid(thin)
+	}
+	if a.showAxes {
+		for i, axis := range axes {
+			thick.add(hud.Axes[i], math3d.Vec3{}, axis.Scale(a.size()/2))
+		}
+	}
+	if cut := a.cut(); cut != nil {
+		polygon := crossSection(*cut, a.Scene.Bounds().Grow(a.size()/50))
+		for i, p := range polygon {
+			thick.add(hud.Accent, p, polygon[(i+1)%len(polygon)])
+		}
+	}
+	a.addOctree(thin, onTop)
+
+	mesh := new(render.Mesh)
+	for _, l := range []lines{thin, thick, onTop} {
+		if len(l.Positions) > 0 {
+			mesh.Primitives = append(mesh.Primitives, l.Primitive)
+		}
+	}
+	a.node.SetMesh(mesh)
+}
+
+// lines is a primitive of colored lines in the making.
+type lines struct{ *render.Primitive }
+
+func (a *app) newLines(width, depthOffset float32) lines {
+	return lines{&render.Primitive{Topology: render.Lines, Material: &render.Material{
+		BaseColor: render.SRGB(color.White), Unlit: true, AlphaMode: render.Blend, Width: width * a.in.Scale, DepthOffset: depthOffset,
+	}}}
+}
+
+func (l lines) add(paint color.NRGBA, from, to math3d.Vec3) {
+	c := render.SRGB(paint)
+	l.Positions, l.Colors = append(l.Positions, from, to), append(l.Colors, c, c)
+}
+
+// gridStep returns the side of the grid's squares: a power of ten, halved or doubled, that suits the model.
+func (n *navigator) gridStep() float32 {
+	rough := float64(n.size()) / 8
+	step := math.Pow(10, math.Floor(math.Log10(rough)))
+	for _, factor := range []float64{5, 2} {
+		if factor*step <= rough {
+			return float32(factor * step)
+		}
+	}
+	return float32(step)
+}
+
+// addGrid draws a disc of squares under the model, which fades toward its rim.
+func (a *app) addGrid(l lines) {
+	up, step := a.Scene.Up, a.gridStep()
+	u := math3d.V3(up.Y, up.Z, up.X).Abs()
+	v := u.Cross(up).Abs()
+	center := a.extent.Center()
+	floor := center.Dot(up) - a.extent.Size().Dot(up.Abs())/2
+	snap := func(axis math3d.Vec3) int { return int(math.Round(float64(center.Dot(axis) / step))) }
+	radius, cu, cv := int(a.size()/step)+1, snap(u), snap(v)
+	at := func(i, j int) math3d.Vec3 {
+		return up.Scale(floor).Add(u.Scale(float32(cu+i) * step)).Add(v.Scale(float32(cv+j) * step))
+	}
+	segment := func(i, j, toI, toJ, number int) {
+		strength := 1 - math.Hypot(float64(i+toI), float64(j+toJ))/float64(2*radius)
+		if number%5 != 0 {
+			strength /= 2
+		}
+		if strength > 0 {
+			l.add(color.NRGBA{150, 156, 168, uint8(min(255, 300*strength))}, at(i, j), at(toI, toJ))
+		}
+	}
+	for i := -radius; i <= radius; i++ {
+		for j := -radius; j < radius; j++ {
+			segment(i, j, i, j+1, cu+i)
+			segment(j, i, j+1, i, cv+i)
+		}
+	}
+}

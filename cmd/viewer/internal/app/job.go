@@ -1,0 +1,44 @@
+package app
+
+import "context"
+
+// A job is work that goes on beside the event loop. A nil job is none.
+type job[T any] struct {
+	cancel context.CancelFunc
+	done   chan struct{}
+	value  T
+	err    error
+}
+
+// start begins a job, which calls wake when it ends.
+func start[T any](ctx context.Context, wake func(), work func(context.Context) (T, error)) *job[T] {
+	ctx, cancel := context.WithCancel(ctx)
+	j := &job[T]{cancel: cancel, done: make(chan struct{})}
+	go func() {
+		defer cancel()
+		j.value, j.err = work(ctx)
+		close(j.done)
+		wake()
+	}()
+	return j
+}
+
+// finished reports whether the job's value and error may be read.
+func (j *job[T]) finished() bool {
+	if j == nil {
+		return false
+	}
+	select {
+	case <-j.done:
+		return true
+	default:
+		return false
+	}
+}
+
+// abandon tells the job to stop, and does not wait.
+func (j *job[T]) abandon() {
+	if j != nil {
+		j.cancel()
+	}
+}

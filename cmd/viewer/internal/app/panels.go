@@ -1,0 +1,178 @@
+package app
+
+import (
+	"cmp"
+	"fmt"
+	"image"
+	"image/color"
+	"image/draw"
+	"runtime"
+
+	"github.com/facet/facet/cmd/viewer/internal/hud"
+	"github.com/facet/facet/cmd/viewer/internal/report"
+	"github.com/facet/facet/engine"
+	"github.com/facet/facet/math3d"
+)
+
+// draw puts the picture of the scene on the display, and all else over it.
+func (a *app) draw(frame *image.NRGBA) {
+	c := &a.canvas
+	c.Begin(frame, a.in.Scale)
+	if a.document == nil {
+		draw.Draw((*image.RGBA)(frame), frame.Rect, image.NewUniform(color.RGBA{44, 47, 54, 255}), image.Point{}, draw.Src)
+		a.drawProgress(c.Anchor(0.5, 0.5))
+		return
+	}
+	a.painter.shown.stretch(frame)
+	a.drawMarks()
+	if a.showStats {
+		c.Card(c.Anchor(0, 0), 0, 0, a.statistics())
+	}
+	c.Card(c.Anchor(1, 0), 1, 0, a.details())
+	c.Card(c.Anchor(0, 1), 0, 1, a.status())
+	if a.showHelp {
+		c.Card(c.Anchor(0.5, 0.5), 0.5, 0.5, help()...)
+	}
+	top := c.Anchor(0.5, 0)
+	top.Y += a.drawNotice(top)
+	a.drawProgress(top)
+}
+
+func help() (columns [][]hud.Row) {
+	for _, groups := range controls() {
+		var rows []hud.Row
+		for _, g := range groups {
+			rows = append(rows, hud.Row{}, hud.Heading(g.title))
+			for _, c := range g.controls {
+				rows = append(rows, hud.Row{Label: c.label, Text: c.help})
+			}
+		}
+		columns = append(columns, rows[1:])
+	}
+	return columns
+}
+
+func row(label, format string, args ...any) hud.Row {
+	return hud.Row{Label: label, Text: brief(fmt.Sprintf(format, args...), 56)}
+}
+
+func (a *app) statistics() []hud.Row {
+	p, samples := &a.painter.shown, 1
+	if p.quality == best {
+		samples = a.Options.Samples
+	}
+	return []hud.Row{
+		hud.Heading(brief(a.config.Title(), 32)),
+		row("frame", "%.1f ms", 1e3*p.took.Seconds()),
+		row("picture", "%d×%d, %s", p.image.Rect.Dx(), p.image.Rect.Dy(), plural(samples, "sample")),
+		row("triangles", "%s", grouped(a.counts.Triangles)),
+		row("  drawn", "%s", grouped(p.stats.Drawn)),
+		row("  culled", "%s", grouped(p.stats.Culled)),
+		row("instances", "%s", grouped(a.counts.Instances)),
+		row("SIMD", "%s, %s", engine.SIMD(), plural(cmp.Or(a.Options.Threads, runtime.GOMAXPROCS(0)), "thread")),
+	}
+}
+
+// details describes the measure, or the pick, or else the selection.
+func (a *app) details() (rows []hud.Row) {
+	if ends := a.ruler(); len(ends) == 2 {
+		span := ends[1].Sub(ends[0])
+		return []hud.Row{
+			hud.Heading("Distance " + number(span.Len())),
+			row("from", "%s", triple(ends[0])), row("to", "%s", triple(ends[1])), row("span", "%s", triple(span)),
+		}
+	}
+	if a.picked.Node != nil {
+		s := a.picked.Surface()
+		rows = []hud.Row{
+			hud.Heading(nameOf(s.Node)),
+			row("triangle", "%d of primitive %d", s.Triangle, s.Primitive),
+			row("distance", "%s", number(s.Distance)),
+			row("point", "%s", triple(follow(s.Hit))),
+			row("normal", "%.3f, %.3f, %.3f", s.Normal.X, s.Normal.Y, s.Normal.Z),
+			row("uv", "%.3f, %.3f", s.UV.X, s.UV.Y),
+		}
+		if s.Material != nil && s.Material.Name != "" {
+			rows = append(rows, row("material", "%s", s.Material.Name))
+		}
+	}
+	switch {
+	case len(a.selected) > 1:
+		rows = append(rows, hud.Heading(plural(len(a.selected), "node")+" selected"))
+	case len(a.selected) == 1 && rows == nil:
+		rows = append(rows, hud.Heading(nameOf(a.selected[0])))
+	}
+	return rows
+}
+
+// status says what is switched on, and how to use it.
+func (a *app) status() (rows []hud.Row) {
+	add := func(when bool, label, format string, args ...any) {
+		if when {
+			rows = append(rows, row(label, format, args...))
+		}
+	}
+	if h := a.hover; h.Node != nil {
+		add(true, "Cursor", "%s, triangle %d", nameOf(h.Node), h.Triangle)
+	}
+	add(a.mode == flying, "Fly", "W A S D, E and Q; drag to look; Tab walks")
+	add(a.mode == walking, "Walk", "W A S D, Space jumps; drag to look; Tab orbits")
+	add(a.tool == measureTool, "Measure", "click two points; Esc ends")
+	add(a.tool == moveTool, "Move", "drag a node, with Shift upright; Esc ends")
+	if cut := a.cut(); cut != nil {
+		add(true, "Section", "--clip %.4g,%.4g,%.4g,%.5g", cut.Normal.X+0, cut.Normal.Y+0, cut.Normal.Z+0, cut.D+0)
+	}
+	cells := plural(a.cells, "cell")
+	if a.cells == maxCells {
+		cells = "the first " + cells
+	}
+	add(a.octree.mode == octreeLevel, "Octree", "depth %d, %s; PgUp and PgDn", a.deepest, cells)
+	add(a.octree.mode == octreeRay && a.ray == engine.Ray{}, "Octree", "click, then orbit to see the ray's cells")
+	add(a.octree.mode == octreeRay && a.ray != engine.Ray{}, "Octree", "the last pick searched %s", cells)
+	add(a.showGrid, "Grid", "squares of %s", number(a.gridStep()))
+	if a.Clip != nil {
+		add(true, map[bool]string{false: "Paused", true: "Playing"}[a.playing], "%s, %.2f of %.2f s", brief(a.clipName(), 32), a.Time, a.Clip.Duration())
+	}
+	add(a.Clip == nil && len(a.Scene.Animations) > 0, "Space", "play")
+	add(!a.showHelp, "H", "help")
+	return rows
+}
+
+func (a *app) drawProgress(at math3d.Vec2) {
+	if a.files.model == nil {
+		return
+	}
+	p, c, scale := a.files.progress.Load(), &a.canvas, a.in.Scale
+	at.Y += c.Card(at, 0.5, 0, []hud.Row{{Text: fmt.Sprintf("%s %3.0f%%", brief(p.doing, 48), 100*p.share)}}) + 2*scale
+	left, right := at.Sub(math3d.V2(120*scale, 0)), at.Add(math3d.V2(120*scale, 0))
+	c.Stroke(hud.Dark, 4, left, right)
+	c.Stroke(hud.Accent, 4, left, left.Lerp(right, float32(p.share)))
+}
+
+// brief makes text from a file fit to show, in at most so many letters.
+func brief(s string, letters int) string {
+	if r := []rune(report.Plain(s[:min(len(s), 4*letters+4)])); len(r) > letters {
+		return string(r[:letters-1]) + "…"
+	}
+	return report.Plain(s)
+}
+
+func nameOf(n *engine.Node) string { return brief(cmp.Or(n.Name, fmt.Sprint("node ", n.ID())), 36) }
+
+func number(x float32) string { return fmt.Sprintf("%.5g", x+0) } // adding zero drops the sign of -0
+
+func triple(v math3d.Vec3) string { return number(v.X) + ", " + number(v.Y) + ", " + number(v.Z) }
+
+func grouped(n int) string {
+	if n < 1000 {
+		return fmt.Sprint(n)
+	}
+	return fmt.Sprintf("%s,%03d", grouped(n/1000), n%1000)
+}
+
+func plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return grouped(n) + " " + noun
+}

@@ -1,0 +1,87 @@
+package batch
+
+import (
+	"cmp"
+	"context"
+	"image"
+	"io"
+	"runtime"
+	"time"
+
+	"github.com/facet/facet/cmd/viewer/internal/report"
+	"github.com/facet/facet/cmd/viewer/internal/setup"
+	"github.com/facet/facet/engine"
+	"github.com/facet/facet/math3d"
+)
+
+func bench(ctx context.Context, c *setup.Config, s *setup.Stage, stdout io.Writer) error {
+	turn, err := timeTurn(ctx, c, s)
+	if err != nil {
+		return err
+	}
+	s.Pose(0)
+	s.Scene.Bounds() // posing is no part of the build
+
+	start := time.Now()
+	if err := s.Scene.BuildOctrees(ctx, nil); err != nil {
+		return err
+	}
+	build := time.Since(start)
+
+	casting, hits := timeRays(ctx, s, image.Rectangle{Max: c.Size})
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return report.JSON(stdout, struct {
+		FrameMS   float32 `json:"frame_ms"`
+		BuildMS   float32 `json:"build_ms"`
+		MRaysPerS float32 `json:"mrays_per_s"`
+		Hits      int     `json:"hits"`
+		SIMD      string  `json:"simd"`
+		Threads   int     `json:"threads"`
+	}{
+		float32(1e3 * turn.Seconds() / float64(c.Bench)), float32(1e3 * build.Seconds()),
+		float32(float64(c.Size.X) * float64(c.Size.Y) / 1e6 / max(casting, 1).Seconds()), hits,
+		engine.SIMD(), cmp.Or(s.Options.Threads, runtime.GOMAXPROCS(0)),
+	})
+}
+
+// timeTurn goes twice around the target, and times the second turn. An animation with no --time
+// plays once in each.
+func timeTurn(ctx context.Context, c *setup.Config, s *setup.Stage) (time.Duration, error) {
+	r := engine.Renderer{Options: s.Options}
+	picture := image.NewNRGBA(image.Rectangle{Max: c.Size})
+	var start time.Time
+	for range 2 {
+		runtime.GC() // what loading left behind is no part of a frame
+		start = time.Now()
+		for i := range c.Bench {
+			share := float32(i) / float32(c.Bench)
+			if s.Clip != nil && c.Time == nil {
+				s.Pose(share * s.Clip.Duration())
+			}
+			if err := r.Render(ctx, picture, s.Scene, s.Turned(math3d.V3(0, 1, 0), share).Camera); err != nil {
+				return 0, err
+			}
+		}
+	}
+	return time.Since(start), nil
+}
+
+// timeRays casts a ray through each pixel. It makes them a row at a time, off the clock.
+func timeRays(ctx context.Context, s *setup.Stage, bounds image.Rectangle) (total time.Duration, hits int) {
+	row := make([]engine.Ray, bounds.Dx())
+	for y := 0; y < bounds.Dy() && ctx.Err() == nil; y++ {
+		for x := range row {
+			row[x] = s.Camera.Ray(x, y, bounds)
+		}
+		start := time.Now()
+		for _, ray := range row {
+			if _, hit := s.Scene.Raycast(ray, engine.Filter{}); hit {
+				hits++
+			}
+		}
+		total += time.Since(start)
+	}
+	return total, hits
+}

@@ -1,0 +1,201 @@
+package setup
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/facet/facet/cmd/viewer/internal/output"
+	"github.com/facet/facet/engine"
+	"github.com/facet/facet/math3d"
+	"github.com/facet/facet/render"
+	"github.com/facet/facet/scenes"
+)
+
+// A Stage is a scene that is lit, cut, posed and framed as the flags say.
+type Stage struct {
+	Scene *engine.Scene
+	Shot
+	Options render.Options
+	// Clip is the animation that poses the scene at Time, or nil for the rest pose.
+	Clip *engine.Animation
+	Time float32
+	// Frames is the length of the sequence, 1 for a still, and Step the seconds between its frames.
+	Frames int
+	Step   float32
+	// Turntable says that the sequence goes once around the scene.
+	Turntable bool
+}
+
+// Open loads c.Model, and the environment meanwhile. Progress may be nil.
+func (c *Config) Open(ctx context.Context, progress func(share float64)) (*Stage, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	var environment *render.Environment
+	lit := make(chan error, 1)
+	go func() {
+		var err error
+		if c.Env != "" {
+			environment, err = c.OpenEnv(ctx)
+		}
+		lit <- err
+	}()
+
+	s := &Stage{Options: c.Render}
+	suggested, err := c.openModel(ctx, s, progress)
+	if err == nil {
+		err = <-lit
+	}
+	if err == nil {
+		err = c.plan(s)
+	}
+	if err != nil {
+		return nil, err
+	}
+	s.Scene.Environment = cmp.Or(environment, s.Scene.Environment)
+	s.Scene.Sections = append(s.Scene.Sections, c.Clips...)
+	s.Scene.Up = cmp.Or(c.Up, s.Scene.Up, math3d.V3(0, 1, 0))
+	s.Shot, err = c.shot(s.Scene, s.sweptBounds(), suggested)
+	return s, err
+}
+
+// OpenEnv loads c.Env. The user chose it, not the model, so --root does not bind it.
+func (c *Config) OpenEnv(ctx context.Context) (*render.Environment, error) {
+	options := c.Load
+	options.Root = ""
+	return options.Environment(ctx, c.Env)
+}
+
+func (c *Config) openModel(ctx context.Context, s *Stage, progress func(float64)) (suggested *Shot, err error) {
+	if !c.BuiltIn() {
+		options := c.Load
+		options.Progress = progress
+		s.Scene, err = options.File(ctx, c.Model)
+		if errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(c.Model, `./\`) {
+			err = fmt.Errorf("%w; the built-in scenes are %s", err, strings.Join(scenes.Names(), ", "))
+		}
+		return nil, err
+	}
+	if c.Load.Scene != "" {
+		return nil, errors.New("--scene chooses among the scenes of a glTF file; name a built-in scene without it")
+	}
+	built, err := scenes.Load(c.Model)
+	if err != nil {
+		return nil, err
+	}
+	s.Scene = built.Scene
+	if !c.flags.Changed("shadows") {
+		s.Options.Shadows = built.Options.Shadows
+	}
+	if !c.flags.Changed("ground") {
+		s.Options.Ground = built.Options.Ground
+	}
+	if !c.flags.Changed("background") {
+		s.Options.Background = built.Options.Background
+	}
+	return &Shot{built.Camera, built.Target}, nil
+}
+
+const (
+	defaultFPS      = 25 // a whole number of a GIF's hundredths
+	turntableFrames = 72
+)
+
+// plan chooses the animation and the frames.
+func (c *Config) plan(s *Stage) error {
+	s.Frames, s.Step, s.Turntable = c.Frames, 1.0/defaultFPS, c.Turntable
+	clips := s.Scene.Animations
+	// A sequence with nothing said to move plays the first animation, or failing that turns.
+	unsaid := c.Frames > 1 && !c.Turntable && c.Animation == ""
+	if c.Animation != "" || len(clips) > 0 && (c.Time != nil || unsaid) {
+		i, err := choose("animation", cmp.Or(c.Animation, "0"), clips, func(a *engine.Animation) string { return a.Name })
+		if err != nil {
+			return err
+		}
+		s.Clip = clips[i]
+	}
+	s.Turntable = s.Turntable || unsaid && s.Clip == nil
+	if c.Time != nil {
+		s.Time = *c.Time
+	}
+	if c.FPS != nil {
+		s.Step = 1 / *c.FPS
+	}
+
+	files := c.Files()
+	roomy := len(files) > 0 && !slices.ContainsFunc(files, func(name string) bool { return !output.HoldsSequence(name) })
+	plays := s.Clip != nil && s.Clip.Duration() > 0
+	switch {
+	case s.Frames > 0:
+	case roomy && plays && (c.Turntable || c.Time == nil && c.Output != "-"):
+		frames := math.Round(float64(s.Clip.Duration()) / float64(s.Step))
+		if !(frames <= maxFrames) {
+			return fmt.Errorf("the animation is past the limit of %d frames: give --frames", maxFrames)
+		}
+		s.Frames = max(int(frames), 1)
+	case roomy && c.Turntable:
+		s.Frames = turntableFrames
+	default:
+		s.Frames = 1
+	}
+	if plays && c.FPS == nil {
+		s.Step = s.Clip.Duration() / float32(s.Frames)
+	}
+	return nil
+}
+
+// Pose poses the scene some seconds after s.Time. The animation loops if that takes it past its end.
+func (s *Stage) Pose(later float32) {
+	if s.Clip == nil {
+		return
+	}
+	t := s.Time + float32(later)
+	if length := s.Clip.Duration(); later != 0 && length > 0 {
+		t = float32(math.Mod(float64(t), float64(length)))
+	}
+	s.Clip.Apply(t)
+}
+
+// Frame poses the scene for a frame of the sequence, and returns that frame's camera.
+func (s *Stage) Frame(i int) engine.Camera {
+	s.Pose(float32(i) * s.Step)
+	if s.Turntable {
+		return s.Turned(s.Scene.Up, float32(i)/float32(s.Frames)).Camera
+	}
+	return s.Camera
+}
+
+// sweptBounds returns the box that the scene keeps to during the sequence, judged by a few dozen
+// poses. It leaves the scene in the first.
+func (s *Stage) sweptBounds() math3d.Box {
+	box, poses := math3d.EmptyBox(), min(s.Frames, 48)
+	for i := poses - 1; i >= 0; i-- {
+		s.Pose(float32(i*s.Frames/poses) * s.Step)
+		box = box.Union(s.Scene.Bounds())
+	}
+	return box
+}
+
+// choose finds an item by its name, or else by its number from 0.
+func choose[T any](kind, wanted string, items []T, name func(T) string) (int, error) {
+	if i := slices.IndexFunc(items, func(item T) bool { return name(item) == wanted }); i >= 0 {
+		return i, nil
+	}
+	if i, err := strconv.Atoi(wanted); err == nil && i >= 0 && i < len(items) {
+		return i, nil
+	}
+	var known []string
+	for i, item := range items[:min(len(items), 20)] {
+		known = append(known, fmt.Sprintf("%d %q", i, name(item)))
+	}
+	if len(known) < len(items) {
+		known = append(known, fmt.Sprintf("and %d more", len(items)-len(known)))
+	}
+	return 0, fmt.Errorf("no %s %q: the model has %s", kind, wanted, cmp.Or(strings.Join(known, ", "), "none"))
+}

@@ -1,0 +1,187 @@
+package setup
+
+import (
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"image"
+	"image/color"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/facet/facet/cmd/viewer/internal/output"
+	"github.com/facet/facet/math3d"
+	"github.com/facet/facet/render"
+)
+
+// A parser reads a flag's value. The functions into, optional and each say where it goes.
+type parser[T any] func(string) (T, error)
+
+func into[T any](dst *T, parse parser[T]) func(string) error {
+	return func(s string) (err error) {
+		*dst, err = parse(s)
+		return err
+	}
+}
+
+func optional[T any](dst **T, parse parser[T]) func(string) error {
+	return func(s string) error {
+		*dst = new(T)
+		return into(*dst, parse)(s)
+	}
+}
+
+func each[T any](dst *[]T, parse parser[T]) func(string) error {
+	return func(s string) error {
+		v, err := parse(s)
+		*dst = append(*dst, v)
+		return err
+	}
+}
+
+func file(dst *string, formats ...string) func(string) error {
+	return func(name string) error {
+		if *dst = name; !slices.Contains(formats, output.Format(name)) {
+			return fmt.Errorf("the name must end in %s", strings.Join(formats, " or "))
+		}
+		return nil
+	}
+}
+
+func oneOf[T any](choices map[string]T) parser[T] {
+	return func(s string) (none T, err error) {
+		for name, v := range choices {
+			if strings.EqualFold(name, s) {
+				return v, nil
+			}
+		}
+		return none, fmt.Errorf("choose from %s", strings.Join(slices.Sorted(maps.Keys(choices)), ", "))
+	}
+}
+
+func whole(least, most int) parser[int] {
+	return func(s string) (int, error) {
+		n, err := strconv.Atoi(strings.TrimSpace(s))
+		if err != nil || n < least || n > most {
+			return 0, fmt.Errorf("want a whole number from %d to %d", least, most)
+		}
+		return n, nil
+	}
+}
+
+func parseNumber(s string) (float32, error) {
+	x, err := strconv.ParseFloat(strings.TrimSpace(s), 32)
+	if err != nil || math.IsNaN(x) || math.IsInf(x, 0) {
+		return 0, fmt.Errorf("%q is not a finite number", s)
+	}
+	return float32(x), nil
+}
+
+func between(low, high float64) parser[float32] {
+	return func(s string) (float32, error) {
+		x, err := parseNumber(s)
+		switch {
+		case err != nil:
+		case float64(x) <= low:
+			err = fmt.Errorf("want more than %g", low)
+		case float64(x) >= high:
+			err = fmt.Errorf("want less than %g", high)
+		}
+		return x, err
+	}
+}
+
+// list reads as many values as a form such as "X,Y,Z" has. It returns that many even on an error.
+func list[T any](s, form, separator string, parse parser[T]) ([]T, error) {
+	values, fields := make([]T, strings.Count(form, separator)+1), strings.Split(s, separator)
+	if len(fields) != len(values) {
+		return values, fmt.Errorf("want %s", form)
+	}
+	for i, field := range fields {
+		if err := into(&values[i], parse)(field); err != nil {
+			return values, fmt.Errorf("in %s: %w", form, err)
+		}
+	}
+	return values, nil
+}
+
+// maxSide is the limit on a picture's width and height.
+const maxSide = 1 << 15
+
+func parseSize(s string) (image.Point, error) {
+	v, err := list(strings.NewReplacer("X", "x", "×", "x").Replace(s), "WxH", "x", whole(1, maxSide))
+	return image.Pt(v[0], v[1]), err
+}
+
+func parsePixel(s string) (image.Point, error) {
+	v, err := list(s, "X,Y", ",", whole(0, maxSide-1))
+	return image.Pt(v[0], v[1]), err
+}
+
+func parsePoint(s string) (math3d.Vec3, error) {
+	v, err := list(s, "X,Y,Z", ",", parseNumber)
+	return math3d.V3(v[0], v[1], v[2]), err
+}
+
+func parsePlane(s string) (math3d.Plane, error) {
+	v, err := list(s, "A,B,C,D", ",", parseNumber)
+	plane := math3d.Plane{Normal: math3d.V3(v[0], v[1], v[2]), D: v[3]}
+	if err == nil && plane.Normal == (math3d.Vec3{}) {
+		err = errors.New("a plane's A, B and C cannot all be zero")
+	}
+	return plane.Normalize(), err
+}
+
+func parseAxis(s string) (math3d.Vec3, error) {
+	return oneOf(map[string]math3d.Vec3{
+		"x": {X: 1}, "y": {Y: 1}, "z": {Z: 1}, "-x": {X: -1}, "-y": {Y: -1}, "-z": {Z: -1},
+	})(strings.TrimPrefix(s, "+"))
+}
+
+func parseView(s string) (string, error) {
+	_, err := oneOf(views)(s)
+	return strings.ToLower(s), err
+}
+
+// setLimit reads NAME=N. The names are those that the loader's refusals give.
+func (c *Config) setLimit(s string) error {
+	l := &c.Load.Limits
+	name, value, _ := strings.Cut(strings.TrimPrefix(s, "Limits."), "=")
+	limit, err := oneOf(map[string]*int64{
+		"FileBytes": &l.FileBytes, "MemoryBytes": &l.MemoryBytes, "Expansion": &l.Expansion, "Triangles": &l.Triangles,
+		"Nodes": &l.Nodes, "Nesting": &l.Nesting, "TexturePixels": &l.TexturePixels, "OutputPixels": &c.OutputPixels,
+	})(name)
+	if err != nil {
+		return err
+	}
+	n, err := strconv.ParseFloat(value, 64)
+	if err != nil || !(n >= 1 && n <= 1e18) {
+		return fmt.Errorf("want %s=N, with N from 1 to 1e18", name)
+	}
+	*limit = int64(n)
+	return nil
+}
+
+var colorNames = map[string]string{"transparent": "00000000", "white": "ffffff", "black": "000000"}
+
+func (c *Config) setBackground(s string) error {
+	s = strings.TrimPrefix(strings.ToLower(s), "#")
+	if kind, ok := map[string]render.Background{"env": render.Sky, "backdrop": render.Backdrop}[s]; ok {
+		c.Render.Background = kind
+		return nil
+	}
+	if digits, ok := colorNames[s]; ok {
+		s = digits
+	} else if len(s) == 3 {
+		s = string([]byte{s[0], s[0], s[1], s[1], s[2], s[2]})
+	}
+	b, err := hex.DecodeString(s + "ff")
+	if err != nil || len(b) != 4 && len(b) != 5 {
+		return errors.New("want #rrggbb, white, black, transparent, env or backdrop")
+	}
+	c.Render.Background, c.Render.BackgroundColor = render.Solid, render.SRGB(color.NRGBA{b[0], b[1], b[2], b[3]})
+	return nil
+}

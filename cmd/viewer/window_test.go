@@ -1,0 +1,151 @@
+//go:build xvfb && cgo
+
+package main
+
+import (
+	"bufio"
+	"encoding/binary"
+	"fmt"
+	"image"
+	"image/color"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+)
+
+// TestMain lets the tests run their own binary as the viewer, which needs a process's first thread.
+func TestMain(m *testing.M) {
+	if os.Getenv("FACET_TEST_AS_VIEWER") != "" {
+		main()
+	}
+	m.Run()
+}
+
+func viewerProcess(t *testing.T, line string) *exec.Cmd {
+	self, err := os.Executable()
+	must(t, err)
+	cmd := exec.CommandContext(t.Context(), self, strings.Fields(line)...)
+	cmd.Env = append(os.Environ(), "FACET_TEST_AS_VIEWER=1")
+	return cmd
+}
+
+// startXvfb starts an X server for the test, and returns a function that reads a pixel of its screen.
+func startXvfb(t *testing.T) (grab func() func(x, y int) color.NRGBA) {
+	dir := t.TempDir()
+	server := exec.CommandContext(t.Context(), "Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "800x600x24", "-fbdir", dir)
+	server.Cancel = func() error { return server.Process.Signal(os.Interrupt) } // so that it frees its socket
+	said, err := server.StdoutPipe()
+	must(t, err)
+	must(t, server.Start())
+	t.Cleanup(func() { _ = server.Wait() })
+	number, err := bufio.NewReader(said).ReadString('\n')
+	must(t, err)
+	t.Setenv("DISPLAY", ":"+strings.TrimSpace(number))
+	return func() func(x, y int) color.NRGBA {
+		// The file is in XWD format: a header of big-endian words, a color map, and rows of BGRX.
+		xwd := []byte(read(t, filepath.Join(dir, "Xvfb_screen0")))
+		word := func(i int) int { return int(binary.BigEndian.Uint32(xwd[4*i:])) }
+		pixels, stride := xwd[word(0)+12*word(19):], word(12)
+		return func(x, y int) color.NRGBA {
+			p := pixels[y*stride+4*x:]
+			return color.NRGBA{p[2], p[1], p[0], 255}
+		}
+	}
+}
+
+// eventually waits for something that must come about, however slow the machine.
+func eventually(t *testing.T, what string, holds func() bool) {
+	t.Helper()
+	for limit := time.Now().Add(2 * time.Minute); !holds(); time.Sleep(50 * time.Millisecond) {
+		if time.Now().After(limit) {
+			t.Fatal("gave up waiting until", what)
+		}
+	}
+}
+
+func xdotool(t *testing.T, line string) string {
+	t.Helper()
+	out, err := exec.CommandContext(t.Context(), "xdotool", strings.Fields(line)...).CombinedOutput()
+	if err != nil {
+		t.Fatalf("xdotool %s: %v: %s", line, err, out)
+	}
+	return strings.TrimSpace(string(out))
+}
+
+// TestRealWindow drives the window as a user does, and holds what it shows and prints to what the
+// same flags give without one.
+func TestRealWindow(t *testing.T) {
+	inFolder(t)
+	grab := startXvfb(t)
+	const flags = "card.gltf --size 640x480 --eye 1,1,5 --target 0,0,0 "
+	// The overlays keep to the edges.
+	shows := func(flags string) func() bool {
+		want := decode(t, succeed(t, flags+" -o -"))
+		area := want.Bounds().Inset(140)
+		return func() bool {
+			screen := grab()
+			for i := range area.Dx() * area.Dy() {
+				if p := area.Min.Add(image.Pt(i%area.Dx(), i/area.Dx())); screen(p.X, p.Y) != pixel(want, p.X, p.Y) {
+					return false
+				}
+			}
+			return true
+		}
+	}
+	printed, err := os.Create("printed")
+	must(t, err)
+	defer printed.Close()
+	process := viewerProcess(t, flags)
+	process.Stdout, process.Stderr = printed, os.Stderr
+	xdotool(t, "mousemove 5 200")
+	must(t, process.Start())
+	home := shows(flags)
+	eventually(t, "the window shows the model", home)
+
+	xdotool(t, "mousemove 300 220 click 1")
+	pick := succeed(t, flags+"--pick 300,220")
+	eventually(t, "a click prints "+pick, func() bool { return read(t, "printed") == pick })
+	eventually(t, "the pick is marked", func() bool { return grab()(300, 220).B > 200 })
+	xdotool(t, "mousemove 5 200 key Escape")
+	eventually(t, "Esc clears the marks", home)
+
+	for _, gesture := range []string{"mousedown 1 mousemove 60 220 mouseup 1", "mousedown 3 mousemove 60 220 mouseup 3", "click 5", "key h"} {
+		xdotool(t, gesture+" mousemove 5 200")
+		eventually(t, gesture+" changes the picture", func() bool { return !home() })
+		xdotool(t, "key Return key Escape")
+		eventually(t, "the picture is back after "+gesture, home)
+	}
+
+	xdotool(t, "key 1 key z search --name card.gltf windowsize 700 560")
+	const front = "card.gltf --size 700x560 --view front --shading unlit"
+	eventually(t, "keys and a new size take effect", shows(front))
+	xdotool(t, "key F12")
+	want := succeed(t, front+" -o -")
+	eventually(t, "the screenshot is saved", func() bool { saved, _ := os.ReadFile("facet-card-001.png"); return string(saved) == want })
+
+	must(t, os.WriteFile("card.gltf", []byte(strings.Replace(card("Card"), "[1, 0, 0, 1]", "[0, 1, 0, 1]", 1)), 0o600))
+	eventually(t, "the saved file is reloaded", shows(front))
+
+	busy := func() []string {
+		return strings.Fields(read(t, fmt.Sprintf("/proc/%d/stat", process.Process.Pid)))[13:15]
+	}
+	eventually(t, "the viewer uses no processor time for two seconds", func() bool {
+		before := busy()
+		time.Sleep(2 * time.Second)
+		return fmt.Sprint(busy()) == fmt.Sprint(before)
+	})
+
+	xdotool(t, "key ctrl+q")
+	must(t, process.Wait())
+}
+
+func TestRealWindowWithNoDisplayPointsToOutput(t *testing.T) {
+	t.Setenv("DISPLAY", "")
+	process := viewerProcess(t, "")
+	if said, _ := process.CombinedOutput(); process.ProcessState.ExitCode() != 1 || !strings.Contains(string(said), "--output") {
+		t.Errorf("%v: %s", process.ProcessState, said)
+	}
+}
