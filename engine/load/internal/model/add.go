@@ -73,6 +73,15 @@ func (m *Model) AddFace(f *Face) {
 	}
 }
 
+// AddTriangles adds triangles that have only positions, three for each.
+func (m *Model) AddTriangles(corners []uint32) { m.addAll(&m.Faces, corners, len(corners)/3) }
+
+func (m *Model) addAll(l *List, corners []uint32, elements int) {
+	if elements > 0 && m.Begin(l, elements) {
+		l.Corners = append(Grow(m, l.Corners, len(corners)), corners...)
+	}
+}
+
 // addFan puts the triangles around a polygon's first corner at list[start:].
 func (m *Model) addFan(list []uint32, start int, polygon []uint32) []uint32 {
 	if n := 3 * (len(polygon) - 2); len(list) < start || cap(list) < start+n {
@@ -88,24 +97,20 @@ func (m *Model) addFan(list []uint32, start int, polygon []uint32) []uint32 {
 
 // AddLine adds the segments between one position and the next.
 func (m *Model) AddLine(positions []uint32) {
-	for i := 1; i < len(positions) && m.Begin(&m.Lines, 1); i++ {
-		m.Lines.Corners = Append(m, Append(m, m.Lines.Corners, positions[i-1]), positions[i])
+	for i := 1; i < len(positions); i++ {
+		m.addAll(&m.Lines, positions[i-1:i+1], 1)
 	}
 }
 
 // AddPoints adds a point at each position.
-func (m *Model) AddPoints(positions []uint32) {
-	if len(positions) > 0 && m.Begin(&m.Points, len(positions)) {
-		m.Points.Corners = append(Grow(m, m.Points.Corners, len(positions)), positions...)
-	}
-}
+func (m *Model) AddPoints(positions []uint32) { m.addAll(&m.Points, positions, len(positions)) }
 
 // PointsIfBare makes each position a point if the model has no elements.
 func (m *Model) PointsIfBare() {
 	if m.elements > 0 || len(m.Positions) == 0 || !m.Begin(&m.Points, len(m.Positions)) {
 		return
 	}
-	m.Points.Corners = zeros[uint32](m, len(m.Positions))
+	m.Points.Corners = Zeros[uint32](m, len(m.Positions))
 	m.InBatches(len(m.Positions), func(start, end int) {
 		for i := start; i < end; i++ {
 			m.Points.Corners[i] = uint32(i)

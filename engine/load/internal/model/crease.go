@@ -18,30 +18,26 @@ type wedge struct {
 	sibling uint32     // an earlier wedge that comes from the same position, or None
 	parent  uint32     // toward the root of its sector
 	group   uint32
-	index   uint32 // of the sector's normal, in its root
+	index   uint32 // of the sector's position, in its root
 }
 
 // A splitter divides the triangles around a position into sectors that are joined by smooth edges,
 // in time linear in their number.
 type splitter struct {
 	*Model
-	normals  Attribute[math3d.Vec3]
+	normals  []math3d.Vec3 // at each position
 	wedges   []wedge
 	arrivals []uint32 // for each position, the last wedge that comes from it; may be left over
 }
 
-// splitCreases gives each smooth sector around the creased positions a normal of its own.
-func (m *Model) splitCreases(means []math3d.Vec3, creased bitSet) Attribute[math3d.Vec3] {
-	s := splitter{Model: m, normals: Attribute[math3d.Vec3]{Values: means}}
-	around, ends := m.cornersAround(creased)
-	if len(around) == 0 {
-		return s.normals
+// splitCreases gives each smooth sector around the creased positions a position of its own, and
+// returns the normal at each position.
+func (m *Model) splitCreases(means []math3d.Vec3, creased bitSet) []math3d.Vec3 {
+	if m.err != nil || !creased.any() {
+		return means
 	}
-	s.arrivals = zeros[uint32](m, len(m.Positions))
-	s.normals.Index = zeros[uint32](m, len(m.Faces.Corners))
-	m.InBatches(len(m.Faces.Corners), func(start, end int) {
-		copy(s.normals.Index[start:end], m.Faces.Corners[start:end])
-	})
+	s := splitter{Model: m, normals: means, arrivals: Zeros[uint32](m, len(m.Positions))}
+	around, ends := m.cornersAround(creased)
 	start := uint32(0)
 	for position, end := range ends {
 		if end > start && m.err == nil {
@@ -52,11 +48,31 @@ func (m *Model) splitCreases(means []math3d.Vec3, creased bitSet) Attribute[math
 	return s.normals
 }
 
+// duplicate adds a copy of a position with another normal, and returns its index.
+func (s *splitter) duplicate(position uint32, normal math3d.Vec3) uint32 {
+	m, l := s.Model, &s.Faces
+	l.Normals.duplicate(m, position, math3d.Vec3{})
+	l.UVs.duplicate(m, position, math3d.Vec2{})
+	l.Colors.duplicate(m, position, White)
+	s.normals, s.arrivals = Append(m, s.normals, normal), Append(m, s.arrivals, 0)
+	m.Positions = Append(m, m.Positions, m.Positions[position])
+	return uint32(len(m.Positions) - 1)
+}
+
+// duplicate gives the next position the value of an earlier one, if values go by position.
+func (a *Attribute[T]) duplicate(m *Model, position uint32, missing T) {
+	if a.Index == nil && len(a.Values) > 0 {
+		if a.Values = Pad(m, a.Values, len(m.Positions), missing); m.err == nil {
+			a.Values = Append(m, a.Values, a.Values[position])
+		}
+	}
+}
+
 // cornersAround sorts the corners at the chosen positions by position, and returns where each
 // position's corners end.
 func (m *Model) cornersAround(chosen bitSet) (around, ends []uint32) {
 	corners := m.Faces.Corners
-	ends = zeros[uint32](m, len(m.Positions))
+	ends = Zeros[uint32](m, len(m.Positions))
 	m.InBatches(len(corners), func(start, end int) {
 		for _, p := range corners[start:end] {
 			if chosen.has(p) {
@@ -68,10 +84,7 @@ func (m *Model) cornersAround(chosen bitSet) (around, ends []uint32) {
 	for p, count := range ends {
 		ends[p], total = total, total+count
 	}
-	if total == 0 {
-		return nil, nil
-	}
-	around = zeros[uint32](m, int(total))
+	around = Zeros[uint32](m, int(total))
 	m.InBatches(len(corners), func(start, end int) {
 		for i, p := range corners[start:end] {
 			if chosen.has(p) {
@@ -95,7 +108,7 @@ func (s *splitter) split(position uint32, corners []uint32) {
 			s.join(uint32(i))
 		}
 	})
-	// The first sector takes the mean's place, which also serves the triangles that have no area.
+	// The first sector keeps the position, which also serves the triangles that have no area.
 	first := true
 	s.InBatches(len(corners), func(start, end int) {
 		for i := start; i < end; i++ {
@@ -109,13 +122,12 @@ func (s *splitter) split(position uint32, corners []uint32) {
 					normal = root.normal
 				}
 				if first {
-					root.index, s.normals.Values[position], first = position, normal.Narrow(), false
+					root.index, s.normals[position], first = position, normal.Narrow(), false
 				} else {
-					root.index = uint32(len(s.normals.Values))
-					s.normals.Values = Append(s.Model, s.normals.Values, normal.Narrow())
+					root.index = s.duplicate(position, normal.Narrow())
 				}
 			}
-			s.normals.Index[corners[i]] = root.index
+			s.Faces.Corners[corners[i]] = root.index
 		}
 	})
 }

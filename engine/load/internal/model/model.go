@@ -9,6 +9,8 @@ import (
 	"unsafe"
 
 	"github.com/facet/facet/engine/load/internal/source"
+	"github.com/facet/facet/internal/huge"
+	"github.com/facet/facet/internal/parallel"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render"
 )
@@ -101,16 +103,26 @@ func (m *Model) OK(err error) bool {
 	return m.err == nil
 }
 
+// Live reports whether there has been no error, and the context goes on.
+func (m *Model) Live() bool { return m.OK(m.source.Err()) }
+
 // Reserve counts bytes against the limit on memory, and reports whether there has been no error.
 func (m *Model) Reserve(bytes int64) bool { return m.OK(m.source.Reserve(bytes)) }
 
 // InBatches calls do for ranges that together cover n items. It stops early after an error, and
 // reports whether there has been none.
 func (m *Model) InBatches(n int, do func(start, end int)) bool {
-	for start := 0; start < n && m.OK(m.source.Err()); start += batch {
+	for start := 0; start < n && m.Live(); start += batch {
 		do(start, min(start+batch, n))
 	}
 	return m.err == nil
+}
+
+// inParallel is [Model.InBatches] on all cores.
+func (m *Model) inParallel(n int, do func(start, end int)) bool {
+	return m.err == nil && m.OK(parallel.For(m.source.Context(), (n+batch-1)/batch, func(i int) {
+		do(i*batch, min((i+1)*batch, n))
+	}))
 }
 
 // Grow returns s with room for n more items, counted against the limit on memory. If that fails, it
@@ -126,7 +138,7 @@ func Grow[T any](m *Model, s []T, n int) []T {
 	if !m.Reserve(int64(size-cap(s)) * int64(unsafe.Sizeof(s[0]))) {
 		return s
 	}
-	grown := make([]T, len(s), size)
+	grown := huge.Make[T](size)[:len(s)]
 	m.InBatches(len(s), func(start, end int) { copy(grown[start:end], s[start:end]) })
 	return grown
 }
@@ -153,8 +165,8 @@ func Pad[T any](m *Model, s []T, n int, value T) []T {
 	return s
 }
 
-// zeros is make, counted against the limit on memory. After an error the result may be nil.
-func zeros[T any](m *Model, n int) []T {
+// Zeros is make, counted against the limit on memory. After an error the result may be nil.
+func Zeros[T any](m *Model, n int) []T {
 	s := Grow[T](m, nil, n)
 	return s[:cap(s)]
 }

@@ -28,7 +28,7 @@ func unit(v fmath.Vec3) (fmath.Vec3, float64) {
 
 // normalize gives the file's normals unit length, and zeroes those that have no direction.
 func (m *Model) normalize(normals []math3d.Vec3) {
-	m.InBatches(len(normals), func(start, end int) {
+	m.inParallel(len(normals), func(start, end int) {
 		for i := start; i < end; i++ {
 			n, _ := unit(fmath.Widen(normals[i]))
 			normals[i] = n.Narrow()
@@ -53,63 +53,63 @@ func (m *Model) hasNormals(l *List) bool {
 	return all
 }
 
-// completeNormals makes the normals that faces lack, and keeps the file's own.
+// completeNormals makes the normals that faces lack, and keeps the file's own. Most vertices are
+// smooth all round and get the mean of their faces' normals, which takes no knowledge of neighbors.
+// The rest are split along their hard edges.
 func (m *Model) completeNormals() {
 	l := &m.Faces
-	made := m.makeNormals()
-	if len(l.Normals.Values) == 0 {
-		l.Normals = made
+	made := m.meanNormals()
+	made = m.splitCreases(made, m.findCreases(made))
+	given := uint32(len(l.Normals.Values))
+	if given == 0 {
+		l.Normals = Attribute[math3d.Vec3]{Values: made}
 		return
 	}
-	given := len(l.Normals.Values)
-	index := zeros[uint32](m, len(l.Corners))
-	m.InBatches(len(index), func(start, end int) {
+	index := Zeros[uint32](m, len(l.Corners))
+	m.inParallel(len(index), func(start, end int) {
 		for corner := start; corner < end; corner++ {
-			if l.hasNormal(corner) {
+			if index[corner] = given + l.Corners[corner]; l.hasNormal(corner) {
 				index[corner] = l.Normals.at(uint32(corner), l.Corners[corner])
-			} else {
-				index[corner] = uint32(given) + made.at(uint32(corner), l.Corners[corner])
 			}
 		}
 	})
-	if values := Grow(m, l.Normals.Values, len(made.Values)); m.err == nil {
-		l.Normals = Attribute[math3d.Vec3]{append(values, made.Values...), index}
+	if values := Grow(m, l.Normals.Values, len(made)); m.err == nil {
+		l.Normals = Attribute[math3d.Vec3]{append(values, made...), index}
 	}
 }
 
-// makeNormals returns a normal for every corner of the faces. Most vertices are smooth all round
-// and get the mean of their faces' normals, which takes no knowledge of neighbors. The rest are
-// split along their hard edges.
-func (m *Model) makeNormals() Attribute[math3d.Vec3] {
-	means := m.meanNormals()
-	creased := m.findCreases(means)
-	if m.err != nil {
-		return Attribute[math3d.Vec3]{}
-	}
-	return m.splitCreases(means, creased)
-}
+// weight scales a face's cross product for the normal at one of its corners, given the length of
+// the cross product of the two edges there and their dot product. Weighting by area keeps a large
+// face flat beside a small fillet, and by angle makes the way that quads were split not matter. The
+// angle is a stand-in that runs from 0 to 2 and needs no arc tangent.
+func weight[F float32 | float64](cross, dot F) F { return 1 - dot/(F(math.Abs(float64(dot)))+cross) }
 
-// weight scales a face's cross product for the normal at one of its corners, given the length of the cross
-// product of the two edges there and their dot product. Weighting by area keeps a large face flat
-// beside a small fillet, and by angle makes the way that quads were split not matter. The angle is
-// a stand-in that runs from 0 to 2 and needs no arc tangent.
-func weight(cross, dot float64) float64 { return 1 - dot/(math.Abs(dot)+cross) }
-
+// meanNormals returns the mean at each position. Each worker has a range of positions and goes
+// through all triangles, so sums run in the file's order however many there are.
 func (m *Model) meanNormals() []math3d.Vec3 {
-	sums := zeros[math3d.Vec3](m, len(m.Positions))
-	positions, corners := m.Positions, m.Faces.Corners
-	m.InBatches(len(corners)/3, func(start, end int) {
-		for t := corners[3*start : 3*end]; len(t) >= 3; t = t[3:] {
-			a, b, c := fmath.Widen(positions[t[0]]), fmath.Widen(positions[t[1]]), fmath.Widen(positions[t[2]])
-			ab, bc, ca := b.Sub(a), c.Sub(b), a.Sub(c)
-			normal := ab.Cross(bc)
-			if cross := math.Sqrt(normal.Dot(normal)); cross > 0 {
-				sums[t[0]] = sums[t[0]].Add(normal.Scale(weight(cross, -ca.Dot(ab))).Narrow())
-				sums[t[1]] = sums[t[1]].Add(normal.Scale(weight(cross, -ab.Dot(bc))).Narrow())
-				sums[t[2]] = sums[t[2]].Add(normal.Scale(weight(cross, -bc.Dot(ca))).Narrow())
+	sums := Zeros[math3d.Vec3](m, len(m.Positions))
+	positions, corners, ctx := m.Positions, m.Faces.Corners, m.source.Context()
+	share := max(len(sums)/min(parallel.Workers(0), 8)+1, batch)
+	m.OK(parallel.For(ctx, (len(sums)+share-1)/share, func(piece int) {
+		first, count := uint32(piece*share), uint32(share)
+		for i := 0; i < len(corners) && (i%batch != 0 || ctx.Err() == nil); i += 3 {
+			a, b, c := corners[i], corners[i+1], corners[i+2]
+			if a-first >= count && b-first >= count && c-first >= count {
+				continue
 			}
+			ab, bc, ca := positions[b].Sub(positions[a]), positions[c].Sub(positions[b]), positions[a].Sub(positions[c])
+			normal := ab.Cross(bc)
+			cross := float32(math.Sqrt(float64(normal.Dot(normal))))
+			add := func(p uint32, dot float32) {
+				if p-first < count && cross > 0 {
+					sums[p] = sums[p].Add(normal.Scale(weight(cross, -dot)))
+				}
+			}
+			add(a, ca.Dot(ab))
+			add(b, ab.Dot(bc))
+			add(c, bc.Dot(ca))
 		}
-	})
+	}))
 	m.normalize(sums)
 	return sums
 }
@@ -126,38 +126,43 @@ type bitSet []atomic.Uint32
 
 func (s bitSet) has(i uint32) bool { return s[i/32].Load()>>(i%32)&1 != 0 }
 
+func (s bitSet) any() bool {
+	for i := range s {
+		if s[i].Load() != 0 {
+			return true
+		}
+	}
+	return false
+}
+
 func (s bitSet) add(i uint32) { s[i/32].Or(1 << (i % 32)) }
 
 // findCreases returns the positions that may be on a hard edge: where smoothing groups meet, or a
-// face leans from the mean by half the crease angle. A mean that overflowed is zero, and is found too.
+// face leans from the mean by half the crease angle, or is too small or large for float32 to tell.
 func (m *Model) findCreases(means []math3d.Vec3) bitSet {
 	positions, corners := m.Positions, m.Faces.Corners
-	creased := bitSet(zeros[atomic.Uint32](m, len(positions)/32+1))
+	creased := bitSet(Zeros[atomic.Uint32](m, len(positions)/32+1))
 	var groups []uint32 // of one face at each position
 	if len(m.groups) > 0 {
-		groups = zeros[uint32](m, len(positions))
+		groups = Zeros[uint32](m, len(positions))
 		m.InBatches(len(corners), func(start, end int) {
 			for corner := start; corner < end; corner++ {
 				groups[corners[corner]] = m.group(uint32(corner / 3))
 			}
 		})
 	}
-	if m.err != nil {
-		return nil
-	}
-	triangles := len(corners) / 3
-	m.OK(parallel.For(m.source.Context(), (triangles+batch-1)/batch, func(piece int) {
-		for i := piece * batch; i < min((piece+1)*batch, triangles); i++ {
+	m.inParallel(len(corners)/3, func(start, end int) {
+		for i := start; i < end; i++ {
 			t := corners[3*i : 3*i+3]
-			a := fmath.Widen(positions[t[0]])
-			normal := fmath.Widen(positions[t[1]]).Sub(a).Cross(fmath.Widen(positions[t[2]]).Sub(a))
-			least := math.Sqrt(normal.Dot(normal)) * cosHalfCrease
+			normal := positions[t[1]].Sub(positions[t[0]]).Cross(positions[t[2]].Sub(positions[t[0]]))
+			least := float32(math.Sqrt(float64(normal.Dot(normal)))) * cosHalfCrease
 			for _, p := range t {
-				if normal.Dot(fmath.Widen(means[p])) < least || groups != nil && groups[p] != m.group(uint32(i)) {
+				smooth := least > 1e-18 && normal.Dot(means[p]) > least
+				if !smooth || groups != nil && groups[p] != m.group(uint32(i)) {
 					creased.add(p)
 				}
 			}
 		}
-	}))
+	})
 	return creased
 }

@@ -1,6 +1,8 @@
 package model
 
 import (
+	"slices"
+
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render"
 )
@@ -29,11 +31,18 @@ func (x *indexer) primitive(l *List, spans []span) *render.Primitive {
 	for _, s := range spans {
 		count += int(s.end - s.start)
 	}
+	if x.isWhole(l, count) {
+		return &render.Primitive{
+			Indices: l.Corners, Positions: x.Positions,
+			Normals: l.Normals.Values, UVs: [2][]math3d.Vec2{l.UVs.Values}, Colors: l.Colors.Values,
+		}
+	}
+	x.latest = Pad(x.Model, x.latest, len(x.Positions), 0)
 	p := &render.Primitive{}
 	if len(spans) == 1 {
 		p.Indices = l.Corners[spans[0].start:spans[0].end:spans[0].end]
 	} else {
-		p.Indices = zeros[uint32](x.Model, count)
+		p.Indices = Zeros[uint32](x.Model, count)
 	}
 	x.base += uint32(len(x.vertices))
 	x.vertices = Grow(x.Model, x.vertices[:0], min(count, max(len(x.Positions), len(l.Normals.Values), len(l.UVs.Values))))
@@ -49,6 +58,27 @@ func (x *indexer) primitive(l *List, spans []span) *render.Primitive {
 	p.UVs[0] = gather(x, &l.UVs, math3d.Vec2{})
 	p.Colors = gather(x, &l.Colors, White)
 	return p
+}
+
+// isWhole reports whether count corners are all of the model's, and use each position as a vertex.
+// A scan or a point cloud is such a primitive as it stands, and a copy would double its memory.
+func (m *Model) isWhole(l *List, count int) bool {
+	n := len(m.Positions)
+	if count != len(m.Faces.Corners)+len(m.Lines.Corners)+len(m.Points.Corners) ||
+		!l.Normals.goesBy(n) || !l.UVs.goesBy(n) || !l.Colors.goesBy(n) {
+		return false
+	}
+	used := Zeros[bool](m, n)
+	return m.InBatches(count, func(start, end int) {
+		for _, p := range l.Corners[start:end] {
+			used[p] = true
+		}
+	}) && !slices.Contains(used, false)
+}
+
+// goesBy reports whether the attribute has no values, or one for each of the positions.
+func (a *Attribute[T]) goesBy(positions int) bool {
+	return len(a.Values) == 0 || a.Index == nil && len(a.Values) == positions
 }
 
 // index finds or makes the vertices of the corners from first on.
@@ -82,7 +112,7 @@ func gather[T any](x *indexer, a *Attribute[T], missing T) []T {
 	if len(a.Values) == 0 {
 		return nil
 	}
-	values, found := zeros[T](x.Model, len(x.vertices)), false
+	values, found := Zeros[T](x.Model, len(x.vertices)), false
 	x.InBatches(len(values), func(start, end int) {
 		for i, v := range x.vertices[start:end] {
 			if j := a.at(v.corner, v.position); j < uint32(len(a.Values)) {

@@ -27,7 +27,7 @@ func (m *Model) Scene(materials []*render.Material) (*engine.Scene, error) {
 		m.OK(errors.New("the file has no geometry"))
 	}
 	m.prepare()
-	x := indexer{Model: m, base: 1, latest: zeros[uint32](m, len(m.Positions))}
+	x := indexer{Model: m, base: 1}
 	meshes := make([]render.Mesh, len(m.objects))
 	gray, white := Material(Gray), Material(White)
 	for topology, l := range m.lists() {
@@ -48,7 +48,7 @@ func (m *Model) Scene(materials []*render.Material) (*engine.Scene, error) {
 	}
 	scene := engine.NewScene()
 	for i, name := range m.objects {
-		if len(meshes[i].Primitives) > 0 && m.OK(m.source.Err()) {
+		if len(meshes[i].Primitives) > 0 && m.Live() {
 			meshes[i].Name = name
 			node := engine.NewNode(name, &meshes[i])
 			node.SetPosition(m.origin)

@@ -2,7 +2,6 @@ package model
 
 import (
 	"github.com/facet/facet/engine/load/internal/polygon"
-	"github.com/facet/facet/internal/parallel"
 )
 
 // bytesPerCorner is about what a [polygon.Triangulator] needs for each corner of a polygon.
@@ -20,12 +19,11 @@ func (m *Model) triangulate() {
 		return
 	}
 	ctx := m.source.Context()
-	const piece = 4096
-	m.OK(parallel.For(ctx, (len(m.polygons)+piece-1)/piece, func(i int) {
+	m.inParallel(len(m.polygons), func(start, end int) {
 		var triangulator polygon.Triangulator
 		var outline []uint32
-		for _, fan := range m.polygons[i*piece : min((i+1)*piece, len(m.polygons))] {
-			if parallel.Stopped(ctx.Done()) {
+		for _, fan := range m.polygons[start:end] {
+			if ctx.Err() != nil {
 				return
 			}
 			outline = unfan(outline, l.Corners[fan.start:fan.end])
@@ -41,7 +39,7 @@ func (m *Model) triangulate() {
 				}
 			}
 		}
-	}))
+	})
 	m.polygons = nil
 }
 

@@ -96,7 +96,7 @@ func (l *library) materials() ([]*render.Material, error) {
 	materials := make([]*render.Material, len(l.names))
 	textures := newTextures(l.model)
 	for i, d := range descriptions {
-		if d != nil && l.model.OK(l.source.Err()) {
+		if d != nil && l.model.Live() {
 			materials[i] = d.material(textures)
 		}
 	}

@@ -1,6 +1,7 @@
 package ply
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strings"
@@ -76,22 +77,19 @@ type property struct {
 	length kind
 }
 
+func (p property) isFloat32() bool { return p.length.size == 0 && p.kind.float && p.kind.size == 4 }
+
 // An element is a table of count rows.
 type element struct {
 	name       string
 	count      int64
 	properties []property
 	kinds      [roleCount]kind // zero for a role that no property has
+	roles      uint32          // a bit for each that one has
 }
 
-func (e *element) has(wanted ...role) bool {
-	for _, r := range wanted {
-		if e.kinds[r].size == 0 {
-			return false
-		}
-	}
-	return true
-}
+// has reports whether the element has all roles from first to last.
+func (e *element) has(first, last role) bool { return ^e.roles&(2<<last-1<<first) == 0 }
 
 type header struct {
 	encoding encoding
@@ -173,8 +171,8 @@ func (h *header) readProperty(s *scan.Scanner) {
 	}
 	p.kind = kindOf(word)
 	e := h.elements[len(h.elements)-1]
-	if r := roles[string(s.Keyword())]; (r >= indices) == (p.length.size > 0) && !e.has(r) {
-		p.role, e.kinds[r] = r, p.kind
+	if r := roles[string(s.Keyword())]; (r >= indices) == (p.length.size > 0) && !e.has(r, r) {
+		p.role, e.kinds[r], e.roles = r, p.kind, e.roles|1<<r
 	}
 	e.properties = append(e.properties, p)
 }
@@ -182,17 +180,7 @@ func (h *header) readProperty(s *scan.Scanner) {
 // checkSize refuses counts that a file of size bytes cannot hold.
 func (h *header) checkSize(size int64) error {
 	for _, e := range h.elements {
-		var least int64 // bytes in a row
-		for _, p := range e.properties {
-			switch {
-			case h.encoding == ascii:
-				least += 2
-			case p.length.size > 0:
-				least += int64(p.length.size)
-			default:
-				least += int64(p.kind.size)
-			}
-		}
+		least := h.leastRow(e)
 		if e.drawn() && e.count > min(size/max(least, 1), math.MaxInt32) {
 			return fmt.Errorf("the file is cut short: it has no room for the header's %d of %.40q", e.count, e.name)
 		}
@@ -201,15 +189,27 @@ func (h *header) checkSize(size int64) error {
 	return nil
 }
 
+// leastRow returns the size in bytes of the element's shortest possible row.
+func (h *header) leastRow(e *element) (size int64) {
+	for _, p := range e.properties {
+		if h.encoding == ascii {
+			size += 2
+		} else {
+			size += int64(cmp.Or(p.length, p.kind).size)
+		}
+	}
+	return size
+}
+
 // drawn reports whether the element holds geometry.
 func (e *element) drawn() bool {
 	switch e.name {
 	case "vertex":
 		return true
 	case "face", "tristrips":
-		return e.has(indices)
+		return e.has(indices, indices)
 	case "edge":
-		return e.has(vertex1, vertex2) || e.has(indices)
+		return e.has(vertex1, vertex2) || e.has(indices, indices)
 	}
 	return false
 }

@@ -114,9 +114,24 @@ func (r *reader) readElement(e *element) error {
 	default:
 		add = r.addEdge
 	}
-	r.row = row{}
-	for i := range e.count {
-		if r.readRow(e); r.ok() {
+	r.row, r.face = row{}, model.Face{}
+	floats, plainFaces := 0, false
+	if r.encoding != ascii {
+		for floats < min(len(e.properties), scan.MaxWord/4) && e.properties[floats].isFloat32() {
+			floats++
+		}
+		first := e.properties[0]
+		plainFaces = e.name == "face" && e.drawn() && len(e.properties) == 1 &&
+			first.length.size == 1 && first.kind.size == 4 && !first.kind.float
+	}
+	for i := int64(0); i < e.count; i++ {
+		if plainFaces && len(r.row.indices) == 3 {
+			i += r.readTriangles(e.count - 1 - i)
+		}
+		if floats > 0 {
+			r.readFloats(e.properties[:floats])
+		}
+		if r.readRow(e.properties[floats:]); r.ok() {
 			add(e)
 		}
 		if !r.ok() {
@@ -133,13 +148,13 @@ func (r *reader) readElement(e *element) error {
 func (r *reader) addVertex(e *element) {
 	m, n := r.model, &r.row.numbers
 	m.AddPosition(n[x], n[y], n[z])
-	if e.has(nx, ny, nz) {
+	if e.has(nx, nz) {
 		r.normals = model.Append(m, r.normals, math3d.V3(float32(n[nx]), float32(n[ny]), float32(n[nz])))
 	}
 	if e.has(u, v) {
 		r.uvs = model.Append(m, r.uvs, model.UV(n[u], n[v]))
 	}
-	if e.has(red, green, blue) {
+	if e.has(red, blue) {
 		r.vertexColors.add(m, e, &r.row)
 	}
 }
@@ -166,10 +181,10 @@ func (r *reader) addFace(e *element) {
 			f.UVs = append(f.UVs, r.cornerUV(position, model.UV(r.row.uvs[2*i], r.row.uvs[2*i+1])))
 		}
 	}
-	if e.has(red, green, blue) {
+	if e.has(red, blue) {
 		f.Colors = model.Pad(m, f.Colors, len(f.Positions), r.faceColors.addOnce(m, e, &r.row))
 	}
-	if e.has(textureNumber) {
+	if e.has(textureNumber, textureNumber) {
 		m.Part.Material = min(index(r.row.numbers[textureNumber]), uint32(len(r.textures)))
 	}
 	m.AddFace(f)
@@ -194,11 +209,12 @@ func (r *reader) cornerUV(position uint32, uv math3d.Vec2) uint32 {
 func (r *reader) addStrips(*element) {
 	list, length := r.row.indices, 0
 	r.model.InBatches(len(list), func(start, end int) {
-		for i := start; i < end && r.ok(); i++ {
+		corners := r.face.Positions[:0]
+		for i := start; i < end; i++ {
 			if length++; list[i] == model.None {
 				length = 0
 			}
-			if length < 3 || !r.exist(list[i-2:i+1]) {
+			if length < 3 {
 				continue
 			}
 			a, b, c := list[i-2], list[i-1], list[i]
@@ -206,15 +222,18 @@ func (r *reader) addStrips(*element) {
 				a, b = b, a
 			}
 			if a != b && b != c && c != a {
-				r.model.AddFace(&model.Face{Positions: []uint32{a, b, c}})
+				corners = append(corners, a, b, c)
 			}
+		}
+		if r.face.Positions = corners; r.exist(corners) {
+			r.model.AddTriangles(corners)
 		}
 	})
 }
 
 func (r *reader) addEdge(e *element) {
 	m, ends := r.model, r.row.indices
-	if !e.has(indices) {
+	if !e.has(indices, indices) {
 		ends = []uint32{index(r.row.numbers[vertex1]), index(r.row.numbers[vertex2])}
 	}
 	if !r.exist(ends) {
@@ -222,7 +241,7 @@ func (r *reader) addEdge(e *element) {
 	}
 	start := len(m.Lines.Corners)
 	m.AddLine(ends)
-	if e.has(red, green, blue) {
+	if e.has(red, blue) {
 		list := model.Pad(m, m.Lines.Colors.Index, start, model.None)
 		m.Lines.Colors.Index = model.Pad(m, list, len(m.Lines.Corners), r.edgeColors.addOnce(m, e, &r.row))
 	}

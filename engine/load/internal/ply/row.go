@@ -17,10 +17,45 @@ type row struct {
 	uvs     []float64
 }
 
-// readRow reads the element's next row into r.row.
-func (r *reader) readRow(e *element) {
-	for i := range e.properties {
-		p := &e.properties[i]
+// readTriangles reads a run of binary faces that are three 32-bit indices and no more, as most of
+// a scan is, and returns their number. It stops before any other row, or a wrong index.
+func (r *reader) readTriangles(most int64) int64 {
+	const rowSize, run = 13, 256
+	var corners [3 * run]uint32
+	n := 0
+	for data := r.text.Ahead(rowSize * int(min(most, run))); len(data) >= rowSize && data[0] == 3; data = data[rowSize:] {
+		a, b, c := r.word(data[1:]), r.word(data[5:]), r.word(data[9:])
+		if max(a, b, c) >= r.vertices {
+			break
+		}
+		corners[3*n], corners[3*n+1], corners[3*n+2] = a, b, c
+		n++
+	}
+	r.text.Bytes(rowSize * n)
+	r.model.AddTriangles(corners[:3*n])
+	return int64(n)
+}
+
+// readFloats is readRow for binary 32-bit floats, with which most vertices start.
+func (r *reader) readFloats(properties []property) {
+	data := r.text.Bytes(4 * len(properties))
+	for i := range properties {
+		r.row.numbers[properties[i].role] = float64(math.Float32frombits(r.word(data[4*i:])))
+	}
+}
+
+// word decodes 32 bits.
+func (r *reader) word(data []byte) uint32 {
+	if r.encoding == bigEndian {
+		return binary.BigEndian.Uint32(data)
+	}
+	return binary.LittleEndian.Uint32(data)
+}
+
+// readRow reads properties of the next row into r.row.
+func (r *reader) readRow(properties []property) {
+	for i := range properties {
+		p := &properties[i]
 		if p.length.size == 0 {
 			r.row.numbers[p.role] = r.number(p.kind)
 			continue
@@ -47,25 +82,22 @@ func (r *reader) readRow(e *element) {
 
 func (r *reader) readIndices(n int, k kind) {
 	list := r.row.indices[:0]
-	if r.encoding != ascii && k.size == 4 && !k.float && n <= min(cap(list), scan.MaxWord/4) {
-		// Most of a binary file is such lists, so they are read whole.
-		list = list[:n]
-		data := r.text.Bytes(4 * n)
-		for i := range list {
-			if list[i] = binary.LittleEndian.Uint32(data[4*i:]); r.encoding == bigEndian {
-				list[i] = bits.ReverseBytes32(list[i])
-			}
-		}
-	}
 	for len(list) < n && r.ok() {
-		list = model.Append(r.model, list, index(r.number(k)))
+		if r.encoding == ascii || k.size != 4 || k.float {
+			list = model.Append(r.model, list, index(r.number(k)))
+			continue
+		}
+		data := r.text.Bytes(4 * min(n-len(list), scan.MaxWord/4))
+		for list = model.Grow(r.model, list, len(data)/4); len(data) > 0; data = data[4:] {
+			list = append(list, r.word(data))
+		}
 	}
 	r.row.indices = list
 }
 
 // index converts a number to an index. What is none gives model.None, as -1 does in binary.
 func index(number float64) uint32 {
-	if number >= 0 && number < model.None && number == math.Trunc(number) {
+	if number >= 0 && number < model.None && number == float64(uint32(number)) {
 		return uint32(number)
 	}
 	return model.None

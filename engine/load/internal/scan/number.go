@@ -46,7 +46,9 @@ func sign(text []byte, i int) (int64, int) {
 // float64, so one division rounds correctly (Clinger, "How to Read Floating Point Numbers
 // Accurately"), in the same pass that finds the word's end. The rest goes to strconv.
 func (s *Scanner) Float() float64 {
-	s.More()
+	if !s.atNumber() {
+		s.skipBlanks()
+	}
 	text := s.window[s.at:]
 	factor, start := sign(text, 0)
 	mantissa, end := digits(text, start, 0)
@@ -66,7 +68,11 @@ func (s *Scanner) Float() float64 {
 		return s.unusualFloat()
 	}
 	s.at += end
-	return float64(mantissa) / powersOfTen[scale] * float64(factor)
+	value := float64(int64(mantissa)) * float64(factor)
+	if scale > 0 {
+		value /= powersOfTen[scale]
+	}
+	return value
 }
 
 func (s *Scanner) unusualFloat() float64 {

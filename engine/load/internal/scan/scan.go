@@ -102,7 +102,17 @@ func (s *Scanner) Accept(c byte) bool {
 
 // More skips blanks, and reports whether the line has another word. Control characters are blanks,
 // since files get padded with NUL and Ctrl-Z.
-func (s *Scanner) More() bool {
+func (s *Scanner) More() bool { return s.atNumber() || s.skipBlanks() }
+
+// atNumber is the usual case of More, small enough to be inlined: a space at most, then a number.
+func (s *Scanner) atNumber() bool {
+	if s.at < s.low && s.window[s.at] == ' ' {
+		s.at++
+	}
+	return s.at < s.low && s.window[s.at]-'-' <= '9'-'-'
+}
+
+func (s *Scanner) skipBlanks() bool {
 	for {
 		if s.at >= s.low {
 			s.slide()

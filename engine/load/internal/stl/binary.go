@@ -35,11 +35,9 @@ func readBinary(src *source.Source, m *model.Model, r io.Reader, size int64) (*r
 	if err != nil {
 		return nil, err
 	}
-	if !m.Begin(&m.Faces, count) {
-		return nil, m.Err()
-	}
+	m.Begin(&m.Faces, count)
 	corners, spares := model.Grow[uint32](m, nil, 3*count), model.Grow[uint16](m, nil, count)
-	w := newWelder(m, count)
+	w := newWelder(m, 3*count)
 	buffer, points := make([]byte, weldBatch/3*facetSize), make([]math3d.Vec3, 0, weldBatch)
 	for len(spares) < count && m.Err() == nil {
 		facets := buffer[:min(weldBatch/3, count-len(spares))*facetSize]
@@ -78,10 +76,8 @@ func facetCount(src *source.Source, claimed, body int64) (int, error) {
 	case claimed < present:
 		src.Warn("%d bytes after the header's %d triangles are ignored", body-claimed*facetSize, claimed)
 	}
-	if err := src.Limits.CheckTriangles(count); err != nil {
-		return 0, err
-	}
-	return int(min(count, math.MaxInt32/3+1)), nil // more than a model can hold is refused there
+	// More than a model can hold is refused there.
+	return int(min(count, math.MaxInt32/3+1)), src.Limits.CheckTriangles(count)
 }
 
 // colorFacets reads the spare bytes as five bits each of red, green and blue. Materialise Magics

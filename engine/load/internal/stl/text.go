@@ -66,7 +66,7 @@ func readText(src *source.Source, m *model.Model, r io.Reader) error {
 	if !closed && len(m.Positions) > 0 {
 		src.Warn("the file has no endsolid, and may be cut short")
 	}
-	return weldText(src, m)
+	return weldText(m)
 }
 
 // solidName reads the rest of the line, up to a facet that starts on it.
@@ -82,12 +82,12 @@ func solidName(s *scan.Scanner) string {
 }
 
 // weldText joins equal vertices, after recentering has brought out their differences.
-func weldText(src *source.Source, m *model.Model) error {
+func weldText(m *model.Model) error {
 	m.Recenter()
 	loose, corners := m.Positions, m.Faces.Corners
-	w := newWelder(m, len(corners)/3)
+	w := newWelder(m, len(corners))
 	points := make([]math3d.Vec3, 0, weldBatch)
-	for start := 0; start < len(corners) && cmp.Or(m.Err(), src.Err()) == nil; start += weldBatch {
+	for start := 0; start < len(corners) && m.Live(); start += weldBatch {
 		batch := corners[start:min(start+weldBatch, len(corners))]
 		points = points[:0]
 		for _, i := range batch {
@@ -95,5 +95,5 @@ func weldText(src *source.Source, m *model.Model) error {
 		}
 		w.weld(batch, points)
 	}
-	return cmp.Or(m.Err(), src.Err())
+	return m.Err()
 }

@@ -15,29 +15,33 @@ const weldBatch = 3 * 256
 // A welder gives equal points one position in a model. It is a hash table with linear probing that
 // holds only indices: a map would take several times the memory and the time.
 type welder struct {
-	model *model.Model
-	slots []uint32 // 1 + the index of a position, or 0
+	model   *model.Model
+	corners int
+	// A slot is 0, or has 1 + a position's index under mask. Its other bits are of the position's
+	// hash, so that a search seldom has to fetch the wrong position.
+	slots []uint32
+	mask  uint32
 	// The seeds are random, so that no file can be made to collide. No result depends on them.
 	seeds [2]uint64
 }
 
-// newWelder empties the model's positions, and expects those of a closed surface.
-func newWelder(m *model.Model, triangles int) *welder {
-	m.Positions = model.Grow[math3d.Vec3](m, nil, triangles/2+triangles/16)
-	w := &welder{model: m, seeds: [2]uint64{rand.Uint64(), rand.Uint64()}}
-	w.resize(triangles + triangles/4 + 2*weldBatch)
+// newWelder empties the model's positions, and expects about those of a closed surface.
+func newWelder(m *model.Model, corners int) *welder {
+	w := &welder{model: m, corners: corners, mask: 1<<bits.Len(uint(corners)) - 1, seeds: [2]uint64{rand.Uint64(), rand.Uint64()}}
+	m.Positions = nil
+	w.makeRoom(corners / 4)
 	return w
 }
 
-func (w *welder) resize(slots int) {
-	table := model.Grow[uint32](w.model, nil, slots)
-	w.slots = table[:cap(table)]
-	positions := w.model.Positions
-	w.model.InBatches(len(positions), func(start, end int) {
-		for i := start; i < end; i++ {
-			w.slots[w.find(positions[i], w.home(positions[i]))] = uint32(i + 1)
-		}
-	})
+// makeRoom builds the table for a number of positions, and a batch more.
+func (w *welder) makeRoom(positions int) {
+	m, known := w.model, w.model.Positions
+	m.Positions = model.Grow[math3d.Vec3](m, nil, positions+weldBatch)
+	w.slots = model.Zeros[uint32](m, cap(m.Positions)/2*3)
+	var unused [weldBatch]uint32
+	for ; len(known) > 0 && m.Live(); known = known[min(len(known), weldBatch):] {
+		w.weld(unused[:], known[:min(len(known), weldBatch)])
+	}
 }
 
 // key returns a point's bits, with -0 as 0.
@@ -45,55 +49,44 @@ func key(p math3d.Vec3) (xy uint64, z uint32) {
 	return uint64(math.Float32bits(p.X+0))<<32 | uint64(math.Float32bits(p.Y+0)), math.Float32bits(p.Z + 0)
 }
 
-// home returns the slot where the search for p starts.
-func (w *welder) home(p math3d.Vec3) int {
-	xy, z := key(p)
-	high, low := bits.Mul64(xy^w.seeds[0], uint64(z)^w.seeds[1])
-	high, low = bits.Mul64(high^low, 0x9e3779b97f4a7c15)
-	slot, _ := bits.Mul64(high^low, uint64(len(w.slots)))
-	return int(slot)
-}
-
-// find returns the slot that holds p, or the free one where it belongs.
-func (w *welder) find(p math3d.Vec3, slot int) int {
-	xy, z := key(p)
-	for w.slots[slot] != 0 {
-		if otherXY, otherZ := key(w.model.Positions[w.slots[slot]-1]); otherXY == xy && otherZ == z {
-			break
-		}
-		if slot++; slot == len(w.slots) {
-			slot = 0
-		}
-	}
-	return slot
-}
-
 // weld sets corners to the indices of points, of which there are at most weldBatch.
 func (w *welder) weld(corners []uint32, points []math3d.Vec3) {
-	m := w.model
-	if len(m.Positions)+len(points) > len(w.slots)/3*2 {
-		w.resize(2 * len(w.slots))
+	if len(w.model.Positions)+len(points) > cap(w.model.Positions) {
+		w.makeRoom(w.corners)
 	}
-	if m.Err() != nil {
+	if w.model.Err() != nil {
 		return
 	}
-	// Loads that do not wait for one another miss the cache together, not one by one.
-	var homes [weldBatch]int
+	positions, slots, mask := w.model.Positions, w.slots, w.mask
+	var homes, tags [weldBatch]uint32
 	for i, p := range points {
-		homes[i] = w.home(p)
+		xy, z := key(p)
+		high, low := bits.Mul64(xy^w.seeds[0], uint64(z)^w.seeds[1])
+		hash := (high ^ low) * 0x9e3779b97f4a7c15
+		homes[i], tags[i] = uint32(hash>>32*uint64(len(slots))>>32), uint32(hash)&^mask
 	}
+	// These loads only fill the cache. Since none waits for another, they miss it together.
 	for i := range points {
-		corners[i] = w.slots[homes[i]]
+		corners[i] = slots[homes[i]]
 	}
 	for i, p := range points {
-		if corners[i] == 0 || m.Positions[corners[i]-1] != p {
-			slot := w.find(p, homes[i])
-			if w.slots[slot] == 0 {
-				m.Positions = model.Append(m, m.Positions, p)
-				w.slots[slot] = uint32(len(m.Positions))
+		xy, z := key(p)
+		at := int(homes[i])
+		for slots[at] != 0 {
+			if slots[at]&^mask == tags[i] {
+				if otherXY, otherZ := key(positions[slots[at]&mask-1]); otherXY == xy && otherZ == z {
+					break
+				}
 			}
-			corners[i] = w.slots[slot]
+			if at++; at == len(slots) {
+				at = 0
+			}
 		}
-		corners[i]--
+		if slots[at] == 0 {
+			positions = append(positions, p)
+			slots[at] = tags[i] | uint32(len(positions))
+		}
+		corners[i] = slots[at]&mask - 1
 	}
+	w.model.Positions = positions
 }

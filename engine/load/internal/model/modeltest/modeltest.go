@@ -189,7 +189,7 @@ func (r Result) Shape() string {
 func AtCorners[T any](p *render.Primitive, values []T) string {
 	var text strings.Builder
 	for _, i := range p.Indices[:min(len(p.Indices), len(p.Indices)*len(values))] {
-		fmt.Fprintf(&text, "%.3g", values[i])
+		fmt.Fprintf(&text, "%.3g", any(values[i]))
 	}
 	return strings.NewReplacer("-0 ", "0 ", "-0}", "0}").Replace(text.String())
 }
