@@ -1,0 +1,161 @@
+package engine
+
+import (
+	"fmt"
+	"image"
+	"math"
+	"testing"
+
+	"github.com/facet/facet/math3d"
+	"github.com/facet/facet/render"
+	"github.com/facet/facet/spatial"
+)
+
+var fullHD = image.Rect(0, 0, 1920, 1080)
+
+// A town is nodes on a square, one in fifty of which drive about. A camera over its middle sees
+// about a quarter of them.
+type town struct {
+	*world
+	camera  Camera
+	movers  []*Node
+	headway []math3d.Vec3
+}
+
+func newTown(nodes int) *town {
+	t := &town{world: newWorld(7, 0), camera: lookingAt(v3(0, 25, 0), v3(40, 0, 70))}
+	reach := float32(3 * math.Sqrt(float64(nodes)))
+	for i := range nodes {
+		n := NewNode("", t.anyMesh())
+		t.move(n)
+		n.SetPosition(t.point(reach).Mul(v3(1, 0, 1)))
+		if _ = t.Add(n); i%50 == 0 {
+			t.movers, t.headway = append(t.movers, n), append(t.headway, t.point(0.2).Mul(v3(1, 0, 1)))
+		}
+	}
+	return t
+}
+
+func (t *town) step(frame int) {
+	sign := float32(1 - frame/500%2*2)
+	for i, n := range t.movers {
+		n.SetPosition(n.Position().Add(t.headway[i].Scale(sign)))
+	}
+}
+
+func eachTown(b *testing.B, run func(*testing.B, *town)) {
+	for _, nodes := range []int{5_000, 50_000, 500_000} {
+		b.Run(fmt.Sprint(nodes), func(b *testing.B) {
+			t := newTown(nodes)
+			check(b, t.BuildOctrees(b.Context(), nil))
+			b.ReportAllocs()
+			run(b, t)
+		})
+	}
+}
+
+// BenchmarkUpdateAndCull is all of a frame's work before the rasterizer's.
+func BenchmarkUpdateAndCull(b *testing.B) {
+	eachTown(b, func(b *testing.B, t *town) {
+		var r Renderer
+		for frame := 0; b.Loop(); frame++ {
+			t.step(frame)
+			check(b, r.compose(b.Context(), t.Scene, t.camera, fullHD))
+		}
+		b.ReportMetric(float64(len(r.frame.Instances)), "in-view")
+	})
+}
+
+func BenchmarkPick(b *testing.B) {
+	eachTown(b, func(b *testing.B, t *town) {
+		for frame := range 100 {
+			t.step(frame)
+			t.update()
+		}
+		hits := 0
+		for b.Loop() {
+			if _, ok := t.Pick(t.camera.Ray(t.random.IntN(1920), t.random.IntN(1080), fullHD)); ok {
+				hits++
+			}
+		}
+		b.ReportMetric(float64(hits)/float64(b.N), "hits/op")
+	})
+}
+
+// BenchmarkRaycast shows what a scene adds to its one mesh's octree, and what the same triangles
+// cost as a hundred nodes.
+func BenchmarkRaycast(b *testing.B) {
+	mesh, parts := new(render.Mesh), NewScene()
+	for i := range 100 {
+		ball := NewSphere(0.7, 48, nil)
+		p := ball.Primitives[0]
+		for j := range p.Positions {
+			p.Positions[j] = p.Positions[j].Add(v3(float32(i%10), float32(i/10), 0))
+		}
+		mesh.Primitives = append(mesh.Primitives, p)
+		check(b, parts.Add(NewNode("", ball)))
+	}
+	n := NewNode("", mesh)
+	whole, c := sceneOf(n), lookingAt(v3(3, 4, 8), v3(4.5, 4.5, 0))
+	const side = 512
+	rays := make([]Ray, side*side)
+	for i := range rays {
+		rays[i] = c.Ray(i%side, i/side, image.Rect(0, 0, side, side))
+	}
+	tree := n.Octree()
+	b.Run("octree", func(b *testing.B) {
+		for i := 0; b.Loop(); i++ {
+			ray := &rays[i%(side*side)]
+			tree.Nearest(math3d.Ray{Origin: ray.Origin, Direction: ray.Direction}, spatial.RayOptions{})
+		}
+	})
+	for i, s := range []*Scene{whole, parts} {
+		check(b, s.BuildOctrees(b.Context(), nil))
+		b.Run([]string{"one-node", "100-nodes"}[i], func(b *testing.B) {
+			for i := 0; b.Loop(); i++ {
+				s.Raycast(rays[i%(side*side)], Filter{})
+			}
+		})
+	}
+}
+
+// newWorm returns a skinned body of about segments² triangles on 16 joints, and a clip for it.
+func newWorm(segments int) (*Scene, *Animation) {
+	const joints = 16
+	body := NewNode("worm", NewSphere(1, segments, nil))
+	s, skin, clip := sceneOf(body), new(Skin), new(Animation)
+	parent := s.Root()
+	for i := range joints {
+		joint := nodeAt("", nil, v3(0, 0.5, 0))
+		_ = parent.Add(joint)
+		parent, skin.Joints = joint, append(skin.Joints, joint)
+		skin.InverseBinds = append(skin.InverseBinds, math3d.Translation(v3(0, -0.5*float32(i+1), 0)))
+		clip.Channels = append(clip.Channels, Channel{joint, RotationPath, Linear, []float32{0, 1}, []float32{0, 0, -0.03, 1, 0, 0, 0.03, 1}})
+	}
+	p := body.Mesh().Primitives[0]
+	influences := make([]render.Influence, len(p.Positions))
+	for i := range p.Positions {
+		p.Positions[i].Y = 4 * (p.Positions[i].Y + 1)
+		first := uint16(p.Positions[i].Y * 1.5)
+		influences[i] = render.Influence{Joints: [4]uint16{first, first + 1, first + 2, first + 3}, Weights: [4]float32{.1, .4, .4, .1}}
+	}
+	p.Influences = [][]render.Influence{influences}
+	body.SetSkin(skin)
+	return s, clip
+}
+
+func BenchmarkSkin(b *testing.B) {
+	s, clip := newWorm(256)
+	c, img := Frame(s), image.NewNRGBA(fullHD)
+	for _, state := range []string{"still", "moving"} {
+		b.Run(state, func(b *testing.B) {
+			var r Renderer
+			for frame := 0; b.Loop(); frame++ {
+				if state == "moving" {
+					clip.Apply(float32(frame%20) / 20)
+				}
+				check(b, r.Render(b.Context(), img, s, c))
+			}
+		})
+	}
+}
