@@ -73,8 +73,8 @@ test-window: window-packages
 ifeq ($(filter linux-%,$(HOST)),)
 	@echo "skipped: the window is driven through Xvfb, on Linux"
 else
-	@.ci/need xvfb xauth xdotool
-	CGO_ENABLED=1 xvfb-run -a -s "-screen 0 1280x800x24" go test -tags xvfb -count 1 -run RealWindow ./cmd/viewer
+	@.ci/need xvfb xdotool
+	CGO_ENABLED=1 go test -tags xvfb -count 1 -run RealWindow ./cmd/viewer
 endif
 
 test-builds:

@@ -15,6 +15,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/pprof"
+	"strings"
 	"syscall"
 
 	"github.com/facet/facet/cmd/viewer/internal/app"
@@ -46,7 +47,7 @@ func main() {
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) (status int) {
 	c, err := setup.Parse(args)
 	if err == nil && c.SIMD != "" {
-		err = engine.SetSIMD(c.SIMD)
+		err = engine.SetSIMD(strings.ToLower(c.SIMD))
 	}
 	if err != nil {
 		fmt.Fprintf(stderr, "viewer: %s\nRun viewer --help for the flags.\n", report.Plain(err.Error()))

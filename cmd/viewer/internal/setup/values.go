@@ -45,7 +45,7 @@ func each[T any](dst *[]T, parse parser[T]) func(string) error {
 func file(dst *string, formats ...string) func(string) error {
 	return func(name string) error {
 		if *dst = name; !slices.Contains(formats, output.Format(name)) {
-			return fmt.Errorf("the name must end in %s", strings.Join(formats, " or "))
+			return fmt.Errorf("the name must end in one of %s", strings.Join(formats, " "))
 		}
 		return nil
 	}
