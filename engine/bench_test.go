@@ -58,6 +58,7 @@ func eachTown(b *testing.B, run func(*testing.B, *town)) {
 func BenchmarkUpdateAndCull(b *testing.B) {
 	eachTown(b, func(b *testing.B, t *town) {
 		var r Renderer
+		check(b, r.compose(b.Context(), t.Scene, t.camera, fullHD))
 		for frame := 0; b.Loop(); frame++ {
 			t.step(frame)
 			check(b, r.compose(b.Context(), t.Scene, t.camera, fullHD))

@@ -59,10 +59,13 @@ func (n *Node) extend(box math3d.Box) math3d.Box {
 	return box
 }
 
+// extendByVertices goes by the indices, since a vertex that none uses is no part of the shape.
 func extendByVertices(box math3d.Box, p *render.Primitive, m *math3d.Mat4) math3d.Box {
-	for _, position := range p.Positions {
-		if position.IsFinite() {
-			box = box.Extend(m.Point(position))
+	for i := range p.Len() {
+		for _, corner := range p.Corners(i) {
+			if position := p.Positions[corner]; position.IsFinite() {
+				box = box.Extend(m.Point(position))
+			}
 		}
 	}
 	return box

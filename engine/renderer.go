@@ -114,11 +114,8 @@ func (r *Renderer) takeMarked(list []render.Instance, s *Scene) []render.Instanc
 	old := len(list)
 	list = list[:0]
 	for i, word := range r.marks {
-		for word != 0 {
-			start := bits.TrailingZeros64(word)
-			end := start + bits.TrailingZeros64(^(word >> start))
-			list = append(list, s.instances[64*i+start:64*i+end]...)
-			word = word >> end << end
+		for ; word != 0; word &= word - 1 {
+			list = append(list, s.instances[64*i+bits.TrailingZeros64(word)])
 		}
 		r.marks[i] = 0
 	}
