@@ -22,6 +22,8 @@ func (w *Window) listen() {
 	h.SetRefreshCallback(func(*glfw.Window) { w.repaint() })
 	h.SetCloseCallback(func(*glfw.Window) { w.send(engine.Event{Kind: engine.CloseEvent}) })
 	h.SetCursorPosCallback(func(_ *glfw.Window, x, y float64) { w.moved(x, y) })
+	// A cursor that leaves is otherwise last seen just inside.
+	h.SetCursorEnterCallback(func(*glfw.Window, bool) { w.moved(h.GetCursorPos()) })
 	h.SetScrollCallback(func(_ *glfw.Window, _, notches float64) {
 		w.send(engine.Event{Kind: engine.WheelEvent, Wheel: float32(notches)})
 	})

@@ -218,6 +218,13 @@ func TestFlyAndWalk(t *testing.T) {
 	equal(t, "the mode", d.mode, orbiting)
 }
 
+func TestAWalkFromOutsideStartsInTheMiddle(t *testing.T) {
+	d := sitDown(t, "yard.obj", "--eye=-3,1,20", "--target=-3,1,0") // facing a wall, over nothing
+	d.press(shift, engine.KeyTab)
+	d.rest()
+	near(t, "the eye", d.Camera.Position, math3d.V3(0, 1.7, 0), 0.02)
+}
+
 func TestPlayPauseAndStep(t *testing.T) {
 	d := sitDown(t)
 	d.holdFor(30, engine.KeySpace)
@@ -269,6 +276,7 @@ func TestEachToggleChangesThePictureAndComesBack(t *testing.T) {
 	equal(t, "the mode before the first", d.Options.Shading, render.Normals)
 	d.press(shift, 'L')
 	equal(t, "the ground", d.Options.Ground, true)
+	d.press('P')
 	mentions(t, text(d.statistics()), "triangles 36", "400×300, 4 samples", engine.SIMD())
 	d.press(ctrl, 'Q')
 	equal(t, "ended", d.ended && d.result == nil, true)

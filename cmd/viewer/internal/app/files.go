@@ -36,7 +36,7 @@ func (a *app) open(c *setup.Config) {
 	f, told := &a.files, new(atomic.Pointer[progress])
 	told.Store(&progress{doing: "Loading " + c.Title()})
 	f.model.abandon()
-	f.progress = told
+	f.progress, a.notice = told, notice{}
 	f.model = start(a.ctx, a.window.Wake, func(ctx context.Context) (func(), error) {
 		d, err := prepare(ctx, c, told)
 		return func() { a.install(d) }, err

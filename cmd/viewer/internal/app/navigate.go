@@ -97,15 +97,16 @@ func (a *app) setMode(m mode) {
 	}
 }
 
-// land stands the camera on what is below it, or else on what it looks at, or else on the nearest surface.
+// land stands the camera on what is below it, or else on the floor or the roof in the middle of the
+// model, or else on the nearest surface.
 func (a *app) land() {
-	up, all := a.Scene.Up, engine.Filter{}
-	ground, found := a.Scene.Raycast(engine.Ray{Origin: a.Camera.Position, Direction: up.Neg()}, all)
-	if !found {
-		ground, found = a.Scene.Raycast(engine.Ray{Origin: a.Camera.Position, Direction: a.Camera.Forward()}, all)
-	}
-	if !found {
-		ground, found = a.Scene.ClosestPoint(a.Camera.Position, math.MaxFloat32, all)
+	up, middle, seen := a.Scene.Up, a.Scene.Bounds().Center(), engine.Filter{Visible: true}
+	ground, found := a.Scene.ClosestPoint(a.Camera.Position, math.MaxFloat32, seen)
+	for _, from := range []math3d.Vec3{a.Camera.Position, middle, middle.Add(up.Scale(a.size()))} {
+		if below, ok := a.Scene.Raycast(engine.Ray{Origin: from, Direction: up.Neg()}, seen); ok {
+			ground, found = below, true
+			break
+		}
 	}
 	if found {
 		a.Camera.Position = ground.Point.Add(up.Scale(a.eyeHeight()))

@@ -33,13 +33,13 @@ func (a *app) fail(err error) {
 	a.notice = notice{text: err.Error(), color: hud.Alarm, sticky: true}
 }
 
-func (a *app) drawNotice(at math3d.Vec2) (height float32) {
+func (a *app) drawNotice(at math3d.Vec2) {
 	n := a.notice
 	if !n.sticky {
 		if a.in.Time >= n.until {
-			return 0
+			return
 		}
 		a.again(n.until - a.in.Time)
 	}
-	return a.canvas.Card(at, 0.5, 0, hud.Wrap(brief(n.text, 600), 64, n.color))
+	a.canvas.Card(at, 0.5, 0, hud.Wrap(brief(n.text, 600), 64, n.color))
 }

@@ -34,32 +34,30 @@ const budget = 25 * time.Millisecond
 
 // A pace chooses the best quality that keeps up with a moving picture.
 type pace struct {
-	quality quality
-	seconds float64 // what recent frames took
-	last    quality // of those frames
-	// gains holds how many times as fast each quality proved as the one before it, or zero if that
-	// is untried. Where the time goes into geometry, fewer pixels gain next to nothing.
-	gains [len(scales)]float64
+	quality quality // for the next frame
+	last    quality
+	seconds [len(scales)]float64 // what a frame should take at each quality
 }
 
 // record takes the time of a frame that was drawn at p.quality.
 func (p *pace) record(took time.Duration, samples int) {
-	q, seconds := p.quality, max(took, 1).Seconds()
-	switch {
-	case p.seconds == 0:
-	case q == p.last:
-		seconds = (2*p.seconds + seconds) / 3 // one slow frame is no trend
-	case q == p.last-1:
-		p.gains[p.last] = min(seconds/p.seconds, q.cost(samples)/p.last.cost(samples))
-	case q == p.last+1:
-		p.gains[q] = min(p.seconds/seconds, p.last.cost(samples)/q.cost(samples))
+	now, seconds, drift := p.quality, max(took, 1).Seconds(), 1.0
+	if before := p.seconds[now]; now == p.last && before > 0 {
+		seconds = (2*before + seconds) / 3 // one slow frame is no trend
+		drift = seconds / before
 	}
-	p.seconds, p.last = seconds, q
-	for p.quality < roughest && seconds*p.quality.cost(samples)/q.cost(samples) > budget.Seconds() {
-		p.quality++
+	// Another quality takes as long if geometry is all the work, and in proportion if pixels are.
+	// One that is untried gets the more hopeful figure, and so gets tried.
+	for q := range roughest + 1 {
+		scaled := seconds * q.cost(samples) / now.cost(samples)
+		p.seconds[q] = min(max(p.seconds[q]*drift, min(seconds, scaled)), max(seconds, scaled))
 	}
-	// Going back up takes some slack, or the picture would flicker between two qualities.
-	if q > best && seconds*max(p.gains[q], 1) < 0.9*budget.Seconds() {
-		p.quality--
+	// Pixels are given up only while that gains something.
+	goal := max(budget.Seconds(), 1.25*p.seconds[roughest])
+	for p.last, p.quality = now, best; p.quality < roughest; p.quality++ {
+		// Going back up takes some slack, or the picture would flicker between two qualities.
+		if s := p.seconds[p.quality]; s <= 0.9*goal || s <= goal && p.quality >= now {
+			break
+		}
 	}
 }

@@ -55,6 +55,8 @@ func (p *painter) update(ctx context.Context, v view, wantIDs bool, now float64,
 	} else if p.refining.finished() {
 		if err = p.refining.err; err == nil {
 			p.shown, p.spare = p.spare, p.shown
+			p.pace = pace{} // each movement learns afresh, so that a slow spell is soon forgotten
+			p.pace.record(p.shown.took, v.options.Samples)
 		}
 		p.refining, p.failed = nil, err != nil
 	}

@@ -14,11 +14,11 @@ func TestPaceGivesUpSamplesAndThenPixels(t *testing.T) {
 	for _, c := range []struct {
 		fixed, full float64 // milliseconds for the geometry, and for all pixels at one sample
 		want        quality
-	}{{1, 5, best}, {1, 18, 1}, {1, 36, 2}, {1, 80, 3}, {18, 20, 3}, {500, 500, roughest}} {
+	}{{1, 5, best}, {1, 18, 1}, {1, 36, 2}, {1, 80, 3}, {1, 900, roughest}, {18, 20, 3}, {200, 20, best}, {100, 80, 3}} {
 		for _, p := range []pace{{}, {quality: roughest}} {
 			for frame := range 60 {
 				took := c.fixed + c.full*p.quality.cost(4)
-				if frame > 20 && (p.quality < c.want || p.quality > c.want+1 || p.quality < roughest && took > 1000.0/30) {
+				if frame > 8 && p.quality != c.want && p.quality != c.want+1 {
 					t.Fatalf("%+v: frame %d has quality %d and takes %v ms", c, frame, p.quality, took)
 				}
 				p.record(time.Duration(took*1e6), 4)

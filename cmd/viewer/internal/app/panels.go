@@ -25,17 +25,15 @@ func (a *app) draw(frame *image.NRGBA) {
 	}
 	a.painter.shown.stretch(frame)
 	a.drawMarks()
-	if a.showStats {
-		c.Card(c.Anchor(0, 0), 0, 0, a.statistics())
-	}
-	c.Card(c.Anchor(1, 0), 1, 0, a.details())
-	c.Card(c.Anchor(0, 1), 0, 1, a.status())
 	if a.showHelp {
 		c.Card(c.Anchor(0.5, 0.5), 0.5, 0.5, help()...)
+	} else {
+		c.Card(c.Anchor(0, 0), 0, 0, a.statistics())
+		c.Card(c.Anchor(1, 0), 1, 0, a.details())
+		c.Card(c.Anchor(0, 1), 0, 1, a.status())
 	}
-	top := c.Anchor(0.5, 0)
-	top.Y += a.drawNotice(top)
-	a.drawProgress(top)
+	a.drawNotice(c.Anchor(0.5, 0))
+	a.drawProgress(c.Anchor(0.5, 0))
 }
 
 func help() (columns [][]hud.Row) {
@@ -57,6 +55,9 @@ func row(label, format string, args ...any) hud.Row {
 }
 
 func (a *app) statistics() []hud.Row {
+	if !a.showStats {
+		return nil
+	}
 	p, samples := &a.painter.shown, 1
 	if p.quality == best {
 		samples = a.Options.Samples
@@ -134,18 +135,18 @@ func (a *app) status() (rows []hud.Row) {
 		add(true, map[bool]string{false: "Paused", true: "Playing"}[a.playing], "%s, %.2f of %.2f s", brief(a.clipName(), 32), a.Time, a.Clip.Duration())
 	}
 	add(a.Clip == nil && len(a.Scene.Animations) > 0, "Space", "play")
-	add(!a.showHelp, "H", "help")
-	return rows
+	return append(rows, row("H", "help"))
 }
 
 func (a *app) drawProgress(at math3d.Vec2) {
 	if a.files.model == nil {
 		return
 	}
-	p, c, scale := a.files.progress.Load(), &a.canvas, a.in.Scale
-	at.Y += c.Card(at, 0.5, 0, []hud.Row{{Text: fmt.Sprintf("%s %3.0f%%", brief(p.doing, 48), 100*p.share)}}) + 2*scale
-	left, right := at.Sub(math3d.V2(120*scale, 0)), at.Add(math3d.V2(120*scale, 0))
-	c.Stroke(hud.Dark, 4, left, right)
+	p, c := a.files.progress.Load(), &a.canvas
+	label := fmt.Sprintf("%-30s %3.0f%%", brief(p.doing, 48), 100*p.share)
+	bar := c.Card(at, 0.5, 0, []hud.Row{{Text: label}, {Text: " "}}).Inset(c.Pixels(12))
+	left, right := math3d.V2(float32(bar.Min.X), float32(bar.Max.Y)), math3d.V2(float32(bar.Max.X), float32(bar.Max.Y))
+	c.Stroke(hud.Faded(hud.Dim, 80), 4, left, right)
 	c.Stroke(hud.Accent, 4, left, left.Lerp(right, float32(p.share)))
 }
 

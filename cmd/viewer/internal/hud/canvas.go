@@ -33,17 +33,15 @@ type Canvas struct {
 	scale        float32
 	pen          vector.Rasterizer
 	cards, older map[string]*image.RGBA // drawn in this frame, and in the last
+	hanging      []image.Rectangle      // the room that this frame's hanging cards take
 }
 
 // Begin starts a frame, whose picture must be opaque. Scale is the pixels in a point.
 func (c *Canvas) Begin(frame *image.NRGBA, scale float32) {
 	// Opaque pixels are the same in both types, and image/draw is far quicker with this one.
 	c.dst, c.scale = (*image.RGBA)(frame), scale
-	c.cards, c.older = map[string]*image.RGBA{}, c.cards
+	c.cards, c.older, c.hanging = map[string]*image.RGBA{}, c.cards, c.hanging[:0]
 }
-
-// Bounds returns the frame's pixels.
-func (c *Canvas) Bounds() image.Rectangle { return c.dst.Rect }
 
 // Pixels converts a length in points.
 func (c *Canvas) Pixels(points float32) int { return int(points*c.scale + 0.5) }

@@ -6,6 +6,7 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
+	"slices"
 	"strings"
 
 	"github.com/facet/facet/engine"
@@ -34,11 +35,11 @@ func (c *Canvas) Anchor(x, y float32) math3d.Vec2 {
 }
 
 // Card draws columns of rows on a dark panel, with smaller letters if the frame is short of room.
-// The point of the card that x and y name, as for [Canvas.Anchor], goes to at. Card returns its height
-// and a margin, in pixels.
-func (c *Canvas) Card(at math3d.Vec2, x, y float32, columns ...[]Row) (height float32) {
+// The point of the card that x and y name, as for [Canvas.Anchor], goes to at, but a card that
+// hangs from there (y is 0) moves down until it is clear of earlier ones. Card returns its place.
+func (c *Canvas) Card(at math3d.Vec2, x, y float32, columns ...[]Row) image.Rectangle {
 	if len(columns[0]) == 0 {
-		return 0
+		return image.Rectangle{}
 	}
 	key := fmt.Sprintf("%v %v %#v", c.scale, c.dst.Rect, columns)
 	card := cmp.Or(c.cards[key], c.older[key])
@@ -55,8 +56,17 @@ func (c *Canvas) Card(at math3d.Vec2, x, y float32, columns ...[]Row) (height fl
 	}
 	c.cards[key] = card
 	corner := image.Pt(int(at.X-x*float32(card.Rect.Dx())), int(at.Y-y*float32(card.Rect.Dy())))
-	draw.Draw(c.dst, card.Rect.Add(corner), card, image.Point{}, draw.Over)
-	return float32(card.Rect.Dy() + c.Pixels(margin/2))
+	place := card.Rect.Add(corner)
+	if y == 0 {
+		for i := 0; i >= 0; {
+			if i = slices.IndexFunc(c.hanging, place.Overlaps); i >= 0 {
+				place = place.Add(image.Pt(0, c.hanging[i].Max.Y-place.Min.Y))
+			}
+		}
+		c.hanging = append(c.hanging, place.Inset(-c.Pixels(margin/2)))
+	}
+	draw.Draw(c.dst, place, card, image.Point{}, draw.Over)
+	return place
 }
 
 // layOut returns the bounds of a card, and writes its text if dst is not nil.
