@@ -2,6 +2,8 @@
 # make test      every test, on every instruction set
 # make lint      go vet and golangci-lint
 # make generate  remake the SIMD kernels from their Go source
+# make pictures  remake docs/images from the built-in scenes
+# make race      race the viewer against llvmpipe and Embree (see bench/Makefile)
 # make dist      release archives, in dist/
 #
 # Each installs the Debian packages that it needs, or names them where it cannot.
@@ -23,7 +25,7 @@ EXACT = $(shell CGO_ENABLED=0 go list ./... | grep -vE '/(cmd|examples|window|la
 HEADLESS := $(if $(filter linux-%,$(HOST)),$(if $(DISPLAY),,yes))
 
 .PHONY: run viewer test test-native test-race test-purego test-v3 test-arm64 test-window test-builds \
-	test-generated generate lint dist clean window-packages
+	test-generated generate lint pictures race dist clean window-packages
 .NOTPARALLEL:
 
 run:
@@ -99,6 +101,18 @@ lint: window-packages $(GOLANGCI)
 
 $(GOLANGCI):
 	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+
+pictures:
+	@.ci/need optipng
+	@mkdir -p docs/images
+	for picture in showcase:960x540 materials:480x270 terrain:480x270 city:480x270 geometry:480x270; do \
+		scene=$${picture%:*}; \
+		CGO_ENABLED=0 go run ./cmd/viewer $$scene --size $${picture#*:} --samples 16 -o docs/images/$$scene.png || exit; \
+	done
+	optipng -quiet docs/images/*.png
+
+race:
+	@$(MAKE) --no-print-directory -C bench
 
 dist: window-packages
 	@.ci/need zip

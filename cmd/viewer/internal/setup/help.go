@@ -45,14 +45,16 @@ Look
       --exposure F       multiplies all light (1)
       --tonemap NAME     neutral, aces or none (neutral)
       --background WHAT  '#rrggbb', transparent or env (a neutral backdrop)
-      --shadows          cast shadows; --ground adds a floor that only catches them
+      --shadows          cast shadows
+      --ground           add a floor that only catches shadows
       --clip A,B,C,D     keep ax + by + cz + d >= 0; repeatable
 
 Motion
       --animation NAME|N pose or play a clip (stills show the rest pose)
       --time SECONDS     where in the clip
       --turntable        go once around the model
-      --frames N         a sequence, to out%03d.png or a GIF; --fps F is its rate
+      --frames N         a sequence, to out%03d.png or a GIF
+      --fps F            its frames a second (25)
 
 Limits and speed
       --root DIR         the model may read nothing outside DIR
