@@ -15,8 +15,8 @@ func fill(t *Tile, in *triangles, live uint32) bool {
 }
 
 // fillPlanes runs [fillPlanesLanes] at the current level.
-func fillPlanes(planes []Plane, depth int32) {
-	fillPlanesLanes(planes, depth)
+func fillPlanes(planes []Plane, far int32, lastX int32, lastY int32) {
+	fillPlanesLanes(planes, far, lastX, lastY)
 }
 
 // fitNodes runs [fitNodesLanes] at the current level.

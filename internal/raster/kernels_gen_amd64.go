@@ -47,22 +47,22 @@ func fillAVX512(t *Tile, in *triangles, live uint32) bool
 func fillAVX2(t *Tile, in *triangles, live uint32) bool
 
 // fillPlanes runs [fillPlanesLanes] at the current level.
-func fillPlanes(planes []Plane, depth int32) {
+func fillPlanes(planes []Plane, far int32, lastX int32, lastY int32) {
 	switch simd.Current() {
 	case simd.AVX512:
-		fillPlanesAVX512(planes, depth)
+		fillPlanesAVX512(planes, far, lastX, lastY)
 	case simd.AVX2:
-		fillPlanesAVX2(planes, depth)
+		fillPlanesAVX2(planes, far, lastX, lastY)
 	default:
-		fillPlanesLanes(planes, depth)
+		fillPlanesLanes(planes, far, lastX, lastY)
 	}
 }
 
 //go:noescape
-func fillPlanesAVX512(planes []Plane, depth int32)
+func fillPlanesAVX512(planes []Plane, far int32, lastX int32, lastY int32)
 
 //go:noescape
-func fillPlanesAVX2(planes []Plane, depth int32)
+func fillPlanesAVX2(planes []Plane, far int32, lastX int32, lastY int32)
 
 // fitNodes runs [fitNodesLanes] at the current level.
 func fitNodes(parents []node, children []node, count int) {

@@ -37,17 +37,17 @@ func fill(t *Tile, in *triangles, live uint32) bool {
 func fillNEON(t *Tile, in *triangles, live uint32) bool
 
 // fillPlanes runs [fillPlanesLanes] at the current level.
-func fillPlanes(planes []Plane, depth int32) {
+func fillPlanes(planes []Plane, far int32, lastX int32, lastY int32) {
 	switch simd.Current() {
 	case simd.NEON:
-		fillPlanesNEON(planes, depth)
+		fillPlanesNEON(planes, far, lastX, lastY)
 	default:
-		fillPlanesLanes(planes, depth)
+		fillPlanesLanes(planes, far, lastX, lastY)
 	}
 }
 
 //go:noescape
-func fillPlanesNEON(planes []Plane, depth int32)
+func fillPlanesNEON(planes []Plane, far int32, lastX int32, lastY int32)
 
 // fitNodes runs [fitNodesLanes] at the current level.
 func fitNodes(parents []node, children []node, count int) {

@@ -1205,33 +1205,75 @@ b44:
 	VZEROUPPER
 	RET
 
-TEXT ·fillPlanesAVX2(SB), 0, $0-28
+DATA fillPlanesLanes<>+0(SB)/8, $0x0000000100000000; DATA fillPlanesLanes<>+8(SB)/8, $0x0000000300000002; DATA fillPlanesLanes<>+16(SB)/8, $0x0000000500000004; DATA fillPlanesLanes<>+24(SB)/8, $0x0000000700000006
+DATA fillPlanesLanes<>+32(SB)/8, $0x0000000f0000000f; DATA fillPlanesLanes<>+40(SB)/8, $0x0000000f0000000f; DATA fillPlanesLanes<>+48(SB)/8, $0x0000000f0000000f; DATA fillPlanesLanes<>+56(SB)/8, $0x0000000f0000000f
+DATA fillPlanesLanes<>+64(SB)/8, $0x0000000300000003; DATA fillPlanesLanes<>+72(SB)/8, $0x0000000300000003; DATA fillPlanesLanes<>+80(SB)/8, $0x0000000300000003; DATA fillPlanesLanes<>+88(SB)/8, $0x0000000300000003
+DATA fillPlanesLanes<>+96(SB)/8, $0x7fffffff7fffffff; DATA fillPlanesLanes<>+104(SB)/8, $0x7fffffff7fffffff; DATA fillPlanesLanes<>+112(SB)/8, $0x7fffffff7fffffff; DATA fillPlanesLanes<>+120(SB)/8, $0x7fffffff7fffffff
+GLOBL fillPlanesLanes<>(SB), RODATA|NOPTR, $128
+
+TEXT ·fillPlanesAVX2(SB), 0, $0-36
 	MOVQ planes_len+8(FP), BX
 	CMPQ BX, $0
-	JLE b6
-	MOVLQSX depth+24(FP), CX
-	VMOVD CX, X0
+	JLE b9
+	MOVLQSX lastY+32(FP), CX
+	MOVLQSX lastX+28(FP), DX
+	MOVQ CX, SI
+	CMPL DX, CX
+	CMOVQLT DX, SI
+	MOVLQSX far+24(FP), DI
+	VMOVD DI, X0
 	VPBROADCASTD X0, Y0
+	VMOVD CX, X1
+	VPBROADCASTD X1, Y1
+	VMOVD DX, X2
+	VPBROADCASTD X2, Y2
 	MOVQ planes_base+0(FP), DX
-	VXORPS X1, X1, X1
+	VMOVUPS fillPlanesLanes<>+0(SB), Y5
+	VMOVUPS fillPlanesLanes<>+32(SB), Y6
+	VMOVUPS fillPlanesLanes<>+64(SB), Y4
+	VMOVUPS fillPlanesLanes<>+96(SB), Y7
+	VXORPS X3, X3, X3
 	MOVQ $0, CX
 b2:
-	IMUL3Q $4136, CX, SI
-	LEAQ 0(DX)(SI*8), SI
+	IMUL3Q $4136, CX, DI
+	LEAQ 0(DX)(DI*8), DI
 	MOVQ $0, BX
 b3:
-	VMOVUPS Y0, 0(SI)(BX*4)
-	VMOVUPS Y1, 16704(SI)(BX*4)
+	CMPL SI, $63
+	JGE b5
+	VMOVD BX, X8
+	VPBROADCASTD X8, Y8
+	VPADDD Y5, Y8, Y8
+	VPSRAD $4, Y8, Y9
+	VANDPS Y6, Y9, Y10
+	VPSLLD $2, Y10, Y10
+	VANDPS Y4, Y8, Y11
+	VORPS Y11, Y10, Y10
+	VPSRLD $4, Y9, Y9
+	VPSLLD $2, Y9, Y9
+	VPSRAD $2, Y8, Y8
+	VANDPS Y4, Y8, Y8
+	VORPS Y8, Y9, Y8
+	VPCMPGTD Y2, Y10, Y9
+	VPCMPGTD Y1, Y8, Y8
+	VORPS Y8, Y9, Y8
+	VBLENDVPS Y8, Y7, Y0, Y8
+	JMP b6
+b5:
+	VMOVAPS Y0, Y8
+b6:
+	VMOVUPS Y8, 0(DI)(BX*4)
+	VMOVUPS Y3, 16704(DI)(BX*4)
 	LEAQ 8(BX), BX
 	CMPQ BX, $4096
 	JLT b3
 	LEAQ 1(CX), CX
 	MOVQ planes_len+8(FP), BX
 	CMPQ CX, BX
-	JGE b6
+	JGE b9
 	MOVQ planes_base+0(FP), DX
 	JMP b2
-b6:
+b9:
 	VZEROUPPER
 	RET
 

@@ -1201,36 +1201,73 @@ b42:
 	MOVB R0, ret+24(FP)
 	RET
 
-TEXT ·fillPlanesNEON(SB), 0, $0-28
+DATA fillPlanesLanes<>+0(SB)/8, $0x0000000100000000; DATA fillPlanesLanes<>+8(SB)/8, $0x0000000300000002; DATA fillPlanesLanes<>+16(SB)/8, $0x0000000f0000000f; DATA fillPlanesLanes<>+24(SB)/8, $0x0000000f0000000f
+DATA fillPlanesLanes<>+32(SB)/8, $0x0000000300000003; DATA fillPlanesLanes<>+40(SB)/8, $0x0000000300000003; DATA fillPlanesLanes<>+48(SB)/8, $0x7fffffff7fffffff; DATA fillPlanesLanes<>+56(SB)/8, $0x7fffffff7fffffff
+GLOBL fillPlanesLanes<>(SB), RODATA|NOPTR, $64
+
+TEXT ·fillPlanesNEON(SB), 0, $0-36
+	MOVD $fillPlanesLanes<>(SB), R25
 	MOVD planes_len+8(FP), R0
 	CMP $0, R0
-	BLE b6
-	MOVW depth+24(FP), R1
-	WORD $0x4e040c20 // dup v0.4s, w1
-	MOVD planes_base+0(FP), R4
+	BLE b9
+	MOVW lastX+28(FP), R1
+	MOVW lastY+32(FP), R2
+	CMPW R2, R1
+	CSEL LT, R1, R2, R3
+	MOVW far+24(FP), R4
+	WORD $0x4e040c80 // dup v0.4s, w4
+	WORD $0x4e040c41 // dup v1.4s, w2
+	WORD $0x4e040c22 // dup v2.4s, w1
+	MOVD planes_base+0(FP), R5
+	FMOVQ 0(R25), F5
 	MOVD $4096, R2
-	VMOVI $0, V1.B16
+	FMOVQ 16(R25), F6
+	FMOVQ 32(R25), F4
+	FMOVQ 48(R25), F7
+	VMOVI $0, V3.B16
 	MOVD $0, R1
-	MOVD $4136, R3
+	MOVD $4136, R4
 b2:
-	MUL R3, R1, R5
-	ADD R5<<3, R4, R5
+	MUL R4, R1, R6
+	ADD R6<<3, R5, R6
 	MOVD $0, R0
 b3:
-	ADD R0<<2, R5, R3
-	FMOVQ F0, 0(R3)
-	FMOVQ F1, 16704(R3)
+	CMPW $63, R3
+	BGE b5
+	WORD $0x4e040c08 // dup v8.4s, w0
+	WORD $0x4ea58508 // add v8.4s, v8.4s, v5.4s
+	WORD $0x4f3c0509 // sshr v9.4s, v8.4s, #4
+	WORD $0x4e261d2a // and v10.16b, v9.16b, v6.16b
+	WORD $0x4f22554a // shl v10.4s, v10.4s, #2
+	WORD $0x4e241d0b // and v11.16b, v8.16b, v4.16b
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	WORD $0x6f3c0529 // ushr v9.4s, v9.4s, #4
+	WORD $0x4f225529 // shl v9.4s, v9.4s, #2
+	WORD $0x4f3e0508 // sshr v8.4s, v8.4s, #2
+	WORD $0x4e241d08 // and v8.16b, v8.16b, v4.16b
+	WORD $0x4ea81d28 // orr v8.16b, v9.16b, v8.16b
+	WORD $0x4ea23549 // cmgt v9.4s, v10.4s, v2.4s
+	WORD $0x4ea13508 // cmgt v8.4s, v8.4s, v1.4s
+	WORD $0x4ea81d28 // orr v8.16b, v9.16b, v8.16b
+	WORD $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
+	B b6
+b5:
+	VMOV V0.B16, V8.B16
+b6:
+	ADD R0<<2, R6, R4
+	FMOVQ F8, 0(R4)
+	FMOVQ F3, 16704(R4)
 	ADD $4, R0, R0
 	CMP R2, R0
 	BLT b3
 	ADD $1, R1, R1
 	MOVD planes_len+8(FP), R0
 	CMP R0, R1
-	BGE b6
-	MOVD planes_base+0(FP), R4
-	MOVD $4136, R3
+	BGE b9
+	MOVD planes_base+0(FP), R5
+	MOVD $4136, R4
 	B b2
-b6:
+b9:
 	RET
 
 DATA fitNodesLanes<>+0(SB)/8, $0x0000000100000000; DATA fitNodesLanes<>+8(SB)/8, $0x0000000300000002; DATA fitNodesLanes<>+16(SB)/8, $0x7149f2ca7149f2ca; DATA fitNodesLanes<>+24(SB)/8, $0x7149f2ca7149f2ca

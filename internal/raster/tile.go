@@ -151,14 +151,15 @@ func (t *Tile) Start(v *View, x, y int) {
 	}
 }
 
-// Clear empties planes, leaving the depth of the far plane.
+// Clear empties planes, leaving the depth of the far plane, and outside the picture one that
+// nothing can beat.
 func (t *Tile) Clear(planes []Plane) {
 	a, b := t.DepthMapping(0)
 	far := lanes.Max((float32(a*t.Far)+b)/t.w(t.Far), 0) // 0 for an infinite distance
 	if t.Perspective == 0 {
 		far = 0
 	}
-	fillPlanes(planes, int32(math.Float32bits(far)))
+	fillPlanes(planes, int32(math.Float32bits(far)), t.Last.X, t.Last.Y)
 }
 
 // CopyRows copies the given rows of blocks from src.
@@ -169,10 +170,15 @@ func (p *Plane) CopyRows(src *Plane, blocks Rect) {
 }
 
 //lanes:kernel fillPlanes
-func fillPlanesLanes(planes []Plane, depth int32) {
+func fillPlanesLanes(planes []Plane, far, lastX, lastY int32) {
 	for s := range len(planes) {
 		p := &planes[s]
 		for i := range lanes.Each(Pixels) {
+			depth := far
+			if min(lastX, lastY) < Size-1 {
+				x, y := Position(int32(i))
+				depth = lanes.Select(x > lastX || y > lastY, math.MaxInt32, far)
+			}
 			p.Depth[i], p.ID[i] = depth, 0
 		}
 	}

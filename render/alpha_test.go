@@ -1,0 +1,96 @@
+package render_test
+
+import (
+	"image"
+	"image/color"
+	"math"
+	"testing"
+
+	"github.com/facet/facet/math3d"
+	"github.com/facet/facet/render"
+)
+
+func TestEdgesHaveStraightAlphaAndNoFringe(t *testing.T) {
+	glaring := &render.Material{Emissive: render.RGB(500, 0, 0), Specular: &render.Specular{}}
+	for _, o := range withEachSampleCount(plain)[1:] {
+		for _, m := range []*render.Material{unlit(red), glaring} {
+			f := frame(screen(4, 4), rectangle(m, -1, -1, 1.5, 5, 0))
+			o.BackgroundColor = render.Color{}
+			wantPixel(t, draw(t, o, f, 4, 4), 1, 1, color.NRGBA{255, 0, 0, 128}, 1)
+			o.BackgroundColor = blue
+			wantPixel(t, draw(t, o, f, 4, 4), 1, 1, encoded(0.5, 0, 0.5, 1), 1)
+		}
+	}
+}
+
+func TestCrossingTranslucentQuads(t *testing.T) {
+	rising := quad(unlit(faded(red, 0.5)), v3(0, 0, -10), v3(0, -8, -10), v3(100, -8, 10), v3(100, 0, 10))
+	falling := quad(unlit(faded(green, 0.5)), v3(0, 0, 10), v3(0, -8, 10), v3(100, -8, -10), v3(100, 0, -10))
+	both := &render.Primitive{Material: unlit(faded(white, 0.5))}
+	for _, p := range []*render.Primitive{rising, falling} {
+		for _, i := range p.Indices {
+			both.Positions, both.Colors = append(both.Positions, p.Positions[i]), append(both.Colors, faded(p.Material.BaseColor, 1))
+		}
+	}
+	wall, hidden := rectangle(unlit(blue), 0, 0, 100, 8, -20), rectangle(unlit(faded(white, 0.5)), 0, 0, 100, 8, -30)
+	for _, o := range withEachSampleCount(plain) {
+		for _, list := range [][]*render.Primitive{{rising, falling, wall, hidden}, {hidden, wall, falling, rising}, {wall, both}} {
+			img := draw(t, o, frame(screen(100, 8), list...), 100, 8)
+			for p := range pixels(image.Rect(0, 0, 50, 8)) {
+				wantPixel(t, img, p.X, p.Y, encoded(0.25, 0.5, 0.25, 1), 1)
+				wantPixel(t, img, 50+p.X, p.Y, encoded(0.5, 0.25, 0.25, 1), 1)
+			}
+		}
+	}
+}
+
+func TestEveryLayerCounts(t *testing.T) {
+	var layers []*render.Primitive
+	for i := range 40 {
+		layers = append(layers, rectangle(unlit(faded(white, 0.04)), 0, 0, 4, 4, float32(i%7))) // many at one depth
+	}
+	wantPixel(t, draw(t, plain, frame(screen(4, 4), layers...), 4, 4), 1, 2, encoded(1, 1, 1, 1-math.Pow(0.96, 40)), 1)
+}
+
+func TestMasksShowWhatIsBehindTheirHoles(t *testing.T) {
+	stencil := func(c render.Color, z float32, alphas ...uint8) *render.Primitive {
+		var row []color.NRGBA
+		for _, a := range alphas {
+			row = append(row, color.NRGBA{255, 255, 255, a})
+		}
+		m := unlit(c)
+		m.AlphaMode, m.BaseColorMap.Texture = render.Mask, texels(len(row), row...)
+		return rectangle(m, 0, 0, 90, 8, z)
+	}
+	front := stencil(red, 2, 130, 125, 0)
+	f := frame(screen(90, 8), rectangle(unlit(blue), 0, 0, 90, 8, 0), stencil(green, 1, 255, 255, 0), front)
+	for _, o := range withEachSampleCount(plain) {
+		img := draw(t, o, f, 90, 8)
+		for p := range pixels(img.Rect) {
+			wantPixel(t, img, p.X, p.Y, [...]color.NRGBA{{255, 0, 0, 255}, {0, 255, 0, 255}, {0, 0, 255, 255}}[p.X/30], 0)
+		}
+	}
+	for u, want := range map[float32]bool{0.2: true, 0.5: false} {
+		if got := front.Covers(front.Material, 0, math3d.V3(1-u, 0, u)); got != want {
+			t.Errorf("Covers at u = %v is %v", u, got)
+		}
+	}
+}
+
+func TestEveryKindOfImageGetsTheSamePicture(t *testing.T) {
+	f, bounds := frame(screen(7, 5), rectangle(unlit(faded(red, 0.5)), 0, 0, 3, 5, 0)), image.Rect(2, 1, 9, 6)
+	whole := image.NewNRGBA(image.Rect(0, 0, 12, 12))
+	for _, img := range []interface {
+		image.Image
+		Set(x, y int, c color.Color)
+	}{image.NewRGBA(bounds), image.NewNRGBA64(bounds), whole.SubImage(bounds).(*image.NRGBA)} {
+		r := render.Renderer{Options: plain}
+		if err := r.Render(t.Context(), img, f); err != nil {
+			t.Fatal(err)
+		}
+		if got := color.NRGBAModel.Convert(img.At(4, 5)).(color.NRGBA); distance(got, color.NRGBA{255, 0, 0, 128}) > 2 {
+			t.Errorf("%T has %v", img, got)
+		}
+	}
+	wantCovered(t, whole, image.Rect(2, 1, 5, 6))
+}
