@@ -139,7 +139,7 @@ func (r *Renderer) drawOf(p *part) draw {
 	if d.Edges > 0 {
 		d.Radius = lanes.Clamp(width/2, 0, raster.MaxRadius)
 	}
-	if r.pass.counted && !p.shape.Segments {
+	if r.pass.counted && !p.shape.Segments && p.instance != &r.ground.instance {
 		d.Seen = r.seen
 	}
 	return d

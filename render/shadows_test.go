@@ -64,7 +64,7 @@ func TestLightPassesTheHolesOfAMask(t *testing.T) {
 }
 
 func TestEnvironmentCastsShadowsWithoutLights(t *testing.T) {
-	f := frame(fromAbove(1), floor(matte(white), 0, 4), floor(nil, 0.6, 2))
+	f := frame(fromAbove(1), floor(matte(render.RGB(0.4, 0.4, 0.4)), 0, 4), floor(nil, 0.6, 2))
 	o := plain
 	o.Shadows = true
 	lit, shaded := draw(t, plain, f, 32, 32), draw(t, o, f, 32, 32)

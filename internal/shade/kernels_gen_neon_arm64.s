@@ -3849,51 +3849,54 @@ TEXT ·stencilNEON(SB), 0, $0-33
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	MOVD $0, R4
 	FMOVQ 16(R25), F1
-	FMOVQ 32(R25), F2
+	FMOVQ 32(R25), F3
 	MOVD $0, R3
 	MOVD $0, R2
+	FMOVS 102832(R0), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	MOVD 102760(R0), R5
 	MOVD 102784(R0), R7
 b2:
-	WORD $0x4e040c43 // dup v3.4s, w2
-	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
+	WORD $0x4e040c44 // dup v4.4s, w2
+	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
+	WORD $0x4ea43445 // cmgt v5.4s, v2.4s, v4.4s
 	ADD R2<<2, R0, R9
-	FMOVQ 31680(R9), F4
-	WORD $0x6e20e484 // fcmge v4.4s, v4.4s, v0.4s
-	FMOVQ 0(R25), F5
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R9
-	EORW $15, R9, R9
+	FMOVQ 31680(R9), F6
+	WORD $0x6e20e4c6 // fcmge v6.4s, v6.4s, v0.4s
+	WORD $0x4e661ca5 // bic v5.16b, v5.16b, v6.16b
+	FMOVQ 0(R25), F7
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
+	WORD $0x4eb1b8e7 // addv s7, v7.4s
+	FMOVS F7, R9
 	ORRW R9, R3, R3
 	ADD R2<<2, R5, R9
 	FMOVQ 0(R9), F5
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x6ea384a3 // sub v3.4s, v5.4s, v3.4s
-	WORD $0x4e040465 // dup v5.4s, v3.s[0]
-	WORD $0x6ea58c65 // cmeq v5.4s, v3.4s, v5.4s
-	WORD $0x6eb1a8a6 // uminv s6, v5.4s
-	FMOVS F6, R16
+	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x6ea484a4 // sub v4.4s, v5.4s, v4.4s
+	WORD $0x4e040485 // dup v5.4s, v4.s[0]
+	WORD $0x6ea58c85 // cmeq v5.4s, v4.4s, v5.4s
+	WORD $0x6eb1a8a7 // uminv s7, v5.4s
+	FMOVS F7, R16
 	CMPW $0, R16
 	BEQ b4
-	FMOVS F3, R9
+	FMOVS F4, R9
 	MOVW R9, R9
 	ADD R9, R2, R9
 	ADD R9<<2, R6, R10
 	ADD R2<<2, R7, R11
 	ADD R9<<2, R8, R9
-	FMOVQ 0(R9), F3
+	FMOVQ 0(R9), F4
 	FMOVQ 0(R10), F5
-	WORD $0x6ea41ca3 // bit v3.16b, v5.16b, v4.16b
-	FMOVQ 16704(R9), F6
-	FMOVQ 0(R11), F7
-	WORD $0x6ea41ce6 // bit v6.16b, v7.16b, v4.16b
-	FMOVQ F3, 0(R9)
-	FMOVQ F6, 16704(R9)
-	WORD $0x4e641ca3 // bic v3.16b, v5.16b, v4.16b
-	WORD $0x4e641ce4 // bic v4.16b, v7.16b, v4.16b
-	FMOVQ F3, 0(R10)
-	FMOVQ F4, 16704(R10)
+	WORD $0x6ea61ca4 // bit v4.16b, v5.16b, v6.16b
+	FMOVQ 16704(R9), F7
+	FMOVQ 0(R11), F8
+	WORD $0x6ea61d07 // bit v7.16b, v8.16b, v6.16b
+	FMOVQ F4, 0(R9)
+	FMOVQ F7, 16704(R9)
+	WORD $0x4e661ca4 // bic v4.16b, v5.16b, v6.16b
+	WORD $0x4e661d05 // bic v5.16b, v8.16b, v6.16b
+	FMOVQ F4, 0(R10)
+	FMOVQ F5, 16704(R10)
 	B b8
 b4:
 	ADD $4, R2, R9
@@ -3944,7 +3947,9 @@ b6:
 b7:
 	MOVD 102832(R0), R1
 	FMOVQ 16(R25), F1
-	FMOVQ 32(R25), F2
+	FMOVQ 32(R25), F3
+	FMOVS 102832(R0), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 b8:
 	ADD $4, R2, R2
 	CMP R1, R2

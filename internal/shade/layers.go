@@ -54,7 +54,7 @@ func (b *Batch) veil(i, pixel int, layer []raster.Plane, veils []raster.Veil) {
 func stencilLanes(b *Batch, layer, solid *raster.Plane, cutoff float32) bool {
 	holes := uint32(0)
 	for i := range lanes.Each(b.Len) {
-		holes |= lanes.Bits(!(b.Slots[Alpha][i] >= cutoff))
+		holes |= lanes.Bits(i < b.Len && !(b.Slots[Alpha][i] >= cutoff))
 		if start, ok := b.run(i); ok {
 			b.stencil(i, start+i, layer, solid, cutoff)
 			continue

@@ -29,24 +29,24 @@ func (s *Sheet) Fetch(f *Footprint, color *[3]lanes.Floats, data *[4]*lanes.Floa
 	}
 }
 
-//lanes:kernel fetchColorLanes
-func fetchColor(s *Sheet, f *Footprint, color *[3]lanes.Floats, n int) {
+//lanes:kernel fetchColor
+func fetchColorLanes(s *Sheet, f *Footprint, color *[3]lanes.Floats, n int) {
 	words := s.words
 	for i := range lanes.Each(n) {
 		f.filter(i, words, false).storeColor(color, i)
 	}
 }
 
-//lanes:kernel fetchDataLanes
-func fetchData(s *Sheet, f *Footprint, data *[4]*lanes.Floats, n int) {
+//lanes:kernel fetchData
+func fetchDataLanes(s *Sheet, f *Footprint, data *[4]*lanes.Floats, n int) {
 	words := s.words
 	for i := range lanes.Each(n) {
 		f.filter(i, words, false).storeData(s, data, i)
 	}
 }
 
-//lanes:kernel fetchBothLanes
-func fetchBoth(s *Sheet, f *Footprint, color *[3]lanes.Floats, data *[4]*lanes.Floats, n int) {
+//lanes:kernel fetchBoth
+func fetchBothLanes(s *Sheet, f *Footprint, color *[3]lanes.Floats, data *[4]*lanes.Floats, n int) {
 	words := s.words
 	for i := range lanes.Each(n) {
 		sum := f.filter(i, words, true)

@@ -8,37 +8,37 @@ import (
 	"github.com/facet/facet/internal/lanes"
 )
 
-// addPartLanes runs [addPart] at the current level.
-func addPartLanes(data []uint32, pixels []uint32, part Part, shift uint32, n int) {
-	addPart(data, pixels, part, shift, n)
+// addPart runs [addPartLanes] at the current level.
+func addPart(data []uint32, pixels []uint32, part Part, shift uint32, n int) {
+	addPartLanes(data, pixels, part, shift, n)
 }
 
-// convertYCbCrLanes runs [convertYCbCr] at the current level.
-func convertYCbCrLanes(pixels []uint32, y []uint32, cb []uint32, cr []uint32, n int) {
-	convertYCbCr(pixels, y, cb, cr, n)
+// convertYCbCr runs [convertYCbCrLanes] at the current level.
+func convertYCbCr(pixels []uint32, y []uint32, cb []uint32, cr []uint32, n int) {
+	convertYCbCrLanes(pixels, y, cb, cr, n)
 }
 
-// fetchBothLanes runs [fetchBoth] at the current level.
-func fetchBothLanes(s *Sheet, f *Footprint, color *[3]lanes.Floats, data *[4]*lanes.Floats, n int) {
-	fetchBoth(s, f, color, data, n)
+// fetchBoth runs [fetchBothLanes] at the current level.
+func fetchBoth(s *Sheet, f *Footprint, color *[3]lanes.Floats, data *[4]*lanes.Floats, n int) {
+	fetchBothLanes(s, f, color, data, n)
 }
 
-// fetchColorLanes runs [fetchColor] at the current level.
-func fetchColorLanes(s *Sheet, f *Footprint, color *[3]lanes.Floats, n int) {
-	fetchColor(s, f, color, n)
+// fetchColor runs [fetchColorLanes] at the current level.
+func fetchColor(s *Sheet, f *Footprint, color *[3]lanes.Floats, n int) {
+	fetchColorLanes(s, f, color, n)
 }
 
-// fetchDataLanes runs [fetchData] at the current level.
-func fetchDataLanes(s *Sheet, f *Footprint, data *[4]*lanes.Floats, n int) {
-	fetchData(s, f, data, n)
+// fetchData runs [fetchDataLanes] at the current level.
+func fetchData(s *Sheet, f *Footprint, data *[4]*lanes.Floats, n int) {
+	fetchDataLanes(s, f, data, n)
 }
 
-// locateLanes runs [locate] at the current level.
-func locateLanes(s *shape, f *Footprint, c *Coords, n int) {
-	locate(s, f, c, n)
+// locate runs [locateLanes] at the current level.
+func locate(s *shape, f *Footprint, c *Coords, n int) {
+	locateLanes(s, f, c, n)
 }
 
-// shrinkLanes runs [shrink] at the current level.
-func shrinkLanes(s *Sheet, dst []uint32, first int32, width int32, height int32, y int32, n int) {
-	shrink(s, dst, first, width, height, y, n)
+// shrink runs [shrinkLanes] at the current level.
+func shrink(s *Sheet, dst []uint32, first int32, width int32, height int32, y int32, n int) {
+	shrinkLanes(s, dst, first, width, height, y, n)
 }

@@ -10,131 +10,131 @@ import (
 	"unsafe"
 )
 
-// addPartLanes runs [addPart] at the current level.
-func addPartLanes(data []uint32, pixels []uint32, part Part, shift uint32, n int) {
+// addPart runs [addPartLanes] at the current level.
+func addPart(data []uint32, pixels []uint32, part Part, shift uint32, n int) {
 	switch simd.Current() {
 	case simd.AVX512:
-		addPartLanesAVX512(data, pixels, part, shift, n)
+		addPartAVX512(data, pixels, part, shift, n)
 	case simd.AVX2:
-		addPartLanesAVX2(data, pixels, part, shift, n)
+		addPartAVX2(data, pixels, part, shift, n)
 	default:
-		addPart(data, pixels, part, shift, n)
+		addPartLanes(data, pixels, part, shift, n)
 	}
 }
 
 //go:noescape
-func addPartLanesAVX512(data []uint32, pixels []uint32, part Part, shift uint32, n int)
+func addPartAVX512(data []uint32, pixels []uint32, part Part, shift uint32, n int)
 
 //go:noescape
-func addPartLanesAVX2(data []uint32, pixels []uint32, part Part, shift uint32, n int)
+func addPartAVX2(data []uint32, pixels []uint32, part Part, shift uint32, n int)
 
-// convertYCbCrLanes runs [convertYCbCr] at the current level.
-func convertYCbCrLanes(pixels []uint32, y []uint32, cb []uint32, cr []uint32, n int) {
+// convertYCbCr runs [convertYCbCrLanes] at the current level.
+func convertYCbCr(pixels []uint32, y []uint32, cb []uint32, cr []uint32, n int) {
 	switch simd.Current() {
 	case simd.AVX512:
-		convertYCbCrLanesAVX512(pixels, y, cb, cr, n)
+		convertYCbCrAVX512(pixels, y, cb, cr, n)
 	case simd.AVX2:
-		convertYCbCrLanesAVX2(pixels, y, cb, cr, n)
+		convertYCbCrAVX2(pixels, y, cb, cr, n)
 	default:
-		convertYCbCr(pixels, y, cb, cr, n)
+		convertYCbCrLanes(pixels, y, cb, cr, n)
 	}
 }
 
 //go:noescape
-func convertYCbCrLanesAVX512(pixels []uint32, y []uint32, cb []uint32, cr []uint32, n int)
+func convertYCbCrAVX512(pixels []uint32, y []uint32, cb []uint32, cr []uint32, n int)
 
 //go:noescape
-func convertYCbCrLanesAVX2(pixels []uint32, y []uint32, cb []uint32, cr []uint32, n int)
+func convertYCbCrAVX2(pixels []uint32, y []uint32, cb []uint32, cr []uint32, n int)
 
-// fetchBothLanes runs [fetchBoth] at the current level.
-func fetchBothLanes(s *Sheet, f *Footprint, color *[3]lanes.Floats, data *[4]*lanes.Floats, n int) {
+// fetchBoth runs [fetchBothLanes] at the current level.
+func fetchBoth(s *Sheet, f *Footprint, color *[3]lanes.Floats, data *[4]*lanes.Floats, n int) {
 	switch simd.Current() {
 	case simd.AVX512:
-		fetchBothLanesAVX512(s, f, color, data, n)
+		fetchBothAVX512(s, f, color, data, n)
 	case simd.AVX2:
-		fetchBothLanesAVX2(s, f, color, data, n)
+		fetchBothAVX2(s, f, color, data, n)
 	default:
-		fetchBoth(s, f, color, data, n)
+		fetchBothLanes(s, f, color, data, n)
 	}
 }
 
 //go:noescape
-func fetchBothLanesAVX512(s *Sheet, f *Footprint, color *[3]lanes.Floats, data *[4]*lanes.Floats, n int)
+func fetchBothAVX512(s *Sheet, f *Footprint, color *[3]lanes.Floats, data *[4]*lanes.Floats, n int)
 
 //go:noescape
-func fetchBothLanesAVX2(s *Sheet, f *Footprint, color *[3]lanes.Floats, data *[4]*lanes.Floats, n int)
+func fetchBothAVX2(s *Sheet, f *Footprint, color *[3]lanes.Floats, data *[4]*lanes.Floats, n int)
 
-// fetchColorLanes runs [fetchColor] at the current level.
-func fetchColorLanes(s *Sheet, f *Footprint, color *[3]lanes.Floats, n int) {
+// fetchColor runs [fetchColorLanes] at the current level.
+func fetchColor(s *Sheet, f *Footprint, color *[3]lanes.Floats, n int) {
 	switch simd.Current() {
 	case simd.AVX512:
-		fetchColorLanesAVX512(s, f, color, n)
+		fetchColorAVX512(s, f, color, n)
 	case simd.AVX2:
-		fetchColorLanesAVX2(s, f, color, n)
+		fetchColorAVX2(s, f, color, n)
 	default:
-		fetchColor(s, f, color, n)
+		fetchColorLanes(s, f, color, n)
 	}
 }
 
 //go:noescape
-func fetchColorLanesAVX512(s *Sheet, f *Footprint, color *[3]lanes.Floats, n int)
+func fetchColorAVX512(s *Sheet, f *Footprint, color *[3]lanes.Floats, n int)
 
 //go:noescape
-func fetchColorLanesAVX2(s *Sheet, f *Footprint, color *[3]lanes.Floats, n int)
+func fetchColorAVX2(s *Sheet, f *Footprint, color *[3]lanes.Floats, n int)
 
-// fetchDataLanes runs [fetchData] at the current level.
-func fetchDataLanes(s *Sheet, f *Footprint, data *[4]*lanes.Floats, n int) {
+// fetchData runs [fetchDataLanes] at the current level.
+func fetchData(s *Sheet, f *Footprint, data *[4]*lanes.Floats, n int) {
 	switch simd.Current() {
 	case simd.AVX512:
-		fetchDataLanesAVX512(s, f, data, n)
+		fetchDataAVX512(s, f, data, n)
 	case simd.AVX2:
-		fetchDataLanesAVX2(s, f, data, n)
+		fetchDataAVX2(s, f, data, n)
 	default:
-		fetchData(s, f, data, n)
+		fetchDataLanes(s, f, data, n)
 	}
 }
 
 //go:noescape
-func fetchDataLanesAVX512(s *Sheet, f *Footprint, data *[4]*lanes.Floats, n int)
+func fetchDataAVX512(s *Sheet, f *Footprint, data *[4]*lanes.Floats, n int)
 
 //go:noescape
-func fetchDataLanesAVX2(s *Sheet, f *Footprint, data *[4]*lanes.Floats, n int)
+func fetchDataAVX2(s *Sheet, f *Footprint, data *[4]*lanes.Floats, n int)
 
-// locateLanes runs [locate] at the current level.
-func locateLanes(s *shape, f *Footprint, c *Coords, n int) {
+// locate runs [locateLanes] at the current level.
+func locate(s *shape, f *Footprint, c *Coords, n int) {
 	switch simd.Current() {
 	case simd.AVX512:
-		locateLanesAVX512(s, f, c, n)
+		locateAVX512(s, f, c, n)
 	case simd.AVX2:
-		locateLanesAVX2(s, f, c, n)
+		locateAVX2(s, f, c, n)
 	default:
-		locate(s, f, c, n)
+		locateLanes(s, f, c, n)
 	}
 }
 
 //go:noescape
-func locateLanesAVX512(s *shape, f *Footprint, c *Coords, n int)
+func locateAVX512(s *shape, f *Footprint, c *Coords, n int)
 
 //go:noescape
-func locateLanesAVX2(s *shape, f *Footprint, c *Coords, n int)
+func locateAVX2(s *shape, f *Footprint, c *Coords, n int)
 
-// shrinkLanes runs [shrink] at the current level.
-func shrinkLanes(s *Sheet, dst []uint32, first int32, width int32, height int32, y int32, n int) {
+// shrink runs [shrinkLanes] at the current level.
+func shrink(s *Sheet, dst []uint32, first int32, width int32, height int32, y int32, n int) {
 	switch simd.Current() {
 	case simd.AVX512:
-		shrinkLanesAVX512(s, dst, first, width, height, y, n)
+		shrinkAVX512(s, dst, first, width, height, y, n)
 	case simd.AVX2:
-		shrinkLanesAVX2(s, dst, first, width, height, y, n)
+		shrinkAVX2(s, dst, first, width, height, y, n)
 	default:
-		shrink(s, dst, first, width, height, y, n)
+		shrinkLanes(s, dst, first, width, height, y, n)
 	}
 }
 
 //go:noescape
-func shrinkLanesAVX512(s *Sheet, dst []uint32, first int32, width int32, height int32, y int32, n int)
+func shrinkAVX512(s *Sheet, dst []uint32, first int32, width int32, height int32, y int32, n int)
 
 //go:noescape
-func shrinkLanesAVX2(s *Sheet, dst []uint32, first int32, width int32, height int32, y int32, n int)
+func shrinkAVX2(s *Sheet, dst []uint32, first int32, width int32, height int32, y int32, n int)
 
 // If one of these does not compile, the assembly is out of date: run make generate.
 var (

@@ -10,96 +10,96 @@ import (
 	"unsafe"
 )
 
-// addPartLanes runs [addPart] at the current level.
-func addPartLanes(data []uint32, pixels []uint32, part Part, shift uint32, n int) {
+// addPart runs [addPartLanes] at the current level.
+func addPart(data []uint32, pixels []uint32, part Part, shift uint32, n int) {
 	switch simd.Current() {
 	case simd.NEON:
-		addPartLanesNEON(data, pixels, part, shift, n)
+		addPartNEON(data, pixels, part, shift, n)
 	default:
-		addPart(data, pixels, part, shift, n)
+		addPartLanes(data, pixels, part, shift, n)
 	}
 }
 
 //go:noescape
-func addPartLanesNEON(data []uint32, pixels []uint32, part Part, shift uint32, n int)
+func addPartNEON(data []uint32, pixels []uint32, part Part, shift uint32, n int)
 
-// convertYCbCrLanes runs [convertYCbCr] at the current level.
-func convertYCbCrLanes(pixels []uint32, y []uint32, cb []uint32, cr []uint32, n int) {
+// convertYCbCr runs [convertYCbCrLanes] at the current level.
+func convertYCbCr(pixels []uint32, y []uint32, cb []uint32, cr []uint32, n int) {
 	switch simd.Current() {
 	case simd.NEON:
-		convertYCbCrLanesNEON(pixels, y, cb, cr, n)
+		convertYCbCrNEON(pixels, y, cb, cr, n)
 	default:
-		convertYCbCr(pixels, y, cb, cr, n)
+		convertYCbCrLanes(pixels, y, cb, cr, n)
 	}
 }
 
 //go:noescape
-func convertYCbCrLanesNEON(pixels []uint32, y []uint32, cb []uint32, cr []uint32, n int)
+func convertYCbCrNEON(pixels []uint32, y []uint32, cb []uint32, cr []uint32, n int)
 
-// fetchBothLanes runs [fetchBoth] at the current level.
-func fetchBothLanes(s *Sheet, f *Footprint, color *[3]lanes.Floats, data *[4]*lanes.Floats, n int) {
+// fetchBoth runs [fetchBothLanes] at the current level.
+func fetchBoth(s *Sheet, f *Footprint, color *[3]lanes.Floats, data *[4]*lanes.Floats, n int) {
 	switch simd.Current() {
 	case simd.NEON:
-		fetchBothLanesNEON(s, f, color, data, n)
+		fetchBothNEON(s, f, color, data, n)
 	default:
-		fetchBoth(s, f, color, data, n)
+		fetchBothLanes(s, f, color, data, n)
 	}
 }
 
 //go:noescape
-func fetchBothLanesNEON(s *Sheet, f *Footprint, color *[3]lanes.Floats, data *[4]*lanes.Floats, n int)
+func fetchBothNEON(s *Sheet, f *Footprint, color *[3]lanes.Floats, data *[4]*lanes.Floats, n int)
 
-// fetchColorLanes runs [fetchColor] at the current level.
-func fetchColorLanes(s *Sheet, f *Footprint, color *[3]lanes.Floats, n int) {
+// fetchColor runs [fetchColorLanes] at the current level.
+func fetchColor(s *Sheet, f *Footprint, color *[3]lanes.Floats, n int) {
 	switch simd.Current() {
 	case simd.NEON:
-		fetchColorLanesNEON(s, f, color, n)
+		fetchColorNEON(s, f, color, n)
 	default:
-		fetchColor(s, f, color, n)
+		fetchColorLanes(s, f, color, n)
 	}
 }
 
 //go:noescape
-func fetchColorLanesNEON(s *Sheet, f *Footprint, color *[3]lanes.Floats, n int)
+func fetchColorNEON(s *Sheet, f *Footprint, color *[3]lanes.Floats, n int)
 
-// fetchDataLanes runs [fetchData] at the current level.
-func fetchDataLanes(s *Sheet, f *Footprint, data *[4]*lanes.Floats, n int) {
+// fetchData runs [fetchDataLanes] at the current level.
+func fetchData(s *Sheet, f *Footprint, data *[4]*lanes.Floats, n int) {
 	switch simd.Current() {
 	case simd.NEON:
-		fetchDataLanesNEON(s, f, data, n)
+		fetchDataNEON(s, f, data, n)
 	default:
-		fetchData(s, f, data, n)
+		fetchDataLanes(s, f, data, n)
 	}
 }
 
 //go:noescape
-func fetchDataLanesNEON(s *Sheet, f *Footprint, data *[4]*lanes.Floats, n int)
+func fetchDataNEON(s *Sheet, f *Footprint, data *[4]*lanes.Floats, n int)
 
-// locateLanes runs [locate] at the current level.
-func locateLanes(s *shape, f *Footprint, c *Coords, n int) {
+// locate runs [locateLanes] at the current level.
+func locate(s *shape, f *Footprint, c *Coords, n int) {
 	switch simd.Current() {
 	case simd.NEON:
-		locateLanesNEON(s, f, c, n)
+		locateNEON(s, f, c, n)
 	default:
-		locate(s, f, c, n)
+		locateLanes(s, f, c, n)
 	}
 }
 
 //go:noescape
-func locateLanesNEON(s *shape, f *Footprint, c *Coords, n int)
+func locateNEON(s *shape, f *Footprint, c *Coords, n int)
 
-// shrinkLanes runs [shrink] at the current level.
-func shrinkLanes(s *Sheet, dst []uint32, first int32, width int32, height int32, y int32, n int) {
+// shrink runs [shrinkLanes] at the current level.
+func shrink(s *Sheet, dst []uint32, first int32, width int32, height int32, y int32, n int) {
 	switch simd.Current() {
 	case simd.NEON:
-		shrinkLanesNEON(s, dst, first, width, height, y, n)
+		shrinkNEON(s, dst, first, width, height, y, n)
 	default:
-		shrink(s, dst, first, width, height, y, n)
+		shrinkLanes(s, dst, first, width, height, y, n)
 	}
 }
 
 //go:noescape
-func shrinkLanesNEON(s *Sheet, dst []uint32, first int32, width int32, height int32, y int32, n int)
+func shrinkNEON(s *Sheet, dst []uint32, first int32, width int32, height int32, y int32, n int)
 
 // If one of these does not compile, the assembly is out of date: run make generate.
 var (

@@ -4,13 +4,13 @@
 
 #include "textflag.h"
 
-DATA addPart<>+0(SB)/8, $0x000000ff000000ff; DATA addPart<>+8(SB)/8, $0x000000ff000000ff; DATA addPart<>+16(SB)/8, $0x000000ff000000ff; DATA addPart<>+24(SB)/8, $0x000000ff000000ff
-DATA addPart<>+32(SB)/8, $0x42ff000042ff0000; DATA addPart<>+40(SB)/8, $0x42ff000042ff0000; DATA addPart<>+48(SB)/8, $0x42ff000042ff0000; DATA addPart<>+56(SB)/8, $0x42ff000042ff0000
-DATA addPart<>+64(SB)/8, $0x42fe000042fe0000; DATA addPart<>+72(SB)/8, $0x42fe000042fe0000; DATA addPart<>+80(SB)/8, $0x42fe000042fe0000; DATA addPart<>+88(SB)/8, $0x42fe000042fe0000
-DATA addPart<>+96(SB)/8, $0x0000008000000080; DATA addPart<>+104(SB)/8, $0x0000008000000080; DATA addPart<>+112(SB)/8, $0x0000008000000080; DATA addPart<>+120(SB)/8, $0x0000008000000080
-GLOBL addPart<>(SB), RODATA|NOPTR, $128
+DATA addPartLanes<>+0(SB)/8, $0x000000ff000000ff; DATA addPartLanes<>+8(SB)/8, $0x000000ff000000ff; DATA addPartLanes<>+16(SB)/8, $0x000000ff000000ff; DATA addPartLanes<>+24(SB)/8, $0x000000ff000000ff
+DATA addPartLanes<>+32(SB)/8, $0x42ff000042ff0000; DATA addPartLanes<>+40(SB)/8, $0x42ff000042ff0000; DATA addPartLanes<>+48(SB)/8, $0x42ff000042ff0000; DATA addPartLanes<>+56(SB)/8, $0x42ff000042ff0000
+DATA addPartLanes<>+64(SB)/8, $0x42fe000042fe0000; DATA addPartLanes<>+72(SB)/8, $0x42fe000042fe0000; DATA addPartLanes<>+80(SB)/8, $0x42fe000042fe0000; DATA addPartLanes<>+88(SB)/8, $0x42fe000042fe0000
+DATA addPartLanes<>+96(SB)/8, $0x0000008000000080; DATA addPartLanes<>+104(SB)/8, $0x0000008000000080; DATA addPartLanes<>+112(SB)/8, $0x0000008000000080; DATA addPartLanes<>+120(SB)/8, $0x0000008000000080
+GLOBL addPartLanes<>(SB), RODATA|NOPTR, $128
 
-TEXT ·addPartLanesAVX2(SB), 0, $0-64
+TEXT ·addPartAVX2(SB), 0, $0-64
 	MOVQ n+56(FP), BX
 	CMPQ BX, $0
 	JLE b6
@@ -32,10 +32,10 @@ TEXT ·addPartLanesAVX2(SB), 0, $0-64
 	VPBROADCASTD X2, Y2
 	MOVQ data_base+0(FP), DX
 	MOVQ pixels_base+24(FP), SI
-	VMOVUPS addPart<>+0(SB), Y3
-	VMOVUPS addPart<>+32(SB), Y4
-	VMOVUPS addPart<>+64(SB), Y5
-	VMOVUPS addPart<>+96(SB), Y6
+	VMOVUPS addPartLanes<>+0(SB), Y3
+	VMOVUPS addPartLanes<>+32(SB), Y4
+	VMOVUPS addPartLanes<>+64(SB), Y5
+	VMOVUPS addPartLanes<>+96(SB), Y6
 b2:
 	VMOVUPS 0(SI)(DI*4), Y7
 	CMPL CX, $4
@@ -77,18 +77,18 @@ b6:
 	VZEROUPPER
 	RET
 
-DATA convertYCbCr<>+0(SB)/8, $0x0000000100000000; DATA convertYCbCr<>+8(SB)/8, $0x0000000300000002; DATA convertYCbCr<>+16(SB)/8, $0x0000000500000004; DATA convertYCbCr<>+24(SB)/8, $0x0000000700000006
-DATA convertYCbCr<>+32(SB)/8, $0x000166e9000166e9; DATA convertYCbCr<>+40(SB)/8, $0x000166e9000166e9; DATA convertYCbCr<>+48(SB)/8, $0x000166e9000166e9; DATA convertYCbCr<>+56(SB)/8, $0x000166e9000166e9
-DATA convertYCbCr<>+64(SB)/8, $0x0000581a0000581a; DATA convertYCbCr<>+72(SB)/8, $0x0000581a0000581a; DATA convertYCbCr<>+80(SB)/8, $0x0000581a0000581a; DATA convertYCbCr<>+88(SB)/8, $0x0000581a0000581a
-DATA convertYCbCr<>+96(SB)/8, $0x0000b6d20000b6d2; DATA convertYCbCr<>+104(SB)/8, $0x0000b6d20000b6d2; DATA convertYCbCr<>+112(SB)/8, $0x0000b6d20000b6d2; DATA convertYCbCr<>+120(SB)/8, $0x0000b6d20000b6d2
-DATA convertYCbCr<>+128(SB)/8, $0x0001c5a20001c5a2; DATA convertYCbCr<>+136(SB)/8, $0x0001c5a20001c5a2; DATA convertYCbCr<>+144(SB)/8, $0x0001c5a20001c5a2; DATA convertYCbCr<>+152(SB)/8, $0x0001c5a20001c5a2
-DATA convertYCbCr<>+160(SB)/8, $0xff000000ff000000; DATA convertYCbCr<>+168(SB)/8, $0xff000000ff000000; DATA convertYCbCr<>+176(SB)/8, $0xff000000ff000000; DATA convertYCbCr<>+184(SB)/8, $0xff000000ff000000
-DATA convertYCbCr<>+192(SB)/8, $0x000000ff000000ff; DATA convertYCbCr<>+200(SB)/8, $0x000000ff000000ff; DATA convertYCbCr<>+208(SB)/8, $0x000000ff000000ff; DATA convertYCbCr<>+216(SB)/8, $0x000000ff000000ff
-DATA convertYCbCr<>+224(SB)/8, $0x0001010100010101; DATA convertYCbCr<>+232(SB)/8, $0x0001010100010101; DATA convertYCbCr<>+240(SB)/8, $0x0001010100010101; DATA convertYCbCr<>+248(SB)/8, $0x0001010100010101
-DATA convertYCbCr<>+256(SB)/8, $0xffffff80ffffff80; DATA convertYCbCr<>+264(SB)/8, $0xffffff80ffffff80; DATA convertYCbCr<>+272(SB)/8, $0xffffff80ffffff80; DATA convertYCbCr<>+280(SB)/8, $0xffffff80ffffff80
-GLOBL convertYCbCr<>(SB), RODATA|NOPTR, $288
+DATA convertYCbCrLanes<>+0(SB)/8, $0x0000000100000000; DATA convertYCbCrLanes<>+8(SB)/8, $0x0000000300000002; DATA convertYCbCrLanes<>+16(SB)/8, $0x0000000500000004; DATA convertYCbCrLanes<>+24(SB)/8, $0x0000000700000006
+DATA convertYCbCrLanes<>+32(SB)/8, $0x000166e9000166e9; DATA convertYCbCrLanes<>+40(SB)/8, $0x000166e9000166e9; DATA convertYCbCrLanes<>+48(SB)/8, $0x000166e9000166e9; DATA convertYCbCrLanes<>+56(SB)/8, $0x000166e9000166e9
+DATA convertYCbCrLanes<>+64(SB)/8, $0x0000581a0000581a; DATA convertYCbCrLanes<>+72(SB)/8, $0x0000581a0000581a; DATA convertYCbCrLanes<>+80(SB)/8, $0x0000581a0000581a; DATA convertYCbCrLanes<>+88(SB)/8, $0x0000581a0000581a
+DATA convertYCbCrLanes<>+96(SB)/8, $0x0000b6d20000b6d2; DATA convertYCbCrLanes<>+104(SB)/8, $0x0000b6d20000b6d2; DATA convertYCbCrLanes<>+112(SB)/8, $0x0000b6d20000b6d2; DATA convertYCbCrLanes<>+120(SB)/8, $0x0000b6d20000b6d2
+DATA convertYCbCrLanes<>+128(SB)/8, $0x0001c5a20001c5a2; DATA convertYCbCrLanes<>+136(SB)/8, $0x0001c5a20001c5a2; DATA convertYCbCrLanes<>+144(SB)/8, $0x0001c5a20001c5a2; DATA convertYCbCrLanes<>+152(SB)/8, $0x0001c5a20001c5a2
+DATA convertYCbCrLanes<>+160(SB)/8, $0xff000000ff000000; DATA convertYCbCrLanes<>+168(SB)/8, $0xff000000ff000000; DATA convertYCbCrLanes<>+176(SB)/8, $0xff000000ff000000; DATA convertYCbCrLanes<>+184(SB)/8, $0xff000000ff000000
+DATA convertYCbCrLanes<>+192(SB)/8, $0x000000ff000000ff; DATA convertYCbCrLanes<>+200(SB)/8, $0x000000ff000000ff; DATA convertYCbCrLanes<>+208(SB)/8, $0x000000ff000000ff; DATA convertYCbCrLanes<>+216(SB)/8, $0x000000ff000000ff
+DATA convertYCbCrLanes<>+224(SB)/8, $0x0001010100010101; DATA convertYCbCrLanes<>+232(SB)/8, $0x0001010100010101; DATA convertYCbCrLanes<>+240(SB)/8, $0x0001010100010101; DATA convertYCbCrLanes<>+248(SB)/8, $0x0001010100010101
+DATA convertYCbCrLanes<>+256(SB)/8, $0xffffff80ffffff80; DATA convertYCbCrLanes<>+264(SB)/8, $0xffffff80ffffff80; DATA convertYCbCrLanes<>+272(SB)/8, $0xffffff80ffffff80; DATA convertYCbCrLanes<>+280(SB)/8, $0xffffff80ffffff80
+GLOBL convertYCbCrLanes<>(SB), RODATA|NOPTR, $288
 
-TEXT ·convertYCbCrLanesAVX2(SB), 0, $224-104
+TEXT ·convertYCbCrAVX2(SB), 0, $224-104
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	MOVQ n+96(FP), BX
@@ -98,15 +98,15 @@ TEXT ·convertYCbCrLanesAVX2(SB), 0, $224-104
 	MOVQ y_base+24(FP), SI
 	MOVQ cb_base+48(FP), DI
 	MOVQ cr_base+72(FP), R8
-	VMOVUPS convertYCbCr<>+192(SB), Y0
-	VMOVUPS convertYCbCr<>+224(SB), Y3
-	VMOVUPS convertYCbCr<>+256(SB), Y2
+	VMOVUPS convertYCbCrLanes<>+192(SB), Y0
+	VMOVUPS convertYCbCrLanes<>+224(SB), Y3
+	VMOVUPS convertYCbCrLanes<>+256(SB), Y2
 	VXORPS X1, X1, X1
 	MOVQ $0, CX
 b2:
 	VMOVD CX, X4
 	VPBROADCASTD X4, Y4
-	VPADDD convertYCbCr<>+0(SB), Y4, Y4
+	VPADDD convertYCbCrLanes<>+0(SB), Y4, Y4
 	VPSLLD $2, Y4, Y4
 	VMOVUPS 0(SI)(CX*4), Y5
 	VANDPS Y0, Y5, Y6
@@ -117,28 +117,28 @@ b2:
 	VPMULLD Y3, Y6, Y6
 	VPADDD Y2, Y8, Y8
 	VPADDD Y2, Y10, Y10
-	VPMULLD convertYCbCr<>+32(SB), Y10, Y11
+	VPMULLD convertYCbCrLanes<>+32(SB), Y10, Y11
 	VPADDD Y11, Y6, Y11
 	VPSRAD $16, Y11, Y11
 	VPMAXSD Y1, Y11, Y11
 	VPMINSD Y0, Y11, Y11
-	VPMULLD convertYCbCr<>+64(SB), Y8, Y12
+	VPMULLD convertYCbCrLanes<>+64(SB), Y8, Y12
 	VPSUBD Y12, Y6, Y12
-	VPMULLD convertYCbCr<>+96(SB), Y10, Y10
+	VPMULLD convertYCbCrLanes<>+96(SB), Y10, Y10
 	VPSUBD Y10, Y12, Y10
 	VPSRAD $16, Y10, Y10
 	VPMAXSD Y1, Y10, Y10
 	VPMINSD Y0, Y10, Y10
 	VPSLLD $8, Y10, Y10
 	VORPS Y10, Y11, Y10
-	VPMULLD convertYCbCr<>+128(SB), Y8, Y8
+	VPMULLD convertYCbCrLanes<>+128(SB), Y8, Y8
 	VPADDD Y8, Y6, Y6
 	VPSRAD $16, Y6, Y6
 	VPMAXSD Y1, Y6, Y6
 	VPMINSD Y0, Y6, Y6
 	VPSLLD $16, Y6, Y6
 	VORPS Y6, Y10, Y6
-	VORPS convertYCbCr<>+160(SB), Y6, Y6
+	VORPS convertYCbCrLanes<>+160(SB), Y6, Y6
 	VMOVAPS Y4, 0(R14)
 	VPSRLD $8, Y5, Y4
 	VANDPS Y0, Y4, Y4
@@ -149,28 +149,28 @@ b2:
 	VPMULLD Y3, Y4, Y4
 	VPADDD Y2, Y8, Y8
 	VPADDD Y2, Y10, Y10
-	VPMULLD convertYCbCr<>+32(SB), Y10, Y11
+	VPMULLD convertYCbCrLanes<>+32(SB), Y10, Y11
 	VPADDD Y11, Y4, Y11
 	VPSRAD $16, Y11, Y11
 	VPMAXSD Y1, Y11, Y11
 	VPMINSD Y0, Y11, Y11
-	VPMULLD convertYCbCr<>+64(SB), Y8, Y12
+	VPMULLD convertYCbCrLanes<>+64(SB), Y8, Y12
 	VPSUBD Y12, Y4, Y12
-	VPMULLD convertYCbCr<>+96(SB), Y10, Y10
+	VPMULLD convertYCbCrLanes<>+96(SB), Y10, Y10
 	VPSUBD Y10, Y12, Y10
 	VPSRAD $16, Y10, Y10
 	VPMAXSD Y1, Y10, Y10
 	VPMINSD Y0, Y10, Y10
 	VPSLLD $8, Y10, Y10
 	VORPS Y10, Y11, Y10
-	VPMULLD convertYCbCr<>+128(SB), Y8, Y8
+	VPMULLD convertYCbCrLanes<>+128(SB), Y8, Y8
 	VPADDD Y8, Y4, Y4
 	VPSRAD $16, Y4, Y4
 	VPMAXSD Y1, Y4, Y4
 	VPMINSD Y0, Y4, Y4
 	VPSLLD $16, Y4, Y4
 	VORPS Y4, Y10, Y4
-	VORPS convertYCbCr<>+160(SB), Y4, Y4
+	VORPS convertYCbCrLanes<>+160(SB), Y4, Y4
 	VPSRLD $16, Y5, Y8
 	VANDPS Y0, Y8, Y8
 	VPSRLD $16, Y7, Y10
@@ -180,28 +180,28 @@ b2:
 	VPMULLD Y3, Y8, Y8
 	VPADDD Y2, Y10, Y10
 	VPADDD Y2, Y11, Y11
-	VPMULLD convertYCbCr<>+32(SB), Y11, Y12
+	VPMULLD convertYCbCrLanes<>+32(SB), Y11, Y12
 	VPADDD Y12, Y8, Y12
 	VPSRAD $16, Y12, Y12
 	VPMAXSD Y1, Y12, Y12
 	VPMINSD Y0, Y12, Y12
-	VPMULLD convertYCbCr<>+64(SB), Y10, Y13
+	VPMULLD convertYCbCrLanes<>+64(SB), Y10, Y13
 	VPSUBD Y13, Y8, Y13
-	VPMULLD convertYCbCr<>+96(SB), Y11, Y11
+	VPMULLD convertYCbCrLanes<>+96(SB), Y11, Y11
 	VPSUBD Y11, Y13, Y11
 	VPSRAD $16, Y11, Y11
 	VPMAXSD Y1, Y11, Y11
 	VPMINSD Y0, Y11, Y11
 	VPSLLD $8, Y11, Y11
 	VORPS Y11, Y12, Y11
-	VPMULLD convertYCbCr<>+128(SB), Y10, Y10
+	VPMULLD convertYCbCrLanes<>+128(SB), Y10, Y10
 	VPADDD Y10, Y8, Y8
 	VPSRAD $16, Y8, Y8
 	VPMAXSD Y1, Y8, Y8
 	VPMINSD Y0, Y8, Y8
 	VPSLLD $16, Y8, Y8
 	VORPS Y8, Y11, Y8
-	VORPS convertYCbCr<>+160(SB), Y8, Y8
+	VORPS convertYCbCrLanes<>+160(SB), Y8, Y8
 	VPSRLD $24, Y5, Y5
 	VANDPS Y0, Y5, Y5
 	VPSRLD $24, Y7, Y7
@@ -211,28 +211,28 @@ b2:
 	VPMULLD Y3, Y5, Y5
 	VPADDD Y2, Y7, Y7
 	VPADDD Y2, Y9, Y9
-	VPMULLD convertYCbCr<>+32(SB), Y9, Y10
+	VPMULLD convertYCbCrLanes<>+32(SB), Y9, Y10
 	VPADDD Y10, Y5, Y10
 	VPSRAD $16, Y10, Y10
 	VPMAXSD Y1, Y10, Y10
 	VPMINSD Y0, Y10, Y10
-	VPMULLD convertYCbCr<>+64(SB), Y7, Y11
+	VPMULLD convertYCbCrLanes<>+64(SB), Y7, Y11
 	VPSUBD Y11, Y5, Y11
-	VPMULLD convertYCbCr<>+96(SB), Y9, Y9
+	VPMULLD convertYCbCrLanes<>+96(SB), Y9, Y9
 	VPSUBD Y9, Y11, Y9
 	VPSRAD $16, Y9, Y9
 	VPMAXSD Y1, Y9, Y9
 	VPMINSD Y0, Y9, Y9
 	VPSLLD $8, Y9, Y9
 	VORPS Y9, Y10, Y9
-	VPMULLD convertYCbCr<>+128(SB), Y7, Y7
+	VPMULLD convertYCbCrLanes<>+128(SB), Y7, Y7
 	VPADDD Y7, Y5, Y5
 	VPSRAD $16, Y5, Y5
 	VPMAXSD Y1, Y5, Y5
 	VPMINSD Y0, Y5, Y5
 	VPSLLD $16, Y5, Y5
 	VORPS Y5, Y9, Y5
-	VORPS convertYCbCr<>+160(SB), Y5, Y5
+	VORPS convertYCbCrLanes<>+160(SB), Y5, Y5
 	VUNPCKLPS Y8, Y6, Y7
 	VUNPCKHPS Y8, Y6, Y6
 	VUNPCKLPS Y5, Y4, Y8
@@ -276,21 +276,21 @@ b3:
 	VZEROUPPER
 	RET
 
-DATA fetchBoth<>+0(SB)/8, $0x477ff800477ff800; DATA fetchBoth<>+8(SB)/8, $0x477ff800477ff800; DATA fetchBoth<>+16(SB)/8, $0x477ff800477ff800; DATA fetchBoth<>+24(SB)/8, $0x477ff800477ff800
-DATA fetchBoth<>+32(SB)/8, $0x0001000100010001; DATA fetchBoth<>+40(SB)/8, $0x0001000100010001; DATA fetchBoth<>+48(SB)/8, $0x0001000100010001; DATA fetchBoth<>+56(SB)/8, $0x0001000100010001
-DATA fetchBoth<>+64(SB)/8, $0x000003ff000003ff; DATA fetchBoth<>+72(SB)/8, $0x000003ff000003ff; DATA fetchBoth<>+80(SB)/8, $0x000003ff000003ff; DATA fetchBoth<>+88(SB)/8, $0x000003ff000003ff
-DATA fetchBoth<>+96(SB)/8, $0x000ffc00000ffc00; DATA fetchBoth<>+104(SB)/8, $0x000ffc00000ffc00; DATA fetchBoth<>+112(SB)/8, $0x000ffc00000ffc00; DATA fetchBoth<>+120(SB)/8, $0x000ffc00000ffc00
-DATA fetchBoth<>+128(SB)/8, $0x3ff000003ff00000; DATA fetchBoth<>+136(SB)/8, $0x3ff000003ff00000; DATA fetchBoth<>+144(SB)/8, $0x3ff000003ff00000; DATA fetchBoth<>+152(SB)/8, $0x3ff000003ff00000
-DATA fetchBoth<>+160(SB)/8, $0xff00ff00ff00ff00; DATA fetchBoth<>+168(SB)/8, $0xff00ff00ff00ff00; DATA fetchBoth<>+176(SB)/8, $0xff00ff00ff00ff00; DATA fetchBoth<>+184(SB)/8, $0xff00ff00ff00ff00
-DATA fetchBoth<>+192(SB)/8, $0x2d80441e2d80441e; DATA fetchBoth<>+200(SB)/8, $0x2d80441e2d80441e; DATA fetchBoth<>+208(SB)/8, $0x2d80441e2d80441e; DATA fetchBoth<>+216(SB)/8, $0x2d80441e2d80441e
-DATA fetchBoth<>+224(SB)/8, $0x3f8000003f800000; DATA fetchBoth<>+232(SB)/8, $0x3f8000003f800000; DATA fetchBoth<>+240(SB)/8, $0x3f8000003f800000; DATA fetchBoth<>+248(SB)/8, $0x3f8000003f800000
-DATA fetchBoth<>+256(SB)/8, $0x2380441e2380441e; DATA fetchBoth<>+264(SB)/8, $0x2380441e2380441e; DATA fetchBoth<>+272(SB)/8, $0x2380441e2380441e; DATA fetchBoth<>+280(SB)/8, $0x2380441e2380441e
-DATA fetchBoth<>+288(SB)/8, $0x1980441e1980441e; DATA fetchBoth<>+296(SB)/8, $0x1980441e1980441e; DATA fetchBoth<>+304(SB)/8, $0x1980441e1980441e; DATA fetchBoth<>+312(SB)/8, $0x1980441e1980441e
-DATA fetchBoth<>+320(SB)/8, $0x0000ffff0000ffff; DATA fetchBoth<>+328(SB)/8, $0x0000ffff0000ffff; DATA fetchBoth<>+336(SB)/8, $0x0000ffff0000ffff; DATA fetchBoth<>+344(SB)/8, $0x0000ffff0000ffff
-DATA fetchBoth<>+352(SB)/8, $0xbf800000bf800000; DATA fetchBoth<>+360(SB)/8, $0xbf800000bf800000; DATA fetchBoth<>+368(SB)/8, $0xbf800000bf800000; DATA fetchBoth<>+376(SB)/8, $0xbf800000bf800000
-GLOBL fetchBoth<>(SB), RODATA|NOPTR, $384
+DATA fetchBothLanes<>+0(SB)/8, $0x477ff800477ff800; DATA fetchBothLanes<>+8(SB)/8, $0x477ff800477ff800; DATA fetchBothLanes<>+16(SB)/8, $0x477ff800477ff800; DATA fetchBothLanes<>+24(SB)/8, $0x477ff800477ff800
+DATA fetchBothLanes<>+32(SB)/8, $0x0001000100010001; DATA fetchBothLanes<>+40(SB)/8, $0x0001000100010001; DATA fetchBothLanes<>+48(SB)/8, $0x0001000100010001; DATA fetchBothLanes<>+56(SB)/8, $0x0001000100010001
+DATA fetchBothLanes<>+64(SB)/8, $0x000003ff000003ff; DATA fetchBothLanes<>+72(SB)/8, $0x000003ff000003ff; DATA fetchBothLanes<>+80(SB)/8, $0x000003ff000003ff; DATA fetchBothLanes<>+88(SB)/8, $0x000003ff000003ff
+DATA fetchBothLanes<>+96(SB)/8, $0x000ffc00000ffc00; DATA fetchBothLanes<>+104(SB)/8, $0x000ffc00000ffc00; DATA fetchBothLanes<>+112(SB)/8, $0x000ffc00000ffc00; DATA fetchBothLanes<>+120(SB)/8, $0x000ffc00000ffc00
+DATA fetchBothLanes<>+128(SB)/8, $0x3ff000003ff00000; DATA fetchBothLanes<>+136(SB)/8, $0x3ff000003ff00000; DATA fetchBothLanes<>+144(SB)/8, $0x3ff000003ff00000; DATA fetchBothLanes<>+152(SB)/8, $0x3ff000003ff00000
+DATA fetchBothLanes<>+160(SB)/8, $0xff00ff00ff00ff00; DATA fetchBothLanes<>+168(SB)/8, $0xff00ff00ff00ff00; DATA fetchBothLanes<>+176(SB)/8, $0xff00ff00ff00ff00; DATA fetchBothLanes<>+184(SB)/8, $0xff00ff00ff00ff00
+DATA fetchBothLanes<>+192(SB)/8, $0x2d80441e2d80441e; DATA fetchBothLanes<>+200(SB)/8, $0x2d80441e2d80441e; DATA fetchBothLanes<>+208(SB)/8, $0x2d80441e2d80441e; DATA fetchBothLanes<>+216(SB)/8, $0x2d80441e2d80441e
+DATA fetchBothLanes<>+224(SB)/8, $0x3f8000003f800000; DATA fetchBothLanes<>+232(SB)/8, $0x3f8000003f800000; DATA fetchBothLanes<>+240(SB)/8, $0x3f8000003f800000; DATA fetchBothLanes<>+248(SB)/8, $0x3f8000003f800000
+DATA fetchBothLanes<>+256(SB)/8, $0x2380441e2380441e; DATA fetchBothLanes<>+264(SB)/8, $0x2380441e2380441e; DATA fetchBothLanes<>+272(SB)/8, $0x2380441e2380441e; DATA fetchBothLanes<>+280(SB)/8, $0x2380441e2380441e
+DATA fetchBothLanes<>+288(SB)/8, $0x1980441e1980441e; DATA fetchBothLanes<>+296(SB)/8, $0x1980441e1980441e; DATA fetchBothLanes<>+304(SB)/8, $0x1980441e1980441e; DATA fetchBothLanes<>+312(SB)/8, $0x1980441e1980441e
+DATA fetchBothLanes<>+320(SB)/8, $0x0000ffff0000ffff; DATA fetchBothLanes<>+328(SB)/8, $0x0000ffff0000ffff; DATA fetchBothLanes<>+336(SB)/8, $0x0000ffff0000ffff; DATA fetchBothLanes<>+344(SB)/8, $0x0000ffff0000ffff
+DATA fetchBothLanes<>+352(SB)/8, $0xbf800000bf800000; DATA fetchBothLanes<>+360(SB)/8, $0xbf800000bf800000; DATA fetchBothLanes<>+368(SB)/8, $0xbf800000bf800000; DATA fetchBothLanes<>+376(SB)/8, $0xbf800000bf800000
+GLOBL fetchBothLanes<>(SB), RODATA|NOPTR, $384
 
-TEXT ·fetchBothLanesAVX2(SB), 0, $288-40
+TEXT ·fetchBothAVX2(SB), 0, $288-40
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	MOVQ n+32(FP), BX
@@ -307,7 +307,7 @@ TEXT ·fetchBothLanesAVX2(SB), 0, $288-40
 	MOVQ 16(DI), R11
 	MOVQ 24(DI), R12
 b2:
-	VMOVUPS fetchBoth<>+0(SB), Y0
+	VMOVUPS fetchBothLanes<>+0(SB), Y0
 	VMULPS 7680(SI)(BX*4), Y0, Y1
 	VSUBPS Y1, Y0, Y2
 	VMULPS 2880(SI)(BX*4), Y2, Y3
@@ -343,12 +343,12 @@ b2:
 	VMULPS Y5, Y2, Y8
 	VSUBPS Y8, Y2, Y2
 	VCVTPS2DQ Y2, Y9
-	VPMULLD fetchBoth<>+32(SB), Y9, Y9
-	VANDPS fetchBoth<>+64(SB), Y10, Y11
+	VPMULLD fetchBothLanes<>+32(SB), Y9, Y9
+	VANDPS fetchBothLanes<>+64(SB), Y10, Y11
 	VCVTDQ2PS Y11, Y11
-	VANDPS fetchBoth<>+96(SB), Y10, Y12
+	VANDPS fetchBothLanes<>+96(SB), Y10, Y12
 	VCVTDQ2PS Y12, Y12
-	VANDPS fetchBoth<>+128(SB), Y10, Y10
+	VANDPS fetchBothLanes<>+128(SB), Y10, Y10
 	VCVTDQ2PS Y10, Y10
 	VMULPS Y11, Y11, Y11
 	VMULPS Y2, Y11, Y11
@@ -358,15 +358,15 @@ b2:
 	VMULPS Y2, Y10, Y2
 	VPSLLW $8, Y6, Y10
 	VPMULHUW Y9, Y10, Y10
-	VANDPS fetchBoth<>+160(SB), Y6, Y6
+	VANDPS fetchBothLanes<>+160(SB), Y6, Y6
 	VPMULHUW Y9, Y6, Y6
 	VCVTPS2DQ Y8, Y9
-	VPMULLD fetchBoth<>+32(SB), Y9, Y9
-	VANDPS fetchBoth<>+64(SB), Y7, Y13
+	VPMULLD fetchBothLanes<>+32(SB), Y9, Y9
+	VANDPS fetchBothLanes<>+64(SB), Y7, Y13
 	VCVTDQ2PS Y13, Y13
-	VANDPS fetchBoth<>+96(SB), Y7, Y14
+	VANDPS fetchBothLanes<>+96(SB), Y7, Y14
 	VCVTDQ2PS Y14, Y14
-	VANDPS fetchBoth<>+128(SB), Y7, Y7
+	VANDPS fetchBothLanes<>+128(SB), Y7, Y7
 	VCVTDQ2PS Y7, Y7
 	VMULPS Y13, Y13, Y13
 	VMULPS Y8, Y13, Y13
@@ -376,7 +376,7 @@ b2:
 	VMULPS Y8, Y7, Y7
 	VPSLLW $8, Y4, Y8
 	VPMULHUW Y9, Y8, Y8
-	VANDPS fetchBoth<>+160(SB), Y4, Y4
+	VANDPS fetchBothLanes<>+160(SB), Y4, Y4
 	VPMULHUW Y9, Y4, Y4
 	VADDPS Y13, Y11, Y9
 	VADDPS Y14, Y12, Y11
@@ -413,12 +413,12 @@ b2:
 	VMULPS Y5, Y3, Y5
 	VSUBPS Y5, Y3, Y3
 	VCVTPS2DQ Y3, Y8
-	VPMULLD fetchBoth<>+32(SB), Y8, Y8
-	VANDPS fetchBoth<>+64(SB), Y15, Y13
+	VPMULLD fetchBothLanes<>+32(SB), Y8, Y8
+	VANDPS fetchBothLanes<>+64(SB), Y15, Y13
 	VCVTDQ2PS Y13, Y13
-	VANDPS fetchBoth<>+96(SB), Y15, Y14
+	VANDPS fetchBothLanes<>+96(SB), Y15, Y14
 	VCVTDQ2PS Y14, Y14
-	VANDPS fetchBoth<>+128(SB), Y15, Y15
+	VANDPS fetchBothLanes<>+128(SB), Y15, Y15
 	VCVTDQ2PS Y15, Y15
 	VMULPS Y13, Y13, Y13
 	VMULPS Y3, Y13, Y13
@@ -428,16 +428,16 @@ b2:
 	VMULPS Y3, Y15, Y3
 	VPSLLW $8, Y10, Y15
 	VPMULHUW Y8, Y15, Y15
-	VANDPS fetchBoth<>+160(SB), Y10, Y10
+	VANDPS fetchBothLanes<>+160(SB), Y10, Y10
 	VPMULHUW Y8, Y10, Y8
 	VCVTPS2DQ Y5, Y10
-	VPMULLD fetchBoth<>+32(SB), Y10, Y10
-	VANDPS fetchBoth<>+64(SB), Y12, Y0
+	VPMULLD fetchBothLanes<>+32(SB), Y10, Y10
+	VANDPS fetchBothLanes<>+64(SB), Y12, Y0
 	VCVTDQ2PS Y0, Y0
 	VMOVAPS Y1, 32(R14)
-	VANDPS fetchBoth<>+96(SB), Y12, Y1
+	VANDPS fetchBothLanes<>+96(SB), Y12, Y1
 	VCVTDQ2PS Y1, Y1
-	VANDPS fetchBoth<>+128(SB), Y12, Y12
+	VANDPS fetchBothLanes<>+128(SB), Y12, Y12
 	VCVTDQ2PS Y12, Y12
 	VMULPS Y0, Y0, Y0
 	VMULPS Y5, Y0, Y0
@@ -447,7 +447,7 @@ b2:
 	VMULPS Y5, Y12, Y5
 	VPSLLW $8, Y6, Y12
 	VPMULHUW Y10, Y12, Y12
-	VANDPS fetchBoth<>+160(SB), Y6, Y6
+	VANDPS fetchBothLanes<>+160(SB), Y6, Y6
 	VPMULHUW Y10, Y6, Y6
 	VADDPS Y0, Y13, Y0
 	VADDPS Y1, Y14, Y1
@@ -498,12 +498,12 @@ b2:
 	VMULPS Y9, Y6, Y12
 	VSUBPS Y12, Y6, Y6
 	VCVTPS2DQ Y6, Y13
-	VPMULLD fetchBoth<>+32(SB), Y13, Y13
-	VANDPS fetchBoth<>+64(SB), Y14, Y15
+	VPMULLD fetchBothLanes<>+32(SB), Y13, Y13
+	VANDPS fetchBothLanes<>+64(SB), Y14, Y15
 	VCVTDQ2PS Y15, Y15
-	VANDPS fetchBoth<>+96(SB), Y14, Y5
+	VANDPS fetchBothLanes<>+96(SB), Y14, Y5
 	VCVTDQ2PS Y5, Y5
-	VANDPS fetchBoth<>+128(SB), Y14, Y14
+	VANDPS fetchBothLanes<>+128(SB), Y14, Y14
 	VCVTDQ2PS Y14, Y14
 	VMULPS Y15, Y15, Y15
 	VMULPS Y6, Y15, Y15
@@ -513,17 +513,17 @@ b2:
 	VMULPS Y6, Y14, Y6
 	VPSLLW $8, Y10, Y14
 	VPMULHUW Y13, Y14, Y14
-	VANDPS fetchBoth<>+160(SB), Y10, Y10
+	VANDPS fetchBothLanes<>+160(SB), Y10, Y10
 	VPMULHUW Y13, Y10, Y10
 	VCVTPS2DQ Y12, Y13
-	VPMULLD fetchBoth<>+32(SB), Y13, Y13
+	VPMULLD fetchBothLanes<>+32(SB), Y13, Y13
 	VMOVAPS Y4, 64(R14)
-	VANDPS fetchBoth<>+64(SB), Y11, Y4
+	VANDPS fetchBothLanes<>+64(SB), Y11, Y4
 	VCVTDQ2PS Y4, Y4
 	VMOVAPS Y3, 96(R14)
-	VANDPS fetchBoth<>+96(SB), Y11, Y3
+	VANDPS fetchBothLanes<>+96(SB), Y11, Y3
 	VCVTDQ2PS Y3, Y3
-	VANDPS fetchBoth<>+128(SB), Y11, Y11
+	VANDPS fetchBothLanes<>+128(SB), Y11, Y11
 	VCVTDQ2PS Y11, Y11
 	VMULPS Y4, Y4, Y4
 	VMULPS Y12, Y4, Y4
@@ -533,7 +533,7 @@ b2:
 	VMULPS Y12, Y11, Y11
 	VPSLLW $8, Y8, Y12
 	VPMULHUW Y13, Y12, Y12
-	VANDPS fetchBoth<>+160(SB), Y8, Y8
+	VANDPS fetchBothLanes<>+160(SB), Y8, Y8
 	VPMULHUW Y13, Y8, Y8
 	VADDPS Y4, Y15, Y4
 	VADDPS Y3, Y5, Y3
@@ -571,12 +571,12 @@ b2:
 	VMULPS Y9, Y7, Y9
 	VSUBPS Y9, Y7, Y7
 	VCVTPS2DQ Y7, Y11
-	VPMULLD fetchBoth<>+32(SB), Y11, Y11
-	VANDPS fetchBoth<>+64(SB), Y2, Y14
+	VPMULLD fetchBothLanes<>+32(SB), Y11, Y11
+	VANDPS fetchBothLanes<>+64(SB), Y2, Y14
 	VCVTDQ2PS Y14, Y14
-	VANDPS fetchBoth<>+96(SB), Y2, Y15
+	VANDPS fetchBothLanes<>+96(SB), Y2, Y15
 	VCVTDQ2PS Y15, Y15
-	VANDPS fetchBoth<>+128(SB), Y2, Y2
+	VANDPS fetchBothLanes<>+128(SB), Y2, Y2
 	VCVTDQ2PS Y2, Y2
 	VMULPS Y14, Y14, Y14
 	VMULPS Y7, Y14, Y14
@@ -586,17 +586,17 @@ b2:
 	VMULPS Y7, Y2, Y2
 	VPSLLW $8, Y12, Y7
 	VPMULHUW Y11, Y7, Y7
-	VANDPS fetchBoth<>+160(SB), Y12, Y12
+	VANDPS fetchBothLanes<>+160(SB), Y12, Y12
 	VPMULHUW Y11, Y12, Y11
 	VCVTPS2DQ Y9, Y12
-	VPMULLD fetchBoth<>+32(SB), Y12, Y12
+	VPMULLD fetchBothLanes<>+32(SB), Y12, Y12
 	VMOVAPS Y1, 160(R14)
-	VANDPS fetchBoth<>+64(SB), Y13, Y1
+	VANDPS fetchBothLanes<>+64(SB), Y13, Y1
 	VCVTDQ2PS Y1, Y1
 	VMOVAPS Y0, 192(R14)
-	VANDPS fetchBoth<>+96(SB), Y13, Y0
+	VANDPS fetchBothLanes<>+96(SB), Y13, Y0
 	VCVTDQ2PS Y0, Y0
-	VANDPS fetchBoth<>+128(SB), Y13, Y13
+	VANDPS fetchBothLanes<>+128(SB), Y13, Y13
 	VCVTDQ2PS Y13, Y13
 	VMULPS Y1, Y1, Y1
 	VMULPS Y9, Y1, Y1
@@ -606,7 +606,7 @@ b2:
 	VMULPS Y9, Y13, Y9
 	VPSLLW $8, Y10, Y13
 	VPMULHUW Y12, Y13, Y13
-	VANDPS fetchBoth<>+160(SB), Y10, Y10
+	VANDPS fetchBothLanes<>+160(SB), Y10, Y10
 	VPMULHUW Y12, Y10, Y10
 	VADDPS Y1, Y14, Y1
 	VADDPS Y0, Y15, Y0
@@ -629,18 +629,18 @@ b4:
 	VMOVAPS Y0, Y1
 	VMOVAPS Y5, Y0
 b5:
-	VMULPS fetchBoth<>+192(SB), Y1, Y1
-	VMOVUPS fetchBoth<>+224(SB), Y5
+	VMULPS fetchBothLanes<>+192(SB), Y1, Y1
+	VMOVUPS fetchBothLanes<>+224(SB), Y5
 	VMINPS Y5, Y1, Y1
 	VMOVUPS Y1, 0(R8)(BX*4)
-	VMULPS fetchBoth<>+256(SB), Y0, Y0
+	VMULPS fetchBothLanes<>+256(SB), Y0, Y0
 	VMINPS Y5, Y0, Y0
 	VMOVUPS Y0, 960(R8)(BX*4)
-	VMULPS fetchBoth<>+288(SB), Y2, Y0
+	VMULPS fetchBothLanes<>+288(SB), Y2, Y0
 	VMINPS Y5, Y0, Y0
 	VMOVUPS Y0, 1920(R8)(BX*4)
-	VANDPS fetchBoth<>+320(SB), Y3, Y0
-	VANDPS fetchBoth<>+320(SB), Y4, Y1
+	VANDPS fetchBothLanes<>+320(SB), Y3, Y0
+	VANDPS fetchBothLanes<>+320(SB), Y4, Y1
 	VPSRLD $16, Y3, Y2
 	VPSRLD $16, Y4, Y3
 	VCVTDQ2PS Y0, Y0
@@ -648,7 +648,7 @@ b5:
 	VMULPS Y4, Y0, Y0
 	VBROADCASTSS 76(CX), Y4
 	VADDPS Y4, Y0, Y0
-	VMOVUPS fetchBoth<>+352(SB), Y4
+	VMOVUPS fetchBothLanes<>+352(SB), Y4
 	VMAXPS Y4, Y0, Y0
 	VMINPS Y5, Y0, Y0
 	VMOVUPS Y0, 0(R9)(BX*4)
@@ -684,18 +684,18 @@ b6:
 	VZEROUPPER
 	RET
 
-DATA fetchColor<>+0(SB)/8, $0x477ff800477ff800; DATA fetchColor<>+8(SB)/8, $0x477ff800477ff800; DATA fetchColor<>+16(SB)/8, $0x477ff800477ff800; DATA fetchColor<>+24(SB)/8, $0x477ff800477ff800
-DATA fetchColor<>+32(SB)/8, $0x000ffc00000ffc00; DATA fetchColor<>+40(SB)/8, $0x000ffc00000ffc00; DATA fetchColor<>+48(SB)/8, $0x000ffc00000ffc00; DATA fetchColor<>+56(SB)/8, $0x000ffc00000ffc00
-DATA fetchColor<>+64(SB)/8, $0x3ff000003ff00000; DATA fetchColor<>+72(SB)/8, $0x3ff000003ff00000; DATA fetchColor<>+80(SB)/8, $0x3ff000003ff00000; DATA fetchColor<>+88(SB)/8, $0x3ff000003ff00000
-DATA fetchColor<>+96(SB)/8, $0x0000000000000000; DATA fetchColor<>+104(SB)/8, $0x0000000000000000; DATA fetchColor<>+112(SB)/8, $0x0000000000000000; DATA fetchColor<>+120(SB)/8, $0x0000000000000000
-DATA fetchColor<>+128(SB)/8, $0x2d80441e2d80441e; DATA fetchColor<>+136(SB)/8, $0x2d80441e2d80441e; DATA fetchColor<>+144(SB)/8, $0x2d80441e2d80441e; DATA fetchColor<>+152(SB)/8, $0x2d80441e2d80441e
-DATA fetchColor<>+160(SB)/8, $0x3f8000003f800000; DATA fetchColor<>+168(SB)/8, $0x3f8000003f800000; DATA fetchColor<>+176(SB)/8, $0x3f8000003f800000; DATA fetchColor<>+184(SB)/8, $0x3f8000003f800000
-DATA fetchColor<>+192(SB)/8, $0x2380441e2380441e; DATA fetchColor<>+200(SB)/8, $0x2380441e2380441e; DATA fetchColor<>+208(SB)/8, $0x2380441e2380441e; DATA fetchColor<>+216(SB)/8, $0x2380441e2380441e
-DATA fetchColor<>+224(SB)/8, $0x1980441e1980441e; DATA fetchColor<>+232(SB)/8, $0x1980441e1980441e; DATA fetchColor<>+240(SB)/8, $0x1980441e1980441e; DATA fetchColor<>+248(SB)/8, $0x1980441e1980441e
-DATA fetchColor<>+256(SB)/8, $0x000003ff000003ff; DATA fetchColor<>+264(SB)/8, $0x000003ff000003ff; DATA fetchColor<>+272(SB)/8, $0x000003ff000003ff; DATA fetchColor<>+280(SB)/8, $0x000003ff000003ff
-GLOBL fetchColor<>(SB), RODATA|NOPTR, $288
+DATA fetchColorLanes<>+0(SB)/8, $0x477ff800477ff800; DATA fetchColorLanes<>+8(SB)/8, $0x477ff800477ff800; DATA fetchColorLanes<>+16(SB)/8, $0x477ff800477ff800; DATA fetchColorLanes<>+24(SB)/8, $0x477ff800477ff800
+DATA fetchColorLanes<>+32(SB)/8, $0x000ffc00000ffc00; DATA fetchColorLanes<>+40(SB)/8, $0x000ffc00000ffc00; DATA fetchColorLanes<>+48(SB)/8, $0x000ffc00000ffc00; DATA fetchColorLanes<>+56(SB)/8, $0x000ffc00000ffc00
+DATA fetchColorLanes<>+64(SB)/8, $0x3ff000003ff00000; DATA fetchColorLanes<>+72(SB)/8, $0x3ff000003ff00000; DATA fetchColorLanes<>+80(SB)/8, $0x3ff000003ff00000; DATA fetchColorLanes<>+88(SB)/8, $0x3ff000003ff00000
+DATA fetchColorLanes<>+96(SB)/8, $0x0000000000000000; DATA fetchColorLanes<>+104(SB)/8, $0x0000000000000000; DATA fetchColorLanes<>+112(SB)/8, $0x0000000000000000; DATA fetchColorLanes<>+120(SB)/8, $0x0000000000000000
+DATA fetchColorLanes<>+128(SB)/8, $0x2d80441e2d80441e; DATA fetchColorLanes<>+136(SB)/8, $0x2d80441e2d80441e; DATA fetchColorLanes<>+144(SB)/8, $0x2d80441e2d80441e; DATA fetchColorLanes<>+152(SB)/8, $0x2d80441e2d80441e
+DATA fetchColorLanes<>+160(SB)/8, $0x3f8000003f800000; DATA fetchColorLanes<>+168(SB)/8, $0x3f8000003f800000; DATA fetchColorLanes<>+176(SB)/8, $0x3f8000003f800000; DATA fetchColorLanes<>+184(SB)/8, $0x3f8000003f800000
+DATA fetchColorLanes<>+192(SB)/8, $0x2380441e2380441e; DATA fetchColorLanes<>+200(SB)/8, $0x2380441e2380441e; DATA fetchColorLanes<>+208(SB)/8, $0x2380441e2380441e; DATA fetchColorLanes<>+216(SB)/8, $0x2380441e2380441e
+DATA fetchColorLanes<>+224(SB)/8, $0x1980441e1980441e; DATA fetchColorLanes<>+232(SB)/8, $0x1980441e1980441e; DATA fetchColorLanes<>+240(SB)/8, $0x1980441e1980441e; DATA fetchColorLanes<>+248(SB)/8, $0x1980441e1980441e
+DATA fetchColorLanes<>+256(SB)/8, $0x000003ff000003ff; DATA fetchColorLanes<>+264(SB)/8, $0x000003ff000003ff; DATA fetchColorLanes<>+272(SB)/8, $0x000003ff000003ff; DATA fetchColorLanes<>+280(SB)/8, $0x000003ff000003ff
+GLOBL fetchColorLanes<>(SB), RODATA|NOPTR, $288
 
-TEXT ·fetchColorLanesAVX2(SB), 0, $96-32
+TEXT ·fetchColorAVX2(SB), 0, $96-32
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	MOVQ n+24(FP), BX
@@ -705,10 +705,10 @@ TEXT ·fetchColorLanesAVX2(SB), 0, $96-32
 	MOVQ f+8(FP), DX
 	MOVQ color+16(FP), R8
 	MOVQ 32(SI), DI
-	VMOVUPS fetchColor<>+256(SB), Y0
+	VMOVUPS fetchColorLanes<>+256(SB), Y0
 	MOVQ $0, CX
 b2:
-	VMOVUPS fetchColor<>+0(SB), Y1
+	VMOVUPS fetchColorLanes<>+0(SB), Y1
 	VMULPS 7680(DX)(CX*4), Y1, Y2
 	VSUBPS Y2, Y1, Y3
 	VMULPS 2880(DX)(CX*4), Y3, Y4
@@ -740,9 +740,9 @@ b2:
 	VSUBPS Y8, Y3, Y3
 	VANDPS Y0, Y5, Y9
 	VCVTDQ2PS Y9, Y9
-	VANDPS fetchColor<>+32(SB), Y5, Y10
+	VANDPS fetchColorLanes<>+32(SB), Y5, Y10
 	VCVTDQ2PS Y10, Y10
-	VANDPS fetchColor<>+64(SB), Y5, Y5
+	VANDPS fetchColorLanes<>+64(SB), Y5, Y5
 	VCVTDQ2PS Y5, Y5
 	VMULPS Y9, Y9, Y9
 	VMULPS Y3, Y9, Y9
@@ -752,9 +752,9 @@ b2:
 	VMULPS Y3, Y5, Y3
 	VANDPS Y0, Y6, Y5
 	VCVTDQ2PS Y5, Y5
-	VANDPS fetchColor<>+32(SB), Y6, Y11
+	VANDPS fetchColorLanes<>+32(SB), Y6, Y11
 	VCVTDQ2PS Y11, Y11
-	VANDPS fetchColor<>+64(SB), Y6, Y6
+	VANDPS fetchColorLanes<>+64(SB), Y6, Y6
 	VCVTDQ2PS Y6, Y6
 	VMULPS Y5, Y5, Y5
 	VMULPS Y8, Y5, Y5
@@ -791,9 +791,9 @@ b2:
 	VSUBPS Y7, Y4, Y4
 	VANDPS Y0, Y6, Y10
 	VCVTDQ2PS Y10, Y10
-	VANDPS fetchColor<>+32(SB), Y6, Y11
+	VANDPS fetchColorLanes<>+32(SB), Y6, Y11
 	VCVTDQ2PS Y11, Y11
-	VANDPS fetchColor<>+64(SB), Y6, Y6
+	VANDPS fetchColorLanes<>+64(SB), Y6, Y6
 	VCVTDQ2PS Y6, Y6
 	VMULPS Y10, Y10, Y10
 	VMULPS Y4, Y10, Y10
@@ -803,9 +803,9 @@ b2:
 	VMULPS Y4, Y6, Y4
 	VANDPS Y0, Y9, Y6
 	VCVTDQ2PS Y6, Y6
-	VANDPS fetchColor<>+32(SB), Y9, Y12
+	VANDPS fetchColorLanes<>+32(SB), Y9, Y12
 	VCVTDQ2PS Y12, Y12
-	VANDPS fetchColor<>+64(SB), Y9, Y9
+	VANDPS fetchColorLanes<>+64(SB), Y9, Y9
 	VCVTDQ2PS Y9, Y9
 	VMULPS Y6, Y6, Y6
 	VMULPS Y7, Y6, Y6
@@ -819,7 +819,7 @@ b2:
 	VADDPS Y6, Y5, Y5
 	VADDPS Y9, Y8, Y6
 	VADDPS Y4, Y3, Y3
-	VCMPPS $14, fetchColor<>+96(SB), Y2, Y4
+	VCMPPS $14, fetchColorLanes<>+96(SB), Y2, Y4
 	VMOVMSKPS Y4, AX
 	TESTL AX, AX
 	JEQ b4
@@ -852,9 +852,9 @@ b2:
 	VSUBPS Y10, Y2, Y2
 	VANDPS Y0, Y7, Y11
 	VCVTDQ2PS Y11, Y11
-	VANDPS fetchColor<>+32(SB), Y7, Y12
+	VANDPS fetchColorLanes<>+32(SB), Y7, Y12
 	VCVTDQ2PS Y12, Y12
-	VANDPS fetchColor<>+64(SB), Y7, Y7
+	VANDPS fetchColorLanes<>+64(SB), Y7, Y7
 	VCVTDQ2PS Y7, Y7
 	VMULPS Y11, Y11, Y11
 	VMULPS Y2, Y11, Y11
@@ -864,9 +864,9 @@ b2:
 	VMULPS Y2, Y7, Y2
 	VANDPS Y0, Y8, Y7
 	VCVTDQ2PS Y7, Y7
-	VANDPS fetchColor<>+32(SB), Y8, Y13
+	VANDPS fetchColorLanes<>+32(SB), Y8, Y13
 	VCVTDQ2PS Y13, Y13
-	VANDPS fetchColor<>+64(SB), Y8, Y8
+	VANDPS fetchColorLanes<>+64(SB), Y8, Y8
 	VCVTDQ2PS Y8, Y8
 	VMULPS Y7, Y7, Y7
 	VMULPS Y10, Y7, Y7
@@ -903,9 +903,9 @@ b2:
 	VSUBPS Y9, Y4, Y4
 	VANDPS Y0, Y8, Y12
 	VCVTDQ2PS Y12, Y12
-	VANDPS fetchColor<>+32(SB), Y8, Y13
+	VANDPS fetchColorLanes<>+32(SB), Y8, Y13
 	VCVTDQ2PS Y13, Y13
-	VANDPS fetchColor<>+64(SB), Y8, Y8
+	VANDPS fetchColorLanes<>+64(SB), Y8, Y8
 	VCVTDQ2PS Y8, Y8
 	VMULPS Y12, Y12, Y12
 	VMULPS Y4, Y12, Y12
@@ -915,9 +915,9 @@ b2:
 	VMULPS Y4, Y8, Y4
 	VANDPS Y0, Y11, Y8
 	VCVTDQ2PS Y8, Y8
-	VANDPS fetchColor<>+32(SB), Y11, Y14
+	VANDPS fetchColorLanes<>+32(SB), Y11, Y14
 	VCVTDQ2PS Y14, Y14
-	VANDPS fetchColor<>+64(SB), Y11, Y11
+	VANDPS fetchColorLanes<>+64(SB), Y11, Y11
 	VCVTDQ2PS Y11, Y11
 	VMULPS Y8, Y8, Y8
 	VMULPS Y9, Y8, Y8
@@ -935,14 +935,14 @@ b2:
 	VADDPS Y8, Y6, Y6
 	VADDPS Y2, Y3, Y3
 b4:
-	VMULPS fetchColor<>+128(SB), Y5, Y2
-	VMOVUPS fetchColor<>+160(SB), Y4
+	VMULPS fetchColorLanes<>+128(SB), Y5, Y2
+	VMOVUPS fetchColorLanes<>+160(SB), Y4
 	VMINPS Y4, Y2, Y2
 	VMOVUPS Y2, 0(R8)(CX*4)
-	VMULPS fetchColor<>+192(SB), Y6, Y2
+	VMULPS fetchColorLanes<>+192(SB), Y6, Y2
 	VMINPS Y4, Y2, Y2
 	VMOVUPS Y2, 960(R8)(CX*4)
-	VMULPS fetchColor<>+224(SB), Y3, Y2
+	VMULPS fetchColorLanes<>+224(SB), Y3, Y2
 	VMINPS Y4, Y2, Y2
 	VMOVUPS Y2, 1920(R8)(CX*4)
 	LEAQ 8(CX), CX
@@ -952,16 +952,16 @@ b5:
 	VZEROUPPER
 	RET
 
-DATA fetchData<>+0(SB)/8, $0x0000000000000000; DATA fetchData<>+8(SB)/8, $0x0000000000000000; DATA fetchData<>+16(SB)/8, $0x0000000000000000; DATA fetchData<>+24(SB)/8, $0x0000000000000000
-DATA fetchData<>+32(SB)/8, $0x0000ffff0000ffff; DATA fetchData<>+40(SB)/8, $0x0000ffff0000ffff; DATA fetchData<>+48(SB)/8, $0x0000ffff0000ffff; DATA fetchData<>+56(SB)/8, $0x0000ffff0000ffff
-DATA fetchData<>+64(SB)/8, $0x477ff800477ff800; DATA fetchData<>+72(SB)/8, $0x477ff800477ff800; DATA fetchData<>+80(SB)/8, $0x477ff800477ff800; DATA fetchData<>+88(SB)/8, $0x477ff800477ff800
-DATA fetchData<>+96(SB)/8, $0x0001000100010001; DATA fetchData<>+104(SB)/8, $0x0001000100010001; DATA fetchData<>+112(SB)/8, $0x0001000100010001; DATA fetchData<>+120(SB)/8, $0x0001000100010001
-DATA fetchData<>+128(SB)/8, $0xff00ff00ff00ff00; DATA fetchData<>+136(SB)/8, $0xff00ff00ff00ff00; DATA fetchData<>+144(SB)/8, $0xff00ff00ff00ff00; DATA fetchData<>+152(SB)/8, $0xff00ff00ff00ff00
-DATA fetchData<>+160(SB)/8, $0xbf800000bf800000; DATA fetchData<>+168(SB)/8, $0xbf800000bf800000; DATA fetchData<>+176(SB)/8, $0xbf800000bf800000; DATA fetchData<>+184(SB)/8, $0xbf800000bf800000
-DATA fetchData<>+192(SB)/8, $0x3f8000003f800000; DATA fetchData<>+200(SB)/8, $0x3f8000003f800000; DATA fetchData<>+208(SB)/8, $0x3f8000003f800000; DATA fetchData<>+216(SB)/8, $0x3f8000003f800000
-GLOBL fetchData<>(SB), RODATA|NOPTR, $224
+DATA fetchDataLanes<>+0(SB)/8, $0x0000000000000000; DATA fetchDataLanes<>+8(SB)/8, $0x0000000000000000; DATA fetchDataLanes<>+16(SB)/8, $0x0000000000000000; DATA fetchDataLanes<>+24(SB)/8, $0x0000000000000000
+DATA fetchDataLanes<>+32(SB)/8, $0x0000ffff0000ffff; DATA fetchDataLanes<>+40(SB)/8, $0x0000ffff0000ffff; DATA fetchDataLanes<>+48(SB)/8, $0x0000ffff0000ffff; DATA fetchDataLanes<>+56(SB)/8, $0x0000ffff0000ffff
+DATA fetchDataLanes<>+64(SB)/8, $0x477ff800477ff800; DATA fetchDataLanes<>+72(SB)/8, $0x477ff800477ff800; DATA fetchDataLanes<>+80(SB)/8, $0x477ff800477ff800; DATA fetchDataLanes<>+88(SB)/8, $0x477ff800477ff800
+DATA fetchDataLanes<>+96(SB)/8, $0x0001000100010001; DATA fetchDataLanes<>+104(SB)/8, $0x0001000100010001; DATA fetchDataLanes<>+112(SB)/8, $0x0001000100010001; DATA fetchDataLanes<>+120(SB)/8, $0x0001000100010001
+DATA fetchDataLanes<>+128(SB)/8, $0xff00ff00ff00ff00; DATA fetchDataLanes<>+136(SB)/8, $0xff00ff00ff00ff00; DATA fetchDataLanes<>+144(SB)/8, $0xff00ff00ff00ff00; DATA fetchDataLanes<>+152(SB)/8, $0xff00ff00ff00ff00
+DATA fetchDataLanes<>+160(SB)/8, $0xbf800000bf800000; DATA fetchDataLanes<>+168(SB)/8, $0xbf800000bf800000; DATA fetchDataLanes<>+176(SB)/8, $0xbf800000bf800000; DATA fetchDataLanes<>+184(SB)/8, $0xbf800000bf800000
+DATA fetchDataLanes<>+192(SB)/8, $0x3f8000003f800000; DATA fetchDataLanes<>+200(SB)/8, $0x3f8000003f800000; DATA fetchDataLanes<>+208(SB)/8, $0x3f8000003f800000; DATA fetchDataLanes<>+216(SB)/8, $0x3f8000003f800000
+GLOBL fetchDataLanes<>(SB), RODATA|NOPTR, $224
 
-TEXT ·fetchDataLanesAVX2(SB), 0, $96-32
+TEXT ·fetchDataAVX2(SB), 0, $96-32
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	MOVQ n+24(FP), BX
@@ -971,11 +971,11 @@ TEXT ·fetchDataLanesAVX2(SB), 0, $96-32
 	MOVQ f+8(FP), SI
 	MOVQ data+16(FP), R8
 	MOVQ 32(DX), DI
-	VMOVUPS fetchData<>+64(SB), Y4
-	VMOVUPS fetchData<>+96(SB), Y0
-	VMOVUPS fetchData<>+128(SB), Y1
-	VMOVUPS fetchData<>+160(SB), Y2
-	VMOVUPS fetchData<>+192(SB), Y3
+	VMOVUPS fetchDataLanes<>+64(SB), Y4
+	VMOVUPS fetchDataLanes<>+96(SB), Y0
+	VMOVUPS fetchDataLanes<>+128(SB), Y1
+	VMOVUPS fetchDataLanes<>+160(SB), Y2
+	VMOVUPS fetchDataLanes<>+192(SB), Y3
 	MOVQ $0, CX
 	MOVQ 0(R8), R9
 	MOVQ 8(R8), R10
@@ -1065,7 +1065,7 @@ b2:
 	VPADDD Y8, Y7, Y7
 	VPADDD Y10, Y9, Y8
 	VPADDD Y7, Y6, Y6
-	VCMPPS $14, fetchData<>+0(SB), Y5, Y7
+	VCMPPS $14, fetchDataLanes<>+0(SB), Y5, Y7
 	VMOVMSKPS Y7, AX
 	TESTL AX, AX
 	JEQ b4
@@ -1153,8 +1153,8 @@ b2:
 	VPADDD Y9, Y8, Y8
 	VPADDD Y5, Y6, Y6
 b4:
-	VANDPS fetchData<>+32(SB), Y8, Y5
-	VANDPS fetchData<>+32(SB), Y6, Y7
+	VANDPS fetchDataLanes<>+32(SB), Y8, Y5
+	VANDPS fetchDataLanes<>+32(SB), Y6, Y7
 	VPSRLD $16, Y8, Y8
 	VPSRLD $16, Y6, Y6
 	VCVTDQ2PS Y5, Y5
@@ -1196,21 +1196,21 @@ b5:
 	VZEROUPPER
 	RET
 
-DATA locate<>+0(SB)/8, $0x007fffff007fffff; DATA locate<>+8(SB)/8, $0x007fffff007fffff; DATA locate<>+16(SB)/8, $0x007fffff007fffff; DATA locate<>+24(SB)/8, $0x007fffff007fffff
-DATA locate<>+32(SB)/8, $0x4000000040000000; DATA locate<>+40(SB)/8, $0x4000000040000000; DATA locate<>+48(SB)/8, $0x4000000040000000; DATA locate<>+56(SB)/8, $0x4000000040000000
-DATA locate<>+64(SB)/8, $0x3da027523da02752; DATA locate<>+72(SB)/8, $0x3da027523da02752; DATA locate<>+80(SB)/8, $0x3da027523da02752; DATA locate<>+88(SB)/8, $0x3da027523da02752
-DATA locate<>+96(SB)/8, $0x3e9446743e944674; DATA locate<>+104(SB)/8, $0x3e9446743e944674; DATA locate<>+112(SB)/8, $0x3e9446743e944674; DATA locate<>+120(SB)/8, $0x3e9446743e944674
-DATA locate<>+128(SB)/8, $0xc0800000c0800000; DATA locate<>+136(SB)/8, $0xc0800000c0800000; DATA locate<>+144(SB)/8, $0xc0800000c0800000; DATA locate<>+152(SB)/8, $0xc0800000c0800000
-DATA locate<>+160(SB)/8, $0x3380000033800000; DATA locate<>+168(SB)/8, $0x3380000033800000; DATA locate<>+176(SB)/8, $0x3380000033800000; DATA locate<>+184(SB)/8, $0x3380000033800000
-DATA locate<>+192(SB)/8, $0x7fffffff7fffffff; DATA locate<>+200(SB)/8, $0x7fffffff7fffffff; DATA locate<>+208(SB)/8, $0x7fffffff7fffffff; DATA locate<>+216(SB)/8, $0x7fffffff7fffffff
-DATA locate<>+224(SB)/8, $0x0000000000000000; DATA locate<>+232(SB)/8, $0x0000000000000000; DATA locate<>+240(SB)/8, $0x0000000000000000; DATA locate<>+248(SB)/8, $0x0000000000000000
-DATA locate<>+256(SB)/8, $0x0000000100000001; DATA locate<>+264(SB)/8, $0x0000000100000001; DATA locate<>+272(SB)/8, $0x0000000100000001; DATA locate<>+280(SB)/8, $0x0000000100000001
-DATA locate<>+288(SB)/8, $0x0000000200000002; DATA locate<>+296(SB)/8, $0x0000000200000002; DATA locate<>+304(SB)/8, $0x0000000200000002; DATA locate<>+312(SB)/8, $0x0000000200000002
-DATA locate<>+320(SB)/8, $0x3f0000003f000000; DATA locate<>+328(SB)/8, $0x3f0000003f000000; DATA locate<>+336(SB)/8, $0x3f0000003f000000; DATA locate<>+344(SB)/8, $0x3f0000003f000000
-DATA locate<>+352(SB)/8, $0x3f8000003f800000; DATA locate<>+360(SB)/8, $0x3f8000003f800000; DATA locate<>+368(SB)/8, $0x3f8000003f800000; DATA locate<>+376(SB)/8, $0x3f8000003f800000
-GLOBL locate<>(SB), RODATA|NOPTR, $384
+DATA locateLanes<>+0(SB)/8, $0x007fffff007fffff; DATA locateLanes<>+8(SB)/8, $0x007fffff007fffff; DATA locateLanes<>+16(SB)/8, $0x007fffff007fffff; DATA locateLanes<>+24(SB)/8, $0x007fffff007fffff
+DATA locateLanes<>+32(SB)/8, $0x4000000040000000; DATA locateLanes<>+40(SB)/8, $0x4000000040000000; DATA locateLanes<>+48(SB)/8, $0x4000000040000000; DATA locateLanes<>+56(SB)/8, $0x4000000040000000
+DATA locateLanes<>+64(SB)/8, $0x3da027523da02752; DATA locateLanes<>+72(SB)/8, $0x3da027523da02752; DATA locateLanes<>+80(SB)/8, $0x3da027523da02752; DATA locateLanes<>+88(SB)/8, $0x3da027523da02752
+DATA locateLanes<>+96(SB)/8, $0x3e9446743e944674; DATA locateLanes<>+104(SB)/8, $0x3e9446743e944674; DATA locateLanes<>+112(SB)/8, $0x3e9446743e944674; DATA locateLanes<>+120(SB)/8, $0x3e9446743e944674
+DATA locateLanes<>+128(SB)/8, $0xc0800000c0800000; DATA locateLanes<>+136(SB)/8, $0xc0800000c0800000; DATA locateLanes<>+144(SB)/8, $0xc0800000c0800000; DATA locateLanes<>+152(SB)/8, $0xc0800000c0800000
+DATA locateLanes<>+160(SB)/8, $0x3380000033800000; DATA locateLanes<>+168(SB)/8, $0x3380000033800000; DATA locateLanes<>+176(SB)/8, $0x3380000033800000; DATA locateLanes<>+184(SB)/8, $0x3380000033800000
+DATA locateLanes<>+192(SB)/8, $0x7fffffff7fffffff; DATA locateLanes<>+200(SB)/8, $0x7fffffff7fffffff; DATA locateLanes<>+208(SB)/8, $0x7fffffff7fffffff; DATA locateLanes<>+216(SB)/8, $0x7fffffff7fffffff
+DATA locateLanes<>+224(SB)/8, $0x0000000000000000; DATA locateLanes<>+232(SB)/8, $0x0000000000000000; DATA locateLanes<>+240(SB)/8, $0x0000000000000000; DATA locateLanes<>+248(SB)/8, $0x0000000000000000
+DATA locateLanes<>+256(SB)/8, $0x0000000100000001; DATA locateLanes<>+264(SB)/8, $0x0000000100000001; DATA locateLanes<>+272(SB)/8, $0x0000000100000001; DATA locateLanes<>+280(SB)/8, $0x0000000100000001
+DATA locateLanes<>+288(SB)/8, $0x0000000200000002; DATA locateLanes<>+296(SB)/8, $0x0000000200000002; DATA locateLanes<>+304(SB)/8, $0x0000000200000002; DATA locateLanes<>+312(SB)/8, $0x0000000200000002
+DATA locateLanes<>+320(SB)/8, $0x3f0000003f000000; DATA locateLanes<>+328(SB)/8, $0x3f0000003f000000; DATA locateLanes<>+336(SB)/8, $0x3f0000003f000000; DATA locateLanes<>+344(SB)/8, $0x3f0000003f000000
+DATA locateLanes<>+352(SB)/8, $0x3f8000003f800000; DATA locateLanes<>+360(SB)/8, $0x3f8000003f800000; DATA locateLanes<>+368(SB)/8, $0x3f8000003f800000; DATA locateLanes<>+376(SB)/8, $0x3f8000003f800000
+GLOBL locateLanes<>(SB), RODATA|NOPTR, $384
 
-TEXT ·locateLanesAVX2(SB), 0, $160-32
+TEXT ·locateAVX2(SB), 0, $160-32
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	MOVQ n+24(FP), BX
@@ -1228,8 +1228,8 @@ TEXT ·locateLanesAVX2(SB), 0, $160-32
 	VMOVAPS Y1, 64(R14)
 	MOVQ f+8(FP), SI
 	MOVQ c+16(FP), DI
-	VMOVUPS locate<>+352(SB), Y1
-	VMOVUPS locate<>+320(SB), Y0
+	VMOVUPS locateLanes<>+352(SB), Y1
+	VMOVUPS locateLanes<>+320(SB), Y0
 	MOVQ $0, DX
 	MOVBQZX 24(CX), R10
 	MOVBQZX 20(CX), R8
@@ -1251,19 +1251,19 @@ b2:
 	VADDPS Y6, Y4, Y4
 	VMAXPS Y4, Y2, Y2
 	VMAXPS Y1, Y2, Y2
-	VANDPS locate<>+0(SB), Y2, Y4
+	VANDPS locateLanes<>+0(SB), Y2, Y4
 	VORPS Y1, Y4, Y4
 	VSUBPS Y1, Y4, Y6
-	VMOVUPS locate<>+32(SB), Y7
+	VMOVUPS locateLanes<>+32(SB), Y7
 	VSUBPS Y4, Y7, Y8
 	VMULPS Y8, Y6, Y6
-	VMULPS locate<>+64(SB), Y4, Y4
-	VMOVUPS locate<>+96(SB), Y8
+	VMULPS locateLanes<>+64(SB), Y4, Y4
+	VMOVUPS locateLanes<>+96(SB), Y8
 	VSUBPS Y4, Y8, Y4
 	VMULPS Y4, Y6, Y4
-	VPADDD locate<>+128(SB), Y2, Y6
+	VPADDD locateLanes<>+128(SB), Y2, Y6
 	VCVTDQ2PS Y6, Y6
-	VMULPS locate<>+160(SB), Y6, Y6
+	VMULPS locateLanes<>+160(SB), Y6, Y6
 	VADDPS Y4, Y6, Y4
 	VMINPS 64(R14), Y4, Y4
 	CMPL R10, $1
@@ -1289,9 +1289,9 @@ b6:
 	VROUNDPS $9, Y10, Y10
 	VADDPS Y10, Y10, Y10
 	VSUBPS Y10, Y9, Y9
-	VANDPS locate<>+192(SB), Y9, Y9
+	VANDPS locateLanes<>+192(SB), Y9, Y9
 b8:
-	VMAXPS locate<>+224(SB), Y9, Y9
+	VMAXPS locateLanes<>+224(SB), Y9, Y9
 	VMINPS Y1, Y9, Y9
 	VMOVUPS 960(DI)(DX*4), Y10
 	CMPL R9, $0
@@ -1307,9 +1307,9 @@ b10:
 	VROUNDPS $9, Y11, Y11
 	VADDPS Y11, Y11, Y11
 	VSUBPS Y11, Y10, Y10
-	VANDPS locate<>+192(SB), Y10, Y10
+	VANDPS locateLanes<>+192(SB), Y10, Y10
 b12:
-	VMAXPS locate<>+224(SB), Y10, Y10
+	VMAXPS locateLanes<>+224(SB), Y10, Y10
 	VMINPS Y1, Y10, Y10
 	VBROADCASTSS 12(CX), Y11
 	VPSRAVD Y6, Y11, Y12
@@ -1322,10 +1322,10 @@ b12:
 	VPADDD Y15, Y12, Y12
 	VBROADCASTSS 0(CX), Y15
 	VPSRAVD Y6, Y15, Y8
-	VPMAXSD locate<>+256(SB), Y8, Y8
+	VPMAXSD locateLanes<>+256(SB), Y8, Y8
 	VBROADCASTSS 4(CX), Y7
 	VPSRAVD Y6, Y7, Y7
-	VPMAXSD locate<>+256(SB), Y7, Y7
+	VPMAXSD locateLanes<>+256(SB), Y7, Y7
 	VCVTDQ2PS Y8, Y15
 	VMULPS Y15, Y9, Y15
 	VADDPS Y0, Y15, Y15
@@ -1338,7 +1338,7 @@ b12:
 	VCVTTPS2DQ Y7, Y15
 	VCVTDQ2PS Y15, Y0
 	VSUBPS Y0, Y7, Y7
-	VPADDD locate<>+288(SB), Y8, Y8
+	VPADDD locateLanes<>+288(SB), Y8, Y8
 	VPMULLD Y8, Y15, Y15
 	VPADDD Y15, Y12, Y12
 	VPADDD Y3, Y12, Y3
@@ -1347,11 +1347,11 @@ b12:
 	VMOVUPS Y8, 960(SI)(DX*4)
 	VMOVUPS Y5, 1920(SI)(DX*4)
 	VMOVUPS Y7, 2880(SI)(DX*4)
-	VCMPPS $14, locate<>+224(SB), Y4, Y3
+	VCMPPS $14, locateLanes<>+224(SB), Y4, Y3
 	VMOVMSKPS Y3, AX
 	TESTL AX, AX
 	JEQ b14
-	VMOVUPS locate<>+256(SB), Y3
+	VMOVUPS locateLanes<>+256(SB), Y3
 	VPADDD Y3, Y6, Y4
 	VPMINSD Y14, Y4, Y4
 	VPSRAVD Y4, Y11, Y5
@@ -1368,17 +1368,17 @@ b12:
 	VPMAXSD Y3, Y4, Y4
 	VCVTDQ2PS Y6, Y8
 	VMULPS Y8, Y9, Y8
-	VADDPS locate<>+320(SB), Y8, Y8
+	VADDPS locateLanes<>+320(SB), Y8, Y8
 	VCVTTPS2DQ Y8, Y9
 	VCVTDQ2PS Y9, Y12
 	VSUBPS Y12, Y8, Y8
 	VCVTDQ2PS Y4, Y4
 	VMULPS Y4, Y10, Y4
-	VADDPS locate<>+320(SB), Y4, Y4
+	VADDPS locateLanes<>+320(SB), Y4, Y4
 	VCVTTPS2DQ Y4, Y10
 	VCVTDQ2PS Y10, Y12
 	VSUBPS Y12, Y4, Y4
-	VPADDD locate<>+288(SB), Y6, Y6
+	VPADDD locateLanes<>+288(SB), Y6, Y6
 	VPMULLD Y6, Y10, Y10
 	VPADDD Y10, Y5, Y5
 	VPADDD Y9, Y5, Y5
@@ -1397,12 +1397,12 @@ b15:
 	JNE b17
 	VCMPPS $2, Y1, Y2, Y3
 	VMOVUPS 1920(SI)(DX*4), Y4
-	VADDPS locate<>+320(SB), Y4, Y5
+	VADDPS locateLanes<>+320(SB), Y4, Y5
 	VROUNDPS $9, Y5, Y5
 	VBLENDVPS Y3, Y5, Y4, Y4
 	VMOVUPS Y4, 1920(SI)(DX*4)
 	VMOVUPS 2880(SI)(DX*4), Y4
-	VADDPS locate<>+320(SB), Y4, Y5
+	VADDPS locateLanes<>+320(SB), Y4, Y5
 	VROUNDPS $9, Y5, Y5
 	VBLENDVPS Y3, Y5, Y4, Y3
 	VMOVUPS Y3, 2880(SI)(DX*4)
@@ -1411,7 +1411,7 @@ b17:
 	JNE b19
 	VCMPPS $1, Y2, Y1, Y2
 	VMOVUPS 1920(SI)(DX*4), Y3
-	VMOVUPS locate<>+320(SB), Y0
+	VMOVUPS locateLanes<>+320(SB), Y0
 	VADDPS Y0, Y3, Y4
 	VROUNDPS $9, Y4, Y4
 	VBLENDVPS Y2, Y4, Y3, Y3
@@ -1433,7 +1433,7 @@ b17:
 	VMOVUPS Y2, 6720(SI)(DX*4)
 	JMP b20
 b19:
-	VMOVUPS locate<>+320(SB), Y0
+	VMOVUPS locateLanes<>+320(SB), Y0
 b20:
 	LEAQ 8(DX), DX
 	CMPQ DX, BX
@@ -1442,20 +1442,20 @@ b21:
 	VZEROUPPER
 	RET
 
-DATA shrink<>+0(SB)/8, $0x3f8000003f800000; DATA shrink<>+8(SB)/8, $0x3f8000003f800000; DATA shrink<>+16(SB)/8, $0x3f8000003f800000; DATA shrink<>+24(SB)/8, $0x3f8000003f800000
-DATA shrink<>+32(SB)/8, $0x0000000100000000; DATA shrink<>+40(SB)/8, $0x0000000300000002; DATA shrink<>+48(SB)/8, $0x0000000500000004; DATA shrink<>+56(SB)/8, $0x0000000700000006
-DATA shrink<>+64(SB)/8, $0x0000000100000001; DATA shrink<>+72(SB)/8, $0x0000000100000001; DATA shrink<>+80(SB)/8, $0x0000000100000001; DATA shrink<>+88(SB)/8, $0x0000000100000001
-DATA shrink<>+96(SB)/8, $0x000003ff000003ff; DATA shrink<>+104(SB)/8, $0x000003ff000003ff; DATA shrink<>+112(SB)/8, $0x000003ff000003ff; DATA shrink<>+120(SB)/8, $0x000003ff000003ff
-DATA shrink<>+128(SB)/8, $0x000ffc00000ffc00; DATA shrink<>+136(SB)/8, $0x000ffc00000ffc00; DATA shrink<>+144(SB)/8, $0x000ffc00000ffc00; DATA shrink<>+152(SB)/8, $0x000ffc00000ffc00
-DATA shrink<>+160(SB)/8, $0x3ff000003ff00000; DATA shrink<>+168(SB)/8, $0x3ff000003ff00000; DATA shrink<>+176(SB)/8, $0x3ff000003ff00000; DATA shrink<>+184(SB)/8, $0x3ff000003ff00000
-DATA shrink<>+192(SB)/8, $0x0000000000000000; DATA shrink<>+200(SB)/8, $0x0000000000000000; DATA shrink<>+208(SB)/8, $0x0000000000000000; DATA shrink<>+216(SB)/8, $0x0000000000000000
-DATA shrink<>+224(SB)/8, $0x000000ff000000ff; DATA shrink<>+232(SB)/8, $0x000000ff000000ff; DATA shrink<>+240(SB)/8, $0x000000ff000000ff; DATA shrink<>+248(SB)/8, $0x000000ff000000ff
-DATA shrink<>+256(SB)/8, $0x3a8000003a800000; DATA shrink<>+264(SB)/8, $0x3a8000003a800000; DATA shrink<>+272(SB)/8, $0x3a8000003a800000; DATA shrink<>+280(SB)/8, $0x3a8000003a800000
-DATA shrink<>+288(SB)/8, $0x3580000035800000; DATA shrink<>+296(SB)/8, $0x3580000035800000; DATA shrink<>+304(SB)/8, $0x3580000035800000; DATA shrink<>+312(SB)/8, $0x3580000035800000
-DATA shrink<>+320(SB)/8, $0x3f0000003f000000; DATA shrink<>+328(SB)/8, $0x3f0000003f000000; DATA shrink<>+336(SB)/8, $0x3f0000003f000000; DATA shrink<>+344(SB)/8, $0x3f0000003f000000
-GLOBL shrink<>(SB), RODATA|NOPTR, $352
+DATA shrinkLanes<>+0(SB)/8, $0x3f8000003f800000; DATA shrinkLanes<>+8(SB)/8, $0x3f8000003f800000; DATA shrinkLanes<>+16(SB)/8, $0x3f8000003f800000; DATA shrinkLanes<>+24(SB)/8, $0x3f8000003f800000
+DATA shrinkLanes<>+32(SB)/8, $0x0000000100000000; DATA shrinkLanes<>+40(SB)/8, $0x0000000300000002; DATA shrinkLanes<>+48(SB)/8, $0x0000000500000004; DATA shrinkLanes<>+56(SB)/8, $0x0000000700000006
+DATA shrinkLanes<>+64(SB)/8, $0x0000000100000001; DATA shrinkLanes<>+72(SB)/8, $0x0000000100000001; DATA shrinkLanes<>+80(SB)/8, $0x0000000100000001; DATA shrinkLanes<>+88(SB)/8, $0x0000000100000001
+DATA shrinkLanes<>+96(SB)/8, $0x000003ff000003ff; DATA shrinkLanes<>+104(SB)/8, $0x000003ff000003ff; DATA shrinkLanes<>+112(SB)/8, $0x000003ff000003ff; DATA shrinkLanes<>+120(SB)/8, $0x000003ff000003ff
+DATA shrinkLanes<>+128(SB)/8, $0x000ffc00000ffc00; DATA shrinkLanes<>+136(SB)/8, $0x000ffc00000ffc00; DATA shrinkLanes<>+144(SB)/8, $0x000ffc00000ffc00; DATA shrinkLanes<>+152(SB)/8, $0x000ffc00000ffc00
+DATA shrinkLanes<>+160(SB)/8, $0x3ff000003ff00000; DATA shrinkLanes<>+168(SB)/8, $0x3ff000003ff00000; DATA shrinkLanes<>+176(SB)/8, $0x3ff000003ff00000; DATA shrinkLanes<>+184(SB)/8, $0x3ff000003ff00000
+DATA shrinkLanes<>+192(SB)/8, $0x0000000000000000; DATA shrinkLanes<>+200(SB)/8, $0x0000000000000000; DATA shrinkLanes<>+208(SB)/8, $0x0000000000000000; DATA shrinkLanes<>+216(SB)/8, $0x0000000000000000
+DATA shrinkLanes<>+224(SB)/8, $0x000000ff000000ff; DATA shrinkLanes<>+232(SB)/8, $0x000000ff000000ff; DATA shrinkLanes<>+240(SB)/8, $0x000000ff000000ff; DATA shrinkLanes<>+248(SB)/8, $0x000000ff000000ff
+DATA shrinkLanes<>+256(SB)/8, $0x3a8000003a800000; DATA shrinkLanes<>+264(SB)/8, $0x3a8000003a800000; DATA shrinkLanes<>+272(SB)/8, $0x3a8000003a800000; DATA shrinkLanes<>+280(SB)/8, $0x3a8000003a800000
+DATA shrinkLanes<>+288(SB)/8, $0x3580000035800000; DATA shrinkLanes<>+296(SB)/8, $0x3580000035800000; DATA shrinkLanes<>+304(SB)/8, $0x3580000035800000; DATA shrinkLanes<>+312(SB)/8, $0x3580000035800000
+DATA shrinkLanes<>+320(SB)/8, $0x3f0000003f000000; DATA shrinkLanes<>+328(SB)/8, $0x3f0000003f000000; DATA shrinkLanes<>+336(SB)/8, $0x3f0000003f000000; DATA shrinkLanes<>+344(SB)/8, $0x3f0000003f000000
+GLOBL shrinkLanes<>(SB), RODATA|NOPTR, $352
 
-TEXT ·shrinkLanesAVX2(SB), 0, $608-56
+TEXT ·shrinkAVX2(SB), 0, $608-56
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	MOVLQSX height+40(FP), BX
@@ -1470,8 +1470,8 @@ TEXT ·shrinkLanesAVX2(SB), 0, $608-56
 	ANDL CX, DX
 	TESTL DX, DX
 	JNE b2
-	VMOVUPS shrink<>+320(SB), Y2
-	VMOVUPS shrink<>+320(SB), Y3
+	VMOVUPS shrinkLanes<>+320(SB), Y2
+	VMOVUPS shrinkLanes<>+320(SB), Y3
 	VXORPS X0, X0, X0
 	JMP b3
 b2:
@@ -1480,7 +1480,7 @@ b2:
 	VMOVD BX, X0
 	VPBROADCASTD X0, Y0
 	VCVTDQ2PS Y0, Y0
-	VMOVUPS shrink<>+0(SB), Y1
+	VMOVUPS shrinkLanes<>+0(SB), Y1
 	VDIVPS Y0, Y1, Y0
 	MOVLQSX y+44(FP), BX
 	MOVQ CX, SI
@@ -1518,7 +1518,7 @@ b3:
 	VMOVD SI, X1
 	VPBROADCASTD X1, Y1
 	VCVTDQ2PS Y1, Y1
-	VMOVUPS shrink<>+0(SB), Y4
+	VMOVUPS shrinkLanes<>+0(SB), Y4
 	VDIVPS Y1, Y4, Y1
 	VMOVD DI, X4
 	VPBROADCASTD X4, Y4
@@ -1562,12 +1562,12 @@ b3:
 b5:
 	VMOVD R10, X0
 	VPBROADCASTD X0, Y0
-	VPADDD shrink<>+32(SB), Y0, Y0
+	VPADDD shrinkLanes<>+32(SB), Y0, Y0
 	VPMINSD 0(R14), Y0, Y0
 	TESTL R8, R8
 	JNE b7
-	VMOVUPS shrink<>+320(SB), Y1
-	VMOVUPS shrink<>+320(SB), Y5
+	VMOVUPS shrinkLanes<>+320(SB), Y1
+	VMOVUPS shrinkLanes<>+320(SB), Y5
 	VXORPS X2, X2, X2
 	JMP b8
 b7:
@@ -1575,7 +1575,7 @@ b7:
 	VPSUBD Y0, Y4, Y1
 	VCVTDQ2PS Y1, Y1
 	VMULPS 64(R14), Y1, Y1
-	VPADDD shrink<>+64(SB), Y0, Y2
+	VPADDD shrinkLanes<>+64(SB), Y0, Y2
 	VCVTDQ2PS Y2, Y2
 	VMULPS 64(R14), Y2, Y2
 	VMOVAPS 512(R14), Y5
@@ -1637,11 +1637,11 @@ b10:
 	VMOVAPS Y9, Y6
 b11:
 	VMULPS 160(R14), Y1, Y7
-	VANDPS shrink<>+96(SB), Y12, Y10
+	VANDPS shrinkLanes<>+96(SB), Y12, Y10
 	VCVTDQ2PS Y10, Y10
-	VANDPS shrink<>+128(SB), Y12, Y11
+	VANDPS shrinkLanes<>+128(SB), Y12, Y11
 	VCVTDQ2PS Y11, Y11
-	VANDPS shrink<>+160(SB), Y12, Y12
+	VANDPS shrinkLanes<>+160(SB), Y12, Y12
 	VCVTDQ2PS Y12, Y12
 	VMULPS Y10, Y10, Y10
 	VMULPS Y7, Y10, Y10
@@ -1649,36 +1649,36 @@ b11:
 	VMULPS Y7, Y11, Y11
 	VMULPS Y12, Y12, Y12
 	VMULPS Y7, Y12, Y12
-	VADDPS shrink<>+192(SB), Y10, Y10
-	VADDPS shrink<>+192(SB), Y11, Y11
-	VADDPS shrink<>+192(SB), Y12, Y12
-	VANDPS shrink<>+224(SB), Y8, Y13
+	VADDPS shrinkLanes<>+192(SB), Y10, Y10
+	VADDPS shrinkLanes<>+192(SB), Y11, Y11
+	VADDPS shrinkLanes<>+192(SB), Y12, Y12
+	VANDPS shrinkLanes<>+224(SB), Y8, Y13
 	VCVTDQ2PS Y13, Y13
 	VMULPS Y7, Y13, Y13
-	VADDPS shrink<>+192(SB), Y13, Y13
+	VADDPS shrinkLanes<>+192(SB), Y13, Y13
 	VPSRLD $8, Y8, Y14
-	VANDPS shrink<>+224(SB), Y14, Y14
+	VANDPS shrinkLanes<>+224(SB), Y14, Y14
 	VCVTDQ2PS Y14, Y14
 	VMULPS Y7, Y14, Y14
-	VADDPS shrink<>+192(SB), Y14, Y14
+	VADDPS shrinkLanes<>+192(SB), Y14, Y14
 	VPSRLD $16, Y8, Y15
-	VANDPS shrink<>+224(SB), Y15, Y15
+	VANDPS shrinkLanes<>+224(SB), Y15, Y15
 	VCVTDQ2PS Y15, Y15
 	VMULPS Y7, Y15, Y15
-	VADDPS shrink<>+192(SB), Y15, Y15
+	VADDPS shrinkLanes<>+192(SB), Y15, Y15
 	VPSRLD $24, Y8, Y8
-	VANDPS shrink<>+224(SB), Y8, Y8
+	VANDPS shrinkLanes<>+224(SB), Y8, Y8
 	VCVTDQ2PS Y8, Y8
 	VMULPS Y7, Y8, Y7
-	VADDPS shrink<>+192(SB), Y7, Y7
+	VADDPS shrinkLanes<>+192(SB), Y7, Y7
 	VMULPS 160(R14), Y5, Y8
 	VMOVAPS Y0, 192(R14)
-	VANDPS shrink<>+96(SB), Y9, Y0
+	VANDPS shrinkLanes<>+96(SB), Y9, Y0
 	VCVTDQ2PS Y0, Y0
 	VMOVAPS Y5, 224(R14)
-	VANDPS shrink<>+128(SB), Y9, Y5
+	VANDPS shrinkLanes<>+128(SB), Y9, Y5
 	VCVTDQ2PS Y5, Y5
-	VANDPS shrink<>+160(SB), Y9, Y9
+	VANDPS shrinkLanes<>+160(SB), Y9, Y9
 	VCVTDQ2PS Y9, Y9
 	VMULPS Y0, Y0, Y0
 	VMULPS Y8, Y0, Y0
@@ -1689,22 +1689,22 @@ b11:
 	VADDPS Y0, Y10, Y0
 	VADDPS Y5, Y11, Y5
 	VADDPS Y9, Y12, Y9
-	VANDPS shrink<>+224(SB), Y6, Y10
+	VANDPS shrinkLanes<>+224(SB), Y6, Y10
 	VCVTDQ2PS Y10, Y10
 	VMULPS Y8, Y10, Y10
 	VADDPS Y10, Y13, Y10
 	VPSRLD $8, Y6, Y11
-	VANDPS shrink<>+224(SB), Y11, Y11
+	VANDPS shrinkLanes<>+224(SB), Y11, Y11
 	VCVTDQ2PS Y11, Y11
 	VMULPS Y8, Y11, Y11
 	VADDPS Y11, Y14, Y11
 	VPSRLD $16, Y6, Y12
-	VANDPS shrink<>+224(SB), Y12, Y12
+	VANDPS shrinkLanes<>+224(SB), Y12, Y12
 	VCVTDQ2PS Y12, Y12
 	VMULPS Y8, Y12, Y12
 	VADDPS Y12, Y15, Y12
 	VPSRLD $24, Y6, Y6
-	VANDPS shrink<>+224(SB), Y6, Y6
+	VANDPS shrinkLanes<>+224(SB), Y6, Y6
 	VCVTDQ2PS Y6, Y6
 	VMULPS Y8, Y6, Y6
 	VADDPS Y6, Y7, Y6
@@ -1712,7 +1712,7 @@ b11:
 	JEQ b16
 	TESTL CX, CX
 	JEQ b14
-	VPADDD shrink<>+64(SB), Y4, Y4
+	VPADDD shrinkLanes<>+64(SB), Y4, Y4
 	VPSLLD $1, Y4, Y4
 	VMOVAPS Y4, 128(R14)
 	MOVLQSX 0+128(R14), AX
@@ -1762,11 +1762,11 @@ b14:
 	VMOVAPS Y14, Y4
 b15:
 	VMULPS 160(R14), Y2, Y7
-	VANDPS shrink<>+96(SB), Y14, Y8
+	VANDPS shrinkLanes<>+96(SB), Y14, Y8
 	VCVTDQ2PS Y8, Y8
-	VANDPS shrink<>+128(SB), Y14, Y13
+	VANDPS shrinkLanes<>+128(SB), Y14, Y13
 	VCVTDQ2PS Y13, Y13
-	VANDPS shrink<>+160(SB), Y14, Y14
+	VANDPS shrinkLanes<>+160(SB), Y14, Y14
 	VCVTDQ2PS Y14, Y14
 	VMULPS Y8, Y8, Y8
 	VMULPS Y7, Y8, Y8
@@ -1777,7 +1777,7 @@ b15:
 	VADDPS Y8, Y0, Y0
 	VADDPS Y13, Y5, Y5
 	VADDPS Y14, Y9, Y9
-	VMOVUPS shrink<>+224(SB), Y8
+	VMOVUPS shrinkLanes<>+224(SB), Y8
 	VANDPS Y8, Y4, Y13
 	VCVTDQ2PS Y13, Y13
 	VMULPS Y7, Y13, Y13
@@ -1862,12 +1862,12 @@ b18:
 b19:
 	VMULPS 352(R14), Y1, Y15
 	VMOVAPS Y1, 384(R14)
-	VANDPS shrink<>+96(SB), Y7, Y1
+	VANDPS shrinkLanes<>+96(SB), Y7, Y1
 	VCVTDQ2PS Y1, Y1
 	VMOVAPS Y2, 288(R14)
-	VANDPS shrink<>+128(SB), Y7, Y2
+	VANDPS shrinkLanes<>+128(SB), Y7, Y2
 	VCVTDQ2PS Y2, Y2
-	VANDPS shrink<>+160(SB), Y7, Y7
+	VANDPS shrinkLanes<>+160(SB), Y7, Y7
 	VCVTDQ2PS Y7, Y7
 	VMULPS Y1, Y1, Y1
 	VMULPS Y15, Y1, Y1
@@ -1878,32 +1878,32 @@ b19:
 	VADDPS Y1, Y0, Y0
 	VADDPS Y2, Y5, Y1
 	VADDPS Y7, Y9, Y2
-	VANDPS shrink<>+224(SB), Y13, Y5
+	VANDPS shrinkLanes<>+224(SB), Y13, Y5
 	VCVTDQ2PS Y5, Y5
 	VMULPS Y15, Y5, Y5
 	VADDPS Y5, Y10, Y5
 	VPSRLD $8, Y13, Y7
-	VANDPS shrink<>+224(SB), Y7, Y7
+	VANDPS shrinkLanes<>+224(SB), Y7, Y7
 	VCVTDQ2PS Y7, Y7
 	VMULPS Y15, Y7, Y7
 	VADDPS Y7, Y11, Y7
 	VPSRLD $16, Y13, Y9
-	VANDPS shrink<>+224(SB), Y9, Y9
+	VANDPS shrinkLanes<>+224(SB), Y9, Y9
 	VCVTDQ2PS Y9, Y9
 	VMULPS Y15, Y9, Y9
 	VADDPS Y9, Y12, Y9
 	VPSRLD $24, Y13, Y10
-	VANDPS shrink<>+224(SB), Y10, Y10
+	VANDPS shrinkLanes<>+224(SB), Y10, Y10
 	VCVTDQ2PS Y10, Y10
 	VMULPS Y15, Y10, Y10
 	VADDPS Y10, Y6, Y6
 	VMOVAPS 224(R14), Y10
 	VMULPS 352(R14), Y10, Y11
-	VANDPS shrink<>+96(SB), Y8, Y12
+	VANDPS shrinkLanes<>+96(SB), Y8, Y12
 	VCVTDQ2PS Y12, Y12
-	VANDPS shrink<>+128(SB), Y8, Y13
+	VANDPS shrinkLanes<>+128(SB), Y8, Y13
 	VCVTDQ2PS Y13, Y13
-	VANDPS shrink<>+160(SB), Y8, Y8
+	VANDPS shrinkLanes<>+160(SB), Y8, Y8
 	VCVTDQ2PS Y8, Y8
 	VMULPS Y12, Y12, Y12
 	VMULPS Y11, Y12, Y12
@@ -1914,7 +1914,7 @@ b19:
 	VADDPS Y12, Y0, Y0
 	VADDPS Y13, Y1, Y1
 	VADDPS Y8, Y2, Y2
-	VMOVUPS shrink<>+224(SB), Y8
+	VMOVUPS shrinkLanes<>+224(SB), Y8
 	VANDPS Y8, Y14, Y12
 	VCVTDQ2PS Y12, Y12
 	VMULPS Y11, Y12, Y12
@@ -1938,7 +1938,7 @@ b19:
 	JEQ b24
 	TESTL CX, CX
 	JEQ b22
-	VPADDD shrink<>+64(SB), Y4, Y4
+	VPADDD shrinkLanes<>+64(SB), Y4, Y4
 	VPSLLD $1, Y4, Y4
 	VMOVAPS Y4, 128(R14)
 	MOVLQSX 0+128(R14), AX
@@ -1989,11 +1989,11 @@ b22:
 b23:
 	VMOVAPS 288(R14), Y11
 	VMULPS 352(R14), Y11, Y12
-	VANDPS shrink<>+96(SB), Y14, Y13
+	VANDPS shrinkLanes<>+96(SB), Y14, Y13
 	VCVTDQ2PS Y13, Y13
-	VANDPS shrink<>+128(SB), Y14, Y15
+	VANDPS shrinkLanes<>+128(SB), Y14, Y15
 	VCVTDQ2PS Y15, Y15
-	VANDPS shrink<>+160(SB), Y14, Y14
+	VANDPS shrinkLanes<>+160(SB), Y14, Y14
 	VCVTDQ2PS Y14, Y14
 	VMULPS Y13, Y13, Y13
 	VMULPS Y12, Y13, Y13
@@ -2089,12 +2089,12 @@ b27:
 b28:
 	VMOVAPS 384(R14), Y14
 	VMULPS 448(R14), Y14, Y14
-	VANDPS shrink<>+96(SB), Y11, Y15
+	VANDPS shrinkLanes<>+96(SB), Y11, Y15
 	VCVTDQ2PS Y15, Y15
 	VMOVAPS Y3, 320(R14)
-	VANDPS shrink<>+128(SB), Y11, Y3
+	VANDPS shrinkLanes<>+128(SB), Y11, Y3
 	VCVTDQ2PS Y3, Y3
-	VANDPS shrink<>+160(SB), Y11, Y11
+	VANDPS shrinkLanes<>+160(SB), Y11, Y11
 	VCVTDQ2PS Y11, Y11
 	VMULPS Y15, Y15, Y15
 	VMULPS Y14, Y15, Y15
@@ -2126,11 +2126,11 @@ b28:
 	VADDPS Y9, Y6, Y6
 	VMOVAPS 224(R14), Y9
 	VMULPS 448(R14), Y9, Y9
-	VANDPS shrink<>+96(SB), Y12, Y11
+	VANDPS shrinkLanes<>+96(SB), Y12, Y11
 	VCVTDQ2PS Y11, Y11
-	VANDPS shrink<>+128(SB), Y12, Y13
+	VANDPS shrinkLanes<>+128(SB), Y12, Y13
 	VCVTDQ2PS Y13, Y13
-	VANDPS shrink<>+160(SB), Y12, Y12
+	VANDPS shrinkLanes<>+160(SB), Y12, Y12
 	VCVTDQ2PS Y12, Y12
 	VMULPS Y11, Y11, Y11
 	VMULPS Y9, Y11, Y11
@@ -2164,7 +2164,7 @@ b28:
 	JEQ b33
 	TESTL CX, CX
 	JEQ b31
-	VPADDD shrink<>+64(SB), Y4, Y4
+	VPADDD shrinkLanes<>+64(SB), Y4, Y4
 	VPSLLD $1, Y4, Y4
 	VMOVAPS Y4, 128(R14)
 	MOVLQSX 0+128(R14), AX
@@ -2215,11 +2215,11 @@ b31:
 b32:
 	VMOVAPS 288(R14), Y11
 	VMULPS 448(R14), Y11, Y9
-	VANDPS shrink<>+96(SB), Y12, Y10
+	VANDPS shrinkLanes<>+96(SB), Y12, Y10
 	VCVTDQ2PS Y10, Y10
-	VANDPS shrink<>+128(SB), Y12, Y11
+	VANDPS shrinkLanes<>+128(SB), Y12, Y11
 	VCVTDQ2PS Y11, Y11
-	VANDPS shrink<>+160(SB), Y12, Y12
+	VANDPS shrinkLanes<>+160(SB), Y12, Y12
 	VCVTDQ2PS Y12, Y12
 	VMULPS Y10, Y10, Y10
 	VMULPS Y9, Y10, Y10
@@ -2260,10 +2260,10 @@ b34:
 	VSQRTPS Y0, Y0
 	VCVTPS2DQ Y0, Y0
 	VSQRTPS Y1, Y1
-	VMULPS shrink<>+256(SB), Y1, Y1
+	VMULPS shrinkLanes<>+256(SB), Y1, Y1
 	VCVTPS2DQ Y1, Y1
 	VSQRTPS Y2, Y2
-	VMULPS shrink<>+288(SB), Y2, Y2
+	VMULPS shrinkLanes<>+288(SB), Y2, Y2
 	VCVTPS2DQ Y2, Y2
 	VPSLLD $10, Y1, Y1
 	VORPS Y1, Y0, Y0
@@ -2313,10 +2313,10 @@ b36:
 	VSQRTPS Y0, Y0
 	VCVTPS2DQ Y0, Y0
 	VSQRTPS Y1, Y1
-	VMULPS shrink<>+256(SB), Y1, Y1
+	VMULPS shrinkLanes<>+256(SB), Y1, Y1
 	VCVTPS2DQ Y1, Y1
 	VSQRTPS Y2, Y2
-	VMULPS shrink<>+288(SB), Y2, Y2
+	VMULPS shrinkLanes<>+288(SB), Y2, Y2
 	VCVTPS2DQ Y2, Y2
 	VPSLLD $10, Y1, Y1
 	VORPS Y1, Y0, Y0

@@ -4,13 +4,13 @@
 
 #include "textflag.h"
 
-DATA addPart<>+0(SB)/8, $0x000000ff000000ff; DATA addPart<>+8(SB)/8, $0x000000ff000000ff; DATA addPart<>+16(SB)/8, $0x42ff000042ff0000; DATA addPart<>+24(SB)/8, $0x42ff000042ff0000
-DATA addPart<>+32(SB)/8, $0x42fe000042fe0000; DATA addPart<>+40(SB)/8, $0x42fe000042fe0000; DATA addPart<>+48(SB)/8, $0x0000008000000080; DATA addPart<>+56(SB)/8, $0x0000008000000080
-DATA addPart<>+64(SB)/8, $0x0000002000000020; DATA addPart<>+72(SB)/8, $0x0000002000000020; DATA addPart<>+80(SB)/8, $0x0000000000000000; DATA addPart<>+88(SB)/8, $0x0000000000000000
-GLOBL addPart<>(SB), RODATA|NOPTR, $96
+DATA addPartLanes<>+0(SB)/8, $0x000000ff000000ff; DATA addPartLanes<>+8(SB)/8, $0x000000ff000000ff; DATA addPartLanes<>+16(SB)/8, $0x42ff000042ff0000; DATA addPartLanes<>+24(SB)/8, $0x42ff000042ff0000
+DATA addPartLanes<>+32(SB)/8, $0x42fe000042fe0000; DATA addPartLanes<>+40(SB)/8, $0x42fe000042fe0000; DATA addPartLanes<>+48(SB)/8, $0x0000008000000080; DATA addPartLanes<>+56(SB)/8, $0x0000008000000080
+DATA addPartLanes<>+64(SB)/8, $0x0000002000000020; DATA addPartLanes<>+72(SB)/8, $0x0000002000000020; DATA addPartLanes<>+80(SB)/8, $0x0000000000000000; DATA addPartLanes<>+88(SB)/8, $0x0000000000000000
+GLOBL addPartLanes<>(SB), RODATA|NOPTR, $96
 
-TEXT ·addPartLanesNEON(SB), 0, $0-64
-	MOVD $addPart<>(SB), R25
+TEXT ·addPartNEON(SB), 0, $0-64
+	MOVD $addPartLanes<>(SB), R25
 	MOVD n+56(FP), R0
 	CMP $0, R0
 	BLE b6
@@ -78,15 +78,15 @@ b5:
 b6:
 	RET
 
-DATA convertYCbCr<>+0(SB)/8, $0x0000000100000000; DATA convertYCbCr<>+8(SB)/8, $0x0000000300000002; DATA convertYCbCr<>+16(SB)/8, $0x000000ff000000ff; DATA convertYCbCr<>+24(SB)/8, $0x000000ff000000ff
-DATA convertYCbCr<>+32(SB)/8, $0x0001010100010101; DATA convertYCbCr<>+40(SB)/8, $0x0001010100010101; DATA convertYCbCr<>+48(SB)/8, $0xffffff80ffffff80; DATA convertYCbCr<>+56(SB)/8, $0xffffff80ffffff80
-DATA convertYCbCr<>+64(SB)/8, $0x000166e9000166e9; DATA convertYCbCr<>+72(SB)/8, $0x000166e9000166e9; DATA convertYCbCr<>+80(SB)/8, $0x0000581a0000581a; DATA convertYCbCr<>+88(SB)/8, $0x0000581a0000581a
-DATA convertYCbCr<>+96(SB)/8, $0x0000b6d20000b6d2; DATA convertYCbCr<>+104(SB)/8, $0x0000b6d20000b6d2; DATA convertYCbCr<>+112(SB)/8, $0x0001c5a20001c5a2; DATA convertYCbCr<>+120(SB)/8, $0x0001c5a20001c5a2
-DATA convertYCbCr<>+128(SB)/8, $0xff000000ff000000; DATA convertYCbCr<>+136(SB)/8, $0xff000000ff000000; DATA convertYCbCr<>+144(SB)/8, $0x0000000000000000; DATA convertYCbCr<>+152(SB)/8, $0x0000000000000000
-GLOBL convertYCbCr<>(SB), RODATA|NOPTR, $160
+DATA convertYCbCrLanes<>+0(SB)/8, $0x0000000100000000; DATA convertYCbCrLanes<>+8(SB)/8, $0x0000000300000002; DATA convertYCbCrLanes<>+16(SB)/8, $0x000000ff000000ff; DATA convertYCbCrLanes<>+24(SB)/8, $0x000000ff000000ff
+DATA convertYCbCrLanes<>+32(SB)/8, $0x0001010100010101; DATA convertYCbCrLanes<>+40(SB)/8, $0x0001010100010101; DATA convertYCbCrLanes<>+48(SB)/8, $0xffffff80ffffff80; DATA convertYCbCrLanes<>+56(SB)/8, $0xffffff80ffffff80
+DATA convertYCbCrLanes<>+64(SB)/8, $0x000166e9000166e9; DATA convertYCbCrLanes<>+72(SB)/8, $0x000166e9000166e9; DATA convertYCbCrLanes<>+80(SB)/8, $0x0000581a0000581a; DATA convertYCbCrLanes<>+88(SB)/8, $0x0000581a0000581a
+DATA convertYCbCrLanes<>+96(SB)/8, $0x0000b6d20000b6d2; DATA convertYCbCrLanes<>+104(SB)/8, $0x0000b6d20000b6d2; DATA convertYCbCrLanes<>+112(SB)/8, $0x0001c5a20001c5a2; DATA convertYCbCrLanes<>+120(SB)/8, $0x0001c5a20001c5a2
+DATA convertYCbCrLanes<>+128(SB)/8, $0xff000000ff000000; DATA convertYCbCrLanes<>+136(SB)/8, $0xff000000ff000000; DATA convertYCbCrLanes<>+144(SB)/8, $0x0000000000000000; DATA convertYCbCrLanes<>+152(SB)/8, $0x0000000000000000
+GLOBL convertYCbCrLanes<>(SB), RODATA|NOPTR, $160
 
-TEXT ·convertYCbCrLanesNEON(SB), 0, $96-104
-	MOVD $convertYCbCr<>(SB), R25
+TEXT ·convertYCbCrNEON(SB), 0, $96-104
+	MOVD $convertYCbCrLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD n+96(FP), R0
 	CMP $0, R0
@@ -272,16 +272,16 @@ b2:
 b3:
 	RET
 
-DATA fetchBoth<>+0(SB)/8, $0x2d80441e2d80441e; DATA fetchBoth<>+8(SB)/8, $0x2d80441e2d80441e; DATA fetchBoth<>+16(SB)/8, $0x2380441e2380441e; DATA fetchBoth<>+24(SB)/8, $0x2380441e2380441e
-DATA fetchBoth<>+32(SB)/8, $0x1980441e1980441e; DATA fetchBoth<>+40(SB)/8, $0x1980441e1980441e; DATA fetchBoth<>+48(SB)/8, $0x477ff800477ff800; DATA fetchBoth<>+56(SB)/8, $0x477ff800477ff800
-DATA fetchBoth<>+64(SB)/8, $0x0001000100010001; DATA fetchBoth<>+72(SB)/8, $0x0001000100010001; DATA fetchBoth<>+80(SB)/8, $0x000003ff000003ff; DATA fetchBoth<>+88(SB)/8, $0x000003ff000003ff
-DATA fetchBoth<>+96(SB)/8, $0x000ffc00000ffc00; DATA fetchBoth<>+104(SB)/8, $0x000ffc00000ffc00; DATA fetchBoth<>+112(SB)/8, $0x3ff000003ff00000; DATA fetchBoth<>+120(SB)/8, $0x3ff000003ff00000
-DATA fetchBoth<>+128(SB)/8, $0xff00ff00ff00ff00; DATA fetchBoth<>+136(SB)/8, $0xff00ff00ff00ff00; DATA fetchBoth<>+144(SB)/8, $0x3f8000003f800000; DATA fetchBoth<>+152(SB)/8, $0x3f8000003f800000
-DATA fetchBoth<>+160(SB)/8, $0x0000ffff0000ffff; DATA fetchBoth<>+168(SB)/8, $0x0000ffff0000ffff; DATA fetchBoth<>+176(SB)/8, $0xbf800000bf800000; DATA fetchBoth<>+184(SB)/8, $0xbf800000bf800000
-GLOBL fetchBoth<>(SB), RODATA|NOPTR, $192
+DATA fetchBothLanes<>+0(SB)/8, $0x2d80441e2d80441e; DATA fetchBothLanes<>+8(SB)/8, $0x2d80441e2d80441e; DATA fetchBothLanes<>+16(SB)/8, $0x2380441e2380441e; DATA fetchBothLanes<>+24(SB)/8, $0x2380441e2380441e
+DATA fetchBothLanes<>+32(SB)/8, $0x1980441e1980441e; DATA fetchBothLanes<>+40(SB)/8, $0x1980441e1980441e; DATA fetchBothLanes<>+48(SB)/8, $0x477ff800477ff800; DATA fetchBothLanes<>+56(SB)/8, $0x477ff800477ff800
+DATA fetchBothLanes<>+64(SB)/8, $0x0001000100010001; DATA fetchBothLanes<>+72(SB)/8, $0x0001000100010001; DATA fetchBothLanes<>+80(SB)/8, $0x000003ff000003ff; DATA fetchBothLanes<>+88(SB)/8, $0x000003ff000003ff
+DATA fetchBothLanes<>+96(SB)/8, $0x000ffc00000ffc00; DATA fetchBothLanes<>+104(SB)/8, $0x000ffc00000ffc00; DATA fetchBothLanes<>+112(SB)/8, $0x3ff000003ff00000; DATA fetchBothLanes<>+120(SB)/8, $0x3ff000003ff00000
+DATA fetchBothLanes<>+128(SB)/8, $0xff00ff00ff00ff00; DATA fetchBothLanes<>+136(SB)/8, $0xff00ff00ff00ff00; DATA fetchBothLanes<>+144(SB)/8, $0x3f8000003f800000; DATA fetchBothLanes<>+152(SB)/8, $0x3f8000003f800000
+DATA fetchBothLanes<>+160(SB)/8, $0x0000ffff0000ffff; DATA fetchBothLanes<>+168(SB)/8, $0x0000ffff0000ffff; DATA fetchBothLanes<>+176(SB)/8, $0xbf800000bf800000; DATA fetchBothLanes<>+184(SB)/8, $0xbf800000bf800000
+GLOBL fetchBothLanes<>(SB), RODATA|NOPTR, $192
 
-TEXT ·fetchBothLanesNEON(SB), 0, $32-40
-	MOVD $fetchBoth<>(SB), R25
+TEXT ·fetchBothNEON(SB), 0, $32-40
+	MOVD $fetchBothLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD n+32(FP), R0
 	CMP $0, R0
@@ -703,14 +703,14 @@ b4:
 b5:
 	RET
 
-DATA fetchColor<>+0(SB)/8, $0x477ff800477ff800; DATA fetchColor<>+8(SB)/8, $0x477ff800477ff800; DATA fetchColor<>+16(SB)/8, $0x000003ff000003ff; DATA fetchColor<>+24(SB)/8, $0x000003ff000003ff
-DATA fetchColor<>+32(SB)/8, $0x000ffc00000ffc00; DATA fetchColor<>+40(SB)/8, $0x000ffc00000ffc00; DATA fetchColor<>+48(SB)/8, $0x3ff000003ff00000; DATA fetchColor<>+56(SB)/8, $0x3ff000003ff00000
-DATA fetchColor<>+64(SB)/8, $0x2d80441e2d80441e; DATA fetchColor<>+72(SB)/8, $0x2d80441e2d80441e; DATA fetchColor<>+80(SB)/8, $0x3f8000003f800000; DATA fetchColor<>+88(SB)/8, $0x3f8000003f800000
-DATA fetchColor<>+96(SB)/8, $0x2380441e2380441e; DATA fetchColor<>+104(SB)/8, $0x2380441e2380441e; DATA fetchColor<>+112(SB)/8, $0x1980441e1980441e; DATA fetchColor<>+120(SB)/8, $0x1980441e1980441e
-GLOBL fetchColor<>(SB), RODATA|NOPTR, $128
+DATA fetchColorLanes<>+0(SB)/8, $0x477ff800477ff800; DATA fetchColorLanes<>+8(SB)/8, $0x477ff800477ff800; DATA fetchColorLanes<>+16(SB)/8, $0x000003ff000003ff; DATA fetchColorLanes<>+24(SB)/8, $0x000003ff000003ff
+DATA fetchColorLanes<>+32(SB)/8, $0x000ffc00000ffc00; DATA fetchColorLanes<>+40(SB)/8, $0x000ffc00000ffc00; DATA fetchColorLanes<>+48(SB)/8, $0x3ff000003ff00000; DATA fetchColorLanes<>+56(SB)/8, $0x3ff000003ff00000
+DATA fetchColorLanes<>+64(SB)/8, $0x2d80441e2d80441e; DATA fetchColorLanes<>+72(SB)/8, $0x2d80441e2d80441e; DATA fetchColorLanes<>+80(SB)/8, $0x3f8000003f800000; DATA fetchColorLanes<>+88(SB)/8, $0x3f8000003f800000
+DATA fetchColorLanes<>+96(SB)/8, $0x2380441e2380441e; DATA fetchColorLanes<>+104(SB)/8, $0x2380441e2380441e; DATA fetchColorLanes<>+112(SB)/8, $0x1980441e1980441e; DATA fetchColorLanes<>+120(SB)/8, $0x1980441e1980441e
+GLOBL fetchColorLanes<>(SB), RODATA|NOPTR, $128
 
-TEXT ·fetchColorLanesNEON(SB), 0, $32-32
-	MOVD $fetchColor<>(SB), R25
+TEXT ·fetchColorNEON(SB), 0, $32-32
+	MOVD $fetchColorLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD n+24(FP), R0
 	CMP $0, R0
@@ -961,13 +961,13 @@ b4:
 b5:
 	RET
 
-DATA fetchData<>+0(SB)/8, $0x477ff800477ff800; DATA fetchData<>+8(SB)/8, $0x477ff800477ff800; DATA fetchData<>+16(SB)/8, $0x0001000100010001; DATA fetchData<>+24(SB)/8, $0x0001000100010001
-DATA fetchData<>+32(SB)/8, $0xff00ff00ff00ff00; DATA fetchData<>+40(SB)/8, $0xff00ff00ff00ff00; DATA fetchData<>+48(SB)/8, $0x0000ffff0000ffff; DATA fetchData<>+56(SB)/8, $0x0000ffff0000ffff
-DATA fetchData<>+64(SB)/8, $0xbf800000bf800000; DATA fetchData<>+72(SB)/8, $0xbf800000bf800000; DATA fetchData<>+80(SB)/8, $0x3f8000003f800000; DATA fetchData<>+88(SB)/8, $0x3f8000003f800000
-GLOBL fetchData<>(SB), RODATA|NOPTR, $96
+DATA fetchDataLanes<>+0(SB)/8, $0x477ff800477ff800; DATA fetchDataLanes<>+8(SB)/8, $0x477ff800477ff800; DATA fetchDataLanes<>+16(SB)/8, $0x0001000100010001; DATA fetchDataLanes<>+24(SB)/8, $0x0001000100010001
+DATA fetchDataLanes<>+32(SB)/8, $0xff00ff00ff00ff00; DATA fetchDataLanes<>+40(SB)/8, $0xff00ff00ff00ff00; DATA fetchDataLanes<>+48(SB)/8, $0x0000ffff0000ffff; DATA fetchDataLanes<>+56(SB)/8, $0x0000ffff0000ffff
+DATA fetchDataLanes<>+64(SB)/8, $0xbf800000bf800000; DATA fetchDataLanes<>+72(SB)/8, $0xbf800000bf800000; DATA fetchDataLanes<>+80(SB)/8, $0x3f8000003f800000; DATA fetchDataLanes<>+88(SB)/8, $0x3f8000003f800000
+GLOBL fetchDataLanes<>(SB), RODATA|NOPTR, $96
 
-TEXT ·fetchDataLanesNEON(SB), 0, $32-32
-	MOVD $fetchData<>(SB), R25
+TEXT ·fetchDataNEON(SB), 0, $32-32
+	MOVD $fetchDataLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD n+24(FP), R0
 	CMP $0, R0
@@ -1235,16 +1235,16 @@ b4:
 b5:
 	RET
 
-DATA locate<>+0(SB)/8, $0x3380000033800000; DATA locate<>+8(SB)/8, $0x3380000033800000; DATA locate<>+16(SB)/8, $0x7fffffff7fffffff; DATA locate<>+24(SB)/8, $0x7fffffff7fffffff
-DATA locate<>+32(SB)/8, $0x3f8000003f800000; DATA locate<>+40(SB)/8, $0x3f8000003f800000; DATA locate<>+48(SB)/8, $0x007fffff007fffff; DATA locate<>+56(SB)/8, $0x007fffff007fffff
-DATA locate<>+64(SB)/8, $0x4000000040000000; DATA locate<>+72(SB)/8, $0x4000000040000000; DATA locate<>+80(SB)/8, $0x3e9446743e944674; DATA locate<>+88(SB)/8, $0x3e9446743e944674
-DATA locate<>+96(SB)/8, $0x3da027523da02752; DATA locate<>+104(SB)/8, $0x3da027523da02752; DATA locate<>+112(SB)/8, $0xc0800000c0800000; DATA locate<>+120(SB)/8, $0xc0800000c0800000
-DATA locate<>+128(SB)/8, $0x3f0000003f000000; DATA locate<>+136(SB)/8, $0x3f0000003f000000; DATA locate<>+144(SB)/8, $0x0000000100000001; DATA locate<>+152(SB)/8, $0x0000000100000001
-DATA locate<>+160(SB)/8, $0x0000000200000002; DATA locate<>+168(SB)/8, $0x0000000200000002; DATA locate<>+176(SB)/8, $0x0000002000000020; DATA locate<>+184(SB)/8, $0x0000002000000020
-GLOBL locate<>(SB), RODATA|NOPTR, $192
+DATA locateLanes<>+0(SB)/8, $0x3380000033800000; DATA locateLanes<>+8(SB)/8, $0x3380000033800000; DATA locateLanes<>+16(SB)/8, $0x7fffffff7fffffff; DATA locateLanes<>+24(SB)/8, $0x7fffffff7fffffff
+DATA locateLanes<>+32(SB)/8, $0x3f8000003f800000; DATA locateLanes<>+40(SB)/8, $0x3f8000003f800000; DATA locateLanes<>+48(SB)/8, $0x007fffff007fffff; DATA locateLanes<>+56(SB)/8, $0x007fffff007fffff
+DATA locateLanes<>+64(SB)/8, $0x4000000040000000; DATA locateLanes<>+72(SB)/8, $0x4000000040000000; DATA locateLanes<>+80(SB)/8, $0x3e9446743e944674; DATA locateLanes<>+88(SB)/8, $0x3e9446743e944674
+DATA locateLanes<>+96(SB)/8, $0x3da027523da02752; DATA locateLanes<>+104(SB)/8, $0x3da027523da02752; DATA locateLanes<>+112(SB)/8, $0xc0800000c0800000; DATA locateLanes<>+120(SB)/8, $0xc0800000c0800000
+DATA locateLanes<>+128(SB)/8, $0x3f0000003f000000; DATA locateLanes<>+136(SB)/8, $0x3f0000003f000000; DATA locateLanes<>+144(SB)/8, $0x0000000100000001; DATA locateLanes<>+152(SB)/8, $0x0000000100000001
+DATA locateLanes<>+160(SB)/8, $0x0000000200000002; DATA locateLanes<>+168(SB)/8, $0x0000000200000002; DATA locateLanes<>+176(SB)/8, $0x0000002000000020; DATA locateLanes<>+184(SB)/8, $0x0000002000000020
+GLOBL locateLanes<>(SB), RODATA|NOPTR, $192
 
-TEXT ·locateLanesNEON(SB), 0, $32-32
-	MOVD $locate<>(SB), R25
+TEXT ·locateNEON(SB), 0, $32-32
+	MOVD $locateLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD n+24(FP), R0
 	CMP $0, R0
@@ -1503,15 +1503,15 @@ b19:
 b20:
 	RET
 
-DATA shrink<>+0(SB)/8, $0x3f8000003f800000; DATA shrink<>+8(SB)/8, $0x3f8000003f800000; DATA shrink<>+16(SB)/8, $0x3a8000003a800000; DATA shrink<>+24(SB)/8, $0x3a8000003a800000
-DATA shrink<>+32(SB)/8, $0x3580000035800000; DATA shrink<>+40(SB)/8, $0x3580000035800000; DATA shrink<>+48(SB)/8, $0x3f0000003f000000; DATA shrink<>+56(SB)/8, $0x3f0000003f000000
-DATA shrink<>+64(SB)/8, $0x0000000100000000; DATA shrink<>+72(SB)/8, $0x0000000300000002; DATA shrink<>+80(SB)/8, $0x0000000100000001; DATA shrink<>+88(SB)/8, $0x0000000100000001
-DATA shrink<>+96(SB)/8, $0x000003ff000003ff; DATA shrink<>+104(SB)/8, $0x000003ff000003ff; DATA shrink<>+112(SB)/8, $0x000ffc00000ffc00; DATA shrink<>+120(SB)/8, $0x000ffc00000ffc00
-DATA shrink<>+128(SB)/8, $0x3ff000003ff00000; DATA shrink<>+136(SB)/8, $0x3ff000003ff00000; DATA shrink<>+144(SB)/8, $0x000000ff000000ff; DATA shrink<>+152(SB)/8, $0x000000ff000000ff
-GLOBL shrink<>(SB), RODATA|NOPTR, $160
+DATA shrinkLanes<>+0(SB)/8, $0x3f8000003f800000; DATA shrinkLanes<>+8(SB)/8, $0x3f8000003f800000; DATA shrinkLanes<>+16(SB)/8, $0x3a8000003a800000; DATA shrinkLanes<>+24(SB)/8, $0x3a8000003a800000
+DATA shrinkLanes<>+32(SB)/8, $0x3580000035800000; DATA shrinkLanes<>+40(SB)/8, $0x3580000035800000; DATA shrinkLanes<>+48(SB)/8, $0x3f0000003f000000; DATA shrinkLanes<>+56(SB)/8, $0x3f0000003f000000
+DATA shrinkLanes<>+64(SB)/8, $0x0000000100000000; DATA shrinkLanes<>+72(SB)/8, $0x0000000300000002; DATA shrinkLanes<>+80(SB)/8, $0x0000000100000001; DATA shrinkLanes<>+88(SB)/8, $0x0000000100000001
+DATA shrinkLanes<>+96(SB)/8, $0x000003ff000003ff; DATA shrinkLanes<>+104(SB)/8, $0x000003ff000003ff; DATA shrinkLanes<>+112(SB)/8, $0x000ffc00000ffc00; DATA shrinkLanes<>+120(SB)/8, $0x000ffc00000ffc00
+DATA shrinkLanes<>+128(SB)/8, $0x3ff000003ff00000; DATA shrinkLanes<>+136(SB)/8, $0x3ff000003ff00000; DATA shrinkLanes<>+144(SB)/8, $0x000000ff000000ff; DATA shrinkLanes<>+152(SB)/8, $0x000000ff000000ff
+GLOBL shrinkLanes<>(SB), RODATA|NOPTR, $160
 
-TEXT ·shrinkLanesNEON(SB), 0, $192-56
-	MOVD $shrink<>(SB), R25
+TEXT ·shrinkNEON(SB), 0, $192-56
+	MOVD $shrinkLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVW height+40(FP), R0
 	ANDW $1, R0, R1

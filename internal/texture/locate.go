@@ -35,8 +35,8 @@ func (s *Sheet) Locate(f *Footprint, c *Coords, n int) {
 // wholeVectors rounds n up to a multiple of the widest vector.
 func wholeVectors(n int) int { return (n + lanes.Widest - 1) &^ (lanes.Widest - 1) }
 
-//lanes:kernel locateLanes
-func locate(s *shape, f *Footprint, c *Coords, n int) {
+//lanes:kernel locate
+func locateLanes(s *shape, f *Footprint, c *Coords, n int) {
 	width, height := float32(s.width), float32(s.height)
 	for i := range lanes.Each(n) {
 		alongX := squaredLength(c.DuDx[i]*width, c.DvDx[i]*height)

@@ -21,8 +21,8 @@ func uneven(size int32) bool { return size&1 == 1 && size > 1 }
 
 // shrink writes the n texels of row y, from the rows at address first of a level of the given size.
 //
-//lanes:kernel shrinkLanes
-func shrink(s *Sheet, dst []uint32, first, width, height, y int32, n int) {
+//lanes:kernel shrink
+func shrinkLanes(s *Sheet, dst []uint32, first, width, height, y int32, n int) {
 	twoWords := s.hasColor && s.hasData
 	down := coverage(y, height)
 	for i := range lanes.Each(n) {

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/facet/facet/internal/fmath"
+	"github.com/facet/facet/internal/huge"
 	"github.com/facet/facet/internal/lanes"
 	"github.com/facet/facet/internal/parallel"
 )
@@ -73,7 +74,7 @@ func Pack(ctx context.Context, l Layout) (*Sheet, error) {
 	}
 	s.shape = newShape(size.X, size.Y, l.Sampler)
 	full := s.level(0)
-	s.words = allocate(int(full.start+full.pitch()*(full.height+2)) * s.wordsPerTexel())
+	s.words = huge.Make[uint32](int(full.start+full.pitch()*(full.height+2)) * s.wordsPerTexel())
 
 	p.scratch = make([]*scratch, parallel.Workers(0))
 	err = p.fill(ctx, full, p.packRow)
@@ -205,8 +206,8 @@ func (p *packer) packRow(worker int, dst []uint32, y int) {
 
 // addPart puts a part of each pixel into the byte of data at shift.
 //
-//lanes:kernel addPartLanes
-func addPart(data, pixels []uint32, part Part, shift uint32, n int) {
+//lanes:kernel addPart
+func addPartLanes(data, pixels []uint32, part Part, shift uint32, n int) {
 	for i := range lanes.Each(n) {
 		pixel := pixels[i]
 		var value int32

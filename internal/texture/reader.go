@@ -158,8 +158,8 @@ func readPlane(dst []uint32, src []byte, left, width, shared int) {
 
 // convertYCbCr makes four pixels of each of the n words of the planes.
 //
-//lanes:kernel convertYCbCrLanes
-func convertYCbCr(pixels, y, cb, cr []uint32, n int) {
+//lanes:kernel convertYCbCr
+func convertYCbCrLanes(pixels, y, cb, cr []uint32, n int) {
 	for i := range lanes.Each(n) {
 		luma, blue, red := y[i], cb[i], cr[i]
 		for k := range 4 {
