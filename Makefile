@@ -103,13 +103,11 @@ $(GOLANGCI):
 	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
 
 pictures:
-	@.ci/need optipng
 	@mkdir -p docs/images
 	for picture in showcase:960x540 materials:480x270 terrain:480x270 city:480x270 geometry:480x270; do \
 		scene=$${picture%:*}; \
 		CGO_ENABLED=0 go run ./cmd/viewer $$scene --size $${picture#*:} --samples 16 -o docs/images/$$scene.png || exit; \
 	done
-	optipng -quiet docs/images/*.png
 
 race:
 	@$(MAKE) --no-print-directory -C bench

@@ -1,0 +1,48 @@
+// Bench races the viewer against Mesa's llvmpipe (frames) and Embree (rays) on a static glTF file.
+// Run it with make, which builds the three programs first.
+package main
+
+import (
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/pflag"
+)
+
+const usage = `Usage: make race ARGS="[flags] [MODEL]"
+
+MODEL is a static .gltf or .glb file. Without one, a scene is generated.
+
+`
+
+func main() {
+	log.SetFlags(0)
+	log.SetPrefix("bench: ")
+	var r race
+	pflag.StringVar(&r.programs, "programs", "", "the `folder` with viewer, llvmpipe and embree; pictures go there too")
+	pflag.StringVar(&r.mesa, "mesa", "", "a conda `environment` that holds Mesa, in place of the system's")
+	pflag.IntVar(&r.rounds, "rounds", 3, "turns for each contender, of which the best counts")
+	pflag.IntVar(&r.frames, "frames", 16, "frames in a turn around the model")
+	pflag.StringVar(&r.size, "size", "1920x1080", "pixels in a frame, `WxH`")
+	pflag.StringVar(&r.eye, "eye", "", "the camera's position, `X,Y,Z` (default from the model's bounds)")
+	pflag.StringVar(&r.target, "target", "", "the point that it looks at and turns around, `X,Y,Z`")
+	pflag.Float64Var(&r.fov, "fov", 45, "the vertical field of view, in degrees")
+	pflag.Usage = func() { fmt.Fprint(os.Stderr, usage, pflag.CommandLine.FlagUsages()) }
+	pflag.Parse()
+	if r.programs == "" || r.rounds < 1 || r.frames < 1 || pflag.NArg() > 1 {
+		pflag.Usage()
+		os.Exit(2)
+	}
+
+	if r.model = pflag.Arg(0); r.model == "" {
+		r.model = filepath.Join(r.programs, "knots.glb")
+		if err := writeKnots(r.model, 1024); err != nil {
+			log.Fatal(err)
+		}
+	}
+	if err := r.run(os.Stdout); err != nil {
+		log.Fatal(err)
+	}
+}
