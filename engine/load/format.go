@@ -1,7 +1,6 @@
 package load
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"path"
@@ -67,8 +66,7 @@ func formatOf(f *source.File) (string, error) {
 	if extension == ".gltf" || extension == ".glb" || meshFormats[extension] != nil {
 		return extension, nil
 	}
-	// A binary STL file starts with any text, but its count of facets explains its size.
-	if len(head) >= 84 && f.Size == 84+50*int64(binary.LittleEndian.Uint32(head[80:])) {
+	if stl.CountExplains(head, f.Size) {
 		return ".stl", nil
 	}
 	for _, s := range signatures {

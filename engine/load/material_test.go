@@ -133,6 +133,20 @@ func TestTransparentTexelsKeepTheirColor(t *testing.T) {
 	wantEqual(t, "texel", shown(materialOf(t, triangle().gltf(textured(dataURI("image/png", pngOf(want))))).BaseColorMap), want)
 }
 
+// Two decoders share the kinds of JPEG file. Each sample has red rising by 6 for each column.
+func TestCommonAndRareJPEGs(t *testing.T) {
+	for _, name := range []string{"baseline-1x1", "progressive-2x2", "rare-rgb", "rare-chroma"} {
+		data, err := os.ReadFile("internal/jpeg/testdata/" + name + ".jpg")
+		if err != nil {
+			t.Fatal(err)
+		}
+		img := materialOf(t, triangle().gltf(textured(dataURI("image/jpeg", data)))).BaseColorMap.Texture.Image
+		if got := color.NRGBAModel.Convert(img.At(10, 10)).(color.NRGBA).R; img.Bounds().Dx() != 43 || got < 30 || got > 90 {
+			t.Errorf("%s is %v, with red %d in column 10", name, img.Bounds(), got)
+		}
+	}
+}
+
 func TestImagesThatCannotBeHad(t *testing.T) {
 	for uri, warning := range map[string]string{
 		"gone.png":                                `"gone.png"`,

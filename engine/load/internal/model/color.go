@@ -20,10 +20,7 @@ const curveSteps = 255 * 8
 var curve = sync.OnceValue(func() *[curveSteps + 2]float32 {
 	var table [curveSteps + 2]float32
 	for i := range table {
-		v := float64(min(i, curveSteps)) / curveSteps
-		if table[i] = float32(v / 12.92); v > 0.04045 {
-			table[i] = float32(fmath.Pow((v+0.055)/1.055, 2.4))
-		}
+		table[i] = float32(fmath.FromSRGB(float64(min(i, curveSteps)) / curveSteps))
 	}
 	return &table
 })

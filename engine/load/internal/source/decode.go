@@ -15,6 +15,8 @@ import (
 	_ "golang.org/x/image/bmp"
 	_ "golang.org/x/image/tiff"
 	_ "golang.org/x/image/webp"
+
+	"github.com/facet/facet/engine/load/internal/jpeg"
 )
 
 // densest is the most pixels that a byte can hold, in the formats that have such a bound.
@@ -42,11 +44,26 @@ func (img *Image) measure(f *File) error {
 		return fmt.Errorf("%d bytes cannot hold %dx%d pixels", f.Size, config.Width, config.Height)
 	}
 	img.source.progress.add(0, f.Size)
+	img.format, img.size = format, image.Pt(config.Width, config.Height)
 	img.work = pixels + 16*f.Size // a byte of input takes about as long as 16 pixels
 	return img.source.Reserve(pixels * bytesPerPixel(config.ColorModel))
 }
 
-func (img *Image) decode(f *File) error {
+func (img *Image) decode() error {
+	if img.format == "jpeg" {
+		if err := img.read(img.decodeJPEG); !errors.Is(err, errors.ErrUnsupported) {
+			return err
+		}
+	}
+	return img.read(img.decodeAny)
+}
+
+func (img *Image) decodeJPEG(f *File) (err error) {
+	img.pixels, err = jpeg.Decode(img.source.ctx, f, img.size, img.source.Reserve)
+	return err
+}
+
+func (img *Image) decodeAny(f *File) error {
 	pixels, format, err := image.Decode(f)
 	if err != nil {
 		return err

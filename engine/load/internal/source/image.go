@@ -15,6 +15,8 @@ type Image struct {
 	source *Source
 	name   string
 	open   func() (*File, error)
+	format string
+	size   image.Point
 	work   int64         // how long decoding takes, compared with other images
 	done   chan struct{} // closed once pixels or err is set
 	pixels image.Image
@@ -53,7 +55,7 @@ func (s *Source) newImage(name string, open func() (*File, error)) *Image {
 
 // read opens the image's file for use.
 func (img *Image) read(use func(*File) error) (err error) {
-	// The decoders are other people's code, on goroutines where no caller could recover.
+	// Most decoders are other people's code, on goroutines where no caller could recover.
 	defer func() {
 		if p := recover(); p != nil {
 			err = fmt.Errorf("the image is broken: %v", p)
@@ -85,7 +87,7 @@ func (s *Source) StartImages() error {
 		_ = parallel.For(s.ctx, len(images), func(i int) { // Wait notices the context itself
 			img := images[i]
 			if img.err == nil {
-				img.err = img.read(img.decode)
+				img.err = img.decode()
 			}
 			close(img.done)
 		})

@@ -124,7 +124,7 @@ func (p *progress) add(done, total int64) {
 	p.done += done
 	p.total += total
 	// The spare megabyte keeps a small file that names large ones from counting as all the work.
-	if f := float64(p.done) / float64(p.total+1<<20); f >= p.reported+0.01 {
+	if f := float64(p.done) / float64(p.total+1<<20); f >= p.reported+0.01 && f < 1 {
 		p.reported = f
 		p.report(f)
 	}

@@ -43,9 +43,15 @@ func Load(src *source.Source, f *source.File) (*engine.Scene, error) {
 	return scene, err
 }
 
+// CountExplains reports whether a file that starts with head has just the size of a binary STL
+// file with that header. Nothing else marks one: it starts with any text.
+func CountExplains(head []byte, size int64) bool {
+	return len(head) >= headerSize && size == headerSize+facetSize*int64(binary.LittleEndian.Uint32(head[countAt:]))
+}
+
 // isText tells the two kinds apart by more than "solid", with which many binary files start too.
 func isText(head []byte, size int64) bool {
-	if len(head) >= headerSize && size == headerSize+facetSize*int64(binary.LittleEndian.Uint32(head[countAt:])) {
+	if CountExplains(head, size) {
 		return false
 	}
 	text, _ := io.ReadAll(scan.Decode(bytes.NewReader(head))) // memory has no read errors

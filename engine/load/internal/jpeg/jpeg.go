@@ -1,0 +1,211 @@
+// Package jpeg decodes the common kinds of JPEG file (ITU-T T.81): sequential or progressive, gray
+// or YCbCr. It exists because decoding textures is most of the time from a file to its first
+// picture; BenchmarkDecode compares it with image/jpeg, which remains for the rare kinds.
+package jpeg
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"io"
+
+	"github.com/facet/facet/internal/huge"
+)
+
+// The markers that matter, each of which follows a byte of 0xff.
+const (
+	baselineFrame    = 0xc0
+	extendedFrame    = 0xc1
+	progressiveFrame = 0xc2
+	huffmanTables    = 0xc4
+	firstRestart     = 0xd0
+	lastRestart      = 0xd7
+	startOfImage     = 0xd8
+	endOfImage       = 0xd9
+	startOfScan      = 0xda
+	quantization     = 0xdb
+	restartInterval  = 0xdd
+	adobe            = 0xee
+)
+
+// maxScans is far more than encoders write. A scan of a few bytes can cost a pass over the picture.
+const maxScans = 100
+
+var errCorrupt = errors.New("the JPEG data is corrupt")
+
+type decoder struct {
+	ctx     context.Context
+	size    image.Point
+	reserve func(bytes int64) error
+	bits    bitReader
+
+	huffman  [2][4]huffmanTable // for DC and AC coefficients
+	steps    [4][64]float32     // see readQuantization
+	interval int                // units between restart markers, or 0
+	scans    int
+	rgb      bool
+
+	image       image.Image
+	progressive bool
+	units       image.Point // how many minimum coded units the picture has
+	components  []component
+}
+
+// Decode returns an [image.Gray] or an [image.YCbCr]. The picture must be of the given size, which
+// the caller has agreed to allocate; reserve is asked for any more memory. For a rare kind of file,
+// the error is [errors.ErrUnsupported].
+func Decode(ctx context.Context, r io.Reader, size image.Point, reserve func(bytes int64) error) (image.Image, error) {
+	d := &decoder{ctx: ctx, size: size, reserve: reserve}
+	d.bits.in = bufio.NewReaderSize(r, 32<<10)
+	for {
+		marker, err := d.bits.nextMarker()
+		switch {
+		case marker == endOfImage && d.scans > 0:
+			return d.image, d.finish()
+		case marker == endOfImage:
+			return nil, io.ErrUnexpectedEOF
+		case err == nil:
+			err = d.segment(marker)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+}
+
+// segment reads what follows a marker.
+func (d *decoder) segment(marker byte) error {
+	if marker >= firstRestart && marker <= startOfImage {
+		return nil
+	}
+	var length [2]byte
+	if _, err := io.ReadFull(d.bits.in, length[:]); err != nil {
+		return err
+	}
+	data := make([]byte, max(number(length[:])-2, 0))
+	if _, err := io.ReadFull(d.bits.in, data); err != nil {
+		return err
+	}
+	switch marker {
+	case baselineFrame, extendedFrame, progressiveFrame:
+		d.progressive = marker == progressiveFrame
+		return d.readFrame(data)
+	case huffmanTables:
+		return d.readHuffman(data)
+	case quantization:
+		return d.readQuantization(data)
+	case restartInterval:
+		if len(data) != 2 {
+			return errCorrupt
+		}
+		d.interval = number(data)
+	case adobe:
+		d.rgb = bytes.HasPrefix(data, []byte("Adobe")) && len(data) >= 12 && data[11] == 0
+	case startOfScan:
+		if d.rgb && len(d.components) > 1 {
+			return errors.ErrUnsupported
+		}
+		if d.scans++; d.scans > maxScans {
+			return fmt.Errorf("the JPEG file has more than %d scans", maxScans)
+		}
+		return d.readScan(data)
+	}
+	return nil
+}
+
+func number(data []byte) int { return int(data[0])<<8 | int(data[1]) }
+
+// ratios gives, for the blocks of luma in a unit that has one of each chroma, Go's name for that.
+var ratios = map[image.Point]image.YCbCrSubsampleRatio{
+	{1, 1}: image.YCbCrSubsampleRatio444, {2, 1}: image.YCbCrSubsampleRatio422, {4, 1}: image.YCbCrSubsampleRatio411,
+	{1, 2}: image.YCbCrSubsampleRatio440, {2, 2}: image.YCbCrSubsampleRatio420, {4, 2}: image.YCbCrSubsampleRatio410,
+}
+
+// readFrame allocates the picture, with planes that hold whole units.
+func (d *decoder) readFrame(data []byte) error {
+	if d.image != nil || len(data) < 9 || len(data) != 6+3*int(data[5]) || d.size != image.Pt(number(data[3:]), number(data[1:])) {
+		return errCorrupt
+	}
+	if d.progressive { // any decoder then keeps all coefficients, at up to four bytes each
+		if err := d.reserve(4 * int64(data[5]) * int64(d.size.X) * int64(d.size.Y)); err != nil {
+			return err
+		}
+	}
+	gray, unit := data[5] == 1, image.Pt(int(data[7]>>4), int(data[7]&15))
+	if gray {
+		unit = image.Pt(1, 1)
+	}
+	ratio, common := ratios[unit]
+	if !common || data[0] != 8 || !gray && (data[5] != 3 || data[6] == 'R' || data[10] != 0x11 || data[13] != 0x11) {
+		return errors.ErrUnsupported
+	}
+	d.units = image.Pt(cover(d.size.X, 8*unit.X), cover(d.size.Y, 8*unit.Y))
+	whole, shown := image.Pt(8*unit.X*d.units.X, 8*unit.Y*d.units.Y), image.Rectangle{Max: d.size}
+	luma, chroma := whole.X*whole.Y, 64*d.units.X*d.units.Y
+	var planes [][]byte
+	if gray {
+		planes = [][]byte{huge.Make[byte](luma)}
+		d.image = &image.Gray{Pix: planes[0], Stride: whole.X, Rect: shown}
+	} else {
+		all := huge.Make[byte](luma + 2*chroma)
+		planes = [][]byte{all[:luma:luma], all[luma:][:chroma:chroma], all[luma+chroma:]}
+		d.image = &image.YCbCr{
+			Y: planes[0], Cb: planes[1], Cr: planes[2], YStride: whole.X, CStride: 8 * d.units.X, SubsampleRatio: ratio, Rect: shown,
+		}
+	}
+	d.components = make([]component, len(planes))
+	for i := range d.components {
+		c := &d.components[i]
+		c.id, c.steps, c.plane = data[6+3*i], &d.steps[data[8+3*i]&3], planes[i]
+		c.unit, c.shown = image.Pt(1, 1), d.units
+		if i == 0 {
+			c.unit, c.shown = unit, image.Pt(cover(d.size.X, 8), cover(d.size.Y, 8))
+		}
+		c.columns = c.unit.X * d.units.X
+		if d.progressive {
+			c.drafts = huge.Make[draft](len(c.plane) / 64)
+		}
+	}
+	return nil
+}
+
+// cover returns how many steps it takes to cover n.
+func cover(n, step int) int { return (n + step - 1) / step }
+
+// readQuantization keeps each step in rows, and times the scale that the transform needs.
+func (d *decoder) readQuantization(data []byte) error {
+	for len(data) > 0 {
+		width, table := 1+int(data[0]>>4), &d.steps[data[0]&3]
+		if width > 2 || len(data) < 1+64*width {
+			return errCorrupt
+		}
+		for k, at := range zigzag {
+			step := int(data[1+k])
+			if width == 2 {
+				step = number(data[1+2*k:])
+			}
+			table[at] = float32(step) * scales[at/8] * scales[at%8] / 8
+		}
+		data = data[1+64*width:]
+	}
+	return nil
+}
+
+// finish turns a progressive picture's coefficients into pixels.
+func (d *decoder) finish() error {
+	for i := range d.components {
+		c := &d.components[i]
+		for block := range c.drafts {
+			if block%c.columns == 0 && d.ctx.Err() != nil {
+				return d.ctx.Err()
+			}
+			c.drafts[block].copyTo(&c.batch)
+			c.commit(block%c.columns, block/c.columns)
+		}
+		c.flush()
+	}
+	return nil
+}
