@@ -54,7 +54,7 @@ func (w *worker) storeBuffers() {
 		}
 	}
 	for _, s := range w.shown {
-		for b := range w.batches(s, w.solid, t.Samples, nil) {
+		for b := range w.batches(s, w.solid, 1) {
 			w.mesh.Needs = shade.NeedNormal
 			shade.Interpolate(b, &w.mesh, &w.scene, &s.program.alpha.Material)
 			for i := range b.Len {

@@ -64,6 +64,15 @@ func (l *lens) rays() raster.Rows {
 	return raster.Linear(math3d.V3(x.X, y.X, corner.X), math3d.V3(x.Y, y.Y, corner.Y), math3d.V3(x.Z, y.Z, corner.Z))
 }
 
+// step returns the width in pixels over which textures are filtered. Where a pixel is shaded four
+// times, that is half a level sharper than their spacing, since averaging them filters too.
+func (l *lens) step() float32 {
+	if len(l.Samples) > shadedTogether {
+		return math.Sqrt2 / 4
+	}
+	return 1
+}
+
 // aim sets up the camera.
 func (r *Renderer) aim(size image.Point) {
 	r.camera = newLens(r.frame.View, size.X, size.Y)

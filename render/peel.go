@@ -45,13 +45,12 @@ func (w *worker) cutMasks() {
 		holes = false
 		for _, p := range w.peeled {
 			alpha, cutoff, found := &p.program.alpha, p.program.cutoff(w.pass.cutoff), false
-			for s := range w.layer {
-				for b := range w.batches(p, w.layer[s:s+1], w.tile.Samples[s:], nil) {
-					w.mesh.Needs = alpha.needs
-					shade.Interpolate(b, &w.mesh, &w.scene, &alpha.Material)
-					b.Surface(&alpha.Material, &w.mesh)
-					holes, found = shade.Stencil(b, &w.layer[s], &w.solid[s], cutoff) || holes, true
-				}
+			for b := range w.batches(p, w.layer, 1) {
+				w.mesh.Needs = alpha.needs
+				shade.Interpolate(b, &w.mesh, &w.scene, &alpha.Material)
+				b.Surface(&alpha.Material, &w.mesh)
+				s := w.samples.First
+				holes, found = shade.Stencil(b, &w.layer[s], &w.solid[s], cutoff) || holes, true
 			}
 			if !found {
 				continue
@@ -65,10 +64,9 @@ func (w *worker) cutMasks() {
 	}
 }
 
-// blendLayers paints the blended surfaces, and returns how much of each sample's light passes
-// them, or nothing if there are none.
-func (w *worker) blendLayers() []raster.Veil {
-	w.veils = w.veils[:0]
+// blendLayers paints the blended surfaces, and if there are any, notes in w.veils how much of each
+// sample's light passes them.
+func (w *worker) blendLayers() {
 	for first, found := true, len(w.blended) > 0; found; first = false {
 		w.peel(w.blended, first)
 		if first && len(w.peeled) > 0 {
@@ -77,13 +75,12 @@ func (w *worker) blendLayers() []raster.Veil {
 		}
 		found = false
 		for _, p := range w.peeled {
-			for b := range w.batches(p, w.layer, w.tile.Samples, w.veils) {
+			for b := range w.batches(p, w.layer, shadedTogether) {
 				w.shade(p.draw)
 				shade.Deposit(&w.canvas, b, &w.scene, &p.program.finish)
-				shade.Veil(b, w.layer, w.veils)
+				shade.Veil(b, w.samples.Planes, w.samples.Veils)
 				found = true
 			}
 		}
 	}
-	return w.veils
 }

@@ -23,7 +23,8 @@ type worker struct {
 	veils        []raster.Veil
 
 	masked, blended []*draw
-	shown, peeled   []patch // what solid and layer may hold
+	shown, peeled   []patch        // what solid and layer may hold
+	samples         raster.Samples // those being shaded
 	fragments       raster.Fragments
 	mesh            shade.Mesh
 
@@ -44,7 +45,7 @@ func (w *worker) rasterize(column, row int) {
 	t.Start(&w.pass.View, column*raster.Size, row*raster.Size)
 	w.solid = resized(w.solid, len(t.Samples))
 	t.Target, t.Front, t.Stop = w.solid, nil, w.ctx.Done()
-	w.shown, w.masked, w.blended = w.shown[:0], w.masked[:0], w.blended[:0]
+	w.shown, w.masked, w.blended, w.veils = w.shown[:0], w.masked[:0], w.blended[:0], w.veils[:0]
 
 	cleared := false
 	for _, b := range w.rows[row] {
@@ -69,16 +70,20 @@ func (w *worker) rasterize(column, row int) {
 	w.cutMasks()
 }
 
+// shadedTogether is how many samples share a fragment. Sixteen are thus shaded a quarter of a pixel
+// at a time, which also smooths textures and highlights.
+const shadedTogether = 4
+
 // paint shades the tile onto the canvas, front to back, and reports whether it may show anything.
 func (w *worker) paint() bool {
-	veils := w.blendLayers()
+	w.blendLayers()
 	for _, p := range w.shown {
-		for b := range w.batches(p, w.solid, w.tile.Samples, veils) {
+		for b := range w.batches(p, w.solid, shadedTogether) {
 			w.shade(p.draw)
 			shade.Deposit(&w.canvas, b, &w.scene, &p.program.finish)
 		}
 	}
-	return len(w.shown)+len(veils) > 0
+	return len(w.shown)+len(w.veils) > 0
 }
 
 // shade finds the light and the alpha of the worker's batch.
@@ -109,17 +114,25 @@ func (w *worker) shade(d *draw) {
 	}
 }
 
-// batches yields the fragments that a patch has in planes, with w.mesh ready to interpolate them.
-func (w *worker) batches(p patch, planes []raster.Plane, offsets []raster.Offset, veils []raster.Veil) iter.Seq[*shade.Batch] {
+// batches yields the fragments that a patch has in planes, up to together of them at a time, with
+// w.samples set to those and w.mesh ready to interpolate.
+func (w *worker) batches(p patch, planes []raster.Plane, together int) iter.Seq[*shade.Batch] {
 	return func(yield func(*shade.Batch) bool) {
-		f, b := &w.fragments, &w.batch
-		if f.Collect(&p.Draw, p.blocks, planes, offsets, veils); f.Len > 0 {
-			w.useMesh(p.draw)
-		}
-		for first := 0; first < f.Len && !parallel.Stopped(w.tile.Stop); first += lanes.Batch {
-			b.Spot, b.ID, b.Weight, b.Len = f.Spot[first:], f.ID[first:], f.Weight[first:], min(f.Len-first, lanes.Batch)
-			if !yield(b) {
-				return
+		f, b, ready := &w.fragments, &w.batch, false
+		for s := 0; s < len(planes); s += together {
+			w.samples = raster.Samples{
+				First: s, Planes: planes[s:min(s+together, len(planes))], Offsets: w.tile.Samples[s:],
+				Veils: w.veils[min(s, len(w.veils)):], Share: 1 / float32(len(planes)),
+			}
+			if f.Collect(&p.Draw, p.blocks, w.samples); f.Len > 0 && !ready {
+				w.useMesh(p.draw)
+				ready = true
+			}
+			for first := 0; first < f.Len && !parallel.Stopped(w.tile.Stop); first += lanes.Batch {
+				b.Spot, b.ID, b.Weight, b.Len = f.Spot[first:], f.ID[first:], f.Weight[first:], min(f.Len-first, lanes.Batch)
+				if !yield(b) {
+					return
+				}
 			}
 		}
 	}
@@ -130,7 +143,7 @@ func (w *worker) useMesh(d *draw) {
 	w.mesh = shade.Mesh{
 		Geometry: d.Geometry, Attributes: d.shape.Attributes, FirstID: d.FirstID, InverseSize: d.shape.inverseSize,
 		TileFromMesh: w.tile.FromMesh(&d.Draw), WorldFromMesh: raster.RowsOf(placed, w.camera.eye),
-		Handedness: d.handedness, DoubleSided: d.program.DoubleSided,
+		Step: w.pass.step(), Handedness: d.handedness, DoubleSided: d.program.DoubleSided,
 	}
 	m := &w.mesh
 	m.NormalFromMesh = m.WorldFromMesh.ForNormals()

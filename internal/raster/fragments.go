@@ -35,16 +35,27 @@ func Unpack(spot int32) (pixel int32, x, y float32) {
 // A Veil holds, for one sample of each pixel, the share of light that translucent surfaces pass.
 type Veil = [Pixels]float32
 
-// Collect lists the fragments of d among the given blocks of planes, whose samples are at offsets.
-// veils is empty, or has an entry for each plane.
-func (f *Fragments) Collect(d *Draw, blocks Rect, planes []Plane, offsets []Offset, veils []Veil) {
-	if size := Pixels*len(planes) + 2*lanes.Widest; len(f.ID) < size {
+// Samples are some of each pixel's samples, which are shaded together.
+type Samples struct {
+	// First is the number of the first among all the samples.
+	First   int
+	Planes  []Plane
+	Offsets []Offset
+	// Veils is empty, or has an entry for each plane.
+	Veils []Veil
+	// Share is how much of the pixel one sample stands for.
+	Share float32
+}
+
+// Collect lists the fragments of d among the given blocks.
+func (f *Fragments) Collect(d *Draw, blocks Rect, s Samples) {
+	if size := Pixels*len(s.Planes) + 2*lanes.Widest; len(f.ID) < size {
 		for _, list := range [...]*fragments{&f.fragments, &f.loose} {
 			*list = fragments{make([]int32, size), make([]int32, size), make([]float32, size)}
 		}
 	}
 	end := d.FirstID + int32(len(d.Geometry.Triangles))
-	loose := collect(f, &blocks, planes, offsets[:len(planes)], veils, d.FirstID, end)
+	loose := collect(f, &blocks, s.Planes, s.Offsets[:len(s.Planes)], s.Veils, s.Share, d.FirstID, end)
 	copy(f.Spot[f.whole:], f.loose.Spot[:loose])
 	copy(f.ID[f.whole:], f.loose.ID[:loose])
 	copy(f.Weight[f.whole:], f.loose.Weight[:loose])
@@ -57,9 +68,8 @@ func (f *Fragments) Collect(d *Draw, blocks Rect, planes []Plane, offsets []Offs
 // collect sets f.whole and returns the number of loose fragments.
 //
 //lanes:kernel collect
-func collectLanes(f *Fragments, blocks *Rect, planes []Plane, offsets []Offset, veils []Veil, first, end int32) int {
+func collectLanes(f *Fragments, blocks *Rect, planes []Plane, offsets []Offset, veils []Veil, share float32, first, end int32) int {
 	whole, loose := 0, 0
-	share := 1 / float32(len(planes))
 	width := int(blocks.Right-blocks.Left+1) * blockPixels
 	for row := blocks.Top; row <= blocks.Bottom; row++ {
 		start := int(row*Blocks+blocks.Left) * blockPixels

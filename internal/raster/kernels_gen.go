@@ -5,8 +5,8 @@
 package raster
 
 // collect runs [collectLanes] at the current level.
-func collect(f *Fragments, blocks *Rect, planes []Plane, offsets []Offset, veils []Veil, first int32, end int32) int {
-	return collectLanes(f, blocks, planes, offsets, veils, first, end)
+func collect(f *Fragments, blocks *Rect, planes []Plane, offsets []Offset, veils []Veil, share float32, first int32, end int32) int {
+	return collectLanes(f, blocks, planes, offsets, veils, share, first, end)
 }
 
 // fill runs [fillLanes] at the current level.

@@ -11,22 +11,22 @@ import (
 )
 
 // collect runs [collectLanes] at the current level.
-func collect(f *Fragments, blocks *Rect, planes []Plane, offsets []Offset, veils []Veil, first int32, end int32) int {
+func collect(f *Fragments, blocks *Rect, planes []Plane, offsets []Offset, veils []Veil, share float32, first int32, end int32) int {
 	switch simd.Current() {
 	case simd.AVX512:
-		return collectAVX512(f, blocks, planes, offsets, veils, first, end)
+		return collectAVX512(f, blocks, planes, offsets, veils, share, first, end)
 	case simd.AVX2:
-		return collectAVX2(f, blocks, planes, offsets, veils, first, end)
+		return collectAVX2(f, blocks, planes, offsets, veils, share, first, end)
 	default:
-		return collectLanes(f, blocks, planes, offsets, veils, first, end)
+		return collectLanes(f, blocks, planes, offsets, veils, share, first, end)
 	}
 }
 
 //go:noescape
-func collectAVX512(f *Fragments, blocks *Rect, planes []Plane, offsets []Offset, veils []Veil, first int32, end int32) int
+func collectAVX512(f *Fragments, blocks *Rect, planes []Plane, offsets []Offset, veils []Veil, share float32, first int32, end int32) int
 
 //go:noescape
-func collectAVX2(f *Fragments, blocks *Rect, planes []Plane, offsets []Offset, veils []Veil, first int32, end int32) int
+func collectAVX2(f *Fragments, blocks *Rect, planes []Plane, offsets []Offset, veils []Veil, share float32, first int32, end int32) int
 
 // fill runs [fillLanes] at the current level.
 func fill(t *Tile, in *triangles, live uint32) bool {

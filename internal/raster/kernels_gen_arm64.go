@@ -11,17 +11,17 @@ import (
 )
 
 // collect runs [collectLanes] at the current level.
-func collect(f *Fragments, blocks *Rect, planes []Plane, offsets []Offset, veils []Veil, first int32, end int32) int {
+func collect(f *Fragments, blocks *Rect, planes []Plane, offsets []Offset, veils []Veil, share float32, first int32, end int32) int {
 	switch simd.Current() {
 	case simd.NEON:
-		return collectNEON(f, blocks, planes, offsets, veils, first, end)
+		return collectNEON(f, blocks, planes, offsets, veils, share, first, end)
 	default:
-		return collectLanes(f, blocks, planes, offsets, veils, first, end)
+		return collectLanes(f, blocks, planes, offsets, veils, share, first, end)
 	}
 }
 
 //go:noescape
-func collectNEON(f *Fragments, blocks *Rect, planes []Plane, offsets []Offset, veils []Veil, first int32, end int32) int
+func collectNEON(f *Fragments, blocks *Rect, planes []Plane, offsets []Offset, veils []Veil, share float32, first int32, end int32) int
 
 // fill runs [fillLanes] at the current level.
 func fill(t *Tile, in *triangles, live uint32) bool {

@@ -12,12 +12,12 @@ DATA collectLanes<>+128(SB)/8, $0x0706050403020100; DATA collectLanes<>+136(SB)/
 DATA collectLanes<>+160(SB)/8, $0x0f0e0d0c03020100; DATA collectLanes<>+168(SB)/8, $0x0000000000000000; DATA collectLanes<>+176(SB)/8, $0x0f0e0d0c07060504; DATA collectLanes<>+184(SB)/8, $0x0000000000000000
 DATA collectLanes<>+192(SB)/8, $0x0706050403020100; DATA collectLanes<>+200(SB)/8, $0x000000000f0e0d0c; DATA collectLanes<>+208(SB)/8, $0x0f0e0d0c0b0a0908; DATA collectLanes<>+216(SB)/8, $0x0000000000000000
 DATA collectLanes<>+224(SB)/8, $0x0b0a090803020100; DATA collectLanes<>+232(SB)/8, $0x000000000f0e0d0c; DATA collectLanes<>+240(SB)/8, $0x0b0a090807060504; DATA collectLanes<>+248(SB)/8, $0x000000000f0e0d0c
-DATA collectLanes<>+256(SB)/8, $0x0706050403020100; DATA collectLanes<>+264(SB)/8, $0x0f0e0d0c0b0a0908; DATA collectLanes<>+272(SB)/8, $0x3f8000003f800000; DATA collectLanes<>+280(SB)/8, $0x3f8000003f800000
-DATA collectLanes<>+288(SB)/8, $0x4100000041000000; DATA collectLanes<>+296(SB)/8, $0x4100000041000000; DATA collectLanes<>+304(SB)/8, $0x000000ff000000ff; DATA collectLanes<>+312(SB)/8, $0x000000ff000000ff
-DATA collectLanes<>+320(SB)/8, $0x0000000100000000; DATA collectLanes<>+328(SB)/8, $0x0000000300000002; DATA collectLanes<>+336(SB)/8, $0x0000000000000000; DATA collectLanes<>+344(SB)/8, $0x0000000000000000
+DATA collectLanes<>+256(SB)/8, $0x0706050403020100; DATA collectLanes<>+264(SB)/8, $0x0f0e0d0c0b0a0908; DATA collectLanes<>+272(SB)/8, $0x4100000041000000; DATA collectLanes<>+280(SB)/8, $0x4100000041000000
+DATA collectLanes<>+288(SB)/8, $0x000000ff000000ff; DATA collectLanes<>+296(SB)/8, $0x000000ff000000ff; DATA collectLanes<>+304(SB)/8, $0x0000000100000000; DATA collectLanes<>+312(SB)/8, $0x0000000300000002
+DATA collectLanes<>+320(SB)/8, $0x3f8000003f800000; DATA collectLanes<>+328(SB)/8, $0x3f8000003f800000; DATA collectLanes<>+336(SB)/8, $0x0000000000000000; DATA collectLanes<>+344(SB)/8, $0x0000000000000000
 GLOBL collectLanes<>(SB), RODATA|NOPTR, $352
 
-TEXT ·collectNEON(SB), 0, $56-104
+TEXT ·collectNEON(SB), 0, $56-112
 	MOVD $collectLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD blocks+8(FP), R0
@@ -32,9 +32,9 @@ TEXT ·collectNEON(SB), 0, $56-104
 	CMP $1, R5
 	CSET EQ, R6
 	ANDW R4, R6, R4
-	MOVW first+88(FP), R6
+	MOVW first+92(FP), R6
 	WORD $0x4e040cc0 // dup v0.4s, w6
-	MOVW end+92(FP), R6
+	MOVW end+96(FP), R6
 	WORD $0x4e040cc1 // dup v1.4s, w6
 	MOVW 8(R0), R6
 	MOVW 0(R0), R7
@@ -42,19 +42,18 @@ TEXT ·collectNEON(SB), 0, $56-104
 	ADDW $1, R6, R6
 	MOVW R6, R6
 	LSL $4, R6, R6
-	SCVTFS R5, F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	FMOVQ 272(R25), F3
-	WORD $0x6e22fc62 // fdiv v2.4s, v3.4s, v2.4s
 	MOVD R6, 0(R26)
 	MOVD f+0(FP), R9
 	MOVD planes_base+16(FP), R7
 	MOVD offsets_base+40(FP), R8
 	MOVD veils_base+64(FP), R10
-	FMOVQ 320(R25), F6
+	FMOVS share+88(FP), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	FMOVQ 304(R25), F6
 	MOVD $4136, R6
-	FMOVQ 288(R25), F4
-	FMOVQ 304(R25), F5
+	FMOVQ 320(R25), F2
+	FMOVQ 272(R25), F4
+	FMOVQ 288(R25), F5
 	MOVD $0, R0
 	MOVD $0, R2
 	MOVD 0(R9), R11
@@ -93,24 +92,24 @@ b4:
 b6:
 	CMP $0, R5
 	BLE b9
-	VMOVI $0, V3.B16
+	VMOVI $0, V2.B16
 	MOVD $0, R3
 b8:
 	MUL R6, R3, R8
 	ADD R8<<3, R7, R8
 	ADD R20<<2, R8, R8
-	FMOVQ 16704(R8), F4
-	WORD $0x4ea434c5 // cmgt v5.4s, v6.4s, v4.4s
-	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
-	WORD $0x4ea46463 // smax v3.4s, v3.4s, v4.4s
+	FMOVQ 16704(R8), F3
+	WORD $0x4ea334c4 // cmgt v4.4s, v6.4s, v3.4s
+	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
+	WORD $0x4ea36442 // smax v2.4s, v2.4s, v3.4s
 	ADD $1, R3, R3
 	CMP R5, R3
 	BLT b8
 	B b10
 b9:
-	VMOVI $0, V3.B16
+	VMOVI $0, V2.B16
 b10:
-	WORD $0x4ea33408 // cmgt v8.4s, v0.4s, v3.4s
+	WORD $0x4ea23408 // cmgt v8.4s, v0.4s, v2.4s
 	WORD $0x6eb1a909 // uminv s9, v8.4s
 	FMOVS F9, R16
 	CMPW $0, R16
@@ -120,10 +119,12 @@ b10:
 	MOVD offsets_base+40(FP), R8
 	MOVD veils_base+64(FP), R10
 	MOVD veils_len+72(FP), R3
-	FMOVQ 272(R25), F3
-	FMOVQ 320(R25), F6
-	FMOVQ 288(R25), F4
-	FMOVQ 304(R25), F5
+	FMOVS share+88(FP), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	FMOVQ 304(R25), F6
+	FMOVQ 320(R25), F2
+	FMOVQ 272(R25), F4
+	FMOVQ 288(R25), F5
 	MOVD 0(R9), R11
 	MOVD 24(R9), R12
 	MOVD 48(R9), R13
@@ -141,13 +142,13 @@ b12:
 	LSLW $24, R22, R22
 	ORRW R22, R21, R21
 	WORD $0x4e040ea9 // dup v9.4s, w21
-	VMOV V9.B16, V12.B16
+	VMOV V9.B16, V11.B16
 	MOVD veils_base+64(FP), R10
 	MOVD veils_len+72(FP), R9
+	FMOVQ 320(R25), F9
 	FMOVQ 272(R25), F10
-	FMOVQ 288(R25), F11
-	FMOVQ 304(R25), F5
-	FMOVQ 272(R25), F9
+	FMOVQ 288(R25), F13
+	FMOVQ 320(R25), F6
 	B b21
 b14:
 	CMP $0, R5
@@ -155,40 +156,40 @@ b14:
 	MOVD offsets_base+40(FP), R8
 	MOVD veils_base+64(FP), R10
 	MOVD veils_len+72(FP), R9
-	FMOVQ 272(R25), F10
-	VMOVI $0, V9.B16
+	FMOVQ 320(R25), F9
+	VMOVI $0, V6.B16
+	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
 	MOVD $0, R3
 b16:
 	MUL R6, R3, R11
 	ADD R11<<3, R7, R11
 	ADD R20<<2, R11, R11
-	FMOVQ 16704(R11), F11
-	WORD $0x6ea38d6b // cmeq v11.4s, v11.4s, v3.4s
-	WORD $0x4e2a1d6b // and v11.16b, v11.16b, v10.16b
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVQ 16704(R11), F10
+	WORD $0x6ea28d4a // cmeq v10.4s, v10.4s, v2.4s
+	WORD $0x4e291d4a // and v10.16b, v10.16b, v9.16b
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
 	ADD R3<<3, R8, R11
-	FMOVS 0(R11), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x6e2cdd6c // fmul v12.4s, v11.4s, v12.4s
-	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
-	FMOVS 4(R11), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x6e2cdd6c // fmul v12.4s, v11.4s, v12.4s
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	FMOVS 0(R11), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x6e2bdd4b // fmul v11.4s, v10.4s, v11.4s
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVS 4(R11), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x6e2bdd4b // fmul v11.4s, v10.4s, v11.4s
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
 	CMP $0, R9
 	BLE b18
 	LSL $11, R3, R11
 	ADD R11<<3, R10, R11
 	ADD R20<<2, R11, R11
-	FMOVQ 0(R11), F12
-	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	FMOVQ 0(R11), F11
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
 b18:
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
 	ADD $1, R3, R3
 	CMP R5, R3
 	BLT b16
@@ -197,29 +198,29 @@ b19:
 	MOVD offsets_base+40(FP), R8
 	MOVD veils_base+64(FP), R10
 	MOVD veils_len+72(FP), R9
-	FMOVQ 272(R25), F10
-	VMOVI $0, V9.B16
+	FMOVQ 320(R25), F9
+	VMOVI $0, V6.B16
+	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
 b20:
-	WORD $0x6eaae48b // fcmgt v11.4s, v4.4s, v10.4s
-	WORD $0x6eeb1d44 // bif v4.16b, v10.16b, v11.16b
-	FMOVQ 288(R25), F11
-	WORD $0x6e24fd6c // fdiv v12.4s, v11.4s, v4.4s
-	WORD $0x6e2cdcad // fmul v13.4s, v5.4s, v12.4s
-	WORD $0x4e21a9ad // fcvtns v13.4s, v13.4s
-	FMOVQ 304(R25), F5
-	WORD $0x4e251dad // and v13.16b, v13.16b, v5.16b
-	WORD $0x4f3055ad // shl v13.4s, v13.4s, #16
-	WORD $0x6e2cdccc // fmul v12.4s, v6.4s, v12.4s
+	WORD $0x6ea9e46a // fcmgt v10.4s, v3.4s, v9.4s
+	WORD $0x6eea1d23 // bif v3.16b, v9.16b, v10.16b
+	FMOVQ 272(R25), F10
+	WORD $0x6e23fd4b // fdiv v11.4s, v10.4s, v3.4s
+	WORD $0x6e2bdc8c // fmul v12.4s, v4.4s, v11.4s
 	WORD $0x4e21a98c // fcvtns v12.4s, v12.4s
-	WORD $0x4f38558c // shl v12.4s, v12.4s, #24
-	WORD $0x4eac1dac // orr v12.16b, v13.16b, v12.16b
+	FMOVQ 288(R25), F13
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD $0x4f30558c // shl v12.4s, v12.4s, #16
+	WORD $0x6e2bdcab // fmul v11.4s, v5.4s, v11.4s
+	WORD $0x4e21a96b // fcvtns v11.4s, v11.4s
+	WORD $0x4f38556b // shl v11.4s, v11.4s, #24
+	WORD $0x4eab1d8b // orr v11.16b, v12.16b, v11.16b
 b21:
-	WORD $0x4ea71d8c // orr v12.16b, v12.16b, v7.16b
-	WORD $0x6eb0a90d // umaxv s13, v8.4s
-	FMOVS F13, R16
+	WORD $0x4ea71d6b // orr v11.16b, v11.16b, v7.16b
+	WORD $0x6eb0a90c // umaxv s12, v8.4s
+	FMOVS F12, R16
 	CMPW $0, R16
 	BNE b23
 	ADD R0, R14, R21
@@ -230,36 +231,40 @@ b21:
 	ADD R21<<2, R12, R24
 	MOVD 48(R22), R13
 	ADD R21<<2, R13, R21
-	WORD $0x6e22dd28 // fmul v8.4s, v9.4s, v2.4s
-	FMOVQ F12, 0(R23)
-	FMOVQ F3, 0(R24)
+	FMOVS share+88(FP), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	WORD $0x6e23dcc8 // fmul v8.4s, v6.4s, v3.4s
+	FMOVQ F11, 0(R23)
+	FMOVQ F2, 0(R24)
 	FMOVQ F8, 0(R21)
 	MOVD 16(R26), R15
 	ADD R15, R0, R0
 	B b24
 b23:
-	FMOVQ 0(R25), F13
-	WORD $0x4e281dad // and v13.16b, v13.16b, v8.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R21
+	FMOVQ 0(R25), F12
+	WORD $0x4e281d8c // and v12.16b, v12.16b, v8.16b
+	WORD $0x4eb1b98c // addv s12, v12.4s
+	FMOVS F12, R21
 	EORW $15, R21, R21
 	ADD R21<<4, R25, R16
 	FMOVQ 16(R16), F8
-	WORD $0x4e08018c // tbl v12.16b, {v12.16b}, v8.16b
+	WORD $0x4e08016b // tbl v11.16b, {v11.16b}, v8.16b
 	MOVD f+0(FP), R22
 	MOVD 88(R22), R15
 	ADD R2<<2, R15, R23
-	FMOVQ F12, 0(R23)
+	FMOVQ F11, 0(R23)
 	ADD R21<<4, R25, R16
 	FMOVQ 16(R16), F8
-	WORD $0x4e08006c // tbl v12.16b, {v3.16b}, v8.16b
+	WORD $0x4e08004b // tbl v11.16b, {v2.16b}, v8.16b
 	MOVD 112(R22), R19
 	ADD R2<<2, R19, R23
-	FMOVQ F12, 0(R23)
-	WORD $0x6e22dd28 // fmul v8.4s, v9.4s, v2.4s
+	FMOVQ F11, 0(R23)
+	FMOVS share+88(FP), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	WORD $0x6e23dcc8 // fmul v8.4s, v6.4s, v3.4s
 	ADD R21<<4, R25, R16
-	FMOVQ 16(R16), F9
-	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
+	FMOVQ 16(R16), F11
+	WORD $0x4e0b0108 // tbl v8.16b, {v8.16b}, v11.16b
 	MOVD 136(R22), R23
 	ADD R2<<2, R23, R24
 	FMOVQ F8, 0(R24)
@@ -277,19 +282,21 @@ b24:
 	BGE b26
 	MOVD R9, R3
 	MOVD R22, R9
-	VMOV V11.B16, V4.B16
-	VMOV V3.B16, V6.B16
-	VMOV V10.B16, V3.B16
+	VMOV V10.B16, V4.B16
+	VMOV V13.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	VMOV V9.B16, V2.B16
 	MOVD 88(R9), R15
 	MOVD 112(R9), R19
 	B b6
 b26:
 	MOVD R9, R3
 	MOVD R22, R9
-	VMOV V10.B16, V3.B16
-	VMOV V11.B16, V4.B16
+	VMOV V9.B16, V2.B16
+	VMOV V10.B16, V4.B16
+	VMOV V13.B16, V5.B16
 	MOVD 32(R26), R1
-	FMOVQ 320(R25), F6
+	FMOVQ 304(R25), F6
 b27:
 	ADD $4, R1, R1
 	MOVD 0(R26), R14
@@ -310,7 +317,7 @@ b30:
 b31:
 	MOVD f+0(FP), R9
 	MOVD R0, 80(R9)
-	MOVD R2, ret+96(FP)
+	MOVD R2, ret+104(FP)
 	RET
 
 DATA fillLanes<>+0(SB)/8, $0x0000000200000001; DATA fillLanes<>+8(SB)/8, $0x0000000800000004; DATA fillLanes<>+16(SB)/8, $0x3f8000003f800000; DATA fillLanes<>+24(SB)/8, $0x3f8000003f800000

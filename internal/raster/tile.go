@@ -42,12 +42,13 @@ type Plane struct {
 type Offset struct{ X, Y int32 }
 
 // patterns holds Vulkan's standard sample positions, in which no two share a row or a column.
+// The sixteen are listed a quarter of the pixel at a time.
 var patterns = map[int][]Offset{
 	1: {{0, 0}},
 	4: {{-2, -6}, {6, -2}, {-6, 2}, {2, 6}},
 	16: {
-		{1, 1}, {-1, -3}, {-3, 2}, {4, -1}, {-5, -2}, {2, 5}, {5, 3}, {3, -5},
-		{-2, 6}, {0, -7}, {-4, -6}, {-6, 4}, {-8, 0}, {7, -4}, {6, 7}, {-7, -8},
+		{-1, -3}, {-5, -2}, {-4, -6}, {-7, -8}, {4, -1}, {3, -5}, {0, -7}, {7, -4},
+		{-3, 2}, {-2, 6}, {-6, 4}, {-8, 0}, {1, 1}, {2, 5}, {5, 3}, {6, 7},
 	},
 }
 

@@ -19,7 +19,8 @@ func addEnvironmentLanes(b *Batch, s *Scene, m *Material, keyed bool) {
 		if m.Has(Anisotropy) {
 			reflected = mirror(view, b.bentNormal(i, normal, view, roughness))
 		}
-		specular := env.Specular(s.upright(reflected), roughness)
+		// The rougher the surface, the nearer to the normal is the middle of its lobe.
+		specular := env.Specular(s.upright(mixVectors(reflected, normal, square(square(roughness)))), roughness)
 		diffuse := env.Diffuse(s.upright(normal))
 		dimming := float32(1)
 		if keyed {

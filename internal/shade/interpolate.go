@@ -42,6 +42,8 @@ type Mesh struct {
 	NormalFromMesh raster.Rows
 	// Handedness is -1 if WorldFromMesh mirrors, and 1 if not.
 	Handedness float32
+	// Step is the width in pixels over which textures are filtered.
+	Step float32
 	// InverseSize is one over the geometry's size, which keeps products of edges in range.
 	InverseSize float32
 	// Scale is WorldFromMesh's along each of the mesh's axes.
@@ -172,7 +174,7 @@ func (m *Mesh) locate(a, toB, toC vec3, spot int32, perspective float32) hit {
 	scale := 1 / area
 	// Snapping can leave a sample a hair outside, which for a sliver is far in these units.
 	at := place{saturate(f.Cross(p) * scale), saturate(p.Cross(e) * scale)}
-	scale *= a.Z + at.along(toB.Z, toC.Z)
+	scale *= (a.Z + at.along(toB.Z, toC.Z)) * m.Step
 	return hit{at, place{f.Y * scale, -e.Y * scale}, place{-f.X * scale, e.X * scale}, area}
 }
 

@@ -1971,7 +1971,7 @@ TEXT ·interpolateNEON(SB), 0, $352-32
 	MOVD 102784(R0), R13
 	MOVD 102760(R0), R14
 	MOVBU 81(R3), R15
-	MOVD 264(R3), R11
+	MOVD 272(R3), R11
 	MOVD 56(R3), R8
 	MOVD 40(R3), R19
 	MOVD 32(R3), R1
@@ -2418,21 +2418,24 @@ b13:
 	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
 	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
 	WORD $0x4e20d6c0 // fadd v0.4s, v22.4s, v0.4s
+	FMOVS 244(R3), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
 	WORD $0x6e20dfa0 // fmul v0.4s, v29.4s, v0.4s
-	WORD $0x6e20dea5 // fmul v5.4s, v21.4s, v0.4s
-	FMOVQ 0(R25), F6
-	WORD $0x6e261dce // eor v14.16b, v14.16b, v6.16b
+	WORD $0x6e20dea6 // fmul v6.4s, v21.4s, v0.4s
+	FMOVQ 0(R25), F21
+	WORD $0x6e351dce // eor v14.16b, v14.16b, v21.16b
 	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
-	WORD $0x6e261c84 // eor v4.16b, v4.16b, v6.16b
+	WORD $0x6e351c84 // eor v4.16b, v4.16b, v21.16b
 	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
 	WORD $0x6e20dda0 // fmul v0.4s, v13.4s, v0.4s
+	VMOV V28.B16, V5.B16
 	VMOV V4.B16, V13.B16
 	VMOV V31.B16, V4.B16
-	VMOV V12.B16, V21.B16
-	VMOV V5.B16, V12.B16
-	VMOV V28.B16, V5.B16
 	VMOV V1.B16, V22.B16
-	VMOV V6.B16, V1.B16
+	VMOV V21.B16, V1.B16
+	VMOV V12.B16, V21.B16
+	VMOV V6.B16, V12.B16
 	VMOV V22.B16, V6.B16
 	VMOV V0.B16, V22.B16
 	VMOV V20.B16, V0.B16
@@ -2882,7 +2885,7 @@ b43:
 	FMOVQ F13, 14400(R23)
 	FMOVQ F20, 15360(R23)
 	FMOVQ F4, 16320(R23)
-	MOVBU 260(R3), R24
+	MOVBU 264(R3), R24
 	CMPW $0, R24
 	BEQ b45
 	FMOVS 240(R3), F4
@@ -2974,7 +2977,7 @@ b46:
 	ORRW R24, R21, R24
 	CMPW $0, R24
 	BEQ b48
-	FMOVS 244(R3), F20
+	FMOVS 248(R3), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
 	WORD $0x6e34de6e // fmul v14.4s, v19.4s, v20.4s
 	WORD $0x6e34de4c // fmul v12.4s, v18.4s, v20.4s
@@ -4367,77 +4370,87 @@ b4:
 	VMOV V13.B16, V16.B16
 	VMOV V5.B16, V14.B16
 b5:
+	WORD $0x6e20dc11 // fmul v17.4s, v0.4s, v0.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x4eafd492 // fsub v18.4s, v4.4s, v15.4s
+	WORD $0x4eb0d4f3 // fsub v19.4s, v7.4s, v16.4s
+	WORD $0x4eaed534 // fsub v20.4s, v9.4s, v14.4s
+	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
+	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
+	WORD $0x6e31de91 // fmul v17.4s, v20.4s, v17.4s
+	WORD $0x4e32d5f2 // fadd v18.4s, v15.4s, v18.4s
+	WORD $0x4e33d613 // fadd v19.4s, v16.4s, v19.4s
+	WORD $0x4e31d5d1 // fadd v17.4s, v14.4s, v17.4s
 	CMPW $0, R15
 	BEQ b7
-	FMOVS 72(R5), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x6e2fde32 // fmul v18.4s, v17.4s, v15.4s
-	FMOVS 76(R5), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x6e30de74 // fmul v20.4s, v19.4s, v16.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	FMOVS 80(R5), F20
+	FMOVS 72(R5), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x6e2ede95 // fmul v21.4s, v20.4s, v14.4s
-	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	FMOVS 88(R5), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x6e2fdeb6 // fmul v22.4s, v21.4s, v15.4s
-	FMOVS 92(R5), F23
+	WORD $0x6e32de95 // fmul v21.4s, v20.4s, v18.4s
+	FMOVS 76(R5), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x6e33ded7 // fmul v23.4s, v22.4s, v19.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	FMOVS 80(R5), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	WORD $0x6e30def8 // fmul v24.4s, v23.4s, v16.4s
-	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	FMOVS 96(R5), F24
+	WORD $0x6e31def8 // fmul v24.4s, v23.4s, v17.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	FMOVS 88(R5), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	WORD $0x6e2edf19 // fmul v25.4s, v24.4s, v14.4s
-	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
-	FMOVS 104(R5), F25
-	WORD $0x4e040739 // dup v25.4s, v25.s[0]
-	WORD $0x6e2fdf3a // fmul v26.4s, v25.4s, v15.4s
-	FMOVS 108(R5), F27
+	WORD $0x6e32df19 // fmul v25.4s, v24.4s, v18.4s
+	FMOVS 92(R5), F26
+	WORD $0x4e04075a // dup v26.4s, v26.s[0]
+	WORD $0x6e33df5b // fmul v27.4s, v26.4s, v19.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	FMOVS 96(R5), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	WORD $0x6e30df7c // fmul v28.4s, v27.4s, v16.4s
-	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	FMOVS 112(R5), F28
+	WORD $0x6e31df7c // fmul v28.4s, v27.4s, v17.4s
+	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
+	FMOVS 104(R5), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	WORD $0x6e2edf9d // fmul v29.4s, v28.4s, v14.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x6e32df92 // fmul v18.4s, v28.4s, v18.4s
+	FMOVS 108(R5), F29
+	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
+	WORD $0x6e33dfb3 // fmul v19.4s, v29.4s, v19.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	FMOVS 112(R5), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x6e31de71 // fmul v17.4s, v19.4s, v17.4s
+	WORD $0x4e31d651 // fadd v17.4s, v18.4s, v17.4s
 	B b8
 b7:
-	VMOV V15.B16, V18.B16
-	VMOV V16.B16, V22.B16
-	VMOV V14.B16, V26.B16
+	VMOV V18.B16, V21.B16
+	VMOV V19.B16, V25.B16
 b8:
-	FMOVQ 96(R25), F17
-	WORD $0x4e311ed3 // and v19.16b, v22.16b, v17.16b
-	WORD $0x4e311f54 // and v20.16b, v26.16b, v17.16b
+	FMOVQ 96(R25), F18
+	WORD $0x4e321f33 // and v19.16b, v25.16b, v18.16b
+	WORD $0x4e321e34 // and v20.16b, v17.16b, v18.16b
 	WORD $0x6eb4e673 // fcmgt v19.4s, v19.4s, v20.4s
 	FMOVQ 112(R25), F20
-	VMOV V20.B16, V21.B16
-	WORD $0x6eb31c55 // bit v21.16b, v2.16b, v19.16b
-	VMOV V26.B16, V23.B16
-	WORD $0x6eb31ed7 // bit v23.16b, v22.16b, v19.16b
-	VMOV V22.B16, V24.B16
-	WORD $0x6eb31f58 // bit v24.16b, v26.16b, v19.16b
-	WORD $0x4e311e53 // and v19.16b, v18.16b, v17.16b
-	WORD $0x4e311ef9 // and v25.16b, v23.16b, v17.16b
-	WORD $0x6eb9e673 // fcmgt v19.4s, v19.4s, v25.4s
-	WORD $0x4e731eb5 // bic v21.16b, v21.16b, v19.16b
-	WORD $0x6eb31e57 // bit v23.16b, v18.16b, v19.16b
-	WORD $0x6eb31ed2 // bit v18.16b, v22.16b, v19.16b
-	WORD $0x6eb31f58 // bit v24.16b, v26.16b, v19.16b
-	WORD $0x6eb7e433 // fcmgt v19.4s, v1.4s, v23.4s
-	FMOVQ 128(R25), F22
-	WORD $0x4e36d6b9 // fadd v25.4s, v21.4s, v22.4s
-	WORD $0x6e751f33 // bsl v19.16b, v25.16b, v21.16b
-	FMOVQ 144(R25), F21
-	WORD $0x6e37feb7 // fdiv v23.4s, v21.4s, v23.4s
-	WORD $0x6e37de52 // fmul v18.4s, v18.4s, v23.4s
-	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	WORD $0x4e21c652 // fmaxnm v18.4s, v18.4s, v1.4s
-	WORD $0x4ea2c652 // fminnm v18.4s, v18.4s, v2.4s
+	VMOV V20.B16, V22.B16
+	WORD $0x6eb31c56 // bit v22.16b, v2.16b, v19.16b
+	VMOV V17.B16, V23.B16
+	WORD $0x6eb31f37 // bit v23.16b, v25.16b, v19.16b
+	VMOV V25.B16, V24.B16
+	WORD $0x6eb31e38 // bit v24.16b, v17.16b, v19.16b
+	WORD $0x4e321eb3 // and v19.16b, v21.16b, v18.16b
+	WORD $0x4e321efa // and v26.16b, v23.16b, v18.16b
+	WORD $0x6ebae673 // fcmgt v19.4s, v19.4s, v26.4s
+	WORD $0x4e731ed6 // bic v22.16b, v22.16b, v19.16b
+	WORD $0x6eb31eb7 // bit v23.16b, v21.16b, v19.16b
+	WORD $0x6eb31f35 // bit v21.16b, v25.16b, v19.16b
+	WORD $0x6eb31e38 // bit v24.16b, v17.16b, v19.16b
+	WORD $0x6eb7e431 // fcmgt v17.4s, v1.4s, v23.4s
+	FMOVQ 128(R25), F19
+	WORD $0x4e33d6d9 // fadd v25.4s, v22.4s, v19.4s
+	WORD $0x6e761f31 // bsl v17.16b, v25.16b, v22.16b
+	FMOVQ 144(R25), F22
+	WORD $0x6e37fed7 // fdiv v23.4s, v22.4s, v23.4s
+	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x4e21c6b5 // fmaxnm v21.4s, v21.4s, v1.4s
+	WORD $0x4ea2c6b5 // fminnm v21.4s, v21.4s, v2.4s
 	WORD $0x6e37df17 // fmul v23.4s, v24.4s, v23.4s
-	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
+	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
 	WORD $0x4e21c6f7 // fmaxnm v23.4s, v23.4s, v1.4s
 	WORD $0x4ea2c6f7 // fminnm v23.4s, v23.4s, v2.4s
 	WORD $0x4e21c418 // fmaxnm v24.4s, v0.4s, v1.4s
@@ -4462,13 +4475,13 @@ b8:
 	WORD $0x6eb4e725 // fcmgt v5.4s, v25.4s, v20.4s
 	WORD $0x6ee51f2c // bif v12.16b, v25.16b, v5.16b
 	WORD $0x4ea2d785 // fsub v5.4s, v28.4s, v2.4s
-	WORD $0x6e25de59 // fmul v25.4s, v18.4s, v5.4s
+	WORD $0x6e25deb9 // fmul v25.4s, v21.4s, v5.4s
 	WORD $0x6e25dee5 // fmul v5.4s, v23.4s, v5.4s
 	FMOVQ F13, 32(R26)
 	WORD $0x4e219b2d // frintm v13.4s, v25.4s
 	FMOVQ F8, 48(R26)
 	WORD $0x4e2198a8 // frintm v8.4s, v5.4s
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
 	WORD $0x6e3cdd8c // fmul v12.4s, v12.4s, v28.4s
 	WORD $0x4e28d58c // fadd v12.4s, v12.4s, v8.4s
 	WORD $0x6e3cdd8c // fmul v12.4s, v12.4s, v28.4s
@@ -4578,11 +4591,11 @@ b8:
 	WORD $0x6eb4e50c // fcmgt v12.4s, v8.4s, v20.4s
 	WORD $0x6eec1d0d // bif v13.16b, v8.16b, v12.16b
 	WORD $0x4ea2d568 // fsub v8.4s, v11.4s, v2.4s
-	WORD $0x6e28de4c // fmul v12.4s, v18.4s, v8.4s
+	WORD $0x6e28deac // fmul v12.4s, v21.4s, v8.4s
 	WORD $0x6e28dee8 // fmul v8.4s, v23.4s, v8.4s
 	WORD $0x4e21998e // frintm v14.4s, v12.4s
 	WORD $0x4e21990f // frintm v15.4s, v8.4s
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
 	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
 	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
 	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
@@ -4604,14 +4617,14 @@ b8:
 	FMOVQ 327680(R16), F15
 	MOVW 12+96(R26), R16
 	ADD R16<<3, R11, R16
-	FMOVQ 327680(R16), F18
-	WORD $0x4e8e19b3 // uzp1 v19.4s, v13.4s, v14.4s
-	WORD $0x4e9219f7 // uzp1 v23.4s, v15.4s, v18.4s
-	WORD $0x4e971a78 // uzp1 v24.4s, v19.4s, v23.4s
+	FMOVQ 327680(R16), F17
+	WORD $0x4e8e19b5 // uzp1 v21.4s, v13.4s, v14.4s
+	WORD $0x4e9119f7 // uzp1 v23.4s, v15.4s, v17.4s
+	WORD $0x4e971ab8 // uzp1 v24.4s, v21.4s, v23.4s
 	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
-	WORD $0x4e9259ee // uzp2 v14.4s, v15.4s, v18.4s
+	WORD $0x4e9159ee // uzp2 v14.4s, v15.4s, v17.4s
 	WORD $0x4e8e19af // uzp1 v15.4s, v13.4s, v14.4s
-	WORD $0x4e975a72 // uzp2 v18.4s, v19.4s, v23.4s
+	WORD $0x4e975ab1 // uzp2 v17.4s, v21.4s, v23.4s
 	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
 	WORD $0x4eab860b // add v11.4s, v16.4s, v11.4s
 	FMOVQ F11, 96(R26)
@@ -4626,37 +4639,37 @@ b8:
 	FMOVQ 0(R16), F16
 	MOVW 12+96(R26), R16
 	ADD R16<<3, R11, R16
-	FMOVQ 0(R16), F19
+	FMOVQ 0(R16), F21
 	WORD $0x4e8e1977 // uzp1 v23.4s, v11.4s, v14.4s
-	WORD $0x4e931a19 // uzp1 v25.4s, v16.4s, v19.4s
+	WORD $0x4e951a19 // uzp1 v25.4s, v16.4s, v21.4s
 	WORD $0x4e991afc // uzp1 v28.4s, v23.4s, v25.4s
 	WORD $0x4e8e596b // uzp2 v11.4s, v11.4s, v14.4s
-	WORD $0x4e935a0e // uzp2 v14.4s, v16.4s, v19.4s
+	WORD $0x4e955a0e // uzp2 v14.4s, v16.4s, v21.4s
 	WORD $0x4e8e1970 // uzp1 v16.4s, v11.4s, v14.4s
-	WORD $0x4e995af3 // uzp2 v19.4s, v23.4s, v25.4s
+	WORD $0x4e995af5 // uzp2 v21.4s, v23.4s, v25.4s
 	WORD $0x4e8e596b // uzp2 v11.4s, v11.4s, v14.4s
 	WORD $0x4f3055ee // shl v14.4s, v15.4s, #16
 	WORD $0x4f3055b7 // shl v23.4s, v13.4s, #16
 	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
 	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
 	WORD $0x4e2dd5ed // fadd v13.4s, v15.4s, v13.4s
-	WORD $0x4eb8d64f // fsub v15.4s, v18.4s, v24.4s
+	WORD $0x4eb8d62f // fsub v15.4s, v17.4s, v24.4s
 	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
 	WORD $0x4e2fd70f // fadd v15.4s, v24.4s, v15.4s
-	WORD $0x4eaed6f2 // fsub v18.4s, v23.4s, v14.4s
-	WORD $0x6e2cde52 // fmul v18.4s, v18.4s, v12.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	WORD $0x4f305612 // shl v18.4s, v16.4s, #16
+	WORD $0x4eaed6f1 // fsub v17.4s, v23.4s, v14.4s
+	WORD $0x6e2cde31 // fmul v17.4s, v17.4s, v12.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x4f305611 // shl v17.4s, v16.4s, #16
 	WORD $0x4f305577 // shl v23.4s, v11.4s, #16
 	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
 	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
 	WORD $0x4e2bd60b // fadd v11.4s, v16.4s, v11.4s
-	WORD $0x4ebcd670 // fsub v16.4s, v19.4s, v28.4s
+	WORD $0x4ebcd6b0 // fsub v16.4s, v21.4s, v28.4s
 	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
 	WORD $0x4e30d790 // fadd v16.4s, v28.4s, v16.4s
-	WORD $0x4eb2d6f3 // fsub v19.4s, v23.4s, v18.4s
-	WORD $0x6e2cde6c // fmul v12.4s, v19.4s, v12.4s
-	WORD $0x4e2cd64c // fadd v12.4s, v18.4s, v12.4s
+	WORD $0x4eb1d6f5 // fsub v21.4s, v23.4s, v17.4s
+	WORD $0x6e2cdeac // fmul v12.4s, v21.4s, v12.4s
+	WORD $0x4e2cd62c // fadd v12.4s, v17.4s, v12.4s
 	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
 	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
 	WORD $0x4e2bd5ab // fadd v11.4s, v13.4s, v11.4s
@@ -4682,68 +4695,68 @@ b10:
 	FMOVS 72(R5), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
 	WORD $0x6e24dd0b // fmul v11.4s, v8.4s, v4.4s
-	FMOVS 76(R5), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x6e27de6c // fmul v12.4s, v19.4s, v7.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	FMOVS 80(R5), F12
+	FMOVS 76(R5), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	WORD $0x6e29dd8d // fmul v13.4s, v12.4s, v9.4s
+	WORD $0x6e27dd8d // fmul v13.4s, v12.4s, v7.4s
 	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	FMOVS 88(R5), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	WORD $0x6e24ddae // fmul v14.4s, v13.4s, v4.4s
-	FMOVS 92(R5), F23
+	FMOVS 80(R5), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	WORD $0x6e27deef // fmul v15.4s, v23.4s, v7.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	FMOVS 96(R5), F24
+	WORD $0x6e29deed // fmul v13.4s, v23.4s, v9.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	FMOVS 88(R5), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	WORD $0x6e29df0f // fmul v15.4s, v24.4s, v9.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	FMOVS 104(R5), F25
-	WORD $0x4e040739 // dup v25.4s, v25.s[0]
-	WORD $0x6e24df2f // fmul v15.4s, v25.4s, v4.4s
-	FMOVS 108(R5), F27
+	WORD $0x6e24df0d // fmul v13.4s, v24.4s, v4.4s
+	FMOVS 92(R5), F26
+	WORD $0x4e04075a // dup v26.4s, v26.s[0]
+	WORD $0x6e27df4e // fmul v14.4s, v26.4s, v7.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	FMOVS 96(R5), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	WORD $0x6e27df70 // fmul v16.4s, v27.4s, v7.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	FMOVS 112(R5), F28
+	WORD $0x6e29df6e // fmul v14.4s, v27.4s, v9.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	FMOVS 104(R5), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	WORD $0x6e29df90 // fmul v16.4s, v28.4s, v9.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x6e24df8e // fmul v14.4s, v28.4s, v4.4s
+	FMOVS 108(R5), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	WORD $0x6e27ddf0 // fmul v16.4s, v15.4s, v7.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	FMOVS 112(R5), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x6e29de11 // fmul v17.4s, v16.4s, v9.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
 	B b13
 b12:
 	VMOV V4.B16, V11.B16
-	VMOV V7.B16, V14.B16
-	VMOV V9.B16, V15.B16
+	VMOV V7.B16, V13.B16
+	VMOV V9.B16, V14.B16
 b13:
-	WORD $0x4e311dc8 // and v8.16b, v14.16b, v17.16b
-	WORD $0x4e311dec // and v12.16b, v15.16b, v17.16b
+	WORD $0x4e321da8 // and v8.16b, v13.16b, v18.16b
+	WORD $0x4e321dcc // and v12.16b, v14.16b, v18.16b
 	WORD $0x6eace508 // fcmgt v8.4s, v8.4s, v12.4s
 	VMOV V20.B16, V12.B16
 	WORD $0x6ea81c4c // bit v12.16b, v2.16b, v8.16b
-	VMOV V15.B16, V13.B16
-	WORD $0x6ea81dcd // bit v13.16b, v14.16b, v8.16b
-	VMOV V14.B16, V16.B16
-	WORD $0x6ea81df0 // bit v16.16b, v15.16b, v8.16b
-	WORD $0x4e311d68 // and v8.16b, v11.16b, v17.16b
-	WORD $0x4e311db2 // and v18.16b, v13.16b, v17.16b
-	WORD $0x6eb2e508 // fcmgt v8.4s, v8.4s, v18.4s
+	VMOV V14.B16, V15.B16
+	WORD $0x6ea81daf // bit v15.16b, v13.16b, v8.16b
+	VMOV V13.B16, V16.B16
+	WORD $0x6ea81dd0 // bit v16.16b, v14.16b, v8.16b
+	WORD $0x4e321d68 // and v8.16b, v11.16b, v18.16b
+	WORD $0x4e321df1 // and v17.16b, v15.16b, v18.16b
+	WORD $0x6eb1e508 // fcmgt v8.4s, v8.4s, v17.4s
 	WORD $0x4e681d8c // bic v12.16b, v12.16b, v8.16b
-	WORD $0x6ea81d6d // bit v13.16b, v11.16b, v8.16b
-	WORD $0x6ea81dcb // bit v11.16b, v14.16b, v8.16b
-	WORD $0x6ea81df0 // bit v16.16b, v15.16b, v8.16b
-	WORD $0x6eade428 // fcmgt v8.4s, v1.4s, v13.4s
-	WORD $0x4e36d58e // fadd v14.4s, v12.4s, v22.4s
-	WORD $0x6e6c1dc8 // bsl v8.16b, v14.16b, v12.16b
-	WORD $0x6e2dfeac // fdiv v12.4s, v21.4s, v13.4s
+	WORD $0x6ea81d6f // bit v15.16b, v11.16b, v8.16b
+	WORD $0x6ea81dab // bit v11.16b, v13.16b, v8.16b
+	WORD $0x6ea81dd0 // bit v16.16b, v14.16b, v8.16b
+	WORD $0x6eafe428 // fcmgt v8.4s, v1.4s, v15.4s
+	WORD $0x4e33d58d // fadd v13.4s, v12.4s, v19.4s
+	WORD $0x6e6c1da8 // bsl v8.16b, v13.16b, v12.16b
+	WORD $0x6e2ffecc // fdiv v12.4s, v22.4s, v15.4s
 	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
-	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
+	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
 	WORD $0x4e21c56b // fmaxnm v11.4s, v11.4s, v1.4s
 	WORD $0x4ea2c56b // fminnm v11.4s, v11.4s, v2.4s
 	WORD $0x6e2cde0c // fmul v12.4s, v16.4s, v12.4s
-	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
 	WORD $0x4e21c58c // fmaxnm v12.4s, v12.4s, v1.4s
 	WORD $0x4ea2c58c // fminnm v12.4s, v12.4s, v2.4s
 	FMOVQ 256(R25), F13
@@ -4772,47 +4785,47 @@ b13:
 	FMOVQ 327680(R16), F15
 	MOVW 12+96(R26), R16
 	ADD R16<<3, R11, R16
-	FMOVQ 327680(R16), F18
-	WORD $0x4e8e1913 // uzp1 v19.4s, v8.4s, v14.4s
-	WORD $0x4e9219f7 // uzp1 v23.4s, v15.4s, v18.4s
-	WORD $0x4e971a78 // uzp1 v24.4s, v19.4s, v23.4s
+	FMOVQ 327680(R16), F17
+	WORD $0x4e8e1915 // uzp1 v21.4s, v8.4s, v14.4s
+	WORD $0x4e9119f7 // uzp1 v23.4s, v15.4s, v17.4s
+	WORD $0x4e971ab8 // uzp1 v24.4s, v21.4s, v23.4s
 	WORD $0x4e8e5908 // uzp2 v8.4s, v8.4s, v14.4s
-	WORD $0x4e9259ee // uzp2 v14.4s, v15.4s, v18.4s
+	WORD $0x4e9159ee // uzp2 v14.4s, v15.4s, v17.4s
 	WORD $0x4e8e190f // uzp1 v15.4s, v8.4s, v14.4s
-	WORD $0x4e975a72 // uzp2 v18.4s, v19.4s, v23.4s
+	WORD $0x4e975ab1 // uzp2 v17.4s, v21.4s, v23.4s
 	WORD $0x4e8e5908 // uzp2 v8.4s, v8.4s, v14.4s
 	MOVW 0+96(R26), R16
 	ADD R16<<3, R11, R16
 	FMOVQ 327936(R16), F14
 	MOVW 4+96(R26), R16
 	ADD R16<<3, R11, R16
-	FMOVQ 327936(R16), F19
+	FMOVQ 327936(R16), F21
 	MOVW 8+96(R26), R16
 	ADD R16<<3, R11, R16
 	FMOVQ 327936(R16), F23
 	MOVW 12+96(R26), R16
 	ADD R16<<3, R11, R16
 	FMOVQ 327936(R16), F25
-	WORD $0x4e9319da // uzp1 v26.4s, v14.4s, v19.4s
+	WORD $0x4e9519da // uzp1 v26.4s, v14.4s, v21.4s
 	WORD $0x4e991afb // uzp1 v27.4s, v23.4s, v25.4s
 	WORD $0x4e9b1b5c // uzp1 v28.4s, v26.4s, v27.4s
-	WORD $0x4e9359ce // uzp2 v14.4s, v14.4s, v19.4s
-	WORD $0x4e995af3 // uzp2 v19.4s, v23.4s, v25.4s
-	WORD $0x4e9319d7 // uzp1 v23.4s, v14.4s, v19.4s
+	WORD $0x4e9559ce // uzp2 v14.4s, v14.4s, v21.4s
+	WORD $0x4e995af5 // uzp2 v21.4s, v23.4s, v25.4s
+	WORD $0x4e9519d7 // uzp1 v23.4s, v14.4s, v21.4s
 	WORD $0x4e9b5b59 // uzp2 v25.4s, v26.4s, v27.4s
-	WORD $0x4e9359ce // uzp2 v14.4s, v14.4s, v19.4s
-	WORD $0x4f3055f3 // shl v19.4s, v15.4s, #16
+	WORD $0x4e9559ce // uzp2 v14.4s, v14.4s, v21.4s
+	WORD $0x4f3055f5 // shl v21.4s, v15.4s, #16
 	WORD $0x4f30551a // shl v26.4s, v8.4s, #16
 	WORD $0x4eafd508 // fsub v8.4s, v8.4s, v15.4s
 	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
 	WORD $0x4e28d5e8 // fadd v8.4s, v15.4s, v8.4s
-	WORD $0x4eb8d64f // fsub v15.4s, v18.4s, v24.4s
+	WORD $0x4eb8d62f // fsub v15.4s, v17.4s, v24.4s
 	WORD $0x6e2bddef // fmul v15.4s, v15.4s, v11.4s
 	WORD $0x4e2fd70f // fadd v15.4s, v24.4s, v15.4s
-	WORD $0x4eb3d752 // fsub v18.4s, v26.4s, v19.4s
-	WORD $0x6e2bde52 // fmul v18.4s, v18.4s, v11.4s
-	WORD $0x4e32d672 // fadd v18.4s, v19.4s, v18.4s
-	WORD $0x4f3056f3 // shl v19.4s, v23.4s, #16
+	WORD $0x4eb5d751 // fsub v17.4s, v26.4s, v21.4s
+	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
+	WORD $0x4e31d6b1 // fadd v17.4s, v21.4s, v17.4s
+	WORD $0x4f3056f5 // shl v21.4s, v23.4s, #16
 	WORD $0x4f3055d8 // shl v24.4s, v14.4s, #16
 	WORD $0x4eb7d5ce // fsub v14.4s, v14.4s, v23.4s
 	WORD $0x6e2bddce // fmul v14.4s, v14.4s, v11.4s
@@ -4820,18 +4833,18 @@ b13:
 	WORD $0x4ebcd737 // fsub v23.4s, v25.4s, v28.4s
 	WORD $0x6e2bdef7 // fmul v23.4s, v23.4s, v11.4s
 	WORD $0x4e37d797 // fadd v23.4s, v28.4s, v23.4s
-	WORD $0x4eb3d718 // fsub v24.4s, v24.4s, v19.4s
+	WORD $0x4eb5d718 // fsub v24.4s, v24.4s, v21.4s
 	WORD $0x6e2bdf0b // fmul v11.4s, v24.4s, v11.4s
-	WORD $0x4e2bd66b // fadd v11.4s, v19.4s, v11.4s
+	WORD $0x4e2bd6ab // fadd v11.4s, v21.4s, v11.4s
 	WORD $0x4ea8d5ce // fsub v14.4s, v14.4s, v8.4s
 	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
 	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
 	WORD $0x4eafd6ee // fsub v14.4s, v23.4s, v15.4s
 	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
 	WORD $0x4e2ed5ee // fadd v14.4s, v15.4s, v14.4s
-	WORD $0x4eb2d56b // fsub v11.4s, v11.4s, v18.4s
+	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
 	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
-	WORD $0x4e2bd64b // fadd v11.4s, v18.4s, v11.4s
+	WORD $0x4e2bd62b // fadd v11.4s, v17.4s, v11.4s
 	CMPW $0, R19
 	BEQ b15
 	FMOVS 152(R5), F12
@@ -4848,20 +4861,20 @@ b13:
 	WORD $0x4e21c484 // fmaxnm v4.4s, v4.4s, v1.4s
 	FMOVQ 208(R26), F9
 	WORD $0x6e24dd24 // fmul v4.4s, v9.4s, v4.4s
-	FMOVQ 0(R25), F18
-	WORD $0x6e32dd13 // fmul v19.4s, v8.4s, v18.4s
+	FMOVQ 0(R25), F17
+	WORD $0x6e31dd15 // fmul v21.4s, v8.4s, v17.4s
 	FMOVQ 16(R25), F23
 	WORD $0x6e37ddd8 // fmul v24.4s, v14.4s, v23.4s
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
 	FMOVQ 32(R25), F24
 	WORD $0x6e38dd79 // fmul v25.4s, v11.4s, v24.4s
-	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
 	FMOVQ 288(R25), F25
-	WORD $0x6e39de73 // fmul v19.4s, v19.4s, v25.4s
-	WORD $0x6e33fc84 // fdiv v4.4s, v4.4s, v19.4s
+	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
+	WORD $0x6e35fc84 // fdiv v4.4s, v4.4s, v21.4s
 	WORD $0x4e21c484 // fmaxnm v4.4s, v4.4s, v1.4s
-	FMOVQ 304(R25), F19
-	WORD $0x4eb3c484 // fminnm v4.4s, v4.4s, v19.4s
+	FMOVQ 304(R25), F21
+	WORD $0x4eb5c484 // fminnm v4.4s, v4.4s, v21.4s
 	FMOVQ 94120(R20), F26
 	WORD $0x4ebad45a // fsub v26.4s, v2.4s, v26.4s
 	WORD $0x6e3adc84 // fmul v4.4s, v4.4s, v26.4s
@@ -4923,27 +4936,27 @@ b18:
 	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
 	FMOVQ 41280(R20), F15
 	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
-	FMOVQ 42240(R20), F18
-	WORD $0x6e2cde52 // fmul v18.4s, v18.4s, v12.4s
+	FMOVQ 42240(R20), F17
+	WORD $0x6e2cde31 // fmul v17.4s, v17.4s, v12.4s
 	WORD $0x4e21c529 // fmaxnm v9.4s, v9.4s, v1.4s
 	WORD $0x4ea2c529 // fminnm v9.4s, v9.4s, v2.4s
 	WORD $0x4e21c5ef // fmaxnm v15.4s, v15.4s, v1.4s
 	WORD $0x4ea2c5ef // fminnm v15.4s, v15.4s, v2.4s
-	WORD $0x4e21c652 // fmaxnm v18.4s, v18.4s, v1.4s
-	WORD $0x4ea2c652 // fminnm v18.4s, v18.4s, v2.4s
-	FMOVQ 43200(R20), F19
-	WORD $0x6e33dd29 // fmul v9.4s, v9.4s, v19.4s
-	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
-	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
+	WORD $0x4e21c631 // fmaxnm v17.4s, v17.4s, v1.4s
+	WORD $0x4ea2c631 // fminnm v17.4s, v17.4s, v2.4s
+	FMOVQ 43200(R20), F21
+	WORD $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
+	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
+	WORD $0x6e35de31 // fmul v17.4s, v17.4s, v21.4s
 	B b21
 b20:
-	VMOV V2.B16, V19.B16
+	VMOV V2.B16, V21.B16
 	FMOVS 56(R2), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
 	FMOVS 56(R2), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	FMOVS 56(R2), F18
-	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	FMOVS 56(R2), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
 b21:
 	FMOVQ 192(R26), F12
 	WORD $0x4e21c58c // fmaxnm v12.4s, v12.4s, v1.4s
@@ -5012,18 +5025,18 @@ b21:
 	BEQ b23
 	WORD $0x6e26dd3d // fmul v29.4s, v9.4s, v6.4s
 	WORD $0x6e26ddfe // fmul v30.4s, v15.4s, v6.4s
-	WORD $0x6e26de46 // fmul v6.4s, v18.4s, v6.4s
-	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
-	WORD $0x4e30d7b3 // fadd v19.4s, v29.4s, v16.4s
+	WORD $0x6e26de26 // fmul v6.4s, v17.4s, v6.4s
+	WORD $0x6e35de10 // fmul v16.4s, v16.4s, v21.4s
+	WORD $0x4e30d7b5 // fadd v21.4s, v29.4s, v16.4s
 	WORD $0x4e30d7dd // fadd v29.4s, v30.4s, v16.4s
 	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
 	WORD $0x6e38dd29 // fmul v9.4s, v9.4s, v24.4s
 	WORD $0x6e38ddef // fmul v15.4s, v15.4s, v24.4s
-	WORD $0x6e38de50 // fmul v16.4s, v18.4s, v24.4s
+	WORD $0x6e38de30 // fmul v16.4s, v17.4s, v24.4s
 	WORD $0x4e22d529 // fadd v9.4s, v9.4s, v2.4s
 	WORD $0x4e22d5ef // fadd v15.4s, v15.4s, v2.4s
 	WORD $0x4e22d610 // fadd v16.4s, v16.4s, v2.4s
-	WORD $0x6e29de69 // fmul v9.4s, v19.4s, v9.4s
+	WORD $0x6e29dea9 // fmul v9.4s, v21.4s, v9.4s
 	WORD $0x6e2fdfaf // fmul v15.4s, v29.4s, v15.4s
 	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
 	B b24
@@ -5039,16 +5052,16 @@ b23:
 	VMOV V6.B16, V15.B16
 b24:
 	WORD $0x4ea9d750 // fsub v16.4s, v26.4s, v9.4s
-	WORD $0x4eafd792 // fsub v18.4s, v28.4s, v15.4s
+	WORD $0x4eafd791 // fsub v17.4s, v28.4s, v15.4s
 	WORD $0x4ea6d54a // fsub v10.4s, v10.4s, v6.4s
 	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
-	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
+	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
 	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
 	WORD $0x4e30d530 // fadd v16.4s, v9.4s, v16.4s
-	WORD $0x4e32d5f2 // fadd v18.4s, v15.4s, v18.4s
+	WORD $0x4e31d5f1 // fadd v17.4s, v15.4s, v17.4s
 	WORD $0x4e2ad4ca // fadd v10.4s, v6.4s, v10.4s
 	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
-	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
+	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
 	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
 	WORD $0x6e39dd08 // fmul v8.4s, v8.4s, v25.4s
 	WORD $0x6e3bddca // fmul v10.4s, v14.4s, v27.4s
@@ -5130,70 +5143,70 @@ b24:
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
 	FMOVQ 16(R26), F12
 	WORD $0x6e2cdd09 // fmul v9.4s, v8.4s, v12.4s
-	FMOVS 76(R5), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	FMOVQ 32(R26), F27
-	WORD $0x6e3bde6a // fmul v10.4s, v19.4s, v27.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	FMOVS 80(R5), F10
+	FMOVS 76(R5), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVQ 0(R26), F26
-	WORD $0x6e3add4b // fmul v11.4s, v10.4s, v26.4s
+	FMOVQ 32(R26), F27
+	WORD $0x6e3bdd4b // fmul v11.4s, v10.4s, v27.4s
 	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVS 88(R5), F11
-	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	WORD $0x6e2cdd6e // fmul v14.4s, v11.4s, v12.4s
-	FMOVS 92(R5), F23
+	FMOVS 80(R5), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	WORD $0x6e3bdeef // fmul v15.4s, v23.4s, v27.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	FMOVS 96(R5), F24
+	FMOVQ 0(R26), F11
+	WORD $0x6e2bdeee // fmul v14.4s, v23.4s, v11.4s
+	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
+	FMOVS 88(R5), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	WORD $0x6e3adf0f // fmul v15.4s, v24.4s, v26.4s
+	WORD $0x6e2cdf0e // fmul v14.4s, v24.4s, v12.4s
+	FMOVS 92(R5), F26
+	WORD $0x4e04075a // dup v26.4s, v26.s[0]
+	WORD $0x6e3bdf4f // fmul v15.4s, v26.4s, v27.4s
 	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	FMOVS 104(R5), F25
-	WORD $0x4e040739 // dup v25.4s, v25.s[0]
-	WORD $0x6e2cdf2c // fmul v12.4s, v25.4s, v12.4s
-	FMOVS 108(R5), F15
+	FMOVS 96(R5), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	WORD $0x6e3bddf0 // fmul v16.4s, v15.4s, v27.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	FMOVS 112(R5), F28
+	WORD $0x6e2bddf0 // fmul v16.4s, v15.4s, v11.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	FMOVS 104(R5), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	WORD $0x6e3adf90 // fmul v16.4s, v28.4s, v26.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x6e2cdf8c // fmul v12.4s, v28.4s, v12.4s
+	FMOVS 108(R5), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x6e3bde11 // fmul v17.4s, v16.4s, v27.4s
+	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
+	FMOVS 112(R5), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x6e2bde2b // fmul v11.4s, v17.4s, v11.4s
+	WORD $0x4e2bd58b // fadd v11.4s, v12.4s, v11.4s
 	B b28
 b27:
 	FMOVQ 16(R26), F9
 	FMOVQ 32(R26), F14
-	FMOVQ 0(R26), F12
+	FMOVQ 0(R26), F11
 b28:
-	WORD $0x4e311dc8 // and v8.16b, v14.16b, v17.16b
-	WORD $0x4e311d8a // and v10.16b, v12.16b, v17.16b
+	WORD $0x4e321dc8 // and v8.16b, v14.16b, v18.16b
+	WORD $0x4e321d6a // and v10.16b, v11.16b, v18.16b
 	WORD $0x6eaae508 // fcmgt v8.4s, v8.4s, v10.4s
 	VMOV V20.B16, V10.B16
 	WORD $0x6ea81c4a // bit v10.16b, v2.16b, v8.16b
-	VMOV V12.B16, V11.B16
-	WORD $0x6ea81dcb // bit v11.16b, v14.16b, v8.16b
+	VMOV V11.B16, V12.B16
+	WORD $0x6ea81dcc // bit v12.16b, v14.16b, v8.16b
 	VMOV V14.B16, V15.B16
-	WORD $0x6ea81d8f // bit v15.16b, v12.16b, v8.16b
-	WORD $0x4e311d28 // and v8.16b, v9.16b, v17.16b
-	WORD $0x4e311d70 // and v16.16b, v11.16b, v17.16b
+	WORD $0x6ea81d6f // bit v15.16b, v11.16b, v8.16b
+	WORD $0x4e321d28 // and v8.16b, v9.16b, v18.16b
+	WORD $0x4e321d90 // and v16.16b, v12.16b, v18.16b
 	WORD $0x6eb0e508 // fcmgt v8.4s, v8.4s, v16.4s
 	WORD $0x4e681d4a // bic v10.16b, v10.16b, v8.16b
-	WORD $0x6ea81d2b // bit v11.16b, v9.16b, v8.16b
+	WORD $0x6ea81d2c // bit v12.16b, v9.16b, v8.16b
 	WORD $0x6ea81dc9 // bit v9.16b, v14.16b, v8.16b
-	WORD $0x6ea81d8f // bit v15.16b, v12.16b, v8.16b
-	WORD $0x6eabe428 // fcmgt v8.4s, v1.4s, v11.4s
-	WORD $0x4e36d54c // fadd v12.4s, v10.4s, v22.4s
-	WORD $0x6e6a1d88 // bsl v8.16b, v12.16b, v10.16b
-	WORD $0x6e2bfeaa // fdiv v10.4s, v21.4s, v11.4s
+	WORD $0x6ea81d6f // bit v15.16b, v11.16b, v8.16b
+	WORD $0x6eace428 // fcmgt v8.4s, v1.4s, v12.4s
+	WORD $0x4e33d54b // fadd v11.4s, v10.4s, v19.4s
+	WORD $0x6e6a1d68 // bsl v8.16b, v11.16b, v10.16b
+	WORD $0x6e2cfeca // fdiv v10.4s, v22.4s, v12.4s
 	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
-	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
+	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
 	WORD $0x4e21c529 // fmaxnm v9.4s, v9.4s, v1.4s
 	WORD $0x4ea2c529 // fminnm v9.4s, v9.4s, v2.4s
 	WORD $0x6e2addea // fmul v10.4s, v15.4s, v10.4s
-	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
+	WORD $0x4e36d54a // fadd v10.4s, v10.4s, v22.4s
 	WORD $0x4e21c54a // fmaxnm v10.4s, v10.4s, v1.4s
 	WORD $0x4ea2c54a // fminnm v10.4s, v10.4s, v2.4s
 	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
@@ -5219,17 +5232,17 @@ b28:
 	FMOVQ 327680(R16), F16
 	MOVW 8+0(R26), R16
 	ADD R16<<3, R11, R16
-	FMOVQ 327680(R16), F18
+	FMOVQ 327680(R16), F17
 	MOVW 12+0(R26), R16
 	ADD R16<<3, R11, R16
-	FMOVQ 327680(R16), F19
+	FMOVQ 327680(R16), F21
 	WORD $0x4e9019f7 // uzp1 v23.4s, v15.4s, v16.4s
-	WORD $0x4e931a58 // uzp1 v24.4s, v18.4s, v19.4s
+	WORD $0x4e951a38 // uzp1 v24.4s, v17.4s, v21.4s
 	WORD $0x4e981af9 // uzp1 v25.4s, v23.4s, v24.4s
 	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
-	WORD $0x4e935a50 // uzp2 v16.4s, v18.4s, v19.4s
-	WORD $0x4e9019f2 // uzp1 v18.4s, v15.4s, v16.4s
-	WORD $0x4e985af3 // uzp2 v19.4s, v23.4s, v24.4s
+	WORD $0x4e955a30 // uzp2 v16.4s, v17.4s, v21.4s
+	WORD $0x4e9019f1 // uzp1 v17.4s, v15.4s, v16.4s
+	WORD $0x4e985af5 // uzp2 v21.4s, v23.4s, v24.4s
 	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
 	MOVW 0+0(R26), R16
 	ADD R16<<3, R11, R16
@@ -5251,17 +5264,17 @@ b28:
 	WORD $0x4e971a18 // uzp1 v24.4s, v16.4s, v23.4s
 	WORD $0x4e9c5b7a // uzp2 v26.4s, v27.4s, v28.4s
 	WORD $0x4e975a10 // uzp2 v16.4s, v16.4s, v23.4s
-	WORD $0x4f305657 // shl v23.4s, v18.4s, #16
+	WORD $0x4f305637 // shl v23.4s, v17.4s, #16
 	WORD $0x4f3055fb // shl v27.4s, v15.4s, #16
-	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
 	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
-	WORD $0x4e2fd64f // fadd v15.4s, v18.4s, v15.4s
-	WORD $0x4eb9d672 // fsub v18.4s, v19.4s, v25.4s
-	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
-	WORD $0x4e32d732 // fadd v18.4s, v25.4s, v18.4s
-	WORD $0x4eb7d773 // fsub v19.4s, v27.4s, v23.4s
-	WORD $0x6e29de73 // fmul v19.4s, v19.4s, v9.4s
-	WORD $0x4e33d6f3 // fadd v19.4s, v23.4s, v19.4s
+	WORD $0x4e2fd62f // fadd v15.4s, v17.4s, v15.4s
+	WORD $0x4eb9d6b1 // fsub v17.4s, v21.4s, v25.4s
+	WORD $0x6e29de31 // fmul v17.4s, v17.4s, v9.4s
+	WORD $0x4e31d731 // fadd v17.4s, v25.4s, v17.4s
+	WORD $0x4eb7d775 // fsub v21.4s, v27.4s, v23.4s
+	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
+	WORD $0x4e35d6f5 // fadd v21.4s, v23.4s, v21.4s
 	WORD $0x4f305717 // shl v23.4s, v24.4s, #16
 	WORD $0x4f305619 // shl v25.4s, v16.4s, #16
 	WORD $0x4eb8d610 // fsub v16.4s, v16.4s, v24.4s
@@ -5276,14 +5289,14 @@ b28:
 	WORD $0x4eafd610 // fsub v16.4s, v16.4s, v15.4s
 	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x4eb2d710 // fsub v16.4s, v24.4s, v18.4s
+	WORD $0x4eb1d710 // fsub v16.4s, v24.4s, v17.4s
 	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
-	WORD $0x4e30d650 // fadd v16.4s, v18.4s, v16.4s
-	WORD $0x4eb3d6f2 // fsub v18.4s, v23.4s, v19.4s
-	WORD $0x6e2ade52 // fmul v18.4s, v18.4s, v10.4s
-	WORD $0x4e32d672 // fadd v18.4s, v19.4s, v18.4s
-	FMOVQ 368(R25), F19
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	WORD $0x4e30d630 // fadd v16.4s, v17.4s, v16.4s
+	WORD $0x4eb5d6f1 // fsub v17.4s, v23.4s, v21.4s
+	WORD $0x6e2ade31 // fmul v17.4s, v17.4s, v10.4s
+	WORD $0x4e31d6b1 // fadd v17.4s, v21.4s, v17.4s
+	FMOVQ 368(R25), F21
+	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
 	WORD $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
 	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
 	WORD $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
@@ -5371,9 +5384,9 @@ b28:
 	WORD $0x4eb0d56a // fsub v10.4s, v11.4s, v16.4s
 	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
 	WORD $0x4e2ad60a // fadd v10.4s, v16.4s, v10.4s
-	WORD $0x4eb2d529 // fsub v9.4s, v9.4s, v18.4s
+	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
 	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
-	WORD $0x4e25d645 // fadd v5.4s, v18.4s, v5.4s
+	WORD $0x4e25d625 // fadd v5.4s, v17.4s, v5.4s
 	FMOVQ 48000(R20), F9
 	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
 	FMOVQ 48960(R20), F11
@@ -5422,8 +5435,8 @@ b29:
 	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
 	FMOVQ 400(R25), F16
 	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	FMOVQ 44160(R20), F18
-	WORD $0x6e2ede4e // fmul v14.4s, v18.4s, v14.4s
+	FMOVQ 44160(R20), F17
+	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
 	WORD $0x4e27d4e7 // fadd v7.4s, v7.4s, v7.4s
 	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
 	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
@@ -5436,71 +5449,71 @@ b29:
 	FMOVS 72(R5), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
 	WORD $0x6e25dd09 // fmul v9.4s, v8.4s, v5.4s
-	FMOVS 76(R5), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x6e26de6a // fmul v10.4s, v19.4s, v6.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	FMOVS 80(R5), F10
+	FMOVS 76(R5), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	WORD $0x6e27dd4b // fmul v11.4s, v10.4s, v7.4s
+	WORD $0x6e26dd4b // fmul v11.4s, v10.4s, v6.4s
 	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVS 88(R5), F11
-	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	WORD $0x6e25dd72 // fmul v18.4s, v11.4s, v5.4s
-	FMOVS 92(R5), F23
+	FMOVS 80(R5), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	WORD $0x6e26def8 // fmul v24.4s, v23.4s, v6.4s
-	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
-	FMOVS 96(R5), F24
+	WORD $0x6e27deeb // fmul v11.4s, v23.4s, v7.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVS 88(R5), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	WORD $0x6e27df19 // fmul v25.4s, v24.4s, v7.4s
-	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
-	FMOVS 104(R5), F25
-	WORD $0x4e040739 // dup v25.4s, v25.s[0]
-	WORD $0x6e25df25 // fmul v5.4s, v25.4s, v5.4s
-	FMOVS 108(R5), F26
+	WORD $0x6e25df0b // fmul v11.4s, v24.4s, v5.4s
+	FMOVS 92(R5), F26
 	WORD $0x4e04075a // dup v26.4s, v26.s[0]
-	WORD $0x6e26df46 // fmul v6.4s, v26.4s, v6.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	FMOVS 112(R5), F28
+	WORD $0x6e26df51 // fmul v17.4s, v26.4s, v6.4s
+	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
+	FMOVS 96(R5), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x6e27de35 // fmul v21.4s, v17.4s, v7.4s
+	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
+	FMOVS 104(R5), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	WORD $0x6e27df86 // fmul v6.4s, v28.4s, v7.4s
-	WORD $0x4e26d4a7 // fadd v7.4s, v5.4s, v6.4s
+	WORD $0x6e25df85 // fmul v5.4s, v28.4s, v5.4s
+	FMOVS 108(R5), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x6e26dea6 // fmul v6.4s, v21.4s, v6.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	FMOVS 112(R5), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	WORD $0x6e27dcc7 // fmul v7.4s, v6.4s, v7.4s
+	WORD $0x4e27d4a7 // fadd v7.4s, v5.4s, v7.4s
 	B b33
 b32:
 	VMOV V5.B16, V9.B16
-	VMOV V6.B16, V18.B16
+	VMOV V6.B16, V11.B16
 b33:
 	FMOVQ 45120(R20), F5
 	WORD $0x6ea1e4a6 // fcmgt v6.4s, v5.4s, v1.4s
 	WORD $0x6ee61c25 // bif v5.16b, v1.16b, v6.16b
 	WORD $0x4ea2c4a5 // fminnm v5.4s, v5.4s, v2.4s
-	WORD $0x4e311e46 // and v6.16b, v18.16b, v17.16b
-	WORD $0x4e311ce8 // and v8.16b, v7.16b, v17.16b
+	WORD $0x4e321d66 // and v6.16b, v11.16b, v18.16b
+	WORD $0x4e321ce8 // and v8.16b, v7.16b, v18.16b
 	WORD $0x6ea8e4c6 // fcmgt v6.4s, v6.4s, v8.4s
 	VMOV V20.B16, V8.B16
 	WORD $0x6ea61c48 // bit v8.16b, v2.16b, v6.16b
 	VMOV V7.B16, V10.B16
-	WORD $0x6ea61e4a // bit v10.16b, v18.16b, v6.16b
-	VMOV V18.B16, V11.B16
-	WORD $0x6ea61ceb // bit v11.16b, v7.16b, v6.16b
-	WORD $0x4e311d26 // and v6.16b, v9.16b, v17.16b
-	WORD $0x4e311d53 // and v19.16b, v10.16b, v17.16b
-	WORD $0x6eb3e4c6 // fcmgt v6.4s, v6.4s, v19.4s
+	WORD $0x6ea61d6a // bit v10.16b, v11.16b, v6.16b
+	VMOV V11.B16, V17.B16
+	WORD $0x6ea61cf1 // bit v17.16b, v7.16b, v6.16b
+	WORD $0x4e321d26 // and v6.16b, v9.16b, v18.16b
+	WORD $0x4e321d55 // and v21.16b, v10.16b, v18.16b
+	WORD $0x6eb5e4c6 // fcmgt v6.4s, v6.4s, v21.4s
 	WORD $0x4e661d08 // bic v8.16b, v8.16b, v6.16b
 	WORD $0x6ea61d2a // bit v10.16b, v9.16b, v6.16b
-	WORD $0x6ea61e49 // bit v9.16b, v18.16b, v6.16b
-	WORD $0x6ea61ceb // bit v11.16b, v7.16b, v6.16b
+	WORD $0x6ea61d69 // bit v9.16b, v11.16b, v6.16b
+	WORD $0x6ea61cf1 // bit v17.16b, v7.16b, v6.16b
 	WORD $0x6eaae426 // fcmgt v6.4s, v1.4s, v10.4s
-	WORD $0x4e36d507 // fadd v7.4s, v8.4s, v22.4s
+	WORD $0x4e33d507 // fadd v7.4s, v8.4s, v19.4s
 	WORD $0x6e681ce6 // bsl v6.16b, v7.16b, v8.16b
-	WORD $0x6e2afea7 // fdiv v7.4s, v21.4s, v10.4s
+	WORD $0x6e2afec7 // fdiv v7.4s, v22.4s, v10.4s
 	WORD $0x6e27dd28 // fmul v8.4s, v9.4s, v7.4s
-	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	WORD $0x4e36d508 // fadd v8.4s, v8.4s, v22.4s
 	WORD $0x4e21c508 // fmaxnm v8.4s, v8.4s, v1.4s
 	WORD $0x4ea2c508 // fminnm v8.4s, v8.4s, v2.4s
-	WORD $0x6e27dd67 // fmul v7.4s, v11.4s, v7.4s
-	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
+	WORD $0x6e27de27 // fmul v7.4s, v17.4s, v7.4s
+	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
 	WORD $0x4e21c4e7 // fmaxnm v7.4s, v7.4s, v1.4s
 	WORD $0x4ea2c4e7 // fminnm v7.4s, v7.4s, v2.4s
 	WORD $0x4e21c4a5 // fmaxnm v5.4s, v5.4s, v1.4s
@@ -5517,15 +5530,15 @@ b33:
 	WORD $0x6eeb1fca // bif v10.16b, v30.16b, v11.16b
 	FMOVQ 208(R25), F31
 	WORD $0x6e3fdd2b // fmul v11.4s, v9.4s, v31.4s
-	FMOVQ 224(R25), F18
-	WORD $0x4eabd64b // fsub v11.4s, v18.4s, v11.4s
+	FMOVQ 224(R25), F17
+	WORD $0x4eabd62b // fsub v11.4s, v17.4s, v11.4s
 	VMOV V20.B16, V23.B16
-	WORD $0x6eb4e573 // fcmgt v19.4s, v11.4s, v20.4s
-	WORD $0x6ef31d77 // bif v23.16b, v11.16b, v19.16b
+	WORD $0x6eb4e575 // fcmgt v21.4s, v11.4s, v20.4s
+	WORD $0x6ef51d77 // bif v23.16b, v11.16b, v21.16b
 	WORD $0x4ea2d54b // fsub v11.4s, v10.4s, v2.4s
-	WORD $0x6e2bdd13 // fmul v19.4s, v8.4s, v11.4s
+	WORD $0x6e2bdd15 // fmul v21.4s, v8.4s, v11.4s
 	WORD $0x6e2bdceb // fmul v11.4s, v7.4s, v11.4s
-	WORD $0x4e219a78 // frintm v24.4s, v19.4s
+	WORD $0x4e219ab8 // frintm v24.4s, v21.4s
 	WORD $0x4e21997a // frintm v26.4s, v11.4s
 	WORD $0x4e26d6f7 // fadd v23.4s, v23.4s, v6.4s
 	WORD $0x6e2adef7 // fmul v23.4s, v23.4s, v10.4s
@@ -5536,7 +5549,7 @@ b33:
 	FMOVQ 240(R25), F27
 	WORD $0x4ebb86fc // add v28.4s, v23.4s, v27.4s
 	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
-	WORD $0x4eb8d673 // fsub v19.4s, v19.4s, v24.4s
+	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
 	WORD $0x4ebad56b // fsub v11.4s, v11.4s, v26.4s
 	FMOVQ F23, 0(R26)
 	MOVW 0+0(R26), R16
@@ -5574,42 +5587,42 @@ b33:
 	ADD R16<<3, R11, R16
 	FMOVQ 0(R16), F26
 	WORD $0x4e90195c // uzp1 v28.4s, v10.4s, v16.4s
-	WORD $0x4e9a1af5 // uzp1 v21.4s, v23.4s, v26.4s
-	WORD $0x4e951b96 // uzp1 v22.4s, v28.4s, v21.4s
+	WORD $0x4e9a1af6 // uzp1 v22.4s, v23.4s, v26.4s
+	WORD $0x4e961b93 // uzp1 v19.4s, v28.4s, v22.4s
 	WORD $0x4e90594a // uzp2 v10.4s, v10.4s, v16.4s
 	WORD $0x4e9a5af0 // uzp2 v16.4s, v23.4s, v26.4s
 	WORD $0x4e901957 // uzp1 v23.4s, v10.4s, v16.4s
-	WORD $0x4e955b95 // uzp2 v21.4s, v28.4s, v21.4s
+	WORD $0x4e965b96 // uzp2 v22.4s, v28.4s, v22.4s
 	WORD $0x4e90594a // uzp2 v10.4s, v10.4s, v16.4s
 	WORD $0x4f305710 // shl v16.4s, v24.4s, #16
 	WORD $0x4f3055fa // shl v26.4s, v15.4s, #16
 	WORD $0x4eb8d5ef // fsub v15.4s, v15.4s, v24.4s
-	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
+	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
 	WORD $0x4e2fd70f // fadd v15.4s, v24.4s, v15.4s
 	WORD $0x4eb9d5ad // fsub v13.4s, v13.4s, v25.4s
-	WORD $0x6e33ddad // fmul v13.4s, v13.4s, v19.4s
+	WORD $0x6e35ddad // fmul v13.4s, v13.4s, v21.4s
 	WORD $0x4e2dd72d // fadd v13.4s, v25.4s, v13.4s
 	WORD $0x4eb0d758 // fsub v24.4s, v26.4s, v16.4s
-	WORD $0x6e33df18 // fmul v24.4s, v24.4s, v19.4s
+	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
 	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
 	WORD $0x4f3056f8 // shl v24.4s, v23.4s, #16
 	WORD $0x4f305559 // shl v25.4s, v10.4s, #16
 	WORD $0x4eb7d54a // fsub v10.4s, v10.4s, v23.4s
-	WORD $0x6e33dd4a // fmul v10.4s, v10.4s, v19.4s
+	WORD $0x6e35dd4a // fmul v10.4s, v10.4s, v21.4s
 	WORD $0x4e2ad6ea // fadd v10.4s, v23.4s, v10.4s
-	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
-	WORD $0x6e33deb5 // fmul v21.4s, v21.4s, v19.4s
-	WORD $0x4e35d6d5 // fadd v21.4s, v22.4s, v21.4s
+	WORD $0x4eb3d6d6 // fsub v22.4s, v22.4s, v19.4s
+	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
 	WORD $0x4eb8d736 // fsub v22.4s, v25.4s, v24.4s
-	WORD $0x6e33ded3 // fmul v19.4s, v22.4s, v19.4s
-	WORD $0x4e33d713 // fadd v19.4s, v24.4s, v19.4s
+	WORD $0x6e35ded5 // fmul v21.4s, v22.4s, v21.4s
+	WORD $0x4e35d715 // fadd v21.4s, v24.4s, v21.4s
 	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
 	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
 	WORD $0x4e2ad5ea // fadd v10.4s, v15.4s, v10.4s
-	WORD $0x4eadd6af // fsub v15.4s, v21.4s, v13.4s
+	WORD $0x4eadd66f // fsub v15.4s, v19.4s, v13.4s
 	WORD $0x6e2bddef // fmul v15.4s, v15.4s, v11.4s
 	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x4eb0d66f // fsub v15.4s, v19.4s, v16.4s
+	WORD $0x4eb0d6af // fsub v15.4s, v21.4s, v16.4s
 	WORD $0x6e2bddeb // fmul v11.4s, v15.4s, v11.4s
 	WORD $0x4e2bd60b // fadd v11.4s, v16.4s, v11.4s
 	WORD $0x6ea9e4af // fcmgt v15.4s, v5.4s, v9.4s
@@ -5624,7 +5637,7 @@ b33:
 	WORD $0x6ebee613 // fcmgt v19.4s, v16.4s, v30.4s
 	WORD $0x6ef31fd0 // bif v16.16b, v30.16b, v19.16b
 	WORD $0x6e3fddef // fmul v15.4s, v15.4s, v31.4s
-	WORD $0x4eafd64f // fsub v15.4s, v18.4s, v15.4s
+	WORD $0x4eafd62f // fsub v15.4s, v17.4s, v15.4s
 	VMOV V20.B16, V21.B16
 	WORD $0x6eb4e5f3 // fcmgt v19.4s, v15.4s, v20.4s
 	WORD $0x6ef31df5 // bif v21.16b, v15.16b, v19.16b
@@ -8385,13 +8398,13 @@ b2:
 	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
 	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
 	WORD $0x4eadd442 // fsub v2.4s, v2.4s, v13.4s
-	FMOVS 248(R8), F6
+	FMOVS 252(R8), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
 	WORD $0x6e26dc27 // fmul v7.4s, v1.4s, v6.4s
-	FMOVS 252(R8), F13
+	FMOVS 256(R8), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
 	WORD $0x6e2ddc8e // fmul v14.4s, v4.4s, v13.4s
-	FMOVS 256(R8), F15
+	FMOVS 260(R8), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
 	WORD $0x6e2fdc50 // fmul v16.4s, v2.4s, v15.4s
 	FMOVQ 55680(R10), F17
