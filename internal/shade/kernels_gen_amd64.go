@@ -339,7 +339,7 @@ func refractAVX2(b *Batch, s *Scene, m *Material, mesh *Mesh)
 
 // If one of these does not compile, the assembly is out of date: run make generate.
 var (
-	_ *[102888]byte = (*[unsafe.Sizeof(Batch{})]byte)(nil)
+	_ *[100960]byte = (*[unsafe.Sizeof(Batch{})]byte)(nil)
 	_ *[104]byte    = (*[unsafe.Sizeof(ibl.Environment{})]byte)(nil)
 	_ *[120]byte    = (*[unsafe.Sizeof(raster.Geometry{})]byte)(nil)
 	_ *[128]byte    = (*[unsafe.Sizeof(Material{})]byte)(nil)

@@ -58,7 +58,7 @@ GLOBL depositLanes<>(SB), RODATA|NOPTR, $576
 TEXT ·depositNEON(SB), 0, $0-32
 	MOVD $depositLanes<>(SB), R25
 	MOVD b+8(FP), R0
-	MOVD 102832(R0), R1
+	MOVD 100904(R0), R1
 	CMP $0, R1
 	BLE b18
 	MOVD s+16(FP), R2
@@ -91,9 +91,9 @@ TEXT ·depositNEON(SB), 0, $0-32
 	FMOVQ 512(R25), F11
 	FMOVQ 528(R25), F12
 	FMOVQ 544(R25), F9
-	MOVD 102808(R0), R7
+	MOVD 100880(R0), R7
 	MOVBU 1(R5), R8
-	MOVD 102760(R0), R6
+	MOVD 100832(R0), R6
 b2:
 	WORD $0x4e040c91 // dup v17.4s, w4
 	WORD $0x4ea48631 // add v17.4s, v17.4s, v4.4s
@@ -308,10 +308,10 @@ b11:
 	FMOVQ F17, 49728(R9)
 	B b17
 b13:
-	FMOVQ F19, 98920(R9)
-	FMOVQ F20, 99880(R9)
-	FMOVQ F21, 100840(R9)
-	FMOVQ F18, 101800(R9)
+	FMOVQ F19, 96992(R9)
+	FMOVQ F20, 97952(R9)
+	FMOVQ F21, 98912(R9)
+	FMOVQ F18, 99872(R9)
 	ADD $4, R4, R9
 	CMP R1, R9
 	CSEL LT, R9, R1, R9
@@ -326,7 +326,7 @@ b15:
 	ADD R7<<2, R2, R7
 	ADD R1<<2, R0, R8
 	MOVW 0(R7), R10
-	MOVW 98920(R8), R11
+	MOVW 96992(R8), R11
 	ADDW R11, R10, R10
 	MOVW R10, 0(R7)
 	MOVW 0(R5), R7
@@ -334,7 +334,7 @@ b15:
 	MOVW R7, R7
 	ADD R7<<2, R2, R7
 	MOVW 16576(R7), R10
-	MOVW 99880(R8), R11
+	MOVW 97952(R8), R11
 	ADDW R11, R10, R10
 	MOVW R10, 16576(R7)
 	MOVW 0(R5), R7
@@ -342,7 +342,7 @@ b15:
 	MOVW R7, R7
 	ADD R7<<2, R2, R7
 	MOVW 33152(R7), R10
-	MOVW 100840(R8), R11
+	MOVW 98912(R8), R11
 	ADDW R11, R10, R10
 	MOVW R10, 33152(R7)
 	MOVW 0(R5), R5
@@ -350,7 +350,7 @@ b15:
 	MOVW R5, R5
 	ADD R5<<2, R2, R5
 	MOVW 49728(R5), R7
-	MOVW 101800(R8), R8
+	MOVW 99872(R8), R8
 	ADDW R8, R7, R7
 	MOVW R7, 49728(R5)
 	ADD $1, R1, R1
@@ -360,7 +360,7 @@ b16:
 	MOVD f+24(FP), R5
 	VMOVI $0, V1.B16
 	FMOVQ 0(R25), F2
-	MOVD 102832(R0), R1
+	MOVD 100904(R0), R1
 	FMOVQ 336(R25), F4
 	FMOVQ 352(R25), F5
 	FMOVQ 368(R25), F3
@@ -375,7 +375,7 @@ b16:
 	FMOVQ 512(R25), F11
 	FMOVQ 528(R25), F12
 	FMOVQ 544(R25), F9
-	MOVD 102808(R0), R7
+	MOVD 100880(R0), R7
 	MOVBU 1(R5), R8
 b17:
 	ADD $4, R4, R4
@@ -1930,7 +1930,7 @@ TEXT ·interpolateNEON(SB), 0, $352-32
 	MOVD $interpolateLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 102832(R0), R1
+	MOVD 100904(R0), R1
 	CMP $0, R1
 	BLE b57
 	MOVD s+16(FP), R2
@@ -1968,8 +1968,8 @@ TEXT ·interpolateNEON(SB), 0, $352-32
 	MOVD R4, 304(R26)
 	FMOVQ F3, 320(R26)
 	MOVD mat+24(FP), R10
-	MOVD 102784(R0), R13
-	MOVD 102760(R0), R14
+	MOVD 100856(R0), R13
+	MOVD 100832(R0), R14
 	MOVBU 81(R3), R15
 	MOVD 272(R3), R11
 	MOVD 56(R3), R8
@@ -2448,7 +2448,7 @@ b14:
 	ADD R9<<2, R0, R21
 	WORD $0x4ea0d4a0 // fsub v0.4s, v5.4s, v0.4s
 	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
-	FMOVQ F0, 95080(R21)
+	FMOVQ F0, 93152(R21)
 	VMOV V4.B16, V0.B16
 	VMOV V4.B16, V6.B16
 	B b20
@@ -2456,13 +2456,13 @@ b17:
 	CMP $2, R11
 	BNE b19
 	ADD R9<<2, R0, R21
-	FMOVQ F0, 95080(R21)
+	FMOVQ F0, 93152(R21)
 	VMOV V5.B16, V0.B16
 	VMOV V4.B16, V6.B16
 	B b20
 b19:
 	ADD R9<<2, R0, R21
-	FMOVQ F6, 95080(R21)
+	FMOVQ F6, 93152(R21)
 	VMOV V4.B16, V0.B16
 	VMOV V5.B16, V6.B16
 b20:
@@ -2776,16 +2776,16 @@ b36:
 	WORD $0x4e2cd60c // fadd v12.4s, v16.4s, v12.4s
 	WORD $0x4e28d5e8 // fadd v8.4s, v15.4s, v8.4s
 	ADD R9<<2, R0, R21
-	FMOVQ F4, 81640(R21)
-	FMOVQ F12, 82600(R21)
-	FMOVQ F8, 83560(R21)
+	FMOVQ F4, 79712(R21)
+	FMOVQ F12, 80672(R21)
+	FMOVQ F8, 81632(R21)
 	WORD $0x4ebdd5c4 // fsub v4.4s, v14.4s, v29.4s
 	WORD $0x4ebdd4e7 // fsub v7.4s, v7.4s, v29.4s
 	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
 	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
 	WORD $0x4e24d7a4 // fadd v4.4s, v29.4s, v4.4s
-	FMOVQ F4, 84520(R21)
+	FMOVQ F4, 82592(R21)
 b37:
 	CMPW $0, R7
 	BEQ b56
@@ -3026,9 +3026,9 @@ b46:
 	WORD $0x6e21dcce // fmul v14.4s, v6.4s, v1.4s
 	WORD $0x6e21dd54 // fmul v20.4s, v10.4s, v1.4s
 	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
-	FMOVQ F14, 78760(R23)
-	FMOVQ F20, 79720(R23)
-	FMOVQ F1, 80680(R23)
+	FMOVQ F14, 76832(R23)
+	FMOVQ F20, 77792(R23)
+	FMOVQ F1, 78752(R23)
 	WORD $0x6eaf1ce6 // bit v6.16b, v7.16b, v15.16b
 	WORD $0x6eaf1eca // bit v10.16b, v22.16b, v15.16b
 	WORD $0x6eaf1c80 // bit v0.16b, v4.16b, v15.16b
@@ -3324,7 +3324,7 @@ b55:
 	FMOVQ F0, 27840(R23)
 b56:
 	ADD $4, R9, R9
-	MOVD 102832(R0), R20
+	MOVD 100904(R0), R20
 	CMP R20, R9
 	BLT b2
 b57:
@@ -3665,7 +3665,7 @@ GLOBL showNormalsLanes<>(SB), RODATA|NOPTR, $384
 TEXT ·showNormalsNEON(SB), 0, $0-8
 	MOVD $showNormalsLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 102832(R0), R1
+	MOVD 100904(R0), R1
 	CMP $0, R1
 	BLE b3
 	FMOVQ 0(R25), F0
@@ -3843,7 +3843,7 @@ GLOBL stencilLanes<>(SB), RODATA|NOPTR, $64
 TEXT ·stencilNEON(SB), 0, $0-33
 	MOVD $stencilLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 102832(R0), R1
+	MOVD 100904(R0), R1
 	CMP $0, R1
 	BLE b9
 	MOVD layer+8(FP), R6
@@ -3855,10 +3855,10 @@ TEXT ·stencilNEON(SB), 0, $0-33
 	FMOVQ 32(R25), F3
 	MOVD $0, R3
 	MOVD $0, R2
-	FMOVS 102832(R0), F2
+	FMOVS 100904(R0), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	MOVD 102760(R0), R5
-	MOVD 102784(R0), R7
+	MOVD 100832(R0), R5
+	MOVD 100856(R0), R7
 b2:
 	WORD $0x4e040c44 // dup v4.4s, w2
 	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
@@ -3948,10 +3948,10 @@ b6:
 	CMP R9, R1
 	BLT b6
 b7:
-	MOVD 102832(R0), R1
+	MOVD 100904(R0), R1
 	FMOVQ 16(R25), F1
 	FMOVQ 32(R25), F3
-	FMOVS 102832(R0), F2
+	FMOVS 100904(R0), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 b8:
 	ADD $4, R2, R2
@@ -3975,7 +3975,7 @@ TEXT ·veilNEON(SB), 0, $48-56
 	MOVD $veilLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 102832(R0), R1
+	MOVD 100904(R0), R1
 	CMP $0, R1
 	BLE b18
 	FMOVQ 16(R25), F0
@@ -3990,8 +3990,8 @@ TEXT ·veilNEON(SB), 0, $48-56
 	FMOVQ 64(R25), F3
 	MOVD $4136, R4
 	MOVD $0, R2
-	MOVD 102760(R0), R8
-	MOVD 102784(R0), R9
+	MOVD 100832(R0), R8
+	MOVD 100856(R0), R9
 b2:
 	WORD $0x4e040c45 // dup v5.4s, w2
 	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
@@ -4162,48 +4162,48 @@ b14:
 	CMP R10, R1
 	BGE b16
 	MOVD b+0(FP), R0
-	MOVD 102760(R0), R8
-	MOVD 102784(R0), R9
+	MOVD 100832(R0), R8
+	MOVD 100856(R0), R9
 	B b8
 b16:
 	ADD $4, R2, R2
 	MOVD b+0(FP), R0
-	MOVD 102832(R0), R1
+	MOVD 100904(R0), R1
 	CMP R1, R2
 	BGE b18
 	MOVD $0, R6
 	FMOVQ 16(R25), F0
 	FMOVQ 32(R25), F4
-	MOVD 102760(R0), R8
-	MOVD 102784(R0), R9
+	MOVD 100832(R0), R8
+	MOVD 100856(R0), R9
 	B b2
 b18:
 	RET
 
 TEXT ·addCornerNEON(SB), 0, $0-8
 	MOVD b+0(FP), R0
-	MOVD 102832(R0), R1
+	MOVD 100904(R0), R1
 	CMP $0, R1
 	BLE b3
 	MOVD $0, R2
 b2:
 	ADD R2<<2, R0, R3
-	FMOVQ 95080(R3), F0
+	FMOVQ 93152(R3), F0
 	FMOVQ 60480(R3), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	FMOVQ 61440(R3), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	FMOVQ 62400(R3), F3
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
-	FMOVQ 96040(R3), F3
+	FMOVQ 94112(R3), F3
 	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	FMOVQ 97000(R3), F3
+	FMOVQ 95072(R3), F3
 	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
-	FMOVQ 97960(R3), F3
+	FMOVQ 96032(R3), F3
 	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	FMOVQ F1, 96040(R3)
-	FMOVQ F2, 97000(R3)
-	FMOVQ F0, 97960(R3)
+	FMOVQ F1, 94112(R3)
+	FMOVQ F2, 95072(R3)
+	FMOVQ F0, 96032(R3)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT b2
@@ -4229,7 +4229,7 @@ TEXT ·addEnvironmentNEON(SB), 0, $240-25
 	MOVD $addEnvironmentLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 102832(R0), R1
+	MOVD 100904(R0), R1
 	CMP $0, R1
 	BLE b42
 	MOVD m+16(FP), R2
@@ -4295,12 +4295,12 @@ b2:
 	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
 	CMP $0, R4
 	BEQ b4
-	FMOVQ 90280(R20), F14
+	FMOVQ 88352(R20), F14
 	WORD $0x6e2edcef // fmul v15.4s, v7.4s, v14.4s
-	FMOVQ 89320(R20), F16
+	FMOVQ 87392(R20), F16
 	WORD $0x6e30dd31 // fmul v17.4s, v9.4s, v16.4s
 	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	FMOVQ 88360(R20), F17
+	FMOVQ 86432(R20), F17
 	WORD $0x6e31dd32 // fmul v18.4s, v9.4s, v17.4s
 	WORD $0x6e2edc8e // fmul v14.4s, v4.4s, v14.4s
 	WORD $0x4eaed64e // fsub v14.4s, v18.4s, v14.4s
@@ -4875,7 +4875,7 @@ b13:
 	WORD $0x4e21c484 // fmaxnm v4.4s, v4.4s, v1.4s
 	FMOVQ 304(R25), F21
 	WORD $0x4eb5c484 // fminnm v4.4s, v4.4s, v21.4s
-	FMOVQ 94120(R20), F26
+	FMOVQ 92192(R20), F26
 	WORD $0x4ebad45a // fsub v26.4s, v2.4s, v26.4s
 	WORD $0x6e3adc84 // fmul v4.4s, v4.4s, v26.4s
 	WORD $0x4ea4d444 // fsub v4.4s, v2.4s, v4.4s
@@ -4910,11 +4910,11 @@ b15:
 b16:
 	CMP $0, R6
 	BEQ b18
-	FMOVQ 91240(R20), F7
+	FMOVQ 89312(R20), F7
 	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
-	FMOVQ 92200(R20), F9
+	FMOVQ 90272(R20), F9
 	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
-	FMOVQ 93160(R20), F12
+	FMOVQ 91232(R20), F12
 	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
 	FMOVQ 54720(R20), F15
 	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
@@ -5413,14 +5413,14 @@ b28:
 b29:
 	CMP $0, R9
 	BEQ b36
-	FMOVQ 85480(R20), F5
+	FMOVQ 83552(R20), F5
 	FMOVQ 80(R26), F6
 	WORD $0x6e26dca7 // fmul v7.4s, v5.4s, v6.4s
-	FMOVQ 86440(R20), F8
+	FMOVQ 84512(R20), F8
 	FMOVQ 64(R26), F9
 	WORD $0x6e29dd0a // fmul v10.4s, v8.4s, v9.4s
 	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	FMOVQ 87400(R20), F10
+	FMOVQ 85472(R20), F10
 	FMOVQ 48(R26), F11
 	WORD $0x6e2bdd4c // fmul v12.4s, v10.4s, v11.4s
 	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
@@ -5806,7 +5806,7 @@ TEXT ·addLightNEON(SB), 0, $160-33
 	MOVD $addLightLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 102832(R0), R1
+	MOVD 100904(R0), R1
 	CMP $0, R1
 	BLE b23
 	MOVD m+24(FP), R2
@@ -5903,7 +5903,7 @@ b4:
 b5:
 	CMPW $0, R11
 	BEQ b7
-	FMOVQ 94120(R14), F1
+	FMOVQ 92192(R14), F1
 	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
 b7:
 	VMOVI $0, V11.B16
@@ -6004,13 +6004,13 @@ b11:
 	WORD $0x6e38df1d // fmul v29.4s, v24.4s, v24.4s
 	CMP $0, R5
 	BEQ b13
-	FMOVQ 90280(R14), F28
+	FMOVQ 88352(R14), F28
 	WORD $0x6e3cded4 // fmul v20.4s, v22.4s, v28.4s
 	FMOVQ F31, 0(R26)
-	FMOVQ 89320(R14), F31
+	FMOVQ 87392(R14), F31
 	WORD $0x6e3fdeeb // fmul v11.4s, v23.4s, v31.4s
 	WORD $0x4eabd68b // fsub v11.4s, v20.4s, v11.4s
-	FMOVQ 88360(R14), F20
+	FMOVQ 86432(R14), F20
 	FMOVQ F1, 16(R26)
 	WORD $0x6e34dee1 // fmul v1.4s, v23.4s, v20.4s
 	FMOVQ F6, 32(R26)
@@ -6421,12 +6421,12 @@ b17:
 b19:
 	CMP $0, R3
 	BEQ b21
-	FMOVQ 85480(R14), F3
+	FMOVQ 83552(R14), F3
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
-	FMOVQ 86440(R14), F10
+	FMOVQ 84512(R14), F10
 	WORD $0x6e22dd42 // fmul v2.4s, v10.4s, v2.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	FMOVQ 87400(R14), F2
+	FMOVQ 85472(R14), F2
 	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	WORD $0x4e3fc400 // fmaxnm v0.4s, v0.4s, v31.4s
@@ -6538,7 +6538,7 @@ TEXT ·applyFactorsNEON(SB), 0, $0-17
 	MOVD $120, R6
 	MOVD $0, R2
 	MOVD 24(R0), R5
-	MOVD 102832(R3), R4
+	MOVD 100904(R3), R4
 b2:
 	LSL $1, R2, R7
 	ADD R7<<3, R5, R7
@@ -6592,26 +6592,26 @@ b11:
 	CMPW $0, R0
 	BEQ b15
 	MOVD b+0(FP), R3
-	MOVD 102832(R3), R4
+	MOVD 100904(R3), R4
 	CMP $0, R4
 	BLE b15
 	MOVD $0, R0
 b14:
 	ADD R0<<2, R3, R1
 	FMOVQ 28800(R1), F0
-	FMOVQ 81640(R1), F1
+	FMOVQ 79712(R1), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 28800(R1)
 	FMOVQ 29760(R1), F0
-	FMOVQ 82600(R1), F1
+	FMOVQ 80672(R1), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 29760(R1)
 	FMOVQ 30720(R1), F0
-	FMOVQ 83560(R1), F1
+	FMOVQ 81632(R1), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 30720(R1)
 	FMOVQ 31680(R1), F0
-	FMOVQ 84520(R1), F1
+	FMOVQ 82592(R1), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 31680(R1)
 	ADD $4, R0, R0
@@ -6627,7 +6627,7 @@ GLOBL bendNormalsLanes<>(SB), RODATA|NOPTR, $64
 TEXT ·bendNormalsNEON(SB), 0, $0-16
 	MOVD $bendNormalsLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 102832(R0), R1
+	MOVD 100904(R0), R1
 	CMP $0, R1
 	BLE b13
 	MOVD m+8(FP), R2
@@ -6767,9 +6767,9 @@ b8:
 	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
 	VMOV V14.B16, V12.B16
 b9:
-	FMOVQ F13, 85480(R8)
-	FMOVQ F12, 86440(R8)
-	FMOVQ F11, 87400(R8)
+	FMOVQ F13, 83552(R8)
+	FMOVQ F12, 84512(R8)
+	FMOVQ F11, 85472(R8)
 b10:
 	CMP $0, R3
 	BEQ b12
@@ -6818,9 +6818,9 @@ b10:
 	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
 	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
 	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
-	FMOVQ F10, 88360(R8)
-	FMOVQ F9, 89320(R8)
-	FMOVQ F8, 90280(R8)
+	FMOVQ F10, 86432(R8)
+	FMOVQ F9, 87392(R8)
+	FMOVQ F8, 88352(R8)
 b12:
 	ADD $4, R7, R7
 	CMP R1, R7
@@ -6839,7 +6839,7 @@ TEXT ·darkenNEON(SB), 0, $656-17
 	MOVD $darkenLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 102832(R0), R1
+	MOVD 100904(R0), R1
 	CMP $0, R1
 	BLE b14
 	MOVD arg1+8(FP), R2
@@ -7580,12 +7580,12 @@ b9:
 	FMOVQ 96(R25), F21
 	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
 	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	FMOVQ 96040(R6), F18
+	FMOVQ 94112(R6), F18
 	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
-	FMOVQ 97000(R6), F22
+	FMOVQ 95072(R6), F22
 	WORD $0x6e34ded6 // fmul v22.4s, v22.4s, v20.4s
 	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	FMOVQ 97960(R6), F22
+	FMOVQ 96032(R6), F22
 	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
 	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
 	WORD $0x6e32fdce // fdiv v14.4s, v14.4s, v18.4s
@@ -7602,7 +7602,7 @@ b12:
 	FMOVQ F4, 62400(R6)
 	ADD $4, R3, R3
 	MOVD b+0(FP), R0
-	MOVD 102832(R0), R1
+	MOVD 100904(R0), R1
 	CMP R1, R3
 	BGE b14
 	FMOVQ 544(R26), F0
@@ -7632,7 +7632,7 @@ TEXT ·findShadowNEON(SB), 0, $112-24
 	MOVD $findShadowLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 102832(R0), R1
+	MOVD 100904(R0), R1
 	CMP $0, R1
 	BLE b17
 	MOVD s+16(FP), R2
@@ -7769,7 +7769,7 @@ b12:
 	VMOV V1.B16, V7.B16
 	MOVD b+0(FP), R0
 	MOVD l+8(FP), R8
-	MOVD 102832(R0), R1
+	MOVD 100904(R0), R1
 	VMOVI $0, V0.B16
 	FMOVQ 272(R25), F1
 	MOVBU 24(R8), R9
@@ -7919,12 +7919,12 @@ b16:
 	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
 	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
 	WORD $0x6e38dca5 // fmul v5.4s, v5.4s, v24.4s
-	FMOVQ 78760(R11), F24
+	FMOVQ 76832(R11), F24
 	WORD $0x6e26df1a // fmul v26.4s, v24.4s, v6.4s
-	FMOVQ 79720(R11), F27
+	FMOVQ 77792(R11), F27
 	WORD $0x6e28df7c // fmul v28.4s, v27.4s, v8.4s
 	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	FMOVQ 80680(R11), F28
+	FMOVQ 78752(R11), F28
 	WORD $0x6e2adf9d // fmul v29.4s, v28.4s, v10.4s
 	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
 	WORD $0x6e3adf5d // fmul v29.4s, v26.4s, v26.4s
@@ -8199,7 +8199,7 @@ b16:
 	WORD $0x4e20c442 // fmaxnm v2.4s, v2.4s, v0.4s
 	WORD $0x4ea1c442 // fminnm v2.4s, v2.4s, v1.4s
 	WORD $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
-	FMOVQ F5, 94120(R11)
+	FMOVQ F5, 92192(R11)
 	ADD $4, R4, R4
 	CMP R1, R4
 	BLT b2
@@ -8290,7 +8290,7 @@ TEXT ·refractNEON(SB), 0, $240-32
 	MOVD $refractLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 102832(R0), R1
+	MOVD 100904(R0), R1
 	CMP $0, R1
 	BLE b8
 	FMOVQ 0(R25), F0
@@ -9266,9 +9266,9 @@ b7:
 	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
 	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
 	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
-	FMOVQ F2, 91240(R10)
-	FMOVQ F0, 92200(R10)
-	FMOVQ F1, 93160(R10)
+	FMOVQ F2, 89312(R10)
+	FMOVQ F0, 90272(R10)
+	FMOVQ F1, 91232(R10)
 	ADD $4, R6, R6
 	CMP R1, R6
 	BLT b2

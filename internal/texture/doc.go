@@ -19,13 +19,13 @@
 // # Levels
 //
 // Each level of detail halves the one before, rounding down, and averages the area it covers.
-// It lies in rows, inside a border one texel wide that holds what the wrap mode shows there. The
-// two taps of a row are therefore always neighbors in memory, and a trilinear sample is four loads.
-// Where a level starts follows from its number by a few shifts, so lanes at different levels need
-// no table.
+// It has a border one texel wide that holds what the wrap mode shows there, and is cut into upright
+// strips 16 texels wide that overlap by one. The two taps of a row are therefore always neighbors
+// in memory, a trilinear sample is four loads, and a patch of texels lies in few cache lines and
+// pages whichever way it is turned.
 //
 // # Sampling
 //
 // [Sheet.Locate] turns a batch's coordinates into a [Footprint] of addresses and weights, by
-// OpenGL's rules, and asks for the memory. [Sheet.Fetch] then reads and filters.
+// OpenGL's rules. [Sheet.Fetch] reads and filters, asking for memory a few vectors ahead.
 package texture

@@ -33,6 +33,7 @@ func (s *Sheet) Fetch(f *Footprint, color *[3]lanes.Floats, data *[4]*lanes.Floa
 func fetchColorLanes(s *Sheet, f *Footprint, color *[3]lanes.Floats, n int) {
 	words := s.words
 	for i := range lanes.Each(n) {
+		f.prefetch(lanes.First(i), words, 1)
 		f.filter(i, words, false).storeColor(color, i)
 	}
 }
@@ -41,6 +42,7 @@ func fetchColorLanes(s *Sheet, f *Footprint, color *[3]lanes.Floats, n int) {
 func fetchDataLanes(s *Sheet, f *Footprint, data *[4]*lanes.Floats, n int) {
 	words := s.words
 	for i := range lanes.Each(n) {
+		f.prefetch(lanes.First(i), words, 1)
 		f.filter(i, words, false).storeData(s, data, i)
 	}
 }
@@ -49,9 +51,28 @@ func fetchDataLanes(s *Sheet, f *Footprint, data *[4]*lanes.Floats, n int) {
 func fetchBothLanes(s *Sheet, f *Footprint, color *[3]lanes.Floats, data *[4]*lanes.Floats, n int) {
 	words := s.words
 	for i := range lanes.Each(n) {
+		f.prefetch(lanes.First(i), words, 2)
 		sum := f.filter(i, words, true)
 		sum.storeColor(color, i)
 		sum.storeData(s, data, i)
+	}
+}
+
+func (f *Footprint) prefetch(i int, words []uint32, size int) {
+	if i&15 != 0 {
+		return
+	}
+	from := lanes.Select(i == 0, 0, i+48)
+	for k, end := from, min(i+64, f.n); k < end; k += 16 {
+		for j := range 4 {
+			for _, at := range [2]int{k + 5*j, k + 3*j + 3} {
+				fine, coarse := int(f.fine.corner[at])*size, int(f.coarse.corner[at])*size
+				lanes.Prefetch(&words[fine])
+				lanes.Prefetch(&words[fine+pitch*size])
+				lanes.Prefetch(&words[coarse])
+				lanes.Prefetch(&words[coarse+pitch*size])
+			}
+		}
 	}
 }
 
@@ -84,8 +105,8 @@ func (f *Footprint) filter(i int, words []uint32, twoWords bool) taps {
 
 func (q *squares) filter(i int, words []uint32, twoWords bool, weight float32) taps {
 	lower := float32(weight * q.down[i])
-	sum := filterRow(words, q.upper[i], twoWords, weight-lower, q.right[i])
-	return sum.plus(filterRow(words, q.lower[i], twoWords, lower, q.right[i]))
+	sum := filterRow(words, q.corner[i], twoWords, weight-lower, q.right[i])
+	return sum.plus(filterRow(words[lanes.Select(twoWords, 2*pitch, pitch):], q.corner[i], twoWords, lower, q.right[i]))
 }
 
 func filterRow(words []uint32, address int32, twoWords bool, weight, toRight float32) taps {

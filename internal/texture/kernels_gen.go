@@ -34,11 +34,16 @@ func fetchData(s *Sheet, f *Footprint, data *[4]*lanes.Floats, n int) {
 }
 
 // locate runs [locateLanes] at the current level.
-func locate(s *shape, f *Footprint, c *Coords, n int) {
+func locate(s *Sheet, f *Footprint, c *Coords, n int) {
 	locateLanes(s, f, c, n)
 }
 
-// shrink runs [shrinkLanes] at the current level.
-func shrink(s *Sheet, dst []uint32, first int32, width int32, height int32, y int32, n int) {
-	shrinkLanes(s, dst, first, width, height, y, n)
+// shrinkRow runs [shrinkRowLanes] at the current level.
+func shrinkRow(s *Sheet, n int, row int, y int32, left int32, right int32) {
+	shrinkRowLanes(s, n, row, y, left, right)
+}
+
+// storeRow runs [storeRowLanes] at the current level.
+func storeRow(s *Sheet, row int, pixels []uint32, data []uint32, roots *rootTable) {
+	storeRowLanes(s, row, pixels, data, roots)
 }

@@ -101,7 +101,7 @@ func fetchDataAVX512(s *Sheet, f *Footprint, data *[4]*lanes.Floats, n int)
 func fetchDataAVX2(s *Sheet, f *Footprint, data *[4]*lanes.Floats, n int)
 
 // locate runs [locateLanes] at the current level.
-func locate(s *shape, f *Footprint, c *Coords, n int) {
+func locate(s *Sheet, f *Footprint, c *Coords, n int) {
 	switch simd.Current() {
 	case simd.AVX512:
 		locateAVX512(s, f, c, n)
@@ -113,35 +113,54 @@ func locate(s *shape, f *Footprint, c *Coords, n int) {
 }
 
 //go:noescape
-func locateAVX512(s *shape, f *Footprint, c *Coords, n int)
+func locateAVX512(s *Sheet, f *Footprint, c *Coords, n int)
 
 //go:noescape
-func locateAVX2(s *shape, f *Footprint, c *Coords, n int)
+func locateAVX2(s *Sheet, f *Footprint, c *Coords, n int)
 
-// shrink runs [shrinkLanes] at the current level.
-func shrink(s *Sheet, dst []uint32, first int32, width int32, height int32, y int32, n int) {
+// shrinkRow runs [shrinkRowLanes] at the current level.
+func shrinkRow(s *Sheet, n int, row int, y int32, left int32, right int32) {
 	switch simd.Current() {
 	case simd.AVX512:
-		shrinkAVX512(s, dst, first, width, height, y, n)
+		shrinkRowAVX512(s, n, row, y, left, right)
 	case simd.AVX2:
-		shrinkAVX2(s, dst, first, width, height, y, n)
+		shrinkRowAVX2(s, n, row, y, left, right)
 	default:
-		shrinkLanes(s, dst, first, width, height, y, n)
+		shrinkRowLanes(s, n, row, y, left, right)
 	}
 }
 
 //go:noescape
-func shrinkAVX512(s *Sheet, dst []uint32, first int32, width int32, height int32, y int32, n int)
+func shrinkRowAVX512(s *Sheet, n int, row int, y int32, left int32, right int32)
 
 //go:noescape
-func shrinkAVX2(s *Sheet, dst []uint32, first int32, width int32, height int32, y int32, n int)
+func shrinkRowAVX2(s *Sheet, n int, row int, y int32, left int32, right int32)
+
+// storeRow runs [storeRowLanes] at the current level.
+func storeRow(s *Sheet, row int, pixels []uint32, data []uint32, roots *rootTable) {
+	switch simd.Current() {
+	case simd.AVX512:
+		storeRowAVX512(s, row, pixels, data, roots)
+	case simd.AVX2:
+		storeRowAVX2(s, row, pixels, data, roots)
+	default:
+		storeRowLanes(s, row, pixels, data, roots)
+	}
+}
+
+//go:noescape
+func storeRowAVX512(s *Sheet, row int, pixels []uint32, data []uint32, roots *rootTable)
+
+//go:noescape
+func storeRowAVX2(s *Sheet, row int, pixels []uint32, data []uint32, roots *rootTable)
 
 // If one of these does not compile, the assembly is out of date: run make generate.
 var (
-	_ *[28]byte   = (*[unsafe.Sizeof(shape{})]byte)(nil)
-	_ *[3840]byte = (*[unsafe.Sizeof(squares{})]byte)(nil)
+	_ *[16]byte   = (*[unsafe.Sizeof(level{})]byte)(nil)
+	_ *[20]byte   = (*[unsafe.Sizeof(shape{})]byte)(nil)
+	_ *[2880]byte = (*[unsafe.Sizeof(squares{})]byte)(nil)
+	_ *[360]byte  = (*[unsafe.Sizeof(Sheet{})]byte)(nil)
 	_ *[5760]byte = (*[unsafe.Sizeof(Coords{})]byte)(nil)
 	_ *[5]byte    = (*[unsafe.Sizeof(Sampler{})]byte)(nil)
-	_ *[8680]byte = (*[unsafe.Sizeof(Footprint{})]byte)(nil)
-	_ *[96]byte   = (*[unsafe.Sizeof(Sheet{})]byte)(nil)
+	_ *[6752]byte = (*[unsafe.Sizeof(Footprint{})]byte)(nil)
 )

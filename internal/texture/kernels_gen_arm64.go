@@ -76,7 +76,7 @@ func fetchData(s *Sheet, f *Footprint, data *[4]*lanes.Floats, n int) {
 func fetchDataNEON(s *Sheet, f *Footprint, data *[4]*lanes.Floats, n int)
 
 // locate runs [locateLanes] at the current level.
-func locate(s *shape, f *Footprint, c *Coords, n int) {
+func locate(s *Sheet, f *Footprint, c *Coords, n int) {
 	switch simd.Current() {
 	case simd.NEON:
 		locateNEON(s, f, c, n)
@@ -86,27 +86,41 @@ func locate(s *shape, f *Footprint, c *Coords, n int) {
 }
 
 //go:noescape
-func locateNEON(s *shape, f *Footprint, c *Coords, n int)
+func locateNEON(s *Sheet, f *Footprint, c *Coords, n int)
 
-// shrink runs [shrinkLanes] at the current level.
-func shrink(s *Sheet, dst []uint32, first int32, width int32, height int32, y int32, n int) {
+// shrinkRow runs [shrinkRowLanes] at the current level.
+func shrinkRow(s *Sheet, n int, row int, y int32, left int32, right int32) {
 	switch simd.Current() {
 	case simd.NEON:
-		shrinkNEON(s, dst, first, width, height, y, n)
+		shrinkRowNEON(s, n, row, y, left, right)
 	default:
-		shrinkLanes(s, dst, first, width, height, y, n)
+		shrinkRowLanes(s, n, row, y, left, right)
 	}
 }
 
 //go:noescape
-func shrinkNEON(s *Sheet, dst []uint32, first int32, width int32, height int32, y int32, n int)
+func shrinkRowNEON(s *Sheet, n int, row int, y int32, left int32, right int32)
+
+// storeRow runs [storeRowLanes] at the current level.
+func storeRow(s *Sheet, row int, pixels []uint32, data []uint32, roots *rootTable) {
+	switch simd.Current() {
+	case simd.NEON:
+		storeRowNEON(s, row, pixels, data, roots)
+	default:
+		storeRowLanes(s, row, pixels, data, roots)
+	}
+}
+
+//go:noescape
+func storeRowNEON(s *Sheet, row int, pixels []uint32, data []uint32, roots *rootTable)
 
 // If one of these does not compile, the assembly is out of date: run make generate.
 var (
-	_ *[28]byte   = (*[unsafe.Sizeof(shape{})]byte)(nil)
-	_ *[3840]byte = (*[unsafe.Sizeof(squares{})]byte)(nil)
+	_ *[16]byte   = (*[unsafe.Sizeof(level{})]byte)(nil)
+	_ *[20]byte   = (*[unsafe.Sizeof(shape{})]byte)(nil)
+	_ *[2880]byte = (*[unsafe.Sizeof(squares{})]byte)(nil)
+	_ *[360]byte  = (*[unsafe.Sizeof(Sheet{})]byte)(nil)
 	_ *[5760]byte = (*[unsafe.Sizeof(Coords{})]byte)(nil)
 	_ *[5]byte    = (*[unsafe.Sizeof(Sampler{})]byte)(nil)
-	_ *[8680]byte = (*[unsafe.Sizeof(Footprint{})]byte)(nil)
-	_ *[96]byte   = (*[unsafe.Sizeof(Sheet{})]byte)(nil)
+	_ *[6752]byte = (*[unsafe.Sizeof(Footprint{})]byte)(nil)
 )

@@ -285,12 +285,13 @@ TEXT ·fetchBothNEON(SB), 0, $32-40
 	ADD $16, RSP, R26
 	MOVD n+32(FP), R0
 	CMP $0, R0
-	BLE b5
+	BLE b9
 	MOVD s+0(FP), R2
-	MOVD f+8(FP), R5
+	MOVD f+8(FP), R4
 	MOVD color+16(FP), R6
-	MOVD data+24(FP), R4
-	MOVD 32(R2), R3
+	MOVD data+24(FP), R5
+	MOVD $0, R12
+	MOVD 296(R2), R3
 	FMOVQ 48(R25), F7
 	FMOVQ 64(R25), F1
 	FMOVQ 80(R25), F2
@@ -301,19 +302,168 @@ TEXT ·fetchBothNEON(SB), 0, $32-40
 	FMOVQ 160(R25), F8
 	FMOVQ 176(R25), F6
 	MOVD $0, R1
-	MOVD 0(R4), R7
-	MOVD 8(R4), R8
-	MOVD 16(R4), R9
-	MOVD 24(R4), R10
+	MOVD 6744(R4), R11
+	MOVD 0(R5), R7
+	MOVD 8(R5), R8
+	MOVD 16(R5), R9
+	MOVD 24(R5), R10
 b2:
-	ADD R1<<2, R5, R11
-	FMOVQ 7680(R11), F9
+	AND $15, R1, R13
+	CMP $0, R13
+	BNE b6
+	ADD $48, R1, R13
+	CMP $0, R1
+	CSEL EQ, R12, R13, R13
+	ADD $64, R1, R14
+	CMP R11, R14
+	CSEL LT, R14, R11, R14
+	CMP R14, R13
+	BGE b5
+b4:
+	ADD R13<<2, R4, R0
+	MOVW 0(R0), R5
+	LSL $1, R5, R5
+	MOVW 2880(R0), R6
+	LSL $1, R6, R6
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD R6<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R5, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 12(R0), R5
+	LSL $1, R5, R5
+	MOVW 2892(R0), R6
+	LSL $1, R6, R6
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD R6<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R5, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 20(R0), R5
+	LSL $1, R5, R5
+	MOVW 2900(R0), R6
+	LSL $1, R6, R6
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD R6<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R5, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 24(R0), R5
+	LSL $1, R5, R5
+	MOVW 2904(R0), R6
+	LSL $1, R6, R6
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD R6<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R5, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 40(R0), R5
+	LSL $1, R5, R5
+	MOVW 2920(R0), R6
+	LSL $1, R6, R6
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD R6<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R5, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 36(R0), R5
+	LSL $1, R5, R5
+	MOVW 2916(R0), R6
+	LSL $1, R6, R6
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD R6<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R5, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 60(R0), R5
+	LSL $1, R5, R5
+	MOVW 2940(R0), R6
+	LSL $1, R6, R6
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD R6<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R5, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 48(R0), R5
+	LSL $1, R5, R5
+	MOVW 2928(R0), R0
+	LSL $1, R0, R0
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD R0<<2, R3, R0
+	ADD $0, R0, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R0, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $16, R13, R13
+	CMP R14, R13
+	BLT b4
+b5:
+	MOVD color+16(FP), R6
+	MOVD data+24(FP), R5
+	MOVD n+32(FP), R0
+	MOVD $0, R12
+	FMOVQ 48(R25), F7
+	FMOVQ 64(R25), F1
+	FMOVQ 80(R25), F2
+	FMOVQ 96(R25), F3
+	FMOVQ 112(R25), F4
+	FMOVQ 128(R25), F5
+	FMOVQ 144(R25), F0
+	FMOVQ 160(R25), F8
+	FMOVQ 176(R25), F6
+	MOVD 6744(R4), R11
+	MOVD 0(R5), R7
+	MOVD 8(R5), R8
+	MOVD 16(R5), R9
+	MOVD 24(R5), R10
+b6:
+	ADD R1<<2, R4, R13
+	FMOVQ 5760(R13), F9
 	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
 	WORD $0x4ea9d4ea // fsub v10.4s, v7.4s, v9.4s
-	FMOVQ 2880(R11), F11
+	FMOVQ 1920(R13), F11
 	WORD $0x6e2bdd4b // fmul v11.4s, v10.4s, v11.4s
 	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	FMOVQ 0(R11), F12
+	FMOVQ 0(R13), F12
 	WORD $0x4f21558c // shl v12.4s, v12.4s, #1
 	FMOVQ F12, 0(R26)
 	MOVW 0+0(R26), R16
@@ -336,7 +486,7 @@ b2:
 	WORD $0x4e8d198e // uzp1 v14.4s, v12.4s, v13.4s
 	WORD $0x4e915a0f // uzp2 v15.4s, v16.4s, v17.4s
 	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
-	FMOVQ 1920(R11), F13
+	FMOVQ 960(R13), F13
 	WORD $0x6e2ddd50 // fmul v16.4s, v10.4s, v13.4s
 	WORD $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
 	WORD $0x4e21a951 // fcvtns v17.4s, v10.4s
@@ -388,21 +538,18 @@ b2:
 	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
 	WORD $0x4eb0864f // add v15.4s, v18.4s, v16.4s
 	WORD $0x4eac85cc // add v12.4s, v14.4s, v12.4s
-	FMOVQ 960(R11), F14
-	WORD $0x4f2155ce // shl v14.4s, v14.4s, #1
-	FMOVQ F14, 0(R26)
 	MOVW 0+0(R26), R16
 	ADD R16<<2, R3, R16
-	FMOVQ 0(R16), F14
+	FMOVQ 128(R16), F14
 	MOVW 4+0(R26), R16
 	ADD R16<<2, R3, R16
-	FMOVQ 0(R16), F16
+	FMOVQ 128(R16), F16
 	MOVW 8+0(R26), R16
 	ADD R16<<2, R3, R16
-	FMOVQ 0(R16), F18
+	FMOVQ 128(R16), F18
 	MOVW 12+0(R26), R16
 	ADD R16<<2, R3, R16
-	FMOVQ 0(R16), F20
+	FMOVQ 128(R16), F20
 	WORD $0x4e9019d5 // uzp1 v21.4s, v14.4s, v16.4s
 	WORD $0x4e941a56 // uzp1 v22.4s, v18.4s, v20.4s
 	WORD $0x4e961ab7 // uzp1 v23.4s, v21.4s, v22.4s
@@ -472,11 +619,11 @@ b2:
 	WORD $0x6eb0a9cf // umaxv s15, v14.4s
 	FMOVS F15, R16
 	CMPW $0, R16
-	BEQ b4
-	FMOVQ 6720(R11), F14
+	BEQ b8
+	FMOVQ 4800(R13), F14
 	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
 	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
-	FMOVQ 3840(R11), F15
+	FMOVQ 2880(R13), F15
 	WORD $0x4f2155ef // shl v15.4s, v15.4s, #1
 	FMOVQ F15, 0(R26)
 	MOVW 0+0(R26), R16
@@ -499,7 +646,7 @@ b2:
 	WORD $0x4e9219f3 // uzp1 v19.4s, v15.4s, v18.4s
 	WORD $0x4e965ab4 // uzp2 v20.4s, v21.4s, v22.4s
 	WORD $0x4e9259ef // uzp2 v15.4s, v15.4s, v18.4s
-	FMOVQ 5760(R11), F18
+	FMOVQ 3840(R13), F18
 	WORD $0x6e32dd35 // fmul v21.4s, v9.4s, v18.4s
 	WORD $0x4eb5d529 // fsub v9.4s, v9.4s, v21.4s
 	WORD $0x4e21a936 // fcvtns v22.4s, v9.4s
@@ -551,21 +698,18 @@ b2:
 	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
 	WORD $0x4eb586f4 // add v20.4s, v23.4s, v21.4s
 	WORD $0x4eaf866f // add v15.4s, v19.4s, v15.4s
-	FMOVQ 4800(R11), F19
-	WORD $0x4f215673 // shl v19.4s, v19.4s, #1
-	FMOVQ F19, 0(R26)
 	MOVW 0+0(R26), R16
 	ADD R16<<2, R3, R16
-	FMOVQ 0(R16), F19
+	FMOVQ 128(R16), F19
 	MOVW 4+0(R26), R16
 	ADD R16<<2, R3, R16
-	FMOVQ 0(R16), F21
+	FMOVQ 128(R16), F21
 	MOVW 8+0(R26), R16
 	ADD R16<<2, R3, R16
-	FMOVQ 0(R16), F23
+	FMOVQ 128(R16), F23
 	MOVW 12+0(R26), R16
 	ADD R16<<2, R3, R16
-	FMOVQ 0(R16), F25
+	FMOVQ 128(R16), F25
 	WORD $0x4e951a7a // uzp1 v26.4s, v19.4s, v21.4s
 	WORD $0x4e991afb // uzp1 v27.4s, v23.4s, v25.4s
 	WORD $0x4e9b1b5c // uzp1 v28.4s, v26.4s, v27.4s
@@ -635,72 +779,72 @@ b2:
 	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
 	WORD $0x4eae856b // add v11.4s, v11.4s, v14.4s
 	WORD $0x4eaf858c // add v12.4s, v12.4s, v15.4s
-b4:
-	ADD R1<<2, R6, R11
+b8:
+	ADD R1<<2, R6, R13
 	FMOVQ 0(R25), F9
 	WORD $0x6e29de0e // fmul v14.4s, v16.4s, v9.4s
 	WORD $0x4ea0c5ce // fminnm v14.4s, v14.4s, v0.4s
-	FMOVQ F14, 0(R11)
+	FMOVQ F14, 0(R13)
 	FMOVQ 16(R25), F14
 	WORD $0x6e2ede2f // fmul v15.4s, v17.4s, v14.4s
 	WORD $0x4ea0c5ef // fminnm v15.4s, v15.4s, v0.4s
-	FMOVQ F15, 960(R11)
+	FMOVQ F15, 960(R13)
 	FMOVQ 32(R25), F15
 	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
 	WORD $0x4ea0c54a // fminnm v10.4s, v10.4s, v0.4s
-	FMOVQ F10, 1920(R11)
+	FMOVQ F10, 1920(R13)
 	WORD $0x4e281d6a // and v10.16b, v11.16b, v8.16b
 	WORD $0x4e281d90 // and v16.16b, v12.16b, v8.16b
 	WORD $0x6f30056b // ushr v11.4s, v11.4s, #16
 	WORD $0x6f30058c // ushr v12.4s, v12.4s, #16
-	ADD R1<<2, R7, R11
+	ADD R1<<2, R7, R13
 	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	FMOVS 60(R2), F17
+	FMOVS 324(R2), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
 	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
-	FMOVS 76(R2), F17
+	FMOVS 340(R2), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
 	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
 	WORD $0x4e26c54a // fmaxnm v10.4s, v10.4s, v6.4s
 	WORD $0x4ea0c54a // fminnm v10.4s, v10.4s, v0.4s
-	FMOVQ F10, 0(R11)
-	ADD R1<<2, R8, R11
+	FMOVQ F10, 0(R13)
+	ADD R1<<2, R8, R13
 	WORD $0x4e21da0a // scvtf v10.4s, v16.4s
-	FMOVS 64(R2), F16
+	FMOVS 328(R2), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
-	FMOVS 80(R2), F16
+	FMOVS 344(R2), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
 	WORD $0x4e26c54a // fmaxnm v10.4s, v10.4s, v6.4s
 	WORD $0x4ea0c54a // fminnm v10.4s, v10.4s, v0.4s
-	FMOVQ F10, 0(R11)
-	ADD R1<<2, R9, R11
+	FMOVQ F10, 0(R13)
+	ADD R1<<2, R9, R13
 	WORD $0x4e21d96a // scvtf v10.4s, v11.4s
-	FMOVS 68(R2), F11
+	FMOVS 332(R2), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
 	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
-	FMOVS 84(R2), F11
+	FMOVS 348(R2), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 	WORD $0x4e26c54a // fmaxnm v10.4s, v10.4s, v6.4s
 	WORD $0x4ea0c54a // fminnm v10.4s, v10.4s, v0.4s
-	FMOVQ F10, 0(R11)
-	ADD R1<<2, R10, R11
+	FMOVQ F10, 0(R13)
+	ADD R1<<2, R10, R13
 	WORD $0x4e21d98a // scvtf v10.4s, v12.4s
-	FMOVS 72(R2), F11
+	FMOVS 336(R2), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
 	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
-	FMOVS 88(R2), F11
+	FMOVS 352(R2), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 	WORD $0x4e26c54a // fmaxnm v10.4s, v10.4s, v6.4s
 	WORD $0x4ea0c54a // fminnm v10.4s, v10.4s, v0.4s
-	FMOVQ F10, 0(R11)
+	FMOVQ F10, 0(R13)
 	ADD $4, R1, R1
 	CMP R0, R1
 	BLT b2
-b5:
+b9:
 	RET
 
 DATA fetchColorLanes<>+0(SB)/8, $0x477ff800477ff800; DATA fetchColorLanes<>+8(SB)/8, $0x477ff800477ff800; DATA fetchColorLanes<>+16(SB)/8, $0x000003ff000003ff; DATA fetchColorLanes<>+24(SB)/8, $0x000003ff000003ff
@@ -714,11 +858,12 @@ TEXT ·fetchColorNEON(SB), 0, $32-32
 	ADD $16, RSP, R26
 	MOVD n+24(FP), R0
 	CMP $0, R0
-	BLE b5
+	BLE b9
 	MOVD s+0(FP), R2
 	MOVD f+8(FP), R4
 	MOVD color+16(FP), R5
-	MOVD 32(R2), R3
+	MOVD $0, R7
+	MOVD 296(R2), R3
 	VMOVI $0, V5.B16
 	FMOVQ 0(R25), F4
 	FMOVQ 16(R25), F0
@@ -729,15 +874,143 @@ TEXT ·fetchColorNEON(SB), 0, $32-32
 	FMOVQ 96(R25), F7
 	FMOVQ 112(R25), F8
 	MOVD $0, R1
+	MOVD 6744(R4), R6
 b2:
-	ADD R1<<2, R4, R6
-	FMOVQ 7680(R6), F9
+	AND $15, R1, R8
+	CMP $0, R8
+	BNE b6
+	ADD $48, R1, R8
+	CMP $0, R1
+	CSEL EQ, R7, R8, R8
+	ADD $64, R1, R9
+	CMP R6, R9
+	CSEL LT, R9, R6, R9
+	CMP R9, R8
+	BGE b5
+b4:
+	ADD R8<<2, R4, R0
+	MOVW 0(R0), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R5, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 2880(R0), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R5, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 12(R0), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R5, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 2892(R0), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R5, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 20(R0), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R5, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 2900(R0), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R5, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 24(R0), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R5, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 2904(R0), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R5, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 40(R0), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R5, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 2920(R0), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R5, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 36(R0), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R5, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 2916(R0), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R5, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 60(R0), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R5, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 2940(R0), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R5, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 48(R0), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R5, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 2928(R0), R0
+	ADD R0<<2, R3, R0
+	ADD $0, R0, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R0, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $16, R8, R8
+	CMP R9, R8
+	BLT b4
+b5:
+	MOVD color+16(FP), R5
+	MOVD n+24(FP), R0
+	MOVD $0, R7
+	VMOVI $0, V5.B16
+	FMOVQ 0(R25), F4
+	FMOVQ 16(R25), F0
+	FMOVQ 32(R25), F1
+	FMOVQ 48(R25), F2
+	FMOVQ 64(R25), F6
+	FMOVQ 80(R25), F3
+	FMOVQ 96(R25), F7
+	FMOVQ 112(R25), F8
+	MOVD 6744(R4), R6
+b6:
+	ADD R1<<2, R4, R8
+	FMOVQ 5760(R8), F9
 	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
 	WORD $0x4ea9d48a // fsub v10.4s, v4.4s, v9.4s
-	FMOVQ 2880(R6), F11
+	FMOVQ 1920(R8), F11
 	WORD $0x6e2bdd4b // fmul v11.4s, v10.4s, v11.4s
 	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	FMOVQ 0(R6), F12
+	FMOVQ 0(R8), F12
 	FMOVQ F12, 0(R26)
 	MOVW 0+0(R26), R16
 	ADD R16<<2, R3, R16
@@ -755,7 +1028,7 @@ b2:
 	VMOV V12.D[0], V14.D[1]
 	WORD $0x4e8e19ac // uzp1 v12.4s, v13.4s, v14.4s
 	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
-	FMOVQ 1920(R6), F14
+	FMOVQ 960(R8), F14
 	WORD $0x6e2edd4f // fmul v15.4s, v10.4s, v14.4s
 	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
 	WORD $0x4e201d90 // and v16.16b, v12.16b, v0.16b
@@ -785,21 +1058,19 @@ b2:
 	WORD $0x4e2cd60c // fadd v12.4s, v16.4s, v12.4s
 	WORD $0x4e32d62f // fadd v15.4s, v17.4s, v18.4s
 	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
-	FMOVQ 960(R6), F13
-	FMOVQ F13, 0(R26)
 	MOVW 0+0(R26), R16
 	ADD R16<<2, R3, R16
-	FMOVD 0(R16), F16
+	FMOVD 64(R16), F16
 	MOVW 4+0(R26), R16
 	ADD R16<<2, R3, R16
-	FMOVD 0(R16), F13
+	FMOVD 64(R16), F13
 	VMOV V13.D[0], V16.D[1]
 	MOVW 8+0(R26), R16
 	ADD R16<<2, R3, R16
-	FMOVD 0(R16), F17
+	FMOVD 64(R16), F17
 	MOVW 12+0(R26), R16
 	ADD R16<<2, R3, R16
-	FMOVD 0(R16), F13
+	FMOVD 64(R16), F13
 	VMOV V13.D[0], V17.D[1]
 	WORD $0x4e911a0d // uzp1 v13.4s, v16.4s, v17.4s
 	WORD $0x4e915a10 // uzp2 v16.4s, v16.4s, v17.4s
@@ -839,11 +1110,11 @@ b2:
 	WORD $0x6eb0a96e // umaxv s14, v11.4s
 	FMOVS F14, R16
 	CMPW $0, R16
-	BEQ b4
-	FMOVQ 6720(R6), F11
+	BEQ b8
+	FMOVQ 4800(R8), F11
 	WORD $0x6e2bdd2b // fmul v11.4s, v9.4s, v11.4s
 	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
-	FMOVQ 3840(R6), F14
+	FMOVQ 2880(R8), F14
 	FMOVQ F14, 0(R26)
 	MOVW 0+0(R26), R16
 	ADD R16<<2, R3, R16
@@ -861,7 +1132,7 @@ b2:
 	VMOV V14.D[0], V16.D[1]
 	WORD $0x4e9019ee // uzp1 v14.4s, v15.4s, v16.4s
 	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
-	FMOVQ 5760(R6), F16
+	FMOVQ 3840(R8), F16
 	WORD $0x6e30dd31 // fmul v17.4s, v9.4s, v16.4s
 	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
 	WORD $0x4e201dd2 // and v18.16b, v14.16b, v0.16b
@@ -891,21 +1162,19 @@ b2:
 	WORD $0x4e2ed64e // fadd v14.4s, v18.4s, v14.4s
 	WORD $0x4e34d671 // fadd v17.4s, v19.4s, v20.4s
 	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
-	FMOVQ 4800(R6), F15
-	FMOVQ F15, 0(R26)
 	MOVW 0+0(R26), R16
 	ADD R16<<2, R3, R16
-	FMOVD 0(R16), F18
+	FMOVD 64(R16), F18
 	MOVW 4+0(R26), R16
 	ADD R16<<2, R3, R16
-	FMOVD 0(R16), F15
+	FMOVD 64(R16), F15
 	VMOV V15.D[0], V18.D[1]
 	MOVW 8+0(R26), R16
 	ADD R16<<2, R3, R16
-	FMOVD 0(R16), F19
+	FMOVD 64(R16), F19
 	MOVW 12+0(R26), R16
 	ADD R16<<2, R3, R16
-	FMOVD 0(R16), F15
+	FMOVD 64(R16), F15
 	VMOV V15.D[0], V19.D[1]
 	WORD $0x4e931a4f // uzp1 v15.4s, v18.4s, v19.4s
 	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
@@ -944,21 +1213,21 @@ b2:
 	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
 	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
 	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
-b4:
-	ADD R1<<2, R5, R6
+b8:
+	ADD R1<<2, R5, R8
 	WORD $0x6e26dd89 // fmul v9.4s, v12.4s, v6.4s
 	WORD $0x4ea3c529 // fminnm v9.4s, v9.4s, v3.4s
-	FMOVQ F9, 0(R6)
+	FMOVQ F9, 0(R8)
 	WORD $0x6e27dda9 // fmul v9.4s, v13.4s, v7.4s
 	WORD $0x4ea3c529 // fminnm v9.4s, v9.4s, v3.4s
-	FMOVQ F9, 960(R6)
+	FMOVQ F9, 960(R8)
 	WORD $0x6e28dd49 // fmul v9.4s, v10.4s, v8.4s
 	WORD $0x4ea3c529 // fminnm v9.4s, v9.4s, v3.4s
-	FMOVQ F9, 1920(R6)
+	FMOVQ F9, 1920(R8)
 	ADD $4, R1, R1
 	CMP R0, R1
 	BLT b2
-b5:
+b9:
 	RET
 
 DATA fetchDataLanes<>+0(SB)/8, $0x477ff800477ff800; DATA fetchDataLanes<>+8(SB)/8, $0x477ff800477ff800; DATA fetchDataLanes<>+16(SB)/8, $0x0001000100010001; DATA fetchDataLanes<>+24(SB)/8, $0x0001000100010001
@@ -971,11 +1240,12 @@ TEXT ·fetchDataNEON(SB), 0, $32-32
 	ADD $16, RSP, R26
 	MOVD n+24(FP), R0
 	CMP $0, R0
-	BLE b5
+	BLE b9
 	MOVD s+0(FP), R2
-	MOVD f+8(FP), R5
-	MOVD data+16(FP), R4
-	MOVD 32(R2), R3
+	MOVD f+8(FP), R4
+	MOVD data+16(FP), R5
+	MOVD $0, R11
+	MOVD 296(R2), R3
 	VMOVI $0, V6.B16
 	FMOVQ 0(R25), F4
 	FMOVQ 16(R25), F0
@@ -984,19 +1254,149 @@ TEXT ·fetchDataNEON(SB), 0, $32-32
 	FMOVQ 64(R25), F2
 	FMOVQ 80(R25), F3
 	MOVD $0, R1
-	MOVD 0(R4), R6
-	MOVD 8(R4), R7
-	MOVD 16(R4), R8
-	MOVD 24(R4), R9
+	MOVD 6744(R4), R10
+	MOVD 0(R5), R6
+	MOVD 8(R5), R7
+	MOVD 16(R5), R8
+	MOVD 24(R5), R9
 b2:
-	ADD R1<<2, R5, R10
-	FMOVQ 7680(R10), F7
+	AND $15, R1, R12
+	CMP $0, R12
+	BNE b6
+	ADD $48, R1, R12
+	CMP $0, R1
+	CSEL EQ, R11, R12, R12
+	ADD $64, R1, R13
+	CMP R10, R13
+	CSEL LT, R13, R10, R13
+	CMP R13, R12
+	BGE b5
+b4:
+	ADD R12<<2, R4, R0
+	MOVW 0(R0), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R5, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 2880(R0), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R5, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 12(R0), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R5, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 2892(R0), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R5, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 20(R0), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R5, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 2900(R0), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R5, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 24(R0), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R5, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 2904(R0), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R5, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 40(R0), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R5, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 2920(R0), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R5, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 36(R0), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R5, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 2916(R0), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R5, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 60(R0), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R5, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 2940(R0), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R5, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 48(R0), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R5, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 2928(R0), R0
+	ADD R0<<2, R3, R0
+	ADD $0, R0, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R0, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $16, R12, R12
+	CMP R13, R12
+	BLT b4
+b5:
+	MOVD data+16(FP), R5
+	MOVD n+24(FP), R0
+	MOVD $0, R11
+	VMOVI $0, V6.B16
+	FMOVQ 0(R25), F4
+	FMOVQ 16(R25), F0
+	FMOVQ 32(R25), F1
+	FMOVQ 48(R25), F5
+	FMOVQ 64(R25), F2
+	FMOVQ 80(R25), F3
+	MOVD 6744(R4), R10
+	MOVD 0(R5), R6
+	MOVD 8(R5), R7
+	MOVD 16(R5), R8
+	MOVD 24(R5), R9
+b6:
+	ADD R1<<2, R4, R12
+	FMOVQ 5760(R12), F7
 	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
 	WORD $0x4ea7d488 // fsub v8.4s, v4.4s, v7.4s
-	FMOVQ 2880(R10), F9
+	FMOVQ 1920(R12), F9
 	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
 	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
-	FMOVQ 0(R10), F10
+	FMOVQ 0(R12), F10
 	FMOVQ F10, 0(R26)
 	MOVW 0+0(R26), R16
 	ADD R16<<2, R3, R16
@@ -1014,7 +1414,7 @@ b2:
 	VMOV V10.D[0], V12.D[1]
 	WORD $0x4e8c196a // uzp1 v10.4s, v11.4s, v12.4s
 	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
-	FMOVQ 1920(R10), F12
+	FMOVQ 960(R12), F12
 	WORD $0x6e2cdd0d // fmul v13.4s, v8.4s, v12.4s
 	WORD $0x4eadd508 // fsub v8.4s, v8.4s, v13.4s
 	WORD $0x4e21a908 // fcvtns v8.4s, v8.4s
@@ -1039,21 +1439,19 @@ b2:
 	WORD $0x4e4a59ea // uzp2 v10.8h, v15.8h, v10.8h
 	WORD $0x4ead85cb // add v11.4s, v14.4s, v13.4s
 	WORD $0x4eaa8508 // add v8.4s, v8.4s, v10.4s
-	FMOVQ 960(R10), F10
-	FMOVQ F10, 0(R26)
 	MOVW 0+0(R26), R16
 	ADD R16<<2, R3, R16
-	FMOVD 0(R16), F13
+	FMOVD 64(R16), F13
 	MOVW 4+0(R26), R16
 	ADD R16<<2, R3, R16
-	FMOVD 0(R16), F10
+	FMOVD 64(R16), F10
 	VMOV V10.D[0], V13.D[1]
 	MOVW 8+0(R26), R16
 	ADD R16<<2, R3, R16
-	FMOVD 0(R16), F14
+	FMOVD 64(R16), F14
 	MOVW 12+0(R26), R16
 	ADD R16<<2, R3, R16
-	FMOVD 0(R16), F10
+	FMOVD 64(R16), F10
 	VMOV V10.D[0], V14.D[1]
 	WORD $0x4e8e19aa // uzp1 v10.4s, v13.4s, v14.4s
 	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
@@ -1087,11 +1485,11 @@ b2:
 	WORD $0x6eb0a92b // umaxv s11, v9.4s
 	FMOVS F11, R16
 	CMPW $0, R16
-	BEQ b4
-	FMOVQ 6720(R10), F9
+	BEQ b8
+	FMOVQ 4800(R12), F9
 	WORD $0x6e29dce9 // fmul v9.4s, v7.4s, v9.4s
 	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
-	FMOVQ 3840(R10), F11
+	FMOVQ 2880(R12), F11
 	FMOVQ F11, 0(R26)
 	MOVW 0+0(R26), R16
 	ADD R16<<2, R3, R16
@@ -1109,7 +1507,7 @@ b2:
 	VMOV V11.D[0], V13.D[1]
 	WORD $0x4e8d198b // uzp1 v11.4s, v12.4s, v13.4s
 	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
-	FMOVQ 5760(R10), F13
+	FMOVQ 3840(R12), F13
 	WORD $0x6e2ddcee // fmul v14.4s, v7.4s, v13.4s
 	WORD $0x4eaed4e7 // fsub v7.4s, v7.4s, v14.4s
 	WORD $0x4e21a8e7 // fcvtns v7.4s, v7.4s
@@ -1134,21 +1532,19 @@ b2:
 	WORD $0x4e4b5a0b // uzp2 v11.8h, v16.8h, v11.8h
 	WORD $0x4eae85ec // add v12.4s, v15.4s, v14.4s
 	WORD $0x4eab84e7 // add v7.4s, v7.4s, v11.4s
-	FMOVQ 4800(R10), F11
-	FMOVQ F11, 0(R26)
 	MOVW 0+0(R26), R16
 	ADD R16<<2, R3, R16
-	FMOVD 0(R16), F14
+	FMOVD 64(R16), F14
 	MOVW 4+0(R26), R16
 	ADD R16<<2, R3, R16
-	FMOVD 0(R16), F11
+	FMOVD 64(R16), F11
 	VMOV V11.D[0], V14.D[1]
 	MOVW 8+0(R26), R16
 	ADD R16<<2, R3, R16
-	FMOVD 0(R16), F15
+	FMOVD 64(R16), F15
 	MOVW 12+0(R26), R16
 	ADD R16<<2, R3, R16
-	FMOVD 0(R16), F11
+	FMOVD 64(R16), F11
 	VMOV V11.D[0], V15.D[1]
 	WORD $0x4e8f19cb // uzp1 v11.4s, v14.4s, v15.4s
 	WORD $0x4e8f59ce // uzp2 v14.4s, v14.4s, v15.4s
@@ -1180,67 +1576,67 @@ b2:
 	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
 	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
 	WORD $0x4ea78508 // add v8.4s, v8.4s, v7.4s
-b4:
+b8:
 	WORD $0x4e251d47 // and v7.16b, v10.16b, v5.16b
 	WORD $0x4e251d09 // and v9.16b, v8.16b, v5.16b
 	WORD $0x6f30054a // ushr v10.4s, v10.4s, #16
 	WORD $0x6f300508 // ushr v8.4s, v8.4s, #16
-	ADD R1<<2, R6, R10
+	ADD R1<<2, R6, R12
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	FMOVS 60(R2), F11
+	FMOVS 324(R2), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
 	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
-	FMOVS 76(R2), F11
+	FMOVS 340(R2), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
 	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
 	WORD $0x4e22c4e7 // fmaxnm v7.4s, v7.4s, v2.4s
 	WORD $0x4ea3c4e7 // fminnm v7.4s, v7.4s, v3.4s
-	FMOVQ F7, 0(R10)
-	ADD R1<<2, R7, R10
+	FMOVQ F7, 0(R12)
+	ADD R1<<2, R7, R12
 	WORD $0x4e21d927 // scvtf v7.4s, v9.4s
-	FMOVS 64(R2), F9
+	FMOVS 328(R2), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
 	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
-	FMOVS 80(R2), F9
+	FMOVS 344(R2), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
 	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
 	WORD $0x4e22c4e7 // fmaxnm v7.4s, v7.4s, v2.4s
 	WORD $0x4ea3c4e7 // fminnm v7.4s, v7.4s, v3.4s
-	FMOVQ F7, 0(R10)
-	ADD R1<<2, R8, R10
+	FMOVQ F7, 0(R12)
+	ADD R1<<2, R8, R12
 	WORD $0x4e21d947 // scvtf v7.4s, v10.4s
-	FMOVS 68(R2), F9
+	FMOVS 332(R2), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
 	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
-	FMOVS 84(R2), F9
+	FMOVS 348(R2), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
 	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
 	WORD $0x4e22c4e7 // fmaxnm v7.4s, v7.4s, v2.4s
 	WORD $0x4ea3c4e7 // fminnm v7.4s, v7.4s, v3.4s
-	FMOVQ F7, 0(R10)
-	ADD R1<<2, R9, R10
+	FMOVQ F7, 0(R12)
+	ADD R1<<2, R9, R12
 	WORD $0x4e21d907 // scvtf v7.4s, v8.4s
-	FMOVS 72(R2), F8
+	FMOVS 336(R2), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
 	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
-	FMOVS 88(R2), F8
+	FMOVS 352(R2), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 	WORD $0x4e22c4e7 // fmaxnm v7.4s, v7.4s, v2.4s
 	WORD $0x4ea3c4e7 // fminnm v7.4s, v7.4s, v3.4s
-	FMOVQ F7, 0(R10)
+	FMOVQ F7, 0(R12)
 	ADD $4, R1, R1
 	CMP R0, R1
 	BLT b2
-b5:
+b9:
 	RET
 
-DATA locateLanes<>+0(SB)/8, $0x3380000033800000; DATA locateLanes<>+8(SB)/8, $0x3380000033800000; DATA locateLanes<>+16(SB)/8, $0x7fffffff7fffffff; DATA locateLanes<>+24(SB)/8, $0x7fffffff7fffffff
-DATA locateLanes<>+32(SB)/8, $0x3f8000003f800000; DATA locateLanes<>+40(SB)/8, $0x3f8000003f800000; DATA locateLanes<>+48(SB)/8, $0x007fffff007fffff; DATA locateLanes<>+56(SB)/8, $0x007fffff007fffff
-DATA locateLanes<>+64(SB)/8, $0x4000000040000000; DATA locateLanes<>+72(SB)/8, $0x4000000040000000; DATA locateLanes<>+80(SB)/8, $0x3e9446743e944674; DATA locateLanes<>+88(SB)/8, $0x3e9446743e944674
-DATA locateLanes<>+96(SB)/8, $0x3da027523da02752; DATA locateLanes<>+104(SB)/8, $0x3da027523da02752; DATA locateLanes<>+112(SB)/8, $0xc0800000c0800000; DATA locateLanes<>+120(SB)/8, $0xc0800000c0800000
-DATA locateLanes<>+128(SB)/8, $0x3f0000003f000000; DATA locateLanes<>+136(SB)/8, $0x3f0000003f000000; DATA locateLanes<>+144(SB)/8, $0x0000000100000001; DATA locateLanes<>+152(SB)/8, $0x0000000100000001
-DATA locateLanes<>+160(SB)/8, $0x0000000200000002; DATA locateLanes<>+168(SB)/8, $0x0000000200000002; DATA locateLanes<>+176(SB)/8, $0x0000002000000020; DATA locateLanes<>+184(SB)/8, $0x0000002000000020
+DATA locateLanes<>+0(SB)/8, $0x3f8000003f800000; DATA locateLanes<>+8(SB)/8, $0x3f8000003f800000; DATA locateLanes<>+16(SB)/8, $0x007fffff007fffff; DATA locateLanes<>+24(SB)/8, $0x007fffff007fffff
+DATA locateLanes<>+32(SB)/8, $0x4000000040000000; DATA locateLanes<>+40(SB)/8, $0x4000000040000000; DATA locateLanes<>+48(SB)/8, $0x3e9446743e944674; DATA locateLanes<>+56(SB)/8, $0x3e9446743e944674
+DATA locateLanes<>+64(SB)/8, $0x3da027523da02752; DATA locateLanes<>+72(SB)/8, $0x3da027523da02752; DATA locateLanes<>+80(SB)/8, $0xc0800000c0800000; DATA locateLanes<>+88(SB)/8, $0xc0800000c0800000
+DATA locateLanes<>+96(SB)/8, $0x3380000033800000; DATA locateLanes<>+104(SB)/8, $0x3380000033800000; DATA locateLanes<>+112(SB)/8, $0x3f0000003f000000; DATA locateLanes<>+120(SB)/8, $0x3f0000003f000000
+DATA locateLanes<>+128(SB)/8, $0x7fffffff7fffffff; DATA locateLanes<>+136(SB)/8, $0x7fffffff7fffffff; DATA locateLanes<>+144(SB)/8, $0x0000000100000001; DATA locateLanes<>+152(SB)/8, $0x0000000100000001
+DATA locateLanes<>+160(SB)/8, $0x0000888900008889; DATA locateLanes<>+168(SB)/8, $0x0000888900008889; DATA locateLanes<>+176(SB)/8, $0xfffffff1fffffff1; DATA locateLanes<>+184(SB)/8, $0xfffffff1fffffff1
 GLOBL locateLanes<>(SB), RODATA|NOPTR, $192
 
 TEXT ·locateNEON(SB), 0, $32-32
@@ -1248,740 +1644,532 @@ TEXT ·locateNEON(SB), 0, $32-32
 	ADD $16, RSP, R26
 	MOVD n+24(FP), R0
 	CMP $0, R0
-	BLE b20
+	BLE b26
 	MOVD s+0(FP), R1
 	FMOVS 8(R1), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x4e21d801 // scvtf v1.4s, v0.4s
 	FMOVS 4(R1), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x4e21d843 // scvtf v3.4s, v2.4s
-	FMOVS 0(R1), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	WORD $0x4e21d885 // scvtf v5.4s, v4.4s
-	FMOVQ F1, 0(R26)
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	FMOVS 0(R1), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
 	MOVD f+8(FP), R7
 	MOVD c+16(FP), R5
-	VMOVI $0, V8.B16
-	FMOVQ 32(R25), F6
-	FMOVQ 48(R25), F13
-	FMOVQ 64(R25), F14
-	FMOVQ 80(R25), F16
-	FMOVQ 96(R25), F15
-	FMOVQ 112(R25), F17
-	FMOVQ 128(R25), F1
-	FMOVQ 144(R25), F9
-	FMOVQ 160(R25), F12
+	VMOVI $0, V6.B16
+	FMOVQ 0(R25), F5
+	FMOVQ 16(R25), F9
+	FMOVQ 32(R25), F10
+	FMOVQ 48(R25), F12
+	FMOVQ 64(R25), F11
+	FMOVQ 80(R25), F13
+	FMOVQ 96(R25), F14
+	FMOVQ 112(R25), F4
+	FMOVQ 128(R25), F15
+	FMOVQ 144(R25), F16
+	FMOVQ 160(R25), F7
+	FMOVQ 176(R25), F8
 	MOVD $0, R2
-	MOVBU 24(R1), R6
-	MOVBU 20(R1), R3
-	MOVBU 21(R1), R4
-	FMOVS 12(R1), F10
-	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVS 16(R1), F11
-	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	MOVBU 22(R1), R8
-	MOVBU 23(R1), R9
-	FMOVQ 176(R25), F7
+	MOVBU 16(R1), R6
+	MOVBU 12(R1), R3
+	MOVBU 13(R1), R4
+	MOVBU 14(R1), R8
+	MOVBU 15(R1), R9
 b2:
 	ADD R2<<2, R5, R10
-	FMOVQ 1920(R10), F18
-	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
-	FMOVQ 2880(R10), F19
-	WORD $0x6e23de73 // fmul v19.4s, v19.4s, v3.4s
+	FMOVQ 1920(R10), F17
+	WORD $0x6e23de31 // fmul v17.4s, v17.4s, v3.4s
+	FMOVQ 2880(R10), F18
+	WORD $0x6e22de52 // fmul v18.4s, v18.4s, v2.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	FMOVQ 3840(R10), F18
+	WORD $0x6e23de52 // fmul v18.4s, v18.4s, v3.4s
+	FMOVQ 4800(R10), F19
+	WORD $0x6e22de73 // fmul v19.4s, v19.4s, v2.4s
 	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
 	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	FMOVQ 3840(R10), F19
-	WORD $0x6e25de73 // fmul v19.4s, v19.4s, v5.4s
-	FMOVQ 4800(R10), F20
-	WORD $0x6e23de94 // fmul v20.4s, v20.4s, v3.4s
-	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
-	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	WORD $0x6eb3e654 // fcmgt v20.4s, v18.4s, v19.4s
-	WORD $0x6ef41e72 // bif v18.16b, v19.16b, v20.16b
-	WORD $0x6ea6e653 // fcmgt v19.4s, v18.4s, v6.4s
-	WORD $0x6ef31cd2 // bif v18.16b, v6.16b, v19.16b
-	WORD $0x4e2d1e53 // and v19.16b, v18.16b, v13.16b
-	WORD $0x4ea61e73 // orr v19.16b, v19.16b, v6.16b
-	WORD $0x4ea6d674 // fsub v20.4s, v19.4s, v6.4s
-	WORD $0x4eb3d5d5 // fsub v21.4s, v14.4s, v19.4s
-	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
-	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
-	WORD $0x4eb3d613 // fsub v19.4s, v16.4s, v19.4s
-	WORD $0x6e33de93 // fmul v19.4s, v20.4s, v19.4s
-	WORD $0x4eb18654 // add v20.4s, v18.4s, v17.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	FMOVQ 0(R25), F21
-	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
-	WORD $0x4e33d693 // fadd v19.4s, v20.4s, v19.4s
-	FMOVQ 0(R26), F20
-	WORD $0x6eb3e696 // fcmgt v22.4s, v20.4s, v19.4s
-	WORD $0x6ef61e93 // bif v19.16b, v20.16b, v22.16b
+	WORD $0x6eb2e633 // fcmgt v19.4s, v17.4s, v18.4s
+	WORD $0x6ef31e51 // bif v17.16b, v18.16b, v19.16b
+	WORD $0x6ea5e632 // fcmgt v18.4s, v17.4s, v5.4s
+	WORD $0x6ef21cb1 // bif v17.16b, v5.16b, v18.16b
+	WORD $0x4e291e32 // and v18.16b, v17.16b, v9.16b
+	WORD $0x4ea51e52 // orr v18.16b, v18.16b, v5.16b
+	WORD $0x4ea5d653 // fsub v19.4s, v18.4s, v5.4s
+	WORD $0x4eb2d554 // fsub v20.4s, v10.4s, v18.4s
+	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	WORD $0x6e2bde52 // fmul v18.4s, v18.4s, v11.4s
+	WORD $0x4eb2d592 // fsub v18.4s, v12.4s, v18.4s
+	WORD $0x6e32de72 // fmul v18.4s, v19.4s, v18.4s
+	WORD $0x4ead8633 // add v19.4s, v17.4s, v13.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
+	WORD $0x4e32d672 // fadd v18.4s, v19.4s, v18.4s
+	WORD $0x6eb2e433 // fcmgt v19.4s, v1.4s, v18.4s
+	WORD $0x6ef31c32 // bif v18.16b, v1.16b, v19.16b
 	CMPW $1, R6
 	BNE b4
-	WORD $0x4e21d673 // fadd v19.4s, v19.4s, v1.4s
-	WORD $0x4e219a73 // frintm v19.4s, v19.4s
+	WORD $0x4e24d652 // fadd v18.4s, v18.4s, v4.4s
+	WORD $0x4e219a52 // frintm v18.4s, v18.4s
 b4:
-	WORD $0x4ea1ba76 // fcvtzs v22.4s, v19.4s
-	WORD $0x4e21dad7 // scvtf v23.4s, v22.4s
-	WORD $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
+	WORD $0x4ea1ba53 // fcvtzs v19.4s, v18.4s
+	WORD $0x4e21da74 // scvtf v20.4s, v19.4s
+	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
 	ADD R2<<2, R7, R11
-	FMOVQ F19, 7680(R11)
-	FMOVQ 0(R10), F23
+	FMOVQ F18, 5760(R11)
+	FMOVQ 0(R10), F20
 	CMPW $0, R3
 	BNE b6
-	WORD $0x4e219af8 // frintm v24.4s, v23.4s
-	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	WORD $0x4e219a95 // frintm v21.4s, v20.4s
+	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
 	B b8
 b6:
 	CMPW $2, R3
 	BNE b8
-	WORD $0x6e21def8 // fmul v24.4s, v23.4s, v1.4s
-	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
-	WORD $0x4e219b18 // frintm v24.4s, v24.4s
-	WORD $0x4e38d718 // fadd v24.4s, v24.4s, v24.4s
-	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
-	FMOVQ 16(R25), F24
-	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
+	WORD $0x6e24de95 // fmul v21.4s, v20.4s, v4.4s
+	WORD $0x4e24d6b5 // fadd v21.4s, v21.4s, v4.4s
+	WORD $0x4e219ab5 // frintm v21.4s, v21.4s
+	WORD $0x4e35d6b5 // fadd v21.4s, v21.4s, v21.4s
+	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
+	WORD $0x4e2f1e94 // and v20.16b, v20.16b, v15.16b
 b8:
-	WORD $0x6ea8e6f8 // fcmgt v24.4s, v23.4s, v8.4s
-	WORD $0x6ef81d17 // bif v23.16b, v8.16b, v24.16b
-	WORD $0x4ea6c6f7 // fminnm v23.4s, v23.4s, v6.4s
-	FMOVQ 960(R10), F24
+	WORD $0x6ea6e695 // fcmgt v21.4s, v20.4s, v6.4s
+	WORD $0x6ef51cd4 // bif v20.16b, v6.16b, v21.16b
+	WORD $0x4ea5c694 // fminnm v20.4s, v20.4s, v5.4s
+	FMOVQ 960(R10), F21
 	CMPW $0, R4
 	BNE b10
-	WORD $0x4e219b19 // frintm v25.4s, v24.4s
-	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	WORD $0x4e219ab6 // frintm v22.4s, v21.4s
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
 	B b12
 b10:
 	CMPW $2, R4
 	BNE b12
-	WORD $0x6e21df19 // fmul v25.4s, v24.4s, v1.4s
-	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
-	WORD $0x4e219b39 // frintm v25.4s, v25.4s
-	WORD $0x4e39d739 // fadd v25.4s, v25.4s, v25.4s
-	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
-	FMOVQ 16(R25), F25
-	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
+	WORD $0x6e24deb6 // fmul v22.4s, v21.4s, v4.4s
+	WORD $0x4e24d6d6 // fadd v22.4s, v22.4s, v4.4s
+	WORD $0x4e219ad6 // frintm v22.4s, v22.4s
+	WORD $0x4e36d6d6 // fadd v22.4s, v22.4s, v22.4s
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+	WORD $0x4e2f1eb5 // and v21.16b, v21.16b, v15.16b
 b12:
-	WORD $0x6ea8e719 // fcmgt v25.4s, v24.4s, v8.4s
-	WORD $0x6ef91d18 // bif v24.16b, v8.16b, v25.16b
-	WORD $0x4ea6c718 // fminnm v24.4s, v24.4s, v6.4s
-	WORD $0x6ea76ed9 // umin v25.4s, v22.4s, v7.4s
-	WORD $0x6ea0bb39 // neg v25.4s, v25.4s
-	WORD $0x4eb9455a // sshl v26.4s, v10.4s, v25.4s
-	WORD $0x4eab8759 // add v25.4s, v26.4s, v11.4s
-	WORD $0x6ea76eda // umin v26.4s, v22.4s, v7.4s
-	WORD $0x6ea0bb5a // neg v26.4s, v26.4s
-	WORD $0x4eba4739 // sshl v25.4s, v25.4s, v26.4s
-	WORD $0x6eb6841a // sub v26.4s, v0.4s, v22.4s
-	WORD $0x4f24575a // shl v26.4s, v26.4s, #4
-	WORD $0x4eba8739 // add v25.4s, v25.4s, v26.4s
-	WORD $0x6ea76eda // umin v26.4s, v22.4s, v7.4s
-	WORD $0x6ea0bb5a // neg v26.4s, v26.4s
-	WORD $0x4eba449b // sshl v27.4s, v4.4s, v26.4s
-	WORD $0x4ea9677a // smax v26.4s, v27.4s, v9.4s
-	WORD $0x6ea76edb // umin v27.4s, v22.4s, v7.4s
-	WORD $0x6ea0bb7b // neg v27.4s, v27.4s
-	WORD $0x4ebb445c // sshl v28.4s, v2.4s, v27.4s
-	WORD $0x4ea9679b // smax v27.4s, v28.4s, v9.4s
-	WORD $0x4e21db5c // scvtf v28.4s, v26.4s
-	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
-	WORD $0x4e21d79c // fadd v28.4s, v28.4s, v1.4s
-	WORD $0x4ea1bb9d // fcvtzs v29.4s, v28.4s
-	WORD $0x4e21dbbe // scvtf v30.4s, v29.4s
-	WORD $0x4ebed79c // fsub v28.4s, v28.4s, v30.4s
-	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
-	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
-	WORD $0x4e21d77b // fadd v27.4s, v27.4s, v1.4s
-	WORD $0x4ea1bb7e // fcvtzs v30.4s, v27.4s
-	WORD $0x4e21dbdf // scvtf v31.4s, v30.4s
-	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
-	WORD $0x4eac875a // add v26.4s, v26.4s, v12.4s
-	WORD $0x4eba9fde // mul v30.4s, v30.4s, v26.4s
-	WORD $0x4ebe8739 // add v25.4s, v25.4s, v30.4s
-	WORD $0x4ebd8739 // add v25.4s, v25.4s, v29.4s
-	WORD $0x4eba873a // add v26.4s, v25.4s, v26.4s
-	FMOVQ F25, 0(R11)
-	FMOVQ F26, 960(R11)
-	FMOVQ F28, 1920(R11)
-	FMOVQ F27, 2880(R11)
-	WORD $0x6ea8e673 // fcmgt v19.4s, v19.4s, v8.4s
-	WORD $0x6eb0aa79 // umaxv s25, v19.4s
-	FMOVS F25, R16
+	WORD $0x6ea6e6b6 // fcmgt v22.4s, v21.4s, v6.4s
+	WORD $0x6ef61cd5 // bif v21.16b, v6.16b, v22.16b
+	WORD $0x4ea5c6b5 // fminnm v21.4s, v21.4s, v5.4s
+	WORD $0x4e040676 // dup v22.4s, v19.s[0]
+	WORD $0x6eb68e76 // cmeq v22.4s, v19.4s, v22.4s
+	WORD $0x6eb1aad7 // uminv s23, v22.4s
+	FMOVS F23, R16
+	CMPW $0, R16
+	CSET NE, R10
+	WORD $0x6eb1aad7 // uminv s23, v22.4s
+	FMOVS F23, R16
 	CMPW $0, R16
 	BEQ b14
-	WORD $0x4ea986d3 // add v19.4s, v22.4s, v9.4s
-	WORD $0x4ea06e73 // smin v19.4s, v19.4s, v0.4s
-	WORD $0x6ea76e76 // umin v22.4s, v19.4s, v7.4s
-	WORD $0x6ea0bad6 // neg v22.4s, v22.4s
-	WORD $0x4eb64559 // sshl v25.4s, v10.4s, v22.4s
-	WORD $0x4eab8736 // add v22.4s, v25.4s, v11.4s
-	WORD $0x6ea76e79 // umin v25.4s, v19.4s, v7.4s
-	WORD $0x6ea0bb39 // neg v25.4s, v25.4s
-	WORD $0x4eb946d6 // sshl v22.4s, v22.4s, v25.4s
-	WORD $0x6eb38419 // sub v25.4s, v0.4s, v19.4s
-	WORD $0x4f245739 // shl v25.4s, v25.4s, #4
-	WORD $0x4eb986d6 // add v22.4s, v22.4s, v25.4s
-	WORD $0x6ea76e79 // umin v25.4s, v19.4s, v7.4s
-	WORD $0x6ea0bb39 // neg v25.4s, v25.4s
-	WORD $0x4eb9449a // sshl v26.4s, v4.4s, v25.4s
-	WORD $0x4ea96759 // smax v25.4s, v26.4s, v9.4s
-	WORD $0x6ea76e7a // umin v26.4s, v19.4s, v7.4s
-	WORD $0x6ea0bb5a // neg v26.4s, v26.4s
-	WORD $0x4eba4453 // sshl v19.4s, v2.4s, v26.4s
-	WORD $0x4ea96673 // smax v19.4s, v19.4s, v9.4s
-	WORD $0x4e21db3a // scvtf v26.4s, v25.4s
-	WORD $0x6e3adef7 // fmul v23.4s, v23.4s, v26.4s
-	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
+	FMOVS F19, R12
+	MOVW R12, R12
+	LSL $1, R12, R12
+	ADD R12<<3, R1, R12
+	FMOVS 32(R12), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	FMOVS 28(R12), F23
+	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	FMOVS 24(R12), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	FMOVS 20(R12), F25
+	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	B b15
+b14:
+	WORD $0x4f215676 // shl v22.4s, v19.4s, #1
+	FMOVQ F22, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R1, R16
+	FMOVQ 20(R16), F22
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R1, R16
+	FMOVQ 20(R16), F23
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R1, R16
+	FMOVQ 20(R16), F24
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R1, R16
+	FMOVQ 20(R16), F25
+	WORD $0x4e971ada // uzp1 v26.4s, v22.4s, v23.4s
+	WORD $0x4e991b1b // uzp1 v27.4s, v24.4s, v25.4s
+	WORD $0x4e9b1b5c // uzp1 v28.4s, v26.4s, v27.4s
+	WORD $0x4e975ad6 // uzp2 v22.4s, v22.4s, v23.4s
+	WORD $0x4e995b17 // uzp2 v23.4s, v24.4s, v25.4s
+	WORD $0x4e971ad8 // uzp1 v24.4s, v22.4s, v23.4s
+	WORD $0x4e9b5b59 // uzp2 v25.4s, v26.4s, v27.4s
+	WORD $0x4e975ad6 // uzp2 v22.4s, v22.4s, v23.4s
+	VMOV V25.B16, V23.B16
+	VMOV V28.B16, V25.B16
+b15:
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x6e37de97 // fmul v23.4s, v20.4s, v23.4s
+	WORD $0x4e24d6f7 // fadd v23.4s, v23.4s, v4.4s
 	WORD $0x4ea1bafa // fcvtzs v26.4s, v23.4s
 	WORD $0x4e21db5b // scvtf v27.4s, v26.4s
 	WORD $0x4ebbd6f7 // fsub v23.4s, v23.4s, v27.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x6e33df13 // fmul v19.4s, v24.4s, v19.4s
-	WORD $0x4e21d673 // fadd v19.4s, v19.4s, v1.4s
-	WORD $0x4ea1ba78 // fcvtzs v24.4s, v19.4s
-	WORD $0x4e21db1b // scvtf v27.4s, v24.4s
-	WORD $0x4ebbd673 // fsub v19.4s, v19.4s, v27.4s
-	WORD $0x4eac8739 // add v25.4s, v25.4s, v12.4s
-	WORD $0x4eb99f18 // mul v24.4s, v24.4s, v25.4s
-	WORD $0x4eb886d6 // add v22.4s, v22.4s, v24.4s
-	WORD $0x4eba86d6 // add v22.4s, v22.4s, v26.4s
-	WORD $0x4eb986d8 // add v24.4s, v22.4s, v25.4s
-	FMOVQ F22, 3840(R11)
-	FMOVQ F24, 4800(R11)
-	FMOVQ F23, 5760(R11)
-	FMOVQ F19, 6720(R11)
-	B b15
-b14:
-	FMOVQ F8, 3840(R11)
-	FMOVQ F8, 4800(R11)
-b15:
-	CMPW $1, R8
-	BNE b17
-	WORD $0x6e32e4d3 // fcmge v19.4s, v6.4s, v18.4s
-	FMOVQ 1920(R11), F22
-	WORD $0x4e21d6d7 // fadd v23.4s, v22.4s, v1.4s
-	WORD $0x4e219af7 // frintm v23.4s, v23.4s
-	WORD $0x6eb31ef6 // bit v22.16b, v23.16b, v19.16b
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
+	WORD $0x4e24d6d6 // fadd v22.4s, v22.4s, v4.4s
+	WORD $0x4ea1badb // fcvtzs v27.4s, v22.4s
+	WORD $0x4e21db7c // scvtf v28.4s, v27.4s
+	WORD $0x4ebcd6d6 // fsub v22.4s, v22.4s, v28.4s
+	WORD $0x4ea79f5c // mul v28.4s, v26.4s, v7.4s
+	WORD $0x6f2d079c // ushr v28.4s, v28.4s, #19
+	WORD $0x4ea88718 // add v24.4s, v24.4s, v8.4s
+	WORD $0x4eb89f98 // mul v24.4s, v28.4s, v24.4s
+	WORD $0x4eb88738 // add v24.4s, v25.4s, v24.4s
+	WORD $0x4f245779 // shl v25.4s, v27.4s, #4
+	WORD $0x4eb98718 // add v24.4s, v24.4s, v25.4s
+	WORD $0x4eba8718 // add v24.4s, v24.4s, v26.4s
+	FMOVQ F24, 0(R11)
+	FMOVQ F23, 960(R11)
 	FMOVQ F22, 1920(R11)
-	FMOVQ 2880(R11), F22
-	WORD $0x4e21d6d7 // fadd v23.4s, v22.4s, v1.4s
-	WORD $0x4e219af7 // frintm v23.4s, v23.4s
-	WORD $0x6eb31ef6 // bit v22.16b, v23.16b, v19.16b
-	FMOVQ F22, 2880(R11)
-b17:
-	CMPW $1, R9
-	BNE b19
 	WORD $0x6ea6e652 // fcmgt v18.4s, v18.4s, v6.4s
-	FMOVQ 1920(R11), F19
-	WORD $0x4e21d676 // fadd v22.4s, v19.4s, v1.4s
-	WORD $0x4e219ad6 // frintm v22.4s, v22.4s
-	WORD $0x6eb21ed3 // bit v19.16b, v22.16b, v18.16b
-	FMOVQ F19, 1920(R11)
-	FMOVQ 2880(R11), F19
-	WORD $0x4e21d676 // fadd v22.4s, v19.4s, v1.4s
-	WORD $0x4e219ad6 // frintm v22.4s, v22.4s
-	WORD $0x6eb21ed3 // bit v19.16b, v22.16b, v18.16b
-	FMOVQ F19, 2880(R11)
-	FMOVQ 5760(R11), F19
-	WORD $0x4e21d676 // fadd v22.4s, v19.4s, v1.4s
-	WORD $0x4e219ad6 // frintm v22.4s, v22.4s
-	WORD $0x6eb21ed3 // bit v19.16b, v22.16b, v18.16b
-	FMOVQ F19, 5760(R11)
-	FMOVQ 6720(R11), F19
-	WORD $0x4e21d676 // fadd v22.4s, v19.4s, v1.4s
-	WORD $0x4e219ad6 // frintm v22.4s, v22.4s
-	WORD $0x6eb21ed3 // bit v19.16b, v22.16b, v18.16b
-	FMOVQ F19, 6720(R11)
+	WORD $0x6eb0aa56 // umaxv s22, v18.4s
+	FMOVS F22, R16
+	CMPW $0, R16
+	BEQ b20
+	WORD $0x4eb08672 // add v18.4s, v19.4s, v16.4s
+	WORD $0x4ea06e52 // smin v18.4s, v18.4s, v0.4s
+	CMPW $0, R10
+	BEQ b18
+	FMOVS F18, R10
+	MOVW R10, R10
+	LSL $1, R10, R10
+	ADD R10<<3, R1, R10
+	FMOVS 32(R10), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	FMOVS 28(R10), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	FMOVS 24(R10), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	FMOVS 20(R10), F23
+	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	B b19
+b18:
+	WORD $0x4f215652 // shl v18.4s, v18.4s, #1
+	FMOVQ F18, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R1, R16
+	FMOVQ 20(R16), F18
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R1, R16
+	FMOVQ 20(R16), F19
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R1, R16
+	FMOVQ 20(R16), F22
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R1, R16
+	FMOVQ 20(R16), F23
+	WORD $0x4e931a58 // uzp1 v24.4s, v18.4s, v19.4s
+	WORD $0x4e971ad9 // uzp1 v25.4s, v22.4s, v23.4s
+	WORD $0x4e991b1a // uzp1 v26.4s, v24.4s, v25.4s
+	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
+	WORD $0x4e975ad3 // uzp2 v19.4s, v22.4s, v23.4s
+	WORD $0x4e931a56 // uzp1 v22.4s, v18.4s, v19.4s
+	WORD $0x4e995b17 // uzp2 v23.4s, v24.4s, v25.4s
+	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
+	VMOV V23.B16, V19.B16
+	VMOV V26.B16, V23.B16
 b19:
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x6e33de93 // fmul v19.4s, v20.4s, v19.4s
+	WORD $0x4e24d673 // fadd v19.4s, v19.4s, v4.4s
+	WORD $0x4ea1ba74 // fcvtzs v20.4s, v19.4s
+	WORD $0x4e21da98 // scvtf v24.4s, v20.4s
+	WORD $0x4eb8d673 // fsub v19.4s, v19.4s, v24.4s
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x6e32deb2 // fmul v18.4s, v21.4s, v18.4s
+	WORD $0x4e24d652 // fadd v18.4s, v18.4s, v4.4s
+	WORD $0x4ea1ba55 // fcvtzs v21.4s, v18.4s
+	WORD $0x4e21dab8 // scvtf v24.4s, v21.4s
+	WORD $0x4eb8d652 // fsub v18.4s, v18.4s, v24.4s
+	WORD $0x4ea79e98 // mul v24.4s, v20.4s, v7.4s
+	WORD $0x6f2d0718 // ushr v24.4s, v24.4s, #19
+	WORD $0x4ea886d6 // add v22.4s, v22.4s, v8.4s
+	WORD $0x4eb69f16 // mul v22.4s, v24.4s, v22.4s
+	WORD $0x4eb686f6 // add v22.4s, v23.4s, v22.4s
+	WORD $0x4f2456b5 // shl v21.4s, v21.4s, #4
+	WORD $0x4eb586d5 // add v21.4s, v22.4s, v21.4s
+	WORD $0x4eb486b4 // add v20.4s, v21.4s, v20.4s
+	FMOVQ F20, 2880(R11)
+	FMOVQ F19, 3840(R11)
+	FMOVQ F18, 4800(R11)
+	B b21
+b20:
+	FMOVQ F6, 2880(R11)
+b21:
+	CMPW $1, R8
+	BNE b23
+	WORD $0x6e31e4b2 // fcmge v18.4s, v5.4s, v17.4s
+	FMOVQ 960(R11), F19
+	WORD $0x4e24d674 // fadd v20.4s, v19.4s, v4.4s
+	WORD $0x4e219a94 // frintm v20.4s, v20.4s
+	WORD $0x6eb21e93 // bit v19.16b, v20.16b, v18.16b
+	FMOVQ F19, 960(R11)
+	FMOVQ 1920(R11), F19
+	WORD $0x4e24d674 // fadd v20.4s, v19.4s, v4.4s
+	WORD $0x4e219a94 // frintm v20.4s, v20.4s
+	WORD $0x6eb21e93 // bit v19.16b, v20.16b, v18.16b
+	FMOVQ F19, 1920(R11)
+b23:
+	CMPW $1, R9
+	BNE b25
+	WORD $0x6ea5e631 // fcmgt v17.4s, v17.4s, v5.4s
+	FMOVQ 960(R11), F18
+	WORD $0x4e24d653 // fadd v19.4s, v18.4s, v4.4s
+	WORD $0x4e219a73 // frintm v19.4s, v19.4s
+	WORD $0x6eb11e72 // bit v18.16b, v19.16b, v17.16b
+	FMOVQ F18, 960(R11)
+	FMOVQ 1920(R11), F18
+	WORD $0x4e24d653 // fadd v19.4s, v18.4s, v4.4s
+	WORD $0x4e219a73 // frintm v19.4s, v19.4s
+	WORD $0x6eb11e72 // bit v18.16b, v19.16b, v17.16b
+	FMOVQ F18, 1920(R11)
+	FMOVQ 3840(R11), F18
+	WORD $0x4e24d653 // fadd v19.4s, v18.4s, v4.4s
+	WORD $0x4e219a73 // frintm v19.4s, v19.4s
+	WORD $0x6eb11e72 // bit v18.16b, v19.16b, v17.16b
+	FMOVQ F18, 3840(R11)
+	FMOVQ 4800(R11), F18
+	WORD $0x4e24d653 // fadd v19.4s, v18.4s, v4.4s
+	WORD $0x4e219a73 // frintm v19.4s, v19.4s
+	WORD $0x6eb11e72 // bit v18.16b, v19.16b, v17.16b
+	FMOVQ F18, 4800(R11)
+b25:
 	ADD $4, R2, R2
 	CMP R0, R2
 	BLT b2
-b20:
+b26:
 	RET
 
-DATA shrinkLanes<>+0(SB)/8, $0x3f8000003f800000; DATA shrinkLanes<>+8(SB)/8, $0x3f8000003f800000; DATA shrinkLanes<>+16(SB)/8, $0x3a8000003a800000; DATA shrinkLanes<>+24(SB)/8, $0x3a8000003a800000
-DATA shrinkLanes<>+32(SB)/8, $0x3580000035800000; DATA shrinkLanes<>+40(SB)/8, $0x3580000035800000; DATA shrinkLanes<>+48(SB)/8, $0x3f0000003f000000; DATA shrinkLanes<>+56(SB)/8, $0x3f0000003f000000
-DATA shrinkLanes<>+64(SB)/8, $0x0000000100000000; DATA shrinkLanes<>+72(SB)/8, $0x0000000300000002; DATA shrinkLanes<>+80(SB)/8, $0x0000000100000001; DATA shrinkLanes<>+88(SB)/8, $0x0000000100000001
-DATA shrinkLanes<>+96(SB)/8, $0x000003ff000003ff; DATA shrinkLanes<>+104(SB)/8, $0x000003ff000003ff; DATA shrinkLanes<>+112(SB)/8, $0x000ffc00000ffc00; DATA shrinkLanes<>+120(SB)/8, $0x000ffc00000ffc00
-DATA shrinkLanes<>+128(SB)/8, $0x3ff000003ff00000; DATA shrinkLanes<>+136(SB)/8, $0x3ff000003ff00000; DATA shrinkLanes<>+144(SB)/8, $0x000000ff000000ff; DATA shrinkLanes<>+152(SB)/8, $0x000000ff000000ff
-GLOBL shrinkLanes<>(SB), RODATA|NOPTR, $160
+DATA shrinkRowLanes<>+0(SB)/8, $0x3f8000003f800000; DATA shrinkRowLanes<>+8(SB)/8, $0x3f8000003f800000; DATA shrinkRowLanes<>+16(SB)/8, $0x0000000100000001; DATA shrinkRowLanes<>+24(SB)/8, $0x0000000100000001
+DATA shrinkRowLanes<>+32(SB)/8, $0x0000000200000002; DATA shrinkRowLanes<>+40(SB)/8, $0x0000000200000002; DATA shrinkRowLanes<>+48(SB)/8, $0x3a8000003a800000; DATA shrinkRowLanes<>+56(SB)/8, $0x3a8000003a800000
+DATA shrinkRowLanes<>+64(SB)/8, $0x3580000035800000; DATA shrinkRowLanes<>+72(SB)/8, $0x3580000035800000; DATA shrinkRowLanes<>+80(SB)/8, $0x3f0000003f000000; DATA shrinkRowLanes<>+88(SB)/8, $0x3f0000003f000000
+DATA shrinkRowLanes<>+96(SB)/8, $0x0000000100000000; DATA shrinkRowLanes<>+104(SB)/8, $0x0000000300000002; DATA shrinkRowLanes<>+112(SB)/8, $0x0000888900008889; DATA shrinkRowLanes<>+120(SB)/8, $0x0000888900008889
+DATA shrinkRowLanes<>+128(SB)/8, $0x000003ff000003ff; DATA shrinkRowLanes<>+136(SB)/8, $0x000003ff000003ff; DATA shrinkRowLanes<>+144(SB)/8, $0x000ffc00000ffc00; DATA shrinkRowLanes<>+152(SB)/8, $0x000ffc00000ffc00
+DATA shrinkRowLanes<>+160(SB)/8, $0x3ff000003ff00000; DATA shrinkRowLanes<>+168(SB)/8, $0x3ff000003ff00000; DATA shrinkRowLanes<>+176(SB)/8, $0x000000ff000000ff; DATA shrinkRowLanes<>+184(SB)/8, $0x000000ff000000ff
+GLOBL shrinkRowLanes<>(SB), RODATA|NOPTR, $192
 
-TEXT ·shrinkNEON(SB), 0, $192-56
-	MOVD $shrinkLanes<>(SB), R25
+TEXT ·shrinkRowNEON(SB), 0, $256-36
+	MOVD $shrinkRowLanes<>(SB), R25
 	ADD $16, RSP, R26
-	MOVW height+40(FP), R0
-	ANDW $1, R0, R1
-	CMPW $1, R0
-	CSET GT, R2
-	CMPW $1, R1
-	CSET EQ, R1
-	ANDW R2, R1, R1
-	CMPW $0, R1
+	MOVD n+8(FP), R0
+	LSL $1, R0, R0
+	MOVD s+0(FP), R1
+	ADD R0<<3, R1, R0
+	MOVW 16(R0), R2
+	ANDW $1, R2, R3
+	CMPW $1, R2
+	CSET GT, R4
+	CMPW $1, R3
+	CSET EQ, R3
+	ANDW R4, R3, R3
+	CMPW $0, R3
 	BNE b2
-	FMOVQ 48(R25), F2
-	FMOVQ 48(R25), F3
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
 	VMOVI $0, V0.B16
 	B b3
 b2:
-	ASRW $1, R0, R2
-	WORD $0x4e040c00 // dup v0.4s, w0
+	ASRW $1, R2, R2
+	FMOVS 16(R0), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	FMOVQ 0(R25), F1
 	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
-	MOVW y+44(FP), R0
-	SUBW R0, R2, R3
-	WORD $0x4e040c62 // dup v2.4s, w3
+	MOVW y+24(FP), R4
+	SUBW R4, R2, R5
+	WORD $0x4e040ca2 // dup v2.4s, w5
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x4e040c43 // dup v3.4s, w2
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
 	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	ADDW $1, R0, R0
-	WORD $0x4e040c04 // dup v4.4s, w0
+	ADDW $1, R4, R2
+	WORD $0x4e040c44 // dup v4.4s, w2
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
 	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
 b3:
-	MOVD n+48(FP), R0
-	CMP $0, R0
-	BLE b37
-	SUB $1, R0, R2
-	MOVW width+36(FP), R3
-	ANDW $1, R3, R4
-	CMPW $1, R3
-	CSET GT, R5
+	MOVW 28(R0), R2
+	MOVD $34953, R4
+	MULW R4, R2, R2
+	LSRW $19, R2, R2
+	ADDW $1, R2, R2
+	MOVW R2, R2
+	CMP $0, R2
+	BLE b40
+	MOVW 12(R0), R4
+	ANDW $1, R4, R5
 	CMPW $1, R4
-	CSET EQ, R4
-	ANDW R5, R4, R4
-	ASRW $1, R3, R5
-	WORD $0x4e040c61 // dup v1.4s, w3
+	CSET GT, R6
+	CMPW $1, R5
+	CSET EQ, R5
+	ANDW R6, R5, R5
+	ASRW $1, R4, R4
+	FMOVS 12(R0), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
 	FMOVQ 0(R25), F4
 	WORD $0x6e21fc81 // fdiv v1.4s, v4.4s, v1.4s
-	WORD $0x4e040ca4 // dup v4.4s, w5
+	WORD $0x4e040c84 // dup v4.4s, w4
 	WORD $0x4e21d885 // scvtf v5.4s, v4.4s
 	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
-	ADDW $2, R3, R3
-	MOVW first+32(FP), R5
-	ADDW R3, R5, R6
-	LSLW $1, R3, R3
-	ADDW R3, R5, R3
-	MOVD $0, R7
-	MOVD s+0(FP), R8
-	MOVBU 56(R8), R9
-	SUBW R9, R7, R10
-	WORD $0x4e040d46 // dup v6.4s, w10
-	WORD $0x4e040c67 // dup v7.4s, w3
-	WORD $0x4e040cc8 // dup v8.4s, w6
-	WORD $0x4e040ca9 // dup v9.4s, w5
-	WORD $0x4e040c4a // dup v10.4s, w2
-	MOVBU 57(R8), R2
-	ANDW R2, R9, R2
-	FMOVQ F0, 96(R26)
-	FMOVQ F1, 16(R26)
-	FMOVQ F4, 0(R26)
-	FMOVQ F5, 160(R26)
-	FMOVQ F9, 32(R26)
-	FMOVQ F8, 64(R26)
-	FMOVQ F7, 80(R26)
-	FMOVQ F6, 144(R26)
-	MOVD dst_base+8(FP), R5
+	MOVW y+24(FP), R4
+	LSLW $1, R4, R4
+	ADDW $1, R4, R6
+	MOVW 8(R0), R7
+	SUBW $15, R7, R7
+	LSLW $4, R6, R6
+	MOVBU 320(R1), R8
+	MOVBU 321(R1), R9
+	ANDW R9, R8, R9
+	ADDW $2, R4, R10
+	LSLW $4, R10, R10
+	ADDW $3, R4, R4
+	LSLW $4, R4, R4
+	MOVD row+16(FP), R11
+	LSL $4, R11, R11
+	MOVD $0, R12
+	SUBW R8, R12, R8
+	WORD $0x4e040d06 // dup v6.4s, w8
+	WORD $0x4e040c87 // dup v7.4s, w4
+	WORD $0x4e040d48 // dup v8.4s, w10
+	WORD $0x4e040cc9 // dup v9.4s, w6
+	WORD $0x4e040cea // dup v10.4s, w7
+	MOVW left+28(FP), R4
+	WORD $0x4e040c8b // dup v11.4s, w4
+	MOVW right+32(FP), R4
+	WORD $0x4e040c8c // dup v12.4s, w4
+	FMOVS 28(R0), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	MOVW 24(R0), R4
+	MOVW 20(R0), R6
+	FMOVS 4(R0), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	FMOVQ F0, 160(R26)
+	FMOVQ F13, 0(R26)
+	FMOVQ F12, 16(R26)
+	FMOVQ F11, 32(R26)
+	FMOVQ F1, 64(R26)
+	FMOVQ F4, 48(R26)
+	FMOVQ F5, 224(R26)
+	FMOVQ F14, 80(R26)
+	FMOVQ F9, 96(R26)
+	FMOVQ F8, 128(R26)
+	FMOVQ F7, 144(R26)
+	FMOVQ F6, 208(R26)
 	VMOVI $0, V1.B16
-	FMOVQ 64(R25), F8
-	FMOVQ 80(R25), F7
-	FMOVQ 96(R25), F4
-	FMOVQ 112(R25), F5
-	FMOVQ 128(R25), F6
-	FMOVQ 144(R25), F0
-	MOVD 32(R8), R3
+	FMOVQ 96(R25), F7
+	MOVD $15, R7
+	FMOVQ 112(R25), F8
+	FMOVQ 128(R25), F4
+	FMOVQ 144(R25), F5
+	FMOVQ 160(R25), F6
+	FMOVQ 176(R25), F0
+	MOVD 296(R1), R0
 b5:
-	WORD $0x4e040ce9 // dup v9.4s, w7
-	WORD $0x4ea88529 // add v9.4s, v9.4s, v8.4s
-	WORD $0x4eaa6d29 // smin v9.4s, v9.4s, v10.4s
-	CMPW $0, R4
-	BNE b7
-	VMOV V1.B16, V14.B16
-	FMOVQ 48(R25), F12
-	FMOVQ 48(R25), F11
-	B b8
-b7:
-	FMOVQ 0(R26), F11
-	WORD $0x6ea9856c // sub v12.4s, v11.4s, v9.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	FMOVQ 16(R26), F13
-	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
-	WORD $0x4ea7852e // add v14.4s, v9.4s, v7.4s
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
-	FMOVQ 160(R26), F11
+	MUL R7, R12, R8
+	MUL R4, R12, R10
+	ADD R10, R6, R10
+	ADD R11, R10, R10
+	MOVD $0, R7
+b6:
+	ADD R8, R7, R13
+	WORD $0x4e040da9 // dup v9.4s, w13
+	WORD $0x4ea78529 // add v9.4s, v9.4s, v7.4s
+	WORD $0x6ea18d2b // cmeq v11.4s, v9.4s, v1.4s
+	FMOVQ 0(R26), F13
+	WORD $0x4ead3529 // cmgt v9.4s, v9.4s, v13.4s
+	SUBW $1, R13, R13
+	WORD $0x4e040dac // dup v12.4s, w13
+	WORD $0x4ea7858c // add v12.4s, v12.4s, v7.4s
+	FMOVQ 16(R26), F14
+	WORD $0x6e6c1dc9 // bsl v9.16b, v14.16b, v12.16b
+	FMOVQ 32(R26), F12
+	WORD $0x6e691d8b // bsl v11.16b, v12.16b, v9.16b
+	CMPW $0, R5
+	BNE b8
+	VMOV V1.B16, V18.B16
+	FMOVQ 80(R25), F15
+	FMOVQ 80(R25), F9
+	B b9
 b8:
-	WORD $0x4f21552d // shl v13.4s, v9.4s, #1
-	FMOVQ 32(R26), F15
-	WORD $0x4ead85f0 // add v16.4s, v15.4s, v13.4s
-	CMPW $0, R2
-	BEQ b10
-	WORD $0x4f215611 // shl v17.4s, v16.4s, #1
-	FMOVQ F17, 48(R26)
-	MOVW 0+48(R26), R16
-	ADD R16<<2, R3, R16
-	FMOVQ 0(R16), F17
-	MOVW 4+48(R26), R16
-	ADD R16<<2, R3, R16
-	FMOVQ 0(R16), F18
-	MOVW 8+48(R26), R16
-	ADD R16<<2, R3, R16
-	FMOVQ 0(R16), F19
-	MOVW 12+48(R26), R16
-	ADD R16<<2, R3, R16
-	FMOVQ 0(R16), F20
-	WORD $0x4e921a35 // uzp1 v21.4s, v17.4s, v18.4s
-	WORD $0x4e941a76 // uzp1 v22.4s, v19.4s, v20.4s
-	WORD $0x4e961ab7 // uzp1 v23.4s, v21.4s, v22.4s
-	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
-	WORD $0x4e945a72 // uzp2 v18.4s, v19.4s, v20.4s
-	WORD $0x4e921a33 // uzp1 v19.4s, v17.4s, v18.4s
-	WORD $0x4e965ab4 // uzp2 v20.4s, v21.4s, v22.4s
-	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
-	B b11
-b10:
-	FMOVQ F16, 48(R26)
-	MOVW 0+48(R26), R16
-	ADD R16<<2, R3, R16
-	FMOVD 0(R16), F18
-	MOVW 4+48(R26), R16
-	ADD R16<<2, R3, R16
-	FMOVD 0(R16), F17
-	VMOV V17.D[0], V18.D[1]
-	MOVW 8+48(R26), R16
-	ADD R16<<2, R3, R16
-	FMOVD 0(R16), F19
-	MOVW 12+48(R26), R16
-	ADD R16<<2, R3, R16
-	FMOVD 0(R16), F17
-	VMOV V17.D[0], V19.D[1]
-	WORD $0x4e931a57 // uzp1 v23.4s, v18.4s, v19.4s
-	WORD $0x4e935a54 // uzp2 v20.4s, v18.4s, v19.4s
-	VMOV V23.B16, V19.B16
-	VMOV V20.B16, V17.B16
-b11:
-	WORD $0x6e22dd92 // fmul v18.4s, v12.4s, v2.4s
-	WORD $0x4e241ef5 // and v21.16b, v23.16b, v4.16b
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x4e251ef6 // and v22.16b, v23.16b, v5.16b
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x4e261ef7 // and v23.16b, v23.16b, v6.16b
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-	WORD $0x6e32deb5 // fmul v21.4s, v21.4s, v18.4s
-	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
-	WORD $0x6e32ded6 // fmul v22.4s, v22.4s, v18.4s
-	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
-	WORD $0x6e32def7 // fmul v23.4s, v23.4s, v18.4s
-	WORD $0x4e21d6b5 // fadd v21.4s, v21.4s, v1.4s
-	WORD $0x4e21d6d6 // fadd v22.4s, v22.4s, v1.4s
-	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
-	WORD $0x4e201e78 // and v24.16b, v19.16b, v0.16b
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
-	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
-	WORD $0x6f380679 // ushr v25.4s, v19.4s, #8
-	WORD $0x4e201f39 // and v25.16b, v25.16b, v0.16b
-	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
-	WORD $0x6e32df39 // fmul v25.4s, v25.4s, v18.4s
-	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
-	WORD $0x6f30067a // ushr v26.4s, v19.4s, #16
-	WORD $0x4e201f5a // and v26.16b, v26.16b, v0.16b
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	WORD $0x6e32df5a // fmul v26.4s, v26.4s, v18.4s
-	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
-	WORD $0x6f280673 // ushr v19.4s, v19.4s, #24
-	WORD $0x4e201e73 // and v19.16b, v19.16b, v0.16b
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x6e32de72 // fmul v18.4s, v19.4s, v18.4s
-	WORD $0x4e21d652 // fadd v18.4s, v18.4s, v1.4s
-	WORD $0x6e22dd73 // fmul v19.4s, v11.4s, v2.4s
-	WORD $0x4e241e9b // and v27.16b, v20.16b, v4.16b
-	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
-	WORD $0x4e251e9c // and v28.16b, v20.16b, v5.16b
-	WORD $0x4e21db9c // scvtf v28.4s, v28.4s
-	WORD $0x4e261e94 // and v20.16b, v20.16b, v6.16b
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
-	WORD $0x6e33df7b // fmul v27.4s, v27.4s, v19.4s
-	WORD $0x6e3cdf9c // fmul v28.4s, v28.4s, v28.4s
-	WORD $0x6e33df9c // fmul v28.4s, v28.4s, v19.4s
-	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
-	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
-	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
-	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
-	WORD $0x4e34d6f4 // fadd v20.4s, v23.4s, v20.4s
-	WORD $0x4e201e37 // and v23.16b, v17.16b, v0.16b
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
-	WORD $0x4e37d717 // fadd v23.4s, v24.4s, v23.4s
-	WORD $0x6f380638 // ushr v24.4s, v17.4s, #8
-	WORD $0x4e201f18 // and v24.16b, v24.16b, v0.16b
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x6e33df18 // fmul v24.4s, v24.4s, v19.4s
-	WORD $0x4e38d738 // fadd v24.4s, v25.4s, v24.4s
-	WORD $0x6f300639 // ushr v25.4s, v17.4s, #16
-	WORD $0x4e201f39 // and v25.16b, v25.16b, v0.16b
-	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
-	WORD $0x6e33df39 // fmul v25.4s, v25.4s, v19.4s
-	WORD $0x4e39d759 // fadd v25.4s, v26.4s, v25.4s
-	WORD $0x6f280631 // ushr v17.4s, v17.4s, #24
-	WORD $0x4e201e31 // and v17.16b, v17.16b, v0.16b
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
-	WORD $0x4e31d651 // fadd v17.4s, v18.4s, v17.4s
-	CMPW $0, R4
-	BEQ b16
-	CMPW $0, R2
-	BEQ b14
-	WORD $0x4ea78610 // add v16.4s, v16.4s, v7.4s
-	WORD $0x4f215610 // shl v16.4s, v16.4s, #1
-	FMOVQ F16, 48(R26)
-	MOVW 0+48(R26), R16
-	ADD R16<<2, R3, R16
-	FMOVQ 0(R16), F16
-	MOVW 4+48(R26), R16
-	ADD R16<<2, R3, R16
-	FMOVQ 0(R16), F18
-	MOVW 8+48(R26), R16
-	ADD R16<<2, R3, R16
-	FMOVQ 0(R16), F19
-	MOVW 12+48(R26), R16
-	ADD R16<<2, R3, R16
-	FMOVQ 0(R16), F26
-	WORD $0x4e921a1b // uzp1 v27.4s, v16.4s, v18.4s
-	WORD $0x4e9a1a7c // uzp1 v28.4s, v19.4s, v26.4s
-	WORD $0x4e9c5b7b // uzp2 v27.4s, v27.4s, v28.4s
-	WORD $0x4e925a10 // uzp2 v16.4s, v16.4s, v18.4s
-	WORD $0x4e9a5a72 // uzp2 v18.4s, v19.4s, v26.4s
-	WORD $0x4e925a10 // uzp2 v16.4s, v16.4s, v18.4s
-	B b15
-b14:
-	FMOVQ F16, 48(R26)
-	MOVW 0+48(R26), R16
-	ADD R16<<2, R3, R16
-	FMOVD 4(R16), F18
-	MOVW 4+48(R26), R16
-	ADD R16<<2, R3, R16
-	FMOVD 4(R16), F16
-	VMOV V16.D[0], V18.D[1]
-	MOVW 8+48(R26), R16
-	ADD R16<<2, R3, R16
-	FMOVD 4(R16), F19
-	MOVW 12+48(R26), R16
-	ADD R16<<2, R3, R16
-	FMOVD 4(R16), F16
-	VMOV V16.D[0], V19.D[1]
-	WORD $0x4e935a5b // uzp2 v27.4s, v18.4s, v19.4s
-	VMOV V27.B16, V16.B16
-b15:
-	WORD $0x6e22ddd2 // fmul v18.4s, v14.4s, v2.4s
-	WORD $0x4e241f73 // and v19.16b, v27.16b, v4.16b
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e251f7a // and v26.16b, v27.16b, v5.16b
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	WORD $0x4e261f7b // and v27.16b, v27.16b, v6.16b
-	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
-	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
-	WORD $0x6e32de73 // fmul v19.4s, v19.4s, v18.4s
-	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
-	WORD $0x6e32df5a // fmul v26.4s, v26.4s, v18.4s
-	WORD $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
-	WORD $0x6e32df7b // fmul v27.4s, v27.4s, v18.4s
-	WORD $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
-	WORD $0x4e201e13 // and v19.16b, v16.16b, v0.16b
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x6e32de73 // fmul v19.4s, v19.4s, v18.4s
-	WORD $0x4e33d6f7 // fadd v23.4s, v23.4s, v19.4s
-	WORD $0x6f380613 // ushr v19.4s, v16.4s, #8
-	WORD $0x4e201e73 // and v19.16b, v19.16b, v0.16b
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x6e32de73 // fmul v19.4s, v19.4s, v18.4s
-	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
-	WORD $0x6f300613 // ushr v19.4s, v16.4s, #16
-	WORD $0x4e201e73 // and v19.16b, v19.16b, v0.16b
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x6e32de73 // fmul v19.4s, v19.4s, v18.4s
-	WORD $0x4e33d739 // fadd v25.4s, v25.4s, v19.4s
-	WORD $0x6f280610 // ushr v16.4s, v16.4s, #24
-	WORD $0x4e201e10 // and v16.16b, v16.16b, v0.16b
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
-b16:
+	FMOVQ 48(R26), F9
+	WORD $0x6eab852f // sub v15.4s, v9.4s, v11.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
 	FMOVQ 64(R26), F16
-	WORD $0x4ead8612 // add v18.4s, v16.4s, v13.4s
-	CMPW $0, R2
-	BEQ b18
-	WORD $0x4f215653 // shl v19.4s, v18.4s, #1
-	FMOVQ F19, 48(R26)
-	MOVW 0+48(R26), R16
-	ADD R16<<2, R3, R16
-	FMOVQ 0(R16), F19
-	MOVW 4+48(R26), R16
-	ADD R16<<2, R3, R16
-	FMOVQ 0(R16), F26
-	MOVW 8+48(R26), R16
-	ADD R16<<2, R3, R16
-	FMOVQ 0(R16), F27
-	MOVW 12+48(R26), R16
-	ADD R16<<2, R3, R16
-	FMOVQ 0(R16), F28
-	WORD $0x4e9a1a7d // uzp1 v29.4s, v19.4s, v26.4s
-	WORD $0x4e9c1b7e // uzp1 v30.4s, v27.4s, v28.4s
-	WORD $0x4e9e1bbf // uzp1 v31.4s, v29.4s, v30.4s
-	WORD $0x4e9a5a73 // uzp2 v19.4s, v19.4s, v26.4s
-	WORD $0x4e9c5b7a // uzp2 v26.4s, v27.4s, v28.4s
-	WORD $0x4e9a1a7b // uzp1 v27.4s, v19.4s, v26.4s
-	WORD $0x4e9e5bbc // uzp2 v28.4s, v29.4s, v30.4s
-	WORD $0x4e9a5a73 // uzp2 v19.4s, v19.4s, v26.4s
-	B b19
-b18:
-	FMOVQ F18, 48(R26)
-	MOVW 0+48(R26), R16
-	ADD R16<<2, R3, R16
-	FMOVD 0(R16), F26
-	MOVW 4+48(R26), R16
-	ADD R16<<2, R3, R16
-	FMOVD 0(R16), F19
-	VMOV V19.D[0], V26.D[1]
-	MOVW 8+48(R26), R16
-	ADD R16<<2, R3, R16
-	FMOVD 0(R16), F27
-	MOVW 12+48(R26), R16
-	ADD R16<<2, R3, R16
-	FMOVD 0(R16), F19
-	VMOV V19.D[0], V27.D[1]
-	WORD $0x4e9b1b5f // uzp1 v31.4s, v26.4s, v27.4s
-	WORD $0x4e9b5b5c // uzp2 v28.4s, v26.4s, v27.4s
-	VMOV V31.B16, V27.B16
-	VMOV V28.B16, V19.B16
-b19:
-	WORD $0x6e23dd9a // fmul v26.4s, v12.4s, v3.4s
-	WORD $0x4e241ffd // and v29.16b, v31.16b, v4.16b
-	WORD $0x4e21dbbd // scvtf v29.4s, v29.4s
-	WORD $0x4e251ffe // and v30.16b, v31.16b, v5.16b
-	WORD $0x4e21dbde // scvtf v30.4s, v30.4s
-	WORD $0x4e261fff // and v31.16b, v31.16b, v6.16b
-	WORD $0x4e21dbff // scvtf v31.4s, v31.4s
-	WORD $0x6e3ddfbd // fmul v29.4s, v29.4s, v29.4s
-	WORD $0x6e3adfbd // fmul v29.4s, v29.4s, v26.4s
-	WORD $0x6e3edfde // fmul v30.4s, v30.4s, v30.4s
-	WORD $0x6e3adfde // fmul v30.4s, v30.4s, v26.4s
-	WORD $0x6e3fdfff // fmul v31.4s, v31.4s, v31.4s
-	WORD $0x6e3adfff // fmul v31.4s, v31.4s, v26.4s
-	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
-	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
-	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
-	WORD $0x4e201f7d // and v29.16b, v27.16b, v0.16b
-	WORD $0x4e21dbbd // scvtf v29.4s, v29.4s
-	WORD $0x6e3adfbd // fmul v29.4s, v29.4s, v26.4s
-	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
-	WORD $0x6f38077d // ushr v29.4s, v27.4s, #8
-	WORD $0x4e201fbd // and v29.16b, v29.16b, v0.16b
-	WORD $0x4e21dbbd // scvtf v29.4s, v29.4s
-	WORD $0x6e3adfbd // fmul v29.4s, v29.4s, v26.4s
-	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
-	WORD $0x6f30077d // ushr v29.4s, v27.4s, #16
-	WORD $0x4e201fbd // and v29.16b, v29.16b, v0.16b
-	WORD $0x4e21dbbd // scvtf v29.4s, v29.4s
-	WORD $0x6e3adfbd // fmul v29.4s, v29.4s, v26.4s
-	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
-	WORD $0x6f28077b // ushr v27.4s, v27.4s, #24
-	WORD $0x4e201f7b // and v27.16b, v27.16b, v0.16b
-	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
-	WORD $0x6e3adf7a // fmul v26.4s, v27.4s, v26.4s
-	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
-	WORD $0x6e23dd7a // fmul v26.4s, v11.4s, v3.4s
-	WORD $0x4e241f9b // and v27.16b, v28.16b, v4.16b
-	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
-	WORD $0x4e251f9d // and v29.16b, v28.16b, v5.16b
-	WORD $0x4e21dbbd // scvtf v29.4s, v29.4s
-	WORD $0x4e261f9c // and v28.16b, v28.16b, v6.16b
-	WORD $0x4e21db9c // scvtf v28.4s, v28.4s
-	WORD $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
-	WORD $0x6e3adf7b // fmul v27.4s, v27.4s, v26.4s
-	WORD $0x6e3ddfbd // fmul v29.4s, v29.4s, v29.4s
-	WORD $0x6e3adfbd // fmul v29.4s, v29.4s, v26.4s
-	WORD $0x6e3cdf9c // fmul v28.4s, v28.4s, v28.4s
-	WORD $0x6e3adf9c // fmul v28.4s, v28.4s, v26.4s
-	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
-	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
-	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
-	WORD $0x4e201e7b // and v27.16b, v19.16b, v0.16b
-	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
-	WORD $0x6e3adf7b // fmul v27.4s, v27.4s, v26.4s
-	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
-	WORD $0x6f38067b // ushr v27.4s, v19.4s, #8
-	WORD $0x4e201f7b // and v27.16b, v27.16b, v0.16b
-	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
-	WORD $0x6e3adf7b // fmul v27.4s, v27.4s, v26.4s
-	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
-	WORD $0x6f30067b // ushr v27.4s, v19.4s, #16
-	WORD $0x4e201f7b // and v27.16b, v27.16b, v0.16b
-	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
-	WORD $0x6e3adf7b // fmul v27.4s, v27.4s, v26.4s
-	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	WORD $0x6f280673 // ushr v19.4s, v19.4s, #24
-	WORD $0x4e201e73 // and v19.16b, v19.16b, v0.16b
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x6e3ade73 // fmul v19.4s, v19.4s, v26.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	CMPW $0, R4
-	BEQ b24
-	CMPW $0, R2
-	BEQ b22
-	WORD $0x4ea78652 // add v18.4s, v18.4s, v7.4s
-	WORD $0x4f215652 // shl v18.4s, v18.4s, #1
-	FMOVQ F18, 48(R26)
-	MOVW 0+48(R26), R16
-	ADD R16<<2, R3, R16
-	FMOVQ 0(R16), F18
-	MOVW 4+48(R26), R16
-	ADD R16<<2, R3, R16
-	FMOVQ 0(R16), F19
-	MOVW 8+48(R26), R16
-	ADD R16<<2, R3, R16
-	FMOVQ 0(R16), F26
-	MOVW 12+48(R26), R16
-	ADD R16<<2, R3, R16
-	FMOVQ 0(R16), F27
-	WORD $0x4e931a5c // uzp1 v28.4s, v18.4s, v19.4s
-	WORD $0x4e9b1b5d // uzp1 v29.4s, v26.4s, v27.4s
-	WORD $0x4e9d5b9c // uzp2 v28.4s, v28.4s, v29.4s
-	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
-	WORD $0x4e9b5b53 // uzp2 v19.4s, v26.4s, v27.4s
-	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
-	B b23
-b22:
-	FMOVQ F18, 48(R26)
-	MOVW 0+48(R26), R16
-	ADD R16<<2, R3, R16
-	FMOVD 4(R16), F19
-	MOVW 4+48(R26), R16
-	ADD R16<<2, R3, R16
-	FMOVD 4(R16), F18
-	VMOV V18.D[0], V19.D[1]
-	MOVW 8+48(R26), R16
-	ADD R16<<2, R3, R16
-	FMOVD 4(R16), F26
-	MOVW 12+48(R26), R16
-	ADD R16<<2, R3, R16
-	FMOVD 4(R16), F18
-	VMOV V18.D[0], V26.D[1]
-	WORD $0x4e9a5a7c // uzp2 v28.4s, v19.4s, v26.4s
-	VMOV V28.B16, V18.B16
-b23:
-	WORD $0x6e23ddd3 // fmul v19.4s, v14.4s, v3.4s
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
+	FMOVQ 16(R25), F17
+	WORD $0x4eb18572 // add v18.4s, v11.4s, v17.4s
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x6e30de52 // fmul v18.4s, v18.4s, v16.4s
+	FMOVQ 224(R26), F9
+b9:
+	WORD $0x4f21556b // shl v11.4s, v11.4s, #1
+	FMOVQ 16(R25), F17
+	WORD $0x4eb18570 // add v16.4s, v11.4s, v17.4s
+	WORD $0x4ea89e13 // mul v19.4s, v16.4s, v8.4s
+	WORD $0x6f2d0673 // ushr v19.4s, v19.4s, #19
+	WORD $0x4eaa9e73 // mul v19.4s, v19.4s, v10.4s
+	FMOVQ 80(R26), F20
+	WORD $0x4eb38693 // add v19.4s, v20.4s, v19.4s
+	FMOVQ 96(R26), F21
+	WORD $0x4eb58676 // add v22.4s, v19.4s, v21.4s
+	WORD $0x4eb086d6 // add v22.4s, v22.4s, v16.4s
+	CMPW $0, R9
+	BEQ b11
+	WORD $0x4f2156d6 // shl v22.4s, v22.4s, #1
+	FMOVQ F22, 112(R26)
+	MOVW 0+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVQ 0(R16), F22
+	MOVW 4+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVQ 0(R16), F23
+	MOVW 8+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVQ 0(R16), F24
+	MOVW 12+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVQ 0(R16), F25
+	WORD $0x4e971ada // uzp1 v26.4s, v22.4s, v23.4s
+	WORD $0x4e991b1b // uzp1 v27.4s, v24.4s, v25.4s
+	WORD $0x4e9b1b5c // uzp1 v28.4s, v26.4s, v27.4s
+	WORD $0x4e975ad6 // uzp2 v22.4s, v22.4s, v23.4s
+	WORD $0x4e995b17 // uzp2 v23.4s, v24.4s, v25.4s
+	WORD $0x4e971ad8 // uzp1 v24.4s, v22.4s, v23.4s
+	WORD $0x4e9b5b59 // uzp2 v25.4s, v26.4s, v27.4s
+	WORD $0x4e975ad6 // uzp2 v22.4s, v22.4s, v23.4s
+	B b12
+b11:
+	FMOVQ F22, 112(R26)
+	MOVW 0+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVD 0(R16), F23
+	MOVW 4+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVD 0(R16), F22
+	VMOV V22.D[0], V23.D[1]
+	MOVW 8+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVD 0(R16), F24
+	MOVW 12+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVD 0(R16), F22
+	VMOV V22.D[0], V24.D[1]
+	WORD $0x4e981afc // uzp1 v28.4s, v23.4s, v24.4s
+	WORD $0x4e985af9 // uzp2 v25.4s, v23.4s, v24.4s
+	VMOV V28.B16, V24.B16
+	VMOV V25.B16, V22.B16
+b12:
+	WORD $0x6e22ddf7 // fmul v23.4s, v15.4s, v2.4s
 	WORD $0x4e241f9a // and v26.16b, v28.16b, v4.16b
 	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
 	WORD $0x4e251f9b // and v27.16b, v28.16b, v5.16b
@@ -1989,337 +2177,794 @@ b23:
 	WORD $0x4e261f9c // and v28.16b, v28.16b, v6.16b
 	WORD $0x4e21db9c // scvtf v28.4s, v28.4s
 	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
-	WORD $0x6e33df5a // fmul v26.4s, v26.4s, v19.4s
+	WORD $0x6e37df5a // fmul v26.4s, v26.4s, v23.4s
 	WORD $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
-	WORD $0x6e33df7b // fmul v27.4s, v27.4s, v19.4s
+	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
 	WORD $0x6e3cdf9c // fmul v28.4s, v28.4s, v28.4s
-	WORD $0x6e33df9c // fmul v28.4s, v28.4s, v19.4s
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
-	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
-	WORD $0x4e201e5a // and v26.16b, v18.16b, v0.16b
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	WORD $0x6e33df5a // fmul v26.4s, v26.4s, v19.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	WORD $0x6f38065a // ushr v26.4s, v18.4s, #8
-	WORD $0x4e201f5a // and v26.16b, v26.16b, v0.16b
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	WORD $0x6e33df5a // fmul v26.4s, v26.4s, v19.4s
-	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
-	WORD $0x6f30065a // ushr v26.4s, v18.4s, #16
-	WORD $0x4e201f5a // and v26.16b, v26.16b, v0.16b
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	WORD $0x6e33df5a // fmul v26.4s, v26.4s, v19.4s
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	WORD $0x6f280652 // ushr v18.4s, v18.4s, #24
-	WORD $0x4e201e52 // and v18.16b, v18.16b, v0.16b
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-b24:
-	CMPW $0, R1
-	BEQ b33
-	FMOVQ 80(R26), F18
-	WORD $0x4ead8653 // add v19.4s, v18.4s, v13.4s
-	CMPW $0, R2
-	BEQ b27
-	WORD $0x4f21567a // shl v26.4s, v19.4s, #1
-	FMOVQ F26, 48(R26)
-	MOVW 0+48(R26), R16
-	ADD R16<<2, R3, R16
-	FMOVQ 0(R16), F26
-	MOVW 4+48(R26), R16
-	ADD R16<<2, R3, R16
-	FMOVQ 0(R16), F27
-	MOVW 8+48(R26), R16
-	ADD R16<<2, R3, R16
-	FMOVQ 0(R16), F28
-	MOVW 12+48(R26), R16
-	ADD R16<<2, R3, R16
-	FMOVQ 0(R16), F29
-	WORD $0x4e9b1b5e // uzp1 v30.4s, v26.4s, v27.4s
-	WORD $0x4e9d1b9f // uzp1 v31.4s, v28.4s, v29.4s
-	WORD $0x4e9f1bd2 // uzp1 v18.4s, v30.4s, v31.4s
-	WORD $0x4e9b5b5a // uzp2 v26.4s, v26.4s, v27.4s
-	WORD $0x4e9d5b9b // uzp2 v27.4s, v28.4s, v29.4s
-	WORD $0x4e9b1b5c // uzp1 v28.4s, v26.4s, v27.4s
-	WORD $0x4e9f5bdd // uzp2 v29.4s, v30.4s, v31.4s
-	WORD $0x4e9b5b5a // uzp2 v26.4s, v26.4s, v27.4s
-	VMOV V26.B16, V27.B16
-	VMOV V18.B16, V26.B16
-	VMOV V27.B16, V18.B16
-	B b28
-b27:
-	FMOVQ F19, 48(R26)
-	MOVW 0+48(R26), R16
-	ADD R16<<2, R3, R16
-	FMOVD 0(R16), F27
-	MOVW 4+48(R26), R16
-	ADD R16<<2, R3, R16
-	FMOVD 0(R16), F26
-	VMOV V26.D[0], V27.D[1]
-	MOVW 8+48(R26), R16
-	ADD R16<<2, R3, R16
-	FMOVD 0(R16), F28
-	MOVW 12+48(R26), R16
-	ADD R16<<2, R3, R16
-	FMOVD 0(R16), F26
-	VMOV V26.D[0], V28.D[1]
-	WORD $0x4e9c1b7a // uzp1 v26.4s, v27.4s, v28.4s
-	WORD $0x4e9c5b7d // uzp2 v29.4s, v27.4s, v28.4s
-	VMOV V26.B16, V28.B16
-	VMOV V29.B16, V18.B16
-b28:
-	FMOVQ 96(R26), F27
-	WORD $0x6e3bdd8c // fmul v12.4s, v12.4s, v27.4s
-	WORD $0x4e241f5e // and v30.16b, v26.16b, v4.16b
+	WORD $0x6e37df9c // fmul v28.4s, v28.4s, v23.4s
+	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
+	WORD $0x4e21d77b // fadd v27.4s, v27.4s, v1.4s
+	WORD $0x4e21d79c // fadd v28.4s, v28.4s, v1.4s
+	WORD $0x4e201f1d // and v29.16b, v24.16b, v0.16b
+	WORD $0x4e21dbbd // scvtf v29.4s, v29.4s
+	WORD $0x6e37dfbd // fmul v29.4s, v29.4s, v23.4s
+	WORD $0x4e21d7bd // fadd v29.4s, v29.4s, v1.4s
+	WORD $0x6f38071e // ushr v30.4s, v24.4s, #8
+	WORD $0x4e201fde // and v30.16b, v30.16b, v0.16b
 	WORD $0x4e21dbde // scvtf v30.4s, v30.4s
-	WORD $0x4e251f5f // and v31.16b, v26.16b, v5.16b
+	WORD $0x6e37dfde // fmul v30.4s, v30.4s, v23.4s
+	WORD $0x4e21d7de // fadd v30.4s, v30.4s, v1.4s
+	WORD $0x6f30071f // ushr v31.4s, v24.4s, #16
+	WORD $0x4e201fff // and v31.16b, v31.16b, v0.16b
 	WORD $0x4e21dbff // scvtf v31.4s, v31.4s
-	WORD $0x4e261f5a // and v26.16b, v26.16b, v6.16b
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	WORD $0x6e3edfde // fmul v30.4s, v30.4s, v30.4s
-	WORD $0x6e2cdfde // fmul v30.4s, v30.4s, v12.4s
-	WORD $0x6e3fdfff // fmul v31.4s, v31.4s, v31.4s
-	WORD $0x6e2cdfff // fmul v31.4s, v31.4s, v12.4s
-	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
-	WORD $0x6e2cdf5a // fmul v26.4s, v26.4s, v12.4s
-	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
-	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
-	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
-	WORD $0x4e201f9a // and v26.16b, v28.16b, v0.16b
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	WORD $0x6e2cdf5a // fmul v26.4s, v26.4s, v12.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	WORD $0x6f38079a // ushr v26.4s, v28.4s, #8
-	WORD $0x4e201f5a // and v26.16b, v26.16b, v0.16b
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	WORD $0x6e2cdf5a // fmul v26.4s, v26.4s, v12.4s
-	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
-	WORD $0x6f30079a // ushr v26.4s, v28.4s, #16
-	WORD $0x4e201f5a // and v26.16b, v26.16b, v0.16b
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	WORD $0x6e2cdf5a // fmul v26.4s, v26.4s, v12.4s
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	WORD $0x6f28079a // ushr v26.4s, v28.4s, #24
-	WORD $0x4e201f5a // and v26.16b, v26.16b, v0.16b
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	WORD $0x6e2cdf4c // fmul v12.4s, v26.4s, v12.4s
-	WORD $0x4e2cd62c // fadd v12.4s, v17.4s, v12.4s
-	WORD $0x6e3bdd6b // fmul v11.4s, v11.4s, v27.4s
-	WORD $0x4e241fb1 // and v17.16b, v29.16b, v4.16b
+	WORD $0x6e37dfff // fmul v31.4s, v31.4s, v23.4s
+	WORD $0x4e21d7ff // fadd v31.4s, v31.4s, v1.4s
+	WORD $0x6f280718 // ushr v24.4s, v24.4s, #24
+	WORD $0x4e201f18 // and v24.16b, v24.16b, v0.16b
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	WORD $0x6e37df17 // fmul v23.4s, v24.4s, v23.4s
+	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
+	WORD $0x6e22dd38 // fmul v24.4s, v9.4s, v2.4s
+	WORD $0x4e241f31 // and v17.16b, v25.16b, v4.16b
 	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x4e251fba // and v26.16b, v29.16b, v5.16b
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	WORD $0x4e261fbc // and v28.16b, v29.16b, v6.16b
-	WORD $0x4e21db9c // scvtf v28.4s, v28.4s
+	WORD $0x4e251f2c // and v12.16b, v25.16b, v5.16b
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e261f39 // and v25.16b, v25.16b, v6.16b
+	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
 	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
-	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
-	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
-	WORD $0x6e2bdf5a // fmul v26.4s, v26.4s, v11.4s
+	WORD $0x6e38de31 // fmul v17.4s, v17.4s, v24.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x6e38dd8c // fmul v12.4s, v12.4s, v24.4s
+	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
+	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
+	WORD $0x4e31d751 // fadd v17.4s, v26.4s, v17.4s
+	WORD $0x4e2cd76c // fadd v12.4s, v27.4s, v12.4s
+	WORD $0x4e39d799 // fadd v25.4s, v28.4s, v25.4s
+	WORD $0x4e201eda // and v26.16b, v22.16b, v0.16b
+	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
+	WORD $0x6e38df5a // fmul v26.4s, v26.4s, v24.4s
+	WORD $0x4e3ad7ba // fadd v26.4s, v29.4s, v26.4s
+	WORD $0x6f3806db // ushr v27.4s, v22.4s, #8
+	WORD $0x4e201f7b // and v27.16b, v27.16b, v0.16b
+	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
+	WORD $0x6e38df7b // fmul v27.4s, v27.4s, v24.4s
+	WORD $0x4e3bd7db // fadd v27.4s, v30.4s, v27.4s
+	WORD $0x6f3006dc // ushr v28.4s, v22.4s, #16
+	WORD $0x4e201f9c // and v28.16b, v28.16b, v0.16b
+	WORD $0x4e21db9c // scvtf v28.4s, v28.4s
+	WORD $0x6e38df9c // fmul v28.4s, v28.4s, v24.4s
+	WORD $0x4e3cd7fc // fadd v28.4s, v31.4s, v28.4s
+	WORD $0x6f2806d6 // ushr v22.4s, v22.4s, #24
+	WORD $0x4e201ed6 // and v22.16b, v22.16b, v0.16b
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
+	WORD $0x4e36d6f6 // fadd v22.4s, v23.4s, v22.4s
+	CMPW $0, R5
+	BEQ b17
+	FMOVQ 32(R25), F23
+	WORD $0x4eb78578 // add v24.4s, v11.4s, v23.4s
+	WORD $0x4ea89f1d // mul v29.4s, v24.4s, v8.4s
+	WORD $0x6f2d07bd // ushr v29.4s, v29.4s, #19
+	WORD $0x4eaa9fbd // mul v29.4s, v29.4s, v10.4s
+	WORD $0x4ebd869d // add v29.4s, v20.4s, v29.4s
+	WORD $0x4eb587bd // add v29.4s, v29.4s, v21.4s
+	WORD $0x4eb887b8 // add v24.4s, v29.4s, v24.4s
+	CMPW $0, R9
+	BEQ b15
+	WORD $0x4f215718 // shl v24.4s, v24.4s, #1
+	FMOVQ F24, 112(R26)
+	MOVW 0+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVQ 0(R16), F24
+	MOVW 4+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVQ 0(R16), F29
+	MOVW 8+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVQ 0(R16), F30
+	MOVW 12+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVQ 0(R16), F31
+	WORD $0x4e9d1b15 // uzp1 v21.4s, v24.4s, v29.4s
+	WORD $0x4e9f1bce // uzp1 v14.4s, v30.4s, v31.4s
+	WORD $0x4e8e5aae // uzp2 v14.4s, v21.4s, v14.4s
+	WORD $0x4e9d5b15 // uzp2 v21.4s, v24.4s, v29.4s
+	WORD $0x4e9f5bd8 // uzp2 v24.4s, v30.4s, v31.4s
+	WORD $0x4e985ab5 // uzp2 v21.4s, v21.4s, v24.4s
+	VMOV V14.B16, V24.B16
+	B b16
+b15:
+	FMOVQ F24, 112(R26)
+	MOVW 0+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVD 0(R16), F29
+	MOVW 4+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVD 0(R16), F24
+	VMOV V24.D[0], V29.D[1]
+	MOVW 8+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVD 0(R16), F30
+	MOVW 12+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVD 0(R16), F24
+	VMOV V24.D[0], V30.D[1]
+	WORD $0x4e9e5bb8 // uzp2 v24.4s, v29.4s, v30.4s
+	VMOV V24.B16, V21.B16
+b16:
+	WORD $0x6e22de4e // fmul v14.4s, v18.4s, v2.4s
+	WORD $0x4e241f1d // and v29.16b, v24.16b, v4.16b
+	WORD $0x4e21dbbd // scvtf v29.4s, v29.4s
+	WORD $0x4e251f1e // and v30.16b, v24.16b, v5.16b
+	WORD $0x4e21dbde // scvtf v30.4s, v30.4s
+	WORD $0x4e261f18 // and v24.16b, v24.16b, v6.16b
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	WORD $0x6e3ddfbd // fmul v29.4s, v29.4s, v29.4s
+	WORD $0x6e2edfbd // fmul v29.4s, v29.4s, v14.4s
+	WORD $0x6e3edfde // fmul v30.4s, v30.4s, v30.4s
+	WORD $0x6e2edfde // fmul v30.4s, v30.4s, v14.4s
+	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
+	WORD $0x6e2edf18 // fmul v24.4s, v24.4s, v14.4s
+	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
+	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
+	WORD $0x4e38d739 // fadd v25.4s, v25.4s, v24.4s
+	WORD $0x4e201eb8 // and v24.16b, v21.16b, v0.16b
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	WORD $0x6e2edf18 // fmul v24.4s, v24.4s, v14.4s
+	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
+	WORD $0x6f3806b8 // ushr v24.4s, v21.4s, #8
+	WORD $0x4e201f18 // and v24.16b, v24.16b, v0.16b
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	WORD $0x6e2edf18 // fmul v24.4s, v24.4s, v14.4s
+	WORD $0x4e38d77b // fadd v27.4s, v27.4s, v24.4s
+	WORD $0x6f3006b8 // ushr v24.4s, v21.4s, #16
+	WORD $0x4e201f18 // and v24.16b, v24.16b, v0.16b
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	WORD $0x6e2edf18 // fmul v24.4s, v24.4s, v14.4s
+	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
+	WORD $0x6f2806b5 // ushr v21.4s, v21.4s, #24
+	WORD $0x4e201eb5 // and v21.16b, v21.16b, v0.16b
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x6e2edeae // fmul v14.4s, v21.4s, v14.4s
+	WORD $0x4e2ed6d6 // fadd v22.4s, v22.4s, v14.4s
+b17:
+	FMOVQ 128(R26), F14
+	WORD $0x4eae8675 // add v21.4s, v19.4s, v14.4s
+	WORD $0x4eb086b5 // add v21.4s, v21.4s, v16.4s
+	CMPW $0, R9
+	BEQ b19
+	WORD $0x4f2156b5 // shl v21.4s, v21.4s, #1
+	FMOVQ F21, 112(R26)
+	MOVW 0+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVQ 0(R16), F21
+	MOVW 4+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVQ 0(R16), F23
+	MOVW 8+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVQ 0(R16), F24
+	MOVW 12+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVQ 0(R16), F29
+	WORD $0x4e971abe // uzp1 v30.4s, v21.4s, v23.4s
+	WORD $0x4e9d1b1f // uzp1 v31.4s, v24.4s, v29.4s
+	WORD $0x4e9f1bcd // uzp1 v13.4s, v30.4s, v31.4s
+	WORD $0x4e975ab5 // uzp2 v21.4s, v21.4s, v23.4s
+	WORD $0x4e9d5b17 // uzp2 v23.4s, v24.4s, v29.4s
+	WORD $0x4e971ab8 // uzp1 v24.4s, v21.4s, v23.4s
+	WORD $0x4e9f5bdd // uzp2 v29.4s, v30.4s, v31.4s
+	WORD $0x4e975ab5 // uzp2 v21.4s, v21.4s, v23.4s
+	VMOV V21.B16, V23.B16
+	VMOV V13.B16, V21.B16
+	VMOV V23.B16, V13.B16
+	B b20
+b19:
+	FMOVQ F21, 112(R26)
+	MOVW 0+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVD 0(R16), F23
+	MOVW 4+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVD 0(R16), F21
+	VMOV V21.D[0], V23.D[1]
+	MOVW 8+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVD 0(R16), F24
+	MOVW 12+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVD 0(R16), F21
+	VMOV V21.D[0], V24.D[1]
+	WORD $0x4e981af5 // uzp1 v21.4s, v23.4s, v24.4s
+	WORD $0x4e985afd // uzp2 v29.4s, v23.4s, v24.4s
+	VMOV V21.B16, V24.B16
+	VMOV V29.B16, V13.B16
+b20:
+	WORD $0x6e23ddf7 // fmul v23.4s, v15.4s, v3.4s
+	WORD $0x4e241ebe // and v30.16b, v21.16b, v4.16b
+	WORD $0x4e21dbde // scvtf v30.4s, v30.4s
+	WORD $0x4e251ebf // and v31.16b, v21.16b, v5.16b
+	WORD $0x4e21dbff // scvtf v31.4s, v31.4s
+	WORD $0x4e261eb5 // and v21.16b, v21.16b, v6.16b
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x6e3edfde // fmul v30.4s, v30.4s, v30.4s
+	WORD $0x6e37dfde // fmul v30.4s, v30.4s, v23.4s
+	WORD $0x6e3fdfff // fmul v31.4s, v31.4s, v31.4s
+	WORD $0x6e37dfff // fmul v31.4s, v31.4s, v23.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
+	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
+	WORD $0x4e3fd58c // fadd v12.4s, v12.4s, v31.4s
+	WORD $0x4e35d735 // fadd v21.4s, v25.4s, v21.4s
+	WORD $0x4e201f19 // and v25.16b, v24.16b, v0.16b
+	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
+	WORD $0x6e37df39 // fmul v25.4s, v25.4s, v23.4s
+	WORD $0x4e39d759 // fadd v25.4s, v26.4s, v25.4s
+	WORD $0x6f38071a // ushr v26.4s, v24.4s, #8
+	WORD $0x4e201f5a // and v26.16b, v26.16b, v0.16b
+	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
+	WORD $0x6e37df5a // fmul v26.4s, v26.4s, v23.4s
+	WORD $0x4e3ad77a // fadd v26.4s, v27.4s, v26.4s
+	WORD $0x6f30071b // ushr v27.4s, v24.4s, #16
+	WORD $0x4e201f7b // and v27.16b, v27.16b, v0.16b
+	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
+	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
+	WORD $0x4e3bd79b // fadd v27.4s, v28.4s, v27.4s
+	WORD $0x6f280718 // ushr v24.4s, v24.4s, #24
+	WORD $0x4e201f18 // and v24.16b, v24.16b, v0.16b
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	WORD $0x6e37df17 // fmul v23.4s, v24.4s, v23.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x6e23dd37 // fmul v23.4s, v9.4s, v3.4s
+	WORD $0x4e241fb8 // and v24.16b, v29.16b, v4.16b
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	WORD $0x4e251fbc // and v28.16b, v29.16b, v5.16b
+	WORD $0x4e21db9c // scvtf v28.4s, v28.4s
+	WORD $0x4e261fbd // and v29.16b, v29.16b, v6.16b
+	WORD $0x4e21dbbd // scvtf v29.4s, v29.4s
+	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
+	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
 	WORD $0x6e3cdf9c // fmul v28.4s, v28.4s, v28.4s
-	WORD $0x6e2bdf9c // fmul v28.4s, v28.4s, v11.4s
-	WORD $0x4e31d6b5 // fadd v21.4s, v21.4s, v17.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
-	WORD $0x4e201e51 // and v17.16b, v18.16b, v0.16b
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
-	WORD $0x4e31d6f7 // fadd v23.4s, v23.4s, v17.4s
-	WORD $0x6f380651 // ushr v17.4s, v18.4s, #8
-	WORD $0x4e201e31 // and v17.16b, v17.16b, v0.16b
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
-	WORD $0x4e31d718 // fadd v24.4s, v24.4s, v17.4s
-	WORD $0x6f300651 // ushr v17.4s, v18.4s, #16
-	WORD $0x4e201e31 // and v17.16b, v17.16b, v0.16b
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
-	WORD $0x4e31d739 // fadd v25.4s, v25.4s, v17.4s
-	WORD $0x6f280651 // ushr v17.4s, v18.4s, #24
-	WORD $0x4e201e31 // and v17.16b, v17.16b, v0.16b
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x6e2bde2b // fmul v11.4s, v17.4s, v11.4s
-	WORD $0x4e2bd591 // fadd v17.4s, v12.4s, v11.4s
-	CMPW $0, R4
-	BEQ b33
-	CMPW $0, R2
-	BEQ b31
-	WORD $0x4ea7866b // add v11.4s, v19.4s, v7.4s
-	WORD $0x4f21556b // shl v11.4s, v11.4s, #1
-	FMOVQ F11, 48(R26)
-	MOVW 0+48(R26), R16
-	ADD R16<<2, R3, R16
-	FMOVQ 0(R16), F11
-	MOVW 4+48(R26), R16
-	ADD R16<<2, R3, R16
-	FMOVQ 0(R16), F12
-	MOVW 8+48(R26), R16
-	ADD R16<<2, R3, R16
-	FMOVQ 0(R16), F18
-	MOVW 12+48(R26), R16
-	ADD R16<<2, R3, R16
+	WORD $0x6e37df9c // fmul v28.4s, v28.4s, v23.4s
+	WORD $0x6e3ddfbd // fmul v29.4s, v29.4s, v29.4s
+	WORD $0x6e37dfbd // fmul v29.4s, v29.4s, v23.4s
+	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
+	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
+	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
+	WORD $0x4e201db8 // and v24.16b, v13.16b, v0.16b
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
+	WORD $0x4e38d738 // fadd v24.4s, v25.4s, v24.4s
+	WORD $0x6f3805b9 // ushr v25.4s, v13.4s, #8
+	WORD $0x4e201f39 // and v25.16b, v25.16b, v0.16b
+	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
+	WORD $0x6e37df39 // fmul v25.4s, v25.4s, v23.4s
+	WORD $0x4e39d759 // fadd v25.4s, v26.4s, v25.4s
+	WORD $0x6f3005ba // ushr v26.4s, v13.4s, #16
+	WORD $0x4e201f5a // and v26.16b, v26.16b, v0.16b
+	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
+	WORD $0x6e37df5a // fmul v26.4s, v26.4s, v23.4s
+	WORD $0x4e3ad77a // fadd v26.4s, v27.4s, v26.4s
+	WORD $0x6f2805ad // ushr v13.4s, v13.4s, #24
+	WORD $0x4e201dad // and v13.16b, v13.16b, v0.16b
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x6e37ddad // fmul v13.4s, v13.4s, v23.4s
+	WORD $0x4e2dd6cd // fadd v13.4s, v22.4s, v13.4s
+	CMPW $0, R5
+	BEQ b25
+	FMOVQ 32(R25), F23
+	WORD $0x4eb78576 // add v22.4s, v11.4s, v23.4s
+	WORD $0x4ea89edb // mul v27.4s, v22.4s, v8.4s
+	WORD $0x6f2d077b // ushr v27.4s, v27.4s, #19
+	WORD $0x4eaa9f7b // mul v27.4s, v27.4s, v10.4s
+	WORD $0x4ebb869b // add v27.4s, v20.4s, v27.4s
+	WORD $0x4eae877b // add v27.4s, v27.4s, v14.4s
+	WORD $0x4eb68776 // add v22.4s, v27.4s, v22.4s
+	CMPW $0, R9
+	BEQ b23
+	WORD $0x4f2156d6 // shl v22.4s, v22.4s, #1
+	FMOVQ F22, 112(R26)
+	MOVW 0+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVQ 0(R16), F22
+	MOVW 4+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVQ 0(R16), F27
+	MOVW 8+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVQ 0(R16), F28
+	MOVW 12+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVQ 0(R16), F29
+	WORD $0x4e9b1ade // uzp1 v30.4s, v22.4s, v27.4s
+	WORD $0x4e9d1b9f // uzp1 v31.4s, v28.4s, v29.4s
+	WORD $0x4e9f5bde // uzp2 v30.4s, v30.4s, v31.4s
+	WORD $0x4e9b5ad6 // uzp2 v22.4s, v22.4s, v27.4s
+	WORD $0x4e9d5b9b // uzp2 v27.4s, v28.4s, v29.4s
+	WORD $0x4e9b5ad6 // uzp2 v22.4s, v22.4s, v27.4s
+	B b24
+b23:
+	FMOVQ F22, 112(R26)
+	MOVW 0+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVD 0(R16), F27
+	MOVW 4+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVD 0(R16), F22
+	VMOV V22.D[0], V27.D[1]
+	MOVW 8+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVD 0(R16), F28
+	MOVW 12+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVD 0(R16), F22
+	VMOV V22.D[0], V28.D[1]
+	WORD $0x4e9c5b7e // uzp2 v30.4s, v27.4s, v28.4s
+	VMOV V30.B16, V22.B16
+b24:
+	WORD $0x6e23de5b // fmul v27.4s, v18.4s, v3.4s
+	WORD $0x4e241fdc // and v28.16b, v30.16b, v4.16b
+	WORD $0x4e21db9c // scvtf v28.4s, v28.4s
+	WORD $0x4e251fdd // and v29.16b, v30.16b, v5.16b
+	WORD $0x4e21dbbd // scvtf v29.4s, v29.4s
+	WORD $0x4e261fde // and v30.16b, v30.16b, v6.16b
+	WORD $0x4e21dbde // scvtf v30.4s, v30.4s
+	WORD $0x6e3cdf9c // fmul v28.4s, v28.4s, v28.4s
+	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
+	WORD $0x6e3ddfbd // fmul v29.4s, v29.4s, v29.4s
+	WORD $0x6e3bdfbd // fmul v29.4s, v29.4s, v27.4s
+	WORD $0x6e3edfde // fmul v30.4s, v30.4s, v30.4s
+	WORD $0x6e3bdfde // fmul v30.4s, v30.4s, v27.4s
+	WORD $0x4e3cd631 // fadd v17.4s, v17.4s, v28.4s
+	WORD $0x4e3dd58c // fadd v12.4s, v12.4s, v29.4s
+	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
+	WORD $0x4e201edc // and v28.16b, v22.16b, v0.16b
+	WORD $0x4e21db9c // scvtf v28.4s, v28.4s
+	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x6f3806dc // ushr v28.4s, v22.4s, #8
+	WORD $0x4e201f9c // and v28.16b, v28.16b, v0.16b
+	WORD $0x4e21db9c // scvtf v28.4s, v28.4s
+	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
+	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
+	WORD $0x6f3006dc // ushr v28.4s, v22.4s, #16
+	WORD $0x4e201f9c // and v28.16b, v28.16b, v0.16b
+	WORD $0x4e21db9c // scvtf v28.4s, v28.4s
+	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x6f2806d6 // ushr v22.4s, v22.4s, #24
+	WORD $0x4e201ed6 // and v22.16b, v22.16b, v0.16b
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x6e3bded6 // fmul v22.4s, v22.4s, v27.4s
+	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
+b25:
+	CMPW $0, R3
+	BEQ b34
+	FMOVQ 144(R26), F22
+	WORD $0x4eb68673 // add v19.4s, v19.4s, v22.4s
+	WORD $0x4eb08670 // add v16.4s, v19.4s, v16.4s
+	CMPW $0, R9
+	BEQ b28
+	WORD $0x4f215610 // shl v16.4s, v16.4s, #1
+	FMOVQ F16, 112(R26)
+	MOVW 0+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVQ 0(R16), F16
+	MOVW 4+112(R26), R16
+	ADD R16<<2, R0, R16
 	FMOVQ 0(R16), F19
-	WORD $0x4e8c197a // uzp1 v26.4s, v11.4s, v12.4s
-	WORD $0x4e931a5c // uzp1 v28.4s, v18.4s, v19.4s
-	WORD $0x4e9c5b5a // uzp2 v26.4s, v26.4s, v28.4s
-	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
-	WORD $0x4e935a4c // uzp2 v12.4s, v18.4s, v19.4s
-	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
-	B b32
-b31:
-	FMOVQ F19, 48(R26)
-	MOVW 0+48(R26), R16
-	ADD R16<<2, R3, R16
-	FMOVD 4(R16), F12
-	MOVW 4+48(R26), R16
-	ADD R16<<2, R3, R16
-	FMOVD 4(R16), F11
-	VMOV V11.D[0], V12.D[1]
-	MOVW 8+48(R26), R16
-	ADD R16<<2, R3, R16
-	FMOVD 4(R16), F18
-	MOVW 12+48(R26), R16
-	ADD R16<<2, R3, R16
-	FMOVD 4(R16), F11
-	VMOV V11.D[0], V18.D[1]
-	WORD $0x4e92599a // uzp2 v26.4s, v12.4s, v18.4s
-	VMOV V26.B16, V11.B16
+	MOVW 8+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVQ 0(R16), F23
+	MOVW 12+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVQ 0(R16), F27
+	WORD $0x4e931a1c // uzp1 v28.4s, v16.4s, v19.4s
+	WORD $0x4e9b1afd // uzp1 v29.4s, v23.4s, v27.4s
+	WORD $0x4e9d1b9e // uzp1 v30.4s, v28.4s, v29.4s
+	WORD $0x4e935a10 // uzp2 v16.4s, v16.4s, v19.4s
+	WORD $0x4e9b5af3 // uzp2 v19.4s, v23.4s, v27.4s
+	WORD $0x4e931a17 // uzp1 v23.4s, v16.4s, v19.4s
+	WORD $0x4e9d5b9b // uzp2 v27.4s, v28.4s, v29.4s
+	WORD $0x4e935a10 // uzp2 v16.4s, v16.4s, v19.4s
+	B b29
+b28:
+	FMOVQ F16, 112(R26)
+	MOVW 0+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVD 0(R16), F19
+	MOVW 4+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVD 0(R16), F16
+	VMOV V16.D[0], V19.D[1]
+	MOVW 8+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVD 0(R16), F23
+	MOVW 12+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVD 0(R16), F16
+	VMOV V16.D[0], V23.D[1]
+	WORD $0x4e971a7e // uzp1 v30.4s, v19.4s, v23.4s
+	WORD $0x4e975a7b // uzp2 v27.4s, v19.4s, v23.4s
+	VMOV V30.B16, V23.B16
+	VMOV V27.B16, V16.B16
+b29:
+	FMOVQ 160(R26), F19
+	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
+	WORD $0x4e241fdc // and v28.16b, v30.16b, v4.16b
+	WORD $0x4e21db9c // scvtf v28.4s, v28.4s
+	WORD $0x4e251fdd // and v29.16b, v30.16b, v5.16b
+	WORD $0x4e21dbbd // scvtf v29.4s, v29.4s
+	WORD $0x4e261fde // and v30.16b, v30.16b, v6.16b
+	WORD $0x4e21dbde // scvtf v30.4s, v30.4s
+	WORD $0x6e3cdf9c // fmul v28.4s, v28.4s, v28.4s
+	WORD $0x6e2fdf9c // fmul v28.4s, v28.4s, v15.4s
+	WORD $0x6e3ddfbd // fmul v29.4s, v29.4s, v29.4s
+	WORD $0x6e2fdfbd // fmul v29.4s, v29.4s, v15.4s
+	WORD $0x6e3edfde // fmul v30.4s, v30.4s, v30.4s
+	WORD $0x6e2fdfde // fmul v30.4s, v30.4s, v15.4s
+	WORD $0x4e3cd631 // fadd v17.4s, v17.4s, v28.4s
+	WORD $0x4e3dd58c // fadd v12.4s, v12.4s, v29.4s
+	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
+	WORD $0x4e201efc // and v28.16b, v23.16b, v0.16b
+	WORD $0x4e21db9c // scvtf v28.4s, v28.4s
+	WORD $0x6e2fdf9c // fmul v28.4s, v28.4s, v15.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x6f3806fc // ushr v28.4s, v23.4s, #8
+	WORD $0x4e201f9c // and v28.16b, v28.16b, v0.16b
+	WORD $0x4e21db9c // scvtf v28.4s, v28.4s
+	WORD $0x6e2fdf9c // fmul v28.4s, v28.4s, v15.4s
+	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
+	WORD $0x6f3006fc // ushr v28.4s, v23.4s, #16
+	WORD $0x4e201f9c // and v28.16b, v28.16b, v0.16b
+	WORD $0x4e21db9c // scvtf v28.4s, v28.4s
+	WORD $0x6e2fdf9c // fmul v28.4s, v28.4s, v15.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x6f2806f7 // ushr v23.4s, v23.4s, #24
+	WORD $0x4e201ef7 // and v23.16b, v23.16b, v0.16b
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x6e2fdeef // fmul v15.4s, v23.4s, v15.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x6e33dd29 // fmul v9.4s, v9.4s, v19.4s
+	WORD $0x4e241f6f // and v15.16b, v27.16b, v4.16b
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x4e251f77 // and v23.16b, v27.16b, v5.16b
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x4e261f7b // and v27.16b, v27.16b, v6.16b
+	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x6e29def7 // fmul v23.4s, v23.4s, v9.4s
+	WORD $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
+	WORD $0x6e29df7b // fmul v27.4s, v27.4s, v9.4s
+	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
+	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	WORD $0x4e201e0f // and v15.16b, v16.16b, v0.16b
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
+	WORD $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
+	WORD $0x6f38060f // ushr v15.4s, v16.4s, #8
+	WORD $0x4e201def // and v15.16b, v15.16b, v0.16b
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
+	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
+	WORD $0x6f30060f // ushr v15.4s, v16.4s, #16
+	WORD $0x4e201def // and v15.16b, v15.16b, v0.16b
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
+	WORD $0x4e2fd75a // fadd v26.4s, v26.4s, v15.4s
+	WORD $0x6f28060f // ushr v15.4s, v16.4s, #24
+	WORD $0x4e201def // and v15.16b, v15.16b, v0.16b
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x6e29dde9 // fmul v9.4s, v15.4s, v9.4s
+	WORD $0x4e29d5ad // fadd v13.4s, v13.4s, v9.4s
+	CMPW $0, R5
+	BEQ b34
+	FMOVQ 32(R25), F23
+	WORD $0x4eb78569 // add v9.4s, v11.4s, v23.4s
+	WORD $0x4ea89d2b // mul v11.4s, v9.4s, v8.4s
+	WORD $0x6f2d056b // ushr v11.4s, v11.4s, #19
+	WORD $0x4eaa9d6b // mul v11.4s, v11.4s, v10.4s
+	WORD $0x4eab868b // add v11.4s, v20.4s, v11.4s
+	WORD $0x4eb6856b // add v11.4s, v11.4s, v22.4s
+	WORD $0x4ea98569 // add v9.4s, v11.4s, v9.4s
+	CMPW $0, R9
+	BEQ b32
+	WORD $0x4f215529 // shl v9.4s, v9.4s, #1
+	FMOVQ F9, 112(R26)
+	MOVW 0+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVQ 0(R16), F9
+	MOVW 4+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVQ 0(R16), F11
+	MOVW 8+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVQ 0(R16), F15
+	MOVW 12+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVQ 0(R16), F16
+	WORD $0x4e8b193b // uzp1 v27.4s, v9.4s, v11.4s
+	WORD $0x4e9019fc // uzp1 v28.4s, v15.4s, v16.4s
+	WORD $0x4e9c5b7b // uzp2 v27.4s, v27.4s, v28.4s
+	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
+	WORD $0x4e9059eb // uzp2 v11.4s, v15.4s, v16.4s
+	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
+	B b33
 b32:
-	WORD $0x6e3bddcc // fmul v12.4s, v14.4s, v27.4s
-	WORD $0x4e241f4e // and v14.16b, v26.16b, v4.16b
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	WORD $0x4e251f52 // and v18.16b, v26.16b, v5.16b
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x4e261f53 // and v19.16b, v26.16b, v6.16b
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
-	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
-	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
-	WORD $0x6e2cde52 // fmul v18.4s, v18.4s, v12.4s
-	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
-	WORD $0x6e2cde73 // fmul v19.4s, v19.4s, v12.4s
-	WORD $0x4e2ed6b5 // fadd v21.4s, v21.4s, v14.4s
-	WORD $0x4e32d6d6 // fadd v22.4s, v22.4s, v18.4s
-	WORD $0x4e33d694 // fadd v20.4s, v20.4s, v19.4s
-	WORD $0x4e201d6e // and v14.16b, v11.16b, v0.16b
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
-	WORD $0x4e2ed6f7 // fadd v23.4s, v23.4s, v14.4s
-	WORD $0x6f38056e // ushr v14.4s, v11.4s, #8
-	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
-	WORD $0x4e2ed718 // fadd v24.4s, v24.4s, v14.4s
-	WORD $0x6f30056e // ushr v14.4s, v11.4s, #16
-	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
-	WORD $0x4e2ed739 // fadd v25.4s, v25.4s, v14.4s
-	WORD $0x6f28056b // ushr v11.4s, v11.4s, #24
-	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
-	WORD $0x4e2bd631 // fadd v17.4s, v17.4s, v11.4s
+	FMOVQ F9, 112(R26)
+	MOVW 0+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVD 0(R16), F11
+	MOVW 4+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVD 0(R16), F9
+	VMOV V9.D[0], V11.D[1]
+	MOVW 8+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVD 0(R16), F15
+	MOVW 12+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVD 0(R16), F9
+	VMOV V9.D[0], V15.D[1]
+	WORD $0x4e8f597b // uzp2 v27.4s, v11.4s, v15.4s
+	VMOV V27.B16, V9.B16
 b33:
-	CMPW $0, R2
-	BEQ b35
-	WORD $0x6ea1faa9 // fsqrt v9.4s, v21.4s
+	WORD $0x6e33de4b // fmul v11.4s, v18.4s, v19.4s
+	WORD $0x4e241f6f // and v15.16b, v27.16b, v4.16b
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x4e251f70 // and v16.16b, v27.16b, v5.16b
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x4e261f72 // and v18.16b, v27.16b, v6.16b
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x6e2bddef // fmul v15.4s, v15.4s, v11.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e2bde52 // fmul v18.4s, v18.4s, v11.4s
+	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
+	WORD $0x4e201d2f // and v15.16b, v9.16b, v0.16b
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x6e2bddef // fmul v15.4s, v15.4s, v11.4s
+	WORD $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
+	WORD $0x6f38052f // ushr v15.4s, v9.4s, #8
+	WORD $0x4e201def // and v15.16b, v15.16b, v0.16b
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x6e2bddef // fmul v15.4s, v15.4s, v11.4s
+	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
+	WORD $0x6f30052f // ushr v15.4s, v9.4s, #16
+	WORD $0x4e201def // and v15.16b, v15.16b, v0.16b
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x6e2bddef // fmul v15.4s, v15.4s, v11.4s
+	WORD $0x4e2fd75a // fadd v26.4s, v26.4s, v15.4s
+	WORD $0x6f280529 // ushr v9.4s, v9.4s, #24
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	WORD $0x4e29d5ad // fadd v13.4s, v13.4s, v9.4s
+b34:
+	ADD R10, R7, R13
+	WORD $0x6ea1fa29 // fsqrt v9.4s, v17.4s
 	WORD $0x4e21a929 // fcvtns v9.4s, v9.4s
-	WORD $0x6ea1facb // fsqrt v11.4s, v22.4s
-	FMOVQ 16(R25), F12
+	WORD $0x6ea1f98b // fsqrt v11.4s, v12.4s
+	FMOVQ 48(R25), F12
 	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
 	WORD $0x4e21a96b // fcvtns v11.4s, v11.4s
-	WORD $0x6ea1fa8e // fsqrt v14.4s, v20.4s
-	FMOVQ 32(R25), F18
-	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
-	WORD $0x4e21a9ce // fcvtns v14.4s, v14.4s
+	WORD $0x6ea1faaf // fsqrt v15.4s, v21.4s
+	FMOVQ 64(R25), F16
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
+	WORD $0x4e21a9ef // fcvtns v15.4s, v15.4s
 	WORD $0x4f2a556b // shl v11.4s, v11.4s, #10
 	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
-	WORD $0x4f3455cb // shl v11.4s, v14.4s, #20
+	WORD $0x4f3455eb // shl v11.4s, v15.4s, #20
 	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
-	WORD $0x4e21aaeb // fcvtns v11.4s, v23.4s
-	WORD $0x4e21ab0e // fcvtns v14.4s, v24.4s
-	WORD $0x4f2855ce // shl v14.4s, v14.4s, #8
-	WORD $0x4eae1d6b // orr v11.16b, v11.16b, v14.16b
-	WORD $0x4e21ab2e // fcvtns v14.4s, v25.4s
-	WORD $0x4f3055ce // shl v14.4s, v14.4s, #16
-	WORD $0x4eae1d6b // orr v11.16b, v11.16b, v14.16b
-	WORD $0x4e21aa2e // fcvtns v14.4s, v17.4s
-	WORD $0x4f3855ce // shl v14.4s, v14.4s, #24
-	WORD $0x4eae1d6b // orr v11.16b, v11.16b, v14.16b
-	FMOVQ F13, 48(R26)
+	WORD $0x4e21ab0b // fcvtns v11.4s, v24.4s
+	WORD $0x4e21ab2f // fcvtns v15.4s, v25.4s
+	WORD $0x4f2855ef // shl v15.4s, v15.4s, #8
+	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
+	WORD $0x4e21ab4f // fcvtns v15.4s, v26.4s
+	WORD $0x4f3055ef // shl v15.4s, v15.4s, #16
+	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
+	WORD $0x4e21a9ad // fcvtns v13.4s, v13.4s
+	WORD $0x4f3855ad // shl v13.4s, v13.4s, #24
+	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
+	CMPW $0, R9
+	BEQ b36
+	WORD $0x4e040dad // dup v13.4s, w13
+	WORD $0x4ea785ad // add v13.4s, v13.4s, v7.4s
+	WORD $0x4f2155ad // shl v13.4s, v13.4s, #1
+	FMOVQ F13, 112(R26)
 	WORD $0x4e8b392d // zip1 v13.4s, v9.4s, v11.4s
 	WORD $0x4e8b7929 // zip2 v9.4s, v9.4s, v11.4s
-	FMOVQ F13, 112(R26)
-	FMOVQ F9, 128(R26)
-	MOVW 0+48(R26), R16
-	ADD R16<<2, R5, R16
-	FMOVD 0+112(R26), F9
+	FMOVQ F13, 176(R26)
+	FMOVQ F9, 192(R26)
+	MOVW 0+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVD 0+176(R26), F9
 	FMOVD F9, 0(R16)
-	MOVW 4+48(R26), R16
-	ADD R16<<2, R5, R16
-	FMOVD 8+112(R26), F9
+	MOVW 4+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVD 8+176(R26), F9
 	FMOVD F9, 0(R16)
-	MOVW 8+48(R26), R16
-	ADD R16<<2, R5, R16
-	FMOVD 0+128(R26), F9
+	MOVW 8+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVD 0+192(R26), F9
 	FMOVD F9, 0(R16)
-	MOVW 12+48(R26), R16
-	ADD R16<<2, R5, R16
-	FMOVD 8+128(R26), F9
+	MOVW 12+112(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVD 8+192(R26), F9
 	FMOVD F9, 0(R16)
-	VMOV V12.B16, V13.B16
-	B b36
-b35:
-	WORD $0x6ea1faab // fsqrt v11.4s, v21.4s
-	WORD $0x4e21a96b // fcvtns v11.4s, v11.4s
-	WORD $0x6ea1facc // fsqrt v12.4s, v22.4s
-	FMOVQ 16(R25), F13
-	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
-	WORD $0x4e21a98c // fcvtns v12.4s, v12.4s
-	WORD $0x6ea1fa8e // fsqrt v14.4s, v20.4s
-	FMOVQ 32(R25), F18
-	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
-	WORD $0x4e21a9ce // fcvtns v14.4s, v14.4s
-	WORD $0x4f2a558c // shl v12.4s, v12.4s, #10
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x4f3455cc // shl v12.4s, v14.4s, #20
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x4e21aaec // fcvtns v12.4s, v23.4s
-	WORD $0x4e21ab0e // fcvtns v14.4s, v24.4s
-	WORD $0x4f2855ce // shl v14.4s, v14.4s, #8
-	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
-	WORD $0x4e21ab2e // fcvtns v14.4s, v25.4s
-	WORD $0x4f3055ce // shl v14.4s, v14.4s, #16
-	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
-	WORD $0x4e21aa2e // fcvtns v14.4s, v17.4s
-	WORD $0x4f3855ce // shl v14.4s, v14.4s, #24
-	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
-	FMOVQ 144(R26), F14
-	VMOV V14.B16, V17.B16
-	WORD $0x6e6c1d71 // bsl v17.16b, v11.16b, v12.16b
-	FMOVQ F9, 48(R26)
-	FMOVQ F17, 112(R26)
-	MOVW 0+48(R26), R16
-	ADD R16<<2, R5, R16
-	FMOVS 0+112(R26), F9
-	FMOVS F9, 0(R16)
-	MOVW 4+48(R26), R16
-	ADD R16<<2, R5, R16
-	FMOVS 4+112(R26), F9
-	FMOVS F9, 0(R16)
-	MOVW 8+48(R26), R16
-	ADD R16<<2, R5, R16
-	FMOVS 8+112(R26), F9
-	FMOVS F9, 0(R16)
-	MOVW 12+48(R26), R16
-	ADD R16<<2, R5, R16
-	FMOVS 12+112(R26), F9
-	FMOVS F9, 0(R16)
+	B b37
 b36:
-	ADD $4, R7, R7
-	CMP R0, R7
-	BLT b5
+	ADD R13<<2, R0, R13
+	FMOVQ 208(R26), F13
+	VMOV V13.B16, V15.B16
+	WORD $0x6e6b1d2f // bsl v15.16b, v9.16b, v11.16b
+	FMOVQ F15, 0(R13)
 b37:
+	ADD $4, R7, R7
+	CMP $16, R7
+	BLT b6
+	ADD $1, R12, R12
+	CMP R2, R12
+	BGE b40
+	MOVD $15, R7
+	B b5
+b40:
+	RET
+
+DATA storeRowLanes<>+0(SB)/8, $0x0000000100000000; DATA storeRowLanes<>+8(SB)/8, $0x0000000300000002; DATA storeRowLanes<>+16(SB)/8, $0x000000ff000000ff; DATA storeRowLanes<>+24(SB)/8, $0x000000ff000000ff
+GLOBL storeRowLanes<>(SB), RODATA|NOPTR, $32
+
+TEXT ·storeRowNEON(SB), 0, $64-72
+	MOVD $storeRowLanes<>(SB), R25
+	ADD $16, RSP, R26
+	MOVD s+0(FP), R0
+	MOVW 28(R0), R1
+	MOVD $34953, R2
+	MULW R2, R1, R1
+	LSRW $19, R1, R1
+	ADDW $1, R1, R1
+	MOVW R1, R1
+	CMP $0, R1
+	BLE b12
+	MOVD row+8(FP), R2
+	LSL $4, R2, R2
+	MOVBU 320(R0), R3
+	MOVBU 321(R0), R4
+	ANDW R4, R3, R4
+	MOVD $0, R5
+	SUBW R3, R5, R6
+	WORD $0x4e040cc0 // dup v0.4s, w6
+	MOVD pixels_base+16(FP), R9
+	MOVD data_base+40(FP), R6
+	MOVD roots+64(FP), R8
+	MOVW 24(R0), R11
+	FMOVQ 0(R25), F2
+	MOVD $15, R10
+	FMOVQ 16(R25), F1
+	MOVD 296(R0), R7
+b2:
+	MUL R10, R5, R12
+	MUL R11, R5, R13
+	ADD R2, R13, R13
+	MOVD $0, R10
+b3:
+	ADD R12, R10, R11
+	ADD R11<<2, R6, R14
+	CMPW $0, R3
+	BEQ b5
+	ADD R11<<2, R9, R11
+	FMOVQ 0(R11), F3
+	WORD $0x4e211c64 // and v4.16b, v3.16b, v1.16b
+	FMOVQ F4, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<2, R8, R16
+	FMOVS 0(R16), F5
+	MOVW 4+0(R26), R16
+	ADD R16<<2, R8, R16
+	FMOVS 0(R16), F4
+	VMOV V4.S[0], V5.S[1]
+	MOVW 8+0(R26), R16
+	ADD R16<<2, R8, R16
+	FMOVS 0(R16), F4
+	VMOV V4.S[0], V5.S[2]
+	MOVW 12+0(R26), R16
+	ADD R16<<2, R8, R16
+	FMOVS 0(R16), F4
+	VMOV V4.S[0], V5.S[3]
+	WORD $0x6f380464 // ushr v4.4s, v3.4s, #8
+	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	FMOVQ F4, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<2, R8, R16
+	FMOVS 0(R16), F6
+	MOVW 4+0(R26), R16
+	ADD R16<<2, R8, R16
+	FMOVS 0(R16), F4
+	VMOV V4.S[0], V6.S[1]
+	MOVW 8+0(R26), R16
+	ADD R16<<2, R8, R16
+	FMOVS 0(R16), F4
+	VMOV V4.S[0], V6.S[2]
+	MOVW 12+0(R26), R16
+	ADD R16<<2, R8, R16
+	FMOVS 0(R16), F4
+	VMOV V4.S[0], V6.S[3]
+	WORD $0x4f2a54c4 // shl v4.4s, v6.4s, #10
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	FMOVQ F3, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<2, R8, R16
+	FMOVS 0(R16), F5
+	MOVW 4+0(R26), R16
+	ADD R16<<2, R8, R16
+	FMOVS 0(R16), F3
+	VMOV V3.S[0], V5.S[1]
+	MOVW 8+0(R26), R16
+	ADD R16<<2, R8, R16
+	FMOVS 0(R16), F3
+	VMOV V3.S[0], V5.S[2]
+	MOVW 12+0(R26), R16
+	ADD R16<<2, R8, R16
+	FMOVS 0(R16), F3
+	VMOV V3.S[0], V5.S[3]
+	WORD $0x4f3454a3 // shl v3.4s, v5.4s, #20
+	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	B b6
+b5:
+	VMOVI $0, V3.B16
+b6:
+	ADD R13, R10, R11
+	FMOVQ 0(R14), F4
+	CMPW $0, R4
+	BEQ b8
+	WORD $0x4e040d65 // dup v5.4s, w11
+	WORD $0x4ea284a5 // add v5.4s, v5.4s, v2.4s
+	WORD $0x4f2154a5 // shl v5.4s, v5.4s, #1
+	FMOVQ F5, 0(R26)
+	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
+	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
+	FMOVQ F5, 16(R26)
+	FMOVQ F3, 32(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<2, R7, R16
+	FMOVD 0+16(R26), F3
+	FMOVD F3, 0(R16)
+	MOVW 4+0(R26), R16
+	ADD R16<<2, R7, R16
+	FMOVD 8+16(R26), F3
+	FMOVD F3, 0(R16)
+	MOVW 8+0(R26), R16
+	ADD R16<<2, R7, R16
+	FMOVD 0+32(R26), F3
+	FMOVD F3, 0(R16)
+	MOVW 12+0(R26), R16
+	ADD R16<<2, R7, R16
+	FMOVD 8+32(R26), F3
+	FMOVD F3, 0(R16)
+	B b9
+b8:
+	ADD R11<<2, R7, R11
+	VMOV V0.B16, V5.B16
+	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
+	FMOVQ F5, 0(R11)
+b9:
+	ADD $4, R10, R10
+	CMP $16, R10
+	BLT b3
+	ADD $1, R5, R5
+	CMP R1, R5
+	BGE b12
+	MOVW 24(R0), R11
+	MOVD $15, R10
+	B b2
+b12:
 	RET

@@ -22,21 +22,21 @@ type Footprint struct {
 
 // squares are each pixel's two by two texels in one level.
 type squares struct {
-	upper, lower lanes.Ints   // the addresses of the left texels
-	right, down  lanes.Floats // the weights of the right column and of the lower row
+	corner      lanes.Ints   // the address of the top left one
+	right, down lanes.Floats // the weights of the right column and of the lower row
 }
 
-// Locate fills f with the footprint of the first n of c, and starts to bring it into the cache.
+// Locate fills f with the footprint of the first n of c.
 func (s *Sheet) Locate(f *Footprint, c *Coords, n int) {
 	f.shape, f.n = s.shape, wholeVectors(n)
-	locate(&s.shape, f, c, f.n)
+	locate(s, f, c, f.n)
 }
 
 // wholeVectors rounds n up to a multiple of the widest vector.
 func wholeVectors(n int) int { return (n + lanes.Widest - 1) &^ (lanes.Widest - 1) }
 
 //lanes:kernel locate
-func locateLanes(s *shape, f *Footprint, c *Coords, n int) {
+func locateLanes(s *Sheet, f *Footprint, c *Coords, n int) {
 	width, height := float32(s.width), float32(s.height)
 	for i := range lanes.Each(n) {
 		alongX := squaredLength(c.DuDx[i]*width, c.DvDx[i]*height)
@@ -51,12 +51,12 @@ func locateLanes(s *shape, f *Footprint, c *Coords, n int) {
 		f.blend[i] = blend
 
 		u, v := wrap(c.U[i], s.sampler.WrapU), wrap(c.V[i], s.sampler.WrapV)
-		f.fine.place(i, s.level(fine), u, v)
+		same := lanes.All(fine == lanes.First(fine))
+		f.fine.place(i, s.level(fine, same), u, v)
 		if lanes.Any(blend > 0) {
-			f.coarse.place(i, s.level(min(fine+1, s.last)), u, v)
+			f.coarse.place(i, s.level(min(fine+1, s.last), same), u, v)
 		} else {
-			// Nothing reads these unless the vectors widen before the fetch.
-			f.coarse.upper[i], f.coarse.lower[i] = 0, 0
+			f.coarse.corner[i] = 0 // in range for prefetching
 		}
 		if s.sampler.Mag == Nearest {
 			f.fine.snap(i, span <= 1)
@@ -66,6 +66,14 @@ func locateLanes(s *shape, f *Footprint, c *Coords, n int) {
 			f.coarse.snap(i, span > 1)
 		}
 	}
+}
+
+// level returns level n, by one load if that is the same in all lanes.
+func (s *Sheet) level(n int32, same bool) level {
+	if same {
+		return s.levels[lanes.First(n)]
+	}
+	return s.levels[n]
 }
 
 func squaredLength(x, y float32) float32 { return float32(x*x) + float32(y*y) }
@@ -102,9 +110,7 @@ func between(u float32, size int32) (first int32, weight float32) {
 func (q *squares) place(i int, l level, u, v float32) {
 	x, right := between(u, l.width)
 	y, down := between(v, l.height)
-	upper := l.start + y*l.pitch() + x
-	q.upper[i], q.lower[i] = upper, upper+l.pitch()
-	q.right[i], q.down[i] = right, down
+	q.corner[i], q.right[i], q.down[i] = l.address(x, y), right, down
 }
 
 // snap gives all of pixel i's weight to the nearest texel, if it should.

@@ -2,11 +2,6 @@ package texture
 
 import "github.com/facet/facet/internal/lanes"
 
-// shrinkRow writes row y of the level to, averaging the area of from that each texel covers.
-func (s *Sheet) shrinkRow(dst []uint32, from, to level, y int) {
-	shrink(s, dst, from.start+int32(2*y+1)*from.pitch()+1, from.width, from.height, int32(y), int(to.width))
-}
-
 // coverage returns how much of texel i of the next level is texels 2i, 2i+1 and 2i+2 of size. The
 // third counts only if size is odd. A size of 1 is as one of 2, since the border repeats the texel.
 func coverage(i, size int32) [3]float32 {
@@ -19,31 +14,29 @@ func coverage(i, size int32) [3]float32 {
 
 func uneven(size int32) bool { return size&1 == 1 && size > 1 }
 
-// shrink writes the n texels of row y, from the rows at address first of a level of the given size.
+// shrinkRow writes a row of level n that shows y, averaging the area of the level before that each
+// texel covers. Its border shows columns left and right.
 //
-//lanes:kernel shrink
-func shrinkLanes(s *Sheet, dst []uint32, first, width, height, y int32, n int) {
-	twoWords := s.hasColor && s.hasData
-	down := coverage(y, height)
-	for i := range lanes.Each(n) {
-		x := int32(min(i, n-1)) // lanes past the end do the last texel again
-		across := coverage(x, width)
-		var sum average
-		for row := range int32(3) {
-			if row < 2 || uneven(height) {
-				address := first + row*(width+2) + 2*x
-				left, middle := neighbors(s.words, address, twoWords)
-				sum = sum.add(left, across[0]*down[row]).add(middle, across[1]*down[row])
-				if uneven(width) {
-					_, right := neighbors(s.words, address+1, twoWords)
-					sum = sum.add(right, across[2]*down[row])
+//lanes:kernel shrinkRow
+func shrinkRowLanes(s *Sheet, n, row int, y, left, right int32) {
+	from, to := s.levels[n-1], s.levels[n]
+	down := coverage(y, from.height)
+	for strip := range int(to.strips()) {
+		for i := range lanes.Each(pitch) {
+			x := bordered(int32(strip*(pitch-1)+i), to.width, left, right)
+			across := coverage(x, from.width)
+			var sum average
+			for k := range int32(3) {
+				if k < 2 || uneven(from.height) {
+					first, second := neighbors(s.words, from.address(2*x+1, 2*y+1+k), s.twoWords())
+					sum = sum.add(first, across[0]*down[k]).add(second, across[1]*down[k])
+					if uneven(from.width) {
+						_, third := neighbors(s.words, from.address(2*x+2, 2*y+1+k), s.twoWords())
+						sum = sum.add(third, across[2]*down[k])
+					}
 				}
 			}
-		}
-		if twoWords {
-			dst[2*x], dst[2*x+1] = sum.light.word(), sum.dataWord()
-		} else {
-			dst[x] = lanes.Select(s.hasColor, sum.light.word(), sum.dataWord())
+			s.store(int(to.start)+strip*int(to.strip)+row*pitch+i, texel{sum.light.word(), sum.dataWord()})
 		}
 	}
 }

@@ -54,7 +54,7 @@ const bandTexels = 1 << 15
 
 // Pack makes a sheet on all cores. It reads images at eight bits a channel, with straight alpha.
 func Pack(ctx context.Context, l Layout) (*Sheet, error) {
-	p := packer{layout: l, color: -1}
+	p := packer{layout: l}
 	s := &p.sheet
 	if l.Color != nil {
 		s.hasColor, p.color = true, p.source(l.Color)
@@ -72,15 +72,13 @@ func Pack(ctx context.Context, l Layout) (*Sheet, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	s.shape = newShape(size.X, size.Y, l.Sampler)
-	full := s.level(0)
-	s.words = huge.Make[uint32](int(full.start+full.pitch()*(full.height+2)) * s.wordsPerTexel())
+	s.words = huge.Make[uint32](s.layOut(size.X, size.Y, l.Sampler) * lanes.Select(s.twoWords(), 2, 1))
 
 	p.scratch = make([]*scratch, parallel.Workers(0))
-	err = p.fill(ctx, full, p.packRow)
-	for n := int32(1); n <= s.last && err == nil; n++ {
-		from, to := s.level(n-1), s.level(n)
-		err = p.fill(ctx, to, func(_ int, dst []uint32, y int) { s.shrinkRow(dst, from, to, y) })
+	err = p.fill(ctx, s.levels[0], p.packRow)
+	for n := 1; n <= int(s.last) && err == nil; n++ {
+		left, right := beyond(int(s.levels[n].width), l.Sampler.WrapU)
+		err = p.fill(ctx, s.levels[n], func(_, row, y int) { shrinkRow(s, n, row, int32(y), int32(left), int32(right)) })
 	}
 	if err != nil {
 		return nil, err
@@ -136,25 +134,20 @@ func (p *packer) source(img image.Image) int {
 	return len(p.images) - 1
 }
 
-// fill has makeRow write each row of a level, and draws the border.
-func (p *packer) fill(ctx context.Context, l level, makeRow func(worker int, dst []uint32, y int)) error {
-	s := &p.sheet
-	width, height, words := int(l.width), int(l.height), s.wordsPerTexel()
-	left, right := beyond(width, s.sampler.WrapU)
-	rows := max(bandTexels/width, 1)
-	err := p.group.Run(ctx, len(p.scratch), (height+rows-1)/rows, parallel.Func(func(worker, band int) {
-		for y := band * rows; y < min((band+1)*rows, height); y++ {
-			row := s.row(l, y)
-			inside := row[words : len(row)-words]
-			makeRow(worker, inside, y)
-			copy(row[:words], inside[left*words:])
-			copy(row[len(row)-words:], inside[right*words:])
+// fill has makeRow write each row of a level and of its border, and tells it which y that shows.
+func (p *packer) fill(ctx context.Context, l level, makeRow func(worker, row, y int)) error {
+	height, rows := int(l.height), max(bandTexels/int(l.width), 1)
+	above, below := beyond(height, p.sheet.sampler.WrapV)
+	return p.group.Run(ctx, len(p.scratch), (height+1)/rows+1, parallel.Func(func(worker, band int) {
+		for row := band * rows; row < min((band+1)*rows, height+2); row++ {
+			makeRow(worker, row, bordered(row, height, above, below))
 		}
 	}))
-	above, below := beyond(height, s.sampler.WrapV)
-	copy(s.row(l, -1), s.row(l, above))
-	copy(s.row(l, height), s.row(l, below))
-	return err
+}
+
+// bordered returns which of size texels shows at a place that counts the border as 0.
+func bordered[T int | int32](place, size, before, after T) T {
+	return lanes.Select(place == 0, before, lanes.Select(place > size, after, place-1))
 }
 
 // beyond returns which of size texels show just before the first and just after the last.
@@ -165,42 +158,42 @@ func beyond(size int, mode Wrap) (before, after int) {
 	return 0, size - 1
 }
 
-// packRow writes row y of the full-size level.
-func (p *packer) packRow(worker int, dst []uint32, y int) {
+// packRow writes a row of the full-size level from row y of the images.
+func (p *packer) packRow(worker, row, y int) {
 	s, width := &p.sheet, int(p.sheet.width)
 	if p.scratch[worker] == nil {
-		p.scratch[worker] = &scratch{data: make([]uint32, wholeVectors(width))}
+		p.scratch[worker] = &scratch{data: make([]uint32, width+2*pitch)}
 		for _, img := range p.images {
 			p.scratch[worker].readers = append(p.scratch[worker].readers, newReader(img))
 		}
 	}
 	readers, data := p.scratch[worker].readers, p.scratch[worker].data
+	left, right := beyond(width, s.sampler.WrapU)
 	for _, r := range readers {
 		r.read(y)
+		r.bordered[0], r.pixels[width] = r.pixels[left], r.pixels[right]
 	}
 	clear(data)
 	for k, c := range p.layout.Data {
 		if c.Image != nil {
-			addPart(data, readers[p.data[k]].pixels, c.Part, uint32(8*k), width)
+			addPart(data, readers[p.data[k]].bordered, c.Part, uint32(8*k), width+2)
 		}
 	}
-	if !s.hasColor {
-		copy(dst, data)
-		return
-	}
-	roots := srgbRoots()
-	if p.layout.LinearColor {
-		roots = linearRoots()
-	}
-	pixels := readers[p.color].pixels[:width]
-	if !s.hasData {
-		for x, pixel := range pixels {
-			dst[x] = roots.word(pixel)
+	roots := lanes.Select(p.layout.LinearColor, linearRoots, srgbRoots)
+	storeRow(s, row, readers[p.color].bordered, data, roots())
+}
+
+//lanes:kernel storeRow
+func storeRowLanes(s *Sheet, row int, pixels, data []uint32, roots *rootTable) {
+	l := s.levels[0]
+	for strip := range int(l.strips()) {
+		for i := range lanes.Each(pitch) {
+			t := texel{data: data[strip*(pitch-1)+i]}
+			if s.hasColor {
+				t.color = roots.word(pixels[strip*(pitch-1)+i])
+			}
+			s.store(strip*int(l.strip)+row*pitch+i, t)
 		}
-		return
-	}
-	for x, pixel := range pixels {
-		dst[2*x], dst[2*x+1] = roots.word(pixel), data[x]
 	}
 }
 
@@ -243,5 +236,5 @@ func rootsOf(linear func(float64) float64) func() *rootTable {
 }
 
 func (t *rootTable) word(pixel uint32) uint32 {
-	return t[uint8(pixel)] | t[uint8(pixel>>8)]<<10 | t[uint8(pixel>>16)]<<20
+	return t[byteAt(pixel, 0)] | t[byteAt(pixel, 1)]<<10 | t[byteAt(pixel, 2)]<<20
 }

@@ -78,7 +78,7 @@ func TestEveryImageType(t *testing.T) {
 			b := img.Bounds()
 			for i := range b.Dx() * b.Dy() {
 				x, y := i%b.Dx(), i/b.Dx()
-				got := s.row(s.level(0), y)[1+x]
+				got := s.words[s.levels[0].address(int32(x+1), int32(y+1))]
 				for k, want := range straight(img.At(b.Min.X+x, b.Min.Y+y)) {
 					if math.Abs(float64(byteAt(got, k))-want) > 0.5 {
 						t.Fatalf("%T as %T %v: channel %d at %d, %d is %d, want %v", whole, img, b, k, x, y, byteAt(got, k), want)
@@ -89,27 +89,16 @@ func TestEveryImageType(t *testing.T) {
 	}
 }
 
-func TestLevelsDoNotOverlap(t *testing.T) {
-	sides := []int{1000, 4095, 4096, 4097, 16383, 16384, maxSide - 1, maxSide}
-	for side := 1; side <= 130; side++ {
-		sides = append(sides, side)
+func TestAddressesHoldForTheLargestImages(t *testing.T) {
+	for x := range int32(maxSide + 1) {
+		if stripOf(x) != x/(pitch-1) {
+			t.Fatalf("column %d is in strip %d", x, stripOf(x))
+		}
 	}
-	for _, width := range sides {
-		for _, height := range sides {
-			if width > maxTexels/height {
-				continue
-			}
-			s, end := newShape(width, height, Sampler{}), int64(0)
-			for n := s.last; n >= 0; n-- {
-				l := s.level(n)
-				if int64(l.start) < end {
-					t.Fatalf("%dx%d: level %d starts at %d, before %d", width, height, n, l.start, end)
-				}
-				end = int64(l.start) + int64(l.pitch())*int64(l.height+2)
-			}
-			if l := s.level(s.last); l.width != 1 || l.height != 1 || 2*end > math.MaxInt32 {
-				t.Fatalf("%dx%d: the last level is %+v, and the sheet has %d texels", width, height, l, end)
-			}
+	for _, width := range []int{maxSide, 1 << 14, maxTexels / maxSide} {
+		var s Sheet
+		if n := s.layOut(width, maxTexels/width, Sampler{}); n < maxTexels || n > math.MaxInt32/2 {
+			t.Errorf("an image %d wide takes %d texels", width, n)
 		}
 	}
 }

@@ -14,15 +14,17 @@ const opaque = 0xff << 24
 // A reader turns the rows of an image into pixels: words of red (the lowest byte), green, blue and
 // straight alpha.
 type reader struct {
-	image   image.Image
-	pixels  []uint32 // the last row read, padded for the kernels
-	palette *[256]uint32
-	planes  [3][]uint32 // a row's Y, Cb and Cr, four pixels to a word
+	image    image.Image
+	bordered []uint32 // the last row read, after one word, and padded for the kernels
+	pixels   []uint32 // the same, without that word
+	palette  *[256]uint32
+	planes   [3][]uint32 // a row's Y, Cb and Cr, four pixels to a word
 }
 
 func newReader(img image.Image) *reader {
 	words := wholeVectors((img.Bounds().Dx() + 3) / 4)
-	r := &reader{image: img, pixels: make([]uint32, 4*words)}
+	r := &reader{image: img, bordered: make([]uint32, 4*words+2*pitch)}
+	r.pixels = r.bordered[1:]
 	switch img := img.(type) {
 	case *image.Paletted:
 		r.palette = new([256]uint32)

@@ -132,7 +132,7 @@ func TestOneWordSheetsShareAFootprint(t *testing.T) {
 		both.Locate(f, c, lanes.Batch)
 		for _, l := range layouts[1:] {
 			s := mustPack(t, l)
-			if !s.SameShape(both) || 2*s.Bytes() != both.Bytes() {
+			if !s.SameShape(both) || 2*len(s.words) != len(both.words) {
 				t.Fatalf("%v: a sheet of one word should have the shape, and half the bytes, of one of two", size)
 			}
 			got.fetch(s, f, lanes.Batch)

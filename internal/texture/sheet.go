@@ -1,6 +1,10 @@
 package texture
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/facet/facet/internal/lanes"
+)
 
 // Wrap says what a texture shows outside [0, 1].
 type Wrap uint8
@@ -33,6 +37,7 @@ type Sampler struct {
 // number of goroutines may sample it.
 type Sheet struct {
 	shape
+	levels            [maxLevels]level // the full size comes first
 	words             []uint32
 	hasColor, hasData bool
 	// The filtered bytes of the data word become numbers as sum*scale + bias.
@@ -42,61 +47,58 @@ type Sheet struct {
 // SameShape reports whether a [Footprint] that one of the sheets has located serves the other.
 func (s *Sheet) SameShape(other *Sheet) bool { return s.shape == other.shape }
 
-// Bytes returns how much memory the sheet's texels take.
-func (s *Sheet) Bytes() int { return 4 * len(s.words) }
-
-// wordsPerTexel is one or two.
-func (s *Sheet) wordsPerTexel() int {
-	if s.hasColor && s.hasData {
-		return 2
-	}
-	return 1
-}
+func (s *Sheet) twoWords() bool { return s.hasColor && s.hasData }
 
 // shape is all that decides a sample's addresses, which count texels.
 type shape struct {
 	width, height int32
 	last          int32 // the number of the smallest level
-	// With its border, level l takes at most wh/4^l + 3(w+h)/2^l + 9 texels. The levels after it
-	// therefore fit in area/4^l + rim/2^l, and levelSlack for each.
-	area, rim int32
-	sampler   Sampler
+	sampler       Sampler
 }
 
-// levelSlack covers a level's corners, and what the shifts in [shape.level] round away.
-const levelSlack = 16
-
-func newShape(width, height int, sampler Sampler) shape {
-	s := shape{width: int32(width), height: int32(height), sampler: sampler}
-	if sampler.Mip != NoMipmaps {
-		s.last = int32(bits.Len(uint(max(width, height))) - 1)
-		s.area = s.width*s.height/3 + 1
-		s.rim = 3 * (s.width + s.height)
-	}
-	return s
-}
+const (
+	maxLevels = 17
+	// pitch is the width of a strip. Its last column repeats the first of the next.
+	pitch = lanes.Widest
+)
 
 // level is the place of one level of detail in a sheet.
 type level struct {
-	start         int32 // the address of the border's top left corner
+	start, strip  int32 // the address of the first strip, and the texels in each
 	width, height int32 // without the border
 }
 
-// level returns level l, where 0 is the full size. The smallest comes first in memory.
-func (s *shape) level(l int32) level {
-	shift := uint32(l)
-	return level{
-		start:  (s.area>>shift+s.rim)>>shift + (s.last-l)*levelSlack,
-		width:  max(s.width>>shift, 1),
-		height: max(s.height>>shift, 1),
+// layOut places the levels of an image, and returns how many texels they take.
+func (s *Sheet) layOut(width, height int, sampler Sampler) int {
+	s.shape = shape{width: int32(width), height: int32(height), sampler: sampler}
+	if sampler.Mip != NoMipmaps {
+		s.last = int32(bits.Len(uint(max(width, height))) - 1)
 	}
+	var end int32
+	for n := range s.last + 1 {
+		l := level{start: end, width: max(s.width>>n, 1), height: max(s.height>>n, 1)}
+		l.strip = pitch * (l.height + 2)
+		s.levels[n], end = l, end+l.strips()*l.strip
+	}
+	return int(end)
 }
 
-// pitch is the distance between rows.
-func (l level) pitch() int32 { return l.width + 2 }
+func (l level) strips() int32 { return stripOf(l.width) + 1 }
 
-// row returns the words of row y of l with the border at both ends. Rows -1 and l.height are border.
-func (s *Sheet) row(l level, y int) []uint32 {
-	pitch, words := int(l.pitch()), s.wordsPerTexel()
-	return s.words[(int(l.start)+(y+1)*pitch)*words:][:pitch*words]
+// stripOf is x / (pitch-1), for any x up to maxSide.
+func stripOf(x int32) int32 { return int32(uint32(x) * (1<<19/(pitch-1) + 1) >> 19) }
+
+// address returns where a texel is, counting the border as 0. The next address holds the one to
+// its right, and the address a pitch later the one below.
+func (l level) address(x, y int32) int32 {
+	return l.start + stripOf(x)*(l.strip-(pitch-1)) + y*pitch + x
+}
+
+// store writes the words that the sheet has of a texel.
+func (s *Sheet) store(address int, t texel) {
+	if s.twoWords() {
+		s.words[2*address], s.words[2*address+1] = t.color, t.data
+	} else {
+		s.words[address] = lanes.Select(s.hasColor, t.color, t.data)
+	}
 }
