@@ -93,13 +93,29 @@ func texelDirection(face, x, y, side int) math3d.Vec3 {
 // unit is a quick Normalize for vectors of moderate length.
 func unit(v math3d.Vec3) math3d.Vec3 { return v.Scale(1 / lanes.Sqrt(v.Dot(v))) }
 
-// sample filters the level with the given side and start.
-func (e *Environment) sample(at cubePoint, side, start float32) math3d.Vec3 {
+// A square is four texels of a level: the top left one's index, the distance between rows, and the
+// weights of the right column and the lower row.
+type square struct {
+	corner, stride int32
+	right, down    float32
+}
+
+// around returns the square around a point in a level.
+func (at cubePoint) around(level float32) square {
+	side := levelSide(level)
 	x, y := float32(at.u*(side-1)), float32(at.v*(side-1))
 	column, row := lanes.Floor(x), lanes.Floor(y)
 	// These are whole numbers below 2²⁴, so float32 is exact.
-	place := float32((float32((start+at.face)*side)+row)*side) + column
-	return bilinear(e.cubes, cubeOrigin+int32(place), int32(side), x-column, y-row)
+	place := float32((float32((levelStart(level)+at.face)*side)+row)*side) + column
+	return square{cubeOrigin + int32(place), int32(side), x - column, y - row}
+}
+
+func (e *Environment) read(q square) math3d.Vec3 {
+	return bilinear(e.cubes, q.corner, q.stride, q.right, q.down)
+}
+
+func (e *Environment) sample(at cubePoint, level float32) math3d.Vec3 {
+	return e.read(at.around(level))
 }
 
 // stitch gives the copies of each texel on an edge of the cube one value.

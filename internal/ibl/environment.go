@@ -12,6 +12,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/facet/facet/internal/huge"
 	"github.com/facet/facet/internal/lanes"
 	"github.com/facet/facet/internal/parallel"
 	"github.com/facet/facet/math3d"
@@ -55,7 +56,7 @@ func New(ctx context.Context, width, height int, rgb []float32) (*Environment, e
 // prepare makes every level from the light that paint puts on each face of a cube, through a light
 // tree of the given depth.
 func (e *Environment) prepare(ctx context.Context, depth int, paint func(face int, cells *faceCells)) error {
-	e.cubes = make([]texel, cubeTexels)
+	e.cubes = huge.Make[texel](cubeTexels)
 	e.albedo = sharedAlbedo()
 	tree := newLightTree(depth)
 	scratch := make([]*faceCells, parallel.Workers(0))
@@ -85,20 +86,25 @@ func (e *Environment) prepare(ctx context.Context, depth int, paint func(face in
 // Diffuse returns the irradiance on a surface with normal n, divided by π.
 func (e *Environment) Diffuse(n math3d.Vec3) math3d.Vec3 {
 	// The GGX lobe of roughness 1 is the cosine lobe.
-	return e.sample(locate(n), roughSide, levelStart(roughestLevel))
+	return e.sample(locate(n), roughestLevel)
 }
 
 // Specular returns the radiance around the reflected direction r, averaged over the GGX lobe of a
 // perceptual roughness.
 func (e *Environment) Specular(r math3d.Vec3, roughness float32) math3d.Vec3 {
 	at := locate(r)
-	position := float32(lanes.Clamp(roughness, 0, 1) * roughestLevel)
-	level := lanes.Floor(position)
-	radiance := e.sample(at, levelSide(level), levelStart(level))
-	if lanes.Any(position > level) { // the commonest roughnesses, 0, 1/2 and 1, lie on a level
-		radiance = mix(radiance, e.sample(at, levelSide(level+1), levelStart(level+1)), position-level)
+	level, blend := levelOf(roughness)
+	radiance := e.sample(at, level)
+	if lanes.Any(blend > 0) { // the commonest roughnesses, 0, 1/2 and 1, lie on a level
+		radiance = mix(radiance, e.sample(at, level+1), blend)
 	}
 	return radiance
+}
+
+// levelOf returns the level just below a roughness, and the weight of the next.
+func levelOf(roughness float32) (level, blend float32) {
+	position := float32(lanes.Clamp(roughness, 0, 1) * roughestLevel)
+	return lanes.Floor(position), position - lanes.Floor(position)
 }
 
 // Sheen returns the radiance around the reflected direction r, averaged over the Charlie lobe of a
@@ -106,15 +112,15 @@ func (e *Environment) Specular(r math3d.Vec3, roughness float32) math3d.Vec3 {
 func (e *Environment) Sheen(r math3d.Vec3, roughness float32) math3d.Vec3 {
 	at := locate(r)
 	// Below roughness 1/2 the lobe is a thin ring, which would draw circles around bright lights.
-	smoother := e.sample(at, roughSide, levelStart(halfSheenLevel))
-	rougher := e.sample(at, roughSide, levelStart(fullSheenLevel))
+	smoother := e.sample(at, halfSheenLevel)
+	rougher := e.sample(at, fullSheenLevel)
 	return mix(smoother, rougher, lanes.Clamp(float32(2*roughness)-1, 0, 1))
 }
 
 // Sky returns the radiance from direction d, as sharp as the source.
 func (e *Environment) Sky(d math3d.Vec3) math3d.Vec3 {
 	if e.sky.stride == 0 {
-		return e.sample(locate(d), mirrorSide, levelStart(0))
+		return e.sample(locate(d), 0)
 	}
 	return e.sky.toward(d)
 }

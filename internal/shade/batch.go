@@ -6,6 +6,7 @@
 package shade
 
 import (
+	"github.com/facet/facet/internal/ibl"
 	"github.com/facet/facet/internal/lanes"
 	"github.com/facet/facet/internal/texture"
 	"github.com/facet/facet/math3d"
@@ -36,9 +37,12 @@ type Batch struct {
 	// Light is what the surface sends to the eye.
 	Light Vectors
 
-	footprint texture.Footprint
-	moved     texture.Coords
-	unused    lanes.Floats
+	footprint                    texture.Footprint
+	moved                        texture.Coords
+	unused                       lanes.Floats
+	probe                        ibl.Probe
+	reflected, specular, diffuse Vectors
+	brdf                         [2]lanes.Floats
 
 	face       Vectors // the triangle's own normal
 	tint       [4]lanes.Floats

@@ -6,6 +6,39 @@ import (
 	"github.com/facet/facet/internal/lanes"
 )
 
+// probeEnvironment looks up what addEnvironment needs for every surface. Its loops are short, so
+// that the processor can overlap their long chains of dependent steps.
+//
+//lanes:kernel probeEnvironment
+func probeEnvironmentLanes(b *Batch, s *Scene, m *Material) {
+	env := s.Environment
+	for i := range lanes.Each(b.Len) {
+		normal, view, roughness := b.Normal.At(i), b.View.At(i), saturate(b.Slots[Roughness][i])
+		reflected := mirror(view, normal)
+		if m.Has(Anisotropy) {
+			reflected = mirror(view, b.bentNormal(i, normal, view, roughness))
+		}
+		// The rougher the surface, the nearer to the normal is the middle of its lobe.
+		b.reflected.Set(i, mixVectors(reflected, normal, square(square(roughness))))
+		b.brdf[0][i] = facing(normal, view)
+	}
+	for i := range lanes.Each(b.Len) {
+		b.probe.AimSpecular(i, s.upright(b.reflected.At(i)), b.Slots[Roughness][i])
+	}
+	for i := range lanes.Each(b.Len) {
+		b.probe.AimDiffuse(i, s.upright(b.Normal.At(i)))
+	}
+	for i := range lanes.Each(b.Len) {
+		b.brdf[0][i], b.brdf[1][i] = env.BRDF(b.brdf[0][i], b.Slots[Roughness][i])
+	}
+	for i := range lanes.Each(b.Len) {
+		b.specular.Set(i, b.probe.Specular(env, i))
+	}
+	for i := range lanes.Each(b.Len) {
+		b.diffuse.Set(i, b.probe.Diffuse(env, i))
+	}
+}
+
 // addEnvironment starts b.Light with the environment's light, by the split-sum approximation, and
 // the surface's own. If keyed, b.visibility holds the shadow of the environment's main light.
 //
@@ -14,27 +47,20 @@ func addEnvironmentLanes(b *Batch, s *Scene, m *Material, keyed bool) {
 	env := s.Environment
 	for i := range lanes.Each(b.Len) {
 		normal, view := b.Normal.At(i), b.View.At(i)
-		roughness, nv := saturate(b.Slots[Roughness][i]), facing(normal, view)
-		reflected := mirror(view, normal)
-		if m.Has(Anisotropy) {
-			reflected = mirror(view, b.bentNormal(i, normal, view, roughness))
-		}
-		// The rougher the surface, the nearer to the normal is the middle of its lobe.
-		specular := env.Specular(s.upright(mixVectors(reflected, normal, square(square(roughness)))), roughness)
-		diffuse := env.Diffuse(s.upright(normal))
+		specular, diffuse := b.specular.At(i), b.diffuse.At(i)
 		dimming := float32(1)
 		if keyed {
 			dimming = 1 - float32(s.keyShare(normal, diffuse)*(1-b.visibility[i]))
 			// A sharp reflection holds the main light only where it points at it.
-			aim := square(square(saturate(reflected.Dot(s.Key.Toward))))
-			diffuse, specular = diffuse.Scale(dimming), specular.Scale(mix(1, dimming, mix(aim, 1, roughness)))
+			aim := square(square(saturate(b.reflected.At(i).Dot(s.Key.Toward))))
+			diffuse, specular = diffuse.Scale(dimming), specular.Scale(mix(1, dimming, mix(aim, 1, saturate(b.Slots[Roughness][i]))))
 		}
 		if m.Has(Transmission) {
 			diffuse = mixVectors(diffuse, b.behind.At(i), b.Slots[Transmission][i])
 		}
 
 		surface := b.surface(m, i)
-		scale, bias := env.BRDF(nv, roughness)
+		scale, bias := b.brdf[0][i], b.brdf[1][i]
 		lost := 1/(scale+bias) - 1
 		metal := albedo(surface.base, 1, scale, bias, lost)
 		gloss := grey(albedo(grey(m.Reflectance), 1, scale, bias, lost).X)
@@ -46,7 +72,7 @@ func addEnvironmentLanes(b *Batch, s *Scene, m *Material, keyed bool) {
 
 		if m.Has(SheenColor) {
 			color, roughness := b.Color(SheenColor, i), saturate(b.Slots[SheenRoughness][i])
-			share := env.SheenAlbedo(nv, roughness)
+			share := env.SheenAlbedo(facing(normal, view), roughness)
 			sheen := env.Sheen(s.upright(mirror(view, normal)), roughness).Mul(color).Scale(share * dimming)
 			light = light.Scale(1 - float32(greatest(color)*share)).Add(sheen)
 		}

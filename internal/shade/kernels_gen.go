@@ -94,6 +94,11 @@ func moveCoords(dst *texture.Coords, src *texture.Coords, t *UVs, n int) {
 	moveCoordsLanes(dst, src, t, n)
 }
 
+// probeEnvironment runs [probeEnvironmentLanes] at the current level.
+func probeEnvironment(b *Batch, s *Scene, m *Material) {
+	probeEnvironmentLanes(b, s, m)
+}
+
 // refract runs [refractLanes] at the current level.
 func refract(b *Batch, s *Scene, m *Material, mesh *Mesh) {
 	refractLanes(b, s, m, mesh)

@@ -234,6 +234,19 @@ func moveCoords(dst *texture.Coords, src *texture.Coords, t *UVs, n int) {
 //go:noescape
 func moveCoordsNEON(dst *texture.Coords, src *texture.Coords, t *UVs, n int)
 
+// probeEnvironment runs [probeEnvironmentLanes] at the current level.
+func probeEnvironment(b *Batch, s *Scene, m *Material) {
+	switch simd.Current() {
+	case simd.NEON:
+		probeEnvironmentNEON(b, s, m)
+	default:
+		probeEnvironmentLanes(b, s, m)
+	}
+}
+
+//go:noescape
+func probeEnvironmentNEON(b *Batch, s *Scene, m *Material)
+
 // refract runs [refractLanes] at the current level.
 func refract(b *Batch, s *Scene, m *Material, mesh *Mesh) {
 	switch simd.Current() {
@@ -249,9 +262,10 @@ func refractNEON(b *Batch, s *Scene, m *Material, mesh *Mesh)
 
 // If one of these does not compile, the assembly is out of date: run make generate.
 var (
-	_ *[100960]byte = (*[unsafe.Sizeof(Batch{})]byte)(nil)
 	_ *[104]byte    = (*[unsafe.Sizeof(ibl.Environment{})]byte)(nil)
 	_ *[120]byte    = (*[unsafe.Sizeof(raster.Geometry{})]byte)(nil)
+	_ *[124000]byte = (*[unsafe.Sizeof(Batch{})]byte)(nil)
+	_ *[12480]byte  = (*[unsafe.Sizeof(ibl.Probe{})]byte)(nil)
 	_ *[128]byte    = (*[unsafe.Sizeof(Material{})]byte)(nil)
 	_ *[16]byte     = (*[unsafe.Sizeof(Factor{})]byte)(nil)
 	_ *[16]byte     = (*[unsafe.Sizeof(level{})]byte)(nil)

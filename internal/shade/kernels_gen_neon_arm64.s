@@ -58,7 +58,7 @@ GLOBL depositLanes<>(SB), RODATA|NOPTR, $576
 TEXT ·depositNEON(SB), 0, $0-32
 	MOVD $depositLanes<>(SB), R25
 	MOVD b+8(FP), R0
-	MOVD 100904(R0), R1
+	MOVD 123944(R0), R1
 	CMP $0, R1
 	BLE b18
 	MOVD s+16(FP), R2
@@ -91,9 +91,9 @@ TEXT ·depositNEON(SB), 0, $0-32
 	FMOVQ 512(R25), F11
 	FMOVQ 528(R25), F12
 	FMOVQ 544(R25), F9
-	MOVD 100880(R0), R7
+	MOVD 123920(R0), R7
 	MOVBU 1(R5), R8
-	MOVD 100832(R0), R6
+	MOVD 123872(R0), R6
 b2:
 	WORD $0x4e040c91 // dup v17.4s, w4
 	WORD $0x4ea48631 // add v17.4s, v17.4s, v4.4s
@@ -308,10 +308,10 @@ b11:
 	FMOVQ F17, 49728(R9)
 	B b17
 b13:
-	FMOVQ F19, 96992(R9)
-	FMOVQ F20, 97952(R9)
-	FMOVQ F21, 98912(R9)
-	FMOVQ F18, 99872(R9)
+	FMOVQ F19, 120032(R9)
+	FMOVQ F20, 120992(R9)
+	FMOVQ F21, 121952(R9)
+	FMOVQ F18, 122912(R9)
 	ADD $4, R4, R9
 	CMP R1, R9
 	CSEL LT, R9, R1, R9
@@ -326,7 +326,7 @@ b15:
 	ADD R7<<2, R2, R7
 	ADD R1<<2, R0, R8
 	MOVW 0(R7), R10
-	MOVW 96992(R8), R11
+	MOVW 120032(R8), R11
 	ADDW R11, R10, R10
 	MOVW R10, 0(R7)
 	MOVW 0(R5), R7
@@ -334,7 +334,7 @@ b15:
 	MOVW R7, R7
 	ADD R7<<2, R2, R7
 	MOVW 16576(R7), R10
-	MOVW 97952(R8), R11
+	MOVW 120992(R8), R11
 	ADDW R11, R10, R10
 	MOVW R10, 16576(R7)
 	MOVW 0(R5), R7
@@ -342,7 +342,7 @@ b15:
 	MOVW R7, R7
 	ADD R7<<2, R2, R7
 	MOVW 33152(R7), R10
-	MOVW 98912(R8), R11
+	MOVW 121952(R8), R11
 	ADDW R11, R10, R10
 	MOVW R10, 33152(R7)
 	MOVW 0(R5), R5
@@ -350,7 +350,7 @@ b15:
 	MOVW R5, R5
 	ADD R5<<2, R2, R5
 	MOVW 49728(R5), R7
-	MOVW 99872(R8), R8
+	MOVW 122912(R8), R8
 	ADDW R8, R7, R7
 	MOVW R7, 49728(R5)
 	ADD $1, R1, R1
@@ -360,7 +360,7 @@ b16:
 	MOVD f+24(FP), R5
 	VMOVI $0, V1.B16
 	FMOVQ 0(R25), F2
-	MOVD 100904(R0), R1
+	MOVD 123944(R0), R1
 	FMOVQ 336(R25), F4
 	FMOVQ 352(R25), F5
 	FMOVQ 368(R25), F3
@@ -375,7 +375,7 @@ b16:
 	FMOVQ 512(R25), F11
 	FMOVQ 528(R25), F12
 	FMOVQ 544(R25), F9
-	MOVD 100880(R0), R7
+	MOVD 123920(R0), R7
 	MOVBU 1(R5), R8
 b17:
 	ADD $4, R4, R4
@@ -1930,7 +1930,7 @@ TEXT ·interpolateNEON(SB), 0, $352-32
 	MOVD $interpolateLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 100904(R0), R1
+	MOVD 123944(R0), R1
 	CMP $0, R1
 	BLE b57
 	MOVD s+16(FP), R2
@@ -1968,8 +1968,8 @@ TEXT ·interpolateNEON(SB), 0, $352-32
 	MOVD R4, 304(R26)
 	FMOVQ F3, 320(R26)
 	MOVD mat+24(FP), R10
-	MOVD 100856(R0), R13
-	MOVD 100832(R0), R14
+	MOVD 123896(R0), R13
+	MOVD 123872(R0), R14
 	MOVBU 81(R3), R15
 	MOVD 272(R3), R11
 	MOVD 56(R3), R8
@@ -2448,7 +2448,7 @@ b14:
 	ADD R9<<2, R0, R21
 	WORD $0x4ea0d4a0 // fsub v0.4s, v5.4s, v0.4s
 	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
-	FMOVQ F0, 93152(R21)
+	FMOVQ F0, 116192(R21)
 	VMOV V4.B16, V0.B16
 	VMOV V4.B16, V6.B16
 	B b20
@@ -2456,13 +2456,13 @@ b17:
 	CMP $2, R11
 	BNE b19
 	ADD R9<<2, R0, R21
-	FMOVQ F0, 93152(R21)
+	FMOVQ F0, 116192(R21)
 	VMOV V5.B16, V0.B16
 	VMOV V4.B16, V6.B16
 	B b20
 b19:
 	ADD R9<<2, R0, R21
-	FMOVQ F6, 93152(R21)
+	FMOVQ F6, 116192(R21)
 	VMOV V4.B16, V0.B16
 	VMOV V5.B16, V6.B16
 b20:
@@ -2776,16 +2776,16 @@ b36:
 	WORD $0x4e2cd60c // fadd v12.4s, v16.4s, v12.4s
 	WORD $0x4e28d5e8 // fadd v8.4s, v15.4s, v8.4s
 	ADD R9<<2, R0, R21
-	FMOVQ F4, 79712(R21)
-	FMOVQ F12, 80672(R21)
-	FMOVQ F8, 81632(R21)
+	FMOVQ F4, 102752(R21)
+	FMOVQ F12, 103712(R21)
+	FMOVQ F8, 104672(R21)
 	WORD $0x4ebdd5c4 // fsub v4.4s, v14.4s, v29.4s
 	WORD $0x4ebdd4e7 // fsub v7.4s, v7.4s, v29.4s
 	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
 	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
 	WORD $0x4e24d7a4 // fadd v4.4s, v29.4s, v4.4s
-	FMOVQ F4, 82592(R21)
+	FMOVQ F4, 105632(R21)
 b37:
 	CMPW $0, R7
 	BEQ b56
@@ -3026,9 +3026,9 @@ b46:
 	WORD $0x6e21dcce // fmul v14.4s, v6.4s, v1.4s
 	WORD $0x6e21dd54 // fmul v20.4s, v10.4s, v1.4s
 	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
-	FMOVQ F14, 76832(R23)
-	FMOVQ F20, 77792(R23)
-	FMOVQ F1, 78752(R23)
+	FMOVQ F14, 99872(R23)
+	FMOVQ F20, 100832(R23)
+	FMOVQ F1, 101792(R23)
 	WORD $0x6eaf1ce6 // bit v6.16b, v7.16b, v15.16b
 	WORD $0x6eaf1eca // bit v10.16b, v22.16b, v15.16b
 	WORD $0x6eaf1c80 // bit v0.16b, v4.16b, v15.16b
@@ -3324,7 +3324,7 @@ b55:
 	FMOVQ F0, 27840(R23)
 b56:
 	ADD $4, R9, R9
-	MOVD 100904(R0), R20
+	MOVD 123944(R0), R20
 	CMP R20, R9
 	BLT b2
 b57:
@@ -3665,7 +3665,7 @@ GLOBL showNormalsLanes<>(SB), RODATA|NOPTR, $384
 TEXT ·showNormalsNEON(SB), 0, $0-8
 	MOVD $showNormalsLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 100904(R0), R1
+	MOVD 123944(R0), R1
 	CMP $0, R1
 	BLE b3
 	FMOVQ 0(R25), F0
@@ -3843,7 +3843,7 @@ GLOBL stencilLanes<>(SB), RODATA|NOPTR, $64
 TEXT ·stencilNEON(SB), 0, $0-33
 	MOVD $stencilLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 100904(R0), R1
+	MOVD 123944(R0), R1
 	CMP $0, R1
 	BLE b9
 	MOVD layer+8(FP), R6
@@ -3855,10 +3855,10 @@ TEXT ·stencilNEON(SB), 0, $0-33
 	FMOVQ 32(R25), F3
 	MOVD $0, R3
 	MOVD $0, R2
-	FMOVS 100904(R0), F2
+	FMOVS 123944(R0), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	MOVD 100832(R0), R5
-	MOVD 100856(R0), R7
+	MOVD 123872(R0), R5
+	MOVD 123896(R0), R7
 b2:
 	WORD $0x4e040c44 // dup v4.4s, w2
 	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
@@ -3948,10 +3948,10 @@ b6:
 	CMP R9, R1
 	BLT b6
 b7:
-	MOVD 100904(R0), R1
+	MOVD 123944(R0), R1
 	FMOVQ 16(R25), F1
 	FMOVQ 32(R25), F3
-	FMOVS 100904(R0), F2
+	FMOVS 123944(R0), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 b8:
 	ADD $4, R2, R2
@@ -3975,7 +3975,7 @@ TEXT ·veilNEON(SB), 0, $48-56
 	MOVD $veilLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 100904(R0), R1
+	MOVD 123944(R0), R1
 	CMP $0, R1
 	BLE b18
 	FMOVQ 16(R25), F0
@@ -3990,8 +3990,8 @@ TEXT ·veilNEON(SB), 0, $48-56
 	FMOVQ 64(R25), F3
 	MOVD $4136, R4
 	MOVD $0, R2
-	MOVD 100832(R0), R8
-	MOVD 100856(R0), R9
+	MOVD 123872(R0), R8
+	MOVD 123896(R0), R9
 b2:
 	WORD $0x4e040c45 // dup v5.4s, w2
 	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
@@ -4162,48 +4162,48 @@ b14:
 	CMP R10, R1
 	BGE b16
 	MOVD b+0(FP), R0
-	MOVD 100832(R0), R8
-	MOVD 100856(R0), R9
+	MOVD 123872(R0), R8
+	MOVD 123896(R0), R9
 	B b8
 b16:
 	ADD $4, R2, R2
 	MOVD b+0(FP), R0
-	MOVD 100904(R0), R1
+	MOVD 123944(R0), R1
 	CMP R1, R2
 	BGE b18
 	MOVD $0, R6
 	FMOVQ 16(R25), F0
 	FMOVQ 32(R25), F4
-	MOVD 100832(R0), R8
-	MOVD 100856(R0), R9
+	MOVD 123872(R0), R8
+	MOVD 123896(R0), R9
 	B b2
 b18:
 	RET
 
 TEXT ·addCornerNEON(SB), 0, $0-8
 	MOVD b+0(FP), R0
-	MOVD 100904(R0), R1
+	MOVD 123944(R0), R1
 	CMP $0, R1
 	BLE b3
 	MOVD $0, R2
 b2:
 	ADD R2<<2, R0, R3
-	FMOVQ 93152(R3), F0
+	FMOVQ 116192(R3), F0
 	FMOVQ 60480(R3), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	FMOVQ 61440(R3), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	FMOVQ 62400(R3), F3
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
-	FMOVQ 94112(R3), F3
+	FMOVQ 117152(R3), F3
 	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	FMOVQ 95072(R3), F3
+	FMOVQ 118112(R3), F3
 	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
-	FMOVQ 96032(R3), F3
+	FMOVQ 119072(R3), F3
 	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	FMOVQ F1, 94112(R3)
-	FMOVQ F2, 95072(R3)
-	FMOVQ F0, 96032(R3)
+	FMOVQ F1, 117152(R3)
+	FMOVQ F2, 118112(R3)
+	FMOVQ F0, 119072(R3)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT b2
@@ -4211,1576 +4211,996 @@ b3:
 	RET
 
 DATA addEnvironmentLanes<>+0(SB)/8, $0x3e59b3d03e59b3d0; DATA addEnvironmentLanes<>+8(SB)/8, $0x3e59b3d03e59b3d0; DATA addEnvironmentLanes<>+16(SB)/8, $0x3f3717593f371759; DATA addEnvironmentLanes<>+24(SB)/8, $0x3f3717593f371759
-DATA addEnvironmentLanes<>+32(SB)/8, $0x3d93dd983d93dd98; DATA addEnvironmentLanes<>+40(SB)/8, $0x3d93dd983d93dd98; DATA addEnvironmentLanes<>+48(SB)/8, $0x3f8000003f800000; DATA addEnvironmentLanes<>+56(SB)/8, $0x3f8000003f800000
-DATA addEnvironmentLanes<>+64(SB)/8, $0x38d1b71738d1b717; DATA addEnvironmentLanes<>+72(SB)/8, $0x38d1b71738d1b717; DATA addEnvironmentLanes<>+80(SB)/8, $0x03aa242503aa2425; DATA addEnvironmentLanes<>+88(SB)/8, $0x03aa242503aa2425
-DATA addEnvironmentLanes<>+96(SB)/8, $0x7fffffff7fffffff; DATA addEnvironmentLanes<>+104(SB)/8, $0x7fffffff7fffffff; DATA addEnvironmentLanes<>+112(SB)/8, $0x4000000040000000; DATA addEnvironmentLanes<>+120(SB)/8, $0x4000000040000000
-DATA addEnvironmentLanes<>+128(SB)/8, $0x4040000040400000; DATA addEnvironmentLanes<>+136(SB)/8, $0x4040000040400000; DATA addEnvironmentLanes<>+144(SB)/8, $0x3f0000003f000000; DATA addEnvironmentLanes<>+152(SB)/8, $0x3f0000003f000000
-DATA addEnvironmentLanes<>+160(SB)/8, $0x4100000041000000; DATA addEnvironmentLanes<>+168(SB)/8, $0x4100000041000000; DATA addEnvironmentLanes<>+176(SB)/8, $0x4380000043800000; DATA addEnvironmentLanes<>+184(SB)/8, $0x4380000043800000
-DATA addEnvironmentLanes<>+192(SB)/8, $0x4200000042000000; DATA addEnvironmentLanes<>+200(SB)/8, $0x4200000042000000; DATA addEnvironmentLanes<>+208(SB)/8, $0x40c0000040c00000; DATA addEnvironmentLanes<>+216(SB)/8, $0x40c0000040c00000
-DATA addEnvironmentLanes<>+224(SB)/8, $0x41a0000041a00000; DATA addEnvironmentLanes<>+232(SB)/8, $0x41a0000041a00000; DATA addEnvironmentLanes<>+240(SB)/8, $0x0000a0000000a000; DATA addEnvironmentLanes<>+248(SB)/8, $0x0000a0000000a000
-DATA addEnvironmentLanes<>+256(SB)/8, $0x41f8000041f80000; DATA addEnvironmentLanes<>+264(SB)/8, $0x41f8000041f80000; DATA addEnvironmentLanes<>+272(SB)/8, $0xc1e00000c1e00000; DATA addEnvironmentLanes<>+280(SB)/8, $0xc1e00000c1e00000
-DATA addEnvironmentLanes<>+288(SB)/8, $0x40490fdb40490fdb; DATA addEnvironmentLanes<>+296(SB)/8, $0x40490fdb40490fdb; DATA addEnvironmentLanes<>+304(SB)/8, $0x3f6666663f666666; DATA addEnvironmentLanes<>+312(SB)/8, $0x3f6666663f666666
-DATA addEnvironmentLanes<>+320(SB)/8, $0x4300000043000000; DATA addEnvironmentLanes<>+328(SB)/8, $0x4300000043000000; DATA addEnvironmentLanes<>+336(SB)/8, $0x4180000041800000; DATA addEnvironmentLanes<>+344(SB)/8, $0x4180000041800000
-DATA addEnvironmentLanes<>+352(SB)/8, $0xc2080000c2080000; DATA addEnvironmentLanes<>+360(SB)/8, $0xc2080000c2080000; DATA addEnvironmentLanes<>+368(SB)/8, $0xc2200000c2200000; DATA addEnvironmentLanes<>+376(SB)/8, $0xc2200000c2200000
-DATA addEnvironmentLanes<>+384(SB)/8, $0x3f75c28f3f75c28f; DATA addEnvironmentLanes<>+392(SB)/8, $0x3f75c28f3f75c28f; DATA addEnvironmentLanes<>+400(SB)/8, $0x3d23d70a3d23d70a; DATA addEnvironmentLanes<>+408(SB)/8, $0x3d23d70a3d23d70a
-GLOBL addEnvironmentLanes<>(SB), RODATA|NOPTR, $416
+DATA addEnvironmentLanes<>+32(SB)/8, $0x3d93dd983d93dd98; DATA addEnvironmentLanes<>+40(SB)/8, $0x3d93dd983d93dd98; DATA addEnvironmentLanes<>+48(SB)/8, $0x40490fdb40490fdb; DATA addEnvironmentLanes<>+56(SB)/8, $0x40490fdb40490fdb
+DATA addEnvironmentLanes<>+64(SB)/8, $0x3f6666663f666666; DATA addEnvironmentLanes<>+72(SB)/8, $0x3f6666663f666666; DATA addEnvironmentLanes<>+80(SB)/8, $0x38d1b71738d1b717; DATA addEnvironmentLanes<>+88(SB)/8, $0x38d1b71738d1b717
+DATA addEnvironmentLanes<>+96(SB)/8, $0x41f8000041f80000; DATA addEnvironmentLanes<>+104(SB)/8, $0x41f8000041f80000; DATA addEnvironmentLanes<>+112(SB)/8, $0x4180000041800000; DATA addEnvironmentLanes<>+120(SB)/8, $0x4180000041800000
+DATA addEnvironmentLanes<>+128(SB)/8, $0x4000000040000000; DATA addEnvironmentLanes<>+136(SB)/8, $0x4000000040000000; DATA addEnvironmentLanes<>+144(SB)/8, $0x4040000040400000; DATA addEnvironmentLanes<>+152(SB)/8, $0x4040000040400000
+DATA addEnvironmentLanes<>+160(SB)/8, $0x3f0000003f000000; DATA addEnvironmentLanes<>+168(SB)/8, $0x3f0000003f000000; DATA addEnvironmentLanes<>+176(SB)/8, $0xc2080000c2080000; DATA addEnvironmentLanes<>+184(SB)/8, $0xc2080000c2080000
+DATA addEnvironmentLanes<>+192(SB)/8, $0x4200000042000000; DATA addEnvironmentLanes<>+200(SB)/8, $0x4200000042000000; DATA addEnvironmentLanes<>+208(SB)/8, $0xc2200000c2200000; DATA addEnvironmentLanes<>+216(SB)/8, $0xc2200000c2200000
+DATA addEnvironmentLanes<>+224(SB)/8, $0x3f75c28f3f75c28f; DATA addEnvironmentLanes<>+232(SB)/8, $0x3f75c28f3f75c28f; DATA addEnvironmentLanes<>+240(SB)/8, $0x3d23d70a3d23d70a; DATA addEnvironmentLanes<>+248(SB)/8, $0x3d23d70a3d23d70a
+DATA addEnvironmentLanes<>+256(SB)/8, $0x4100000041000000; DATA addEnvironmentLanes<>+264(SB)/8, $0x4100000041000000; DATA addEnvironmentLanes<>+272(SB)/8, $0x4380000043800000; DATA addEnvironmentLanes<>+280(SB)/8, $0x4380000043800000
+DATA addEnvironmentLanes<>+288(SB)/8, $0x40c0000040c00000; DATA addEnvironmentLanes<>+296(SB)/8, $0x40c0000040c00000; DATA addEnvironmentLanes<>+304(SB)/8, $0x41a0000041a00000; DATA addEnvironmentLanes<>+312(SB)/8, $0x41a0000041a00000
+DATA addEnvironmentLanes<>+320(SB)/8, $0x0000a0000000a000; DATA addEnvironmentLanes<>+328(SB)/8, $0x0000a0000000a000; DATA addEnvironmentLanes<>+336(SB)/8, $0x3f8000003f800000; DATA addEnvironmentLanes<>+344(SB)/8, $0x3f8000003f800000
+DATA addEnvironmentLanes<>+352(SB)/8, $0x7fffffff7fffffff; DATA addEnvironmentLanes<>+360(SB)/8, $0x7fffffff7fffffff; DATA addEnvironmentLanes<>+368(SB)/8, $0x0000000000000000; DATA addEnvironmentLanes<>+376(SB)/8, $0x0000000000000000
+GLOBL addEnvironmentLanes<>(SB), RODATA|NOPTR, $384
 
-TEXT ·addEnvironmentNEON(SB), 0, $240-25
+TEXT ·addEnvironmentNEON(SB), 0, $48-25
 	MOVD $addEnvironmentLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 100904(R0), R1
+	MOVD 123944(R0), R1
 	CMP $0, R1
-	BLE b42
-	MOVD m+16(FP), R2
-	MOVD 48(R2), R3
-	AND $67108864, R3, R4
-	MOVD s+8(FP), R5
-	FMOVS 164(R5), F0
+	BLE b32
+	MOVD s+8(FP), R2
+	FMOVS 164(R2), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ 0(R25), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVS 168(R5), F2
+	FMOVS 168(R2), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	FMOVQ 16(R25), F3
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	FMOVS 172(R5), F2
+	FMOVS 172(R2), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	FMOVQ 32(R25), F4
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	AND $134217728, R3, R6
-	AND $32768, R3, R7
-	AND $1048576, R3, R8
-	AND $65536, R3, R9
-	AND $256, R3, R10
-	AND $512, R3, R3
-	MOVD 64(R5), R11
-	MOVD 96(R11), R12
-	MOVD 0(R12), R13
-	MOVD 32(R11), R11
-	FMOVQ F0, 208(R26)
-	MOVBU keyed+24(FP), R19
-	MOVD $0, R14
-	MOVBU 120(R5), R15
-b2:
-	ADD R14<<2, R0, R20
-	FMOVQ 32640(R20), F0
+	MOVD m+16(FP), R3
+	MOVD 48(R3), R4
+	AND $134217728, R4, R5
+	AND $32768, R4, R6
+	AND $1048576, R4, R7
+	AND $65536, R4, R8
+	AND $256, R4, R9
+	AND $512, R4, R4
+	FMOVQ F0, 0(R26)
+	MOVBU keyed+24(FP), R11
+	MOVD 64(R2), R12
 	VMOVI $0, V1.B16
-	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
-	FMOVQ 48(R25), F2
-	WORD $0x4ea2c400 // fminnm v0.4s, v0.4s, v2.4s
-	FMOVQ 14400(R20), F3
-	FMOVQ 20160(R20), F4
-	WORD $0x6e23dc85 // fmul v5.4s, v4.4s, v3.4s
-	FMOVQ 15360(R20), F6
-	FMOVQ 21120(R20), F7
-	WORD $0x6e26dce8 // fmul v8.4s, v7.4s, v6.4s
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	FMOVQ 16320(R20), F8
-	FMOVQ 22080(R20), F9
-	WORD $0x6e28dd2a // fmul v10.4s, v9.4s, v8.4s
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	FMOVQ 64(R25), F10
-	WORD $0x4e2ac4ab // fmaxnm v11.4s, v5.4s, v10.4s
-	WORD $0x4ea2c56b // fminnm v11.4s, v11.4s, v2.4s
-	WORD $0x4e25d4a5 // fadd v5.4s, v5.4s, v5.4s
-	WORD $0x6e25dc8c // fmul v12.4s, v4.4s, v5.4s
-	WORD $0x6e25dced // fmul v13.4s, v7.4s, v5.4s
-	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
-	WORD $0x4ea3d58c // fsub v12.4s, v12.4s, v3.4s
-	WORD $0x4ea6d5ad // fsub v13.4s, v13.4s, v6.4s
-	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
-	CMP $0, R4
+	FMOVQ 336(R25), F0
+	FMOVQ 352(R25), F2
+	MOVD $0, R10
+	MOVBU 120(R2), R13
+b2:
+	ADD R10<<2, R0, R14
+	FMOVQ 96992(R14), F3
+	FMOVQ 96032(R14), F4
+	FMOVQ 95072(R14), F5
+	FMOVQ 94112(R14), F6
+	FMOVQ 93152(R14), F7
+	FMOVQ 92192(R14), F8
+	FMOVQ 22080(R14), F9
+	FMOVQ 21120(R14), F10
+	FMOVQ 20160(R14), F11
+	CMPW $0, R11
 	BEQ b4
-	FMOVQ 88352(R20), F14
-	WORD $0x6e2edcef // fmul v15.4s, v7.4s, v14.4s
-	FMOVQ 87392(R20), F16
-	WORD $0x6e30dd31 // fmul v17.4s, v9.4s, v16.4s
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	FMOVQ 86432(R20), F17
-	WORD $0x6e31dd32 // fmul v18.4s, v9.4s, v17.4s
-	WORD $0x6e2edc8e // fmul v14.4s, v4.4s, v14.4s
-	WORD $0x4eaed64e // fsub v14.4s, v18.4s, v14.4s
-	WORD $0x6e30dc90 // fmul v16.4s, v4.4s, v16.4s
-	WORD $0x6e31dcf1 // fmul v17.4s, v7.4s, v17.4s
-	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	WORD $0x6e28ddd1 // fmul v17.4s, v14.4s, v8.4s
-	WORD $0x6e26de12 // fmul v18.4s, v16.4s, v6.4s
-	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-	WORD $0x6e23de12 // fmul v18.4s, v16.4s, v3.4s
-	WORD $0x6e28ddf3 // fmul v19.4s, v15.4s, v8.4s
-	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
-	WORD $0x6e26ddf3 // fmul v19.4s, v15.4s, v6.4s
-	WORD $0x6e23ddd4 // fmul v20.4s, v14.4s, v3.4s
-	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
-	WORD $0x6e30de54 // fmul v20.4s, v18.4s, v16.4s
-	WORD $0x6e2ede75 // fmul v21.4s, v19.4s, v14.4s
-	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
-	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
-	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
-	WORD $0x4eb0d670 // fsub v16.4s, v19.4s, v16.4s
-	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
-	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
-	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	WORD $0x4ea0d44f // fsub v15.4s, v2.4s, v0.4s
-	FMOVQ 53760(R20), F17
-	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
-	WORD $0x4eafd44f // fsub v15.4s, v2.4s, v15.4s
-	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
-	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
-	WORD $0x4eb4d491 // fsub v17.4s, v4.4s, v20.4s
-	WORD $0x4eb0d4f2 // fsub v18.4s, v7.4s, v16.4s
-	WORD $0x4eaed533 // fsub v19.4s, v9.4s, v14.4s
-	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
-	WORD $0x6e2fde52 // fmul v18.4s, v18.4s, v15.4s
-	WORD $0x6e2fde6f // fmul v15.4s, v19.4s, v15.4s
-	WORD $0x4e31d691 // fadd v17.4s, v20.4s, v17.4s
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x6e31de2f // fmul v15.4s, v17.4s, v17.4s
-	WORD $0x6e30de12 // fmul v18.4s, v16.4s, v16.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x6e2eddd2 // fmul v18.4s, v14.4s, v14.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	FMOVQ 80(R25), F18
-	WORD $0x4e32c5ef // fmaxnm v15.4s, v15.4s, v18.4s
-	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
-	WORD $0x6e2ffc4f // fdiv v15.4s, v2.4s, v15.4s
-	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
-	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
-	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
-	WORD $0x6e23de2f // fmul v15.4s, v17.4s, v3.4s
-	WORD $0x6e26de13 // fmul v19.4s, v16.4s, v6.4s
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	WORD $0x6e28ddd3 // fmul v19.4s, v14.4s, v8.4s
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	WORD $0x4e2fd5ef // fadd v15.4s, v15.4s, v15.4s
-	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
-	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
-	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
-	WORD $0x4ea3d62f // fsub v15.4s, v17.4s, v3.4s
-	WORD $0x4ea6d610 // fsub v16.4s, v16.4s, v6.4s
-	WORD $0x4ea8d5ce // fsub v14.4s, v14.4s, v8.4s
+	FMOVS 152(R2), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	WORD $0x6e2cdd6d // fmul v13.4s, v11.4s, v12.4s
+	FMOVS 156(R2), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x6e2edd4f // fmul v15.4s, v10.4s, v14.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	FMOVS 160(R2), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	WORD $0x6e2fdd30 // fmul v16.4s, v9.4s, v15.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x4e21c5ad // fmaxnm v13.4s, v13.4s, v1.4s
+	FMOVQ 0(R26), F16
+	WORD $0x6e2dde0d // fmul v13.4s, v16.4s, v13.4s
+	FMOVQ 0(R25), F17
+	WORD $0x6e31dcb2 // fmul v18.4s, v5.4s, v17.4s
+	FMOVQ 16(R25), F19
+	WORD $0x6e33dc94 // fmul v20.4s, v4.4s, v19.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	FMOVQ 32(R25), F20
+	WORD $0x6e34dc75 // fmul v21.4s, v3.4s, v20.4s
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	FMOVQ 48(R25), F21
+	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	WORD $0x6e32fdad // fdiv v13.4s, v13.4s, v18.4s
+	WORD $0x4e21c5ad // fmaxnm v13.4s, v13.4s, v1.4s
+	FMOVQ 64(R25), F18
+	WORD $0x4eb2c5ad // fminnm v13.4s, v13.4s, v18.4s
+	FMOVQ 115232(R14), F22
+	WORD $0x4eb6d416 // fsub v22.4s, v0.4s, v22.4s
+	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
+	WORD $0x4eadd40d // fsub v13.4s, v0.4s, v13.4s
+	FMOVQ 89312(R14), F22
+	WORD $0x6e2cded6 // fmul v22.4s, v22.4s, v12.4s
+	FMOVQ 90272(R14), F23
+	WORD $0x6e2edef7 // fmul v23.4s, v23.4s, v14.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	FMOVQ 91232(R14), F23
+	WORD $0x6e2fdef7 // fmul v23.4s, v23.4s, v15.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4e21c6d6 // fmaxnm v22.4s, v22.4s, v1.4s
+	WORD $0x4ea0c6d6 // fminnm v22.4s, v22.4s, v0.4s
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
+	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
+	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
+	FMOVQ 32640(R14), F23
+	WORD $0x6ea1e6f8 // fcmgt v24.4s, v23.4s, v1.4s
+	WORD $0x6ef81c37 // bif v23.16b, v1.16b, v24.16b
+	WORD $0x4ea0c6f7 // fminnm v23.4s, v23.4s, v0.4s
+	WORD $0x4eb6d418 // fsub v24.4s, v0.4s, v22.4s
+	WORD $0x6e37df17 // fmul v23.4s, v24.4s, v23.4s
+	WORD $0x4e36d6f6 // fadd v22.4s, v23.4s, v22.4s
+	WORD $0x4ea0d5b7 // fsub v23.4s, v13.4s, v0.4s
+	WORD $0x6e36def6 // fmul v22.4s, v23.4s, v22.4s
+	WORD $0x4e20d6d6 // fadd v22.4s, v22.4s, v0.4s
+	WORD $0x6e36dd08 // fmul v8.4s, v8.4s, v22.4s
+	WORD $0x6e36dce7 // fmul v7.4s, v7.4s, v22.4s
+	WORD $0x6e36dcc6 // fmul v6.4s, v6.4s, v22.4s
 	B b5
 b4:
-	VMOV V12.B16, V15.B16
-	VMOV V13.B16, V16.B16
-	VMOV V5.B16, V14.B16
+	VMOV V0.B16, V13.B16
 b5:
-	WORD $0x6e20dc11 // fmul v17.4s, v0.4s, v0.4s
-	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
-	WORD $0x4eafd492 // fsub v18.4s, v4.4s, v15.4s
-	WORD $0x4eb0d4f3 // fsub v19.4s, v7.4s, v16.4s
-	WORD $0x4eaed534 // fsub v20.4s, v9.4s, v14.4s
-	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
-	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
-	WORD $0x6e31de91 // fmul v17.4s, v20.4s, v17.4s
-	WORD $0x4e32d5f2 // fadd v18.4s, v15.4s, v18.4s
-	WORD $0x4e33d613 // fadd v19.4s, v16.4s, v19.4s
-	WORD $0x4e31d5d1 // fadd v17.4s, v14.4s, v17.4s
-	CMPW $0, R15
+	CMP $0, R5
 	BEQ b7
-	FMOVS 72(R5), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x6e32de95 // fmul v21.4s, v20.4s, v18.4s
-	FMOVS 76(R5), F22
-	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	WORD $0x6e33ded7 // fmul v23.4s, v22.4s, v19.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	FMOVS 80(R5), F23
-	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	WORD $0x6e31def8 // fmul v24.4s, v23.4s, v17.4s
-	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	FMOVS 88(R5), F24
-	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	WORD $0x6e32df19 // fmul v25.4s, v24.4s, v18.4s
-	FMOVS 92(R5), F26
-	WORD $0x4e04075a // dup v26.4s, v26.s[0]
-	WORD $0x6e33df5b // fmul v27.4s, v26.4s, v19.4s
-	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	FMOVS 96(R5), F27
-	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	WORD $0x6e31df7c // fmul v28.4s, v27.4s, v17.4s
-	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
-	FMOVS 104(R5), F28
-	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	WORD $0x6e32df92 // fmul v18.4s, v28.4s, v18.4s
-	FMOVS 108(R5), F29
-	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
-	WORD $0x6e33dfb3 // fmul v19.4s, v29.4s, v19.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	FMOVS 112(R5), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x6e31de71 // fmul v17.4s, v19.4s, v17.4s
-	WORD $0x4e31d651 // fadd v17.4s, v18.4s, v17.4s
-	B b8
+	FMOVQ 112352(R14), F12
+	WORD $0x4ea5d58c // fsub v12.4s, v12.4s, v5.4s
+	FMOVQ 113312(R14), F14
+	WORD $0x4ea4d5ce // fsub v14.4s, v14.4s, v4.4s
+	FMOVQ 114272(R14), F15
+	WORD $0x4ea3d5ef // fsub v15.4s, v15.4s, v3.4s
+	FMOVQ 54720(R14), F16
+	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
+	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
+	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
+	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
+	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
 b7:
-	VMOV V18.B16, V21.B16
-	VMOV V19.B16, V25.B16
-b8:
-	FMOVQ 96(R25), F18
-	WORD $0x4e321f33 // and v19.16b, v25.16b, v18.16b
-	WORD $0x4e321e34 // and v20.16b, v17.16b, v18.16b
-	WORD $0x6eb4e673 // fcmgt v19.4s, v19.4s, v20.4s
-	FMOVQ 112(R25), F20
-	VMOV V20.B16, V22.B16
-	WORD $0x6eb31c56 // bit v22.16b, v2.16b, v19.16b
-	VMOV V17.B16, V23.B16
-	WORD $0x6eb31f37 // bit v23.16b, v25.16b, v19.16b
-	VMOV V25.B16, V24.B16
-	WORD $0x6eb31e38 // bit v24.16b, v17.16b, v19.16b
-	WORD $0x4e321eb3 // and v19.16b, v21.16b, v18.16b
-	WORD $0x4e321efa // and v26.16b, v23.16b, v18.16b
-	WORD $0x6ebae673 // fcmgt v19.4s, v19.4s, v26.4s
-	WORD $0x4e731ed6 // bic v22.16b, v22.16b, v19.16b
-	WORD $0x6eb31eb7 // bit v23.16b, v21.16b, v19.16b
-	WORD $0x6eb31f35 // bit v21.16b, v25.16b, v19.16b
-	WORD $0x6eb31e38 // bit v24.16b, v17.16b, v19.16b
-	WORD $0x6eb7e431 // fcmgt v17.4s, v1.4s, v23.4s
-	FMOVQ 128(R25), F19
-	WORD $0x4e33d6d9 // fadd v25.4s, v22.4s, v19.4s
-	WORD $0x6e761f31 // bsl v17.16b, v25.16b, v22.16b
-	FMOVQ 144(R25), F22
-	WORD $0x6e37fed7 // fdiv v23.4s, v22.4s, v23.4s
-	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	WORD $0x4e21c6b5 // fmaxnm v21.4s, v21.4s, v1.4s
-	WORD $0x4ea2c6b5 // fminnm v21.4s, v21.4s, v2.4s
-	WORD $0x6e37df17 // fmul v23.4s, v24.4s, v23.4s
-	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
-	WORD $0x4e21c6f7 // fmaxnm v23.4s, v23.4s, v1.4s
-	WORD $0x4ea2c6f7 // fminnm v23.4s, v23.4s, v2.4s
-	WORD $0x4e21c418 // fmaxnm v24.4s, v0.4s, v1.4s
-	WORD $0x4ea2c718 // fminnm v24.4s, v24.4s, v2.4s
-	FMOVQ 160(R25), F25
-	WORD $0x6e39df1a // fmul v26.4s, v24.4s, v25.4s
-	WORD $0x4e219b5b // frintm v27.4s, v26.4s
-	WORD $0x4ea1bb7c // fcvtzs v28.4s, v27.4s
-	WORD $0x4f37579c // shl v28.4s, v28.4s, #23
-	FMOVQ 176(R25), F29
-	WORD $0x6ebc87bc // sub v28.4s, v29.4s, v28.4s
-	FMOVQ 192(R25), F30
-	WORD $0x6ebee79f // fcmgt v31.4s, v28.4s, v30.4s
-	WORD $0x6eff1fdc // bif v28.16b, v30.16b, v31.16b
-	FMOVQ 208(R25), F31
-	WORD $0x6e3fdf79 // fmul v25.4s, v27.4s, v31.4s
-	FMOVQ 224(R25), F10
-	WORD $0x4eb9d559 // fsub v25.4s, v10.4s, v25.4s
-	FMOVQ F5, 0(R26)
-	FMOVQ F12, 16(R26)
-	VMOV V20.B16, V12.B16
-	WORD $0x6eb4e725 // fcmgt v5.4s, v25.4s, v20.4s
-	WORD $0x6ee51f2c // bif v12.16b, v25.16b, v5.16b
-	WORD $0x4ea2d785 // fsub v5.4s, v28.4s, v2.4s
-	WORD $0x6e25deb9 // fmul v25.4s, v21.4s, v5.4s
-	WORD $0x6e25dee5 // fmul v5.4s, v23.4s, v5.4s
-	FMOVQ F13, 32(R26)
-	WORD $0x4e219b2d // frintm v13.4s, v25.4s
-	FMOVQ F8, 48(R26)
-	WORD $0x4e2198a8 // frintm v8.4s, v5.4s
-	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
-	WORD $0x6e3cdd8c // fmul v12.4s, v12.4s, v28.4s
-	WORD $0x4e28d58c // fadd v12.4s, v12.4s, v8.4s
-	WORD $0x6e3cdd8c // fmul v12.4s, v12.4s, v28.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
-	FMOVQ F6, 64(R26)
-	FMOVQ 240(R25), F6
-	FMOVQ F3, 80(R26)
-	WORD $0x4ea68583 // add v3.4s, v12.4s, v6.4s
-	WORD $0x4ea1bb9c // fcvtzs v28.4s, v28.4s
-	WORD $0x4eadd72d // fsub v13.4s, v25.4s, v13.4s
-	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
-	FMOVQ F12, 96(R26)
-	MOVW 0+96(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 327680(R16), F8
-	MOVW 4+96(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 327680(R16), F12
-	MOVW 8+96(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 327680(R16), F25
-	FMOVQ F0, 112(R26)
-	MOVW 12+96(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 327680(R16), F0
-	FMOVQ F14, 128(R26)
-	WORD $0x4e8c190e // uzp1 v14.4s, v8.4s, v12.4s
-	FMOVQ F16, 144(R26)
-	WORD $0x4e801b30 // uzp1 v16.4s, v25.4s, v0.4s
-	FMOVQ F15, 160(R26)
-	WORD $0x4e9019cf // uzp1 v15.4s, v14.4s, v16.4s
-	WORD $0x4e8c5908 // uzp2 v8.4s, v8.4s, v12.4s
-	WORD $0x4e805b20 // uzp2 v0.4s, v25.4s, v0.4s
-	WORD $0x4e80190c // uzp1 v12.4s, v8.4s, v0.4s
-	WORD $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
-	WORD $0x4e805900 // uzp2 v0.4s, v8.4s, v0.4s
-	WORD $0x4ebc8463 // add v3.4s, v3.4s, v28.4s
-	FMOVQ F3, 96(R26)
-	MOVW 0+96(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 0(R16), F3
-	MOVW 4+96(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 0(R16), F8
-	MOVW 8+96(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 0(R16), F16
-	MOVW 12+96(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 0(R16), F25
-	WORD $0x4e88187c // uzp1 v28.4s, v3.4s, v8.4s
-	FMOVQ F24, 176(R26)
-	WORD $0x4e991a18 // uzp1 v24.4s, v16.4s, v25.4s
-	FMOVQ F11, 192(R26)
-	WORD $0x4e981b8b // uzp1 v11.4s, v28.4s, v24.4s
-	WORD $0x4e885863 // uzp2 v3.4s, v3.4s, v8.4s
-	WORD $0x4e995a08 // uzp2 v8.4s, v16.4s, v25.4s
-	WORD $0x4e881870 // uzp1 v16.4s, v3.4s, v8.4s
-	WORD $0x4e985b98 // uzp2 v24.4s, v28.4s, v24.4s
-	WORD $0x4e885863 // uzp2 v3.4s, v3.4s, v8.4s
-	WORD $0x4f305588 // shl v8.4s, v12.4s, #16
-	WORD $0x4f305419 // shl v25.4s, v0.4s, #16
-	WORD $0x4eacd400 // fsub v0.4s, v0.4s, v12.4s
-	WORD $0x6e2ddc00 // fmul v0.4s, v0.4s, v13.4s
-	WORD $0x4e20d580 // fadd v0.4s, v12.4s, v0.4s
-	WORD $0x4eafd5cc // fsub v12.4s, v14.4s, v15.4s
-	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
-	WORD $0x4e2cd5ec // fadd v12.4s, v15.4s, v12.4s
-	WORD $0x4ea8d72e // fsub v14.4s, v25.4s, v8.4s
-	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
-	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
-	WORD $0x4f30560e // shl v14.4s, v16.4s, #16
-	WORD $0x4f30546f // shl v15.4s, v3.4s, #16
-	WORD $0x4eb0d463 // fsub v3.4s, v3.4s, v16.4s
-	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
-	WORD $0x4e23d603 // fadd v3.4s, v16.4s, v3.4s
-	WORD $0x4eabd710 // fsub v16.4s, v24.4s, v11.4s
-	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
-	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
-	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
-	WORD $0x4e2dd5cd // fadd v13.4s, v14.4s, v13.4s
-	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4eacd563 // fsub v3.4s, v11.4s, v12.4s
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	WORD $0x4e23d583 // fadd v3.4s, v12.4s, v3.4s
-	WORD $0x4ea8d5ab // fsub v11.4s, v13.4s, v8.4s
-	WORD $0x6e25dd65 // fmul v5.4s, v11.4s, v5.4s
-	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
-	WORD $0x6ebbe748 // fcmgt v8.4s, v26.4s, v27.4s
-	WORD $0x6eb0a90b // umaxv s11, v8.4s
-	FMOVS F11, R16
-	CMPW $0, R16
-	BEQ b10
-	WORD $0x4e22d768 // fadd v8.4s, v27.4s, v2.4s
-	WORD $0x4ea1b90b // fcvtzs v11.4s, v8.4s
-	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
-	WORD $0x6eab87ab // sub v11.4s, v29.4s, v11.4s
-	WORD $0x6ebee56c // fcmgt v12.4s, v11.4s, v30.4s
-	WORD $0x6eec1fcb // bif v11.16b, v30.16b, v12.16b
-	WORD $0x6e3fdd08 // fmul v8.4s, v8.4s, v31.4s
-	WORD $0x4ea8d548 // fsub v8.4s, v10.4s, v8.4s
-	VMOV V20.B16, V13.B16
-	WORD $0x6eb4e50c // fcmgt v12.4s, v8.4s, v20.4s
-	WORD $0x6eec1d0d // bif v13.16b, v8.16b, v12.16b
-	WORD $0x4ea2d568 // fsub v8.4s, v11.4s, v2.4s
-	WORD $0x6e28deac // fmul v12.4s, v21.4s, v8.4s
-	WORD $0x6e28dee8 // fmul v8.4s, v23.4s, v8.4s
-	WORD $0x4e21998e // frintm v14.4s, v12.4s
-	WORD $0x4e21990f // frintm v15.4s, v8.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
-	WORD $0x4ea685b0 // add v16.4s, v13.4s, v6.4s
-	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
-	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
-	WORD $0x4eafd508 // fsub v8.4s, v8.4s, v15.4s
-	FMOVQ F13, 96(R26)
-	MOVW 0+96(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 327680(R16), F13
-	MOVW 4+96(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 327680(R16), F14
-	MOVW 8+96(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 327680(R16), F15
-	MOVW 12+96(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 327680(R16), F17
-	WORD $0x4e8e19b5 // uzp1 v21.4s, v13.4s, v14.4s
-	WORD $0x4e9119f7 // uzp1 v23.4s, v15.4s, v17.4s
-	WORD $0x4e971ab8 // uzp1 v24.4s, v21.4s, v23.4s
-	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
-	WORD $0x4e9159ee // uzp2 v14.4s, v15.4s, v17.4s
-	WORD $0x4e8e19af // uzp1 v15.4s, v13.4s, v14.4s
-	WORD $0x4e975ab1 // uzp2 v17.4s, v21.4s, v23.4s
-	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
-	WORD $0x4eab860b // add v11.4s, v16.4s, v11.4s
-	FMOVQ F11, 96(R26)
-	MOVW 0+96(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 0(R16), F11
-	MOVW 4+96(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 0(R16), F14
-	MOVW 8+96(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 0(R16), F16
-	MOVW 12+96(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 0(R16), F21
-	WORD $0x4e8e1977 // uzp1 v23.4s, v11.4s, v14.4s
-	WORD $0x4e951a19 // uzp1 v25.4s, v16.4s, v21.4s
-	WORD $0x4e991afc // uzp1 v28.4s, v23.4s, v25.4s
-	WORD $0x4e8e596b // uzp2 v11.4s, v11.4s, v14.4s
-	WORD $0x4e955a0e // uzp2 v14.4s, v16.4s, v21.4s
-	WORD $0x4e8e1970 // uzp1 v16.4s, v11.4s, v14.4s
-	WORD $0x4e995af5 // uzp2 v21.4s, v23.4s, v25.4s
-	WORD $0x4e8e596b // uzp2 v11.4s, v11.4s, v14.4s
-	WORD $0x4f3055ee // shl v14.4s, v15.4s, #16
-	WORD $0x4f3055b7 // shl v23.4s, v13.4s, #16
-	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
-	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
-	WORD $0x4e2dd5ed // fadd v13.4s, v15.4s, v13.4s
-	WORD $0x4eb8d62f // fsub v15.4s, v17.4s, v24.4s
-	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
-	WORD $0x4e2fd70f // fadd v15.4s, v24.4s, v15.4s
-	WORD $0x4eaed6f1 // fsub v17.4s, v23.4s, v14.4s
-	WORD $0x6e2cde31 // fmul v17.4s, v17.4s, v12.4s
-	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
-	WORD $0x4f305611 // shl v17.4s, v16.4s, #16
-	WORD $0x4f305577 // shl v23.4s, v11.4s, #16
-	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
-	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
-	WORD $0x4e2bd60b // fadd v11.4s, v16.4s, v11.4s
-	WORD $0x4ebcd6b0 // fsub v16.4s, v21.4s, v28.4s
-	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
-	WORD $0x4e30d790 // fadd v16.4s, v28.4s, v16.4s
-	WORD $0x4eb1d6f5 // fsub v21.4s, v23.4s, v17.4s
-	WORD $0x6e2cdeac // fmul v12.4s, v21.4s, v12.4s
-	WORD $0x4e2cd62c // fadd v12.4s, v17.4s, v12.4s
-	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
-	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
-	WORD $0x4e2bd5ab // fadd v11.4s, v13.4s, v11.4s
-	WORD $0x4eafd60d // fsub v13.4s, v16.4s, v15.4s
-	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
-	WORD $0x4e2dd5ed // fadd v13.4s, v15.4s, v13.4s
-	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
-	WORD $0x6e28dd88 // fmul v8.4s, v12.4s, v8.4s
-	WORD $0x4e28d5c8 // fadd v8.4s, v14.4s, v8.4s
-	WORD $0x4ebbd74c // fsub v12.4s, v26.4s, v27.4s
-	WORD $0x4ea0d56b // fsub v11.4s, v11.4s, v0.4s
-	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
-	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
-	WORD $0x4ea3d5ab // fsub v11.4s, v13.4s, v3.4s
-	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	WORD $0x4ea5d508 // fsub v8.4s, v8.4s, v5.4s
-	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-b10:
-	CMPW $0, R15
-	BEQ b12
-	FMOVS 72(R5), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	WORD $0x6e24dd0b // fmul v11.4s, v8.4s, v4.4s
-	FMOVS 76(R5), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	WORD $0x6e27dd8d // fmul v13.4s, v12.4s, v7.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	FMOVS 80(R5), F23
-	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	WORD $0x6e29deed // fmul v13.4s, v23.4s, v9.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	FMOVS 88(R5), F24
-	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	WORD $0x6e24df0d // fmul v13.4s, v24.4s, v4.4s
-	FMOVS 92(R5), F26
-	WORD $0x4e04075a // dup v26.4s, v26.s[0]
-	WORD $0x6e27df4e // fmul v14.4s, v26.4s, v7.4s
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	FMOVS 96(R5), F27
-	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	WORD $0x6e29df6e // fmul v14.4s, v27.4s, v9.4s
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	FMOVS 104(R5), F28
-	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	WORD $0x6e24df8e // fmul v14.4s, v28.4s, v4.4s
-	FMOVS 108(R5), F15
+	FMOVQ 33600(R14), F12
+	WORD $0x6ea1e58e // fcmgt v14.4s, v12.4s, v1.4s
+	WORD $0x6eee1c2c // bif v12.16b, v1.16b, v14.16b
+	WORD $0x4ea0c58c // fminnm v12.4s, v12.4s, v0.4s
+	CMP $0, R6
+	BEQ b9
+	FMOVQ 40320(R14), F14
+	FMOVS 56(R3), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	WORD $0x6e27ddf0 // fmul v16.4s, v15.4s, v7.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	FMOVS 112(R5), F16
+	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
+	FMOVQ 41280(R14), F16
+	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
+	FMOVQ 42240(R14), F17
+	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
+	WORD $0x4e21c5ce // fmaxnm v14.4s, v14.4s, v1.4s
+	WORD $0x4ea0c5ce // fminnm v14.4s, v14.4s, v0.4s
+	WORD $0x4e21c610 // fmaxnm v16.4s, v16.4s, v1.4s
+	WORD $0x4ea0c610 // fminnm v16.4s, v16.4s, v0.4s
+	WORD $0x4e21c631 // fmaxnm v17.4s, v17.4s, v1.4s
+	WORD $0x4ea0c631 // fminnm v17.4s, v17.4s, v0.4s
+	FMOVQ 43200(R14), F18
+	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
+	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	B b10
+b9:
+	VMOV V0.B16, V18.B16
+	FMOVS 56(R3), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	FMOVS 56(R3), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x6e29de11 // fmul v17.4s, v16.4s, v9.4s
-	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	FMOVS 56(R3), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+b10:
+	FMOVQ 98912(R14), F15
+	FMOVQ 97952(R14), F19
+	WORD $0x4e2fd674 // fadd v20.4s, v19.4s, v15.4s
+	WORD $0x6e34fc14 // fdiv v20.4s, v0.4s, v20.4s
+	WORD $0x4ea0d694 // fsub v20.4s, v20.4s, v0.4s
+	FMOVQ 28800(R14), F21
+	WORD $0x6e33deb6 // fmul v22.4s, v21.4s, v19.4s
+	FMOVQ 29760(R14), F23
+	WORD $0x6e33def8 // fmul v24.4s, v23.4s, v19.4s
+	FMOVQ 30720(R14), F25
+	WORD $0x6e33df3a // fmul v26.4s, v25.4s, v19.4s
+	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
+	WORD $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
+	WORD $0x4e2fd75a // fadd v26.4s, v26.4s, v15.4s
+	WORD $0x6e34debb // fmul v27.4s, v21.4s, v20.4s
+	WORD $0x6e34defc // fmul v28.4s, v23.4s, v20.4s
+	WORD $0x6e34df3d // fmul v29.4s, v25.4s, v20.4s
+	WORD $0x4e20d77b // fadd v27.4s, v27.4s, v0.4s
+	WORD $0x4e20d79c // fadd v28.4s, v28.4s, v0.4s
+	WORD $0x4e20d7bd // fadd v29.4s, v29.4s, v0.4s
+	WORD $0x6e3bded6 // fmul v22.4s, v22.4s, v27.4s
+	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
+	WORD $0x6e3ddf5a // fmul v26.4s, v26.4s, v29.4s
+	CMP $0, R6
+	BEQ b12
+	WORD $0x6e33dddb // fmul v27.4s, v14.4s, v19.4s
+	WORD $0x6e33de1c // fmul v28.4s, v16.4s, v19.4s
+	WORD $0x6e33de33 // fmul v19.4s, v17.4s, v19.4s
+	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
+	WORD $0x4e2fd772 // fadd v18.4s, v27.4s, v15.4s
+	WORD $0x4e2fd79b // fadd v27.4s, v28.4s, v15.4s
+	WORD $0x4e2fd66f // fadd v15.4s, v19.4s, v15.4s
+	WORD $0x6e34ddce // fmul v14.4s, v14.4s, v20.4s
+	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
+	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
+	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
+	WORD $0x4e20d610 // fadd v16.4s, v16.4s, v0.4s
+	WORD $0x4e20d631 // fadd v17.4s, v17.4s, v0.4s
+	WORD $0x6e2ede4e // fmul v14.4s, v18.4s, v14.4s
+	WORD $0x6e30df70 // fmul v16.4s, v27.4s, v16.4s
+	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
 	B b13
 b12:
-	VMOV V4.B16, V11.B16
-	VMOV V7.B16, V13.B16
-	VMOV V9.B16, V14.B16
+	FMOVS 56(R3), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x6e34ddd0 // fmul v16.4s, v14.4s, v20.4s
+	WORD $0x4e20d610 // fadd v16.4s, v16.4s, v0.4s
+	WORD $0x6e33ddd1 // fmul v17.4s, v14.4s, v19.4s
+	WORD $0x4e2fd62f // fadd v15.4s, v17.4s, v15.4s
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
+	VMOV V15.B16, V14.B16
+	VMOV V15.B16, V16.B16
 b13:
-	WORD $0x4e321da8 // and v8.16b, v13.16b, v18.16b
-	WORD $0x4e321dcc // and v12.16b, v14.16b, v18.16b
-	WORD $0x6eace508 // fcmgt v8.4s, v8.4s, v12.4s
-	VMOV V20.B16, V12.B16
-	WORD $0x6ea81c4c // bit v12.16b, v2.16b, v8.16b
-	VMOV V14.B16, V15.B16
-	WORD $0x6ea81daf // bit v15.16b, v13.16b, v8.16b
-	VMOV V13.B16, V16.B16
-	WORD $0x6ea81dd0 // bit v16.16b, v14.16b, v8.16b
-	WORD $0x4e321d68 // and v8.16b, v11.16b, v18.16b
-	WORD $0x4e321df1 // and v17.16b, v15.16b, v18.16b
-	WORD $0x6eb1e508 // fcmgt v8.4s, v8.4s, v17.4s
-	WORD $0x4e681d8c // bic v12.16b, v12.16b, v8.16b
-	WORD $0x6ea81d6f // bit v15.16b, v11.16b, v8.16b
-	WORD $0x6ea81dab // bit v11.16b, v13.16b, v8.16b
-	WORD $0x6ea81dd0 // bit v16.16b, v14.16b, v8.16b
-	WORD $0x6eafe428 // fcmgt v8.4s, v1.4s, v15.4s
-	WORD $0x4e33d58d // fadd v13.4s, v12.4s, v19.4s
-	WORD $0x6e6c1da8 // bsl v8.16b, v13.16b, v12.16b
-	WORD $0x6e2ffecc // fdiv v12.4s, v22.4s, v15.4s
-	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
-	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
-	WORD $0x4e21c56b // fmaxnm v11.4s, v11.4s, v1.4s
-	WORD $0x4ea2c56b // fminnm v11.4s, v11.4s, v2.4s
-	WORD $0x6e2cde0c // fmul v12.4s, v16.4s, v12.4s
-	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
-	WORD $0x4e21c58c // fmaxnm v12.4s, v12.4s, v1.4s
-	WORD $0x4ea2c58c // fminnm v12.4s, v12.4s, v2.4s
-	FMOVQ 256(R25), F13
-	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
-	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
-	WORD $0x4e21996e // frintm v14.4s, v11.4s
-	WORD $0x4e21998f // frintm v15.4s, v12.4s
-	FMOVQ 272(R25), F16
-	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	WORD $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
-	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
-	WORD $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
-	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
-	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
-	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
-	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
-	FMOVQ F8, 96(R26)
-	MOVW 0+96(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 327680(R16), F8
-	MOVW 4+96(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 327680(R16), F14
-	MOVW 8+96(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 327680(R16), F15
-	MOVW 12+96(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 327680(R16), F17
-	WORD $0x4e8e1915 // uzp1 v21.4s, v8.4s, v14.4s
-	WORD $0x4e9119f7 // uzp1 v23.4s, v15.4s, v17.4s
-	WORD $0x4e971ab8 // uzp1 v24.4s, v21.4s, v23.4s
-	WORD $0x4e8e5908 // uzp2 v8.4s, v8.4s, v14.4s
-	WORD $0x4e9159ee // uzp2 v14.4s, v15.4s, v17.4s
-	WORD $0x4e8e190f // uzp1 v15.4s, v8.4s, v14.4s
-	WORD $0x4e975ab1 // uzp2 v17.4s, v21.4s, v23.4s
-	WORD $0x4e8e5908 // uzp2 v8.4s, v8.4s, v14.4s
-	MOVW 0+96(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 327936(R16), F14
-	MOVW 4+96(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 327936(R16), F21
-	MOVW 8+96(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 327936(R16), F23
-	MOVW 12+96(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 327936(R16), F25
-	WORD $0x4e9519da // uzp1 v26.4s, v14.4s, v21.4s
-	WORD $0x4e991afb // uzp1 v27.4s, v23.4s, v25.4s
-	WORD $0x4e9b1b5c // uzp1 v28.4s, v26.4s, v27.4s
-	WORD $0x4e9559ce // uzp2 v14.4s, v14.4s, v21.4s
-	WORD $0x4e995af5 // uzp2 v21.4s, v23.4s, v25.4s
-	WORD $0x4e9519d7 // uzp1 v23.4s, v14.4s, v21.4s
-	WORD $0x4e9b5b59 // uzp2 v25.4s, v26.4s, v27.4s
-	WORD $0x4e9559ce // uzp2 v14.4s, v14.4s, v21.4s
-	WORD $0x4f3055f5 // shl v21.4s, v15.4s, #16
-	WORD $0x4f30551a // shl v26.4s, v8.4s, #16
-	WORD $0x4eafd508 // fsub v8.4s, v8.4s, v15.4s
-	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
-	WORD $0x4e28d5e8 // fadd v8.4s, v15.4s, v8.4s
-	WORD $0x4eb8d62f // fsub v15.4s, v17.4s, v24.4s
-	WORD $0x6e2bddef // fmul v15.4s, v15.4s, v11.4s
-	WORD $0x4e2fd70f // fadd v15.4s, v24.4s, v15.4s
-	WORD $0x4eb5d751 // fsub v17.4s, v26.4s, v21.4s
-	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
-	WORD $0x4e31d6b1 // fadd v17.4s, v21.4s, v17.4s
-	WORD $0x4f3056f5 // shl v21.4s, v23.4s, #16
-	WORD $0x4f3055d8 // shl v24.4s, v14.4s, #16
-	WORD $0x4eb7d5ce // fsub v14.4s, v14.4s, v23.4s
-	WORD $0x6e2bddce // fmul v14.4s, v14.4s, v11.4s
-	WORD $0x4e2ed6ee // fadd v14.4s, v23.4s, v14.4s
-	WORD $0x4ebcd737 // fsub v23.4s, v25.4s, v28.4s
-	WORD $0x6e2bdef7 // fmul v23.4s, v23.4s, v11.4s
-	WORD $0x4e37d797 // fadd v23.4s, v28.4s, v23.4s
-	WORD $0x4eb5d718 // fsub v24.4s, v24.4s, v21.4s
-	WORD $0x6e2bdf0b // fmul v11.4s, v24.4s, v11.4s
-	WORD $0x4e2bd6ab // fadd v11.4s, v21.4s, v11.4s
-	WORD $0x4ea8d5ce // fsub v14.4s, v14.4s, v8.4s
-	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
-	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
-	WORD $0x4eafd6ee // fsub v14.4s, v23.4s, v15.4s
-	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
-	WORD $0x4e2ed5ee // fadd v14.4s, v15.4s, v14.4s
-	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
-	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
-	WORD $0x4e2bd62b // fadd v11.4s, v17.4s, v11.4s
-	CMPW $0, R19
-	BEQ b15
-	FMOVS 152(R5), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
-	FMOVS 156(R5), F15
-	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	FMOVS 160(R5), F7
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	WORD $0x4e21c484 // fmaxnm v4.4s, v4.4s, v1.4s
-	FMOVQ 208(R26), F9
-	WORD $0x6e24dd24 // fmul v4.4s, v9.4s, v4.4s
-	FMOVQ 0(R25), F17
-	WORD $0x6e31dd15 // fmul v21.4s, v8.4s, v17.4s
-	FMOVQ 16(R25), F23
-	WORD $0x6e37ddd8 // fmul v24.4s, v14.4s, v23.4s
-	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	FMOVQ 32(R25), F24
-	WORD $0x6e38dd79 // fmul v25.4s, v11.4s, v24.4s
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	FMOVQ 288(R25), F25
-	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
-	WORD $0x6e35fc84 // fdiv v4.4s, v4.4s, v21.4s
-	WORD $0x4e21c484 // fmaxnm v4.4s, v4.4s, v1.4s
-	FMOVQ 304(R25), F21
-	WORD $0x4eb5c484 // fminnm v4.4s, v4.4s, v21.4s
-	FMOVQ 92192(R20), F26
-	WORD $0x4ebad45a // fsub v26.4s, v2.4s, v26.4s
-	WORD $0x6e3adc84 // fmul v4.4s, v4.4s, v26.4s
-	WORD $0x4ea4d444 // fsub v4.4s, v2.4s, v4.4s
-	FMOVQ 160(R26), F26
-	WORD $0x6e2cdf5a // fmul v26.4s, v26.4s, v12.4s
-	FMOVQ 144(R26), F27
-	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	FMOVQ 128(R26), F27
-	WORD $0x6e27df7b // fmul v27.4s, v27.4s, v7.4s
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD $0x4e21c75a // fmaxnm v26.4s, v26.4s, v1.4s
-	WORD $0x4ea2c75a // fminnm v26.4s, v26.4s, v2.4s
-	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
-	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
-	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
-	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
-	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
-	WORD $0x4ebad45b // fsub v27.4s, v2.4s, v26.4s
-	FMOVQ 112(R26), F28
-	WORD $0x6e3cdf7b // fmul v27.4s, v27.4s, v28.4s
-	WORD $0x4e3ad77a // fadd v26.4s, v27.4s, v26.4s
-	WORD $0x4ea2d49b // fsub v27.4s, v4.4s, v2.4s
-	WORD $0x6e3adf7a // fmul v26.4s, v27.4s, v26.4s
-	WORD $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
-	WORD $0x6e3adc00 // fmul v0.4s, v0.4s, v26.4s
-	WORD $0x6e3adc63 // fmul v3.4s, v3.4s, v26.4s
-	WORD $0x6e3adca5 // fmul v5.4s, v5.4s, v26.4s
-	B b16
-b15:
-	VMOV V2.B16, V4.B16
-b16:
-	CMP $0, R6
-	BEQ b18
-	FMOVQ 89312(R20), F7
-	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
-	FMOVQ 90272(R20), F9
-	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
-	FMOVQ 91232(R20), F12
-	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
-	FMOVQ 54720(R20), F15
-	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
-	WORD $0x6e2fdd29 // fmul v9.4s, v9.4s, v15.4s
-	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
-	WORD $0x4e27d508 // fadd v8.4s, v8.4s, v7.4s
-	WORD $0x4e29d5ce // fadd v14.4s, v14.4s, v9.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-b18:
-	FMOVQ 33600(R20), F7
-	WORD $0x6ea1e4e9 // fcmgt v9.4s, v7.4s, v1.4s
-	WORD $0x6ee91c27 // bif v7.16b, v1.16b, v9.16b
-	WORD $0x4ea2c4e7 // fminnm v7.4s, v7.4s, v2.4s
-	CMP $0, R7
-	BEQ b20
-	FMOVQ 40320(R20), F9
-	FMOVS 56(R2), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
-	FMOVQ 41280(R20), F15
-	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
-	FMOVQ 42240(R20), F17
+	WORD $0x4eaed6d1 // fsub v17.4s, v22.4s, v14.4s
+	WORD $0x4eb0d712 // fsub v18.4s, v24.4s, v16.4s
+	WORD $0x4eafd753 // fsub v19.4s, v26.4s, v15.4s
 	WORD $0x6e2cde31 // fmul v17.4s, v17.4s, v12.4s
-	WORD $0x4e21c529 // fmaxnm v9.4s, v9.4s, v1.4s
-	WORD $0x4ea2c529 // fminnm v9.4s, v9.4s, v2.4s
-	WORD $0x4e21c5ef // fmaxnm v15.4s, v15.4s, v1.4s
-	WORD $0x4ea2c5ef // fminnm v15.4s, v15.4s, v2.4s
-	WORD $0x4e21c631 // fmaxnm v17.4s, v17.4s, v1.4s
-	WORD $0x4ea2c631 // fminnm v17.4s, v17.4s, v2.4s
-	FMOVQ 43200(R20), F21
-	WORD $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
-	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
-	WORD $0x6e35de31 // fmul v17.4s, v17.4s, v21.4s
-	B b21
-b20:
-	VMOV V2.B16, V21.B16
-	FMOVS 56(R2), F9
-	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVS 56(R2), F15
-	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	FMOVS 56(R2), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-b21:
-	FMOVQ 192(R26), F12
-	WORD $0x4e21c58c // fmaxnm v12.4s, v12.4s, v1.4s
-	WORD $0x4ea2c58c // fminnm v12.4s, v12.4s, v2.4s
-	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
-	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
-	WORD $0x4ea1b997 // fcvtzs v23.4s, v12.4s
-	WORD $0x4e21daf8 // scvtf v24.4s, v23.4s
-	WORD $0x4eb8d58c // fsub v12.4s, v12.4s, v24.4s
-	FMOVQ 176(R26), F24
-	FMOVQ 320(R25), F25
+	WORD $0x6e2cde52 // fmul v18.4s, v18.4s, v12.4s
+	WORD $0x6e2cde73 // fmul v19.4s, v19.4s, v12.4s
+	WORD $0x4e31d5d1 // fadd v17.4s, v14.4s, v17.4s
+	WORD $0x4e32d612 // fadd v18.4s, v16.4s, v18.4s
+	WORD $0x4e33d5f3 // fadd v19.4s, v15.4s, v19.4s
+	WORD $0x6e31dd08 // fmul v8.4s, v8.4s, v17.4s
+	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
+	WORD $0x6e33dcc6 // fmul v6.4s, v6.4s, v19.4s
+	WORD $0x6e35dca5 // fmul v5.4s, v5.4s, v21.4s
+	WORD $0x6e37dc84 // fmul v4.4s, v4.4s, v23.4s
+	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
+	WORD $0x4eacd40c // fsub v12.4s, v0.4s, v12.4s
+	WORD $0x6eafe611 // fcmgt v17.4s, v16.4s, v15.4s
+	WORD $0x6ef11df0 // bif v16.16b, v15.16b, v17.16b
+	WORD $0x6eb0e5cf // fcmgt v15.4s, v14.4s, v16.4s
+	WORD $0x6eef1e0e // bif v14.16b, v16.16b, v15.16b
+	WORD $0x4eaed40e // fsub v14.4s, v0.4s, v14.4s
+	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
+	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
+	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
+	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
+	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
+	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
+	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
+	FMOVQ 16320(R14), F6
+	FMOVQ 15360(R14), F7
+	FMOVQ 14400(R14), F8
+	CMP $0, R7
+	BEQ b18
+	FMOVQ 50880(R14), F12
+	WORD $0x6ea1e58e // fcmgt v14.4s, v12.4s, v1.4s
+	WORD $0x6eee1c2c // bif v12.16b, v1.16b, v14.16b
+	WORD $0x4ea0c58c // fminnm v12.4s, v12.4s, v0.4s
+	WORD $0x6e28dd6e // fmul v14.4s, v11.4s, v8.4s
+	WORD $0x6e27dd4f // fmul v15.4s, v10.4s, v7.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x6e26dd2f // fmul v15.4s, v9.4s, v6.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	FMOVQ 80(R25), F15
+	WORD $0x4e2fc5d0 // fmaxnm v16.4s, v14.4s, v15.4s
+	WORD $0x4ea0c610 // fminnm v16.4s, v16.4s, v0.4s
+	WORD $0x4e21c610 // fmaxnm v16.4s, v16.4s, v1.4s
+	WORD $0x4ea0c610 // fminnm v16.4s, v16.4s, v0.4s
+	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
+	FMOVQ 96(R25), F17
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	WORD $0x4ea1ba12 // fcvtzs v18.4s, v16.4s
+	WORD $0x4e21da53 // scvtf v19.4s, v18.4s
+	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
+	WORD $0x4e21c593 // fmaxnm v19.4s, v12.4s, v1.4s
+	WORD $0x4ea0c673 // fminnm v19.4s, v19.4s, v0.4s
+	FMOVQ 112(R25), F20
+	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	WORD $0x4ea1ba75 // fcvtzs v21.4s, v19.4s
+	WORD $0x4f2556b6 // shl v22.4s, v21.4s, #5
+	WORD $0x4eb286d2 // add v18.4s, v22.4s, v18.4s
+	FMOVQ F18, 16(R26)
+	MOVD 96(R12), R15
+	MOVD 24(R15), R15
+	MOVW 0+16(R26), R16
+	ADD R16<<2, R15, R16
+	FMOVD 0(R16), F22
+	MOVW 4+16(R26), R16
+	ADD R16<<2, R15, R16
+	FMOVD 0(R16), F18
+	VMOV V18.D[0], V22.D[1]
+	MOVW 8+16(R26), R16
+	ADD R16<<2, R15, R16
+	FMOVD 0(R16), F23
+	MOVW 12+16(R26), R16
+	ADD R16<<2, R15, R16
+	FMOVD 0(R16), F18
+	VMOV V18.D[0], V23.D[1]
+	WORD $0x4e971ad2 // uzp1 v18.4s, v22.4s, v23.4s
+	WORD $0x4e975ad6 // uzp2 v22.4s, v22.4s, v23.4s
+	MOVW 0+16(R26), R16
+	ADD R16<<2, R15, R16
+	FMOVD 128(R16), F24
+	MOVW 4+16(R26), R16
+	ADD R16<<2, R15, R16
+	FMOVD 128(R16), F23
+	VMOV V23.D[0], V24.D[1]
+	MOVW 8+16(R26), R16
+	ADD R16<<2, R15, R16
+	FMOVD 128(R16), F25
+	MOVW 12+16(R26), R16
+	ADD R16<<2, R15, R16
+	FMOVD 128(R16), F23
+	VMOV V23.D[0], V25.D[1]
+	WORD $0x4e991b17 // uzp1 v23.4s, v24.4s, v25.4s
+	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
+	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
+	WORD $0x6e30ded6 // fmul v22.4s, v22.4s, v16.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4eb7d716 // fsub v22.4s, v24.4s, v23.4s
+	WORD $0x6e30ded0 // fmul v16.4s, v22.4s, v16.4s
+	WORD $0x4e30d6f0 // fadd v16.4s, v23.4s, v16.4s
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	WORD $0x4e30d650 // fadd v16.4s, v18.4s, v16.4s
+	WORD $0x4e2ed5ce // fadd v14.4s, v14.4s, v14.4s
+	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
+	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
+	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
+	WORD $0x4ea8d56b // fsub v11.4s, v11.4s, v8.4s
+	WORD $0x4ea7d54a // fsub v10.4s, v10.4s, v7.4s
+	WORD $0x4ea6d529 // fsub v9.4s, v9.4s, v6.4s
+	CMPW $0, R13
+	BEQ b16
+	FMOVS 72(R2), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x6e2bddd2 // fmul v18.4s, v14.4s, v11.4s
+	FMOVS 76(R2), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x6e2ade75 // fmul v21.4s, v19.4s, v10.4s
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	FMOVS 80(R2), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x6e29deb6 // fmul v22.4s, v21.4s, v9.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	FMOVS 88(R2), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x6e2bded7 // fmul v23.4s, v22.4s, v11.4s
+	FMOVS 92(R2), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	WORD $0x6e2adf19 // fmul v25.4s, v24.4s, v10.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	FMOVS 96(R2), F25
+	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	WORD $0x6e29df3a // fmul v26.4s, v25.4s, v9.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	FMOVS 104(R2), F26
+	WORD $0x4e04075a // dup v26.4s, v26.s[0]
+	WORD $0x6e2bdf4b // fmul v11.4s, v26.4s, v11.4s
+	FMOVS 108(R2), F27
+	WORD $0x4e04077b // dup v27.4s, v27.s[0]
+	WORD $0x6e2adf6a // fmul v10.4s, v27.4s, v10.4s
+	WORD $0x4e2ad56a // fadd v10.4s, v11.4s, v10.4s
+	FMOVS 112(R2), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	WORD $0x6e29dd69 // fmul v9.4s, v11.4s, v9.4s
+	WORD $0x4e29d549 // fadd v9.4s, v10.4s, v9.4s
+	B b17
+b16:
+	VMOV V11.B16, V18.B16
+	VMOV V10.B16, V23.B16
+b17:
+	WORD $0x4e221eea // and v10.16b, v23.16b, v2.16b
+	WORD $0x4e221d2b // and v11.16b, v9.16b, v2.16b
+	WORD $0x6eabe54a // fcmgt v10.4s, v10.4s, v11.4s
+	FMOVQ 128(R25), F11
+	VMOV V11.B16, V14.B16
+	WORD $0x6eaa1c0e // bit v14.16b, v0.16b, v10.16b
+	VMOV V9.B16, V19.B16
+	WORD $0x6eaa1ef3 // bit v19.16b, v23.16b, v10.16b
+	VMOV V23.B16, V21.B16
+	WORD $0x6eaa1d35 // bit v21.16b, v9.16b, v10.16b
+	WORD $0x4e221e4a // and v10.16b, v18.16b, v2.16b
+	WORD $0x4e221e76 // and v22.16b, v19.16b, v2.16b
+	WORD $0x6eb6e54a // fcmgt v10.4s, v10.4s, v22.4s
+	WORD $0x4e6a1dce // bic v14.16b, v14.16b, v10.16b
+	WORD $0x6eaa1e53 // bit v19.16b, v18.16b, v10.16b
+	WORD $0x6eaa1ef2 // bit v18.16b, v23.16b, v10.16b
+	WORD $0x6eaa1d35 // bit v21.16b, v9.16b, v10.16b
+	WORD $0x6eb3e429 // fcmgt v9.4s, v1.4s, v19.4s
+	FMOVQ 144(R25), F10
+	WORD $0x4e2ad5d6 // fadd v22.4s, v14.4s, v10.4s
+	WORD $0x6e6e1ec9 // bsl v9.16b, v22.16b, v14.16b
+	FMOVQ 160(R25), F14
+	WORD $0x6e33fdd3 // fdiv v19.4s, v14.4s, v19.4s
+	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
+	WORD $0x4e2ed652 // fadd v18.4s, v18.4s, v14.4s
+	WORD $0x4e21c652 // fmaxnm v18.4s, v18.4s, v1.4s
+	WORD $0x4ea0c652 // fminnm v18.4s, v18.4s, v0.4s
+	WORD $0x6e33deb3 // fmul v19.4s, v21.4s, v19.4s
+	WORD $0x4e2ed673 // fadd v19.4s, v19.4s, v14.4s
+	WORD $0x4e21c673 // fmaxnm v19.4s, v19.4s, v1.4s
+	WORD $0x4ea0c673 // fminnm v19.4s, v19.4s, v0.4s
+	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
+	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
+	WORD $0x4e219a55 // frintm v21.4s, v18.4s
+	WORD $0x4e219a76 // frintm v22.4s, v19.4s
+	FMOVQ 176(R25), F23
+	WORD $0x4e37d538 // fadd v24.4s, v9.4s, v23.4s
+	FMOVQ 192(R25), F25
 	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
-	WORD $0x4e21ab18 // fcvtns v24.4s, v24.4s
-	WORD $0x4f255718 // shl v24.4s, v24.4s, #5
-	WORD $0x4eb78718 // add v24.4s, v24.4s, v23.4s
-	FMOVQ F24, 96(R26)
-	MOVW 0+96(R26), R16
-	ADD R16<<3, R13, R16
-	FMOVQ 0(R16), F24
-	MOVW 4+96(R26), R16
-	ADD R16<<3, R13, R16
-	FMOVQ 0(R16), F26
-	MOVW 8+96(R26), R16
-	ADD R16<<3, R13, R16
-	FMOVQ 0(R16), F27
-	MOVW 12+96(R26), R16
-	ADD R16<<3, R13, R16
-	FMOVQ 0(R16), F28
-	WORD $0x4e9a1b19 // uzp1 v25.4s, v24.4s, v26.4s
-	WORD $0x4e9c1b70 // uzp1 v16.4s, v27.4s, v28.4s
-	WORD $0x4e901b26 // uzp1 v6.4s, v25.4s, v16.4s
+	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
+	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
+	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
+	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
+	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
+	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
+	FMOVQ F24, 16(R26)
+	MOVD 32(R12), R15
+	MOVW 0+16(R26), R16
+	ADD R16<<3, R15, R16
+	FMOVQ 327680(R16), F24
+	MOVW 4+16(R26), R16
+	ADD R16<<3, R15, R16
+	FMOVQ 327680(R16), F26
+	MOVW 8+16(R26), R16
+	ADD R16<<3, R15, R16
+	FMOVQ 327680(R16), F27
+	MOVW 12+16(R26), R16
+	ADD R16<<3, R15, R16
+	FMOVQ 327680(R16), F28
+	WORD $0x4e9a1b1d // uzp1 v29.4s, v24.4s, v26.4s
+	WORD $0x4e9c1b7e // uzp1 v30.4s, v27.4s, v28.4s
+	WORD $0x4e9e1bbf // uzp1 v31.4s, v29.4s, v30.4s
 	WORD $0x4e9a5b18 // uzp2 v24.4s, v24.4s, v26.4s
 	WORD $0x4e9c5b7a // uzp2 v26.4s, v27.4s, v28.4s
 	WORD $0x4e9a1b1b // uzp1 v27.4s, v24.4s, v26.4s
-	WORD $0x4e905b30 // uzp2 v16.4s, v25.4s, v16.4s
+	WORD $0x4e9e5bbc // uzp2 v28.4s, v29.4s, v30.4s
 	WORD $0x4e9a5b18 // uzp2 v24.4s, v24.4s, v26.4s
+	MOVW 0+16(R26), R16
+	ADD R16<<3, R15, R16
+	FMOVQ 327936(R16), F26
+	MOVW 4+16(R26), R16
+	ADD R16<<3, R15, R16
+	FMOVQ 327936(R16), F29
+	MOVW 8+16(R26), R16
+	ADD R16<<3, R15, R16
+	FMOVQ 327936(R16), F30
+	MOVW 12+16(R26), R16
+	ADD R16<<3, R15, R16
+	FMOVQ 327936(R16), F23
+	WORD $0x4e9d1b54 // uzp1 v20.4s, v26.4s, v29.4s
+	WORD $0x4e971bd1 // uzp1 v17.4s, v30.4s, v23.4s
+	WORD $0x4e911a8e // uzp1 v14.4s, v20.4s, v17.4s
+	WORD $0x4e9d5b5a // uzp2 v26.4s, v26.4s, v29.4s
+	WORD $0x4e975bd7 // uzp2 v23.4s, v30.4s, v23.4s
+	WORD $0x4e971b5d // uzp1 v29.4s, v26.4s, v23.4s
+	WORD $0x4e915a91 // uzp2 v17.4s, v20.4s, v17.4s
+	WORD $0x4e975b54 // uzp2 v20.4s, v26.4s, v23.4s
+	WORD $0x4f305777 // shl v23.4s, v27.4s, #16
+	WORD $0x4f30571a // shl v26.4s, v24.4s, #16
+	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
+	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
+	WORD $0x4e38d778 // fadd v24.4s, v27.4s, v24.4s
+	WORD $0x4ebfd79b // fsub v27.4s, v28.4s, v31.4s
+	WORD $0x6e32df7b // fmul v27.4s, v27.4s, v18.4s
+	WORD $0x4e3bd7fb // fadd v27.4s, v31.4s, v27.4s
+	WORD $0x4eb7d75a // fsub v26.4s, v26.4s, v23.4s
+	WORD $0x6e32df5a // fmul v26.4s, v26.4s, v18.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	WORD $0x4f3057ba // shl v26.4s, v29.4s, #16
+	WORD $0x4f30569c // shl v28.4s, v20.4s, #16
+	WORD $0x4ebdd694 // fsub v20.4s, v20.4s, v29.4s
+	WORD $0x6e32de94 // fmul v20.4s, v20.4s, v18.4s
+	WORD $0x4e34d7b4 // fadd v20.4s, v29.4s, v20.4s
+	WORD $0x4eaed631 // fsub v17.4s, v17.4s, v14.4s
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x4ebad791 // fsub v17.4s, v28.4s, v26.4s
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	WORD $0x4e31d751 // fadd v17.4s, v26.4s, v17.4s
+	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
+	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
+	WORD $0x4e34d714 // fadd v20.4s, v24.4s, v20.4s
+	WORD $0x4ebbd5ce // fsub v14.4s, v14.4s, v27.4s
+	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
+	WORD $0x4e2ed76e // fadd v14.4s, v27.4s, v14.4s
+	WORD $0x4eb7d631 // fsub v17.4s, v17.4s, v23.4s
+	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
+	WORD $0x4e31d6f1 // fadd v17.4s, v23.4s, v17.4s
+	FMOVQ 208(R25), F23
+	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
+	WORD $0x6e39dd29 // fmul v9.4s, v9.4s, v25.4s
+	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
+	WORD $0x6e39dd29 // fmul v9.4s, v9.4s, v25.4s
+	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
+	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
+	FMOVQ F9, 16(R26)
+	MOVW 0+16(R26), R16
+	ADD R16<<3, R15, R16
+	FMOVQ 327680(R16), F9
+	MOVW 4+16(R26), R16
+	ADD R16<<3, R15, R16
+	FMOVQ 327680(R16), F21
+	MOVW 8+16(R26), R16
+	ADD R16<<3, R15, R16
+	FMOVQ 327680(R16), F22
+	MOVW 12+16(R26), R16
+	ADD R16<<3, R15, R16
+	FMOVQ 327680(R16), F24
+	WORD $0x4e95193a // uzp1 v26.4s, v9.4s, v21.4s
+	WORD $0x4e981adb // uzp1 v27.4s, v22.4s, v24.4s
+	WORD $0x4e9b1b5c // uzp1 v28.4s, v26.4s, v27.4s
+	WORD $0x4e955929 // uzp2 v9.4s, v9.4s, v21.4s
+	WORD $0x4e985ad5 // uzp2 v21.4s, v22.4s, v24.4s
+	WORD $0x4e951936 // uzp1 v22.4s, v9.4s, v21.4s
+	WORD $0x4e9b5b58 // uzp2 v24.4s, v26.4s, v27.4s
+	WORD $0x4e955929 // uzp2 v9.4s, v9.4s, v21.4s
+	MOVW 0+16(R26), R16
+	ADD R16<<3, R15, R16
+	FMOVQ 327936(R16), F21
+	MOVW 4+16(R26), R16
+	ADD R16<<3, R15, R16
+	FMOVQ 327936(R16), F26
+	MOVW 8+16(R26), R16
+	ADD R16<<3, R15, R16
+	FMOVQ 327936(R16), F27
+	MOVW 12+16(R26), R16
+	ADD R16<<3, R15, R16
+	FMOVQ 327936(R16), F29
+	WORD $0x4e9a1abe // uzp1 v30.4s, v21.4s, v26.4s
+	WORD $0x4e9d1b7f // uzp1 v31.4s, v27.4s, v29.4s
+	WORD $0x4e9f1bd7 // uzp1 v23.4s, v30.4s, v31.4s
+	WORD $0x4e9a5ab5 // uzp2 v21.4s, v21.4s, v26.4s
+	WORD $0x4e9d5b7a // uzp2 v26.4s, v27.4s, v29.4s
+	WORD $0x4e9a1abb // uzp1 v27.4s, v21.4s, v26.4s
+	WORD $0x4e9f5bdd // uzp2 v29.4s, v30.4s, v31.4s
+	WORD $0x4e9a5ab5 // uzp2 v21.4s, v21.4s, v26.4s
+	WORD $0x4f3056da // shl v26.4s, v22.4s, #16
+	WORD $0x4f30553e // shl v30.4s, v9.4s, #16
+	WORD $0x4eb6d529 // fsub v9.4s, v9.4s, v22.4s
+	WORD $0x6e32dd29 // fmul v9.4s, v9.4s, v18.4s
+	WORD $0x4e29d6c9 // fadd v9.4s, v22.4s, v9.4s
+	WORD $0x4ebcd716 // fsub v22.4s, v24.4s, v28.4s
+	WORD $0x6e32ded6 // fmul v22.4s, v22.4s, v18.4s
+	WORD $0x4e36d796 // fadd v22.4s, v28.4s, v22.4s
+	WORD $0x4ebad7d8 // fsub v24.4s, v30.4s, v26.4s
+	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
+	WORD $0x4e38d758 // fadd v24.4s, v26.4s, v24.4s
+	WORD $0x4f30577a // shl v26.4s, v27.4s, #16
+	WORD $0x4f3056bc // shl v28.4s, v21.4s, #16
+	WORD $0x4ebbd6b5 // fsub v21.4s, v21.4s, v27.4s
+	WORD $0x6e32deb5 // fmul v21.4s, v21.4s, v18.4s
+	WORD $0x4e35d775 // fadd v21.4s, v27.4s, v21.4s
+	WORD $0x4eb7d7bb // fsub v27.4s, v29.4s, v23.4s
+	WORD $0x6e32df7b // fmul v27.4s, v27.4s, v18.4s
+	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
+	WORD $0x4ebad79b // fsub v27.4s, v28.4s, v26.4s
+	WORD $0x6e32df72 // fmul v18.4s, v27.4s, v18.4s
+	WORD $0x4e32d752 // fadd v18.4s, v26.4s, v18.4s
+	WORD $0x4ea9d6b5 // fsub v21.4s, v21.4s, v9.4s
+	WORD $0x6e33deb5 // fmul v21.4s, v21.4s, v19.4s
+	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
+	WORD $0x4eb6d6f5 // fsub v21.4s, v23.4s, v22.4s
+	WORD $0x6e33deb5 // fmul v21.4s, v21.4s, v19.4s
+	WORD $0x4e35d6d5 // fadd v21.4s, v22.4s, v21.4s
+	WORD $0x4eb8d652 // fsub v18.4s, v18.4s, v24.4s
+	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
+	WORD $0x4e32d712 // fadd v18.4s, v24.4s, v18.4s
+	WORD $0x4e2cd58c // fadd v12.4s, v12.4s, v12.4s
+	WORD $0x4ea0d58c // fsub v12.4s, v12.4s, v0.4s
+	WORD $0x4e21c58c // fmaxnm v12.4s, v12.4s, v1.4s
+	WORD $0x4ea0c58c // fminnm v12.4s, v12.4s, v0.4s
+	WORD $0x4eb4d529 // fsub v9.4s, v9.4s, v20.4s
+	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
+	WORD $0x4e29d689 // fadd v9.4s, v20.4s, v9.4s
+	WORD $0x4eaed6b3 // fsub v19.4s, v21.4s, v14.4s
+	WORD $0x6e2cde73 // fmul v19.4s, v19.4s, v12.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
+	WORD $0x6e2cde4c // fmul v12.4s, v18.4s, v12.4s
+	WORD $0x4e2cd62c // fadd v12.4s, v17.4s, v12.4s
+	FMOVQ 48000(R14), F17
+	WORD $0x6e31dd29 // fmul v9.4s, v9.4s, v17.4s
+	FMOVQ 48960(R14), F18
+	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
+	FMOVQ 49920(R14), F19
+	WORD $0x6e33dd8c // fmul v12.4s, v12.4s, v19.4s
+	WORD $0x6e2dde0d // fmul v13.4s, v16.4s, v13.4s
+	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
+	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
+	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
+	WORD $0x6eb3e64d // fcmgt v13.4s, v18.4s, v19.4s
+	WORD $0x6eed1e72 // bif v18.16b, v19.16b, v13.16b
+	WORD $0x6eb2e62d // fcmgt v13.4s, v17.4s, v18.4s
+	WORD $0x6eed1e51 // bif v17.16b, v18.16b, v13.16b
+	WORD $0x6e30de2d // fmul v13.4s, v17.4s, v16.4s
+	WORD $0x4eadd40d // fsub v13.4s, v0.4s, v13.4s
+	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
+	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
+	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+b18:
+	CMP $0, R8
+	BEQ b25
+	FMOVQ 106592(R14), F9
+	WORD $0x6e28dd2a // fmul v10.4s, v9.4s, v8.4s
+	FMOVQ 107552(R14), F11
+	WORD $0x6e27dd6c // fmul v12.4s, v11.4s, v7.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	FMOVQ 108512(R14), F12
+	WORD $0x6e26dd8d // fmul v13.4s, v12.4s, v6.4s
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	FMOVQ 80(R25), F15
+	WORD $0x4e2fc54d // fmaxnm v13.4s, v10.4s, v15.4s
+	WORD $0x4ea0c5ad // fminnm v13.4s, v13.4s, v0.4s
+	WORD $0x4eadd40d // fsub v13.4s, v0.4s, v13.4s
+	WORD $0x6e2dddae // fmul v14.4s, v13.4s, v13.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x6e2dddcd // fmul v13.4s, v14.4s, v13.4s
+	FMOVQ 224(R25), F14
+	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
+	FMOVQ 240(R25), F16
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	FMOVQ 44160(R14), F17
+	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
+	WORD $0x4e2ad54a // fadd v10.4s, v10.4s, v10.4s
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
+	WORD $0x6e2add8a // fmul v10.4s, v12.4s, v10.4s
+	WORD $0x4ea8d528 // fsub v8.4s, v9.4s, v8.4s
+	WORD $0x4ea7d567 // fsub v7.4s, v11.4s, v7.4s
+	WORD $0x4ea6d546 // fsub v6.4s, v10.4s, v6.4s
+	CMPW $0, R13
+	BEQ b21
+	FMOVS 72(R2), F9
+	WORD $0x4e040529 // dup v9.4s, v9.s[0]
+	WORD $0x6e28dd2a // fmul v10.4s, v9.4s, v8.4s
+	FMOVS 76(R2), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x6e27de6b // fmul v11.4s, v19.4s, v7.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	FMOVS 80(R2), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x6e26deab // fmul v11.4s, v21.4s, v6.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	FMOVS 88(R2), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x6e28decb // fmul v11.4s, v22.4s, v8.4s
+	FMOVS 92(R2), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	WORD $0x6e27df0c // fmul v12.4s, v24.4s, v7.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	FMOVS 96(R2), F25
+	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	WORD $0x6e26df2c // fmul v12.4s, v25.4s, v6.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	FMOVS 104(R2), F26
+	WORD $0x4e04075a // dup v26.4s, v26.s[0]
+	WORD $0x6e28df48 // fmul v8.4s, v26.4s, v8.4s
+	FMOVS 108(R2), F27
+	WORD $0x4e04077b // dup v27.4s, v27.s[0]
+	WORD $0x6e27df67 // fmul v7.4s, v27.4s, v7.4s
+	WORD $0x4e27d507 // fadd v7.4s, v8.4s, v7.4s
+	FMOVS 112(R2), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
+	WORD $0x4e26d4e6 // fadd v6.4s, v7.4s, v6.4s
+	B b22
+b21:
+	VMOV V8.B16, V10.B16
+	VMOV V7.B16, V11.B16
+b22:
+	FMOVQ 45120(R14), F7
+	WORD $0x6ea1e4e8 // fcmgt v8.4s, v7.4s, v1.4s
+	WORD $0x6ee81c27 // bif v7.16b, v1.16b, v8.16b
+	WORD $0x4ea0c4e7 // fminnm v7.4s, v7.4s, v0.4s
+	WORD $0x4e221d68 // and v8.16b, v11.16b, v2.16b
+	WORD $0x4e221cc9 // and v9.16b, v6.16b, v2.16b
+	WORD $0x6ea9e508 // fcmgt v8.4s, v8.4s, v9.4s
+	FMOVQ 128(R25), F9
+	VMOV V9.B16, V12.B16
+	WORD $0x6ea81c0c // bit v12.16b, v0.16b, v8.16b
+	VMOV V6.B16, V17.B16
+	WORD $0x6ea81d71 // bit v17.16b, v11.16b, v8.16b
+	VMOV V11.B16, V18.B16
+	WORD $0x6ea81cd2 // bit v18.16b, v6.16b, v8.16b
+	WORD $0x4e221d48 // and v8.16b, v10.16b, v2.16b
+	WORD $0x4e221e33 // and v19.16b, v17.16b, v2.16b
+	WORD $0x6eb3e508 // fcmgt v8.4s, v8.4s, v19.4s
+	WORD $0x4e681d8c // bic v12.16b, v12.16b, v8.16b
+	WORD $0x6ea81d51 // bit v17.16b, v10.16b, v8.16b
+	WORD $0x6ea81d6a // bit v10.16b, v11.16b, v8.16b
+	WORD $0x6ea81cd2 // bit v18.16b, v6.16b, v8.16b
+	WORD $0x6eb1e426 // fcmgt v6.4s, v1.4s, v17.4s
+	FMOVQ 144(R25), F8
+	WORD $0x4e28d58b // fadd v11.4s, v12.4s, v8.4s
+	WORD $0x6e6c1d66 // bsl v6.16b, v11.16b, v12.16b
+	FMOVQ 160(R25), F11
+	WORD $0x6e31fd6c // fdiv v12.4s, v11.4s, v17.4s
+	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x4e21c54a // fmaxnm v10.4s, v10.4s, v1.4s
+	WORD $0x4ea0c54a // fminnm v10.4s, v10.4s, v0.4s
+	WORD $0x6e2cde4c // fmul v12.4s, v18.4s, v12.4s
+	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
+	WORD $0x4e21c58c // fmaxnm v12.4s, v12.4s, v1.4s
+	WORD $0x4ea0c58c // fminnm v12.4s, v12.4s, v0.4s
+	WORD $0x4e21c4e7 // fmaxnm v7.4s, v7.4s, v1.4s
+	WORD $0x4ea0c4e7 // fminnm v7.4s, v7.4s, v0.4s
+	FMOVQ 256(R25), F17
+	WORD $0x6e31dce7 // fmul v7.4s, v7.4s, v17.4s
+	WORD $0x4e2198f2 // frintm v18.4s, v7.4s
+	WORD $0x4eb2d4e7 // fsub v7.4s, v7.4s, v18.4s
+	WORD $0x4ea1ba53 // fcvtzs v19.4s, v18.4s
+	WORD $0x4f375673 // shl v19.4s, v19.4s, #23
+	FMOVQ 272(R25), F20
+	WORD $0x6eb38693 // sub v19.4s, v20.4s, v19.4s
+	FMOVQ 192(R25), F25
+	WORD $0x6eb9e675 // fcmgt v21.4s, v19.4s, v25.4s
+	WORD $0x6ef51f33 // bif v19.16b, v25.16b, v21.16b
+	WORD $0x4ea0d675 // fsub v21.4s, v19.4s, v0.4s
+	WORD $0x6e35dd56 // fmul v22.4s, v10.4s, v21.4s
+	WORD $0x6e35dd95 // fmul v21.4s, v12.4s, v21.4s
+	WORD $0x4e219ad7 // frintm v23.4s, v22.4s
+	WORD $0x4e219ab8 // frintm v24.4s, v21.4s
+	FMOVQ 288(R25), F26
+	WORD $0x6e3ade5b // fmul v27.4s, v18.4s, v26.4s
+	FMOVQ 304(R25), F28
+	WORD $0x4ebbd79b // fsub v27.4s, v28.4s, v27.4s
+	VMOV V9.B16, V30.B16
+	WORD $0x6ea9e77d // fcmgt v29.4s, v27.4s, v9.4s
+	WORD $0x6efd1f7e // bif v30.16b, v27.16b, v29.16b
+	WORD $0x4e26d7db // fadd v27.4s, v30.4s, v6.4s
+	WORD $0x6e33df7b // fmul v27.4s, v27.4s, v19.4s
+	WORD $0x4e38d77b // fadd v27.4s, v27.4s, v24.4s
+	WORD $0x6e33df7b // fmul v27.4s, v27.4s, v19.4s
+	WORD $0x4e37d77b // fadd v27.4s, v27.4s, v23.4s
+	WORD $0x4ea1bb7b // fcvtzs v27.4s, v27.4s
+	FMOVQ 320(R25), F29
+	WORD $0x4ebd877e // add v30.4s, v27.4s, v29.4s
+	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
+	FMOVQ F27, 16(R26)
+	MOVD 32(R12), R15
+	MOVW 0+16(R26), R16
+	ADD R16<<3, R15, R16
+	FMOVQ 327680(R16), F23
+	MOVW 4+16(R26), R16
+	ADD R16<<3, R15, R16
+	FMOVQ 327680(R16), F24
+	MOVW 8+16(R26), R16
+	ADD R16<<3, R15, R16
+	FMOVQ 327680(R16), F27
+	MOVW 12+16(R26), R16
+	ADD R16<<3, R15, R16
+	FMOVQ 327680(R16), F31
+	WORD $0x4e981af1 // uzp1 v17.4s, v23.4s, v24.4s
+	WORD $0x4e9f1b6b // uzp1 v11.4s, v27.4s, v31.4s
+	WORD $0x4e8b1a28 // uzp1 v8.4s, v17.4s, v11.4s
+	WORD $0x4e985af7 // uzp2 v23.4s, v23.4s, v24.4s
+	WORD $0x4e9f5b78 // uzp2 v24.4s, v27.4s, v31.4s
+	WORD $0x4e981afb // uzp1 v27.4s, v23.4s, v24.4s
+	WORD $0x4e8b5a2b // uzp2 v11.4s, v17.4s, v11.4s
+	WORD $0x4e985af1 // uzp2 v17.4s, v23.4s, v24.4s
+	WORD $0x4eb387d3 // add v19.4s, v30.4s, v19.4s
+	FMOVQ F19, 16(R26)
+	MOVW 0+16(R26), R16
+	ADD R16<<3, R15, R16
+	FMOVQ 0(R16), F19
+	MOVW 4+16(R26), R16
+	ADD R16<<3, R15, R16
+	FMOVQ 0(R16), F23
+	MOVW 8+16(R26), R16
+	ADD R16<<3, R15, R16
+	FMOVQ 0(R16), F24
+	MOVW 12+16(R26), R16
+	ADD R16<<3, R15, R16
+	FMOVQ 0(R16), F30
+	WORD $0x4e971a7f // uzp1 v31.4s, v19.4s, v23.4s
+	WORD $0x4e9e1b02 // uzp1 v2.4s, v24.4s, v30.4s
+	WORD $0x4e821bf0 // uzp1 v16.4s, v31.4s, v2.4s
+	WORD $0x4e975a73 // uzp2 v19.4s, v19.4s, v23.4s
+	WORD $0x4e9e5b17 // uzp2 v23.4s, v24.4s, v30.4s
+	WORD $0x4e971a78 // uzp1 v24.4s, v19.4s, v23.4s
+	WORD $0x4e825bfe // uzp2 v30.4s, v31.4s, v2.4s
+	WORD $0x4e975a73 // uzp2 v19.4s, v19.4s, v23.4s
+	WORD $0x4f305777 // shl v23.4s, v27.4s, #16
+	WORD $0x4f30563f // shl v31.4s, v17.4s, #16
+	WORD $0x4ebbd631 // fsub v17.4s, v17.4s, v27.4s
+	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
+	WORD $0x4e31d771 // fadd v17.4s, v27.4s, v17.4s
+	WORD $0x4ea8d56b // fsub v11.4s, v11.4s, v8.4s
+	WORD $0x6e36dd6b // fmul v11.4s, v11.4s, v22.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x4eb7d7eb // fsub v11.4s, v31.4s, v23.4s
+	WORD $0x6e36dd6b // fmul v11.4s, v11.4s, v22.4s
+	WORD $0x4e2bd6eb // fadd v11.4s, v23.4s, v11.4s
+	WORD $0x4f305717 // shl v23.4s, v24.4s, #16
+	WORD $0x4f30567b // shl v27.4s, v19.4s, #16
+	WORD $0x4eb8d673 // fsub v19.4s, v19.4s, v24.4s
+	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
+	WORD $0x4e33d713 // fadd v19.4s, v24.4s, v19.4s
+	WORD $0x4eb0d7d8 // fsub v24.4s, v30.4s, v16.4s
+	WORD $0x6e36df18 // fmul v24.4s, v24.4s, v22.4s
+	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
+	WORD $0x4eb7d778 // fsub v24.4s, v27.4s, v23.4s
+	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
+	WORD $0x4e36d6f6 // fadd v22.4s, v23.4s, v22.4s
+	WORD $0x4eb1d673 // fsub v19.4s, v19.4s, v17.4s
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x4ea8d610 // fsub v16.4s, v16.4s, v8.4s
+	WORD $0x6e35de10 // fmul v16.4s, v16.4s, v21.4s
+	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	WORD $0x4eabd6d0 // fsub v16.4s, v22.4s, v11.4s
+	WORD $0x6e35de10 // fmul v16.4s, v16.4s, v21.4s
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	WORD $0x6ea1e4f0 // fcmgt v16.4s, v7.4s, v1.4s
+	WORD $0x6eb0aa13 // umaxv s19, v16.4s
+	FMOVS F19, R16
+	CMPW $0, R16
+	BEQ b24
+	WORD $0x4e20d650 // fadd v16.4s, v18.4s, v0.4s
+	WORD $0x4ea1ba12 // fcvtzs v18.4s, v16.4s
+	WORD $0x4f375652 // shl v18.4s, v18.4s, #23
+	WORD $0x6eb28692 // sub v18.4s, v20.4s, v18.4s
+	WORD $0x6eb9e653 // fcmgt v19.4s, v18.4s, v25.4s
+	WORD $0x6ef31f32 // bif v18.16b, v25.16b, v19.16b
+	WORD $0x4ea0d653 // fsub v19.4s, v18.4s, v0.4s
+	WORD $0x6e33dd4a // fmul v10.4s, v10.4s, v19.4s
+	WORD $0x6e33dd8c // fmul v12.4s, v12.4s, v19.4s
+	WORD $0x4e219953 // frintm v19.4s, v10.4s
+	WORD $0x4e219995 // frintm v21.4s, v12.4s
+	WORD $0x6e3ade10 // fmul v16.4s, v16.4s, v26.4s
+	WORD $0x4eb0d790 // fsub v16.4s, v28.4s, v16.4s
+	VMOV V9.B16, V23.B16
+	WORD $0x6ea9e616 // fcmgt v22.4s, v16.4s, v9.4s
+	WORD $0x6ef61e17 // bif v23.16b, v16.16b, v22.16b
+	WORD $0x4e26d6e6 // fadd v6.4s, v23.4s, v6.4s
+	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
+	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
+	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
+	WORD $0x4ebd84d0 // add v16.4s, v6.4s, v29.4s
+	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
+	WORD $0x4eb3d54a // fsub v10.4s, v10.4s, v19.4s
+	WORD $0x4eb5d58c // fsub v12.4s, v12.4s, v21.4s
+	FMOVQ F6, 16(R26)
+	MOVW 0+16(R26), R16
+	ADD R16<<3, R15, R16
+	FMOVQ 327680(R16), F6
+	MOVW 4+16(R26), R16
+	ADD R16<<3, R15, R16
+	FMOVQ 327680(R16), F19
+	MOVW 8+16(R26), R16
+	ADD R16<<3, R15, R16
+	FMOVQ 327680(R16), F21
+	MOVW 12+16(R26), R16
+	ADD R16<<3, R15, R16
+	FMOVQ 327680(R16), F22
+	WORD $0x4e9318d7 // uzp1 v23.4s, v6.4s, v19.4s
+	WORD $0x4e961ab8 // uzp1 v24.4s, v21.4s, v22.4s
+	WORD $0x4e981afb // uzp1 v27.4s, v23.4s, v24.4s
+	WORD $0x4e9358c6 // uzp2 v6.4s, v6.4s, v19.4s
+	WORD $0x4e965ab3 // uzp2 v19.4s, v21.4s, v22.4s
+	WORD $0x4e9318d5 // uzp1 v21.4s, v6.4s, v19.4s
+	WORD $0x4e985af6 // uzp2 v22.4s, v23.4s, v24.4s
+	WORD $0x4e9358c6 // uzp2 v6.4s, v6.4s, v19.4s
+	WORD $0x4eb28610 // add v16.4s, v16.4s, v18.4s
+	FMOVQ F16, 16(R26)
+	MOVW 0+16(R26), R16
+	ADD R16<<3, R15, R16
+	FMOVQ 0(R16), F16
+	MOVW 4+16(R26), R16
+	ADD R16<<3, R15, R16
+	FMOVQ 0(R16), F18
+	MOVW 8+16(R26), R16
+	ADD R16<<3, R15, R16
+	FMOVQ 0(R16), F19
+	MOVW 12+16(R26), R16
+	ADD R16<<3, R15, R16
+	FMOVQ 0(R16), F23
+	WORD $0x4e921a18 // uzp1 v24.4s, v16.4s, v18.4s
+	WORD $0x4e971a7e // uzp1 v30.4s, v19.4s, v23.4s
+	WORD $0x4e9e1b1f // uzp1 v31.4s, v24.4s, v30.4s
+	WORD $0x4e925a10 // uzp2 v16.4s, v16.4s, v18.4s
+	WORD $0x4e975a72 // uzp2 v18.4s, v19.4s, v23.4s
+	WORD $0x4e921a13 // uzp1 v19.4s, v16.4s, v18.4s
+	WORD $0x4e9e5b17 // uzp2 v23.4s, v24.4s, v30.4s
+	WORD $0x4e925a10 // uzp2 v16.4s, v16.4s, v18.4s
+	WORD $0x4f3056b2 // shl v18.4s, v21.4s, #16
+	WORD $0x4f3054d8 // shl v24.4s, v6.4s, #16
+	WORD $0x4eb5d4c6 // fsub v6.4s, v6.4s, v21.4s
+	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	WORD $0x4e26d6a6 // fadd v6.4s, v21.4s, v6.4s
+	WORD $0x4ebbd6d5 // fsub v21.4s, v22.4s, v27.4s
+	WORD $0x6e2adeb5 // fmul v21.4s, v21.4s, v10.4s
+	WORD $0x4e35d775 // fadd v21.4s, v27.4s, v21.4s
+	WORD $0x4eb2d716 // fsub v22.4s, v24.4s, v18.4s
+	WORD $0x6e2aded6 // fmul v22.4s, v22.4s, v10.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4f305676 // shl v22.4s, v19.4s, #16
+	WORD $0x4f305618 // shl v24.4s, v16.4s, #16
+	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
+	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
+	WORD $0x4e30d670 // fadd v16.4s, v19.4s, v16.4s
+	WORD $0x4ebfd6f3 // fsub v19.4s, v23.4s, v31.4s
+	WORD $0x6e2ade73 // fmul v19.4s, v19.4s, v10.4s
+	WORD $0x4e33d7f3 // fadd v19.4s, v31.4s, v19.4s
+	WORD $0x4eb6d717 // fsub v23.4s, v24.4s, v22.4s
+	WORD $0x6e2adeea // fmul v10.4s, v23.4s, v10.4s
+	WORD $0x4e2ad6ca // fadd v10.4s, v22.4s, v10.4s
 	WORD $0x4ea6d610 // fsub v16.4s, v16.4s, v6.4s
 	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
 	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
-	WORD $0x4ebbd710 // fsub v16.4s, v24.4s, v27.4s
+	WORD $0x4eb5d670 // fsub v16.4s, v19.4s, v21.4s
 	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
-	WORD $0x4e30d770 // fadd v16.4s, v27.4s, v16.4s
-	WORD $0x4e30d4d8 // fadd v24.4s, v6.4s, v16.4s
-	WORD $0x6e38fc58 // fdiv v24.4s, v2.4s, v24.4s
-	WORD $0x4ea2d718 // fsub v24.4s, v24.4s, v2.4s
-	FMOVQ 28800(R20), F25
-	WORD $0x6e26df3a // fmul v26.4s, v25.4s, v6.4s
-	FMOVQ 29760(R20), F27
-	WORD $0x6e26df7c // fmul v28.4s, v27.4s, v6.4s
-	FMOVQ F4, 112(R26)
-	FMOVQ 30720(R20), F4
-	WORD $0x6e26dc8a // fmul v10.4s, v4.4s, v6.4s
-	WORD $0x4e30d75a // fadd v26.4s, v26.4s, v16.4s
-	WORD $0x4e30d79c // fadd v28.4s, v28.4s, v16.4s
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	WORD $0x6e38df3f // fmul v31.4s, v25.4s, v24.4s
-	WORD $0x6e38df7d // fmul v29.4s, v27.4s, v24.4s
-	WORD $0x6e38dc9e // fmul v30.4s, v4.4s, v24.4s
-	WORD $0x4e22d7ff // fadd v31.4s, v31.4s, v2.4s
-	WORD $0x4e22d7bd // fadd v29.4s, v29.4s, v2.4s
-	WORD $0x4e22d7de // fadd v30.4s, v30.4s, v2.4s
-	WORD $0x6e3fdf5a // fmul v26.4s, v26.4s, v31.4s
-	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
-	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
-	CMP $0, R7
-	BEQ b23
-	WORD $0x6e26dd3d // fmul v29.4s, v9.4s, v6.4s
-	WORD $0x6e26ddfe // fmul v30.4s, v15.4s, v6.4s
-	WORD $0x6e26de26 // fmul v6.4s, v17.4s, v6.4s
-	WORD $0x6e35de10 // fmul v16.4s, v16.4s, v21.4s
-	WORD $0x4e30d7b5 // fadd v21.4s, v29.4s, v16.4s
-	WORD $0x4e30d7dd // fadd v29.4s, v30.4s, v16.4s
-	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
-	WORD $0x6e38dd29 // fmul v9.4s, v9.4s, v24.4s
-	WORD $0x6e38ddef // fmul v15.4s, v15.4s, v24.4s
-	WORD $0x6e38de30 // fmul v16.4s, v17.4s, v24.4s
-	WORD $0x4e22d529 // fadd v9.4s, v9.4s, v2.4s
-	WORD $0x4e22d5ef // fadd v15.4s, v15.4s, v2.4s
-	WORD $0x4e22d610 // fadd v16.4s, v16.4s, v2.4s
-	WORD $0x6e29dea9 // fmul v9.4s, v21.4s, v9.4s
-	WORD $0x6e2fdfaf // fmul v15.4s, v29.4s, v15.4s
-	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
-	B b24
-b23:
-	FMOVS 56(R2), F9
-	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	WORD $0x6e38dd2f // fmul v15.4s, v9.4s, v24.4s
-	WORD $0x4e22d5ef // fadd v15.4s, v15.4s, v2.4s
-	WORD $0x6e26dd26 // fmul v6.4s, v9.4s, v6.4s
-	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
-	WORD $0x6e2fdcc6 // fmul v6.4s, v6.4s, v15.4s
-	VMOV V6.B16, V9.B16
-	VMOV V6.B16, V15.B16
-b24:
-	WORD $0x4ea9d750 // fsub v16.4s, v26.4s, v9.4s
-	WORD $0x4eafd791 // fsub v17.4s, v28.4s, v15.4s
-	WORD $0x4ea6d54a // fsub v10.4s, v10.4s, v6.4s
-	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
-	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
-	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
-	WORD $0x4e30d530 // fadd v16.4s, v9.4s, v16.4s
-	WORD $0x4e31d5f1 // fadd v17.4s, v15.4s, v17.4s
-	WORD $0x4e2ad4ca // fadd v10.4s, v6.4s, v10.4s
-	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
-	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
-	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
-	WORD $0x6e39dd08 // fmul v8.4s, v8.4s, v25.4s
-	WORD $0x6e3bddca // fmul v10.4s, v14.4s, v27.4s
-	WORD $0x6e24dd64 // fmul v4.4s, v11.4s, v4.4s
-	WORD $0x4ea7d447 // fsub v7.4s, v2.4s, v7.4s
-	WORD $0x6ea6e5eb // fcmgt v11.4s, v15.4s, v6.4s
-	WORD $0x6eeb1ccf // bif v15.16b, v6.16b, v11.16b
-	WORD $0x6eafe526 // fcmgt v6.4s, v9.4s, v15.4s
-	WORD $0x6ee61de9 // bif v9.16b, v15.16b, v6.16b
-	WORD $0x4ea9d446 // fsub v6.4s, v2.4s, v9.4s
-	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
-	WORD $0x6e26dd07 // fmul v7.4s, v8.4s, v6.4s
-	WORD $0x6e26dd48 // fmul v8.4s, v10.4s, v6.4s
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
-	CMP $0, R8
-	BEQ b29
-	FMOVQ 50880(R20), F5
-	WORD $0x6ea1e4a6 // fcmgt v6.4s, v5.4s, v1.4s
-	WORD $0x6ee61c25 // bif v5.16b, v1.16b, v6.16b
-	WORD $0x4ea2c4a5 // fminnm v5.4s, v5.4s, v2.4s
-	WORD $0x4e21c4a6 // fmaxnm v6.4s, v5.4s, v1.4s
-	WORD $0x4ea2c4c6 // fminnm v6.4s, v6.4s, v2.4s
-	FMOVQ 336(R25), F7
+	WORD $0x4e30d6b0 // fadd v16.4s, v21.4s, v16.4s
+	WORD $0x4eb2d54a // fsub v10.4s, v10.4s, v18.4s
+	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
+	WORD $0x4e2ad64a // fadd v10.4s, v18.4s, v10.4s
+	WORD $0x4eb1d4c6 // fsub v6.4s, v6.4s, v17.4s
 	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	WORD $0x4ea1b8c8 // fcvtzs v8.4s, v6.4s
-	WORD $0x4f255509 // shl v9.4s, v8.4s, #5
-	WORD $0x4eb78529 // add v9.4s, v9.4s, v23.4s
-	FMOVQ F9, 96(R26)
-	MOVD 24(R12), R21
-	MOVW 0+96(R26), R16
-	ADD R16<<2, R21, R16
-	FMOVD 0(R16), F10
-	MOVW 4+96(R26), R16
-	ADD R16<<2, R21, R16
-	FMOVD 0(R16), F9
-	VMOV V9.D[0], V10.D[1]
-	MOVW 8+96(R26), R16
-	ADD R16<<2, R21, R16
-	FMOVD 0(R16), F11
-	MOVW 12+96(R26), R16
-	ADD R16<<2, R21, R16
-	FMOVD 0(R16), F9
-	VMOV V9.D[0], V11.D[1]
-	WORD $0x4e8b1949 // uzp1 v9.4s, v10.4s, v11.4s
-	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
-	MOVW 0+96(R26), R16
-	ADD R16<<2, R21, R16
-	FMOVD 128(R16), F14
-	MOVW 4+96(R26), R16
-	ADD R16<<2, R21, R16
-	FMOVD 128(R16), F11
-	VMOV V11.D[0], V14.D[1]
-	MOVW 8+96(R26), R16
-	ADD R16<<2, R21, R16
-	FMOVD 128(R16), F15
-	MOVW 12+96(R26), R16
-	ADD R16<<2, R21, R16
-	FMOVD 128(R16), F11
-	VMOV V11.D[0], V15.D[1]
-	WORD $0x4e8f19cb // uzp1 v11.4s, v14.4s, v15.4s
-	WORD $0x4e8f59ce // uzp2 v14.4s, v14.4s, v15.4s
-	WORD $0x4ea9d54a // fsub v10.4s, v10.4s, v9.4s
-	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4eabd5ca // fsub v10.4s, v14.4s, v11.4s
-	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
-	WORD $0x4e2ad56a // fadd v10.4s, v11.4s, v10.4s
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
-	WORD $0x4ea9d548 // fsub v8.4s, v10.4s, v9.4s
-	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
-	WORD $0x4e26d526 // fadd v6.4s, v9.4s, v6.4s
-	CMPW $0, R15
-	BEQ b27
-	FMOVS 72(R5), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	FMOVQ 16(R26), F12
-	WORD $0x6e2cdd09 // fmul v9.4s, v8.4s, v12.4s
-	FMOVS 76(R5), F10
-	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVQ 32(R26), F27
-	WORD $0x6e3bdd4b // fmul v11.4s, v10.4s, v27.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVS 80(R5), F23
-	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	FMOVQ 0(R26), F11
-	WORD $0x6e2bdeee // fmul v14.4s, v23.4s, v11.4s
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	FMOVS 88(R5), F24
-	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	WORD $0x6e2cdf0e // fmul v14.4s, v24.4s, v12.4s
-	FMOVS 92(R5), F26
-	WORD $0x4e04075a // dup v26.4s, v26.s[0]
-	WORD $0x6e3bdf4f // fmul v15.4s, v26.4s, v27.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	FMOVS 96(R5), F15
-	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	WORD $0x6e2bddf0 // fmul v16.4s, v15.4s, v11.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	FMOVS 104(R5), F28
-	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	WORD $0x6e2cdf8c // fmul v12.4s, v28.4s, v12.4s
-	FMOVS 108(R5), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x6e3bde11 // fmul v17.4s, v16.4s, v27.4s
-	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
-	FMOVS 112(R5), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x6e2bde2b // fmul v11.4s, v17.4s, v11.4s
-	WORD $0x4e2bd58b // fadd v11.4s, v12.4s, v11.4s
-	B b28
-b27:
-	FMOVQ 16(R26), F9
-	FMOVQ 32(R26), F14
-	FMOVQ 0(R26), F11
-b28:
-	WORD $0x4e321dc8 // and v8.16b, v14.16b, v18.16b
-	WORD $0x4e321d6a // and v10.16b, v11.16b, v18.16b
-	WORD $0x6eaae508 // fcmgt v8.4s, v8.4s, v10.4s
-	VMOV V20.B16, V10.B16
-	WORD $0x6ea81c4a // bit v10.16b, v2.16b, v8.16b
-	VMOV V11.B16, V12.B16
-	WORD $0x6ea81dcc // bit v12.16b, v14.16b, v8.16b
-	VMOV V14.B16, V15.B16
-	WORD $0x6ea81d6f // bit v15.16b, v11.16b, v8.16b
-	WORD $0x4e321d28 // and v8.16b, v9.16b, v18.16b
-	WORD $0x4e321d90 // and v16.16b, v12.16b, v18.16b
-	WORD $0x6eb0e508 // fcmgt v8.4s, v8.4s, v16.4s
-	WORD $0x4e681d4a // bic v10.16b, v10.16b, v8.16b
-	WORD $0x6ea81d2c // bit v12.16b, v9.16b, v8.16b
-	WORD $0x6ea81dc9 // bit v9.16b, v14.16b, v8.16b
-	WORD $0x6ea81d6f // bit v15.16b, v11.16b, v8.16b
-	WORD $0x6eace428 // fcmgt v8.4s, v1.4s, v12.4s
-	WORD $0x4e33d54b // fadd v11.4s, v10.4s, v19.4s
-	WORD $0x6e6a1d68 // bsl v8.16b, v11.16b, v10.16b
-	WORD $0x6e2cfeca // fdiv v10.4s, v22.4s, v12.4s
-	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
-	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
-	WORD $0x4e21c529 // fmaxnm v9.4s, v9.4s, v1.4s
-	WORD $0x4ea2c529 // fminnm v9.4s, v9.4s, v2.4s
-	WORD $0x6e2addea // fmul v10.4s, v15.4s, v10.4s
-	WORD $0x4e36d54a // fadd v10.4s, v10.4s, v22.4s
-	WORD $0x4e21c54a // fmaxnm v10.4s, v10.4s, v1.4s
-	WORD $0x4ea2c54a // fminnm v10.4s, v10.4s, v2.4s
-	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
-	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
-	WORD $0x4e21992b // frintm v11.4s, v9.4s
-	WORD $0x4e21994c // frintm v12.4s, v10.4s
-	FMOVQ 352(R25), F14
-	WORD $0x4e2ed50f // fadd v15.4s, v8.4s, v14.4s
-	FMOVQ 192(R25), F30
-	WORD $0x6e3eddef // fmul v15.4s, v15.4s, v30.4s
-	WORD $0x4e2cd5ef // fadd v15.4s, v15.4s, v12.4s
-	WORD $0x6e3eddef // fmul v15.4s, v15.4s, v30.4s
-	WORD $0x4e2bd5ef // fadd v15.4s, v15.4s, v11.4s
-	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
-	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
-	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
-	FMOVQ F15, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 327680(R16), F15
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 327680(R16), F16
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 327680(R16), F17
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 327680(R16), F21
-	WORD $0x4e9019f7 // uzp1 v23.4s, v15.4s, v16.4s
-	WORD $0x4e951a38 // uzp1 v24.4s, v17.4s, v21.4s
-	WORD $0x4e981af9 // uzp1 v25.4s, v23.4s, v24.4s
-	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
-	WORD $0x4e955a30 // uzp2 v16.4s, v17.4s, v21.4s
-	WORD $0x4e9019f1 // uzp1 v17.4s, v15.4s, v16.4s
-	WORD $0x4e985af5 // uzp2 v21.4s, v23.4s, v24.4s
-	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 327936(R16), F16
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 327936(R16), F23
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 327936(R16), F24
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 327936(R16), F26
-	WORD $0x4e971a1b // uzp1 v27.4s, v16.4s, v23.4s
-	WORD $0x4e9a1b1c // uzp1 v28.4s, v24.4s, v26.4s
-	WORD $0x4e9c1b7d // uzp1 v29.4s, v27.4s, v28.4s
-	WORD $0x4e975a10 // uzp2 v16.4s, v16.4s, v23.4s
-	WORD $0x4e9a5b17 // uzp2 v23.4s, v24.4s, v26.4s
-	WORD $0x4e971a18 // uzp1 v24.4s, v16.4s, v23.4s
-	WORD $0x4e9c5b7a // uzp2 v26.4s, v27.4s, v28.4s
-	WORD $0x4e975a10 // uzp2 v16.4s, v16.4s, v23.4s
-	WORD $0x4f305637 // shl v23.4s, v17.4s, #16
-	WORD $0x4f3055fb // shl v27.4s, v15.4s, #16
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
-	WORD $0x4e2fd62f // fadd v15.4s, v17.4s, v15.4s
-	WORD $0x4eb9d6b1 // fsub v17.4s, v21.4s, v25.4s
-	WORD $0x6e29de31 // fmul v17.4s, v17.4s, v9.4s
-	WORD $0x4e31d731 // fadd v17.4s, v25.4s, v17.4s
-	WORD $0x4eb7d775 // fsub v21.4s, v27.4s, v23.4s
-	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
-	WORD $0x4e35d6f5 // fadd v21.4s, v23.4s, v21.4s
-	WORD $0x4f305717 // shl v23.4s, v24.4s, #16
-	WORD $0x4f305619 // shl v25.4s, v16.4s, #16
-	WORD $0x4eb8d610 // fsub v16.4s, v16.4s, v24.4s
-	WORD $0x6e29de10 // fmul v16.4s, v16.4s, v9.4s
-	WORD $0x4e30d710 // fadd v16.4s, v24.4s, v16.4s
-	WORD $0x4ebdd758 // fsub v24.4s, v26.4s, v29.4s
-	WORD $0x6e29df18 // fmul v24.4s, v24.4s, v9.4s
-	WORD $0x4e38d7b8 // fadd v24.4s, v29.4s, v24.4s
-	WORD $0x4eb7d739 // fsub v25.4s, v25.4s, v23.4s
-	WORD $0x6e29df39 // fmul v25.4s, v25.4s, v9.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	WORD $0x4eafd610 // fsub v16.4s, v16.4s, v15.4s
-	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x4eb1d710 // fsub v16.4s, v24.4s, v17.4s
-	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
-	WORD $0x4e30d630 // fadd v16.4s, v17.4s, v16.4s
-	WORD $0x4eb5d6f1 // fsub v17.4s, v23.4s, v21.4s
-	WORD $0x6e2ade31 // fmul v17.4s, v17.4s, v10.4s
-	WORD $0x4e31d6b1 // fadd v17.4s, v21.4s, v17.4s
-	FMOVQ 368(R25), F21
-	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
-	WORD $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
-	FMOVQ F8, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 327680(R16), F8
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 327680(R16), F11
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 327680(R16), F12
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 327680(R16), F23
-	WORD $0x4e8b1918 // uzp1 v24.4s, v8.4s, v11.4s
-	WORD $0x4e971999 // uzp1 v25.4s, v12.4s, v23.4s
-	WORD $0x4e991b1a // uzp1 v26.4s, v24.4s, v25.4s
-	WORD $0x4e8b5908 // uzp2 v8.4s, v8.4s, v11.4s
-	WORD $0x4e97598b // uzp2 v11.4s, v12.4s, v23.4s
-	WORD $0x4e8b190c // uzp1 v12.4s, v8.4s, v11.4s
-	WORD $0x4e995b17 // uzp2 v23.4s, v24.4s, v25.4s
-	WORD $0x4e8b5908 // uzp2 v8.4s, v8.4s, v11.4s
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 327936(R16), F11
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 327936(R16), F24
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 327936(R16), F25
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 327936(R16), F27
-	WORD $0x4e98197c // uzp1 v28.4s, v11.4s, v24.4s
-	WORD $0x4e9b1b3d // uzp1 v29.4s, v25.4s, v27.4s
-	WORD $0x4e9d1b9f // uzp1 v31.4s, v28.4s, v29.4s
-	WORD $0x4e98596b // uzp2 v11.4s, v11.4s, v24.4s
-	WORD $0x4e9b5b38 // uzp2 v24.4s, v25.4s, v27.4s
-	WORD $0x4e981979 // uzp1 v25.4s, v11.4s, v24.4s
-	WORD $0x4e9d5b9b // uzp2 v27.4s, v28.4s, v29.4s
-	WORD $0x4e98596b // uzp2 v11.4s, v11.4s, v24.4s
-	WORD $0x4f305598 // shl v24.4s, v12.4s, #16
-	WORD $0x4f30551c // shl v28.4s, v8.4s, #16
-	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	WORD $0x4e28d588 // fadd v8.4s, v12.4s, v8.4s
-	WORD $0x4ebad6ec // fsub v12.4s, v23.4s, v26.4s
-	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
-	WORD $0x4e2cd74c // fadd v12.4s, v26.4s, v12.4s
-	WORD $0x4eb8d797 // fsub v23.4s, v28.4s, v24.4s
-	WORD $0x6e29def7 // fmul v23.4s, v23.4s, v9.4s
-	WORD $0x4e37d717 // fadd v23.4s, v24.4s, v23.4s
-	WORD $0x4f305738 // shl v24.4s, v25.4s, #16
-	WORD $0x4f30557a // shl v26.4s, v11.4s, #16
-	WORD $0x4eb9d56b // fsub v11.4s, v11.4s, v25.4s
-	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
-	WORD $0x4e2bd72b // fadd v11.4s, v25.4s, v11.4s
-	WORD $0x4ebfd779 // fsub v25.4s, v27.4s, v31.4s
-	WORD $0x6e29df39 // fmul v25.4s, v25.4s, v9.4s
-	WORD $0x4e39d7f9 // fadd v25.4s, v31.4s, v25.4s
-	WORD $0x4eb8d75a // fsub v26.4s, v26.4s, v24.4s
-	WORD $0x6e29df49 // fmul v9.4s, v26.4s, v9.4s
-	WORD $0x4e29d709 // fadd v9.4s, v24.4s, v9.4s
-	WORD $0x4ea8d56b // fsub v11.4s, v11.4s, v8.4s
-	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	WORD $0x4eacd72b // fsub v11.4s, v25.4s, v12.4s
-	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
-	WORD $0x4e2bd58b // fadd v11.4s, v12.4s, v11.4s
-	WORD $0x4eb7d529 // fsub v9.4s, v9.4s, v23.4s
-	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
-	WORD $0x4e29d6e9 // fadd v9.4s, v23.4s, v9.4s
-	WORD $0x4e25d4a5 // fadd v5.4s, v5.4s, v5.4s
-	WORD $0x4ea2d4a5 // fsub v5.4s, v5.4s, v2.4s
-	WORD $0x4e21c4a5 // fmaxnm v5.4s, v5.4s, v1.4s
-	WORD $0x4ea2c4a5 // fminnm v5.4s, v5.4s, v2.4s
-	WORD $0x4eafd508 // fsub v8.4s, v8.4s, v15.4s
-	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
-	WORD $0x4e28d5e8 // fadd v8.4s, v15.4s, v8.4s
-	WORD $0x4eb0d56a // fsub v10.4s, v11.4s, v16.4s
-	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
-	WORD $0x4e2ad60a // fadd v10.4s, v16.4s, v10.4s
-	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
-	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
-	WORD $0x4e25d625 // fadd v5.4s, v17.4s, v5.4s
-	FMOVQ 48000(R20), F9
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	FMOVQ 48960(R20), F11
-	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
-	FMOVQ 49920(R20), F12
-	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
-	FMOVQ 112(R26), F15
-	WORD $0x6e2fdccf // fmul v15.4s, v6.4s, v15.4s
-	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
-	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
-	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
-	WORD $0x6eace56f // fcmgt v15.4s, v11.4s, v12.4s
-	WORD $0x6eef1d8b // bif v11.16b, v12.16b, v15.16b
-	WORD $0x6eabe52c // fcmgt v12.4s, v9.4s, v11.4s
-	WORD $0x6eec1d69 // bif v9.16b, v11.16b, v12.16b
-	WORD $0x6e26dd26 // fmul v6.4s, v9.4s, v6.4s
-	WORD $0x4ea6d446 // fsub v6.4s, v2.4s, v6.4s
-	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
-	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-b29:
-	CMP $0, R9
-	BEQ b36
-	FMOVQ 83552(R20), F5
-	FMOVQ 80(R26), F6
-	WORD $0x6e26dca7 // fmul v7.4s, v5.4s, v6.4s
-	FMOVQ 84512(R20), F8
-	FMOVQ 64(R26), F9
-	WORD $0x6e29dd0a // fmul v10.4s, v8.4s, v9.4s
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	FMOVQ 85472(R20), F10
-	FMOVQ 48(R26), F11
-	WORD $0x6e2bdd4c // fmul v12.4s, v10.4s, v11.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	FMOVQ 64(R25), F12
-	WORD $0x4e2cc4ee // fmaxnm v14.4s, v7.4s, v12.4s
-	WORD $0x4ea2c5ce // fminnm v14.4s, v14.4s, v2.4s
-	WORD $0x4eaed44e // fsub v14.4s, v2.4s, v14.4s
-	WORD $0x6e2eddcf // fmul v15.4s, v14.4s, v14.4s
-	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
-	WORD $0x6e2eddee // fmul v14.4s, v15.4s, v14.4s
-	FMOVQ 384(R25), F15
-	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
-	FMOVQ 400(R25), F16
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	FMOVQ 44160(R20), F17
-	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
-	WORD $0x4e27d4e7 // fadd v7.4s, v7.4s, v7.4s
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
-	WORD $0x6e27dd47 // fmul v7.4s, v10.4s, v7.4s
-	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-	WORD $0x4ea9d506 // fsub v6.4s, v8.4s, v9.4s
-	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
-	CMPW $0, R15
-	BEQ b32
-	FMOVS 72(R5), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	WORD $0x6e25dd09 // fmul v9.4s, v8.4s, v5.4s
-	FMOVS 76(R5), F10
-	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	WORD $0x6e26dd4b // fmul v11.4s, v10.4s, v6.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVS 80(R5), F23
-	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	WORD $0x6e27deeb // fmul v11.4s, v23.4s, v7.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVS 88(R5), F24
-	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	WORD $0x6e25df0b // fmul v11.4s, v24.4s, v5.4s
-	FMOVS 92(R5), F26
-	WORD $0x4e04075a // dup v26.4s, v26.s[0]
-	WORD $0x6e26df51 // fmul v17.4s, v26.4s, v6.4s
-	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
-	FMOVS 96(R5), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x6e27de35 // fmul v21.4s, v17.4s, v7.4s
-	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
-	FMOVS 104(R5), F28
-	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	WORD $0x6e25df85 // fmul v5.4s, v28.4s, v5.4s
-	FMOVS 108(R5), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x6e26dea6 // fmul v6.4s, v21.4s, v6.4s
+	WORD $0x4e26d631 // fadd v17.4s, v17.4s, v6.4s
+	WORD $0x4ea8d606 // fsub v6.4s, v16.4s, v8.4s
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
+	WORD $0x4eabd546 // fsub v6.4s, v10.4s, v11.4s
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
+b24:
+	WORD $0x4ea5d626 // fsub v6.4s, v17.4s, v5.4s
+	WORD $0x4ea4d507 // fsub v7.4s, v8.4s, v4.4s
+	WORD $0x4ea3d568 // fsub v8.4s, v11.4s, v3.4s
+	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
+	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	FMOVS 112(R5), F6
-	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	WORD $0x6e27dcc7 // fmul v7.4s, v6.4s, v7.4s
-	WORD $0x4e27d4a7 // fadd v7.4s, v5.4s, v7.4s
-	B b33
-b32:
-	VMOV V5.B16, V9.B16
-	VMOV V6.B16, V11.B16
-b33:
-	FMOVQ 45120(R20), F5
-	WORD $0x6ea1e4a6 // fcmgt v6.4s, v5.4s, v1.4s
-	WORD $0x6ee61c25 // bif v5.16b, v1.16b, v6.16b
-	WORD $0x4ea2c4a5 // fminnm v5.4s, v5.4s, v2.4s
-	WORD $0x4e321d66 // and v6.16b, v11.16b, v18.16b
-	WORD $0x4e321ce8 // and v8.16b, v7.16b, v18.16b
-	WORD $0x6ea8e4c6 // fcmgt v6.4s, v6.4s, v8.4s
-	VMOV V20.B16, V8.B16
-	WORD $0x6ea61c48 // bit v8.16b, v2.16b, v6.16b
-	VMOV V7.B16, V10.B16
-	WORD $0x6ea61d6a // bit v10.16b, v11.16b, v6.16b
-	VMOV V11.B16, V17.B16
-	WORD $0x6ea61cf1 // bit v17.16b, v7.16b, v6.16b
-	WORD $0x4e321d26 // and v6.16b, v9.16b, v18.16b
-	WORD $0x4e321d55 // and v21.16b, v10.16b, v18.16b
-	WORD $0x6eb5e4c6 // fcmgt v6.4s, v6.4s, v21.4s
-	WORD $0x4e661d08 // bic v8.16b, v8.16b, v6.16b
-	WORD $0x6ea61d2a // bit v10.16b, v9.16b, v6.16b
-	WORD $0x6ea61d69 // bit v9.16b, v11.16b, v6.16b
-	WORD $0x6ea61cf1 // bit v17.16b, v7.16b, v6.16b
-	WORD $0x6eaae426 // fcmgt v6.4s, v1.4s, v10.4s
-	WORD $0x4e33d507 // fadd v7.4s, v8.4s, v19.4s
-	WORD $0x6e681ce6 // bsl v6.16b, v7.16b, v8.16b
-	WORD $0x6e2afec7 // fdiv v7.4s, v22.4s, v10.4s
-	WORD $0x6e27dd28 // fmul v8.4s, v9.4s, v7.4s
-	WORD $0x4e36d508 // fadd v8.4s, v8.4s, v22.4s
-	WORD $0x4e21c508 // fmaxnm v8.4s, v8.4s, v1.4s
-	WORD $0x4ea2c508 // fminnm v8.4s, v8.4s, v2.4s
-	WORD $0x6e27de27 // fmul v7.4s, v17.4s, v7.4s
-	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
-	WORD $0x4e21c4e7 // fmaxnm v7.4s, v7.4s, v1.4s
-	WORD $0x4ea2c4e7 // fminnm v7.4s, v7.4s, v2.4s
-	WORD $0x4e21c4a5 // fmaxnm v5.4s, v5.4s, v1.4s
-	WORD $0x4ea2c4a5 // fminnm v5.4s, v5.4s, v2.4s
-	FMOVQ 160(R25), F25
-	WORD $0x6e39dca5 // fmul v5.4s, v5.4s, v25.4s
-	WORD $0x4e2198a9 // frintm v9.4s, v5.4s
-	WORD $0x4ea1b92a // fcvtzs v10.4s, v9.4s
-	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
-	FMOVQ 176(R25), F29
-	WORD $0x6eaa87aa // sub v10.4s, v29.4s, v10.4s
-	FMOVQ 192(R25), F30
-	WORD $0x6ebee54b // fcmgt v11.4s, v10.4s, v30.4s
-	WORD $0x6eeb1fca // bif v10.16b, v30.16b, v11.16b
-	FMOVQ 208(R25), F31
-	WORD $0x6e3fdd2b // fmul v11.4s, v9.4s, v31.4s
-	FMOVQ 224(R25), F17
-	WORD $0x4eabd62b // fsub v11.4s, v17.4s, v11.4s
-	VMOV V20.B16, V23.B16
-	WORD $0x6eb4e575 // fcmgt v21.4s, v11.4s, v20.4s
-	WORD $0x6ef51d77 // bif v23.16b, v11.16b, v21.16b
-	WORD $0x4ea2d54b // fsub v11.4s, v10.4s, v2.4s
-	WORD $0x6e2bdd15 // fmul v21.4s, v8.4s, v11.4s
-	WORD $0x6e2bdceb // fmul v11.4s, v7.4s, v11.4s
-	WORD $0x4e219ab8 // frintm v24.4s, v21.4s
-	WORD $0x4e21997a // frintm v26.4s, v11.4s
-	WORD $0x4e26d6f7 // fadd v23.4s, v23.4s, v6.4s
-	WORD $0x6e2adef7 // fmul v23.4s, v23.4s, v10.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	WORD $0x6e2adef7 // fmul v23.4s, v23.4s, v10.4s
-	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
-	FMOVQ 240(R25), F27
-	WORD $0x4ebb86fc // add v28.4s, v23.4s, v27.4s
-	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
-	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
-	WORD $0x4ebad56b // fsub v11.4s, v11.4s, v26.4s
-	FMOVQ F23, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 327680(R16), F23
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 327680(R16), F24
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 327680(R16), F26
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 327680(R16), F16
-	WORD $0x4e981aef // uzp1 v15.4s, v23.4s, v24.4s
-	WORD $0x4e901b4d // uzp1 v13.4s, v26.4s, v16.4s
-	WORD $0x4e8d19f9 // uzp1 v25.4s, v15.4s, v13.4s
-	WORD $0x4e985af7 // uzp2 v23.4s, v23.4s, v24.4s
-	WORD $0x4e905b50 // uzp2 v16.4s, v26.4s, v16.4s
-	WORD $0x4e901af8 // uzp1 v24.4s, v23.4s, v16.4s
-	WORD $0x4e8d59ed // uzp2 v13.4s, v15.4s, v13.4s
-	WORD $0x4e905aef // uzp2 v15.4s, v23.4s, v16.4s
-	WORD $0x4eaa878a // add v10.4s, v28.4s, v10.4s
-	FMOVQ F10, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 0(R16), F10
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 0(R16), F16
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 0(R16), F23
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 0(R16), F26
-	WORD $0x4e90195c // uzp1 v28.4s, v10.4s, v16.4s
-	WORD $0x4e9a1af6 // uzp1 v22.4s, v23.4s, v26.4s
-	WORD $0x4e961b93 // uzp1 v19.4s, v28.4s, v22.4s
-	WORD $0x4e90594a // uzp2 v10.4s, v10.4s, v16.4s
-	WORD $0x4e9a5af0 // uzp2 v16.4s, v23.4s, v26.4s
-	WORD $0x4e901957 // uzp1 v23.4s, v10.4s, v16.4s
-	WORD $0x4e965b96 // uzp2 v22.4s, v28.4s, v22.4s
-	WORD $0x4e90594a // uzp2 v10.4s, v10.4s, v16.4s
-	WORD $0x4f305710 // shl v16.4s, v24.4s, #16
-	WORD $0x4f3055fa // shl v26.4s, v15.4s, #16
-	WORD $0x4eb8d5ef // fsub v15.4s, v15.4s, v24.4s
-	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
-	WORD $0x4e2fd70f // fadd v15.4s, v24.4s, v15.4s
-	WORD $0x4eb9d5ad // fsub v13.4s, v13.4s, v25.4s
-	WORD $0x6e35ddad // fmul v13.4s, v13.4s, v21.4s
-	WORD $0x4e2dd72d // fadd v13.4s, v25.4s, v13.4s
-	WORD $0x4eb0d758 // fsub v24.4s, v26.4s, v16.4s
-	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
-	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
-	WORD $0x4f3056f8 // shl v24.4s, v23.4s, #16
-	WORD $0x4f305559 // shl v25.4s, v10.4s, #16
-	WORD $0x4eb7d54a // fsub v10.4s, v10.4s, v23.4s
-	WORD $0x6e35dd4a // fmul v10.4s, v10.4s, v21.4s
-	WORD $0x4e2ad6ea // fadd v10.4s, v23.4s, v10.4s
-	WORD $0x4eb3d6d6 // fsub v22.4s, v22.4s, v19.4s
-	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	WORD $0x4eb8d736 // fsub v22.4s, v25.4s, v24.4s
-	WORD $0x6e35ded5 // fmul v21.4s, v22.4s, v21.4s
-	WORD $0x4e35d715 // fadd v21.4s, v24.4s, v21.4s
-	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
-	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
-	WORD $0x4e2ad5ea // fadd v10.4s, v15.4s, v10.4s
-	WORD $0x4eadd66f // fsub v15.4s, v19.4s, v13.4s
-	WORD $0x6e2bddef // fmul v15.4s, v15.4s, v11.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x4eb0d6af // fsub v15.4s, v21.4s, v16.4s
-	WORD $0x6e2bddeb // fmul v11.4s, v15.4s, v11.4s
-	WORD $0x4e2bd60b // fadd v11.4s, v16.4s, v11.4s
-	WORD $0x6ea9e4af // fcmgt v15.4s, v5.4s, v9.4s
-	WORD $0x6eb0a9f0 // umaxv s16, v15.4s
-	FMOVS F16, R16
-	CMPW $0, R16
-	BEQ b35
-	WORD $0x4e22d52f // fadd v15.4s, v9.4s, v2.4s
-	WORD $0x4ea1b9f0 // fcvtzs v16.4s, v15.4s
-	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
-	WORD $0x6eb087b0 // sub v16.4s, v29.4s, v16.4s
-	WORD $0x6ebee613 // fcmgt v19.4s, v16.4s, v30.4s
-	WORD $0x6ef31fd0 // bif v16.16b, v30.16b, v19.16b
-	WORD $0x6e3fddef // fmul v15.4s, v15.4s, v31.4s
-	WORD $0x4eafd62f // fsub v15.4s, v17.4s, v15.4s
-	VMOV V20.B16, V21.B16
-	WORD $0x6eb4e5f3 // fcmgt v19.4s, v15.4s, v20.4s
-	WORD $0x6ef31df5 // bif v21.16b, v15.16b, v19.16b
-	WORD $0x4ea2d60f // fsub v15.4s, v16.4s, v2.4s
-	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
-	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
-	WORD $0x4e21990f // frintm v15.4s, v8.4s
-	WORD $0x4e2198f3 // frintm v19.4s, v7.4s
-	WORD $0x4e26d6a6 // fadd v6.4s, v21.4s, v6.4s
-	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4ebb84d5 // add v21.4s, v6.4s, v27.4s
-	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
-	WORD $0x4eafd508 // fsub v8.4s, v8.4s, v15.4s
-	WORD $0x4eb3d4e7 // fsub v7.4s, v7.4s, v19.4s
-	FMOVQ F6, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 327680(R16), F6
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 327680(R16), F15
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 327680(R16), F19
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 327680(R16), F22
-	WORD $0x4e8f18d7 // uzp1 v23.4s, v6.4s, v15.4s
-	WORD $0x4e961a78 // uzp1 v24.4s, v19.4s, v22.4s
-	WORD $0x4e981af9 // uzp1 v25.4s, v23.4s, v24.4s
-	WORD $0x4e8f58c6 // uzp2 v6.4s, v6.4s, v15.4s
-	WORD $0x4e965a6f // uzp2 v15.4s, v19.4s, v22.4s
-	WORD $0x4e8f18d3 // uzp1 v19.4s, v6.4s, v15.4s
-	WORD $0x4e985af6 // uzp2 v22.4s, v23.4s, v24.4s
-	WORD $0x4e8f58c6 // uzp2 v6.4s, v6.4s, v15.4s
-	WORD $0x4eb086af // add v15.4s, v21.4s, v16.4s
-	FMOVQ F15, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 0(R16), F15
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 0(R16), F16
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 0(R16), F21
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 0(R16), F23
-	WORD $0x4e9019f8 // uzp1 v24.4s, v15.4s, v16.4s
-	WORD $0x4e971aba // uzp1 v26.4s, v21.4s, v23.4s
-	WORD $0x4e9a1b1c // uzp1 v28.4s, v24.4s, v26.4s
-	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
-	WORD $0x4e975ab0 // uzp2 v16.4s, v21.4s, v23.4s
-	WORD $0x4e9019f5 // uzp1 v21.4s, v15.4s, v16.4s
-	WORD $0x4e9a5b17 // uzp2 v23.4s, v24.4s, v26.4s
-	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
-	WORD $0x4f305670 // shl v16.4s, v19.4s, #16
-	WORD $0x4f3054d8 // shl v24.4s, v6.4s, #16
-	WORD $0x4eb3d4c6 // fsub v6.4s, v6.4s, v19.4s
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	WORD $0x4e26d666 // fadd v6.4s, v19.4s, v6.4s
-	WORD $0x4eb9d6d3 // fsub v19.4s, v22.4s, v25.4s
-	WORD $0x6e28de73 // fmul v19.4s, v19.4s, v8.4s
-	WORD $0x4e33d733 // fadd v19.4s, v25.4s, v19.4s
-	WORD $0x4eb0d716 // fsub v22.4s, v24.4s, v16.4s
-	WORD $0x6e28ded6 // fmul v22.4s, v22.4s, v8.4s
-	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
-	WORD $0x4f3056b6 // shl v22.4s, v21.4s, #16
-	WORD $0x4f3055f8 // shl v24.4s, v15.4s, #16
-	WORD $0x4eb5d5ef // fsub v15.4s, v15.4s, v21.4s
-	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
-	WORD $0x4e2fd6af // fadd v15.4s, v21.4s, v15.4s
-	WORD $0x4ebcd6f5 // fsub v21.4s, v23.4s, v28.4s
-	WORD $0x6e28deb5 // fmul v21.4s, v21.4s, v8.4s
-	WORD $0x4e35d795 // fadd v21.4s, v28.4s, v21.4s
-	WORD $0x4eb6d717 // fsub v23.4s, v24.4s, v22.4s
-	WORD $0x6e28dee8 // fmul v8.4s, v23.4s, v8.4s
-	WORD $0x4e28d6c8 // fadd v8.4s, v22.4s, v8.4s
-	WORD $0x4ea6d5ef // fsub v15.4s, v15.4s, v6.4s
-	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
-	WORD $0x4eb3d6af // fsub v15.4s, v21.4s, v19.4s
-	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
-	WORD $0x4e2fd66f // fadd v15.4s, v19.4s, v15.4s
-	WORD $0x4eb0d508 // fsub v8.4s, v8.4s, v16.4s
-	WORD $0x6e27dd07 // fmul v7.4s, v8.4s, v7.4s
-	WORD $0x4e27d607 // fadd v7.4s, v16.4s, v7.4s
-	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
-	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
-	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
-	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
-	WORD $0x4eadd5e6 // fsub v6.4s, v15.4s, v13.4s
-	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
-	WORD $0x4e26d5ad // fadd v13.4s, v13.4s, v6.4s
-	WORD $0x4eabd4e6 // fsub v6.4s, v7.4s, v11.4s
-	WORD $0x6e25dcc5 // fmul v5.4s, v6.4s, v5.4s
-	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
-b35:
-	WORD $0x4ea0d545 // fsub v5.4s, v10.4s, v0.4s
-	WORD $0x4ea3d5a6 // fsub v6.4s, v13.4s, v3.4s
-	WORD $0x4ea4d567 // fsub v7.4s, v11.4s, v4.4s
-	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
-	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
-	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	WORD $0x4eaed445 // fsub v5.4s, v2.4s, v14.4s
-	B b37
-b36:
-	VMOV V2.B16, V5.B16
-b37:
-	CMP $0, R10
-	BEQ b39
-	FMOVQ 36480(R20), F6
-	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
-	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-b39:
-	CMP $0, R3
-	BEQ b41
-	FMOVQ 37440(R20), F6
-	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
-	FMOVQ 38400(R20), F7
-	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
-	FMOVQ 39360(R20), F8
-	WORD $0x6e25dd05 // fmul v5.4s, v8.4s, v5.4s
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-b41:
-	FMOVQ F0, 60480(R20)
-	FMOVQ F3, 61440(R20)
-	FMOVQ F4, 62400(R20)
-	ADD $4, R14, R14
-	CMP R1, R14
-	BLT b2
-b42:
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	WORD $0x4eadd406 // fsub v6.4s, v0.4s, v13.4s
+	B b26
+b25:
+	VMOV V0.B16, V6.B16
+b26:
+	CMP $0, R9
+	BEQ b28
+	FMOVQ 36480(R14), F7
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+b28:
+	CMP $0, R4
+	BEQ b30
+	FMOVQ 37440(R14), F7
+	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
+	FMOVQ 38400(R14), F8
+	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
+	FMOVQ 39360(R14), F9
+	WORD $0x6e26dd26 // fmul v6.4s, v9.4s, v6.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+b30:
+	FMOVQ F5, 60480(R14)
+	FMOVQ F4, 61440(R14)
+	FMOVQ F3, 62400(R14)
+	ADD $4, R10, R10
+	CMP R1, R10
+	BGE b32
+	FMOVQ 352(R25), F2
+	B b2
+b32:
 	RET
 
 DATA addLightLanes<>+0(SB)/8, $0xc0000000c0000000; DATA addLightLanes<>+8(SB)/8, $0xc0000000c0000000; DATA addLightLanes<>+16(SB)/8, $0x3f8000003f800000; DATA addLightLanes<>+24(SB)/8, $0x3f8000003f800000
@@ -5806,7 +5226,7 @@ TEXT ·addLightNEON(SB), 0, $160-33
 	MOVD $addLightLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 100904(R0), R1
+	MOVD 123944(R0), R1
 	CMP $0, R1
 	BLE b23
 	MOVD m+24(FP), R2
@@ -5903,7 +5323,7 @@ b4:
 b5:
 	CMPW $0, R11
 	BEQ b7
-	FMOVQ 92192(R14), F1
+	FMOVQ 115232(R14), F1
 	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
 b7:
 	VMOVI $0, V11.B16
@@ -6004,13 +5424,13 @@ b11:
 	WORD $0x6e38df1d // fmul v29.4s, v24.4s, v24.4s
 	CMP $0, R5
 	BEQ b13
-	FMOVQ 88352(R14), F28
+	FMOVQ 111392(R14), F28
 	WORD $0x6e3cded4 // fmul v20.4s, v22.4s, v28.4s
 	FMOVQ F31, 0(R26)
-	FMOVQ 87392(R14), F31
+	FMOVQ 110432(R14), F31
 	WORD $0x6e3fdeeb // fmul v11.4s, v23.4s, v31.4s
 	WORD $0x4eabd68b // fsub v11.4s, v20.4s, v11.4s
-	FMOVQ 86432(R14), F20
+	FMOVQ 109472(R14), F20
 	FMOVQ F1, 16(R26)
 	WORD $0x6e34dee1 // fmul v1.4s, v23.4s, v20.4s
 	FMOVQ F6, 32(R26)
@@ -6421,12 +5841,12 @@ b17:
 b19:
 	CMP $0, R3
 	BEQ b21
-	FMOVQ 83552(R14), F3
+	FMOVQ 106592(R14), F3
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
-	FMOVQ 84512(R14), F10
+	FMOVQ 107552(R14), F10
 	WORD $0x6e22dd42 // fmul v2.4s, v10.4s, v2.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	FMOVQ 85472(R14), F2
+	FMOVQ 108512(R14), F2
 	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	WORD $0x4e3fc400 // fmaxnm v0.4s, v0.4s, v31.4s
@@ -6538,7 +5958,7 @@ TEXT ·applyFactorsNEON(SB), 0, $0-17
 	MOVD $120, R6
 	MOVD $0, R2
 	MOVD 24(R0), R5
-	MOVD 100904(R3), R4
+	MOVD 123944(R3), R4
 b2:
 	LSL $1, R2, R7
 	ADD R7<<3, R5, R7
@@ -6592,26 +6012,26 @@ b11:
 	CMPW $0, R0
 	BEQ b15
 	MOVD b+0(FP), R3
-	MOVD 100904(R3), R4
+	MOVD 123944(R3), R4
 	CMP $0, R4
 	BLE b15
 	MOVD $0, R0
 b14:
 	ADD R0<<2, R3, R1
 	FMOVQ 28800(R1), F0
-	FMOVQ 79712(R1), F1
+	FMOVQ 102752(R1), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 28800(R1)
 	FMOVQ 29760(R1), F0
-	FMOVQ 80672(R1), F1
+	FMOVQ 103712(R1), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 29760(R1)
 	FMOVQ 30720(R1), F0
-	FMOVQ 81632(R1), F1
+	FMOVQ 104672(R1), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 30720(R1)
 	FMOVQ 31680(R1), F0
-	FMOVQ 82592(R1), F1
+	FMOVQ 105632(R1), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 31680(R1)
 	ADD $4, R0, R0
@@ -6627,7 +6047,7 @@ GLOBL bendNormalsLanes<>(SB), RODATA|NOPTR, $64
 TEXT ·bendNormalsNEON(SB), 0, $0-16
 	MOVD $bendNormalsLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 100904(R0), R1
+	MOVD 123944(R0), R1
 	CMP $0, R1
 	BLE b13
 	MOVD m+8(FP), R2
@@ -6767,9 +6187,9 @@ b8:
 	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
 	VMOV V14.B16, V12.B16
 b9:
-	FMOVQ F13, 83552(R8)
-	FMOVQ F12, 84512(R8)
-	FMOVQ F11, 85472(R8)
+	FMOVQ F13, 106592(R8)
+	FMOVQ F12, 107552(R8)
+	FMOVQ F11, 108512(R8)
 b10:
 	CMP $0, R3
 	BEQ b12
@@ -6818,9 +6238,9 @@ b10:
 	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
 	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
 	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
-	FMOVQ F10, 86432(R8)
-	FMOVQ F9, 87392(R8)
-	FMOVQ F8, 88352(R8)
+	FMOVQ F10, 109472(R8)
+	FMOVQ F9, 110432(R8)
+	FMOVQ F8, 111392(R8)
 b12:
 	ADD $4, R7, R7
 	CMP R1, R7
@@ -6839,7 +6259,7 @@ TEXT ·darkenNEON(SB), 0, $656-17
 	MOVD $darkenLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 100904(R0), R1
+	MOVD 123944(R0), R1
 	CMP $0, R1
 	BLE b14
 	MOVD arg1+8(FP), R2
@@ -7580,12 +7000,12 @@ b9:
 	FMOVQ 96(R25), F21
 	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
 	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	FMOVQ 94112(R6), F18
+	FMOVQ 117152(R6), F18
 	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
-	FMOVQ 95072(R6), F22
+	FMOVQ 118112(R6), F22
 	WORD $0x6e34ded6 // fmul v22.4s, v22.4s, v20.4s
 	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	FMOVQ 96032(R6), F22
+	FMOVQ 119072(R6), F22
 	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
 	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
 	WORD $0x6e32fdce // fdiv v14.4s, v14.4s, v18.4s
@@ -7602,7 +7022,7 @@ b12:
 	FMOVQ F4, 62400(R6)
 	ADD $4, R3, R3
 	MOVD b+0(FP), R0
-	MOVD 100904(R0), R1
+	MOVD 123944(R0), R1
 	CMP R1, R3
 	BGE b14
 	FMOVQ 544(R26), F0
@@ -7632,7 +7052,7 @@ TEXT ·findShadowNEON(SB), 0, $112-24
 	MOVD $findShadowLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 100904(R0), R1
+	MOVD 123944(R0), R1
 	CMP $0, R1
 	BLE b17
 	MOVD s+16(FP), R2
@@ -7769,7 +7189,7 @@ b12:
 	VMOV V1.B16, V7.B16
 	MOVD b+0(FP), R0
 	MOVD l+8(FP), R8
-	MOVD 100904(R0), R1
+	MOVD 123944(R0), R1
 	VMOVI $0, V0.B16
 	FMOVQ 272(R25), F1
 	MOVBU 24(R8), R9
@@ -7919,12 +7339,12 @@ b16:
 	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
 	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
 	WORD $0x6e38dca5 // fmul v5.4s, v5.4s, v24.4s
-	FMOVQ 76832(R11), F24
+	FMOVQ 99872(R11), F24
 	WORD $0x6e26df1a // fmul v26.4s, v24.4s, v6.4s
-	FMOVQ 77792(R11), F27
+	FMOVQ 100832(R11), F27
 	WORD $0x6e28df7c // fmul v28.4s, v27.4s, v8.4s
 	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	FMOVQ 78752(R11), F28
+	FMOVQ 101792(R11), F28
 	WORD $0x6e2adf9d // fmul v29.4s, v28.4s, v10.4s
 	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
 	WORD $0x6e3adf5d // fmul v29.4s, v26.4s, v26.4s
@@ -8199,7 +7619,7 @@ b16:
 	WORD $0x4e20c442 // fmaxnm v2.4s, v2.4s, v0.4s
 	WORD $0x4ea1c442 // fminnm v2.4s, v2.4s, v1.4s
 	WORD $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
-	FMOVQ F5, 92192(R11)
+	FMOVQ F5, 115232(R11)
 	ADD $4, R4, R4
 	CMP R1, R4
 	BLT b2
@@ -8267,6 +7687,764 @@ b2:
 b3:
 	RET
 
+DATA probeEnvironmentLanes<>+0(SB)/8, $0x3f8000003f800000; DATA probeEnvironmentLanes<>+8(SB)/8, $0x3f8000003f800000; DATA probeEnvironmentLanes<>+16(SB)/8, $0x03aa242503aa2425; DATA probeEnvironmentLanes<>+24(SB)/8, $0x03aa242503aa2425
+DATA probeEnvironmentLanes<>+32(SB)/8, $0x38d1b71738d1b717; DATA probeEnvironmentLanes<>+40(SB)/8, $0x38d1b71738d1b717; DATA probeEnvironmentLanes<>+48(SB)/8, $0x4000000040000000; DATA probeEnvironmentLanes<>+56(SB)/8, $0x4000000040000000
+DATA probeEnvironmentLanes<>+64(SB)/8, $0x7fffffff7fffffff; DATA probeEnvironmentLanes<>+72(SB)/8, $0x7fffffff7fffffff; DATA probeEnvironmentLanes<>+80(SB)/8, $0x4040000040400000; DATA probeEnvironmentLanes<>+88(SB)/8, $0x4040000040400000
+DATA probeEnvironmentLanes<>+96(SB)/8, $0x3f0000003f000000; DATA probeEnvironmentLanes<>+104(SB)/8, $0x3f0000003f000000; DATA probeEnvironmentLanes<>+112(SB)/8, $0x4100000041000000; DATA probeEnvironmentLanes<>+120(SB)/8, $0x4100000041000000
+DATA probeEnvironmentLanes<>+128(SB)/8, $0x4380000043800000; DATA probeEnvironmentLanes<>+136(SB)/8, $0x4380000043800000; DATA probeEnvironmentLanes<>+144(SB)/8, $0x4200000042000000; DATA probeEnvironmentLanes<>+152(SB)/8, $0x4200000042000000
+DATA probeEnvironmentLanes<>+160(SB)/8, $0x41a0000041a00000; DATA probeEnvironmentLanes<>+168(SB)/8, $0x41a0000041a00000; DATA probeEnvironmentLanes<>+176(SB)/8, $0x40c0000040c00000; DATA probeEnvironmentLanes<>+184(SB)/8, $0x40c0000040c00000
+DATA probeEnvironmentLanes<>+192(SB)/8, $0x0000a0000000a000; DATA probeEnvironmentLanes<>+200(SB)/8, $0x0000a0000000a000; DATA probeEnvironmentLanes<>+208(SB)/8, $0x41f8000041f80000; DATA probeEnvironmentLanes<>+216(SB)/8, $0x41f8000041f80000
+DATA probeEnvironmentLanes<>+224(SB)/8, $0xc1e00000c1e00000; DATA probeEnvironmentLanes<>+232(SB)/8, $0xc1e00000c1e00000; DATA probeEnvironmentLanes<>+240(SB)/8, $0x0000002000000020; DATA probeEnvironmentLanes<>+248(SB)/8, $0x0000002000000020
+DATA probeEnvironmentLanes<>+256(SB)/8, $0x4300000043000000; DATA probeEnvironmentLanes<>+264(SB)/8, $0x4300000043000000; DATA probeEnvironmentLanes<>+272(SB)/8, $0x0000000000000000; DATA probeEnvironmentLanes<>+280(SB)/8, $0x0000000000000000
+GLOBL probeEnvironmentLanes<>(SB), RODATA|NOPTR, $288
+
+TEXT ·probeEnvironmentNEON(SB), 0, $32-24
+	MOVD $probeEnvironmentLanes<>(SB), R25
+	ADD $16, RSP, R26
+	MOVD b+0(FP), R0
+	MOVD 123944(R0), R1
+	CMP $0, R1
+	BLE b6
+	MOVD m+16(FP), R2
+	MOVD 48(R2), R3
+	AND $67108864, R3, R2
+	VMOVI $0, V1.B16
+	FMOVQ 0(R25), F0
+	FMOVQ 16(R25), F3
+	FMOVQ 32(R25), F2
+	MOVD $0, R3
+b2:
+	ADD R3<<2, R0, R4
+	FMOVQ 32640(R4), F4
+	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
+	WORD $0x6ee51c24 // bif v4.16b, v1.16b, v5.16b
+	WORD $0x4ea0c484 // fminnm v4.4s, v4.4s, v0.4s
+	FMOVQ 14400(R4), F5
+	FMOVQ 20160(R4), F6
+	WORD $0x6e25dcc7 // fmul v7.4s, v6.4s, v5.4s
+	FMOVQ 15360(R4), F8
+	FMOVQ 21120(R4), F9
+	WORD $0x6e28dd2a // fmul v10.4s, v9.4s, v8.4s
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	FMOVQ 16320(R4), F10
+	FMOVQ 22080(R4), F11
+	WORD $0x6e2add6c // fmul v12.4s, v11.4s, v10.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	CMP $0, R2
+	BEQ b4
+	FMOVQ 111392(R4), F12
+	WORD $0x6e2cdd2d // fmul v13.4s, v9.4s, v12.4s
+	FMOVQ 110432(R4), F14
+	WORD $0x6e2edd6f // fmul v15.4s, v11.4s, v14.4s
+	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
+	FMOVQ 109472(R4), F15
+	WORD $0x6e2fdd70 // fmul v16.4s, v11.4s, v15.4s
+	WORD $0x6e2cdccc // fmul v12.4s, v6.4s, v12.4s
+	WORD $0x4eacd60c // fsub v12.4s, v16.4s, v12.4s
+	WORD $0x6e2edcce // fmul v14.4s, v6.4s, v14.4s
+	WORD $0x6e2fdd2f // fmul v15.4s, v9.4s, v15.4s
+	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	WORD $0x6e2add8f // fmul v15.4s, v12.4s, v10.4s
+	WORD $0x6e28ddd0 // fmul v16.4s, v14.4s, v8.4s
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	WORD $0x6e25ddd0 // fmul v16.4s, v14.4s, v5.4s
+	WORD $0x6e2addb1 // fmul v17.4s, v13.4s, v10.4s
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	WORD $0x6e28ddb1 // fmul v17.4s, v13.4s, v8.4s
+	WORD $0x6e25dd92 // fmul v18.4s, v12.4s, v5.4s
+	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
+	WORD $0x6e2ede12 // fmul v18.4s, v16.4s, v14.4s
+	WORD $0x6e2cde33 // fmul v19.4s, v17.4s, v12.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
+	WORD $0x6e2eddee // fmul v14.4s, v15.4s, v14.4s
+	WORD $0x4eaed62e // fsub v14.4s, v17.4s, v14.4s
+	WORD $0x6e2cddec // fmul v12.4s, v15.4s, v12.4s
+	WORD $0x6e2dde0d // fmul v13.4s, v16.4s, v13.4s
+	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
+	WORD $0x4ea4d40d // fsub v13.4s, v0.4s, v4.4s
+	FMOVQ 53760(R4), F15
+	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
+	WORD $0x4eadd40d // fsub v13.4s, v0.4s, v13.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x4eb2d4cf // fsub v15.4s, v6.4s, v18.4s
+	WORD $0x4eaed530 // fsub v16.4s, v9.4s, v14.4s
+	WORD $0x4eacd571 // fsub v17.4s, v11.4s, v12.4s
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
+	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
+	WORD $0x4e2fd64f // fadd v15.4s, v18.4s, v15.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x6e2fdded // fmul v13.4s, v15.4s, v15.4s
+	WORD $0x6e2eddd0 // fmul v16.4s, v14.4s, v14.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x6e2cdd90 // fmul v16.4s, v12.4s, v12.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x4e23c5ad // fmaxnm v13.4s, v13.4s, v3.4s
+	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
+	WORD $0x6e2dfc0d // fdiv v13.4s, v0.4s, v13.4s
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
+	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
+	WORD $0x6e25dded // fmul v13.4s, v15.4s, v5.4s
+	WORD $0x6e28ddd0 // fmul v16.4s, v14.4s, v8.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x6e2add90 // fmul v16.4s, v12.4s, v10.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x4e2dd5ad // fadd v13.4s, v13.4s, v13.4s
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
+	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
+	WORD $0x4ea5d5e5 // fsub v5.4s, v15.4s, v5.4s
+	WORD $0x4ea8d5c8 // fsub v8.4s, v14.4s, v8.4s
+	WORD $0x4eaad58a // fsub v10.4s, v12.4s, v10.4s
+	B b5
+b4:
+	WORD $0x4e27d4ec // fadd v12.4s, v7.4s, v7.4s
+	WORD $0x6e2cdd6d // fmul v13.4s, v11.4s, v12.4s
+	WORD $0x4eaad5aa // fsub v10.4s, v13.4s, v10.4s
+	WORD $0x6e2cdd2d // fmul v13.4s, v9.4s, v12.4s
+	WORD $0x4ea8d5a8 // fsub v8.4s, v13.4s, v8.4s
+	WORD $0x6e2cdccc // fmul v12.4s, v6.4s, v12.4s
+	WORD $0x4ea5d585 // fsub v5.4s, v12.4s, v5.4s
+b5:
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
+	WORD $0x4ea8d529 // fsub v9.4s, v9.4s, v8.4s
+	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
+	WORD $0x6e24dd64 // fmul v4.4s, v11.4s, v4.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x4e29d506 // fadd v6.4s, v8.4s, v9.4s
+	WORD $0x4e24d544 // fadd v4.4s, v10.4s, v4.4s
+	FMOVQ F5, 89312(R4)
+	FMOVQ F6, 90272(R4)
+	FMOVQ F4, 91232(R4)
+	WORD $0x4e22c4e4 // fmaxnm v4.4s, v7.4s, v2.4s
+	WORD $0x4ea0c484 // fminnm v4.4s, v4.4s, v0.4s
+	FMOVQ F4, 97952(R4)
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT b2
+b6:
+	CMP $0, R1
+	BLE b12
+	MOVD s+8(FP), R3
+	VMOVI $0, V2.B16
+	FMOVQ 0(R25), F0
+	FMOVQ 48(R25), F3
+	FMOVQ 64(R25), F1
+	FMOVQ 80(R25), F10
+	FMOVQ 96(R25), F4
+	FMOVQ 112(R25), F11
+	FMOVQ 128(R25), F5
+	FMOVQ 144(R25), F6
+	FMOVQ 160(R25), F8
+	FMOVQ 176(R25), F7
+	FMOVQ 192(R25), F9
+	MOVD $0, R2
+	MOVBU 120(R3), R4
+	FMOVS 72(R3), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	FMOVS 76(R3), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	FMOVS 80(R3), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	FMOVS 88(R3), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	FMOVS 92(R3), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	FMOVS 96(R3), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	FMOVS 104(R3), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+b8:
+	ADD R2<<2, R0, R5
+	FMOVQ 91232(R5), F19
+	FMOVQ 90272(R5), F20
+	FMOVQ 89312(R5), F21
+	CMPW $0, R4
+	BEQ b10
+	WORD $0x6e35dd96 // fmul v22.4s, v12.4s, v21.4s
+	WORD $0x6e34ddb7 // fmul v23.4s, v13.4s, v20.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x6e33ddd7 // fmul v23.4s, v14.4s, v19.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x6e35ddf7 // fmul v23.4s, v15.4s, v21.4s
+	WORD $0x6e34de18 // fmul v24.4s, v16.4s, v20.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x6e33de38 // fmul v24.4s, v17.4s, v19.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x6e35de55 // fmul v21.4s, v18.4s, v21.4s
+	FMOVS 108(R3), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	WORD $0x6e34df14 // fmul v20.4s, v24.4s, v20.4s
+	WORD $0x4e34d6b4 // fadd v20.4s, v21.4s, v20.4s
+	FMOVS 112(R3), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x6e33deb3 // fmul v19.4s, v21.4s, v19.4s
+	WORD $0x4e33d693 // fadd v19.4s, v20.4s, v19.4s
+	B b11
+b10:
+	VMOV V21.B16, V22.B16
+	VMOV V20.B16, V23.B16
+b11:
+	WORD $0x4e211ef4 // and v20.16b, v23.16b, v1.16b
+	WORD $0x4e211e75 // and v21.16b, v19.16b, v1.16b
+	WORD $0x6eb5e694 // fcmgt v20.4s, v20.4s, v21.4s
+	VMOV V3.B16, V21.B16
+	WORD $0x6eb41c15 // bit v21.16b, v0.16b, v20.16b
+	VMOV V19.B16, V24.B16
+	WORD $0x6eb41ef8 // bit v24.16b, v23.16b, v20.16b
+	VMOV V23.B16, V25.B16
+	WORD $0x6eb41e79 // bit v25.16b, v19.16b, v20.16b
+	WORD $0x4e211ed4 // and v20.16b, v22.16b, v1.16b
+	WORD $0x4e211f1a // and v26.16b, v24.16b, v1.16b
+	WORD $0x6ebae694 // fcmgt v20.4s, v20.4s, v26.4s
+	WORD $0x4e741eb5 // bic v21.16b, v21.16b, v20.16b
+	WORD $0x6eb41ed8 // bit v24.16b, v22.16b, v20.16b
+	WORD $0x6eb41ef6 // bit v22.16b, v23.16b, v20.16b
+	WORD $0x6eb41e79 // bit v25.16b, v19.16b, v20.16b
+	WORD $0x6eb8e453 // fcmgt v19.4s, v2.4s, v24.4s
+	WORD $0x4e2ad6b4 // fadd v20.4s, v21.4s, v10.4s
+	WORD $0x6e751e93 // bsl v19.16b, v20.16b, v21.16b
+	WORD $0x6e38fc94 // fdiv v20.4s, v4.4s, v24.4s
+	WORD $0x6e34ded5 // fmul v21.4s, v22.4s, v20.4s
+	WORD $0x4e24d6b5 // fadd v21.4s, v21.4s, v4.4s
+	WORD $0x4e22c6b5 // fmaxnm v21.4s, v21.4s, v2.4s
+	WORD $0x4ea0c6b5 // fminnm v21.4s, v21.4s, v0.4s
+	WORD $0x6e34df34 // fmul v20.4s, v25.4s, v20.4s
+	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
+	WORD $0x4e22c694 // fmaxnm v20.4s, v20.4s, v2.4s
+	WORD $0x4ea0c694 // fminnm v20.4s, v20.4s, v0.4s
+	FMOVQ 32640(R5), F22
+	WORD $0x6ea2e6d7 // fcmgt v23.4s, v22.4s, v2.4s
+	WORD $0x6ef71c56 // bif v22.16b, v2.16b, v23.16b
+	WORD $0x4ea0c6d6 // fminnm v22.4s, v22.4s, v0.4s
+	WORD $0x6e2bded6 // fmul v22.4s, v22.4s, v11.4s
+	WORD $0x4e219ad7 // frintm v23.4s, v22.4s
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	WORD $0x4ea1baf8 // fcvtzs v24.4s, v23.4s
+	WORD $0x4f375718 // shl v24.4s, v24.4s, #23
+	WORD $0x6eb884b8 // sub v24.4s, v5.4s, v24.4s
+	WORD $0x6ea6e719 // fcmgt v25.4s, v24.4s, v6.4s
+	WORD $0x6ef91cd8 // bif v24.16b, v6.16b, v25.16b
+	WORD $0x4ea0d719 // fsub v25.4s, v24.4s, v0.4s
+	WORD $0x6e39deba // fmul v26.4s, v21.4s, v25.4s
+	WORD $0x6e39de99 // fmul v25.4s, v20.4s, v25.4s
+	WORD $0x4e219b5b // frintm v27.4s, v26.4s
+	WORD $0x4e219b3c // frintm v28.4s, v25.4s
+	WORD $0x6e27defd // fmul v29.4s, v23.4s, v7.4s
+	WORD $0x4ebdd51d // fsub v29.4s, v8.4s, v29.4s
+	VMOV V3.B16, V31.B16
+	WORD $0x6ea3e7be // fcmgt v30.4s, v29.4s, v3.4s
+	WORD $0x6efe1fbf // bif v31.16b, v29.16b, v30.16b
+	WORD $0x4e33d7fd // fadd v29.4s, v31.4s, v19.4s
+	WORD $0x6e38dfbd // fmul v29.4s, v29.4s, v24.4s
+	WORD $0x4e3cd7bd // fadd v29.4s, v29.4s, v28.4s
+	WORD $0x6e38dfbd // fmul v29.4s, v29.4s, v24.4s
+	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
+	WORD $0x4ea1bbbd // fcvtzs v29.4s, v29.4s
+	WORD $0x4ea987bd // add v29.4s, v29.4s, v9.4s
+	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
+	FMOVQ F29, 80672(R5)
+	FMOVQ F24, 81632(R5)
+	FMOVQ F26, 82592(R5)
+	FMOVQ F25, 83552(R5)
+	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
+	WORD $0x4ea1baf8 // fcvtzs v24.4s, v23.4s
+	WORD $0x4f375718 // shl v24.4s, v24.4s, #23
+	WORD $0x6eb884b8 // sub v24.4s, v5.4s, v24.4s
+	WORD $0x6ea6e719 // fcmgt v25.4s, v24.4s, v6.4s
+	WORD $0x6ef91cd8 // bif v24.16b, v6.16b, v25.16b
+	WORD $0x4ea0d719 // fsub v25.4s, v24.4s, v0.4s
+	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
+	WORD $0x6e39de94 // fmul v20.4s, v20.4s, v25.4s
+	WORD $0x4e219ab9 // frintm v25.4s, v21.4s
+	WORD $0x4e219a9a // frintm v26.4s, v20.4s
+	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
+	WORD $0x4eb7d517 // fsub v23.4s, v8.4s, v23.4s
+	VMOV V3.B16, V28.B16
+	WORD $0x6ea3e6fb // fcmgt v27.4s, v23.4s, v3.4s
+	WORD $0x6efb1efc // bif v28.16b, v23.16b, v27.16b
+	WORD $0x4e33d793 // fadd v19.4s, v28.4s, v19.4s
+	WORD $0x6e38de73 // fmul v19.4s, v19.4s, v24.4s
+	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
+	WORD $0x6e38de73 // fmul v19.4s, v19.4s, v24.4s
+	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
+	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
+	WORD $0x4ea98673 // add v19.4s, v19.4s, v9.4s
+	WORD $0x4ea1bb17 // fcvtzs v23.4s, v24.4s
+	WORD $0x4eb9d6b5 // fsub v21.4s, v21.4s, v25.4s
+	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
+	FMOVQ F19, 84512(R5)
+	FMOVQ F23, 85472(R5)
+	FMOVQ F21, 86432(R5)
+	FMOVQ F20, 87392(R5)
+	FMOVQ F22, 88352(R5)
+	ADD $4, R2, R2
+	CMP R1, R2
+	BLT b8
+b12:
+	CMP $0, R1
+	BLE b18
+	MOVD s+8(FP), R3
+	VMOVI $0, V2.B16
+	FMOVQ 0(R25), F0
+	FMOVQ 48(R25), F5
+	FMOVQ 64(R25), F1
+	FMOVQ 80(R25), F10
+	FMOVQ 96(R25), F4
+	FMOVQ 144(R25), F6
+	FMOVQ 192(R25), F9
+	MOVBU 120(R3), R4
+	FMOVS 72(R3), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	FMOVS 76(R3), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	FMOVS 80(R3), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	FMOVS 88(R3), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	FMOVS 92(R3), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	FMOVS 96(R3), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	FMOVS 104(R3), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	FMOVS 108(R3), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	FMOVS 112(R3), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	FMOVQ 208(R25), F3
+	FMOVQ 224(R25), F7
+	FMOVQ 240(R25), F8
+	MOVD $0, R2
+b14:
+	ADD R2<<2, R0, R5
+	FMOVQ 22080(R5), F11
+	FMOVQ 21120(R5), F19
+	FMOVQ 20160(R5), F20
+	CMPW $0, R4
+	BEQ b16
+	WORD $0x6e34dd96 // fmul v22.4s, v12.4s, v20.4s
+	WORD $0x6e33ddb7 // fmul v23.4s, v13.4s, v19.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x6e2bddd7 // fmul v23.4s, v14.4s, v11.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x6e34ddf7 // fmul v23.4s, v15.4s, v20.4s
+	WORD $0x6e33de19 // fmul v25.4s, v16.4s, v19.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x6e2bde39 // fmul v25.4s, v17.4s, v11.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x6e34de54 // fmul v20.4s, v18.4s, v20.4s
+	WORD $0x6e33df13 // fmul v19.4s, v24.4s, v19.4s
+	WORD $0x4e33d693 // fadd v19.4s, v20.4s, v19.4s
+	WORD $0x6e2bdeab // fmul v11.4s, v21.4s, v11.4s
+	WORD $0x4e2bd66b // fadd v11.4s, v19.4s, v11.4s
+	B b17
+b16:
+	VMOV V20.B16, V22.B16
+	VMOV V19.B16, V23.B16
+b17:
+	WORD $0x4e211ef3 // and v19.16b, v23.16b, v1.16b
+	WORD $0x4e211d74 // and v20.16b, v11.16b, v1.16b
+	WORD $0x6eb4e673 // fcmgt v19.4s, v19.4s, v20.4s
+	VMOV V5.B16, V20.B16
+	WORD $0x6eb31c14 // bit v20.16b, v0.16b, v19.16b
+	VMOV V11.B16, V25.B16
+	WORD $0x6eb31ef9 // bit v25.16b, v23.16b, v19.16b
+	VMOV V23.B16, V26.B16
+	WORD $0x6eb31d7a // bit v26.16b, v11.16b, v19.16b
+	WORD $0x4e211ed3 // and v19.16b, v22.16b, v1.16b
+	WORD $0x4e211f3b // and v27.16b, v25.16b, v1.16b
+	WORD $0x6ebbe673 // fcmgt v19.4s, v19.4s, v27.4s
+	WORD $0x4e731e94 // bic v20.16b, v20.16b, v19.16b
+	WORD $0x6eb31ed9 // bit v25.16b, v22.16b, v19.16b
+	WORD $0x6eb31ef6 // bit v22.16b, v23.16b, v19.16b
+	WORD $0x6eb31d7a // bit v26.16b, v11.16b, v19.16b
+	WORD $0x6eb9e44b // fcmgt v11.4s, v2.4s, v25.4s
+	WORD $0x4e2ad693 // fadd v19.4s, v20.4s, v10.4s
+	WORD $0x6e741e6b // bsl v11.16b, v19.16b, v20.16b
+	WORD $0x6e39fc93 // fdiv v19.4s, v4.4s, v25.4s
+	WORD $0x6e33ded4 // fmul v20.4s, v22.4s, v19.4s
+	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
+	WORD $0x4e22c694 // fmaxnm v20.4s, v20.4s, v2.4s
+	WORD $0x4ea0c694 // fminnm v20.4s, v20.4s, v0.4s
+	WORD $0x6e33df53 // fmul v19.4s, v26.4s, v19.4s
+	WORD $0x4e24d673 // fadd v19.4s, v19.4s, v4.4s
+	WORD $0x4e22c673 // fmaxnm v19.4s, v19.4s, v2.4s
+	WORD $0x4ea0c673 // fminnm v19.4s, v19.4s, v0.4s
+	WORD $0x6e23de94 // fmul v20.4s, v20.4s, v3.4s
+	WORD $0x6e23de73 // fmul v19.4s, v19.4s, v3.4s
+	WORD $0x4e219a96 // frintm v22.4s, v20.4s
+	WORD $0x4e219a77 // frintm v23.4s, v19.4s
+	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
+	WORD $0x6e26dd6b // fmul v11.4s, v11.4s, v6.4s
+	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
+	WORD $0x6e26dd6b // fmul v11.4s, v11.4s, v6.4s
+	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
+	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
+	WORD $0x4ea9856b // add v11.4s, v11.4s, v9.4s
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	WORD $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
+	FMOVQ F11, 76832(R5)
+	FMOVQ F8, 77792(R5)
+	FMOVQ F20, 78752(R5)
+	FMOVQ F19, 79712(R5)
+	ADD $4, R2, R2
+	CMP R1, R2
+	BLT b14
+b18:
+	CMP $0, R1
+	BLE b21
+	MOVD s+8(FP), R3
+	MOVD 64(R3), R2
+	MOVD 96(R2), R4
+	MOVD 0(R4), R4
+	VMOVI $0, V2.B16
+	FMOVQ 0(R25), F0
+	FMOVQ 208(R25), F3
+	FMOVQ 256(R25), F1
+	MOVD $0, R2
+b20:
+	ADD R2<<2, R0, R3
+	FMOVQ 97952(R3), F4
+	WORD $0x6ea2e485 // fcmgt v5.4s, v4.4s, v2.4s
+	WORD $0x6ee51c44 // bif v4.16b, v2.16b, v5.16b
+	WORD $0x4ea0c484 // fminnm v4.4s, v4.4s, v0.4s
+	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	WORD $0x4ea1b885 // fcvtzs v5.4s, v4.4s
+	WORD $0x4e21d8a6 // scvtf v6.4s, v5.4s
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	FMOVQ 32640(R3), F6
+	WORD $0x6ea2e4c7 // fcmgt v7.4s, v6.4s, v2.4s
+	WORD $0x6ee71c46 // bif v6.16b, v2.16b, v7.16b
+	WORD $0x4ea0c4c6 // fminnm v6.4s, v6.4s, v0.4s
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	WORD $0x4e21a8c6 // fcvtns v6.4s, v6.4s
+	WORD $0x4f2554c6 // shl v6.4s, v6.4s, #5
+	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
+	FMOVQ F5, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R4, R16
+	FMOVQ 0(R16), F5
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R4, R16
+	FMOVQ 0(R16), F6
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R4, R16
+	FMOVQ 0(R16), F7
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R4, R16
+	FMOVQ 0(R16), F8
+	WORD $0x4e8618a9 // uzp1 v9.4s, v5.4s, v6.4s
+	WORD $0x4e8818ea // uzp1 v10.4s, v7.4s, v8.4s
+	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
+	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
+	WORD $0x4e8858e6 // uzp2 v6.4s, v7.4s, v8.4s
+	WORD $0x4e8618a7 // uzp1 v7.4s, v5.4s, v6.4s
+	WORD $0x4e8a5928 // uzp2 v8.4s, v9.4s, v10.4s
+	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
+	WORD $0x4eabd506 // fsub v6.4s, v8.4s, v11.4s
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	WORD $0x4e26d566 // fadd v6.4s, v11.4s, v6.4s
+	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
+	FMOVQ F6, 97952(R3)
+	FMOVQ F4, 98912(R3)
+	ADD $4, R2, R2
+	CMP R1, R2
+	BLT b20
+b21:
+	CMP $0, R1
+	BLE b26
+	MOVD s+8(FP), R3
+	MOVD 64(R3), R2
+	MOVD 32(R2), R4
+	VMOVI $0, V2.B16
+	MOVD $0, R2
+b23:
+	ADD R2<<2, R0, R3
+	FMOVQ 80672(R3), F0
+	FMOVQ F0, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R4, R16
+	FMOVQ 0(R16), F1
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R4, R16
+	FMOVQ 0(R16), F3
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R4, R16
+	FMOVQ 0(R16), F4
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R4, R16
+	FMOVQ 0(R16), F5
+	WORD $0x4e831826 // uzp1 v6.4s, v1.4s, v3.4s
+	WORD $0x4e851887 // uzp1 v7.4s, v4.4s, v5.4s
+	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
+	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
+	WORD $0x4e855883 // uzp2 v3.4s, v4.4s, v5.4s
+	WORD $0x4e831824 // uzp1 v4.4s, v1.4s, v3.4s
+	WORD $0x4e8758c5 // uzp2 v5.4s, v6.4s, v7.4s
+	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
+	FMOVQ 81632(R3), F3
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R4, R16
+	FMOVQ 0(R16), F0
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R4, R16
+	FMOVQ 0(R16), F3
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R4, R16
+	FMOVQ 0(R16), F6
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R4, R16
+	FMOVQ 0(R16), F7
+	WORD $0x4e831809 // uzp1 v9.4s, v0.4s, v3.4s
+	WORD $0x4e8718ca // uzp1 v10.4s, v6.4s, v7.4s
+	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
+	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
+	WORD $0x4e8758c3 // uzp2 v3.4s, v6.4s, v7.4s
+	WORD $0x4e831806 // uzp1 v6.4s, v0.4s, v3.4s
+	WORD $0x4e8a5927 // uzp2 v7.4s, v9.4s, v10.4s
+	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
+	WORD $0x4f305483 // shl v3.4s, v4.4s, #16
+	WORD $0x4f305429 // shl v9.4s, v1.4s, #16
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	FMOVQ 82592(R3), F10
+	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
+	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
+	WORD $0x4ea8d4a4 // fsub v4.4s, v5.4s, v8.4s
+	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
+	WORD $0x4e24d504 // fadd v4.4s, v8.4s, v4.4s
+	WORD $0x4ea3d525 // fsub v5.4s, v9.4s, v3.4s
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4f3054c5 // shl v5.4s, v6.4s, #16
+	WORD $0x4f305408 // shl v8.4s, v0.4s, #16
+	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
+	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
+	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
+	WORD $0x4eabd4e6 // fsub v6.4s, v7.4s, v11.4s
+	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	WORD $0x4e26d566 // fadd v6.4s, v11.4s, v6.4s
+	WORD $0x4ea5d507 // fsub v7.4s, v8.4s, v5.4s
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	FMOVQ 83552(R3), F7
+	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x4ea4d4c1 // fsub v1.4s, v6.4s, v4.4s
+	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
+	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
+	WORD $0x4ea3d4a4 // fsub v4.4s, v5.4s, v3.4s
+	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	FMOVQ 88352(R3), F4
+	WORD $0x6ea2e485 // fcmgt v5.4s, v4.4s, v2.4s
+	WORD $0x6eb0a8a6 // umaxv s6, v5.4s
+	FMOVS F6, R16
+	CMPW $0, R16
+	BEQ b25
+	FMOVQ 84512(R3), F5
+	FMOVQ F5, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R4, R16
+	FMOVQ 0(R16), F6
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R4, R16
+	FMOVQ 0(R16), F7
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R4, R16
+	FMOVQ 0(R16), F8
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R4, R16
+	FMOVQ 0(R16), F9
+	WORD $0x4e8718ca // uzp1 v10.4s, v6.4s, v7.4s
+	WORD $0x4e89190b // uzp1 v11.4s, v8.4s, v9.4s
+	WORD $0x4e8b194c // uzp1 v12.4s, v10.4s, v11.4s
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	WORD $0x4e895907 // uzp2 v7.4s, v8.4s, v9.4s
+	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
+	WORD $0x4e8b5949 // uzp2 v9.4s, v10.4s, v11.4s
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	FMOVQ 85472(R3), F7
+	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
+	FMOVQ F5, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R4, R16
+	FMOVQ 0(R16), F5
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R4, R16
+	FMOVQ 0(R16), F7
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R4, R16
+	FMOVQ 0(R16), F10
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R4, R16
+	FMOVQ 0(R16), F11
+	WORD $0x4e8718ad // uzp1 v13.4s, v5.4s, v7.4s
+	WORD $0x4e8b194e // uzp1 v14.4s, v10.4s, v11.4s
+	WORD $0x4e8e19af // uzp1 v15.4s, v13.4s, v14.4s
+	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
+	WORD $0x4e8b5947 // uzp2 v7.4s, v10.4s, v11.4s
+	WORD $0x4e8718aa // uzp1 v10.4s, v5.4s, v7.4s
+	WORD $0x4e8e59ab // uzp2 v11.4s, v13.4s, v14.4s
+	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
+	WORD $0x4f305507 // shl v7.4s, v8.4s, #16
+	WORD $0x4f3054cd // shl v13.4s, v6.4s, #16
+	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
+	FMOVQ 86432(R3), F14
+	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
+	WORD $0x4e26d506 // fadd v6.4s, v8.4s, v6.4s
+	WORD $0x4eacd528 // fsub v8.4s, v9.4s, v12.4s
+	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
+	WORD $0x4e28d588 // fadd v8.4s, v12.4s, v8.4s
+	WORD $0x4ea7d5a9 // fsub v9.4s, v13.4s, v7.4s
+	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x4f305549 // shl v9.4s, v10.4s, #16
+	WORD $0x4f3054ac // shl v12.4s, v5.4s, #16
+	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
+	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
+	WORD $0x4e25d545 // fadd v5.4s, v10.4s, v5.4s
+	WORD $0x4eafd56a // fsub v10.4s, v11.4s, v15.4s
+	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
+	WORD $0x4e2ad5ea // fadd v10.4s, v15.4s, v10.4s
+	WORD $0x4ea9d58b // fsub v11.4s, v12.4s, v9.4s
+	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	FMOVQ 87392(R3), F11
+	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
+	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
+	WORD $0x4ea8d546 // fsub v6.4s, v10.4s, v8.4s
+	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
+	WORD $0x4e26d506 // fadd v6.4s, v8.4s, v6.4s
+	WORD $0x4ea7d528 // fsub v8.4s, v9.4s, v7.4s
+	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4ea0d4a5 // fsub v5.4s, v5.4s, v0.4s
+	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x4ea1d4c5 // fsub v5.4s, v6.4s, v1.4s
+	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4ea3d4e5 // fsub v5.4s, v7.4s, v3.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+b25:
+	FMOVQ F0, 92192(R3)
+	FMOVQ F1, 93152(R3)
+	FMOVQ F3, 94112(R3)
+	ADD $4, R2, R2
+	CMP R1, R2
+	BLT b23
+b26:
+	CMP $0, R1
+	BLE b29
+	MOVD s+8(FP), R3
+	MOVD 64(R3), R2
+	MOVD 32(R2), R2
+	MOVD $0, R3
+b28:
+	ADD R3<<2, R0, R4
+	FMOVQ 76832(R4), F0
+	FMOVQ F0, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVQ 0(R16), F0
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVQ 0(R16), F1
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVQ 0(R16), F2
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVQ 0(R16), F3
+	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
+	WORD $0x4e831845 // uzp1 v5.4s, v2.4s, v3.4s
+	WORD $0x4e851886 // uzp1 v6.4s, v4.4s, v5.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e835841 // uzp2 v1.4s, v2.4s, v3.4s
+	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	WORD $0x4e855883 // uzp2 v3.4s, v4.4s, v5.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVQ 256(R16), F1
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVQ 256(R16), F4
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVQ 256(R16), F5
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVQ 256(R16), F7
+	WORD $0x4e841828 // uzp1 v8.4s, v1.4s, v4.4s
+	WORD $0x4e8718a9 // uzp1 v9.4s, v5.4s, v7.4s
+	WORD $0x4e89190a // uzp1 v10.4s, v8.4s, v9.4s
+	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
+	WORD $0x4e8758a4 // uzp2 v4.4s, v5.4s, v7.4s
+	WORD $0x4e841825 // uzp1 v5.4s, v1.4s, v4.4s
+	WORD $0x4e895907 // uzp2 v7.4s, v8.4s, v9.4s
+	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
+	WORD $0x4f305444 // shl v4.4s, v2.4s, #16
+	WORD $0x4f305408 // shl v8.4s, v0.4s, #16
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	FMOVQ 78752(R4), F9
+	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	WORD $0x4ea6d462 // fsub v2.4s, v3.4s, v6.4s
+	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
+	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
+	WORD $0x4ea4d503 // fsub v3.4s, v8.4s, v4.4s
+	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	WORD $0x4f3054a4 // shl v4.4s, v5.4s, #16
+	WORD $0x4f305426 // shl v6.4s, v1.4s, #16
+	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
+	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
+	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
+	WORD $0x4eaad4e5 // fsub v5.4s, v7.4s, v10.4s
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x4e25d545 // fadd v5.4s, v10.4s, v5.4s
+	WORD $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
+	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
+	FMOVQ 79712(R4), F6
+	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4ea2d4a1 // fsub v1.4s, v5.4s, v2.4s
+	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
+	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
+	WORD $0x4ea3d482 // fsub v2.4s, v4.4s, v3.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
+	FMOVQ F0, 95072(R4)
+	FMOVQ F1, 96032(R4)
+	FMOVQ F2, 96992(R4)
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT b28
+b29:
+	RET
+
 DATA refractLanes<>+0(SB)/8, $0x3f8000003f800000; DATA refractLanes<>+8(SB)/8, $0x3f8000003f800000; DATA refractLanes<>+16(SB)/8, $0xc0000000c0000000; DATA refractLanes<>+24(SB)/8, $0xc0000000c0000000
 DATA refractLanes<>+32(SB)/8, $0x0da242600da24260; DATA refractLanes<>+40(SB)/8, $0x0da242600da24260; DATA refractLanes<>+48(SB)/8, $0x007fffff007fffff; DATA refractLanes<>+56(SB)/8, $0x007fffff007fffff
 DATA refractLanes<>+64(SB)/8, $0xbcd2769abcd2769a; DATA refractLanes<>+72(SB)/8, $0xbcd2769abcd2769a; DATA refractLanes<>+80(SB)/8, $0x3df7d0b93df7d0b9; DATA refractLanes<>+88(SB)/8, $0x3df7d0b93df7d0b9
@@ -8290,7 +8468,7 @@ TEXT ·refractNEON(SB), 0, $240-32
 	MOVD $refractLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 100904(R0), R1
+	MOVD 123944(R0), R1
 	CMP $0, R1
 	BLE b8
 	FMOVQ 0(R25), F0
@@ -8960,6 +9138,7 @@ b5:
 	FMOVQ 304(R25), F14
 	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
 	WORD $0x4e2199af // frintm v15.4s, v13.4s
+	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
 	WORD $0x4ea1b9f0 // fcvtzs v16.4s, v15.4s
 	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
 	FMOVQ 320(R25), F17
@@ -8967,50 +9146,50 @@ b5:
 	FMOVQ 336(R25), F18
 	WORD $0x6eb2e613 // fcmgt v19.4s, v16.4s, v18.4s
 	WORD $0x6ef31e50 // bif v16.16b, v18.16b, v19.16b
-	FMOVQ 352(R25), F19
-	WORD $0x6e33ddf4 // fmul v20.4s, v15.4s, v19.4s
-	FMOVQ 368(R25), F21
-	WORD $0x4eb4d6b4 // fsub v20.4s, v21.4s, v20.4s
-	VMOV V3.B16, V23.B16
-	WORD $0x6ea3e696 // fcmgt v22.4s, v20.4s, v3.4s
-	WORD $0x6ef61e97 // bif v23.16b, v20.16b, v22.16b
-	WORD $0x4ea8d614 // fsub v20.4s, v16.4s, v8.4s
-	WORD $0x6e34dc96 // fmul v22.4s, v4.4s, v20.4s
-	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
-	WORD $0x4e219ad8 // frintm v24.4s, v22.4s
-	WORD $0x4e219a99 // frintm v25.4s, v20.4s
-	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
-	WORD $0x6e30def7 // fmul v23.4s, v23.4s, v16.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	WORD $0x6e30def7 // fmul v23.4s, v23.4s, v16.4s
-	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
+	WORD $0x4ea8d613 // fsub v19.4s, v16.4s, v8.4s
+	WORD $0x6e33dc94 // fmul v20.4s, v4.4s, v19.4s
+	WORD $0x6e33dd33 // fmul v19.4s, v9.4s, v19.4s
+	WORD $0x4e219a95 // frintm v21.4s, v20.4s
+	WORD $0x4e219a76 // frintm v22.4s, v19.4s
+	FMOVQ 352(R25), F23
+	WORD $0x6e37ddf8 // fmul v24.4s, v15.4s, v23.4s
+	FMOVQ 368(R25), F25
+	WORD $0x4eb8d738 // fsub v24.4s, v25.4s, v24.4s
+	VMOV V3.B16, V28.B16
+	WORD $0x6ea3e71a // fcmgt v26.4s, v24.4s, v3.4s
+	WORD $0x6efa1f1c // bif v28.16b, v24.16b, v26.16b
+	WORD $0x4e21d798 // fadd v24.4s, v28.4s, v1.4s
+	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
+	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
+	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
+	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
+	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
 	FMOVQ 384(R25), F26
-	WORD $0x4eba86fc // add v28.4s, v23.4s, v26.4s
+	WORD $0x4eba871c // add v28.4s, v24.4s, v26.4s
 	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
-	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	WORD $0x4eb9d694 // fsub v20.4s, v20.4s, v25.4s
-	FMOVQ F23, 112(R26)
+	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
+	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
+	FMOVQ F24, 112(R26)
 	MOVW 0+112(R26), R16
 	ADD R16<<3, R5, R16
-	FMOVQ 327680(R16), F23
+	FMOVQ 327680(R16), F21
 	MOVW 4+112(R26), R16
 	ADD R16<<3, R5, R16
-	FMOVQ 327680(R16), F24
+	FMOVQ 327680(R16), F22
 	MOVW 8+112(R26), R16
 	ADD R16<<3, R5, R16
-	FMOVQ 327680(R16), F25
+	FMOVQ 327680(R16), F24
 	MOVW 12+112(R26), R16
 	ADD R16<<3, R5, R16
 	FMOVQ 327680(R16), F29
-	WORD $0x4e981afe // uzp1 v30.4s, v23.4s, v24.4s
-	WORD $0x4e9d1b2e // uzp1 v14.4s, v25.4s, v29.4s
+	WORD $0x4e961abe // uzp1 v30.4s, v21.4s, v22.4s
+	WORD $0x4e9d1b0e // uzp1 v14.4s, v24.4s, v29.4s
 	WORD $0x4e8e1bc5 // uzp1 v5.4s, v30.4s, v14.4s
-	WORD $0x4e985af7 // uzp2 v23.4s, v23.4s, v24.4s
-	WORD $0x4e9d5b38 // uzp2 v24.4s, v25.4s, v29.4s
-	WORD $0x4e981af9 // uzp1 v25.4s, v23.4s, v24.4s
+	WORD $0x4e965ab5 // uzp2 v21.4s, v21.4s, v22.4s
+	WORD $0x4e9d5b16 // uzp2 v22.4s, v24.4s, v29.4s
+	WORD $0x4e961ab8 // uzp1 v24.4s, v21.4s, v22.4s
 	WORD $0x4e8e5bce // uzp2 v14.4s, v30.4s, v14.4s
-	WORD $0x4e985af7 // uzp2 v23.4s, v23.4s, v24.4s
+	WORD $0x4e965ab5 // uzp2 v21.4s, v21.4s, v22.4s
 	WORD $0x4eb08790 // add v16.4s, v28.4s, v16.4s
 	FMOVQ F16, 112(R26)
 	MOVW 0+112(R26), R16
@@ -9018,166 +9197,165 @@ b5:
 	FMOVQ 0(R16), F16
 	MOVW 4+112(R26), R16
 	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F24
+	FMOVQ 0(R16), F22
 	MOVW 8+112(R26), R16
 	ADD R16<<3, R5, R16
 	FMOVQ 0(R16), F28
 	MOVW 12+112(R26), R16
 	ADD R16<<3, R5, R16
 	FMOVQ 0(R16), F29
-	WORD $0x4e981a1e // uzp1 v30.4s, v16.4s, v24.4s
+	WORD $0x4e961a1e // uzp1 v30.4s, v16.4s, v22.4s
 	WORD $0x4e9d1b80 // uzp1 v0.4s, v28.4s, v29.4s
 	WORD $0x4e801bdb // uzp1 v27.4s, v30.4s, v0.4s
-	WORD $0x4e985a10 // uzp2 v16.4s, v16.4s, v24.4s
-	WORD $0x4e9d5b98 // uzp2 v24.4s, v28.4s, v29.4s
-	WORD $0x4e981a1c // uzp1 v28.4s, v16.4s, v24.4s
+	WORD $0x4e965a10 // uzp2 v16.4s, v16.4s, v22.4s
+	WORD $0x4e9d5b96 // uzp2 v22.4s, v28.4s, v29.4s
+	WORD $0x4e961a1c // uzp1 v28.4s, v16.4s, v22.4s
 	WORD $0x4e805bc0 // uzp2 v0.4s, v30.4s, v0.4s
-	WORD $0x4e985a10 // uzp2 v16.4s, v16.4s, v24.4s
-	WORD $0x4f305738 // shl v24.4s, v25.4s, #16
-	WORD $0x4f3056fd // shl v29.4s, v23.4s, #16
-	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
-	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
-	WORD $0x4e37d737 // fadd v23.4s, v25.4s, v23.4s
+	WORD $0x4e965a10 // uzp2 v16.4s, v16.4s, v22.4s
+	WORD $0x4f305716 // shl v22.4s, v24.4s, #16
+	WORD $0x4f3056bd // shl v29.4s, v21.4s, #16
+	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
+	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
+	WORD $0x4e35d715 // fadd v21.4s, v24.4s, v21.4s
 	WORD $0x4ea5d5ce // fsub v14.4s, v14.4s, v5.4s
-	WORD $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
+	WORD $0x6e34ddce // fmul v14.4s, v14.4s, v20.4s
 	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
-	WORD $0x4eb8d7ae // fsub v14.4s, v29.4s, v24.4s
-	WORD $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
-	WORD $0x4e2ed70e // fadd v14.4s, v24.4s, v14.4s
-	WORD $0x4f305798 // shl v24.4s, v28.4s, #16
-	WORD $0x4f305619 // shl v25.4s, v16.4s, #16
+	WORD $0x4eb6d7ae // fsub v14.4s, v29.4s, v22.4s
+	WORD $0x6e34ddce // fmul v14.4s, v14.4s, v20.4s
+	WORD $0x4e2ed6ce // fadd v14.4s, v22.4s, v14.4s
+	WORD $0x4f305796 // shl v22.4s, v28.4s, #16
+	WORD $0x4f305618 // shl v24.4s, v16.4s, #16
 	WORD $0x4ebcd610 // fsub v16.4s, v16.4s, v28.4s
-	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
+	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
 	WORD $0x4e30d790 // fadd v16.4s, v28.4s, v16.4s
 	WORD $0x4ebbd400 // fsub v0.4s, v0.4s, v27.4s
-	WORD $0x6e36dc00 // fmul v0.4s, v0.4s, v22.4s
-	WORD $0x4e20d760 // fadd v0.4s, v27.4s, v0.4s
-	WORD $0x4eb8d739 // fsub v25.4s, v25.4s, v24.4s
-	WORD $0x6e36df36 // fmul v22.4s, v25.4s, v22.4s
-	WORD $0x4e36d716 // fadd v22.4s, v24.4s, v22.4s
-	WORD $0x4eb7d610 // fsub v16.4s, v16.4s, v23.4s
-	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
-	WORD $0x4e30d6f0 // fadd v16.4s, v23.4s, v16.4s
-	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
 	WORD $0x6e34dc00 // fmul v0.4s, v0.4s, v20.4s
+	WORD $0x4e20d760 // fadd v0.4s, v27.4s, v0.4s
+	WORD $0x4eb6d718 // fsub v24.4s, v24.4s, v22.4s
+	WORD $0x6e34df14 // fmul v20.4s, v24.4s, v20.4s
+	WORD $0x4e34d6d4 // fadd v20.4s, v22.4s, v20.4s
+	WORD $0x4eb5d610 // fsub v16.4s, v16.4s, v21.4s
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	WORD $0x4e30d6b0 // fadd v16.4s, v21.4s, v16.4s
+	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
+	WORD $0x6e33dc00 // fmul v0.4s, v0.4s, v19.4s
 	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
-	WORD $0x4eaed6c5 // fsub v5.4s, v22.4s, v14.4s
-	WORD $0x6e34dca5 // fmul v5.4s, v5.4s, v20.4s
+	WORD $0x4eaed685 // fsub v5.4s, v20.4s, v14.4s
+	WORD $0x6e33dca5 // fmul v5.4s, v5.4s, v19.4s
 	WORD $0x4e25d5c5 // fadd v5.4s, v14.4s, v5.4s
-	WORD $0x6eafe5ae // fcmgt v14.4s, v13.4s, v15.4s
-	WORD $0x6eb0a9d4 // umaxv s20, v14.4s
-	FMOVS F20, R16
+	WORD $0x6eaae5ae // fcmgt v14.4s, v13.4s, v10.4s
+	WORD $0x6eb0a9d3 // umaxv s19, v14.4s
+	FMOVS F19, R16
 	CMPW $0, R16
 	BEQ b7
 	WORD $0x4e28d5ee // fadd v14.4s, v15.4s, v8.4s
-	WORD $0x4ea1b9d4 // fcvtzs v20.4s, v14.4s
-	WORD $0x4f375694 // shl v20.4s, v20.4s, #23
-	WORD $0x6eb48634 // sub v20.4s, v17.4s, v20.4s
-	WORD $0x6eb2e696 // fcmgt v22.4s, v20.4s, v18.4s
-	WORD $0x6ef61e54 // bif v20.16b, v18.16b, v22.16b
-	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
-	WORD $0x4eaed6ae // fsub v14.4s, v21.4s, v14.4s
-	VMOV V3.B16, V23.B16
-	WORD $0x6ea3e5d6 // fcmgt v22.4s, v14.4s, v3.4s
-	WORD $0x6ef61dd7 // bif v23.16b, v14.16b, v22.16b
-	WORD $0x4ea8d68e // fsub v14.4s, v20.4s, v8.4s
-	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
-	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
-	WORD $0x4e21988e // frintm v14.4s, v4.4s
-	WORD $0x4e219936 // frintm v22.4s, v9.4s
-	WORD $0x4e21d6e1 // fadd v1.4s, v23.4s, v1.4s
-	WORD $0x6e34dc21 // fmul v1.4s, v1.4s, v20.4s
-	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
-	WORD $0x6e34dc21 // fmul v1.4s, v1.4s, v20.4s
-	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
+	WORD $0x4ea1b9cf // fcvtzs v15.4s, v14.4s
+	WORD $0x4f3755ef // shl v15.4s, v15.4s, #23
+	WORD $0x6eaf862f // sub v15.4s, v17.4s, v15.4s
+	WORD $0x6eb2e5f3 // fcmgt v19.4s, v15.4s, v18.4s
+	WORD $0x6ef31e4f // bif v15.16b, v18.16b, v19.16b
+	WORD $0x4ea8d5f3 // fsub v19.4s, v15.4s, v8.4s
+	WORD $0x6e33dc84 // fmul v4.4s, v4.4s, v19.4s
+	WORD $0x6e33dd29 // fmul v9.4s, v9.4s, v19.4s
+	WORD $0x4e219893 // frintm v19.4s, v4.4s
+	WORD $0x4e219934 // frintm v20.4s, v9.4s
+	WORD $0x6e37ddce // fmul v14.4s, v14.4s, v23.4s
+	WORD $0x4eaed72e // fsub v14.4s, v25.4s, v14.4s
+	VMOV V3.B16, V22.B16
+	WORD $0x6ea3e5d5 // fcmgt v21.4s, v14.4s, v3.4s
+	WORD $0x6ef51dd6 // bif v22.16b, v14.16b, v21.16b
+	WORD $0x4e21d6c1 // fadd v1.4s, v22.4s, v1.4s
+	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
+	WORD $0x4e34d421 // fadd v1.4s, v1.4s, v20.4s
+	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
+	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
 	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	WORD $0x4eba8437 // add v23.4s, v1.4s, v26.4s
-	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
-	WORD $0x4eaed484 // fsub v4.4s, v4.4s, v14.4s
-	WORD $0x4eb6d529 // fsub v9.4s, v9.4s, v22.4s
+	WORD $0x4eba842e // add v14.4s, v1.4s, v26.4s
+	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
+	WORD $0x4eb3d484 // fsub v4.4s, v4.4s, v19.4s
+	WORD $0x4eb4d529 // fsub v9.4s, v9.4s, v20.4s
 	FMOVQ F1, 112(R26)
 	MOVW 0+112(R26), R16
 	ADD R16<<3, R5, R16
 	FMOVQ 327680(R16), F1
 	MOVW 4+112(R26), R16
 	ADD R16<<3, R5, R16
-	FMOVQ 327680(R16), F14
+	FMOVQ 327680(R16), F19
 	MOVW 8+112(R26), R16
 	ADD R16<<3, R5, R16
-	FMOVQ 327680(R16), F22
+	FMOVQ 327680(R16), F20
 	MOVW 12+112(R26), R16
 	ADD R16<<3, R5, R16
-	FMOVQ 327680(R16), F24
-	WORD $0x4e8e1839 // uzp1 v25.4s, v1.4s, v14.4s
+	FMOVQ 327680(R16), F21
+	WORD $0x4e931836 // uzp1 v22.4s, v1.4s, v19.4s
+	WORD $0x4e951a98 // uzp1 v24.4s, v20.4s, v21.4s
 	WORD $0x4e981adb // uzp1 v27.4s, v22.4s, v24.4s
-	WORD $0x4e9b1b3c // uzp1 v28.4s, v25.4s, v27.4s
-	WORD $0x4e8e5821 // uzp2 v1.4s, v1.4s, v14.4s
-	WORD $0x4e985ace // uzp2 v14.4s, v22.4s, v24.4s
-	WORD $0x4e8e1836 // uzp1 v22.4s, v1.4s, v14.4s
-	WORD $0x4e9b5b38 // uzp2 v24.4s, v25.4s, v27.4s
-	WORD $0x4e8e5821 // uzp2 v1.4s, v1.4s, v14.4s
-	WORD $0x4eb486ee // add v14.4s, v23.4s, v20.4s
+	WORD $0x4e935821 // uzp2 v1.4s, v1.4s, v19.4s
+	WORD $0x4e955a93 // uzp2 v19.4s, v20.4s, v21.4s
+	WORD $0x4e931834 // uzp1 v20.4s, v1.4s, v19.4s
+	WORD $0x4e985ad5 // uzp2 v21.4s, v22.4s, v24.4s
+	WORD $0x4e935821 // uzp2 v1.4s, v1.4s, v19.4s
+	WORD $0x4eaf85ce // add v14.4s, v14.4s, v15.4s
 	FMOVQ F14, 112(R26)
 	MOVW 0+112(R26), R16
 	ADD R16<<3, R5, R16
 	FMOVQ 0(R16), F14
 	MOVW 4+112(R26), R16
 	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F20
+	FMOVQ 0(R16), F15
 	MOVW 8+112(R26), R16
 	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F23
+	FMOVQ 0(R16), F19
 	MOVW 12+112(R26), R16
 	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F25
-	WORD $0x4e9419db // uzp1 v27.4s, v14.4s, v20.4s
-	WORD $0x4e991afd // uzp1 v29.4s, v23.4s, v25.4s
-	WORD $0x4e9d1b7e // uzp1 v30.4s, v27.4s, v29.4s
-	WORD $0x4e9459ce // uzp2 v14.4s, v14.4s, v20.4s
-	WORD $0x4e995af4 // uzp2 v20.4s, v23.4s, v25.4s
-	WORD $0x4e9419d7 // uzp1 v23.4s, v14.4s, v20.4s
-	WORD $0x4e9d5b79 // uzp2 v25.4s, v27.4s, v29.4s
-	WORD $0x4e9459ce // uzp2 v14.4s, v14.4s, v20.4s
-	WORD $0x4f3056d4 // shl v20.4s, v22.4s, #16
-	WORD $0x4f30543b // shl v27.4s, v1.4s, #16
-	WORD $0x4eb6d421 // fsub v1.4s, v1.4s, v22.4s
+	FMOVQ 0(R16), F22
+	WORD $0x4e8f19d8 // uzp1 v24.4s, v14.4s, v15.4s
+	WORD $0x4e961a7c // uzp1 v28.4s, v19.4s, v22.4s
+	WORD $0x4e9c1b1d // uzp1 v29.4s, v24.4s, v28.4s
+	WORD $0x4e8f59ce // uzp2 v14.4s, v14.4s, v15.4s
+	WORD $0x4e965a6f // uzp2 v15.4s, v19.4s, v22.4s
+	WORD $0x4e8f19d3 // uzp1 v19.4s, v14.4s, v15.4s
+	WORD $0x4e9c5b16 // uzp2 v22.4s, v24.4s, v28.4s
+	WORD $0x4e8f59ce // uzp2 v14.4s, v14.4s, v15.4s
+	WORD $0x4f30568f // shl v15.4s, v20.4s, #16
+	WORD $0x4f305438 // shl v24.4s, v1.4s, #16
+	WORD $0x4eb4d421 // fsub v1.4s, v1.4s, v20.4s
 	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x4e21d6c1 // fadd v1.4s, v22.4s, v1.4s
-	WORD $0x4ebcd716 // fsub v22.4s, v24.4s, v28.4s
-	WORD $0x6e24ded6 // fmul v22.4s, v22.4s, v4.4s
-	WORD $0x4e36d796 // fadd v22.4s, v28.4s, v22.4s
-	WORD $0x4eb4d778 // fsub v24.4s, v27.4s, v20.4s
-	WORD $0x6e24df18 // fmul v24.4s, v24.4s, v4.4s
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	WORD $0x4f3056f8 // shl v24.4s, v23.4s, #16
-	WORD $0x4f3055db // shl v27.4s, v14.4s, #16
-	WORD $0x4eb7d5ce // fsub v14.4s, v14.4s, v23.4s
+	WORD $0x4e21d681 // fadd v1.4s, v20.4s, v1.4s
+	WORD $0x4ebbd6b4 // fsub v20.4s, v21.4s, v27.4s
+	WORD $0x6e24de94 // fmul v20.4s, v20.4s, v4.4s
+	WORD $0x4e34d774 // fadd v20.4s, v27.4s, v20.4s
+	WORD $0x4eafd715 // fsub v21.4s, v24.4s, v15.4s
+	WORD $0x6e24deb5 // fmul v21.4s, v21.4s, v4.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD $0x4f305675 // shl v21.4s, v19.4s, #16
+	WORD $0x4f3055d8 // shl v24.4s, v14.4s, #16
+	WORD $0x4eb3d5ce // fsub v14.4s, v14.4s, v19.4s
 	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
-	WORD $0x4e2ed6ee // fadd v14.4s, v23.4s, v14.4s
-	WORD $0x4ebed737 // fsub v23.4s, v25.4s, v30.4s
-	WORD $0x6e24def7 // fmul v23.4s, v23.4s, v4.4s
-	WORD $0x4e37d7d7 // fadd v23.4s, v30.4s, v23.4s
-	WORD $0x4eb8d779 // fsub v25.4s, v27.4s, v24.4s
-	WORD $0x6e24df24 // fmul v4.4s, v25.4s, v4.4s
-	WORD $0x4e24d704 // fadd v4.4s, v24.4s, v4.4s
+	WORD $0x4e2ed66e // fadd v14.4s, v19.4s, v14.4s
+	WORD $0x4ebdd6d3 // fsub v19.4s, v22.4s, v29.4s
+	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
+	WORD $0x4e33d7b3 // fadd v19.4s, v29.4s, v19.4s
+	WORD $0x4eb5d716 // fsub v22.4s, v24.4s, v21.4s
+	WORD $0x6e24dec4 // fmul v4.4s, v22.4s, v4.4s
+	WORD $0x4e24d6a4 // fadd v4.4s, v21.4s, v4.4s
 	WORD $0x4ea1d5ce // fsub v14.4s, v14.4s, v1.4s
 	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
 	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
-	WORD $0x4eb6d6ee // fsub v14.4s, v23.4s, v22.4s
+	WORD $0x4eb4d66e // fsub v14.4s, v19.4s, v20.4s
 	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
-	WORD $0x4e2ed6ce // fadd v14.4s, v22.4s, v14.4s
-	WORD $0x4eb4d484 // fsub v4.4s, v4.4s, v20.4s
+	WORD $0x4e2ed68e // fadd v14.4s, v20.4s, v14.4s
+	WORD $0x4eafd484 // fsub v4.4s, v4.4s, v15.4s
 	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
-	WORD $0x4e24d684 // fadd v4.4s, v20.4s, v4.4s
-	WORD $0x4eafd5a9 // fsub v9.4s, v13.4s, v15.4s
+	WORD $0x4e24d5e4 // fadd v4.4s, v15.4s, v4.4s
 	WORD $0x4eb0d421 // fsub v1.4s, v1.4s, v16.4s
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
+	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
 	WORD $0x4e21d610 // fadd v16.4s, v16.4s, v1.4s
 	WORD $0x4ea0d5c1 // fsub v1.4s, v14.4s, v0.4s
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
+	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4ea5d481 // fsub v1.4s, v4.4s, v5.4s
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
+	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
 	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
 b7:
 	FMOVQ 160(R26), F1
@@ -9198,58 +9376,58 @@ b7:
 	FMOVS 88(R2), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
 	WORD $0x6e21dde1 // fmul v1.4s, v15.4s, v1.4s
-	FMOVQ 400(R25), F20
-	WORD $0x4e34c529 // fmaxnm v9.4s, v9.4s, v20.4s
-	FMOVQ 416(R25), F22
-	WORD $0x4eb6c529 // fminnm v9.4s, v9.4s, v22.4s
-	WORD $0x4e219937 // frintm v23.4s, v9.4s
-	WORD $0x4eb7d529 // fsub v9.4s, v9.4s, v23.4s
-	FMOVQ 432(R25), F24
-	WORD $0x6e38dd39 // fmul v25.4s, v9.4s, v24.4s
+	FMOVQ 400(R25), F19
+	WORD $0x4e33c529 // fmaxnm v9.4s, v9.4s, v19.4s
+	FMOVQ 416(R25), F20
+	WORD $0x4eb4c529 // fminnm v9.4s, v9.4s, v20.4s
+	WORD $0x4e219935 // frintm v21.4s, v9.4s
+	WORD $0x4eb5d529 // fsub v9.4s, v9.4s, v21.4s
+	FMOVQ 432(R25), F22
+	WORD $0x6e36dd38 // fmul v24.4s, v9.4s, v22.4s
 	FMOVQ 448(R25), F27
-	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	WORD $0x6e29df39 // fmul v25.4s, v25.4s, v9.4s
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
+	WORD $0x6e29df18 // fmul v24.4s, v24.4s, v9.4s
 	FMOVQ 464(R25), F28
-	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
-	WORD $0x6e29df39 // fmul v25.4s, v25.4s, v9.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x6e29df18 // fmul v24.4s, v24.4s, v9.4s
 	FMOVQ 480(R25), F29
-	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
-	WORD $0x6e29df29 // fmul v9.4s, v25.4s, v9.4s
-	FMOVQ 496(R25), F25
-	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
-	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
+	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
+	WORD $0x6e29df09 // fmul v9.4s, v24.4s, v9.4s
+	FMOVQ 496(R25), F24
+	WORD $0x4e38d529 // fadd v9.4s, v9.4s, v24.4s
+	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
 	FMOVQ 512(R25), F30
-	WORD $0x4ebe86f7 // add v23.4s, v23.4s, v30.4s
-	WORD $0x4f3756f7 // shl v23.4s, v23.4s, #23
-	WORD $0x6e37dd29 // fmul v9.4s, v9.4s, v23.4s
-	WORD $0x4e34c5ce // fmaxnm v14.4s, v14.4s, v20.4s
-	WORD $0x4eb6c5ce // fminnm v14.4s, v14.4s, v22.4s
-	WORD $0x4e2199d7 // frintm v23.4s, v14.4s
-	WORD $0x4eb7d5ce // fsub v14.4s, v14.4s, v23.4s
-	WORD $0x6e38ddcf // fmul v15.4s, v14.4s, v24.4s
+	WORD $0x4ebe86b5 // add v21.4s, v21.4s, v30.4s
+	WORD $0x4f3756b5 // shl v21.4s, v21.4s, #23
+	WORD $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
+	WORD $0x4e33c5ce // fmaxnm v14.4s, v14.4s, v19.4s
+	WORD $0x4eb4c5ce // fminnm v14.4s, v14.4s, v20.4s
+	WORD $0x4e2199d5 // frintm v21.4s, v14.4s
+	WORD $0x4eb5d5ce // fsub v14.4s, v14.4s, v21.4s
+	WORD $0x6e36ddcf // fmul v15.4s, v14.4s, v22.4s
 	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
 	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
 	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
 	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
 	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
 	WORD $0x6e2eddee // fmul v14.4s, v15.4s, v14.4s
-	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
-	WORD $0x4ea1baef // fcvtzs v15.4s, v23.4s
+	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
+	WORD $0x4ea1baaf // fcvtzs v15.4s, v21.4s
 	WORD $0x4ebe85ef // add v15.4s, v15.4s, v30.4s
 	WORD $0x4f3755ef // shl v15.4s, v15.4s, #23
 	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
-	WORD $0x4e34c421 // fmaxnm v1.4s, v1.4s, v20.4s
-	WORD $0x4eb6c421 // fminnm v1.4s, v1.4s, v22.4s
+	WORD $0x4e33c421 // fmaxnm v1.4s, v1.4s, v19.4s
+	WORD $0x4eb4c421 // fminnm v1.4s, v1.4s, v20.4s
 	WORD $0x4e21982f // frintm v15.4s, v1.4s
 	WORD $0x4eafd421 // fsub v1.4s, v1.4s, v15.4s
-	WORD $0x6e38dc37 // fmul v23.4s, v1.4s, v24.4s
-	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
-	WORD $0x6e21def7 // fmul v23.4s, v23.4s, v1.4s
-	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
-	WORD $0x6e21def7 // fmul v23.4s, v23.4s, v1.4s
-	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
-	WORD $0x6e21dee1 // fmul v1.4s, v23.4s, v1.4s
-	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
+	WORD $0x6e36dc35 // fmul v21.4s, v1.4s, v22.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	WORD $0x6e21deb5 // fmul v21.4s, v21.4s, v1.4s
+	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
+	WORD $0x6e21deb5 // fmul v21.4s, v21.4s, v1.4s
+	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
+	WORD $0x6e21dea1 // fmul v1.4s, v21.4s, v1.4s
+	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
 	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
 	WORD $0x4ebe85ef // add v15.4s, v15.4s, v30.4s
 	WORD $0x4f3755ef // shl v15.4s, v15.4s, #23
@@ -9266,9 +9444,9 @@ b7:
 	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
 	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
 	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
-	FMOVQ F2, 89312(R10)
-	FMOVQ F0, 90272(R10)
-	FMOVQ F1, 91232(R10)
+	FMOVQ F2, 112352(R10)
+	FMOVQ F0, 113312(R10)
+	FMOVQ F1, 114272(R10)
 	ADD $4, R6, R6
 	CMP R1, R6
 	BLT b2

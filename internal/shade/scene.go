@@ -54,6 +54,7 @@ func (b *Batch) Illuminate(s *Scene, m *Material, mesh *Mesh, shadows bool) {
 	if keyed {
 		findShadow(b, &s.Key, s.Key.Shadow)
 	}
+	probeEnvironment(b, s, m)
 	addEnvironment(b, s, m, keyed)
 	for i := range s.Lights {
 		light := &s.Lights[i]
