@@ -13,8 +13,8 @@ import (
 const degree = math.Pi / 180
 
 var (
-	v3 = math3d.V3
-	up = v3(0, 1, 0)
+	v2, v3 = math3d.V2, math3d.V3
+	up     = v3(0, 1, 0)
 )
 
 // place adds a node to the scene.
@@ -95,12 +95,17 @@ func circle(turns float32) (x, y float32) {
 	return float32(cos), float32(sin)
 }
 
-// stack moves the primitives of part by an offset, and into whole.
-func stack(whole, part *render.Mesh, offset math3d.Vec3) {
+// graft turns and moves the primitives of part into whole.
+func graft(whole, part *render.Mesh, wholeFromPart math3d.Mat4) {
 	for _, p := range part.Primitives {
 		for i := range p.Positions {
-			p.Positions[i] = p.Positions[i].Add(offset)
+			p.Positions[i], p.Normals[i] = wholeFromPart.Point(p.Positions[i]), wholeFromPart.Vector(p.Normals[i])
 		}
 	}
 	whole.Primitives = append(whole.Primitives, part.Primitives...)
+}
+
+// stack is graft without a turn.
+func stack(whole, part *render.Mesh, offset math3d.Vec3) {
+	graft(whole, part, math3d.Translation(offset))
 }

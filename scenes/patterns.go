@@ -1,10 +1,12 @@
 package scenes
 
 import (
+	"context"
 	"image"
 	"image/color"
 	"math"
 
+	"github.com/facet/facet/internal/parallel"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render"
 )
@@ -42,13 +44,18 @@ func picture(side int, at func(u, v float32) render.Color) render.Map {
 	img := image.NewNRGBA(image.Rect(0, 0, side, side))
 	// A square root is near enough to the sRGB curve for a pattern.
 	encode := func(x float32) uint8 { return uint8(255 * math.Sqrt(float64(min(max(x, 0), 1)))) }
-	for y := range side {
+	eachRow(side, func(y int) {
 		for x := range side {
 			c := at((float32(x)+0.5)/float32(side), (float32(y)+0.5)/float32(side))
 			img.SetNRGBA(x, y, color.NRGBA{R: encode(c.R), G: encode(c.G), B: encode(c.B), A: 255})
 		}
-	}
+	})
 	return render.Map{Texture: &render.Texture{Image: img}}
+}
+
+// eachRow shares the rows of a picture among the cores.
+func eachRow(rows int, fill func(row int)) {
+	_ = parallel.For(context.Background(), rows, fill) // only a context could stop it
 }
 
 // relief returns the normal map of a surface whose height is in the units of u and v.

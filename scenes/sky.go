@@ -16,19 +16,27 @@ type sky struct {
 
 // outdoors puts the scene under a sky, in its sun's light.
 func (s *Stage) outdoors(k sky, sunlight render.Color, lux float32) {
-	const width, height = 1024, 512
 	k.sun = k.sun.Normalize()
-	rgb := make([]float32, 0, 3*width*height)
-	for row := range height {
-		y, level := circle((float32(row) + 0.5) / (2 * height))
-		for column := range width {
-			x, z := circle((float32(column) + 0.5 - width/2) / width)
-			c := k.toward(v3(x*level, y, z*level))
-			rgb = append(rgb, c.R, c.G, c.B)
-		}
-	}
-	s.Scene.Environment, _ = render.NewEnvironment(context.Background(), width, height, rgb) // the size is right
+	s.surround(k.toward)
 	s.shine("Sun", render.Light{Color: sunlight, Intensity: lux}, k.sun)
+}
+
+// surround makes the light that comes from each direction the scene's environment and background.
+func (s *Stage) surround(toward func(math3d.Vec3) render.Color) {
+	const width, height = 1024, 512
+	var compass [width]math3d.Vec2
+	for column := range compass {
+		compass[column] = v2(circle((float32(column) + 0.5 - width/2) / width))
+	}
+	rgb := make([]float32, 3*width*height)
+	eachRow(height, func(row int) {
+		y, level := circle((float32(row) + 0.5) / (2 * height))
+		for column, way := range compass {
+			c, at := toward(v3(float32(way.X*level), y, float32(way.Y*level))), 3*(row*width+column)
+			rgb[at], rgb[at+1], rgb[at+2] = c.R, c.G, c.B
+		}
+	})
+	s.Scene.Environment, _ = render.NewEnvironment(context.Background(), width, height, rgb) // the size is right
 	s.Options = render.Options{Shadows: true, Background: render.Sky}
 }
 
