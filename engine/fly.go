@@ -20,7 +20,7 @@ type Fly struct {
 func (f *Fly) Update(c *Camera, in *Input) bool {
 	turned := lookAround(c, in, f.Up)
 	right, ahead, pace := steering(in)
-	way := c.turn(math3d.V3(right, 0, -ahead)).Add(upOr(f.Up).Scale(axis(in, 'E', 'Q'))).Normalize()
+	way := c.turn(math3d.V3(right, 0, -ahead)).Add(upOr(f.Up).Scale(in.Axis('Q', 'E'))).Normalize()
 	c.Position = c.Position.Add(way.Scale(cmp.Or(f.Speed, 1) * pace * in.Elapsed))
 	return turned || way != math3d.Vec3{}
 }
@@ -40,15 +40,5 @@ func steering(in *Input) (right, ahead, pace float32) {
 	if in.Down(KeyShift) {
 		pace = 3
 	}
-	return cmp.Or(axis(in, 'D', 'A'), axis(in, KeyRight, KeyLeft)), cmp.Or(axis(in, 'W', 'S'), axis(in, KeyUp, KeyDown)), pace
-}
-
-func axis(in *Input, plus, minus Key) (value float32) {
-	if in.Down(plus) {
-		value++
-	}
-	if in.Down(minus) {
-		value--
-	}
-	return value
+	return cmp.Or(in.Axis('A', 'D'), in.Axis(KeyLeft, KeyRight)), cmp.Or(in.Axis('S', 'W'), in.Axis(KeyDown, KeyUp)), pace
 }

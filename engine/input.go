@@ -111,6 +111,17 @@ func (in *Input) Pressed(k Key) bool { return slices.Contains(in.Presses, k) }
 // Released reports whether a key or button came up this frame.
 func (in *Input) Released(k Key) bool { return slices.Contains(in.Releases, k) }
 
+// Axis returns -1 while only the first of two keys is held, 1 while only the second is, and else 0.
+func (in *Input) Axis(minus, plus Key) (value float32) {
+	if in.Down(minus) {
+		value--
+	}
+	if in.Down(plus) {
+		value++
+	}
+	return value
+}
+
 // Bounds returns the display's pixels.
 func (in *Input) Bounds() image.Rectangle { return image.Rectangle{Max: in.Size} }
 
