@@ -41,7 +41,7 @@ func (m *arm) lowerVector(v *value) instruction {
 	case opMulHigh16:
 		return code("umull v%t.4s, v%0.4h, v%1.4h\numull2 v%d.4s, v%0.8h, v%1.8h\nuzp2 v%d.8h, v%t.8h, v%d.8h", a, b)
 	case opShl16:
-		return code(fmt.Sprint("shl v%d.8h, v%0.8h, #", b.imm), a)
+		return code(fmt.Sprintf("shl v%%d.8h, v%%0.8h, #%d", b.imm), a)
 	case opShl, opShr:
 		if b.op == opConst {
 			return code(fmt.Sprint(pick(v.op == opShl, "shl", sign+"shr"), " v%d.4s, v%0.4s, #", b.imm), a)

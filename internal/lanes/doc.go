@@ -23,7 +23,8 @@
 // Uniform scalars may be of any integer type. Structs and arrays of scalars are values too, taken
 // apart by the generator; a local array needs constant indices, such as those of a short
 // "range" over a constant or an array, which is unrolled. Pointers and slices may be passed, held
-// in locals and loaded from memory. Integer division is by constant powers of two only.
+// in locals and loaded from memory. Integer division is by constant powers of two only. A
+// uniform integer may not be shifted by a variable count of 64 or more.
 //
 // # Memory
 //
