@@ -84,9 +84,9 @@ func Line3Through(p0, p1 Vec3) Line3 { return Line3{p0, p1.Sub(p0)} }
 // At returns the point p(t).
 func (l Line3) At(t float32) Vec3 { return l.Origin.Add(l.Direction.Scale(t)) }
 
-// Closest returns the parameter of the line's point nearest to p. Clamp it to [0, 1] for the
+// ClosestToPoint returns the parameter of the line's point nearest to p. Clamp it to [0, 1] for the
 // segment's.
-func (l Line3) Closest(p Vec3) float32 {
+func (l Line3) ClosestToPoint(p Vec3) float32 {
 	if l.Direction == (Vec3{}) {
 		return 0
 	}
@@ -99,10 +99,10 @@ func (l Line3) Closest(p Vec3) float32 {
 func (l Line3) ClosestToLine(m Line3) (tl, tm float32, unique bool) {
 	v, w := l.Direction.wide(), m.Direction.wide()
 	if m.Direction == (Vec3{}) {
-		return l.Closest(m.Origin), 0, false
+		return l.ClosestToPoint(m.Origin), 0, false
 	}
 	if areParallel(v, w) {
-		return 0, m.Closest(l.Origin), false
+		return 0, m.ClosestToPoint(l.Origin), false
 	}
 	gap, n := m.Origin.wide().Sub(l.Origin.wide()), v.Cross(w)
 	return float32(gap.Cross(w).Dot(n) / n.Dot(n)), float32(gap.Cross(v).Dot(n) / n.Dot(n)), true

@@ -45,7 +45,7 @@ func TestClosestPointsOfLines(t *testing.T) {
 	d := newDice()
 	for range 500 {
 		l, m, p := Line3{d.vec(), d.vec()}, Line3Through(d.vec(), d.vec()), d.vec()
-		about(t, "lean of the way to a point", l.At(l.Closest(p)).Sub(p).Dot(l.Direction), 0)
+		about(t, "lean of the way to a point", l.At(l.ClosestToPoint(p)).Sub(p).Dot(l.Direction), 0)
 		tl, tm, unique := l.ClosestToLine(m)
 		gap := l.At(tl).Sub(m.At(tm))
 		near(t, "lean of the way between lines", V3(gap.Dot(l.Direction), gap.Dot(m.Direction), 0), Vec3{})
@@ -57,7 +57,7 @@ func TestClosestPointsOfLines(t *testing.T) {
 		equal(t, "gap", m.At(tm).Sub(x.At(tl)), V3(0, 1, 0))
 		equal(t, "unique", unique, false)
 	}
-	equal(t, "parameter on a point", Line3{}.Closest(V3(1, 2, 3)), 0)
+	equal(t, "parameter on a point", Line3{}.ClosestToPoint(V3(1, 2, 3)), 0)
 }
 
 func TestPlaneForms(t *testing.T) {
@@ -107,7 +107,7 @@ func TestPlaneIntersectPlane(t *testing.T) {
 		p, q := PlaneAt(shared, d.vec()), PlaneAt(shared, d.vec())
 		line, meeting := p.IntersectPlane(q)
 		equal(t, "meeting", meeting, Crossing)
-		near(t, "the shared point", line.At(line.Closest(shared)), shared)
+		near(t, "the shared point", line.At(line.ClosestToPoint(shared)), shared)
 		near(t, "direction", line.Direction, p.Normal.Cross(q.Normal).Normalize())
 
 		_, meeting = p.IntersectPlane(p.Normalize().Flip())

@@ -96,7 +96,7 @@ func TestSweepStopsAtTheFirstContact(t *testing.T) {
 			about(t, "gap at the contact", gapAt(free), 0)
 			axis := Line3Through(c.A, c.B)
 			onAxis := contact.Point.Add(contact.Normal.Scale(c.Radius)).Sub(motion.Scale(free))
-			near(t, "where the normal leads", onAxis, axis.At(axis.Closest(onAxis)))
+			near(t, "where the normal leads", onAxis, axis.At(axis.ClosestToPoint(onAxis)))
 		}
 		for step := range 16 {
 			about(t, "depth on the way", min(gapAt(free*float32(step)/15), 0), 0)

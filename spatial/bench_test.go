@@ -88,7 +88,7 @@ func BenchmarkSAT(b *testing.B) {
 	})
 	run("eight children", func() {
 		s.start(cell, 2)
-		classifyLanes(&s, mesh, normals, members, masks)
+		classify(&s, mesh, normals, members, masks)
 	})
 }
 

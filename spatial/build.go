@@ -137,7 +137,7 @@ func (b *builder) classify(cell *draft, s *scratch) bool {
 		if parallel.Stopped(b.stop) {
 			return false
 		}
-		classifyLanes(&s.split, b.triangles, b.normals, cell.members[first:min(first+batch, n)], s.masks[first:])
+		classify(&s.split, b.triangles, b.normals, cell.members[first:min(first+batch, n)], s.masks[first:])
 	}
 	return true
 }

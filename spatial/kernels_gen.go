@@ -8,17 +8,17 @@ import (
 	"github.com/facet/facet/math3d"
 )
 
-// advanceLanes runs [advance] at the current level.
-func advanceLanes(r *traversal, o *Octree) uint32 {
-	return advance(r, o)
+// advance runs [advanceLanes] at the current level.
+func advance(r *traversal, o *Octree) uint32 {
+	return advanceLanes(r, o)
 }
 
-// classifyLanes runs [classify] at the current level.
-func classifyLanes(s *split, triangles []math3d.Triangle, normals []math3d.Vec3, members []uint32, masks []uint8) {
-	classify(s, triangles, normals, members, masks)
+// classify runs [classifyLanes] at the current level.
+func classify(s *split, triangles []math3d.Triangle, normals []math3d.Vec3, members []uint32, masks []uint8) {
+	classifyLanes(s, triangles, normals, members, masks)
 }
 
-// edgesSeparateLanes runs [edgesSeparate] at the current level.
-func edgesSeparateLanes(t *edgeTest) bool {
-	return edgesSeparate(t)
+// edgesSeparate runs [edgesSeparateLanes] at the current level.
+func edgesSeparate(t *edgeTest) bool {
+	return edgesSeparateLanes(t)
 }

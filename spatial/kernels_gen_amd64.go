@@ -10,59 +10,59 @@ import (
 	"unsafe"
 )
 
-// advanceLanes runs [advance] at the current level.
-func advanceLanes(r *traversal, o *Octree) uint32 {
+// advance runs [advanceLanes] at the current level.
+func advance(r *traversal, o *Octree) uint32 {
 	switch simd.Current() {
 	case simd.AVX512:
-		return advanceLanesAVX512(r, o)
+		return advanceAVX512(r, o)
 	case simd.AVX2:
-		return advanceLanesAVX2(r, o)
+		return advanceAVX2(r, o)
 	default:
-		return advance(r, o)
+		return advanceLanes(r, o)
 	}
 }
 
 //go:noescape
-func advanceLanesAVX512(r *traversal, o *Octree) uint32
+func advanceAVX512(r *traversal, o *Octree) uint32
 
 //go:noescape
-func advanceLanesAVX2(r *traversal, o *Octree) uint32
+func advanceAVX2(r *traversal, o *Octree) uint32
 
-// classifyLanes runs [classify] at the current level.
-func classifyLanes(s *split, triangles []math3d.Triangle, normals []math3d.Vec3, members []uint32, masks []uint8) {
+// classify runs [classifyLanes] at the current level.
+func classify(s *split, triangles []math3d.Triangle, normals []math3d.Vec3, members []uint32, masks []uint8) {
 	switch simd.Current() {
 	case simd.AVX512:
-		classifyLanesAVX512(s, triangles, normals, members, masks)
+		classifyAVX512(s, triangles, normals, members, masks)
 	case simd.AVX2:
-		classifyLanesAVX2(s, triangles, normals, members, masks)
+		classifyAVX2(s, triangles, normals, members, masks)
 	default:
-		classify(s, triangles, normals, members, masks)
+		classifyLanes(s, triangles, normals, members, masks)
 	}
 }
 
 //go:noescape
-func classifyLanesAVX512(s *split, triangles []math3d.Triangle, normals []math3d.Vec3, members []uint32, masks []uint8)
+func classifyAVX512(s *split, triangles []math3d.Triangle, normals []math3d.Vec3, members []uint32, masks []uint8)
 
 //go:noescape
-func classifyLanesAVX2(s *split, triangles []math3d.Triangle, normals []math3d.Vec3, members []uint32, masks []uint8)
+func classifyAVX2(s *split, triangles []math3d.Triangle, normals []math3d.Vec3, members []uint32, masks []uint8)
 
-// edgesSeparateLanes runs [edgesSeparate] at the current level.
-func edgesSeparateLanes(t *edgeTest) bool {
+// edgesSeparate runs [edgesSeparateLanes] at the current level.
+func edgesSeparate(t *edgeTest) bool {
 	switch simd.Current() {
 	case simd.AVX512:
-		return edgesSeparateLanesAVX512(t)
+		return edgesSeparateAVX512(t)
 	case simd.AVX2:
-		return edgesSeparateLanesAVX2(t)
+		return edgesSeparateAVX2(t)
 	default:
-		return edgesSeparate(t)
+		return edgesSeparateLanes(t)
 	}
 }
 
 //go:noescape
-func edgesSeparateLanesAVX512(t *edgeTest) bool
+func edgesSeparateAVX512(t *edgeTest) bool
 
 //go:noescape
-func edgesSeparateLanesAVX2(t *edgeTest) bool
+func edgesSeparateAVX2(t *edgeTest) bool
 
 // If one of these does not compile, the assembly is out of date: run make generate.
 var (

@@ -10,44 +10,44 @@ import (
 	"unsafe"
 )
 
-// advanceLanes runs [advance] at the current level.
-func advanceLanes(r *traversal, o *Octree) uint32 {
+// advance runs [advanceLanes] at the current level.
+func advance(r *traversal, o *Octree) uint32 {
 	switch simd.Current() {
 	case simd.NEON:
-		return advanceLanesNEON(r, o)
+		return advanceNEON(r, o)
 	default:
-		return advance(r, o)
+		return advanceLanes(r, o)
 	}
 }
 
 //go:noescape
-func advanceLanesNEON(r *traversal, o *Octree) uint32
+func advanceNEON(r *traversal, o *Octree) uint32
 
-// classifyLanes runs [classify] at the current level.
-func classifyLanes(s *split, triangles []math3d.Triangle, normals []math3d.Vec3, members []uint32, masks []uint8) {
+// classify runs [classifyLanes] at the current level.
+func classify(s *split, triangles []math3d.Triangle, normals []math3d.Vec3, members []uint32, masks []uint8) {
 	switch simd.Current() {
 	case simd.NEON:
-		classifyLanesNEON(s, triangles, normals, members, masks)
+		classifyNEON(s, triangles, normals, members, masks)
 	default:
-		classify(s, triangles, normals, members, masks)
+		classifyLanes(s, triangles, normals, members, masks)
 	}
 }
 
 //go:noescape
-func classifyLanesNEON(s *split, triangles []math3d.Triangle, normals []math3d.Vec3, members []uint32, masks []uint8)
+func classifyNEON(s *split, triangles []math3d.Triangle, normals []math3d.Vec3, members []uint32, masks []uint8)
 
-// edgesSeparateLanes runs [edgesSeparate] at the current level.
-func edgesSeparateLanes(t *edgeTest) bool {
+// edgesSeparate runs [edgesSeparateLanes] at the current level.
+func edgesSeparate(t *edgeTest) bool {
 	switch simd.Current() {
 	case simd.NEON:
-		return edgesSeparateLanesNEON(t)
+		return edgesSeparateNEON(t)
 	default:
-		return edgesSeparate(t)
+		return edgesSeparateLanes(t)
 	}
 }
 
 //go:noescape
-func edgesSeparateLanesNEON(t *edgeTest) bool
+func edgesSeparateNEON(t *edgeTest) bool
 
 // If one of these does not compile, the assembly is out of date: run make generate.
 var (

@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·advanceLanesAVX2(SB), 0, $72-20
+TEXT ·advanceAVX2(SB), 0, $72-20
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	MOVQ r+0(FP), BX
@@ -203,13 +203,13 @@ b17:
 	VZEROUPPER
 	RET
 
-DATA classify<>+0(SB)/8, $0x7fffffff7fffffff; DATA classify<>+8(SB)/8, $0x7fffffff7fffffff; DATA classify<>+16(SB)/8, $0x7fffffff7fffffff; DATA classify<>+24(SB)/8, $0x7fffffff7fffffff
-DATA classify<>+32(SB)/8, $0x8000000080000000; DATA classify<>+40(SB)/8, $0x8000000080000000; DATA classify<>+48(SB)/8, $0x8000000080000000; DATA classify<>+56(SB)/8, $0x8000000080000000
-DATA classify<>+64(SB)/8, $0x0000000000000000; DATA classify<>+72(SB)/8, $0x0000000000000000; DATA classify<>+80(SB)/8, $0x0000000000000000; DATA classify<>+88(SB)/8, $0x0000000000000000
-DATA classify<>+96(SB)/8, $0x0000000100000001; DATA classify<>+104(SB)/8, $0x0000000100000001; DATA classify<>+112(SB)/8, $0x0000000100000001; DATA classify<>+120(SB)/8, $0x0000000100000001
-GLOBL classify<>(SB), RODATA|NOPTR, $128
+DATA classifyLanes<>+0(SB)/8, $0x7fffffff7fffffff; DATA classifyLanes<>+8(SB)/8, $0x7fffffff7fffffff; DATA classifyLanes<>+16(SB)/8, $0x7fffffff7fffffff; DATA classifyLanes<>+24(SB)/8, $0x7fffffff7fffffff
+DATA classifyLanes<>+32(SB)/8, $0x8000000080000000; DATA classifyLanes<>+40(SB)/8, $0x8000000080000000; DATA classifyLanes<>+48(SB)/8, $0x8000000080000000; DATA classifyLanes<>+56(SB)/8, $0x8000000080000000
+DATA classifyLanes<>+64(SB)/8, $0x0000000000000000; DATA classifyLanes<>+72(SB)/8, $0x0000000000000000; DATA classifyLanes<>+80(SB)/8, $0x0000000000000000; DATA classifyLanes<>+88(SB)/8, $0x0000000000000000
+DATA classifyLanes<>+96(SB)/8, $0x0000000100000001; DATA classifyLanes<>+104(SB)/8, $0x0000000100000001; DATA classifyLanes<>+112(SB)/8, $0x0000000100000001; DATA classifyLanes<>+120(SB)/8, $0x0000000100000001
+GLOBL classifyLanes<>(SB), RODATA|NOPTR, $128
 
-TEXT ·classifyLanesAVX2(SB), 0, $800-104
+TEXT ·classifyAVX2(SB), 0, $800-104
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	MOVQ s+0(FP), BX
@@ -351,12 +351,12 @@ b2:
 	VMOVAPS Y6, 544(R14)
 	VMULPS Y7, Y15, Y6
 	VADDPS Y6, Y12, Y12
-	VANDPS classify<>+0(SB), Y12, Y12
-	VANDPS classify<>+0(SB), Y4, Y6
+	VANDPS classifyLanes<>+0(SB), Y12, Y12
+	VANDPS classifyLanes<>+0(SB), Y4, Y6
 	VMOVAPS Y9, 576(R14)
-	VANDPS classify<>+0(SB), Y5, Y9
+	VANDPS classifyLanes<>+0(SB), Y5, Y9
 	VMOVAPS Y0, 608(R14)
-	VANDPS classify<>+0(SB), Y15, Y0
+	VANDPS classifyLanes<>+0(SB), Y15, Y0
 	VMULPS 300(BX), Y6, Y6
 	VMULPS 332(BX), Y9, Y9
 	VADDPS Y9, Y6, Y9
@@ -379,28 +379,28 @@ b2:
 	VMOVAPS Y8, 704(R14)
 	VMULPS Y10, Y7, Y8
 	VSUBPS Y8, Y11, Y8
-	VANDPS classify<>+32(SB), Y4, Y11
+	VANDPS classifyLanes<>+32(SB), Y4, Y11
 	VXORPS Y11, Y8, Y8
-	VANDPS classify<>+0(SB), Y10, Y4
+	VANDPS classifyLanes<>+0(SB), Y10, Y4
 	VMULPS 364(BX), Y4, Y14
-	VANDPS classify<>+0(SB), Y2, Y1
+	VANDPS classifyLanes<>+0(SB), Y2, Y1
 	VMULPS 332(BX), Y1, Y6
 	VADDPS Y6, Y14, Y14
 	VSUBPS Y14, Y8, Y8
 	VMULPS Y0, Y7, Y7
 	VMULPS Y2, Y3, Y14
 	VSUBPS Y14, Y7, Y7
-	VANDPS classify<>+32(SB), Y5, Y14
+	VANDPS classifyLanes<>+32(SB), Y5, Y14
 	VXORPS Y14, Y7, Y7
 	VMULPS 300(BX), Y1, Y1
-	VANDPS classify<>+0(SB), Y0, Y2
+	VANDPS classifyLanes<>+0(SB), Y0, Y2
 	VMULPS 364(BX), Y2, Y5
 	VADDPS Y5, Y1, Y1
 	VSUBPS Y1, Y7, Y7
 	VMULPS Y10, Y3, Y10
 	VMULPS Y0, Y13, Y13
 	VSUBPS Y13, Y10, Y10
-	VANDPS classify<>+32(SB), Y15, Y13
+	VANDPS classifyLanes<>+32(SB), Y15, Y13
 	VXORPS Y13, Y10, Y10
 	VMULPS 332(BX), Y2, Y15
 	VMULPS 300(BX), Y4, Y0
@@ -429,9 +429,9 @@ b2:
 	VMULPS Y9, Y6, Y3
 	VSUBPS Y3, Y4, Y3
 	VXORPS Y11, Y3, Y3
-	VANDPS classify<>+0(SB), Y9, Y4
+	VANDPS classifyLanes<>+0(SB), Y9, Y4
 	VMULPS 364(BX), Y4, Y15
-	VANDPS classify<>+0(SB), Y10, Y2
+	VANDPS classifyLanes<>+0(SB), Y10, Y2
 	VMULPS 332(BX), Y2, Y1
 	VADDPS Y1, Y15, Y15
 	VSUBPS Y15, Y3, Y15
@@ -440,7 +440,7 @@ b2:
 	VSUBPS Y10, Y1, Y10
 	VXORPS Y14, Y10, Y10
 	VMULPS 300(BX), Y2, Y1
-	VANDPS classify<>+0(SB), Y8, Y2
+	VANDPS classifyLanes<>+0(SB), Y8, Y2
 	VMULPS 364(BX), Y2, Y3
 	VADDPS Y3, Y1, Y1
 	VSUBPS Y1, Y10, Y10
@@ -475,9 +475,9 @@ b2:
 	VMULPS Y9, Y1, Y5
 	VSUBPS Y5, Y2, Y2
 	VXORPS Y11, Y2, Y11
-	VANDPS classify<>+0(SB), Y9, Y2
+	VANDPS classifyLanes<>+0(SB), Y9, Y2
 	VMULPS 364(BX), Y2, Y5
-	VANDPS classify<>+0(SB), Y10, Y15
+	VANDPS classifyLanes<>+0(SB), Y10, Y15
 	VMULPS 332(BX), Y15, Y6
 	VADDPS Y6, Y5, Y5
 	VSUBPS Y5, Y11, Y11
@@ -486,7 +486,7 @@ b2:
 	VSUBPS Y10, Y1, Y10
 	VXORPS Y14, Y10, Y10
 	VMULPS 300(BX), Y15, Y14
-	VANDPS classify<>+0(SB), Y8, Y15
+	VANDPS classifyLanes<>+0(SB), Y8, Y15
 	VMULPS 364(BX), Y15, Y1
 	VADDPS Y1, Y14, Y14
 	VSUBPS Y14, Y10, Y10
@@ -501,7 +501,7 @@ b2:
 	VMAXPS Y10, Y11, Y9
 	VMAXPS Y8, Y9, Y8
 	VMAXPS Y8, Y7, Y7
-	VCMPPS $14, classify<>+64(SB), Y7, Y7
+	VCMPPS $14, classifyLanes<>+64(SB), Y7, Y7
 	VANDNPS 608(R14), Y7, Y0
 	VMOVAPS 544(R14), Y6
 	VMOVAPS 480(R14), Y5
@@ -526,7 +526,7 @@ b4:
 	VMAXPS 64(R14), Y10, Y10
 	VMAXPS 32(R14), Y13, Y12
 	VMOVAPS 0(R14), Y13
-	VPADDD classify<>+96(SB), Y13, Y14
+	VPADDD classifyLanes<>+96(SB), Y13, Y14
 	VBLENDVPS Y0, Y8, Y6, Y6
 	VBLENDVPS Y0, Y9, Y5, Y5
 	VBLENDVPS Y0, Y11, Y4, Y4
@@ -556,13 +556,13 @@ b7:
 	VZEROUPPER
 	RET
 
-DATA edgesSeparate<>+0(SB)/8, $0x0000000300000003; DATA edgesSeparate<>+8(SB)/8, $0x0000000300000003; DATA edgesSeparate<>+16(SB)/8, $0x0000000300000003; DATA edgesSeparate<>+24(SB)/8, $0x0000000300000003
-DATA edgesSeparate<>+32(SB)/8, $0x0000000100000000; DATA edgesSeparate<>+40(SB)/8, $0x0000000300000002; DATA edgesSeparate<>+48(SB)/8, $0x0000000500000004; DATA edgesSeparate<>+56(SB)/8, $0x0000000700000006
-DATA edgesSeparate<>+64(SB)/8, $0x8000000080000000; DATA edgesSeparate<>+72(SB)/8, $0x8000000080000000; DATA edgesSeparate<>+80(SB)/8, $0x8000000080000000; DATA edgesSeparate<>+88(SB)/8, $0x8000000080000000
-DATA edgesSeparate<>+96(SB)/8, $0x7fffffff7fffffff; DATA edgesSeparate<>+104(SB)/8, $0x7fffffff7fffffff; DATA edgesSeparate<>+112(SB)/8, $0x7fffffff7fffffff; DATA edgesSeparate<>+120(SB)/8, $0x7fffffff7fffffff
-GLOBL edgesSeparate<>(SB), RODATA|NOPTR, $128
+DATA edgesSeparateLanes<>+0(SB)/8, $0x0000000300000003; DATA edgesSeparateLanes<>+8(SB)/8, $0x0000000300000003; DATA edgesSeparateLanes<>+16(SB)/8, $0x0000000300000003; DATA edgesSeparateLanes<>+24(SB)/8, $0x0000000300000003
+DATA edgesSeparateLanes<>+32(SB)/8, $0x0000000100000000; DATA edgesSeparateLanes<>+40(SB)/8, $0x0000000300000002; DATA edgesSeparateLanes<>+48(SB)/8, $0x0000000500000004; DATA edgesSeparateLanes<>+56(SB)/8, $0x0000000700000006
+DATA edgesSeparateLanes<>+64(SB)/8, $0x8000000080000000; DATA edgesSeparateLanes<>+72(SB)/8, $0x8000000080000000; DATA edgesSeparateLanes<>+80(SB)/8, $0x8000000080000000; DATA edgesSeparateLanes<>+88(SB)/8, $0x8000000080000000
+DATA edgesSeparateLanes<>+96(SB)/8, $0x7fffffff7fffffff; DATA edgesSeparateLanes<>+104(SB)/8, $0x7fffffff7fffffff; DATA edgesSeparateLanes<>+112(SB)/8, $0x7fffffff7fffffff; DATA edgesSeparateLanes<>+120(SB)/8, $0x7fffffff7fffffff
+GLOBL edgesSeparateLanes<>(SB), RODATA|NOPTR, $128
 
-TEXT ·edgesSeparateLanesAVX2(SB), 0, $0-9
+TEXT ·edgesSeparateAVX2(SB), 0, $0-9
 	MOVQ t+0(FP), BX
 	VMOVUPS 4(BX), Y0
 	VSUBPS 44(BX), Y0, Y1
@@ -574,17 +574,17 @@ TEXT ·edgesSeparateLanesAVX2(SB), 0, $0-9
 	VSQRTPS Y4, Y4
 	VBROADCASTSS 200(BX), Y5
 	VMULPS Y4, Y5, Y4
-	VMOVUPS edgesSeparate<>+0(SB), Y6
-	VPCMPGTD edgesSeparate<>+32(SB), Y6, Y6
+	VMOVUPS edgesSeparateLanes<>+0(SB), Y6
+	VPCMPGTD edgesSeparateLanes<>+32(SB), Y6, Y6
 	VMULPS Y3, Y0, Y7
 	VMULPS Y1, Y2, Y8
 	VSUBPS Y8, Y7, Y7
 	VMOVUPS 120(BX), Y8
-	VANDPS edgesSeparate<>+64(SB), Y8, Y8
+	VANDPS edgesSeparateLanes<>+64(SB), Y8, Y8
 	VXORPS Y8, Y7, Y7
-	VANDPS edgesSeparate<>+96(SB), Y1, Y1
+	VANDPS edgesSeparateLanes<>+96(SB), Y1, Y1
 	VMULPS 168(BX), Y1, Y1
-	VANDPS edgesSeparate<>+96(SB), Y3, Y3
+	VANDPS edgesSeparateLanes<>+96(SB), Y3, Y3
 	VMULPS 164(BX), Y3, Y3
 	VADDPS Y3, Y1, Y1
 	VSUBPS Y1, Y7, Y1
@@ -609,9 +609,9 @@ b2:
 	VMULPS Y3, Y4, Y4
 	VSUBPS Y4, Y1, Y1
 	VXORPS Y8, Y1, Y1
-	VANDPS edgesSeparate<>+96(SB), Y3, Y3
+	VANDPS edgesSeparateLanes<>+96(SB), Y3, Y3
 	VMULPS 168(BX), Y3, Y3
-	VANDPS edgesSeparate<>+96(SB), Y7, Y4
+	VANDPS edgesSeparateLanes<>+96(SB), Y7, Y4
 	VMULPS 164(BX), Y4, Y4
 	VADDPS Y4, Y3, Y3
 	VSUBPS Y3, Y1, Y1
@@ -636,9 +636,9 @@ b4:
 	VMULPS Y0, Y3, Y3
 	VSUBPS Y3, Y1, Y1
 	VXORPS Y8, Y1, Y1
-	VANDPS edgesSeparate<>+96(SB), Y0, Y0
+	VANDPS edgesSeparateLanes<>+96(SB), Y0, Y0
 	VMULPS 168(BX), Y0, Y0
-	VANDPS edgesSeparate<>+96(SB), Y2, Y2
+	VANDPS edgesSeparateLanes<>+96(SB), Y2, Y2
 	VMULPS 164(BX), Y2, Y2
 	VADDPS Y2, Y0, Y0
 	VSUBPS Y0, Y1, Y0

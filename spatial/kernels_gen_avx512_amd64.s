@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·advanceLanesAVX512(SB), 0, $72-20
+TEXT ·advanceAVX512(SB), 0, $72-20
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	MOVQ r+0(FP), BX
@@ -213,10 +213,10 @@ b17:
 	VZEROUPPER
 	RET
 
-DATA classify<>+0(SB)/8, $0x800000007fffffff; DATA classify<>+8(SB)/8, $0x0000000100000000; DATA classify<>+16(SB)/8, $0x0000000000000000; DATA classify<>+24(SB)/8, $0x0000000000000000
-GLOBL classify<>(SB), RODATA|NOPTR, $32
+DATA classifyLanes<>+0(SB)/8, $0x800000007fffffff; DATA classifyLanes<>+8(SB)/8, $0x0000000100000000; DATA classifyLanes<>+16(SB)/8, $0x0000000000000000; DATA classifyLanes<>+24(SB)/8, $0x0000000000000000
+GLOBL classifyLanes<>(SB), RODATA|NOPTR, $32
 
-TEXT ·classifyLanesAVX512(SB), 0, $320-104
+TEXT ·classifyAVX512(SB), 0, $320-104
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	MOVQ s+0(FP), BX
@@ -330,12 +330,12 @@ b2:
 	VMOVAPS Y0, 0(R14)
 	VMULPS Y27, Y31, Y0
 	VADDPS Y0, Y29, Y29
-	VANDPS.BCST classify<>+0(SB), Y29, Y29
-	VANDPS.BCST classify<>+0(SB), Y28, Y0
+	VANDPS.BCST classifyLanes<>+0(SB), Y29, Y29
+	VANDPS.BCST classifyLanes<>+0(SB), Y28, Y0
 	VMOVAPS Y1, 32(R14)
-	VANDPS.BCST classify<>+0(SB), Y30, Y1
+	VANDPS.BCST classifyLanes<>+0(SB), Y30, Y1
 	VMOVAPS Y21, 64(R14)
-	VANDPS.BCST classify<>+0(SB), Y31, Y21
+	VANDPS.BCST classifyLanes<>+0(SB), Y31, Y21
 	VMULPS 300(BX), Y0, Y0
 	VMULPS 332(BX), Y1, Y1
 	VADDPS Y1, Y0, Y0
@@ -353,13 +353,13 @@ b2:
 	VMOVAPS Y20, 128(R14)
 	VMULPS Y0, Y27, Y20
 	VSUBPS Y20, Y2, Y20
-	VANDPS.BCST classify<>+4(SB), Y28, Y28
+	VANDPS.BCST classifyLanes<>+4(SB), Y28, Y28
 	VXORPS Y28, Y20, Y20
-	VANDPS.BCST classify<>+0(SB), Y0, Y2
+	VANDPS.BCST classifyLanes<>+0(SB), Y0, Y2
 	VMOVAPS Y3, 160(R14)
 	VMULPS 364(BX), Y2, Y3
 	VMOVAPS Y19, 192(R14)
-	VANDPS.BCST classify<>+0(SB), Y1, Y19
+	VANDPS.BCST classifyLanes<>+0(SB), Y1, Y19
 	VMOVAPS Y4, 224(R14)
 	VMULPS 332(BX), Y19, Y4
 	VADDPS Y4, Y3, Y3
@@ -367,17 +367,17 @@ b2:
 	VMULPS Y29, Y27, Y27
 	VMULPS Y1, Y23, Y1
 	VSUBPS Y1, Y27, Y27
-	VANDPS.BCST classify<>+4(SB), Y30, Y30
+	VANDPS.BCST classifyLanes<>+4(SB), Y30, Y30
 	VXORPS Y30, Y27, Y27
 	VMULPS 300(BX), Y19, Y19
-	VANDPS.BCST classify<>+0(SB), Y29, Y1
+	VANDPS.BCST classifyLanes<>+0(SB), Y29, Y1
 	VMULPS 364(BX), Y1, Y3
 	VADDPS Y3, Y19, Y19
 	VSUBPS Y19, Y27, Y19
 	VMULPS Y0, Y23, Y23
 	VMULPS Y29, Y25, Y25
 	VSUBPS Y25, Y23, Y23
-	VANDPS.BCST classify<>+4(SB), Y31, Y25
+	VANDPS.BCST classifyLanes<>+4(SB), Y31, Y25
 	VXORPS Y25, Y23, Y23
 	VMULPS 332(BX), Y1, Y27
 	VMULPS 300(BX), Y2, Y29
@@ -400,7 +400,7 @@ b2:
 	VMULPS Y21, Y13, Y31
 	VSUBPS Y31, Y29, Y29
 	VXORPS Y28, Y29, Y29
-	VBROADCASTSS classify<>+0(SB), Y31
+	VBROADCASTSS classifyLanes<>+0(SB), Y31
 	VANDPS Y31, Y21, Y0
 	VMULPS 364(BX), Y0, Y1
 	VANDPS Y31, Y23, Y2
@@ -466,7 +466,7 @@ b2:
 	VMAXPS Y11, Y17, Y10
 	VMAXPS Y8, Y10, Y8
 	VMAXPS Y8, Y7, Y7
-	VCMPPS.BCST $10, classify<>+8(SB), Y7, K1, K1
+	VCMPPS.BCST $10, classifyLanes<>+8(SB), Y7, K1, K1
 	VMOVAPS 224(R14), Y4
 	VMOVAPS 160(R14), Y3
 	VMOVAPS 96(R14), Y2
@@ -494,7 +494,7 @@ b4:
 	VBLENDMPS Y10, Y3, K1, Y3
 	VBLENDMPS Y11, Y2, K1, Y2
 	VBLENDMPS Y12, Y1, K1, Y1
-	VPADDD.BCST classify<>+12(SB), Y0, K1, Y0
+	VPADDD.BCST classifyLanes<>+12(SB), Y0, K1, Y0
 	LEAQ 1(CX), CX
 	MOVQ members_len+64(FP), R9
 	CMPQ CX, R9
@@ -510,11 +510,11 @@ b5:
 	VZEROUPPER
 	RET
 
-DATA edgesSeparate<>+0(SB)/8, $0x0000000100000000; DATA edgesSeparate<>+8(SB)/8, $0x0000000300000002; DATA edgesSeparate<>+16(SB)/8, $0x0000000500000004; DATA edgesSeparate<>+24(SB)/8, $0x0000000700000006
-DATA edgesSeparate<>+32(SB)/8, $0x7fffffff80000000; DATA edgesSeparate<>+40(SB)/8, $0x0000000000000000; DATA edgesSeparate<>+48(SB)/8, $0x0000000000000000; DATA edgesSeparate<>+56(SB)/8, $0x0000000000000000
-GLOBL edgesSeparate<>(SB), RODATA|NOPTR, $64
+DATA edgesSeparateLanes<>+0(SB)/8, $0x0000000100000000; DATA edgesSeparateLanes<>+8(SB)/8, $0x0000000300000002; DATA edgesSeparateLanes<>+16(SB)/8, $0x0000000500000004; DATA edgesSeparateLanes<>+24(SB)/8, $0x0000000700000006
+DATA edgesSeparateLanes<>+32(SB)/8, $0x7fffffff80000000; DATA edgesSeparateLanes<>+40(SB)/8, $0x0000000000000000; DATA edgesSeparateLanes<>+48(SB)/8, $0x0000000000000000; DATA edgesSeparateLanes<>+56(SB)/8, $0x0000000000000000
+GLOBL edgesSeparateLanes<>(SB), RODATA|NOPTR, $64
 
-TEXT ·edgesSeparateLanesAVX512(SB), 0, $0-9
+TEXT ·edgesSeparateAVX512(SB), 0, $0-9
 	MOVQ t+0(FP), BX
 	VMOVUPS 4(BX), Y0
 	VSUBPS 44(BX), Y0, Y1
@@ -525,17 +525,17 @@ TEXT ·edgesSeparateLanesAVX512(SB), 0, $0-9
 	VADDPS Y5, Y4, Y4
 	VSQRTPS Y4, Y4
 	VMULPS.BCST 200(BX), Y4, Y4
-	VMOVUPS edgesSeparate<>+0(SB), Y5
-	VPCMPD.BCST $1, edgesSeparate<>+12(SB), Y5, K1
+	VMOVUPS edgesSeparateLanes<>+0(SB), Y5
+	VPCMPD.BCST $1, edgesSeparateLanes<>+12(SB), Y5, K1
 	VMULPS Y3, Y0, Y5
 	VMULPS Y1, Y2, Y6
 	VSUBPS Y6, Y5, Y5
 	VMOVUPS 120(BX), Y6
-	VANDPS.BCST edgesSeparate<>+32(SB), Y6, Y6
+	VANDPS.BCST edgesSeparateLanes<>+32(SB), Y6, Y6
 	VXORPS Y6, Y5, Y5
-	VANDPS.BCST edgesSeparate<>+36(SB), Y1, Y1
+	VANDPS.BCST edgesSeparateLanes<>+36(SB), Y1, Y1
 	VMULPS 168(BX), Y1, Y1
-	VANDPS.BCST edgesSeparate<>+36(SB), Y3, Y3
+	VANDPS.BCST edgesSeparateLanes<>+36(SB), Y3, Y3
 	VMULPS 164(BX), Y3, Y3
 	VADDPS Y3, Y1, Y1
 	VSUBPS Y1, Y5, Y1
@@ -558,9 +558,9 @@ b2:
 	VMULPS Y3, Y4, Y4
 	VSUBPS Y4, Y1, Y1
 	VXORPS Y6, Y1, Y1
-	VANDPS.BCST edgesSeparate<>+36(SB), Y3, Y3
+	VANDPS.BCST edgesSeparateLanes<>+36(SB), Y3, Y3
 	VMULPS 168(BX), Y3, Y3
-	VANDPS.BCST edgesSeparate<>+36(SB), Y5, Y4
+	VANDPS.BCST edgesSeparateLanes<>+36(SB), Y5, Y4
 	VMULPS 164(BX), Y4, Y4
 	VADDPS Y4, Y3, Y3
 	VSUBPS Y3, Y1, Y1
@@ -583,9 +583,9 @@ b4:
 	VMULPS Y0, Y3, Y3
 	VSUBPS Y3, Y1, Y1
 	VXORPS Y6, Y1, Y1
-	VANDPS.BCST edgesSeparate<>+36(SB), Y0, Y0
+	VANDPS.BCST edgesSeparateLanes<>+36(SB), Y0, Y0
 	VMULPS 168(BX), Y0, Y0
-	VANDPS.BCST edgesSeparate<>+36(SB), Y2, Y2
+	VANDPS.BCST edgesSeparateLanes<>+36(SB), Y2, Y2
 	VMULPS 164(BX), Y2, Y2
 	VADDPS Y2, Y0, Y0
 	VSUBPS Y0, Y1, Y0

@@ -4,11 +4,11 @@
 
 #include "textflag.h"
 
-DATA advance<>+0(SB)/8, $0x0000000200000001; DATA advance<>+8(SB)/8, $0x0000000800000004; DATA advance<>+16(SB)/8, $0x0000000000000000; DATA advance<>+24(SB)/8, $0x0000000000000000
-GLOBL advance<>(SB), RODATA|NOPTR, $32
+DATA advanceLanes<>+0(SB)/8, $0x0000000200000001; DATA advanceLanes<>+8(SB)/8, $0x0000000800000004; DATA advanceLanes<>+16(SB)/8, $0x0000000000000000; DATA advanceLanes<>+24(SB)/8, $0x0000000000000000
+GLOBL advanceLanes<>(SB), RODATA|NOPTR, $32
 
-TEXT ·advanceLanesNEON(SB), 0, $0-20
-	MOVD $advance<>(SB), R25
+TEXT ·advanceNEON(SB), 0, $0-20
+	MOVD $advanceLanes<>(SB), R25
 	MOVD r+0(FP), R0
 	MOVD 128(R0), R1
 	MOVW 120(R0), R2
@@ -311,12 +311,12 @@ b20:
 	MOVW R13, ret+16(FP)
 	RET
 
-DATA classify<>+0(SB)/8, $0x0000000200000001; DATA classify<>+8(SB)/8, $0x0000000800000004; DATA classify<>+16(SB)/8, $0x7fffffff7fffffff; DATA classify<>+24(SB)/8, $0x7fffffff7fffffff
-DATA classify<>+32(SB)/8, $0x8000000080000000; DATA classify<>+40(SB)/8, $0x8000000080000000; DATA classify<>+48(SB)/8, $0x0000000100000001; DATA classify<>+56(SB)/8, $0x0000000100000001
-GLOBL classify<>(SB), RODATA|NOPTR, $64
+DATA classifyLanes<>+0(SB)/8, $0x0000000200000001; DATA classifyLanes<>+8(SB)/8, $0x0000000800000004; DATA classifyLanes<>+16(SB)/8, $0x7fffffff7fffffff; DATA classifyLanes<>+24(SB)/8, $0x7fffffff7fffffff
+DATA classifyLanes<>+32(SB)/8, $0x8000000080000000; DATA classifyLanes<>+40(SB)/8, $0x8000000080000000; DATA classifyLanes<>+48(SB)/8, $0x0000000100000001; DATA classifyLanes<>+56(SB)/8, $0x0000000100000001
+GLOBL classifyLanes<>(SB), RODATA|NOPTR, $64
 
-TEXT ·classifyLanesNEON(SB), 0, $352-104
-	MOVD $classify<>(SB), R25
+TEXT ·classifyNEON(SB), 0, $352-104
+	MOVD $classifyLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD s+0(FP), R1
 	MOVD triangles_base+8(FP), R6
@@ -720,12 +720,12 @@ b6:
 	BLT b1
 	RET
 
-DATA edgesSeparate<>+0(SB)/8, $0x0000000100000000; DATA edgesSeparate<>+8(SB)/8, $0x0000000300000002; DATA edgesSeparate<>+16(SB)/8, $0x0000000300000003; DATA edgesSeparate<>+24(SB)/8, $0x0000000300000003
-DATA edgesSeparate<>+32(SB)/8, $0x8000000080000000; DATA edgesSeparate<>+40(SB)/8, $0x8000000080000000; DATA edgesSeparate<>+48(SB)/8, $0x7fffffff7fffffff; DATA edgesSeparate<>+56(SB)/8, $0x7fffffff7fffffff
-GLOBL edgesSeparate<>(SB), RODATA|NOPTR, $64
+DATA edgesSeparateLanes<>+0(SB)/8, $0x0000000100000000; DATA edgesSeparateLanes<>+8(SB)/8, $0x0000000300000002; DATA edgesSeparateLanes<>+16(SB)/8, $0x0000000300000003; DATA edgesSeparateLanes<>+24(SB)/8, $0x0000000300000003
+DATA edgesSeparateLanes<>+32(SB)/8, $0x8000000080000000; DATA edgesSeparateLanes<>+40(SB)/8, $0x8000000080000000; DATA edgesSeparateLanes<>+48(SB)/8, $0x7fffffff7fffffff; DATA edgesSeparateLanes<>+56(SB)/8, $0x7fffffff7fffffff
+GLOBL edgesSeparateLanes<>(SB), RODATA|NOPTR, $64
 
-TEXT ·edgesSeparateLanesNEON(SB), 0, $0-9
-	MOVD $edgesSeparate<>(SB), R25
+TEXT ·edgesSeparateNEON(SB), 0, $0-9
+	MOVD $edgesSeparateLanes<>(SB), R25
 	MOVD t+0(FP), R0
 	FMOVQ 4(R0), F0
 	FMOVQ 44(R0), F1

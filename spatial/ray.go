@@ -17,25 +17,13 @@ type Hit struct {
 	Front       bool        // whether the ray meets the counter-clockwise face
 }
 
-// Faces chooses the faces of triangles that a ray can hit.
-type Faces uint8
-
-// The choices of faces.
-const (
-	BothFaces Faces = iota
-	FrontFaces
-	BackFaces
-)
-
 // RayOptions narrows a ray query. The zero value takes every hit from the ray's origin on.
 type RayOptions struct {
 	// Near and Far bound T, both inclusive. A Far of 0 means no limit.
 	Near, Far float32
 
-	Faces Faces
-
-	// Accept, if not nil, can refuse a hit, such as one in a hole of an alpha mask. It is asked in
-	// no set order, and may be asked about a triangle again.
+	// Accept, if not nil, can refuse a hit, such as one on a back face or in a hole of an alpha
+	// mask. It is asked in no set order, and may be asked about a triangle again.
 	Accept func(Hit) bool
 }
 
@@ -94,11 +82,10 @@ func (o *Octree) cast(ray math3d.Ray, options *RayOptions, take func(Hit) (far f
 	if !(r.near <= r.far) || !r.start(o, ray.Origin, ray.Direction) {
 		return
 	}
-	for candidates := advanceLanes(&r, o); candidates != 0; candidates = advanceLanes(&r, o) {
+	for candidates := advance(&r, o); candidates != 0; candidates = advance(&r, o) {
 		for b := &o.blocks[r.leaf.index-1]; candidates != 0; candidates &= candidates - 1 {
 			hit, ok := r.intersect(b, bits.TrailingZeros32(candidates)%eight)
-			if !ok || options.Faces != BothFaces && hit.Front != (options.Faces == FrontFaces) ||
-				options.Accept != nil && !options.Accept(hit) {
+			if !ok || options.Accept != nil && !options.Accept(hit) {
 				continue
 			}
 			far, more := take(hit)

@@ -72,12 +72,11 @@ func TestRaysAgreeWithBruteForce(t *testing.T) {
 			hitting++
 			skipped := d.IntN(8)
 			o := RayOptions{
-				Near: all[d.IntN(len(all))/2].T, Far: all[d.IntN(len(all))].T, Faces: Faces(d.IntN(3)),
+				Near: all[d.IntN(len(all))/2].T, Far: all[d.IntN(len(all))].T,
 				Accept: func(h Hit) bool { return h.Triangle%4 != skipped },
 			}
 			queries = append(queries, query{ray, o, slices.DeleteFunc(slices.Clone(all), func(h Hit) bool {
-				return h.T < o.Near || o.Far > 0 && h.T > o.Far || !o.Accept(h) ||
-					o.Faces == FrontFaces && !h.Front || o.Faces == BackFaces && h.Front
+				return h.T < o.Near || o.Far > 0 && h.T > o.Far || !o.Accept(h)
 			})})
 		}
 		if hitting < trials(150) {
@@ -116,7 +115,7 @@ func TestNoRayLeavesAClosedMesh(t *testing.T) {
 			for range trials(10000) {
 				inside := v3(d.number(), d.number(), 0).Normalize().Add(d.vec().Scale(0.1)).Scale(scale)
 				ray := rayTo(inside, d.on(mesh[d.IntN(len(mesh))]))
-				if !tree.Any(ray, RayOptions{Faces: BackFaces}) {
+				if !tree.Any(ray, RayOptions{Accept: func(h Hit) bool { return !h.Front }}) {
 					t.Fatalf("%v leaks", ray)
 				}
 			}

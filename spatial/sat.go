@@ -51,7 +51,7 @@ func TriangleOverlapsBox(t math3d.Triangle, box math3d.Box, margin float32) bool
 	test.toCenter[2].set(toCenter(t.C))
 	test.normal.set(normal)
 	test.half.set(half)
-	return !edgesSeparateLanes(&test) // step 3
+	return !edgesSeparate(&test) // step 3
 }
 
 // planeNormal returns t's unit normal, worked out in float64. Where even that leaves only noise,
@@ -95,10 +95,10 @@ type edgeTest struct {
 	margin       float32
 }
 
-// edgesSeparate is step 3 for one box, with an edge's three views in one vector.
+// edgesSeparateLanes is step 3 for one box, with an edge's three views in one vector.
 //
-//lanes:kernel edgesSeparateLanes width=8
-func edgesSeparate(t *edgeTest) bool {
+//lanes:kernel edgesSeparate width=8
+func edgesSeparateLanes(t *edgeTest) bool {
 	for axis := range lanes.Each(3) {
 		half := t.half.view(axis)
 		for i := range 3 {

@@ -131,7 +131,7 @@ func childMasks(t *testing.T, cell math3d.Box, treeSize float32, mesh []math3d.T
 		triangles[i], normals[i], members[i] = mesh[i], planeNormal(&mesh[i]), uint32(i)
 	}
 	s.start(cell, treeSize)
-	classifyLanes(s, triangles, normals, members, masks)
+	classify(s, triangles, normals, members, masks)
 	return masks
 }
 

@@ -60,11 +60,11 @@ func (s *split) bounds(cell math3d.Box, child int) math3d.Box {
 	}
 }
 
-// classify is the separating-axis test with a lane for each child. For each of the members, it
-// sets the bits of the children that it overlaps in masks, which must start as zeros.
+// classifyLanes is the separating-axis test with a lane for each child. For each of the members,
+// it sets the bits of the children that it overlaps in masks, which must start as zeros.
 //
-//lanes:kernel classifyLanes width=8
-func classify(s *split, triangles []math3d.Triangle, normals []math3d.Vec3, members []uint32, masks []uint8) {
+//lanes:kernel classify width=8
+func classifyLanes(s *split, triangles []math3d.Triangle, normals []math3d.Vec3, members []uint32, masks []uint8) {
 	for child := range lanes.Each(eight) {
 		above, below := column(s.above[:], child), column(s.below[:], child)
 		least, greatest := column(s.least[:], child), column(s.greatest[:], child)

@@ -97,11 +97,11 @@ func (r *traversal) start(o *Octree, origin, direction math3d.Vec3) bool {
 
 func signBit(x float32) int32 { return int32(math.Float32bits(x) >> 31) }
 
-// advance goes on, front to back, to the next block with triangles that the ray may hit. It returns
-// a bit for each of them, and leaves r.leaf just past that block. At the end it returns 0.
+// advanceLanes goes on, front to back, to the next block with triangles that the ray may hit. It
+// returns a bit for each of them, and leaves r.leaf just past that block. At the end it returns 0.
 //
-//lanes:kernel advanceLanes width=8
-func advance(r *traversal, o *Octree) uint32 {
+//lanes:kernel advance width=8
+func advanceLanes(r *traversal, o *Octree) uint32 {
 	at, depth := r.leaf, r.depth
 	for {
 		for at.count > 0 {

@@ -5,7 +5,7 @@
 // calls, and writes the same arithmetic for 16 lanes (AVX-512), 8 (AVX2) and 4 (NEON):
 //
 //	//lanes:kernel Brighten
-//	func brighten(light *lanes.Floats, n int, gain float32) {
+//	func brightenLanes(light *lanes.Floats, n int, gain float32) {
 //		for i := range lanes.Each(n) {
 //			light[i] = lanes.Min(light[i]*gain, 1)
 //		}
