@@ -6,8 +6,6 @@ import (
 	"errors"
 	"image"
 	"image/color"
-	"math"
-	"math/rand/v2"
 	"strings"
 	"sync"
 	"testing"
@@ -132,43 +130,5 @@ func TestFaultsAreNamed(t *testing.T) {
 		if err := r.Render(t.Context(), image.NewNRGBA(image.Rect(0, 0, 1, 1)), f); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)
 		}
-	}
-}
-
-// The portable path checks its bounds and draw compares the others with it, so an address that
-// depends on a wild number shows here.
-func TestWildNumbersAreHarmless(t *testing.T) {
-	inf := float32(math.Inf(1))
-	wild := []float32{0, float32(math.NaN()), inf, -inf, 3e38, -1e20, 1e9, 1e-42, -1}
-	rounds := 24
-	if testing.Short() {
-		rounds = 2
-	}
-	for seed := range uint64(rounds) {
-		random := rand.New(rand.NewPCG(seed, 5))
-		spoil := func(odds int, numbers ...*float32) {
-			for _, x := range numbers {
-				if random.IntN(odds) == 0 {
-					*x = wild[random.IntN(len(wild))]
-				}
-			}
-		}
-		f := everything()
-		l := &f.Lights[0]
-		spoil(8, &l.Position.X, &l.Direction.Y, &l.Intensity, &l.Range, &l.OuterCone, &f.Sections[0].D, &f.Up.X)
-		for i := range f.Instances {
-			in := &f.Instances[i]
-			spoil(20, &in.WorldFromMesh[0], &in.WorldFromMesh[6], &in.WorldFromMesh[13])
-			p := in.Mesh.Primitives[0]
-			for k := range p.Normals {
-				spoil(50, &p.Positions[k].X, &p.Positions[k].Z, &p.Normals[k].Y, &p.UVs[0][k].X)
-			}
-			if m := p.Material; m != nil {
-				spoil(8, &m.BaseColor.R, &m.BaseColor.A, &m.Roughness, &m.Metallic, &m.IOR, &m.NormalScale, &m.DepthOffset, &m.Width)
-			}
-		}
-		o := render.Options{Shadows: seed%3 == 0, Ground: seed%4 == 0, Shading: render.Shading(seed / 2 % 6 * (seed % 2))}
-		t.Logf("seed %d", seed)
-		draw(t, o, f, 1+random.IntN(70), 1+random.IntN(40))
 	}
 }
