@@ -7,6 +7,7 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -67,6 +68,16 @@ func pickNearby(s *Scene, c Camera, x, y int, bounds image.Rectangle, id render.
 	return false
 }
 
+// onMaskBorder reports whether a ray meets one of some triangles at the rim of a stencil's square,
+// nearer to it than the renderer's 8-bit texture filter can tell.
+func onMaskBorder(s *Scene, ray Ray, ids ...render.SurfaceID) bool {
+	onRim := func(u float32) bool { return 2*math.Abs(math.Remainder(float64(4*u), 1)) < 1.0/256 }
+	return slices.ContainsFunc(s.RaycastAll(ray, Filter{}), func(h Hit) bool {
+		at := h.Surface()
+		return slices.Contains(ids, idOf(h)) && at.Material != nil && at.Material.AlphaMode == render.Mask && (onRim(at.UV.X) || onRim(at.UV.Y))
+	})
+}
+
 func TestPicksAgreeWithThePicture(t *testing.T) {
 	r, hits, excused := withBuffers(), 0, 0
 	for round := range rounds(40) {
@@ -90,7 +101,8 @@ func TestPicksAgreeWithThePicture(t *testing.T) {
 			_, depth := c.Project(got.Point, bounds)
 			depthError := abs(depth - r.Buffers.Depth[i])
 			if idOf(got.Hit) != want {
-				if excused++; !(ok && depthError < 1e-3) && !pickNearby(w.Scene, c, x, y, bounds, want) {
+				tie := ok && depthError < 1e-3
+				if excused++; !tie && !pickNearby(w.Scene, c, x, y, bounds, want) && !onMaskBorder(w.Scene, c.Ray(x, y, bounds), want, idOf(got.Hit)) {
 					t.Fatalf("round %d, pixel %d,%d: the picture shows %v and the pick finds %v", round, x, y, want, idOf(got.Hit))
 				}
 				continue
