@@ -244,6 +244,7 @@ func TestFailuresSayWhyAndLoseNothing(t *testing.T) {
 		{"--shading shiny", 2, "pbr"}, {"--simd sse", 2, "none"}, {"--background #12", 2, "#rrggbb"},
 		{"--clip 0,0,0,1", 2, "zero"}, {"--pick 1280,0", 2, "outside"}, {"--depth d.txt", 2, ".npy"},
 		{"--frames 3", 2, "old%03d.png"}, {"--info -o -", 2, "standard output"}, {"--limit Faces=3", 2, "Triangles"},
+		{"--root=", 2, "empty"}, {"--depth ./old.png", 2, "both named"},
 		{"missing.glb", 1, "missing.glb"}, {"nowhere", 1, scenes.Names()[0]}, {"bad.glb", 1, "bad.glb"},
 		{"card.gltf --env missing.hdr", 1, "missing.hdr"}, {"card.gltf --camera 4", 1, `"Far"`},
 		{"card.gltf --animation Run", 1, `"Slide"`}, {"card.gltf --limit triangles=1", 1, "--limit"},

@@ -1,4 +1,4 @@
-//go:build xvfb && cgo
+//go:build xvfb && cgo && linux
 
 package main
 
@@ -15,22 +15,6 @@ import (
 	"testing"
 	"time"
 )
-
-// TestMain lets the tests run their own binary as the viewer, which needs a process's first thread.
-func TestMain(m *testing.M) {
-	if os.Getenv("FACET_TEST_AS_VIEWER") != "" {
-		main()
-	}
-	m.Run()
-}
-
-func viewerProcess(t *testing.T, line string) *exec.Cmd {
-	self, err := os.Executable()
-	must(t, err)
-	cmd := exec.CommandContext(t.Context(), self, strings.Fields(line)...)
-	cmd.Env = append(os.Environ(), "FACET_TEST_AS_VIEWER=1")
-	return cmd
-}
 
 // startXvfb starts an X server for the test, and returns a function that reads a pixel of its screen.
 func startXvfb(t *testing.T) (grab func() func(x, y int) color.NRGBA) {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"image"
 	"io"
-	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -66,7 +65,9 @@ func Parse(args []string) (*Config, error) {
 	c := &Config{Size: image.Pt(1280, 720), Render: render.Options{Samples: 4, Exposure: 1}, OutputPixels: 1 << 28}
 	c.flags = pflag.NewFlagSet("viewer", pflag.ContinueOnError)
 	c.flags.SetOutput(io.Discard)
-	c.defineFlags(c.flags)
+	for _, g := range c.flagGroups() {
+		c.flags.AddFlagSet(g)
+	}
 	if err := c.flags.Parse(args); err != nil || c.Help || c.Version {
 		return c, err
 	}
@@ -80,54 +81,6 @@ func Parse(args []string) (*Config, error) {
 		return c, errors.New("the model's name is empty")
 	}
 	return c, cmp.Or(c.checkCamera(), c.checkSize(), c.checkFiles())
-}
-
-func (c *Config) defineFlags(f *pflag.FlagSet) {
-	add := func(name string, set func(string) error) { f.Func(name, "", set) }
-
-	f.FuncP("output", "o", "", file(&c.Output, ".png", ".jpg", ".jpeg", ".gif"))
-	add("depth", file(&c.Depth, ".npy", ".pfm", ".png"))
-	add("normals", file(&c.Normals, ".npy", ".pfm", ".png"))
-	add("ids", file(&c.IDs, ".npy", ".png"))
-	add("buffers", file(&c.Buffers, ".npz"))
-	add("size", into(&c.Size, parseSize))
-	add("pick", each(&c.Picks, parsePixel))
-	f.BoolVar(&c.Info, "info", false, "")
-	add("bench", into(&c.Bench, whole(1, maxFrames)))
-
-	add("eye", optional(&c.Eye, parsePoint))
-	add("target", optional(&c.Target, parsePoint))
-	add("fov", optional(&c.FOV, between(0, 180)))
-	add("view", into(&c.View, parseView))
-	f.BoolVar(&c.Ortho, "ortho", false, "")
-	f.StringVar(&c.Camera, "camera", "", "")
-	add("up", into(&c.Up, parseAxis))
-	f.StringVar(&c.Load.Scene, "scene", "", "")
-
-	f.TextVar(&c.Render.Shading, "shading", render.PBR, "")
-	add("samples", into(&c.Render.Samples, oneOf(map[string]int{"1": 1, "4": 4, "16": 16})))
-	f.StringVar(&c.Env, "env", "", "")
-	add("exposure", into(&c.Render.Exposure, between(0, math.Inf(1))))
-	f.TextVar(&c.Render.ToneMap, "tonemap", render.Neutral, "")
-	add("background", c.setBackground)
-	f.BoolVar(&c.Render.Shadows, "shadows", false, "")
-	f.BoolVar(&c.Render.Ground, "ground", false, "")
-	add("clip", each(&c.Clips, parsePlane))
-
-	f.StringVar(&c.Animation, "animation", "", "")
-	add("time", optional(&c.Time, parseNumber))
-	add("frames", into(&c.Frames, whole(1, maxFrames)))
-	add("fps", optional(&c.FPS, between(0, math.Inf(1))))
-	f.BoolVar(&c.Turntable, "turntable", false, "")
-
-	f.StringVar(&c.Load.Root, "root", "", "")
-	add("limit", c.setLimit)
-	add("threads", into(&c.Render.Threads, whole(0, 1024)))
-	f.StringVar(&c.SIMD, "simd", "", "")
-	f.StringVar(&c.CPUProfile, "cpuprofile", "", "")
-	f.BoolVarP(&c.Quiet, "quiet", "q", false, "")
-	f.BoolVarP(&c.Help, "help", "h", false, "")
-	f.BoolVar(&c.Version, "version", false, "")
 }
 
 // BuiltIn says whether the model is a built-in scene. A file of such a name is given as ./name.
@@ -182,7 +135,7 @@ func (c *Config) checkFiles() error {
 	files := c.Files()
 	for i, name := range files {
 		switch {
-		case slices.Contains(files[:i], name):
+		case slices.ContainsFunc(files[:i], func(other string) bool { return filepath.Clean(other) == filepath.Clean(name) }):
 			return fmt.Errorf("two outputs are both named %s", name)
 		case name == "-" && c.Reports():
 			return errors.New("a picture and JSON cannot share standard output: give the picture a file")

@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"encoding"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -42,6 +43,10 @@ func each[T any](dst *[]T, parse parser[T]) func(string) error {
 	}
 }
 
+func text(dst encoding.TextUnmarshaler) func(string) error {
+	return func(s string) error { return dst.UnmarshalText([]byte(s)) }
+}
+
 func file(dst *string, formats ...string) func(string) error {
 	return func(name string) error {
 		if *dst = name; !slices.Contains(formats, output.Format(name)) {
@@ -49,6 +54,14 @@ func file(dst *string, formats ...string) func(string) error {
 		}
 		return nil
 	}
+}
+
+// parseName refuses what is most likely a script's unset variable. As --root, it would confine nothing.
+func parseName(s string) (string, error) {
+	if s == "" {
+		return "", errors.New("the name is empty")
+	}
+	return s, nil
 }
 
 func oneOf[T any](choices map[string]T) parser[T] {

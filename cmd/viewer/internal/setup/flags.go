@@ -1,0 +1,102 @@
+package setup
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/facet/facet/scenes"
+)
+
+const introduction = `Usage: viewer [flags] [MODEL | SCENE]
+
+Shows a glTF, OBJ, STL or PLY model in a window, where H lists the controls.
+The built-in scenes are %s.
+
+  viewer helmet.glb --env studio.hdr --shadows --ground
+  viewer part.stl -o part.png --view top --ortho --background transparent
+  viewer helmet.glb --turntable --size 480x480 -o spin.gif
+  viewer fox.glb --animation Run --frames 24 -o run%%03d.png
+  viewer scan.ply --info --pick 640,360
+`
+
+// Help returns the text of --help.
+func Help() string {
+	var help strings.Builder
+	fmt.Fprintf(&help, introduction, strings.Join(scenes.Names(), ", "))
+	for _, g := range new(Config).flagGroups() {
+		fmt.Fprintf(&help, "\n%s\n", g.Name())
+		g.VisitAll(func(f *pflag.Flag) { // pflag's own table would put [=true|false] after each switch
+			short := ""
+			if f.Shorthand != "" {
+				short = "-" + f.Shorthand + ","
+			}
+			value, meaning, _ := strings.Cut(f.Usage, "\t")
+			fmt.Fprintf(&help, "%5s --%-17s %s\n", short, f.Name+" "+value, meaning)
+		})
+	}
+	return help.String()
+}
+
+// flagGroups defines the flags that set c, under their headings in the help. A flag's usage is the
+// form of its value, a tab, and its meaning.
+func (c *Config) flagGroups() (groups []*pflag.FlagSet) {
+	group := func(heading string) *pflag.FlagSet {
+		f := pflag.NewFlagSet(heading, pflag.ContinueOnError)
+		f.SortFlags, groups = false, append(groups, f)
+		return f
+	}
+	positive := between(0, math.Inf(1))
+
+	f := group("Without a window")
+	f.FuncP("output", "o", "FILE\t.png, .jpg or .gif; - is PNG on standard output", file(&c.Output, ".png", ".jpg", ".jpeg", ".gif"))
+	f.Func("depth", "FILE\t.npy, .pfm or .png", file(&c.Depth, ".npy", ".pfm", ".png"))
+	f.Func("normals", "FILE\t.npy, .pfm or .png", file(&c.Normals, ".npy", ".pfm", ".png"))
+	f.Func("ids", "FILE\tnode, primitive and triangle (.npy), or node (.png)", file(&c.IDs, ".npy", ".png"))
+	f.Func("buffers", "FILE\tall three and the camera's matrices (.npz)", file(&c.Buffers, ".npz"))
+	f.Func("pick", "X,Y\tprint what is under a pixel, as JSON; repeatable", each(&c.Picks, parsePixel))
+	f.BoolVar(&c.Info, "info", false, "\tprint what the scene holds, as JSON")
+	f.Func("bench", "N\ttime N frames, the octrees and rays, as JSON", into(&c.Bench, whole(1, maxFrames)))
+
+	f = group("Camera (by default it frames the whole model)")
+	f.Func("size", "WxH\tpixels (1280x720)", into(&c.Size, parseSize))
+	f.Func("eye", "X,Y,Z\twhere it is", optional(&c.Eye, parsePoint))
+	f.Func("target", "X,Y,Z\twhere it looks", optional(&c.Target, parsePoint))
+	f.Func("fov", "DEGREES\tvertical (45)", optional(&c.FOV, between(0, 180)))
+	f.Func("view", "NAME\tfront, back, right, left, top, bottom or iso", into(&c.View, parseView))
+	f.BoolVar(&c.Ortho, "ortho", false, "\torthographic")
+	f.Func("camera", "NAME|N\ta camera of the file", into(&c.Camera, parseName))
+	f.Func("scene", "NAME|N\ta scene of the file", into(&c.Load.Scene, parseName))
+	f.Func("up", "AXIS\tx, y, z, -x, -y or -z (y, or z for STL)", into(&c.Up, parseAxis))
+
+	f = group("Look")
+	f.Func("shading", "MODE\tpbr, unlit, gouraud, flat, wireframe or normals (pbr)", text(&c.Render.Shading))
+	f.Func("samples", "N\tanti-aliasing: 1, 4 or 16 (4)", into(&c.Render.Samples, oneOf(map[string]int{"1": 1, "4": 4, "16": 16})))
+	f.Func("env", "FILE.hdr\timage-based light (a built-in studio)", into(&c.Env, parseName))
+	f.Func("exposure", "F\tmultiplies all light (1)", into(&c.Render.Exposure, positive))
+	f.Func("tonemap", "NAME\tneutral, aces or none (neutral)", text(&c.Render.ToneMap))
+	f.Func("background", "WHAT\t'#rrggbb', transparent or env (a neutral backdrop)", c.setBackground)
+	f.BoolVar(&c.Render.Shadows, "shadows", false, "\tcast shadows")
+	f.BoolVar(&c.Render.Ground, "ground", false, "\tadd a floor that only catches shadows")
+	f.Func("clip", "A,B,C,D\tkeep ax + by + cz + d >= 0; repeatable", each(&c.Clips, parsePlane))
+
+	f = group("Motion (stills show the rest pose)")
+	f.Func("animation", "NAME|N\tpose or play a clip", into(&c.Animation, parseName))
+	f.Func("time", "SECONDS\twhere in the clip", optional(&c.Time, parseNumber))
+	f.BoolVar(&c.Turntable, "turntable", false, "\tgo once around the model")
+	f.Func("frames", "N\ta sequence, to out%03d.png or a GIF", into(&c.Frames, whole(1, maxFrames)))
+	f.Func("fps", "F\tits frames a second (25)", optional(&c.FPS, positive))
+
+	f = group("Limits and speed")
+	f.Func("root", "DIR\tthe model may read nothing outside DIR", into(&c.Load.Root, parseName))
+	f.Func("limit", "NAME=N\tchange a limit, by the name that a refusal gives", c.setLimit)
+	f.Func("threads", "N\tthreads that draw (all cores)", into(&c.Render.Threads, whole(0, 1024)))
+	f.Func("simd", "LEVEL\tavx512, avx2, neon or none (the best)", into(&c.SIMD, parseName))
+	f.Func("cpuprofile", "FILE\twrite a profile for go tool pprof", into(&c.CPUProfile, parseName))
+	f.BoolVarP(&c.Quiet, "quiet", "q", false, "\tno warnings or progress")
+	f.BoolVarP(&c.Help, "help", "h", false, "\tprint this")
+	f.BoolVar(&c.Version, "version", false, "\tprint the version and the SIMD level")
+	return groups
+}
