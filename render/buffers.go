@@ -8,7 +8,7 @@ import (
 	"github.com/facet/facet/math3d"
 )
 
-// Buffers describe the nearest surface at each pixel's centre, row by row, never blended. The
+// Buffers describe the nearest surface at each pixel's center, row by row, never blended. The
 // renderer sizes them to the picture.
 type Buffers struct {
 	Width, Height int
@@ -29,7 +29,7 @@ type SurfaceID struct {
 }
 
 // drawBuffers has a pass of its own, because no sample of an anti-aliased picture is at a pixel's
-// centre.
+// center.
 func (r *Renderer) drawBuffers() {
 	b, l := r.Buffers, r.camera
 	if b == nil {

@@ -70,7 +70,7 @@ func (g gridTriangle) covers(x, y int64) bool {
 	return true
 }
 
-// Many layers make occlusion culling work, and corners on pixel centres the fill rule.
+// Many layers make occlusion culling work, and corners on pixel centers the fill rule.
 func TestCoverageMatchesExactArithmetic(t *testing.T) {
 	const width, height, meshes, each = 150, 70, 3, 400
 	random := rand.New(rand.NewPCG(1, 2))
@@ -132,7 +132,7 @@ func TestAttributesAndDepthFollowPerspective(t *testing.T) {
 	img := draw(t, o, frame(v, p), 100, 100)
 	for y := 54; y < 100; y++ {
 		depth := 50 / (float64(y) + 0.5 - 50)
-		wantPixel(t, img, 30, y, grey((depth+20)/40), 1)
+		wantPixel(t, img, 30, y, gray((depth+20)/40), 1)
 		if got := float64(o.Buffers.Depth[y*100+30]); math.Abs(got/depth-1) > 2e-3 {
 			t.Errorf("row %d has depth %v, want %v", y, got, depth)
 		}
@@ -150,7 +150,7 @@ func TestMirroredMeshKeepsItsFront(t *testing.T) {
 		f := frame(lookAt(v3(-0.25, 0.25, 2*side), v3(-0.25, 0.25, 0)), triangles(matte(white), v3(0, 0, 0), v3(1, 0, 0), v3(0, 1, 0)))
 		f.Instances[0].WorldFromMesh = math3d.Compose(v3(0, 0, 0), math3d.Quat{W: 1}, v3(-1, 1, 1))
 		f.Environment, f.Lights = evenSky(t, 0), []render.PlacedLight{sun(v3(0, 0, -1), math.Pi/2)}
-		want := grey(0.5)
+		want := gray(0.5)
 		if side < 0 {
 			want = color.NRGBA{}
 		}

@@ -50,14 +50,15 @@ type LightKind uint8
 
 // The kinds of light.
 const (
-	Directional LightKind = iota
-	Point
-	Spot
+	DirectionalLight LightKind = iota
+	PointLight
+	SpotLight
 )
 
 // A Light is a punctual light as KHR_lights_punctual defines it.
 type Light struct {
-	Kind  LightKind
+	Kind LightKind
+	// Color multiplies the intensity. The zero value means white.
 	Color Color
 	// Intensity is in lux for a directional light, and in candela for the others.
 	Intensity float32

@@ -161,7 +161,7 @@ func encoded(r, g, b, a float64) color.NRGBA {
 	return color.NRGBA{curve(r), curve(g), curve(b), uint8(math.Round(255 * a))}
 }
 
-func grey(x float64) color.NRGBA { return encoded(x, x, x, 1) }
+func gray(x float64) color.NRGBA { return encoded(x, x, x, 1) }
 
 func distance(a, b color.NRGBA) int {
 	apart := func(x, y uint8) int { return int(max(x, y) - min(x, y)) }

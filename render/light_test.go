@@ -10,7 +10,7 @@ import (
 )
 
 func sun(direction math3d.Vec3, lux float32) render.PlacedLight {
-	return render.PlacedLight{Light: render.Light{Color: white, Intensity: lux}, Direction: direction}
+	return render.PlacedLight{Light: render.Light{Intensity: lux}, Direction: direction}
 }
 
 // swatch returns the middle pixel of a wall that faces the eye at the origin, in the dark.
@@ -43,7 +43,7 @@ func TestWhiteFurnace(t *testing.T) {
 				o.Background = render.Sky
 				img := draw(t, o, f, 24, 24)
 				for p := range pixels(img.Rect) {
-					wantPixel(t, img, p.X, p.Y, grey(0.5), 1)
+					wantPixel(t, img, p.X, p.Y, gray(0.5), 1)
 				}
 			})
 		}
@@ -63,13 +63,13 @@ func TestPunctualLightsFollowTheSpecification(t *testing.T) {
 	}{
 		"slanting sun":     {sun(v3(3, 0, -4), math.Pi), 0.8},
 		"sun from behind":  {sun(v3(0, 0, 1), math.Pi), 0},
-		"point":            {lamp(render.Light{Kind: render.Point}, aside), 0.5},
-		"point with range": {lamp(render.Light{Kind: render.Point, Range: 2.5}, aside), 0.5 * (1 - math.Pow(0.8, 4))},
-		"rim of a spot":    {lamp(render.Light{Kind: render.Spot, InnerCone: 0.2, OuterCone: 0.6}, aside), 0.5 * cone * cone},
-		"beside a spot":    {lamp(render.Light{Kind: render.Spot, OuterCone: 0.3}, aside), 0},
+		"point":            {lamp(render.Light{Kind: render.PointLight}, aside), 0.5},
+		"point with range": {lamp(render.Light{Kind: render.PointLight, Range: 2.5}, aside), 0.5 * (1 - math.Pow(0.8, 4))},
+		"rim of a spot":    {lamp(render.Light{Kind: render.SpotLight, InnerCone: 0.2, OuterCone: 0.6}, aside), 0.5 * cone * cone},
+		"beside a spot":    {lamp(render.Light{Kind: render.SpotLight, OuterCone: 0.3}, aside), 0},
 	} {
-		if got := swatch(t, plain, matte(white), c.light); distance(got, grey(c.want)) > 1 {
-			t.Errorf("%s: got %v, want %v", name, got, grey(c.want))
+		if got := swatch(t, plain, matte(white), c.light); distance(got, gray(c.want)) > 1 {
+			t.Errorf("%s: got %v, want %v", name, got, gray(c.want))
 		}
 	}
 }
@@ -87,7 +87,7 @@ func TestHighlightFollowsTheSpecification(t *testing.T) {
 	} {
 		m := &render.Material{BaseColor: render.RGB(base, base, base), Roughness: roughness, Metallic: float32(metallic)}
 		got := swatch(t, plain, m, sun(v3(float32(math.Sin(angle)), 0, -float32(nl)), 2))
-		if want := grey(2 * brdf * nl); distance(got, want) > 1 {
+		if want := gray(2 * brdf * nl); distance(got, want) > 1 {
 			t.Errorf("metalness %d: got %v, want %v", metallic, got, want)
 		}
 	}
@@ -105,8 +105,8 @@ func TestToneMapsAndExposure(t *testing.T) {
 	} {
 		o, half := plain, float32(c.light/2)
 		o.ToneMap, o.Exposure = c.toneMap, 2
-		if got := swatch(t, o, &render.Material{Emissive: render.RGB(half, half, half)}); distance(got, grey(c.want)) > 1 {
-			t.Errorf("%v of %v: got %v, want %v", c.toneMap, c.light, got, grey(c.want))
+		if got := swatch(t, o, &render.Material{Emissive: render.RGB(half, half, half)}); distance(got, gray(c.want)) > 1 {
+			t.Errorf("%v of %v: got %v, want %v", c.toneMap, c.light, got, gray(c.want))
 		}
 	}
 }
@@ -165,7 +165,7 @@ func TestClassicModes(t *testing.T) {
 		t.Run(mode.String(), func(t *testing.T) {
 			o := plain
 			o.Shading = mode
-			wantPixel(t, draw(t, o, f, 20, 4), 4, 1, grey(want), 1)
+			wantPixel(t, draw(t, o, f, 20, 4), 4, 1, gray(want), 1)
 		})
 	}
 }

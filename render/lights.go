@@ -52,13 +52,13 @@ func (r *Renderer) light() {
 
 func (l PlacedLight) seenFrom(eye math3d.Vec3) shade.Light {
 	out := shade.Light{
-		Toward: l.Direction.Normalize().Neg(), Radiance: l.Color.rgb().Scale(l.Intensity),
-		Local: l.Kind != Directional, Position: l.Position.Sub(eye), ConeOffset: 1,
+		Toward: l.Direction.Normalize().Neg(), Radiance: cmp.Or(l.Color, RGB(1, 1, 1)).rgb().Scale(l.Intensity),
+		Local: l.Kind != DirectionalLight, Position: l.Position.Sub(eye), ConeOffset: 1,
 	}
 	if l.Range > 0 {
 		out.InverseRangeSquared = 1 / (l.Range * l.Range)
 	}
-	if l.Kind == Spot {
+	if l.Kind == SpotLight {
 		inner, outer := fmath.Cos(float64(l.InnerCone)), fmath.Cos(float64(l.OuterCone))
 		scale := 1 / max(inner-outer, 0.001)
 		out.ConeScale, out.ConeOffset = float32(scale), float32(-outer*scale)

@@ -69,7 +69,8 @@ type Material struct {
 	Shader Shader
 }
 
-// Specular adjusts a non-metal's reflection (KHR_materials_specular).
+// Specular adjusts a non-metal's reflection (KHR_materials_specular). A strength of 1 and a white
+// color change nothing, and the zero value is matte.
 type Specular struct {
 	Strength    float32
 	StrengthMap Map // alpha
@@ -134,6 +135,7 @@ type Map struct {
 }
 
 // A UVTransform scales, then rotates, then offsets texture coordinates (KHR_texture_transform).
+// A Scale of (1, 1) keeps their size.
 type UVTransform struct {
 	Offset   math3d.Vec2
 	Rotation float32

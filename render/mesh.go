@@ -56,7 +56,7 @@ type Primitive struct {
 	Influences [][]Influence
 	// Targets are the shapes that morph weights blend in; see [Mesh.Deform].
 	Targets []MorphTarget
-	// Material is nil for a plain light grey.
+	// Material is nil for a plain light gray.
 	Material *Material
 }
 

@@ -45,7 +45,7 @@ type Background uint8
 
 // The backgrounds.
 const (
-	// Backdrop is a neutral grey gradient.
+	// Backdrop is a neutral gray gradient.
 	Backdrop Background = iota
 	// Solid is [Options].BackgroundColor, which is transparent unless set.
 	Solid

@@ -65,7 +65,7 @@ func (r *Renderer) drawShadows() {
 	s := &r.scene
 	for i, l := range r.frame.Lights[:min(len(s.Lights), maxShadows)] {
 		shadow := &r.shadows.all[i]
-		if l.Kind == Directional {
+		if l.Kind == DirectionalLight {
 			r.castFromAfar(shadow, l.Direction, sunMapSide)
 		} else {
 			r.castFromPoint(shadow, l)
@@ -119,7 +119,7 @@ func (r *Renderer) castFromPoint(s *shade.Shadow, l PlacedLight) {
 			Near: r.shadows.diagonal() / (1 << 16), Far: float32(math.Inf(1)),
 		})
 	}
-	if l.Kind == Spot && l.OuterCone > 0 && l.OuterCone <= widestSpot {
+	if l.Kind == SpotLight && l.OuterCone > 0 && l.OuterCone <= widestSpot {
 		look(l.Direction, float64(l.OuterCone))
 		return
 	}

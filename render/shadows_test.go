@@ -25,11 +25,11 @@ func TestShadowsFallWhereTheyShouldAtAnyScale(t *testing.T) {
 	}
 	for _, scale := range scales {
 		lamp := render.PlacedLight{
-			Light:    render.Light{Kind: render.Point, Color: white, Intensity: 10 * scale * scale, InnerCone: 0.9, OuterCone: 1},
+			Light:    render.Light{Kind: render.PointLight, Color: white, Intensity: 10 * scale * scale, InnerCone: 0.9, OuterCone: 1},
 			Position: v3(0, 2*scale, 0), Direction: v3(0, -1, 0),
 		}
 		spot := lamp
-		spot.Kind = render.Spot
+		spot.Kind = render.SpotLight
 		for light, shadow := range map[render.PlacedLight]image.Rectangle{
 			sun(v3(2, -1, 0), 3): image.Rect(40, 24, 56, 40), lamp: image.Rect(16, 16, 48, 48), spot: image.Rect(16, 16, 48, 48),
 		} {
@@ -41,7 +41,7 @@ func TestShadowsFallWhereTheyShouldAtAnyScale(t *testing.T) {
 				lit, shaded := draw(t, plain, f, 64, 64), draw(t, o, f, 64, 64)
 				for p := range pixels(lit.Rect) {
 					if p.In(shadow.Inset(1)) {
-						wantPixel(t, shaded, p.X, p.Y, grey(0), 0)
+						wantPixel(t, shaded, p.X, p.Y, gray(0), 0)
 					} else if !p.In(shadow.Inset(-1)) {
 						wantPixel(t, shaded, p.X, p.Y, lit.NRGBAAt(p.X, p.Y), 0)
 					}
@@ -59,8 +59,8 @@ func TestLightPassesTheHolesOfAMask(t *testing.T) {
 	o := plain
 	o.Shadows = true
 	img := draw(t, o, f, 64, 64)
-	wantPixel(t, img, 28, 32, grey(0), 0)
-	wantPixel(t, img, 36, 32, grey(0.5), 1)
+	wantPixel(t, img, 28, 32, gray(0), 0)
+	wantPixel(t, img, 36, 32, gray(0.5), 1)
 }
 
 func TestEnvironmentCastsShadowsWithoutLights(t *testing.T) {

@@ -12,12 +12,12 @@ const (
 	Mirror
 )
 
-// Filter says how a texture is read between texels, or between levels of detail.
-type Filter uint8
+// TextureFilter says how a texture is read between texels, or between levels of detail.
+type TextureFilter uint8
 
 // The filters.
 const (
-	Linear Filter = iota
+	Linear TextureFilter = iota
 	Nearest
 	// NoMipmaps, as a texture's MipFilter, always reads the full-size image.
 	NoMipmaps
@@ -29,7 +29,7 @@ const (
 type Texture struct {
 	Image                           image.Image
 	WrapU, WrapV                    Wrap
-	MagFilter, MinFilter, MipFilter Filter
+	MagFilter, MinFilter, MipFilter TextureFilter
 	// LinearColor makes maps of color read the image as linear light, not as sRGB.
 	LinearColor bool
 

@@ -42,7 +42,7 @@ func materials(s *Stage) {
 			s.place(sample.name, ball, v3(x, top+0.53, z)).SetMaterial(sample.material)
 		}
 	}
-	s.shine("Spot", render.Light{Kind: render.Spot, Color: hex(0xfff0dc), Intensity: 260, InnerCone: 18 * degree, OuterCone: 34 * degree}, v3(-5, 8, 5))
+	s.shine("Spot", render.Light{Kind: render.SpotLight, Color: hex(0xfff0dc), Intensity: 260, InnerCone: 18 * degree, OuterCone: 34 * degree}, v3(-5, 8, 5))
 	s.look(v3(2.2, 4.6, 11), v3(0, 0.8, 0), 24*degree)
 	s.Options = render.Options{Shadows: true, Ground: true}
 }

@@ -92,9 +92,9 @@ func TestLights(t *testing.T) {
 		}
 	}
 	wantEqual(t, "lights", got, []render.Light{
-		{Kind: render.Directional, Color: render.RGB(1, 1, 1), Intensity: 1},
-		{Kind: render.Point, Color: render.RGB(1, 0.5, 0), Range: 3},
-		{Kind: render.Spot, Color: render.RGB(1, 1, 1), Intensity: 1, InnerCone: 0.5, OuterCone: math.Pi / 4},
+		{Kind: render.DirectionalLight, Color: render.RGB(1, 1, 1), Intensity: 1},
+		{Kind: render.PointLight, Color: render.RGB(1, 0.5, 0), Range: 3},
+		{Kind: render.SpotLight, Color: render.RGB(1, 1, 1), Intensity: 1, InnerCone: 0.5, OuterCone: math.Pi / 4},
 	})
 }
 

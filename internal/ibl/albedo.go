@@ -18,7 +18,7 @@ const (
 )
 
 // albedoTables hold the share of an even white sky that surfaces reflect. Each has room at the end
-// for the neighbours that a lookup reads with no weight.
+// for the neighbors that a lookup reads with no weight.
 type albedoTables struct {
 	ggx   []ggxAlbedo
 	sheen []float32

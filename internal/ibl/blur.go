@@ -95,7 +95,7 @@ func (l lobe) weight(cos float32) float32 {
 	return cos * sinHalfSquared * sinHalfSquared
 }
 
-// convolveLanes sets the tile's colours to the mean radiance of the first n lights under its lobe.
+// convolveLanes sets the tile's colors to the mean radiance of the first n lights under its lobe.
 //
 //lanes:kernel convolve
 func convolveLanes(t *tile, lights []light, n int) {

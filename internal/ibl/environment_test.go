@@ -243,7 +243,7 @@ func TestStudio(t *testing.T) {
 	for _, d := range directions {
 		c := e.Sky(d)
 		if c.Y < 0.2 || mismatch(c, math3d.V3(c.Y, c.Y, c.Y)) > 0.004 {
-			t.Fatalf("toward %v it is %v, want a grey that is not dark", d, c)
+			t.Fatalf("toward %v it is %v, want a gray that is not dark", d, c)
 		}
 		mean += c.Y / float32(len(directions))
 	}

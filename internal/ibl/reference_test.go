@@ -94,7 +94,7 @@ func randomDirections(n int) []math3d.Vec3 {
 	return directions
 }
 
-// room has coloured walls and two lamps with hard edges.
+// room has colored walls and two lamps with hard edges.
 var room = sync.OnceValue(func() *picture {
 	return paint(256, 128, func(d math3d.Vec3) math3d.Vec3 {
 		switch {

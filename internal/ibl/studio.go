@@ -8,7 +8,7 @@ import (
 	"github.com/facet/facet/math3d"
 )
 
-// Studio returns the built-in environment: a grey room with soft boxes, the strongest of them above
+// Studio returns the built-in environment: a gray room with soft boxes, the strongest of them above
 // and to the left of a camera on +Z. Its mean radiance is about 1.
 func Studio() *Environment { return sharedStudio() }
 

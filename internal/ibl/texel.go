@@ -45,7 +45,7 @@ func (t texel) rgb() math3d.Vec3 {
 	return math3d.Vec3{X: math.Float32frombits(t.redBlue), Y: t.green, Z: math.Float32frombits(t.redBlue << 16)}
 }
 
-// bilinear blends texel i with its neighbours to the right, below, and both.
+// bilinear blends texel i with its neighbors to the right, below, and both.
 func bilinear(texels []texel, i, stride int32, right, down float32) math3d.Vec3 {
 	upper, lower := [2]texel(texels[i:]), [2]texel(texels[i+stride:])
 	return mix(mix(upper[0].rgb(), upper[1].rgb(), right), mix(lower[0].rgb(), lower[1].rgb(), right), down)
@@ -57,5 +57,5 @@ func mix(a, b math3d.Vec3, t float32) math3d.Vec3 {
 
 func lerp(a, b, t float32) float32 { return a + float32((b-a)*t) }
 
-// brightness weighs the channels alike, so that a light of any colour has a position.
+// brightness weighs the channels alike, so that a light of any color has a position.
 func brightness(c math3d.Vec3) float32 { return c.X + c.Y + c.Z }

@@ -9,7 +9,7 @@ import (
 	"github.com/facet/facet/math3d"
 )
 
-// An item is a triangle while it is being grouped: its box's centre on a grid, and its number.
+// An item is a triangle while it is being grouped: its box's center on a grid, and its number.
 type item struct {
 	at       [3]uint32
 	triangle uint32

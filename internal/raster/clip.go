@@ -7,7 +7,7 @@ import (
 	"github.com/facet/facet/math3d"
 )
 
-// guardBand is how many pixels from the tile's centre a vertex may lie without clipping. With
+// guardBand is how many pixels from the tile's center a vertex may lie without clipping. With
 // [MaxRadius] it keeps every difference of snapped coordinates below 2²².
 const guardBand = 8000
 

@@ -63,7 +63,7 @@ func absolute(v math3d.Vec3) math3d.Vec3 {
 
 func depthBits(depth float32) int32 { return int32(math.Float32bits(lanes.Max(depth, 0))) }
 
-// pixelSpan returns the pixels, up to last, whose centres are within margin of [low, high] / w.
+// pixelSpan returns the pixels, up to last, whose centers are within margin of [low, high] / w.
 func pixelSpan(low, high, overNear, overFar, center, margin float32, last int32) (from, to int32) {
 	low = lanes.Min(low*overNear, low*overFar) + (center - 0.5 - margin)
 	high = lanes.Max(high*overNear, high*overFar) + (center - 0.5 + margin)

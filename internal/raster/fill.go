@@ -10,7 +10,7 @@ import (
 
 // setup holds a packet's triangles as the pixel loop needs them.
 type setup struct {
-	// x and y are snapped corners, measured from the first pixel's centre and ordered so that the
+	// x and y are snapped corners, measured from the first pixel's center and ordered so that the
 	// inside is on the positive side of every edge.
 	x, y [3][Fanout]int32
 	// Edge k has the value a*column + b*row + c at a sample, which is inside if none is negative.

@@ -5,7 +5,7 @@ import "github.com/facet/facet/internal/lanes"
 // A fragment is the part of a pixel that one triangle covers. It is shaded once, however many
 // samples it has.
 type fragments struct {
-	// Spot holds the pixel's index and the centre of the covered samples; see [Unpack].
+	// Spot holds the pixel's index and the center of the covered samples; see [Unpack].
 	Spot []int32
 	ID   []int32
 	// Weight is the fragment's share of the pixel.
@@ -23,7 +23,7 @@ type Fragments struct {
 	loose fragments
 }
 
-// Unpack returns a spot's pixel, and its position relative to the tile's centre. The position is
+// Unpack returns a spot's pixel, and its position relative to the tile's center. The position is
 // inside the triangle, so attributes are never extrapolated.
 func Unpack(spot int32) (pixel int32, x, y float32) {
 	pixel = spot & 0xffff
@@ -104,7 +104,7 @@ func collectLanes(f *Fragments, blocks *Rect, planes []Plane, offsets []Offset, 
 	return loose
 }
 
-// coverage returns the centre of a pixel's samples that hold id, placed as in a spot, and the light
+// coverage returns the center of a pixel's samples that hold id, placed as in a spot, and the light
 // that reaches the eye from them.
 func coverage(planes []Plane, offsets []Offset, veils []Veil, pixel int, id int32) (center int32, weight float32) {
 	if len(planes) == 1 && len(veils) == 0 {

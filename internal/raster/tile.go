@@ -38,7 +38,7 @@ type Plane struct {
 	ID [Pixels]int32
 }
 
-// An Offset is a sample's place relative to its pixel's centre, in sixteenths of a pixel.
+// An Offset is a sample's place relative to its pixel's center, in sixteenths of a pixel.
 type Offset struct{ X, Y int32 }
 
 // patterns holds Vulkan's standard sample positions, in which no two share a row or a column.
@@ -85,7 +85,7 @@ type View struct {
 	Near, Far   float32
 	Samples     []Offset
 	// Sections cut away what is on their negative sides. They are in picture space, which is tile
-	// space about the picture's centre.
+	// space about the picture's center.
 	Sections []math3d.Plane
 }
 

@@ -63,7 +63,7 @@ func addEnvironmentLanes(b *Batch, s *Scene, m *Material, keyed bool) {
 		scale, bias := b.brdf[0][i], b.brdf[1][i]
 		lost := 1/(scale+bias) - 1
 		metal := albedo(surface.base, 1, scale, bias, lost)
-		gloss := grey(albedo(grey(m.Reflectance), 1, scale, bias, lost).X)
+		gloss := gray(albedo(gray(m.Reflectance), 1, scale, bias, lost).X)
 		if m.Has(Specular) {
 			gloss = albedo(surface.head, surface.grazing, scale, bias, lost)
 		}
@@ -96,7 +96,7 @@ func addEnvironmentLanes(b *Batch, s *Scene, m *Material, keyed bool) {
 // loses among the microfacets is given back in proportion to the reflectance (Turquin, "Practical
 // multiple scattering compensation for microfacet models"), so white metal stays white.
 func albedo(head vec3, grazing, scale, bias, lost float32) vec3 {
-	return head.Scale(scale).Add(grey(float32(bias * grazing))).Mul(head.Scale(lost).Add(grey(1)))
+	return head.Scale(scale).Add(gray(float32(bias * grazing))).Mul(head.Scale(lost).Add(gray(1)))
 }
 
 // bentNormal leans the normal so that one lookup stands for a stretched reflection, as

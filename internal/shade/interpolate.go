@@ -157,7 +157,7 @@ func fetch[T any](vertices []T, t raster.Corners, same bool) (a, b, c T) {
 	return vertices[t.A], vertices[t.B], vertices[t.C]
 }
 
-// locate solves a + β·toB + γ·toC = 0 in homogeneous coordinates centred on the fragment, which
+// locate solves a + β·toB + γ·toC = 0 in homogeneous coordinates centered on the fragment, which
 // is correct in perspective and on either side of the eye.
 func (m *Mesh) locate(a, toB, toC vec3, spot int32, perspective float32) hit {
 	_, x, y := raster.Unpack(spot)

@@ -61,7 +61,7 @@ func addLightLanes(b *Batch, s *Scene, l *Light, m *Material, shadowed bool) {
 			body = mix(body, float32(through*cosine), b.Slots[Transmission][i])
 		}
 		edge := schlick(saturate(view.Dot(half)))
-		gloss, metal := mixVectors(surface.head, grey(surface.grazing), edge), mixVectors(surface.base, grey(1), edge)
+		gloss, metal := mixVectors(surface.head, gray(surface.grazing), edge), mixVectors(surface.base, gray(1), edge)
 		light := mixVectors(gloss, metal, surface.metallic).Scale(lobe * nl).
 			Add(surface.base.Scale(body * (1 - surface.metallic) * (1 - greatest(gloss))))
 
@@ -74,7 +74,7 @@ func addLightLanes(b *Batch, s *Scene, l *Light, m *Material, shadowed bool) {
 			n := b.coatNormal.At(i)
 			cosine := saturate(n.Dot(toward))
 			coat := ggx(cosine, facing(n, view), saturate(n.Dot(half)), b.Slots[CoatRoughness][i])
-			light = mixVectors(light, grey(float32(coat*cosine)), b.coatShare(i, view))
+			light = mixVectors(light, gray(float32(coat*cosine)), b.coatShare(i, view))
 		}
 		before := b.Light.At(i)
 		b.Light.Set(i, lanes.Select(share > 0, before.Add(light.Mul(l.Radiance).Scale(share)), before))

@@ -17,7 +17,7 @@ func mix(a, b, t float32) float32 { return mad(b-a, t, a) }
 
 func mixVectors(a, b vec3, t float32) vec3 { return a.Add(b.Sub(a).Scale(t)) }
 
-func grey(x float32) vec3 { return vec3{X: x, Y: x, Z: x} }
+func gray(x float32) vec3 { return vec3{X: x, Y: x, Z: x} }
 
 func greatest(v vec3) float32 { return lanes.Max(v.X, lanes.Max(v.Y, v.Z)) }
 

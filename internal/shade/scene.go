@@ -13,7 +13,7 @@ type Scene struct {
 	Perspective float32
 	// Backward is the unit vector against the view's direction.
 	Backward vec3
-	// PictureFromWorld takes positions to pixels from the picture's centre, as package raster does.
+	// PictureFromWorld takes positions to pixels from the picture's center, as package raster does.
 	PictureFromWorld raster.Rows
 
 	Environment *ibl.Environment
@@ -93,7 +93,7 @@ func (b *Batch) ShowBaseColor() { b.Light = Vectors(b.Slots[BaseColor:]) }
 //lanes:kernel ShowNormals
 func showNormalsLanes(b *Batch) {
 	for i := range lanes.Each(b.Len) {
-		n := b.Normal.At(i).Scale(0.5).Add(grey(0.5))
+		n := b.Normal.At(i).Scale(0.5).Add(gray(0.5))
 		b.Light.Set(i, math3d.Vec3{X: decodeSRGB(n.X), Y: decodeSRGB(n.Y), Z: decodeSRGB(n.Z)})
 	}
 }
@@ -112,7 +112,7 @@ func (b *Batch) surface(m *Material, i int) surface {
 		base:      b.Color(BaseColor, i),
 		metallic:  saturate(b.Slots[Metallic][i]),
 		roughness: saturate(b.Slots[Roughness][i]),
-		head:      grey(m.Reflectance),
+		head:      gray(m.Reflectance),
 		grazing:   1,
 	}
 	if m.Has(Specular) {

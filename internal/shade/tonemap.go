@@ -36,14 +36,14 @@ func neutral(c vec3) vec3 {
 	const start, desaturation = 0.76, 0.15
 	const room = 1 - start
 	least := lanes.Min(lanes.Min(c.X, c.Y), lanes.Min(c.Z, 0.08))
-	c = c.Sub(grey(mad(square(least), -6.25, least)))
+	c = c.Sub(gray(mad(square(least), -6.25, least)))
 	peak := greatest(c)
 	if !lanes.Any(peak > start) {
 		return c
 	}
 	squeezed := 1 - room*room/(peak+(room-start))
 	white := 1 - 1/mad(desaturation, peak-squeezed, 1)
-	return lanes.Select(peak > start, mixVectors(c.Scale(squeezed/peak), grey(squeezed), white), c)
+	return lanes.Select(peak > start, mixVectors(c.Scale(squeezed/peak), gray(squeezed), white), c)
 }
 
 // aces is Stephen Hill's fit of the ACES reference rendering, with the gain that glTF viewers use.

@@ -12,7 +12,7 @@ import (
 
 const punctual = "KHR_lights_punctual"
 
-var lightKinds = map[string]render.LightKind{"directional": render.Directional, "point": render.Point, "spot": render.Spot}
+var lightKinds = map[string]render.LightKind{"directional": render.DirectionalLight, "point": render.PointLight, "spot": render.SpotLight}
 
 // readLights reads the file's list of lights. One of an unknown type stays nil.
 func (l *loader) readLights() error {
@@ -39,10 +39,10 @@ func (l *loader) readLights() error {
 			continue
 		}
 		light := &render.Light{Kind: kind, Color: rgb(*cmp.Or(in.Color, &white), 1), Intensity: positive(*cmp.Or(in.Intensity, new(1.0)))}
-		if kind != render.Directional {
+		if kind != render.DirectionalLight {
 			light.Range = positive(in.Range)
 		}
-		if kind == render.Spot {
+		if kind == render.SpotLight {
 			light.OuterCone = min(positive(*cmp.Or(in.Spot.OuterConeAngle, new(math.Pi/4))), math.Pi/2)
 			light.InnerCone = min(positive(in.Spot.InnerConeAngle), light.OuterCone)
 		}

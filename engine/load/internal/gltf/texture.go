@@ -173,7 +173,7 @@ var wraps = map[gltf.WrappingMode]render.Wrap{
 }
 
 // minFilters gives the filters within a level of detail and between levels.
-var minFilters = map[gltf.MinFilter][2]render.Filter{
+var minFilters = map[gltf.MinFilter][2]render.TextureFilter{
 	gltf.MinNearest:              {render.Nearest, render.NoMipmaps},
 	gltf.MinLinear:               {render.Linear, render.NoMipmaps},
 	gltf.MinNearestMipMapNearest: {render.Nearest, render.Nearest},
