@@ -270,6 +270,21 @@ func TestImagesAreDecodedOnceAndOnlyIfShown(t *testing.T) {
 	}
 }
 
+func TestEqualImagesShareTheirPixels(t *testing.T) {
+	files := fstest.MapFS{"a.png": {Data: pngOf(red)}, "b.png": {Data: pngOf(blue)}}
+	wantEqual(t, "sizes, which must not tell them apart", len(pngOf(red)), len(pngOf(blue)))
+	scene, err := load.Options{FS: files}.Bytes(t.Context(), "m.glb", triangle().glb(primitive(`"attributes":{"POSITION":0},"material":0`)+`,
+		"materials":[{"normalTexture":{"index":0},"occlusionTexture":{"index":1},"emissiveFactor":[1,1,1],"emissiveTexture":{"index":2}}],
+		"textures":[{"source":0},{"source":1},{"source":2}],
+		"images":[{"uri":"a.png"},{"uri":"b.png"},{"uri":"`+dataURI("image/png", pngOf(red))+`"}]`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	m := firstPrimitive(t, scene).Material
+	wantEqual(t, "one image", m.NormalMap.Texture.Image == m.EmissiveMap.Texture.Image, true)
+	wantEqual(t, "colors", []any{shown(m.NormalMap), shown(m.OcclusionMap)}, []any{red, blue})
+}
+
 func TestEnvironment(t *testing.T) {
 	files := fstest.MapFS{
 		"sky.hdr": {Data: []byte("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n\x80\x80\x80\x81\x80\x80\x80\x81")},

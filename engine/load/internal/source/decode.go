@@ -44,7 +44,7 @@ func (img *Image) measure(f *File) error {
 		return fmt.Errorf("%d bytes cannot hold %dx%d pixels", f.Size, config.Width, config.Height)
 	}
 	img.source.progress.add(0, f.Size)
-	img.format, img.size = format, image.Pt(config.Width, config.Height)
+	img.format, img.size, img.bytes = format, image.Pt(config.Width, config.Height), f.Size
 	img.work = pixels + 16*f.Size // a byte of input takes about as long as 16 pixels
 	return img.source.Reserve(pixels * bytesPerPixel(config.ColorModel))
 }

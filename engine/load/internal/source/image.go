@@ -2,8 +2,10 @@ package source
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"fmt"
 	"image"
+	"io"
 	"slices"
 
 	"github.com/facet/facet/internal/parallel"
@@ -17,6 +19,7 @@ type Image struct {
 	open   func() (*File, error)
 	format string
 	size   image.Point
+	bytes  int64         // of its file
 	work   int64         // how long decoding takes, compared with other images
 	done   chan struct{} // closed once pixels or err is set
 	pixels image.Image
@@ -84,15 +87,48 @@ func (s *Source) StartImages() error {
 	// With the slowest first, the cores finish together.
 	slices.SortStableFunc(images, func(a, b *Image) int { return cmp.Compare(b.work, a.work) })
 	s.decoding.Go(func() {
-		_ = parallel.For(s.ctx, len(images), func(i int) { // Wait notices the context itself
-			img := images[i]
-			if img.err == nil {
-				img.err = img.decode()
+		groups := groupCopies(images)
+		_ = parallel.For(s.ctx, len(groups), func(i int) { // Wait notices the context itself
+			first := groups[i][0]
+			if first.err == nil {
+				first.err = first.decode()
 			}
-			close(img.done)
+			pixels, err := first.pixels, first.err
+			for _, img := range groups[i] {
+				img.pixels, img.err = pixels, err
+				close(img.done)
+			}
 		})
 	})
 	return nil
+}
+
+// groupCopies puts images whose files are equal together, since many exporters write a texture
+// again for each material. It reads only files whose size is another's too.
+func groupCopies(images []*Image) (groups [][]*Image) {
+	ofSize := map[int64]int{}
+	for _, img := range images {
+		ofSize[img.bytes]++
+	}
+	places := map[string]int{} // in groups, by digest
+	for _, img := range images {
+		if img.err == nil && ofSize[img.bytes] > 1 {
+			hash := sha256.New()
+			img.err = img.read(func(f *File) error {
+				f.quiet = true
+				_, err := io.Copy(hash, f)
+				return err
+			})
+			digest := string(hash.Sum(nil))
+			if place, seen := places[digest]; seen && img.err == nil {
+				groups[place] = append(groups[place], img)
+				continue
+			}
+			places[digest] = len(groups)
+		}
+		groups = append(groups, []*Image{img})
+	}
+	return groups
 }
 
 // Wait returns the image in its decoder's own type. One that is missing or broken gives a warning
