@@ -14,8 +14,8 @@ func materials(s *Stage) {
 		name     string
 		material *render.Material
 	}{{
-		{"Clear glass", glass(0xffffff, 0, 0.7)},
-		{"Frosted glass", glass(0x9fe8d8, 0.35, 0.7)},
+		{"Clear glass", glass(0xffffff, 0, 0.3)},
+		{"Frosted glass", glass(0x9fe8d8, 0.2, 0.3)},
 		{"Lava", lava()},
 		{"Marble", marble(0xf2efe9, 0x4a5058)},
 		{"Wood", wood()},
@@ -32,26 +32,40 @@ func materials(s *Stage) {
 		{"Hammered copper", hammered(0xfabfa0)},
 		{"Cast iron", metal(0x8a8c92, 0.6)},
 	}}
-	ball, ring := engine.NewSphere(0.5, 96, nil), engine.NewTorus(0.26, 0.05, 48, metal(0x303236, 0.35))
+	ball, ring := engine.NewSphere(0.5, 96, nil), engine.NewTorus(0.26, 0.05, 48, metal(0xf5cf8a, 0.3))
+	tile := tiles()
 	for row, step := range steps {
-		top, z := float32(0.62*float32(row)), mad(-1.5, float32(row), 1.5)
-		s.place("Step", engine.NewBox(v3(7.4, top+0.2, 1.5), tiles()), v3(0, mad(top, 0.5, -0.1), z))
+		top, z := float32(0.75*float32(row)), mad(-1.5, float32(row), 1.5)
+		s.place("Step", tiled(v3(7.5, top+0.25, 1.5), tile), v3(0, mad(top, 0.5, -0.125), z))
 		for column, sample := range step {
 			x := mad(1.4, float32(column), -2.8)
 			s.place("Stand", ring, v3(x, top+0.05, z))
 			s.place(sample.name, ball, v3(x, top+0.53, z)).SetMaterial(sample.material)
 		}
 	}
-	s.shine("Spot", render.Light{Kind: render.SpotLight, Color: hex(0xfff0dc), Intensity: 260, InnerCone: 18 * degree, OuterCone: 34 * degree}, v3(-5, 8, 5))
-	s.look(v3(2.2, 4.6, 11), v3(0, 0.8, 0), 24*degree)
-	s.Options = render.Options{Shadows: true, Ground: true}
+	s.indoors(func(d math3d.Vec3) render.Color { return brighten(lounge(v3(d.Z, d.Y, -d.X)), 0.5) }) // turned to face +Z
+	s.shine("Spot", render.Light{Kind: render.SpotLight, Color: hex(0xfff0dc), Intensity: 400, InnerCone: 14 * degree, OuterCone: 32 * degree}, v3(-6, 7, 4.5))
+	s.look(v3(2.6, 5.2, 11), v3(0.05, 0.75, 0.1), 24*degree)
 }
 
 func tiles() *render.Material {
 	m := paint(0xffffff, 0.7)
-	shades := [...]render.Color{hex(0x55585e), hex(0x6c7077)}
-	m.BaseColorMap = repeat(picture(64, func(u, v float32) render.Color { return shades[(int(2*u)+int(2*v))%2] }), 10, 2)
+	shades := [...]render.Color{hex(0x56646e), hex(0x8e9496)}
+	m.BaseColorMap = picture(64, func(u, v float32) render.Color { return shades[(int(2*u)+int(2*v))%2] })
 	return m
+}
+
+// tiled returns a box on which a texture repeats twice in each unit of length.
+func tiled(size math3d.Vec3, m *render.Material) *render.Mesh {
+	box := engine.NewBox(size, m)
+	p := box.Primitives[0]
+	for i := 0; i < len(p.Positions); i += 4 { // a face's corners run right, then down
+		span := v2(p.Positions[i+1].Sub(p.Positions[i]).Len(), p.Positions[i+2].Sub(p.Positions[i]).Len()).Scale(2)
+		for corner := i; corner < i+4; corner++ {
+			p.UVs[0][corner] = p.UVs[0][corner].Mul(span)
+		}
+	}
+	return box
 }
 
 func lava() *render.Material {

@@ -18,7 +18,7 @@ type Stage struct {
 	Camera engine.Camera
 	// Target is what the camera looks at, and the point to orbit about.
 	Target math3d.Vec3
-	// Options sets only Shadows, Ground and Background.
+	// Options sets only Shadows, Ground and the background.
 	Options render.Options
 }
 

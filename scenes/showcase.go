@@ -45,14 +45,14 @@ func showcase(s *Stage) {
 		}
 	}
 	s.place("Board", engine.NewPlane(8, 8, squares()), v3(0, 0, 0))
-	s.place("Inlay", frame(8, 0.06, 0.1, gold), v3(0, -0.04, 0))
-	stone := paint(0x08090c, 0.3)
-	s.place("Plinth", frame(8.12, 0.5, 2.2, stone), v3(0, -1.1, 0))
+	s.place("Inlay", frame(8, 0.1, 0.02, gold), v3(0, 0.005, 0))
+	stone := paint(0x10161c, 0.55)
+	s.place("Plinth", frame(8.02, 0.55, 2.2, stone), v3(0, -1.1, 0))
 	s.place("Foot", engine.NewBox(v3(9.3, 0.1, 9.3), gold), v3(0, -2.25, 0))
 
-	s.surround(lounge)
-	s.shine("Key", render.Light{Color: hex(0xffe6c8), Intensity: 2.2}, v3(-3, 5, -6))
-	s.look(v3(9.5, 3.1, 2.2), v3(0.4, 0.35, -1.1), 24*degree)
+	s.indoors(lounge)
+	s.shine("Key", render.Light{Color: hex(0xffe6c8), Intensity: 3.2}, v3(-1, 5, -6))
+	s.look(v3(9.7, 2.9, 2.4), v3(0.4, 0.38, -1.32), 21.2*degree)
 }
 
 // frame returns four bars around a square opening.

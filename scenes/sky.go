@@ -19,9 +19,16 @@ func (s *Stage) outdoors(k sky, sunlight render.Color, lux float32) {
 	k.sun = k.sun.Normalize()
 	s.surround(k.toward)
 	s.shine("Sun", render.Light{Color: sunlight, Intensity: lux}, k.sun)
+	s.Options = render.Options{Shadows: true, Background: render.Sky}
 }
 
-// surround makes the light that comes from each direction the scene's environment and background.
+// indoors lights the scene by a room, whose lamps stay out of the picture.
+func (s *Stage) indoors(room func(math3d.Vec3) render.Color) {
+	s.surround(room)
+	s.Options = render.Options{Shadows: true, Background: render.Solid, BackgroundColor: hex(0x063344)}
+}
+
+// surround makes the light that comes from each direction the scene's environment.
 func (s *Stage) surround(toward func(math3d.Vec3) render.Color) {
 	const width, height = 1024, 512
 	var compass [width]math3d.Vec2
@@ -37,7 +44,6 @@ func (s *Stage) surround(toward func(math3d.Vec3) render.Color) {
 		}
 	})
 	s.Scene.Environment, _ = render.NewEnvironment(context.Background(), width, height, rgb) // the size is right
-	s.Options = render.Options{Shadows: true, Background: render.Sky}
 }
 
 func (k *sky) toward(d math3d.Vec3) render.Color {

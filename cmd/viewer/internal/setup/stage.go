@@ -97,7 +97,7 @@ func (c *Config) openModel(ctx context.Context, s *Stage, progress func(float64)
 		s.Options.Ground = built.Options.Ground
 	}
 	if !c.flags.Changed("background") {
-		s.Options.Background = built.Options.Background
+		s.Options.Background, s.Options.BackgroundColor = built.Options.Background, built.Options.BackgroundColor
 	}
 	return &Shot{built.Camera, built.Target}, nil
 }
