@@ -36,10 +36,11 @@ func TestGolden(t *testing.T) {
 			if *update {
 				stage := load(t, name)
 				save(t, path, shoot(t, stage, 0), picks(stage))
+				return
 			}
 			wantPicture, wantPicks := open(t, path)
 			turn := 0
-			simdtest.EachLevel(t, func(t *testing.T) {
+			compare := func(t *testing.T) {
 				// Environments and octrees are made anew at each level, on another number of cores.
 				runtime.GOMAXPROCS(threads[turn%len(threads)])
 				turn++
@@ -52,7 +53,12 @@ func TestGolden(t *testing.T) {
 				if got := picks(stage); got != wantPicks {
 					t.Errorf("got the picks\n%swant\n%s", got, wantPicks)
 				}
-			})
+			}
+			if testing.Short() && name != "materials" { // plain Go is slow, and this scene has most of the kernels
+				compare(t)
+			} else {
+				simdtest.EachLevel(t, compare)
+			}
 		})
 	}
 }
