@@ -3,6 +3,7 @@ package gltf
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"strconv"
 	"strings"
 
@@ -107,6 +108,14 @@ func (l *loader) readSibling(uri string) ([]byte, error) {
 		defer f.Close()
 		return f.ReadAll()
 	})
+}
+
+// releaseBuffers lets the images that are still being decoded have the memory of the buffers beside
+// the file. One that a fallback image needs is read again, which a binary chunk cannot be.
+func (l *loader) releaseBuffers() error {
+	maps.DeleteFunc(l.buffers, func(i int, _ []byte) bool { return l.doc.Buffers[i].URI != "" })
+	l.files, l.views = nil, nil
+	return nil
 }
 
 // inputBytes returns the size of the file and of the buffers beside it, without reading them.
