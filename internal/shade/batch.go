@@ -37,6 +37,7 @@ type Batch struct {
 	// Light is what the surface sends to the eye.
 	Light Vectors
 
+	hits                         hits
 	footprint                    texture.Footprint
 	moved                        texture.Coords
 	unused                       lanes.Floats

@@ -58,7 +58,7 @@ GLOBL depositLanes<>(SB), RODATA|NOPTR, $576
 TEXT ·depositNEON(SB), 0, $0-32
 	MOVD $depositLanes<>(SB), R25
 	MOVD b+8(FP), R0
-	MOVD 123944(R0), R1
+	MOVD 139304(R0), R1
 	CMP $0, R1
 	BLE b18
 	MOVD s+16(FP), R2
@@ -91,9 +91,9 @@ TEXT ·depositNEON(SB), 0, $0-32
 	FMOVQ 512(R25), F11
 	FMOVQ 528(R25), F12
 	FMOVQ 544(R25), F9
-	MOVD 123920(R0), R7
+	MOVD 139280(R0), R7
 	MOVBU 1(R5), R8
-	MOVD 123872(R0), R6
+	MOVD 139232(R0), R6
 b2:
 	WORD $0x4e040c91 // dup v17.4s, w4
 	WORD $0x4ea48631 // add v17.4s, v17.4s, v4.4s
@@ -308,10 +308,10 @@ b11:
 	FMOVQ F17, 49728(R9)
 	B b17
 b13:
-	FMOVQ F19, 120032(R9)
-	FMOVQ F20, 120992(R9)
-	FMOVQ F21, 121952(R9)
-	FMOVQ F18, 122912(R9)
+	FMOVQ F19, 135392(R9)
+	FMOVQ F20, 136352(R9)
+	FMOVQ F21, 137312(R9)
+	FMOVQ F18, 138272(R9)
 	ADD $4, R4, R9
 	CMP R1, R9
 	CSEL LT, R9, R1, R9
@@ -326,7 +326,7 @@ b15:
 	ADD R7<<2, R2, R7
 	ADD R1<<2, R0, R8
 	MOVW 0(R7), R10
-	MOVW 120032(R8), R11
+	MOVW 135392(R8), R11
 	ADDW R11, R10, R10
 	MOVW R10, 0(R7)
 	MOVW 0(R5), R7
@@ -334,7 +334,7 @@ b15:
 	MOVW R7, R7
 	ADD R7<<2, R2, R7
 	MOVW 16576(R7), R10
-	MOVW 120992(R8), R11
+	MOVW 136352(R8), R11
 	ADDW R11, R10, R10
 	MOVW R10, 16576(R7)
 	MOVW 0(R5), R7
@@ -342,7 +342,7 @@ b15:
 	MOVW R7, R7
 	ADD R7<<2, R2, R7
 	MOVW 33152(R7), R10
-	MOVW 121952(R8), R11
+	MOVW 137312(R8), R11
 	ADDW R11, R10, R10
 	MOVW R10, 33152(R7)
 	MOVW 0(R5), R5
@@ -350,7 +350,7 @@ b15:
 	MOVW R5, R5
 	ADD R5<<2, R2, R5
 	MOVW 49728(R5), R7
-	MOVW 122912(R8), R8
+	MOVW 138272(R8), R8
 	ADDW R8, R7, R7
 	MOVW R7, 49728(R5)
 	ADD $1, R1, R1
@@ -360,7 +360,7 @@ b16:
 	MOVD f+24(FP), R5
 	VMOVI $0, V1.B16
 	FMOVQ 0(R25), F2
-	MOVD 123944(R0), R1
+	MOVD 139304(R0), R1
 	FMOVQ 336(R25), F4
 	FMOVQ 352(R25), F5
 	FMOVQ 368(R25), F3
@@ -375,7 +375,7 @@ b16:
 	FMOVQ 512(R25), F11
 	FMOVQ 528(R25), F12
 	FMOVQ 544(R25), F9
-	MOVD 123920(R0), R7
+	MOVD 139280(R0), R7
 	MOVBU 1(R5), R8
 b17:
 	ADD $4, R4, R4
@@ -1922,1412 +1922,2129 @@ DATA interpolateLanes<>+0(SB)/8, $0x8000000080000000; DATA interpolateLanes<>+8(
 DATA interpolateLanes<>+32(SB)/8, $0x0000000f0000000f; DATA interpolateLanes<>+40(SB)/8, $0x0000000f0000000f; DATA interpolateLanes<>+48(SB)/8, $0x0000000300000003; DATA interpolateLanes<>+56(SB)/8, $0x0000000300000003
 DATA interpolateLanes<>+64(SB)/8, $0xfffff040fffff040; DATA interpolateLanes<>+72(SB)/8, $0xfffff040fffff040; DATA interpolateLanes<>+80(SB)/8, $0x3c0000003c000000; DATA interpolateLanes<>+88(SB)/8, $0x3c0000003c000000
 DATA interpolateLanes<>+96(SB)/8, $0x3f8000003f800000; DATA interpolateLanes<>+104(SB)/8, $0x3f8000003f800000; DATA interpolateLanes<>+112(SB)/8, $0x03aa242503aa2425; DATA interpolateLanes<>+120(SB)/8, $0x03aa242503aa2425
-DATA interpolateLanes<>+128(SB)/8, $0xbf800000bf800000; DATA interpolateLanes<>+136(SB)/8, $0xbf800000bf800000; DATA interpolateLanes<>+144(SB)/8, $0x0da242600da24260; DATA interpolateLanes<>+152(SB)/8, $0x0da242600da24260
+DATA interpolateLanes<>+128(SB)/8, $0x0da242600da24260; DATA interpolateLanes<>+136(SB)/8, $0x0da242600da24260; DATA interpolateLanes<>+144(SB)/8, $0xbf800000bf800000; DATA interpolateLanes<>+152(SB)/8, $0xbf800000bf800000
 DATA interpolateLanes<>+160(SB)/8, $0x7fffffff7fffffff; DATA interpolateLanes<>+168(SB)/8, $0x7fffffff7fffffff; DATA interpolateLanes<>+176(SB)/8, $0x1e3ce5081e3ce508; DATA interpolateLanes<>+184(SB)/8, $0x1e3ce5081e3ce508
 GLOBL interpolateLanes<>(SB), RODATA|NOPTR, $192
 
-TEXT ·interpolateNEON(SB), 0, $352-32
+TEXT ·interpolateNEON(SB), 0, $32-32
 	MOVD $interpolateLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 123944(R0), R1
+	MOVD 139304(R0), R1
 	CMP $0, R1
-	BLE b57
+	BLE b6
+	MOVD m+8(FP), R3
+	MOVD $0, R2
+	MOVD 139256(R0), R4
+	FMOVS 88(R3), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	MOVD 0(R3), R5
+b2:
+	ADD R2<<2, R4, R6
+	FMOVQ 0(R6), F1
+	WORD $0x6ea08422 // sub v2.4s, v1.4s, v0.4s
+	WORD $0x4e040423 // dup v3.4s, v1.s[0]
+	WORD $0x6ea38c21 // cmeq v1.4s, v1.4s, v3.4s
+	WORD $0x6eb1a823 // uminv s3, v1.4s
+	FMOVS F3, R16
+	CMPW $0, R16
+	BEQ b4
+	FMOVS F2, R6
+	MOVW R6, R6
+	LSL $1, R6, R6
+	MOVD 24(R5), R7
+	ADD R6<<3, R7, R6
+	FMOVS 8(R6), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	FMOVS 4(R6), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	FMOVS 0(R6), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	B b5
+b4:
+	WORD $0x4f215441 // shl v1.4s, v2.4s, #1
+	FMOVQ F1, 0(R26)
+	MOVD 24(R5), R6
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F1
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F2
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F3
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F4
+	WORD $0x4e821825 // uzp1 v5.4s, v1.4s, v2.4s
+	WORD $0x4e841866 // uzp1 v6.4s, v3.4s, v4.4s
+	WORD $0x4e8618a7 // uzp1 v7.4s, v5.4s, v6.4s
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	WORD $0x4e845862 // uzp2 v2.4s, v3.4s, v4.4s
+	WORD $0x4e821822 // uzp1 v2.4s, v1.4s, v2.4s
+	WORD $0x4e8658a1 // uzp2 v1.4s, v5.4s, v6.4s
+	VMOV V7.B16, V3.B16
+b5:
+	ADD R2<<2, R0, R6
+	FMOVQ F3, 63360(R6)
+	FMOVQ F2, 64320(R6)
+	FMOVQ F1, 65280(R6)
+	ADD $4, R2, R2
+	CMP R1, R2
+	BLT b2
+b6:
+	CMP $0, R1
+	BLE b12
+	MOVD m+8(FP), R3
+	MOVD 0(R3), R5
+	MOVD 0(R5), R2
+	MOVD 139256(R0), R4
+	MOVD $0, R3
+b8:
+	ADD R3<<2, R4, R5
+	FMOVQ 0(R5), F0
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	WORD $0x6ea18c00 // cmeq v0.4s, v0.4s, v1.4s
+	WORD $0x6eb1a801 // uminv s1, v0.4s
+	FMOVS F1, R16
+	CMPW $0, R16
+	BEQ b10
+	ADD R3<<2, R0, R5
+	MOVW 63360(R5), R6
+	LSL $2, R6, R6
+	ADD R6<<3, R2, R6
+	MOVW 64320(R5), R7
+	LSL $2, R7, R7
+	ADD R7<<3, R2, R7
+	MOVW 65280(R5), R5
+	LSL $2, R5, R5
+	ADD R5<<3, R2, R5
+	FMOVS 8(R5), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVS 4(R5), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	FMOVS 0(R5), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	FMOVS 8(R7), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	FMOVS 4(R7), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	FMOVS 0(R7), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	FMOVS 8(R6), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	FMOVS 4(R6), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	FMOVS 0(R6), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	B b11
+b10:
+	ADD R3<<2, R0, R5
+	FMOVQ 63360(R5), F0
+	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
+	FMOVQ F0, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVQ 0(R16), F0
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVQ 0(R16), F1
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVQ 0(R16), F2
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVQ 0(R16), F3
+	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
+	WORD $0x4e831845 // uzp1 v5.4s, v2.4s, v3.4s
+	WORD $0x4e851888 // uzp1 v8.4s, v4.4s, v5.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e835841 // uzp2 v1.4s, v2.4s, v3.4s
+	WORD $0x4e811807 // uzp1 v7.4s, v0.4s, v1.4s
+	WORD $0x4e855886 // uzp2 v6.4s, v4.4s, v5.4s
+	FMOVQ 64320(R5), F0
+	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
+	FMOVQ F0, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVQ 0(R16), F0
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVQ 0(R16), F1
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVQ 0(R16), F2
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVQ 0(R16), F3
+	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
+	WORD $0x4e831845 // uzp1 v5.4s, v2.4s, v3.4s
+	WORD $0x4e851889 // uzp1 v9.4s, v4.4s, v5.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e835841 // uzp2 v1.4s, v2.4s, v3.4s
+	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
+	WORD $0x4e855883 // uzp2 v3.4s, v4.4s, v5.4s
+	FMOVQ 65280(R5), F1
+	WORD $0x4f225421 // shl v1.4s, v1.4s, #2
+	FMOVQ F1, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVQ 0(R16), F1
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVQ 0(R16), F2
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVQ 0(R16), F4
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVQ 0(R16), F5
+	WORD $0x4e82182a // uzp1 v10.4s, v1.4s, v2.4s
+	WORD $0x4e85188b // uzp1 v11.4s, v4.4s, v5.4s
+	WORD $0x4e8b194c // uzp1 v12.4s, v10.4s, v11.4s
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	WORD $0x4e855882 // uzp2 v2.4s, v4.4s, v5.4s
+	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
+	WORD $0x4e8b5942 // uzp2 v2.4s, v10.4s, v11.4s
+	VMOV V9.B16, V5.B16
+	VMOV V0.B16, V4.B16
+	VMOV V2.B16, V0.B16
+	VMOV V12.B16, V2.B16
+b11:
+	ADD R3<<2, R0, R5
+	FMOVQ F8, 11520(R5)
+	FMOVQ F7, 12480(R5)
+	FMOVQ F6, 13440(R5)
+	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
+	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
+	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	FMOVQ F5, 66240(R5)
+	FMOVQ F4, 67200(R5)
+	FMOVQ F3, 68160(R5)
+	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
+	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
+	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
+	FMOVQ F2, 69120(R5)
+	FMOVQ F1, 70080(R5)
+	FMOVQ F0, 71040(R5)
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT b8
+b12:
+	CMP $0, R1
+	BLE b22
 	MOVD s+16(FP), R2
 	FMOVS 0(R2), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	VMOVI $0, V1.B16
-	WORD $0x4e21e400 // fcmeq v0.4s, v0.4s, v1.4s
-	WORD $0x6eb0a802 // umaxv s2, v0.4s
-	FMOVS F2, R16
+	WORD $0x4e21e402 // fcmeq v2.4s, v0.4s, v1.4s
+	WORD $0x6eb0a843 // umaxv s3, v2.4s
+	FMOVS F3, R16
 	CMPW $0, R16
-	CSET NE, R2
-	MOVD m+8(FP), R3
-	MOVWU 92(R3), R4
-	ANDW $1, R4, R5
-	ANDW $2, R4, R6
-	ANDW $4, R4, R7
-	ANDW $8, R4, R8
-	MOVD $0, R9
-	MOVBU 80(R3), R10
-	SUBW R10, R9, R10
-	ANDW $32, R4, R11
-	ANDW $16, R4, R4
-	FMOVS 240(R3), F0
+	CSET NE, R3
+	MOVD m+8(FP), R4
+	FMOVQ 16(R25), F10
+	FMOVQ 32(R25), F11
+	FMOVQ 48(R25), F6
+	FMOVQ 64(R25), F7
+	FMOVQ 80(R25), F8
+	FMOVQ 96(R25), F9
+	MOVD $0, R2
+	MOVD 139232(R0), R5
+	FMOVS 96(R4), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVQ 0(R25), F2
-	WORD $0x6e221c03 // eor v3.16b, v0.16b, v2.16b
-	CMPW $0, R11
-	CSET NE, R11
-	WORD $0x4e040d44 // dup v4.4s, w10
-	MOVD 0(R3), R10
-	MOVD 0(R10), R12
-	MOVD R8, 208(R26)
-	FMOVQ F4, 224(R26)
-	MOVD R11, 216(R26)
-	MOVD R4, 304(R26)
-	FMOVQ F3, 320(R26)
-	MOVD mat+24(FP), R10
-	MOVD 123896(R0), R13
-	MOVD 123872(R0), R14
-	MOVBU 81(R3), R15
-	MOVD 272(R3), R11
-	MOVD 56(R3), R8
-	MOVD 40(R3), R19
-	MOVD 32(R3), R1
-	MOVD 8(R3), R4
-b2:
-	ADD R9<<2, R13, R20
-	FMOVQ 0(R20), F0
-	FMOVS 88(R3), F1
+	FMOVS 100(R4), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
-	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	WORD $0x6eb1a843 // uminv s3, v2.4s
-	FMOVS F3, R16
-	CMPW $0, R16
-	CSET NE, R20
-	WORD $0x6eb1a843 // uminv s3, v2.4s
-	FMOVS F3, R16
-	CMPW $0, R16
-	BEQ b4
-	FMOVS F0, R21
-	MOVW R21, R21
-	LSL $1, R21, R21
-	MOVD 0(R3), R22
-	MOVD 24(R22), R23
-	ADD R21<<3, R23, R21
-	FMOVS 8(R21), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS 4(R21), F2
+	FMOVS 104(R4), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	FMOVS 0(R21), F3
+	FMOVS 112(R4), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	B b5
-b4:
-	WORD $0x4f215400 // shl v0.4s, v0.4s, #1
-	FMOVQ F0, 0(R26)
-	MOVD 0(R3), R22
-	MOVD 24(R22), R21
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R21, R16
-	FMOVQ 0(R16), F0
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R21, R16
-	FMOVQ 0(R16), F2
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R21, R16
-	FMOVQ 0(R16), F3
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R21, R16
-	FMOVQ 0(R16), F4
-	WORD $0x4e821805 // uzp1 v5.4s, v0.4s, v2.4s
-	WORD $0x4e841866 // uzp1 v6.4s, v3.4s, v4.4s
-	WORD $0x4e8618a7 // uzp1 v7.4s, v5.4s, v6.4s
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
-	WORD $0x4e845862 // uzp2 v2.4s, v3.4s, v4.4s
-	WORD $0x4e821802 // uzp1 v2.4s, v0.4s, v2.4s
-	WORD $0x4e8658a0 // uzp2 v0.4s, v5.4s, v6.4s
-	VMOV V7.B16, V3.B16
-b5:
-	CMPW $0, R20
-	BEQ b7
-	FMOVS F3, R21
-	MOVW R21, R21
-	LSL $2, R21, R21
-	ADD R21<<3, R12, R21
-	FMOVS F2, R23
-	MOVW R23, R23
-	LSL $2, R23, R23
-	ADD R23<<3, R12, R23
-	FMOVS F0, R24
-	MOVW R24, R24
-	LSL $2, R24, R24
-	ADD R24<<3, R12, R24
-	FMOVS 28(R24), F4
+	FMOVS 116(R4), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVS 24(R24), F5
+	FMOVS 120(R4), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	FMOVS 20(R24), F6
-	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	FMOVS 16(R24), F7
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVS 12(R24), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	FMOVS 8(R24), F9
-	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVS 4(R24), F10
-	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVS 0(R24), F11
-	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	FMOVS 28(R23), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	FMOVS 24(R23), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	FMOVS 20(R23), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	FMOVS 16(R23), F15
-	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	FMOVS 12(R23), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	FMOVS 8(R23), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	FMOVS 4(R23), F18
-	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	FMOVS 0(R23), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	FMOVS 28(R21), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	FMOVS 24(R21), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	FMOVS 20(R21), F22
-	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	FMOVS 16(R21), F23
-	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	FMOVS 12(R21), F24
-	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	FMOVS 8(R21), F25
-	WORD $0x4e040739 // dup v25.4s, v25.s[0]
-	FMOVS 4(R21), F26
-	WORD $0x4e04075a // dup v26.4s, v26.s[0]
-	FMOVS 0(R21), F27
-	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	B b8
-b7:
-	WORD $0x4f225464 // shl v4.4s, v3.4s, #2
-	FMOVQ F4, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R12, R16
-	FMOVQ 0(R16), F4
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R12, R16
-	FMOVQ 0(R16), F5
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R12, R16
-	FMOVQ 0(R16), F6
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R12, R16
-	FMOVQ 0(R16), F7
-	WORD $0x4e851888 // uzp1 v8.4s, v4.4s, v5.4s
-	WORD $0x4e8718c9 // uzp1 v9.4s, v6.4s, v7.4s
-	WORD $0x4e89191b // uzp1 v27.4s, v8.4s, v9.4s
-	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
-	WORD $0x4e8758c5 // uzp2 v5.4s, v6.4s, v7.4s
-	WORD $0x4e85189a // uzp1 v26.4s, v4.4s, v5.4s
-	WORD $0x4e895919 // uzp2 v25.4s, v8.4s, v9.4s
-	WORD $0x4e855898 // uzp2 v24.4s, v4.4s, v5.4s
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R12, R16
-	FMOVQ 16(R16), F4
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R12, R16
-	FMOVQ 16(R16), F5
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R12, R16
-	FMOVQ 16(R16), F6
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R12, R16
-	FMOVQ 16(R16), F7
-	WORD $0x4e851888 // uzp1 v8.4s, v4.4s, v5.4s
-	WORD $0x4e8718c9 // uzp1 v9.4s, v6.4s, v7.4s
-	WORD $0x4e891917 // uzp1 v23.4s, v8.4s, v9.4s
-	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
-	WORD $0x4e8758c5 // uzp2 v5.4s, v6.4s, v7.4s
-	WORD $0x4e851896 // uzp1 v22.4s, v4.4s, v5.4s
-	WORD $0x4e895915 // uzp2 v21.4s, v8.4s, v9.4s
-	WORD $0x4e855894 // uzp2 v20.4s, v4.4s, v5.4s
-	WORD $0x4f225444 // shl v4.4s, v2.4s, #2
-	FMOVQ F4, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R12, R16
-	FMOVQ 0(R16), F4
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R12, R16
-	FMOVQ 0(R16), F5
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R12, R16
-	FMOVQ 0(R16), F6
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R12, R16
-	FMOVQ 0(R16), F7
-	WORD $0x4e851888 // uzp1 v8.4s, v4.4s, v5.4s
-	WORD $0x4e8718c9 // uzp1 v9.4s, v6.4s, v7.4s
-	WORD $0x4e891913 // uzp1 v19.4s, v8.4s, v9.4s
-	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
-	WORD $0x4e8758c5 // uzp2 v5.4s, v6.4s, v7.4s
-	WORD $0x4e851892 // uzp1 v18.4s, v4.4s, v5.4s
-	WORD $0x4e895911 // uzp2 v17.4s, v8.4s, v9.4s
-	WORD $0x4e855890 // uzp2 v16.4s, v4.4s, v5.4s
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R12, R16
-	FMOVQ 16(R16), F4
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R12, R16
-	FMOVQ 16(R16), F5
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R12, R16
-	FMOVQ 16(R16), F6
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R12, R16
-	FMOVQ 16(R16), F7
-	WORD $0x4e851888 // uzp1 v8.4s, v4.4s, v5.4s
-	WORD $0x4e8718c9 // uzp1 v9.4s, v6.4s, v7.4s
-	WORD $0x4e89190f // uzp1 v15.4s, v8.4s, v9.4s
-	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
-	WORD $0x4e8758c5 // uzp2 v5.4s, v6.4s, v7.4s
-	WORD $0x4e85188e // uzp1 v14.4s, v4.4s, v5.4s
-	WORD $0x4e89590d // uzp2 v13.4s, v8.4s, v9.4s
-	WORD $0x4e85588c // uzp2 v12.4s, v4.4s, v5.4s
-	WORD $0x4f225404 // shl v4.4s, v0.4s, #2
-	FMOVQ F4, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R12, R16
-	FMOVQ 0(R16), F4
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R12, R16
-	FMOVQ 0(R16), F5
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R12, R16
-	FMOVQ 0(R16), F6
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R12, R16
-	FMOVQ 0(R16), F7
-	WORD $0x4e851888 // uzp1 v8.4s, v4.4s, v5.4s
-	WORD $0x4e8718c9 // uzp1 v9.4s, v6.4s, v7.4s
-	WORD $0x4e89190b // uzp1 v11.4s, v8.4s, v9.4s
-	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
-	WORD $0x4e8758c5 // uzp2 v5.4s, v6.4s, v7.4s
-	WORD $0x4e85188a // uzp1 v10.4s, v4.4s, v5.4s
-	WORD $0x4e895909 // uzp2 v9.4s, v8.4s, v9.4s
-	WORD $0x4e855888 // uzp2 v8.4s, v4.4s, v5.4s
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R12, R16
-	FMOVQ 16(R16), F4
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R12, R16
-	FMOVQ 16(R16), F5
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R12, R16
-	FMOVQ 16(R16), F6
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R12, R16
-	FMOVQ 16(R16), F7
-	WORD $0x4e85189c // uzp1 v28.4s, v4.4s, v5.4s
-	WORD $0x4e8718dd // uzp1 v29.4s, v6.4s, v7.4s
-	WORD $0x4e9d1b9e // uzp1 v30.4s, v28.4s, v29.4s
-	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
-	WORD $0x4e8758c5 // uzp2 v5.4s, v6.4s, v7.4s
-	WORD $0x4e851886 // uzp1 v6.4s, v4.4s, v5.4s
-	WORD $0x4e9d5b87 // uzp2 v7.4s, v28.4s, v29.4s
-	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
-	VMOV V7.B16, V5.B16
-	VMOV V30.B16, V7.B16
-b8:
-	WORD $0x4ebbd673 // fsub v19.4s, v19.4s, v27.4s
-	WORD $0x4ebad652 // fsub v18.4s, v18.4s, v26.4s
-	WORD $0x4eb9d631 // fsub v17.4s, v17.4s, v25.4s
-	WORD $0x4ebbd56b // fsub v11.4s, v11.4s, v27.4s
-	WORD $0x4ebad54a // fsub v10.4s, v10.4s, v26.4s
-	WORD $0x4eb9d529 // fsub v9.4s, v9.4s, v25.4s
-	ADD R9<<2, R14, R21
-	FMOVQ 0(R21), F28
-	FMOVQ 16(R25), F29
-	WORD $0x4e3d1f9e // and v30.16b, v28.16b, v29.16b
-	WORD $0x4f3c07df // sshr v31.4s, v30.4s, #4
-	FMOVQ 32(R25), F29
-	WORD $0x4e3d1ffd // and v29.16b, v31.16b, v29.16b
-	WORD $0x4f2257bd // shl v29.4s, v29.4s, #2
-	FMOVQ 48(R25), F1
-	FMOVQ F4, 16(R26)
-	WORD $0x4e211fc4 // and v4.16b, v30.16b, v1.16b
-	WORD $0x4ea41fa4 // orr v4.16b, v29.16b, v4.16b
-	WORD $0x6f3c07fd // ushr v29.4s, v31.4s, #4
-	WORD $0x4f2257bd // shl v29.4s, v29.4s, #2
-	WORD $0x4f3e07de // sshr v30.4s, v30.4s, #2
-	WORD $0x4e211fde // and v30.16b, v30.16b, v1.16b
-	WORD $0x4ebe1fbd // orr v29.16b, v29.16b, v30.16b
-	WORD $0x4f275484 // shl v4.4s, v4.4s, #7
-	WORD $0x4f28579e // shl v30.4s, v28.4s, #8
-	WORD $0x4f2807de // sshr v30.4s, v30.4s, #24
-	WORD $0x4ebe8484 // add v4.4s, v4.4s, v30.4s
-	FMOVQ 64(R25), F30
-	WORD $0x4ebe8484 // add v4.4s, v4.4s, v30.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	FMOVQ 80(R25), F31
-	WORD $0x6e3fdc84 // fmul v4.4s, v4.4s, v31.4s
-	WORD $0x4f2757bd // shl v29.4s, v29.4s, #7
-	WORD $0x4f28079c // sshr v28.4s, v28.4s, #24
-	WORD $0x4ebc87bc // add v28.4s, v29.4s, v28.4s
-	WORD $0x4ebe879c // add v28.4s, v28.4s, v30.4s
-	WORD $0x4e21db9c // scvtf v28.4s, v28.4s
-	WORD $0x6e3fdf9c // fmul v28.4s, v28.4s, v31.4s
-	FMOVS 96(R3), F29
-	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
-	WORD $0x6e3bdfbf // fmul v31.4s, v29.4s, v27.4s
-	FMOVS 100(R3), F30
-	WORD $0x4e0407de // dup v30.4s, v30.s[0]
-	WORD $0x6e3adfc1 // fmul v1.4s, v30.4s, v26.4s
-	WORD $0x4e21d7e1 // fadd v1.4s, v31.4s, v1.4s
-	FMOVS 104(R3), F31
-	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
-	FMOVQ F5, 32(R26)
-	WORD $0x6e39dfe5 // fmul v5.4s, v31.4s, v25.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	FMOVS 112(R3), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	FMOVQ F6, 48(R26)
-	WORD $0x6e3bdca6 // fmul v6.4s, v5.4s, v27.4s
-	FMOVQ F12, 64(R26)
-	FMOVS 116(R3), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	FMOVQ F20, 80(R26)
-	WORD $0x6e3add94 // fmul v20.4s, v12.4s, v26.4s
-	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
-	FMOVS 120(R3), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	FMOVQ F13, 96(R26)
-	WORD $0x6e39de8d // fmul v13.4s, v20.4s, v25.4s
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	FMOVS 108(R3), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
-	FMOVS 124(R3), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	WORD $0x6e33dfad // fmul v13.4s, v29.4s, v19.4s
-	FMOVQ F21, 112(R26)
-	WORD $0x6e32dfd5 // fmul v21.4s, v30.4s, v18.4s
-	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
-	WORD $0x6e31dff5 // fmul v21.4s, v31.4s, v17.4s
-	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
-	WORD $0x6e33dcb5 // fmul v21.4s, v5.4s, v19.4s
-	FMOVQ F14, 128(R26)
-	WORD $0x6e32dd8e // fmul v14.4s, v12.4s, v18.4s
-	WORD $0x4e2ed6ae // fadd v14.4s, v21.4s, v14.4s
-	WORD $0x6e31de95 // fmul v21.4s, v20.4s, v17.4s
-	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
-	CMPW $0, R2
-	BEQ b10
-	FMOVQ F0, 160(R26)
-	FMOVQ F22, 144(R26)
-	FMOVQ 96(R25), F22
-	VMOVI $0, V0.B16
-	VMOVI $0, V5.B16
-	B b11
-b10:
-	FMOVS 136(R3), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	FMOVQ F22, 144(R26)
-	WORD $0x6e29deb6 // fmul v22.4s, v21.4s, v9.4s
-	FMOVS 132(R3), F29
-	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
-	WORD $0x6e2adfbe // fmul v30.4s, v29.4s, v10.4s
-	FMOVS 128(R3), F31
-	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
-	WORD $0x6e2bdfe5 // fmul v5.4s, v31.4s, v11.4s
-	WORD $0x4e3ed4a5 // fadd v5.4s, v5.4s, v30.4s
-	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
-	WORD $0x6e31deb6 // fmul v22.4s, v21.4s, v17.4s
-	WORD $0x6e32dfbe // fmul v30.4s, v29.4s, v18.4s
-	FMOVQ F0, 160(R26)
-	WORD $0x6e33dfe0 // fmul v0.4s, v31.4s, v19.4s
-	WORD $0x4e3ed400 // fadd v0.4s, v0.4s, v30.4s
-	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
-	WORD $0x6e39deb6 // fmul v22.4s, v21.4s, v25.4s
-	WORD $0x6e3adfbe // fmul v30.4s, v29.4s, v26.4s
-	WORD $0x6e3bdfff // fmul v31.4s, v31.4s, v27.4s
-	WORD $0x4e3ed7fe // fadd v30.4s, v31.4s, v30.4s
-	WORD $0x4e36d7d6 // fadd v22.4s, v30.4s, v22.4s
-	FMOVS 140(R3), F30
-	WORD $0x4e0407de // dup v30.4s, v30.s[0]
-	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
-b11:
-	WORD $0x6e36dc95 // fmul v21.4s, v4.4s, v22.4s
-	WORD $0x6e36df9d // fmul v29.4s, v28.4s, v22.4s
-	WORD $0x4eb5d421 // fsub v1.4s, v1.4s, v21.4s
-	WORD $0x4ebdd4c6 // fsub v6.4s, v6.4s, v29.4s
-	WORD $0x6e20dc95 // fmul v21.4s, v4.4s, v0.4s
-	WORD $0x6e20df9d // fmul v29.4s, v28.4s, v0.4s
-	WORD $0x4eb5d5ad // fsub v13.4s, v13.4s, v21.4s
-	WORD $0x4ebdd5ce // fsub v14.4s, v14.4s, v29.4s
-	CMPW $0, R15
-	BEQ b13
-	WORD $0x6e2ddc20 // fmul v0.4s, v1.4s, v13.4s
-	WORD $0x6e2edcc1 // fmul v1.4s, v6.4s, v14.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 0(R25), F1
-	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	WORD $0x6e2ddda4 // fmul v4.4s, v13.4s, v13.4s
-	WORD $0x6e2eddc5 // fmul v5.4s, v14.4s, v14.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x6e24fc00 // fdiv v0.4s, v0.4s, v4.4s
-	VMOVI $0, V4.B16
-	WORD $0x4e24c400 // fmaxnm v0.4s, v0.4s, v4.4s
-	FMOVQ 96(R25), F5
-	WORD $0x4ea5c400 // fminnm v0.4s, v0.4s, v5.4s
-	VMOV V4.B16, V6.B16
-	VMOV V4.B16, V12.B16
-	VMOV V4.B16, V14.B16
-	VMOV V4.B16, V13.B16
-	VMOV V4.B16, V20.B16
-	VMOV V4.B16, V21.B16
-	B b14
-b13:
-	WORD $0x6e25df95 // fmul v21.4s, v28.4s, v5.4s
-	WORD $0x6e29de9c // fmul v28.4s, v20.4s, v9.4s
-	WORD $0x6e2add9d // fmul v29.4s, v12.4s, v10.4s
-	FMOVS 112(R3), F30
-	WORD $0x4e0407de // dup v30.4s, v30.s[0]
-	WORD $0x6e2bdfdf // fmul v31.4s, v30.4s, v11.4s
-	WORD $0x4e3dd7fd // fadd v29.4s, v31.4s, v29.4s
-	WORD $0x4e3cd7bc // fadd v28.4s, v29.4s, v28.4s
-	WORD $0x4eb5d795 // fsub v21.4s, v28.4s, v21.4s
-	WORD $0x6e35ddbc // fmul v28.4s, v13.4s, v21.4s
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	FMOVS 104(R3), F31
-	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
-	WORD $0x6e29dffd // fmul v29.4s, v31.4s, v9.4s
-	FMOVS 100(R3), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x6e2ade8c // fmul v12.4s, v20.4s, v10.4s
-	FMOVS 96(R3), F30
-	WORD $0x4e0407de // dup v30.4s, v30.s[0]
-	WORD $0x6e2bdfdf // fmul v31.4s, v30.4s, v11.4s
-	WORD $0x4e2cd7ec // fadd v12.4s, v31.4s, v12.4s
-	WORD $0x4e3dd58c // fadd v12.4s, v12.4s, v29.4s
-	WORD $0x4ea4d584 // fsub v4.4s, v12.4s, v4.4s
-	WORD $0x6e24ddcc // fmul v12.4s, v14.4s, v4.4s
-	WORD $0x4eacd78c // fsub v12.4s, v28.4s, v12.4s
-	FMOVQ 96(R25), F28
-	WORD $0x6e2cff9d // fdiv v29.4s, v28.4s, v12.4s
-	WORD $0x6e26dc9f // fmul v31.4s, v4.4s, v6.4s
-	WORD $0x6e21deb4 // fmul v20.4s, v21.4s, v1.4s
-	WORD $0x4eb4d7f4 // fsub v20.4s, v31.4s, v20.4s
-	WORD $0x6e3dde94 // fmul v20.4s, v20.4s, v29.4s
-	VMOVI $0, V31.B16
-	WORD $0x4e3fc694 // fmaxnm v20.4s, v20.4s, v31.4s
-	WORD $0x4ebcc694 // fminnm v20.4s, v20.4s, v28.4s
-	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
-	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
-	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
-	WORD $0x6e3ddc21 // fmul v1.4s, v1.4s, v29.4s
-	WORD $0x4e3fc421 // fmaxnm v1.4s, v1.4s, v31.4s
-	WORD $0x4ebcc421 // fminnm v1.4s, v1.4s, v28.4s
-	WORD $0x6e34dc00 // fmul v0.4s, v0.4s, v20.4s
-	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD $0x4e20d6c0 // fadd v0.4s, v22.4s, v0.4s
-	FMOVS 244(R3), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	WORD $0x6e20dfa0 // fmul v0.4s, v29.4s, v0.4s
-	WORD $0x6e20dea6 // fmul v6.4s, v21.4s, v0.4s
-	FMOVQ 0(R25), F21
-	WORD $0x6e351dce // eor v14.16b, v14.16b, v21.16b
-	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
-	WORD $0x6e351c84 // eor v4.16b, v4.16b, v21.16b
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	WORD $0x6e20dda0 // fmul v0.4s, v13.4s, v0.4s
-	VMOV V28.B16, V5.B16
-	VMOV V4.B16, V13.B16
-	VMOV V31.B16, V4.B16
-	VMOV V1.B16, V22.B16
-	VMOV V21.B16, V1.B16
-	VMOV V12.B16, V21.B16
-	VMOV V6.B16, V12.B16
-	VMOV V22.B16, V6.B16
-	VMOV V0.B16, V22.B16
-	VMOV V20.B16, V0.B16
-	VMOV V22.B16, V20.B16
+	MOVBU 81(R4), R6
 b14:
-	CMP $0, R11
-	BEQ b20
-	CMP $1, R11
-	BNE b17
-	ADD R9<<2, R0, R21
-	WORD $0x4ea0d4a0 // fsub v0.4s, v5.4s, v0.4s
-	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
-	FMOVQ F0, 116192(R21)
-	VMOV V4.B16, V0.B16
-	VMOV V4.B16, V6.B16
-	B b20
+	ADD R2<<2, R0, R7
+	ADD R2<<2, R5, R8
+	FMOVQ 0(R8), F12
+	WORD $0x4e2a1d8d // and v13.16b, v12.16b, v10.16b
+	WORD $0x4f3c05ae // sshr v14.4s, v13.4s, #4
+	WORD $0x4e2b1dcf // and v15.16b, v14.16b, v11.16b
+	WORD $0x4f2255ef // shl v15.4s, v15.4s, #2
+	WORD $0x4e261db0 // and v16.16b, v13.16b, v6.16b
+	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	WORD $0x6f3c05ce // ushr v14.4s, v14.4s, #4
+	WORD $0x4f2255ce // shl v14.4s, v14.4s, #2
+	WORD $0x4f3e05ad // sshr v13.4s, v13.4s, #2
+	WORD $0x4e261dad // and v13.16b, v13.16b, v6.16b
+	WORD $0x4ead1dcd // orr v13.16b, v14.16b, v13.16b
+	WORD $0x4f2755ee // shl v14.4s, v15.4s, #7
+	WORD $0x4f28558f // shl v15.4s, v12.4s, #8
+	WORD $0x4f2805ef // sshr v15.4s, v15.4s, #24
+	WORD $0x4eaf85ce // add v14.4s, v14.4s, v15.4s
+	WORD $0x4ea785ce // add v14.4s, v14.4s, v7.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x6e28ddce // fmul v14.4s, v14.4s, v8.4s
+	WORD $0x4f2755ad // shl v13.4s, v13.4s, #7
+	WORD $0x4f28058c // sshr v12.4s, v12.4s, #24
+	WORD $0x4eac85ac // add v12.4s, v13.4s, v12.4s
+	WORD $0x4ea7858c // add v12.4s, v12.4s, v7.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
+	FMOVQ 11520(R7), F13
+	WORD $0x6e2ddc0f // fmul v15.4s, v0.4s, v13.4s
+	FMOVQ 12480(R7), F16
+	WORD $0x6e30dc31 // fmul v17.4s, v1.4s, v16.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	FMOVQ 13440(R7), F17
+	WORD $0x6e31dc52 // fmul v18.4s, v2.4s, v17.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x6e2ddc72 // fmul v18.4s, v3.4s, v13.4s
+	WORD $0x6e30dc93 // fmul v19.4s, v4.4s, v16.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x6e31dcb3 // fmul v19.4s, v5.4s, v17.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	FMOVS 108(R4), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVS 124(R4), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	FMOVQ 66240(R7), F21
+	WORD $0x6e35dc16 // fmul v22.4s, v0.4s, v21.4s
+	FMOVQ 67200(R7), F23
+	WORD $0x6e37dc38 // fmul v24.4s, v1.4s, v23.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	FMOVQ 68160(R7), F24
+	WORD $0x6e38dc59 // fmul v25.4s, v2.4s, v24.4s
+	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
+	WORD $0x6e35dc79 // fmul v25.4s, v3.4s, v21.4s
+	WORD $0x6e37dc9a // fmul v26.4s, v4.4s, v23.4s
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x6e38dcba // fmul v26.4s, v5.4s, v24.4s
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	FMOVQ 71040(R7), F26
+	FMOVQ 70080(R7), F27
+	FMOVQ 69120(R7), F28
+	CMPW $0, R3
+	BEQ b16
+	VMOV V9.B16, V13.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V20.B16
+	B b17
+b16:
+	FMOVS 136(R4), F29
+	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
+	WORD $0x6e3adfbe // fmul v30.4s, v29.4s, v26.4s
+	FMOVS 132(R4), F31
+	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
+	WORD $0x6e3bdff4 // fmul v20.4s, v31.4s, v27.4s
+	FMOVS 128(R4), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x6e3cde68 // fmul v8.4s, v19.4s, v28.4s
+	WORD $0x4e34d514 // fadd v20.4s, v8.4s, v20.4s
+	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
+	WORD $0x6e38dfb8 // fmul v24.4s, v29.4s, v24.4s
+	WORD $0x6e37dff7 // fmul v23.4s, v31.4s, v23.4s
+	WORD $0x6e35de75 // fmul v21.4s, v19.4s, v21.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x6e31dfb1 // fmul v17.4s, v29.4s, v17.4s
+	WORD $0x6e30dff0 // fmul v16.4s, v31.4s, v16.4s
+	WORD $0x6e2dde6d // fmul v13.4s, v19.4s, v13.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	FMOVS 140(R4), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
 b17:
-	CMP $2, R11
-	BNE b19
-	ADD R9<<2, R0, R21
-	FMOVQ F0, 116192(R21)
-	VMOV V5.B16, V0.B16
-	VMOV V4.B16, V6.B16
+	WORD $0x6e2dddd0 // fmul v16.4s, v14.4s, v13.4s
+	WORD $0x6e2ddd91 // fmul v17.4s, v12.4s, v13.4s
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	WORD $0x4eb1d650 // fsub v16.4s, v18.4s, v17.4s
+	WORD $0x6e35ddd1 // fmul v17.4s, v14.4s, v21.4s
+	WORD $0x6e35dd92 // fmul v18.4s, v12.4s, v21.4s
+	WORD $0x4eb1d6d1 // fsub v17.4s, v22.4s, v17.4s
+	WORD $0x4eb2d732 // fsub v18.4s, v25.4s, v18.4s
+	CMPW $0, R6
+	BEQ b19
+	WORD $0x6e31ddec // fmul v12.4s, v15.4s, v17.4s
+	WORD $0x6e32de0d // fmul v13.4s, v16.4s, v18.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ 0(R25), F13
+	WORD $0x6e2d1d8c // eor v12.16b, v12.16b, v13.16b
+	WORD $0x6e31de2e // fmul v14.4s, v17.4s, v17.4s
+	WORD $0x6e32de4f // fmul v15.4s, v18.4s, v18.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x6e2efd8c // fdiv v12.4s, v12.4s, v14.4s
+	VMOVI $0, V14.B16
+	WORD $0x4e2ec58c // fmaxnm v12.4s, v12.4s, v14.4s
+	WORD $0x4ea9c58c // fminnm v12.4s, v12.4s, v9.4s
+	VMOV V14.B16, V15.B16
+	VMOV V14.B16, V16.B16
+	VMOV V14.B16, V18.B16
+	VMOV V14.B16, V17.B16
+	VMOV V14.B16, V19.B16
+	VMOV V14.B16, V20.B16
 	B b20
 b19:
-	ADD R9<<2, R0, R21
-	FMOVQ F6, 116192(R21)
-	VMOV V4.B16, V0.B16
-	VMOV V5.B16, V6.B16
-b20:
-	WORD $0x4eb8d610 // fsub v16.4s, v16.4s, v24.4s
-	WORD $0x4eb7d5ef // fsub v15.4s, v15.4s, v23.4s
-	WORD $0x4eb8d508 // fsub v8.4s, v8.4s, v24.4s
-	WORD $0x4eb7d4e7 // fsub v7.4s, v7.4s, v23.4s
-	CMPW $0, R5
-	BEQ b22
-	ADD R9<<2, R0, R21
-	WORD $0x6e20de16 // fmul v22.4s, v16.4s, v0.4s
-	WORD $0x6e26dd1c // fmul v28.4s, v8.4s, v6.4s
-	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
-	WORD $0x4e36d716 // fadd v22.4s, v24.4s, v22.4s
-	WORD $0x6e20ddfc // fmul v28.4s, v15.4s, v0.4s
-	WORD $0x6e26dcfd // fmul v29.4s, v7.4s, v6.4s
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x4e3cd6fc // fadd v28.4s, v23.4s, v28.4s
-	FMOVQ F22, 0(R21)
-	FMOVQ F28, 960(R21)
-	WORD $0x6e2cde16 // fmul v22.4s, v16.4s, v12.4s
-	WORD $0x6e2edd1c // fmul v28.4s, v8.4s, v14.4s
-	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
-	WORD $0x6e2cddfc // fmul v28.4s, v15.4s, v12.4s
-	WORD $0x6e2edcfd // fmul v29.4s, v7.4s, v14.4s
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	FMOVQ F22, 1920(R21)
-	FMOVQ F28, 2880(R21)
-	WORD $0x6e2dde16 // fmul v22.4s, v16.4s, v13.4s
-	WORD $0x6e34dd1c // fmul v28.4s, v8.4s, v20.4s
-	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
-	WORD $0x6e2dddfc // fmul v28.4s, v15.4s, v13.4s
-	WORD $0x6e34dcfd // fmul v29.4s, v7.4s, v20.4s
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	FMOVQ F22, 3840(R21)
-	FMOVQ F28, 4800(R21)
-b22:
-	CMPW $0, R6
-	BEQ b31
-	MOVD 64(R3), R21
-	CMP $0, R21
-	BLE b28
-	CMPW $0, R20
-	BEQ b26
-	FMOVS F3, R23
-	MOVW R23, R23
-	ADD R23<<3, R8, R23
-	FMOVS F2, R24
-	MOVW R24, R24
-	ADD R24<<3, R8, R24
-	FMOVQ 160(R26), F22
-	FMOVS F22, R21
-	MOVW R21, R21
-	ADD R21<<3, R8, R21
-	FMOVS 4(R21), F23
-	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	FMOVS 0(R21), F24
-	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	FMOVS 4(R24), F28
-	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	FMOVS 0(R24), F29
-	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
-	FMOVS 4(R23), F30
-	WORD $0x4e0407de // dup v30.4s, v30.s[0]
-	FMOVS 0(R23), F31
-	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
-	B b27
-b26:
-	FMOVQ F3, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R8, R16
-	FMOVD 0(R16), F23
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R8, R16
-	FMOVD 0(R16), F22
-	VMOV V22.D[0], V23.D[1]
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R8, R16
-	FMOVD 0(R16), F24
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R8, R16
-	FMOVD 0(R16), F22
-	VMOV V22.D[0], V24.D[1]
-	WORD $0x4e981aff // uzp1 v31.4s, v23.4s, v24.4s
-	WORD $0x4e985afe // uzp2 v30.4s, v23.4s, v24.4s
-	FMOVQ F2, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R8, R16
-	FMOVD 0(R16), F23
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R8, R16
-	FMOVD 0(R16), F22
-	VMOV V22.D[0], V23.D[1]
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R8, R16
-	FMOVD 0(R16), F24
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R8, R16
-	FMOVD 0(R16), F22
-	VMOV V22.D[0], V24.D[1]
-	WORD $0x4e981afd // uzp1 v29.4s, v23.4s, v24.4s
-	WORD $0x4e985afc // uzp2 v28.4s, v23.4s, v24.4s
-	FMOVQ 160(R26), F22
-	FMOVQ F22, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R8, R16
-	FMOVD 0(R16), F24
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R8, R16
-	FMOVD 0(R16), F23
-	VMOV V23.D[0], V24.D[1]
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R8, R16
-	FMOVD 0(R16), F5
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R8, R16
-	FMOVD 0(R16), F23
-	VMOV V23.D[0], V5.D[1]
-	WORD $0x4e851b17 // uzp1 v23.4s, v24.4s, v5.4s
-	WORD $0x4e855b05 // uzp2 v5.4s, v24.4s, v5.4s
-	VMOV V23.B16, V24.B16
-	VMOV V5.B16, V23.B16
-b27:
-	WORD $0x4ebfd7a5 // fsub v5.4s, v29.4s, v31.4s
-	WORD $0x4ebed79c // fsub v28.4s, v28.4s, v30.4s
-	WORD $0x4ebfd718 // fsub v24.4s, v24.4s, v31.4s
-	WORD $0x4ebed6f7 // fsub v23.4s, v23.4s, v30.4s
-	B b29
-b28:
-	VMOV V24.B16, V31.B16
-	VMOV V23.B16, V30.B16
-	VMOV V16.B16, V5.B16
-	VMOV V15.B16, V28.B16
-	VMOV V8.B16, V24.B16
-	VMOV V7.B16, V23.B16
-b29:
-	ADD R9<<2, R0, R21
-	WORD $0x6e20dcb6 // fmul v22.4s, v5.4s, v0.4s
-	WORD $0x6e26df1d // fmul v29.4s, v24.4s, v6.4s
-	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
-	WORD $0x4e36d7f6 // fadd v22.4s, v31.4s, v22.4s
-	WORD $0x6e20df9d // fmul v29.4s, v28.4s, v0.4s
-	WORD $0x6e26deff // fmul v31.4s, v23.4s, v6.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x4e3dd7dd // fadd v29.4s, v30.4s, v29.4s
-	FMOVQ F22, 5760(R21)
-	FMOVQ F29, 6720(R21)
-	WORD $0x6e2cdcb6 // fmul v22.4s, v5.4s, v12.4s
-	WORD $0x6e2edf1d // fmul v29.4s, v24.4s, v14.4s
-	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
-	WORD $0x6e2cdf8c // fmul v12.4s, v28.4s, v12.4s
-	WORD $0x6e2edeee // fmul v14.4s, v23.4s, v14.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	FMOVQ F22, 7680(R21)
-	FMOVQ F12, 8640(R21)
-	WORD $0x6e2ddcac // fmul v12.4s, v5.4s, v13.4s
-	WORD $0x6e34df0e // fmul v14.4s, v24.4s, v20.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x6e2ddf8d // fmul v13.4s, v28.4s, v13.4s
-	WORD $0x6e34deee // fmul v14.4s, v23.4s, v20.4s
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	FMOVQ F12, 9600(R21)
-	FMOVQ F13, 10560(R21)
-	MOVD 96(R10), R21
-	CMP $1, R21
-	BEQ b32
-	VMOV V16.B16, V5.B16
-	VMOV V15.B16, V28.B16
-	VMOV V8.B16, V24.B16
-	VMOV V7.B16, V23.B16
-	B b32
-b31:
-	VMOV V16.B16, V5.B16
-	VMOV V15.B16, V28.B16
-	VMOV V8.B16, V24.B16
-	VMOV V7.B16, V23.B16
-b32:
-	CMP $0, R19
-	BLE b37
-	CMPW $0, R20
-	BEQ b35
-	FMOVS F3, R21
-	MOVW R21, R21
-	LSL $1, R21, R21
-	ADD R21<<3, R1, R21
-	FMOVS F2, R23
-	MOVW R23, R23
-	LSL $1, R23, R23
-	ADD R23<<3, R1, R23
-	FMOVQ 160(R26), F22
-	FMOVS F22, R24
-	MOVW R24, R24
-	LSL $1, R24, R24
-	ADD R24<<3, R1, R24
-	FMOVS 12(R24), F7
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVS 8(R24), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	FMOVS 4(R24), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	FMOVS 0(R24), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	FMOVS 12(R23), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	FMOVS 8(R23), F15
-	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	FMOVS 4(R23), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	FMOVS 0(R23), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	FMOVS 12(R21), F29
-	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
-	FMOVS 8(R21), F30
-	WORD $0x4e0407de // dup v30.4s, v30.s[0]
-	FMOVS 4(R21), F31
-	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
-	FMOVS 0(R21), F22
-	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	B b36
-b35:
-	WORD $0x4f215467 // shl v7.4s, v3.4s, #1
-	FMOVQ F7, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R1, R16
-	FMOVQ 0(R16), F7
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R1, R16
-	FMOVQ 0(R16), F8
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R1, R16
-	FMOVQ 0(R16), F12
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R1, R16
-	FMOVQ 0(R16), F13
-	WORD $0x4e8818ee // uzp1 v14.4s, v7.4s, v8.4s
-	WORD $0x4e8d198f // uzp1 v15.4s, v12.4s, v13.4s
-	WORD $0x4e8f19d6 // uzp1 v22.4s, v14.4s, v15.4s
-	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
-	WORD $0x4e8d5988 // uzp2 v8.4s, v12.4s, v13.4s
-	WORD $0x4e8818ff // uzp1 v31.4s, v7.4s, v8.4s
-	WORD $0x4e8f59de // uzp2 v30.4s, v14.4s, v15.4s
-	WORD $0x4e8858fd // uzp2 v29.4s, v7.4s, v8.4s
-	WORD $0x4f215447 // shl v7.4s, v2.4s, #1
-	FMOVQ F7, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R1, R16
-	FMOVQ 0(R16), F7
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R1, R16
-	FMOVQ 0(R16), F8
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R1, R16
-	FMOVQ 0(R16), F12
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R1, R16
-	FMOVQ 0(R16), F13
-	WORD $0x4e8818ee // uzp1 v14.4s, v7.4s, v8.4s
-	WORD $0x4e8d198f // uzp1 v15.4s, v12.4s, v13.4s
-	WORD $0x4e8f19d4 // uzp1 v20.4s, v14.4s, v15.4s
-	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
-	WORD $0x4e8d5988 // uzp2 v8.4s, v12.4s, v13.4s
-	WORD $0x4e8818f0 // uzp1 v16.4s, v7.4s, v8.4s
-	WORD $0x4e8f59cf // uzp2 v15.4s, v14.4s, v15.4s
-	WORD $0x4e8858ee // uzp2 v14.4s, v7.4s, v8.4s
-	FMOVQ 160(R26), F7
-	WORD $0x4f2154e8 // shl v8.4s, v7.4s, #1
-	FMOVQ F8, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R1, R16
-	FMOVQ 0(R16), F8
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R1, R16
-	FMOVQ 0(R16), F12
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R1, R16
-	FMOVQ 0(R16), F13
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R1, R16
-	FMOVQ 0(R16), F7
-	WORD $0x4e8c1904 // uzp1 v4.4s, v8.4s, v12.4s
-	FMOVQ F23, 176(R26)
-	WORD $0x4e8719b7 // uzp1 v23.4s, v13.4s, v7.4s
-	FMOVQ F24, 192(R26)
-	WORD $0x4e971898 // uzp1 v24.4s, v4.4s, v23.4s
-	WORD $0x4e8c5908 // uzp2 v8.4s, v8.4s, v12.4s
-	WORD $0x4e8759a7 // uzp2 v7.4s, v13.4s, v7.4s
-	WORD $0x4e87190c // uzp1 v12.4s, v8.4s, v7.4s
-	WORD $0x4e975884 // uzp2 v4.4s, v4.4s, v23.4s
-	WORD $0x4e875907 // uzp2 v7.4s, v8.4s, v7.4s
-	FMOVQ 176(R26), F23
-	VMOV V24.B16, V13.B16
-	FMOVQ 192(R26), F24
-	VMOV V4.B16, V8.B16
-b36:
-	WORD $0x4eb6d684 // fsub v4.4s, v20.4s, v22.4s
-	WORD $0x4ebfd610 // fsub v16.4s, v16.4s, v31.4s
-	WORD $0x4ebed5ef // fsub v15.4s, v15.4s, v30.4s
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
-	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
-	WORD $0x4e24d6c4 // fadd v4.4s, v22.4s, v4.4s
-	WORD $0x4e30d7f0 // fadd v16.4s, v31.4s, v16.4s
-	WORD $0x4e2fd7cf // fadd v15.4s, v30.4s, v15.4s
-	WORD $0x4eb6d5ad // fsub v13.4s, v13.4s, v22.4s
-	WORD $0x4ebfd58c // fsub v12.4s, v12.4s, v31.4s
-	WORD $0x4ebed508 // fsub v8.4s, v8.4s, v30.4s
-	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
-	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
-	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
-	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
-	WORD $0x4e2cd60c // fadd v12.4s, v16.4s, v12.4s
-	WORD $0x4e28d5e8 // fadd v8.4s, v15.4s, v8.4s
-	ADD R9<<2, R0, R21
-	FMOVQ F4, 102752(R21)
-	FMOVQ F12, 103712(R21)
-	FMOVQ F8, 104672(R21)
-	WORD $0x4ebdd5c4 // fsub v4.4s, v14.4s, v29.4s
-	WORD $0x4ebdd4e7 // fsub v7.4s, v7.4s, v29.4s
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	WORD $0x4e24d7a4 // fadd v4.4s, v29.4s, v4.4s
-	FMOVQ F4, 105632(R21)
-b37:
-	CMPW $0, R7
-	BEQ b56
-	WORD $0x6e20de64 // fmul v4.4s, v19.4s, v0.4s
-	WORD $0x6e20de47 // fmul v7.4s, v18.4s, v0.4s
-	WORD $0x6e20de28 // fmul v8.4s, v17.4s, v0.4s
-	WORD $0x4e24d764 // fadd v4.4s, v27.4s, v4.4s
-	WORD $0x4e27d747 // fadd v7.4s, v26.4s, v7.4s
-	WORD $0x4e28d728 // fadd v8.4s, v25.4s, v8.4s
-	WORD $0x6e26dd6c // fmul v12.4s, v11.4s, v6.4s
-	WORD $0x6e26dd4d // fmul v13.4s, v10.4s, v6.4s
-	WORD $0x6e26dd2e // fmul v14.4s, v9.4s, v6.4s
-	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
-	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
-	FMOVS 144(R3), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	WORD $0x6e24dd8d // fmul v13.4s, v12.4s, v4.4s
-	FMOVS 148(R3), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	WORD $0x6e27ddcf // fmul v15.4s, v14.4s, v7.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	FMOVS 152(R3), F15
-	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	WORD $0x6e28ddf0 // fmul v16.4s, v15.4s, v8.4s
+	WORD $0x6e34dd8c // fmul v12.4s, v12.4s, v20.4s
+	WORD $0x6e3adcb3 // fmul v19.4s, v5.4s, v26.4s
+	WORD $0x6e3bdc96 // fmul v22.4s, v4.4s, v27.4s
+	WORD $0x6e3cdc77 // fmul v23.4s, v3.4s, v28.4s
+	WORD $0x4e36d6f6 // fadd v22.4s, v23.4s, v22.4s
+	WORD $0x4e33d6d3 // fadd v19.4s, v22.4s, v19.4s
+	WORD $0x4eacd66c // fsub v12.4s, v19.4s, v12.4s
+	WORD $0x6e2cde33 // fmul v19.4s, v17.4s, v12.4s
+	WORD $0x6e34ddce // fmul v14.4s, v14.4s, v20.4s
+	WORD $0x6e3adc56 // fmul v22.4s, v2.4s, v26.4s
+	WORD $0x6e3bdc37 // fmul v23.4s, v1.4s, v27.4s
+	WORD $0x6e3cdc18 // fmul v24.4s, v0.4s, v28.4s
+	WORD $0x4e37d717 // fadd v23.4s, v24.4s, v23.4s
+	WORD $0x4e36d6f6 // fadd v22.4s, v23.4s, v22.4s
+	WORD $0x4eaed6ce // fsub v14.4s, v22.4s, v14.4s
+	WORD $0x6e2ede56 // fmul v22.4s, v18.4s, v14.4s
+	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
+	WORD $0x6e33fd36 // fdiv v22.4s, v9.4s, v19.4s
+	WORD $0x6e30ddd7 // fmul v23.4s, v14.4s, v16.4s
+	WORD $0x6e2fdd98 // fmul v24.4s, v12.4s, v15.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
+	VMOVI $0, V24.B16
+	WORD $0x4e38c6f7 // fmaxnm v23.4s, v23.4s, v24.4s
+	WORD $0x4ea9c6f7 // fminnm v23.4s, v23.4s, v9.4s
+	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	WORD $0x6e36ddef // fmul v15.4s, v15.4s, v22.4s
+	WORD $0x4e38c5ef // fmaxnm v15.4s, v15.4s, v24.4s
+	WORD $0x4ea9c5ef // fminnm v15.4s, v15.4s, v9.4s
+	WORD $0x6e37deb0 // fmul v16.4s, v21.4s, v23.4s
+	WORD $0x6e2fde94 // fmul v20.4s, v20.4s, v15.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
 	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	FMOVS 160(R3), F16
+	FMOVS 244(R4), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x6e24de14 // fmul v20.4s, v16.4s, v4.4s
-	FMOVS 164(R3), F22
-	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	WORD $0x6e27ded9 // fmul v25.4s, v22.4s, v7.4s
-	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
-	FMOVS 168(R3), F25
-	WORD $0x4e040739 // dup v25.4s, v25.s[0]
-	WORD $0x6e28df3a // fmul v26.4s, v25.4s, v8.4s
-	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
-	FMOVS 176(R3), F26
-	WORD $0x4e04075a // dup v26.4s, v26.s[0]
-	WORD $0x6e24df44 // fmul v4.4s, v26.4s, v4.4s
-	FMOVS 180(R3), F27
-	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	WORD $0x6e27df67 // fmul v7.4s, v27.4s, v7.4s
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	FMOVS 184(R3), F7
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	WORD $0x6e28dce8 // fmul v8.4s, v7.4s, v8.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	FMOVS 156(R3), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	WORD $0x4e28d5ad // fadd v13.4s, v13.4s, v8.4s
-	FMOVS 172(R3), F29
-	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
-	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
-	FMOVS 188(R3), F30
-	WORD $0x4e0407de // dup v30.4s, v30.s[0]
-	WORD $0x4e3ed484 // fadd v4.4s, v4.4s, v30.4s
-	MOVD 208(R26), R21
-	CMPW $0, R21
+	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	WORD $0x6e2ddecd // fmul v13.4s, v22.4s, v13.4s
+	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
+	FMOVQ 0(R25), F20
+	WORD $0x6e341e52 // eor v18.16b, v18.16b, v20.16b
+	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
+	WORD $0x6e341dce // eor v14.16b, v14.16b, v20.16b
+	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
+	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
+	VMOV V12.B16, V16.B16
+	VMOV V23.B16, V12.B16
+	VMOV V14.B16, V17.B16
+	VMOV V24.B16, V14.B16
+	VMOV V13.B16, V8.B16
+	VMOV V20.B16, V13.B16
+	VMOV V19.B16, V20.B16
+	VMOV V8.B16, V19.B16
+b20:
+	FMOVQ F12, 72000(R7)
+	FMOVQ F15, 72960(R7)
+	FMOVQ F16, 73920(R7)
+	FMOVQ F18, 74880(R7)
+	FMOVQ F17, 75840(R7)
+	FMOVQ F19, 76800(R7)
+	FMOVQ F20, 77760(R7)
+	ADD $4, R2, R2
+	CMP R1, R2
+	BGE b22
+	FMOVQ 80(R25), F8
+	B b14
+b22:
+	MOVD m+8(FP), R4
+	MOVWU 92(R4), R2
+	ANDW $4, R2, R3
+	CMPW $0, R3
+	BEQ b33
+	CMP $0, R1
+	BLE b33
+	FMOVQ 96(R25), F9
+	MOVD $0, R2
+	MOVD 272(R4), R5
+b25:
+	CMP $0, R5
+	BEQ b32
+	ADD R2<<2, R0, R6
+	FMOVQ 72960(R6), F0
+	FMOVQ 72000(R6), F1
+	CMP $1, R5
+	BNE b28
+	WORD $0x4ea1d521 // fsub v1.4s, v9.4s, v1.4s
+	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
+	FMOVQ F0, 131552(R6)
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	B b31
+b28:
+	CMP $2, R5
+	BNE b30
+	FMOVQ F1, 131552(R6)
+	VMOV V9.B16, V0.B16
+	VMOVI $0, V1.B16
+	B b31
+b30:
+	FMOVQ F0, 131552(R6)
+	VMOV V9.B16, V1.B16
+	VMOVI $0, V0.B16
+b31:
+	FMOVQ F0, 72000(R6)
+	FMOVQ F1, 72960(R6)
+b32:
+	ADD R2<<2, R0, R6
+	FMOVQ 72000(R6), F0
+	FMOVQ 66240(R6), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ 67200(R6), F2
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	FMOVQ 68160(R6), F3
+	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
+	FMOVQ 11520(R6), F3
+	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	FMOVQ 12480(R6), F3
+	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
+	FMOVQ 13440(R6), F3
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	FMOVQ 72960(R6), F3
+	FMOVQ 69120(R6), F4
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	FMOVQ 70080(R6), F5
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	FMOVQ 71040(R6), F6
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	FMOVQ F1, 11520(R6)
+	FMOVQ F2, 12480(R6)
+	FMOVQ F0, 13440(R6)
+	ADD $4, R2, R2
+	CMP R1, R2
+	BLT b25
+b33:
+	MOVWU 92(R4), R2
+	ANDW $1, R2, R5
+	CMPW $0, R5
 	BEQ b40
-	ADD R9<<2, R0, R23
-	FMOVQ F13, 11520(R23)
-	FMOVQ F20, 12480(R23)
-	FMOVQ F4, 13440(R23)
+	CMP $0, R1
+	BLE b40
+	MOVD 0(R4), R5
+	MOVD 0(R5), R6
+	MOVD 139256(R0), R4
+	MOVD $0, R2
+b36:
+	ADD R2<<2, R4, R5
+	FMOVQ 0(R5), F0
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	WORD $0x6ea18c00 // cmeq v0.4s, v0.4s, v1.4s
+	WORD $0x6eb1a801 // uminv s1, v0.4s
+	FMOVS F1, R16
+	CMPW $0, R16
+	BEQ b38
+	ADD R2<<2, R0, R5
+	MOVW 63360(R5), R7
+	LSL $2, R7, R7
+	ADD R7<<3, R6, R7
+	MOVW 64320(R5), R8
+	LSL $2, R8, R8
+	ADD R8<<3, R6, R8
+	MOVW 65280(R5), R5
+	LSL $2, R5, R5
+	ADD R5<<3, R6, R5
+	FMOVS 16(R5), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVS 12(R5), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	FMOVS 16(R8), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	FMOVS 12(R8), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	FMOVS 16(R7), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	FMOVS 12(R7), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	B b39
+b38:
+	ADD R2<<2, R0, R5
+	FMOVQ 63360(R5), F0
+	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
+	FMOVQ F0, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F0
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F1
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F2
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F3
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e835841 // uzp2 v1.4s, v2.4s, v3.4s
+	WORD $0x4e815805 // uzp2 v5.4s, v0.4s, v1.4s
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 16(R16), F0
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 16(R16), F1
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 16(R16), F2
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 16(R16), F3
+	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
+	WORD $0x4e831841 // uzp1 v1.4s, v2.4s, v3.4s
+	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
+	FMOVQ 64320(R5), F0
+	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
+	FMOVQ F0, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F0
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F1
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F2
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F3
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e835841 // uzp2 v1.4s, v2.4s, v3.4s
+	WORD $0x4e815803 // uzp2 v3.4s, v0.4s, v1.4s
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 16(R16), F0
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 16(R16), F1
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 16(R16), F2
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 16(R16), F6
+	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
+	WORD $0x4e861841 // uzp1 v1.4s, v2.4s, v6.4s
+	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	FMOVQ 65280(R5), F0
+	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
+	FMOVQ F0, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F0
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F1
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F6
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F7
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e8758c1 // uzp2 v1.4s, v6.4s, v7.4s
+	WORD $0x4e815801 // uzp2 v1.4s, v0.4s, v1.4s
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 16(R16), F0
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 16(R16), F6
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 16(R16), F7
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 16(R16), F8
+	WORD $0x4e861800 // uzp1 v0.4s, v0.4s, v6.4s
+	WORD $0x4e8818e6 // uzp1 v6.4s, v7.4s, v8.4s
+	WORD $0x4e861800 // uzp1 v0.4s, v0.4s, v6.4s
+b39:
+	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
+	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
+	ADD R2<<2, R0, R5
+	FMOVQ 72000(R5), F6
+	WORD $0x6e26dc67 // fmul v7.4s, v3.4s, v6.4s
+	FMOVQ 72960(R5), F8
+	WORD $0x6e28dc29 // fmul v9.4s, v1.4s, v8.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
+	WORD $0x6e28dc07 // fmul v7.4s, v0.4s, v8.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	FMOVQ F5, 0(R5)
+	FMOVQ F4, 960(R5)
+	FMOVQ 73920(R5), F4
+	WORD $0x6e24dc65 // fmul v5.4s, v3.4s, v4.4s
+	FMOVQ 74880(R5), F6
+	WORD $0x6e26dc27 // fmul v7.4s, v1.4s, v6.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
+	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	FMOVQ F5, 1920(R5)
+	FMOVQ F4, 2880(R5)
+	FMOVQ 75840(R5), F4
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	FMOVQ 76800(R5), F5
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	FMOVQ F1, 3840(R5)
+	FMOVQ F0, 4800(R5)
+	ADD $4, R2, R2
+	CMP R1, R2
+	BLT b36
 b40:
-	CMPW $0, R2
-	BEQ b42
-	MOVD s+16(FP), R16
-	FMOVS 4(R16), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	MOVD s+16(FP), R16
-	FMOVS 8(R16), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	MOVD s+16(FP), R16
-	FMOVS 12(R16), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	B b43
-b42:
-	WORD $0x6e211dad // eor v13.16b, v13.16b, v1.16b
-	WORD $0x6e211e94 // eor v20.16b, v20.16b, v1.16b
-	WORD $0x6e211c84 // eor v4.16b, v4.16b, v1.16b
-	WORD $0x6e2dddbf // fmul v31.4s, v13.4s, v13.4s
-	WORD $0x6e34de9e // fmul v30.4s, v20.4s, v20.4s
-	WORD $0x4e3ed7fe // fadd v30.4s, v31.4s, v30.4s
-	WORD $0x6e24dc9f // fmul v31.4s, v4.4s, v4.4s
-	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
-	FMOVQ 112(R25), F31
-	WORD $0x4e3fc7de // fmaxnm v30.4s, v30.4s, v31.4s
-	WORD $0x6ea1fbde // fsqrt v30.4s, v30.4s
-	FMOVQ 96(R25), F29
-	WORD $0x6e3effbe // fdiv v30.4s, v29.4s, v30.4s
-	WORD $0x6e3eddad // fmul v13.4s, v13.4s, v30.4s
-	WORD $0x6e3ede94 // fmul v20.4s, v20.4s, v30.4s
-	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	MOVD m+8(FP), R4
+	MOVWU 92(R4), R2
+	ANDW $2, R2, R5
+	CMPW $0, R5
+	BEQ b51
+	CMP $0, R1
+	BLE b51
+	MOVD 139256(R0), R7
+	MOVD 0(R4), R8
+	MOVD 64(R4), R6
+	MOVD $0, R2
+	MOVD 56(R4), R5
 b43:
-	ADD R9<<2, R0, R23
-	FMOVQ F13, 14400(R23)
-	FMOVQ F20, 15360(R23)
-	FMOVQ F4, 16320(R23)
-	MOVBU 264(R3), R24
-	CMPW $0, R24
-	BEQ b45
-	FMOVS 240(R3), F4
+	CMP $0, R6
+	BLE b47
+	ADD R2<<2, R7, R9
+	FMOVQ 0(R9), F0
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	WORD $0x6ea18c00 // cmeq v0.4s, v0.4s, v1.4s
+	WORD $0x6eb1a801 // uminv s1, v0.4s
+	FMOVS F1, R16
+	CMPW $0, R16
+	BEQ b46
+	ADD R2<<2, R0, R9
+	MOVW 63360(R9), R10
+	ADD R10<<3, R5, R10
+	MOVW 64320(R9), R11
+	ADD R11<<3, R5, R11
+	MOVW 65280(R9), R9
+	ADD R9<<3, R5, R9
+	FMOVS 4(R9), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVS 0(R9), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	FMOVS 4(R11), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	FMOVS 0(R11), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	FMOVS 4(R10), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	WORD $0x6e24dead // fmul v13.4s, v21.4s, v4.4s
-	VMOVI $0, V20.B16
-	WORD $0x6eb4e5ad // fcmgt v13.4s, v13.4s, v20.4s
-	FMOVQ 128(R25), F21
-	FMOVQ 96(R25), F29
-	WORD $0x6e7d1ead // bsl v13.16b, v21.16b, v29.16b
-	B b46
-b45:
-	FMOVQ 96(R25), F13
+	FMOVS 0(R10), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	B b50
 b46:
-	FMOVQ 128(R26), F4
-	FMOVQ 144(R26), F20
-	WORD $0x4eb4d484 // fsub v4.4s, v4.4s, v20.4s
-	FMOVQ 96(R26), F21
-	FMOVQ 112(R26), F29
-	WORD $0x4ebdd6b5 // fsub v21.4s, v21.4s, v29.4s
-	FMOVQ 64(R26), F30
-	FMOVQ 80(R26), F31
-	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	WORD $0x6e20deb5 // fmul v21.4s, v21.4s, v0.4s
-	WORD $0x6e20dfde // fmul v30.4s, v30.4s, v0.4s
-	WORD $0x4e24d684 // fadd v4.4s, v20.4s, v4.4s
-	WORD $0x4e35d7b5 // fadd v21.4s, v29.4s, v21.4s
-	WORD $0x4e3ed7fe // fadd v30.4s, v31.4s, v30.4s
-	FMOVQ 48(R26), F8
-	WORD $0x4eb4d508 // fsub v8.4s, v8.4s, v20.4s
-	FMOVQ 32(R26), F20
-	WORD $0x4ebdd694 // fsub v20.4s, v20.4s, v29.4s
-	FMOVQ 16(R26), F29
-	WORD $0x4ebfd7bd // fsub v29.4s, v29.4s, v31.4s
-	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
-	WORD $0x6e26de94 // fmul v20.4s, v20.4s, v6.4s
-	WORD $0x6e26dfbd // fmul v29.4s, v29.4s, v6.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x4e34d6a8 // fadd v8.4s, v21.4s, v20.4s
-	WORD $0x4e3dd7d4 // fadd v20.4s, v30.4s, v29.4s
-	FMOVS 192(R3), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x6e24debd // fmul v29.4s, v21.4s, v4.4s
-	FMOVS 196(R3), F30
-	WORD $0x4e0407de // dup v30.4s, v30.s[0]
-	WORD $0x6e28dfdf // fmul v31.4s, v30.4s, v8.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	FMOVS 200(R3), F31
-	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
-	WORD $0x6e34dfe7 // fmul v7.4s, v31.4s, v20.4s
-	WORD $0x4e27d7a7 // fadd v7.4s, v29.4s, v7.4s
-	FMOVS 208(R3), F29
-	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
-	WORD $0x6e24dfbb // fmul v27.4s, v29.4s, v4.4s
-	FMOVS 212(R3), F26
-	WORD $0x4e04075a // dup v26.4s, v26.s[0]
-	WORD $0x6e28df59 // fmul v25.4s, v26.4s, v8.4s
-	WORD $0x4e39d779 // fadd v25.4s, v27.4s, v25.4s
-	FMOVS 216(R3), F27
-	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	WORD $0x6e34df76 // fmul v22.4s, v27.4s, v20.4s
-	WORD $0x4e36d736 // fadd v22.4s, v25.4s, v22.4s
-	FMOVS 224(R3), F25
-	WORD $0x4e040739 // dup v25.4s, v25.s[0]
-	WORD $0x6e24df24 // fmul v4.4s, v25.4s, v4.4s
-	FMOVS 228(R3), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x6e28de08 // fmul v8.4s, v16.4s, v8.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	FMOVS 232(R3), F8
+	ADD R2<<2, R0, R9
+	FMOVQ 63360(R9), F0
+	FMOVQ F0, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVD 0(R16), F1
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVD 0(R16), F0
+	VMOV V0.D[0], V1.D[1]
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVD 0(R16), F2
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVD 0(R16), F0
+	VMOV V0.D[0], V2.D[1]
+	WORD $0x4e821825 // uzp1 v5.4s, v1.4s, v2.4s
+	WORD $0x4e825824 // uzp2 v4.4s, v1.4s, v2.4s
+	FMOVQ 64320(R9), F0
+	FMOVQ F0, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVD 0(R16), F1
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVD 0(R16), F0
+	VMOV V0.D[0], V1.D[1]
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVD 0(R16), F2
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVD 0(R16), F0
+	VMOV V0.D[0], V2.D[1]
+	WORD $0x4e821823 // uzp1 v3.4s, v1.4s, v2.4s
+	WORD $0x4e825822 // uzp2 v2.4s, v1.4s, v2.4s
+	FMOVQ 65280(R9), F0
+	FMOVQ F0, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVD 0(R16), F1
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVD 0(R16), F0
+	VMOV V0.D[0], V1.D[1]
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVD 0(R16), F6
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVD 0(R16), F0
+	VMOV V0.D[0], V6.D[1]
+	WORD $0x4e861820 // uzp1 v0.4s, v1.4s, v6.4s
+	WORD $0x4e865821 // uzp2 v1.4s, v1.4s, v6.4s
+	VMOV V1.B16, V6.B16
+	VMOV V0.B16, V1.B16
+	VMOV V6.B16, V0.B16
+	B b50
+b47:
+	ADD R2<<2, R7, R9
+	FMOVQ 0(R9), F0
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	WORD $0x6ea18c00 // cmeq v0.4s, v0.4s, v1.4s
+	MOVD 0(R8), R9
+	WORD $0x6eb1a801 // uminv s1, v0.4s
+	FMOVS F1, R16
+	CMPW $0, R16
+	BEQ b49
+	ADD R2<<2, R0, R10
+	MOVW 63360(R10), R11
+	LSL $2, R11, R11
+	ADD R11<<3, R9, R11
+	MOVW 64320(R10), R12
+	LSL $2, R12, R12
+	ADD R12<<3, R9, R12
+	MOVW 65280(R10), R10
+	LSL $2, R10, R10
+	ADD R10<<3, R9, R9
+	FMOVS 16(R9), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVS 12(R9), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	FMOVS 16(R12), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	FMOVS 12(R12), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	FMOVS 16(R11), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	FMOVS 12(R11), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	B b50
+b49:
+	ADD R2<<2, R0, R10
+	FMOVQ 63360(R10), F0
+	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
+	FMOVQ F0, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R9, R16
+	FMOVQ 0(R16), F0
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R9, R16
+	FMOVQ 0(R16), F1
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R9, R16
+	FMOVQ 0(R16), F2
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R9, R16
+	FMOVQ 0(R16), F3
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e835841 // uzp2 v1.4s, v2.4s, v3.4s
+	WORD $0x4e815805 // uzp2 v5.4s, v0.4s, v1.4s
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R9, R16
+	FMOVQ 16(R16), F0
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R9, R16
+	FMOVQ 16(R16), F1
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R9, R16
+	FMOVQ 16(R16), F2
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R9, R16
+	FMOVQ 16(R16), F3
+	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
+	WORD $0x4e831841 // uzp1 v1.4s, v2.4s, v3.4s
+	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
+	FMOVQ 64320(R10), F0
+	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
+	FMOVQ F0, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R9, R16
+	FMOVQ 0(R16), F0
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R9, R16
+	FMOVQ 0(R16), F1
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R9, R16
+	FMOVQ 0(R16), F2
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R9, R16
+	FMOVQ 0(R16), F3
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e835841 // uzp2 v1.4s, v2.4s, v3.4s
+	WORD $0x4e815803 // uzp2 v3.4s, v0.4s, v1.4s
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R9, R16
+	FMOVQ 16(R16), F0
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R9, R16
+	FMOVQ 16(R16), F1
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R9, R16
+	FMOVQ 16(R16), F2
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R9, R16
+	FMOVQ 16(R16), F6
+	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
+	WORD $0x4e861841 // uzp1 v1.4s, v2.4s, v6.4s
+	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	FMOVQ 65280(R10), F0
+	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
+	FMOVQ F0, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R9, R16
+	FMOVQ 0(R16), F0
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R9, R16
+	FMOVQ 0(R16), F1
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R9, R16
+	FMOVQ 0(R16), F6
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R9, R16
+	FMOVQ 0(R16), F7
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e8758c1 // uzp2 v1.4s, v6.4s, v7.4s
+	WORD $0x4e815801 // uzp2 v1.4s, v0.4s, v1.4s
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R9, R16
+	FMOVQ 16(R16), F0
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R9, R16
+	FMOVQ 16(R16), F6
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R9, R16
+	FMOVQ 16(R16), F7
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R9, R16
+	FMOVQ 16(R16), F8
+	WORD $0x4e861800 // uzp1 v0.4s, v0.4s, v6.4s
+	WORD $0x4e8818e6 // uzp1 v6.4s, v7.4s, v8.4s
+	WORD $0x4e861800 // uzp1 v0.4s, v0.4s, v6.4s
+b50:
+	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
+	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
+	ADD R2<<2, R0, R9
+	FMOVQ 72000(R9), F6
+	WORD $0x6e26dc67 // fmul v7.4s, v3.4s, v6.4s
+	FMOVQ 72960(R9), F8
+	WORD $0x6e28dc29 // fmul v9.4s, v1.4s, v8.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
+	WORD $0x6e28dc07 // fmul v7.4s, v0.4s, v8.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	FMOVQ F5, 5760(R9)
+	FMOVQ F4, 6720(R9)
+	FMOVQ 73920(R9), F4
+	WORD $0x6e24dc65 // fmul v5.4s, v3.4s, v4.4s
+	FMOVQ 74880(R9), F6
+	WORD $0x6e26dc27 // fmul v7.4s, v1.4s, v6.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
+	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	FMOVQ F5, 7680(R9)
+	FMOVQ F4, 8640(R9)
+	FMOVQ 75840(R9), F4
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	FMOVQ 76800(R9), F5
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	FMOVQ F1, 9600(R9)
+	FMOVQ F0, 10560(R9)
+	ADD $4, R2, R2
+	CMP R1, R2
+	BLT b43
+b51:
+	MOVD 40(R4), R2
+	CMP $0, R2
+	BLE b58
+	CMP $0, R1
+	BLE b58
+	MOVD 139256(R0), R7
+	MOVD $0, R2
+	MOVD 32(R4), R5
+b54:
+	ADD R2<<2, R0, R6
+	ADD R2<<2, R7, R8
+	FMOVQ 0(R8), F0
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	WORD $0x6ea18c00 // cmeq v0.4s, v0.4s, v1.4s
+	WORD $0x6eb1a801 // uminv s1, v0.4s
+	FMOVS F1, R16
+	CMPW $0, R16
+	BEQ b56
+	MOVW 63360(R6), R8
+	LSL $1, R8, R8
+	ADD R8<<3, R5, R8
+	MOVW 64320(R6), R9
+	LSL $1, R9, R9
+	ADD R9<<3, R5, R9
+	MOVW 65280(R6), R10
+	LSL $1, R10, R10
+	ADD R10<<3, R5, R10
+	FMOVS 12(R10), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVS 8(R10), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	FMOVS 4(R10), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	FMOVS 0(R10), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	FMOVS 12(R9), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	FMOVS 8(R9), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	FMOVS 4(R9), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	FMOVS 0(R9), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	FMOVS 12(R8), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	WORD $0x6e34dd14 // fmul v20.4s, v8.4s, v20.4s
-	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
-	WORD $0x6e27dcf4 // fmul v20.4s, v7.4s, v7.4s
-	WORD $0x6e36decf // fmul v15.4s, v22.4s, v22.4s
-	WORD $0x4e2fd68f // fadd v15.4s, v20.4s, v15.4s
-	WORD $0x6e24dc94 // fmul v20.4s, v4.4s, v4.4s
-	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
-	FMOVQ 144(R25), F20
-	WORD $0x6eb4e5ef // fcmgt v15.4s, v15.4s, v20.4s
-	FMOVQ 224(R26), F20
-	WORD $0x4e2f1e8f // and v15.16b, v20.16b, v15.16b
-	WORD $0x6eb1a9f4 // uminv s20, v15.4s
+	FMOVS 8(R8), F9
+	WORD $0x4e040529 // dup v9.4s, v9.s[0]
+	FMOVS 4(R8), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	FMOVS 0(R8), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	B b57
+b56:
+	FMOVQ 63360(R6), F0
+	WORD $0x4f215400 // shl v0.4s, v0.4s, #1
+	FMOVQ F0, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F0
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F1
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F2
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F3
+	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
+	WORD $0x4e831845 // uzp1 v5.4s, v2.4s, v3.4s
+	WORD $0x4e85188b // uzp1 v11.4s, v4.4s, v5.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e835841 // uzp2 v1.4s, v2.4s, v3.4s
+	WORD $0x4e81180a // uzp1 v10.4s, v0.4s, v1.4s
+	WORD $0x4e855889 // uzp2 v9.4s, v4.4s, v5.4s
+	WORD $0x4e815808 // uzp2 v8.4s, v0.4s, v1.4s
+	FMOVQ 64320(R6), F0
+	WORD $0x4f215400 // shl v0.4s, v0.4s, #1
+	FMOVQ F0, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F0
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F1
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F2
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F3
+	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
+	WORD $0x4e831845 // uzp1 v5.4s, v2.4s, v3.4s
+	WORD $0x4e851887 // uzp1 v7.4s, v4.4s, v5.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e835841 // uzp2 v1.4s, v2.4s, v3.4s
+	WORD $0x4e811806 // uzp1 v6.4s, v0.4s, v1.4s
+	WORD $0x4e855885 // uzp2 v5.4s, v4.4s, v5.4s
+	WORD $0x4e815804 // uzp2 v4.4s, v0.4s, v1.4s
+	FMOVQ 65280(R6), F0
+	WORD $0x4f215400 // shl v0.4s, v0.4s, #1
+	FMOVQ F0, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F0
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F1
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F2
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F3
+	WORD $0x4e81180c // uzp1 v12.4s, v0.4s, v1.4s
+	WORD $0x4e83184d // uzp1 v13.4s, v2.4s, v3.4s
+	WORD $0x4e8d198e // uzp1 v14.4s, v12.4s, v13.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e835841 // uzp2 v1.4s, v2.4s, v3.4s
+	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	WORD $0x4e8d5983 // uzp2 v3.4s, v12.4s, v13.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	VMOV V3.B16, V1.B16
+	VMOV V14.B16, V3.B16
+b57:
+	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
+	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
+	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
+	FMOVQ 72000(R6), F12
+	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
+	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
+	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
+	WORD $0x4e27d567 // fadd v7.4s, v11.4s, v7.4s
+	WORD $0x4e26d546 // fadd v6.4s, v10.4s, v6.4s
+	WORD $0x4e25d525 // fadd v5.4s, v9.4s, v5.4s
+	WORD $0x4eabd463 // fsub v3.4s, v3.4s, v11.4s
+	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
+	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
+	FMOVQ 72960(R6), F9
+	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
+	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
+	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
+	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
+	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
+	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
+	FMOVQ F3, 118112(R6)
+	FMOVQ F2, 119072(R6)
+	FMOVQ F1, 120032(R6)
+	WORD $0x4ea8d481 // fsub v1.4s, v4.4s, v8.4s
+	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
+	WORD $0x6e2cdc21 // fmul v1.4s, v1.4s, v12.4s
+	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
+	FMOVQ F0, 120992(R6)
+	ADD $4, R2, R2
+	CMP R1, R2
+	BLT b54
+b58:
+	CMPW $0, R3
+	BEQ b106
+	CMP $0, R1
+	BLE b65
+	MOVD s+16(FP), R2
+	FMOVS 0(R2), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	VMOVI $0, V14.B16
+	WORD $0x4e2ee400 // fcmeq v0.4s, v0.4s, v14.4s
+	WORD $0x6eb0a801 // umaxv s1, v0.4s
+	FMOVS F1, R16
+	CMPW $0, R16
+	CSET NE, R2
+	FMOVQ 96(R25), F14
+	FMOVQ 0(R25), F13
+	FMOVQ 112(R25), F12
+	MOVD $0, R3
+	FMOVS 144(R4), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVS 148(R4), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	FMOVS 152(R4), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	FMOVS 160(R4), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	FMOVS 164(R4), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	FMOVS 168(R4), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	FMOVS 176(R4), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	FMOVS 180(R4), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	FMOVS 184(R4), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	FMOVS 156(R4), F9
+	WORD $0x4e040529 // dup v9.4s, v9.s[0]
+	FMOVS 172(R4), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	FMOVS 188(R4), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+b61:
+	ADD R3<<2, R0, R5
+	FMOVQ 11520(R5), F15
+	WORD $0x6e2fdc10 // fmul v16.4s, v0.4s, v15.4s
+	FMOVQ 12480(R5), F17
+	WORD $0x6e31dc32 // fmul v18.4s, v1.4s, v17.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	FMOVQ 13440(R5), F18
+	WORD $0x6e32dc53 // fmul v19.4s, v2.4s, v18.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x6e2fdc73 // fmul v19.4s, v3.4s, v15.4s
+	WORD $0x6e31dc94 // fmul v20.4s, v4.4s, v17.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6e32dcb4 // fmul v20.4s, v5.4s, v18.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6e2fdccf // fmul v15.4s, v6.4s, v15.4s
+	WORD $0x6e31dcf1 // fmul v17.4s, v7.4s, v17.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x6e32dd11 // fmul v17.4s, v8.4s, v18.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x4e29d610 // fadd v16.4s, v16.4s, v9.4s
+	WORD $0x4e2ad671 // fadd v17.4s, v19.4s, v10.4s
+	WORD $0x4e2bd5ef // fadd v15.4s, v15.4s, v11.4s
+	FMOVQ F16, 11520(R5)
+	FMOVQ F17, 12480(R5)
+	FMOVQ F15, 13440(R5)
+	CMPW $0, R2
+	BEQ b63
+	MOVD s+16(FP), R16
+	FMOVS 4(R16), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	MOVD s+16(FP), R16
+	FMOVS 8(R16), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	MOVD s+16(FP), R16
+	FMOVS 12(R16), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	B b64
+b63:
+	WORD $0x6e2d1e10 // eor v16.16b, v16.16b, v13.16b
+	WORD $0x6e2d1e31 // eor v17.16b, v17.16b, v13.16b
+	WORD $0x6e2d1def // eor v15.16b, v15.16b, v13.16b
+	WORD $0x6e30de12 // fmul v18.4s, v16.4s, v16.4s
+	WORD $0x6e31de33 // fmul v19.4s, v17.4s, v17.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x6e2fddf3 // fmul v19.4s, v15.4s, v15.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4e2cc652 // fmaxnm v18.4s, v18.4s, v12.4s
+	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
+	WORD $0x6e32fdd2 // fdiv v18.4s, v14.4s, v18.4s
+	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
+b64:
+	FMOVQ F16, 14400(R5)
+	FMOVQ F17, 15360(R5)
+	FMOVQ F15, 16320(R5)
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT b61
+b65:
+	CMP $0, R1
+	BLE b71
+	MOVD 0(R4), R8
+	MOVD 0(R8), R2
+	MOVD 139256(R0), R7
+	MOVD $0, R3
+b67:
+	ADD R3<<2, R7, R4
+	FMOVQ 0(R4), F0
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	WORD $0x6ea18c00 // cmeq v0.4s, v0.4s, v1.4s
+	WORD $0x6eb1a801 // uminv s1, v0.4s
+	FMOVS F1, R16
+	CMPW $0, R16
+	BEQ b69
+	ADD R3<<2, R0, R4
+	MOVW 63360(R4), R5
+	LSL $2, R5, R5
+	ADD R5<<3, R2, R5
+	MOVW 64320(R4), R6
+	LSL $2, R6, R6
+	ADD R6<<3, R2, R6
+	MOVW 65280(R4), R4
+	LSL $2, R4, R4
+	ADD R4<<3, R2, R4
+	FMOVS 28(R4), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVS 24(R4), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	FMOVS 20(R4), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	FMOVS 28(R6), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	FMOVS 24(R6), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	FMOVS 20(R6), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	FMOVS 28(R5), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	FMOVS 24(R5), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	FMOVS 20(R5), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	B b70
+b69:
+	ADD R3<<2, R0, R4
+	FMOVQ 63360(R4), F0
+	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
+	FMOVQ F0, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVQ 16(R16), F0
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVQ 16(R16), F1
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVQ 16(R16), F2
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVQ 16(R16), F3
+	WORD $0x4e815804 // uzp2 v4.4s, v0.4s, v1.4s
+	WORD $0x4e835845 // uzp2 v5.4s, v2.4s, v3.4s
+	WORD $0x4e851888 // uzp1 v8.4s, v4.4s, v5.4s
+	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
+	WORD $0x4e831841 // uzp1 v1.4s, v2.4s, v3.4s
+	WORD $0x4e815807 // uzp2 v7.4s, v0.4s, v1.4s
+	WORD $0x4e855886 // uzp2 v6.4s, v4.4s, v5.4s
+	FMOVQ 64320(R4), F0
+	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
+	FMOVQ F0, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVQ 16(R16), F0
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVQ 16(R16), F1
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVQ 16(R16), F2
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVQ 16(R16), F3
+	WORD $0x4e815804 // uzp2 v4.4s, v0.4s, v1.4s
+	WORD $0x4e835845 // uzp2 v5.4s, v2.4s, v3.4s
+	WORD $0x4e851889 // uzp1 v9.4s, v4.4s, v5.4s
+	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
+	WORD $0x4e831841 // uzp1 v1.4s, v2.4s, v3.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e855883 // uzp2 v3.4s, v4.4s, v5.4s
+	FMOVQ 65280(R4), F1
+	WORD $0x4f225421 // shl v1.4s, v1.4s, #2
+	FMOVQ F1, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVQ 16(R16), F1
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVQ 16(R16), F2
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVQ 16(R16), F4
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVQ 16(R16), F5
+	WORD $0x4e82582a // uzp2 v10.4s, v1.4s, v2.4s
+	WORD $0x4e85588b // uzp2 v11.4s, v4.4s, v5.4s
+	WORD $0x4e8b194c // uzp1 v12.4s, v10.4s, v11.4s
+	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
+	WORD $0x4e851882 // uzp1 v2.4s, v4.4s, v5.4s
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	WORD $0x4e8b5942 // uzp2 v2.4s, v10.4s, v11.4s
+	VMOV V9.B16, V5.B16
+	VMOV V0.B16, V4.B16
+	VMOV V2.B16, V0.B16
+	VMOV V12.B16, V2.B16
+b70:
+	ADD R3<<2, R0, R4
+	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
+	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
+	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	FMOVQ 72000(R4), F9
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
+	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
+	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
+	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
+	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
+	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
+	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
+	FMOVQ 72960(R4), F6
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
+	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
+	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
+	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	FMOVQ F2, 17280(R4)
+	FMOVQ F1, 18240(R4)
+	FMOVQ F0, 19200(R4)
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT b67
+b71:
+	CMP $0, R1
+	BLE b80
+	MOVD $0, R2
+	MOVD m+8(FP), R4
+	MOVBU 80(R4), R3
+	SUBW R3, R2, R3
+	MOVWU 92(R4), R5
+	ANDW $32, R5, R6
+	CMPW $0, R6
+	CSET NE, R6
+	WORD $0x4e040c60 // dup v0.4s, w3
+	VMOVI $0, V15.B16
+	FMOVQ 96(R25), F14
+	FMOVQ 112(R25), F12
+	FMOVQ 128(R25), F11
+	FMOVQ 144(R25), F16
+	FMOVS 192(R4), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	FMOVS 196(R4), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	FMOVS 200(R4), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	FMOVS 208(R4), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	FMOVS 212(R4), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	FMOVS 216(R4), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	FMOVS 224(R4), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	FMOVS 228(R4), F9
+	WORD $0x4e040529 // dup v9.4s, v9.s[0]
+	FMOVS 232(R4), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	FMOVS 248(R4), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	MOVBU 264(R4), R3
+	FMOVS 240(R4), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+b73:
+	ADD R2<<2, R0, R5
+	FMOVQ 17280(R5), F17
+	WORD $0x6e31dc52 // fmul v18.4s, v2.4s, v17.4s
+	FMOVQ 18240(R5), F19
+	WORD $0x6e33dc74 // fmul v20.4s, v3.4s, v19.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	FMOVQ 19200(R5), F20
+	WORD $0x6e34dc95 // fmul v21.4s, v4.4s, v20.4s
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	WORD $0x6e31dcb5 // fmul v21.4s, v5.4s, v17.4s
+	WORD $0x6e33dcd6 // fmul v22.4s, v6.4s, v19.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x6e34dcf6 // fmul v22.4s, v7.4s, v20.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x6e31dd11 // fmul v17.4s, v8.4s, v17.4s
+	WORD $0x6e33dd33 // fmul v19.4s, v9.4s, v19.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x6e34dd53 // fmul v19.4s, v10.4s, v20.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x6e32de53 // fmul v19.4s, v18.4s, v18.4s
+	WORD $0x6e35deb4 // fmul v20.4s, v21.4s, v21.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6e31de34 // fmul v20.4s, v17.4s, v17.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6eabe673 // fcmgt v19.4s, v19.4s, v11.4s
+	WORD $0x4e331c13 // and v19.16b, v0.16b, v19.16b
+	WORD $0x6eb1aa74 // uminv s20, v19.4s
 	FMOVS F20, R16
 	CMPW $0, R16
-	CSET EQ, R24
-	MOVD 216(R26), R21
-	ORRW R24, R21, R24
-	CMPW $0, R24
-	BEQ b48
-	FMOVS 248(R3), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x6e34de6e // fmul v14.4s, v19.4s, v20.4s
-	WORD $0x6e34de4c // fmul v12.4s, v18.4s, v20.4s
-	WORD $0x6e34de21 // fmul v1.4s, v17.4s, v20.4s
-	FMOVQ F6, 240(R26)
-	WORD $0x6e34dd66 // fmul v6.4s, v11.4s, v20.4s
-	FMOVQ F0, 256(R26)
-	WORD $0x6e34dd40 // fmul v0.4s, v10.4s, v20.4s
-	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
-	FMOVQ F9, 272(R26)
-	WORD $0x6e34dd89 // fmul v9.4s, v12.4s, v20.4s
-	FMOVQ F10, 288(R26)
-	WORD $0x6e20dc2a // fmul v10.4s, v1.4s, v0.4s
-	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
-	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
-	WORD $0x6e34ddca // fmul v10.4s, v14.4s, v20.4s
-	WORD $0x4eaad421 // fsub v1.4s, v1.4s, v10.4s
-	WORD $0x6e20ddc0 // fmul v0.4s, v14.4s, v0.4s
-	WORD $0x6e26dd86 // fmul v6.4s, v12.4s, v6.4s
-	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
-	WORD $0x6e29dea6 // fmul v6.4s, v21.4s, v9.4s
-	WORD $0x6e21dfca // fmul v10.4s, v30.4s, v1.4s
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	WORD $0x6e20dfea // fmul v10.4s, v31.4s, v0.4s
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	WORD $0x6e29dfaa // fmul v10.4s, v29.4s, v9.4s
-	WORD $0x6e21df4c // fmul v12.4s, v26.4s, v1.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x6e20df6c // fmul v12.4s, v27.4s, v0.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x6e29df29 // fmul v9.4s, v25.4s, v9.4s
-	WORD $0x6e21de01 // fmul v1.4s, v16.4s, v1.4s
-	WORD $0x4e21d521 // fadd v1.4s, v9.4s, v1.4s
-	WORD $0x6e20dd00 // fmul v0.4s, v8.4s, v0.4s
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x6e26dcc1 // fmul v1.4s, v6.4s, v6.4s
-	WORD $0x6e2add49 // fmul v9.4s, v10.4s, v10.4s
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	WORD $0x6e20dc09 // fmul v9.4s, v0.4s, v0.4s
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	FMOVQ 112(R25), F9
-	WORD $0x4e29c421 // fmaxnm v1.4s, v1.4s, v9.4s
-	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	FMOVQ 96(R25), F12
-	WORD $0x6e21fd81 // fdiv v1.4s, v12.4s, v1.4s
-	WORD $0x6e21dcce // fmul v14.4s, v6.4s, v1.4s
-	WORD $0x6e21dd54 // fmul v20.4s, v10.4s, v1.4s
-	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
-	FMOVQ F14, 99872(R23)
-	FMOVQ F20, 100832(R23)
-	FMOVQ F1, 101792(R23)
-	WORD $0x6eaf1ce6 // bit v6.16b, v7.16b, v15.16b
-	WORD $0x6eaf1eca // bit v10.16b, v22.16b, v15.16b
-	WORD $0x6eaf1c80 // bit v0.16b, v4.16b, v15.16b
-	FMOVQ 272(R26), F9
-	VMOV V6.B16, V7.B16
-	FMOVQ 240(R26), F6
-	VMOV V10.B16, V22.B16
-	FMOVQ 288(R26), F10
-	VMOV V0.B16, V4.B16
-	FMOVQ 256(R26), F0
-b48:
-	WORD $0x6e2ddce1 // fmul v1.4s, v7.4s, v13.4s
-	WORD $0x6e2ddec7 // fmul v7.4s, v22.4s, v13.4s
-	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
-	WORD $0x6e21dc2c // fmul v12.4s, v1.4s, v1.4s
-	WORD $0x6e27dcee // fmul v14.4s, v7.4s, v7.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x6e24dc8e // fmul v14.4s, v4.4s, v4.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	FMOVQ 112(R25), F14
-	WORD $0x4e2ec58c // fmaxnm v12.4s, v12.4s, v14.4s
-	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
-	FMOVQ 96(R25), F15
-	WORD $0x6e2cfdec // fdiv v12.4s, v15.4s, v12.4s
-	WORD $0x6e2cdc21 // fmul v1.4s, v1.4s, v12.4s
-	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
-	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
-	FMOVQ F1, 17280(R23)
-	FMOVQ F7, 18240(R23)
-	FMOVQ F4, 19200(R23)
-	MOVD 304(R26), R24
-	CMPW $0, R24
-	BEQ b56
-	MOVD 16(R3), R24
-	CMP $0, R24
-	BLE b54
-	CMPW $0, R20
-	BEQ b52
-	FMOVS F3, R20
-	MOVW R20, R20
-	LSL $1, R20, R20
-	ADD R20<<3, R4, R20
-	FMOVS F2, R24
-	MOVW R24, R24
-	LSL $1, R24, R24
-	ADD R24<<3, R4, R24
-	FMOVQ 160(R26), F2
-	FMOVS F2, R21
-	MOVW R21, R21
-	LSL $1, R21, R21
-	ADD R21<<3, R4, R21
-	FMOVS 8(R21), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	FMOVS 4(R21), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVS 0(R21), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	FMOVS 8(R24), F9
-	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVS 4(R24), F10
-	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVS 0(R24), F11
-	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	FMOVS 12(R20), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	FMOVS 8(R20), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	FMOVS 4(R20), F18
-	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	FMOVS 0(R20), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	VMOV V11.B16, V20.B16
-	VMOV V5.B16, V24.B16
-	VMOV V2.B16, V5.B16
-	VMOV V10.B16, V2.B16
-	B b53
-b52:
-	WORD $0x4f215463 // shl v3.4s, v3.4s, #1
-	FMOVQ F3, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F3
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F5
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F9
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F10
-	WORD $0x4e85186b // uzp1 v11.4s, v3.4s, v5.4s
-	WORD $0x4e8a192c // uzp1 v12.4s, v9.4s, v10.4s
-	WORD $0x4e8c1973 // uzp1 v19.4s, v11.4s, v12.4s
-	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
-	WORD $0x4e8a5925 // uzp2 v5.4s, v9.4s, v10.4s
-	WORD $0x4e851872 // uzp1 v18.4s, v3.4s, v5.4s
-	WORD $0x4e8c5971 // uzp2 v17.4s, v11.4s, v12.4s
-	WORD $0x4e85586c // uzp2 v12.4s, v3.4s, v5.4s
-	WORD $0x4f215442 // shl v2.4s, v2.4s, #1
-	FMOVQ F2, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F2
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F3
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F5
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F9
-	WORD $0x4e83184a // uzp1 v10.4s, v2.4s, v3.4s
-	WORD $0x4e8918ab // uzp1 v11.4s, v5.4s, v9.4s
-	WORD $0x4e8b1954 // uzp1 v20.4s, v10.4s, v11.4s
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	WORD $0x4e8958a3 // uzp2 v3.4s, v5.4s, v9.4s
-	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
-	WORD $0x4e8b5949 // uzp2 v9.4s, v10.4s, v11.4s
-	FMOVQ 160(R26), F3
-	WORD $0x4f215463 // shl v3.4s, v3.4s, #1
-	FMOVQ F3, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F3
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F5
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F10
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F11
-	WORD $0x4e851876 // uzp1 v22.4s, v3.4s, v5.4s
-	WORD $0x4e8b1957 // uzp1 v23.4s, v10.4s, v11.4s
-	WORD $0x4e971ad8 // uzp1 v24.4s, v22.4s, v23.4s
-	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
-	WORD $0x4e8b5945 // uzp2 v5.4s, v10.4s, v11.4s
-	WORD $0x4e851863 // uzp1 v3.4s, v3.4s, v5.4s
-	WORD $0x4e975ac5 // uzp2 v5.4s, v22.4s, v23.4s
-b53:
-	WORD $0x4eb3d68a // fsub v10.4s, v20.4s, v19.4s
-	WORD $0x4eb2d442 // fsub v2.4s, v2.4s, v18.4s
-	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
-	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x6e20dd20 // fmul v0.4s, v9.4s, v0.4s
-	WORD $0x4e2ad669 // fadd v9.4s, v19.4s, v10.4s
-	WORD $0x4e22d642 // fadd v2.4s, v18.4s, v2.4s
-	WORD $0x4e20d620 // fadd v0.4s, v17.4s, v0.4s
-	WORD $0x4eb3d70a // fsub v10.4s, v24.4s, v19.4s
-	WORD $0x4eb2d463 // fsub v3.4s, v3.4s, v18.4s
-	WORD $0x4eb1d4a5 // fsub v5.4s, v5.4s, v17.4s
-	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
-	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
-	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	WORD $0x4e2ad526 // fadd v6.4s, v9.4s, v10.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	VMOV V6.B16, V9.B16
-	VMOV V2.B16, V10.B16
-	VMOV V0.B16, V5.B16
-	VMOV V12.B16, V2.B16
-	B b55
-b54:
-	FMOVS 104(R10), F0
+	CSET EQ, R7
+	ORRW R7, R6, R7
+	CMPW $0, R7
+	BEQ b75
+	FMOVQ 66240(R5), F20
+	WORD $0x6e21de94 // fmul v20.4s, v20.4s, v1.4s
+	FMOVQ 67200(R5), F22
+	WORD $0x6e21ded6 // fmul v22.4s, v22.4s, v1.4s
+	FMOVQ 68160(R5), F23
+	WORD $0x6e21def7 // fmul v23.4s, v23.4s, v1.4s
+	FMOVQ 69120(R5), F24
+	WORD $0x6e21df18 // fmul v24.4s, v24.4s, v1.4s
+	FMOVQ 70080(R5), F25
+	WORD $0x6e21df39 // fmul v25.4s, v25.4s, v1.4s
+	FMOVQ 71040(R5), F26
+	WORD $0x6e21df5a // fmul v26.4s, v26.4s, v1.4s
+	WORD $0x6e3adedb // fmul v27.4s, v22.4s, v26.4s
+	WORD $0x6e39defc // fmul v28.4s, v23.4s, v25.4s
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
+	WORD $0x6e3ade9a // fmul v26.4s, v20.4s, v26.4s
+	WORD $0x4ebad6f7 // fsub v23.4s, v23.4s, v26.4s
+	WORD $0x6e39de94 // fmul v20.4s, v20.4s, v25.4s
+	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	WORD $0x6e3bdc56 // fmul v22.4s, v2.4s, v27.4s
+	WORD $0x6e37dc78 // fmul v24.4s, v3.4s, v23.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	WORD $0x6e34dc98 // fmul v24.4s, v4.4s, v20.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	WORD $0x6e3bdcb8 // fmul v24.4s, v5.4s, v27.4s
+	WORD $0x6e37dcd9 // fmul v25.4s, v6.4s, v23.4s
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	WORD $0x6e34dcf9 // fmul v25.4s, v7.4s, v20.4s
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	WORD $0x6e3bdd19 // fmul v25.4s, v8.4s, v27.4s
+	WORD $0x6e37dd37 // fmul v23.4s, v9.4s, v23.4s
+	WORD $0x4e37d737 // fadd v23.4s, v25.4s, v23.4s
+	WORD $0x6e34dd54 // fmul v20.4s, v10.4s, v20.4s
+	WORD $0x4e34d6f4 // fadd v20.4s, v23.4s, v20.4s
+	WORD $0x6e36ded7 // fmul v23.4s, v22.4s, v22.4s
+	WORD $0x6e38df19 // fmul v25.4s, v24.4s, v24.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x6e34de99 // fmul v25.4s, v20.4s, v20.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x4e2cc6f7 // fmaxnm v23.4s, v23.4s, v12.4s
+	WORD $0x6ea1faf7 // fsqrt v23.4s, v23.4s
+	WORD $0x6e37fdd7 // fdiv v23.4s, v14.4s, v23.4s
+	WORD $0x6e37ded9 // fmul v25.4s, v22.4s, v23.4s
+	WORD $0x6e37df1a // fmul v26.4s, v24.4s, v23.4s
+	WORD $0x6e37de97 // fmul v23.4s, v20.4s, v23.4s
+	FMOVQ F25, 115232(R5)
+	FMOVQ F26, 116192(R5)
+	FMOVQ F23, 117152(R5)
+	WORD $0x6eb31e56 // bit v22.16b, v18.16b, v19.16b
+	WORD $0x6eb31eb8 // bit v24.16b, v21.16b, v19.16b
+	WORD $0x6eb31e34 // bit v20.16b, v17.16b, v19.16b
+	B b76
+b75:
+	VMOV V18.B16, V22.B16
+	VMOV V21.B16, V24.B16
+	VMOV V17.B16, V20.B16
+b76:
+	CMPW $0, R3
+	BNE b78
+	VMOV V14.B16, V17.B16
+	B b79
+b78:
+	FMOVQ 77760(R5), F17
+	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
+	WORD $0x6eafe631 // fcmgt v17.4s, v17.4s, v15.4s
+	WORD $0x6e6e1e11 // bsl v17.16b, v16.16b, v14.16b
+b79:
+	WORD $0x6e31ded2 // fmul v18.4s, v22.4s, v17.4s
+	WORD $0x6e31df13 // fmul v19.4s, v24.4s, v17.4s
+	WORD $0x6e31de91 // fmul v17.4s, v20.4s, v17.4s
+	WORD $0x6e32de54 // fmul v20.4s, v18.4s, v18.4s
+	WORD $0x6e33de75 // fmul v21.4s, v19.4s, v19.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x6e31de35 // fmul v21.4s, v17.4s, v17.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x4e2cc694 // fmaxnm v20.4s, v20.4s, v12.4s
+	WORD $0x6ea1fa94 // fsqrt v20.4s, v20.4s
+	WORD $0x6e34fdd4 // fdiv v20.4s, v14.4s, v20.4s
+	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
+	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
+	FMOVQ F18, 17280(R5)
+	FMOVQ F19, 18240(R5)
+	FMOVQ F17, 19200(R5)
+	ADD $4, R2, R2
+	CMP R1, R2
+	BLT b73
+b80:
+	MOVD m+8(FP), R4
+	MOVWU 92(R4), R5
+	ANDW $16, R5, R2
+	CMPW $0, R2
+	BEQ b106
+	CMP $0, R1
+	BLE b97
+	MOVD 64(R4), R6
+	CMP $0, R6
+	CSET GT, R2
+	MOVD mat+24(FP), R3
+	MOVD 96(R3), R5
+	CMP $1, R5
+	CSET EQ, R5
+	ANDW R2, R5, R2
+	MOVD 139256(R0), R9
+	MOVD 0(R4), R10
+	FMOVQ 96(R25), F14
+	FMOVQ 0(R25), F13
+	MOVD 56(R4), R7
+	FMOVQ 160(R25), F4
+	FMOVQ 176(R25), F5
+	MOVD $0, R5
+	MOVD 16(R4), R8
+	MOVD 8(R4), R6
+	FMOVS 104(R3), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	WORD $0x6e25dc02 // fmul v2.4s, v0.4s, v5.4s
-	FMOVS 108(R10), F3
+	FMOVS 108(R3), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	FMOVS 112(R3), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	FMOVS 116(R3), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	WORD $0x6e3cdc66 // fmul v6.4s, v3.4s, v28.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	FMOVS 112(R10), F6
+b83:
+	CMP $0, R8
+	BLE b88
+	ADD R5<<2, R9, R11
+	FMOVQ 0(R11), F6
+	WORD $0x4e0404c7 // dup v7.4s, v6.s[0]
+	WORD $0x6ea78cc6 // cmeq v6.4s, v6.4s, v7.4s
+	WORD $0x6eb1a8c7 // uminv s7, v6.4s
+	FMOVS F7, R16
+	CMPW $0, R16
+	BEQ b86
+	ADD R5<<2, R0, R11
+	MOVW 63360(R11), R12
+	LSL $1, R12, R12
+	ADD R12<<3, R6, R12
+	MOVW 64320(R11), R13
+	LSL $1, R13, R13
+	ADD R13<<3, R6, R13
+	MOVW 65280(R11), R11
+	LSL $1, R11, R11
+	ADD R11<<3, R6, R11
+	FMOVS 8(R11), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	WORD $0x6e25dcc5 // fmul v5.4s, v6.4s, v5.4s
-	FMOVS 116(R10), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	WORD $0x6e3cdd94 // fmul v20.4s, v12.4s, v28.4s
-	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
-	WORD $0x6e38dc14 // fmul v20.4s, v0.4s, v24.4s
-	WORD $0x6e37dc76 // fmul v22.4s, v3.4s, v23.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x6e38dcd6 // fmul v22.4s, v6.4s, v24.4s
-	WORD $0x6e37dd97 // fmul v23.4s, v12.4s, v23.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x6e36dc42 // fmul v2.4s, v2.4s, v22.4s
-	WORD $0x6e34dcb4 // fmul v20.4s, v5.4s, v20.4s
-	WORD $0x4eb4d442 // fsub v2.4s, v2.4s, v20.4s
-	FMOVQ 160(R25), F20
-	WORD $0x4e341c57 // and v23.16b, v2.16b, v20.16b
-	FMOVQ 176(R25), F24
-	WORD $0x6eb8e6f7 // fcmgt v23.4s, v23.4s, v24.4s
-	WORD $0x6e22fdfc // fdiv v28.4s, v15.4s, v2.4s
-	WORD $0x4e3c1ef7 // and v23.16b, v23.16b, v28.16b
-	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
-	WORD $0x6e36de52 // fmul v18.4s, v18.4s, v22.4s
-	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
-	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
-	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
-	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
-	WORD $0x4eabd669 // fsub v9.4s, v19.4s, v11.4s
-	WORD $0x4eaad64a // fsub v10.4s, v18.4s, v10.4s
-	WORD $0x4ea5d625 // fsub v5.4s, v17.4s, v5.4s
-	WORD $0x6e37dd29 // fmul v9.4s, v9.4s, v23.4s
-	WORD $0x6e37dd4a // fmul v10.4s, v10.4s, v23.4s
-	WORD $0x6e37dca5 // fmul v5.4s, v5.4s, v23.4s
-	FMOVQ 0(R25), F11
-	WORD $0x6e2b1c42 // eor v2.16b, v2.16b, v11.16b
-b55:
-	FMOVS 144(R3), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	WORD $0x6e29dd80 // fmul v0.4s, v12.4s, v9.4s
-	FMOVS 148(R3), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	WORD $0x6e2adc66 // fmul v6.4s, v3.4s, v10.4s
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	FMOVS 152(R3), F6
-	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	WORD $0x6e25dccb // fmul v11.4s, v6.4s, v5.4s
-	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
-	FMOVS 160(R3), F11
-	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	WORD $0x6e29dd71 // fmul v17.4s, v11.4s, v9.4s
-	FMOVS 164(R3), F22
-	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	WORD $0x6e2aded2 // fmul v18.4s, v22.4s, v10.4s
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	FMOVS 168(R3), F18
-	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	WORD $0x6e25de53 // fmul v19.4s, v18.4s, v5.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	FMOVS 176(R3), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x6e29de69 // fmul v9.4s, v19.4s, v9.4s
-	FMOVS 180(R3), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x6e2ade8a // fmul v10.4s, v20.4s, v10.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	FMOVS 184(R3), F10
-	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	WORD $0x6e25dd45 // fmul v5.4s, v10.4s, v5.4s
-	WORD $0x4e25d525 // fadd v5.4s, v9.4s, v5.4s
-	WORD $0x6e20dc29 // fmul v9.4s, v1.4s, v0.4s
-	WORD $0x6e31dcf7 // fmul v23.4s, v7.4s, v17.4s
-	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
-	WORD $0x6e25dc97 // fmul v23.4s, v4.4s, v5.4s
-	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
-	WORD $0x6e29dc37 // fmul v23.4s, v1.4s, v9.4s
-	WORD $0x6e29dcf8 // fmul v24.4s, v7.4s, v9.4s
-	WORD $0x6e29dc89 // fmul v9.4s, v4.4s, v9.4s
-	WORD $0x4eb7d400 // fsub v0.4s, v0.4s, v23.4s
-	WORD $0x4eb8d631 // fsub v17.4s, v17.4s, v24.4s
-	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
-	WORD $0x6e20dc09 // fmul v9.4s, v0.4s, v0.4s
-	WORD $0x6e31de37 // fmul v23.4s, v17.4s, v17.4s
-	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
-	WORD $0x6e25dcb7 // fmul v23.4s, v5.4s, v5.4s
-	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
-	WORD $0x4e2ec529 // fmaxnm v9.4s, v9.4s, v14.4s
-	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
-	WORD $0x6e29fde9 // fdiv v9.4s, v15.4s, v9.4s
-	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	WORD $0x6e29de31 // fmul v17.4s, v17.4s, v9.4s
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-	WORD $0x6e2ddc09 // fmul v9.4s, v0.4s, v13.4s
-	WORD $0x6e2dde37 // fmul v23.4s, v17.4s, v13.4s
-	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
-	FMOVQ F9, 23040(R23)
-	FMOVQ F23, 24000(R23)
-	FMOVQ F13, 24960(R23)
-	WORD $0x6e25dce9 // fmul v9.4s, v7.4s, v5.4s
-	WORD $0x6e31dc8d // fmul v13.4s, v4.4s, v17.4s
-	WORD $0x4eadd529 // fsub v9.4s, v9.4s, v13.4s
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-	WORD $0x6e31dc21 // fmul v1.4s, v1.4s, v17.4s
-	WORD $0x6e20dce0 // fmul v0.4s, v7.4s, v0.4s
-	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
-	VMOVI $0, V1.B16
-	WORD $0x6ea2e422 // fcmgt v2.4s, v1.4s, v2.4s
-	FMOVQ 320(R26), F5
-	FMOVS 240(R3), F7
+	FMOVS 4(R11), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	WORD $0x6e671ca2 // bsl v2.16b, v5.16b, v7.16b
-	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	FMOVQ F9, 25920(R23)
-	FMOVQ F4, 26880(R23)
-	FMOVQ F0, 27840(R23)
-b56:
-	ADD $4, R9, R9
-	MOVD 123944(R0), R20
-	CMP R20, R9
-	BLT b2
-b57:
+	FMOVS 0(R11), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	FMOVS 8(R13), F9
+	WORD $0x4e040529 // dup v9.4s, v9.s[0]
+	FMOVS 4(R13), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	FMOVS 0(R13), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	FMOVS 12(R12), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	FMOVS 8(R12), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	FMOVS 4(R12), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	FMOVS 0(R12), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	B b87
+b86:
+	ADD R5<<2, R0, R11
+	FMOVQ 63360(R11), F6
+	WORD $0x4f2154c6 // shl v6.4s, v6.4s, #1
+	FMOVQ F6, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F6
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F7
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F8
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F9
+	WORD $0x4e8718ca // uzp1 v10.4s, v6.4s, v7.4s
+	WORD $0x4e89190b // uzp1 v11.4s, v8.4s, v9.4s
+	WORD $0x4e8b1951 // uzp1 v17.4s, v10.4s, v11.4s
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	WORD $0x4e895907 // uzp2 v7.4s, v8.4s, v9.4s
+	WORD $0x4e8718d0 // uzp1 v16.4s, v6.4s, v7.4s
+	WORD $0x4e8b594f // uzp2 v15.4s, v10.4s, v11.4s
+	WORD $0x4e8758cc // uzp2 v12.4s, v6.4s, v7.4s
+	FMOVQ 64320(R11), F6
+	WORD $0x4f2154c6 // shl v6.4s, v6.4s, #1
+	FMOVQ F6, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F6
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F7
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F8
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F9
+	WORD $0x4e8718ca // uzp1 v10.4s, v6.4s, v7.4s
+	WORD $0x4e89190b // uzp1 v11.4s, v8.4s, v9.4s
+	WORD $0x4e8b1952 // uzp1 v18.4s, v10.4s, v11.4s
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	WORD $0x4e895907 // uzp2 v7.4s, v8.4s, v9.4s
+	WORD $0x4e8718c6 // uzp1 v6.4s, v6.4s, v7.4s
+	WORD $0x4e8b5949 // uzp2 v9.4s, v10.4s, v11.4s
+	FMOVQ 65280(R11), F7
+	WORD $0x4f2154e7 // shl v7.4s, v7.4s, #1
+	FMOVQ F7, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F7
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F8
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F10
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F11
+	WORD $0x4e8818f3 // uzp1 v19.4s, v7.4s, v8.4s
+	WORD $0x4e8b1954 // uzp1 v20.4s, v10.4s, v11.4s
+	WORD $0x4e941a75 // uzp1 v21.4s, v19.4s, v20.4s
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	WORD $0x4e8b5948 // uzp2 v8.4s, v10.4s, v11.4s
+	WORD $0x4e8818e7 // uzp1 v7.4s, v7.4s, v8.4s
+	WORD $0x4e945a68 // uzp2 v8.4s, v19.4s, v20.4s
+	VMOV V18.B16, V11.B16
+	VMOV V6.B16, V10.B16
+	VMOV V8.B16, V6.B16
+	VMOV V21.B16, V8.B16
+b87:
+	ADD R5<<2, R0, R11
+	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
+	WORD $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
+	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
+	FMOVQ 72000(R11), F18
+	WORD $0x6e32dd6b // fmul v11.4s, v11.4s, v18.4s
+	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
+	WORD $0x6e32dd29 // fmul v9.4s, v9.4s, v18.4s
+	WORD $0x4e2bd62b // fadd v11.4s, v17.4s, v11.4s
+	WORD $0x4e2ad60a // fadd v10.4s, v16.4s, v10.4s
+	WORD $0x4e29d5e9 // fadd v9.4s, v15.4s, v9.4s
+	WORD $0x4eb1d508 // fsub v8.4s, v8.4s, v17.4s
+	WORD $0x4eb0d4e7 // fsub v7.4s, v7.4s, v16.4s
+	WORD $0x4eafd4c6 // fsub v6.4s, v6.4s, v15.4s
+	FMOVQ 72960(R11), F15
+	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
+	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
+	WORD $0x6e2fdcc6 // fmul v6.4s, v6.4s, v15.4s
+	WORD $0x4e28d568 // fadd v8.4s, v11.4s, v8.4s
+	WORD $0x4e27d547 // fadd v7.4s, v10.4s, v7.4s
+	WORD $0x4e26d526 // fadd v6.4s, v9.4s, v6.4s
+	FMOVQ F12, 25920(R11)
+	B b96
+b88:
+	CMPW $0, R2
+	BEQ b92
+	ADD R5<<2, R9, R11
+	FMOVQ 0(R11), F6
+	WORD $0x4e0404c7 // dup v7.4s, v6.s[0]
+	WORD $0x6ea78cc6 // cmeq v6.4s, v6.4s, v7.4s
+	WORD $0x6eb1a8c7 // uminv s7, v6.4s
+	FMOVS F7, R16
+	CMPW $0, R16
+	BEQ b91
+	ADD R5<<2, R0, R11
+	MOVW 63360(R11), R12
+	ADD R12<<3, R7, R12
+	MOVW 64320(R11), R13
+	ADD R13<<3, R7, R13
+	MOVW 65280(R11), R11
+	ADD R11<<3, R7, R11
+	FMOVS 4(R11), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	FMOVS 0(R11), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	FMOVS 4(R13), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	FMOVS 0(R13), F9
+	WORD $0x4e040529 // dup v9.4s, v9.s[0]
+	FMOVS 4(R12), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	FMOVS 0(R12), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	B b95
+b91:
+	ADD R5<<2, R0, R11
+	FMOVQ 63360(R11), F6
+	FMOVQ F6, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R7, R16
+	FMOVD 0(R16), F7
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R7, R16
+	FMOVD 0(R16), F6
+	VMOV V6.D[0], V7.D[1]
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R7, R16
+	FMOVD 0(R16), F8
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R7, R16
+	FMOVD 0(R16), F6
+	VMOV V6.D[0], V8.D[1]
+	WORD $0x4e8818eb // uzp1 v11.4s, v7.4s, v8.4s
+	WORD $0x4e8858ea // uzp2 v10.4s, v7.4s, v8.4s
+	FMOVQ 64320(R11), F6
+	FMOVQ F6, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R7, R16
+	FMOVD 0(R16), F7
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R7, R16
+	FMOVD 0(R16), F6
+	VMOV V6.D[0], V7.D[1]
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R7, R16
+	FMOVD 0(R16), F8
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R7, R16
+	FMOVD 0(R16), F6
+	VMOV V6.D[0], V8.D[1]
+	WORD $0x4e8818e9 // uzp1 v9.4s, v7.4s, v8.4s
+	WORD $0x4e8858e8 // uzp2 v8.4s, v7.4s, v8.4s
+	FMOVQ 65280(R11), F6
+	FMOVQ F6, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R7, R16
+	FMOVD 0(R16), F7
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R7, R16
+	FMOVD 0(R16), F6
+	VMOV V6.D[0], V7.D[1]
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R7, R16
+	FMOVD 0(R16), F12
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R7, R16
+	FMOVD 0(R16), F6
+	VMOV V6.D[0], V12.D[1]
+	WORD $0x4e8c18e6 // uzp1 v6.4s, v7.4s, v12.4s
+	WORD $0x4e8c58e7 // uzp2 v7.4s, v7.4s, v12.4s
+	VMOV V7.B16, V12.B16
+	VMOV V6.B16, V7.B16
+	VMOV V12.B16, V6.B16
+	B b95
+b92:
+	ADD R5<<2, R9, R11
+	FMOVQ 0(R11), F6
+	WORD $0x4e0404c7 // dup v7.4s, v6.s[0]
+	WORD $0x6ea78cc6 // cmeq v6.4s, v6.4s, v7.4s
+	MOVD 0(R10), R11
+	WORD $0x6eb1a8c7 // uminv s7, v6.4s
+	FMOVS F7, R16
+	CMPW $0, R16
+	BEQ b94
+	ADD R5<<2, R0, R12
+	MOVW 63360(R12), R13
+	LSL $2, R13, R13
+	ADD R13<<3, R11, R13
+	MOVW 64320(R12), R14
+	LSL $2, R14, R14
+	ADD R14<<3, R11, R14
+	MOVW 65280(R12), R12
+	LSL $2, R12, R12
+	ADD R12<<3, R11, R11
+	FMOVS 16(R11), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	FMOVS 12(R11), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	FMOVS 16(R14), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	FMOVS 12(R14), F9
+	WORD $0x4e040529 // dup v9.4s, v9.s[0]
+	FMOVS 16(R13), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	FMOVS 12(R13), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	B b95
+b94:
+	ADD R5<<2, R0, R12
+	FMOVQ 63360(R12), F6
+	WORD $0x4f2254c6 // shl v6.4s, v6.4s, #2
+	FMOVQ F6, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R11, R16
+	FMOVQ 0(R16), F6
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R11, R16
+	FMOVQ 0(R16), F7
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R11, R16
+	FMOVQ 0(R16), F8
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R11, R16
+	FMOVQ 0(R16), F9
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	WORD $0x4e895907 // uzp2 v7.4s, v8.4s, v9.4s
+	WORD $0x4e8758cb // uzp2 v11.4s, v6.4s, v7.4s
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R11, R16
+	FMOVQ 16(R16), F6
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R11, R16
+	FMOVQ 16(R16), F7
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R11, R16
+	FMOVQ 16(R16), F8
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R11, R16
+	FMOVQ 16(R16), F9
+	WORD $0x4e8718c6 // uzp1 v6.4s, v6.4s, v7.4s
+	WORD $0x4e891907 // uzp1 v7.4s, v8.4s, v9.4s
+	WORD $0x4e8718ca // uzp1 v10.4s, v6.4s, v7.4s
+	FMOVQ 64320(R12), F6
+	WORD $0x4f2254c6 // shl v6.4s, v6.4s, #2
+	FMOVQ F6, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R11, R16
+	FMOVQ 0(R16), F6
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R11, R16
+	FMOVQ 0(R16), F7
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R11, R16
+	FMOVQ 0(R16), F8
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R11, R16
+	FMOVQ 0(R16), F9
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	WORD $0x4e895907 // uzp2 v7.4s, v8.4s, v9.4s
+	WORD $0x4e8758c9 // uzp2 v9.4s, v6.4s, v7.4s
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R11, R16
+	FMOVQ 16(R16), F6
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R11, R16
+	FMOVQ 16(R16), F7
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R11, R16
+	FMOVQ 16(R16), F8
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R11, R16
+	FMOVQ 16(R16), F12
+	WORD $0x4e8718c6 // uzp1 v6.4s, v6.4s, v7.4s
+	WORD $0x4e8c1907 // uzp1 v7.4s, v8.4s, v12.4s
+	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
+	FMOVQ 65280(R12), F6
+	WORD $0x4f2254c6 // shl v6.4s, v6.4s, #2
+	FMOVQ F6, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R11, R16
+	FMOVQ 0(R16), F6
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R11, R16
+	FMOVQ 0(R16), F7
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R11, R16
+	FMOVQ 0(R16), F12
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R11, R16
+	FMOVQ 0(R16), F15
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	WORD $0x4e8f5987 // uzp2 v7.4s, v12.4s, v15.4s
+	WORD $0x4e8758c7 // uzp2 v7.4s, v6.4s, v7.4s
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R11, R16
+	FMOVQ 16(R16), F6
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R11, R16
+	FMOVQ 16(R16), F12
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R11, R16
+	FMOVQ 16(R16), F15
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R11, R16
+	FMOVQ 16(R16), F16
+	WORD $0x4e8c18c6 // uzp1 v6.4s, v6.4s, v12.4s
+	WORD $0x4e9019ec // uzp1 v12.4s, v15.4s, v16.4s
+	WORD $0x4e8c18c6 // uzp1 v6.4s, v6.4s, v12.4s
+b95:
+	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
+	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
+	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
+	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
+	ADD R5<<2, R0, R11
+	WORD $0x6e29dc0a // fmul v10.4s, v0.4s, v9.4s
+	WORD $0x6e28dc2b // fmul v11.4s, v1.4s, v8.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x6e29dc49 // fmul v9.4s, v2.4s, v9.4s
+	WORD $0x6e28dc68 // fmul v8.4s, v3.4s, v8.4s
+	WORD $0x4e28d528 // fadd v8.4s, v9.4s, v8.4s
+	WORD $0x6e27dc09 // fmul v9.4s, v0.4s, v7.4s
+	WORD $0x6e26dc2b // fmul v11.4s, v1.4s, v6.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
+	WORD $0x6e26dc66 // fmul v6.4s, v3.4s, v6.4s
+	WORD $0x4e26d4e6 // fadd v6.4s, v7.4s, v6.4s
+	WORD $0x6e26dd47 // fmul v7.4s, v10.4s, v6.4s
+	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
+	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
+	WORD $0x4e241ce9 // and v9.16b, v7.16b, v4.16b
+	WORD $0x6ea5e529 // fcmgt v9.4s, v9.4s, v5.4s
+	WORD $0x6e27fdca // fdiv v10.4s, v14.4s, v7.4s
+	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
+	FMOVQ 66240(R11), F10
+	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
+	FMOVQ 67200(R11), F11
+	WORD $0x6e26dd6b // fmul v11.4s, v11.4s, v6.4s
+	FMOVQ 68160(R11), F12
+	WORD $0x6e26dd86 // fmul v6.4s, v12.4s, v6.4s
+	FMOVQ 69120(R11), F12
+	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
+	FMOVQ 70080(R11), F15
+	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
+	FMOVQ 71040(R11), F16
+	WORD $0x6e28de08 // fmul v8.4s, v16.4s, v8.4s
+	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
+	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
+	WORD $0x6e29dd48 // fmul v8.4s, v10.4s, v9.4s
+	WORD $0x6e29dd6a // fmul v10.4s, v11.4s, v9.4s
+	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
+	WORD $0x6e2d1ce7 // eor v7.16b, v7.16b, v13.16b
+	FMOVQ F7, 25920(R11)
+	VMOV V10.B16, V7.B16
+b96:
+	ADD R5<<2, R0, R11
+	FMOVQ F8, 23040(R11)
+	FMOVQ F7, 24000(R11)
+	FMOVQ F6, 24960(R11)
+	ADD $4, R5, R5
+	CMP R1, R5
+	BLT b83
+b97:
+	CMP $0, R1
+	BLE b100
+	FMOVQ 96(R25), F14
+	FMOVQ 112(R25), F12
+	FMOVS 144(R4), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVS 148(R4), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	FMOVS 152(R4), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	FMOVS 160(R4), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	FMOVS 164(R4), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	FMOVS 168(R4), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	FMOVS 176(R4), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	FMOVS 180(R4), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	FMOVS 184(R4), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	MOVD $0, R2
+b99:
+	ADD R2<<2, R0, R3
+	FMOVQ 23040(R3), F9
+	WORD $0x6e29dc0a // fmul v10.4s, v0.4s, v9.4s
+	FMOVQ 24000(R3), F11
+	WORD $0x6e2bdc2d // fmul v13.4s, v1.4s, v11.4s
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	FMOVQ 24960(R3), F13
+	WORD $0x6e2ddc4f // fmul v15.4s, v2.4s, v13.4s
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	WORD $0x6e29dc6f // fmul v15.4s, v3.4s, v9.4s
+	WORD $0x6e2bdc90 // fmul v16.4s, v4.4s, v11.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x6e2ddcb0 // fmul v16.4s, v5.4s, v13.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x6e29dcc9 // fmul v9.4s, v6.4s, v9.4s
+	WORD $0x6e2bdceb // fmul v11.4s, v7.4s, v11.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x6e2ddd0b // fmul v11.4s, v8.4s, v13.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVQ 17280(R3), F11
+	WORD $0x6e2add6d // fmul v13.4s, v11.4s, v10.4s
+	FMOVQ 18240(R3), F16
+	WORD $0x6e2fde11 // fmul v17.4s, v16.4s, v15.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	FMOVQ 19200(R3), F17
+	WORD $0x6e29de32 // fmul v18.4s, v17.4s, v9.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
+	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	WORD $0x4eb0d5eb // fsub v11.4s, v15.4s, v16.4s
+	WORD $0x4eadd529 // fsub v9.4s, v9.4s, v13.4s
+	WORD $0x6e2add4d // fmul v13.4s, v10.4s, v10.4s
+	WORD $0x6e2bdd6f // fmul v15.4s, v11.4s, v11.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x6e29dd2f // fmul v15.4s, v9.4s, v9.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x4e2cc5ad // fmaxnm v13.4s, v13.4s, v12.4s
+	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
+	WORD $0x6e2dfdcd // fdiv v13.4s, v14.4s, v13.4s
+	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
+	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
+	FMOVQ F10, 23040(R3)
+	FMOVQ F11, 24000(R3)
+	FMOVQ F9, 24960(R3)
+	ADD $4, R2, R2
+	CMP R1, R2
+	BLT b99
+b100:
+	CMP $0, R1
+	BLE b106
+	FMOVS 240(R4), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	FMOVQ 0(R25), F0
+	WORD $0x6e201da0 // eor v0.16b, v13.16b, v0.16b
+	VMOVI $0, V15.B16
+	FMOVQ 96(R25), F14
+	FMOVQ 144(R25), F16
+	MOVBU 264(R4), R3
+	MOVD $0, R2
+b102:
+	ADD R2<<2, R0, R5
+	CMPW $0, R3
+	BNE b104
+	VMOV V14.B16, V1.B16
+	B b105
+b104:
+	FMOVQ 77760(R5), F1
+	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
+	WORD $0x6eafe421 // fcmgt v1.4s, v1.4s, v15.4s
+	WORD $0x6e6e1e01 // bsl v1.16b, v16.16b, v14.16b
+b105:
+	FMOVQ 23040(R5), F2
+	WORD $0x6e21dc43 // fmul v3.4s, v2.4s, v1.4s
+	FMOVQ 24000(R5), F4
+	WORD $0x6e21dc85 // fmul v5.4s, v4.4s, v1.4s
+	FMOVQ 24960(R5), F6
+	WORD $0x6e21dcc1 // fmul v1.4s, v6.4s, v1.4s
+	FMOVQ F3, 23040(R5)
+	FMOVQ F5, 24000(R5)
+	FMOVQ F1, 24960(R5)
+	FMOVQ 18240(R5), F1
+	WORD $0x6e26dc23 // fmul v3.4s, v1.4s, v6.4s
+	FMOVQ 19200(R5), F5
+	WORD $0x6e24dca7 // fmul v7.4s, v5.4s, v4.4s
+	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	FMOVQ 17280(R5), F7
+	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4ea1d481 // fsub v1.4s, v4.4s, v1.4s
+	FMOVQ 25920(R5), F2
+	WORD $0x6ea2e5e2 // fcmgt v2.4s, v15.4s, v2.4s
+	WORD $0x6e6d1c02 // bsl v2.16b, v0.16b, v13.16b
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	WORD $0x6e22dca4 // fmul v4.4s, v5.4s, v2.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ F3, 25920(R5)
+	FMOVQ F4, 26880(R5)
+	FMOVQ F1, 27840(R5)
+	ADD $4, R2, R2
+	CMP R1, R2
+	BLT b102
+b106:
 	RET
 
 DATA reduceRowLanes<>+0(SB)/8, $0x3f0000003f000000; DATA reduceRowLanes<>+8(SB)/8, $0x3f0000003f000000; DATA reduceRowLanes<>+16(SB)/8, $0x3f4000003f400000; DATA reduceRowLanes<>+24(SB)/8, $0x3f4000003f400000
@@ -3665,7 +4382,7 @@ GLOBL showNormalsLanes<>(SB), RODATA|NOPTR, $384
 TEXT ·showNormalsNEON(SB), 0, $0-8
 	MOVD $showNormalsLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 123944(R0), R1
+	MOVD 139304(R0), R1
 	CMP $0, R1
 	BLE b3
 	FMOVQ 0(R25), F0
@@ -3843,7 +4560,7 @@ GLOBL stencilLanes<>(SB), RODATA|NOPTR, $64
 TEXT ·stencilNEON(SB), 0, $0-33
 	MOVD $stencilLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 123944(R0), R1
+	MOVD 139304(R0), R1
 	CMP $0, R1
 	BLE b9
 	MOVD layer+8(FP), R6
@@ -3855,10 +4572,10 @@ TEXT ·stencilNEON(SB), 0, $0-33
 	FMOVQ 32(R25), F3
 	MOVD $0, R3
 	MOVD $0, R2
-	FMOVS 123944(R0), F2
+	FMOVS 139304(R0), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	MOVD 123872(R0), R5
-	MOVD 123896(R0), R7
+	MOVD 139232(R0), R5
+	MOVD 139256(R0), R7
 b2:
 	WORD $0x4e040c44 // dup v4.4s, w2
 	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
@@ -3948,10 +4665,10 @@ b6:
 	CMP R9, R1
 	BLT b6
 b7:
-	MOVD 123944(R0), R1
+	MOVD 139304(R0), R1
 	FMOVQ 16(R25), F1
 	FMOVQ 32(R25), F3
-	FMOVS 123944(R0), F2
+	FMOVS 139304(R0), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 b8:
 	ADD $4, R2, R2
@@ -3975,7 +4692,7 @@ TEXT ·veilNEON(SB), 0, $48-56
 	MOVD $veilLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 123944(R0), R1
+	MOVD 139304(R0), R1
 	CMP $0, R1
 	BLE b18
 	FMOVQ 16(R25), F0
@@ -3990,8 +4707,8 @@ TEXT ·veilNEON(SB), 0, $48-56
 	FMOVQ 64(R25), F3
 	MOVD $4136, R4
 	MOVD $0, R2
-	MOVD 123872(R0), R8
-	MOVD 123896(R0), R9
+	MOVD 139232(R0), R8
+	MOVD 139256(R0), R9
 b2:
 	WORD $0x4e040c45 // dup v5.4s, w2
 	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
@@ -4162,48 +4879,48 @@ b14:
 	CMP R10, R1
 	BGE b16
 	MOVD b+0(FP), R0
-	MOVD 123872(R0), R8
-	MOVD 123896(R0), R9
+	MOVD 139232(R0), R8
+	MOVD 139256(R0), R9
 	B b8
 b16:
 	ADD $4, R2, R2
 	MOVD b+0(FP), R0
-	MOVD 123944(R0), R1
+	MOVD 139304(R0), R1
 	CMP R1, R2
 	BGE b18
 	MOVD $0, R6
 	FMOVQ 16(R25), F0
 	FMOVQ 32(R25), F4
-	MOVD 123872(R0), R8
-	MOVD 123896(R0), R9
+	MOVD 139232(R0), R8
+	MOVD 139256(R0), R9
 	B b2
 b18:
 	RET
 
 TEXT ·addCornerNEON(SB), 0, $0-8
 	MOVD b+0(FP), R0
-	MOVD 123944(R0), R1
+	MOVD 139304(R0), R1
 	CMP $0, R1
 	BLE b3
 	MOVD $0, R2
 b2:
 	ADD R2<<2, R0, R3
-	FMOVQ 116192(R3), F0
+	FMOVQ 131552(R3), F0
 	FMOVQ 60480(R3), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	FMOVQ 61440(R3), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	FMOVQ 62400(R3), F3
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
-	FMOVQ 117152(R3), F3
+	FMOVQ 132512(R3), F3
 	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	FMOVQ 118112(R3), F3
+	FMOVQ 133472(R3), F3
 	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
-	FMOVQ 119072(R3), F3
+	FMOVQ 134432(R3), F3
 	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	FMOVQ F1, 117152(R3)
-	FMOVQ F2, 118112(R3)
-	FMOVQ F0, 119072(R3)
+	FMOVQ F1, 132512(R3)
+	FMOVQ F2, 133472(R3)
+	FMOVQ F0, 134432(R3)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT b2
@@ -4228,7 +4945,7 @@ TEXT ·addEnvironmentNEON(SB), 0, $48-25
 	MOVD $addEnvironmentLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 123944(R0), R1
+	MOVD 139304(R0), R1
 	CMP $0, R1
 	BLE b32
 	MOVD s+8(FP), R2
@@ -4264,12 +4981,12 @@ TEXT ·addEnvironmentNEON(SB), 0, $48-25
 	MOVBU 120(R2), R13
 b2:
 	ADD R10<<2, R0, R14
-	FMOVQ 96992(R14), F3
-	FMOVQ 96032(R14), F4
-	FMOVQ 95072(R14), F5
-	FMOVQ 94112(R14), F6
-	FMOVQ 93152(R14), F7
-	FMOVQ 92192(R14), F8
+	FMOVQ 112352(R14), F3
+	FMOVQ 111392(R14), F4
+	FMOVQ 110432(R14), F5
+	FMOVQ 109472(R14), F6
+	FMOVQ 108512(R14), F7
+	FMOVQ 107552(R14), F8
 	FMOVQ 22080(R14), F9
 	FMOVQ 21120(R14), F10
 	FMOVQ 20160(R14), F11
@@ -4303,16 +5020,16 @@ b2:
 	WORD $0x4e21c5ad // fmaxnm v13.4s, v13.4s, v1.4s
 	FMOVQ 64(R25), F18
 	WORD $0x4eb2c5ad // fminnm v13.4s, v13.4s, v18.4s
-	FMOVQ 115232(R14), F22
+	FMOVQ 130592(R14), F22
 	WORD $0x4eb6d416 // fsub v22.4s, v0.4s, v22.4s
 	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
 	WORD $0x4eadd40d // fsub v13.4s, v0.4s, v13.4s
-	FMOVQ 89312(R14), F22
+	FMOVQ 104672(R14), F22
 	WORD $0x6e2cded6 // fmul v22.4s, v22.4s, v12.4s
-	FMOVQ 90272(R14), F23
+	FMOVQ 105632(R14), F23
 	WORD $0x6e2edef7 // fmul v23.4s, v23.4s, v14.4s
 	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	FMOVQ 91232(R14), F23
+	FMOVQ 106592(R14), F23
 	WORD $0x6e2fdef7 // fmul v23.4s, v23.4s, v15.4s
 	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
 	WORD $0x4e21c6d6 // fmaxnm v22.4s, v22.4s, v1.4s
@@ -4341,11 +5058,11 @@ b4:
 b5:
 	CMP $0, R5
 	BEQ b7
-	FMOVQ 112352(R14), F12
+	FMOVQ 127712(R14), F12
 	WORD $0x4ea5d58c // fsub v12.4s, v12.4s, v5.4s
-	FMOVQ 113312(R14), F14
+	FMOVQ 128672(R14), F14
 	WORD $0x4ea4d5ce // fsub v14.4s, v14.4s, v4.4s
-	FMOVQ 114272(R14), F15
+	FMOVQ 129632(R14), F15
 	WORD $0x4ea3d5ef // fsub v15.4s, v15.4s, v3.4s
 	FMOVQ 54720(R14), F16
 	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
@@ -4389,8 +5106,8 @@ b9:
 	FMOVS 56(R3), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
 b10:
-	FMOVQ 98912(R14), F15
-	FMOVQ 97952(R14), F19
+	FMOVQ 114272(R14), F15
+	FMOVQ 113312(R14), F19
 	WORD $0x4e2fd674 // fadd v20.4s, v19.4s, v15.4s
 	WORD $0x6e34fc14 // fdiv v20.4s, v0.4s, v20.4s
 	WORD $0x4ea0d694 // fsub v20.4s, v20.4s, v0.4s
@@ -4830,12 +5547,12 @@ b17:
 b18:
 	CMP $0, R8
 	BEQ b25
-	FMOVQ 106592(R14), F9
+	FMOVQ 121952(R14), F9
 	WORD $0x6e28dd2a // fmul v10.4s, v9.4s, v8.4s
-	FMOVQ 107552(R14), F11
+	FMOVQ 122912(R14), F11
 	WORD $0x6e27dd6c // fmul v12.4s, v11.4s, v7.4s
 	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	FMOVQ 108512(R14), F12
+	FMOVQ 123872(R14), F12
 	WORD $0x6e26dd8d // fmul v13.4s, v12.4s, v6.4s
 	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
 	FMOVQ 80(R25), F15
@@ -5226,7 +5943,7 @@ TEXT ·addLightNEON(SB), 0, $160-33
 	MOVD $addLightLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 123944(R0), R1
+	MOVD 139304(R0), R1
 	CMP $0, R1
 	BLE b23
 	MOVD m+24(FP), R2
@@ -5323,7 +6040,7 @@ b4:
 b5:
 	CMPW $0, R11
 	BEQ b7
-	FMOVQ 115232(R14), F1
+	FMOVQ 130592(R14), F1
 	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
 b7:
 	VMOVI $0, V11.B16
@@ -5424,13 +6141,13 @@ b11:
 	WORD $0x6e38df1d // fmul v29.4s, v24.4s, v24.4s
 	CMP $0, R5
 	BEQ b13
-	FMOVQ 111392(R14), F28
+	FMOVQ 126752(R14), F28
 	WORD $0x6e3cded4 // fmul v20.4s, v22.4s, v28.4s
 	FMOVQ F31, 0(R26)
-	FMOVQ 110432(R14), F31
+	FMOVQ 125792(R14), F31
 	WORD $0x6e3fdeeb // fmul v11.4s, v23.4s, v31.4s
 	WORD $0x4eabd68b // fsub v11.4s, v20.4s, v11.4s
-	FMOVQ 109472(R14), F20
+	FMOVQ 124832(R14), F20
 	FMOVQ F1, 16(R26)
 	WORD $0x6e34dee1 // fmul v1.4s, v23.4s, v20.4s
 	FMOVQ F6, 32(R26)
@@ -5841,12 +6558,12 @@ b17:
 b19:
 	CMP $0, R3
 	BEQ b21
-	FMOVQ 106592(R14), F3
+	FMOVQ 121952(R14), F3
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
-	FMOVQ 107552(R14), F10
+	FMOVQ 122912(R14), F10
 	WORD $0x6e22dd42 // fmul v2.4s, v10.4s, v2.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	FMOVQ 108512(R14), F2
+	FMOVQ 123872(R14), F2
 	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	WORD $0x4e3fc400 // fmaxnm v0.4s, v0.4s, v31.4s
@@ -5958,7 +6675,7 @@ TEXT ·applyFactorsNEON(SB), 0, $0-17
 	MOVD $120, R6
 	MOVD $0, R2
 	MOVD 24(R0), R5
-	MOVD 123944(R3), R4
+	MOVD 139304(R3), R4
 b2:
 	LSL $1, R2, R7
 	ADD R7<<3, R5, R7
@@ -6012,26 +6729,26 @@ b11:
 	CMPW $0, R0
 	BEQ b15
 	MOVD b+0(FP), R3
-	MOVD 123944(R3), R4
+	MOVD 139304(R3), R4
 	CMP $0, R4
 	BLE b15
 	MOVD $0, R0
 b14:
 	ADD R0<<2, R3, R1
 	FMOVQ 28800(R1), F0
-	FMOVQ 102752(R1), F1
+	FMOVQ 118112(R1), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 28800(R1)
 	FMOVQ 29760(R1), F0
-	FMOVQ 103712(R1), F1
+	FMOVQ 119072(R1), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 29760(R1)
 	FMOVQ 30720(R1), F0
-	FMOVQ 104672(R1), F1
+	FMOVQ 120032(R1), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 30720(R1)
 	FMOVQ 31680(R1), F0
-	FMOVQ 105632(R1), F1
+	FMOVQ 120992(R1), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 31680(R1)
 	ADD $4, R0, R0
@@ -6047,7 +6764,7 @@ GLOBL bendNormalsLanes<>(SB), RODATA|NOPTR, $64
 TEXT ·bendNormalsNEON(SB), 0, $0-16
 	MOVD $bendNormalsLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 123944(R0), R1
+	MOVD 139304(R0), R1
 	CMP $0, R1
 	BLE b13
 	MOVD m+8(FP), R2
@@ -6187,9 +6904,9 @@ b8:
 	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
 	VMOV V14.B16, V12.B16
 b9:
-	FMOVQ F13, 106592(R8)
-	FMOVQ F12, 107552(R8)
-	FMOVQ F11, 108512(R8)
+	FMOVQ F13, 121952(R8)
+	FMOVQ F12, 122912(R8)
+	FMOVQ F11, 123872(R8)
 b10:
 	CMP $0, R3
 	BEQ b12
@@ -6238,9 +6955,9 @@ b10:
 	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
 	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
 	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
-	FMOVQ F10, 109472(R8)
-	FMOVQ F9, 110432(R8)
-	FMOVQ F8, 111392(R8)
+	FMOVQ F10, 124832(R8)
+	FMOVQ F9, 125792(R8)
+	FMOVQ F8, 126752(R8)
 b12:
 	ADD $4, R7, R7
 	CMP R1, R7
@@ -6259,7 +6976,7 @@ TEXT ·darkenNEON(SB), 0, $656-17
 	MOVD $darkenLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 123944(R0), R1
+	MOVD 139304(R0), R1
 	CMP $0, R1
 	BLE b14
 	MOVD arg1+8(FP), R2
@@ -7000,12 +7717,12 @@ b9:
 	FMOVQ 96(R25), F21
 	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
 	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	FMOVQ 117152(R6), F18
+	FMOVQ 132512(R6), F18
 	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
-	FMOVQ 118112(R6), F22
+	FMOVQ 133472(R6), F22
 	WORD $0x6e34ded6 // fmul v22.4s, v22.4s, v20.4s
 	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	FMOVQ 119072(R6), F22
+	FMOVQ 134432(R6), F22
 	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
 	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
 	WORD $0x6e32fdce // fdiv v14.4s, v14.4s, v18.4s
@@ -7022,7 +7739,7 @@ b12:
 	FMOVQ F4, 62400(R6)
 	ADD $4, R3, R3
 	MOVD b+0(FP), R0
-	MOVD 123944(R0), R1
+	MOVD 139304(R0), R1
 	CMP R1, R3
 	BGE b14
 	FMOVQ 544(R26), F0
@@ -7052,7 +7769,7 @@ TEXT ·findShadowNEON(SB), 0, $112-24
 	MOVD $findShadowLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 123944(R0), R1
+	MOVD 139304(R0), R1
 	CMP $0, R1
 	BLE b17
 	MOVD s+16(FP), R2
@@ -7189,7 +7906,7 @@ b12:
 	VMOV V1.B16, V7.B16
 	MOVD b+0(FP), R0
 	MOVD l+8(FP), R8
-	MOVD 123944(R0), R1
+	MOVD 139304(R0), R1
 	VMOVI $0, V0.B16
 	FMOVQ 272(R25), F1
 	MOVBU 24(R8), R9
@@ -7339,12 +8056,12 @@ b16:
 	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
 	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
 	WORD $0x6e38dca5 // fmul v5.4s, v5.4s, v24.4s
-	FMOVQ 99872(R11), F24
+	FMOVQ 115232(R11), F24
 	WORD $0x6e26df1a // fmul v26.4s, v24.4s, v6.4s
-	FMOVQ 100832(R11), F27
+	FMOVQ 116192(R11), F27
 	WORD $0x6e28df7c // fmul v28.4s, v27.4s, v8.4s
 	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	FMOVQ 101792(R11), F28
+	FMOVQ 117152(R11), F28
 	WORD $0x6e2adf9d // fmul v29.4s, v28.4s, v10.4s
 	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
 	WORD $0x6e3adf5d // fmul v29.4s, v26.4s, v26.4s
@@ -7619,7 +8336,7 @@ b16:
 	WORD $0x4e20c442 // fmaxnm v2.4s, v2.4s, v0.4s
 	WORD $0x4ea1c442 // fminnm v2.4s, v2.4s, v1.4s
 	WORD $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
-	FMOVQ F5, 115232(R11)
+	FMOVQ F5, 130592(R11)
 	ADD $4, R4, R4
 	CMP R1, R4
 	BLT b2
@@ -7702,7 +8419,7 @@ TEXT ·probeEnvironmentNEON(SB), 0, $32-24
 	MOVD $probeEnvironmentLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 123944(R0), R1
+	MOVD 139304(R0), R1
 	CMP $0, R1
 	BLE b6
 	MOVD m+16(FP), R2
@@ -7732,12 +8449,12 @@ b2:
 	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
 	CMP $0, R2
 	BEQ b4
-	FMOVQ 111392(R4), F12
+	FMOVQ 126752(R4), F12
 	WORD $0x6e2cdd2d // fmul v13.4s, v9.4s, v12.4s
-	FMOVQ 110432(R4), F14
+	FMOVQ 125792(R4), F14
 	WORD $0x6e2edd6f // fmul v15.4s, v11.4s, v14.4s
 	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
-	FMOVQ 109472(R4), F15
+	FMOVQ 124832(R4), F15
 	WORD $0x6e2fdd70 // fmul v16.4s, v11.4s, v15.4s
 	WORD $0x6e2cdccc // fmul v12.4s, v6.4s, v12.4s
 	WORD $0x4eacd60c // fsub v12.4s, v16.4s, v12.4s
@@ -7821,12 +8538,12 @@ b5:
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 	WORD $0x4e29d506 // fadd v6.4s, v8.4s, v9.4s
 	WORD $0x4e24d544 // fadd v4.4s, v10.4s, v4.4s
-	FMOVQ F5, 89312(R4)
-	FMOVQ F6, 90272(R4)
-	FMOVQ F4, 91232(R4)
+	FMOVQ F5, 104672(R4)
+	FMOVQ F6, 105632(R4)
+	FMOVQ F4, 106592(R4)
 	WORD $0x4e22c4e4 // fmaxnm v4.4s, v7.4s, v2.4s
 	WORD $0x4ea0c484 // fminnm v4.4s, v4.4s, v0.4s
-	FMOVQ F4, 97952(R4)
+	FMOVQ F4, 113312(R4)
 	ADD $4, R3, R3
 	CMP R1, R3
 	BLT b2
@@ -7864,9 +8581,9 @@ b6:
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 b8:
 	ADD R2<<2, R0, R5
-	FMOVQ 91232(R5), F19
-	FMOVQ 90272(R5), F20
-	FMOVQ 89312(R5), F21
+	FMOVQ 106592(R5), F19
+	FMOVQ 105632(R5), F20
+	FMOVQ 104672(R5), F21
 	CMPW $0, R4
 	BEQ b10
 	WORD $0x6e35dd96 // fmul v22.4s, v12.4s, v21.4s
@@ -7953,10 +8670,10 @@ b11:
 	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
 	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
 	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
-	FMOVQ F29, 80672(R5)
-	FMOVQ F24, 81632(R5)
-	FMOVQ F26, 82592(R5)
-	FMOVQ F25, 83552(R5)
+	FMOVQ F29, 96032(R5)
+	FMOVQ F24, 96992(R5)
+	FMOVQ F26, 97952(R5)
+	FMOVQ F25, 98912(R5)
 	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
 	WORD $0x4ea1baf8 // fcvtzs v24.4s, v23.4s
 	WORD $0x4f375718 // shl v24.4s, v24.4s, #23
@@ -7983,11 +8700,11 @@ b11:
 	WORD $0x4ea1bb17 // fcvtzs v23.4s, v24.4s
 	WORD $0x4eb9d6b5 // fsub v21.4s, v21.4s, v25.4s
 	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
-	FMOVQ F19, 84512(R5)
-	FMOVQ F23, 85472(R5)
-	FMOVQ F21, 86432(R5)
-	FMOVQ F20, 87392(R5)
-	FMOVQ F22, 88352(R5)
+	FMOVQ F19, 99872(R5)
+	FMOVQ F23, 100832(R5)
+	FMOVQ F21, 101792(R5)
+	FMOVQ F20, 102752(R5)
+	FMOVQ F22, 103712(R5)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT b8
@@ -8094,10 +8811,10 @@ b17:
 	WORD $0x4ea9856b // add v11.4s, v11.4s, v9.4s
 	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
 	WORD $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
-	FMOVQ F11, 76832(R5)
-	FMOVQ F8, 77792(R5)
-	FMOVQ F20, 78752(R5)
-	FMOVQ F19, 79712(R5)
+	FMOVQ F11, 92192(R5)
+	FMOVQ F8, 93152(R5)
+	FMOVQ F20, 94112(R5)
+	FMOVQ F19, 95072(R5)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT b14
@@ -8115,7 +8832,7 @@ b18:
 	MOVD $0, R2
 b20:
 	ADD R2<<2, R0, R3
-	FMOVQ 97952(R3), F4
+	FMOVQ 113312(R3), F4
 	WORD $0x6ea2e485 // fcmgt v5.4s, v4.4s, v2.4s
 	WORD $0x6ee51c44 // bif v4.16b, v2.16b, v5.16b
 	WORD $0x4ea0c484 // fminnm v4.4s, v4.4s, v0.4s
@@ -8159,8 +8876,8 @@ b20:
 	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
 	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
 	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
-	FMOVQ F6, 97952(R3)
-	FMOVQ F4, 98912(R3)
+	FMOVQ F6, 113312(R3)
+	FMOVQ F4, 114272(R3)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT b20
@@ -8174,7 +8891,7 @@ b21:
 	MOVD $0, R2
 b23:
 	ADD R2<<2, R0, R3
-	FMOVQ 80672(R3), F0
+	FMOVQ 96032(R3), F0
 	FMOVQ F0, 0(R26)
 	MOVW 0+0(R26), R16
 	ADD R16<<3, R4, R16
@@ -8196,7 +8913,7 @@ b23:
 	WORD $0x4e831824 // uzp1 v4.4s, v1.4s, v3.4s
 	WORD $0x4e8758c5 // uzp2 v5.4s, v6.4s, v7.4s
 	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
-	FMOVQ 81632(R3), F3
+	FMOVQ 96992(R3), F3
 	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
 	FMOVQ F0, 0(R26)
 	MOVW 0+0(R26), R16
@@ -8222,7 +8939,7 @@ b23:
 	WORD $0x4f305483 // shl v3.4s, v4.4s, #16
 	WORD $0x4f305429 // shl v9.4s, v1.4s, #16
 	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	FMOVQ 82592(R3), F10
+	FMOVQ 97952(R3), F10
 	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
 	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
 	WORD $0x4ea8d4a4 // fsub v4.4s, v5.4s, v8.4s
@@ -8243,7 +8960,7 @@ b23:
 	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
 	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	FMOVQ 83552(R3), F7
+	FMOVQ 98912(R3), F7
 	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x4ea4d4c1 // fsub v1.4s, v6.4s, v4.4s
@@ -8252,13 +8969,13 @@ b23:
 	WORD $0x4ea3d4a4 // fsub v4.4s, v5.4s, v3.4s
 	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVQ 88352(R3), F4
+	FMOVQ 103712(R3), F4
 	WORD $0x6ea2e485 // fcmgt v5.4s, v4.4s, v2.4s
 	WORD $0x6eb0a8a6 // umaxv s6, v5.4s
 	FMOVS F6, R16
 	CMPW $0, R16
 	BEQ b25
-	FMOVQ 84512(R3), F5
+	FMOVQ 99872(R3), F5
 	FMOVQ F5, 0(R26)
 	MOVW 0+0(R26), R16
 	ADD R16<<3, R4, R16
@@ -8280,7 +8997,7 @@ b23:
 	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
 	WORD $0x4e8b5949 // uzp2 v9.4s, v10.4s, v11.4s
 	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	FMOVQ 85472(R3), F7
+	FMOVQ 100832(R3), F7
 	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
 	FMOVQ F5, 0(R26)
 	MOVW 0+0(R26), R16
@@ -8306,7 +9023,7 @@ b23:
 	WORD $0x4f305507 // shl v7.4s, v8.4s, #16
 	WORD $0x4f3054cd // shl v13.4s, v6.4s, #16
 	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
-	FMOVQ 86432(R3), F14
+	FMOVQ 101792(R3), F14
 	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
 	WORD $0x4e26d506 // fadd v6.4s, v8.4s, v6.4s
 	WORD $0x4eacd528 // fsub v8.4s, v9.4s, v12.4s
@@ -8327,7 +9044,7 @@ b23:
 	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
 	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
 	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-	FMOVQ 87392(R3), F11
+	FMOVQ 102752(R3), F11
 	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
 	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
 	WORD $0x4ea8d546 // fsub v6.4s, v10.4s, v8.4s
@@ -8346,9 +9063,9 @@ b23:
 	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 b25:
-	FMOVQ F0, 92192(R3)
-	FMOVQ F1, 93152(R3)
-	FMOVQ F3, 94112(R3)
+	FMOVQ F0, 107552(R3)
+	FMOVQ F1, 108512(R3)
+	FMOVQ F3, 109472(R3)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT b23
@@ -8361,7 +9078,7 @@ b26:
 	MOVD $0, R3
 b28:
 	ADD R3<<2, R0, R4
-	FMOVQ 76832(R4), F0
+	FMOVQ 92192(R4), F0
 	FMOVQ F0, 0(R26)
 	MOVW 0+0(R26), R16
 	ADD R16<<3, R2, R16
@@ -8406,7 +9123,7 @@ b28:
 	WORD $0x4f305444 // shl v4.4s, v2.4s, #16
 	WORD $0x4f305408 // shl v8.4s, v0.4s, #16
 	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	FMOVQ 78752(R4), F9
+	FMOVQ 94112(R4), F9
 	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
 	WORD $0x4ea6d462 // fsub v2.4s, v3.4s, v6.4s
@@ -8427,7 +9144,7 @@ b28:
 	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
-	FMOVQ 79712(R4), F6
+	FMOVQ 95072(R4), F6
 	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4ea2d4a1 // fsub v1.4s, v5.4s, v2.4s
@@ -8436,9 +9153,9 @@ b28:
 	WORD $0x4ea3d482 // fsub v2.4s, v4.4s, v3.4s
 	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
 	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
-	FMOVQ F0, 95072(R4)
-	FMOVQ F1, 96032(R4)
-	FMOVQ F2, 96992(R4)
+	FMOVQ F0, 110432(R4)
+	FMOVQ F1, 111392(R4)
+	FMOVQ F2, 112352(R4)
 	ADD $4, R3, R3
 	CMP R1, R3
 	BLT b28
@@ -8468,7 +9185,7 @@ TEXT ·refractNEON(SB), 0, $240-32
 	MOVD $refractLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 123944(R0), R1
+	MOVD 139304(R0), R1
 	CMP $0, R1
 	BLE b8
 	FMOVQ 0(R25), F0
@@ -9444,9 +10161,9 @@ b7:
 	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
 	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
 	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
-	FMOVQ F2, 112352(R10)
-	FMOVQ F0, 113312(R10)
-	FMOVQ F1, 114272(R10)
+	FMOVQ F2, 127712(R10)
+	FMOVQ F0, 128672(R10)
+	FMOVQ F1, 129632(R10)
 	ADD $4, R6, R6
 	CMP R1, R6
 	BLT b2
