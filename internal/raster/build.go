@@ -47,17 +47,17 @@ func (g *Geometry) Build(ctx context.Context) error {
 		}
 	}
 
-	g.packets, g.levels = make([]packet, (len(items)+Fanout-1)/Fanout), nil
-	err = inChunks(ctx, len(g.packets)*Fanout, func(from, to int) {
-		for i := from; i < to; i++ {
-			triangle := items[min(i, len(items)-1)].triangle
-			p, k, c := &g.packets[i/Fanout], i%Fanout, g.Triangles[triangle]
-			p.a[k], p.b[k], p.c[k], p.triangle[k] = c.A, c.B, c.C, int32(triangle)
-		}
-	})
-	if err == nil {
-		g.fit()
+	g.order = make([]int32, (len(items)+Fanout-1)/Fanout*Fanout)
+	if !g.makeRoom() {
+		return nil
 	}
+	err = inChunks(ctx, len(g.order), func(from, to int) {
+		for i := from; i < to; i++ {
+			g.order[i] = int32(items[min(i, len(items)-1)].triangle)
+		}
+		fitPackets(g, from/Fanout, to/Fanout)
+	})
+	g.fitNodes()
 	return err
 }
 
@@ -69,7 +69,7 @@ func inChunks(ctx context.Context, n int, do func(from, to int)) error {
 func (g *Geometry) items(ctx context.Context) ([]item, error) {
 	all := noBox()
 	for i := range g.Vertices {
-		if p := g.Vertices[i].Position; spread(p) < huge {
+		if p := g.Vertices[i].Position; spread(p) < vast {
 			all = all.union(box{p, p})
 		}
 	}

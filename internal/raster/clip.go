@@ -12,7 +12,7 @@ import (
 const guardBand = 8000
 
 func (t *Tile) inGuardBand(p math3d.Vec3) bool {
-	return p.Z >= t.Near && lanes.Max(lanes.Abs(p.X), lanes.Abs(p.Y)) <= guardBand*t.w(p.Z) && spread(p) < huge
+	return p.Z >= t.Near && lanes.Max(lanes.Abs(p.X), lanes.Abs(p.Y)) <= guardBand*t.w(p.Z) && spread(p) < vast
 }
 
 // misses reports whether a triangle faces away, or lies wholly outside one side of the tile's

@@ -108,7 +108,7 @@ func (t *Tile) drawPacket(index int) bool {
 	count := min(len(d.Geometry.Triangles)-index*Fanout, Fanout)
 	t.count(index, count)
 
-	verdict := project(t, &d.Geometry.packets[index], d.Geometry.Vertices)
+	verdict := project(t, &d.Geometry.packets[index])
 	present := uint32(1)<<count - 1
 	whole, cut := verdict&present, verdict>>Fanout&present
 	if d.Edges > 0 {
@@ -132,35 +132,19 @@ func (t *Tile) count(packet, triangles int) {
 	}
 }
 
-// triangles holds a packet in tile space.
-type triangles struct {
-	x, y, z [3][Fanout]float32
-	id      [Fanout]int32
-}
-
-func (p *triangles) corner(k, i int) math3d.Vec3 {
-	return math3d.Vec3{X: p.x[k][i], Y: p.y[k][i], Z: p.z[k][i]}
-}
-
-func (p *triangles) setCorner(k, i int, v math3d.Vec3) {
-	p.x[k][i], p.y[k][i], p.z[k][i] = v.X, v.Y, v.Z
-}
-
 // project moves a packet to t.staged. The low half of its result has a bit for each triangle that
 // can be drawn as it is, and the high half one for each that must be clipped first.
 //
 //lanes:kernel project
-func projectLanes(t *Tile, p *packet, vertices []Vertex) uint32 {
+func projectLanes(t *Tile, p *triangles) uint32 {
 	d := &t.placed
 	var verdict uint32
 	for i := range lanes.Each(Fanout) {
-		a := d.FromMesh.Point(vertices[p.a[i]].Position)
-		b := d.FromMesh.Point(vertices[p.b[i]].Position)
-		c := d.FromMesh.Point(vertices[p.c[i]].Position)
+		a, b, c := d.FromMesh.Point(p.corner(0, i)), d.FromMesh.Point(p.corner(1, i)), d.FromMesh.Point(p.corner(2, i))
 		t.staged.setCorner(0, i, a)
 		t.staged.setCorner(1, i, b)
 		t.staged.setCorner(2, i, c)
-		t.staged.id[i] = d.FirstID + p.triangle[i]
+		t.staged.id[i] = d.FirstID + p.id[i]
 
 		whole := t.inGuardBand(a) && t.inGuardBand(b) && t.inGuardBand(c)
 		gone := false

@@ -21,6 +21,8 @@ type setup struct {
 	least, greatest        [Fanout]float32
 	// The pixels to visit.
 	left, top, right, bottom [Fanout]int32
+	// The four pixels of each small triangle, and its depths there.
+	speckPixel, speckDepth [4 * Fanout]int32
 }
 
 type snapped struct {
@@ -70,8 +72,13 @@ func fillLanes(t *Tile, in *triangles, live uint32) bool {
 	}
 	reached := uint32(0)
 	for s := range len(t.Samples) {
-		covering := t.setUpEdges(t.Samples[s]) & live
+		covering, small := t.setUpEdges(t.Samples[s])
+		covering &= live
 		reached |= covering
+		if small &= covering; small != 0 {
+			t.speckle(in, small, s)
+			covering &^= small
+		}
 		for ; covering != 0; covering &= covering - 1 {
 			k := bits.TrailingZeros32(covering)
 			if len(t.Front) == 0 {
@@ -116,8 +123,8 @@ func (t *Tile) setUpTriangles(in *triangles, live uint32) (kept uint32) {
 }
 
 // setUpEdges finds the edge functions at one sample, and returns the triangles that may cover it
-// in some pixel.
-func (t *Tile) setUpEdges(sample Offset) (covering uint32) {
+// in some pixel, and those that lie within two by two pixels.
+func (t *Tile) setUpEdges(sample Offset) (covering, small uint32) {
 	const unit = subpixels / 16
 	s := &t.setup
 	for i := range lanes.Each(Fanout) {
@@ -137,8 +144,9 @@ func (t *Tile) setUpEdges(sample Offset) (covering uint32) {
 		offset := float32(s.depthA[i]*float32(corners[0].x)) + float32(s.depthB[i]*float32(corners[0].y))
 		s.depthC[i] = s.depthFirst[i] - float32(offset*(1.0/subpixels))
 		covering |= lanes.Bits(open) << lanes.First(i)
+		small |= lanes.Bits((r.Right-r.Left)|(r.Bottom-r.Top) < 2) << lanes.First(i)
 	}
-	return covering
+	return covering, small
 }
 
 // edge returns the function of the edge from p to q, in units of whole pixels. Its sign is exact
@@ -151,6 +159,42 @@ func edge(p, q snapped) (a, b, c int32) {
 	// An edge this far away has one sign in all of the tile.
 	distant := lanes.Select(estimate > 0, int32(overflow), -overflow)
 	return a, b, lanes.Select(lanes.Abs(estimate) < overflow, whole+fraction, distant)
+}
+
+// speckle writes small triangles to the samples that they win. Its lanes are triangles, not pixels,
+// since a block would be nearly empty.
+func (t *Tile) speckle(in *triangles, small uint32, sample int) {
+	s, inside := &t.setup, uint64(0)
+	for i := range lanes.Each(Fanout) {
+		x, y := s.left[i], s.top[i]
+		var first [3]int32
+		for e := range 3 {
+			first[e] = s.a[e][i]*x + s.b[e][i]*y + s.c[e][i]
+		}
+		for n := range 4 {
+			right, down := n&1 != 0, n&2 != 0
+			column, row := x+int32(n&1), y+int32(n>>1)
+			signs := (s.right[i] - column) | (s.bottom[i] - row)
+			for e := range 3 {
+				signs |= first[e] + lanes.Select(right, s.a[e][i], 0) + lanes.Select(down, s.b[e][i], 0)
+			}
+			depth := float32(s.depthA[i]*float32(column)) + s.depthC[i] + float32(s.depthB[i]*float32(row))
+			s.speckDepth[n*Fanout+i] = int32(math.Float32bits(lanes.Clamp(depth, s.least[i], s.greatest[i])))
+			s.speckPixel[n*Fanout+i] = row&^3<<6 | column&^3<<2 | row&3<<2 | column&3
+			inside |= uint64(lanes.Bits(signs >= 0)<<lanes.First(i)&small) << (n * Fanout)
+		}
+	}
+	target := &t.Target[sample]
+	for ; inside != 0; inside &= inside - 1 {
+		n := bits.TrailingZeros64(inside)
+		at, z, id := s.speckPixel[n], s.speckDepth[n], in.id[n&(Fanout-1)]
+		oldZ, oldID := target.Depth[at], target.ID[at]
+		wins := Before(z, id, oldZ, oldID)
+		if len(t.Front) > 0 {
+			wins = wins && Before(t.Front[sample].Depth[at], t.Front[sample].ID[at], z, id)
+		}
+		target.Depth[at], target.ID[at] = lanes.Select(wins, z, oldZ), lanes.Select(wins, id, oldID)
+	}
 }
 
 // cover writes triangle k to the samples that it wins, a block at a time.

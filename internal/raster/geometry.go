@@ -1,6 +1,7 @@
 package raster
 
 import (
+	"github.com/facet/facet/internal/huge"
 	"github.com/facet/facet/internal/lanes"
 	"github.com/facet/facet/math3d"
 )
@@ -26,15 +27,25 @@ type Geometry struct {
 	Vertices  []Vertex
 	Triangles []Corners
 
-	packets []packet
+	order   []int32 // the triangles' numbers, packet by packet
+	packets []triangles
 	levels  [][]node // levels[0] holds the packets' boxes, and the last level is the root alone
 	bounds  box
 }
 
-// A packet is a few triangles that lie close together. The last one is filled up with repeats.
-type packet struct {
-	a, b, c  [Fanout]int32
-	triangle [Fanout]int32
+// triangles is a packet of a few that lie close together, with their corners written out so that
+// drawing needs no load for each lane. A geometry's last packet is filled up with repeats.
+type triangles struct {
+	x, y, z [3][Fanout]float32
+	id      [Fanout]int32
+}
+
+func (p *triangles) corner(k, i int) math3d.Vec3 {
+	return math3d.Vec3{X: p.x[k][i], Y: p.y[k][i], Z: p.z[k][i]}
+}
+
+func (p *triangles) setCorner(k, i int, v math3d.Vec3) {
+	p.x[k][i], p.y[k][i], p.z[k][i] = v.X, v.Y, v.Z
 }
 
 // A node holds boxes by their corners. Box k of node j bounds item j*Fanout + k of the level below.
@@ -60,11 +71,11 @@ func (g *Geometry) Packets() int { return len(g.packets) }
 // Follow gives g the triangles of shape, grouped as they are there, with boxes that fit g's own
 // vertices. That is far cheaper than [Geometry.Build] for a shape that has only bent.
 func (g *Geometry) Follow(shape *Geometry) {
-	if len(g.packets) != len(shape.packets) {
-		g.levels = nil
+	g.Triangles, g.order = shape.Triangles, shape.order
+	if g.makeRoom() {
+		fitPackets(g, 0, len(g.packets))
+		g.fitNodes()
 	}
-	g.Triangles, g.packets = shape.Triangles, shape.packets
-	g.fit()
 }
 
 // Looseness is the summed size of the packets' boxes, relative to the whole. It grows when
@@ -78,18 +89,20 @@ func (g *Geometry) Looseness() float32 {
 	return float32(sum) / span(g.bounds)
 }
 
-// fit computes every box of the tree, from the bottom up.
-func (g *Geometry) fit() {
-	if len(g.packets) == 0 {
-		return
-	}
-	if g.levels == nil {
-		for n := len(g.packets); n > 1 || g.levels == nil; {
+// makeRoom sizes the packets and the tree for g.order, and reports whether that holds anything.
+func (g *Geometry) makeRoom() bool {
+	if n := len(g.order) / Fanout; n != len(g.packets) {
+		g.packets, g.levels = huge.Make[triangles](n), nil
+		for n > 1 || g.levels == nil {
 			n = (n + Fanout - 1) / Fanout
 			g.levels = append(g.levels, make([]node, n))
 		}
 	}
-	fitPackets(g.levels[0], g.packets, g.Vertices)
+	return len(g.packets) > 0
+}
+
+// fitNodes computes the boxes above those of the packets, from the bottom up.
+func (g *Geometry) fitNodes() {
 	count := len(g.packets)
 	for level := 1; level < len(g.levels); level++ {
 		fitNodes(g.levels[level], g.levels[level-1], count)
@@ -100,11 +113,11 @@ func (g *Geometry) fit() {
 	g.bounds = top[0].box(0)
 }
 
-// huge stands for infinity in boxes. Coordinates beyond it are not drawn.
-const huge = 1e30
+// vast stands for infinity in boxes. Coordinates beyond it are not drawn.
+const vast = 1e30
 
 func noBox() box {
-	return box{math3d.Vec3{X: huge, Y: huge, Z: huge}, math3d.Vec3{X: -huge, Y: -huge, Z: -huge}}
+	return box{math3d.Vec3{X: vast, Y: vast, Z: vast}, math3d.Vec3{X: -vast, Y: -vast, Z: -vast}}
 }
 
 func (b box) union(c box) box {
@@ -129,17 +142,25 @@ func (n *node) setBox(i int, b box) {
 
 // finite reports whether all of a triangle's coordinates are numbers of a drawable size.
 func finite(a, b, c math3d.Vec3) bool {
-	return spread(a)+spread(b)+spread(c) < huge
+	return spread(a)+spread(b)+spread(c) < vast
 }
 
 func spread(v math3d.Vec3) float32 { return lanes.Abs(v.X) + lanes.Abs(v.Y) + lanes.Abs(v.Z) }
 
+// fitPackets fills a range of the packets from the vertices, and finds their boxes.
+//
 //lanes:kernel fitPackets
-func fitPacketsLanes(parents []node, packets []packet, vertices []Vertex) {
-	for k := range len(packets) {
-		p, all := &packets[k], noBox()
+func fitPacketsLanes(g *Geometry, from, to int) {
+	parents := g.levels[0]
+	for k := from; k < to; k++ {
+		p, all := &g.packets[k], noBox()
 		for i := range lanes.Each(Fanout) {
-			a, b, c := vertices[p.a[i]].Position, vertices[p.b[i]].Position, vertices[p.c[i]].Position
+			p.id[i] = g.order[k*Fanout+i]
+			t := g.Triangles[p.id[i]]
+			a, b, c := g.Vertices[t.A].Position, g.Vertices[t.B].Position, g.Vertices[t.C].Position
+			p.setCorner(0, i, a)
+			p.setCorner(1, i, b)
+			p.setCorner(2, i, c)
 			own := box{a, a}.union(box{b, b}).union(box{c, c})
 			all = all.union(lanes.Select(finite(a, b, c), own, noBox()).acrossLanes())
 		}

@@ -25,8 +25,8 @@ func fitNodes(parents []node, children []node, count int) {
 }
 
 // fitPackets runs [fitPacketsLanes] at the current level.
-func fitPackets(parents []node, packets []packet, vertices []Vertex) {
-	fitPacketsLanes(parents, packets, vertices)
+func fitPackets(arg0 *Geometry, from int, to int) {
+	fitPacketsLanes(arg0, from, to)
 }
 
 // hidden runs [hiddenLanes] at the current level.
@@ -45,8 +45,8 @@ func nextVisible(t *Tile, boxes *footprints, left *uint32, nearestFirst bool) in
 }
 
 // project runs [projectLanes] at the current level.
-func project(t *Tile, p *packet, vertices []Vertex) uint32 {
-	return projectLanes(t, p, vertices)
+func project(t *Tile, p *triangles) uint32 {
+	return projectLanes(t, p)
 }
 
 // widen runs [widenLanes] at the current level.

@@ -83,22 +83,22 @@ func fitNodesAVX512(parents []node, children []node, count int)
 func fitNodesAVX2(parents []node, children []node, count int)
 
 // fitPackets runs [fitPacketsLanes] at the current level.
-func fitPackets(parents []node, packets []packet, vertices []Vertex) {
+func fitPackets(arg0 *Geometry, from int, to int) {
 	switch simd.Current() {
 	case simd.AVX512:
-		fitPacketsAVX512(parents, packets, vertices)
+		fitPacketsAVX512(arg0, from, to)
 	case simd.AVX2:
-		fitPacketsAVX2(parents, packets, vertices)
+		fitPacketsAVX2(arg0, from, to)
 	default:
-		fitPacketsLanes(parents, packets, vertices)
+		fitPacketsLanes(arg0, from, to)
 	}
 }
 
 //go:noescape
-func fitPacketsAVX512(parents []node, packets []packet, vertices []Vertex)
+func fitPacketsAVX512(arg0 *Geometry, from int, to int)
 
 //go:noescape
-func fitPacketsAVX2(parents []node, packets []packet, vertices []Vertex)
+func fitPacketsAVX2(arg0 *Geometry, from int, to int)
 
 // hidden runs [hiddenLanes] at the current level.
 func hidden(t *Tile, f *Footprint) bool {
@@ -155,22 +155,22 @@ func nextVisibleAVX512(t *Tile, boxes *footprints, left *uint32, nearestFirst bo
 func nextVisibleAVX2(t *Tile, boxes *footprints, left *uint32, nearestFirst bool) int
 
 // project runs [projectLanes] at the current level.
-func project(t *Tile, p *packet, vertices []Vertex) uint32 {
+func project(t *Tile, p *triangles) uint32 {
 	switch simd.Current() {
 	case simd.AVX512:
-		return projectAVX512(t, p, vertices)
+		return projectAVX512(t, p)
 	case simd.AVX2:
-		return projectAVX2(t, p, vertices)
+		return projectAVX2(t, p)
 	default:
-		return projectLanes(t, p, vertices)
+		return projectLanes(t, p)
 	}
 }
 
 //go:noescape
-func projectAVX512(t *Tile, p *packet, vertices []Vertex) uint32
+func projectAVX512(t *Tile, p *triangles) uint32
 
 //go:noescape
-func projectAVX2(t *Tile, p *packet, vertices []Vertex) uint32
+func projectAVX2(t *Tile, p *triangles) uint32
 
 // widen runs [widenLanes] at the current level.
 func widen(t *Tile, ends *triangles, side float32) {
@@ -193,19 +193,20 @@ func widenAVX2(t *Tile, ends *triangles, side float32)
 // If one of these does not compile, the assembly is out of date: run make generate.
 var (
 	_ *[144]byte   = (*[unsafe.Sizeof(Draw{})]byte)(nil)
-	_ *[1600]byte  = (*[unsafe.Sizeof(setup{})]byte)(nil)
+	_ *[144]byte   = (*[unsafe.Sizeof(Geometry{})]byte)(nil)
 	_ *[160]byte   = (*[unsafe.Sizeof(Fragments{})]byte)(nil)
+	_ *[16]byte    = (*[unsafe.Sizeof(Corners{})]byte)(nil)
 	_ *[16]byte    = (*[unsafe.Sizeof(Rect{})]byte)(nil)
 	_ *[16]byte    = (*[unsafe.Sizeof(math3d.Plane{})]byte)(nil)
 	_ *[16]byte    = (*[unsafe.Sizeof(math3d.Vec4{})]byte)(nil)
-	_ *[256]byte   = (*[unsafe.Sizeof(packet{})]byte)(nil)
+	_ *[2112]byte  = (*[unsafe.Sizeof(setup{})]byte)(nil)
 	_ *[32]byte    = (*[unsafe.Sizeof(Vertex{})]byte)(nil)
 	_ *[33088]byte = (*[unsafe.Sizeof(Plane{})]byte)(nil)
 	_ *[384]byte   = (*[unsafe.Sizeof(footprints{})]byte)(nil)
 	_ *[384]byte   = (*[unsafe.Sizeof(node{})]byte)(nil)
 	_ *[48]byte    = (*[unsafe.Sizeof(Rows{})]byte)(nil)
-	_ *[5976]byte  = (*[unsafe.Sizeof(Tile{})]byte)(nil)
 	_ *[640]byte   = (*[unsafe.Sizeof(triangles{})]byte)(nil)
+	_ *[6488]byte  = (*[unsafe.Sizeof(Tile{})]byte)(nil)
 	_ *[72]byte    = (*[unsafe.Sizeof(fragments{})]byte)(nil)
 	_ *[80]byte    = (*[unsafe.Sizeof(View{})]byte)(nil)
 	_ *[8]byte     = (*[unsafe.Sizeof(Offset{})]byte)(nil)

@@ -63,17 +63,17 @@ func fitNodes(parents []node, children []node, count int) {
 func fitNodesNEON(parents []node, children []node, count int)
 
 // fitPackets runs [fitPacketsLanes] at the current level.
-func fitPackets(parents []node, packets []packet, vertices []Vertex) {
+func fitPackets(arg0 *Geometry, from int, to int) {
 	switch simd.Current() {
 	case simd.NEON:
-		fitPacketsNEON(parents, packets, vertices)
+		fitPacketsNEON(arg0, from, to)
 	default:
-		fitPacketsLanes(parents, packets, vertices)
+		fitPacketsLanes(arg0, from, to)
 	}
 }
 
 //go:noescape
-func fitPacketsNEON(parents []node, packets []packet, vertices []Vertex)
+func fitPacketsNEON(arg0 *Geometry, from int, to int)
 
 // hidden runs [hiddenLanes] at the current level.
 func hidden(t *Tile, f *Footprint) bool {
@@ -115,17 +115,17 @@ func nextVisible(t *Tile, boxes *footprints, left *uint32, nearestFirst bool) in
 func nextVisibleNEON(t *Tile, boxes *footprints, left *uint32, nearestFirst bool) int
 
 // project runs [projectLanes] at the current level.
-func project(t *Tile, p *packet, vertices []Vertex) uint32 {
+func project(t *Tile, p *triangles) uint32 {
 	switch simd.Current() {
 	case simd.NEON:
-		return projectNEON(t, p, vertices)
+		return projectNEON(t, p)
 	default:
-		return projectLanes(t, p, vertices)
+		return projectLanes(t, p)
 	}
 }
 
 //go:noescape
-func projectNEON(t *Tile, p *packet, vertices []Vertex) uint32
+func projectNEON(t *Tile, p *triangles) uint32
 
 // widen runs [widenLanes] at the current level.
 func widen(t *Tile, ends *triangles, side float32) {
@@ -143,19 +143,20 @@ func widenNEON(t *Tile, ends *triangles, side float32)
 // If one of these does not compile, the assembly is out of date: run make generate.
 var (
 	_ *[144]byte   = (*[unsafe.Sizeof(Draw{})]byte)(nil)
-	_ *[1600]byte  = (*[unsafe.Sizeof(setup{})]byte)(nil)
+	_ *[144]byte   = (*[unsafe.Sizeof(Geometry{})]byte)(nil)
 	_ *[160]byte   = (*[unsafe.Sizeof(Fragments{})]byte)(nil)
+	_ *[16]byte    = (*[unsafe.Sizeof(Corners{})]byte)(nil)
 	_ *[16]byte    = (*[unsafe.Sizeof(Rect{})]byte)(nil)
 	_ *[16]byte    = (*[unsafe.Sizeof(math3d.Plane{})]byte)(nil)
 	_ *[16]byte    = (*[unsafe.Sizeof(math3d.Vec4{})]byte)(nil)
-	_ *[256]byte   = (*[unsafe.Sizeof(packet{})]byte)(nil)
+	_ *[2112]byte  = (*[unsafe.Sizeof(setup{})]byte)(nil)
 	_ *[32]byte    = (*[unsafe.Sizeof(Vertex{})]byte)(nil)
 	_ *[33088]byte = (*[unsafe.Sizeof(Plane{})]byte)(nil)
 	_ *[384]byte   = (*[unsafe.Sizeof(footprints{})]byte)(nil)
 	_ *[384]byte   = (*[unsafe.Sizeof(node{})]byte)(nil)
 	_ *[48]byte    = (*[unsafe.Sizeof(Rows{})]byte)(nil)
-	_ *[5976]byte  = (*[unsafe.Sizeof(Tile{})]byte)(nil)
 	_ *[640]byte   = (*[unsafe.Sizeof(triangles{})]byte)(nil)
+	_ *[6488]byte  = (*[unsafe.Sizeof(Tile{})]byte)(nil)
 	_ *[72]byte    = (*[unsafe.Sizeof(fragments{})]byte)(nil)
 	_ *[80]byte    = (*[unsafe.Sizeof(View{})]byte)(nil)
 	_ *[8]byte     = (*[unsafe.Sizeof(Offset{})]byte)(nil)

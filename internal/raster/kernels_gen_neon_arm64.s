@@ -322,14 +322,15 @@ b31:
 
 DATA fillLanes<>+0(SB)/8, $0x0000000200000001; DATA fillLanes<>+8(SB)/8, $0x0000000800000004; DATA fillLanes<>+16(SB)/8, $0x3f8000003f800000; DATA fillLanes<>+24(SB)/8, $0x3f8000003f800000
 DATA fillLanes<>+32(SB)/8, $0x4e8000004e800000; DATA fillLanes<>+40(SB)/8, $0x4e8000004e800000; DATA fillLanes<>+48(SB)/8, $0x3b8000003b800000; DATA fillLanes<>+56(SB)/8, $0x3b8000003b800000
-DATA fillLanes<>+64(SB)/8, $0x4080000040800000; DATA fillLanes<>+72(SB)/8, $0x4080000040800000; DATA fillLanes<>+80(SB)/8, $0x0000000400000004; DATA fillLanes<>+88(SB)/8, $0x0000000400000004
-DATA fillLanes<>+96(SB)/8, $0x4380000043800000; DATA fillLanes<>+104(SB)/8, $0x4380000043800000; DATA fillLanes<>+112(SB)/8, $0xc9fe0000c9fe0000; DATA fillLanes<>+120(SB)/8, $0xc9fe0000c9fe0000
-DATA fillLanes<>+128(SB)/8, $0x49fe000049fe0000; DATA fillLanes<>+136(SB)/8, $0x49fe000049fe0000; DATA fillLanes<>+144(SB)/8, $0x00001f8000001f80; DATA fillLanes<>+152(SB)/8, $0x00001f8000001f80
-DATA fillLanes<>+160(SB)/8, $0x7fffffff7fffffff; DATA fillLanes<>+168(SB)/8, $0x7fffffff7fffffff; DATA fillLanes<>+176(SB)/8, $0x000000ff000000ff; DATA fillLanes<>+184(SB)/8, $0x000000ff000000ff
-DATA fillLanes<>+192(SB)/8, $0xffffffffffffffff; DATA fillLanes<>+200(SB)/8, $0xffffffffffffffff; DATA fillLanes<>+208(SB)/8, $0x4000000040000000; DATA fillLanes<>+216(SB)/8, $0x4000000040000000
-DATA fillLanes<>+224(SB)/8, $0xc0000000c0000000; DATA fillLanes<>+232(SB)/8, $0xc0000000c0000000; DATA fillLanes<>+240(SB)/8, $0x0000000100000000; DATA fillLanes<>+248(SB)/8, $0x0000000300000002
-DATA fillLanes<>+256(SB)/8, $0x0000000300000003; DATA fillLanes<>+264(SB)/8, $0x0000000300000003; DATA fillLanes<>+272(SB)/8, $0x0000000000000000; DATA fillLanes<>+280(SB)/8, $0x0000000000000000
-GLOBL fillLanes<>(SB), RODATA|NOPTR, $288
+DATA fillLanes<>+64(SB)/8, $0x0000000200000002; DATA fillLanes<>+72(SB)/8, $0x0000000200000002; DATA fillLanes<>+80(SB)/8, $0xffffffffffffffff; DATA fillLanes<>+88(SB)/8, $0xffffffffffffffff
+DATA fillLanes<>+96(SB)/8, $0x0000000100000001; DATA fillLanes<>+104(SB)/8, $0x0000000100000001; DATA fillLanes<>+112(SB)/8, $0x4080000040800000; DATA fillLanes<>+120(SB)/8, $0x4080000040800000
+DATA fillLanes<>+128(SB)/8, $0x0000000400000004; DATA fillLanes<>+136(SB)/8, $0x0000000400000004; DATA fillLanes<>+144(SB)/8, $0x4380000043800000; DATA fillLanes<>+152(SB)/8, $0x4380000043800000
+DATA fillLanes<>+160(SB)/8, $0xc9fe0000c9fe0000; DATA fillLanes<>+168(SB)/8, $0xc9fe0000c9fe0000; DATA fillLanes<>+176(SB)/8, $0x49fe000049fe0000; DATA fillLanes<>+184(SB)/8, $0x49fe000049fe0000
+DATA fillLanes<>+192(SB)/8, $0x00001f8000001f80; DATA fillLanes<>+200(SB)/8, $0x00001f8000001f80; DATA fillLanes<>+208(SB)/8, $0x7fffffff7fffffff; DATA fillLanes<>+216(SB)/8, $0x7fffffff7fffffff
+DATA fillLanes<>+224(SB)/8, $0x000000ff000000ff; DATA fillLanes<>+232(SB)/8, $0x000000ff000000ff; DATA fillLanes<>+240(SB)/8, $0x4000000040000000; DATA fillLanes<>+248(SB)/8, $0x4000000040000000
+DATA fillLanes<>+256(SB)/8, $0xc0000000c0000000; DATA fillLanes<>+264(SB)/8, $0xc0000000c0000000; DATA fillLanes<>+272(SB)/8, $0xfffffffcfffffffc; DATA fillLanes<>+280(SB)/8, $0xfffffffcfffffffc
+DATA fillLanes<>+288(SB)/8, $0x0000000300000003; DATA fillLanes<>+296(SB)/8, $0x0000000300000003; DATA fillLanes<>+304(SB)/8, $0x0000000100000000; DATA fillLanes<>+312(SB)/8, $0x0000000300000002
+GLOBL fillLanes<>(SB), RODATA|NOPTR, $320
 
 TEXT ·fillNEON(SB), 0, $240-25
 	MOVD $fillLanes<>(SB), R25
@@ -337,11 +338,11 @@ TEXT ·fillNEON(SB), 0, $240-25
 	MOVD $8, R0
 	MOVD $0, R1
 	MOVD t+0(FP), R2
-	MOVD 5608(R2), R3
+	MOVD 6120(R2), R3
 	CMP $1, R3
 	CSEL GT, R0, R1, R0
 	FMOVQ 16(R25), F0
-	FMOVS 5584(R2), F1
+	FMOVS 6096(R2), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
 	SUBW R0, R1, R4
@@ -355,12 +356,12 @@ TEXT ·fillNEON(SB), 0, $240-25
 	MOVD in+8(FP), R3
 	MOVWU live+16(FP), R4
 	VMOVI $0, V8.B16
-	FMOVQ 96(R25), F9
-	FMOVQ 112(R25), F5
-	FMOVQ 128(R25), F6
-	FMOVQ 144(R25), F7
-	FMOVQ 160(R25), F11
-	FMOVS 5588(R2), F10
+	FMOVQ 144(R25), F9
+	FMOVQ 160(R25), F5
+	FMOVQ 176(R25), F6
+	FMOVQ 192(R25), F7
+	FMOVQ 208(R25), F11
+	FMOVS 6100(R2), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 b1:
 	ADD R1<<2, R3, R5
@@ -441,7 +442,7 @@ b1:
 	WORD $0x4e21db9b // scvtf v27.4s, v28.4s
 	WORD $0x6e781f79 // bsl v25.16b, v27.16b, v24.16b
 	WORD $0x4e28e738 // fcmeq v24.4s, v25.4s, v8.4s
-	FMOVS 5828(R2), F27
+	FMOVS 6340(R2), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
 	WORD $0x6e3bdf3c // fmul v28.4s, v25.4s, v27.4s
 	WORD $0x6e3ce51c // fcmge v28.4s, v8.4s, v28.4s
@@ -460,14 +461,14 @@ b1:
 	WORD $0x4eb767de // smax v30.4s, v30.4s, v23.4s
 	WORD $0x6ea387de // sub v30.4s, v30.4s, v3.4s
 	WORD $0x4f3807de // sshr v30.4s, v30.4s, #8
-	FMOVS 5664(R2), F31
+	FMOVS 6176(R2), F31
 	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
 	WORD $0x4ebf6fde // smin v30.4s, v30.4s, v31.4s
 	WORD $0x4eb265df // smax v31.4s, v14.4s, v18.4s
 	WORD $0x4eb667ff // smax v31.4s, v31.4s, v22.4s
 	WORD $0x6ea387ff // sub v31.4s, v31.4s, v3.4s
 	WORD $0x4f3807ff // sshr v31.4s, v31.4s, #8
-	FMOVS 5668(R2), F27
+	FMOVS 6180(R2), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
 	WORD $0x4ebb6fff // smin v31.4s, v31.4s, v27.4s
 	WORD $0x4ebe379c // cmgt v28.4s, v28.4s, v30.4s
@@ -488,10 +489,10 @@ b1:
 	WORD $0x6eb81efc // bit v28.16b, v23.16b, v24.16b
 	VMOV V18.B16, V29.B16
 	WORD $0x6eb81edd // bit v29.16b, v22.16b, v24.16b
-	FMOVS 5904(R2), F30
+	FMOVS 6416(R2), F30
 	WORD $0x4e0407de // dup v30.4s, v30.s[0]
 	WORD $0x6e3ede94 // fmul v20.4s, v20.4s, v30.4s
-	FMOVS 5908(R2), F31
+	FMOVS 6420(R2), F31
 	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
 	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
 	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
@@ -555,19 +556,19 @@ b3:
 	CMPW $0, R0
 	BNE b6
 	MOVD $0, R0
-	B b42
+	B b55
 b6:
-	MOVD 5608(R2), R1
+	MOVD 6120(R2), R1
 	CMP $0, R1
-	BLE b40
+	BLE b53
 	MOVD R0, 0(R26)
-	MOVD $-4, R4
+	MOVD $-4, R5
 	MOVD $4294967295, R6
 	MOVD $0, R1
 	MOVD $0, R0
-	MOVD 5704(R2), R5
+	MOVD 6216(R2), R4
 b8:
-	MOVD 5600(R2), R7
+	MOVD 6112(R2), R7
 	ADD R0<<3, R7, R8
 	MOVW 0(R8), R9
 	LSLW $4, R9, R9
@@ -576,26 +577,27 @@ b8:
 	WORD $0x4e040d00 // dup v0.4s, w8
 	WORD $0x4e040d21 // dup v1.4s, w9
 	VMOVI $0, V8.B16
-	FMOVQ 160(R25), F11
-	FMOVQ 176(R25), F2
-	FMOVQ 192(R25), F3
-	FMOVQ 208(R25), F4
-	FMOVQ 224(R25), F5
+	FMOVQ 208(R25), F11
+	FMOVQ 224(R25), F2
+	FMOVQ 80(R25), F3
+	FMOVQ 240(R25), F4
+	FMOVQ 256(R25), F5
 	MOVD $0, R4
+	MOVD $0, R5
 	MOVD $0, R3
 b9:
-	ADD R3<<2, R2, R5
-	FMOVQ 1280(R5), F6
+	ADD R3<<2, R2, R6
+	FMOVQ 1280(R6), F6
 	WORD $0x6ea184c6 // sub v6.4s, v6.4s, v1.4s
-	FMOVQ 1472(R5), F7
+	FMOVQ 1472(R6), F7
 	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
-	FMOVQ 1344(R5), F9
+	FMOVQ 1344(R6), F9
 	WORD $0x6ea18529 // sub v9.4s, v9.4s, v1.4s
-	FMOVQ 1536(R5), F10
+	FMOVQ 1536(R6), F10
 	WORD $0x6ea0854a // sub v10.4s, v10.4s, v0.4s
-	FMOVQ 1408(R5), F12
+	FMOVQ 1408(R6), F12
 	WORD $0x6ea1858c // sub v12.4s, v12.4s, v1.4s
-	FMOVQ 1600(R5), F13
+	FMOVQ 1600(R6), F13
 	WORD $0x6ea085ad // sub v13.4s, v13.4s, v0.4s
 	WORD $0x4ea96cce // smin v14.4s, v6.4s, v9.4s
 	WORD $0x4eac6dce // smin v14.4s, v14.4s, v12.4s
@@ -610,19 +612,19 @@ b9:
 	WORD $0x4ea964d0 // smax v16.4s, v6.4s, v9.4s
 	WORD $0x4eac6610 // smax v16.4s, v16.4s, v12.4s
 	WORD $0x4f380610 // sshr v16.4s, v16.4s, #8
-	FMOVS 5664(R2), F31
+	FMOVS 6176(R2), F31
 	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
 	WORD $0x4ebf6e10 // smin v16.4s, v16.4s, v31.4s
 	WORD $0x4eaa64f1 // smax v17.4s, v7.4s, v10.4s
 	WORD $0x4ead6631 // smax v17.4s, v17.4s, v13.4s
 	WORD $0x4f380631 // sshr v17.4s, v17.4s, #8
-	FMOVS 5668(R2), F27
+	FMOVS 6180(R2), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
 	WORD $0x4ebb6e31 // smin v17.4s, v17.4s, v27.4s
-	FMOVQ F14, 2624(R5)
-	FMOVQ F15, 2688(R5)
-	FMOVQ F16, 2752(R5)
-	FMOVQ F17, 2816(R5)
+	FMOVQ F14, 2624(R6)
+	FMOVQ F15, 2688(R6)
+	FMOVQ F16, 2752(R6)
+	FMOVQ F17, 2816(R6)
 	WORD $0x4eb035d2 // cmgt v18.4s, v14.4s, v16.4s
 	WORD $0x4eb135f3 // cmgt v19.4s, v15.4s, v17.4s
 	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
@@ -662,9 +664,9 @@ b9:
 	WORD $0x6eb9e759 // fcmgt v25.4s, v26.4s, v25.4s
 	WORD $0x4eb687b6 // add v22.4s, v29.4s, v22.4s
 	WORD $0x6e781ed9 // bsl v25.16b, v22.16b, v24.16b
-	FMOVQ F19, 1664(R5)
-	FMOVQ F20, 1856(R5)
-	FMOVQ F25, 2048(R5)
+	FMOVQ F19, 1664(R6)
+	FMOVQ F20, 1856(R6)
+	FMOVQ F25, 2048(R6)
 	VMOV V14.B16, V22.B16
 	WORD $0x6eb51e16 // bit v22.16b, v16.16b, v21.16b
 	WORD $0x4eb69e73 // mul v19.4s, v19.4s, v22.4s
@@ -710,9 +712,9 @@ b9:
 	WORD $0x6eb6e756 // fcmgt v22.4s, v26.4s, v22.4s
 	WORD $0x4ea98789 // add v9.4s, v28.4s, v9.4s
 	WORD $0x6e6a1d36 // bsl v22.16b, v9.16b, v10.16b
-	FMOVQ F19, 1728(R5)
-	FMOVQ F20, 1920(R5)
-	FMOVQ F22, 2112(R5)
+	FMOVQ F19, 1728(R6)
+	FMOVQ F20, 1920(R6)
+	FMOVQ F22, 2112(R6)
 	VMOV V14.B16, V9.B16
 	WORD $0x6eb51e09 // bit v9.16b, v16.16b, v21.16b
 	WORD $0x4ea99e69 // mul v9.4s, v19.4s, v9.4s
@@ -758,62 +760,311 @@ b9:
 	WORD $0x6eb4e754 // fcmgt v20.4s, v26.4s, v20.4s
 	WORD $0x4eac870c // add v12.4s, v24.4s, v12.4s
 	WORD $0x6e6d1d94 // bsl v20.16b, v12.16b, v13.16b
-	FMOVQ F10, 1792(R5)
-	FMOVQ F18, 1984(R5)
-	FMOVQ F20, 2176(R5)
-	WORD $0x6eb31e0e // bit v14.16b, v16.16b, v19.16b
-	WORD $0x4eae9d4a // mul v10.4s, v10.4s, v14.4s
-	WORD $0x6eb51e2f // bit v15.16b, v17.16b, v21.16b
-	WORD $0x4eaf9e4c // mul v12.4s, v18.4s, v15.4s
+	FMOVQ F10, 1792(R6)
+	FMOVQ F18, 1984(R6)
+	FMOVQ F20, 2176(R6)
+	VMOV V14.B16, V12.B16
+	WORD $0x6eb31e0c // bit v12.16b, v16.16b, v19.16b
+	WORD $0x4eac9d4a // mul v10.4s, v10.4s, v12.4s
+	VMOV V15.B16, V12.B16
+	WORD $0x6eb51e2c // bit v12.16b, v17.16b, v21.16b
+	WORD $0x4eac9e4c // mul v12.4s, v18.4s, v12.4s
 	WORD $0x4eac854a // add v10.4s, v10.4s, v12.4s
 	WORD $0x4eb4854a // add v10.4s, v10.4s, v20.4s
 	WORD $0x4ea3354a // cmgt v10.4s, v10.4s, v3.4s
 	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	FMOVQ 2240(R5), F10
+	FMOVQ 2240(R6), F10
 	WORD $0x6e26dd46 // fmul v6.4s, v10.4s, v6.4s
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	FMOVQ 2304(R5), F10
+	FMOVQ 2304(R6), F10
 	WORD $0x6e27dd47 // fmul v7.4s, v10.4s, v7.4s
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	FMOVQ 48(R25), F7
 	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	FMOVQ 2432(R5), F10
+	FMOVQ 2432(R6), F10
 	WORD $0x4ea6d546 // fsub v6.4s, v10.4s, v6.4s
-	FMOVQ F6, 2368(R5)
+	FMOVQ F6, 2368(R6)
 	FMOVQ 0(R25), F6
 	WORD $0x4e291cc6 // and v6.16b, v6.16b, v9.16b
 	WORD $0x4eb1b8c6 // addv s6, v6.4s
-	FMOVS F6, R5
-	LSL R3, R5, R5
-	ORRW R5, R4, R4
+	FMOVS F6, R6
+	LSL R3, R6, R6
+	ORRW R6, R4, R4
+	WORD $0x6eae8606 // sub v6.4s, v16.4s, v14.4s
+	WORD $0x6eaf8629 // sub v9.4s, v17.4s, v15.4s
+	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
+	FMOVQ 64(R25), F9
+	WORD $0x4ea63526 // cmgt v6.4s, v9.4s, v6.4s
+	FMOVQ 0(R25), F10
+	WORD $0x4e261d4a // and v10.16b, v10.16b, v6.16b
+	WORD $0x4eb1b94a // addv s10, v10.4s
+	FMOVS F10, R6
+	LSL R3, R6, R6
+	ORRW R6, R5, R5
 	ADD $4, R3, R3
 	CMP $16, R3
 	BLT b9
 	MOVD 0(R26), R7
 	ANDW R7, R4, R8
 	ORRW R8, R1, R1
-	CMPW $0, R8
-	BEQ b38
-	MOVD $4136, R9
-	MUL R9, R0, R10
-	MOVD 5672(R2), R11
-	ADD R10<<3, R11, R12
-	MOVD 5696(R2), R13
-	ADD R10<<3, R13, R10
+	ANDW R8, R5, R9
+	CMPW $0, R9
+	BEQ b22
+	FMOVQ 272(R25), F0
+	FMOVQ 288(R25), F1
+	MOVD $0, R4
+	MOVD $0, R3
+b12:
+	ADD R3<<2, R2, R5
+	FMOVQ 1664(R5), F2
+	FMOVQ 2624(R5), F3
+	WORD $0x4ea39c44 // mul v4.4s, v2.4s, v3.4s
+	FMOVQ 1856(R5), F5
+	FMOVQ 2688(R5), F6
+	WORD $0x4ea69ca7 // mul v7.4s, v5.4s, v6.4s
+	WORD $0x4ea78484 // add v4.4s, v4.4s, v7.4s
+	FMOVQ 2048(R5), F7
+	WORD $0x4ea78484 // add v4.4s, v4.4s, v7.4s
+	FMOVQ 1728(R5), F7
+	WORD $0x4ea39ce8 // mul v8.4s, v7.4s, v3.4s
+	FMOVQ 1920(R5), F9
+	WORD $0x4ea69d2a // mul v10.4s, v9.4s, v6.4s
+	WORD $0x4eaa8508 // add v8.4s, v8.4s, v10.4s
+	FMOVQ 2112(R5), F10
+	WORD $0x4eaa8508 // add v8.4s, v8.4s, v10.4s
+	FMOVQ 1792(R5), F10
+	WORD $0x4ea39d4b // mul v11.4s, v10.4s, v3.4s
+	FMOVQ 1984(R5), F12
+	WORD $0x4ea69d8d // mul v13.4s, v12.4s, v6.4s
+	WORD $0x4ead856b // add v11.4s, v11.4s, v13.4s
+	FMOVQ 2176(R5), F13
+	WORD $0x4ead856b // add v11.4s, v11.4s, v13.4s
+	FMOVQ 2752(R5), F13
+	WORD $0x6ea385ae // sub v14.4s, v13.4s, v3.4s
+	FMOVQ 2816(R5), F15
+	WORD $0x6ea685f0 // sub v16.4s, v15.4s, v6.4s
+	WORD $0x4eb01dd1 // orr v17.16b, v14.16b, v16.16b
+	WORD $0x4ea41e31 // orr v17.16b, v17.16b, v4.16b
+	WORD $0x4ea81e31 // orr v17.16b, v17.16b, v8.16b
+	WORD $0x4eab1e31 // orr v17.16b, v17.16b, v11.16b
+	WORD $0x4e21d872 // scvtf v18.4s, v3.4s
+	FMOVQ 2240(R5), F19
+	WORD $0x6e32de72 // fmul v18.4s, v19.4s, v18.4s
+	FMOVQ 2368(R5), F20
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x4e21d8d5 // scvtf v21.4s, v6.4s
+	FMOVQ 2304(R5), F22
+	WORD $0x6e35ded5 // fmul v21.4s, v22.4s, v21.4s
+	WORD $0x4e35d657 // fadd v23.4s, v18.4s, v21.4s
+	FMOVQ 2496(R5), F24
+	WORD $0x6eb8e6f9 // fcmgt v25.4s, v23.4s, v24.4s
+	WORD $0x6ef91f17 // bif v23.16b, v24.16b, v25.16b
+	FMOVQ 2560(R5), F25
+	WORD $0x6eb7e73a // fcmgt v26.4s, v25.4s, v23.4s
+	WORD $0x6efa1f37 // bif v23.16b, v25.16b, v26.16b
+	FMOVQ F23, 3136(R5)
+	WORD $0x4e201cd7 // and v23.16b, v6.16b, v0.16b
+	WORD $0x4f2656f7 // shl v23.4s, v23.4s, #6
+	WORD $0x4e201c7a // and v26.16b, v3.16b, v0.16b
+	WORD $0x4f22575a // shl v26.4s, v26.4s, #2
+	WORD $0x4eba1efb // orr v27.16b, v23.16b, v26.16b
+	WORD $0x4e211cdc // and v28.16b, v6.16b, v1.16b
+	WORD $0x4f22579c // shl v28.4s, v28.4s, #2
+	WORD $0x4ebc1f7b // orr v27.16b, v27.16b, v28.16b
+	WORD $0x4e211c7d // and v29.16b, v3.16b, v1.16b
+	WORD $0x4ebd1f7b // orr v27.16b, v27.16b, v29.16b
+	FMOVQ F27, 2880(R5)
+	FMOVQ 80(R25), F27
+	WORD $0x4ebb3631 // cmgt v17.4s, v17.4s, v27.4s
+	FMOVQ 0(R25), F30
+	WORD $0x4e311fde // and v30.16b, v30.16b, v17.16b
+	WORD $0x4eb1bbde // addv s30, v30.4s
+	FMOVS F30, R6
+	LSL R3, R6, R6
+	ANDW R9, R6, R6
+	ORR R6, R4, R6
+	FMOVQ 96(R25), F17
+	WORD $0x4eb18463 // add v3.4s, v3.4s, v17.4s
+	WORD $0x6ea385ad // sub v13.4s, v13.4s, v3.4s
+	WORD $0x4eb01db0 // orr v16.16b, v13.16b, v16.16b
+	WORD $0x4ea28482 // add v2.4s, v4.4s, v2.4s
+	WORD $0x4ea21e10 // orr v16.16b, v16.16b, v2.16b
+	WORD $0x4ea78507 // add v7.4s, v8.4s, v7.4s
+	WORD $0x4ea71e10 // orr v16.16b, v16.16b, v7.16b
+	WORD $0x4eaa856a // add v10.4s, v11.4s, v10.4s
+	WORD $0x4eaa1e10 // orr v16.16b, v16.16b, v10.16b
+	WORD $0x4e21d87e // scvtf v30.4s, v3.4s
+	WORD $0x6e3ede73 // fmul v19.4s, v19.4s, v30.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4e35d674 // fadd v20.4s, v19.4s, v21.4s
+	WORD $0x6eb8e695 // fcmgt v21.4s, v20.4s, v24.4s
+	WORD $0x6ef51f14 // bif v20.16b, v24.16b, v21.16b
+	WORD $0x6eb4e735 // fcmgt v21.4s, v25.4s, v20.4s
+	WORD $0x6ef51f34 // bif v20.16b, v25.16b, v21.16b
+	FMOVQ F20, 3200(R5)
+	WORD $0x4e201c74 // and v20.16b, v3.16b, v0.16b
+	WORD $0x4f225694 // shl v20.4s, v20.4s, #2
+	WORD $0x4eb41ef5 // orr v21.16b, v23.16b, v20.16b
+	WORD $0x4ebc1eb5 // orr v21.16b, v21.16b, v28.16b
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	WORD $0x4ea31eb5 // orr v21.16b, v21.16b, v3.16b
+	FMOVQ F21, 2944(R5)
+	WORD $0x4ebb3610 // cmgt v16.4s, v16.4s, v27.4s
+	FMOVQ 0(R25), F21
+	WORD $0x4e301eb5 // and v21.16b, v21.16b, v16.16b
+	WORD $0x4eb1bab5 // addv s21, v21.4s
+	FMOVS F21, R10
+	LSL R3, R10, R10
+	ANDW R9, R10, R10
+	LSL $16, R10, R10
+	ORR R10, R6, R6
+	WORD $0x4eb184c6 // add v6.4s, v6.4s, v17.4s
+	WORD $0x6ea685ef // sub v15.4s, v15.4s, v6.4s
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	WORD $0x4ea41dc4 // orr v4.16b, v14.16b, v4.16b
+	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
+	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
+	WORD $0x4eac8568 // add v8.4s, v11.4s, v12.4s
+	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
+	WORD $0x4e21d8c8 // scvtf v8.4s, v6.4s
+	WORD $0x6e28dec8 // fmul v8.4s, v22.4s, v8.4s
+	WORD $0x4e28d64b // fadd v11.4s, v18.4s, v8.4s
+	WORD $0x6eb8e56e // fcmgt v14.4s, v11.4s, v24.4s
+	WORD $0x6eee1f0b // bif v11.16b, v24.16b, v14.16b
+	WORD $0x6eabe72e // fcmgt v14.4s, v25.4s, v11.4s
+	WORD $0x6eee1f2b // bif v11.16b, v25.16b, v14.16b
+	FMOVQ F11, 3264(R5)
+	WORD $0x4e201ccb // and v11.16b, v6.16b, v0.16b
+	WORD $0x4f26556b // shl v11.4s, v11.4s, #6
+	WORD $0x4eba1d6e // orr v14.16b, v11.16b, v26.16b
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	WORD $0x4f2254c6 // shl v6.4s, v6.4s, #2
+	WORD $0x4ea61dce // orr v14.16b, v14.16b, v6.16b
+	WORD $0x4ebd1dce // orr v14.16b, v14.16b, v29.16b
+	FMOVQ F14, 3008(R5)
+	WORD $0x4ebb3484 // cmgt v4.4s, v4.4s, v27.4s
+	FMOVQ 0(R25), F14
+	WORD $0x4e241dce // and v14.16b, v14.16b, v4.16b
+	WORD $0x4eb1b9ce // addv s14, v14.4s
+	FMOVS F14, R10
+	LSL R3, R10, R10
+	ANDW R9, R10, R10
+	LSL $32, R10, R10
+	ORR R10, R6, R6
+	WORD $0x4eaf1da4 // orr v4.16b, v13.16b, v15.16b
+	WORD $0x4ea58442 // add v2.4s, v2.4s, v5.4s
+	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
+	WORD $0x4ea984e4 // add v4.4s, v7.4s, v9.4s
+	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
+	WORD $0x4eac8544 // add v4.4s, v10.4s, v12.4s
+	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
+	WORD $0x4e28d664 // fadd v4.4s, v19.4s, v8.4s
+	WORD $0x6eb8e485 // fcmgt v5.4s, v4.4s, v24.4s
+	WORD $0x6ee51f04 // bif v4.16b, v24.16b, v5.16b
+	WORD $0x6ea4e725 // fcmgt v5.4s, v25.4s, v4.4s
+	WORD $0x6ee51f24 // bif v4.16b, v25.16b, v5.16b
+	FMOVQ F4, 3328(R5)
+	WORD $0x4eb41d64 // orr v4.16b, v11.16b, v20.16b
+	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
+	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	FMOVQ F3, 3072(R5)
+	WORD $0x4ebb3442 // cmgt v2.4s, v2.4s, v27.4s
+	FMOVQ 0(R25), F3
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R5
+	LSL R3, R5, R5
+	ANDW R9, R5, R5
+	LSL $48, R5, R5
+	ORR R5, R6, R4
+	ADD $4, R3, R3
+	CMP $16, R3
+	BLT b12
+	CMP $0, R4
+	BEQ b20
+	MOVD $4136, R10
+	MUL R10, R0, R11
+	MOVD 6208(R2), R12
+	ADD R11<<3, R12, R13
+	MOVD 6184(R2), R14
+	ADD R11<<3, R14, R11
 	MOVD in+8(FP), R3
+	MOVD 6216(R2), R5
+b15:
+	RBIT R4, R6
+	CLZ R6, R6
+	ADD R6<<2, R2, R10
+	AND $15, R6, R6
+	ADD R6<<2, R3, R6
+	MOVW 2880(R10), R12
+	ADD R12<<2, R11, R14
+	MOVW 16704(R14), R15
+	MOVW 576(R6), R6
+	SUBW R6, R15, R19
+	ASRW $31, R19, R19
+	MOVW 3136(R10), R10
+	SUBW R19, R10, R19
+	MOVW 0(R14), R20
+	CMPW R19, R20
+	CSET LT, R21
+	CMP $0, R5
+	BLE b19
+	CMPW R19, R20
+	BGE b18
+	ADD R12<<2, R13, R12
+	MOVW 16704(R12), R19
+	SUBW R19, R6, R19
+	ASRW $31, R19, R19
+	MOVW 0(R12), R12
+	SUBW R19, R12, R12
+	CMPW R12, R10
+	CSET LT, R21
+	B b19
+b18:
+	MOVD $0, R21
+b19:
+	CMPW $0, R21
+	CSEL NE, R10, R20, R10
+	CMPW $0, R21
+	CSEL NE, R6, R15, R6
+	MOVW R10, 0(R14)
+	MOVW R6, 16704(R14)
+	SUB $1, R4, R6
+	AND R6, R4, R4
+	CMP $0, R4
+	BNE b15
+	B b21
+b20:
+	MOVD in+8(FP), R3
+	MOVD 6216(R2), R5
+b21:
+	BICW R9, R8, R8
+	B b23
+b22:
+	MOVD in+8(FP), R3
+	MOVD 6216(R2), R5
+b23:
+	CMPW $0, R8
+	BEQ b51
+	MOVD $4136, R10
+	MUL R10, R0, R9
+	MOVD 6184(R2), R14
+	ADD R9<<3, R14, R11
+	MOVD 6208(R2), R12
+	ADD R9<<3, R12, R9
 	MOVD $-4, R4
 	MOVD $4294967295, R6
-	MOVD 5704(R2), R5
-b12:
+b25:
 	RBITW R8, R7
 	CLZW R7, R7
 	CMP $0, R5
-	BNE b24
-	ADD R7<<2, R3, R9
+	BNE b37
+	ADD R7<<2, R3, R10
 	ADD R7<<2, R2, R7
-	MOVW 2624(R7), R11
-	ANDW R4, R11, R11
+	MOVW 2624(R7), R12
+	ANDW R4, R12, R12
 	MOVW 2688(R7), R13
 	ANDW R4, R13, R13
 	MOVW 1664(R7), R14
@@ -824,7 +1075,7 @@ b12:
 	LSLW $2, R19, R19
 	FMOVS 2240(R7), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVQ 64(R25), F1
+	FMOVQ 112(R25), F1
 	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
 	MOVW 1856(R7), R20
 	LSLW $2, R20, R20
@@ -861,8 +1112,8 @@ b12:
 	FMOVS 1664(R7), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	WORD $0x4e040db3 // dup v19.4s, w13
-	WORD $0x4e040d74 // dup v20.4s, w11
-	FMOVS 576(R9), F21
+	WORD $0x4e040d94 // dup v20.4s, w12
+	FMOVS 576(R10), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
 	FMOVQ F19, 48(R26)
 	FMOVQ F18, 176(R26)
@@ -876,14 +1127,14 @@ b12:
 	FMOVQ F10, 96(R26)
 	FMOVQ F0, 16(R26)
 	FMOVQ F9, 32(R26)
-	FMOVQ 240(R25), F9
-	FMOVQ 192(R25), F0
-	FMOVQ 256(R25), F10
-	FMOVQ 80(R25), F1
+	FMOVQ 304(R25), F9
+	FMOVQ 80(R25), F0
+	FMOVQ 288(R25), F10
+	FMOVQ 128(R25), F1
 	MOVD $0, R2
-b14:
+b27:
 	CMPW R15, R13
-	BGT b22
+	BGT b35
 	FMOVS 2304(R7), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
 	WORD $0x4e040c4c // dup v12.4s, w2
@@ -920,15 +1171,15 @@ b14:
 	FMOVQ 192(R26), F29
 	WORD $0x4ebd85ad // add v13.4s, v13.4s, v29.4s
 	MOVD R13, R3
-b16:
-	CMPW R14, R11
-	BGT b20
+b29:
+	CMPW R14, R12
+	BGT b33
 	FMOVS 2560(R7), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
 	FMOVS 2496(R7), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	LSLW $4, R3, R4
-	ADDW R11, R4, R4
+	ADDW R12, R4, R4
 	MOVW R4, R4
 	LSL $2, R4, R4
 	WORD $0x4e21d991 // scvtf v17.4s, v12.4s
@@ -937,15 +1188,15 @@ b16:
 	VMOV V13.B16, V1.B16
 	VMOV V25.B16, V19.B16
 	VMOV V18.B16, V22.B16
-	MOVD R11, R5
-b18:
+	MOVD R12, R5
+b31:
 	ADD R4, R2, R6
 	VMOV V17.B16, V24.B16
 	WORD $0x6eaae637 // fcmgt v23.4s, v17.4s, v10.4s
 	WORD $0x6ef71d58 // bif v24.16b, v10.16b, v23.16b
 	WORD $0x6eb8e537 // fcmgt v23.4s, v9.4s, v24.4s
 	WORD $0x6ef71d38 // bif v24.16b, v9.16b, v23.16b
-	ADD R6<<2, R12, R6
+	ADD R6<<2, R11, R6
 	WORD $0x4eb31c37 // orr v23.16b, v1.16b, v19.16b
 	WORD $0x4eb61ef7 // orr v23.16b, v23.16b, v22.16b
 	WORD $0x4ea036f7 // cmgt v23.4s, v23.4s, v0.4s
@@ -962,36 +1213,36 @@ b18:
 	FMOVQ F26, 16704(R6)
 	ADDW $4, R5, R5
 	CMPW R14, R5
-	BGT b20
+	BGT b33
 	ADD $16, R4, R4
 	WORD $0x4e22d631 // fadd v17.4s, v17.4s, v2.4s
 	WORD $0x4ea686d6 // add v22.4s, v22.4s, v6.4s
 	WORD $0x4ea78673 // add v19.4s, v19.4s, v7.4s
 	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
-	B b18
-b20:
+	B b31
+b33:
 	ADDW $4, R3, R3
 	CMPW R15, R3
-	BGT b22
-	FMOVQ 80(R25), F1
+	BGT b35
+	FMOVQ 128(R25), F1
 	WORD $0x4ea1858c // add v12.4s, v12.4s, v1.4s
 	WORD $0x4ea38652 // add v18.4s, v18.4s, v3.4s
 	WORD $0x4ea48739 // add v25.4s, v25.4s, v4.4s
 	WORD $0x4ea585ad // add v13.4s, v13.4s, v5.4s
-	B b16
-b22:
+	B b29
+b35:
 	ADD $4, R2, R2
 	CMP $16, R2
-	BGE b35
-	FMOVQ 240(R25), F9
-	FMOVQ 256(R25), F10
-	FMOVQ 80(R25), F1
-	B b14
-b24:
-	ADD R7<<2, R3, R9
+	BGE b48
+	FMOVQ 304(R25), F9
+	FMOVQ 288(R25), F10
+	FMOVQ 128(R25), F1
+	B b27
+b37:
+	ADD R7<<2, R3, R10
 	ADD R7<<2, R2, R7
-	MOVW 2624(R7), R11
-	ANDW R4, R11, R11
+	MOVW 2624(R7), R12
+	ANDW R4, R12, R12
 	MOVW 2688(R7), R13
 	ANDW R4, R13, R13
 	MOVW 1664(R7), R14
@@ -1002,7 +1253,7 @@ b24:
 	LSLW $2, R19, R19
 	FMOVS 2240(R7), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVQ 64(R25), F1
+	FMOVQ 112(R25), F1
 	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
 	MOVW 1856(R7), R20
 	LSLW $2, R20, R20
@@ -1039,8 +1290,8 @@ b24:
 	FMOVS 1664(R7), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	WORD $0x4e040db3 // dup v19.4s, w13
-	WORD $0x4e040d74 // dup v20.4s, w11
-	FMOVS 576(R9), F21
+	WORD $0x4e040d94 // dup v20.4s, w12
+	FMOVS 576(R10), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
 	FMOVQ F20, 16(R26)
 	FMOVQ F19, 64(R26)
@@ -1055,14 +1306,14 @@ b24:
 	FMOVQ F10, 112(R26)
 	FMOVQ F0, 32(R26)
 	FMOVQ F9, 48(R26)
-	FMOVQ 240(R25), F9
-	FMOVQ 192(R25), F0
-	FMOVQ 256(R25), F10
-	FMOVQ 80(R25), F1
+	FMOVQ 304(R25), F9
+	FMOVQ 80(R25), F0
+	FMOVQ 288(R25), F10
+	FMOVQ 128(R25), F1
 	MOVD $0, R2
-b25:
+b38:
 	CMPW R15, R13
-	BGT b33
+	BGT b46
 	FMOVS 2304(R7), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
 	WORD $0x4e040c4c // dup v12.4s, w2
@@ -1100,15 +1351,15 @@ b25:
 	FMOVQ 208(R26), F29
 	WORD $0x4ebd85ad // add v13.4s, v13.4s, v29.4s
 	MOVD R13, R3
-b27:
-	CMPW R14, R11
-	BGT b31
+b40:
+	CMPW R14, R12
+	BGT b44
 	FMOVS 2560(R7), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
 	FMOVS 2496(R7), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	LSLW $4, R3, R4
-	ADDW R11, R4, R4
+	ADDW R12, R4, R4
 	MOVW R4, R4
 	LSL $2, R4, R4
 	WORD $0x4e21d990 // scvtf v16.4s, v12.4s
@@ -1117,26 +1368,26 @@ b27:
 	VMOV V13.B16, V1.B16
 	VMOV V25.B16, V17.B16
 	VMOV V18.B16, V19.B16
-	MOVD R11, R5
-b29:
+	MOVD R12, R5
+b42:
 	ADD R4, R2, R6
 	VMOV V16.B16, V23.B16
 	WORD $0x6eaae616 // fcmgt v22.4s, v16.4s, v10.4s
 	WORD $0x6ef61d57 // bif v23.16b, v10.16b, v22.16b
 	WORD $0x6eb7e536 // fcmgt v22.4s, v9.4s, v23.4s
 	WORD $0x6ef61d37 // bif v23.16b, v9.16b, v22.16b
-	ADD R6<<2, R12, R9
+	ADD R6<<2, R11, R10
 	WORD $0x4eb11c36 // orr v22.16b, v1.16b, v17.16b
 	WORD $0x4eb31ed6 // orr v22.16b, v22.16b, v19.16b
 	WORD $0x4ea036d6 // cmgt v22.4s, v22.4s, v0.4s
-	FMOVQ 16704(R9), F24
+	FMOVQ 16704(R10), F24
 	WORD $0x6eb5871a // sub v26.4s, v24.4s, v21.4s
 	WORD $0x4f21075a // sshr v26.4s, v26.4s, #31
 	WORD $0x6eba86fa // sub v26.4s, v23.4s, v26.4s
-	FMOVQ 0(R9), F27
+	FMOVQ 0(R10), F27
 	WORD $0x4ebb375a // cmgt v26.4s, v26.4s, v27.4s
 	WORD $0x4e3a1ed6 // and v22.16b, v22.16b, v26.16b
-	ADD R6<<2, R10, R6
+	ADD R6<<2, R9, R6
 	FMOVQ 16704(R6), F26
 	WORD $0x6eba86ba // sub v26.4s, v21.4s, v26.4s
 	WORD $0x4f21075a // sshr v26.4s, v26.4s, #31
@@ -1146,65 +1397,65 @@ b29:
 	WORD $0x4e3a1ed6 // and v22.16b, v22.16b, v26.16b
 	WORD $0x6eb61efb // bit v27.16b, v23.16b, v22.16b
 	WORD $0x6eb61eb8 // bit v24.16b, v21.16b, v22.16b
-	FMOVQ F27, 0(R9)
-	FMOVQ F24, 16704(R9)
+	FMOVQ F27, 0(R10)
+	FMOVQ F24, 16704(R10)
 	ADDW $4, R5, R5
 	CMPW R14, R5
-	BGT b31
+	BGT b44
 	ADD $16, R4, R4
 	WORD $0x4e22d610 // fadd v16.4s, v16.4s, v2.4s
 	WORD $0x4ea68673 // add v19.4s, v19.4s, v6.4s
 	WORD $0x4ea78631 // add v17.4s, v17.4s, v7.4s
 	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
-	B b29
-b31:
+	B b42
+b44:
 	ADDW $4, R3, R3
 	CMPW R15, R3
-	BGT b33
-	FMOVQ 80(R25), F1
+	BGT b46
+	FMOVQ 128(R25), F1
 	WORD $0x4ea1858c // add v12.4s, v12.4s, v1.4s
 	WORD $0x4ea38652 // add v18.4s, v18.4s, v3.4s
 	WORD $0x4ea48739 // add v25.4s, v25.4s, v4.4s
 	WORD $0x4ea585ad // add v13.4s, v13.4s, v5.4s
-	B b27
-b33:
+	B b40
+b46:
 	ADD $4, R2, R2
 	CMP $16, R2
-	BGE b35
-	FMOVQ 240(R25), F9
-	FMOVQ 256(R25), F10
-	FMOVQ 80(R25), F1
-	B b25
-b35:
+	BGE b48
+	FMOVQ 304(R25), F9
+	FMOVQ 288(R25), F10
+	FMOVQ 128(R25), F1
+	B b38
+b48:
 	MOVD $4294967295, R6
 	ADDW R6, R8, R7
 	ANDW R7, R8, R8
 	CMPW $0, R8
-	BEQ b37
+	BEQ b50
 	MOVD t+0(FP), R2
 	MOVD in+8(FP), R3
 	MOVD $-4, R4
-	MOVD 5704(R2), R5
-	B b12
-b37:
-	VMOV V0.B16, V3.B16
+	MOVD 6216(R2), R5
+	B b25
+b50:
 	MOVD t+0(FP), R2
-b38:
+	MOVD in+8(FP), R3
+	MOVD 6216(R2), R5
+b51:
 	ADD $1, R0, R0
-	MOVD 5608(R2), R7
+	MOVD 6120(R2), R7
 	CMP R7, R0
-	BGE b41
-	MOVD in+8(FP), R3
-	MOVD $-4, R4
+	BGE b54
+	MOVD R5, R4
+	MOVD $-4, R5
 	MOVD $4294967295, R6
-	MOVD 5704(R2), R5
 	B b8
-b40:
+b53:
 	MOVD $0, R1
-b41:
+b54:
 	CMPW $0, R1
 	CSET NE, R0
-b42:
+b55:
 	MOVB R0, ret+24(FP)
 	RET
 
@@ -1420,46 +1671,56 @@ DATA fitPacketsLanes<>+0(SB)/8, $0x7149f2ca7149f2ca; DATA fitPacketsLanes<>+8(SB
 DATA fitPacketsLanes<>+32(SB)/8, $0x7fffffff7fffffff; DATA fitPacketsLanes<>+40(SB)/8, $0x7fffffff7fffffff; DATA fitPacketsLanes<>+48(SB)/8, $0x0000000000000000; DATA fitPacketsLanes<>+56(SB)/8, $0x0000000000000000
 GLOBL fitPacketsLanes<>(SB), RODATA|NOPTR, $64
 
-TEXT ·fitPacketsNEON(SB), 0, $32-72
+TEXT ·fitPacketsNEON(SB), 0, $32-24
 	MOVD $fitPacketsLanes<>(SB), R25
 	ADD $16, RSP, R26
-	MOVD packets_len+32(FP), R0
-	CMP $0, R0
-	BLE b7
-	MOVD parents_base+0(FP), R5
-	MOVD packets_base+24(FP), R3
-	MOVD vertices_base+48(FP), R2
+	MOVD from+8(FP), R0
+	MOVD to+16(FP), R1
+	CMP R1, R0
+	BGE b7
+	MOVD arg0+0(FP), R2
+	MOVD 96(R2), R3
+	MOVD 0(R3), R3
+	MOVD $80, R7
 	FMOVQ 0(R25), F1
 	FMOVQ 16(R25), F2
 	FMOVQ 32(R25), F0
-	MOVD $0, R1
-	MOVD $48, R4
+	MOVD $48, R9
+	MOVD 72(R2), R8
+	MOVD 48(R2), R6
+	MOVD 24(R2), R5
+	MOVD 0(R2), R4
 b2:
-	LSL $5, R1, R6
-	ADD R6<<3, R3, R6
+	MUL R7, R0, R10
+	ADD R10<<3, R8, R10
+	LSL $4, R0, R11
 	VMOV V1.B16, V3.B16
 	VMOV V1.B16, V4.B16
 	VMOV V1.B16, V5.B16
 	VMOV V2.B16, V6.B16
 	VMOV V2.B16, V7.B16
 	VMOV V2.B16, V8.B16
-	MOVD $0, R0
+	MOVD $0, R1
 b3:
-	ADD R0<<2, R6, R3
-	FMOVQ 0(R3), F9
-	WORD $0x4f225529 // shl v9.4s, v9.4s, #2
+	ADD R1<<2, R10, R7
+	ADD R11, R1, R8
+	ADD R8<<2, R6, R8
+	FMOVQ 0(R8), F9
+	FMOVQ F9, 576(R7)
+	FMOVQ 576(R7), F9
+	WORD $0x4f215529 // shl v9.4s, v9.4s, #1
 	FMOVQ F9, 0(R26)
 	MOVW 0+0(R26), R16
-	ADD R16<<3, R2, R16
+	ADD R16<<3, R5, R16
 	FMOVQ 0(R16), F9
 	MOVW 4+0(R26), R16
-	ADD R16<<3, R2, R16
+	ADD R16<<3, R5, R16
 	FMOVQ 0(R16), F10
 	MOVW 8+0(R26), R16
-	ADD R16<<3, R2, R16
+	ADD R16<<3, R5, R16
 	FMOVQ 0(R16), F11
 	MOVW 12+0(R26), R16
-	ADD R16<<3, R2, R16
+	ADD R16<<3, R5, R16
 	FMOVQ 0(R16), F12
 	WORD $0x4e8a192d // uzp1 v13.4s, v9.4s, v10.4s
 	WORD $0x4e8c196e // uzp1 v14.4s, v11.4s, v12.4s
@@ -1468,100 +1729,128 @@ b3:
 	WORD $0x4e8c596a // uzp2 v10.4s, v11.4s, v12.4s
 	WORD $0x4e8a1929 // uzp1 v9.4s, v9.4s, v10.4s
 	WORD $0x4e8e59aa // uzp2 v10.4s, v13.4s, v14.4s
-	FMOVQ 64(R3), F11
-	WORD $0x4f22556b // shl v11.4s, v11.4s, #2
+	WORD $0x4f2255eb // shl v11.4s, v15.4s, #2
 	FMOVQ F11, 0(R26)
 	MOVW 0+0(R26), R16
-	ADD R16<<3, R2, R16
+	ADD R16<<3, R4, R16
 	FMOVQ 0(R16), F11
 	MOVW 4+0(R26), R16
-	ADD R16<<3, R2, R16
+	ADD R16<<3, R4, R16
 	FMOVQ 0(R16), F12
 	MOVW 8+0(R26), R16
-	ADD R16<<3, R2, R16
+	ADD R16<<3, R4, R16
 	FMOVQ 0(R16), F13
 	MOVW 12+0(R26), R16
-	ADD R16<<3, R2, R16
+	ADD R16<<3, R4, R16
 	FMOVQ 0(R16), F14
-	WORD $0x4e8c1970 // uzp1 v16.4s, v11.4s, v12.4s
-	WORD $0x4e8e19b1 // uzp1 v17.4s, v13.4s, v14.4s
-	WORD $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
+	WORD $0x4e8c196f // uzp1 v15.4s, v11.4s, v12.4s
+	WORD $0x4e8e19b0 // uzp1 v16.4s, v13.4s, v14.4s
+	WORD $0x4e9019f1 // uzp1 v17.4s, v15.4s, v16.4s
 	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
 	WORD $0x4e8e59ac // uzp2 v12.4s, v13.4s, v14.4s
 	WORD $0x4e8c196b // uzp1 v11.4s, v11.4s, v12.4s
-	WORD $0x4e915a0c // uzp2 v12.4s, v16.4s, v17.4s
-	FMOVQ 128(R3), F13
-	WORD $0x4f2255ad // shl v13.4s, v13.4s, #2
-	FMOVQ F13, 0(R26)
+	WORD $0x4e9059ec // uzp2 v12.4s, v15.4s, v16.4s
+	WORD $0x4f225529 // shl v9.4s, v9.4s, #2
+	FMOVQ F9, 0(R26)
 	MOVW 0+0(R26), R16
-	ADD R16<<3, R2, R16
-	FMOVQ 0(R16), F13
+	ADD R16<<3, R4, R16
+	FMOVQ 0(R16), F9
 	MOVW 4+0(R26), R16
-	ADD R16<<3, R2, R16
+	ADD R16<<3, R4, R16
+	FMOVQ 0(R16), F13
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R4, R16
+	FMOVQ 0(R16), F14
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R4, R16
+	FMOVQ 0(R16), F15
+	WORD $0x4e8d1930 // uzp1 v16.4s, v9.4s, v13.4s
+	WORD $0x4e8f19d2 // uzp1 v18.4s, v14.4s, v15.4s
+	WORD $0x4e921a13 // uzp1 v19.4s, v16.4s, v18.4s
+	WORD $0x4e8d5929 // uzp2 v9.4s, v9.4s, v13.4s
+	WORD $0x4e8f59cd // uzp2 v13.4s, v14.4s, v15.4s
+	WORD $0x4e8d1929 // uzp1 v9.4s, v9.4s, v13.4s
+	WORD $0x4e925a0d // uzp2 v13.4s, v16.4s, v18.4s
+	WORD $0x4f22554a // shl v10.4s, v10.4s, #2
+	FMOVQ F10, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R4, R16
+	FMOVQ 0(R16), F10
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R4, R16
 	FMOVQ 0(R16), F14
 	MOVW 8+0(R26), R16
-	ADD R16<<3, R2, R16
-	FMOVQ 0(R16), F16
+	ADD R16<<3, R4, R16
+	FMOVQ 0(R16), F15
 	MOVW 12+0(R26), R16
-	ADD R16<<3, R2, R16
-	FMOVQ 0(R16), F17
-	WORD $0x4e8e19b3 // uzp1 v19.4s, v13.4s, v14.4s
-	WORD $0x4e911a14 // uzp1 v20.4s, v16.4s, v17.4s
-	WORD $0x4e941a75 // uzp1 v21.4s, v19.4s, v20.4s
-	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
-	WORD $0x4e915a0e // uzp2 v14.4s, v16.4s, v17.4s
-	WORD $0x4e8e19ad // uzp1 v13.4s, v13.4s, v14.4s
-	WORD $0x4e945a6e // uzp2 v14.4s, v19.4s, v20.4s
-	VMOV V18.B16, V17.B16
-	WORD $0x6eb2e5f0 // fcmgt v16.4s, v15.4s, v18.4s
-	WORD $0x6ef01df1 // bif v17.16b, v15.16b, v16.16b
-	VMOV V11.B16, V19.B16
-	WORD $0x6eabe530 // fcmgt v16.4s, v9.4s, v11.4s
-	WORD $0x6ef01d33 // bif v19.16b, v9.16b, v16.16b
-	VMOV V12.B16, V20.B16
-	WORD $0x6eace550 // fcmgt v16.4s, v10.4s, v12.4s
-	WORD $0x6ef01d54 // bif v20.16b, v10.16b, v16.16b
-	VMOV V18.B16, V22.B16
-	WORD $0x6eafe650 // fcmgt v16.4s, v18.4s, v15.4s
-	WORD $0x6ef01df6 // bif v22.16b, v15.16b, v16.16b
-	VMOV V11.B16, V23.B16
-	WORD $0x6ea9e570 // fcmgt v16.4s, v11.4s, v9.4s
-	WORD $0x6ef01d37 // bif v23.16b, v9.16b, v16.16b
-	VMOV V12.B16, V24.B16
-	WORD $0x6eaae590 // fcmgt v16.4s, v12.4s, v10.4s
-	WORD $0x6ef01d58 // bif v24.16b, v10.16b, v16.16b
+	ADD R16<<3, R4, R16
+	FMOVQ 0(R16), F16
+	WORD $0x4e8e1952 // uzp1 v18.4s, v10.4s, v14.4s
+	WORD $0x4e9019f4 // uzp1 v20.4s, v15.4s, v16.4s
+	WORD $0x4e941a55 // uzp1 v21.4s, v18.4s, v20.4s
+	WORD $0x4e8e594a // uzp2 v10.4s, v10.4s, v14.4s
+	WORD $0x4e9059ee // uzp2 v14.4s, v15.4s, v16.4s
+	WORD $0x4e8e194a // uzp1 v10.4s, v10.4s, v14.4s
+	WORD $0x4e945a4e // uzp2 v14.4s, v18.4s, v20.4s
+	FMOVQ F17, 0(R7)
+	FMOVQ F11, 192(R7)
+	FMOVQ F12, 384(R7)
+	FMOVQ F19, 64(R7)
+	FMOVQ F9, 256(R7)
+	FMOVQ F13, 448(R7)
+	FMOVQ F21, 128(R7)
+	FMOVQ F10, 320(R7)
+	FMOVQ F14, 512(R7)
+	VMOV V19.B16, V16.B16
+	WORD $0x6eb3e62f // fcmgt v15.4s, v17.4s, v19.4s
+	WORD $0x6eef1e30 // bif v16.16b, v17.16b, v15.16b
+	VMOV V9.B16, V18.B16
+	WORD $0x6ea9e56f // fcmgt v15.4s, v11.4s, v9.4s
+	WORD $0x6eef1d72 // bif v18.16b, v11.16b, v15.16b
+	VMOV V13.B16, V20.B16
+	WORD $0x6eade58f // fcmgt v15.4s, v12.4s, v13.4s
+	WORD $0x6eef1d94 // bif v20.16b, v12.16b, v15.16b
+	VMOV V19.B16, V22.B16
+	WORD $0x6eb1e66f // fcmgt v15.4s, v19.4s, v17.4s
+	WORD $0x6eef1e36 // bif v22.16b, v17.16b, v15.16b
+	VMOV V9.B16, V23.B16
+	WORD $0x6eabe52f // fcmgt v15.4s, v9.4s, v11.4s
+	WORD $0x6eef1d77 // bif v23.16b, v11.16b, v15.16b
+	VMOV V13.B16, V24.B16
+	WORD $0x6eace5af // fcmgt v15.4s, v13.4s, v12.4s
+	WORD $0x6eef1d98 // bif v24.16b, v12.16b, v15.16b
 	VMOV V21.B16, V25.B16
-	WORD $0x6eb5e630 // fcmgt v16.4s, v17.4s, v21.4s
-	WORD $0x6ef01e39 // bif v25.16b, v17.16b, v16.16b
-	VMOV V13.B16, V17.B16
-	WORD $0x6eade670 // fcmgt v16.4s, v19.4s, v13.4s
-	WORD $0x6ef01e71 // bif v17.16b, v19.16b, v16.16b
-	VMOV V14.B16, V19.B16
-	WORD $0x6eaee690 // fcmgt v16.4s, v20.4s, v14.4s
-	WORD $0x6ef01e93 // bif v19.16b, v20.16b, v16.16b
+	WORD $0x6eb5e60f // fcmgt v15.4s, v16.4s, v21.4s
+	WORD $0x6eef1e19 // bif v25.16b, v16.16b, v15.16b
+	VMOV V10.B16, V16.B16
+	WORD $0x6eaae64f // fcmgt v15.4s, v18.4s, v10.4s
+	WORD $0x6eef1e50 // bif v16.16b, v18.16b, v15.16b
+	VMOV V14.B16, V18.B16
+	WORD $0x6eaee68f // fcmgt v15.4s, v20.4s, v14.4s
+	WORD $0x6eef1e92 // bif v18.16b, v20.16b, v15.16b
 	VMOV V21.B16, V20.B16
-	WORD $0x6eb6e6b0 // fcmgt v16.4s, v21.4s, v22.4s
-	WORD $0x6ef01ed4 // bif v20.16b, v22.16b, v16.16b
-	VMOV V13.B16, V22.B16
-	WORD $0x6eb7e5b0 // fcmgt v16.4s, v13.4s, v23.4s
-	WORD $0x6ef01ef6 // bif v22.16b, v23.16b, v16.16b
+	WORD $0x6eb6e6af // fcmgt v15.4s, v21.4s, v22.4s
+	WORD $0x6eef1ed4 // bif v20.16b, v22.16b, v15.16b
+	VMOV V10.B16, V22.B16
+	WORD $0x6eb7e54f // fcmgt v15.4s, v10.4s, v23.4s
+	WORD $0x6eef1ef6 // bif v22.16b, v23.16b, v15.16b
 	VMOV V14.B16, V23.B16
-	WORD $0x6eb8e5d0 // fcmgt v16.4s, v14.4s, v24.4s
-	WORD $0x6ef01f17 // bif v23.16b, v24.16b, v16.16b
-	WORD $0x4e201def // and v15.16b, v15.16b, v0.16b
-	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
-	WORD $0x4e29d5e9 // fadd v9.4s, v15.4s, v9.4s
-	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4e201e4a // and v10.16b, v18.16b, v0.16b
+	WORD $0x6eb8e5cf // fcmgt v15.4s, v14.4s, v24.4s
+	WORD $0x6eef1f17 // bif v23.16b, v24.16b, v15.16b
+	WORD $0x4e201e2f // and v15.16b, v17.16b, v0.16b
 	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x4e201d8b // and v11.16b, v12.16b, v0.16b
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4e201eaa // and v10.16b, v21.16b, v0.16b
-	WORD $0x4e201dab // and v11.16b, v13.16b, v0.16b
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x4e2bd5eb // fadd v11.4s, v15.4s, v11.4s
+	WORD $0x4e201d8c // and v12.16b, v12.16b, v0.16b
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4e201e6c // and v12.16b, v19.16b, v0.16b
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	WORD $0x4e29d589 // fadd v9.4s, v12.4s, v9.4s
+	WORD $0x4e201dac // and v12.16b, v13.16b, v0.16b
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x4e29d569 // fadd v9.4s, v11.4s, v9.4s
+	WORD $0x4e201eab // and v11.16b, v21.16b, v0.16b
+	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
+	WORD $0x4e2ad56a // fadd v10.4s, v11.4s, v10.4s
 	WORD $0x4e201dcb // and v11.16b, v14.16b, v0.16b
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
@@ -1569,9 +1858,9 @@ b3:
 	VMOV V1.B16, V10.B16
 	WORD $0x6ea91f2a // bit v10.16b, v25.16b, v9.16b
 	VMOV V1.B16, V11.B16
-	WORD $0x6ea91e2b // bit v11.16b, v17.16b, v9.16b
+	WORD $0x6ea91e0b // bit v11.16b, v16.16b, v9.16b
 	VMOV V1.B16, V12.B16
-	WORD $0x6ea91e6c // bit v12.16b, v19.16b, v9.16b
+	WORD $0x6ea91e4c // bit v12.16b, v18.16b, v9.16b
 	VMOV V2.B16, V13.B16
 	WORD $0x6ea91e8d // bit v13.16b, v20.16b, v9.16b
 	VMOV V2.B16, V14.B16
@@ -1626,8 +1915,8 @@ b3:
 	WORD $0x6ee91cee // bif v14.16b, v7.16b, v9.16b
 	WORD $0x6ea8e5e9 // fcmgt v9.4s, v15.4s, v8.4s
 	WORD $0x6ee91d0f // bif v15.16b, v8.16b, v9.16b
-	ADD $4, R0, R0
-	CMP $16, R0
+	ADD $4, R1, R1
+	CMP $16, R1
 	BGE b5
 	VMOV V10.B16, V3.B16
 	VMOV V11.B16, V4.B16
@@ -1637,28 +1926,28 @@ b3:
 	VMOV V15.B16, V8.B16
 	B b3
 b5:
-	ASR $63, R1, R6
-	AND $15, R6, R6
-	ADD R6, R1, R6
-	ASR $4, R6, R6
-	MOVD $48, R4
-	MUL R4, R6, R7
-	MOVD parents_base+0(FP), R5
-	ADD R7<<3, R5, R7
-	LSL $4, R6, R6
-	SUB R6, R1, R6
-	ADD R6<<2, R7, R6
-	FMOVS F10, 0(R6)
-	FMOVS F11, 64(R6)
-	FMOVS F12, 128(R6)
-	FMOVS F13, 192(R6)
-	FMOVS F14, 256(R6)
-	FMOVS F15, 320(R6)
-	ADD $1, R1, R1
-	MOVD packets_len+32(FP), R0
-	CMP R0, R1
+	ASR $63, R0, R10
+	AND $15, R10, R10
+	ADD R10, R0, R10
+	ASR $4, R10, R10
+	MOVD $48, R9
+	MUL R9, R10, R11
+	ADD R11<<3, R3, R11
+	LSL $4, R10, R10
+	SUB R10, R0, R10
+	ADD R10<<2, R11, R10
+	FMOVS F10, 0(R10)
+	FMOVS F11, 64(R10)
+	FMOVS F12, 128(R10)
+	FMOVS F13, 192(R10)
+	FMOVS F14, 256(R10)
+	FMOVS F15, 320(R10)
+	ADD $1, R0, R0
+	MOVD to+16(FP), R1
+	CMP R1, R0
 	BGE b7
-	MOVD packets_base+24(FP), R3
+	MOVD $80, R7
+	MOVD 72(R2), R8
 	B b2
 b7:
 	RET
@@ -1685,12 +1974,12 @@ TEXT ·hiddenNEON(SB), 0, $0-17
 	LSL $4, R3, R3
 	MOVD t+0(FP), R5
 	MOVD $4136, R6
-	MOVD 5680(R5), R9
-	MOVD 5672(R5), R7
-	MOVD 5704(R5), R8
+	MOVD 6192(R5), R9
+	MOVD 6184(R5), R7
+	MOVD 6216(R5), R8
 	FMOVS 16(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	MOVD 5696(R5), R10
+	MOVD 6208(R5), R10
 	FMOVS 20(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 b2:
@@ -1763,13 +2052,13 @@ b13:
 b15:
 	ADD $1, R12, R12
 	MOVD t+0(FP), R5
-	MOVD 5680(R5), R9
+	MOVD 6192(R5), R9
 	CMP R9, R12
 	BGE b17
 	MOVD $4136, R6
-	MOVD 5672(R5), R7
-	MOVD 5704(R5), R8
-	MOVD 5696(R5), R10
+	MOVD 6184(R5), R7
+	MOVD 6216(R5), R8
+	MOVD 6208(R5), R10
 	FMOVS 20(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	B b4
@@ -1778,9 +2067,9 @@ b17:
 	CMPW R2, R1
 	BGT b19
 	MOVD $4136, R6
-	MOVD 5672(R5), R7
-	MOVD 5704(R5), R8
-	MOVD 5696(R5), R10
+	MOVD 6184(R5), R7
+	MOVD 6216(R5), R8
+	MOVD 6208(R5), R10
 	FMOVS 20(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	B b2
@@ -1801,52 +2090,52 @@ TEXT ·locateBoxesNEON(SB), 0, $272-28
 	MOVD $locateBoxesLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD t+8(FP), R0
-	FMOVS 5776(R0), F0
+	FMOVS 6288(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ 16(R25), F1
 	WORD $0x4e211c02 // and v2.16b, v0.16b, v1.16b
-	FMOVS 5780(R0), F3
+	FMOVS 6292(R0), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	WORD $0x4e211c64 // and v4.16b, v3.16b, v1.16b
-	FMOVS 5784(R0), F5
+	FMOVS 6296(R0), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
 	WORD $0x4e211ca6 // and v6.16b, v5.16b, v1.16b
-	FMOVS 5788(R0), F7
+	FMOVS 6300(R0), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
 	WORD $0x4e211ce8 // and v8.16b, v7.16b, v1.16b
 	FMOVQ 32(R25), F9
 	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	FMOVS 5792(R0), F10
+	FMOVS 6304(R0), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	WORD $0x4e211d4b // and v11.16b, v10.16b, v1.16b
-	FMOVS 5796(R0), F12
+	FMOVS 6308(R0), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
 	WORD $0x4e211d8d // and v13.16b, v12.16b, v1.16b
-	FMOVS 5800(R0), F14
+	FMOVS 6312(R0), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
 	WORD $0x4e211dcf // and v15.16b, v14.16b, v1.16b
-	FMOVS 5804(R0), F16
+	FMOVS 6316(R0), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x4e211e11 // and v17.16b, v16.16b, v1.16b
 	WORD $0x6e29de31 // fmul v17.4s, v17.4s, v9.4s
-	FMOVS 5808(R0), F18
+	FMOVS 6320(R0), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	WORD $0x4e211e53 // and v19.16b, v18.16b, v1.16b
-	FMOVS 5812(R0), F20
+	FMOVS 6324(R0), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
 	WORD $0x4e211e95 // and v21.16b, v20.16b, v1.16b
-	FMOVS 5816(R0), F22
+	FMOVS 6328(R0), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
 	WORD $0x4e211ed7 // and v23.16b, v22.16b, v1.16b
-	FMOVS 5820(R0), F24
+	FMOVS 6332(R0), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
 	WORD $0x4e211f19 // and v25.16b, v24.16b, v1.16b
 	WORD $0x6e29df39 // fmul v25.4s, v25.4s, v9.4s
 	FMOVQ 48(R25), F26
-	FMOVS 5584(R0), F27
+	FMOVS 6096(R0), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
 	WORD $0x4ebbd75c // fsub v28.4s, v26.4s, v27.4s
-	FMOVS 5840(R0), F29
+	FMOVS 6352(R0), F29
 	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
 	FMOVQ 64(R25), F30
 	WORD $0x6e3edfbd // fmul v29.4s, v29.4s, v30.4s
@@ -1854,21 +2143,21 @@ TEXT ·locateBoxesNEON(SB), 0, $272-28
 	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
 	FMOVQ 96(R25), F30
 	WORD $0x4e3ed7bf // fadd v31.4s, v29.4s, v30.4s
-	MOVW 5664(R0), R1
+	MOVW 6176(R0), R1
 	ADDW $1, R1, R1
 	WORD $0x4e040c3a // dup v26.4s, w1
 	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	FMOVS 5664(R0), F27
+	FMOVS 6176(R0), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
 	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
-	MOVW 5668(R0), R1
+	MOVW 6180(R0), R1
 	ADDW $1, R1, R1
 	WORD $0x4e040c38 // dup v24.4s, w1
 	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	FMOVS 5668(R0), F16
+	FMOVS 6180(R0), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	FMOVS 5908(R0), F7
+	FMOVS 6420(R0), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
 	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
 	FMOVQ F8, 0(R26)
@@ -1896,14 +2185,14 @@ TEXT ·locateBoxesNEON(SB), 0, $272-28
 	FMOVQ 144(R25), F8
 	MOVD $0, R2
 	MOVD $0, R1
-	FMOVS 5588(R0), F3
+	FMOVS 6100(R0), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVS 5584(R0), F27
+	FMOVS 6096(R0), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	MOVD 5608(R0), R4
-	FMOVS 5908(R0), F11
+	MOVD 6120(R0), R4
+	FMOVS 6420(R0), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	FMOVS 5904(R0), F10
+	FMOVS 6416(R0), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 b1:
 	ADD R1<<2, R3, R6
@@ -1964,46 +2253,46 @@ b1:
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
 	FMOVQ 128(R26), F16
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	FMOVS 5776(R0), F16
+	FMOVS 6288(R0), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
-	FMOVS 5780(R0), F18
+	FMOVS 6292(R0), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
 	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	FMOVS 5784(R0), F18
+	FMOVS 6296(R0), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
 	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	FMOVS 5792(R0), F18
+	FMOVS 6304(R0), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
-	FMOVS 5796(R0), F31
+	FMOVS 6308(R0), F31
 	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
 	WORD $0x6e31dfff // fmul v31.4s, v31.4s, v17.4s
 	WORD $0x4e3fd652 // fadd v18.4s, v18.4s, v31.4s
-	FMOVS 5800(R0), F31
+	FMOVS 6312(R0), F31
 	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
 	WORD $0x6e34dfff // fmul v31.4s, v31.4s, v20.4s
 	WORD $0x4e3fd652 // fadd v18.4s, v18.4s, v31.4s
-	FMOVS 5808(R0), F31
+	FMOVS 6320(R0), F31
 	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
 	WORD $0x6e2edfee // fmul v14.4s, v31.4s, v14.4s
-	FMOVS 5812(R0), F31
+	FMOVS 6324(R0), F31
 	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
 	WORD $0x6e31dff1 // fmul v17.4s, v31.4s, v17.4s
 	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
-	FMOVS 5816(R0), F17
+	FMOVS 6328(R0), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
 	WORD $0x6e34de34 // fmul v20.4s, v17.4s, v20.4s
 	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	FMOVS 5788(R0), F20
+	FMOVS 6300(R0), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
 	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
-	FMOVS 5804(R0), F20
+	FMOVS 6316(R0), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
 	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	FMOVS 5820(R0), F20
+	FMOVS 6332(R0), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
 	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
 	WORD $0x4eb3d614 // fsub v20.4s, v16.4s, v19.4s
@@ -2097,7 +2386,7 @@ b4:
 	WORD $0x6e2de58c // fcmge v12.4s, v12.4s, v13.4s
 	WORD $0x6e23e5cd // fcmge v13.4s, v14.4s, v3.4s
 	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	FMOVS 5592(R0), F13
+	FMOVS 6104(R0), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
 	WORD $0x6e3fe5ae // fcmge v14.4s, v13.4s, v31.4s
 	WORD $0x4e2e1d8c // and v12.16b, v12.16b, v14.16b
@@ -2122,7 +2411,7 @@ b4:
 	CMP $16, R1
 	BGE b6
 	FMOVQ 48(R25), F26
-	FMOVS 5584(R0), F27
+	FMOVS 6096(R0), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
 	B b1
 b6:
@@ -2148,10 +2437,10 @@ TEXT ·nextVisibleNEON(SB), 0, $0-40
 	VMOVI $0, V4.B16
 	FMOVQ 64(R25), F5
 	MOVD $4136, R2
-	MOVD 5680(R1), R5
-	MOVD 5672(R1), R3
-	MOVD 5704(R1), R4
-	MOVD 5696(R1), R6
+	MOVD 6192(R1), R5
+	MOVD 6184(R1), R3
+	MOVD 6216(R1), R4
+	MOVD 6208(R1), R6
 	FMOVQ 80(R25), F2
 b2:
 	MOVWU 0(R0), R8
@@ -2219,10 +2508,10 @@ b7:
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
 	MOVD t+0(FP), R1
 	MOVD $4136, R2
-	MOVD 5680(R1), R5
-	MOVD 5672(R1), R3
-	MOVD 5704(R1), R4
-	MOVD 5696(R1), R6
+	MOVD 6192(R1), R5
+	MOVD 6184(R1), R3
+	MOVD 6216(R1), R4
+	MOVD 6208(R1), R6
 b9:
 	CMP $0, R5
 	BLE b24
@@ -2293,26 +2582,26 @@ b20:
 b22:
 	ADD $1, R7, R7
 	MOVD t+0(FP), R1
-	MOVD 5680(R1), R5
+	MOVD 6192(R1), R5
 	CMP R5, R7
 	BGE b24
 	MOVD $4136, R2
-	MOVD 5672(R1), R3
-	MOVD 5704(R1), R4
-	MOVD 5696(R1), R6
+	MOVD 6184(R1), R3
+	MOVD 6216(R1), R4
+	MOVD 6208(R1), R6
 	B b11
 b24:
 	ADDW $1, R11, R11
 	CMPW R12, R11
 	BGT b27
 	MOVD $4136, R2
-	MOVD 5672(R1), R3
-	MOVD 5704(R1), R4
-	MOVD 5696(R1), R6
+	MOVD 6184(R1), R3
+	MOVD 6216(R1), R4
+	MOVD 6208(R1), R6
 	B b9
 b26:
 	MOVD t+0(FP), R1
-	MOVD 5680(R1), R5
+	MOVD 6192(R1), R5
 b27:
 	MOVD $1, R8
 b28:
@@ -2330,10 +2619,10 @@ b28:
 	VMOVI $0, V4.B16
 	FMOVQ 64(R25), F5
 	MOVD $4136, R2
-	MOVD 5680(R1), R5
-	MOVD 5672(R1), R3
-	MOVD 5704(R1), R4
-	MOVD 5696(R1), R6
+	MOVD 6192(R1), R5
+	MOVD 6184(R1), R3
+	MOVD 6216(R1), R4
+	MOVD 6208(R1), R6
 	FMOVQ 80(R25), F2
 	B b2
 b31:
@@ -2348,205 +2637,147 @@ DATA projectLanes<>+64(SB)/8, $0x45fa000045fa0000; DATA projectLanes<>+72(SB)/8,
 DATA projectLanes<>+96(SB)/8, $0x8000000080000000; DATA projectLanes<>+104(SB)/8, $0x8000000080000000; DATA projectLanes<>+112(SB)/8, $0x7fffffff7fffffff; DATA projectLanes<>+120(SB)/8, $0x7fffffff7fffffff
 GLOBL projectLanes<>(SB), RODATA|NOPTR, $128
 
-TEXT ·projectNEON(SB), 0, $64-44
+TEXT ·projectNEON(SB), 0, $48-20
 	MOVD $projectLanes<>(SB), R25
 	ADD $16, RSP, R26
 	FMOVQ 16(R25), F0
 	MOVD t+0(FP), R0
-	FMOVS 5584(R0), F1
+	FMOVS 6096(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	FMOVS 5840(R0), F2
+	FMOVS 6352(R0), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	FMOVQ 32(R25), F3
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
 	FMOVQ 48(R25), F3
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	FMOVQ F0, 16(R26)
-	FMOVQ F2, 32(R26)
-	MOVD p+8(FP), R6
-	MOVD vertices_base+16(FP), R3
+	FMOVQ F0, 0(R26)
+	FMOVQ F2, 16(R26)
+	MOVD p+8(FP), R5
 	VMOVI $0, V0.B16
 	FMOVQ 112(R25), F1
 	FMOVQ 80(R25), F3
 	MOVD $0, R2
 	MOVD $0, R1
-	FMOVS 5776(R0), F4
+	FMOVS 6288(R0), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVS 5780(R0), F5
+	FMOVS 6292(R0), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	FMOVS 5588(R0), F2
+	FMOVS 6100(R0), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	MOVBU 5848(R0), R7
-	MOVD 5752(R0), R4
-	MOVD 5744(R0), R5
+	MOVBU 6360(R0), R6
+	MOVD 6264(R0), R3
+	MOVD 6256(R0), R4
 b1:
-	ADD R1<<2, R6, R8
-	FMOVQ 0(R8), F6
-	WORD $0x4f2254c6 // shl v6.4s, v6.4s, #2
-	FMOVQ F6, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R3, R16
-	FMOVQ 0(R16), F6
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R3, R16
-	FMOVQ 0(R16), F7
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R3, R16
-	FMOVQ 0(R16), F8
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R3, R16
-	FMOVQ 0(R16), F9
-	WORD $0x4e8718ca // uzp1 v10.4s, v6.4s, v7.4s
-	WORD $0x4e89190b // uzp1 v11.4s, v8.4s, v9.4s
-	WORD $0x4e8b194c // uzp1 v12.4s, v10.4s, v11.4s
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	WORD $0x4e895907 // uzp2 v7.4s, v8.4s, v9.4s
-	WORD $0x4e8718c6 // uzp1 v6.4s, v6.4s, v7.4s
-	WORD $0x4e8b5947 // uzp2 v7.4s, v10.4s, v11.4s
-	WORD $0x6e2cdc88 // fmul v8.4s, v4.4s, v12.4s
-	WORD $0x6e26dca9 // fmul v9.4s, v5.4s, v6.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	FMOVS 5784(R0), F9
-	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	WORD $0x6e27dd2a // fmul v10.4s, v9.4s, v7.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	FMOVS 5792(R0), F10
+	ADD R1<<2, R5, R7
+	FMOVQ 0(R7), F6
+	WORD $0x6e26dc87 // fmul v7.4s, v4.4s, v6.4s
+	FMOVQ 192(R7), F8
+	WORD $0x6e28dca9 // fmul v9.4s, v5.4s, v8.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	FMOVQ 384(R7), F9
+	FMOVS 6296(R0), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	WORD $0x6e2cdd4b // fmul v11.4s, v10.4s, v12.4s
-	FMOVS 5796(R0), F13
+	WORD $0x6e29dd4b // fmul v11.4s, v10.4s, v9.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVS 6304(R0), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	WORD $0x6e26dd6c // fmul v12.4s, v11.4s, v6.4s
+	FMOVS 6308(R0), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	WORD $0x6e26ddae // fmul v14.4s, v13.4s, v6.4s
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	FMOVS 5800(R0), F14
+	WORD $0x6e28ddae // fmul v14.4s, v13.4s, v8.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	FMOVS 6312(R0), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	WORD $0x6e27ddcf // fmul v15.4s, v14.4s, v7.4s
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	FMOVS 5808(R0), F15
+	WORD $0x6e29ddcf // fmul v15.4s, v14.4s, v9.4s
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	FMOVS 6320(R0), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	WORD $0x6e2cddec // fmul v12.4s, v15.4s, v12.4s
-	FMOVS 5812(R0), F16
+	WORD $0x6e26dde6 // fmul v6.4s, v15.4s, v6.4s
+	FMOVS 6324(R0), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x6e26de06 // fmul v6.4s, v16.4s, v6.4s
-	WORD $0x4e26d586 // fadd v6.4s, v12.4s, v6.4s
-	FMOVS 5816(R0), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	WORD $0x6e27dd87 // fmul v7.4s, v12.4s, v7.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVS 5788(R0), F7
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	WORD $0x4e27d508 // fadd v8.4s, v8.4s, v7.4s
-	FMOVS 5804(R0), F17
+	WORD $0x6e28de08 // fmul v8.4s, v16.4s, v8.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	FMOVS 6328(R0), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	FMOVS 6300(R0), F9
+	WORD $0x4e040529 // dup v9.4s, v9.s[0]
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	FMOVS 6316(R0), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
-	FMOVS 5820(R0), F18
+	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
+	FMOVS 6332(R0), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
-	FMOVQ 64(R8), F19
-	WORD $0x4f225673 // shl v19.4s, v19.4s, #2
-	FMOVQ F19, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R3, R16
-	FMOVQ 0(R16), F19
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R3, R16
-	FMOVQ 0(R16), F20
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R3, R16
-	FMOVQ 0(R16), F21
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R3, R16
-	FMOVQ 0(R16), F22
-	WORD $0x4e941a77 // uzp1 v23.4s, v19.4s, v20.4s
-	WORD $0x4e961ab8 // uzp1 v24.4s, v21.4s, v22.4s
-	WORD $0x4e981af9 // uzp1 v25.4s, v23.4s, v24.4s
-	WORD $0x4e945a73 // uzp2 v19.4s, v19.4s, v20.4s
-	WORD $0x4e965ab4 // uzp2 v20.4s, v21.4s, v22.4s
-	WORD $0x4e941a73 // uzp1 v19.4s, v19.4s, v20.4s
-	WORD $0x4e985af4 // uzp2 v20.4s, v23.4s, v24.4s
-	WORD $0x6e39dc95 // fmul v21.4s, v4.4s, v25.4s
-	WORD $0x6e33dcb6 // fmul v22.4s, v5.4s, v19.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	WORD $0x6e34dd36 // fmul v22.4s, v9.4s, v20.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	WORD $0x6e39dd56 // fmul v22.4s, v10.4s, v25.4s
-	WORD $0x6e33ddb7 // fmul v23.4s, v13.4s, v19.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x6e34ddd7 // fmul v23.4s, v14.4s, v20.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x6e39ddf7 // fmul v23.4s, v15.4s, v25.4s
-	WORD $0x6e33de13 // fmul v19.4s, v16.4s, v19.4s
-	WORD $0x4e33d6f3 // fadd v19.4s, v23.4s, v19.4s
-	WORD $0x6e34dd94 // fmul v20.4s, v12.4s, v20.4s
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	WORD $0x4e27d6b4 // fadd v20.4s, v21.4s, v7.4s
-	WORD $0x4e31d6d5 // fadd v21.4s, v22.4s, v17.4s
+	FMOVQ 64(R7), F19
+	WORD $0x6e33dc94 // fmul v20.4s, v4.4s, v19.4s
+	FMOVQ 256(R7), F21
+	WORD $0x6e35dcb6 // fmul v22.4s, v5.4s, v21.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	FMOVQ 448(R7), F22
+	WORD $0x6e36dd57 // fmul v23.4s, v10.4s, v22.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x6e33dd77 // fmul v23.4s, v11.4s, v19.4s
+	WORD $0x6e35ddb8 // fmul v24.4s, v13.4s, v21.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x6e36ddd8 // fmul v24.4s, v14.4s, v22.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x6e33ddf3 // fmul v19.4s, v15.4s, v19.4s
+	WORD $0x6e35de15 // fmul v21.4s, v16.4s, v21.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x6e36dd15 // fmul v21.4s, v8.4s, v22.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e29d694 // fadd v20.4s, v20.4s, v9.4s
+	WORD $0x4e31d6f5 // fadd v21.4s, v23.4s, v17.4s
 	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
-	FMOVQ 128(R8), F22
-	WORD $0x4f2256d6 // shl v22.4s, v22.4s, #2
-	FMOVQ F22, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R3, R16
-	FMOVQ 0(R16), F22
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R3, R16
-	FMOVQ 0(R16), F23
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R3, R16
-	FMOVQ 0(R16), F24
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R3, R16
-	FMOVQ 0(R16), F25
-	WORD $0x4e971ada // uzp1 v26.4s, v22.4s, v23.4s
-	WORD $0x4e991b1b // uzp1 v27.4s, v24.4s, v25.4s
-	WORD $0x4e9b1b5c // uzp1 v28.4s, v26.4s, v27.4s
-	WORD $0x4e975ad6 // uzp2 v22.4s, v22.4s, v23.4s
-	WORD $0x4e995b17 // uzp2 v23.4s, v24.4s, v25.4s
-	WORD $0x4e971ad6 // uzp1 v22.4s, v22.4s, v23.4s
-	WORD $0x4e9b5b57 // uzp2 v23.4s, v26.4s, v27.4s
-	WORD $0x6e3cdc98 // fmul v24.4s, v4.4s, v28.4s
-	WORD $0x6e36dcb9 // fmul v25.4s, v5.4s, v22.4s
-	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	WORD $0x6e37dd39 // fmul v25.4s, v9.4s, v23.4s
-	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	WORD $0x6e3cdd59 // fmul v25.4s, v10.4s, v28.4s
-	WORD $0x6e36ddba // fmul v26.4s, v13.4s, v22.4s
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	WORD $0x6e37ddda // fmul v26.4s, v14.4s, v23.4s
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	WORD $0x6e3cddfa // fmul v26.4s, v15.4s, v28.4s
-	WORD $0x6e36de16 // fmul v22.4s, v16.4s, v22.4s
-	WORD $0x4e36d756 // fadd v22.4s, v26.4s, v22.4s
-	WORD $0x6e37dd97 // fmul v23.4s, v12.4s, v23.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x4e27d717 // fadd v23.4s, v24.4s, v7.4s
-	WORD $0x4e31d738 // fadd v24.4s, v25.4s, v17.4s
+	FMOVQ 128(R7), F22
+	WORD $0x6e36dc97 // fmul v23.4s, v4.4s, v22.4s
+	FMOVQ 320(R7), F24
+	WORD $0x6e38dcb9 // fmul v25.4s, v5.4s, v24.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	FMOVQ 512(R7), F25
+	WORD $0x6e39dd5a // fmul v26.4s, v10.4s, v25.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	WORD $0x6e36dd7a // fmul v26.4s, v11.4s, v22.4s
+	WORD $0x6e38ddbb // fmul v27.4s, v13.4s, v24.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD $0x6e39dddb // fmul v27.4s, v14.4s, v25.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD $0x6e36ddf6 // fmul v22.4s, v15.4s, v22.4s
+	WORD $0x6e38de18 // fmul v24.4s, v16.4s, v24.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	WORD $0x6e39dd18 // fmul v24.4s, v8.4s, v25.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	WORD $0x4e29d6f7 // fadd v23.4s, v23.4s, v9.4s
+	WORD $0x4e31d758 // fadd v24.4s, v26.4s, v17.4s
 	WORD $0x4e32d6d6 // fadd v22.4s, v22.4s, v18.4s
-	ADD R1<<2, R0, R9
-	FMOVQ F8, 0(R9)
-	FMOVQ F11, 192(R9)
-	FMOVQ F6, 384(R9)
-	FMOVQ F20, 64(R9)
-	FMOVQ F21, 256(R9)
-	FMOVQ F19, 448(R9)
-	FMOVQ F23, 128(R9)
-	FMOVQ F24, 320(R9)
-	FMOVQ F22, 512(R9)
-	FMOVQ 192(R8), F25
-	FMOVS 5824(R0), F26
+	ADD R1<<2, R0, R8
+	FMOVQ F7, 0(R8)
+	FMOVQ F12, 192(R8)
+	FMOVQ F6, 384(R8)
+	FMOVQ F20, 64(R8)
+	FMOVQ F21, 256(R8)
+	FMOVQ F19, 448(R8)
+	FMOVQ F23, 128(R8)
+	FMOVQ F24, 320(R8)
+	FMOVQ F22, 512(R8)
+	FMOVQ 576(R7), F25
+	FMOVS 6336(R0), F26
 	WORD $0x4e04075a // dup v26.4s, v26.s[0]
 	WORD $0x4eb98759 // add v25.4s, v26.4s, v25.4s
-	FMOVQ F25, 576(R9)
+	FMOVQ F25, 576(R8)
 	WORD $0x6e22e4d9 // fcmge v25.4s, v6.4s, v2.4s
-	WORD $0x4e211d1b // and v27.16b, v8.16b, v1.16b
-	WORD $0x4e211d7c // and v28.16b, v11.16b, v1.16b
+	WORD $0x4e211cfb // and v27.16b, v7.16b, v1.16b
+	WORD $0x4e211d9c // and v28.16b, v12.16b, v1.16b
 	VMOV V27.B16, V30.B16
 	WORD $0x6ebce77d // fcmgt v29.4s, v27.4s, v28.4s
 	WORD $0x6efd1f9e // bif v30.16b, v28.16b, v29.16b
-	FMOVS 5584(R0), F29
+	FMOVS 6096(R0), F29
 	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
 	WORD $0x6e3ddcdf // fmul v31.4s, v6.4s, v29.4s
-	FMOVQ 16(R26), F26
+	FMOVQ 0(R26), F26
 	WORD $0x4e3ad7ff // fadd v31.4s, v31.4s, v26.4s
 	FMOVQ 64(R25), F18
 	WORD $0x6e32dff1 // fmul v17.4s, v31.4s, v18.4s
@@ -2560,178 +2791,181 @@ b1:
 	WORD $0x6e22e67b // fcmge v27.4s, v19.4s, v2.4s
 	WORD $0x4e211e9c // and v28.16b, v20.16b, v1.16b
 	WORD $0x4e211ebe // and v30.16b, v21.16b, v1.16b
-	VMOV V28.B16, V12.B16
-	WORD $0x6ebee787 // fcmgt v7.4s, v28.4s, v30.4s
-	WORD $0x6ee71fcc // bif v12.16b, v30.16b, v7.16b
-	WORD $0x6e3dde67 // fmul v7.4s, v19.4s, v29.4s
-	WORD $0x4e3ad4e7 // fadd v7.4s, v7.4s, v26.4s
-	WORD $0x6e32dcf0 // fmul v16.4s, v7.4s, v18.4s
-	WORD $0x6e2ce60c // fcmge v12.4s, v16.4s, v12.4s
-	WORD $0x4e2c1f6c // and v12.16b, v27.16b, v12.16b
-	WORD $0x4e3ed790 // fadd v16.4s, v28.4s, v30.4s
+	VMOV V28.B16, V9.B16
+	WORD $0x6ebee780 // fcmgt v0.4s, v28.4s, v30.4s
+	WORD $0x6ee01fc9 // bif v9.16b, v30.16b, v0.16b
+	WORD $0x6e3dde60 // fmul v0.4s, v19.4s, v29.4s
+	WORD $0x4e3ad400 // fadd v0.4s, v0.4s, v26.4s
+	WORD $0x6e32dc08 // fmul v8.4s, v0.4s, v18.4s
+	WORD $0x6e29e508 // fcmge v8.4s, v8.4s, v9.4s
+	WORD $0x4e281f68 // and v8.16b, v27.16b, v8.16b
+	WORD $0x4e3ed789 // fadd v9.4s, v28.4s, v30.4s
 	WORD $0x4e211e7b // and v27.16b, v19.16b, v1.16b
-	WORD $0x4e3bd610 // fadd v16.4s, v16.4s, v27.4s
-	WORD $0x6eb0e47b // fcmgt v27.4s, v3.4s, v16.4s
-	WORD $0x4e3b1d8c // and v12.16b, v12.16b, v27.16b
-	WORD $0x4e2c1e2c // and v12.16b, v17.16b, v12.16b
+	WORD $0x4e3bd529 // fadd v9.4s, v9.4s, v27.4s
+	WORD $0x6ea9e47b // fcmgt v27.4s, v3.4s, v9.4s
+	WORD $0x4e3b1d08 // and v8.16b, v8.16b, v27.16b
+	WORD $0x4e281e28 // and v8.16b, v17.16b, v8.16b
 	WORD $0x6e22e6d1 // fcmge v17.4s, v22.4s, v2.4s
 	WORD $0x4e211efb // and v27.16b, v23.16b, v1.16b
 	WORD $0x4e211f1c // and v28.16b, v24.16b, v1.16b
-	VMOV V27.B16, V15.B16
+	VMOV V27.B16, V16.B16
 	WORD $0x6ebce77e // fcmgt v30.4s, v27.4s, v28.4s
-	WORD $0x6efe1f8f // bif v15.16b, v28.16b, v30.16b
+	WORD $0x6efe1f90 // bif v16.16b, v28.16b, v30.16b
 	WORD $0x6e3ddede // fmul v30.4s, v22.4s, v29.4s
 	WORD $0x4e3ad7de // fadd v30.4s, v30.4s, v26.4s
 	WORD $0x6e32dfd2 // fmul v18.4s, v30.4s, v18.4s
-	WORD $0x6e2fe64f // fcmge v15.4s, v18.4s, v15.4s
-	WORD $0x4e2f1e2f // and v15.16b, v17.16b, v15.16b
+	WORD $0x6e30e650 // fcmge v16.4s, v18.4s, v16.4s
+	WORD $0x4e301e30 // and v16.16b, v17.16b, v16.16b
 	WORD $0x4e3cd771 // fadd v17.4s, v27.4s, v28.4s
 	WORD $0x4e211ed2 // and v18.16b, v22.16b, v1.16b
 	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
 	WORD $0x6eb1e472 // fcmgt v18.4s, v3.4s, v17.4s
-	WORD $0x4e321def // and v15.16b, v15.16b, v18.16b
-	WORD $0x4e2f1d8c // and v12.16b, v12.16b, v15.16b
-	CMPW $0, R7
+	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
+	WORD $0x4e301d08 // and v8.16b, v8.16b, v16.16b
+	CMPW $0, R6
 	BNE b6
-	CMP $0, R4
+	CMP $0, R3
 	BLE b5
+	VMOVI $0, V2.B16
 	VMOVI $0, V1.B16
-	MOVD $0, R3
+	MOVD $0, R5
 b4:
-	LSL $1, R3, R6
-	ADD R6<<3, R5, R6
-	FMOVS 0(R6), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x6e28dc43 // fmul v3.4s, v2.4s, v8.4s
-	FMOVS 4(R6), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	WORD $0x6e2bdc85 // fmul v5.4s, v4.4s, v11.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	FMOVS 8(R6), F5
+	LSL $1, R5, R6
+	ADD R6<<3, R4, R6
+	FMOVS 0(R6), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	WORD $0x6e27dc64 // fmul v4.4s, v3.4s, v7.4s
+	FMOVS 4(R6), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	WORD $0x6e26dca9 // fmul v9.4s, v5.4s, v6.4s
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	FMOVS 12(R6), F9
-	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	WORD $0x6e34dc4a // fmul v10.4s, v2.4s, v20.4s
-	WORD $0x6e35dc8d // fmul v13.4s, v4.4s, v21.4s
-	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
-	WORD $0x6e33dcad // fmul v13.4s, v5.4s, v19.4s
-	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
-	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
-	WORD $0x6e37dc42 // fmul v2.4s, v2.4s, v23.4s
-	WORD $0x6e38dc84 // fmul v4.4s, v4.4s, v24.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x6e36dca4 // fmul v4.4s, v5.4s, v22.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
-	WORD $0x6e20e464 // fcmge v4.4s, v3.4s, v0.4s
-	WORD $0x4e241d84 // and v4.16b, v12.16b, v4.16b
-	WORD $0x6e20e545 // fcmge v5.4s, v10.4s, v0.4s
+	WORD $0x6e2cdcaa // fmul v10.4s, v5.4s, v12.4s
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
+	FMOVS 8(R6), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	WORD $0x6e26dd4b // fmul v11.4s, v10.4s, v6.4s
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVS 12(R6), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	WORD $0x6e34dc6d // fmul v13.4s, v3.4s, v20.4s
+	WORD $0x6e35dcae // fmul v14.4s, v5.4s, v21.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x6e33dd4e // fmul v14.4s, v10.4s, v19.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x4e2bd5ad // fadd v13.4s, v13.4s, v11.4s
+	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
+	WORD $0x6e38dca5 // fmul v5.4s, v5.4s, v24.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x6e36dd45 // fmul v5.4s, v10.4s, v22.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	WORD $0x6e22e485 // fcmge v5.4s, v4.4s, v2.4s
+	WORD $0x4e251d05 // and v5.16b, v8.16b, v5.16b
+	WORD $0x6e22e5aa // fcmge v10.4s, v13.4s, v2.4s
+	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
+	WORD $0x6e22e46a // fcmge v10.4s, v3.4s, v2.4s
+	WORD $0x4e2a1ca8 // and v8.16b, v5.16b, v10.16b
+	WORD $0x6ea4e444 // fcmgt v4.4s, v2.4s, v4.4s
+	WORD $0x6eade445 // fcmgt v5.4s, v2.4s, v13.4s
 	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6e20e445 // fcmge v5.4s, v2.4s, v0.4s
-	WORD $0x4e251c8c // and v12.16b, v4.16b, v5.16b
-	WORD $0x6ea3e403 // fcmgt v3.4s, v0.4s, v3.4s
-	WORD $0x6eaae404 // fcmgt v4.4s, v0.4s, v10.4s
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x6ea2e402 // fcmgt v2.4s, v0.4s, v2.4s
-	WORD $0x4e221c62 // and v2.16b, v3.16b, v2.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	ADD $1, R3, R3
-	CMP R4, R3
+	WORD $0x6ea3e443 // fcmgt v3.4s, v2.4s, v3.4s
+	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	ADD $1, R5, R5
+	CMP R3, R5
 	BLT b4
 	B b7
 b5:
+	VMOVI $0, V2.B16
 	VMOVI $0, V1.B16
 	B b7
 b6:
+	VMOVI $0, V2.B16
 	VMOVI $0, V1.B16
 b7:
-	FMOVQ 0(R25), F9
-	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
-	WORD $0x4eb1b929 // addv s9, v9.4s
-	FMOVS F9, R8
-	LSL R1, R8, R8
-	ORRW R8, R2, R2
-	WORD $0x6eb1a989 // uminv s9, v12.4s
-	FMOVS F9, R16
+	FMOVQ 0(R25), F10
+	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD $0x4eb1b94a // addv s10, v10.4s
+	FMOVS F10, R7
+	LSL R1, R7, R7
+	ORRW R7, R2, R2
+	WORD $0x6eb1a90a // uminv s10, v8.4s
+	FMOVS F10, R16
 	CMPW $0, R16
 	BNE b9
-	WORD $0x4eac1c29 // orr v9.16b, v1.16b, v12.16b
-	WORD $0x4e30d72a // fadd v10.4s, v25.4s, v16.4s
-	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
+	WORD $0x4ea81c28 // orr v8.16b, v1.16b, v8.16b
+	WORD $0x4e29d729 // fadd v9.4s, v25.4s, v9.4s
+	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
 	FMOVQ 80(R25), F3
-	WORD $0x6eaae46a // fcmgt v10.4s, v3.4s, v10.4s
-	WORD $0x4e691d49 // bic v9.16b, v10.16b, v9.16b
-	FMOVQ 32(R26), F2
-	WORD $0x6e22dfea // fmul v10.4s, v31.4s, v2.4s
-	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
-	WORD $0x6e22dfcc // fmul v12.4s, v30.4s, v2.4s
-	FMOVS 5588(R0), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	WORD $0x6ea6e5a6 // fcmgt v6.4s, v13.4s, v6.4s
-	WORD $0x6eb3e5ae // fcmgt v14.4s, v13.4s, v19.4s
-	WORD $0x4e2e1cc6 // and v6.16b, v6.16b, v14.16b
-	WORD $0x6eb6e5ae // fcmgt v14.4s, v13.4s, v22.4s
-	WORD $0x4e2e1cc6 // and v6.16b, v6.16b, v14.16b
-	WORD $0x6eaae50e // fcmgt v14.4s, v8.4s, v10.4s
-	WORD $0x6ea7e68f // fcmgt v15.4s, v20.4s, v7.4s
-	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	WORD $0x6eace6ef // fcmgt v15.4s, v23.4s, v12.4s
-	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	WORD $0x4eae1cc6 // orr v6.16b, v6.16b, v14.16b
-	FMOVQ 96(R25), F14
-	WORD $0x6e2e1d4f // eor v15.16b, v10.16b, v14.16b
-	WORD $0x6ea8e5e8 // fcmgt v8.4s, v15.4s, v8.4s
-	WORD $0x6e2e1cf0 // eor v16.16b, v7.16b, v14.16b
-	WORD $0x6eb4e611 // fcmgt v17.4s, v16.4s, v20.4s
-	WORD $0x4e311d08 // and v8.16b, v8.16b, v17.16b
-	WORD $0x6e2e1d91 // eor v17.16b, v12.16b, v14.16b
-	WORD $0x6eb7e632 // fcmgt v18.4s, v17.4s, v23.4s
-	WORD $0x4e321d08 // and v8.16b, v8.16b, v18.16b
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	WORD $0x6eaae568 // fcmgt v8.4s, v11.4s, v10.4s
-	WORD $0x6ea7e6a7 // fcmgt v7.4s, v21.4s, v7.4s
-	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
-	WORD $0x6eace708 // fcmgt v8.4s, v24.4s, v12.4s
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x6ea9e469 // fcmgt v9.4s, v3.4s, v9.4s
+	WORD $0x4e681d28 // bic v8.16b, v9.16b, v8.16b
+	FMOVQ 16(R26), F9
+	WORD $0x6e29dfea // fmul v10.4s, v31.4s, v9.4s
+	WORD $0x6e29dc0b // fmul v11.4s, v0.4s, v9.4s
+	WORD $0x6e29dfcd // fmul v13.4s, v30.4s, v9.4s
+	FMOVS 6100(R0), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x6ea6e5c6 // fcmgt v6.4s, v14.4s, v6.4s
+	WORD $0x6eb3e5cf // fcmgt v15.4s, v14.4s, v19.4s
+	WORD $0x4e2f1cc6 // and v6.16b, v6.16b, v15.16b
+	WORD $0x6eb6e5cf // fcmgt v15.4s, v14.4s, v22.4s
+	WORD $0x4e2f1cc6 // and v6.16b, v6.16b, v15.16b
+	WORD $0x6eaae4ef // fcmgt v15.4s, v7.4s, v10.4s
+	WORD $0x6eabe690 // fcmgt v16.4s, v20.4s, v11.4s
+	WORD $0x4e301def // and v15.16b, v15.16b, v16.16b
+	WORD $0x6eade6f0 // fcmgt v16.4s, v23.4s, v13.4s
+	WORD $0x4e301def // and v15.16b, v15.16b, v16.16b
+	WORD $0x4eaf1cc6 // orr v6.16b, v6.16b, v15.16b
+	FMOVQ 96(R25), F15
+	WORD $0x6e2f1d50 // eor v16.16b, v10.16b, v15.16b
+	WORD $0x6ea7e607 // fcmgt v7.4s, v16.4s, v7.4s
+	WORD $0x6e2f1d71 // eor v17.16b, v11.16b, v15.16b
+	WORD $0x6eb4e632 // fcmgt v18.4s, v17.4s, v20.4s
+	WORD $0x4e321ce7 // and v7.16b, v7.16b, v18.16b
+	WORD $0x6e2f1db2 // eor v18.16b, v13.16b, v15.16b
+	WORD $0x6eb7e653 // fcmgt v19.4s, v18.4s, v23.4s
+	WORD $0x4e331ce7 // and v7.16b, v7.16b, v19.16b
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x6eabe5e7 // fcmgt v7.4s, v15.4s, v11.4s
-	WORD $0x6eb5e608 // fcmgt v8.4s, v16.4s, v21.4s
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x6eb8e628 // fcmgt v8.4s, v17.4s, v24.4s
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x6eaae587 // fcmgt v7.4s, v12.4s, v10.4s
+	WORD $0x6eabe6aa // fcmgt v10.4s, v21.4s, v11.4s
+	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
+	WORD $0x6eade70a // fcmgt v10.4s, v24.4s, v13.4s
+	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x4e661d26 // bic v6.16b, v9.16b, v6.16b
+	WORD $0x6eace607 // fcmgt v7.4s, v16.4s, v12.4s
+	WORD $0x6eb5e62a // fcmgt v10.4s, v17.4s, v21.4s
+	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
+	WORD $0x6eb8e64a // fcmgt v10.4s, v18.4s, v24.4s
+	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD $0x4e661d06 // bic v6.16b, v8.16b, v6.16b
 	FMOVQ 0(R25), F7
 	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
 	WORD $0x4eb1b8e7 // addv s7, v7.4s
-	FMOVS F7, R8
-	ADD $16, R1, R9
-	LSL R9, R8, R8
-	ORRW R8, R2, R2
+	FMOVS F7, R7
+	ADD $16, R1, R8
+	LSL R8, R7, R7
+	ORRW R7, R2, R2
 	B b10
 b9:
 	FMOVQ 80(R25), F3
-	FMOVS 5588(R0), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	FMOVS 6100(R0), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
 b10:
 	ADD $4, R1, R1
 	CMP $16, R1
 	BGE b12
-	VMOV V13.B16, V2.B16
-	MOVD p+8(FP), R6
-	MOVD vertices_base+16(FP), R3
+	VMOV V2.B16, V0.B16
+	VMOV V14.B16, V2.B16
+	MOVD p+8(FP), R5
 	FMOVQ 112(R25), F1
-	FMOVS 5776(R0), F4
+	FMOVS 6288(R0), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVS 5780(R0), F5
+	FMOVS 6292(R0), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	MOVBU 5848(R0), R7
+	MOVBU 6360(R0), R6
 	B b1
 b12:
-	MOVW R2, ret+40(FP)
+	MOVW R2, ret+16(FP)
 	RET
 
 DATA widenLanes<>+0(SB)/8, $0x3f8000003f800000; DATA widenLanes<>+8(SB)/8, $0x3f8000003f800000; DATA widenLanes<>+16(SB)/8, $0x358637bd358637bd; DATA widenLanes<>+24(SB)/8, $0x358637bd358637bd
@@ -2742,10 +2976,10 @@ TEXT ·widenNEON(SB), 0, $0-20
 	MOVD $widenLanes<>(SB), R25
 	FMOVQ 0(R25), F0
 	MOVD t+0(FP), R0
-	FMOVS 5584(R0), F1
+	FMOVS 6096(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
-	FMOVS 5840(R0), F3
+	FMOVS 6352(R0), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	VMOVI $0, V4.B16
 	WORD $0x6e24dc65 // fmul v5.4s, v3.4s, v4.4s

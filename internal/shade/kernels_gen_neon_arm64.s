@@ -427,17 +427,17 @@ TEXT ·developNEON(SB), 0, $96-32
 	FMOVQ 768(R25), F3
 	FMOVQ 784(R25), F4
 	MOVD $0, R0
-	FMOVS 5648(R2), F9
+	FMOVS 6160(R2), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVS 5656(R2), F8
+	FMOVS 6168(R2), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
 	MOVBU 32(R3), R9
 	MOVBU 120(R1), R10
 	MOVD 64(R1), R4
 	MOVBU 268(R1), R8
-	FMOVS 5668(R2), F6
+	FMOVS 6180(R2), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	FMOVS 5664(R2), F7
+	FMOVS 6176(R2), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
 	MOVD 216(R1), R6
 b1:
@@ -1067,7 +1067,7 @@ b18:
 b19:
 	WORD $0x4ea66d72 // smin v18.4s, v11.4s, v6.4s
 	WORD $0x4eb28512 // add v18.4s, v8.4s, v18.4s
-	FMOVS 5568(R2), F19
+	FMOVS 6080(R2), F19
 	WORD $0x4e040673 // dup v19.4s, v19.s[0]
 	WORD $0x4eb39e52 // mul v18.4s, v18.4s, v19.4s
 	WORD $0x4ea98652 // add v18.4s, v18.4s, v9.4s
@@ -1155,7 +1155,7 @@ TEXT ·encodeNEON(SB), 0, $32-41
 	MOVD $encodeLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD t+24(FP), R0
-	MOVW 5668(R0), R1
+	MOVW 6180(R0), R1
 	ASRW $2, R1, R1
 	MOVW R1, R1
 	CMP $0, R1
@@ -1224,7 +1224,7 @@ b4:
 	WORD $0x6f3c06b6 // ushr v22.4s, v21.4s, #4
 	WORD $0x4f2256d6 // shl v22.4s, v22.4s, #2
 	WORD $0x4eb31ed3 // orr v19.16b, v22.16b, v19.16b
-	FMOVS 5656(R0), F22
+	FMOVS 6168(R0), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
 	WORD $0x4eb68673 // add v19.4s, v19.4s, v22.4s
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
@@ -1235,7 +1235,7 @@ b4:
 	WORD $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
 	WORD $0x4f2256b5 // shl v21.4s, v21.4s, #2
 	WORD $0x4eb11eb1 // orr v17.16b, v21.16b, v17.16b
-	FMOVS 5648(R0), F21
+	FMOVS 6160(R0), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
 	WORD $0x4eb58631 // add v17.4s, v17.4s, v21.4s
 	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
