@@ -1,6 +1,9 @@
 package engine
 
 import (
+	"math"
+
+	"github.com/facet/facet/internal/fmath"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render"
 )
@@ -21,7 +24,7 @@ func (s *Scene) Bounds() math3d.Box {
 				}
 			}
 		}
-		s.bounds, s.boundsKnown = box, true
+		s.bounds, s.boundsKnown, s.reach = box, true, 0
 	}
 	return s.bounds
 }
@@ -38,6 +41,38 @@ func (n *Node) Bounds() math3d.Box {
 		}
 	}
 	return box
+}
+
+// radius returns how far the vertices are from the middle of the bounds, which must be known.
+func (s *Scene) radius() float32 {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.reach == 0 {
+		s.reach = s.reachFrom(s.bounds.Center())
+	}
+	return s.reach
+}
+
+func (s *Scene) reachFrom(center math3d.Vec3) float32 {
+	var most float64 // squared
+	square := func(v math3d.Vec3) float64 { return fmath.Widen(v).Dot(fmath.Widen(v)) }
+	for _, n := range s.nodes {
+		if n == nil || !n.shown() {
+			continue
+		}
+		if box := n.looseBounds(); square(box.Max.Sub(center).Max(center.Sub(box.Min))) <= most {
+			continue
+		}
+		m := &n.instance().WorldFromMesh
+		for _, p := range n.body.shape.mesh.Primitives {
+			for _, position := range p.Positions {
+				if d := square(m.Point(position).Sub(center)); d > most {
+					most = d
+				}
+			}
+		}
+	}
+	return float32(math.Sqrt(most))
 }
 
 func (n *Node) shown() bool { return n.body.indexed && n.body.layer == shownLayer }

@@ -34,10 +34,10 @@ const defaultFOV = math.Pi / 4
 var infinity = float32(math.Inf(1))
 
 // Frame returns a camera that sees all of the scene, from the front right and a little above, in a
-// picture of any shape.
+// picture of any shape. It goes on seeing all while it orbits the middle of [Scene.Bounds].
 func Frame(s *Scene) Camera {
 	c := Camera{Rotation: upright(s.Up).Mul(math3d.Euler(math.Pi/6, -math.Pi/9, 0)), MinAspect: 1}
-	c.Fit(s.Bounds())
+	c.FitScene(s)
 	return c
 }
 
@@ -52,8 +52,18 @@ func upright(up math3d.Vec3) math3d.Quat {
 
 // Fit moves the camera, without turning it, so that it looks at the box's center and would see all
 // of the box from any side. That holds for pictures no narrower than square, or with MinAspect set.
-func (c *Camera) Fit(box math3d.Box) {
-	center, radius := box.Center(), box.Size().Scale(0.5).Len()
+func (c *Camera) Fit(box math3d.Box) { c.fitSphere(box.Center(), halfDiagonal(box)) }
+
+// FitScene is [Camera.Fit] for the scene's bounds, but comes nearer if their corners are empty.
+func (c *Camera) FitScene(s *Scene) {
+	const margin = 1.08
+	box := s.Bounds()
+	c.fitSphere(box.Center(), min(halfDiagonal(box), margin*s.radius()))
+}
+
+func halfDiagonal(box math3d.Box) float32 { return box.Size().Scale(0.5).Len() }
+
+func (c *Camera) fitSphere(center math3d.Vec3, radius float32) {
 	if radius == 0 {
 		radius = max(1, center.Len()/1024)
 	}

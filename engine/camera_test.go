@@ -41,6 +41,15 @@ func TestRaysProjectionsAndMatricesAgree(t *testing.T) {
 	}
 }
 
+func TestFrameFitsABallAndNotItsBox(t *testing.T) {
+	s, r := sceneOf(nodeAt("", NewSphere(3, 48, nil), v3(7, 8, 9))), withBuffers()
+	picture(t, r, s, Frame(s), 100, 100)
+	covered := func(x int) bool { return r.Buffers.IDs[50*100+x].Instance >= 0 }
+	if covered(1) || !covered(6) || !covered(93) || covered(98) {
+		t.Errorf("the middle row shows %v", r.Buffers.IDs[5000:5100])
+	}
+}
+
 func TestFrameSeesEverythingAtAnyScale(t *testing.T) {
 	for _, scale := range []float32{1e-12, 1e-3, 1, 1e5, 1e12} {
 		for _, up := range []math3d.Vec3{{}, {Z: 1}, {Y: -1}} {

@@ -233,6 +233,7 @@ func TestASteadyFrameAllocatesNothing(t *testing.T) {
 			hit.Surface()
 			w.RaycastAny(ray, still)
 			w.ClosestPoint(one, infinity, still)
+			w.Slide(ballAt(v3(0, 9, 0), 1), v3(1, -20, 0), still)
 		}
 	}
 	cycle()

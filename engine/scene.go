@@ -50,6 +50,7 @@ type Scene struct {
 	broken      nodeSet     // their meshes cannot be drawn
 	bounds      math3d.Box
 	boundsKnown bool
+	reach       float32 // what radius returns, or zero if it is not known
 }
 
 // NewScene returns an empty scene.

@@ -32,7 +32,7 @@ func materials(s *Stage) {
 		{"Hammered copper", hammered(0xfabfa0)},
 		{"Cast iron", metal(0x8a8c92, 0.6)},
 	}}
-	ball, ring := engine.NewSphere(0.5, 96, nil), engine.NewTorus(0.26, 0.05, 48, metal(0xf5cf8a, 0.3))
+	ball, ring := engine.NewSphere(0.5, 64, nil), engine.NewTorus(0.26, 0.05, 32, metal(0xf5cf8a, 0.3))
 	tile := tiles()
 	for row, step := range steps {
 		top, z := float32(0.75*float32(row)), mad(-1.5, float32(row), 1.5)

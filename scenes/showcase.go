@@ -51,7 +51,7 @@ func showcase(s *Stage) {
 	s.place("Foot", engine.NewBox(v3(9.3, 0.1, 9.3), gold), v3(0, -2.25, 0))
 
 	s.indoors(lounge)
-	s.shine("Key", render.Light{Color: hex(0xffe6c8), Intensity: 3.2}, v3(-1, 5, -6))
+	s.shine("Key", render.Light{Kind: render.SpotLight, Color: hex(0xffe6c8), Intensity: 850, InnerCone: 14 * degree, OuterCone: 26 * degree}, v3(-2, 10, -12))
 	s.look(v3(9.7, 2.9, 2.4), v3(0.4, 0.38, -1.32), 21.2*degree)
 }
 
