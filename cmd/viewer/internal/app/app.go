@@ -47,10 +47,11 @@ type document struct {
 	counts engine.Counts
 	edits  int // counts the changes to the scene
 
+	playing bool
+	cutAxis int // 1 to 3 while the last section is a key's, across X, Y or Z
+
 	navigator
 	selector
-	player
-	section
 	helpers
 }
 

@@ -137,6 +137,7 @@ func TestMeasure(t *testing.T) {
 	d := sitDown(t)
 	d.press('M')
 	d.click(onLeft)
+	mentions(t, text(d.details()), "Distance 0\n")
 	d.click(onRight)
 	ends := d.ruler()
 	near(t, "the span", ends[1].Sub(ends[0]), math3d.V3(6, 0, 0), 0.1)
@@ -277,6 +278,7 @@ func TestEachToggleChangesThePictureAndComesBack(t *testing.T) {
 	d.press(shift, 'L')
 	equal(t, "the ground", d.Options.Ground, true)
 	d.press('P')
+	d.rest() // on a slow machine the first picture is rough
 	mentions(t, text(d.statistics()), "triangles 36", "400×300, 4 samples", engine.SIMD())
 	d.press(ctrl, 'Q')
 	equal(t, "ended", d.ended && d.result == nil, true)

@@ -84,6 +84,9 @@ func (a *app) install(d *document) {
 		d.resume(old)
 		a.say("Reloaded %s", d.config.Title())
 	} else {
+		if old != nil && !old.config.BuiltIn() { // a built-in scene's shadows and sky are not the user's choice
+			d.Options = old.Options
+		}
 		a.painter.pace, a.painter.spare = pace{}, picture{}
 		a.window.SetTitle(report.Plain(d.config.Title()) + " - Facet")
 		if f.modelWatch.stop(); !d.config.BuiltIn() {

@@ -37,10 +37,12 @@ func TestDrops(t *testing.T) {
 	equal(t, "the floor is red", isRed(), true)
 
 	write(t, "crate\x1b.obj", crate)
+	d.press('L')
 	d.drop("crate\x1b.obj", "crate.mtl")
 	equal(t, "what shows", d.shown(), "Crate")
 	equal(t, "the title", d.title, `crate\u001b.obj - Facet`)
 	near(t, "the target", d.Target, math3d.V3(101, 1, 1), 1e-4)
+	equal(t, "shadows stay on", d.Options.Shadows, true)
 	equal(t, "the crate is red", isRed(), true)
 }
 

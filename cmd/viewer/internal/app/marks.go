@@ -85,7 +85,8 @@ func (a *app) projectTriangle(h engine.Hit) (polygon []math3d.Vec2) {
 }
 
 func (a *app) pin(point math3d.Vec3) {
-	if a.frustum().Contains(point) {
+	cuts := func(section math3d.Plane) bool { return section.Distance(point) < 0 }
+	if a.frustum().Contains(point) && !slices.ContainsFunc(a.Scene.Sections, cuts) {
 		a.canvas.Disc(hud.Dark, a.project(point), 4.5)
 		a.canvas.Disc(hud.Bright, a.project(point), 3)
 	}
@@ -97,7 +98,7 @@ func (a *app) ruler() (ends []math3d.Vec3) {
 		ends = append(ends, follow(h))
 	}
 	if len(ends) == 1 && a.hover.Node != nil {
-		ends = append(ends, a.hover.Point)
+		ends = append(ends, follow(a.hover))
 	}
 	return ends
 }

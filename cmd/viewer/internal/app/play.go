@@ -7,8 +7,6 @@ import (
 	"slices"
 )
 
-type player struct{ playing bool }
-
 const (
 	stepTime = 1.0 / 30
 	turnTime = 12 // seconds for a turntable's turn

@@ -7,14 +7,9 @@ import (
 	"github.com/facet/facet/math3d"
 )
 
-// The user moves the last of the scene's sections, whether --clip made it or a key did.
-type section struct {
-	cutAxis int // 1 to 3 while a key's section is the last, across X, Y or Z
-}
-
 var axes = [3]math3d.Vec3{{X: 1}, {Y: 1}, {Z: 1}}
 
-// cut returns the section that the user moves, or nil.
+// cut returns the section that the user moves, or nil. It is the last, whether --clip made it or a key did.
 func (d *document) cut() *math3d.Plane {
 	if n := len(d.Scene.Sections); n > 0 {
 		return &d.Scene.Sections[n-1]

@@ -11,7 +11,7 @@ import (
 	"github.com/fsnotify/fsnotify"
 )
 
-// A watch tells when a file, or its .bin or .mtl, has been written. A nil watch never does.
+// A watch tells when a file, or a sidecar of the same name, has been written. A nil watch never does.
 type watch struct {
 	changed atomic.Bool
 	cancel  context.CancelFunc

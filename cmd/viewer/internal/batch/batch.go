@@ -3,6 +3,7 @@ package batch
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"image"
 	"io"
@@ -15,6 +16,9 @@ import (
 
 // Run loads the model once, prints what c asks for, and writes its files.
 func Run(ctx context.Context, c *setup.Config, stdout, stderr io.Writer) error {
+	if c.Output == "-" && isTerminal(stdout) {
+		return errors.New("a PNG would garble the terminal: send it to a pipe or a file")
+	}
 	for _, name := range c.Files() { // before a long load, not after
 		if _, err := os.Stat(filepath.Dir(name)); os.IsNotExist(err) {
 			return fmt.Errorf("cannot write %s: there is no such directory", name)

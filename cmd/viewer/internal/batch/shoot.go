@@ -108,13 +108,17 @@ func (s *shooter) frame(ctx context.Context, i int) error {
 
 // newBar returns a progress bar, which shows only for a sequence and on a terminal.
 func newBar(w io.Writer, frames int) *progressbar.ProgressBar {
-	file, ok := w.(*os.File)
 	return progressbar.NewOptions(frames,
-		progressbar.OptionSetVisibility(frames > 1 && ok && term.IsTerminal(int(file.Fd()))),
+		progressbar.OptionSetVisibility(frames > 1 && isTerminal(w)),
 		progressbar.OptionSetWriter(w),
 		progressbar.OptionSetDescription("Rendering"),
 		progressbar.OptionShowCount(),
 		progressbar.OptionClearOnFinish(),
 		progressbar.OptionThrottle(time.Second/10),
 	)
+}
+
+func isTerminal(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
 }

@@ -44,7 +44,7 @@ func (c *Canvas) Card(at math3d.Vec2, x, y float32, columns ...[]Row) image.Rect
 	key := fmt.Sprintf("%v %v %#v", c.scale, c.dst.Rect, columns)
 	card := cmp.Or(c.cards[key], c.older[key])
 	if card == nil {
-		size, room := c.Pixels(fontSize), c.dst.Rect.Size()
+		size, room := c.Pixels(fontSize), c.dst.Rect.Inset(c.Pixels(margin)).Size()
 		for size > 6 && !layOut(nil, size, columns).In(image.Rectangle{Max: room}) {
 			size--
 		}

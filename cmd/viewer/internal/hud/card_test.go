@@ -22,11 +22,11 @@ func TestHangingCardsKeepClearOfEachOther(t *testing.T) {
 func TestCardsGrowWithTheScaleAndShrinkToFit(t *testing.T) {
 	width := func(frame int, scale float32) int {
 		var c Canvas
-		c.Begin(image.NewNRGBA(image.Rect(0, 0, frame, 100)), scale)
+		c.Begin(image.NewNRGBA(image.Rect(0, 0, frame, 200)), scale)
 		return c.Card(c.Anchor(0, 0), 0, 0, []Row{{Label: "triangles", Text: "15,452"}}).Dx()
 	}
 	plain, hiDPI, squeezed := width(600, 1), width(600, 2), width(200, 2)
-	if hiDPI < 2*plain*9/10 || hiDPI > 2*plain*11/10 || squeezed > 200 {
+	if hiDPI < 2*plain*9/10 || hiDPI > 2*plain*11/10 || squeezed > 200-4*margin {
 		t.Errorf("a card is %d pixels wide, %d at twice the scale, and then %d in a frame of 200", plain, hiDPI, squeezed)
 	}
 }

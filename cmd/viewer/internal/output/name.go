@@ -18,9 +18,6 @@ func Format(name string) string {
 // counter matches %d, %03d and the like. Any other percent sign is part of the name.
 var counter = regexp.MustCompile(`%(0\d)?d`)
 
-// IsNumbered reports whether a name has a place for a frame's number.
-func IsNumbered(name string) bool { return counter.MatchString(filepath.Base(name)) }
-
 // Numbered returns the name of one frame's file.
 func Numbered(name string, frame int) string {
 	dir, base := filepath.Split(name)
@@ -29,5 +26,5 @@ func Numbered(name string, frame int) string {
 
 // HoldsSequence reports whether many frames can go to a name. On standard output they follow one another.
 func HoldsSequence(name string) bool {
-	return name == "-" || Format(name) == ".gif" || IsNumbered(name)
+	return name == "-" || Format(name) == ".gif" || counter.MatchString(filepath.Base(name))
 }

@@ -69,7 +69,7 @@ func TestNumbered(t *testing.T) {
 	for name, want := range map[string]string{
 		"out%03d.png": "out007.png", "%d.png": "7.png", "50%done/a%02d.png": "50%done/a07.png", "100%.png": "100%.png",
 	} {
-		if got := Numbered(name, 7); got != want || IsNumbered(name) != (name != want) {
+		if got := Numbered(name, 7); got != want || HoldsSequence(name) != (name != want) {
 			t.Errorf("Numbered(%q) = %q, want %q", name, got, want)
 		}
 	}
