@@ -126,7 +126,7 @@ func TestRefusals(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                          "no geometry",
 		"v 1 2":                     "line 1: a number is missing",
-		"v 1,5 2,5 3,5":             "decimal comma",
+		"v 1,2,3":                   `"1,2,3" is not a number`,
 		square + "f 1 2 5\nf 1 2 3": "line 5: there is no vertex 5",
 		square + "f 0 1 2":          "line 5: there is no vertex 0",
 		square + "l 1 -5":           "no vertex -5",

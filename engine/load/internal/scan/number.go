@@ -7,13 +7,11 @@ import (
 	"math"
 	"regexp"
 	"strconv"
+	"strings"
 )
 
-var (
-	// Microsoft's C library writes 1.#INF, -1.#IND00, 1.#QNAN and -nan(ind); glibc writes -nan.
-	notFinite    = regexp.MustCompile(`(?i)^[-+]?(1\.#(inf|ind|[qs]nan)|nan)`)
-	decimalComma = regexp.MustCompile(`^[-+]?\d*,\d+([eE][-+]?\d+)?$`)
-)
+// Microsoft's C library writes 1.#INF, -1.#IND00, 1.#QNAN and -nan(ind); glibc writes -nan.
+var notFinite = regexp.MustCompile(`(?i)^[-+]?(1[.,]#(inf|ind|[qs]nan)|nan)`)
 
 // powersOfTen are those that a float64 holds exactly.
 var powersOfTen = [...]float64{
@@ -88,16 +86,15 @@ func (s *Scanner) unusualFloat() float64 {
 	return value
 }
 
-// ParseFloat reads a number as C libraries write it. One that is too large is infinite.
+// ParseFloat reads a number as C libraries write it, which in many locales is with a decimal comma.
+// They do not group thousands. A number that is too large is infinite.
 func ParseFloat(word []byte) (float64, error) {
-	value, err := strconv.ParseFloat(string(word), 64)
+	value, err := strconv.ParseFloat(strings.Replace(string(word), ",", ".", 1), 64)
 	switch {
 	case err == nil || errors.Is(err, strconv.ErrRange):
 		return value, nil
 	case notFinite.Match(word):
 		return math.NaN(), nil
-	case decimalComma.Match(word):
-		return 0, fmt.Errorf("%.40q has a decimal comma: export the file with decimal points", word)
 	}
 	return 0, unexpected(word, "a number")
 }

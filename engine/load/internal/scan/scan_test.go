@@ -17,7 +17,7 @@ import (
 func sameAsStrconv(t *testing.T, s *Scanner, word string) {
 	t.Helper()
 	got := s.Float()
-	want, err := strconv.ParseFloat(word, 64)
+	want, err := strconv.ParseFloat(strings.ReplaceAll(word, ",", "."), 64)
 	switch {
 	case err == nil || errors.Is(err, strconv.ErrRange):
 		if s.Err() != nil || math.Float64bits(got) != math.Float64bits(want) {
@@ -41,8 +41,17 @@ func TestFloatsAreCorrectlyRounded(t *testing.T) {
 	}
 }
 
+func TestDecimalCommas(t *testing.T) {
+	s := New(strings.NewReader("1,5 -0,250000 1,000 2,5e+01"))
+	for _, want := range []float64{1.5, -0.25, 1, 25} {
+		if got := s.Float(); got != want {
+			t.Errorf("got %v, %v; want %v", got, s.Err(), want)
+		}
+	}
+}
+
 func TestWordsThatAreNotFinite(t *testing.T) {
-	for _, word := range strings.Fields("nan -nan -nan(ind) 1.#INF00 -1.#IND 1.#QNAN inf -Infinity") {
+	for _, word := range strings.Fields("nan -nan -nan(ind) 1.#INF00 -1.#IND 1.#QNAN 1,#INF00 inf -Infinity") {
 		s := New(strings.NewReader(word))
 		s.Wavefront = true
 		if v := s.Float(); s.Err() != nil || math.Abs(v) <= math.MaxFloat64 {
@@ -54,7 +63,8 @@ func TestWordsThatAreNotFinite(t *testing.T) {
 func TestErrorsNameTheLineAndTheCause(t *testing.T) {
 	for text, want := range map[string]string{
 		"1 2\r\n\r\n3 x":  `line 3: "x" is not a number`,
-		"1 2\r1,5 2":      `line 2: "1,5" has a decimal comma`,
+		"1 2\r1,5,2":      `line 2: "1,5,2" is not a number`,
+		"1 1,000.5":       `"1,000.5" is not a number`,
 		"1 2\n1\n2":       "line 2: a number is missing",
 		"1 1e":            `"1e" is not a number`,
 		"1 \x1b[2J\xff 1": `"[2J\xff" is not a number`,

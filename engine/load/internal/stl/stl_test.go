@@ -138,7 +138,7 @@ func TestRefusals(t *testing.T) {
 		binaryFile("", 400_000_000, nil):      "cut short",
 		binaryFile("", 2, pair(0, 0))[:150]:   "cut short",
 		text[:strings.Index(text, "endloop")]: "cut short",
-		strings.ReplaceAll(text, ".", ","):    "line 4: \"0,000000e+00\" has a decimal comma",
+		strings.ReplaceAll(text, ".", ";"):    "line 4: \"0;000000e+00\" is not a number",
 	} {
 		format.Refuses(t, source.Limits{}, data, want)
 	}
