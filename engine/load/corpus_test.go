@@ -26,17 +26,17 @@ func TestCorpus(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	rows := regexp.MustCompile("(?m)^\\| `([^`]+\\.gl(?:tf|b))` \\| ([\\d,]+) \\| ([^|]*)").FindAllStringSubmatch(string(readme), -1)
+	rows := regexp.MustCompile("(?m)^\\| `([^`]+\\.(?i:gltf|glb|obj|stl|ply))` \\| ([\\d,]+) \\| ([^|]*)").FindAllStringSubmatch(string(readme), -1)
 	if len(rows) == 0 {
-		t.Fatal("the README lists no glTF files")
+		t.Fatal("the README lists no models")
 	}
 	for _, row := range rows {
 		t.Run(row[1], func(t *testing.T) {
-			name := filepath.Join(dir, "gltf", row[1])
-			if _, err := os.Stat(name); err != nil {
-				name = filepath.Join(dir, "bench", row[1])
+			names, _ := filepath.Glob(filepath.Join(dir, "*", row[1]))
+			if len(names) != 1 {
+				t.Fatalf("the files of this name are %q", names)
 			}
-			scene, err := load.Options{Root: dir}.File(t.Context(), name)
+			scene, err := load.Options{Root: dir}.File(t.Context(), names[0])
 			for _, extension := range []string{"draco_mesh_compression", "texture_basisu"} {
 				if strings.Contains(row[3], extension+"!") {
 					wantError(t, err, "KHR_"+extension, "convert")
@@ -47,8 +47,10 @@ func TestCorpus(t *testing.T) {
 				t.Fatal(err)
 			}
 			want, _ := strconv.Atoi(strings.ReplaceAll(row[2], ",", ""))
-			if got := scene.Counts().Triangles; got != want || len(scene.Warnings) > 0 {
-				t.Errorf("%d triangles and warnings %q, want %d and none", got, scene.Warnings, want)
+			wantEqual(t, "triangles", scene.Counts().Triangles, want)
+			lacksFiles := strings.Contains(row[3], "is absent") || strings.Contains(row[3], "do not exist")
+			if (len(scene.Warnings) > 0) != lacksFiles {
+				t.Errorf("the warnings are %q", scene.Warnings)
 			}
 		})
 	}

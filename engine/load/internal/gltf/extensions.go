@@ -22,7 +22,7 @@ var (
 	errDraco = errors.New(draco + ` is not supported, and there is no uncompressed copy; ` +
 		`convert the file with "npx @gltf-transform/cli copy in.glb out.glb"`)
 	errBasis = errors.New(basis + ` (KTX2) is not supported, and there is no fallback image; ` +
-		`convert the file with "npx @gltf-transform/cli ktxdecompress in.glb out.glb"`)
+		`convert the file with "npx @gltf-transform/cli ktxdecompress in.glb out.glb", which needs KTX-Software`)
 )
 
 // handled lists the extensions that need no warning.
