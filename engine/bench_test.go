@@ -13,7 +13,7 @@ import (
 
 var fullHD = image.Rect(0, 0, 1920, 1080)
 
-// A town is nodes on a square, one in fifty of which drive about. A camera over its middle sees
+// A town is nodes on a square, some of which drive about. A camera over its middle sees
 // about a quarter of them.
 type town struct {
 	*world
@@ -22,14 +22,14 @@ type town struct {
 	headway []math3d.Vec3
 }
 
-func newTown(nodes int) *town {
+func newTown(nodes, moving int) *town {
 	t := &town{world: newWorld(7, 0), camera: lookingAt(v3(0, 25, 0), v3(40, 0, 70))}
 	reach := float32(3 * math.Sqrt(float64(nodes)))
 	for i := range nodes {
 		n := NewNode("", t.anyMesh())
 		t.move(n)
 		n.SetPosition(t.point(reach).Mul(v3(1, 0, 1)))
-		if _ = t.Add(n); i%50 == 0 {
+		if _ = t.Add(n); i%(nodes/moving) == 0 {
 			t.movers, t.headway = append(t.movers, n), append(t.headway, t.point(0.2).Mul(v3(1, 0, 1)))
 		}
 	}
@@ -44,9 +44,9 @@ func (t *town) step(frame int) {
 }
 
 func eachTown(b *testing.B, run func(*testing.B, *town)) {
-	for _, nodes := range []int{5_000, 50_000, 500_000} {
-		b.Run(fmt.Sprint(nodes), func(b *testing.B) {
-			t := newTown(nodes)
+	for _, size := range []struct{ nodes, moving int }{{5_000, 100}, {50_000, 1_000}, {500_000, 1_000}, {500_000, 10_000}} {
+		b.Run(fmt.Sprintf("nodes=%d/moving=%d", size.nodes, size.moving), func(b *testing.B) {
+			t := newTown(size.nodes, size.moving)
 			check(b, t.BuildOctrees(b.Context(), nil))
 			b.ReportAllocs()
 			run(b, t)

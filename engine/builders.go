@@ -10,7 +10,7 @@ import (
 )
 
 // NewBox returns a box about the origin. Each face shows the whole of a texture. In all the shape
-// builders, a nil material is a plain light grey.
+// builders, a nil material is a plain light gray.
 func NewBox(size math3d.Vec3, m *render.Material) *render.Mesh {
 	x, y, z := math3d.V3(1, 0, 0), math3d.V3(0, 1, 0), math3d.V3(0, 0, 1)
 	p := &render.Primitive{Material: m}

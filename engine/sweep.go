@@ -34,15 +34,15 @@ func (s *Scene) Sweep(c math3d.Capsule, motion math3d.Vec3, f Filter) (first Con
 // Slide returns how far a capsule gets when it tries to move by motion and slides along what it
 // touches. It ends a hair's breadth from each such surface, and is pushed out of one that it was in.
 func (s *Scene) Slide(c math3d.Capsule, motion math3d.Vec3, f Filter) (moved math3d.Vec3) {
-	if !motion.IsFinite() {
-		return moved
-	}
 	const maxContacts = 6
 	var walls [maxContacts]math3d.Vec3
 	skin := skinOf(c)
 	wanted, push := motion, math3d.Vec3{}
 	for i := range walls {
 		step := wanted.Add(push)
+		if !moved.Add(step).IsFinite() {
+			break
+		}
 		contact, touches := s.Sweep(math3d.Capsule{A: c.A.Add(moved), B: c.B.Add(moved), Radius: c.Radius}, step, f)
 		if !touches {
 			return moved.Add(step)

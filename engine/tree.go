@@ -11,6 +11,9 @@ import (
 // which its animations still drive, and leaves that scene empty. Add changes nothing and fails if
 // a child is nil, or is the node itself or above it.
 func (n *Node) Add(children ...*Node) error {
+	if n == nil {
+		return errors.New("engine: cannot add to a nil node, or to a scene that NewScene did not make")
+	}
 	for _, child := range children {
 		switch {
 		case child == nil:

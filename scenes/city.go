@@ -8,7 +8,7 @@ import (
 	"github.com/facet/facet/render"
 )
 
-// The city's measures, in metres.
+// The city's measures, in meters.
 const (
 	blocks     = 56 // along each side
 	blockPitch = 64
@@ -105,7 +105,7 @@ func facade(rgb uint32) *render.Material {
 	return m
 }
 
-// fromStreet returns the metres from a point of a block to the middle of the nearest street.
+// fromStreet returns the meters from a point of a block to the middle of the nearest street.
 func fromStreet(u, v float32) float32 { return float32(blockPitch * min(u, 1-u, v, 1-v)) }
 
 func street(u, v float32) render.Color {

@@ -8,7 +8,7 @@ import (
 	"github.com/facet/facet/render"
 )
 
-const valleyWidth = 900 // metres
+const valleyWidth = 900 // meters
 
 // terrain is a lake among woods and mountains, seen by someone who stands on a hill.
 func terrain(s *Stage) {
@@ -70,7 +70,7 @@ func groundCover() func(at, normal math3d.Vec3) render.Color {
 	}
 }
 
-// fir returns a trunk and three cones, about seven metres tall.
+// fir returns a trunk and three cones, about seven meters tall.
 func fir(rgb uint32) *render.Mesh {
 	tree := engine.NewCylinder(0.22, 0.16, 3, 5, paint(0x4a3424, 1))
 	for tier := range 3 {

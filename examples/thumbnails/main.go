@@ -2,6 +2,9 @@
 //
 //	go run ./examples/thumbnails
 //	curl --data-binary @model.glb -o model.png 'http://127.0.0.1:8080/thumbnail?size=512'
+//
+// It bounds each upload's size, memory and time, and how many are handled at once. A slow upload
+// holds its turn until the timeout, so a public service needs a buffering proxy in front.
 package main
 
 import (

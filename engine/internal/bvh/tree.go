@@ -10,7 +10,7 @@ import (
 // A Tree holds a finite box for each of some small keys. The zero value is empty. Changes show in
 // searches after [Tree.Flush].
 type Tree struct {
-	// Siblings are neighbours, at 2i and 2i+1, so that they share a cache line.
+	// Siblings are neighbors, at 2i and 2i+1, so that they share a cache line.
 	nodes   []node
 	parents []int32 // of each pair
 	free    []int32 // unused pairs
@@ -164,7 +164,7 @@ func union(a, b *math3d.Box) math3d.Box {
 
 // insert pairs n with the leaf that a greedy descent finds. The tree must not be empty.
 func (t *Tree) insert(n node) {
-	// The size of the union leads n to small neighbours, and its growth to near ones.
+	// The size of the union leads n to small neighbors, and its growth to near ones.
 	cost := func(i int32) float32 {
 		box := &t.nodes[i].box
 		both := extent(union(box, &n.box))
