@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/facet/facet/internal/huge"
 	"github.com/facet/facet/internal/parallel"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/spatial"
@@ -83,7 +84,7 @@ func (sh *shape) build(ctx context.Context) error {
 		return nil
 	}
 	const batch = 1 << 14
-	triangles := make([]math3d.Triangle, sh.triangles())
+	triangles := huge.Make[math3d.Triangle](sh.triangles())
 	err := parallel.For(ctx, (len(triangles)+batch-1)/batch, func(piece int) {
 		sh.gather(triangles[piece*batch:min((piece+1)*batch, len(triangles))], piece*batch)
 	})

@@ -7,13 +7,15 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/facet/facet/internal/fmath"
+	"github.com/facet/facet/internal/huge"
 	"github.com/facet/facet/internal/parallel"
 	"github.com/facet/facet/math3d"
 )
 
 // The tree's shape. BenchmarkNearest and BenchmarkBuild weigh these; docs/geometry.md gives the reasons.
 const (
-	leafSize  = 24  // a cell with no more triangles is a leaf
+	leafSize  = 32  // a cell with no more triangles is a leaf
 	smallCell = 256 // a cell with no more is a leaf if dividing would more than double them
 	shortSide = 0.5 // a side no longer than this share of the longest is not divided
 	maxDepth  = 20  // cells would be no larger than their padding
@@ -77,8 +79,8 @@ type scratch struct {
 // measure finds the normals, and returns a root that holds every usable triangle.
 func (b *builder) measure(ctx context.Context) (draft, error) {
 	n := len(b.triangles)
-	b.normals = make([]math3d.Vec3, n)
-	members, parts := make([]uint32, n), make([]draft, (n+batch-1)/batch)
+	b.normals = huge.Make[math3d.Vec3](n)
+	members, parts := huge.Make[uint32](n), make([]draft, (n+batch-1)/batch)
 	usable := math3d.Box{}.Grow(maxCoordinate)
 	err := parallel.For(ctx, len(parts), func(piece int) {
 		first := piece * batch
@@ -144,7 +146,7 @@ func (b *builder) classify(cell *draft, s *scratch) bool {
 
 // deal hands the classified members of cell to new children, which get total between them.
 func (b *builder) deal(cell *draft, s *scratch, total int64) {
-	children, dealt := new([eight]draft), make([]uint32, total)
+	children, dealt := new([eight]draft), huge.Make[uint32](int(total))
 	var next [eight]int
 	for i, first := 0, 0; i < eight; i++ {
 		end := first + int(s.count[i])
@@ -169,15 +171,17 @@ func (b *builder) deal(cell *draft, s *scratch, total int64) {
 
 // packer lays a finished draft out in arrays, depth first.
 type packer struct {
-	nodes  []node
-	blocks [][]uint32 // the members of each
+	triangles []math3d.Triangle
+	nodes     []node
+	blocks    [][]uint32 // the members of each
+	ball      ball
 }
 
 func pack(ctx context.Context, root *draft, triangles []math3d.Triangle) (*Octree, error) {
 	nodes, blocks := root.size()
-	p := packer{make([]node, 0, nodes), make([][]uint32, 0, blocks)}
-	o := &Octree{bounds: root.bounds, root: p.place(root), blocks: make([]block, blocks)}
-	o.nodes = p.nodes
+	p := packer{triangles, huge.Make[node](nodes)[:0], make([][]uint32, 0, blocks), ball{center: fmath.Widen(root.bounds.Center())}}
+	o := &Octree{bounds: root.bounds, root: p.place(root), blocks: huge.Make[block](blocks)}
+	o.nodes, o.ball = p.nodes, p.ball
 	const step = batch / eight
 	err := parallel.For(ctx, (blocks+step-1)/step, func(piece int) {
 		for i := piece * step; i < min((piece+1)*step, blocks); i++ {
@@ -205,6 +209,7 @@ func (p *packer) place(cell *draft) link {
 	if cell.children == nil {
 		leaf := link{uint32(len(p.blocks)), int32(len(cell.members))}
 		p.blocks = slices.AppendSeq(p.blocks, slices.Chunk(cell.members, eight))
+		p.ball.include(cell, p.triangles)
 		return leaf
 	}
 	index := len(p.nodes)

@@ -18,6 +18,7 @@ const eight = 8
 // once. The zero value is empty.
 type Octree struct {
 	bounds math3d.Box
+	ball   ball
 	root   link
 	nodes  []node
 	blocks []block

@@ -31,7 +31,7 @@ type RayOptions struct {
 func IntersectTriangle(ray math3d.Ray, t math3d.Triangle) (Hit, bool) {
 	var blocks [1]block
 	blocks[0].fill([]uint32{0}, []math3d.Triangle{t})
-	o := Octree{root: link{count: 1}, blocks: blocks[:]}
+	o := Octree{ball: ball{radiusSquared: math.Inf(1)}, root: link{count: 1}, blocks: blocks[:]}
 	return o.Nearest(ray, RayOptions{})
 }
 
@@ -40,6 +40,9 @@ func IntersectTriangle(ray math3d.Ray, t math3d.Triangle) (Hit, bool) {
 // Ray queries are watertight: no ray slips between triangles that share an edge or a vertex.
 // They never hit a triangle edge-on, and a ray that is not finite or has no direction hits nothing.
 func (o *Octree) Nearest(ray math3d.Ray, options RayOptions) (nearest Hit, found bool) {
+	if o.ball.missedBy(ray) {
+		return Hit{}, false
+	}
 	o.cast(ray, &options, func(hit Hit) (far float32, more bool) {
 		if !found || hit.T < nearest.T || hit.Triangle < nearest.Triangle {
 			nearest, found = hit, true
@@ -51,6 +54,9 @@ func (o *Octree) Nearest(ray math3d.Ray, options RayOptions) (nearest Hit, found
 
 // Any reports whether ray hits anything. It is quicker than [Octree.Nearest].
 func (o *Octree) Any(ray math3d.Ray, options RayOptions) (found bool) {
+	if o.ball.missedBy(ray) {
+		return false
+	}
 	o.cast(ray, &options, func(Hit) (far float32, more bool) {
 		found = true
 		return 0, false
@@ -74,12 +80,16 @@ func (o *Octree) All(dst []Hit, ray math3d.Ray, options RayOptions) []Hit {
 
 // cast passes hits to take, which answers how far to look from then on, and whether to.
 func (o *Octree) cast(ray math3d.Ray, options *RayOptions, take func(Hit) (far float32, more bool)) {
-	var r traversal
-	r.near, r.far = options.Near, options.Far
-	if r.far == 0 || r.far > math.MaxFloat32 {
-		r.far = math.MaxFloat32
+	near, far := options.Near, options.Far
+	if far == 0 || far > math.MaxFloat32 {
+		far = math.MaxFloat32
 	}
-	if !(r.near <= r.far) || !r.start(o, ray.Origin, ray.Direction) {
+	if !(near <= far) {
+		return
+	}
+	var r traversal
+	r.near, r.far = near, far
+	if !r.start(o, ray.Origin, ray.Direction) {
 		return
 	}
 	for candidates := advance(&r, o); candidates != 0; candidates = advance(&r, o) {

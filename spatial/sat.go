@@ -76,8 +76,7 @@ func planeGap(normal, toCenter, half math3d.Vec3) float32 {
 // toCenter runs from the edge's start to the box's centre. The sign bit of facing, the normal's
 // component along the view, says which side is outside, even where that component is zero.
 func edgeGap(edge, toCenter, half math3d.Vec2, facing float32) float32 {
-	outside := math.Float32bits(toCenter.Cross(edge)) ^ math.Float32bits(facing)&(1<<31)
-	return math.Float32frombits(outside) - (float32(lanes.Abs(edge.X)*half.Y) + float32(lanes.Abs(edge.Y)*half.X))
+	return withSign(toCenter.Cross(edge), facing) - (float32(lanes.Abs(edge.X)*half.Y) + float32(lanes.Abs(edge.Y)*half.X))
 }
 
 // cycle holds a vector as X, Y, Z, X, Y, so that lanes 0, 1 and 2 each find the two axes of their

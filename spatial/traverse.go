@@ -20,7 +20,7 @@ type traversal struct {
 	entryOrigin, exitOrigin math3d.Vec3
 	inverse                 math3d.Vec3 // of the direction
 	entryRow, exitRow       [3]int32
-	firstChild              *[1 << eight]uint8
+	signs                   int32 // of the direction, a bit for each axis
 
 	// For triangles, with the axes renamed so that the direction is longest in Z.
 	row    [3]int32
@@ -55,26 +55,29 @@ var firstChildren = func() (table [eight][1 << eight]uint8) {
 func (o *Octree) slack(origin math3d.Vec3) float32 {
 	reach := longest(greater(o.bounds.Max.Sub(origin), origin.Sub(o.bounds.Min)))
 	// The second term lets the slack survive being added to the origin.
-	return float32(padding*reach) + float32(0x1p-23*longest(greater(origin, origin.Neg())))
+	return float32(padding*reach) + float32(0x1p-23*longest(magnitudes(origin)))
 }
 
-// start aims r, which must be zero. It reports false if the ray can hit nothing.
+// start aims r. It reports false if the ray can hit nothing.
 func (r *traversal) start(o *Octree, origin, direction math3d.Vec3) bool {
 	inverse := math3d.Vec3{X: 1 / direction.X, Y: 1 / direction.Y, Z: 1 / direction.Z}
-	sx, sy, sz := signBit(direction.X), signBit(direction.Y), signBit(direction.Z)
-	ahead := math3d.Vec3{X: float32(1 - 2*sx), Y: float32(1 - 2*sy), Z: float32(1 - 2*sz)}
-	shift := ahead.Scale(o.slack(origin))
+	slack := o.slack(origin)
+	shift := math3d.Vec3{X: withSign(slack, direction.X), Y: withSign(slack, direction.Y), Z: withSign(slack, direction.Z)}
 	r.entryOrigin, r.exitOrigin, r.inverse = origin.Add(shift), origin.Sub(shift), inverse
 	// With these finite, the ray misses every missing child, which is what keeps advance in bounds.
-	if !r.entryOrigin.IsFinite() || !r.exitOrigin.IsFinite() || !direction.IsFinite() || direction == (math3d.Vec3{}) {
+	// Zero times anything else is NaN.
+	size := magnitudes(direction)
+	zeros := magnitudes(origin).Add(math3d.V3(slack, slack, slack)).Scale(0).Add(size.Scale(0))
+	if !(zeros.X+zeros.Y+zeros.Z < longest(size)) {
 		return false
 	}
+	sx, sy, sz := signBit(direction.X), signBit(direction.Y), signBit(direction.Z)
 	r.entryRow[0], r.exitRow[0] = 3*eight*sx, 3*eight*(1-sx)
 	r.entryRow[1], r.exitRow[1] = 3*eight*sy+eight, 3*eight*(1-sy)+eight
 	r.entryRow[2], r.exitRow[2] = 3*eight*sz+2*eight, 3*eight*(1-sz)+2*eight
-	r.firstChild = &firstChildren[(sx|sy<<1|sz<<2)%eight]
+	r.signs = sx | sy<<1 | sz<<2
 
-	switch size := direction.Mul(ahead); {
+	switch {
 	case size.X > size.Y && size.X > size.Z:
 		r.row[0], r.row[1], r.row[2] = eight, 2*eight, 0
 		r.origin = math3d.Vec3{X: origin.Y, Y: origin.Z, Z: origin.X}
@@ -93,6 +96,16 @@ func (r *traversal) start(o *Octree, origin, direction math3d.Vec3) bool {
 		r.stack[0], r.depth = pending{0, 1<<eight - 1}, 1
 	}
 	return true
+}
+
+// magnitudes is Vec3's Abs, in one instruction for each component.
+func magnitudes(v math3d.Vec3) math3d.Vec3 {
+	return math3d.Vec3{X: lanes.Abs(v.X), Y: lanes.Abs(v.Y), Z: lanes.Abs(v.Z)}
+}
+
+// withSign returns x, negated if the sign bit of y is set.
+func withSign(x, y float32) float32 {
+	return math.Float32frombits(math.Float32bits(x) ^ math.Float32bits(y)&(1<<31))
 }
 
 func signBit(x float32) int32 { return int32(math.Float32bits(x) >> 31) }
@@ -124,17 +137,28 @@ func advanceLanes(r *traversal, o *Octree) uint32 {
 			if children == 0 {
 				break
 			}
-			first := r.firstChild[uint8(children)]
-			if children &= ^(uint32(1) << first); children != 0 {
+			child := predicted(firstChildren[r.signs][uint8(children)])
+			if children &= ^(uint32(1) << child); children != 0 {
 				r.stack[depth] = pending{next.node, children}
 				depth++
 			}
-			if at = n.children[first]; at.count > 0 {
+			if at = n.children[child]; at.count > 0 {
 				break
 			}
 			next = pending{at.index, 1<<eight - 1}
 		}
 	}
+}
+
+// predicted returns child, by way of branches. The processor guesses those from earlier rays, and
+// so starts on the next node before this one's test has come out.
+func predicted(child uint8) (same uint32) {
+	for bit := range 3 {
+		if uint32(child)&(1<<bit) != 0 {
+			same += 1 << bit
+		}
+	}
+	return same
 }
 
 // entered returns a bit for each child whose box the ray meets within its range.
