@@ -28,6 +28,8 @@ func (m *arm) lowerVector(v *value) instruction {
 		return code("dup v%d.4s, v%0.s[0]", a)
 	case opSwap:
 		return code(pick(v.imm == 1, "rev64 v%d.4s, v%0.4s", "ext v%d.16b, v%0.16b, v%0.16b, #8"), a)
+	case opPick:
+		return code("tbl v%d.16b, {v%0.16b}, v%1.16b", a, b)
 	case opCompress:
 		table := m.pool.compressions(m.lanes, 4)
 		return code(fmt.Sprint("ADD %1<<4, R25, R16\nFMOVQ ", table, "(R16), F%t\ntbl v%d.16b, {v%0.16b}, v%t.16b"), a, b)

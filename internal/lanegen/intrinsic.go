@@ -47,6 +47,8 @@ func (c *compiler) intrinsic(name string, e *ast.CallExpr, operands []operand) (
 		return result, true
 	case "lanes.Append":
 		v = c.appendLanes(c.pointee(args[0]), c.typeOf(e.Args[0]).Underlying().(*types.Slice).Elem(), args[2], args[3], args[4])
+	case "lanes.Nearby":
+		v = c.nearby(c.pointee(args[0]), c.typeOf(e), args[2])
 	case "lanes.Prefetch":
 		c.prefetch(c.pointee(args[0]))
 		return nil, true
@@ -65,6 +67,21 @@ func (c *compiler) intrinsic(name string, e *ast.CallExpr, operands []operand) (
 		return nil, false
 	}
 	return operand{v}, true
+}
+
+// nearby loads a vector from the first lane's index on, and lets each lane pick from it.
+func (c *compiler) nearby(list place, item types.Type, i *value) *value {
+	if i.uniform {
+		return c.load(c.element(list, item, int32Kind, i), item)[0]
+	}
+	first := c.convert(int32Kind, intKind, c.first(int32Kind, i))
+	selector := c.binary(opSub, int32Kind, i, c.spread(i))
+	if c.arch == "arm64" { // it selects bytes
+		selector = c.binary(opMul, int32Kind, selector, c.integer(0x04040404))
+		selector = c.binary(opAdd, int32Kind, selector, c.integer(0x03020100))
+	}
+	window := c.load(c.element(list, item, intKind, c.consecutive(first)), item)[0]
+	return c.compute(opPick, vector, kind{}, window, selector)
 }
 
 func (c *compiler) appendLanes(list place, item types.Type, n, v, keep *value) *value {

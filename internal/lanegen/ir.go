@@ -54,6 +54,7 @@ const (
 	opFirst  // lane 0 as a scalar
 	opSpread // lane 0 in every lane
 	opSwap   // lane k takes lane k XOR imm
+	opPick   // lane k takes the lane of args[0] that lane k of args[1] selects
 	opBits
 	opAny
 	opAll

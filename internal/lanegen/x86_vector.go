@@ -33,6 +33,8 @@ func (x *x86) lowerVector(v *value) instruction {
 			1: "VPSHUFD $0xb1, %0, %d", 2: "VPSHUFD $0x4e, %0, %d", 8: "VSHUFF32X4 $0x4e, %0, %0, %d",
 			4: pick(x.lanes == 16, "VSHUFF32X4 $0xb1, %0, %0, %d", "VPERMPD $0x4e, %0, %d"),
 		}[v.imm], a)
+	case opPick:
+		return x.operate(v, "VPERMPS %1, %0, %d", false, v.args[1], a)
 	case opCompress:
 		if x.hasMasks {
 			return code("VCOMPRESSPS.Z %0, %1, %d", v.args[:2]...)

@@ -79,6 +79,11 @@ func Append[T ~int32 | ~uint32 | ~float32](dst []T, n int, v T, keep bool) int {
 	return n
 }
 
+// Nearby returns s[i] by one load and a shuffle. Every lane's i must be at least the first lane's,
+// and exceed it by less than the number of lanes. It may read [Widest] elements from the first
+// lane's on.
+func Nearby[T ~int32 | ~uint32 | ~float32](s []T, i int32) T { return s[i] }
+
 // Prefetch asks for every lane's *p to be brought into the cache.
 func Prefetch[T any](*T) {}
 

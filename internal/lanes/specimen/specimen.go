@@ -123,6 +123,10 @@ func gathers(out *outputs, in *inputs, n int) {
 		out.ints[0][i], out.ints[1][i], out.ints[2][i] = r.id, int32(in.words[k]), int32(two[0]-two[1])
 		out.ints[3][i] = int32(four[0] + 3*four[1] + 5*four[2] + 7*four[3])
 		lanes.Prefetch(r)
+		run := int32(i)*3>>2 + 1
+		f[11][i], f[12][i] = lanes.Nearby(in.x[:], run), lanes.Nearby(in.y[:], int32(i)>>1)
+		out.ints[4][i], out.ints[5][i] = lanes.Nearby(in.a[:], run), lanes.Nearby(in.b[:], in.narrow[0]&7)
+		out.ints[6][i] = lanes.Nearby(in.b[:], int32(i))
 	}
 }
 
