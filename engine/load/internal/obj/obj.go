@@ -18,6 +18,9 @@ import (
 // flat, as the smoothing group, gives each face a group of its own.
 const flat = model.None
 
+// bytesPerName is about what an entry of a map takes, besides its text.
+const bytesPerName = 64
+
 // A reader is the state of an OBJ file at the current line.
 type reader struct {
 	source *source.Source
@@ -195,7 +198,7 @@ func (r *reader) smooth(name string) {
 		r.smoothing = flat
 		return
 	}
-	if r.smoothed[name] == 0 {
+	if r.smoothed[name] == 0 && r.model.Reserve(bytesPerName+int64(len(name))) {
 		r.lastGroup++
 		r.smoothed[name] = r.lastGroup
 	}

@@ -141,6 +141,14 @@ func TestRefusals(t *testing.T) {
 	format.Refuses(t, source.Limits{MemoryBytes: 1 << 20}, strings.Repeat(square, 1e5), "Limits.MemoryBytes")
 }
 
+func TestSmoothingGroupsCountAsMemory(t *testing.T) {
+	var text strings.Builder
+	for i := range 10_000 {
+		fmt.Fprintln(&text, "s", i)
+	}
+	format.Refuses(t, source.Limits{MemoryBytes: 100_000}, text.String(), "Limits.MemoryBytes")
+}
+
 func TestStopsAnywhere(t *testing.T) {
 	format.StopsAnywhere(t, everything, pictures, Files{"m.mtl": everyStatement})
 }
