@@ -1,17 +1,17 @@
 // Package window shows an engine's pictures on the desktop, and reports what the user does there.
 // OpenGL only copies the finished picture to the screen.
 //
-//	w, err := window.Open(window.Options{Title: "Hello"})
-//	if err != nil {
-//		log.Fatal(err)
-//	}
-//	defer w.Close()
-//	err = engine.Run(ctx, w, frame)
+//	err := window.Run(ctx, window.Options{Title: "Hello"}, func(l *engine.Loop) error {
+//		return renderer.Render(ctx, l.Canvas(), scene, camera)
+//	})
+//
+// [Open] gives the [Window] itself, to retitle it or to wake it from another goroutine.
 //
 // Window systems want to be called from a program's first thread. Importing the package keeps the
-// main goroutine on it; call [Open], [engine.Run] and all methods but [Window.Wake] from there.
+// main goroutine on it; call [Run], [Open] and all methods but [Window.Wake] from there.
 //
-// This is the only package that needs cgo. Without cgo it still builds, and Open returns an error.
+// This is the only package that needs cgo. Without cgo it still builds, and Run and Open
+// return [ErrUnavailable].
 package window
 
 import (

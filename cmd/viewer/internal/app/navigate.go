@@ -119,7 +119,8 @@ func (a *app) goHome() { a.Shot, a.mode = a.home, orbiting }
 
 func (a *app) lookFrom(view string) {
 	a.Camera.Rotation = setup.ViewRotation(view, a.Scene.Up)
-	a.fit(a.Scene.Bounds())
+	a.mode = orbiting
+	a.FitScene(a.Scene)
 	a.say("View: %s", view)
 }
 
@@ -129,15 +130,11 @@ func (a *app) focus() {
 	for _, n := range a.selected {
 		box = box.Union(n.Bounds())
 	}
-	if box.IsEmpty() {
-		box = a.Scene.Bounds()
+	if a.mode = orbiting; box.IsEmpty() {
+		a.FitScene(a.Scene)
+	} else {
+		a.Fit(box)
 	}
-	a.fit(box)
-}
-
-func (a *app) fit(box math3d.Box) {
-	a.mode = orbiting
-	a.Fit(box)
 }
 
 func (a *app) toggleOrtho() {

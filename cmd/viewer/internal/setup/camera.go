@@ -48,6 +48,12 @@ func (s *Shot) Fit(box math3d.Box) {
 	s.Target = box.Center()
 }
 
+// FitScene is [Shot.Fit] for all that shows, which it frames more closely than its box.
+func (s *Shot) FitScene(scene *engine.Scene) {
+	s.Fit(scene.Bounds())
+	s.Camera.FitScene(scene)
+}
+
 // Turned returns the shot swung about an axis through its target, counter-clockwise, by a number of turns.
 func (s Shot) Turned(axis math3d.Vec3, turns float32) Shot {
 	if turns != 0 {
@@ -77,8 +83,9 @@ func (s *Shot) SetOrtho(ortho bool) {
 	}
 }
 
-// shot places the camera. box is what it should see, and suggested is a built-in scene's own camera.
-func (c *Config) shot(scene *engine.Scene, box math3d.Box, suggested *Shot) (Shot, error) {
+// shot places the camera. suggested is a built-in scene's own, or nil.
+func (c *Config) shot(stage *Stage, suggested *Shot) (Shot, error) {
+	scene, box := stage.Scene, stage.sweptBounds()
 	s := Shot{Camera: engine.Frame(scene), Target: box.Center()}
 	fit := false
 	switch {
@@ -111,8 +118,11 @@ func (c *Config) shot(scene *engine.Scene, box math3d.Box, suggested *Shot) (Sho
 	if c.Ortho {
 		s.SetOrtho(true)
 	}
-	if fit {
+	moves := stage.Clip != nil && (stage.Frames > 1 || !c.Windowless())
+	if fit && (moves || c.Target != nil) {
 		s.Fit(c.aboutTarget(box))
+	} else if fit {
+		s.FitScene(scene)
 	}
 	return s, nil
 }

@@ -61,7 +61,7 @@ func (c *Config) Open(ctx context.Context, progress func(share float64)) (*Stage
 	s.Scene.Environment = cmp.Or(environment, s.Scene.Environment)
 	s.Scene.Sections = append(s.Scene.Sections, c.Clips...)
 	s.Scene.Up = cmp.Or(c.Up, s.Scene.Up, math3d.V3(0, 1, 0))
-	s.Shot, err = c.shot(s.Scene, s.sweptBounds(), suggested)
+	s.Shot, err = c.shot(s, suggested)
 	return s, err
 }
 
