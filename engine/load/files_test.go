@@ -46,6 +46,7 @@ func TestFormatsByNameOrContent(t *testing.T) {
 	}
 	for text, cause := range map[string]string{
 		"": "empty", "Kaydara FBX Binary": "not a glTF, GLB, OBJ, STL or PLY", "version https://git-lfs.github.com/spec/v1\n": "Git LFS",
+		"\n<!DOCTYPE html>\n<html lang=\"en\">": "web page",
 	} {
 		_, err := load.Options{}.Bytes(t.Context(), "a.fbx", []byte(text))
 		wantError(t, err, "a.fbx: ", cause)
@@ -95,7 +96,7 @@ func TestBrokenFilesNameTheCause(t *testing.T) {
 	copy(huge[8:], "\xff\xff\xff\xff\xf0\xff\xff\xff")
 	whole := f.glb(plain)
 	for cause, data := range map[string][]byte{
-		"neither a GLB":                          []byte("<html>"),
+		"neither a GLB":                          []byte("404: Not Found"),
 		"cut short inside its JSON":              f.gltf(plain)[:200],
 		"inside its GLB header":                  whole[:15],
 		"claims 4294967280 bytes":                huge,

@@ -31,6 +31,9 @@ var signatures = []struct {
 	{".obj", regexp.MustCompile(`(^\x{feff}?|[\r\n])[ \t]*(v[ \t]+[-+.\d]|mtllib[ \t])`)},
 }
 
+// webPage matches what a browser saves from a link to a model's page.
+var webPage = regexp.MustCompile(`^\x{feff}?\s*(?i:<!doctype html|<html)`)
+
 // model reads a file with the reader of its format.
 func (o Options) model(src *source.Source, f *source.File) (scene *engine.Scene, err error) {
 	format, err := formatOf(f)
@@ -61,6 +64,9 @@ func formatOf(f *source.File) (string, error) {
 	}
 	if strings.HasPrefix(string(head), "version https://git-lfs") {
 		return "", errors.New(`the file is a Git LFS pointer, not the model: run "git lfs pull"`)
+	}
+	if webPage.Match(head) {
+		return "", errors.New("the file is a web page, not the model: download the raw file")
 	}
 	extension := strings.ToLower(path.Ext(f.Name))
 	if extension == ".gltf" || extension == ".glb" || meshFormats[extension] != nil {
