@@ -20,6 +20,16 @@ const (
 	pointMapSide = 512
 )
 
+// mapSide shrinks a map with a small picture, which could not show its detail, so that a lower
+// resolution makes the whole frame cheaper.
+func (r *Renderer) mapSide(full int32) int32 {
+	const least = 512
+	for longest := max(r.camera.Width, r.camera.Height); longest < 900 && full > least; longest *= 2 {
+		full /= 2
+	}
+	return full
+}
+
 // maxShadows is how many lights cast shadows, which bounds their memory. Later ones only shine.
 const maxShadows = 16
 
@@ -66,7 +76,7 @@ func (r *Renderer) drawShadows() {
 	for i, l := range r.frame.Lights[:min(len(s.Lights), maxShadows)] {
 		shadow := &r.shadows.all[i]
 		if l.Kind == DirectionalLight {
-			r.castFromAfar(shadow, l.Direction, sunMapSide)
+			r.castFromAfar(shadow, l.Direction, r.mapSide(sunMapSide))
 		} else {
 			r.castFromPoint(shadow, l)
 		}
@@ -75,7 +85,7 @@ func (r *Renderer) drawShadows() {
 	if len(s.Lights) == 0 {
 		key := s.Environment.Key
 		s.Key = shade.Light{Toward: r.frame.uprightToWorld().Rotate(key.Direction), Radiance: key.Irradiance, Shadow: &r.shadows.all[0]}
-		r.castFromAfar(s.Key.Shadow, s.Key.Toward.Neg(), keyMapSide)
+		r.castFromAfar(s.Key.Shadow, s.Key.Toward.Neg(), r.mapSide(keyMapSide))
 	}
 }
 
@@ -111,7 +121,7 @@ func (r *Renderer) castFromAfar(s *shade.Shadow, direction math3d.Vec3, side int
 const widestSpot = math.Pi / 3
 
 func (r *Renderer) castFromPoint(s *shade.Shadow, l PlacedLight) {
-	*s = shade.Shadow{Perspective: 1, Size: spotMapSide, Maps: s.Maps[:0], Depths: s.Depths[:0]}
+	*s = shade.Shadow{Perspective: 1, Size: r.mapSide(spotMapSide), Maps: s.Maps[:0], Depths: s.Depths[:0]}
 	look := func(direction math3d.Vec3, halfAngle float64) {
 		slope := fmath.Tan(halfAngle) * float64(s.Size) / float64(s.Size-2*shade.ShadowBorder)
 		r.addMap(s, View{

@@ -143,7 +143,7 @@ func (w *worker) useMesh(d *draw) {
 	w.mesh = shade.Mesh{
 		Geometry: d.Geometry, Attributes: d.shape.Attributes, FirstID: d.FirstID, InverseSize: d.shape.inverseSize,
 		TileFromMesh: w.tile.FromMesh(&d.Draw), WorldFromMesh: raster.RowsOf(placed, w.camera.eye),
-		Step: w.pass.step(), Handedness: d.handedness, DoubleSided: d.program.DoubleSided,
+		Step: w.pass.step(), Handedness: d.handedness, DoubleSided: d.program.DoubleSided && d.Edges != 1,
 	}
 	m := &w.mesh
 	m.NormalFromMesh = m.WorldFromMesh.ForNormals()

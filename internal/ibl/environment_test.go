@@ -187,6 +187,9 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestSameAtEveryLevelAndWorkerCount(t *testing.T) {
+	if testing.Short() {
+		t.Skip("prepares two environments at each level")
+	}
 	p := room()
 	want, wantStudio := p.environment(t), Studio()
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
@@ -239,16 +242,16 @@ func keepsWithin[T any](t *testing.T, kernel, source, setUp func(*T)) {
 func TestStudio(t *testing.T) {
 	e := Studio()
 	directions := randomDirections(20000)
-	var mean float32
+	var brightest float32
 	for _, d := range directions {
 		c := e.Sky(d)
-		if c.Y < 0.2 || mismatch(c, math3d.V3(c.Y, c.Y, c.Y)) > 0.004 {
+		if c.Y < 0.1 || mismatch(c, math3d.V3(c.Y, c.Y, c.Y)) > 0.004 {
 			t.Fatalf("toward %v it is %v, want a gray that is not dark", d, c)
 		}
-		mean += c.Y / float32(len(directions))
+		brightest = max(brightest, e.Diffuse(d).Y)
 	}
-	if mean < 0.9 || mean > 1.1 {
-		t.Errorf("mean radiance is %v, want about 1", mean)
+	if brightest < 1 || brightest > 1.35 {
+		t.Errorf("white shines with up to %v, want a little over 1", brightest)
 	}
 	if d := e.Key.Direction; d.X > -0.3 || d.Y < 0.5 || d.Z < 0.3 {
 		t.Errorf("key light is toward %v, want above front-left", d)

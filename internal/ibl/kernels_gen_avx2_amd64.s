@@ -211,28 +211,27 @@ b2:
 
 DATA paintStudioRowLanes<>+0(SB)/8, $0x0000000100000000; DATA paintStudioRowLanes<>+8(SB)/8, $0x0000000300000002; DATA paintStudioRowLanes<>+16(SB)/8, $0x0000000500000004; DATA paintStudioRowLanes<>+24(SB)/8, $0x0000000700000006
 DATA paintStudioRowLanes<>+32(SB)/8, $0xbf800000bf800000; DATA paintStudioRowLanes<>+40(SB)/8, $0xbf800000bf800000; DATA paintStudioRowLanes<>+48(SB)/8, $0xbf800000bf800000; DATA paintStudioRowLanes<>+56(SB)/8, $0xbf800000bf800000
-DATA paintStudioRowLanes<>+64(SB)/8, $0x3e99999a3e99999a; DATA paintStudioRowLanes<>+72(SB)/8, $0x3e99999a3e99999a; DATA paintStudioRowLanes<>+80(SB)/8, $0x3e99999a3e99999a; DATA paintStudioRowLanes<>+88(SB)/8, $0x3e99999a3e99999a
-DATA paintStudioRowLanes<>+96(SB)/8, $0x3e6147ae3e6147ae; DATA paintStudioRowLanes<>+104(SB)/8, $0x3e6147ae3e6147ae; DATA paintStudioRowLanes<>+112(SB)/8, $0x3e6147ae3e6147ae; DATA paintStudioRowLanes<>+120(SB)/8, $0x3e6147ae3e6147ae
-DATA paintStudioRowLanes<>+128(SB)/8, $0x3ecccccd3ecccccd; DATA paintStudioRowLanes<>+136(SB)/8, $0x3ecccccd3ecccccd; DATA paintStudioRowLanes<>+144(SB)/8, $0x3ecccccd3ecccccd; DATA paintStudioRowLanes<>+152(SB)/8, $0x3ecccccd3ecccccd
-DATA paintStudioRowLanes<>+160(SB)/8, $0x3e8000003e800000; DATA paintStudioRowLanes<>+168(SB)/8, $0x3e8000003e800000; DATA paintStudioRowLanes<>+176(SB)/8, $0x3e8000003e800000; DATA paintStudioRowLanes<>+184(SB)/8, $0x3e8000003e800000
+DATA paintStudioRowLanes<>+64(SB)/8, $0x3e4ccccd3e4ccccd; DATA paintStudioRowLanes<>+72(SB)/8, $0x3e4ccccd3e4ccccd; DATA paintStudioRowLanes<>+80(SB)/8, $0x3e4ccccd3e4ccccd; DATA paintStudioRowLanes<>+88(SB)/8, $0x3e4ccccd3e4ccccd
+DATA paintStudioRowLanes<>+96(SB)/8, $0x3e19999a3e19999a; DATA paintStudioRowLanes<>+104(SB)/8, $0x3e19999a3e19999a; DATA paintStudioRowLanes<>+112(SB)/8, $0x3e19999a3e19999a; DATA paintStudioRowLanes<>+120(SB)/8, $0x3e19999a3e19999a
+DATA paintStudioRowLanes<>+128(SB)/8, $0x3e8a3d713e8a3d71; DATA paintStudioRowLanes<>+136(SB)/8, $0x3e8a3d713e8a3d71; DATA paintStudioRowLanes<>+144(SB)/8, $0x3e8a3d713e8a3d71; DATA paintStudioRowLanes<>+152(SB)/8, $0x3e8a3d713e8a3d71
+DATA paintStudioRowLanes<>+160(SB)/8, $0x3e2e147b3e2e147b; DATA paintStudioRowLanes<>+168(SB)/8, $0x3e2e147b3e2e147b; DATA paintStudioRowLanes<>+176(SB)/8, $0x3e2e147b3e2e147b; DATA paintStudioRowLanes<>+184(SB)/8, $0x3e2e147b3e2e147b
 DATA paintStudioRowLanes<>+192(SB)/8, $0xbe800000be800000; DATA paintStudioRowLanes<>+200(SB)/8, $0xbe800000be800000; DATA paintStudioRowLanes<>+208(SB)/8, $0xbe800000be800000; DATA paintStudioRowLanes<>+216(SB)/8, $0xbe800000be800000
 DATA paintStudioRowLanes<>+224(SB)/8, $0x4055555540555555; DATA paintStudioRowLanes<>+232(SB)/8, $0x4055555540555555; DATA paintStudioRowLanes<>+240(SB)/8, $0x4055555540555555; DATA paintStudioRowLanes<>+248(SB)/8, $0x4055555540555555
 DATA paintStudioRowLanes<>+256(SB)/8, $0x3dcccccd3dcccccd; DATA paintStudioRowLanes<>+264(SB)/8, $0x3dcccccd3dcccccd; DATA paintStudioRowLanes<>+272(SB)/8, $0x3dcccccd3dcccccd; DATA paintStudioRowLanes<>+280(SB)/8, $0x3dcccccd3dcccccd
 DATA paintStudioRowLanes<>+288(SB)/8, $0x7fffffff7fffffff; DATA paintStudioRowLanes<>+296(SB)/8, $0x7fffffff7fffffff; DATA paintStudioRowLanes<>+304(SB)/8, $0x7fffffff7fffffff; DATA paintStudioRowLanes<>+312(SB)/8, $0x7fffffff7fffffff
 DATA paintStudioRowLanes<>+320(SB)/8, $0x3f8ccccd3f8ccccd; DATA paintStudioRowLanes<>+328(SB)/8, $0x3f8ccccd3f8ccccd; DATA paintStudioRowLanes<>+336(SB)/8, $0x3f8ccccd3f8ccccd; DATA paintStudioRowLanes<>+344(SB)/8, $0x3f8ccccd3f8ccccd
 DATA paintStudioRowLanes<>+352(SB)/8, $0xc0800000c0800000; DATA paintStudioRowLanes<>+360(SB)/8, $0xc0800000c0800000; DATA paintStudioRowLanes<>+368(SB)/8, $0xc0800000c0800000; DATA paintStudioRowLanes<>+376(SB)/8, $0xc0800000c0800000
-DATA paintStudioRowLanes<>+384(SB)/8, $0x3e19999a3e19999a; DATA paintStudioRowLanes<>+392(SB)/8, $0x3e19999a3e19999a; DATA paintStudioRowLanes<>+400(SB)/8, $0x3e19999a3e19999a; DATA paintStudioRowLanes<>+408(SB)/8, $0x3e19999a3e19999a
-DATA paintStudioRowLanes<>+416(SB)/8, $0x3881018238810182; DATA paintStudioRowLanes<>+424(SB)/8, $0x3881018238810182; DATA paintStudioRowLanes<>+432(SB)/8, $0x3881018238810182; DATA paintStudioRowLanes<>+440(SB)/8, $0x3881018238810182
-DATA paintStudioRowLanes<>+448(SB)/8, $0x3f8000003f800000; DATA paintStudioRowLanes<>+456(SB)/8, $0x3f8000003f800000; DATA paintStudioRowLanes<>+464(SB)/8, $0x3f8000003f800000; DATA paintStudioRowLanes<>+472(SB)/8, $0x3f8000003f800000
-DATA paintStudioRowLanes<>+480(SB)/8, $0x4040000040400000; DATA paintStudioRowLanes<>+488(SB)/8, $0x4040000040400000; DATA paintStudioRowLanes<>+496(SB)/8, $0x4040000040400000; DATA paintStudioRowLanes<>+504(SB)/8, $0x4040000040400000
-GLOBL paintStudioRowLanes<>(SB), RODATA|NOPTR, $512
+DATA paintStudioRowLanes<>+384(SB)/8, $0x3881018238810182; DATA paintStudioRowLanes<>+392(SB)/8, $0x3881018238810182; DATA paintStudioRowLanes<>+400(SB)/8, $0x3881018238810182; DATA paintStudioRowLanes<>+408(SB)/8, $0x3881018238810182
+DATA paintStudioRowLanes<>+416(SB)/8, $0x3f8000003f800000; DATA paintStudioRowLanes<>+424(SB)/8, $0x3f8000003f800000; DATA paintStudioRowLanes<>+432(SB)/8, $0x3f8000003f800000; DATA paintStudioRowLanes<>+440(SB)/8, $0x3f8000003f800000
+DATA paintStudioRowLanes<>+448(SB)/8, $0x4040000040400000; DATA paintStudioRowLanes<>+456(SB)/8, $0x4040000040400000; DATA paintStudioRowLanes<>+464(SB)/8, $0x4040000040400000; DATA paintStudioRowLanes<>+472(SB)/8, $0x4040000040400000
+GLOBL paintStudioRowLanes<>(SB), RODATA|NOPTR, $480
 
 TEXT ·paintStudioRowAVX2(SB), 0, $0-16
 	MOVQ s+0(FP), CX
 	MOVQ r+8(FP), DX
 	VXORPS X1, X1, X1
-	VMOVUPS paintStudioRowLanes<>+448(SB), Y0
-	VMOVUPS paintStudioRowLanes<>+480(SB), Y2
+	VMOVUPS paintStudioRowLanes<>+416(SB), Y0
+	VMOVUPS paintStudioRowLanes<>+448(SB), Y2
 	MOVQ $0, BX
 b1:
 	VMOVD BX, X3
@@ -343,7 +342,7 @@ b1:
 	VMULPS Y10, Y10, Y10
 	VMULPS Y9, Y9, Y9
 	VADDPS Y9, Y10, Y9
-	VMULPS paintStudioRowLanes<>+384(SB), Y9, Y9
+	VMULPS paintStudioRowLanes<>+96(SB), Y9, Y9
 	VSUBPS Y9, Y0, Y9
 	VCMPPS $14, paintStudioRowLanes<>+256(SB), Y14, Y10
 	VBROADCASTSS 36(CX), Y13
@@ -401,7 +400,7 @@ b1:
 	VMULPS Y11, Y11, Y11
 	VMULPS Y9, Y9, Y9
 	VADDPS Y9, Y11, Y9
-	VMULPS paintStudioRowLanes<>+384(SB), Y9, Y9
+	VMULPS paintStudioRowLanes<>+96(SB), Y9, Y9
 	VSUBPS Y9, Y0, Y9
 	VCMPPS $14, paintStudioRowLanes<>+256(SB), Y10, Y10
 	VBROADCASTSS 76(CX), Y11
@@ -459,7 +458,7 @@ b1:
 	VMULPS Y13, Y13, Y13
 	VMULPS Y9, Y9, Y9
 	VADDPS Y9, Y13, Y9
-	VMULPS paintStudioRowLanes<>+384(SB), Y9, Y9
+	VMULPS paintStudioRowLanes<>+96(SB), Y9, Y9
 	VSUBPS Y9, Y0, Y9
 	VCMPPS $14, paintStudioRowLanes<>+256(SB), Y10, Y10
 	VBROADCASTSS 116(CX), Y13
@@ -517,7 +516,7 @@ b1:
 	VMULPS Y11, Y11, Y7
 	VMULPS Y3, Y3, Y3
 	VADDPS Y3, Y7, Y3
-	VMULPS paintStudioRowLanes<>+384(SB), Y3, Y3
+	VMULPS paintStudioRowLanes<>+96(SB), Y3, Y3
 	VSUBPS Y3, Y0, Y3
 	VCMPPS $14, paintStudioRowLanes<>+256(SB), Y10, Y7
 	VBROADCASTSS 156(CX), Y10
@@ -525,7 +524,7 @@ b1:
 	VMULPS Y3, Y5, Y3
 	VANDPS Y3, Y7, Y3
 	VADDPS Y3, Y8, Y3
-	VMULPS paintStudioRowLanes<>+416(SB), Y12, Y5
+	VMULPS paintStudioRowLanes<>+384(SB), Y12, Y5
 	VMULPS Y12, Y5, Y5
 	VMULPS Y12, Y5, Y5
 	VMOVUPS Y3, 24(DX)(BX*4)

@@ -190,12 +190,12 @@ b5:
 	VZEROUPPER
 	RET
 
-DATA paintStudioRowLanes<>+0(SB)/8, $0xbe8000003e800000; DATA paintStudioRowLanes<>+8(SB)/8, $0x3881018240555555; DATA paintStudioRowLanes<>+16(SB)/8, $0x0000000000000000; DATA paintStudioRowLanes<>+24(SB)/8, $0x0000000000000000
+DATA paintStudioRowLanes<>+0(SB)/8, $0x40555555be800000; DATA paintStudioRowLanes<>+8(SB)/8, $0x0000000038810182; DATA paintStudioRowLanes<>+16(SB)/8, $0x0000000000000000; DATA paintStudioRowLanes<>+24(SB)/8, $0x0000000000000000
 DATA paintStudioRowLanes<>+32(SB)/8, $0x0000000000000000; DATA paintStudioRowLanes<>+40(SB)/8, $0x0000000000000000; DATA paintStudioRowLanes<>+48(SB)/8, $0x0000000000000000; DATA paintStudioRowLanes<>+56(SB)/8, $0x0000000000000000
 DATA paintStudioRowLanes<>+64(SB)/8, $0x0000000100000000; DATA paintStudioRowLanes<>+72(SB)/8, $0x0000000300000002; DATA paintStudioRowLanes<>+80(SB)/8, $0x0000000500000004; DATA paintStudioRowLanes<>+88(SB)/8, $0x0000000700000006
 DATA paintStudioRowLanes<>+96(SB)/8, $0x0000000900000008; DATA paintStudioRowLanes<>+104(SB)/8, $0x0000000b0000000a; DATA paintStudioRowLanes<>+112(SB)/8, $0x0000000d0000000c; DATA paintStudioRowLanes<>+120(SB)/8, $0x0000000f0000000e
-DATA paintStudioRowLanes<>+128(SB)/8, $0x3e6147ae3f800000; DATA paintStudioRowLanes<>+136(SB)/8, $0xbf8000003e99999a; DATA paintStudioRowLanes<>+144(SB)/8, $0x3ecccccd40400000; DATA paintStudioRowLanes<>+152(SB)/8, $0x3f8ccccd3dcccccd
-DATA paintStudioRowLanes<>+160(SB)/8, $0xc08000007fffffff; DATA paintStudioRowLanes<>+168(SB)/8, $0x000000003e19999a; DATA paintStudioRowLanes<>+176(SB)/8, $0x0000000000000000; DATA paintStudioRowLanes<>+184(SB)/8, $0x0000000000000000
+DATA paintStudioRowLanes<>+128(SB)/8, $0x3e19999a3f800000; DATA paintStudioRowLanes<>+136(SB)/8, $0xbf8000003e4ccccd; DATA paintStudioRowLanes<>+144(SB)/8, $0x3e8a3d7140400000; DATA paintStudioRowLanes<>+152(SB)/8, $0x3dcccccd3e2e147b
+DATA paintStudioRowLanes<>+160(SB)/8, $0x7fffffff3f8ccccd; DATA paintStudioRowLanes<>+168(SB)/8, $0x00000000c0800000; DATA paintStudioRowLanes<>+176(SB)/8, $0x0000000000000000; DATA paintStudioRowLanes<>+184(SB)/8, $0x0000000000000000
 GLOBL paintStudioRowLanes<>(SB), RODATA|NOPTR, $192
 
 TEXT ·paintStudioRowAVX512(SB), 0, $0-16
@@ -204,16 +204,16 @@ TEXT ·paintStudioRowAVX512(SB), 0, $0-16
 	VMOVUPS paintStudioRowLanes<>+64(SB), Z9
 	VXORPS X1, X1, X1
 	VBROADCASTSS paintStudioRowLanes<>+128(SB), Z0
-	VBROADCASTSS paintStudioRowLanes<>+132(SB), Z17
+	VBROADCASTSS paintStudioRowLanes<>+132(SB), Z7
 	VBROADCASTSS paintStudioRowLanes<>+136(SB), Z8
 	VBROADCASTSS paintStudioRowLanes<>+140(SB), Z16
 	VBROADCASTSS paintStudioRowLanes<>+144(SB), Z2
-	VBROADCASTSS paintStudioRowLanes<>+148(SB), Z18
-	VBROADCASTSS paintStudioRowLanes<>+152(SB), Z3
-	VBROADCASTSS paintStudioRowLanes<>+156(SB), Z5
-	VBROADCASTSS paintStudioRowLanes<>+160(SB), Z4
-	VBROADCASTSS paintStudioRowLanes<>+164(SB), Z6
-	VBROADCASTSS paintStudioRowLanes<>+168(SB), Z7
+	VBROADCASTSS paintStudioRowLanes<>+148(SB), Z17
+	VBROADCASTSS paintStudioRowLanes<>+152(SB), Z18
+	VBROADCASTSS paintStudioRowLanes<>+156(SB), Z3
+	VBROADCASTSS paintStudioRowLanes<>+160(SB), Z5
+	VBROADCASTSS paintStudioRowLanes<>+164(SB), Z4
+	VBROADCASTSS paintStudioRowLanes<>+168(SB), Z6
 	MOVQ $0, BX
 	VBROADCASTSS 0(DX), Z13
 	VBROADCASTSS 4(DX), Z14
@@ -250,7 +250,7 @@ b1:
 	VSUBPS Z24, Z2, Z24
 	VMULPS Z24, Z25, Z24
 	VMULPS Z8, Z24, Z24
-	VADDPS Z17, Z24, Z24
+	VADDPS Z7, Z24, Z24
 	VMAXPS Z1, Z23, Z23
 	VMINPS Z0, Z23, Z23
 	VMULPS Z23, Z23, Z25
@@ -258,12 +258,12 @@ b1:
 	VSUBPS Z23, Z2, Z23
 	VMULPS Z23, Z25, Z23
 	VMULPS Z8, Z23, Z23
-	VADDPS Z18, Z23, Z23
-	VMULPS.BCST paintStudioRowLanes<>+0(SB), Z20, Z25
+	VADDPS Z17, Z23, Z23
+	VMULPS Z18, Z20, Z25
 	VMULPS Z20, Z25, Z25
 	VADDPS Z25, Z23, Z23
-	VSUBPS.BCST paintStudioRowLanes<>+4(SB), Z21, Z25
-	VMULPS.BCST paintStudioRowLanes<>+8(SB), Z25, Z25
+	VSUBPS.BCST paintStudioRowLanes<>+0(SB), Z21, Z25
+	VMULPS.BCST paintStudioRowLanes<>+4(SB), Z25, Z25
 	VMAXPS Z1, Z25, Z25
 	VMINPS Z0, Z25, Z25
 	VMULPS Z25, Z25, Z26
@@ -465,7 +465,7 @@ b1:
 	VMULPS Z19, Z20, Z19
 	VMOVAPS.Z Z19, K1, Z19
 	VADDPS Z19, Z23, Z19
-	VMULPS.BCST paintStudioRowLanes<>+12(SB), Z22, Z20
+	VMULPS.BCST paintStudioRowLanes<>+8(SB), Z22, Z20
 	VMULPS Z22, Z20, Z20
 	VMULPS Z22, Z20, Z20
 	VMOVUPS Z19, 24(DX)(BX*4)

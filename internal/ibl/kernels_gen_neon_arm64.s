@@ -214,33 +214,33 @@ b2:
 	BLT b1
 	RET
 
-DATA paintStudioRowLanes<>+0(SB)/8, $0x3e8000003e800000; DATA paintStudioRowLanes<>+8(SB)/8, $0x3e8000003e800000; DATA paintStudioRowLanes<>+16(SB)/8, $0xbe800000be800000; DATA paintStudioRowLanes<>+24(SB)/8, $0xbe800000be800000
-DATA paintStudioRowLanes<>+32(SB)/8, $0x4055555540555555; DATA paintStudioRowLanes<>+40(SB)/8, $0x4055555540555555; DATA paintStudioRowLanes<>+48(SB)/8, $0x3881018238810182; DATA paintStudioRowLanes<>+56(SB)/8, $0x3881018238810182
-DATA paintStudioRowLanes<>+64(SB)/8, $0x0000000100000000; DATA paintStudioRowLanes<>+72(SB)/8, $0x0000000300000002; DATA paintStudioRowLanes<>+80(SB)/8, $0x3f8000003f800000; DATA paintStudioRowLanes<>+88(SB)/8, $0x3f8000003f800000
-DATA paintStudioRowLanes<>+96(SB)/8, $0x3e6147ae3e6147ae; DATA paintStudioRowLanes<>+104(SB)/8, $0x3e6147ae3e6147ae; DATA paintStudioRowLanes<>+112(SB)/8, $0x3e99999a3e99999a; DATA paintStudioRowLanes<>+120(SB)/8, $0x3e99999a3e99999a
-DATA paintStudioRowLanes<>+128(SB)/8, $0xbf800000bf800000; DATA paintStudioRowLanes<>+136(SB)/8, $0xbf800000bf800000; DATA paintStudioRowLanes<>+144(SB)/8, $0x4040000040400000; DATA paintStudioRowLanes<>+152(SB)/8, $0x4040000040400000
-DATA paintStudioRowLanes<>+160(SB)/8, $0x3ecccccd3ecccccd; DATA paintStudioRowLanes<>+168(SB)/8, $0x3ecccccd3ecccccd; DATA paintStudioRowLanes<>+176(SB)/8, $0x3dcccccd3dcccccd; DATA paintStudioRowLanes<>+184(SB)/8, $0x3dcccccd3dcccccd
+DATA paintStudioRowLanes<>+0(SB)/8, $0xbe800000be800000; DATA paintStudioRowLanes<>+8(SB)/8, $0xbe800000be800000; DATA paintStudioRowLanes<>+16(SB)/8, $0x4055555540555555; DATA paintStudioRowLanes<>+24(SB)/8, $0x4055555540555555
+DATA paintStudioRowLanes<>+32(SB)/8, $0x3881018238810182; DATA paintStudioRowLanes<>+40(SB)/8, $0x3881018238810182; DATA paintStudioRowLanes<>+48(SB)/8, $0x0000000100000000; DATA paintStudioRowLanes<>+56(SB)/8, $0x0000000300000002
+DATA paintStudioRowLanes<>+64(SB)/8, $0x3f8000003f800000; DATA paintStudioRowLanes<>+72(SB)/8, $0x3f8000003f800000; DATA paintStudioRowLanes<>+80(SB)/8, $0x3e19999a3e19999a; DATA paintStudioRowLanes<>+88(SB)/8, $0x3e19999a3e19999a
+DATA paintStudioRowLanes<>+96(SB)/8, $0x3e4ccccd3e4ccccd; DATA paintStudioRowLanes<>+104(SB)/8, $0x3e4ccccd3e4ccccd; DATA paintStudioRowLanes<>+112(SB)/8, $0xbf800000bf800000; DATA paintStudioRowLanes<>+120(SB)/8, $0xbf800000bf800000
+DATA paintStudioRowLanes<>+128(SB)/8, $0x4040000040400000; DATA paintStudioRowLanes<>+136(SB)/8, $0x4040000040400000; DATA paintStudioRowLanes<>+144(SB)/8, $0x3e8a3d713e8a3d71; DATA paintStudioRowLanes<>+152(SB)/8, $0x3e8a3d713e8a3d71
+DATA paintStudioRowLanes<>+160(SB)/8, $0x3e2e147b3e2e147b; DATA paintStudioRowLanes<>+168(SB)/8, $0x3e2e147b3e2e147b; DATA paintStudioRowLanes<>+176(SB)/8, $0x3dcccccd3dcccccd; DATA paintStudioRowLanes<>+184(SB)/8, $0x3dcccccd3dcccccd
 DATA paintStudioRowLanes<>+192(SB)/8, $0x3f8ccccd3f8ccccd; DATA paintStudioRowLanes<>+200(SB)/8, $0x3f8ccccd3f8ccccd; DATA paintStudioRowLanes<>+208(SB)/8, $0x7fffffff7fffffff; DATA paintStudioRowLanes<>+216(SB)/8, $0x7fffffff7fffffff
-DATA paintStudioRowLanes<>+224(SB)/8, $0xc0800000c0800000; DATA paintStudioRowLanes<>+232(SB)/8, $0xc0800000c0800000; DATA paintStudioRowLanes<>+240(SB)/8, $0x3e19999a3e19999a; DATA paintStudioRowLanes<>+248(SB)/8, $0x3e19999a3e19999a
+DATA paintStudioRowLanes<>+224(SB)/8, $0xc0800000c0800000; DATA paintStudioRowLanes<>+232(SB)/8, $0xc0800000c0800000; DATA paintStudioRowLanes<>+240(SB)/8, $0x0000000000000000; DATA paintStudioRowLanes<>+248(SB)/8, $0x0000000000000000
 GLOBL paintStudioRowLanes<>(SB), RODATA|NOPTR, $256
 
 TEXT ·paintStudioRowNEON(SB), 0, $0-16
 	MOVD $paintStudioRowLanes<>(SB), R25
 	MOVD s+0(FP), R1
 	MOVD r+8(FP), R2
-	FMOVQ 64(R25), F9
+	FMOVQ 48(R25), F9
 	VMOVI $0, V1.B16
-	FMOVQ 80(R25), F0
-	FMOVQ 96(R25), F17
-	FMOVQ 112(R25), F8
-	FMOVQ 128(R25), F16
-	FMOVQ 144(R25), F2
+	FMOVQ 64(R25), F0
+	FMOVQ 80(R25), F7
+	FMOVQ 96(R25), F8
+	FMOVQ 112(R25), F16
+	FMOVQ 128(R25), F2
+	FMOVQ 144(R25), F17
 	FMOVQ 160(R25), F18
 	FMOVQ 176(R25), F3
 	FMOVQ 192(R25), F5
 	FMOVQ 208(R25), F4
 	FMOVQ 224(R25), F6
-	FMOVQ 240(R25), F7
 	MOVD $0, R0
 	FMOVS 0(R2), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
@@ -283,7 +283,7 @@ b1:
 	WORD $0x4eb8d458 // fsub v24.4s, v2.4s, v24.4s
 	WORD $0x6e38df38 // fmul v24.4s, v25.4s, v24.4s
 	WORD $0x6e28df18 // fmul v24.4s, v24.4s, v8.4s
-	WORD $0x4e31d718 // fadd v24.4s, v24.4s, v17.4s
+	WORD $0x4e27d718 // fadd v24.4s, v24.4s, v7.4s
 	WORD $0x4e21c6f7 // fmaxnm v23.4s, v23.4s, v1.4s
 	WORD $0x4ea0c6f7 // fminnm v23.4s, v23.4s, v0.4s
 	WORD $0x6e37def9 // fmul v25.4s, v23.4s, v23.4s
@@ -291,61 +291,60 @@ b1:
 	WORD $0x4eb7d457 // fsub v23.4s, v2.4s, v23.4s
 	WORD $0x6e37df37 // fmul v23.4s, v25.4s, v23.4s
 	WORD $0x6e28def7 // fmul v23.4s, v23.4s, v8.4s
-	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
+	WORD $0x4e31d6f7 // fadd v23.4s, v23.4s, v17.4s
+	WORD $0x6e32de99 // fmul v25.4s, v20.4s, v18.4s
+	WORD $0x6e34df39 // fmul v25.4s, v25.4s, v20.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
 	FMOVQ 0(R25), F25
-	WORD $0x6e39de9a // fmul v26.4s, v20.4s, v25.4s
-	WORD $0x6e34df5a // fmul v26.4s, v26.4s, v20.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	FMOVQ 16(R25), F26
-	WORD $0x4ebad6bb // fsub v27.4s, v21.4s, v26.4s
-	FMOVQ 32(R25), F28
-	WORD $0x6e3cdf7b // fmul v27.4s, v27.4s, v28.4s
-	WORD $0x4e21c77b // fmaxnm v27.4s, v27.4s, v1.4s
-	WORD $0x4ea0c77b // fminnm v27.4s, v27.4s, v0.4s
-	WORD $0x6e3bdf7d // fmul v29.4s, v27.4s, v27.4s
-	WORD $0x4e3bd77b // fadd v27.4s, v27.4s, v27.4s
-	WORD $0x4ebbd45b // fsub v27.4s, v2.4s, v27.4s
-	WORD $0x6e3bdfbb // fmul v27.4s, v29.4s, v27.4s
+	WORD $0x4eb9d6ba // fsub v26.4s, v21.4s, v25.4s
+	FMOVQ 16(R25), F27
+	WORD $0x6e3bdf5a // fmul v26.4s, v26.4s, v27.4s
+	WORD $0x4e21c75a // fmaxnm v26.4s, v26.4s, v1.4s
+	WORD $0x4ea0c75a // fminnm v26.4s, v26.4s, v0.4s
+	WORD $0x6e3adf5c // fmul v28.4s, v26.4s, v26.4s
+	WORD $0x4e3ad75a // fadd v26.4s, v26.4s, v26.4s
+	WORD $0x4ebad45a // fsub v26.4s, v2.4s, v26.4s
+	WORD $0x6e3adf9a // fmul v26.4s, v28.4s, v26.4s
 	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
-	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
+	WORD $0x6e3adef7 // fmul v23.4s, v23.4s, v26.4s
 	WORD $0x4e37d717 // fadd v23.4s, v24.4s, v23.4s
 	FMOVS 0(R1), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	WORD $0x6e38de9b // fmul v27.4s, v20.4s, v24.4s
-	FMOVS 4(R1), F29
+	WORD $0x6e38de9a // fmul v26.4s, v20.4s, v24.4s
+	FMOVS 4(R1), F28
+	WORD $0x4e04079c // dup v28.4s, v28.s[0]
+	WORD $0x6e3cdebd // fmul v29.4s, v21.4s, v28.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	FMOVS 8(R1), F29
 	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
-	WORD $0x6e3ddebe // fmul v30.4s, v21.4s, v29.4s
-	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
-	FMOVS 8(R1), F30
-	WORD $0x4e0407de // dup v30.4s, v30.s[0]
-	WORD $0x6e3ede7f // fmul v31.4s, v19.4s, v30.4s
-	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
-	WORD $0x4e23c77f // fmaxnm v31.4s, v27.4s, v3.4s
-	WORD $0x6e3ffc1f // fdiv v31.4s, v0.4s, v31.4s
-	FMOVS 12(R1), F30
-	WORD $0x4e0407de // dup v30.4s, v30.s[0]
-	WORD $0x6e3ede9e // fmul v30.4s, v20.4s, v30.4s
+	WORD $0x6e3dde7e // fmul v30.4s, v19.4s, v29.4s
+	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
+	WORD $0x4e23c75e // fmaxnm v30.4s, v26.4s, v3.4s
+	WORD $0x6e3efc1e // fdiv v30.4s, v0.4s, v30.4s
+	FMOVS 12(R1), F31
+	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
+	WORD $0x6e3fde9f // fmul v31.4s, v20.4s, v31.4s
 	FMOVS 16(R1), F29
 	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
 	WORD $0x6e3ddebd // fmul v29.4s, v21.4s, v29.4s
-	WORD $0x4e3dd7dd // fadd v29.4s, v30.4s, v29.4s
-	FMOVS 20(R1), F30
-	WORD $0x4e0407de // dup v30.4s, v30.s[0]
-	WORD $0x6e3ede7e // fmul v30.4s, v19.4s, v30.4s
-	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
-	FMOVS 24(R1), F30
-	WORD $0x4e0407de // dup v30.4s, v30.s[0]
-	WORD $0x6e3ede9e // fmul v30.4s, v20.4s, v30.4s
-	FMOVS 28(R1), F24
-	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	WORD $0x6e38deb8 // fmul v24.4s, v21.4s, v24.4s
-	WORD $0x4e38d7d8 // fadd v24.4s, v30.4s, v24.4s
-	FMOVS 32(R1), F30
-	WORD $0x4e0407de // dup v30.4s, v30.s[0]
-	WORD $0x6e3ede7e // fmul v30.4s, v19.4s, v30.4s
-	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
-	WORD $0x6e3fdf18 // fmul v24.4s, v24.4s, v31.4s
+	WORD $0x4e3dd7fd // fadd v29.4s, v31.4s, v29.4s
+	FMOVS 20(R1), F31
+	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
+	WORD $0x6e3fde7f // fmul v31.4s, v19.4s, v31.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x6e3edfbd // fmul v29.4s, v29.4s, v30.4s
+	FMOVS 24(R1), F31
+	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
+	WORD $0x6e3fde9f // fmul v31.4s, v20.4s, v31.4s
+	FMOVS 28(R1), F28
+	WORD $0x4e04079c // dup v28.4s, v28.s[0]
+	WORD $0x6e3cdebc // fmul v28.4s, v21.4s, v28.4s
+	WORD $0x4e3cd7fc // fadd v28.4s, v31.4s, v28.4s
+	FMOVS 32(R1), F31
+	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
+	WORD $0x6e3fde7f // fmul v31.4s, v19.4s, v31.4s
+	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
 	WORD $0x4e241fbe // and v30.16b, v29.16b, v4.16b
 	WORD $0x4ea5d7de // fsub v30.4s, v30.4s, v5.4s
 	WORD $0x6e26dfde // fmul v30.4s, v30.4s, v6.4s
@@ -355,40 +354,40 @@ b1:
 	WORD $0x4e3ed7de // fadd v30.4s, v30.4s, v30.4s
 	WORD $0x4ebed45e // fsub v30.4s, v2.4s, v30.4s
 	WORD $0x6e3edffe // fmul v30.4s, v31.4s, v30.4s
-	WORD $0x4e241f1f // and v31.16b, v24.16b, v4.16b
+	WORD $0x4e241f9f // and v31.16b, v28.16b, v4.16b
 	WORD $0x4ea5d7ff // fsub v31.4s, v31.4s, v5.4s
 	WORD $0x6e26dfff // fmul v31.4s, v31.4s, v6.4s
 	WORD $0x4e21c7ff // fmaxnm v31.4s, v31.4s, v1.4s
 	WORD $0x4ea0c7ff // fminnm v31.4s, v31.4s, v0.4s
-	WORD $0x6e3fdffc // fmul v28.4s, v31.4s, v31.4s
+	WORD $0x6e3fdff8 // fmul v24.4s, v31.4s, v31.4s
 	WORD $0x4e3fd7ff // fadd v31.4s, v31.4s, v31.4s
 	WORD $0x4ebfd45f // fsub v31.4s, v2.4s, v31.4s
-	WORD $0x6e3fdf9c // fmul v28.4s, v28.4s, v31.4s
-	WORD $0x6e3cdfdc // fmul v28.4s, v30.4s, v28.4s
+	WORD $0x6e3fdf18 // fmul v24.4s, v24.4s, v31.4s
+	WORD $0x6e38dfd8 // fmul v24.4s, v30.4s, v24.4s
 	WORD $0x6e3ddfbd // fmul v29.4s, v29.4s, v29.4s
-	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
-	WORD $0x4e38d7b8 // fadd v24.4s, v29.4s, v24.4s
-	WORD $0x6e27df18 // fmul v24.4s, v24.4s, v7.4s
-	WORD $0x4eb8d418 // fsub v24.4s, v0.4s, v24.4s
-	WORD $0x6ea3e77b // fcmgt v27.4s, v27.4s, v3.4s
+	WORD $0x6e3cdf9c // fmul v28.4s, v28.4s, v28.4s
+	WORD $0x4e3cd7bc // fadd v28.4s, v29.4s, v28.4s
+	WORD $0x6e27df9c // fmul v28.4s, v28.4s, v7.4s
+	WORD $0x4ebcd41c // fsub v28.4s, v0.4s, v28.4s
+	WORD $0x6ea3e75a // fcmgt v26.4s, v26.4s, v3.4s
 	FMOVS 36(R1), F29
 	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
-	WORD $0x6e3cdfbc // fmul v28.4s, v29.4s, v28.4s
-	WORD $0x6e38df98 // fmul v24.4s, v28.4s, v24.4s
-	WORD $0x4e381f78 // and v24.16b, v27.16b, v24.16b
+	WORD $0x6e38dfb8 // fmul v24.4s, v29.4s, v24.4s
+	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
+	WORD $0x4e381f58 // and v24.16b, v26.16b, v24.16b
 	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
 	FMOVS 40(R1), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	WORD $0x6e38de9b // fmul v27.4s, v20.4s, v24.4s
+	WORD $0x6e38de9a // fmul v26.4s, v20.4s, v24.4s
 	FMOVS 44(R1), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
 	WORD $0x6e3cdebe // fmul v30.4s, v21.4s, v28.4s
-	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
 	FMOVS 48(R1), F30
 	WORD $0x4e0407de // dup v30.4s, v30.s[0]
 	WORD $0x6e3ede7f // fmul v31.4s, v19.4s, v30.4s
-	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
-	WORD $0x4e23c77f // fmaxnm v31.4s, v27.4s, v3.4s
+	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
+	WORD $0x4e23c75f // fmaxnm v31.4s, v26.4s, v3.4s
 	WORD $0x6e3ffc1f // fdiv v31.4s, v0.4s, v31.4s
 	FMOVS 52(R1), F30
 	WORD $0x4e0407de // dup v30.4s, v30.s[0]
@@ -438,25 +437,25 @@ b1:
 	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
 	WORD $0x6e27df18 // fmul v24.4s, v24.4s, v7.4s
 	WORD $0x4eb8d418 // fsub v24.4s, v0.4s, v24.4s
-	WORD $0x6ea3e77b // fcmgt v27.4s, v27.4s, v3.4s
+	WORD $0x6ea3e75a // fcmgt v26.4s, v26.4s, v3.4s
 	FMOVS 76(R1), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
 	WORD $0x6e3ddf9d // fmul v29.4s, v28.4s, v29.4s
 	WORD $0x6e38dfb8 // fmul v24.4s, v29.4s, v24.4s
-	WORD $0x4e381f78 // and v24.16b, v27.16b, v24.16b
+	WORD $0x4e381f58 // and v24.16b, v26.16b, v24.16b
 	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
 	FMOVS 80(R1), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	WORD $0x6e38de9b // fmul v27.4s, v20.4s, v24.4s
+	WORD $0x6e38de9a // fmul v26.4s, v20.4s, v24.4s
 	FMOVS 84(R1), F29
 	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
 	WORD $0x6e3ddebe // fmul v30.4s, v21.4s, v29.4s
-	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
 	FMOVS 88(R1), F30
 	WORD $0x4e0407de // dup v30.4s, v30.s[0]
 	WORD $0x6e3ede7f // fmul v31.4s, v19.4s, v30.4s
-	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
-	WORD $0x4e23c77f // fmaxnm v31.4s, v27.4s, v3.4s
+	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
+	WORD $0x4e23c75f // fmaxnm v31.4s, v26.4s, v3.4s
 	WORD $0x6e3ffc1f // fdiv v31.4s, v0.4s, v31.4s
 	FMOVS 92(R1), F30
 	WORD $0x4e0407de // dup v30.4s, v30.s[0]
@@ -506,25 +505,25 @@ b1:
 	WORD $0x4e38d7b8 // fadd v24.4s, v29.4s, v24.4s
 	WORD $0x6e27df18 // fmul v24.4s, v24.4s, v7.4s
 	WORD $0x4eb8d418 // fsub v24.4s, v0.4s, v24.4s
-	WORD $0x6ea3e77b // fcmgt v27.4s, v27.4s, v3.4s
+	WORD $0x6ea3e75a // fcmgt v26.4s, v26.4s, v3.4s
 	FMOVS 116(R1), F29
 	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
 	WORD $0x6e3cdfbc // fmul v28.4s, v29.4s, v28.4s
 	WORD $0x6e38df98 // fmul v24.4s, v28.4s, v24.4s
-	WORD $0x4e381f78 // and v24.16b, v27.16b, v24.16b
+	WORD $0x4e381f58 // and v24.16b, v26.16b, v24.16b
 	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
 	FMOVS 120(R1), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	WORD $0x6e38de9b // fmul v27.4s, v20.4s, v24.4s
+	WORD $0x6e38de9a // fmul v26.4s, v20.4s, v24.4s
 	FMOVS 124(R1), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
 	WORD $0x6e3cdebe // fmul v30.4s, v21.4s, v28.4s
-	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
 	FMOVS 128(R1), F30
 	WORD $0x4e0407de // dup v30.4s, v30.s[0]
 	WORD $0x6e3ede7f // fmul v31.4s, v19.4s, v30.4s
-	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
-	WORD $0x4e23c77f // fmaxnm v31.4s, v27.4s, v3.4s
+	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
+	WORD $0x4e23c75f // fmaxnm v31.4s, v26.4s, v3.4s
 	WORD $0x6e3ffc1f // fdiv v31.4s, v0.4s, v31.4s
 	FMOVS 132(R1), F30
 	WORD $0x4e0407de // dup v30.4s, v30.s[0]
@@ -574,15 +573,15 @@ b1:
 	WORD $0x4e33d6b3 // fadd v19.4s, v21.4s, v19.4s
 	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
 	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
-	WORD $0x6ea3e775 // fcmgt v21.4s, v27.4s, v3.4s
-	FMOVS 156(R1), F27
-	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	WORD $0x6e34df74 // fmul v20.4s, v27.4s, v20.4s
+	WORD $0x6ea3e755 // fcmgt v21.4s, v26.4s, v3.4s
+	FMOVS 156(R1), F26
+	WORD $0x4e04075a // dup v26.4s, v26.s[0]
+	WORD $0x6e34df54 // fmul v20.4s, v26.4s, v20.4s
 	WORD $0x6e33de93 // fmul v19.4s, v20.4s, v19.4s
 	WORD $0x4e331eb3 // and v19.16b, v21.16b, v19.16b
 	WORD $0x4e33d6f3 // fadd v19.4s, v23.4s, v19.4s
 	ADD R0<<2, R2, R3
-	FMOVQ 48(R25), F20
+	FMOVQ 32(R25), F20
 	WORD $0x6e34ded5 // fmul v21.4s, v22.4s, v20.4s
 	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
 	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s

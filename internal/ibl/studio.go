@@ -9,17 +9,17 @@ import (
 )
 
 // Studio returns the built-in environment: a gray room with soft boxes, the strongest of them above
-// and to the left of a camera on +Z. Its mean radiance is about 1.
+// and to the left of a camera on +Z. It lights no surface by much more than 1, so that white keeps its form.
 func Studio() *Environment { return sharedStudio() }
 
 var sharedStudio = sync.OnceValue(newStudio)
 
 func newStudio() *Environment {
 	s := studio{boxes: [...]softBox{
-		newSoftBox(math3d.V3(-0.5, 0.72, 0.55), 0.36, 0.28, 11.5), // key
-		newSoftBox(math3d.V3(0.85, 0.2, 0.5), 0.26, 0.42, 3),      // fill
-		newSoftBox(math3d.V3(0.45, 0.55, -0.75), 0.5, 0.16, 5),    // rim
-		newSoftBox(math3d.V3(-0.85, 0.15, -0.5), 0.14, 0.45, 4),   // strip
+		newSoftBox(math3d.V3(-0.5, 0.72, 0.55), 0.36, 0.28, 7.5),  // key
+		newSoftBox(math3d.V3(0.85, 0.2, 0.5), 0.26, 0.42, 1.8),    // fill
+		newSoftBox(math3d.V3(0.45, 0.55, -0.75), 0.5, 0.16, 3.5),  // rim
+		newSoftBox(math3d.V3(-0.85, 0.15, -0.5), 0.14, 0.45, 2.8), // strip
 	}}
 	e := new(Environment)
 	_ = e.prepare(context.Background(), softDepth, s.paint) // only the context could stop it
@@ -84,8 +84,8 @@ func paintStudioRowLanes(s *studio, r *studioRow) {
 // roomGlow returns the radiance of the walls and the floor. It varies everywhere, so that even flat
 // metal shows its form.
 func roomGlow(d math3d.Vec3) float32 {
-	floor := 0.22 + float32(0.3*smoothStep(0, -1, d.Y))
-	wall := 0.4 + float32(0.3*smoothStep(0, 1, d.Y)) + float32(0.25*d.X*d.X)
+	floor := 0.15 + float32(0.2*smoothStep(0, -1, d.Y))
+	wall := 0.27 + float32(0.2*smoothStep(0, 1, d.Y)) + float32(0.17*d.X*d.X)
 	return lerp(floor, wall, smoothStep(-0.25, 0.05, d.Y))
 }
 

@@ -1,6 +1,10 @@
 package raster
 
-import "github.com/facet/facet/internal/lanes"
+import (
+	"math/bits"
+
+	"github.com/facet/facet/internal/lanes"
+)
 
 // A fragment is the part of a pixel that one triangle covers. It is shaded once, however many
 // samples it has.
@@ -70,38 +74,54 @@ func (f *Fragments) Collect(d *Draw, blocks Rect, s Samples) {
 //lanes:kernel collect
 func collectLanes(f *Fragments, blocks *Rect, planes []Plane, offsets []Offset, veils []Veil, share float32, first, end int32) int {
 	whole, loose := 0, 0
-	width := int(blocks.Right-blocks.Left+1) * blockPixels
 	for row := blocks.Top; row <= blocks.Bottom; row++ {
-		start := int(row*Blocks+blocks.Left) * blockPixels
-		for i := range lanes.Each(width) {
-			pixel := start + i
-			// Each round takes every pixel's greatest ID below the last round's.
-			for limit, round := end, 0; round < len(planes); round++ {
-				id := int32(0)
-				for s := range len(planes) {
-					id = max(id, lanes.Select(planes[s].ID[pixel] < limit, planes[s].ID[pixel], 0))
-				}
-				limit = id
-				found := id >= first
-				if !lanes.Any(found) {
-					break
-				}
-				center, weight := coverage(planes, offsets, veils, pixel, id)
-				spot := center | int32(pixel)
-				if lanes.All(found) {
-					at := whole + (i - lanes.First(i))
-					f.Spot[at], f.ID[at], f.Weight[at] = spot, id, weight*share
-					whole += lanes.Greatest(i) - lanes.First(i) + 1
-				} else {
-					lanes.Append(f.loose.Spot, loose, spot, found)
-					lanes.Append(f.loose.ID, loose, id, found)
-					loose = lanes.Append(f.loose.Weight, loose, weight*share, found)
+		for left := holding(planes, row, blocks, first, end); left != 0; left &= left - 1 {
+			start := (int(row)*Blocks + bits.TrailingZeros32(left)) * blockPixels
+			for i := range lanes.Each(blockPixels) {
+				pixel := start + i
+				// Each round takes every pixel's greatest ID below the last round's.
+				for limit, round := end, 0; round < len(planes); round++ {
+					id := int32(0)
+					for s := range len(planes) {
+						id = max(id, lanes.Select(planes[s].ID[pixel] < limit, planes[s].ID[pixel], 0))
+					}
+					limit = id
+					found := id >= first
+					if !lanes.Any(found) {
+						break
+					}
+					center, weight := coverage(planes, offsets, veils, pixel, id)
+					spot := center | int32(pixel)
+					if lanes.All(found) {
+						at := whole + (i - lanes.First(i))
+						f.Spot[at], f.ID[at], f.Weight[at] = spot, id, weight*share
+						whole += lanes.Greatest(i) - lanes.First(i) + 1
+					} else {
+						lanes.Append(f.loose.Spot, loose, spot, found)
+						lanes.Append(f.loose.ID, loose, id, found)
+						loose = lanes.Append(f.loose.Weight, loose, weight*share, found)
+					}
 				}
 			}
 		}
 	}
 	f.whole = whole
 	return loose
+}
+
+// holding returns a bit for each of a row's blocks that holds an ID from first up to end.
+func holding(planes []Plane, row int32, blocks *Rect, first, end int32) (columns uint32) {
+	for s := range len(planes) {
+		for column := int(blocks.Left); column <= int(blocks.Right); column++ {
+			found := uint32(0)
+			for i := range lanes.Each(blockPixels) {
+				id := planes[s].ID[(int(row)*Blocks+column)*blockPixels+i]
+				found |= lanes.Bits(id >= first && id < end)
+			}
+			columns |= min(found, 1) << column
+		}
+	}
+	return columns
 }
 
 // coverage returns the center of a pixel's samples that hold id, placed as in a spot, and the light

@@ -17,14 +17,14 @@ DATA collectLanes<>+288(SB)/8, $0x000000ff000000ff; DATA collectLanes<>+296(SB)/
 DATA collectLanes<>+320(SB)/8, $0x3f8000003f800000; DATA collectLanes<>+328(SB)/8, $0x3f8000003f800000; DATA collectLanes<>+336(SB)/8, $0x0000000000000000; DATA collectLanes<>+344(SB)/8, $0x0000000000000000
 GLOBL collectLanes<>(SB), RODATA|NOPTR, $352
 
-TEXT ·collectNEON(SB), 0, $56-112
+TEXT ·collectNEON(SB), 0, $72-112
 	MOVD $collectLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD blocks+8(FP), R0
 	MOVW 4(R0), R1
 	MOVW 12(R0), R2
 	CMPW R2, R1
-	BGT b30
+	BGT b43
 	MOVD veils_len+72(FP), R3
 	CMP $0, R3
 	CSET EQ, R4
@@ -32,92 +32,159 @@ TEXT ·collectNEON(SB), 0, $56-112
 	CMP $1, R5
 	CSET EQ, R6
 	ANDW R4, R6, R4
-	MOVW first+92(FP), R6
-	WORD $0x4e040cc0 // dup v0.4s, w6
 	MOVW end+96(FP), R6
+	WORD $0x4e040cc0 // dup v0.4s, w6
+	MOVW first+92(FP), R6
 	WORD $0x4e040cc1 // dup v1.4s, w6
-	MOVW 8(R0), R6
-	MOVW 0(R0), R7
-	SUBW R7, R6, R6
-	ADDW $1, R6, R6
-	MOVW R6, R6
-	LSL $4, R6, R6
-	MOVD R6, 0(R26)
-	MOVD f+0(FP), R9
-	MOVD planes_base+16(FP), R7
-	MOVD offsets_base+40(FP), R8
-	MOVD veils_base+64(FP), R10
+	MOVD R4, 40(R26)
+	MOVD f+0(FP), R8
+	MOVD planes_base+16(FP), R6
+	MOVD offsets_base+40(FP), R7
+	MOVD veils_base+64(FP), R9
 	FMOVS share+88(FP), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	FMOVQ 304(R25), F6
-	MOVD $4136, R6
+	MOVD $4136, R4
 	FMOVQ 320(R25), F2
 	FMOVQ 272(R25), F4
 	FMOVQ 288(R25), F5
 	MOVD $0, R0
 	MOVD $0, R2
-	MOVD 0(R9), R11
 b2:
-	MOVD 0(R26), R12
-	CMP $0, R12
-	BLE b29
-	LSLW $4, R1, R13
-	MOVD blocks+8(FP), R14
-	MOVW 0(R14), R15
-	ADDW R15, R13, R13
-	MOVW R13, R13
-	LSL $4, R13, R13
-	MOVD R1, 24(R26)
-	MOVD R13, 8(R26)
-	MOVD $0, R1
-	MOVD 24(R9), R12
-	MOVD 48(R9), R13
-b4:
 	CMP $0, R5
-	BLE b27
-	SUB R1, R1, R14
-	ADD $3, R1, R15
-	SUB R1, R15, R15
+	BLE b11
+	MOVW R1, R10
+	LSL $4, R10, R10
+	MOVD blocks+8(FP), R8
+	MOVD $1, R11
+	MOVD $0, R7
+	MOVD $0, R3
+	MOVW 0(R8), R12
+	MOVW 8(R8), R9
+b4:
+	CMP R9, R12
+	BGT b9
+	MUL R4, R3, R13
+	ADD R13<<3, R6, R13
+b6:
+	ADD R12, R10, R4
+	LSL $4, R4, R4
+	MOVD $0, R6
+	MOVD $0, R5
+b7:
+	ADD R4, R5, R8
+	ADD R8<<2, R13, R8
+	FMOVQ 16704(R8), F2
+	WORD $0x4ea23423 // cmgt v3.4s, v1.4s, v2.4s
+	WORD $0x4ea23402 // cmgt v2.4s, v0.4s, v2.4s
+	WORD $0x4e631c42 // bic v2.16b, v2.16b, v3.16b
+	FMOVQ 0(R25), F3
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R8
+	ORRW R8, R6, R6
+	ADD $4, R5, R5
+	CMP $16, R5
+	BLT b7
+	MOVD $1, R11
+	CMPW $1, R6
+	CSEL CC, R6, R11, R4
+	LSL R12, R4, R4
+	ORRW R4, R7, R7
+	ADD $1, R12, R12
+	MOVD blocks+8(FP), R8
+	MOVW 8(R8), R9
+	CMP R9, R12
+	BLE b6
+b9:
+	ADD $1, R3, R3
+	MOVD planes_len+24(FP), R5
+	CMP R5, R3
+	BGE b12
+	MOVD planes_base+16(FP), R6
+	MOVD $4136, R4
+	MOVW 0(R8), R12
+	B b4
+b11:
+	MOVD $0, R7
+b12:
+	CMPW $0, R7
+	BEQ b40
+	MOVW R1, R10
+	LSL $4, R10, R10
+	MOVD R1, 32(R26)
+	MOVD R10, 0(R26)
+	MOVD 40(R26), R10
+	MOVD f+0(FP), R8
+	MOVD planes_base+16(FP), R6
+	MOVD offsets_base+40(FP), R1
+	MOVD veils_base+64(FP), R9
+	MOVD veils_len+72(FP), R3
+	FMOVS share+88(FP), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	FMOVQ 304(R25), F6
+	MOVD $4136, R4
+	FMOVQ 320(R25), F2
+	FMOVQ 272(R25), F4
+	FMOVQ 288(R25), F5
+	MOVD 0(R8), R11
+b14:
+	RBITW R7, R12
+	CLZW R12, R12
+	MOVD 0(R26), R13
+	ADD R12, R13, R12
+	LSL $4, R12, R12
+	MOVD R7, 24(R26)
+	MOVD R12, 8(R26)
+	MOVD $0, R7
+	MOVD 24(R8), R12
+	MOVD 48(R8), R13
+b15:
+	CMP $0, R5
+	BLE b38
+	SUB R7, R7, R14
+	ADD $3, R7, R15
+	SUB R7, R15, R15
 	ADD $1, R15, R15
 	MOVD 8(R26), R19
-	ADD R19, R1, R20
+	ADD R19, R7, R20
 	WORD $0x4e040e87 // dup v7.4s, w20
 	WORD $0x4ea684e7 // add v7.4s, v7.4s, v6.4s
-	MOVD R1, 32(R26)
+	MOVD R7, 48(R26)
 	MOVD R15, 16(R26)
-	VMOV V1.B16, V6.B16
-	MOVD $0, R1
-	MOVD 88(R9), R15
-	MOVD 112(R9), R19
-b6:
+	VMOV V0.B16, V6.B16
+	MOVD $0, R7
+	MOVD 88(R8), R15
+	MOVD 112(R8), R19
+b17:
 	CMP $0, R5
-	BLE b9
+	BLE b20
 	VMOVI $0, V2.B16
-	MOVD $0, R3
-b8:
-	MUL R6, R3, R8
-	ADD R8<<3, R7, R8
-	ADD R20<<2, R8, R8
-	FMOVQ 16704(R8), F3
+	MOVD $0, R1
+b19:
+	MUL R4, R1, R3
+	ADD R3<<3, R6, R3
+	ADD R20<<2, R3, R3
+	FMOVQ 16704(R3), F3
 	WORD $0x4ea334c4 // cmgt v4.4s, v6.4s, v3.4s
 	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
 	WORD $0x4ea36442 // smax v2.4s, v2.4s, v3.4s
-	ADD $1, R3, R3
-	CMP R5, R3
-	BLT b8
-	B b10
-b9:
+	ADD $1, R1, R1
+	CMP R5, R1
+	BLT b19
+	B b21
+b20:
 	VMOVI $0, V2.B16
-b10:
-	WORD $0x4ea23408 // cmgt v8.4s, v0.4s, v2.4s
+b21:
+	WORD $0x4ea23428 // cmgt v8.4s, v1.4s, v2.4s
 	WORD $0x6eb1a909 // uminv s9, v8.4s
 	FMOVS F9, R16
 	CMPW $0, R16
-	BEQ b12
-	MOVD 32(R26), R1
-	MOVD f+0(FP), R9
-	MOVD offsets_base+40(FP), R8
-	MOVD veils_base+64(FP), R10
+	BEQ b23
+	MOVD 48(R26), R7
+	MOVD f+0(FP), R8
+	MOVD offsets_base+40(FP), R1
+	MOVD veils_base+64(FP), R9
 	MOVD veils_len+72(FP), R3
 	FMOVS share+88(FP), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
@@ -125,52 +192,53 @@ b10:
 	FMOVQ 320(R25), F2
 	FMOVQ 272(R25), F4
 	FMOVQ 288(R25), F5
-	MOVD 0(R9), R11
-	MOVD 24(R9), R12
-	MOVD 48(R9), R13
-	B b27
-b12:
-	CMPW $0, R4
-	BEQ b14
-	MOVD offsets_base+40(FP), R8
-	MOVW 0(R8), R21
+	MOVD 0(R8), R11
+	MOVD 24(R8), R12
+	MOVD 48(R8), R13
+	B b38
+b23:
+	CMPW $0, R10
+	BEQ b25
+	MOVD offsets_base+40(FP), R1
+	MOVW 0(R1), R21
 	LSLW $3, R21, R21
 	ANDW $255, R21, R21
 	LSLW $16, R21, R21
-	MOVW 4(R8), R22
+	MOVW 4(R1), R22
 	LSLW $3, R22, R22
 	LSLW $24, R22, R22
 	ORRW R22, R21, R21
 	WORD $0x4e040ea9 // dup v9.4s, w21
+	MOVD R1, R3
 	VMOV V9.B16, V11.B16
-	MOVD veils_base+64(FP), R10
-	MOVD veils_len+72(FP), R9
+	MOVD veils_base+64(FP), R9
+	MOVD veils_len+72(FP), R8
 	FMOVQ 320(R25), F9
 	FMOVQ 272(R25), F10
 	FMOVQ 288(R25), F13
 	FMOVQ 320(R25), F6
-	B b21
-b14:
+	B b32
+b25:
 	CMP $0, R5
-	BLE b19
-	MOVD offsets_base+40(FP), R8
-	MOVD veils_base+64(FP), R10
-	MOVD veils_len+72(FP), R9
+	BLE b30
+	MOVD offsets_base+40(FP), R3
+	MOVD veils_base+64(FP), R9
+	MOVD veils_len+72(FP), R8
 	FMOVQ 320(R25), F9
 	VMOVI $0, V6.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
-	MOVD $0, R3
-b16:
-	MUL R6, R3, R11
-	ADD R11<<3, R7, R11
+	MOVD $0, R1
+b27:
+	MUL R4, R1, R11
+	ADD R11<<3, R6, R11
 	ADD R20<<2, R11, R11
 	FMOVQ 16704(R11), F10
 	WORD $0x6ea28d4a // cmeq v10.4s, v10.4s, v2.4s
 	WORD $0x4e291d4a // and v10.16b, v10.16b, v9.16b
 	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
-	ADD R3<<3, R8, R11
+	ADD R1<<3, R3, R11
 	FMOVS 0(R11), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
@@ -181,29 +249,29 @@ b16:
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
 	WORD $0x6e2bdd4b // fmul v11.4s, v10.4s, v11.4s
 	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	CMP $0, R9
-	BLE b18
-	LSL $11, R3, R11
-	ADD R11<<3, R10, R11
+	CMP $0, R8
+	BLE b29
+	LSL $11, R1, R11
+	ADD R11<<3, R9, R11
 	ADD R20<<2, R11, R11
 	FMOVQ 0(R11), F11
 	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
-b18:
+b29:
 	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	ADD $1, R3, R3
-	CMP R5, R3
-	BLT b16
-	B b20
-b19:
-	MOVD offsets_base+40(FP), R8
-	MOVD veils_base+64(FP), R10
-	MOVD veils_len+72(FP), R9
+	ADD $1, R1, R1
+	CMP R5, R1
+	BLT b27
+	B b31
+b30:
+	MOVD offsets_base+40(FP), R3
+	MOVD veils_base+64(FP), R9
+	MOVD veils_len+72(FP), R8
 	FMOVQ 320(R25), F9
 	VMOVI $0, V6.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
-b20:
+b31:
 	WORD $0x6ea9e46a // fcmgt v10.4s, v3.4s, v9.4s
 	WORD $0x6eea1d23 // bif v3.16b, v9.16b, v10.16b
 	FMOVQ 272(R25), F10
@@ -217,12 +285,12 @@ b20:
 	WORD $0x4e21a96b // fcvtns v11.4s, v11.4s
 	WORD $0x4f38556b // shl v11.4s, v11.4s, #24
 	WORD $0x4eab1d8b // orr v11.16b, v12.16b, v11.16b
-b21:
+b32:
 	WORD $0x4ea71d6b // orr v11.16b, v11.16b, v7.16b
 	WORD $0x6eb0a90c // umaxv s12, v8.4s
 	FMOVS F12, R16
 	CMPW $0, R16
-	BNE b23
+	BNE b34
 	ADD R0, R14, R21
 	MOVD f+0(FP), R22
 	MOVD 0(R22), R11
@@ -239,8 +307,8 @@ b21:
 	FMOVQ F8, 0(R21)
 	MOVD 16(R26), R15
 	ADD R15, R0, R0
-	B b24
-b23:
+	B b35
+b34:
 	FMOVQ 0(R25), F12
 	WORD $0x4e281d8c // and v12.16b, v12.16b, v8.16b
 	WORD $0x4eb1b98c // addv s12, v12.4s
@@ -276,47 +344,70 @@ b23:
 	MOVD 0(R22), R11
 	MOVD 24(R22), R12
 	MOVD 48(R22), R13
-b24:
-	ADD $1, R1, R1
-	CMP R5, R1
-	BGE b26
-	MOVD R9, R3
-	MOVD R22, R9
+b35:
+	ADD $1, R7, R7
+	CMP R5, R7
+	BGE b37
+	MOVD R3, R1
+	MOVD R8, R3
+	MOVD R22, R8
 	VMOV V10.B16, V4.B16
 	VMOV V13.B16, V5.B16
 	VMOV V2.B16, V6.B16
 	VMOV V9.B16, V2.B16
-	MOVD 88(R9), R15
-	MOVD 112(R9), R19
-	B b6
-b26:
-	MOVD R9, R3
-	MOVD R22, R9
+	MOVD 88(R8), R15
+	MOVD 112(R8), R19
+	B b17
+b37:
+	MOVD R3, R1
+	MOVD R8, R3
+	MOVD R22, R8
 	VMOV V9.B16, V2.B16
 	VMOV V10.B16, V4.B16
 	VMOV V13.B16, V5.B16
-	MOVD 32(R26), R1
+	MOVD 48(R26), R7
 	FMOVQ 304(R25), F6
-b27:
-	ADD $4, R1, R1
-	MOVD 0(R26), R14
-	CMP R14, R1
-	BLT b4
-	MOVD R14, R12
-	MOVD 24(R26), R1
-b29:
-	ADDW $1, R1, R1
-	MOVD blocks+8(FP), R14
-	MOVW 12(R14), R13
-	CMPW R13, R1
-	BLE b2
-	B b31
-b30:
+b38:
+	ADD $4, R7, R7
+	CMP $16, R7
+	BLT b15
+	MOVD 24(R26), R7
+	MOVD $4294967295, R14
+	ADDW R14, R7, R15
+	ANDW R15, R7, R7
+	CMPW $0, R7
+	BNE b14
+	B b41
+b40:
+	MOVD R1, 32(R26)
+	MOVD f+0(FP), R8
+	MOVD planes_base+16(FP), R6
+	MOVD offsets_base+40(FP), R1
+	MOVD veils_base+64(FP), R9
+	MOVD veils_len+72(FP), R3
+	FMOVS share+88(FP), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	FMOVQ 304(R25), F6
+	MOVD $4136, R4
+	FMOVQ 320(R25), F2
+	FMOVQ 272(R25), F4
+	FMOVQ 288(R25), F5
+b41:
+	MOVD 32(R26), R10
+	ADDW $1, R10, R10
+	MOVD blocks+8(FP), R11
+	MOVW 12(R11), R12
+	CMPW R12, R10
+	BGT b44
+	MOVD R1, R7
+	MOVD R10, R1
+	B b2
+b43:
 	MOVD $0, R0
 	MOVD $0, R2
-b31:
-	MOVD f+0(FP), R9
-	MOVD R0, 80(R9)
+b44:
+	MOVD f+0(FP), R8
+	MOVD R0, 80(R8)
 	MOVD R2, ret+104(FP)
 	RET
 

@@ -37,6 +37,7 @@ type Batch struct {
 	// Light is what the surface sends to the eye.
 	Light Vectors
 
+	runs                         runs
 	hits                         hits
 	footprint                    texture.Footprint
 	moved                        texture.Coords
@@ -56,7 +57,7 @@ type Batch struct {
 	sums       [4]lanes.Ints
 
 	// Spot, ID and Weight are the fragments, as package raster lists them. There are Len of them,
-	// and repeats up to a whole vector.
+	// repeats up to a whole vector, and one more ID that may be anything.
 	Spot, ID []int32
 	Weight   []float32
 	Len      int

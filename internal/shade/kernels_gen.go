@@ -29,11 +29,6 @@ func Encode(c *Canvas, arg1 *Background, s *Scene, t *raster.Tile, columns int, 
 	encodeLanes(c, arg1, s, t, columns, premultiplied)
 }
 
-// Interpolate runs [interpolateLanes] at the current level.
-func Interpolate(b *Batch, m *Mesh, s *Scene, mat *Material) {
-	interpolateLanes(b, m, s, mat)
-}
-
 // ReduceRow runs [reduceRowLanes] at the current level.
 func ReduceRow(p *Pyramid, number int, row int) {
 	reduceRowLanes(p, number, row)
@@ -84,9 +79,19 @@ func darken(b *Batch, arg1 *Ground, cast bool) {
 	darkenLanes(b, arg1, cast)
 }
 
+// findRuns runs [findRunsLanes] at the current level.
+func findRuns(b *Batch, m *Mesh, s *Scene, mat *Material) {
+	findRunsLanes(b, m, s, mat)
+}
+
 // findShadow runs [findShadowLanes] at the current level.
 func findShadow(b *Batch, l *Light, s *Shadow) {
 	findShadowLanes(b, l, s)
+}
+
+// interpolate runs [interpolateLanes] at the current level.
+func interpolate(b *Batch, m *Mesh, s *Scene) {
+	interpolateLanes(b, m, s)
 }
 
 // moveCoords runs [moveCoordsLanes] at the current level.

@@ -65,19 +65,6 @@ func Encode(c *Canvas, arg1 *Background, s *Scene, t *raster.Tile, columns int, 
 //go:noescape
 func encodeNEON(c *Canvas, arg1 *Background, s *Scene, t *raster.Tile, columns int, premultiplied bool)
 
-// Interpolate runs [interpolateLanes] at the current level.
-func Interpolate(b *Batch, m *Mesh, s *Scene, mat *Material) {
-	switch simd.Current() {
-	case simd.NEON:
-		interpolateNEON(b, m, s, mat)
-	default:
-		interpolateLanes(b, m, s, mat)
-	}
-}
-
-//go:noescape
-func interpolateNEON(b *Batch, m *Mesh, s *Scene, mat *Material)
-
 // ReduceRow runs [reduceRowLanes] at the current level.
 func ReduceRow(p *Pyramid, number int, row int) {
 	switch simd.Current() {
@@ -208,6 +195,19 @@ func darken(b *Batch, arg1 *Ground, cast bool) {
 //go:noescape
 func darkenNEON(b *Batch, arg1 *Ground, cast bool)
 
+// findRuns runs [findRunsLanes] at the current level.
+func findRuns(b *Batch, m *Mesh, s *Scene, mat *Material) {
+	switch simd.Current() {
+	case simd.NEON:
+		findRunsNEON(b, m, s, mat)
+	default:
+		findRunsLanes(b, m, s, mat)
+	}
+}
+
+//go:noescape
+func findRunsNEON(b *Batch, m *Mesh, s *Scene, mat *Material)
+
 // findShadow runs [findShadowLanes] at the current level.
 func findShadow(b *Batch, l *Light, s *Shadow) {
 	switch simd.Current() {
@@ -220,6 +220,19 @@ func findShadow(b *Batch, l *Light, s *Shadow) {
 
 //go:noescape
 func findShadowNEON(b *Batch, l *Light, s *Shadow)
+
+// interpolate runs [interpolateLanes] at the current level.
+func interpolate(b *Batch, m *Mesh, s *Scene) {
+	switch simd.Current() {
+	case simd.NEON:
+		interpolateNEON(b, m, s)
+	default:
+		interpolateLanes(b, m, s)
+	}
+}
+
+//go:noescape
+func interpolateNEON(b *Batch, m *Mesh, s *Scene)
 
 // moveCoords runs [moveCoordsLanes] at the current level.
 func moveCoords(dst *texture.Coords, src *texture.Coords, t *UVs, n int) {
@@ -265,17 +278,17 @@ var (
 	_ *[104]byte    = (*[unsafe.Sizeof(ibl.Environment{})]byte)(nil)
 	_ *[12480]byte  = (*[unsafe.Sizeof(ibl.Probe{})]byte)(nil)
 	_ *[128]byte    = (*[unsafe.Sizeof(Material{})]byte)(nil)
-	_ *[139360]byte = (*[unsafe.Sizeof(Batch{})]byte)(nil)
 	_ *[144]byte    = (*[unsafe.Sizeof(raster.Geometry{})]byte)(nil)
-	_ *[15360]byte  = (*[unsafe.Sizeof(hits{})]byte)(nil)
 	_ *[16]byte     = (*[unsafe.Sizeof(Factor{})]byte)(nil)
 	_ *[16]byte     = (*[unsafe.Sizeof(level{})]byte)(nil)
 	_ *[16]byte     = (*[unsafe.Sizeof(math3d.Vec4{})]byte)(nil)
 	_ *[16]byte     = (*[unsafe.Sizeof(raster.Corners{})]byte)(nil)
 	_ *[1920]byte   = (*[unsafe.Sizeof(places{})]byte)(nil)
+	_ *[205664]byte = (*[unsafe.Sizeof(Batch{})]byte)(nil)
 	_ *[272]byte    = (*[unsafe.Sizeof(Scene{})]byte)(nil)
 	_ *[280]byte    = (*[unsafe.Sizeof(Mesh{})]byte)(nil)
 	_ *[2]byte      = (*[unsafe.Sizeof(Finish{})]byte)(nil)
+	_ *[3264]byte   = (*[unsafe.Sizeof(varying{})]byte)(nil)
 	_ *[32]byte     = (*[unsafe.Sizeof(UVs{})]byte)(nil)
 	_ *[32]byte     = (*[unsafe.Sizeof(raster.Vertex{})]byte)(nil)
 	_ *[33088]byte  = (*[unsafe.Sizeof(raster.Plane{})]byte)(nil)
@@ -285,6 +298,8 @@ var (
 	_ *[6488]byte   = (*[unsafe.Sizeof(raster.Tile{})]byte)(nil)
 	_ *[64]byte     = (*[unsafe.Sizeof(Light{})]byte)(nil)
 	_ *[64]byte     = (*[unsafe.Sizeof(Shadow{})]byte)(nil)
+	_ *[6720]byte   = (*[unsafe.Sizeof(hits{})]byte)(nil)
+	_ *[74944]byte  = (*[unsafe.Sizeof(runs{})]byte)(nil)
 	_ *[80]byte     = (*[unsafe.Sizeof(Attributes{})]byte)(nil)
 	_ *[80]byte     = (*[unsafe.Sizeof(ShadowMap{})]byte)(nil)
 	_ *[80]byte     = (*[unsafe.Sizeof(raster.View{})]byte)(nil)

@@ -58,7 +58,7 @@ GLOBL depositLanes<>(SB), RODATA|NOPTR, $576
 TEXT ·depositNEON(SB), 0, $0-32
 	MOVD $depositLanes<>(SB), R25
 	MOVD b+8(FP), R0
-	MOVD 139304(R0), R1
+	MOVD 205608(R0), R1
 	CMP $0, R1
 	BLE b18
 	MOVD s+16(FP), R2
@@ -91,9 +91,9 @@ TEXT ·depositNEON(SB), 0, $0-32
 	FMOVQ 512(R25), F11
 	FMOVQ 528(R25), F12
 	FMOVQ 544(R25), F9
-	MOVD 139280(R0), R7
+	MOVD 205584(R0), R7
 	MOVBU 1(R5), R8
-	MOVD 139232(R0), R6
+	MOVD 205536(R0), R6
 b2:
 	WORD $0x4e040c91 // dup v17.4s, w4
 	WORD $0x4ea48631 // add v17.4s, v17.4s, v4.4s
@@ -308,10 +308,10 @@ b11:
 	FMOVQ F17, 49728(R9)
 	B b17
 b13:
-	FMOVQ F19, 135392(R9)
-	FMOVQ F20, 136352(R9)
-	FMOVQ F21, 137312(R9)
-	FMOVQ F18, 138272(R9)
+	FMOVQ F19, 201696(R9)
+	FMOVQ F20, 202656(R9)
+	FMOVQ F21, 203616(R9)
+	FMOVQ F18, 204576(R9)
 	ADD $4, R4, R9
 	CMP R1, R9
 	CSEL LT, R9, R1, R9
@@ -326,7 +326,7 @@ b15:
 	ADD R7<<2, R2, R7
 	ADD R1<<2, R0, R8
 	MOVW 0(R7), R10
-	MOVW 135392(R8), R11
+	MOVW 201696(R8), R11
 	ADDW R11, R10, R10
 	MOVW R10, 0(R7)
 	MOVW 0(R5), R7
@@ -334,7 +334,7 @@ b15:
 	MOVW R7, R7
 	ADD R7<<2, R2, R7
 	MOVW 16576(R7), R10
-	MOVW 136352(R8), R11
+	MOVW 202656(R8), R11
 	ADDW R11, R10, R10
 	MOVW R10, 16576(R7)
 	MOVW 0(R5), R7
@@ -342,7 +342,7 @@ b15:
 	MOVW R7, R7
 	ADD R7<<2, R2, R7
 	MOVW 33152(R7), R10
-	MOVW 137312(R8), R11
+	MOVW 203616(R8), R11
 	ADDW R11, R10, R10
 	MOVW R10, 33152(R7)
 	MOVW 0(R5), R5
@@ -350,7 +350,7 @@ b15:
 	MOVW R5, R5
 	ADD R5<<2, R2, R5
 	MOVW 49728(R5), R7
-	MOVW 138272(R8), R8
+	MOVW 204576(R8), R8
 	ADDW R8, R7, R7
 	MOVW R7, 49728(R5)
 	ADD $1, R1, R1
@@ -360,7 +360,7 @@ b16:
 	MOVD f+24(FP), R5
 	VMOVI $0, V1.B16
 	FMOVQ 0(R25), F2
-	MOVD 139304(R0), R1
+	MOVD 205608(R0), R1
 	FMOVQ 336(R25), F4
 	FMOVQ 352(R25), F5
 	FMOVQ 368(R25), F3
@@ -375,7 +375,7 @@ b16:
 	FMOVQ 512(R25), F11
 	FMOVQ 528(R25), F12
 	FMOVQ 544(R25), F9
-	MOVD 139280(R0), R7
+	MOVD 205584(R0), R7
 	MOVBU 1(R5), R8
 b17:
 	ADD $4, R4, R4
@@ -1918,2135 +1918,6 @@ b27:
 b28:
 	RET
 
-DATA interpolateLanes<>+0(SB)/8, $0x8000000080000000; DATA interpolateLanes<>+8(SB)/8, $0x8000000080000000; DATA interpolateLanes<>+16(SB)/8, $0x0000ffff0000ffff; DATA interpolateLanes<>+24(SB)/8, $0x0000ffff0000ffff
-DATA interpolateLanes<>+32(SB)/8, $0x0000000f0000000f; DATA interpolateLanes<>+40(SB)/8, $0x0000000f0000000f; DATA interpolateLanes<>+48(SB)/8, $0x0000000300000003; DATA interpolateLanes<>+56(SB)/8, $0x0000000300000003
-DATA interpolateLanes<>+64(SB)/8, $0xfffff040fffff040; DATA interpolateLanes<>+72(SB)/8, $0xfffff040fffff040; DATA interpolateLanes<>+80(SB)/8, $0x3c0000003c000000; DATA interpolateLanes<>+88(SB)/8, $0x3c0000003c000000
-DATA interpolateLanes<>+96(SB)/8, $0x3f8000003f800000; DATA interpolateLanes<>+104(SB)/8, $0x3f8000003f800000; DATA interpolateLanes<>+112(SB)/8, $0x03aa242503aa2425; DATA interpolateLanes<>+120(SB)/8, $0x03aa242503aa2425
-DATA interpolateLanes<>+128(SB)/8, $0x0da242600da24260; DATA interpolateLanes<>+136(SB)/8, $0x0da242600da24260; DATA interpolateLanes<>+144(SB)/8, $0xbf800000bf800000; DATA interpolateLanes<>+152(SB)/8, $0xbf800000bf800000
-DATA interpolateLanes<>+160(SB)/8, $0x7fffffff7fffffff; DATA interpolateLanes<>+168(SB)/8, $0x7fffffff7fffffff; DATA interpolateLanes<>+176(SB)/8, $0x1e3ce5081e3ce508; DATA interpolateLanes<>+184(SB)/8, $0x1e3ce5081e3ce508
-GLOBL interpolateLanes<>(SB), RODATA|NOPTR, $192
-
-TEXT ·interpolateNEON(SB), 0, $32-32
-	MOVD $interpolateLanes<>(SB), R25
-	ADD $16, RSP, R26
-	MOVD b+0(FP), R0
-	MOVD 139304(R0), R1
-	CMP $0, R1
-	BLE b6
-	MOVD m+8(FP), R3
-	MOVD $0, R2
-	MOVD 139256(R0), R4
-	FMOVS 88(R3), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	MOVD 0(R3), R5
-b2:
-	ADD R2<<2, R4, R6
-	FMOVQ 0(R6), F1
-	WORD $0x6ea08422 // sub v2.4s, v1.4s, v0.4s
-	WORD $0x4e040423 // dup v3.4s, v1.s[0]
-	WORD $0x6ea38c21 // cmeq v1.4s, v1.4s, v3.4s
-	WORD $0x6eb1a823 // uminv s3, v1.4s
-	FMOVS F3, R16
-	CMPW $0, R16
-	BEQ b4
-	FMOVS F2, R6
-	MOVW R6, R6
-	LSL $1, R6, R6
-	MOVD 24(R5), R7
-	ADD R6<<3, R7, R6
-	FMOVS 8(R6), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVS 4(R6), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	FMOVS 0(R6), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	B b5
-b4:
-	WORD $0x4f215441 // shl v1.4s, v2.4s, #1
-	FMOVQ F1, 0(R26)
-	MOVD 24(R5), R6
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 0(R16), F1
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 0(R16), F2
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 0(R16), F3
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 0(R16), F4
-	WORD $0x4e821825 // uzp1 v5.4s, v1.4s, v2.4s
-	WORD $0x4e841866 // uzp1 v6.4s, v3.4s, v4.4s
-	WORD $0x4e8618a7 // uzp1 v7.4s, v5.4s, v6.4s
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	WORD $0x4e845862 // uzp2 v2.4s, v3.4s, v4.4s
-	WORD $0x4e821822 // uzp1 v2.4s, v1.4s, v2.4s
-	WORD $0x4e8658a1 // uzp2 v1.4s, v5.4s, v6.4s
-	VMOV V7.B16, V3.B16
-b5:
-	ADD R2<<2, R0, R6
-	FMOVQ F3, 63360(R6)
-	FMOVQ F2, 64320(R6)
-	FMOVQ F1, 65280(R6)
-	ADD $4, R2, R2
-	CMP R1, R2
-	BLT b2
-b6:
-	CMP $0, R1
-	BLE b12
-	MOVD m+8(FP), R3
-	MOVD 0(R3), R5
-	MOVD 0(R5), R2
-	MOVD 139256(R0), R4
-	MOVD $0, R3
-b8:
-	ADD R3<<2, R4, R5
-	FMOVQ 0(R5), F0
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	WORD $0x6ea18c00 // cmeq v0.4s, v0.4s, v1.4s
-	WORD $0x6eb1a801 // uminv s1, v0.4s
-	FMOVS F1, R16
-	CMPW $0, R16
-	BEQ b10
-	ADD R3<<2, R0, R5
-	MOVW 63360(R5), R6
-	LSL $2, R6, R6
-	ADD R6<<3, R2, R6
-	MOVW 64320(R5), R7
-	LSL $2, R7, R7
-	ADD R7<<3, R2, R7
-	MOVW 65280(R5), R5
-	LSL $2, R5, R5
-	ADD R5<<3, R2, R5
-	FMOVS 8(R5), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS 4(R5), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVS 0(R5), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	FMOVS 8(R7), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVS 4(R7), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVS 0(R7), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	FMOVS 8(R6), F6
-	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	FMOVS 4(R6), F7
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVS 0(R6), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	B b11
-b10:
-	ADD R3<<2, R0, R5
-	FMOVQ 63360(R5), F0
-	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
-	FMOVQ F0, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R2, R16
-	FMOVQ 0(R16), F0
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R2, R16
-	FMOVQ 0(R16), F1
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R2, R16
-	FMOVQ 0(R16), F2
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R2, R16
-	FMOVQ 0(R16), F3
-	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
-	WORD $0x4e831845 // uzp1 v5.4s, v2.4s, v3.4s
-	WORD $0x4e851888 // uzp1 v8.4s, v4.4s, v5.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4e835841 // uzp2 v1.4s, v2.4s, v3.4s
-	WORD $0x4e811807 // uzp1 v7.4s, v0.4s, v1.4s
-	WORD $0x4e855886 // uzp2 v6.4s, v4.4s, v5.4s
-	FMOVQ 64320(R5), F0
-	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
-	FMOVQ F0, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R2, R16
-	FMOVQ 0(R16), F0
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R2, R16
-	FMOVQ 0(R16), F1
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R2, R16
-	FMOVQ 0(R16), F2
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R2, R16
-	FMOVQ 0(R16), F3
-	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
-	WORD $0x4e831845 // uzp1 v5.4s, v2.4s, v3.4s
-	WORD $0x4e851889 // uzp1 v9.4s, v4.4s, v5.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4e835841 // uzp2 v1.4s, v2.4s, v3.4s
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	WORD $0x4e855883 // uzp2 v3.4s, v4.4s, v5.4s
-	FMOVQ 65280(R5), F1
-	WORD $0x4f225421 // shl v1.4s, v1.4s, #2
-	FMOVQ F1, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R2, R16
-	FMOVQ 0(R16), F1
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R2, R16
-	FMOVQ 0(R16), F2
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R2, R16
-	FMOVQ 0(R16), F4
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R2, R16
-	FMOVQ 0(R16), F5
-	WORD $0x4e82182a // uzp1 v10.4s, v1.4s, v2.4s
-	WORD $0x4e85188b // uzp1 v11.4s, v4.4s, v5.4s
-	WORD $0x4e8b194c // uzp1 v12.4s, v10.4s, v11.4s
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	WORD $0x4e855882 // uzp2 v2.4s, v4.4s, v5.4s
-	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
-	WORD $0x4e8b5942 // uzp2 v2.4s, v10.4s, v11.4s
-	VMOV V9.B16, V5.B16
-	VMOV V0.B16, V4.B16
-	VMOV V2.B16, V0.B16
-	VMOV V12.B16, V2.B16
-b11:
-	ADD R3<<2, R0, R5
-	FMOVQ F8, 11520(R5)
-	FMOVQ F7, 12480(R5)
-	FMOVQ F6, 13440(R5)
-	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
-	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
-	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
-	FMOVQ F5, 66240(R5)
-	FMOVQ F4, 67200(R5)
-	FMOVQ F3, 68160(R5)
-	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
-	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
-	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
-	FMOVQ F2, 69120(R5)
-	FMOVQ F1, 70080(R5)
-	FMOVQ F0, 71040(R5)
-	ADD $4, R3, R3
-	CMP R1, R3
-	BLT b8
-b12:
-	CMP $0, R1
-	BLE b22
-	MOVD s+16(FP), R2
-	FMOVS 0(R2), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	VMOVI $0, V1.B16
-	WORD $0x4e21e402 // fcmeq v2.4s, v0.4s, v1.4s
-	WORD $0x6eb0a843 // umaxv s3, v2.4s
-	FMOVS F3, R16
-	CMPW $0, R16
-	CSET NE, R3
-	MOVD m+8(FP), R4
-	FMOVQ 16(R25), F10
-	FMOVQ 32(R25), F11
-	FMOVQ 48(R25), F6
-	FMOVQ 64(R25), F7
-	FMOVQ 80(R25), F8
-	FMOVQ 96(R25), F9
-	MOVD $0, R2
-	MOVD 139232(R0), R5
-	FMOVS 96(R4), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS 100(R4), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVS 104(R4), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	FMOVS 112(R4), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVS 116(R4), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVS 120(R4), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	MOVBU 81(R4), R6
-b14:
-	ADD R2<<2, R0, R7
-	ADD R2<<2, R5, R8
-	FMOVQ 0(R8), F12
-	WORD $0x4e2a1d8d // and v13.16b, v12.16b, v10.16b
-	WORD $0x4f3c05ae // sshr v14.4s, v13.4s, #4
-	WORD $0x4e2b1dcf // and v15.16b, v14.16b, v11.16b
-	WORD $0x4f2255ef // shl v15.4s, v15.4s, #2
-	WORD $0x4e261db0 // and v16.16b, v13.16b, v6.16b
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x6f3c05ce // ushr v14.4s, v14.4s, #4
-	WORD $0x4f2255ce // shl v14.4s, v14.4s, #2
-	WORD $0x4f3e05ad // sshr v13.4s, v13.4s, #2
-	WORD $0x4e261dad // and v13.16b, v13.16b, v6.16b
-	WORD $0x4ead1dcd // orr v13.16b, v14.16b, v13.16b
-	WORD $0x4f2755ee // shl v14.4s, v15.4s, #7
-	WORD $0x4f28558f // shl v15.4s, v12.4s, #8
-	WORD $0x4f2805ef // sshr v15.4s, v15.4s, #24
-	WORD $0x4eaf85ce // add v14.4s, v14.4s, v15.4s
-	WORD $0x4ea785ce // add v14.4s, v14.4s, v7.4s
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	WORD $0x6e28ddce // fmul v14.4s, v14.4s, v8.4s
-	WORD $0x4f2755ad // shl v13.4s, v13.4s, #7
-	WORD $0x4f28058c // sshr v12.4s, v12.4s, #24
-	WORD $0x4eac85ac // add v12.4s, v13.4s, v12.4s
-	WORD $0x4ea7858c // add v12.4s, v12.4s, v7.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
-	FMOVQ 11520(R7), F13
-	WORD $0x6e2ddc0f // fmul v15.4s, v0.4s, v13.4s
-	FMOVQ 12480(R7), F16
-	WORD $0x6e30dc31 // fmul v17.4s, v1.4s, v16.4s
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	FMOVQ 13440(R7), F17
-	WORD $0x6e31dc52 // fmul v18.4s, v2.4s, v17.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x6e2ddc72 // fmul v18.4s, v3.4s, v13.4s
-	WORD $0x6e30dc93 // fmul v19.4s, v4.4s, v16.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x6e31dcb3 // fmul v19.4s, v5.4s, v17.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	FMOVS 108(R4), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	FMOVS 124(R4), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	FMOVQ 66240(R7), F21
-	WORD $0x6e35dc16 // fmul v22.4s, v0.4s, v21.4s
-	FMOVQ 67200(R7), F23
-	WORD $0x6e37dc38 // fmul v24.4s, v1.4s, v23.4s
-	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	FMOVQ 68160(R7), F24
-	WORD $0x6e38dc59 // fmul v25.4s, v2.4s, v24.4s
-	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
-	WORD $0x6e35dc79 // fmul v25.4s, v3.4s, v21.4s
-	WORD $0x6e37dc9a // fmul v26.4s, v4.4s, v23.4s
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	WORD $0x6e38dcba // fmul v26.4s, v5.4s, v24.4s
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	FMOVQ 71040(R7), F26
-	FMOVQ 70080(R7), F27
-	FMOVQ 69120(R7), F28
-	CMPW $0, R3
-	BEQ b16
-	VMOV V9.B16, V13.B16
-	VMOVI $0, V21.B16
-	VMOVI $0, V20.B16
-	B b17
-b16:
-	FMOVS 136(R4), F29
-	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
-	WORD $0x6e3adfbe // fmul v30.4s, v29.4s, v26.4s
-	FMOVS 132(R4), F31
-	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
-	WORD $0x6e3bdff4 // fmul v20.4s, v31.4s, v27.4s
-	FMOVS 128(R4), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x6e3cde68 // fmul v8.4s, v19.4s, v28.4s
-	WORD $0x4e34d514 // fadd v20.4s, v8.4s, v20.4s
-	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
-	WORD $0x6e38dfb8 // fmul v24.4s, v29.4s, v24.4s
-	WORD $0x6e37dff7 // fmul v23.4s, v31.4s, v23.4s
-	WORD $0x6e35de75 // fmul v21.4s, v19.4s, v21.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	WORD $0x6e31dfb1 // fmul v17.4s, v29.4s, v17.4s
-	WORD $0x6e30dff0 // fmul v16.4s, v31.4s, v16.4s
-	WORD $0x6e2dde6d // fmul v13.4s, v19.4s, v13.4s
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	FMOVS 140(R4), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-b17:
-	WORD $0x6e2dddd0 // fmul v16.4s, v14.4s, v13.4s
-	WORD $0x6e2ddd91 // fmul v17.4s, v12.4s, v13.4s
-	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
-	WORD $0x4eb1d650 // fsub v16.4s, v18.4s, v17.4s
-	WORD $0x6e35ddd1 // fmul v17.4s, v14.4s, v21.4s
-	WORD $0x6e35dd92 // fmul v18.4s, v12.4s, v21.4s
-	WORD $0x4eb1d6d1 // fsub v17.4s, v22.4s, v17.4s
-	WORD $0x4eb2d732 // fsub v18.4s, v25.4s, v18.4s
-	CMPW $0, R6
-	BEQ b19
-	WORD $0x6e31ddec // fmul v12.4s, v15.4s, v17.4s
-	WORD $0x6e32de0d // fmul v13.4s, v16.4s, v18.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ 0(R25), F13
-	WORD $0x6e2d1d8c // eor v12.16b, v12.16b, v13.16b
-	WORD $0x6e31de2e // fmul v14.4s, v17.4s, v17.4s
-	WORD $0x6e32de4f // fmul v15.4s, v18.4s, v18.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x6e2efd8c // fdiv v12.4s, v12.4s, v14.4s
-	VMOVI $0, V14.B16
-	WORD $0x4e2ec58c // fmaxnm v12.4s, v12.4s, v14.4s
-	WORD $0x4ea9c58c // fminnm v12.4s, v12.4s, v9.4s
-	VMOV V14.B16, V15.B16
-	VMOV V14.B16, V16.B16
-	VMOV V14.B16, V18.B16
-	VMOV V14.B16, V17.B16
-	VMOV V14.B16, V19.B16
-	VMOV V14.B16, V20.B16
-	B b20
-b19:
-	WORD $0x6e34dd8c // fmul v12.4s, v12.4s, v20.4s
-	WORD $0x6e3adcb3 // fmul v19.4s, v5.4s, v26.4s
-	WORD $0x6e3bdc96 // fmul v22.4s, v4.4s, v27.4s
-	WORD $0x6e3cdc77 // fmul v23.4s, v3.4s, v28.4s
-	WORD $0x4e36d6f6 // fadd v22.4s, v23.4s, v22.4s
-	WORD $0x4e33d6d3 // fadd v19.4s, v22.4s, v19.4s
-	WORD $0x4eacd66c // fsub v12.4s, v19.4s, v12.4s
-	WORD $0x6e2cde33 // fmul v19.4s, v17.4s, v12.4s
-	WORD $0x6e34ddce // fmul v14.4s, v14.4s, v20.4s
-	WORD $0x6e3adc56 // fmul v22.4s, v2.4s, v26.4s
-	WORD $0x6e3bdc37 // fmul v23.4s, v1.4s, v27.4s
-	WORD $0x6e3cdc18 // fmul v24.4s, v0.4s, v28.4s
-	WORD $0x4e37d717 // fadd v23.4s, v24.4s, v23.4s
-	WORD $0x4e36d6f6 // fadd v22.4s, v23.4s, v22.4s
-	WORD $0x4eaed6ce // fsub v14.4s, v22.4s, v14.4s
-	WORD $0x6e2ede56 // fmul v22.4s, v18.4s, v14.4s
-	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
-	WORD $0x6e33fd36 // fdiv v22.4s, v9.4s, v19.4s
-	WORD $0x6e30ddd7 // fmul v23.4s, v14.4s, v16.4s
-	WORD $0x6e2fdd98 // fmul v24.4s, v12.4s, v15.4s
-	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
-	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
-	VMOVI $0, V24.B16
-	WORD $0x4e38c6f7 // fmaxnm v23.4s, v23.4s, v24.4s
-	WORD $0x4ea9c6f7 // fminnm v23.4s, v23.4s, v9.4s
-	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
-	WORD $0x6e36ddef // fmul v15.4s, v15.4s, v22.4s
-	WORD $0x4e38c5ef // fmaxnm v15.4s, v15.4s, v24.4s
-	WORD $0x4ea9c5ef // fminnm v15.4s, v15.4s, v9.4s
-	WORD $0x6e37deb0 // fmul v16.4s, v21.4s, v23.4s
-	WORD $0x6e2fde94 // fmul v20.4s, v20.4s, v15.4s
-	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	FMOVS 244(R4), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
-	WORD $0x6e2ddecd // fmul v13.4s, v22.4s, v13.4s
-	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
-	FMOVQ 0(R25), F20
-	WORD $0x6e341e52 // eor v18.16b, v18.16b, v20.16b
-	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
-	WORD $0x6e341dce // eor v14.16b, v14.16b, v20.16b
-	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
-	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
-	VMOV V12.B16, V16.B16
-	VMOV V23.B16, V12.B16
-	VMOV V14.B16, V17.B16
-	VMOV V24.B16, V14.B16
-	VMOV V13.B16, V8.B16
-	VMOV V20.B16, V13.B16
-	VMOV V19.B16, V20.B16
-	VMOV V8.B16, V19.B16
-b20:
-	FMOVQ F12, 72000(R7)
-	FMOVQ F15, 72960(R7)
-	FMOVQ F16, 73920(R7)
-	FMOVQ F18, 74880(R7)
-	FMOVQ F17, 75840(R7)
-	FMOVQ F19, 76800(R7)
-	FMOVQ F20, 77760(R7)
-	ADD $4, R2, R2
-	CMP R1, R2
-	BGE b22
-	FMOVQ 80(R25), F8
-	B b14
-b22:
-	MOVD m+8(FP), R4
-	MOVWU 92(R4), R2
-	ANDW $4, R2, R3
-	CMPW $0, R3
-	BEQ b33
-	CMP $0, R1
-	BLE b33
-	FMOVQ 96(R25), F9
-	MOVD $0, R2
-	MOVD 272(R4), R5
-b25:
-	CMP $0, R5
-	BEQ b32
-	ADD R2<<2, R0, R6
-	FMOVQ 72960(R6), F0
-	FMOVQ 72000(R6), F1
-	CMP $1, R5
-	BNE b28
-	WORD $0x4ea1d521 // fsub v1.4s, v9.4s, v1.4s
-	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 131552(R6)
-	VMOVI $0, V0.B16
-	VMOVI $0, V1.B16
-	B b31
-b28:
-	CMP $2, R5
-	BNE b30
-	FMOVQ F1, 131552(R6)
-	VMOV V9.B16, V0.B16
-	VMOVI $0, V1.B16
-	B b31
-b30:
-	FMOVQ F0, 131552(R6)
-	VMOV V9.B16, V1.B16
-	VMOVI $0, V0.B16
-b31:
-	FMOVQ F0, 72000(R6)
-	FMOVQ F1, 72960(R6)
-b32:
-	ADD R2<<2, R0, R6
-	FMOVQ 72000(R6), F0
-	FMOVQ 66240(R6), F1
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	FMOVQ 67200(R6), F2
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	FMOVQ 68160(R6), F3
-	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
-	FMOVQ 11520(R6), F3
-	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	FMOVQ 12480(R6), F3
-	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
-	FMOVQ 13440(R6), F3
-	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	FMOVQ 72960(R6), F3
-	FMOVQ 69120(R6), F4
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	FMOVQ 70080(R6), F5
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	FMOVQ 71040(R6), F6
-	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	FMOVQ F1, 11520(R6)
-	FMOVQ F2, 12480(R6)
-	FMOVQ F0, 13440(R6)
-	ADD $4, R2, R2
-	CMP R1, R2
-	BLT b25
-b33:
-	MOVWU 92(R4), R2
-	ANDW $1, R2, R5
-	CMPW $0, R5
-	BEQ b40
-	CMP $0, R1
-	BLE b40
-	MOVD 0(R4), R5
-	MOVD 0(R5), R6
-	MOVD 139256(R0), R4
-	MOVD $0, R2
-b36:
-	ADD R2<<2, R4, R5
-	FMOVQ 0(R5), F0
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	WORD $0x6ea18c00 // cmeq v0.4s, v0.4s, v1.4s
-	WORD $0x6eb1a801 // uminv s1, v0.4s
-	FMOVS F1, R16
-	CMPW $0, R16
-	BEQ b38
-	ADD R2<<2, R0, R5
-	MOVW 63360(R5), R7
-	LSL $2, R7, R7
-	ADD R7<<3, R6, R7
-	MOVW 64320(R5), R8
-	LSL $2, R8, R8
-	ADD R8<<3, R6, R8
-	MOVW 65280(R5), R5
-	LSL $2, R5, R5
-	ADD R5<<3, R6, R5
-	FMOVS 16(R5), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS 12(R5), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVS 16(R8), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	FMOVS 12(R8), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVS 16(R7), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVS 12(R7), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	B b39
-b38:
-	ADD R2<<2, R0, R5
-	FMOVQ 63360(R5), F0
-	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
-	FMOVQ F0, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 0(R16), F0
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 0(R16), F1
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 0(R16), F2
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 0(R16), F3
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4e835841 // uzp2 v1.4s, v2.4s, v3.4s
-	WORD $0x4e815805 // uzp2 v5.4s, v0.4s, v1.4s
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 16(R16), F0
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 16(R16), F1
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 16(R16), F2
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 16(R16), F3
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	WORD $0x4e831841 // uzp1 v1.4s, v2.4s, v3.4s
-	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
-	FMOVQ 64320(R5), F0
-	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
-	FMOVQ F0, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 0(R16), F0
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 0(R16), F1
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 0(R16), F2
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 0(R16), F3
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4e835841 // uzp2 v1.4s, v2.4s, v3.4s
-	WORD $0x4e815803 // uzp2 v3.4s, v0.4s, v1.4s
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 16(R16), F0
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 16(R16), F1
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 16(R16), F2
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 16(R16), F6
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	WORD $0x4e861841 // uzp1 v1.4s, v2.4s, v6.4s
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	FMOVQ 65280(R5), F0
-	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
-	FMOVQ F0, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 0(R16), F0
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 0(R16), F1
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 0(R16), F6
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 0(R16), F7
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4e8758c1 // uzp2 v1.4s, v6.4s, v7.4s
-	WORD $0x4e815801 // uzp2 v1.4s, v0.4s, v1.4s
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 16(R16), F0
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 16(R16), F6
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 16(R16), F7
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 16(R16), F8
-	WORD $0x4e861800 // uzp1 v0.4s, v0.4s, v6.4s
-	WORD $0x4e8818e6 // uzp1 v6.4s, v7.4s, v8.4s
-	WORD $0x4e861800 // uzp1 v0.4s, v0.4s, v6.4s
-b39:
-	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
-	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
-	ADD R2<<2, R0, R5
-	FMOVQ 72000(R5), F6
-	WORD $0x6e26dc67 // fmul v7.4s, v3.4s, v6.4s
-	FMOVQ 72960(R5), F8
-	WORD $0x6e28dc29 // fmul v9.4s, v1.4s, v8.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
-	WORD $0x6e28dc07 // fmul v7.4s, v0.4s, v8.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	FMOVQ F5, 0(R5)
-	FMOVQ F4, 960(R5)
-	FMOVQ 73920(R5), F4
-	WORD $0x6e24dc65 // fmul v5.4s, v3.4s, v4.4s
-	FMOVQ 74880(R5), F6
-	WORD $0x6e26dc27 // fmul v7.4s, v1.4s, v6.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
-	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	FMOVQ F5, 1920(R5)
-	FMOVQ F4, 2880(R5)
-	FMOVQ 75840(R5), F4
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	FMOVQ 76800(R5), F5
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	FMOVQ F1, 3840(R5)
-	FMOVQ F0, 4800(R5)
-	ADD $4, R2, R2
-	CMP R1, R2
-	BLT b36
-b40:
-	MOVD m+8(FP), R4
-	MOVWU 92(R4), R2
-	ANDW $2, R2, R5
-	CMPW $0, R5
-	BEQ b51
-	CMP $0, R1
-	BLE b51
-	MOVD 139256(R0), R7
-	MOVD 0(R4), R8
-	MOVD 64(R4), R6
-	MOVD $0, R2
-	MOVD 56(R4), R5
-b43:
-	CMP $0, R6
-	BLE b47
-	ADD R2<<2, R7, R9
-	FMOVQ 0(R9), F0
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	WORD $0x6ea18c00 // cmeq v0.4s, v0.4s, v1.4s
-	WORD $0x6eb1a801 // uminv s1, v0.4s
-	FMOVS F1, R16
-	CMPW $0, R16
-	BEQ b46
-	ADD R2<<2, R0, R9
-	MOVW 63360(R9), R10
-	ADD R10<<3, R5, R10
-	MOVW 64320(R9), R11
-	ADD R11<<3, R5, R11
-	MOVW 65280(R9), R9
-	ADD R9<<3, R5, R9
-	FMOVS 4(R9), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS 0(R9), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVS 4(R11), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	FMOVS 0(R11), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVS 4(R10), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVS 0(R10), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	B b50
-b46:
-	ADD R2<<2, R0, R9
-	FMOVQ 63360(R9), F0
-	FMOVQ F0, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVD 0(R16), F1
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVD 0(R16), F0
-	VMOV V0.D[0], V1.D[1]
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVD 0(R16), F2
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVD 0(R16), F0
-	VMOV V0.D[0], V2.D[1]
-	WORD $0x4e821825 // uzp1 v5.4s, v1.4s, v2.4s
-	WORD $0x4e825824 // uzp2 v4.4s, v1.4s, v2.4s
-	FMOVQ 64320(R9), F0
-	FMOVQ F0, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVD 0(R16), F1
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVD 0(R16), F0
-	VMOV V0.D[0], V1.D[1]
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVD 0(R16), F2
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVD 0(R16), F0
-	VMOV V0.D[0], V2.D[1]
-	WORD $0x4e821823 // uzp1 v3.4s, v1.4s, v2.4s
-	WORD $0x4e825822 // uzp2 v2.4s, v1.4s, v2.4s
-	FMOVQ 65280(R9), F0
-	FMOVQ F0, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVD 0(R16), F1
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVD 0(R16), F0
-	VMOV V0.D[0], V1.D[1]
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVD 0(R16), F6
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVD 0(R16), F0
-	VMOV V0.D[0], V6.D[1]
-	WORD $0x4e861820 // uzp1 v0.4s, v1.4s, v6.4s
-	WORD $0x4e865821 // uzp2 v1.4s, v1.4s, v6.4s
-	VMOV V1.B16, V6.B16
-	VMOV V0.B16, V1.B16
-	VMOV V6.B16, V0.B16
-	B b50
-b47:
-	ADD R2<<2, R7, R9
-	FMOVQ 0(R9), F0
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	WORD $0x6ea18c00 // cmeq v0.4s, v0.4s, v1.4s
-	MOVD 0(R8), R9
-	WORD $0x6eb1a801 // uminv s1, v0.4s
-	FMOVS F1, R16
-	CMPW $0, R16
-	BEQ b49
-	ADD R2<<2, R0, R10
-	MOVW 63360(R10), R11
-	LSL $2, R11, R11
-	ADD R11<<3, R9, R11
-	MOVW 64320(R10), R12
-	LSL $2, R12, R12
-	ADD R12<<3, R9, R12
-	MOVW 65280(R10), R10
-	LSL $2, R10, R10
-	ADD R10<<3, R9, R9
-	FMOVS 16(R9), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS 12(R9), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVS 16(R12), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	FMOVS 12(R12), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVS 16(R11), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVS 12(R11), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	B b50
-b49:
-	ADD R2<<2, R0, R10
-	FMOVQ 63360(R10), F0
-	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
-	FMOVQ F0, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 0(R16), F0
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 0(R16), F1
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 0(R16), F2
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 0(R16), F3
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4e835841 // uzp2 v1.4s, v2.4s, v3.4s
-	WORD $0x4e815805 // uzp2 v5.4s, v0.4s, v1.4s
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 16(R16), F0
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 16(R16), F1
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 16(R16), F2
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 16(R16), F3
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	WORD $0x4e831841 // uzp1 v1.4s, v2.4s, v3.4s
-	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
-	FMOVQ 64320(R10), F0
-	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
-	FMOVQ F0, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 0(R16), F0
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 0(R16), F1
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 0(R16), F2
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 0(R16), F3
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4e835841 // uzp2 v1.4s, v2.4s, v3.4s
-	WORD $0x4e815803 // uzp2 v3.4s, v0.4s, v1.4s
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 16(R16), F0
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 16(R16), F1
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 16(R16), F2
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 16(R16), F6
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	WORD $0x4e861841 // uzp1 v1.4s, v2.4s, v6.4s
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	FMOVQ 65280(R10), F0
-	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
-	FMOVQ F0, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 0(R16), F0
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 0(R16), F1
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 0(R16), F6
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 0(R16), F7
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4e8758c1 // uzp2 v1.4s, v6.4s, v7.4s
-	WORD $0x4e815801 // uzp2 v1.4s, v0.4s, v1.4s
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 16(R16), F0
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 16(R16), F6
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 16(R16), F7
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 16(R16), F8
-	WORD $0x4e861800 // uzp1 v0.4s, v0.4s, v6.4s
-	WORD $0x4e8818e6 // uzp1 v6.4s, v7.4s, v8.4s
-	WORD $0x4e861800 // uzp1 v0.4s, v0.4s, v6.4s
-b50:
-	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
-	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
-	ADD R2<<2, R0, R9
-	FMOVQ 72000(R9), F6
-	WORD $0x6e26dc67 // fmul v7.4s, v3.4s, v6.4s
-	FMOVQ 72960(R9), F8
-	WORD $0x6e28dc29 // fmul v9.4s, v1.4s, v8.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
-	WORD $0x6e28dc07 // fmul v7.4s, v0.4s, v8.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	FMOVQ F5, 5760(R9)
-	FMOVQ F4, 6720(R9)
-	FMOVQ 73920(R9), F4
-	WORD $0x6e24dc65 // fmul v5.4s, v3.4s, v4.4s
-	FMOVQ 74880(R9), F6
-	WORD $0x6e26dc27 // fmul v7.4s, v1.4s, v6.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
-	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	FMOVQ F5, 7680(R9)
-	FMOVQ F4, 8640(R9)
-	FMOVQ 75840(R9), F4
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	FMOVQ 76800(R9), F5
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	FMOVQ F1, 9600(R9)
-	FMOVQ F0, 10560(R9)
-	ADD $4, R2, R2
-	CMP R1, R2
-	BLT b43
-b51:
-	MOVD 40(R4), R2
-	CMP $0, R2
-	BLE b58
-	CMP $0, R1
-	BLE b58
-	MOVD 139256(R0), R7
-	MOVD $0, R2
-	MOVD 32(R4), R5
-b54:
-	ADD R2<<2, R0, R6
-	ADD R2<<2, R7, R8
-	FMOVQ 0(R8), F0
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	WORD $0x6ea18c00 // cmeq v0.4s, v0.4s, v1.4s
-	WORD $0x6eb1a801 // uminv s1, v0.4s
-	FMOVS F1, R16
-	CMPW $0, R16
-	BEQ b56
-	MOVW 63360(R6), R8
-	LSL $1, R8, R8
-	ADD R8<<3, R5, R8
-	MOVW 64320(R6), R9
-	LSL $1, R9, R9
-	ADD R9<<3, R5, R9
-	MOVW 65280(R6), R10
-	LSL $1, R10, R10
-	ADD R10<<3, R5, R10
-	FMOVS 12(R10), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS 8(R10), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVS 4(R10), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	FMOVS 0(R10), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVS 12(R9), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVS 8(R9), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	FMOVS 4(R9), F6
-	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	FMOVS 0(R9), F7
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVS 12(R8), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	FMOVS 8(R8), F9
-	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVS 4(R8), F10
-	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVS 0(R8), F11
-	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	B b57
-b56:
-	FMOVQ 63360(R6), F0
-	WORD $0x4f215400 // shl v0.4s, v0.4s, #1
-	FMOVQ F0, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F0
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F1
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F2
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F3
-	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
-	WORD $0x4e831845 // uzp1 v5.4s, v2.4s, v3.4s
-	WORD $0x4e85188b // uzp1 v11.4s, v4.4s, v5.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4e835841 // uzp2 v1.4s, v2.4s, v3.4s
-	WORD $0x4e81180a // uzp1 v10.4s, v0.4s, v1.4s
-	WORD $0x4e855889 // uzp2 v9.4s, v4.4s, v5.4s
-	WORD $0x4e815808 // uzp2 v8.4s, v0.4s, v1.4s
-	FMOVQ 64320(R6), F0
-	WORD $0x4f215400 // shl v0.4s, v0.4s, #1
-	FMOVQ F0, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F0
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F1
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F2
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F3
-	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
-	WORD $0x4e831845 // uzp1 v5.4s, v2.4s, v3.4s
-	WORD $0x4e851887 // uzp1 v7.4s, v4.4s, v5.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4e835841 // uzp2 v1.4s, v2.4s, v3.4s
-	WORD $0x4e811806 // uzp1 v6.4s, v0.4s, v1.4s
-	WORD $0x4e855885 // uzp2 v5.4s, v4.4s, v5.4s
-	WORD $0x4e815804 // uzp2 v4.4s, v0.4s, v1.4s
-	FMOVQ 65280(R6), F0
-	WORD $0x4f215400 // shl v0.4s, v0.4s, #1
-	FMOVQ F0, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F0
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F1
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F2
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F3
-	WORD $0x4e81180c // uzp1 v12.4s, v0.4s, v1.4s
-	WORD $0x4e83184d // uzp1 v13.4s, v2.4s, v3.4s
-	WORD $0x4e8d198e // uzp1 v14.4s, v12.4s, v13.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4e835841 // uzp2 v1.4s, v2.4s, v3.4s
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	WORD $0x4e8d5983 // uzp2 v3.4s, v12.4s, v13.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	VMOV V3.B16, V1.B16
-	VMOV V14.B16, V3.B16
-b57:
-	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
-	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
-	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
-	FMOVQ 72000(R6), F12
-	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
-	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
-	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
-	WORD $0x4e27d567 // fadd v7.4s, v11.4s, v7.4s
-	WORD $0x4e26d546 // fadd v6.4s, v10.4s, v6.4s
-	WORD $0x4e25d525 // fadd v5.4s, v9.4s, v5.4s
-	WORD $0x4eabd463 // fsub v3.4s, v3.4s, v11.4s
-	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
-	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
-	FMOVQ 72960(R6), F9
-	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
-	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
-	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	FMOVQ F3, 118112(R6)
-	FMOVQ F2, 119072(R6)
-	FMOVQ F1, 120032(R6)
-	WORD $0x4ea8d481 // fsub v1.4s, v4.4s, v8.4s
-	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
-	WORD $0x6e2cdc21 // fmul v1.4s, v1.4s, v12.4s
-	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
-	FMOVQ F0, 120992(R6)
-	ADD $4, R2, R2
-	CMP R1, R2
-	BLT b54
-b58:
-	CMPW $0, R3
-	BEQ b106
-	CMP $0, R1
-	BLE b65
-	MOVD s+16(FP), R2
-	FMOVS 0(R2), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	VMOVI $0, V14.B16
-	WORD $0x4e2ee400 // fcmeq v0.4s, v0.4s, v14.4s
-	WORD $0x6eb0a801 // umaxv s1, v0.4s
-	FMOVS F1, R16
-	CMPW $0, R16
-	CSET NE, R2
-	FMOVQ 96(R25), F14
-	FMOVQ 0(R25), F13
-	FMOVQ 112(R25), F12
-	MOVD $0, R3
-	FMOVS 144(R4), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS 148(R4), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVS 152(R4), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	FMOVS 160(R4), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVS 164(R4), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVS 168(R4), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	FMOVS 176(R4), F6
-	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	FMOVS 180(R4), F7
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVS 184(R4), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	FMOVS 156(R4), F9
-	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVS 172(R4), F10
-	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVS 188(R4), F11
-	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-b61:
-	ADD R3<<2, R0, R5
-	FMOVQ 11520(R5), F15
-	WORD $0x6e2fdc10 // fmul v16.4s, v0.4s, v15.4s
-	FMOVQ 12480(R5), F17
-	WORD $0x6e31dc32 // fmul v18.4s, v1.4s, v17.4s
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	FMOVQ 13440(R5), F18
-	WORD $0x6e32dc53 // fmul v19.4s, v2.4s, v18.4s
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	WORD $0x6e2fdc73 // fmul v19.4s, v3.4s, v15.4s
-	WORD $0x6e31dc94 // fmul v20.4s, v4.4s, v17.4s
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	WORD $0x6e32dcb4 // fmul v20.4s, v5.4s, v18.4s
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	WORD $0x6e2fdccf // fmul v15.4s, v6.4s, v15.4s
-	WORD $0x6e31dcf1 // fmul v17.4s, v7.4s, v17.4s
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	WORD $0x6e32dd11 // fmul v17.4s, v8.4s, v18.4s
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	WORD $0x4e29d610 // fadd v16.4s, v16.4s, v9.4s
-	WORD $0x4e2ad671 // fadd v17.4s, v19.4s, v10.4s
-	WORD $0x4e2bd5ef // fadd v15.4s, v15.4s, v11.4s
-	FMOVQ F16, 11520(R5)
-	FMOVQ F17, 12480(R5)
-	FMOVQ F15, 13440(R5)
-	CMPW $0, R2
-	BEQ b63
-	MOVD s+16(FP), R16
-	FMOVS 4(R16), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	MOVD s+16(FP), R16
-	FMOVS 8(R16), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	MOVD s+16(FP), R16
-	FMOVS 12(R16), F15
-	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	B b64
-b63:
-	WORD $0x6e2d1e10 // eor v16.16b, v16.16b, v13.16b
-	WORD $0x6e2d1e31 // eor v17.16b, v17.16b, v13.16b
-	WORD $0x6e2d1def // eor v15.16b, v15.16b, v13.16b
-	WORD $0x6e30de12 // fmul v18.4s, v16.4s, v16.4s
-	WORD $0x6e31de33 // fmul v19.4s, v17.4s, v17.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x6e2fddf3 // fmul v19.4s, v15.4s, v15.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x4e2cc652 // fmaxnm v18.4s, v18.4s, v12.4s
-	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
-	WORD $0x6e32fdd2 // fdiv v18.4s, v14.4s, v18.4s
-	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
-	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
-b64:
-	FMOVQ F16, 14400(R5)
-	FMOVQ F17, 15360(R5)
-	FMOVQ F15, 16320(R5)
-	ADD $4, R3, R3
-	CMP R1, R3
-	BLT b61
-b65:
-	CMP $0, R1
-	BLE b71
-	MOVD 0(R4), R8
-	MOVD 0(R8), R2
-	MOVD 139256(R0), R7
-	MOVD $0, R3
-b67:
-	ADD R3<<2, R7, R4
-	FMOVQ 0(R4), F0
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	WORD $0x6ea18c00 // cmeq v0.4s, v0.4s, v1.4s
-	WORD $0x6eb1a801 // uminv s1, v0.4s
-	FMOVS F1, R16
-	CMPW $0, R16
-	BEQ b69
-	ADD R3<<2, R0, R4
-	MOVW 63360(R4), R5
-	LSL $2, R5, R5
-	ADD R5<<3, R2, R5
-	MOVW 64320(R4), R6
-	LSL $2, R6, R6
-	ADD R6<<3, R2, R6
-	MOVW 65280(R4), R4
-	LSL $2, R4, R4
-	ADD R4<<3, R2, R4
-	FMOVS 28(R4), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS 24(R4), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVS 20(R4), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	FMOVS 28(R6), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVS 24(R6), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVS 20(R6), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	FMOVS 28(R5), F6
-	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	FMOVS 24(R5), F7
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVS 20(R5), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	B b70
-b69:
-	ADD R3<<2, R0, R4
-	FMOVQ 63360(R4), F0
-	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
-	FMOVQ F0, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R2, R16
-	FMOVQ 16(R16), F0
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R2, R16
-	FMOVQ 16(R16), F1
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R2, R16
-	FMOVQ 16(R16), F2
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R2, R16
-	FMOVQ 16(R16), F3
-	WORD $0x4e815804 // uzp2 v4.4s, v0.4s, v1.4s
-	WORD $0x4e835845 // uzp2 v5.4s, v2.4s, v3.4s
-	WORD $0x4e851888 // uzp1 v8.4s, v4.4s, v5.4s
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	WORD $0x4e831841 // uzp1 v1.4s, v2.4s, v3.4s
-	WORD $0x4e815807 // uzp2 v7.4s, v0.4s, v1.4s
-	WORD $0x4e855886 // uzp2 v6.4s, v4.4s, v5.4s
-	FMOVQ 64320(R4), F0
-	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
-	FMOVQ F0, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R2, R16
-	FMOVQ 16(R16), F0
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R2, R16
-	FMOVQ 16(R16), F1
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R2, R16
-	FMOVQ 16(R16), F2
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R2, R16
-	FMOVQ 16(R16), F3
-	WORD $0x4e815804 // uzp2 v4.4s, v0.4s, v1.4s
-	WORD $0x4e835845 // uzp2 v5.4s, v2.4s, v3.4s
-	WORD $0x4e851889 // uzp1 v9.4s, v4.4s, v5.4s
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	WORD $0x4e831841 // uzp1 v1.4s, v2.4s, v3.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4e855883 // uzp2 v3.4s, v4.4s, v5.4s
-	FMOVQ 65280(R4), F1
-	WORD $0x4f225421 // shl v1.4s, v1.4s, #2
-	FMOVQ F1, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R2, R16
-	FMOVQ 16(R16), F1
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R2, R16
-	FMOVQ 16(R16), F2
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R2, R16
-	FMOVQ 16(R16), F4
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R2, R16
-	FMOVQ 16(R16), F5
-	WORD $0x4e82582a // uzp2 v10.4s, v1.4s, v2.4s
-	WORD $0x4e85588b // uzp2 v11.4s, v4.4s, v5.4s
-	WORD $0x4e8b194c // uzp1 v12.4s, v10.4s, v11.4s
-	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
-	WORD $0x4e851882 // uzp1 v2.4s, v4.4s, v5.4s
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	WORD $0x4e8b5942 // uzp2 v2.4s, v10.4s, v11.4s
-	VMOV V9.B16, V5.B16
-	VMOV V0.B16, V4.B16
-	VMOV V2.B16, V0.B16
-	VMOV V12.B16, V2.B16
-b70:
-	ADD R3<<2, R0, R4
-	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
-	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
-	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
-	FMOVQ 72000(R4), F9
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
-	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
-	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
-	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
-	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
-	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
-	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
-	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
-	FMOVQ 72960(R4), F6
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
-	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
-	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
-	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
-	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	FMOVQ F2, 17280(R4)
-	FMOVQ F1, 18240(R4)
-	FMOVQ F0, 19200(R4)
-	ADD $4, R3, R3
-	CMP R1, R3
-	BLT b67
-b71:
-	CMP $0, R1
-	BLE b80
-	MOVD $0, R2
-	MOVD m+8(FP), R4
-	MOVBU 80(R4), R3
-	SUBW R3, R2, R3
-	MOVWU 92(R4), R5
-	ANDW $32, R5, R6
-	CMPW $0, R6
-	CSET NE, R6
-	WORD $0x4e040c60 // dup v0.4s, w3
-	VMOVI $0, V15.B16
-	FMOVQ 96(R25), F14
-	FMOVQ 112(R25), F12
-	FMOVQ 128(R25), F11
-	FMOVQ 144(R25), F16
-	FMOVS 192(R4), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	FMOVS 196(R4), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVS 200(R4), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVS 208(R4), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	FMOVS 212(R4), F6
-	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	FMOVS 216(R4), F7
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVS 224(R4), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	FMOVS 228(R4), F9
-	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVS 232(R4), F10
-	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVS 248(R4), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	MOVBU 264(R4), R3
-	FMOVS 240(R4), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-b73:
-	ADD R2<<2, R0, R5
-	FMOVQ 17280(R5), F17
-	WORD $0x6e31dc52 // fmul v18.4s, v2.4s, v17.4s
-	FMOVQ 18240(R5), F19
-	WORD $0x6e33dc74 // fmul v20.4s, v3.4s, v19.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	FMOVQ 19200(R5), F20
-	WORD $0x6e34dc95 // fmul v21.4s, v4.4s, v20.4s
-	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	WORD $0x6e31dcb5 // fmul v21.4s, v5.4s, v17.4s
-	WORD $0x6e33dcd6 // fmul v22.4s, v6.4s, v19.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	WORD $0x6e34dcf6 // fmul v22.4s, v7.4s, v20.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	WORD $0x6e31dd11 // fmul v17.4s, v8.4s, v17.4s
-	WORD $0x6e33dd33 // fmul v19.4s, v9.4s, v19.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	WORD $0x6e34dd53 // fmul v19.4s, v10.4s, v20.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	WORD $0x6e32de53 // fmul v19.4s, v18.4s, v18.4s
-	WORD $0x6e35deb4 // fmul v20.4s, v21.4s, v21.4s
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	WORD $0x6e31de34 // fmul v20.4s, v17.4s, v17.4s
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	WORD $0x6eabe673 // fcmgt v19.4s, v19.4s, v11.4s
-	WORD $0x4e331c13 // and v19.16b, v0.16b, v19.16b
-	WORD $0x6eb1aa74 // uminv s20, v19.4s
-	FMOVS F20, R16
-	CMPW $0, R16
-	CSET EQ, R7
-	ORRW R7, R6, R7
-	CMPW $0, R7
-	BEQ b75
-	FMOVQ 66240(R5), F20
-	WORD $0x6e21de94 // fmul v20.4s, v20.4s, v1.4s
-	FMOVQ 67200(R5), F22
-	WORD $0x6e21ded6 // fmul v22.4s, v22.4s, v1.4s
-	FMOVQ 68160(R5), F23
-	WORD $0x6e21def7 // fmul v23.4s, v23.4s, v1.4s
-	FMOVQ 69120(R5), F24
-	WORD $0x6e21df18 // fmul v24.4s, v24.4s, v1.4s
-	FMOVQ 70080(R5), F25
-	WORD $0x6e21df39 // fmul v25.4s, v25.4s, v1.4s
-	FMOVQ 71040(R5), F26
-	WORD $0x6e21df5a // fmul v26.4s, v26.4s, v1.4s
-	WORD $0x6e3adedb // fmul v27.4s, v22.4s, v26.4s
-	WORD $0x6e39defc // fmul v28.4s, v23.4s, v25.4s
-	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
-	WORD $0x6e3ade9a // fmul v26.4s, v20.4s, v26.4s
-	WORD $0x4ebad6f7 // fsub v23.4s, v23.4s, v26.4s
-	WORD $0x6e39de94 // fmul v20.4s, v20.4s, v25.4s
-	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
-	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	WORD $0x6e3bdc56 // fmul v22.4s, v2.4s, v27.4s
-	WORD $0x6e37dc78 // fmul v24.4s, v3.4s, v23.4s
-	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	WORD $0x6e34dc98 // fmul v24.4s, v4.4s, v20.4s
-	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	WORD $0x6e3bdcb8 // fmul v24.4s, v5.4s, v27.4s
-	WORD $0x6e37dcd9 // fmul v25.4s, v6.4s, v23.4s
-	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	WORD $0x6e34dcf9 // fmul v25.4s, v7.4s, v20.4s
-	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	WORD $0x6e3bdd19 // fmul v25.4s, v8.4s, v27.4s
-	WORD $0x6e37dd37 // fmul v23.4s, v9.4s, v23.4s
-	WORD $0x4e37d737 // fadd v23.4s, v25.4s, v23.4s
-	WORD $0x6e34dd54 // fmul v20.4s, v10.4s, v20.4s
-	WORD $0x4e34d6f4 // fadd v20.4s, v23.4s, v20.4s
-	WORD $0x6e36ded7 // fmul v23.4s, v22.4s, v22.4s
-	WORD $0x6e38df19 // fmul v25.4s, v24.4s, v24.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	WORD $0x6e34de99 // fmul v25.4s, v20.4s, v20.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	WORD $0x4e2cc6f7 // fmaxnm v23.4s, v23.4s, v12.4s
-	WORD $0x6ea1faf7 // fsqrt v23.4s, v23.4s
-	WORD $0x6e37fdd7 // fdiv v23.4s, v14.4s, v23.4s
-	WORD $0x6e37ded9 // fmul v25.4s, v22.4s, v23.4s
-	WORD $0x6e37df1a // fmul v26.4s, v24.4s, v23.4s
-	WORD $0x6e37de97 // fmul v23.4s, v20.4s, v23.4s
-	FMOVQ F25, 115232(R5)
-	FMOVQ F26, 116192(R5)
-	FMOVQ F23, 117152(R5)
-	WORD $0x6eb31e56 // bit v22.16b, v18.16b, v19.16b
-	WORD $0x6eb31eb8 // bit v24.16b, v21.16b, v19.16b
-	WORD $0x6eb31e34 // bit v20.16b, v17.16b, v19.16b
-	B b76
-b75:
-	VMOV V18.B16, V22.B16
-	VMOV V21.B16, V24.B16
-	VMOV V17.B16, V20.B16
-b76:
-	CMPW $0, R3
-	BNE b78
-	VMOV V14.B16, V17.B16
-	B b79
-b78:
-	FMOVQ 77760(R5), F17
-	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
-	WORD $0x6eafe631 // fcmgt v17.4s, v17.4s, v15.4s
-	WORD $0x6e6e1e11 // bsl v17.16b, v16.16b, v14.16b
-b79:
-	WORD $0x6e31ded2 // fmul v18.4s, v22.4s, v17.4s
-	WORD $0x6e31df13 // fmul v19.4s, v24.4s, v17.4s
-	WORD $0x6e31de91 // fmul v17.4s, v20.4s, v17.4s
-	WORD $0x6e32de54 // fmul v20.4s, v18.4s, v18.4s
-	WORD $0x6e33de75 // fmul v21.4s, v19.4s, v19.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	WORD $0x6e31de35 // fmul v21.4s, v17.4s, v17.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	WORD $0x4e2cc694 // fmaxnm v20.4s, v20.4s, v12.4s
-	WORD $0x6ea1fa94 // fsqrt v20.4s, v20.4s
-	WORD $0x6e34fdd4 // fdiv v20.4s, v14.4s, v20.4s
-	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
-	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
-	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
-	FMOVQ F18, 17280(R5)
-	FMOVQ F19, 18240(R5)
-	FMOVQ F17, 19200(R5)
-	ADD $4, R2, R2
-	CMP R1, R2
-	BLT b73
-b80:
-	MOVD m+8(FP), R4
-	MOVWU 92(R4), R5
-	ANDW $16, R5, R2
-	CMPW $0, R2
-	BEQ b106
-	CMP $0, R1
-	BLE b97
-	MOVD 64(R4), R6
-	CMP $0, R6
-	CSET GT, R2
-	MOVD mat+24(FP), R3
-	MOVD 96(R3), R5
-	CMP $1, R5
-	CSET EQ, R5
-	ANDW R2, R5, R2
-	MOVD 139256(R0), R9
-	MOVD 0(R4), R10
-	FMOVQ 96(R25), F14
-	FMOVQ 0(R25), F13
-	MOVD 56(R4), R7
-	FMOVQ 160(R25), F4
-	FMOVQ 176(R25), F5
-	MOVD $0, R5
-	MOVD 16(R4), R8
-	MOVD 8(R4), R6
-	FMOVS 104(R3), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS 108(R3), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVS 112(R3), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	FMOVS 116(R3), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-b83:
-	CMP $0, R8
-	BLE b88
-	ADD R5<<2, R9, R11
-	FMOVQ 0(R11), F6
-	WORD $0x4e0404c7 // dup v7.4s, v6.s[0]
-	WORD $0x6ea78cc6 // cmeq v6.4s, v6.4s, v7.4s
-	WORD $0x6eb1a8c7 // uminv s7, v6.4s
-	FMOVS F7, R16
-	CMPW $0, R16
-	BEQ b86
-	ADD R5<<2, R0, R11
-	MOVW 63360(R11), R12
-	LSL $1, R12, R12
-	ADD R12<<3, R6, R12
-	MOVW 64320(R11), R13
-	LSL $1, R13, R13
-	ADD R13<<3, R6, R13
-	MOVW 65280(R11), R11
-	LSL $1, R11, R11
-	ADD R11<<3, R6, R11
-	FMOVS 8(R11), F6
-	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	FMOVS 4(R11), F7
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVS 0(R11), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	FMOVS 8(R13), F9
-	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVS 4(R13), F10
-	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVS 0(R13), F11
-	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	FMOVS 12(R12), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	FMOVS 8(R12), F15
-	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	FMOVS 4(R12), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	FMOVS 0(R12), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	B b87
-b86:
-	ADD R5<<2, R0, R11
-	FMOVQ 63360(R11), F6
-	WORD $0x4f2154c6 // shl v6.4s, v6.4s, #1
-	FMOVQ F6, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 0(R16), F6
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 0(R16), F7
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 0(R16), F8
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 0(R16), F9
-	WORD $0x4e8718ca // uzp1 v10.4s, v6.4s, v7.4s
-	WORD $0x4e89190b // uzp1 v11.4s, v8.4s, v9.4s
-	WORD $0x4e8b1951 // uzp1 v17.4s, v10.4s, v11.4s
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	WORD $0x4e895907 // uzp2 v7.4s, v8.4s, v9.4s
-	WORD $0x4e8718d0 // uzp1 v16.4s, v6.4s, v7.4s
-	WORD $0x4e8b594f // uzp2 v15.4s, v10.4s, v11.4s
-	WORD $0x4e8758cc // uzp2 v12.4s, v6.4s, v7.4s
-	FMOVQ 64320(R11), F6
-	WORD $0x4f2154c6 // shl v6.4s, v6.4s, #1
-	FMOVQ F6, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 0(R16), F6
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 0(R16), F7
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 0(R16), F8
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 0(R16), F9
-	WORD $0x4e8718ca // uzp1 v10.4s, v6.4s, v7.4s
-	WORD $0x4e89190b // uzp1 v11.4s, v8.4s, v9.4s
-	WORD $0x4e8b1952 // uzp1 v18.4s, v10.4s, v11.4s
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	WORD $0x4e895907 // uzp2 v7.4s, v8.4s, v9.4s
-	WORD $0x4e8718c6 // uzp1 v6.4s, v6.4s, v7.4s
-	WORD $0x4e8b5949 // uzp2 v9.4s, v10.4s, v11.4s
-	FMOVQ 65280(R11), F7
-	WORD $0x4f2154e7 // shl v7.4s, v7.4s, #1
-	FMOVQ F7, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 0(R16), F7
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 0(R16), F8
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 0(R16), F10
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 0(R16), F11
-	WORD $0x4e8818f3 // uzp1 v19.4s, v7.4s, v8.4s
-	WORD $0x4e8b1954 // uzp1 v20.4s, v10.4s, v11.4s
-	WORD $0x4e941a75 // uzp1 v21.4s, v19.4s, v20.4s
-	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
-	WORD $0x4e8b5948 // uzp2 v8.4s, v10.4s, v11.4s
-	WORD $0x4e8818e7 // uzp1 v7.4s, v7.4s, v8.4s
-	WORD $0x4e945a68 // uzp2 v8.4s, v19.4s, v20.4s
-	VMOV V18.B16, V11.B16
-	VMOV V6.B16, V10.B16
-	VMOV V8.B16, V6.B16
-	VMOV V21.B16, V8.B16
-b87:
-	ADD R5<<2, R0, R11
-	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
-	WORD $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
-	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
-	FMOVQ 72000(R11), F18
-	WORD $0x6e32dd6b // fmul v11.4s, v11.4s, v18.4s
-	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
-	WORD $0x6e32dd29 // fmul v9.4s, v9.4s, v18.4s
-	WORD $0x4e2bd62b // fadd v11.4s, v17.4s, v11.4s
-	WORD $0x4e2ad60a // fadd v10.4s, v16.4s, v10.4s
-	WORD $0x4e29d5e9 // fadd v9.4s, v15.4s, v9.4s
-	WORD $0x4eb1d508 // fsub v8.4s, v8.4s, v17.4s
-	WORD $0x4eb0d4e7 // fsub v7.4s, v7.4s, v16.4s
-	WORD $0x4eafd4c6 // fsub v6.4s, v6.4s, v15.4s
-	FMOVQ 72960(R11), F15
-	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
-	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
-	WORD $0x6e2fdcc6 // fmul v6.4s, v6.4s, v15.4s
-	WORD $0x4e28d568 // fadd v8.4s, v11.4s, v8.4s
-	WORD $0x4e27d547 // fadd v7.4s, v10.4s, v7.4s
-	WORD $0x4e26d526 // fadd v6.4s, v9.4s, v6.4s
-	FMOVQ F12, 25920(R11)
-	B b96
-b88:
-	CMPW $0, R2
-	BEQ b92
-	ADD R5<<2, R9, R11
-	FMOVQ 0(R11), F6
-	WORD $0x4e0404c7 // dup v7.4s, v6.s[0]
-	WORD $0x6ea78cc6 // cmeq v6.4s, v6.4s, v7.4s
-	WORD $0x6eb1a8c7 // uminv s7, v6.4s
-	FMOVS F7, R16
-	CMPW $0, R16
-	BEQ b91
-	ADD R5<<2, R0, R11
-	MOVW 63360(R11), R12
-	ADD R12<<3, R7, R12
-	MOVW 64320(R11), R13
-	ADD R13<<3, R7, R13
-	MOVW 65280(R11), R11
-	ADD R11<<3, R7, R11
-	FMOVS 4(R11), F6
-	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	FMOVS 0(R11), F7
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVS 4(R13), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	FMOVS 0(R13), F9
-	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVS 4(R12), F10
-	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVS 0(R12), F11
-	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	B b95
-b91:
-	ADD R5<<2, R0, R11
-	FMOVQ 63360(R11), F6
-	FMOVQ F6, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R7, R16
-	FMOVD 0(R16), F7
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R7, R16
-	FMOVD 0(R16), F6
-	VMOV V6.D[0], V7.D[1]
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R7, R16
-	FMOVD 0(R16), F8
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R7, R16
-	FMOVD 0(R16), F6
-	VMOV V6.D[0], V8.D[1]
-	WORD $0x4e8818eb // uzp1 v11.4s, v7.4s, v8.4s
-	WORD $0x4e8858ea // uzp2 v10.4s, v7.4s, v8.4s
-	FMOVQ 64320(R11), F6
-	FMOVQ F6, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R7, R16
-	FMOVD 0(R16), F7
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R7, R16
-	FMOVD 0(R16), F6
-	VMOV V6.D[0], V7.D[1]
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R7, R16
-	FMOVD 0(R16), F8
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R7, R16
-	FMOVD 0(R16), F6
-	VMOV V6.D[0], V8.D[1]
-	WORD $0x4e8818e9 // uzp1 v9.4s, v7.4s, v8.4s
-	WORD $0x4e8858e8 // uzp2 v8.4s, v7.4s, v8.4s
-	FMOVQ 65280(R11), F6
-	FMOVQ F6, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R7, R16
-	FMOVD 0(R16), F7
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R7, R16
-	FMOVD 0(R16), F6
-	VMOV V6.D[0], V7.D[1]
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R7, R16
-	FMOVD 0(R16), F12
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R7, R16
-	FMOVD 0(R16), F6
-	VMOV V6.D[0], V12.D[1]
-	WORD $0x4e8c18e6 // uzp1 v6.4s, v7.4s, v12.4s
-	WORD $0x4e8c58e7 // uzp2 v7.4s, v7.4s, v12.4s
-	VMOV V7.B16, V12.B16
-	VMOV V6.B16, V7.B16
-	VMOV V12.B16, V6.B16
-	B b95
-b92:
-	ADD R5<<2, R9, R11
-	FMOVQ 0(R11), F6
-	WORD $0x4e0404c7 // dup v7.4s, v6.s[0]
-	WORD $0x6ea78cc6 // cmeq v6.4s, v6.4s, v7.4s
-	MOVD 0(R10), R11
-	WORD $0x6eb1a8c7 // uminv s7, v6.4s
-	FMOVS F7, R16
-	CMPW $0, R16
-	BEQ b94
-	ADD R5<<2, R0, R12
-	MOVW 63360(R12), R13
-	LSL $2, R13, R13
-	ADD R13<<3, R11, R13
-	MOVW 64320(R12), R14
-	LSL $2, R14, R14
-	ADD R14<<3, R11, R14
-	MOVW 65280(R12), R12
-	LSL $2, R12, R12
-	ADD R12<<3, R11, R11
-	FMOVS 16(R11), F6
-	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	FMOVS 12(R11), F7
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVS 16(R14), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	FMOVS 12(R14), F9
-	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVS 16(R13), F10
-	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVS 12(R13), F11
-	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	B b95
-b94:
-	ADD R5<<2, R0, R12
-	FMOVQ 63360(R12), F6
-	WORD $0x4f2254c6 // shl v6.4s, v6.4s, #2
-	FMOVQ F6, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 0(R16), F6
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 0(R16), F7
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 0(R16), F8
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 0(R16), F9
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	WORD $0x4e895907 // uzp2 v7.4s, v8.4s, v9.4s
-	WORD $0x4e8758cb // uzp2 v11.4s, v6.4s, v7.4s
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 16(R16), F6
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 16(R16), F7
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 16(R16), F8
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 16(R16), F9
-	WORD $0x4e8718c6 // uzp1 v6.4s, v6.4s, v7.4s
-	WORD $0x4e891907 // uzp1 v7.4s, v8.4s, v9.4s
-	WORD $0x4e8718ca // uzp1 v10.4s, v6.4s, v7.4s
-	FMOVQ 64320(R12), F6
-	WORD $0x4f2254c6 // shl v6.4s, v6.4s, #2
-	FMOVQ F6, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 0(R16), F6
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 0(R16), F7
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 0(R16), F8
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 0(R16), F9
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	WORD $0x4e895907 // uzp2 v7.4s, v8.4s, v9.4s
-	WORD $0x4e8758c9 // uzp2 v9.4s, v6.4s, v7.4s
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 16(R16), F6
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 16(R16), F7
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 16(R16), F8
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 16(R16), F12
-	WORD $0x4e8718c6 // uzp1 v6.4s, v6.4s, v7.4s
-	WORD $0x4e8c1907 // uzp1 v7.4s, v8.4s, v12.4s
-	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
-	FMOVQ 65280(R12), F6
-	WORD $0x4f2254c6 // shl v6.4s, v6.4s, #2
-	FMOVQ F6, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 0(R16), F6
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 0(R16), F7
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 0(R16), F12
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 0(R16), F15
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	WORD $0x4e8f5987 // uzp2 v7.4s, v12.4s, v15.4s
-	WORD $0x4e8758c7 // uzp2 v7.4s, v6.4s, v7.4s
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 16(R16), F6
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 16(R16), F12
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 16(R16), F15
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R11, R16
-	FMOVQ 16(R16), F16
-	WORD $0x4e8c18c6 // uzp1 v6.4s, v6.4s, v12.4s
-	WORD $0x4e9019ec // uzp1 v12.4s, v15.4s, v16.4s
-	WORD $0x4e8c18c6 // uzp1 v6.4s, v6.4s, v12.4s
-b95:
-	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
-	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
-	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
-	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
-	ADD R5<<2, R0, R11
-	WORD $0x6e29dc0a // fmul v10.4s, v0.4s, v9.4s
-	WORD $0x6e28dc2b // fmul v11.4s, v1.4s, v8.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x6e29dc49 // fmul v9.4s, v2.4s, v9.4s
-	WORD $0x6e28dc68 // fmul v8.4s, v3.4s, v8.4s
-	WORD $0x4e28d528 // fadd v8.4s, v9.4s, v8.4s
-	WORD $0x6e27dc09 // fmul v9.4s, v0.4s, v7.4s
-	WORD $0x6e26dc2b // fmul v11.4s, v1.4s, v6.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
-	WORD $0x6e26dc66 // fmul v6.4s, v3.4s, v6.4s
-	WORD $0x4e26d4e6 // fadd v6.4s, v7.4s, v6.4s
-	WORD $0x6e26dd47 // fmul v7.4s, v10.4s, v6.4s
-	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
-	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
-	WORD $0x4e241ce9 // and v9.16b, v7.16b, v4.16b
-	WORD $0x6ea5e529 // fcmgt v9.4s, v9.4s, v5.4s
-	WORD $0x6e27fdca // fdiv v10.4s, v14.4s, v7.4s
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	FMOVQ 66240(R11), F10
-	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
-	FMOVQ 67200(R11), F11
-	WORD $0x6e26dd6b // fmul v11.4s, v11.4s, v6.4s
-	FMOVQ 68160(R11), F12
-	WORD $0x6e26dd86 // fmul v6.4s, v12.4s, v6.4s
-	FMOVQ 69120(R11), F12
-	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
-	FMOVQ 70080(R11), F15
-	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
-	FMOVQ 71040(R11), F16
-	WORD $0x6e28de08 // fmul v8.4s, v16.4s, v8.4s
-	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
-	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
-	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
-	WORD $0x6e29dd48 // fmul v8.4s, v10.4s, v9.4s
-	WORD $0x6e29dd6a // fmul v10.4s, v11.4s, v9.4s
-	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
-	WORD $0x6e2d1ce7 // eor v7.16b, v7.16b, v13.16b
-	FMOVQ F7, 25920(R11)
-	VMOV V10.B16, V7.B16
-b96:
-	ADD R5<<2, R0, R11
-	FMOVQ F8, 23040(R11)
-	FMOVQ F7, 24000(R11)
-	FMOVQ F6, 24960(R11)
-	ADD $4, R5, R5
-	CMP R1, R5
-	BLT b83
-b97:
-	CMP $0, R1
-	BLE b100
-	FMOVQ 96(R25), F14
-	FMOVQ 112(R25), F12
-	FMOVS 144(R4), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS 148(R4), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVS 152(R4), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	FMOVS 160(R4), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVS 164(R4), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVS 168(R4), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	FMOVS 176(R4), F6
-	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	FMOVS 180(R4), F7
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVS 184(R4), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	MOVD $0, R2
-b99:
-	ADD R2<<2, R0, R3
-	FMOVQ 23040(R3), F9
-	WORD $0x6e29dc0a // fmul v10.4s, v0.4s, v9.4s
-	FMOVQ 24000(R3), F11
-	WORD $0x6e2bdc2d // fmul v13.4s, v1.4s, v11.4s
-	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
-	FMOVQ 24960(R3), F13
-	WORD $0x6e2ddc4f // fmul v15.4s, v2.4s, v13.4s
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
-	WORD $0x6e29dc6f // fmul v15.4s, v3.4s, v9.4s
-	WORD $0x6e2bdc90 // fmul v16.4s, v4.4s, v11.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x6e2ddcb0 // fmul v16.4s, v5.4s, v13.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x6e29dcc9 // fmul v9.4s, v6.4s, v9.4s
-	WORD $0x6e2bdceb // fmul v11.4s, v7.4s, v11.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	WORD $0x6e2ddd0b // fmul v11.4s, v8.4s, v13.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVQ 17280(R3), F11
-	WORD $0x6e2add6d // fmul v13.4s, v11.4s, v10.4s
-	FMOVQ 18240(R3), F16
-	WORD $0x6e2fde11 // fmul v17.4s, v16.4s, v15.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	FMOVQ 19200(R3), F17
-	WORD $0x6e29de32 // fmul v18.4s, v17.4s, v9.4s
-	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
-	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
-	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
-	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
-	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	WORD $0x4eb0d5eb // fsub v11.4s, v15.4s, v16.4s
-	WORD $0x4eadd529 // fsub v9.4s, v9.4s, v13.4s
-	WORD $0x6e2add4d // fmul v13.4s, v10.4s, v10.4s
-	WORD $0x6e2bdd6f // fmul v15.4s, v11.4s, v11.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x6e29dd2f // fmul v15.4s, v9.4s, v9.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x4e2cc5ad // fmaxnm v13.4s, v13.4s, v12.4s
-	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
-	WORD $0x6e2dfdcd // fdiv v13.4s, v14.4s, v13.4s
-	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
-	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
-	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
-	FMOVQ F10, 23040(R3)
-	FMOVQ F11, 24000(R3)
-	FMOVQ F9, 24960(R3)
-	ADD $4, R2, R2
-	CMP R1, R2
-	BLT b99
-b100:
-	CMP $0, R1
-	BLE b106
-	FMOVS 240(R4), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	FMOVQ 0(R25), F0
-	WORD $0x6e201da0 // eor v0.16b, v13.16b, v0.16b
-	VMOVI $0, V15.B16
-	FMOVQ 96(R25), F14
-	FMOVQ 144(R25), F16
-	MOVBU 264(R4), R3
-	MOVD $0, R2
-b102:
-	ADD R2<<2, R0, R5
-	CMPW $0, R3
-	BNE b104
-	VMOV V14.B16, V1.B16
-	B b105
-b104:
-	FMOVQ 77760(R5), F1
-	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
-	WORD $0x6eafe421 // fcmgt v1.4s, v1.4s, v15.4s
-	WORD $0x6e6e1e01 // bsl v1.16b, v16.16b, v14.16b
-b105:
-	FMOVQ 23040(R5), F2
-	WORD $0x6e21dc43 // fmul v3.4s, v2.4s, v1.4s
-	FMOVQ 24000(R5), F4
-	WORD $0x6e21dc85 // fmul v5.4s, v4.4s, v1.4s
-	FMOVQ 24960(R5), F6
-	WORD $0x6e21dcc1 // fmul v1.4s, v6.4s, v1.4s
-	FMOVQ F3, 23040(R5)
-	FMOVQ F5, 24000(R5)
-	FMOVQ F1, 24960(R5)
-	FMOVQ 18240(R5), F1
-	WORD $0x6e26dc23 // fmul v3.4s, v1.4s, v6.4s
-	FMOVQ 19200(R5), F5
-	WORD $0x6e24dca7 // fmul v7.4s, v5.4s, v4.4s
-	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	FMOVQ 17280(R5), F7
-	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
-	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x4ea1d481 // fsub v1.4s, v4.4s, v1.4s
-	FMOVQ 25920(R5), F2
-	WORD $0x6ea2e5e2 // fcmgt v2.4s, v15.4s, v2.4s
-	WORD $0x6e6d1c02 // bsl v2.16b, v0.16b, v13.16b
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	WORD $0x6e22dca4 // fmul v4.4s, v5.4s, v2.4s
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ F3, 25920(R5)
-	FMOVQ F4, 26880(R5)
-	FMOVQ F1, 27840(R5)
-	ADD $4, R2, R2
-	CMP R1, R2
-	BLT b102
-b106:
-	RET
-
 DATA reduceRowLanes<>+0(SB)/8, $0x3f0000003f000000; DATA reduceRowLanes<>+8(SB)/8, $0x3f0000003f000000; DATA reduceRowLanes<>+16(SB)/8, $0x3f4000003f400000; DATA reduceRowLanes<>+24(SB)/8, $0x3f4000003f400000
 DATA reduceRowLanes<>+32(SB)/8, $0x0000000100000000; DATA reduceRowLanes<>+40(SB)/8, $0x0000000300000002; DATA reduceRowLanes<>+48(SB)/8, $0x3e8000003e800000; DATA reduceRowLanes<>+56(SB)/8, $0x3e8000003e800000
 DATA reduceRowLanes<>+64(SB)/8, $0xbf000000bf000000; DATA reduceRowLanes<>+72(SB)/8, $0xbf000000bf000000; DATA reduceRowLanes<>+80(SB)/8, $0x0000000100000001; DATA reduceRowLanes<>+88(SB)/8, $0x0000000100000001
@@ -4382,7 +2253,7 @@ GLOBL showNormalsLanes<>(SB), RODATA|NOPTR, $384
 TEXT ·showNormalsNEON(SB), 0, $0-8
 	MOVD $showNormalsLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 139304(R0), R1
+	MOVD 205608(R0), R1
 	CMP $0, R1
 	BLE b3
 	FMOVQ 0(R25), F0
@@ -4560,7 +2431,7 @@ GLOBL stencilLanes<>(SB), RODATA|NOPTR, $64
 TEXT ·stencilNEON(SB), 0, $0-33
 	MOVD $stencilLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 139304(R0), R1
+	MOVD 205608(R0), R1
 	CMP $0, R1
 	BLE b9
 	MOVD layer+8(FP), R6
@@ -4572,10 +2443,10 @@ TEXT ·stencilNEON(SB), 0, $0-33
 	FMOVQ 32(R25), F3
 	MOVD $0, R3
 	MOVD $0, R2
-	FMOVS 139304(R0), F2
+	FMOVS 205608(R0), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	MOVD 139232(R0), R5
-	MOVD 139256(R0), R7
+	MOVD 205536(R0), R5
+	MOVD 205560(R0), R7
 b2:
 	WORD $0x4e040c44 // dup v4.4s, w2
 	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
@@ -4665,10 +2536,10 @@ b6:
 	CMP R9, R1
 	BLT b6
 b7:
-	MOVD 139304(R0), R1
+	MOVD 205608(R0), R1
 	FMOVQ 16(R25), F1
 	FMOVQ 32(R25), F3
-	FMOVS 139304(R0), F2
+	FMOVS 205608(R0), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 b8:
 	ADD $4, R2, R2
@@ -4692,7 +2563,7 @@ TEXT ·veilNEON(SB), 0, $48-56
 	MOVD $veilLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 139304(R0), R1
+	MOVD 205608(R0), R1
 	CMP $0, R1
 	BLE b18
 	FMOVQ 16(R25), F0
@@ -4707,8 +2578,8 @@ TEXT ·veilNEON(SB), 0, $48-56
 	FMOVQ 64(R25), F3
 	MOVD $4136, R4
 	MOVD $0, R2
-	MOVD 139232(R0), R8
-	MOVD 139256(R0), R9
+	MOVD 205536(R0), R8
+	MOVD 205560(R0), R9
 b2:
 	WORD $0x4e040c45 // dup v5.4s, w2
 	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
@@ -4879,48 +2750,48 @@ b14:
 	CMP R10, R1
 	BGE b16
 	MOVD b+0(FP), R0
-	MOVD 139232(R0), R8
-	MOVD 139256(R0), R9
+	MOVD 205536(R0), R8
+	MOVD 205560(R0), R9
 	B b8
 b16:
 	ADD $4, R2, R2
 	MOVD b+0(FP), R0
-	MOVD 139304(R0), R1
+	MOVD 205608(R0), R1
 	CMP R1, R2
 	BGE b18
 	MOVD $0, R6
 	FMOVQ 16(R25), F0
 	FMOVQ 32(R25), F4
-	MOVD 139232(R0), R8
-	MOVD 139256(R0), R9
+	MOVD 205536(R0), R8
+	MOVD 205560(R0), R9
 	B b2
 b18:
 	RET
 
 TEXT ·addCornerNEON(SB), 0, $0-8
 	MOVD b+0(FP), R0
-	MOVD 139304(R0), R1
+	MOVD 205608(R0), R1
 	CMP $0, R1
 	BLE b3
 	MOVD $0, R2
 b2:
 	ADD R2<<2, R0, R3
-	FMOVQ 131552(R3), F0
+	FMOVQ 197856(R3), F0
 	FMOVQ 60480(R3), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	FMOVQ 61440(R3), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	FMOVQ 62400(R3), F3
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
-	FMOVQ 132512(R3), F3
+	FMOVQ 198816(R3), F3
 	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	FMOVQ 133472(R3), F3
+	FMOVQ 199776(R3), F3
 	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
-	FMOVQ 134432(R3), F3
+	FMOVQ 200736(R3), F3
 	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	FMOVQ F1, 132512(R3)
-	FMOVQ F2, 133472(R3)
-	FMOVQ F0, 134432(R3)
+	FMOVQ F1, 198816(R3)
+	FMOVQ F2, 199776(R3)
+	FMOVQ F0, 200736(R3)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT b2
@@ -4945,7 +2816,7 @@ TEXT ·addEnvironmentNEON(SB), 0, $48-25
 	MOVD $addEnvironmentLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 139304(R0), R1
+	MOVD 205608(R0), R1
 	CMP $0, R1
 	BLE b32
 	MOVD s+8(FP), R2
@@ -4981,12 +2852,12 @@ TEXT ·addEnvironmentNEON(SB), 0, $48-25
 	MOVBU 120(R2), R13
 b2:
 	ADD R10<<2, R0, R14
-	FMOVQ 112352(R14), F3
-	FMOVQ 111392(R14), F4
-	FMOVQ 110432(R14), F5
-	FMOVQ 109472(R14), F6
-	FMOVQ 108512(R14), F7
-	FMOVQ 107552(R14), F8
+	FMOVQ 178656(R14), F3
+	FMOVQ 177696(R14), F4
+	FMOVQ 176736(R14), F5
+	FMOVQ 175776(R14), F6
+	FMOVQ 174816(R14), F7
+	FMOVQ 173856(R14), F8
 	FMOVQ 22080(R14), F9
 	FMOVQ 21120(R14), F10
 	FMOVQ 20160(R14), F11
@@ -5020,16 +2891,16 @@ b2:
 	WORD $0x4e21c5ad // fmaxnm v13.4s, v13.4s, v1.4s
 	FMOVQ 64(R25), F18
 	WORD $0x4eb2c5ad // fminnm v13.4s, v13.4s, v18.4s
-	FMOVQ 130592(R14), F22
+	FMOVQ 196896(R14), F22
 	WORD $0x4eb6d416 // fsub v22.4s, v0.4s, v22.4s
 	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
 	WORD $0x4eadd40d // fsub v13.4s, v0.4s, v13.4s
-	FMOVQ 104672(R14), F22
+	FMOVQ 170976(R14), F22
 	WORD $0x6e2cded6 // fmul v22.4s, v22.4s, v12.4s
-	FMOVQ 105632(R14), F23
+	FMOVQ 171936(R14), F23
 	WORD $0x6e2edef7 // fmul v23.4s, v23.4s, v14.4s
 	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	FMOVQ 106592(R14), F23
+	FMOVQ 172896(R14), F23
 	WORD $0x6e2fdef7 // fmul v23.4s, v23.4s, v15.4s
 	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
 	WORD $0x4e21c6d6 // fmaxnm v22.4s, v22.4s, v1.4s
@@ -5058,11 +2929,11 @@ b4:
 b5:
 	CMP $0, R5
 	BEQ b7
-	FMOVQ 127712(R14), F12
+	FMOVQ 194016(R14), F12
 	WORD $0x4ea5d58c // fsub v12.4s, v12.4s, v5.4s
-	FMOVQ 128672(R14), F14
+	FMOVQ 194976(R14), F14
 	WORD $0x4ea4d5ce // fsub v14.4s, v14.4s, v4.4s
-	FMOVQ 129632(R14), F15
+	FMOVQ 195936(R14), F15
 	WORD $0x4ea3d5ef // fsub v15.4s, v15.4s, v3.4s
 	FMOVQ 54720(R14), F16
 	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
@@ -5106,8 +2977,8 @@ b9:
 	FMOVS 56(R3), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
 b10:
-	FMOVQ 114272(R14), F15
-	FMOVQ 113312(R14), F19
+	FMOVQ 180576(R14), F15
+	FMOVQ 179616(R14), F19
 	WORD $0x4e2fd674 // fadd v20.4s, v19.4s, v15.4s
 	WORD $0x6e34fc14 // fdiv v20.4s, v0.4s, v20.4s
 	WORD $0x4ea0d694 // fsub v20.4s, v20.4s, v0.4s
@@ -5547,12 +3418,12 @@ b17:
 b18:
 	CMP $0, R8
 	BEQ b25
-	FMOVQ 121952(R14), F9
+	FMOVQ 188256(R14), F9
 	WORD $0x6e28dd2a // fmul v10.4s, v9.4s, v8.4s
-	FMOVQ 122912(R14), F11
+	FMOVQ 189216(R14), F11
 	WORD $0x6e27dd6c // fmul v12.4s, v11.4s, v7.4s
 	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	FMOVQ 123872(R14), F12
+	FMOVQ 190176(R14), F12
 	WORD $0x6e26dd8d // fmul v13.4s, v12.4s, v6.4s
 	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
 	FMOVQ 80(R25), F15
@@ -5943,7 +3814,7 @@ TEXT ·addLightNEON(SB), 0, $160-33
 	MOVD $addLightLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 139304(R0), R1
+	MOVD 205608(R0), R1
 	CMP $0, R1
 	BLE b23
 	MOVD m+24(FP), R2
@@ -6040,7 +3911,7 @@ b4:
 b5:
 	CMPW $0, R11
 	BEQ b7
-	FMOVQ 130592(R14), F1
+	FMOVQ 196896(R14), F1
 	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
 b7:
 	VMOVI $0, V11.B16
@@ -6141,13 +4012,13 @@ b11:
 	WORD $0x6e38df1d // fmul v29.4s, v24.4s, v24.4s
 	CMP $0, R5
 	BEQ b13
-	FMOVQ 126752(R14), F28
+	FMOVQ 193056(R14), F28
 	WORD $0x6e3cded4 // fmul v20.4s, v22.4s, v28.4s
 	FMOVQ F31, 0(R26)
-	FMOVQ 125792(R14), F31
+	FMOVQ 192096(R14), F31
 	WORD $0x6e3fdeeb // fmul v11.4s, v23.4s, v31.4s
 	WORD $0x4eabd68b // fsub v11.4s, v20.4s, v11.4s
-	FMOVQ 124832(R14), F20
+	FMOVQ 191136(R14), F20
 	FMOVQ F1, 16(R26)
 	WORD $0x6e34dee1 // fmul v1.4s, v23.4s, v20.4s
 	FMOVQ F6, 32(R26)
@@ -6558,12 +4429,12 @@ b17:
 b19:
 	CMP $0, R3
 	BEQ b21
-	FMOVQ 121952(R14), F3
+	FMOVQ 188256(R14), F3
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
-	FMOVQ 122912(R14), F10
+	FMOVQ 189216(R14), F10
 	WORD $0x6e22dd42 // fmul v2.4s, v10.4s, v2.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	FMOVQ 123872(R14), F2
+	FMOVQ 190176(R14), F2
 	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	WORD $0x4e3fc400 // fmaxnm v0.4s, v0.4s, v31.4s
@@ -6675,7 +4546,7 @@ TEXT ·applyFactorsNEON(SB), 0, $0-17
 	MOVD $120, R6
 	MOVD $0, R2
 	MOVD 24(R0), R5
-	MOVD 139304(R3), R4
+	MOVD 205608(R3), R4
 b2:
 	LSL $1, R2, R7
 	ADD R7<<3, R5, R7
@@ -6729,26 +4600,26 @@ b11:
 	CMPW $0, R0
 	BEQ b15
 	MOVD b+0(FP), R3
-	MOVD 139304(R3), R4
+	MOVD 205608(R3), R4
 	CMP $0, R4
 	BLE b15
 	MOVD $0, R0
 b14:
 	ADD R0<<2, R3, R1
 	FMOVQ 28800(R1), F0
-	FMOVQ 118112(R1), F1
+	FMOVQ 184416(R1), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 28800(R1)
 	FMOVQ 29760(R1), F0
-	FMOVQ 119072(R1), F1
+	FMOVQ 185376(R1), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 29760(R1)
 	FMOVQ 30720(R1), F0
-	FMOVQ 120032(R1), F1
+	FMOVQ 186336(R1), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 30720(R1)
 	FMOVQ 31680(R1), F0
-	FMOVQ 120992(R1), F1
+	FMOVQ 187296(R1), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 31680(R1)
 	ADD $4, R0, R0
@@ -6764,7 +4635,7 @@ GLOBL bendNormalsLanes<>(SB), RODATA|NOPTR, $64
 TEXT ·bendNormalsNEON(SB), 0, $0-16
 	MOVD $bendNormalsLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 139304(R0), R1
+	MOVD 205608(R0), R1
 	CMP $0, R1
 	BLE b13
 	MOVD m+8(FP), R2
@@ -6904,9 +4775,9 @@ b8:
 	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
 	VMOV V14.B16, V12.B16
 b9:
-	FMOVQ F13, 121952(R8)
-	FMOVQ F12, 122912(R8)
-	FMOVQ F11, 123872(R8)
+	FMOVQ F13, 188256(R8)
+	FMOVQ F12, 189216(R8)
+	FMOVQ F11, 190176(R8)
 b10:
 	CMP $0, R3
 	BEQ b12
@@ -6955,9 +4826,9 @@ b10:
 	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
 	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
 	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
-	FMOVQ F10, 124832(R8)
-	FMOVQ F9, 125792(R8)
-	FMOVQ F8, 126752(R8)
+	FMOVQ F10, 191136(R8)
+	FMOVQ F9, 192096(R8)
+	FMOVQ F8, 193056(R8)
 b12:
 	ADD $4, R7, R7
 	CMP R1, R7
@@ -6976,7 +4847,7 @@ TEXT ·darkenNEON(SB), 0, $656-17
 	MOVD $darkenLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 139304(R0), R1
+	MOVD 205608(R0), R1
 	CMP $0, R1
 	BLE b14
 	MOVD arg1+8(FP), R2
@@ -7717,12 +5588,12 @@ b9:
 	FMOVQ 96(R25), F21
 	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
 	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	FMOVQ 132512(R6), F18
+	FMOVQ 198816(R6), F18
 	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
-	FMOVQ 133472(R6), F22
+	FMOVQ 199776(R6), F22
 	WORD $0x6e34ded6 // fmul v22.4s, v22.4s, v20.4s
 	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	FMOVQ 134432(R6), F22
+	FMOVQ 200736(R6), F22
 	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
 	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
 	WORD $0x6e32fdce // fdiv v14.4s, v14.4s, v18.4s
@@ -7739,7 +5610,7 @@ b12:
 	FMOVQ F4, 62400(R6)
 	ADD $4, R3, R3
 	MOVD b+0(FP), R0
-	MOVD 139304(R0), R1
+	MOVD 205608(R0), R1
 	CMP R1, R3
 	BGE b14
 	FMOVQ 544(R26), F0
@@ -7752,6 +5623,941 @@ b12:
 	FMOVQ 528(R26), F31
 	B b2
 b14:
+	RET
+
+DATA findRunsLanes<>+0(SB)/8, $0x0000000200000001; DATA findRunsLanes<>+8(SB)/8, $0x0000000800000004; DATA findRunsLanes<>+16(SB)/8, $0x0000000000000000; DATA findRunsLanes<>+24(SB)/8, $0x0000000000000000
+DATA findRunsLanes<>+32(SB)/8, $0x0000000003020100; DATA findRunsLanes<>+40(SB)/8, $0x0000000000000000; DATA findRunsLanes<>+48(SB)/8, $0x0000000007060504; DATA findRunsLanes<>+56(SB)/8, $0x0000000000000000
+DATA findRunsLanes<>+64(SB)/8, $0x0706050403020100; DATA findRunsLanes<>+72(SB)/8, $0x0000000000000000; DATA findRunsLanes<>+80(SB)/8, $0x000000000b0a0908; DATA findRunsLanes<>+88(SB)/8, $0x0000000000000000
+DATA findRunsLanes<>+96(SB)/8, $0x0b0a090803020100; DATA findRunsLanes<>+104(SB)/8, $0x0000000000000000; DATA findRunsLanes<>+112(SB)/8, $0x0b0a090807060504; DATA findRunsLanes<>+120(SB)/8, $0x0000000000000000
+DATA findRunsLanes<>+128(SB)/8, $0x0706050403020100; DATA findRunsLanes<>+136(SB)/8, $0x000000000b0a0908; DATA findRunsLanes<>+144(SB)/8, $0x000000000f0e0d0c; DATA findRunsLanes<>+152(SB)/8, $0x0000000000000000
+DATA findRunsLanes<>+160(SB)/8, $0x0f0e0d0c03020100; DATA findRunsLanes<>+168(SB)/8, $0x0000000000000000; DATA findRunsLanes<>+176(SB)/8, $0x0f0e0d0c07060504; DATA findRunsLanes<>+184(SB)/8, $0x0000000000000000
+DATA findRunsLanes<>+192(SB)/8, $0x0706050403020100; DATA findRunsLanes<>+200(SB)/8, $0x000000000f0e0d0c; DATA findRunsLanes<>+208(SB)/8, $0x0f0e0d0c0b0a0908; DATA findRunsLanes<>+216(SB)/8, $0x0000000000000000
+DATA findRunsLanes<>+224(SB)/8, $0x0b0a090803020100; DATA findRunsLanes<>+232(SB)/8, $0x000000000f0e0d0c; DATA findRunsLanes<>+240(SB)/8, $0x0b0a090807060504; DATA findRunsLanes<>+248(SB)/8, $0x000000000f0e0d0c
+DATA findRunsLanes<>+256(SB)/8, $0x0706050403020100; DATA findRunsLanes<>+264(SB)/8, $0x0f0e0d0c0b0a0908; DATA findRunsLanes<>+272(SB)/8, $0x0000000100000000; DATA findRunsLanes<>+280(SB)/8, $0x0000000300000002
+DATA findRunsLanes<>+288(SB)/8, $0x0000001000000010; DATA findRunsLanes<>+296(SB)/8, $0x0000001000000010; DATA findRunsLanes<>+304(SB)/8, $0x0000ffff0000ffff; DATA findRunsLanes<>+312(SB)/8, $0x0000ffff0000ffff
+DATA findRunsLanes<>+320(SB)/8, $0x0000555500005555; DATA findRunsLanes<>+328(SB)/8, $0x0000555500005555; DATA findRunsLanes<>+336(SB)/8, $0x0000333300003333; DATA findRunsLanes<>+344(SB)/8, $0x0000333300003333
+DATA findRunsLanes<>+352(SB)/8, $0x00000f0f00000f0f; DATA findRunsLanes<>+360(SB)/8, $0x00000f0f00000f0f; DATA findRunsLanes<>+368(SB)/8, $0x0000001f0000001f; DATA findRunsLanes<>+376(SB)/8, $0x0000001f0000001f
+DATA findRunsLanes<>+384(SB)/8, $0x0000002000000020; DATA findRunsLanes<>+392(SB)/8, $0x0000002000000020; DATA findRunsLanes<>+400(SB)/8, $0x3f8000003f800000; DATA findRunsLanes<>+408(SB)/8, $0x3f8000003f800000
+DATA findRunsLanes<>+416(SB)/8, $0x7fffffff7fffffff; DATA findRunsLanes<>+424(SB)/8, $0x7fffffff7fffffff; DATA findRunsLanes<>+432(SB)/8, $0x1e3ce5081e3ce508; DATA findRunsLanes<>+440(SB)/8, $0x1e3ce5081e3ce508
+DATA findRunsLanes<>+448(SB)/8, $0x8000000080000000; DATA findRunsLanes<>+456(SB)/8, $0x8000000080000000; DATA findRunsLanes<>+464(SB)/8, $0x0000000000000000; DATA findRunsLanes<>+472(SB)/8, $0x0000000000000000
+GLOBL findRunsLanes<>(SB), RODATA|NOPTR, $480
+
+TEXT ·findRunsNEON(SB), 0, $32-32
+	MOVD $findRunsLanes<>(SB), R25
+	ADD $16, RSP, R26
+	MOVD b+0(FP), R0
+	MOVD 205608(R0), R1
+	CMP $0, R1
+	BLE b3
+	FMOVQ 272(R25), F1
+	FMOVQ 288(R25), F2
+	FMOVQ 304(R25), F3
+	FMOVQ 320(R25), F5
+	FMOVQ 336(R25), F0
+	FMOVQ 352(R25), F6
+	FMOVQ 368(R25), F7
+	MOVD $0, R3
+	MOVD $0, R2
+	MOVD 205560(R0), R4
+	FMOVQ 384(R25), F4
+b2:
+	ADD R2<<2, R4, R5
+	FMOVQ 4(R5), F8
+	FMOVQ 0(R5), F9
+	WORD $0x6ea88d28 // cmeq v8.4s, v9.4s, v8.4s
+	SUB R2, R2, R6
+	WORD $0x4e040cc9 // dup v9.4s, w6
+	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
+	WORD $0x6ea98449 // sub v9.4s, v2.4s, v9.4s
+	WORD $0x6ea46d2a // umin v10.4s, v9.4s, v4.4s
+	WORD $0x6ea0b94a // neg v10.4s, v10.4s
+	WORD $0x6eaa4469 // ushl v9.4s, v3.4s, v10.4s
+	ADD R2<<2, R0, R6
+	FMOVQ 0(R25), F10
+	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD $0x4eb1b94a // addv s10, v10.4s
+	FMOVS F10, R7
+	EORW $15, R7, R7
+	WORD $0x4e040ce8 // dup v8.4s, w7
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	WORD $0x6f3f0509 // ushr v9.4s, v8.4s, #1
+	WORD $0x4e251d29 // and v9.16b, v9.16b, v5.16b
+	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
+	WORD $0x4e201d09 // and v9.16b, v8.16b, v0.16b
+	WORD $0x6f3e0508 // ushr v8.4s, v8.4s, #2
+	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
+	WORD $0x4ea88528 // add v8.4s, v9.4s, v8.4s
+	WORD $0x6f3c0509 // ushr v9.4s, v8.4s, #4
+	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
+	WORD $0x4e261d08 // and v8.16b, v8.16b, v6.16b
+	WORD $0x6f380509 // ushr v9.4s, v8.4s, #8
+	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
+	WORD $0x4e271d08 // and v8.16b, v8.16b, v7.16b
+	WORD $0x4e040c69 // dup v9.4s, w3
+	WORD $0x4ea88528 // add v8.4s, v9.4s, v8.4s
+	FMOVQ F8, 63360(R6)
+	FMOVQ 0(R5), F8
+	ADD R7<<4, R25, R16
+	FMOVQ 16(R16), F9
+	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
+	ADD R3<<2, R0, R5
+	FMOVQ F8, 64320(R5)
+	FMOVS R7, F8
+	VCNT V8.B8, V8.B8
+	VUADDLV V8.B8, V8
+	FMOVS F8, R5
+	ADD R5, R3, R3
+	ADD $4, R2, R2
+	CMP R1, R2
+	BLT b2
+	B b4
+b3:
+	MOVD $0, R3
+b4:
+	MOVD 205560(R0), R4
+	ADD R1<<2, R4, R2
+	MOVD $0, R1
+b5:
+	ADD R3, R1, R4
+	ADD R4<<2, R0, R4
+	FMOVS -4(R2), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVQ F0, 64320(R4)
+	ADD $4, R1, R1
+	CMP $16, R1
+	BLT b5
+	MOVD 205608(R0), R1
+	ADD R1<<2, R0, R1
+	MOVW 63356(R1), R1
+	ADD $1, R1, R1
+	CMP $0, R1
+	BLE b9
+	MOVD m+8(FP), R2
+	MOVD 0(R2), R3
+	MOVD 24(R3), R4
+	MOVD $0, R3
+	FMOVS 88(R2), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+b8:
+	ADD R3<<2, R0, R5
+	FMOVQ 64320(R5), F1
+	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
+	WORD $0x4f215421 // shl v1.4s, v1.4s, #1
+	FMOVQ F1, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R4, R16
+	FMOVQ 0(R16), F1
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R4, R16
+	FMOVQ 0(R16), F2
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R4, R16
+	FMOVQ 0(R16), F3
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R4, R16
+	FMOVQ 0(R16), F4
+	WORD $0x4e821825 // uzp1 v5.4s, v1.4s, v2.4s
+	WORD $0x4e841866 // uzp1 v6.4s, v3.4s, v4.4s
+	WORD $0x4e8618a7 // uzp1 v7.4s, v5.4s, v6.4s
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	WORD $0x4e845862 // uzp2 v2.4s, v3.4s, v4.4s
+	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
+	WORD $0x4e8658a2 // uzp2 v2.4s, v5.4s, v6.4s
+	FMOVQ F7, 65408(R5)
+	FMOVQ F1, 66496(R5)
+	FMOVQ F2, 67584(R5)
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT b8
+b9:
+	CMP $0, R1
+	BLE b12
+	MOVD m+8(FP), R2
+	MOVD 0(R2), R3
+	MOVD 0(R3), R4
+	MOVD $0, R2
+b11:
+	ADD R2<<2, R0, R3
+	FMOVQ 65408(R3), F0
+	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
+	FMOVQ F0, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R4, R16
+	FMOVQ 0(R16), F0
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R4, R16
+	FMOVQ 0(R16), F1
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R4, R16
+	FMOVQ 0(R16), F2
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R4, R16
+	FMOVQ 0(R16), F3
+	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
+	WORD $0x4e831845 // uzp1 v5.4s, v2.4s, v3.4s
+	WORD $0x4e851886 // uzp1 v6.4s, v4.4s, v5.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e835841 // uzp2 v1.4s, v2.4s, v3.4s
+	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	WORD $0x4e855883 // uzp2 v3.4s, v4.4s, v5.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	FMOVQ 66496(R3), F1
+	WORD $0x4f225421 // shl v1.4s, v1.4s, #2
+	FMOVQ F1, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R4, R16
+	FMOVQ 0(R16), F1
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R4, R16
+	FMOVQ 0(R16), F4
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R4, R16
+	FMOVQ 0(R16), F5
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R4, R16
+	FMOVQ 0(R16), F7
+	WORD $0x4e841828 // uzp1 v8.4s, v1.4s, v4.4s
+	WORD $0x4e8718a9 // uzp1 v9.4s, v5.4s, v7.4s
+	WORD $0x4e89190a // uzp1 v10.4s, v8.4s, v9.4s
+	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
+	WORD $0x4e8758a4 // uzp2 v4.4s, v5.4s, v7.4s
+	WORD $0x4e841825 // uzp1 v5.4s, v1.4s, v4.4s
+	WORD $0x4e895907 // uzp2 v7.4s, v8.4s, v9.4s
+	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
+	FMOVQ 67584(R3), F4
+	WORD $0x4f225484 // shl v4.4s, v4.4s, #2
+	FMOVQ F4, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R4, R16
+	FMOVQ 0(R16), F4
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R4, R16
+	FMOVQ 0(R16), F8
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R4, R16
+	FMOVQ 0(R16), F9
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R4, R16
+	FMOVQ 0(R16), F11
+	WORD $0x4e88188c // uzp1 v12.4s, v4.4s, v8.4s
+	WORD $0x4e8b192d // uzp1 v13.4s, v9.4s, v11.4s
+	WORD $0x4e8d198e // uzp1 v14.4s, v12.4s, v13.4s
+	WORD $0x4e885884 // uzp2 v4.4s, v4.4s, v8.4s
+	WORD $0x4e8b5928 // uzp2 v8.4s, v9.4s, v11.4s
+	WORD $0x4e881889 // uzp1 v9.4s, v4.4s, v8.4s
+	WORD $0x4e8d598b // uzp2 v11.4s, v12.4s, v13.4s
+	WORD $0x4e885884 // uzp2 v4.4s, v4.4s, v8.4s
+	WORD $0x4ea6d548 // fsub v8.4s, v10.4s, v6.4s
+	WORD $0x4ea6d5ca // fsub v10.4s, v14.4s, v6.4s
+	FMOVQ F6, 78464(R3)
+	FMOVQ F8, 79552(R3)
+	FMOVQ F10, 80640(R3)
+	WORD $0x4ea2d4a5 // fsub v5.4s, v5.4s, v2.4s
+	WORD $0x4ea2d526 // fsub v6.4s, v9.4s, v2.4s
+	FMOVQ F2, 81728(R3)
+	FMOVQ F5, 82816(R3)
+	FMOVQ F6, 83904(R3)
+	WORD $0x4ea3d4e2 // fsub v2.4s, v7.4s, v3.4s
+	WORD $0x4ea3d565 // fsub v5.4s, v11.4s, v3.4s
+	FMOVQ F3, 84992(R3)
+	FMOVQ F2, 86080(R3)
+	FMOVQ F5, 87168(R3)
+	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
+	WORD $0x4ea0d482 // fsub v2.4s, v4.4s, v0.4s
+	FMOVQ F0, 107840(R3)
+	FMOVQ F1, 108928(R3)
+	FMOVQ F2, 110016(R3)
+	ADD $4, R2, R2
+	CMP R1, R2
+	BLT b11
+b12:
+	MOVD $0, R2
+	MOVD m+8(FP), R3
+	MOVWU 92(R3), R4
+	CMPW $0, R4
+	CSEL NE, R1, R2, R5
+	CMP $0, R5
+	BLE b17
+	ANDW $4, R4, R6
+	MOVD 0(R3), R7
+	MOVD 0(R7), R7
+b14:
+	ADD R2<<2, R0, R3
+	FMOVQ 65408(R3), F0
+	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
+	FMOVQ F0, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R7, R16
+	FMOVQ 16(R16), F0
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R7, R16
+	FMOVQ 16(R16), F1
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R7, R16
+	FMOVQ 16(R16), F2
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R7, R16
+	FMOVQ 16(R16), F3
+	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
+	WORD $0x4e831845 // uzp1 v5.4s, v2.4s, v3.4s
+	WORD $0x4e851886 // uzp1 v6.4s, v4.4s, v5.4s
+	FMOVQ 66496(R3), F7
+	WORD $0x4f2254e7 // shl v7.4s, v7.4s, #2
+	FMOVQ F7, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R7, R16
+	FMOVQ 16(R16), F7
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R7, R16
+	FMOVQ 16(R16), F8
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R7, R16
+	FMOVQ 16(R16), F9
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R7, R16
+	FMOVQ 16(R16), F10
+	WORD $0x4e8818eb // uzp1 v11.4s, v7.4s, v8.4s
+	WORD $0x4e8a192c // uzp1 v12.4s, v9.4s, v10.4s
+	WORD $0x4e8c196d // uzp1 v13.4s, v11.4s, v12.4s
+	FMOVQ 67584(R3), F14
+	WORD $0x4f2255ce // shl v14.4s, v14.4s, #2
+	FMOVQ F14, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R7, R16
+	FMOVQ 16(R16), F14
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R7, R16
+	FMOVQ 16(R16), F15
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R7, R16
+	FMOVQ 16(R16), F16
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R7, R16
+	FMOVQ 16(R16), F17
+	WORD $0x4e8f19d2 // uzp1 v18.4s, v14.4s, v15.4s
+	WORD $0x4e911a13 // uzp1 v19.4s, v16.4s, v17.4s
+	WORD $0x4e931a54 // uzp1 v20.4s, v18.4s, v19.4s
+	WORD $0x4ea6d5ad // fsub v13.4s, v13.4s, v6.4s
+	WORD $0x4ea6d694 // fsub v20.4s, v20.4s, v6.4s
+	FMOVQ F6, 111104(R3)
+	FMOVQ F13, 112192(R3)
+	FMOVQ F20, 113280(R3)
+	CMPW $0, R6
+	BEQ b16
+	WORD $0x4e8a5926 // uzp2 v6.4s, v9.4s, v10.4s
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	WORD $0x4e8618e8 // uzp1 v8.4s, v7.4s, v6.4s
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
+	WORD $0x4ea1d503 // fsub v3.4s, v8.4s, v1.4s
+	WORD $0x4e915a08 // uzp2 v8.4s, v16.4s, v17.4s
+	WORD $0x4e8f59c9 // uzp2 v9.4s, v14.4s, v15.4s
+	WORD $0x4e88192a // uzp1 v10.4s, v9.4s, v8.4s
+	WORD $0x4ea1d54a // fsub v10.4s, v10.4s, v1.4s
+	FMOVQ F1, 88256(R3)
+	FMOVQ F3, 89344(R3)
+	FMOVQ F10, 90432(R3)
+	WORD $0x4e8c5961 // uzp2 v1.4s, v11.4s, v12.4s
+	WORD $0x4e855883 // uzp2 v3.4s, v4.4s, v5.4s
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	WORD $0x4e935a44 // uzp2 v4.4s, v18.4s, v19.4s
+	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
+	FMOVQ F3, 91520(R3)
+	FMOVQ F1, 92608(R3)
+	FMOVQ F4, 93696(R3)
+	WORD $0x4e8658e1 // uzp2 v1.4s, v7.4s, v6.4s
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
+	WORD $0x4e885922 // uzp2 v2.4s, v9.4s, v8.4s
+	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
+	FMOVQ F0, 94784(R3)
+	FMOVQ F1, 95872(R3)
+	FMOVQ F2, 96960(R3)
+b16:
+	ADD $4, R2, R2
+	CMP R5, R2
+	BLT b14
+b17:
+	CMP $0, R1
+	BLE b26
+	MOVD s+16(FP), R2
+	FMOVS 0(R2), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	VMOVI $0, V1.B16
+	WORD $0x4e21e400 // fcmeq v0.4s, v0.4s, v1.4s
+	WORD $0x6eb0a802 // umaxv s2, v0.4s
+	FMOVS F2, R16
+	CMPW $0, R16
+	CSET NE, R2
+	MOVD m+8(FP), R4
+	FMOVQ 400(R25), F9
+	FMOVQ 416(R25), F0
+	MOVD $0, R3
+	FMOVS 96(R4), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	FMOVS 100(R4), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	FMOVS 104(R4), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	FMOVS 112(R4), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	FMOVS 116(R4), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	FMOVS 120(R4), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	FMOVS 128(R4), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	FMOVS 132(R4), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	FMOVS 136(R4), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	FMOVS 108(R4), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	FMOVS 124(R4), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	FMOVS 140(R4), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	MOVBU 81(R4), R5
+b19:
+	ADD R3<<2, R0, R6
+	FMOVQ 78464(R6), F14
+	WORD $0x6e2edc2f // fmul v15.4s, v1.4s, v14.4s
+	FMOVQ 81728(R6), F16
+	WORD $0x6e30dc51 // fmul v17.4s, v2.4s, v16.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	FMOVQ 84992(R6), F17
+	WORD $0x6e31dc72 // fmul v18.4s, v3.4s, v17.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x6e2edc92 // fmul v18.4s, v4.4s, v14.4s
+	WORD $0x6e30dcb3 // fmul v19.4s, v5.4s, v16.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x6e31dcd3 // fmul v19.4s, v6.4s, v17.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
+	WORD $0x4e28d652 // fadd v18.4s, v18.4s, v8.4s
+	FMOVQ 79552(R6), F19
+	WORD $0x6e33dc34 // fmul v20.4s, v1.4s, v19.4s
+	FMOVQ 82816(R6), F21
+	WORD $0x6e35dc56 // fmul v22.4s, v2.4s, v21.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	FMOVQ 86080(R6), F22
+	WORD $0x6e36dc77 // fmul v23.4s, v3.4s, v22.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x6e33dc97 // fmul v23.4s, v4.4s, v19.4s
+	WORD $0x6e35dcb8 // fmul v24.4s, v5.4s, v21.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x6e36dcd8 // fmul v24.4s, v6.4s, v22.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	FMOVQ 87168(R6), F24
+	FMOVQ 83904(R6), F25
+	FMOVQ 80640(R6), F26
+	CMPW $0, R2
+	BEQ b21
+	VMOV V9.B16, V14.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V27.B16
+	B b22
+b21:
+	WORD $0x6e38dd5b // fmul v27.4s, v10.4s, v24.4s
+	WORD $0x6e39dd7c // fmul v28.4s, v11.4s, v25.4s
+	WORD $0x6e3add9d // fmul v29.4s, v12.4s, v26.4s
+	WORD $0x4e3cd7bc // fadd v28.4s, v29.4s, v28.4s
+	WORD $0x4e3bd79b // fadd v27.4s, v28.4s, v27.4s
+	WORD $0x6e36dd56 // fmul v22.4s, v10.4s, v22.4s
+	WORD $0x6e35dd75 // fmul v21.4s, v11.4s, v21.4s
+	WORD $0x6e33dd93 // fmul v19.4s, v12.4s, v19.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x6e31dd51 // fmul v17.4s, v10.4s, v17.4s
+	WORD $0x6e30dd70 // fmul v16.4s, v11.4s, v16.4s
+	WORD $0x6e2edd8e // fmul v14.4s, v12.4s, v14.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
+b22:
+	WORD $0x4e201dd0 // and v16.16b, v14.16b, v0.16b
+	WORD $0x4e201e71 // and v17.16b, v19.16b, v0.16b
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x4e201f71 // and v17.16b, v27.16b, v0.16b
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6e30fd30 // fdiv v16.4s, v9.4s, v16.4s
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
+	WORD $0x6e30de51 // fmul v17.4s, v18.4s, v16.4s
+	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
+	WORD $0x6e30de92 // fmul v18.4s, v20.4s, v16.4s
+	WORD $0x6e30def4 // fmul v20.4s, v23.4s, v16.4s
+	WORD $0x6e30de73 // fmul v19.4s, v19.4s, v16.4s
+	WORD $0x6e33de35 // fmul v21.4s, v17.4s, v19.4s
+	WORD $0x6e34ddd6 // fmul v22.4s, v14.4s, v20.4s
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+	WORD $0x6e32ddd6 // fmul v22.4s, v14.4s, v18.4s
+	WORD $0x6e33ddf7 // fmul v23.4s, v15.4s, v19.4s
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	CMPW $0, R5
+	BEQ b24
+	VMOV V21.B16, V16.B16
+	VMOV V22.B16, V28.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+	B b25
+b24:
+	WORD $0x6e32de37 // fmul v23.4s, v17.4s, v18.4s
+	WORD $0x6e34ddfc // fmul v28.4s, v15.4s, v20.4s
+	WORD $0x4eb7d797 // fsub v23.4s, v28.4s, v23.4s
+	WORD $0x6e30df7b // fmul v27.4s, v27.4s, v16.4s
+	WORD $0x6e38dcdc // fmul v28.4s, v6.4s, v24.4s
+	WORD $0x6e39dcbd // fmul v29.4s, v5.4s, v25.4s
+	WORD $0x6e3adc9e // fmul v30.4s, v4.4s, v26.4s
+	WORD $0x4e3dd7dd // fadd v29.4s, v30.4s, v29.4s
+	WORD $0x4e3cd7bc // fadd v28.4s, v29.4s, v28.4s
+	WORD $0x6e30df9c // fmul v28.4s, v28.4s, v16.4s
+	WORD $0x6e38dc78 // fmul v24.4s, v3.4s, v24.4s
+	WORD $0x6e39dc59 // fmul v25.4s, v2.4s, v25.4s
+	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
+	WORD $0x4e39d759 // fadd v25.4s, v26.4s, v25.4s
+	WORD $0x4e38d738 // fadd v24.4s, v25.4s, v24.4s
+	WORD $0x6e30df10 // fmul v16.4s, v24.4s, v16.4s
+b25:
+	WORD $0x6e2edf98 // fmul v24.4s, v28.4s, v14.4s
+	WORD $0x6e31df79 // fmul v25.4s, v27.4s, v17.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	WORD $0x6e2fdf79 // fmul v25.4s, v27.4s, v15.4s
+	WORD $0x6e2ede0e // fmul v14.4s, v16.4s, v14.4s
+	WORD $0x4eaed72e // fsub v14.4s, v25.4s, v14.4s
+	WORD $0x6e31de11 // fmul v17.4s, v16.4s, v17.4s
+	WORD $0x6e2fdf8f // fmul v15.4s, v28.4s, v15.4s
+	WORD $0x4eafd62f // fsub v15.4s, v17.4s, v15.4s
+	FMOVQ F24, 68672(R6)
+	FMOVQ F14, 69760(R6)
+	FMOVQ F15, 70848(R6)
+	FMOVQ F21, 71936(R6)
+	FMOVQ F22, 73024(R6)
+	FMOVQ F23, 74112(R6)
+	WORD $0x6e3bde8e // fmul v14.4s, v20.4s, v27.4s
+	WORD $0x6e3cde6f // fmul v15.4s, v19.4s, v28.4s
+	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	WORD $0x6e30de6f // fmul v15.4s, v19.4s, v16.4s
+	WORD $0x6e3bde51 // fmul v17.4s, v18.4s, v27.4s
+	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
+	WORD $0x6e3cde51 // fmul v17.4s, v18.4s, v28.4s
+	WORD $0x6e30de90 // fmul v16.4s, v20.4s, v16.4s
+	WORD $0x4eb0d630 // fsub v16.4s, v17.4s, v16.4s
+	FMOVQ F14, 75200(R6)
+	FMOVQ F15, 76288(R6)
+	FMOVQ F16, 77376(R6)
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT b19
+b26:
+	MOVD m+8(FP), R4
+	MOVWU 92(R4), R2
+	ANDW $2, R2, R3
+	MOVD 64(R4), R5
+	CMP $0, R5
+	CSET GT, R6
+	CMPW $0, R3
+	CSET NE, R3
+	ANDW R6, R3, R3
+	MOVD $0, R6
+	CMPW $0, R3
+	CSEL NE, R1, R6, R3
+	CMP $0, R3
+	BLE b29
+	MOVD 56(R4), R2
+b28:
+	ADD R6<<2, R0, R5
+	FMOVQ 65408(R5), F0
+	FMOVQ F0, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVD 0(R16), F1
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVD 0(R16), F0
+	VMOV V0.D[0], V1.D[1]
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVD 0(R16), F2
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVD 0(R16), F0
+	VMOV V0.D[0], V2.D[1]
+	WORD $0x4e821820 // uzp1 v0.4s, v1.4s, v2.4s
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	FMOVQ 66496(R5), F2
+	FMOVQ F2, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVD 0(R16), F3
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVD 0(R16), F2
+	VMOV V2.D[0], V3.D[1]
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVD 0(R16), F4
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVD 0(R16), F2
+	VMOV V2.D[0], V4.D[1]
+	WORD $0x4e841862 // uzp1 v2.4s, v3.4s, v4.4s
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	FMOVQ 67584(R5), F4
+	FMOVQ F4, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVD 0(R16), F5
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVD 0(R16), F4
+	VMOV V4.D[0], V5.D[1]
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVD 0(R16), F6
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVD 0(R16), F4
+	VMOV V4.D[0], V6.D[1]
+	WORD $0x4e8618a4 // uzp1 v4.4s, v5.4s, v6.4s
+	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
+	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
+	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
+	FMOVQ F0, 114368(R5)
+	FMOVQ F2, 115456(R5)
+	FMOVQ F4, 116544(R5)
+	WORD $0x4ea1d460 // fsub v0.4s, v3.4s, v1.4s
+	WORD $0x4ea1d4a2 // fsub v2.4s, v5.4s, v1.4s
+	FMOVQ F1, 117632(R5)
+	FMOVQ F0, 118720(R5)
+	FMOVQ F2, 119808(R5)
+	ADD $4, R6, R6
+	CMP R3, R6
+	BLT b28
+b29:
+	MOVD $0, R6
+	MOVD 40(R4), R2
+	CMP $0, R2
+	CSEL GT, R1, R6, R2
+	CMP $0, R2
+	BLE b32
+	MOVD 32(R4), R3
+b31:
+	ADD R6<<2, R0, R5
+	FMOVQ 65408(R5), F0
+	WORD $0x4f215400 // shl v0.4s, v0.4s, #1
+	FMOVQ F0, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R3, R16
+	FMOVQ 0(R16), F0
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R3, R16
+	FMOVQ 0(R16), F1
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R3, R16
+	FMOVQ 0(R16), F2
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R3, R16
+	FMOVQ 0(R16), F3
+	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
+	WORD $0x4e831845 // uzp1 v5.4s, v2.4s, v3.4s
+	WORD $0x4e851886 // uzp1 v6.4s, v4.4s, v5.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e835841 // uzp2 v1.4s, v2.4s, v3.4s
+	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	WORD $0x4e855883 // uzp2 v3.4s, v4.4s, v5.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	FMOVQ 66496(R5), F1
+	WORD $0x4f215421 // shl v1.4s, v1.4s, #1
+	FMOVQ F1, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R3, R16
+	FMOVQ 0(R16), F1
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R3, R16
+	FMOVQ 0(R16), F4
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R3, R16
+	FMOVQ 0(R16), F5
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R3, R16
+	FMOVQ 0(R16), F7
+	WORD $0x4e841828 // uzp1 v8.4s, v1.4s, v4.4s
+	WORD $0x4e8718a9 // uzp1 v9.4s, v5.4s, v7.4s
+	WORD $0x4e89190a // uzp1 v10.4s, v8.4s, v9.4s
+	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
+	WORD $0x4e8758a4 // uzp2 v4.4s, v5.4s, v7.4s
+	WORD $0x4e841825 // uzp1 v5.4s, v1.4s, v4.4s
+	WORD $0x4e895907 // uzp2 v7.4s, v8.4s, v9.4s
+	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
+	FMOVQ 67584(R5), F4
+	WORD $0x4f215484 // shl v4.4s, v4.4s, #1
+	FMOVQ F4, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R3, R16
+	FMOVQ 0(R16), F4
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R3, R16
+	FMOVQ 0(R16), F8
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R3, R16
+	FMOVQ 0(R16), F9
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R3, R16
+	FMOVQ 0(R16), F11
+	WORD $0x4e88188c // uzp1 v12.4s, v4.4s, v8.4s
+	WORD $0x4e8b192d // uzp1 v13.4s, v9.4s, v11.4s
+	WORD $0x4e8d198e // uzp1 v14.4s, v12.4s, v13.4s
+	WORD $0x4e885884 // uzp2 v4.4s, v4.4s, v8.4s
+	WORD $0x4e8b5928 // uzp2 v8.4s, v9.4s, v11.4s
+	WORD $0x4e881889 // uzp1 v9.4s, v4.4s, v8.4s
+	WORD $0x4e8d598b // uzp2 v11.4s, v12.4s, v13.4s
+	WORD $0x4e885884 // uzp2 v4.4s, v4.4s, v8.4s
+	WORD $0x4ea6d548 // fsub v8.4s, v10.4s, v6.4s
+	WORD $0x4ea6d5ca // fsub v10.4s, v14.4s, v6.4s
+	FMOVQ F6, 120896(R5)
+	FMOVQ F8, 121984(R5)
+	FMOVQ F10, 123072(R5)
+	WORD $0x4ea2d4a5 // fsub v5.4s, v5.4s, v2.4s
+	WORD $0x4ea2d526 // fsub v6.4s, v9.4s, v2.4s
+	FMOVQ F2, 124160(R5)
+	FMOVQ F5, 125248(R5)
+	FMOVQ F6, 126336(R5)
+	WORD $0x4ea3d4e2 // fsub v2.4s, v7.4s, v3.4s
+	WORD $0x4ea3d565 // fsub v5.4s, v11.4s, v3.4s
+	FMOVQ F3, 127424(R5)
+	FMOVQ F2, 128512(R5)
+	FMOVQ F5, 129600(R5)
+	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
+	WORD $0x4ea0d482 // fsub v2.4s, v4.4s, v0.4s
+	FMOVQ F0, 130688(R5)
+	FMOVQ F1, 131776(R5)
+	FMOVQ F2, 132864(R5)
+	ADD $4, R6, R6
+	CMP R2, R6
+	BLT b31
+b32:
+	MOVWU 92(R4), R2
+	ANDW $4, R2, R3
+	MOVD $0, R6
+	CMPW $0, R3
+	CSEL NE, R1, R6, R3
+	CMP $0, R3
+	BLE b35
+	FMOVS 248(R4), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+b34:
+	ADD R6<<2, R0, R2
+	FMOVQ 79552(R2), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ 82816(R2), F2
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	FMOVQ 86080(R2), F3
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	FMOVQ 80640(R2), F4
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	FMOVQ 83904(R2), F5
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	FMOVQ 87168(R2), F6
+	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	WORD $0x6e26dc47 // fmul v7.4s, v2.4s, v6.4s
+	WORD $0x6e25dc68 // fmul v8.4s, v3.4s, v5.4s
+	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
+	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	FMOVQ F7, 133952(R2)
+	FMOVQ F3, 135040(R2)
+	FMOVQ F1, 136128(R2)
+	ADD $4, R6, R6
+	CMP R3, R6
+	BLT b34
+b35:
+	MOVWU 92(R4), R2
+	ANDW $16, R2, R2
+	MOVD $0, R6
+	CMPW $0, R2
+	CSEL NE, R1, R6, R1
+	CMP $0, R1
+	BLE b41
+	MOVD mat+24(FP), R2
+	MOVD 96(R2), R3
+	MOVD 64(R4), R5
+	CMP R5, R3
+	CSEL LT, R3, R5, R3
+	MOVD $816, R5
+	MUL R5, R3, R3
+	ADD R3<<3, R0, R3
+	FMOVQ 400(R25), F9
+	FMOVQ 416(R25), F4
+	FMOVQ 432(R25), F5
+	FMOVQ 448(R25), F6
+	MOVD 16(R4), R7
+	MOVD 8(R4), R5
+	FMOVS 104(R2), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVS 108(R2), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	FMOVS 112(R2), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	FMOVS 116(R2), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+b37:
+	CMP $0, R7
+	BLE b39
+	ADD R6<<2, R0, R8
+	FMOVQ 65408(R8), F7
+	WORD $0x4f2154e7 // shl v7.4s, v7.4s, #1
+	FMOVQ F7, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F7
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F8
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F10
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F11
+	WORD $0x4e8818ec // uzp1 v12.4s, v7.4s, v8.4s
+	WORD $0x4e8b194d // uzp1 v13.4s, v10.4s, v11.4s
+	WORD $0x4e8d198e // uzp1 v14.4s, v12.4s, v13.4s
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	WORD $0x4e8b5948 // uzp2 v8.4s, v10.4s, v11.4s
+	WORD $0x4e8818ea // uzp1 v10.4s, v7.4s, v8.4s
+	WORD $0x4e8d598b // uzp2 v11.4s, v12.4s, v13.4s
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	FMOVQ 66496(R8), F8
+	WORD $0x4f215508 // shl v8.4s, v8.4s, #1
+	FMOVQ F8, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F8
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F12
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F13
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F15
+	WORD $0x4e8c1910 // uzp1 v16.4s, v8.4s, v12.4s
+	WORD $0x4e8f19b1 // uzp1 v17.4s, v13.4s, v15.4s
+	WORD $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
+	WORD $0x4e8c5908 // uzp2 v8.4s, v8.4s, v12.4s
+	WORD $0x4e8f59ac // uzp2 v12.4s, v13.4s, v15.4s
+	WORD $0x4e8c1908 // uzp1 v8.4s, v8.4s, v12.4s
+	WORD $0x4e915a0c // uzp2 v12.4s, v16.4s, v17.4s
+	FMOVQ 67584(R8), F13
+	WORD $0x4f2155ad // shl v13.4s, v13.4s, #1
+	FMOVQ F13, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F13
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F15
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F16
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F17
+	WORD $0x4e8f19b3 // uzp1 v19.4s, v13.4s, v15.4s
+	WORD $0x4e911a14 // uzp1 v20.4s, v16.4s, v17.4s
+	WORD $0x4e941a75 // uzp1 v21.4s, v19.4s, v20.4s
+	WORD $0x4e8f59ad // uzp2 v13.4s, v13.4s, v15.4s
+	WORD $0x4e915a0f // uzp2 v15.4s, v16.4s, v17.4s
+	WORD $0x4e8f19ad // uzp1 v13.4s, v13.4s, v15.4s
+	WORD $0x4e945a6f // uzp2 v15.4s, v19.4s, v20.4s
+	WORD $0x4eaed650 // fsub v16.4s, v18.4s, v14.4s
+	WORD $0x4eaed6b1 // fsub v17.4s, v21.4s, v14.4s
+	FMOVQ F14, 98048(R8)
+	FMOVQ F16, 99136(R8)
+	FMOVQ F17, 100224(R8)
+	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
+	WORD $0x4eaad5ad // fsub v13.4s, v13.4s, v10.4s
+	FMOVQ F10, 101312(R8)
+	FMOVQ F8, 102400(R8)
+	FMOVQ F13, 103488(R8)
+	WORD $0x4eabd588 // fsub v8.4s, v12.4s, v11.4s
+	WORD $0x4eabd5ea // fsub v10.4s, v15.4s, v11.4s
+	FMOVQ F11, 104576(R8)
+	FMOVQ F8, 105664(R8)
+	FMOVQ F10, 106752(R8)
+	FMOVQ F7, 137216(R8)
+	B b40
+b39:
+	ADD R6<<2, R3, R8
+	FMOVQ 108928(R8), F7
+	WORD $0x6e27dc08 // fmul v8.4s, v0.4s, v7.4s
+	FMOVQ 112192(R8), F10
+	WORD $0x6e2adc2b // fmul v11.4s, v1.4s, v10.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
+	WORD $0x6e2adc6a // fmul v10.4s, v3.4s, v10.4s
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	FMOVQ 110016(R8), F10
+	WORD $0x6e2adc0b // fmul v11.4s, v0.4s, v10.4s
+	FMOVQ 113280(R8), F12
+	WORD $0x6e2cdc2d // fmul v13.4s, v1.4s, v12.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x6e2adc4a // fmul v10.4s, v2.4s, v10.4s
+	WORD $0x6e2cdc6c // fmul v12.4s, v3.4s, v12.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
+	WORD $0x6e2bdceb // fmul v11.4s, v7.4s, v11.4s
+	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
+	ADD R6<<2, R0, R8
+	FMOVQ 79552(R8), F11
+	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
+	FMOVQ 82816(R8), F12
+	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
+	FMOVQ 86080(R8), F13
+	WORD $0x6e2addaa // fmul v10.4s, v13.4s, v10.4s
+	FMOVQ 80640(R8), F13
+	WORD $0x6e27ddad // fmul v13.4s, v13.4s, v7.4s
+	FMOVQ 83904(R8), F14
+	WORD $0x6e27ddce // fmul v14.4s, v14.4s, v7.4s
+	FMOVQ 87168(R8), F15
+	WORD $0x6e27dde7 // fmul v7.4s, v15.4s, v7.4s
+	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	WORD $0x4ea7d547 // fsub v7.4s, v10.4s, v7.4s
+	WORD $0x4e241d0a // and v10.16b, v8.16b, v4.16b
+	WORD $0x6ea5e54a // fcmgt v10.4s, v10.4s, v5.4s
+	WORD $0x6e28fd2d // fdiv v13.4s, v9.4s, v8.4s
+	WORD $0x4e2d1d4a // and v10.16b, v10.16b, v13.16b
+	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
+	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	WORD $0x4eabd56a // fsub v10.4s, v11.4s, v11.4s
+	FMOVQ F11, 98048(R8)
+	FMOVQ F10, 99136(R8)
+	FMOVQ F10, 100224(R8)
+	WORD $0x4eacd58a // fsub v10.4s, v12.4s, v12.4s
+	FMOVQ F12, 101312(R8)
+	FMOVQ F10, 102400(R8)
+	FMOVQ F10, 103488(R8)
+	WORD $0x4ea7d4ea // fsub v10.4s, v7.4s, v7.4s
+	FMOVQ F7, 104576(R8)
+	FMOVQ F10, 105664(R8)
+	FMOVQ F10, 106752(R8)
+	WORD $0x6e261d07 // eor v7.16b, v8.16b, v6.16b
+	FMOVQ F7, 137216(R8)
+b40:
+	ADD $4, R6, R6
+	CMP R1, R6
+	BLT b37
+b41:
 	RET
 
 DATA findShadowLanes<>+0(SB)/8, $0x3f0000003f000000; DATA findShadowLanes<>+8(SB)/8, $0x3f0000003f000000; DATA findShadowLanes<>+16(SB)/8, $0xbfc00000bfc00000; DATA findShadowLanes<>+24(SB)/8, $0xbfc00000bfc00000
@@ -7769,7 +6575,7 @@ TEXT ·findShadowNEON(SB), 0, $112-24
 	MOVD $findShadowLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 139304(R0), R1
+	MOVD 205608(R0), R1
 	CMP $0, R1
 	BLE b17
 	MOVD s+16(FP), R2
@@ -7906,7 +6712,7 @@ b12:
 	VMOV V1.B16, V7.B16
 	MOVD b+0(FP), R0
 	MOVD l+8(FP), R8
-	MOVD 139304(R0), R1
+	MOVD 205608(R0), R1
 	VMOVI $0, V0.B16
 	FMOVQ 272(R25), F1
 	MOVBU 24(R8), R9
@@ -8056,12 +6862,12 @@ b16:
 	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
 	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
 	WORD $0x6e38dca5 // fmul v5.4s, v5.4s, v24.4s
-	FMOVQ 115232(R11), F24
+	FMOVQ 181536(R11), F24
 	WORD $0x6e26df1a // fmul v26.4s, v24.4s, v6.4s
-	FMOVQ 116192(R11), F27
+	FMOVQ 182496(R11), F27
 	WORD $0x6e28df7c // fmul v28.4s, v27.4s, v8.4s
 	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	FMOVQ 117152(R11), F28
+	FMOVQ 183456(R11), F28
 	WORD $0x6e2adf9d // fmul v29.4s, v28.4s, v10.4s
 	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
 	WORD $0x6e3adf5d // fmul v29.4s, v26.4s, v26.4s
@@ -8336,11 +7142,875 @@ b16:
 	WORD $0x4e20c442 // fmaxnm v2.4s, v2.4s, v0.4s
 	WORD $0x4ea1c442 // fminnm v2.4s, v2.4s, v1.4s
 	WORD $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
-	FMOVQ F5, 130592(R11)
+	FMOVQ F5, 196896(R11)
 	ADD $4, R4, R4
 	CMP R1, R4
 	BLT b2
 b17:
+	RET
+
+DATA interpolateLanes<>+0(SB)/8, $0x8000000080000000; DATA interpolateLanes<>+8(SB)/8, $0x8000000080000000; DATA interpolateLanes<>+16(SB)/8, $0x0000ffff0000ffff; DATA interpolateLanes<>+24(SB)/8, $0x0000ffff0000ffff
+DATA interpolateLanes<>+32(SB)/8, $0x0000000f0000000f; DATA interpolateLanes<>+40(SB)/8, $0x0000000f0000000f; DATA interpolateLanes<>+48(SB)/8, $0x0000000300000003; DATA interpolateLanes<>+56(SB)/8, $0x0000000300000003
+DATA interpolateLanes<>+64(SB)/8, $0xfffff040fffff040; DATA interpolateLanes<>+72(SB)/8, $0xfffff040fffff040; DATA interpolateLanes<>+80(SB)/8, $0x3c0000003c000000; DATA interpolateLanes<>+88(SB)/8, $0x3c0000003c000000
+DATA interpolateLanes<>+96(SB)/8, $0x0404040404040404; DATA interpolateLanes<>+104(SB)/8, $0x0404040404040404; DATA interpolateLanes<>+112(SB)/8, $0x0302010003020100; DATA interpolateLanes<>+120(SB)/8, $0x0302010003020100
+DATA interpolateLanes<>+128(SB)/8, $0x3f8000003f800000; DATA interpolateLanes<>+136(SB)/8, $0x3f8000003f800000; DATA interpolateLanes<>+144(SB)/8, $0xbf800000bf800000; DATA interpolateLanes<>+152(SB)/8, $0xbf800000bf800000
+DATA interpolateLanes<>+160(SB)/8, $0x03aa242503aa2425; DATA interpolateLanes<>+168(SB)/8, $0x03aa242503aa2425; DATA interpolateLanes<>+176(SB)/8, $0x0da242600da24260; DATA interpolateLanes<>+184(SB)/8, $0x0da242600da24260
+GLOBL interpolateLanes<>(SB), RODATA|NOPTR, $192
+
+TEXT ·interpolateNEON(SB), 0, $0-24
+	MOVD $interpolateLanes<>(SB), R25
+	MOVD b+0(FP), R0
+	MOVD 205608(R0), R1
+	CMP $0, R1
+	BLE b11
+	MOVD m+8(FP), R2
+	MOVWU 92(R2), R3
+	ANDW $3, R3, R4
+	MOVD $0, R5
+	MOVBU 264(R2), R6
+	SUBW R6, R5, R6
+	WORD $0x4e040cc0 // dup v0.4s, w6
+	VMOVI $0, V2.B16
+	FMOVQ 16(R25), F6
+	FMOVQ 32(R25), F7
+	FMOVQ 48(R25), F3
+	FMOVQ 64(R25), F4
+	FMOVQ 80(R25), F5
+	FMOVQ 96(R25), F8
+	FMOVQ 112(R25), F9
+	FMOVQ 128(R25), F1
+	FMOVQ 0(R25), F12
+	FMOVQ 144(R25), F11
+	MOVD 205536(R0), R6
+	FMOVS 244(R2), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	MOVD 272(R2), R3
+	FMOVS 240(R2), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+b2:
+	ADD R5<<2, R6, R7
+	FMOVQ 0(R7), F14
+	WORD $0x4e261dcf // and v15.16b, v14.16b, v6.16b
+	WORD $0x4f3c05f0 // sshr v16.4s, v15.4s, #4
+	WORD $0x4e271e11 // and v17.16b, v16.16b, v7.16b
+	WORD $0x4f225631 // shl v17.4s, v17.4s, #2
+	WORD $0x4e231df2 // and v18.16b, v15.16b, v3.16b
+	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
+	WORD $0x6f3c0610 // ushr v16.4s, v16.4s, #4
+	WORD $0x4f225610 // shl v16.4s, v16.4s, #2
+	WORD $0x4f3e05ef // sshr v15.4s, v15.4s, #2
+	WORD $0x4e231def // and v15.16b, v15.16b, v3.16b
+	WORD $0x4eaf1e0f // orr v15.16b, v16.16b, v15.16b
+	WORD $0x4f275630 // shl v16.4s, v17.4s, #7
+	WORD $0x4f2855d1 // shl v17.4s, v14.4s, #8
+	WORD $0x4f280631 // sshr v17.4s, v17.4s, #24
+	WORD $0x4eb18610 // add v16.4s, v16.4s, v17.4s
+	WORD $0x4ea48610 // add v16.4s, v16.4s, v4.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
+	WORD $0x4f2755ef // shl v15.4s, v15.4s, #7
+	WORD $0x4f2805ce // sshr v14.4s, v14.4s, #24
+	WORD $0x4eae85ee // add v14.4s, v15.4s, v14.4s
+	WORD $0x4ea485ce // add v14.4s, v14.4s, v4.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
+	ADD R5<<2, R0, R7
+	FMOVQ 63360(R7), F15
+	FMOVS F15, R8
+	MOVW R8, R8
+	WORD $0x4e0405f1 // dup v17.4s, v15.s[0]
+	WORD $0x6eb185ef // sub v15.4s, v15.4s, v17.4s
+	WORD $0x4ea89def // mul v15.4s, v15.4s, v8.4s
+	WORD $0x4ea985ef // add v15.4s, v15.4s, v9.4s
+	ADD R8<<2, R0, R8
+	FMOVQ 68672(R8), F17
+	WORD $0x4e0f0231 // tbl v17.16b, {v17.16b}, v15.16b
+	FMOVQ 69760(R8), F18
+	WORD $0x4e0f0252 // tbl v18.16b, {v18.16b}, v15.16b
+	FMOVQ 70848(R8), F19
+	WORD $0x4e0f0273 // tbl v19.16b, {v19.16b}, v15.16b
+	FMOVQ 71936(R8), F20
+	WORD $0x4e0f0294 // tbl v20.16b, {v20.16b}, v15.16b
+	FMOVQ 73024(R8), F21
+	WORD $0x4e0f02b5 // tbl v21.16b, {v21.16b}, v15.16b
+	FMOVQ 74112(R8), F22
+	WORD $0x4e0f02d6 // tbl v22.16b, {v22.16b}, v15.16b
+	FMOVQ 75200(R8), F23
+	WORD $0x4e0f02f7 // tbl v23.16b, {v23.16b}, v15.16b
+	FMOVQ 76288(R8), F24
+	WORD $0x4e0f0318 // tbl v24.16b, {v24.16b}, v15.16b
+	FMOVQ 77376(R8), F25
+	WORD $0x4e0f032f // tbl v15.16b, {v25.16b}, v15.16b
+	WORD $0x6e2edf19 // fmul v25.4s, v24.4s, v14.4s
+	WORD $0x4e2fd72f // fadd v15.4s, v25.4s, v15.4s
+	WORD $0x6e30def9 // fmul v25.4s, v23.4s, v16.4s
+	WORD $0x4e2fd72f // fadd v15.4s, v25.4s, v15.4s
+	WORD $0x6e2ffc2f // fdiv v15.4s, v1.4s, v15.4s
+	WORD $0x6e2ede59 // fmul v25.4s, v18.4s, v14.4s
+	WORD $0x4e33d733 // fadd v19.4s, v25.4s, v19.4s
+	WORD $0x6e30de39 // fmul v25.4s, v17.4s, v16.4s
+	WORD $0x4e33d733 // fadd v19.4s, v25.4s, v19.4s
+	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
+	WORD $0x4e22c673 // fmaxnm v19.4s, v19.4s, v2.4s
+	WORD $0x4ea1c673 // fminnm v19.4s, v19.4s, v1.4s
+	WORD $0x6e2edeae // fmul v14.4s, v21.4s, v14.4s
+	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
+	WORD $0x6e30de90 // fmul v16.4s, v20.4s, v16.4s
+	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
+	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
+	WORD $0x4e22c5ce // fmaxnm v14.4s, v14.4s, v2.4s
+	WORD $0x4ea1c5ce // fminnm v14.4s, v14.4s, v1.4s
+	CMPW $0, R4
+	BEQ b4
+	WORD $0x6e2dddf0 // fmul v16.4s, v15.4s, v13.4s
+	WORD $0x6e2c1e76 // eor v22.16b, v19.16b, v12.16b
+	WORD $0x6e37ded9 // fmul v25.4s, v22.4s, v23.4s
+	WORD $0x4e31d731 // fadd v17.4s, v25.4s, v17.4s
+	WORD $0x6e30de31 // fmul v17.4s, v17.4s, v16.4s
+	WORD $0x6e2c1dd9 // eor v25.16b, v14.16b, v12.16b
+	WORD $0x6e37df37 // fmul v23.4s, v25.4s, v23.4s
+	WORD $0x4e34d6f4 // fadd v20.4s, v23.4s, v20.4s
+	WORD $0x6e30de94 // fmul v20.4s, v20.4s, v16.4s
+	FMOVQ F17, 140224(R7)
+	FMOVQ F20, 141184(R7)
+	WORD $0x6e38ded1 // fmul v17.4s, v22.4s, v24.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x6e30de31 // fmul v17.4s, v17.4s, v16.4s
+	WORD $0x6e38df32 // fmul v18.4s, v25.4s, v24.4s
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
+	FMOVQ F17, 142144(R7)
+	FMOVQ F16, 143104(R7)
+b4:
+	CMP $0, R3
+	BEQ b10
+	CMP $1, R3
+	BNE b7
+	WORD $0x4eb3d430 // fsub v16.4s, v1.4s, v19.4s
+	WORD $0x4eaed60e // fsub v14.4s, v16.4s, v14.4s
+	FMOVQ F14, 197856(R7)
+	VMOV V2.B16, V19.B16
+	VMOV V2.B16, V14.B16
+	B b10
+b7:
+	CMP $2, R3
+	BNE b9
+	FMOVQ F19, 197856(R7)
+	VMOV V1.B16, V19.B16
+	VMOV V2.B16, V14.B16
+	B b10
+b9:
+	FMOVQ F14, 197856(R7)
+	VMOV V2.B16, V19.B16
+	VMOV V1.B16, V14.B16
+b10:
+	FMOVQ F19, 138304(R7)
+	FMOVQ F14, 139264(R7)
+	WORD $0x6e2addee // fmul v14.4s, v15.4s, v10.4s
+	WORD $0x6ea2e5ce // fcmgt v14.4s, v14.4s, v2.4s
+	WORD $0x4e2e1c0e // and v14.16b, v0.16b, v14.16b
+	WORD $0x6e611d6e // bsl v14.16b, v11.16b, v1.16b
+	FMOVQ F14, 144064(R7)
+	ADD $4, R5, R5
+	CMP R1, R5
+	BLT b2
+b11:
+	MOVD m+8(FP), R2
+	MOVWU 92(R2), R3
+	ANDW $1, R3, R4
+	CMPW $0, R4
+	BEQ b15
+	CMP $0, R1
+	BLE b15
+	MOVD 64(R2), R4
+	MOVD $0, R5
+	CMP $0, R4
+	CSEL LT, R4, R5, R6
+	MOVD $816, R7
+	MUL R7, R6, R6
+	ADD R6<<3, R0, R6
+	FMOVQ 96(R25), F8
+	FMOVQ 112(R25), F9
+b14:
+	ADD R5<<2, R0, R2
+	FMOVQ 63360(R2), F0
+	FMOVS F0, R3
+	MOVW R3, R3
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
+	WORD $0x4ea89c00 // mul v0.4s, v0.4s, v8.4s
+	WORD $0x4ea98400 // add v0.4s, v0.4s, v9.4s
+	ADD R3<<2, R6, R3
+	FMOVQ 107840(R3), F1
+	WORD $0x4e000021 // tbl v1.16b, {v1.16b}, v0.16b
+	FMOVQ 108928(R3), F2
+	WORD $0x4e000042 // tbl v2.16b, {v2.16b}, v0.16b
+	FMOVQ 138304(R2), F3
+	WORD $0x6e23dc44 // fmul v4.4s, v2.4s, v3.4s
+	FMOVQ 110016(R3), F5
+	WORD $0x4e0000a5 // tbl v5.16b, {v5.16b}, v0.16b
+	FMOVQ 139264(R2), F6
+	WORD $0x6e26dca7 // fmul v7.4s, v5.4s, v6.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	FMOVQ 140224(R2), F4
+	WORD $0x6e24dc47 // fmul v7.4s, v2.4s, v4.4s
+	FMOVQ 141184(R2), F10
+	WORD $0x6e2adcab // fmul v11.4s, v5.4s, v10.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVQ 142144(R2), F11
+	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
+	FMOVQ 143104(R2), F12
+	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	FMOVQ F1, 0(R2)
+	FMOVQ F7, 1920(R2)
+	FMOVQ F2, 3840(R2)
+	FMOVQ 111104(R3), F1
+	WORD $0x4e000021 // tbl v1.16b, {v1.16b}, v0.16b
+	FMOVQ 112192(R3), F2
+	WORD $0x4e000042 // tbl v2.16b, {v2.16b}, v0.16b
+	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
+	FMOVQ 113280(R3), F5
+	WORD $0x4e0000a0 // tbl v0.16b, {v5.16b}, v0.16b
+	WORD $0x6e26dc05 // fmul v5.4s, v0.4s, v6.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x6e24dc43 // fmul v3.4s, v2.4s, v4.4s
+	WORD $0x6e2adc04 // fmul v4.4s, v0.4s, v10.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
+	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	FMOVQ F1, 960(R2)
+	FMOVQ F3, 2880(R2)
+	FMOVQ F0, 4800(R2)
+	ADD $4, R5, R5
+	CMP R1, R5
+	BLT b14
+b15:
+	MOVD m+8(FP), R2
+	MOVWU 92(R2), R3
+	ANDW $2, R3, R4
+	CMPW $0, R4
+	BEQ b19
+	CMP $0, R1
+	BLE b19
+	MOVD 64(R2), R4
+	MOVD $1, R5
+	CMP $1, R4
+	CSEL LT, R4, R5, R4
+	MOVD $816, R7
+	MUL R7, R4, R4
+	ADD R4<<3, R0, R4
+	FMOVQ 96(R25), F8
+	FMOVQ 112(R25), F9
+	MOVD $0, R2
+b18:
+	ADD R2<<2, R0, R3
+	FMOVQ 63360(R3), F0
+	FMOVS F0, R5
+	MOVW R5, R5
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
+	WORD $0x4ea89c00 // mul v0.4s, v0.4s, v8.4s
+	WORD $0x4ea98400 // add v0.4s, v0.4s, v9.4s
+	ADD R5<<2, R4, R5
+	FMOVQ 107840(R5), F1
+	WORD $0x4e000021 // tbl v1.16b, {v1.16b}, v0.16b
+	FMOVQ 108928(R5), F2
+	WORD $0x4e000042 // tbl v2.16b, {v2.16b}, v0.16b
+	FMOVQ 138304(R3), F3
+	WORD $0x6e23dc44 // fmul v4.4s, v2.4s, v3.4s
+	FMOVQ 110016(R5), F5
+	WORD $0x4e0000a5 // tbl v5.16b, {v5.16b}, v0.16b
+	FMOVQ 139264(R3), F6
+	WORD $0x6e26dca7 // fmul v7.4s, v5.4s, v6.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	FMOVQ 140224(R3), F4
+	WORD $0x6e24dc47 // fmul v7.4s, v2.4s, v4.4s
+	FMOVQ 141184(R3), F10
+	WORD $0x6e2adcab // fmul v11.4s, v5.4s, v10.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVQ 142144(R3), F11
+	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
+	FMOVQ 143104(R3), F12
+	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	FMOVQ F1, 5760(R3)
+	FMOVQ F7, 7680(R3)
+	FMOVQ F2, 9600(R3)
+	FMOVQ 111104(R5), F1
+	WORD $0x4e000021 // tbl v1.16b, {v1.16b}, v0.16b
+	FMOVQ 112192(R5), F2
+	WORD $0x4e000042 // tbl v2.16b, {v2.16b}, v0.16b
+	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
+	FMOVQ 113280(R5), F5
+	WORD $0x4e0000a0 // tbl v0.16b, {v5.16b}, v0.16b
+	WORD $0x6e26dc05 // fmul v5.4s, v0.4s, v6.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x6e24dc43 // fmul v3.4s, v2.4s, v4.4s
+	WORD $0x6e2adc04 // fmul v4.4s, v0.4s, v10.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
+	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	FMOVQ F1, 6720(R3)
+	FMOVQ F3, 8640(R3)
+	FMOVQ F0, 10560(R3)
+	ADD $4, R2, R2
+	CMP R1, R2
+	BLT b18
+b19:
+	MOVD $4, R2
+	MOVD $0, R5
+	MOVD m+8(FP), R3
+	MOVD 40(R3), R4
+	CMP $0, R4
+	CSEL GT, R2, R5, R2
+	CMP $0, R2
+	BLE b26
+	FMOVQ 96(R25), F8
+	FMOVQ 112(R25), F9
+	MOVD $120, R3
+	MOVD $408, R4
+b21:
+	CMP $0, R1
+	BLE b24
+	MUL R3, R5, R6
+	ADD R6<<3, R0, R6
+	MUL R4, R5, R7
+	ADD R7<<3, R0, R7
+	MOVD $0, R3
+b23:
+	ADD R3<<2, R6, R4
+	ADD R3<<2, R0, R8
+	FMOVQ 63360(R8), F0
+	FMOVS F0, R9
+	MOVW R9, R9
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
+	WORD $0x4ea89c00 // mul v0.4s, v0.4s, v8.4s
+	WORD $0x4ea98400 // add v0.4s, v0.4s, v9.4s
+	ADD R9<<2, R7, R9
+	FMOVQ 120896(R9), F1
+	WORD $0x4e000021 // tbl v1.16b, {v1.16b}, v0.16b
+	FMOVQ 121984(R9), F2
+	WORD $0x4e000042 // tbl v2.16b, {v2.16b}, v0.16b
+	FMOVQ 138304(R8), F3
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	FMOVQ 123072(R9), F3
+	WORD $0x4e000060 // tbl v0.16b, {v3.16b}, v0.16b
+	FMOVQ 139264(R8), F3
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	FMOVQ F0, 184416(R4)
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT b23
+b24:
+	ADD $1, R5, R5
+	CMP R2, R5
+	BGE b26
+	MOVD $120, R3
+	MOVD $408, R4
+	B b21
+b26:
+	MOVD m+8(FP), R3
+	MOVWU 92(R3), R2
+	ANDW $4, R2, R4
+	CMPW $0, R4
+	BEQ b48
+	CMP $0, R1
+	BLE b35
+	ANDW $8, R2, R4
+	MOVD s+16(FP), R5
+	FMOVS 0(R5), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	VMOVI $0, V2.B16
+	WORD $0x4e22e400 // fcmeq v0.4s, v0.4s, v2.4s
+	WORD $0x6eb0a801 // umaxv s1, v0.4s
+	FMOVS F1, R16
+	CMPW $0, R16
+	CSET NE, R5
+	FMOVQ 96(R25), F8
+	FMOVQ 112(R25), F9
+	FMOVQ 128(R25), F16
+	FMOVQ 0(R25), F14
+	FMOVQ 160(R25), F15
+	MOVD $0, R2
+	FMOVS 144(R3), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVS 148(R3), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	FMOVS 152(R3), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	FMOVS 160(R3), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	FMOVS 164(R3), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	FMOVS 168(R3), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	FMOVS 176(R3), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	FMOVS 180(R3), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	FMOVS 184(R3), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	FMOVS 156(R3), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	FMOVS 172(R3), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	FMOVS 188(R3), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+b29:
+	ADD R2<<2, R0, R6
+	FMOVQ 63360(R6), F17
+	FMOVS F17, R7
+	MOVW R7, R7
+	WORD $0x4e040632 // dup v18.4s, v17.s[0]
+	WORD $0x6eb28631 // sub v17.4s, v17.4s, v18.4s
+	WORD $0x4ea89e31 // mul v17.4s, v17.4s, v8.4s
+	WORD $0x4ea98631 // add v17.4s, v17.4s, v9.4s
+	ADD R7<<2, R0, R7
+	FMOVQ 78464(R7), F18
+	WORD $0x4e110252 // tbl v18.16b, {v18.16b}, v17.16b
+	FMOVQ 79552(R7), F19
+	WORD $0x4e110273 // tbl v19.16b, {v19.16b}, v17.16b
+	FMOVQ 138304(R6), F20
+	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	FMOVQ 80640(R7), F21
+	WORD $0x4e1102b5 // tbl v21.16b, {v21.16b}, v17.16b
+	FMOVQ 139264(R6), F22
+	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	FMOVQ 81728(R7), F19
+	WORD $0x4e110273 // tbl v19.16b, {v19.16b}, v17.16b
+	FMOVQ 82816(R7), F21
+	WORD $0x4e1102b5 // tbl v21.16b, {v21.16b}, v17.16b
+	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
+	FMOVQ 83904(R7), F23
+	WORD $0x4e1102f7 // tbl v23.16b, {v23.16b}, v17.16b
+	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	FMOVQ 84992(R7), F21
+	WORD $0x4e1102b5 // tbl v21.16b, {v21.16b}, v17.16b
+	FMOVQ 86080(R7), F23
+	WORD $0x4e1102f7 // tbl v23.16b, {v23.16b}, v17.16b
+	WORD $0x6e34def4 // fmul v20.4s, v23.4s, v20.4s
+	FMOVQ 87168(R7), F23
+	WORD $0x4e1102f1 // tbl v17.16b, {v23.16b}, v17.16b
+	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
+	WORD $0x4e31d691 // fadd v17.4s, v20.4s, v17.4s
+	WORD $0x4e31d6b1 // fadd v17.4s, v21.4s, v17.4s
+	WORD $0x6e32dc14 // fmul v20.4s, v0.4s, v18.4s
+	WORD $0x6e33dc35 // fmul v21.4s, v1.4s, v19.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x6e31dc55 // fmul v21.4s, v2.4s, v17.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x6e32dc75 // fmul v21.4s, v3.4s, v18.4s
+	WORD $0x6e33dc96 // fmul v22.4s, v4.4s, v19.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x6e31dcb6 // fmul v22.4s, v5.4s, v17.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x6e32dcd2 // fmul v18.4s, v6.4s, v18.4s
+	WORD $0x6e33dcf3 // fmul v19.4s, v7.4s, v19.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x6e31dd51 // fmul v17.4s, v10.4s, v17.4s
+	WORD $0x4e31d651 // fadd v17.4s, v18.4s, v17.4s
+	WORD $0x4e2bd692 // fadd v18.4s, v20.4s, v11.4s
+	WORD $0x4e2cd6b3 // fadd v19.4s, v21.4s, v12.4s
+	WORD $0x4e2dd631 // fadd v17.4s, v17.4s, v13.4s
+	CMPW $0, R4
+	BEQ b31
+	FMOVQ F18, 11520(R6)
+	FMOVQ F19, 12480(R6)
+	FMOVQ F17, 13440(R6)
+b31:
+	CMPW $0, R5
+	BEQ b33
+	MOVD s+16(FP), R16
+	FMOVS 4(R16), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	MOVD s+16(FP), R16
+	FMOVS 8(R16), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	MOVD s+16(FP), R16
+	FMOVS 12(R16), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	B b34
+b33:
+	WORD $0x6e2e1e52 // eor v18.16b, v18.16b, v14.16b
+	WORD $0x6e2e1e73 // eor v19.16b, v19.16b, v14.16b
+	WORD $0x6e2e1e31 // eor v17.16b, v17.16b, v14.16b
+	WORD $0x6e32de54 // fmul v20.4s, v18.4s, v18.4s
+	WORD $0x6e33de75 // fmul v21.4s, v19.4s, v19.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x6e31de35 // fmul v21.4s, v17.4s, v17.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x4e2fc694 // fmaxnm v20.4s, v20.4s, v15.4s
+	WORD $0x6ea1fa94 // fsqrt v20.4s, v20.4s
+	WORD $0x6e34fe14 // fdiv v20.4s, v16.4s, v20.4s
+	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
+	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
+b34:
+	FMOVQ F18, 14400(R6)
+	FMOVQ F19, 15360(R6)
+	FMOVQ F17, 16320(R6)
+	ADD $4, R2, R2
+	CMP R1, R2
+	BLT b29
+b35:
+	CMP $0, R1
+	BLE b41
+	MOVD $0, R5
+	MOVBU 80(R3), R2
+	SUBW R2, R5, R2
+	MOVWU 92(R3), R4
+	ANDW $32, R4, R6
+	CMPW $0, R6
+	CSET NE, R6
+	WORD $0x4e040c40 // dup v0.4s, w2
+	FMOVQ 96(R25), F10
+	FMOVQ 112(R25), F11
+	FMOVQ 128(R25), F16
+	FMOVQ 160(R25), F15
+	FMOVQ 176(R25), F12
+	FMOVS 192(R3), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	FMOVS 196(R3), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	FMOVS 200(R3), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	FMOVS 208(R3), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	FMOVS 212(R3), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	FMOVS 216(R3), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	FMOVS 224(R3), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	FMOVS 228(R3), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	FMOVS 232(R3), F9
+	WORD $0x4e040529 // dup v9.4s, v9.s[0]
+b37:
+	ADD R5<<2, R0, R2
+	FMOVQ 63360(R2), F13
+	FMOVS F13, R4
+	MOVW R4, R4
+	WORD $0x4e0405ae // dup v14.4s, v13.s[0]
+	WORD $0x6eae85ad // sub v13.4s, v13.4s, v14.4s
+	WORD $0x4eaa9dad // mul v13.4s, v13.4s, v10.4s
+	WORD $0x4eab85ad // add v13.4s, v13.4s, v11.4s
+	ADD R4<<2, R0, R4
+	FMOVQ 88256(R4), F14
+	WORD $0x4e0d01ce // tbl v14.16b, {v14.16b}, v13.16b
+	FMOVQ 89344(R4), F17
+	WORD $0x4e0d0231 // tbl v17.16b, {v17.16b}, v13.16b
+	FMOVQ 138304(R2), F18
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	FMOVQ 90432(R4), F19
+	WORD $0x4e0d0273 // tbl v19.16b, {v19.16b}, v13.16b
+	FMOVQ 139264(R2), F20
+	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	FMOVQ 91520(R4), F17
+	WORD $0x4e0d0231 // tbl v17.16b, {v17.16b}, v13.16b
+	FMOVQ 92608(R4), F19
+	WORD $0x4e0d0273 // tbl v19.16b, {v19.16b}, v13.16b
+	WORD $0x6e32de73 // fmul v19.4s, v19.4s, v18.4s
+	FMOVQ 93696(R4), F21
+	WORD $0x4e0d02b5 // tbl v21.16b, {v21.16b}, v13.16b
+	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVQ 94784(R4), F19
+	WORD $0x4e0d0273 // tbl v19.16b, {v19.16b}, v13.16b
+	FMOVQ 95872(R4), F21
+	WORD $0x4e0d02b5 // tbl v21.16b, {v21.16b}, v13.16b
+	WORD $0x6e32deb2 // fmul v18.4s, v21.4s, v18.4s
+	FMOVQ 96960(R4), F21
+	WORD $0x4e0d02b5 // tbl v21.16b, {v21.16b}, v13.16b
+	WORD $0x6e34deb4 // fmul v20.4s, v21.4s, v20.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x4e32d672 // fadd v18.4s, v19.4s, v18.4s
+	WORD $0x6e2edc33 // fmul v19.4s, v1.4s, v14.4s
+	WORD $0x6e31dc54 // fmul v20.4s, v2.4s, v17.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6e32dc74 // fmul v20.4s, v3.4s, v18.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6e2edc94 // fmul v20.4s, v4.4s, v14.4s
+	WORD $0x6e31dcb5 // fmul v21.4s, v5.4s, v17.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x6e32dcd5 // fmul v21.4s, v6.4s, v18.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x6e2edcee // fmul v14.4s, v7.4s, v14.4s
+	WORD $0x6e31dd11 // fmul v17.4s, v8.4s, v17.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x6e32dd31 // fmul v17.4s, v9.4s, v18.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x6e33de71 // fmul v17.4s, v19.4s, v19.4s
+	WORD $0x6e34de92 // fmul v18.4s, v20.4s, v20.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x6e2eddd2 // fmul v18.4s, v14.4s, v14.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x6eace631 // fcmgt v17.4s, v17.4s, v12.4s
+	WORD $0x4e311c11 // and v17.16b, v0.16b, v17.16b
+	WORD $0x6eb1aa32 // uminv s18, v17.4s
+	FMOVS F18, R16
+	CMPW $0, R16
+	CSET EQ, R7
+	ORRW R7, R6, R7
+	CMPW $0, R7
+	BEQ b39
+	FMOVQ 133952(R4), F18
+	WORD $0x4e0d0252 // tbl v18.16b, {v18.16b}, v13.16b
+	FMOVQ 135040(R4), F21
+	WORD $0x4e0d02b5 // tbl v21.16b, {v21.16b}, v13.16b
+	FMOVQ 136128(R4), F22
+	WORD $0x4e0d02cd // tbl v13.16b, {v22.16b}, v13.16b
+	WORD $0x6e32dc36 // fmul v22.4s, v1.4s, v18.4s
+	WORD $0x6e35dc57 // fmul v23.4s, v2.4s, v21.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x6e2ddc77 // fmul v23.4s, v3.4s, v13.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x6e32dc97 // fmul v23.4s, v4.4s, v18.4s
+	WORD $0x6e35dcb8 // fmul v24.4s, v5.4s, v21.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x6e2ddcd8 // fmul v24.4s, v6.4s, v13.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x6e32dcf2 // fmul v18.4s, v7.4s, v18.4s
+	WORD $0x6e35dd15 // fmul v21.4s, v8.4s, v21.4s
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	WORD $0x6e2ddd2d // fmul v13.4s, v9.4s, v13.4s
+	WORD $0x4e2dd64d // fadd v13.4s, v18.4s, v13.4s
+	WORD $0x6e36ded2 // fmul v18.4s, v22.4s, v22.4s
+	WORD $0x6e37def5 // fmul v21.4s, v23.4s, v23.4s
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	WORD $0x6e2dddb5 // fmul v21.4s, v13.4s, v13.4s
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	WORD $0x4e2fc652 // fmaxnm v18.4s, v18.4s, v15.4s
+	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
+	WORD $0x6e32fe12 // fdiv v18.4s, v16.4s, v18.4s
+	WORD $0x6e32ded5 // fmul v21.4s, v22.4s, v18.4s
+	WORD $0x6e32def8 // fmul v24.4s, v23.4s, v18.4s
+	WORD $0x6e32ddb2 // fmul v18.4s, v13.4s, v18.4s
+	FMOVQ F21, 181536(R2)
+	FMOVQ F24, 182496(R2)
+	FMOVQ F18, 183456(R2)
+	WORD $0x6eb11e76 // bit v22.16b, v19.16b, v17.16b
+	WORD $0x6eb11e97 // bit v23.16b, v20.16b, v17.16b
+	WORD $0x6eb11dcd // bit v13.16b, v14.16b, v17.16b
+	B b40
+b39:
+	VMOV V19.B16, V22.B16
+	VMOV V20.B16, V23.B16
+	VMOV V14.B16, V13.B16
+b40:
+	WORD $0x6e36dece // fmul v14.4s, v22.4s, v22.4s
+	WORD $0x6e37def1 // fmul v17.4s, v23.4s, v23.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x6e2dddb1 // fmul v17.4s, v13.4s, v13.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x4e2fc5ce // fmaxnm v14.4s, v14.4s, v15.4s
+	WORD $0x6ea1f9ce // fsqrt v14.4s, v14.4s
+	WORD $0x6e2efe0e // fdiv v14.4s, v16.4s, v14.4s
+	WORD $0x6e2eded1 // fmul v17.4s, v22.4s, v14.4s
+	WORD $0x6e2edef2 // fmul v18.4s, v23.4s, v14.4s
+	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
+	FMOVQ 144064(R2), F14
+	WORD $0x6e2ede31 // fmul v17.4s, v17.4s, v14.4s
+	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
+	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
+	FMOVQ F17, 17280(R2)
+	FMOVQ F18, 18240(R2)
+	FMOVQ F13, 19200(R2)
+	ADD $4, R5, R5
+	CMP R1, R5
+	BLT b37
+b41:
+	MOVWU 92(R3), R4
+	ANDW $16, R4, R2
+	CMPW $0, R2
+	BEQ b48
+	CMP $0, R1
+	BLE b45
+	FMOVQ 96(R25), F10
+	FMOVQ 112(R25), F11
+	FMOVS 144(R3), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVS 148(R3), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	FMOVS 152(R3), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	FMOVS 160(R3), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	FMOVS 164(R3), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	FMOVS 168(R3), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	FMOVS 176(R3), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	FMOVS 180(R3), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	FMOVS 184(R3), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	MOVD $0, R2
+b44:
+	ADD R2<<2, R0, R4
+	FMOVQ 63360(R4), F9
+	FMOVS F9, R5
+	MOVW R5, R5
+	WORD $0x4e04052c // dup v12.4s, v9.s[0]
+	WORD $0x6eac8529 // sub v9.4s, v9.4s, v12.4s
+	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
+	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
+	ADD R5<<2, R0, R5
+	FMOVQ 98048(R5), F12
+	WORD $0x4e09018c // tbl v12.16b, {v12.16b}, v9.16b
+	FMOVQ 99136(R5), F13
+	WORD $0x4e0901ad // tbl v13.16b, {v13.16b}, v9.16b
+	FMOVQ 138304(R4), F14
+	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
+	FMOVQ 100224(R5), F15
+	WORD $0x4e0901ef // tbl v15.16b, {v15.16b}, v9.16b
+	FMOVQ 139264(R4), F16
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ 101312(R5), F13
+	WORD $0x4e0901ad // tbl v13.16b, {v13.16b}, v9.16b
+	FMOVQ 102400(R5), F15
+	WORD $0x4e0901ef // tbl v15.16b, {v15.16b}, v9.16b
+	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
+	FMOVQ 103488(R5), F17
+	WORD $0x4e090231 // tbl v17.16b, {v17.16b}, v9.16b
+	WORD $0x6e30de31 // fmul v17.4s, v17.4s, v16.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	FMOVQ 104576(R5), F15
+	WORD $0x4e0901ef // tbl v15.16b, {v15.16b}, v9.16b
+	FMOVQ 105664(R5), F17
+	WORD $0x4e090231 // tbl v17.16b, {v17.16b}, v9.16b
+	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
+	FMOVQ 106752(R5), F17
+	WORD $0x4e090229 // tbl v9.16b, {v17.16b}, v9.16b
+	WORD $0x6e30dd29 // fmul v9.4s, v9.4s, v16.4s
+	WORD $0x4e29d5c9 // fadd v9.4s, v14.4s, v9.4s
+	WORD $0x4e29d5e9 // fadd v9.4s, v15.4s, v9.4s
+	WORD $0x6e2cdc0e // fmul v14.4s, v0.4s, v12.4s
+	WORD $0x6e2ddc2f // fmul v15.4s, v1.4s, v13.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x6e29dc4f // fmul v15.4s, v2.4s, v9.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x6e2cdc6f // fmul v15.4s, v3.4s, v12.4s
+	WORD $0x6e2ddc90 // fmul v16.4s, v4.4s, v13.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x6e29dcb0 // fmul v16.4s, v5.4s, v9.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x6e2cdccc // fmul v12.4s, v6.4s, v12.4s
+	WORD $0x6e2ddced // fmul v13.4s, v7.4s, v13.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
+	WORD $0x4e29d589 // fadd v9.4s, v12.4s, v9.4s
+	FMOVQ 17280(R4), F12
+	WORD $0x6e2edd8d // fmul v13.4s, v12.4s, v14.4s
+	FMOVQ 18240(R4), F16
+	WORD $0x6e2fde11 // fmul v17.4s, v16.4s, v15.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	FMOVQ 19200(R4), F17
+	WORD $0x6e29de32 // fmul v18.4s, v17.4s, v9.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
+	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
+	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
+	WORD $0x4eacd5cc // fsub v12.4s, v14.4s, v12.4s
+	WORD $0x4eb0d5ee // fsub v14.4s, v15.4s, v16.4s
+	WORD $0x4eadd529 // fsub v9.4s, v9.4s, v13.4s
+	FMOVQ F12, 23040(R4)
+	FMOVQ F14, 24000(R4)
+	FMOVQ F9, 24960(R4)
+	ADD $4, R2, R2
+	CMP R1, R2
+	BLT b44
+b45:
+	CMP $0, R1
+	BLE b48
+	FMOVS 240(R3), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	FMOVQ 0(R25), F14
+	WORD $0x6e2e1d40 // eor v0.16b, v10.16b, v14.16b
+	VMOVI $0, V2.B16
+	FMOVQ 96(R25), F1
+	FMOVQ 112(R25), F11
+	FMOVQ 128(R25), F16
+	FMOVQ 160(R25), F15
+	MOVD $0, R2
+b47:
+	ADD R2<<2, R0, R4
+	FMOVQ 23040(R4), F3
+	WORD $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
+	FMOVQ 24000(R4), F5
+	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	FMOVQ 24960(R4), F6
+	WORD $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	WORD $0x4e2fc484 // fmaxnm v4.4s, v4.4s, v15.4s
+	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
+	WORD $0x6e24fe04 // fdiv v4.4s, v16.4s, v4.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
+	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
+	FMOVQ 144064(R4), F6
+	WORD $0x6e26dc67 // fmul v7.4s, v3.4s, v6.4s
+	WORD $0x6e26dca8 // fmul v8.4s, v5.4s, v6.4s
+	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
+	FMOVQ F7, 23040(R4)
+	FMOVQ F8, 24000(R4)
+	FMOVQ F6, 24960(R4)
+	FMOVQ 18240(R4), F6
+	WORD $0x6e24dcc7 // fmul v7.4s, v6.4s, v4.4s
+	FMOVQ 19200(R4), F8
+	WORD $0x6e25dd09 // fmul v9.4s, v8.4s, v5.4s
+	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
+	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
+	FMOVQ 17280(R4), F9
+	WORD $0x6e24dd24 // fmul v4.4s, v9.4s, v4.4s
+	WORD $0x4ea4d504 // fsub v4.4s, v8.4s, v4.4s
+	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d4a3 // fsub v3.4s, v5.4s, v3.4s
+	FMOVQ 63360(R4), F5
+	FMOVS F5, R5
+	MOVW R5, R5
+	WORD $0x4e0404a6 // dup v6.4s, v5.s[0]
+	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
+	WORD $0x4ea19ca5 // mul v5.4s, v5.4s, v1.4s
+	WORD $0x4eab84a5 // add v5.4s, v5.4s, v11.4s
+	ADD R5<<2, R0, R5
+	FMOVQ 137216(R5), F6
+	WORD $0x4e0500c5 // tbl v5.16b, {v6.16b}, v5.16b
+	WORD $0x6ea5e445 // fcmgt v5.4s, v2.4s, v5.4s
+	WORD $0x6e6a1c05 // bsl v5.16b, v0.16b, v10.16b
+	WORD $0x6e25dce6 // fmul v6.4s, v7.4s, v5.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	FMOVQ F6, 25920(R4)
+	FMOVQ F4, 26880(R4)
+	FMOVQ F3, 27840(R4)
+	ADD $4, R2, R2
+	CMP R1, R2
+	BLT b47
+b48:
 	RET
 
 TEXT ·moveCoordsNEON(SB), 0, $0-32
@@ -8419,7 +8089,7 @@ TEXT ·probeEnvironmentNEON(SB), 0, $32-24
 	MOVD $probeEnvironmentLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 139304(R0), R1
+	MOVD 205608(R0), R1
 	CMP $0, R1
 	BLE b6
 	MOVD m+16(FP), R2
@@ -8449,12 +8119,12 @@ b2:
 	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
 	CMP $0, R2
 	BEQ b4
-	FMOVQ 126752(R4), F12
+	FMOVQ 193056(R4), F12
 	WORD $0x6e2cdd2d // fmul v13.4s, v9.4s, v12.4s
-	FMOVQ 125792(R4), F14
+	FMOVQ 192096(R4), F14
 	WORD $0x6e2edd6f // fmul v15.4s, v11.4s, v14.4s
 	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
-	FMOVQ 124832(R4), F15
+	FMOVQ 191136(R4), F15
 	WORD $0x6e2fdd70 // fmul v16.4s, v11.4s, v15.4s
 	WORD $0x6e2cdccc // fmul v12.4s, v6.4s, v12.4s
 	WORD $0x4eacd60c // fsub v12.4s, v16.4s, v12.4s
@@ -8538,12 +8208,12 @@ b5:
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 	WORD $0x4e29d506 // fadd v6.4s, v8.4s, v9.4s
 	WORD $0x4e24d544 // fadd v4.4s, v10.4s, v4.4s
-	FMOVQ F5, 104672(R4)
-	FMOVQ F6, 105632(R4)
-	FMOVQ F4, 106592(R4)
+	FMOVQ F5, 170976(R4)
+	FMOVQ F6, 171936(R4)
+	FMOVQ F4, 172896(R4)
 	WORD $0x4e22c4e4 // fmaxnm v4.4s, v7.4s, v2.4s
 	WORD $0x4ea0c484 // fminnm v4.4s, v4.4s, v0.4s
-	FMOVQ F4, 113312(R4)
+	FMOVQ F4, 179616(R4)
 	ADD $4, R3, R3
 	CMP R1, R3
 	BLT b2
@@ -8581,9 +8251,9 @@ b6:
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 b8:
 	ADD R2<<2, R0, R5
-	FMOVQ 106592(R5), F19
-	FMOVQ 105632(R5), F20
-	FMOVQ 104672(R5), F21
+	FMOVQ 172896(R5), F19
+	FMOVQ 171936(R5), F20
+	FMOVQ 170976(R5), F21
 	CMPW $0, R4
 	BEQ b10
 	WORD $0x6e35dd96 // fmul v22.4s, v12.4s, v21.4s
@@ -8670,10 +8340,10 @@ b11:
 	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
 	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
 	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
-	FMOVQ F29, 96032(R5)
-	FMOVQ F24, 96992(R5)
-	FMOVQ F26, 97952(R5)
-	FMOVQ F25, 98912(R5)
+	FMOVQ F29, 162336(R5)
+	FMOVQ F24, 163296(R5)
+	FMOVQ F26, 164256(R5)
+	FMOVQ F25, 165216(R5)
 	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
 	WORD $0x4ea1baf8 // fcvtzs v24.4s, v23.4s
 	WORD $0x4f375718 // shl v24.4s, v24.4s, #23
@@ -8700,11 +8370,11 @@ b11:
 	WORD $0x4ea1bb17 // fcvtzs v23.4s, v24.4s
 	WORD $0x4eb9d6b5 // fsub v21.4s, v21.4s, v25.4s
 	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
-	FMOVQ F19, 99872(R5)
-	FMOVQ F23, 100832(R5)
-	FMOVQ F21, 101792(R5)
-	FMOVQ F20, 102752(R5)
-	FMOVQ F22, 103712(R5)
+	FMOVQ F19, 166176(R5)
+	FMOVQ F23, 167136(R5)
+	FMOVQ F21, 168096(R5)
+	FMOVQ F20, 169056(R5)
+	FMOVQ F22, 170016(R5)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT b8
@@ -8811,10 +8481,10 @@ b17:
 	WORD $0x4ea9856b // add v11.4s, v11.4s, v9.4s
 	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
 	WORD $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
-	FMOVQ F11, 92192(R5)
-	FMOVQ F8, 93152(R5)
-	FMOVQ F20, 94112(R5)
-	FMOVQ F19, 95072(R5)
+	FMOVQ F11, 158496(R5)
+	FMOVQ F8, 159456(R5)
+	FMOVQ F20, 160416(R5)
+	FMOVQ F19, 161376(R5)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT b14
@@ -8832,7 +8502,7 @@ b18:
 	MOVD $0, R2
 b20:
 	ADD R2<<2, R0, R3
-	FMOVQ 113312(R3), F4
+	FMOVQ 179616(R3), F4
 	WORD $0x6ea2e485 // fcmgt v5.4s, v4.4s, v2.4s
 	WORD $0x6ee51c44 // bif v4.16b, v2.16b, v5.16b
 	WORD $0x4ea0c484 // fminnm v4.4s, v4.4s, v0.4s
@@ -8876,8 +8546,8 @@ b20:
 	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
 	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
 	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
-	FMOVQ F6, 113312(R3)
-	FMOVQ F4, 114272(R3)
+	FMOVQ F6, 179616(R3)
+	FMOVQ F4, 180576(R3)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT b20
@@ -8891,7 +8561,7 @@ b21:
 	MOVD $0, R2
 b23:
 	ADD R2<<2, R0, R3
-	FMOVQ 96032(R3), F0
+	FMOVQ 162336(R3), F0
 	FMOVQ F0, 0(R26)
 	MOVW 0+0(R26), R16
 	ADD R16<<3, R4, R16
@@ -8913,7 +8583,7 @@ b23:
 	WORD $0x4e831824 // uzp1 v4.4s, v1.4s, v3.4s
 	WORD $0x4e8758c5 // uzp2 v5.4s, v6.4s, v7.4s
 	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
-	FMOVQ 96992(R3), F3
+	FMOVQ 163296(R3), F3
 	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
 	FMOVQ F0, 0(R26)
 	MOVW 0+0(R26), R16
@@ -8939,7 +8609,7 @@ b23:
 	WORD $0x4f305483 // shl v3.4s, v4.4s, #16
 	WORD $0x4f305429 // shl v9.4s, v1.4s, #16
 	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	FMOVQ 97952(R3), F10
+	FMOVQ 164256(R3), F10
 	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
 	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
 	WORD $0x4ea8d4a4 // fsub v4.4s, v5.4s, v8.4s
@@ -8960,7 +8630,7 @@ b23:
 	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
 	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	FMOVQ 98912(R3), F7
+	FMOVQ 165216(R3), F7
 	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x4ea4d4c1 // fsub v1.4s, v6.4s, v4.4s
@@ -8969,13 +8639,13 @@ b23:
 	WORD $0x4ea3d4a4 // fsub v4.4s, v5.4s, v3.4s
 	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVQ 103712(R3), F4
+	FMOVQ 170016(R3), F4
 	WORD $0x6ea2e485 // fcmgt v5.4s, v4.4s, v2.4s
 	WORD $0x6eb0a8a6 // umaxv s6, v5.4s
 	FMOVS F6, R16
 	CMPW $0, R16
 	BEQ b25
-	FMOVQ 99872(R3), F5
+	FMOVQ 166176(R3), F5
 	FMOVQ F5, 0(R26)
 	MOVW 0+0(R26), R16
 	ADD R16<<3, R4, R16
@@ -8997,7 +8667,7 @@ b23:
 	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
 	WORD $0x4e8b5949 // uzp2 v9.4s, v10.4s, v11.4s
 	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	FMOVQ 100832(R3), F7
+	FMOVQ 167136(R3), F7
 	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
 	FMOVQ F5, 0(R26)
 	MOVW 0+0(R26), R16
@@ -9023,7 +8693,7 @@ b23:
 	WORD $0x4f305507 // shl v7.4s, v8.4s, #16
 	WORD $0x4f3054cd // shl v13.4s, v6.4s, #16
 	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
-	FMOVQ 101792(R3), F14
+	FMOVQ 168096(R3), F14
 	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
 	WORD $0x4e26d506 // fadd v6.4s, v8.4s, v6.4s
 	WORD $0x4eacd528 // fsub v8.4s, v9.4s, v12.4s
@@ -9044,7 +8714,7 @@ b23:
 	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
 	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
 	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-	FMOVQ 102752(R3), F11
+	FMOVQ 169056(R3), F11
 	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
 	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
 	WORD $0x4ea8d546 // fsub v6.4s, v10.4s, v8.4s
@@ -9063,9 +8733,9 @@ b23:
 	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 b25:
-	FMOVQ F0, 107552(R3)
-	FMOVQ F1, 108512(R3)
-	FMOVQ F3, 109472(R3)
+	FMOVQ F0, 173856(R3)
+	FMOVQ F1, 174816(R3)
+	FMOVQ F3, 175776(R3)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT b23
@@ -9078,7 +8748,7 @@ b26:
 	MOVD $0, R3
 b28:
 	ADD R3<<2, R0, R4
-	FMOVQ 92192(R4), F0
+	FMOVQ 158496(R4), F0
 	FMOVQ F0, 0(R26)
 	MOVW 0+0(R26), R16
 	ADD R16<<3, R2, R16
@@ -9123,7 +8793,7 @@ b28:
 	WORD $0x4f305444 // shl v4.4s, v2.4s, #16
 	WORD $0x4f305408 // shl v8.4s, v0.4s, #16
 	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	FMOVQ 94112(R4), F9
+	FMOVQ 160416(R4), F9
 	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
 	WORD $0x4ea6d462 // fsub v2.4s, v3.4s, v6.4s
@@ -9144,7 +8814,7 @@ b28:
 	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
-	FMOVQ 95072(R4), F6
+	FMOVQ 161376(R4), F6
 	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4ea2d4a1 // fsub v1.4s, v5.4s, v2.4s
@@ -9153,9 +8823,9 @@ b28:
 	WORD $0x4ea3d482 // fsub v2.4s, v4.4s, v3.4s
 	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
 	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
-	FMOVQ F0, 110432(R4)
-	FMOVQ F1, 111392(R4)
-	FMOVQ F2, 112352(R4)
+	FMOVQ F0, 176736(R4)
+	FMOVQ F1, 177696(R4)
+	FMOVQ F2, 178656(R4)
 	ADD $4, R3, R3
 	CMP R1, R3
 	BLT b28
@@ -9185,7 +8855,7 @@ TEXT ·refractNEON(SB), 0, $240-32
 	MOVD $refractLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 139304(R0), R1
+	MOVD 205608(R0), R1
 	CMP $0, R1
 	BLE b8
 	FMOVQ 0(R25), F0
@@ -10161,9 +9831,9 @@ b7:
 	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
 	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
 	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
-	FMOVQ F2, 127712(R10)
-	FMOVQ F0, 128672(R10)
-	FMOVQ F1, 129632(R10)
+	FMOVQ F2, 194016(R10)
+	FMOVQ F0, 194976(R10)
+	FMOVQ F1, 195936(R10)
 	ADD $4, R6, R6
 	CMP R1, R6
 	BLT b2

@@ -70,7 +70,7 @@ func (b *Batch) Illuminate(s *Scene, m *Material, mesh *Mesh, shadows bool) {
 func (b *Batch) IlluminateCorners(s *Scene, m *Material, mesh *Mesh) {
 	clear(b.saved[:])
 	for mesh.Corner = 1; mesh.Corner <= 3; mesh.Corner++ {
-		Interpolate(b, mesh, s, m)
+		interpolate(b, mesh, s)
 		bendNormals(b, m)
 		b.Illuminate(s, m, mesh, true)
 		addCorner(b)

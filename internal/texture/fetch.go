@@ -58,14 +58,17 @@ func fetchBothLanes(s *Sheet, f *Footprint, color *[3]lanes.Floats, data *[4]*la
 	}
 }
 
+// prefetch asks for the texels of the block of pixels that is some way ahead of pixel i, and at the
+// start of a batch for those before it too. A block's two diagonals touch most of its cache lines.
 func (f *Footprint) prefetch(i int, words []uint32, size int) {
-	if i&15 != 0 {
+	const side, block, ahead = 4, 16, 3 * 16
+	if i&(block-1) != 0 {
 		return
 	}
-	from := lanes.Select(i == 0, 0, i+48)
-	for k, end := from, min(i+64, f.n); k < end; k += 16 {
-		for j := range 4 {
-			for _, at := range [2]int{k + 5*j, k + 3*j + 3} {
+	for k, end := lanes.Select(i == 0, 0, i+ahead), min(i+ahead+block, f.n); k < end; k += block {
+		for row := range side {
+			for _, column := range [2]int{row, side - 1 - row} {
+				at := k + row*side + column
 				fine, coarse := int(f.fine.corner[at])*size, int(f.coarse.corner[at])*size
 				lanes.Prefetch(&words[fine])
 				lanes.Prefetch(&words[fine+pitch*size])

@@ -1644,7 +1644,7 @@ TEXT ·locateNEON(SB), 0, $32-32
 	ADD $16, RSP, R26
 	MOVD n+24(FP), R0
 	CMP $0, R0
-	BLE b26
+	BLE b5
 	MOVD s+0(FP), R1
 	FMOVS 8(R1), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
@@ -1655,298 +1655,319 @@ TEXT ·locateNEON(SB), 0, $32-32
 	FMOVS 0(R1), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	MOVD f+8(FP), R7
-	MOVD c+16(FP), R5
-	VMOVI $0, V6.B16
-	FMOVQ 0(R25), F5
-	FMOVQ 16(R25), F9
-	FMOVQ 32(R25), F10
-	FMOVQ 48(R25), F12
-	FMOVQ 64(R25), F11
-	FMOVQ 80(R25), F13
-	FMOVQ 96(R25), F14
-	FMOVQ 112(R25), F4
-	FMOVQ 128(R25), F15
-	FMOVQ 144(R25), F16
-	FMOVQ 160(R25), F7
-	FMOVQ 176(R25), F8
+	MOVD f+8(FP), R5
+	MOVD c+16(FP), R3
+	FMOVQ 0(R25), F0
+	FMOVQ 16(R25), F4
+	FMOVQ 32(R25), F5
+	FMOVQ 48(R25), F7
+	FMOVQ 64(R25), F6
+	FMOVQ 80(R25), F8
+	FMOVQ 96(R25), F9
+	FMOVQ 112(R25), F10
 	MOVD $0, R2
-	MOVBU 16(R1), R6
-	MOVBU 12(R1), R3
-	MOVBU 13(R1), R4
-	MOVBU 14(R1), R8
-	MOVBU 15(R1), R9
+	MOVBU 16(R1), R4
 b2:
-	ADD R2<<2, R5, R10
-	FMOVQ 1920(R10), F17
-	WORD $0x6e23de31 // fmul v17.4s, v17.4s, v3.4s
-	FMOVQ 2880(R10), F18
-	WORD $0x6e22de52 // fmul v18.4s, v18.4s, v2.4s
-	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
-	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	FMOVQ 3840(R10), F18
-	WORD $0x6e23de52 // fmul v18.4s, v18.4s, v3.4s
-	FMOVQ 4800(R10), F19
-	WORD $0x6e22de73 // fmul v19.4s, v19.4s, v2.4s
-	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
-	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x6eb2e633 // fcmgt v19.4s, v17.4s, v18.4s
-	WORD $0x6ef31e51 // bif v17.16b, v18.16b, v19.16b
-	WORD $0x6ea5e632 // fcmgt v18.4s, v17.4s, v5.4s
-	WORD $0x6ef21cb1 // bif v17.16b, v5.16b, v18.16b
-	WORD $0x4e291e32 // and v18.16b, v17.16b, v9.16b
-	WORD $0x4ea51e52 // orr v18.16b, v18.16b, v5.16b
-	WORD $0x4ea5d653 // fsub v19.4s, v18.4s, v5.4s
-	WORD $0x4eb2d554 // fsub v20.4s, v10.4s, v18.4s
-	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
-	WORD $0x6e2bde52 // fmul v18.4s, v18.4s, v11.4s
-	WORD $0x4eb2d592 // fsub v18.4s, v12.4s, v18.4s
-	WORD $0x6e32de72 // fmul v18.4s, v19.4s, v18.4s
-	WORD $0x4ead8633 // add v19.4s, v17.4s, v13.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
-	WORD $0x4e32d672 // fadd v18.4s, v19.4s, v18.4s
-	WORD $0x6eb2e433 // fcmgt v19.4s, v1.4s, v18.4s
-	WORD $0x6ef31c32 // bif v18.16b, v1.16b, v19.16b
-	CMPW $1, R6
+	ADD R2<<2, R3, R6
+	FMOVQ 1920(R6), F11
+	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
+	FMOVQ 2880(R6), F12
+	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	FMOVQ 3840(R6), F12
+	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
+	FMOVQ 4800(R6), F13
+	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x6eace56d // fcmgt v13.4s, v11.4s, v12.4s
+	WORD $0x6eed1d8b // bif v11.16b, v12.16b, v13.16b
+	WORD $0x6ea0e56c // fcmgt v12.4s, v11.4s, v0.4s
+	WORD $0x6eec1c0b // bif v11.16b, v0.16b, v12.16b
+	WORD $0x4e241d6c // and v12.16b, v11.16b, v4.16b
+	WORD $0x4ea01d8c // orr v12.16b, v12.16b, v0.16b
+	WORD $0x4ea0d58d // fsub v13.4s, v12.4s, v0.4s
+	WORD $0x4eacd4ae // fsub v14.4s, v5.4s, v12.4s
+	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
+	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
+	WORD $0x4eacd4ec // fsub v12.4s, v7.4s, v12.4s
+	WORD $0x6e2cddac // fmul v12.4s, v13.4s, v12.4s
+	WORD $0x4ea8856d // add v13.4s, v11.4s, v8.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
+	WORD $0x4e2cd5ac // fadd v12.4s, v13.4s, v12.4s
+	WORD $0x6eace42d // fcmgt v13.4s, v1.4s, v12.4s
+	WORD $0x6eed1c2c // bif v12.16b, v1.16b, v13.16b
+	CMPW $1, R4
 	BNE b4
-	WORD $0x4e24d652 // fadd v18.4s, v18.4s, v4.4s
-	WORD $0x4e219a52 // frintm v18.4s, v18.4s
+	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
+	WORD $0x4e21998c // frintm v12.4s, v12.4s
 b4:
-	WORD $0x4ea1ba53 // fcvtzs v19.4s, v18.4s
-	WORD $0x4e21da74 // scvtf v20.4s, v19.4s
-	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	ADD R2<<2, R7, R11
-	FMOVQ F18, 5760(R11)
-	FMOVQ 0(R10), F20
-	CMPW $0, R3
-	BNE b6
-	WORD $0x4e219a95 // frintm v21.4s, v20.4s
-	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
-	B b8
-b6:
-	CMPW $2, R3
-	BNE b8
-	WORD $0x6e24de95 // fmul v21.4s, v20.4s, v4.4s
-	WORD $0x4e24d6b5 // fadd v21.4s, v21.4s, v4.4s
-	WORD $0x4e219ab5 // frintm v21.4s, v21.4s
-	WORD $0x4e35d6b5 // fadd v21.4s, v21.4s, v21.4s
-	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
-	WORD $0x4e2f1e94 // and v20.16b, v20.16b, v15.16b
-b8:
-	WORD $0x6ea6e695 // fcmgt v21.4s, v20.4s, v6.4s
-	WORD $0x6ef51cd4 // bif v20.16b, v6.16b, v21.16b
-	WORD $0x4ea5c694 // fminnm v20.4s, v20.4s, v5.4s
-	FMOVQ 960(R10), F21
-	CMPW $0, R4
-	BNE b10
-	WORD $0x4e219ab6 // frintm v22.4s, v21.4s
-	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
-	B b12
-b10:
-	CMPW $2, R4
-	BNE b12
-	WORD $0x6e24deb6 // fmul v22.4s, v21.4s, v4.4s
-	WORD $0x4e24d6d6 // fadd v22.4s, v22.4s, v4.4s
-	WORD $0x4e219ad6 // frintm v22.4s, v22.4s
-	WORD $0x4e36d6d6 // fadd v22.4s, v22.4s, v22.4s
-	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
-	WORD $0x4e2f1eb5 // and v21.16b, v21.16b, v15.16b
-b12:
-	WORD $0x6ea6e6b6 // fcmgt v22.4s, v21.4s, v6.4s
-	WORD $0x6ef61cd5 // bif v21.16b, v6.16b, v22.16b
-	WORD $0x4ea5c6b5 // fminnm v21.4s, v21.4s, v5.4s
-	WORD $0x4e040676 // dup v22.4s, v19.s[0]
-	WORD $0x6eb68e76 // cmeq v22.4s, v19.4s, v22.4s
-	WORD $0x6eb1aad7 // uminv s23, v22.4s
-	FMOVS F23, R16
-	CMPW $0, R16
-	CSET NE, R10
-	WORD $0x6eb1aad7 // uminv s23, v22.4s
-	FMOVS F23, R16
-	CMPW $0, R16
-	BEQ b14
-	FMOVS F19, R12
-	MOVW R12, R12
-	LSL $1, R12, R12
-	ADD R12<<3, R1, R12
-	FMOVS 32(R12), F22
-	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	FMOVS 28(R12), F23
-	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	FMOVS 24(R12), F24
-	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	FMOVS 20(R12), F25
-	WORD $0x4e040739 // dup v25.4s, v25.s[0]
-	B b15
-b14:
-	WORD $0x4f215676 // shl v22.4s, v19.4s, #1
-	FMOVQ F22, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R1, R16
-	FMOVQ 20(R16), F22
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R1, R16
-	FMOVQ 20(R16), F23
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R1, R16
-	FMOVQ 20(R16), F24
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R1, R16
-	FMOVQ 20(R16), F25
-	WORD $0x4e971ada // uzp1 v26.4s, v22.4s, v23.4s
-	WORD $0x4e991b1b // uzp1 v27.4s, v24.4s, v25.4s
-	WORD $0x4e9b1b5c // uzp1 v28.4s, v26.4s, v27.4s
-	WORD $0x4e975ad6 // uzp2 v22.4s, v22.4s, v23.4s
-	WORD $0x4e995b17 // uzp2 v23.4s, v24.4s, v25.4s
-	WORD $0x4e971ad8 // uzp1 v24.4s, v22.4s, v23.4s
-	WORD $0x4e9b5b59 // uzp2 v25.4s, v26.4s, v27.4s
-	WORD $0x4e975ad6 // uzp2 v22.4s, v22.4s, v23.4s
-	VMOV V25.B16, V23.B16
-	VMOV V28.B16, V25.B16
-b15:
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	WORD $0x6e37de97 // fmul v23.4s, v20.4s, v23.4s
-	WORD $0x4e24d6f7 // fadd v23.4s, v23.4s, v4.4s
-	WORD $0x4ea1bafa // fcvtzs v26.4s, v23.4s
-	WORD $0x4e21db5b // scvtf v27.4s, v26.4s
-	WORD $0x4ebbd6f7 // fsub v23.4s, v23.4s, v27.4s
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
-	WORD $0x4e24d6d6 // fadd v22.4s, v22.4s, v4.4s
-	WORD $0x4ea1badb // fcvtzs v27.4s, v22.4s
-	WORD $0x4e21db7c // scvtf v28.4s, v27.4s
-	WORD $0x4ebcd6d6 // fsub v22.4s, v22.4s, v28.4s
-	WORD $0x4ea79f5c // mul v28.4s, v26.4s, v7.4s
-	WORD $0x6f2d079c // ushr v28.4s, v28.4s, #19
-	WORD $0x4ea88718 // add v24.4s, v24.4s, v8.4s
-	WORD $0x4eb89f98 // mul v24.4s, v28.4s, v24.4s
-	WORD $0x4eb88738 // add v24.4s, v25.4s, v24.4s
-	WORD $0x4f245779 // shl v25.4s, v27.4s, #4
-	WORD $0x4eb98718 // add v24.4s, v24.4s, v25.4s
-	WORD $0x4eba8718 // add v24.4s, v24.4s, v26.4s
-	FMOVQ F24, 0(R11)
-	FMOVQ F23, 960(R11)
-	FMOVQ F22, 1920(R11)
-	WORD $0x6ea6e652 // fcmgt v18.4s, v18.4s, v6.4s
-	WORD $0x6eb0aa56 // umaxv s22, v18.4s
-	FMOVS F22, R16
-	CMPW $0, R16
-	BEQ b20
-	WORD $0x4eb08672 // add v18.4s, v19.4s, v16.4s
-	WORD $0x4ea06e52 // smin v18.4s, v18.4s, v0.4s
-	CMPW $0, R10
-	BEQ b18
-	FMOVS F18, R10
-	MOVW R10, R10
-	LSL $1, R10, R10
-	ADD R10<<3, R1, R10
-	FMOVS 32(R10), F18
-	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	FMOVS 28(R10), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	FMOVS 24(R10), F22
-	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	FMOVS 20(R10), F23
-	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	B b19
-b18:
-	WORD $0x4f215652 // shl v18.4s, v18.4s, #1
-	FMOVQ F18, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R1, R16
-	FMOVQ 20(R16), F18
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R1, R16
-	FMOVQ 20(R16), F19
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R1, R16
-	FMOVQ 20(R16), F22
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R1, R16
-	FMOVQ 20(R16), F23
-	WORD $0x4e931a58 // uzp1 v24.4s, v18.4s, v19.4s
-	WORD $0x4e971ad9 // uzp1 v25.4s, v22.4s, v23.4s
-	WORD $0x4e991b1a // uzp1 v26.4s, v24.4s, v25.4s
-	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
-	WORD $0x4e975ad3 // uzp2 v19.4s, v22.4s, v23.4s
-	WORD $0x4e931a56 // uzp1 v22.4s, v18.4s, v19.4s
-	WORD $0x4e995b17 // uzp2 v23.4s, v24.4s, v25.4s
-	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
-	VMOV V23.B16, V19.B16
-	VMOV V26.B16, V23.B16
-b19:
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x6e33de93 // fmul v19.4s, v20.4s, v19.4s
-	WORD $0x4e24d673 // fadd v19.4s, v19.4s, v4.4s
-	WORD $0x4ea1ba74 // fcvtzs v20.4s, v19.4s
-	WORD $0x4e21da98 // scvtf v24.4s, v20.4s
-	WORD $0x4eb8d673 // fsub v19.4s, v19.4s, v24.4s
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x6e32deb2 // fmul v18.4s, v21.4s, v18.4s
-	WORD $0x4e24d652 // fadd v18.4s, v18.4s, v4.4s
-	WORD $0x4ea1ba55 // fcvtzs v21.4s, v18.4s
-	WORD $0x4e21dab8 // scvtf v24.4s, v21.4s
-	WORD $0x4eb8d652 // fsub v18.4s, v18.4s, v24.4s
-	WORD $0x4ea79e98 // mul v24.4s, v20.4s, v7.4s
-	WORD $0x6f2d0718 // ushr v24.4s, v24.4s, #19
-	WORD $0x4ea886d6 // add v22.4s, v22.4s, v8.4s
-	WORD $0x4eb69f16 // mul v22.4s, v24.4s, v22.4s
-	WORD $0x4eb686f6 // add v22.4s, v23.4s, v22.4s
-	WORD $0x4f2456b5 // shl v21.4s, v21.4s, #4
-	WORD $0x4eb586d5 // add v21.4s, v22.4s, v21.4s
-	WORD $0x4eb486b4 // add v20.4s, v21.4s, v20.4s
-	FMOVQ F20, 2880(R11)
-	FMOVQ F19, 3840(R11)
-	FMOVQ F18, 4800(R11)
-	B b21
-b20:
-	FMOVQ F6, 2880(R11)
-b21:
-	CMPW $1, R8
-	BNE b23
-	WORD $0x6e31e4b2 // fcmge v18.4s, v5.4s, v17.4s
-	FMOVQ 960(R11), F19
-	WORD $0x4e24d674 // fadd v20.4s, v19.4s, v4.4s
-	WORD $0x4e219a94 // frintm v20.4s, v20.4s
-	WORD $0x6eb21e93 // bit v19.16b, v20.16b, v18.16b
-	FMOVQ F19, 960(R11)
-	FMOVQ 1920(R11), F19
-	WORD $0x4e24d674 // fadd v20.4s, v19.4s, v4.4s
-	WORD $0x4e219a94 // frintm v20.4s, v20.4s
-	WORD $0x6eb21e93 // bit v19.16b, v20.16b, v18.16b
-	FMOVQ F19, 1920(R11)
-b23:
-	CMPW $1, R9
-	BNE b25
-	WORD $0x6ea5e631 // fcmgt v17.4s, v17.4s, v5.4s
-	FMOVQ 960(R11), F18
-	WORD $0x4e24d653 // fadd v19.4s, v18.4s, v4.4s
-	WORD $0x4e219a73 // frintm v19.4s, v19.4s
-	WORD $0x6eb11e72 // bit v18.16b, v19.16b, v17.16b
-	FMOVQ F18, 960(R11)
-	FMOVQ 1920(R11), F18
-	WORD $0x4e24d653 // fadd v19.4s, v18.4s, v4.4s
-	WORD $0x4e219a73 // frintm v19.4s, v19.4s
-	WORD $0x6eb11e72 // bit v18.16b, v19.16b, v17.16b
-	FMOVQ F18, 1920(R11)
-	FMOVQ 3840(R11), F18
-	WORD $0x4e24d653 // fadd v19.4s, v18.4s, v4.4s
-	WORD $0x4e219a73 // frintm v19.4s, v19.4s
-	WORD $0x6eb11e72 // bit v18.16b, v19.16b, v17.16b
-	FMOVQ F18, 3840(R11)
-	FMOVQ 4800(R11), F18
-	WORD $0x4e24d653 // fadd v19.4s, v18.4s, v4.4s
-	WORD $0x4e219a73 // frintm v19.4s, v19.4s
-	WORD $0x6eb11e72 // bit v18.16b, v19.16b, v17.16b
-	FMOVQ F18, 4800(R11)
-b25:
+	ADD R2<<2, R5, R6
+	FMOVQ F12, 5760(R6)
+	FMOVQ F11, 960(R6)
 	ADD $4, R2, R2
 	CMP R0, R2
 	BLT b2
+b5:
+	CMP $0, R0
+	BLE b29
+	MOVD s+0(FP), R2
+	MOVD f+8(FP), R5
+	MOVD c+16(FP), R6
+	VMOVI $0, V0.B16
+	FMOVQ 0(R25), F1
+	FMOVQ 112(R25), F10
+	FMOVS 8(R2), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	FMOVQ 128(R25), F4
+	FMOVQ 144(R25), F5
+	FMOVQ 160(R25), F2
+	FMOVQ 176(R25), F3
+	MOVD $0, R1
+	MOVBU 12(R2), R3
+	MOVBU 13(R2), R4
+	MOVBU 14(R2), R7
+	MOVBU 15(R2), R8
+b7:
+	ADD R1<<2, R5, R9
+	FMOVQ 5760(R9), F7
+	WORD $0x4ea1b8e8 // fcvtzs v8.4s, v7.4s
+	FMOVQ 960(R9), F9
+	WORD $0x4e21d90b // scvtf v11.4s, v8.4s
+	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
+	FMOVQ F7, 5760(R9)
+	ADD R1<<2, R6, R10
+	FMOVQ 0(R10), F11
+	CMPW $0, R3
+	BNE b9
+	WORD $0x4e21996c // frintm v12.4s, v11.4s
+	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
+	B b11
+b9:
+	CMPW $2, R3
+	BNE b11
+	WORD $0x6e2add6c // fmul v12.4s, v11.4s, v10.4s
+	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
+	WORD $0x4e21998c // frintm v12.4s, v12.4s
+	WORD $0x4e2cd58c // fadd v12.4s, v12.4s, v12.4s
+	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
+	WORD $0x4e241d6b // and v11.16b, v11.16b, v4.16b
+b11:
+	WORD $0x6ea0e56c // fcmgt v12.4s, v11.4s, v0.4s
+	WORD $0x6eec1c0b // bif v11.16b, v0.16b, v12.16b
+	WORD $0x4ea1c56b // fminnm v11.4s, v11.4s, v1.4s
+	FMOVQ 960(R10), F12
+	CMPW $0, R4
+	BNE b13
+	WORD $0x4e21998d // frintm v13.4s, v12.4s
+	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
+	B b15
+b13:
+	CMPW $2, R4
+	BNE b15
+	WORD $0x6e2add8d // fmul v13.4s, v12.4s, v10.4s
+	WORD $0x4e2ad5ad // fadd v13.4s, v13.4s, v10.4s
+	WORD $0x4e2199ad // frintm v13.4s, v13.4s
+	WORD $0x4e2dd5ad // fadd v13.4s, v13.4s, v13.4s
+	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
+	WORD $0x4e241d8c // and v12.16b, v12.16b, v4.16b
+b15:
+	WORD $0x6ea0e58d // fcmgt v13.4s, v12.4s, v0.4s
+	WORD $0x6eed1c0c // bif v12.16b, v0.16b, v13.16b
+	WORD $0x4ea1c58c // fminnm v12.4s, v12.4s, v1.4s
+	WORD $0x4e04050d // dup v13.4s, v8.s[0]
+	WORD $0x6ead8d0d // cmeq v13.4s, v8.4s, v13.4s
+	WORD $0x6eb1a9ae // uminv s14, v13.4s
+	FMOVS F14, R16
+	CMPW $0, R16
+	CSET NE, R10
+	WORD $0x6eb1a9ae // uminv s14, v13.4s
+	FMOVS F14, R16
+	CMPW $0, R16
+	BEQ b17
+	FMOVS F8, R11
+	MOVW R11, R11
+	LSL $1, R11, R11
+	ADD R11<<3, R2, R11
+	FMOVS 32(R11), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	FMOVS 28(R11), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	FMOVS 24(R11), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	FMOVS 20(R11), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	B b18
+b17:
+	WORD $0x4f21550d // shl v13.4s, v8.4s, #1
+	FMOVQ F13, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVQ 20(R16), F13
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVQ 20(R16), F14
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVQ 20(R16), F15
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVQ 20(R16), F16
+	WORD $0x4e8e19b1 // uzp1 v17.4s, v13.4s, v14.4s
+	WORD $0x4e9019f2 // uzp1 v18.4s, v15.4s, v16.4s
+	WORD $0x4e921a33 // uzp1 v19.4s, v17.4s, v18.4s
+	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
+	WORD $0x4e9059ee // uzp2 v14.4s, v15.4s, v16.4s
+	WORD $0x4e8e19af // uzp1 v15.4s, v13.4s, v14.4s
+	WORD $0x4e925a30 // uzp2 v16.4s, v17.4s, v18.4s
+	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
+	VMOV V16.B16, V14.B16
+	VMOV V19.B16, V16.B16
+b18:
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x6e2edd6e // fmul v14.4s, v11.4s, v14.4s
+	WORD $0x4e2ad5ce // fadd v14.4s, v14.4s, v10.4s
+	WORD $0x4ea1b9d1 // fcvtzs v17.4s, v14.4s
+	WORD $0x4e21da32 // scvtf v18.4s, v17.4s
+	WORD $0x4eb2d5ce // fsub v14.4s, v14.4s, v18.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x6e2ddd8d // fmul v13.4s, v12.4s, v13.4s
+	WORD $0x4e2ad5ad // fadd v13.4s, v13.4s, v10.4s
+	WORD $0x4ea1b9b2 // fcvtzs v18.4s, v13.4s
+	WORD $0x4e21da53 // scvtf v19.4s, v18.4s
+	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
+	WORD $0x4ea29e33 // mul v19.4s, v17.4s, v2.4s
+	WORD $0x6f2d0673 // ushr v19.4s, v19.4s, #19
+	WORD $0x4ea385ef // add v15.4s, v15.4s, v3.4s
+	WORD $0x4eaf9e6f // mul v15.4s, v19.4s, v15.4s
+	WORD $0x4eaf860f // add v15.4s, v16.4s, v15.4s
+	WORD $0x4f245650 // shl v16.4s, v18.4s, #4
+	WORD $0x4eb085ef // add v15.4s, v15.4s, v16.4s
+	WORD $0x4eb185ef // add v15.4s, v15.4s, v17.4s
+	FMOVQ F15, 0(R9)
+	FMOVQ F14, 960(R9)
+	FMOVQ F13, 1920(R9)
+	WORD $0x6ea0e4e7 // fcmgt v7.4s, v7.4s, v0.4s
+	WORD $0x6eb0a8ed // umaxv s13, v7.4s
+	FMOVS F13, R16
+	CMPW $0, R16
+	BEQ b23
+	WORD $0x4ea58507 // add v7.4s, v8.4s, v5.4s
+	WORD $0x4ea66ce7 // smin v7.4s, v7.4s, v6.4s
+	CMPW $0, R10
+	BEQ b21
+	FMOVS F7, R10
+	MOVW R10, R10
+	LSL $1, R10, R10
+	ADD R10<<3, R2, R10
+	FMOVS 32(R10), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	FMOVS 28(R10), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	FMOVS 24(R10), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	FMOVS 20(R10), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	B b22
+b21:
+	WORD $0x4f2154e7 // shl v7.4s, v7.4s, #1
+	FMOVQ F7, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVQ 20(R16), F7
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVQ 20(R16), F8
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVQ 20(R16), F13
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVQ 20(R16), F14
+	WORD $0x4e8818ef // uzp1 v15.4s, v7.4s, v8.4s
+	WORD $0x4e8e19b0 // uzp1 v16.4s, v13.4s, v14.4s
+	WORD $0x4e9019f1 // uzp1 v17.4s, v15.4s, v16.4s
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	WORD $0x4e8e59a8 // uzp2 v8.4s, v13.4s, v14.4s
+	WORD $0x4e8818ed // uzp1 v13.4s, v7.4s, v8.4s
+	WORD $0x4e9059ee // uzp2 v14.4s, v15.4s, v16.4s
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	VMOV V14.B16, V8.B16
+	VMOV V17.B16, V14.B16
+b22:
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x6e28dd68 // fmul v8.4s, v11.4s, v8.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x4ea1b90b // fcvtzs v11.4s, v8.4s
+	WORD $0x4e21d96f // scvtf v15.4s, v11.4s
+	WORD $0x4eafd508 // fsub v8.4s, v8.4s, v15.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x6e27dd87 // fmul v7.4s, v12.4s, v7.4s
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	WORD $0x4ea1b8ec // fcvtzs v12.4s, v7.4s
+	WORD $0x4e21d98f // scvtf v15.4s, v12.4s
+	WORD $0x4eafd4e7 // fsub v7.4s, v7.4s, v15.4s
+	WORD $0x4ea29d6f // mul v15.4s, v11.4s, v2.4s
+	WORD $0x6f2d05ef // ushr v15.4s, v15.4s, #19
+	WORD $0x4ea385ad // add v13.4s, v13.4s, v3.4s
+	WORD $0x4ead9ded // mul v13.4s, v15.4s, v13.4s
+	WORD $0x4ead85cd // add v13.4s, v14.4s, v13.4s
+	WORD $0x4f24558c // shl v12.4s, v12.4s, #4
+	WORD $0x4eac85ac // add v12.4s, v13.4s, v12.4s
+	WORD $0x4eab858b // add v11.4s, v12.4s, v11.4s
+	FMOVQ F11, 2880(R9)
+	FMOVQ F8, 3840(R9)
+	FMOVQ F7, 4800(R9)
+	B b24
+b23:
+	FMOVQ F0, 2880(R9)
+b24:
+	CMPW $1, R7
+	BNE b26
+	WORD $0x6e29e427 // fcmge v7.4s, v1.4s, v9.4s
+	FMOVQ 960(R9), F8
+	WORD $0x4e2ad50b // fadd v11.4s, v8.4s, v10.4s
+	WORD $0x4e21996b // frintm v11.4s, v11.4s
+	WORD $0x6ea71d68 // bit v8.16b, v11.16b, v7.16b
+	FMOVQ F8, 960(R9)
+	FMOVQ 1920(R9), F8
+	WORD $0x4e2ad50b // fadd v11.4s, v8.4s, v10.4s
+	WORD $0x4e21996b // frintm v11.4s, v11.4s
+	WORD $0x6ea71d68 // bit v8.16b, v11.16b, v7.16b
+	FMOVQ F8, 1920(R9)
 b26:
+	CMPW $1, R8
+	BNE b28
+	WORD $0x6ea1e527 // fcmgt v7.4s, v9.4s, v1.4s
+	FMOVQ 960(R9), F8
+	WORD $0x4e2ad509 // fadd v9.4s, v8.4s, v10.4s
+	WORD $0x4e219929 // frintm v9.4s, v9.4s
+	WORD $0x6ea71d28 // bit v8.16b, v9.16b, v7.16b
+	FMOVQ F8, 960(R9)
+	FMOVQ 1920(R9), F8
+	WORD $0x4e2ad509 // fadd v9.4s, v8.4s, v10.4s
+	WORD $0x4e219929 // frintm v9.4s, v9.4s
+	WORD $0x6ea71d28 // bit v8.16b, v9.16b, v7.16b
+	FMOVQ F8, 1920(R9)
+	FMOVQ 3840(R9), F8
+	WORD $0x4e2ad509 // fadd v9.4s, v8.4s, v10.4s
+	WORD $0x4e219929 // frintm v9.4s, v9.4s
+	WORD $0x6ea71d28 // bit v8.16b, v9.16b, v7.16b
+	FMOVQ F8, 3840(R9)
+	FMOVQ 4800(R9), F8
+	WORD $0x4e2ad509 // fadd v9.4s, v8.4s, v10.4s
+	WORD $0x4e219929 // frintm v9.4s, v9.4s
+	WORD $0x6ea71d28 // bit v8.16b, v9.16b, v7.16b
+	FMOVQ F8, 4800(R9)
+b28:
+	ADD $4, R1, R1
+	CMP R0, R1
+	BLT b7
+b29:
 	RET
 
 DATA shrinkRowLanes<>+0(SB)/8, $0x3f8000003f800000; DATA shrinkRowLanes<>+8(SB)/8, $0x3f8000003f800000; DATA shrinkRowLanes<>+16(SB)/8, $0x0000000100000001; DATA shrinkRowLanes<>+24(SB)/8, $0x0000000100000001

@@ -46,8 +46,11 @@ func locateLanes(s *Sheet, f *Footprint, c *Coords, n int) {
 		if s.sampler.Mip == Nearest {
 			detail = lanes.Floor(detail + 0.5)
 		}
-		fine := int32(detail)
-		blend := detail - float32(fine)
+		f.blend[i], f.fine.right[i] = detail, span // until the next loop, which overlaps better alone
+	}
+	for i := range lanes.Each(n) {
+		fine, span := int32(f.blend[i]), f.fine.right[i]
+		blend := f.blend[i] - float32(fine)
 		f.blend[i] = blend
 
 		u, v := wrap(c.U[i], s.sampler.WrapU), wrap(c.V[i], s.sampler.WrapV)
