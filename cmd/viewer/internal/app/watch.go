@@ -46,7 +46,7 @@ func newWatch(ctx context.Context, name string, wake func()) (*watch, error) {
 				if ours && e.Has(fsnotify.Write|fsnotify.Create) {
 					quiet = time.After(quietTime)
 				}
-			case <-folder.Errors: // events were lost, and the next save brings more
+			case <-folder.Errors: //nolint:errcheck // events were lost, and the next save brings more
 			case <-quiet:
 				w.changed.Store(true)
 				wake()
