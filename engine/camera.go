@@ -229,7 +229,7 @@ func (s *Scene) nearLimit(eye math3d.Vec3) float32 {
 		box = s.index[helperLayer].Bounds()
 	}
 	reach := box.Center().Sub(eye).Abs().Add(box.Size().Scale(0.5)).Len()
-	return min(cmp.Or(reach, 1), math.MaxFloat32) / (1 << 17)
+	return max(min(cmp.Or(reach, 1), math.MaxFloat32)/(1<<17), 0x1p-126)
 }
 
 // transformed returns the camera moved by m. As in glTF, a scale does not change what it sees.
