@@ -73,12 +73,11 @@ func (r *Renderer) appendParts(list []part, in *Instance, casting bool) []part {
 			}
 		}
 		if len(p.shape.Triangles) > math.MaxInt32-2*raster.Fanout-int(p.firstID) {
-			err = errors.New("a frame cannot hold more than 2³¹ triangles")
-		} else if p.program == nil {
-			p.program, err = r.programs.get(r.ctx, st)
-		}
-		if r.failIn(err) {
+			r.failIn(errors.New("a frame cannot hold more than 2³¹ triangles"))
 			return list
+		}
+		if p.program == nil {
+			p.program = r.programs.get(st)
 		}
 		list = append(list, p)
 	}

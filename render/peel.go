@@ -46,9 +46,10 @@ func (w *worker) cutMasks() {
 		for _, p := range w.peeled {
 			alpha, cutoff, found := &p.program.alpha, p.program.cutoff(w.pass.cutoff), false
 			for b := range w.batches(p, w.layer, 1) {
+				m := w.ready(p.program, alpha)
 				w.mesh.Needs = alpha.needs
-				shade.Interpolate(b, &w.mesh, &w.scene, &alpha.Material)
-				b.Surface(&alpha.Material, &w.mesh)
+				shade.Interpolate(b, &w.mesh, &w.scene, m)
+				b.Surface(m, &w.mesh)
 				s := w.samples.First
 				holes, found = shade.Stencil(b, &w.layer[s], &w.solid[s], cutoff) || holes, true
 			}

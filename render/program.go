@@ -2,9 +2,6 @@ package render
 
 import (
 	"cmp"
-	"context"
-	"errors"
-	"fmt"
 
 	"github.com/facet/facet/internal/fmath"
 	"github.com/facet/facet/internal/shade"
@@ -32,7 +29,7 @@ type program struct {
 
 var plainMaterial = Material{BaseColor: RGB(0.8, 0.8, 0.8), Roughness: 0.5}
 
-func (p *program) compile(ctx context.Context, st style) error {
+func (p *program) compile(st style) {
 	p.style = st
 	m, look := st.Material, &p.look
 	p.finish = shade.Finish{Blend: m.AlphaMode == Blend}
@@ -40,7 +37,7 @@ func (p *program) compile(ctx context.Context, st style) error {
 		p.alpha.alpha(shade.Alpha, m.BaseColorMap, m.BaseColor.A)
 	}
 	if st.shading == silhouette {
-		return p.link(ctx)
+		return
 	}
 
 	if st.shading != Normals {
@@ -66,14 +63,6 @@ func (p *program) compile(ctx context.Context, st style) error {
 	if m.Shader != nil {
 		look.prepareForShader(m)
 	}
-	return p.link(ctx)
-}
-
-func (p *program) link(ctx context.Context) error {
-	if err := errors.Join(p.look.link(ctx), p.alpha.link(ctx)); err != nil {
-		return fmt.Errorf("material %q: %w", p.Name, err)
-	}
-	return nil
 }
 
 // addReflection adds the base layer's values.
@@ -146,9 +135,9 @@ type programs struct {
 	all     []*program
 }
 
-func (ps *programs) get(ctx context.Context, st style) (*program, error) {
+func (ps *programs) get(st style) *program {
 	if p := ps.byStyle[st]; p != nil {
-		return p, nil
+		return p
 	}
 	if ps.byStyle == nil {
 		ps.byStyle = map[style]*program{}
@@ -158,7 +147,8 @@ func (ps *programs) get(ctx context.Context, st style) (*program, error) {
 	}
 	p := ps.all[len(ps.byStyle)]
 	ps.byStyle[st] = p
-	return p, p.compile(ctx, st)
+	p.compile(st)
+	return p
 }
 
 func (ps *programs) inUse() []*program { return ps.all[:len(ps.byStyle)] }

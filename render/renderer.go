@@ -37,7 +37,7 @@ type Renderer struct {
 }
 
 // Render draws f into all of dst, fastest if that is an [image.NRGBA] or an [image.RGBA]. It fails
-// if ctx ends, if the options or the view make no sense, or if a mesh or a texture is built wrongly.
+// if ctx ends, if the options or the view make no sense, or if a mesh or a texture in sight is built wrongly.
 // What dst then holds is unspecified.
 func (r *Renderer) Render(ctx context.Context, dst imagedraw.Image, f *Frame) error {
 	r.stats = Stats{}

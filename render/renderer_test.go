@@ -8,6 +8,7 @@ import (
 	"image/color"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/facet/facet/math3d"
@@ -93,6 +94,28 @@ func TestChangesShowInTheNextFrame(t *testing.T) {
 	wantPixel(t, img, 5, 5, color.NRGBA{255, 255, 0, 255}, 0)
 }
 
+// watched is an image that notes whether it has been read.
+type watched struct {
+	image.Image
+	read atomic.Bool
+}
+
+func (w *watched) At(x, y int) color.Color {
+	w.read.Store(true)
+	return w.Image.At(x, y)
+}
+
+func TestHiddenTexturesAreNotRead(t *testing.T) {
+	img, m := &watched{Image: image.NewGray(image.Rect(0, 0, 2, 2))}, unlit(white)
+	m.BaseColorMap.Texture = &render.Texture{Image: img}
+	for _, z := range []float32{-1, 1} {
+		draw(t, plain, frame(screen(8, 8), rectangle(m, 0, 0, 8, 8, z), rectangle(nil, 0, 0, 8, 8, 0)), 8, 8)
+		if img.read.Load() != (z > 0) {
+			t.Errorf("at z = %v, read is %v", z, img.read.Load())
+		}
+	}
+}
+
 func TestDeformMorphsAndThenSkins(t *testing.T) {
 	p := rectangle(unlit(white), 0, 0, 2, 2, 0)
 	p.Targets = []render.MorphTarget{{Positions: []math3d.Vec3{{}, {}, {X: 4}, {X: 4}}}}
@@ -119,6 +142,10 @@ func TestFaultsAreNamed(t *testing.T) {
 		"1 normals":   func(_ *render.Renderer, _ *render.Frame, p *render.Primitive) { p.Normals = p.Positions[:1] },
 		"nil": func(_ *render.Renderer, f *render.Frame, _ *render.Primitive) {
 			f.Instances[0].Mesh.Primitives[0] = nil
+		},
+		"image is empty": func(_ *render.Renderer, _ *render.Frame, p *render.Primitive) {
+			p.Material = unlit(white)
+			p.Material.BaseColorMap.Texture = &render.Texture{Image: new(image.Gray)}
 		},
 		"near":       func(_ *render.Renderer, f *render.Frame, _ *render.Primitive) { f.View.Near = 300 },
 		"1, 4 or 16": func(r *render.Renderer, _ *render.Frame, _ *render.Primitive) { r.Samples = 2 },

@@ -67,13 +67,10 @@ func (b *Batch) Sample(t *Texture) []Color {
 	defer s.reset()
 	s.color(shade.Spare, Map{Texture: t}, RGB(1, 1, 1))
 	s.alpha(shade.Spare+3, Map{Texture: t}, 1)
-	if err := s.link(w.ctx); err != nil {
-		w.failure = err
-	}
 	for i, p := range b.pixels() {
 		in.Coords[0].U[i], in.Coords[0].V[i] = p.UV.X, p.UV.Y
 	}
-	in.Sample(&s.Material, false)
+	in.Sample(w.ready(b.program, s), false)
 	b.samples = resized(b.samples, in.Len)
 	for i := range b.samples {
 		b.samples[i] = colorOf(in.Color(shade.Spare, i), in.Slots[shade.Spare+3][i])

@@ -2,6 +2,8 @@ package render
 
 import (
 	"context"
+	"fmt"
+	"sync"
 
 	"github.com/facet/facet/internal/fmath"
 	"github.com/facet/facet/internal/shade"
@@ -13,8 +15,9 @@ import (
 // [steps.color] and [steps.normal], and completed by [steps.link].
 type steps struct {
 	shade.Material
-	needs  shade.Needs
-	inputs []input
+	needs   shade.Needs
+	inputs  []input
+	linking sync.Once
 }
 
 // An input is a slot that a map fills: with a part of its image, or with its color.
@@ -82,6 +85,17 @@ func (s *steps) factor(slot shade.Slot, mapped bool, scale, bias float32) {
 	if scale != 1 || bias != 0 {
 		s.Factors = append(s.Factors, shade.Factor{Slot: slot, Scale: scale, Bias: bias})
 	}
+}
+
+// ready completes some steps of a program when a worker first needs them, so that textures that
+// stay hidden are never packed.
+func (w *worker) ready(p *program, s *steps) *shade.Material {
+	s.linking.Do(func() {
+		if err := s.link(w.ctx); err != nil {
+			w.failure = fmt.Errorf("material %q: %w", p.Name, err)
+		}
+	})
+	return &s.Material
 }
 
 // link gathers the inputs into as few lookups as it can, and finds their sheets.

@@ -89,7 +89,7 @@ func (w *worker) paint() bool {
 // shade finds the light and the alpha of the worker's batch.
 func (w *worker) shade(d *draw) {
 	b, p, mesh := &w.batch, d.program, &w.mesh
-	m := &p.look.Material
+	m := w.ready(p, &p.look)
 	if mesh.Needs = p.look.needs; mesh.Needs&shade.NeedNormal != 0 {
 		mesh.Needs |= w.lighting
 	}
