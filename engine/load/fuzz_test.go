@@ -126,3 +126,10 @@ func TestSeedsLoad(t *testing.T) {
 		}
 	}
 }
+
+// Fuzzing found that the near distance of so small a model rounded to zero.
+func TestModelsOfAnySizeAreDrawn(t *testing.T) {
+	for _, size := range []float32{1e-45, 2.7e-43, 1e-38, 1e-30, 1e-20, 1e20, 1e37, 3e38} {
+		look(t, mustOpen(t, new(fixture).add("VEC3", []float32{0, 0, 0, size, 0, 0, 0, size, 0}).glb(plain)))
+	}
+}
