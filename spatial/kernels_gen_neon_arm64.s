@@ -343,74 +343,73 @@ TEXT ·classifyNEON(SB), 0, $352-104
 	MOVD $classifyLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD s+0(FP), R1
-	MOVD triangles_base+8(FP), R6
-	MOVD normals_base+32(FP), R9
+	MOVD triangles_base+8(FP), R5
+	MOVD normals_base+32(FP), R8
 	MOVD members_base+56(FP), R3
 	MOVD members_len+64(FP), R2
-	MOVD masks_base+80(FP), R7
-	MOVD $0, R4
-	MOVD $9, R5
-	MOVD $3, R8
+	MOVD masks_base+80(FP), R6
+	MOVD $9, R4
+	MOVD $3, R7
 	MOVD $0, R0
 b1:
-	ADD R0<<2, R1, R10
-	FMOVQ 592(R10), F0
-	FMOVQ 560(R10), F1
-	FMOVQ 528(R10), F2
-	FMOVQ 496(R10), F3
-	FMOVQ 464(R10), F4
-	FMOVQ 432(R10), F5
-	FMOVQ 400(R10), F6
+	ADD R0<<2, R1, R9
+	FMOVQ 592(R9), F0
+	FMOVQ 560(R9), F1
+	FMOVQ 528(R9), F2
+	FMOVQ 496(R9), F3
+	FMOVQ 464(R9), F4
+	FMOVQ 432(R9), F5
+	FMOVQ 400(R9), F6
 	CMP $0, R2
 	BLE b6
-	FMOVQ 172(R10), F7
-	FMOVQ 140(R10), F8
-	FMOVQ 108(R10), F9
-	FMOVQ 76(R10), F10
-	FMOVQ 44(R10), F11
-	FMOVQ 12(R10), F12
+	FMOVQ 172(R9), F7
+	FMOVQ 140(R9), F8
+	FMOVQ 108(R9), F9
+	FMOVQ 76(R9), F10
+	FMOVQ 44(R9), F11
+	FMOVQ 12(R9), F12
 	FMOVQ F12, 16(R26)
 	FMOVQ F11, 48(R26)
 	FMOVQ F10, 80(R26)
 	FMOVQ F9, 0(R26)
 	FMOVQ F8, 32(R26)
 	FMOVQ F7, 64(R26)
-	MOVD R4, R11
+	MOVD $0, R10
 b3:
-	ADD R11<<2, R3, R12
-	MOVWU 0(R12), R12
-	MUL R5, R12, R13
-	ADD R13<<2, R6, R13
-	FMOVS 12(R13), F7
+	ADD R10<<2, R3, R11
+	MOVWU 0(R11), R11
+	MUL R4, R11, R12
+	ADD R12<<2, R5, R12
+	FMOVS 12(R12), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVS 0(R13), F8
+	FMOVS 0(R12), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
 	VMOV V8.B16, V10.B16
 	WORD $0x6ea8e4e9 // fcmgt v9.4s, v7.4s, v8.4s
 	WORD $0x6ee91cea // bif v10.16b, v7.16b, v9.16b
-	FMOVS 16(R13), F9
+	FMOVS 16(R12), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVS 4(R13), F11
+	FMOVS 4(R12), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
 	VMOV V11.B16, V13.B16
 	WORD $0x6eabe52c // fcmgt v12.4s, v9.4s, v11.4s
 	WORD $0x6eec1d2d // bif v13.16b, v9.16b, v12.16b
-	FMOVS 20(R13), F12
+	FMOVS 20(R12), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	FMOVS 8(R13), F14
+	FMOVS 8(R12), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
 	VMOV V14.B16, V16.B16
 	WORD $0x6eaee58f // fcmgt v15.4s, v12.4s, v14.4s
 	WORD $0x6eef1d90 // bif v16.16b, v12.16b, v15.16b
-	FMOVS 24(R13), F15
+	FMOVS 24(R12), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
 	WORD $0x6eaae5f1 // fcmgt v17.4s, v15.4s, v10.4s
 	WORD $0x6ef11dea // bif v10.16b, v15.16b, v17.16b
-	FMOVS 28(R13), F17
+	FMOVS 28(R12), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
 	WORD $0x6eade632 // fcmgt v18.4s, v17.4s, v13.4s
 	WORD $0x6ef21e2d // bif v13.16b, v17.16b, v18.16b
-	FMOVS 32(R13), F18
+	FMOVS 32(R12), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	WORD $0x6eb0e653 // fcmgt v19.4s, v18.4s, v16.4s
 	WORD $0x6ef31e50 // bif v16.16b, v18.16b, v19.16b
@@ -452,71 +451,39 @@ b3:
 	WORD $0x4ebf1fde // orr v30.16b, v30.16b, v31.16b
 	WORD $0x4e3e1f9c // and v28.16b, v28.16b, v30.16b
 	WORD $0x4e3c1ef7 // and v23.16b, v23.16b, v28.16b
-	FMOVS 0(R1), F28
-	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	WORD $0x6eaae79e // fcmgt v30.4s, v28.4s, v10.4s
-	WORD $0x6eb0abdf // umaxv s31, v30.4s
-	FMOVS F31, R16
-	CMPW $0, R16
-	CSET NE, R13
-	WORD $0x6ebce69e // fcmgt v30.4s, v20.4s, v28.4s
-	WORD $0x6eb0abdf // umaxv s31, v30.4s
-	FMOVS F31, R16
-	CMPW $0, R16
-	CSET NE, R14
-	ANDW R14, R13, R13
-	FMOVS 4(R1), F30
-	WORD $0x4e0407de // dup v30.4s, v30.s[0]
-	WORD $0x6eade7df // fcmgt v31.4s, v30.4s, v13.4s
-	WORD $0x6eb0abfc // umaxv s28, v31.4s
-	FMOVS F28, R16
-	CMPW $0, R16
-	CSET NE, R14
-	WORD $0x6ebee6bc // fcmgt v28.4s, v21.4s, v30.4s
-	WORD $0x6eb0ab9f // umaxv s31, v28.4s
-	FMOVS F31, R16
-	CMPW $0, R16
-	CSET NE, R15
-	ANDW R15, R14, R14
-	ORRW R14, R13, R13
-	FMOVS 8(R1), F28
-	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	WORD $0x6eb0e79f // fcmgt v31.4s, v28.4s, v16.4s
-	WORD $0x6eb0abfe // umaxv s30, v31.4s
+	WORD $0x6eaae71c // fcmgt v28.4s, v24.4s, v10.4s
+	WORD $0x6eade77e // fcmgt v30.4s, v27.4s, v13.4s
+	WORD $0x4ebe1f9c // orr v28.16b, v28.16b, v30.16b
+	WORD $0x6eb0e7be // fcmgt v30.4s, v29.4s, v16.4s
+	WORD $0x4ebe1f9c // orr v28.16b, v28.16b, v30.16b
+	WORD $0x6eb3e69e // fcmgt v30.4s, v20.4s, v19.4s
+	WORD $0x6eb9e6bf // fcmgt v31.4s, v21.4s, v25.4s
+	WORD $0x4ebf1fde // orr v30.16b, v30.16b, v31.16b
+	WORD $0x6ebae6df // fcmgt v31.4s, v22.4s, v26.4s
+	WORD $0x4ebf1fde // orr v30.16b, v30.16b, v31.16b
+	WORD $0x4ebe1f9c // orr v28.16b, v28.16b, v30.16b
+	WORD $0x4e3c1efc // and v28.16b, v23.16b, v28.16b
+	WORD $0x6eb0ab9e // umaxv s30, v28.4s
 	FMOVS F30, R16
 	CMPW $0, R16
-	CSET NE, R14
-	WORD $0x6ebce6de // fcmgt v30.4s, v22.4s, v28.4s
-	WORD $0x6eb0abdf // umaxv s31, v30.4s
-	FMOVS F31, R16
-	CMPW $0, R16
-	CSET NE, R15
-	ANDW R15, R14, R14
-	ORRW R14, R13, R13
-	SUBW R13, R4, R13
-	WORD $0x4e040dbe // dup v30.4s, w13
-	WORD $0x4e3e1efe // and v30.16b, v23.16b, v30.16b
-	WORD $0x6eb0abdf // umaxv s31, v30.4s
-	FMOVS F31, R16
-	CMPW $0, R16
 	BEQ b5
-	MUL R8, R12, R12
-	ADD R12<<2, R9, R12
-	FMOVQ 204(R10), F30
-	WORD $0x4ea8d7df // fsub v31.4s, v30.4s, v8.4s
-	FMOVQ 236(R10), F28
-	WORD $0x4eabd79d // fsub v29.4s, v28.4s, v11.4s
-	FMOVQ 268(R10), F26
+	MUL R7, R11, R11
+	ADD R11<<2, R8, R11
+	FMOVQ 204(R9), F28
+	WORD $0x4ea8d79e // fsub v30.4s, v28.4s, v8.4s
+	FMOVQ 236(R9), F31
+	WORD $0x4eabd7fd // fsub v29.4s, v31.4s, v11.4s
+	FMOVQ 268(R9), F26
 	WORD $0x4eaed75b // fsub v27.4s, v26.4s, v14.4s
-	FMOVS 0(R12), F25
+	FMOVS 0(R11), F25
 	WORD $0x4e040739 // dup v25.4s, v25.s[0]
-	WORD $0x6e3fdf38 // fmul v24.4s, v25.4s, v31.4s
-	FMOVS 4(R12), F19
+	WORD $0x6e3edf38 // fmul v24.4s, v25.4s, v30.4s
+	FMOVS 4(R11), F19
 	WORD $0x4e040673 // dup v19.4s, v19.s[0]
 	FMOVQ F0, 96(R26)
 	WORD $0x6e3dde60 // fmul v0.4s, v19.4s, v29.4s
 	WORD $0x4e20d718 // fadd v24.4s, v24.4s, v0.4s
-	FMOVS 8(R12), F0
+	FMOVS 8(R11), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ F1, 112(R26)
 	WORD $0x6e3bdc01 // fmul v1.4s, v0.4s, v27.4s
@@ -530,13 +497,13 @@ b3:
 	FMOVQ F21, 160(R26)
 	WORD $0x4e211c15 // and v21.16b, v0.16b, v1.16b
 	FMOVQ F3, 176(R26)
-	FMOVQ 300(R10), F3
+	FMOVQ 300(R9), F3
 	WORD $0x6e23ded6 // fmul v22.4s, v22.4s, v3.4s
 	FMOVQ F20, 192(R26)
-	FMOVQ 332(R10), F20
+	FMOVQ 332(R9), F20
 	WORD $0x6e34dc42 // fmul v2.4s, v2.4s, v20.4s
 	WORD $0x4e22d6d6 // fadd v22.4s, v22.4s, v2.4s
-	FMOVQ 364(R10), F2
+	FMOVQ 364(R9), F2
 	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
 	WORD $0x4e35d6d5 // fadd v21.4s, v22.4s, v21.4s
 	WORD $0x4eb5d715 // fsub v21.4s, v24.4s, v21.4s
@@ -569,7 +536,7 @@ b3:
 	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
 	WORD $0x4eaad5aa // fsub v10.4s, v13.4s, v10.4s
 	WORD $0x6e36df6d // fmul v13.4s, v27.4s, v22.4s
-	WORD $0x6e24dfee // fmul v14.4s, v31.4s, v4.4s
+	WORD $0x6e24dfce // fmul v14.4s, v30.4s, v4.4s
 	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
 	WORD $0x4e251e6e // and v14.16b, v19.16b, v5.16b
 	WORD $0x6e2e1dad // eor v13.16b, v13.16b, v14.16b
@@ -578,7 +545,7 @@ b3:
 	WORD $0x6e22defb // fmul v27.4s, v23.4s, v2.4s
 	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
 	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
-	WORD $0x6e38dff3 // fmul v19.4s, v31.4s, v24.4s
+	WORD $0x6e38dfd3 // fmul v19.4s, v30.4s, v24.4s
 	WORD $0x6e36dfb6 // fmul v22.4s, v29.4s, v22.4s
 	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
 	WORD $0x4e251c16 // and v22.16b, v0.16b, v5.16b
@@ -599,8 +566,8 @@ b3:
 	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
 	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
 	WORD $0x6e30de73 // fmul v19.4s, v19.4s, v16.4s
-	WORD $0x4ea7d7c7 // fsub v7.4s, v30.4s, v7.4s
-	WORD $0x4ea9d789 // fsub v9.4s, v28.4s, v9.4s
+	WORD $0x4ea7d787 // fsub v7.4s, v28.4s, v7.4s
+	WORD $0x4ea9d7e9 // fsub v9.4s, v31.4s, v9.4s
 	WORD $0x4eacd74c // fsub v12.4s, v26.4s, v12.4s
 	WORD $0x6e33dd37 // fmul v23.4s, v9.4s, v19.4s
 	WORD $0x6e2ddd98 // fmul v24.4s, v12.4s, v13.4s
@@ -609,8 +576,8 @@ b3:
 	WORD $0x4e211db8 // and v24.16b, v13.16b, v1.16b
 	WORD $0x6e22df1b // fmul v27.4s, v24.4s, v2.4s
 	WORD $0x4e211e7d // and v29.16b, v19.16b, v1.16b
-	WORD $0x6e34dfbf // fmul v31.4s, v29.4s, v20.4s
-	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
+	WORD $0x6e34dfbe // fmul v30.4s, v29.4s, v20.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
 	WORD $0x4ebbd6f7 // fsub v23.4s, v23.4s, v27.4s
 	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
 	WORD $0x6e33dcf3 // fmul v19.4s, v7.4s, v19.4s
@@ -642,8 +609,8 @@ b3:
 	WORD $0x6e30dce7 // fmul v7.4s, v7.4s, v16.4s
 	WORD $0x6e30dd08 // fmul v8.4s, v8.4s, v16.4s
 	WORD $0x6e30dd29 // fmul v9.4s, v9.4s, v16.4s
-	WORD $0x4eafd7ca // fsub v10.4s, v30.4s, v15.4s
-	WORD $0x4eb1d78b // fsub v11.4s, v28.4s, v17.4s
+	WORD $0x4eafd78a // fsub v10.4s, v28.4s, v15.4s
+	WORD $0x4eb1d7eb // fsub v11.4s, v31.4s, v17.4s
 	WORD $0x4eb2d74c // fsub v12.4s, v26.4s, v18.4s
 	WORD $0x6e29dd6d // fmul v13.4s, v11.4s, v9.4s
 	WORD $0x6e28dd8f // fmul v15.4s, v12.4s, v8.4s
@@ -696,17 +663,17 @@ b3:
 	FMOVQ 160(R26), F21
 	FMOVQ 128(R26), F22
 b5:
-	ADD R11<<0, R7, R12
+	ADD R10<<0, R6, R11
 	FMOVQ 0(R25), F7
 	WORD $0x4e371ce7 // and v7.16b, v7.16b, v23.16b
 	WORD $0x4eb1b8e7 // addv s7, v7.4s
-	FMOVS F7, R13
-	LSL R0, R13, R13
-	ANDW $255, R13, R13
-	MOVBU 0(R12), R14
-	ORRW R13, R14, R13
-	ANDW $255, R13, R13
-	MOVB R13, 0(R12)
+	FMOVS F7, R12
+	LSL R0, R12, R12
+	ANDW $255, R12, R12
+	MOVBU 0(R11), R13
+	ORRW R12, R13, R12
+	ANDW $255, R12, R12
+	MOVB R12, 0(R11)
 	WORD $0x6eaae4c7 // fcmgt v7.4s, v6.4s, v10.4s
 	WORD $0x6ee71cca // bif v10.16b, v6.16b, v7.16b
 	WORD $0x6eade4a7 // fcmgt v7.4s, v5.4s, v13.4s
@@ -728,17 +695,17 @@ b5:
 	WORD $0x6eb71ea2 // bit v2.16b, v21.16b, v23.16b
 	WORD $0x6eb71ec1 // bit v1.16b, v22.16b, v23.16b
 	WORD $0x6eb71d00 // bit v0.16b, v8.16b, v23.16b
-	ADD $1, R11, R11
-	CMP R2, R11
+	ADD $1, R10, R10
+	CMP R2, R10
 	BLT b3
 b6:
-	FMOVQ F6, 400(R10)
-	FMOVQ F5, 432(R10)
-	FMOVQ F4, 464(R10)
-	FMOVQ F3, 496(R10)
-	FMOVQ F2, 528(R10)
-	FMOVQ F1, 560(R10)
-	FMOVQ F0, 592(R10)
+	FMOVQ F6, 400(R9)
+	FMOVQ F5, 432(R9)
+	FMOVQ F4, 464(R9)
+	FMOVQ F3, 496(R9)
+	FMOVQ F2, 528(R9)
+	FMOVQ F1, 560(R9)
+	FMOVQ F0, 592(R9)
 	ADD $4, R0, R0
 	CMP $8, R0
 	BLT b1

@@ -76,8 +76,7 @@ func classifyLanes(s *split, triangles []math3d.Triangle, normals []math3d.Vec3,
 				reaches(lo.Y, hi.Y, above.Y, below.Y) &&
 				reaches(lo.Z, hi.Z, above.Z, below.Z)
 			// Most triangles lie in one child, and need no more.
-			m := s.middle
-			if lanes.Any(overlaps && (lo.X < m.X && m.X < hi.X || lo.Y < m.Y && m.Y < hi.Y || lo.Z < m.Z && m.Z < hi.Z)) {
+			if lanes.Any(overlaps && (exceeds(above, lo) || exceeds(hi, below))) {
 				overlaps = overlaps && !s.separates(child, t, normals[members[i]])
 			}
 			masks[i] |= uint8(lanes.Bits(overlaps) << lanes.First(child))
@@ -95,6 +94,9 @@ func classifyLanes(s *split, triangles []math3d.Triangle, normals []math3d.Vec3,
 // reaches reports whether the range from lo to hi belongs to a child's side of the middle. What
 // only touches the middle needs just one side, and what lies flat in it goes to the upper.
 func reaches(lo, hi, above, below float32) bool { return lo < below && (hi > above || lo >= above) }
+
+// exceeds reports whether some component of v is greater than w's.
+func exceeds(v, w math3d.Vec3) bool { return v.X > w.X || v.Y > w.Y || v.Z > w.Z }
 
 // separates is steps 2 and 3 for a child.
 func (s *split) separates(child int, t *math3d.Triangle, normal math3d.Vec3) bool {
