@@ -55,7 +55,7 @@ var (
 	_ *[12]byte  = (*[unsafe.Sizeof(math3d.Vec3{})]byte)(nil)
 	_ *[204]byte = (*[unsafe.Sizeof(edgeTest{})]byte)(nil)
 	_ *[256]byte = (*[unsafe.Sizeof(node{})]byte)(nil)
-	_ *[288]byte = (*[unsafe.Sizeof(traversal{})]byte)(nil)
+	_ *[296]byte = (*[unsafe.Sizeof(traversal{})]byte)(nil)
 	_ *[320]byte = (*[unsafe.Sizeof(block{})]byte)(nil)
 	_ *[36]byte  = (*[unsafe.Sizeof(math3d.Triangle{})]byte)(nil)
 	_ *[624]byte = (*[unsafe.Sizeof(split{})]byte)(nil)

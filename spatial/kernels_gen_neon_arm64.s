@@ -15,9 +15,9 @@ TEXT ·advanceNEON(SB), 0, $24-20
 	MOVW 68(R1), R2
 	LSL $5, R2, R2
 	ADD R2<<3, R0, R0
-	MOVD 120(R1), R2
-	MOVW 112(R1), R3
-	MOVWU 108(R1), R4
+	MOVD 128(R1), R2
+	MOVW 120(R1), R3
+	MOVWU 116(R1), R4
 	MOVD R0, 0(R26)
 	VMOVI $0, V8.B16
 	MOVW 72(R1), R0
@@ -89,30 +89,30 @@ b4:
 	WORD $0x4ea1d4c6 // fsub v6.4s, v6.4s, v1.4s
 	FMOVQ 0(R11), F7
 	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
-	WORD $0x6e23dce9 // fmul v9.4s, v7.4s, v3.4s
-	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
+	FMOVQ 96(R9), F9
+	WORD $0x4ea0d529 // fsub v9.4s, v9.4s, v0.4s
+	FMOVQ 96(R10), F10
+	WORD $0x4ea1d54a // fsub v10.4s, v10.4s, v1.4s
+	FMOVQ 96(R11), F11
+	WORD $0x4ea2d56b // fsub v11.4s, v11.4s, v2.4s
+	FMOVQ 192(R9), F12
+	WORD $0x4ea0d58c // fsub v12.4s, v12.4s, v0.4s
+	FMOVQ 192(R10), F13
+	WORD $0x4ea1d5ad // fsub v13.4s, v13.4s, v1.4s
+	FMOVQ 192(R11), F14
+	WORD $0x4ea2d5ce // fsub v14.4s, v14.4s, v2.4s
+	WORD $0x6e23dcef // fmul v15.4s, v7.4s, v3.4s
+	WORD $0x4eafd4a5 // fsub v5.4s, v5.4s, v15.4s
 	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
 	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-	FMOVQ 96(R9), F7
-	WORD $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
-	FMOVQ 96(R10), F9
-	WORD $0x4ea1d529 // fsub v9.4s, v9.4s, v1.4s
-	FMOVQ 96(R11), F10
-	WORD $0x4ea2d54a // fsub v10.4s, v10.4s, v2.4s
-	WORD $0x6e23dd4b // fmul v11.4s, v10.4s, v3.4s
-	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
-	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
-	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
-	FMOVQ 192(R9), F10
-	WORD $0x4ea0d54a // fsub v10.4s, v10.4s, v0.4s
-	FMOVQ 192(R10), F11
-	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
-	FMOVQ 192(R11), F12
-	WORD $0x4ea2d58c // fsub v12.4s, v12.4s, v2.4s
-	WORD $0x6e23dd8d // fmul v13.4s, v12.4s, v3.4s
-	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
+	WORD $0x6e23dd67 // fmul v7.4s, v11.4s, v3.4s
+	WORD $0x4ea7d527 // fsub v7.4s, v9.4s, v7.4s
+	WORD $0x6e24dd69 // fmul v9.4s, v11.4s, v4.4s
+	WORD $0x4ea9d549 // fsub v9.4s, v10.4s, v9.4s
+	WORD $0x6e23ddca // fmul v10.4s, v14.4s, v3.4s
+	WORD $0x4eaad58a // fsub v10.4s, v12.4s, v10.4s
+	WORD $0x6e24ddcb // fmul v11.4s, v14.4s, v4.4s
+	WORD $0x4eabd5ab // fsub v11.4s, v13.4s, v11.4s
 	WORD $0x6e2bdcec // fmul v12.4s, v7.4s, v11.4s
 	WORD $0x6e2add2d // fmul v13.4s, v9.4s, v10.4s
 	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
@@ -156,10 +156,10 @@ b4:
 	SUBW $8, R3, R3
 	CMPW $0, R13
 	BEQ b7
-	MOVW R4, 108(R1)
-	MOVW R3, 112(R1)
-	MOVD R2, 120(R1)
-	B b27
+	MOVW R4, 116(R1)
+	MOVW R3, 120(R1)
+	MOVD R2, 128(R1)
+	B b28
 b7:
 	CMPW $0, R3
 	BLE b9
@@ -171,12 +171,12 @@ b9:
 	CMP $0, R2
 	BNE b11
 	MOVD $0, R13
-	B b27
+	B b28
 b11:
 	SUB $1, R2, R13
 	ADD R2<<3, R1, R14
-	MOVWU 124(R14), R15
-	MOVWU 120(R14), R14
+	MOVWU 132(R14), R15
+	MOVWU 128(R14), R14
 	MOVD 0(R26), R5
 	MOVD o+8(FP), R0
 	MOVD 64(R0), R2
@@ -269,7 +269,7 @@ b13:
 	BLT b13
 	ANDW R15, R2, R19
 	CMPW $0, R19
-	BEQ b26
+	BEQ b27
 	ANDW $255, R19, R20
 	ADD R20<<0, R5, R20
 	MOVBU 0(R20), R20
@@ -299,8 +299,8 @@ b22:
 	CMPW $0, R19
 	BEQ b24
 	ADD R13<<3, R1, R22
-	MOVW R14, 128(R22)
-	MOVW R19, 132(R22)
+	MOVW R14, 136(R22)
+	MOVW R19, 140(R22)
 	ADD $1, R13, R13
 b24:
 	MOVWU R21, R19
@@ -308,13 +308,17 @@ b24:
 	MOVW 196(R6), R3
 	MOVWU 192(R6), R4
 	CMPW $0, R3
-	BGT b26
+	BLE b26
+	MOVW R14, 108(R1)
+	MOVW R21, 112(R1)
+	B b27
+b26:
 	MOVD R4, R14
 	MOVD o+8(FP), R0
 	MOVD $255, R15
 	MOVD 64(R0), R2
 	B b12
-b26:
+b27:
 	MOVD R13, R2
 	VMOVI $0, V8.B16
 	MOVW 72(R1), R0
@@ -331,7 +335,7 @@ b26:
 	FMOVS 100(R1), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	B b1
-b27:
+b28:
 	MOVW R13, ret+16(FP)
 	RET
 

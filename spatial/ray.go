@@ -103,7 +103,7 @@ func (o *Octree) cast(ray math3d.Ray, options *RayOptions, take func(Hit) (far f
 				return
 			}
 			if far < r.far {
-				r.far = far
+				r.shorten(o, far)
 			}
 		}
 	}

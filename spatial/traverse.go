@@ -27,6 +27,8 @@ type traversal struct {
 	origin math3d.Vec3
 	shear  math3d.Vec3 // X and Y of the direction, and 1, over its Z
 
+	parent, child uint32 // where the last leaf hangs
+
 	// What is left to search.
 	leaf  link
 	depth int
@@ -143,10 +145,23 @@ func advanceLanes(r *traversal, o *Octree) uint32 {
 				depth++
 			}
 			if at = n.children[child]; at.count > 0 {
+				r.parent, r.child = next.node, child
 				break
 			}
 			next = pending{at.index, 1<<eight - 1}
 		}
+	}
+}
+
+// shorten brings the end of the ray forward. If it then ends within the last leaf, the stack can go:
+// each later cell starts, along some axis, where that leaf ends or beyond.
+func (r *traversal) shorten(o *Octree, far float32) {
+	if r.far = far; r.depth == 0 {
+		return
+	}
+	exit := pick(o.nodes[r.parent].bounds[:], &r.exitRow, int(r.child)).Sub(r.entryOrigin).Mul(r.inverse)
+	if far < exit.X && far < exit.Y && far < exit.Z {
+		r.depth = 0
 	}
 }
 
@@ -178,19 +193,22 @@ func pick(rows []float32, row *[3]int32, lane int) math3d.Vec3 {
 	return math3d.Vec3{X: rows[int(row[0])+lane], Y: rows[int(row[1])+lane], Z: rows[int(row[2])+lane]}
 }
 
-// sheared returns a vertex as the ray sees it: X and Y across the ray, and Z along its longest axis.
-func (r *traversal) sheared(vertices *[3 * eight]float32, lane int) (across math3d.Vec2, along float32) {
-	p := pick(vertices[:], &r.row, lane).Sub(r.origin)
-	return math3d.Vec2{X: p.X - float32(p.Z*r.shear.X), Y: p.Y - float32(p.Z*r.shear.Y)}, p.Z
+// vertices returns a triangle's vertices from the ray's origin, in the ray's axes.
+func (r *traversal) vertices(k *block, lane int) (a, b, c math3d.Vec3) {
+	return pick(k.a[:], &r.row, lane).Sub(r.origin), pick(k.b[:], &r.row, lane).Sub(r.origin), pick(k.c[:], &r.row, lane).Sub(r.origin)
+}
+
+// sheared returns where a vertex lies across the ray.
+func (r *traversal) sheared(p math3d.Vec3) math3d.Vec2 {
+	return math3d.Vec2{X: p.X - float32(p.Z*r.shear.X), Y: p.Y - float32(p.Z*r.shear.Y)}
 }
 
 // candidates returns a bit for each triangle, unless the ray passes its edges on different sides.
 // Rounding and overflow can turn a side into 0 or NaN, but never into the other side.
-func (r *traversal) candidates(b *block) (triangles uint32) {
+func (r *traversal) candidates(k *block) (triangles uint32) {
 	for i := range lanes.Each(eight) {
-		pa, _ := r.sheared(&b.a, i)
-		pb, _ := r.sheared(&b.b, i)
-		pc, _ := r.sheared(&b.c, i)
+		a, b, c := r.vertices(k, i)
+		pa, pb, pc := r.sheared(a), r.sheared(b), r.sheared(c)
 		u, v, w := pb.Cross(pc), pc.Cross(pa), pa.Cross(pb)
 		misses := lanes.Min(lanes.Min(u, v), w) < 0 && lanes.Max(lanes.Max(u, v), w) > 0
 		triangles |= lanes.Bits(!misses) << lanes.First(i)
@@ -199,22 +217,21 @@ func (r *traversal) candidates(b *block) (triangles uint32) {
 }
 
 // intersect decides a candidate in float64, where the signs are exact.
-func (r *traversal) intersect(b *block, lane int) (Hit, bool) {
-	pa, za := r.sheared(&b.a, lane)
-	pb, zb := r.sheared(&b.b, lane)
-	pc, zc := r.sheared(&b.c, lane)
+func (r *traversal) intersect(k *block, lane int) (Hit, bool) {
+	a, b, c := r.vertices(k, lane)
+	pa, pb, pc := r.sheared(a), r.sheared(b), r.sheared(c)
 	u, v, w := exactCross(pb, pc), exactCross(pc, pa), exactCross(pa, pb)
 	area := u + v + w
 	scale := 1 / area
 	u, v, w = float64(u*scale), float64(v*scale), float64(w*scale)
-	z := float64(za) + float64(v*(float64(zb)-float64(za))) + float64(w*(float64(zc)-float64(za)))
+	z := float64(a.Z) + float64(v*(float64(b.Z)-float64(a.Z))) + float64(w*(float64(c.Z)-float64(a.Z)))
 	t := float32(z * float64(r.shear.Z))
 	// With no area, the weights are NaN or of both signs.
 	if !(u >= 0 && v >= 0 && w >= 0 && t >= r.near && t <= r.far) {
 		return Hit{}, false
 	}
 	return Hit{
-		Triangle:    int(b.triangles[lane]),
+		Triangle:    int(k.triangles[lane]),
 		T:           t,
 		Barycentric: math3d.Vec3{X: float32(u), Y: float32(v), Z: float32(w)},
 		Front:       area < 0 != (r.shear.Z < 0),
