@@ -7,6 +7,7 @@ import (
 	"image/color"
 	"image/draw"
 	"runtime"
+	"strings"
 
 	"github.com/facet/facet/cmd/viewer/internal/hud"
 	"github.com/facet/facet/cmd/viewer/internal/report"
@@ -90,8 +91,8 @@ func (a *app) details() (rows []hud.Row) {
 			row("triangle", "%d of primitive %d", s.Triangle, s.Primitive),
 			row("distance", "%s", number(s.Distance)),
 			row("point", "%s", triple(follow(s.Hit))),
-			row("normal", "%.3f, %.3f, %.3f", s.Normal.X, s.Normal.Y, s.Normal.Z),
-			row("uv", "%.3f, %.3f", s.UV.X, s.UV.Y),
+			row("normal", "%s, %s, %s", fixed(s.Normal.X), fixed(s.Normal.Y), fixed(s.Normal.Z)),
+			row("uv", "%s, %s", fixed(s.UV.X), fixed(s.UV.Y)),
 		}
 		if s.Material != nil && s.Material.Name != "" {
 			rows = append(rows, row("material", "%s", s.Material.Name))
@@ -161,6 +162,8 @@ func brief(s string, letters int) string {
 func nameOf(n *engine.Node) string { return brief(cmp.Or(n.Name, fmt.Sprint("node ", n.ID())), 36) }
 
 func number(x float32) string { return fmt.Sprintf("%.5g", x+0) } // adding zero drops the sign of -0
+
+func fixed(x float32) string { return strings.Replace(fmt.Sprintf("%.3f", x), "-0.000", "0.000", 1) }
 
 func triple(v math3d.Vec3) string { return number(v.X) + ", " + number(v.Y) + ", " + number(v.Z) }
 
