@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"go/ast"
 	"go/build"
 	"go/importer"
@@ -74,7 +75,10 @@ func (p *program) Import(path string) (*types.Package, error) {
 		}
 		files = append(files, file)
 	}
-	config := types.Config{Importer: p, Error: func(err error) { p.errors = append(p.errors, err.(types.Error)) }}
+	config := types.Config{Importer: p, Error: func(err error) {
+		found, _ := errors.AsType[types.Error](err) // the checker reports no other kind
+		p.errors = append(p.errors, found)
+	}}
 	pkg, _ := config.Check(path, p.fset, files, p.info)
 	p.packages[path] = pkg
 	for _, file := range files {

@@ -37,10 +37,10 @@ func (c *compiler) not(v *value) *value {
 
 // logic combines booleans. It moves negations outward, where most cost nothing.
 func (c *compiler) logic(o op, a, b *value) *value {
-	switch {
-	case o == opEqual:
+	switch o {
+	case opEqual:
 		return c.not(c.logic(opNotEqual, a, b))
-	case o == opNotEqual:
+	case opNotEqual:
 		o = opXor
 	}
 	switch {
