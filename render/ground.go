@@ -33,7 +33,7 @@ func (r *Renderer) addGround() {
 		return
 	}
 	low, _ := s.span(s.bounds.Center(), up)
-	center, turn := s.bounds.Center().Add(up.Scale(low-g.size/4096)), r.frame.uprightToWorld()
+	center, turn := s.bounds.Center().Add(up.Scale(low-float32(g.size/4096))), r.frame.uprightToWorld()
 	g.view = View{Eye: center, Rotation: math3d.LookRotation(up, turn.Rotate(math3d.V3(0, 0, 1))), OrthoHeight: 1.5 * g.size, Far: g.size}
 	reach := g.view.OrthoHeight / 2
 	if r.Shadows {

@@ -64,7 +64,7 @@ func (t *tile) aim(face, x, y, side int) view {
 func (t *tile) blur(tree lightTree, v view, level int) {
 	t.shape = lobe{}
 	if level <= roughestLevel {
-		alpha := float32(level*level) / (roughestLevel * roughestLevel)
+		alpha := float32(float32(level*level) / (roughestLevel * roughestLevel))
 		t.shape.alphaSquared, v.lobe = alpha*alpha, 2*alpha
 	} else {
 		t.shape.fullSheen, v.lobe = level == fullSheenLevel, 1

@@ -45,7 +45,7 @@ func sheenTable() []float32 {
 			cos := float64(reach * t * t)
 			sinSquared := 1 - float64(cos*cos)
 			// The distribution, times the solid angle of one sample.
-			density := (2 + 1/alpha) * fmath.Pow(sinSquared, 0.5/alpha) * 2 * reach * t / float64(rings*len(azimuths))
+			density := float64((2+1/alpha)*fmath.Pow(sinSquared, 0.5/alpha)) * 2 * reach * t / float64(rings*len(azimuths))
 			for i := range albedoColumns {
 				sum := sheenRing(i, float32(cos), float32(math.Sqrt(sinSquared)), azimuths, &shadowing)
 				table[row*albedoColumns+i] += float32(float32(density) * sum)

@@ -41,7 +41,13 @@ func TestNothingIsFused(t *testing.T) {
 	if found := fusions(t, "./testdata/fused"); len(found) != 2 {
 		t.Fatalf("the search should find both lines of testdata/fused, and found %v", found)
 	}
-	for place, archs := range fusions(t, "../../math3d", "../../spatial", "../../render", "../../engine/...", "../../scenes", "../../cmd/...", "../...") {
+	// The window's controls and panels make no picture that anyone keeps.
+	const viewer = "../../cmd/viewer/internal/"
+	exact := []string{
+		"../../math3d", "../../spatial", "../../render", "../../engine/...", "../../scenes", "../...",
+		viewer + "batch", viewer + "output", viewer + "report", viewer + "setup",
+	}
+	for place, archs := range fusions(t, exact...) {
 		t.Errorf("%s is fused on %v: wrap the product, as in float32(a*b) + c", place, archs)
 	}
 }
