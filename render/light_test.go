@@ -78,7 +78,8 @@ func TestPunctualLightsFollowTheSpecification(t *testing.T) {
 func TestHighlightFollowsTheSpecification(t *testing.T) {
 	const base, roughness, angle = 0.6, 0.5, 0.5
 	a2, nl, nh := math.Pow(roughness, 4), math.Cos(angle), math.Cos(angle/2)
-	distribution := a2 / (math.Pi * math.Pow(nh*nh*(a2-1)+1, 2))
+	spread := nh*nh*(a2-1) + 1
+	distribution := a2 / (math.Pi * spread * spread)
 	visibility := 0.5 / (nl + math.Sqrt(a2+(1-a2)*nl*nl))
 	fresnel := func(f0 float64) float64 { return f0 + (1-f0)*math.Pow(1-nh, 5) }
 	for metallic, brdf := range []float64{

@@ -13,7 +13,16 @@ import (
 	"github.com/facet/facet/math3d"
 )
 
+// slow skips a test that takes minutes under emulation. There, the golden pictures of package scenes
+// show that environments come out the same.
+func slow(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
+}
+
 func TestLobesMatchBruteForce(t *testing.T) {
+	slow(t)
 	p := room()
 	e := p.environment(t)
 	diffuse := func(d math3d.Vec3, _ float32) math3d.Vec3 { return e.Diffuse(d) }
@@ -47,6 +56,7 @@ func TestLobesMatchBruteForce(t *testing.T) {
 }
 
 func TestWhiteFurnace(t *testing.T) {
+	slow(t)
 	want := math3d.V3(1, 0.7, 3)
 	e := paint(1, 1, func(math3d.Vec3) math3d.Vec3 { return want }).environment(t)
 	for i, d := range randomDirections(2000) {
@@ -64,6 +74,7 @@ func TestWhiteFurnace(t *testing.T) {
 }
 
 func TestSkyAndMirrorFollowTheSource(t *testing.T) {
+	slow(t)
 	p := room()
 	e := p.environment(t)
 	for i, d := range p.directions {
@@ -84,6 +95,7 @@ func TestSkyAndMirrorFollowTheSource(t *testing.T) {
 }
 
 func TestTinySun(t *testing.T) {
+	slow(t)
 	const sky, width, height = 0.01, 512, 256
 	// The middle of a face, an edge, a corner and a pole of the cube.
 	for _, pixel := range [][2]int{{256, 127}, {320, 110}, {64, 77}, {9, 1}} {
@@ -118,9 +130,6 @@ func TestTinySun(t *testing.T) {
 				before = got
 			}
 		}
-		if testing.Short() {
-			break
-		}
 	}
 }
 
@@ -152,6 +161,7 @@ func TestNoSeams(t *testing.T) {
 var oddValues = []float32{0, 1, -1, 1e-42, 1e-25, math.MaxFloat32, float32(math.Inf(1)), float32(math.Inf(-1)), float32(math.NaN())}
 
 func TestOddValuesAreHarmless(t *testing.T) {
+	slow(t)
 	p := paint(5, 3, func(math3d.Vec3) math3d.Vec3 { return math3d.Vec3{} })
 	copy(p.rgb[7:], oddValues)
 	black := paint(2, 1, func(math3d.Vec3) math3d.Vec3 { return math3d.Vec3{} })
@@ -187,9 +197,7 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestSameAtEveryLevelAndWorkerCount(t *testing.T) {
-	if testing.Short() {
-		t.Skip("prepares two environments at each level")
-	}
+	slow(t)
 	p := room()
 	want, wantStudio := p.environment(t), Studio()
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))

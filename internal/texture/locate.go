@@ -93,9 +93,10 @@ func halfLog2(x float32) float32 {
 
 // wrap brings a coordinate into [0, 1].
 func wrap(u float32, mode Wrap) float32 {
-	if mode == Repeat {
+	switch mode {
+	case Repeat:
 		u -= lanes.Floor(u)
-	} else if mode == Mirror {
+	case Mirror:
 		u = lanes.Abs(u - float32(2*lanes.Floor(float32(u*0.5)+0.5)))
 	}
 	return lanes.Clamp(u, 0, 1)
