@@ -184,12 +184,11 @@ func (c *cast) hit(n *Node, h spatial.Hit) Hit {
 // toMesh keeps distances as the ray's parameter. It moves the origin first, which loses less to
 // rounding than one matrix would far from the world's origin.
 func (b *body) toMesh(ray math3d.Ray) math3d.Ray {
-	return math3d.Ray{Origin: b.turn(ray.Origin.Sub(b.origin)), Direction: b.turn(ray.Direction)}
-}
-
-func (b *body) turn(v math3d.Vec3) math3d.Vec3 {
-	m := &b.meshFromWorld
-	return math3d.V3(m[0].Dot(v), m[1].Dot(v), m[2].Dot(v))
+	m, from, along := &b.meshFromWorld, ray.Origin.Sub(b.origin), ray.Direction
+	return math3d.Ray{
+		Origin:    math3d.V3(m[0].Dot(from), m[1].Dot(from), m[2].Dot(from)),
+		Direction: math3d.V3(m[0].Dot(along), m[1].Dot(along), m[2].Dot(along)),
+	}
 }
 
 // flatHits returns all hits on a node that no ray can be brought to, in order, by bringing its

@@ -16,7 +16,7 @@ import (
 // The tree's shape. BenchmarkNearest and BenchmarkBuild weigh these; docs/geometry.md gives the reasons.
 const (
 	leafSize  = 48  // a cell with no more triangles is a leaf
-	smallCell = 256 // a cell with no more is a leaf if dividing would more than double them
+	smallCell = 256 // a cell with no more is a leaf if dividing would add over three quarters to them
 	shortSide = 0.5 // a side no longer than this share of the longest is not divided
 	maxDepth  = 20  // cells would be no larger than their padding
 
@@ -112,7 +112,7 @@ func (b *builder) divide(cell *draft, depth int, budget int64, s *scratch) {
 	for _, count := range s.count {
 		total += int64(count)
 	}
-	if total == 0 || total > budget || n <= smallCell && total > 2*int64(n) {
+	if total == 0 || total > budget || n <= smallCell && 4*total > 7*int64(n) {
 		return
 	}
 	b.deal(cell, s, total)
