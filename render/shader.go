@@ -17,7 +17,7 @@ type ShaderFunc func(b *Batch)
 // Shade calls f.
 func (f ShaderFunc) Shade(b *Batch) { f(b) }
 
-// A Batch is up to a few hundred visible pixels of one primitive. It is valid during one call.
+// A Batch is up to a couple of hundred visible pixels of one primitive. It is valid during one call.
 type Batch struct {
 	Pixels []Pixel
 	// Instance is the ID of the instance that they show.

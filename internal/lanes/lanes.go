@@ -12,7 +12,7 @@ const (
 
 	// Batch is how many pixels go through each stage of shading together. It is no power of two,
 	// so that a batch's many arrays do not compete for the same cache sets.
-	Batch = 15 * Widest
+	Batch = 11 * Widest
 )
 
 // Floats holds one number for each pixel of a batch.

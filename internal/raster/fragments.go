@@ -77,36 +77,44 @@ func collectLanes(f *Fragments, blocks *Rect, planes []Plane, offsets []Offset, 
 	for row := blocks.Top; row <= blocks.Bottom; row++ {
 		for left := holding(planes, row, blocks, first, end); left != 0; left &= left - 1 {
 			start := (int(row)*Blocks + bits.TrailingZeros32(left)) * blockPixels
+			if len(planes) == 1 && len(veils) == 0 {
+				center := offsets[0].X*8&255<<16 | offsets[0].Y*8<<24
+				for i := range lanes.Each(blockPixels) {
+					id := planes[0].ID[start+i]
+					whole, loose = f.add(whole, loose, i, id >= first && id < end, center|int32(start+i), id, share)
+				}
+				continue
+			}
 			for i := range lanes.Each(blockPixels) {
-				pixel := start + i
 				// Each round takes every pixel's greatest ID below the last round's.
 				for limit, round := end, 0; round < len(planes); round++ {
 					id := int32(0)
 					for s := range len(planes) {
-						id = max(id, lanes.Select(planes[s].ID[pixel] < limit, planes[s].ID[pixel], 0))
+						id = max(id, lanes.Select(planes[s].ID[start+i] < limit, planes[s].ID[start+i], 0))
 					}
-					limit = id
-					found := id >= first
-					if !lanes.Any(found) {
+					if limit = id; !lanes.Any(id >= first) {
 						break
 					}
-					center, weight := coverage(planes, offsets, veils, pixel, id)
-					spot := center | int32(pixel)
-					if lanes.All(found) {
-						at := whole + (i - lanes.First(i))
-						f.Spot[at], f.ID[at], f.Weight[at] = spot, id, weight*share
-						whole += lanes.Greatest(i) - lanes.First(i) + 1
-					} else {
-						lanes.Append(f.loose.Spot, loose, spot, found)
-						lanes.Append(f.loose.ID, loose, id, found)
-						loose = lanes.Append(f.loose.Weight, loose, weight*share, found)
-					}
+					center, weight := coverage(planes, offsets, veils, start+i, id)
+					whole, loose = f.add(whole, loose, i, id >= first, center|int32(start+i), id, weight*share)
 				}
 			}
 		}
 	}
 	f.whole = whole
 	return loose
+}
+
+// add lists the fragments that were found in the vector at i, and returns the lists' new lengths.
+func (f *Fragments) add(whole, loose, i int, found bool, spot, id int32, weight float32) (int, int) {
+	if lanes.All(found) {
+		at := whole + (i - lanes.First(i))
+		f.Spot[at], f.ID[at], f.Weight[at] = spot, id, weight
+		return whole + lanes.Greatest(i) - lanes.First(i) + 1, loose
+	}
+	lanes.Append(f.loose.Spot, loose, spot, found)
+	lanes.Append(f.loose.ID, loose, id, found)
+	return whole, lanes.Append(f.loose.Weight, loose, weight, found)
 }
 
 // holding returns a bit for each of a row's blocks that holds an ID from first up to end.
@@ -127,9 +135,6 @@ func holding(planes []Plane, row int32, blocks *Rect, first, end int32) (columns
 // coverage returns the center of a pixel's samples that hold id, placed as in a spot, and the light
 // that reaches the eye from them.
 func coverage(planes []Plane, offsets []Offset, veils []Veil, pixel int, id int32) (center int32, weight float32) {
-	if len(planes) == 1 && len(veils) == 0 {
-		return offsets[0].X*8&255<<16 | offsets[0].Y*8<<24, 1
-	}
 	var count, x, y float32
 	for s := range len(planes) {
 		covered := lanes.Select(planes[s].ID[pixel] == id, float32(1), 0)

@@ -17,14 +17,14 @@ DATA collectLanes<>+288(SB)/8, $0x000000ff000000ff; DATA collectLanes<>+296(SB)/
 DATA collectLanes<>+320(SB)/8, $0x3f8000003f800000; DATA collectLanes<>+328(SB)/8, $0x3f8000003f800000; DATA collectLanes<>+336(SB)/8, $0x0000000000000000; DATA collectLanes<>+344(SB)/8, $0x0000000000000000
 GLOBL collectLanes<>(SB), RODATA|NOPTR, $352
 
-TEXT ·collectNEON(SB), 0, $72-112
+TEXT ·collectNEON(SB), 0, $64-112
 	MOVD $collectLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD blocks+8(FP), R0
 	MOVW 4(R0), R1
 	MOVW 12(R0), R2
 	CMPW R2, R1
-	BGT b43
+	BGT b48
 	MOVD veils_len+72(FP), R3
 	CMP $0, R3
 	CSET EQ, R4
@@ -36,18 +36,18 @@ TEXT ·collectNEON(SB), 0, $72-112
 	WORD $0x4e040cc0 // dup v0.4s, w6
 	MOVW first+92(FP), R6
 	WORD $0x4e040cc1 // dup v1.4s, w6
-	MOVD R4, 40(R26)
+	MOVD R4, 8(R26)
 	MOVD f+0(FP), R8
-	MOVD planes_base+16(FP), R6
+	MOVD planes_base+16(FP), R4
 	MOVD offsets_base+40(FP), R7
 	MOVD veils_base+64(FP), R9
 	FMOVS share+88(FP), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVQ 304(R25), F6
-	MOVD $4136, R4
+	FMOVQ 304(R25), F4
+	MOVD $4136, R6
 	FMOVQ 320(R25), F2
-	FMOVQ 272(R25), F4
-	FMOVQ 288(R25), F5
+	FMOVQ 272(R25), F5
+	FMOVQ 288(R25), F6
 	MOVD $0, R0
 	MOVD $0, R2
 b2:
@@ -64,8 +64,8 @@ b2:
 b4:
 	CMP R9, R12
 	BGT b9
-	MUL R4, R3, R13
-	ADD R13<<3, R6, R13
+	MUL R6, R3, R13
+	ADD R13<<3, R4, R13
 b6:
 	ADD R12, R10, R4
 	LSL $4, R4, R4
@@ -101,126 +101,176 @@ b9:
 	MOVD planes_len+24(FP), R5
 	CMP R5, R3
 	BGE b12
-	MOVD planes_base+16(FP), R6
-	MOVD $4136, R4
+	MOVD planes_base+16(FP), R4
+	MOVD $4136, R6
 	MOVW 0(R8), R12
 	B b4
 b11:
 	MOVD $0, R7
 b12:
 	CMPW $0, R7
-	BEQ b40
+	BEQ b46
 	MOVW R1, R10
 	LSL $4, R10, R10
 	MOVD R1, 32(R26)
 	MOVD R10, 0(R26)
-	MOVD 40(R26), R10
 	MOVD f+0(FP), R8
-	MOVD planes_base+16(FP), R6
+	MOVD planes_base+16(FP), R4
 	MOVD offsets_base+40(FP), R1
 	MOVD veils_base+64(FP), R9
 	MOVD veils_len+72(FP), R3
 	FMOVS share+88(FP), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVQ 304(R25), F6
-	MOVD $4136, R4
+	FMOVQ 304(R25), F4
+	MOVD $4136, R6
 	FMOVQ 320(R25), F2
-	FMOVQ 272(R25), F4
-	FMOVQ 288(R25), F5
-	MOVD 0(R8), R11
+	FMOVQ 272(R25), F5
+	FMOVQ 288(R25), F6
+	MOVD 0(R8), R10
+	MOVD 88(R8), R11
 b14:
 	RBITW R7, R12
 	CLZW R12, R12
 	MOVD 0(R26), R13
 	ADD R12, R13, R12
 	LSL $4, R12, R12
-	MOVD R7, 24(R26)
-	MOVD R12, 8(R26)
-	MOVD $0, R7
+	MOVD 8(R26), R14
+	CMPW $0, R14
+	BEQ b20
+	MOVW 0(R1), R15
+	LSLW $3, R15, R15
+	ANDW $255, R15, R15
+	LSLW $16, R15, R15
+	MOVW 4(R1), R19
+	LSLW $3, R19, R19
+	LSLW $24, R19, R19
+	ORRW R19, R15, R15
+	WORD $0x4e040de7 // dup v7.4s, w15
+	MOVD $0, R1
+	MOVD 24(R8), R3
+	MOVD 48(R8), R5
+	MOVD 112(R8), R6
+	MOVD 136(R8), R9
+b16:
+	ADD R12, R1, R15
+	ADD R15<<2, R4, R19
+	FMOVQ 16704(R19), F2
+	WORD $0x4ea23425 // cmgt v5.4s, v1.4s, v2.4s
+	WORD $0x4ea23406 // cmgt v6.4s, v0.4s, v2.4s
+	WORD $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
+	WORD $0x4e040de6 // dup v6.4s, w15
+	WORD $0x4ea484c6 // add v6.4s, v6.4s, v4.4s
+	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	WORD $0x6eb1a8a8 // uminv s8, v5.4s
+	FMOVS F8, R16
+	CMPW $0, R16
+	BEQ b18
+	SUB R1, R1, R15
+	ADD R0, R15, R15
+	ADD R15<<2, R10, R19
+	ADD R15<<2, R3, R20
+	ADD R15<<2, R5, R15
+	FMOVQ F6, 0(R19)
+	FMOVQ F2, 0(R20)
+	FMOVQ F3, 0(R15)
+	ADD $3, R1, R15
+	ADD R15, R0, R15
+	SUB R1, R15, R15
+	ADD $1, R15, R0
+	B b19
+b18:
+	FMOVQ 0(R25), F8
+	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
+	WORD $0x4eb1b908 // addv s8, v8.4s
+	FMOVS F8, R15
+	ADD R15<<4, R25, R16
+	FMOVQ 16(R16), F5
+	WORD $0x4e0500c6 // tbl v6.16b, {v6.16b}, v5.16b
+	ADD R2<<2, R11, R19
+	FMOVQ F6, 0(R19)
+	ADD R15<<4, R25, R16
+	FMOVQ 16(R16), F5
+	WORD $0x4e050042 // tbl v2.16b, {v2.16b}, v5.16b
+	ADD R2<<2, R6, R19
+	FMOVQ F2, 0(R19)
+	ADD R15<<4, R25, R16
+	FMOVQ 16(R16), F2
+	WORD $0x4e020065 // tbl v5.16b, {v3.16b}, v2.16b
+	ADD R2<<2, R9, R19
+	FMOVQ F5, 0(R19)
+	FMOVS R15, F2
+	VCNT V2.B8, V2.B8
+	VUADDLV V2.B8, V2
+	FMOVS F2, R15
+	ADD R15, R2, R2
+b19:
+	ADD $4, R1, R1
+	CMP $16, R1
+	BLT b16
+	B b43
+b20:
+	MOVD R7, 40(R26)
+	MOVD R12, 16(R26)
 	MOVD 24(R8), R12
 	MOVD 48(R8), R13
-b15:
-	CMP $0, R5
-	BLE b38
-	SUB R7, R7, R14
-	ADD $3, R7, R15
-	SUB R7, R15, R15
-	ADD $1, R15, R15
-	MOVD 8(R26), R19
-	ADD R19, R7, R20
-	WORD $0x4e040e87 // dup v7.4s, w20
-	WORD $0x4ea684e7 // add v7.4s, v7.4s, v6.4s
-	MOVD R7, 48(R26)
-	MOVD R15, 16(R26)
-	VMOV V0.B16, V6.B16
 	MOVD $0, R7
-	MOVD 88(R8), R15
-	MOVD 112(R8), R19
-b17:
+b21:
 	CMP $0, R5
-	BLE b20
+	BLE b41
+	MOVD 16(R26), R14
+	ADD R14, R7, R15
+	WORD $0x4e040de7 // dup v7.4s, w15
+	WORD $0x4ea484e7 // add v7.4s, v7.4s, v4.4s
+	SUB R7, R7, R19
+	ADD $3, R7, R20
+	MOVD R7, 24(R26)
+	VMOV V0.B16, V4.B16
+	MOVD 112(R8), R14
+	MOVD $0, R7
+b23:
+	CMP $0, R5
+	BLE b26
 	VMOVI $0, V2.B16
 	MOVD $0, R1
-b19:
-	MUL R4, R1, R3
-	ADD R3<<3, R6, R3
-	ADD R20<<2, R3, R3
+b25:
+	MUL R6, R1, R3
+	ADD R3<<3, R4, R3
+	ADD R15<<2, R3, R3
 	FMOVQ 16704(R3), F3
-	WORD $0x4ea334c4 // cmgt v4.4s, v6.4s, v3.4s
-	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
+	WORD $0x4ea33485 // cmgt v5.4s, v4.4s, v3.4s
+	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
 	WORD $0x4ea36442 // smax v2.4s, v2.4s, v3.4s
 	ADD $1, R1, R1
 	CMP R5, R1
-	BLT b19
-	B b21
-b20:
+	BLT b25
+	B b27
+b26:
 	VMOVI $0, V2.B16
-b21:
+b27:
 	WORD $0x4ea23428 // cmgt v8.4s, v1.4s, v2.4s
 	WORD $0x6eb1a909 // uminv s9, v8.4s
 	FMOVS F9, R16
 	CMPW $0, R16
-	BEQ b23
-	MOVD 48(R26), R7
+	BEQ b29
+	MOVD 24(R26), R7
 	MOVD f+0(FP), R8
 	MOVD offsets_base+40(FP), R1
 	MOVD veils_base+64(FP), R9
 	MOVD veils_len+72(FP), R3
 	FMOVS share+88(FP), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVQ 304(R25), F6
+	FMOVQ 304(R25), F4
 	FMOVQ 320(R25), F2
-	FMOVQ 272(R25), F4
-	FMOVQ 288(R25), F5
-	MOVD 0(R8), R11
+	FMOVQ 272(R25), F5
+	FMOVQ 288(R25), F6
+	MOVD 0(R8), R10
 	MOVD 24(R8), R12
 	MOVD 48(R8), R13
-	B b38
-b23:
-	CMPW $0, R10
-	BEQ b25
-	MOVD offsets_base+40(FP), R1
-	MOVW 0(R1), R21
-	LSLW $3, R21, R21
-	ANDW $255, R21, R21
-	LSLW $16, R21, R21
-	MOVW 4(R1), R22
-	LSLW $3, R22, R22
-	LSLW $24, R22, R22
-	ORRW R22, R21, R21
-	WORD $0x4e040ea9 // dup v9.4s, w21
-	MOVD R1, R3
-	VMOV V9.B16, V11.B16
-	MOVD veils_base+64(FP), R9
-	MOVD veils_len+72(FP), R8
-	FMOVQ 320(R25), F9
-	FMOVQ 272(R25), F10
-	FMOVQ 288(R25), F13
-	FMOVQ 320(R25), F6
-	B b32
-b25:
+	MOVD 88(R8), R11
+	B b41
+b29:
 	CMP $0, R5
-	BLE b30
+	BLE b34
 	MOVD offsets_base+40(FP), R3
 	MOVD veils_base+64(FP), R9
 	MOVD veils_len+72(FP), R8
@@ -230,39 +280,39 @@ b25:
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	MOVD $0, R1
-b27:
-	MUL R4, R1, R11
-	ADD R11<<3, R6, R11
-	ADD R20<<2, R11, R11
-	FMOVQ 16704(R11), F10
+b31:
+	MUL R6, R1, R10
+	ADD R10<<3, R4, R10
+	ADD R15<<2, R10, R10
+	FMOVQ 16704(R10), F10
 	WORD $0x6ea28d4a // cmeq v10.4s, v10.4s, v2.4s
 	WORD $0x4e291d4a // and v10.16b, v10.16b, v9.16b
 	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
-	ADD R1<<3, R3, R11
-	FMOVS 0(R11), F11
+	ADD R1<<3, R3, R10
+	FMOVS 0(R10), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
 	WORD $0x6e2bdd4b // fmul v11.4s, v10.4s, v11.4s
 	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	FMOVS 4(R11), F11
+	FMOVS 4(R10), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
 	WORD $0x6e2bdd4b // fmul v11.4s, v10.4s, v11.4s
 	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
 	CMP $0, R8
-	BLE b29
-	LSL $11, R1, R11
-	ADD R11<<3, R9, R11
-	ADD R20<<2, R11, R11
-	FMOVQ 0(R11), F11
+	BLE b33
+	LSL $11, R1, R10
+	ADD R10<<3, R9, R10
+	ADD R15<<2, R10, R10
+	FMOVQ 0(R10), F11
 	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
-b29:
+b33:
 	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
 	ADD $1, R1, R1
 	CMP R5, R1
-	BLT b27
-	B b31
-b30:
+	BLT b31
+	B b35
+b34:
 	MOVD offsets_base+40(FP), R3
 	MOVD veils_base+64(FP), R9
 	MOVD veils_len+72(FP), R8
@@ -271,7 +321,7 @@ b30:
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
-b31:
+b35:
 	WORD $0x6ea9e46a // fcmgt v10.4s, v3.4s, v9.4s
 	WORD $0x6eea1d23 // bif v3.16b, v9.16b, v10.16b
 	FMOVQ 272(R25), F10
@@ -285,127 +335,135 @@ b31:
 	WORD $0x4e21a96b // fcvtns v11.4s, v11.4s
 	WORD $0x4f38556b // shl v11.4s, v11.4s, #24
 	WORD $0x4eab1d8b // orr v11.16b, v12.16b, v11.16b
-b32:
 	WORD $0x4ea71d6b // orr v11.16b, v11.16b, v7.16b
-	WORD $0x6eb0a90c // umaxv s12, v8.4s
-	FMOVS F12, R16
+	FMOVS share+88(FP), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	WORD $0x6e23dccc // fmul v12.4s, v6.4s, v3.4s
+	WORD $0x6eb0a90e // umaxv s14, v8.4s
+	FMOVS F14, R16
 	CMPW $0, R16
-	BNE b34
-	ADD R0, R14, R21
+	BNE b37
+	ADD R0, R19, R21
 	MOVD f+0(FP), R22
-	MOVD 0(R22), R11
-	ADD R21<<2, R11, R23
+	MOVD 0(R22), R10
+	ADD R21<<2, R10, R23
 	MOVD 24(R22), R12
 	ADD R21<<2, R12, R24
 	MOVD 48(R22), R13
 	ADD R21<<2, R13, R21
-	FMOVS share+88(FP), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	WORD $0x6e23dcc8 // fmul v8.4s, v6.4s, v3.4s
 	FMOVQ F11, 0(R23)
 	FMOVQ F2, 0(R24)
-	FMOVQ F8, 0(R21)
-	MOVD 16(R26), R15
-	ADD R15, R0, R0
-	B b35
-b34:
-	FMOVQ 0(R25), F12
-	WORD $0x4e281d8c // and v12.16b, v12.16b, v8.16b
-	WORD $0x4eb1b98c // addv s12, v12.4s
-	FMOVS F12, R21
+	FMOVQ F12, 0(R21)
+	ADD R20, R0, R21
+	MOVD 24(R26), R23
+	SUB R23, R21, R21
+	ADD $1, R21, R0
+	B b38
+b37:
+	FMOVQ 0(R25), F14
+	WORD $0x4e281dce // and v14.16b, v14.16b, v8.16b
+	WORD $0x4eb1b9ce // addv s14, v14.4s
+	FMOVS F14, R21
 	EORW $15, R21, R21
 	ADD R21<<4, R25, R16
 	FMOVQ 16(R16), F8
 	WORD $0x4e08016b // tbl v11.16b, {v11.16b}, v8.16b
 	MOVD f+0(FP), R22
-	MOVD 88(R22), R15
-	ADD R2<<2, R15, R23
+	MOVD 88(R22), R11
+	ADD R2<<2, R11, R23
 	FMOVQ F11, 0(R23)
 	ADD R21<<4, R25, R16
 	FMOVQ 16(R16), F8
 	WORD $0x4e08004b // tbl v11.16b, {v2.16b}, v8.16b
-	MOVD 112(R22), R19
-	ADD R2<<2, R19, R23
+	MOVD 112(R22), R14
+	ADD R2<<2, R14, R23
 	FMOVQ F11, 0(R23)
-	FMOVS share+88(FP), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	WORD $0x6e23dcc8 // fmul v8.4s, v6.4s, v3.4s
 	ADD R21<<4, R25, R16
-	FMOVQ 16(R16), F11
-	WORD $0x4e0b0108 // tbl v8.16b, {v8.16b}, v11.16b
+	FMOVQ 16(R16), F8
+	WORD $0x4e08018b // tbl v11.16b, {v12.16b}, v8.16b
 	MOVD 136(R22), R23
 	ADD R2<<2, R23, R24
-	FMOVQ F8, 0(R24)
+	FMOVQ F11, 0(R24)
 	FMOVS R21, F8
 	VCNT V8.B8, V8.B8
 	VUADDLV V8.B8, V8
 	FMOVS F8, R21
 	ADD R21, R2, R2
-	MOVD 0(R22), R11
+	MOVD 0(R22), R10
 	MOVD 24(R22), R12
 	MOVD 48(R22), R13
-b35:
+b38:
 	ADD $1, R7, R7
 	CMP R5, R7
-	BGE b37
+	BGE b40
 	MOVD R3, R1
 	MOVD R8, R3
 	MOVD R22, R8
-	VMOV V10.B16, V4.B16
-	VMOV V13.B16, V5.B16
-	VMOV V2.B16, V6.B16
+	VMOV V10.B16, V5.B16
+	VMOV V13.B16, V6.B16
+	VMOV V2.B16, V4.B16
 	VMOV V9.B16, V2.B16
-	MOVD 88(R8), R15
-	MOVD 112(R8), R19
-	B b17
-b37:
+	MOVD 88(R8), R11
+	MOVD 112(R8), R14
+	B b23
+b40:
 	MOVD R3, R1
 	MOVD R8, R3
 	MOVD R22, R8
 	VMOV V9.B16, V2.B16
-	VMOV V10.B16, V4.B16
-	VMOV V13.B16, V5.B16
-	MOVD 48(R26), R7
-	FMOVQ 304(R25), F6
-b38:
+	VMOV V10.B16, V5.B16
+	VMOV V13.B16, V6.B16
+	MOVD 24(R26), R7
+	FMOVQ 304(R25), F4
+	MOVD 88(R8), R11
+b41:
 	ADD $4, R7, R7
 	CMP $16, R7
-	BLT b15
-	MOVD 24(R26), R7
-	MOVD $4294967295, R14
-	ADDW R14, R7, R15
-	ANDW R15, R7, R7
+	BLT b21
+	MOVD 40(R26), R7
+	MOVD R12, R3
+	MOVD R13, R5
+b43:
+	MOVD $4294967295, R12
+	ADDW R12, R7, R13
+	ANDW R13, R7, R7
 	CMPW $0, R7
-	BNE b14
-	B b41
-b40:
-	MOVD R1, 32(R26)
-	MOVD f+0(FP), R8
-	MOVD planes_base+16(FP), R6
+	BEQ b45
+	MOVD planes_len+24(FP), R5
 	MOVD offsets_base+40(FP), R1
+	MOVD veils_base+64(FP), R9
+	MOVD veils_len+72(FP), R3
+	MOVD $4136, R6
+	FMOVQ 320(R25), F2
+	FMOVQ 272(R25), F5
+	FMOVQ 288(R25), F6
+	B b14
+b45:
+	MOVD 32(R26), R1
+	MOVD planes_len+24(FP), R5
+b46:
+	ADDW $1, R1, R1
+	MOVD blocks+8(FP), R8
+	MOVW 12(R8), R10
+	CMPW R10, R1
+	BGT b49
+	MOVD f+0(FP), R8
+	MOVD planes_base+16(FP), R4
+	MOVD offsets_base+40(FP), R7
 	MOVD veils_base+64(FP), R9
 	MOVD veils_len+72(FP), R3
 	FMOVS share+88(FP), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVQ 304(R25), F6
-	MOVD $4136, R4
+	FMOVQ 304(R25), F4
+	MOVD $4136, R6
 	FMOVQ 320(R25), F2
-	FMOVQ 272(R25), F4
-	FMOVQ 288(R25), F5
-b41:
-	MOVD 32(R26), R10
-	ADDW $1, R10, R10
-	MOVD blocks+8(FP), R11
-	MOVW 12(R11), R12
-	CMPW R12, R10
-	BGT b44
-	MOVD R1, R7
-	MOVD R10, R1
+	FMOVQ 272(R25), F5
+	FMOVQ 288(R25), F6
 	B b2
-b43:
+b48:
 	MOVD $0, R0
 	MOVD $0, R2
-b44:
+b49:
 	MOVD f+0(FP), R8
 	MOVD R0, 80(R8)
 	MOVD R2, ret+104(FP)

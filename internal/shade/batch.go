@@ -23,7 +23,7 @@ func (v *Vectors) At(i int) vec3 { return vec3{X: v[0][i], Y: v[1][i], Z: v[2][i
 // Set changes fragment i's vector.
 func (v *Vectors) Set(i int, to vec3) { v[0][i], v[1][i], v[2][i] = to.X, to.Y, to.Z }
 
-// A Batch is a few hundred fragments of one draw, on their way through the stages.
+// A Batch is up to [lanes.Batch] fragments of one draw, on their way through the stages.
 type Batch struct {
 	// Coords are the two sets of texture coordinates.
 	Coords [2]texture.Coords

@@ -58,7 +58,7 @@ GLOBL depositLanes<>(SB), RODATA|NOPTR, $576
 TEXT ·depositNEON(SB), 0, $0-32
 	MOVD $depositLanes<>(SB), R25
 	MOVD b+8(FP), R0
-	MOVD 205608(R0), R1
+	MOVD 153128(R0), R1
 	CMP $0, R1
 	BLE b18
 	MOVD s+16(FP), R2
@@ -91,9 +91,9 @@ TEXT ·depositNEON(SB), 0, $0-32
 	FMOVQ 512(R25), F11
 	FMOVQ 528(R25), F12
 	FMOVQ 544(R25), F9
-	MOVD 205584(R0), R7
+	MOVD 153104(R0), R7
 	MOVBU 1(R5), R8
-	MOVD 205536(R0), R6
+	MOVD 153056(R0), R6
 b2:
 	WORD $0x4e040c91 // dup v17.4s, w4
 	WORD $0x4ea48631 // add v17.4s, v17.4s, v4.4s
@@ -103,18 +103,18 @@ b2:
 	CMPW $0, R8
 	BEQ b4
 	ADD R4<<2, R0, R9
-	FMOVQ 31680(R9), F19
+	FMOVQ 23232(R9), F19
 	WORD $0x6ea1e674 // fcmgt v20.4s, v19.4s, v1.4s
 	WORD $0x6ef41c33 // bif v19.16b, v1.16b, v20.16b
 	WORD $0x4ea2c673 // fminnm v19.4s, v19.4s, v2.4s
 	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
 b4:
 	ADD R4<<2, R0, R9
-	FMOVQ 60480(R9), F19
+	FMOVQ 44352(R9), F19
 	WORD $0x6e20de73 // fmul v19.4s, v19.4s, v0.4s
-	FMOVQ 61440(R9), F20
+	FMOVQ 45056(R9), F20
 	WORD $0x6e20de94 // fmul v20.4s, v20.4s, v0.4s
-	FMOVQ 62400(R9), F21
+	FMOVQ 45760(R9), F21
 	WORD $0x6e20deb5 // fmul v21.4s, v21.4s, v0.4s
 	WORD $0x4e21c673 // fmaxnm v19.4s, v19.4s, v1.4s
 	WORD $0x4ea3c673 // fminnm v19.4s, v19.4s, v3.4s
@@ -308,10 +308,10 @@ b11:
 	FMOVQ F17, 49728(R9)
 	B b17
 b13:
-	FMOVQ F19, 201696(R9)
-	FMOVQ F20, 202656(R9)
-	FMOVQ F21, 203616(R9)
-	FMOVQ F18, 204576(R9)
+	FMOVQ F19, 150240(R9)
+	FMOVQ F20, 150944(R9)
+	FMOVQ F21, 151648(R9)
+	FMOVQ F18, 152352(R9)
 	ADD $4, R4, R9
 	CMP R1, R9
 	CSEL LT, R9, R1, R9
@@ -326,7 +326,7 @@ b15:
 	ADD R7<<2, R2, R7
 	ADD R1<<2, R0, R8
 	MOVW 0(R7), R10
-	MOVW 201696(R8), R11
+	MOVW 150240(R8), R11
 	ADDW R11, R10, R10
 	MOVW R10, 0(R7)
 	MOVW 0(R5), R7
@@ -334,7 +334,7 @@ b15:
 	MOVW R7, R7
 	ADD R7<<2, R2, R7
 	MOVW 16576(R7), R10
-	MOVW 202656(R8), R11
+	MOVW 150944(R8), R11
 	ADDW R11, R10, R10
 	MOVW R10, 16576(R7)
 	MOVW 0(R5), R7
@@ -342,7 +342,7 @@ b15:
 	MOVW R7, R7
 	ADD R7<<2, R2, R7
 	MOVW 33152(R7), R10
-	MOVW 203616(R8), R11
+	MOVW 151648(R8), R11
 	ADDW R11, R10, R10
 	MOVW R10, 33152(R7)
 	MOVW 0(R5), R5
@@ -350,7 +350,7 @@ b15:
 	MOVW R5, R5
 	ADD R5<<2, R2, R5
 	MOVW 49728(R5), R7
-	MOVW 204576(R8), R8
+	MOVW 152352(R8), R8
 	ADDW R8, R7, R7
 	MOVW R7, 49728(R5)
 	ADD $1, R1, R1
@@ -360,7 +360,7 @@ b16:
 	MOVD f+24(FP), R5
 	VMOVI $0, V1.B16
 	FMOVQ 0(R25), F2
-	MOVD 205608(R0), R1
+	MOVD 153128(R0), R1
 	FMOVQ 336(R25), F4
 	FMOVQ 352(R25), F5
 	FMOVQ 368(R25), F3
@@ -375,7 +375,7 @@ b16:
 	FMOVQ 512(R25), F11
 	FMOVQ 528(R25), F12
 	FMOVQ 544(R25), F9
-	MOVD 205584(R0), R7
+	MOVD 153104(R0), R7
 	MOVBU 1(R5), R8
 b17:
 	ADD $4, R4, R4
@@ -2253,7 +2253,7 @@ GLOBL showNormalsLanes<>(SB), RODATA|NOPTR, $384
 TEXT ·showNormalsNEON(SB), 0, $0-8
 	MOVD $showNormalsLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 205608(R0), R1
+	MOVD 153128(R0), R1
 	CMP $0, R1
 	BLE b3
 	FMOVQ 0(R25), F0
@@ -2283,11 +2283,11 @@ TEXT ·showNormalsNEON(SB), 0, $0-8
 	MOVD $0, R2
 b2:
 	ADD R2<<2, R0, R3
-	FMOVQ 20160(R3), F24
+	FMOVQ 14784(R3), F24
 	WORD $0x6e20df18 // fmul v24.4s, v24.4s, v0.4s
-	FMOVQ 21120(R3), F25
+	FMOVQ 15488(R3), F25
 	WORD $0x6e20df39 // fmul v25.4s, v25.4s, v0.4s
-	FMOVQ 22080(R3), F26
+	FMOVQ 16192(R3), F26
 	WORD $0x6e20df5a // fmul v26.4s, v26.4s, v0.4s
 	WORD $0x4e20d718 // fadd v24.4s, v24.4s, v0.4s
 	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
@@ -2415,9 +2415,9 @@ b2:
 	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
 	WORD $0x6e37ff5a // fdiv v26.4s, v26.4s, v23.4s
 	WORD $0x6e7a1f99 // bsl v25.16b, v28.16b, v26.16b
-	FMOVQ F27, 60480(R3)
-	FMOVQ F24, 61440(R3)
-	FMOVQ F25, 62400(R3)
+	FMOVQ F27, 44352(R3)
+	FMOVQ F24, 45056(R3)
+	FMOVQ F25, 45760(R3)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT b2
@@ -2431,7 +2431,7 @@ GLOBL stencilLanes<>(SB), RODATA|NOPTR, $64
 TEXT ·stencilNEON(SB), 0, $0-33
 	MOVD $stencilLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 205608(R0), R1
+	MOVD 153128(R0), R1
 	CMP $0, R1
 	BLE b9
 	MOVD layer+8(FP), R6
@@ -2443,16 +2443,16 @@ TEXT ·stencilNEON(SB), 0, $0-33
 	FMOVQ 32(R25), F3
 	MOVD $0, R3
 	MOVD $0, R2
-	FMOVS 205608(R0), F2
+	FMOVS 153128(R0), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	MOVD 205536(R0), R5
-	MOVD 205560(R0), R7
+	MOVD 153056(R0), R5
+	MOVD 153080(R0), R7
 b2:
 	WORD $0x4e040c44 // dup v4.4s, w2
 	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
 	WORD $0x4ea43445 // cmgt v5.4s, v2.4s, v4.4s
 	ADD R2<<2, R0, R9
-	FMOVQ 31680(R9), F6
+	FMOVQ 23232(R9), F6
 	WORD $0x6e20e4c6 // fcmge v6.4s, v6.4s, v0.4s
 	WORD $0x4e661ca5 // bic v5.16b, v5.16b, v6.16b
 	FMOVQ 0(R25), F7
@@ -2502,7 +2502,7 @@ b6:
 	ANDW $65535, R10, R10
 	MOVW R10, R10
 	ADD R1<<2, R0, R11
-	FMOVS 31680(R11), F1
+	FMOVS 23232(R11), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x6e20e421 // fcmge v1.4s, v1.4s, v0.4s
 	ADD R10<<2, R6, R11
@@ -2536,10 +2536,10 @@ b6:
 	CMP R9, R1
 	BLT b6
 b7:
-	MOVD 205608(R0), R1
+	MOVD 153128(R0), R1
 	FMOVQ 16(R25), F1
 	FMOVQ 32(R25), F3
-	FMOVS 205608(R0), F2
+	FMOVS 153128(R0), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 b8:
 	ADD $4, R2, R2
@@ -2563,7 +2563,7 @@ TEXT ·veilNEON(SB), 0, $48-56
 	MOVD $veilLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 205608(R0), R1
+	MOVD 153128(R0), R1
 	CMP $0, R1
 	BLE b18
 	FMOVQ 16(R25), F0
@@ -2578,8 +2578,8 @@ TEXT ·veilNEON(SB), 0, $48-56
 	FMOVQ 64(R25), F3
 	MOVD $4136, R4
 	MOVD $0, R2
-	MOVD 205536(R0), R8
-	MOVD 205560(R0), R9
+	MOVD 153056(R0), R8
+	MOVD 153080(R0), R9
 b2:
 	WORD $0x4e040c45 // dup v5.4s, w2
 	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
@@ -2610,7 +2610,7 @@ b5:
 	LSL $11, R6, R1
 	ADD R1<<3, R7, R1
 	ADD R12<<2, R1, R1
-	FMOVQ 31680(R11), F4
+	FMOVQ 23232(R11), F4
 	WORD $0x6ea2e485 // fcmgt v5.4s, v4.4s, v2.4s
 	WORD $0x6ee51c44 // bif v4.16b, v2.16b, v5.16b
 	WORD $0x4ea1c484 // fminnm v4.4s, v4.4s, v1.4s
@@ -2723,7 +2723,7 @@ b10:
 	LSL $11, R0, R9
 	ADD R9<<3, R7, R9
 	ADD R13<<2, R9, R9
-	FMOVS 31680(R12), F0
+	FMOVS 23232(R12), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea2e404 // fcmgt v4.4s, v0.4s, v2.4s
 	WORD $0x6ee41c40 // bif v0.16b, v2.16b, v4.16b
@@ -2750,48 +2750,48 @@ b14:
 	CMP R10, R1
 	BGE b16
 	MOVD b+0(FP), R0
-	MOVD 205536(R0), R8
-	MOVD 205560(R0), R9
+	MOVD 153056(R0), R8
+	MOVD 153080(R0), R9
 	B b8
 b16:
 	ADD $4, R2, R2
 	MOVD b+0(FP), R0
-	MOVD 205608(R0), R1
+	MOVD 153128(R0), R1
 	CMP R1, R2
 	BGE b18
 	MOVD $0, R6
 	FMOVQ 16(R25), F0
 	FMOVQ 32(R25), F4
-	MOVD 205536(R0), R8
-	MOVD 205560(R0), R9
+	MOVD 153056(R0), R8
+	MOVD 153080(R0), R9
 	B b2
 b18:
 	RET
 
 TEXT ·addCornerNEON(SB), 0, $0-8
 	MOVD b+0(FP), R0
-	MOVD 205608(R0), R1
+	MOVD 153128(R0), R1
 	CMP $0, R1
 	BLE b3
 	MOVD $0, R2
 b2:
 	ADD R2<<2, R0, R3
-	FMOVQ 197856(R3), F0
-	FMOVQ 60480(R3), F1
+	FMOVQ 147424(R3), F0
+	FMOVQ 44352(R3), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	FMOVQ 61440(R3), F2
+	FMOVQ 45056(R3), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	FMOVQ 62400(R3), F3
+	FMOVQ 45760(R3), F3
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
-	FMOVQ 198816(R3), F3
+	FMOVQ 148128(R3), F3
 	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	FMOVQ 199776(R3), F3
+	FMOVQ 148832(R3), F3
 	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
-	FMOVQ 200736(R3), F3
+	FMOVQ 149536(R3), F3
 	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	FMOVQ F1, 198816(R3)
-	FMOVQ F2, 199776(R3)
-	FMOVQ F0, 200736(R3)
+	FMOVQ F1, 148128(R3)
+	FMOVQ F2, 148832(R3)
+	FMOVQ F0, 149536(R3)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT b2
@@ -2816,7 +2816,7 @@ TEXT ·addEnvironmentNEON(SB), 0, $48-25
 	MOVD $addEnvironmentLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 205608(R0), R1
+	MOVD 153128(R0), R1
 	CMP $0, R1
 	BLE b32
 	MOVD s+8(FP), R2
@@ -2852,15 +2852,15 @@ TEXT ·addEnvironmentNEON(SB), 0, $48-25
 	MOVBU 120(R2), R13
 b2:
 	ADD R10<<2, R0, R14
-	FMOVQ 178656(R14), F3
-	FMOVQ 177696(R14), F4
-	FMOVQ 176736(R14), F5
-	FMOVQ 175776(R14), F6
-	FMOVQ 174816(R14), F7
-	FMOVQ 173856(R14), F8
-	FMOVQ 22080(R14), F9
-	FMOVQ 21120(R14), F10
-	FMOVQ 20160(R14), F11
+	FMOVQ 133344(R14), F3
+	FMOVQ 132640(R14), F4
+	FMOVQ 131936(R14), F5
+	FMOVQ 131232(R14), F6
+	FMOVQ 130528(R14), F7
+	FMOVQ 129824(R14), F8
+	FMOVQ 16192(R14), F9
+	FMOVQ 15488(R14), F10
+	FMOVQ 14784(R14), F11
 	CMPW $0, R11
 	BEQ b4
 	FMOVS 152(R2), F12
@@ -2891,16 +2891,16 @@ b2:
 	WORD $0x4e21c5ad // fmaxnm v13.4s, v13.4s, v1.4s
 	FMOVQ 64(R25), F18
 	WORD $0x4eb2c5ad // fminnm v13.4s, v13.4s, v18.4s
-	FMOVQ 196896(R14), F22
+	FMOVQ 146720(R14), F22
 	WORD $0x4eb6d416 // fsub v22.4s, v0.4s, v22.4s
 	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
 	WORD $0x4eadd40d // fsub v13.4s, v0.4s, v13.4s
-	FMOVQ 170976(R14), F22
+	FMOVQ 127712(R14), F22
 	WORD $0x6e2cded6 // fmul v22.4s, v22.4s, v12.4s
-	FMOVQ 171936(R14), F23
+	FMOVQ 128416(R14), F23
 	WORD $0x6e2edef7 // fmul v23.4s, v23.4s, v14.4s
 	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	FMOVQ 172896(R14), F23
+	FMOVQ 129120(R14), F23
 	WORD $0x6e2fdef7 // fmul v23.4s, v23.4s, v15.4s
 	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
 	WORD $0x4e21c6d6 // fmaxnm v22.4s, v22.4s, v1.4s
@@ -2910,7 +2910,7 @@ b2:
 	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
 	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
 	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
-	FMOVQ 32640(R14), F23
+	FMOVQ 23936(R14), F23
 	WORD $0x6ea1e6f8 // fcmgt v24.4s, v23.4s, v1.4s
 	WORD $0x6ef81c37 // bif v23.16b, v1.16b, v24.16b
 	WORD $0x4ea0c6f7 // fminnm v23.4s, v23.4s, v0.4s
@@ -2929,13 +2929,13 @@ b4:
 b5:
 	CMP $0, R5
 	BEQ b7
-	FMOVQ 194016(R14), F12
+	FMOVQ 144608(R14), F12
 	WORD $0x4ea5d58c // fsub v12.4s, v12.4s, v5.4s
-	FMOVQ 194976(R14), F14
+	FMOVQ 145312(R14), F14
 	WORD $0x4ea4d5ce // fsub v14.4s, v14.4s, v4.4s
-	FMOVQ 195936(R14), F15
+	FMOVQ 146016(R14), F15
 	WORD $0x4ea3d5ef // fsub v15.4s, v15.4s, v3.4s
-	FMOVQ 54720(R14), F16
+	FMOVQ 40128(R14), F16
 	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
 	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
 	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
@@ -2943,19 +2943,19 @@ b5:
 	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
 	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
 b7:
-	FMOVQ 33600(R14), F12
+	FMOVQ 24640(R14), F12
 	WORD $0x6ea1e58e // fcmgt v14.4s, v12.4s, v1.4s
 	WORD $0x6eee1c2c // bif v12.16b, v1.16b, v14.16b
 	WORD $0x4ea0c58c // fminnm v12.4s, v12.4s, v0.4s
 	CMP $0, R6
 	BEQ b9
-	FMOVQ 40320(R14), F14
+	FMOVQ 29568(R14), F14
 	FMOVS 56(R3), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
 	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
-	FMOVQ 41280(R14), F16
+	FMOVQ 30272(R14), F16
 	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
-	FMOVQ 42240(R14), F17
+	FMOVQ 30976(R14), F17
 	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
 	WORD $0x4e21c5ce // fmaxnm v14.4s, v14.4s, v1.4s
 	WORD $0x4ea0c5ce // fminnm v14.4s, v14.4s, v0.4s
@@ -2963,7 +2963,7 @@ b7:
 	WORD $0x4ea0c610 // fminnm v16.4s, v16.4s, v0.4s
 	WORD $0x4e21c631 // fmaxnm v17.4s, v17.4s, v1.4s
 	WORD $0x4ea0c631 // fminnm v17.4s, v17.4s, v0.4s
-	FMOVQ 43200(R14), F18
+	FMOVQ 31680(R14), F18
 	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
 	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
 	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
@@ -2977,16 +2977,16 @@ b9:
 	FMOVS 56(R3), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
 b10:
-	FMOVQ 180576(R14), F15
-	FMOVQ 179616(R14), F19
+	FMOVQ 134752(R14), F15
+	FMOVQ 134048(R14), F19
 	WORD $0x4e2fd674 // fadd v20.4s, v19.4s, v15.4s
 	WORD $0x6e34fc14 // fdiv v20.4s, v0.4s, v20.4s
 	WORD $0x4ea0d694 // fsub v20.4s, v20.4s, v0.4s
-	FMOVQ 28800(R14), F21
+	FMOVQ 21120(R14), F21
 	WORD $0x6e33deb6 // fmul v22.4s, v21.4s, v19.4s
-	FMOVQ 29760(R14), F23
+	FMOVQ 21824(R14), F23
 	WORD $0x6e33def8 // fmul v24.4s, v23.4s, v19.4s
-	FMOVQ 30720(R14), F25
+	FMOVQ 22528(R14), F25
 	WORD $0x6e33df3a // fmul v26.4s, v25.4s, v19.4s
 	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
 	WORD $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
@@ -3058,12 +3058,12 @@ b13:
 	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
 	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
 	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
-	FMOVQ 16320(R14), F6
-	FMOVQ 15360(R14), F7
-	FMOVQ 14400(R14), F8
+	FMOVQ 11968(R14), F6
+	FMOVQ 11264(R14), F7
+	FMOVQ 10560(R14), F8
 	CMP $0, R7
 	BEQ b18
-	FMOVQ 50880(R14), F12
+	FMOVQ 37312(R14), F12
 	WORD $0x6ea1e58e // fcmgt v14.4s, v12.4s, v1.4s
 	WORD $0x6eee1c2c // bif v12.16b, v1.16b, v14.16b
 	WORD $0x4ea0c58c // fminnm v12.4s, v12.4s, v0.4s
@@ -3393,11 +3393,11 @@ b17:
 	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
 	WORD $0x6e2cde4c // fmul v12.4s, v18.4s, v12.4s
 	WORD $0x4e2cd62c // fadd v12.4s, v17.4s, v12.4s
-	FMOVQ 48000(R14), F17
+	FMOVQ 35200(R14), F17
 	WORD $0x6e31dd29 // fmul v9.4s, v9.4s, v17.4s
-	FMOVQ 48960(R14), F18
+	FMOVQ 35904(R14), F18
 	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
-	FMOVQ 49920(R14), F19
+	FMOVQ 36608(R14), F19
 	WORD $0x6e33dd8c // fmul v12.4s, v12.4s, v19.4s
 	WORD $0x6e2dde0d // fmul v13.4s, v16.4s, v13.4s
 	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
@@ -3418,12 +3418,12 @@ b17:
 b18:
 	CMP $0, R8
 	BEQ b25
-	FMOVQ 188256(R14), F9
+	FMOVQ 140384(R14), F9
 	WORD $0x6e28dd2a // fmul v10.4s, v9.4s, v8.4s
-	FMOVQ 189216(R14), F11
+	FMOVQ 141088(R14), F11
 	WORD $0x6e27dd6c // fmul v12.4s, v11.4s, v7.4s
 	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	FMOVQ 190176(R14), F12
+	FMOVQ 141792(R14), F12
 	WORD $0x6e26dd8d // fmul v13.4s, v12.4s, v6.4s
 	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
 	FMOVQ 80(R25), F15
@@ -3437,7 +3437,7 @@ b18:
 	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
 	FMOVQ 240(R25), F16
 	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	FMOVQ 44160(R14), F17
+	FMOVQ 32384(R14), F17
 	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
 	WORD $0x4e2ad54a // fadd v10.4s, v10.4s, v10.4s
 	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
@@ -3486,7 +3486,7 @@ b21:
 	VMOV V8.B16, V10.B16
 	VMOV V7.B16, V11.B16
 b22:
-	FMOVQ 45120(R14), F7
+	FMOVQ 33088(R14), F7
 	WORD $0x6ea1e4e8 // fcmgt v8.4s, v7.4s, v1.4s
 	WORD $0x6ee81c27 // bif v7.16b, v1.16b, v8.16b
 	WORD $0x4ea0c4e7 // fminnm v7.4s, v7.4s, v0.4s
@@ -3763,26 +3763,26 @@ b25:
 b26:
 	CMP $0, R9
 	BEQ b28
-	FMOVQ 36480(R14), F7
+	FMOVQ 26752(R14), F7
 	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
 	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
 	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
 b28:
 	CMP $0, R4
 	BEQ b30
-	FMOVQ 37440(R14), F7
+	FMOVQ 27456(R14), F7
 	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
-	FMOVQ 38400(R14), F8
+	FMOVQ 28160(R14), F8
 	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
-	FMOVQ 39360(R14), F9
+	FMOVQ 28864(R14), F9
 	WORD $0x6e26dd26 // fmul v6.4s, v9.4s, v6.4s
 	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
 	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
 	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
 b30:
-	FMOVQ F5, 60480(R14)
-	FMOVQ F4, 61440(R14)
-	FMOVQ F3, 62400(R14)
+	FMOVQ F5, 44352(R14)
+	FMOVQ F4, 45056(R14)
+	FMOVQ F3, 45760(R14)
 	ADD $4, R10, R10
 	CMP R1, R10
 	BGE b32
@@ -3814,7 +3814,7 @@ TEXT ·addLightNEON(SB), 0, $160-33
 	MOVD $addLightLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 205608(R0), R1
+	MOVD 153128(R0), R1
 	CMP $0, R1
 	BLE b23
 	MOVD m+24(FP), R2
@@ -3853,15 +3853,15 @@ b2:
 	FMOVQ 16(R25), F6
 	B b5
 b4:
-	FMOVQ 11520(R14), F0
+	FMOVQ 8448(R14), F0
 	FMOVS 28(R9), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
-	FMOVQ 12480(R14), F2
+	FMOVQ 9152(R14), F2
 	FMOVS 32(R9), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
-	FMOVQ 13440(R14), F4
+	FMOVQ 9856(R14), F4
 	FMOVS 36(R9), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
 	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
@@ -3911,7 +3911,7 @@ b4:
 b5:
 	CMPW $0, R11
 	BEQ b7
-	FMOVQ 196896(R14), F1
+	FMOVQ 146720(R14), F1
 	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
 b7:
 	VMOVI $0, V11.B16
@@ -3920,24 +3920,24 @@ b7:
 	FMOVS F3, R16
 	CMPW $0, R16
 	BEQ b22
-	FMOVQ 33600(R14), F3
+	FMOVQ 24640(R14), F3
 	WORD $0x6eabe465 // fcmgt v5.4s, v3.4s, v11.4s
 	WORD $0x6ee51d63 // bif v3.16b, v11.16b, v5.16b
 	FMOVQ 16(R25), F9
 	WORD $0x4ea9c463 // fminnm v3.4s, v3.4s, v9.4s
-	FMOVQ 32640(R14), F5
+	FMOVQ 23936(R14), F5
 	WORD $0x6eabe4a7 // fcmgt v7.4s, v5.4s, v11.4s
 	WORD $0x6ee71d65 // bif v5.16b, v11.16b, v7.16b
 	WORD $0x4ea9c4a5 // fminnm v5.4s, v5.4s, v9.4s
 	CMP $0, R4
 	BEQ b10
-	FMOVQ 40320(R14), F7
+	FMOVQ 29568(R14), F7
 	FMOVS 56(R2), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
 	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
-	FMOVQ 41280(R14), F10
+	FMOVQ 30272(R14), F10
 	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
-	FMOVQ 42240(R14), F12
+	FMOVQ 30976(R14), F12
 	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
 	WORD $0x4e2bc4e7 // fmaxnm v7.4s, v7.4s, v11.4s
 	WORD $0x4ea9c4e7 // fminnm v7.4s, v7.4s, v9.4s
@@ -3945,7 +3945,7 @@ b7:
 	WORD $0x4ea9c54a // fminnm v10.4s, v10.4s, v9.4s
 	WORD $0x4e2bc58c // fmaxnm v12.4s, v12.4s, v11.4s
 	WORD $0x4ea9c58c // fminnm v12.4s, v12.4s, v9.4s
-	FMOVQ 43200(R14), F13
+	FMOVQ 31680(R14), F13
 	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
 	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
 	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
@@ -3959,11 +3959,11 @@ b10:
 	FMOVS 56(R2), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
 b11:
-	FMOVQ 14400(R14), F8
+	FMOVQ 10560(R14), F8
 	WORD $0x4e28d40e // fadd v14.4s, v0.4s, v8.4s
-	FMOVQ 15360(R14), F15
+	FMOVQ 11264(R14), F15
 	WORD $0x4e2fd450 // fadd v16.4s, v2.4s, v15.4s
-	FMOVQ 16320(R14), F17
+	FMOVQ 11968(R14), F17
 	WORD $0x4e31d492 // fadd v18.4s, v4.4s, v17.4s
 	WORD $0x6e2eddd3 // fmul v19.4s, v14.4s, v14.4s
 	WORD $0x6e30de14 // fmul v20.4s, v16.4s, v16.4s
@@ -3977,12 +3977,12 @@ b11:
 	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
 	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
 	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
-	FMOVQ 20160(R14), F19
+	FMOVQ 14784(R14), F19
 	WORD $0x6e20de75 // fmul v21.4s, v19.4s, v0.4s
-	FMOVQ 21120(R14), F22
+	FMOVQ 15488(R14), F22
 	WORD $0x6e22ded7 // fmul v23.4s, v22.4s, v2.4s
 	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	FMOVQ 22080(R14), F23
+	FMOVQ 16192(R14), F23
 	WORD $0x6e24def8 // fmul v24.4s, v23.4s, v4.4s
 	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
 	WORD $0x4e2bc6b8 // fmaxnm v24.4s, v21.4s, v11.4s
@@ -4012,13 +4012,13 @@ b11:
 	WORD $0x6e38df1d // fmul v29.4s, v24.4s, v24.4s
 	CMP $0, R5
 	BEQ b13
-	FMOVQ 193056(R14), F28
+	FMOVQ 143904(R14), F28
 	WORD $0x6e3cded4 // fmul v20.4s, v22.4s, v28.4s
 	FMOVQ F31, 0(R26)
-	FMOVQ 192096(R14), F31
+	FMOVQ 143200(R14), F31
 	WORD $0x6e3fdeeb // fmul v11.4s, v23.4s, v31.4s
 	WORD $0x4eabd68b // fsub v11.4s, v20.4s, v11.4s
-	FMOVQ 191136(R14), F20
+	FMOVQ 142496(R14), F20
 	FMOVQ F1, 16(R26)
 	WORD $0x6e34dee1 // fmul v1.4s, v23.4s, v20.4s
 	FMOVQ F6, 32(R26)
@@ -4028,7 +4028,7 @@ b11:
 	FMOVQ F3, 48(R26)
 	WORD $0x6e34dec3 // fmul v3.4s, v22.4s, v20.4s
 	WORD $0x4ea3d4c3 // fsub v3.4s, v6.4s, v3.4s
-	FMOVQ 53760(R14), F6
+	FMOVQ 39424(R14), F6
 	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
 	WORD $0x4ebed529 // fsub v9.4s, v9.4s, v30.4s
 	WORD $0x6e26dd26 // fmul v6.4s, v9.4s, v6.4s
@@ -4202,7 +4202,7 @@ b14:
 	WORD $0x6e21fca1 // fdiv v1.4s, v5.4s, v1.4s
 	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
 	WORD $0x4eb4d421 // fsub v1.4s, v1.4s, v20.4s
-	FMOVQ 54720(R14), F5
+	FMOVQ 40128(R14), F5
 	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
 	WORD $0x4e34d434 // fadd v20.4s, v1.4s, v20.4s
 	B b17
@@ -4230,11 +4230,11 @@ b17:
 	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
 	WORD $0x4e2bd547 // fadd v7.4s, v10.4s, v11.4s
 	WORD $0x4e2dd58a // fadd v10.4s, v12.4s, v13.4s
-	FMOVQ 28800(R14), F11
+	FMOVQ 21120(R14), F11
 	WORD $0x4eabd52c // fsub v12.4s, v9.4s, v11.4s
-	FMOVQ 29760(R14), F13
+	FMOVQ 21824(R14), F13
 	WORD $0x4eadd533 // fsub v19.4s, v9.4s, v13.4s
-	FMOVQ 30720(R14), F21
+	FMOVQ 22528(R14), F21
 	WORD $0x4eb5d536 // fsub v22.4s, v9.4s, v21.4s
 	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
 	WORD $0x6e21de73 // fmul v19.4s, v19.4s, v1.4s
@@ -4271,16 +4271,16 @@ b17:
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	CMP $0, R7
 	BEQ b19
-	FMOVQ 50880(R14), F3
+	FMOVQ 37312(R14), F3
 	WORD $0x6ebfe46a // fcmgt v10.4s, v3.4s, v31.4s
 	WORD $0x6eea1fe3 // bif v3.16b, v31.16b, v10.16b
 	WORD $0x4ea9c463 // fminnm v3.4s, v3.4s, v9.4s
-	FMOVQ 49920(R14), F10
-	FMOVQ 48960(R14), F11
+	FMOVQ 36608(R14), F10
+	FMOVQ 35904(R14), F11
 	VMOV V11.B16, V13.B16
 	WORD $0x6eaae56c // fcmgt v12.4s, v11.4s, v10.4s
 	WORD $0x6eec1d4d // bif v13.16b, v10.16b, v12.16b
-	FMOVQ 48000(R14), F12
+	FMOVQ 35200(R14), F12
 	VMOV V12.B16, V20.B16
 	WORD $0x6eade593 // fcmgt v19.4s, v12.4s, v13.4s
 	WORD $0x6ef31db4 // bif v20.16b, v13.16b, v19.16b
@@ -4429,12 +4429,12 @@ b17:
 b19:
 	CMP $0, R3
 	BEQ b21
-	FMOVQ 188256(R14), F3
+	FMOVQ 140384(R14), F3
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
-	FMOVQ 189216(R14), F10
+	FMOVQ 141088(R14), F10
 	WORD $0x6e22dd42 // fmul v2.4s, v10.4s, v2.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	FMOVQ 190176(R14), F2
+	FMOVQ 141792(R14), F2
 	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	WORD $0x4e3fc400 // fmaxnm v0.4s, v0.4s, v31.4s
@@ -4454,7 +4454,7 @@ b19:
 	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
 	WORD $0x4e3fc442 // fmaxnm v2.4s, v2.4s, v31.4s
 	WORD $0x4ea9c442 // fminnm v2.4s, v2.4s, v9.4s
-	FMOVQ 45120(R14), F3
+	FMOVQ 33088(R14), F3
 	FMOVQ 80(R25), F29
 	WORD $0x6ebde468 // fcmgt v8.4s, v3.4s, v29.4s
 	WORD $0x6ee81fa3 // bif v3.16b, v29.16b, v8.16b
@@ -4491,7 +4491,7 @@ b19:
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
 	FMOVQ 512(R25), F4
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	FMOVQ 44160(R14), F8
+	FMOVQ 32384(R14), F8
 	WORD $0x6e22dd02 // fmul v2.4s, v8.4s, v2.4s
 	WORD $0x4ea5d408 // fsub v8.4s, v0.4s, v5.4s
 	WORD $0x4ea7d40a // fsub v10.4s, v0.4s, v7.4s
@@ -4515,19 +4515,19 @@ b21:
 	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
 	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
 	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
-	FMOVQ 60480(R14), F6
+	FMOVQ 44352(R14), F6
 	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	FMOVQ 61440(R14), F7
+	FMOVQ 45056(R14), F7
 	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
-	FMOVQ 62400(R14), F8
+	FMOVQ 45760(R14), F8
 	WORD $0x4e21d501 // fadd v1.4s, v8.4s, v1.4s
 	FMOVQ 16(R26), F10
 	WORD $0x6eaa1c46 // bit v6.16b, v2.16b, v10.16b
 	WORD $0x6eaa1c87 // bit v7.16b, v4.16b, v10.16b
 	WORD $0x6eaa1c28 // bit v8.16b, v1.16b, v10.16b
-	FMOVQ F6, 60480(R14)
-	FMOVQ F7, 61440(R14)
-	FMOVQ F8, 62400(R14)
+	FMOVQ F6, 44352(R14)
+	FMOVQ F7, 45056(R14)
+	FMOVQ F8, 45760(R14)
 	VMOV V31.B16, V11.B16
 b22:
 	ADD $4, R8, R8
@@ -4543,10 +4543,10 @@ TEXT ·applyFactorsNEON(SB), 0, $0-17
 	BLE b11
 	MOVD b+0(FP), R3
 	VMOVI $0, V0.B16
-	MOVD $120, R6
+	MOVD $88, R6
 	MOVD $0, R2
 	MOVD 24(R0), R5
-	MOVD 205608(R3), R4
+	MOVD 153128(R3), R4
 b2:
 	LSL $1, R2, R7
 	ADD R7<<3, R5, R7
@@ -4567,7 +4567,7 @@ b2:
 	MOVD $0, R0
 b5:
 	ADD R0<<2, R8, R1
-	FMOVQ F3, 28800(R1)
+	FMOVQ F3, 21120(R1)
 	ADD $4, R0, R0
 	CMP R4, R0
 	BLT b5
@@ -4578,10 +4578,10 @@ b6:
 	MOVD $0, R0
 b8:
 	ADD R0<<2, R8, R1
-	FMOVQ 28800(R1), F0
+	FMOVQ 21120(R1), F0
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 28800(R1)
+	FMOVQ F0, 21120(R1)
 	ADD $4, R0, R0
 	CMP R4, R0
 	BLT b8
@@ -4592,7 +4592,7 @@ b9:
 	CMP R1, R2
 	BGE b11
 	VMOVI $0, V0.B16
-	MOVD $120, R6
+	MOVD $88, R6
 	MOVD 24(R0), R5
 	B b2
 b11:
@@ -4600,28 +4600,28 @@ b11:
 	CMPW $0, R0
 	BEQ b15
 	MOVD b+0(FP), R3
-	MOVD 205608(R3), R4
+	MOVD 153128(R3), R4
 	CMP $0, R4
 	BLE b15
 	MOVD $0, R0
 b14:
 	ADD R0<<2, R3, R1
-	FMOVQ 28800(R1), F0
-	FMOVQ 184416(R1), F1
+	FMOVQ 21120(R1), F0
+	FMOVQ 137568(R1), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 28800(R1)
-	FMOVQ 29760(R1), F0
-	FMOVQ 185376(R1), F1
+	FMOVQ F0, 21120(R1)
+	FMOVQ 21824(R1), F0
+	FMOVQ 138272(R1), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 29760(R1)
-	FMOVQ 30720(R1), F0
-	FMOVQ 186336(R1), F1
+	FMOVQ F0, 21824(R1)
+	FMOVQ 22528(R1), F0
+	FMOVQ 138976(R1), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 30720(R1)
-	FMOVQ 31680(R1), F0
-	FMOVQ 187296(R1), F1
+	FMOVQ F0, 22528(R1)
+	FMOVQ 23232(R1), F0
+	FMOVQ 139680(R1), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 31680(R1)
+	FMOVQ F0, 23232(R1)
 	ADD $4, R0, R0
 	CMP R4, R0
 	BLT b14
@@ -4635,7 +4635,7 @@ GLOBL bendNormalsLanes<>(SB), RODATA|NOPTR, $64
 TEXT ·bendNormalsNEON(SB), 0, $0-16
 	MOVD $bendNormalsLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 205608(R0), R1
+	MOVD 153128(R0), R1
 	CMP $0, R1
 	BLE b13
 	MOVD m+8(FP), R2
@@ -4662,42 +4662,42 @@ b2:
 	CMP $0, R4
 	BNE b4
 	ADD R7<<2, R0, R8
-	FMOVQ 19200(R8), F8
-	FMOVQ 18240(R8), F9
-	FMOVQ 17280(R8), F10
+	FMOVQ 14080(R8), F8
+	FMOVQ 13376(R8), F9
+	FMOVQ 12672(R8), F10
 	B b5
 b4:
 	ADD R7<<2, R0, R8
-	FMOVQ 34560(R8), F8
+	FMOVQ 25344(R8), F8
 	WORD $0x6e28dd09 // fmul v9.4s, v8.4s, v8.4s
 	WORD $0x4ea9d449 // fsub v9.4s, v2.4s, v9.4s
-	FMOVQ 35520(R8), F10
+	FMOVQ 26048(R8), F10
 	WORD $0x6e2add4b // fmul v11.4s, v10.4s, v10.4s
 	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
 	WORD $0x4e24c529 // fmaxnm v9.4s, v9.4s, v4.4s
 	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
 	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
-	FMOVQ 23040(R8), F11
+	FMOVQ 16896(R8), F11
 	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
-	FMOVQ 24000(R8), F12
+	FMOVQ 17600(R8), F12
 	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
-	FMOVQ 24960(R8), F13
+	FMOVQ 18304(R8), F13
 	WORD $0x6e28dda8 // fmul v8.4s, v13.4s, v8.4s
 	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
-	FMOVQ 25920(R8), F13
+	FMOVQ 19008(R8), F13
 	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
-	FMOVQ 26880(R8), F14
+	FMOVQ 19712(R8), F14
 	WORD $0x6e2addce // fmul v14.4s, v14.4s, v10.4s
-	FMOVQ 27840(R8), F15
+	FMOVQ 20416(R8), F15
 	WORD $0x6e2addea // fmul v10.4s, v15.4s, v10.4s
 	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
 	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	FMOVQ 17280(R8), F10
+	FMOVQ 12672(R8), F10
 	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
-	FMOVQ 18240(R8), F13
+	FMOVQ 13376(R8), F13
 	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
-	FMOVQ 19200(R8), F14
+	FMOVQ 14080(R8), F14
 	WORD $0x6e29ddc9 // fmul v9.4s, v14.4s, v9.4s
 	WORD $0x4e2ad56a // fadd v10.4s, v11.4s, v10.4s
 	WORD $0x4e2dd58b // fadd v11.4s, v12.4s, v13.4s
@@ -4716,48 +4716,48 @@ b4:
 	VMOV V11.B16, V9.B16
 b5:
 	ADD R7<<2, R0, R8
-	FMOVQ F10, 20160(R8)
-	FMOVQ F9, 21120(R8)
-	FMOVQ F8, 22080(R8)
+	FMOVQ F10, 14784(R8)
+	FMOVQ F9, 15488(R8)
+	FMOVQ F8, 16192(R8)
 	CMP $0, R5
 	BEQ b10
 	CMP $0, R6
 	BNE b8
-	FMOVQ 19200(R8), F11
-	FMOVQ 18240(R8), F12
-	FMOVQ 17280(R8), F13
+	FMOVQ 14080(R8), F11
+	FMOVQ 13376(R8), F12
+	FMOVQ 12672(R8), F13
 	B b9
 b8:
-	FMOVQ 46080(R8), F11
+	FMOVQ 33792(R8), F11
 	WORD $0x6e2bdd6c // fmul v12.4s, v11.4s, v11.4s
 	WORD $0x4eacd44c // fsub v12.4s, v2.4s, v12.4s
-	FMOVQ 47040(R8), F13
+	FMOVQ 34496(R8), F13
 	WORD $0x6e2dddae // fmul v14.4s, v13.4s, v13.4s
 	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
 	WORD $0x4e24c58c // fmaxnm v12.4s, v12.4s, v4.4s
 	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
 	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
-	FMOVQ 23040(R8), F14
+	FMOVQ 16896(R8), F14
 	WORD $0x6e2bddce // fmul v14.4s, v14.4s, v11.4s
-	FMOVQ 24000(R8), F15
+	FMOVQ 17600(R8), F15
 	WORD $0x6e2bddef // fmul v15.4s, v15.4s, v11.4s
-	FMOVQ 24960(R8), F16
+	FMOVQ 18304(R8), F16
 	WORD $0x6e2bde0b // fmul v11.4s, v16.4s, v11.4s
 	WORD $0x6e27ddad // fmul v13.4s, v13.4s, v7.4s
-	FMOVQ 25920(R8), F16
+	FMOVQ 19008(R8), F16
 	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
-	FMOVQ 26880(R8), F17
+	FMOVQ 19712(R8), F17
 	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
-	FMOVQ 27840(R8), F18
+	FMOVQ 20416(R8), F18
 	WORD $0x6e2dde4d // fmul v13.4s, v18.4s, v13.4s
 	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
 	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
 	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	FMOVQ 17280(R8), F13
+	FMOVQ 12672(R8), F13
 	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
-	FMOVQ 18240(R8), F16
+	FMOVQ 13376(R8), F16
 	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
-	FMOVQ 19200(R8), F17
+	FMOVQ 14080(R8), F17
 	WORD $0x6e2cde2c // fmul v12.4s, v17.4s, v12.4s
 	WORD $0x4e2dd5cd // fadd v13.4s, v14.4s, v13.4s
 	WORD $0x4e30d5ee // fadd v14.4s, v15.4s, v16.4s
@@ -4775,31 +4775,31 @@ b8:
 	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
 	VMOV V14.B16, V12.B16
 b9:
-	FMOVQ F13, 188256(R8)
-	FMOVQ F12, 189216(R8)
-	FMOVQ F11, 190176(R8)
+	FMOVQ F13, 140384(R8)
+	FMOVQ F12, 141088(R8)
+	FMOVQ F11, 141792(R8)
 b10:
 	CMP $0, R3
 	BEQ b12
-	FMOVQ 51840(R8), F11
+	FMOVQ 38016(R8), F11
 	WORD $0x6e26dd6c // fmul v12.4s, v11.4s, v6.4s
-	FMOVQ 52800(R8), F13
+	FMOVQ 38720(R8), F13
 	WORD $0x6e21ddae // fmul v14.4s, v13.4s, v1.4s
 	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
 	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
 	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
 	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	FMOVQ 23040(R8), F13
+	FMOVQ 16896(R8), F13
 	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
-	FMOVQ 24000(R8), F14
+	FMOVQ 17600(R8), F14
 	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
-	FMOVQ 24960(R8), F15
+	FMOVQ 18304(R8), F15
 	WORD $0x6e2cddec // fmul v12.4s, v15.4s, v12.4s
-	FMOVQ 25920(R8), F15
+	FMOVQ 19008(R8), F15
 	WORD $0x6e2bddef // fmul v15.4s, v15.4s, v11.4s
-	FMOVQ 26880(R8), F16
+	FMOVQ 19712(R8), F16
 	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
-	FMOVQ 27840(R8), F17
+	FMOVQ 20416(R8), F17
 	WORD $0x6e2bde2b // fmul v11.4s, v17.4s, v11.4s
 	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
 	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
@@ -4826,9 +4826,9 @@ b10:
 	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
 	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
 	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
-	FMOVQ F10, 191136(R8)
-	FMOVQ F9, 192096(R8)
-	FMOVQ F8, 193056(R8)
+	FMOVQ F10, 142496(R8)
+	FMOVQ F9, 143200(R8)
+	FMOVQ F8, 143904(R8)
 b12:
 	ADD $4, R7, R7
 	CMP R1, R7
@@ -4847,7 +4847,7 @@ TEXT ·darkenNEON(SB), 0, $656-17
 	MOVD $darkenLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 205608(R0), R1
+	MOVD 153128(R0), R1
 	CMP $0, R1
 	BLE b14
 	MOVD arg1+8(FP), R2
@@ -4975,16 +4975,16 @@ TEXT ·darkenNEON(SB), 0, $656-17
 	MOVD 0(R2), R4
 b2:
 	ADD R3<<2, R0, R6
-	FMOVQ 11520(R6), F11
+	FMOVQ 8448(R6), F11
 	FMOVS 48(R2), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
 	WORD $0x6e2bdd8d // fmul v13.4s, v12.4s, v11.4s
-	FMOVQ 12480(R6), F14
+	FMOVQ 9152(R6), F14
 	FMOVS 52(R2), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
 	WORD $0x6e2eddf0 // fmul v16.4s, v15.4s, v14.4s
 	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	FMOVQ 13440(R6), F16
+	FMOVQ 9856(R6), F16
 	FMOVS 56(R2), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
 	WORD $0x6e30de32 // fmul v18.4s, v17.4s, v16.4s
@@ -5577,23 +5577,23 @@ b9:
 	MOVBU cast+16(FP), R5
 	CMPW $0, R5
 	BEQ b12
-	FMOVQ 60480(R6), F14
+	FMOVQ 44352(R6), F14
 	FMOVQ 64(R25), F17
 	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
-	FMOVQ 61440(R6), F18
+	FMOVQ 45056(R6), F18
 	FMOVQ 80(R25), F20
 	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
 	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	FMOVQ 62400(R6), F18
+	FMOVQ 45760(R6), F18
 	FMOVQ 96(R25), F21
 	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
 	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	FMOVQ 198816(R6), F18
+	FMOVQ 148128(R6), F18
 	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
-	FMOVQ 199776(R6), F22
+	FMOVQ 148832(R6), F22
 	WORD $0x6e34ded6 // fmul v22.4s, v22.4s, v20.4s
 	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	FMOVQ 200736(R6), F22
+	FMOVQ 149536(R6), F22
 	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
 	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
 	WORD $0x6e32fdce // fdiv v14.4s, v14.4s, v18.4s
@@ -5604,13 +5604,13 @@ b9:
 	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
 b12:
 	WORD $0x4eadd44d // fsub v13.4s, v2.4s, v13.4s
-	FMOVQ F13, 31680(R6)
-	FMOVQ F4, 60480(R6)
-	FMOVQ F4, 61440(R6)
-	FMOVQ F4, 62400(R6)
+	FMOVQ F13, 23232(R6)
+	FMOVQ F4, 44352(R6)
+	FMOVQ F4, 45056(R6)
+	FMOVQ F4, 45760(R6)
 	ADD $4, R3, R3
 	MOVD b+0(FP), R0
-	MOVD 205608(R0), R1
+	MOVD 153128(R0), R1
 	CMP R1, R3
 	BGE b14
 	FMOVQ 544(R26), F0
@@ -5646,7 +5646,7 @@ TEXT ·findRunsNEON(SB), 0, $32-32
 	MOVD $findRunsLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 205608(R0), R1
+	MOVD 153128(R0), R1
 	CMP $0, R1
 	BLE b3
 	FMOVQ 272(R25), F1
@@ -5658,7 +5658,7 @@ TEXT ·findRunsNEON(SB), 0, $32-32
 	FMOVQ 368(R25), F7
 	MOVD $0, R3
 	MOVD $0, R2
-	MOVD 205560(R0), R4
+	MOVD 153080(R0), R4
 	FMOVQ 384(R25), F4
 b2:
 	ADD R2<<2, R4, R5
@@ -5695,13 +5695,13 @@ b2:
 	WORD $0x4e271d08 // and v8.16b, v8.16b, v7.16b
 	WORD $0x4e040c69 // dup v9.4s, w3
 	WORD $0x4ea88528 // add v8.4s, v9.4s, v8.4s
-	FMOVQ F8, 63360(R6)
+	FMOVQ F8, 46464(R6)
 	FMOVQ 0(R5), F8
 	ADD R7<<4, R25, R16
 	FMOVQ 16(R16), F9
 	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
 	ADD R3<<2, R0, R5
-	FMOVQ F8, 64320(R5)
+	FMOVQ F8, 47168(R5)
 	FMOVS R7, F8
 	VCNT V8.B8, V8.B8
 	VUADDLV V8.B8, V8
@@ -5714,7 +5714,7 @@ b2:
 b3:
 	MOVD $0, R3
 b4:
-	MOVD 205560(R0), R4
+	MOVD 153080(R0), R4
 	ADD R1<<2, R4, R2
 	MOVD $0, R1
 b5:
@@ -5722,13 +5722,13 @@ b5:
 	ADD R4<<2, R0, R4
 	FMOVS -4(R2), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVQ F0, 64320(R4)
+	FMOVQ F0, 47168(R4)
 	ADD $4, R1, R1
 	CMP $16, R1
 	BLT b5
-	MOVD 205608(R0), R1
+	MOVD 153128(R0), R1
 	ADD R1<<2, R0, R1
-	MOVW 63356(R1), R1
+	MOVW 46460(R1), R1
 	ADD $1, R1, R1
 	CMP $0, R1
 	BLE b9
@@ -5740,7 +5740,7 @@ b5:
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 b8:
 	ADD R3<<2, R0, R5
-	FMOVQ 64320(R5), F1
+	FMOVQ 47168(R5), F1
 	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
 	WORD $0x4f215421 // shl v1.4s, v1.4s, #1
 	FMOVQ F1, 0(R26)
@@ -5763,9 +5763,9 @@ b8:
 	WORD $0x4e845862 // uzp2 v2.4s, v3.4s, v4.4s
 	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
 	WORD $0x4e8658a2 // uzp2 v2.4s, v5.4s, v6.4s
-	FMOVQ F7, 65408(R5)
-	FMOVQ F1, 66496(R5)
-	FMOVQ F2, 67584(R5)
+	FMOVQ F7, 48000(R5)
+	FMOVQ F1, 48832(R5)
+	FMOVQ F2, 49664(R5)
 	ADD $4, R3, R3
 	CMP R1, R3
 	BLT b8
@@ -5778,7 +5778,7 @@ b9:
 	MOVD $0, R2
 b11:
 	ADD R2<<2, R0, R3
-	FMOVQ 65408(R3), F0
+	FMOVQ 48000(R3), F0
 	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
 	FMOVQ F0, 0(R26)
 	MOVW 0+0(R26), R16
@@ -5801,7 +5801,7 @@ b11:
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
 	WORD $0x4e855883 // uzp2 v3.4s, v4.4s, v5.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ 66496(R3), F1
+	FMOVQ 48832(R3), F1
 	WORD $0x4f225421 // shl v1.4s, v1.4s, #2
 	FMOVQ F1, 0(R26)
 	MOVW 0+0(R26), R16
@@ -5824,7 +5824,7 @@ b11:
 	WORD $0x4e841825 // uzp1 v5.4s, v1.4s, v4.4s
 	WORD $0x4e895907 // uzp2 v7.4s, v8.4s, v9.4s
 	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
-	FMOVQ 67584(R3), F4
+	FMOVQ 49664(R3), F4
 	WORD $0x4f225484 // shl v4.4s, v4.4s, #2
 	FMOVQ F4, 0(R26)
 	MOVW 0+0(R26), R16
@@ -5849,24 +5849,24 @@ b11:
 	WORD $0x4e885884 // uzp2 v4.4s, v4.4s, v8.4s
 	WORD $0x4ea6d548 // fsub v8.4s, v10.4s, v6.4s
 	WORD $0x4ea6d5ca // fsub v10.4s, v14.4s, v6.4s
-	FMOVQ F6, 78464(R3)
-	FMOVQ F8, 79552(R3)
-	FMOVQ F10, 80640(R3)
+	FMOVQ F6, 57984(R3)
+	FMOVQ F8, 58816(R3)
+	FMOVQ F10, 59648(R3)
 	WORD $0x4ea2d4a5 // fsub v5.4s, v5.4s, v2.4s
 	WORD $0x4ea2d526 // fsub v6.4s, v9.4s, v2.4s
-	FMOVQ F2, 81728(R3)
-	FMOVQ F5, 82816(R3)
-	FMOVQ F6, 83904(R3)
+	FMOVQ F2, 60480(R3)
+	FMOVQ F5, 61312(R3)
+	FMOVQ F6, 62144(R3)
 	WORD $0x4ea3d4e2 // fsub v2.4s, v7.4s, v3.4s
 	WORD $0x4ea3d565 // fsub v5.4s, v11.4s, v3.4s
-	FMOVQ F3, 84992(R3)
-	FMOVQ F2, 86080(R3)
-	FMOVQ F5, 87168(R3)
+	FMOVQ F3, 62976(R3)
+	FMOVQ F2, 63808(R3)
+	FMOVQ F5, 64640(R3)
 	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
 	WORD $0x4ea0d482 // fsub v2.4s, v4.4s, v0.4s
-	FMOVQ F0, 107840(R3)
-	FMOVQ F1, 108928(R3)
-	FMOVQ F2, 110016(R3)
+	FMOVQ F0, 80448(R3)
+	FMOVQ F1, 81280(R3)
+	FMOVQ F2, 82112(R3)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT b11
@@ -5883,7 +5883,7 @@ b12:
 	MOVD 0(R7), R7
 b14:
 	ADD R2<<2, R0, R3
-	FMOVQ 65408(R3), F0
+	FMOVQ 48000(R3), F0
 	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
 	FMOVQ F0, 0(R26)
 	MOVW 0+0(R26), R16
@@ -5901,7 +5901,7 @@ b14:
 	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
 	WORD $0x4e831845 // uzp1 v5.4s, v2.4s, v3.4s
 	WORD $0x4e851886 // uzp1 v6.4s, v4.4s, v5.4s
-	FMOVQ 66496(R3), F7
+	FMOVQ 48832(R3), F7
 	WORD $0x4f2254e7 // shl v7.4s, v7.4s, #2
 	FMOVQ F7, 0(R26)
 	MOVW 0+0(R26), R16
@@ -5919,7 +5919,7 @@ b14:
 	WORD $0x4e8818eb // uzp1 v11.4s, v7.4s, v8.4s
 	WORD $0x4e8a192c // uzp1 v12.4s, v9.4s, v10.4s
 	WORD $0x4e8c196d // uzp1 v13.4s, v11.4s, v12.4s
-	FMOVQ 67584(R3), F14
+	FMOVQ 49664(R3), F14
 	WORD $0x4f2255ce // shl v14.4s, v14.4s, #2
 	FMOVQ F14, 0(R26)
 	MOVW 0+0(R26), R16
@@ -5939,9 +5939,9 @@ b14:
 	WORD $0x4e931a54 // uzp1 v20.4s, v18.4s, v19.4s
 	WORD $0x4ea6d5ad // fsub v13.4s, v13.4s, v6.4s
 	WORD $0x4ea6d694 // fsub v20.4s, v20.4s, v6.4s
-	FMOVQ F6, 111104(R3)
-	FMOVQ F13, 112192(R3)
-	FMOVQ F20, 113280(R3)
+	FMOVQ F6, 82944(R3)
+	FMOVQ F13, 83776(R3)
+	FMOVQ F20, 84608(R3)
 	CMPW $0, R6
 	BEQ b16
 	WORD $0x4e8a5926 // uzp2 v6.4s, v9.4s, v10.4s
@@ -5955,25 +5955,25 @@ b14:
 	WORD $0x4e8f59c9 // uzp2 v9.4s, v14.4s, v15.4s
 	WORD $0x4e88192a // uzp1 v10.4s, v9.4s, v8.4s
 	WORD $0x4ea1d54a // fsub v10.4s, v10.4s, v1.4s
-	FMOVQ F1, 88256(R3)
-	FMOVQ F3, 89344(R3)
-	FMOVQ F10, 90432(R3)
+	FMOVQ F1, 65472(R3)
+	FMOVQ F3, 66304(R3)
+	FMOVQ F10, 67136(R3)
 	WORD $0x4e8c5961 // uzp2 v1.4s, v11.4s, v12.4s
 	WORD $0x4e855883 // uzp2 v3.4s, v4.4s, v5.4s
 	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
 	WORD $0x4e935a44 // uzp2 v4.4s, v18.4s, v19.4s
 	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
-	FMOVQ F3, 91520(R3)
-	FMOVQ F1, 92608(R3)
-	FMOVQ F4, 93696(R3)
+	FMOVQ F3, 67968(R3)
+	FMOVQ F1, 68800(R3)
+	FMOVQ F4, 69632(R3)
 	WORD $0x4e8658e1 // uzp2 v1.4s, v7.4s, v6.4s
 	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
 	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
 	WORD $0x4e885922 // uzp2 v2.4s, v9.4s, v8.4s
 	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
-	FMOVQ F0, 94784(R3)
-	FMOVQ F1, 95872(R3)
-	FMOVQ F2, 96960(R3)
+	FMOVQ F0, 70464(R3)
+	FMOVQ F1, 71296(R3)
+	FMOVQ F2, 72128(R3)
 b16:
 	ADD $4, R2, R2
 	CMP R5, R2
@@ -6021,12 +6021,12 @@ b17:
 	MOVBU 81(R4), R5
 b19:
 	ADD R3<<2, R0, R6
-	FMOVQ 78464(R6), F14
+	FMOVQ 57984(R6), F14
 	WORD $0x6e2edc2f // fmul v15.4s, v1.4s, v14.4s
-	FMOVQ 81728(R6), F16
+	FMOVQ 60480(R6), F16
 	WORD $0x6e30dc51 // fmul v17.4s, v2.4s, v16.4s
 	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	FMOVQ 84992(R6), F17
+	FMOVQ 62976(R6), F17
 	WORD $0x6e31dc72 // fmul v18.4s, v3.4s, v17.4s
 	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
 	WORD $0x6e2edc92 // fmul v18.4s, v4.4s, v14.4s
@@ -6036,12 +6036,12 @@ b19:
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
 	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
 	WORD $0x4e28d652 // fadd v18.4s, v18.4s, v8.4s
-	FMOVQ 79552(R6), F19
+	FMOVQ 58816(R6), F19
 	WORD $0x6e33dc34 // fmul v20.4s, v1.4s, v19.4s
-	FMOVQ 82816(R6), F21
+	FMOVQ 61312(R6), F21
 	WORD $0x6e35dc56 // fmul v22.4s, v2.4s, v21.4s
 	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	FMOVQ 86080(R6), F22
+	FMOVQ 63808(R6), F22
 	WORD $0x6e36dc77 // fmul v23.4s, v3.4s, v22.4s
 	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
 	WORD $0x6e33dc97 // fmul v23.4s, v4.4s, v19.4s
@@ -6049,9 +6049,9 @@ b19:
 	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
 	WORD $0x6e36dcd8 // fmul v24.4s, v6.4s, v22.4s
 	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-	FMOVQ 87168(R6), F24
-	FMOVQ 83904(R6), F25
-	FMOVQ 80640(R6), F26
+	FMOVQ 64640(R6), F24
+	FMOVQ 62144(R6), F25
+	FMOVQ 59648(R6), F26
 	CMPW $0, R2
 	BEQ b21
 	VMOV V9.B16, V14.B16
@@ -6130,12 +6130,12 @@ b25:
 	WORD $0x6e31de11 // fmul v17.4s, v16.4s, v17.4s
 	WORD $0x6e2fdf8f // fmul v15.4s, v28.4s, v15.4s
 	WORD $0x4eafd62f // fsub v15.4s, v17.4s, v15.4s
-	FMOVQ F24, 68672(R6)
-	FMOVQ F14, 69760(R6)
-	FMOVQ F15, 70848(R6)
-	FMOVQ F21, 71936(R6)
-	FMOVQ F22, 73024(R6)
-	FMOVQ F23, 74112(R6)
+	FMOVQ F24, 50496(R6)
+	FMOVQ F14, 51328(R6)
+	FMOVQ F15, 52160(R6)
+	FMOVQ F21, 52992(R6)
+	FMOVQ F22, 53824(R6)
+	FMOVQ F23, 54656(R6)
 	WORD $0x6e3bde8e // fmul v14.4s, v20.4s, v27.4s
 	WORD $0x6e3cde6f // fmul v15.4s, v19.4s, v28.4s
 	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
@@ -6145,9 +6145,9 @@ b25:
 	WORD $0x6e3cde51 // fmul v17.4s, v18.4s, v28.4s
 	WORD $0x6e30de90 // fmul v16.4s, v20.4s, v16.4s
 	WORD $0x4eb0d630 // fsub v16.4s, v17.4s, v16.4s
-	FMOVQ F14, 75200(R6)
-	FMOVQ F15, 76288(R6)
-	FMOVQ F16, 77376(R6)
+	FMOVQ F14, 55488(R6)
+	FMOVQ F15, 56320(R6)
+	FMOVQ F16, 57152(R6)
 	ADD $4, R3, R3
 	CMP R1, R3
 	BLT b19
@@ -6169,7 +6169,7 @@ b26:
 	MOVD 56(R4), R2
 b28:
 	ADD R6<<2, R0, R5
-	FMOVQ 65408(R5), F0
+	FMOVQ 48000(R5), F0
 	FMOVQ F0, 0(R26)
 	MOVW 0+0(R26), R16
 	ADD R16<<3, R2, R16
@@ -6187,7 +6187,7 @@ b28:
 	VMOV V0.D[0], V2.D[1]
 	WORD $0x4e821820 // uzp1 v0.4s, v1.4s, v2.4s
 	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	FMOVQ 66496(R5), F2
+	FMOVQ 48832(R5), F2
 	FMOVQ F2, 0(R26)
 	MOVW 0+0(R26), R16
 	ADD R16<<3, R2, R16
@@ -6205,7 +6205,7 @@ b28:
 	VMOV V2.D[0], V4.D[1]
 	WORD $0x4e841862 // uzp1 v2.4s, v3.4s, v4.4s
 	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	FMOVQ 67584(R5), F4
+	FMOVQ 49664(R5), F4
 	FMOVQ F4, 0(R26)
 	MOVW 0+0(R26), R16
 	ADD R16<<3, R2, R16
@@ -6225,14 +6225,14 @@ b28:
 	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
 	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
 	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
-	FMOVQ F0, 114368(R5)
-	FMOVQ F2, 115456(R5)
-	FMOVQ F4, 116544(R5)
+	FMOVQ F0, 85440(R5)
+	FMOVQ F2, 86272(R5)
+	FMOVQ F4, 87104(R5)
 	WORD $0x4ea1d460 // fsub v0.4s, v3.4s, v1.4s
 	WORD $0x4ea1d4a2 // fsub v2.4s, v5.4s, v1.4s
-	FMOVQ F1, 117632(R5)
-	FMOVQ F0, 118720(R5)
-	FMOVQ F2, 119808(R5)
+	FMOVQ F1, 87936(R5)
+	FMOVQ F0, 88768(R5)
+	FMOVQ F2, 89600(R5)
 	ADD $4, R6, R6
 	CMP R3, R6
 	BLT b28
@@ -6246,7 +6246,7 @@ b29:
 	MOVD 32(R4), R3
 b31:
 	ADD R6<<2, R0, R5
-	FMOVQ 65408(R5), F0
+	FMOVQ 48000(R5), F0
 	WORD $0x4f215400 // shl v0.4s, v0.4s, #1
 	FMOVQ F0, 0(R26)
 	MOVW 0+0(R26), R16
@@ -6269,7 +6269,7 @@ b31:
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
 	WORD $0x4e855883 // uzp2 v3.4s, v4.4s, v5.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ 66496(R5), F1
+	FMOVQ 48832(R5), F1
 	WORD $0x4f215421 // shl v1.4s, v1.4s, #1
 	FMOVQ F1, 0(R26)
 	MOVW 0+0(R26), R16
@@ -6292,7 +6292,7 @@ b31:
 	WORD $0x4e841825 // uzp1 v5.4s, v1.4s, v4.4s
 	WORD $0x4e895907 // uzp2 v7.4s, v8.4s, v9.4s
 	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
-	FMOVQ 67584(R5), F4
+	FMOVQ 49664(R5), F4
 	WORD $0x4f215484 // shl v4.4s, v4.4s, #1
 	FMOVQ F4, 0(R26)
 	MOVW 0+0(R26), R16
@@ -6317,24 +6317,24 @@ b31:
 	WORD $0x4e885884 // uzp2 v4.4s, v4.4s, v8.4s
 	WORD $0x4ea6d548 // fsub v8.4s, v10.4s, v6.4s
 	WORD $0x4ea6d5ca // fsub v10.4s, v14.4s, v6.4s
-	FMOVQ F6, 120896(R5)
-	FMOVQ F8, 121984(R5)
-	FMOVQ F10, 123072(R5)
+	FMOVQ F6, 90432(R5)
+	FMOVQ F8, 91264(R5)
+	FMOVQ F10, 92096(R5)
 	WORD $0x4ea2d4a5 // fsub v5.4s, v5.4s, v2.4s
 	WORD $0x4ea2d526 // fsub v6.4s, v9.4s, v2.4s
-	FMOVQ F2, 124160(R5)
-	FMOVQ F5, 125248(R5)
-	FMOVQ F6, 126336(R5)
+	FMOVQ F2, 92928(R5)
+	FMOVQ F5, 93760(R5)
+	FMOVQ F6, 94592(R5)
 	WORD $0x4ea3d4e2 // fsub v2.4s, v7.4s, v3.4s
 	WORD $0x4ea3d565 // fsub v5.4s, v11.4s, v3.4s
-	FMOVQ F3, 127424(R5)
-	FMOVQ F2, 128512(R5)
-	FMOVQ F5, 129600(R5)
+	FMOVQ F3, 95424(R5)
+	FMOVQ F2, 96256(R5)
+	FMOVQ F5, 97088(R5)
 	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
 	WORD $0x4ea0d482 // fsub v2.4s, v4.4s, v0.4s
-	FMOVQ F0, 130688(R5)
-	FMOVQ F1, 131776(R5)
-	FMOVQ F2, 132864(R5)
+	FMOVQ F0, 97920(R5)
+	FMOVQ F1, 98752(R5)
+	FMOVQ F2, 99584(R5)
 	ADD $4, R6, R6
 	CMP R2, R6
 	BLT b31
@@ -6350,17 +6350,17 @@ b32:
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 b34:
 	ADD R6<<2, R0, R2
-	FMOVQ 79552(R2), F1
+	FMOVQ 58816(R2), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	FMOVQ 82816(R2), F2
+	FMOVQ 61312(R2), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	FMOVQ 86080(R2), F3
+	FMOVQ 63808(R2), F3
 	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	FMOVQ 80640(R2), F4
+	FMOVQ 59648(R2), F4
 	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	FMOVQ 83904(R2), F5
+	FMOVQ 62144(R2), F5
 	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	FMOVQ 87168(R2), F6
+	FMOVQ 64640(R2), F6
 	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
 	WORD $0x6e26dc47 // fmul v7.4s, v2.4s, v6.4s
 	WORD $0x6e25dc68 // fmul v8.4s, v3.4s, v5.4s
@@ -6371,9 +6371,9 @@ b34:
 	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	FMOVQ F7, 133952(R2)
-	FMOVQ F3, 135040(R2)
-	FMOVQ F1, 136128(R2)
+	FMOVQ F7, 100416(R2)
+	FMOVQ F3, 101248(R2)
+	FMOVQ F1, 102080(R2)
 	ADD $4, R6, R6
 	CMP R3, R6
 	BLT b34
@@ -6390,7 +6390,7 @@ b35:
 	MOVD 64(R4), R5
 	CMP R5, R3
 	CSEL LT, R3, R5, R3
-	MOVD $816, R5
+	MOVD $624, R5
 	MUL R5, R3, R3
 	ADD R3<<3, R0, R3
 	FMOVQ 400(R25), F9
@@ -6411,7 +6411,7 @@ b37:
 	CMP $0, R7
 	BLE b39
 	ADD R6<<2, R0, R8
-	FMOVQ 65408(R8), F7
+	FMOVQ 48000(R8), F7
 	WORD $0x4f2154e7 // shl v7.4s, v7.4s, #1
 	FMOVQ F7, 0(R26)
 	MOVW 0+0(R26), R16
@@ -6434,7 +6434,7 @@ b37:
 	WORD $0x4e8818ea // uzp1 v10.4s, v7.4s, v8.4s
 	WORD $0x4e8d598b // uzp2 v11.4s, v12.4s, v13.4s
 	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
-	FMOVQ 66496(R8), F8
+	FMOVQ 48832(R8), F8
 	WORD $0x4f215508 // shl v8.4s, v8.4s, #1
 	FMOVQ F8, 0(R26)
 	MOVW 0+0(R26), R16
@@ -6456,7 +6456,7 @@ b37:
 	WORD $0x4e8f59ac // uzp2 v12.4s, v13.4s, v15.4s
 	WORD $0x4e8c1908 // uzp1 v8.4s, v8.4s, v12.4s
 	WORD $0x4e915a0c // uzp2 v12.4s, v16.4s, v17.4s
-	FMOVQ 67584(R8), F13
+	FMOVQ 49664(R8), F13
 	WORD $0x4f2155ad // shl v13.4s, v13.4s, #1
 	FMOVQ F13, 0(R26)
 	MOVW 0+0(R26), R16
@@ -6480,34 +6480,34 @@ b37:
 	WORD $0x4e945a6f // uzp2 v15.4s, v19.4s, v20.4s
 	WORD $0x4eaed650 // fsub v16.4s, v18.4s, v14.4s
 	WORD $0x4eaed6b1 // fsub v17.4s, v21.4s, v14.4s
-	FMOVQ F14, 98048(R8)
-	FMOVQ F16, 99136(R8)
-	FMOVQ F17, 100224(R8)
+	FMOVQ F14, 72960(R8)
+	FMOVQ F16, 73792(R8)
+	FMOVQ F17, 74624(R8)
 	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
 	WORD $0x4eaad5ad // fsub v13.4s, v13.4s, v10.4s
-	FMOVQ F10, 101312(R8)
-	FMOVQ F8, 102400(R8)
-	FMOVQ F13, 103488(R8)
+	FMOVQ F10, 75456(R8)
+	FMOVQ F8, 76288(R8)
+	FMOVQ F13, 77120(R8)
 	WORD $0x4eabd588 // fsub v8.4s, v12.4s, v11.4s
 	WORD $0x4eabd5ea // fsub v10.4s, v15.4s, v11.4s
-	FMOVQ F11, 104576(R8)
-	FMOVQ F8, 105664(R8)
-	FMOVQ F10, 106752(R8)
-	FMOVQ F7, 137216(R8)
+	FMOVQ F11, 77952(R8)
+	FMOVQ F8, 78784(R8)
+	FMOVQ F10, 79616(R8)
+	FMOVQ F7, 102912(R8)
 	B b40
 b39:
 	ADD R6<<2, R3, R8
-	FMOVQ 108928(R8), F7
+	FMOVQ 81280(R8), F7
 	WORD $0x6e27dc08 // fmul v8.4s, v0.4s, v7.4s
-	FMOVQ 112192(R8), F10
+	FMOVQ 83776(R8), F10
 	WORD $0x6e2adc2b // fmul v11.4s, v1.4s, v10.4s
 	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
 	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
 	WORD $0x6e2adc6a // fmul v10.4s, v3.4s, v10.4s
 	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	FMOVQ 110016(R8), F10
+	FMOVQ 82112(R8), F10
 	WORD $0x6e2adc0b // fmul v11.4s, v0.4s, v10.4s
-	FMOVQ 113280(R8), F12
+	FMOVQ 84608(R8), F12
 	WORD $0x6e2cdc2d // fmul v13.4s, v1.4s, v12.4s
 	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	WORD $0x6e2adc4a // fmul v10.4s, v2.4s, v10.4s
@@ -6517,17 +6517,17 @@ b39:
 	WORD $0x6e2bdceb // fmul v11.4s, v7.4s, v11.4s
 	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
 	ADD R6<<2, R0, R8
-	FMOVQ 79552(R8), F11
+	FMOVQ 58816(R8), F11
 	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
-	FMOVQ 82816(R8), F12
+	FMOVQ 61312(R8), F12
 	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
-	FMOVQ 86080(R8), F13
+	FMOVQ 63808(R8), F13
 	WORD $0x6e2addaa // fmul v10.4s, v13.4s, v10.4s
-	FMOVQ 80640(R8), F13
+	FMOVQ 59648(R8), F13
 	WORD $0x6e27ddad // fmul v13.4s, v13.4s, v7.4s
-	FMOVQ 83904(R8), F14
+	FMOVQ 62144(R8), F14
 	WORD $0x6e27ddce // fmul v14.4s, v14.4s, v7.4s
-	FMOVQ 87168(R8), F15
+	FMOVQ 64640(R8), F15
 	WORD $0x6e27dde7 // fmul v7.4s, v15.4s, v7.4s
 	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
 	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
@@ -6540,19 +6540,19 @@ b39:
 	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
 	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
 	WORD $0x4eabd56a // fsub v10.4s, v11.4s, v11.4s
-	FMOVQ F11, 98048(R8)
-	FMOVQ F10, 99136(R8)
-	FMOVQ F10, 100224(R8)
+	FMOVQ F11, 72960(R8)
+	FMOVQ F10, 73792(R8)
+	FMOVQ F10, 74624(R8)
 	WORD $0x4eacd58a // fsub v10.4s, v12.4s, v12.4s
-	FMOVQ F12, 101312(R8)
-	FMOVQ F10, 102400(R8)
-	FMOVQ F10, 103488(R8)
+	FMOVQ F12, 75456(R8)
+	FMOVQ F10, 76288(R8)
+	FMOVQ F10, 77120(R8)
 	WORD $0x4ea7d4ea // fsub v10.4s, v7.4s, v7.4s
-	FMOVQ F7, 104576(R8)
-	FMOVQ F10, 105664(R8)
-	FMOVQ F10, 106752(R8)
+	FMOVQ F7, 77952(R8)
+	FMOVQ F10, 78784(R8)
+	FMOVQ F10, 79616(R8)
 	WORD $0x6e261d07 // eor v7.16b, v8.16b, v6.16b
-	FMOVQ F7, 137216(R8)
+	FMOVQ F7, 102912(R8)
 b40:
 	ADD $4, R6, R6
 	CMP R1, R6
@@ -6575,7 +6575,7 @@ TEXT ·findShadowNEON(SB), 0, $112-24
 	MOVD $findShadowLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 205608(R0), R1
+	MOVD 153128(R0), R1
 	CMP $0, R1
 	BLE b17
 	MOVD s+16(FP), R2
@@ -6614,9 +6614,9 @@ TEXT ·findShadowNEON(SB), 0, $112-24
 	MOVD 40(R2), R5
 b2:
 	ADD R4<<2, R0, R11
-	FMOVQ 13440(R11), F2
-	FMOVQ 12480(R11), F3
-	FMOVQ 11520(R11), F4
+	FMOVQ 9856(R11), F2
+	FMOVQ 9152(R11), F3
+	FMOVQ 8448(R11), F4
 	CMPW $0, R9
 	BNE b4
 	FMOVS 0(R8), F6
@@ -6712,7 +6712,7 @@ b12:
 	VMOV V1.B16, V7.B16
 	MOVD b+0(FP), R0
 	MOVD l+8(FP), R8
-	MOVD 205608(R0), R1
+	MOVD 153128(R0), R1
 	VMOVI $0, V0.B16
 	FMOVQ 272(R25), F1
 	MOVBU 24(R8), R9
@@ -6862,12 +6862,12 @@ b16:
 	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
 	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
 	WORD $0x6e38dca5 // fmul v5.4s, v5.4s, v24.4s
-	FMOVQ 181536(R11), F24
+	FMOVQ 135456(R11), F24
 	WORD $0x6e26df1a // fmul v26.4s, v24.4s, v6.4s
-	FMOVQ 182496(R11), F27
+	FMOVQ 136160(R11), F27
 	WORD $0x6e28df7c // fmul v28.4s, v27.4s, v8.4s
 	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	FMOVQ 183456(R11), F28
+	FMOVQ 136864(R11), F28
 	WORD $0x6e2adf9d // fmul v29.4s, v28.4s, v10.4s
 	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
 	WORD $0x6e3adf5d // fmul v29.4s, v26.4s, v26.4s
@@ -7142,7 +7142,7 @@ b16:
 	WORD $0x4e20c442 // fmaxnm v2.4s, v2.4s, v0.4s
 	WORD $0x4ea1c442 // fminnm v2.4s, v2.4s, v1.4s
 	WORD $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
-	FMOVQ F5, 196896(R11)
+	FMOVQ F5, 146720(R11)
 	ADD $4, R4, R4
 	CMP R1, R4
 	BLT b2
@@ -7160,7 +7160,7 @@ GLOBL interpolateLanes<>(SB), RODATA|NOPTR, $192
 TEXT ·interpolateNEON(SB), 0, $0-24
 	MOVD $interpolateLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 205608(R0), R1
+	MOVD 153128(R0), R1
 	CMP $0, R1
 	BLE b11
 	MOVD m+8(FP), R2
@@ -7181,7 +7181,7 @@ TEXT ·interpolateNEON(SB), 0, $0-24
 	FMOVQ 128(R25), F1
 	FMOVQ 0(R25), F12
 	FMOVQ 144(R25), F11
-	MOVD 205536(R0), R6
+	MOVD 153056(R0), R6
 	FMOVS 244(R2), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
 	MOVD 272(R2), R3
@@ -7215,7 +7215,7 @@ b2:
 	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
 	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
 	ADD R5<<2, R0, R7
-	FMOVQ 63360(R7), F15
+	FMOVQ 46464(R7), F15
 	FMOVS F15, R8
 	MOVW R8, R8
 	WORD $0x4e0405f1 // dup v17.4s, v15.s[0]
@@ -7223,23 +7223,23 @@ b2:
 	WORD $0x4ea89def // mul v15.4s, v15.4s, v8.4s
 	WORD $0x4ea985ef // add v15.4s, v15.4s, v9.4s
 	ADD R8<<2, R0, R8
-	FMOVQ 68672(R8), F17
+	FMOVQ 50496(R8), F17
 	WORD $0x4e0f0231 // tbl v17.16b, {v17.16b}, v15.16b
-	FMOVQ 69760(R8), F18
+	FMOVQ 51328(R8), F18
 	WORD $0x4e0f0252 // tbl v18.16b, {v18.16b}, v15.16b
-	FMOVQ 70848(R8), F19
+	FMOVQ 52160(R8), F19
 	WORD $0x4e0f0273 // tbl v19.16b, {v19.16b}, v15.16b
-	FMOVQ 71936(R8), F20
+	FMOVQ 52992(R8), F20
 	WORD $0x4e0f0294 // tbl v20.16b, {v20.16b}, v15.16b
-	FMOVQ 73024(R8), F21
+	FMOVQ 53824(R8), F21
 	WORD $0x4e0f02b5 // tbl v21.16b, {v21.16b}, v15.16b
-	FMOVQ 74112(R8), F22
+	FMOVQ 54656(R8), F22
 	WORD $0x4e0f02d6 // tbl v22.16b, {v22.16b}, v15.16b
-	FMOVQ 75200(R8), F23
+	FMOVQ 55488(R8), F23
 	WORD $0x4e0f02f7 // tbl v23.16b, {v23.16b}, v15.16b
-	FMOVQ 76288(R8), F24
+	FMOVQ 56320(R8), F24
 	WORD $0x4e0f0318 // tbl v24.16b, {v24.16b}, v15.16b
-	FMOVQ 77376(R8), F25
+	FMOVQ 57152(R8), F25
 	WORD $0x4e0f032f // tbl v15.16b, {v25.16b}, v15.16b
 	WORD $0x6e2edf19 // fmul v25.4s, v24.4s, v14.4s
 	WORD $0x4e2fd72f // fadd v15.4s, v25.4s, v15.4s
@@ -7271,16 +7271,16 @@ b2:
 	WORD $0x6e37df37 // fmul v23.4s, v25.4s, v23.4s
 	WORD $0x4e34d6f4 // fadd v20.4s, v23.4s, v20.4s
 	WORD $0x6e30de94 // fmul v20.4s, v20.4s, v16.4s
-	FMOVQ F17, 140224(R7)
-	FMOVQ F20, 141184(R7)
+	FMOVQ F17, 105152(R7)
+	FMOVQ F20, 105856(R7)
 	WORD $0x6e38ded1 // fmul v17.4s, v22.4s, v24.4s
 	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
 	WORD $0x6e30de31 // fmul v17.4s, v17.4s, v16.4s
 	WORD $0x6e38df32 // fmul v18.4s, v25.4s, v24.4s
 	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
 	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
-	FMOVQ F17, 142144(R7)
-	FMOVQ F16, 143104(R7)
+	FMOVQ F17, 106560(R7)
+	FMOVQ F16, 107264(R7)
 b4:
 	CMP $0, R3
 	BEQ b10
@@ -7288,29 +7288,29 @@ b4:
 	BNE b7
 	WORD $0x4eb3d430 // fsub v16.4s, v1.4s, v19.4s
 	WORD $0x4eaed60e // fsub v14.4s, v16.4s, v14.4s
-	FMOVQ F14, 197856(R7)
+	FMOVQ F14, 147424(R7)
 	VMOV V2.B16, V19.B16
 	VMOV V2.B16, V14.B16
 	B b10
 b7:
 	CMP $2, R3
 	BNE b9
-	FMOVQ F19, 197856(R7)
+	FMOVQ F19, 147424(R7)
 	VMOV V1.B16, V19.B16
 	VMOV V2.B16, V14.B16
 	B b10
 b9:
-	FMOVQ F14, 197856(R7)
+	FMOVQ F14, 147424(R7)
 	VMOV V2.B16, V19.B16
 	VMOV V1.B16, V14.B16
 b10:
-	FMOVQ F19, 138304(R7)
-	FMOVQ F14, 139264(R7)
+	FMOVQ F19, 103744(R7)
+	FMOVQ F14, 104448(R7)
 	WORD $0x6e2addee // fmul v14.4s, v15.4s, v10.4s
 	WORD $0x6ea2e5ce // fcmgt v14.4s, v14.4s, v2.4s
 	WORD $0x4e2e1c0e // and v14.16b, v0.16b, v14.16b
 	WORD $0x6e611d6e // bsl v14.16b, v11.16b, v1.16b
-	FMOVQ F14, 144064(R7)
+	FMOVQ F14, 107968(R7)
 	ADD $4, R5, R5
 	CMP R1, R5
 	BLT b2
@@ -7326,14 +7326,14 @@ b11:
 	MOVD $0, R5
 	CMP $0, R4
 	CSEL LT, R4, R5, R6
-	MOVD $816, R7
+	MOVD $624, R7
 	MUL R7, R6, R6
 	ADD R6<<3, R0, R6
 	FMOVQ 96(R25), F8
 	FMOVQ 112(R25), F9
 b14:
 	ADD R5<<2, R0, R2
-	FMOVQ 63360(R2), F0
+	FMOVQ 46464(R2), F0
 	FMOVS F0, R3
 	MOVW R3, R3
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
@@ -7341,37 +7341,37 @@ b14:
 	WORD $0x4ea89c00 // mul v0.4s, v0.4s, v8.4s
 	WORD $0x4ea98400 // add v0.4s, v0.4s, v9.4s
 	ADD R3<<2, R6, R3
-	FMOVQ 107840(R3), F1
+	FMOVQ 80448(R3), F1
 	WORD $0x4e000021 // tbl v1.16b, {v1.16b}, v0.16b
-	FMOVQ 108928(R3), F2
+	FMOVQ 81280(R3), F2
 	WORD $0x4e000042 // tbl v2.16b, {v2.16b}, v0.16b
-	FMOVQ 138304(R2), F3
+	FMOVQ 103744(R2), F3
 	WORD $0x6e23dc44 // fmul v4.4s, v2.4s, v3.4s
-	FMOVQ 110016(R3), F5
+	FMOVQ 82112(R3), F5
 	WORD $0x4e0000a5 // tbl v5.16b, {v5.16b}, v0.16b
-	FMOVQ 139264(R2), F6
+	FMOVQ 104448(R2), F6
 	WORD $0x6e26dca7 // fmul v7.4s, v5.4s, v6.4s
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
 	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	FMOVQ 140224(R2), F4
+	FMOVQ 105152(R2), F4
 	WORD $0x6e24dc47 // fmul v7.4s, v2.4s, v4.4s
-	FMOVQ 141184(R2), F10
+	FMOVQ 105856(R2), F10
 	WORD $0x6e2adcab // fmul v11.4s, v5.4s, v10.4s
 	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	FMOVQ 142144(R2), F11
+	FMOVQ 106560(R2), F11
 	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
-	FMOVQ 143104(R2), F12
+	FMOVQ 107264(R2), F12
 	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
 	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
 	FMOVQ F1, 0(R2)
-	FMOVQ F7, 1920(R2)
-	FMOVQ F2, 3840(R2)
-	FMOVQ 111104(R3), F1
+	FMOVQ F7, 1408(R2)
+	FMOVQ F2, 2816(R2)
+	FMOVQ 82944(R3), F1
 	WORD $0x4e000021 // tbl v1.16b, {v1.16b}, v0.16b
-	FMOVQ 112192(R3), F2
+	FMOVQ 83776(R3), F2
 	WORD $0x4e000042 // tbl v2.16b, {v2.16b}, v0.16b
 	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
-	FMOVQ 113280(R3), F5
+	FMOVQ 84608(R3), F5
 	WORD $0x4e0000a0 // tbl v0.16b, {v5.16b}, v0.16b
 	WORD $0x6e26dc05 // fmul v5.4s, v0.4s, v6.4s
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
@@ -7382,9 +7382,9 @@ b14:
 	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
 	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	FMOVQ F1, 960(R2)
-	FMOVQ F3, 2880(R2)
-	FMOVQ F0, 4800(R2)
+	FMOVQ F1, 704(R2)
+	FMOVQ F3, 2112(R2)
+	FMOVQ F0, 3520(R2)
 	ADD $4, R5, R5
 	CMP R1, R5
 	BLT b14
@@ -7400,7 +7400,7 @@ b15:
 	MOVD $1, R5
 	CMP $1, R4
 	CSEL LT, R4, R5, R4
-	MOVD $816, R7
+	MOVD $624, R7
 	MUL R7, R4, R4
 	ADD R4<<3, R0, R4
 	FMOVQ 96(R25), F8
@@ -7408,7 +7408,7 @@ b15:
 	MOVD $0, R2
 b18:
 	ADD R2<<2, R0, R3
-	FMOVQ 63360(R3), F0
+	FMOVQ 46464(R3), F0
 	FMOVS F0, R5
 	MOVW R5, R5
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
@@ -7416,37 +7416,37 @@ b18:
 	WORD $0x4ea89c00 // mul v0.4s, v0.4s, v8.4s
 	WORD $0x4ea98400 // add v0.4s, v0.4s, v9.4s
 	ADD R5<<2, R4, R5
-	FMOVQ 107840(R5), F1
+	FMOVQ 80448(R5), F1
 	WORD $0x4e000021 // tbl v1.16b, {v1.16b}, v0.16b
-	FMOVQ 108928(R5), F2
+	FMOVQ 81280(R5), F2
 	WORD $0x4e000042 // tbl v2.16b, {v2.16b}, v0.16b
-	FMOVQ 138304(R3), F3
+	FMOVQ 103744(R3), F3
 	WORD $0x6e23dc44 // fmul v4.4s, v2.4s, v3.4s
-	FMOVQ 110016(R5), F5
+	FMOVQ 82112(R5), F5
 	WORD $0x4e0000a5 // tbl v5.16b, {v5.16b}, v0.16b
-	FMOVQ 139264(R3), F6
+	FMOVQ 104448(R3), F6
 	WORD $0x6e26dca7 // fmul v7.4s, v5.4s, v6.4s
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
 	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	FMOVQ 140224(R3), F4
+	FMOVQ 105152(R3), F4
 	WORD $0x6e24dc47 // fmul v7.4s, v2.4s, v4.4s
-	FMOVQ 141184(R3), F10
+	FMOVQ 105856(R3), F10
 	WORD $0x6e2adcab // fmul v11.4s, v5.4s, v10.4s
 	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	FMOVQ 142144(R3), F11
+	FMOVQ 106560(R3), F11
 	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
-	FMOVQ 143104(R3), F12
+	FMOVQ 107264(R3), F12
 	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
 	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	FMOVQ F1, 5760(R3)
-	FMOVQ F7, 7680(R3)
-	FMOVQ F2, 9600(R3)
-	FMOVQ 111104(R5), F1
+	FMOVQ F1, 4224(R3)
+	FMOVQ F7, 5632(R3)
+	FMOVQ F2, 7040(R3)
+	FMOVQ 82944(R5), F1
 	WORD $0x4e000021 // tbl v1.16b, {v1.16b}, v0.16b
-	FMOVQ 112192(R5), F2
+	FMOVQ 83776(R5), F2
 	WORD $0x4e000042 // tbl v2.16b, {v2.16b}, v0.16b
 	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
-	FMOVQ 113280(R5), F5
+	FMOVQ 84608(R5), F5
 	WORD $0x4e0000a0 // tbl v0.16b, {v5.16b}, v0.16b
 	WORD $0x6e26dc05 // fmul v5.4s, v0.4s, v6.4s
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
@@ -7457,9 +7457,9 @@ b18:
 	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
 	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	FMOVQ F1, 6720(R3)
-	FMOVQ F3, 8640(R3)
-	FMOVQ F0, 10560(R3)
+	FMOVQ F1, 4928(R3)
+	FMOVQ F3, 6336(R3)
+	FMOVQ F0, 7744(R3)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT b18
@@ -7474,8 +7474,8 @@ b19:
 	BLE b26
 	FMOVQ 96(R25), F8
 	FMOVQ 112(R25), F9
-	MOVD $120, R3
-	MOVD $408, R4
+	MOVD $88, R3
+	MOVD $312, R4
 b21:
 	CMP $0, R1
 	BLE b24
@@ -7487,7 +7487,7 @@ b21:
 b23:
 	ADD R3<<2, R6, R4
 	ADD R3<<2, R0, R8
-	FMOVQ 63360(R8), F0
+	FMOVQ 46464(R8), F0
 	FMOVS F0, R9
 	MOVW R9, R9
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
@@ -7495,19 +7495,19 @@ b23:
 	WORD $0x4ea89c00 // mul v0.4s, v0.4s, v8.4s
 	WORD $0x4ea98400 // add v0.4s, v0.4s, v9.4s
 	ADD R9<<2, R7, R9
-	FMOVQ 120896(R9), F1
+	FMOVQ 90432(R9), F1
 	WORD $0x4e000021 // tbl v1.16b, {v1.16b}, v0.16b
-	FMOVQ 121984(R9), F2
+	FMOVQ 91264(R9), F2
 	WORD $0x4e000042 // tbl v2.16b, {v2.16b}, v0.16b
-	FMOVQ 138304(R8), F3
+	FMOVQ 103744(R8), F3
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	FMOVQ 123072(R9), F3
+	FMOVQ 92096(R9), F3
 	WORD $0x4e000060 // tbl v0.16b, {v3.16b}, v0.16b
-	FMOVQ 139264(R8), F3
+	FMOVQ 104448(R8), F3
 	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 184416(R4)
+	FMOVQ F0, 137568(R4)
 	ADD $4, R3, R3
 	CMP R1, R3
 	BLT b23
@@ -7515,8 +7515,8 @@ b24:
 	ADD $1, R5, R5
 	CMP R2, R5
 	BGE b26
-	MOVD $120, R3
-	MOVD $408, R4
+	MOVD $88, R3
+	MOVD $312, R4
 	B b21
 b26:
 	MOVD m+8(FP), R3
@@ -7568,7 +7568,7 @@ b26:
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
 b29:
 	ADD R2<<2, R0, R6
-	FMOVQ 63360(R6), F17
+	FMOVQ 46464(R6), F17
 	FMOVS F17, R7
 	MOVW R7, R7
 	WORD $0x4e040632 // dup v18.4s, v17.s[0]
@@ -7576,34 +7576,34 @@ b29:
 	WORD $0x4ea89e31 // mul v17.4s, v17.4s, v8.4s
 	WORD $0x4ea98631 // add v17.4s, v17.4s, v9.4s
 	ADD R7<<2, R0, R7
-	FMOVQ 78464(R7), F18
+	FMOVQ 57984(R7), F18
 	WORD $0x4e110252 // tbl v18.16b, {v18.16b}, v17.16b
-	FMOVQ 79552(R7), F19
+	FMOVQ 58816(R7), F19
 	WORD $0x4e110273 // tbl v19.16b, {v19.16b}, v17.16b
-	FMOVQ 138304(R6), F20
+	FMOVQ 103744(R6), F20
 	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
-	FMOVQ 80640(R7), F21
+	FMOVQ 59648(R7), F21
 	WORD $0x4e1102b5 // tbl v21.16b, {v21.16b}, v17.16b
-	FMOVQ 139264(R6), F22
+	FMOVQ 104448(R6), F22
 	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
 	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	FMOVQ 81728(R7), F19
+	FMOVQ 60480(R7), F19
 	WORD $0x4e110273 // tbl v19.16b, {v19.16b}, v17.16b
-	FMOVQ 82816(R7), F21
+	FMOVQ 61312(R7), F21
 	WORD $0x4e1102b5 // tbl v21.16b, {v21.16b}, v17.16b
 	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
-	FMOVQ 83904(R7), F23
+	FMOVQ 62144(R7), F23
 	WORD $0x4e1102f7 // tbl v23.16b, {v23.16b}, v17.16b
 	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
 	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
 	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	FMOVQ 84992(R7), F21
+	FMOVQ 62976(R7), F21
 	WORD $0x4e1102b5 // tbl v21.16b, {v21.16b}, v17.16b
-	FMOVQ 86080(R7), F23
+	FMOVQ 63808(R7), F23
 	WORD $0x4e1102f7 // tbl v23.16b, {v23.16b}, v17.16b
 	WORD $0x6e34def4 // fmul v20.4s, v23.4s, v20.4s
-	FMOVQ 87168(R7), F23
+	FMOVQ 64640(R7), F23
 	WORD $0x4e1102f1 // tbl v17.16b, {v23.16b}, v17.16b
 	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
 	WORD $0x4e31d691 // fadd v17.4s, v20.4s, v17.4s
@@ -7628,9 +7628,9 @@ b29:
 	WORD $0x4e2dd631 // fadd v17.4s, v17.4s, v13.4s
 	CMPW $0, R4
 	BEQ b31
-	FMOVQ F18, 11520(R6)
-	FMOVQ F19, 12480(R6)
-	FMOVQ F17, 13440(R6)
+	FMOVQ F18, 8448(R6)
+	FMOVQ F19, 9152(R6)
+	FMOVQ F17, 9856(R6)
 b31:
 	CMPW $0, R5
 	BEQ b33
@@ -7660,9 +7660,9 @@ b33:
 	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
 	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
 b34:
-	FMOVQ F18, 14400(R6)
-	FMOVQ F19, 15360(R6)
-	FMOVQ F17, 16320(R6)
+	FMOVQ F18, 10560(R6)
+	FMOVQ F19, 11264(R6)
+	FMOVQ F17, 11968(R6)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT b29
@@ -7702,7 +7702,7 @@ b35:
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
 b37:
 	ADD R5<<2, R0, R2
-	FMOVQ 63360(R2), F13
+	FMOVQ 46464(R2), F13
 	FMOVS F13, R4
 	MOVW R4, R4
 	WORD $0x4e0405ae // dup v14.4s, v13.s[0]
@@ -7710,34 +7710,34 @@ b37:
 	WORD $0x4eaa9dad // mul v13.4s, v13.4s, v10.4s
 	WORD $0x4eab85ad // add v13.4s, v13.4s, v11.4s
 	ADD R4<<2, R0, R4
-	FMOVQ 88256(R4), F14
+	FMOVQ 65472(R4), F14
 	WORD $0x4e0d01ce // tbl v14.16b, {v14.16b}, v13.16b
-	FMOVQ 89344(R4), F17
+	FMOVQ 66304(R4), F17
 	WORD $0x4e0d0231 // tbl v17.16b, {v17.16b}, v13.16b
-	FMOVQ 138304(R2), F18
+	FMOVQ 103744(R2), F18
 	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
-	FMOVQ 90432(R4), F19
+	FMOVQ 67136(R4), F19
 	WORD $0x4e0d0273 // tbl v19.16b, {v19.16b}, v13.16b
-	FMOVQ 139264(R2), F20
+	FMOVQ 104448(R2), F20
 	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
 	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
 	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
-	FMOVQ 91520(R4), F17
+	FMOVQ 67968(R4), F17
 	WORD $0x4e0d0231 // tbl v17.16b, {v17.16b}, v13.16b
-	FMOVQ 92608(R4), F19
+	FMOVQ 68800(R4), F19
 	WORD $0x4e0d0273 // tbl v19.16b, {v19.16b}, v13.16b
 	WORD $0x6e32de73 // fmul v19.4s, v19.4s, v18.4s
-	FMOVQ 93696(R4), F21
+	FMOVQ 69632(R4), F21
 	WORD $0x4e0d02b5 // tbl v21.16b, {v21.16b}, v13.16b
 	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
 	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
 	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	FMOVQ 94784(R4), F19
+	FMOVQ 70464(R4), F19
 	WORD $0x4e0d0273 // tbl v19.16b, {v19.16b}, v13.16b
-	FMOVQ 95872(R4), F21
+	FMOVQ 71296(R4), F21
 	WORD $0x4e0d02b5 // tbl v21.16b, {v21.16b}, v13.16b
 	WORD $0x6e32deb2 // fmul v18.4s, v21.4s, v18.4s
-	FMOVQ 96960(R4), F21
+	FMOVQ 72128(R4), F21
 	WORD $0x4e0d02b5 // tbl v21.16b, {v21.16b}, v13.16b
 	WORD $0x6e34deb4 // fmul v20.4s, v21.4s, v20.4s
 	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
@@ -7771,11 +7771,11 @@ b37:
 	ORRW R7, R6, R7
 	CMPW $0, R7
 	BEQ b39
-	FMOVQ 133952(R4), F18
+	FMOVQ 100416(R4), F18
 	WORD $0x4e0d0252 // tbl v18.16b, {v18.16b}, v13.16b
-	FMOVQ 135040(R4), F21
+	FMOVQ 101248(R4), F21
 	WORD $0x4e0d02b5 // tbl v21.16b, {v21.16b}, v13.16b
-	FMOVQ 136128(R4), F22
+	FMOVQ 102080(R4), F22
 	WORD $0x4e0d02cd // tbl v13.16b, {v22.16b}, v13.16b
 	WORD $0x6e32dc36 // fmul v22.4s, v1.4s, v18.4s
 	WORD $0x6e35dc57 // fmul v23.4s, v2.4s, v21.4s
@@ -7803,9 +7803,9 @@ b37:
 	WORD $0x6e32ded5 // fmul v21.4s, v22.4s, v18.4s
 	WORD $0x6e32def8 // fmul v24.4s, v23.4s, v18.4s
 	WORD $0x6e32ddb2 // fmul v18.4s, v13.4s, v18.4s
-	FMOVQ F21, 181536(R2)
-	FMOVQ F24, 182496(R2)
-	FMOVQ F18, 183456(R2)
+	FMOVQ F21, 135456(R2)
+	FMOVQ F24, 136160(R2)
+	FMOVQ F18, 136864(R2)
 	WORD $0x6eb11e76 // bit v22.16b, v19.16b, v17.16b
 	WORD $0x6eb11e97 // bit v23.16b, v20.16b, v17.16b
 	WORD $0x6eb11dcd // bit v13.16b, v14.16b, v17.16b
@@ -7826,13 +7826,13 @@ b40:
 	WORD $0x6e2eded1 // fmul v17.4s, v22.4s, v14.4s
 	WORD $0x6e2edef2 // fmul v18.4s, v23.4s, v14.4s
 	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
-	FMOVQ 144064(R2), F14
+	FMOVQ 107968(R2), F14
 	WORD $0x6e2ede31 // fmul v17.4s, v17.4s, v14.4s
 	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
 	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
-	FMOVQ F17, 17280(R2)
-	FMOVQ F18, 18240(R2)
-	FMOVQ F13, 19200(R2)
+	FMOVQ F17, 12672(R2)
+	FMOVQ F18, 13376(R2)
+	FMOVQ F13, 14080(R2)
 	ADD $4, R5, R5
 	CMP R1, R5
 	BLT b37
@@ -7866,7 +7866,7 @@ b41:
 	MOVD $0, R2
 b44:
 	ADD R2<<2, R0, R4
-	FMOVQ 63360(R4), F9
+	FMOVQ 46464(R4), F9
 	FMOVS F9, R5
 	MOVW R5, R5
 	WORD $0x4e04052c // dup v12.4s, v9.s[0]
@@ -7874,34 +7874,34 @@ b44:
 	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
 	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
 	ADD R5<<2, R0, R5
-	FMOVQ 98048(R5), F12
+	FMOVQ 72960(R5), F12
 	WORD $0x4e09018c // tbl v12.16b, {v12.16b}, v9.16b
-	FMOVQ 99136(R5), F13
+	FMOVQ 73792(R5), F13
 	WORD $0x4e0901ad // tbl v13.16b, {v13.16b}, v9.16b
-	FMOVQ 138304(R4), F14
+	FMOVQ 103744(R4), F14
 	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
-	FMOVQ 100224(R5), F15
+	FMOVQ 74624(R5), F15
 	WORD $0x4e0901ef // tbl v15.16b, {v15.16b}, v9.16b
-	FMOVQ 139264(R4), F16
+	FMOVQ 104448(R4), F16
 	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
 	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ 101312(R5), F13
+	FMOVQ 75456(R5), F13
 	WORD $0x4e0901ad // tbl v13.16b, {v13.16b}, v9.16b
-	FMOVQ 102400(R5), F15
+	FMOVQ 76288(R5), F15
 	WORD $0x4e0901ef // tbl v15.16b, {v15.16b}, v9.16b
 	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
-	FMOVQ 103488(R5), F17
+	FMOVQ 77120(R5), F17
 	WORD $0x4e090231 // tbl v17.16b, {v17.16b}, v9.16b
 	WORD $0x6e30de31 // fmul v17.4s, v17.4s, v16.4s
 	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
 	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	FMOVQ 104576(R5), F15
+	FMOVQ 77952(R5), F15
 	WORD $0x4e0901ef // tbl v15.16b, {v15.16b}, v9.16b
-	FMOVQ 105664(R5), F17
+	FMOVQ 78784(R5), F17
 	WORD $0x4e090231 // tbl v17.16b, {v17.16b}, v9.16b
 	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
-	FMOVQ 106752(R5), F17
+	FMOVQ 79616(R5), F17
 	WORD $0x4e090229 // tbl v9.16b, {v17.16b}, v9.16b
 	WORD $0x6e30dd29 // fmul v9.4s, v9.4s, v16.4s
 	WORD $0x4e29d5c9 // fadd v9.4s, v14.4s, v9.4s
@@ -7921,12 +7921,12 @@ b44:
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
 	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
 	WORD $0x4e29d589 // fadd v9.4s, v12.4s, v9.4s
-	FMOVQ 17280(R4), F12
+	FMOVQ 12672(R4), F12
 	WORD $0x6e2edd8d // fmul v13.4s, v12.4s, v14.4s
-	FMOVQ 18240(R4), F16
+	FMOVQ 13376(R4), F16
 	WORD $0x6e2fde11 // fmul v17.4s, v16.4s, v15.4s
 	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	FMOVQ 19200(R4), F17
+	FMOVQ 14080(R4), F17
 	WORD $0x6e29de32 // fmul v18.4s, v17.4s, v9.4s
 	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
 	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
@@ -7935,9 +7935,9 @@ b44:
 	WORD $0x4eacd5cc // fsub v12.4s, v14.4s, v12.4s
 	WORD $0x4eb0d5ee // fsub v14.4s, v15.4s, v16.4s
 	WORD $0x4eadd529 // fsub v9.4s, v9.4s, v13.4s
-	FMOVQ F12, 23040(R4)
-	FMOVQ F14, 24000(R4)
-	FMOVQ F9, 24960(R4)
+	FMOVQ F12, 16896(R4)
+	FMOVQ F14, 17600(R4)
+	FMOVQ F9, 18304(R4)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT b44
@@ -7956,12 +7956,12 @@ b45:
 	MOVD $0, R2
 b47:
 	ADD R2<<2, R0, R4
-	FMOVQ 23040(R4), F3
+	FMOVQ 16896(R4), F3
 	WORD $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
-	FMOVQ 24000(R4), F5
+	FMOVQ 17600(R4), F5
 	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	FMOVQ 24960(R4), F6
+	FMOVQ 18304(R4), F6
 	WORD $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
 	WORD $0x4e2fc484 // fmaxnm v4.4s, v4.4s, v15.4s
@@ -7970,26 +7970,26 @@ b47:
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
 	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
-	FMOVQ 144064(R4), F6
+	FMOVQ 107968(R4), F6
 	WORD $0x6e26dc67 // fmul v7.4s, v3.4s, v6.4s
 	WORD $0x6e26dca8 // fmul v8.4s, v5.4s, v6.4s
 	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
-	FMOVQ F7, 23040(R4)
-	FMOVQ F8, 24000(R4)
-	FMOVQ F6, 24960(R4)
-	FMOVQ 18240(R4), F6
+	FMOVQ F7, 16896(R4)
+	FMOVQ F8, 17600(R4)
+	FMOVQ F6, 18304(R4)
+	FMOVQ 13376(R4), F6
 	WORD $0x6e24dcc7 // fmul v7.4s, v6.4s, v4.4s
-	FMOVQ 19200(R4), F8
+	FMOVQ 14080(R4), F8
 	WORD $0x6e25dd09 // fmul v9.4s, v8.4s, v5.4s
 	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
 	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
-	FMOVQ 17280(R4), F9
+	FMOVQ 12672(R4), F9
 	WORD $0x6e24dd24 // fmul v4.4s, v9.4s, v4.4s
 	WORD $0x4ea4d504 // fsub v4.4s, v8.4s, v4.4s
 	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
 	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
 	WORD $0x4ea3d4a3 // fsub v3.4s, v5.4s, v3.4s
-	FMOVQ 63360(R4), F5
+	FMOVQ 46464(R4), F5
 	FMOVS F5, R5
 	MOVW R5, R5
 	WORD $0x4e0404a6 // dup v6.4s, v5.s[0]
@@ -7997,16 +7997,16 @@ b47:
 	WORD $0x4ea19ca5 // mul v5.4s, v5.4s, v1.4s
 	WORD $0x4eab84a5 // add v5.4s, v5.4s, v11.4s
 	ADD R5<<2, R0, R5
-	FMOVQ 137216(R5), F6
+	FMOVQ 102912(R5), F6
 	WORD $0x4e0500c5 // tbl v5.16b, {v6.16b}, v5.16b
 	WORD $0x6ea5e445 // fcmgt v5.4s, v2.4s, v5.4s
 	WORD $0x6e6a1c05 // bsl v5.16b, v0.16b, v10.16b
 	WORD $0x6e25dce6 // fmul v6.4s, v7.4s, v5.4s
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
 	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	FMOVQ F6, 25920(R4)
-	FMOVQ F4, 26880(R4)
-	FMOVQ F3, 27840(R4)
+	FMOVQ F6, 19008(R4)
+	FMOVQ F4, 19712(R4)
+	FMOVQ F3, 20416(R4)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT b47
@@ -8037,7 +8037,7 @@ b2:
 	ADD R1<<2, R3, R5
 	FMOVQ 0(R5), F6
 	WORD $0x6e26dc07 // fmul v7.4s, v0.4s, v6.4s
-	FMOVQ 960(R5), F8
+	FMOVQ 704(R5), F8
 	WORD $0x6e28dc29 // fmul v9.4s, v1.4s, v8.4s
 	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
 	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
@@ -8045,17 +8045,17 @@ b2:
 	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
 	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
 	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
-	FMOVQ 1920(R5), F8
+	FMOVQ 1408(R5), F8
 	WORD $0x6e28dc09 // fmul v9.4s, v0.4s, v8.4s
-	FMOVQ 2880(R5), F10
+	FMOVQ 2112(R5), F10
 	WORD $0x6e2adc2b // fmul v11.4s, v1.4s, v10.4s
 	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
 	WORD $0x6e28dc48 // fmul v8.4s, v2.4s, v8.4s
 	WORD $0x6e2adc6a // fmul v10.4s, v3.4s, v10.4s
 	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	FMOVQ 3840(R5), F10
+	FMOVQ 2816(R5), F10
 	WORD $0x6e2adc0b // fmul v11.4s, v0.4s, v10.4s
-	FMOVQ 4800(R5), F12
+	FMOVQ 3520(R5), F12
 	WORD $0x6e2cdc2d // fmul v13.4s, v1.4s, v12.4s
 	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	WORD $0x6e2adc4a // fmul v10.4s, v2.4s, v10.4s
@@ -8063,11 +8063,11 @@ b2:
 	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
 	ADD R1<<2, R4, R5
 	FMOVQ F7, 0(R5)
-	FMOVQ F6, 960(R5)
-	FMOVQ F9, 1920(R5)
-	FMOVQ F8, 2880(R5)
-	FMOVQ F11, 3840(R5)
-	FMOVQ F10, 4800(R5)
+	FMOVQ F6, 704(R5)
+	FMOVQ F9, 1408(R5)
+	FMOVQ F8, 2112(R5)
+	FMOVQ F11, 2816(R5)
+	FMOVQ F10, 3520(R5)
 	ADD $4, R1, R1
 	CMP R0, R1
 	BLT b2
@@ -8089,7 +8089,7 @@ TEXT ·probeEnvironmentNEON(SB), 0, $32-24
 	MOVD $probeEnvironmentLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 205608(R0), R1
+	MOVD 153128(R0), R1
 	CMP $0, R1
 	BLE b6
 	MOVD m+16(FP), R2
@@ -8102,29 +8102,29 @@ TEXT ·probeEnvironmentNEON(SB), 0, $32-24
 	MOVD $0, R3
 b2:
 	ADD R3<<2, R0, R4
-	FMOVQ 32640(R4), F4
+	FMOVQ 23936(R4), F4
 	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
 	WORD $0x6ee51c24 // bif v4.16b, v1.16b, v5.16b
 	WORD $0x4ea0c484 // fminnm v4.4s, v4.4s, v0.4s
-	FMOVQ 14400(R4), F5
-	FMOVQ 20160(R4), F6
+	FMOVQ 10560(R4), F5
+	FMOVQ 14784(R4), F6
 	WORD $0x6e25dcc7 // fmul v7.4s, v6.4s, v5.4s
-	FMOVQ 15360(R4), F8
-	FMOVQ 21120(R4), F9
+	FMOVQ 11264(R4), F8
+	FMOVQ 15488(R4), F9
 	WORD $0x6e28dd2a // fmul v10.4s, v9.4s, v8.4s
 	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	FMOVQ 16320(R4), F10
-	FMOVQ 22080(R4), F11
+	FMOVQ 11968(R4), F10
+	FMOVQ 16192(R4), F11
 	WORD $0x6e2add6c // fmul v12.4s, v11.4s, v10.4s
 	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
 	CMP $0, R2
 	BEQ b4
-	FMOVQ 193056(R4), F12
+	FMOVQ 143904(R4), F12
 	WORD $0x6e2cdd2d // fmul v13.4s, v9.4s, v12.4s
-	FMOVQ 192096(R4), F14
+	FMOVQ 143200(R4), F14
 	WORD $0x6e2edd6f // fmul v15.4s, v11.4s, v14.4s
 	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
-	FMOVQ 191136(R4), F15
+	FMOVQ 142496(R4), F15
 	WORD $0x6e2fdd70 // fmul v16.4s, v11.4s, v15.4s
 	WORD $0x6e2cdccc // fmul v12.4s, v6.4s, v12.4s
 	WORD $0x4eacd60c // fsub v12.4s, v16.4s, v12.4s
@@ -8150,7 +8150,7 @@ b2:
 	WORD $0x6e2dde0d // fmul v13.4s, v16.4s, v13.4s
 	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
 	WORD $0x4ea4d40d // fsub v13.4s, v0.4s, v4.4s
-	FMOVQ 53760(R4), F15
+	FMOVQ 39424(R4), F15
 	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
 	WORD $0x4eadd40d // fsub v13.4s, v0.4s, v13.4s
 	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
@@ -8208,12 +8208,12 @@ b5:
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 	WORD $0x4e29d506 // fadd v6.4s, v8.4s, v9.4s
 	WORD $0x4e24d544 // fadd v4.4s, v10.4s, v4.4s
-	FMOVQ F5, 170976(R4)
-	FMOVQ F6, 171936(R4)
-	FMOVQ F4, 172896(R4)
+	FMOVQ F5, 127712(R4)
+	FMOVQ F6, 128416(R4)
+	FMOVQ F4, 129120(R4)
 	WORD $0x4e22c4e4 // fmaxnm v4.4s, v7.4s, v2.4s
 	WORD $0x4ea0c484 // fminnm v4.4s, v4.4s, v0.4s
-	FMOVQ F4, 179616(R4)
+	FMOVQ F4, 134048(R4)
 	ADD $4, R3, R3
 	CMP R1, R3
 	BLT b2
@@ -8251,9 +8251,9 @@ b6:
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 b8:
 	ADD R2<<2, R0, R5
-	FMOVQ 172896(R5), F19
-	FMOVQ 171936(R5), F20
-	FMOVQ 170976(R5), F21
+	FMOVQ 129120(R5), F19
+	FMOVQ 128416(R5), F20
+	FMOVQ 127712(R5), F21
 	CMPW $0, R4
 	BEQ b10
 	WORD $0x6e35dd96 // fmul v22.4s, v12.4s, v21.4s
@@ -8308,7 +8308,7 @@ b11:
 	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
 	WORD $0x4e22c694 // fmaxnm v20.4s, v20.4s, v2.4s
 	WORD $0x4ea0c694 // fminnm v20.4s, v20.4s, v0.4s
-	FMOVQ 32640(R5), F22
+	FMOVQ 23936(R5), F22
 	WORD $0x6ea2e6d7 // fcmgt v23.4s, v22.4s, v2.4s
 	WORD $0x6ef71c56 // bif v22.16b, v2.16b, v23.16b
 	WORD $0x4ea0c6d6 // fminnm v22.4s, v22.4s, v0.4s
@@ -8340,10 +8340,10 @@ b11:
 	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
 	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
 	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
-	FMOVQ F29, 162336(R5)
-	FMOVQ F24, 163296(R5)
-	FMOVQ F26, 164256(R5)
-	FMOVQ F25, 165216(R5)
+	FMOVQ F29, 121376(R5)
+	FMOVQ F24, 122080(R5)
+	FMOVQ F26, 122784(R5)
+	FMOVQ F25, 123488(R5)
 	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
 	WORD $0x4ea1baf8 // fcvtzs v24.4s, v23.4s
 	WORD $0x4f375718 // shl v24.4s, v24.4s, #23
@@ -8370,11 +8370,11 @@ b11:
 	WORD $0x4ea1bb17 // fcvtzs v23.4s, v24.4s
 	WORD $0x4eb9d6b5 // fsub v21.4s, v21.4s, v25.4s
 	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
-	FMOVQ F19, 166176(R5)
-	FMOVQ F23, 167136(R5)
-	FMOVQ F21, 168096(R5)
-	FMOVQ F20, 169056(R5)
-	FMOVQ F22, 170016(R5)
+	FMOVQ F19, 124192(R5)
+	FMOVQ F23, 124896(R5)
+	FMOVQ F21, 125600(R5)
+	FMOVQ F20, 126304(R5)
+	FMOVQ F22, 127008(R5)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT b8
@@ -8415,9 +8415,9 @@ b12:
 	MOVD $0, R2
 b14:
 	ADD R2<<2, R0, R5
-	FMOVQ 22080(R5), F11
-	FMOVQ 21120(R5), F19
-	FMOVQ 20160(R5), F20
+	FMOVQ 16192(R5), F11
+	FMOVQ 15488(R5), F19
+	FMOVQ 14784(R5), F20
 	CMPW $0, R4
 	BEQ b16
 	WORD $0x6e34dd96 // fmul v22.4s, v12.4s, v20.4s
@@ -8481,10 +8481,10 @@ b17:
 	WORD $0x4ea9856b // add v11.4s, v11.4s, v9.4s
 	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
 	WORD $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
-	FMOVQ F11, 158496(R5)
-	FMOVQ F8, 159456(R5)
-	FMOVQ F20, 160416(R5)
-	FMOVQ F19, 161376(R5)
+	FMOVQ F11, 118560(R5)
+	FMOVQ F8, 119264(R5)
+	FMOVQ F20, 119968(R5)
+	FMOVQ F19, 120672(R5)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT b14
@@ -8502,7 +8502,7 @@ b18:
 	MOVD $0, R2
 b20:
 	ADD R2<<2, R0, R3
-	FMOVQ 179616(R3), F4
+	FMOVQ 134048(R3), F4
 	WORD $0x6ea2e485 // fcmgt v5.4s, v4.4s, v2.4s
 	WORD $0x6ee51c44 // bif v4.16b, v2.16b, v5.16b
 	WORD $0x4ea0c484 // fminnm v4.4s, v4.4s, v0.4s
@@ -8511,7 +8511,7 @@ b20:
 	WORD $0x4ea1b885 // fcvtzs v5.4s, v4.4s
 	WORD $0x4e21d8a6 // scvtf v6.4s, v5.4s
 	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	FMOVQ 32640(R3), F6
+	FMOVQ 23936(R3), F6
 	WORD $0x6ea2e4c7 // fcmgt v7.4s, v6.4s, v2.4s
 	WORD $0x6ee71c46 // bif v6.16b, v2.16b, v7.16b
 	WORD $0x4ea0c4c6 // fminnm v6.4s, v6.4s, v0.4s
@@ -8546,8 +8546,8 @@ b20:
 	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
 	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
 	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
-	FMOVQ F6, 179616(R3)
-	FMOVQ F4, 180576(R3)
+	FMOVQ F6, 134048(R3)
+	FMOVQ F4, 134752(R3)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT b20
@@ -8561,7 +8561,7 @@ b21:
 	MOVD $0, R2
 b23:
 	ADD R2<<2, R0, R3
-	FMOVQ 162336(R3), F0
+	FMOVQ 121376(R3), F0
 	FMOVQ F0, 0(R26)
 	MOVW 0+0(R26), R16
 	ADD R16<<3, R4, R16
@@ -8583,7 +8583,7 @@ b23:
 	WORD $0x4e831824 // uzp1 v4.4s, v1.4s, v3.4s
 	WORD $0x4e8758c5 // uzp2 v5.4s, v6.4s, v7.4s
 	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
-	FMOVQ 163296(R3), F3
+	FMOVQ 122080(R3), F3
 	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
 	FMOVQ F0, 0(R26)
 	MOVW 0+0(R26), R16
@@ -8609,7 +8609,7 @@ b23:
 	WORD $0x4f305483 // shl v3.4s, v4.4s, #16
 	WORD $0x4f305429 // shl v9.4s, v1.4s, #16
 	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	FMOVQ 164256(R3), F10
+	FMOVQ 122784(R3), F10
 	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
 	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
 	WORD $0x4ea8d4a4 // fsub v4.4s, v5.4s, v8.4s
@@ -8630,7 +8630,7 @@ b23:
 	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
 	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	FMOVQ 165216(R3), F7
+	FMOVQ 123488(R3), F7
 	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x4ea4d4c1 // fsub v1.4s, v6.4s, v4.4s
@@ -8639,13 +8639,13 @@ b23:
 	WORD $0x4ea3d4a4 // fsub v4.4s, v5.4s, v3.4s
 	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVQ 170016(R3), F4
+	FMOVQ 127008(R3), F4
 	WORD $0x6ea2e485 // fcmgt v5.4s, v4.4s, v2.4s
 	WORD $0x6eb0a8a6 // umaxv s6, v5.4s
 	FMOVS F6, R16
 	CMPW $0, R16
 	BEQ b25
-	FMOVQ 166176(R3), F5
+	FMOVQ 124192(R3), F5
 	FMOVQ F5, 0(R26)
 	MOVW 0+0(R26), R16
 	ADD R16<<3, R4, R16
@@ -8667,7 +8667,7 @@ b23:
 	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
 	WORD $0x4e8b5949 // uzp2 v9.4s, v10.4s, v11.4s
 	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	FMOVQ 167136(R3), F7
+	FMOVQ 124896(R3), F7
 	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
 	FMOVQ F5, 0(R26)
 	MOVW 0+0(R26), R16
@@ -8693,7 +8693,7 @@ b23:
 	WORD $0x4f305507 // shl v7.4s, v8.4s, #16
 	WORD $0x4f3054cd // shl v13.4s, v6.4s, #16
 	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
-	FMOVQ 168096(R3), F14
+	FMOVQ 125600(R3), F14
 	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
 	WORD $0x4e26d506 // fadd v6.4s, v8.4s, v6.4s
 	WORD $0x4eacd528 // fsub v8.4s, v9.4s, v12.4s
@@ -8714,7 +8714,7 @@ b23:
 	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
 	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
 	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-	FMOVQ 169056(R3), F11
+	FMOVQ 126304(R3), F11
 	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
 	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
 	WORD $0x4ea8d546 // fsub v6.4s, v10.4s, v8.4s
@@ -8733,9 +8733,9 @@ b23:
 	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 b25:
-	FMOVQ F0, 173856(R3)
-	FMOVQ F1, 174816(R3)
-	FMOVQ F3, 175776(R3)
+	FMOVQ F0, 129824(R3)
+	FMOVQ F1, 130528(R3)
+	FMOVQ F3, 131232(R3)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT b23
@@ -8748,7 +8748,7 @@ b26:
 	MOVD $0, R3
 b28:
 	ADD R3<<2, R0, R4
-	FMOVQ 158496(R4), F0
+	FMOVQ 118560(R4), F0
 	FMOVQ F0, 0(R26)
 	MOVW 0+0(R26), R16
 	ADD R16<<3, R2, R16
@@ -8793,7 +8793,7 @@ b28:
 	WORD $0x4f305444 // shl v4.4s, v2.4s, #16
 	WORD $0x4f305408 // shl v8.4s, v0.4s, #16
 	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	FMOVQ 160416(R4), F9
+	FMOVQ 119968(R4), F9
 	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
 	WORD $0x4ea6d462 // fsub v2.4s, v3.4s, v6.4s
@@ -8814,7 +8814,7 @@ b28:
 	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
-	FMOVQ 161376(R4), F6
+	FMOVQ 120672(R4), F6
 	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4ea2d4a1 // fsub v1.4s, v5.4s, v2.4s
@@ -8823,9 +8823,9 @@ b28:
 	WORD $0x4ea3d482 // fsub v2.4s, v4.4s, v3.4s
 	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
 	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
-	FMOVQ F0, 176736(R4)
-	FMOVQ F1, 177696(R4)
-	FMOVQ F2, 178656(R4)
+	FMOVQ F0, 131936(R4)
+	FMOVQ F1, 132640(R4)
+	FMOVQ F2, 133344(R4)
 	ADD $4, R3, R3
 	CMP R1, R3
 	BLT b28
@@ -8855,7 +8855,7 @@ TEXT ·refractNEON(SB), 0, $240-32
 	MOVD $refractLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 205608(R0), R1
+	MOVD 153128(R0), R1
 	CMP $0, R1
 	BLE b8
 	FMOVQ 0(R25), F0
@@ -8928,15 +8928,15 @@ TEXT ·refractNEON(SB), 0, $240-32
 	MOVBU 120(R3), R9
 b2:
 	ADD R6<<2, R0, R10
-	FMOVQ 14400(R10), F0
-	FMOVQ 20160(R10), F1
+	FMOVQ 10560(R10), F0
+	FMOVQ 14784(R10), F1
 	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
-	FMOVQ 15360(R10), F3
-	FMOVQ 21120(R10), F4
+	FMOVQ 11264(R10), F3
+	FMOVQ 15488(R10), F4
 	WORD $0x6e23dc85 // fmul v5.4s, v4.4s, v3.4s
 	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	FMOVQ 16320(R10), F5
-	FMOVQ 22080(R10), F6
+	FMOVQ 11968(R10), F5
+	FMOVQ 16192(R10), F6
 	WORD $0x6e25dcc7 // fmul v7.4s, v6.4s, v5.4s
 	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
 	WORD $0x6e22dc47 // fmul v7.4s, v2.4s, v2.4s
@@ -8972,15 +8972,15 @@ b2:
 	FMOVS 260(R8), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
 	WORD $0x6e2fdc50 // fmul v16.4s, v2.4s, v15.4s
-	FMOVQ 55680(R10), F17
+	FMOVQ 40832(R10), F17
 	WORD $0x6e31dce7 // fmul v7.4s, v7.4s, v17.4s
 	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	FMOVQ 11520(R10), F18
+	FMOVQ 8448(R10), F18
 	WORD $0x4e27d652 // fadd v18.4s, v18.4s, v7.4s
-	FMOVQ 12480(R10), F19
+	FMOVQ 9152(R10), F19
 	WORD $0x4e2ed673 // fadd v19.4s, v19.4s, v14.4s
-	FMOVQ 13440(R10), F20
+	FMOVQ 9856(R10), F20
 	WORD $0x4e30d694 // fadd v20.4s, v20.4s, v16.4s
 	FMOVS 16(R3), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
@@ -9029,7 +9029,7 @@ b2:
 	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
 	WORD $0x6e3fde52 // fmul v18.4s, v18.4s, v31.4s
 	WORD $0x4e28d652 // fadd v18.4s, v18.4s, v8.4s
-	FMOVQ 32640(R10), F31
+	FMOVQ 23936(R10), F31
 	WORD $0x6eaae7f4 // fcmgt v20.4s, v31.4s, v10.4s
 	WORD $0x6ef41d5f // bif v31.16b, v10.16b, v20.16b
 	WORD $0x4ea8c7f4 // fminnm v20.4s, v31.4s, v8.4s
@@ -9831,9 +9831,9 @@ b7:
 	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
 	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
 	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
-	FMOVQ F2, 194016(R10)
-	FMOVQ F0, 194976(R10)
-	FMOVQ F1, 195936(R10)
+	FMOVQ F2, 144608(R10)
+	FMOVQ F0, 145312(R10)
+	FMOVQ F1, 146016(R10)
 	ADD $4, R6, R6
 	CMP R1, R6
 	BLT b2

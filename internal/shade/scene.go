@@ -86,7 +86,11 @@ func addCornerLanes(b *Batch) {
 }
 
 // ShowBaseColor sets b.Light to the base color.
-func (b *Batch) ShowBaseColor() { b.Light = Vectors(b.Slots[BaseColor:]) }
+func (b *Batch) ShowBaseColor() {
+	for k := range b.Light {
+		copy(b.Light[k][:b.Len], b.Slots[BaseColor+Slot(k)][:])
+	}
+}
 
 // ShowNormals sets b.Light so that the picture's bytes are the normals' components.
 //

@@ -118,9 +118,9 @@ func storeRowNEON(s *Sheet, row int, pixels []uint32, data []uint32, roots *root
 var (
 	_ *[16]byte   = (*[unsafe.Sizeof(level{})]byte)(nil)
 	_ *[20]byte   = (*[unsafe.Sizeof(shape{})]byte)(nil)
-	_ *[2880]byte = (*[unsafe.Sizeof(squares{})]byte)(nil)
+	_ *[2112]byte = (*[unsafe.Sizeof(squares{})]byte)(nil)
 	_ *[360]byte  = (*[unsafe.Sizeof(Sheet{})]byte)(nil)
-	_ *[5760]byte = (*[unsafe.Sizeof(Coords{})]byte)(nil)
+	_ *[4224]byte = (*[unsafe.Sizeof(Coords{})]byte)(nil)
+	_ *[4960]byte = (*[unsafe.Sizeof(Footprint{})]byte)(nil)
 	_ *[5]byte    = (*[unsafe.Sizeof(Sampler{})]byte)(nil)
-	_ *[6752]byte = (*[unsafe.Sizeof(Footprint{})]byte)(nil)
 )

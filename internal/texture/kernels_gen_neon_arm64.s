@@ -302,7 +302,7 @@ TEXT ·fetchBothNEON(SB), 0, $32-40
 	FMOVQ 160(R25), F8
 	FMOVQ 176(R25), F6
 	MOVD $0, R1
-	MOVD 6744(R4), R11
+	MOVD 4952(R4), R11
 	MOVD 0(R5), R7
 	MOVD 8(R5), R8
 	MOVD 16(R5), R9
@@ -323,7 +323,7 @@ b4:
 	ADD R13<<2, R4, R0
 	MOVW 0(R0), R5
 	LSL $1, R5, R5
-	MOVW 2880(R0), R6
+	MOVW 2112(R0), R6
 	LSL $1, R6, R6
 	ADD R5<<2, R3, R5
 	ADD $0, R5, R16
@@ -337,7 +337,7 @@ b4:
 	PRFM (R16), PLDL1KEEP
 	MOVW 12(R0), R5
 	LSL $1, R5, R5
-	MOVW 2892(R0), R6
+	MOVW 2124(R0), R6
 	LSL $1, R6, R6
 	ADD R5<<2, R3, R5
 	ADD $0, R5, R16
@@ -351,7 +351,7 @@ b4:
 	PRFM (R16), PLDL1KEEP
 	MOVW 20(R0), R5
 	LSL $1, R5, R5
-	MOVW 2900(R0), R6
+	MOVW 2132(R0), R6
 	LSL $1, R6, R6
 	ADD R5<<2, R3, R5
 	ADD $0, R5, R16
@@ -365,7 +365,7 @@ b4:
 	PRFM (R16), PLDL1KEEP
 	MOVW 24(R0), R5
 	LSL $1, R5, R5
-	MOVW 2904(R0), R6
+	MOVW 2136(R0), R6
 	LSL $1, R6, R6
 	ADD R5<<2, R3, R5
 	ADD $0, R5, R16
@@ -379,7 +379,7 @@ b4:
 	PRFM (R16), PLDL1KEEP
 	MOVW 40(R0), R5
 	LSL $1, R5, R5
-	MOVW 2920(R0), R6
+	MOVW 2152(R0), R6
 	LSL $1, R6, R6
 	ADD R5<<2, R3, R5
 	ADD $0, R5, R16
@@ -393,7 +393,7 @@ b4:
 	PRFM (R16), PLDL1KEEP
 	MOVW 36(R0), R5
 	LSL $1, R5, R5
-	MOVW 2916(R0), R6
+	MOVW 2148(R0), R6
 	LSL $1, R6, R6
 	ADD R5<<2, R3, R5
 	ADD $0, R5, R16
@@ -407,7 +407,7 @@ b4:
 	PRFM (R16), PLDL1KEEP
 	MOVW 60(R0), R5
 	LSL $1, R5, R5
-	MOVW 2940(R0), R6
+	MOVW 2172(R0), R6
 	LSL $1, R6, R6
 	ADD R5<<2, R3, R5
 	ADD $0, R5, R16
@@ -421,7 +421,7 @@ b4:
 	PRFM (R16), PLDL1KEEP
 	MOVW 48(R0), R5
 	LSL $1, R5, R5
-	MOVW 2928(R0), R0
+	MOVW 2160(R0), R0
 	LSL $1, R0, R0
 	ADD R5<<2, R3, R5
 	ADD $0, R5, R16
@@ -450,17 +450,17 @@ b5:
 	FMOVQ 144(R25), F0
 	FMOVQ 160(R25), F8
 	FMOVQ 176(R25), F6
-	MOVD 6744(R4), R11
+	MOVD 4952(R4), R11
 	MOVD 0(R5), R7
 	MOVD 8(R5), R8
 	MOVD 16(R5), R9
 	MOVD 24(R5), R10
 b6:
 	ADD R1<<2, R4, R13
-	FMOVQ 5760(R13), F9
+	FMOVQ 4224(R13), F9
 	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
 	WORD $0x4ea9d4ea // fsub v10.4s, v7.4s, v9.4s
-	FMOVQ 1920(R13), F11
+	FMOVQ 1408(R13), F11
 	WORD $0x6e2bdd4b // fmul v11.4s, v10.4s, v11.4s
 	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
 	FMOVQ 0(R13), F12
@@ -486,7 +486,7 @@ b6:
 	WORD $0x4e8d198e // uzp1 v14.4s, v12.4s, v13.4s
 	WORD $0x4e915a0f // uzp2 v15.4s, v16.4s, v17.4s
 	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
-	FMOVQ 960(R13), F13
+	FMOVQ 704(R13), F13
 	WORD $0x6e2ddd50 // fmul v16.4s, v10.4s, v13.4s
 	WORD $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
 	WORD $0x4e21a951 // fcvtns v17.4s, v10.4s
@@ -620,10 +620,10 @@ b6:
 	FMOVS F15, R16
 	CMPW $0, R16
 	BEQ b8
-	FMOVQ 4800(R13), F14
+	FMOVQ 3520(R13), F14
 	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
 	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
-	FMOVQ 2880(R13), F15
+	FMOVQ 2112(R13), F15
 	WORD $0x4f2155ef // shl v15.4s, v15.4s, #1
 	FMOVQ F15, 0(R26)
 	MOVW 0+0(R26), R16
@@ -646,7 +646,7 @@ b6:
 	WORD $0x4e9219f3 // uzp1 v19.4s, v15.4s, v18.4s
 	WORD $0x4e965ab4 // uzp2 v20.4s, v21.4s, v22.4s
 	WORD $0x4e9259ef // uzp2 v15.4s, v15.4s, v18.4s
-	FMOVQ 3840(R13), F18
+	FMOVQ 2816(R13), F18
 	WORD $0x6e32dd35 // fmul v21.4s, v9.4s, v18.4s
 	WORD $0x4eb5d529 // fsub v9.4s, v9.4s, v21.4s
 	WORD $0x4e21a936 // fcvtns v22.4s, v9.4s
@@ -788,11 +788,11 @@ b8:
 	FMOVQ 16(R25), F14
 	WORD $0x6e2ede2f // fmul v15.4s, v17.4s, v14.4s
 	WORD $0x4ea0c5ef // fminnm v15.4s, v15.4s, v0.4s
-	FMOVQ F15, 960(R13)
+	FMOVQ F15, 704(R13)
 	FMOVQ 32(R25), F15
 	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
 	WORD $0x4ea0c54a // fminnm v10.4s, v10.4s, v0.4s
-	FMOVQ F10, 1920(R13)
+	FMOVQ F10, 1408(R13)
 	WORD $0x4e281d6a // and v10.16b, v11.16b, v8.16b
 	WORD $0x4e281d90 // and v16.16b, v12.16b, v8.16b
 	WORD $0x6f30056b // ushr v11.4s, v11.4s, #16
@@ -874,7 +874,7 @@ TEXT ·fetchColorNEON(SB), 0, $32-32
 	FMOVQ 96(R25), F7
 	FMOVQ 112(R25), F8
 	MOVD $0, R1
-	MOVD 6744(R4), R6
+	MOVD 4952(R4), R6
 b2:
 	AND $15, R1, R8
 	CMP $0, R8
@@ -895,7 +895,7 @@ b4:
 	PRFM (R16), PLDL1KEEP
 	ADD $64, R5, R16
 	PRFM (R16), PLDL1KEEP
-	MOVW 2880(R0), R5
+	MOVW 2112(R0), R5
 	ADD R5<<2, R3, R5
 	ADD $0, R5, R16
 	PRFM (R16), PLDL1KEEP
@@ -907,7 +907,7 @@ b4:
 	PRFM (R16), PLDL1KEEP
 	ADD $64, R5, R16
 	PRFM (R16), PLDL1KEEP
-	MOVW 2892(R0), R5
+	MOVW 2124(R0), R5
 	ADD R5<<2, R3, R5
 	ADD $0, R5, R16
 	PRFM (R16), PLDL1KEEP
@@ -919,7 +919,7 @@ b4:
 	PRFM (R16), PLDL1KEEP
 	ADD $64, R5, R16
 	PRFM (R16), PLDL1KEEP
-	MOVW 2900(R0), R5
+	MOVW 2132(R0), R5
 	ADD R5<<2, R3, R5
 	ADD $0, R5, R16
 	PRFM (R16), PLDL1KEEP
@@ -931,7 +931,7 @@ b4:
 	PRFM (R16), PLDL1KEEP
 	ADD $64, R5, R16
 	PRFM (R16), PLDL1KEEP
-	MOVW 2904(R0), R5
+	MOVW 2136(R0), R5
 	ADD R5<<2, R3, R5
 	ADD $0, R5, R16
 	PRFM (R16), PLDL1KEEP
@@ -943,7 +943,7 @@ b4:
 	PRFM (R16), PLDL1KEEP
 	ADD $64, R5, R16
 	PRFM (R16), PLDL1KEEP
-	MOVW 2920(R0), R5
+	MOVW 2152(R0), R5
 	ADD R5<<2, R3, R5
 	ADD $0, R5, R16
 	PRFM (R16), PLDL1KEEP
@@ -955,7 +955,7 @@ b4:
 	PRFM (R16), PLDL1KEEP
 	ADD $64, R5, R16
 	PRFM (R16), PLDL1KEEP
-	MOVW 2916(R0), R5
+	MOVW 2148(R0), R5
 	ADD R5<<2, R3, R5
 	ADD $0, R5, R16
 	PRFM (R16), PLDL1KEEP
@@ -967,7 +967,7 @@ b4:
 	PRFM (R16), PLDL1KEEP
 	ADD $64, R5, R16
 	PRFM (R16), PLDL1KEEP
-	MOVW 2940(R0), R5
+	MOVW 2172(R0), R5
 	ADD R5<<2, R3, R5
 	ADD $0, R5, R16
 	PRFM (R16), PLDL1KEEP
@@ -979,7 +979,7 @@ b4:
 	PRFM (R16), PLDL1KEEP
 	ADD $64, R5, R16
 	PRFM (R16), PLDL1KEEP
-	MOVW 2928(R0), R0
+	MOVW 2160(R0), R0
 	ADD R0<<2, R3, R0
 	ADD $0, R0, R16
 	PRFM (R16), PLDL1KEEP
@@ -1001,13 +1001,13 @@ b5:
 	FMOVQ 80(R25), F3
 	FMOVQ 96(R25), F7
 	FMOVQ 112(R25), F8
-	MOVD 6744(R4), R6
+	MOVD 4952(R4), R6
 b6:
 	ADD R1<<2, R4, R8
-	FMOVQ 5760(R8), F9
+	FMOVQ 4224(R8), F9
 	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
 	WORD $0x4ea9d48a // fsub v10.4s, v4.4s, v9.4s
-	FMOVQ 1920(R8), F11
+	FMOVQ 1408(R8), F11
 	WORD $0x6e2bdd4b // fmul v11.4s, v10.4s, v11.4s
 	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
 	FMOVQ 0(R8), F12
@@ -1028,7 +1028,7 @@ b6:
 	VMOV V12.D[0], V14.D[1]
 	WORD $0x4e8e19ac // uzp1 v12.4s, v13.4s, v14.4s
 	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
-	FMOVQ 960(R8), F14
+	FMOVQ 704(R8), F14
 	WORD $0x6e2edd4f // fmul v15.4s, v10.4s, v14.4s
 	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
 	WORD $0x4e201d90 // and v16.16b, v12.16b, v0.16b
@@ -1111,10 +1111,10 @@ b6:
 	FMOVS F14, R16
 	CMPW $0, R16
 	BEQ b8
-	FMOVQ 4800(R8), F11
+	FMOVQ 3520(R8), F11
 	WORD $0x6e2bdd2b // fmul v11.4s, v9.4s, v11.4s
 	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
-	FMOVQ 2880(R8), F14
+	FMOVQ 2112(R8), F14
 	FMOVQ F14, 0(R26)
 	MOVW 0+0(R26), R16
 	ADD R16<<2, R3, R16
@@ -1132,7 +1132,7 @@ b6:
 	VMOV V14.D[0], V16.D[1]
 	WORD $0x4e9019ee // uzp1 v14.4s, v15.4s, v16.4s
 	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
-	FMOVQ 3840(R8), F16
+	FMOVQ 2816(R8), F16
 	WORD $0x6e30dd31 // fmul v17.4s, v9.4s, v16.4s
 	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
 	WORD $0x4e201dd2 // and v18.16b, v14.16b, v0.16b
@@ -1220,10 +1220,10 @@ b8:
 	FMOVQ F9, 0(R8)
 	WORD $0x6e27dda9 // fmul v9.4s, v13.4s, v7.4s
 	WORD $0x4ea3c529 // fminnm v9.4s, v9.4s, v3.4s
-	FMOVQ F9, 960(R8)
+	FMOVQ F9, 704(R8)
 	WORD $0x6e28dd49 // fmul v9.4s, v10.4s, v8.4s
 	WORD $0x4ea3c529 // fminnm v9.4s, v9.4s, v3.4s
-	FMOVQ F9, 1920(R8)
+	FMOVQ F9, 1408(R8)
 	ADD $4, R1, R1
 	CMP R0, R1
 	BLT b2
@@ -1254,7 +1254,7 @@ TEXT ·fetchDataNEON(SB), 0, $32-32
 	FMOVQ 64(R25), F2
 	FMOVQ 80(R25), F3
 	MOVD $0, R1
-	MOVD 6744(R4), R10
+	MOVD 4952(R4), R10
 	MOVD 0(R5), R6
 	MOVD 8(R5), R7
 	MOVD 16(R5), R8
@@ -1279,7 +1279,7 @@ b4:
 	PRFM (R16), PLDL1KEEP
 	ADD $64, R5, R16
 	PRFM (R16), PLDL1KEEP
-	MOVW 2880(R0), R5
+	MOVW 2112(R0), R5
 	ADD R5<<2, R3, R5
 	ADD $0, R5, R16
 	PRFM (R16), PLDL1KEEP
@@ -1291,7 +1291,7 @@ b4:
 	PRFM (R16), PLDL1KEEP
 	ADD $64, R5, R16
 	PRFM (R16), PLDL1KEEP
-	MOVW 2892(R0), R5
+	MOVW 2124(R0), R5
 	ADD R5<<2, R3, R5
 	ADD $0, R5, R16
 	PRFM (R16), PLDL1KEEP
@@ -1303,7 +1303,7 @@ b4:
 	PRFM (R16), PLDL1KEEP
 	ADD $64, R5, R16
 	PRFM (R16), PLDL1KEEP
-	MOVW 2900(R0), R5
+	MOVW 2132(R0), R5
 	ADD R5<<2, R3, R5
 	ADD $0, R5, R16
 	PRFM (R16), PLDL1KEEP
@@ -1315,7 +1315,7 @@ b4:
 	PRFM (R16), PLDL1KEEP
 	ADD $64, R5, R16
 	PRFM (R16), PLDL1KEEP
-	MOVW 2904(R0), R5
+	MOVW 2136(R0), R5
 	ADD R5<<2, R3, R5
 	ADD $0, R5, R16
 	PRFM (R16), PLDL1KEEP
@@ -1327,7 +1327,7 @@ b4:
 	PRFM (R16), PLDL1KEEP
 	ADD $64, R5, R16
 	PRFM (R16), PLDL1KEEP
-	MOVW 2920(R0), R5
+	MOVW 2152(R0), R5
 	ADD R5<<2, R3, R5
 	ADD $0, R5, R16
 	PRFM (R16), PLDL1KEEP
@@ -1339,7 +1339,7 @@ b4:
 	PRFM (R16), PLDL1KEEP
 	ADD $64, R5, R16
 	PRFM (R16), PLDL1KEEP
-	MOVW 2916(R0), R5
+	MOVW 2148(R0), R5
 	ADD R5<<2, R3, R5
 	ADD $0, R5, R16
 	PRFM (R16), PLDL1KEEP
@@ -1351,7 +1351,7 @@ b4:
 	PRFM (R16), PLDL1KEEP
 	ADD $64, R5, R16
 	PRFM (R16), PLDL1KEEP
-	MOVW 2940(R0), R5
+	MOVW 2172(R0), R5
 	ADD R5<<2, R3, R5
 	ADD $0, R5, R16
 	PRFM (R16), PLDL1KEEP
@@ -1363,7 +1363,7 @@ b4:
 	PRFM (R16), PLDL1KEEP
 	ADD $64, R5, R16
 	PRFM (R16), PLDL1KEEP
-	MOVW 2928(R0), R0
+	MOVW 2160(R0), R0
 	ADD R0<<2, R3, R0
 	ADD $0, R0, R16
 	PRFM (R16), PLDL1KEEP
@@ -1383,17 +1383,17 @@ b5:
 	FMOVQ 48(R25), F5
 	FMOVQ 64(R25), F2
 	FMOVQ 80(R25), F3
-	MOVD 6744(R4), R10
+	MOVD 4952(R4), R10
 	MOVD 0(R5), R6
 	MOVD 8(R5), R7
 	MOVD 16(R5), R8
 	MOVD 24(R5), R9
 b6:
 	ADD R1<<2, R4, R12
-	FMOVQ 5760(R12), F7
+	FMOVQ 4224(R12), F7
 	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
 	WORD $0x4ea7d488 // fsub v8.4s, v4.4s, v7.4s
-	FMOVQ 1920(R12), F9
+	FMOVQ 1408(R12), F9
 	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
 	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
 	FMOVQ 0(R12), F10
@@ -1414,7 +1414,7 @@ b6:
 	VMOV V10.D[0], V12.D[1]
 	WORD $0x4e8c196a // uzp1 v10.4s, v11.4s, v12.4s
 	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
-	FMOVQ 960(R12), F12
+	FMOVQ 704(R12), F12
 	WORD $0x6e2cdd0d // fmul v13.4s, v8.4s, v12.4s
 	WORD $0x4eadd508 // fsub v8.4s, v8.4s, v13.4s
 	WORD $0x4e21a908 // fcvtns v8.4s, v8.4s
@@ -1486,10 +1486,10 @@ b6:
 	FMOVS F11, R16
 	CMPW $0, R16
 	BEQ b8
-	FMOVQ 4800(R12), F9
+	FMOVQ 3520(R12), F9
 	WORD $0x6e29dce9 // fmul v9.4s, v7.4s, v9.4s
 	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
-	FMOVQ 2880(R12), F11
+	FMOVQ 2112(R12), F11
 	FMOVQ F11, 0(R26)
 	MOVW 0+0(R26), R16
 	ADD R16<<2, R3, R16
@@ -1507,7 +1507,7 @@ b6:
 	VMOV V11.D[0], V13.D[1]
 	WORD $0x4e8d198b // uzp1 v11.4s, v12.4s, v13.4s
 	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
-	FMOVQ 3840(R12), F13
+	FMOVQ 2816(R12), F13
 	WORD $0x6e2ddcee // fmul v14.4s, v7.4s, v13.4s
 	WORD $0x4eaed4e7 // fsub v7.4s, v7.4s, v14.4s
 	WORD $0x4e21a8e7 // fcvtns v7.4s, v7.4s
@@ -1669,16 +1669,16 @@ TEXT ·locateNEON(SB), 0, $32-32
 	MOVBU 16(R1), R4
 b2:
 	ADD R2<<2, R3, R6
-	FMOVQ 1920(R6), F11
+	FMOVQ 1408(R6), F11
 	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
-	FMOVQ 2880(R6), F12
+	FMOVQ 2112(R6), F12
 	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
 	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
 	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	FMOVQ 3840(R6), F12
+	FMOVQ 2816(R6), F12
 	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
-	FMOVQ 4800(R6), F13
+	FMOVQ 3520(R6), F13
 	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
 	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
 	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
@@ -1707,8 +1707,8 @@ b2:
 	WORD $0x4e21998c // frintm v12.4s, v12.4s
 b4:
 	ADD R2<<2, R5, R6
-	FMOVQ F12, 5760(R6)
-	FMOVQ F11, 960(R6)
+	FMOVQ F12, 4224(R6)
+	FMOVQ F11, 704(R6)
 	ADD $4, R2, R2
 	CMP R0, R2
 	BLT b2
@@ -1734,12 +1734,12 @@ b5:
 	MOVBU 15(R2), R8
 b7:
 	ADD R1<<2, R5, R9
-	FMOVQ 5760(R9), F7
+	FMOVQ 4224(R9), F7
 	WORD $0x4ea1b8e8 // fcvtzs v8.4s, v7.4s
-	FMOVQ 960(R9), F9
+	FMOVQ 704(R9), F9
 	WORD $0x4e21d90b // scvtf v11.4s, v8.4s
 	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
-	FMOVQ F7, 5760(R9)
+	FMOVQ F7, 4224(R9)
 	ADD R1<<2, R6, R10
 	FMOVQ 0(R10), F11
 	CMPW $0, R3
@@ -1760,7 +1760,7 @@ b11:
 	WORD $0x6ea0e56c // fcmgt v12.4s, v11.4s, v0.4s
 	WORD $0x6eec1c0b // bif v11.16b, v0.16b, v12.16b
 	WORD $0x4ea1c56b // fminnm v11.4s, v11.4s, v1.4s
-	FMOVQ 960(R10), F12
+	FMOVQ 704(R10), F12
 	CMPW $0, R4
 	BNE b13
 	WORD $0x4e21998d // frintm v13.4s, v12.4s
@@ -1849,8 +1849,8 @@ b18:
 	WORD $0x4eb085ef // add v15.4s, v15.4s, v16.4s
 	WORD $0x4eb185ef // add v15.4s, v15.4s, v17.4s
 	FMOVQ F15, 0(R9)
-	FMOVQ F14, 960(R9)
-	FMOVQ F13, 1920(R9)
+	FMOVQ F14, 704(R9)
+	FMOVQ F13, 1408(R9)
 	WORD $0x6ea0e4e7 // fcmgt v7.4s, v7.4s, v0.4s
 	WORD $0x6eb0a8ed // umaxv s13, v7.4s
 	FMOVS F13, R16
@@ -1919,50 +1919,50 @@ b22:
 	WORD $0x4f24558c // shl v12.4s, v12.4s, #4
 	WORD $0x4eac85ac // add v12.4s, v13.4s, v12.4s
 	WORD $0x4eab858b // add v11.4s, v12.4s, v11.4s
-	FMOVQ F11, 2880(R9)
-	FMOVQ F8, 3840(R9)
-	FMOVQ F7, 4800(R9)
+	FMOVQ F11, 2112(R9)
+	FMOVQ F8, 2816(R9)
+	FMOVQ F7, 3520(R9)
 	B b24
 b23:
-	FMOVQ F0, 2880(R9)
+	FMOVQ F0, 2112(R9)
 b24:
 	CMPW $1, R7
 	BNE b26
 	WORD $0x6e29e427 // fcmge v7.4s, v1.4s, v9.4s
-	FMOVQ 960(R9), F8
+	FMOVQ 704(R9), F8
 	WORD $0x4e2ad50b // fadd v11.4s, v8.4s, v10.4s
 	WORD $0x4e21996b // frintm v11.4s, v11.4s
 	WORD $0x6ea71d68 // bit v8.16b, v11.16b, v7.16b
-	FMOVQ F8, 960(R9)
-	FMOVQ 1920(R9), F8
+	FMOVQ F8, 704(R9)
+	FMOVQ 1408(R9), F8
 	WORD $0x4e2ad50b // fadd v11.4s, v8.4s, v10.4s
 	WORD $0x4e21996b // frintm v11.4s, v11.4s
 	WORD $0x6ea71d68 // bit v8.16b, v11.16b, v7.16b
-	FMOVQ F8, 1920(R9)
+	FMOVQ F8, 1408(R9)
 b26:
 	CMPW $1, R8
 	BNE b28
 	WORD $0x6ea1e527 // fcmgt v7.4s, v9.4s, v1.4s
-	FMOVQ 960(R9), F8
+	FMOVQ 704(R9), F8
 	WORD $0x4e2ad509 // fadd v9.4s, v8.4s, v10.4s
 	WORD $0x4e219929 // frintm v9.4s, v9.4s
 	WORD $0x6ea71d28 // bit v8.16b, v9.16b, v7.16b
-	FMOVQ F8, 960(R9)
-	FMOVQ 1920(R9), F8
+	FMOVQ F8, 704(R9)
+	FMOVQ 1408(R9), F8
 	WORD $0x4e2ad509 // fadd v9.4s, v8.4s, v10.4s
 	WORD $0x4e219929 // frintm v9.4s, v9.4s
 	WORD $0x6ea71d28 // bit v8.16b, v9.16b, v7.16b
-	FMOVQ F8, 1920(R9)
-	FMOVQ 3840(R9), F8
+	FMOVQ F8, 1408(R9)
+	FMOVQ 2816(R9), F8
 	WORD $0x4e2ad509 // fadd v9.4s, v8.4s, v10.4s
 	WORD $0x4e219929 // frintm v9.4s, v9.4s
 	WORD $0x6ea71d28 // bit v8.16b, v9.16b, v7.16b
-	FMOVQ F8, 3840(R9)
-	FMOVQ 4800(R9), F8
+	FMOVQ F8, 2816(R9)
+	FMOVQ 3520(R9), F8
 	WORD $0x4e2ad509 // fadd v9.4s, v8.4s, v10.4s
 	WORD $0x4e219929 // frintm v9.4s, v9.4s
 	WORD $0x6ea71d28 // bit v8.16b, v9.16b, v7.16b
-	FMOVQ F8, 4800(R9)
+	FMOVQ F8, 3520(R9)
 b28:
 	ADD $4, R1, R1
 	CMP R0, R1
