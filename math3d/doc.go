@@ -5,7 +5,7 @@
 // All of Facet follows glTF. Space is right-handed with +Y up, and a camera looks down its own -Z.
 // A triangle's front is the side from which its vertices run counter-clockwise. Vectors are
 // columns, so a.Mul(b) applies b first; naming transforms like clipFromWorld makes a wrong product
-// show. Angles are in radians and numbers are float32. Pixels start at the top left, with centres
+// show. Angles are in radians and numbers are float32. Pixels start at the top left, with centers
 // at +0.5. Light is linear inside the engine and sRGB outside.
 //
 // # Guarantees

@@ -113,7 +113,7 @@ func TestPlaneIntersectPlane(t *testing.T) {
 		_, meeting = p.IntersectPlane(p.Normalize().Flip())
 		equal(t, "a plane and its rounded copy", meeting, Coincident)
 		_, meeting = p.IntersectPlane(Plane{p.Normal, p.D + 1e-4})
-		equal(t, "a plane and its neighbour", meeting, Parallel)
+		equal(t, "a plane and its neighbor", meeting, Parallel)
 	}
 }
 

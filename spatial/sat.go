@@ -67,13 +67,13 @@ func planeNormal(t *math3d.Triangle) math3d.Vec3 {
 }
 
 // planeGap is step 2: how far a box lies off a plane, on either side. toCenter runs from a point
-// of the plane to the box's centre.
+// of the plane to the box's center.
 func planeGap(normal, toCenter, half math3d.Vec3) float32 {
 	return lanes.Abs(normal.Dot(toCenter)) - normal.Abs().Dot(half)
 }
 
 // edgeGap is step 3 in one view: how far a box lies outside an edge, times the edge's length.
-// toCenter runs from the edge's start to the box's centre. The sign bit of facing, the normal's
+// toCenter runs from the edge's start to the box's center. The sign bit of facing, the normal's
 // component along the view, says which side is outside, even where that component is zero.
 func edgeGap(edge, toCenter, half math3d.Vec2, facing float32) float32 {
 	return withSign(toCenter.Cross(edge), facing) - (float32(lanes.Abs(edge.X)*half.Y) + float32(lanes.Abs(edge.Y)*half.X))

@@ -33,7 +33,7 @@ func (s *split) start(cell math3d.Box, treeSize float32) {
 		Z: lanes.Select(size.Z > short, center.Z, infinity),
 	}
 	s.scale = 1 / max(treeSize, 0x1p-120)
-	// The second term covers the rounding of a child's centre.
+	// The second term covers the rounding of a child's center.
 	pad := float32(padding*treeSize) + float32(0x1p-22*longest(center.Abs()))
 	empty := math3d.EmptyBox()
 	lower, upper := math3d.Box{Min: empty.Max, Max: s.middle}, math3d.Box{Min: s.middle, Max: empty.Min}

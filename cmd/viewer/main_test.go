@@ -133,8 +133,8 @@ func TestFlagsColorThePicture(t *testing.T) {
 		t.Errorf("the card is %v on %v", card, back)
 	}
 	// An even light of 0.25, doubled, is 188 in sRGB.
-	must(t, os.WriteFile("grey.hdr", []byte("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n\x80\x80\x80\x7f\x80\x80\x80\x7f"), 0o600))
-	succeed(t, facing+"--env grey.hdr --background env --exposure 2 --tonemap none -o sky.JPG")
+	must(t, os.WriteFile("gray.hdr", []byte("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n\x80\x80\x80\x7f\x80\x80\x80\x7f"), 0o600))
+	succeed(t, facing+"--env gray.hdr --background env --exposure 2 --tonemap none -o sky.JPG")
 	if sky := pixel(decode(t, read(t, "sky.JPG")), 2, 2); sky.G < 185 || sky.G > 191 {
 		t.Errorf("the sky is %v", sky)
 	}

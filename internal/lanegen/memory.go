@@ -72,7 +72,7 @@ func (c *compiler) element(p place, t types.Type, k kind, i *value) place {
 	if i.start != nil {
 		p, i = c.addLanes(p, c.iota(0), size), i.start
 	}
-	// A small constant goes to the offset, so that neighbours share the rest.
+	// A small constant goes to the offset, so that neighbors share the rest.
 	if i.op == opAdd && !i.kind.float && i.kind.wide() == (k.wide() && i.uniform) && i.args[1].op == opConst {
 		if n := pick(i.kind.wide(), i.args[1].imm, int32Kind.wrap(i.args[1].imm)); max(n, -n)*size < 1<<24 {
 			p.offset, i, k.signed = p.offset+n*size, i.args[0], true

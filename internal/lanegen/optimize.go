@@ -220,7 +220,7 @@ func lastCommonBlock(v *value, users []*value) (common *block) {
 	return common
 }
 
-// joinScatters turns scatters of neighbouring words into one of rows, and stashes what all store.
+// joinScatters turns scatters of neighboring words into one of rows, and stashes what all store.
 func (f *function) joinScatters() {
 	for _, b := range f.blocks {
 		accesses := slices.DeleteFunc(slices.Clone(b.values), func(v *value) bool { return !v.reads() && !v.writes() })

@@ -31,7 +31,7 @@
 // The index chooses the access. A uniform index is a scalar access, or a broadcast. A consecutive
 // index into 4-byte elements is one vector access. Any other reads or writes one element for each
 // lane, with plain loads of up to 16 bytes and a transpose, so the fields of a struct element come
-// four for the price of one. [2]T(s[i:]) reads two neighbours in the same way. Where lanes store
+// four for the price of one. [2]T(s[i:]) reads two neighbors in the same way. Where lanes store
 // to one address, the last lane wins. No access touches a byte outside its element.
 //
 // Assembly checks no bounds. The caller or the kernel must keep the index of every lane in range,

@@ -15,7 +15,7 @@ import (
 	"github.com/facet/facet/render"
 )
 
-// Depth encodes depths in a [Format]. A PNG is for looking at: 16-bit grey, from white at the
+// Depth encodes depths in a [Format]. A PNG is for looking at: 16-bit gray, from white at the
 // nearest surface to nearly black at the farthest, and black where there is none.
 func Depth(w io.Writer, format string, b *render.Buffers) error {
 	switch format {
@@ -30,7 +30,7 @@ func Depth(w io.Writer, format string, b *render.Buffers) error {
 			near, far = min(near, float64(d)), max(far, float64(d))
 		}
 	}
-	return grey(w, b, func(i int) uint16 {
+	return gray(w, b, func(i int) uint16 {
 		if share := (float64(b.Depth[i]) - near) / (far - near); share > 0 {
 			return math.MaxUint16 - uint16(share*0xe000)
 		}
@@ -57,7 +57,7 @@ func Normals(w io.Writer, format string, b *render.Buffers) error {
 	return PNG(w, picture)
 }
 
-// IDs encodes IDs in a [Format]. A PNG is 16-bit grey with the nodes' IDs, and 0 where there is no surface.
+// IDs encodes IDs in a [Format]. A PNG is 16-bit gray with the nodes' IDs, and 0 where there is no surface.
 func IDs(w io.Writer, format string, b *render.Buffers) error {
 	if format == ".npy" {
 		return engine.WriteIDs(w, b)
@@ -65,11 +65,11 @@ func IDs(w io.Writer, format string, b *render.Buffers) error {
 	if slices.ContainsFunc(b.IDs, func(id render.SurfaceID) bool { return id.Instance > math.MaxUint16 }) {
 		return fmt.Errorf("a PNG holds node IDs up to %d: use .npy", math.MaxUint16)
 	}
-	return grey(w, b, func(i int) uint16 { return uint16(b.IDs[i].Instance) })
+	return gray(w, b, func(i int) uint16 { return uint16(b.IDs[i].Instance) })
 }
 
-// grey writes a 16-bit PNG with a value for each pixel that shows a surface.
-func grey(w io.Writer, b *render.Buffers, value func(pixel int) uint16) error {
+// gray writes a 16-bit PNG with a value for each pixel that shows a surface.
+func gray(w io.Writer, b *render.Buffers, value func(pixel int) uint16) error {
 	picture := image.NewGray16(image.Rect(0, 0, b.Width, b.Height))
 	for i, id := range b.IDs {
 		if id.Instance >= 0 {

@@ -22,7 +22,7 @@ var (
 	widthsV1 = [2][4]int{{0, 1, 2, 4}, {1, 2, 4, 8}}
 )
 
-// planes holds a block's deltas for one channel: four neighbouring bytes of each element.
+// planes holds a block's deltas for one channel: four neighboring bytes of each element.
 type planes [4][maxBlock]byte
 
 // decodeAttributes decodes blocks of elements, each stored as its difference from the one before.
