@@ -40,9 +40,6 @@ func IntersectTriangle(ray math3d.Ray, t math3d.Triangle) (Hit, bool) {
 // Ray queries are watertight: no ray slips between triangles that share an edge or a vertex.
 // They never hit a triangle edge-on, and a ray that is not finite or has no direction hits nothing.
 func (o *Octree) Nearest(ray math3d.Ray, options RayOptions) (nearest Hit, found bool) {
-	if o.ball.missedBy(ray) {
-		return Hit{}, false
-	}
 	o.cast(ray, &options, func(hit Hit) (far float32, more bool) {
 		if !found || hit.T < nearest.T || hit.Triangle < nearest.Triangle {
 			nearest, found = hit, true
@@ -54,9 +51,6 @@ func (o *Octree) Nearest(ray math3d.Ray, options RayOptions) (nearest Hit, found
 
 // Any reports whether ray hits anything. It is quicker than [Octree.Nearest].
 func (o *Octree) Any(ray math3d.Ray, options RayOptions) (found bool) {
-	if o.ball.missedBy(ray) {
-		return false
-	}
 	o.cast(ray, &options, func(Hit) (far float32, more bool) {
 		found = true
 		return 0, false
@@ -84,7 +78,7 @@ func (o *Octree) cast(ray math3d.Ray, options *RayOptions, take func(Hit) (far f
 	if far == 0 || far > math.MaxFloat32 {
 		far = math.MaxFloat32
 	}
-	if !(near <= far) {
+	if !(near <= far) || o.ball.missedBy(ray) {
 		return
 	}
 	var r traversal

@@ -57,7 +57,7 @@ var firstChildren = func() (table [eight][1 << eight]uint8) {
 func (o *Octree) slack(origin math3d.Vec3) float32 {
 	reach := longest(greater(o.bounds.Max.Sub(origin), origin.Sub(o.bounds.Min)))
 	// The second term lets the slack survive being added to the origin.
-	return float32(padding*reach) + float32(0x1p-23*longest(magnitudes(origin)))
+	return float32(padding*reach) + float32(0x1p-23*longest(origin.Abs()))
 }
 
 // start aims r. It reports false if the ray can hit nothing.
@@ -68,8 +68,8 @@ func (r *traversal) start(o *Octree, origin, direction math3d.Vec3) bool {
 	r.entryOrigin, r.exitOrigin, r.inverse = origin.Add(shift), origin.Sub(shift), inverse
 	// With these finite, the ray misses every missing child, which is what keeps advance in bounds.
 	// Zero times anything else is NaN.
-	size := magnitudes(direction)
-	zeros := magnitudes(origin).Add(math3d.V3(slack, slack, slack)).Scale(0).Add(size.Scale(0))
+	size := direction.Abs()
+	zeros := origin.Abs().Add(math3d.V3(slack, slack, slack)).Scale(0).Add(size.Scale(0))
 	if !(zeros.X+zeros.Y+zeros.Z < longest(size)) {
 		return false
 	}
@@ -98,11 +98,6 @@ func (r *traversal) start(o *Octree, origin, direction math3d.Vec3) bool {
 		r.stack[0], r.depth = pending{0, 1<<eight - 1}, 1
 	}
 	return true
-}
-
-// magnitudes is Vec3's Abs, in one instruction for each component.
-func magnitudes(v math3d.Vec3) math3d.Vec3 {
-	return math3d.Vec3{X: lanes.Abs(v.X), Y: lanes.Abs(v.Y), Z: lanes.Abs(v.Z)}
 }
 
 // withSign returns x, negated if the sign bit of y is set.

@@ -27,7 +27,7 @@ func (f *footprints) at(i int) Footprint {
 func (v *View) footprint(d *Draw, b box, center math3d.Vec2, last Offset) (Footprint, bool) {
 	const rounding = 1.0 / (1 << 20)
 	middle, extent := b.min.Add(b.max).Scale(0.5), b.max.Sub(b.min).Scale(0.5)
-	extent = extent.Add(absolute(middle).Add(extent).Scale(rounding))
+	extent = extent.Add(middle.Abs().Add(extent).Scale(rounding))
 	reach := reachOf(&d.FromMesh, extent, rounding)
 	middle = d.FromMesh.Point(middle)
 	low, high := middle.Sub(reach), middle.Add(reach)
@@ -51,14 +51,10 @@ func (v *View) footprint(d *Draw, b box, center math3d.Vec2, last Offset) (Footp
 // reachOf returns the half size of the box around a transformed box of the given half size.
 func reachOf(m *Rows, extent math3d.Vec3, rounding float32) math3d.Vec3 {
 	return math3d.Vec3{
-		X: absolute(m.X.XYZ()).Dot(extent) + float32(lanes.Abs(m.X.W)*rounding),
-		Y: absolute(m.Y.XYZ()).Dot(extent) + float32(lanes.Abs(m.Y.W)*rounding),
-		Z: absolute(m.Z.XYZ()).Dot(extent) + float32(lanes.Abs(m.Z.W)*rounding),
+		X: m.X.XYZ().Abs().Dot(extent) + float32(lanes.Abs(m.X.W)*rounding),
+		Y: m.Y.XYZ().Abs().Dot(extent) + float32(lanes.Abs(m.Y.W)*rounding),
+		Z: m.Z.XYZ().Abs().Dot(extent) + float32(lanes.Abs(m.Z.W)*rounding),
 	}
-}
-
-func absolute(v math3d.Vec3) math3d.Vec3 {
-	return math3d.Vec3{X: lanes.Abs(v.X), Y: lanes.Abs(v.Y), Z: lanes.Abs(v.Z)}
 }
 
 func depthBits(depth float32) int32 { return int32(math.Float32bits(lanes.Max(depth, 0))) }
