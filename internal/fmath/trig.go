@@ -103,8 +103,5 @@ func atan(x float64) float64 {
 	return float64(4 * x * horner(x*x, atanSeries[:]))
 }
 
-// Asin returns the arcsine of x.
-func Asin(x float64) float64 { return Atan2(x, math.Sqrt((1-x)*(1+x))) }
-
 // Acos returns the arccosine of x.
 func Acos(x float64) float64 { return Atan2(math.Sqrt((1-x)*(1+x)), x) }

@@ -83,12 +83,6 @@ func (e *Environment) prepare(ctx context.Context, depth int, paint func(face in
 	return nil
 }
 
-// Diffuse returns the irradiance on a surface with normal n, divided by π.
-func (e *Environment) Diffuse(n math3d.Vec3) math3d.Vec3 {
-	// The GGX lobe of roughness 1 is the cosine lobe.
-	return e.sample(locate(n), roughestLevel)
-}
-
 // Specular returns the radiance around the reflected direction r, averaged over the GGX lobe of a
 // perceptual roughness.
 func (e *Environment) Specular(r math3d.Vec3, roughness float32) math3d.Vec3 {

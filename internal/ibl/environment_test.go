@@ -21,11 +21,17 @@ func slow(t *testing.T) {
 	}
 }
 
+func diffuseOf(e *Environment, n math3d.Vec3) math3d.Vec3 {
+	var p Probe
+	p.AimDiffuse(0, n)
+	return p.Diffuse(e, 0)
+}
+
 func TestLobesMatchBruteForce(t *testing.T) {
 	slow(t)
 	p := room()
 	e := p.environment(t)
-	diffuse := func(d math3d.Vec3, _ float32) math3d.Vec3 { return e.Diffuse(d) }
+	diffuse := func(d math3d.Vec3, _ float32) math3d.Vec3 { return diffuseOf(e, d) }
 	for _, c := range []struct {
 		name           string
 		lookup         func(math3d.Vec3, float32) math3d.Vec3
@@ -61,7 +67,7 @@ func TestWhiteFurnace(t *testing.T) {
 	e := paint(1, 1, func(math3d.Vec3) math3d.Vec3 { return want }).environment(t)
 	for i, d := range randomDirections(2000) {
 		roughness := float32(i%101) / 100
-		for _, got := range []math3d.Vec3{e.Diffuse(d), e.Specular(d, roughness), e.Sheen(d, roughness), e.Sky(d)} {
+		for _, got := range []math3d.Vec3{diffuseOf(e, d), e.Specular(d, roughness), e.Sheen(d, roughness), e.Sky(d)} {
 			if !(mismatch(got, want) < 0.004) {
 				t.Fatalf("toward %v at roughness %v: got %v, want %v", d, roughness, got, want)
 			}
@@ -174,7 +180,7 @@ func TestOddValuesAreHarmless(t *testing.T) {
 			d, roughness := math3d.V3(oddValues[i%n], oddValues[i/n%n], oddValues[i/n/n%n]), oddValues[i/n/n/n]
 			scale, bias := e.BRDF(d.X, roughness)
 			albedos := math3d.V3(scale, bias, e.SheenAlbedo(d.X, roughness))
-			for _, got := range []math3d.Vec3{e.Diffuse(d), e.Specular(d, roughness), e.Sheen(d, roughness), e.Sky(d), albedos} {
+			for _, got := range []math3d.Vec3{diffuseOf(e, d), e.Specular(d, roughness), e.Sheen(d, roughness), e.Sky(d), albedos} {
 				if !got.IsFinite() || got != got.Abs() {
 					t.Fatalf("toward %v at roughness %v: got %v", d, roughness, got)
 				}
@@ -256,7 +262,7 @@ func TestStudio(t *testing.T) {
 		if c.Y < 0.1 || mismatch(c, math3d.V3(c.Y, c.Y, c.Y)) > 0.004 {
 			t.Fatalf("toward %v it is %v, want a gray that is not dark", d, c)
 		}
-		brightest = max(brightest, e.Diffuse(d).Y)
+		brightest = max(brightest, diffuseOf(e, d).Y)
 	}
 	if brightest < 1 || brightest > 1.35 {
 		t.Errorf("white shines with up to %v, want a little over 1", brightest)

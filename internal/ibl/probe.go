@@ -5,8 +5,8 @@ import (
 	"github.com/facet/facet/math3d"
 )
 
-// A Probe is a batch of [Environment.Diffuse] and [Environment.Specular] lookups. Finding all the
-// addresses before reading any lets the processor wait for many at once.
+// A Probe is a batch of diffuse and [Environment.Specular] lookups. Finding all the addresses before
+// reading any lets the processor wait for many at once.
 type Probe struct {
 	diffuse, fine, coarse squares
 	blend                 lanes.Floats
@@ -23,10 +23,11 @@ func (s *squares) set(i int, q square) {
 	s.corner[i], s.stride[i], s.right[i], s.down[i] = q.corner, q.stride, q.right, q.down
 }
 
-// AimDiffuse prepares lookup i of [Probe.Diffuse].
+// AimDiffuse prepares lookup i of [Probe.Diffuse], for a surface with normal n. The GGX lobe of
+// roughness 1 is the cosine lobe.
 func (p *Probe) AimDiffuse(i int, n math3d.Vec3) { p.diffuse.set(i, locate(n).around(roughestLevel)) }
 
-// Diffuse reads lookup i.
+// Diffuse reads lookup i: the irradiance, divided by π.
 func (p *Probe) Diffuse(e *Environment, i int) math3d.Vec3 {
 	q := p.diffuse.at(i)
 	q.stride = roughSide
