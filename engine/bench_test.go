@@ -14,7 +14,7 @@ import (
 var fullHD = image.Rect(0, 0, 1920, 1080)
 
 // A town is nodes on a square, some of which drive about. A camera over its middle sees
-// about a quarter of them.
+// about a fifth of them.
 type town struct {
 	*world
 	camera  Camera
