@@ -3,6 +3,8 @@ package engine
 import (
 	"slices"
 	"sync/atomic"
+
+	"github.com/facet/facet/math3d"
 )
 
 // serials numbers all nodes ever made, so that a copy can name its original and not keep it alive.
@@ -20,11 +22,21 @@ type Model struct {
 
 // Place adds a copy of a model to the scene's root, and returns it with its clips. The model stays
 // as it is, and can be placed any number of times. Copies share what those of [Node.Clone] do.
+// A model whose Up is not the scene's is stood upright, below its top node.
 func (s *Scene) Place(model *Scene) *Model {
 	m := &Model{Node: model.root.Clone()}
 	copies := m.copies()
 	for _, a := range model.Animations {
 		m.Animations = append(m.Animations, a.retarget(copies))
+	}
+	if upOr(model.Up) != upOr(s.Up) {
+		// The turn has a node of its own, so that the top one is free for SetRotation and LookAt.
+		top, upright := NewNode(m.Name, nil), NewNode("", nil)
+		top.origin = m.origin
+		upright.rotation = math3d.Upright(s.Up).Mul(math3d.Upright(model.Up).Inverse())
+		upright.link(m.Node)
+		top.link(upright)
+		m.Node = top
 	}
 	s.root.link(m.Node)
 	s.adopt(m.Node)

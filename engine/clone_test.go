@@ -126,3 +126,17 @@ func TestNodeLookAt(t *testing.T) {
 	wantNear(t, "-Z", forward, target.Sub(n.WorldPosition()).Normalize(), 1e-5)
 	wantNear(t, "the side of +Y", n.WorldMatrix().Vector(v3(0, 1, 0)).Cross(forward).Normalize(), v3(0, 1, 0).Cross(forward).Normalize(), 1e-5)
 }
+
+func TestPlaceStandsAModelUpright(t *testing.T) {
+	model, _ := newRig("arm", "hand", "leg", "foot")
+	model.Up = v3(0, 0, 1)
+	check(t, model.Add(nodeAt("top", nil, v3(1, 0, 2))))
+	placed := NewScene().Place(model)
+	wantNear(t, "the top", placed.Find("top").WorldPosition(), v3(1, 2, 0), 1e-5)
+	placed.LookAt(v3(0, 0, 1), v3(0, 1, 0))
+	wantNear(t, "the top, turned about", placed.Find("top").WorldPosition(), v3(-1, 2, 0), 1e-5)
+	if model.Animations[0].Retarget(model.Root(), placed.Node).Apply(0); placed.Find("leg").Position().X != 3 {
+		t.Errorf("a clip for the copy put its leg at %v", placed.Find("leg").Position())
+	}
+	wantNear(t, "the top in the model", model.Find("top").WorldPosition(), v3(1, 0, 2), 0)
+}

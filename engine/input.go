@@ -5,12 +5,13 @@ import (
 	"image"
 	"slices"
 	"time"
+	"unicode"
 
 	"github.com/facet/facet/math3d"
 )
 
 // A Key is a key or a mouse button. One that prints is its unshifted character, with letters in
-// upper case: 'W' or [KeyW], '1', '['. No key is a lower-case letter, so Down('w') is never true.
+// upper case: 'W' or [KeyW], '1', '['. In a call or an [Event], 'w' means the same key.
 // Left and right modifiers are one key, as are a digit and its keypad twin.
 //
 // A key goes by its label, which suits shortcuts. For keys chosen by where they lie, see
@@ -87,6 +88,14 @@ const (
 	KeyF12
 )
 
+// upper returns the key as [Input] lists it.
+func (k Key) upper() Key { return Key(unicode.ToUpper(rune(k))) }
+
+// in reports whether the key is among some, in either case.
+func (k Key) in(keys []Key) bool {
+	return slices.ContainsFunc(keys, func(other Key) bool { return other.upper() == k.upper() })
+}
+
 func (k Key) isButton() bool { return k == MouseLeft || k == MouseRight || k == MouseMiddle }
 
 // EventKind says what happened.
@@ -151,14 +160,13 @@ type Input struct {
 	Captured bool
 }
 
-// Down reports whether a key or button is held. Letters are upper case: Down('w') is never true,
-// so write Down([KeyW]).
-func (in *Input) Down(k Key) bool { return slices.Contains(in.Held, k) }
+// Down reports whether a key or button is held.
+func (in *Input) Down(k Key) bool { return k.in(in.Held) }
 
 // DownAt reports whether the key is held that lies where a US keyboard has the given one:
 // DownAt(KeyW) means Z on a French keyboard.
 func (in *Input) DownAt(place Key) bool {
-	return slices.ContainsFunc(in.Held, func(k Key) bool { return cmp.Or(in.Places[k], k) == place })
+	return slices.ContainsFunc(in.Held, func(k Key) bool { return cmp.Or(in.Places[k], k).upper() == place.upper() })
 }
 
 // Steering returns -1, 0 or 1 for each way that the arrows point, or the keys that lie where a US
@@ -168,11 +176,11 @@ func (in *Input) Steering() (right, ahead float32) {
 		cmp.Or(keyAxis(in.DownAt, KeyS, KeyW), in.Axis(KeyDown, KeyUp))
 }
 
-// Pressed reports whether a key or button went down this frame. Letters are upper case.
-func (in *Input) Pressed(k Key) bool { return slices.Contains(in.Presses, k) }
+// Pressed reports whether a key or button went down this frame.
+func (in *Input) Pressed(k Key) bool { return k.in(in.Presses) }
 
 // Released reports whether a key or button came up this frame.
-func (in *Input) Released(k Key) bool { return slices.Contains(in.Releases, k) }
+func (in *Input) Released(k Key) bool { return k.in(in.Releases) }
 
 // Axis returns -1 while only the first of two keys is held, 1 while only the second is, and else 0.
 func (in *Input) Axis(minus, plus Key) (value float32) { return keyAxis(in.Down, minus, plus) }
@@ -241,6 +249,7 @@ func mustWait(in *Input, e Event) bool {
 
 func (t *tracker) take(in *Input, e Event, now time.Duration) {
 	slop := clickSlop * in.Scale
+	e.Key, e.Place = e.Key.upper(), e.Place.upper()
 	switch {
 	case e.Kind == PressEvent && !in.Down(e.Key):
 		in.Held, in.Presses = append(in.Held, e.Key), append(in.Presses, e.Key)

@@ -11,7 +11,7 @@ import (
 
 func TestLettersAreUpperCase(t *testing.T) {
 	in := Input{Held: []Key{'W', 'Z', 'A'}}
-	if !in.Down(KeyW) || !in.Down(KeyZ) || !in.DownAt(KeyA) || in.Down('w') {
+	if !in.Down(KeyW) || !in.Down(KeyZ) || !in.DownAt(KeyA) || in.Down(KeyX) {
 		t.Errorf("KeyA, KeyW and KeyZ are %c, %c and %c", KeyA, KeyW, KeyZ)
 	}
 }
@@ -75,5 +75,17 @@ func TestACapturedCursorLooksAroundAndComesBack(t *testing.T) {
 	}
 	if camera.Forward().Sub(v3(-1, 0, 0)).Len() > 1e-4 { // a quarter turn for each height of the display
 		t.Errorf("the camera faces %v", camera.Forward())
+	}
+}
+
+func TestLettersAreKeysInEitherCase(t *testing.T) {
+	in := Input{Places: map[Key]Key{}}
+	var keys tracker
+	keys.read(&in, []Event{{Kind: PressEvent, Key: KeyR}, {Kind: PressEvent, Key: 'ö'}}, 0)
+	if !in.Down('r') || !in.Pressed('r') || !in.DownAt('r') || in.Axis('q', 'r') != 1 || !in.Down('Ö') || in.Down('q') {
+		t.Errorf("the keys that are held are %q", in.Held)
+	}
+	if keys.read(&in, []Event{{Kind: ReleaseEvent, Key: 'r'}}, 0); in.Down(KeyR) || !in.Released('r') {
+		t.Errorf("after a release, the keys that are held are %q", in.Held)
 	}
 }

@@ -23,7 +23,7 @@ type Scene struct {
 	EnvironmentRotation float32
 	// Sections cut all that is on the negative side of any of them from pictures and picks.
 	Sections []math3d.Plane
-	// Up is the direction that cameras and controls keep upright. Zero means +Y.
+	// Up is the direction that cameras and controls keep upright: +Y in a new scene, and if zero.
 	Up math3d.Vec3
 	// Warnings name what a loader could not use.
 	Warnings []string
@@ -66,7 +66,7 @@ type Scene struct {
 
 // NewScene returns an empty scene.
 func NewScene() *Scene {
-	s := &Scene{geometries: map[*render.Mesh]*geometry{}, palettes: map[*Skin]*palette{}, followers: map[*Node][]*palette{}}
+	s := &Scene{Up: math3d.V3(0, 1, 0), geometries: map[*render.Mesh]*geometry{}, palettes: map[*Skin]*palette{}, followers: map[*Node][]*palette{}}
 	s.newRoot()
 	return s
 }

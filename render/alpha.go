@@ -30,7 +30,7 @@ func (p *Primitive) Covers(m *Material, triangle int, barycentric math3d.Vec3) b
 			tint += float32(p.Colors[vertex].A * weights[k])
 		}
 	}
-	alpha := m.BaseColor.A
+	alpha := m.baseColor(len(p.Colors) > 0).A
 	if len(p.Colors) > 0 {
 		alpha *= tint
 	}

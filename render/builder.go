@@ -134,7 +134,7 @@ func (b *frameBuilder) appendItems(run *pipeline.Runner, items []pipeline.Item, 
 			run.Fail(errors.New("a frame cannot hold more than 2³¹ triangles"))
 			return items
 		}
-		p := b.programs.get(b.styleOf(&it, in.materialOf(primitive), model))
+		p := b.programs.get(b.styleOf(&it, in.materialOf(primitive), model), primitive)
 		it.Program, p.Surface.MaxStretch = &p.Program, b.maxStretch
 		b.frame.Transmissive = b.frame.Transmissive || p.Surface.Has(shade.Transmission)
 		if p.material.Shader != nil {

@@ -87,8 +87,8 @@ type Light struct {
 	Intensity float32
 	// Range is where a point or spot light has faded out. Zero is no limit.
 	Range float32
-	// InnerCone and OuterCone are the angles from a spot's axis between which it fades. With both
-	// at zero a spot is dark: see [NewSpotLight].
+	// InnerCone and OuterCone are the angles from a spot's axis between which it fades. An OuterCone
+	// of zero means 45°, or InnerCone if that is wider.
 	InnerCone, OuterCone float32
 	// Shadowless lets the light shine through everything, which costs far less.
 	Shadowless bool
@@ -104,7 +104,7 @@ func NewSpotLight(intensity, angle float32) *Light {
 type PlacedLight struct {
 	Light
 	Position math3d.Vec3
-	// Direction is the way that the light travels.
+	// Direction is the way that the light travels. Zero means -Z.
 	Direction math3d.Vec3
 }
 

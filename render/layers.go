@@ -23,15 +23,15 @@ func (m *Material) addLayers(in *prepared.Inputs, normalMaps bool) {
 // color change nothing, and the zero value is matte.
 type Specular struct {
 	Strength    float32
-	StrengthMap Map // alpha
-	Color       Color
+	StrengthMap Map   // alpha
+	Color       Color // zero means white
 	ColorMap    Map
 }
 
 func (s *Specular) addTo(in *prepared.Inputs) {
 	if s != nil {
-		in.Number(shade.Specular, s.StrengthMap.prepared(), texture.Alpha, s.Strength, 0)
-		in.Color(shade.SpecularColor, s.ColorMap.prepared(), s.Color.rgb())
+		in.Number(shade.Specular, s.StrengthMap.prepared(), texture.Alpha, s.StrengthMap.factor(s.Strength), 0)
+		in.Color(shade.SpecularColor, s.ColorMap.prepared(), cmp.Or(s.Color, RGB(1, 1, 1)).rgb())
 	}
 }
 
@@ -46,11 +46,11 @@ type Clearcoat struct {
 }
 
 func (c *Clearcoat) addTo(in *prepared.Inputs, normalMap bool) {
-	if c == nil || !(c.Strength > 0) {
+	if c == nil || !(c.StrengthMap.factor(c.Strength) > 0) {
 		return
 	}
-	in.Number(shade.Clearcoat, c.StrengthMap.prepared(), texture.Red, c.Strength, 0)
-	in.Number(shade.ClearcoatRoughness, c.RoughnessMap.prepared(), texture.Green, c.Roughness, 0)
+	in.Number(shade.Clearcoat, c.StrengthMap.prepared(), texture.Red, c.StrengthMap.factor(c.Strength), 0)
+	in.Number(shade.ClearcoatRoughness, c.RoughnessMap.prepared(), texture.Green, c.RoughnessMap.factor(c.Roughness), 0)
 	in.ClearcoatNormalScale = cmp.Or(c.NormalScale, 1)
 	if normalMap {
 		in.Normal(shade.ClearcoatNormalX, c.NormalMap.prepared())
@@ -66,9 +66,9 @@ type Sheen struct {
 }
 
 func (s *Sheen) addTo(in *prepared.Inputs) {
-	if s != nil && s.Color.rgb() != (math3d.Vec3{}) {
-		in.Color(shade.SheenColor, s.ColorMap.prepared(), s.Color.rgb())
-		in.Number(shade.SheenRoughness, s.RoughnessMap.prepared(), texture.Alpha, s.Roughness, 0)
+	if s != nil && s.ColorMap.tint(s.Color).rgb() != (math3d.Vec3{}) {
+		in.Color(shade.SheenColor, s.ColorMap.prepared(), s.ColorMap.tint(s.Color).rgb())
+		in.Number(shade.SheenRoughness, s.RoughnessMap.prepared(), texture.Alpha, s.RoughnessMap.factor(s.Roughness), 0)
 	}
 }
 
@@ -83,11 +83,11 @@ type Anisotropy struct {
 }
 
 func (a *Anisotropy) addTo(in *prepared.Inputs) {
-	if a == nil || !(a.Strength > 0) {
+	if a == nil || !(a.Map.factor(a.Strength) > 0) {
 		return
 	}
 	m := a.Map.prepared()
-	in.Number(shade.Anisotropy, m, texture.Blue, a.Strength, 0)
+	in.Number(shade.Anisotropy, m, texture.Blue, a.Map.factor(a.Strength), 0)
 	in.Number(shade.AnisotropyX, m, texture.Red, 2, -1)
 	if m.Present() {
 		in.Number(shade.AnisotropyY, m, texture.Green, 2, -1)
@@ -105,15 +105,16 @@ type Iridescence struct {
 	Strength    float32
 	StrengthMap Map     // red
 	IOR         float32 // zero means 1.3
-	// Thickness is in nanometers. A map takes it from MinThickness at black to Thickness at white.
+	// Thickness is in nanometers, and zero means 400. A map takes it from MinThickness at black to
+	// Thickness at white.
 	Thickness, MinThickness float32
 	ThicknessMap            Map // green
 }
 
 func (f *Iridescence) addTo(in *prepared.Inputs) {
-	if f != nil && f.Strength > 0 {
-		in.Number(shade.Iridescence, f.StrengthMap.prepared(), texture.Red, f.Strength, 0)
-		in.Number(shade.FilmThickness, f.ThicknessMap.prepared(), texture.Green, f.Thickness-f.MinThickness, f.MinThickness)
+	if f != nil && f.StrengthMap.factor(f.Strength) > 0 {
+		in.Number(shade.Iridescence, f.StrengthMap.prepared(), texture.Red, f.StrengthMap.factor(f.Strength), 0)
+		in.Number(shade.FilmThickness, f.ThicknessMap.prepared(), texture.Green, max(cmp.Or(f.Thickness, 400), 0)-f.MinThickness, f.MinThickness)
 		in.FilmIOR = max(cmp.Or(f.IOR, 1.3), 1)
 	}
 }
@@ -134,11 +135,11 @@ type Transmission struct {
 }
 
 func (t *Transmission) addTo(in *prepared.Inputs) {
-	if t == nil || !(t.Strength > 0) {
+	if t == nil || !(t.StrengthMap.factor(t.Strength) > 0) {
 		return
 	}
-	in.Number(shade.Transmission, t.StrengthMap.prepared(), texture.Red, t.Strength, 0)
-	in.Number(shade.Thickness, t.ThicknessMap.prepared(), texture.Green, t.Thickness, 0)
+	in.Number(shade.Transmission, t.StrengthMap.prepared(), texture.Red, t.StrengthMap.factor(t.Strength), 0)
+	in.Number(shade.Thickness, t.ThicknessMap.prepared(), texture.Green, t.ThicknessMap.factor(t.Thickness), 0)
 	if c := t.AttenuationColor; t.AttenuationDistance > 0 {
 		log := func(x float32) float32 { return float32(fmath.Log2(float64(max(x, 1e-9)))) }
 		in.Absorption = math3d.V3(log(c.R), log(c.G), log(c.B)).Scale(1 / t.AttenuationDistance)
@@ -157,8 +158,8 @@ type SpecularGlossiness struct {
 
 func (sg *SpecularGlossiness) addTo(in *prepared.Inputs) {
 	in.F0 = 1
-	in.Number(shade.Roughness, sg.Map.prepared(), texture.Alpha, -sg.Glossiness, 1)
-	in.Color(shade.SpecularColor, sg.Map.prepared(), sg.Specular.rgb())
+	in.Number(shade.Roughness, sg.Map.prepared(), texture.Alpha, -sg.Map.factor(sg.Glossiness), 1)
+	in.Color(shade.SpecularColor, sg.Map.prepared(), sg.Map.tint(sg.Specular).rgb())
 	in.Constant(shade.Specular, 1)
 	in.Constant(shade.Metallic, 0)
 }

@@ -1,6 +1,9 @@
 package render
 
-import "image"
+import (
+	"cmp"
+	"image"
+)
 
 // AlphaMode says what a material's alpha does.
 type AlphaMode uint8
@@ -20,19 +23,20 @@ const (
 )
 
 // A Material is glTF's metallic-roughness model with its extensions. Each map multiplies the
-// factor beside it, so a map whose factor is left at zero does not show: see [NewTexturedMaterial].
+// factor beside it, and shows as it is if that is left at zero: to switch a map off, remove it.
 // The zero value is smooth black plastic; a nil layer costs nothing. Fields may change between frames.
 type Material struct {
 	Name string
 	// Placeholder marks what a loader gives to surfaces that have no material. It changes no pixel.
 	Placeholder bool
 
-	// BaseColor must be white for BaseColorMap to show as it is. Left at zero, the surface is black.
+	// BaseColor, left at zero, is white under a map or vertex colors, and otherwise black.
 	BaseColor    Color
 	BaseColorMap Map
 
 	Metallic, Roughness float32
-	// MetallicRoughnessMap has roughness in green and metalness in blue.
+	// MetallicRoughnessMap has roughness in green and metalness in blue. It shows as it is if both
+	// factors are zero.
 	MetallicRoughnessMap Map
 
 	NormalMap Map
@@ -44,7 +48,7 @@ type Material struct {
 	// OcclusionStrength is how much of the occlusion map applies. Zero means 1.
 	OcclusionStrength float32
 
-	// Emissive is the light that the surface gives off. It may exceed 1. EmissiveMap needs one.
+	// Emissive is the light that the surface gives off. It may exceed 1.
 	Emissive    Color
 	EmissiveMap Map
 
@@ -84,4 +88,12 @@ type Material struct {
 // NewTexturedMaterial returns a half-rough plastic that shows an image in its own colors.
 func NewTexturedMaterial(img image.Image) *Material {
 	return &Material{BaseColor: RGB(1, 1, 1), BaseColorMap: Map{Texture: &Texture{Image: img}}, Roughness: 0.5}
+}
+
+// baseColor returns what multiplies the base color's map, and the vertices' colors if there are any.
+func (m *Material) baseColor(vertexColors bool) Color {
+	if vertexColors {
+		return cmp.Or(m.BaseColor, RGB(1, 1, 1))
+	}
+	return m.BaseColorMap.tint(m.BaseColor)
 }

@@ -16,29 +16,35 @@ type style struct {
 	model    prepared.Model
 }
 
+// A programKey is all that a program is compiled from.
+type programKey struct {
+	style
+	vertexColors bool
+}
+
 // A program is a style in the pipeline's terms. It is compiled anew for each frame, which is cheap,
 // and lets materials change without notice.
 type program struct {
-	style
+	programKey
 	prepared.Program
 }
 
 var plainMaterial = Material{BaseColor: RGB(0.8, 0.8, 0.8), Roughness: 0.5}
 
-func (p *program) compile(st style) {
-	m, model, in := st.material, st.model, &p.Surface
+func (p *program) compile(key programKey) {
+	m, model, in := key.material, key.model, &p.Surface
 	if model == prepared.Emitting {
 		model = prepared.Unlit
 		m.addEmission(in)
 	}
-	p.style, p.Name, p.Model, p.Finish = st, m.Name, model, shade.Finish{Additive: m.AlphaMode == Additive}
+	p.programKey, p.Name, p.Model, p.Finish = key, m.Name, model, shade.Finish{Additive: m.AlphaMode == Additive}
 	p.AlphaMode, p.AlphaCutoff = prepared.AlphaMode(min(m.AlphaMode, Blend)), m.cutoff()
 	p.DoubleSided, p.Width, p.DepthOffset = m.DoubleSided, m.Width, m.DepthOffset
 	if m.AlphaMode != Opaque {
-		m.addAlpha(&p.Alpha, lanes.Select(m.Cutout == nil, texture.Mask, texture.Alpha))
+		p.addAlpha(&p.Alpha, lanes.Select(m.Cutout == nil, texture.Mask, texture.Alpha))
 	}
 	if m.Cutout != nil {
-		p.Alpha.Color(shade.BaseColor, m.BaseColorMap.prepared(), m.BaseColor.rgb())
+		p.Alpha.Color(shade.BaseColor, m.BaseColorMap.prepared(), m.baseColor(key.vertexColors).rgb())
 		m.addShaderInputs(&p.Alpha)
 	}
 	if model == prepared.DepthOnly {
@@ -46,7 +52,7 @@ func (p *program) compile(st style) {
 	}
 
 	if model != prepared.Normals {
-		in.Color(shade.BaseColor, m.BaseColorMap.prepared(), m.BaseColor.rgb())
+		in.Color(shade.BaseColor, m.BaseColorMap.prepared(), m.baseColor(key.vertexColors).rgb())
 	}
 	if model == prepared.PBR || model == prepared.Normals {
 		in.Normal(shade.NormalX, m.NormalMap.prepared())
@@ -64,7 +70,7 @@ func (p *program) compile(st style) {
 		m.addLayers(in, model == prepared.PBR)
 	}
 	if m.AlphaMode >= Blend {
-		m.addAlpha(in, texture.Alpha)
+		p.addAlpha(in, texture.Alpha)
 	} else {
 		in.Constant(shade.Alpha, 1)
 	}
@@ -73,8 +79,8 @@ func (p *program) compile(st style) {
 	}
 }
 
-func (m *Material) addAlpha(in *prepared.Inputs, part texture.Part) {
-	in.Number(shade.Alpha, m.BaseColorMap.prepared(), part, m.BaseColor.A, 0)
+func (p *program) addAlpha(in *prepared.Inputs, part texture.Part) {
+	in.Number(shade.Alpha, p.material.BaseColorMap.prepared(), part, p.material.baseColor(p.vertexColors).A, 0)
 }
 
 // addBaseLayer adds the values of the base layer, but for its color and normal.
@@ -85,8 +91,12 @@ func (m *Material) addBaseLayer(in *prepared.Inputs) {
 	if sg := m.SpecularGlossiness; sg != nil {
 		sg.addTo(in)
 	} else {
-		in.Number(shade.Roughness, m.MetallicRoughnessMap.prepared(), texture.Green, m.Roughness, 0)
-		in.Number(shade.Metallic, m.MetallicRoughnessMap.prepared(), texture.Blue, m.Metallic, 0)
+		metallic, roughness := m.Metallic, m.Roughness
+		if metallic == 0 && roughness == 0 && m.MetallicRoughnessMap.present() {
+			metallic, roughness = 1, 1
+		}
+		in.Number(shade.Roughness, m.MetallicRoughnessMap.prepared(), texture.Green, max(roughness, 0), 0)
+		in.Number(shade.Metallic, m.MetallicRoughnessMap.prepared(), texture.Blue, metallic, 0)
 		m.Specular.addTo(in)
 	}
 	if m.OcclusionMap.present() {
@@ -97,40 +107,42 @@ func (m *Material) addBaseLayer(in *prepared.Inputs) {
 }
 
 func (m *Material) addEmission(in *prepared.Inputs) {
-	if m.Emissive.rgb() != (math3d.Vec3{}) && !in.Has(shade.Emissive) {
-		in.Color(shade.Emissive, m.EmissiveMap.prepared(), m.Emissive.rgb())
+	if light := m.EmissiveMap.tint(m.Emissive).rgb(); light != (math3d.Vec3{}) && !in.Has(shade.Emissive) {
+		in.Color(shade.Emissive, m.EmissiveMap.prepared(), light)
 	}
 }
 
 // programs holds a frame's programs, and keeps their memory for the next.
 type programs struct {
-	byStyle map[style]*program
+	byStyle map[programKey]*program
 	all     []*program
 	last    *program // items in a row often share one
 }
 
-func (ps *programs) get(st style) *program {
-	if ps.last != nil && ps.last.style == st {
+// get returns the program that draws a primitive in a style.
+func (ps *programs) get(st style, primitive *Primitive) *program {
+	key := programKey{st, len(primitive.Colors) > 0}
+	if ps.last != nil && ps.last.programKey == key {
 		return ps.last
 	}
-	if ps.last = ps.byStyle[st]; ps.last != nil {
+	if ps.last = ps.byStyle[key]; ps.last != nil {
 		return ps.last
 	}
 	if ps.byStyle == nil {
-		ps.byStyle = map[style]*program{}
+		ps.byStyle = map[programKey]*program{}
 	}
 	if len(ps.byStyle) == len(ps.all) {
 		ps.all = append(ps.all, new(program))
 	}
 	ps.last = ps.all[len(ps.byStyle)]
-	ps.byStyle[st] = ps.last
-	ps.last.compile(st)
+	ps.byStyle[key] = ps.last
+	ps.last.compile(key)
 	return ps.last
 }
 
 func (ps *programs) reset() {
 	for _, p := range ps.all[:len(ps.byStyle)] {
-		p.style = style{}
+		p.programKey = programKey{}
 		p.Surface.Reset()
 		p.Alpha.Reset()
 	}

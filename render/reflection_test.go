@@ -120,7 +120,7 @@ func withoutInput(m render.Material, path string) *render.Material {
 	case render.Color:
 		field.Set(reflect.ValueOf(white))
 	case float32:
-		off, ok := map[string]float64{"IOR": 1.5, "Metallic": 0, "SpecularGlossiness.Glossiness": 0, "Anisotropy.Rotation": 0}[path]
+		off, ok := map[string]float64{"IOR": 1.5, "Metallic": 0, "SpecularGlossiness.Glossiness": 0.01, "Anisotropy.Rotation": 0}[path]
 		if !ok {
 			off = 1
 		}

@@ -3,6 +3,7 @@ package render
 import (
 	"cmp"
 	"image/color"
+	"math"
 
 	"github.com/facet/facet/internal/fmath"
 	"github.com/facet/facet/internal/lanes"
@@ -56,16 +57,17 @@ func (b *frameBuilder) addBackground(o *Options) {
 
 func (l PlacedLight) seenFrom(eye math3d.Vec3) pipeline.Light {
 	out := pipeline.Light{Origin: l.Position, Shadowless: l.Shadowless, Light: shade.Light{
-		Toward: l.Direction.Normalize().Neg(), Radiance: cmp.Or(l.Color, RGB(1, 1, 1)).rgb().Scale(l.Intensity),
+		Toward: cmp.Or(l.Direction, math3d.V3(0, 0, -1)).Normalize().Neg(), Radiance: cmp.Or(l.Color, RGB(1, 1, 1)).rgb().Scale(l.Intensity),
 		Local: l.Kind != DirectionalLight, Position: l.Position.Sub(eye), ConeOffset: 1,
 	}}
 	if out.Local && l.Range > 0 {
 		out.Range, out.InverseRangeSquared = l.Range, 1/(l.Range*l.Range)
 	}
 	if l.Kind == SpotLight {
-		inner, outer := fmath.Cos(float64(l.InnerCone)), fmath.Cos(float64(l.OuterCone))
+		out.Cone = cmp.Or(l.OuterCone, max(l.InnerCone, math.Pi/4))
+		inner, outer := fmath.Cos(float64(l.InnerCone)), fmath.Cos(float64(out.Cone))
 		scale := 1 / max(inner-outer, 0.001)
-		out.Cone, out.ConeScale, out.ConeOffset = l.OuterCone, float32(scale), float32(-outer*scale)
+		out.ConeScale, out.ConeOffset = float32(scale), float32(-outer*scale)
 	}
 	return out
 }

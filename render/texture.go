@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"image"
 
 	"github.com/facet/facet/internal/derived"
@@ -66,11 +67,11 @@ type Map struct {
 }
 
 // A UVTransform scales, then rotates, then offsets texture coordinates (KHR_texture_transform).
-// A Scale of (1, 1) keeps their size, and one left at zero shows a single texel: see [NewUVTransform].
+// The zero value changes nothing.
 type UVTransform struct {
 	Offset   math3d.Vec2
 	Rotation float32
-	Scale    math3d.Vec2
+	Scale    math3d.Vec2 // zero means (1, 1)
 }
 
 // NewUVTransform returns a transform that only offsets coordinates.
@@ -79,6 +80,22 @@ func NewUVTransform(offset math3d.Vec2) *UVTransform {
 }
 
 func (m Map) present() bool { return m.Texture != nil && m.Texture.Image != nil }
+
+// factor returns the number that multiplies the map. Beside a map, one that is left at zero means 1.
+func (m Map) factor(f float32) float32 {
+	if f == 0 && m.present() {
+		return 1
+	}
+	return max(f, 0)
+}
+
+// tint is factor for a color.
+func (m Map) tint(c Color) Color {
+	if c == (Color{}) && m.present() {
+		return RGB(1, 1, 1)
+	}
+	return c
+}
 
 func (m Map) prepared() prepared.Map {
 	out := prepared.Map{UVs: m.uvs()}
@@ -92,8 +109,9 @@ func (m Map) uvs() shade.UVs {
 	uvs := shade.PlainUVs(min(max(m.UVSet, 0), 1))
 	if t := m.Transform; t != nil {
 		sin, cos := fmath.Sincos(float64(t.Rotation))
-		uvs.U = math3d.V2(float32(cos), float32(sin)).Mul(t.Scale)
-		uvs.V = math3d.V2(float32(-sin), float32(cos)).Mul(t.Scale)
+		scale := cmp.Or(t.Scale, math3d.V2(1, 1))
+		uvs.U = math3d.V2(float32(cos), float32(sin)).Mul(scale)
+		uvs.V = math3d.V2(float32(-sin), float32(cos)).Mul(scale)
 		uvs.Offset = t.Offset
 	}
 	return uvs

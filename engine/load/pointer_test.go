@@ -58,7 +58,7 @@ func TestAnimationPointers(t *testing.T) {
 		{material + "pbrMetallicRoughness/roughnessFactor", half, func(r r) any { return r.m.Roughness }, h},
 		{material + "alphaCutoff", half, func(r r) any { return r.m.AlphaMode == render.Mask && r.m.AlphaCutoff == h }, true},
 		{material + "normalTexture/scale", half, func(r r) any { return shown(r.m.NormalMap) == red && r.m.NormalScale == h }, true},
-		{material + "normalTexture/scale", []float32{0}, func(r r) any { return r.m.NormalScale > 0 && r.m.NormalScale < 1e-6 }, true},
+		{material + "normalTexture/scale", []float32{0}, func(r r) any { return r.m.NormalScale != 0 && max(r.m.NormalScale, -r.m.NormalScale) < 1e-6 }, true},
 		{material + "occlusionTexture/strength", half, func(r r) any { return shown(r.m.OcclusionMap) == red && r.m.OcclusionStrength == h }, true},
 		{material + "emissiveFactor", triple, func(r r) any { return []any{shown(r.m.EmissiveMap), r.m.Emissive} }, []any{red, render.RGB(1, 2, 4)}},
 		{layer + "ior/ior", []float32{2}, func(r r) any { return r.m.IOR }, float32(2)},

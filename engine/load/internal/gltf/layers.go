@@ -15,7 +15,7 @@ var layers = []layer{
 	}},
 	{"KHR_materials_specular", func(o object, m *render.Material) {
 		s, maps := new(render.Specular), len(o.maps)
-		o.number("specularFactor", &s.Strength, unit, 1)
+		o.factor("specularFactor", "specularTexture", &s.Strength, unit, 1)
 		o.read("specularColorFactor", color(&s.Color), 1)
 		o.texture("specularTexture", &s.StrengthMap)
 		o.texture("specularColorTexture", &s.ColorMap)
@@ -25,8 +25,8 @@ var layers = []layer{
 	}},
 	{"KHR_materials_clearcoat", func(o object, m *render.Material) {
 		c := new(render.Clearcoat)
-		if o.number("clearcoatFactor", &c.Strength, unit, 0); o.shows(c.Strength) {
-			o.number("clearcoatRoughnessFactor", &c.Roughness, unit, 0)
+		if o.factor("clearcoatFactor", "clearcoatTexture", &c.Strength, unit, 0); o.shows(c.Strength) {
+			o.factor("clearcoatRoughnessFactor", "clearcoatRoughnessTexture", &c.Roughness, unit, 0)
 			o.texture("clearcoatTexture", &c.StrengthMap)
 			o.texture("clearcoatRoughnessTexture", &c.RoughnessMap)
 			o.scaledTexture("clearcoatNormalTexture", &c.NormalMap, "scale", &c.NormalScale, finite)
@@ -36,7 +36,7 @@ var layers = []layer{
 	{"KHR_materials_sheen", func(o object, m *render.Material) {
 		s := new(render.Sheen)
 		if o.read("sheenColorFactor", color(&s.Color), 0); o.shows(brightest(s.Color)) {
-			o.number("sheenRoughnessFactor", &s.Roughness, unit, 0)
+			o.factor("sheenRoughnessFactor", "sheenRoughnessTexture", &s.Roughness, unit, 0)
 			o.texture("sheenColorTexture", &s.ColorMap)
 			o.texture("sheenRoughnessTexture", &s.RoughnessMap)
 			m.Sheen = s
@@ -44,7 +44,7 @@ var layers = []layer{
 	}},
 	{"KHR_materials_anisotropy", func(o object, m *render.Material) {
 		a := new(render.Anisotropy)
-		if o.number("anisotropyStrength", &a.Strength, unit, 0); o.shows(a.Strength) {
+		if o.factor("anisotropyStrength", "anisotropyTexture", &a.Strength, unit, 0); o.shows(a.Strength) {
 			o.number("anisotropyRotation", &a.Rotation, finite, 0)
 			o.texture("anisotropyTexture", &a.Map)
 			m.Anisotropy = a
@@ -52,10 +52,10 @@ var layers = []layer{
 	}},
 	{"KHR_materials_iridescence", func(o object, m *render.Material) {
 		f := new(render.Iridescence)
-		if o.number("iridescenceFactor", &f.Strength, unit, 0); o.shows(f.Strength) {
+		if o.factor("iridescenceFactor", "iridescenceTexture", &f.Strength, unit, 0); o.shows(f.Strength) {
 			o.number("iridescenceIor", &f.IOR, func(v float64) float32 { return finite(max(v, 1)) }, 1.3)
 			o.number("iridescenceThicknessMinimum", &f.MinThickness, positive, 100)
-			o.number("iridescenceThicknessMaximum", &f.Thickness, positive, 400)
+			o.number("iridescenceThicknessMaximum", &f.Thickness, nonzero(positive), 400)
 			o.texture("iridescenceTexture", &f.StrengthMap)
 			o.texture("iridescenceThicknessTexture", &f.ThicknessMap)
 			m.Iridescence = f
@@ -63,7 +63,7 @@ var layers = []layer{
 	}},
 	{"KHR_materials_transmission", func(o object, m *render.Material) {
 		t := &render.Transmission{AttenuationColor: render.RGB(1, 1, 1)}
-		if o.number("transmissionFactor", &t.Strength, unit, 0); o.shows(t.Strength) {
+		if o.factor("transmissionFactor", "transmissionTexture", &t.Strength, unit, 0); o.shows(t.Strength) {
 			o.texture("transmissionTexture", &t.StrengthMap)
 			m.Transmission = t
 		}
@@ -72,7 +72,7 @@ var layers = []layer{
 		if t := m.Transmission; t != nil {
 			o.number("attenuationDistance", &t.AttenuationDistance, positive, 0)
 			o.read("attenuationColor", color(&t.AttenuationColor), 1)
-			if o.number("thicknessFactor", &t.Thickness, positive, 0); o.shows(t.Thickness) {
+			if o.factor("thicknessFactor", "thicknessTexture", &t.Thickness, positive, 0); o.shows(t.Thickness) {
 				o.texture("thicknessTexture", &t.ThicknessMap)
 			}
 		}

@@ -40,9 +40,9 @@ func (l *loader) readLight(i int, text json.RawMessage) *render.Light {
 	}
 	if spot := o.child("spot"); kind == render.SpotLight {
 		coneAngle := func(v float64) float32 { return min(positive(v), math.Pi/2) }
-		spot.number("outerConeAngle", &light.OuterCone, coneAngle, math.Pi/4)
+		spot.number("outerConeAngle", &light.OuterCone, nonzero(coneAngle), math.Pi/4)
 		spot.number("innerConeAngle", &light.InnerCone, coneAngle, 0)
-		light.InnerCone = min(light.InnerCone, light.OuterCone)
+		light.InnerCone = min(light.InnerCone, max(light.OuterCone, 0))
 	}
 	return light
 }

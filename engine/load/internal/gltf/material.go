@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/facet/facet/engine/load/internal/fail"
+	"github.com/facet/facet/engine/load/internal/model"
 	"github.com/facet/facet/render"
 )
 
@@ -63,7 +64,7 @@ func readMaterial(o object, m *render.Material) {
 func readMetallicRoughness(o object, m *render.Material) {
 	readBaseColor(o, m, "baseColor")
 	o.number("metallicFactor", &m.Metallic, unit, 1)
-	o.number("roughnessFactor", &m.Roughness, unit, 1)
+	o.factor("roughnessFactor", "metallicRoughnessTexture", &m.Roughness, unit, 1)
 	if !m.Unlit {
 		o.texture("metallicRoughnessTexture", &m.MetallicRoughnessMap)
 	}
@@ -73,14 +74,14 @@ func readSpecularGlossiness(o object, m *render.Material) {
 	readBaseColor(o, m, "diffuse")
 	layer := new(render.SpecularGlossiness)
 	o.read("specularFactor", color(&layer.Specular), 1)
-	o.number("glossinessFactor", &layer.Glossiness, unit, 1)
+	o.factor("glossinessFactor", "specularGlossinessTexture", &layer.Glossiness, unit, 1)
 	o.texture("specularGlossinessTexture", &layer.Map)
 	m.SpecularGlossiness = layer
 }
 
 func readBaseColor(o object, m *render.Material, name string) {
 	c := &m.BaseColor
-	factor := numbers(positive, &c.R, &c.G, &c.B, &c.A)
+	factor := numbers(positive, &c.R, &c.G, &c.B, &c.A).then(func() { *c = cmp.Or(*c, render.Color{R: model.AlmostZero}) })
 	o.read(name+"Factor", factor, 1)
 	c.A, factor.limit = min(c.A, 1), unit // a file may be brighter than white, but not a spline that overshoots
 	o.texture(name+"Texture", &m.BaseColorMap)
@@ -112,9 +113,6 @@ func refractiveIndex(v float64) float32 {
 	return float32(min(max(cmp.Or(v, mirror), 1), mirror))
 }
 
-// almostZero stands for zero in the fields where zero itself means a default.
-const almostZero = 1e-12
-
 func nonzero(limit func(float64) float32) func(float64) float32 {
-	return func(v float64) float32 { return cmp.Or(limit(v), almostZero) }
+	return func(v float64) float32 { return cmp.Or(limit(v), model.AlmostZero) }
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/facet/facet/engine/load/internal/fail"
+	"github.com/facet/facet/engine/load/internal/model"
 	"github.com/facet/facet/render"
 )
 
@@ -57,7 +58,9 @@ func (o object) exists() bool   { return o.members != nil }
 func (o object) animated() bool { return o.properties != nil }
 
 // shows reports whether a factor has an effect, or may get one from an animation.
-func (o object) shows(factor float32) bool { return max(factor, -factor) > almostZero || o.animated() }
+func (o object) shows(factor float32) bool {
+	return factor != 0 && factor != model.AlmostZero || o.animated()
+}
 
 // read sets a property from a number or a list of them. Those that are missing are fallback.
 func (o object) read(name string, p *property, fallback float64) {
@@ -77,4 +80,12 @@ func (o object) read(name string, p *property, fallback float64) {
 
 func (o object) number(name string, dst *float32, limit func(float64) float32, fallback float64) {
 	o.read(name, numbers(limit, dst), fallback)
+}
+
+// factor is number for one that multiplies a texture, beside which the renderer would take 0 for 1.
+func (o object) factor(name, texture string, dst *float32, limit func(float64) float32, fallback float64) {
+	if o.members[texture] != nil {
+		limit = nonzero(limit)
+	}
+	o.number(name, dst, limit, fallback)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/qmuntal/gltf"
 
 	"github.com/facet/facet/engine/load/internal/fail"
+	"github.com/facet/facet/engine/load/internal/model"
 	"github.com/facet/facet/engine/load/internal/source"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render"
@@ -49,7 +50,7 @@ func (o object) texture(name string, dst *render.Map) {
 	t := new(render.UVTransform)
 	transform.read("offset", numbers(finite, &t.Offset.X, &t.Offset.Y), 0)
 	transform.number("rotation", &t.Rotation, finite, 0)
-	transform.read("scale", numbers(finite, &t.Scale.X, &t.Scale.Y), 1)
+	transform.read("scale", numbers(finite, &t.Scale.X, &t.Scale.Y).then(func() { t.Scale = model.UVScale(t.Scale) }), 1)
 	if *t != (render.UVTransform{Scale: math3d.V2(1, 1)}) || o.animated() {
 		dst.Transform = t
 	}

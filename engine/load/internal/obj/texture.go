@@ -4,6 +4,7 @@ import (
 	"image"
 	"image/color"
 
+	"github.com/facet/facet/engine/load/internal/model"
 	"github.com/facet/facet/engine/load/internal/source"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render"
@@ -59,7 +60,7 @@ func (t *textures) place(img image.Image, m *textureMap) render.Map {
 	placed := render.Map{Texture: t.source.Share(texture)}
 	if m.offset != (math3d.Vec2{}) || m.scale != math3d.V2(1, 1) {
 		// The file's v runs upward, and the renderer's downward.
-		placed.Transform = &render.UVTransform{Offset: math3d.V2(m.offset.X, 1-m.scale.Y-m.offset.Y), Scale: m.scale}
+		placed.Transform = &render.UVTransform{Offset: math3d.V2(m.offset.X, 1-m.scale.Y-m.offset.Y), Scale: model.UVScale(m.scale)}
 	}
 	return placed
 }

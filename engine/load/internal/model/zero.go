@@ -1,0 +1,14 @@
+package model
+
+import (
+	"cmp"
+
+	"github.com/facet/facet/math3d"
+)
+
+// AlmostZero stands for a file's zero in the renderer's fields where zero itself means a default.
+// It is negative, so a layer of this strength is switched off and costs nothing.
+const AlmostZero = -1e-12
+
+// UVScale returns a file's scale of texture coordinates as a [render.UVTransform] holds it.
+func UVScale(scale math3d.Vec2) math3d.Vec2 { return cmp.Or(scale, math3d.V2(AlmostZero, 0)) }
