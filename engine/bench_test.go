@@ -16,14 +16,14 @@ var fullHD = image.Rect(0, 0, 1920, 1080)
 // A town is nodes on a square, some of which drive about. A camera over its middle sees
 // about a fifth of them.
 type town struct {
-	*world
+	*testWorld
 	camera  Camera
 	movers  []*Node
 	headway []math3d.Vec3
 }
 
 func newTown(nodes, moving int) *town {
-	t := &town{world: newWorld(7, 0), camera: lookingAt(v3(0, 25, 0), v3(40, 0, 70))}
+	t := &town{testWorld: newWorld(7, 0), camera: lookingAt(v3(0, 25, 0), v3(40, 0, 70))}
 	reach := float32(3 * math.Sqrt(float64(nodes)))
 	for i := range nodes {
 		n := NewNode("", t.anyMesh())
@@ -71,7 +71,7 @@ func BenchmarkPick(b *testing.B) {
 	eachTown(b, func(b *testing.B, t *town) {
 		for frame := range 100 {
 			t.step(frame)
-			t.update()
+			t.snapshot()
 		}
 		hits := 0
 		for b.Loop() {

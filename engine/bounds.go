@@ -1,30 +1,20 @@
 package engine
 
 import (
-	"math"
+	"iter"
 
-	"github.com/facet/facet/internal/fmath"
+	"github.com/facet/facet/engine/internal/world"
 	"github.com/facet/facet/math3d"
-	"github.com/facet/facet/spatial"
 )
 
 // Bounds returns the least box that holds the posed vertices of all nodes but the hidden ones and
 // the helpers. It is empty if there are none.
 func (s *Scene) Bounds() math3d.Box {
-	s.update()
+	snapshot := s.snapshot()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if !s.boundsKnown {
-		// The nodes that reach the index's faces come first: few others can then add anything.
-		box, outer := math3d.EmptyBox(), s.index[shownLayer].Bounds()
-		for _, first := range [...]bool{true, false} {
-			for _, n := range s.nodes {
-				if n != nil && n.shown() && sharesFace(n.body.box, outer) == first {
-					box = n.extend(box)
-				}
-			}
-		}
-		s.bounds, s.boundsKnown, s.reach = box, true, 0
+		s.bounds, s.boundsKnown, s.knownRadius = snapshot.Bounds(), true, 0
 	}
 	return s.bounds
 }
@@ -33,88 +23,36 @@ func (s *Scene) Bounds() math3d.Box {
 func (n *Node) Bounds() math3d.Box {
 	box := math3d.EmptyBox()
 	if n.scene != nil {
-		n.scene.update()
+		snapshot := n.scene.snapshot()
 		for at := range n.All() {
-			if at.shown() {
-				box = at.extend(box)
-			}
+			box = snapshot.Extend(box, at.slot)
 		}
 	}
 	return box
 }
 
-// radius returns how far the vertices are from the middle of the bounds, which must be known.
+// radius returns how far the vertices are from the middle of the bounds.
 func (s *Scene) radius() float32 {
+	snapshot, center := s.snapshot(), s.Bounds().Center()
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.reach != 0 {
-		return s.reach
+	if s.knownRadius == 0 {
+		s.knownRadius = snapshot.Radius(center, func(slot world.Slot) bool { return len(s.nodes[slot].binding.geometry.users) > 1 })
 	}
-	center, most := s.bounds.Center(), 0.0 // squared
-	square := func(v math3d.Vec3) float64 { return fmath.Widen(v).Dot(fmath.Widen(v)) }
-	consider := func(point math3d.Vec3) {
-		if d := square(point.Sub(center)); d > most && point.IsFinite() {
-			most = d
+	return s.knownRadius
+}
+
+// shownBodies yields the posed meshes that show, of the node and of all below it.
+func (n *Node) shownBodies() iter.Seq[*world.Body] {
+	return func(yield func(*world.Body) bool) {
+		if n.scene == nil {
+			return
 		}
-	}
-	beyond := func(b math3d.Box) bool { return square(b.Max.Sub(center).Max(center.Sub(b.Min))) > most }
-	for _, n := range s.nodes {
-		if n == nil || !n.shown() || !beyond(n.body.box) {
-			continue
-		}
-		n.deform()
-		if g, m := n.body.geometry, &n.instance().WorldFromMesh; len(g.users) > 1 {
-			for _, point := range n.within(&g.vertices, beyond) {
-				consider(point.A)
-			}
-		} else { // for one instance, an index would cost more than it saves
-			for i := range g.vertices.Len() {
-				consider(m.Point(g.vertices.Triangle(i).A))
+		snapshot := n.scene.snapshot()
+		for at := range n.All() {
+			if snapshot.Shows(at.slot) && !yield(snapshot.Body(at.slot)) {
+				return
 			}
 		}
 	}
-	s.reach = float32(math.Sqrt(most))
-	return s.reach
-}
-
-func (n *Node) shown() bool { return n.body.indexed && n.body.layer == shownLayer }
-
-// extend returns box grown to hold the node's own vertices. One that no index names is left out.
-func (n *Node) extend(box math3d.Box) math3d.Box {
-	if box.Union(n.body.box) == box {
-		return box
-	}
-	n.deform()
-	g, m := n.body.geometry, &n.instance().WorldFromMesh
-	if keepsAxes(m) {
-		return box.Union(g.bounds.Transform(*m))
-	}
-	// Few cells reach out of the box, so each of a mesh's many instances costs only a few of them.
-	grow := func(box math3d.Box, list *spatial.Mesh) math3d.Box {
-		for _, t := range n.within(list, func(b math3d.Box) bool { return box.Union(b) != box }) {
-			box = box.Union(t.Bounds())
-		}
-		return box
-	}
-	// The vertices are the quicker to rule an instance out, but only the elements know which are in use.
-	if grow(box, &g.vertices) == box {
-		return box
-	}
-	return grow(grow(box, &g.triangles), &g.strokes)
-}
-
-// keepsAxes reports whether m takes boxes to boxes.
-func keepsAxes(m *math3d.Mat4) bool {
-	for row := range 3 {
-		x, y, z := m[row] != 0, m[4+row] != 0, m[8+row] != 0
-		if x && y || y && z || z && x {
-			return false
-		}
-	}
-	return true
-}
-
-func sharesFace(a, b math3d.Box) bool {
-	return a.Min.X == b.Min.X || a.Min.Y == b.Min.Y || a.Min.Z == b.Min.Z ||
-		a.Max.X == b.Max.X || a.Max.Y == b.Max.Y || a.Max.Z == b.Max.Z
 }

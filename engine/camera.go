@@ -5,6 +5,7 @@ import (
 	"image"
 	"math"
 
+	"github.com/facet/facet/engine/internal/world"
 	"github.com/facet/facet/internal/fmath"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render"
@@ -195,7 +196,6 @@ func (c Camera) ViewFromWorld() math3d.Mat4 {
 // ClipFromView returns the projection with which a picture of the scene is drawn, in the form that
 // glTF and OpenGL use.
 func (c Camera) ClipFromView(s *Scene, bounds image.Rectangle) math3d.Mat4 {
-	s.update()
 	v, shape := c.view(s, bounds), float32(aspect(bounds))
 	if v.OrthoHeight > 0 {
 		return math3d.Orthographic(v.OrthoHeight*shape, v.OrthoHeight, v.Near, v.Far)
@@ -207,14 +207,14 @@ func (c Camera) ClipFromView(s *Scene, bounds image.Rectangle) math3d.Mat4 {
 	return m
 }
 
-// view fills in what the camera leaves to the picture and to the scene, which must be up to date.
+// view fills in what the camera leaves to the picture and to the scene.
 func (c Camera) view(s *Scene, bounds image.Rectangle) render.View {
 	v := render.View{Eye: c.Position, Rotation: c.Rotation.Normalize(), Near: c.Near, Far: c.Far}
 	widening := c.widening(bounds)
 	if c.OrthoHeight > 0 {
 		v.OrthoHeight = c.OrthoHeight * float32(widening)
 		// The depth's range is shared out evenly here, so it should be no longer than it must.
-		box := s.index[shownLayer].Bounds().Union(s.index[helperLayer].Bounds())
+		box := s.snapshot().Extent(world.Shown).Union(s.snapshot().Extent(world.Helper))
 		depth, margin := box.Center().Sub(c.Position).Dot(c.Forward()), max(box.Size().Len(), v.OrthoHeight)
 		v.Near = cmp.Or(c.Near, max(0, min(depth-margin, cmp.Or(c.Far, infinity)-margin)))
 		v.Far = cmp.Or(c.Far, max(depth, v.Near)+margin+float32(s.nearLimit(c.Position)))
@@ -239,9 +239,9 @@ func (c Camera) view(s *Scene, bounds image.Rectangle) render.View {
 // nearLimit returns the automatic near distance from an eye. Depth is a reversed float, so it
 // costs no precision to make this tiny: a millimeter in a scene of a million kilometers.
 func (s *Scene) nearLimit(eye math3d.Vec3) float32 {
-	box := s.index[shownLayer].Bounds()
+	box := s.snapshot().Extent(world.Shown)
 	if box.IsEmpty() {
-		box = s.index[helperLayer].Bounds()
+		box = s.snapshot().Extent(world.Helper)
 	}
 	reach := box.Center().Sub(eye).Abs().Add(box.Size().Scale(0.5)).Len()
 	return max(min(cmp.Or(reach, 1), math.MaxFloat32)/(1<<40), 0x1p-126)

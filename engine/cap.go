@@ -1,28 +1,35 @@
 package engine
 
 import (
+	"github.com/facet/facet/engine/internal/world"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/spatial"
 )
 
-// capHit returns the hit on a section's plane, if the cast comes through one into a closed mesh. Of
+// capHit returns the hit on a section's plane, if the ray comes through one into a closed mesh. Of
 // meshes that overlap there, it takes the one whose surface the ray meets first.
-func (s *Scene) capHit(c *cast, f *Filter) (hit Hit) {
-	if !f.Caps || !c.cut {
+func (s *Scene) capHit(ray Ray, f Filter) Hit {
+	if !f.Caps || !f.Visible {
 		return Hit{}
 	}
-	point := c.Ray.At(c.Near)
-	s.search(f, new(float32), zeroWhere(math3d.Box{Min: point, Max: point}.Overlaps), func(n *Node) {
-		if !n.body.geometry.mesh.IsClosed() || !n.encloses(point) {
+	segment, cut := world.Ray(ray).Clip(s.Sections)
+	if !cut {
+		return Hit{}
+	}
+	var first world.Hit
+	point, filter := segment.At(segment.Near), s.filter(&f)
+	s.snapshot().Overlapping(&filter, math3d.Box{Min: point, Max: point}.Overlaps, func(b *world.Body) {
+		if !b.Mesh.IsClosed() || !b.Encloses(point) {
 			return
 		}
-		behind, ok := n.index().Nearest(n.body.toMesh(c.Ray), spatial.RayOptions{Near: c.Near})
-		if ok && hit.beatenBy(n, behind.T) {
-			hit.set(n, behind.Triangle, behind.T, point, behind.Barycentric)
+		behind, ok := b.Index().Nearest(b.ToMesh(segment.Ray), spatial.RayOptions{Near: segment.Near})
+		if ok && first.BeatenBy(b, behind.T) {
+			first = b.HitAt(behind.Triangle, behind.T, point, behind.Barycentric)
 		}
 	})
+	hit := s.hit(first)
 	if hit.Node != nil {
-		hit.Distance, hit.Cap = c.Near, true
+		hit.Distance, hit.Cap = segment.Near, true
 	}
 	return hit
 }

@@ -7,6 +7,7 @@ import (
 	"image"
 	"slices"
 
+	"github.com/facet/facet/engine/internal/world"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render"
 	"github.com/facet/facet/spatial"
@@ -186,8 +187,8 @@ func (sub *subject) visit(offer func(p math3d.Vec3, keep bool) bool) {
 	}
 	matters := func(b math3d.Box) bool { return offerCorners(b, math3d.Identity(), false) }
 	var polygon, spare []math3d.Vec3
-	offerUncut := func(n *Node, list *spatial.Mesh, fence math3d.Box) {
-		for _, t := range n.within(list, matters) {
+	offerUncut := func(body *world.Body, list *spatial.Mesh, fence math3d.Box) {
+		for _, t := range body.Within(list, matters) {
 			polygon = slices.Compact(append(polygon[:0], t.A, t.B, t.C))
 			stray := len(polygon) == 1 && !fence.Contains(t.A)
 			for _, plane := range sections {
@@ -198,29 +199,29 @@ func (sub *subject) visit(offer func(p math3d.Vec3, keep bool) bool) {
 			}
 		}
 	}
-	for n := range sub.scene.root.shownNodes() {
-		g, place := n.body.geometry, n.instance().WorldFromMesh
-		world := g.bounds.Transform(place)
-		cut := slices.ContainsFunc(sections, func(p math3d.Plane) bool { return !p.Flip().ExcludesBox(world) })
-		if byBox := !cut && world.Size().Len() < tiny; offerCorners(g.bounds, place, byBox) && !byBox {
+	for body := range sub.scene.root.shownBodies() {
+		g, place := body.Geometry, body.WorldFromMesh
+		box := g.Bounds.Transform(place)
+		cut := slices.ContainsFunc(sections, func(p math3d.Plane) bool { return !p.Flip().ExcludesBox(box) })
+		if byBox := !cut && box.Size().Len() < tiny; offerCorners(g.Bounds, place, byBox) && !byBox {
 			fence := strayFence(g).Transform(place)
-			offerUncut(n, &g.triangles, fence)
-			offerUncut(n, &g.strokes, fence)
+			offerUncut(body, &g.Triangles, fence)
+			offerUncut(body, &g.LinesAndPoints, fence)
 		}
 	}
 }
 
 // strayFence returns the box outside which a cloud's points are strays: that which holds all but
 // the outer hundredths of a sample, grown by half its diagonal.
-func strayFence(g *geometry) math3d.Box {
+func strayFence(g *world.Geometry) math3d.Box {
 	var x, y, z []float32
-	for i, n := 0, min(g.strokes.Len(), 4096); i < n; i++ {
-		if at := g.strokes.Triangle(int(int64(i) * int64(g.strokes.Len()) / int64(n))).A; at.IsFinite() {
+	for i, n := 0, min(g.LinesAndPoints.Len(), 4096); i < n; i++ {
+		if at := g.LinesAndPoints.Triangle(int(int64(i) * int64(g.LinesAndPoints.Len()) / int64(n))).A; at.IsFinite() {
 			x, y, z = append(x, at.X), append(y, at.Y), append(z, at.Z)
 		}
 	}
 	if len(x) == 0 {
-		return g.bounds
+		return g.Bounds
 	}
 	slices.Sort(x)
 	slices.Sort(y)

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"github.com/facet/facet/engine/internal/world"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render"
 )
@@ -47,63 +48,25 @@ func (h Hit) Surface() Surface {
 
 // describe fills in the rest of a surface from its hit.
 func (s *Surface) describe() {
-	n := s.Node
-	g := n.posedGeometry()
-	if g == nil || g.err != nil || uint(s.Primitive) >= uint(min(len(g.mesh.Primitives), len(n.mesh.Primitives))) {
+	body := s.Node.body()
+	if body == nil {
 		return
 	}
-	p, worldFromMesh, w := g.mesh.Primitives[s.Primitive], &n.instance().WorldFromMesh, s.Barycentric
-	if p == nil || uint(s.Triangle) >= uint(p.Len()) {
-		return
+	found, ok := body.Surface(s.Primitive, s.Triangle, s.Barycentric)
+	if ok && s.Cap {
+		normal := s.Node.scene.capNormal(s.Point)
+		found.Normal, found.FaceNormal, found.UV = normal, normal, math3d.Vec2{}
 	}
-	// A list may have been cut short with no call of Changed.
-	corners := p.Corners(s.Triangle)
-	last := int(max(corners[0], corners[1], corners[2]))
-	if last >= len(p.Positions) {
-		return
-	}
-	local := triangleOf(p.Positions, corners)
-	s.Corners, s.Material = local.Transform(*worldFromMesh), n.materialOf(s.Primitive)
-	if s.Cap {
-		s.FaceNormal = n.scene.capNormal(s.Point)
-		s.Normal = s.FaceNormal
-		return
-	}
-	s.FaceNormal = worldFromMesh.Normal(local.Normal())
-	if last < len(p.Normals) {
-		s.Normal = worldFromMesh.Normal(triangleOf(p.Normals, corners).At(w))
-	}
-	if s.Normal == (math3d.Vec3{}) {
-		s.Normal = s.FaceNormal
-	}
-	if uv := p.UVs[0]; last < len(uv) {
-		s.UV = uv[corners[0]].Scale(w.X).Add(uv[corners[1]].Scale(w.Y)).Add(uv[corners[2]].Scale(w.Z))
-	}
+	s.Normal, s.FaceNormal, s.UV, s.Corners, s.Material = found.Normal, found.FaceNormal, found.UV, found.Corners, found.Material
 }
 
-func triangleOf(vertices []math3d.Vec3, corners [3]uint32) math3d.Triangle {
-	return math3d.Triangle{A: vertices[corners[0]], B: vertices[corners[1]], C: vertices[corners[2]]}
-}
-
-func (n *Node) materialOf(primitive int) *render.Material {
-	if n.material != nil {
-		return n.material
+// hit translates a hit on the scene's snapshot.
+func (s *Scene) hit(h world.Hit) Hit {
+	if h.Body == nil {
+		return Hit{}
 	}
-	return n.mesh.Primitives[primitive].Material
-}
-
-// set puts the hit on the triangle that a node's index knows by a number.
-func (h *Hit) set(n *Node, number int, distance float32, point, barycentric math3d.Vec3) {
-	h.Primitive, h.Triangle = n.body.geometry.triangles.Locate(number)
-	h.Node, h.Distance, h.Point, h.Barycentric = n, distance, point, barycentric
-}
-
-// worldTriangle returns the triangle that the node's index knows by a number.
-func (n *Node) worldTriangle(number int) math3d.Triangle {
-	return n.body.geometry.triangles.Triangle(number).Transform(n.instance().WorldFromMesh)
-}
-
-// beatenBy reports whether a hit on n comes before h, which is none so far or a hit on another node.
-func (h *Hit) beatenBy(n *Node, distance float32) bool {
-	return h.Node == nil || distance < h.Distance || distance == h.Distance && n.id < h.Node.id
+	return Hit{
+		Node: s.nodes[h.Body.Slot], Primitive: h.Primitive, Triangle: h.Triangle,
+		Distance: h.Distance, Point: h.Point, Barycentric: h.Barycentric, Topology: h.Topology,
+	}
 }

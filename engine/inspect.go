@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/facet/facet/engine/internal/topology"
+	"github.com/facet/facet/engine/internal/world"
 	"github.com/facet/facet/internal/fmath"
 	"github.com/facet/facet/math3d"
 )
@@ -43,11 +44,11 @@ func (s *Scene) Inspect(ctx context.Context) (*Inspection, error) { return s.roo
 // The other meshes are taken together, since exporters split a solid by its groups or faces.
 func (n *Node) Inspect(ctx context.Context) (*Inspection, error) {
 	in := &Inspection{Size: n.Bounds().Size()}
-	var meshes []*geometry
-	places := map[*geometry][]math3d.Mat4{}
-	for at := range n.shownNodes() {
-		mesh := at.body.geometry
-		if places[mesh] = append(places[mesh], at.instance().WorldFromMesh); len(places[mesh]) == 1 {
+	var meshes []*world.Geometry
+	places := map[*world.Geometry][]math3d.Mat4{}
+	for at := range n.shownBodies() {
+		mesh := at.Geometry
+		if places[mesh] = append(places[mesh], at.WorldFromMesh); len(places[mesh]) == 1 {
 			meshes = append(meshes, mesh)
 		}
 	}
@@ -121,24 +122,11 @@ func (in *Inspection) Flipped() iter.Seq[math3d.Triangle] {
 	}
 }
 
-// shownNodes yields, posed, the nodes from n down whose meshes show. The scene must be up to date.
-func (n *Node) shownNodes() iter.Seq[*Node] {
-	return func(yield func(*Node) bool) {
-		for at := range n.All() {
-			if at.shown() {
-				if at.deform(); !yield(at) {
-					return
-				}
-			}
-		}
-	}
-}
-
 // appendTriangles appends a mesh's finite triangles, moved by m. A mirror keeps their fronts.
-func appendTriangles(list []math3d.Triangle, g *geometry, m math3d.Mat4) []math3d.Triangle {
+func appendTriangles(list []math3d.Triangle, g *world.Geometry, m math3d.Mat4) []math3d.Triangle {
 	mirrors := m.Mirrors()
-	for i := range g.triangles.Len() {
-		t := g.triangles.Triangle(i).Transform(m)
+	for i := range g.Triangles.Len() {
+		t := g.Triangles.Triangle(i).Transform(m)
 		if mirrors {
 			t.B, t.C = t.C, t.B
 		}

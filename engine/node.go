@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"github.com/facet/facet/engine/internal/world"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render"
 )
@@ -14,15 +15,15 @@ type Node struct {
 	scene                           *Scene
 	parent, first, last, prev, next *Node
 	id                              int32
-	slot                            int32 // index in scene.nodes
+	slot                            int32 // index in scene.nodes, and in scene.world
 	depth                           int32 // number of ancestors, while in a scene
 
 	hidden, helper bool
 	shadowless     bool
-	castsNothing   bool // it or a node above is shadowless
-	queued         bool // in scene.moved, or its parent is queued
-	stale          bool // in scene.stale
-	layer          layer
+	castsNothing   bool        // it or a node above is shadowless
+	queued         bool        // in scene.moved, or its parent is queued
+	stale          bool        // in scene.stale
+	layer          world.Layer // its flags, joined with those of all above it
 
 	position, scale math3d.Vec3
 	rotation        math3d.Quat
@@ -44,7 +45,7 @@ type Node struct {
 	serial uint64
 	origin origin
 
-	body body
+	binding binding
 }
 
 // NewNode returns a node at its parent's origin. The mesh may be nil, or shared with other nodes.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/facet/facet/engine/internal/world"
 	"github.com/facet/facet/internal/parallel"
 	"github.com/facet/facet/spatial"
 )
@@ -14,17 +15,19 @@ import (
 // them have reached a mesh. It reads the scene as a query does. Progress, if not nil, is told how
 // many triangles are done, by one goroutine at a time.
 func (s *Scene) BuildOctrees(ctx context.Context, progress func(done, total int)) error {
-	if err := s.updateWithin(ctx, 0); err != nil {
+	snapshot, err := s.snapshotWithin(ctx, 0)
+	if err != nil {
 		return err
 	}
 	var meshes []*spatial.Mesh
-	done, total, seen := 0, 0, map[*geometry]bool{}
-	for _, n := range s.nodes {
-		if n != nil && n.body.indexed && n.body.layer&helperLayer == 0 && !seen[n.body.geometry] && ctx.Err() == nil {
-			n.deform()
-			g := n.body.geometry
-			meshes, seen[g] = append(meshes, &g.triangles), true
-			total += g.triangles.Len()
+	done, total, seen := 0, 0, map[*world.Geometry]bool{}
+	for slot := range world.Slot(snapshot.Len()) {
+		if snapshot.Layer(slot)&world.Helper != 0 || ctx.Err() != nil {
+			continue
+		}
+		if b := snapshot.Body(slot); b != nil && !seen[b.Geometry] {
+			meshes, seen[b.Geometry] = append(meshes, &b.Geometry.Triangles), true
+			total += b.Geometry.Triangles.Len()
 		}
 	}
 	// The largest go first, so that no core is left with one at the end.
@@ -50,22 +53,10 @@ func (s *Scene) BuildOctrees(ctx context.Context, progress func(done, total int)
 // through its primitives in order. Nodes of a scene that show one mesh share it. It is empty if the
 // node has no triangles or no scene.
 func (n *Node) Octree() *spatial.Octree {
-	if g := n.posedGeometry(); g != nil {
-		if tree, err := g.triangles.Octree(context.Background()); err == nil {
+	if b := n.body(); b != nil {
+		if tree, err := b.Geometry.Triangles.Octree(context.Background()); err == nil {
 			return tree
 		}
 	}
 	return new(spatial.Octree)
-}
-
-// posedGeometry brings the node up to date, and returns nil if it has nothing to query.
-func (n *Node) posedGeometry() *geometry {
-	if n == nil || n.scene == nil {
-		return nil
-	}
-	if n.scene.update(); !n.body.indexed {
-		return nil
-	}
-	n.deform()
-	return n.body.geometry
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // odd returns a plain number, or now and then one that a program's bug would make.
-func (w *world) odd() float32 {
+func (w *testWorld) odd() float32 {
 	numbers := [...]float32{nan, infinity, -infinity, 0, 1e-42, 3e38, -3e38, 1e19}
 	if i := w.random.IntN(5 * len(numbers)); i < len(numbers) {
 		return numbers[i]
@@ -18,9 +18,9 @@ func (w *world) odd() float32 {
 	return w.between(-4, 4)
 }
 
-func (w *world) oddPoint() math3d.Vec3 { return v3(w.odd(), w.odd(), w.odd()) }
+func (w *testWorld) oddPoint() math3d.Vec3 { return v3(w.odd(), w.odd(), w.odd()) }
 
-func (w *world) oddCamera() Camera {
+func (w *testWorld) oddCamera() Camera {
 	c := lookingAt(w.oddPoint(), w.oddPoint())
 	*[...]*float32{&c.FOV, &c.OrthoHeight, &c.MinAspect, &c.Near, &c.Far, &c.Rotation.W}[w.random.IntN(6)] = w.odd()
 	return c

@@ -9,7 +9,7 @@ import (
 )
 
 func TestClosestPointAgainstBruteForce(t *testing.T) {
-	eachState(t, func(w *world, f Filter, facets []facet) {
+	eachState(t, func(w *testWorld, f Filter, facets []facet) {
 		for _, within := range []float32{0.5, 2, infinity} {
 			p, want := w.point(8), infinity
 			for _, facet := range facets {
@@ -44,7 +44,7 @@ func facesOf(b math3d.Box) (faces []math3d.Plane) {
 
 func TestOverlapsAgainstBruteForce(t *testing.T) {
 	found := map[string]int{}
-	eachState(t, func(w *world, f Filter, facets []facet) {
+	eachState(t, func(w *testWorld, f Filter, facets []facet) {
 		compare := func(shape string, got []*Node, touches func(math3d.Triangle) bool) {
 			var want []*Node
 			for _, facet := range facets {
@@ -57,9 +57,21 @@ func TestOverlapsAgainstBruteForce(t *testing.T) {
 			}
 			found[shape] += len(want)
 		}
+		compareTriangles := func(shape string, got []WorldTriangle, planes ...math3d.Plane) {
+			var want []WorldTriangle
+			for _, facet := range facets {
+				if survives(facet.Triangle, planes...) {
+					want = append(want, WorldTriangle{facet.node, facet.primitive, facet.index, facet.Triangle})
+				}
+			}
+			if slices.SortStableFunc(want, func(a, b WorldTriangle) int { return byID(a.Node, b.Node) }); !slices.Equal(got, want) {
+				t.Errorf("%s: got %d triangles, want %d", shape, len(got), len(want))
+			}
+		}
 		box := math3d.EmptyBox().Extend(w.point(6)).Extend(w.point(6))
 		faces := facesOf(box)
 		compare("box", w.InBox(box, f), func(t math3d.Triangle) bool { return survives(t, faces...) })
+		compareTriangles("box", w.TrianglesInBox(box, f), faces...)
 
 		sphere := math3d.Sphere{Center: w.point(5), Radius: w.between(0, 4)}
 		compare("sphere", w.InSphere(sphere, f), func(t math3d.Triangle) bool {
@@ -72,10 +84,12 @@ func TestOverlapsAgainstBruteForce(t *testing.T) {
 		rect := image.Rect(w.random.IntN(50), w.random.IntN(50), 50+w.random.IntN(50), 50+w.random.IntN(50))
 		frustum := camera.Frustum(rect, image.Rect(0, 0, 100, 100))
 		compare("frustum", w.InFrustum(frustum, f), func(t math3d.Triangle) bool { return survives(t, frustum[:]...) })
+		compareTriangles("frustum", w.TrianglesInFrustum(frustum, f), frustum[:]...)
 
 		w.Sections, f.Visible = []math3d.Plane{math3d.PlaneAt(box.Center(), w.point(1))}, true
 		faces = append(faces, w.Sections...)
 		compare("cut box", w.InBox(box, f), func(t math3d.Triangle) bool { return survives(t, faces...) })
+		compareTriangles("cut box", w.TrianglesInBox(box, f), faces...)
 	})
 	for shape, count := range found {
 		if count < rounds(50) {
@@ -85,7 +99,7 @@ func TestOverlapsAgainstBruteForce(t *testing.T) {
 }
 
 func TestBoundsAgainstBruteForce(t *testing.T) {
-	eachState(t, func(w *world, _ Filter, _ []facet) {
+	eachState(t, func(w *testWorld, _ Filter, _ []facet) {
 		part := w.anyNode()
 		all, below := math3d.EmptyBox(), math3d.EmptyBox()
 		for _, facet := range facetsOf(w.Scene, Filter{}) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/facet/facet/engine/internal/world"
 	"github.com/facet/facet/internal/parallel"
 )
 
@@ -15,7 +16,7 @@ type placer struct {
 	_        [80]byte // keeps workers off each other's cache lines
 }
 
-// updatePlaces makes the world matrices right, and leaves the dearer work to update.
+// updatePlaces makes the world matrices right, and leaves the dearer work to [Scene.snapshot].
 func (s *Scene) updatePlaces() {
 	if !s.placed.Load() {
 		s.mu.Lock()
@@ -66,10 +67,10 @@ func placeAllBelow(worker int, top *Node) {
 	found := &s.placers[worker]
 	for n := top; n != nil; n = n.successor(top) {
 		n.place()
-		if !n.stale && (n.mesh != nil || n.body.rest != nil) {
+		if !n.stale && (n.mesh != nil || n.binding.geometry != nil) {
 			n.stale, found.nodes = true, append(found.nodes, n)
 		}
-		for _, p := range n.body.followers {
+		for _, p := range n.binding.followers {
 			if !p.stale.Load() && !p.stale.Swap(true) {
 				found.palettes = append(found.palettes, p)
 			}
@@ -79,15 +80,15 @@ func placeAllBelow(worker int, top *Node) {
 
 func (n *Node) place() {
 	n.queued = false
-	n.world, n.layer = n.Matrix(), shownLayer
+	n.world, n.layer = n.Matrix(), world.Shown
 	if n.parent != nil {
 		n.world, n.layer = n.parent.world.Mul(n.world), n.parent.layer
 	}
 	n.castsNothing = n.shadowless || n.parent != nil && n.parent.castsNothing
 	if n.hidden {
-		n.layer |= hiddenLayer
+		n.layer |= world.Hidden
 	}
 	if n.helper {
-		n.layer |= helperLayer
+		n.layer |= world.Helper
 	}
 }

@@ -3,23 +3,17 @@ package engine
 import (
 	"fmt"
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render"
 )
 
-// A pose is what bends one node's mesh, and the result. The scene's index holds only a bound on the
-// result, which is made when a picture or a query first needs it.
+// A pose is what bends one node's mesh. The scene's index holds only a bound on the result, which
+// is made when a picture or a query first needs it.
 type pose struct {
 	skin    *Skin
 	weights []float32
-
-	palette  *palette // nil without a skin
-	geometry geometry // of the posed copy
-	deformed atomic.Bool
-	mu       sync.Mutex // held while the copy is made
+	palette *palette // nil without a skin
 }
 
 // Skin returns the node's skin, or nil.
@@ -81,9 +75,7 @@ func (n *Node) PosedMesh() (mesh *render.Mesh, worldFromMesh math3d.Mat4) {
 	if n.scene == nil {
 		return n.mesh, n.chainedMatrix()
 	}
-	n.scene.update()
-	n.deform()
-	instance := n.instance()
+	instance := n.scene.snapshot().Instance(n.slot)
 	return instance.Mesh, instance.WorldFromMesh
 }
 
@@ -95,60 +87,10 @@ func (p *pose) joints() []math3d.Mat4 {
 	return p.palette.matrices
 }
 
-// poseBounds returns a box in the world around the node's new pose.
-func (n *Node) poseBounds() math3d.Box {
-	p, rest, worldFromMesh := n.pose, n.body.rest, &n.instance().WorldFromMesh
-	p.deformed.Store(false)
-	p.geometry.err = nil
-	box, ok := rest.reach.bounds(p.joints(), p.weights, rest.bounds)
-	if !ok || rest.err != nil {
-		n.deform()
-		return p.geometry.bounds.Transform(*worldFromMesh)
-	}
-	if p.skin != nil {
-		return box
-	}
-	return box.Transform(*worldFromMesh)
-}
-
-// deform makes the posed copy of the node's mesh, if it needs one. The scene must be up to date.
-func (n *Node) deform() {
-	if n.body.geometry != n.body.rest && !n.pose.deformed.Load() {
-		n.deformOnce()
-	}
-}
-
-func (n *Node) deformOnce() {
-	p := n.pose
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.deformed.Load() {
-		return
-	}
-	err := n.mesh.Deform(p.geometry.mesh, p.joints(), p.weights)
-	if m := &n.instance().WorldFromMesh; err == nil && p.skin != nil && m[0] != 1 {
-		unscale(p.geometry.mesh, math3d.V3(m[0], m[5], m[10]))
-	}
-	p.geometry.measure(err)
-	p.deformed.Store(true)
-}
-
 // fault says why the node's mesh cannot be drawn, or is nil.
 func (n *Node) fault() error {
-	if g := n.body.geometry; g != nil && g.err != nil {
-		return fmt.Errorf("engine: node %q: %w", n.Name, g.err)
+	if err := n.scene.snapshot().Err(n.slot); err != nil {
+		return fmt.Errorf("engine: node %q: %w", n.Name, err)
 	}
 	return nil
-}
-
-// followMaterials gives the posed copy its source's materials, which change without notice.
-func (n *Node) followMaterials() {
-	n.pose.mu.Lock()
-	defer n.pose.mu.Unlock()
-	posed := n.pose.geometry.mesh.Primitives
-	for i, source := range n.mesh.Primitives[:min(len(n.mesh.Primitives), len(posed))] {
-		if posed[i].Material != source.Material {
-			posed[i].Material = source.Material
-		}
-	}
 }

@@ -25,7 +25,7 @@ func worms(count, segments int) (s *Scene, bodies []*Node, clips []*Animation) {
 
 func deformedAmong(nodes []*Node) (indices []int) {
 	for i, n := range nodes {
-		if n.pose.deformed.Load() {
+		if n.scene.snapshot().IsPosed(n.slot) {
 			indices = append(indices, i)
 		}
 	}
@@ -108,15 +108,15 @@ func TestPosesFollowEveryChangeAndStayInTheirBoxes(t *testing.T) {
 			w.move(skin.Joints[w.random.IntN(3)])
 		}
 		if round%3 == 0 {
-			_ = s.updateWithin(canceled(), 0)
+			_, _ = s.snapshotWithin(canceled(), 0)
 			continue
 		}
 		for _, n := range bodies {
 			mesh, m := n.PosedMesh()
 			for i, want := range skinned(n) {
 				got := m.Point(mesh.Primitives[0].Positions[i])
-				if wantNear(t, "a vertex", got, want, 1e-4*(1+want.Len())); !n.body.box.Contains(got) && slices.Contains(p.Indices, uint32(i)) || t.Failed() {
-					t.Fatalf("round %d: %v should be in %v", round, got, n.body.box)
+				if wantNear(t, "a vertex", got, want, 1e-4*(1+want.Len())); !n.body().Box.Contains(got) && slices.Contains(p.Indices, uint32(i)) || t.Failed() {
+					t.Fatalf("round %d: %v should be in %v", round, got, n.body().Box)
 				}
 			}
 		}
@@ -124,7 +124,7 @@ func TestPosesFollowEveryChangeAndStayInTheirBoxes(t *testing.T) {
 	for _, n := range bodies[1:] {
 		n.SetSkin(bodies[0].Skin())
 	}
-	if s.update(); len(s.palettes) != 1 {
+	if s.snapshot(); len(s.palettes) != 1 {
 		t.Errorf("one skin has %d palettes", len(s.palettes))
 	}
 	if s.Root().Remove(); len(s.palettes)+len(s.followers)+len(s.geometries) != 0 {

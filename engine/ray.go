@@ -1,11 +1,10 @@
 package engine
 
 import (
-	"iter"
+	"image"
 
-	"github.com/facet/facet/internal/lanes"
+	"github.com/facet/facet/engine/internal/world"
 	"github.com/facet/facet/math3d"
-	"github.com/facet/facet/spatial"
 )
 
 // A Ray is a half line in the world, or a stretch of one.
@@ -32,6 +31,9 @@ type Filter struct {
 	// triangles, holes in alpha, and what sections cut away. Overlaps heed only the sections, and
 	// sweeps and closest points none of it.
 	Visible bool
+	// Holes makes rays pass through holes in alpha, as Visible does, but not through backs or what
+	// sections cut away. That is how light goes: a single-sided roof stops it, and a fence does not.
+	Holes bool
 	// Caps makes a Visible ray that comes through a section into a closed mesh hit the section's
 	// plane. A mesh with open edges has no cap.
 	Caps bool
@@ -39,35 +41,24 @@ type Filter struct {
 	LinesAndPoints Tolerance
 }
 
-// search visits the nodes that pass the filter and whose boxes are no farther than *limit.
-func (s *Scene) search(f *Filter, limit *float32, distance func(math3d.Box) float32, visit func(*Node)) {
-	filtered := func(slot int32) {
-		if n := s.nodes[slot]; f.admits(n) {
-			n.deform()
-			visit(n)
-		}
+// filter translates a filter for the scene's snapshot.
+func (s *Scene) filter(f *Filter) world.Filter {
+	filter := world.Filter{Hidden: f.Hidden, CullBacks: f.Visible, Holes: f.Visible || f.Holes, LinesAndPoints: world.Tolerance(f.LinesAndPoints)}
+	if f.Visible {
+		filter.Sections = s.Sections
 	}
-	s.index[shownLayer].Search(limit, distance, filtered)
-	if f.Hidden {
-		s.index[hiddenLayer].Search(limit, distance, filtered)
+	if f.Accept != nil {
+		filter.Accept = func(slot world.Slot) bool { return f.Accept(s.nodes[slot]) }
 	}
+	return filter
 }
 
-func (f *Filter) admits(n *Node) bool { return f.Accept == nil || f.Accept(n) }
+// A Tolerance says how near a ray must pass a line or a point to hit it: within Radius, plus Spread
+// times the distance along the ray. The zero value hits none.
+type Tolerance struct{ Radius, Spread float32 }
 
-// zeroWhere returns the distance by which a search with a limit of 0 visits just the boxes that pass.
-func zeroWhere(passes func(math3d.Box) bool) func(math3d.Box) float32 {
-	return func(b math3d.Box) float32 { return lanes.Select(passes(b), 0, infinity) }
-}
-
-// index returns the tree for one query of a deformed node's triangles.
-func (n *Node) index() *spatial.Octree { return n.body.geometry.triangles.Index() }
-
-// within yields, in world space, the elements of one of a deformed node's lists that are in cells
-// which pass. They may come more than once.
-func (n *Node) within(list *spatial.Mesh, passes func(math3d.Box) bool) iter.Seq2[int, math3d.Triangle] {
-	// Only a literal is inlined, without which the caller's variables would go to the heap.
-	return func(yield func(int, math3d.Triangle) bool) {
-		list.Index().Triangles(n.instance().WorldFromMesh, passes)(yield)
-	}
+// Tolerance returns the one that reaches some pixels around the camera's rays through a picture.
+func (c Camera) Tolerance(pixels float32, bounds image.Rectangle) Tolerance {
+	a, b := c.RayAt(middle(bounds), bounds), c.RayAt(middle(bounds).Add(math3d.V2(0, pixels)), bounds)
+	return Tolerance{Radius: b.Origin.Sub(a.Origin).Len(), Spread: b.Direction.Sub(a.Direction).Len()}
 }

@@ -56,7 +56,7 @@ func checkRay(t *testing.T, s *Scene, ray Ray, f Filter, facets []facet) int {
 
 func TestRaysAgainstBruteForce(t *testing.T) {
 	hits := 0
-	eachState(t, func(w *world, f Filter, facets []facet) {
+	eachState(t, func(w *testWorld, f Filter, facets []facet) {
 		for i := range 30 {
 			ray := w.ray()
 			switch i % 5 {

@@ -3,6 +3,7 @@ package engine
 import (
 	"slices"
 
+	"github.com/facet/facet/engine/internal/world"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render"
 )
@@ -79,7 +80,7 @@ func (r *poseReach) bounds(joints []math3d.Mat4, weights []float32, rest math3d.
 	for i := range min(len(weights), len(r.targets)) {
 		morph = minkowskiSum(morph, scaled(r.targets[i], weights[i]))
 	}
-	morph = morph.Grow(rounding(rest) + rounding(morph))
+	morph = morph.Grow(world.Rounding(rest) + world.Rounding(morph))
 	box = math3d.EmptyBox()
 	if len(joints) > 0 {
 		for _, j := range r.joints {
@@ -97,7 +98,7 @@ func (r *poseReach) bounds(joints []math3d.Mat4, weights []float32, rest math3d.
 	if len(joints) == 0 || r.rigid {
 		box = box.Union(minkowskiSum(rest, morph))
 	}
-	box = box.Grow(rounding(box))
+	box = box.Grow(world.Rounding(box))
 	return box, r.leastSum >= 0 && box.Min.IsFinite() && box.Max.IsFinite()
 }
 
@@ -107,10 +108,4 @@ func minkowskiSum(a, b math3d.Box) math3d.Box {
 
 func scaled(b math3d.Box, factor float32) math3d.Box {
 	return math3d.EmptyBox().Extend(b.Min.Scale(factor)).Extend(b.Max.Scale(factor))
-}
-
-// rounding returns more than a few dozen roundings can move a point of b.
-func rounding(b math3d.Box) float32 {
-	reach := b.Max.Max(b.Min.Neg())
-	return float32((reach.X + reach.Y + reach.Z) / (1 << 19))
 }

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"image"
 	"image/draw"
-	"math/bits"
 	"slices"
 
+	"github.com/facet/facet/engine/internal/world"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render"
 )
@@ -53,7 +53,7 @@ func (r *Renderer) Render(ctx context.Context, dst draw.Image, s *Scene, c Camer
 		return err
 	}
 	drawn := r.raster.Stats().Drawn
-	total := s.triangles[shownLayer] + s.triangles[helperLayer]
+	total := s.snapshot().Triangles(world.Shown) + s.snapshot().Triangles(world.Helper)
 	r.stats = Stats{Instances: len(r.frame.Instances), Drawn: drawn, Culled: max(total-drawn, 0)}
 	return nil
 }
@@ -73,7 +73,8 @@ const cullMargin = 32
 
 // compose fills in r.frame.
 func (r *Renderer) compose(ctx context.Context, s *Scene, c Camera, bounds image.Rectangle) error {
-	if err := s.updateWithin(ctx, r.Threads); err != nil {
+	snapshot, err := s.snapshotWithin(ctx, r.Threads)
+	if err != nil {
 		return err
 	}
 	if len(s.broken) > 0 {
@@ -86,13 +87,13 @@ func (r *Renderer) compose(ctx context.Context, s *Scene, c Camera, bounds image
 	words := (len(s.nodes) + 63) / 64
 	r.marks = slices.Grow(r.marks[:0], words)[:words]
 	frustum := loosen(c.Frustum(bounds.Inset(-cullMargin), bounds), c.Position)
-	s.index[shownLayer].Cull(&frustum, r.marks)
-	s.index[helperLayer].Cull(&frustum, r.marks)
+	snapshot.Cull(world.Shown, &frustum, r.marks)
+	snapshot.Cull(world.Helper, &frustum, r.marks)
 	if err := r.takeMarked(ctx, &f.Instances, s); err != nil {
 		return err
 	}
 	if r.Shadows || r.Ground {
-		s.index[shownLayer].Cull(nil, r.marks)
+		snapshot.Cull(world.Shown, nil, r.marks)
 		if err := r.takeMarked(ctx, &r.casters, s); err != nil {
 			return err
 		}
@@ -100,7 +101,7 @@ func (r *Renderer) compose(ctx context.Context, s *Scene, c Camera, bounds image
 	}
 
 	for _, n := range s.lights {
-		if n.layer&hiddenLayer == 0 {
+		if n.layer&world.Hidden == 0 {
 			f.Lights = append(f.Lights, render.PlacedLight{
 				Light:     *n.light,
 				Position:  n.world.Point(math3d.Vec3{}),
@@ -128,19 +129,14 @@ func (r *Renderer) takeMarked(ctx context.Context, list *[]render.Instance, s *S
 			r.posed = append(r.posed, n)
 		}
 	}
-	err := r.eachNode.run(ctx, r.Threads, r.posed, 1, func(_ int, n *Node) {
-		n.deform()
-		n.followMaterials()
-	})
+	err := r.eachNode.run(ctx, r.Threads, r.posed, 1, func(_ int, n *Node) { n.scene.snapshot().PrepareToDraw(n.slot) })
 	for i := 0; err == nil && i < len(r.posed); i++ {
 		err = r.posed[i].fault()
 	}
 	r.posed = emptied(r.posed)
-	for i, word := range r.marks {
-		for ; word != 0; word &= word - 1 {
-			*list = append(*list, s.instances[64*i+bits.TrailingZeros64(word)])
-		}
-		r.marks[i] = 0
+	if err == nil {
+		*list = s.snapshot().AppendInstances(*list, r.marks)
 	}
+	clear(r.marks)
 	return err
 }

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/facet/facet/engine/internal/world"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render"
 )
@@ -33,7 +34,7 @@ func stencil(mode render.AlphaMode) *render.Material {
 }
 
 // newGallery returns a world with all that decides whether a triangle shows.
-func newGallery(seed uint64) *world {
+func newGallery(seed uint64) *testWorld {
 	w := newWorld(seed, 25)
 	masked := stencil(render.Mask)
 	for id := range int32(8) {
@@ -167,8 +168,8 @@ func TestCullingChangesNoPixel(t *testing.T) {
 		frame, want := composer.frame, image.NewNRGBA(got.Rect)
 		frame.Instances = nil
 		for _, n := range w.nodes {
-			if n != nil && n.body.indexed && n.layer&hiddenLayer == 0 {
-				frame.Instances = append(frame.Instances, *n.instance())
+			if n.body() != nil && n.layer&world.Hidden == 0 {
+				frame.Instances = append(frame.Instances, n.body().Instance)
 			}
 		}
 		check(t, (&render.Renderer{Options: r.Options}).Render(t.Context(), want, &frame))

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/facet/facet/engine/internal/bvh"
+	"github.com/facet/facet/engine/internal/world"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render"
 )
@@ -31,12 +31,12 @@ type Scene struct {
 	root   *Node
 	nextID int32
 	// The slots hold the nodes in the order of their IDs, which is the order that they are drawn in.
-	nodes     []*Node // nil where one was removed
-	ids       []int32
-	instances []render.Instance
-	holes     int
-	lights    nodeSet
-	posed     nodeSet
+	nodes  []*Node // nil where one was removed
+	ids    []int32
+	world  world.World // read it through [Scene.snapshot]
+	holes  int
+	lights nodeSet
+	posed  nodeSet
 
 	// Readers bring the rest up to date under mu, unless the two atomics say that it is.
 	placed atomic.Bool   // the world matrices are right
@@ -51,12 +51,10 @@ type Scene struct {
 	palettes      map[*Skin]*palette
 	followers     map[*Node][]*palette // those that each joint moves
 	stalePalettes []*palette
-	index         [layers]bvh.Tree
-	triangles     [layers]int // in each index
-	broken        nodeSet     // their meshes cannot be drawn
+	broken        nodeSet // their meshes cannot be drawn
 	bounds        math3d.Box
 	boundsKnown   bool
-	reach         float32 // what radius returns, or zero if it is not known
+	knownRadius   float32 // what radius returns, or zero if it is not known
 
 	placers      []placer // by worker
 	eachNode     forEach[*Node]
@@ -118,20 +116,20 @@ type Counts struct {
 
 // Counts counts all but the helpers, hidden or not.
 func (s *Scene) Counts() Counts {
-	s.update()
+	s.snapshot() // which measures the meshes
 	var c Counts
 	for n := range s.root.All() {
-		if n.layer&helperLayer != 0 {
+		if n.layer&world.Helper != 0 {
 			continue
 		}
 		if n != s.root {
 			c.Nodes++
 		}
-		if geometry := n.body.rest; geometry != nil {
+		if geometry := n.binding.geometry; geometry != nil {
 			c.Instances++
-			c.Triangles += geometry.elements[render.Triangles]
-			c.Lines += geometry.elements[render.Lines]
-			c.Points += geometry.elements[render.Points]
+			c.Triangles += geometry.Elements[render.Triangles]
+			c.Lines += geometry.Elements[render.Lines]
+			c.Points += geometry.Elements[render.Points]
 		}
 		if n.light != nil {
 			c.Lights++
@@ -152,11 +150,10 @@ func (s *Scene) adopt(top *Node) {
 		if n.scene == s {
 			continue
 		}
-		n.scene, n.id, n.slot = s, s.nextID, int32(len(s.nodes))
+		n.scene, n.id, n.slot = s, s.nextID, s.world.Add()
 		s.nextID++
-		n.body.followers = s.followers[n]
+		n.binding.followers = s.followers[n]
 		s.nodes, s.ids = append(s.nodes, n), append(s.ids, n.id)
-		s.instances = append(s.instances, render.Instance{})
 		s.lights.set(n, n.light != nil)
 		s.posed.set(n, n.pose != nil)
 	}
@@ -167,15 +164,15 @@ func (s *Scene) adopt(top *Node) {
 // release lets go of top and all below it.
 func (s *Scene) release(top *Node) {
 	for n := range top.All() {
-		s.unindex(n)
+		s.world.Clear(n.slot)
 		s.setGeometry(n, nil)
 		s.leavePalette(n)
 		s.lights.set(n, false)
 		s.posed.set(n, false)
 		s.broken.set(n, false)
-		s.nodes[n.slot], s.instances[n.slot] = nil, render.Instance{}
+		s.nodes[n.slot] = nil
 		s.holes++
-		n.scene, n.id, n.queued, n.stale, n.body = nil, -1, false, false, body{}
+		n.scene, n.id, n.queued, n.stale, n.binding = nil, -1, false, false, binding{}
 		if n.pose != nil {
 			n.pose = &pose{skin: n.pose.skin, weights: n.pose.weights}
 		}
@@ -186,24 +183,19 @@ func (s *Scene) release(top *Node) {
 	s.invalidate()
 }
 
-// compact closes the holes among the slots, and drops removed nodes from the queues. The slots are
-// the index's keys, so it starts afresh.
+// compact closes the holes among the slots, and drops removed nodes from the queues.
 func (s *Scene) compact() {
-	s.index = [layers]bvh.Tree{}
+	s.world.Compact(func(slot world.Slot) bool { return s.nodes[slot] != nil })
 	used := 0
-	for slot, n := range s.nodes {
+	for _, n := range s.nodes {
 		if n != nil {
 			n.slot = int32(used)
-			s.nodes[used], s.ids[used], s.instances[used] = n, n.id, s.instances[slot]
-			if b := &n.body; b.indexed {
-				s.index[b.layer].Set(n.slot, b.box)
-			}
+			s.nodes[used], s.ids[used] = n, n.id
 			used++
 		}
 	}
 	clear(s.nodes[used:])
-	clear(s.instances[used:])
-	s.nodes, s.ids, s.instances, s.holes = s.nodes[:used], s.ids[:used], s.instances[:used], 0
+	s.nodes, s.ids, s.holes = s.nodes[:used], s.ids[:used], 0
 	s.moved = slices.DeleteFunc(s.moved, s.lacks)
 	s.stale = slices.DeleteFunc(s.stale, s.lacks)
 }

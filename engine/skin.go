@@ -5,7 +5,6 @@ import (
 	"sync/atomic"
 
 	"github.com/facet/facet/math3d"
-	"github.com/facet/facet/render"
 )
 
 // A Skin makes a mesh's vertices follow nodes, by their [render.Influence] values.
@@ -77,7 +76,7 @@ func (s *Scene) setFollowers(joint *Node, palettes []*palette) {
 		delete(s.followers, joint)
 	}
 	if joint != nil && joint.scene == s {
-		joint.body.followers = palettes
+		joint.binding.followers = palettes
 	}
 }
 
@@ -114,20 +113,4 @@ func skinSpace(world *math3d.Mat4) math3d.Mat4 {
 		return math3d.Scaling(math3d.V3(-scale, scale, scale))
 	}
 	return math3d.Scaling(math3d.V3(scale, scale, scale))
-}
-
-// unscale brings a skinned copy from the world to its skinSpace.
-func unscale(mesh *render.Mesh, scale math3d.Vec3) {
-	inverse := math3d.V3(1/scale.X, 1/scale.Y, 1/scale.Z)
-	for _, p := range mesh.Primitives {
-		for i, position := range p.Positions {
-			p.Positions[i] = position.Mul(inverse)
-		}
-		for i := 0; scale.X < 0 && i < len(p.Normals); i++ {
-			p.Normals[i].X = -p.Normals[i].X
-		}
-		for i := 0; scale.X < 0 && i < len(p.Tangents); i++ {
-			p.Tangents[i].X = -p.Tangents[i].X
-		}
-	}
 }

@@ -13,29 +13,9 @@ type Contact struct {
 // either side. A surface that it starts in stops it only from going deeper. A capsule whose ends
 // are equal is a sphere.
 func (s *Scene) Sweep(c math3d.Capsule, motion math3d.Vec3, f Filter) (first Contact, ok bool) {
-	length, bounds := motion.Len(), c.Bounds()
-	if !(length > 0 && length < infinity && bounds.Min.IsFinite() && bounds.Max.IsFinite()) {
-		return Contact{}, false
-	}
-	s.update()
-	// The capsule's box meets another when its displacement enters their difference.
-	way, free := math3d.Ray{Direction: motion.Normalize()}, length
-	arrival := func(b math3d.Box) float32 {
-		difference := math3d.Box{Min: b.Min.Sub(bounds.Max), Max: b.Max.Sub(bounds.Min)}
-		if enter, _, ok := way.IntersectBox(difference.Grow(rounding(b) + rounding(bounds))); ok {
-			return enter
-		}
-		return infinity
-	}
-	s.search(&f, &free, arrival, func(n *Node) {
-		impact, touches := n.index().Sweep(n.instance().WorldFromMesh, c, motion)
-		if distance := impact.T * length; touches && first.beatenBy(n, distance) {
-			_, barycentric := n.worldTriangle(impact.Triangle).ClosestPoint(impact.Point)
-			first.set(n, impact.Triangle, distance, impact.Point, barycentric)
-			first.Normal, free = impact.Normal, distance
-		}
-	})
-	return first, first.Node != nil
+	filter := s.filter(&f)
+	hit, normal := s.snapshot().Sweep(c, motion, &filter)
+	return Contact{s.hit(hit), normal}, hit.Body != nil
 }
 
 // Slide returns how far a capsule gets when it tries to move by motion and slides along what it

@@ -8,7 +8,7 @@ import (
 
 func TestSweepAgainstBruteForce(t *testing.T) {
 	contacts := 0
-	eachState(t, func(w *world, f Filter, facets []facet) {
+	eachState(t, func(w *testWorld, f Filter, facets []facet) {
 		for _, length := range []float32{0, 1} {
 			start := w.point(9)
 			capsule := math3d.Capsule{A: start, B: start.Add(w.point(length)), Radius: w.between(0.05, 1)}

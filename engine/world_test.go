@@ -74,16 +74,16 @@ func picture(t testing.TB, r *Renderer, s *Scene, c Camera, width, height int) *
 	return img
 }
 
-// A world is a scene that changes at random. It is the same on every processor.
-type world struct {
+// A testWorld is a scene that changes at random. It is the same on every processor.
+type testWorld struct {
 	*Scene
 	random *rand.Rand
 	meshes []*render.Mesh
 	spare  []*Node // removed, and free to come back
 }
 
-func newWorld(seed uint64, nodes int) *world {
-	w := &world{Scene: NewScene(), random: rand.New(rand.NewPCG(seed, 1))}
+func newWorld(seed uint64, nodes int) *testWorld {
+	w := &testWorld{Scene: NewScene(), random: rand.New(rand.NewPCG(seed, 1))}
 	twoSided := &render.Material{DoubleSided: true}
 	parts := NewTorus(1, 0.3, 8, nil)
 	parts.Primitives = append(parts.Primitives, &render.Primitive{},
@@ -96,27 +96,27 @@ func newWorld(seed uint64, nodes int) *world {
 }
 
 // between returns a number from low to high.
-func (w *world) between(low, high float32) float32 {
+func (w *testWorld) between(low, high float32) float32 {
 	return low + float32(w.random.Float32()*(high-low))
 }
 
-func (w *world) point(reach float32) math3d.Vec3 {
+func (w *testWorld) point(reach float32) math3d.Vec3 {
 	return v3(w.between(-reach, reach), w.between(-reach, reach), w.between(-reach, reach))
 }
 
-func (w *world) ray() Ray {
+func (w *testWorld) ray() Ray {
 	origin := w.point(12)
 	return Ray{Origin: origin, Direction: w.point(4).Sub(origin).Normalize()}
 }
 
-func (w *world) anyNode() *Node {
+func (w *testWorld) anyNode() *Node {
 	nodes := slices.Collect(w.Root().All())
 	return nodes[w.random.IntN(len(nodes))]
 }
 
-func (w *world) anyMesh() *render.Mesh { return w.meshes[w.random.IntN(len(w.meshes))] }
+func (w *testWorld) anyMesh() *render.Mesh { return w.meshes[w.random.IntN(len(w.meshes))] }
 
-func (w *world) add() {
+func (w *testWorld) add() {
 	n, parent := NewNode("", w.anyMesh()), w.Root()
 	if w.random.IntN(3) == 0 {
 		parent = w.anyNode()
@@ -125,7 +125,7 @@ func (w *world) add() {
 	_ = parent.Add(n)
 }
 
-func (w *world) move(n *Node) {
+func (w *testWorld) move(n *Node) {
 	n.SetPosition(w.point(4))
 	n.SetRotation(math3d.AxisAngle(w.point(1), w.between(0, 6)))
 	scale := one.Add(w.point(0.4))
@@ -136,7 +136,7 @@ func (w *world) move(n *Node) {
 }
 
 // change makes a few of all the changes that a program can make.
-func (w *world) change() {
+func (w *testWorld) change() {
 	for range 1 + w.random.IntN(6) {
 		n := w.anyNode()
 		if n == w.Root() {
@@ -213,7 +213,7 @@ func facetsOf(s *Scene, f Filter) (facets []facet) {
 }
 
 // eachState calls test for many states of a changing world, with each kind of filter in turn.
-func eachState(t *testing.T, test func(w *world, f Filter, facets []facet)) {
+func eachState(t *testing.T, test func(w *testWorld, f Filter, facets []facet)) {
 	filters := []Filter{{}, {Hidden: true}, {Accept: func(n *Node) bool { return n.ID()%3 != 0 }}}
 	w := newWorld(1, 20)
 	for round := range rounds(150) {
@@ -234,3 +234,7 @@ func canceled() context.Context {
 }
 
 var white = render.Color{R: 1, G: 1, B: 1, A: 1}
+
+func triangleOf(vertices []math3d.Vec3, corners [3]uint32) math3d.Triangle {
+	return math3d.Triangle{A: vertices[corners[0]], B: vertices[corners[1]], C: vertices[corners[2]]}
+}

@@ -1,0 +1,51 @@
+package world
+
+import (
+	"math"
+
+	"github.com/facet/facet/math3d"
+)
+
+// ClosestPoint returns the point of the triangles that is nearest to p, if there is one within the
+// given distance, which may be infinite.
+func (s Snapshot) ClosestPoint(p math3d.Vec3, within float32, f *Filter) (nearest Hit) {
+	if !p.IsFinite() {
+		return Hit{}
+	}
+	// The boxes seem a little nearer than they are, so that rounding cannot decide a tie.
+	distance := func(b math3d.Box) float32 { return b.ClosestPoint(p).Sub(p).Len() * (1 - 1.0/(1<<20)) }
+	within = min(within, math.MaxFloat32)
+	s.Search(f, &within, distance, func(b *Body) {
+		c, ok := b.Index().ClosestPoint(b.WorldFromMesh, p, within)
+		if ok && nearest.BeatenBy(b, c.Distance) {
+			nearest, within = b.HitAt(c.Triangle, c.Distance, c.Point, c.Barycentric), c.Distance
+		}
+	})
+	return nearest
+}
+
+// Sweep moves a capsule in a straight line, and returns the first point that it touches, with the
+// distance that it got and the unit direction from there toward its axis.
+func (s Snapshot) Sweep(c math3d.Capsule, motion math3d.Vec3, f *Filter) (first Hit, normal math3d.Vec3) {
+	length, bounds := motion.Len(), c.Bounds()
+	if !(length > 0 && length < infinity && bounds.Min.IsFinite() && bounds.Max.IsFinite()) {
+		return Hit{}, math3d.Vec3{}
+	}
+	// The capsule's box meets another when its displacement enters their difference.
+	way, free := math3d.Ray{Direction: motion.Normalize()}, length
+	arrival := func(b math3d.Box) float32 {
+		difference := math3d.Box{Min: b.Min.Sub(bounds.Max), Max: b.Max.Sub(bounds.Min)}
+		if enter, _, ok := way.IntersectBox(difference.Grow(Rounding(b) + Rounding(bounds))); ok {
+			return enter
+		}
+		return infinity
+	}
+	s.Search(f, &free, arrival, func(b *Body) {
+		impact, touches := b.Index().Sweep(b.WorldFromMesh, c, motion)
+		if distance := impact.T * length; touches && first.BeatenBy(b, distance) {
+			_, barycentric := b.WorldTriangle(impact.Triangle).ClosestPoint(impact.Point)
+			first, normal, free = b.HitAt(impact.Triangle, distance, impact.Point, barycentric), impact.Normal, distance
+		}
+	})
+	return first, normal
+}

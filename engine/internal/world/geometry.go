@@ -1,0 +1,48 @@
+package world
+
+import (
+	"github.com/facet/facet/math3d"
+	"github.com/facet/facet/render"
+	"github.com/facet/facet/spatial"
+)
+
+// A Geometry is what is derived from one mesh, for all the bodies that show it.
+type Geometry struct {
+	Mesh    *render.Mesh
+	Version uint64 // the mesh's, when it was measured
+
+	Err        error // why the mesh cannot be drawn
+	Bounds     math3d.Box
+	Elements   [render.Points + 1]int // by topology
+	topologies []render.Topology      // of each primitive
+
+	// Each has a list for every primitive, which is empty if that is of the other kind.
+	Triangles, LinesAndPoints spatial.Mesh
+	// Vertices holds them as points, in use or not.
+	Vertices spatial.Mesh
+}
+
+// Measure finds the bounds and counts of a new or changed mesh. If err is not nil, it says why the
+// mesh cannot be drawn, and the geometry is empty.
+func (g *Geometry) Measure(err error) {
+	g.Version, g.Err = g.Mesh.Version(), err
+	g.Bounds, g.Elements, g.topologies = math3d.EmptyBox(), [len(g.Elements)]int{}, g.topologies[:0]
+	g.Triangles.Reset()
+	g.LinesAndPoints.Reset()
+	g.Vertices.Reset()
+	if err != nil {
+		return
+	}
+	g.Bounds = g.Mesh.Bounds()
+	for _, p := range g.Mesh.Primitives {
+		topology, holder, other := min(p.Topology, render.Points), &g.Triangles, &g.LinesAndPoints
+		if topology != render.Triangles {
+			holder, other = other, holder
+		}
+		g.Elements[topology] += p.Len()
+		g.topologies = append(g.topologies, topology)
+		holder.Add(p.Positions, p.Indices, 3-int(topology))
+		other.Add(nil, nil, 3)
+		g.Vertices.Add(p.Positions, nil, 1)
+	}
+}

@@ -1,0 +1,71 @@
+package world
+
+import (
+	"github.com/facet/facet/math3d"
+	"github.com/facet/facet/render"
+)
+
+// A Hit is a point on an element of a body. The zero value is none.
+type Hit struct {
+	Body *Body
+	// Primitive is an index within the body's mesh, and Triangle one within the primitive.
+	Primitive, Triangle int
+	Distance            float32
+	Point, Barycentric  math3d.Vec3
+	Topology            render.Topology
+}
+
+// HitAt returns a hit on the triangle that the body's index knows by a number.
+func (b *Body) HitAt(number int, distance float32, point, barycentric math3d.Vec3) Hit {
+	primitive, triangle := b.Geometry.Triangles.Locate(number)
+	return Hit{Body: b, Primitive: primitive, Triangle: triangle, Distance: distance, Point: point, Barycentric: barycentric}
+}
+
+// BeatenBy reports whether a hit on b comes before h, which is none or a hit on another body.
+func (h *Hit) BeatenBy(b *Body, distance float32) bool {
+	return h.Body == nil || distance < h.Distance || distance == h.Distance && b.Slot < h.Body.Slot
+}
+
+// A Surface is what a mesh says about a point of it, in world space.
+type Surface struct {
+	Normal, FaceNormal math3d.Vec3
+	UV                 math3d.Vec2
+	Corners            math3d.Triangle
+	Material           *render.Material
+}
+
+// Surface describes the point of a triangle with some weights. It reports false if the mesh has no
+// such triangle.
+func (b *Body) Surface(primitive, triangle int, w math3d.Vec3) (s Surface, ok bool) {
+	source, material := b.source(primitive)
+	if source == nil || b.Geometry.Err != nil || primitive >= len(b.Mesh.Primitives) {
+		return s, false
+	}
+	p := b.Mesh.Primitives[primitive]
+	if uint(triangle) >= uint(p.Len()) {
+		return s, false
+	}
+	// A list may have been cut short with no call of Changed.
+	corners := p.Corners(triangle)
+	last := int(max(corners[0], corners[1], corners[2]))
+	if last >= len(p.Positions) {
+		return s, false
+	}
+	local := triangleOf(p.Positions, corners)
+	s.Corners, s.Material = local.Transform(b.WorldFromMesh), material
+	s.FaceNormal = b.WorldFromMesh.Normal(local.Normal())
+	if last < len(p.Normals) {
+		s.Normal = b.WorldFromMesh.Normal(triangleOf(p.Normals, corners).At(w))
+	}
+	if s.Normal == (math3d.Vec3{}) {
+		s.Normal = s.FaceNormal
+	}
+	if uv := p.UVs[0]; last < len(uv) {
+		s.UV = uv[corners[0]].Scale(w.X).Add(uv[corners[1]].Scale(w.Y)).Add(uv[corners[2]].Scale(w.Z))
+	}
+	return s, true
+}
+
+func triangleOf(vertices []math3d.Vec3, corners [3]uint32) math3d.Triangle {
+	return math3d.Triangle{A: vertices[corners[0]], B: vertices[corners[1]], C: vertices[corners[2]]}
+}
