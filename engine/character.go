@@ -7,14 +7,16 @@ import (
 )
 
 // A Character moves a body through a scene as a person walks: it follows the ground, stands still
-// on slopes of up to 50°, climbs steps, slides along walls, jumps and falls. It draws nothing, so
-// give a node its Position after each move. The zero value is ready to use.
+// on slopes of up to 50°, climbs steps, stands over gaps, rides what it stands on, slides along
+// walls and steeper slopes, jumps and falls. It draws nothing, so give a node its Position after each
+// move. The zero value is ready to use.
 type Character struct {
 	// Position is where the feet are, in the world.
 	Position math3d.Vec3
 	// Height is from the feet to the top of the head. Zero means 1.8.
 	Height float32
-	// Radius is how near the body comes to a wall. Zero means a sixth of the height.
+	// Radius is how near the body comes to a wall. Zero means a sixth of the height. The feet
+	// reach seven eighths as far.
 	Radius float32
 	// StepHeight is the highest step that it walks up. Zero means a fifth of the height.
 	StepHeight float32
@@ -25,7 +27,8 @@ type Character struct {
 	// Filter chooses what is solid. Leave the character's own model out of it with [Except].
 	Filter Filter
 
-	rising   float32 // the speed along Up
+	ride     ride
+	rising   float32 // the speed along Up, besides the ride's
 	grounded bool
 	hovers   bool // it does not fall where there is nothing at all below
 }
@@ -51,7 +54,8 @@ func (c *Character) Jump(speed float32) {
 
 // Move walks at a velocity, in units a second, for the elapsed seconds or at most a tenth of one,
 // and applies gravity. It ignores the part of the velocity along Up, and returns how far the
-// character got. Call it every frame, with a zero velocity to stand.
+// character got, carried or not. Call it every frame, after moving the scene's nodes, with a zero
+// velocity to stand.
 func (c *Character) Move(s *Scene, velocity math3d.Vec3, elapsed float32) (moved math3d.Vec3) {
 	const defaultHeight, earthGravity = 1.8, 9.81
 	height := cmp.Or(c.Height, defaultHeight)
@@ -64,16 +68,17 @@ func (c *Character) Move(s *Scene, velocity math3d.Vec3, elapsed float32) (moved
 	m.headHeight = m.step + m.radius + m.torso
 	start := c.Position.Add(m.up.Scale(m.headHeight))
 	m.head = start
-	m.walk(m.level(velocity).Scale(m.elapsed))
-	m.settle()
+	m.carry(elapsed)
+	m.settle(m.advance(m.level(velocity).Scale(m.elapsed)))
 	moved = m.head.Sub(start)
 	c.Position = c.Position.Add(moved)
+	c.ride.feet = c.Position
 	return moved
 }
 
 // A characterMove is one frame's move, with the defaults filled in. The body is a capsule that
-// floats one step over the feet, held there by a ray: so steps pass under it, and on a slope it
-// touches nothing that it could slide down.
+// floats one step over the feet, held there by its [footing]: so steps pass under it, and on a
+// slope it touches nothing that it could slide down.
 type characterMove struct {
 	*Character
 	scene *Scene
@@ -91,16 +96,44 @@ func (m *characterMove) capsule() math3d.Capsule {
 // level returns v without its part along up.
 func (m *characterMove) level(v math3d.Vec3) math3d.Vec3 { return v.Sub(m.up.Scale(v.Dot(m.up))) }
 
+// advance walks, and returns what is then under the feet. The floating capsule would let them into
+// the foot of a steep slope, so a walk that ends there is taken back, and goes along the slope.
+func (m *characterMove) advance(motion math3d.Vec3) footing {
+	var slopes [3]math3d.Vec3
+	start, way := m.head, motion
+	for i := 0; ; i++ {
+		m.walk(way)
+		f := m.findFooting()
+		uphill := f.gap < 0 || f.gap <= m.step && way.Dot(f.FaceNormal) < 0
+		if f.holds || f.Node == nil || !uphill || !m.grounded || m.ride.on.Node == nil || way == (math3d.Vec3{}) {
+			return f
+		}
+		m.head, way = start, math3d.Vec3{}
+		if i < len(slopes) {
+			slopes[i] = m.level(f.FaceNormal).Normalize()
+			way = alongWalls(motion, slopes[:i+1]).Add(slopes[i].Scale(skinOf(m.capsule())))
+		}
+	}
+}
+
 // walk is slide, but takes a ledge or a steep slope for an upright wall. The capsule's round end
 // would otherwise ride up it, the higher the faster it goes.
 func (m *characterMove) walk(motion math3d.Vec3) {
-	if contact, ok := m.scene.Sweep(m.capsule(), motion, m.Filter); ok && contact.Normal.Dot(m.up) > 0 {
-		alignment := contact.Surface().FaceNormal.Dot(contact.Normal) // it is less than 1 at an edge
-		if contact.Normal.Dot(m.up) < minGroundCosine || max(alignment, -alignment) < 0.999 {
-			free := motion.Normalize().Scale(contact.Distance)
-			m.slide(free)
-			motion = alongWalls(motion.Sub(free), []math3d.Vec3{m.level(contact.Normal).Normalize()})
+	var walls [3]math3d.Vec3
+	for i := range walls {
+		contact, ok := m.scene.Sweep(m.capsule(), motion, m.Filter)
+		cosine := contact.Normal.Dot(m.up)
+		if !ok || cosine <= 0 {
+			break
 		}
+		alignment := contact.Surface().FaceNormal.Dot(contact.Normal) // it is less than 1 at an edge
+		if cosine >= minGroundCosine && max(alignment, -alignment) >= 0.999 {
+			break
+		}
+		free := motion.Normalize().Scale(contact.Distance)
+		m.slide(free)
+		walls[i] = m.level(contact.Normal).Normalize()
+		motion = alongWalls(motion.Sub(free), walls[:i+1])
 	}
 	m.slide(motion)
 }
@@ -111,33 +144,41 @@ func (m *characterMove) slide(motion math3d.Vec3) (moved math3d.Vec3) {
 	return moved
 }
 
-// settle keeps the feet on the ground, or lets the body fall.
-func (m *characterMove) settle() {
-	ground, found := m.scene.Raycast(Ray{Origin: m.head, Direction: m.up.Neg()}, m.Filter)
-	if !found && m.hovers && m.rising <= 0 {
-		m.rising, m.grounded = 0, false
-		return
-	}
-	m.rising -= float32(m.gravity * m.elapsed)
-	fall := float32(-m.rising * m.elapsed)
-	reach := fall
+// reach returns how far below the feet the ground may be, for them to end this move on it.
+func (m *characterMove) reach() float32 {
 	if m.grounded { // going down stairs or a slope is not falling
-		reach = max(fall, m.step)
+		return max(m.fall(), m.step)
 	}
-	if gap := ground.Distance - m.headHeight; found && m.rising <= 0 && gap <= reach {
-		if cosine := ground.Surface().FaceNormal.Dot(m.up); max(cosine, -cosine) >= minGroundCosine {
-			limit := max(fall, float32(climbSpeed*m.step*m.elapsed))
-			if max(gap, -gap) > skinOf(math3d.Capsule{A: m.head, Radius: m.headHeight}) {
-				m.slide(m.up.Scale(-min(max(gap, -limit), limit)))
-			}
-			m.rising, m.grounded = 0, true
-			return
+	return m.fall()
+}
+
+// fall returns how far the body drops in this move, if nothing holds it.
+func (m *characterMove) fall() float32 {
+	return float32((float32(m.gravity*m.elapsed) - m.rising) * m.elapsed)
+}
+
+// settle keeps the feet on the ground, or lets the body fall.
+func (m *characterMove) settle(f footing) {
+	fall := m.fall()
+	m.ride.on = Surface{}
+	switch {
+	case f.Node == nil && m.hovers && m.rising <= 0:
+		m.rising, m.grounded, m.ride = 0, false, ride{}
+	case f.holds && fall >= 0:
+		limit := max(fall, float32(climbSpeed*m.step*m.elapsed))
+		if max(f.gap, -f.gap) > skinOf(math3d.Capsule{A: m.head, Radius: m.headHeight}) {
+			m.slide(m.up.Scale(-min(max(f.gap, -limit), limit)))
 		}
-	}
-	// A ceiling ends a jump, and a cleft too narrow for the body holds it.
-	fell := -m.slide(m.up.Scale(-fall)).Dot(m.up)
-	blocked := fall != 0 && fell/fall < 0.1
-	if m.grounded = blocked && fall > 0; blocked {
-		m.rising = 0
+		m.rising, m.grounded = 0, true
+		m.ride.board(f.Surface)
+	default:
+		// A ceiling ends a jump, and a cleft too narrow for the body holds it.
+		m.rising -= float32(m.gravity * m.elapsed)
+		fell := -m.slide(m.up.Scale(-fall)).Dot(m.up)
+		blocked := fall != 0 && fell/fall < 0.1
+		if blocked {
+			m.rising = 0
+		}
+		m.grounded = blocked && fall > 0
 	}
 }
