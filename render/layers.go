@@ -16,6 +16,7 @@ func (m *Material) addLayers(in *prepared.Inputs, normalMaps bool) {
 	m.Sheen.addTo(in)
 	m.Anisotropy.addTo(in)
 	m.Iridescence.addTo(in)
+	m.DiffuseTransmission.addTo(in)
 	m.Transmission.addTo(in)
 }
 
@@ -135,10 +136,14 @@ type Transmission struct {
 }
 
 func (t *Transmission) addTo(in *prepared.Inputs) {
-	if t == nil || !(t.StrengthMap.factor(t.Strength) > 0) {
+	if t == nil {
 		return
 	}
-	in.Number(shade.Transmission, t.StrengthMap.prepared(), texture.Red, t.StrengthMap.factor(t.Strength), 0)
+	if strength := t.StrengthMap.factor(t.Strength); strength > 0 {
+		in.Number(shade.Transmission, t.StrengthMap.prepared(), texture.Red, strength, 0)
+	} else if !in.Has(shade.DiffuseTransmission) {
+		return
+	}
 	in.Number(shade.Thickness, t.ThicknessMap.prepared(), texture.Green, t.ThicknessMap.factor(t.Thickness), 0)
 	if c := t.AttenuationColor; t.AttenuationDistance > 0 {
 		log := func(x float32) float32 { return float32(fmath.Log2(float64(max(x, 1e-9)))) }
@@ -146,6 +151,24 @@ func (t *Transmission) addTo(in *prepared.Inputs) {
 	}
 	in.Dispersion = t.Dispersion
 	in.Needs |= shade.NeedPosition
+}
+
+// DiffuseTransmission scatters light to the other side of the surface, as a leaf, a lampshade or wax
+// does (KHR_materials_diffuse_transmission). The thickness and attenuation of the material's
+// [Transmission] apply to that light too, even at no strength.
+type DiffuseTransmission struct {
+	// Strength is the share of the diffuse light that passes through, and is not reflected.
+	Strength    float32
+	StrengthMap Map   // alpha
+	Color       Color // zero means white
+	ColorMap    Map
+}
+
+func (d *DiffuseTransmission) addTo(in *prepared.Inputs) {
+	if d != nil && d.StrengthMap.factor(d.Strength) > 0 {
+		in.Number(shade.DiffuseTransmission, d.StrengthMap.prepared(), texture.Alpha, d.StrengthMap.factor(d.Strength), 0)
+		in.Color(shade.DiffuseTransmissionColor, d.ColorMap.prepared(), cmp.Or(d.Color, RGB(1, 1, 1)).rgb())
+	}
 }
 
 // SpecularGlossiness is glTF's older model (KHR_materials_pbrSpecularGlossiness).

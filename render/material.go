@@ -68,6 +68,8 @@ type Material struct {
 	Anisotropy   *Anisotropy
 	Iridescence  *Iridescence
 	Transmission *Transmission
+	// DiffuseTransmission shows the light that falls on the far side.
+	DiffuseTransmission *DiffuseTransmission
 	// SpecularGlossiness replaces metalness and roughness; BaseColor is then the diffuse color.
 	SpecularGlossiness *SpecularGlossiness
 

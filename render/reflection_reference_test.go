@@ -89,6 +89,9 @@ type specSurface struct {
 
 	ior, transmission, thickness, dispersion float64
 	transmittance                            triple
+
+	diffuseTransmission      float64
+	diffuseTransmissionColor triple
 }
 
 func specSurfaceOf(m *render.Material) specSurface {
@@ -134,6 +137,9 @@ func specSurfaceOf(m *render.Material) specSurface {
 				return math.Pow(c, s.thickness/float64(e.AttenuationDistance))
 			})
 		}
+	}
+	if e := m.DiffuseTransmission; e != nil {
+		s.diffuseTransmission, s.diffuseTransmissionColor = timesChannel(e.Strength, e.StrengthMap, a), timesSRGB(e.Color, e.ColorMap)
 	}
 	return s
 }
@@ -255,8 +261,10 @@ func (s specSurface) underLight(v, l triple) triple {
 	fresnel := s.filmed(specFresnel(s.f0, s.f90, v.dot(h)), s.f0, v)
 	diffuse := s.base.scaled(nl / math.Pi * (1 - fresnel.greatest()))
 	image := l.minus(n.scaled(2 * n.dot(l)))
-	btdf := specIsotropicLobe(n, v, image, s.transmittedRoughness()) *
-		(1 - s.filmed(specFresnel(s.f0, s.f90, v.dot(v.plus(image).unit())), s.f0, v).greatest())
+	entering := 1 - s.filmed(specFresnel(s.f0, s.f90, v.dot(v.plus(image).unit())), s.f0, v).greatest()
+	btdf := specIsotropicLobe(n, v, image, s.transmittedRoughness()) * entering
+	diffuseBTDF := s.diffuseTransmissionColor.times(s.transmittance).scaled(max(-n.dot(l), 0) / math.Pi * entering)
+	diffuse = diffuse.mix(diffuseBTDF, s.diffuseTransmission)
 	dielectric := fresnel.scaled(specular).plus(diffuse.mix(s.base.times(s.transmittance).scaled(btdf), s.transmission))
 	light := dielectric.mix(s.filmed(specFresnel(s.base, 1, v.dot(h)), s.base, v).scaled(specular), s.metallic)
 
@@ -315,7 +323,8 @@ func (s specSurface) underSlopedSky(v triple) triple {
 	across := n.cross(s.anisotropyDirection)
 	bent := across.cross(v).cross(across).unit().mix(n, math.Pow(1-s.anisotropy*(1-s.roughness), 4)).unit()
 	reflected := slopedSkyGGX(v.mirrored(bent).mix(n, math.Pow(s.roughness, 4)), s.roughness)
-	body := slopedSky(n.scaled(2.0 / 3))
+	body := slopedSky(n.scaled(2.0/3)).times(s.base).
+		mix(slopedSky(n.scaled(-2.0/3)).times(s.diffuseTransmissionColor).times(s.transmittance), s.diffuseTransmission)
 	if s.transmission > 0 {
 		var behind triple
 		for k := range behind {
@@ -326,11 +335,11 @@ func (s specSurface) underSlopedSky(v triple) triple {
 			}
 			behind[k] = slopedSkyGGX(ray, s.transmittedRoughness())[k]
 		}
-		body = body.mix(behind.times(s.transmittance), s.transmission)
+		body = body.mix(behind.times(s.transmittance).times(s.base), s.transmission)
 	}
 	albedo := specAlbedo(nv, s.roughness)
 	gloss, metal := s.filmed(albedo(s.f0, s.f90), s.f0, v), s.filmed(albedo(s.base, 1), s.base, v)
-	light := reflected.times(gloss).plus(body.times(s.base).scaled(1-gloss.greatest())).mix(reflected.times(metal), s.metallic)
+	light := reflected.times(gloss).plus(body.scaled(1-gloss.greatest())).mix(reflected.times(metal), s.metallic)
 
 	if s.sheenColor != (triple{}) {
 		e := specSheenAlbedo(nv, s.sheenRoughness)

@@ -100,6 +100,19 @@ func layerCases() []layerCase {
 				Strength: 1, Thickness: 0.6, ThicknessMap: oneTexel(30, 150, 240, 80), AttenuationColor: tan, AttenuationDistance: 0.3,
 			}},
 		},
+		{
+			name: "diffuse transmission", inputs: "DiffuseTransmission.Strength DiffuseTransmission.StrengthMap DiffuseTransmission.Color DiffuseTransmission.ColorMap BaseColor Metallic",
+			material: render.Material{BaseColor: tan, Metallic: 0.2, Roughness: 0.5, DiffuseTransmission: &render.DiffuseTransmission{
+				Strength: 0.8, StrengthMap: oneTexel(30, 70, 250, 160), Color: render.RGB(0.5, 0.9, 0.7), ColorMap: oneTexel(220, 170, 240, 60),
+			}},
+		},
+		{name: "wax", inputs: "Transmission.Thickness Transmission.AttenuationColor Transmission.Strength", material: render.Material{
+			BaseColor: tan, Roughness: 0.5, DiffuseTransmission: &render.DiffuseTransmission{Strength: 0.7, Color: white},
+			Transmission: &render.Transmission{Thickness: 0.4, AttenuationColor: tan, AttenuationDistance: 0.3},
+		}},
+		{name: "milky glass", inputs: "DiffuseTransmission Transmission", material: render.Material{
+			BaseColor: tan, Roughness: 0.5, DiffuseTransmission: &render.DiffuseTransmission{Strength: 0.7, Color: white}, Transmission: &render.Transmission{Strength: 0.4},
+		}},
 	}
 }
 
@@ -225,7 +238,7 @@ func TestLayersUnderDirectLight(t *testing.T) {
 				{triple{0.2, 0.1, 1}, triple{-0.3, 0.3, 1}}, {triple{1, -0.6, 1}, triple{-0.8, 0.9, 1}},
 				{triple{-1, 2.5, 1}, triple{2, -2, 1}}, {triple{2, 1, 1}, triple{1, 2, 1}},
 			}
-			if c.material.Transmission != nil { // from behind, and from straight behind
+			if c.material.Transmission != nil || c.material.DiffuseTransmission != nil { // from behind, and from straight behind
 				sittings = append(sittings, sitting{triple{0.5, 0.2, 1}, triple{-0.3, 0.1, -1}}, sitting{triple{0, 0, 1}, triple{0, 0, -1}})
 			}
 			checkLayer(t, c, sittings, 0.005, !c.skyOnly)

@@ -51,6 +51,9 @@ func TestZeroValuesMeanTheirDefaults(t *testing.T) {
 		"transmission": func(m *material, _ *render.Primitive, _ *render.PlacedLight, k float32) {
 			m.Transmission = &render.Transmission{Strength: k, StrengthMap: stripes, Thickness: k, ThicknessMap: stripes}
 		},
+		"diffuse transmission": func(m *material, _ *render.Primitive, _ *render.PlacedLight, k float32) {
+			m.DiffuseTransmission = &render.DiffuseTransmission{Strength: k, StrengthMap: stripes, Color: white(k)}
+		},
 		"specular and glossiness": func(m *material, _ *render.Primitive, _ *render.PlacedLight, k float32) {
 			m.SpecularGlossiness = &render.SpecularGlossiness{Specular: white(k), Glossiness: k, Map: stripes}
 		},

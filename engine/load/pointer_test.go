@@ -14,6 +14,7 @@ const idleLayers = `"alphaMode":"MASK","alphaCutoff":0,"pbrMetallicRoughness":{"
 	"normalTexture":{"index":0,"scale":0},"occlusionTexture":{"index":0,"strength":0},"emissiveTexture":{"index":0},"extensions":{
 	"KHR_materials_emissive_strength":{"emissiveStrength":4},"KHR_materials_specular":{},"KHR_materials_sheen":{},"KHR_materials_anisotropy":{},
 	"KHR_materials_clearcoat":{"clearcoatTexture":{"index":0}},"KHR_materials_iridescence":{},"KHR_materials_ior":{},"KHR_materials_dispersion":{},
+	"KHR_materials_diffuse_transmission":{"diffuseTransmissionTexture":{"index":0},"diffuseTransmissionColorTexture":{"index":0}},
 	"KHR_materials_transmission":{},"KHR_materials_volume":{"thicknessTexture":{"index":0}}}`
 
 // pointing returns a file whose clip takes a property from zeros to the value in one second.
@@ -67,6 +68,12 @@ func TestAnimationPointers(t *testing.T) {
 		{layer + "clearcoat/clearcoatFactor", half, func(r r) any { return r.m.Clearcoat.Strength }, h},
 		{layer + "anisotropy/anisotropyRotation", []float32{-2}, func(r r) any { return r.m.Anisotropy.Rotation }, float32(-2)},
 		{layer + "transmission/transmissionFactor", half, func(r r) any { return r.m.Transmission.Strength }, h},
+		{layer + "diffuse_transmission/diffuseTransmissionFactor", half, func(r r) any {
+			return []any{shown(r.m.DiffuseTransmission.StrengthMap), r.m.DiffuseTransmission.Strength}
+		}, []any{red, h}},
+		{layer + "diffuse_transmission/diffuseTransmissionColorFactor", triple, func(r r) any {
+			return []any{shown(r.m.DiffuseTransmission.ColorMap), r.m.DiffuseTransmission.Color}
+		}, []any{red, tint}},
 		{layer + "iridescence/iridescenceFactor", half, func(r r) any { return r.m.Iridescence.Strength }, h},
 		{layer + "dispersion/dispersion", half, func(r r) any { return r.m.Transmission.Dispersion }, h},
 		{layer + "volume/thicknessFactor", half, func(r r) any { return shown(r.m.Transmission.ThicknessMap) == red && r.m.Transmission.Thickness == h }, true},

@@ -52,6 +52,9 @@ func addEnvironmentLanes(b *Batch, s *Scene, m *Material, keyed bool) {
 			// A sharp reflection holds the main light only where it points at it.
 			aim := square(square(saturate(b.reflected.At(i).Dot(s.Key.Toward))))
 			diffuse, specular = diffuse.Scale(dimming), specular.Scale(mix(1, dimming, mix(aim, 1, saturate(b.Slots[Roughness][i]))))
+			if m.Has(DiffuseTransmission) {
+				b.shadowBehind(i, s)
+			}
 		}
 		if s.Occlusion != nil {
 			diffuse, specular, dimming = diffuse.Scale(b.open[i]), specular.Scale(b.open[i]), dimming*b.open[i]

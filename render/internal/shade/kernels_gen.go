@@ -162,8 +162,8 @@ func findRuns(b *Batch, m *Mesh, s *Scene, mat *Material) {
 }
 
 // findShadow runs [findShadowLanes] at the current level.
-func findShadow(b *Batch, scene *Scene, mesh *Mesh, l *Light, s *Shadow, frontOnly bool) {
-	findShadowLanes(b, scene, mesh, l, s, frontOnly)
+func findShadow(b *Batch, scene *Scene, mesh *Mesh, l *Light, s *Shadow, frontOnly bool, translucent bool) {
+	findShadowLanes(b, scene, mesh, l, s, frontOnly, translucent)
 }
 
 // interfere runs [interfereLanes] at the current level.
@@ -174,6 +174,11 @@ func interfere(b *Batch, m *Material) {
 // interpolate runs [interpolateLanes] at the current level.
 func interpolate(b *Batch, m *Mesh, s *Scene) {
 	interpolateLanes(b, m, s)
+}
+
+// lookBehind runs [lookBehindLanes] at the current level.
+func lookBehind(b *Batch, s *Scene, m *Material, scale float32) {
+	lookBehindLanes(b, s, m, scale)
 }
 
 // moveCoords runs [moveCoordsLanes] at the current level.

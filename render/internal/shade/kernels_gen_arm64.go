@@ -405,17 +405,17 @@ func findRuns(b *Batch, m *Mesh, s *Scene, mat *Material) {
 func findRunsNEON(b *Batch, m *Mesh, s *Scene, mat *Material)
 
 // findShadow runs [findShadowLanes] at the current level.
-func findShadow(b *Batch, scene *Scene, mesh *Mesh, l *Light, s *Shadow, frontOnly bool) {
+func findShadow(b *Batch, scene *Scene, mesh *Mesh, l *Light, s *Shadow, frontOnly bool, translucent bool) {
 	switch simd.Current() {
 	case simd.NEON:
-		findShadowNEON(b, scene, mesh, l, s, frontOnly)
+		findShadowNEON(b, scene, mesh, l, s, frontOnly, translucent)
 	default:
-		findShadowLanes(b, scene, mesh, l, s, frontOnly)
+		findShadowLanes(b, scene, mesh, l, s, frontOnly, translucent)
 	}
 }
 
 //go:noescape
-func findShadowNEON(b *Batch, scene *Scene, mesh *Mesh, l *Light, s *Shadow, frontOnly bool)
+func findShadowNEON(b *Batch, scene *Scene, mesh *Mesh, l *Light, s *Shadow, frontOnly bool, translucent bool)
 
 // interfere runs [interfereLanes] at the current level.
 func interfere(b *Batch, m *Material) {
@@ -442,6 +442,19 @@ func interpolate(b *Batch, m *Mesh, s *Scene) {
 
 //go:noescape
 func interpolateNEON(b *Batch, m *Mesh, s *Scene)
+
+// lookBehind runs [lookBehindLanes] at the current level.
+func lookBehind(b *Batch, s *Scene, m *Material, scale float32) {
+	switch simd.Current() {
+	case simd.NEON:
+		lookBehindNEON(b, s, m, scale)
+	default:
+		lookBehindLanes(b, s, m, scale)
+	}
+}
+
+//go:noescape
+func lookBehindNEON(b *Batch, s *Scene, m *Material, scale float32)
 
 // moveCoords runs [moveCoordsLanes] at the current level.
 func moveCoords(dst *texture.Coords, src *texture.Coords, t *UVs, n int) {
@@ -512,7 +525,7 @@ func sumBlockedNEON(b *Batch, l *Light, blocked *lanes.Floats, all *lanes.Floats
 var (
 	_ *[104]byte    = (*[unsafe.Sizeof(ibl.Environment{})]byte)(nil)
 	_ *[112]byte    = (*[unsafe.Sizeof(Ground{})]byte)(nil)
-	_ *[12672]byte  = (*[unsafe.Sizeof(layerScratch{})]byte)(nil)
+	_ *[12]byte     = (*[unsafe.Sizeof(math3d.Vec3{})]byte)(nil)
 	_ *[136]byte    = (*[unsafe.Sizeof(DepthMap{})]byte)(nil)
 	_ *[1408]byte   = (*[unsafe.Sizeof(barycentricsArray{})]byte)(nil)
 	_ *[144]byte    = (*[unsafe.Sizeof(raster.Geometry{})]byte)(nil)
@@ -520,12 +533,13 @@ var (
 	_ *[152]byte    = (*[unsafe.Sizeof(Slice{})]byte)(nil)
 	_ *[152]byte    = (*[unsafe.Sizeof(raster.Listed{})]byte)(nil)
 	_ *[16576]byte  = (*[unsafe.Sizeof(ABuffer{})]byte)(nil)
+	_ *[16960]byte  = (*[unsafe.Sizeof(layerScratch{})]byte)(nil)
 	_ *[16]byte     = (*[unsafe.Sizeof(Factor{})]byte)(nil)
 	_ *[16]byte     = (*[unsafe.Sizeof(ball{})]byte)(nil)
 	_ *[16]byte     = (*[unsafe.Sizeof(level{})]byte)(nil)
 	_ *[16]byte     = (*[unsafe.Sizeof(math3d.Vec4{})]byte)(nil)
 	_ *[16]byte     = (*[unsafe.Sizeof(raster.Corners{})]byte)(nil)
-	_ *[172224]byte = (*[unsafe.Sizeof(Batch{})]byte)(nil)
+	_ *[179328]byte = (*[unsafe.Sizeof(Batch{})]byte)(nil)
 	_ *[184]byte    = (*[unsafe.Sizeof(Edges{})]byte)(nil)
 	_ *[19808]byte  = (*[unsafe.Sizeof(raster.Tile{})]byte)(nil)
 	_ *[231680]byte = (*[unsafe.Sizeof(ColorBuffer{})]byte)(nil)
@@ -542,6 +556,7 @@ var (
 	_ *[33088]byte  = (*[unsafe.Sizeof(raster.VisibilityBuffer{})]byte)(nil)
 	_ *[3520]byte   = (*[unsafe.Sizeof(shadowLookups{})]byte)(nil)
 	_ *[4224]byte   = (*[unsafe.Sizeof(texture.Coords{})]byte)(nil)
+	_ *[4288]byte   = (*[unsafe.Sizeof(translucency{})]byte)(nil)
 	_ *[44]byte     = (*[unsafe.Sizeof(LayerConstants{})]byte)(nil)
 	_ *[48]byte     = (*[unsafe.Sizeof(Bloom{})]byte)(nil)
 	_ *[48]byte     = (*[unsafe.Sizeof(Pyramid{})]byte)(nil)

@@ -29,7 +29,7 @@ TEXT ·accumulateNEON(SB), 0, $32-32
 	MOVD $accumulateLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+8(FP), R0
-	MOVD 172168(R0), R1
+	MOVD 179272(R0), R1
 	CMP $0, R1
 	BLE b36
 	VMOVI $0, V0.B16
@@ -69,8 +69,8 @@ TEXT ·accumulateNEON(SB), 0, $32-32
 	FMOVQ 560(R25), F13
 	FMOVQ 576(R25), F14
 	FMOVQ 592(R25), F15
-	MOVD 172144(R0), R7
-	MOVD 172096(R0), R6
+	MOVD 179248(R0), R7
+	MOVD 179200(R0), R6
 b2:
 	WORD $0x4e040d11 // dup v17.4s, w8
 	WORD $0x4ea88631 // add v17.4s, v17.4s, v8.4s
@@ -80,11 +80,11 @@ b2:
 	CMPW $4, R3
 	BNE b22
 	ADD R8<<2, R0, R9
-	FMOVQ 45760(R9), F19
+	FMOVQ 48576(R9), F19
 	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
-	FMOVQ 46464(R9), F20
+	FMOVQ 49280(R9), F20
 	WORD $0x6e27de94 // fmul v20.4s, v20.4s, v7.4s
-	FMOVQ 47168(R9), F21
+	FMOVQ 49984(R9), F21
 	WORD $0x6e27deb5 // fmul v21.4s, v21.4s, v7.4s
 	WORD $0x4e20c673 // fmaxnm v19.4s, v19.4s, v0.4s
 	WORD $0x4ea3c673 // fminnm v19.4s, v19.4s, v3.4s
@@ -160,12 +160,12 @@ b2:
 	B b10
 b6:
 	WORD $0x4e21aad6 // fcvtns v22.4s, v22.4s
-	FMOVQ F22, 156608(R9)
+	FMOVQ F22, 159424(R9)
 	WORD $0x4e21aaf6 // fcvtns v22.4s, v23.4s
-	FMOVQ F22, 157312(R9)
+	FMOVQ F22, 160128(R9)
 	WORD $0x4e21ab16 // fcvtns v22.4s, v24.4s
-	FMOVQ F22, 158016(R9)
-	FMOVQ F1, 158720(R9)
+	FMOVQ F22, 160832(R9)
+	FMOVQ F1, 161536(R9)
 	ADD $4, R8, R10
 	CMP R1, R10
 	CSEL LT, R10, R1, R10
@@ -180,7 +180,7 @@ b8:
 	ADD R3<<2, R5, R3
 	ADD R1<<2, R0, R7
 	MOVW 165376(R3), R11
-	MOVW 156608(R7), R12
+	MOVW 159424(R7), R12
 	ADDW R12, R11, R11
 	MOVW R11, 165376(R3)
 	MOVW 0(R2), R3
@@ -188,7 +188,7 @@ b8:
 	MOVW R3, R3
 	ADD R3<<2, R5, R3
 	MOVW 181952(R3), R11
-	MOVW 157312(R7), R12
+	MOVW 160128(R7), R12
 	ADDW R12, R11, R11
 	MOVW R11, 181952(R3)
 	MOVW 0(R2), R3
@@ -196,7 +196,7 @@ b8:
 	MOVW R3, R3
 	ADD R3<<2, R5, R3
 	MOVW 198528(R3), R11
-	MOVW 158016(R7), R12
+	MOVW 160832(R7), R12
 	ADDW R12, R11, R11
 	MOVW R11, 198528(R3)
 	MOVW 0(R2), R2
@@ -204,7 +204,7 @@ b8:
 	MOVW R2, R2
 	ADD R2<<2, R5, R2
 	MOVW 215104(R2), R3
-	MOVW 158720(R7), R7
+	MOVW 161536(R7), R7
 	ADDW R7, R3, R3
 	MOVW R3, 215104(R2)
 	ADD $1, R1, R1
@@ -215,7 +215,7 @@ b9:
 	VMOVI $0, V0.B16
 	FMOVQ 32(R25), F5
 	MOVBU 260(R2), R3
-	MOVD 172168(R0), R1
+	MOVD 179272(R0), R1
 	FMOVQ 432(R25), F8
 	FMOVQ 448(R25), F4
 	FMOVQ 0(R25), F3
@@ -228,7 +228,7 @@ b9:
 	FMOVQ 560(R25), F13
 	FMOVQ 576(R25), F14
 	FMOVQ 592(R25), F15
-	MOVD 172144(R0), R7
+	MOVD 179248(R0), R7
 b10:
 	ADD R8<<2, R6, R10
 	FMOVQ 0(R10), F22
@@ -263,13 +263,13 @@ b10:
 	B b16
 b12:
 	WORD $0x4e21ab36 // fcvtns v22.4s, v25.4s
-	FMOVQ F22, 156608(R9)
+	FMOVQ F22, 159424(R9)
 	WORD $0x4e21ab56 // fcvtns v22.4s, v26.4s
-	FMOVQ F22, 157312(R9)
+	FMOVQ F22, 160128(R9)
 	WORD $0x4e21ab76 // fcvtns v22.4s, v27.4s
-	FMOVQ F22, 158016(R9)
+	FMOVQ F22, 160832(R9)
 	WORD $0x4e21aa56 // fcvtns v22.4s, v18.4s
-	FMOVQ F22, 158720(R9)
+	FMOVQ F22, 161536(R9)
 	ADD $4, R8, R11
 	CMP R1, R11
 	CSEL LT, R11, R1, R11
@@ -284,7 +284,7 @@ b14:
 	ADD R3<<2, R5, R3
 	ADD R1<<2, R0, R7
 	MOVW 0(R3), R12
-	MOVW 156608(R7), R13
+	MOVW 159424(R7), R13
 	ADDW R13, R12, R12
 	MOVW R12, 0(R3)
 	MOVW 0(R2), R3
@@ -292,7 +292,7 @@ b14:
 	MOVW R3, R3
 	ADD R3<<2, R5, R3
 	MOVW 16576(R3), R12
-	MOVW 157312(R7), R13
+	MOVW 160128(R7), R13
 	ADDW R13, R12, R12
 	MOVW R12, 16576(R3)
 	MOVW 0(R2), R3
@@ -300,7 +300,7 @@ b14:
 	MOVW R3, R3
 	ADD R3<<2, R5, R3
 	MOVW 33152(R3), R12
-	MOVW 158016(R7), R13
+	MOVW 160832(R7), R13
 	ADDW R13, R12, R12
 	MOVW R12, 33152(R3)
 	MOVW 0(R2), R2
@@ -308,7 +308,7 @@ b14:
 	MOVW R2, R2
 	ADD R2<<2, R5, R2
 	MOVW 49728(R2), R3
-	MOVW 158720(R7), R7
+	MOVW 161536(R7), R7
 	ADDW R7, R3, R3
 	MOVW R3, 49728(R2)
 	ADD $1, R1, R1
@@ -319,7 +319,7 @@ b15:
 	VMOVI $0, V0.B16
 	FMOVQ 32(R25), F5
 	MOVBU 260(R2), R3
-	MOVD 172168(R0), R1
+	MOVD 179272(R0), R1
 	FMOVQ 432(R25), F8
 	FMOVQ 448(R25), F4
 	FMOVQ 0(R25), F3
@@ -332,7 +332,7 @@ b15:
 	FMOVQ 560(R25), F13
 	FMOVQ 576(R25), F14
 	FMOVQ 592(R25), F15
-	MOVD 172144(R0), R7
+	MOVD 179248(R0), R7
 b16:
 	FMOVQ 0(R26), F22
 	WORD $0x4e321ed2 // and v18.16b, v22.16b, v18.16b
@@ -368,13 +368,13 @@ b16:
 	B b35
 b18:
 	WORD $0x4e21aa71 // fcvtns v17.4s, v19.4s
-	FMOVQ F17, 156608(R9)
+	FMOVQ F17, 159424(R9)
 	WORD $0x4e21aa91 // fcvtns v17.4s, v20.4s
-	FMOVQ F17, 157312(R9)
+	FMOVQ F17, 160128(R9)
 	WORD $0x4e21aab1 // fcvtns v17.4s, v21.4s
-	FMOVQ F17, 158016(R9)
+	FMOVQ F17, 160832(R9)
 	WORD $0x4e21aa51 // fcvtns v17.4s, v18.4s
-	FMOVQ F17, 158720(R9)
+	FMOVQ F17, 161536(R9)
 	ADD $4, R8, R9
 	CMP R1, R9
 	CSEL LT, R9, R1, R9
@@ -389,7 +389,7 @@ b20:
 	ADD R3<<2, R5, R3
 	ADD R1<<2, R0, R7
 	MOVW 99072(R3), R10
-	MOVW 156608(R7), R11
+	MOVW 159424(R7), R11
 	ADDW R11, R10, R10
 	MOVW R10, 99072(R3)
 	MOVW 0(R2), R3
@@ -397,7 +397,7 @@ b20:
 	MOVW R3, R3
 	ADD R3<<2, R5, R3
 	MOVW 115648(R3), R10
-	MOVW 157312(R7), R11
+	MOVW 160128(R7), R11
 	ADDW R11, R10, R10
 	MOVW R10, 115648(R3)
 	MOVW 0(R2), R3
@@ -405,7 +405,7 @@ b20:
 	MOVW R3, R3
 	ADD R3<<2, R5, R3
 	MOVW 132224(R3), R10
-	MOVW 158016(R7), R11
+	MOVW 160832(R7), R11
 	ADDW R11, R10, R10
 	MOVW R10, 132224(R3)
 	MOVW 0(R2), R2
@@ -413,7 +413,7 @@ b20:
 	MOVW R2, R2
 	ADD R2<<2, R5, R2
 	MOVW 148800(R2), R3
-	MOVW 158720(R7), R7
+	MOVW 161536(R7), R7
 	ADDW R7, R3, R3
 	MOVW R3, 148800(R2)
 	ADD $1, R1, R1
@@ -424,7 +424,7 @@ b21:
 	VMOVI $0, V0.B16
 	FMOVQ 32(R25), F5
 	MOVBU 260(R2), R3
-	MOVD 172168(R0), R1
+	MOVD 179272(R0), R1
 	FMOVQ 432(R25), F8
 	FMOVQ 448(R25), F4
 	FMOVQ 0(R25), F3
@@ -437,15 +437,15 @@ b21:
 	FMOVQ 560(R25), F13
 	FMOVQ 576(R25), F14
 	FMOVQ 592(R25), F15
-	MOVD 172144(R0), R7
+	MOVD 179248(R0), R7
 	B b35
 b22:
 	ADD R8<<2, R0, R9
-	FMOVQ 45760(R9), F19
+	FMOVQ 48576(R9), F19
 	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
-	FMOVQ 46464(R9), F20
+	FMOVQ 49280(R9), F20
 	WORD $0x6e27de94 // fmul v20.4s, v20.4s, v7.4s
-	FMOVQ 47168(R9), F21
+	FMOVQ 49984(R9), F21
 	WORD $0x6e27deb5 // fmul v21.4s, v21.4s, v7.4s
 	WORD $0x4e20c673 // fmaxnm v19.4s, v19.4s, v0.4s
 	WORD $0x6eb3e456 // fcmgt v22.4s, v2.4s, v19.4s
@@ -640,13 +640,13 @@ b29:
 	B b35
 b31:
 	WORD $0x4e21aa71 // fcvtns v17.4s, v19.4s
-	FMOVQ F17, 156608(R9)
+	FMOVQ F17, 159424(R9)
 	WORD $0x4e21aa91 // fcvtns v17.4s, v20.4s
-	FMOVQ F17, 157312(R9)
+	FMOVQ F17, 160128(R9)
 	WORD $0x4e21aab1 // fcvtns v17.4s, v21.4s
-	FMOVQ F17, 158016(R9)
+	FMOVQ F17, 160832(R9)
 	WORD $0x4e21aa51 // fcvtns v17.4s, v18.4s
-	FMOVQ F17, 158720(R9)
+	FMOVQ F17, 161536(R9)
 	ADD $4, R8, R9
 	CMP R1, R9
 	CSEL LT, R9, R1, R9
@@ -661,7 +661,7 @@ b33:
 	ADD R3<<2, R5, R3
 	ADD R1<<2, R0, R7
 	MOVW 0(R3), R10
-	MOVW 156608(R7), R11
+	MOVW 159424(R7), R11
 	ADDW R11, R10, R10
 	MOVW R10, 0(R3)
 	MOVW 0(R2), R3
@@ -669,7 +669,7 @@ b33:
 	MOVW R3, R3
 	ADD R3<<2, R5, R3
 	MOVW 16576(R3), R10
-	MOVW 157312(R7), R11
+	MOVW 160128(R7), R11
 	ADDW R11, R10, R10
 	MOVW R10, 16576(R3)
 	MOVW 0(R2), R3
@@ -677,7 +677,7 @@ b33:
 	MOVW R3, R3
 	ADD R3<<2, R5, R3
 	MOVW 33152(R3), R10
-	MOVW 158016(R7), R11
+	MOVW 160832(R7), R11
 	ADDW R11, R10, R10
 	MOVW R10, 33152(R3)
 	MOVW 0(R2), R2
@@ -685,7 +685,7 @@ b33:
 	MOVW R2, R2
 	ADD R2<<2, R5, R2
 	MOVW 49728(R2), R3
-	MOVW 158720(R7), R7
+	MOVW 161536(R7), R7
 	ADDW R7, R3, R3
 	MOVW R3, 49728(R2)
 	ADD $1, R1, R1
@@ -696,7 +696,7 @@ b34:
 	VMOVI $0, V0.B16
 	FMOVQ 32(R25), F5
 	MOVBU 260(R2), R3
-	MOVD 172168(R0), R1
+	MOVD 179272(R0), R1
 	FMOVQ 432(R25), F8
 	FMOVQ 448(R25), F4
 	FMOVQ 0(R25), F3
@@ -709,7 +709,7 @@ b34:
 	FMOVQ 560(R25), F13
 	FMOVQ 576(R25), F14
 	FMOVQ 592(R25), F15
-	MOVD 172144(R0), R7
+	MOVD 179248(R0), R7
 b35:
 	ADD $4, R8, R8
 	CMP R1, R8
@@ -1009,7 +1009,7 @@ GLOBL alphaTestLanes<>(SB), RODATA|NOPTR, $32
 TEXT ·alphaTestNEON(SB), 0, $0-65
 	MOVD $alphaTestLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 172168(R0), R1
+	MOVD 179272(R0), R1
 	CMP $0, R1
 	BLE b6
 	MOVD depths_base+8(FP), R7
@@ -1021,10 +1021,10 @@ TEXT ·alphaTestNEON(SB), 0, $0-65
 	MOVD $4294967295, R9
 	MOVD $0, R3
 	MOVD $0, R2
-	FMOVS 172168(R0), F1
+	FMOVS 179272(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	MOVD 172096(R0), R4
-	MOVD 172120(R0), R8
+	MOVD 179200(R0), R4
+	MOVD 179224(R0), R8
 b2:
 	WORD $0x4e040c43 // dup v3.4s, w2
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
@@ -1075,13 +1075,13 @@ b3:
 	BNE b3
 b4:
 	ADD $4, R2, R2
-	MOVD 172168(R0), R1
+	MOVD 179272(R0), R1
 	CMP R1, R2
 	BGE b7
 	FMOVS cutoff+56(FP), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	FMOVQ 16(R25), F0
-	FMOVS 172168(R0), F1
+	FMOVS 179272(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	B b2
 b6:
@@ -3232,7 +3232,7 @@ GLOBL fadeInFogLanes<>(SB), RODATA|NOPTR, $64
 TEXT ·fadeInFogNEON(SB), 0, $0-16
 	MOVD $fadeInFogLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 172168(R0), R1
+	MOVD 179272(R0), R1
 	CMP $0, R1
 	BLE b3
 	MOVD s+8(FP), R2
@@ -3247,7 +3247,7 @@ TEXT ·fadeInFogNEON(SB), 0, $0-16
 	FMOVQ 32(R25), F5
 	FMOVQ 48(R25), F6
 	MOVD $0, R3
-	MOVD 172144(R0), R4
+	MOVD 179248(R0), R4
 b2:
 	ADD R3<<2, R4, R5
 	ADD R3<<2, R0, R6
@@ -4872,7 +4872,7 @@ TEXT ·packSurfacesNEON(SB), 0, $48-28
 	MOVD $packSurfacesLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+8(FP), R0
-	MOVD 172168(R0), R1
+	MOVD 179272(R0), R1
 	CMP $0, R1
 	BLE b3
 	MOVWU part+24(FP), R2
@@ -4889,7 +4889,7 @@ TEXT ·packSurfacesNEON(SB), 0, $48-28
 	FMOVQ 112(R25), F3
 	FMOVQ 128(R25), F4
 	MOVD $0, R2
-	MOVD 172096(R0), R5
+	MOVD 179200(R0), R5
 	FMOVS 19280(R4), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	FMOVS 19288(R4), F11
@@ -4898,7 +4898,7 @@ TEXT ·packSurfacesNEON(SB), 0, $48-28
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
 	FMOVS 48(R3), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	FMOVS 172168(R0), F13
+	FMOVS 179272(R0), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
 	MOVD 136(R3), R6
 b2:
@@ -6748,7 +6748,7 @@ TEXT ·shadeByDepthNEON(SB), 0, $80-16
 	MOVD $shadeByDepthLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 172168(R0), R1
+	MOVD 179272(R0), R1
 	CMP $0, R1
 	BLE b7
 	MOVD o+8(FP), R2
@@ -7114,15 +7114,15 @@ b5:
 	FMOVS 0(R16), F28
 	VMOV V28.S[0], V7.S[3]
 	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
-	FMOVQ 45760(R7), F28
+	FMOVQ 48576(R7), F28
 	WORD $0x6e37df9c // fmul v28.4s, v28.4s, v23.4s
-	FMOVQ 46464(R7), F7
+	FMOVQ 49280(R7), F7
 	WORD $0x6e37dce7 // fmul v7.4s, v7.4s, v23.4s
-	FMOVQ 47168(R7), F30
+	FMOVQ 49984(R7), F30
 	WORD $0x6e37dfd7 // fmul v23.4s, v30.4s, v23.4s
-	FMOVQ F28, 45760(R7)
-	FMOVQ F7, 46464(R7)
-	FMOVQ F23, 47168(R7)
+	FMOVQ F28, 48576(R7)
+	FMOVQ F7, 49280(R7)
+	FMOVQ F23, 49984(R7)
 	ADD $4, R4, R4
 	CMP R1, R4
 	BGE b7
@@ -7149,7 +7149,7 @@ GLOBL showNormalsLanes<>(SB), RODATA|NOPTR, $384
 TEXT ·showNormalsNEON(SB), 0, $0-8
 	MOVD $showNormalsLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 172168(R0), R1
+	MOVD 179272(R0), R1
 	CMP $0, R1
 	BLE b3
 	FMOVQ 0(R25), F0
@@ -7308,9 +7308,9 @@ b2:
 	WORD $0x6e3cdffc // fmul v28.4s, v31.4s, v28.4s
 	WORD $0x6e37ff5a // fdiv v26.4s, v26.4s, v23.4s
 	WORD $0x6e7a1f99 // bsl v25.16b, v28.16b, v26.16b
-	FMOVQ F27, 45760(R3)
-	FMOVQ F24, 46464(R3)
-	FMOVQ F25, 47168(R3)
+	FMOVQ F27, 48576(R3)
+	FMOVQ F24, 49280(R3)
+	FMOVQ F25, 49984(R3)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT b2
@@ -7319,7 +7319,7 @@ b3:
 
 TEXT ·showUnlitNEON(SB), 0, $0-16
 	MOVD b+0(FP), R0
-	MOVD 172168(R0), R1
+	MOVD 179272(R0), R1
 	CMP $0, R1
 	BLE b5
 	MOVD m+8(FP), R2
@@ -7340,9 +7340,9 @@ b2:
 	FMOVQ 28864(R4), F3
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 b4:
-	FMOVQ F2, 45760(R4)
-	FMOVQ F1, 46464(R4)
-	FMOVQ F0, 47168(R4)
+	FMOVQ F2, 48576(R4)
+	FMOVQ F1, 49280(R4)
+	FMOVQ F0, 49984(R4)
 	ADD $4, R3, R3
 	CMP R1, R3
 	BLT b2
@@ -7351,28 +7351,28 @@ b5:
 
 TEXT ·addCornerNEON(SB), 0, $0-8
 	MOVD b+0(FP), R0
-	MOVD 172168(R0), R1
+	MOVD 179272(R0), R1
 	CMP $0, R1
 	BLE b3
 	MOVD $0, R2
 b2:
 	ADD R2<<2, R0, R3
-	FMOVQ 153792(R3), F0
-	FMOVQ 45760(R3), F1
+	FMOVQ 156608(R3), F0
+	FMOVQ 48576(R3), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	FMOVQ 46464(R3), F2
+	FMOVQ 49280(R3), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	FMOVQ 47168(R3), F3
+	FMOVQ 49984(R3), F3
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
-	FMOVQ 154496(R3), F3
+	FMOVQ 157312(R3), F3
 	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	FMOVQ 155200(R3), F3
+	FMOVQ 158016(R3), F3
 	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
-	FMOVQ 155904(R3), F3
+	FMOVQ 158720(R3), F3
 	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	FMOVQ F1, 154496(R3)
-	FMOVQ F2, 155200(R3)
-	FMOVQ F0, 155904(R3)
+	FMOVQ F1, 157312(R3)
+	FMOVQ F2, 158016(R3)
+	FMOVQ F0, 158720(R3)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT b2
@@ -7386,21 +7386,21 @@ DATA addEnvironmentLanes<>+96(SB)/8, $0x4110000041100000; DATA addEnvironmentLan
 DATA addEnvironmentLanes<>+128(SB)/8, $0x4000000040000000; DATA addEnvironmentLanes<>+136(SB)/8, $0x4000000040000000; DATA addEnvironmentLanes<>+144(SB)/8, $0x4120000041200000; DATA addEnvironmentLanes<>+152(SB)/8, $0x4120000041200000
 DATA addEnvironmentLanes<>+160(SB)/8, $0x40490fdb40490fdb; DATA addEnvironmentLanes<>+168(SB)/8, $0x40490fdb40490fdb; DATA addEnvironmentLanes<>+176(SB)/8, $0x3f6666663f666666; DATA addEnvironmentLanes<>+184(SB)/8, $0x3f6666663f666666
 DATA addEnvironmentLanes<>+192(SB)/8, $0x38d1b71738d1b717; DATA addEnvironmentLanes<>+200(SB)/8, $0x38d1b71738d1b717; DATA addEnvironmentLanes<>+208(SB)/8, $0x41f8000041f80000; DATA addEnvironmentLanes<>+216(SB)/8, $0x41f8000041f80000
-DATA addEnvironmentLanes<>+224(SB)/8, $0x4180000041800000; DATA addEnvironmentLanes<>+232(SB)/8, $0x4180000041800000; DATA addEnvironmentLanes<>+240(SB)/8, $0x8000000080000000; DATA addEnvironmentLanes<>+248(SB)/8, $0x8000000080000000
-DATA addEnvironmentLanes<>+256(SB)/8, $0x4040000040400000; DATA addEnvironmentLanes<>+264(SB)/8, $0x4040000040400000; DATA addEnvironmentLanes<>+272(SB)/8, $0x3f0000003f000000; DATA addEnvironmentLanes<>+280(SB)/8, $0x3f0000003f000000
-DATA addEnvironmentLanes<>+288(SB)/8, $0x4200000042000000; DATA addEnvironmentLanes<>+296(SB)/8, $0x4200000042000000; DATA addEnvironmentLanes<>+304(SB)/8, $0x0000a0000000a000; DATA addEnvironmentLanes<>+312(SB)/8, $0x0000a0000000a000
-DATA addEnvironmentLanes<>+320(SB)/8, $0x0000a0200000a020; DATA addEnvironmentLanes<>+328(SB)/8, $0x0000a0200000a020; DATA addEnvironmentLanes<>+336(SB)/8, $0x3d23d70a3d23d70a; DATA addEnvironmentLanes<>+344(SB)/8, $0x3d23d70a3d23d70a
-DATA addEnvironmentLanes<>+352(SB)/8, $0x3f75c28f3f75c28f; DATA addEnvironmentLanes<>+360(SB)/8, $0x3f75c28f3f75c28f; DATA addEnvironmentLanes<>+368(SB)/8, $0x4100000041000000; DATA addEnvironmentLanes<>+376(SB)/8, $0x4100000041000000
-DATA addEnvironmentLanes<>+384(SB)/8, $0x4380000043800000; DATA addEnvironmentLanes<>+392(SB)/8, $0x4380000043800000; DATA addEnvironmentLanes<>+400(SB)/8, $0x7fffffff7fffffff; DATA addEnvironmentLanes<>+408(SB)/8, $0x7fffffff7fffffff
+DATA addEnvironmentLanes<>+224(SB)/8, $0x4180000041800000; DATA addEnvironmentLanes<>+232(SB)/8, $0x4180000041800000; DATA addEnvironmentLanes<>+240(SB)/8, $0x4040000040400000; DATA addEnvironmentLanes<>+248(SB)/8, $0x4040000040400000
+DATA addEnvironmentLanes<>+256(SB)/8, $0x3f0000003f000000; DATA addEnvironmentLanes<>+264(SB)/8, $0x3f0000003f000000; DATA addEnvironmentLanes<>+272(SB)/8, $0x4200000042000000; DATA addEnvironmentLanes<>+280(SB)/8, $0x4200000042000000
+DATA addEnvironmentLanes<>+288(SB)/8, $0x0000a0000000a000; DATA addEnvironmentLanes<>+296(SB)/8, $0x0000a0000000a000; DATA addEnvironmentLanes<>+304(SB)/8, $0x0000a0200000a020; DATA addEnvironmentLanes<>+312(SB)/8, $0x0000a0200000a020
+DATA addEnvironmentLanes<>+320(SB)/8, $0x3d23d70a3d23d70a; DATA addEnvironmentLanes<>+328(SB)/8, $0x3d23d70a3d23d70a; DATA addEnvironmentLanes<>+336(SB)/8, $0x3f75c28f3f75c28f; DATA addEnvironmentLanes<>+344(SB)/8, $0x3f75c28f3f75c28f
+DATA addEnvironmentLanes<>+352(SB)/8, $0x4100000041000000; DATA addEnvironmentLanes<>+360(SB)/8, $0x4100000041000000; DATA addEnvironmentLanes<>+368(SB)/8, $0x4380000043800000; DATA addEnvironmentLanes<>+376(SB)/8, $0x4380000043800000
+DATA addEnvironmentLanes<>+384(SB)/8, $0x8000000080000000; DATA addEnvironmentLanes<>+392(SB)/8, $0x8000000080000000; DATA addEnvironmentLanes<>+400(SB)/8, $0x7fffffff7fffffff; DATA addEnvironmentLanes<>+408(SB)/8, $0x7fffffff7fffffff
 GLOBL addEnvironmentLanes<>(SB), RODATA|NOPTR, $416
 
 TEXT ·addEnvironmentNEON(SB), 0, $112-25
 	MOVD $addEnvironmentLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 172168(R0), R1
+	MOVD 179272(R0), R1
 	CMP $0, R1
-	BLE b70
+	BLE b75
 	MOVD s+8(FP), R2
 	FMOVS 172(R2), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
@@ -7416,7 +7416,9 @@ TEXT ·addEnvironmentNEON(SB), 0, $112-25
 	WORD $0x4e24cc40 // fmla v0.4s, v2.4s, v4.4s
 	MOVD m+16(FP), R3
 	MOVD 64(R3), R4
-	AND $32768, R4, R5
+	MOVD $2147483648, R5
+	AND R5, R4, R5
+	AND $32768, R4, R6
 	FMOVQ 48(R25), F2
 	FMOVS 76(R3), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
@@ -7427,9 +7429,9 @@ TEXT ·addEnvironmentNEON(SB), 0, $112-25
 	WORD $0x6ea8e446 // fcmgt v6.4s, v2.4s, v8.4s
 	WORD $0x6ee61c48 // bif v8.16b, v2.16b, v6.16b
 	WORD $0x4ea8d446 // fsub v6.4s, v2.4s, v8.4s
-	AND $536870912, R4, R6
-	AND $134217728, R4, R7
-	AND $1048576, R4, R8
+	AND $536870912, R4, R7
+	AND $134217728, R4, R8
+	AND $1048576, R4, R9
 	FMOVQ 80(R25), F9
 	FMOVQ 96(R25), F10
 	FMOVQ 112(R25), F11
@@ -7445,34 +7447,35 @@ TEXT ·addEnvironmentNEON(SB), 0, $112-25
 	VMOV V10.B16, V15.B16
 	WORD $0x6eaae5ac // fcmgt v12.4s, v13.4s, v10.4s
 	WORD $0x6eec1daf // bif v15.16b, v13.16b, v12.16b
-	AND $65536, R4, R9
-	AND $256, R4, R10
+	AND $65536, R4, R10
+	AND $256, R4, R11
 	AND $512, R4, R4
 	FMOVQ F0, 0(R26)
 	FMOVQ F8, 16(R26)
 	FMOVQ F6, 32(R26)
 	FMOVQ F14, 64(R26)
 	FMOVQ F15, 80(R26)
-	MOVBU keyed+24(FP), R13
+	MOVBU keyed+24(FP), R14
 	VMOVI $0, V0.B16
+	FMOVQ 384(R25), F3
 	FMOVQ 400(R25), F1
-	MOVD $0, R11
-	MOVD 232(R2), R14
-	MOVD 64(R2), R12
-	MOVBU 120(R2), R15
+	MOVD $0, R12
+	MOVD 232(R2), R15
+	MOVD 64(R2), R13
+	MOVBU 120(R2), R19
 b2:
-	ADD R11<<2, R0, R19
-	FMOVQ 145344(R19), F3
-	FMOVQ 144640(R19), F4
-	FMOVQ 143936(R19), F5
-	FMOVQ 143232(R19), F6
-	FMOVQ 142528(R19), F8
-	FMOVQ 141824(R19), F9
-	FMOVQ 16192(R19), F10
-	FMOVQ 15488(R19), F11
-	FMOVQ 14784(R19), F12
-	CMPW $0, R13
-	BEQ b4
+	ADD R12<<2, R0, R20
+	FMOVQ 148160(R20), F4
+	FMOVQ 147456(R20), F5
+	FMOVQ 146752(R20), F6
+	FMOVQ 146048(R20), F7
+	FMOVQ 145344(R20), F8
+	FMOVQ 144640(R20), F9
+	FMOVQ 16192(R20), F10
+	FMOVQ 15488(R20), F11
+	FMOVQ 14784(R20), F12
+	CMPW $0, R14
+	BEQ b5
 	FMOVS 160(R2), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
 	WORD $0x6e2ddd4e // fmul v14.4s, v10.4s, v13.4s
@@ -7487,76 +7490,105 @@ b2:
 	FMOVQ 0(R26), F17
 	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
 	FMOVQ 0(R25), F18
-	WORD $0x6e32dc73 // fmul v19.4s, v3.4s, v18.4s
+	WORD $0x6e32dc93 // fmul v19.4s, v4.4s, v18.4s
 	FMOVQ 16(R25), F20
-	WORD $0x4e34cc93 // fmla v19.4s, v4.4s, v20.4s
+	WORD $0x4e34ccb3 // fmla v19.4s, v5.4s, v20.4s
 	FMOVQ 32(R25), F21
-	WORD $0x4e35ccb3 // fmla v19.4s, v5.4s, v21.4s
+	WORD $0x4e35ccd3 // fmla v19.4s, v6.4s, v21.4s
 	FMOVQ 160(R25), F22
 	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
 	WORD $0x6e33fdce // fdiv v14.4s, v14.4s, v19.4s
 	WORD $0x4e20c5ce // fmaxnm v14.4s, v14.4s, v0.4s
 	FMOVQ 176(R25), F19
 	WORD $0x4eb3c5ce // fminnm v14.4s, v14.4s, v19.4s
-	FMOVQ 152384(R19), F23
+	FMOVQ 155200(R20), F23
 	WORD $0x4eb7d457 // fsub v23.4s, v2.4s, v23.4s
 	WORD $0x6e37ddce // fmul v14.4s, v14.4s, v23.4s
 	WORD $0x4eaed44e // fsub v14.4s, v2.4s, v14.4s
-	FMOVQ 139712(R19), F23
-	WORD $0x6e30def7 // fmul v23.4s, v23.4s, v16.4s
-	FMOVQ 140416(R19), F24
-	WORD $0x6e2fdf18 // fmul v24.4s, v24.4s, v15.4s
-	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-	FMOVQ 141120(R19), F24
-	WORD $0x6e2ddf18 // fmul v24.4s, v24.4s, v13.4s
-	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-	WORD $0x4e20c6f7 // fmaxnm v23.4s, v23.4s, v0.4s
-	WORD $0x4ea2c6f7 // fminnm v23.4s, v23.4s, v2.4s
-	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
-	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	FMOVQ 142528(R20), F24
+	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
+	FMOVQ 143232(R20), F25
+	WORD $0x6e2fdf39 // fmul v25.4s, v25.4s, v15.4s
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	FMOVQ 143936(R20), F25
+	WORD $0x6e2ddf39 // fmul v25.4s, v25.4s, v13.4s
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	WORD $0x4e20c718 // fmaxnm v24.4s, v24.4s, v0.4s
+	WORD $0x4ea2c718 // fminnm v24.4s, v24.4s, v2.4s
+	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
+	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
+	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
 	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
 	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
-	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
-	FMOVQ 23936(R19), F24
-	WORD $0x6ea0e719 // fcmgt v25.4s, v24.4s, v0.4s
-	WORD $0x6ef91c18 // bif v24.16b, v0.16b, v25.16b
-	WORD $0x4ea2c718 // fminnm v24.4s, v24.4s, v2.4s
-	WORD $0x4eb7d459 // fsub v25.4s, v2.4s, v23.4s
-	WORD $0x4e38cf37 // fmla v23.4s, v25.4s, v24.4s
-	WORD $0x4ea2d5d8 // fsub v24.4s, v14.4s, v2.4s
-	VMOV V2.B16, V25.B16
-	WORD $0x4e37cf19 // fmla v25.4s, v24.4s, v23.4s
-	WORD $0x6e39dd29 // fmul v9.4s, v9.4s, v25.4s
-	WORD $0x6e39dd08 // fmul v8.4s, v8.4s, v25.4s
-	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
-	B b5
-b4:
-	VMOV V2.B16, V14.B16
+	FMOVQ 23936(R20), F25
+	WORD $0x6ea0e73a // fcmgt v26.4s, v25.4s, v0.4s
+	WORD $0x6efa1c19 // bif v25.16b, v0.16b, v26.16b
+	WORD $0x4ea2c739 // fminnm v25.4s, v25.4s, v2.4s
+	WORD $0x4eb8d45a // fsub v26.4s, v2.4s, v24.4s
+	WORD $0x4e39cf58 // fmla v24.4s, v26.4s, v25.4s
+	WORD $0x4ea2d5d9 // fsub v25.4s, v14.4s, v2.4s
+	VMOV V2.B16, V26.B16
+	WORD $0x4e38cf3a // fmla v26.4s, v25.4s, v24.4s
+	WORD $0x6e3add29 // fmul v9.4s, v9.4s, v26.4s
+	WORD $0x6e3add08 // fmul v8.4s, v8.4s, v26.4s
+	WORD $0x6e3adce7 // fmul v7.4s, v7.4s, v26.4s
+	CMP $0, R5
+	BEQ b6
+	WORD $0x6e231d98 // eor v24.16b, v12.16b, v3.16b
+	WORD $0x6e231d79 // eor v25.16b, v11.16b, v3.16b
+	WORD $0x6e231d5a // eor v26.16b, v10.16b, v3.16b
+	WORD $0x6e2ddf5a // fmul v26.4s, v26.4s, v13.4s
+	WORD $0x4e2fcf3a // fmla v26.4s, v25.4s, v15.4s
+	WORD $0x4e30cf1a // fmla v26.4s, v24.4s, v16.4s
+	WORD $0x6ea0e758 // fcmgt v24.4s, v26.4s, v0.4s
+	WORD $0x6ef81c1a // bif v26.16b, v0.16b, v24.16b
+	WORD $0x6e3ade38 // fmul v24.4s, v17.4s, v26.4s
+	FMOVQ 178432(R20), F25
+	WORD $0x6e32df3a // fmul v26.4s, v25.4s, v18.4s
+	FMOVQ 177728(R20), F27
+	WORD $0x4e34cf7a // fmla v26.4s, v27.4s, v20.4s
+	FMOVQ 177024(R20), F28
+	WORD $0x4e35cf9a // fmla v26.4s, v28.4s, v21.4s
+	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
+	WORD $0x6e3aff18 // fdiv v24.4s, v24.4s, v26.4s
+	WORD $0x4e20c718 // fmaxnm v24.4s, v24.4s, v0.4s
+	WORD $0x4eb3c718 // fminnm v24.4s, v24.4s, v19.4s
+	WORD $0x6e37df17 // fmul v23.4s, v24.4s, v23.4s
+	WORD $0x4eb7d457 // fsub v23.4s, v2.4s, v23.4s
+	WORD $0x6e37df98 // fmul v24.4s, v28.4s, v23.4s
+	WORD $0x6e37df7a // fmul v26.4s, v27.4s, v23.4s
+	WORD $0x6e37df37 // fmul v23.4s, v25.4s, v23.4s
+	FMOVQ F24, 177024(R20)
+	FMOVQ F26, 177728(R20)
+	FMOVQ F23, 178432(R20)
+	B b6
 b5:
-	CMP $0, R14
-	BEQ b7
-	FMOVQ 153088(R19), F13
+	VMOV V2.B16, V14.B16
+b6:
+	CMP $0, R15
+	BEQ b8
+	FMOVQ 155904(R20), F13
+	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
 	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
 	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
-	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
 	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
 	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
-	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
+	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
 	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
-b7:
-	FMOVQ 24640(R19), F13
+b8:
+	FMOVQ 24640(R20), F13
 	WORD $0x6ea0e5af // fcmgt v15.4s, v13.4s, v0.4s
 	WORD $0x6eef1c0d // bif v13.16b, v0.16b, v15.16b
 	WORD $0x4ea2c5ad // fminnm v13.4s, v13.4s, v2.4s
-	CMP $0, R5
-	BEQ b9
-	FMOVQ 29568(R19), F15
+	CMP $0, R6
+	BEQ b10
+	FMOVQ 29568(R20), F15
 	FMOVS 76(R3), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	FMOVQ 30272(R19), F17
+	FMOVQ 30272(R20), F17
 	WORD $0x6e30de31 // fmul v17.4s, v17.4s, v16.4s
-	FMOVQ 30976(R19), F18
+	FMOVQ 30976(R20), F18
 	WORD $0x6e30de52 // fmul v18.4s, v18.4s, v16.4s
 	WORD $0x4e20c5ef // fmaxnm v15.4s, v15.4s, v0.4s
 	WORD $0x4ea2c5ef // fminnm v15.4s, v15.4s, v2.4s
@@ -7564,12 +7596,12 @@ b7:
 	WORD $0x4ea2c631 // fminnm v17.4s, v17.4s, v2.4s
 	WORD $0x4e20c652 // fmaxnm v18.4s, v18.4s, v0.4s
 	WORD $0x4ea2c652 // fminnm v18.4s, v18.4s, v2.4s
-	FMOVQ 31680(R19), F19
+	FMOVQ 31680(R20), F19
 	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
 	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
 	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
-	B b10
-b9:
+	B b11
+b10:
 	VMOV V2.B16, V19.B16
 	FMOVS 76(R3), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
@@ -7577,59 +7609,60 @@ b9:
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
 	FMOVS 76(R3), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-b10:
-	FMOVQ 146752(R19), F16
-	FMOVQ 146048(R19), F20
+b11:
+	FMOVQ 149568(R20), F16
+	FMOVQ 148864(R20), F20
 	WORD $0x4e30d695 // fadd v21.4s, v20.4s, v16.4s
 	WORD $0x6e35fc56 // fdiv v22.4s, v2.4s, v21.4s
 	WORD $0x4ea2d6d6 // fsub v22.4s, v22.4s, v2.4s
-	CMP $0, R5
-	BEQ b12
+	CMP $0, R6
+	BEQ b13
 	WORD $0x4eafd677 // fsub v23.4s, v19.4s, v15.4s
-	VMOV V15.B16, V24.B16
-	WORD $0x4e27cef8 // fmla v24.4s, v23.4s, v7.4s
-	WORD $0x6eb8e457 // fcmgt v23.4s, v2.4s, v24.4s
-	WORD $0x6ef71c58 // bif v24.16b, v2.16b, v23.16b
-	WORD $0x4eb8d457 // fsub v23.4s, v2.4s, v24.4s
-	VMOV V24.B16, V25.B16
-	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
-	WORD $0x6e39df17 // fmul v23.4s, v24.4s, v25.4s
-	WORD $0x6e30de78 // fmul v24.4s, v19.4s, v16.4s
-	VMOV V24.B16, V25.B16
-	WORD $0x4e34cdf9 // fmla v25.4s, v15.4s, v20.4s
-	VMOV V2.B16, V15.B16
-	WORD $0x4e36ceef // fmla v15.4s, v23.4s, v22.4s
-	WORD $0x6e2fdf2f // fmul v15.4s, v25.4s, v15.4s
-	WORD $0x4eb1d677 // fsub v23.4s, v19.4s, v17.4s
-	VMOV V17.B16, V25.B16
-	WORD $0x4e27cef9 // fmla v25.4s, v23.4s, v7.4s
+	FMOVQ 64(R25), F24
+	VMOV V15.B16, V25.B16
+	WORD $0x4e38cef9 // fmla v25.4s, v23.4s, v24.4s
 	WORD $0x6eb9e457 // fcmgt v23.4s, v2.4s, v25.4s
 	WORD $0x6ef71c59 // bif v25.16b, v2.16b, v23.16b
 	WORD $0x4eb9d457 // fsub v23.4s, v2.4s, v25.4s
 	VMOV V25.B16, V26.B16
 	WORD $0x4e35cefa // fmla v26.4s, v23.4s, v21.4s
 	WORD $0x6e3adf37 // fmul v23.4s, v25.4s, v26.4s
-	VMOV V24.B16, V25.B16
-	WORD $0x4e34ce39 // fmla v25.4s, v17.4s, v20.4s
+	WORD $0x6e30de79 // fmul v25.4s, v19.4s, v16.4s
+	VMOV V25.B16, V26.B16
+	WORD $0x4e34cdfa // fmla v26.4s, v15.4s, v20.4s
+	VMOV V2.B16, V15.B16
+	WORD $0x4e36ceef // fmla v15.4s, v23.4s, v22.4s
+	WORD $0x6e2fdf4f // fmul v15.4s, v26.4s, v15.4s
+	WORD $0x4eb1d677 // fsub v23.4s, v19.4s, v17.4s
+	VMOV V17.B16, V26.B16
+	WORD $0x4e38cefa // fmla v26.4s, v23.4s, v24.4s
+	WORD $0x6ebae457 // fcmgt v23.4s, v2.4s, v26.4s
+	WORD $0x6ef71c5a // bif v26.16b, v2.16b, v23.16b
+	WORD $0x4ebad457 // fsub v23.4s, v2.4s, v26.4s
+	VMOV V26.B16, V27.B16
+	WORD $0x4e35cefb // fmla v27.4s, v23.4s, v21.4s
+	WORD $0x6e3bdf57 // fmul v23.4s, v26.4s, v27.4s
+	VMOV V25.B16, V26.B16
+	WORD $0x4e34ce3a // fmla v26.4s, v17.4s, v20.4s
 	VMOV V2.B16, V17.B16
 	WORD $0x4e36cef1 // fmla v17.4s, v23.4s, v22.4s
-	WORD $0x6e31df31 // fmul v17.4s, v25.4s, v17.4s
+	WORD $0x6e31df51 // fmul v17.4s, v26.4s, v17.4s
 	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
 	VMOV V18.B16, V23.B16
-	WORD $0x4e27ce77 // fmla v23.4s, v19.4s, v7.4s
+	WORD $0x4e38ce77 // fmla v23.4s, v19.4s, v24.4s
 	WORD $0x6eb7e453 // fcmgt v19.4s, v2.4s, v23.4s
 	WORD $0x6ef31c57 // bif v23.16b, v2.16b, v19.16b
 	WORD $0x4eb7d453 // fsub v19.4s, v2.4s, v23.4s
-	VMOV V23.B16, V25.B16
-	WORD $0x4e35ce79 // fmla v25.4s, v19.4s, v21.4s
-	WORD $0x6e39def3 // fmul v19.4s, v23.4s, v25.4s
-	WORD $0x4e34ce58 // fmla v24.4s, v18.4s, v20.4s
+	VMOV V23.B16, V26.B16
+	WORD $0x4e35ce7a // fmla v26.4s, v19.4s, v21.4s
+	WORD $0x6e3adef3 // fmul v19.4s, v23.4s, v26.4s
+	WORD $0x4e34ce59 // fmla v25.4s, v18.4s, v20.4s
 	VMOV V2.B16, V18.B16
 	WORD $0x4e36ce72 // fmla v18.4s, v19.4s, v22.4s
-	WORD $0x6e32df12 // fmul v18.4s, v24.4s, v18.4s
+	WORD $0x6e32df32 // fmul v18.4s, v25.4s, v18.4s
 	VMOV V15.B16, V19.B16
-	B b13
-b12:
+	B b14
+b13:
 	FMOVQ 16(R26), F15
 	FMOVQ 32(R26), F17
 	VMOV V15.B16, V18.B16
@@ -7644,52 +7677,53 @@ b12:
 	WORD $0x6e33def3 // fmul v19.4s, v23.4s, v19.4s
 	VMOV V19.B16, V17.B16
 	VMOV V19.B16, V18.B16
-b13:
+b14:
 	WORD $0x6ea0e5af // fcmgt v15.4s, v13.4s, v0.4s
-	FMOVQ 22528(R19), F23
-	FMOVQ 21824(R19), F24
-	FMOVQ 21120(R19), F25
+	FMOVQ 22528(R20), F23
+	FMOVQ 21824(R20), F24
+	FMOVQ 21120(R20), F25
 	WORD $0x6eb0a9fa // umaxv s26, v15.4s
 	FMOVS F26, R16
 	CMPW $0, R16
-	BEQ b15
+	BEQ b16
 	WORD $0x4eb9d45a // fsub v26.4s, v2.4s, v25.4s
-	VMOV V25.B16, V27.B16
-	WORD $0x4e27cf5b // fmla v27.4s, v26.4s, v7.4s
-	WORD $0x6ebbe45a // fcmgt v26.4s, v2.4s, v27.4s
-	WORD $0x6efa1c5b // bif v27.16b, v2.16b, v26.16b
-	WORD $0x4ebbd45a // fsub v26.4s, v2.4s, v27.4s
-	VMOV V27.B16, V28.B16
-	WORD $0x4e35cf5c // fmla v28.4s, v26.4s, v21.4s
-	WORD $0x6e3cdf7a // fmul v26.4s, v27.4s, v28.4s
-	VMOV V16.B16, V27.B16
-	WORD $0x4e34cf3b // fmla v27.4s, v25.4s, v20.4s
-	VMOV V2.B16, V28.B16
-	WORD $0x4e36cf5c // fmla v28.4s, v26.4s, v22.4s
-	WORD $0x6e3cdf7a // fmul v26.4s, v27.4s, v28.4s
-	WORD $0x4eb8d45b // fsub v27.4s, v2.4s, v24.4s
-	VMOV V24.B16, V28.B16
-	WORD $0x4e27cf7c // fmla v28.4s, v27.4s, v7.4s
-	WORD $0x6ebce45b // fcmgt v27.4s, v2.4s, v28.4s
-	WORD $0x6efb1c5c // bif v28.16b, v2.16b, v27.16b
-	WORD $0x4ebcd45b // fsub v27.4s, v2.4s, v28.4s
+	FMOVQ 64(R25), F27
+	VMOV V25.B16, V28.B16
+	WORD $0x4e3bcf5c // fmla v28.4s, v26.4s, v27.4s
+	WORD $0x6ebce45a // fcmgt v26.4s, v2.4s, v28.4s
+	WORD $0x6efa1c5c // bif v28.16b, v2.16b, v26.16b
+	WORD $0x4ebcd45a // fsub v26.4s, v2.4s, v28.4s
 	VMOV V28.B16, V29.B16
-	WORD $0x4e35cf7d // fmla v29.4s, v27.4s, v21.4s
-	WORD $0x6e3ddf9b // fmul v27.4s, v28.4s, v29.4s
+	WORD $0x4e35cf5d // fmla v29.4s, v26.4s, v21.4s
+	WORD $0x6e3ddf9a // fmul v26.4s, v28.4s, v29.4s
 	VMOV V16.B16, V28.B16
-	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
+	WORD $0x4e34cf3c // fmla v28.4s, v25.4s, v20.4s
 	VMOV V2.B16, V29.B16
-	WORD $0x4e36cf7d // fmla v29.4s, v27.4s, v22.4s
-	WORD $0x6e3ddf9b // fmul v27.4s, v28.4s, v29.4s
-	WORD $0x4eb7d45c // fsub v28.4s, v2.4s, v23.4s
-	VMOV V23.B16, V29.B16
-	WORD $0x4e27cf9d // fmla v29.4s, v28.4s, v7.4s
+	WORD $0x4e36cf5d // fmla v29.4s, v26.4s, v22.4s
+	WORD $0x6e3ddf9a // fmul v26.4s, v28.4s, v29.4s
+	WORD $0x4eb8d45c // fsub v28.4s, v2.4s, v24.4s
+	VMOV V24.B16, V29.B16
+	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
 	WORD $0x6ebde45c // fcmgt v28.4s, v2.4s, v29.4s
 	WORD $0x6efc1c5d // bif v29.16b, v2.16b, v28.16b
 	WORD $0x4ebdd45c // fsub v28.4s, v2.4s, v29.4s
 	VMOV V29.B16, V30.B16
 	WORD $0x4e35cf9e // fmla v30.4s, v28.4s, v21.4s
-	WORD $0x6e3edfb5 // fmul v21.4s, v29.4s, v30.4s
+	WORD $0x6e3edfbc // fmul v28.4s, v29.4s, v30.4s
+	VMOV V16.B16, V29.B16
+	WORD $0x4e34cf1d // fmla v29.4s, v24.4s, v20.4s
+	VMOV V2.B16, V30.B16
+	WORD $0x4e36cf9e // fmla v30.4s, v28.4s, v22.4s
+	WORD $0x6e3edfbc // fmul v28.4s, v29.4s, v30.4s
+	WORD $0x4eb7d45d // fsub v29.4s, v2.4s, v23.4s
+	VMOV V23.B16, V30.B16
+	WORD $0x4e3bcfbe // fmla v30.4s, v29.4s, v27.4s
+	WORD $0x6ebee45d // fcmgt v29.4s, v2.4s, v30.4s
+	WORD $0x6efd1c5e // bif v30.16b, v2.16b, v29.16b
+	WORD $0x4ebed45d // fsub v29.4s, v2.4s, v30.4s
+	VMOV V30.B16, V31.B16
+	WORD $0x4e35cfbf // fmla v31.4s, v29.4s, v21.4s
+	WORD $0x6e3fdfd5 // fmul v21.4s, v30.4s, v31.4s
 	WORD $0x4e34cef0 // fmla v16.4s, v23.4s, v20.4s
 	VMOV V2.B16, V20.B16
 	WORD $0x4e36ceb4 // fmla v20.4s, v21.4s, v22.4s
@@ -7697,96 +7731,135 @@ b13:
 	VMOV V19.B16, V20.B16
 	WORD $0x6eaf1f54 // bit v20.16b, v26.16b, v15.16b
 	VMOV V17.B16, V21.B16
-	WORD $0x6eaf1f75 // bit v21.16b, v27.16b, v15.16b
+	WORD $0x6eaf1f95 // bit v21.16b, v28.16b, v15.16b
 	VMOV V18.B16, V22.B16
 	WORD $0x6eaf1e16 // bit v22.16b, v16.16b, v15.16b
-	B b16
-b15:
+	B b17
+b16:
 	VMOV V19.B16, V20.B16
 	VMOV V17.B16, V21.B16
 	VMOV V18.B16, V22.B16
-b16:
-	CMP $0, R6
-	BEQ b18
-	FMOVQ 41536(R19), F15
+b17:
+	CMP $0, R7
+	BEQ b19
+	FMOVQ 41536(R20), F15
 	WORD $0x6ea0e5f0 // fcmgt v16.4s, v15.4s, v0.4s
 	WORD $0x6ef01c0f // bif v15.16b, v0.16b, v16.16b
 	WORD $0x4ea2c5ef // fminnm v15.4s, v15.4s, v2.4s
-	FMOVQ 167872(R19), F16
+	FMOVQ 170688(R20), F16
 	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
-	FMOVQ 168576(R19), F26
+	FMOVQ 171392(R20), F26
 	WORD $0x4eb1d75a // fsub v26.4s, v26.4s, v17.4s
-	FMOVQ 169280(R19), F27
+	FMOVQ 172096(R20), F27
 	WORD $0x4eb2d77b // fsub v27.4s, v27.4s, v18.4s
 	WORD $0x4e2fce13 // fmla v19.4s, v16.4s, v15.4s
 	WORD $0x4e2fcf51 // fmla v17.4s, v26.4s, v15.4s
 	WORD $0x4e2fcf72 // fmla v18.4s, v27.4s, v15.4s
-	FMOVQ 169984(R19), F16
+	FMOVQ 172800(R20), F16
 	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
-	FMOVQ 170688(R19), F26
+	FMOVQ 173504(R20), F26
 	WORD $0x4eb5d75a // fsub v26.4s, v26.4s, v21.4s
-	FMOVQ 171392(R19), F27
+	FMOVQ 174208(R20), F27
 	WORD $0x4eb6d77b // fsub v27.4s, v27.4s, v22.4s
 	WORD $0x4e2fce14 // fmla v20.4s, v16.4s, v15.4s
 	WORD $0x4e2fcf55 // fmla v21.4s, v26.4s, v15.4s
 	WORD $0x4e2fcf76 // fmla v22.4s, v27.4s, v15.4s
-b18:
-	CMP $0, R7
-	BEQ b20
-	FMOVQ 165760(R19), F15
-	FMOVQ 163648(R19), F16
-	WORD $0x6e2fde0f // fmul v15.4s, v16.4s, v15.4s
-	FMOVQ 166464(R19), F16
-	FMOVQ 164352(R19), F26
-	WORD $0x6e30df50 // fmul v16.4s, v26.4s, v16.4s
-	FMOVQ 167168(R19), F26
-	FMOVQ 165056(R19), F27
-	WORD $0x6e3adf7a // fmul v26.4s, v27.4s, v26.4s
-	WORD $0x4ea5d5ef // fsub v15.4s, v15.4s, v5.4s
-	WORD $0x4ea4d610 // fsub v16.4s, v16.4s, v4.4s
-	WORD $0x4ea3d75a // fsub v26.4s, v26.4s, v3.4s
-	FMOVQ 40128(R19), F27
-	WORD $0x4e3bcde5 // fmla v5.4s, v15.4s, v27.4s
-	WORD $0x4e3bce04 // fmla v4.4s, v16.4s, v27.4s
-	WORD $0x4e3bcf43 // fmla v3.4s, v26.4s, v27.4s
-b20:
-	WORD $0x6e39dca5 // fmul v5.4s, v5.4s, v25.4s
-	WORD $0x6e38dc84 // fmul v4.4s, v4.4s, v24.4s
-	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
-	WORD $0x4eadd44f // fsub v15.4s, v2.4s, v13.4s
-	VMOV V17.B16, V23.B16
-	WORD $0x6eb2e630 // fcmgt v16.4s, v17.4s, v18.4s
-	WORD $0x6ef01e57 // bif v23.16b, v18.16b, v16.16b
-	VMOV V19.B16, V24.B16
-	WORD $0x6eb7e670 // fcmgt v16.4s, v19.4s, v23.4s
-	WORD $0x6ef01ef8 // bif v24.16b, v23.16b, v16.16b
-	WORD $0x4eb8d450 // fsub v16.4s, v2.4s, v24.4s
-	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	WORD $0x4eb3d690 // fsub v16.4s, v20.4s, v19.4s
-	WORD $0x4eb1d6b4 // fsub v20.4s, v21.4s, v17.4s
-	WORD $0x4eb2d6d5 // fsub v21.4s, v22.4s, v18.4s
-	WORD $0x4e2dce13 // fmla v19.4s, v16.4s, v13.4s
-	WORD $0x4e2dce91 // fmla v17.4s, v20.4s, v13.4s
-	WORD $0x4e2dceb2 // fmla v18.4s, v21.4s, v13.4s
-	WORD $0x6e33dd29 // fmul v9.4s, v9.4s, v19.4s
-	WORD $0x6e31dd08 // fmul v8.4s, v8.4s, v17.4s
-	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
-	WORD $0x4e2fcca9 // fmla v9.4s, v5.4s, v15.4s
-	WORD $0x4e2fcc88 // fmla v8.4s, v4.4s, v15.4s
-	WORD $0x4e2fcc66 // fmla v6.4s, v3.4s, v15.4s
+b19:
+	WORD $0x4eb3d68f // fsub v15.4s, v20.4s, v19.4s
+	WORD $0x4eb1d6b0 // fsub v16.4s, v21.4s, v17.4s
+	WORD $0x4eb2d6d4 // fsub v20.4s, v22.4s, v18.4s
+	VMOV V19.B16, V21.B16
+	WORD $0x4e2dcdf5 // fmla v21.4s, v15.4s, v13.4s
+	VMOV V17.B16, V15.B16
+	WORD $0x4e2dce0f // fmla v15.4s, v16.4s, v13.4s
+	VMOV V18.B16, V16.B16
+	WORD $0x4e2dce90 // fmla v16.4s, v20.4s, v13.4s
+	WORD $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
+	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
+	WORD $0x6e30dce7 // fmul v7.4s, v7.4s, v16.4s
+	CMP $0, R5
+	BEQ b23
+	FMOVQ 42944(R20), F15
+	WORD $0x4eafd450 // fsub v16.4s, v2.4s, v15.4s
+	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
+	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
+	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
 	CMP $0, R8
-	BEQ b41
-	FMOVQ 37312(R19), F3
-	WORD $0x6ea0e464 // fcmgt v4.4s, v3.4s, v0.4s
-	WORD $0x6ee41c03 // bif v3.16b, v0.16b, v4.16b
-	WORD $0x4ea2c463 // fminnm v3.4s, v3.4s, v2.4s
-	FMOVQ 11968(R19), F4
-	WORD $0x6e24dd45 // fmul v5.4s, v10.4s, v4.4s
-	FMOVQ 11264(R19), F13
-	WORD $0x4e2dcd65 // fmla v5.4s, v11.4s, v13.4s
-	FMOVQ 10560(R19), F15
-	WORD $0x4e2fcd85 // fmla v5.4s, v12.4s, v15.4s
-	WORD $0x4e211cb0 // and v16.16b, v5.16b, v1.16b
+	BEQ b22
+	FMOVQ 40128(R20), F16
+	WORD $0x4eb0d450 // fsub v16.4s, v2.4s, v16.4s
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
+b22:
+	FMOVQ 174912(R20), F16
+	FMOVQ 177024(R20), F20
+	WORD $0x6e30de90 // fmul v16.4s, v20.4s, v16.4s
+	FMOVQ 175616(R20), F20
+	FMOVQ 177728(R20), F21
+	WORD $0x6e34deb4 // fmul v20.4s, v21.4s, v20.4s
+	FMOVQ 176320(R20), F21
+	FMOVQ 178432(R20), F22
+	WORD $0x6e35ded5 // fmul v21.4s, v22.4s, v21.4s
+	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
+	WORD $0x6e2fde94 // fmul v20.4s, v20.4s, v15.4s
+	WORD $0x6e2fdeaf // fmul v15.4s, v21.4s, v15.4s
+	WORD $0x4eadd455 // fsub v21.4s, v2.4s, v13.4s
+	VMOV V17.B16, V26.B16
+	WORD $0x6eb2e636 // fcmgt v22.4s, v17.4s, v18.4s
+	WORD $0x6ef61e5a // bif v26.16b, v18.16b, v22.16b
+	VMOV V19.B16, V27.B16
+	WORD $0x6ebae676 // fcmgt v22.4s, v19.4s, v26.4s
+	WORD $0x6ef61f5b // bif v27.16b, v26.16b, v22.16b
+	WORD $0x4ebbd456 // fsub v22.4s, v2.4s, v27.4s
+	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD $0x4e35ce09 // fmla v9.4s, v16.4s, v21.4s
+	WORD $0x4e35ce88 // fmla v8.4s, v20.4s, v21.4s
+	WORD $0x4e35cde7 // fmla v7.4s, v15.4s, v21.4s
+b23:
+	CMP $0, R8
+	BEQ b25
+	FMOVQ 168576(R20), F15
+	FMOVQ 166464(R20), F16
+	WORD $0x6e2fde0f // fmul v15.4s, v16.4s, v15.4s
+	FMOVQ 169280(R20), F16
+	FMOVQ 167168(R20), F20
+	WORD $0x6e30de90 // fmul v16.4s, v20.4s, v16.4s
+	FMOVQ 169984(R20), F20
+	FMOVQ 167872(R20), F21
+	WORD $0x6e34deb4 // fmul v20.4s, v21.4s, v20.4s
+	WORD $0x4ea6d5ef // fsub v15.4s, v15.4s, v6.4s
+	WORD $0x4ea5d610 // fsub v16.4s, v16.4s, v5.4s
+	WORD $0x4ea4d694 // fsub v20.4s, v20.4s, v4.4s
+	FMOVQ 40128(R20), F21
+	WORD $0x4e35cde6 // fmla v6.4s, v15.4s, v21.4s
+	WORD $0x4e35ce05 // fmla v5.4s, v16.4s, v21.4s
+	WORD $0x4e35ce84 // fmla v4.4s, v20.4s, v21.4s
+b25:
+	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
+	WORD $0x6e38dca5 // fmul v5.4s, v5.4s, v24.4s
+	WORD $0x6e37dc84 // fmul v4.4s, v4.4s, v23.4s
+	WORD $0x4eadd44d // fsub v13.4s, v2.4s, v13.4s
+	WORD $0x6eb2e62f // fcmgt v15.4s, v17.4s, v18.4s
+	WORD $0x6eef1e51 // bif v17.16b, v18.16b, v15.16b
+	WORD $0x6eb1e66f // fcmgt v15.4s, v19.4s, v17.4s
+	WORD $0x6eef1e33 // bif v19.16b, v17.16b, v15.16b
+	WORD $0x4eb3d44f // fsub v15.4s, v2.4s, v19.4s
+	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
+	WORD $0x4e2dccc9 // fmla v9.4s, v6.4s, v13.4s
+	WORD $0x4e2dcca8 // fmla v8.4s, v5.4s, v13.4s
+	WORD $0x4e2dcc87 // fmla v7.4s, v4.4s, v13.4s
+	CMP $0, R9
+	BEQ b46
+	FMOVQ 37312(R20), F4
+	WORD $0x6ea0e485 // fcmgt v5.4s, v4.4s, v0.4s
+	WORD $0x6ee51c04 // bif v4.16b, v0.16b, v5.16b
+	WORD $0x4ea2c484 // fminnm v4.4s, v4.4s, v2.4s
+	FMOVQ 11968(R20), F5
+	WORD $0x6e25dd46 // fmul v6.4s, v10.4s, v5.4s
+	FMOVQ 11264(R20), F13
+	WORD $0x4e2dcd66 // fmla v6.4s, v11.4s, v13.4s
+	FMOVQ 10560(R20), F15
+	WORD $0x4e2fcd86 // fmla v6.4s, v12.4s, v15.4s
+	WORD $0x4e211cd0 // and v16.16b, v6.16b, v1.16b
 	FMOVQ 192(R25), F17
 	WORD $0x6eb1e612 // fcmgt v18.4s, v16.4s, v17.4s
 	WORD $0x6ef21e30 // bif v16.16b, v17.16b, v18.16b
@@ -7799,7 +7872,7 @@ b20:
 	WORD $0x4ea1ba13 // fcvtzs v19.4s, v16.4s
 	WORD $0x4e21da74 // scvtf v20.4s, v19.4s
 	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
-	WORD $0x4e20c474 // fmaxnm v20.4s, v3.4s, v0.4s
+	WORD $0x4e20c494 // fmaxnm v20.4s, v4.4s, v0.4s
 	WORD $0x4ea2c694 // fminnm v20.4s, v20.4s, v2.4s
 	FMOVQ 224(R25), F21
 	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
@@ -7807,36 +7880,36 @@ b20:
 	WORD $0x4f2556d7 // shl v23.4s, v22.4s, #5
 	WORD $0x4eb386f3 // add v19.4s, v23.4s, v19.4s
 	FMOVQ F19, 48(R26)
-	MOVD 88(R12), R20
-	MOVD 24(R20), R20
+	MOVD 88(R13), R21
+	MOVD 24(R21), R21
 	MOVW 0+48(R26), R16
-	ADD R16<<2, R20, R16
+	ADD R16<<2, R21, R16
 	FMOVD 0(R16), F23
 	MOVW 4+48(R26), R16
-	ADD R16<<2, R20, R16
+	ADD R16<<2, R21, R16
 	FMOVD 0(R16), F19
 	VMOV V19.D[0], V23.D[1]
 	MOVW 8+48(R26), R16
-	ADD R16<<2, R20, R16
+	ADD R16<<2, R21, R16
 	FMOVD 0(R16), F24
 	MOVW 12+48(R26), R16
-	ADD R16<<2, R20, R16
+	ADD R16<<2, R21, R16
 	FMOVD 0(R16), F19
 	VMOV V19.D[0], V24.D[1]
 	WORD $0x4e981af3 // uzp1 v19.4s, v23.4s, v24.4s
 	WORD $0x4e985af7 // uzp2 v23.4s, v23.4s, v24.4s
 	MOVW 0+48(R26), R16
-	ADD R16<<2, R20, R16
+	ADD R16<<2, R21, R16
 	FMOVD 128(R16), F25
 	MOVW 4+48(R26), R16
-	ADD R16<<2, R20, R16
+	ADD R16<<2, R21, R16
 	FMOVD 128(R16), F24
 	VMOV V24.D[0], V25.D[1]
 	MOVW 8+48(R26), R16
-	ADD R16<<2, R20, R16
+	ADD R16<<2, R21, R16
 	FMOVD 128(R16), F26
 	MOVW 12+48(R26), R16
-	ADD R16<<2, R20, R16
+	ADD R16<<2, R21, R16
 	FMOVD 128(R16), F24
 	VMOV V24.D[0], V26.D[1]
 	WORD $0x4e9a1b38 // uzp1 v24.4s, v25.4s, v26.4s
@@ -7849,388 +7922,387 @@ b20:
 	WORD $0x4eb0d690 // fsub v16.4s, v20.4s, v16.4s
 	WORD $0x4eb3d714 // fsub v20.4s, v24.4s, v19.4s
 	WORD $0x4e30ce93 // fmla v19.4s, v20.4s, v16.4s
-	WORD $0x6ea0e4b0 // fcmgt v16.4s, v5.4s, v0.4s
-	WORD $0x6ef01c05 // bif v5.16b, v0.16b, v16.16b
-	WORD $0x4e25d4a5 // fadd v5.4s, v5.4s, v5.4s
-	FMOVQ 240(R25), F16
-	WORD $0x6e301def // eor v15.16b, v15.16b, v16.16b
-	WORD $0x6e301dad // eor v13.16b, v13.16b, v16.16b
-	WORD $0x6e301c84 // eor v4.16b, v4.16b, v16.16b
-	WORD $0x4e25cd8f // fmla v15.4s, v12.4s, v5.4s
-	WORD $0x4e25cd6d // fmla v13.4s, v11.4s, v5.4s
-	WORD $0x4e25cd44 // fmla v4.4s, v10.4s, v5.4s
-	CMPW $0, R15
-	BEQ b23
-	FMOVS 80(R2), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	WORD $0x6ea0e4d0 // fcmgt v16.4s, v6.4s, v0.4s
+	WORD $0x6ef01c06 // bif v6.16b, v0.16b, v16.16b
+	WORD $0x4e26d4c6 // fadd v6.4s, v6.4s, v6.4s
+	WORD $0x6e231def // eor v15.16b, v15.16b, v3.16b
+	WORD $0x6e231dad // eor v13.16b, v13.16b, v3.16b
+	WORD $0x6e231ca5 // eor v5.16b, v5.16b, v3.16b
+	WORD $0x4e26cd8f // fmla v15.4s, v12.4s, v6.4s
+	WORD $0x4e26cd6d // fmla v13.4s, v11.4s, v6.4s
+	WORD $0x4e26cd45 // fmla v5.4s, v10.4s, v6.4s
+	CMPW $0, R19
+	BEQ b28
+	FMOVS 80(R2), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
 	VMOV V0.B16, V10.B16
-	WORD $0x4e24ccaa // fmla v10.4s, v5.4s, v4.4s
+	WORD $0x4e25ccca // fmla v10.4s, v6.4s, v5.4s
 	FMOVS 76(R2), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
 	WORD $0x4e2dcd6a // fmla v10.4s, v11.4s, v13.4s
 	FMOVS 72(R2), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
 	WORD $0x4e2fcd8a // fmla v10.4s, v12.4s, v15.4s
-	FMOVS 96(R2), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	VMOV V0.B16, V22.B16
-	WORD $0x4e24ce96 // fmla v22.4s, v20.4s, v4.4s
-	FMOVS 92(R2), F23
+	FMOVS 96(R2), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	VMOV V0.B16, V20.B16
+	WORD $0x4e25ce14 // fmla v20.4s, v16.4s, v5.4s
+	FMOVS 92(R2), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x4e2dced4 // fmla v20.4s, v22.4s, v13.4s
+	FMOVS 88(R2), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	WORD $0x4e2dcef6 // fmla v22.4s, v23.4s, v13.4s
-	FMOVS 88(R2), F24
+	WORD $0x4e2fcef4 // fmla v20.4s, v23.4s, v15.4s
+	FMOVS 112(R2), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	WORD $0x4e2fcf16 // fmla v22.4s, v24.4s, v15.4s
-	FMOVS 112(R2), F25
-	WORD $0x4e040739 // dup v25.4s, v25.s[0]
-	VMOV V0.B16, V26.B16
-	WORD $0x4e24cf3a // fmla v26.4s, v25.4s, v4.4s
-	FMOVS 108(R2), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	WORD $0x4e2dcc9a // fmla v26.4s, v4.4s, v13.4s
+	VMOV V0.B16, V25.B16
+	WORD $0x4e25cf19 // fmla v25.4s, v24.4s, v5.4s
+	FMOVS 108(R2), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	WORD $0x4e2dccb9 // fmla v25.4s, v5.4s, v13.4s
 	FMOVS 104(R2), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	WORD $0x4e2fcdba // fmla v26.4s, v13.4s, v15.4s
-	B b24
-b23:
+	WORD $0x4e2fcdb9 // fmla v25.4s, v13.4s, v15.4s
+	B b29
+b28:
 	VMOV V15.B16, V10.B16
-	VMOV V13.B16, V22.B16
-	VMOV V4.B16, V26.B16
-b24:
-	WORD $0x4e211ec4 // and v4.16b, v22.16b, v1.16b
-	WORD $0x4e211f45 // and v5.16b, v26.16b, v1.16b
-	WORD $0x6ea5e484 // fcmgt v4.4s, v4.4s, v5.4s
-	FMOVQ 128(R25), F5
-	VMOV V5.B16, V11.B16
-	WORD $0x6ea41c4b // bit v11.16b, v2.16b, v4.16b
-	VMOV V26.B16, V12.B16
-	WORD $0x6ea41ecc // bit v12.16b, v22.16b, v4.16b
-	VMOV V22.B16, V13.B16
-	WORD $0x6ea41f4d // bit v13.16b, v26.16b, v4.16b
-	WORD $0x4e211d44 // and v4.16b, v10.16b, v1.16b
+	VMOV V13.B16, V20.B16
+	VMOV V5.B16, V25.B16
+b29:
+	WORD $0x4e211e85 // and v5.16b, v20.16b, v1.16b
+	WORD $0x4e211f26 // and v6.16b, v25.16b, v1.16b
+	WORD $0x6ea6e4a5 // fcmgt v5.4s, v5.4s, v6.4s
+	FMOVQ 128(R25), F6
+	VMOV V6.B16, V11.B16
+	WORD $0x6ea51c4b // bit v11.16b, v2.16b, v5.16b
+	VMOV V25.B16, V12.B16
+	WORD $0x6ea51e8c // bit v12.16b, v20.16b, v5.16b
+	VMOV V20.B16, V13.B16
+	WORD $0x6ea51f2d // bit v13.16b, v25.16b, v5.16b
+	WORD $0x4e211d45 // and v5.16b, v10.16b, v1.16b
 	WORD $0x4e211d8f // and v15.16b, v12.16b, v1.16b
-	WORD $0x6eafe484 // fcmgt v4.4s, v4.4s, v15.4s
-	WORD $0x4e641d6b // bic v11.16b, v11.16b, v4.16b
-	WORD $0x6ea41d4c // bit v12.16b, v10.16b, v4.16b
-	WORD $0x6ea41eca // bit v10.16b, v22.16b, v4.16b
-	WORD $0x6ea41f4d // bit v13.16b, v26.16b, v4.16b
-	WORD $0x6eace404 // fcmgt v4.4s, v0.4s, v12.4s
-	FMOVQ 256(R25), F15
-	WORD $0x4e2fd574 // fadd v20.4s, v11.4s, v15.4s
-	WORD $0x6e6b1e84 // bsl v4.16b, v20.16b, v11.16b
-	FMOVQ 272(R25), F11
+	WORD $0x6eafe4a5 // fcmgt v5.4s, v5.4s, v15.4s
+	WORD $0x4e651d6b // bic v11.16b, v11.16b, v5.16b
+	WORD $0x6ea51d4c // bit v12.16b, v10.16b, v5.16b
+	WORD $0x6ea51e8a // bit v10.16b, v20.16b, v5.16b
+	WORD $0x6ea51f2d // bit v13.16b, v25.16b, v5.16b
+	WORD $0x6eace405 // fcmgt v5.4s, v0.4s, v12.4s
+	FMOVQ 240(R25), F15
+	WORD $0x4e2fd570 // fadd v16.4s, v11.4s, v15.4s
+	WORD $0x6e6b1e05 // bsl v5.16b, v16.16b, v11.16b
+	FMOVQ 256(R25), F11
 	WORD $0x6e2cfd6c // fdiv v12.4s, v11.4s, v12.4s
-	VMOV V11.B16, V20.B16
-	WORD $0x4e2ccd54 // fmla v20.4s, v10.4s, v12.4s
-	WORD $0x6ea0e68a // fcmgt v10.4s, v20.4s, v0.4s
-	WORD $0x6eea1c14 // bif v20.16b, v0.16b, v10.16b
-	WORD $0x4ea2c68a // fminnm v10.4s, v20.4s, v2.4s
-	VMOV V11.B16, V20.B16
-	WORD $0x4e2ccdb4 // fmla v20.4s, v13.4s, v12.4s
-	WORD $0x6ea0e68c // fcmgt v12.4s, v20.4s, v0.4s
-	WORD $0x6eec1c14 // bif v20.16b, v0.16b, v12.16b
-	WORD $0x4ea2c68c // fminnm v12.4s, v20.4s, v2.4s
+	VMOV V11.B16, V16.B16
+	WORD $0x4e2ccd50 // fmla v16.4s, v10.4s, v12.4s
+	WORD $0x6ea0e60a // fcmgt v10.4s, v16.4s, v0.4s
+	WORD $0x6eea1c10 // bif v16.16b, v0.16b, v10.16b
+	WORD $0x4ea2c60a // fminnm v10.4s, v16.4s, v2.4s
+	VMOV V11.B16, V16.B16
+	WORD $0x4e2ccdb0 // fmla v16.4s, v13.4s, v12.4s
+	WORD $0x6ea0e60c // fcmgt v12.4s, v16.4s, v0.4s
+	WORD $0x6eec1c10 // bif v16.16b, v0.16b, v12.16b
+	WORD $0x4ea2c60c // fminnm v12.4s, v16.4s, v2.4s
 	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
 	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
 	WORD $0x4e21994d // frintm v13.4s, v10.4s
-	WORD $0x4e219994 // frintm v20.4s, v12.4s
-	FMOVQ 64(R26), F22
-	WORD $0x4e24d6d7 // fadd v23.4s, v22.4s, v4.4s
+	WORD $0x4e219990 // frintm v16.4s, v12.4s
+	FMOVQ 64(R26), F20
+	WORD $0x4e25d696 // fadd v22.4s, v20.4s, v5.4s
+	FMOVQ 272(R25), F23
+	VMOV V16.B16, V24.B16
+	WORD $0x4e37ced8 // fmla v24.4s, v22.4s, v23.4s
+	VMOV V13.B16, V22.B16
+	WORD $0x4e37cf16 // fmla v22.4s, v24.4s, v23.4s
+	WORD $0x4ea1bad6 // fcvtzs v22.4s, v22.4s
 	FMOVQ 288(R25), F24
-	VMOV V20.B16, V25.B16
-	WORD $0x4e38cef9 // fmla v25.4s, v23.4s, v24.4s
-	VMOV V13.B16, V23.B16
-	WORD $0x4e38cf37 // fmla v23.4s, v25.4s, v24.4s
-	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
-	FMOVQ 304(R25), F25
-	WORD $0x4eb986fa // add v26.4s, v23.4s, v25.4s
+	WORD $0x4eb886d9 // add v25.4s, v22.4s, v24.4s
 	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
-	WORD $0x4eb4d58c // fsub v12.4s, v12.4s, v20.4s
-	WORD $0x4e04075b // dup v27.4s, v26.s[0]
-	WORD $0x6ebb8f5b // cmeq v27.4s, v26.4s, v27.4s
-	MOVD 24(R12), R20
-	WORD $0x6eb1ab7c // uminv s28, v27.4s
-	FMOVS F28, R16
+	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
+	WORD $0x4e04073a // dup v26.4s, v25.s[0]
+	WORD $0x6eba8f3a // cmeq v26.4s, v25.4s, v26.4s
+	MOVD 24(R13), R21
+	WORD $0x6eb1ab5b // uminv s27, v26.4s
+	FMOVS F27, R16
 	CMPW $0, R16
-	BEQ b26
-	FMOVS F26, R21
-	MOVW R21, R21
-	ADD R21<<3, R20, R21
-	FMOVS 12(R21), F26
+	BEQ b31
+	FMOVS F25, R22
+	MOVW R22, R22
+	ADD R22<<3, R21, R22
+	FMOVS 12(R22), F25
+	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	FMOVS 8(R22), F26
 	WORD $0x4e04075a // dup v26.4s, v26.s[0]
-	FMOVS 8(R21), F27
+	FMOVS 4(R22), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	FMOVS 4(R21), F28
+	FMOVS 0(R22), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	FMOVS 0(R21), F29
-	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
-	B b27
-b26:
-	FMOVQ F23, 48(R26)
+	B b32
+b31:
+	FMOVQ F22, 48(R26)
 	MOVW 0+48(R26), R16
-	ADD R16<<3, R20, R16
-	FMOVQ 327680(R16), F26
+	ADD R16<<3, R21, R16
+	FMOVQ 327680(R16), F25
 	MOVW 4+48(R26), R16
-	ADD R16<<3, R20, R16
-	FMOVQ 327680(R16), F27
+	ADD R16<<3, R21, R16
+	FMOVQ 327680(R16), F26
 	MOVW 8+48(R26), R16
-	ADD R16<<3, R20, R16
-	FMOVQ 327680(R16), F28
+	ADD R16<<3, R21, R16
+	FMOVQ 327680(R16), F27
 	MOVW 12+48(R26), R16
-	ADD R16<<3, R20, R16
-	FMOVQ 327680(R16), F29
-	WORD $0x4e9b1b5e // uzp1 v30.4s, v26.4s, v27.4s
-	WORD $0x4e9d1b9f // uzp1 v31.4s, v28.4s, v29.4s
-	WORD $0x4e9f1bd6 // uzp1 v22.4s, v30.4s, v31.4s
-	WORD $0x4e9b5b5a // uzp2 v26.4s, v26.4s, v27.4s
-	WORD $0x4e9d5b9b // uzp2 v27.4s, v28.4s, v29.4s
-	WORD $0x4e9b1b5c // uzp1 v28.4s, v26.4s, v27.4s
-	WORD $0x4e9f5bdd // uzp2 v29.4s, v30.4s, v31.4s
-	WORD $0x4e9b5b5a // uzp2 v26.4s, v26.4s, v27.4s
-	VMOV V29.B16, V27.B16
-	VMOV V22.B16, V29.B16
-b27:
-	FMOVQ 320(R25), F22
-	WORD $0x4eb686fe // add v30.4s, v23.4s, v22.4s
+	ADD R16<<3, R21, R16
+	FMOVQ 327680(R16), F28
+	WORD $0x4e9a1b3d // uzp1 v29.4s, v25.4s, v26.4s
+	WORD $0x4e9c1b7e // uzp1 v30.4s, v27.4s, v28.4s
+	WORD $0x4e9e1bbf // uzp1 v31.4s, v29.4s, v30.4s
+	WORD $0x4e9a5b39 // uzp2 v25.4s, v25.4s, v26.4s
+	WORD $0x4e9c5b7a // uzp2 v26.4s, v27.4s, v28.4s
+	WORD $0x4e9a1b3b // uzp1 v27.4s, v25.4s, v26.4s
+	WORD $0x4e9e5bbc // uzp2 v28.4s, v29.4s, v30.4s
+	WORD $0x4e9a5b39 // uzp2 v25.4s, v25.4s, v26.4s
+	VMOV V28.B16, V26.B16
+	VMOV V31.B16, V28.B16
+b32:
+	FMOVQ 304(R25), F29
+	WORD $0x4ebd86de // add v30.4s, v22.4s, v29.4s
 	WORD $0x4e0407df // dup v31.4s, v30.s[0]
 	WORD $0x6ebf8fdf // cmeq v31.4s, v30.4s, v31.4s
-	WORD $0x6eb1abf5 // uminv s21, v31.4s
-	FMOVS F21, R16
+	WORD $0x6eb1abf4 // uminv s20, v31.4s
+	FMOVS F20, R16
 	CMPW $0, R16
-	BEQ b29
-	FMOVS F30, R21
-	MOVW R21, R21
-	ADD R21<<3, R20, R21
-	FMOVS 12(R21), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	FMOVS 8(R21), F23
-	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	BEQ b34
+	FMOVS F30, R22
+	MOVW R22, R22
+	ADD R22<<3, R21, R22
+	FMOVS 12(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	FMOVS 8(R22), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	FMOVS 4(R22), F30
+	WORD $0x4e0407de // dup v30.4s, v30.s[0]
+	FMOVS 0(R22), F31
+	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
+	B b35
+b34:
+	FMOVQ F22, 48(R26)
+	MOVW 0+48(R26), R16
+	ADD R16<<3, R21, R16
+	FMOVQ 327936(R16), F20
+	MOVW 4+48(R26), R16
+	ADD R16<<3, R21, R16
+	FMOVQ 327936(R16), F22
+	MOVW 8+48(R26), R16
+	ADD R16<<3, R21, R16
+	FMOVQ 327936(R16), F30
+	MOVW 12+48(R26), R16
+	ADD R16<<3, R21, R16
+	FMOVQ 327936(R16), F31
+	WORD $0x4e961a95 // uzp1 v21.4s, v20.4s, v22.4s
+	WORD $0x4e9f1bd2 // uzp1 v18.4s, v30.4s, v31.4s
+	WORD $0x4e921aab // uzp1 v11.4s, v21.4s, v18.4s
+	WORD $0x4e965a94 // uzp2 v20.4s, v20.4s, v22.4s
+	WORD $0x4e9f5bd6 // uzp2 v22.4s, v30.4s, v31.4s
+	WORD $0x4e961a9e // uzp1 v30.4s, v20.4s, v22.4s
+	WORD $0x4e925ab2 // uzp2 v18.4s, v21.4s, v18.4s
+	WORD $0x4e965a94 // uzp2 v20.4s, v20.4s, v22.4s
+	VMOV V11.B16, V31.B16
+	VMOV V18.B16, V22.B16
+b35:
+	WORD $0x6e2cdd4b // fmul v11.4s, v10.4s, v12.4s
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	WORD $0x4f305772 // shl v18.4s, v27.4s, #16
+	WORD $0x4eacd455 // fsub v21.4s, v2.4s, v12.4s
+	WORD $0x4eaad6b5 // fsub v21.4s, v21.4s, v10.4s
+	WORD $0x6e35df7b // fmul v27.4s, v27.4s, v21.4s
+	WORD $0x6e35df9c // fmul v28.4s, v28.4s, v21.4s
+	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	WORD $0x4f30572f // shl v15.4s, v25.4s, #16
+	WORD $0x4e2acf3b // fmla v27.4s, v25.4s, v10.4s
+	WORD $0x4e2acf5c // fmla v28.4s, v26.4s, v10.4s
+	WORD $0x4e2acdf2 // fmla v18.4s, v15.4s, v10.4s
+	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
+	WORD $0x4f3057cf // shl v15.4s, v30.4s, #16
+	WORD $0x4e2ccfdb // fmla v27.4s, v30.4s, v12.4s
+	WORD $0x4e2ccffc // fmla v28.4s, v31.4s, v12.4s
+	WORD $0x4e2ccdf2 // fmla v18.4s, v15.4s, v12.4s
+	WORD $0x4f30568f // shl v15.4s, v20.4s, #16
+	WORD $0x4e2bce9b // fmla v27.4s, v20.4s, v11.4s
+	WORD $0x4e2bcedc // fmla v28.4s, v22.4s, v11.4s
+	WORD $0x4e2bcdf2 // fmla v18.4s, v15.4s, v11.4s
+	FMOVS 96(R13), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	WORD $0x4e20e5f4 // fcmeq v20.4s, v15.4s, v0.4s
+	WORD $0x6eb0aa96 // umaxv s22, v20.4s
+	FMOVS F22, R16
+	CMPW $0, R16
+	CSET NE, R22
+	WORD $0x6eb0aa96 // umaxv s22, v20.4s
+	FMOVS F22, R16
+	CMPW $0, R16
+	BNE b37
+	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
+	WORD $0x6e2fdf9c // fmul v28.4s, v28.4s, v15.4s
+	WORD $0x6e2fde52 // fmul v18.4s, v18.4s, v15.4s
+b37:
+	FMOVQ 80(R26), F20
+	WORD $0x4e25d685 // fadd v5.4s, v20.4s, v5.4s
+	WORD $0x4e37ccb0 // fmla v16.4s, v5.4s, v23.4s
+	WORD $0x4e37ce0d // fmla v13.4s, v16.4s, v23.4s
+	WORD $0x4ea1b9a5 // fcvtzs v5.4s, v13.4s
+	WORD $0x4eb884ad // add v13.4s, v5.4s, v24.4s
+	WORD $0x4e0405b0 // dup v16.4s, v13.s[0]
+	WORD $0x6eb08db0 // cmeq v16.4s, v13.4s, v16.4s
+	WORD $0x6eb1aa16 // uminv s22, v16.4s
+	FMOVS F22, R16
+	CMPW $0, R16
+	BEQ b39
+	FMOVS F13, R23
+	MOVW R23, R23
+	ADD R23<<3, R21, R23
+	FMOVS 12(R23), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	FMOVS 8(R23), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	FMOVS 4(R23), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	FMOVS 0(R23), F25
+	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	B b40
+b39:
+	FMOVQ F5, 48(R26)
+	MOVW 0+48(R26), R16
+	ADD R16<<3, R21, R16
+	FMOVQ 327680(R16), F13
+	MOVW 4+48(R26), R16
+	ADD R16<<3, R21, R16
+	FMOVQ 327680(R16), F16
+	MOVW 8+48(R26), R16
+	ADD R16<<3, R21, R16
+	FMOVQ 327680(R16), F22
+	MOVW 12+48(R26), R16
+	ADD R16<<3, R21, R16
+	FMOVQ 327680(R16), F25
+	WORD $0x4e9019ba // uzp1 v26.4s, v13.4s, v16.4s
+	WORD $0x4e991ade // uzp1 v30.4s, v22.4s, v25.4s
+	WORD $0x4e9e1b5f // uzp1 v31.4s, v26.4s, v30.4s
+	WORD $0x4e9059ad // uzp2 v13.4s, v13.4s, v16.4s
+	WORD $0x4e995ad0 // uzp2 v16.4s, v22.4s, v25.4s
+	WORD $0x4e9019b6 // uzp1 v22.4s, v13.4s, v16.4s
+	WORD $0x4e9e5b59 // uzp2 v25.4s, v26.4s, v30.4s
+	WORD $0x4e9059ad // uzp2 v13.4s, v13.4s, v16.4s
+	VMOV V25.B16, V16.B16
+	VMOV V31.B16, V25.B16
+b40:
+	WORD $0x4ebd84ba // add v26.4s, v5.4s, v29.4s
+	WORD $0x4e04075e // dup v30.4s, v26.s[0]
+	WORD $0x6ebe8f5e // cmeq v30.4s, v26.4s, v30.4s
+	WORD $0x6eb1abdf // uminv s31, v30.4s
+	FMOVS F31, R16
+	CMPW $0, R16
+	BEQ b42
+	FMOVS F26, R23
+	MOVW R23, R23
+	ADD R23<<3, R21, R21
+	FMOVS 12(R21), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	FMOVS 8(R21), F26
+	WORD $0x4e04075a // dup v26.4s, v26.s[0]
 	FMOVS 4(R21), F30
 	WORD $0x4e0407de // dup v30.4s, v30.s[0]
 	FMOVS 0(R21), F31
 	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
-	B b30
-b29:
-	FMOVQ F23, 48(R26)
+	B b43
+b42:
+	FMOVQ F5, 48(R26)
 	MOVW 0+48(R26), R16
-	ADD R16<<3, R20, R16
-	FMOVQ 327936(R16), F21
+	ADD R16<<3, R21, R16
+	FMOVQ 327936(R16), F5
 	MOVW 4+48(R26), R16
-	ADD R16<<3, R20, R16
-	FMOVQ 327936(R16), F23
+	ADD R16<<3, R21, R16
+	FMOVQ 327936(R16), F26
 	MOVW 8+48(R26), R16
-	ADD R16<<3, R20, R16
+	ADD R16<<3, R21, R16
 	FMOVQ 327936(R16), F30
 	MOVW 12+48(R26), R16
-	ADD R16<<3, R20, R16
+	ADD R16<<3, R21, R16
 	FMOVQ 327936(R16), F31
-	WORD $0x4e971ab2 // uzp1 v18.4s, v21.4s, v23.4s
-	WORD $0x4e9f1bcb // uzp1 v11.4s, v30.4s, v31.4s
-	WORD $0x4e8b1a4f // uzp1 v15.4s, v18.4s, v11.4s
-	WORD $0x4e975ab5 // uzp2 v21.4s, v21.4s, v23.4s
-	WORD $0x4e9f5bd7 // uzp2 v23.4s, v30.4s, v31.4s
-	WORD $0x4e971abe // uzp1 v30.4s, v21.4s, v23.4s
-	WORD $0x4e8b5a4b // uzp2 v11.4s, v18.4s, v11.4s
-	WORD $0x4e975ab5 // uzp2 v21.4s, v21.4s, v23.4s
-	VMOV V15.B16, V31.B16
-	VMOV V11.B16, V23.B16
-b30:
-	WORD $0x6e2cdd4b // fmul v11.4s, v10.4s, v12.4s
-	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	WORD $0x4f30578f // shl v15.4s, v28.4s, #16
-	WORD $0x4eacd452 // fsub v18.4s, v2.4s, v12.4s
-	WORD $0x4eaad652 // fsub v18.4s, v18.4s, v10.4s
-	WORD $0x6e32df9c // fmul v28.4s, v28.4s, v18.4s
-	WORD $0x6e32dfbd // fmul v29.4s, v29.4s, v18.4s
-	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
-	WORD $0x4f305745 // shl v5.4s, v26.4s, #16
-	WORD $0x4e2acf5c // fmla v28.4s, v26.4s, v10.4s
-	WORD $0x4e2acf7d // fmla v29.4s, v27.4s, v10.4s
-	WORD $0x4e2accaf // fmla v15.4s, v5.4s, v10.4s
-	WORD $0x4eabd585 // fsub v5.4s, v12.4s, v11.4s
-	WORD $0x4f3057cc // shl v12.4s, v30.4s, #16
-	WORD $0x4e25cfdc // fmla v28.4s, v30.4s, v5.4s
-	WORD $0x4e25cffd // fmla v29.4s, v31.4s, v5.4s
-	WORD $0x4e25cd8f // fmla v15.4s, v12.4s, v5.4s
-	WORD $0x4f3056ac // shl v12.4s, v21.4s, #16
-	WORD $0x4e2bcebc // fmla v28.4s, v21.4s, v11.4s
-	WORD $0x4e2bcefd // fmla v29.4s, v23.4s, v11.4s
-	WORD $0x4e2bcd8f // fmla v15.4s, v12.4s, v11.4s
-	FMOVS 96(R12), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	WORD $0x4e20e595 // fcmeq v21.4s, v12.4s, v0.4s
-	WORD $0x6eb0aab7 // umaxv s23, v21.4s
-	FMOVS F23, R16
-	CMPW $0, R16
-	CSET NE, R21
-	WORD $0x6eb0aab7 // umaxv s23, v21.4s
-	FMOVS F23, R16
-	CMPW $0, R16
-	BNE b32
-	WORD $0x6e2cdf9c // fmul v28.4s, v28.4s, v12.4s
-	WORD $0x6e2cdfbd // fmul v29.4s, v29.4s, v12.4s
-	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
-b32:
-	FMOVQ 80(R26), F21
-	WORD $0x4e24d6a4 // fadd v4.4s, v21.4s, v4.4s
-	WORD $0x4e38cc94 // fmla v20.4s, v4.4s, v24.4s
-	WORD $0x4e38ce8d // fmla v13.4s, v20.4s, v24.4s
-	WORD $0x4ea1b9a4 // fcvtzs v4.4s, v13.4s
-	WORD $0x4eb9848d // add v13.4s, v4.4s, v25.4s
-	WORD $0x4e0405b4 // dup v20.4s, v13.s[0]
-	WORD $0x6eb48db4 // cmeq v20.4s, v13.4s, v20.4s
-	WORD $0x6eb1aa97 // uminv s23, v20.4s
-	FMOVS F23, R16
-	CMPW $0, R16
-	BEQ b34
-	FMOVS F13, R22
-	MOVW R22, R22
-	ADD R22<<3, R20, R22
-	FMOVS 12(R22), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	FMOVS 8(R22), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	FMOVS 4(R22), F23
-	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	FMOVS 0(R22), F26
-	WORD $0x4e04075a // dup v26.4s, v26.s[0]
-	B b35
-b34:
-	FMOVQ F4, 48(R26)
-	MOVW 0+48(R26), R16
-	ADD R16<<3, R20, R16
-	FMOVQ 327680(R16), F13
-	MOVW 4+48(R26), R16
-	ADD R16<<3, R20, R16
-	FMOVQ 327680(R16), F20
-	MOVW 8+48(R26), R16
-	ADD R16<<3, R20, R16
-	FMOVQ 327680(R16), F23
-	MOVW 12+48(R26), R16
-	ADD R16<<3, R20, R16
-	FMOVQ 327680(R16), F26
-	WORD $0x4e9419bb // uzp1 v27.4s, v13.4s, v20.4s
-	WORD $0x4e9a1afe // uzp1 v30.4s, v23.4s, v26.4s
-	WORD $0x4e9e1b7f // uzp1 v31.4s, v27.4s, v30.4s
-	WORD $0x4e9459ad // uzp2 v13.4s, v13.4s, v20.4s
-	WORD $0x4e9a5af4 // uzp2 v20.4s, v23.4s, v26.4s
-	WORD $0x4e9419b7 // uzp1 v23.4s, v13.4s, v20.4s
-	WORD $0x4e9e5b7a // uzp2 v26.4s, v27.4s, v30.4s
-	WORD $0x4e9459ad // uzp2 v13.4s, v13.4s, v20.4s
-	VMOV V26.B16, V20.B16
-	VMOV V31.B16, V26.B16
-b35:
-	WORD $0x4eb6849b // add v27.4s, v4.4s, v22.4s
-	WORD $0x4e04077e // dup v30.4s, v27.s[0]
-	WORD $0x6ebe8f7e // cmeq v30.4s, v27.4s, v30.4s
-	WORD $0x6eb1abdf // uminv s31, v30.4s
-	FMOVS F31, R16
-	CMPW $0, R16
-	BEQ b37
-	FMOVS F27, R22
-	MOVW R22, R22
-	ADD R22<<3, R20, R20
-	FMOVS 12(R20), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVS 8(R20), F27
-	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	FMOVS 4(R20), F30
-	WORD $0x4e0407de // dup v30.4s, v30.s[0]
-	FMOVS 0(R20), F31
-	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
-	B b38
-b37:
-	FMOVQ F4, 48(R26)
-	MOVW 0+48(R26), R16
-	ADD R16<<3, R20, R16
-	FMOVQ 327936(R16), F4
-	MOVW 4+48(R26), R16
-	ADD R16<<3, R20, R16
-	FMOVQ 327936(R16), F27
-	MOVW 8+48(R26), R16
-	ADD R16<<3, R20, R16
-	FMOVQ 327936(R16), F30
-	MOVW 12+48(R26), R16
-	ADD R16<<3, R20, R16
-	FMOVQ 327936(R16), F31
-	WORD $0x4e9b1895 // uzp1 v21.4s, v4.4s, v27.4s
-	WORD $0x4e9f1bd6 // uzp1 v22.4s, v30.4s, v31.4s
-	WORD $0x4e961ab9 // uzp1 v25.4s, v21.4s, v22.4s
-	WORD $0x4e9b5884 // uzp2 v4.4s, v4.4s, v27.4s
-	WORD $0x4e9f5bdb // uzp2 v27.4s, v30.4s, v31.4s
-	WORD $0x4e9b189e // uzp1 v30.4s, v4.4s, v27.4s
-	WORD $0x4e965ab5 // uzp2 v21.4s, v21.4s, v22.4s
-	WORD $0x4e9b5884 // uzp2 v4.4s, v4.4s, v27.4s
-	VMOV V25.B16, V31.B16
-	VMOV V21.B16, V27.B16
-b38:
-	WORD $0x4f3056f5 // shl v21.4s, v23.4s, #16
-	WORD $0x6e32def6 // fmul v22.4s, v23.4s, v18.4s
-	WORD $0x6e32df57 // fmul v23.4s, v26.4s, v18.4s
-	WORD $0x6e32deb2 // fmul v18.4s, v21.4s, v18.4s
+	WORD $0x4e9a18b4 // uzp1 v20.4s, v5.4s, v26.4s
+	WORD $0x4e9f1bdd // uzp1 v29.4s, v30.4s, v31.4s
+	WORD $0x4e9d1a98 // uzp1 v24.4s, v20.4s, v29.4s
+	WORD $0x4e9a58a5 // uzp2 v5.4s, v5.4s, v26.4s
+	WORD $0x4e9f5bda // uzp2 v26.4s, v30.4s, v31.4s
+	WORD $0x4e9a18be // uzp1 v30.4s, v5.4s, v26.4s
+	WORD $0x4e9d5a94 // uzp2 v20.4s, v20.4s, v29.4s
+	WORD $0x4e9a58a5 // uzp2 v5.4s, v5.4s, v26.4s
+	VMOV V24.B16, V31.B16
+	VMOV V20.B16, V26.B16
+b43:
+	WORD $0x4f3056d4 // shl v20.4s, v22.4s, #16
+	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
+	WORD $0x6e35df38 // fmul v24.4s, v25.4s, v21.4s
+	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
 	WORD $0x4f3055b5 // shl v21.4s, v13.4s, #16
 	WORD $0x4e2acdb6 // fmla v22.4s, v13.4s, v10.4s
-	WORD $0x4e2ace97 // fmla v23.4s, v20.4s, v10.4s
-	WORD $0x4e2aceb2 // fmla v18.4s, v21.4s, v10.4s
+	WORD $0x4e2ace18 // fmla v24.4s, v16.4s, v10.4s
+	WORD $0x4e2aceb4 // fmla v20.4s, v21.4s, v10.4s
 	WORD $0x4f3057ca // shl v10.4s, v30.4s, #16
-	WORD $0x4e25cfd6 // fmla v22.4s, v30.4s, v5.4s
-	WORD $0x4e25cff7 // fmla v23.4s, v31.4s, v5.4s
-	WORD $0x4e25cd52 // fmla v18.4s, v10.4s, v5.4s
-	WORD $0x4f305485 // shl v5.4s, v4.4s, #16
-	WORD $0x4e2bcc96 // fmla v22.4s, v4.4s, v11.4s
-	WORD $0x4e2bcf77 // fmla v23.4s, v27.4s, v11.4s
-	WORD $0x4e2bccb2 // fmla v18.4s, v5.4s, v11.4s
-	CMPW $0, R21
-	BNE b40
-	WORD $0x6e2cded6 // fmul v22.4s, v22.4s, v12.4s
-	WORD $0x6e2cdef7 // fmul v23.4s, v23.4s, v12.4s
-	WORD $0x6e2cde52 // fmul v18.4s, v18.4s, v12.4s
-b40:
-	WORD $0x4e23d463 // fadd v3.4s, v3.4s, v3.4s
-	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
-	WORD $0x4e20c463 // fmaxnm v3.4s, v3.4s, v0.4s
-	WORD $0x4ea2c463 // fminnm v3.4s, v3.4s, v2.4s
-	WORD $0x4ebcd6c4 // fsub v4.4s, v22.4s, v28.4s
-	WORD $0x4e23cc9c // fmla v28.4s, v4.4s, v3.4s
-	WORD $0x4ebdd6e4 // fsub v4.4s, v23.4s, v29.4s
-	WORD $0x4e23cc9d // fmla v29.4s, v4.4s, v3.4s
-	WORD $0x4eafd644 // fsub v4.4s, v18.4s, v15.4s
-	WORD $0x4e23cc8f // fmla v15.4s, v4.4s, v3.4s
-	FMOVQ 35200(R19), F3
-	WORD $0x6e23df84 // fmul v4.4s, v28.4s, v3.4s
-	FMOVQ 35904(R19), F5
-	WORD $0x6e25dfaa // fmul v10.4s, v29.4s, v5.4s
-	FMOVQ 36608(R19), F11
-	WORD $0x6e2bddec // fmul v12.4s, v15.4s, v11.4s
-	WORD $0x6e2ede6d // fmul v13.4s, v19.4s, v14.4s
-	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
-	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
-	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
-	WORD $0x6eabe4ad // fcmgt v13.4s, v5.4s, v11.4s
-	WORD $0x6eed1d65 // bif v5.16b, v11.16b, v13.16b
-	WORD $0x6ea5e46b // fcmgt v11.4s, v3.4s, v5.4s
-	WORD $0x6eeb1ca3 // bif v3.16b, v5.16b, v11.16b
-	WORD $0x6e33dc63 // fmul v3.4s, v3.4s, v19.4s
-	WORD $0x4ea3d443 // fsub v3.4s, v2.4s, v3.4s
-	WORD $0x6e23dd25 // fmul v5.4s, v9.4s, v3.4s
-	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
-	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
-	WORD $0x4e24d4a9 // fadd v9.4s, v5.4s, v4.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x4e2cd466 // fadd v6.4s, v3.4s, v12.4s
-b41:
-	CMP $0, R9
-	BEQ b64
-	FMOVQ 11968(R19), F3
-	FMOVQ 160832(R19), F4
-	WORD $0x6e23dc85 // fmul v5.4s, v4.4s, v3.4s
-	FMOVQ 11264(R19), F10
-	FMOVQ 160128(R19), F11
-	WORD $0x4e2acd65 // fmla v5.4s, v11.4s, v10.4s
-	FMOVQ 10560(R19), F12
-	FMOVQ 159424(R19), F13
-	WORD $0x4e2ccda5 // fmla v5.4s, v13.4s, v12.4s
-	WORD $0x4e211cae // and v14.16b, v5.16b, v1.16b
+	WORD $0x4e2ccfd6 // fmla v22.4s, v30.4s, v12.4s
+	WORD $0x4e2ccff8 // fmla v24.4s, v31.4s, v12.4s
+	WORD $0x4e2ccd54 // fmla v20.4s, v10.4s, v12.4s
+	WORD $0x4f3054aa // shl v10.4s, v5.4s, #16
+	WORD $0x4e2bccb6 // fmla v22.4s, v5.4s, v11.4s
+	WORD $0x4e2bcf58 // fmla v24.4s, v26.4s, v11.4s
+	WORD $0x4e2bcd54 // fmla v20.4s, v10.4s, v11.4s
+	CMPW $0, R22
+	BNE b45
+	WORD $0x6e2fded6 // fmul v22.4s, v22.4s, v15.4s
+	WORD $0x6e2fdf18 // fmul v24.4s, v24.4s, v15.4s
+	WORD $0x6e2fde94 // fmul v20.4s, v20.4s, v15.4s
+b45:
+	WORD $0x4e24d484 // fadd v4.4s, v4.4s, v4.4s
+	WORD $0x4ea2d484 // fsub v4.4s, v4.4s, v2.4s
+	WORD $0x4e20c484 // fmaxnm v4.4s, v4.4s, v0.4s
+	WORD $0x4ea2c484 // fminnm v4.4s, v4.4s, v2.4s
+	WORD $0x4ebbd6c5 // fsub v5.4s, v22.4s, v27.4s
+	WORD $0x4e24ccbb // fmla v27.4s, v5.4s, v4.4s
+	WORD $0x4ebcd705 // fsub v5.4s, v24.4s, v28.4s
+	WORD $0x4e24ccbc // fmla v28.4s, v5.4s, v4.4s
+	WORD $0x4eb2d685 // fsub v5.4s, v20.4s, v18.4s
+	WORD $0x4e24ccb2 // fmla v18.4s, v5.4s, v4.4s
+	FMOVQ 35200(R20), F4
+	WORD $0x6e24df65 // fmul v5.4s, v27.4s, v4.4s
+	FMOVQ 35904(R20), F10
+	WORD $0x6e2adf8b // fmul v11.4s, v28.4s, v10.4s
+	FMOVQ 36608(R20), F12
+	WORD $0x6e2cde4d // fmul v13.4s, v18.4s, v12.4s
+	WORD $0x6e2ede6e // fmul v14.4s, v19.4s, v14.4s
+	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
+	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
+	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
+	WORD $0x6eace54e // fcmgt v14.4s, v10.4s, v12.4s
+	WORD $0x6eee1d8a // bif v10.16b, v12.16b, v14.16b
+	WORD $0x6eaae48c // fcmgt v12.4s, v4.4s, v10.4s
+	WORD $0x6eec1d44 // bif v4.16b, v10.16b, v12.16b
+	WORD $0x6e33dc84 // fmul v4.4s, v4.4s, v19.4s
+	WORD $0x4ea4d444 // fsub v4.4s, v2.4s, v4.4s
+	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
+	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x4e2dd487 // fadd v7.4s, v4.4s, v13.4s
+b46:
+	CMP $0, R10
+	BEQ b69
+	FMOVQ 11968(R20), F4
+	FMOVQ 163648(R20), F5
+	WORD $0x6e24dca6 // fmul v6.4s, v5.4s, v4.4s
+	FMOVQ 11264(R20), F10
+	FMOVQ 162944(R20), F11
+	WORD $0x4e2acd66 // fmla v6.4s, v11.4s, v10.4s
+	FMOVQ 10560(R20), F12
+	FMOVQ 162240(R20), F13
+	WORD $0x4e2ccda6 // fmla v6.4s, v13.4s, v12.4s
+	WORD $0x4e211cce // and v14.16b, v6.16b, v1.16b
 	FMOVQ 192(R25), F17
 	WORD $0x6eb1e5cf // fcmgt v15.4s, v14.4s, v17.4s
 	WORD $0x6eef1e2e // bif v14.16b, v17.16b, v15.16b
@@ -8239,445 +8311,444 @@ b41:
 	WORD $0x6e2eddcf // fmul v15.4s, v14.4s, v14.4s
 	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
 	WORD $0x6e2eddee // fmul v14.4s, v15.4s, v14.4s
-	FMOVQ 336(R25), F15
-	FMOVQ 352(R25), F16
+	FMOVQ 320(R25), F15
+	FMOVQ 336(R25), F16
 	VMOV V15.B16, V18.B16
 	WORD $0x4e2ece12 // fmla v18.4s, v16.4s, v14.4s
-	FMOVQ 32384(R19), F14
+	FMOVQ 32384(R20), F14
 	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
-	WORD $0x6ea0e4b2 // fcmgt v18.4s, v5.4s, v0.4s
-	WORD $0x6ef21c05 // bif v5.16b, v0.16b, v18.16b
-	WORD $0x4e25d4a5 // fadd v5.4s, v5.4s, v5.4s
-	FMOVQ 240(R25), F18
-	WORD $0x6e321d8c // eor v12.16b, v12.16b, v18.16b
-	WORD $0x6e321d4a // eor v10.16b, v10.16b, v18.16b
-	WORD $0x6e321c63 // eor v3.16b, v3.16b, v18.16b
-	WORD $0x4e25cdac // fmla v12.4s, v13.4s, v5.4s
-	WORD $0x4e25cd6a // fmla v10.4s, v11.4s, v5.4s
-	WORD $0x4e25cc83 // fmla v3.4s, v4.4s, v5.4s
-	CMPW $0, R15
-	BEQ b44
-	FMOVS 80(R2), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	VMOV V0.B16, V4.B16
-	WORD $0x4e23cca4 // fmla v4.4s, v5.4s, v3.4s
+	WORD $0x6ea0e4d2 // fcmgt v18.4s, v6.4s, v0.4s
+	WORD $0x6ef21c06 // bif v6.16b, v0.16b, v18.16b
+	WORD $0x4e26d4c6 // fadd v6.4s, v6.4s, v6.4s
+	WORD $0x6e231d8c // eor v12.16b, v12.16b, v3.16b
+	WORD $0x6e231d4a // eor v10.16b, v10.16b, v3.16b
+	WORD $0x6e231c84 // eor v4.16b, v4.16b, v3.16b
+	WORD $0x4e26cdac // fmla v12.4s, v13.4s, v6.4s
+	WORD $0x4e26cd6a // fmla v10.4s, v11.4s, v6.4s
+	WORD $0x4e26cca4 // fmla v4.4s, v5.4s, v6.4s
+	CMPW $0, R19
+	BEQ b49
+	FMOVS 80(R2), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	VMOV V0.B16, V5.B16
+	WORD $0x4e24ccc5 // fmla v5.4s, v6.4s, v4.4s
 	FMOVS 76(R2), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	WORD $0x4e2acd64 // fmla v4.4s, v11.4s, v10.4s
+	WORD $0x4e2acd65 // fmla v5.4s, v11.4s, v10.4s
 	FMOVS 72(R2), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	WORD $0x4e2ccda4 // fmla v4.4s, v13.4s, v12.4s
-	FMOVS 96(R2), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x4e2ccda5 // fmla v5.4s, v13.4s, v12.4s
+	FMOVS 96(R2), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	VMOV V0.B16, V19.B16
-	WORD $0x4e23ce93 // fmla v19.4s, v20.4s, v3.4s
-	FMOVS 92(R2), F23
+	WORD $0x4e24ce53 // fmla v19.4s, v18.4s, v4.4s
+	FMOVS 92(R2), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x4e2aced3 // fmla v19.4s, v22.4s, v10.4s
+	FMOVS 88(R2), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	WORD $0x4e2acef3 // fmla v19.4s, v23.4s, v10.4s
-	FMOVS 88(R2), F24
+	WORD $0x4e2ccef3 // fmla v19.4s, v23.4s, v12.4s
+	FMOVS 112(R2), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	WORD $0x4e2ccf13 // fmla v19.4s, v24.4s, v12.4s
-	FMOVS 112(R2), F25
-	WORD $0x4e040739 // dup v25.4s, v25.s[0]
-	VMOV V0.B16, V21.B16
-	WORD $0x4e23cf35 // fmla v21.4s, v25.4s, v3.4s
-	FMOVS 108(R2), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	WORD $0x4e2acc75 // fmla v21.4s, v3.4s, v10.4s
+	VMOV V0.B16, V20.B16
+	WORD $0x4e24cf14 // fmla v20.4s, v24.4s, v4.4s
+	FMOVS 108(R2), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	WORD $0x4e2acc94 // fmla v20.4s, v4.4s, v10.4s
 	FMOVS 104(R2), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	WORD $0x4e2ccd55 // fmla v21.4s, v10.4s, v12.4s
-	B b45
-b44:
-	VMOV V12.B16, V4.B16
+	WORD $0x4e2ccd54 // fmla v20.4s, v10.4s, v12.4s
+	B b50
+b49:
+	VMOV V12.B16, V5.B16
 	VMOV V10.B16, V19.B16
-	VMOV V3.B16, V21.B16
-b45:
-	FMOVQ 33088(R19), F3
-	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
-	WORD $0x6ee51c03 // bif v3.16b, v0.16b, v5.16b
-	WORD $0x4ea2c463 // fminnm v3.4s, v3.4s, v2.4s
-	WORD $0x4e211e65 // and v5.16b, v19.16b, v1.16b
-	WORD $0x4e211eaa // and v10.16b, v21.16b, v1.16b
-	WORD $0x6eaae4a5 // fcmgt v5.4s, v5.4s, v10.4s
+	VMOV V4.B16, V20.B16
+b50:
+	FMOVQ 33088(R20), F4
+	WORD $0x6ea0e486 // fcmgt v6.4s, v4.4s, v0.4s
+	WORD $0x6ee61c04 // bif v4.16b, v0.16b, v6.16b
+	WORD $0x4ea2c484 // fminnm v4.4s, v4.4s, v2.4s
+	WORD $0x4e211e66 // and v6.16b, v19.16b, v1.16b
+	WORD $0x4e211e8a // and v10.16b, v20.16b, v1.16b
+	WORD $0x6eaae4c6 // fcmgt v6.4s, v6.4s, v10.4s
 	FMOVQ 128(R25), F10
 	VMOV V10.B16, V11.B16
-	WORD $0x6ea51c4b // bit v11.16b, v2.16b, v5.16b
-	VMOV V21.B16, V12.B16
-	WORD $0x6ea51e6c // bit v12.16b, v19.16b, v5.16b
+	WORD $0x6ea61c4b // bit v11.16b, v2.16b, v6.16b
+	VMOV V20.B16, V12.B16
+	WORD $0x6ea61e6c // bit v12.16b, v19.16b, v6.16b
 	VMOV V19.B16, V13.B16
-	WORD $0x6ea51ead // bit v13.16b, v21.16b, v5.16b
-	WORD $0x4e211c85 // and v5.16b, v4.16b, v1.16b
-	WORD $0x4e211d94 // and v20.16b, v12.16b, v1.16b
-	WORD $0x6eb4e4a5 // fcmgt v5.4s, v5.4s, v20.4s
-	WORD $0x4e651d6b // bic v11.16b, v11.16b, v5.16b
-	WORD $0x6ea51c8c // bit v12.16b, v4.16b, v5.16b
-	WORD $0x6ea51e64 // bit v4.16b, v19.16b, v5.16b
-	WORD $0x6ea51ead // bit v13.16b, v21.16b, v5.16b
-	WORD $0x6eace405 // fcmgt v5.4s, v0.4s, v12.4s
-	FMOVQ 256(R25), F19
-	WORD $0x4e33d574 // fadd v20.4s, v11.4s, v19.4s
-	WORD $0x6e6b1e85 // bsl v5.16b, v20.16b, v11.16b
-	FMOVQ 272(R25), F11
+	WORD $0x6ea61e8d // bit v13.16b, v20.16b, v6.16b
+	WORD $0x4e211ca6 // and v6.16b, v5.16b, v1.16b
+	WORD $0x4e211d92 // and v18.16b, v12.16b, v1.16b
+	WORD $0x6eb2e4c6 // fcmgt v6.4s, v6.4s, v18.4s
+	WORD $0x4e661d6b // bic v11.16b, v11.16b, v6.16b
+	WORD $0x6ea61cac // bit v12.16b, v5.16b, v6.16b
+	WORD $0x6ea61e65 // bit v5.16b, v19.16b, v6.16b
+	WORD $0x6ea61e8d // bit v13.16b, v20.16b, v6.16b
+	WORD $0x6eace406 // fcmgt v6.4s, v0.4s, v12.4s
+	FMOVQ 240(R25), F18
+	WORD $0x4e32d573 // fadd v19.4s, v11.4s, v18.4s
+	WORD $0x6e6b1e66 // bsl v6.16b, v19.16b, v11.16b
+	FMOVQ 256(R25), F11
 	WORD $0x6e2cfd6c // fdiv v12.4s, v11.4s, v12.4s
-	VMOV V11.B16, V20.B16
-	WORD $0x4e2ccc94 // fmla v20.4s, v4.4s, v12.4s
-	WORD $0x6ea0e684 // fcmgt v4.4s, v20.4s, v0.4s
-	WORD $0x6ee41c14 // bif v20.16b, v0.16b, v4.16b
-	WORD $0x4ea2c684 // fminnm v4.4s, v20.4s, v2.4s
-	VMOV V11.B16, V20.B16
-	WORD $0x4e2ccdb4 // fmla v20.4s, v13.4s, v12.4s
-	WORD $0x6ea0e68c // fcmgt v12.4s, v20.4s, v0.4s
-	WORD $0x6eec1c14 // bif v20.16b, v0.16b, v12.16b
-	WORD $0x4ea2c68c // fminnm v12.4s, v20.4s, v2.4s
-	WORD $0x4e20c463 // fmaxnm v3.4s, v3.4s, v0.4s
-	WORD $0x4ea2c463 // fminnm v3.4s, v3.4s, v2.4s
-	FMOVQ 368(R25), F13
-	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
-	WORD $0x4e219874 // frintm v20.4s, v3.4s
-	WORD $0x4eb4d463 // fsub v3.4s, v3.4s, v20.4s
-	WORD $0x4ea1ba95 // fcvtzs v21.4s, v20.4s
-	WORD $0x4f3756b5 // shl v21.4s, v21.4s, #23
-	FMOVQ 384(R25), F22
-	WORD $0x6eb586d5 // sub v21.4s, v22.4s, v21.4s
-	FMOVQ 288(R25), F24
-	WORD $0x6eb8e6b7 // fcmgt v23.4s, v21.4s, v24.4s
-	WORD $0x6ef71f15 // bif v21.16b, v24.16b, v23.16b
-	WORD $0x4ea2d6b7 // fsub v23.4s, v21.4s, v2.4s
-	WORD $0x6e37dc99 // fmul v25.4s, v4.4s, v23.4s
-	WORD $0x6e37dd97 // fmul v23.4s, v12.4s, v23.4s
-	WORD $0x4e219b3a // frintm v26.4s, v25.4s
-	WORD $0x4e219afb // frintm v27.4s, v23.4s
-	FMOVQ 80(R25), F28
-	FMOVQ 112(R25), F29
-	VMOV V28.B16, V30.B16
-	WORD $0x4e3dce9e // fmla v30.4s, v20.4s, v29.4s
-	VMOV V10.B16, V13.B16
-	WORD $0x6eaae7df // fcmgt v31.4s, v30.4s, v10.4s
-	WORD $0x6eff1fcd // bif v13.16b, v30.16b, v31.16b
-	WORD $0x4e25d5ad // fadd v13.4s, v13.4s, v5.4s
-	VMOV V27.B16, V30.B16
-	WORD $0x4e35cdbe // fmla v30.4s, v13.4s, v21.4s
-	VMOV V26.B16, V13.B16
-	WORD $0x4e35cfcd // fmla v13.4s, v30.4s, v21.4s
-	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
-	FMOVQ 304(R25), F30
-	WORD $0x4ebe85bf // add v31.4s, v13.4s, v30.4s
-	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	WORD $0x4ebbd6f7 // fsub v23.4s, v23.4s, v27.4s
-	WORD $0x4e0407fa // dup v26.4s, v31.s[0]
-	WORD $0x6eba8ffa // cmeq v26.4s, v31.4s, v26.4s
-	MOVD 24(R12), R20
-	WORD $0x6eb1ab5b // uminv s27, v26.4s
-	FMOVS F27, R16
+	VMOV V11.B16, V19.B16
+	WORD $0x4e2cccb3 // fmla v19.4s, v5.4s, v12.4s
+	WORD $0x6ea0e665 // fcmgt v5.4s, v19.4s, v0.4s
+	WORD $0x6ee51c13 // bif v19.16b, v0.16b, v5.16b
+	WORD $0x4ea2c665 // fminnm v5.4s, v19.4s, v2.4s
+	VMOV V11.B16, V19.B16
+	WORD $0x4e2ccdb3 // fmla v19.4s, v13.4s, v12.4s
+	WORD $0x6ea0e66c // fcmgt v12.4s, v19.4s, v0.4s
+	WORD $0x6eec1c13 // bif v19.16b, v0.16b, v12.16b
+	WORD $0x4ea2c66c // fminnm v12.4s, v19.4s, v2.4s
+	WORD $0x4e20c484 // fmaxnm v4.4s, v4.4s, v0.4s
+	WORD $0x4ea2c484 // fminnm v4.4s, v4.4s, v2.4s
+	FMOVQ 352(R25), F13
+	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
+	WORD $0x4e219893 // frintm v19.4s, v4.4s
+	WORD $0x4eb3d484 // fsub v4.4s, v4.4s, v19.4s
+	WORD $0x4ea1ba74 // fcvtzs v20.4s, v19.4s
+	WORD $0x4f375694 // shl v20.4s, v20.4s, #23
+	FMOVQ 368(R25), F21
+	WORD $0x6eb486b4 // sub v20.4s, v21.4s, v20.4s
+	FMOVQ 272(R25), F23
+	WORD $0x6eb7e696 // fcmgt v22.4s, v20.4s, v23.4s
+	WORD $0x6ef61ef4 // bif v20.16b, v23.16b, v22.16b
+	WORD $0x4ea2d696 // fsub v22.4s, v20.4s, v2.4s
+	WORD $0x6e36dcb8 // fmul v24.4s, v5.4s, v22.4s
+	WORD $0x6e36dd96 // fmul v22.4s, v12.4s, v22.4s
+	WORD $0x4e219b19 // frintm v25.4s, v24.4s
+	WORD $0x4e219ada // frintm v26.4s, v22.4s
+	FMOVQ 80(R25), F27
+	FMOVQ 112(R25), F28
+	VMOV V27.B16, V29.B16
+	WORD $0x4e3cce7d // fmla v29.4s, v19.4s, v28.4s
+	VMOV V10.B16, V31.B16
+	WORD $0x6eaae7be // fcmgt v30.4s, v29.4s, v10.4s
+	WORD $0x6efe1fbf // bif v31.16b, v29.16b, v30.16b
+	WORD $0x4e26d7fd // fadd v29.4s, v31.4s, v6.4s
+	VMOV V26.B16, V30.B16
+	WORD $0x4e34cfbe // fmla v30.4s, v29.4s, v20.4s
+	VMOV V25.B16, V29.B16
+	WORD $0x4e34cfdd // fmla v29.4s, v30.4s, v20.4s
+	WORD $0x4ea1bbbd // fcvtzs v29.4s, v29.4s
+	FMOVQ 288(R25), F30
+	WORD $0x4ebe87bf // add v31.4s, v29.4s, v30.4s
+	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	WORD $0x4ebad6d6 // fsub v22.4s, v22.4s, v26.4s
+	WORD $0x4e0407f9 // dup v25.4s, v31.s[0]
+	WORD $0x6eb98ff9 // cmeq v25.4s, v31.4s, v25.4s
+	MOVD 24(R13), R21
+	WORD $0x6eb1ab3a // uminv s26, v25.4s
+	FMOVS F26, R16
 	CMPW $0, R16
-	BEQ b47
-	FMOVS F31, R21
-	MOVW R21, R21
-	ADD R21<<3, R20, R21
-	FMOVS 12(R21), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	FMOVS 8(R21), F26
+	BEQ b52
+	FMOVS F31, R22
+	MOVW R22, R22
+	ADD R22<<3, R21, R22
+	FMOVS 12(R22), F25
+	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	FMOVS 8(R22), F26
 	WORD $0x4e04075a // dup v26.4s, v26.s[0]
-	FMOVS 4(R21), F27
-	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	FMOVS 0(R21), F11
-	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	B b48
-b47:
-	FMOVQ F13, 48(R26)
+	FMOVS 4(R22), F29
+	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
+	FMOVS 0(R22), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	B b53
+b52:
+	FMOVQ F29, 48(R26)
 	MOVW 0+48(R26), R16
-	ADD R16<<3, R20, R16
-	FMOVQ 327680(R16), F13
+	ADD R16<<3, R21, R16
+	FMOVQ 327680(R16), F25
 	MOVW 4+48(R26), R16
-	ADD R16<<3, R20, R16
+	ADD R16<<3, R21, R16
 	FMOVQ 327680(R16), F26
 	MOVW 8+48(R26), R16
-	ADD R16<<3, R20, R16
-	FMOVQ 327680(R16), F27
+	ADD R16<<3, R21, R16
+	FMOVQ 327680(R16), F29
 	MOVW 12+48(R26), R16
-	ADD R16<<3, R20, R16
-	FMOVQ 327680(R16), F11
-	WORD $0x4e9a19b3 // uzp1 v19.4s, v13.4s, v26.4s
-	WORD $0x4e8b1b72 // uzp1 v18.4s, v27.4s, v11.4s
-	WORD $0x4e921a6f // uzp1 v15.4s, v19.4s, v18.4s
-	WORD $0x4e9a59ad // uzp2 v13.4s, v13.4s, v26.4s
-	WORD $0x4e8b5b6b // uzp2 v11.4s, v27.4s, v11.4s
-	WORD $0x4e8b19bb // uzp1 v27.4s, v13.4s, v11.4s
-	WORD $0x4e925a7a // uzp2 v26.4s, v19.4s, v18.4s
-	WORD $0x4e8b59ad // uzp2 v13.4s, v13.4s, v11.4s
-	VMOV V15.B16, V11.B16
-b48:
-	WORD $0x4eb587ef // add v15.4s, v31.4s, v21.4s
-	WORD $0x4e0405f2 // dup v18.4s, v15.s[0]
-	WORD $0x6eb28df2 // cmeq v18.4s, v15.4s, v18.4s
-	WORD $0x6eb1aa53 // uminv s19, v18.4s
-	FMOVS F19, R16
-	CMPW $0, R16
-	BEQ b50
-	FMOVS F15, R21
-	MOVW R21, R21
-	ADD R21<<3, R20, R21
-	FMOVS 12(R21), F15
-	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	FMOVS 8(R21), F18
-	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	FMOVS 4(R21), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	FMOVS 0(R21), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	B b51
-b50:
-	FMOVQ F15, 48(R26)
-	MOVW 0+48(R26), R16
-	ADD R16<<3, R20, R16
-	FMOVQ 0(R16), F15
-	MOVW 4+48(R26), R16
-	ADD R16<<3, R20, R16
-	FMOVQ 0(R16), F18
-	MOVW 8+48(R26), R16
-	ADD R16<<3, R20, R16
-	FMOVQ 0(R16), F19
-	MOVW 12+48(R26), R16
-	ADD R16<<3, R20, R16
-	FMOVQ 0(R16), F21
-	WORD $0x4e9219ff // uzp1 v31.4s, v15.4s, v18.4s
-	WORD $0x4e951a70 // uzp1 v16.4s, v19.4s, v21.4s
-	WORD $0x4e901bf1 // uzp1 v17.4s, v31.4s, v16.4s
-	WORD $0x4e9259ef // uzp2 v15.4s, v15.4s, v18.4s
-	WORD $0x4e955a72 // uzp2 v18.4s, v19.4s, v21.4s
-	WORD $0x4e9219f3 // uzp1 v19.4s, v15.4s, v18.4s
-	WORD $0x4e905bf0 // uzp2 v16.4s, v31.4s, v16.4s
-	WORD $0x4e9259ef // uzp2 v15.4s, v15.4s, v18.4s
-	VMOV V17.B16, V21.B16
-	VMOV V16.B16, V18.B16
-b51:
-	WORD $0x6e37df30 // fmul v16.4s, v25.4s, v23.4s
-	WORD $0x4eb0d731 // fsub v17.4s, v25.4s, v16.4s
-	WORD $0x4f305779 // shl v25.4s, v27.4s, #16
-	WORD $0x4eb7d45f // fsub v31.4s, v2.4s, v23.4s
-	WORD $0x4eb1d7ff // fsub v31.4s, v31.4s, v17.4s
-	WORD $0x6e3fdf7b // fmul v27.4s, v27.4s, v31.4s
-	WORD $0x6e3fdd6b // fmul v11.4s, v11.4s, v31.4s
-	WORD $0x6e3fdf39 // fmul v25.4s, v25.4s, v31.4s
-	WORD $0x4f3055bf // shl v31.4s, v13.4s, #16
-	WORD $0x4e31cdbb // fmla v27.4s, v13.4s, v17.4s
-	WORD $0x4e31cf4b // fmla v11.4s, v26.4s, v17.4s
-	WORD $0x4e31cff9 // fmla v25.4s, v31.4s, v17.4s
-	WORD $0x4eb0d6ed // fsub v13.4s, v23.4s, v16.4s
-	WORD $0x4f305671 // shl v17.4s, v19.4s, #16
-	WORD $0x4e2dce7b // fmla v27.4s, v19.4s, v13.4s
-	WORD $0x4e2dceab // fmla v11.4s, v21.4s, v13.4s
-	WORD $0x4e2dce39 // fmla v25.4s, v17.4s, v13.4s
-	WORD $0x4f3055ed // shl v13.4s, v15.4s, #16
-	WORD $0x4e30cdfb // fmla v27.4s, v15.4s, v16.4s
-	WORD $0x4e30ce4b // fmla v11.4s, v18.4s, v16.4s
-	WORD $0x4e30cdb9 // fmla v25.4s, v13.4s, v16.4s
-	FMOVS 96(R12), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	WORD $0x4e20e5af // fcmeq v15.4s, v13.4s, v0.4s
-	WORD $0x6eb0a9f0 // umaxv s16, v15.4s
-	FMOVS F16, R16
-	CMPW $0, R16
-	CSET NE, R21
-	WORD $0x6eb0a9f0 // umaxv s16, v15.4s
-	FMOVS F16, R16
-	CMPW $0, R16
-	BNE b53
-	WORD $0x6e2ddf7b // fmul v27.4s, v27.4s, v13.4s
-	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
-	WORD $0x6e2ddf39 // fmul v25.4s, v25.4s, v13.4s
+	ADD R16<<3, R21, R16
+	FMOVQ 327680(R16), F13
+	WORD $0x4e9a1b2b // uzp1 v11.4s, v25.4s, v26.4s
+	WORD $0x4e8d1bb2 // uzp1 v18.4s, v29.4s, v13.4s
+	WORD $0x4e92196f // uzp1 v15.4s, v11.4s, v18.4s
+	WORD $0x4e9a5b39 // uzp2 v25.4s, v25.4s, v26.4s
+	WORD $0x4e8d5bad // uzp2 v13.4s, v29.4s, v13.4s
+	WORD $0x4e8d1b3d // uzp1 v29.4s, v25.4s, v13.4s
+	WORD $0x4e92597a // uzp2 v26.4s, v11.4s, v18.4s
+	WORD $0x4e8d5b39 // uzp2 v25.4s, v25.4s, v13.4s
+	VMOV V15.B16, V13.B16
 b53:
-	WORD $0x6ea0e46f // fcmgt v15.4s, v3.4s, v0.4s
+	WORD $0x4eb487eb // add v11.4s, v31.4s, v20.4s
+	WORD $0x4e04056f // dup v15.4s, v11.s[0]
+	WORD $0x6eaf8d6f // cmeq v15.4s, v11.4s, v15.4s
+	WORD $0x6eb1a9f2 // uminv s18, v15.4s
+	FMOVS F18, R16
+	CMPW $0, R16
+	BEQ b55
+	FMOVS F11, R22
+	MOVW R22, R22
+	ADD R22<<3, R21, R22
+	FMOVS 12(R22), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	FMOVS 8(R22), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	FMOVS 4(R22), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	FMOVS 0(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	B b56
+b55:
+	FMOVQ F11, 48(R26)
+	MOVW 0+48(R26), R16
+	ADD R16<<3, R21, R16
+	FMOVQ 0(R16), F11
+	MOVW 4+48(R26), R16
+	ADD R16<<3, R21, R16
+	FMOVQ 0(R16), F15
+	MOVW 8+48(R26), R16
+	ADD R16<<3, R21, R16
+	FMOVQ 0(R16), F18
+	MOVW 12+48(R26), R16
+	ADD R16<<3, R21, R16
+	FMOVQ 0(R16), F20
+	WORD $0x4e8f197f // uzp1 v31.4s, v11.4s, v15.4s
+	WORD $0x4e941a50 // uzp1 v16.4s, v18.4s, v20.4s
+	WORD $0x4e901bf1 // uzp1 v17.4s, v31.4s, v16.4s
+	WORD $0x4e8f596b // uzp2 v11.4s, v11.4s, v15.4s
+	WORD $0x4e945a4f // uzp2 v15.4s, v18.4s, v20.4s
+	WORD $0x4e8f1972 // uzp1 v18.4s, v11.4s, v15.4s
+	WORD $0x4e905bf0 // uzp2 v16.4s, v31.4s, v16.4s
+	WORD $0x4e8f596b // uzp2 v11.4s, v11.4s, v15.4s
+	VMOV V17.B16, V20.B16
+	VMOV V16.B16, V15.B16
+b56:
+	WORD $0x6e36df10 // fmul v16.4s, v24.4s, v22.4s
+	WORD $0x4eb0d711 // fsub v17.4s, v24.4s, v16.4s
+	WORD $0x4f3057b8 // shl v24.4s, v29.4s, #16
+	WORD $0x4eb6d45f // fsub v31.4s, v2.4s, v22.4s
+	WORD $0x4eb1d7ff // fsub v31.4s, v31.4s, v17.4s
+	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
+	WORD $0x6e3fddad // fmul v13.4s, v13.4s, v31.4s
+	WORD $0x6e3fdf18 // fmul v24.4s, v24.4s, v31.4s
+	WORD $0x4f30573f // shl v31.4s, v25.4s, #16
+	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
+	WORD $0x4e31cf4d // fmla v13.4s, v26.4s, v17.4s
+	WORD $0x4e31cff8 // fmla v24.4s, v31.4s, v17.4s
+	WORD $0x4eb0d6d1 // fsub v17.4s, v22.4s, v16.4s
+	WORD $0x4f305656 // shl v22.4s, v18.4s, #16
+	WORD $0x4e31ce5d // fmla v29.4s, v18.4s, v17.4s
+	WORD $0x4e31ce8d // fmla v13.4s, v20.4s, v17.4s
+	WORD $0x4e31ced8 // fmla v24.4s, v22.4s, v17.4s
+	WORD $0x4f305571 // shl v17.4s, v11.4s, #16
+	WORD $0x4e30cd7d // fmla v29.4s, v11.4s, v16.4s
+	WORD $0x4e30cded // fmla v13.4s, v15.4s, v16.4s
+	WORD $0x4e30ce38 // fmla v24.4s, v17.4s, v16.4s
+	FMOVS 96(R13), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	WORD $0x4e20e56f // fcmeq v15.4s, v11.4s, v0.4s
 	WORD $0x6eb0a9f0 // umaxv s16, v15.4s
 	FMOVS F16, R16
 	CMPW $0, R16
-	BEQ b63
-	WORD $0x4e22d68f // fadd v15.4s, v20.4s, v2.4s
+	CSET NE, R22
+	WORD $0x6eb0a9f0 // umaxv s16, v15.4s
+	FMOVS F16, R16
+	CMPW $0, R16
+	BNE b58
+	WORD $0x6e2bdfbd // fmul v29.4s, v29.4s, v11.4s
+	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
+	WORD $0x6e2bdf18 // fmul v24.4s, v24.4s, v11.4s
+b58:
+	WORD $0x6ea0e48f // fcmgt v15.4s, v4.4s, v0.4s
+	WORD $0x6eb0a9f0 // umaxv s16, v15.4s
+	FMOVS F16, R16
+	CMPW $0, R16
+	BEQ b68
+	WORD $0x4e22d66f // fadd v15.4s, v19.4s, v2.4s
 	WORD $0x4ea1b9f0 // fcvtzs v16.4s, v15.4s
 	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
-	WORD $0x6eb086d0 // sub v16.4s, v22.4s, v16.4s
-	WORD $0x6eb8e611 // fcmgt v17.4s, v16.4s, v24.4s
-	WORD $0x6ef11f10 // bif v16.16b, v24.16b, v17.16b
+	WORD $0x6eb086b0 // sub v16.4s, v21.4s, v16.4s
+	WORD $0x6eb7e611 // fcmgt v17.4s, v16.4s, v23.4s
+	WORD $0x6ef11ef0 // bif v16.16b, v23.16b, v17.16b
 	WORD $0x4ea2d611 // fsub v17.4s, v16.4s, v2.4s
-	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
+	WORD $0x6e31dca5 // fmul v5.4s, v5.4s, v17.4s
 	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
-	WORD $0x4e219891 // frintm v17.4s, v4.4s
+	WORD $0x4e2198b1 // frintm v17.4s, v5.4s
 	WORD $0x4e219992 // frintm v18.4s, v12.4s
-	VMOV V28.B16, V19.B16
-	WORD $0x4e3dcdf3 // fmla v19.4s, v15.4s, v29.4s
+	VMOV V27.B16, V19.B16
+	WORD $0x4e3ccdf3 // fmla v19.4s, v15.4s, v28.4s
 	VMOV V10.B16, V20.B16
 	WORD $0x6eaae66f // fcmgt v15.4s, v19.4s, v10.4s
 	WORD $0x6eef1e74 // bif v20.16b, v19.16b, v15.16b
-	WORD $0x4e25d685 // fadd v5.4s, v20.4s, v5.4s
+	WORD $0x4e26d686 // fadd v6.4s, v20.4s, v6.4s
 	VMOV V18.B16, V15.B16
-	WORD $0x4e30ccaf // fmla v15.4s, v5.4s, v16.4s
-	VMOV V17.B16, V5.B16
-	WORD $0x4e30cde5 // fmla v5.4s, v15.4s, v16.4s
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD $0x4ebe84af // add v15.4s, v5.4s, v30.4s
+	WORD $0x4e30cccf // fmla v15.4s, v6.4s, v16.4s
+	VMOV V17.B16, V6.B16
+	WORD $0x4e30cde6 // fmla v6.4s, v15.4s, v16.4s
+	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
+	WORD $0x4ebe84cf // add v15.4s, v6.4s, v30.4s
 	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
-	WORD $0x4eb1d484 // fsub v4.4s, v4.4s, v17.4s
+	WORD $0x4eb1d4a5 // fsub v5.4s, v5.4s, v17.4s
 	WORD $0x4eb2d58c // fsub v12.4s, v12.4s, v18.4s
 	WORD $0x4e0405f1 // dup v17.4s, v15.s[0]
 	WORD $0x6eb18df1 // cmeq v17.4s, v15.4s, v17.4s
 	WORD $0x6eb1aa32 // uminv s18, v17.4s
 	FMOVS F18, R16
 	CMPW $0, R16
-	BEQ b56
-	FMOVS F15, R22
-	MOVW R22, R22
-	ADD R22<<3, R20, R22
-	FMOVS 12(R22), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	FMOVS 8(R22), F17
+	BEQ b61
+	FMOVS F15, R23
+	MOVW R23, R23
+	ADD R23<<3, R21, R23
+	FMOVS 12(R23), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	FMOVS 8(R23), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	FMOVS 4(R22), F18
+	FMOVS 4(R23), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	FMOVS 0(R22), F19
+	FMOVS 0(R23), F19
 	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	B b57
-b56:
-	FMOVQ F5, 48(R26)
+	B b62
+b61:
+	FMOVQ F6, 48(R26)
 	MOVW 0+48(R26), R16
-	ADD R16<<3, R20, R16
-	FMOVQ 327680(R16), F5
+	ADD R16<<3, R21, R16
+	FMOVQ 327680(R16), F6
 	MOVW 4+48(R26), R16
-	ADD R16<<3, R20, R16
+	ADD R16<<3, R21, R16
 	FMOVQ 327680(R16), F17
 	MOVW 8+48(R26), R16
-	ADD R16<<3, R20, R16
+	ADD R16<<3, R21, R16
 	FMOVQ 327680(R16), F18
 	MOVW 12+48(R26), R16
-	ADD R16<<3, R20, R16
+	ADD R16<<3, R21, R16
 	FMOVQ 327680(R16), F19
-	WORD $0x4e9118b4 // uzp1 v20.4s, v5.4s, v17.4s
-	WORD $0x4e931a55 // uzp1 v21.4s, v18.4s, v19.4s
-	WORD $0x4e951a97 // uzp1 v23.4s, v20.4s, v21.4s
-	WORD $0x4e9158a5 // uzp2 v5.4s, v5.4s, v17.4s
+	WORD $0x4e9118d4 // uzp1 v20.4s, v6.4s, v17.4s
+	WORD $0x4e931a56 // uzp1 v22.4s, v18.4s, v19.4s
+	WORD $0x4e961a99 // uzp1 v25.4s, v20.4s, v22.4s
+	WORD $0x4e9158c6 // uzp2 v6.4s, v6.4s, v17.4s
 	WORD $0x4e935a51 // uzp2 v17.4s, v18.4s, v19.4s
-	WORD $0x4e9118b2 // uzp1 v18.4s, v5.4s, v17.4s
-	WORD $0x4e955a93 // uzp2 v19.4s, v20.4s, v21.4s
-	WORD $0x4e9158a5 // uzp2 v5.4s, v5.4s, v17.4s
+	WORD $0x4e9118d2 // uzp1 v18.4s, v6.4s, v17.4s
+	WORD $0x4e965a93 // uzp2 v19.4s, v20.4s, v22.4s
+	WORD $0x4e9158c6 // uzp2 v6.4s, v6.4s, v17.4s
 	VMOV V19.B16, V17.B16
-	VMOV V23.B16, V19.B16
-b57:
+	VMOV V25.B16, V19.B16
+b62:
 	WORD $0x4eb085ef // add v15.4s, v15.4s, v16.4s
 	WORD $0x4e0405f0 // dup v16.4s, v15.s[0]
 	WORD $0x6eb08df0 // cmeq v16.4s, v15.4s, v16.4s
 	WORD $0x6eb1aa14 // uminv s20, v16.4s
 	FMOVS F20, R16
 	CMPW $0, R16
-	BEQ b59
-	FMOVS F15, R22
-	MOVW R22, R22
-	ADD R22<<3, R20, R20
-	FMOVS 12(R20), F15
+	BEQ b64
+	FMOVS F15, R23
+	MOVW R23, R23
+	ADD R23<<3, R21, R21
+	FMOVS 12(R21), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	FMOVS 8(R20), F16
+	FMOVS 8(R21), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	FMOVS 4(R20), F20
+	FMOVS 4(R21), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	FMOVS 0(R20), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	B b60
-b59:
+	FMOVS 0(R21), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	B b65
+b64:
 	FMOVQ F15, 48(R26)
 	MOVW 0+48(R26), R16
-	ADD R16<<3, R20, R16
+	ADD R16<<3, R21, R16
 	FMOVQ 0(R16), F15
 	MOVW 4+48(R26), R16
-	ADD R16<<3, R20, R16
+	ADD R16<<3, R21, R16
 	FMOVQ 0(R16), F16
 	MOVW 8+48(R26), R16
-	ADD R16<<3, R20, R16
+	ADD R16<<3, R21, R16
 	FMOVQ 0(R16), F20
 	MOVW 12+48(R26), R16
-	ADD R16<<3, R20, R16
-	FMOVQ 0(R16), F21
-	WORD $0x4e9019f7 // uzp1 v23.4s, v15.4s, v16.4s
-	WORD $0x4e951a9a // uzp1 v26.4s, v20.4s, v21.4s
-	WORD $0x4e9a1aff // uzp1 v31.4s, v23.4s, v26.4s
+	ADD R16<<3, R21, R16
+	FMOVQ 0(R16), F22
+	WORD $0x4e9019f9 // uzp1 v25.4s, v15.4s, v16.4s
+	WORD $0x4e961a9a // uzp1 v26.4s, v20.4s, v22.4s
+	WORD $0x4e9a1b3f // uzp1 v31.4s, v25.4s, v26.4s
 	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
-	WORD $0x4e955a90 // uzp2 v16.4s, v20.4s, v21.4s
+	WORD $0x4e965a90 // uzp2 v16.4s, v20.4s, v22.4s
 	WORD $0x4e9019f4 // uzp1 v20.4s, v15.4s, v16.4s
-	WORD $0x4e9a5af5 // uzp2 v21.4s, v23.4s, v26.4s
+	WORD $0x4e9a5b36 // uzp2 v22.4s, v25.4s, v26.4s
 	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
-	VMOV V21.B16, V16.B16
-	VMOV V31.B16, V21.B16
-b60:
-	WORD $0x6e2cdc97 // fmul v23.4s, v4.4s, v12.4s
-	WORD $0x4eb7d484 // fsub v4.4s, v4.4s, v23.4s
+	VMOV V22.B16, V16.B16
+	VMOV V31.B16, V22.B16
+b65:
+	WORD $0x6e2cdcb9 // fmul v25.4s, v5.4s, v12.4s
+	WORD $0x4eb9d4a5 // fsub v5.4s, v5.4s, v25.4s
 	WORD $0x4f30565a // shl v26.4s, v18.4s, #16
 	WORD $0x4eacd45f // fsub v31.4s, v2.4s, v12.4s
-	WORD $0x4ea4d7ff // fsub v31.4s, v31.4s, v4.4s
+	WORD $0x4ea5d7ff // fsub v31.4s, v31.4s, v5.4s
 	WORD $0x6e3fde52 // fmul v18.4s, v18.4s, v31.4s
 	WORD $0x6e3fde73 // fmul v19.4s, v19.4s, v31.4s
 	WORD $0x6e3fdf5a // fmul v26.4s, v26.4s, v31.4s
-	WORD $0x4f3054bf // shl v31.4s, v5.4s, #16
-	WORD $0x4e24ccb2 // fmla v18.4s, v5.4s, v4.4s
-	WORD $0x4e24ce33 // fmla v19.4s, v17.4s, v4.4s
-	WORD $0x4e24cffa // fmla v26.4s, v31.4s, v4.4s
-	WORD $0x4eb7d584 // fsub v4.4s, v12.4s, v23.4s
-	WORD $0x4f305685 // shl v5.4s, v20.4s, #16
-	WORD $0x4e24ce92 // fmla v18.4s, v20.4s, v4.4s
-	WORD $0x4e24ceb3 // fmla v19.4s, v21.4s, v4.4s
-	WORD $0x4e24ccba // fmla v26.4s, v5.4s, v4.4s
-	WORD $0x4f3055e4 // shl v4.4s, v15.4s, #16
-	WORD $0x4e37cdf2 // fmla v18.4s, v15.4s, v23.4s
-	WORD $0x4e37ce13 // fmla v19.4s, v16.4s, v23.4s
-	WORD $0x4e37cc9a // fmla v26.4s, v4.4s, v23.4s
-	CMPW $0, R21
-	BNE b62
-	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
-	WORD $0x6e2dde73 // fmul v19.4s, v19.4s, v13.4s
-	WORD $0x6e2ddf5a // fmul v26.4s, v26.4s, v13.4s
-b62:
-	WORD $0x4ebbd644 // fsub v4.4s, v18.4s, v27.4s
-	WORD $0x4e23cc9b // fmla v27.4s, v4.4s, v3.4s
-	WORD $0x4eabd664 // fsub v4.4s, v19.4s, v11.4s
-	WORD $0x4e23cc8b // fmla v11.4s, v4.4s, v3.4s
-	WORD $0x4eb9d744 // fsub v4.4s, v26.4s, v25.4s
-	WORD $0x4e23cc99 // fmla v25.4s, v4.4s, v3.4s
-b63:
-	WORD $0x4ea9d763 // fsub v3.4s, v27.4s, v9.4s
-	WORD $0x4ea8d564 // fsub v4.4s, v11.4s, v8.4s
-	WORD $0x4ea6d725 // fsub v5.4s, v25.4s, v6.4s
-	WORD $0x4e2ecc69 // fmla v9.4s, v3.4s, v14.4s
-	WORD $0x4e2ecc88 // fmla v8.4s, v4.4s, v14.4s
-	WORD $0x4e2ecca6 // fmla v6.4s, v5.4s, v14.4s
-	WORD $0x4eaed443 // fsub v3.4s, v2.4s, v14.4s
-	B b65
-b64:
-	VMOV V2.B16, V3.B16
-b65:
-	CMP $0, R10
-	BEQ b67
-	FMOVQ 26752(R19), F4
-	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
-	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
-	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	WORD $0x4f3054df // shl v31.4s, v6.4s, #16
+	WORD $0x4e25ccd2 // fmla v18.4s, v6.4s, v5.4s
+	WORD $0x4e25ce33 // fmla v19.4s, v17.4s, v5.4s
+	WORD $0x4e25cffa // fmla v26.4s, v31.4s, v5.4s
+	WORD $0x4eb9d585 // fsub v5.4s, v12.4s, v25.4s
+	WORD $0x4f305686 // shl v6.4s, v20.4s, #16
+	WORD $0x4e25ce92 // fmla v18.4s, v20.4s, v5.4s
+	WORD $0x4e25ced3 // fmla v19.4s, v22.4s, v5.4s
+	WORD $0x4e25ccda // fmla v26.4s, v6.4s, v5.4s
+	WORD $0x4f3055e5 // shl v5.4s, v15.4s, #16
+	WORD $0x4e39cdf2 // fmla v18.4s, v15.4s, v25.4s
+	WORD $0x4e39ce13 // fmla v19.4s, v16.4s, v25.4s
+	WORD $0x4e39ccba // fmla v26.4s, v5.4s, v25.4s
+	CMPW $0, R22
+	BNE b67
+	WORD $0x6e2bde52 // fmul v18.4s, v18.4s, v11.4s
+	WORD $0x6e2bde73 // fmul v19.4s, v19.4s, v11.4s
+	WORD $0x6e2bdf5a // fmul v26.4s, v26.4s, v11.4s
 b67:
-	CMP $0, R4
-	BEQ b69
-	FMOVQ 27456(R19), F4
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	FMOVQ 28160(R19), F5
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	FMOVQ 28864(R19), F10
-	WORD $0x6e23dd43 // fmul v3.4s, v10.4s, v3.4s
-	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
-	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
-	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+	WORD $0x4ebdd645 // fsub v5.4s, v18.4s, v29.4s
+	WORD $0x4e24ccbd // fmla v29.4s, v5.4s, v4.4s
+	WORD $0x4eadd665 // fsub v5.4s, v19.4s, v13.4s
+	WORD $0x4e24ccad // fmla v13.4s, v5.4s, v4.4s
+	WORD $0x4eb8d745 // fsub v5.4s, v26.4s, v24.4s
+	WORD $0x4e24ccb8 // fmla v24.4s, v5.4s, v4.4s
+b68:
+	WORD $0x4ea9d7a4 // fsub v4.4s, v29.4s, v9.4s
+	WORD $0x4ea8d5a5 // fsub v5.4s, v13.4s, v8.4s
+	WORD $0x4ea7d706 // fsub v6.4s, v24.4s, v7.4s
+	WORD $0x4e2ecc89 // fmla v9.4s, v4.4s, v14.4s
+	WORD $0x4e2ecca8 // fmla v8.4s, v5.4s, v14.4s
+	WORD $0x4e2eccc7 // fmla v7.4s, v6.4s, v14.4s
+	WORD $0x4eaed444 // fsub v4.4s, v2.4s, v14.4s
+	B b70
 b69:
-	FMOVQ F9, 45760(R19)
-	FMOVQ F8, 46464(R19)
-	FMOVQ F6, 47168(R19)
-	ADD $4, R11, R11
-	CMP R1, R11
-	BLT b2
+	VMOV V2.B16, V4.B16
 b70:
+	CMP $0, R11
+	BEQ b72
+	FMOVQ 26752(R20), F5
+	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
+	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
+	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
+b72:
+	CMP $0, R4
+	BEQ b74
+	FMOVQ 27456(R20), F5
+	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
+	FMOVQ 28160(R20), F6
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	FMOVQ 28864(R20), F10
+	WORD $0x6e24dd44 // fmul v4.4s, v10.4s, v4.4s
+	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
+	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
+	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
+b74:
+	FMOVQ F9, 48576(R20)
+	FMOVQ F8, 49280(R20)
+	FMOVQ F7, 49984(R20)
+	ADD $4, R12, R12
+	CMP R1, R12
+	BLT b2
+b75:
 	RET
 
 DATA addFragmentsLanes<>+0(SB)/8, $0x0000000200000001; DATA addFragmentsLanes<>+8(SB)/8, $0x0000000800000004; DATA addFragmentsLanes<>+16(SB)/8, $0x5300000053000000; DATA addFragmentsLanes<>+24(SB)/8, $0x5300000053000000
@@ -8709,7 +8780,7 @@ TEXT ·addFragmentsNEON(SB), 0, $128-80
 	MOVD 16496(R0), R1
 	ADD $1, R1, R2
 	MOVD b+8(FP), R3
-	MOVD 172168(R3), R4
+	MOVD 179272(R3), R4
 	CMP $0, R4
 	BLE b20
 	MOVD s+16(FP), R5
@@ -8780,11 +8851,11 @@ b2:
 	MOVBU 260(R9), R10
 	CMPW $4, R10
 	BNE b4
-	FMOVQ 45760(R8), F18
+	FMOVQ 48576(R8), F18
 	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
-	FMOVQ 46464(R8), F19
+	FMOVQ 49280(R8), F19
 	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
-	FMOVQ 47168(R8), F20
+	FMOVQ 49984(R8), F20
 	WORD $0x6e27de94 // fmul v20.4s, v20.4s, v7.4s
 	WORD $0x4e23c652 // fmaxnm v18.4s, v18.4s, v3.4s
 	WORD $0x4ea1c652 // fminnm v18.4s, v18.4s, v1.4s
@@ -8794,11 +8865,11 @@ b2:
 	WORD $0x4ea1c694 // fminnm v20.4s, v20.4s, v1.4s
 	B b11
 b4:
-	FMOVQ 45760(R8), F18
+	FMOVQ 48576(R8), F18
 	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
-	FMOVQ 46464(R8), F19
+	FMOVQ 49280(R8), F19
 	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
-	FMOVQ 47168(R8), F20
+	FMOVQ 49984(R8), F20
 	WORD $0x6e27de94 // fmul v20.4s, v20.4s, v7.4s
 	WORD $0x4e23c652 // fmaxnm v18.4s, v18.4s, v3.4s
 	WORD $0x6eb2e415 // fcmgt v21.4s, v0.4s, v18.4s
@@ -8974,13 +9045,13 @@ b11:
 	MOVD a+0(FP), R23
 	MOVD 16448(R23), R22
 	ADD R24<<3, R22, R24
-	MOVD 172120(R3), R22
+	MOVD 179224(R3), R22
 	ADD R11<<2, R22, R23
 	FMOVQ 0(R23), F22
 	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
 	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
 	WORD $0x6e31de94 // fmul v20.4s, v20.4s, v17.4s
-	MOVD 172144(R3), R23
+	MOVD 179248(R3), R23
 	ADD R11<<2, R23, R23
 	FMOVQ 0(R23), F23
 	WORD $0x6e37de52 // fmul v18.4s, v18.4s, v23.4s
@@ -9076,7 +9147,7 @@ b11:
 	FMOVQ 0+80(R26), F18
 	FMOVQ F18, 32(R16)
 	WORD $0x6ea3e631 // fcmgt v17.4s, v17.4s, v3.4s
-	MOVD 172096(R3), R12
+	MOVD 179200(R3), R12
 	ADD R11<<2, R12, R14
 	FMOVQ 0(R14), F18
 	WORD $0x4e2f1e52 // and v18.16b, v18.16b, v15.16b
@@ -9084,9 +9155,9 @@ b11:
 	WORD $0x6e731e51 // bsl v17.16b, v18.16b, v19.16b
 	FMOVQ 496(R25), F18
 	WORD $0x4e321f34 // and v20.16b, v25.16b, v18.16b
-	FMOVQ F17, 156608(R8)
-	FMOVQ F20, 157312(R8)
-	FMOVS 172168(R3), F17
+	FMOVQ F17, 159424(R8)
+	FMOVQ F20, 160128(R8)
+	FMOVS 179272(R3), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
 	WORD $0x4eb03630 // cmgt v16.4s, v17.4s, v16.4s
 	WORD $0x4e29e6b4 // fcmeq v20.4s, v21.4s, v9.4s
@@ -9106,9 +9177,9 @@ b12:
 	CLZW R9, R9
 	ADD R9, R11, R9
 	ADD R9, R7, R10
-	MOVD 172096(R3), R12
+	MOVD 179200(R3), R12
 	ADD R9<<2, R12, R13
-	MOVD 172120(R3), R22
+	MOVD 179224(R3), R22
 	ADD R9<<2, R22, R9
 	MOVD $0, R3
 b14:
@@ -9155,7 +9226,7 @@ b15:
 b17:
 	ADD $4, R11, R11
 	MOVD b+8(FP), R3
-	MOVD 172168(R3), R8
+	MOVD 179272(R3), R8
 	CMP R8, R11
 	BGE b19
 	MOVD first+40(FP), R7
@@ -9185,12 +9256,12 @@ b20:
 b22:
 	ADD R5<<2, R3, R6
 	ADD R5<<3, R1, R7
-	MOVW 156608(R6), R8
+	MOVW 159424(R6), R8
 	ADD R8<<2, R0, R8
 	ADD R5, R2, R9
 	MOVW 0(R8), R10
 	MOVW R10, 8(R7)
-	MOVW 157312(R6), R6
+	MOVW 160128(R6), R6
 	MOVW R6, 12(R7)
 	MOVW R9, 0(R8)
 	ADD $1, R5, R5
@@ -9218,19 +9289,21 @@ DATA addLightLanes<>+480(SB)/8, $0x0000007f0000007f; DATA addLightLanes<>+488(SB
 DATA addLightLanes<>+512(SB)/8, $0x3d23d70a3d23d70a; DATA addLightLanes<>+520(SB)/8, $0x3d23d70a3d23d70a; DATA addLightLanes<>+528(SB)/8, $0x3f75c28f3f75c28f; DATA addLightLanes<>+536(SB)/8, $0x3f75c28f3f75c28f
 GLOBL addLightLanes<>(SB), RODATA|NOPTR, $544
 
-TEXT ·addLightNEON(SB), 0, $368-33
+TEXT ·addLightNEON(SB), 0, $432-33
 	MOVD $addLightLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 172168(R0), R1
+	MOVD 179272(R0), R1
 	CMP $0, R1
-	BLE b26
+	BLE b30
 	MOVD m+24(FP), R2
 	MOVD 64(R2), R3
 	AND $32768, R3, R4
 	AND $67108864, R3, R5
 	AND $536870912, R3, R6
-	AND $134217728, R3, R7
+	MOVD $2147483648, R7
+	AND R7, R3, R7
+	AND $134217728, R3, R8
 	FMOVQ 0(R25), F0
 	FMOVS 80(R2), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
@@ -9241,38 +9314,38 @@ TEXT ·addLightNEON(SB), 0, $368-33
 	WORD $0x6ee31c20 // bif v0.16b, v1.16b, v3.16b
 	FMOVQ 32(R25), F3
 	WORD $0x4ea3c400 // fminnm v0.4s, v0.4s, v3.4s
-	AND $1048576, R3, R8
+	AND $1048576, R3, R9
 	AND $65536, R3, R3
-	FMOVQ F0, 336(R26)
-	MOVD s+8(FP), R13
-	MOVD l+16(FP), R10
-	MOVBU shadowed+32(FP), R12
-	MOVD $0, R9
-	MOVBU 24(R10), R11
-	MOVD 64(R13), R14
+	FMOVQ F0, 400(R26)
+	MOVD s+8(FP), R14
+	MOVD l+16(FP), R11
+	MOVBU shadowed+32(FP), R13
+	MOVD $0, R10
+	MOVBU 24(R11), R12
+	MOVD 64(R14), R15
 b2:
-	ADD R9<<2, R0, R15
-	CMPW $0, R11
+	ADD R10<<2, R0, R19
+	CMPW $0, R12
 	BNE b4
-	FMOVS 0(R10), F0
+	FMOVS 0(R11), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS 4(R10), F2
+	FMOVS 4(R11), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	FMOVS 8(R10), F4
+	FMOVS 8(R11), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	FMOVQ 32(R25), F6
 	B b5
 b4:
-	FMOVQ 8448(R15), F0
-	FMOVS 28(R10), F1
+	FMOVQ 8448(R19), F0
+	FMOVS 28(R11), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
-	FMOVQ 9152(R15), F2
-	FMOVS 32(R10), F3
+	FMOVQ 9152(R19), F2
+	FMOVS 32(R11), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
-	FMOVQ 9856(R15), F4
-	FMOVS 36(R10), F5
+	FMOVQ 9856(R19), F4
+	FMOVS 36(R11), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
 	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
 	WORD $0x6e20dc06 // fmul v6.4s, v0.4s, v0.4s
@@ -9288,7 +9361,7 @@ b4:
 	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
 	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
 	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	FMOVS 40(R10), F8
+	FMOVS 40(R11), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
 	WORD $0x6e28dcca // fmul v10.4s, v6.4s, v8.4s
 	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
@@ -9296,20 +9369,20 @@ b4:
 	VMOVI $0, V11.B16
 	WORD $0x4e2bc54a // fmaxnm v10.4s, v10.4s, v11.4s
 	WORD $0x4ea9c54a // fminnm v10.4s, v10.4s, v9.4s
-	FMOVS 0(R10), F12
+	FMOVS 0(R11), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
 	WORD $0x6e2cdc0d // fmul v13.4s, v0.4s, v12.4s
-	FMOVS 4(R10), F14
+	FMOVS 4(R11), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
 	WORD $0x6e2edc4f // fmul v15.4s, v2.4s, v14.4s
 	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	FMOVS 8(R10), F15
+	FMOVS 8(R11), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
 	WORD $0x6e2fdc90 // fmul v16.4s, v4.4s, v15.4s
 	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	FMOVS 48(R10), F16
+	FMOVS 48(R11), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	FMOVS 44(R10), F17
+	FMOVS 44(R11), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
 	VMOV V16.B16, V18.B16
 	WORD $0x4e31cdb2 // fmla v18.4s, v13.4s, v17.4s
@@ -9320,9 +9393,9 @@ b4:
 	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
 	WORD $0x6e26fd46 // fdiv v6.4s, v10.4s, v6.4s
 b5:
-	CMPW $0, R12
+	CMPW $0, R13
 	BEQ b7
-	FMOVQ 152384(R15), F1
+	FMOVQ 155200(R19), F1
 	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
 b7:
 	VMOVI $0, V11.B16
@@ -9330,12 +9403,12 @@ b7:
 	WORD $0x6eb0a823 // umaxv s3, v1.4s
 	FMOVS F3, R16
 	CMPW $0, R16
-	BEQ b25
-	FMOVQ 10560(R15), F3
+	BEQ b29
+	FMOVQ 10560(R19), F3
 	WORD $0x4e23d405 // fadd v5.4s, v0.4s, v3.4s
-	FMOVQ 11264(R15), F7
+	FMOVQ 11264(R19), F7
 	WORD $0x4e27d448 // fadd v8.4s, v2.4s, v7.4s
-	FMOVQ 11968(R15), F9
+	FMOVQ 11968(R19), F9
 	WORD $0x4e29d48a // fadd v10.4s, v4.4s, v9.4s
 	WORD $0x6e2add4c // fmul v12.4s, v10.4s, v10.4s
 	WORD $0x4e28cd0c // fmla v12.4s, v8.4s, v8.4s
@@ -9349,12 +9422,12 @@ b7:
 	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
 	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
 	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
-	FMOVQ 16192(R15), F12
+	FMOVQ 16192(R19), F12
 	WORD $0x6e24dd8f // fmul v15.4s, v12.4s, v4.4s
-	FMOVQ 15488(R15), F16
+	FMOVQ 15488(R19), F16
 	VMOV V15.B16, V17.B16
 	WORD $0x4e22ce11 // fmla v17.4s, v16.4s, v2.4s
-	FMOVQ 14784(R15), F18
+	FMOVQ 14784(R19), F18
 	WORD $0x4e20ce51 // fmla v17.4s, v18.4s, v0.4s
 	WORD $0x6eabe633 // fcmgt v19.4s, v17.4s, v11.4s
 	WORD $0x6ef31d71 // bif v17.16b, v11.16b, v19.16b
@@ -9375,23 +9448,23 @@ b7:
 	WORD $0x6eabe6f8 // fcmgt v24.4s, v23.4s, v11.4s
 	WORD $0x6ef81d77 // bif v23.16b, v11.16b, v24.16b
 	WORD $0x4eaec6f7 // fminnm v23.4s, v23.4s, v14.4s
-	FMOVQ 24640(R15), F24
+	FMOVQ 24640(R19), F24
 	WORD $0x6eabe719 // fcmgt v25.4s, v24.4s, v11.4s
 	WORD $0x6ef91d78 // bif v24.16b, v11.16b, v25.16b
 	WORD $0x4eaec718 // fminnm v24.4s, v24.4s, v14.4s
-	FMOVQ 23936(R15), F25
+	FMOVQ 23936(R19), F25
 	WORD $0x6eabe73a // fcmgt v26.4s, v25.4s, v11.4s
 	WORD $0x6efa1d79 // bif v25.16b, v11.16b, v26.16b
 	WORD $0x4eaec739 // fminnm v25.4s, v25.4s, v14.4s
 	CMP $0, R4
 	BEQ b10
-	FMOVQ 29568(R15), F26
+	FMOVQ 29568(R19), F26
 	FMOVS 76(R2), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
 	WORD $0x6e3bdf5a // fmul v26.4s, v26.4s, v27.4s
-	FMOVQ 30272(R15), F28
+	FMOVQ 30272(R19), F28
 	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
-	FMOVQ 30976(R15), F29
+	FMOVQ 30976(R19), F29
 	WORD $0x6e3bdfbd // fmul v29.4s, v29.4s, v27.4s
 	WORD $0x4e2bc75a // fmaxnm v26.4s, v26.4s, v11.4s
 	WORD $0x4eaec75a // fminnm v26.4s, v26.4s, v14.4s
@@ -9399,7 +9472,7 @@ b7:
 	WORD $0x4eaec79c // fminnm v28.4s, v28.4s, v14.4s
 	WORD $0x4e2bc7bd // fmaxnm v29.4s, v29.4s, v11.4s
 	WORD $0x4eaec7bd // fminnm v29.4s, v29.4s, v14.4s
-	FMOVQ 31680(R15), F30
+	FMOVQ 31680(R19), F30
 	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
 	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
 	WORD $0x6e3edfbd // fmul v29.4s, v29.4s, v30.4s
@@ -9423,13 +9496,13 @@ b11:
 	WORD $0x6e31de34 // fmul v20.4s, v17.4s, v17.4s
 	CMP $0, R5
 	BEQ b13
-	FMOVQ 162944(R15), F23
+	FMOVQ 165760(R19), F23
 	WORD $0x6e37de0d // fmul v13.4s, v16.4s, v23.4s
 	FMOVQ F27, 0(R26)
-	FMOVQ 162240(R15), F27
+	FMOVQ 165056(R19), F27
 	WORD $0x6e3bdd8b // fmul v11.4s, v12.4s, v27.4s
 	WORD $0x4eabd5ab // fsub v11.4s, v13.4s, v11.4s
-	FMOVQ 161536(R15), F13
+	FMOVQ 164352(R19), F13
 	FMOVQ F25, 16(R26)
 	WORD $0x6e2ddd99 // fmul v25.4s, v12.4s, v13.4s
 	FMOVQ F1, 32(R26)
@@ -9439,7 +9512,7 @@ b11:
 	FMOVQ F6, 48(R26)
 	WORD $0x6e2dde06 // fmul v6.4s, v16.4s, v13.4s
 	WORD $0x4ea6d726 // fsub v6.4s, v25.4s, v6.4s
-	FMOVQ 39424(R15), F25
+	FMOVQ 39424(R19), F25
 	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
 	WORD $0x4ebfd5ce // fsub v14.4s, v14.4s, v31.4s
 	FMOVQ F12, 64(R26)
@@ -9563,76 +9636,187 @@ b14:
 	FMOVQ F27, 0(R26)
 	VMOV V28.B16, V27.B16
 	WORD $0x4e2bcefb // fmla v27.4s, v23.4s, v11.4s
-	FMOVQ F23, 128(R26)
-	VMOV V29.B16, V23.B16
-	WORD $0x4e2bcfd7 // fmla v23.4s, v30.4s, v11.4s
+	FMOVQ F21, 128(R26)
+	VMOV V29.B16, V21.B16
+	WORD $0x4e2bcfd5 // fmla v21.4s, v30.4s, v11.4s
 	FMOVQ F29, 144(R26)
-	FMOVQ 21120(R15), F29
+	FMOVQ 21120(R19), F29
 	FMOVQ F30, 160(R26)
 	WORD $0x4ebdd5de // fsub v30.4s, v14.4s, v29.4s
-	FMOVQ F28, 176(R26)
-	FMOVQ 21824(R15), F28
-	FMOVQ F22, 192(R26)
-	WORD $0x4ebcd5d6 // fsub v22.4s, v14.4s, v28.4s
-	FMOVQ F26, 208(R26)
-	FMOVQ 22528(R15), F26
-	FMOVQ F21, 224(R26)
-	WORD $0x4ebad5d5 // fsub v21.4s, v14.4s, v26.4s
+	FMOVQ F23, 176(R26)
+	FMOVQ 21824(R19), F23
+	FMOVQ F28, 192(R26)
+	WORD $0x4eb7d5dc // fsub v28.4s, v14.4s, v23.4s
+	FMOVQ F22, 208(R26)
+	FMOVQ 22528(R19), F22
+	FMOVQ F26, 224(R26)
+	WORD $0x4eb6d5da // fsub v26.4s, v14.4s, v22.4s
 	FMOVQ F25, 16(R26)
 	VMOV V29.B16, V25.B16
 	WORD $0x4e2bcfd9 // fmla v25.4s, v30.4s, v11.4s
-	VMOV V28.B16, V30.B16
-	WORD $0x4e2bcede // fmla v30.4s, v22.4s, v11.4s
-	VMOV V26.B16, V22.B16
-	WORD $0x4e2bceb6 // fmla v22.4s, v21.4s, v11.4s
+	VMOV V23.B16, V30.B16
+	WORD $0x4e2bcf9e // fmla v30.4s, v28.4s, v11.4s
+	VMOV V22.B16, V28.B16
+	WORD $0x4e2bcf5c // fmla v28.4s, v26.4s, v11.4s
 	CMP $0, R6
 	BEQ b16
-	FMOVQ 41536(R15), F11
-	WORD $0x6eb4e575 // fcmgt v21.4s, v11.4s, v20.4s
-	WORD $0x6ef51e8b // bif v11.16b, v20.16b, v21.16b
+	FMOVQ 41536(R19), F11
+	WORD $0x6eb4e57a // fcmgt v26.4s, v11.4s, v20.4s
+	WORD $0x6efa1e8b // bif v11.16b, v20.16b, v26.16b
 	WORD $0x4eaec56b // fminnm v11.4s, v11.4s, v14.4s
-	FMOVQ 167872(R15), F21
-	WORD $0x4ebfd6b5 // fsub v21.4s, v21.4s, v31.4s
-	FMOVQ 168576(R15), F20
+	FMOVQ 170688(R19), F26
+	WORD $0x4ebfd75a // fsub v26.4s, v26.4s, v31.4s
+	FMOVQ 171392(R19), F20
 	WORD $0x4ebbd694 // fsub v20.4s, v20.4s, v27.4s
 	FMOVQ F5, 240(R26)
-	FMOVQ 169280(R15), F5
-	WORD $0x4eb7d4a5 // fsub v5.4s, v5.4s, v23.4s
-	WORD $0x4e2bcebf // fmla v31.4s, v21.4s, v11.4s
+	FMOVQ 172096(R19), F5
+	WORD $0x4eb5d4a5 // fsub v5.4s, v5.4s, v21.4s
+	WORD $0x4e2bcf5f // fmla v31.4s, v26.4s, v11.4s
 	WORD $0x4e2bce9b // fmla v27.4s, v20.4s, v11.4s
-	WORD $0x4e2bccb7 // fmla v23.4s, v5.4s, v11.4s
-	FMOVQ 169984(R15), F5
+	WORD $0x4e2bccb5 // fmla v21.4s, v5.4s, v11.4s
+	FMOVQ 172800(R19), F5
 	WORD $0x4eb9d4a5 // fsub v5.4s, v5.4s, v25.4s
-	FMOVQ 170688(R15), F20
+	FMOVQ 173504(R19), F20
 	WORD $0x4ebed694 // fsub v20.4s, v20.4s, v30.4s
-	FMOVQ 171392(R15), F21
-	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+	FMOVQ 174208(R19), F26
+	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
 	WORD $0x4e2bccb9 // fmla v25.4s, v5.4s, v11.4s
 	WORD $0x4e2bce9e // fmla v30.4s, v20.4s, v11.4s
-	WORD $0x4e2bceb6 // fmla v22.4s, v21.4s, v11.4s
+	WORD $0x4e2bcf5c // fmla v28.4s, v26.4s, v11.4s
 	FMOVQ 240(R26), F5
 b16:
 	FMOVQ 160(R25), F11
 	WORD $0x6e2bde34 // fmul v20.4s, v17.4s, v11.4s
-	WORD $0x4eb8d5d5 // fsub v21.4s, v14.4s, v24.4s
+	WORD $0x4eb8d5da // fsub v26.4s, v14.4s, v24.4s
 	FMOVQ F5, 240(R26)
 	VMOV V27.B16, V5.B16
-	WORD $0x6eb7e76b // fcmgt v11.4s, v27.4s, v23.4s
-	WORD $0x6eeb1ee5 // bif v5.16b, v23.16b, v11.16b
+	WORD $0x6eb5e76b // fcmgt v11.4s, v27.4s, v21.4s
+	WORD $0x6eeb1ea5 // bif v5.16b, v21.16b, v11.16b
 	FMOVQ F8, 256(R26)
 	VMOV V31.B16, V8.B16
 	WORD $0x6ea5e7eb // fcmgt v11.4s, v31.4s, v5.4s
 	WORD $0x6eeb1ca8 // bif v8.16b, v5.16b, v11.16b
 	WORD $0x4ea8d5c5 // fsub v5.4s, v14.4s, v8.4s
-	WORD $0x6e25dea5 // fmul v5.4s, v21.4s, v5.4s
+	WORD $0x6e25df45 // fmul v5.4s, v26.4s, v5.4s
 	WORD $0x6e25de85 // fmul v5.4s, v20.4s, v5.4s
 	WORD $0x6e25dfa8 // fmul v8.4s, v29.4s, v5.4s
-	WORD $0x6e25df8b // fmul v11.4s, v28.4s, v5.4s
-	WORD $0x6e25df45 // fmul v5.4s, v26.4s, v5.4s
+	WORD $0x6e25deeb // fmul v11.4s, v23.4s, v5.4s
+	WORD $0x6e25dec5 // fmul v5.4s, v22.4s, v5.4s
 	CMP $0, R7
 	BEQ b20
 	WORD $0x6e20de54 // fmul v20.4s, v18.4s, v0.4s
-	FMOVQ F10, 272(R26)
+	FMOVQ F22, 272(R26)
+	WORD $0x6e22de16 // fmul v22.4s, v16.4s, v2.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x4e2fd694 // fadd v20.4s, v20.4s, v15.4s
+	WORD $0x4e34d694 // fadd v20.4s, v20.4s, v20.4s
+	WORD $0x6e34de56 // fmul v22.4s, v18.4s, v20.4s
+	FMOVQ F23, 288(R26)
+	WORD $0x6e34de17 // fmul v23.4s, v16.4s, v20.4s
+	WORD $0x6e34dd94 // fmul v20.4s, v12.4s, v20.4s
+	WORD $0x4eb6d416 // fsub v22.4s, v0.4s, v22.4s
+	WORD $0x4eb7d457 // fsub v23.4s, v2.4s, v23.4s
+	WORD $0x4eb4d494 // fsub v20.4s, v4.4s, v20.4s
+	FMOVQ F29, 304(R26)
+	WORD $0x4e23d6dd // fadd v29.4s, v22.4s, v3.4s
+	FMOVQ F10, 320(R26)
+	WORD $0x4e27d6ea // fadd v10.4s, v23.4s, v7.4s
+	FMOVQ F1, 32(R26)
+	WORD $0x4e29d681 // fadd v1.4s, v20.4s, v9.4s
+	FMOVQ F19, 336(R26)
+	WORD $0x6e21dc33 // fmul v19.4s, v1.4s, v1.4s
+	WORD $0x4e2acd53 // fmla v19.4s, v10.4s, v10.4s
+	WORD $0x4e3dcfb3 // fmla v19.4s, v29.4s, v29.4s
+	FMOVQ F6, 48(R26)
+	FMOVQ 64(R25), F6
+	FMOVQ F4, 352(R26)
+	WORD $0x6ea6e664 // fcmgt v4.4s, v19.4s, v6.4s
+	WORD $0x6ee41cd3 // bif v19.16b, v6.16b, v4.16b
+	WORD $0x6ea1fa64 // fsqrt v4.4s, v19.4s
+	WORD $0x6e24fdc4 // fdiv v4.4s, v14.4s, v4.4s
+	WORD $0x6e24dfb3 // fmul v19.4s, v29.4s, v4.4s
+	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x6e34dd84 // fmul v4.4s, v12.4s, v20.4s
+	WORD $0x4e37ce04 // fmla v4.4s, v16.4s, v23.4s
+	WORD $0x4e36ce44 // fmla v4.4s, v18.4s, v22.4s
+	VMOVI $0, V20.B16
+	WORD $0x6eb4e496 // fcmgt v22.4s, v4.4s, v20.4s
+	WORD $0x6ef61e84 // bif v4.16b, v20.16b, v22.16b
+	WORD $0x4eaec484 // fminnm v4.4s, v4.4s, v14.4s
+	FMOVQ 160(R25), F22
+	WORD $0x6e36dc84 // fmul v4.4s, v4.4s, v22.4s
+	WORD $0x6e21dd21 // fmul v1.4s, v9.4s, v1.4s
+	WORD $0x4e2acce1 // fmla v1.4s, v7.4s, v10.4s
+	WORD $0x4e33cc61 // fmla v1.4s, v3.4s, v19.4s
+	WORD $0x6eb4e42a // fcmgt v10.4s, v1.4s, v20.4s
+	WORD $0x6eea1e81 // bif v1.16b, v20.16b, v10.16b
+	WORD $0x4eaec421 // fminnm v1.4s, v1.4s, v14.4s
+	WORD $0x4ea1d5c1 // fsub v1.4s, v14.4s, v1.4s
+	WORD $0x6e21dc2a // fmul v10.4s, v1.4s, v1.4s
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x6e21dd41 // fmul v1.4s, v10.4s, v1.4s
+	FMOVQ 224(R26), F10
+	FMOVQ 208(R26), F19
+	VMOV V10.B16, V23.B16
+	WORD $0x4e21ce77 // fmla v23.4s, v19.4s, v1.4s
+	FMOVQ 192(R26), F29
+	FMOVQ 176(R26), F22
+	VMOV V29.B16, V10.B16
+	WORD $0x4e21ceca // fmla v10.4s, v22.4s, v1.4s
+	FMOVQ 144(R26), F22
+	FMOVQ 160(R26), F29
+	VMOV V22.B16, V19.B16
+	WORD $0x4e21cfb3 // fmla v19.4s, v29.4s, v1.4s
+	CMP $0, R6
+	BEQ b19
+	FMOVQ 41536(R19), F1
+	WORD $0x6eb4e436 // fcmgt v22.4s, v1.4s, v20.4s
+	WORD $0x6ef61e81 // bif v1.16b, v20.16b, v22.16b
+	WORD $0x4eaec421 // fminnm v1.4s, v1.4s, v14.4s
+	FMOVQ 170688(R19), F22
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	FMOVQ 171392(R19), F29
+	WORD $0x4eaad7bd // fsub v29.4s, v29.4s, v10.4s
+	FMOVQ 172096(R19), F6
+	WORD $0x4eb3d4c6 // fsub v6.4s, v6.4s, v19.4s
+	WORD $0x4e21ced7 // fmla v23.4s, v22.4s, v1.4s
+	WORD $0x4e21cfaa // fmla v10.4s, v29.4s, v1.4s
+	WORD $0x4e21ccd3 // fmla v19.4s, v6.4s, v1.4s
+b19:
+	WORD $0x6eb3e541 // fcmgt v1.4s, v10.4s, v19.4s
+	WORD $0x6ee11e6a // bif v10.16b, v19.16b, v1.16b
+	WORD $0x6eaae6e1 // fcmgt v1.4s, v23.4s, v10.4s
+	WORD $0x6ee11d57 // bif v23.16b, v10.16b, v1.16b
+	WORD $0x4eb7d5c1 // fsub v1.4s, v14.4s, v23.4s
+	WORD $0x6e21df41 // fmul v1.4s, v26.4s, v1.4s
+	WORD $0x6e21dc81 // fmul v1.4s, v4.4s, v1.4s
+	FMOVQ 174912(R19), F4
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	FMOVQ 175616(R19), F6
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	FMOVQ 176320(R19), F10
+	WORD $0x6e21dd41 // fmul v1.4s, v10.4s, v1.4s
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	WORD $0x4eabd4c6 // fsub v6.4s, v6.4s, v11.4s
+	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
+	FMOVQ 42944(R19), F10
+	WORD $0x4e2acc88 // fmla v8.4s, v4.4s, v10.4s
+	WORD $0x4e2acccb // fmla v11.4s, v6.4s, v10.4s
+	WORD $0x4e2acc25 // fmla v5.4s, v1.4s, v10.4s
+	FMOVQ 352(R26), F4
+	FMOVQ 48(R26), F6
+	FMOVQ 32(R26), F1
+	FMOVQ 320(R26), F10
+	FMOVQ 336(R26), F19
+	FMOVQ 304(R26), F29
+	FMOVQ 288(R26), F23
+	FMOVQ 272(R26), F22
+b20:
+	CMP $0, R8
+	BEQ b24
+	WORD $0x6e20de54 // fmul v20.4s, v18.4s, v0.4s
+	FMOVQ F10, 320(R26)
 	WORD $0x6e22de0a // fmul v10.4s, v16.4s, v2.4s
 	WORD $0x4e2ad68a // fadd v10.4s, v20.4s, v10.4s
 	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
@@ -9645,7 +9829,7 @@ b16:
 	WORD $0x4eaad48a // fsub v10.4s, v4.4s, v10.4s
 	FMOVQ F1, 32(R26)
 	WORD $0x4e23d5e1 // fadd v1.4s, v15.4s, v3.4s
-	FMOVQ F0, 288(R26)
+	FMOVQ F0, 368(R26)
 	WORD $0x4e27d680 // fadd v0.4s, v20.4s, v7.4s
 	FMOVQ F2, 112(R26)
 	WORD $0x4e29d542 // fadd v2.4s, v10.4s, v9.4s
@@ -9653,9 +9837,9 @@ b16:
 	WORD $0x6e22dc46 // fmul v6.4s, v2.4s, v2.4s
 	WORD $0x4e20cc06 // fmla v6.4s, v0.4s, v0.4s
 	WORD $0x4e21cc26 // fmla v6.4s, v1.4s, v1.4s
-	FMOVQ F4, 304(R26)
+	FMOVQ F4, 352(R26)
 	FMOVQ 64(R25), F4
-	FMOVQ F13, 320(R26)
+	FMOVQ F13, 384(R26)
 	WORD $0x6ea4e4cd // fcmgt v13.4s, v6.4s, v4.4s
 	WORD $0x6eed1c86 // bif v6.16b, v4.16b, v13.16b
 	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
@@ -9677,7 +9861,7 @@ b16:
 	WORD $0x6eec1e8a // bif v10.16b, v20.16b, v12.16b
 	WORD $0x4eaec54a // fminnm v10.4s, v10.4s, v14.4s
 	FMOVQ 16(R26), F12
-	FMOVQ 336(R26), F13
+	FMOVQ 400(R26), F13
 	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
 	FMOVQ 112(R25), F15
 	WORD $0x4e2fc58c // fmaxnm v12.4s, v12.4s, v15.4s
@@ -9688,7 +9872,7 @@ b16:
 	WORD $0x4eaad5d0 // fsub v16.4s, v14.4s, v10.4s
 	WORD $0x4e2ccd50 // fmla v16.4s, v10.4s, v12.4s
 	WORD $0x4eacd5ca // fsub v10.4s, v14.4s, v12.4s
-	FMOVQ 224(R26), F18
+	FMOVQ 128(R26), F18
 	VMOV V12.B16, V13.B16
 	WORD $0x4e2ace4d // fmla v13.4s, v18.4s, v10.4s
 	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
@@ -9714,88 +9898,88 @@ b16:
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
 	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
 	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
+	FMOVQ 224(R26), F10
 	FMOVQ 208(R26), F1
-	FMOVQ 192(R26), F2
-	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
+	WORD $0x4e20cc2a // fmla v10.4s, v1.4s, v0.4s
+	FMOVQ 192(R26), F1
 	FMOVQ 176(R26), F2
-	FMOVQ 128(R26), F6
+	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
+	FMOVQ 144(R26), F2
+	FMOVQ 160(R26), F6
 	WORD $0x4e20ccc2 // fmla v2.4s, v6.4s, v0.4s
-	FMOVQ 144(R26), F6
-	FMOVQ 160(R26), F10
-	WORD $0x4e20cd46 // fmla v6.4s, v10.4s, v0.4s
 	CMP $0, R6
-	BEQ b19
-	FMOVQ 41536(R15), F0
-	WORD $0x6eb4e40a // fcmgt v10.4s, v0.4s, v20.4s
-	WORD $0x6eea1e80 // bif v0.16b, v20.16b, v10.16b
+	BEQ b23
+	FMOVQ 41536(R19), F0
+	WORD $0x6eb4e406 // fcmgt v6.4s, v0.4s, v20.4s
+	WORD $0x6ee61e80 // bif v0.16b, v20.16b, v6.16b
 	WORD $0x4eaec400 // fminnm v0.4s, v0.4s, v14.4s
-	FMOVQ 167872(R15), F10
-	WORD $0x4ea1d54a // fsub v10.4s, v10.4s, v1.4s
-	FMOVQ 168576(R15), F12
-	WORD $0x4ea2d58c // fsub v12.4s, v12.4s, v2.4s
-	FMOVQ 169280(R15), F16
-	WORD $0x4ea6d610 // fsub v16.4s, v16.4s, v6.4s
-	WORD $0x4e20cd41 // fmla v1.4s, v10.4s, v0.4s
-	WORD $0x4e20cd82 // fmla v2.4s, v12.4s, v0.4s
-	WORD $0x4e20ce06 // fmla v6.4s, v16.4s, v0.4s
-b19:
-	WORD $0x6ea6e440 // fcmgt v0.4s, v2.4s, v6.4s
-	WORD $0x6ee01cc2 // bif v2.16b, v6.16b, v0.16b
+	FMOVQ 170688(R19), F6
+	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
+	FMOVQ 171392(R19), F12
+	WORD $0x4ea1d58c // fsub v12.4s, v12.4s, v1.4s
+	FMOVQ 172096(R19), F16
+	WORD $0x4ea2d610 // fsub v16.4s, v16.4s, v2.4s
+	WORD $0x4e20ccca // fmla v10.4s, v6.4s, v0.4s
+	WORD $0x4e20cd81 // fmla v1.4s, v12.4s, v0.4s
+	WORD $0x4e20ce02 // fmla v2.4s, v16.4s, v0.4s
+b23:
 	WORD $0x6ea2e420 // fcmgt v0.4s, v1.4s, v2.4s
 	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	WORD $0x4ea1d5c0 // fsub v0.4s, v14.4s, v1.4s
-	WORD $0x6e20dea0 // fmul v0.4s, v21.4s, v0.4s
+	WORD $0x6ea1e540 // fcmgt v0.4s, v10.4s, v1.4s
+	WORD $0x6ee01c2a // bif v10.16b, v1.16b, v0.16b
+	WORD $0x4eaad5c0 // fsub v0.4s, v14.4s, v10.4s
+	WORD $0x6e20df40 // fmul v0.4s, v26.4s, v0.4s
 	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
-	FMOVQ 165760(R15), F1
+	FMOVQ 168576(R19), F1
 	WORD $0x6e21dfa1 // fmul v1.4s, v29.4s, v1.4s
-	FMOVQ 166464(R15), F2
-	WORD $0x6e22df82 // fmul v2.4s, v28.4s, v2.4s
-	FMOVQ 167168(R15), F4
-	WORD $0x6e24df44 // fmul v4.4s, v26.4s, v4.4s
+	FMOVQ 169280(R19), F2
+	WORD $0x6e22dee2 // fmul v2.4s, v23.4s, v2.4s
+	FMOVQ 169984(R19), F4
+	WORD $0x6e24dec4 // fmul v4.4s, v22.4s, v4.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
 	WORD $0x4ea8d421 // fsub v1.4s, v1.4s, v8.4s
 	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
 	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
-	FMOVQ 40128(R15), F4
+	FMOVQ 40128(R19), F4
 	WORD $0x4e24cc28 // fmla v8.4s, v1.4s, v4.4s
 	WORD $0x4e24cc4b // fmla v11.4s, v2.4s, v4.4s
 	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	FMOVQ 288(R26), F0
+	FMOVQ 368(R26), F0
 	FMOVQ 112(R26), F2
-	FMOVQ 304(R26), F4
+	FMOVQ 352(R26), F4
 	FMOVQ 48(R26), F6
 	FMOVQ 32(R26), F1
-	FMOVQ 272(R26), F10
-	FMOVQ 320(R26), F13
-b20:
+	FMOVQ 320(R26), F10
+	FMOVQ 384(R26), F13
+b24:
 	WORD $0x4ebfd72c // fsub v12.4s, v25.4s, v31.4s
 	WORD $0x4ebbd7cf // fsub v15.4s, v30.4s, v27.4s
-	WORD $0x4eb7d6d0 // fsub v16.4s, v22.4s, v23.4s
+	WORD $0x4eb5d790 // fsub v16.4s, v28.4s, v21.4s
 	WORD $0x4e38cd9f // fmla v31.4s, v12.4s, v24.4s
 	WORD $0x4e38cdfb // fmla v27.4s, v15.4s, v24.4s
-	WORD $0x4e38ce17 // fmla v23.4s, v16.4s, v24.4s
+	WORD $0x4e38ce15 // fmla v21.4s, v16.4s, v24.4s
 	WORD $0x6e31ddac // fmul v12.4s, v13.4s, v17.4s
 	WORD $0x6e2cdfed // fmul v13.4s, v31.4s, v12.4s
 	WORD $0x6e2cdf6f // fmul v15.4s, v27.4s, v12.4s
-	WORD $0x6e2cdeec // fmul v12.4s, v23.4s, v12.4s
+	WORD $0x6e2cdeac // fmul v12.4s, v21.4s, v12.4s
 	WORD $0x4e28d5a8 // fadd v8.4s, v13.4s, v8.4s
 	WORD $0x4e2bd5eb // fadd v11.4s, v15.4s, v11.4s
 	WORD $0x4e25d585 // fadd v5.4s, v12.4s, v5.4s
-	CMP $0, R8
-	BEQ b22
-	FMOVQ 37312(R15), F12
+	CMP $0, R9
+	BEQ b26
+	FMOVQ 37312(R19), F12
 	VMOVI $0, V20.B16
 	WORD $0x6eb4e58d // fcmgt v13.4s, v12.4s, v20.4s
 	WORD $0x6eed1e8c // bif v12.16b, v20.16b, v13.16b
 	WORD $0x4eaec58c // fminnm v12.4s, v12.4s, v14.4s
-	FMOVQ 36608(R15), F13
-	FMOVQ 35904(R15), F15
+	FMOVQ 36608(R19), F13
+	FMOVQ 35904(R19), F15
 	VMOV V15.B16, V18.B16
 	WORD $0x6eade5f0 // fcmgt v16.4s, v15.4s, v13.4s
 	WORD $0x6ef01db2 // bif v18.16b, v13.16b, v16.16b
-	FMOVQ 35200(R15), F16
+	FMOVQ 35200(R19), F16
 	VMOV V16.B16, V22.B16
 	WORD $0x6eb2e615 // fcmgt v21.4s, v16.4s, v18.4s
 	WORD $0x6ef51e56 // bif v22.16b, v18.16b, v21.16b
@@ -9815,36 +9999,36 @@ b20:
 	WORD $0x4f25575b // shl v27.4s, v26.4s, #5
 	WORD $0x4eb78777 // add v23.4s, v27.4s, v23.4s
 	FMOVQ F23, 16(R26)
-	MOVD 88(R14), R19
-	MOVD 24(R19), R19
+	MOVD 88(R15), R20
+	MOVD 24(R20), R20
 	MOVW 0+16(R26), R16
-	ADD R16<<2, R19, R16
+	ADD R16<<2, R20, R16
 	FMOVD 0(R16), F27
 	MOVW 4+16(R26), R16
-	ADD R16<<2, R19, R16
+	ADD R16<<2, R20, R16
 	FMOVD 0(R16), F23
 	VMOV V23.D[0], V27.D[1]
 	MOVW 8+16(R26), R16
-	ADD R16<<2, R19, R16
+	ADD R16<<2, R20, R16
 	FMOVD 0(R16), F28
 	MOVW 12+16(R26), R16
-	ADD R16<<2, R19, R16
+	ADD R16<<2, R20, R16
 	FMOVD 0(R16), F23
 	VMOV V23.D[0], V28.D[1]
 	WORD $0x4e9c1b77 // uzp1 v23.4s, v27.4s, v28.4s
 	WORD $0x4e9c5b7b // uzp2 v27.4s, v27.4s, v28.4s
 	MOVW 0+16(R26), R16
-	ADD R16<<2, R19, R16
+	ADD R16<<2, R20, R16
 	FMOVD 128(R16), F29
 	MOVW 4+16(R26), R16
-	ADD R16<<2, R19, R16
+	ADD R16<<2, R20, R16
 	FMOVD 128(R16), F28
 	VMOV V28.D[0], V29.D[1]
 	MOVW 8+16(R26), R16
-	ADD R16<<2, R19, R16
+	ADD R16<<2, R20, R16
 	FMOVD 128(R16), F30
 	MOVW 12+16(R26), R16
-	ADD R16<<2, R19, R16
+	ADD R16<<2, R20, R16
 	FMOVD 128(R16), F28
 	VMOV V28.D[0], V30.D[1]
 	WORD $0x4e9e1bbc // uzp1 v28.4s, v29.4s, v30.4s
@@ -9937,14 +10121,14 @@ b20:
 	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
 	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
 	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
-b22:
+b26:
 	CMP $0, R3
-	BEQ b24
-	FMOVQ 160832(R15), F12
+	BEQ b28
+	FMOVQ 163648(R19), F12
 	WORD $0x6e24dd84 // fmul v4.4s, v12.4s, v4.4s
-	FMOVQ 160128(R15), F13
+	FMOVQ 162944(R19), F13
 	WORD $0x4e22cda4 // fmla v4.4s, v13.4s, v2.4s
-	FMOVQ 159424(R15), F2
+	FMOVQ 162240(R19), F2
 	WORD $0x4e20cc44 // fmla v4.4s, v2.4s, v0.4s
 	VMOVI $0, V20.B16
 	WORD $0x6eb4e480 // fcmgt v0.4s, v4.4s, v20.4s
@@ -9967,7 +10151,7 @@ b22:
 	WORD $0x6eb4e4e2 // fcmgt v2.4s, v7.4s, v20.4s
 	WORD $0x6ee21e87 // bif v7.16b, v20.16b, v2.16b
 	WORD $0x4eaec4e2 // fminnm v2.4s, v7.4s, v14.4s
-	FMOVQ 33088(R15), F7
+	FMOVQ 33088(R19), F7
 	FMOVQ 112(R25), F15
 	WORD $0x6eafe4e9 // fcmgt v9.4s, v7.4s, v15.4s
 	WORD $0x6ee91de7 // bif v7.16b, v15.16b, v9.16b
@@ -10002,7 +10186,7 @@ b22:
 	FMOVQ 528(R25), F7
 	VMOV V4.B16, V9.B16
 	WORD $0x4e22cce9 // fmla v9.4s, v7.4s, v2.4s
-	FMOVQ 32384(R15), F2
+	FMOVQ 32384(R19), F2
 	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
 	WORD $0x4ea8d409 // fsub v9.4s, v0.4s, v8.4s
 	WORD $0x4eabd40a // fsub v10.4s, v0.4s, v11.4s
@@ -10010,36 +10194,36 @@ b22:
 	WORD $0x4e22cd28 // fmla v8.4s, v9.4s, v2.4s
 	WORD $0x4e22cd4b // fmla v11.4s, v10.4s, v2.4s
 	WORD $0x4e22cc05 // fmla v5.4s, v0.4s, v2.4s
-b24:
-	FMOVS 12(R10), F0
+b28:
+	FMOVS 12(R11), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6e20dd02 // fmul v2.4s, v8.4s, v0.4s
-	FMOVS 16(R10), F3
+	FMOVS 16(R11), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	WORD $0x6e23dd64 // fmul v4.4s, v11.4s, v3.4s
-	FMOVS 20(R10), F7
+	FMOVS 20(R11), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
 	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
 	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
 	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
 	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	FMOVQ 45760(R15), F6
+	FMOVQ 48576(R19), F6
 	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	FMOVQ 46464(R15), F8
+	FMOVQ 49280(R19), F8
 	WORD $0x4e24d504 // fadd v4.4s, v8.4s, v4.4s
-	FMOVQ 47168(R15), F9
+	FMOVQ 49984(R19), F9
 	WORD $0x4e25d525 // fadd v5.4s, v9.4s, v5.4s
 	WORD $0x6ea11c46 // bit v6.16b, v2.16b, v1.16b
 	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
 	WORD $0x6ea11ca9 // bit v9.16b, v5.16b, v1.16b
-	FMOVQ F6, 45760(R15)
-	FMOVQ F8, 46464(R15)
-	FMOVQ F9, 47168(R15)
-b25:
-	ADD $4, R9, R9
-	CMP R1, R9
+	FMOVQ F6, 48576(R19)
+	FMOVQ F8, 49280(R19)
+	FMOVQ F9, 49984(R19)
+b29:
+	ADD $4, R10, R10
+	CMP R1, R10
 	BLT b2
-b26:
+b30:
 	RET
 
 TEXT ·applyFactorsNEON(SB), 0, $0-17
@@ -10052,7 +10236,7 @@ TEXT ·applyFactorsNEON(SB), 0, $0-17
 	MOVD $88, R6
 	MOVD $0, R2
 	MOVD 24(R0), R5
-	MOVD 172168(R3), R4
+	MOVD 179272(R3), R4
 b2:
 	LSL $1, R2, R7
 	ADD R7<<3, R5, R7
@@ -10106,26 +10290,26 @@ b11:
 	CMPW $0, R0
 	BEQ b15
 	MOVD b+0(FP), R3
-	MOVD 172168(R3), R4
+	MOVD 179272(R3), R4
 	CMP $0, R4
 	BLE b15
 	MOVD $0, R0
 b14:
 	ADD R0<<2, R3, R1
 	FMOVQ 21120(R1), F0
-	FMOVQ 149568(R1), F1
+	FMOVQ 152384(R1), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 21120(R1)
 	FMOVQ 21824(R1), F0
-	FMOVQ 150272(R1), F1
+	FMOVQ 153088(R1), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 21824(R1)
 	FMOVQ 22528(R1), F0
-	FMOVQ 150976(R1), F1
+	FMOVQ 153792(R1), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 22528(R1)
 	FMOVQ 23232(R1), F0
-	FMOVQ 151680(R1), F1
+	FMOVQ 154496(R1), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 23232(R1)
 	ADD $4, R0, R0
@@ -10141,7 +10325,7 @@ GLOBL bendNormalsLanes<>(SB), RODATA|NOPTR, $64
 TEXT ·bendNormalsNEON(SB), 0, $0-16
 	MOVD $bendNormalsLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 172168(R0), R1
+	MOVD 179272(R0), R1
 	CMP $0, R1
 	BLE b13
 	MOVD m+8(FP), R2
@@ -10271,9 +10455,9 @@ b8:
 	WORD $0x6e2cddac // fmul v12.4s, v13.4s, v12.4s
 	VMOV V15.B16, V13.B16
 b9:
-	FMOVQ F14, 159424(R8)
-	FMOVQ F13, 160128(R8)
-	FMOVQ F12, 160832(R8)
+	FMOVQ F14, 162240(R8)
+	FMOVQ F13, 162944(R8)
+	FMOVQ F12, 163648(R8)
 b10:
 	CMP $0, R3
 	BEQ b12
@@ -10321,9 +10505,9 @@ b10:
 	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
 	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
 	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
-	FMOVQ F11, 161536(R8)
-	FMOVQ F10, 162240(R8)
-	FMOVQ F9, 162944(R8)
+	FMOVQ F11, 164352(R8)
+	FMOVQ F10, 165056(R8)
+	FMOVQ F9, 165760(R8)
 b12:
 	ADD $4, R7, R7
 	CMP R1, R7
@@ -11916,7 +12100,7 @@ TEXT ·darkenNEON(SB), 0, $656-16
 	MOVD $darkenLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 172168(R0), R1
+	MOVD 179272(R0), R1
 	CMP $0, R1
 	BLE b14
 	MOVD arg1+8(FP), R2
@@ -12652,20 +12836,20 @@ b9:
 	MOVBU 96(R2), R5
 	CMPW $0, R5
 	BEQ b12
-	FMOVQ 47168(R6), F16
+	FMOVQ 49984(R6), F16
 	FMOVQ 64(R25), F18
 	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	FMOVQ 46464(R6), F20
+	FMOVQ 49280(R6), F20
 	FMOVQ 80(R25), F21
 	WORD $0x4e35ce90 // fmla v16.4s, v20.4s, v21.4s
-	FMOVQ 45760(R6), F20
+	FMOVQ 48576(R6), F20
 	FMOVQ 96(R25), F23
 	WORD $0x4e37ce90 // fmla v16.4s, v20.4s, v23.4s
-	FMOVQ 155904(R6), F20
+	FMOVQ 158720(R6), F20
 	WORD $0x6e32de94 // fmul v20.4s, v20.4s, v18.4s
-	FMOVQ 155200(R6), F24
+	FMOVQ 158016(R6), F24
 	WORD $0x4e35cf14 // fmla v20.4s, v24.4s, v21.4s
-	FMOVQ 154496(R6), F24
+	FMOVQ 157312(R6), F24
 	WORD $0x4e37cf14 // fmla v20.4s, v24.4s, v23.4s
 	WORD $0x6e34fe10 // fdiv v16.4s, v16.4s, v20.4s
 	WORD $0x4eb0d450 // fsub v16.4s, v2.4s, v16.4s
@@ -12707,12 +12891,12 @@ b12:
 	WORD $0x4e38cdd9 // fmla v25.4s, v14.4s, v24.4s
 	WORD $0x6e39dd8c // fmul v12.4s, v12.4s, v25.4s
 	FMOVQ F12, 23232(R6)
-	FMOVQ F4, 45760(R6)
-	FMOVQ F4, 46464(R6)
-	FMOVQ F4, 47168(R6)
+	FMOVQ F4, 48576(R6)
+	FMOVQ F4, 49280(R6)
+	FMOVQ F4, 49984(R6)
 	ADD $4, R3, R3
 	MOVD b+0(FP), R0
-	MOVD 172168(R0), R1
+	MOVD 179272(R0), R1
 	CMP R1, R3
 	BGE b14
 	FMOVQ 544(R26), F0
@@ -12736,7 +12920,7 @@ GLOBL encloseLanes<>(SB), RODATA|NOPTR, $128
 TEXT ·encloseNEON(SB), 0, $0-16
 	MOVD $encloseLanes<>(SB), R25
 	MOVD b+8(FP), R0
-	MOVD 172168(R0), R1
+	MOVD 179272(R0), R1
 	CMP $0, R1
 	BLE b4
 	FMOVQ 80(R25), F0
@@ -12866,7 +13050,7 @@ TEXT ·findOpennessNEON(SB), 0, $128-24
 	MOVD $findOpennessLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 172168(R0), R1
+	MOVD 179272(R0), R1
 	CMP $0, R1
 	BLE b9
 	MOVD o+8(FP), R2
@@ -13159,7 +13343,7 @@ b7:
 	WORD $0x6ea1e5d0 // fcmgt v16.4s, v14.4s, v1.4s
 	WORD $0x6ef01c2e // bif v14.16b, v1.16b, v16.16b
 	WORD $0x4ea6c5ce // fminnm v14.4s, v14.4s, v6.4s
-	FMOVQ F14, 153088(R8)
+	FMOVQ F14, 155904(R8)
 	ADD $4, R5, R5
 	CMP R1, R5
 	BGE b9
@@ -13190,7 +13374,7 @@ TEXT ·findRunsNEON(SB), 0, $32-32
 	MOVD $findRunsLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 172168(R0), R1
+	MOVD 179272(R0), R1
 	CMP $0, R1
 	BLE b3
 	FMOVQ 272(R25), F1
@@ -13202,7 +13386,7 @@ TEXT ·findRunsNEON(SB), 0, $32-32
 	FMOVQ 368(R25), F7
 	MOVD $0, R3
 	MOVD $0, R2
-	MOVD 172120(R0), R4
+	MOVD 179224(R0), R4
 	FMOVQ 384(R25), F4
 b2:
 	ADD R2<<2, R4, R5
@@ -13239,13 +13423,13 @@ b2:
 	WORD $0x4e271d08 // and v8.16b, v8.16b, v7.16b
 	WORD $0x4e040c69 // dup v9.4s, w3
 	WORD $0x4ea88528 // add v8.4s, v9.4s, v8.4s
-	FMOVQ F8, 47872(R6)
+	FMOVQ F8, 50688(R6)
 	FMOVQ 0(R5), F8
 	ADD R7<<4, R25, R16
 	FMOVQ 16(R16), F9
 	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
 	ADD R3<<2, R0, R5
-	FMOVQ F8, 48576(R5)
+	FMOVQ F8, 51392(R5)
 	FMOVS R7, F8
 	VCNT V8.B8, V8.B8
 	VUADDLV V8.B8, V8
@@ -13258,7 +13442,7 @@ b2:
 b3:
 	MOVD $0, R3
 b4:
-	MOVD 172120(R0), R4
+	MOVD 179224(R0), R4
 	ADD R1<<2, R4, R2
 	MOVD $0, R1
 b5:
@@ -13266,13 +13450,13 @@ b5:
 	ADD R4<<2, R0, R4
 	FMOVS -4(R2), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVQ F0, 48576(R4)
+	FMOVQ F0, 51392(R4)
 	ADD $4, R1, R1
 	CMP $16, R1
 	BLT b5
-	MOVD 172168(R0), R1
+	MOVD 179272(R0), R1
 	ADD R1<<2, R0, R1
-	MOVW 47868(R1), R1
+	MOVW 50684(R1), R1
 	ADD $1, R1, R1
 	CMP $0, R1
 	BLE b9
@@ -13284,7 +13468,7 @@ b5:
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 b8:
 	ADD R3<<2, R0, R5
-	FMOVQ 48576(R5), F1
+	FMOVQ 51392(R5), F1
 	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
 	WORD $0x4f215421 // shl v1.4s, v1.4s, #1
 	FMOVQ F1, 0(R26)
@@ -13307,9 +13491,9 @@ b8:
 	WORD $0x4e845862 // uzp2 v2.4s, v3.4s, v4.4s
 	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
 	WORD $0x4e8658a2 // uzp2 v2.4s, v5.4s, v6.4s
-	FMOVQ F7, 49408(R5)
-	FMOVQ F1, 50240(R5)
-	FMOVQ F2, 51072(R5)
+	FMOVQ F7, 52224(R5)
+	FMOVQ F1, 53056(R5)
+	FMOVQ F2, 53888(R5)
 	ADD $4, R3, R3
 	CMP R1, R3
 	BLT b8
@@ -13322,16 +13506,16 @@ b9:
 	MOVD $0, R2
 b11:
 	ADD R2<<2, R0, R3
-	MOVW 49408(R3), R16
+	MOVW 52224(R3), R16
 	ADD R16<<5, R4, R16
 	FMOVQ 0(R16), F0
-	MOVW 49412(R3), R16
+	MOVW 52228(R3), R16
 	ADD R16<<5, R4, R16
 	FMOVQ 0(R16), F1
-	MOVW 49416(R3), R16
+	MOVW 52232(R3), R16
 	ADD R16<<5, R4, R16
 	FMOVQ 0(R16), F2
-	MOVW 49420(R3), R16
+	MOVW 52236(R3), R16
 	ADD R16<<5, R4, R16
 	FMOVQ 0(R16), F3
 	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
@@ -13342,16 +13526,16 @@ b11:
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
 	WORD $0x4e855883 // uzp2 v3.4s, v4.4s, v5.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	MOVW 50240(R3), R16
+	MOVW 53056(R3), R16
 	ADD R16<<5, R4, R16
 	FMOVQ 0(R16), F1
-	MOVW 50244(R3), R16
+	MOVW 53060(R3), R16
 	ADD R16<<5, R4, R16
 	FMOVQ 0(R16), F4
-	MOVW 50248(R3), R16
+	MOVW 53064(R3), R16
 	ADD R16<<5, R4, R16
 	FMOVQ 0(R16), F5
-	MOVW 50252(R3), R16
+	MOVW 53068(R3), R16
 	ADD R16<<5, R4, R16
 	FMOVQ 0(R16), F7
 	WORD $0x4e841828 // uzp1 v8.4s, v1.4s, v4.4s
@@ -13362,16 +13546,16 @@ b11:
 	WORD $0x4e841825 // uzp1 v5.4s, v1.4s, v4.4s
 	WORD $0x4e895907 // uzp2 v7.4s, v8.4s, v9.4s
 	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
-	MOVW 51072(R3), R16
+	MOVW 53888(R3), R16
 	ADD R16<<5, R4, R16
 	FMOVQ 0(R16), F4
-	MOVW 51076(R3), R16
+	MOVW 53892(R3), R16
 	ADD R16<<5, R4, R16
 	FMOVQ 0(R16), F8
-	MOVW 51080(R3), R16
+	MOVW 53896(R3), R16
 	ADD R16<<5, R4, R16
 	FMOVQ 0(R16), F9
-	MOVW 51084(R3), R16
+	MOVW 53900(R3), R16
 	ADD R16<<5, R4, R16
 	FMOVQ 0(R16), F11
 	WORD $0x4e88188c // uzp1 v12.4s, v4.4s, v8.4s
@@ -13384,24 +13568,24 @@ b11:
 	WORD $0x4e885884 // uzp2 v4.4s, v4.4s, v8.4s
 	WORD $0x4ea6d548 // fsub v8.4s, v10.4s, v6.4s
 	WORD $0x4ea6d5ca // fsub v10.4s, v14.4s, v6.4s
-	FMOVQ F6, 59392(R3)
-	FMOVQ F8, 60224(R3)
-	FMOVQ F10, 61056(R3)
+	FMOVQ F6, 62208(R3)
+	FMOVQ F8, 63040(R3)
+	FMOVQ F10, 63872(R3)
 	WORD $0x4ea2d4a5 // fsub v5.4s, v5.4s, v2.4s
 	WORD $0x4ea2d526 // fsub v6.4s, v9.4s, v2.4s
-	FMOVQ F2, 61888(R3)
-	FMOVQ F5, 62720(R3)
-	FMOVQ F6, 63552(R3)
+	FMOVQ F2, 64704(R3)
+	FMOVQ F5, 65536(R3)
+	FMOVQ F6, 66368(R3)
 	WORD $0x4ea3d4e2 // fsub v2.4s, v7.4s, v3.4s
 	WORD $0x4ea3d565 // fsub v5.4s, v11.4s, v3.4s
-	FMOVQ F3, 64384(R3)
-	FMOVQ F2, 65216(R3)
-	FMOVQ F5, 66048(R3)
+	FMOVQ F3, 67200(R3)
+	FMOVQ F2, 68032(R3)
+	FMOVQ F5, 68864(R3)
 	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
 	WORD $0x4ea0d482 // fsub v2.4s, v4.4s, v0.4s
-	FMOVQ F0, 81856(R3)
-	FMOVQ F1, 82688(R3)
-	FMOVQ F2, 83520(R3)
+	FMOVQ F0, 84672(R3)
+	FMOVQ F1, 85504(R3)
+	FMOVQ F2, 86336(R3)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT b11
@@ -13418,46 +13602,46 @@ b12:
 	MOVD 0(R7), R7
 b14:
 	ADD R2<<2, R0, R3
-	MOVW 49408(R3), R16
+	MOVW 52224(R3), R16
 	ADD R16<<5, R7, R16
 	FMOVQ 16(R16), F0
-	MOVW 49412(R3), R16
+	MOVW 52228(R3), R16
 	ADD R16<<5, R7, R16
 	FMOVQ 16(R16), F1
-	MOVW 49416(R3), R16
+	MOVW 52232(R3), R16
 	ADD R16<<5, R7, R16
 	FMOVQ 16(R16), F2
-	MOVW 49420(R3), R16
+	MOVW 52236(R3), R16
 	ADD R16<<5, R7, R16
 	FMOVQ 16(R16), F3
 	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
 	WORD $0x4e831845 // uzp1 v5.4s, v2.4s, v3.4s
 	WORD $0x4e851886 // uzp1 v6.4s, v4.4s, v5.4s
-	MOVW 50240(R3), R16
+	MOVW 53056(R3), R16
 	ADD R16<<5, R7, R16
 	FMOVQ 16(R16), F7
-	MOVW 50244(R3), R16
+	MOVW 53060(R3), R16
 	ADD R16<<5, R7, R16
 	FMOVQ 16(R16), F8
-	MOVW 50248(R3), R16
+	MOVW 53064(R3), R16
 	ADD R16<<5, R7, R16
 	FMOVQ 16(R16), F9
-	MOVW 50252(R3), R16
+	MOVW 53068(R3), R16
 	ADD R16<<5, R7, R16
 	FMOVQ 16(R16), F10
 	WORD $0x4e8818eb // uzp1 v11.4s, v7.4s, v8.4s
 	WORD $0x4e8a192c // uzp1 v12.4s, v9.4s, v10.4s
 	WORD $0x4e8c196d // uzp1 v13.4s, v11.4s, v12.4s
-	MOVW 51072(R3), R16
+	MOVW 53888(R3), R16
 	ADD R16<<5, R7, R16
 	FMOVQ 16(R16), F14
-	MOVW 51076(R3), R16
+	MOVW 53892(R3), R16
 	ADD R16<<5, R7, R16
 	FMOVQ 16(R16), F15
-	MOVW 51080(R3), R16
+	MOVW 53896(R3), R16
 	ADD R16<<5, R7, R16
 	FMOVQ 16(R16), F16
-	MOVW 51084(R3), R16
+	MOVW 53900(R3), R16
 	ADD R16<<5, R7, R16
 	FMOVQ 16(R16), F17
 	WORD $0x4e8f19d2 // uzp1 v18.4s, v14.4s, v15.4s
@@ -13465,9 +13649,9 @@ b14:
 	WORD $0x4e931a54 // uzp1 v20.4s, v18.4s, v19.4s
 	WORD $0x4ea6d5ad // fsub v13.4s, v13.4s, v6.4s
 	WORD $0x4ea6d694 // fsub v20.4s, v20.4s, v6.4s
-	FMOVQ F6, 84352(R3)
-	FMOVQ F13, 85184(R3)
-	FMOVQ F20, 86016(R3)
+	FMOVQ F6, 87168(R3)
+	FMOVQ F13, 88000(R3)
+	FMOVQ F20, 88832(R3)
 	CMPW $0, R6
 	BEQ b16
 	WORD $0x4e8a5926 // uzp2 v6.4s, v9.4s, v10.4s
@@ -13481,25 +13665,25 @@ b14:
 	WORD $0x4e8f59c9 // uzp2 v9.4s, v14.4s, v15.4s
 	WORD $0x4e88192a // uzp1 v10.4s, v9.4s, v8.4s
 	WORD $0x4ea1d54a // fsub v10.4s, v10.4s, v1.4s
-	FMOVQ F1, 66880(R3)
-	FMOVQ F3, 67712(R3)
-	FMOVQ F10, 68544(R3)
+	FMOVQ F1, 69696(R3)
+	FMOVQ F3, 70528(R3)
+	FMOVQ F10, 71360(R3)
 	WORD $0x4e8c5961 // uzp2 v1.4s, v11.4s, v12.4s
 	WORD $0x4e855883 // uzp2 v3.4s, v4.4s, v5.4s
 	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
 	WORD $0x4e935a44 // uzp2 v4.4s, v18.4s, v19.4s
 	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
-	FMOVQ F3, 69376(R3)
-	FMOVQ F1, 70208(R3)
-	FMOVQ F4, 71040(R3)
+	FMOVQ F3, 72192(R3)
+	FMOVQ F1, 73024(R3)
+	FMOVQ F4, 73856(R3)
 	WORD $0x4e8658e1 // uzp2 v1.4s, v7.4s, v6.4s
 	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
 	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
 	WORD $0x4e885922 // uzp2 v2.4s, v9.4s, v8.4s
 	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
-	FMOVQ F0, 71872(R3)
-	FMOVQ F1, 72704(R3)
-	FMOVQ F2, 73536(R3)
+	FMOVQ F0, 74688(R3)
+	FMOVQ F1, 75520(R3)
+	FMOVQ F2, 76352(R3)
 b16:
 	ADD $4, R2, R2
 	CMP R5, R2
@@ -13547,31 +13731,31 @@ b17:
 	MOVBU 81(R4), R5
 b19:
 	ADD R3<<2, R0, R6
-	FMOVQ 64384(R6), F15
+	FMOVQ 67200(R6), F15
 	VMOV V8.B16, V16.B16
 	WORD $0x4e2fcc50 // fmla v16.4s, v2.4s, v15.4s
-	FMOVQ 61888(R6), F17
+	FMOVQ 64704(R6), F17
 	WORD $0x4e31cc70 // fmla v16.4s, v3.4s, v17.4s
-	FMOVQ 59392(R6), F18
+	FMOVQ 62208(R6), F18
 	WORD $0x4e32cc90 // fmla v16.4s, v4.4s, v18.4s
 	VMOV V9.B16, V19.B16
 	WORD $0x4e2fccb3 // fmla v19.4s, v5.4s, v15.4s
 	WORD $0x4e31ccd3 // fmla v19.4s, v6.4s, v17.4s
 	WORD $0x4e32ccf3 // fmla v19.4s, v7.4s, v18.4s
-	FMOVQ 65216(R6), F20
+	FMOVQ 68032(R6), F20
 	VMOV V1.B16, V21.B16
 	WORD $0x4e34cc55 // fmla v21.4s, v2.4s, v20.4s
-	FMOVQ 62720(R6), F22
+	FMOVQ 65536(R6), F22
 	WORD $0x4e36cc75 // fmla v21.4s, v3.4s, v22.4s
-	FMOVQ 60224(R6), F23
+	FMOVQ 63040(R6), F23
 	WORD $0x4e37cc95 // fmla v21.4s, v4.4s, v23.4s
 	VMOV V1.B16, V24.B16
 	WORD $0x4e34ccb8 // fmla v24.4s, v5.4s, v20.4s
 	WORD $0x4e36ccd8 // fmla v24.4s, v6.4s, v22.4s
 	WORD $0x4e37ccf8 // fmla v24.4s, v7.4s, v23.4s
-	FMOVQ 66048(R6), F25
-	FMOVQ 63552(R6), F26
-	FMOVQ 61056(R6), F27
+	FMOVQ 68864(R6), F25
+	FMOVQ 66368(R6), F26
+	FMOVQ 63872(R6), F27
 	CMPW $0, R2
 	BEQ b21
 	VMOV V1.B16, V29.B16
@@ -13648,12 +13832,12 @@ b25:
 	WORD $0x6e31ded1 // fmul v17.4s, v22.4s, v17.4s
 	WORD $0x6e30def0 // fmul v16.4s, v23.4s, v16.4s
 	WORD $0x4eb0d630 // fsub v16.4s, v17.4s, v16.4s
-	FMOVQ F26, 51904(R6)
-	FMOVQ F18, 52736(R6)
-	FMOVQ F16, 53568(R6)
-	FMOVQ F15, 54400(R6)
-	FMOVQ F24, 55232(R6)
-	FMOVQ F25, 56064(R6)
+	FMOVQ F26, 54720(R6)
+	FMOVQ F18, 55552(R6)
+	FMOVQ F16, 56384(R6)
+	FMOVQ F15, 57216(R6)
+	FMOVQ F24, 58048(R6)
+	FMOVQ F25, 58880(R6)
 	WORD $0x6e3cde8f // fmul v15.4s, v20.4s, v28.4s
 	WORD $0x6e37deb0 // fmul v16.4s, v21.4s, v23.4s
 	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
@@ -13663,9 +13847,9 @@ b25:
 	WORD $0x6e37de71 // fmul v17.4s, v19.4s, v23.4s
 	WORD $0x6e36de92 // fmul v18.4s, v20.4s, v22.4s
 	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-	FMOVQ F15, 56896(R6)
-	FMOVQ F16, 57728(R6)
-	FMOVQ F17, 58560(R6)
+	FMOVQ F15, 59712(R6)
+	FMOVQ F16, 60544(R6)
+	FMOVQ F17, 61376(R6)
 	ADD $4, R3, R3
 	CMP R1, R3
 	BLT b19
@@ -13687,49 +13871,49 @@ b26:
 	MOVD 56(R4), R2
 b28:
 	ADD R6<<2, R0, R5
-	MOVW 49408(R5), R16
+	MOVW 52224(R5), R16
 	ADD R16<<3, R2, R16
 	FMOVD 0(R16), F1
-	MOVW 49412(R5), R16
+	MOVW 52228(R5), R16
 	ADD R16<<3, R2, R16
 	FMOVD 0(R16), F0
 	VMOV V0.D[0], V1.D[1]
-	MOVW 49416(R5), R16
+	MOVW 52232(R5), R16
 	ADD R16<<3, R2, R16
 	FMOVD 0(R16), F2
-	MOVW 49420(R5), R16
+	MOVW 52236(R5), R16
 	ADD R16<<3, R2, R16
 	FMOVD 0(R16), F0
 	VMOV V0.D[0], V2.D[1]
 	WORD $0x4e821820 // uzp1 v0.4s, v1.4s, v2.4s
 	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	MOVW 50240(R5), R16
+	MOVW 53056(R5), R16
 	ADD R16<<3, R2, R16
 	FMOVD 0(R16), F3
-	MOVW 50244(R5), R16
+	MOVW 53060(R5), R16
 	ADD R16<<3, R2, R16
 	FMOVD 0(R16), F2
 	VMOV V2.D[0], V3.D[1]
-	MOVW 50248(R5), R16
+	MOVW 53064(R5), R16
 	ADD R16<<3, R2, R16
 	FMOVD 0(R16), F4
-	MOVW 50252(R5), R16
+	MOVW 53068(R5), R16
 	ADD R16<<3, R2, R16
 	FMOVD 0(R16), F2
 	VMOV V2.D[0], V4.D[1]
 	WORD $0x4e841862 // uzp1 v2.4s, v3.4s, v4.4s
 	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	MOVW 51072(R5), R16
+	MOVW 53888(R5), R16
 	ADD R16<<3, R2, R16
 	FMOVD 0(R16), F5
-	MOVW 51076(R5), R16
+	MOVW 53892(R5), R16
 	ADD R16<<3, R2, R16
 	FMOVD 0(R16), F4
 	VMOV V4.D[0], V5.D[1]
-	MOVW 51080(R5), R16
+	MOVW 53896(R5), R16
 	ADD R16<<3, R2, R16
 	FMOVD 0(R16), F6
-	MOVW 51084(R5), R16
+	MOVW 53900(R5), R16
 	ADD R16<<3, R2, R16
 	FMOVD 0(R16), F4
 	VMOV V4.D[0], V6.D[1]
@@ -13737,14 +13921,14 @@ b28:
 	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
 	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
 	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
-	FMOVQ F0, 86848(R5)
-	FMOVQ F2, 87680(R5)
-	FMOVQ F4, 88512(R5)
+	FMOVQ F0, 89664(R5)
+	FMOVQ F2, 90496(R5)
+	FMOVQ F4, 91328(R5)
 	WORD $0x4ea1d460 // fsub v0.4s, v3.4s, v1.4s
 	WORD $0x4ea1d4a2 // fsub v2.4s, v5.4s, v1.4s
-	FMOVQ F1, 89344(R5)
-	FMOVQ F0, 90176(R5)
-	FMOVQ F2, 91008(R5)
+	FMOVQ F1, 92160(R5)
+	FMOVQ F0, 92992(R5)
+	FMOVQ F2, 93824(R5)
 	ADD $4, R6, R6
 	CMP R3, R6
 	BLT b28
@@ -13758,16 +13942,16 @@ b29:
 	MOVD 32(R4), R3
 b31:
 	ADD R6<<2, R0, R5
-	MOVW 49408(R5), R16
+	MOVW 52224(R5), R16
 	ADD R16<<4, R3, R16
 	FMOVQ 0(R16), F0
-	MOVW 49412(R5), R16
+	MOVW 52228(R5), R16
 	ADD R16<<4, R3, R16
 	FMOVQ 0(R16), F1
-	MOVW 49416(R5), R16
+	MOVW 52232(R5), R16
 	ADD R16<<4, R3, R16
 	FMOVQ 0(R16), F2
-	MOVW 49420(R5), R16
+	MOVW 52236(R5), R16
 	ADD R16<<4, R3, R16
 	FMOVQ 0(R16), F3
 	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
@@ -13778,16 +13962,16 @@ b31:
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
 	WORD $0x4e855883 // uzp2 v3.4s, v4.4s, v5.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	MOVW 50240(R5), R16
+	MOVW 53056(R5), R16
 	ADD R16<<4, R3, R16
 	FMOVQ 0(R16), F1
-	MOVW 50244(R5), R16
+	MOVW 53060(R5), R16
 	ADD R16<<4, R3, R16
 	FMOVQ 0(R16), F4
-	MOVW 50248(R5), R16
+	MOVW 53064(R5), R16
 	ADD R16<<4, R3, R16
 	FMOVQ 0(R16), F5
-	MOVW 50252(R5), R16
+	MOVW 53068(R5), R16
 	ADD R16<<4, R3, R16
 	FMOVQ 0(R16), F7
 	WORD $0x4e841828 // uzp1 v8.4s, v1.4s, v4.4s
@@ -13798,16 +13982,16 @@ b31:
 	WORD $0x4e841825 // uzp1 v5.4s, v1.4s, v4.4s
 	WORD $0x4e895907 // uzp2 v7.4s, v8.4s, v9.4s
 	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
-	MOVW 51072(R5), R16
+	MOVW 53888(R5), R16
 	ADD R16<<4, R3, R16
 	FMOVQ 0(R16), F4
-	MOVW 51076(R5), R16
+	MOVW 53892(R5), R16
 	ADD R16<<4, R3, R16
 	FMOVQ 0(R16), F8
-	MOVW 51080(R5), R16
+	MOVW 53896(R5), R16
 	ADD R16<<4, R3, R16
 	FMOVQ 0(R16), F9
-	MOVW 51084(R5), R16
+	MOVW 53900(R5), R16
 	ADD R16<<4, R3, R16
 	FMOVQ 0(R16), F11
 	WORD $0x4e88188c // uzp1 v12.4s, v4.4s, v8.4s
@@ -13820,24 +14004,24 @@ b31:
 	WORD $0x4e885884 // uzp2 v4.4s, v4.4s, v8.4s
 	WORD $0x4ea6d548 // fsub v8.4s, v10.4s, v6.4s
 	WORD $0x4ea6d5ca // fsub v10.4s, v14.4s, v6.4s
-	FMOVQ F6, 91840(R5)
-	FMOVQ F8, 92672(R5)
-	FMOVQ F10, 93504(R5)
+	FMOVQ F6, 94656(R5)
+	FMOVQ F8, 95488(R5)
+	FMOVQ F10, 96320(R5)
 	WORD $0x4ea2d4a5 // fsub v5.4s, v5.4s, v2.4s
 	WORD $0x4ea2d526 // fsub v6.4s, v9.4s, v2.4s
-	FMOVQ F2, 94336(R5)
-	FMOVQ F5, 95168(R5)
-	FMOVQ F6, 96000(R5)
+	FMOVQ F2, 97152(R5)
+	FMOVQ F5, 97984(R5)
+	FMOVQ F6, 98816(R5)
 	WORD $0x4ea3d4e2 // fsub v2.4s, v7.4s, v3.4s
 	WORD $0x4ea3d565 // fsub v5.4s, v11.4s, v3.4s
-	FMOVQ F3, 96832(R5)
-	FMOVQ F2, 97664(R5)
-	FMOVQ F5, 98496(R5)
+	FMOVQ F3, 99648(R5)
+	FMOVQ F2, 100480(R5)
+	FMOVQ F5, 101312(R5)
 	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
 	WORD $0x4ea0d482 // fsub v2.4s, v4.4s, v0.4s
-	FMOVQ F0, 99328(R5)
-	FMOVQ F1, 100160(R5)
-	FMOVQ F2, 100992(R5)
+	FMOVQ F0, 102144(R5)
+	FMOVQ F1, 102976(R5)
+	FMOVQ F2, 103808(R5)
 	ADD $4, R6, R6
 	CMP R2, R6
 	BLT b31
@@ -13853,17 +14037,17 @@ b32:
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 b34:
 	ADD R6<<2, R0, R2
-	FMOVQ 60224(R2), F1
+	FMOVQ 63040(R2), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	FMOVQ 62720(R2), F2
+	FMOVQ 65536(R2), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	FMOVQ 65216(R2), F3
+	FMOVQ 68032(R2), F3
 	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	FMOVQ 61056(R2), F4
+	FMOVQ 63872(R2), F4
 	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	FMOVQ 63552(R2), F5
+	FMOVQ 66368(R2), F5
 	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	FMOVQ 66048(R2), F6
+	FMOVQ 68864(R2), F6
 	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
 	WORD $0x6e26dc47 // fmul v7.4s, v2.4s, v6.4s
 	WORD $0x6e25dc68 // fmul v8.4s, v3.4s, v5.4s
@@ -13874,9 +14058,9 @@ b34:
 	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	FMOVQ F7, 101824(R2)
-	FMOVQ F3, 102656(R2)
-	FMOVQ F1, 103488(R2)
+	FMOVQ F7, 104640(R2)
+	FMOVQ F3, 105472(R2)
+	FMOVQ F1, 106304(R2)
 	ADD $4, R6, R6
 	CMP R3, R6
 	BLT b34
@@ -13914,16 +14098,16 @@ b37:
 	CMP $0, R7
 	BLE b39
 	ADD R6<<2, R0, R8
-	MOVW 49408(R8), R16
+	MOVW 52224(R8), R16
 	ADD R16<<4, R5, R16
 	FMOVQ 0(R16), F7
-	MOVW 49412(R8), R16
+	MOVW 52228(R8), R16
 	ADD R16<<4, R5, R16
 	FMOVQ 0(R16), F8
-	MOVW 49416(R8), R16
+	MOVW 52232(R8), R16
 	ADD R16<<4, R5, R16
 	FMOVQ 0(R16), F9
-	MOVW 49420(R8), R16
+	MOVW 52236(R8), R16
 	ADD R16<<4, R5, R16
 	FMOVQ 0(R16), F11
 	WORD $0x4e8818ec // uzp1 v12.4s, v7.4s, v8.4s
@@ -13934,16 +14118,16 @@ b37:
 	WORD $0x4e8818e9 // uzp1 v9.4s, v7.4s, v8.4s
 	WORD $0x4e8d598b // uzp2 v11.4s, v12.4s, v13.4s
 	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
-	MOVW 50240(R8), R16
+	MOVW 53056(R8), R16
 	ADD R16<<4, R5, R16
 	FMOVQ 0(R16), F8
-	MOVW 50244(R8), R16
+	MOVW 53060(R8), R16
 	ADD R16<<4, R5, R16
 	FMOVQ 0(R16), F12
-	MOVW 50248(R8), R16
+	MOVW 53064(R8), R16
 	ADD R16<<4, R5, R16
 	FMOVQ 0(R16), F13
-	MOVW 50252(R8), R16
+	MOVW 53068(R8), R16
 	ADD R16<<4, R5, R16
 	FMOVQ 0(R16), F15
 	WORD $0x4e8c1910 // uzp1 v16.4s, v8.4s, v12.4s
@@ -13953,16 +14137,16 @@ b37:
 	WORD $0x4e8f59ac // uzp2 v12.4s, v13.4s, v15.4s
 	WORD $0x4e8c1908 // uzp1 v8.4s, v8.4s, v12.4s
 	WORD $0x4e915a0c // uzp2 v12.4s, v16.4s, v17.4s
-	MOVW 51072(R8), R16
+	MOVW 53888(R8), R16
 	ADD R16<<4, R5, R16
 	FMOVQ 0(R16), F13
-	MOVW 51076(R8), R16
+	MOVW 53892(R8), R16
 	ADD R16<<4, R5, R16
 	FMOVQ 0(R16), F15
-	MOVW 51080(R8), R16
+	MOVW 53896(R8), R16
 	ADD R16<<4, R5, R16
 	FMOVQ 0(R16), F16
-	MOVW 51084(R8), R16
+	MOVW 53900(R8), R16
 	ADD R16<<4, R5, R16
 	FMOVQ 0(R16), F17
 	WORD $0x4e8f19b3 // uzp1 v19.4s, v13.4s, v15.4s
@@ -13974,34 +14158,34 @@ b37:
 	WORD $0x4e945a6f // uzp2 v15.4s, v19.4s, v20.4s
 	WORD $0x4eaed650 // fsub v16.4s, v18.4s, v14.4s
 	WORD $0x4eaed6b1 // fsub v17.4s, v21.4s, v14.4s
-	FMOVQ F14, 74368(R8)
-	FMOVQ F16, 75200(R8)
-	FMOVQ F17, 76032(R8)
+	FMOVQ F14, 77184(R8)
+	FMOVQ F16, 78016(R8)
+	FMOVQ F17, 78848(R8)
 	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
 	WORD $0x4ea9d5ad // fsub v13.4s, v13.4s, v9.4s
-	FMOVQ F9, 76864(R8)
-	FMOVQ F8, 77696(R8)
-	FMOVQ F13, 78528(R8)
+	FMOVQ F9, 79680(R8)
+	FMOVQ F8, 80512(R8)
+	FMOVQ F13, 81344(R8)
 	WORD $0x4eabd588 // fsub v8.4s, v12.4s, v11.4s
 	WORD $0x4eabd5e9 // fsub v9.4s, v15.4s, v11.4s
-	FMOVQ F11, 79360(R8)
-	FMOVQ F8, 80192(R8)
-	FMOVQ F9, 81024(R8)
-	FMOVQ F7, 104320(R8)
+	FMOVQ F11, 82176(R8)
+	FMOVQ F8, 83008(R8)
+	FMOVQ F9, 83840(R8)
+	FMOVQ F7, 107136(R8)
 	B b40
 b39:
 	ADD R6<<2, R3, R8
-	FMOVQ 82688(R8), F7
+	FMOVQ 85504(R8), F7
 	WORD $0x6e27dc08 // fmul v8.4s, v0.4s, v7.4s
-	FMOVQ 85184(R8), F9
+	FMOVQ 88000(R8), F9
 	WORD $0x6e29dc2b // fmul v11.4s, v1.4s, v9.4s
 	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
 	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
 	WORD $0x6e29dc69 // fmul v9.4s, v3.4s, v9.4s
 	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	FMOVQ 83520(R8), F9
+	FMOVQ 86336(R8), F9
 	WORD $0x6e29dc0b // fmul v11.4s, v0.4s, v9.4s
-	FMOVQ 86016(R8), F12
+	FMOVQ 88832(R8), F12
 	WORD $0x6e2cdc2d // fmul v13.4s, v1.4s, v12.4s
 	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	WORD $0x6e29dc49 // fmul v9.4s, v2.4s, v9.4s
@@ -14011,17 +14195,17 @@ b39:
 	WORD $0x6e2bdceb // fmul v11.4s, v7.4s, v11.4s
 	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
 	ADD R6<<2, R0, R8
-	FMOVQ 60224(R8), F11
+	FMOVQ 63040(R8), F11
 	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
-	FMOVQ 62720(R8), F12
+	FMOVQ 65536(R8), F12
 	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
-	FMOVQ 65216(R8), F13
+	FMOVQ 68032(R8), F13
 	WORD $0x6e29dda9 // fmul v9.4s, v13.4s, v9.4s
-	FMOVQ 61056(R8), F13
+	FMOVQ 63872(R8), F13
 	WORD $0x6e27ddad // fmul v13.4s, v13.4s, v7.4s
-	FMOVQ 63552(R8), F14
+	FMOVQ 66368(R8), F14
 	WORD $0x6e27ddce // fmul v14.4s, v14.4s, v7.4s
-	FMOVQ 66048(R8), F15
+	FMOVQ 68864(R8), F15
 	WORD $0x6e27dde7 // fmul v7.4s, v15.4s, v7.4s
 	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
 	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
@@ -14034,19 +14218,19 @@ b39:
 	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
 	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
 	WORD $0x4eabd569 // fsub v9.4s, v11.4s, v11.4s
-	FMOVQ F11, 74368(R8)
-	FMOVQ F9, 75200(R8)
-	FMOVQ F9, 76032(R8)
+	FMOVQ F11, 77184(R8)
+	FMOVQ F9, 78016(R8)
+	FMOVQ F9, 78848(R8)
 	WORD $0x4eacd589 // fsub v9.4s, v12.4s, v12.4s
-	FMOVQ F12, 76864(R8)
-	FMOVQ F9, 77696(R8)
-	FMOVQ F9, 78528(R8)
+	FMOVQ F12, 79680(R8)
+	FMOVQ F9, 80512(R8)
+	FMOVQ F9, 81344(R8)
 	WORD $0x4ea7d4e9 // fsub v9.4s, v7.4s, v7.4s
-	FMOVQ F7, 79360(R8)
-	FMOVQ F9, 80192(R8)
-	FMOVQ F9, 81024(R8)
+	FMOVQ F7, 82176(R8)
+	FMOVQ F9, 83008(R8)
+	FMOVQ F9, 83840(R8)
 	WORD $0x6e261d07 // eor v7.16b, v8.16b, v6.16b
-	FMOVQ F7, 104320(R8)
+	FMOVQ F7, 107136(R8)
 b40:
 	ADD $4, R6, R6
 	CMP R1, R6
@@ -14063,17 +14247,17 @@ DATA findShadowLanes<>+160(SB)/8, $0x0000000500000005; DATA findShadowLanes<>+16
 DATA findShadowLanes<>+192(SB)/8, $0x8000000080000000; DATA findShadowLanes<>+200(SB)/8, $0x8000000080000000; DATA findShadowLanes<>+208(SB)/8, $0x0000000a0000000a; DATA findShadowLanes<>+216(SB)/8, $0x0000000a0000000a
 DATA findShadowLanes<>+224(SB)/8, $0x0404040404040404; DATA findShadowLanes<>+232(SB)/8, $0x0404040404040404; DATA findShadowLanes<>+240(SB)/8, $0x0302010003020100; DATA findShadowLanes<>+248(SB)/8, $0x0302010003020100
 DATA findShadowLanes<>+256(SB)/8, $0x5d5e0b6b5d5e0b6b; DATA findShadowLanes<>+264(SB)/8, $0x5d5e0b6b5d5e0b6b; DATA findShadowLanes<>+272(SB)/8, $0x4020000040200000; DATA findShadowLanes<>+280(SB)/8, $0x4020000040200000
-DATA findShadowLanes<>+288(SB)/8, $0x3e99999a3e99999a; DATA findShadowLanes<>+296(SB)/8, $0x3e99999a3e99999a; DATA findShadowLanes<>+304(SB)/8, $0x400ccccd400ccccd; DATA findShadowLanes<>+312(SB)/8, $0x400ccccd400ccccd
-DATA findShadowLanes<>+320(SB)/8, $0xffffffffffffffff; DATA findShadowLanes<>+328(SB)/8, $0xffffffffffffffff; DATA findShadowLanes<>+336(SB)/8, $0x0000000000000000; DATA findShadowLanes<>+344(SB)/8, $0x0000000000000000
+DATA findShadowLanes<>+288(SB)/8, $0x3f6666663f666666; DATA findShadowLanes<>+296(SB)/8, $0x3f6666663f666666; DATA findShadowLanes<>+304(SB)/8, $0x3e99999a3e99999a; DATA findShadowLanes<>+312(SB)/8, $0x3e99999a3e99999a
+DATA findShadowLanes<>+320(SB)/8, $0x400ccccd400ccccd; DATA findShadowLanes<>+328(SB)/8, $0x400ccccd400ccccd; DATA findShadowLanes<>+336(SB)/8, $0xffffffffffffffff; DATA findShadowLanes<>+344(SB)/8, $0xffffffffffffffff
 GLOBL findShadowLanes<>(SB), RODATA|NOPTR, $352
 
-TEXT ·findShadowNEON(SB), 0, $320-41
+TEXT ·findShadowNEON(SB), 0, $320-42
 	MOVD $findShadowLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 172168(R0), R1
+	MOVD 179272(R0), R1
 	CMP $0, R1
-	BLE b29
+	BLE b33
 	MOVD s+32(FP), R2
 	FMOVS 24(R2), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
@@ -14095,36 +14279,37 @@ TEXT ·findShadowNEON(SB), 0, $320-41
 	FMOVQ F3, 288(R26)
 	MOVD scene+8(FP), R12
 	MOVD mesh+16(FP), R6
-	MOVD l+24(FP), R9
+	MOVD l+24(FP), R7
 	MOVBU frontOnly+40(FP), R11
-	MOVD $10, R8
+	MOVBU translucent+41(FP), R13
+	MOVD $10, R9
 	MOVD $0, R4
-	MOVBU 24(R9), R10
-	MOVD 8(R2), R7
+	MOVBU 24(R7), R10
+	MOVD 8(R2), R8
 	MOVD 0(R2), R5
 b2:
-	ADD R4<<2, R0, R13
-	FMOVQ 9856(R13), F0
-	FMOVQ 9152(R13), F1
-	FMOVQ 8448(R13), F2
+	ADD R4<<2, R0, R14
+	FMOVQ 9856(R14), F0
+	FMOVQ 9152(R14), F1
+	FMOVQ 8448(R14), F2
 	CMPW $0, R10
 	BNE b4
-	FMOVS 0(R9), F4
+	FMOVS 0(R7), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVS 4(R9), F6
+	FMOVS 4(R7), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	FMOVS 8(R9), F8
+	FMOVS 8(R7), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
 	FMOVQ 64(R25), F9
 	B b5
 b4:
-	FMOVS 28(R9), F3
+	FMOVS 28(R7), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	WORD $0x4ea2d464 // fsub v4.4s, v3.4s, v2.4s
-	FMOVS 32(R9), F5
+	FMOVS 32(R7), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
 	WORD $0x4ea1d4a6 // fsub v6.4s, v5.4s, v1.4s
-	FMOVS 36(R9), F7
+	FMOVS 36(R7), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
 	WORD $0x4ea0d4e8 // fsub v8.4s, v7.4s, v0.4s
 	WORD $0x6e24dc89 // fmul v9.4s, v4.4s, v4.4s
@@ -14140,7 +14325,7 @@ b4:
 	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
 	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
 	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
-	FMOVS 40(R9), F11
+	FMOVS 40(R7), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
 	WORD $0x6e2bdd2d // fmul v13.4s, v9.4s, v11.4s
 	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
@@ -14148,20 +14333,20 @@ b4:
 	VMOVI $0, V14.B16
 	WORD $0x4e2ec5ad // fmaxnm v13.4s, v13.4s, v14.4s
 	WORD $0x4eacc5ad // fminnm v13.4s, v13.4s, v12.4s
-	FMOVS 0(R9), F15
+	FMOVS 0(R7), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
 	WORD $0x6e2fdc90 // fmul v16.4s, v4.4s, v15.4s
-	FMOVS 4(R9), F17
+	FMOVS 4(R7), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
 	WORD $0x6e31dcd2 // fmul v18.4s, v6.4s, v17.4s
 	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	FMOVS 8(R9), F18
+	FMOVS 8(R7), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	WORD $0x6e32dd13 // fmul v19.4s, v8.4s, v18.4s
 	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	FMOVS 48(R9), F19
+	FMOVS 48(R7), F19
 	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	FMOVS 44(R9), F20
+	FMOVS 44(R7), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
 	VMOV V19.B16, V21.B16
 	WORD $0x4e34ce15 // fmla v21.4s, v16.4s, v20.4s
@@ -14176,18 +14361,18 @@ b5:
 	WORD $0x6eaee523 // fcmgt v3.4s, v9.4s, v14.4s
 	CMPW $0, R11
 	BEQ b7
-	FMOVQ 14784(R13), F5
+	FMOVQ 14784(R14), F5
 	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
-	FMOVQ 15488(R13), F7
+	FMOVQ 15488(R14), F7
 	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
 	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	FMOVQ 16192(R13), F7
+	FMOVQ 16192(R14), F7
 	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
 	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
 	WORD $0x6eaee4a5 // fcmgt v5.4s, v5.4s, v14.4s
 	B b8
 b7:
-	FMOVQ 320(R25), F5
+	FMOVQ 336(R25), F5
 b8:
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
 	WORD $0x6eb0a865 // umaxv s5, v3.4s
@@ -14195,13 +14380,13 @@ b8:
 	CMPW $0, R16
 	BNE b10
 	FMOVQ 80(R25), F0
-	FMOVQ F0, 138304(R13)
-	FMOVQ F14, 139008(R13)
+	FMOVQ F0, 141120(R14)
+	FMOVQ F14, 141824(R14)
 	VMOV V14.B16, V5.B16
 	VMOV V0.B16, V1.B16
-	B b28
+	B b32
 b10:
-	CMP $6, R7
+	CMP $6, R8
 	BNE b12
 	FMOVQ 96(R25), F3
 	WORD $0x4e231c85 // and v5.16b, v4.16b, v3.16b
@@ -14226,7 +14411,7 @@ b10:
 	WORD $0x6e6a1ce5 // bsl v5.16b, v7.16b, v10.16b
 	B b18
 b12:
-	CMP $1, R7
+	CMP $1, R8
 	BLE b16
 	FMOVS 12(R12), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
@@ -14243,7 +14428,7 @@ b12:
 	WORD $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
 	MOVD $1, R0
 b14:
-	MUL R8, R0, R1
+	MUL R9, R0, R1
 	ADD R1<<3, R5, R1
 	FMOVS 60(R1), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
@@ -14251,7 +14436,7 @@ b14:
 	WORD $0x4e040c07 // dup v7.4s, w0
 	WORD $0x6e6e1ce3 // bsl v3.16b, v7.16b, v14.16b
 	ADD $1, R0, R0
-	CMP R7, R0
+	CMP R8, R0
 	BGE b17
 	VMOV V3.B16, V14.B16
 	B b14
@@ -14262,10 +14447,11 @@ b17:
 	MOVD b+0(FP), R0
 	MOVD scene+8(FP), R12
 	MOVD mesh+16(FP), R6
-	MOVD l+24(FP), R9
+	MOVD l+24(FP), R7
 	MOVBU frontOnly+40(FP), R11
-	MOVD 172168(R0), R1
-	MOVBU 24(R9), R10
+	MOVBU translucent+41(FP), R13
+	MOVD 179272(R0), R1
+	MOVBU 24(R7), R10
 b18:
 	WORD $0x4e0404a3 // dup v3.4s, v5.s[0]
 	WORD $0x6ea38ca3 // cmeq v3.4s, v5.4s, v3.4s
@@ -14273,47 +14459,47 @@ b18:
 	FMOVS F7, R16
 	CMPW $0, R16
 	BEQ b20
-	FMOVS F5, R14
-	MOVW R14, R14
-	MUL R8, R14, R14
-	ADD R14<<3, R5, R14
-	FMOVS 76(R14), F3
+	FMOVS F5, R15
+	MOVW R15, R15
+	MUL R9, R15, R15
+	ADD R15<<3, R5, R15
+	FMOVS 76(R15), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVS 72(R14), F7
+	FMOVS 72(R15), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVS 68(R14), F9
+	FMOVS 68(R15), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVS 64(R14), F10
+	FMOVS 64(R15), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVS 56(R14), F11
+	FMOVS 56(R15), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	FMOVS 52(R14), F12
+	FMOVS 52(R15), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	FMOVS 48(R14), F13
+	FMOVS 48(R15), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	FMOVS 44(R14), F14
+	FMOVS 44(R15), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	FMOVS 40(R14), F15
+	FMOVS 40(R15), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	FMOVS 36(R14), F16
+	FMOVS 36(R15), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	FMOVS 32(R14), F17
+	FMOVS 32(R15), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	FMOVS 28(R14), F18
+	FMOVS 28(R15), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	FMOVS 24(R14), F19
+	FMOVS 24(R15), F19
 	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	FMOVS 20(R14), F20
+	FMOVS 20(R15), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	FMOVS 16(R14), F21
+	FMOVS 16(R15), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	FMOVS 12(R14), F22
+	FMOVS 12(R15), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	FMOVS 8(R14), F23
+	FMOVS 8(R15), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	FMOVS 4(R14), F24
+	FMOVS 4(R15), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	FMOVS 0(R14), F25
+	FMOVS 0(R15), F25
 	WORD $0x4e040739 // dup v25.4s, v25.s[0]
 	B b21
 b20:
@@ -14437,23 +14623,23 @@ b21:
 	VMOV V27.B16, V29.B16
 	WORD $0x4e3ccf5d // fmla v29.4s, v26.4s, v28.4s
 	WORD $0x6e3ddd6b // fmul v11.4s, v11.4s, v29.4s
-	FMOVQ 147456(R13), F26
+	FMOVQ 150272(R14), F26
 	WORD $0x6e24df5d // fmul v29.4s, v26.4s, v4.4s
-	FMOVQ 148160(R13), F30
+	FMOVQ 150976(R14), F30
 	WORD $0x6e26dfdf // fmul v31.4s, v30.4s, v6.4s
 	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	FMOVQ 148864(R13), F31
+	FMOVQ 151680(R14), F31
 	WORD $0x6e28dffc // fmul v28.4s, v31.4s, v8.4s
 	WORD $0x4e3cd7bc // fadd v28.4s, v29.4s, v28.4s
-	FMOVQ 12672(R13), F29
+	FMOVQ 12672(R14), F29
 	FMOVQ F12, 16(R26)
 	WORD $0x6e3ddf4c // fmul v12.4s, v26.4s, v29.4s
 	FMOVQ F13, 32(R26)
-	FMOVQ 13376(R13), F13
+	FMOVQ 13376(R14), F13
 	FMOVQ F5, 48(R26)
 	WORD $0x6e2ddfc5 // fmul v5.4s, v30.4s, v13.4s
 	WORD $0x4e25d585 // fadd v5.4s, v12.4s, v5.4s
-	FMOVQ 14080(R13), F12
+	FMOVQ 14080(R14), F12
 	FMOVQ F3, 64(R26)
 	WORD $0x6e2cdfe3 // fmul v3.4s, v31.4s, v12.4s
 	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
@@ -14471,21 +14657,21 @@ b21:
 	FMOVS F12, R16
 	CMPW $0, R16
 	BEQ b23
-	FMOVQ 47872(R13), F12
-	FMOVS F12, R14
-	MOVW R14, R14
+	FMOVQ 50688(R14), F12
+	FMOVS F12, R15
+	MOVW R15, R15
 	WORD $0x4e04058d // dup v13.4s, v12.s[0]
 	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
 	FMOVQ 224(R25), F13
 	WORD $0x4ead9d8c // mul v12.4s, v12.4s, v13.4s
 	FMOVQ 240(R25), F29
 	WORD $0x4ebd858c // add v12.4s, v12.4s, v29.4s
-	ADD R14<<2, R0, R14
-	FMOVQ 60224(R14), F29
+	ADD R15<<2, R0, R15
+	FMOVQ 63040(R15), F29
 	WORD $0x4e0c03bd // tbl v29.16b, {v29.16b}, v12.16b
-	FMOVQ 62720(R14), F13
+	FMOVQ 65536(R15), F13
 	WORD $0x4e0c01ad // tbl v13.16b, {v13.16b}, v12.16b
-	FMOVQ 65216(R14), F27
+	FMOVQ 68032(R15), F27
 	WORD $0x4e0c037b // tbl v27.16b, {v27.16b}, v12.16b
 	FMOVQ F7, 80(R26)
 	FMOVS 152(R6), F7
@@ -14527,13 +14713,13 @@ b21:
 	FMOVS 176(R6), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
 	WORD $0x4e3dcdb2 // fmla v18.4s, v13.4s, v29.4s
-	FMOVQ 61056(R14), F29
+	FMOVQ 63872(R15), F29
 	WORD $0x4e0c03bd // tbl v29.16b, {v29.16b}, v12.16b
 	FMOVQ F19, 240(R26)
-	FMOVQ 63552(R14), F19
+	FMOVQ 66368(R15), F19
 	WORD $0x4e0c0273 // tbl v19.16b, {v19.16b}, v12.16b
 	FMOVQ F25, 256(R26)
-	FMOVQ 66048(R14), F25
+	FMOVQ 68864(R15), F25
 	WORD $0x4e0c032c // tbl v12.16b, {v25.16b}, v12.16b
 	VMOV V5.B16, V25.B16
 	WORD $0x4e2cccf9 // fmla v25.4s, v7.4s, v12.4s
@@ -14601,15 +14787,148 @@ b23:
 	FMOVS 28(R2), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 b24:
-	FMOVQ F3, 139008(R13)
+	CMPW $0, R13
+	BEQ b28
+	FMOVS 179148(R0), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	FMOVS 179144(R0), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	VMOV V12.B16, V27.B16
+	WORD $0x4e20cdbb // fmla v27.4s, v13.4s, v0.4s
+	FMOVS 179140(R0), F29
+	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
+	WORD $0x4e21cfbb // fmla v27.4s, v29.4s, v1.4s
+	FMOVS 179136(R0), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	WORD $0x4e22cd9b // fmla v27.4s, v12.4s, v2.4s
+	FMOVQ F7, 80(R26)
+	FMOVS 179164(R0), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	FMOVQ F9, 96(R26)
+	FMOVS 179160(R0), F9
+	WORD $0x4e040529 // dup v9.4s, v9.s[0]
+	FMOVQ F10, 112(R26)
+	VMOV V7.B16, V10.B16
+	WORD $0x4e20cd2a // fmla v10.4s, v9.4s, v0.4s
+	FMOVS 179156(R0), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	WORD $0x4e21ccea // fmla v10.4s, v7.4s, v1.4s
+	FMOVQ F17, 128(R26)
+	FMOVS 179152(R0), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x4e22ce2a // fmla v10.4s, v17.4s, v2.4s
+	FMOVQ F16, 144(R26)
+	FMOVS 179180(R0), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	FMOVQ F14, 160(R26)
+	FMOVS 179176(R0), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	FMOVQ F15, 176(R26)
+	VMOV V16.B16, V15.B16
+	WORD $0x4e20cdcf // fmla v15.4s, v14.4s, v0.4s
+	FMOVS 179172(R0), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x4e21ce0f // fmla v15.4s, v16.4s, v1.4s
+	FMOVQ F21, 192(R26)
+	FMOVS 179168(R0), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x4e22ceaf // fmla v15.4s, v21.4s, v2.4s
+	FMOVQ F20, 208(R26)
+	VMOV V5.B16, V20.B16
+	WORD $0x4e28cdb4 // fmla v20.4s, v13.4s, v8.4s
+	WORD $0x4e26cfb4 // fmla v20.4s, v29.4s, v6.4s
+	WORD $0x4e24cd94 // fmla v20.4s, v12.4s, v4.4s
+	VMOV V5.B16, V12.B16
+	WORD $0x4e28cd2c // fmla v12.4s, v9.4s, v8.4s
+	WORD $0x4e26ccec // fmla v12.4s, v7.4s, v6.4s
+	WORD $0x4e24ce2c // fmla v12.4s, v17.4s, v4.4s
+	VMOV V5.B16, V17.B16
+	WORD $0x4e28cdd1 // fmla v17.4s, v14.4s, v8.4s
+	WORD $0x4e26ce11 // fmla v17.4s, v16.4s, v6.4s
+	WORD $0x4e24ceb1 // fmla v17.4s, v21.4s, v4.4s
+	WORD $0x6eb4e4b5 // fcmgt v21.4s, v5.4s, v20.4s
+	FMOVQ 192(R25), F16
+	WORD $0x6e301f6e // eor v14.16b, v27.16b, v16.16b
+	WORD $0x6e6e1f75 // bsl v21.16b, v27.16b, v14.16b
+	FMOVS 179184(R0), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x4e35d5d5 // fadd v21.4s, v14.4s, v21.4s
+	FMOVQ 96(R25), F27
+	WORD $0x4e3b1e94 // and v20.16b, v20.16b, v27.16b
+	WORD $0x6e34feb4 // fdiv v20.4s, v21.4s, v20.4s
+	WORD $0x6eace4b5 // fcmgt v21.4s, v5.4s, v12.4s
+	WORD $0x6e301d4e // eor v14.16b, v10.16b, v16.16b
+	WORD $0x6e6e1d55 // bsl v21.16b, v10.16b, v14.16b
+	FMOVS 179188(R0), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	WORD $0x4e35d54e // fadd v14.4s, v10.4s, v21.4s
+	WORD $0x4e3b1d8c // and v12.16b, v12.16b, v27.16b
+	WORD $0x6e2cfdcc // fdiv v12.4s, v14.4s, v12.4s
+	WORD $0x6eb1e4ae // fcmgt v14.4s, v5.4s, v17.4s
+	WORD $0x6e301df5 // eor v21.16b, v15.16b, v16.16b
+	WORD $0x6e751dee // bsl v14.16b, v15.16b, v21.16b
+	FMOVS 179192(R0), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	WORD $0x4e2ed5ee // fadd v14.4s, v15.4s, v14.4s
+	WORD $0x4e3b1e31 // and v17.16b, v17.16b, v27.16b
+	WORD $0x6e31fdce // fdiv v14.4s, v14.4s, v17.4s
+	WORD $0x6eace5d1 // fcmgt v17.4s, v14.4s, v12.4s
+	WORD $0x6ef11dcc // bif v12.16b, v14.16b, v17.16b
+	WORD $0x6eb4e58e // fcmgt v14.4s, v12.4s, v20.4s
+	WORD $0x6eee1d94 // bif v20.16b, v12.16b, v14.16b
+	CMPW $0, R10
+	BEQ b27
+	FMOVS 28(R7), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	WORD $0x4ea2d58e // fsub v14.4s, v12.4s, v2.4s
+	FMOVS 32(R7), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x4ea1d635 // fsub v21.4s, v17.4s, v1.4s
+	FMOVS 36(R7), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	WORD $0x4ea0d5ea // fsub v10.4s, v15.4s, v0.4s
+	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
+	WORD $0x6e26deb5 // fmul v21.4s, v21.4s, v6.4s
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
+	WORD $0x4e2ad5ca // fadd v10.4s, v14.4s, v10.4s
+	FMOVQ 288(R25), F14
+	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
+	WORD $0x6eb4e555 // fcmgt v21.4s, v10.4s, v20.4s
+	WORD $0x6ef51d54 // bif v20.16b, v10.16b, v21.16b
+b27:
+	WORD $0x6ea5e68a // fcmgt v10.4s, v20.4s, v5.4s
+	FMOVQ 14784(R14), F12
+	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
+	FMOVQ 15488(R14), F14
+	WORD $0x6e26ddce // fmul v14.4s, v14.4s, v6.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	FMOVQ 16192(R14), F14
+	WORD $0x6e28ddce // fmul v14.4s, v14.4s, v8.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x6eace4ac // fcmgt v12.4s, v5.4s, v12.4s
+	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
+	WORD $0x4e341d4a // and v10.16b, v10.16b, v20.16b
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	FMOVQ 192(R26), F21
+	FMOVQ 208(R26), F20
+	FMOVQ 128(R26), F17
+	FMOVQ 144(R26), F16
+	FMOVQ 176(R26), F15
+	FMOVQ 160(R26), F14
+	FMOVQ 112(R26), F10
+	FMOVQ 96(R26), F9
+	FMOVQ 80(R26), F7
+b28:
+	FMOVQ F3, 141824(R14)
 	WORD $0x6e3cdf8c // fmul v12.4s, v28.4s, v28.4s
 	FMOVQ 64(R25), F27
 	WORD $0x4eacd76c // fsub v12.4s, v27.4s, v12.4s
 	WORD $0x4e25c58c // fmaxnm v12.4s, v12.4s, v5.4s
 	WORD $0x4ebbc58c // fminnm v12.4s, v12.4s, v27.4s
 	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
-	FMOVQ 288(R25), F13
-	FMOVQ 304(R25), F29
+	FMOVQ 304(R25), F13
+	FMOVQ 320(R25), F29
 	VMOV V13.B16, V27.B16
 	WORD $0x4e2ccfbb // fmla v27.4s, v29.4s, v12.4s
 	WORD $0x6ebce4ac // fcmgt v12.4s, v5.4s, v28.4s
@@ -14641,13 +14960,13 @@ b24:
 	WORD $0x4e21ce0e // fmla v14.4s, v16.4s, v1.4s
 	WORD $0x4e22ce2e // fmla v14.4s, v17.4s, v2.4s
 	CMPW $0, R3
-	BNE b26
+	BNE b30
 	FMOVQ 64(R25), F27
 	WORD $0x6e2eff60 // fdiv v0.4s, v27.4s, v14.4s
-	B b27
-b26:
+	B b31
+b30:
 	FMOVQ 64(R25), F0
-b27:
+b31:
 	FMOVQ 272(R26), F4
 	VMOV V4.B16, V1.B16
 	WORD $0x4e20cec1 // fmla v1.4s, v22.4s, v0.4s
@@ -14692,9 +15011,9 @@ b27:
 	WORD $0x4eabd421 // fsub v1.4s, v1.4s, v11.4s
 	WORD $0x4e21984b // frintm v11.4s, v2.4s
 	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
-	FMOVQ F8, 136192(R13)
-	FMOVQ F1, 136896(R13)
-	FMOVQ F2, 137600(R13)
+	FMOVQ F8, 139008(R14)
+	FMOVQ F1, 139712(R14)
+	FMOVQ F2, 140416(R14)
 	FMOVQ 16(R26), F1
 	FMOVQ 32(R26), F13
 	WORD $0x4e2dcdc1 // fmla v1.4s, v14.4s, v13.4s
@@ -14702,14 +15021,14 @@ b27:
 	WORD $0x4e25c400 // fmaxnm v0.4s, v0.4s, v5.4s
 	FMOVQ 80(R25), F1
 	WORD $0x6e611c03 // bsl v3.16b, v0.16b, v1.16b
-	FMOVQ F3, 138304(R13)
-b28:
+	FMOVQ F3, 141120(R14)
+b32:
 	ADD $4, R4, R4
 	CMP R1, R4
 	BLT b2
-b29:
+b33:
 	CMP $0, R1
-	BLE b35
+	BLE b39
 	MOVD s+32(FP), R2
 	MOVD 40(R2), R3
 	MOVW 36(R2), R4
@@ -14721,15 +15040,15 @@ b29:
 	FMOVQ 80(R25), F1
 	FMOVQ 16(R25), F12
 	MOVD $0, R6
-b31:
+b35:
 	ADD R6<<2, R0, R7
-	FMOVQ 138304(R7), F0
+	FMOVQ 141120(R7), F0
 	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
 	WORD $0x6eb0a843 // umaxv s3, v2.4s
 	FMOVS F3, R16
 	CMPW $0, R16
-	BEQ b33
-	FMOVQ 136896(R7), F2
+	BEQ b37
+	FMOVQ 139712(R7), F2
 	WORD $0x4ea2d763 // fsub v3.4s, v27.4s, v2.4s
 	WORD $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
 	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
@@ -14737,7 +15056,7 @@ b31:
 	WORD $0x4e23cc46 // fmla v6.4s, v2.4s, v3.4s
 	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
 	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
-	FMOVQ 137600(R7), F3
+	FMOVQ 140416(R7), F3
 	WORD $0x4ea3d767 // fsub v7.4s, v27.4s, v3.4s
 	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
 	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
@@ -14745,16 +15064,16 @@ b31:
 	WORD $0x4e27cc69 // fmla v9.4s, v3.4s, v7.4s
 	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
 	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
-	MOVW 136192(R7), R16
+	MOVW 139008(R7), R16
 	ADD R16<<2, R3, R16
 	FMOVQ 0(R16), F7
-	MOVW 136196(R7), R16
+	MOVW 139012(R7), R16
 	ADD R16<<2, R3, R16
 	FMOVQ 0(R16), F10
-	MOVW 136200(R7), R16
+	MOVW 139016(R7), R16
 	ADD R16<<2, R3, R16
 	FMOVQ 0(R16), F11
-	MOVW 136204(R7), R16
+	MOVW 139020(R7), R16
 	ADD R16<<2, R3, R16
 	FMOVQ 0(R16), F13
 	WORD $0x4e8a18ee // uzp1 v14.4s, v7.4s, v10.4s
@@ -14775,16 +15094,16 @@ b31:
 	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
 	VMOV V5.B16, V10.B16
 	WORD $0x4e28ccea // fmla v10.4s, v7.4s, v8.4s
-	MOVW 136192(R7), R16
+	MOVW 139008(R7), R16
 	ADD R16<<2, R5, R16
 	FMOVQ 0(R16), F7
-	MOVW 136196(R7), R16
+	MOVW 139012(R7), R16
 	ADD R16<<2, R5, R16
 	FMOVQ 0(R16), F8
-	MOVW 136200(R7), R16
+	MOVW 139016(R7), R16
 	ADD R16<<2, R5, R16
 	FMOVQ 0(R16), F11
-	MOVW 136204(R7), R16
+	MOVW 139020(R7), R16
 	ADD R16<<2, R5, R16
 	FMOVQ 0(R16), F13
 	WORD $0x4e8818ee // uzp1 v14.4s, v7.4s, v8.4s
@@ -14804,16 +15123,16 @@ b31:
 	WORD $0x4e221d08 // and v8.16b, v8.16b, v2.16b
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 	WORD $0x4e29ccea // fmla v10.4s, v7.4s, v9.4s
-	MOVW 136192(R7), R16
+	MOVW 139008(R7), R16
 	ADD R16<<2, R4, R16
 	FMOVQ 0(R16), F7
-	MOVW 136196(R7), R16
+	MOVW 139012(R7), R16
 	ADD R16<<2, R4, R16
 	FMOVQ 0(R16), F8
-	MOVW 136200(R7), R16
+	MOVW 139016(R7), R16
 	ADD R16<<2, R4, R16
 	FMOVQ 0(R16), F9
-	MOVW 136204(R7), R16
+	MOVW 139020(R7), R16
 	ADD R16<<2, R4, R16
 	FMOVQ 0(R16), F11
 	WORD $0x4e8818ed // uzp1 v13.4s, v7.4s, v8.4s
@@ -14833,18 +15152,18 @@ b31:
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
 	WORD $0x4e23cc0a // fmla v10.4s, v0.4s, v3.4s
-	B b34
-b33:
+	B b38
+b37:
 	VMOV V5.B16, V10.B16
-b34:
+b38:
 	WORD $0x4eaad760 // fsub v0.4s, v27.4s, v10.4s
 	WORD $0x4e25c400 // fmaxnm v0.4s, v0.4s, v5.4s
 	WORD $0x4ebbc400 // fminnm v0.4s, v0.4s, v27.4s
-	FMOVQ F0, 152384(R7)
+	FMOVQ F0, 155200(R7)
 	ADD $4, R6, R6
 	CMP R1, R6
-	BLT b31
-b35:
+	BLT b35
+b39:
 	RET
 
 DATA interfereLanes<>+0(SB)/8, $0x3f8000003f800000; DATA interfereLanes<>+8(SB)/8, $0x3f8000003f800000; DATA interfereLanes<>+16(SB)/8, $0x38d1b71738d1b717; DATA interfereLanes<>+24(SB)/8, $0x38d1b71738d1b717
@@ -14873,7 +15192,7 @@ TEXT ·interfereNEON(SB), 0, $128-16
 	MOVD $interfereLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 172168(R0), R1
+	MOVD 179272(R0), R1
 	CMP $0, R1
 	BLE b7
 	MOVD m+8(FP), R2
@@ -15417,9 +15736,9 @@ b5:
 	WORD $0x4eb6c4c6 // fminnm v6.4s, v6.4s, v22.4s
 	WORD $0x4e21c508 // fmaxnm v8.4s, v8.4s, v1.4s
 	WORD $0x4eb6c508 // fminnm v8.4s, v8.4s, v22.4s
-	FMOVQ F7, 167872(R5)
-	FMOVQ F6, 168576(R5)
-	FMOVQ F8, 169280(R5)
+	FMOVQ F7, 170688(R5)
+	FMOVQ F6, 171392(R5)
+	FMOVQ F8, 172096(R5)
 	FMOVQ 21120(R5), F6
 	WORD $0x6ea1e4c7 // fcmgt v7.4s, v6.4s, v1.4s
 	WORD $0x6ee71c26 // bif v6.16b, v1.16b, v7.16b
@@ -15543,9 +15862,9 @@ b5:
 	WORD $0x4eb6c508 // fminnm v8.4s, v8.4s, v22.4s
 	WORD $0x4e21c4a5 // fmaxnm v5.4s, v5.4s, v1.4s
 	WORD $0x4eb6c4a5 // fminnm v5.4s, v5.4s, v22.4s
-	FMOVQ F6, 169984(R5)
-	FMOVQ F8, 170688(R5)
-	FMOVQ F5, 171392(R5)
+	FMOVQ F6, 172800(R5)
+	FMOVQ F8, 173504(R5)
+	FMOVQ F5, 174208(R5)
 	ADD $4, R4, R4
 	CMP R1, R4
 	BGE b7
@@ -15568,7 +15887,7 @@ GLOBL interpolateLanes<>(SB), RODATA|NOPTR, $192
 TEXT ·interpolateNEON(SB), 0, $0-24
 	MOVD $interpolateLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 172168(R0), R1
+	MOVD 179272(R0), R1
 	CMP $0, R1
 	BLE b11
 	MOVD m+8(FP), R2
@@ -15588,7 +15907,7 @@ TEXT ·interpolateNEON(SB), 0, $0-24
 	FMOVQ 112(R25), F1
 	FMOVQ 0(R25), F11
 	FMOVQ 128(R25), F10
-	MOVD 172096(R0), R6
+	MOVD 179200(R0), R6
 	FMOVS 244(R2), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
 	MOVD 272(R2), R3
@@ -15618,7 +15937,7 @@ b2:
 	VMOV V6.B16, V14.B16
 	WORD $0x4e25cdae // fmla v14.4s, v13.4s, v5.4s
 	ADD R5<<2, R0, R7
-	FMOVQ 47872(R7), F13
+	FMOVQ 50688(R7), F13
 	FMOVS F13, R8
 	MOVW R8, R8
 	WORD $0x4e0405af // dup v15.4s, v13.s[0]
@@ -15626,23 +15945,23 @@ b2:
 	WORD $0x4ea79dad // mul v13.4s, v13.4s, v7.4s
 	WORD $0x4ea885ad // add v13.4s, v13.4s, v8.4s
 	ADD R8<<2, R0, R8
-	FMOVQ 51904(R8), F15
+	FMOVQ 54720(R8), F15
 	WORD $0x4e0d01ef // tbl v15.16b, {v15.16b}, v13.16b
-	FMOVQ 52736(R8), F17
+	FMOVQ 55552(R8), F17
 	WORD $0x4e0d0231 // tbl v17.16b, {v17.16b}, v13.16b
-	FMOVQ 53568(R8), F18
+	FMOVQ 56384(R8), F18
 	WORD $0x4e0d0252 // tbl v18.16b, {v18.16b}, v13.16b
-	FMOVQ 54400(R8), F19
+	FMOVQ 57216(R8), F19
 	WORD $0x4e0d0273 // tbl v19.16b, {v19.16b}, v13.16b
-	FMOVQ 55232(R8), F20
+	FMOVQ 58048(R8), F20
 	WORD $0x4e0d0294 // tbl v20.16b, {v20.16b}, v13.16b
-	FMOVQ 56064(R8), F21
+	FMOVQ 58880(R8), F21
 	WORD $0x4e0d02b5 // tbl v21.16b, {v21.16b}, v13.16b
-	FMOVQ 56896(R8), F22
+	FMOVQ 59712(R8), F22
 	WORD $0x4e0d02d6 // tbl v22.16b, {v22.16b}, v13.16b
-	FMOVQ 57728(R8), F23
+	FMOVQ 60544(R8), F23
 	WORD $0x4e0d02f7 // tbl v23.16b, {v23.16b}, v13.16b
-	FMOVQ 58560(R8), F24
+	FMOVQ 61376(R8), F24
 	WORD $0x4e0d030d // tbl v13.16b, {v24.16b}, v13.16b
 	WORD $0x4e2eceed // fmla v13.4s, v23.4s, v14.4s
 	WORD $0x4e30cecd // fmla v13.4s, v22.4s, v16.4s
@@ -15669,43 +15988,43 @@ b2:
 	WORD $0x6e2b1dd9 // eor v25.16b, v14.16b, v11.16b
 	WORD $0x4e36cf33 // fmla v19.4s, v25.4s, v22.4s
 	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
-	FMOVQ F15, 106560(R7)
-	FMOVQ F19, 107264(R7)
+	FMOVQ F15, 109376(R7)
+	FMOVQ F19, 110080(R7)
 	WORD $0x4e37cf11 // fmla v17.4s, v24.4s, v23.4s
 	WORD $0x6e35de2f // fmul v15.4s, v17.4s, v21.4s
 	WORD $0x4e37cf34 // fmla v20.4s, v25.4s, v23.4s
 	WORD $0x6e35de91 // fmul v17.4s, v20.4s, v21.4s
-	FMOVQ F15, 107968(R7)
-	FMOVQ F17, 108672(R7)
+	FMOVQ F15, 110784(R7)
+	FMOVQ F17, 111488(R7)
 b4:
 	CMP $0, R3
 	BEQ b10
 	CMP $1, R3
 	BNE b7
 	WORD $0x4eaed60e // fsub v14.4s, v16.4s, v14.4s
-	FMOVQ F14, 153792(R7)
+	FMOVQ F14, 156608(R7)
 	VMOV V2.B16, V18.B16
 	VMOV V2.B16, V14.B16
 	B b10
 b7:
 	CMP $2, R3
 	BNE b9
-	FMOVQ F18, 153792(R7)
+	FMOVQ F18, 156608(R7)
 	VMOV V1.B16, V18.B16
 	VMOV V2.B16, V14.B16
 	B b10
 b9:
-	FMOVQ F14, 153792(R7)
+	FMOVQ F14, 156608(R7)
 	VMOV V2.B16, V18.B16
 	VMOV V1.B16, V14.B16
 b10:
-	FMOVQ F18, 105152(R7)
-	FMOVQ F14, 105856(R7)
+	FMOVQ F18, 107968(R7)
+	FMOVQ F14, 108672(R7)
 	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
 	WORD $0x6ea2e5ad // fcmgt v13.4s, v13.4s, v2.4s
 	WORD $0x4e2d1c0d // and v13.16b, v0.16b, v13.16b
 	WORD $0x6e611d4d // bsl v13.16b, v10.16b, v1.16b
-	FMOVQ F13, 109376(R7)
+	FMOVQ F13, 112192(R7)
 	ADD $4, R5, R5
 	CMP R1, R5
 	BLT b2
@@ -15728,7 +16047,7 @@ b11:
 	FMOVQ 96(R25), F8
 b14:
 	ADD R5<<2, R0, R2
-	FMOVQ 47872(R2), F0
+	FMOVQ 50688(R2), F0
 	FMOVS F0, R3
 	MOVW R3, R3
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
@@ -15736,32 +16055,32 @@ b14:
 	WORD $0x4ea79c00 // mul v0.4s, v0.4s, v7.4s
 	WORD $0x4ea88400 // add v0.4s, v0.4s, v8.4s
 	ADD R3<<2, R6, R3
-	FMOVQ 82688(R3), F1
+	FMOVQ 85504(R3), F1
 	WORD $0x4e000021 // tbl v1.16b, {v1.16b}, v0.16b
-	FMOVQ 83520(R3), F2
+	FMOVQ 86336(R3), F2
 	WORD $0x4e000042 // tbl v2.16b, {v2.16b}, v0.16b
-	FMOVQ 81856(R3), F3
+	FMOVQ 84672(R3), F3
 	WORD $0x4e000063 // tbl v3.16b, {v3.16b}, v0.16b
-	FMOVQ 105856(R2), F4
+	FMOVQ 108672(R2), F4
 	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
-	FMOVQ 105152(R2), F5
+	FMOVQ 107968(R2), F5
 	WORD $0x4e25cc23 // fmla v3.4s, v1.4s, v5.4s
-	FMOVQ 107264(R2), F6
+	FMOVQ 110080(R2), F6
 	WORD $0x6e26dc49 // fmul v9.4s, v2.4s, v6.4s
-	FMOVQ 106560(R2), F10
+	FMOVQ 109376(R2), F10
 	WORD $0x4e2acc29 // fmla v9.4s, v1.4s, v10.4s
-	FMOVQ 108672(R2), F11
+	FMOVQ 111488(R2), F11
 	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
-	FMOVQ 107968(R2), F12
+	FMOVQ 110784(R2), F12
 	WORD $0x4e2ccc22 // fmla v2.4s, v1.4s, v12.4s
 	FMOVQ F3, 0(R2)
 	FMOVQ F9, 1408(R2)
 	FMOVQ F2, 2816(R2)
-	FMOVQ 85184(R3), F1
+	FMOVQ 88000(R3), F1
 	WORD $0x4e000021 // tbl v1.16b, {v1.16b}, v0.16b
-	FMOVQ 86016(R3), F2
+	FMOVQ 88832(R3), F2
 	WORD $0x4e000042 // tbl v2.16b, {v2.16b}, v0.16b
-	FMOVQ 84352(R3), F3
+	FMOVQ 87168(R3), F3
 	WORD $0x4e000060 // tbl v0.16b, {v3.16b}, v0.16b
 	WORD $0x4e24cc40 // fmla v0.4s, v2.4s, v4.4s
 	WORD $0x4e25cc20 // fmla v0.4s, v1.4s, v5.4s
@@ -15795,7 +16114,7 @@ b15:
 	MOVD $0, R2
 b18:
 	ADD R2<<2, R0, R3
-	FMOVQ 47872(R3), F0
+	FMOVQ 50688(R3), F0
 	FMOVS F0, R5
 	MOVW R5, R5
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
@@ -15803,32 +16122,32 @@ b18:
 	WORD $0x4ea79c00 // mul v0.4s, v0.4s, v7.4s
 	WORD $0x4ea88400 // add v0.4s, v0.4s, v8.4s
 	ADD R5<<2, R4, R5
-	FMOVQ 82688(R5), F1
+	FMOVQ 85504(R5), F1
 	WORD $0x4e000021 // tbl v1.16b, {v1.16b}, v0.16b
-	FMOVQ 83520(R5), F2
+	FMOVQ 86336(R5), F2
 	WORD $0x4e000042 // tbl v2.16b, {v2.16b}, v0.16b
-	FMOVQ 81856(R5), F3
+	FMOVQ 84672(R5), F3
 	WORD $0x4e000063 // tbl v3.16b, {v3.16b}, v0.16b
-	FMOVQ 105856(R3), F4
+	FMOVQ 108672(R3), F4
 	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
-	FMOVQ 105152(R3), F5
+	FMOVQ 107968(R3), F5
 	WORD $0x4e25cc23 // fmla v3.4s, v1.4s, v5.4s
-	FMOVQ 107264(R3), F6
+	FMOVQ 110080(R3), F6
 	WORD $0x6e26dc49 // fmul v9.4s, v2.4s, v6.4s
-	FMOVQ 106560(R3), F10
+	FMOVQ 109376(R3), F10
 	WORD $0x4e2acc29 // fmla v9.4s, v1.4s, v10.4s
-	FMOVQ 108672(R3), F11
+	FMOVQ 111488(R3), F11
 	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
-	FMOVQ 107968(R3), F12
+	FMOVQ 110784(R3), F12
 	WORD $0x4e2ccc22 // fmla v2.4s, v1.4s, v12.4s
 	FMOVQ F3, 4224(R3)
 	FMOVQ F9, 5632(R3)
 	FMOVQ F2, 7040(R3)
-	FMOVQ 85184(R5), F1
+	FMOVQ 88000(R5), F1
 	WORD $0x4e000021 // tbl v1.16b, {v1.16b}, v0.16b
-	FMOVQ 86016(R5), F2
+	FMOVQ 88832(R5), F2
 	WORD $0x4e000042 // tbl v2.16b, {v2.16b}, v0.16b
-	FMOVQ 84352(R5), F3
+	FMOVQ 87168(R5), F3
 	WORD $0x4e000060 // tbl v0.16b, {v3.16b}, v0.16b
 	WORD $0x4e24cc40 // fmla v0.4s, v2.4s, v4.4s
 	WORD $0x4e25cc20 // fmla v0.4s, v1.4s, v5.4s
@@ -15866,7 +16185,7 @@ b21:
 b23:
 	ADD R3<<2, R6, R4
 	ADD R3<<2, R0, R8
-	FMOVQ 47872(R8), F0
+	FMOVQ 50688(R8), F0
 	FMOVS F0, R9
 	MOVW R9, R9
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
@@ -15874,17 +16193,17 @@ b23:
 	WORD $0x4ea79c00 // mul v0.4s, v0.4s, v7.4s
 	WORD $0x4ea88400 // add v0.4s, v0.4s, v8.4s
 	ADD R9<<2, R7, R9
-	FMOVQ 92672(R9), F1
+	FMOVQ 95488(R9), F1
 	WORD $0x4e000021 // tbl v1.16b, {v1.16b}, v0.16b
-	FMOVQ 93504(R9), F2
+	FMOVQ 96320(R9), F2
 	WORD $0x4e000042 // tbl v2.16b, {v2.16b}, v0.16b
-	FMOVQ 91840(R9), F3
+	FMOVQ 94656(R9), F3
 	WORD $0x4e000060 // tbl v0.16b, {v3.16b}, v0.16b
-	FMOVQ 105856(R8), F3
+	FMOVQ 108672(R8), F3
 	WORD $0x4e23cc40 // fmla v0.4s, v2.4s, v3.4s
-	FMOVQ 105152(R8), F2
+	FMOVQ 107968(R8), F2
 	WORD $0x4e22cc20 // fmla v0.4s, v1.4s, v2.4s
-	FMOVQ F0, 149568(R4)
+	FMOVQ F0, 152384(R4)
 	ADD $4, R3, R3
 	CMP R1, R3
 	BLT b23
@@ -15945,7 +16264,7 @@ b26:
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
 b29:
 	ADD R2<<2, R0, R6
-	FMOVQ 47872(R6), F17
+	FMOVQ 50688(R6), F17
 	FMOVS F17, R7
 	MOVW R7, R7
 	WORD $0x4e040632 // dup v18.4s, v17.s[0]
@@ -15953,29 +16272,29 @@ b29:
 	WORD $0x4ea79e31 // mul v17.4s, v17.4s, v7.4s
 	WORD $0x4ea88631 // add v17.4s, v17.4s, v8.4s
 	ADD R7<<2, R0, R7
-	FMOVQ 60224(R7), F18
+	FMOVQ 63040(R7), F18
 	WORD $0x4e110252 // tbl v18.16b, {v18.16b}, v17.16b
-	FMOVQ 61056(R7), F19
+	FMOVQ 63872(R7), F19
 	WORD $0x4e110273 // tbl v19.16b, {v19.16b}, v17.16b
-	FMOVQ 59392(R7), F20
+	FMOVQ 62208(R7), F20
 	WORD $0x4e110294 // tbl v20.16b, {v20.16b}, v17.16b
-	FMOVQ 105856(R6), F21
+	FMOVQ 108672(R6), F21
 	WORD $0x4e35ce74 // fmla v20.4s, v19.4s, v21.4s
-	FMOVQ 105152(R6), F19
+	FMOVQ 107968(R6), F19
 	WORD $0x4e33ce54 // fmla v20.4s, v18.4s, v19.4s
-	FMOVQ 62720(R7), F18
+	FMOVQ 65536(R7), F18
 	WORD $0x4e110252 // tbl v18.16b, {v18.16b}, v17.16b
-	FMOVQ 63552(R7), F22
+	FMOVQ 66368(R7), F22
 	WORD $0x4e1102d6 // tbl v22.16b, {v22.16b}, v17.16b
-	FMOVQ 61888(R7), F23
+	FMOVQ 64704(R7), F23
 	WORD $0x4e1102f7 // tbl v23.16b, {v23.16b}, v17.16b
 	WORD $0x4e35ced7 // fmla v23.4s, v22.4s, v21.4s
 	WORD $0x4e33ce57 // fmla v23.4s, v18.4s, v19.4s
-	FMOVQ 65216(R7), F18
+	FMOVQ 68032(R7), F18
 	WORD $0x4e110252 // tbl v18.16b, {v18.16b}, v17.16b
-	FMOVQ 66048(R7), F22
+	FMOVQ 68864(R7), F22
 	WORD $0x4e1102d6 // tbl v22.16b, {v22.16b}, v17.16b
-	FMOVQ 64384(R7), F24
+	FMOVQ 67200(R7), F24
 	WORD $0x4e110311 // tbl v17.16b, {v24.16b}, v17.16b
 	WORD $0x4e35ced1 // fmla v17.4s, v22.4s, v21.4s
 	WORD $0x4e33ce51 // fmla v17.4s, v18.4s, v19.4s
@@ -16067,7 +16386,7 @@ b35:
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
 b37:
 	ADD R5<<2, R0, R2
-	FMOVQ 47872(R2), F14
+	FMOVQ 50688(R2), F14
 	FMOVS F14, R4
 	MOVW R4, R4
 	WORD $0x4e0405d1 // dup v17.4s, v14.s[0]
@@ -16075,29 +16394,29 @@ b37:
 	WORD $0x4eab9dce // mul v14.4s, v14.4s, v11.4s
 	WORD $0x4eac85ce // add v14.4s, v14.4s, v12.4s
 	ADD R4<<2, R0, R4
-	FMOVQ 67712(R4), F17
+	FMOVQ 70528(R4), F17
 	WORD $0x4e0e0231 // tbl v17.16b, {v17.16b}, v14.16b
-	FMOVQ 68544(R4), F18
+	FMOVQ 71360(R4), F18
 	WORD $0x4e0e0252 // tbl v18.16b, {v18.16b}, v14.16b
-	FMOVQ 66880(R4), F19
+	FMOVQ 69696(R4), F19
 	WORD $0x4e0e0273 // tbl v19.16b, {v19.16b}, v14.16b
-	FMOVQ 105856(R2), F20
+	FMOVQ 108672(R2), F20
 	WORD $0x4e34ce53 // fmla v19.4s, v18.4s, v20.4s
-	FMOVQ 105152(R2), F18
+	FMOVQ 107968(R2), F18
 	WORD $0x4e32ce33 // fmla v19.4s, v17.4s, v18.4s
-	FMOVQ 70208(R4), F17
+	FMOVQ 73024(R4), F17
 	WORD $0x4e0e0231 // tbl v17.16b, {v17.16b}, v14.16b
-	FMOVQ 71040(R4), F21
+	FMOVQ 73856(R4), F21
 	WORD $0x4e0e02b5 // tbl v21.16b, {v21.16b}, v14.16b
-	FMOVQ 69376(R4), F22
+	FMOVQ 72192(R4), F22
 	WORD $0x4e0e02d6 // tbl v22.16b, {v22.16b}, v14.16b
 	WORD $0x4e34ceb6 // fmla v22.4s, v21.4s, v20.4s
 	WORD $0x4e32ce36 // fmla v22.4s, v17.4s, v18.4s
-	FMOVQ 72704(R4), F17
+	FMOVQ 75520(R4), F17
 	WORD $0x4e0e0231 // tbl v17.16b, {v17.16b}, v14.16b
-	FMOVQ 73536(R4), F21
+	FMOVQ 76352(R4), F21
 	WORD $0x4e0e02b5 // tbl v21.16b, {v21.16b}, v14.16b
-	FMOVQ 71872(R4), F23
+	FMOVQ 74688(R4), F23
 	WORD $0x4e0e02f7 // tbl v23.16b, {v23.16b}, v14.16b
 	WORD $0x4e34ceb7 // fmla v23.4s, v21.4s, v20.4s
 	WORD $0x4e32ce37 // fmla v23.4s, v17.4s, v18.4s
@@ -16125,11 +16444,11 @@ b37:
 	ORRW R7, R6, R7
 	CMPW $0, R7
 	BEQ b39
-	FMOVQ 101824(R4), F21
+	FMOVQ 104640(R4), F21
 	WORD $0x4e0e02b5 // tbl v21.16b, {v21.16b}, v14.16b
-	FMOVQ 102656(R4), F22
+	FMOVQ 105472(R4), F22
 	WORD $0x4e0e02d6 // tbl v22.16b, {v22.16b}, v14.16b
-	FMOVQ 103488(R4), F23
+	FMOVQ 106304(R4), F23
 	WORD $0x4e0e02ee // tbl v14.16b, {v23.16b}, v14.16b
 	VMOV V2.B16, V23.B16
 	WORD $0x4e2ecc37 // fmla v23.4s, v1.4s, v14.4s
@@ -16153,9 +16472,9 @@ b37:
 	WORD $0x6e2edef5 // fmul v21.4s, v23.4s, v14.4s
 	WORD $0x6e2edf16 // fmul v22.4s, v24.4s, v14.4s
 	WORD $0x6e2edf2e // fmul v14.4s, v25.4s, v14.4s
-	FMOVQ F21, 147456(R2)
-	FMOVQ F22, 148160(R2)
-	FMOVQ F14, 148864(R2)
+	FMOVQ F21, 150272(R2)
+	FMOVQ F22, 150976(R2)
+	FMOVQ F14, 151680(R2)
 	WORD $0x6eb31e37 // bit v23.16b, v17.16b, v19.16b
 	WORD $0x6eb31e58 // bit v24.16b, v18.16b, v19.16b
 	WORD $0x6eb31e99 // bit v25.16b, v20.16b, v19.16b
@@ -16175,7 +16494,7 @@ b40:
 	WORD $0x6e2edef1 // fmul v17.4s, v23.4s, v14.4s
 	WORD $0x6e2edf12 // fmul v18.4s, v24.4s, v14.4s
 	WORD $0x6e2edf2e // fmul v14.4s, v25.4s, v14.4s
-	FMOVQ 109376(R2), F19
+	FMOVQ 112192(R2), F19
 	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
 	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
 	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
@@ -16217,7 +16536,7 @@ b41:
 	MOVD $0, R2
 b44:
 	ADD R2<<2, R0, R4
-	FMOVQ 47872(R4), F8
+	FMOVQ 50688(R4), F8
 	FMOVS F8, R5
 	MOVW R5, R5
 	WORD $0x4e04050a // dup v10.4s, v8.s[0]
@@ -16225,29 +16544,29 @@ b44:
 	WORD $0x4eab9d08 // mul v8.4s, v8.4s, v11.4s
 	WORD $0x4eac8508 // add v8.4s, v8.4s, v12.4s
 	ADD R5<<2, R0, R5
-	FMOVQ 75200(R5), F10
+	FMOVQ 78016(R5), F10
 	WORD $0x4e08014a // tbl v10.16b, {v10.16b}, v8.16b
-	FMOVQ 76032(R5), F15
+	FMOVQ 78848(R5), F15
 	WORD $0x4e0801ef // tbl v15.16b, {v15.16b}, v8.16b
-	FMOVQ 74368(R5), F16
+	FMOVQ 77184(R5), F16
 	WORD $0x4e080210 // tbl v16.16b, {v16.16b}, v8.16b
-	FMOVQ 105856(R4), F17
+	FMOVQ 108672(R4), F17
 	WORD $0x4e31cdf0 // fmla v16.4s, v15.4s, v17.4s
-	FMOVQ 105152(R4), F15
+	FMOVQ 107968(R4), F15
 	WORD $0x4e2fcd50 // fmla v16.4s, v10.4s, v15.4s
-	FMOVQ 77696(R5), F10
+	FMOVQ 80512(R5), F10
 	WORD $0x4e08014a // tbl v10.16b, {v10.16b}, v8.16b
-	FMOVQ 78528(R5), F18
+	FMOVQ 81344(R5), F18
 	WORD $0x4e080252 // tbl v18.16b, {v18.16b}, v8.16b
-	FMOVQ 76864(R5), F19
+	FMOVQ 79680(R5), F19
 	WORD $0x4e080273 // tbl v19.16b, {v19.16b}, v8.16b
 	WORD $0x4e31ce53 // fmla v19.4s, v18.4s, v17.4s
 	WORD $0x4e2fcd53 // fmla v19.4s, v10.4s, v15.4s
-	FMOVQ 80192(R5), F10
+	FMOVQ 83008(R5), F10
 	WORD $0x4e08014a // tbl v10.16b, {v10.16b}, v8.16b
-	FMOVQ 81024(R5), F18
+	FMOVQ 83840(R5), F18
 	WORD $0x4e080252 // tbl v18.16b, {v18.16b}, v8.16b
-	FMOVQ 79360(R5), F20
+	FMOVQ 82176(R5), F20
 	WORD $0x4e080288 // tbl v8.16b, {v20.16b}, v8.16b
 	WORD $0x4e31ce48 // fmla v8.4s, v18.4s, v17.4s
 	WORD $0x4e2fcd48 // fmla v8.4s, v10.4s, v15.4s
@@ -16307,7 +16626,7 @@ b47:
 	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
 	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	FMOVQ 109376(R4), F3
+	FMOVQ 112192(R4), F3
 	WORD $0x6e23dca6 // fmul v6.4s, v5.4s, v3.4s
 	WORD $0x6e23dc87 // fmul v7.4s, v4.4s, v3.4s
 	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
@@ -16326,7 +16645,7 @@ b47:
 	WORD $0x6e24dd04 // fmul v4.4s, v8.4s, v4.4s
 	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
 	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
-	FMOVQ 47872(R4), F4
+	FMOVQ 50688(R4), F4
 	FMOVS F4, R5
 	MOVW R5, R5
 	WORD $0x4e040485 // dup v5.4s, v4.s[0]
@@ -16334,7 +16653,7 @@ b47:
 	WORD $0x4eab9c84 // mul v4.4s, v4.4s, v11.4s
 	WORD $0x4eac8484 // add v4.4s, v4.4s, v12.4s
 	ADD R5<<2, R0, R5
-	FMOVQ 104320(R5), F5
+	FMOVQ 107136(R5), F5
 	WORD $0x4e0400a4 // tbl v4.16b, {v5.16b}, v4.16b
 	WORD $0x6ea4e444 // fcmgt v4.4s, v2.4s, v4.4s
 	WORD $0x6e691c04 // bsl v4.16b, v0.16b, v9.16b
@@ -16348,6 +16667,531 @@ b47:
 	CMP R1, R2
 	BLT b47
 b48:
+	RET
+
+DATA lookBehindLanes<>+0(SB)/8, $0x4100000041000000; DATA lookBehindLanes<>+8(SB)/8, $0x4100000041000000; DATA lookBehindLanes<>+16(SB)/8, $0x4200000042000000; DATA lookBehindLanes<>+24(SB)/8, $0x4200000042000000
+DATA lookBehindLanes<>+32(SB)/8, $0x3f8000003f800000; DATA lookBehindLanes<>+40(SB)/8, $0x3f8000003f800000; DATA lookBehindLanes<>+48(SB)/8, $0x41a0000041a00000; DATA lookBehindLanes<>+56(SB)/8, $0x41a0000041a00000
+DATA lookBehindLanes<>+64(SB)/8, $0xc0c00000c0c00000; DATA lookBehindLanes<>+72(SB)/8, $0xc0c00000c0c00000; DATA lookBehindLanes<>+80(SB)/8, $0x4000000040000000; DATA lookBehindLanes<>+88(SB)/8, $0x4000000040000000
+DATA lookBehindLanes<>+96(SB)/8, $0x3f31663b3f31663b; DATA lookBehindLanes<>+104(SB)/8, $0x3f31663b3f31663b; DATA lookBehindLanes<>+112(SB)/8, $0x3f80001f3f80001f; DATA lookBehindLanes<>+120(SB)/8, $0x3f80001f3f80001f
+DATA lookBehindLanes<>+128(SB)/8, $0x0000007f0000007f; DATA lookBehindLanes<>+136(SB)/8, $0x0000007f0000007f; DATA lookBehindLanes<>+144(SB)/8, $0x4040000040400000; DATA lookBehindLanes<>+152(SB)/8, $0x4040000040400000
+DATA lookBehindLanes<>+160(SB)/8, $0xc2c80000c2c80000; DATA lookBehindLanes<>+168(SB)/8, $0xc2c80000c2c80000; DATA lookBehindLanes<>+176(SB)/8, $0x42c8000042c80000; DATA lookBehindLanes<>+184(SB)/8, $0x42c8000042c80000
+DATA lookBehindLanes<>+192(SB)/8, $0x3c606c353c606c35; DATA lookBehindLanes<>+200(SB)/8, $0x3c606c353c606c35; DATA lookBehindLanes<>+208(SB)/8, $0x3d53b95d3d53b95d; DATA lookBehindLanes<>+216(SB)/8, $0x3d53b95d3d53b95d
+DATA lookBehindLanes<>+224(SB)/8, $0x3e7770083e777008; DATA lookBehindLanes<>+232(SB)/8, $0x3e7770083e777008; DATA lookBehindLanes<>+240(SB)/8, $0x8000000080000000; DATA lookBehindLanes<>+248(SB)/8, $0x8000000080000000
+DATA lookBehindLanes<>+256(SB)/8, $0x7fffffff7fffffff; DATA lookBehindLanes<>+264(SB)/8, $0x7fffffff7fffffff; DATA lookBehindLanes<>+272(SB)/8, $0x3f0000003f000000; DATA lookBehindLanes<>+280(SB)/8, $0x3f0000003f000000
+DATA lookBehindLanes<>+288(SB)/8, $0x0000a0000000a000; DATA lookBehindLanes<>+296(SB)/8, $0x0000a0000000a000; DATA lookBehindLanes<>+304(SB)/8, $0x0000000000000000; DATA lookBehindLanes<>+312(SB)/8, $0x0000000000000000
+GLOBL lookBehindLanes<>(SB), RODATA|NOPTR, $320
+
+TEXT ·lookBehindNEON(SB), 0, $144-28
+	MOVD $lookBehindLanes<>(SB), R25
+	ADD $16, RSP, R26
+	MOVD b+0(FP), R0
+	MOVD 179272(R0), R1
+	CMP $0, R1
+	BLE b26
+	MOVD m+16(FP), R2
+	MOVD 64(R2), R3
+	AND $268435456, R3, R3
+	FMOVQ 0(R25), F0
+	WORD $0x4e219801 // frintm v1.4s, v0.4s
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	WORD $0x4ea1b822 // fcvtzs v2.4s, v1.4s
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	FMOVS F2, R4
+	MOVD $1132462080, R5
+	SUBW R4, R5, R4
+	WORD $0x4e040c82 // dup v2.4s, w4
+	FMOVQ 16(R25), F3
+	WORD $0x6ea3e444 // fcmgt v4.4s, v2.4s, v3.4s
+	WORD $0x6ee41c62 // bif v2.16b, v3.16b, v4.16b
+	FMOVQ 32(R25), F4
+	WORD $0x4ea4d445 // fsub v5.4s, v2.4s, v4.4s
+	FMOVQ 48(R25), F6
+	FMOVQ 64(R25), F7
+	VMOV V6.B16, V8.B16
+	WORD $0x4e27cc28 // fmla v8.4s, v1.4s, v7.4s
+	FMOVQ 80(R25), F9
+	VMOV V9.B16, V11.B16
+	WORD $0x6ea9e50a // fcmgt v10.4s, v8.4s, v9.4s
+	WORD $0x6eea1d0b // bif v11.16b, v8.16b, v10.16b
+	WORD $0x4ea1b848 // fcvtzs v8.4s, v2.4s
+	MOVD s+8(FP), R4
+	MOVD 64(R4), R6
+	FMOVS 96(R6), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	VMOVI $0, V12.B16
+	WORD $0x4e2ce54d // fcmeq v13.4s, v10.4s, v12.4s
+	WORD $0x6eb0a9ae // umaxv s14, v13.4s
+	FMOVS F14, R16
+	CMPW $0, R16
+	CSET NE, R7
+	WORD $0x6eace40d // fcmgt v13.4s, v0.4s, v12.4s
+	WORD $0x6eb0a9ae // umaxv s14, v13.4s
+	FMOVS F14, R16
+	CMPW $0, R16
+	CSET NE, R8
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x4ea1b82d // fcvtzs v13.4s, v1.4s
+	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
+	FMOVS F13, R9
+	SUBW R9, R5, R5
+	WORD $0x4e040cad // dup v13.4s, w5
+	WORD $0x6ea3e5ae // fcmgt v14.4s, v13.4s, v3.4s
+	WORD $0x6eee1c6d // bif v13.16b, v3.16b, v14.16b
+	WORD $0x4ea4d5a3 // fsub v3.4s, v13.4s, v4.4s
+	WORD $0x4e27cc26 // fmla v6.4s, v1.4s, v7.4s
+	VMOV V9.B16, V7.B16
+	WORD $0x6ea9e4c1 // fcmgt v1.4s, v6.4s, v9.4s
+	WORD $0x6ee11cc7 // bif v7.16b, v6.16b, v1.16b
+	WORD $0x4ea1b9a1 // fcvtzs v1.4s, v13.4s
+	MOVD 24(R6), R5
+	FMOVQ F0, 112(R26)
+	FMOVQ F11, 0(R26)
+	FMOVQ F8, 32(R26)
+	FMOVQ F13, 80(R26)
+	FMOVQ F3, 48(R26)
+	FMOVQ F7, 64(R26)
+	FMOVQ F1, 96(R26)
+	FMOVQ 160(R25), F7
+	FMOVQ 176(R25), F8
+	FMOVQ 192(R25), F9
+	FMOVQ 208(R25), F11
+	FMOVQ 224(R25), F13
+	FMOVQ 240(R25), F1
+	FMOVQ 256(R25), F0
+	FMOVQ 272(R25), F3
+	FMOVQ 288(R25), F6
+	MOVD $0, R6
+	MOVBU 120(R4), R9
+b2:
+	ADD R6<<2, R0, R10
+	FMOVQ 45056(R10), F14
+	FMOVQ 44352(R10), F15
+	FMOVQ 43648(R10), F16
+	CMP $0, R3
+	BEQ b4
+	FMOVQ 40832(R10), F17
+	FMOVS scale+24(FP), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	FMOVS 104(R2), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x6e31de74 // fmul v20.4s, v19.4s, v17.4s
+	FMOVS 108(R2), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x6e31deb6 // fmul v22.4s, v21.4s, v17.4s
+	FMOVS 112(R2), F23
+	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	WORD $0x6e31def1 // fmul v17.4s, v23.4s, v17.4s
+	WORD $0x4e27c694 // fmaxnm v20.4s, v20.4s, v7.4s
+	WORD $0x4ea8c694 // fminnm v20.4s, v20.4s, v8.4s
+	WORD $0x4e219a98 // frintm v24.4s, v20.4s
+	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
+	VMOV V11.B16, V25.B16
+	WORD $0x4e34cd39 // fmla v25.4s, v9.4s, v20.4s
+	VMOV V13.B16, V26.B16
+	WORD $0x4e34cf3a // fmla v26.4s, v25.4s, v20.4s
+	FMOVQ 96(R25), F25
+	VMOV V25.B16, V27.B16
+	WORD $0x4e34cf5b // fmla v27.4s, v26.4s, v20.4s
+	FMOVQ 112(R25), F26
+	VMOV V26.B16, V28.B16
+	WORD $0x4e34cf7c // fmla v28.4s, v27.4s, v20.4s
+	WORD $0x4ea1bb14 // fcvtzs v20.4s, v24.4s
+	FMOVQ 128(R25), F24
+	WORD $0x4eb88694 // add v20.4s, v20.4s, v24.4s
+	WORD $0x4f375694 // shl v20.4s, v20.4s, #23
+	WORD $0x6e34df94 // fmul v20.4s, v28.4s, v20.4s
+	WORD $0x4e27c6d6 // fmaxnm v22.4s, v22.4s, v7.4s
+	WORD $0x4ea8c6d6 // fminnm v22.4s, v22.4s, v8.4s
+	WORD $0x4e219adb // frintm v27.4s, v22.4s
+	WORD $0x4ebbd6d6 // fsub v22.4s, v22.4s, v27.4s
+	VMOV V11.B16, V28.B16
+	WORD $0x4e36cd3c // fmla v28.4s, v9.4s, v22.4s
+	VMOV V13.B16, V29.B16
+	WORD $0x4e36cf9d // fmla v29.4s, v28.4s, v22.4s
+	VMOV V25.B16, V28.B16
+	WORD $0x4e36cfbc // fmla v28.4s, v29.4s, v22.4s
+	VMOV V26.B16, V29.B16
+	WORD $0x4e36cf9d // fmla v29.4s, v28.4s, v22.4s
+	WORD $0x4ea1bb76 // fcvtzs v22.4s, v27.4s
+	WORD $0x4eb886d6 // add v22.4s, v22.4s, v24.4s
+	WORD $0x4f3756d6 // shl v22.4s, v22.4s, #23
+	WORD $0x6e36dfb6 // fmul v22.4s, v29.4s, v22.4s
+	WORD $0x4e27c631 // fmaxnm v17.4s, v17.4s, v7.4s
+	WORD $0x4ea8c631 // fminnm v17.4s, v17.4s, v8.4s
+	WORD $0x4e219a3b // frintm v27.4s, v17.4s
+	WORD $0x4ebbd631 // fsub v17.4s, v17.4s, v27.4s
+	VMOV V11.B16, V28.B16
+	WORD $0x4e31cd3c // fmla v28.4s, v9.4s, v17.4s
+	VMOV V13.B16, V29.B16
+	WORD $0x4e31cf9d // fmla v29.4s, v28.4s, v17.4s
+	VMOV V25.B16, V28.B16
+	WORD $0x4e31cfbc // fmla v28.4s, v29.4s, v17.4s
+	VMOV V26.B16, V29.B16
+	WORD $0x4e31cf9d // fmla v29.4s, v28.4s, v17.4s
+	WORD $0x4ea1bb71 // fcvtzs v17.4s, v27.4s
+	WORD $0x4eb88631 // add v17.4s, v17.4s, v24.4s
+	WORD $0x4f375631 // shl v17.4s, v17.4s, #23
+	WORD $0x6e31dfb1 // fmul v17.4s, v29.4s, v17.4s
+	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
+	WORD $0x6e36ddef // fmul v15.4s, v15.4s, v22.4s
+	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
+b4:
+	FMOVQ F16, 174912(R10)
+	FMOVQ F15, 175616(R10)
+	FMOVQ F14, 176320(R10)
+	FMOVQ 14784(R10), F14
+	WORD $0x6e211dce // eor v14.16b, v14.16b, v1.16b
+	FMOVQ 15488(R10), F15
+	WORD $0x6e211def // eor v15.16b, v15.16b, v1.16b
+	FMOVQ 16192(R10), F16
+	WORD $0x6e211e10 // eor v16.16b, v16.16b, v1.16b
+	CMPW $0, R9
+	BEQ b6
+	FMOVS 80(R4), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	VMOV V12.B16, V18.B16
+	WORD $0x4e30ce32 // fmla v18.4s, v17.4s, v16.4s
+	FMOVS 76(R4), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x4e2fce72 // fmla v18.4s, v19.4s, v15.4s
+	FMOVS 72(R4), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x4e2ece92 // fmla v18.4s, v20.4s, v14.4s
+	FMOVS 96(R4), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	VMOV V12.B16, V22.B16
+	WORD $0x4e30ceb6 // fmla v22.4s, v21.4s, v16.4s
+	FMOVS 92(R4), F23
+	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	WORD $0x4e2fcef6 // fmla v22.4s, v23.4s, v15.4s
+	FMOVS 88(R4), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	WORD $0x4e2ecf16 // fmla v22.4s, v24.4s, v14.4s
+	FMOVS 112(R4), F25
+	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	VMOV V12.B16, V26.B16
+	WORD $0x4e30cf3a // fmla v26.4s, v25.4s, v16.4s
+	FMOVS 108(R4), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x4e2fce1a // fmla v26.4s, v16.4s, v15.4s
+	FMOVS 104(R4), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	WORD $0x4e2ecdfa // fmla v26.4s, v15.4s, v14.4s
+	B b7
+b6:
+	VMOV V14.B16, V18.B16
+	VMOV V15.B16, V22.B16
+	VMOV V16.B16, V26.B16
+b7:
+	WORD $0x4e201ece // and v14.16b, v22.16b, v0.16b
+	WORD $0x4e201f4f // and v15.16b, v26.16b, v0.16b
+	WORD $0x6eafe5ce // fcmgt v14.4s, v14.4s, v15.4s
+	FMOVQ 80(R25), F15
+	VMOV V15.B16, V16.B16
+	WORD $0x6eae1c90 // bit v16.16b, v4.16b, v14.16b
+	VMOV V26.B16, V17.B16
+	WORD $0x6eae1ed1 // bit v17.16b, v22.16b, v14.16b
+	VMOV V22.B16, V19.B16
+	WORD $0x6eae1f53 // bit v19.16b, v26.16b, v14.16b
+	WORD $0x4e201e4e // and v14.16b, v18.16b, v0.16b
+	WORD $0x4e201e34 // and v20.16b, v17.16b, v0.16b
+	WORD $0x6eb4e5ce // fcmgt v14.4s, v14.4s, v20.4s
+	WORD $0x4e6e1e10 // bic v16.16b, v16.16b, v14.16b
+	WORD $0x6eae1e51 // bit v17.16b, v18.16b, v14.16b
+	WORD $0x6eae1ed2 // bit v18.16b, v22.16b, v14.16b
+	WORD $0x6eae1f53 // bit v19.16b, v26.16b, v14.16b
+	WORD $0x6eb1e58e // fcmgt v14.4s, v12.4s, v17.4s
+	FMOVQ 144(R25), F20
+	WORD $0x4e34d615 // fadd v21.4s, v16.4s, v20.4s
+	WORD $0x6e701eae // bsl v14.16b, v21.16b, v16.16b
+	WORD $0x6e31fc70 // fdiv v16.4s, v3.4s, v17.4s
+	VMOV V3.B16, V17.B16
+	WORD $0x4e30ce51 // fmla v17.4s, v18.4s, v16.4s
+	WORD $0x6eace632 // fcmgt v18.4s, v17.4s, v12.4s
+	WORD $0x6ef21d91 // bif v17.16b, v12.16b, v18.16b
+	WORD $0x4ea4c631 // fminnm v17.4s, v17.4s, v4.4s
+	VMOV V3.B16, V18.B16
+	WORD $0x4e30ce72 // fmla v18.4s, v19.4s, v16.4s
+	WORD $0x6eace650 // fcmgt v16.4s, v18.4s, v12.4s
+	WORD $0x6ef01d92 // bif v18.16b, v12.16b, v16.16b
+	WORD $0x4ea4c650 // fminnm v16.4s, v18.4s, v4.4s
+	WORD $0x6e25de32 // fmul v18.4s, v17.4s, v5.4s
+	WORD $0x6e25de13 // fmul v19.4s, v16.4s, v5.4s
+	WORD $0x4e219a55 // frintm v21.4s, v18.4s
+	WORD $0x4e219a76 // frintm v22.4s, v19.4s
+	FMOVQ 0(R26), F23
+	WORD $0x4e2ed6f8 // fadd v24.4s, v23.4s, v14.4s
+	VMOV V22.B16, V25.B16
+	WORD $0x4e22cf19 // fmla v25.4s, v24.4s, v2.4s
+	VMOV V21.B16, V24.B16
+	WORD $0x4e22cf38 // fmla v24.4s, v25.4s, v2.4s
+	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
+	WORD $0x4ea68719 // add v25.4s, v24.4s, v6.4s
+	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
+	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
+	WORD $0x4e040735 // dup v21.4s, v25.s[0]
+	WORD $0x6eb58f35 // cmeq v21.4s, v25.4s, v21.4s
+	WORD $0x6eb1aab6 // uminv s22, v21.4s
+	FMOVS F22, R16
+	CMPW $0, R16
+	BEQ b9
+	FMOVS F25, R11
+	MOVW R11, R11
+	ADD R11<<3, R5, R11
+	FMOVS 12(R11), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	FMOVS 8(R11), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	FMOVS 4(R11), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	FMOVS 0(R11), F26
+	WORD $0x4e04075a // dup v26.4s, v26.s[0]
+	B b10
+b9:
+	FMOVQ F24, 16(R26)
+	MOVW 0+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 327680(R16), F21
+	MOVW 4+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 327680(R16), F22
+	MOVW 8+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 327680(R16), F24
+	MOVW 12+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 327680(R16), F26
+	WORD $0x4e961abb // uzp1 v27.4s, v21.4s, v22.4s
+	WORD $0x4e9a1b1c // uzp1 v28.4s, v24.4s, v26.4s
+	WORD $0x4e9c1b7d // uzp1 v29.4s, v27.4s, v28.4s
+	WORD $0x4e965ab5 // uzp2 v21.4s, v21.4s, v22.4s
+	WORD $0x4e9a5b16 // uzp2 v22.4s, v24.4s, v26.4s
+	WORD $0x4e961ab8 // uzp1 v24.4s, v21.4s, v22.4s
+	WORD $0x4e9c5b7a // uzp2 v26.4s, v27.4s, v28.4s
+	WORD $0x4e965ab5 // uzp2 v21.4s, v21.4s, v22.4s
+	VMOV V26.B16, V22.B16
+	VMOV V29.B16, V26.B16
+b10:
+	FMOVQ 32(R26), F27
+	WORD $0x4ebb8739 // add v25.4s, v25.4s, v27.4s
+	WORD $0x4e04073c // dup v28.4s, v25.s[0]
+	WORD $0x6ebc8f3c // cmeq v28.4s, v25.4s, v28.4s
+	WORD $0x6eb1ab9d // uminv s29, v28.4s
+	FMOVS F29, R16
+	CMPW $0, R16
+	BEQ b12
+	FMOVS F25, R11
+	MOVW R11, R11
+	ADD R11<<3, R5, R11
+	FMOVS 12(R11), F25
+	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	FMOVS 8(R11), F28
+	WORD $0x4e04079c // dup v28.4s, v28.s[0]
+	FMOVS 4(R11), F29
+	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
+	FMOVS 0(R11), F30
+	WORD $0x4e0407de // dup v30.4s, v30.s[0]
+	B b13
+b12:
+	FMOVQ F25, 16(R26)
+	MOVW 0+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F25
+	MOVW 4+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F28
+	MOVW 8+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F29
+	MOVW 12+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F30
+	WORD $0x4e9c1b3f // uzp1 v31.4s, v25.4s, v28.4s
+	WORD $0x4e9e1bbb // uzp1 v27.4s, v29.4s, v30.4s
+	WORD $0x4e9b1bf7 // uzp1 v23.4s, v31.4s, v27.4s
+	WORD $0x4e9c5b39 // uzp2 v25.4s, v25.4s, v28.4s
+	WORD $0x4e9e5bbc // uzp2 v28.4s, v29.4s, v30.4s
+	WORD $0x4e9c1b3d // uzp1 v29.4s, v25.4s, v28.4s
+	WORD $0x4e9b5bfb // uzp2 v27.4s, v31.4s, v27.4s
+	WORD $0x4e9c5b39 // uzp2 v25.4s, v25.4s, v28.4s
+	VMOV V23.B16, V30.B16
+	VMOV V27.B16, V28.B16
+b13:
+	WORD $0x6e33de57 // fmul v23.4s, v18.4s, v19.4s
+	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
+	WORD $0x4f30571b // shl v27.4s, v24.4s, #16
+	WORD $0x4eb3d49f // fsub v31.4s, v4.4s, v19.4s
+	WORD $0x4eb2d7ff // fsub v31.4s, v31.4s, v18.4s
+	WORD $0x6e3fdf18 // fmul v24.4s, v24.4s, v31.4s
+	WORD $0x6e3fdf5a // fmul v26.4s, v26.4s, v31.4s
+	WORD $0x6e3fdf7b // fmul v27.4s, v27.4s, v31.4s
+	WORD $0x4f3056bf // shl v31.4s, v21.4s, #16
+	WORD $0x4e32ceb8 // fmla v24.4s, v21.4s, v18.4s
+	WORD $0x4e32ceda // fmla v26.4s, v22.4s, v18.4s
+	WORD $0x4e32cffb // fmla v27.4s, v31.4s, v18.4s
+	WORD $0x4eb7d672 // fsub v18.4s, v19.4s, v23.4s
+	WORD $0x4f3057b3 // shl v19.4s, v29.4s, #16
+	WORD $0x4e32cfb8 // fmla v24.4s, v29.4s, v18.4s
+	WORD $0x4e32cfda // fmla v26.4s, v30.4s, v18.4s
+	WORD $0x4e32ce7b // fmla v27.4s, v19.4s, v18.4s
+	WORD $0x4f305732 // shl v18.4s, v25.4s, #16
+	WORD $0x4e37cf38 // fmla v24.4s, v25.4s, v23.4s
+	WORD $0x4e37cf9a // fmla v26.4s, v28.4s, v23.4s
+	WORD $0x4e37ce5b // fmla v27.4s, v18.4s, v23.4s
+	CMPW $0, R7
+	BNE b15
+	WORD $0x6e2adf18 // fmul v24.4s, v24.4s, v10.4s
+	WORD $0x6e2adf5a // fmul v26.4s, v26.4s, v10.4s
+	WORD $0x6e2adf7b // fmul v27.4s, v27.4s, v10.4s
+b15:
+	CMPW $0, R8
+	BEQ b25
+	FMOVQ 48(R26), F18
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
+	WORD $0x4e219a33 // frintm v19.4s, v17.4s
+	WORD $0x4e219a15 // frintm v21.4s, v16.4s
+	FMOVQ 64(R26), F22
+	WORD $0x4e2ed6ce // fadd v14.4s, v22.4s, v14.4s
+	FMOVQ 80(R26), F23
+	VMOV V21.B16, V25.B16
+	WORD $0x4e37cdd9 // fmla v25.4s, v14.4s, v23.4s
+	VMOV V19.B16, V14.B16
+	WORD $0x4e37cf2e // fmla v14.4s, v25.4s, v23.4s
+	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
+	WORD $0x4ea685d9 // add v25.4s, v14.4s, v6.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x4eb5d610 // fsub v16.4s, v16.4s, v21.4s
+	WORD $0x4e040733 // dup v19.4s, v25.s[0]
+	WORD $0x6eb38f33 // cmeq v19.4s, v25.4s, v19.4s
+	WORD $0x6eb1aa75 // uminv s21, v19.4s
+	FMOVS F21, R16
+	CMPW $0, R16
+	BEQ b18
+	FMOVS F25, R11
+	MOVW R11, R11
+	ADD R11<<3, R5, R11
+	FMOVS 12(R11), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	FMOVS 8(R11), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	FMOVS 4(R11), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	FMOVS 0(R11), F28
+	WORD $0x4e04079c // dup v28.4s, v28.s[0]
+	B b19
+b18:
+	FMOVQ F14, 16(R26)
+	MOVW 0+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 327680(R16), F14
+	MOVW 4+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 327680(R16), F19
+	MOVW 8+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 327680(R16), F21
+	MOVW 12+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 327680(R16), F28
+	WORD $0x4e9319dd // uzp1 v29.4s, v14.4s, v19.4s
+	WORD $0x4e9c1abe // uzp1 v30.4s, v21.4s, v28.4s
+	WORD $0x4e9e1bbf // uzp1 v31.4s, v29.4s, v30.4s
+	WORD $0x4e9359ce // uzp2 v14.4s, v14.4s, v19.4s
+	WORD $0x4e9c5ab3 // uzp2 v19.4s, v21.4s, v28.4s
+	WORD $0x4e9319d5 // uzp1 v21.4s, v14.4s, v19.4s
+	WORD $0x4e9e5bbc // uzp2 v28.4s, v29.4s, v30.4s
+	WORD $0x4e9359ce // uzp2 v14.4s, v14.4s, v19.4s
+	VMOV V28.B16, V19.B16
+	VMOV V31.B16, V28.B16
+b19:
+	FMOVQ 96(R26), F29
+	WORD $0x4ebd8739 // add v25.4s, v25.4s, v29.4s
+	WORD $0x4e04073e // dup v30.4s, v25.s[0]
+	WORD $0x6ebe8f3e // cmeq v30.4s, v25.4s, v30.4s
+	WORD $0x6eb1abdf // uminv s31, v30.4s
+	FMOVS F31, R16
+	CMPW $0, R16
+	BEQ b21
+	FMOVS F25, R11
+	MOVW R11, R11
+	ADD R11<<3, R5, R11
+	FMOVS 12(R11), F25
+	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	FMOVS 8(R11), F30
+	WORD $0x4e0407de // dup v30.4s, v30.s[0]
+	FMOVS 4(R11), F31
+	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
+	FMOVS 0(R11), F29
+	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
+	B b22
+b21:
+	FMOVQ F25, 16(R26)
+	MOVW 0+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F25
+	MOVW 4+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F30
+	MOVW 8+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F31
+	MOVW 12+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F29
+	WORD $0x4e9e1b37 // uzp1 v23.4s, v25.4s, v30.4s
+	WORD $0x4e9d1bf6 // uzp1 v22.4s, v31.4s, v29.4s
+	WORD $0x4e961af2 // uzp1 v18.4s, v23.4s, v22.4s
+	WORD $0x4e9e5b39 // uzp2 v25.4s, v25.4s, v30.4s
+	WORD $0x4e9d5bfd // uzp2 v29.4s, v31.4s, v29.4s
+	WORD $0x4e9d1b3f // uzp1 v31.4s, v25.4s, v29.4s
+	WORD $0x4e965afe // uzp2 v30.4s, v23.4s, v22.4s
+	WORD $0x4e9d5b39 // uzp2 v25.4s, v25.4s, v29.4s
+	VMOV V18.B16, V29.B16
+b22:
+	WORD $0x6e30de32 // fmul v18.4s, v17.4s, v16.4s
+	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
+	WORD $0x4f3056b6 // shl v22.4s, v21.4s, #16
+	WORD $0x4eb0d497 // fsub v23.4s, v4.4s, v16.4s
+	WORD $0x4eb1d6f7 // fsub v23.4s, v23.4s, v17.4s
+	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
+	WORD $0x6e37df9c // fmul v28.4s, v28.4s, v23.4s
+	WORD $0x6e37ded6 // fmul v22.4s, v22.4s, v23.4s
+	WORD $0x4f3055d7 // shl v23.4s, v14.4s, #16
+	WORD $0x4e31cdd5 // fmla v21.4s, v14.4s, v17.4s
+	WORD $0x4e31ce7c // fmla v28.4s, v19.4s, v17.4s
+	WORD $0x4e31cef6 // fmla v22.4s, v23.4s, v17.4s
+	WORD $0x4eb2d60e // fsub v14.4s, v16.4s, v18.4s
+	WORD $0x4f3057f0 // shl v16.4s, v31.4s, #16
+	WORD $0x4e2ecff5 // fmla v21.4s, v31.4s, v14.4s
+	WORD $0x4e2ecfbc // fmla v28.4s, v29.4s, v14.4s
+	WORD $0x4e2ece16 // fmla v22.4s, v16.4s, v14.4s
+	WORD $0x4f30572e // shl v14.4s, v25.4s, #16
+	WORD $0x4e32cf35 // fmla v21.4s, v25.4s, v18.4s
+	WORD $0x4e32cfdc // fmla v28.4s, v30.4s, v18.4s
+	WORD $0x4e32cdd6 // fmla v22.4s, v14.4s, v18.4s
+	CMPW $0, R7
+	BNE b24
+	WORD $0x6e2adeb5 // fmul v21.4s, v21.4s, v10.4s
+	WORD $0x6e2adf9c // fmul v28.4s, v28.4s, v10.4s
+	WORD $0x6e2aded6 // fmul v22.4s, v22.4s, v10.4s
+b24:
+	WORD $0x4eb8d6ae // fsub v14.4s, v21.4s, v24.4s
+	FMOVQ 112(R26), F16
+	WORD $0x4e30cdd8 // fmla v24.4s, v14.4s, v16.4s
+	WORD $0x4ebad78e // fsub v14.4s, v28.4s, v26.4s
+	WORD $0x4e30cdda // fmla v26.4s, v14.4s, v16.4s
+	WORD $0x4ebbd6ce // fsub v14.4s, v22.4s, v27.4s
+	WORD $0x4e30cddb // fmla v27.4s, v14.4s, v16.4s
+b25:
+	FMOVQ F24, 177024(R10)
+	FMOVQ F26, 177728(R10)
+	FMOVQ F27, 178432(R10)
+	ADD $4, R6, R6
+	CMP R1, R6
+	BLT b2
+b26:
 	RET
 
 TEXT ·moveCoordsNEON(SB), 0, $0-32
@@ -16426,7 +17270,7 @@ TEXT ·probeEnvironmentNEON(SB), 0, $32-24
 	MOVD $probeEnvironmentLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 172168(R0), R1
+	MOVD 179272(R0), R1
 	CMP $0, R1
 	BLE b6
 	MOVD m+16(FP), R2
@@ -16459,12 +17303,12 @@ b2:
 	WORD $0x6e211cf0 // eor v16.16b, v7.16b, v1.16b
 	CMP $0, R2
 	BEQ b4
-	FMOVQ 162944(R4), F17
+	FMOVQ 165760(R4), F17
 	WORD $0x6e31dd72 // fmul v18.4s, v11.4s, v17.4s
-	FMOVQ 162240(R4), F19
+	FMOVQ 165056(R4), F19
 	WORD $0x6e33dd14 // fmul v20.4s, v8.4s, v19.4s
 	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	FMOVQ 161536(R4), F20
+	FMOVQ 164352(R4), F20
 	WORD $0x6e34dd15 // fmul v21.4s, v8.4s, v20.4s
 	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
 	WORD $0x4eb1d6b1 // fsub v17.4s, v21.4s, v17.4s
@@ -16548,14 +17392,14 @@ b5:
 	WORD $0x4e26ccee // fmla v14.4s, v7.4s, v6.4s
 	WORD $0x4e26cd4f // fmla v15.4s, v10.4s, v6.4s
 	WORD $0x4e26cd10 // fmla v16.4s, v8.4s, v6.4s
-	FMOVQ F14, 139712(R4)
-	FMOVQ F15, 140416(R4)
-	FMOVQ F16, 141120(R4)
+	FMOVQ F14, 142528(R4)
+	FMOVQ F15, 143232(R4)
+	FMOVQ F16, 143936(R4)
 	WORD $0x4e231d26 // and v6.16b, v9.16b, v3.16b
 	WORD $0x6ea4e4c7 // fcmgt v7.4s, v6.4s, v4.4s
 	WORD $0x6ee71c86 // bif v6.16b, v4.16b, v7.16b
 	WORD $0x4ea0c4c6 // fminnm v6.4s, v6.4s, v0.4s
-	FMOVQ F6, 146048(R4)
+	FMOVQ F6, 148864(R4)
 	ADD $4, R3, R3
 	CMP R1, R3
 	BLT b2
@@ -16593,9 +17437,9 @@ b6:
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 b8:
 	ADD R2<<2, R0, R5
-	FMOVQ 141120(R5), F19
-	FMOVQ 140416(R5), F20
-	FMOVQ 139712(R5), F21
+	FMOVQ 143936(R5), F19
+	FMOVQ 143232(R5), F20
+	FMOVQ 142528(R5), F21
 	CMPW $0, R4
 	BEQ b10
 	VMOV V2.B16, V22.B16
@@ -16682,10 +17526,10 @@ b11:
 	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
 	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
 	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
-	FMOVQ F29, 129856(R5)
-	FMOVQ F24, 130560(R5)
-	FMOVQ F26, 131264(R5)
-	FMOVQ F25, 131968(R5)
+	FMOVQ F29, 132672(R5)
+	FMOVQ F24, 133376(R5)
+	FMOVQ F26, 134080(R5)
+	FMOVQ F25, 134784(R5)
 	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
 	WORD $0x4ea1baf8 // fcvtzs v24.4s, v23.4s
 	WORD $0x4f375718 // shl v24.4s, v24.4s, #23
@@ -16712,11 +17556,11 @@ b11:
 	WORD $0x4ea1bb17 // fcvtzs v23.4s, v24.4s
 	WORD $0x4eb9d6b5 // fsub v21.4s, v21.4s, v25.4s
 	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
-	FMOVQ F19, 132672(R5)
-	FMOVQ F23, 133376(R5)
-	FMOVQ F21, 134080(R5)
-	FMOVQ F20, 134784(R5)
-	FMOVQ F22, 135488(R5)
+	FMOVQ F19, 135488(R5)
+	FMOVQ F23, 136192(R5)
+	FMOVQ F21, 136896(R5)
+	FMOVQ F20, 137600(R5)
+	FMOVQ F22, 138304(R5)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT b8
@@ -16829,10 +17673,10 @@ b17:
 	WORD $0x4ea9856b // add v11.4s, v11.4s, v9.4s
 	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
 	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
-	FMOVQ F11, 127040(R5)
-	FMOVQ F8, 127744(R5)
-	FMOVQ F22, 128448(R5)
-	FMOVQ F21, 129152(R5)
+	FMOVQ F11, 129856(R5)
+	FMOVQ F8, 130560(R5)
+	FMOVQ F22, 131264(R5)
+	FMOVQ F21, 131968(R5)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT b14
@@ -16850,7 +17694,7 @@ b18:
 	MOVD $0, R2
 b20:
 	ADD R2<<2, R0, R3
-	FMOVQ 146048(R3), F2
+	FMOVQ 148864(R3), F2
 	WORD $0x6ea0e443 // fcmgt v3.4s, v2.4s, v0.4s
 	WORD $0x6ee31c02 // bif v2.16b, v0.16b, v3.16b
 	WORD $0x4ea4c442 // fminnm v2.4s, v2.4s, v4.4s
@@ -16914,8 +17758,8 @@ b23:
 	WORD $0x4e22cca8 // fmla v8.4s, v5.4s, v2.4s
 	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
 	WORD $0x4e22cc67 // fmla v7.4s, v3.4s, v2.4s
-	FMOVQ F8, 146048(R3)
-	FMOVQ F7, 146752(R3)
+	FMOVQ F8, 148864(R3)
+	FMOVQ F7, 149568(R3)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT b20
@@ -16937,7 +17781,7 @@ b24:
 	MOVD $0, R2
 b26:
 	ADD R2<<2, R0, R3
-	FMOVQ 129856(R3), F2
+	FMOVQ 132672(R3), F2
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
 	WORD $0x6ea38c43 // cmeq v3.4s, v2.4s, v3.4s
 	WORD $0x6eb1a865 // uminv s5, v3.4s
@@ -16957,16 +17801,16 @@ b26:
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
 	B b29
 b28:
-	MOVW 129856(R3), R16
+	MOVW 132672(R3), R16
 	ADD R16<<3, R5, R16
 	FMOVQ 0(R16), F3
-	MOVW 129860(R3), R16
+	MOVW 132676(R3), R16
 	ADD R16<<3, R5, R16
 	FMOVQ 0(R16), F5
-	MOVW 129864(R3), R16
+	MOVW 132680(R3), R16
 	ADD R16<<3, R5, R16
 	FMOVQ 0(R16), F6
-	MOVW 129868(R3), R16
+	MOVW 132684(R3), R16
 	ADD R16<<3, R5, R16
 	FMOVQ 0(R16), F7
 	WORD $0x4e851868 // uzp1 v8.4s, v3.4s, v5.4s
@@ -16980,7 +17824,7 @@ b28:
 	VMOV V7.B16, V5.B16
 	VMOV V10.B16, V7.B16
 b29:
-	FMOVQ 130560(R3), F8
+	FMOVQ 133376(R3), F8
 	WORD $0x4ea88442 // add v2.4s, v2.4s, v8.4s
 	WORD $0x4e040448 // dup v8.4s, v2.s[0]
 	WORD $0x6ea88c48 // cmeq v8.4s, v2.4s, v8.4s
@@ -17025,8 +17869,8 @@ b31:
 	VMOV V10.B16, V8.B16
 	VMOV V13.B16, V10.B16
 b32:
-	FMOVQ 131968(R3), F11
-	FMOVQ 131264(R3), F12
+	FMOVQ 134784(R3), F11
+	FMOVQ 134080(R3), F12
 	WORD $0x6e2bdd8d // fmul v13.4s, v12.4s, v11.4s
 	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
 	WORD $0x4f3054ce // shl v14.4s, v6.4s, #16
@@ -17054,13 +17898,13 @@ b32:
 	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
 	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
 b34:
-	FMOVQ 135488(R3), F2
+	FMOVQ 138304(R3), F2
 	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
 	WORD $0x6eb0a865 // umaxv s5, v3.4s
 	FMOVS F5, R16
 	CMPW $0, R16
 	BEQ b44
-	FMOVQ 132672(R3), F3
+	FMOVQ 135488(R3), F3
 	WORD $0x4e040465 // dup v5.4s, v3.s[0]
 	WORD $0x6ea58c65 // cmeq v5.4s, v3.4s, v5.4s
 	WORD $0x6eb1a8a8 // uminv s8, v5.4s
@@ -17080,16 +17924,16 @@ b34:
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	B b38
 b37:
-	MOVW 132672(R3), R16
+	MOVW 135488(R3), R16
 	ADD R16<<3, R5, R16
 	FMOVQ 0(R16), F5
-	MOVW 132676(R3), R16
+	MOVW 135492(R3), R16
 	ADD R16<<3, R5, R16
 	FMOVQ 0(R16), F8
-	MOVW 132680(R3), R16
+	MOVW 135496(R3), R16
 	ADD R16<<3, R5, R16
 	FMOVQ 0(R16), F9
-	MOVW 132684(R3), R16
+	MOVW 135500(R3), R16
 	ADD R16<<3, R5, R16
 	FMOVQ 0(R16), F10
 	WORD $0x4e8818ab // uzp1 v11.4s, v5.4s, v8.4s
@@ -17103,7 +17947,7 @@ b37:
 	VMOV V10.B16, V8.B16
 	VMOV V13.B16, V10.B16
 b38:
-	FMOVQ 133376(R3), F11
+	FMOVQ 136192(R3), F11
 	WORD $0x4eab8463 // add v3.4s, v3.4s, v11.4s
 	WORD $0x4e04046b // dup v11.4s, v3.s[0]
 	WORD $0x6eab8c6b // cmeq v11.4s, v3.4s, v11.4s
@@ -17148,8 +17992,8 @@ b40:
 	VMOV V13.B16, V11.B16
 	VMOV V17.B16, V13.B16
 b41:
-	FMOVQ 134784(R3), F15
-	FMOVQ 134080(R3), F16
+	FMOVQ 137600(R3), F15
+	FMOVQ 136896(R3), F16
 	WORD $0x6e2fde11 // fmul v17.4s, v16.4s, v15.4s
 	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
 	WORD $0x4f305532 // shl v18.4s, v9.4s, #16
@@ -17184,9 +18028,9 @@ b43:
 	WORD $0x4eaed643 // fsub v3.4s, v18.4s, v14.4s
 	WORD $0x4e22cc6e // fmla v14.4s, v3.4s, v2.4s
 b44:
-	FMOVQ F6, 141824(R3)
-	FMOVQ F7, 142528(R3)
-	FMOVQ F14, 143232(R3)
+	FMOVQ F6, 144640(R3)
+	FMOVQ F7, 145344(R3)
+	FMOVQ F14, 146048(R3)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT b26
@@ -17209,7 +18053,7 @@ b45:
 	MOVD $0, R3
 b47:
 	ADD R3<<2, R0, R5
-	FMOVQ 127040(R5), F1
+	FMOVQ 129856(R5), F1
 	WORD $0x4e040422 // dup v2.4s, v1.s[0]
 	WORD $0x6ea28c22 // cmeq v2.4s, v1.4s, v2.4s
 	WORD $0x6eb1a843 // uminv s3, v2.4s
@@ -17229,16 +18073,16 @@ b47:
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
 	B b50
 b49:
-	MOVW 127040(R5), R16
+	MOVW 129856(R5), R16
 	ADD R16<<3, R2, R16
 	FMOVQ 0(R16), F2
-	MOVW 127044(R5), R16
+	MOVW 129860(R5), R16
 	ADD R16<<3, R2, R16
 	FMOVQ 0(R16), F3
-	MOVW 127048(R5), R16
+	MOVW 129864(R5), R16
 	ADD R16<<3, R2, R16
 	FMOVQ 0(R16), F5
-	MOVW 127052(R5), R16
+	MOVW 129868(R5), R16
 	ADD R16<<3, R2, R16
 	FMOVQ 0(R16), F6
 	WORD $0x4e831847 // uzp1 v7.4s, v2.4s, v3.4s
@@ -17272,16 +18116,16 @@ b50:
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	B b53
 b52:
-	MOVW 127040(R5), R16
+	MOVW 129856(R5), R16
 	ADD R16<<3, R2, R16
 	FMOVQ 256(R16), F1
-	MOVW 127044(R5), R16
+	MOVW 129860(R5), R16
 	ADD R16<<3, R2, R16
 	FMOVQ 256(R16), F7
-	MOVW 127048(R5), R16
+	MOVW 129864(R5), R16
 	ADD R16<<3, R2, R16
 	FMOVQ 256(R16), F9
-	MOVW 127052(R5), R16
+	MOVW 129868(R5), R16
 	ADD R16<<3, R2, R16
 	FMOVQ 256(R16), F10
 	WORD $0x4e87182b // uzp1 v11.4s, v1.4s, v7.4s
@@ -17295,8 +18139,8 @@ b52:
 	VMOV V10.B16, V7.B16
 	VMOV V13.B16, V10.B16
 b53:
-	FMOVQ 129152(R5), F11
-	FMOVQ 128448(R5), F12
+	FMOVQ 131968(R5), F11
+	FMOVQ 131264(R5), F12
 	WORD $0x6e2bdd8d // fmul v13.4s, v12.4s, v11.4s
 	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
 	WORD $0x4f3054ae // shl v14.4s, v5.4s, #16
@@ -17324,9 +18168,9 @@ b53:
 	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
 	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
 b55:
-	FMOVQ F5, 143936(R5)
-	FMOVQ F6, 144640(R5)
-	FMOVQ F14, 145344(R5)
+	FMOVQ F5, 146752(R5)
+	FMOVQ F6, 147456(R5)
+	FMOVQ F14, 148160(R5)
 	ADD $4, R3, R3
 	CMP R1, R3
 	BLT b47
@@ -17357,7 +18201,7 @@ TEXT ·refractNEON(SB), 0, $256-32
 	MOVD $refractLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 172168(R0), R1
+	MOVD 179272(R0), R1
 	CMP $0, R1
 	BLE b24
 	FMOVQ 0(R25), F0
@@ -18361,9 +19205,9 @@ b23:
 	WORD $0x6e30de05 // fmul v5.4s, v16.4s, v16.4s
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	FMOVQ F0, 163648(R11)
-	FMOVQ F1, 164352(R11)
-	FMOVQ F2, 165056(R11)
+	FMOVQ F0, 166464(R11)
+	FMOVQ F1, 167168(R11)
+	FMOVQ F2, 167872(R11)
 	FMOVS 104(R2), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6e24dc01 // fmul v1.4s, v0.4s, v4.4s
@@ -18429,9 +19273,9 @@ b23:
 	WORD $0x4eac8484 // add v4.4s, v4.4s, v12.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
 	WORD $0x6e24df24 // fmul v4.4s, v25.4s, v4.4s
-	FMOVQ F1, 165760(R11)
-	FMOVQ F5, 166464(R11)
-	FMOVQ F4, 167168(R11)
+	FMOVQ F1, 168576(R11)
+	FMOVQ F5, 169280(R11)
+	FMOVQ F4, 169984(R11)
 	ADD $4, R4, R4
 	CMP R1, R4
 	BLT b2
@@ -19385,7 +20229,7 @@ b49:
 	FMOVQ 192(R26), F11
 	VMOV V11.B16, V5.B16
 	WORD $0x6e621c25 // bsl v5.16b, v1.16b, v2.16b
-	FMOVQ F5, 163648(R2)
+	FMOVQ F5, 166464(R2)
 	ADD $4, R11, R11
 	CMP R1, R11
 	BLT b28
@@ -19430,7 +20274,7 @@ TEXT ·softenShadowNEON(SB), 0, $336-32
 	MOVD $softenShadowLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 172168(R0), R1
+	MOVD 179272(R0), R1
 	CMP $0, R1
 	BLE b26
 	MOVD s+24(FP), R2
@@ -19626,7 +20470,7 @@ b13:
 	MOVD b+0(FP), R0
 	MOVD scene+8(FP), R12
 	MOVD l+16(FP), R9
-	MOVD 172168(R0), R1
+	MOVD 179272(R0), R1
 	MOVD $3, R10
 	MOVBU 24(R9), R11
 	MOVD 96(R2), R3
@@ -19777,7 +20621,7 @@ b16:
 	VMOV V10.B16, V13.B16
 	VMOV V26.B16, V10.B16
 b17:
-	FMOVQ 139008(R13), F23
+	FMOVQ 141824(R13), F23
 	WORD $0x6e37dc84 // fmul v4.4s, v4.4s, v23.4s
 	WORD $0x6e37dcc6 // fmul v6.4s, v6.4s, v23.4s
 	WORD $0x6e37dd08 // fmul v8.4s, v8.4s, v23.4s
@@ -20850,7 +21694,7 @@ b24:
 	WORD $0x6eb0e462 // fcmgt v2.4s, v3.4s, v16.4s
 	WORD $0x6ee21e03 // bif v3.16b, v16.16b, v2.16b
 	WORD $0x4ea4c462 // fminnm v2.4s, v3.4s, v4.4s
-	FMOVQ 152384(R13), F3
+	FMOVQ 155200(R13), F3
 	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
 	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
 	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
@@ -20865,12 +21709,12 @@ b24:
 	WORD $0x6ee11e03 // bif v3.16b, v16.16b, v1.16b
 	WORD $0x4ea4c461 // fminnm v1.4s, v3.4s, v4.4s
 	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
-	FMOVQ F0, 152384(R13)
+	FMOVQ F0, 155200(R13)
 	VMOV V16.B16, V14.B16
 	MOVD b+0(FP), R0
 	MOVD scene+8(FP), R12
 	MOVD l+16(FP), R9
-	MOVD 172168(R0), R1
+	MOVD 179272(R0), R1
 	MOVD $10, R8
 	MOVBU 24(R9), R11
 	MOVD 8(R2), R7
@@ -20891,7 +21735,7 @@ GLOBL sumBlockedLanes<>(SB), RODATA|NOPTR, $96
 TEXT ·sumBlockedNEON(SB), 0, $0-33
 	MOVD $sumBlockedLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 172168(R0), R1
+	MOVD 179272(R0), R1
 	CMP $0, R1
 	BLE b8
 	MOVD l+8(FP), R2
@@ -20984,7 +21828,7 @@ b5:
 	CMPW $0, R6
 	BEQ b7
 	ADD R3<<2, R7, R9
-	FMOVQ 152384(R8), F14
+	FMOVQ 155200(R8), F14
 	WORD $0x4eaed42e // fsub v14.4s, v1.4s, v14.4s
 	FMOVQ 0(R9), F15
 	WORD $0x4e2ecdaf // fmla v15.4s, v13.4s, v14.4s

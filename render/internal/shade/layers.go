@@ -45,6 +45,10 @@ const (
 	Thickness
 	Iridescence
 	FilmThickness
+	DiffuseTransmission
+	DiffuseTransmissionColor
+	_
+	_
 	// Spare is a color and an alpha for a custom shader's own textures.
 	Spare
 	_
@@ -75,6 +79,7 @@ type layerScratch struct {
 	behind, transmittance Vectors
 	// These are the thin film's reflectances over each kind of base.
 	filmOnDielectric, filmOnMetal Vectors
+	translucent                   translucency
 }
 
 // prepareLayers runs the layers' own stages, before any light is added.
@@ -84,6 +89,9 @@ func (b *Batch) prepareLayers(s *Scene, m *Material, mesh *Mesh) {
 	}
 	if m.Has(Iridescence) {
 		interfere(b, m)
+	}
+	if m.Has(DiffuseTransmission) {
+		b.prepareTranslucency(s, m, mesh)
 	}
 }
 
@@ -96,6 +104,9 @@ func (b *Batch) layersDirect(i int, s *Scene, m *Material, toLight vec3) vec3 {
 	}
 	r := b.fresnel(i, m, surface, a)
 	body := surface.base.Scale(a.nl * (1 / math.Pi) * r.entering(surface))
+	if m.Has(DiffuseTransmission) {
+		body = b.translucentDirect(i, m, surface, a, body)
+	}
 	if m.Has(Transmission) {
 		body = b.transmissionDirect(i, m, surface, a, body)
 	}
@@ -129,10 +140,15 @@ func (b *Batch) layersEnvironment(i int, s *Scene, m *Material, diffuse, specula
 	if m.Has(Iridescence) {
 		r = b.underFilm(i, r)
 	}
+	light := specular.Mul(r.reflected(surface))
+	if m.Has(DiffuseTransmission) {
+		diffuse = diffuse.Scale(1 - b.Slots[DiffuseTransmission][i])
+		light = madVector(b.translucentEnvironment(i, m), r.entering(surface), light)
+	}
 	if m.Has(Transmission) {
 		diffuse = b.transmissionEnvironment(i, diffuse)
 	}
-	light := madVector(diffuse.Mul(surface.base), r.entering(surface), specular.Mul(r.reflected(surface)))
+	light = madVector(diffuse.Mul(surface.base), r.entering(surface), light)
 
 	if m.Has(SheenColor) {
 		light = b.sheenEnvironment(i, s, light, unshadowed)

@@ -58,7 +58,7 @@ func (b *Batch) Illuminate(s *Scene, m *Material, mesh *Mesh, shadows bool) {
 	b.prepareLayers(s, m, mesh)
 	keyed := shadows && s.Key.Shadow != nil
 	if keyed {
-		b.castShadow(s, mesh, &s.Key, false)
+		b.castShadow(s, mesh, &s.Key, false, m.Has(DiffuseTransmission))
 	}
 	if s.Occlusion != nil {
 		findOpenness(b, s.Occlusion, m)
@@ -76,7 +76,7 @@ func (b *Batch) Illuminate(s *Scene, m *Material, mesh *Mesh, shadows bool) {
 		}
 		shadowed := shadows && light.Shadow != nil
 		if shadowed {
-			b.castShadow(s, mesh, light, !m.Has(Transmission) && !m.Has(Clearcoat))
+			b.castShadow(s, mesh, light, !m.Has(Transmission) && !m.Has(DiffuseTransmission) && !m.Has(Clearcoat), m.Has(DiffuseTransmission))
 		}
 		addLight(b, s, light, m, shadowed)
 	}

@@ -64,9 +64,10 @@ func (s *Shadow) choose(scene *Scene, position, toward vec3) (index int32, m Sha
 }
 
 // castShadow sets b.visibility to the share of a light that each fragment sees. If frontOnly, that
-// is arbitrary for those whose normal faces away from it.
-func (b *Batch) castShadow(scene *Scene, mesh *Mesh, l *Light, frontOnly bool) {
-	findShadow(b, scene, mesh, l, l.Shadow, frontOnly)
+// is arbitrary for those whose normal faces away from it. If translucent, the mesh hides no light
+// from those.
+func (b *Batch) castShadow(scene *Scene, mesh *Mesh, l *Light, frontOnly, translucent bool) {
+	findShadow(b, scene, mesh, l, l.Shadow, frontOnly, translucent)
 	if l.Shadow.Spread > 0 {
 		softenShadow(b, scene, l, l.Shadow)
 	}
@@ -86,7 +87,7 @@ const unshadowed = math.MaxFloat32
 // step is a loop of its own, so that the processor can overlap one vector's waits with the next.
 //
 //lanes:kernel findShadow
-func findShadowLanes(b *Batch, scene *Scene, mesh *Mesh, l *Light, s *Shadow, frontOnly bool) {
+func findShadowLanes(b *Batch, scene *Scene, mesh *Mesh, l *Light, s *Shadow, frontOnly, translucent bool) {
 	at := &b.shadowLookups
 	for i := range lanes.Each(b.Len) {
 		position, face := b.Position.At(i), b.face.At(i)
@@ -106,6 +107,9 @@ func findShadowLanes(b *Batch, scene *Scene, mesh *Mesh, l *Light, s *Shadow, fr
 		smooth := b.Smooth.At(i)
 		if past := cosine*face.Dot(smooth) < 0 && smooth.Dot(toward) > 0; lanes.Any(past) {
 			slack += lanes.Select(past, float32(2.5*b.facetWidth(mesh, i)), 0)
+		}
+		if translucent {
+			slack += b.wayThrough(i, l, toward)
 		}
 		at.slack[i] = slack
 		lift := mad(2.2, lanes.Sqrt(saturate(1-square(cosine))), 0.3)

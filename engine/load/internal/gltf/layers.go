@@ -68,7 +68,19 @@ var layers = []layer{
 			m.Transmission = t
 		}
 	}},
+	{"KHR_materials_diffuse_transmission", func(o object, m *render.Material) {
+		d := new(render.DiffuseTransmission)
+		if o.factor("diffuseTransmissionFactor", "diffuseTransmissionTexture", &d.Strength, unit, 0); o.shows(d.Strength) {
+			o.read("diffuseTransmissionColorFactor", color(&d.Color), 1)
+			o.texture("diffuseTransmissionTexture", &d.StrengthMap)
+			o.texture("diffuseTransmissionColorTexture", &d.ColorMap)
+			m.DiffuseTransmission = d
+		}
+	}},
 	{"KHR_materials_volume", func(o object, m *render.Material) {
+		if m.DiffuseTransmission != nil && m.Transmission == nil {
+			m.Transmission = new(render.Transmission)
+		}
 		if t := m.Transmission; t != nil {
 			o.number("attenuationDistance", &t.AttenuationDistance, positive, 0)
 			o.read("attenuationColor", color(&t.AttenuationColor), 1)
