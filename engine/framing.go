@@ -9,7 +9,6 @@ import (
 
 	"github.com/facet/facet/engine/internal/world"
 	"github.com/facet/facet/math3d"
-	"github.com/facet/facet/render"
 	"github.com/facet/facet/spatial"
 )
 
@@ -17,6 +16,8 @@ import (
 type Framing struct {
 	// Margin is the share of the picture that stays free on each side, from 0 to below 0.5.
 	Margin float32
+	// FOV, if set, becomes the camera's.
+	FOV float32
 	// Target, if set, stays in the middle of the picture.
 	Target *math3d.Vec3
 	// Turntable keeps all in the picture while the camera circles the target about the scene's Up.
@@ -28,8 +29,8 @@ type Framing struct {
 }
 
 // Fit moves a camera, without turning it, until what shows fills a picture with the given bounds.
-// That includes the shadow on the renderer's ground, and leaves out what sections cut away and the
-// few points that stray far from a cloud. It returns the point to turn the camera about.
+// That leaves out shadows, what sections cut away and the few points that stray far from a cloud.
+// It returns the point to turn the camera about.
 func (r *Renderer) Fit(ctx context.Context, c *Camera, s *Scene, bounds image.Rectangle, f Framing) (target math3d.Vec3, err error) {
 	if !(f.Margin >= 0 && f.Margin < 0.5) {
 		return target, fmt.Errorf("engine: a margin of %v is not from 0 to below 0.5", f.Margin)
@@ -38,19 +39,10 @@ func (r *Renderer) Fit(ctx context.Context, c *Camera, s *Scene, bounds image.Re
 	box := sub.bounds()
 	target = *cmp.Or(f.Target, new(box.Center()))
 	c.MinAspect, c.Near, c.Far, c.Intrinsics = float32(aspect(bounds)), 0, 0, Intrinsics{}
+	c.FOV = cmp.Or(f.FOV, c.FOV)
 	if box.Size() == (math3d.Vec3{}) {
 		c.fitSphere(target, target.Sub(box.Center()).Len())
 		return target, ctx.Err()
-	}
-	if down := -c.Forward().Dot(upOr(s.Up)); r.Ground && (down > 0.01 || down > -0.01 && c.OrthoHeight <= 0) {
-		for i, probes := 0, min(max(f.Poses, 1), 6); i < probes; i++ {
-			if f.Pose != nil {
-				f.Pose(i * f.Poses / probes)
-			}
-			if sub.shadow, err = r.appendShadow(ctx, sub.shadow, s, box); err != nil {
-				return target, err
-			}
-		}
 	}
 	sub.origin, sub.spin = target, f.Turntable
 
@@ -100,7 +92,6 @@ type subject struct {
 	Framing
 	ctx    context.Context
 	scene  *Scene
-	shadow []math3d.Vec3
 	origin math3d.Vec3 // of the points that it returns
 	spin   bool        // each point stands for its whole circle about the up axis
 }
@@ -156,15 +147,13 @@ func (sub *subject) extremes(directions []math3d.Vec3) []math3d.Vec3 {
 				p = onAxis.Add(level[i].Scale(radius))
 			}
 			if along := p.Dot(d); along > reach[i] {
-				if farther = true; keep {
+				farther = true
+				if keep {
 					best[i], reach[i] = p, along
 				}
 			}
 		}
 		return farther
-	}
-	for _, p := range sub.shadow {
-		offer(p, true)
 	}
 	for pose := max(sub.Poses, 1) - 1; pose >= 0 && sub.ctx.Err() == nil; pose-- {
 		if sub.Pose != nil {
@@ -229,36 +218,4 @@ func strayFence(g *world.Geometry) math3d.Box {
 	low, high := len(x)/100, len(x)-1-len(x)/100
 	box := math3d.Box{Min: math3d.V3(x[low], y[low], z[low]), Max: math3d.V3(x[high], y[high], z[high])}
 	return box.Grow(halfDiagonal(box))
-}
-
-// appendShadow appends points of the ground that are in shadow, as far as about a diagonal from
-// the box. It finds them in a small picture from above, and so holds for any light and softness.
-func (r *Renderer) appendShadow(ctx context.Context, points []math3d.Vec3, s *Scene, box math3d.Box) ([]math3d.Vec3, error) {
-	const side, faintest = 160, 3
-	up, size, all := upOr(s.Up), box.Size().Len(), s.Bounds()
-	ground := math3d.PlaneAt(all.Center().Sub(up.Scale(all.Size().Dot(up.Abs())/2)), up)
-	if ground.Distance(box.Center()) > size { // it lies under a stray
-		return points, nil
-	}
-	c := Camera{Position: box.Center().Add(up.Scale(size)), OrthoHeight: 2.5 * size}
-	c.LookAt(box.Center(), up)
-	probe, picture := r.probe(), image.NewNRGBA(image.Rect(0, 0, side, side))
-	probe.Buffers = new(render.Buffers)
-	if err := probe.Render(ctx, picture, s, c); err != nil {
-		return nil, err
-	}
-	for i, id := range probe.Buffers.IDs {
-		if id.Instance < 0 && picture.Pix[4*i+3] >= faintest {
-			points = append(points, ground.ClosestPoint(c.Ray(i%side, i/side, picture.Rect).Origin))
-		}
-	}
-	return points, nil
-}
-
-// probe returns a renderer for small pictures that measure what r would show.
-func (r *Renderer) probe() *Renderer {
-	p := &Renderer{Options: r.Options}
-	p.Samples, p.Background, p.BackgroundColor, p.Buffers = 1, render.Solid, render.Color{}, nil
-	p.Occlusion, p.Edges = false, false
-	return p
 }

@@ -68,10 +68,10 @@ func TestFitHoldsThroughATurnAndAClip(t *testing.T) {
 func TestFitFramesWhatShows(t *testing.T) {
 	cloud := &render.Primitive{Topology: render.Points, Positions: NewSphere(1, 40, nil).Primitives[0].Positions}
 	cloud.Positions = append(cloud.Positions, v3(900, 0, 0), v3(0, -700, 300))
-	cut, post := sceneOf(NewNode("", NewBox(v3(20, 1, 1), nil))), sceneOf(NewNode("", NewBox(v3(1, 6, 1), nil)))
+	cut := sceneOf(NewNode("", NewBox(v3(20, 1, 1), nil)))
 	cut.Sections = []math3d.Plane{math3d.PlaneAt(v3(8, 0, 0), v3(1, 0, 0))}
-	for name, s := range map[string]*Scene{"strays": sceneOf(NewNode("", meshOf("", cloud))), "section": cut, "shadow": post} {
-		r, c := &Renderer{Options: render.Options{Background: render.Solid, Shadows: s == post, Ground: s == post}}, Frame(s)
+	for name, s := range map[string]*Scene{"strays": sceneOf(NewNode("", meshOf("", cloud))), "section": cut} {
+		r, c := &Renderer{Options: render.Options{Background: render.Solid}}, Frame(s)
 		_, err := r.Fit(t.Context(), &c, s, image.Rect(0, 0, 100, 100), Framing{Margin: 0.1})
 		check(t, err)
 		var shown image.Rectangle

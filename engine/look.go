@@ -1,12 +1,12 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"image"
 	"image/color"
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/facet/facet/internal/fmath"
@@ -14,127 +14,76 @@ import (
 	"github.com/facet/facet/render"
 )
 
-// A Look is a way to present a model. [Renderer.Present] applies all of one.
+// A Look is a way to present a model: options of the renderer, and a framing. It changes no scene,
+// so any number of renderers may show one scene in different looks at once.
 type Look string
 
 // The looks.
 const (
-	// Plain shows the scene as it is, and so does the zero value.
+	// Plain shows the scene as it is, and so does the zero value. It only lowers the exposure of a
+	// picture that would be blown out.
 	Plain Look = "plain"
 	// Studio is a product shot, with ambient occlusion and soft shadows on a ground.
 	Studio Look = "studio"
-	// Technical is a CAD view, with edges, capped sections and an even light.
+	// Technical is a CAD view, with edges, capped sections and an even light in place of the scene's.
 	Technical Look = "technical"
 )
 
-// Options returns how the look is drawn.
+// Options returns all that draws a scene in the look, from any camera.
 func (l Look) Options() render.Options {
+	ink := render.RGB(0.02, 0.02, 0.02) // lines are not lit, and must show on surfaces and on the background
 	switch l {
 	case Studio:
 		return render.Options{
 			Occlusion: true, Anisotropy: 16, Shadows: true, Softness: 1, Ground: true,
 			Background: render.Solid, BackgroundColor: render.SRGB(color.NRGBA{0xdf, 0xe1, 0xe5, 0xff}), // shows shadows, and white models too
+			Paint:    render.Paint{Surfaces: render.RGB(0.52, 0.27, 0.15), Lines: ink},
+			Lighting: render.Lighting{BuiltInRotation: math.Pi / 8}, // toward the camera, so that the shadow falls behind
+			Metering: render.Metering{Mode: render.MeterLightsAndInteriors, Fill: 0.4},
 		}
 	case Technical:
 		return render.Options{
 			Occlusion: true, Anisotropy: 16, Edges: true, Caps: true,
 			Background: render.Solid, BackgroundColor: render.RGB(1, 1, 1), // dark lines need paper
+			Paint:    render.Paint{Surfaces: render.RGB(0.4, 0.48, 0.6), Lines: ink},
+			Lighting: render.Lighting{Environment: evenLight(), NoLights: true},
+			Metering: render.Metering{Mode: render.MeterBlownOut},
 		}
 	}
-	return render.Options{}
+	return render.Options{Metering: render.Metering{Mode: render.MeterBlownOut}}
 }
 
-// Present sets the renderer's options and dresses the scene for a look, and returns a camera that
-// frames it in a picture with the given bounds. It keeps the renderer's Samples, Threads, MemoryBytes
-// and Buffers.
-func (r *Renderer) Present(ctx context.Context, look Look, s *Scene, bounds image.Rectangle) (Camera, error) {
-	o, c := look.Options(), Frame(s)
-	o.Samples, o.Threads, o.MemoryBytes, o.Buffers = r.Samples, r.Threads, r.MemoryBytes, r.Buffers
-	if r.Options = o; look == Plain || look == "" {
-		return c, nil
-	} else if look != Studio && look != Technical {
-		return c, fmt.Errorf("engine: no look is named %q", look)
+// Framing returns how the look fills a picture, for [Renderer.Fit]. The plain look has none: its
+// camera is that of [Frame].
+func (l Look) Framing() (f Framing, ok bool) {
+	if l != Studio && l != Technical {
+		return Framing{}, false
 	}
-	look.Dress(s)
-	c.FOV = defaultFOV * 2 / 3 // a lens that is long enough not to distort what is so near
-	_, err := r.Fit(ctx, &c, s, bounds, Framing{Margin: 0.06})
-	if err == nil && s.Counts().Lights > 0 {
-		if r.Exposure, err = r.Meter(ctx, s, c, bounds); err == nil && s.Environment == nil {
-			s.EnvironmentIntensity = max(1, 0.4/r.Exposure) // or strong lamps would leave black shadows
-		}
+	return Framing{Margin: 0.06, FOV: math.Pi / 6}, true // a lens that is long enough not to distort what is so near
+}
+
+// Present gives the renderer a look's options, and returns a camera that frames the scene in a
+// picture with the given bounds. If that picture has to be metered, the options hold its exposure for
+// all that follow. It keeps the renderer's Samples, Threads, MemoryBytes and Buffers, and after an
+// error all of its options.
+func (r *Renderer) Present(ctx context.Context, look Look, s *Scene, bounds image.Rectangle) (Camera, error) {
+	if !slices.Contains([]Look{"", Plain, Studio, Technical}, look) {
+		return Camera{}, fmt.Errorf("engine: no look is named %q", look)
+	}
+	old, c := r.Options, Frame(s)
+	r.Options = look.Options()
+	r.Samples, r.Threads, r.MemoryBytes, r.Buffers = old.Samples, old.Threads, old.MemoryBytes, old.Buffers
+	var err error
+	if f, ok := look.Framing(); ok {
+		_, err = r.Fit(ctx, &c, s, bounds, f)
+	}
+	if err == nil {
+		r.Metering.Held, err = r.AutoExposure(ctx, s, c, bounds)
+	}
+	if err != nil {
+		r.Options = old
 	}
 	return c, err
-}
-
-// Dress gives surfaces that have no material the look's color, and arranges the light. The
-// technical look puts its own in place of the scene's lights and environment. Calling undo brings
-// back what was there.
-func (l Look) Dress(s *Scene) (undo func()) {
-	environment, intensity, rotation := s.Environment, s.EnvironmentIntensity, s.EnvironmentRotation
-	unpaint, lights := func() {}, map[*Node]*render.Light{}
-	ink := render.RGB(0.02, 0.02, 0.02) // lines are not lit, and must show on surfaces and on the background
-	switch l {
-	case Studio:
-		unpaint = s.paint(render.RGB(0.52, 0.27, 0.15), ink)
-		if environment == nil && rotation == 0 {
-			s.EnvironmentRotation = math.Pi / 8 // toward the camera, so that the shadow falls behind and takes less room
-		}
-	case Technical:
-		unpaint = s.paint(render.RGB(0.4, 0.48, 0.6), ink)
-		s.Environment, s.EnvironmentIntensity, s.EnvironmentRotation = evenLight(), 1, 0
-		for n := range s.root.All() {
-			if n.Light() != nil {
-				lights[n] = n.Light()
-				n.SetLight(nil)
-			}
-		}
-	}
-	return func() {
-		unpaint()
-		s.Environment, s.EnvironmentIntensity, s.EnvironmentRotation = environment, intensity, rotation
-		for n, light := range lights {
-			n.SetLight(light)
-		}
-	}
-}
-
-// Paint makes plastic of a color out of the primitives that have no colors of their own, and no
-// material but a loader's placeholder. Calling undo gives them back what they had.
-func (s *Scene) Paint(c render.Color) (undo func()) { return s.paint(c, c) }
-
-func (s *Scene) paint(surfaces, lines render.Color) (undo func()) {
-	type coat struct {
-		over  *render.Material
-		color render.Color
-	}
-	old, painted := map[*render.Primitive]*render.Material{}, map[coat]*render.Material{}
-	for n := range s.root.All() {
-		if n.Mesh() == nil || n.Helper() {
-			continue
-		}
-		for _, p := range n.Mesh().Primitives {
-			if _, done := old[p]; done || p == nil || len(p.Colors) > 0 || p.Material != nil && !p.Material.Placeholder {
-				continue
-			}
-			c := coat{p.Material, surfaces}
-			if p.Topology == render.Lines {
-				c.color = lines
-			}
-			if painted[c] == nil {
-				over := cmp.Or(p.Material, new(render.Material))
-				painted[c] = &render.Material{BaseColor: c.color, Roughness: 0.45, Placeholder: true, DoubleSided: over.DoubleSided, Width: over.Width}
-				if c.color.A < 1 {
-					painted[c].AlphaMode = render.Blend
-				}
-			}
-			old[p], p.Material = p.Material, painted[c]
-		}
-	}
-	return func() {
-		for p, m := range old {
-			p.Material = m
-		}
-	}
 }
 
 // evenLight has no highlight and no dark side, and gives faces that meet at right angles

@@ -2,8 +2,12 @@ package engine
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"image"
 	"math"
+	"slices"
+	"sync"
 	"testing"
 
 	"github.com/facet/facet/math3d"
@@ -17,15 +21,67 @@ func lampScene(intensity float32) *Scene {
 	return sceneOf(NewNode("Cube", NewBox(one, nil)), lamp)
 }
 
-func TestALookCanBeUndone(t *testing.T) {
-	s := lampScene(100)
-	shoot := func() []byte { return picture(t, new(Renderer), s, Frame(s), 24, 24).Pix }
-	plain := shoot()
-	for _, look := range []Look{Studio, Technical} {
-		undo := look.Dress(s)
-		dressed := shoot()
-		if undo(); bytes.Equal(dressed, plain) || !bytes.Equal(shoot(), plain) {
-			t.Errorf("the %v look should change the picture until it is undone", look)
+// presented returns a picture of the scene in a look.
+func presented(t *testing.T, look Look, s *Scene, side int) *image.NRGBA {
+	r, img := new(Renderer), image.NewNRGBA(image.Rect(0, 0, side, side))
+	c, err := r.Present(t.Context(), look, s, img.Rect)
+	if err = cmp.Or(err, r.Render(t.Context(), img, s, c)); err != nil {
+		t.Error(err)
+	}
+	return img
+}
+
+var looks = []Look{Plain, Studio, Technical}
+
+func TestPresentingChangesNoScene(t *testing.T) {
+	model, a, b := lampScene(100), NewScene(), NewScene()
+	a.Place(model)
+	b.Place(model)
+	shoot := func(s *Scene) []byte { return picture(t, new(Renderer), s, Frame(s), 24, 24).Pix }
+	before := shoot(a)
+	for _, look := range looks {
+		presented(t, look, a, 24)
+		if !bytes.Equal(shoot(a), before) || !bytes.Equal(shoot(b), before) {
+			t.Errorf("the %v look changed the scene, or another with its model", look)
+		}
+	}
+}
+
+func TestOneSceneShowsInManyLooksAtOnce(t *testing.T) {
+	shared := lampScene(5e4)
+	var all sync.WaitGroup
+	for _, look := range looks {
+		want := presented(t, look, lampScene(5e4), 24).Pix
+		for range 3 {
+			all.Go(func() {
+				if !bytes.Equal(presented(t, look, shared, 24).Pix, want) {
+					t.Errorf("the %v look differs from that of a scene of its own", look)
+				}
+			})
+		}
+	}
+	all.Wait()
+}
+
+func TestOptionsAreTheWholeLook(t *testing.T) {
+	for _, look := range looks {
+		s, r := lampScene(5e4), new(Renderer)
+		c, err := r.Present(t.Context(), look, s, image.Rect(0, 0, 24, 24))
+		check(t, err)
+		got := picture(t, &Renderer{Options: look.Options()}, s, c, 24, 24).Pix
+		if !bytes.Equal(got, picture(t, r, s, c, 24, 24).Pix) || bytes.Equal(got, picture(t, new(Renderer), s, c, 24, 24).Pix) {
+			t.Errorf("the options of the %v look should draw what Present sets up", look)
+		}
+	}
+}
+
+func TestAFailedPresentChangesNothing(t *testing.T) {
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	for look, ctx := range map[Look]context.Context{"studoi": t.Context(), Studio: ended} {
+		r := Renderer{Options: Technical.Options()}
+		if _, err := r.Present(ctx, look, lampScene(1), image.Rect(0, 0, 8, 8)); err == nil || r.Options != Technical.Options() {
+			t.Errorf("%s: the error is %v, and the options %+v", look, err, r.Options)
 		}
 	}
 }
@@ -143,11 +199,33 @@ func TestCrowdedEdgesDoNotTurnBlack(t *testing.T) {
 	}
 }
 
-func TestALookDrawsLinesDarkerThanSurfaces(t *testing.T) {
-	box, lines := NewBox(one, nil), NewLines([]math3d.Vec3{{}, one}, nil)
-	Technical.Dress(sceneOf(NewNode("", box), NewNode("", lines)))
-	if surface, line := box.Primitives[0].Material.BaseColor, lines.Primitives[0].Material.BaseColor; line.G > surface.G/4 {
-		t.Errorf("lines of %v would not show on a surface of %v", line, surface)
+func TestALookPaintsOnlyWhatHasNoColor(t *testing.T) {
+	red := &render.Material{BaseColor: render.RGB(1, 0, 0)}
+	tinted, overridden, helper := NewBox(one, nil), NewNode("", NewBox(one, nil)), NewNode("", NewBox(one, nil))
+	tinted.Primitives[0].Colors = slices.Repeat([]render.Color{red.BaseColor}, len(tinted.Primitives[0].Positions))
+	overridden.SetMaterial(red)
+	helper.SetHelper(true)
+	paint := render.Paint{Surfaces: render.RGB(0, 1, 0), Lines: render.RGB(0, 0, 1)}
+	for name, test := range map[string]struct {
+		node *Node
+		want render.Color // zero if it keeps its own
+	}{
+		"no material":     {NewNode("", NewBox(one, nil)), paint.Surfaces},
+		"a placeholder":   {NewNode("", NewBox(one, &render.Material{Placeholder: true})), paint.Surfaces},
+		"a line":          {NewNode("", NewLines([]math3d.Vec3{{X: -1}, {X: 1}}, nil)), paint.Lines},
+		"a material":      {node: NewNode("", NewBox(one, red))},
+		"vertex colors":   {node: NewNode("", tinted)},
+		"a node's choice": {node: overridden},
+		"a helper":        {node: helper},
+	} {
+		s := sceneOf(test.node)
+		middle := func(p render.Paint) render.Color {
+			r := &Renderer{Options: render.Options{Shading: render.Unlit, Paint: p}}
+			return render.SRGB(picture(t, r, s, Camera{Position: v3(0, 0, 3)}, 9, 9).NRGBAAt(4, 4))
+		}
+		if got, want := middle(paint), cmp.Or(test.want, middle(render.Paint{})); got != want {
+			t.Errorf("%s: the color is %v, want %v", name, got, want)
+		}
 	}
 }
 

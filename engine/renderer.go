@@ -20,6 +20,7 @@ type Renderer struct {
 	Effects []render.Effect
 
 	raster   render.Renderer
+	meter    lightMeter
 	frame    render.Frame
 	casters  []render.Instance
 	marks    []uint64 // a bit for each of the scene's slots
@@ -44,11 +45,15 @@ func (r *Renderer) Render(ctx context.Context, dst draw.Image, s *Scene, c Camer
 	if dst == nil || s == nil {
 		return errors.New("engine: Render needs a picture and a scene")
 	}
+	options, err := r.metered(ctx, dst, s, c)
+	if err != nil {
+		return err
+	}
 	defer r.release()
 	if err := r.compose(ctx, s, c, dst.Bounds()); err != nil {
 		return err
 	}
-	r.raster.Options, r.raster.Effects = r.Options, r.Effects
+	r.raster.Options, r.raster.Effects = options, r.Effects
 	if err := r.raster.Render(ctx, dst, &r.frame); err != nil {
 		return err
 	}

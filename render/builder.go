@@ -19,6 +19,7 @@ type frameBuilder struct {
 	frame     pipeline.Frame
 	triangles int // in the frame's instances
 	programs  programs
+	painter   painter
 	stale     staleMeshes
 	wire      Material
 	floor     Instance
@@ -46,8 +47,8 @@ func (b *frameBuilder) build(run *pipeline.Runner, o *Options, f *Frame, size im
 	out.Camera = pipeline.NewCamera(pipeline.View(f.View), size.X, size.Y)
 	out.Camera.Samples = raster.Pattern(cmp.Or(o.Samples, 4))
 	out.Sections, out.Shadows, out.Softness = f.Sections, o.Shadows, o.Softness
-	b.maxStretch = float32(o.Anisotropy)
-	b.addLight(o, f)
+	b.maxStretch, b.painter.paint = float32(o.Anisotropy), o.Paint
+	b.addLight(o, new(o.Lighting.applyTo(*f)))
 	b.addBackground(o)
 	out.Scene.Fog, out.Occlusion, out.Edges = shade.Fog(o.Fog), o.Occlusion, o.Edges
 	if o.Occlusion {
@@ -83,6 +84,7 @@ func (b *frameBuilder) build(run *pipeline.Runner, o *Options, f *Frame, size im
 // release lets go of the caller's frame and of all that it refers to.
 func (b *frameBuilder) release() {
 	b.programs.reset()
+	b.painter.reset()
 	clear(b.cuts)
 	clear(b.sprites[b.spritesUsed:])
 	b.cuts, b.sprites, b.spritesUsed = b.cuts[:0], b.sprites[:b.spritesUsed], 0
@@ -134,7 +136,7 @@ func (b *frameBuilder) appendItems(run *pipeline.Runner, items []pipeline.Item, 
 			run.Fail(errors.New("a frame cannot hold more than 2³¹ triangles"))
 			return items
 		}
-		p := b.programs.get(b.styleOf(&it, in.materialOf(primitive), model), primitive)
+		p := b.programs.get(b.styleOf(&it, b.painter.materialOf(in, primitive), model), primitive)
 		it.Program, p.Surface.MaxStretch = &p.Program, b.maxStretch
 		b.frame.Transmissive = b.frame.Transmissive || p.Surface.Has(shade.Transmission)
 		if p.material.Shader != nil {

@@ -27,7 +27,7 @@ const (
 // The zero value is smooth black plastic; a nil layer costs nothing. Fields may change between frames.
 type Material struct {
 	Name string
-	// Placeholder marks what a loader gives to surfaces that have no material. It changes no pixel.
+	// Placeholder marks what a loader gives to surfaces that have no material, for [Paint] to color.
 	Placeholder bool
 
 	// BaseColor, left at zero, is white under a map or vertex colors, and otherwise black.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render/internal/raster"
 )
 
@@ -59,8 +60,11 @@ type Options struct {
 	Shading Shading
 	// Samples is 1, 4 or 16 for each pixel. Zero means 4. With 16, each pixel is shaded eight times.
 	Samples int
-	// Exposure multiplies all light before tone mapping. Zero means 1.
+	// Exposure multiplies all light before tone mapping. Zero means 1, or what Metering chooses.
 	Exposure        float32
+	Metering        Metering
+	Lighting        Lighting
+	Paint           Paint
 	ToneMap         ToneMap
 	Background      Background
 	BackgroundColor Color
@@ -156,6 +160,10 @@ func (o *Options) check() error {
 		return fmt.Errorf("render: fog from %v to %v must end at a finite, positive distance beyond its start", o.Fog.Start, o.Fog.End)
 	case o.MemoryBytes < 0:
 		return fmt.Errorf("render: a bound of %d bytes is negative", o.MemoryBytes)
+	case o.Metering.Mode > MeterEverything:
+		return fmt.Errorf("render: unknown metering mode %d", o.Metering.Mode)
+	case !math3d.V3(o.Lighting.Intensity, o.Lighting.Rotation, o.Lighting.BuiltInRotation).IsFinite():
+		return fmt.Errorf("render: the lighting's intensity and rotations must be finite: %+v", o.Lighting)
 	case !(o.Exposure >= 0):
 		return fmt.Errorf("render: exposure %v is not positive", o.Exposure)
 	}

@@ -195,10 +195,10 @@ func TestExposure(t *testing.T) {
 		`"camera": 0`, `"extensions": {"KHR_lights_punctual": {"light": 0}}`,
 	).Replace(card(""))})
 	const line = "sunny.gltf --size 16x16 --view front -o - "
-	if _, picture, said := viewer(t.Context(), line); !strings.Contains(said, "--exposure auto") || pixel(decode(t, picture), 8, 8).G < 200 {
-		t.Errorf("the plain look should burn out and say so: %q", said)
+	if got := pixel(decode(t, succeed(t, line+"--exposure 1")), 8, 8); got.G < 200 {
+		t.Errorf("at an exposure of 1 the card should burn out, and is %v", got)
 	}
-	for _, flags := range []string{"--exposure auto", "--look studio"} {
+	for _, flags := range []string{"", "--exposure auto", "--look studio", "--look technical --env-intensity 500"} {
 		if got := pixel(decode(t, succeed(t, line+flags)), 8, 8); got.R < 200 || got.G > 100 {
 			t.Errorf("with %s the red card is %v", flags, got)
 		}

@@ -80,13 +80,13 @@ func (a *app) install(d *document) {
 	// A built-in scene's look, shadows and sky are not the user's choice.
 	if reloaded || old != nil && !old.config.BuiltIn() {
 		if d.Look != old.Look {
-			a.unmasked(func() error { return d.SetLook(a.ctx, old.Look) })
+			a.relight(func() error { return d.SetLook(a.ctx, old.Look) })
 		}
-		old.Options.Exposure = d.Options.Exposure // it was metered for the model's own lights
+		old.Options.Metering = d.Options.Metering // it was held for the model's own lights
 		d.Options = old.Options
 	}
 	if env := d.config.Env; env != "" {
-		a.light(env, d.Scene.Environment)
+		a.light(env, d.Environment)
 		d.config.Env = "" // it has its own watch from here on
 	} else if f.environment != nil {
 		a.light(f.envName, f.environment)
@@ -130,7 +130,7 @@ func (a *app) openEnv(name string) {
 }
 
 func (a *app) light(name string, environment *render.Environment) {
-	a.unmasked(func() error { return a.SetEnvironment(a.ctx, environment) })
+	a.relight(func() error { return a.SetEnvironment(a.ctx, environment) })
 	f := &a.files
 	f.environment, f.envName = environment, absolute(name)
 	f.envWatch.abandon()

@@ -71,7 +71,15 @@ func materialRows(m *render.Material) []hud.Row {
 // nextLook goes through the looks. The user's own environment outlasts them.
 func (a *app) nextLook() {
 	a.say("Look: %v", a.NextLook())
-	a.unmasked(func() error { return a.SetLook(a.ctx, a.NextLook()) })
+	a.relight(func() error { return a.SetLook(a.ctx, a.NextLook()) })
+}
+
+// relight makes a change of look or light. Metering it may pose the scene.
+func (a *app) relight(change func() error) {
+	a.edit()
+	if err := change(); err != nil {
+		a.fail(err)
+	}
 }
 
 // nextVariant goes through the material variants, and then back to the model's own materials.

@@ -13,7 +13,6 @@ import (
 // A pictureCheck notices the pictures that are most likely not what their maker wanted.
 type pictureCheck struct {
 	pictures, empty int
-	blownOut        float32 // the exposure that the first picture needs, if that is far less than it got
 	tooDeep         bool
 }
 
@@ -22,14 +21,6 @@ func (c *pictureCheck) add(ctx context.Context, s *shoot, camera engine.Camera) 
 	empty, err := s.isEmpty(ctx, camera)
 	if c.pictures++; empty {
 		c.empty++
-	}
-	lit := s.renderer.Shading == render.PBR || s.renderer.Shading == render.Gouraud || s.renderer.Shading == render.Flat
-	if err != nil || c.pictures > 1 || s.light != nil || s.config.Output == "" || !lit || !s.stage.Unmetered() || !clips(s.picture) {
-		return err
-	}
-	exposure, err := s.renderer.Meter(ctx, s.stage.Scene, camera, s.picture.Rect)
-	if exposure < 0.2 {
-		c.blownOut = exposure
 	}
 	return err
 }
@@ -63,25 +54,12 @@ func rowsAreEven[T comparable](values []T, perRow, perPixel int) bool {
 	return true
 }
 
-// clips reports whether any pixel is at the top of its range.
-func clips(picture *image.NRGBA) bool {
-	for p := picture.Pix; len(p) > 0; p = p[4:] {
-		if max(p[0], p[1], p[2]) >= 252 {
-			return true
-		}
-	}
-	return false
-}
-
 func (c *pictureCheck) warn(warn func(string)) {
 	const causes = "the model is out of view, cut away, transparent, or seen from behind its single-sided faces"
 	if c.pictures == 1 && c.empty == 1 {
 		warn("the picture is empty: " + causes)
 	} else if c.empty > 0 {
 		warn(fmt.Sprintf("%d of %d pictures are empty: %s", c.empty, c.pictures, causes))
-	}
-	if c.blownOut > 0 {
-		warn(fmt.Sprintf("the light is far too strong for the picture: try --exposure auto, which is %.2g here", c.blownOut))
 	}
 	if c.tooDeep {
 		warn("some depths times --depth-scale are past the 65535 that a PNG holds, and are written as 0")

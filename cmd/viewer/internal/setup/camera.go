@@ -92,7 +92,6 @@ func halfCotangent(angle float32) float32 { return math3d.Perspective(angle, 1, 
 // Aim places the camera as the flags say, from a standard view unless that is empty, and exposes
 // for what it sees.
 func (s *Stage) Aim(ctx context.Context, view string) (err error) {
-	s.dress(s.Look) // another view's exposure and fill light must not change this one's framing
 	c, box := s.config, s.sweptBounds()
 	s.View, s.Shot = view, Shot{Camera: engine.Frame(s.Scene), Target: *cmp.Or(c.Target, new(box.Center()))}
 	fit := false
@@ -118,10 +117,8 @@ func (s *Stage) Aim(ctx context.Context, view string) (err error) {
 	default:
 		fit = true
 	}
-	if fit && s.Look != engine.Plain {
-		s.Camera.FOV = lookFOV
-	}
-	if c.setLens(&s.Shot); fit {
+	c.setLens(&s.Shot)
+	if fit {
 		if err := s.fit(ctx, box); err != nil {
 			return err
 		}
@@ -145,8 +142,9 @@ func (c *Config) setLens(s *Shot) {
 // fit moves the camera to show all of the sequence, which keeps to a box.
 func (s *Stage) fit(ctx context.Context, box math3d.Box) (err error) {
 	c := s.config
-	if c.Margin != nil || s.Look != engine.Plain {
-		f := engine.Framing{Margin: *cmp.Or(c.Margin, new(float32(lookMargin))), Target: c.Target}
+	if f, ok := s.Look.Framing(); ok || c.Margin != nil {
+		f.Margin, f.Target = *cmp.Or(c.Margin, &f.Margin), c.Target
+		ifGiven(c, "fov", &f.FOV, s.Camera.FOV)
 		f.Turntable = s.Turntable && s.Frames > 1 || !c.Windowless() // in a window the user turns it
 		f.Poses, f.Pose = s.samplePoses()
 		r := engine.Renderer{Options: s.Options}
@@ -173,6 +171,6 @@ func (c *Config) aboutTarget(box math3d.Box) math3d.Box {
 		return box
 	}
 	box = box.Extend(*c.Target)
-	reach := box.Max.Sub(*c.Target).Max(c.Target.Sub(box.Min))
-	return math3d.Box{Min: c.Target.Sub(reach), Max: c.Target.Add(reach)}
+	half := box.Max.Sub(*c.Target).Max(c.Target.Sub(box.Min))
+	return math3d.Box{Min: c.Target.Sub(half), Max: c.Target.Add(half)}
 }

@@ -85,7 +85,7 @@ const MaxFrames = 1_000_000
 
 // Parse reads the arguments that follow the program's name. Any error is one of usage.
 func Parse(args []string) (*Config, error) {
-	c := &Config{Size: image.Pt(1280, 720), Look: engine.Plain, Render: render.Options{Samples: 4, Exposure: 1}, OutputPixels: 1 << 28, Views: []string{""}}
+	c := &Config{Size: image.Pt(1280, 720), Look: engine.Plain, Render: render.Options{Samples: 4}, OutputPixels: 1 << 28, Views: []string{""}}
 	c.flags = pflag.NewFlagSet("viewer", pflag.ContinueOnError)
 	c.flags.SetOutput(io.Discard)
 	for _, g := range c.flagGroups() {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"image"
-	"math"
 	"slices"
 
 	"github.com/facet/facet/engine"
@@ -12,9 +11,6 @@ import (
 )
 
 var looks = []engine.Look{engine.Plain, engine.Studio, engine.Technical}
-
-// The defaults of --margin and --fov in a look. A test holds them to [engine.Renderer.Present].
-const lookMargin, lookFOV = 0.06, 30 * degree
 
 // firstLook returns the look that a model opens in.
 func (c *Config) firstLook() engine.Look {
@@ -24,120 +20,104 @@ func (c *Config) firstLook() engine.Look {
 	return c.Look
 }
 
-// SetLook changes the look of the scene and sets Options anew, but for what flags have fixed. It
-// leaves the camera alone. Nothing may be reading the scene.
+// SetLook sets Options anew for a look, but for what flags have fixed. It leaves the camera alone.
 func (s *Stage) SetLook(ctx context.Context, look engine.Look) error {
-	s.dress(look)
+	s.Look, s.Options = look, s.options(look)
 	return s.expose(ctx)
 }
 
-// SetEnvironment lights the scene as --env does, in all looks. Of Options, only the exposure may change.
+// SetEnvironment lights the scene as --env does, in all looks.
 func (s *Stage) SetEnvironment(ctx context.Context, environment *render.Environment) error {
-	options := s.Options
-	s.environment = environment
-	err := s.SetLook(ctx, s.Look)
-	options.Exposure = s.Options.Exposure
-	s.Options = options
-	return err
+	s.Environment = environment
+	o := s.options(s.Look)
+	s.Options.Lighting, s.Options.Metering = o.Lighting, o.Metering
+	return s.expose(ctx)
 }
 
 // NextLook returns the look that follows the stage's, in a circle.
 func (s *Stage) NextLook() engine.Look { return looks[(slices.Index(looks, s.Look)+1)%len(looks)] }
 
-func (s *Stage) dress(look engine.Look) {
-	if s.undress != nil {
-		s.undress()
-	}
-	c, scene := s.config, s.Scene
-	scene.Environment = cmp.Or(s.environment, scene.Environment) // for the look to see
-	s.Look, s.Options, s.undress = look, s.options(look), look.Dress(scene)
-	scene.Environment = cmp.Or(s.environment, scene.Environment) // and in place of the look's own
-	if c.EnvRotation != nil {
-		scene.EnvironmentRotation = *c.EnvRotation * degree
-	}
-	if c.EnvIntensity != nil {
-		scene.EnvironmentIntensity = cmp.Or(*c.EnvIntensity, -1) // to the scene, 0 means 1
-	}
-	if c.Color != nil {
-		scene.Paint(*c.Color)
-	}
-}
-
-// expose meters the light if the flags or the look ask for that. A sequence gets the least
-// exposure that any of a few of its frames needs.
+// expose holds one exposure for the whole sequence: the least that any of a few of its frames needs.
 func (s *Stage) expose(ctx context.Context) error {
 	c := s.config
-	// A file's lights may be in any units, and little of the environment's light gets indoors.
-	byLook := s.Look == engine.Studio && s.builtIn == nil && !c.given("exposure") &&
-		(s.Scene.Counts().Lights > 0 || s.Scene.Bounds().Contains(s.Camera.Position))
-	if !c.AutoExposure && !byLook {
+	if s.Options.Exposure != 0 || s.Options.Metering.Mode == render.MeterNothing {
 		return nil
 	}
 	r, frames := engine.Renderer{Options: s.Options}, min(s.Frames, 8)
-	s.Options.Exposure = math.MaxFloat32
-	for i := frames - 1; i >= 0; i-- {
+	exposures, metered := make([]float32, frames), false
+	for i := frames - 1; i >= 0; i-- { // which leaves the scene in its first pose
 		frame := i * s.Frames / frames
-		exposure, err := r.Meter(ctx, s.Scene, s.Frame(frame), image.Rectangle{Max: c.FrameSize(frame)})
+		exposure, err := r.AutoExposure(ctx, s.Scene, s.Frame(frame), image.Rectangle{Max: c.FrameSize(frame)})
 		if err != nil {
 			return err
 		}
-		s.Options.Exposure = min(s.Options.Exposure, exposure)
+		exposures[i], metered = cmp.Or(exposure, 1), metered || exposure != 0
 	}
-	if c.EnvIntensity == nil && s.Look == engine.Studio && s.Scene.Environment == nil {
-		s.Scene.EnvironmentIntensity = max(1, 0.4/s.Options.Exposure) // or strong lamps would leave black shadows
+	s.Options.Metering.Held = slices.Min(exposures)
+	if !metered && !c.Windowless() {
+		s.Options.Metering.Held = 0 // the user may yet walk into the model
 	}
 	return nil
 }
 
-// Unmetered says whether the light is the user's, at an exposure that nobody has chosen for it.
-func (s *Stage) Unmetered() bool {
-	c := s.config
-	return !c.given("exposure") && s.Options.Exposure == 1 && s.builtIn == nil && (c.Env != "" || s.Scene.Counts().Lights > 0)
-}
-
-// options returns the flags' options, with the look's in place of the flags that were left out.
+// options returns a look's options, with the flags laid over them.
 func (s *Stage) options(look engine.Look) render.Options {
-	c := s.config
-	o, preset := c.Render, look.Options()
+	c, o := s.config, look.Options()
 	if built := s.builtIn; built != nil && look != engine.Technical {
 		// A built-in scene knows whether it has a floor or a sky of its own.
-		preset.Shadows, preset.Ground = preset.Shadows || built.Options.Shadows, built.Options.Ground
+		o.Shadows, o.Ground = o.Shadows || built.Options.Shadows, built.Options.Ground
 		if built.Options.Background != render.Backdrop {
-			preset.Background, preset.BackgroundColor = built.Options.Background, built.Options.BackgroundColor
+			o.Background, o.BackgroundColor = built.Options.Background, built.Options.BackgroundColor
 		}
 	}
-	unlessGiven(c, "shadows", &o.Shadows, preset.Shadows)
-	unlessGiven(c, "occlusion", &o.Occlusion, preset.Occlusion)
-	unlessGiven(c, "edges", &o.Edges, preset.Edges)
-	unlessGiven(c, "caps", &o.Caps, preset.Caps)
-	unlessGiven(c, "softness", &o.Softness, preset.Softness)
-	unlessGiven(c, "anisotropy", &o.Anisotropy, preset.Anisotropy)
-	unlessGiven(c, "ground", &o.Ground, preset.Ground)
-	unlessGiven(c, "background", &o.Background, preset.Background)
-	unlessGiven(c, "background", &o.BackgroundColor, preset.BackgroundColor)
+	flags := c.Render
+	o.Shading, o.Samples, o.ToneMap, o.Threads = flags.Shading, flags.Samples, flags.ToneMap, flags.Threads
+	ifGiven(c, "shadows", &o.Shadows, flags.Shadows)
+	ifGiven(c, "occlusion", &o.Occlusion, flags.Occlusion)
+	ifGiven(c, "edges", &o.Edges, flags.Edges)
+	ifGiven(c, "caps", &o.Caps, flags.Caps)
+	ifGiven(c, "softness", &o.Softness, flags.Softness)
+	ifGiven(c, "anisotropy", &o.Anisotropy, flags.Anisotropy)
+	ifGiven(c, "ground", &o.Ground, flags.Ground)
+	ifGiven(c, "background", &o.Background, flags.Background)
+	ifGiven(c, "background", &o.BackgroundColor, flags.BackgroundColor)
+	ifGiven(c, "point-size", &o.Paint.PointSize, c.PointSize)
+	if c.Color != nil {
+		o.Paint.Surfaces, o.Paint.Lines = *c.Color, *c.Color
+	}
 	if c.MakesGIF() && o.Background == render.Solid && o.BackgroundColor.A < 0.5 {
 		o.Ground = false // a GIF's pixel is clear or opaque, so a soft shadow would break into black pieces
 	}
+	s.applyLightFlags(&o)
 	return o
 }
 
-func unlessGiven[T any](c *Config, flag string, option *T, preset T) {
-	if !c.given(flag) {
-		*option = preset
+// applyLightFlags lays the flags for the environment and the exposure over a look's options.
+func (s *Stage) applyLightFlags(o *render.Options) {
+	c := s.config
+	o.Lighting.Environment = cmp.Or(s.Environment, o.Lighting.Environment)
+	if c.EnvRotation != nil {
+		o.Lighting.Rotation, o.Lighting.BuiltInRotation = *c.EnvRotation*degree, 0
+	}
+	if c.EnvIntensity != nil {
+		o.Lighting.Intensity = cmp.Or(*c.EnvIntensity, -1) // to the renderer, 0 means 1
+	}
+	switch {
+	case c.Windowless() && c.Output == "" && c.Bench == 0: // nothing will show the light
+		o.Metering = render.Metering{}
+	case c.AutoExposure:
+		o.Metering.Mode = render.MeterEverything
+	case c.Render.Exposure > 0:
+		o.Exposure = c.Render.Exposure
+	case s.builtIn != nil && s.Environment == nil && c.EnvIntensity == nil: // its light is made for an exposure of 1
+		o.Metering = render.Metering{}
+	case s.builtIn != nil:
+		o.Metering.Mode = render.MeterBlownOut
 	}
 }
 
-// sizePoints gives all points a width. They get materials of their own, which lines do not share.
-func sizePoints(scene *engine.Scene, width float32) {
-	for n := range scene.Root().All() {
-		if n.Mesh() == nil {
-			continue
-		}
-		for _, p := range n.Mesh().Primitives {
-			if p.Topology == render.Points && p.Material != nil && p.Material.Width != width {
-				p.Material = new(*p.Material)
-				p.Material.Width = width
-			}
-		}
+func ifGiven[T any](c *Config, flag string, option *T, value T) {
+	if c.given(flag) {
+		*option = value
 	}
 }

@@ -27,6 +27,8 @@ type Stage struct {
 	View    string
 	Look    engine.Look
 	Options render.Options
+	// Environment is the user's, which lights all looks, or nil.
+	Environment *render.Environment
 	// Clip is the animation that poses the scene at Time, or nil for the rest pose.
 	Clip *engine.Animation
 	Time float32
@@ -36,24 +38,22 @@ type Stage struct {
 	// Turntable says that the sequence goes once around the scene.
 	Turntable bool
 
-	config      *Config
-	builtIn     *scenes.Stage       // nil for a file
-	environment *render.Environment // that of --env
-	undress     func()              // takes the look off the scene
-	frozen      bool                // time stands still during the sequence
-	fileCamera  int                 // the index that --camera chose
+	config     *Config
+	builtIn    *scenes.Stage // nil for a file
+	frozen     bool          // time stands still during the sequence
+	fileCamera int           // the index that --camera chose
 }
 
 // Open loads c.Model, and the environment meanwhile. Progress may be nil.
 func (c *Config) Open(ctx context.Context, progress func(share float64)) (*Stage, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	s := &Stage{config: c, environment: c.sharedEnv}
+	s := &Stage{config: c, Environment: c.sharedEnv}
 	lit := make(chan error, 1)
 	go func() {
 		var err error
-		if c.Env != "" && s.environment == nil {
-			s.environment, err = c.OpenEnv(ctx)
+		if c.Env != "" && s.Environment == nil {
+			s.Environment, err = c.OpenEnv(ctx)
 		}
 		lit <- err
 	}()
@@ -70,10 +70,8 @@ func (c *Config) Open(ctx context.Context, progress func(share float64)) (*Stage
 	}
 	s.Scene.Sections = append(s.Scene.Sections, c.Clips...)
 	s.Scene.Up = cmp.Or(c.Up, s.Scene.Up, math3d.V3(0, 1, 0))
-	if c.PointSize > 0 {
-		sizePoints(s.Scene, c.PointSize)
-	}
 	s.Look = c.firstLook()
+	s.Options = s.options(s.Look)
 	return s, s.Aim(ctx, c.Views[0])
 }
 
@@ -195,7 +193,8 @@ func (s *Stage) Pose(later float32) {
 
 // Frame poses the scene for a frame of the sequence, and returns that frame's camera.
 func (s *Stage) Frame(i int) engine.Camera {
-	if s.poseFrame(i); s.config.Calibrated != nil {
+	s.poseFrame(i)
+	if s.config.Calibrated != nil {
 		return s.config.Calibrated[i]
 	}
 	shot := s.Shot
@@ -213,7 +212,8 @@ func (s *Stage) Frame(i int) engine.Camera {
 
 // samplePoses returns how many poses stand for the sequence, and a function that takes one of them.
 func (s *Stage) samplePoses() (poses int, pose func(i int)) {
-	if poses = 1; s.Clip != nil {
+	poses = 1
+	if s.Clip != nil {
 		poses = min(s.Frames, 48)
 	}
 	return poses, func(i int) { s.poseFrame(i * s.Frames / poses) }
