@@ -25,7 +25,6 @@ type Renderer struct {
 	shadows    pipeline.ShadowPass
 	ground     pipeline.GroundPass
 	occlusion  pipeline.OcclusionPass
-	edges      pipeline.EdgesPass
 	refraction pipeline.RefractionPass
 	color      pipeline.ColorPass
 	light      pipeline.LightPass
@@ -52,27 +51,26 @@ func (r *Renderer) Render(ctx context.Context, dst draw.Image, f *Frame) error {
 	if err := errors.Join(r.check(), f.check(size)); err != nil || dst.Bounds().Empty() {
 		return err
 	}
-	if r.MemoryBytes > 0 {
-		ctx = prepared.WithLimit(ctx, r.MemoryBytes)
-		if err := prepared.Spend(ctx, f, r.memoryFor(f, size)); err != nil {
+	memory := prepared.NewAllowance(r.MemoryBytes)
+	if memory != nil {
+		if err := memory.Spend(f, r.memoryFor(f, size)); err != nil {
 			return fmt.Errorf("render: %w", err)
 		}
 	}
 	run := &r.runner
-	run.Start(ctx, r.Threads)
+	run.Start(ctx, r.Threads, memory)
 	defer run.Finish()
 	defer r.builder.release()
 	frame := r.builder.build(run, &r.Options, f, size)
 
-	// Each of these passes adds to the scene something that shading looks up.
-	scene := r.shadows.Draw(run, frame, frame.Scene)
-	scene = r.ground.Draw(run, frame, scene)
-	scene = r.occlusion.Draw(run, frame, scene)
-	scene = r.refraction.Draw(run, frame, scene)
-	scene = r.edges.Draw(run, frame, scene)
+	lights := r.shadows.Draw(run, frame)
+	ground := r.ground.Draw(run, frame)
+	occlusion := r.occlusion.Draw(run, frame)
+	lighting := pipeline.Lighting{Lights: lights, Ground: ground, Occlusion: occlusion}
+	behindGlass := r.refraction.Draw(run, frame, lighting)
 
 	r.drawBuffers(frame, r.Buffers)
-	drawn := r.drawPicture(frame, scene, dst)
+	drawn := r.drawPicture(frame, lighting, behindGlass, dst)
 	r.stats = Stats{Triangles: r.builder.triangles, Drawn: drawn}
 	return run.Err()
 }

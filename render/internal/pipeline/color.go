@@ -20,8 +20,10 @@ type ColorPass struct {
 }
 
 // Draw fills dst, and returns the number of triangles that survived culling.
-func (p *ColorPass) Draw(r *Runner, f *Frame, scene shade.Scene, dst imagedraw.Image) (drawn int) {
-	return p.fill(r, rasterJob{frame: f, camera: f.Camera, items: f.Items, scene: scene, counted: true}, dst)
+func (p *ColorPass) Draw(r *Runner, f *Frame, l Lighting, behindGlass RefractionSource, dst imagedraw.Image) (drawn int) {
+	job := paintJob(f, l, behindGlass)
+	job.counted = true
+	return p.fill(r, job, dst)
 }
 
 // Develop fills dst with a picture of the frame that is there already, through the frame's tone map.
@@ -58,27 +60,34 @@ var noBackground shade.Background
 
 func (p *ColorPass) store(t tile) {
 	r, background := &t.raster, &t.pass.frame.Background
-	width := int(r.Last.X) + 1
-	columns, step := (width+3)/4, 16
+	left, width := int(r.Own.Left), int(r.Own.Right-r.Own.Left)+1
+	columns, step := int(r.Own.Right)/4+1, 16
 	if p.light.Pixels != nil {
 		shade.Develop(&t.colors, p.light.Pixels, p.light.toned, t.pass.scene.ToneMap, r)
 		background = &noBackground
-	} else if !t.paint() && !background.Sky && t.pass.scene.Edges == nil {
+	} else if !t.paint() && !background.Sky {
 		columns, step = 1, 0 // in an empty tile, one column of blocks stands for all
 	}
 	shade.Encode(&t.colors, background, &t.pass.scene, r, columns, &p.format)
-	for y := range int(r.Last.Y) + 1 {
+	for y := int(r.Own.Top); y <= int(r.Own.Bottom); y++ {
 		row, from := p.pix[(r.Y+y)*p.stride:], raster.Index(0, y)
 		if p.format.Deep {
-			copyDeepRow(row[8*r.X:][:8*width], &t.colors, from, step)
+			copyDeepRow(row[8*(r.X+left):][:8*width], &t.colors, from, left, step)
 		} else {
-			copyRow(row[4*r.X:][:4*width], &t.colors, from, step)
+			copyRow(row[4*(r.X+left):][:4*width], &t.colors, from, left, step)
 		}
 	}
 }
 
-// copyRow copies encoded pixels, of which each four lie step after the four before.
-func copyRow(row []uint8, c *shade.ColorBuffer, from, step int) {
+// copyRow copies encoded pixels, of which each four lie step after the four before. It leaves out
+// the first skip of them, which are fewer than four.
+func copyRow(row []uint8, c *shade.ColorBuffer, from, skip, step int) {
+	if skip > 0 {
+		for ; skip < 4 && len(row) > 0; row, skip = row[4:], skip+1 {
+			binary.LittleEndian.PutUint32(row, c.Encoded[from+skip])
+		}
+		from += step
+	}
 	for ; len(row) >= 16; row, from = row[16:], from+step {
 		four := c.Encoded[from:][:4]
 		binary.LittleEndian.PutUint64(row, uint64(four[0])|uint64(four[1])<<32)
@@ -89,9 +98,9 @@ func copyRow(row []uint8, c *shade.ColorBuffer, from, step int) {
 	}
 }
 
-func copyDeepRow(row []uint8, c *shade.ColorBuffer, from, step int) {
+func copyDeepRow(row []uint8, c *shade.ColorBuffer, from, skip, step int) {
 	for x := range len(row) / 8 {
-		at := from + x/4*step + x%4
+		at := from + (x+skip)/4*step + (x+skip)%4
 		binary.LittleEndian.PutUint64(row[8*x:], uint64(c.Encoded[at])|uint64(c.EncodedRest[at])<<32)
 	}
 }

@@ -23,10 +23,17 @@ func (c *Camera) aim(m *shade.DepthMap, border int) (reshaped bool) {
 		m.Width, m.Height, m.Border, m.Stride = c.Width, c.Height, border, pieces(c.Width+2*border, lanes.Widest)*lanes.Widest+lanes.Widest
 		m.Depths = zeroed(m.Depths, m.Stride*(c.Height+2*border))
 	}
-	m.FromWorld, m.Perspective, m.Scale = c.PictureFromEye, c.Perspective, math3d.V2(c.Scale*c.Stretch, c.Scale)
-	m.DepthA, m.DepthB = c.DepthMapping(0)
-	m.Principal = math3d.V2(float32(c.Width-1), float32(c.Height-1)).Scale(0.5).Add(c.Principal)
+	m.FromWorld, m.Projection = c.PictureFromEye, c.projection()
 	return reshaped
+}
+
+func (c *Camera) projection() shade.Projection {
+	p := shade.Projection{
+		Perspective: c.Perspective, Scale: math3d.V2(c.Scale*c.Stretch, c.Scale),
+		Principal: math3d.V2(float32(c.Width-1), float32(c.Height-1)).Scale(0.5).Add(c.Principal),
+	}
+	p.DepthA, p.DepthB = c.DepthMapping(0)
+	return p
 }
 
 // zeroed returns n zeros, in s's own memory if that is enough.

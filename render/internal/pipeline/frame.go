@@ -25,8 +25,7 @@ type Frame struct {
 	// Sections are in world space.
 	Sections []math3d.Plane
 
-	// Scene is the light before any pass has added to it. Those of Lights that reach the view are
-	// added by the [ShadowPass].
+	// Scene is what shading needs that no pass makes. The [ShadowPass] chooses among Lights.
 	Scene  shade.Scene
 	Lights []Light
 	// LightsCorners is set if light is found at the corners of triangles, which may be out of view.

@@ -39,10 +39,10 @@ type GroundPass struct {
 // contactSide is the side of the picture from below.
 const contactSide = 256
 
-// Draw returns the scene with its ground, if the frame has a floor.
-func (p *GroundPass) Draw(r *Runner, f *Frame, scene shade.Scene) shade.Scene {
+// Draw returns the ground, or nil if the frame has no floor.
+func (p *GroundPass) Draw(r *Runner, f *Frame) *shade.Ground {
 	if f.Floor == (Floor{}) {
-		return scene
+		return nil
 	}
 	c := NewCamera(f.Floor.fromBelow, contactSide, contactSide)
 	p.casters.update(f)
@@ -63,8 +63,7 @@ func (p *GroundPass) Draw(r *Runner, f *Frame, scene shade.Scene) shade.Scene {
 		_, down := f.CasterBounds.span(f.CasterBounds.Center(), c.Down)
 		p.ground.Footprint, p.ground.Fade = math3d.V2(across, down).Scale(0.75/f.Floor.fromBelow.OrthoHeight), 4
 	}
-	scene.Ground = &p.ground
-	return scene
+	return &p.ground
 }
 
 func (p *GroundPass) store(t tile) {

@@ -25,15 +25,16 @@ type LightPass struct{ own, target LinearPicture }
 
 // Draw fills pixels, or if that is nil, a picture of its own that [ColorPass.Develop] can show. It
 // also returns the number of triangles that survived culling.
-func (p *LightPass) Draw(r *Runner, f *Frame, scene shade.Scene, pixels []math3d.Vec4) (light LinearPicture, drawn int) {
+func (p *LightPass) Draw(r *Runner, f *Frame, l Lighting, behindGlass RefractionSource, pixels []math3d.Vec4) (light LinearPicture, drawn int) {
 	light.Pixels = pixels
 	if n := f.Camera.Width * f.Camera.Height; pixels == nil {
 		p.own = LinearPicture{prepared.Resized(p.own.Pixels, n), prepared.Resized(p.own.toned, n)}
 		light = p.own
 	}
-	scene.ToneMap, p.target = shade.Linear, light
+	job := paintJob(f, l, behindGlass)
+	job.scene.ToneMap, job.counted, job.output, p.target = shade.Linear, true, &p.target, light
 	defer func() { p.target = LinearPicture{} }()
-	return light, r.rasterize(rasterJob{frame: f, camera: f.Camera, items: f.Items, scene: scene, counted: true, output: &p.target})
+	return light, r.rasterize(job)
 }
 
 // A pyramid is a picture whose smaller levels are computed on all cores.

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"github.com/facet/facet/internal/lanes"
 	"github.com/facet/facet/render/internal/prepared"
 	"github.com/facet/facet/render/internal/raster"
 	"github.com/facet/facet/render/internal/shade"
@@ -10,12 +11,15 @@ import (
 // any other edge, and writes the depth of those that pass at once, so they hide what follows.
 type alphaTest struct {
 	listing
+	cutoff float32
 	passed bool
 }
 
-// drawMasked adds a masked draw to the solid surfaces, and returns the blocks where it may show.
-func (t tile) drawMasked(d *draw) raster.Rect {
-	t.alphaTest = alphaTest{listing: listing{tile: t, draw: d}}
+// drawMasked adds a masked draw to the solid surfaces, and returns the blocks where it may show. A
+// blended draw is taken for a mask that is cut off at blendCutoff.
+func (t tile) drawMasked(d *draw, blendCutoff float32) raster.Rect {
+	p := d.item.Program
+	t.alphaTest = alphaTest{listing: listing{tile: t, draw: d}, cutoff: lanes.Select(p.AlphaMode == prepared.Blend, blendCutoff, p.AlphaCutoff)}
 	t.raster.Sink, t.raster.EachSample = &t.alphaTest, true
 	blocks := t.raster.Draw(&d.Draw)
 	t.raster.Sink = nil
@@ -27,10 +31,6 @@ func (t tile) drawMasked(d *draw) raster.Rect {
 
 func (a *alphaTest) Take(f *raster.Listed) bool {
 	t, p := a.tile, a.draw.item.Program
-	cutoff := p.AlphaCutoff
-	if p.AlphaMode == prepared.Blend {
-		cutoff = t.pass.blendCutoff
-	}
 	for first, b := range a.batches(f) {
 		inputs := t.linked(a.draw.item, &p.Alpha)
 		t.mesh.Needs = inputs.Needs
@@ -39,7 +39,7 @@ func (a *alphaTest) Take(f *raster.Listed) bool {
 		if it := a.draw.item; it.Cutout != nil {
 			t.runShader(it, it.Cutout, &inputs.Material, false)
 		}
-		a.passed = shade.AlphaTest(b, f.Depths[0][first:], t.solid, cutoff) || a.passed
+		a.passed = shade.AlphaTest(b, f.Depths[0][first:], t.solid, a.cutoff) || a.passed
 	}
 	return !t.stopped()
 }

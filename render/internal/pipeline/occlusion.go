@@ -35,10 +35,10 @@ func isCloud(it *Item) bool { return it.Geometry.Corners == 1 && !it.Helper }
 
 func hidesNoLight(it *Item) bool { return isNoSurface(it) && !isCloud(it) }
 
-// Draw returns the scene with its ambient occlusion, if the frame asks for that.
-func (p *OcclusionPass) Draw(r *Runner, f *Frame, scene shade.Scene) shade.Scene {
+// Draw returns the ambient occlusion, or nil if the frame asks for none.
+func (p *OcclusionPass) Draw(r *Runner, f *Frame) *shade.AmbientOcclusion {
 	if !f.Occlusion {
-		return scene
+		return nil
 	}
 	c, o := f.Camera, &p.occlusion
 	shrink := int(math.Ceil(math.Sqrt(float64(c.Width*c.Height) / occlusionPixels)))
@@ -55,8 +55,7 @@ func (p *OcclusionPass) Draw(r *Runner, f *Frame, scene shade.Scene) shade.Scene
 		r.EachRow(c.Height, p)
 		o.Open, p.spare = p.spare, o.Open
 	}
-	scene.Occlusion = o
-	return scene
+	return o
 }
 
 // layOutTaps spreads the slices of all rows evenly around, and their taps at growing distances.

@@ -31,6 +31,8 @@ type rasterJob struct {
 	// items may reach those.
 	tiles []uint32
 	only  []bool
+	// apron is how many pixels each tile draws beyond its own on every side, to know their neighbors.
+	apron int
 	// counted asks for the number of triangles that survive culling.
 	counted bool
 	output  tileOutput
@@ -51,6 +53,7 @@ type draw struct {
 type bins struct {
 	rasterJob
 	ctx        context.Context
+	memory     *prepared.Allowance
 	draws      []draw
 	footprints []raster.Footprint // of the draws, side by side for binning
 	rows       [][]binned
@@ -74,20 +77,20 @@ func (r *Runner) rasterize(job rasterJob) (drawn int) {
 	job.camera = job.camera.centered()
 	b.sections = job.camera.appendSections(b.sections[:0], job.frame.Sections)
 	job.camera.Sections, job.scene.Perspective = b.sections, job.camera.Perspective
-	b.rasterJob, b.ctx = job, r.Context()
+	b.rasterJob, b.ctx, b.memory = job, r.Context(), r.memory
 	n := len(job.items)
 	if n > 0 && job.counted {
 		b.seen = prepared.Resized(b.seen, int(job.items[n-1].EndID())/raster.Fanout/32+1)
 		clear(b.seen)
 	}
 	b.draws, b.footprints = prepared.Resized(b.draws, max(len(b.draws), n)), prepared.Resized(b.footprints, n)
-	b.rows = prepared.Resized(b.rows, tiles(job.camera.Height))
+	b.rows = prepared.Resized(b.rows, job.tilesOver(job.camera.Height))
 	b.taken = prepared.Resized(b.taken, len(b.rows))
 	clear(b.taken)
 
 	r.Each(pieces(n, placeChunk), (*placing)(b))
 	r.Each(pieces(len(b.rows), b.rowsAtOnce()), (*binning)(b))
-	r.Each(len(b.rows)*min(len(r.workers), tiles(job.camera.Width)), (*tiling)(r))
+	r.Each(len(b.rows)*min(len(r.workers), job.tilesOver(job.camera.Width)), (*tiling)(r))
 	for _, w := range r.workers {
 		if w != nil {
 			r.Fail(w.failure)
@@ -100,7 +103,7 @@ func (r *Runner) rasterize(job rasterJob) (drawn int) {
 
 func (b *bins) release() {
 	clear(b.draws)
-	b.rasterJob, b.ctx, b.draws = rasterJob{}, nil, b.draws[:0]
+	b.rasterJob, b.ctx, b.memory, b.draws = rasterJob{}, nil, nil, b.draws[:0]
 }
 
 // pieces returns how many pieces of a size it takes to hold n.
@@ -112,6 +115,14 @@ func (job *rasterJob) wants(row, first, last int) bool {
 }
 
 func tiles(pixels int) int { return pieces(pixels, raster.Size) }
+
+// spacing is the distance from one tile to the next.
+func (job *rasterJob) spacing() int { return raster.Size - 2*job.apron }
+
+// tilesOver returns how many tiles it takes to cover a side of the picture.
+func (job *rasterJob) tilesOver(pixels int) int {
+	return max(pieces(pixels-2*job.apron, job.spacing()), 1)
+}
 
 // placing is the job that makes draws of a chunk of the items.
 type placing bins
@@ -178,10 +189,13 @@ type binning bins
 func (job *binning) Do(_, piece int) {
 	b := (*bins)(job)
 	for y := piece * b.rowsAtOnce(); y < min((piece+1)*b.rowsAtOnce(), len(b.rows)); y++ {
-		row := b.rows[y][:0]
+		row, spacing := b.rows[y][:0], b.spacing()
 		for i, f := range b.footprints {
-			if int(f.Top) < (y+1)*raster.Size && int(f.Bottom) >= y*raster.Size && b.wants(y, int(f.Left/raster.Size), int(f.Right/raster.Size)) {
-				row = append(row, binned{f.Nearest, int32(i), int16(f.Left / raster.Size), int16(f.Right / raster.Size)})
+			if int(f.Top) >= y*spacing+raster.Size || int(f.Bottom) < y*spacing {
+				continue
+			}
+			if first, last := (int(f.Left)-2*b.apron)/spacing, int(f.Right)/spacing; b.wants(y, first, last) {
+				row = append(row, binned{f.Nearest, int32(i), int16(first), int16(last)})
 			}
 		}
 		slices.SortFunc(row, func(a, b binned) int { return cmp.Or(cmp.Compare(b.nearest, a.nearest), cmp.Compare(a.draw, b.draw)) })
@@ -200,7 +214,7 @@ func (r *tiling) Do(number, piece int) {
 	t, row, stop := tile{r.workers[number], &r.bins}, piece%len(r.bins.rows), r.bins.ctx.Done()
 	for !parallel.Stopped(stop) {
 		column := int(t.pass.taken[row].Add(1)) - 1
-		if column >= tiles(t.pass.camera.Width) {
+		if column >= t.pass.tilesOver(t.pass.camera.Width) {
 			return
 		}
 		if t.pass.wants(row, column, column) {

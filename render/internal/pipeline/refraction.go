@@ -13,13 +13,17 @@ type RefractionPass struct {
 
 func transmits(it *Item) bool { return it.Program.Surface.Has(shade.Transmission) }
 
-// Draw returns the scene with its refraction source, if any item needs one.
-func (p *RefractionPass) Draw(r *Runner, f *Frame, scene shade.Scene) shade.Scene {
+// A RefractionSource is the picture that transmissive surfaces refract. The zero value is none.
+type RefractionSource struct{ picture *shade.Pyramid }
+
+// Draw returns the frame's refraction source, if any item needs one.
+func (p *RefractionPass) Draw(r *Runner, f *Frame, l Lighting) RefractionSource {
 	if !f.Transmissive {
-		return scene
+		return RefractionSource{}
 	}
-	job := rasterJob{frame: f, camera: f.Camera.singleSampled(), items: f.Items, scene: scene, skip: transmits}
-	if f.Camera.supersampled() { // a picture that asks for the best gets smooth edges behind glass too
+	job := paintJob(f, l, RefractionSource{})
+	job.camera, job.skip = f.Camera.singleSampled(), transmits
+	if f.Camera.supersampled() || f.Edges && len(f.Camera.Samples) > 1 { // the best pictures, and lines, are smooth behind glass too
 		job.camera.Samples = raster.Pattern(4)
 	}
 	// The picture keeps the exposure, which brings light of any unit into the color buffer's range,
@@ -29,6 +33,5 @@ func (p *RefractionPass) Draw(r *Runner, f *Frame, scene shade.Scene) shade.Scen
 	p.picture.Pixels, job.output = p.source.Texels, &p.picture
 	r.rasterize(job)
 	p.source.reduce(r)
-	scene.RefractionSource = &p.source.Pyramid
-	return scene
+	return RefractionSource{&p.source.Pyramid}
 }

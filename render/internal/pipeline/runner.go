@@ -12,6 +12,7 @@ import (
 // failure it does nothing, so that passes need not check. The zero value is ready to start.
 type Runner struct {
 	budget  parallel.Budget
+	memory  *prepared.Allowance
 	group   parallel.Group
 	workers []*worker // each is made by the goroutine that first uses it
 	bins    bins
@@ -19,15 +20,16 @@ type Runner struct {
 	err     error
 }
 
-// Start begins a frame. All of its work, preparing meshes and textures included, shares the threads.
-func (r *Runner) Start(ctx context.Context, threads int) {
+// Start begins a frame. All of its work, preparing meshes and textures included, shares the threads
+// and the memory.
+func (r *Runner) Start(ctx context.Context, threads int, memory *prepared.Allowance) {
 	r.budget.Start(ctx, threads)
-	r.workers, r.err = prepared.Resized(r.workers, r.budget.Threads()), nil
+	r.workers, r.memory, r.err = prepared.Resized(r.workers, r.budget.Threads()), memory, nil
 }
 
 // Finish lets go of all that the frame referred to.
 func (r *Runner) Finish() {
-	r.budget.Context = nil
+	r.budget.Context, r.memory = nil, nil
 	r.bins.release()
 	r.bands = bands{}
 	for i, w := range r.workers {

@@ -120,7 +120,7 @@ func (s *lightShadow) start(r *Runner, f *Frame, side int32, count int) {
 	// Rows that are a power of two apart would compete for a few cache sets.
 	s.Maps, s.Size, s.Stride, s.Spread = s.Maps[:0], side, side+lanes.Widest, lightRadius*f.Softness
 	depths, blockers := count*int(side*s.Stride), lanes.Select(s.Spread > 0, count*s.LayOutPyramid(), 0)
-	failed := r.Fail(prepared.Spend(r.Context(), s, int64(4*depths+8*blockers)))
+	failed := r.Fail(r.memory.Spend(s, int64(4*depths+8*blockers)))
 	if !failed && (depths > len(s.Depths) || blockers > len(s.Blockers)) {
 		s.maps, s.Depths, s.Blockers = [6]shadowMap{}, huge.Make[float32](depths), huge.Make[shade.Blockers](blockers)
 	}

@@ -49,8 +49,15 @@ type ShadowPass struct {
 	drawing      mapJob
 }
 
-// Draw returns the scene with its lights. Without any, the environment's main light gets a shadow.
-func (p *ShadowPass) Draw(r *Runner, f *Frame, scene shade.Scene) shade.Scene {
+// Lights are those that reach the view, with their shadows.
+type Lights struct {
+	punctual []shade.Light
+	// key is the environment's main light, which gets a shadow if the frame has no other.
+	key shade.Light
+}
+
+// Draw returns the frame's lights.
+func (p *ShadowPass) Draw(r *Runner, f *Frame) (lights Lights) {
 	p.lights, p.receivers, p.allReceivers = p.lights[:0], p.receivers[:0], Bounds{math3d.EmptyBox()}
 	if f.Shadows || slices.ContainsFunc(f.Lights, func(l Light) bool { return l.Range > 0 }) {
 		for i := range f.Items {
@@ -66,9 +73,9 @@ func (p *ShadowPass) Draw(r *Runner, f *Frame, scene shade.Scene) shade.Scene {
 			p.shadows[i].forget(p.casters.changed)
 		}
 	}
-	if key := scene.Environment.Key; len(f.Lights) == 0 && free != nil {
-		scene.Key = shade.Light{Toward: f.WorldFromEnvironment.Rotate(key.Direction), Radiance: key.Irradiance, Shadow: &free[0].Shadow}
-		p.castFromAfar(r, f, &free[0], scene.Key.Toward.Neg(), f.mapSide(keyMapSide))
+	if key := f.Scene.Environment.Key; len(f.Lights) == 0 && free != nil {
+		lights.key = shade.Light{Toward: f.WorldFromEnvironment.Rotate(key.Direction), Radiance: key.Irradiance, Shadow: &free[0].Shadow}
+		p.castFromAfar(r, f, &free[0], lights.key.Toward.Neg(), f.mapSide(keyMapSide))
 	}
 	view := f.Camera.frustum(f.Camera.Near, f.Camera.Far)
 	for _, l := range f.Lights {
@@ -87,8 +94,8 @@ func (p *ShadowPass) Draw(r *Runner, f *Frame, scene shade.Scene) shade.Scene {
 		}
 		p.lights = append(p.lights, l.Light)
 	}
-	scene.Lights = p.lights
-	return scene
+	lights.punctual = p.lights
+	return lights
 }
 
 // reaches reports whether a light's range may hold any place that is shaded.

@@ -19,7 +19,7 @@ func TestOnlyWhatHasChangedIsDrawnAgain(t *testing.T) {
 	items := []Item{{Geometry: &triangle, Program: program, WorldFromMesh: &floor, FirstID: 16}, {Geometry: &triangle, Program: program, WorldFromMesh: &roof, FirstID: 32}}
 	view := View{Eye: math3d.V3(0, 30, 0), Rotation: math3d.LookRotation(math3d.V3(0, -1, 0), math3d.V3(0, 0, 1)), FOV: 1, Near: 1, Far: 99}
 	f := &Frame{
-		Camera: NewCamera(view, 64, 64), Items: items, Casters: items, Shadows: true,
+		Camera: NewCamera(view, 64, 64), Items: items, Casters: items, Shadows: true, Scene: shade.Scene{Environment: new(ibl.Environment)},
 		CasterBounds: Bounds{items[0].bounds().Union(items[1].bounds())},
 		Lights: []Light{
 			{Light: shade.Light{Toward: math3d.V3(0.6, 0.8, 0)}},
@@ -31,9 +31,9 @@ func TestOnlyWhatHasChangedIsDrawnAgain(t *testing.T) {
 	// draw returns how many depths of each light the pass writes.
 	draw := func() (written [2]int) {
 		const stale = -1
-		r.Start(t.Context(), 1)
+		r.Start(t.Context(), 1, nil)
 		defer r.Finish()
-		for i, l := range p.Draw(&r, f, shade.Scene{Environment: new(ibl.Environment)}).Lights {
+		for i, l := range p.Draw(&r, f).punctual {
 			for k, depth := range l.Shadow.Depths {
 				if depth != stale {
 					written[i]++

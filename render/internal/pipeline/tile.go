@@ -18,6 +18,7 @@ type worker struct {
 	// These are large and come first, where they are aligned for vectors.
 	batch   shade.Batch
 	colors  shade.ColorBuffer
+	edges   shade.Edges
 	weights lanes.Floats // of listed fragments
 	aBuffer shade.ABuffer
 	raster  raster.Tile
@@ -28,6 +29,7 @@ type worker struct {
 	transmittances    []raster.Transmittance // of the blended surfaces, if there are any
 	fragmentsPerBlock int                    // in the last region that was blended
 
+	surfaces  []shade.Surfaces // for each sample, if there are edges
 	alphaTest alphaTest
 	blending  blending
 	stencil   stencil
@@ -61,7 +63,8 @@ type patch struct {
 // rasterize finds the solid surface that each sample of a tile sees.
 func (t tile) rasterize(column, row int) {
 	r := &t.raster
-	r.Start(&t.pass.camera.View, column*raster.Size, row*raster.Size)
+	r.Start(&t.pass.camera.View, column*t.pass.spacing(), row*t.pass.spacing())
+	r.LeaveApron(int32(t.pass.apron))
 	t.solid = prepared.Resized(t.solid, len(r.Samples))
 	r.Target, r.Stop = t.solid, t.pass.ctx.Done()
 	t.shown, t.blended, t.transmittances = t.shown[:0], t.blended[:0], t.transmittances[:0]
@@ -82,7 +85,7 @@ func (t tile) rasterize(column, row int) {
 		case d.alphaMode == prepared.Opaque:
 			blocks = r.Draw(&d.Draw)
 		case d.alphaMode == prepared.Mask:
-			blocks = t.drawMasked(d)
+			blocks = t.drawMasked(d, t.pass.blendCutoff)
 		default:
 			t.blended = append(t.blended, d)
 		}
@@ -97,14 +100,27 @@ func (t tile) stopped() bool { return parallel.Stopped(t.raster.Stop) }
 // paint shades the tile into the color buffer, front to back, and reports whether it may show
 // anything.
 func (t tile) paint() bool {
+	if len(t.shown)+len(t.blended) == 0 {
+		return false
+	}
 	t.blend()
+	lined := t.pass.frame.Edges
+	if lined {
+		t.surfaces = zeroed(t.surfaces, len(t.solid))
+	}
 	for _, p := range t.shown {
 		for b := range t.batches(p, t.solid, t.pass.camera.shadedTogether()) {
 			t.shade(p.item)
 			shade.Accumulate(&t.colors, b, &t.pass.scene, &p.item.Program.Finish)
+			if lined {
+				t.noteSurfaces(p.item, p.item.Program.Model == prepared.PBR)
+			}
 		}
 	}
-	return len(t.shown)+len(t.transmittances) > 0
+	if lined {
+		t.drawEdges()
+	}
+	return true
 }
 
 // shade finds the light and the alpha of the worker's batch.
@@ -150,7 +166,7 @@ var noInputs prepared.Inputs
 
 // linked returns some inputs of an item, ready to use.
 func (t tile) linked(it *Item, inputs *prepared.Inputs) *prepared.Inputs {
-	if err := inputs.Link(t.pass.ctx); err != nil {
+	if err := inputs.Link(t.pass.ctx, t.pass.memory); err != nil {
 		if t.failure == nil {
 			t.failure = fmt.Errorf("material %q: %w", it.Program.Name, err)
 		}

@@ -105,13 +105,13 @@ func (in *Inputs) factor(slot shade.Slot, mapped bool, scale, bias float32) {
 
 // Link gathers the maps into as few lookups as it can, and packs their textures. Any worker calls
 // it before it shades, so textures that stay hidden are never packed.
-func (in *Inputs) Link(ctx context.Context) error {
+func (in *Inputs) Link(ctx context.Context, memory *Allowance) error {
 	_, err := in.linked.Get(ctx, in.version, func(*struct{}) (err error) {
 		in.Context = ctx
 		for i := range in.mapped {
 			for _, alone := range [...]bool{false, true} {
 				if !in.mapped[i].linked && err == nil {
-					err = in.addLookup(ctx, in.mapped[i:], alone)
+					err = in.addLookup(ctx, memory, in.mapped[i:], alone)
 				}
 			}
 		}
@@ -122,7 +122,7 @@ func (in *Inputs) Link(ctx context.Context) error {
 
 // addLookup tries to make one lookup of the first input and of the others that fit beside it: all
 // of them, or if alone only those that read the same texture.
-func (in *Inputs) addLookup(ctx context.Context, inputs []mappedInput, alone bool) (err error) {
+func (in *Inputs) addLookup(ctx context.Context, memory *Allowance, inputs []mappedInput, alone bool) (err error) {
 	var textures [5]*Texture
 	var parts [4]texture.Part
 	var taken uint64
@@ -142,7 +142,7 @@ func (in *Inputs) addLookup(ctx context.Context, inputs []mappedInput, alone boo
 		}
 		taken |= 1 << i
 	}
-	if l.Texture, err = pack(ctx, &textures, parts); l.Texture == nil {
+	if l.Texture, err = pack(ctx, memory, &textures, parts); l.Texture == nil {
 		return err
 	}
 	in.Lookups = append(in.Lookups, l)

@@ -1,7 +1,6 @@
 package prepared
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"sync"
@@ -10,23 +9,24 @@ import (
 // ErrLimit is render.ErrLimit.
 var ErrLimit = errors.New("drawing takes too much memory")
 
-// An allowance is the memory that one frame may use. What it finds kept from earlier frames counts too.
-type allowance struct {
+// An Allowance is the memory that one frame may use. What it finds kept from earlier frames counts
+// too. A nil one has no limit.
+type Allowance struct {
 	mu          sync.Mutex
 	limit, used int64
 	counted     map[any]bool
 }
 
-type allowanceKey struct{}
-
-// WithLimit returns a context under which [Spend] fails beyond a number of bytes.
-func WithLimit(ctx context.Context, bytes int64) context.Context {
-	return context.WithValue(ctx, allowanceKey{}, &allowance{limit: bytes, counted: map[any]bool{}})
+// NewAllowance returns an allowance of some bytes, or nil for zero.
+func NewAllowance(bytes int64) *Allowance {
+	if bytes == 0 {
+		return nil
+	}
+	return &Allowance{limit: bytes, counted: map[any]bool{}}
 }
 
-// Spend counts the bytes of a thing, once, before they are allocated.
-func Spend(ctx context.Context, thing any, bytes int64) error {
-	a, _ := ctx.Value(allowanceKey{}).(*allowance)
+// Spend counts the bytes of a thing, once, before they are allocated. It fails beyond the limit.
+func (a *Allowance) Spend(thing any, bytes int64) error {
 	if a == nil {
 		return nil
 	}

@@ -74,7 +74,7 @@ func (p *Packings) find(key packingKey) *packing {
 
 // pack returns textures interleaved as in a [packingKey]. It returns nil if the first is in too many
 // combinations, and the caller must then ask for each texture by itself.
-func pack(ctx context.Context, textures *[5]*Texture, parts [4]texture.Part) (*texture.Packed, error) {
+func pack(ctx context.Context, memory *Allowance, textures *[5]*Texture, parts [4]texture.Part) (*texture.Packed, error) {
 	first := textures[0]
 	if first == nil {
 		first = textures[1]
@@ -97,7 +97,7 @@ func pack(ctx context.Context, textures *[5]*Texture, parts [4]texture.Part) (*t
 	if entry == nil {
 		return nil, nil
 	}
-	if err := Spend(ctx, entry, layout.Bytes()); err != nil {
+	if err := memory.Spend(entry, layout.Bytes()); err != nil {
 		return nil, err
 	}
 	packed, err := entry.packed.Get(ctx, version, func(packed **texture.Packed) (err error) {

@@ -256,7 +256,7 @@ var (
 	_ *[16]byte    = (*[unsafe.Sizeof(Slab{})]byte)(nil)
 	_ *[16]byte    = (*[unsafe.Sizeof(math3d.Plane{})]byte)(nil)
 	_ *[16]byte    = (*[unsafe.Sizeof(math3d.Vec4{})]byte)(nil)
-	_ *[19808]byte = (*[unsafe.Sizeof(Tile{})]byte)(nil)
+	_ *[19824]byte = (*[unsafe.Sizeof(Tile{})]byte)(nil)
 	_ *[3264]byte  = (*[unsafe.Sizeof(smallPixels{})]byte)(nil)
 	_ *[32]byte    = (*[unsafe.Sizeof(Vertex{})]byte)(nil)
 	_ *[33088]byte = (*[unsafe.Sizeof(VisibilityBuffer{})]byte)(nil)

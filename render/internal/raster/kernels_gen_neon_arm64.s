@@ -565,7 +565,7 @@ TEXT ·fillPointsNEON(SB), 0, $24-17
 	FMOVS 19216(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
-	FMOVS 19508(R0), F3
+	FMOVS 19524(R0), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	FMOVQ 32(R25), F4
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
@@ -580,17 +580,17 @@ TEXT ·fillPointsNEON(SB), 0, $24-17
 	MOVD $0, R1
 	FMOVS 19220(R0), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVS 19576(R0), F10
+	FMOVS 19592(R0), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVS 19580(R0), F11
+	FMOVS 19596(R0), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	FMOVS 19304(R0), F12
+	FMOVS 19320(R0), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	FMOVS 19308(R0), F13
+	FMOVS 19324(R0), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	FMOVS 19312(R0), F14
+	FMOVS 19328(R0), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	FMOVS 19316(R0), F15
+	FMOVS 19332(R0), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
 b2:
 	MOVD 19232(R0), R5
@@ -674,7 +674,7 @@ b3:
 	BEQ b15
 	MOVD $4136, R6
 	MUL R6, R1, R7
-	MOVD 19320(R0), R8
+	MOVD 19336(R0), R8
 	ADD R7<<3, R8, R7
 	MOVD R2, 0(R26)
 	MOVD $-4, R3
@@ -748,17 +748,17 @@ b14:
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
 	FMOVS 19216(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVS 19576(R0), F10
+	FMOVS 19592(R0), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVS 19580(R0), F11
+	FMOVS 19596(R0), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	FMOVS 19304(R0), F12
+	FMOVS 19320(R0), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	FMOVS 19308(R0), F13
+	FMOVS 19324(R0), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	FMOVS 19312(R0), F14
+	FMOVS 19328(R0), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	FMOVS 19316(R0), F15
+	FMOVS 19332(R0), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
 b15:
 	ADD $1, R1, R1
@@ -926,7 +926,7 @@ b1:
 	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
 	WORD $0x6e761f58 // bsl v24.16b, v26.16b, v22.16b
 	WORD $0x4e20e716 // fcmeq v22.4s, v24.4s, v0.4s
-	FMOVS 19492(R2), F26
+	FMOVS 19508(R2), F26
 	WORD $0x4e04075a // dup v26.4s, v26.s[0]
 	WORD $0x6e3adf1b // fmul v27.4s, v24.4s, v26.4s
 	WORD $0x6e3be41b // fcmge v27.4s, v0.4s, v27.4s
@@ -949,16 +949,16 @@ b1:
 	WORD $0x4f380739 // sshr v25.4s, v25.4s, #8
 	WORD $0x6eba87da // sub v26.4s, v30.4s, v26.4s
 	WORD $0x4f38075a // sshr v26.4s, v26.4s, #8
-	FMOVS 19304(R2), F23
+	FMOVS 19320(R2), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
 	WORD $0x4eb76484 // smax v4.4s, v4.4s, v23.4s
-	FMOVS 19308(R2), F23
+	FMOVS 19324(R2), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
 	WORD $0x4eb767ff // smax v31.4s, v31.4s, v23.4s
-	FMOVS 19312(R2), F23
+	FMOVS 19328(R2), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
 	WORD $0x4eb76f39 // smin v25.4s, v25.4s, v23.4s
-	FMOVS 19316(R2), F23
+	FMOVS 19332(R2), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
 	WORD $0x4eb76f5a // smin v26.4s, v26.4s, v23.4s
 	WORD $0x4eb93497 // cmgt v23.4s, v4.4s, v25.4s
@@ -1005,10 +1005,10 @@ b1:
 	WORD $0x6eb61ebb // bit v27.16b, v21.16b, v22.16b
 	VMOV V16.B16, V29.B16
 	WORD $0x6eb61e9d // bit v29.16b, v20.16b, v22.16b
-	FMOVS 19576(R2), F30
+	FMOVS 19592(R2), F30
 	WORD $0x4e0407de // dup v30.4s, v30.s[0]
 	WORD $0x6e3ede52 // fmul v18.4s, v18.4s, v30.4s
-	FMOVS 19580(R2), F28
+	FMOVS 19596(R2), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
 	WORD $0x4e3cd652 // fadd v18.4s, v18.4s, v28.4s
 	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
@@ -1388,7 +1388,7 @@ b21:
 	MOVD $255, R8
 	MOVD $0, R1
 	MOVD $4136, R9
-	MOVD 19320(R2), R10
+	MOVD 19336(R2), R10
 b23:
 	ADD R1<<3, R5, R11
 	MOVW 0(R11), R12
@@ -1432,16 +1432,16 @@ b24:
 	FMOVQ 48(R26), F9
 	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
 	WORD $0x4f380508 // sshr v8.4s, v8.4s, #8
-	FMOVS 19304(R2), F23
+	FMOVS 19320(R2), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
 	WORD $0x4eb76442 // smax v2.4s, v2.4s, v23.4s
-	FMOVS 19308(R2), F10
+	FMOVS 19324(R2), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	WORD $0x4eaa6484 // smax v4.4s, v4.4s, v10.4s
-	FMOVS 19312(R2), F11
+	FMOVS 19328(R2), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
 	WORD $0x4eab6cc6 // smin v6.4s, v6.4s, v11.4s
-	FMOVS 19316(R2), F12
+	FMOVS 19332(R2), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
 	WORD $0x4eac6d08 // smin v8.4s, v8.4s, v12.4s
 	FMOVQ 64(R26), F13
@@ -1594,7 +1594,7 @@ b32:
 	BLE b36
 	MOVD $4136, R9
 	MUL R9, R1, R11
-	MOVD 19320(R2), R10
+	MOVD 19336(R2), R10
 	ADD R11<<3, R10, R11
 	MOVD $0, R3
 b35:
@@ -1627,7 +1627,7 @@ b36:
 	MOVD $24, R6
 	MOVD 19232(R2), R5
 	MOVD $4136, R9
-	MOVD 19320(R2), R10
+	MOVD 19336(R2), R10
 	B b23
 b38:
 	BICW R0, R4, R0
@@ -1640,7 +1640,7 @@ b38:
 	MOVD $24, R6
 	FMOVQ 384(R25), F0
 	MOVD $4136, R9
-	MOVD 19320(R2), R10
+	MOVD 19336(R2), R10
 	MOVD $32, R1
 	MOVD $4294967295, R5
 	FMOVQ 416(R25), F14
@@ -1779,7 +1779,7 @@ b44:
 	FMOVS 576(R11), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	FMOVQ 384(R25), F0
-	MOVD 19320(R2), R10
+	MOVD 19336(R2), R10
 	MOVD $0, R1
 b46:
 	CMP $0, R3
@@ -1890,7 +1890,7 @@ b51:
 	MOVD $24, R6
 	FMOVQ 384(R25), F0
 	MOVD $4136, R9
-	MOVD 19320(R2), R10
+	MOVD 19336(R2), R10
 	MOVD $0, R1
 b52:
 	CMP $0, R3
@@ -2458,17 +2458,17 @@ GLOBL hiddenLanes<>(SB), RODATA|NOPTR, $32
 TEXT ·hiddenNEON(SB), 0, $0-17
 	MOVD $hiddenLanes<>(SB), R25
 	MOVD t+0(FP), R0
-	MOVW 19364(R0), R1
+	MOVW 19380(R0), R1
 	MOVD f+8(FP), R2
 	MOVW 20(R2), R3
 	CMPW R3, R1
 	CSET LT, R1
-	MOVW 19368(R0), R3
+	MOVW 19384(R0), R3
 	CMPW $0, R3
 	CSET NE, R3
 	ANDW R1, R3, R1
 	MOVW 16(R2), R3
-	MOVW 19372(R0), R4
+	MOVW 19388(R0), R4
 	CMPW R4, R3
 	CSET LT, R3
 	ORRW R3, R1, R1
@@ -2492,8 +2492,8 @@ b2:
 	MOVW R4, R4
 	LSL $4, R4, R4
 	MOVD $4136, R7
-	MOVD 19328(R0), R6
-	MOVD 19320(R0), R8
+	MOVD 19344(R0), R6
+	MOVD 19336(R0), R8
 	FMOVS 16(R2), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 b4:
@@ -2536,18 +2536,18 @@ b10:
 b12:
 	ADD $1, R10, R10
 	MOVD t+0(FP), R0
-	MOVD 19328(R0), R6
+	MOVD 19344(R0), R6
 	CMP R6, R10
 	BGE b14
 	MOVD $4136, R7
-	MOVD 19320(R0), R8
+	MOVD 19336(R0), R8
 	B b6
 b14:
 	ADDW $1, R1, R1
 	CMPW R3, R1
 	BGT b16
 	MOVD $4136, R7
-	MOVD 19320(R0), R8
+	MOVD 19336(R0), R8
 	B b4
 b16:
 	MOVD $1, R0
@@ -2574,7 +2574,7 @@ TEXT ·listFragmentsNEON(SB), 0, $96-28
 	MOVD $listFragmentsLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD t+0(FP), R0
-	MOVD 19744(R0), R1
+	MOVD 19760(R0), R1
 	CMP $704, R1
 	CSET LT, R2
 	MOVWU live+16(FP), R3
@@ -2583,8 +2583,8 @@ TEXT ·listFragmentsNEON(SB), 0, $96-28
 	ANDW R2, R4, R2
 	CMPW $0, R2
 	BEQ b66
-	MOVW 19368(R0), R2
-	MOVW 19376(R0), R4
+	MOVW 19384(R0), R2
+	MOVW 19392(R0), R4
 	ORRW R4, R2, R5
 	CMPW $0, R5
 	CSET EQ, R6
@@ -2602,10 +2602,10 @@ TEXT ·listFragmentsNEON(SB), 0, $96-28
 	FMOVQ 336(R25), F0
 	MOVD $24, R10
 	MOVD $4136, R9
-	MOVD 19320(R0), R4
-	MOVD 19600(R0), R8
+	MOVD 19336(R0), R4
+	MOVD 19616(R0), R8
 	MOVD 19232(R0), R2
-	MOVD 19648(R0), R6
+	MOVD 19664(R0), R6
 b2:
 	RBITW R3, R11
 	CLZW R11, R11
@@ -2737,7 +2737,7 @@ b4:
 b5:
 	MOVD $0, R4
 b6:
-	MOVBU 19360(R0), R13
+	MOVBU 19376(R0), R13
 	CMPW $0, R13
 	BEQ b21
 	MOVD in+8(FP), R14
@@ -2751,10 +2751,10 @@ b6:
 	MOVD $4136, R9
 	MOVD $0, R2
 	MOVD 19240(R0), R7
-	MOVD 19320(R0), R8
-	MOVD 19600(R0), R14
+	MOVD 19336(R0), R8
+	MOVD 19616(R0), R14
 	MOVD 19232(R0), R13
-	MOVD 19648(R0), R15
+	MOVD 19664(R0), R15
 b8:
 	CMP $0, R4
 	BLE b15
@@ -2909,7 +2909,7 @@ b17:
 	CMP $0, R11
 	BLE b20
 	MOVD $0, R2
-	MOVD 19624(R0), R4
+	MOVD 19640(R0), R4
 b19:
 	ADD R1, R2, R7
 	ADD R7<<2, R4, R7
@@ -2929,14 +2929,14 @@ b21:
 	FMOVS 576(R11), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	MOVD R1, R7
-	MOVD 19320(R0), R8
-	MOVD 19600(R0), R14
+	MOVD 19336(R0), R8
+	MOVD 19616(R0), R14
 	MOVD 19232(R0), R13
-	MOVD 19648(R0), R15
+	MOVD 19664(R0), R15
 	MOVD $0, R2
-	MOVD 19672(R0), R9
-	MOVD 19696(R0), R10
-	MOVD 19720(R0), R11
+	MOVD 19688(R0), R9
+	MOVD 19712(R0), R10
+	MOVD 19736(R0), R11
 b23:
 	CMP $0, R4
 	BLE b28
@@ -3245,7 +3245,7 @@ b30:
 	SUB R1, R7, R12
 	CMP $0, R12
 	BLE b64
-	MOVD 19624(R0), R4
+	MOVD 19640(R0), R4
 	MOVD $0, R2
 b32:
 	ADD R1, R2, R8
@@ -3259,15 +3259,15 @@ b33:
 	MOVD in+8(FP), R14
 	ADD R11<<2, R14, R11
 	MOVW 576(R11), R15
-	MOVW 19368(R0), R2
+	MOVW 19384(R0), R2
 	SUBW R2, R15, R19
 	ASRW $31, R19, R19
-	MOVW 19364(R0), R20
+	MOVW 19380(R0), R20
 	SUBW R19, R20, R19
-	MOVW 19376(R0), R21
+	MOVW 19392(R0), R21
 	SUBW R21, R15, R15
 	ASRW $31, R15, R15
-	MOVW 19372(R0), R22
+	MOVW 19388(R0), R22
 	SUBW R15, R22, R15
 	WORD $0x4e040de1 // dup v1.4s, w15
 	WORD $0x4e040e62 // dup v2.4s, w19
@@ -3283,13 +3283,13 @@ b33:
 	FMOVQ 304(R25), F22
 	FMOVQ 400(R25), F11
 	MOVD 19240(R0), R8
-	MOVD 19320(R0), R9
-	MOVD 19600(R0), R19
+	MOVD 19336(R0), R9
+	MOVD 19616(R0), R19
 	MOVD 19232(R0), R13
-	MOVD 19648(R0), R15
-	MOVD 19672(R0), R10
-	MOVD 19696(R0), R11
-	MOVD 19720(R0), R14
+	MOVD 19664(R0), R15
+	MOVD 19688(R0), R10
+	MOVD 19712(R0), R11
+	MOVD 19736(R0), R14
 	MOVD $0, R2
 b34:
 	CMP $0, R4
@@ -3657,7 +3657,7 @@ b61:
 	SUB R1, R7, R12
 	CMP $0, R12
 	BLE b64
-	MOVD 19624(R0), R4
+	MOVD 19640(R0), R4
 	MOVD $0, R2
 b63:
 	ADD R1, R2, R8
@@ -3682,15 +3682,15 @@ b64:
 	MOVD $24, R10
 	MOVD $4136, R9
 	MOVD 19240(R0), R7
-	MOVD 19320(R0), R4
-	MOVD 19600(R0), R8
+	MOVD 19336(R0), R4
+	MOVD 19616(R0), R8
 	MOVD 19232(R0), R2
-	MOVD 19648(R0), R6
+	MOVD 19664(R0), R6
 	B b2
 b66:
 	MOVD R1, R7
 b67:
-	MOVD R7, 19744(R0)
+	MOVD R7, 19760(R0)
 	MOVW R3, ret+24(FP)
 	RET
 
@@ -3705,44 +3705,44 @@ TEXT ·locateBoxesNEON(SB), 0, $304-28
 	MOVD $locateBoxesLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD t+8(FP), R0
-	FMOVS 19440(R0), F0
+	FMOVS 19456(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ 16(R25), F1
 	WORD $0x4e211c02 // and v2.16b, v0.16b, v1.16b
-	FMOVS 19444(R0), F3
+	FMOVS 19460(R0), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	WORD $0x4e211c64 // and v4.16b, v3.16b, v1.16b
-	FMOVS 19448(R0), F5
+	FMOVS 19464(R0), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
 	WORD $0x4e211ca6 // and v6.16b, v5.16b, v1.16b
-	FMOVS 19452(R0), F7
+	FMOVS 19468(R0), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
 	WORD $0x4e211ce8 // and v8.16b, v7.16b, v1.16b
 	FMOVQ 32(R25), F9
 	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	FMOVS 19456(R0), F10
+	FMOVS 19472(R0), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	WORD $0x4e211d4b // and v11.16b, v10.16b, v1.16b
-	FMOVS 19460(R0), F12
+	FMOVS 19476(R0), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
 	WORD $0x4e211d8d // and v13.16b, v12.16b, v1.16b
-	FMOVS 19464(R0), F14
+	FMOVS 19480(R0), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
 	WORD $0x4e211dcf // and v15.16b, v14.16b, v1.16b
-	FMOVS 19468(R0), F16
+	FMOVS 19484(R0), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x4e211e11 // and v17.16b, v16.16b, v1.16b
 	WORD $0x6e29de31 // fmul v17.4s, v17.4s, v9.4s
-	FMOVS 19472(R0), F18
+	FMOVS 19488(R0), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	WORD $0x4e211e53 // and v19.16b, v18.16b, v1.16b
-	FMOVS 19476(R0), F20
+	FMOVS 19492(R0), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
 	WORD $0x4e211e95 // and v21.16b, v20.16b, v1.16b
-	FMOVS 19480(R0), F22
+	FMOVS 19496(R0), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
 	WORD $0x4e211ed7 // and v23.16b, v22.16b, v1.16b
-	FMOVS 19484(R0), F24
+	FMOVS 19500(R0), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
 	WORD $0x4e211f19 // and v25.16b, v24.16b, v1.16b
 	WORD $0x6e29df39 // fmul v25.4s, v25.4s, v9.4s
@@ -3750,7 +3750,7 @@ TEXT ·locateBoxesNEON(SB), 0, $304-28
 	FMOVS 19216(R0), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
 	WORD $0x4ebbd75c // fsub v28.4s, v26.4s, v27.4s
-	FMOVS 19508(R0), F29
+	FMOVS 19524(R0), F29
 	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
 	FMOVQ 64(R25), F30
 	WORD $0x6e3edfbd // fmul v29.4s, v29.4s, v30.4s
@@ -3758,27 +3758,27 @@ TEXT ·locateBoxesNEON(SB), 0, $304-28
 	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
 	FMOVQ 96(R25), F30
 	WORD $0x4e3ed7bf // fadd v31.4s, v29.4s, v30.4s
-	FMOVS 19304(R0), F26
+	FMOVS 19320(R0), F26
 	WORD $0x4e04075a // dup v26.4s, v26.s[0]
 	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	MOVW 19312(R0), R1
+	MOVW 19328(R0), R1
 	ADDW $1, R1, R1
 	WORD $0x4e040c3b // dup v27.4s, w1
 	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
-	FMOVS 19312(R0), F18
+	FMOVS 19328(R0), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	FMOVS 19308(R0), F20
+	FMOVS 19324(R0), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	MOVW 19316(R0), R1
+	MOVW 19332(R0), R1
 	ADDW $1, R1, R1
 	WORD $0x4e040c36 // dup v22.4s, w1
 	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	FMOVS 19316(R0), F24
+	FMOVS 19332(R0), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
 	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	FMOVS 19580(R0), F10
+	FMOVS 19596(R0), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
 	FMOVQ F8, 0(R26)
@@ -3813,9 +3813,9 @@ TEXT ·locateBoxesNEON(SB), 0, $304-28
 	FMOVS 19216(R0), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
 	MOVD 19240(R0), R4
-	FMOVS 19580(R0), F11
+	FMOVS 19596(R0), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	FMOVS 19576(R0), F10
+	FMOVS 19592(R0), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 b1:
 	ADD R1<<2, R3, R6
@@ -3876,40 +3876,40 @@ b1:
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
 	FMOVQ 128(R26), F16
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	FMOVS 19452(R0), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	FMOVS 19448(R0), F18
-	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	VMOV V16.B16, V31.B16
-	WORD $0x4e34ce5f // fmla v31.4s, v18.4s, v20.4s
-	FMOVS 19444(R0), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x4e31ce1f // fmla v31.4s, v16.4s, v17.4s
-	FMOVS 19440(R0), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x4e2ece1f // fmla v31.4s, v16.4s, v14.4s
 	FMOVS 19468(R0), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	FMOVS 19464(R0), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	VMOV V16.B16, V29.B16
-	WORD $0x4e34ce5d // fmla v29.4s, v18.4s, v20.4s
+	VMOV V16.B16, V31.B16
+	WORD $0x4e34ce5f // fmla v31.4s, v18.4s, v20.4s
 	FMOVS 19460(R0), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x4e31ce1d // fmla v29.4s, v16.4s, v17.4s
+	WORD $0x4e31ce1f // fmla v31.4s, v16.4s, v17.4s
 	FMOVS 19456(R0), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x4e2ece1d // fmla v29.4s, v16.4s, v14.4s
+	WORD $0x4e2ece1f // fmla v31.4s, v16.4s, v14.4s
 	FMOVS 19484(R0), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	FMOVS 19480(R0), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	VMOV V16.B16, V29.B16
+	WORD $0x4e34ce5d // fmla v29.4s, v18.4s, v20.4s
+	FMOVS 19476(R0), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x4e31ce1d // fmla v29.4s, v16.4s, v17.4s
+	FMOVS 19472(R0), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x4e2ece1d // fmla v29.4s, v16.4s, v14.4s
+	FMOVS 19500(R0), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	FMOVS 19496(R0), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	VMOV V16.B16, V25.B16
 	WORD $0x4e34ce59 // fmla v25.4s, v18.4s, v20.4s
-	FMOVS 19476(R0), F20
+	FMOVS 19492(R0), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
 	WORD $0x4e31ce99 // fmla v25.4s, v20.4s, v17.4s
-	FMOVS 19472(R0), F17
+	FMOVS 19488(R0), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
 	WORD $0x4e2ece39 // fmla v25.4s, v17.4s, v14.4s
 	WORD $0x4eb3d7ee // fsub v14.4s, v31.4s, v19.4s
@@ -4051,7 +4051,7 @@ TEXT ·nextVisibleNEON(SB), 0, $0-40
 	CMPW $0, R1
 	BEQ b28
 	MOVD t+0(FP), R1
-	MOVW 19368(R1), R2
+	MOVW 19384(R1), R2
 	CMPW $0, R2
 	CSET NE, R2
 	MOVD boxes+8(FP), R6
@@ -4063,9 +4063,9 @@ TEXT ·nextVisibleNEON(SB), 0, $0-40
 	VMOVI $0, V4.B16
 	FMOVQ 64(R25), F5
 	MOVD $4136, R4
-	MOVW 19364(R1), R9
-	MOVD 19328(R1), R3
-	MOVD 19320(R1), R5
+	MOVW 19380(R1), R9
+	MOVD 19344(R1), R3
+	MOVD 19336(R1), R5
 	FMOVQ 80(R25), F2
 b2:
 	MOVWU 0(R0), R10
@@ -4113,12 +4113,12 @@ b7:
 	ADD R11<<2, R6, R10
 	MOVW 320(R10), R12
 	MOVD t+0(FP), R1
-	MOVW 19364(R1), R9
+	MOVW 19380(R1), R9
 	CMPW R12, R9
 	CSET LT, R12
 	ANDW R12, R2, R12
 	MOVW 256(R10), R13
-	MOVW 19372(R1), R14
+	MOVW 19388(R1), R14
 	CMPW R14, R13
 	CSET LT, R13
 	ORRW R13, R12, R12
@@ -4144,8 +4144,8 @@ b9:
 	FMOVS 256(R10), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
 	MOVD $4136, R4
-	MOVD 19328(R1), R3
-	MOVD 19320(R1), R5
+	MOVD 19344(R1), R3
+	MOVD 19336(R1), R5
 b11:
 	CMP $0, R3
 	BLE b21
@@ -4190,28 +4190,28 @@ b17:
 	FMOVQ 48(R25), F3
 	VMOVI $0, V4.B16
 	FMOVQ 64(R25), F5
-	MOVW 19364(R1), R9
+	MOVW 19380(R1), R9
 	MOVD $0, R10
 	FMOVQ 80(R25), F2
 	B b25
 b19:
 	ADD $1, R6, R6
 	MOVD t+0(FP), R1
-	MOVD 19328(R1), R3
+	MOVD 19344(R1), R3
 	CMP R3, R6
 	BGE b21
 	MOVD $4136, R4
-	MOVD 19320(R1), R5
+	MOVD 19336(R1), R5
 	B b13
 b21:
 	ADDW $1, R12, R12
 	CMPW R13, R12
 	BGT b24
 	MOVD $4136, R4
-	MOVD 19320(R1), R5
+	MOVD 19336(R1), R5
 	B b11
 b23:
-	MOVD 19328(R1), R3
+	MOVD 19344(R1), R3
 b24:
 	MOVD boxes+8(FP), R6
 	MOVD left+16(FP), R0
@@ -4221,7 +4221,7 @@ b24:
 	FMOVQ 48(R25), F3
 	VMOVI $0, V4.B16
 	FMOVQ 64(R25), F5
-	MOVW 19364(R1), R9
+	MOVW 19380(R1), R9
 	MOVD $1, R10
 	FMOVQ 80(R25), F2
 b25:
@@ -4232,8 +4232,8 @@ b25:
 	BEQ b28
 	MOVBU nearestFirst+24(FP), R7
 	MOVD $4136, R4
-	MOVD 19328(R1), R3
-	MOVD 19320(R1), R5
+	MOVD 19344(R1), R3
+	MOVD 19336(R1), R5
 	B b2
 b28:
 	MOVD $-1, R11
@@ -4255,7 +4255,7 @@ TEXT ·projectNEON(SB), 0, $48-20
 	FMOVS 19216(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	FMOVS 19508(R0), F2
+	FMOVS 19524(R0), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	FMOVQ 32(R25), F3
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
@@ -4270,50 +4270,50 @@ TEXT ·projectNEON(SB), 0, $48-20
 	MOVD $63, R4
 	MOVD $0, R2
 	MOVD $0, R1
-	FMOVS 19452(R0), F4
+	FMOVS 19468(R0), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVS 19448(R0), F5
+	FMOVS 19464(R0), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
 	FMOVS 19220(R0), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	MOVD 19416(R0), R3
-	MOVD 19520(R0), R5
-	MOVD 19408(R0), R6
+	MOVD 19432(R0), R3
+	MOVD 19536(R0), R5
+	MOVD 19424(R0), R6
 b1:
 	ADD R1<<2, R7, R8
 	FMOVQ 384(R8), F6
 	VMOV V4.B16, V7.B16
 	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
 	FMOVQ 192(R8), F8
-	FMOVS 19444(R0), F9
+	FMOVS 19460(R0), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
 	WORD $0x4e28cd27 // fmla v7.4s, v9.4s, v8.4s
 	FMOVQ 0(R8), F10
-	FMOVS 19440(R0), F11
+	FMOVS 19456(R0), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
 	WORD $0x4e2acd67 // fmla v7.4s, v11.4s, v10.4s
-	FMOVS 19468(R0), F12
+	FMOVS 19484(R0), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	FMOVS 19464(R0), F13
+	FMOVS 19480(R0), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
 	VMOV V12.B16, V14.B16
 	WORD $0x4e26cdae // fmla v14.4s, v13.4s, v6.4s
-	FMOVS 19460(R0), F15
+	FMOVS 19476(R0), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
 	WORD $0x4e28cdee // fmla v14.4s, v15.4s, v8.4s
-	FMOVS 19456(R0), F16
+	FMOVS 19472(R0), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x4e2ace0e // fmla v14.4s, v16.4s, v10.4s
-	FMOVS 19484(R0), F17
+	FMOVS 19500(R0), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	FMOVS 19480(R0), F18
+	FMOVS 19496(R0), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	VMOV V17.B16, V19.B16
 	WORD $0x4e26ce53 // fmla v19.4s, v18.4s, v6.4s
-	FMOVS 19476(R0), F6
+	FMOVS 19492(R0), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
 	WORD $0x4e28ccd3 // fmla v19.4s, v6.4s, v8.4s
-	FMOVS 19472(R0), F8
+	FMOVS 19488(R0), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
 	WORD $0x4e2acd13 // fmla v19.4s, v8.4s, v10.4s
 	FMOVQ 448(R8), F10
@@ -4357,7 +4357,7 @@ b1:
 	FMOVQ F26, 320(R9)
 	FMOVQ F27, 512(R9)
 	FMOVQ 576(R8), F10
-	FMOVS 19488(R0), F22
+	FMOVS 19504(R0), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
 	WORD $0x4eaa86ca // add v10.4s, v22.4s, v10.4s
 	FMOVQ F10, 576(R9)
@@ -4551,9 +4551,9 @@ b10:
 	VMOV V11.B16, V2.B16
 	MOVD p+8(FP), R7
 	FMOVQ 112(R25), F0
-	FMOVS 19452(R0), F4
+	FMOVS 19468(R0), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVS 19448(R0), F5
+	FMOVS 19464(R0), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
 	B b1
 b12:
@@ -4691,7 +4691,7 @@ b1:
 	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
 	WORD $0x6e761f58 // bsl v24.16b, v26.16b, v22.16b
 	WORD $0x4e20e716 // fcmeq v22.4s, v24.4s, v0.4s
-	FMOVS 19492(R2), F26
+	FMOVS 19508(R2), F26
 	WORD $0x4e04075a // dup v26.4s, v26.s[0]
 	WORD $0x6e3adf1b // fmul v27.4s, v24.4s, v26.4s
 	WORD $0x6e3be41b // fcmge v27.4s, v0.4s, v27.4s
@@ -4714,16 +4714,16 @@ b1:
 	WORD $0x4f380484 // sshr v4.4s, v4.4s, #8
 	WORD $0x6eb987d9 // sub v25.4s, v30.4s, v25.4s
 	WORD $0x4f380739 // sshr v25.4s, v25.4s, #8
-	FMOVS 19304(R2), F23
+	FMOVS 19320(R2), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
 	WORD $0x4eb7675a // smax v26.4s, v26.4s, v23.4s
-	FMOVS 19308(R2), F23
+	FMOVS 19324(R2), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
 	WORD $0x4eb767ff // smax v31.4s, v31.4s, v23.4s
-	FMOVS 19312(R2), F23
+	FMOVS 19328(R2), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
 	WORD $0x4eb76c84 // smin v4.4s, v4.4s, v23.4s
-	FMOVS 19316(R2), F23
+	FMOVS 19332(R2), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
 	WORD $0x4eb76f39 // smin v25.4s, v25.4s, v23.4s
 	WORD $0x4ea43757 // cmgt v23.4s, v26.4s, v4.4s
@@ -4753,10 +4753,10 @@ b1:
 	WORD $0x6ead1eb6 // bit v22.16b, v21.16b, v13.16b
 	VMOV V16.B16, V23.B16
 	WORD $0x6ead1e97 // bit v23.16b, v20.16b, v13.16b
-	FMOVS 19576(R2), F27
+	FMOVS 19592(R2), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
 	WORD $0x6e3bde52 // fmul v18.4s, v18.4s, v27.4s
-	FMOVS 19580(R2), F28
+	FMOVS 19596(R2), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
 	WORD $0x4e3cd652 // fadd v18.4s, v18.4s, v28.4s
 	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
@@ -5135,7 +5135,7 @@ TEXT ·widenNEON(SB), 0, $64-24
 	FMOVS 19216(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
-	FMOVS 19508(R0), F3
+	FMOVS 19524(R0), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	VMOVI $0, V4.B16
 	WORD $0x6e24dc65 // fmul v5.4s, v3.4s, v4.4s

@@ -144,6 +144,8 @@ type Tile struct {
 	X, Y int
 	// Last is the last pixel of the tile that is inside the picture.
 	Last Offset
+	// Own is the pixels that are this tile's to store, where tiles overlap.
+	Own Rect
 	// Scissor is the pixels to draw: whole blocks, as far as they are inside the picture.
 	Scissor Rect
 	// Target has a visibility buffer for each sample, which hides and receives what is drawn.
@@ -172,6 +174,7 @@ func (t *Tile) Start(v *View, x, y int) {
 	t.View, t.X, t.Y = *v, x, y
 	t.Last = Offset{int32(min(Size, v.Width-x) - 1), int32(min(Size, v.Height-y) - 1)}
 	t.Scissor = Rect{0, 0, t.Last.X, t.Last.Y}
+	t.Own = t.Scissor
 	t.center = math3d.V2(float32(2*x+Size-v.Width), float32(2*y+Size-v.Height)).Scale(0.5)
 	t.sections = t.sections[:0]
 	for _, p := range v.Sections {
@@ -180,6 +183,13 @@ func (t *Tile) Start(v *View, x, y int) {
 		p.D += float32(shift * (1 - v.Perspective))
 		t.sections = append(t.sections, p)
 	}
+}
+
+// LeaveApron takes some pixels off each side of Own that has a neighbor.
+func (t *Tile) LeaveApron(pixels int32) {
+	t.Own.Left, t.Own.Top = lanes.Select(t.X > 0, pixels, 0), lanes.Select(t.Y > 0, pixels, 0)
+	t.Own.Right -= lanes.Select(t.X+Size < t.Width, pixels, 0)
+	t.Own.Bottom -= lanes.Select(t.Y+Size < t.Height, pixels, 0)
 }
 
 // Release lets go of the last view and draw.

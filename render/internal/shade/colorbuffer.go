@@ -16,6 +16,10 @@ type ColorBuffer struct {
 	Encoded, EncodedRest [raster.Pixels]uint32
 	// fine and coarse extend sums for [Linear] light.
 	fine, coarse planes
+	// ink is how much of each pixel lines cover, if the tile is inked.
+	ink   [raster.Pixels]float32
+	inked bool
+	_     [63]byte // up to a whole vector, which aligns what follows a color buffer
 }
 
 // planes hold four sums for each pixel of a tile.
@@ -125,10 +129,10 @@ func withAlpha(c vec3, alpha float32) math3d.Vec4 {
 }
 
 // pixelOf returns the picture's pixel that a tile stores at i. Outside the picture, it returns the
-// nearest one.
+// nearest one. It is inside if it is the tile's own.
 func pixelOf(t *raster.Tile, i int) (x, y int32, inside bool) {
 	x, y = raster.Position(int32(i))
-	return int32(t.X) + min(x, t.Last.X), int32(t.Y) + min(y, t.Last.Y), x <= t.Last.X && y <= t.Last.Y
+	return int32(t.X) + min(x, t.Last.X), int32(t.Y) + min(y, t.Last.Y), x >= t.Own.Left && y >= t.Own.Top && x <= t.Own.Right && y <= t.Own.Bottom
 }
 
 // A Format is a way to store pixels.
@@ -147,8 +151,8 @@ func encodeLanes(c *ColorBuffer, g *Background, s *Scene, t *raster.Tile, column
 		for k := range lanes.Each(columns * 16) {
 			x, y := raster.Position(int32(start + k))
 			p := g.over(c.sums.take(start+k), s, x+int32(t.X), y+int32(t.Y))
-			if s.Edges != nil {
-				p = s.Edges.drawOn(p, int32(t.X)+min(x, t.Last.X), int32(t.Y)+min(y, t.Last.Y))
+			if c.inked {
+				p = underInk(p, c.ink[start+k])
 			}
 			color, alpha := p.XYZ(), lanes.Min(p.W, 1)
 			if lanes.Any(alpha < 1) {
@@ -168,6 +172,7 @@ func encodeLanes(c *ColorBuffer, g *Background, s *Scene, t *raster.Tile, column
 			c.Encoded[start+k] = uint32(lanes.Round(color.X) | lanes.Round(color.Y)<<8 | lanes.Round(color.Z)<<16 | lanes.Round(alpha*255)<<24)
 		}
 	}
+	c.inked = false
 }
 
 // bigEndian packs two channels from 0 to 1 into 16 bits each, with the high bytes first in memory.
@@ -191,8 +196,8 @@ func resolveLanes(picture []math3d.Vec4, toned []float32, c *ColorBuffer, g *Bac
 			lit += lanes.Max(1-sum.W, 0)
 		}
 		p, at := g.over(sum, s, x, y), y*int32(t.Width)+x
-		if s.Edges != nil {
-			p = s.Edges.drawOn(p, x, y)
+		if c.inked {
+			p = underInk(p, c.ink[i])
 		}
 		if inside {
 			picture[at] = p
@@ -203,4 +208,5 @@ func resolveLanes(picture []math3d.Vec4, toned []float32, c *ColorBuffer, g *Bac
 			}
 		}
 	}
+	c.inked = false
 }

@@ -14,6 +14,11 @@ type DepthMap struct {
 
 	// FromWorld takes positions to picture space.
 	FromWorld raster.Rows
+	Projection
+}
+
+// A Projection relates a picture's pixels and depths to lengths.
+type Projection struct {
 	// Perspective, DepthA and DepthB are as in [raster.View.DepthMapping].
 	Perspective, DepthA, DepthB float32
 	// Scale is the pixels for each unit across and down, at distance 1 if the view is in perspective.
@@ -35,7 +40,7 @@ func (m *DepthMap) locate(position vec3) (x, y, depth float32) {
 
 // pixelsPerDepth takes differences from a depth to pixels of the size that they have there. In those
 // units nothing depends on the scene's scale.
-func (m *DepthMap) pixelsPerDepth(depth float32) float32 {
+func (m *Projection) pixelsPerDepth(depth float32) float32 {
 	if m.Perspective == 0 {
 		return m.Scale.Y / -m.DepthA
 	}
@@ -43,12 +48,12 @@ func (m *DepthMap) pixelsPerDepth(depth float32) float32 {
 }
 
 // ray returns the direction of a pixel's ray: to the right, down, and 1 ahead.
-func (m *DepthMap) ray(x, y int) vec3 {
+func (m *Projection) ray(x, y int) vec3 {
 	return vec3{X: (float32(x) - m.Principal.X) * (m.Perspective / m.Scale.X), Y: (float32(y) - m.Principal.Y) * (m.Perspective / m.Scale.Y), Z: 1}
 }
 
 // distance returns how far from the eye a pixel's depth is.
-func (m *DepthMap) distance(x, y int, depth float32) float32 {
+func (m *Projection) distance(x, y int, depth float32) float32 {
 	if m.Perspective == 0 {
 		return (depth - m.DepthB) / m.DepthA
 	}

@@ -56,11 +56,6 @@ func FadeInFog(b *Batch, s *Scene) {
 	fadeInFogLanes(b, s)
 }
 
-// FindEdges runs [findEdgesLanes] at the current level.
-func FindEdges(e *Edges, fog *Fog, y int, kept float32, share float32) {
-	findEdgesLanes(e, fog, y, kept, share)
-}
-
 // FindExcess runs [findExcessLanes] at the current level.
 func FindExcess(b *Bloom, row int) {
 	findExcessLanes(b, row)
@@ -72,8 +67,8 @@ func FindOcclusion(o *AmbientOcclusion, y int) {
 }
 
 // PackSurfaces runs [packSurfacesLanes] at the current level.
-func PackSurfaces(e *Edges, b *Batch, t *raster.Tile, part uint32) {
-	packSurfacesLanes(e, b, t, part)
+func PackSurfaces(surfaces []Surfaces, solid []raster.VisibilityBuffer, b *Batch, part int32) {
+	packSurfacesLanes(surfaces, solid, b, part)
 }
 
 // ReduceBlockers runs [reduceBlockersLanes] at the current level.
@@ -121,6 +116,11 @@ func addFragments(a *ABuffer, b *Batch, s *Scene, f *Finish, listed *raster.List
 	addFragmentsLanes(a, b, s, f, listed, first, group, target)
 }
 
+// addInk runs [addInkLanes] at the current level.
+func addInk(e *Edges, right int, down int, passed []float32, share float32) {
+	addInkLanes(e, right, down, passed, share)
+}
+
 // addLight runs [addLightLanes] at the current level.
 func addLight(b *Batch, s *Scene, l *Light, m *Material, shadowed bool) {
 	addLightLanes(b, s, l, m, shadowed)
@@ -149,6 +149,11 @@ func darken(b *Batch, arg1 *Ground) {
 // enclose runs [encloseLanes] at the current level.
 func enclose(around *ball, b *Batch) {
 	encloseLanes(around, b)
+}
+
+// findBreaks runs [findBreaksLanes] at the current level.
+func findBreaks(e *Edges, t *raster.Tile, fog *Fog, surfaces *Surfaces) bool {
+	return findBreaksLanes(e, t, fog, surfaces)
 }
 
 // findOpenness runs [findOpennessLanes] at the current level.
@@ -204,4 +209,9 @@ func softenShadow(b *Batch, scene *Scene, l *Light, s *Shadow) {
 // sumBlocked runs [sumBlockedLanes] at the current level.
 func sumBlocked(b *Batch, l *Light, blocked *lanes.Floats, all *lanes.Floats, shadowed bool) {
 	sumBlockedLanes(b, l, blocked, all, shadowed)
+}
+
+// thinOutInk runs [thinOutInkLanes] at the current level.
+func thinOutInk(c *ColorBuffer, e *Edges) {
+	thinOutInkLanes(c, e)
 }

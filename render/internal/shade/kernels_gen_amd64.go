@@ -176,24 +176,6 @@ func fadeInFogAVX512(b *Batch, s *Scene)
 //go:noescape
 func fadeInFogAVX2(b *Batch, s *Scene)
 
-// FindEdges runs [findEdgesLanes] at the current level.
-func FindEdges(e *Edges, fog *Fog, y int, kept float32, share float32) {
-	switch simd.Current() {
-	case simd.AVX512:
-		findEdgesAVX512(e, fog, y, kept, share)
-	case simd.AVX2:
-		findEdgesAVX2(e, fog, y, kept, share)
-	default:
-		findEdgesLanes(e, fog, y, kept, share)
-	}
-}
-
-//go:noescape
-func findEdgesAVX512(e *Edges, fog *Fog, y int, kept float32, share float32)
-
-//go:noescape
-func findEdgesAVX2(e *Edges, fog *Fog, y int, kept float32, share float32)
-
 // FindExcess runs [findExcessLanes] at the current level.
 func FindExcess(b *Bloom, row int) {
 	switch simd.Current() {
@@ -231,22 +213,22 @@ func findOcclusionAVX512(o *AmbientOcclusion, y int)
 func findOcclusionAVX2(o *AmbientOcclusion, y int)
 
 // PackSurfaces runs [packSurfacesLanes] at the current level.
-func PackSurfaces(e *Edges, b *Batch, t *raster.Tile, part uint32) {
+func PackSurfaces(surfaces []Surfaces, solid []raster.VisibilityBuffer, b *Batch, part int32) {
 	switch simd.Current() {
 	case simd.AVX512:
-		packSurfacesAVX512(e, b, t, part)
+		packSurfacesAVX512(surfaces, solid, b, part)
 	case simd.AVX2:
-		packSurfacesAVX2(e, b, t, part)
+		packSurfacesAVX2(surfaces, solid, b, part)
 	default:
-		packSurfacesLanes(e, b, t, part)
+		packSurfacesLanes(surfaces, solid, b, part)
 	}
 }
 
 //go:noescape
-func packSurfacesAVX512(e *Edges, b *Batch, t *raster.Tile, part uint32)
+func packSurfacesAVX512(surfaces []Surfaces, solid []raster.VisibilityBuffer, b *Batch, part int32)
 
 //go:noescape
-func packSurfacesAVX2(e *Edges, b *Batch, t *raster.Tile, part uint32)
+func packSurfacesAVX2(surfaces []Surfaces, solid []raster.VisibilityBuffer, b *Batch, part int32)
 
 // ReduceBlockers runs [reduceBlockersLanes] at the current level.
 func ReduceBlockers(s *Shadow, index int, number int, row int) {
@@ -410,6 +392,24 @@ func addFragmentsAVX512(a *ABuffer, b *Batch, s *Scene, f *Finish, listed *raste
 //go:noescape
 func addFragmentsAVX2(a *ABuffer, b *Batch, s *Scene, f *Finish, listed *raster.Listed, first int, group int32, target []raster.VisibilityBuffer)
 
+// addInk runs [addInkLanes] at the current level.
+func addInk(e *Edges, right int, down int, passed []float32, share float32) {
+	switch simd.Current() {
+	case simd.AVX512:
+		addInkAVX512(e, right, down, passed, share)
+	case simd.AVX2:
+		addInkAVX2(e, right, down, passed, share)
+	default:
+		addInkLanes(e, right, down, passed, share)
+	}
+}
+
+//go:noescape
+func addInkAVX512(e *Edges, right int, down int, passed []float32, share float32)
+
+//go:noescape
+func addInkAVX2(e *Edges, right int, down int, passed []float32, share float32)
+
 // addLight runs [addLightLanes] at the current level.
 func addLight(b *Batch, s *Scene, l *Light, m *Material, shadowed bool) {
 	switch simd.Current() {
@@ -517,6 +517,24 @@ func encloseAVX512(around *ball, b *Batch)
 
 //go:noescape
 func encloseAVX2(around *ball, b *Batch)
+
+// findBreaks runs [findBreaksLanes] at the current level.
+func findBreaks(e *Edges, t *raster.Tile, fog *Fog, surfaces *Surfaces) bool {
+	switch simd.Current() {
+	case simd.AVX512:
+		return findBreaksAVX512(e, t, fog, surfaces)
+	case simd.AVX2:
+		return findBreaksAVX2(e, t, fog, surfaces)
+	default:
+		return findBreaksLanes(e, t, fog, surfaces)
+	}
+}
+
+//go:noescape
+func findBreaksAVX512(e *Edges, t *raster.Tile, fog *Fog, surfaces *Surfaces) bool
+
+//go:noescape
+func findBreaksAVX2(e *Edges, t *raster.Tile, fog *Fog, surfaces *Surfaces) bool
 
 // findOpenness runs [findOpennessLanes] at the current level.
 func findOpenness(b *Batch, o *AmbientOcclusion, m *Material) {
@@ -716,6 +734,24 @@ func sumBlockedAVX512(b *Batch, l *Light, blocked *lanes.Floats, all *lanes.Floa
 //go:noescape
 func sumBlockedAVX2(b *Batch, l *Light, blocked *lanes.Floats, all *lanes.Floats, shadowed bool)
 
+// thinOutInk runs [thinOutInkLanes] at the current level.
+func thinOutInk(c *ColorBuffer, e *Edges) {
+	switch simd.Current() {
+	case simd.AVX512:
+		thinOutInkAVX512(c, e)
+	case simd.AVX2:
+		thinOutInkAVX2(c, e)
+	default:
+		thinOutInkLanes(c, e)
+	}
+}
+
+//go:noescape
+func thinOutInkAVX512(c *ColorBuffer, e *Edges)
+
+//go:noescape
+func thinOutInkAVX2(c *ColorBuffer, e *Edges)
+
 // If one of these does not compile, the assembly is out of date: run make generate.
 var (
 	_ *[104]byte    = (*[unsafe.Sizeof(ibl.Environment{})]byte)(nil)
@@ -734,15 +770,16 @@ var (
 	_ *[16]byte     = (*[unsafe.Sizeof(level{})]byte)(nil)
 	_ *[16]byte     = (*[unsafe.Sizeof(math3d.Vec4{})]byte)(nil)
 	_ *[16]byte     = (*[unsafe.Sizeof(raster.Corners{})]byte)(nil)
+	_ *[16]byte     = (*[unsafe.Sizeof(raster.Rect{})]byte)(nil)
 	_ *[179328]byte = (*[unsafe.Sizeof(Batch{})]byte)(nil)
-	_ *[184]byte    = (*[unsafe.Sizeof(Edges{})]byte)(nil)
-	_ *[19808]byte  = (*[unsafe.Sizeof(raster.Tile{})]byte)(nil)
-	_ *[231680]byte = (*[unsafe.Sizeof(ColorBuffer{})]byte)(nil)
+	_ *[19824]byte  = (*[unsafe.Sizeof(raster.Tile{})]byte)(nil)
+	_ *[248128]byte = (*[unsafe.Sizeof(ColorBuffer{})]byte)(nil)
 	_ *[2496]byte   = (*[unsafe.Sizeof(varying{})]byte)(nil)
 	_ *[24]byte     = (*[unsafe.Sizeof(Tap{})]byte)(nil)
+	_ *[256]byte    = (*[unsafe.Sizeof(Scene{})]byte)(nil)
 	_ *[2592]byte   = (*[unsafe.Sizeof(AmbientOcclusion{})]byte)(nil)
-	_ *[264]byte    = (*[unsafe.Sizeof(Scene{})]byte)(nil)
 	_ *[280]byte    = (*[unsafe.Sizeof(Mesh{})]byte)(nil)
+	_ *[28]byte     = (*[unsafe.Sizeof(Projection{})]byte)(nil)
 	_ *[2]byte      = (*[unsafe.Sizeof(Finish{})]byte)(nil)
 	_ *[2]byte      = (*[unsafe.Sizeof(Format{})]byte)(nil)
 	_ *[304]byte    = (*[unsafe.Sizeof(Shadow{})]byte)(nil)
@@ -771,4 +808,5 @@ var (
 	_ *[8]byte      = (*[unsafe.Sizeof(math3d.Vec2{})]byte)(nil)
 	_ *[8]byte      = (*[unsafe.Sizeof(raster.Offset{})]byte)(nil)
 	_ *[9152]byte   = (*[unsafe.Sizeof(ibl.Probe{})]byte)(nil)
+	_ *[93504]byte  = (*[unsafe.Sizeof(Edges{})]byte)(nil)
 )

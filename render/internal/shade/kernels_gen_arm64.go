@@ -131,19 +131,6 @@ func FadeInFog(b *Batch, s *Scene) {
 //go:noescape
 func fadeInFogNEON(b *Batch, s *Scene)
 
-// FindEdges runs [findEdgesLanes] at the current level.
-func FindEdges(e *Edges, fog *Fog, y int, kept float32, share float32) {
-	switch simd.Current() {
-	case simd.NEON:
-		findEdgesNEON(e, fog, y, kept, share)
-	default:
-		findEdgesLanes(e, fog, y, kept, share)
-	}
-}
-
-//go:noescape
-func findEdgesNEON(e *Edges, fog *Fog, y int, kept float32, share float32)
-
 // FindExcess runs [findExcessLanes] at the current level.
 func FindExcess(b *Bloom, row int) {
 	switch simd.Current() {
@@ -171,17 +158,17 @@ func FindOcclusion(o *AmbientOcclusion, y int) {
 func findOcclusionNEON(o *AmbientOcclusion, y int)
 
 // PackSurfaces runs [packSurfacesLanes] at the current level.
-func PackSurfaces(e *Edges, b *Batch, t *raster.Tile, part uint32) {
+func PackSurfaces(surfaces []Surfaces, solid []raster.VisibilityBuffer, b *Batch, part int32) {
 	switch simd.Current() {
 	case simd.NEON:
-		packSurfacesNEON(e, b, t, part)
+		packSurfacesNEON(surfaces, solid, b, part)
 	default:
-		packSurfacesLanes(e, b, t, part)
+		packSurfacesLanes(surfaces, solid, b, part)
 	}
 }
 
 //go:noescape
-func packSurfacesNEON(e *Edges, b *Batch, t *raster.Tile, part uint32)
+func packSurfacesNEON(surfaces []Surfaces, solid []raster.VisibilityBuffer, b *Batch, part int32)
 
 // ReduceBlockers runs [reduceBlockersLanes] at the current level.
 func ReduceBlockers(s *Shadow, index int, number int, row int) {
@@ -300,6 +287,19 @@ func addFragments(a *ABuffer, b *Batch, s *Scene, f *Finish, listed *raster.List
 //go:noescape
 func addFragmentsNEON(a *ABuffer, b *Batch, s *Scene, f *Finish, listed *raster.Listed, first int, group int32, target []raster.VisibilityBuffer)
 
+// addInk runs [addInkLanes] at the current level.
+func addInk(e *Edges, right int, down int, passed []float32, share float32) {
+	switch simd.Current() {
+	case simd.NEON:
+		addInkNEON(e, right, down, passed, share)
+	default:
+		addInkLanes(e, right, down, passed, share)
+	}
+}
+
+//go:noescape
+func addInkNEON(e *Edges, right int, down int, passed []float32, share float32)
+
 // addLight runs [addLightLanes] at the current level.
 func addLight(b *Batch, s *Scene, l *Light, m *Material, shadowed bool) {
 	switch simd.Current() {
@@ -377,6 +377,19 @@ func enclose(around *ball, b *Batch) {
 
 //go:noescape
 func encloseNEON(around *ball, b *Batch)
+
+// findBreaks runs [findBreaksLanes] at the current level.
+func findBreaks(e *Edges, t *raster.Tile, fog *Fog, surfaces *Surfaces) bool {
+	switch simd.Current() {
+	case simd.NEON:
+		return findBreaksNEON(e, t, fog, surfaces)
+	default:
+		return findBreaksLanes(e, t, fog, surfaces)
+	}
+}
+
+//go:noescape
+func findBreaksNEON(e *Edges, t *raster.Tile, fog *Fog, surfaces *Surfaces) bool
 
 // findOpenness runs [findOpennessLanes] at the current level.
 func findOpenness(b *Batch, o *AmbientOcclusion, m *Material) {
@@ -521,6 +534,19 @@ func sumBlocked(b *Batch, l *Light, blocked *lanes.Floats, all *lanes.Floats, sh
 //go:noescape
 func sumBlockedNEON(b *Batch, l *Light, blocked *lanes.Floats, all *lanes.Floats, shadowed bool)
 
+// thinOutInk runs [thinOutInkLanes] at the current level.
+func thinOutInk(c *ColorBuffer, e *Edges) {
+	switch simd.Current() {
+	case simd.NEON:
+		thinOutInkNEON(c, e)
+	default:
+		thinOutInkLanes(c, e)
+	}
+}
+
+//go:noescape
+func thinOutInkNEON(c *ColorBuffer, e *Edges)
+
 // If one of these does not compile, the assembly is out of date: run make generate.
 var (
 	_ *[104]byte    = (*[unsafe.Sizeof(ibl.Environment{})]byte)(nil)
@@ -539,15 +565,16 @@ var (
 	_ *[16]byte     = (*[unsafe.Sizeof(level{})]byte)(nil)
 	_ *[16]byte     = (*[unsafe.Sizeof(math3d.Vec4{})]byte)(nil)
 	_ *[16]byte     = (*[unsafe.Sizeof(raster.Corners{})]byte)(nil)
+	_ *[16]byte     = (*[unsafe.Sizeof(raster.Rect{})]byte)(nil)
 	_ *[179328]byte = (*[unsafe.Sizeof(Batch{})]byte)(nil)
-	_ *[184]byte    = (*[unsafe.Sizeof(Edges{})]byte)(nil)
-	_ *[19808]byte  = (*[unsafe.Sizeof(raster.Tile{})]byte)(nil)
-	_ *[231680]byte = (*[unsafe.Sizeof(ColorBuffer{})]byte)(nil)
+	_ *[19824]byte  = (*[unsafe.Sizeof(raster.Tile{})]byte)(nil)
+	_ *[248128]byte = (*[unsafe.Sizeof(ColorBuffer{})]byte)(nil)
 	_ *[2496]byte   = (*[unsafe.Sizeof(varying{})]byte)(nil)
 	_ *[24]byte     = (*[unsafe.Sizeof(Tap{})]byte)(nil)
+	_ *[256]byte    = (*[unsafe.Sizeof(Scene{})]byte)(nil)
 	_ *[2592]byte   = (*[unsafe.Sizeof(AmbientOcclusion{})]byte)(nil)
-	_ *[264]byte    = (*[unsafe.Sizeof(Scene{})]byte)(nil)
 	_ *[280]byte    = (*[unsafe.Sizeof(Mesh{})]byte)(nil)
+	_ *[28]byte     = (*[unsafe.Sizeof(Projection{})]byte)(nil)
 	_ *[2]byte      = (*[unsafe.Sizeof(Finish{})]byte)(nil)
 	_ *[2]byte      = (*[unsafe.Sizeof(Format{})]byte)(nil)
 	_ *[304]byte    = (*[unsafe.Sizeof(Shadow{})]byte)(nil)
@@ -576,4 +603,5 @@ var (
 	_ *[8]byte      = (*[unsafe.Sizeof(math3d.Vec2{})]byte)(nil)
 	_ *[8]byte      = (*[unsafe.Sizeof(raster.Offset{})]byte)(nil)
 	_ *[9152]byte   = (*[unsafe.Sizeof(ibl.Probe{})]byte)(nil)
+	_ *[93504]byte  = (*[unsafe.Sizeof(Edges{})]byte)(nil)
 )

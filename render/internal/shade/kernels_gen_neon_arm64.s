@@ -35,7 +35,7 @@ TEXT ·accumulateNEON(SB), 0, $32-32
 	VMOVI $0, V0.B16
 	WORD $0x4e21a801 // fcvtns v1.4s, v0.4s
 	MOVD s+16(FP), R2
-	MOVBU 260(R2), R3
+	MOVBU 252(R2), R3
 	MOVD $2, R4
 	MOVD f+24(FP), R5
 	MOVBU 0(R5), R6
@@ -52,7 +52,7 @@ TEXT ·accumulateNEON(SB), 0, $32-32
 	SUBW R6, R8, R5
 	WORD $0x4e040ca4 // dup v4.4s, w5
 	FMOVQ 32(R25), F5
-	FMOVS 256(R2), F6
+	FMOVS 248(R2), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
 	VMOV V5.B16, V7.B16
 	WORD $0x6ea41cc7 // bit v7.16b, v6.16b, v4.16b
@@ -214,7 +214,7 @@ b9:
 	MOVD s+16(FP), R2
 	VMOVI $0, V0.B16
 	FMOVQ 32(R25), F5
-	MOVBU 260(R2), R3
+	MOVBU 252(R2), R3
 	MOVD 179272(R0), R1
 	FMOVQ 432(R25), F8
 	FMOVQ 448(R25), F4
@@ -318,7 +318,7 @@ b15:
 	MOVD s+16(FP), R2
 	VMOVI $0, V0.B16
 	FMOVQ 32(R25), F5
-	MOVBU 260(R2), R3
+	MOVBU 252(R2), R3
 	MOVD 179272(R0), R1
 	FMOVQ 432(R25), F8
 	FMOVQ 448(R25), F4
@@ -423,7 +423,7 @@ b21:
 	MOVD s+16(FP), R2
 	VMOVI $0, V0.B16
 	FMOVQ 32(R25), F5
-	MOVBU 260(R2), R3
+	MOVBU 252(R2), R3
 	MOVD 179272(R0), R1
 	FMOVQ 432(R25), F8
 	FMOVQ 448(R25), F4
@@ -695,7 +695,7 @@ b34:
 	MOVD s+16(FP), R2
 	VMOVI $0, V0.B16
 	FMOVQ 32(R25), F5
-	MOVBU 260(R2), R3
+	MOVBU 252(R2), R3
 	MOVD 179272(R0), R1
 	FMOVQ 432(R25), F8
 	FMOVQ 448(R25), F4
@@ -1310,24 +1310,24 @@ b6:
 	RET
 
 DATA developLanes<>+0(SB)/8, $0x5300000053000000; DATA developLanes<>+8(SB)/8, $0x5300000053000000; DATA developLanes<>+16(SB)/8, $0x447a0000447a0000; DATA developLanes<>+24(SB)/8, $0x447a0000447a0000
-DATA developLanes<>+32(SB)/8, $0x3da3d70a3da3d70a; DATA developLanes<>+40(SB)/8, $0x3da3d70a3da3d70a; DATA developLanes<>+48(SB)/8, $0xc0c80000c0c80000; DATA developLanes<>+56(SB)/8, $0xc0c80000c0c80000
-DATA developLanes<>+64(SB)/8, $0x3f428f5c3f428f5c; DATA developLanes<>+72(SB)/8, $0x3f428f5c3f428f5c; DATA developLanes<>+80(SB)/8, $0xbf051eb8bf051eb8; DATA developLanes<>+88(SB)/8, $0xbf051eb8bf051eb8
-DATA developLanes<>+96(SB)/8, $0x3d6bedfa3d6bedfa; DATA developLanes<>+104(SB)/8, $0x3d6bedfa3d6bedfa; DATA developLanes<>+112(SB)/8, $0x3e19999a3e19999a; DATA developLanes<>+120(SB)/8, $0x3e19999a3e19999a
-DATA developLanes<>+128(SB)/8, $0x3fd555553fd55555; DATA developLanes<>+136(SB)/8, $0x3fd555553fd55555; DATA developLanes<>+144(SB)/8, $0x3d458cd23d458cd2; DATA developLanes<>+152(SB)/8, $0x3d458cd23d458cd2
-DATA developLanes<>+160(SB)/8, $0x3eb58b823eb58b82; DATA developLanes<>+168(SB)/8, $0x3eb58b823eb58b82; DATA developLanes<>+176(SB)/8, $0x3f18e1723f18e172; DATA developLanes<>+184(SB)/8, $0x3f18e1723f18e172
-DATA developLanes<>+192(SB)/8, $0x3cc9590f3cc9590f; DATA developLanes<>+200(SB)/8, $0x3cc9590f3cc9590f; DATA developLanes<>+208(SB)/8, $0xb8bddeafb8bddeaf; DATA developLanes<>+216(SB)/8, $0xb8bddeafb8bddeaf
-DATA developLanes<>+224(SB)/8, $0x3eddabc13eddabc1; DATA developLanes<>+232(SB)/8, $0x3eddabc13eddabc1; DATA developLanes<>+240(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA developLanes<>+248(SB)/8, $0x3f7bd5aa3f7bd5aa
-DATA developLanes<>+256(SB)/8, $0x3e73cb813e73cb81; DATA developLanes<>+264(SB)/8, $0x3e73cb813e73cb81; DATA developLanes<>+272(SB)/8, $0x3c8049663c804966; DATA developLanes<>+280(SB)/8, $0x3c8049663c804966
-DATA developLanes<>+288(SB)/8, $0x3f6888f83f6888f8; DATA developLanes<>+296(SB)/8, $0x3f6888f83f6888f8; DATA developLanes<>+304(SB)/8, $0x3d9ba5e33d9ba5e3; DATA developLanes<>+312(SB)/8, $0x3d9ba5e33d9ba5e3
-DATA developLanes<>+320(SB)/8, $0x3f5678183f567818; DATA developLanes<>+328(SB)/8, $0x3f5678183f567818; DATA developLanes<>+336(SB)/8, $0x3e090abb3e090abb; DATA developLanes<>+344(SB)/8, $0x3e090abb3e090abb
-DATA developLanes<>+352(SB)/8, $0x3ce8a71e3ce8a71e; DATA developLanes<>+360(SB)/8, $0x3ce8a71e3ce8a71e; DATA developLanes<>+368(SB)/8, $0xbd96e04cbd96e04c; DATA developLanes<>+376(SB)/8, $0xbd96e04cbd96e04c
-DATA developLanes<>+384(SB)/8, $0xbf07f4dcbf07f4dc; DATA developLanes<>+392(SB)/8, $0xbf07f4dcbf07f4dc; DATA developLanes<>+400(SB)/8, $0x3fcd68733fcd6873; DATA developLanes<>+408(SB)/8, $0x3fcd68733fcd6873
-DATA developLanes<>+416(SB)/8, $0xbbc63f14bbc63f14; DATA developLanes<>+424(SB)/8, $0xbbc63f14bbc63f14; DATA developLanes<>+432(SB)/8, $0x3f8dd7343f8dd734; DATA developLanes<>+440(SB)/8, $0x3f8dd7343f8dd734
-DATA developLanes<>+448(SB)/8, $0xbdd10f52bdd10f52; DATA developLanes<>+456(SB)/8, $0xbdd10f52bdd10f52; DATA developLanes<>+464(SB)/8, $0x3f89bb063f89bb06; DATA developLanes<>+472(SB)/8, $0x3f89bb063f89bb06
-DATA developLanes<>+480(SB)/8, $0xbd950332bd950332; DATA developLanes<>+488(SB)/8, $0xbd950332bd950332; DATA developLanes<>+496(SB)/8, $0xbb564d7fbb564d7f; DATA developLanes<>+504(SB)/8, $0xbb564d7fbb564d7f
-DATA developLanes<>+512(SB)/8, $0x0000000100000000; DATA developLanes<>+520(SB)/8, $0x0000000300000002; DATA developLanes<>+528(SB)/8, $0x0000000f0000000f; DATA developLanes<>+536(SB)/8, $0x0000000f0000000f
-DATA developLanes<>+544(SB)/8, $0x0000000300000003; DATA developLanes<>+552(SB)/8, $0x0000000300000003; DATA developLanes<>+560(SB)/8, $0x3f8000003f800000; DATA developLanes<>+568(SB)/8, $0x3f8000003f800000
-DATA developLanes<>+576(SB)/8, $0x3580000035800000; DATA developLanes<>+584(SB)/8, $0x3580000035800000; DATA developLanes<>+592(SB)/8, $0x4980000049800000; DATA developLanes<>+600(SB)/8, $0x4980000049800000
+DATA developLanes<>+32(SB)/8, $0x3580000035800000; DATA developLanes<>+40(SB)/8, $0x3580000035800000; DATA developLanes<>+48(SB)/8, $0x4980000049800000; DATA developLanes<>+56(SB)/8, $0x4980000049800000
+DATA developLanes<>+64(SB)/8, $0x3da3d70a3da3d70a; DATA developLanes<>+72(SB)/8, $0x3da3d70a3da3d70a; DATA developLanes<>+80(SB)/8, $0xc0c80000c0c80000; DATA developLanes<>+88(SB)/8, $0xc0c80000c0c80000
+DATA developLanes<>+96(SB)/8, $0x3f428f5c3f428f5c; DATA developLanes<>+104(SB)/8, $0x3f428f5c3f428f5c; DATA developLanes<>+112(SB)/8, $0xbf051eb8bf051eb8; DATA developLanes<>+120(SB)/8, $0xbf051eb8bf051eb8
+DATA developLanes<>+128(SB)/8, $0x3d6bedfa3d6bedfa; DATA developLanes<>+136(SB)/8, $0x3d6bedfa3d6bedfa; DATA developLanes<>+144(SB)/8, $0x3e19999a3e19999a; DATA developLanes<>+152(SB)/8, $0x3e19999a3e19999a
+DATA developLanes<>+160(SB)/8, $0x3fd555553fd55555; DATA developLanes<>+168(SB)/8, $0x3fd555553fd55555; DATA developLanes<>+176(SB)/8, $0x3d458cd23d458cd2; DATA developLanes<>+184(SB)/8, $0x3d458cd23d458cd2
+DATA developLanes<>+192(SB)/8, $0x3eb58b823eb58b82; DATA developLanes<>+200(SB)/8, $0x3eb58b823eb58b82; DATA developLanes<>+208(SB)/8, $0x3f18e1723f18e172; DATA developLanes<>+216(SB)/8, $0x3f18e1723f18e172
+DATA developLanes<>+224(SB)/8, $0x3cc9590f3cc9590f; DATA developLanes<>+232(SB)/8, $0x3cc9590f3cc9590f; DATA developLanes<>+240(SB)/8, $0xb8bddeafb8bddeaf; DATA developLanes<>+248(SB)/8, $0xb8bddeafb8bddeaf
+DATA developLanes<>+256(SB)/8, $0x3eddabc13eddabc1; DATA developLanes<>+264(SB)/8, $0x3eddabc13eddabc1; DATA developLanes<>+272(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA developLanes<>+280(SB)/8, $0x3f7bd5aa3f7bd5aa
+DATA developLanes<>+288(SB)/8, $0x3e73cb813e73cb81; DATA developLanes<>+296(SB)/8, $0x3e73cb813e73cb81; DATA developLanes<>+304(SB)/8, $0x3c8049663c804966; DATA developLanes<>+312(SB)/8, $0x3c8049663c804966
+DATA developLanes<>+320(SB)/8, $0x3f6888f83f6888f8; DATA developLanes<>+328(SB)/8, $0x3f6888f83f6888f8; DATA developLanes<>+336(SB)/8, $0x3d9ba5e33d9ba5e3; DATA developLanes<>+344(SB)/8, $0x3d9ba5e33d9ba5e3
+DATA developLanes<>+352(SB)/8, $0x3f5678183f567818; DATA developLanes<>+360(SB)/8, $0x3f5678183f567818; DATA developLanes<>+368(SB)/8, $0x3e090abb3e090abb; DATA developLanes<>+376(SB)/8, $0x3e090abb3e090abb
+DATA developLanes<>+384(SB)/8, $0x3ce8a71e3ce8a71e; DATA developLanes<>+392(SB)/8, $0x3ce8a71e3ce8a71e; DATA developLanes<>+400(SB)/8, $0xbd96e04cbd96e04c; DATA developLanes<>+408(SB)/8, $0xbd96e04cbd96e04c
+DATA developLanes<>+416(SB)/8, $0xbf07f4dcbf07f4dc; DATA developLanes<>+424(SB)/8, $0xbf07f4dcbf07f4dc; DATA developLanes<>+432(SB)/8, $0x3fcd68733fcd6873; DATA developLanes<>+440(SB)/8, $0x3fcd68733fcd6873
+DATA developLanes<>+448(SB)/8, $0xbbc63f14bbc63f14; DATA developLanes<>+456(SB)/8, $0xbbc63f14bbc63f14; DATA developLanes<>+464(SB)/8, $0x3f8dd7343f8dd734; DATA developLanes<>+472(SB)/8, $0x3f8dd7343f8dd734
+DATA developLanes<>+480(SB)/8, $0xbdd10f52bdd10f52; DATA developLanes<>+488(SB)/8, $0xbdd10f52bdd10f52; DATA developLanes<>+496(SB)/8, $0x3f89bb063f89bb06; DATA developLanes<>+504(SB)/8, $0x3f89bb063f89bb06
+DATA developLanes<>+512(SB)/8, $0xbd950332bd950332; DATA developLanes<>+520(SB)/8, $0xbd950332bd950332; DATA developLanes<>+528(SB)/8, $0xbb564d7fbb564d7f; DATA developLanes<>+536(SB)/8, $0xbb564d7fbb564d7f
+DATA developLanes<>+544(SB)/8, $0x0000000100000000; DATA developLanes<>+552(SB)/8, $0x0000000300000002; DATA developLanes<>+560(SB)/8, $0x0000000f0000000f; DATA developLanes<>+568(SB)/8, $0x0000000f0000000f
+DATA developLanes<>+576(SB)/8, $0x0000000300000003; DATA developLanes<>+584(SB)/8, $0x0000000300000003; DATA developLanes<>+592(SB)/8, $0x3f8000003f800000; DATA developLanes<>+600(SB)/8, $0x3f8000003f800000
 GLOBL developLanes<>(SB), RODATA|NOPTR, $608
 
 TEXT ·developNEON(SB), 0, $32-72
@@ -1347,28 +1347,30 @@ TEXT ·developNEON(SB), 0, $32-72
 	MOVD toned_base+32(FP), R4
 	MOVD t+64(FP), R1
 	MOVD $4096, R6
-	FMOVQ 512(R25), F7
-	FMOVQ 528(R25), F8
-	FMOVQ 544(R25), F4
+	FMOVQ 544(R25), F5
+	FMOVQ 560(R25), F6
+	FMOVQ 576(R25), F4
 	VMOVI $0, V1.B16
-	FMOVQ 560(R25), F3
-	FMOVQ 576(R25), F12
-	FMOVQ 592(R25), F13
-	FMOVS 19296(R1), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	FMOVS 19280(R1), F9
+	FMOVQ 592(R25), F3
+	FMOVS 19296(R1), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	FMOVS 19280(R1), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	FMOVS 19300(R1), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVS 19300(R1), F6
-	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
 	FMOVS 19288(R1), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVS 19200(R1), F11
+	FMOVS 19304(R1), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	FMOVS 19308(R1), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	FMOVS 19312(R1), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
 b1:
 	WORD $0x4e040c4e // dup v14.4s, w2
-	WORD $0x4ea785ce // add v14.4s, v14.4s, v7.4s
+	WORD $0x4ea585ce // add v14.4s, v14.4s, v5.4s
 	WORD $0x4f3c05cf // sshr v15.4s, v14.4s, #4
-	WORD $0x4e281df0 // and v16.16b, v15.16b, v8.16b
+	WORD $0x4e261df0 // and v16.16b, v15.16b, v6.16b
 	WORD $0x4f225610 // shl v16.4s, v16.4s, #2
 	WORD $0x4e241dd1 // and v17.16b, v14.16b, v4.16b
 	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
@@ -1377,241 +1379,252 @@ b1:
 	WORD $0x4f3e05ce // sshr v14.4s, v14.4s, #2
 	WORD $0x4e241dce // and v14.16b, v14.16b, v4.16b
 	WORD $0x4eae1dee // orr v14.16b, v15.16b, v14.16b
-	WORD $0x4ea56e0f // smin v15.4s, v16.4s, v5.4s
-	WORD $0x4eaf852f // add v15.4s, v9.4s, v15.4s
-	WORD $0x4ea66dd1 // smin v17.4s, v14.4s, v6.4s
+	WORD $0x4ea76e0f // smin v15.4s, v16.4s, v7.4s
+	WORD $0x4eaf850f // add v15.4s, v8.4s, v15.4s
+	WORD $0x4ea96dd1 // smin v17.4s, v14.4s, v9.4s
 	WORD $0x4eb18551 // add v17.4s, v10.4s, v17.4s
-	WORD $0x4ea53610 // cmgt v16.4s, v16.4s, v5.4s
-	WORD $0x4ea635ce // cmgt v14.4s, v14.4s, v6.4s
+	WORD $0x4eb03572 // cmgt v18.4s, v11.4s, v16.4s
+	WORD $0x4eae3593 // cmgt v19.4s, v12.4s, v14.4s
+	WORD $0x4eb21e72 // orr v18.16b, v19.16b, v18.16b
+	WORD $0x4ead3610 // cmgt v16.4s, v16.4s, v13.4s
+	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
+	FMOVS 19316(R1), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	WORD $0x4eb235ce // cmgt v14.4s, v14.4s, v18.4s
 	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
-	WORD $0x4eab9e30 // mul v16.4s, v17.4s, v11.4s
-	WORD $0x4eaf860f // add v15.4s, v16.4s, v15.4s
-	WORD $0x4f2155f0 // shl v16.4s, v15.4s, #1
-	FMOVQ F16, 0(R26)
+	FMOVS 19200(R1), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x4eb09e31 // mul v17.4s, v17.4s, v16.4s
+	WORD $0x4eaf862f // add v15.4s, v17.4s, v15.4s
+	WORD $0x4f2155f1 // shl v17.4s, v15.4s, #1
+	FMOVQ F17, 0(R26)
 	MOVW 0+0(R26), R16
 	ADD R16<<3, R3, R16
-	FMOVQ 0(R16), F16
+	FMOVQ 0(R16), F17
 	MOVW 4+0(R26), R16
 	ADD R16<<3, R3, R16
-	FMOVQ 0(R16), F17
+	FMOVQ 0(R16), F19
 	MOVW 8+0(R26), R16
 	ADD R16<<3, R3, R16
-	FMOVQ 0(R16), F18
+	FMOVQ 0(R16), F20
 	MOVW 12+0(R26), R16
 	ADD R16<<3, R3, R16
-	FMOVQ 0(R16), F19
-	WORD $0x4e915a14 // uzp2 v20.4s, v16.4s, v17.4s
-	WORD $0x4e935a55 // uzp2 v21.4s, v18.4s, v19.4s
-	WORD $0x4e955a96 // uzp2 v22.4s, v20.4s, v21.4s
-	WORD $0x6ea1e6d7 // fcmgt v23.4s, v22.4s, v1.4s
-	WORD $0x6ef71c36 // bif v22.16b, v1.16b, v23.16b
-	WORD $0x4ea3c6d6 // fminnm v22.4s, v22.4s, v3.4s
-	WORD $0x4e911a10 // uzp1 v16.4s, v16.4s, v17.4s
-	WORD $0x4e931a51 // uzp1 v17.4s, v18.4s, v19.4s
-	WORD $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
+	FMOVQ 0(R16), F21
+	WORD $0x4e935a36 // uzp2 v22.4s, v17.4s, v19.4s
+	WORD $0x4e955a97 // uzp2 v23.4s, v20.4s, v21.4s
+	WORD $0x4e975ad8 // uzp2 v24.4s, v22.4s, v23.4s
+	WORD $0x6ea1e719 // fcmgt v25.4s, v24.4s, v1.4s
+	WORD $0x6ef91c38 // bif v24.16b, v1.16b, v25.16b
+	WORD $0x4ea3c718 // fminnm v24.4s, v24.4s, v3.4s
+	WORD $0x4e931a31 // uzp1 v17.4s, v17.4s, v19.4s
 	WORD $0x4e951a93 // uzp1 v19.4s, v20.4s, v21.4s
-	WORD $0x4e915a10 // uzp2 v16.4s, v16.4s, v17.4s
-	WORD $0x4e2cc6d1 // fmaxnm v17.4s, v22.4s, v12.4s
-	WORD $0x6e31fc71 // fdiv v17.4s, v3.4s, v17.4s
-	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
-	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x6e2dded1 // fmul v17.4s, v22.4s, v13.4s
-	WORD $0x4e6e1e2e // bic v14.16b, v17.16b, v14.16b
-	WORD $0x4e21c651 // fmaxnm v17.4s, v18.4s, v1.4s
-	WORD $0x4ea2c632 // fminnm v18.4s, v17.4s, v2.4s
-	WORD $0x4e21c673 // fmaxnm v19.4s, v19.4s, v1.4s
-	WORD $0x4ea2c674 // fminnm v20.4s, v19.4s, v2.4s
-	WORD $0x4e21c610 // fmaxnm v16.4s, v16.4s, v1.4s
-	WORD $0x4ea2c615 // fminnm v21.4s, v16.4s, v2.4s
-	WORD $0x4e21c652 // fmaxnm v18.4s, v18.4s, v1.4s
-	WORD $0x4ea3c652 // fminnm v18.4s, v18.4s, v3.4s
+	WORD $0x4e931a34 // uzp1 v20.4s, v17.4s, v19.4s
+	WORD $0x4e971ad5 // uzp1 v21.4s, v22.4s, v23.4s
+	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
+	FMOVQ 32(R25), F19
+	WORD $0x4e33c716 // fmaxnm v22.4s, v24.4s, v19.4s
+	WORD $0x6e36fc76 // fdiv v22.4s, v3.4s, v22.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
+	FMOVQ 48(R25), F22
+	WORD $0x6e36df17 // fmul v23.4s, v24.4s, v22.4s
+	WORD $0x4e6e1eee // bic v14.16b, v23.16b, v14.16b
 	WORD $0x4e21c694 // fmaxnm v20.4s, v20.4s, v1.4s
-	WORD $0x4ea3c694 // fminnm v20.4s, v20.4s, v3.4s
+	WORD $0x4ea2c697 // fminnm v23.4s, v20.4s, v2.4s
 	WORD $0x4e21c6b5 // fmaxnm v21.4s, v21.4s, v1.4s
-	WORD $0x4ea3c6b5 // fminnm v21.4s, v21.4s, v3.4s
-	WORD $0x6eb1e416 // fcmgt v22.4s, v0.4s, v17.4s
-	WORD $0x6ef61c11 // bif v17.16b, v0.16b, v22.16b
-	WORD $0x6eb3e416 // fcmgt v22.4s, v0.4s, v19.4s
-	WORD $0x6ef61c13 // bif v19.16b, v0.16b, v22.16b
-	WORD $0x6eb0e416 // fcmgt v22.4s, v0.4s, v16.4s
-	WORD $0x6ef61c10 // bif v16.16b, v0.16b, v22.16b
+	WORD $0x4ea2c6b8 // fminnm v24.4s, v21.4s, v2.4s
+	WORD $0x4e21c631 // fmaxnm v17.4s, v17.4s, v1.4s
+	WORD $0x4ea2c639 // fminnm v25.4s, v17.4s, v2.4s
+	WORD $0x4e21c6f7 // fmaxnm v23.4s, v23.4s, v1.4s
+	WORD $0x4ea3c6f7 // fminnm v23.4s, v23.4s, v3.4s
+	WORD $0x4e21c718 // fmaxnm v24.4s, v24.4s, v1.4s
+	WORD $0x4ea3c718 // fminnm v24.4s, v24.4s, v3.4s
+	WORD $0x4e21c739 // fmaxnm v25.4s, v25.4s, v1.4s
+	WORD $0x4ea3c739 // fminnm v25.4s, v25.4s, v3.4s
+	WORD $0x6eb4e41a // fcmgt v26.4s, v0.4s, v20.4s
+	WORD $0x6efa1c14 // bif v20.16b, v0.16b, v26.16b
+	WORD $0x6eb5e41a // fcmgt v26.4s, v0.4s, v21.4s
+	WORD $0x6efa1c15 // bif v21.16b, v0.16b, v26.16b
+	WORD $0x6eb1e41a // fcmgt v26.4s, v0.4s, v17.4s
+	WORD $0x6efa1c11 // bif v17.16b, v0.16b, v26.16b
 	CMPW $0, R0
 	BNE b4
-	VMOV V17.B16, V23.B16
-	WORD $0x6eb1e676 // fcmgt v22.4s, v19.4s, v17.4s
-	WORD $0x6ef61e77 // bif v23.16b, v19.16b, v22.16b
-	FMOVQ 32(R25), F22
-	VMOV V16.B16, V25.B16
-	WORD $0x6eb0e6d8 // fcmgt v24.4s, v22.4s, v16.4s
-	WORD $0x6ef81ed9 // bif v25.16b, v22.16b, v24.16b
-	WORD $0x6eb7e738 // fcmgt v24.4s, v25.4s, v23.4s
-	WORD $0x6ef81f37 // bif v23.16b, v25.16b, v24.16b
-	WORD $0x6e37def8 // fmul v24.4s, v23.4s, v23.4s
-	FMOVQ 48(R25), F25
-	WORD $0x4e39cf17 // fmla v23.4s, v24.4s, v25.4s
-	WORD $0x4eb7d631 // fsub v17.4s, v17.4s, v23.4s
-	WORD $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
-	WORD $0x4eb7d610 // fsub v16.4s, v16.4s, v23.4s
-	VMOV V19.B16, V24.B16
-	WORD $0x6eb0e677 // fcmgt v23.4s, v19.4s, v16.4s
-	WORD $0x6ef71e18 // bif v24.16b, v16.16b, v23.16b
-	VMOV V17.B16, V26.B16
-	WORD $0x6eb8e637 // fcmgt v23.4s, v17.4s, v24.4s
-	WORD $0x6ef71f1a // bif v26.16b, v24.16b, v23.16b
-	FMOVQ 64(R25), F23
-	WORD $0x6eb7e758 // fcmgt v24.4s, v26.4s, v23.4s
-	WORD $0x6eb0ab1b // umaxv s27, v24.4s
-	FMOVS F27, R16
+	VMOV V20.B16, V27.B16
+	WORD $0x6eb4e6ba // fcmgt v26.4s, v21.4s, v20.4s
+	WORD $0x6efa1ebb // bif v27.16b, v21.16b, v26.16b
+	FMOVQ 64(R25), F26
+	VMOV V17.B16, V29.B16
+	WORD $0x6eb1e75c // fcmgt v28.4s, v26.4s, v17.4s
+	WORD $0x6efc1f5d // bif v29.16b, v26.16b, v28.16b
+	WORD $0x6ebbe7bc // fcmgt v28.4s, v29.4s, v27.4s
+	WORD $0x6efc1fbb // bif v27.16b, v29.16b, v28.16b
+	WORD $0x6e3bdf7c // fmul v28.4s, v27.4s, v27.4s
+	FMOVQ 80(R25), F29
+	WORD $0x4e3dcf9b // fmla v27.4s, v28.4s, v29.4s
+	WORD $0x4ebbd694 // fsub v20.4s, v20.4s, v27.4s
+	WORD $0x4ebbd6b5 // fsub v21.4s, v21.4s, v27.4s
+	WORD $0x4ebbd631 // fsub v17.4s, v17.4s, v27.4s
+	VMOV V21.B16, V28.B16
+	WORD $0x6eb1e6bb // fcmgt v27.4s, v21.4s, v17.4s
+	WORD $0x6efb1e3c // bif v28.16b, v17.16b, v27.16b
+	VMOV V20.B16, V30.B16
+	WORD $0x6ebce69b // fcmgt v27.4s, v20.4s, v28.4s
+	WORD $0x6efb1f9e // bif v30.16b, v28.16b, v27.16b
+	FMOVQ 96(R25), F27
+	WORD $0x6ebbe7dc // fcmgt v28.4s, v30.4s, v27.4s
+	WORD $0x6eb0ab9f // umaxv s31, v28.4s
+	FMOVS F31, R16
 	CMPW $0, R16
 	BEQ b8
-	FMOVQ 80(R25), F27
-	WORD $0x4e3bd75c // fadd v28.4s, v26.4s, v27.4s
-	FMOVQ 96(R25), F29
-	WORD $0x6e3cffbc // fdiv v28.4s, v29.4s, v28.4s
-	WORD $0x4ebcd47c // fsub v28.4s, v3.4s, v28.4s
-	WORD $0x4ebcd75e // fsub v30.4s, v26.4s, v28.4s
 	FMOVQ 112(R25), F31
-	VMOV V3.B16, V29.B16
-	WORD $0x4e3ecffd // fmla v29.4s, v31.4s, v30.4s
-	WORD $0x6e3dfc7d // fdiv v29.4s, v3.4s, v29.4s
-	WORD $0x4ebdd47d // fsub v29.4s, v3.4s, v29.4s
-	WORD $0x6e3aff9a // fdiv v26.4s, v28.4s, v26.4s
-	WORD $0x6e3ade3e // fmul v30.4s, v17.4s, v26.4s
-	WORD $0x6e3ade7f // fmul v31.4s, v19.4s, v26.4s
-	WORD $0x6e3ade1a // fmul v26.4s, v16.4s, v26.4s
-	WORD $0x4ebed79b // fsub v27.4s, v28.4s, v30.4s
-	WORD $0x4ebfd797 // fsub v23.4s, v28.4s, v31.4s
-	WORD $0x4ebad79c // fsub v28.4s, v28.4s, v26.4s
-	WORD $0x4e3dcf7e // fmla v30.4s, v27.4s, v29.4s
-	WORD $0x4e3dceff // fmla v31.4s, v23.4s, v29.4s
-	WORD $0x4e3dcf9a // fmla v26.4s, v28.4s, v29.4s
-	WORD $0x6eb81fd1 // bit v17.16b, v30.16b, v24.16b
-	WORD $0x6eb81ff3 // bit v19.16b, v31.16b, v24.16b
-	WORD $0x6eb81f50 // bit v16.16b, v26.16b, v24.16b
+	WORD $0x4e3fd7df // fadd v31.4s, v30.4s, v31.4s
+	FMOVQ 128(R25), F27
+	WORD $0x6e3fff7f // fdiv v31.4s, v27.4s, v31.4s
+	WORD $0x4ebfd47f // fsub v31.4s, v3.4s, v31.4s
+	WORD $0x4ebfd7db // fsub v27.4s, v30.4s, v31.4s
+	FMOVQ 144(R25), F29
+	VMOV V3.B16, V26.B16
+	WORD $0x4e3bcfba // fmla v26.4s, v29.4s, v27.4s
+	WORD $0x6e3afc7a // fdiv v26.4s, v3.4s, v26.4s
+	WORD $0x4ebad47a // fsub v26.4s, v3.4s, v26.4s
+	WORD $0x6e3efffb // fdiv v27.4s, v31.4s, v30.4s
+	WORD $0x6e3bde9e // fmul v30.4s, v20.4s, v27.4s
+	WORD $0x6e3bdebd // fmul v29.4s, v21.4s, v27.4s
+	WORD $0x6e3bde3b // fmul v27.4s, v17.4s, v27.4s
+	WORD $0x4ebed7e2 // fsub v2.4s, v31.4s, v30.4s
+	WORD $0x4ebdd7f6 // fsub v22.4s, v31.4s, v29.4s
+	WORD $0x4ebbd7ff // fsub v31.4s, v31.4s, v27.4s
+	WORD $0x4e3acc5e // fmla v30.4s, v2.4s, v26.4s
+	WORD $0x4e3acedd // fmla v29.4s, v22.4s, v26.4s
+	WORD $0x4e3acffb // fmla v27.4s, v31.4s, v26.4s
+	WORD $0x6ebc1fd4 // bit v20.16b, v30.16b, v28.16b
+	WORD $0x6ebc1fb5 // bit v21.16b, v29.16b, v28.16b
+	WORD $0x6ebc1f71 // bit v17.16b, v27.16b, v28.16b
+	FMOVQ 16(R25), F2
 	B b8
 b4:
 	CMPW $1, R0
 	BNE b6
-	FMOVQ 128(R25), F22
-	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
-	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
-	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
-	FMOVQ 144(R25), F23
-	WORD $0x6e37de18 // fmul v24.4s, v16.4s, v23.4s
-	FMOVQ 160(R25), F25
-	WORD $0x4e39ce78 // fmla v24.4s, v19.4s, v25.4s
-	FMOVQ 176(R25), F26
-	WORD $0x4e3ace38 // fmla v24.4s, v17.4s, v26.4s
-	FMOVQ 192(R25), F27
-	WORD $0x4e3bd71c // fadd v28.4s, v24.4s, v27.4s
-	FMOVQ 208(R25), F29
-	VMOV V29.B16, V30.B16
-	WORD $0x4e3ccf1e // fmla v30.4s, v24.4s, v28.4s
-	FMOVQ 224(R25), F28
-	FMOVQ 240(R25), F31
-	VMOV V28.B16, V26.B16
-	WORD $0x4e3fcf1a // fmla v26.4s, v24.4s, v31.4s
-	FMOVQ 256(R25), F25
-	VMOV V25.B16, V23.B16
-	WORD $0x4e3acf17 // fmla v23.4s, v24.4s, v26.4s
-	WORD $0x6e37ffd7 // fdiv v23.4s, v30.4s, v23.4s
-	FMOVQ 272(R25), F24
-	WORD $0x6e38de1a // fmul v26.4s, v16.4s, v24.4s
-	FMOVQ 288(R25), F30
-	WORD $0x4e3ece7a // fmla v26.4s, v19.4s, v30.4s
-	FMOVQ 304(R25), F30
-	WORD $0x4e3ece3a // fmla v26.4s, v17.4s, v30.4s
-	WORD $0x4e3bd75e // fadd v30.4s, v26.4s, v27.4s
-	VMOV V29.B16, V24.B16
-	WORD $0x4e3ecf58 // fmla v24.4s, v26.4s, v30.4s
-	VMOV V28.B16, V30.B16
-	WORD $0x4e3fcf5e // fmla v30.4s, v26.4s, v31.4s
-	VMOV V25.B16, V22.B16
-	WORD $0x4e3ecf56 // fmla v22.4s, v26.4s, v30.4s
-	WORD $0x6e36ff16 // fdiv v22.4s, v24.4s, v22.4s
-	FMOVQ 320(R25), F24
-	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
-	FMOVQ 336(R25), F26
-	WORD $0x4e3ace70 // fmla v16.4s, v19.4s, v26.4s
-	FMOVQ 352(R25), F19
-	WORD $0x4e33ce30 // fmla v16.4s, v17.4s, v19.4s
-	WORD $0x4e3bd611 // fadd v17.4s, v16.4s, v27.4s
-	VMOV V29.B16, V30.B16
-	WORD $0x4e31ce1e // fmla v30.4s, v16.4s, v17.4s
-	VMOV V28.B16, V17.B16
-	WORD $0x4e3fce11 // fmla v17.4s, v16.4s, v31.4s
-	VMOV V25.B16, V19.B16
-	WORD $0x4e31ce13 // fmla v19.4s, v16.4s, v17.4s
-	WORD $0x6e33ffd0 // fdiv v16.4s, v30.4s, v19.4s
-	FMOVQ 368(R25), F17
-	WORD $0x6e31de13 // fmul v19.4s, v16.4s, v17.4s
-	FMOVQ 384(R25), F30
-	WORD $0x4e3eced3 // fmla v19.4s, v22.4s, v30.4s
-	FMOVQ 400(R25), F30
-	WORD $0x4e3ecef3 // fmla v19.4s, v23.4s, v30.4s
-	FMOVQ 416(R25), F30
-	WORD $0x6e3ede1e // fmul v30.4s, v16.4s, v30.4s
-	FMOVQ 432(R25), F17
-	WORD $0x4e31cede // fmla v30.4s, v22.4s, v17.4s
-	FMOVQ 448(R25), F17
-	WORD $0x4e31cefe // fmla v30.4s, v23.4s, v17.4s
-	FMOVQ 464(R25), F17
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	FMOVQ 480(R25), F17
-	WORD $0x4e31ced0 // fmla v16.4s, v22.4s, v17.4s
-	FMOVQ 496(R25), F22
-	WORD $0x4e36cef0 // fmla v16.4s, v23.4s, v22.4s
-	WORD $0x6ea1e677 // fcmgt v23.4s, v19.4s, v1.4s
-	WORD $0x6ef71c33 // bif v19.16b, v1.16b, v23.16b
-	WORD $0x4ea3c673 // fminnm v19.4s, v19.4s, v3.4s
-	WORD $0x6ea1e7d7 // fcmgt v23.4s, v30.4s, v1.4s
-	WORD $0x6ef71c3e // bif v30.16b, v1.16b, v23.16b
-	WORD $0x4ea3c7d7 // fminnm v23.4s, v30.4s, v3.4s
-	WORD $0x6ea1e61e // fcmgt v30.4s, v16.4s, v1.4s
-	WORD $0x6efe1c30 // bif v16.16b, v1.16b, v30.16b
-	WORD $0x4ea3c610 // fminnm v16.4s, v16.4s, v3.4s
-	VMOV V19.B16, V17.B16
-	VMOV V23.B16, V19.B16
+	FMOVQ 160(R25), F26
+	WORD $0x6e3ade94 // fmul v20.4s, v20.4s, v26.4s
+	WORD $0x6e3adeb5 // fmul v21.4s, v21.4s, v26.4s
+	WORD $0x6e3ade31 // fmul v17.4s, v17.4s, v26.4s
+	FMOVQ 176(R25), F27
+	WORD $0x6e3bde3c // fmul v28.4s, v17.4s, v27.4s
+	FMOVQ 192(R25), F29
+	WORD $0x4e3dcebc // fmla v28.4s, v21.4s, v29.4s
+	FMOVQ 208(R25), F30
+	WORD $0x4e3ece9c // fmla v28.4s, v20.4s, v30.4s
+	FMOVQ 224(R25), F31
+	WORD $0x4e3fd79e // fadd v30.4s, v28.4s, v31.4s
+	FMOVQ 240(R25), F29
+	VMOV V29.B16, V27.B16
+	WORD $0x4e3ecf9b // fmla v27.4s, v28.4s, v30.4s
+	FMOVQ 256(R25), F30
+	FMOVQ 272(R25), F26
+	VMOV V30.B16, V2.B16
+	WORD $0x4e3acf82 // fmla v2.4s, v28.4s, v26.4s
+	FMOVQ 288(R25), F22
+	VMOV V22.B16, V19.B16
+	WORD $0x4e22cf93 // fmla v19.4s, v28.4s, v2.4s
+	WORD $0x6e33ff73 // fdiv v19.4s, v27.4s, v19.4s
+	FMOVQ 304(R25), F27
+	WORD $0x6e3bde3c // fmul v28.4s, v17.4s, v27.4s
+	FMOVQ 320(R25), F2
+	WORD $0x4e22cebc // fmla v28.4s, v21.4s, v2.4s
+	FMOVQ 336(R25), F2
+	WORD $0x4e22ce9c // fmla v28.4s, v20.4s, v2.4s
+	WORD $0x4e3fd782 // fadd v2.4s, v28.4s, v31.4s
+	VMOV V29.B16, V27.B16
+	WORD $0x4e22cf9b // fmla v27.4s, v28.4s, v2.4s
+	VMOV V30.B16, V2.B16
+	WORD $0x4e3acf82 // fmla v2.4s, v28.4s, v26.4s
+	VMOV V22.B16, V16.B16
+	WORD $0x4e22cf90 // fmla v16.4s, v28.4s, v2.4s
+	WORD $0x6e30ff70 // fdiv v16.4s, v27.4s, v16.4s
+	FMOVQ 352(R25), F27
+	WORD $0x6e3bde31 // fmul v17.4s, v17.4s, v27.4s
+	FMOVQ 368(R25), F28
+	WORD $0x4e3cceb1 // fmla v17.4s, v21.4s, v28.4s
+	FMOVQ 384(R25), F21
+	WORD $0x4e35ce91 // fmla v17.4s, v20.4s, v21.4s
+	WORD $0x4e3fd634 // fadd v20.4s, v17.4s, v31.4s
+	VMOV V29.B16, V2.B16
+	WORD $0x4e34ce22 // fmla v2.4s, v17.4s, v20.4s
+	VMOV V30.B16, V20.B16
+	WORD $0x4e3ace34 // fmla v20.4s, v17.4s, v26.4s
+	VMOV V22.B16, V21.B16
+	WORD $0x4e34ce35 // fmla v21.4s, v17.4s, v20.4s
+	WORD $0x6e35fc51 // fdiv v17.4s, v2.4s, v21.4s
+	FMOVQ 400(R25), F20
+	WORD $0x6e34de35 // fmul v21.4s, v17.4s, v20.4s
+	FMOVQ 416(R25), F2
+	WORD $0x4e22ce15 // fmla v21.4s, v16.4s, v2.4s
+	FMOVQ 432(R25), F2
+	WORD $0x4e22ce75 // fmla v21.4s, v19.4s, v2.4s
+	FMOVQ 448(R25), F2
+	WORD $0x6e22de22 // fmul v2.4s, v17.4s, v2.4s
+	FMOVQ 464(R25), F20
+	WORD $0x4e34ce02 // fmla v2.4s, v16.4s, v20.4s
+	FMOVQ 480(R25), F20
+	WORD $0x4e34ce62 // fmla v2.4s, v19.4s, v20.4s
+	FMOVQ 496(R25), F20
+	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
+	FMOVQ 512(R25), F20
+	WORD $0x4e34ce11 // fmla v17.4s, v16.4s, v20.4s
+	FMOVQ 528(R25), F16
+	WORD $0x4e30ce71 // fmla v17.4s, v19.4s, v16.4s
+	WORD $0x6ea1e6b3 // fcmgt v19.4s, v21.4s, v1.4s
+	WORD $0x6ef31c35 // bif v21.16b, v1.16b, v19.16b
+	WORD $0x4ea3c6b3 // fminnm v19.4s, v21.4s, v3.4s
+	WORD $0x6ea1e455 // fcmgt v21.4s, v2.4s, v1.4s
+	WORD $0x6ef51c22 // bif v2.16b, v1.16b, v21.16b
+	WORD $0x4ea3c455 // fminnm v21.4s, v2.4s, v3.4s
+	WORD $0x6ea1e622 // fcmgt v2.4s, v17.4s, v1.4s
+	WORD $0x6ee21c31 // bif v17.16b, v1.16b, v2.16b
+	WORD $0x4ea3c631 // fminnm v17.4s, v17.4s, v3.4s
+	VMOV V19.B16, V20.B16
+	FMOVQ 16(R25), F2
 	B b8
 b6:
 	CMPW $2, R0
 	BNE b8
-	WORD $0x6ea1e636 // fcmgt v22.4s, v17.4s, v1.4s
-	WORD $0x6ef61c31 // bif v17.16b, v1.16b, v22.16b
+	WORD $0x6ea1e69a // fcmgt v26.4s, v20.4s, v1.4s
+	WORD $0x6efa1c34 // bif v20.16b, v1.16b, v26.16b
+	WORD $0x4ea3c694 // fminnm v20.4s, v20.4s, v3.4s
+	WORD $0x6ea1e6ba // fcmgt v26.4s, v21.4s, v1.4s
+	WORD $0x6efa1c35 // bif v21.16b, v1.16b, v26.16b
+	WORD $0x4ea3c6b5 // fminnm v21.4s, v21.4s, v3.4s
+	WORD $0x6ea1e63a // fcmgt v26.4s, v17.4s, v1.4s
+	WORD $0x6efa1c31 // bif v17.16b, v1.16b, v26.16b
 	WORD $0x4ea3c631 // fminnm v17.4s, v17.4s, v3.4s
-	WORD $0x6ea1e676 // fcmgt v22.4s, v19.4s, v1.4s
-	WORD $0x6ef61c33 // bif v19.16b, v1.16b, v22.16b
-	WORD $0x4ea3c673 // fminnm v19.4s, v19.4s, v3.4s
-	WORD $0x6ea1e616 // fcmgt v22.4s, v16.4s, v1.4s
-	WORD $0x6ef61c30 // bif v16.16b, v1.16b, v22.16b
-	WORD $0x4ea3c610 // fminnm v16.4s, v16.4s, v3.4s
 b8:
 	FMOVQ F15, 0(R26)
 	MOVW 0+0(R26), R16
 	ADD R16<<2, R4, R16
-	FMOVS 0(R16), F22
+	FMOVS 0(R16), F16
 	MOVW 4+0(R26), R16
 	ADD R16<<2, R4, R16
 	FMOVS 0(R16), F15
-	VMOV V15.S[0], V22.S[1]
+	VMOV V15.S[0], V16.S[1]
 	MOVW 8+0(R26), R16
 	ADD R16<<2, R4, R16
 	FMOVS 0(R16), F15
-	VMOV V15.S[0], V22.S[2]
+	VMOV V15.S[0], V16.S[2]
 	MOVW 12+0(R26), R16
 	ADD R16<<2, R4, R16
 	FMOVS 0(R16), F15
-	VMOV V15.S[0], V22.S[3]
-	WORD $0x4eb2d62f // fsub v15.4s, v17.4s, v18.4s
-	WORD $0x4eb4d671 // fsub v17.4s, v19.4s, v20.4s
-	WORD $0x4eb5d610 // fsub v16.4s, v16.4s, v21.4s
-	WORD $0x4e36cdf2 // fmla v18.4s, v15.4s, v22.4s
-	WORD $0x4e36ce34 // fmla v20.4s, v17.4s, v22.4s
-	WORD $0x4e36ce15 // fmla v21.4s, v16.4s, v22.4s
-	WORD $0x6e2ede4f // fmul v15.4s, v18.4s, v14.4s
-	WORD $0x6e2ede90 // fmul v16.4s, v20.4s, v14.4s
-	WORD $0x6e2edeb1 // fmul v17.4s, v21.4s, v14.4s
+	VMOV V15.S[0], V16.S[3]
+	WORD $0x4eb7d68f // fsub v15.4s, v20.4s, v23.4s
+	WORD $0x4eb8d6b3 // fsub v19.4s, v21.4s, v24.4s
+	WORD $0x4eb9d631 // fsub v17.4s, v17.4s, v25.4s
+	WORD $0x4e30cdf7 // fmla v23.4s, v15.4s, v16.4s
+	WORD $0x4e30ce78 // fmla v24.4s, v19.4s, v16.4s
+	WORD $0x4e30ce39 // fmla v25.4s, v17.4s, v16.4s
+	WORD $0x6e2edeef // fmul v15.4s, v23.4s, v14.4s
+	WORD $0x6e2edf10 // fmul v16.4s, v24.4s, v14.4s
+	WORD $0x6e2edf31 // fmul v17.4s, v25.4s, v14.4s
 	ADD R2<<2, R5, R7
 	WORD $0x4e21a9ef // fcvtns v15.4s, v15.4s
 	WORD $0x4e21aa10 // fcvtns v16.4s, v16.4s
@@ -1629,50 +1642,48 @@ b8:
 DATA encodeLanes<>+0(SB)/8, $0x3f8000003f800000; DATA encodeLanes<>+8(SB)/8, $0x3f8000003f800000; DATA encodeLanes<>+16(SB)/8, $0x41a0000041a00000; DATA encodeLanes<>+24(SB)/8, $0x41a0000041a00000
 DATA encodeLanes<>+32(SB)/8, $0xc0c00000c0c00000; DATA encodeLanes<>+40(SB)/8, $0xc0c00000c0c00000; DATA encodeLanes<>+48(SB)/8, $0x4000000040000000; DATA encodeLanes<>+56(SB)/8, $0x4000000040000000
 DATA encodeLanes<>+64(SB)/8, $0x5300000053000000; DATA encodeLanes<>+72(SB)/8, $0x5300000053000000; DATA encodeLanes<>+80(SB)/8, $0x447a0000447a0000; DATA encodeLanes<>+88(SB)/8, $0x447a0000447a0000
-DATA encodeLanes<>+96(SB)/8, $0x4040000040400000; DATA encodeLanes<>+104(SB)/8, $0x4040000040400000; DATA encodeLanes<>+112(SB)/8, $0x437f0000437f0000; DATA encodeLanes<>+120(SB)/8, $0x437f0000437f0000
-DATA encodeLanes<>+128(SB)/8, $0x4380000043800000; DATA encodeLanes<>+136(SB)/8, $0x4380000043800000; DATA encodeLanes<>+144(SB)/8, $0x0000a0000000a000; DATA encodeLanes<>+152(SB)/8, $0x0000a0000000a000
-DATA encodeLanes<>+160(SB)/8, $0x0000a1000000a100; DATA encodeLanes<>+168(SB)/8, $0x0000a1000000a100; DATA encodeLanes<>+176(SB)/8, $0x3b5951673b595167; DATA encodeLanes<>+184(SB)/8, $0x3b5951673b595167
-DATA encodeLanes<>+192(SB)/8, $0x3c5dfe0b3c5dfe0b; DATA encodeLanes<>+200(SB)/8, $0x3c5dfe0b3c5dfe0b; DATA encodeLanes<>+208(SB)/8, $0x3ceade0b3ceade0b; DATA encodeLanes<>+216(SB)/8, $0x3ceade0b3ceade0b
-DATA encodeLanes<>+224(SB)/8, $0x3d5752613d575261; DATA encodeLanes<>+232(SB)/8, $0x3d5752613d575261; DATA encodeLanes<>+240(SB)/8, $0x3e22f3ec3e22f3ec; DATA encodeLanes<>+248(SB)/8, $0x3e22f3ec3e22f3ec
-DATA encodeLanes<>+256(SB)/8, $0x3e8000003e800000; DATA encodeLanes<>+264(SB)/8, $0x3e8000003e800000; DATA encodeLanes<>+272(SB)/8, $0x8000000080000000; DATA encodeLanes<>+280(SB)/8, $0x8000000080000000
-DATA encodeLanes<>+288(SB)/8, $0x3da3d70a3da3d70a; DATA encodeLanes<>+296(SB)/8, $0x3da3d70a3da3d70a; DATA encodeLanes<>+304(SB)/8, $0xc0c80000c0c80000; DATA encodeLanes<>+312(SB)/8, $0xc0c80000c0c80000
-DATA encodeLanes<>+320(SB)/8, $0x3f428f5c3f428f5c; DATA encodeLanes<>+328(SB)/8, $0x3f428f5c3f428f5c; DATA encodeLanes<>+336(SB)/8, $0xbf051eb8bf051eb8; DATA encodeLanes<>+344(SB)/8, $0xbf051eb8bf051eb8
-DATA encodeLanes<>+352(SB)/8, $0x3d6bedfa3d6bedfa; DATA encodeLanes<>+360(SB)/8, $0x3d6bedfa3d6bedfa; DATA encodeLanes<>+368(SB)/8, $0x3e19999a3e19999a; DATA encodeLanes<>+376(SB)/8, $0x3e19999a3e19999a
-DATA encodeLanes<>+384(SB)/8, $0x3fd555553fd55555; DATA encodeLanes<>+392(SB)/8, $0x3fd555553fd55555; DATA encodeLanes<>+400(SB)/8, $0x3d458cd23d458cd2; DATA encodeLanes<>+408(SB)/8, $0x3d458cd23d458cd2
-DATA encodeLanes<>+416(SB)/8, $0x3eb58b823eb58b82; DATA encodeLanes<>+424(SB)/8, $0x3eb58b823eb58b82; DATA encodeLanes<>+432(SB)/8, $0x3f18e1723f18e172; DATA encodeLanes<>+440(SB)/8, $0x3f18e1723f18e172
-DATA encodeLanes<>+448(SB)/8, $0x3cc9590f3cc9590f; DATA encodeLanes<>+456(SB)/8, $0x3cc9590f3cc9590f; DATA encodeLanes<>+464(SB)/8, $0xb8bddeafb8bddeaf; DATA encodeLanes<>+472(SB)/8, $0xb8bddeafb8bddeaf
-DATA encodeLanes<>+480(SB)/8, $0x3eddabc13eddabc1; DATA encodeLanes<>+488(SB)/8, $0x3eddabc13eddabc1; DATA encodeLanes<>+496(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA encodeLanes<>+504(SB)/8, $0x3f7bd5aa3f7bd5aa
-DATA encodeLanes<>+512(SB)/8, $0x3e73cb813e73cb81; DATA encodeLanes<>+520(SB)/8, $0x3e73cb813e73cb81; DATA encodeLanes<>+528(SB)/8, $0x3c8049663c804966; DATA encodeLanes<>+536(SB)/8, $0x3c8049663c804966
-DATA encodeLanes<>+544(SB)/8, $0x3f6888f83f6888f8; DATA encodeLanes<>+552(SB)/8, $0x3f6888f83f6888f8; DATA encodeLanes<>+560(SB)/8, $0x3d9ba5e33d9ba5e3; DATA encodeLanes<>+568(SB)/8, $0x3d9ba5e33d9ba5e3
-DATA encodeLanes<>+576(SB)/8, $0x3f5678183f567818; DATA encodeLanes<>+584(SB)/8, $0x3f5678183f567818; DATA encodeLanes<>+592(SB)/8, $0x3e090abb3e090abb; DATA encodeLanes<>+600(SB)/8, $0x3e090abb3e090abb
-DATA encodeLanes<>+608(SB)/8, $0x3ce8a71e3ce8a71e; DATA encodeLanes<>+616(SB)/8, $0x3ce8a71e3ce8a71e; DATA encodeLanes<>+624(SB)/8, $0xbd96e04cbd96e04c; DATA encodeLanes<>+632(SB)/8, $0xbd96e04cbd96e04c
-DATA encodeLanes<>+640(SB)/8, $0xbf07f4dcbf07f4dc; DATA encodeLanes<>+648(SB)/8, $0xbf07f4dcbf07f4dc; DATA encodeLanes<>+656(SB)/8, $0x3fcd68733fcd6873; DATA encodeLanes<>+664(SB)/8, $0x3fcd68733fcd6873
-DATA encodeLanes<>+672(SB)/8, $0xbbc63f14bbc63f14; DATA encodeLanes<>+680(SB)/8, $0xbbc63f14bbc63f14; DATA encodeLanes<>+688(SB)/8, $0x3f8dd7343f8dd734; DATA encodeLanes<>+696(SB)/8, $0x3f8dd7343f8dd734
-DATA encodeLanes<>+704(SB)/8, $0xbdd10f52bdd10f52; DATA encodeLanes<>+712(SB)/8, $0xbdd10f52bdd10f52; DATA encodeLanes<>+720(SB)/8, $0x3f89bb063f89bb06; DATA encodeLanes<>+728(SB)/8, $0x3f89bb063f89bb06
-DATA encodeLanes<>+736(SB)/8, $0xbd950332bd950332; DATA encodeLanes<>+744(SB)/8, $0xbd950332bd950332; DATA encodeLanes<>+752(SB)/8, $0xbb564d7fbb564d7f; DATA encodeLanes<>+760(SB)/8, $0xbb564d7fbb564d7f
-DATA encodeLanes<>+768(SB)/8, $0xbf8ccccdbf8ccccd; DATA encodeLanes<>+776(SB)/8, $0xbf8ccccdbf8ccccd; DATA encodeLanes<>+784(SB)/8, $0x3f19999a3f19999a; DATA encodeLanes<>+792(SB)/8, $0x3f19999a3f19999a
-DATA encodeLanes<>+800(SB)/8, $0xbf333333bf333333; DATA encodeLanes<>+808(SB)/8, $0xbf333333bf333333; DATA encodeLanes<>+816(SB)/8, $0x3bc49ba63bc49ba6; DATA encodeLanes<>+824(SB)/8, $0x3bc49ba63bc49ba6
-DATA encodeLanes<>+832(SB)/8, $0x007fffff007fffff; DATA encodeLanes<>+840(SB)/8, $0x007fffff007fffff; DATA encodeLanes<>+848(SB)/8, $0x3df7d0b93df7d0b9; DATA encodeLanes<>+856(SB)/8, $0x3df7d0b93df7d0b9
-DATA encodeLanes<>+864(SB)/8, $0xbcd2769abcd2769a; DATA encodeLanes<>+872(SB)/8, $0xbcd2769abcd2769a; DATA encodeLanes<>+880(SB)/8, $0xbe8d9710be8d9710; DATA encodeLanes<>+888(SB)/8, $0xbe8d9710be8d9710
-DATA encodeLanes<>+896(SB)/8, $0x3ee9bd733ee9bd73; DATA encodeLanes<>+904(SB)/8, $0x3ee9bd733ee9bd73; DATA encodeLanes<>+912(SB)/8, $0xbf37c133bf37c133; DATA encodeLanes<>+920(SB)/8, $0xbf37c133bf37c133
-DATA encodeLanes<>+928(SB)/8, $0x3fb8a3b13fb8a3b1; DATA encodeLanes<>+936(SB)/8, $0x3fb8a3b13fb8a3b1; DATA encodeLanes<>+944(SB)/8, $0xffffff81ffffff81; DATA encodeLanes<>+952(SB)/8, $0xffffff81ffffff81
-DATA encodeLanes<>+960(SB)/8, $0x4019999a4019999a; DATA encodeLanes<>+968(SB)/8, $0x4019999a4019999a; DATA encodeLanes<>+976(SB)/8, $0xc2c80000c2c80000; DATA encodeLanes<>+984(SB)/8, $0xc2c80000c2c80000
-DATA encodeLanes<>+992(SB)/8, $0x42c8000042c80000; DATA encodeLanes<>+1000(SB)/8, $0x42c8000042c80000; DATA encodeLanes<>+1008(SB)/8, $0x3d53b95d3d53b95d; DATA encodeLanes<>+1016(SB)/8, $0x3d53b95d3d53b95d
-DATA encodeLanes<>+1024(SB)/8, $0x3c606c353c606c35; DATA encodeLanes<>+1032(SB)/8, $0x3c606c353c606c35; DATA encodeLanes<>+1040(SB)/8, $0x3e7770083e777008; DATA encodeLanes<>+1048(SB)/8, $0x3e7770083e777008
-DATA encodeLanes<>+1056(SB)/8, $0x3f31663b3f31663b; DATA encodeLanes<>+1064(SB)/8, $0x3f31663b3f31663b; DATA encodeLanes<>+1072(SB)/8, $0x3f80001f3f80001f; DATA encodeLanes<>+1080(SB)/8, $0x3f80001f3f80001f
-DATA encodeLanes<>+1088(SB)/8, $0x0000007f0000007f; DATA encodeLanes<>+1096(SB)/8, $0x0000007f0000007f; DATA encodeLanes<>+1104(SB)/8, $0xbd6147aebd6147ae; DATA encodeLanes<>+1112(SB)/8, $0xbd6147aebd6147ae
-DATA encodeLanes<>+1120(SB)/8, $0x3f870a3d3f870a3d; DATA encodeLanes<>+1128(SB)/8, $0x3f870a3d3f870a3d; DATA encodeLanes<>+1136(SB)/8, $0x414eb852414eb852; DATA encodeLanes<>+1144(SB)/8, $0x414eb852414eb852
-DATA encodeLanes<>+1152(SB)/8, $0x477fff00477fff00; DATA encodeLanes<>+1160(SB)/8, $0x477fff00477fff00; DATA encodeLanes<>+1168(SB)/8, $0x00ff00ff00ff00ff; DATA encodeLanes<>+1176(SB)/8, $0x00ff00ff00ff00ff
-DATA encodeLanes<>+1184(SB)/8, $0xff00ff00ff00ff00; DATA encodeLanes<>+1192(SB)/8, $0xff00ff00ff00ff00; DATA encodeLanes<>+1200(SB)/8, $0xc3cf0b61c3cf0b61; DATA encodeLanes<>+1208(SB)/8, $0xc3cf0b61c3cf0b61
-DATA encodeLanes<>+1216(SB)/8, $0x4303ee324303ee32; DATA encodeLanes<>+1224(SB)/8, $0x4303ee324303ee32; DATA encodeLanes<>+1232(SB)/8, $0x4401874b4401874b; DATA encodeLanes<>+1240(SB)/8, $0x4401874b4401874b
-DATA encodeLanes<>+1248(SB)/8, $0xc3b2dd42c3b2dd42; DATA encodeLanes<>+1256(SB)/8, $0xc3b2dd42c3b2dd42; DATA encodeLanes<>+1264(SB)/8, $0x43c18abd43c18abd; DATA encodeLanes<>+1272(SB)/8, $0x43c18abd43c18abd
-DATA encodeLanes<>+1280(SB)/8, $0xc123a772c123a772; DATA encodeLanes<>+1288(SB)/8, $0xc123a772c123a772; DATA encodeLanes<>+1296(SB)/8, $0x454de99a454de99a; DATA encodeLanes<>+1304(SB)/8, $0x454de99a454de99a
-DATA encodeLanes<>+1312(SB)/8, $0x3f7fe64d3f7fe64d; DATA encodeLanes<>+1320(SB)/8, $0x3f7fe64d3f7fe64d; DATA encodeLanes<>+1328(SB)/8, $0x0000000100000000; DATA encodeLanes<>+1336(SB)/8, $0x0000000300000002
-DATA encodeLanes<>+1344(SB)/8, $0x0000000f0000000f; DATA encodeLanes<>+1352(SB)/8, $0x0000000f0000000f; DATA encodeLanes<>+1360(SB)/8, $0x0000000300000003; DATA encodeLanes<>+1368(SB)/8, $0x0000000300000003
-DATA encodeLanes<>+1376(SB)/8, $0x3580000035800000; DATA encodeLanes<>+1384(SB)/8, $0x3580000035800000; DATA encodeLanes<>+1392(SB)/8, $0x7fffffff7fffffff; DATA encodeLanes<>+1400(SB)/8, $0x7fffffff7fffffff
-DATA encodeLanes<>+1408(SB)/8, $0x3f0000003f000000; DATA encodeLanes<>+1416(SB)/8, $0x3f0000003f000000; DATA encodeLanes<>+1424(SB)/8, $0x3b4d2e1c3b4d2e1c; DATA encodeLanes<>+1432(SB)/8, $0x3b4d2e1c3b4d2e1c
-DATA encodeLanes<>+1440(SB)/8, $0x0da242600da24260; DATA encodeLanes<>+1448(SB)/8, $0x0da242600da24260; DATA encodeLanes<>+1456(SB)/8, $0x0000000000000000; DATA encodeLanes<>+1464(SB)/8, $0x0000000000000000
-GLOBL encodeLanes<>(SB), RODATA|NOPTR, $1472
+DATA encodeLanes<>+96(SB)/8, $0x0000000100000000; DATA encodeLanes<>+104(SB)/8, $0x0000000300000002; DATA encodeLanes<>+112(SB)/8, $0x0000000300000003; DATA encodeLanes<>+120(SB)/8, $0x0000000300000003
+DATA encodeLanes<>+128(SB)/8, $0x0000000f0000000f; DATA encodeLanes<>+136(SB)/8, $0x0000000f0000000f; DATA encodeLanes<>+144(SB)/8, $0x4040000040400000; DATA encodeLanes<>+152(SB)/8, $0x4040000040400000
+DATA encodeLanes<>+160(SB)/8, $0x437f0000437f0000; DATA encodeLanes<>+168(SB)/8, $0x437f0000437f0000; DATA encodeLanes<>+176(SB)/8, $0x4380000043800000; DATA encodeLanes<>+184(SB)/8, $0x4380000043800000
+DATA encodeLanes<>+192(SB)/8, $0x0000a0000000a000; DATA encodeLanes<>+200(SB)/8, $0x0000a0000000a000; DATA encodeLanes<>+208(SB)/8, $0x0000a1000000a100; DATA encodeLanes<>+216(SB)/8, $0x0000a1000000a100
+DATA encodeLanes<>+224(SB)/8, $0x3b5951673b595167; DATA encodeLanes<>+232(SB)/8, $0x3b5951673b595167; DATA encodeLanes<>+240(SB)/8, $0x3c5dfe0b3c5dfe0b; DATA encodeLanes<>+248(SB)/8, $0x3c5dfe0b3c5dfe0b
+DATA encodeLanes<>+256(SB)/8, $0x3ceade0b3ceade0b; DATA encodeLanes<>+264(SB)/8, $0x3ceade0b3ceade0b; DATA encodeLanes<>+272(SB)/8, $0x3d5752613d575261; DATA encodeLanes<>+280(SB)/8, $0x3d5752613d575261
+DATA encodeLanes<>+288(SB)/8, $0x3e22f3ec3e22f3ec; DATA encodeLanes<>+296(SB)/8, $0x3e22f3ec3e22f3ec; DATA encodeLanes<>+304(SB)/8, $0x3e8000003e800000; DATA encodeLanes<>+312(SB)/8, $0x3e8000003e800000
+DATA encodeLanes<>+320(SB)/8, $0x8000000080000000; DATA encodeLanes<>+328(SB)/8, $0x8000000080000000; DATA encodeLanes<>+336(SB)/8, $0x3da3d70a3da3d70a; DATA encodeLanes<>+344(SB)/8, $0x3da3d70a3da3d70a
+DATA encodeLanes<>+352(SB)/8, $0xc0c80000c0c80000; DATA encodeLanes<>+360(SB)/8, $0xc0c80000c0c80000; DATA encodeLanes<>+368(SB)/8, $0x3f428f5c3f428f5c; DATA encodeLanes<>+376(SB)/8, $0x3f428f5c3f428f5c
+DATA encodeLanes<>+384(SB)/8, $0xbf051eb8bf051eb8; DATA encodeLanes<>+392(SB)/8, $0xbf051eb8bf051eb8; DATA encodeLanes<>+400(SB)/8, $0x3d6bedfa3d6bedfa; DATA encodeLanes<>+408(SB)/8, $0x3d6bedfa3d6bedfa
+DATA encodeLanes<>+416(SB)/8, $0x3e19999a3e19999a; DATA encodeLanes<>+424(SB)/8, $0x3e19999a3e19999a; DATA encodeLanes<>+432(SB)/8, $0x3fd555553fd55555; DATA encodeLanes<>+440(SB)/8, $0x3fd555553fd55555
+DATA encodeLanes<>+448(SB)/8, $0x3d458cd23d458cd2; DATA encodeLanes<>+456(SB)/8, $0x3d458cd23d458cd2; DATA encodeLanes<>+464(SB)/8, $0x3eb58b823eb58b82; DATA encodeLanes<>+472(SB)/8, $0x3eb58b823eb58b82
+DATA encodeLanes<>+480(SB)/8, $0x3f18e1723f18e172; DATA encodeLanes<>+488(SB)/8, $0x3f18e1723f18e172; DATA encodeLanes<>+496(SB)/8, $0x3cc9590f3cc9590f; DATA encodeLanes<>+504(SB)/8, $0x3cc9590f3cc9590f
+DATA encodeLanes<>+512(SB)/8, $0xb8bddeafb8bddeaf; DATA encodeLanes<>+520(SB)/8, $0xb8bddeafb8bddeaf; DATA encodeLanes<>+528(SB)/8, $0x3eddabc13eddabc1; DATA encodeLanes<>+536(SB)/8, $0x3eddabc13eddabc1
+DATA encodeLanes<>+544(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA encodeLanes<>+552(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA encodeLanes<>+560(SB)/8, $0x3e73cb813e73cb81; DATA encodeLanes<>+568(SB)/8, $0x3e73cb813e73cb81
+DATA encodeLanes<>+576(SB)/8, $0x3c8049663c804966; DATA encodeLanes<>+584(SB)/8, $0x3c8049663c804966; DATA encodeLanes<>+592(SB)/8, $0x3f6888f83f6888f8; DATA encodeLanes<>+600(SB)/8, $0x3f6888f83f6888f8
+DATA encodeLanes<>+608(SB)/8, $0x3d9ba5e33d9ba5e3; DATA encodeLanes<>+616(SB)/8, $0x3d9ba5e33d9ba5e3; DATA encodeLanes<>+624(SB)/8, $0x3f5678183f567818; DATA encodeLanes<>+632(SB)/8, $0x3f5678183f567818
+DATA encodeLanes<>+640(SB)/8, $0x3e090abb3e090abb; DATA encodeLanes<>+648(SB)/8, $0x3e090abb3e090abb; DATA encodeLanes<>+656(SB)/8, $0x3ce8a71e3ce8a71e; DATA encodeLanes<>+664(SB)/8, $0x3ce8a71e3ce8a71e
+DATA encodeLanes<>+672(SB)/8, $0xbd96e04cbd96e04c; DATA encodeLanes<>+680(SB)/8, $0xbd96e04cbd96e04c; DATA encodeLanes<>+688(SB)/8, $0xbf07f4dcbf07f4dc; DATA encodeLanes<>+696(SB)/8, $0xbf07f4dcbf07f4dc
+DATA encodeLanes<>+704(SB)/8, $0x3fcd68733fcd6873; DATA encodeLanes<>+712(SB)/8, $0x3fcd68733fcd6873; DATA encodeLanes<>+720(SB)/8, $0xbbc63f14bbc63f14; DATA encodeLanes<>+728(SB)/8, $0xbbc63f14bbc63f14
+DATA encodeLanes<>+736(SB)/8, $0x3f8dd7343f8dd734; DATA encodeLanes<>+744(SB)/8, $0x3f8dd7343f8dd734; DATA encodeLanes<>+752(SB)/8, $0xbdd10f52bdd10f52; DATA encodeLanes<>+760(SB)/8, $0xbdd10f52bdd10f52
+DATA encodeLanes<>+768(SB)/8, $0x3f89bb063f89bb06; DATA encodeLanes<>+776(SB)/8, $0x3f89bb063f89bb06; DATA encodeLanes<>+784(SB)/8, $0xbd950332bd950332; DATA encodeLanes<>+792(SB)/8, $0xbd950332bd950332
+DATA encodeLanes<>+800(SB)/8, $0xbb564d7fbb564d7f; DATA encodeLanes<>+808(SB)/8, $0xbb564d7fbb564d7f; DATA encodeLanes<>+816(SB)/8, $0x3bc49ba63bc49ba6; DATA encodeLanes<>+824(SB)/8, $0x3bc49ba63bc49ba6
+DATA encodeLanes<>+832(SB)/8, $0x3df7d0b93df7d0b9; DATA encodeLanes<>+840(SB)/8, $0x3df7d0b93df7d0b9; DATA encodeLanes<>+848(SB)/8, $0xbcd2769abcd2769a; DATA encodeLanes<>+856(SB)/8, $0xbcd2769abcd2769a
+DATA encodeLanes<>+864(SB)/8, $0xbe8d9710be8d9710; DATA encodeLanes<>+872(SB)/8, $0xbe8d9710be8d9710; DATA encodeLanes<>+880(SB)/8, $0x3ee9bd733ee9bd73; DATA encodeLanes<>+888(SB)/8, $0x3ee9bd733ee9bd73
+DATA encodeLanes<>+896(SB)/8, $0xbf37c133bf37c133; DATA encodeLanes<>+904(SB)/8, $0xbf37c133bf37c133; DATA encodeLanes<>+912(SB)/8, $0x3fb8a3b13fb8a3b1; DATA encodeLanes<>+920(SB)/8, $0x3fb8a3b13fb8a3b1
+DATA encodeLanes<>+928(SB)/8, $0xffffff81ffffff81; DATA encodeLanes<>+936(SB)/8, $0xffffff81ffffff81; DATA encodeLanes<>+944(SB)/8, $0x4019999a4019999a; DATA encodeLanes<>+952(SB)/8, $0x4019999a4019999a
+DATA encodeLanes<>+960(SB)/8, $0xc2c80000c2c80000; DATA encodeLanes<>+968(SB)/8, $0xc2c80000c2c80000; DATA encodeLanes<>+976(SB)/8, $0x42c8000042c80000; DATA encodeLanes<>+984(SB)/8, $0x42c8000042c80000
+DATA encodeLanes<>+992(SB)/8, $0x3d53b95d3d53b95d; DATA encodeLanes<>+1000(SB)/8, $0x3d53b95d3d53b95d; DATA encodeLanes<>+1008(SB)/8, $0x3c606c353c606c35; DATA encodeLanes<>+1016(SB)/8, $0x3c606c353c606c35
+DATA encodeLanes<>+1024(SB)/8, $0x3e7770083e777008; DATA encodeLanes<>+1032(SB)/8, $0x3e7770083e777008; DATA encodeLanes<>+1040(SB)/8, $0x3f31663b3f31663b; DATA encodeLanes<>+1048(SB)/8, $0x3f31663b3f31663b
+DATA encodeLanes<>+1056(SB)/8, $0x3f80001f3f80001f; DATA encodeLanes<>+1064(SB)/8, $0x3f80001f3f80001f; DATA encodeLanes<>+1072(SB)/8, $0x0000007f0000007f; DATA encodeLanes<>+1080(SB)/8, $0x0000007f0000007f
+DATA encodeLanes<>+1088(SB)/8, $0xbd6147aebd6147ae; DATA encodeLanes<>+1096(SB)/8, $0xbd6147aebd6147ae; DATA encodeLanes<>+1104(SB)/8, $0x3f870a3d3f870a3d; DATA encodeLanes<>+1112(SB)/8, $0x3f870a3d3f870a3d
+DATA encodeLanes<>+1120(SB)/8, $0x414eb852414eb852; DATA encodeLanes<>+1128(SB)/8, $0x414eb852414eb852; DATA encodeLanes<>+1136(SB)/8, $0x477fff00477fff00; DATA encodeLanes<>+1144(SB)/8, $0x477fff00477fff00
+DATA encodeLanes<>+1152(SB)/8, $0x00ff00ff00ff00ff; DATA encodeLanes<>+1160(SB)/8, $0x00ff00ff00ff00ff; DATA encodeLanes<>+1168(SB)/8, $0xff00ff00ff00ff00; DATA encodeLanes<>+1176(SB)/8, $0xff00ff00ff00ff00
+DATA encodeLanes<>+1184(SB)/8, $0x43c18abd43c18abd; DATA encodeLanes<>+1192(SB)/8, $0x43c18abd43c18abd; DATA encodeLanes<>+1200(SB)/8, $0xc123a772c123a772; DATA encodeLanes<>+1208(SB)/8, $0xc123a772c123a772
+DATA encodeLanes<>+1216(SB)/8, $0x454de99a454de99a; DATA encodeLanes<>+1224(SB)/8, $0x454de99a454de99a; DATA encodeLanes<>+1232(SB)/8, $0x3f7fe64d3f7fe64d; DATA encodeLanes<>+1240(SB)/8, $0x3f7fe64d3f7fe64d
+DATA encodeLanes<>+1248(SB)/8, $0x3580000035800000; DATA encodeLanes<>+1256(SB)/8, $0x3580000035800000; DATA encodeLanes<>+1264(SB)/8, $0x7fffffff7fffffff; DATA encodeLanes<>+1272(SB)/8, $0x7fffffff7fffffff
+DATA encodeLanes<>+1280(SB)/8, $0x3f0000003f000000; DATA encodeLanes<>+1288(SB)/8, $0x3f0000003f000000; DATA encodeLanes<>+1296(SB)/8, $0x3b4d2e1c3b4d2e1c; DATA encodeLanes<>+1304(SB)/8, $0x3b4d2e1c3b4d2e1c
+DATA encodeLanes<>+1312(SB)/8, $0x0da242600da24260; DATA encodeLanes<>+1320(SB)/8, $0x0da242600da24260; DATA encodeLanes<>+1328(SB)/8, $0x007fffff007fffff; DATA encodeLanes<>+1336(SB)/8, $0x007fffff007fffff
+DATA encodeLanes<>+1344(SB)/8, $0x4303ee324303ee32; DATA encodeLanes<>+1352(SB)/8, $0x4303ee324303ee32; DATA encodeLanes<>+1360(SB)/8, $0xc3cf0b61c3cf0b61; DATA encodeLanes<>+1368(SB)/8, $0xc3cf0b61c3cf0b61
+DATA encodeLanes<>+1376(SB)/8, $0x4401874b4401874b; DATA encodeLanes<>+1384(SB)/8, $0x4401874b4401874b; DATA encodeLanes<>+1392(SB)/8, $0xc3b2dd42c3b2dd42; DATA encodeLanes<>+1400(SB)/8, $0xc3b2dd42c3b2dd42
+GLOBL encodeLanes<>(SB), RODATA|NOPTR, $1408
 
 TEXT ·encodeNEON(SB), 0, $128-48
 	MOVD $encodeLanes<>(SB), R25
@@ -1682,7 +1693,7 @@ TEXT ·encodeNEON(SB), 0, $128-48
 	ASRW $2, R1, R1
 	MOVW R1, R1
 	CMP $0, R1
-	BLT b51
+	BLT b50
 	MOVD columns+32(FP), R2
 	LSL $4, R2, R2
 	VMOVI $0, V0.B16
@@ -1708,7 +1719,7 @@ TEXT ·encodeNEON(SB), 0, $128-48
 	WORD $0x6ea6e427 // fcmgt v7.4s, v1.4s, v6.4s
 	WORD $0x6ee71c28 // bif v8.16b, v1.16b, v7.16b
 	MOVD s+16(FP), R4
-	MOVBU 260(R4), R5
+	MOVBU 252(R4), R5
 	CMPW $4, R5
 	CSET EQ, R6
 	MOVD $0, R7
@@ -1721,26 +1732,28 @@ TEXT ·encodeNEON(SB), 0, $128-48
 	MOVBU 0(R6), R8
 	SUBW R8, R7, R9
 	WORD $0x4e040d27 // dup v7.4s, w9
+	MOVD c+0(FP), R9
+	MOVBU 248064(R9), R10
 	FMOVQ F3, 0(R26)
 	FMOVQ F4, 16(R26)
 	FMOVQ F5, 32(R26)
 	FMOVQ F8, 48(R26)
 	FMOVQ F1, 80(R26)
 	FMOVQ F7, 96(R26)
-	MOVD c+0(FP), R11
-	FMOVQ 1328(R25), F8
-	FMOVQ 1344(R25), F9
-	FMOVQ 1360(R25), F5
-	FMOVQ 1376(R25), F1
-	FMOVQ 1392(R25), F3
-	FMOVQ 1408(R25), F4
-	FMOVQ 1424(R25), F6
-	FMOVQ 1440(R25), F10
-	FMOVQ 1152(R25), F7
+	FMOVQ 1248(R25), F1
+	FMOVQ 1264(R25), F3
+	FMOVQ 1280(R25), F4
+	FMOVQ 1296(R25), F5
+	FMOVQ 1312(R25), F7
+	FMOVQ 1328(R25), F10
+	FMOVQ 1136(R25), F6
+	FMOVQ 1344(R25), F8
+	FMOVQ 1360(R25), F9
+	FMOVQ 1376(R25), F11
+	FMOVQ 1392(R25), F12
 	MOVBU 32(R3), R13
 	MOVBU 120(R4), R14
-	MOVD 64(R4), R9
-	MOVD 240(R4), R10
+	MOVD 64(R4), R11
 	MOVBU 1(R6), R12
 b2:
 	CMP $0, R2
@@ -1750,32 +1763,20 @@ b2:
 	MOVD $0, R19
 b4:
 	ADD R15, R19, R20
-	WORD $0x4e040e8b // dup v11.4s, w20
-	WORD $0x4ea8856b // add v11.4s, v11.4s, v8.4s
-	WORD $0x4f3c056c // sshr v12.4s, v11.4s, #4
-	WORD $0x4e291d8d // and v13.16b, v12.16b, v9.16b
-	WORD $0x4f2255ad // shl v13.4s, v13.4s, #2
-	WORD $0x4e251d6e // and v14.16b, v11.16b, v5.16b
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x6f3c058c // ushr v12.4s, v12.4s, #4
-	WORD $0x4f22558c // shl v12.4s, v12.4s, #2
-	WORD $0x4f3e056b // sshr v11.4s, v11.4s, #2
-	WORD $0x4e251d6b // and v11.16b, v11.16b, v5.16b
-	WORD $0x4eab1d8b // orr v11.16b, v12.16b, v11.16b
-	ADD R20<<2, R11, R20
-	FMOVQ 0(R20), F12
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	FMOVQ 16576(R20), F14
+	ADD R20<<2, R9, R21
+	FMOVQ 0(R21), F13
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	FMOVQ 16576(R21), F14
 	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	FMOVQ 33152(R20), F15
+	FMOVQ 33152(R21), F15
 	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	FMOVQ 49728(R20), F16
+	FMOVQ 49728(R21), F16
 	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	FMOVQ F0, 0(R20)
-	FMOVQ F0, 16576(R20)
-	FMOVQ F0, 33152(R20)
-	FMOVQ F0, 49728(R20)
-	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
+	FMOVQ F0, 0(R21)
+	FMOVQ F0, 16576(R21)
+	FMOVQ F0, 33152(R21)
+	FMOVQ F0, 49728(R21)
+	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
 	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
 	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
 	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
@@ -1784,482 +1785,496 @@ b4:
 	FMOVS F18, R16
 	CMPW $0, R16
 	BNE b36
-	FMOVS 19288(R0), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x4eb18572 // add v18.4s, v11.4s, v17.4s
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x4e040e91 // dup v17.4s, w20
+	FMOVQ 96(R25), F18
+	WORD $0x4eb28631 // add v17.4s, v17.4s, v18.4s
+	WORD $0x4f3e0633 // sshr v19.4s, v17.4s, #2
+	FMOVQ 112(R25), F20
+	WORD $0x4e341e73 // and v19.16b, v19.16b, v20.16b
+	WORD $0x4f3c0635 // sshr v21.4s, v17.4s, #4
+	WORD $0x6f3c06b6 // ushr v22.4s, v21.4s, #4
+	WORD $0x4f2256d6 // shl v22.4s, v22.4s, #2
+	WORD $0x4eb31ed3 // orr v19.16b, v22.16b, v19.16b
+	FMOVS 19288(R0), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x4eb68673 // add v19.4s, v19.4s, v22.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
 	CMPW $0, R13
 	BEQ b34
-	FMOVS 19280(R0), F19
+	WORD $0x4e341e31 // and v17.16b, v17.16b, v20.16b
+	FMOVQ 128(R25), F23
+	WORD $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
+	WORD $0x4f2256b5 // shl v21.4s, v21.4s, #2
+	WORD $0x4eb11eb1 // orr v17.16b, v21.16b, v17.16b
+	FMOVS 19280(R0), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x4eb58631 // add v17.4s, v17.4s, v21.4s
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	FMOVQ 0(R26), F24
+	FMOVS 40(R3), F25
+	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	VMOV V24.B16, V26.B16
+	WORD $0x4e33cf3a // fmla v26.4s, v25.4s, v19.4s
+	FMOVS 36(R3), F27
+	WORD $0x4e04077b // dup v27.4s, v27.s[0]
+	WORD $0x4e31cf7a // fmla v26.4s, v27.4s, v17.4s
+	FMOVQ 16(R26), F28
+	FMOVS 56(R3), F29
+	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
+	VMOV V28.B16, V30.B16
+	WORD $0x4e33cfbe // fmla v30.4s, v29.4s, v19.4s
+	FMOVS 52(R3), F31
+	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
+	WORD $0x4e31cffe // fmla v30.4s, v31.4s, v17.4s
+	FMOVQ 32(R26), F6
+	FMOVS 72(R3), F31
+	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
+	VMOV V6.B16, V28.B16
+	WORD $0x4e33cffc // fmla v28.4s, v31.4s, v19.4s
+	FMOVS 68(R3), F19
 	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x4eb385b4 // add v20.4s, v13.4s, v19.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	FMOVQ 0(R26), F21
-	FMOVS 40(R3), F22
-	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	VMOV V21.B16, V23.B16
-	WORD $0x4e32ced7 // fmla v23.4s, v22.4s, v18.4s
-	FMOVS 36(R3), F24
-	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	WORD $0x4e34cf17 // fmla v23.4s, v24.4s, v20.4s
-	FMOVQ 16(R26), F25
-	FMOVS 56(R3), F26
-	WORD $0x4e04075a // dup v26.4s, v26.s[0]
-	VMOV V25.B16, V27.B16
-	WORD $0x4e32cf5b // fmla v27.4s, v26.4s, v18.4s
-	FMOVS 52(R3), F28
-	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	WORD $0x4e34cf9b // fmla v27.4s, v28.4s, v20.4s
-	FMOVQ 32(R26), F29
-	FMOVS 72(R3), F30
-	WORD $0x4e0407de // dup v30.4s, v30.s[0]
-	VMOV V29.B16, V31.B16
-	WORD $0x4e32cfdf // fmla v31.4s, v30.4s, v18.4s
-	FMOVS 68(R3), F18
-	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	WORD $0x4e34ce5f // fmla v31.4s, v18.4s, v20.4s
+	WORD $0x4e31ce7c // fmla v28.4s, v19.4s, v17.4s
 	CMPW $0, R14
 	BEQ b8
-	FMOVS 80(R4), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	VMOV V0.B16, V7.B16
-	WORD $0x4e3fce87 // fmla v7.4s, v20.4s, v31.4s
-	FMOVS 76(R4), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x4e3bce87 // fmla v7.4s, v20.4s, v27.4s
-	FMOVS 72(R4), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x4e37ce87 // fmla v7.4s, v20.4s, v23.4s
-	FMOVS 96(R4), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	VMOV V0.B16, V18.B16
-	WORD $0x4e3fce92 // fmla v18.4s, v20.4s, v31.4s
-	FMOVS 92(R4), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x4e3bce92 // fmla v18.4s, v20.4s, v27.4s
-	FMOVS 88(R4), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x4e37ce92 // fmla v18.4s, v20.4s, v23.4s
-	FMOVS 112(R4), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	VMOV V0.B16, V29.B16
-	WORD $0x4e3fce9d // fmla v29.4s, v20.4s, v31.4s
-	FMOVS 108(R4), F31
-	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
-	WORD $0x4e3bcffd // fmla v29.4s, v31.4s, v27.4s
-	FMOVS 104(R4), F27
-	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	WORD $0x4e37cf7d // fmla v29.4s, v27.4s, v23.4s
-	VMOV V7.B16, V23.B16
-	VMOV V18.B16, V27.B16
-	VMOV V29.B16, V31.B16
-	FMOVQ 1152(R25), F7
+	FMOVS 80(R4), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	VMOV V0.B16, V19.B16
+	WORD $0x4e3cce33 // fmla v19.4s, v17.4s, v28.4s
+	FMOVS 76(R4), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x4e3ece33 // fmla v19.4s, v17.4s, v30.4s
+	FMOVS 72(R4), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x4e3ace33 // fmla v19.4s, v17.4s, v26.4s
+	FMOVS 96(R4), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	VMOV V0.B16, V6.B16
+	WORD $0x4e3cce26 // fmla v6.4s, v17.4s, v28.4s
+	FMOVS 92(R4), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x4e3ece26 // fmla v6.4s, v17.4s, v30.4s
+	FMOVS 88(R4), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x4e3ace26 // fmla v6.4s, v17.4s, v26.4s
+	FMOVS 112(R4), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	VMOV V0.B16, V31.B16
+	WORD $0x4e3cce3f // fmla v31.4s, v17.4s, v28.4s
+	FMOVS 108(R4), F28
+	WORD $0x4e04079c // dup v28.4s, v28.s[0]
+	WORD $0x4e3ecf9f // fmla v31.4s, v28.4s, v30.4s
+	FMOVS 104(R4), F30
+	WORD $0x4e0407de // dup v30.4s, v30.s[0]
+	WORD $0x4e3acfdf // fmla v31.4s, v30.4s, v26.4s
+	VMOV V19.B16, V26.B16
+	VMOV V6.B16, V30.B16
+	VMOV V31.B16, V28.B16
 b8:
-	MOVW 80(R9), R21
-	CMPW $0, R21
+	MOVW 80(R11), R20
+	CMPW $0, R20
 	BNE b17
-	WORD $0x4e231f72 // and v18.16b, v27.16b, v3.16b
-	WORD $0x4e231ff4 // and v20.16b, v31.16b, v3.16b
-	WORD $0x6eb4e652 // fcmgt v18.4s, v18.4s, v20.4s
-	FMOVQ 48(R25), F20
-	VMOV V20.B16, V29.B16
-	WORD $0x6eb21c5d // bit v29.16b, v2.16b, v18.16b
-	VMOV V31.B16, V7.B16
-	WORD $0x6eb21f67 // bit v7.16b, v27.16b, v18.16b
-	VMOV V27.B16, V20.B16
-	WORD $0x6eb21ff4 // bit v20.16b, v31.16b, v18.16b
-	WORD $0x4e231ef2 // and v18.16b, v23.16b, v3.16b
-	WORD $0x4e231ce3 // and v3.16b, v7.16b, v3.16b
-	WORD $0x6ea3e652 // fcmgt v18.4s, v18.4s, v3.4s
-	WORD $0x4e721fbd // bic v29.16b, v29.16b, v18.16b
-	WORD $0x6eb21ee7 // bit v7.16b, v23.16b, v18.16b
-	WORD $0x6eb21f77 // bit v23.16b, v27.16b, v18.16b
-	WORD $0x6eb21ff4 // bit v20.16b, v31.16b, v18.16b
-	WORD $0x6ea7e412 // fcmgt v18.4s, v0.4s, v7.4s
-	FMOVQ 96(R25), F27
-	WORD $0x4e3bd7bf // fadd v31.4s, v29.4s, v27.4s
-	WORD $0x6e7d1ff2 // bsl v18.16b, v31.16b, v29.16b
-	WORD $0x6e27fc9d // fdiv v29.4s, v4.4s, v7.4s
-	VMOV V4.B16, V31.B16
-	WORD $0x4e3dceff // fmla v31.4s, v23.4s, v29.4s
-	WORD $0x6ea0e7f7 // fcmgt v23.4s, v31.4s, v0.4s
-	WORD $0x6ef71c1f // bif v31.16b, v0.16b, v23.16b
-	WORD $0x4ea2c7f7 // fminnm v23.4s, v31.4s, v2.4s
-	VMOV V4.B16, V31.B16
-	WORD $0x4e3dce9f // fmla v31.4s, v20.4s, v29.4s
-	WORD $0x6ea0e7f4 // fcmgt v20.4s, v31.4s, v0.4s
-	WORD $0x6ef41c1f // bif v31.16b, v0.16b, v20.16b
-	WORD $0x4ea2c7f4 // fminnm v20.4s, v31.4s, v2.4s
-	FMOVQ 112(R25), F29
-	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
-	WORD $0x6e3dde94 // fmul v20.4s, v20.4s, v29.4s
-	WORD $0x4e219aff // frintm v31.4s, v23.4s
-	WORD $0x4e219a83 // frintm v3.4s, v20.4s
-	FMOVQ 48(R26), F7
-	WORD $0x4e32d4f2 // fadd v18.4s, v7.4s, v18.4s
-	FMOVQ 128(R25), F7
+	WORD $0x4e231fd1 // and v17.16b, v30.16b, v3.16b
+	WORD $0x4e231f93 // and v19.16b, v28.16b, v3.16b
+	WORD $0x6eb3e631 // fcmgt v17.4s, v17.4s, v19.4s
+	FMOVQ 48(R25), F6
+	VMOV V6.B16, V19.B16
+	WORD $0x6eb11c53 // bit v19.16b, v2.16b, v17.16b
+	VMOV V28.B16, V31.B16
+	WORD $0x6eb11fdf // bit v31.16b, v30.16b, v17.16b
+	VMOV V30.B16, V6.B16
+	WORD $0x6eb11f86 // bit v6.16b, v28.16b, v17.16b
+	WORD $0x4e231f51 // and v17.16b, v26.16b, v3.16b
+	WORD $0x4e231fe3 // and v3.16b, v31.16b, v3.16b
+	WORD $0x6ea3e631 // fcmgt v17.4s, v17.4s, v3.4s
+	WORD $0x4e711e73 // bic v19.16b, v19.16b, v17.16b
+	WORD $0x6eb11f5f // bit v31.16b, v26.16b, v17.16b
+	WORD $0x6eb11fda // bit v26.16b, v30.16b, v17.16b
+	WORD $0x6eb11f86 // bit v6.16b, v28.16b, v17.16b
+	WORD $0x6ebfe411 // fcmgt v17.4s, v0.4s, v31.4s
+	FMOVQ 144(R25), F28
+	WORD $0x4e3cd67e // fadd v30.4s, v19.4s, v28.4s
+	WORD $0x6e731fd1 // bsl v17.16b, v30.16b, v19.16b
+	WORD $0x6e3ffc93 // fdiv v19.4s, v4.4s, v31.4s
+	VMOV V4.B16, V30.B16
+	WORD $0x4e33cf5e // fmla v30.4s, v26.4s, v19.4s
+	WORD $0x6ea0e7da // fcmgt v26.4s, v30.4s, v0.4s
+	WORD $0x6efa1c1e // bif v30.16b, v0.16b, v26.16b
+	WORD $0x4ea2c7da // fminnm v26.4s, v30.4s, v2.4s
+	VMOV V4.B16, V30.B16
+	WORD $0x4e33ccde // fmla v30.4s, v6.4s, v19.4s
+	WORD $0x6ea0e7d3 // fcmgt v19.4s, v30.4s, v0.4s
+	WORD $0x6ef31c1e // bif v30.16b, v0.16b, v19.16b
+	WORD $0x4ea2c7d3 // fminnm v19.4s, v30.4s, v2.4s
+	FMOVQ 160(R25), F30
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x6e3ede73 // fmul v19.4s, v19.4s, v30.4s
+	WORD $0x4e219b5f // frintm v31.4s, v26.4s
+	WORD $0x4e219a63 // frintm v3.4s, v19.4s
+	FMOVQ 48(R26), F6
+	WORD $0x4e31d4d1 // fadd v17.4s, v6.4s, v17.4s
+	FMOVQ 176(R25), F6
 	VMOV V3.B16, V4.B16
-	WORD $0x4e27ce44 // fmla v4.4s, v18.4s, v7.4s
-	VMOV V31.B16, V18.B16
-	WORD $0x4e27cc92 // fmla v18.4s, v4.4s, v7.4s
-	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
-	FMOVQ 144(R25), F4
-	WORD $0x4ea48644 // add v4.4s, v18.4s, v4.4s
-	WORD $0x4ebfd6f7 // fsub v23.4s, v23.4s, v31.4s
-	WORD $0x4ea3d694 // fsub v20.4s, v20.4s, v3.4s
+	WORD $0x4e26ce24 // fmla v4.4s, v17.4s, v6.4s
+	VMOV V31.B16, V17.B16
+	WORD $0x4e26cc91 // fmla v17.4s, v4.4s, v6.4s
+	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
+	FMOVQ 192(R25), F4
+	WORD $0x4ea48624 // add v4.4s, v17.4s, v4.4s
+	WORD $0x4ebfd75a // fsub v26.4s, v26.4s, v31.4s
+	WORD $0x4ea3d673 // fsub v19.4s, v19.4s, v3.4s
 	WORD $0x4e04049f // dup v31.4s, v4.s[0]
 	WORD $0x6ebf8c9f // cmeq v31.4s, v4.4s, v31.4s
-	MOVD 24(R9), R21
+	MOVD 24(R11), R20
 	WORD $0x6eb1abe3 // uminv s3, v31.4s
 	FMOVS F3, R16
 	CMPW $0, R16
 	BEQ b11
 	FMOVS F4, R22
 	MOVW R22, R22
-	ADD R22<<3, R21, R22
+	ADD R22<<3, R20, R22
 	FMOVS 12(R22), F31
 	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
 	FMOVS 8(R22), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	FMOVS 4(R22), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVS 0(R22), F7
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	FMOVS 0(R22), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
 	B b12
 b11:
-	FMOVQ F18, 64(R26)
+	FMOVQ F17, 64(R26)
 	MOVW 0+64(R26), R16
-	ADD R16<<3, R21, R16
+	ADD R16<<3, R20, R16
 	FMOVQ 327680(R16), F31
 	MOVW 4+64(R26), R16
-	ADD R16<<3, R21, R16
+	ADD R16<<3, R20, R16
 	FMOVQ 327680(R16), F3
 	MOVW 8+64(R26), R16
-	ADD R16<<3, R21, R16
+	ADD R16<<3, R20, R16
 	FMOVQ 327680(R16), F4
 	MOVW 12+64(R26), R16
-	ADD R16<<3, R21, R16
-	FMOVQ 327680(R16), F7
-	WORD $0x4e831bfb // uzp1 v27.4s, v31.4s, v3.4s
-	WORD $0x4e87189e // uzp1 v30.4s, v4.4s, v7.4s
-	WORD $0x4e9e1b7c // uzp1 v28.4s, v27.4s, v30.4s
+	ADD R16<<3, R20, R16
+	FMOVQ 327680(R16), F6
+	WORD $0x4e831bfc // uzp1 v28.4s, v31.4s, v3.4s
+	WORD $0x4e86189d // uzp1 v29.4s, v4.4s, v6.4s
+	WORD $0x4e9d1b9b // uzp1 v27.4s, v28.4s, v29.4s
 	WORD $0x4e835bff // uzp2 v31.4s, v31.4s, v3.4s
-	WORD $0x4e875883 // uzp2 v3.4s, v4.4s, v7.4s
+	WORD $0x4e865883 // uzp2 v3.4s, v4.4s, v6.4s
 	WORD $0x4e831be4 // uzp1 v4.4s, v31.4s, v3.4s
-	WORD $0x4e9e5b7b // uzp2 v27.4s, v27.4s, v30.4s
+	WORD $0x4e9d5b9c // uzp2 v28.4s, v28.4s, v29.4s
 	WORD $0x4e835bff // uzp2 v31.4s, v31.4s, v3.4s
-	VMOV V28.B16, V7.B16
-	VMOV V27.B16, V3.B16
+	VMOV V27.B16, V6.B16
+	VMOV V28.B16, V3.B16
 b12:
-	FMOVQ 160(R25), F27
-	WORD $0x4ebb865c // add v28.4s, v18.4s, v27.4s
-	WORD $0x4e04079e // dup v30.4s, v28.s[0]
-	WORD $0x6ebe8f9e // cmeq v30.4s, v28.4s, v30.4s
-	WORD $0x6eb1abdb // uminv s27, v30.4s
+	FMOVQ 208(R25), F27
+	WORD $0x4ebb863c // add v28.4s, v17.4s, v27.4s
+	WORD $0x4e04079d // dup v29.4s, v28.s[0]
+	WORD $0x6ebd8f9d // cmeq v29.4s, v28.4s, v29.4s
+	WORD $0x6eb1abbb // uminv s27, v29.4s
 	FMOVS F27, R16
 	CMPW $0, R16
 	BEQ b14
 	FMOVS F28, R22
 	MOVW R22, R22
-	ADD R22<<3, R21, R21
-	FMOVS 12(R21), F18
-	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	FMOVS 8(R21), F27
+	ADD R22<<3, R20, R20
+	FMOVS 12(R20), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	FMOVS 8(R20), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	FMOVS 4(R21), F28
+	FMOVS 4(R20), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	FMOVS 0(R21), F30
-	WORD $0x4e0407de // dup v30.4s, v30.s[0]
+	FMOVS 0(R20), F29
+	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
 	B b15
 b14:
-	FMOVQ F18, 64(R26)
+	FMOVQ F17, 64(R26)
 	MOVW 0+64(R26), R16
-	ADD R16<<3, R21, R16
-	FMOVQ 329728(R16), F18
+	ADD R16<<3, R20, R16
+	FMOVQ 329728(R16), F17
 	MOVW 4+64(R26), R16
-	ADD R16<<3, R21, R16
+	ADD R16<<3, R20, R16
 	FMOVQ 329728(R16), F27
 	MOVW 8+64(R26), R16
-	ADD R16<<3, R21, R16
+	ADD R16<<3, R20, R16
 	FMOVQ 329728(R16), F28
 	MOVW 12+64(R26), R16
-	ADD R16<<3, R21, R16
-	FMOVQ 329728(R16), F30
-	WORD $0x4e9b1a59 // uzp1 v25.4s, v18.4s, v27.4s
-	WORD $0x4e9e1b9a // uzp1 v26.4s, v28.4s, v30.4s
-	WORD $0x4e9a1b38 // uzp1 v24.4s, v25.4s, v26.4s
-	WORD $0x4e9b5a52 // uzp2 v18.4s, v18.4s, v27.4s
-	WORD $0x4e9e5b9b // uzp2 v27.4s, v28.4s, v30.4s
-	WORD $0x4e9b1a5c // uzp1 v28.4s, v18.4s, v27.4s
-	WORD $0x4e9a5b39 // uzp2 v25.4s, v25.4s, v26.4s
-	WORD $0x4e9b5a52 // uzp2 v18.4s, v18.4s, v27.4s
-	VMOV V24.B16, V30.B16
-	VMOV V25.B16, V27.B16
+	ADD R16<<3, R20, R16
+	FMOVQ 329728(R16), F29
+	WORD $0x4e9b1a38 // uzp1 v24.4s, v17.4s, v27.4s
+	WORD $0x4e9d1b99 // uzp1 v25.4s, v28.4s, v29.4s
+	WORD $0x4e991b15 // uzp1 v21.4s, v24.4s, v25.4s
+	WORD $0x4e9b5a31 // uzp2 v17.4s, v17.4s, v27.4s
+	WORD $0x4e9d5b9b // uzp2 v27.4s, v28.4s, v29.4s
+	WORD $0x4e9b1a3c // uzp1 v28.4s, v17.4s, v27.4s
+	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
+	WORD $0x4e9b5a31 // uzp2 v17.4s, v17.4s, v27.4s
+	VMOV V21.B16, V29.B16
+	VMOV V24.B16, V27.B16
 b15:
-	WORD $0x6e34def8 // fmul v24.4s, v23.4s, v20.4s
-	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	WORD $0x6e33df55 // fmul v21.4s, v26.4s, v19.4s
+	WORD $0x4eb5d758 // fsub v24.4s, v26.4s, v21.4s
 	WORD $0x4f305499 // shl v25.4s, v4.4s, #16
-	WORD $0x4eb4d45a // fsub v26.4s, v2.4s, v20.4s
-	WORD $0x4eb7d75a // fsub v26.4s, v26.4s, v23.4s
+	WORD $0x4eb3d45a // fsub v26.4s, v2.4s, v19.4s
+	WORD $0x4eb8d75a // fsub v26.4s, v26.4s, v24.4s
 	WORD $0x6e3adc84 // fmul v4.4s, v4.4s, v26.4s
-	WORD $0x6e3adce7 // fmul v7.4s, v7.4s, v26.4s
+	WORD $0x6e3adcc6 // fmul v6.4s, v6.4s, v26.4s
 	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
 	WORD $0x4f3057fa // shl v26.4s, v31.4s, #16
-	WORD $0x4e37cfe4 // fmla v4.4s, v31.4s, v23.4s
-	WORD $0x4e37cc67 // fmla v7.4s, v3.4s, v23.4s
-	WORD $0x4e37cf59 // fmla v25.4s, v26.4s, v23.4s
-	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
-	WORD $0x4f305797 // shl v23.4s, v28.4s, #16
-	WORD $0x4e34cf84 // fmla v4.4s, v28.4s, v20.4s
-	WORD $0x4e34cfc7 // fmla v7.4s, v30.4s, v20.4s
-	WORD $0x4e34cef9 // fmla v25.4s, v23.4s, v20.4s
-	WORD $0x4f305654 // shl v20.4s, v18.4s, #16
-	WORD $0x4e38ce44 // fmla v4.4s, v18.4s, v24.4s
-	WORD $0x4e38cf67 // fmla v7.4s, v27.4s, v24.4s
-	WORD $0x4e38ce99 // fmla v25.4s, v20.4s, v24.4s
-	FMOVS 96(R9), F18
-	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	WORD $0x4e20e654 // fcmeq v20.4s, v18.4s, v0.4s
-	WORD $0x6eb0aa97 // umaxv s23, v20.4s
-	FMOVS F23, R16
+	WORD $0x4e38cfe4 // fmla v4.4s, v31.4s, v24.4s
+	WORD $0x4e38cc66 // fmla v6.4s, v3.4s, v24.4s
+	WORD $0x4e38cf59 // fmla v25.4s, v26.4s, v24.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	WORD $0x4f305798 // shl v24.4s, v28.4s, #16
+	WORD $0x4e33cf84 // fmla v4.4s, v28.4s, v19.4s
+	WORD $0x4e33cfa6 // fmla v6.4s, v29.4s, v19.4s
+	WORD $0x4e33cf19 // fmla v25.4s, v24.4s, v19.4s
+	WORD $0x4f305633 // shl v19.4s, v17.4s, #16
+	WORD $0x4e35ce24 // fmla v4.4s, v17.4s, v21.4s
+	WORD $0x4e35cf66 // fmla v6.4s, v27.4s, v21.4s
+	WORD $0x4e35ce79 // fmla v25.4s, v19.4s, v21.4s
+	FMOVS 96(R11), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x4e20e633 // fcmeq v19.4s, v17.4s, v0.4s
+	WORD $0x6eb0aa75 // umaxv s21, v19.4s
+	FMOVS F21, R16
 	CMPW $0, R16
 	BNE b26
-	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
-	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
-	WORD $0x6e32df39 // fmul v25.4s, v25.4s, v18.4s
+	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
+	WORD $0x6e31dcc6 // fmul v6.4s, v6.4s, v17.4s
+	WORD $0x6e31df39 // fmul v25.4s, v25.4s, v17.4s
 	B b26
 b17:
-	WORD $0x6e37def2 // fmul v18.4s, v23.4s, v23.4s
-	WORD $0x6e3fdff4 // fmul v20.4s, v31.4s, v31.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
-	WORD $0x4e231ef4 // and v20.16b, v23.16b, v3.16b
-	WORD $0x4e231ffd // and v29.16b, v31.16b, v3.16b
-	VMOV V20.B16, V30.B16
-	WORD $0x6eb4e7a7 // fcmgt v7.4s, v29.4s, v20.4s
-	WORD $0x6ee71fbe // bif v30.16b, v29.16b, v7.16b
-	VMOV V20.B16, V28.B16
-	WORD $0x6ebde687 // fcmgt v7.4s, v20.4s, v29.4s
-	WORD $0x6ee71fbc // bif v28.16b, v29.16b, v7.16b
-	WORD $0x6e3cffdc // fdiv v28.4s, v30.4s, v28.4s
-	WORD $0x4e20c79c // fmaxnm v28.4s, v28.4s, v0.4s
-	WORD $0x4ea2c79c // fminnm v28.4s, v28.4s, v2.4s
-	WORD $0x6e3cdf9e // fmul v30.4s, v28.4s, v28.4s
-	FMOVQ 176(R25), F7
-	WORD $0x6e27dfd9 // fmul v25.4s, v30.4s, v7.4s
-	FMOVQ 192(R25), F26
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	WORD $0x6e39dfd9 // fmul v25.4s, v30.4s, v25.4s
-	FMOVQ 208(R25), F24
-	WORD $0x4e38d739 // fadd v25.4s, v25.4s, v24.4s
-	WORD $0x6e39dfd9 // fmul v25.4s, v30.4s, v25.4s
-	FMOVQ 224(R25), F21
-	WORD $0x4eb5d739 // fsub v25.4s, v25.4s, v21.4s
-	WORD $0x6e39dfd9 // fmul v25.4s, v30.4s, v25.4s
-	FMOVQ 240(R25), F30
-	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
-	WORD $0x6e39df99 // fmul v25.4s, v28.4s, v25.4s
-	WORD $0x6eb4e7b4 // fcmgt v20.4s, v29.4s, v20.4s
-	FMOVQ 256(R25), F28
-	WORD $0x4eb9d79d // fsub v29.4s, v28.4s, v25.4s
-	WORD $0x6e791fb4 // bsl v20.16b, v29.16b, v25.16b
-	WORD $0x6eb7e417 // fcmgt v23.4s, v0.4s, v23.4s
-	WORD $0x4eb4d499 // fsub v25.4s, v4.4s, v20.4s
-	WORD $0x6e741f37 // bsl v23.16b, v25.16b, v20.16b
-	WORD $0x6ebfe414 // fcmgt v20.4s, v0.4s, v31.4s
-	FMOVQ 272(R25), F25
-	WORD $0x6e391efd // eor v29.16b, v23.16b, v25.16b
-	WORD $0x6e771fb4 // bsl v20.16b, v29.16b, v23.16b
-	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
-	WORD $0x4e231f77 // and v23.16b, v27.16b, v3.16b
-	WORD $0x4e231e5d // and v29.16b, v18.16b, v3.16b
-	VMOV V23.B16, V3.B16
-	WORD $0x6eb7e7bf // fcmgt v31.4s, v29.4s, v23.4s
-	WORD $0x6eff1fa3 // bif v3.16b, v29.16b, v31.16b
-	VMOV V23.B16, V22.B16
-	WORD $0x6ebde6ff // fcmgt v31.4s, v23.4s, v29.4s
-	WORD $0x6eff1fb6 // bif v22.16b, v29.16b, v31.16b
+	WORD $0x6e3adf51 // fmul v17.4s, v26.4s, v26.4s
+	WORD $0x6e3cdf93 // fmul v19.4s, v28.4s, v28.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
+	WORD $0x4e231f53 // and v19.16b, v26.16b, v3.16b
+	WORD $0x4e231f9f // and v31.16b, v28.16b, v3.16b
+	VMOV V19.B16, V29.B16
+	WORD $0x6eb3e7e6 // fcmgt v6.4s, v31.4s, v19.4s
+	WORD $0x6ee61ffd // bif v29.16b, v31.16b, v6.16b
+	VMOV V19.B16, V27.B16
+	WORD $0x6ebfe666 // fcmgt v6.4s, v19.4s, v31.4s
+	WORD $0x6ee61ffb // bif v27.16b, v31.16b, v6.16b
+	WORD $0x6e3bffbb // fdiv v27.4s, v29.4s, v27.4s
+	WORD $0x4e20c77b // fmaxnm v27.4s, v27.4s, v0.4s
+	WORD $0x4ea2c77b // fminnm v27.4s, v27.4s, v2.4s
+	WORD $0x6e3bdf7d // fmul v29.4s, v27.4s, v27.4s
+	FMOVQ 224(R25), F6
+	WORD $0x6e26dfb8 // fmul v24.4s, v29.4s, v6.4s
+	FMOVQ 240(R25), F25
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	WORD $0x6e38dfb8 // fmul v24.4s, v29.4s, v24.4s
+	FMOVQ 256(R25), F21
+	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
+	WORD $0x6e38dfb8 // fmul v24.4s, v29.4s, v24.4s
+	FMOVQ 272(R25), F23
+	WORD $0x4eb7d718 // fsub v24.4s, v24.4s, v23.4s
+	WORD $0x6e38dfb8 // fmul v24.4s, v29.4s, v24.4s
+	FMOVQ 288(R25), F29
+	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
+	WORD $0x6e38df78 // fmul v24.4s, v27.4s, v24.4s
+	WORD $0x6eb3e7f3 // fcmgt v19.4s, v31.4s, v19.4s
+	FMOVQ 304(R25), F27
+	WORD $0x4eb8d77f // fsub v31.4s, v27.4s, v24.4s
+	WORD $0x6e781ff3 // bsl v19.16b, v31.16b, v24.16b
+	WORD $0x6ebae418 // fcmgt v24.4s, v0.4s, v26.4s
+	WORD $0x4eb3d49a // fsub v26.4s, v4.4s, v19.4s
+	WORD $0x6e731f58 // bsl v24.16b, v26.16b, v19.16b
+	WORD $0x6ebce413 // fcmgt v19.4s, v0.4s, v28.4s
+	FMOVQ 320(R25), F26
+	WORD $0x6e3a1f1c // eor v28.16b, v24.16b, v26.16b
+	WORD $0x6e781f93 // bsl v19.16b, v28.16b, v24.16b
+	WORD $0x4e24d673 // fadd v19.4s, v19.4s, v4.4s
+	WORD $0x4e231fd8 // and v24.16b, v30.16b, v3.16b
+	WORD $0x4e231e3c // and v28.16b, v17.16b, v3.16b
+	VMOV V24.B16, V3.B16
+	WORD $0x6eb8e79f // fcmgt v31.4s, v28.4s, v24.4s
+	WORD $0x6eff1f83 // bif v3.16b, v28.16b, v31.16b
+	VMOV V24.B16, V22.B16
+	WORD $0x6ebce71f // fcmgt v31.4s, v24.4s, v28.4s
+	WORD $0x6eff1f96 // bif v22.16b, v28.16b, v31.16b
 	WORD $0x6e36fc76 // fdiv v22.4s, v3.4s, v22.4s
 	WORD $0x4e20c6d6 // fmaxnm v22.4s, v22.4s, v0.4s
 	WORD $0x4ea2c6d6 // fminnm v22.4s, v22.4s, v2.4s
 	WORD $0x6e36dedf // fmul v31.4s, v22.4s, v22.4s
-	WORD $0x6e27dfe3 // fmul v3.4s, v31.4s, v7.4s
-	WORD $0x4ebad463 // fsub v3.4s, v3.4s, v26.4s
+	WORD $0x6e26dfe3 // fmul v3.4s, v31.4s, v6.4s
+	WORD $0x4eb9d463 // fsub v3.4s, v3.4s, v25.4s
 	WORD $0x6e23dfe3 // fmul v3.4s, v31.4s, v3.4s
-	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
+	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
 	WORD $0x6e23dfe3 // fmul v3.4s, v31.4s, v3.4s
-	WORD $0x4eb5d463 // fsub v3.4s, v3.4s, v21.4s
+	WORD $0x4eb7d463 // fsub v3.4s, v3.4s, v23.4s
 	WORD $0x6e23dfff // fmul v31.4s, v31.4s, v3.4s
-	WORD $0x4e3ed7ff // fadd v31.4s, v31.4s, v30.4s
+	WORD $0x4e3dd7ff // fadd v31.4s, v31.4s, v29.4s
 	WORD $0x6e3fded6 // fmul v22.4s, v22.4s, v31.4s
-	WORD $0x6eb7e7b7 // fcmgt v23.4s, v29.4s, v23.4s
-	WORD $0x4eb6d79d // fsub v29.4s, v28.4s, v22.4s
-	WORD $0x6e761fb7 // bsl v23.16b, v29.16b, v22.16b
-	WORD $0x6ebbe416 // fcmgt v22.4s, v0.4s, v27.4s
-	WORD $0x4eb7d49b // fsub v27.4s, v4.4s, v23.4s
-	WORD $0x6e771f76 // bsl v22.16b, v27.16b, v23.16b
-	WORD $0x6eb2e412 // fcmgt v18.4s, v0.4s, v18.4s
-	WORD $0x6e391ed7 // eor v23.16b, v22.16b, v25.16b
-	WORD $0x6e761ef2 // bsl v18.16b, v23.16b, v22.16b
-	WORD $0x4e32d652 // fadd v18.4s, v18.4s, v18.4s
-	WORD $0x4e20c694 // fmaxnm v20.4s, v20.4s, v0.4s
-	WORD $0x4ea2c694 // fminnm v20.4s, v20.4s, v2.4s
-	FMOVS 72(R9), F22
+	WORD $0x6eb8e798 // fcmgt v24.4s, v28.4s, v24.4s
+	WORD $0x4eb6d77c // fsub v28.4s, v27.4s, v22.4s
+	WORD $0x6e761f98 // bsl v24.16b, v28.16b, v22.16b
+	WORD $0x6ebee416 // fcmgt v22.4s, v0.4s, v30.4s
+	WORD $0x4eb8d49c // fsub v28.4s, v4.4s, v24.4s
+	WORD $0x6e781f96 // bsl v22.16b, v28.16b, v24.16b
+	WORD $0x6eb1e411 // fcmgt v17.4s, v0.4s, v17.4s
+	WORD $0x6e3a1ed8 // eor v24.16b, v22.16b, v26.16b
+	WORD $0x6e761f11 // bsl v17.16b, v24.16b, v22.16b
+	WORD $0x4e31d631 // fadd v17.4s, v17.4s, v17.4s
+	WORD $0x4e20c673 // fmaxnm v19.4s, v19.4s, v0.4s
+	WORD $0x4ea2c673 // fminnm v19.4s, v19.4s, v2.4s
+	FMOVS 72(R11), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
-	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
-	FMOVS 76(R9), F22
+	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
+	WORD $0x4e24d673 // fadd v19.4s, v19.4s, v4.4s
+	FMOVS 76(R11), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	WORD $0x6e36de52 // fmul v18.4s, v18.4s, v22.4s
-	WORD $0x4ea4d652 // fsub v18.4s, v18.4s, v4.4s
+	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
+	WORD $0x4ea4d631 // fsub v17.4s, v17.4s, v4.4s
 	WORD $0x4ea2d6d6 // fsub v22.4s, v22.4s, v2.4s
-	WORD $0x4e20c652 // fmaxnm v18.4s, v18.4s, v0.4s
-	WORD $0x6eb2e6d7 // fcmgt v23.4s, v22.4s, v18.4s
-	WORD $0x6ef71ed2 // bif v18.16b, v22.16b, v23.16b
-	WORD $0x4ea1ba96 // fcvtzs v22.4s, v20.4s
-	WORD $0x4ea1ba57 // fcvtzs v23.4s, v18.4s
-	FMOVS 80(R9), F27
-	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	WORD $0x4ebb9efd // mul v29.4s, v23.4s, v27.4s
-	WORD $0x4eb687bd // add v29.4s, v29.4s, v22.4s
+	WORD $0x4e20c631 // fmaxnm v17.4s, v17.4s, v0.4s
+	WORD $0x6eb1e6d8 // fcmgt v24.4s, v22.4s, v17.4s
+	WORD $0x6ef81ed1 // bif v17.16b, v22.16b, v24.16b
+	WORD $0x4ea1ba76 // fcvtzs v22.4s, v19.4s
+	WORD $0x4ea1ba38 // fcvtzs v24.4s, v17.4s
+	FMOVS 80(R11), F28
+	WORD $0x4e04079c // dup v28.4s, v28.s[0]
+	WORD $0x4ebc9f1e // mul v30.4s, v24.4s, v28.4s
+	WORD $0x4eb687de // add v30.4s, v30.4s, v22.4s
 	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	WORD $0x4e21daf6 // scvtf v22.4s, v23.4s
-	WORD $0x4eb6d652 // fsub v18.4s, v18.4s, v22.4s
-	WORD $0x4e0407b6 // dup v22.4s, v29.s[0]
-	WORD $0x6eb68fb6 // cmeq v22.4s, v29.4s, v22.4s
-	MOVD 48(R9), R21
-	WORD $0x6eb1aad7 // uminv s23, v22.4s
-	FMOVS F23, R16
+	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
+	WORD $0x4e21db16 // scvtf v22.4s, v24.4s
+	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
+	WORD $0x4e0407d6 // dup v22.4s, v30.s[0]
+	WORD $0x6eb68fd6 // cmeq v22.4s, v30.4s, v22.4s
+	MOVD 48(R11), R20
+	WORD $0x6eb1aad8 // uminv s24, v22.4s
+	FMOVS F24, R16
 	CMPW $0, R16
 	BEQ b19
-	FMOVS F29, R22
+	FMOVS F30, R22
 	MOVW R22, R22
-	ADD R22<<3, R21, R22
+	ADD R22<<3, R20, R22
 	FMOVS 12(R22), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	FMOVS 8(R22), F23
-	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	FMOVS 8(R22), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
 	FMOVS 4(R22), F31
 	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
 	FMOVS 0(R22), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	B b20
 b19:
-	FMOVQ F29, 64(R26)
+	FMOVQ F30, 64(R26)
 	MOVW 0+64(R26), R16
-	ADD R16<<3, R21, R16
+	ADD R16<<3, R20, R16
 	FMOVQ 0(R16), F22
 	MOVW 4+64(R26), R16
-	ADD R16<<3, R21, R16
-	FMOVQ 0(R16), F23
+	ADD R16<<3, R20, R16
+	FMOVQ 0(R16), F24
 	MOVW 8+64(R26), R16
-	ADD R16<<3, R21, R16
+	ADD R16<<3, R20, R16
 	FMOVQ 0(R16), F31
 	MOVW 12+64(R26), R16
-	ADD R16<<3, R21, R16
+	ADD R16<<3, R20, R16
 	FMOVQ 0(R16), F3
-	WORD $0x4e971ad9 // uzp1 v25.4s, v22.4s, v23.4s
-	WORD $0x4e831bfc // uzp1 v28.4s, v31.4s, v3.4s
-	WORD $0x4e9c1b3e // uzp1 v30.4s, v25.4s, v28.4s
-	WORD $0x4e975ad6 // uzp2 v22.4s, v22.4s, v23.4s
-	WORD $0x4e835bf7 // uzp2 v23.4s, v31.4s, v3.4s
-	WORD $0x4e971adf // uzp1 v31.4s, v22.4s, v23.4s
-	WORD $0x4e9c5b39 // uzp2 v25.4s, v25.4s, v28.4s
-	WORD $0x4e975ad6 // uzp2 v22.4s, v22.4s, v23.4s
-	VMOV V30.B16, V3.B16
-	VMOV V25.B16, V23.B16
+	WORD $0x4e981ada // uzp1 v26.4s, v22.4s, v24.4s
+	WORD $0x4e831bfb // uzp1 v27.4s, v31.4s, v3.4s
+	WORD $0x4e9b1b5d // uzp1 v29.4s, v26.4s, v27.4s
+	WORD $0x4e985ad6 // uzp2 v22.4s, v22.4s, v24.4s
+	WORD $0x4e835bf8 // uzp2 v24.4s, v31.4s, v3.4s
+	WORD $0x4e981adf // uzp1 v31.4s, v22.4s, v24.4s
+	WORD $0x4e9b5b5a // uzp2 v26.4s, v26.4s, v27.4s
+	WORD $0x4e985ad6 // uzp2 v22.4s, v22.4s, v24.4s
+	VMOV V29.B16, V3.B16
+	VMOV V26.B16, V24.B16
 b20:
-	WORD $0x4ebb87b9 // add v25.4s, v29.4s, v27.4s
-	WORD $0x4e04073b // dup v27.4s, v25.s[0]
-	WORD $0x6ebb8f3b // cmeq v27.4s, v25.4s, v27.4s
+	WORD $0x4ebc87da // add v26.4s, v30.4s, v28.4s
+	WORD $0x4e04075b // dup v27.4s, v26.s[0]
+	WORD $0x6ebb8f5b // cmeq v27.4s, v26.4s, v27.4s
 	WORD $0x6eb1ab7c // uminv s28, v27.4s
 	FMOVS F28, R16
 	CMPW $0, R16
 	BEQ b22
-	FMOVS F25, R22
+	FMOVS F26, R22
 	MOVW R22, R22
-	ADD R22<<3, R21, R21
-	FMOVS 12(R21), F25
-	WORD $0x4e040739 // dup v25.4s, v25.s[0]
-	FMOVS 8(R21), F27
+	ADD R22<<3, R20, R20
+	FMOVS 12(R20), F26
+	WORD $0x4e04075a // dup v26.4s, v26.s[0]
+	FMOVS 8(R20), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	FMOVS 4(R21), F28
+	FMOVS 4(R20), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	FMOVS 0(R21), F29
+	FMOVS 0(R20), F29
 	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
 	B b23
 b22:
-	FMOVQ F25, 64(R26)
+	FMOVQ F26, 64(R26)
 	MOVW 0+64(R26), R16
-	ADD R16<<3, R21, R16
-	FMOVQ 0(R16), F25
+	ADD R16<<3, R20, R16
+	FMOVQ 0(R16), F26
 	MOVW 4+64(R26), R16
-	ADD R16<<3, R21, R16
+	ADD R16<<3, R20, R16
 	FMOVQ 0(R16), F27
 	MOVW 8+64(R26), R16
-	ADD R16<<3, R21, R16
+	ADD R16<<3, R20, R16
 	FMOVQ 0(R16), F28
 	MOVW 12+64(R26), R16
-	ADD R16<<3, R21, R16
+	ADD R16<<3, R20, R16
 	FMOVQ 0(R16), F29
-	WORD $0x4e9b1b3e // uzp1 v30.4s, v25.4s, v27.4s
-	WORD $0x4e9d1b95 // uzp1 v21.4s, v28.4s, v29.4s
-	WORD $0x4e951bc4 // uzp1 v4.4s, v30.4s, v21.4s
-	WORD $0x4e9b5b39 // uzp2 v25.4s, v25.4s, v27.4s
+	WORD $0x4e9b1b5e // uzp1 v30.4s, v26.4s, v27.4s
+	WORD $0x4e9d1b97 // uzp1 v23.4s, v28.4s, v29.4s
+	WORD $0x4e971bc4 // uzp1 v4.4s, v30.4s, v23.4s
+	WORD $0x4e9b5b5a // uzp2 v26.4s, v26.4s, v27.4s
 	WORD $0x4e9d5b9b // uzp2 v27.4s, v28.4s, v29.4s
-	WORD $0x4e9b1b3c // uzp1 v28.4s, v25.4s, v27.4s
-	WORD $0x4e955bd5 // uzp2 v21.4s, v30.4s, v21.4s
-	WORD $0x4e9b5b39 // uzp2 v25.4s, v25.4s, v27.4s
+	WORD $0x4e9b1b5c // uzp1 v28.4s, v26.4s, v27.4s
+	WORD $0x4e975bd7 // uzp2 v23.4s, v30.4s, v23.4s
+	WORD $0x4e9b5b5a // uzp2 v26.4s, v26.4s, v27.4s
 	VMOV V4.B16, V29.B16
-	VMOV V21.B16, V27.B16
-	FMOVQ 1408(R25), F4
+	VMOV V23.B16, V27.B16
+	FMOVQ 1280(R25), F4
 b23:
-	WORD $0x6e32de95 // fmul v21.4s, v20.4s, v18.4s
-	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
+	WORD $0x6e31de77 // fmul v23.4s, v19.4s, v17.4s
+	WORD $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
 	WORD $0x4f3057fe // shl v30.4s, v31.4s, #16
-	WORD $0x4eb2d444 // fsub v4.4s, v2.4s, v18.4s
-	WORD $0x4eb4d484 // fsub v4.4s, v4.4s, v20.4s
+	WORD $0x4eb1d444 // fsub v4.4s, v2.4s, v17.4s
+	WORD $0x4eb3d484 // fsub v4.4s, v4.4s, v19.4s
 	WORD $0x6e24dfff // fmul v31.4s, v31.4s, v4.4s
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	WORD $0x6e24dfde // fmul v30.4s, v30.4s, v4.4s
 	WORD $0x4f3056c4 // shl v4.4s, v22.4s, #16
-	WORD $0x4e34cedf // fmla v31.4s, v22.4s, v20.4s
-	WORD $0x4e34cee3 // fmla v3.4s, v23.4s, v20.4s
-	WORD $0x4e34cc9e // fmla v30.4s, v4.4s, v20.4s
-	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
-	WORD $0x4f305794 // shl v20.4s, v28.4s, #16
-	WORD $0x4e32cf9f // fmla v31.4s, v28.4s, v18.4s
-	WORD $0x4e32cfa3 // fmla v3.4s, v29.4s, v18.4s
-	WORD $0x4e32ce9e // fmla v30.4s, v20.4s, v18.4s
-	WORD $0x4f305732 // shl v18.4s, v25.4s, #16
-	WORD $0x4e35cf3f // fmla v31.4s, v25.4s, v21.4s
-	WORD $0x4e35cf63 // fmla v3.4s, v27.4s, v21.4s
-	WORD $0x4e35ce5e // fmla v30.4s, v18.4s, v21.4s
-	FMOVS 96(R9), F18
-	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	WORD $0x4e20e654 // fcmeq v20.4s, v18.4s, v0.4s
-	WORD $0x6eb0aa95 // umaxv s21, v20.4s
-	FMOVS F21, R16
+	WORD $0x4e33cedf // fmla v31.4s, v22.4s, v19.4s
+	WORD $0x4e33cf03 // fmla v3.4s, v24.4s, v19.4s
+	WORD $0x4e33cc9e // fmla v30.4s, v4.4s, v19.4s
+	WORD $0x4eb7d631 // fsub v17.4s, v17.4s, v23.4s
+	WORD $0x4f305793 // shl v19.4s, v28.4s, #16
+	WORD $0x4e31cf9f // fmla v31.4s, v28.4s, v17.4s
+	WORD $0x4e31cfa3 // fmla v3.4s, v29.4s, v17.4s
+	WORD $0x4e31ce7e // fmla v30.4s, v19.4s, v17.4s
+	WORD $0x4f305751 // shl v17.4s, v26.4s, #16
+	WORD $0x4e37cf5f // fmla v31.4s, v26.4s, v23.4s
+	WORD $0x4e37cf63 // fmla v3.4s, v27.4s, v23.4s
+	WORD $0x4e37ce3e // fmla v30.4s, v17.4s, v23.4s
+	FMOVS 96(R11), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x4e20e633 // fcmeq v19.4s, v17.4s, v0.4s
+	WORD $0x6eb0aa76 // umaxv s22, v19.4s
+	FMOVS F22, R16
 	CMPW $0, R16
 	BNE b25
-	WORD $0x6e32dfff // fmul v31.4s, v31.4s, v18.4s
-	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
-	WORD $0x6e32dfde // fmul v30.4s, v30.4s, v18.4s
+	WORD $0x6e31dfff // fmul v31.4s, v31.4s, v17.4s
+	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
+	WORD $0x6e31dfde // fmul v30.4s, v30.4s, v17.4s
 b25:
 	VMOV V31.B16, V4.B16
-	VMOV V3.B16, V7.B16
+	VMOV V3.B16, V6.B16
 	VMOV V30.B16, V25.B16
 b26:
-	FMOVS 256(R4), F18
-	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	WORD $0x6e32dc94 // fmul v20.4s, v4.4s, v18.4s
-	WORD $0x6e32dcf5 // fmul v21.4s, v7.4s, v18.4s
-	WORD $0x6e32df36 // fmul v22.4s, v25.4s, v18.4s
-	WORD $0x4e20c694 // fmaxnm v20.4s, v20.4s, v0.4s
+	FMOVS 248(R4), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x6e31dc93 // fmul v19.4s, v4.4s, v17.4s
+	WORD $0x6e31dcd5 // fmul v21.4s, v6.4s, v17.4s
+	WORD $0x6e31df36 // fmul v22.4s, v25.4s, v17.4s
+	WORD $0x4e20c673 // fmaxnm v19.4s, v19.4s, v0.4s
 	FMOVQ 80(R26), F23
-	WORD $0x6eb4e6f8 // fcmgt v24.4s, v23.4s, v20.4s
-	WORD $0x6ef81ef4 // bif v20.16b, v23.16b, v24.16b
+	WORD $0x6eb3e6f8 // fcmgt v24.4s, v23.4s, v19.4s
+	WORD $0x6ef81ef3 // bif v19.16b, v23.16b, v24.16b
 	WORD $0x4e20c6b5 // fmaxnm v21.4s, v21.4s, v0.4s
 	WORD $0x6eb5e6f8 // fcmgt v24.4s, v23.4s, v21.4s
 	WORD $0x6ef81ef5 // bif v21.16b, v23.16b, v24.16b
@@ -2268,150 +2283,150 @@ b26:
 	WORD $0x6ef81ef6 // bif v22.16b, v23.16b, v24.16b
 	CMPW $0, R5
 	BNE b29
-	VMOV V20.B16, V25.B16
-	WORD $0x6eb4e6b8 // fcmgt v24.4s, v21.4s, v20.4s
+	VMOV V19.B16, V25.B16
+	WORD $0x6eb3e6b8 // fcmgt v24.4s, v21.4s, v19.4s
 	WORD $0x6ef81eb9 // bif v25.16b, v21.16b, v24.16b
-	FMOVQ 288(R25), F24
+	FMOVQ 336(R25), F24
 	VMOV V22.B16, V27.B16
 	WORD $0x6eb6e71a // fcmgt v26.4s, v24.4s, v22.4s
 	WORD $0x6efa1f1b // bif v27.16b, v24.16b, v26.16b
 	WORD $0x6eb9e77a // fcmgt v26.4s, v27.4s, v25.4s
 	WORD $0x6efa1f79 // bif v25.16b, v27.16b, v26.16b
 	WORD $0x6e39df3a // fmul v26.4s, v25.4s, v25.4s
-	FMOVQ 304(R25), F27
+	FMOVQ 352(R25), F27
 	WORD $0x4e3bcf59 // fmla v25.4s, v26.4s, v27.4s
-	WORD $0x4eb9d694 // fsub v20.4s, v20.4s, v25.4s
+	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
 	WORD $0x4eb9d6b5 // fsub v21.4s, v21.4s, v25.4s
 	WORD $0x4eb9d6d6 // fsub v22.4s, v22.4s, v25.4s
 	VMOV V21.B16, V26.B16
 	WORD $0x6eb6e6b9 // fcmgt v25.4s, v21.4s, v22.4s
 	WORD $0x6ef91eda // bif v26.16b, v22.16b, v25.16b
-	VMOV V20.B16, V28.B16
-	WORD $0x6ebae699 // fcmgt v25.4s, v20.4s, v26.4s
+	VMOV V19.B16, V28.B16
+	WORD $0x6ebae679 // fcmgt v25.4s, v19.4s, v26.4s
 	WORD $0x6ef91f5c // bif v28.16b, v26.16b, v25.16b
-	FMOVQ 320(R25), F25
+	FMOVQ 368(R25), F25
 	WORD $0x6eb9e79a // fcmgt v26.4s, v28.4s, v25.4s
 	WORD $0x6eb0ab5d // umaxv s29, v26.4s
 	FMOVS F29, R16
 	CMPW $0, R16
 	BEQ b33
-	FMOVQ 336(R25), F29
+	FMOVQ 384(R25), F29
 	WORD $0x4e3dd79e // fadd v30.4s, v28.4s, v29.4s
-	FMOVQ 352(R25), F31
+	FMOVQ 400(R25), F31
 	WORD $0x6e3efffe // fdiv v30.4s, v31.4s, v30.4s
 	WORD $0x4ebed45e // fsub v30.4s, v2.4s, v30.4s
 	WORD $0x4ebed783 // fsub v3.4s, v28.4s, v30.4s
-	FMOVQ 368(R25), F4
-	VMOV V2.B16, V7.B16
-	WORD $0x4e23cc87 // fmla v7.4s, v4.4s, v3.4s
-	WORD $0x6e27fc43 // fdiv v3.4s, v2.4s, v7.4s
+	FMOVQ 416(R25), F4
+	VMOV V2.B16, V6.B16
+	WORD $0x4e23cc86 // fmla v6.4s, v4.4s, v3.4s
+	WORD $0x6e26fc43 // fdiv v3.4s, v2.4s, v6.4s
 	WORD $0x4ea3d443 // fsub v3.4s, v2.4s, v3.4s
 	WORD $0x6e3cffdc // fdiv v28.4s, v30.4s, v28.4s
-	WORD $0x6e3cde87 // fmul v7.4s, v20.4s, v28.4s
+	WORD $0x6e3cde66 // fmul v6.4s, v19.4s, v28.4s
 	WORD $0x6e3cdea4 // fmul v4.4s, v21.4s, v28.4s
 	WORD $0x6e3cdedc // fmul v28.4s, v22.4s, v28.4s
-	WORD $0x4ea7d7df // fsub v31.4s, v30.4s, v7.4s
+	WORD $0x4ea6d7df // fsub v31.4s, v30.4s, v6.4s
 	WORD $0x4ea4d7dd // fsub v29.4s, v30.4s, v4.4s
 	WORD $0x4ebcd7de // fsub v30.4s, v30.4s, v28.4s
-	WORD $0x4e23cfe7 // fmla v7.4s, v31.4s, v3.4s
+	WORD $0x4e23cfe6 // fmla v6.4s, v31.4s, v3.4s
 	WORD $0x4e23cfa4 // fmla v4.4s, v29.4s, v3.4s
 	WORD $0x4e23cfdc // fmla v28.4s, v30.4s, v3.4s
-	WORD $0x6eba1cf4 // bit v20.16b, v7.16b, v26.16b
+	WORD $0x6eba1cd3 // bit v19.16b, v6.16b, v26.16b
 	WORD $0x6eba1c95 // bit v21.16b, v4.16b, v26.16b
 	WORD $0x6eba1f96 // bit v22.16b, v28.16b, v26.16b
 	B b33
 b29:
 	CMPW $1, R5
 	BNE b31
-	FMOVQ 384(R25), F24
-	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
+	FMOVQ 432(R25), F24
+	WORD $0x6e38de73 // fmul v19.4s, v19.4s, v24.4s
 	WORD $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
 	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
-	FMOVQ 400(R25), F25
+	FMOVQ 448(R25), F25
 	WORD $0x6e39deda // fmul v26.4s, v22.4s, v25.4s
-	FMOVQ 416(R25), F27
+	FMOVQ 464(R25), F27
 	WORD $0x4e3bceba // fmla v26.4s, v21.4s, v27.4s
-	FMOVQ 432(R25), F28
-	WORD $0x4e3cce9a // fmla v26.4s, v20.4s, v28.4s
-	FMOVQ 448(R25), F29
+	FMOVQ 480(R25), F28
+	WORD $0x4e3cce7a // fmla v26.4s, v19.4s, v28.4s
+	FMOVQ 496(R25), F29
 	WORD $0x4e3dd75e // fadd v30.4s, v26.4s, v29.4s
-	FMOVQ 464(R25), F31
+	FMOVQ 512(R25), F31
 	VMOV V31.B16, V3.B16
 	WORD $0x4e3ecf43 // fmla v3.4s, v26.4s, v30.4s
-	FMOVQ 480(R25), F30
-	FMOVQ 496(R25), F4
-	VMOV V30.B16, V7.B16
-	WORD $0x4e24cf47 // fmla v7.4s, v26.4s, v4.4s
-	FMOVQ 512(R25), F28
+	FMOVQ 528(R25), F30
+	FMOVQ 544(R25), F4
+	VMOV V30.B16, V6.B16
+	WORD $0x4e24cf46 // fmla v6.4s, v26.4s, v4.4s
+	FMOVQ 560(R25), F28
 	VMOV V28.B16, V27.B16
-	WORD $0x4e27cf5b // fmla v27.4s, v26.4s, v7.4s
+	WORD $0x4e26cf5b // fmla v27.4s, v26.4s, v6.4s
 	WORD $0x6e3bfc7a // fdiv v26.4s, v3.4s, v27.4s
-	FMOVQ 528(R25), F27
-	WORD $0x6e3bdec3 // fmul v3.4s, v22.4s, v27.4s
-	FMOVQ 544(R25), F7
-	WORD $0x4e27cea3 // fmla v3.4s, v21.4s, v7.4s
-	FMOVQ 560(R25), F7
-	WORD $0x4e27ce83 // fmla v3.4s, v20.4s, v7.4s
-	WORD $0x4e3dd467 // fadd v7.4s, v3.4s, v29.4s
-	VMOV V31.B16, V27.B16
-	WORD $0x4e27cc7b // fmla v27.4s, v3.4s, v7.4s
-	VMOV V30.B16, V7.B16
-	WORD $0x4e24cc67 // fmla v7.4s, v3.4s, v4.4s
-	VMOV V28.B16, V25.B16
-	WORD $0x4e27cc79 // fmla v25.4s, v3.4s, v7.4s
-	WORD $0x6e39ff79 // fdiv v25.4s, v27.4s, v25.4s
 	FMOVQ 576(R25), F27
+	WORD $0x6e3bdec3 // fmul v3.4s, v22.4s, v27.4s
+	FMOVQ 592(R25), F6
+	WORD $0x4e26cea3 // fmla v3.4s, v21.4s, v6.4s
+	FMOVQ 608(R25), F6
+	WORD $0x4e26ce63 // fmla v3.4s, v19.4s, v6.4s
+	WORD $0x4e3dd466 // fadd v6.4s, v3.4s, v29.4s
+	VMOV V31.B16, V27.B16
+	WORD $0x4e26cc7b // fmla v27.4s, v3.4s, v6.4s
+	VMOV V30.B16, V6.B16
+	WORD $0x4e24cc66 // fmla v6.4s, v3.4s, v4.4s
+	VMOV V28.B16, V25.B16
+	WORD $0x4e26cc79 // fmla v25.4s, v3.4s, v6.4s
+	WORD $0x6e39ff79 // fdiv v25.4s, v27.4s, v25.4s
+	FMOVQ 624(R25), F27
 	WORD $0x6e3bded6 // fmul v22.4s, v22.4s, v27.4s
-	FMOVQ 592(R25), F3
+	FMOVQ 640(R25), F3
 	WORD $0x4e23ceb6 // fmla v22.4s, v21.4s, v3.4s
-	FMOVQ 608(R25), F21
-	WORD $0x4e35ce96 // fmla v22.4s, v20.4s, v21.4s
-	WORD $0x4e3dd6d4 // fadd v20.4s, v22.4s, v29.4s
-	VMOV V31.B16, V7.B16
-	WORD $0x4e34cec7 // fmla v7.4s, v22.4s, v20.4s
-	VMOV V30.B16, V20.B16
-	WORD $0x4e24ced4 // fmla v20.4s, v22.4s, v4.4s
+	FMOVQ 656(R25), F21
+	WORD $0x4e35ce76 // fmla v22.4s, v19.4s, v21.4s
+	WORD $0x4e3dd6d3 // fadd v19.4s, v22.4s, v29.4s
+	VMOV V31.B16, V6.B16
+	WORD $0x4e33cec6 // fmla v6.4s, v22.4s, v19.4s
+	VMOV V30.B16, V19.B16
+	WORD $0x4e24ced3 // fmla v19.4s, v22.4s, v4.4s
 	VMOV V28.B16, V21.B16
-	WORD $0x4e34ced5 // fmla v21.4s, v22.4s, v20.4s
-	WORD $0x6e35fcf4 // fdiv v20.4s, v7.4s, v21.4s
-	FMOVQ 624(R25), F21
-	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
-	FMOVQ 640(R25), F7
-	WORD $0x4e27cf36 // fmla v22.4s, v25.4s, v7.4s
-	FMOVQ 656(R25), F7
-	WORD $0x4e27cf56 // fmla v22.4s, v26.4s, v7.4s
-	FMOVQ 672(R25), F7
-	WORD $0x6e27de87 // fmul v7.4s, v20.4s, v7.4s
-	FMOVQ 688(R25), F21
-	WORD $0x4e35cf27 // fmla v7.4s, v25.4s, v21.4s
-	FMOVQ 704(R25), F21
-	WORD $0x4e35cf47 // fmla v7.4s, v26.4s, v21.4s
-	FMOVQ 720(R25), F21
-	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
+	WORD $0x4e33ced5 // fmla v21.4s, v22.4s, v19.4s
+	WORD $0x6e35fcd3 // fdiv v19.4s, v6.4s, v21.4s
+	FMOVQ 672(R25), F21
+	WORD $0x6e35de76 // fmul v22.4s, v19.4s, v21.4s
+	FMOVQ 688(R25), F6
+	WORD $0x4e26cf36 // fmla v22.4s, v25.4s, v6.4s
+	FMOVQ 704(R25), F6
+	WORD $0x4e26cf56 // fmla v22.4s, v26.4s, v6.4s
+	FMOVQ 720(R25), F6
+	WORD $0x6e26de66 // fmul v6.4s, v19.4s, v6.4s
 	FMOVQ 736(R25), F21
-	WORD $0x4e35cf34 // fmla v20.4s, v25.4s, v21.4s
-	FMOVQ 752(R25), F25
-	WORD $0x4e39cf54 // fmla v20.4s, v26.4s, v25.4s
+	WORD $0x4e35cf26 // fmla v6.4s, v25.4s, v21.4s
+	FMOVQ 752(R25), F21
+	WORD $0x4e35cf46 // fmla v6.4s, v26.4s, v21.4s
+	FMOVQ 768(R25), F21
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	FMOVQ 784(R25), F21
+	WORD $0x4e35cf33 // fmla v19.4s, v25.4s, v21.4s
+	FMOVQ 800(R25), F25
+	WORD $0x4e39cf53 // fmla v19.4s, v26.4s, v25.4s
 	WORD $0x6ea0e6da // fcmgt v26.4s, v22.4s, v0.4s
 	WORD $0x6efa1c16 // bif v22.16b, v0.16b, v26.16b
 	WORD $0x4ea2c6d6 // fminnm v22.4s, v22.4s, v2.4s
-	WORD $0x6ea0e4fa // fcmgt v26.4s, v7.4s, v0.4s
-	WORD $0x6efa1c07 // bif v7.16b, v0.16b, v26.16b
-	WORD $0x4ea2c4fa // fminnm v26.4s, v7.4s, v2.4s
-	WORD $0x6ea0e687 // fcmgt v7.4s, v20.4s, v0.4s
-	WORD $0x6ee71c14 // bif v20.16b, v0.16b, v7.16b
-	WORD $0x4ea2c694 // fminnm v20.4s, v20.4s, v2.4s
+	WORD $0x6ea0e4da // fcmgt v26.4s, v6.4s, v0.4s
+	WORD $0x6efa1c06 // bif v6.16b, v0.16b, v26.16b
+	WORD $0x4ea2c4da // fminnm v26.4s, v6.4s, v2.4s
+	WORD $0x6ea0e666 // fcmgt v6.4s, v19.4s, v0.4s
+	WORD $0x6ee61c13 // bif v19.16b, v0.16b, v6.16b
+	WORD $0x4ea2c673 // fminnm v19.4s, v19.4s, v2.4s
 	VMOV V26.B16, V21.B16
-	VMOV V20.B16, V3.B16
-	VMOV V22.B16, V20.B16
+	VMOV V19.B16, V3.B16
+	VMOV V22.B16, V19.B16
 	VMOV V3.B16, V22.B16
 	B b33
 b31:
 	CMPW $2, R5
 	BNE b33
-	WORD $0x6ea0e698 // fcmgt v24.4s, v20.4s, v0.4s
-	WORD $0x6ef81c14 // bif v20.16b, v0.16b, v24.16b
-	WORD $0x4ea2c694 // fminnm v20.4s, v20.4s, v2.4s
+	WORD $0x6ea0e678 // fcmgt v24.4s, v19.4s, v0.4s
+	WORD $0x6ef81c13 // bif v19.16b, v0.16b, v24.16b
+	WORD $0x4ea2c673 // fminnm v19.4s, v19.4s, v2.4s
 	WORD $0x6ea0e6b8 // fcmgt v24.4s, v21.4s, v0.4s
 	WORD $0x6ef81c15 // bif v21.16b, v0.16b, v24.16b
 	WORD $0x4ea2c6b5 // fminnm v21.4s, v21.4s, v2.4s
@@ -2419,502 +2434,373 @@ b31:
 	WORD $0x6ef81c16 // bif v22.16b, v0.16b, v24.16b
 	WORD $0x4ea2c6d6 // fminnm v22.4s, v22.4s, v2.4s
 b33:
-	VMOV V2.B16, V18.B16
+	VMOV V2.B16, V17.B16
 	B b35
 b34:
-	FMOVS 28(R3), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x6e32de74 // fmul v20.4s, v19.4s, v18.4s
-	FMOVS 12(R3), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x4e34d6b4 // fadd v20.4s, v21.4s, v20.4s
-	FMOVS 24(R3), F22
-	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	WORD $0x6e32ded7 // fmul v23.4s, v22.4s, v18.4s
-	FMOVS 8(R3), F24
+	FMOVS 28(R3), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x6e33de35 // fmul v21.4s, v17.4s, v19.4s
+	FMOVS 12(R3), F23
+	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	WORD $0x4e35d6f5 // fadd v21.4s, v23.4s, v21.4s
+	FMOVS 24(R3), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	WORD $0x4e37d717 // fadd v23.4s, v24.4s, v23.4s
-	FMOVS 20(R3), F25
-	WORD $0x4e040739 // dup v25.4s, v25.s[0]
-	WORD $0x6e32df3a // fmul v26.4s, v25.4s, v18.4s
-	FMOVS 4(R3), F27
+	WORD $0x6e33df19 // fmul v25.4s, v24.4s, v19.4s
+	FMOVS 8(R3), F26
+	WORD $0x4e04075a // dup v26.4s, v26.s[0]
+	WORD $0x4e39d759 // fadd v25.4s, v26.4s, v25.4s
+	FMOVS 20(R3), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	WORD $0x4e3ad77a // fadd v26.4s, v27.4s, v26.4s
-	FMOVS 16(R3), F28
-	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	WORD $0x6e32df92 // fmul v18.4s, v28.4s, v18.4s
-	FMOVS 0(R3), F29
+	WORD $0x6e33df7c // fmul v28.4s, v27.4s, v19.4s
+	FMOVS 4(R3), F29
 	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
-	WORD $0x4e32d7b2 // fadd v18.4s, v29.4s, v18.4s
-	VMOV V26.B16, V21.B16
-	VMOV V23.B16, V22.B16
-	VMOV V20.B16, V3.B16
-	VMOV V18.B16, V20.B16
-	VMOV V3.B16, V18.B16
+	WORD $0x4e3cd7bc // fadd v28.4s, v29.4s, v28.4s
+	FMOVS 16(R3), F30
+	WORD $0x4e0407de // dup v30.4s, v30.s[0]
+	WORD $0x6e33dfd3 // fmul v19.4s, v30.4s, v19.4s
+	FMOVS 0(R3), F31
+	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
+	WORD $0x4e33d7f3 // fadd v19.4s, v31.4s, v19.4s
+	VMOV V25.B16, V22.B16
+	VMOV V21.B16, V17.B16
+	VMOV V28.B16, V21.B16
 b35:
-	WORD $0x4eb0d453 // fsub v19.4s, v2.4s, v16.4s
-	WORD $0x4e20c673 // fmaxnm v19.4s, v19.4s, v0.4s
-	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
-	WORD $0x6e33deb5 // fmul v21.4s, v21.4s, v19.4s
-	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
-	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
-	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
+	WORD $0x4eb0d457 // fsub v23.4s, v2.4s, v16.4s
+	WORD $0x4e20c6f7 // fmaxnm v23.4s, v23.4s, v0.4s
+	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
+	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
+	WORD $0x6e37ded6 // fmul v22.4s, v22.4s, v23.4s
+	WORD $0x6e37de31 // fmul v17.4s, v17.4s, v23.4s
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
 	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
 	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	FMOVQ 1392(R25), F3
-	FMOVQ 1408(R25), F4
-	FMOVQ 1152(R25), F7
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	FMOVQ 1264(R25), F3
+	FMOVQ 1280(R25), F4
+	FMOVQ 1136(R25), F6
 b36:
-	CMP $0, R10
+	CMPW $0, R10
 	BEQ b38
-	FMOVS 19296(R0), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x4eb16dad // smin v13.4s, v13.4s, v17.4s
-	FMOVS 19280(R0), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x4ead866d // add v13.4s, v19.4s, v13.4s
-	FMOVS 19300(R0), F18
-	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	WORD $0x4eb26d6b // smin v11.4s, v11.4s, v18.4s
-	FMOVS 19288(R0), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x4eab868b // add v11.4s, v20.4s, v11.4s
-	FMOVS 40(R10), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x4eb5856b // add v11.4s, v11.4s, v21.4s
-	FMOVS 48(R10), F22
-	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	WORD $0x4eb69d6b // mul v11.4s, v11.4s, v22.4s
-	WORD $0x4eb5856b // add v11.4s, v11.4s, v21.4s
-	WORD $0x4ead856b // add v11.4s, v11.4s, v13.4s
-	MOVD 48(R10), R21
-	LSL $1, R21, R21
-	WORD $0x4e040ead // dup v13.4s, w21
-	WORD $0x6ead8575 // sub v21.4s, v11.4s, v13.4s
-	FMOVQ F21, 64(R26)
-	MOVD 160(R10), R21
-	MOVW 0+64(R26), R16
-	ADD R16<<2, R21, R16
-	FMOVS -4(R16), F23
-	MOVW 4+64(R26), R16
-	ADD R16<<2, R21, R16
-	FMOVS -4(R16), F21
-	VMOV V21.S[0], V23.S[1]
-	MOVW 8+64(R26), R16
-	ADD R16<<2, R21, R16
-	FMOVS -4(R16), F21
-	VMOV V21.S[0], V23.S[2]
-	MOVW 12+64(R26), R16
-	ADD R16<<2, R21, R16
-	FMOVS -4(R16), F21
-	VMOV V21.S[0], V23.S[3]
-	WORD $0x6eb68575 // sub v21.4s, v11.4s, v22.4s
-	FMOVQ F21, 64(R26)
-	MOVW 0+64(R26), R16
-	ADD R16<<2, R21, R16
-	FMOVS 8(R16), F24
-	MOVW 4+64(R26), R16
-	ADD R16<<2, R21, R16
-	FMOVS 8(R16), F21
-	VMOV V21.S[0], V24.S[1]
-	MOVW 8+64(R26), R16
-	ADD R16<<2, R21, R16
-	FMOVS 8(R16), F21
-	VMOV V21.S[0], V24.S[2]
-	MOVW 12+64(R26), R16
-	ADD R16<<2, R21, R16
-	FMOVS 8(R16), F21
-	VMOV V21.S[0], V24.S[3]
-	WORD $0x4e38d6f5 // fadd v21.4s, v23.4s, v24.4s
-	WORD $0x4eb68576 // add v22.4s, v11.4s, v22.4s
-	FMOVQ F22, 64(R26)
-	MOVW 0+64(R26), R16
-	ADD R16<<2, R21, R16
-	FMOVS -8(R16), F23
-	MOVW 4+64(R26), R16
-	ADD R16<<2, R21, R16
-	FMOVS -8(R16), F22
-	VMOV V22.S[0], V23.S[1]
-	MOVW 8+64(R26), R16
-	ADD R16<<2, R21, R16
-	FMOVS -8(R16), F22
-	VMOV V22.S[0], V23.S[2]
-	MOVW 12+64(R26), R16
-	ADD R16<<2, R21, R16
-	FMOVS -8(R16), F22
-	VMOV V22.S[0], V23.S[3]
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	WORD $0x4ead856d // add v13.4s, v11.4s, v13.4s
-	FMOVQ F13, 64(R26)
-	MOVW 0+64(R26), R16
-	ADD R16<<2, R21, R16
-	FMOVS 4(R16), F22
-	MOVW 4+64(R26), R16
-	ADD R16<<2, R21, R16
-	FMOVS 4(R16), F13
-	VMOV V13.S[0], V22.S[1]
-	MOVW 8+64(R26), R16
-	ADD R16<<2, R21, R16
-	FMOVS 4(R16), F13
-	VMOV V13.S[0], V22.S[2]
-	MOVW 12+64(R26), R16
-	ADD R16<<2, R21, R16
-	FMOVS 4(R16), F13
-	VMOV V13.S[0], V22.S[3]
-	WORD $0x4e36d6ad // fadd v13.4s, v21.4s, v22.4s
-	FMOVQ F11, 64(R26)
-	MOVW 0+64(R26), R16
-	ADD R16<<2, R21, R16
-	FMOVS 0(R16), F21
-	MOVW 4+64(R26), R16
-	ADD R16<<2, R21, R16
-	FMOVS 0(R16), F11
-	VMOV V11.S[0], V21.S[1]
-	MOVW 8+64(R26), R16
-	ADD R16<<2, R21, R16
-	FMOVS 0(R16), F11
-	VMOV V11.S[0], V21.S[2]
-	MOVW 12+64(R26), R16
-	ADD R16<<2, R21, R16
-	FMOVS 0(R16), F11
-	VMOV V11.S[0], V21.S[3]
-	FMOVQ 768(R25), F11
-	FMOVQ 784(R25), F22
-	VMOV V11.B16, V23.B16
-	WORD $0x4e36cdb7 // fmla v23.4s, v13.4s, v22.4s
-	WORD $0x6ea0e6ed // fcmgt v13.4s, v23.4s, v0.4s
-	WORD $0x6eed1c17 // bif v23.16b, v0.16b, v13.16b
-	WORD $0x4ea2c6ed // fminnm v13.4s, v23.4s, v2.4s
-	FMOVQ 800(R25), F23
-	VMOV V2.B16, V24.B16
-	WORD $0x4e37cdb8 // fmla v24.4s, v13.4s, v23.4s
-	WORD $0x6e38dead // fmul v13.4s, v21.4s, v24.4s
-	WORD $0x4eadd455 // fsub v21.4s, v2.4s, v13.4s
-	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-	WORD $0x4eb0d458 // fsub v24.4s, v2.4s, v16.4s
-	VMOV V16.B16, V25.B16
-	WORD $0x4e2dcf19 // fmla v25.4s, v24.4s, v13.4s
-	WORD $0x6e35dd8c // fmul v12.4s, v12.4s, v21.4s
-	WORD $0x6e35ddcd // fmul v13.4s, v14.4s, v21.4s
-	WORD $0x6e35ddee // fmul v14.4s, v15.4s, v21.4s
-	WORD $0x6e35de0f // fmul v15.4s, v16.4s, v21.4s
-	WORD $0x4eafd72f // fsub v15.4s, v25.4s, v15.4s
-	FMOVQ 816(R25), F16
-	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x4e2fd5cf // fadd v15.4s, v14.4s, v15.4s
+	FMOVQ 231680(R21), F17
+	WORD $0x4eb1d452 // fsub v18.4s, v2.4s, v17.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x4eb0d453 // fsub v19.4s, v2.4s, v16.4s
+	VMOV V16.B16, V20.B16
+	WORD $0x4e31ce74 // fmla v20.4s, v19.4s, v17.4s
+	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
+	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
+	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
+	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
+	WORD $0x4eb0d690 // fsub v16.4s, v20.4s, v16.4s
+	FMOVQ 816(R25), F17
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
 	B b39
 b38:
-	VMOV V14.B16, V13.B16
-	VMOV V16.B16, V25.B16
+	VMOV V16.B16, V20.B16
 b39:
-	WORD $0x6eb9e44b // fcmgt v11.4s, v2.4s, v25.4s
-	WORD $0x6eeb1c59 // bif v25.16b, v2.16b, v11.16b
-	WORD $0x6eb9e44b // fcmgt v11.4s, v2.4s, v25.4s
-	WORD $0x6eb0a96e // umaxv s14, v11.4s
-	FMOVS F14, R16
+	WORD $0x6eb4e450 // fcmgt v16.4s, v2.4s, v20.4s
+	WORD $0x6ef01c54 // bif v20.16b, v2.16b, v16.16b
+	WORD $0x6eb4e450 // fcmgt v16.4s, v2.4s, v20.4s
+	WORD $0x6eb0aa11 // umaxv s17, v16.4s
+	FMOVS F17, R16
 	CMPW $0, R16
 	BEQ b41
-	WORD $0x4e21c72b // fmaxnm v11.4s, v25.4s, v1.4s
-	WORD $0x6e2bfc4b // fdiv v11.4s, v2.4s, v11.4s
-	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
-	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
-	WORD $0x6e2bddef // fmul v15.4s, v15.4s, v11.4s
+	WORD $0x4e21c690 // fmaxnm v16.4s, v20.4s, v1.4s
+	WORD $0x6e30fc50 // fdiv v16.4s, v2.4s, v16.4s
+	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
 b41:
-	WORD $0x6ea0e58b // fcmgt v11.4s, v12.4s, v0.4s
-	WORD $0x6eeb1c0c // bif v12.16b, v0.16b, v11.16b
-	WORD $0x4ea2c58b // fminnm v11.4s, v12.4s, v2.4s
-	WORD $0x6ea0e5ac // fcmgt v12.4s, v13.4s, v0.4s
-	WORD $0x6eec1c0d // bif v13.16b, v0.16b, v12.16b
-	WORD $0x4ea2c5ac // fminnm v12.4s, v13.4s, v2.4s
-	WORD $0x6ea0e5ed // fcmgt v13.4s, v15.4s, v0.4s
-	WORD $0x6eed1c0f // bif v15.16b, v0.16b, v13.16b
-	WORD $0x4ea2c5ed // fminnm v13.4s, v15.4s, v2.4s
+	WORD $0x6ea0e5b0 // fcmgt v16.4s, v13.4s, v0.4s
+	WORD $0x6ef01c0d // bif v13.16b, v0.16b, v16.16b
+	WORD $0x4ea2c5ad // fminnm v13.4s, v13.4s, v2.4s
+	WORD $0x6ea0e5d0 // fcmgt v16.4s, v14.4s, v0.4s
+	WORD $0x6ef01c0e // bif v14.16b, v0.16b, v16.16b
+	WORD $0x4ea2c5ce // fminnm v14.4s, v14.4s, v2.4s
+	WORD $0x6ea0e5f0 // fcmgt v16.4s, v15.4s, v0.4s
+	WORD $0x6ef01c0f // bif v15.16b, v0.16b, v16.16b
+	WORD $0x4ea2c5ef // fminnm v15.4s, v15.4s, v2.4s
 	CMPW $0, R12
 	BEQ b43
-	WORD $0x6ea6e56e // fcmgt v14.4s, v11.4s, v6.4s
-	WORD $0x4e2ac56f // fmaxnm v15.4s, v11.4s, v10.4s
-	FMOVQ 832(R25), F16
-	WORD $0x4e301df1 // and v17.16b, v15.16b, v16.16b
-	WORD $0x4ea21e31 // orr v17.16b, v17.16b, v2.16b
-	WORD $0x4ea2d631 // fsub v17.4s, v17.4s, v2.4s
-	FMOVQ 848(R25), F18
-	FMOVQ 864(R25), F19
-	VMOV V18.B16, V20.B16
-	WORD $0x4e31ce74 // fmla v20.4s, v19.4s, v17.4s
-	FMOVQ 880(R25), F21
-	VMOV V21.B16, V22.B16
-	WORD $0x4e31ce96 // fmla v22.4s, v20.4s, v17.4s
-	FMOVQ 896(R25), F20
-	VMOV V20.B16, V23.B16
-	WORD $0x4e31ced7 // fmla v23.4s, v22.4s, v17.4s
-	FMOVQ 912(R25), F22
-	VMOV V22.B16, V24.B16
-	WORD $0x4e31cef8 // fmla v24.4s, v23.4s, v17.4s
-	FMOVQ 928(R25), F23
-	VMOV V23.B16, V26.B16
-	WORD $0x4e31cf1a // fmla v26.4s, v24.4s, v17.4s
-	WORD $0x6f2905ef // ushr v15.4s, v15.4s, #23
-	FMOVQ 944(R25), F24
-	WORD $0x4eb885ef // add v15.4s, v15.4s, v24.4s
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	WORD $0x4e31cf4f // fmla v15.4s, v26.4s, v17.4s
-	FMOVQ 960(R25), F17
-	WORD $0x6e31fdef // fdiv v15.4s, v15.4s, v17.4s
-	FMOVQ 976(R25), F26
-	WORD $0x4e3ac5ef // fmaxnm v15.4s, v15.4s, v26.4s
-	FMOVQ 992(R25), F27
-	WORD $0x4ebbc5ef // fminnm v15.4s, v15.4s, v27.4s
-	WORD $0x4e2199fc // frintm v28.4s, v15.4s
-	WORD $0x4ebcd5ef // fsub v15.4s, v15.4s, v28.4s
-	FMOVQ 1008(R25), F29
-	FMOVQ 1024(R25), F30
-	VMOV V29.B16, V31.B16
-	WORD $0x4e2fcfdf // fmla v31.4s, v30.4s, v15.4s
+	WORD $0x6ea5e5b0 // fcmgt v16.4s, v13.4s, v5.4s
+	WORD $0x4e27c5b1 // fmaxnm v17.4s, v13.4s, v7.4s
+	WORD $0x4e2a1e32 // and v18.16b, v17.16b, v10.16b
+	WORD $0x4ea21e52 // orr v18.16b, v18.16b, v2.16b
+	WORD $0x4ea2d652 // fsub v18.4s, v18.4s, v2.4s
+	FMOVQ 832(R25), F19
+	FMOVQ 848(R25), F21
+	VMOV V19.B16, V22.B16
+	WORD $0x4e32ceb6 // fmla v22.4s, v21.4s, v18.4s
+	FMOVQ 864(R25), F23
+	VMOV V23.B16, V24.B16
+	WORD $0x4e32ced8 // fmla v24.4s, v22.4s, v18.4s
+	FMOVQ 880(R25), F22
+	VMOV V22.B16, V25.B16
+	WORD $0x4e32cf19 // fmla v25.4s, v24.4s, v18.4s
+	FMOVQ 896(R25), F24
+	VMOV V24.B16, V26.B16
+	WORD $0x4e32cf3a // fmla v26.4s, v25.4s, v18.4s
+	FMOVQ 912(R25), F25
+	VMOV V25.B16, V27.B16
+	WORD $0x4e32cf5b // fmla v27.4s, v26.4s, v18.4s
+	WORD $0x6f290631 // ushr v17.4s, v17.4s, #23
+	FMOVQ 928(R25), F26
+	WORD $0x4eba8631 // add v17.4s, v17.4s, v26.4s
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	WORD $0x4e32cf71 // fmla v17.4s, v27.4s, v18.4s
+	FMOVQ 944(R25), F18
+	WORD $0x6e32fe31 // fdiv v17.4s, v17.4s, v18.4s
+	FMOVQ 960(R25), F27
+	WORD $0x4e3bc631 // fmaxnm v17.4s, v17.4s, v27.4s
+	FMOVQ 976(R25), F28
+	WORD $0x4ebcc631 // fminnm v17.4s, v17.4s, v28.4s
+	WORD $0x4e219a3d // frintm v29.4s, v17.4s
+	WORD $0x4ebdd631 // fsub v17.4s, v17.4s, v29.4s
+	FMOVQ 992(R25), F30
+	FMOVQ 1008(R25), F31
+	VMOV V30.B16, V4.B16
+	WORD $0x4e31cfe4 // fmla v4.4s, v31.4s, v17.4s
+	FMOVQ 1024(R25), F3
+	VMOV V3.B16, V12.B16
+	WORD $0x4e31cc8c // fmla v12.4s, v4.4s, v17.4s
 	FMOVQ 1040(R25), F4
-	VMOV V4.B16, V3.B16
-	WORD $0x4e2fcfe3 // fmla v3.4s, v31.4s, v15.4s
-	FMOVQ 1056(R25), F31
-	VMOV V31.B16, V1.B16
-	WORD $0x4e2fcc61 // fmla v1.4s, v3.4s, v15.4s
-	FMOVQ 1072(R25), F3
-	VMOV V3.B16, V0.B16
-	WORD $0x4e2fcc20 // fmla v0.4s, v1.4s, v15.4s
-	WORD $0x4ea1bb8f // fcvtzs v15.4s, v28.4s
-	FMOVQ 1088(R25), F28
-	WORD $0x4ebc85ef // add v15.4s, v15.4s, v28.4s
-	WORD $0x4f3755ef // shl v15.4s, v15.4s, #23
-	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
-	FMOVQ 1104(R25), F0
-	FMOVQ 1120(R25), F1
-	VMOV V0.B16, V5.B16
-	WORD $0x4e21cde5 // fmla v5.4s, v15.4s, v1.4s
-	WORD $0x6ea5e44f // fcmgt v15.4s, v2.4s, v5.4s
-	WORD $0x6eef1c45 // bif v5.16b, v2.16b, v15.16b
-	FMOVQ 1136(R25), F15
-	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
-	WORD $0x6e6b1cae // bsl v14.16b, v5.16b, v11.16b
-	WORD $0x6ea6e58b // fcmgt v11.4s, v12.4s, v6.4s
-	WORD $0x4e2ac585 // fmaxnm v5.4s, v12.4s, v10.4s
-	WORD $0x4e301ca9 // and v9.16b, v5.16b, v16.16b
-	WORD $0x4ea21d29 // orr v9.16b, v9.16b, v2.16b
-	WORD $0x4ea2d529 // fsub v9.4s, v9.4s, v2.4s
-	VMOV V18.B16, V8.B16
-	WORD $0x4e29ce68 // fmla v8.4s, v19.4s, v9.4s
-	VMOV V21.B16, V7.B16
-	WORD $0x4e29cd07 // fmla v7.4s, v8.4s, v9.4s
-	VMOV V20.B16, V8.B16
-	WORD $0x4e29cce8 // fmla v8.4s, v7.4s, v9.4s
-	VMOV V22.B16, V7.B16
-	WORD $0x4e29cd07 // fmla v7.4s, v8.4s, v9.4s
-	VMOV V23.B16, V8.B16
-	WORD $0x4e29cce8 // fmla v8.4s, v7.4s, v9.4s
-	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
-	WORD $0x4eb884a5 // add v5.4s, v5.4s, v24.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4e29cd05 // fmla v5.4s, v8.4s, v9.4s
-	WORD $0x6e31fca5 // fdiv v5.4s, v5.4s, v17.4s
-	WORD $0x4e3ac4a5 // fmaxnm v5.4s, v5.4s, v26.4s
-	WORD $0x4ebbc4a5 // fminnm v5.4s, v5.4s, v27.4s
-	WORD $0x4e2198a7 // frintm v7.4s, v5.4s
-	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
-	VMOV V29.B16, V8.B16
-	WORD $0x4e25cfc8 // fmla v8.4s, v30.4s, v5.4s
-	VMOV V4.B16, V9.B16
-	WORD $0x4e25cd09 // fmla v9.4s, v8.4s, v5.4s
-	VMOV V31.B16, V8.B16
-	WORD $0x4e25cd28 // fmla v8.4s, v9.4s, v5.4s
+	VMOV V4.B16, V11.B16
+	WORD $0x4e31cd8b // fmla v11.4s, v12.4s, v17.4s
+	FMOVQ 1056(R25), F12
+	VMOV V12.B16, V8.B16
+	WORD $0x4e31cd68 // fmla v8.4s, v11.4s, v17.4s
+	WORD $0x4ea1bbb1 // fcvtzs v17.4s, v29.4s
+	FMOVQ 1072(R25), F29
+	WORD $0x4ebd8631 // add v17.4s, v17.4s, v29.4s
+	WORD $0x4f375631 // shl v17.4s, v17.4s, #23
+	WORD $0x6e31dd11 // fmul v17.4s, v8.4s, v17.4s
+	FMOVQ 1088(R25), F8
+	FMOVQ 1104(R25), F11
+	VMOV V8.B16, V9.B16
+	WORD $0x4e2bce29 // fmla v9.4s, v17.4s, v11.4s
+	WORD $0x6ea9e451 // fcmgt v17.4s, v2.4s, v9.4s
+	WORD $0x6ef11c49 // bif v9.16b, v2.16b, v17.16b
+	FMOVQ 1120(R25), F17
+	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	WORD $0x6e6d1d30 // bsl v16.16b, v9.16b, v13.16b
+	WORD $0x6ea5e5cd // fcmgt v13.4s, v14.4s, v5.4s
+	WORD $0x4e27c5c9 // fmaxnm v9.4s, v14.4s, v7.4s
+	WORD $0x4e2a1d21 // and v1.16b, v9.16b, v10.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	VMOV V19.B16, V0.B16
+	WORD $0x4e21cea0 // fmla v0.4s, v21.4s, v1.4s
+	VMOV V23.B16, V6.B16
+	WORD $0x4e21cc06 // fmla v6.4s, v0.4s, v1.4s
+	VMOV V22.B16, V0.B16
+	WORD $0x4e21ccc0 // fmla v0.4s, v6.4s, v1.4s
+	VMOV V24.B16, V6.B16
+	WORD $0x4e21cc06 // fmla v6.4s, v0.4s, v1.4s
+	VMOV V25.B16, V0.B16
+	WORD $0x4e21ccc0 // fmla v0.4s, v6.4s, v1.4s
+	WORD $0x6f290526 // ushr v6.4s, v9.4s, #23
+	WORD $0x4eba84c6 // add v6.4s, v6.4s, v26.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e21cc06 // fmla v6.4s, v0.4s, v1.4s
+	WORD $0x6e32fcc0 // fdiv v0.4s, v6.4s, v18.4s
+	WORD $0x4e3bc400 // fmaxnm v0.4s, v0.4s, v27.4s
+	WORD $0x4ebcc400 // fminnm v0.4s, v0.4s, v28.4s
+	WORD $0x4e219801 // frintm v1.4s, v0.4s
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	VMOV V30.B16, V6.B16
+	WORD $0x4e20cfe6 // fmla v6.4s, v31.4s, v0.4s
 	VMOV V3.B16, V9.B16
-	WORD $0x4e25cd09 // fmla v9.4s, v8.4s, v5.4s
-	WORD $0x4ea1b8e5 // fcvtzs v5.4s, v7.4s
-	WORD $0x4ebc84a5 // add v5.4s, v5.4s, v28.4s
-	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
-	VMOV V0.B16, V7.B16
-	WORD $0x4e21cca7 // fmla v7.4s, v5.4s, v1.4s
-	WORD $0x6ea7e445 // fcmgt v5.4s, v2.4s, v7.4s
-	WORD $0x6ee51c47 // bif v7.16b, v2.16b, v5.16b
-	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
-	WORD $0x6e6c1ceb // bsl v11.16b, v7.16b, v12.16b
-	WORD $0x6ea6e5ac // fcmgt v12.4s, v13.4s, v6.4s
-	WORD $0x4e2ac5a5 // fmaxnm v5.4s, v13.4s, v10.4s
-	WORD $0x4e301ca7 // and v7.16b, v5.16b, v16.16b
-	WORD $0x4ea21ce7 // orr v7.16b, v7.16b, v2.16b
-	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
-	VMOV V18.B16, V8.B16
-	WORD $0x4e27ce68 // fmla v8.4s, v19.4s, v7.4s
-	VMOV V21.B16, V9.B16
-	WORD $0x4e27cd09 // fmla v9.4s, v8.4s, v7.4s
-	VMOV V20.B16, V8.B16
-	WORD $0x4e27cd28 // fmla v8.4s, v9.4s, v7.4s
-	VMOV V22.B16, V9.B16
-	WORD $0x4e27cd09 // fmla v9.4s, v8.4s, v7.4s
-	VMOV V23.B16, V8.B16
-	WORD $0x4e27cd28 // fmla v8.4s, v9.4s, v7.4s
-	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
-	WORD $0x4eb884a5 // add v5.4s, v5.4s, v24.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
-	WORD $0x6e31fca5 // fdiv v5.4s, v5.4s, v17.4s
-	WORD $0x4e3ac4a5 // fmaxnm v5.4s, v5.4s, v26.4s
-	WORD $0x4ebbc4a5 // fminnm v5.4s, v5.4s, v27.4s
-	WORD $0x4e2198a7 // frintm v7.4s, v5.4s
-	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
-	VMOV V29.B16, V8.B16
-	WORD $0x4e25cfc8 // fmla v8.4s, v30.4s, v5.4s
-	VMOV V4.B16, V9.B16
-	WORD $0x4e25cd09 // fmla v9.4s, v8.4s, v5.4s
-	VMOV V31.B16, V8.B16
-	WORD $0x4e25cd28 // fmla v8.4s, v9.4s, v5.4s
+	WORD $0x4e20ccc9 // fmla v9.4s, v6.4s, v0.4s
+	VMOV V4.B16, V6.B16
+	WORD $0x4e20cd26 // fmla v6.4s, v9.4s, v0.4s
+	VMOV V12.B16, V9.B16
+	WORD $0x4e20ccc9 // fmla v9.4s, v6.4s, v0.4s
+	WORD $0x4ea1b820 // fcvtzs v0.4s, v1.4s
+	WORD $0x4ebd8400 // add v0.4s, v0.4s, v29.4s
+	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
+	WORD $0x6e20dd20 // fmul v0.4s, v9.4s, v0.4s
+	VMOV V8.B16, V1.B16
+	WORD $0x4e2bcc01 // fmla v1.4s, v0.4s, v11.4s
+	WORD $0x6ea1e440 // fcmgt v0.4s, v2.4s, v1.4s
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
+	WORD $0x6e6e1c2d // bsl v13.16b, v1.16b, v14.16b
+	WORD $0x6ea5e5ee // fcmgt v14.4s, v15.4s, v5.4s
+	WORD $0x4e27c5e0 // fmaxnm v0.4s, v15.4s, v7.4s
+	WORD $0x4e2a1c01 // and v1.16b, v0.16b, v10.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	VMOV V19.B16, V6.B16
+	WORD $0x4e21cea6 // fmla v6.4s, v21.4s, v1.4s
+	VMOV V23.B16, V9.B16
+	WORD $0x4e21ccc9 // fmla v9.4s, v6.4s, v1.4s
+	VMOV V22.B16, V6.B16
+	WORD $0x4e21cd26 // fmla v6.4s, v9.4s, v1.4s
+	VMOV V24.B16, V9.B16
+	WORD $0x4e21ccc9 // fmla v9.4s, v6.4s, v1.4s
+	VMOV V25.B16, V6.B16
+	WORD $0x4e21cd26 // fmla v6.4s, v9.4s, v1.4s
+	WORD $0x6f290400 // ushr v0.4s, v0.4s, #23
+	WORD $0x4eba8400 // add v0.4s, v0.4s, v26.4s
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x4e21ccc0 // fmla v0.4s, v6.4s, v1.4s
+	WORD $0x6e32fc00 // fdiv v0.4s, v0.4s, v18.4s
+	WORD $0x4e3bc400 // fmaxnm v0.4s, v0.4s, v27.4s
+	WORD $0x4ebcc400 // fminnm v0.4s, v0.4s, v28.4s
+	WORD $0x4e219801 // frintm v1.4s, v0.4s
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	VMOV V30.B16, V6.B16
+	WORD $0x4e20cfe6 // fmla v6.4s, v31.4s, v0.4s
 	VMOV V3.B16, V9.B16
-	WORD $0x4e25cd09 // fmla v9.4s, v8.4s, v5.4s
-	WORD $0x4ea1b8e5 // fcvtzs v5.4s, v7.4s
-	WORD $0x4ebc84a5 // add v5.4s, v5.4s, v28.4s
-	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
-	VMOV V0.B16, V7.B16
-	WORD $0x4e21cca7 // fmla v7.4s, v5.4s, v1.4s
-	WORD $0x6ea7e445 // fcmgt v5.4s, v2.4s, v7.4s
-	WORD $0x6ee51c47 // bif v7.16b, v2.16b, v5.16b
-	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
-	WORD $0x6e6d1cec // bsl v12.16b, v7.16b, v13.16b
-	FMOVQ 96(R26), F7
-	VMOV V7.B16, V13.B16
-	WORD $0x6e621f2d // bsl v13.16b, v25.16b, v2.16b
-	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
-	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
-	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
-	FMOVQ 1152(R25), F13
-	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
+	WORD $0x4e20ccc9 // fmla v9.4s, v6.4s, v0.4s
+	VMOV V4.B16, V6.B16
+	WORD $0x4e20cd26 // fmla v6.4s, v9.4s, v0.4s
+	VMOV V12.B16, V9.B16
+	WORD $0x4e20ccc9 // fmla v9.4s, v6.4s, v0.4s
+	WORD $0x4ea1b820 // fcvtzs v0.4s, v1.4s
+	WORD $0x4ebd8400 // add v0.4s, v0.4s, v29.4s
+	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
+	WORD $0x6e20dd20 // fmul v0.4s, v9.4s, v0.4s
+	VMOV V8.B16, V1.B16
+	WORD $0x4e2bcc01 // fmla v1.4s, v0.4s, v11.4s
+	WORD $0x6ea1e440 // fcmgt v0.4s, v2.4s, v1.4s
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
+	WORD $0x6e6f1c2e // bsl v14.16b, v1.16b, v15.16b
+	FMOVQ 96(R26), F15
+	VMOV V15.B16, V0.B16
+	WORD $0x6e621e80 // bsl v0.16b, v20.16b, v2.16b
+	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
+	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
+	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
+	FMOVQ 1136(R25), F6
+	WORD $0x6e26de10 // fmul v16.4s, v16.4s, v6.4s
+	WORD $0x4e21aa10 // fcvtns v16.4s, v16.4s
+	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
+	WORD $0x4e21a9ad // fcvtns v13.4s, v13.4s
+	WORD $0x4f3055ad // shl v13.4s, v13.4s, #16
+	WORD $0x4ead1e0d // orr v13.16b, v16.16b, v13.16b
+	WORD $0x6f3805b0 // ushr v16.4s, v13.4s, #8
+	FMOVQ 1152(R25), F0
+	WORD $0x4e201e10 // and v16.16b, v16.16b, v0.16b
+	WORD $0x4f2855ad // shl v13.4s, v13.4s, #8
+	FMOVQ 1168(R25), F1
+	WORD $0x4e211dad // and v13.16b, v13.16b, v1.16b
+	WORD $0x4ead1e0d // orr v13.16b, v16.16b, v13.16b
+	WORD $0x6e26ddce // fmul v14.4s, v14.4s, v6.4s
 	WORD $0x4e21a9ce // fcvtns v14.4s, v14.4s
-	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
-	WORD $0x4e21a96b // fcvtns v11.4s, v11.4s
-	WORD $0x4f30556b // shl v11.4s, v11.4s, #16
-	WORD $0x4eab1dcb // orr v11.16b, v14.16b, v11.16b
-	WORD $0x6f38056e // ushr v14.4s, v11.4s, #8
-	FMOVQ 1168(R25), F5
-	WORD $0x4e251dce // and v14.16b, v14.16b, v5.16b
-	WORD $0x4f28556b // shl v11.4s, v11.4s, #8
-	FMOVQ 1184(R25), F8
-	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
-	WORD $0x4eab1dcb // orr v11.16b, v14.16b, v11.16b
-	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
-	WORD $0x4e21a98c // fcvtns v12.4s, v12.4s
-	WORD $0x6e2ddf2e // fmul v14.4s, v25.4s, v13.4s
-	WORD $0x4e21a9ce // fcvtns v14.4s, v14.4s
-	WORD $0x4f3055ce // shl v14.4s, v14.4s, #16
-	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
-	WORD $0x6f38058e // ushr v14.4s, v12.4s, #8
-	WORD $0x4e251dce // and v14.16b, v14.16b, v5.16b
-	WORD $0x4f28558c // shl v12.4s, v12.4s, #8
-	WORD $0x4e281d8c // and v12.16b, v12.16b, v8.16b
-	WORD $0x4eac1dcc // orr v12.16b, v14.16b, v12.16b
-	FMOVQ F11, 66304(R20)
-	FMOVQ F12, 82688(R20)
+	WORD $0x6e26de90 // fmul v16.4s, v20.4s, v6.4s
+	WORD $0x4e21aa10 // fcvtns v16.4s, v16.4s
+	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
+	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
+	WORD $0x6f3805d0 // ushr v16.4s, v14.4s, #8
+	WORD $0x4e201e10 // and v16.16b, v16.16b, v0.16b
+	WORD $0x4f2855ce // shl v14.4s, v14.4s, #8
+	WORD $0x4e211dce // and v14.16b, v14.16b, v1.16b
+	WORD $0x4eae1e0e // orr v14.16b, v16.16b, v14.16b
+	FMOVQ F13, 66304(R21)
+	FMOVQ F14, 82688(R21)
 	B b46
 b43:
-	WORD $0x6ea1f96e // fsqrt v14.4s, v11.4s
-	FMOVQ 1200(R25), F15
-	FMOVQ 1216(R25), F16
-	VMOV V15.B16, V17.B16
-	WORD $0x4e2ece11 // fmla v17.4s, v16.4s, v14.4s
-	FMOVQ 1232(R25), F18
+	WORD $0x6ea1f9b0 // fsqrt v16.4s, v13.4s
+	VMOV V9.B16, V17.B16
+	WORD $0x4e30cd11 // fmla v17.4s, v8.4s, v16.4s
+	VMOV V11.B16, V18.B16
+	WORD $0x4e30ce32 // fmla v18.4s, v17.4s, v16.4s
+	VMOV V12.B16, V17.B16
+	WORD $0x4e30ce51 // fmla v17.4s, v18.4s, v16.4s
+	FMOVQ 1184(R25), F18
 	VMOV V18.B16, V19.B16
-	WORD $0x4e2ece33 // fmla v19.4s, v17.4s, v14.4s
-	FMOVQ 1248(R25), F17
-	VMOV V17.B16, V20.B16
-	WORD $0x4e2ece74 // fmla v20.4s, v19.4s, v14.4s
-	FMOVQ 1264(R25), F19
-	VMOV V19.B16, V21.B16
-	WORD $0x4e2ece95 // fmla v21.4s, v20.4s, v14.4s
-	FMOVQ 1280(R25), F20
-	VMOV V20.B16, V22.B16
+	WORD $0x4e30ce33 // fmla v19.4s, v17.4s, v16.4s
+	FMOVQ 1200(R25), F17
+	VMOV V17.B16, V21.B16
+	WORD $0x4e30ce75 // fmla v21.4s, v19.4s, v16.4s
+	WORD $0x6ea5e5b0 // fcmgt v16.4s, v13.4s, v5.4s
+	FMOVQ 1216(R25), F19
+	WORD $0x6e33ddad // fmul v13.4s, v13.4s, v19.4s
+	WORD $0x6e6d1eb0 // bsl v16.16b, v21.16b, v13.16b
+	WORD $0x6ea1f9cd // fsqrt v13.4s, v14.4s
+	VMOV V9.B16, V21.B16
+	WORD $0x4e2dcd15 // fmla v21.4s, v8.4s, v13.4s
+	VMOV V11.B16, V22.B16
+	WORD $0x4e2dceb6 // fmla v22.4s, v21.4s, v13.4s
+	VMOV V12.B16, V21.B16
+	WORD $0x4e2dced5 // fmla v21.4s, v22.4s, v13.4s
+	VMOV V18.B16, V22.B16
+	WORD $0x4e2dceb6 // fmla v22.4s, v21.4s, v13.4s
+	VMOV V17.B16, V21.B16
+	WORD $0x4e2dced5 // fmla v21.4s, v22.4s, v13.4s
+	WORD $0x6ea5e5cd // fcmgt v13.4s, v14.4s, v5.4s
+	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
+	WORD $0x6e6e1ead // bsl v13.16b, v21.16b, v14.16b
+	WORD $0x6ea1f9ee // fsqrt v14.4s, v15.4s
+	VMOV V9.B16, V21.B16
+	WORD $0x4e2ecd15 // fmla v21.4s, v8.4s, v14.4s
+	VMOV V11.B16, V22.B16
 	WORD $0x4e2eceb6 // fmla v22.4s, v21.4s, v14.4s
-	WORD $0x6ea6e56e // fcmgt v14.4s, v11.4s, v6.4s
-	FMOVQ 1296(R25), F21
-	WORD $0x6e35dd6b // fmul v11.4s, v11.4s, v21.4s
-	WORD $0x6e6b1ece // bsl v14.16b, v22.16b, v11.16b
-	WORD $0x6ea1f98b // fsqrt v11.4s, v12.4s
-	VMOV V15.B16, V22.B16
-	WORD $0x4e2bce16 // fmla v22.4s, v16.4s, v11.4s
-	VMOV V18.B16, V23.B16
-	WORD $0x4e2bced7 // fmla v23.4s, v22.4s, v11.4s
-	VMOV V17.B16, V22.B16
-	WORD $0x4e2bcef6 // fmla v22.4s, v23.4s, v11.4s
-	VMOV V19.B16, V23.B16
-	WORD $0x4e2bced7 // fmla v23.4s, v22.4s, v11.4s
-	VMOV V20.B16, V22.B16
-	WORD $0x4e2bcef6 // fmla v22.4s, v23.4s, v11.4s
-	WORD $0x6ea6e58b // fcmgt v11.4s, v12.4s, v6.4s
-	WORD $0x6e35dd8c // fmul v12.4s, v12.4s, v21.4s
-	WORD $0x6e6c1ecb // bsl v11.16b, v22.16b, v12.16b
-	WORD $0x6ea1f9ac // fsqrt v12.4s, v13.4s
-	VMOV V15.B16, V22.B16
-	WORD $0x4e2cce16 // fmla v22.4s, v16.4s, v12.4s
-	VMOV V18.B16, V23.B16
-	WORD $0x4e2cced7 // fmla v23.4s, v22.4s, v12.4s
-	VMOV V17.B16, V22.B16
-	WORD $0x4e2ccef6 // fmla v22.4s, v23.4s, v12.4s
-	VMOV V19.B16, V23.B16
-	WORD $0x4e2cced7 // fmla v23.4s, v22.4s, v12.4s
-	VMOV V20.B16, V22.B16
-	WORD $0x4e2ccef6 // fmla v22.4s, v23.4s, v12.4s
-	WORD $0x6ea6e5ac // fcmgt v12.4s, v13.4s, v6.4s
-	WORD $0x6e35ddad // fmul v13.4s, v13.4s, v21.4s
-	WORD $0x6e6d1ecc // bsl v12.16b, v22.16b, v13.16b
+	VMOV V12.B16, V21.B16
+	WORD $0x4e2eced5 // fmla v21.4s, v22.4s, v14.4s
+	VMOV V18.B16, V22.B16
+	WORD $0x4e2eceb6 // fmla v22.4s, v21.4s, v14.4s
+	VMOV V17.B16, V21.B16
+	WORD $0x4e2eced5 // fmla v21.4s, v22.4s, v14.4s
+	WORD $0x6ea5e5ee // fcmgt v14.4s, v15.4s, v5.4s
+	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
+	WORD $0x6e6f1eae // bsl v14.16b, v21.16b, v15.16b
 	CMPW $0, R8
 	BEQ b45
-	FMOVQ 1312(R25), F13
-	WORD $0x6e2ddf36 // fmul v22.4s, v25.4s, v13.4s
-	WORD $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
-	WORD $0x6e36dd6b // fmul v11.4s, v11.4s, v22.4s
-	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
+	FMOVQ 1232(R25), F15
+	WORD $0x6e2fde95 // fmul v21.4s, v20.4s, v15.4s
+	WORD $0x6e35de10 // fmul v16.4s, v16.4s, v21.4s
+	WORD $0x6e35ddad // fmul v13.4s, v13.4s, v21.4s
+	WORD $0x6e35ddce // fmul v14.4s, v14.4s, v21.4s
 b45:
-	WORD $0x4e21a9cd // fcvtns v13.4s, v14.4s
-	WORD $0x4e21a96b // fcvtns v11.4s, v11.4s
-	WORD $0x4f28556b // shl v11.4s, v11.4s, #8
-	WORD $0x4eab1dab // orr v11.16b, v13.16b, v11.16b
-	WORD $0x4e21a98c // fcvtns v12.4s, v12.4s
-	WORD $0x4f30558c // shl v12.4s, v12.4s, #16
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	FMOVQ 112(R25), F29
-	WORD $0x6e3ddf2c // fmul v12.4s, v25.4s, v29.4s
-	WORD $0x4e21a98c // fcvtns v12.4s, v12.4s
-	WORD $0x4f38558c // shl v12.4s, v12.4s, #24
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	FMOVQ F11, 66304(R20)
-	VMOV V7.B16, V13.B16
+	WORD $0x4e21aa0f // fcvtns v15.4s, v16.4s
+	WORD $0x4e21a9ad // fcvtns v13.4s, v13.4s
+	WORD $0x4f2855ad // shl v13.4s, v13.4s, #8
+	WORD $0x4ead1ded // orr v13.16b, v15.16b, v13.16b
+	WORD $0x4e21a9ce // fcvtns v14.4s, v14.4s
+	WORD $0x4f3055ce // shl v14.4s, v14.4s, #16
+	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	FMOVQ 160(R25), F30
+	WORD $0x6e3ede8e // fmul v14.4s, v20.4s, v30.4s
+	WORD $0x4e21a9ce // fcvtns v14.4s, v14.4s
+	WORD $0x4f3855ce // shl v14.4s, v14.4s, #24
+	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	FMOVQ F13, 66304(R21)
 b46:
 	ADD $4, R19, R19
 	CMP R2, R19
-	BGE b49
-	VMOV V13.B16, V7.B16
-	FMOVQ 1328(R25), F8
-	FMOVQ 1344(R25), F9
-	FMOVQ 1360(R25), F5
+	BGE b48
 	VMOVI $0, V0.B16
-	FMOVQ 1376(R25), F1
-	FMOVQ 1392(R25), F3
-	FMOVQ 1408(R25), F4
+	FMOVQ 1248(R25), F1
+	FMOVQ 1264(R25), F3
+	FMOVQ 1280(R25), F4
+	FMOVQ 1344(R25), F8
+	FMOVQ 1360(R25), F9
+	FMOVQ 1376(R25), F11
+	FMOVQ 1392(R25), F12
 	B b4
 b48:
-	VMOV V7.B16, V13.B16
-b49:
 	ADD $1, R7, R7
 	CMP R1, R7
-	BGT b51
-	VMOV V13.B16, V7.B16
-	FMOVQ 1328(R25), F8
-	FMOVQ 1344(R25), F9
-	FMOVQ 1360(R25), F5
+	BGT b50
 	VMOVI $0, V0.B16
-	FMOVQ 1376(R25), F1
-	FMOVQ 1392(R25), F3
-	FMOVQ 1408(R25), F4
+	FMOVQ 1248(R25), F1
+	FMOVQ 1264(R25), F3
+	FMOVQ 1280(R25), F4
+	FMOVQ 1344(R25), F8
+	FMOVQ 1360(R25), F9
+	FMOVQ 1376(R25), F11
+	FMOVQ 1392(R25), F12
 	B b2
-b51:
+b50:
+	MOVD $0, R7
+	MOVD c+0(FP), R9
+	MOVB R7, 248064(R9)
 	RET
 
 DATA expandRowLanes<>+0(SB)/8, $0x3f0000003f000000; DATA expandRowLanes<>+8(SB)/8, $0x3f0000003f000000; DATA expandRowLanes<>+16(SB)/8, $0xbf000000bf000000; DATA expandRowLanes<>+24(SB)/8, $0xbf000000bf000000
@@ -3236,9 +3122,9 @@ TEXT ·fadeInFogNEON(SB), 0, $0-16
 	CMP $0, R1
 	BLE b3
 	MOVD s+8(FP), R2
-	FMOVS 252(R2), F0
+	FMOVS 244(R2), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS 248(R2), F1
+	FMOVS 240(R2), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
 	VMOVI $0, V3.B16
@@ -3278,631 +3164,6 @@ b2:
 	CMP R1, R3
 	BLT b2
 b3:
-	RET
-
-DATA findEdgesLanes<>+0(SB)/8, $0x8000000080000000; DATA findEdgesLanes<>+8(SB)/8, $0x8000000080000000; DATA findEdgesLanes<>+16(SB)/8, $0x0da242600da24260; DATA findEdgesLanes<>+24(SB)/8, $0x0da242600da24260
-DATA findEdgesLanes<>+32(SB)/8, $0x3f0a3d713f0a3d71; DATA findEdgesLanes<>+40(SB)/8, $0x3f0a3d713f0a3d71; DATA findEdgesLanes<>+48(SB)/8, $0x41a0000041a00000; DATA findEdgesLanes<>+56(SB)/8, $0x41a0000041a00000
-DATA findEdgesLanes<>+64(SB)/8, $0x3d4ccccd3d4ccccd; DATA findEdgesLanes<>+72(SB)/8, $0x3d4ccccd3d4ccccd; DATA findEdgesLanes<>+80(SB)/8, $0x3580000035800000; DATA findEdgesLanes<>+88(SB)/8, $0x3580000035800000
-DATA findEdgesLanes<>+96(SB)/8, $0x3e8000003e800000; DATA findEdgesLanes<>+104(SB)/8, $0x3e8000003e800000; DATA findEdgesLanes<>+112(SB)/8, $0x3f0000003f000000; DATA findEdgesLanes<>+120(SB)/8, $0x3f0000003f000000
-DATA findEdgesLanes<>+128(SB)/8, $0x3f8000003f800000; DATA findEdgesLanes<>+136(SB)/8, $0x3f8000003f800000; DATA findEdgesLanes<>+144(SB)/8, $0x0000000100000000; DATA findEdgesLanes<>+152(SB)/8, $0x0000000300000002
-DATA findEdgesLanes<>+160(SB)/8, $0x4040000040400000; DATA findEdgesLanes<>+168(SB)/8, $0x4040000040400000; DATA findEdgesLanes<>+176(SB)/8, $0xc0000000c0000000; DATA findEdgesLanes<>+184(SB)/8, $0xc0000000c0000000
-DATA findEdgesLanes<>+192(SB)/8, $0x3c0102043c010204; DATA findEdgesLanes<>+200(SB)/8, $0x3c0102043c010204; DATA findEdgesLanes<>+208(SB)/8, $0x7fffffff7fffffff; DATA findEdgesLanes<>+216(SB)/8, $0x7fffffff7fffffff
-DATA findEdgesLanes<>+224(SB)/8, $0x4080000040800000; DATA findEdgesLanes<>+232(SB)/8, $0x4080000040800000; DATA findEdgesLanes<>+240(SB)/8, $0x0000000000000000; DATA findEdgesLanes<>+248(SB)/8, $0x0000000000000000
-GLOBL findEdgesLanes<>(SB), RODATA|NOPTR, $256
-
-TEXT ·findEdgesNEON(SB), 0, $128-32
-	MOVD $findEdgesLanes<>(SB), R25
-	ADD $16, RSP, R26
-	MOVD e+0(FP), R0
-	MOVD 24(R0), R1
-	SUB $1, R1, R1
-	CMP $0, R1
-	BLE b20
-	FMOVS 104(R0), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	VMOVI $0, V1.B16
-	WORD $0x4e21e402 // fcmeq v2.4s, v0.4s, v1.4s
-	WORD $0x6eb0a843 // umaxv s3, v2.4s
-	FMOVS F3, R16
-	CMPW $0, R16
-	CSET NE, R2
-	FMOVS 108(R0), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	FMOVQ 0(R25), F3
-	WORD $0x6e231c43 // eor v3.16b, v2.16b, v3.16b
-	FMOVS 120(R0), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	WORD $0x6e23fc83 // fdiv v3.4s, v4.4s, v3.4s
-	MOVD 48(R0), R3
-	LSL $1, R3, R4
-	MOVD fog+8(FP), R5
-	FMOVS 4(R5), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	WORD $0x6ea1e4a6 // fcmgt v6.4s, v5.4s, v1.4s
-	WORD $0x6eb0a8c7 // umaxv s7, v6.4s
-	FMOVS F7, R16
-	CMPW $0, R16
-	CSET NE, R6
-	FMOVS 116(R0), F6
-	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	WORD $0x6e26fc06 // fdiv v6.4s, v0.4s, v6.4s
-	MOVD y+16(FP), R7
-	SCVTFS R7, F7
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVS 128(R0), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
-	WORD $0x6e24fc00 // fdiv v0.4s, v0.4s, v4.4s
-	WORD $0x6e20dce0 // fmul v0.4s, v7.4s, v0.4s
-	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
-	FMOVS 0(R5), F7
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	WORD $0x4ea7d4a7 // fsub v7.4s, v5.4s, v7.4s
-	MOVD 40(R0), R8
-	ADD R8, R7, R7
-	MUL R3, R7, R7
-	ADD R8, R7, R7
-	FMOVQ F3, 96(R26)
-	FMOVQ F6, 48(R26)
-	FMOVQ F0, 64(R26)
-	FMOVQ F7, 80(R26)
-	FMOVQ 192(R25), F2
-	FMOVQ 208(R25), F3
-	FMOVQ 224(R25), F4
-	FMOVQ 128(R25), F0
-	MOVD $0, R8
-	MOVD 136(R0), R9
-	MOVD 0(R0), R10
-	MOVD 160(R0), R11
-b2:
-	ADD R7, R8, R12
-	ADD R3, R12, R13
-	ADD R12<<2, R9, R14
-	FMOVQ 4(R14), F5
-	FMOVQ 0(R14), F6
-	WORD $0x4ea51cc7 // orr v7.16b, v6.16b, v5.16b
-	ADD R13<<2, R9, R15
-	FMOVQ 0(R15), F8
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	FMOVQ 4(R15), F9
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	WORD $0x6ea18ce7 // cmeq v7.4s, v7.4s, v1.4s
-	WORD $0x6eb1a8ea // uminv s10, v7.4s
-	FMOVS F10, R16
-	CMPW $0, R16
-	BNE b13
-	ADD R12<<2, R10, R19
-	FMOVQ 4(R19), F7
-	FMOVQ 0(R19), F10
-	VMOV V10.B16, V12.B16
-	WORD $0x6ea7e54b // fcmgt v11.4s, v10.4s, v7.4s
-	WORD $0x6eeb1cec // bif v12.16b, v7.16b, v11.16b
-	CMPW $0, R2
-	BEQ b5
-	FMOVQ 96(R26), F14
-	B b6
-b5:
-	FMOVQ 16(R25), F11
-	VMOV V12.B16, V14.B16
-	WORD $0x6eabe58d // fcmgt v13.4s, v12.4s, v11.4s
-	WORD $0x6eed1d6e // bif v14.16b, v11.16b, v13.16b
-	FMOVS 120(R0), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	WORD $0x6e2efdae // fdiv v14.4s, v13.4s, v14.4s
-b6:
-	WORD $0x4eaad4eb // fsub v11.4s, v7.4s, v10.4s
-	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
-	FMOVQ -4(R19), F13
-	WORD $0x4eadd54d // fsub v13.4s, v10.4s, v13.4s
-	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
-	FMOVQ 8(R19), F15
-	WORD $0x4ea7d5e7 // fsub v7.4s, v15.4s, v7.4s
-	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
-	FMOVQ -4(R14), F15
-	WORD $0x4f3855f0 // shl v16.4s, v15.4s, #24
-	WORD $0x4f280610 // sshr v16.4s, v16.4s, #24
-	WORD $0x4f3854d1 // shl v17.4s, v6.4s, #24
-	WORD $0x4f280631 // sshr v17.4s, v17.4s, #24
-	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
-	WORD $0x4f3055f2 // shl v18.4s, v15.4s, #16
-	WORD $0x4f280652 // sshr v18.4s, v18.4s, #24
-	WORD $0x4f3054d3 // shl v19.4s, v6.4s, #16
-	WORD $0x4f280673 // sshr v19.4s, v19.4s, #24
-	WORD $0x6eb38652 // sub v18.4s, v18.4s, v19.4s
-	WORD $0x4f2855ef // shl v15.4s, v15.4s, #8
-	WORD $0x4f2805ef // sshr v15.4s, v15.4s, #24
-	WORD $0x4f2854d4 // shl v20.4s, v6.4s, #8
-	WORD $0x4f280694 // sshr v20.4s, v20.4s, #24
-	WORD $0x6eb485ef // sub v15.4s, v15.4s, v20.4s
-	WORD $0x4eb09e10 // mul v16.4s, v16.4s, v16.4s
-	WORD $0x4eb29e52 // mul v18.4s, v18.4s, v18.4s
-	WORD $0x4eb28610 // add v16.4s, v16.4s, v18.4s
-	WORD $0x4eaf9def // mul v15.4s, v15.4s, v15.4s
-	WORD $0x4eaf860f // add v15.4s, v16.4s, v15.4s
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
-	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
-	WORD $0x4f3854b0 // shl v16.4s, v5.4s, #24
-	WORD $0x4f280610 // sshr v16.4s, v16.4s, #24
-	FMOVQ 8(R14), F18
-	WORD $0x4f385655 // shl v21.4s, v18.4s, #24
-	WORD $0x4f2806b5 // sshr v21.4s, v21.4s, #24
-	WORD $0x6eb58615 // sub v21.4s, v16.4s, v21.4s
-	WORD $0x4f3054b6 // shl v22.4s, v5.4s, #16
-	WORD $0x4f2806d6 // sshr v22.4s, v22.4s, #24
-	WORD $0x4f305657 // shl v23.4s, v18.4s, #16
-	WORD $0x4f2806f7 // sshr v23.4s, v23.4s, #24
-	WORD $0x6eb786d7 // sub v23.4s, v22.4s, v23.4s
-	WORD $0x4f2854b8 // shl v24.4s, v5.4s, #8
-	WORD $0x4f280718 // sshr v24.4s, v24.4s, #24
-	WORD $0x4f285652 // shl v18.4s, v18.4s, #8
-	WORD $0x4f280652 // sshr v18.4s, v18.4s, #24
-	WORD $0x6eb28712 // sub v18.4s, v24.4s, v18.4s
-	WORD $0x4eb59eb5 // mul v21.4s, v21.4s, v21.4s
-	WORD $0x4eb79ef7 // mul v23.4s, v23.4s, v23.4s
-	WORD $0x4eb786b5 // add v21.4s, v21.4s, v23.4s
-	WORD $0x4eb29e52 // mul v18.4s, v18.4s, v18.4s
-	WORD $0x4eb286b2 // add v18.4s, v21.4s, v18.4s
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
-	WORD $0x6e22de52 // fmul v18.4s, v18.4s, v2.4s
-	WORD $0x6eb08630 // sub v16.4s, v17.4s, v16.4s
-	WORD $0x6eb68675 // sub v21.4s, v19.4s, v22.4s
-	WORD $0x6eb88696 // sub v22.4s, v20.4s, v24.4s
-	WORD $0x4eb09e10 // mul v16.4s, v16.4s, v16.4s
-	WORD $0x4eb59eb5 // mul v21.4s, v21.4s, v21.4s
-	WORD $0x4eb58610 // add v16.4s, v16.4s, v21.4s
-	WORD $0x4eb69ed5 // mul v21.4s, v22.4s, v22.4s
-	WORD $0x4eb58610 // add v16.4s, v16.4s, v21.4s
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
-	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
-	FMOVQ 32(R25), F21
-	WORD $0x4eb5d610 // fsub v16.4s, v16.4s, v21.4s
-	VMOV V15.B16, V23.B16
-	WORD $0x6eafe656 // fcmgt v22.4s, v18.4s, v15.4s
-	WORD $0x6ef61e57 // bif v23.16b, v18.16b, v22.16b
-	WORD $0x4e37d6f6 // fadd v22.4s, v23.4s, v23.4s
-	WORD $0x4eb6d610 // fsub v16.4s, v16.4s, v22.4s
-	FMOVQ 48(R25), F22
-	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
-	VMOV V13.B16, V24.B16
-	WORD $0x6ea7e5b7 // fcmgt v23.4s, v13.4s, v7.4s
-	WORD $0x6ef71cf8 // bif v24.16b, v7.16b, v23.16b
-	WORD $0x4eb8d577 // fsub v23.4s, v11.4s, v24.4s
-	VMOV V13.B16, V25.B16
-	WORD $0x6eade4f8 // fcmgt v24.4s, v7.4s, v13.4s
-	WORD $0x6ef81cf9 // bif v25.16b, v7.16b, v24.16b
-	WORD $0x4eabd738 // fsub v24.4s, v25.4s, v11.4s
-	WORD $0x6eb8e6f9 // fcmgt v25.4s, v23.4s, v24.4s
-	WORD $0x6ef91f17 // bif v23.16b, v24.16b, v25.16b
-	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
-	FMOVQ 64(R25), F14
-	FMOVQ 80(R25), F24
-	VMOV V14.B16, V25.B16
-	WORD $0x4e38cd99 // fmla v25.4s, v12.4s, v24.4s
-	WORD $0x4e231dac // and v12.16b, v13.16b, v3.16b
-	WORD $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
-	VMOV V12.B16, V26.B16
-	WORD $0x6ea7e58d // fcmgt v13.4s, v12.4s, v7.4s
-	WORD $0x6eed1cfa // bif v26.16b, v7.16b, v13.16b
-	VMOV V15.B16, V27.B16
-	WORD $0x6eb2e5ed // fcmgt v13.4s, v15.4s, v18.4s
-	WORD $0x6eed1e5b // bif v27.16b, v18.16b, v13.16b
-	WORD $0x6e24df6d // fmul v13.4s, v27.4s, v4.4s
-	FMOVQ 96(R25), F27
-	WORD $0x4e3bcf4d // fmla v13.4s, v26.4s, v27.4s
-	WORD $0x4e2dd72d // fadd v13.4s, v25.4s, v13.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x6ea1e5f2 // fcmgt v18.4s, v15.4s, v1.4s
-	FMOVQ 112(R25), F25
-	WORD $0x4e391e52 // and v18.16b, v18.16b, v25.16b
-	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
-	WORD $0x4e21e5ef // fcmeq v15.4s, v15.4s, v1.4s
-	WORD $0x6ea58cd2 // cmeq v18.4s, v6.4s, v5.4s
-	WORD $0x4e321def // and v15.16b, v15.16b, v18.16b
-	WORD $0x4e231d72 // and v18.16b, v11.16b, v3.16b
-	WORD $0x6eace4fa // fcmgt v26.4s, v7.4s, v12.4s
-	WORD $0x6efa1cec // bif v12.16b, v7.16b, v26.16b
-	VMOV V0.B16, V7.B16
-	WORD $0x4e24cd87 // fmla v7.4s, v12.4s, v4.4s
-	WORD $0x4ea7d647 // fsub v7.4s, v18.4s, v7.4s
-	VMOV V23.B16, V18.B16
-	WORD $0x6ea7e6ec // fcmgt v12.4s, v23.4s, v7.4s
-	WORD $0x6eec1cf2 // bif v18.16b, v7.16b, v12.16b
-	WORD $0x6e771e4f // bsl v15.16b, v18.16b, v23.16b
-	WORD $0x6f2804c7 // ushr v7.4s, v6.4s, #24
-	WORD $0x6f2804ac // ushr v12.4s, v5.4s, #24
-	WORD $0x6eac8cec // cmeq v12.4s, v7.4s, v12.4s
-	WORD $0x6e2dfded // fdiv v13.4s, v15.4s, v13.4s
-	WORD $0x4ea0d5ad // fsub v13.4s, v13.4s, v0.4s
-	WORD $0x6eade60f // fcmgt v15.4s, v16.4s, v13.4s
-	WORD $0x6eef1db0 // bif v16.16b, v13.16b, v15.16b
-	WORD $0x6ea1e60d // fcmgt v13.4s, v16.4s, v1.4s
-	WORD $0x6eed1c30 // bif v16.16b, v1.16b, v13.16b
-	WORD $0x4ea0c60d // fminnm v13.4s, v16.4s, v0.4s
-	WORD $0x6e601dac // bsl v12.16b, v13.16b, v0.16b
-	WORD $0x6ea1e56b // fcmgt v11.4s, v11.4s, v1.4s
-	WORD $0x6e661cab // bsl v11.16b, v5.16b, v6.16b
-	WORD $0x6f280565 // ushr v5.4s, v11.4s, #24
-	WORD $0x6ea18ca5 // cmeq v5.4s, v5.4s, v1.4s
-	WORD $0x4e651d85 // bic v5.16b, v12.16b, v5.16b
-	ADD R13<<2, R10, R14
-	FMOVQ 4(R14), F11
-	FMOVQ 0(R14), F12
-	VMOV V12.B16, V15.B16
-	WORD $0x6eabe58d // fcmgt v13.4s, v12.4s, v11.4s
-	WORD $0x6eed1d6f // bif v15.16b, v11.16b, v13.16b
-	CMPW $0, R2
-	BEQ b8
-	FMOVQ 96(R26), F18
-	B b9
-b8:
-	FMOVQ 16(R25), F13
-	VMOV V15.B16, V18.B16
-	WORD $0x6eade5f0 // fcmgt v16.4s, v15.4s, v13.4s
-	WORD $0x6ef01db2 // bif v18.16b, v13.16b, v16.16b
-	FMOVS 120(R0), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x6e32fe12 // fdiv v18.4s, v16.4s, v18.4s
-b9:
-	WORD $0x4eacd56d // fsub v13.4s, v11.4s, v12.4s
-	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
-	FMOVQ -4(R14), F16
-	WORD $0x4eb0d590 // fsub v16.4s, v12.4s, v16.4s
-	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	FMOVQ 8(R14), F23
-	WORD $0x4eabd6eb // fsub v11.4s, v23.4s, v11.4s
-	WORD $0x6e32dd6b // fmul v11.4s, v11.4s, v18.4s
-	FMOVQ -4(R15), F23
-	WORD $0x4f3856fa // shl v26.4s, v23.4s, #24
-	WORD $0x4f28075a // sshr v26.4s, v26.4s, #24
-	WORD $0x4f38551c // shl v28.4s, v8.4s, #24
-	WORD $0x4f28079c // sshr v28.4s, v28.4s, #24
-	WORD $0x6ebc875a // sub v26.4s, v26.4s, v28.4s
-	WORD $0x4f3056fd // shl v29.4s, v23.4s, #16
-	WORD $0x4f2807bd // sshr v29.4s, v29.4s, #24
-	WORD $0x4f30551e // shl v30.4s, v8.4s, #16
-	WORD $0x4f2807de // sshr v30.4s, v30.4s, #24
-	WORD $0x6ebe87bd // sub v29.4s, v29.4s, v30.4s
-	WORD $0x4f2856f7 // shl v23.4s, v23.4s, #8
-	WORD $0x4f2806f7 // sshr v23.4s, v23.4s, #24
-	WORD $0x4f28551f // shl v31.4s, v8.4s, #8
-	WORD $0x4f2807ff // sshr v31.4s, v31.4s, #24
-	WORD $0x6ebf86f7 // sub v23.4s, v23.4s, v31.4s
-	WORD $0x4eba9f5a // mul v26.4s, v26.4s, v26.4s
-	WORD $0x4ebd9fbd // mul v29.4s, v29.4s, v29.4s
-	WORD $0x4ebd875a // add v26.4s, v26.4s, v29.4s
-	WORD $0x4eb79ef7 // mul v23.4s, v23.4s, v23.4s
-	WORD $0x4eb78757 // add v23.4s, v26.4s, v23.4s
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	WORD $0x6ea1faf7 // fsqrt v23.4s, v23.4s
-	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
-	WORD $0x4f38553a // shl v26.4s, v9.4s, #24
-	WORD $0x4f28075a // sshr v26.4s, v26.4s, #24
-	FMOVQ 8(R15), F29
-	FMOVQ F5, 0(R26)
-	WORD $0x4f3857a5 // shl v5.4s, v29.4s, #24
-	WORD $0x4f2804a5 // sshr v5.4s, v5.4s, #24
-	WORD $0x6ea58745 // sub v5.4s, v26.4s, v5.4s
-	FMOVQ F7, 16(R26)
-	WORD $0x4f305527 // shl v7.4s, v9.4s, #16
-	WORD $0x4f2804e7 // sshr v7.4s, v7.4s, #24
-	FMOVQ F6, 32(R26)
-	WORD $0x4f3057a6 // shl v6.4s, v29.4s, #16
-	WORD $0x4f2804c6 // sshr v6.4s, v6.4s, #24
-	WORD $0x6ea684e6 // sub v6.4s, v7.4s, v6.4s
-	WORD $0x4f285520 // shl v0.4s, v9.4s, #8
-	WORD $0x4f280400 // sshr v0.4s, v0.4s, #24
-	WORD $0x4f2857bd // shl v29.4s, v29.4s, #8
-	WORD $0x4f2807bd // sshr v29.4s, v29.4s, #24
-	WORD $0x6ebd841d // sub v29.4s, v0.4s, v29.4s
-	WORD $0x4ea59ca5 // mul v5.4s, v5.4s, v5.4s
-	WORD $0x4ea69cc6 // mul v6.4s, v6.4s, v6.4s
-	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
-	WORD $0x4ebd9fa6 // mul v6.4s, v29.4s, v29.4s
-	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	WORD $0x6eba8786 // sub v6.4s, v28.4s, v26.4s
-	WORD $0x6ea787c7 // sub v7.4s, v30.4s, v7.4s
-	WORD $0x6ea087fa // sub v26.4s, v31.4s, v0.4s
-	WORD $0x4ea69cc6 // mul v6.4s, v6.4s, v6.4s
-	WORD $0x4ea79ce7 // mul v7.4s, v7.4s, v7.4s
-	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
-	WORD $0x4eba9f47 // mul v7.4s, v26.4s, v26.4s
-	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	WORD $0x4eb5d4c6 // fsub v6.4s, v6.4s, v21.4s
-	VMOV V23.B16, V26.B16
-	WORD $0x6eb7e4a7 // fcmgt v7.4s, v5.4s, v23.4s
-	WORD $0x6ee71cba // bif v26.16b, v5.16b, v7.16b
-	WORD $0x4e3ad747 // fadd v7.4s, v26.4s, v26.4s
-	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-	WORD $0x6e36dcc6 // fmul v6.4s, v6.4s, v22.4s
-	VMOV V16.B16, V26.B16
-	WORD $0x6eabe607 // fcmgt v7.4s, v16.4s, v11.4s
-	WORD $0x6ee71d7a // bif v26.16b, v11.16b, v7.16b
-	WORD $0x4ebad5a7 // fsub v7.4s, v13.4s, v26.4s
-	VMOV V16.B16, V29.B16
-	WORD $0x6eb0e57a // fcmgt v26.4s, v11.4s, v16.4s
-	WORD $0x6efa1d7d // bif v29.16b, v11.16b, v26.16b
-	WORD $0x4eadd7ba // fsub v26.4s, v29.4s, v13.4s
-	WORD $0x6ebae4fd // fcmgt v29.4s, v7.4s, v26.4s
-	WORD $0x6efd1f47 // bif v7.16b, v26.16b, v29.16b
-	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
-	VMOV V14.B16, V18.B16
-	WORD $0x4e38cdf2 // fmla v18.4s, v15.4s, v24.4s
-	WORD $0x4e231e0f // and v15.16b, v16.16b, v3.16b
-	WORD $0x4e231d6b // and v11.16b, v11.16b, v3.16b
-	VMOV V15.B16, V26.B16
-	WORD $0x6eabe5f0 // fcmgt v16.4s, v15.4s, v11.4s
-	WORD $0x6ef01d7a // bif v26.16b, v11.16b, v16.16b
-	VMOV V23.B16, V29.B16
-	WORD $0x6ea5e6f0 // fcmgt v16.4s, v23.4s, v5.4s
-	WORD $0x6ef01cbd // bif v29.16b, v5.16b, v16.16b
-	WORD $0x6e24dfb0 // fmul v16.4s, v29.4s, v4.4s
-	WORD $0x4e3bcf50 // fmla v16.4s, v26.4s, v27.4s
-	WORD $0x4e30d650 // fadd v16.4s, v18.4s, v16.4s
-	WORD $0x4e25d6e5 // fadd v5.4s, v23.4s, v5.4s
-	WORD $0x6ea1e4b2 // fcmgt v18.4s, v5.4s, v1.4s
-	WORD $0x4e391e52 // and v18.16b, v18.16b, v25.16b
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	WORD $0x4e21e4a5 // fcmeq v5.4s, v5.4s, v1.4s
-	WORD $0x6ea98d12 // cmeq v18.4s, v8.4s, v9.4s
-	WORD $0x4e321ca5 // and v5.16b, v5.16b, v18.16b
-	WORD $0x4e231db2 // and v18.16b, v13.16b, v3.16b
-	WORD $0x6eafe577 // fcmgt v23.4s, v11.4s, v15.4s
-	WORD $0x6ef71d6f // bif v15.16b, v11.16b, v23.16b
-	FMOVQ 128(R25), F0
-	VMOV V0.B16, V11.B16
-	WORD $0x4e24cdeb // fmla v11.4s, v15.4s, v4.4s
-	WORD $0x4eabd64b // fsub v11.4s, v18.4s, v11.4s
-	VMOV V7.B16, V18.B16
-	WORD $0x6eabe4ef // fcmgt v15.4s, v7.4s, v11.4s
-	WORD $0x6eef1d72 // bif v18.16b, v11.16b, v15.16b
-	WORD $0x6e671e45 // bsl v5.16b, v18.16b, v7.16b
-	WORD $0x6f280507 // ushr v7.4s, v8.4s, #24
-	WORD $0x6f28052b // ushr v11.4s, v9.4s, #24
-	WORD $0x6eab8ceb // cmeq v11.4s, v7.4s, v11.4s
-	WORD $0x6e30fca5 // fdiv v5.4s, v5.4s, v16.4s
-	WORD $0x4ea0d4a5 // fsub v5.4s, v5.4s, v0.4s
-	WORD $0x6ea5e4cf // fcmgt v15.4s, v6.4s, v5.4s
-	WORD $0x6eef1ca6 // bif v6.16b, v5.16b, v15.16b
-	WORD $0x6ea1e4c5 // fcmgt v5.4s, v6.4s, v1.4s
-	WORD $0x6ee51c26 // bif v6.16b, v1.16b, v5.16b
-	WORD $0x4ea0c4c5 // fminnm v5.4s, v6.4s, v0.4s
-	WORD $0x6e601cab // bsl v11.16b, v5.16b, v0.16b
-	WORD $0x6ea1e5a5 // fcmgt v5.4s, v13.4s, v1.4s
-	WORD $0x6e681d25 // bsl v5.16b, v9.16b, v8.16b
-	WORD $0x6f2804a5 // ushr v5.4s, v5.4s, #24
-	WORD $0x6ea18ca5 // cmeq v5.4s, v5.4s, v1.4s
-	WORD $0x4e651d65 // bic v5.16b, v11.16b, v5.16b
-	VMOV V10.B16, V9.B16
-	WORD $0x6eace546 // fcmgt v6.4s, v10.4s, v12.4s
-	WORD $0x6ee61d89 // bif v9.16b, v12.16b, v6.16b
-	CMPW $0, R2
-	BEQ b11
-	FMOVQ 96(R26), F6
-	B b12
-b11:
-	FMOVQ 16(R25), F13
-	VMOV V9.B16, V11.B16
-	WORD $0x6eade526 // fcmgt v6.4s, v9.4s, v13.4s
-	WORD $0x6ee61dab // bif v11.16b, v13.16b, v6.16b
-	FMOVS 120(R0), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x6e2bfe06 // fdiv v6.4s, v16.4s, v11.4s
-b12:
-	WORD $0x4eaad58b // fsub v11.4s, v12.4s, v10.4s
-	WORD $0x6e26dd6b // fmul v11.4s, v11.4s, v6.4s
-	SUB R3, R12, R14
-	ADD R14<<2, R10, R15
-	FMOVQ 0(R15), F13
-	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
-	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
-	ADD R4, R12, R15
-	ADD R15<<2, R10, R19
-	FMOVQ 0(R19), F13
-	WORD $0x4eacd5ac // fsub v12.4s, v13.4s, v12.4s
-	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
-	ADD R14<<2, R9, R14
-	FMOVQ 0(R14), F13
-	WORD $0x4f3855af // shl v15.4s, v13.4s, #24
-	WORD $0x4f2805ef // sshr v15.4s, v15.4s, #24
-	WORD $0x6eb185ef // sub v15.4s, v15.4s, v17.4s
-	WORD $0x4f3055b0 // shl v16.4s, v13.4s, #16
-	WORD $0x4f280610 // sshr v16.4s, v16.4s, #24
-	WORD $0x6eb38610 // sub v16.4s, v16.4s, v19.4s
-	WORD $0x4f2855ad // shl v13.4s, v13.4s, #8
-	WORD $0x4f2805ad // sshr v13.4s, v13.4s, #24
-	WORD $0x6eb485ad // sub v13.4s, v13.4s, v20.4s
-	WORD $0x4eaf9def // mul v15.4s, v15.4s, v15.4s
-	WORD $0x4eb09e10 // mul v16.4s, v16.4s, v16.4s
-	WORD $0x4eb085ef // add v15.4s, v15.4s, v16.4s
-	WORD $0x4ead9dad // mul v13.4s, v13.4s, v13.4s
-	WORD $0x4ead85ed // add v13.4s, v15.4s, v13.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
-	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
-	ADD R15<<2, R9, R14
-	FMOVQ 0(R14), F15
-	WORD $0x4f3855f0 // shl v16.4s, v15.4s, #24
-	WORD $0x4f280610 // sshr v16.4s, v16.4s, #24
-	WORD $0x6eb08790 // sub v16.4s, v28.4s, v16.4s
-	WORD $0x4f3055f2 // shl v18.4s, v15.4s, #16
-	WORD $0x4f280652 // sshr v18.4s, v18.4s, #24
-	WORD $0x6eb287d2 // sub v18.4s, v30.4s, v18.4s
-	WORD $0x4f2855ef // shl v15.4s, v15.4s, #8
-	WORD $0x4f2805ef // sshr v15.4s, v15.4s, #24
-	WORD $0x6eaf87ef // sub v15.4s, v31.4s, v15.4s
-	WORD $0x4eb09e10 // mul v16.4s, v16.4s, v16.4s
-	WORD $0x4eb29e52 // mul v18.4s, v18.4s, v18.4s
-	WORD $0x4eb28610 // add v16.4s, v16.4s, v18.4s
-	WORD $0x4eaf9def // mul v15.4s, v15.4s, v15.4s
-	WORD $0x4eaf860f // add v15.4s, v16.4s, v15.4s
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
-	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
-	WORD $0x6ebc8630 // sub v16.4s, v17.4s, v28.4s
-	WORD $0x6ebe8671 // sub v17.4s, v19.4s, v30.4s
-	WORD $0x6ebf8692 // sub v18.4s, v20.4s, v31.4s
-	WORD $0x4eb09e10 // mul v16.4s, v16.4s, v16.4s
-	WORD $0x4eb19e31 // mul v17.4s, v17.4s, v17.4s
-	WORD $0x4eb18610 // add v16.4s, v16.4s, v17.4s
-	WORD $0x4eb29e51 // mul v17.4s, v18.4s, v18.4s
-	WORD $0x4eb18610 // add v16.4s, v16.4s, v17.4s
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
-	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
-	WORD $0x4eb5d610 // fsub v16.4s, v16.4s, v21.4s
-	VMOV V13.B16, V18.B16
-	WORD $0x6eade5f1 // fcmgt v17.4s, v15.4s, v13.4s
-	WORD $0x6ef11df2 // bif v18.16b, v15.16b, v17.16b
-	WORD $0x4e32d651 // fadd v17.4s, v18.4s, v18.4s
-	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
-	VMOV V10.B16, V18.B16
-	WORD $0x6eace551 // fcmgt v17.4s, v10.4s, v12.4s
-	WORD $0x6ef11d92 // bif v18.16b, v12.16b, v17.16b
-	WORD $0x4eb2d571 // fsub v17.4s, v11.4s, v18.4s
-	VMOV V10.B16, V19.B16
-	WORD $0x6eaae592 // fcmgt v18.4s, v12.4s, v10.4s
-	WORD $0x6ef21d93 // bif v19.16b, v12.16b, v18.16b
-	WORD $0x4eabd672 // fsub v18.4s, v19.4s, v11.4s
-	WORD $0x6eb2e633 // fcmgt v19.4s, v17.4s, v18.4s
-	WORD $0x6ef31e51 // bif v17.16b, v18.16b, v19.16b
-	WORD $0x6e26dd26 // fmul v6.4s, v9.4s, v6.4s
-	VMOV V14.B16, V9.B16
-	WORD $0x4e38ccc9 // fmla v9.4s, v6.4s, v24.4s
-	WORD $0x4e231d46 // and v6.16b, v10.16b, v3.16b
-	WORD $0x4e231d8a // and v10.16b, v12.16b, v3.16b
-	VMOV V6.B16, V18.B16
-	WORD $0x6eaae4cc // fcmgt v12.4s, v6.4s, v10.4s
-	WORD $0x6eec1d52 // bif v18.16b, v10.16b, v12.16b
-	VMOV V13.B16, V19.B16
-	WORD $0x6eafe5ac // fcmgt v12.4s, v13.4s, v15.4s
-	WORD $0x6eec1df3 // bif v19.16b, v15.16b, v12.16b
-	WORD $0x6e24de6c // fmul v12.4s, v19.4s, v4.4s
-	WORD $0x4e3bce4c // fmla v12.4s, v18.4s, v27.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	WORD $0x4e2fd5ac // fadd v12.4s, v13.4s, v15.4s
-	WORD $0x6ea1e58d // fcmgt v13.4s, v12.4s, v1.4s
-	WORD $0x4e391dad // and v13.16b, v13.16b, v25.16b
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x4e21e58c // fcmeq v12.4s, v12.4s, v1.4s
-	FMOVQ 32(R26), F13
-	WORD $0x6ea88daf // cmeq v15.4s, v13.4s, v8.4s
-	WORD $0x4e2f1d8c // and v12.16b, v12.16b, v15.16b
-	WORD $0x4e231d6f // and v15.16b, v11.16b, v3.16b
-	WORD $0x6ea6e552 // fcmgt v18.4s, v10.4s, v6.4s
-	WORD $0x6ef21d46 // bif v6.16b, v10.16b, v18.16b
-	VMOV V0.B16, V10.B16
-	WORD $0x4e24ccca // fmla v10.4s, v6.4s, v4.4s
-	WORD $0x4eaad5e6 // fsub v6.4s, v15.4s, v10.4s
-	VMOV V17.B16, V15.B16
-	WORD $0x6ea6e62a // fcmgt v10.4s, v17.4s, v6.4s
-	WORD $0x6eea1ccf // bif v15.16b, v6.16b, v10.16b
-	WORD $0x6e711dec // bsl v12.16b, v15.16b, v17.16b
-	FMOVQ 16(R26), F6
-	WORD $0x6ea78cc6 // cmeq v6.4s, v6.4s, v7.4s
-	WORD $0x6e29fd87 // fdiv v7.4s, v12.4s, v9.4s
-	WORD $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
-	WORD $0x6ea7e609 // fcmgt v9.4s, v16.4s, v7.4s
-	WORD $0x6ee91cf0 // bif v16.16b, v7.16b, v9.16b
-	WORD $0x6ea1e607 // fcmgt v7.4s, v16.4s, v1.4s
-	WORD $0x6ee71c30 // bif v16.16b, v1.16b, v7.16b
-	WORD $0x4ea0c607 // fminnm v7.4s, v16.4s, v0.4s
-	WORD $0x6e601ce6 // bsl v6.16b, v7.16b, v0.16b
-	WORD $0x6ea1e567 // fcmgt v7.4s, v11.4s, v1.4s
-	WORD $0x6e6d1d07 // bsl v7.16b, v8.16b, v13.16b
-	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
-	WORD $0x6ea18ce7 // cmeq v7.4s, v7.4s, v1.4s
-	WORD $0x4e671cc6 // bic v6.16b, v6.16b, v7.16b
-	WORD $0x6ea6e4a7 // fcmgt v7.4s, v5.4s, v6.4s
-	WORD $0x6ee71cc5 // bif v5.16b, v6.16b, v7.16b
-	FMOVQ 0(R26), F6
-	WORD $0x6ea5e4c7 // fcmgt v7.4s, v6.4s, v5.4s
-	WORD $0x6ee71ca6 // bif v6.16b, v5.16b, v7.16b
-	B b14
-b13:
-	VMOV V1.B16, V6.B16
-b14:
-	CMPW $0, R6
-	BEQ b19
-	ADD R12<<2, R10, R14
-	FMOVQ 4(R14), F5
-	FMOVQ 0(R14), F7
-	WORD $0x6ea5e4e8 // fcmgt v8.4s, v7.4s, v5.4s
-	WORD $0x6ee81ca7 // bif v7.16b, v5.16b, v8.16b
-	ADD R13<<2, R10, R13
-	FMOVQ 4(R13), F5
-	FMOVQ 0(R13), F8
-	WORD $0x6ea5e509 // fcmgt v9.4s, v8.4s, v5.4s
-	WORD $0x6ee91ca8 // bif v8.16b, v5.16b, v9.16b
-	WORD $0x6ea8e4e5 // fcmgt v5.4s, v7.4s, v8.4s
-	WORD $0x6ee51d07 // bif v7.16b, v8.16b, v5.16b
-	CMPW $0, R2
-	BEQ b17
-	FMOVS 112(R0), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	WORD $0x4ea5d4e7 // fsub v7.4s, v7.4s, v5.4s
-	FMOVS 108(R0), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	WORD $0x6e28fce7 // fdiv v7.4s, v7.4s, v8.4s
-	VMOV V5.B16, V11.B16
-	B b18
-b17:
-	WORD $0x4e040d05 // dup v5.4s, w8
-	FMOVQ 144(R25), F8
-	WORD $0x4ea884a5 // add v5.4s, v5.4s, v8.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	FMOVS 124(R0), F9
-	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
-	FMOVQ 48(R26), F10
-	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
-	FMOVS 112(R0), F11
-	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	WORD $0x6e27fd67 // fdiv v7.4s, v11.4s, v7.4s
-	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	FMOVQ 64(R26), F12
-	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
-	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
-	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
-	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
-b18:
-	FMOVS 4(R5), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	WORD $0x4ea7d4a7 // fsub v7.4s, v5.4s, v7.4s
-	FMOVQ 80(R26), F8
-	WORD $0x6e28fce7 // fdiv v7.4s, v7.4s, v8.4s
-	WORD $0x4e21c4e7 // fmaxnm v7.4s, v7.4s, v1.4s
-	WORD $0x4ea0c4e7 // fminnm v7.4s, v7.4s, v0.4s
-	WORD $0x6e27dce9 // fmul v9.4s, v7.4s, v7.4s
-	FMOVQ 160(R25), F10
-	FMOVQ 176(R25), F12
-	VMOV V10.B16, V13.B16
-	WORD $0x4e2ccced // fmla v13.4s, v7.4s, v12.4s
-	WORD $0x6e2ddd27 // fmul v7.4s, v9.4s, v13.4s
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-b19:
-	ADD R12<<2, R11, R12
-	FMOVQ 0(R12), F5
-	FMOVS kept+24(FP), F7
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	FMOVS share+28(FP), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	WORD $0x4e28ccc5 // fmla v5.4s, v6.4s, v8.4s
-	FMOVQ F5, 0(R12)
-	ADD $4, R8, R8
-	CMP R1, R8
-	BLT b2
-b20:
 	RET
 
 DATA findExcessLanes<>+0(SB)/8, $0x0000000100000000; DATA findExcessLanes<>+8(SB)/8, $0x0000000300000002; DATA findExcessLanes<>+16(SB)/8, $0x0000000100000001; DATA findExcessLanes<>+24(SB)/8, $0x0000000100000001
@@ -4861,126 +4122,175 @@ b10:
 b12:
 	RET
 
-DATA packSurfacesLanes<>+0(SB)/8, $0x0000000200000001; DATA packSurfacesLanes<>+8(SB)/8, $0x0000000800000004; DATA packSurfacesLanes<>+16(SB)/8, $0x0000000100000000; DATA packSurfacesLanes<>+24(SB)/8, $0x0000000300000002
-DATA packSurfacesLanes<>+32(SB)/8, $0x0000ffff0000ffff; DATA packSurfacesLanes<>+40(SB)/8, $0x0000ffff0000ffff; DATA packSurfacesLanes<>+48(SB)/8, $0x0000000f0000000f; DATA packSurfacesLanes<>+56(SB)/8, $0x0000000f0000000f
-DATA packSurfacesLanes<>+64(SB)/8, $0x0000000300000003; DATA packSurfacesLanes<>+72(SB)/8, $0x0000000300000003; DATA packSurfacesLanes<>+80(SB)/8, $0xbf800000bf800000; DATA packSurfacesLanes<>+88(SB)/8, $0xbf800000bf800000
-DATA packSurfacesLanes<>+96(SB)/8, $0x3f8000003f800000; DATA packSurfacesLanes<>+104(SB)/8, $0x3f8000003f800000; DATA packSurfacesLanes<>+112(SB)/8, $0x42fe000042fe0000; DATA packSurfacesLanes<>+120(SB)/8, $0x42fe000042fe0000
-DATA packSurfacesLanes<>+128(SB)/8, $0x000000ff000000ff; DATA packSurfacesLanes<>+136(SB)/8, $0x000000ff000000ff; DATA packSurfacesLanes<>+144(SB)/8, $0x0000000000000000; DATA packSurfacesLanes<>+152(SB)/8, $0x0000000000000000
-GLOBL packSurfacesLanes<>(SB), RODATA|NOPTR, $160
+DATA packSurfacesLanes<>+0(SB)/8, $0x0000000100000000; DATA packSurfacesLanes<>+8(SB)/8, $0x0000000300000002; DATA packSurfacesLanes<>+16(SB)/8, $0xbf800000bf800000; DATA packSurfacesLanes<>+24(SB)/8, $0xbf800000bf800000
+DATA packSurfacesLanes<>+32(SB)/8, $0x3f8000003f800000; DATA packSurfacesLanes<>+40(SB)/8, $0x3f8000003f800000; DATA packSurfacesLanes<>+48(SB)/8, $0x42fe000042fe0000; DATA packSurfacesLanes<>+56(SB)/8, $0x42fe000042fe0000
+DATA packSurfacesLanes<>+64(SB)/8, $0x000000ff000000ff; DATA packSurfacesLanes<>+72(SB)/8, $0x000000ff000000ff; DATA packSurfacesLanes<>+80(SB)/8, $0x0000ffff0000ffff; DATA packSurfacesLanes<>+88(SB)/8, $0x0000ffff0000ffff
+DATA packSurfacesLanes<>+96(SB)/8, $0x00000fff00000fff; DATA packSurfacesLanes<>+104(SB)/8, $0x00000fff00000fff; DATA packSurfacesLanes<>+112(SB)/8, $0x0000012000000120; DATA packSurfacesLanes<>+120(SB)/8, $0x0000012000000120
+GLOBL packSurfacesLanes<>(SB), RODATA|NOPTR, $128
 
-TEXT ·packSurfacesNEON(SB), 0, $48-28
+TEXT ·packSurfacesNEON(SB), 0, $64-60
 	MOVD $packSurfacesLanes<>(SB), R25
 	ADD $16, RSP, R26
-	MOVD b+8(FP), R0
+	MOVD b+48(FP), R0
 	MOVD 179272(R0), R1
 	CMP $0, R1
-	BLE b3
-	MOVWU part+24(FP), R2
+	BLE b11
+	MOVW part+56(FP), R2
 	LSLW $24, R2, R2
 	WORD $0x4e040c40 // dup v0.4s, w2
-	MOVD e+0(FP), R3
-	MOVD t+16(FP), R4
-	FMOVQ 16(R25), F7
-	FMOVQ 32(R25), F8
-	FMOVQ 48(R25), F9
-	FMOVQ 64(R25), F5
-	FMOVQ 80(R25), F1
-	FMOVQ 96(R25), F2
-	FMOVQ 112(R25), F3
-	FMOVQ 128(R25), F4
+	MOVD surfaces_base+0(FP), R5
+	MOVD solid_base+24(FP), R7
+	MOVD solid_len+32(FP), R3
+	FMOVQ 0(R25), F5
+	FMOVQ 16(R25), F1
+	FMOVQ 32(R25), F2
+	FMOVQ 48(R25), F3
+	FMOVQ 64(R25), F4
+	FMOVQ 80(R25), F6
+	MOVD $2336, R4
+	MOVD $4136, R6
+	FMOVQ 96(R25), F7
+	FMOVQ 112(R25), F8
 	MOVD $0, R2
-	MOVD 179200(R0), R5
-	FMOVS 19280(R4), F10
-	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVS 19288(R4), F11
-	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	FMOVS 40(R3), F6
-	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	FMOVS 48(R3), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	FMOVS 179272(R0), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	MOVD 136(R3), R6
+	MOVD 179200(R0), R8
+	MOVD 179224(R0), R9
 b2:
-	WORD $0x4e040c4e // dup v14.4s, w2
-	WORD $0x4ea785ce // add v14.4s, v14.4s, v7.4s
-	ADD R2<<2, R5, R7
-	FMOVQ 0(R7), F15
-	WORD $0x4e281def // and v15.16b, v15.16b, v8.16b
-	WORD $0x4f3c05f0 // sshr v16.4s, v15.4s, #4
-	WORD $0x4e291e11 // and v17.16b, v16.16b, v9.16b
-	WORD $0x4f225631 // shl v17.4s, v17.4s, #2
-	WORD $0x4e251df2 // and v18.16b, v15.16b, v5.16b
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	WORD $0x6f3c0610 // ushr v16.4s, v16.4s, #4
-	WORD $0x4f225610 // shl v16.4s, v16.4s, #2
-	WORD $0x4f3e05ef // sshr v15.4s, v15.4s, #2
-	WORD $0x4e251def // and v15.16b, v15.16b, v5.16b
-	WORD $0x4eaf1e0f // orr v15.16b, v16.16b, v15.16b
-	ADD R2<<2, R0, R7
-	FMOVQ 12672(R7), F16
-	WORD $0x6ea1e612 // fcmgt v18.4s, v16.4s, v1.4s
-	WORD $0x6ef21c30 // bif v16.16b, v1.16b, v18.16b
-	WORD $0x4ea2c610 // fminnm v16.4s, v16.4s, v2.4s
-	FMOVQ 13376(R7), F18
-	WORD $0x6ea1e653 // fcmgt v19.4s, v18.4s, v1.4s
-	WORD $0x6ef31c32 // bif v18.16b, v1.16b, v19.16b
-	WORD $0x4ea2c652 // fminnm v18.4s, v18.4s, v2.4s
-	FMOVQ 14080(R7), F19
-	WORD $0x6ea1e674 // fcmgt v20.4s, v19.4s, v1.4s
-	WORD $0x6ef41c33 // bif v19.16b, v1.16b, v20.16b
-	WORD $0x4ea2c673 // fminnm v19.4s, v19.4s, v2.4s
-	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
-	WORD $0x6e23de52 // fmul v18.4s, v18.4s, v3.4s
-	WORD $0x6e23de73 // fmul v19.4s, v19.4s, v3.4s
-	WORD $0x4e21aa10 // fcvtns v16.4s, v16.4s
-	WORD $0x4e241e10 // and v16.16b, v16.16b, v4.16b
-	WORD $0x4e21aa52 // fcvtns v18.4s, v18.4s
-	WORD $0x4e241e52 // and v18.16b, v18.16b, v4.16b
-	WORD $0x4f285652 // shl v18.4s, v18.4s, #8
-	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
-	WORD $0x4e21aa72 // fcvtns v18.4s, v19.4s
-	WORD $0x4e241e52 // and v18.16b, v18.16b, v4.16b
-	WORD $0x4f305652 // shl v18.4s, v18.4s, #16
-	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
-	WORD $0x4ea01e10 // orr v16.16b, v16.16b, v0.16b
-	WORD $0x4eb18551 // add v17.4s, v10.4s, v17.4s
-	WORD $0x4eaf856f // add v15.4s, v11.4s, v15.4s
-	WORD $0x4ea685ef // add v15.4s, v15.4s, v6.4s
-	WORD $0x4eac9def // mul v15.4s, v15.4s, v12.4s
-	WORD $0x4ea685ef // add v15.4s, v15.4s, v6.4s
-	WORD $0x4eb185ef // add v15.4s, v15.4s, v17.4s
-	WORD $0x4eae35ae // cmgt v14.4s, v13.4s, v14.4s
-	FMOVQ F15, 0(R26)
-	FMOVQ 0(R25), F15
-	WORD $0x4e2e1def // and v15.16b, v15.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R7
-	FMOVQ F16, 16(R26)
-	TBZ $0, R7, 5(PC)
+	WORD $0x4e040c49 // dup v9.4s, w2
+	WORD $0x4ea58529 // add v9.4s, v9.4s, v5.4s
+	ADD R2<<2, R0, R10
+	FMOVQ 12672(R10), F10
+	WORD $0x6ea1e54b // fcmgt v11.4s, v10.4s, v1.4s
+	WORD $0x6eeb1c2a // bif v10.16b, v1.16b, v11.16b
+	WORD $0x4ea2c54a // fminnm v10.4s, v10.4s, v2.4s
+	FMOVQ 13376(R10), F11
+	WORD $0x6ea1e56c // fcmgt v12.4s, v11.4s, v1.4s
+	WORD $0x6eec1c2b // bif v11.16b, v1.16b, v12.16b
+	WORD $0x4ea2c56b // fminnm v11.4s, v11.4s, v2.4s
+	FMOVQ 14080(R10), F12
+	WORD $0x6ea1e58d // fcmgt v13.4s, v12.4s, v1.4s
+	WORD $0x6eed1c2c // bif v12.16b, v1.16b, v13.16b
+	WORD $0x4ea2c58c // fminnm v12.4s, v12.4s, v2.4s
+	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
+	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
+	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
+	WORD $0x4e21a94a // fcvtns v10.4s, v10.4s
+	WORD $0x4e241d4a // and v10.16b, v10.16b, v4.16b
+	WORD $0x4e21a96b // fcvtns v11.4s, v11.4s
+	WORD $0x4e241d6b // and v11.16b, v11.16b, v4.16b
+	WORD $0x4f28556b // shl v11.4s, v11.4s, #8
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	WORD $0x4e21a98b // fcvtns v11.4s, v12.4s
+	WORD $0x4e241d6b // and v11.16b, v11.16b, v4.16b
+	WORD $0x4f30556b // shl v11.4s, v11.4s, #16
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	WORD $0x4ea01d4a // orr v10.16b, v10.16b, v0.16b
+	ADD R2<<2, R8, R10
+	FMOVQ 0(R10), F11
+	WORD $0x4e261d6b // and v11.16b, v11.16b, v6.16b
+	WORD $0x6ea98569 // sub v9.4s, v11.4s, v9.4s
+	WORD $0x4e04052b // dup v11.4s, v9.s[0]
+	WORD $0x6eab8d2b // cmeq v11.4s, v9.4s, v11.4s
+	WORD $0x6eb1a96c // uminv s12, v11.4s
+	FMOVS F12, R16
+	CMPW $0, R16
+	BEQ b6
+	CMP $0, R3
+	BLE b9
+	FMOVS F9, R10
+	MOVW R10, R10
+	ADD $288, R10, R11
+	ADD R11, R2, R11
+	ADD R10, R2, R10
+	ADD R2<<2, R9, R12
+	MOVD $0, R0
+b5:
+	MUL R4, R0, R1
+	ADD R1<<3, R5, R1
+	ADD R11<<2, R1, R1
+	MUL R6, R0, R8
+	ADD R8<<3, R7, R8
+	ADD R10<<2, R8, R8
+	FMOVQ 0(R12), F1
+	FMOVQ 16704(R8), F2
+	WORD $0x6ea18c41 // cmeq v1.4s, v2.4s, v1.4s
+	FMOVQ 0(R1), F2
+	WORD $0x6e621d41 // bsl v1.16b, v10.16b, v2.16b
+	FMOVQ F1, 0(R1)
+	ADD $1, R0, R0
+	CMP R3, R0
+	BLT b5
+	B b9
+b6:
+	CMP $0, R3
+	BLE b9
+	FMOVQ 0(R10), F9
+	WORD $0x4e271d29 // and v9.16b, v9.16b, v7.16b
+	FMOVQ F9, 0(R26)
+	ADD R2<<2, R9, R10
+	WORD $0x4ea88529 // add v9.4s, v9.4s, v8.4s
+	MOVD $0, R0
+b8:
+	MUL R4, R0, R1
+	ADD R1<<3, R5, R1
+	MUL R6, R0, R8
+	ADD R8<<3, R7, R8
 	MOVW 0+0(R26), R16
-	ADD R16<<2, R6, R16
-	FMOVS 0+16(R26), F14
-	FMOVS F14, 0(R16)
-	TBZ $1, R7, 5(PC)
+	ADD R16<<2, R8, R16
+	FMOVS 16704(R16), F2
 	MOVW 4+0(R26), R16
-	ADD R16<<2, R6, R16
-	FMOVS 4+16(R26), F14
-	FMOVS F14, 0(R16)
-	TBZ $2, R7, 5(PC)
+	ADD R16<<2, R8, R16
+	FMOVS 16704(R16), F1
+	VMOV V1.S[0], V2.S[1]
 	MOVW 8+0(R26), R16
-	ADD R16<<2, R6, R16
-	FMOVS 8+16(R26), F14
-	FMOVS F14, 0(R16)
-	TBZ $3, R7, 5(PC)
+	ADD R16<<2, R8, R16
+	FMOVS 16704(R16), F1
+	VMOV V1.S[0], V2.S[2]
 	MOVW 12+0(R26), R16
-	ADD R16<<2, R6, R16
-	FMOVS 12+16(R26), F14
-	FMOVS F14, 0(R16)
+	ADD R16<<2, R8, R16
+	FMOVS 16704(R16), F1
+	VMOV V1.S[0], V2.S[3]
+	FMOVQ 0(R10), F1
+	WORD $0x6ea18c41 // cmeq v1.4s, v2.4s, v1.4s
+	WORD $0x4e291c21 // and v1.16b, v1.16b, v9.16b
+	FMOVQ F1, 16(R26)
+	FMOVQ F10, 32(R26)
+	MOVW 0+16(R26), R16
+	ADD R16<<2, R1, R16
+	FMOVS 0+32(R26), F1
+	FMOVS F1, 0(R16)
+	MOVW 4+16(R26), R16
+	ADD R16<<2, R1, R16
+	FMOVS 4+32(R26), F1
+	FMOVS F1, 0(R16)
+	MOVW 8+16(R26), R16
+	ADD R16<<2, R1, R16
+	FMOVS 8+32(R26), F1
+	FMOVS F1, 0(R16)
+	MOVW 12+16(R26), R16
+	ADD R16<<2, R1, R16
+	FMOVS 12+32(R26), F1
+	FMOVS F1, 0(R16)
+	ADD $1, R0, R0
+	CMP R3, R0
+	BLT b8
+b9:
 	ADD $4, R2, R2
+	MOVD b+48(FP), R0
+	MOVD 179272(R0), R1
 	CMP R1, R2
-	BLT b2
-b3:
+	BGE b11
+	FMOVQ 0(R25), F5
+	FMOVQ 16(R25), F1
+	FMOVQ 32(R25), F2
+	FMOVQ 48(R25), F3
+	FMOVQ 64(R25), F4
+	FMOVQ 80(R25), F6
+	FMOVQ 96(R25), F7
+	FMOVQ 112(R25), F8
+	MOVD 179200(R0), R8
+	MOVD 179224(R0), R9
+	B b2
+b11:
 	RET
 
 DATA reduceBlockersLanes<>+0(SB)/8, $0xfffff800fffff800; DATA reduceBlockersLanes<>+8(SB)/8, $0xfffff800fffff800; DATA reduceBlockersLanes<>+16(SB)/8, $0x43ffe00043ffe000; DATA reduceBlockersLanes<>+24(SB)/8, $0x43ffe00043ffe000
@@ -5666,35 +4976,33 @@ b7:
 DATA resolveLanes<>+0(SB)/8, $0x0000000200000001; DATA resolveLanes<>+8(SB)/8, $0x0000000800000004; DATA resolveLanes<>+16(SB)/8, $0x41a0000041a00000; DATA resolveLanes<>+24(SB)/8, $0x41a0000041a00000
 DATA resolveLanes<>+32(SB)/8, $0xc0c00000c0c00000; DATA resolveLanes<>+40(SB)/8, $0xc0c00000c0c00000; DATA resolveLanes<>+48(SB)/8, $0x4000000040000000; DATA resolveLanes<>+56(SB)/8, $0x4000000040000000
 DATA resolveLanes<>+64(SB)/8, $0x5300000053000000; DATA resolveLanes<>+72(SB)/8, $0x5300000053000000; DATA resolveLanes<>+80(SB)/8, $0x447a0000447a0000; DATA resolveLanes<>+88(SB)/8, $0x447a0000447a0000
-DATA resolveLanes<>+96(SB)/8, $0x0000000f0000000f; DATA resolveLanes<>+104(SB)/8, $0x0000000f0000000f; DATA resolveLanes<>+112(SB)/8, $0x4980000049800000; DATA resolveLanes<>+120(SB)/8, $0x4980000049800000
-DATA resolveLanes<>+128(SB)/8, $0x4480000044800000; DATA resolveLanes<>+136(SB)/8, $0x4480000044800000; DATA resolveLanes<>+144(SB)/8, $0x4040000040400000; DATA resolveLanes<>+152(SB)/8, $0x4040000040400000
-DATA resolveLanes<>+160(SB)/8, $0x437f0000437f0000; DATA resolveLanes<>+168(SB)/8, $0x437f0000437f0000; DATA resolveLanes<>+176(SB)/8, $0x4380000043800000; DATA resolveLanes<>+184(SB)/8, $0x4380000043800000
-DATA resolveLanes<>+192(SB)/8, $0x0000a0000000a000; DATA resolveLanes<>+200(SB)/8, $0x0000a0000000a000; DATA resolveLanes<>+208(SB)/8, $0x0000a1000000a100; DATA resolveLanes<>+216(SB)/8, $0x0000a1000000a100
-DATA resolveLanes<>+224(SB)/8, $0x3b5951673b595167; DATA resolveLanes<>+232(SB)/8, $0x3b5951673b595167; DATA resolveLanes<>+240(SB)/8, $0x3c5dfe0b3c5dfe0b; DATA resolveLanes<>+248(SB)/8, $0x3c5dfe0b3c5dfe0b
-DATA resolveLanes<>+256(SB)/8, $0x3ceade0b3ceade0b; DATA resolveLanes<>+264(SB)/8, $0x3ceade0b3ceade0b; DATA resolveLanes<>+272(SB)/8, $0x3d5752613d575261; DATA resolveLanes<>+280(SB)/8, $0x3d5752613d575261
-DATA resolveLanes<>+288(SB)/8, $0x3e22f3ec3e22f3ec; DATA resolveLanes<>+296(SB)/8, $0x3e22f3ec3e22f3ec; DATA resolveLanes<>+304(SB)/8, $0x3e8000003e800000; DATA resolveLanes<>+312(SB)/8, $0x3e8000003e800000
-DATA resolveLanes<>+320(SB)/8, $0x8000000080000000; DATA resolveLanes<>+328(SB)/8, $0x8000000080000000; DATA resolveLanes<>+336(SB)/8, $0x3da3d70a3da3d70a; DATA resolveLanes<>+344(SB)/8, $0x3da3d70a3da3d70a
-DATA resolveLanes<>+352(SB)/8, $0xc0c80000c0c80000; DATA resolveLanes<>+360(SB)/8, $0xc0c80000c0c80000; DATA resolveLanes<>+368(SB)/8, $0x3f428f5c3f428f5c; DATA resolveLanes<>+376(SB)/8, $0x3f428f5c3f428f5c
-DATA resolveLanes<>+384(SB)/8, $0xbf051eb8bf051eb8; DATA resolveLanes<>+392(SB)/8, $0xbf051eb8bf051eb8; DATA resolveLanes<>+400(SB)/8, $0x3d6bedfa3d6bedfa; DATA resolveLanes<>+408(SB)/8, $0x3d6bedfa3d6bedfa
-DATA resolveLanes<>+416(SB)/8, $0x3e19999a3e19999a; DATA resolveLanes<>+424(SB)/8, $0x3e19999a3e19999a; DATA resolveLanes<>+432(SB)/8, $0x3fd555553fd55555; DATA resolveLanes<>+440(SB)/8, $0x3fd555553fd55555
-DATA resolveLanes<>+448(SB)/8, $0x3d458cd23d458cd2; DATA resolveLanes<>+456(SB)/8, $0x3d458cd23d458cd2; DATA resolveLanes<>+464(SB)/8, $0x3eb58b823eb58b82; DATA resolveLanes<>+472(SB)/8, $0x3eb58b823eb58b82
-DATA resolveLanes<>+480(SB)/8, $0x3f18e1723f18e172; DATA resolveLanes<>+488(SB)/8, $0x3f18e1723f18e172; DATA resolveLanes<>+496(SB)/8, $0x3cc9590f3cc9590f; DATA resolveLanes<>+504(SB)/8, $0x3cc9590f3cc9590f
-DATA resolveLanes<>+512(SB)/8, $0xb8bddeafb8bddeaf; DATA resolveLanes<>+520(SB)/8, $0xb8bddeafb8bddeaf; DATA resolveLanes<>+528(SB)/8, $0x3eddabc13eddabc1; DATA resolveLanes<>+536(SB)/8, $0x3eddabc13eddabc1
-DATA resolveLanes<>+544(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA resolveLanes<>+552(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA resolveLanes<>+560(SB)/8, $0x3e73cb813e73cb81; DATA resolveLanes<>+568(SB)/8, $0x3e73cb813e73cb81
-DATA resolveLanes<>+576(SB)/8, $0x3c8049663c804966; DATA resolveLanes<>+584(SB)/8, $0x3c8049663c804966; DATA resolveLanes<>+592(SB)/8, $0x3f6888f83f6888f8; DATA resolveLanes<>+600(SB)/8, $0x3f6888f83f6888f8
-DATA resolveLanes<>+608(SB)/8, $0x3d9ba5e33d9ba5e3; DATA resolveLanes<>+616(SB)/8, $0x3d9ba5e33d9ba5e3; DATA resolveLanes<>+624(SB)/8, $0x3f5678183f567818; DATA resolveLanes<>+632(SB)/8, $0x3f5678183f567818
-DATA resolveLanes<>+640(SB)/8, $0x3e090abb3e090abb; DATA resolveLanes<>+648(SB)/8, $0x3e090abb3e090abb; DATA resolveLanes<>+656(SB)/8, $0x3ce8a71e3ce8a71e; DATA resolveLanes<>+664(SB)/8, $0x3ce8a71e3ce8a71e
-DATA resolveLanes<>+672(SB)/8, $0xbd96e04cbd96e04c; DATA resolveLanes<>+680(SB)/8, $0xbd96e04cbd96e04c; DATA resolveLanes<>+688(SB)/8, $0xbf07f4dcbf07f4dc; DATA resolveLanes<>+696(SB)/8, $0xbf07f4dcbf07f4dc
-DATA resolveLanes<>+704(SB)/8, $0x3fcd68733fcd6873; DATA resolveLanes<>+712(SB)/8, $0x3fcd68733fcd6873; DATA resolveLanes<>+720(SB)/8, $0xbbc63f14bbc63f14; DATA resolveLanes<>+728(SB)/8, $0xbbc63f14bbc63f14
-DATA resolveLanes<>+736(SB)/8, $0x3f8dd7343f8dd734; DATA resolveLanes<>+744(SB)/8, $0x3f8dd7343f8dd734; DATA resolveLanes<>+752(SB)/8, $0xbdd10f52bdd10f52; DATA resolveLanes<>+760(SB)/8, $0xbdd10f52bdd10f52
-DATA resolveLanes<>+768(SB)/8, $0x3f89bb063f89bb06; DATA resolveLanes<>+776(SB)/8, $0x3f89bb063f89bb06; DATA resolveLanes<>+784(SB)/8, $0xbd950332bd950332; DATA resolveLanes<>+792(SB)/8, $0xbd950332bd950332
-DATA resolveLanes<>+800(SB)/8, $0xbb564d7fbb564d7f; DATA resolveLanes<>+808(SB)/8, $0xbb564d7fbb564d7f; DATA resolveLanes<>+816(SB)/8, $0xbf8ccccdbf8ccccd; DATA resolveLanes<>+824(SB)/8, $0xbf8ccccdbf8ccccd
-DATA resolveLanes<>+832(SB)/8, $0x3f19999a3f19999a; DATA resolveLanes<>+840(SB)/8, $0x3f19999a3f19999a; DATA resolveLanes<>+848(SB)/8, $0xbf333333bf333333; DATA resolveLanes<>+856(SB)/8, $0xbf333333bf333333
-DATA resolveLanes<>+864(SB)/8, $0x3bc49ba63bc49ba6; DATA resolveLanes<>+872(SB)/8, $0x3bc49ba63bc49ba6; DATA resolveLanes<>+880(SB)/8, $0x0000000100000000; DATA resolveLanes<>+888(SB)/8, $0x0000000300000002
-DATA resolveLanes<>+896(SB)/8, $0x0000000300000003; DATA resolveLanes<>+904(SB)/8, $0x0000000300000003; DATA resolveLanes<>+912(SB)/8, $0x3580000035800000; DATA resolveLanes<>+920(SB)/8, $0x3580000035800000
-DATA resolveLanes<>+928(SB)/8, $0x3f8000003f800000; DATA resolveLanes<>+936(SB)/8, $0x3f8000003f800000; DATA resolveLanes<>+944(SB)/8, $0x7fffffff7fffffff; DATA resolveLanes<>+952(SB)/8, $0x7fffffff7fffffff
-DATA resolveLanes<>+960(SB)/8, $0x3f0000003f000000; DATA resolveLanes<>+968(SB)/8, $0x3f0000003f000000; DATA resolveLanes<>+976(SB)/8, $0x0000000000000000; DATA resolveLanes<>+984(SB)/8, $0x0000000000000000
-GLOBL resolveLanes<>(SB), RODATA|NOPTR, $992
+DATA resolveLanes<>+96(SB)/8, $0x4980000049800000; DATA resolveLanes<>+104(SB)/8, $0x4980000049800000; DATA resolveLanes<>+112(SB)/8, $0x4480000044800000; DATA resolveLanes<>+120(SB)/8, $0x4480000044800000
+DATA resolveLanes<>+128(SB)/8, $0x4040000040400000; DATA resolveLanes<>+136(SB)/8, $0x4040000040400000; DATA resolveLanes<>+144(SB)/8, $0x437f0000437f0000; DATA resolveLanes<>+152(SB)/8, $0x437f0000437f0000
+DATA resolveLanes<>+160(SB)/8, $0x4380000043800000; DATA resolveLanes<>+168(SB)/8, $0x4380000043800000; DATA resolveLanes<>+176(SB)/8, $0x0000a0000000a000; DATA resolveLanes<>+184(SB)/8, $0x0000a0000000a000
+DATA resolveLanes<>+192(SB)/8, $0x0000a1000000a100; DATA resolveLanes<>+200(SB)/8, $0x0000a1000000a100; DATA resolveLanes<>+208(SB)/8, $0x3b5951673b595167; DATA resolveLanes<>+216(SB)/8, $0x3b5951673b595167
+DATA resolveLanes<>+224(SB)/8, $0x3c5dfe0b3c5dfe0b; DATA resolveLanes<>+232(SB)/8, $0x3c5dfe0b3c5dfe0b; DATA resolveLanes<>+240(SB)/8, $0x3ceade0b3ceade0b; DATA resolveLanes<>+248(SB)/8, $0x3ceade0b3ceade0b
+DATA resolveLanes<>+256(SB)/8, $0x3d5752613d575261; DATA resolveLanes<>+264(SB)/8, $0x3d5752613d575261; DATA resolveLanes<>+272(SB)/8, $0x3e22f3ec3e22f3ec; DATA resolveLanes<>+280(SB)/8, $0x3e22f3ec3e22f3ec
+DATA resolveLanes<>+288(SB)/8, $0x3e8000003e800000; DATA resolveLanes<>+296(SB)/8, $0x3e8000003e800000; DATA resolveLanes<>+304(SB)/8, $0x8000000080000000; DATA resolveLanes<>+312(SB)/8, $0x8000000080000000
+DATA resolveLanes<>+320(SB)/8, $0x3da3d70a3da3d70a; DATA resolveLanes<>+328(SB)/8, $0x3da3d70a3da3d70a; DATA resolveLanes<>+336(SB)/8, $0xc0c80000c0c80000; DATA resolveLanes<>+344(SB)/8, $0xc0c80000c0c80000
+DATA resolveLanes<>+352(SB)/8, $0x3f428f5c3f428f5c; DATA resolveLanes<>+360(SB)/8, $0x3f428f5c3f428f5c; DATA resolveLanes<>+368(SB)/8, $0xbf051eb8bf051eb8; DATA resolveLanes<>+376(SB)/8, $0xbf051eb8bf051eb8
+DATA resolveLanes<>+384(SB)/8, $0x3d6bedfa3d6bedfa; DATA resolveLanes<>+392(SB)/8, $0x3d6bedfa3d6bedfa; DATA resolveLanes<>+400(SB)/8, $0x3e19999a3e19999a; DATA resolveLanes<>+408(SB)/8, $0x3e19999a3e19999a
+DATA resolveLanes<>+416(SB)/8, $0x3fd555553fd55555; DATA resolveLanes<>+424(SB)/8, $0x3fd555553fd55555; DATA resolveLanes<>+432(SB)/8, $0x3d458cd23d458cd2; DATA resolveLanes<>+440(SB)/8, $0x3d458cd23d458cd2
+DATA resolveLanes<>+448(SB)/8, $0x3eb58b823eb58b82; DATA resolveLanes<>+456(SB)/8, $0x3eb58b823eb58b82; DATA resolveLanes<>+464(SB)/8, $0x3f18e1723f18e172; DATA resolveLanes<>+472(SB)/8, $0x3f18e1723f18e172
+DATA resolveLanes<>+480(SB)/8, $0x3cc9590f3cc9590f; DATA resolveLanes<>+488(SB)/8, $0x3cc9590f3cc9590f; DATA resolveLanes<>+496(SB)/8, $0xb8bddeafb8bddeaf; DATA resolveLanes<>+504(SB)/8, $0xb8bddeafb8bddeaf
+DATA resolveLanes<>+512(SB)/8, $0x3eddabc13eddabc1; DATA resolveLanes<>+520(SB)/8, $0x3eddabc13eddabc1; DATA resolveLanes<>+528(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA resolveLanes<>+536(SB)/8, $0x3f7bd5aa3f7bd5aa
+DATA resolveLanes<>+544(SB)/8, $0x3e73cb813e73cb81; DATA resolveLanes<>+552(SB)/8, $0x3e73cb813e73cb81; DATA resolveLanes<>+560(SB)/8, $0x3c8049663c804966; DATA resolveLanes<>+568(SB)/8, $0x3c8049663c804966
+DATA resolveLanes<>+576(SB)/8, $0x3f6888f83f6888f8; DATA resolveLanes<>+584(SB)/8, $0x3f6888f83f6888f8; DATA resolveLanes<>+592(SB)/8, $0x3d9ba5e33d9ba5e3; DATA resolveLanes<>+600(SB)/8, $0x3d9ba5e33d9ba5e3
+DATA resolveLanes<>+608(SB)/8, $0x3f5678183f567818; DATA resolveLanes<>+616(SB)/8, $0x3f5678183f567818; DATA resolveLanes<>+624(SB)/8, $0x3e090abb3e090abb; DATA resolveLanes<>+632(SB)/8, $0x3e090abb3e090abb
+DATA resolveLanes<>+640(SB)/8, $0x3ce8a71e3ce8a71e; DATA resolveLanes<>+648(SB)/8, $0x3ce8a71e3ce8a71e; DATA resolveLanes<>+656(SB)/8, $0xbd96e04cbd96e04c; DATA resolveLanes<>+664(SB)/8, $0xbd96e04cbd96e04c
+DATA resolveLanes<>+672(SB)/8, $0xbf07f4dcbf07f4dc; DATA resolveLanes<>+680(SB)/8, $0xbf07f4dcbf07f4dc; DATA resolveLanes<>+688(SB)/8, $0x3fcd68733fcd6873; DATA resolveLanes<>+696(SB)/8, $0x3fcd68733fcd6873
+DATA resolveLanes<>+704(SB)/8, $0xbbc63f14bbc63f14; DATA resolveLanes<>+712(SB)/8, $0xbbc63f14bbc63f14; DATA resolveLanes<>+720(SB)/8, $0x3f8dd7343f8dd734; DATA resolveLanes<>+728(SB)/8, $0x3f8dd7343f8dd734
+DATA resolveLanes<>+736(SB)/8, $0xbdd10f52bdd10f52; DATA resolveLanes<>+744(SB)/8, $0xbdd10f52bdd10f52; DATA resolveLanes<>+752(SB)/8, $0x3f89bb063f89bb06; DATA resolveLanes<>+760(SB)/8, $0x3f89bb063f89bb06
+DATA resolveLanes<>+768(SB)/8, $0xbd950332bd950332; DATA resolveLanes<>+776(SB)/8, $0xbd950332bd950332; DATA resolveLanes<>+784(SB)/8, $0xbb564d7fbb564d7f; DATA resolveLanes<>+792(SB)/8, $0xbb564d7fbb564d7f
+DATA resolveLanes<>+800(SB)/8, $0x3bc49ba63bc49ba6; DATA resolveLanes<>+808(SB)/8, $0x3bc49ba63bc49ba6; DATA resolveLanes<>+816(SB)/8, $0x0000000100000000; DATA resolveLanes<>+824(SB)/8, $0x0000000300000002
+DATA resolveLanes<>+832(SB)/8, $0x0000000f0000000f; DATA resolveLanes<>+840(SB)/8, $0x0000000f0000000f; DATA resolveLanes<>+848(SB)/8, $0x0000000300000003; DATA resolveLanes<>+856(SB)/8, $0x0000000300000003
+DATA resolveLanes<>+864(SB)/8, $0x3580000035800000; DATA resolveLanes<>+872(SB)/8, $0x3580000035800000; DATA resolveLanes<>+880(SB)/8, $0x3f8000003f800000; DATA resolveLanes<>+888(SB)/8, $0x3f8000003f800000
+DATA resolveLanes<>+896(SB)/8, $0x7fffffff7fffffff; DATA resolveLanes<>+904(SB)/8, $0x7fffffff7fffffff; DATA resolveLanes<>+912(SB)/8, $0x3f0000003f000000; DATA resolveLanes<>+920(SB)/8, $0x3f0000003f000000
+GLOBL resolveLanes<>(SB), RODATA|NOPTR, $928
 
 TEXT ·resolveNEON(SB), 0, $128-80
 	MOVD $resolveLanes<>(SB), R25
@@ -5708,7 +5016,7 @@ TEXT ·resolveNEON(SB), 0, $128-80
 	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
 	WORD $0x6ee31c04 // bif v4.16b, v0.16b, v3.16b
 	MOVD s+64(FP), R0
-	MOVBU 260(R0), R1
+	MOVBU 252(R0), R1
 	CMPW $4, R1
 	CSET EQ, R2
 	MOVD $0, R3
@@ -5717,970 +5025,874 @@ TEXT ·resolveNEON(SB), 0, $128-80
 	FMOVQ 64(R25), F3
 	FMOVQ 80(R25), F5
 	WORD $0x6e651c60 // bsl v0.16b, v3.16b, v5.16b
+	MOVD c+48(FP), R2
+	MOVBU 248064(R2), R4
 	FMOVQ F4, 0(R26)
 	FMOVQ F0, 32(R26)
 	MOVD picture_base+0(FP), R9
 	MOVD toned_base+24(FP), R13
 	MOVD toned_len+32(FP), R10
-	MOVD c+48(FP), R8
-	MOVD arg3+56(FP), R4
-	MOVD t+72(FP), R2
+	MOVD arg3+56(FP), R6
+	MOVD t+72(FP), R5
 	MOVD $4096, R11
-	FMOVQ 880(R25), F8
-	FMOVQ 896(R25), F5
-	FMOVQ 912(R25), F2
-	FMOVQ 928(R25), F0
-	FMOVQ 944(R25), F3
-	FMOVQ 960(R25), F4
-	FMOVS 19296(R2), F6
-	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	FMOVS 19300(R2), F7
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	MOVBU 32(R4), R7
+	FMOVQ 816(R25), F6
+	FMOVQ 832(R25), F7
+	FMOVQ 848(R25), F5
+	FMOVQ 864(R25), F2
+	FMOVQ 880(R25), F0
+	FMOVQ 896(R25), F3
+	FMOVQ 912(R25), F4
+	FMOVS 19296(R5), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	MOVBU 32(R6), R8
 	MOVBU 120(R0), R12
-	MOVD 64(R0), R5
-	MOVD 240(R0), R6
+	MOVD 64(R0), R7
 b1:
 	WORD $0x4e040c69 // dup v9.4s, w3
-	WORD $0x4ea88529 // add v9.4s, v9.4s, v8.4s
+	WORD $0x4ea68529 // add v9.4s, v9.4s, v6.4s
 	WORD $0x4f3c052a // sshr v10.4s, v9.4s, #4
-	FMOVQ 96(R25), F11
-	WORD $0x4e2b1d4c // and v12.16b, v10.16b, v11.16b
-	WORD $0x4f22558c // shl v12.4s, v12.4s, #2
-	WORD $0x4e251d2d // and v13.16b, v9.16b, v5.16b
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x4e271d4b // and v11.16b, v10.16b, v7.16b
+	WORD $0x4f22556b // shl v11.4s, v11.4s, #2
+	WORD $0x4e251d2c // and v12.16b, v9.16b, v5.16b
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
 	WORD $0x6f3c054a // ushr v10.4s, v10.4s, #4
 	WORD $0x4f22554a // shl v10.4s, v10.4s, #2
 	WORD $0x4f3e0529 // sshr v9.4s, v9.4s, #2
 	WORD $0x4e251d29 // and v9.16b, v9.16b, v5.16b
 	WORD $0x4ea91d49 // orr v9.16b, v10.16b, v9.16b
-	WORD $0x4ea66d8a // smin v10.4s, v12.4s, v6.4s
-	FMOVS 19280(R2), F13
+	WORD $0x4ea86d6a // smin v10.4s, v11.4s, v8.4s
+	FMOVS 19280(R5), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	WORD $0x4eaa858a // add v10.4s, v12.4s, v10.4s
+	FMOVS 19300(R5), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	WORD $0x4eaa85aa // add v10.4s, v13.4s, v10.4s
-	WORD $0x4ea76d2e // smin v14.4s, v9.4s, v7.4s
-	FMOVS 19288(R2), F15
+	WORD $0x4ead6d2e // smin v14.4s, v9.4s, v13.4s
+	FMOVS 19288(R5), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
 	WORD $0x4eae85ee // add v14.4s, v15.4s, v14.4s
-	WORD $0x4ea6358c // cmgt v12.4s, v12.4s, v6.4s
-	WORD $0x4ea73529 // cmgt v9.4s, v9.4s, v7.4s
-	WORD $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
-	ADD R3<<2, R8, R14
-	FMOVQ 0(R14), F12
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	FMOVQ 16576(R14), F16
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	FMOVQ 33152(R14), F17
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	FMOVQ 49728(R14), F18
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	FMOVS 19304(R5), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x4eab3611 // cmgt v17.4s, v16.4s, v11.4s
+	FMOVS 19308(R5), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	WORD $0x4ea93653 // cmgt v19.4s, v18.4s, v9.4s
+	WORD $0x4eb11e71 // orr v17.16b, v19.16b, v17.16b
+	FMOVS 19312(R5), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x4eb3356b // cmgt v11.4s, v11.4s, v19.4s
+	WORD $0x4eb11d6b // orr v11.16b, v11.16b, v17.16b
+	FMOVS 19316(R5), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x4eb13529 // cmgt v9.4s, v9.4s, v17.4s
+	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	ADD R3<<2, R2, R14
+	FMOVQ 0(R14), F11
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	FMOVQ 16576(R14), F20
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	FMOVQ 33152(R14), F21
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	FMOVQ 49728(R14), F22
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
 	FMOVQ F1, 0(R14)
 	FMOVQ F1, 16576(R14)
 	FMOVQ F1, 33152(R14)
 	FMOVQ F1, 49728(R14)
-	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
-	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
-	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
-	WORD $0x6e22de52 // fmul v18.4s, v18.4s, v2.4s
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
+	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
+	WORD $0x6e22ded6 // fmul v22.4s, v22.4s, v2.4s
 	CMPW $4, R1
 	BNE b3
-	FMOVQ 99072(R14), F19
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	FMOVQ 115648(R14), F20
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	FMOVQ 132224(R14), F21
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	FMOVQ 148800(R14), F22
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	FMOVQ 99072(R14), F23
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	FMOVQ 115648(R14), F24
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	FMOVQ 132224(R14), F25
+	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
+	FMOVQ 148800(R14), F26
+	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
 	FMOVQ F1, 99072(R14)
 	FMOVQ F1, 115648(R14)
 	FMOVQ F1, 132224(R14)
 	FMOVQ F1, 148800(R14)
-	WORD $0x6e22de73 // fmul v19.4s, v19.4s, v2.4s
-	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
-	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
-	WORD $0x6e22ded6 // fmul v22.4s, v22.4s, v2.4s
-	FMOVQ 165376(R14), F23
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	FMOVQ 181952(R14), F24
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	FMOVQ 198528(R14), F25
-	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
+	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
+	WORD $0x6e22df18 // fmul v24.4s, v24.4s, v2.4s
+	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
+	WORD $0x6e22df5a // fmul v26.4s, v26.4s, v2.4s
+	FMOVQ 165376(R14), F27
+	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
+	FMOVQ 181952(R14), F28
+	WORD $0x4e21db9c // scvtf v28.4s, v28.4s
+	FMOVQ 198528(R14), F29
+	WORD $0x4e21dbbd // scvtf v29.4s, v29.4s
 	FMOVQ F1, 165376(R14)
 	FMOVQ F1, 181952(R14)
 	FMOVQ F1, 198528(R14)
 	FMOVQ F1, 215104(R14)
+	WORD $0x6e22df7b // fmul v27.4s, v27.4s, v2.4s
+	WORD $0x6e22df9c // fmul v28.4s, v28.4s, v2.4s
+	WORD $0x6e22dfbd // fmul v29.4s, v29.4s, v2.4s
+	FMOVQ 96(R25), F30
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	WORD $0x6e3edfbd // fmul v29.4s, v29.4s, v30.4s
 	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
 	WORD $0x6e22df18 // fmul v24.4s, v24.4s, v2.4s
 	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
-	FMOVQ 112(R25), F26
-	WORD $0x6e3adef7 // fmul v23.4s, v23.4s, v26.4s
-	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
-	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
-	WORD $0x6e22de73 // fmul v19.4s, v19.4s, v2.4s
-	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
-	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
-	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	WORD $0x4e2cd6ec // fadd v12.4s, v23.4s, v12.4s
-	WORD $0x4e30d710 // fadd v16.4s, v24.4s, v16.4s
-	WORD $0x4e31d731 // fadd v17.4s, v25.4s, v17.4s
-	FMOVQ 128(R25), F19
-	WORD $0x6e33dd8c // fmul v12.4s, v12.4s, v19.4s
-	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
-	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
+	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x4e2bd76b // fadd v11.4s, v27.4s, v11.4s
+	WORD $0x4e34d794 // fadd v20.4s, v28.4s, v20.4s
+	WORD $0x4e35d7b5 // fadd v21.4s, v29.4s, v21.4s
+	FMOVQ 112(R25), F23
+	WORD $0x6e37dd6b // fmul v11.4s, v11.4s, v23.4s
+	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
+	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
 	B b4
 b3:
-	VMOV V1.B16, V22.B16
+	VMOV V1.B16, V26.B16
 b4:
-	CMPW $0, R7
+	CMPW $0, R8
 	BEQ b6
-	WORD $0x4eb2d413 // fsub v19.4s, v0.4s, v18.4s
-	WORD $0x4e21c673 // fmaxnm v19.4s, v19.4s, v1.4s
-	WORD $0x4e33d6d6 // fadd v22.4s, v22.4s, v19.4s
+	WORD $0x4eb6d417 // fsub v23.4s, v0.4s, v22.4s
+	WORD $0x4e21c6f7 // fmaxnm v23.4s, v23.4s, v1.4s
+	WORD $0x4e37d75a // fadd v26.4s, v26.4s, v23.4s
 b6:
-	WORD $0x6e20e653 // fcmge v19.4s, v18.4s, v0.4s
-	WORD $0x6eb1aa74 // uminv s20, v19.4s
-	FMOVS F20, R16
+	WORD $0x6e20e6d7 // fcmge v23.4s, v22.4s, v0.4s
+	WORD $0x6eb1aaf8 // uminv s24, v23.4s
+	FMOVS F24, R16
 	CMPW $0, R16
 	BNE b39
-	WORD $0x4e21d9d3 // scvtf v19.4s, v14.4s
-	CMPW $0, R7
+	WORD $0x4e21d9d7 // scvtf v23.4s, v14.4s
+	CMPW $0, R8
 	BEQ b37
-	WORD $0x4e21d954 // scvtf v20.4s, v10.4s
-	FMOVS 44(R4), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	VMOV V1.B16, V23.B16
-	WORD $0x4e20ceb7 // fmla v23.4s, v21.4s, v0.4s
-	FMOVS 40(R4), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x4e33ceb7 // fmla v23.4s, v21.4s, v19.4s
-	FMOVS 36(R4), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x4e34ceb7 // fmla v23.4s, v21.4s, v20.4s
-	FMOVS 60(R4), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	VMOV V1.B16, V24.B16
-	WORD $0x4e20ceb8 // fmla v24.4s, v21.4s, v0.4s
-	FMOVS 56(R4), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x4e33ceb8 // fmla v24.4s, v21.4s, v19.4s
-	FMOVS 52(R4), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x4e34ceb8 // fmla v24.4s, v21.4s, v20.4s
-	FMOVS 76(R4), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	VMOV V1.B16, V25.B16
-	WORD $0x4e20ceb9 // fmla v25.4s, v21.4s, v0.4s
-	FMOVS 72(R4), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x4e33ceb9 // fmla v25.4s, v21.4s, v19.4s
-	FMOVS 68(R4), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x4e34ce79 // fmla v25.4s, v19.4s, v20.4s
+	WORD $0x4e21d958 // scvtf v24.4s, v10.4s
+	FMOVS 44(R6), F25
+	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	VMOV V1.B16, V27.B16
+	WORD $0x4e20cf3b // fmla v27.4s, v25.4s, v0.4s
+	FMOVS 40(R6), F25
+	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
+	FMOVS 36(R6), F25
+	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	WORD $0x4e38cf3b // fmla v27.4s, v25.4s, v24.4s
+	FMOVS 60(R6), F25
+	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	VMOV V1.B16, V28.B16
+	WORD $0x4e20cf3c // fmla v28.4s, v25.4s, v0.4s
+	FMOVS 56(R6), F25
+	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	WORD $0x4e37cf3c // fmla v28.4s, v25.4s, v23.4s
+	FMOVS 52(R6), F25
+	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	WORD $0x4e38cf3c // fmla v28.4s, v25.4s, v24.4s
+	FMOVS 76(R6), F25
+	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	VMOV V1.B16, V29.B16
+	WORD $0x4e20cf3d // fmla v29.4s, v25.4s, v0.4s
+	FMOVS 72(R6), F25
+	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	WORD $0x4e37cf3d // fmla v29.4s, v25.4s, v23.4s
+	FMOVS 68(R6), F23
+	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	WORD $0x4e38cefd // fmla v29.4s, v23.4s, v24.4s
 	CMPW $0, R12
 	BEQ b10
-	FMOVS 80(R0), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	VMOV V1.B16, V20.B16
-	WORD $0x4e39ce74 // fmla v20.4s, v19.4s, v25.4s
-	FMOVS 76(R0), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x4e38ce74 // fmla v20.4s, v19.4s, v24.4s
-	FMOVS 72(R0), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x4e37ce74 // fmla v20.4s, v19.4s, v23.4s
-	FMOVS 96(R0), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	VMOV V1.B16, V21.B16
-	WORD $0x4e39ce75 // fmla v21.4s, v19.4s, v25.4s
-	FMOVS 92(R0), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x4e38ce75 // fmla v21.4s, v19.4s, v24.4s
-	FMOVS 88(R0), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x4e37ce75 // fmla v21.4s, v19.4s, v23.4s
-	FMOVS 112(R0), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	VMOV V1.B16, V26.B16
-	WORD $0x4e39ce7a // fmla v26.4s, v19.4s, v25.4s
-	FMOVS 108(R0), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x4e38ce7a // fmla v26.4s, v19.4s, v24.4s
-	FMOVS 104(R0), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x4e37ce7a // fmla v26.4s, v19.4s, v23.4s
+	FMOVS 80(R0), F23
+	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	VMOV V1.B16, V24.B16
+	WORD $0x4e3dcef8 // fmla v24.4s, v23.4s, v29.4s
+	FMOVS 76(R0), F23
+	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	WORD $0x4e3ccef8 // fmla v24.4s, v23.4s, v28.4s
+	FMOVS 72(R0), F23
+	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	WORD $0x4e3bcef8 // fmla v24.4s, v23.4s, v27.4s
+	FMOVS 96(R0), F23
+	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	VMOV V1.B16, V25.B16
+	WORD $0x4e3dcef9 // fmla v25.4s, v23.4s, v29.4s
+	FMOVS 92(R0), F23
+	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	WORD $0x4e3ccef9 // fmla v25.4s, v23.4s, v28.4s
+	FMOVS 88(R0), F23
+	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	WORD $0x4e3bcef9 // fmla v25.4s, v23.4s, v27.4s
+	FMOVS 112(R0), F23
+	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	VMOV V1.B16, V30.B16
+	WORD $0x4e3dcefe // fmla v30.4s, v23.4s, v29.4s
+	FMOVS 108(R0), F23
+	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	WORD $0x4e3ccefe // fmla v30.4s, v23.4s, v28.4s
+	FMOVS 104(R0), F23
+	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	WORD $0x4e3bcefe // fmla v30.4s, v23.4s, v27.4s
 	B b11
 b10:
-	VMOV V23.B16, V20.B16
-	VMOV V24.B16, V21.B16
-	VMOV V25.B16, V26.B16
+	VMOV V27.B16, V24.B16
+	VMOV V28.B16, V25.B16
+	VMOV V29.B16, V30.B16
 b11:
-	MOVW 80(R5), R14
-	CMPW $0, R14
+	MOVW 80(R7), R15
+	CMPW $0, R15
 	BNE b20
-	WORD $0x4e231eb3 // and v19.16b, v21.16b, v3.16b
-	WORD $0x4e231f57 // and v23.16b, v26.16b, v3.16b
-	WORD $0x6eb7e673 // fcmgt v19.4s, v19.4s, v23.4s
-	FMOVQ 48(R25), F23
-	VMOV V23.B16, V24.B16
-	WORD $0x6eb31c18 // bit v24.16b, v0.16b, v19.16b
-	VMOV V26.B16, V25.B16
-	WORD $0x6eb31eb9 // bit v25.16b, v21.16b, v19.16b
-	VMOV V21.B16, V27.B16
-	WORD $0x6eb31f5b // bit v27.16b, v26.16b, v19.16b
-	WORD $0x4e231e93 // and v19.16b, v20.16b, v3.16b
-	WORD $0x4e231f3c // and v28.16b, v25.16b, v3.16b
-	WORD $0x6ebce673 // fcmgt v19.4s, v19.4s, v28.4s
-	WORD $0x4e731f18 // bic v24.16b, v24.16b, v19.16b
-	WORD $0x6eb31e99 // bit v25.16b, v20.16b, v19.16b
-	WORD $0x6eb31eb4 // bit v20.16b, v21.16b, v19.16b
-	WORD $0x6eb31f5b // bit v27.16b, v26.16b, v19.16b
-	WORD $0x6eb9e433 // fcmgt v19.4s, v1.4s, v25.4s
-	FMOVQ 144(R25), F21
-	WORD $0x4e35d71a // fadd v26.4s, v24.4s, v21.4s
-	WORD $0x6e781f53 // bsl v19.16b, v26.16b, v24.16b
-	WORD $0x6e39fc98 // fdiv v24.4s, v4.4s, v25.4s
-	VMOV V4.B16, V25.B16
-	WORD $0x4e38ce99 // fmla v25.4s, v20.4s, v24.4s
-	WORD $0x6ea1e734 // fcmgt v20.4s, v25.4s, v1.4s
-	WORD $0x6ef41c39 // bif v25.16b, v1.16b, v20.16b
-	WORD $0x4ea0c734 // fminnm v20.4s, v25.4s, v0.4s
-	VMOV V4.B16, V25.B16
-	WORD $0x4e38cf79 // fmla v25.4s, v27.4s, v24.4s
-	WORD $0x6ea1e738 // fcmgt v24.4s, v25.4s, v1.4s
-	WORD $0x6ef81c39 // bif v25.16b, v1.16b, v24.16b
-	WORD $0x4ea0c738 // fminnm v24.4s, v25.4s, v0.4s
-	FMOVQ 160(R25), F25
-	WORD $0x6e39de94 // fmul v20.4s, v20.4s, v25.4s
-	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
-	WORD $0x4e219a9a // frintm v26.4s, v20.4s
-	WORD $0x4e219b1b // frintm v27.4s, v24.4s
-	FMOVQ 0(R26), F28
-	WORD $0x4e33d793 // fadd v19.4s, v28.4s, v19.4s
-	FMOVQ 176(R25), F29
-	VMOV V27.B16, V30.B16
-	WORD $0x4e3dce7e // fmla v30.4s, v19.4s, v29.4s
-	VMOV V26.B16, V19.B16
-	WORD $0x4e3dcfd3 // fmla v19.4s, v30.4s, v29.4s
-	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
-	FMOVQ 192(R25), F30
-	WORD $0x4ebe867f // add v31.4s, v19.4s, v30.4s
-	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
-	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
-	WORD $0x4e0407fa // dup v26.4s, v31.s[0]
-	WORD $0x6eba8ffa // cmeq v26.4s, v31.4s, v26.4s
-	MOVD 24(R5), R14
-	WORD $0x6eb1ab5b // uminv s27, v26.4s
-	FMOVS F27, R16
-	CMPW $0, R16
-	BEQ b14
-	FMOVS F31, R15
-	MOVW R15, R15
-	ADD R15<<3, R14, R15
-	FMOVS 12(R15), F26
-	WORD $0x4e04075a // dup v26.4s, v26.s[0]
-	FMOVS 8(R15), F27
-	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	FMOVS 4(R15), F31
-	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
-	FMOVS 0(R15), F30
-	WORD $0x4e0407de // dup v30.4s, v30.s[0]
-	B b15
-b14:
-	FMOVQ F19, 16(R26)
-	MOVW 0+16(R26), R16
-	ADD R16<<3, R14, R16
-	FMOVQ 327680(R16), F26
-	MOVW 4+16(R26), R16
-	ADD R16<<3, R14, R16
-	FMOVQ 327680(R16), F27
-	MOVW 8+16(R26), R16
-	ADD R16<<3, R14, R16
-	FMOVQ 327680(R16), F31
-	MOVW 12+16(R26), R16
-	ADD R16<<3, R14, R16
-	FMOVQ 327680(R16), F30
-	WORD $0x4e9b1b5d // uzp1 v29.4s, v26.4s, v27.4s
-	WORD $0x4e9e1bfc // uzp1 v28.4s, v31.4s, v30.4s
-	WORD $0x4e9c1bb9 // uzp1 v25.4s, v29.4s, v28.4s
-	WORD $0x4e9b5b5a // uzp2 v26.4s, v26.4s, v27.4s
-	WORD $0x4e9e5bfb // uzp2 v27.4s, v31.4s, v30.4s
-	WORD $0x4e9b1b5f // uzp1 v31.4s, v26.4s, v27.4s
-	WORD $0x4e9c5bbc // uzp2 v28.4s, v29.4s, v28.4s
-	WORD $0x4e9b5b5a // uzp2 v26.4s, v26.4s, v27.4s
-	VMOV V25.B16, V30.B16
-	VMOV V28.B16, V27.B16
-b15:
-	FMOVQ 208(R25), F25
-	WORD $0x4eb9867c // add v28.4s, v19.4s, v25.4s
+	WORD $0x4e231f37 // and v23.16b, v25.16b, v3.16b
+	WORD $0x4e231fdb // and v27.16b, v30.16b, v3.16b
+	WORD $0x6ebbe6f7 // fcmgt v23.4s, v23.4s, v27.4s
+	FMOVQ 48(R25), F27
+	VMOV V27.B16, V28.B16
+	WORD $0x6eb71c1c // bit v28.16b, v0.16b, v23.16b
+	VMOV V30.B16, V29.B16
+	WORD $0x6eb71f3d // bit v29.16b, v25.16b, v23.16b
+	VMOV V25.B16, V31.B16
+	WORD $0x6eb71fdf // bit v31.16b, v30.16b, v23.16b
+	WORD $0x4e231f17 // and v23.16b, v24.16b, v3.16b
+	WORD $0x4e231fbb // and v27.16b, v29.16b, v3.16b
+	WORD $0x6ebbe6f7 // fcmgt v23.4s, v23.4s, v27.4s
+	WORD $0x4e771f9b // bic v27.16b, v28.16b, v23.16b
+	WORD $0x6eb71f1d // bit v29.16b, v24.16b, v23.16b
+	WORD $0x6eb71f38 // bit v24.16b, v25.16b, v23.16b
+	WORD $0x6eb71fdf // bit v31.16b, v30.16b, v23.16b
+	WORD $0x6ebde437 // fcmgt v23.4s, v1.4s, v29.4s
+	FMOVQ 128(R25), F25
+	WORD $0x4e39d77c // fadd v28.4s, v27.4s, v25.4s
+	WORD $0x6e7b1f97 // bsl v23.16b, v28.16b, v27.16b
+	WORD $0x6e3dfc9b // fdiv v27.4s, v4.4s, v29.4s
+	VMOV V4.B16, V28.B16
+	WORD $0x4e3bcf1c // fmla v28.4s, v24.4s, v27.4s
+	WORD $0x6ea1e798 // fcmgt v24.4s, v28.4s, v1.4s
+	WORD $0x6ef81c3c // bif v28.16b, v1.16b, v24.16b
+	WORD $0x4ea0c798 // fminnm v24.4s, v28.4s, v0.4s
+	VMOV V4.B16, V28.B16
+	WORD $0x4e3bcffc // fmla v28.4s, v31.4s, v27.4s
+	WORD $0x6ea1e79b // fcmgt v27.4s, v28.4s, v1.4s
+	WORD $0x6efb1c3c // bif v28.16b, v1.16b, v27.16b
+	WORD $0x4ea0c79b // fminnm v27.4s, v28.4s, v0.4s
+	FMOVQ 144(R25), F28
+	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
+	WORD $0x6e3cdf7b // fmul v27.4s, v27.4s, v28.4s
+	WORD $0x4e219b1d // frintm v29.4s, v24.4s
+	WORD $0x4e219b7e // frintm v30.4s, v27.4s
+	FMOVQ 0(R26), F31
+	WORD $0x4e37d7f7 // fadd v23.4s, v31.4s, v23.4s
+	FMOVQ 160(R25), F31
+	VMOV V30.B16, V28.B16
+	WORD $0x4e3fcefc // fmla v28.4s, v23.4s, v31.4s
+	VMOV V29.B16, V23.B16
+	WORD $0x4e3fcf97 // fmla v23.4s, v28.4s, v31.4s
+	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
+	FMOVQ 176(R25), F28
+	WORD $0x4ebc86fc // add v28.4s, v23.4s, v28.4s
+	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
+	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
 	WORD $0x4e04079d // dup v29.4s, v28.s[0]
 	WORD $0x6ebd8f9d // cmeq v29.4s, v28.4s, v29.4s
-	WORD $0x6eb1abb9 // uminv s25, v29.4s
-	FMOVS F25, R16
+	MOVD 24(R7), R15
+	WORD $0x6eb1abbe // uminv s30, v29.4s
+	FMOVS F30, R16
+	CMPW $0, R16
+	BEQ b14
+	FMOVS F28, R19
+	MOVW R19, R19
+	ADD R19<<3, R15, R19
+	FMOVS 12(R19), F28
+	WORD $0x4e04079c // dup v28.4s, v28.s[0]
+	FMOVS 8(R19), F29
+	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
+	FMOVS 4(R19), F30
+	WORD $0x4e0407de // dup v30.4s, v30.s[0]
+	FMOVS 0(R19), F31
+	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
+	B b15
+b14:
+	FMOVQ F23, 16(R26)
+	MOVW 0+16(R26), R16
+	ADD R16<<3, R15, R16
+	FMOVQ 327680(R16), F28
+	MOVW 4+16(R26), R16
+	ADD R16<<3, R15, R16
+	FMOVQ 327680(R16), F29
+	MOVW 8+16(R26), R16
+	ADD R16<<3, R15, R16
+	FMOVQ 327680(R16), F30
+	MOVW 12+16(R26), R16
+	ADD R16<<3, R15, R16
+	FMOVQ 327680(R16), F31
+	WORD $0x4e9d1b84 // uzp1 v4.4s, v28.4s, v29.4s
+	WORD $0x4e9f1bd9 // uzp1 v25.4s, v30.4s, v31.4s
+	WORD $0x4e991883 // uzp1 v3.4s, v4.4s, v25.4s
+	WORD $0x4e9d5b9c // uzp2 v28.4s, v28.4s, v29.4s
+	WORD $0x4e9f5bdd // uzp2 v29.4s, v30.4s, v31.4s
+	WORD $0x4e9d1b9e // uzp1 v30.4s, v28.4s, v29.4s
+	WORD $0x4e995899 // uzp2 v25.4s, v4.4s, v25.4s
+	WORD $0x4e9d5b9c // uzp2 v28.4s, v28.4s, v29.4s
+	VMOV V3.B16, V31.B16
+	VMOV V25.B16, V29.B16
+	FMOVQ 896(R25), F3
+	FMOVQ 912(R25), F4
+b15:
+	FMOVQ 192(R25), F25
+	WORD $0x4eb986f9 // add v25.4s, v23.4s, v25.4s
+	WORD $0x4e040724 // dup v4.4s, v25.s[0]
+	WORD $0x6ea48f24 // cmeq v4.4s, v25.4s, v4.4s
+	WORD $0x6eb1a883 // uminv s3, v4.4s
+	FMOVS F3, R16
 	CMPW $0, R16
 	BEQ b17
-	FMOVS F28, R15
-	MOVW R15, R15
-	ADD R15<<3, R14, R14
-	FMOVS 12(R14), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	FMOVS 8(R14), F25
+	FMOVS F25, R19
+	MOVW R19, R19
+	ADD R19<<3, R15, R15
+	FMOVS 12(R15), F23
+	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	FMOVS 8(R15), F25
 	WORD $0x4e040739 // dup v25.4s, v25.s[0]
-	FMOVS 4(R14), F28
-	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	FMOVS 0(R14), F29
-	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
+	FMOVS 4(R15), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	FMOVS 0(R15), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	B b18
 b17:
-	FMOVQ F19, 16(R26)
+	FMOVQ F23, 16(R26)
 	MOVW 0+16(R26), R16
-	ADD R16<<3, R14, R16
-	FMOVQ 329728(R16), F19
+	ADD R16<<3, R15, R16
+	FMOVQ 329728(R16), F23
 	MOVW 4+16(R26), R16
-	ADD R16<<3, R14, R16
+	ADD R16<<3, R15, R16
 	FMOVQ 329728(R16), F25
 	MOVW 8+16(R26), R16
-	ADD R16<<3, R14, R16
-	FMOVQ 329728(R16), F28
+	ADD R16<<3, R15, R16
+	FMOVQ 329728(R16), F3
 	MOVW 12+16(R26), R16
-	ADD R16<<3, R14, R16
-	FMOVQ 329728(R16), F29
-	WORD $0x4e991a64 // uzp1 v4.4s, v19.4s, v25.4s
-	WORD $0x4e9d1b95 // uzp1 v21.4s, v28.4s, v29.4s
-	WORD $0x4e951897 // uzp1 v23.4s, v4.4s, v21.4s
-	WORD $0x4e995a73 // uzp2 v19.4s, v19.4s, v25.4s
-	WORD $0x4e9d5b99 // uzp2 v25.4s, v28.4s, v29.4s
-	WORD $0x4e991a7c // uzp1 v28.4s, v19.4s, v25.4s
-	WORD $0x4e955895 // uzp2 v21.4s, v4.4s, v21.4s
-	WORD $0x4e995a73 // uzp2 v19.4s, v19.4s, v25.4s
-	VMOV V23.B16, V29.B16
-	VMOV V21.B16, V25.B16
-	FMOVQ 960(R25), F4
+	ADD R16<<3, R15, R16
+	FMOVQ 329728(R16), F4
+	WORD $0x4e991ae2 // uzp1 v2.4s, v23.4s, v25.4s
+	WORD $0x4e841871 // uzp1 v17.4s, v3.4s, v4.4s
+	WORD $0x4e911853 // uzp1 v19.4s, v2.4s, v17.4s
+	WORD $0x4e995af7 // uzp2 v23.4s, v23.4s, v25.4s
+	WORD $0x4e845879 // uzp2 v25.4s, v3.4s, v4.4s
+	WORD $0x4e991ae3 // uzp1 v3.4s, v23.4s, v25.4s
+	WORD $0x4e915851 // uzp2 v17.4s, v2.4s, v17.4s
+	WORD $0x4e995af7 // uzp2 v23.4s, v23.4s, v25.4s
+	VMOV V19.B16, V4.B16
+	VMOV V17.B16, V25.B16
+	FMOVQ 864(R25), F2
 b18:
-	WORD $0x6e38de95 // fmul v21.4s, v20.4s, v24.4s
-	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
-	WORD $0x4f3057f7 // shl v23.4s, v31.4s, #16
-	WORD $0x4eb8d404 // fsub v4.4s, v0.4s, v24.4s
-	WORD $0x4eb4d484 // fsub v4.4s, v4.4s, v20.4s
-	WORD $0x6e24dfff // fmul v31.4s, v31.4s, v4.4s
-	WORD $0x6e24dfde // fmul v30.4s, v30.4s, v4.4s
-	WORD $0x6e24def7 // fmul v23.4s, v23.4s, v4.4s
-	WORD $0x4f305744 // shl v4.4s, v26.4s, #16
-	WORD $0x4e34cf5f // fmla v31.4s, v26.4s, v20.4s
-	WORD $0x4e34cf7e // fmla v30.4s, v27.4s, v20.4s
-	WORD $0x4e34cc97 // fmla v23.4s, v4.4s, v20.4s
-	WORD $0x4eb5d714 // fsub v20.4s, v24.4s, v21.4s
-	WORD $0x4f305798 // shl v24.4s, v28.4s, #16
-	WORD $0x4e34cf9f // fmla v31.4s, v28.4s, v20.4s
-	WORD $0x4e34cfbe // fmla v30.4s, v29.4s, v20.4s
-	WORD $0x4e34cf17 // fmla v23.4s, v24.4s, v20.4s
-	WORD $0x4f305674 // shl v20.4s, v19.4s, #16
-	WORD $0x4e35ce7f // fmla v31.4s, v19.4s, v21.4s
-	WORD $0x4e35cf3e // fmla v30.4s, v25.4s, v21.4s
-	WORD $0x4e35ce97 // fmla v23.4s, v20.4s, v21.4s
-	FMOVS 96(R5), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x4e21e674 // fcmeq v20.4s, v19.4s, v1.4s
-	WORD $0x6eb0aa95 // umaxv s21, v20.4s
-	FMOVS F21, R16
+	WORD $0x6e3bdf11 // fmul v17.4s, v24.4s, v27.4s
+	WORD $0x4eb1d713 // fsub v19.4s, v24.4s, v17.4s
+	WORD $0x4f3057d8 // shl v24.4s, v30.4s, #16
+	WORD $0x4ebbd402 // fsub v2.4s, v0.4s, v27.4s
+	WORD $0x4eb3d442 // fsub v2.4s, v2.4s, v19.4s
+	WORD $0x6e22dfde // fmul v30.4s, v30.4s, v2.4s
+	WORD $0x6e22dfff // fmul v31.4s, v31.4s, v2.4s
+	WORD $0x6e22df18 // fmul v24.4s, v24.4s, v2.4s
+	WORD $0x4f305782 // shl v2.4s, v28.4s, #16
+	WORD $0x4e33cf9e // fmla v30.4s, v28.4s, v19.4s
+	WORD $0x4e33cfbf // fmla v31.4s, v29.4s, v19.4s
+	WORD $0x4e33cc58 // fmla v24.4s, v2.4s, v19.4s
+	WORD $0x4eb1d773 // fsub v19.4s, v27.4s, v17.4s
+	WORD $0x4f30547b // shl v27.4s, v3.4s, #16
+	WORD $0x4e33cc7e // fmla v30.4s, v3.4s, v19.4s
+	WORD $0x4e33cc9f // fmla v31.4s, v4.4s, v19.4s
+	WORD $0x4e33cf78 // fmla v24.4s, v27.4s, v19.4s
+	WORD $0x4f3056f3 // shl v19.4s, v23.4s, #16
+	WORD $0x4e31cefe // fmla v30.4s, v23.4s, v17.4s
+	WORD $0x4e31cf3f // fmla v31.4s, v25.4s, v17.4s
+	WORD $0x4e31ce78 // fmla v24.4s, v19.4s, v17.4s
+	FMOVS 96(R7), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x4e21e633 // fcmeq v19.4s, v17.4s, v1.4s
+	WORD $0x6eb0aa77 // umaxv s23, v19.4s
+	FMOVS F23, R16
 	CMPW $0, R16
 	BNE b29
-	WORD $0x6e33dfff // fmul v31.4s, v31.4s, v19.4s
-	WORD $0x6e33dfde // fmul v30.4s, v30.4s, v19.4s
-	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
+	WORD $0x6e31dfde // fmul v30.4s, v30.4s, v17.4s
+	WORD $0x6e31dfff // fmul v31.4s, v31.4s, v17.4s
+	WORD $0x6e31df18 // fmul v24.4s, v24.4s, v17.4s
 	B b29
 b20:
-	WORD $0x6e34de93 // fmul v19.4s, v20.4s, v20.4s
-	WORD $0x6e3adf57 // fmul v23.4s, v26.4s, v26.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
-	WORD $0x4e231e97 // and v23.16b, v20.16b, v3.16b
-	WORD $0x4e231f58 // and v24.16b, v26.16b, v3.16b
-	VMOV V23.B16, V27.B16
-	WORD $0x6eb7e719 // fcmgt v25.4s, v24.4s, v23.4s
-	WORD $0x6ef91f1b // bif v27.16b, v24.16b, v25.16b
-	VMOV V23.B16, V28.B16
-	WORD $0x6eb8e6f9 // fcmgt v25.4s, v23.4s, v24.4s
-	WORD $0x6ef91f1c // bif v28.16b, v24.16b, v25.16b
-	WORD $0x6e3cff79 // fdiv v25.4s, v27.4s, v28.4s
-	WORD $0x4e21c739 // fmaxnm v25.4s, v25.4s, v1.4s
-	WORD $0x4ea0c739 // fminnm v25.4s, v25.4s, v0.4s
-	WORD $0x6e39df3b // fmul v27.4s, v25.4s, v25.4s
-	FMOVQ 224(R25), F28
-	WORD $0x6e3cdf7d // fmul v29.4s, v27.4s, v28.4s
-	FMOVQ 240(R25), F30
-	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
-	WORD $0x6e3ddf7d // fmul v29.4s, v27.4s, v29.4s
-	FMOVQ 256(R25), F31
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x6e3ddf7d // fmul v29.4s, v27.4s, v29.4s
-	FMOVQ 272(R25), F2
-	WORD $0x4ea2d7bd // fsub v29.4s, v29.4s, v2.4s
-	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
-	FMOVQ 288(R25), F29
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
-	WORD $0x6eb7e717 // fcmgt v23.4s, v24.4s, v23.4s
-	FMOVQ 304(R25), F24
-	WORD $0x4eb9d71b // fsub v27.4s, v24.4s, v25.4s
-	WORD $0x6e791f77 // bsl v23.16b, v27.16b, v25.16b
-	WORD $0x6eb4e434 // fcmgt v20.4s, v1.4s, v20.4s
-	WORD $0x4eb7d499 // fsub v25.4s, v4.4s, v23.4s
-	WORD $0x6e771f34 // bsl v20.16b, v25.16b, v23.16b
-	WORD $0x6ebae437 // fcmgt v23.4s, v1.4s, v26.4s
-	FMOVQ 320(R25), F25
-	WORD $0x6e391e9a // eor v26.16b, v20.16b, v25.16b
-	WORD $0x6e741f57 // bsl v23.16b, v26.16b, v20.16b
-	WORD $0x4e24d6f4 // fadd v20.4s, v23.4s, v4.4s
-	WORD $0x4e231eb7 // and v23.16b, v21.16b, v3.16b
-	WORD $0x4e231e7a // and v26.16b, v19.16b, v3.16b
-	VMOV V23.B16, V3.B16
-	WORD $0x6eb7e75b // fcmgt v27.4s, v26.4s, v23.4s
-	WORD $0x6efb1f43 // bif v3.16b, v26.16b, v27.16b
-	VMOV V23.B16, V15.B16
-	WORD $0x6ebae6fb // fcmgt v27.4s, v23.4s, v26.4s
-	WORD $0x6efb1f4f // bif v15.16b, v26.16b, v27.16b
+	WORD $0x6e38df17 // fmul v23.4s, v24.4s, v24.4s
+	WORD $0x6e3edfdb // fmul v27.4s, v30.4s, v30.4s
+	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
+	WORD $0x6ea1faf7 // fsqrt v23.4s, v23.4s
+	WORD $0x4e231f1b // and v27.16b, v24.16b, v3.16b
+	WORD $0x4e231fdc // and v28.16b, v30.16b, v3.16b
+	VMOV V27.B16, V31.B16
+	WORD $0x6ebbe79d // fcmgt v29.4s, v28.4s, v27.4s
+	WORD $0x6efd1f9f // bif v31.16b, v28.16b, v29.16b
+	VMOV V27.B16, V2.B16
+	WORD $0x6ebce77d // fcmgt v29.4s, v27.4s, v28.4s
+	WORD $0x6efd1f82 // bif v2.16b, v28.16b, v29.16b
+	WORD $0x6e22fffd // fdiv v29.4s, v31.4s, v2.4s
+	WORD $0x4e21c7bd // fmaxnm v29.4s, v29.4s, v1.4s
+	WORD $0x4ea0c7bd // fminnm v29.4s, v29.4s, v0.4s
+	WORD $0x6e3ddfbf // fmul v31.4s, v29.4s, v29.4s
+	FMOVQ 208(R25), F2
+	WORD $0x6e22dff1 // fmul v17.4s, v31.4s, v2.4s
+	FMOVQ 224(R25), F19
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x6e31dff1 // fmul v17.4s, v31.4s, v17.4s
+	FMOVQ 240(R25), F18
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x6e31dff1 // fmul v17.4s, v31.4s, v17.4s
+	FMOVQ 256(R25), F16
+	WORD $0x4eb0d631 // fsub v17.4s, v17.4s, v16.4s
+	WORD $0x6e31dff1 // fmul v17.4s, v31.4s, v17.4s
+	FMOVQ 272(R25), F31
+	WORD $0x4e3fd631 // fadd v17.4s, v17.4s, v31.4s
+	WORD $0x6e31dfb1 // fmul v17.4s, v29.4s, v17.4s
+	WORD $0x6ebbe79b // fcmgt v27.4s, v28.4s, v27.4s
+	FMOVQ 288(R25), F28
+	WORD $0x4eb1d79d // fsub v29.4s, v28.4s, v17.4s
+	WORD $0x6e711fbb // bsl v27.16b, v29.16b, v17.16b
+	WORD $0x6eb8e431 // fcmgt v17.4s, v1.4s, v24.4s
+	WORD $0x4ebbd498 // fsub v24.4s, v4.4s, v27.4s
+	WORD $0x6e7b1f11 // bsl v17.16b, v24.16b, v27.16b
+	WORD $0x6ebee438 // fcmgt v24.4s, v1.4s, v30.4s
+	FMOVQ 304(R25), F27
+	WORD $0x6e3b1e3d // eor v29.16b, v17.16b, v27.16b
+	WORD $0x6e711fb8 // bsl v24.16b, v29.16b, v17.16b
+	WORD $0x4e24d711 // fadd v17.4s, v24.4s, v4.4s
+	WORD $0x4e231f38 // and v24.16b, v25.16b, v3.16b
+	WORD $0x4e231efd // and v29.16b, v23.16b, v3.16b
+	VMOV V24.B16, V3.B16
+	WORD $0x6eb8e7be // fcmgt v30.4s, v29.4s, v24.4s
+	WORD $0x6efe1fa3 // bif v3.16b, v29.16b, v30.16b
+	VMOV V24.B16, V15.B16
+	WORD $0x6ebde71e // fcmgt v30.4s, v24.4s, v29.4s
+	WORD $0x6efe1faf // bif v15.16b, v29.16b, v30.16b
 	WORD $0x6e2ffc6f // fdiv v15.4s, v3.4s, v15.4s
 	WORD $0x4e21c5ef // fmaxnm v15.4s, v15.4s, v1.4s
 	WORD $0x4ea0c5ef // fminnm v15.4s, v15.4s, v0.4s
-	WORD $0x6e2fddfb // fmul v27.4s, v15.4s, v15.4s
-	WORD $0x6e3cdf63 // fmul v3.4s, v27.4s, v28.4s
-	WORD $0x4ebed463 // fsub v3.4s, v3.4s, v30.4s
-	WORD $0x6e23df63 // fmul v3.4s, v27.4s, v3.4s
-	WORD $0x4e3fd463 // fadd v3.4s, v3.4s, v31.4s
-	WORD $0x6e23df63 // fmul v3.4s, v27.4s, v3.4s
-	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
-	WORD $0x6e23df7b // fmul v27.4s, v27.4s, v3.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	WORD $0x6e3bddef // fmul v15.4s, v15.4s, v27.4s
-	WORD $0x6eb7e757 // fcmgt v23.4s, v26.4s, v23.4s
-	WORD $0x4eafd71a // fsub v26.4s, v24.4s, v15.4s
-	WORD $0x6e6f1f57 // bsl v23.16b, v26.16b, v15.16b
-	WORD $0x6eb5e42f // fcmgt v15.4s, v1.4s, v21.4s
-	WORD $0x4eb7d495 // fsub v21.4s, v4.4s, v23.4s
-	WORD $0x6e771eaf // bsl v15.16b, v21.16b, v23.16b
-	WORD $0x6eb3e433 // fcmgt v19.4s, v1.4s, v19.4s
-	WORD $0x6e391df5 // eor v21.16b, v15.16b, v25.16b
-	WORD $0x6e6f1eb3 // bsl v19.16b, v21.16b, v15.16b
-	WORD $0x4e33d66f // fadd v15.4s, v19.4s, v19.4s
-	WORD $0x4e21c693 // fmaxnm v19.4s, v20.4s, v1.4s
-	WORD $0x4ea0c673 // fminnm v19.4s, v19.4s, v0.4s
-	FMOVS 72(R5), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
-	WORD $0x4e24d673 // fadd v19.4s, v19.4s, v4.4s
-	FMOVS 76(R5), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x6e34ddef // fmul v15.4s, v15.4s, v20.4s
-	WORD $0x4ea4d5ef // fsub v15.4s, v15.4s, v4.4s
-	WORD $0x4ea0d694 // fsub v20.4s, v20.4s, v0.4s
-	WORD $0x4e21c5ef // fmaxnm v15.4s, v15.4s, v1.4s
-	WORD $0x6eafe695 // fcmgt v21.4s, v20.4s, v15.4s
-	WORD $0x6ef51e8f // bif v15.16b, v20.16b, v21.16b
-	WORD $0x4ea1ba74 // fcvtzs v20.4s, v19.4s
-	WORD $0x4ea1b9f5 // fcvtzs v21.4s, v15.4s
-	FMOVS 80(R5), F23
+	WORD $0x6e2fddfe // fmul v30.4s, v15.4s, v15.4s
+	WORD $0x6e22dfc3 // fmul v3.4s, v30.4s, v2.4s
+	WORD $0x4eb3d463 // fsub v3.4s, v3.4s, v19.4s
+	WORD $0x6e23dfc3 // fmul v3.4s, v30.4s, v3.4s
+	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
+	WORD $0x6e23dfc3 // fmul v3.4s, v30.4s, v3.4s
+	WORD $0x4eb0d463 // fsub v3.4s, v3.4s, v16.4s
+	WORD $0x6e23dfde // fmul v30.4s, v30.4s, v3.4s
+	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
+	WORD $0x6e3eddef // fmul v15.4s, v15.4s, v30.4s
+	WORD $0x6eb8e7b8 // fcmgt v24.4s, v29.4s, v24.4s
+	WORD $0x4eafd79d // fsub v29.4s, v28.4s, v15.4s
+	WORD $0x6e6f1fb8 // bsl v24.16b, v29.16b, v15.16b
+	WORD $0x6eb9e42f // fcmgt v15.4s, v1.4s, v25.4s
+	WORD $0x4eb8d499 // fsub v25.4s, v4.4s, v24.4s
+	WORD $0x6e781f2f // bsl v15.16b, v25.16b, v24.16b
+	WORD $0x6eb7e437 // fcmgt v23.4s, v1.4s, v23.4s
+	WORD $0x6e3b1df8 // eor v24.16b, v15.16b, v27.16b
+	WORD $0x6e6f1f17 // bsl v23.16b, v24.16b, v15.16b
+	WORD $0x4e37d6ef // fadd v15.4s, v23.4s, v23.4s
+	WORD $0x4e21c631 // fmaxnm v17.4s, v17.4s, v1.4s
+	WORD $0x4ea0c631 // fminnm v17.4s, v17.4s, v0.4s
+	FMOVS 72(R7), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	WORD $0x4eb79eba // mul v26.4s, v21.4s, v23.4s
-	WORD $0x4eb4875a // add v26.4s, v26.4s, v20.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
-	WORD $0x4e21dab4 // scvtf v20.4s, v21.4s
-	WORD $0x4eb4d5ef // fsub v15.4s, v15.4s, v20.4s
-	WORD $0x4e040754 // dup v20.4s, v26.s[0]
-	WORD $0x6eb48f54 // cmeq v20.4s, v26.4s, v20.4s
-	MOVD 48(R5), R14
-	WORD $0x6eb1aa95 // uminv s21, v20.4s
-	FMOVS F21, R16
+	WORD $0x6e37de31 // fmul v17.4s, v17.4s, v23.4s
+	WORD $0x4e24d631 // fadd v17.4s, v17.4s, v4.4s
+	FMOVS 76(R7), F23
+	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
+	WORD $0x4ea4d5ef // fsub v15.4s, v15.4s, v4.4s
+	WORD $0x4ea0d6f7 // fsub v23.4s, v23.4s, v0.4s
+	WORD $0x4e21c5ef // fmaxnm v15.4s, v15.4s, v1.4s
+	WORD $0x6eafe6f8 // fcmgt v24.4s, v23.4s, v15.4s
+	WORD $0x6ef81eef // bif v15.16b, v23.16b, v24.16b
+	WORD $0x4ea1ba37 // fcvtzs v23.4s, v17.4s
+	WORD $0x4ea1b9f8 // fcvtzs v24.4s, v15.4s
+	FMOVS 80(R7), F25
+	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	WORD $0x4eb99f1d // mul v29.4s, v24.4s, v25.4s
+	WORD $0x4eb787bd // add v29.4s, v29.4s, v23.4s
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x4eb7d631 // fsub v17.4s, v17.4s, v23.4s
+	WORD $0x4e21db17 // scvtf v23.4s, v24.4s
+	WORD $0x4eb7d5ef // fsub v15.4s, v15.4s, v23.4s
+	WORD $0x4e0407b7 // dup v23.4s, v29.s[0]
+	WORD $0x6eb78fb7 // cmeq v23.4s, v29.4s, v23.4s
+	MOVD 48(R7), R15
+	WORD $0x6eb1aaf8 // uminv s24, v23.4s
+	FMOVS F24, R16
 	CMPW $0, R16
 	BEQ b22
-	FMOVS F26, R15
-	MOVW R15, R15
-	ADD R15<<3, R14, R15
-	FMOVS 12(R15), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	FMOVS 8(R15), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	FMOVS 4(R15), F27
-	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	FMOVS 0(R15), F3
+	FMOVS F29, R19
+	MOVW R19, R19
+	ADD R19<<3, R15, R19
+	FMOVS 12(R19), F23
+	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	FMOVS 8(R19), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	FMOVS 4(R19), F30
+	WORD $0x4e0407de // dup v30.4s, v30.s[0]
+	FMOVS 0(R19), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	B b23
 b22:
-	FMOVQ F26, 16(R26)
+	FMOVQ F29, 16(R26)
 	MOVW 0+16(R26), R16
-	ADD R16<<3, R14, R16
-	FMOVQ 0(R16), F20
-	MOVW 4+16(R26), R16
-	ADD R16<<3, R14, R16
-	FMOVQ 0(R16), F21
-	MOVW 8+16(R26), R16
-	ADD R16<<3, R14, R16
-	FMOVQ 0(R16), F27
-	MOVW 12+16(R26), R16
-	ADD R16<<3, R14, R16
-	FMOVQ 0(R16), F3
-	WORD $0x4e951a99 // uzp1 v25.4s, v20.4s, v21.4s
-	WORD $0x4e831b78 // uzp1 v24.4s, v27.4s, v3.4s
-	WORD $0x4e981b3d // uzp1 v29.4s, v25.4s, v24.4s
-	WORD $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
-	WORD $0x4e835b75 // uzp2 v21.4s, v27.4s, v3.4s
-	WORD $0x4e951a9b // uzp1 v27.4s, v20.4s, v21.4s
-	WORD $0x4e985b38 // uzp2 v24.4s, v25.4s, v24.4s
-	WORD $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
-	VMOV V29.B16, V3.B16
-	VMOV V24.B16, V21.B16
-b23:
-	WORD $0x4eb78757 // add v23.4s, v26.4s, v23.4s
-	WORD $0x4e0406f8 // dup v24.4s, v23.s[0]
-	WORD $0x6eb88ef8 // cmeq v24.4s, v23.4s, v24.4s
-	WORD $0x6eb1ab19 // uminv s25, v24.4s
-	FMOVS F25, R16
-	CMPW $0, R16
-	BEQ b25
-	FMOVS F23, R15
-	MOVW R15, R15
-	ADD R15<<3, R14, R14
-	FMOVS 12(R14), F23
-	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	FMOVS 8(R14), F24
-	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	FMOVS 4(R14), F25
-	WORD $0x4e040739 // dup v25.4s, v25.s[0]
-	FMOVS 0(R14), F26
-	WORD $0x4e04075a // dup v26.4s, v26.s[0]
-	B b26
-b25:
-	FMOVQ F23, 16(R26)
-	MOVW 0+16(R26), R16
-	ADD R16<<3, R14, R16
+	ADD R16<<3, R15, R16
 	FMOVQ 0(R16), F23
 	MOVW 4+16(R26), R16
-	ADD R16<<3, R14, R16
+	ADD R16<<3, R15, R16
 	FMOVQ 0(R16), F24
 	MOVW 8+16(R26), R16
-	ADD R16<<3, R14, R16
-	FMOVQ 0(R16), F25
+	ADD R16<<3, R15, R16
+	FMOVQ 0(R16), F30
 	MOVW 12+16(R26), R16
-	ADD R16<<3, R14, R16
-	FMOVQ 0(R16), F26
-	WORD $0x4e981afd // uzp1 v29.4s, v23.4s, v24.4s
-	WORD $0x4e9a1b22 // uzp1 v2.4s, v25.4s, v26.4s
-	WORD $0x4e821ba4 // uzp1 v4.4s, v29.4s, v2.4s
+	ADD R16<<3, R15, R16
+	FMOVQ 0(R16), F3
+	WORD $0x4e981afb // uzp1 v27.4s, v23.4s, v24.4s
+	WORD $0x4e831bdc // uzp1 v28.4s, v30.4s, v3.4s
+	WORD $0x4e9c1b7f // uzp1 v31.4s, v27.4s, v28.4s
 	WORD $0x4e985af7 // uzp2 v23.4s, v23.4s, v24.4s
-	WORD $0x4e9a5b38 // uzp2 v24.4s, v25.4s, v26.4s
-	WORD $0x4e981af9 // uzp1 v25.4s, v23.4s, v24.4s
-	WORD $0x4e825bba // uzp2 v26.4s, v29.4s, v2.4s
+	WORD $0x4e835bd8 // uzp2 v24.4s, v30.4s, v3.4s
+	WORD $0x4e981afe // uzp1 v30.4s, v23.4s, v24.4s
+	WORD $0x4e9c5b7b // uzp2 v27.4s, v27.4s, v28.4s
 	WORD $0x4e985af7 // uzp2 v23.4s, v23.4s, v24.4s
-	VMOV V26.B16, V24.B16
-	VMOV V4.B16, V26.B16
-	FMOVQ 960(R25), F4
+	VMOV V31.B16, V3.B16
+	VMOV V27.B16, V24.B16
+b23:
+	WORD $0x4eb987b9 // add v25.4s, v29.4s, v25.4s
+	WORD $0x4e04073b // dup v27.4s, v25.s[0]
+	WORD $0x6ebb8f3b // cmeq v27.4s, v25.4s, v27.4s
+	WORD $0x6eb1ab7c // uminv s28, v27.4s
+	FMOVS F28, R16
+	CMPW $0, R16
+	BEQ b25
+	FMOVS F25, R19
+	MOVW R19, R19
+	ADD R19<<3, R15, R15
+	FMOVS 12(R15), F25
+	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	FMOVS 8(R15), F27
+	WORD $0x4e04077b // dup v27.4s, v27.s[0]
+	FMOVS 4(R15), F28
+	WORD $0x4e04079c // dup v28.4s, v28.s[0]
+	FMOVS 0(R15), F29
+	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
+	B b26
+b25:
+	FMOVQ F25, 16(R26)
+	MOVW 0+16(R26), R16
+	ADD R16<<3, R15, R16
+	FMOVQ 0(R16), F25
+	MOVW 4+16(R26), R16
+	ADD R16<<3, R15, R16
+	FMOVQ 0(R16), F27
+	MOVW 8+16(R26), R16
+	ADD R16<<3, R15, R16
+	FMOVQ 0(R16), F28
+	MOVW 12+16(R26), R16
+	ADD R16<<3, R15, R16
+	FMOVQ 0(R16), F29
+	WORD $0x4e9b1b3f // uzp1 v31.4s, v25.4s, v27.4s
+	WORD $0x4e9d1b90 // uzp1 v16.4s, v28.4s, v29.4s
+	WORD $0x4e901be4 // uzp1 v4.4s, v31.4s, v16.4s
+	WORD $0x4e9b5b39 // uzp2 v25.4s, v25.4s, v27.4s
+	WORD $0x4e9d5b9b // uzp2 v27.4s, v28.4s, v29.4s
+	WORD $0x4e9b1b3c // uzp1 v28.4s, v25.4s, v27.4s
+	WORD $0x4e905bf0 // uzp2 v16.4s, v31.4s, v16.4s
+	WORD $0x4e9b5b39 // uzp2 v25.4s, v25.4s, v27.4s
+	VMOV V4.B16, V29.B16
+	VMOV V16.B16, V27.B16
+	FMOVQ 912(R25), F4
 b26:
-	WORD $0x6e2fde7d // fmul v29.4s, v19.4s, v15.4s
-	WORD $0x4ebdd673 // fsub v19.4s, v19.4s, v29.4s
-	WORD $0x4f305762 // shl v2.4s, v27.4s, #16
+	WORD $0x6e2fde30 // fmul v16.4s, v17.4s, v15.4s
+	WORD $0x4eb0d631 // fsub v17.4s, v17.4s, v16.4s
+	WORD $0x4f3057df // shl v31.4s, v30.4s, #16
 	WORD $0x4eafd404 // fsub v4.4s, v0.4s, v15.4s
-	WORD $0x4eb3d484 // fsub v4.4s, v4.4s, v19.4s
-	WORD $0x6e24df7b // fmul v27.4s, v27.4s, v4.4s
+	WORD $0x4eb1d484 // fsub v4.4s, v4.4s, v17.4s
+	WORD $0x6e24dfde // fmul v30.4s, v30.4s, v4.4s
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4f305684 // shl v4.4s, v20.4s, #16
-	WORD $0x4e33ce9b // fmla v27.4s, v20.4s, v19.4s
-	WORD $0x4e33cea3 // fmla v3.4s, v21.4s, v19.4s
-	WORD $0x4e33cc82 // fmla v2.4s, v4.4s, v19.4s
-	WORD $0x4ebdd5ef // fsub v15.4s, v15.4s, v29.4s
-	WORD $0x4f305733 // shl v19.4s, v25.4s, #16
-	WORD $0x4e2fcf3b // fmla v27.4s, v25.4s, v15.4s
-	WORD $0x4e2fcf43 // fmla v3.4s, v26.4s, v15.4s
-	WORD $0x4e2fce62 // fmla v2.4s, v19.4s, v15.4s
-	WORD $0x4f3056ef // shl v15.4s, v23.4s, #16
-	WORD $0x4e3dcefb // fmla v27.4s, v23.4s, v29.4s
-	WORD $0x4e3dcf03 // fmla v3.4s, v24.4s, v29.4s
-	WORD $0x4e3dcde2 // fmla v2.4s, v15.4s, v29.4s
-	FMOVS 96(R5), F15
+	WORD $0x6e24dfff // fmul v31.4s, v31.4s, v4.4s
+	WORD $0x4f3056e4 // shl v4.4s, v23.4s, #16
+	WORD $0x4e31cefe // fmla v30.4s, v23.4s, v17.4s
+	WORD $0x4e31cf03 // fmla v3.4s, v24.4s, v17.4s
+	WORD $0x4e31cc9f // fmla v31.4s, v4.4s, v17.4s
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	WORD $0x4f305791 // shl v17.4s, v28.4s, #16
+	WORD $0x4e2fcf9e // fmla v30.4s, v28.4s, v15.4s
+	WORD $0x4e2fcfa3 // fmla v3.4s, v29.4s, v15.4s
+	WORD $0x4e2fce3f // fmla v31.4s, v17.4s, v15.4s
+	WORD $0x4f30572f // shl v15.4s, v25.4s, #16
+	WORD $0x4e30cf3e // fmla v30.4s, v25.4s, v16.4s
+	WORD $0x4e30cf63 // fmla v3.4s, v27.4s, v16.4s
+	WORD $0x4e30cdff // fmla v31.4s, v15.4s, v16.4s
+	FMOVS 96(R7), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	WORD $0x4e21e5f3 // fcmeq v19.4s, v15.4s, v1.4s
-	WORD $0x6eb0aa74 // umaxv s20, v19.4s
-	FMOVS F20, R16
+	WORD $0x4e21e5f0 // fcmeq v16.4s, v15.4s, v1.4s
+	WORD $0x6eb0aa11 // umaxv s17, v16.4s
+	FMOVS F17, R16
 	CMPW $0, R16
 	BNE b28
-	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
+	WORD $0x6e2fdfde // fmul v30.4s, v30.4s, v15.4s
 	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
-	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
+	WORD $0x6e2fdfff // fmul v31.4s, v31.4s, v15.4s
 b28:
-	VMOV V27.B16, V31.B16
-	VMOV V3.B16, V30.B16
-	VMOV V2.B16, V23.B16
-	FMOVQ 912(R25), F2
-	FMOVQ 944(R25), F3
+	VMOV V31.B16, V24.B16
+	VMOV V3.B16, V31.B16
 b29:
-	FMOVS 256(R0), F15
+	FMOVS 248(R0), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	WORD $0x6e2fdff3 // fmul v19.4s, v31.4s, v15.4s
-	WORD $0x6e2fdfd4 // fmul v20.4s, v30.4s, v15.4s
-	WORD $0x6e2fdef5 // fmul v21.4s, v23.4s, v15.4s
-	WORD $0x4e21c673 // fmaxnm v19.4s, v19.4s, v1.4s
-	FMOVQ 32(R26), F23
-	WORD $0x6eb3e6f8 // fcmgt v24.4s, v23.4s, v19.4s
-	WORD $0x6ef81ef3 // bif v19.16b, v23.16b, v24.16b
-	WORD $0x4e21c694 // fmaxnm v20.4s, v20.4s, v1.4s
-	WORD $0x6eb4e6f8 // fcmgt v24.4s, v23.4s, v20.4s
-	WORD $0x6ef81ef4 // bif v20.16b, v23.16b, v24.16b
-	WORD $0x4e21c6b5 // fmaxnm v21.4s, v21.4s, v1.4s
-	WORD $0x6eb5e6f8 // fcmgt v24.4s, v23.4s, v21.4s
-	WORD $0x6ef81ef5 // bif v21.16b, v23.16b, v24.16b
+	WORD $0x6e2fdfd0 // fmul v16.4s, v30.4s, v15.4s
+	WORD $0x6e2fdff1 // fmul v17.4s, v31.4s, v15.4s
+	WORD $0x6e2fdf12 // fmul v18.4s, v24.4s, v15.4s
+	WORD $0x4e21c610 // fmaxnm v16.4s, v16.4s, v1.4s
+	FMOVQ 32(R26), F19
+	WORD $0x6eb0e677 // fcmgt v23.4s, v19.4s, v16.4s
+	WORD $0x6ef71e70 // bif v16.16b, v19.16b, v23.16b
+	WORD $0x4e21c631 // fmaxnm v17.4s, v17.4s, v1.4s
+	WORD $0x6eb1e677 // fcmgt v23.4s, v19.4s, v17.4s
+	WORD $0x6ef71e71 // bif v17.16b, v19.16b, v23.16b
+	WORD $0x4e21c652 // fmaxnm v18.4s, v18.4s, v1.4s
+	WORD $0x6eb2e677 // fcmgt v23.4s, v19.4s, v18.4s
+	WORD $0x6ef71e72 // bif v18.16b, v19.16b, v23.16b
 	CMPW $0, R1
 	BNE b32
-	VMOV V19.B16, V25.B16
-	WORD $0x6eb3e698 // fcmgt v24.4s, v20.4s, v19.4s
-	WORD $0x6ef81e99 // bif v25.16b, v20.16b, v24.16b
-	FMOVQ 336(R25), F24
-	VMOV V21.B16, V27.B16
-	WORD $0x6eb5e71a // fcmgt v26.4s, v24.4s, v21.4s
-	WORD $0x6efa1f1b // bif v27.16b, v24.16b, v26.16b
-	WORD $0x6eb9e77a // fcmgt v26.4s, v27.4s, v25.4s
-	WORD $0x6efa1f79 // bif v25.16b, v27.16b, v26.16b
-	WORD $0x6e39df3a // fmul v26.4s, v25.4s, v25.4s
-	FMOVQ 352(R25), F27
-	WORD $0x4e3bcf59 // fmla v25.4s, v26.4s, v27.4s
-	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
-	WORD $0x4eb9d694 // fsub v20.4s, v20.4s, v25.4s
-	WORD $0x4eb9d6b5 // fsub v21.4s, v21.4s, v25.4s
-	VMOV V20.B16, V26.B16
-	WORD $0x6eb5e699 // fcmgt v25.4s, v20.4s, v21.4s
-	WORD $0x6ef91eba // bif v26.16b, v21.16b, v25.16b
-	VMOV V19.B16, V28.B16
-	WORD $0x6ebae679 // fcmgt v25.4s, v19.4s, v26.4s
-	WORD $0x6ef91f5c // bif v28.16b, v26.16b, v25.16b
-	FMOVQ 368(R25), F25
-	WORD $0x6eb9e79a // fcmgt v26.4s, v28.4s, v25.4s
-	WORD $0x6eb0ab5d // umaxv s29, v26.4s
+	VMOV V16.B16, V24.B16
+	WORD $0x6eb0e637 // fcmgt v23.4s, v17.4s, v16.4s
+	WORD $0x6ef71e38 // bif v24.16b, v17.16b, v23.16b
+	FMOVQ 320(R25), F23
+	VMOV V18.B16, V27.B16
+	WORD $0x6eb2e6f9 // fcmgt v25.4s, v23.4s, v18.4s
+	WORD $0x6ef91efb // bif v27.16b, v23.16b, v25.16b
+	WORD $0x6eb8e779 // fcmgt v25.4s, v27.4s, v24.4s
+	WORD $0x6ef91f78 // bif v24.16b, v27.16b, v25.16b
+	WORD $0x6e38df19 // fmul v25.4s, v24.4s, v24.4s
+	FMOVQ 336(R25), F27
+	WORD $0x4e3bcf38 // fmla v24.4s, v25.4s, v27.4s
+	WORD $0x4eb8d610 // fsub v16.4s, v16.4s, v24.4s
+	WORD $0x4eb8d631 // fsub v17.4s, v17.4s, v24.4s
+	WORD $0x4eb8d652 // fsub v18.4s, v18.4s, v24.4s
+	VMOV V17.B16, V25.B16
+	WORD $0x6eb2e638 // fcmgt v24.4s, v17.4s, v18.4s
+	WORD $0x6ef81e59 // bif v25.16b, v18.16b, v24.16b
+	VMOV V16.B16, V28.B16
+	WORD $0x6eb9e618 // fcmgt v24.4s, v16.4s, v25.4s
+	WORD $0x6ef81f3c // bif v28.16b, v25.16b, v24.16b
+	FMOVQ 352(R25), F24
+	WORD $0x6eb8e799 // fcmgt v25.4s, v28.4s, v24.4s
+	WORD $0x6eb0ab3d // umaxv s29, v25.4s
 	FMOVS F29, R16
 	CMPW $0, R16
 	BEQ b36
-	FMOVQ 384(R25), F29
+	FMOVQ 368(R25), F29
 	WORD $0x4e3dd79e // fadd v30.4s, v28.4s, v29.4s
-	FMOVQ 400(R25), F31
+	FMOVQ 384(R25), F31
 	WORD $0x6e3efffe // fdiv v30.4s, v31.4s, v30.4s
 	WORD $0x4ebed41e // fsub v30.4s, v0.4s, v30.4s
-	WORD $0x4ebed784 // fsub v4.4s, v28.4s, v30.4s
-	FMOVQ 416(R25), F31
-	VMOV V0.B16, V29.B16
-	WORD $0x4e24cffd // fmla v29.4s, v31.4s, v4.4s
-	WORD $0x6e3dfc1d // fdiv v29.4s, v0.4s, v29.4s
-	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
+	WORD $0x4ebed782 // fsub v2.4s, v28.4s, v30.4s
+	FMOVQ 400(R25), F3
+	VMOV V0.B16, V4.B16
+	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
+	WORD $0x6e24fc02 // fdiv v2.4s, v0.4s, v4.4s
+	WORD $0x4ea2d402 // fsub v2.4s, v0.4s, v2.4s
 	WORD $0x6e3cffdc // fdiv v28.4s, v30.4s, v28.4s
-	WORD $0x6e3cde64 // fmul v4.4s, v19.4s, v28.4s
-	WORD $0x6e3cde9f // fmul v31.4s, v20.4s, v28.4s
-	WORD $0x6e3cdebc // fmul v28.4s, v21.4s, v28.4s
-	WORD $0x4ea4d7d9 // fsub v25.4s, v30.4s, v4.4s
-	WORD $0x4ebfd7db // fsub v27.4s, v30.4s, v31.4s
+	WORD $0x6e3cde04 // fmul v4.4s, v16.4s, v28.4s
+	WORD $0x6e3cde23 // fmul v3.4s, v17.4s, v28.4s
+	WORD $0x6e3cde5c // fmul v28.4s, v18.4s, v28.4s
+	WORD $0x4ea4d7df // fsub v31.4s, v30.4s, v4.4s
+	WORD $0x4ea3d7dd // fsub v29.4s, v30.4s, v3.4s
 	WORD $0x4ebcd7de // fsub v30.4s, v30.4s, v28.4s
-	WORD $0x4e3dcf24 // fmla v4.4s, v25.4s, v29.4s
-	WORD $0x4e3dcf7f // fmla v31.4s, v27.4s, v29.4s
-	WORD $0x4e3dcfdc // fmla v28.4s, v30.4s, v29.4s
-	WORD $0x6eba1c93 // bit v19.16b, v4.16b, v26.16b
-	WORD $0x6eba1ff4 // bit v20.16b, v31.16b, v26.16b
-	WORD $0x6eba1f95 // bit v21.16b, v28.16b, v26.16b
+	WORD $0x4e22cfe4 // fmla v4.4s, v31.4s, v2.4s
+	WORD $0x4e22cfa3 // fmla v3.4s, v29.4s, v2.4s
+	WORD $0x4e22cfdc // fmla v28.4s, v30.4s, v2.4s
+	WORD $0x6eb91c90 // bit v16.16b, v4.16b, v25.16b
+	WORD $0x6eb91c71 // bit v17.16b, v3.16b, v25.16b
+	WORD $0x6eb91f92 // bit v18.16b, v28.16b, v25.16b
 	B b36
 b32:
 	CMPW $1, R1
 	BNE b34
+	FMOVQ 416(R25), F23
+	WORD $0x6e37de10 // fmul v16.4s, v16.4s, v23.4s
+	WORD $0x6e37de31 // fmul v17.4s, v17.4s, v23.4s
+	WORD $0x6e37de52 // fmul v18.4s, v18.4s, v23.4s
 	FMOVQ 432(R25), F24
-	WORD $0x6e38de73 // fmul v19.4s, v19.4s, v24.4s
-	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
-	WORD $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
-	FMOVQ 448(R25), F25
-	WORD $0x6e39deba // fmul v26.4s, v21.4s, v25.4s
-	FMOVQ 464(R25), F27
-	WORD $0x4e3bce9a // fmla v26.4s, v20.4s, v27.4s
-	FMOVQ 480(R25), F28
-	WORD $0x4e3cce7a // fmla v26.4s, v19.4s, v28.4s
-	FMOVQ 496(R25), F29
-	WORD $0x4e3dd75e // fadd v30.4s, v26.4s, v29.4s
-	FMOVQ 512(R25), F31
-	VMOV V31.B16, V4.B16
-	WORD $0x4e3ecf44 // fmla v4.4s, v26.4s, v30.4s
-	FMOVQ 528(R25), F30
-	FMOVQ 544(R25), F28
-	VMOV V30.B16, V27.B16
-	WORD $0x4e3ccf5b // fmla v27.4s, v26.4s, v28.4s
-	FMOVQ 560(R25), F25
-	VMOV V25.B16, V24.B16
-	WORD $0x4e3bcf58 // fmla v24.4s, v26.4s, v27.4s
-	WORD $0x6e38fc98 // fdiv v24.4s, v4.4s, v24.4s
-	FMOVQ 576(R25), F26
-	WORD $0x6e3adebb // fmul v27.4s, v21.4s, v26.4s
-	FMOVQ 592(R25), F4
-	WORD $0x4e24ce9b // fmla v27.4s, v20.4s, v4.4s
-	FMOVQ 608(R25), F4
-	WORD $0x4e24ce7b // fmla v27.4s, v19.4s, v4.4s
-	WORD $0x4e3dd764 // fadd v4.4s, v27.4s, v29.4s
-	VMOV V31.B16, V26.B16
-	WORD $0x4e24cf7a // fmla v26.4s, v27.4s, v4.4s
+	WORD $0x6e38de59 // fmul v25.4s, v18.4s, v24.4s
+	FMOVQ 448(R25), F27
+	WORD $0x4e3bce39 // fmla v25.4s, v17.4s, v27.4s
+	FMOVQ 464(R25), F28
+	WORD $0x4e3cce19 // fmla v25.4s, v16.4s, v28.4s
+	FMOVQ 480(R25), F29
+	WORD $0x4e3dd73e // fadd v30.4s, v25.4s, v29.4s
+	FMOVQ 496(R25), F31
+	VMOV V31.B16, V2.B16
+	WORD $0x4e3ecf22 // fmla v2.4s, v25.4s, v30.4s
+	FMOVQ 512(R25), F30
+	FMOVQ 528(R25), F3
 	VMOV V30.B16, V4.B16
-	WORD $0x4e3ccf64 // fmla v4.4s, v27.4s, v28.4s
-	VMOV V25.B16, V23.B16
-	WORD $0x4e24cf77 // fmla v23.4s, v27.4s, v4.4s
-	WORD $0x6e37ff57 // fdiv v23.4s, v26.4s, v23.4s
-	FMOVQ 624(R25), F26
-	WORD $0x6e3adeb5 // fmul v21.4s, v21.4s, v26.4s
-	FMOVQ 640(R25), F27
-	WORD $0x4e3bce95 // fmla v21.4s, v20.4s, v27.4s
-	FMOVQ 656(R25), F20
-	WORD $0x4e34ce75 // fmla v21.4s, v19.4s, v20.4s
-	WORD $0x4e3dd6b3 // fadd v19.4s, v21.4s, v29.4s
+	WORD $0x4e23cf24 // fmla v4.4s, v25.4s, v3.4s
+	FMOVQ 544(R25), F28
+	VMOV V28.B16, V27.B16
+	WORD $0x4e24cf3b // fmla v27.4s, v25.4s, v4.4s
+	WORD $0x6e3bfc59 // fdiv v25.4s, v2.4s, v27.4s
+	FMOVQ 560(R25), F27
+	WORD $0x6e3bde42 // fmul v2.4s, v18.4s, v27.4s
+	FMOVQ 576(R25), F4
+	WORD $0x4e24ce22 // fmla v2.4s, v17.4s, v4.4s
+	FMOVQ 592(R25), F4
+	WORD $0x4e24ce02 // fmla v2.4s, v16.4s, v4.4s
+	WORD $0x4e3dd444 // fadd v4.4s, v2.4s, v29.4s
+	VMOV V31.B16, V27.B16
+	WORD $0x4e24cc5b // fmla v27.4s, v2.4s, v4.4s
+	VMOV V30.B16, V4.B16
+	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
+	VMOV V28.B16, V24.B16
+	WORD $0x4e24cc58 // fmla v24.4s, v2.4s, v4.4s
+	WORD $0x6e38ff78 // fdiv v24.4s, v27.4s, v24.4s
+	FMOVQ 608(R25), F27
+	WORD $0x6e3bde52 // fmul v18.4s, v18.4s, v27.4s
+	FMOVQ 624(R25), F2
+	WORD $0x4e22ce32 // fmla v18.4s, v17.4s, v2.4s
+	FMOVQ 640(R25), F17
+	WORD $0x4e31ce12 // fmla v18.4s, v16.4s, v17.4s
+	WORD $0x4e3dd650 // fadd v16.4s, v18.4s, v29.4s
 	VMOV V31.B16, V4.B16
-	WORD $0x4e33cea4 // fmla v4.4s, v21.4s, v19.4s
-	VMOV V30.B16, V19.B16
-	WORD $0x4e3cceb3 // fmla v19.4s, v21.4s, v28.4s
-	VMOV V25.B16, V20.B16
-	WORD $0x4e33ceb4 // fmla v20.4s, v21.4s, v19.4s
-	WORD $0x6e34fc93 // fdiv v19.4s, v4.4s, v20.4s
-	FMOVQ 672(R25), F20
-	WORD $0x6e34de75 // fmul v21.4s, v19.4s, v20.4s
+	WORD $0x4e30ce44 // fmla v4.4s, v18.4s, v16.4s
+	VMOV V30.B16, V16.B16
+	WORD $0x4e23ce50 // fmla v16.4s, v18.4s, v3.4s
+	VMOV V28.B16, V17.B16
+	WORD $0x4e30ce51 // fmla v17.4s, v18.4s, v16.4s
+	WORD $0x6e31fc90 // fdiv v16.4s, v4.4s, v17.4s
+	FMOVQ 656(R25), F17
+	WORD $0x6e31de12 // fmul v18.4s, v16.4s, v17.4s
+	FMOVQ 672(R25), F4
+	WORD $0x4e24cf12 // fmla v18.4s, v24.4s, v4.4s
 	FMOVQ 688(R25), F4
-	WORD $0x4e24cef5 // fmla v21.4s, v23.4s, v4.4s
+	WORD $0x4e24cf32 // fmla v18.4s, v25.4s, v4.4s
 	FMOVQ 704(R25), F4
-	WORD $0x4e24cf15 // fmla v21.4s, v24.4s, v4.4s
-	FMOVQ 720(R25), F4
-	WORD $0x6e24de64 // fmul v4.4s, v19.4s, v4.4s
-	FMOVQ 736(R25), F20
-	WORD $0x4e34cee4 // fmla v4.4s, v23.4s, v20.4s
-	FMOVQ 752(R25), F20
-	WORD $0x4e34cf04 // fmla v4.4s, v24.4s, v20.4s
-	FMOVQ 768(R25), F20
-	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
-	FMOVQ 784(R25), F20
-	WORD $0x4e34cef3 // fmla v19.4s, v23.4s, v20.4s
-	FMOVQ 800(R25), F23
-	WORD $0x4e37cf13 // fmla v19.4s, v24.4s, v23.4s
-	WORD $0x6ea1e6b8 // fcmgt v24.4s, v21.4s, v1.4s
-	WORD $0x6ef81c35 // bif v21.16b, v1.16b, v24.16b
-	WORD $0x4ea0c6b5 // fminnm v21.4s, v21.4s, v0.4s
-	WORD $0x6ea1e498 // fcmgt v24.4s, v4.4s, v1.4s
-	WORD $0x6ef81c24 // bif v4.16b, v1.16b, v24.16b
-	WORD $0x4ea0c498 // fminnm v24.4s, v4.4s, v0.4s
-	WORD $0x6ea1e664 // fcmgt v4.4s, v19.4s, v1.4s
-	WORD $0x6ee41c33 // bif v19.16b, v1.16b, v4.16b
-	WORD $0x4ea0c673 // fminnm v19.4s, v19.4s, v0.4s
-	VMOV V24.B16, V20.B16
-	VMOV V19.B16, V4.B16
-	VMOV V21.B16, V19.B16
-	VMOV V4.B16, V21.B16
+	WORD $0x6e24de04 // fmul v4.4s, v16.4s, v4.4s
+	FMOVQ 720(R25), F17
+	WORD $0x4e31cf04 // fmla v4.4s, v24.4s, v17.4s
+	FMOVQ 736(R25), F17
+	WORD $0x4e31cf24 // fmla v4.4s, v25.4s, v17.4s
+	FMOVQ 752(R25), F17
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	FMOVQ 768(R25), F17
+	WORD $0x4e31cf10 // fmla v16.4s, v24.4s, v17.4s
+	FMOVQ 784(R25), F24
+	WORD $0x4e38cf30 // fmla v16.4s, v25.4s, v24.4s
+	WORD $0x6ea1e659 // fcmgt v25.4s, v18.4s, v1.4s
+	WORD $0x6ef91c32 // bif v18.16b, v1.16b, v25.16b
+	WORD $0x4ea0c652 // fminnm v18.4s, v18.4s, v0.4s
+	WORD $0x6ea1e499 // fcmgt v25.4s, v4.4s, v1.4s
+	WORD $0x6ef91c24 // bif v4.16b, v1.16b, v25.16b
+	WORD $0x4ea0c499 // fminnm v25.4s, v4.4s, v0.4s
+	WORD $0x6ea1e604 // fcmgt v4.4s, v16.4s, v1.4s
+	WORD $0x6ee41c30 // bif v16.16b, v1.16b, v4.16b
+	WORD $0x4ea0c610 // fminnm v16.4s, v16.4s, v0.4s
+	VMOV V25.B16, V17.B16
+	VMOV V16.B16, V2.B16
+	VMOV V18.B16, V16.B16
+	VMOV V2.B16, V18.B16
 	B b36
 b34:
 	CMPW $2, R1
 	BNE b36
-	WORD $0x6ea1e678 // fcmgt v24.4s, v19.4s, v1.4s
-	WORD $0x6ef81c33 // bif v19.16b, v1.16b, v24.16b
-	WORD $0x4ea0c673 // fminnm v19.4s, v19.4s, v0.4s
-	WORD $0x6ea1e698 // fcmgt v24.4s, v20.4s, v1.4s
-	WORD $0x6ef81c34 // bif v20.16b, v1.16b, v24.16b
-	WORD $0x4ea0c694 // fminnm v20.4s, v20.4s, v0.4s
-	WORD $0x6ea1e6b8 // fcmgt v24.4s, v21.4s, v1.4s
-	WORD $0x6ef81c35 // bif v21.16b, v1.16b, v24.16b
-	WORD $0x4ea0c6b5 // fminnm v21.4s, v21.4s, v0.4s
+	WORD $0x6ea1e617 // fcmgt v23.4s, v16.4s, v1.4s
+	WORD $0x6ef71c30 // bif v16.16b, v1.16b, v23.16b
+	WORD $0x4ea0c610 // fminnm v16.4s, v16.4s, v0.4s
+	WORD $0x6ea1e637 // fcmgt v23.4s, v17.4s, v1.4s
+	WORD $0x6ef71c31 // bif v17.16b, v1.16b, v23.16b
+	WORD $0x4ea0c631 // fminnm v17.4s, v17.4s, v0.4s
+	WORD $0x6ea1e657 // fcmgt v23.4s, v18.4s, v1.4s
+	WORD $0x6ef71c32 // bif v18.16b, v1.16b, v23.16b
+	WORD $0x4ea0c652 // fminnm v18.4s, v18.4s, v0.4s
 b36:
-	VMOV V0.B16, V15.B16
+	VMOV V0.B16, V24.B16
 	B b38
 b37:
-	FMOVS 28(R4), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
-	FMOVS 12(R4), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x4e34d6b4 // fadd v20.4s, v21.4s, v20.4s
-	FMOVS 24(R4), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x6e33deb5 // fmul v21.4s, v21.4s, v19.4s
-	FMOVS 8(R4), F23
-	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	WORD $0x4e35d6f5 // fadd v21.4s, v23.4s, v21.4s
-	FMOVS 20(R4), F23
-	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
-	FMOVS 4(R4), F24
+	FMOVS 28(R6), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	WORD $0x4e37d717 // fadd v23.4s, v24.4s, v23.4s
-	FMOVS 16(R4), F24
-	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	WORD $0x6e33df13 // fmul v19.4s, v24.4s, v19.4s
-	FMOVS 0(R4), F24
-	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	WORD $0x4e33d713 // fadd v19.4s, v24.4s, v19.4s
-	VMOV V20.B16, V15.B16
-	VMOV V23.B16, V20.B16
+	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
+	FMOVS 12(R6), F25
+	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	WORD $0x4e38d738 // fadd v24.4s, v25.4s, v24.4s
+	FMOVS 24(R6), F25
+	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	WORD $0x6e37df39 // fmul v25.4s, v25.4s, v23.4s
+	FMOVS 8(R6), F27
+	WORD $0x4e04077b // dup v27.4s, v27.s[0]
+	WORD $0x4e39d779 // fadd v25.4s, v27.4s, v25.4s
+	FMOVS 20(R6), F27
+	WORD $0x4e04077b // dup v27.4s, v27.s[0]
+	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
+	FMOVS 4(R6), F28
+	WORD $0x4e04079c // dup v28.4s, v28.s[0]
+	WORD $0x4e3bd79b // fadd v27.4s, v28.4s, v27.4s
+	FMOVS 16(R6), F28
+	WORD $0x4e04079c // dup v28.4s, v28.s[0]
+	WORD $0x6e37df97 // fmul v23.4s, v28.4s, v23.4s
+	FMOVS 0(R6), F28
+	WORD $0x4e04079c // dup v28.4s, v28.s[0]
+	WORD $0x4e37d797 // fadd v23.4s, v28.4s, v23.4s
+	VMOV V23.B16, V16.B16
+	VMOV V27.B16, V17.B16
+	VMOV V25.B16, V18.B16
 b38:
-	WORD $0x4eb2d417 // fsub v23.4s, v0.4s, v18.4s
-	WORD $0x4e21c6f7 // fmaxnm v23.4s, v23.4s, v1.4s
-	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
-	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
-	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
-	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
-	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
-	FMOVQ 960(R25), F4
+	WORD $0x4eb6d40f // fsub v15.4s, v0.4s, v22.4s
+	WORD $0x4e21c5ef // fmaxnm v15.4s, v15.4s, v1.4s
+	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
+	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
+	WORD $0x6e2fde52 // fmul v18.4s, v18.4s, v15.4s
+	WORD $0x6e2fdf0f // fmul v15.4s, v24.4s, v15.4s
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	WORD $0x4e31d694 // fadd v20.4s, v20.4s, v17.4s
+	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
+	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
+	FMOVQ 864(R25), F2
+	FMOVQ 896(R25), F3
+	FMOVQ 912(R25), F4
 b39:
-	FMOVS 19200(R2), F15
+	FMOVS 19200(R5), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	WORD $0x4eaf9dd3 // mul v19.4s, v14.4s, v15.4s
-	WORD $0x4eaa8673 // add v19.4s, v19.4s, v10.4s
-	CMP $0, R6
-	BEQ b41
-	FMOVS 40(R6), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x4eb485ce // add v14.4s, v14.4s, v20.4s
-	FMOVS 48(R6), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x4eb59dce // mul v14.4s, v14.4s, v21.4s
-	WORD $0x4eb485ce // add v14.4s, v14.4s, v20.4s
+	WORD $0x4eaf9dce // mul v14.4s, v14.4s, v15.4s
 	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
-	MOVD 48(R6), R14
-	LSL $1, R14, R14
-	WORD $0x4e040dce // dup v14.4s, w14
-	WORD $0x6eae8554 // sub v20.4s, v10.4s, v14.4s
-	FMOVQ F20, 16(R26)
-	MOVD 160(R6), R14
-	MOVW 0+16(R26), R16
-	ADD R16<<2, R14, R16
-	FMOVS -4(R16), F23
-	MOVW 4+16(R26), R16
-	ADD R16<<2, R14, R16
-	FMOVS -4(R16), F20
-	VMOV V20.S[0], V23.S[1]
-	MOVW 8+16(R26), R16
-	ADD R16<<2, R14, R16
-	FMOVS -4(R16), F20
-	VMOV V20.S[0], V23.S[2]
-	MOVW 12+16(R26), R16
-	ADD R16<<2, R14, R16
-	FMOVS -4(R16), F20
-	VMOV V20.S[0], V23.S[3]
-	WORD $0x6eb58554 // sub v20.4s, v10.4s, v21.4s
-	FMOVQ F20, 16(R26)
-	MOVW 0+16(R26), R16
-	ADD R16<<2, R14, R16
-	FMOVS 8(R16), F24
-	MOVW 4+16(R26), R16
-	ADD R16<<2, R14, R16
-	FMOVS 8(R16), F20
-	VMOV V20.S[0], V24.S[1]
-	MOVW 8+16(R26), R16
-	ADD R16<<2, R14, R16
-	FMOVS 8(R16), F20
-	VMOV V20.S[0], V24.S[2]
-	MOVW 12+16(R26), R16
-	ADD R16<<2, R14, R16
-	FMOVS 8(R16), F20
-	VMOV V20.S[0], V24.S[3]
-	WORD $0x4e38d6f4 // fadd v20.4s, v23.4s, v24.4s
-	WORD $0x4eb58555 // add v21.4s, v10.4s, v21.4s
-	FMOVQ F21, 16(R26)
-	MOVW 0+16(R26), R16
-	ADD R16<<2, R14, R16
-	FMOVS -8(R16), F23
-	MOVW 4+16(R26), R16
-	ADD R16<<2, R14, R16
-	FMOVS -8(R16), F21
-	VMOV V21.S[0], V23.S[1]
-	MOVW 8+16(R26), R16
-	ADD R16<<2, R14, R16
-	FMOVS -8(R16), F21
-	VMOV V21.S[0], V23.S[2]
-	MOVW 12+16(R26), R16
-	ADD R16<<2, R14, R16
-	FMOVS -8(R16), F21
-	VMOV V21.S[0], V23.S[3]
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	WORD $0x4eae854e // add v14.4s, v10.4s, v14.4s
-	FMOVQ F14, 16(R26)
-	MOVW 0+16(R26), R16
-	ADD R16<<2, R14, R16
-	FMOVS 4(R16), F21
-	MOVW 4+16(R26), R16
-	ADD R16<<2, R14, R16
-	FMOVS 4(R16), F14
-	VMOV V14.S[0], V21.S[1]
-	MOVW 8+16(R26), R16
-	ADD R16<<2, R14, R16
-	FMOVS 4(R16), F14
-	VMOV V14.S[0], V21.S[2]
-	MOVW 12+16(R26), R16
-	ADD R16<<2, R14, R16
-	FMOVS 4(R16), F14
-	VMOV V14.S[0], V21.S[3]
-	WORD $0x4e35d68e // fadd v14.4s, v20.4s, v21.4s
-	FMOVQ F10, 16(R26)
-	MOVW 0+16(R26), R16
-	ADD R16<<2, R14, R16
-	FMOVS 0(R16), F20
-	MOVW 4+16(R26), R16
-	ADD R16<<2, R14, R16
-	FMOVS 0(R16), F10
-	VMOV V10.S[0], V20.S[1]
-	MOVW 8+16(R26), R16
-	ADD R16<<2, R14, R16
-	FMOVS 0(R16), F10
-	VMOV V10.S[0], V20.S[2]
-	MOVW 12+16(R26), R16
-	ADD R16<<2, R14, R16
-	FMOVS 0(R16), F10
-	VMOV V10.S[0], V20.S[3]
-	FMOVQ 816(R25), F10
-	FMOVQ 832(R25), F21
-	VMOV V10.B16, V23.B16
-	WORD $0x4e35cdd7 // fmla v23.4s, v14.4s, v21.4s
-	WORD $0x6ea1e6ee // fcmgt v14.4s, v23.4s, v1.4s
-	WORD $0x6eee1c37 // bif v23.16b, v1.16b, v14.16b
-	WORD $0x4ea0c6ee // fminnm v14.4s, v23.4s, v0.4s
-	FMOVQ 848(R25), F23
-	VMOV V0.B16, V24.B16
-	WORD $0x4e37cdd8 // fmla v24.4s, v14.4s, v23.4s
-	WORD $0x6e38de8e // fmul v14.4s, v20.4s, v24.4s
-	WORD $0x4eaed414 // fsub v20.4s, v0.4s, v14.4s
-	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
-	WORD $0x4eb2d418 // fsub v24.4s, v0.4s, v18.4s
-	VMOV V18.B16, V25.B16
-	WORD $0x4e2ecf19 // fmla v25.4s, v24.4s, v14.4s
-	WORD $0x6e34dd8c // fmul v12.4s, v12.4s, v20.4s
-	WORD $0x6e34de0e // fmul v14.4s, v16.4s, v20.4s
-	WORD $0x6e34de30 // fmul v16.4s, v17.4s, v20.4s
-	WORD $0x6e34de51 // fmul v17.4s, v18.4s, v20.4s
-	WORD $0x4eb1d731 // fsub v17.4s, v25.4s, v17.4s
-	FMOVQ 864(R25), F18
-	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
-	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
-	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
-	WORD $0x4e31d611 // fadd v17.4s, v16.4s, v17.4s
+	CMPW $0, R4
+	BEQ b41
+	FMOVQ 231680(R14), F14
+	WORD $0x4eaed410 // fsub v16.4s, v0.4s, v14.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x4eb6d411 // fsub v17.4s, v0.4s, v22.4s
+	VMOV V22.B16, V18.B16
+	WORD $0x4e2ece32 // fmla v18.4s, v17.4s, v14.4s
+	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
+	WORD $0x6e30de8e // fmul v14.4s, v20.4s, v16.4s
+	WORD $0x6e30deb1 // fmul v17.4s, v21.4s, v16.4s
+	WORD $0x6e30ded0 // fmul v16.4s, v22.4s, v16.4s
+	WORD $0x4eb0d650 // fsub v16.4s, v18.4s, v16.4s
+	FMOVQ 800(R25), F19
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	WORD $0x4e30d5d4 // fadd v20.4s, v14.4s, v16.4s
+	WORD $0x4e30d635 // fadd v21.4s, v17.4s, v16.4s
 	B b42
 b41:
-	VMOV V16.B16, V14.B16
-	VMOV V18.B16, V25.B16
+	VMOV V22.B16, V18.B16
 b42:
-	WORD $0x4f21566a // shl v10.4s, v19.4s, #1
-	FMOVQ F10, 16(R26)
-	FMOVQ 0(R25), F10
-	WORD $0x4e291d4a // and v10.16b, v10.16b, v9.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R14
+	WORD $0x4f21554e // shl v14.4s, v10.4s, #1
+	FMOVQ F14, 16(R26)
+	FMOVQ 0(R25), F14
+	WORD $0x4e291dce // and v14.16b, v14.16b, v9.16b
+	WORD $0x4eb1b9ce // addv s14, v14.4s
+	FMOVS F14, R14
 	EORW $15, R14, R14
-	WORD $0x4e913989 // zip1 v9.4s, v12.4s, v17.4s
-	WORD $0x4e91798a // zip2 v10.4s, v12.4s, v17.4s
-	WORD $0x4e9939cc // zip1 v12.4s, v14.4s, v25.4s
-	WORD $0x4e9979ce // zip2 v14.4s, v14.4s, v25.4s
-	WORD $0x4e8c3930 // zip1 v16.4s, v9.4s, v12.4s
-	WORD $0x4e8c7929 // zip2 v9.4s, v9.4s, v12.4s
-	WORD $0x4e8e394c // zip1 v12.4s, v10.4s, v14.4s
-	WORD $0x4e8e794a // zip2 v10.4s, v10.4s, v14.4s
-	FMOVQ F16, 48(R26)
+	WORD $0x4e953969 // zip1 v9.4s, v11.4s, v21.4s
+	WORD $0x4e95796b // zip2 v11.4s, v11.4s, v21.4s
+	WORD $0x4e923a8e // zip1 v14.4s, v20.4s, v18.4s
+	WORD $0x4e927a90 // zip2 v16.4s, v20.4s, v18.4s
+	WORD $0x4e8e3931 // zip1 v17.4s, v9.4s, v14.4s
+	WORD $0x4e8e7929 // zip2 v9.4s, v9.4s, v14.4s
+	WORD $0x4e90396e // zip1 v14.4s, v11.4s, v16.4s
+	WORD $0x4e90796b // zip2 v11.4s, v11.4s, v16.4s
+	FMOVQ F17, 48(R26)
 	FMOVQ F9, 64(R26)
-	FMOVQ F12, 80(R26)
-	FMOVQ F10, 96(R26)
+	FMOVQ F14, 80(R26)
+	FMOVQ F11, 96(R26)
 	TBZ $0, R14, 5(PC)
 	MOVW 0+16(R26), R16
 	ADD R16<<3, R9, R16
@@ -6703,10 +5915,10 @@ b42:
 	FMOVQ F9, 0(R16)
 	CMP $0, R10
 	BLE b44
-	WORD $0x6e39fec9 // fdiv v9.4s, v22.4s, v25.4s
+	WORD $0x6e32ff49 // fdiv v9.4s, v26.4s, v18.4s
 	WORD $0x4e21c529 // fmaxnm v9.4s, v9.4s, v1.4s
 	WORD $0x4ea0c529 // fminnm v9.4s, v9.4s, v0.4s
-	FMOVQ F19, 16(R26)
+	FMOVQ F10, 16(R26)
 	FMOVQ F9, 48(R26)
 	TBZ $0, R14, 5(PC)
 	MOVW 0+16(R26), R16
@@ -6732,6 +5944,8 @@ b44:
 	ADD $4, R3, R3
 	CMP R11, R3
 	BLT b1
+	MOVD $0, R3
+	MOVB R3, 248064(R2)
 	RET
 
 DATA shadeByDepthLanes<>+0(SB)/8, $0x3f0000003f000000; DATA shadeByDepthLanes<>+8(SB)/8, $0x3f0000003f000000; DATA shadeByDepthLanes<>+16(SB)/8, $0x8000000080000000; DATA shadeByDepthLanes<>+24(SB)/8, $0x8000000080000000
@@ -8784,7 +7998,7 @@ TEXT ·addFragmentsNEON(SB), 0, $128-80
 	CMP $0, R4
 	BLE b20
 	MOVD s+16(FP), R5
-	MOVBU 260(R5), R6
+	MOVBU 252(R5), R6
 	MOVD $2, R7
 	MOVD f+24(FP), R8
 	MOVBU 0(R8), R9
@@ -8817,7 +8031,7 @@ TEXT ·addFragmentsNEON(SB), 0, $128-80
 	WORD $0x4e040d46 // dup v6.4s, w10
 	SUBW R9, R11, R8
 	WORD $0x4e040d07 // dup v7.4s, w8
-	FMOVS 256(R5), F8
+	FMOVS 248(R5), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
 	FMOVQ 80(R25), F9
 	WORD $0x6e691d07 // bsl v7.16b, v8.16b, v9.16b
@@ -8848,7 +8062,7 @@ b2:
 	WORD $0x6ef21c71 // bif v17.16b, v3.16b, v18.16b
 	WORD $0x4ea9c631 // fminnm v17.4s, v17.4s, v9.4s
 	MOVD s+16(FP), R9
-	MOVBU 260(R9), R10
+	MOVBU 252(R9), R10
 	CMPW $4, R10
 	BNE b4
 	FMOVQ 48576(R8), F18
@@ -9268,6 +8482,162 @@ b22:
 	CMP R4, R5
 	BLT b22
 b23:
+	RET
+
+DATA addInkLanes<>+0(SB)/8, $0x0000000100000000; DATA addInkLanes<>+8(SB)/8, $0x0000000300000002; DATA addInkLanes<>+16(SB)/8, $0x0000000f0000000f; DATA addInkLanes<>+24(SB)/8, $0x0000000f0000000f
+DATA addInkLanes<>+32(SB)/8, $0x0000000300000003; DATA addInkLanes<>+40(SB)/8, $0x0000000300000003; DATA addInkLanes<>+48(SB)/8, $0xffffffc0ffffffc0; DATA addInkLanes<>+56(SB)/8, $0xffffffc0ffffffc0
+DATA addInkLanes<>+64(SB)/8, $0xfffffffcfffffffc; DATA addInkLanes<>+72(SB)/8, $0xfffffffcfffffffc; DATA addInkLanes<>+80(SB)/8, $0x0000000000000000; DATA addInkLanes<>+88(SB)/8, $0x0000000000000000
+GLOBL addInkLanes<>(SB), RODATA|NOPTR, $96
+
+TEXT ·addInkNEON(SB), 0, $0-52
+	MOVD $addInkLanes<>(SB), R25
+	MOVD down+16(FP), R0
+	LSL $2, R0, R1
+	MOVD $-1, R2
+	MOVD $1, R3
+	MOVD right+8(FP), R4
+	CMP $0, R4
+	CSEL LT, R2, R3, R5
+	MOVD $12, R6
+	MUL R6, R5, R5
+	CMP $0, R0
+	CSEL LT, R2, R3, R6
+	MOVD $15, R7
+	MUL R7, R6, R6
+	LSL $4, R6, R6
+	CMP $0, R4
+	CSET NE, R8
+	MOVD $0, R9
+	SUBW R8, R9, R8
+	CMP $0, R0
+	CSET NE, R10
+	SUBW R10, R9, R10
+	ADD $1, R0, R11
+	LSL $2, R11, R12
+	CMP $0, R11
+	CSEL LT, R2, R3, R2
+	MUL R7, R2, R2
+	LSL $4, R2, R2
+	CMP $0, R11
+	CSET NE, R3
+	SUBW R3, R9, R3
+	WORD $0x4e040c60 // dup v0.4s, w3
+	WORD $0x4e040d61 // dup v1.4s, w11
+	WORD $0x4e040d42 // dup v2.4s, w10
+	WORD $0x4e040c03 // dup v3.4s, w0
+	WORD $0x4e040d04 // dup v4.4s, w8
+	WORD $0x4e040c85 // dup v5.4s, w4
+	MOVD e+0(FP), R0
+	MOVD passed_len+32(FP), R3
+	FMOVS share+48(FP), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	VMOVI $0, V6.B16
+	FMOVQ 0(R25), F7
+	MOVD $4096, R7
+	FMOVQ 16(R25), F9
+	FMOVQ 32(R25), F8
+	FMOVQ 48(R25), F10
+	FMOVQ 64(R25), F12
+b1:
+	WORD $0x4e040d2d // dup v13.4s, w9
+	WORD $0x4ea785ad // add v13.4s, v13.4s, v7.4s
+	WORD $0x4e281dae // and v14.16b, v13.16b, v8.16b
+	WORD $0x4ea585ce // add v14.4s, v14.4s, v5.4s
+	WORD $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
+	WORD $0x6ea68dce // cmeq v14.4s, v14.4s, v6.4s
+	WORD $0x4e6e1c8e // bic v14.16b, v4.16b, v14.16b
+	WORD $0x4f3e05ad // sshr v13.4s, v13.4s, #2
+	WORD $0x4ea385af // add v15.4s, v13.4s, v3.4s
+	WORD $0x4e2c1def // and v15.16b, v15.16b, v12.16b
+	WORD $0x6ea68def // cmeq v15.4s, v15.4s, v6.4s
+	WORD $0x4e6f1c4f // bic v15.16b, v2.16b, v15.16b
+	WORD $0x4ea185ad // add v13.4s, v13.4s, v1.4s
+	WORD $0x4e2c1dad // and v13.16b, v13.16b, v12.16b
+	WORD $0x6ea68dad // cmeq v13.4s, v13.4s, v6.4s
+	WORD $0x4e6d1c0d // bic v13.16b, v0.16b, v13.16b
+	MOVD $0, R8
+b2:
+	ADD R8, R9, R10
+	WORD $0x4e040d4c // dup v12.4s, w10
+	WORD $0x4ea7858c // add v12.4s, v12.4s, v7.4s
+	WORD $0x4f3c0590 // sshr v16.4s, v12.4s, #4
+	WORD $0x4e291e10 // and v16.16b, v16.16b, v9.16b
+	WORD $0x4f225610 // shl v16.4s, v16.4s, #2
+	WORD $0x4e281d8c // and v12.16b, v12.16b, v8.16b
+	WORD $0x4eac1e0c // orr v12.16b, v16.16b, v12.16b
+	WORD $0x4ea5858c // add v12.4s, v12.4s, v5.4s
+	WORD $0x4e2a1d8c // and v12.16b, v12.16b, v10.16b
+	WORD $0x6ea68d8c // cmeq v12.4s, v12.4s, v6.4s
+	ADD $288, R8, R11
+	ADD R4, R11, R13
+	ADD R1, R13, R14
+	ADD R14, R9, R14
+	ADD R5, R14, R15
+	ADD R6, R15, R19
+	ADD R19<<2, R0, R19
+	ADD R6, R14, R20
+	ADD R20<<2, R0, R20
+	FMOVQ 37376(R20), F16
+	FMOVQ 37376(R19), F17
+	WORD $0x6eae1e30 // bit v16.16b, v17.16b, v14.16b
+	ADD R15<<2, R0, R15
+	ADD R14<<2, R0, R14
+	FMOVQ 37376(R14), F17
+	FMOVQ 37376(R15), F18
+	WORD $0x6eae1e51 // bit v17.16b, v18.16b, v14.16b
+	WORD $0x6eaf1e11 // bit v17.16b, v16.16b, v15.16b
+	WORD $0x4e311d90 // and v16.16b, v12.16b, v17.16b
+	ADD R12, R13, R13
+	ADD R13, R9, R13
+	ADD R5, R13, R21
+	ADD R2, R21, R22
+	ADD R22<<2, R0, R22
+	ADD R2, R13, R23
+	ADD R23<<2, R0, R23
+	FMOVQ 37376(R23), F17
+	FMOVQ 37376(R22), F18
+	WORD $0x6eae1e51 // bit v17.16b, v18.16b, v14.16b
+	ADD R21<<2, R0, R21
+	ADD R13<<2, R0, R13
+	FMOVQ 37376(R13), F18
+	FMOVQ 37376(R21), F19
+	WORD $0x6eae1e72 // bit v18.16b, v19.16b, v14.16b
+	VMOV V13.B16, V19.B16
+	WORD $0x6e721e33 // bsl v19.16b, v17.16b, v18.16b
+	WORD $0x4e331d91 // and v17.16b, v12.16b, v19.16b
+	WORD $0x6eb1e612 // fcmgt v18.4s, v16.4s, v17.4s
+	WORD $0x6ef21e30 // bif v16.16b, v17.16b, v18.16b
+	FMOVQ 56064(R20), F17
+	FMOVQ 56064(R19), F18
+	WORD $0x6eae1e51 // bit v17.16b, v18.16b, v14.16b
+	FMOVQ 56064(R14), F18
+	FMOVQ 56064(R15), F19
+	WORD $0x6eae1e72 // bit v18.16b, v19.16b, v14.16b
+	WORD $0x6eaf1e32 // bit v18.16b, v17.16b, v15.16b
+	WORD $0x4e321d8c // and v12.16b, v12.16b, v18.16b
+	WORD $0x6eace611 // fcmgt v17.4s, v16.4s, v12.4s
+	WORD $0x6ef11d90 // bif v16.16b, v12.16b, v17.16b
+	CMP $0, R3
+	BLE b4
+	MOVD passed_base+24(FP), R13
+	ADD R10<<2, R13, R10
+	FMOVQ 0(R10), F12
+	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
+b4:
+	ADD R11, R9, R10
+	ADD R10<<2, R0, R10
+	FMOVQ 74752(R10), F12
+	WORD $0x4e2bce0c // fmla v12.4s, v16.4s, v11.4s
+	FMOVQ F12, 74752(R10)
+	ADD $16, R8, R8
+	CMP R7, R8
+	BLT b2
+	ADD $4, R9, R9
+	CMP $16, R9
+	BGE b7
+	FMOVQ 64(R25), F12
+	B b1
+b7:
 	RET
 
 DATA addLightLanes<>+0(SB)/8, $0xc0000000c0000000; DATA addLightLanes<>+8(SB)/8, $0xc0000000c0000000; DATA addLightLanes<>+16(SB)/8, $0x4000000040000000; DATA addLightLanes<>+24(SB)/8, $0x4000000040000000
@@ -10549,7 +9919,7 @@ TEXT ·blendPixelsNEON(SB), 0, $32-73
 	FMOVQ 64(R25), F12
 	MOVD $0, R0
 	MOVBU 16504(R1), R4
-	MOVBU 260(R5), R6
+	MOVBU 252(R5), R6
 b2:
 	MOVD first+24(FP), R8
 	ADD R8, R0, R9
@@ -11861,7 +11231,7 @@ b157:
 	VMOV V2.B16, V7.B16
 	MOVD s+16(FP), R6
 	MOVD $0, R4
-	MOVBU 260(R6), R7
+	MOVBU 252(R6), R7
 b159:
 	LSL $6, R4, R8
 	ADD R8<<3, R2, R8
@@ -11926,7 +11296,7 @@ b162:
 	VMOV V2.B16, V5.B16
 	VMOV V2.B16, V7.B16
 	MOVD s+16(FP), R6
-	MOVBU 260(R6), R7
+	MOVBU 252(R6), R7
 b163:
 	FMOVS share+64(FP), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
@@ -12079,7 +11449,7 @@ b167:
 	FMOVQ 48(R25), F11
 	FMOVQ 64(R25), F12
 	MOVBU 16504(R1), R4
-	MOVBU 260(R5), R6
+	MOVBU 252(R5), R6
 	B b2
 b169:
 	MOVD $1, R0
@@ -13038,6 +12408,795 @@ b5:
 	FMOVS F1, 4(R0)
 	FMOVS F2, 8(R0)
 	FMOVS F4, 12(R0)
+	RET
+
+DATA findBreaksLanes<>+0(SB)/8, $0x0000000200000001; DATA findBreaksLanes<>+8(SB)/8, $0x0000000800000004; DATA findBreaksLanes<>+16(SB)/8, $0x8000000080000000; DATA findBreaksLanes<>+24(SB)/8, $0x8000000080000000
+DATA findBreaksLanes<>+32(SB)/8, $0x0000000100000000; DATA findBreaksLanes<>+40(SB)/8, $0x0000000300000002; DATA findBreaksLanes<>+48(SB)/8, $0x0000000300000003; DATA findBreaksLanes<>+56(SB)/8, $0x0000000300000003
+DATA findBreaksLanes<>+64(SB)/8, $0x0000000100000001; DATA findBreaksLanes<>+72(SB)/8, $0x0000000100000001; DATA findBreaksLanes<>+80(SB)/8, $0xfffffffcfffffffc; DATA findBreaksLanes<>+88(SB)/8, $0xfffffffcfffffffc
+DATA findBreaksLanes<>+96(SB)/8, $0xffffffffffffffff; DATA findBreaksLanes<>+104(SB)/8, $0xffffffffffffffff; DATA findBreaksLanes<>+112(SB)/8, $0x0000000200000002; DATA findBreaksLanes<>+120(SB)/8, $0x0000000200000002
+DATA findBreaksLanes<>+128(SB)/8, $0x0000000f0000000f; DATA findBreaksLanes<>+136(SB)/8, $0x0000000f0000000f; DATA findBreaksLanes<>+144(SB)/8, $0x4000000040000000; DATA findBreaksLanes<>+152(SB)/8, $0x4000000040000000
+DATA findBreaksLanes<>+160(SB)/8, $0x0da242600da24260; DATA findBreaksLanes<>+168(SB)/8, $0x0da242600da24260; DATA findBreaksLanes<>+176(SB)/8, $0x3f0a3d713f0a3d71; DATA findBreaksLanes<>+184(SB)/8, $0x3f0a3d713f0a3d71
+DATA findBreaksLanes<>+192(SB)/8, $0x4080000040800000; DATA findBreaksLanes<>+200(SB)/8, $0x4080000040800000; DATA findBreaksLanes<>+208(SB)/8, $0x3d4ccccd3d4ccccd; DATA findBreaksLanes<>+216(SB)/8, $0x3d4ccccd3d4ccccd
+DATA findBreaksLanes<>+224(SB)/8, $0x3580000035800000; DATA findBreaksLanes<>+232(SB)/8, $0x3580000035800000; DATA findBreaksLanes<>+240(SB)/8, $0x3e8000003e800000; DATA findBreaksLanes<>+248(SB)/8, $0x3e8000003e800000
+DATA findBreaksLanes<>+256(SB)/8, $0x3f0000003f000000; DATA findBreaksLanes<>+264(SB)/8, $0x3f0000003f000000; DATA findBreaksLanes<>+272(SB)/8, $0xc0000000c0000000; DATA findBreaksLanes<>+280(SB)/8, $0xc0000000c0000000
+DATA findBreaksLanes<>+288(SB)/8, $0x41a0000041a00000; DATA findBreaksLanes<>+296(SB)/8, $0x41a0000041a00000; DATA findBreaksLanes<>+304(SB)/8, $0x4040000040400000; DATA findBreaksLanes<>+312(SB)/8, $0x4040000040400000
+DATA findBreaksLanes<>+320(SB)/8, $0x3c0102043c010204; DATA findBreaksLanes<>+328(SB)/8, $0x3c0102043c010204; DATA findBreaksLanes<>+336(SB)/8, $0x3f8000003f800000; DATA findBreaksLanes<>+344(SB)/8, $0x3f8000003f800000
+DATA findBreaksLanes<>+352(SB)/8, $0x7fffffff7fffffff; DATA findBreaksLanes<>+360(SB)/8, $0x7fffffff7fffffff; DATA findBreaksLanes<>+368(SB)/8, $0x0000000000000000; DATA findBreaksLanes<>+376(SB)/8, $0x0000000000000000
+GLOBL findBreaksLanes<>(SB), RODATA|NOPTR, $384
+
+TEXT ·findBreaksNEON(SB), 0, $112-33
+	MOVD $findBreaksLanes<>(SB), R25
+	ADD $16, RSP, R26
+	MOVD e+0(FP), R0
+	FMOVS 93440(R0), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	VMOVI $0, V1.B16
+	WORD $0x4e21e402 // fcmeq v2.4s, v0.4s, v1.4s
+	WORD $0x6eb0a843 // umaxv s3, v2.4s
+	FMOVS F3, R16
+	CMPW $0, R16
+	CSET NE, R1
+	FMOVS 93444(R0), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	FMOVQ 16(R25), F3
+	WORD $0x6e231c44 // eor v4.16b, v2.16b, v3.16b
+	FMOVS 93456(R0), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	WORD $0x6e24fca4 // fdiv v4.4s, v5.4s, v4.4s
+	MOVD fog+16(FP), R2
+	FMOVS 4(R2), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	WORD $0x6ea1e4c7 // fcmgt v7.4s, v6.4s, v1.4s
+	WORD $0x6eb0a8e8 // umaxv s8, v7.4s
+	FMOVS F8, R16
+	CMPW $0, R16
+	CSET NE, R3
+	FMOVS 93452(R0), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	WORD $0x6e27fc07 // fdiv v7.4s, v0.4s, v7.4s
+	WORD $0x6e25fc00 // fdiv v0.4s, v0.4s, v5.4s
+	FMOVS 0(R2), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	WORD $0x4ea8d4c8 // fsub v8.4s, v6.4s, v8.4s
+	FMOVQ F4, 80(R26)
+	FMOVQ F7, 32(R26)
+	FMOVQ F0, 48(R26)
+	FMOVQ F8, 64(R26)
+	MOVD t+8(FP), R6
+	MOVD surfaces+24(FP), R7
+	MOVD $4096, R8
+	FMOVQ 320(R25), F3
+	FMOVQ 336(R25), F0
+	MOVD $0, R5
+	MOVD $0, R4
+	FMOVS 19296(R6), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+b1:
+	WORD $0x4e040c84 // dup v4.4s, w4
+	FMOVQ 32(R25), F5
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	FMOVQ 48(R25), F6
+	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
+	FMOVQ 64(R25), F7
+	WORD $0x4ea78488 // add v8.4s, v4.4s, v7.4s
+	FMOVQ 80(R25), F9
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	WORD $0x6ea18d08 // cmeq v8.4s, v8.4s, v1.4s
+	FMOVQ 96(R25), F10
+	WORD $0x4eaa848b // add v11.4s, v4.4s, v10.4s
+	WORD $0x4e291d6b // and v11.16b, v11.16b, v9.16b
+	WORD $0x6ea18d6b // cmeq v11.4s, v11.4s, v1.4s
+	FMOVQ 112(R25), F12
+	WORD $0x4eac8484 // add v4.4s, v4.4s, v12.4s
+	WORD $0x4e291c84 // and v4.16b, v4.16b, v9.16b
+	WORD $0x6ea18c84 // cmeq v4.4s, v4.4s, v1.4s
+	FMOVQ F11, 0(R26)
+	FMOVQ F4, 16(R26)
+	FMOVQ 352(R25), F4
+	MOVD $0, R9
+b2:
+	ADD $288, R9, R10
+	ADD R10, R4, R10
+	ADD R10<<2, R0, R11
+	ADD $289, R9, R12
+	ADD R12, R4, R12
+	ADD R12<<2, R0, R13
+	FMOVQ 18688(R13), F5
+	FMOVQ 18736(R13), F7
+	WORD $0x6ea81ca7 // bit v7.16b, v5.16b, v8.16b
+	FMOVQ 18688(R11), F5
+	WORD $0x6ea78ca5 // cmeq v5.4s, v5.4s, v7.4s
+	WORD $0x6eb1a8a7 // uminv s7, v5.4s
+	FMOVS F7, R16
+	CMPW $0, R16
+	BNE b15
+	ADD R9, R4, R14
+	WORD $0x4e040dc7 // dup v7.4s, w14
+	FMOVQ 32(R25), F9
+	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
+	WORD $0x4f3c04ea // sshr v10.4s, v7.4s, #4
+	FMOVQ 128(R25), F11
+	WORD $0x4e2b1d4c // and v12.16b, v10.16b, v11.16b
+	WORD $0x4f22558c // shl v12.4s, v12.4s, #2
+	WORD $0x4e261ced // and v13.16b, v7.16b, v6.16b
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x6f3c054a // ushr v10.4s, v10.4s, #4
+	WORD $0x4f22554a // shl v10.4s, v10.4s, #2
+	WORD $0x4f3e04e7 // sshr v7.4s, v7.4s, #2
+	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
+	WORD $0x4ea71d47 // orr v7.16b, v10.16b, v7.16b
+	ADD $287, R9, R14
+	ADD R14, R4, R14
+	ADD R14<<2, R0, R15
+	FMOVQ 0(R15), F10
+	FMOVQ -48(R15), F13
+	FMOVQ 0(R26), F14
+	WORD $0x6eae1d4d // bit v13.16b, v10.16b, v14.16b
+	ADD R14<<2, R7, R14
+	FMOVQ 0(R14), F10
+	FMOVQ -48(R14), F15
+	WORD $0x6eae1d4f // bit v15.16b, v10.16b, v14.16b
+	ADD R10<<2, R7, R10
+	FMOVQ 0(R13), F10
+	FMOVQ 48(R13), F16
+	WORD $0x6ea81d50 // bit v16.16b, v10.16b, v8.16b
+	ADD R12<<2, R7, R12
+	FMOVQ 0(R12), F10
+	FMOVQ 48(R12), F17
+	WORD $0x6ea81d51 // bit v17.16b, v10.16b, v8.16b
+	ADD $290, R9, R12
+	ADD R12, R4, R12
+	ADD R12<<2, R0, R13
+	FMOVQ 0(R13), F10
+	FMOVQ 48(R13), F18
+	FMOVQ 16(R26), F19
+	WORD $0x6eb31d52 // bit v18.16b, v10.16b, v19.16b
+	ADD R12<<2, R7, R12
+	FMOVQ 0(R12), F10
+	FMOVQ 48(R12), F20
+	WORD $0x6eb31d54 // bit v20.16b, v10.16b, v19.16b
+	WORD $0x6ea18d8a // cmeq v10.4s, v12.4s, v1.4s
+	FMOVQ 64(R25), F21
+	WORD $0x4eb58596 // add v22.4s, v12.4s, v21.4s
+	WORD $0x6ea28ed6 // cmeq v22.4s, v22.4s, v2.4s
+	FMOVQ 16(R25), F23
+	WORD $0x6e371e18 // eor v24.16b, v16.16b, v23.16b
+	FMOVQ 0(R11), F25
+	FMOVQ 144(R25), F26
+	WORD $0x4e3acf38 // fmla v24.4s, v25.4s, v26.4s
+	WORD $0x6eaa1f0d // bit v13.16b, v24.16b, v10.16b
+	FMOVQ 0(R10), F24
+	WORD $0x6eaa1f0f // bit v15.16b, v24.16b, v10.16b
+	WORD $0x6e371f2a // eor v10.16b, v25.16b, v23.16b
+	WORD $0x4e3ace0a // fmla v10.4s, v16.4s, v26.4s
+	WORD $0x6eb61d52 // bit v18.16b, v10.16b, v22.16b
+	WORD $0x6eb61e34 // bit v20.16b, v17.16b, v22.16b
+	WORD $0x4eac344a // cmgt v10.4s, v2.4s, v12.4s
+	WORD $0x4e651d45 // bic v5.16b, v10.16b, v5.16b
+	WORD $0x4ea2358a // cmgt v10.4s, v12.4s, v2.4s
+	WORD $0x4e6a1ca5 // bic v5.16b, v5.16b, v10.16b
+	FMOVS 19300(R6), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	WORD $0x4eaa34f6 // cmgt v22.4s, v7.4s, v10.4s
+	WORD $0x4e761ca5 // bic v5.16b, v5.16b, v22.16b
+	VMOV V25.B16, V27.B16
+	WORD $0x6eb0e736 // fcmgt v22.4s, v25.4s, v16.4s
+	WORD $0x6ef61e1b // bif v27.16b, v16.16b, v22.16b
+	CMPW $0, R1
+	BEQ b5
+	FMOVQ 80(R26), F29
+	B b6
+b5:
+	FMOVQ 160(R25), F22
+	VMOV V27.B16, V29.B16
+	WORD $0x6eb6e77c // fcmgt v28.4s, v27.4s, v22.4s
+	WORD $0x6efc1edd // bif v29.16b, v22.16b, v28.16b
+	FMOVS 93456(R0), F28
+	WORD $0x4e04079c // dup v28.4s, v28.s[0]
+	WORD $0x6e3dff9d // fdiv v29.4s, v28.4s, v29.4s
+b6:
+	WORD $0x4eadd72d // fsub v13.4s, v25.4s, v13.4s
+	WORD $0x6e3dddad // fmul v13.4s, v13.4s, v29.4s
+	WORD $0x4eb9d616 // fsub v22.4s, v16.4s, v25.4s
+	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
+	WORD $0x4eb0d650 // fsub v16.4s, v18.4s, v16.4s
+	WORD $0x6e3dde10 // fmul v16.4s, v16.4s, v29.4s
+	WORD $0x4f385712 // shl v18.4s, v24.4s, #24
+	WORD $0x4f280652 // sshr v18.4s, v18.4s, #24
+	WORD $0x4f385639 // shl v25.4s, v17.4s, #24
+	WORD $0x4f280739 // sshr v25.4s, v25.4s, #24
+	WORD $0x6eb9865c // sub v28.4s, v18.4s, v25.4s
+	WORD $0x4f30571e // shl v30.4s, v24.4s, #16
+	WORD $0x4f2807de // sshr v30.4s, v30.4s, #24
+	WORD $0x4f30563f // shl v31.4s, v17.4s, #16
+	WORD $0x4f2807ff // sshr v31.4s, v31.4s, #24
+	WORD $0x6ebf87ca // sub v10.4s, v30.4s, v31.4s
+	WORD $0x4f28571a // shl v26.4s, v24.4s, #8
+	WORD $0x4f28075a // sshr v26.4s, v26.4s, #24
+	WORD $0x4f285637 // shl v23.4s, v17.4s, #8
+	WORD $0x4f2806f7 // sshr v23.4s, v23.4s, #24
+	WORD $0x6eb78742 // sub v2.4s, v26.4s, v23.4s
+	WORD $0x4ebc9f9c // mul v28.4s, v28.4s, v28.4s
+	WORD $0x4eaa9d4a // mul v10.4s, v10.4s, v10.4s
+	WORD $0x4eaa878a // add v10.4s, v28.4s, v10.4s
+	WORD $0x4ea29c5c // mul v28.4s, v2.4s, v2.4s
+	WORD $0x4ebc854a // add v10.4s, v10.4s, v28.4s
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
+	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
+	FMOVQ 176(R25), F28
+	WORD $0x4ebcd54a // fsub v10.4s, v10.4s, v28.4s
+	VMOV V13.B16, V28.B16
+	WORD $0x6eb0e5a2 // fcmgt v2.4s, v13.4s, v16.4s
+	WORD $0x6ee21e1c // bif v28.16b, v16.16b, v2.16b
+	WORD $0x4ebcd6dc // fsub v28.4s, v22.4s, v28.4s
+	VMOV V13.B16, V21.B16
+	WORD $0x6eade602 // fcmgt v2.4s, v16.4s, v13.4s
+	WORD $0x6ee21e15 // bif v21.16b, v16.16b, v2.16b
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+	WORD $0x6eb5e782 // fcmgt v2.4s, v28.4s, v21.4s
+	WORD $0x6ee21ebc // bif v28.16b, v21.16b, v2.16b
+	WORD $0x6e381df5 // eor v21.16b, v15.16b, v24.16b
+	WORD $0x4f2856b5 // shl v21.4s, v21.4s, #8
+	WORD $0x6e311f02 // eor v2.16b, v24.16b, v17.16b
+	WORD $0x4ea21eb5 // orr v21.16b, v21.16b, v2.16b
+	WORD $0x6e341e22 // eor v2.16b, v17.16b, v20.16b
+	WORD $0x4f285442 // shl v2.4s, v2.4s, #8
+	WORD $0x4ea21eb5 // orr v21.16b, v21.16b, v2.16b
+	WORD $0x6ea18eb5 // cmeq v21.4s, v21.4s, v1.4s
+	WORD $0x4e241ec2 // and v2.16b, v22.16b, v4.16b
+	WORD $0x4e241dad // and v13.16b, v13.16b, v4.16b
+	WORD $0x4e241e10 // and v16.16b, v16.16b, v4.16b
+	VMOV V13.B16, V19.B16
+	WORD $0x6eade604 // fcmgt v4.4s, v16.4s, v13.4s
+	WORD $0x6ee41e13 // bif v19.16b, v16.16b, v4.16b
+	FMOVQ 192(R25), F4
+	VMOV V0.B16, V14.B16
+	WORD $0x4e24ce6e // fmla v14.4s, v19.4s, v4.4s
+	WORD $0x4eaed44e // fsub v14.4s, v2.4s, v14.4s
+	VMOV V28.B16, V2.B16
+	WORD $0x6eaee793 // fcmgt v19.4s, v28.4s, v14.4s
+	WORD $0x6ef31dc2 // bif v2.16b, v14.16b, v19.16b
+	WORD $0x6e7c1c55 // bsl v21.16b, v2.16b, v28.16b
+	WORD $0x6eb0e5ae // fcmgt v14.4s, v13.4s, v16.4s
+	WORD $0x6eee1e0d // bif v13.16b, v16.16b, v14.16b
+	WORD $0x6e3ddf6e // fmul v14.4s, v27.4s, v29.4s
+	FMOVQ 208(R25), F16
+	FMOVQ 224(R25), F19
+	VMOV V16.B16, V28.B16
+	WORD $0x4e33cddc // fmla v28.4s, v14.4s, v19.4s
+	FMOVQ 240(R25), F14
+	WORD $0x4e2ecdbc // fmla v28.4s, v13.4s, v14.4s
+	WORD $0x4f28070d // sshr v13.4s, v24.4s, #24
+	WORD $0x4f28063d // sshr v29.4s, v17.4s, #24
+	WORD $0x6ebd8dad // cmeq v13.4s, v13.4s, v29.4s
+	WORD $0x6ea1e55d // fcmgt v29.4s, v10.4s, v1.4s
+	WORD $0x4e3d1dbd // and v29.16b, v13.16b, v29.16b
+	WORD $0x4e7d1dbd // bic v29.16b, v13.16b, v29.16b
+	WORD $0x6ebce6a2 // fcmgt v2.4s, v21.4s, v28.4s
+	WORD $0x4e221fa2 // and v2.16b, v29.16b, v2.16b
+	WORD $0x4e621fbd // bic v29.16b, v29.16b, v2.16b
+	WORD $0x4e7d1ca5 // bic v5.16b, v5.16b, v29.16b
+	WORD $0x6ea1e6d6 // fcmgt v22.4s, v22.4s, v1.4s
+	WORD $0x6e781e36 // bsl v22.16b, v17.16b, v24.16b
+	WORD $0x4f2806d1 // sshr v17.4s, v22.4s, #24
+	WORD $0x6ea18e31 // cmeq v17.4s, v17.4s, v1.4s
+	WORD $0x4e711ca5 // bic v5.16b, v5.16b, v17.16b
+	WORD $0x6eb0a8b1 // umaxv s17, v5.4s
+	FMOVS F17, R16
+	CMPW $0, R16
+	BEQ b8
+	WORD $0x4f3855f1 // shl v17.4s, v15.4s, #24
+	WORD $0x4f280631 // sshr v17.4s, v17.4s, #24
+	WORD $0x6eb28631 // sub v17.4s, v17.4s, v18.4s
+	WORD $0x4f3055f2 // shl v18.4s, v15.4s, #16
+	WORD $0x4f280652 // sshr v18.4s, v18.4s, #24
+	WORD $0x6ebe8652 // sub v18.4s, v18.4s, v30.4s
+	WORD $0x4f2855ef // shl v15.4s, v15.4s, #8
+	WORD $0x4f2805ef // sshr v15.4s, v15.4s, #24
+	WORD $0x6eba85ef // sub v15.4s, v15.4s, v26.4s
+	WORD $0x4eb19e31 // mul v17.4s, v17.4s, v17.4s
+	WORD $0x4eb29e52 // mul v18.4s, v18.4s, v18.4s
+	WORD $0x4eb28631 // add v17.4s, v17.4s, v18.4s
+	WORD $0x4eaf9def // mul v15.4s, v15.4s, v15.4s
+	WORD $0x4eaf862f // add v15.4s, v17.4s, v15.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
+	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
+	WORD $0x4f385691 // shl v17.4s, v20.4s, #24
+	WORD $0x4f280631 // sshr v17.4s, v17.4s, #24
+	WORD $0x6eb18731 // sub v17.4s, v25.4s, v17.4s
+	WORD $0x4f305692 // shl v18.4s, v20.4s, #16
+	WORD $0x4f280652 // sshr v18.4s, v18.4s, #24
+	WORD $0x6eb287f2 // sub v18.4s, v31.4s, v18.4s
+	WORD $0x4f285694 // shl v20.4s, v20.4s, #8
+	WORD $0x4f280694 // sshr v20.4s, v20.4s, #24
+	WORD $0x6eb486f4 // sub v20.4s, v23.4s, v20.4s
+	WORD $0x4eb19e31 // mul v17.4s, v17.4s, v17.4s
+	WORD $0x4eb29e52 // mul v18.4s, v18.4s, v18.4s
+	WORD $0x4eb28631 // add v17.4s, v17.4s, v18.4s
+	WORD $0x4eb49e92 // mul v18.4s, v20.4s, v20.4s
+	WORD $0x4eb28631 // add v17.4s, v17.4s, v18.4s
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
+	WORD $0x6e23de31 // fmul v17.4s, v17.4s, v3.4s
+	VMOV V15.B16, V20.B16
+	WORD $0x6eb1e5f2 // fcmgt v18.4s, v15.4s, v17.4s
+	WORD $0x6ef21e34 // bif v20.16b, v17.16b, v18.16b
+	WORD $0x4e31d5f2 // fadd v18.4s, v15.4s, v17.4s
+	WORD $0x6ea1e652 // fcmgt v18.4s, v18.4s, v1.4s
+	FMOVQ 256(R25), F22
+	WORD $0x4e361e52 // and v18.16b, v18.16b, v22.16b
+	WORD $0x4e24ce92 // fmla v18.4s, v20.4s, v4.4s
+	WORD $0x4e32d792 // fadd v18.4s, v28.4s, v18.4s
+	WORD $0x6eafe634 // fcmgt v20.4s, v17.4s, v15.4s
+	WORD $0x6ef41e2f // bif v15.16b, v17.16b, v20.16b
+	FMOVQ 272(R25), F17
+	WORD $0x4e31cdea // fmla v10.4s, v15.4s, v17.4s
+	FMOVQ 288(R25), F15
+	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
+	WORD $0x6e32feb2 // fdiv v18.4s, v21.4s, v18.4s
+	WORD $0x4ea0d652 // fsub v18.4s, v18.4s, v0.4s
+	WORD $0x6eb2e554 // fcmgt v20.4s, v10.4s, v18.4s
+	WORD $0x6ef41e4a // bif v10.16b, v18.16b, v20.16b
+	WORD $0x6ea1e552 // fcmgt v18.4s, v10.4s, v1.4s
+	WORD $0x6ef21c2a // bif v10.16b, v1.16b, v18.16b
+	WORD $0x4ea0c54a // fminnm v10.4s, v10.4s, v0.4s
+	VMOV V0.B16, V18.B16
+	WORD $0x6ead1d52 // bit v18.16b, v10.16b, v13.16b
+	WORD $0x4e321ca5 // and v5.16b, v5.16b, v18.16b
+	B b9
+b8:
+	VMOV V1.B16, V5.B16
+b9:
+	CMPW $0, R3
+	BEQ b14
+	CMPW $0, R1
+	BEQ b12
+	FMOVS 93448(R0), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	WORD $0x4ea7d76a // fsub v10.4s, v27.4s, v7.4s
+	FMOVS 93444(R0), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	WORD $0x6e22fd4a // fdiv v10.4s, v10.4s, v2.4s
+	VMOV V7.B16, V21.B16
+	VMOV V10.B16, V7.B16
+	B b13
+b12:
+	FMOVS 19280(R6), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	WORD $0x4eac854c // add v12.4s, v10.4s, v12.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	FMOVS 93460(R0), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
+	FMOVQ 32(R26), F15
+	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
+	FMOVS 19288(R6), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x4ea78627 // add v7.4s, v17.4s, v7.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	FMOVS 93464(R0), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	WORD $0x4eb2d4e7 // fsub v7.4s, v7.4s, v18.4s
+	FMOVQ 48(R26), F20
+	WORD $0x6e34dce7 // fmul v7.4s, v7.4s, v20.4s
+	FMOVS 93448(R0), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x6e3bfeb6 // fdiv v22.4s, v21.4s, v27.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x4e27d587 // fadd v7.4s, v12.4s, v7.4s
+	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
+	WORD $0x6e27dec7 // fmul v7.4s, v22.4s, v7.4s
+b13:
+	FMOVS 4(R2), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	WORD $0x4ea7d547 // fsub v7.4s, v10.4s, v7.4s
+	FMOVQ 64(R26), F12
+	WORD $0x6e2cfce7 // fdiv v7.4s, v7.4s, v12.4s
+	WORD $0x4e21c4e7 // fmaxnm v7.4s, v7.4s, v1.4s
+	WORD $0x4ea0c4e7 // fminnm v7.4s, v7.4s, v0.4s
+	WORD $0x6e27dced // fmul v13.4s, v7.4s, v7.4s
+	FMOVQ 304(R25), F15
+	FMOVQ 272(R25), F17
+	VMOV V15.B16, V18.B16
+	WORD $0x4e31ccf2 // fmla v18.4s, v7.4s, v17.4s
+	WORD $0x6e32dda7 // fmul v7.4s, v13.4s, v18.4s
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+b14:
+	WORD $0x6ea1e4a7 // fcmgt v7.4s, v5.4s, v1.4s
+	FMOVQ 0(R25), F10
+	WORD $0x4e271d4a // and v10.16b, v10.16b, v7.16b
+	WORD $0x4eb1b94a // addv s10, v10.4s
+	FMOVS F10, R10
+	ORRW R10, R5, R5
+	B b16
+b15:
+	VMOV V1.B16, V5.B16
+b16:
+	FMOVQ F5, 37376(R11)
+	ADD $16, R9, R9
+	CMP R8, R9
+	BGE b18
+	FMOVQ 352(R25), F4
+	FMOVS 19296(R6), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	B b2
+b18:
+	ADD $4, R4, R4
+	CMP $16, R4
+	BGE b20
+	FMOVS 19296(R6), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	B b1
+b20:
+	FMOVS 19300(R6), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	MOVD $0, R4
+b21:
+	WORD $0x4e040c82 // dup v2.4s, w4
+	FMOVQ 32(R25), F9
+	WORD $0x4ea98442 // add v2.4s, v2.4s, v9.4s
+	WORD $0x4f3e0442 // sshr v2.4s, v2.4s, #2
+	FMOVQ 64(R25), F21
+	WORD $0x4eb58444 // add v4.4s, v2.4s, v21.4s
+	FMOVQ 80(R25), F5
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x6ea18c84 // cmeq v4.4s, v4.4s, v1.4s
+	FMOVQ 96(R25), F6
+	WORD $0x4ea68447 // add v7.4s, v2.4s, v6.4s
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
+	WORD $0x6ea18ce7 // cmeq v7.4s, v7.4s, v1.4s
+	FMOVQ 112(R25), F12
+	WORD $0x4eac8442 // add v2.4s, v2.4s, v12.4s
+	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
+	WORD $0x6ea18c42 // cmeq v2.4s, v2.4s, v1.4s
+	FMOVQ F7, 0(R26)
+	FMOVQ F2, 16(R26)
+	FMOVQ 48(R25), F6
+	FMOVQ 352(R25), F2
+	MOVD $0, R9
+b22:
+	ADD $288, R9, R10
+	ADD R10, R4, R10
+	ADD R10<<2, R0, R11
+	ADD $292, R9, R12
+	ADD R12, R4, R12
+	ADD R12<<2, R0, R13
+	FMOVQ 18688(R13), F5
+	FMOVQ 19648(R13), F7
+	WORD $0x6ea41ca7 // bit v7.16b, v5.16b, v4.16b
+	FMOVQ 18688(R11), F5
+	WORD $0x6ea78ca5 // cmeq v5.4s, v5.4s, v7.4s
+	WORD $0x6eb1a8a7 // uminv s7, v5.4s
+	FMOVS F7, R16
+	CMPW $0, R16
+	BNE b35
+	ADD R9, R4, R14
+	WORD $0x4e040dc7 // dup v7.4s, w14
+	FMOVQ 32(R25), F9
+	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
+	WORD $0x4f3c04e8 // sshr v8.4s, v7.4s, #4
+	FMOVQ 128(R25), F11
+	WORD $0x4e2b1d0c // and v12.16b, v8.16b, v11.16b
+	WORD $0x4f22558c // shl v12.4s, v12.4s, #2
+	WORD $0x4e261ced // and v13.16b, v7.16b, v6.16b
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x6f3c0508 // ushr v8.4s, v8.4s, #4
+	WORD $0x4f225508 // shl v8.4s, v8.4s, #2
+	WORD $0x4f3e04e7 // sshr v7.4s, v7.4s, #2
+	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
+	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
+	ADD $284, R9, R14
+	ADD R14, R4, R14
+	ADD R14<<2, R0, R15
+	FMOVQ 0(R15), F8
+	FMOVQ -960(R15), F13
+	FMOVQ 0(R26), F14
+	WORD $0x6eae1d0d // bit v13.16b, v8.16b, v14.16b
+	ADD R14<<2, R7, R14
+	FMOVQ 0(R14), F8
+	FMOVQ -960(R14), F15
+	WORD $0x6eae1d0f // bit v15.16b, v8.16b, v14.16b
+	ADD R10<<2, R7, R10
+	FMOVQ 0(R13), F8
+	FMOVQ 960(R13), F16
+	WORD $0x6ea41d10 // bit v16.16b, v8.16b, v4.16b
+	ADD R12<<2, R7, R12
+	FMOVQ 0(R12), F8
+	FMOVQ 960(R12), F17
+	WORD $0x6ea41d11 // bit v17.16b, v8.16b, v4.16b
+	ADD $296, R9, R12
+	ADD R12, R4, R12
+	ADD R12<<2, R0, R13
+	FMOVQ 0(R13), F8
+	FMOVQ 960(R13), F18
+	FMOVQ 16(R26), F19
+	WORD $0x6eb31d12 // bit v18.16b, v8.16b, v19.16b
+	ADD R12<<2, R7, R12
+	FMOVQ 0(R12), F8
+	FMOVQ 960(R12), F20
+	WORD $0x6eb31d14 // bit v20.16b, v8.16b, v19.16b
+	WORD $0x6ea18ce8 // cmeq v8.4s, v7.4s, v1.4s
+	FMOVQ 64(R25), F21
+	WORD $0x4eb584f6 // add v22.4s, v7.4s, v21.4s
+	WORD $0x6eaa8ed6 // cmeq v22.4s, v22.4s, v10.4s
+	FMOVQ 16(R25), F23
+	WORD $0x6e371e18 // eor v24.16b, v16.16b, v23.16b
+	FMOVQ 0(R11), F25
+	FMOVQ 144(R25), F26
+	WORD $0x4e3acf38 // fmla v24.4s, v25.4s, v26.4s
+	WORD $0x6ea81f0d // bit v13.16b, v24.16b, v8.16b
+	FMOVQ 0(R10), F24
+	WORD $0x6ea81f0f // bit v15.16b, v24.16b, v8.16b
+	WORD $0x6e371f28 // eor v8.16b, v25.16b, v23.16b
+	WORD $0x4e3ace08 // fmla v8.4s, v16.4s, v26.4s
+	WORD $0x6eb61d12 // bit v18.16b, v8.16b, v22.16b
+	WORD $0x6eb61e34 // bit v20.16b, v17.16b, v22.16b
+	WORD $0x4ea73548 // cmgt v8.4s, v10.4s, v7.4s
+	WORD $0x4e651d05 // bic v5.16b, v8.16b, v5.16b
+	FMOVS 19296(R6), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	WORD $0x4ea83596 // cmgt v22.4s, v12.4s, v8.4s
+	WORD $0x4e761ca5 // bic v5.16b, v5.16b, v22.16b
+	WORD $0x4eaa34f6 // cmgt v22.4s, v7.4s, v10.4s
+	WORD $0x4e761ca5 // bic v5.16b, v5.16b, v22.16b
+	VMOV V25.B16, V27.B16
+	WORD $0x6eb0e736 // fcmgt v22.4s, v25.4s, v16.4s
+	WORD $0x6ef61e1b // bif v27.16b, v16.16b, v22.16b
+	CMPW $0, R1
+	BEQ b25
+	FMOVQ 80(R26), F29
+	B b26
+b25:
+	FMOVQ 160(R25), F22
+	VMOV V27.B16, V29.B16
+	WORD $0x6eb6e77c // fcmgt v28.4s, v27.4s, v22.4s
+	WORD $0x6efc1edd // bif v29.16b, v22.16b, v28.16b
+	FMOVS 93456(R0), F28
+	WORD $0x4e04079c // dup v28.4s, v28.s[0]
+	WORD $0x6e3dff9d // fdiv v29.4s, v28.4s, v29.4s
+b26:
+	WORD $0x4eadd72d // fsub v13.4s, v25.4s, v13.4s
+	WORD $0x6e3dddad // fmul v13.4s, v13.4s, v29.4s
+	WORD $0x4eb9d616 // fsub v22.4s, v16.4s, v25.4s
+	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
+	WORD $0x4eb0d650 // fsub v16.4s, v18.4s, v16.4s
+	WORD $0x6e3dde10 // fmul v16.4s, v16.4s, v29.4s
+	WORD $0x4f385712 // shl v18.4s, v24.4s, #24
+	WORD $0x4f280652 // sshr v18.4s, v18.4s, #24
+	WORD $0x4f385639 // shl v25.4s, v17.4s, #24
+	WORD $0x4f280739 // sshr v25.4s, v25.4s, #24
+	WORD $0x6eb9865c // sub v28.4s, v18.4s, v25.4s
+	WORD $0x4f30571e // shl v30.4s, v24.4s, #16
+	WORD $0x4f2807de // sshr v30.4s, v30.4s, #24
+	WORD $0x4f30563f // shl v31.4s, v17.4s, #16
+	WORD $0x4f2807ff // sshr v31.4s, v31.4s, #24
+	WORD $0x6ebf87c8 // sub v8.4s, v30.4s, v31.4s
+	WORD $0x4f28571a // shl v26.4s, v24.4s, #8
+	WORD $0x4f28075a // sshr v26.4s, v26.4s, #24
+	WORD $0x4f285637 // shl v23.4s, v17.4s, #8
+	WORD $0x4f2806f7 // sshr v23.4s, v23.4s, #24
+	WORD $0x6eb7874a // sub v10.4s, v26.4s, v23.4s
+	WORD $0x4ebc9f9c // mul v28.4s, v28.4s, v28.4s
+	WORD $0x4ea89d08 // mul v8.4s, v8.4s, v8.4s
+	WORD $0x4ea88788 // add v8.4s, v28.4s, v8.4s
+	WORD $0x4eaa9d5c // mul v28.4s, v10.4s, v10.4s
+	WORD $0x4ebc8508 // add v8.4s, v8.4s, v28.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
+	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
+	FMOVQ 176(R25), F28
+	WORD $0x4ebcd508 // fsub v8.4s, v8.4s, v28.4s
+	VMOV V13.B16, V28.B16
+	WORD $0x6eb0e5aa // fcmgt v10.4s, v13.4s, v16.4s
+	WORD $0x6eea1e1c // bif v28.16b, v16.16b, v10.16b
+	WORD $0x4ebcd6dc // fsub v28.4s, v22.4s, v28.4s
+	VMOV V13.B16, V21.B16
+	WORD $0x6eade60a // fcmgt v10.4s, v16.4s, v13.4s
+	WORD $0x6eea1e15 // bif v21.16b, v16.16b, v10.16b
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+	WORD $0x6eb5e78a // fcmgt v10.4s, v28.4s, v21.4s
+	WORD $0x6eea1ebc // bif v28.16b, v21.16b, v10.16b
+	WORD $0x6e381df5 // eor v21.16b, v15.16b, v24.16b
+	WORD $0x4f2856b5 // shl v21.4s, v21.4s, #8
+	WORD $0x6e311f0a // eor v10.16b, v24.16b, v17.16b
+	WORD $0x4eaa1eb5 // orr v21.16b, v21.16b, v10.16b
+	WORD $0x6e341e2a // eor v10.16b, v17.16b, v20.16b
+	WORD $0x4f28554a // shl v10.4s, v10.4s, #8
+	WORD $0x4eaa1eb5 // orr v21.16b, v21.16b, v10.16b
+	WORD $0x6ea18eb5 // cmeq v21.4s, v21.4s, v1.4s
+	WORD $0x4e221eca // and v10.16b, v22.16b, v2.16b
+	WORD $0x4e221dad // and v13.16b, v13.16b, v2.16b
+	WORD $0x4e221e10 // and v16.16b, v16.16b, v2.16b
+	VMOV V13.B16, V19.B16
+	WORD $0x6eade602 // fcmgt v2.4s, v16.4s, v13.4s
+	WORD $0x6ee21e13 // bif v19.16b, v16.16b, v2.16b
+	FMOVQ 192(R25), F2
+	VMOV V0.B16, V14.B16
+	WORD $0x4e22ce6e // fmla v14.4s, v19.4s, v2.4s
+	WORD $0x4eaed54e // fsub v14.4s, v10.4s, v14.4s
+	VMOV V28.B16, V10.B16
+	WORD $0x6eaee793 // fcmgt v19.4s, v28.4s, v14.4s
+	WORD $0x6ef31dca // bif v10.16b, v14.16b, v19.16b
+	WORD $0x6e7c1d55 // bsl v21.16b, v10.16b, v28.16b
+	WORD $0x6eb0e5ae // fcmgt v14.4s, v13.4s, v16.4s
+	WORD $0x6eee1e0d // bif v13.16b, v16.16b, v14.16b
+	WORD $0x6e3ddf6e // fmul v14.4s, v27.4s, v29.4s
+	FMOVQ 208(R25), F16
+	FMOVQ 224(R25), F19
+	VMOV V16.B16, V28.B16
+	WORD $0x4e33cddc // fmla v28.4s, v14.4s, v19.4s
+	FMOVQ 240(R25), F14
+	WORD $0x4e2ecdbc // fmla v28.4s, v13.4s, v14.4s
+	WORD $0x4f28070d // sshr v13.4s, v24.4s, #24
+	WORD $0x4f28063d // sshr v29.4s, v17.4s, #24
+	WORD $0x6ebd8dad // cmeq v13.4s, v13.4s, v29.4s
+	WORD $0x6ea1e51d // fcmgt v29.4s, v8.4s, v1.4s
+	WORD $0x4e3d1dbd // and v29.16b, v13.16b, v29.16b
+	WORD $0x4e7d1dbd // bic v29.16b, v13.16b, v29.16b
+	WORD $0x6ebce6aa // fcmgt v10.4s, v21.4s, v28.4s
+	WORD $0x4e2a1faa // and v10.16b, v29.16b, v10.16b
+	WORD $0x4e6a1fbd // bic v29.16b, v29.16b, v10.16b
+	WORD $0x4e7d1ca5 // bic v5.16b, v5.16b, v29.16b
+	WORD $0x6ea1e6d6 // fcmgt v22.4s, v22.4s, v1.4s
+	WORD $0x6e781e36 // bsl v22.16b, v17.16b, v24.16b
+	WORD $0x4f2806d1 // sshr v17.4s, v22.4s, #24
+	WORD $0x6ea18e31 // cmeq v17.4s, v17.4s, v1.4s
+	WORD $0x4e711ca5 // bic v5.16b, v5.16b, v17.16b
+	WORD $0x6eb0a8b1 // umaxv s17, v5.4s
+	FMOVS F17, R16
+	CMPW $0, R16
+	BEQ b28
+	WORD $0x4f3855f1 // shl v17.4s, v15.4s, #24
+	WORD $0x4f280631 // sshr v17.4s, v17.4s, #24
+	WORD $0x6eb28631 // sub v17.4s, v17.4s, v18.4s
+	WORD $0x4f3055f2 // shl v18.4s, v15.4s, #16
+	WORD $0x4f280652 // sshr v18.4s, v18.4s, #24
+	WORD $0x6ebe8652 // sub v18.4s, v18.4s, v30.4s
+	WORD $0x4f2855ef // shl v15.4s, v15.4s, #8
+	WORD $0x4f2805ef // sshr v15.4s, v15.4s, #24
+	WORD $0x6eba85ef // sub v15.4s, v15.4s, v26.4s
+	WORD $0x4eb19e31 // mul v17.4s, v17.4s, v17.4s
+	WORD $0x4eb29e52 // mul v18.4s, v18.4s, v18.4s
+	WORD $0x4eb28631 // add v17.4s, v17.4s, v18.4s
+	WORD $0x4eaf9def // mul v15.4s, v15.4s, v15.4s
+	WORD $0x4eaf862f // add v15.4s, v17.4s, v15.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
+	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
+	WORD $0x4f385691 // shl v17.4s, v20.4s, #24
+	WORD $0x4f280631 // sshr v17.4s, v17.4s, #24
+	WORD $0x6eb18731 // sub v17.4s, v25.4s, v17.4s
+	WORD $0x4f305692 // shl v18.4s, v20.4s, #16
+	WORD $0x4f280652 // sshr v18.4s, v18.4s, #24
+	WORD $0x6eb287f2 // sub v18.4s, v31.4s, v18.4s
+	WORD $0x4f285694 // shl v20.4s, v20.4s, #8
+	WORD $0x4f280694 // sshr v20.4s, v20.4s, #24
+	WORD $0x6eb486f4 // sub v20.4s, v23.4s, v20.4s
+	WORD $0x4eb19e31 // mul v17.4s, v17.4s, v17.4s
+	WORD $0x4eb29e52 // mul v18.4s, v18.4s, v18.4s
+	WORD $0x4eb28631 // add v17.4s, v17.4s, v18.4s
+	WORD $0x4eb49e92 // mul v18.4s, v20.4s, v20.4s
+	WORD $0x4eb28631 // add v17.4s, v17.4s, v18.4s
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
+	WORD $0x6e23de31 // fmul v17.4s, v17.4s, v3.4s
+	VMOV V15.B16, V20.B16
+	WORD $0x6eb1e5f2 // fcmgt v18.4s, v15.4s, v17.4s
+	WORD $0x6ef21e34 // bif v20.16b, v17.16b, v18.16b
+	WORD $0x4e31d5f2 // fadd v18.4s, v15.4s, v17.4s
+	WORD $0x6ea1e652 // fcmgt v18.4s, v18.4s, v1.4s
+	FMOVQ 256(R25), F22
+	WORD $0x4e361e52 // and v18.16b, v18.16b, v22.16b
+	WORD $0x4e22ce92 // fmla v18.4s, v20.4s, v2.4s
+	WORD $0x4e32d792 // fadd v18.4s, v28.4s, v18.4s
+	WORD $0x6eafe634 // fcmgt v20.4s, v17.4s, v15.4s
+	WORD $0x6ef41e2f // bif v15.16b, v17.16b, v20.16b
+	FMOVQ 272(R25), F17
+	WORD $0x4e31cde8 // fmla v8.4s, v15.4s, v17.4s
+	FMOVQ 288(R25), F15
+	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
+	WORD $0x6e32feb2 // fdiv v18.4s, v21.4s, v18.4s
+	WORD $0x4ea0d652 // fsub v18.4s, v18.4s, v0.4s
+	WORD $0x6eb2e514 // fcmgt v20.4s, v8.4s, v18.4s
+	WORD $0x6ef41e48 // bif v8.16b, v18.16b, v20.16b
+	WORD $0x6ea1e512 // fcmgt v18.4s, v8.4s, v1.4s
+	WORD $0x6ef21c28 // bif v8.16b, v1.16b, v18.16b
+	WORD $0x4ea0c508 // fminnm v8.4s, v8.4s, v0.4s
+	VMOV V0.B16, V18.B16
+	WORD $0x6ead1d12 // bit v18.16b, v8.16b, v13.16b
+	WORD $0x4e321ca5 // and v5.16b, v5.16b, v18.16b
+	B b29
+b28:
+	VMOV V1.B16, V5.B16
+b29:
+	CMPW $0, R3
+	BEQ b34
+	CMPW $0, R1
+	BEQ b32
+	FMOVS 93448(R0), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x4eb5d767 // fsub v7.4s, v27.4s, v21.4s
+	FMOVS 93444(R0), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	WORD $0x6e28fce7 // fdiv v7.4s, v7.4s, v8.4s
+	B b33
+b32:
+	FMOVS 19280(R6), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	WORD $0x4eac8548 // add v8.4s, v10.4s, v12.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	FMOVS 93460(R0), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	WORD $0x4eadd508 // fsub v8.4s, v8.4s, v13.4s
+	FMOVQ 32(R26), F15
+	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
+	FMOVS 19288(R6), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x4ea78627 // add v7.4s, v17.4s, v7.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	FMOVS 93464(R0), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	WORD $0x4eb2d4e7 // fsub v7.4s, v7.4s, v18.4s
+	FMOVQ 48(R26), F20
+	WORD $0x6e34dce7 // fmul v7.4s, v7.4s, v20.4s
+	FMOVS 93448(R0), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x6e3bfeac // fdiv v12.4s, v21.4s, v27.4s
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x4e27d507 // fadd v7.4s, v8.4s, v7.4s
+	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
+	WORD $0x6e27dd87 // fmul v7.4s, v12.4s, v7.4s
+b33:
+	FMOVS 4(R2), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	WORD $0x4ea7d547 // fsub v7.4s, v10.4s, v7.4s
+	FMOVQ 64(R26), F12
+	WORD $0x6e2cfce7 // fdiv v7.4s, v7.4s, v12.4s
+	WORD $0x4e21c4e7 // fmaxnm v7.4s, v7.4s, v1.4s
+	WORD $0x4ea0c4e7 // fminnm v7.4s, v7.4s, v0.4s
+	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
+	FMOVQ 304(R25), F15
+	FMOVQ 272(R25), F17
+	VMOV V15.B16, V13.B16
+	WORD $0x4e31cced // fmla v13.4s, v7.4s, v17.4s
+	WORD $0x6e2ddd07 // fmul v7.4s, v8.4s, v13.4s
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+b34:
+	WORD $0x6ea1e4a7 // fcmgt v7.4s, v5.4s, v1.4s
+	FMOVQ 0(R25), F8
+	WORD $0x4e271d08 // and v8.16b, v8.16b, v7.16b
+	WORD $0x4eb1b908 // addv s8, v8.4s
+	FMOVS F8, R10
+	ORRW R10, R5, R5
+	B b36
+b35:
+	VMOV V1.B16, V5.B16
+b36:
+	FMOVQ F5, 56064(R11)
+	ADD $16, R9, R9
+	CMP R8, R9
+	BGE b38
+	FMOVQ 352(R25), F2
+	FMOVS 19300(R6), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	B b22
+b38:
+	ADD $4, R4, R4
+	CMP $16, R4
+	BGE b40
+	FMOVS 19300(R6), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	B b21
+b40:
+	CMPW $0, R5
+	CSET NE, R0
+	MOVB R0, ret+32(FP)
 	RET
 
 DATA findOpennessLanes<>+0(SB)/8, $0x3f0000003f000000; DATA findOpennessLanes<>+8(SB)/8, $0x3f0000003f000000; DATA findOpennessLanes<>+16(SB)/8, $0x3f8000003f800000; DATA findOpennessLanes<>+24(SB)/8, $0x3f8000003f800000
@@ -18239,7 +18398,7 @@ TEXT ·refractNEON(SB), 0, $256-32
 	FMOVS F14, R16
 	CMPW $0, R16
 	CSET NE, R7
-	FMOVS 256(R3), F13
+	FMOVS 248(R3), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
 	WORD $0x6e2dfc0e // fdiv v14.4s, v0.4s, v13.4s
 	MOVD 24(R6), R8
@@ -19307,7 +19466,7 @@ b24:
 	WORD $0x6ee21d46 // bif v6.16b, v10.16b, v2.16b
 	WORD $0x4ea8c4c2 // fminnm v2.4s, v6.4s, v8.4s
 	MOVD s+8(FP), R4
-	FMOVS 256(R4), F13
+	FMOVS 248(R4), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
 	WORD $0x6e2dfd04 // fdiv v4.4s, v8.4s, v13.4s
 	FMOVQ F0, 0(R26)
@@ -21838,4 +21997,176 @@ b7:
 	CMP R1, R3
 	BLT b2
 b8:
+	RET
+
+DATA thinOutInkLanes<>+0(SB)/8, $0x0000000100000000; DATA thinOutInkLanes<>+8(SB)/8, $0x0000000300000002; DATA thinOutInkLanes<>+16(SB)/8, $0x0000000f0000000f; DATA thinOutInkLanes<>+24(SB)/8, $0x0000000f0000000f
+DATA thinOutInkLanes<>+32(SB)/8, $0x0000000200000002; DATA thinOutInkLanes<>+40(SB)/8, $0x0000000200000002; DATA thinOutInkLanes<>+48(SB)/8, $0x0000000300000003; DATA thinOutInkLanes<>+56(SB)/8, $0x0000000300000003
+DATA thinOutInkLanes<>+64(SB)/8, $0xffffffffffffffff; DATA thinOutInkLanes<>+72(SB)/8, $0xffffffffffffffff; DATA thinOutInkLanes<>+80(SB)/8, $0xffffffc0ffffffc0; DATA thinOutInkLanes<>+88(SB)/8, $0xffffffc0ffffffc0
+DATA thinOutInkLanes<>+96(SB)/8, $0xfffffffcfffffffc; DATA thinOutInkLanes<>+104(SB)/8, $0xfffffffcfffffffc; DATA thinOutInkLanes<>+112(SB)/8, $0xfffffffefffffffe; DATA thinOutInkLanes<>+120(SB)/8, $0xfffffffefffffffe
+DATA thinOutInkLanes<>+128(SB)/8, $0x0000000100000001; DATA thinOutInkLanes<>+136(SB)/8, $0x0000000100000001; DATA thinOutInkLanes<>+144(SB)/8, $0x3f19999a3f19999a; DATA thinOutInkLanes<>+152(SB)/8, $0x3f19999a3f19999a
+DATA thinOutInkLanes<>+160(SB)/8, $0xbf8ccccdbf8ccccd; DATA thinOutInkLanes<>+168(SB)/8, $0xbf8ccccdbf8ccccd; DATA thinOutInkLanes<>+176(SB)/8, $0x3f8000003f800000; DATA thinOutInkLanes<>+184(SB)/8, $0x3f8000003f800000
+DATA thinOutInkLanes<>+192(SB)/8, $0xbf333333bf333333; DATA thinOutInkLanes<>+200(SB)/8, $0xbf333333bf333333; DATA thinOutInkLanes<>+208(SB)/8, $0x0000000000000000; DATA thinOutInkLanes<>+216(SB)/8, $0x0000000000000000
+GLOBL thinOutInkLanes<>(SB), RODATA|NOPTR, $224
+
+TEXT ·thinOutInkNEON(SB), 0, $0-16
+	MOVD $thinOutInkLanes<>(SB), R25
+	MOVD c+0(FP), R0
+	MOVBU 248064(R0), R1
+	MOVD $0, R2
+	SUBW R1, R2, R1
+	WORD $0x4e040c20 // dup v0.4s, w1
+	MOVD e+8(FP), R1
+	FMOVQ 0(R25), F9
+	MOVD $4096, R3
+	VMOVI $0, V1.B16
+	FMOVQ 16(R25), F11
+	FMOVQ 32(R25), F6
+	FMOVQ 48(R25), F10
+	FMOVQ 64(R25), F4
+	FMOVQ 80(R25), F3
+	FMOVQ 96(R25), F2
+	FMOVQ 112(R25), F5
+	FMOVQ 128(R25), F7
+	FMOVQ 144(R25), F12
+	FMOVQ 160(R25), F13
+	FMOVQ 176(R25), F8
+	FMOVQ 192(R25), F14
+b1:
+	WORD $0x4e040c4f // dup v15.4s, w2
+	WORD $0x4ea985ef // add v15.4s, v15.4s, v9.4s
+	WORD $0x4e2a1df0 // and v16.16b, v15.16b, v10.16b
+	WORD $0x4ea48611 // add v17.4s, v16.4s, v4.4s
+	WORD $0x4e221e31 // and v17.16b, v17.16b, v2.16b
+	WORD $0x6ea18e31 // cmeq v17.4s, v17.4s, v1.4s
+	WORD $0x4f3e05ef // sshr v15.4s, v15.4s, #2
+	WORD $0x4ea585f2 // add v18.4s, v15.4s, v5.4s
+	WORD $0x4e221e52 // and v18.16b, v18.16b, v2.16b
+	WORD $0x6ea18e52 // cmeq v18.4s, v18.4s, v1.4s
+	WORD $0x4ea68613 // add v19.4s, v16.4s, v6.4s
+	WORD $0x4e221e73 // and v19.16b, v19.16b, v2.16b
+	WORD $0x6ea18e73 // cmeq v19.4s, v19.4s, v1.4s
+	WORD $0x4ea485f4 // add v20.4s, v15.4s, v4.4s
+	WORD $0x4e221e94 // and v20.16b, v20.16b, v2.16b
+	WORD $0x6ea18e94 // cmeq v20.4s, v20.4s, v1.4s
+	WORD $0x4ea58615 // add v21.4s, v16.4s, v5.4s
+	WORD $0x4e221eb5 // and v21.16b, v21.16b, v2.16b
+	WORD $0x6ea18eb5 // cmeq v21.4s, v21.4s, v1.4s
+	WORD $0x4ea785f6 // add v22.4s, v15.4s, v7.4s
+	WORD $0x4e221ed6 // and v22.16b, v22.16b, v2.16b
+	WORD $0x6ea18ed6 // cmeq v22.4s, v22.4s, v1.4s
+	WORD $0x4ea78610 // add v16.4s, v16.4s, v7.4s
+	WORD $0x4e221e10 // and v16.16b, v16.16b, v2.16b
+	WORD $0x6ea18e10 // cmeq v16.4s, v16.4s, v1.4s
+	WORD $0x4ea685ef // add v15.4s, v15.4s, v6.4s
+	WORD $0x4e221def // and v15.16b, v15.16b, v2.16b
+	WORD $0x6ea18def // cmeq v15.4s, v15.4s, v1.4s
+	MOVD $0, R4
+b2:
+	ADD $288, R4, R5
+	ADD R5, R2, R5
+	ADD R5<<2, R1, R5
+	FMOVQ 74752(R5), F2
+	WORD $0x6ea1e457 // fcmgt v23.4s, v2.4s, v1.4s
+	WORD $0x6eb0aaf8 // umaxv s24, v23.4s
+	FMOVS F24, R16
+	CMPW $0, R16
+	BEQ b4
+	ADD R4, R2, R5
+	WORD $0x4e040cb7 // dup v23.4s, w5
+	WORD $0x4ea986f7 // add v23.4s, v23.4s, v9.4s
+	WORD $0x4f3c06f8 // sshr v24.4s, v23.4s, #4
+	WORD $0x4e2b1f18 // and v24.16b, v24.16b, v11.16b
+	WORD $0x4f225718 // shl v24.4s, v24.4s, #2
+	WORD $0x4e2a1ef7 // and v23.16b, v23.16b, v10.16b
+	WORD $0x4eb71f17 // orr v23.16b, v24.16b, v23.16b
+	WORD $0x4ea486f8 // add v24.4s, v23.4s, v4.4s
+	WORD $0x4e231f18 // and v24.16b, v24.16b, v3.16b
+	WORD $0x6ea18f18 // cmeq v24.4s, v24.4s, v1.4s
+	ADD $279, R4, R5
+	ADD R5, R2, R5
+	ADD R5<<2, R1, R5
+	FMOVQ 73792(R5), F25
+	FMOVQ 73744(R5), F26
+	WORD $0x6eb11f3a // bit v26.16b, v25.16b, v17.16b
+	FMOVQ 74752(R5), F25
+	FMOVQ 74704(R5), F27
+	WORD $0x6eb11f3b // bit v27.16b, v25.16b, v17.16b
+	VMOV V18.B16, V25.B16
+	WORD $0x6e7a1f79 // bsl v25.16b, v27.16b, v26.16b
+	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
+	WORD $0x4ea686f9 // add v25.4s, v23.4s, v6.4s
+	WORD $0x4e231f39 // and v25.16b, v25.16b, v3.16b
+	WORD $0x6ea18f39 // cmeq v25.4s, v25.4s, v1.4s
+	ADD $286, R4, R5
+	ADD R5, R2, R5
+	ADD R5<<2, R1, R5
+	FMOVQ 73792(R5), F26
+	FMOVQ 73840(R5), F27
+	WORD $0x6eb31f5b // bit v27.16b, v26.16b, v19.16b
+	FMOVQ 74752(R5), F26
+	FMOVQ 74800(R5), F28
+	WORD $0x6eb31f5c // bit v28.16b, v26.16b, v19.16b
+	VMOV V20.B16, V26.B16
+	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
+	WORD $0x4e3a1f39 // and v25.16b, v25.16b, v26.16b
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	WORD $0x4ea586f9 // add v25.4s, v23.4s, v5.4s
+	WORD $0x4e231f39 // and v25.16b, v25.16b, v3.16b
+	WORD $0x6ea18f39 // cmeq v25.4s, v25.4s, v1.4s
+	ADD $290, R4, R5
+	ADD R5, R2, R5
+	ADD R5<<2, R1, R5
+	FMOVQ 75712(R5), F26
+	FMOVQ 75664(R5), F27
+	WORD $0x6eb51f5b // bit v27.16b, v26.16b, v21.16b
+	FMOVQ 74752(R5), F26
+	FMOVQ 74704(R5), F28
+	WORD $0x6eb51f5c // bit v28.16b, v26.16b, v21.16b
+	VMOV V22.B16, V26.B16
+	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
+	WORD $0x4e3a1f39 // and v25.16b, v25.16b, v26.16b
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	WORD $0x4ea786f7 // add v23.4s, v23.4s, v7.4s
+	WORD $0x4e231ef7 // and v23.16b, v23.16b, v3.16b
+	WORD $0x6ea18ef7 // cmeq v23.4s, v23.4s, v1.4s
+	ADD $297, R4, R5
+	ADD R5, R2, R5
+	ADD R5<<2, R1, R5
+	FMOVQ 75712(R5), F25
+	FMOVQ 75760(R5), F26
+	WORD $0x6eb01f3a // bit v26.16b, v25.16b, v16.16b
+	FMOVQ 74752(R5), F25
+	FMOVQ 74800(R5), F27
+	WORD $0x6eb01f3b // bit v27.16b, v25.16b, v16.16b
+	VMOV V15.B16, V25.B16
+	WORD $0x6e7a1f79 // bsl v25.16b, v27.16b, v26.16b
+	WORD $0x4e391ef7 // and v23.16b, v23.16b, v25.16b
+	WORD $0x4e37d717 // fadd v23.4s, v24.4s, v23.4s
+	VMOV V13.B16, V24.B16
+	WORD $0x4e2ccef8 // fmla v24.4s, v23.4s, v12.4s
+	WORD $0x6ea1e717 // fcmgt v23.4s, v24.4s, v1.4s
+	WORD $0x6ef71c38 // bif v24.16b, v1.16b, v23.16b
+	WORD $0x4ea8c717 // fminnm v23.4s, v24.4s, v8.4s
+	VMOV V8.B16, V24.B16
+	WORD $0x4e2ecef8 // fmla v24.4s, v23.4s, v14.4s
+	WORD $0x6e38dc42 // fmul v2.4s, v2.4s, v24.4s
+b4:
+	ADD R4, R2, R5
+	ADD R5<<2, R0, R5
+	FMOVQ 231680(R5), F23
+	WORD $0x4e371c17 // and v23.16b, v0.16b, v23.16b
+	WORD $0x6eb7e458 // fcmgt v24.4s, v2.4s, v23.4s
+	WORD $0x6ef81ee2 // bif v2.16b, v23.16b, v24.16b
+	FMOVQ F2, 231680(R5)
+	ADD $16, R4, R4
+	CMP R3, R4
+	BLT b2
+	ADD $4, R2, R2
+	CMP $16, R2
+	BGE b7
+	FMOVQ 96(R25), F2
+	B b1
+b7:
+	MOVD $1, R1
+	MOVB R1, 248064(R0)
 	RET

@@ -29,9 +29,8 @@ type Scene struct {
 	// Ground is what a shadow catcher shows.
 	Ground *Ground
 
-	// Occlusion dims the environment's light and shades point clouds, and Edges go over all.
+	// Occlusion dims the environment's light and shades point clouds.
 	Occlusion *AmbientOcclusion
-	Edges     *Edges
 	// Fog is none if its End is 0.
 	Fog Fog
 
