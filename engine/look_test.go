@@ -170,7 +170,7 @@ func TestEdgesLieOnAllThatShowAndNoOthers(t *testing.T) {
 				for k := range 25 {
 					near[at+(k/5-2)*side+k%5-2] = true
 				}
-				if ink[at] < 0.3 {
+				if ink[at] < 0.25 { // one of the four samples
 					t.Fatalf("an edge passes through %v, which has %.2f of ink", p, ink[at])
 				}
 			}
