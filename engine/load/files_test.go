@@ -225,6 +225,7 @@ func TestNothingIsReadOutsideTheRoot(t *testing.T) {
 		options load.Options
 		name    string
 	}{
+		{load.Options{}, model},
 		{load.Options{Root: root}, model},
 		{load.Options{Root: filepath.Join(dir, "alias")}, model},
 		{load.Options{FS: os.DirFS(root)}, "m.gltf"},
@@ -233,9 +234,9 @@ func TestNothingIsReadOutsideTheRoot(t *testing.T) {
 	for _, uri := range []string{"../outside.png", `..\outside.png`, "%2e%2e/outside.png", "sub/../../outside.png",
 		outside, "file://" + filepath.ToSlash(outside), "out.png", "OUT.png", "absolute.png", "up/outside.png"} {
 		write(t, model, triangle().gltf(textured(uri)))
-		scene, err := load.File(model)
+		scene, err := load.Options{Root: dir}.File(t.Context(), model)
 		if err != nil || shown(firstPrimitive(t, scene).Material.BaseColorMap) != red {
-			t.Fatalf("a trusted file cannot follow %q: %v", uri, err)
+			t.Fatalf("a wider root does not let it follow %q: %v", uri, err)
 		}
 		for _, c := range confined {
 			if scene, err = c.options.File(t.Context(), c.name); err != nil {
@@ -247,14 +248,14 @@ func TestNothingIsReadOutsideTheRoot(t *testing.T) {
 		// Bytes have no folder at all.
 		mustOpen(t, triangle().gltf(textured(uri)), "left out")
 	}
-	for _, c := range confined[:3] {
+	for _, c := range confined[:4] {
 		write(t, model, triangle().gltf(textured("in.png")))
 		scene, err := c.options.File(t.Context(), c.name)
 		if err != nil {
 			t.Fatal(err)
 		}
 		wantEqual(t, "a link that stays inside", shown(firstPrimitive(t, scene).Material.BaseColorMap), blue)
-		for uri, cause := range map[string]string{"loop.png": "symbolic link", "out.png": "outside the folder", "sub": "not a regular file"} {
+		for uri, cause := range map[string]string{"loop.png": "loop.png", "out.png": "outside the folder", "sub": "not a regular file"} {
 			write(t, model, triangle().json(uri, plain))
 			_, err = c.options.File(t.Context(), c.name)
 			wantError(t, err, cause)

@@ -2,8 +2,8 @@
 //
 //	scene, err := load.File("helmet.glb")
 //
-// [Options] add a context, progress and a choice of scene, and confine and bound the loading of
-// files that cannot be trusted:
+// A model reads only the files that lie with it, as [Options] says. Those also add a context, progress
+// and a choice of scene, and bound the loading of files that cannot be trusted:
 //
 //	o := load.Options{Root: "uploads", Limits: load.Limits{MemoryBytes: 1 << 30}}
 //	scene, err := o.File(ctx, "uploads/helmet.glb")
@@ -16,6 +16,7 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 
 	"github.com/facet/facet/engine"
 	"github.com/facet/facet/engine/load/internal/fail"
@@ -24,15 +25,21 @@ import (
 	"github.com/facet/facet/render"
 )
 
-// File loads a model with the default [Options]. It trusts the file, and follows the paths in it
-// wherever they lead on this computer.
+// File loads a model with the default [Options].
 func File(name string) (*engine.Scene, error) { return Options{}.File(context.Background(), name) }
 
-// Options say how to load. The zero value trusts its files, and has limits far above real use. Any
-// number of goroutines may load with the same Options.
+// Options say how to load. The zero value has limits far above real use. Any number of goroutines
+// may load with the same Options.
+//
+// Without Root or FS, a model may read its own folder with all below it, and a folder named
+// "textures" beside that one. A symbolic link is followed only if it stays there or, where the
+// model's file is itself a link, as in a content-addressed store, within its target's folder.
 type Options struct {
-	// Root, if set, is a folder outside which nothing is read, not even through a symbolic link.
-	// Names are still this computer's paths, and must lead into it.
+	// Folder, if set, is one more folder that a model may read, such as that of a collection whose
+	// models share their textures.
+	Folder string
+	// Root, if set, is the only folder that is read, even through a symbolic link. Names are still
+	// this computer's paths, and must lead into it.
 	Root string
 	// FS, if set, is where all files come from, and takes the place of Root. Names are then paths
 	// in it. Symbolic links that lead out of it are refused, even where it would follow them.
@@ -79,15 +86,14 @@ func run[T any](ctx context.Context, o Options, name string,
 			o.Progress(1)
 		}
 	}()
-	place, err := o.locate(name)
+	fence, err := o.fence(name)
 	if err != nil {
 		return nil, err
 	}
-	defer place.close()
-	src := source.New(ctx, source.Options{FS: place.fsys, Limits: source.Limits(o.Limits), Progress: o.Progress})
+	src := source.New(ctx, source.Options{FS: o.FS, Fence: fence, Limits: source.Limits(o.Limits), Progress: o.Progress})
 	defer src.Close()
 	err = fail.Try(func() {
-		f := open(src, place.name)
+		f := open(src, filepath.ToSlash(name))
 		defer f.Close()
 		result = read(src, f)
 	})
@@ -96,6 +102,22 @@ func run[T any](ctx context.Context, o Options, name string,
 	}
 	return result, err
 }
+
+// fence returns what the named model may read of this computer's files.
+func (o Options) fence(name string) (*source.Fence, error) {
+	switch {
+	case o.FS != nil:
+		return nil, nil
+	case o.Root != "":
+		return source.Within(o.Root)
+	}
+	return source.Around(name, o.Folder), nil
+}
+
+// noFiles is an empty file system.
+type noFiles struct{}
+
+func (noFiles) Open(string) (fs.File, error) { return nil, fs.ErrNotExist }
 
 // A fileError says which file failed. It may quote the file, so it is made safe to print.
 type fileError struct {

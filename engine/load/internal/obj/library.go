@@ -125,16 +125,25 @@ func (l *library) revealInvisible(descriptions []*description) {
 // unquote takes the quotes and escapes off a file's name.
 func unquote(ref string) string { return strings.ReplaceAll(strings.Trim(ref, "\" \t"), `\ `, " ") }
 
+// libraryRefs returns the MTL files that follow an OBJ file's mtllib.
+func libraryRefs(src *source.Source, file, line string) (refs []string) {
+	if _, err := src.Find(file, line); err != nil {
+		line = libraryEnd.ReplaceAllString(trailingComment.ReplaceAllString(line, ""), "$1\n")
+	}
+	for ref := range strings.SplitSeq(line, "\n") {
+		if ref = unquote(ref); ref != "" {
+			refs = append(refs, ref)
+		}
+	}
+	return refs
+}
+
 // readAll reads the MTL files, and reports whether all were there.
 func (l *library) readAll() (complete bool) {
 	complete = true
 	for _, line := range l.lines {
-		refs := []string{line}
-		if _, err := l.source.Find(l.file, line); err != nil {
-			refs = strings.Split(libraryEnd.ReplaceAllString(trailingComment.ReplaceAllString(line, ""), "$1\n"), "\n")
-		}
-		for _, ref := range refs {
-			if ref = unquote(ref); ref != "" && !l.source.Optional(fmt.Sprintf("material library %q is left out", ref), func() { l.readFile(ref) }) {
+		for _, ref := range libraryRefs(l.source, l.file, line) {
+			if !l.source.Optional(fmt.Sprintf("material library %q is left out", ref), func() { l.readFile(ref) }) {
 				complete = false
 			}
 		}

@@ -135,9 +135,15 @@ func (m *textureMap) set(option string, arguments []string) {
 func (d *description) startImages(src *source.Source) {
 	for _, key := range slices.Sorted(maps.Keys(d.maps)) {
 		m := d.maps[key]
-		if _, err := src.Find(d.file, m.ref); err != nil {
-			m.ref = unquote(trailingComment.ReplaceAllString(m.ref, ""))
-		}
-		m.image = src.ImageFile(d.file, m.ref)
+		m.image = src.ImageFile(d.file, m.imageRef(src, d.file))
 	}
+}
+
+// imageRef returns the name of the map's image. Unless a file is called so, quotes and a comment are
+// no part of it.
+func (m *textureMap) imageRef(src *source.Source, library string) string {
+	if _, err := src.Find(library, m.ref); err != nil {
+		return unquote(trailingComment.ReplaceAllString(m.ref, ""))
+	}
+	return m.ref
 }

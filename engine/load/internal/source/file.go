@@ -66,7 +66,7 @@ func (s *Source) open(name string) *File {
 	target, info, err := s.folder.resolve(name, false)
 	fail.On(s.Err(), err)
 	fail.On(s.Limits.CheckFile(info.Size()))
-	file, err := s.folder.fsys.Open(target)
+	file, err := s.folder.open(target)
 	fail.On(withoutPath(err))
 	return &File{Name: name, Size: info.Size(), source: s, file: file, left: info.Size()}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"net/url"
 	"path"
 	"regexp"
@@ -29,7 +30,21 @@ var (
 // Find returns the name of the file that the file named from refers to as ref. It forgives what
 // exporters write: backslashes, percent escapes, the wrong letter case, and a path from another
 // computer, whose last parts it looks for beside from and in a "textures" folder there.
-func (s *Source) Find(from, ref string) (string, error) {
+func (s *Source) Find(from, ref string) (string, error) { return s.find(from, ref, func(string) {}) }
+
+// Mention notes that the file named from refers to ref, and returns what [Source.Find] would, or "".
+func (s *Source) Mention(from, ref string) string {
+	found, _ := s.find(from, ref, func(name string) { s.named[name] = true })
+	if found != "" {
+		s.named[found] = true
+	}
+	return found
+}
+
+// Mentioned returns the files that [Source.Mention] found, and the places where it looked in vain.
+func (s *Source) Mentioned() []string { return slices.Sorted(maps.Keys(s.named)) }
+
+func (s *Source) find(from, ref string, tried func(name string)) (string, error) {
 	if len(ref) > maxPath {
 		return "", errors.New("the path is too long")
 	}
@@ -37,11 +52,16 @@ func (s *Source) Find(from, ref string) (string, error) {
 	if urlStart.MatchString(ref) {
 		return "", errURL
 	}
+	dir := path.Dir(from)
+	if from == "" && s.folder.fence != nil {
+		dir = s.folder.fence.base
+	}
 	var first error
-	for _, name := range candidates(path.Dir(from), ref, s.folder.trusted) {
+	for _, name := range candidates(dir, ref, s.folder.host) {
 		if err := s.Err(); err != nil {
 			return "", err
 		}
+		tried(name)
 		found, _, err := s.folder.resolve(name, true)
 		if err == nil {
 			return found, nil
@@ -78,7 +98,7 @@ func (s *Source) Size(name string) int64 {
 }
 
 // candidates lists the names that ref may mean, the likeliest first.
-func candidates(dir, ref string, trusted bool) []string {
+func candidates(dir, ref string, host bool) []string {
 	spellings := []string{ref}
 	if decoded, err := url.PathUnescape(ref); err == nil && decoded != ref {
 		spellings = []string{decoded, ref}
@@ -92,9 +112,9 @@ func candidates(dir, ref string, trusted bool) []string {
 			names = append(names, path.Join(dir, ref))
 		case !drive && !path.IsAbs(ref):
 			names = append(names, path.Join(dir, ref))
-		case trusted && drive:
+		case host && drive:
 			names = append(names, path.Clean(strings.TrimPrefix(ref, "/")))
-		case trusted:
+		case host:
 			names = append(names, path.Clean(ref))
 		}
 		parts := strings.Split(path.Clean("/"+driveStart.ReplaceAllString(ref, "")), "/")[1:]

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -8,8 +9,6 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
-
-	"golang.org/x/text/unicode/norm"
 )
 
 const maxLinks = 40
@@ -24,29 +23,51 @@ var (
 // A folder is the files that a load may read.
 type folder struct {
 	fsys     fs.FS
-	trusted  bool
+	host     bool      // fsys is this computer's, and follows links itself
+	fence    *Fence    // may be nil
 	listings *sync.Map // a directory's name to its *listing
 }
 
-// A listing finds a directory's entries by their exact and their folded names.
-type listing struct{ exact, folded map[string]fs.DirEntry }
-
-func newFolder(fsys fs.FS) folder {
+func newFolder(fsys fs.FS, fence *Fence) folder {
 	if fsys == nil {
-		return folder{fsys: hostFS{}, trusted: true, listings: new(sync.Map)}
+		return folder{fsys: hostFS{}, host: true, fence: fence, listings: new(sync.Map)}
 	}
 	return folder{fsys: fsys, listings: new(sync.Map)}
 }
 
-// resolve returns the name under which a regular file can be opened. In a confined folder it
-// follows symbolic links itself, because a file system such as [os.DirFS] follows them anywhere.
+// fenced reports whether the fence decides if a file may be read.
+func (f folder) fenced(name string) bool {
+	return f.fence != nil && path.Clean(name) != path.Clean(f.fence.model)
+}
+
+// resolve returns the name under which a regular file that may be read can be opened.
 func (f folder) resolve(name string, anyCase bool) (string, fs.FileInfo, error) {
+	found, info, err := f.walk(name, anyCase)
+	if name = cmp.Or(found, name); f.fenced(name) {
+		if _, _, err := f.fence.admit(name); err != nil {
+			return "", nil, err
+		}
+	}
+	return found, info, err
+}
+
+// open opens a file by the name that resolve gave.
+func (f folder) open(name string) (fs.File, error) {
+	if f.fenced(name) {
+		return f.fence.open(name)
+	}
+	return f.fsys.Open(name)
+}
+
+// walk follows a path to a regular file. But for this computer's own, it follows a file system's
+// symbolic links itself, because one such as [os.DirFS] follows them anywhere.
+func (f folder) walk(name string, anyCase bool) (string, fs.FileInfo, error) {
 	name = path.Clean(name)
-	if !f.trusted && path.IsAbs(name) {
+	if !f.host && path.IsAbs(name) {
 		return "", nil, ErrOutside
 	}
 	start := filepath.VolumeName(name)
-	if f.trusted && path.IsAbs(name[len(start):]) {
+	if f.host && path.IsAbs(name[len(start):]) {
 		start = filepath.ToSlash(start) + "/"
 	} else {
 		start = ""
@@ -55,7 +76,7 @@ func (f folder) resolve(name string, anyCase bool) (string, fs.FileInfo, error) 
 	var info fs.FileInfo
 	for links := 0; len(rest) > 0; {
 		next := path.Join(at, rest[0])
-		if !f.trusted && (next == ".." || strings.HasPrefix(next, "../")) {
+		if !f.host && (next == ".." || strings.HasPrefix(next, "../")) {
 			return "", nil, ErrOutside
 		}
 		if info != nil && !info.IsDir() && info.Mode()&fs.ModeSymlink == 0 {
@@ -86,12 +107,12 @@ func (f folder) resolve(name string, anyCase bool) (string, fs.FileInfo, error) 
 }
 
 // stat describes a file without opening it, and returns its name as the directory spells it. Only
-// in a trusted folder does it follow a symbolic link.
+// on the host does it follow a symbolic link.
 func (f folder) stat(name string, anyCase bool) (string, fs.FileInfo, error) {
 	dir, base := path.Dir(name), path.Base(name)
 	var info fs.FileInfo
 	var err error
-	if _, seesLinks := f.fsys.(fs.ReadLinkFS); seesLinks || f.trusted {
+	if _, seesLinks := f.fsys.(fs.ReadLinkFS); seesLinks || f.host {
 		info, err = fs.Lstat(f.fsys, name)
 	} else if entry := f.list(dir).exact[base]; entry != nil {
 		info, err = entry.Info()
@@ -105,24 +126,6 @@ func (f folder) stat(name string, anyCase bool) (string, fs.FileInfo, error) {
 	}
 	return name, info, err
 }
-
-func (f folder) list(dir string) *listing {
-	known, _ := f.listings.Load(dir)
-	if l, ok := known.(*listing); ok {
-		return l
-	}
-	l := &listing{exact: map[string]fs.DirEntry{}, folded: map[string]fs.DirEntry{}}
-	entries, _ := fs.ReadDir(f.fsys, dir) // what cannot be listed has no matches
-	for _, entry := range entries {
-		l.exact[entry.Name()] = entry
-		l.folded[fold(entry.Name())] = entry
-	}
-	f.listings.Store(dir, l)
-	return l
-}
-
-// fold evens out letter case, and the two ways in which systems spell accents.
-func fold(name string) string { return strings.ToLower(norm.NFC.String(name)) }
 
 // hostFS is all of this computer's files, by relative or absolute path.
 type hostFS struct{}

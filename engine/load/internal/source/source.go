@@ -28,8 +28,9 @@ const (
 
 // Options says what a load may read and use.
 type Options struct {
-	// FS confines the load. If it is nil, names are this computer's paths and are trusted.
+	// FS holds all files. If it is nil, names are this computer's paths, within Fence if that is set.
 	FS     fs.FS
+	Fence  *Fence
 	Limits Limits
 	// Progress, if set, hears the share of the work that is done. Calls never overlap.
 	Progress func(fraction float64)
@@ -44,6 +45,7 @@ type Source struct {
 	cancel context.CancelFunc
 	folder folder
 
+	named            map[string]bool // see Source.Mention
 	warnings         []string
 	warnedOfEncoding bool
 	memory           atomic.Int64
@@ -59,8 +61,9 @@ type Source struct {
 func New(ctx context.Context, o Options) *Source {
 	s := &Source{
 		Limits:   o.Limits.withDefaults(),
-		folder:   newFolder(o.FS),
+		folder:   newFolder(o.FS, o.Fence),
 		progress: progress{report: o.Progress},
+		named:    map[string]bool{},
 		images:   map[string]*Image{},
 		textures: map[textureKey]*render.Texture{},
 	}
