@@ -232,8 +232,8 @@ func TestMetricDepth(t *testing.T) {
 	if depths := decode(t, read(t, "d.png")).(*image.Gray16); depths.Gray16At(35, 15).Y != 2000 || depths.Gray16At(0, 0).Y != 0 {
 		t.Errorf("the card is at %v, and nothing at %v", depths.At(35, 15), depths.At(0, 0))
 	}
-	if _, _, said := viewer(t.Context(), facing+"--depth d.png --depth-scale 40000"); !strings.Contains(said, "65535") {
-		t.Errorf("too deep: %q", said)
+	if status, _, said := viewer(t.Context(), facing+"--eye 2,0,2 --depth d.png --depth-scale 25000"); status != 0 || !strings.Contains(said, "--depth-scale 10000") {
+		t.Errorf("partly too deep: status %d, %q", status, said)
 	}
 }
 

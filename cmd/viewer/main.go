@@ -3,7 +3,6 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -18,6 +17,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
 
 	"github.com/facet/facet/cmd/viewer/internal/app"
 	"github.com/facet/facet/cmd/viewer/internal/batch"
@@ -48,6 +49,9 @@ const grace = 400 * time.Millisecond
 func main() {
 	log.SetFlags(0) // GLFW reports through the log
 	log.SetPrefix("viewer: ")
+	// Go's collector, and through it a run over many models, keeps to the container's memory or else the
+	// machine's. Where neither is known, there is no limit.
+	_, _ = memlimit.Set(memlimit.WithProvider(memlimit.ApplyFallback(memlimit.FromCgroup, memlimit.FromSystem)))
 	ctx, _ := signal.NotifyContext(context.Background(), stopSignals...)
 	context.AfterFunc(ctx, func() {
 		time.Sleep(grace)
@@ -71,7 +75,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) (status i
 	if c.Quiet {
 		warnings = io.Discard
 	}
-	err = profiled(c.CPUProfile, func() error { return work(ctx, c, stdout, warnings) })
+	err = work(ctx, c, stdout, warnings)
 	if errors.Is(err, context.Canceled) {
 		err = errors.New("interrupted")
 	} else if errors.Is(err, load.ErrLimit) {
@@ -96,10 +100,17 @@ func work(ctx context.Context, c *setup.Config, stdout, stderr io.Writer) (err e
 			version = cmp.Or(version, info.Main.Version)
 		}
 		_, err = fmt.Fprintf(stdout, "Facet viewer %s (%s, %s/%s, %s)\n", version, runtime.Version(), runtime.GOOS, runtime.GOARCH, engine.SIMD())
-	case c.Windowless():
-		err = batch.Run(ctx, c, stdout, stderr)
 	default:
-		err = show(ctx, c, stdout, stderr)
+		var b *batch.Batch
+		if b, err = batch.New(ctx, c, stdout, stderr); err != nil {
+			return err
+		}
+		err = profiled(c.CPUProfile, func() error {
+			if c.Windowless() {
+				return b.Run(ctx)
+			}
+			return show(ctx, c, stdout, stderr)
+		})
 	}
 	return err
 }
@@ -118,14 +129,20 @@ func profiled(name string, f func() error) error {
 	if name == "" {
 		return f()
 	}
-	var profile bytes.Buffer
-	if err := pprof.StartCPUProfile(&profile); err != nil {
+	var files output.Files
+	defer files.Discard()
+	var failed error
+	// The file is staged first, so that a run cannot fail for it after its pictures are in place.
+	err := files.Write(name, func(w io.Writer) error {
+		if err := pprof.StartCPUProfile(w); err != nil {
+			return err
+		}
+		defer pprof.StopCPUProfile()
+		failed = f()
+		return nil
+	})
+	if err := cmp.Or(failed, err); err != nil {
 		return err
 	}
-	err := f()
-	pprof.StopCPUProfile()
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(name, profile.Bytes(), 0o666)
+	return files.Commit()
 }

@@ -11,12 +11,12 @@ import (
 )
 
 type modelLine struct {
-	Model, Error string
-	Outputs      []string
-	Skipped      bool
-	Triangles    int
-	Area         float64
-	Picks        []struct{ Hit bool }
+	Model, Error      string
+	Outputs, Warnings []string
+	Skipped           bool
+	Triangles         int
+	Area              float64
+	Picks             []struct{ Hit bool }
 }
 
 func modelLines(t *testing.T, stdout string) (lines []modelLine) {
@@ -95,7 +95,7 @@ func TestAModelsNameStaysAName(t *testing.T) {
 func TestFilesAndFoldersNamedAsBuiltInScenes(t *testing.T) {
 	inFolder(t)
 	putFiles(t, map[string]string{"part": card(""), "geometry": card("")})
-	for argument, isFile := range map[string]bool{"part": true, "geometry": false, "./geometry": true} {
+	for argument, isFile := range map[string]bool{"part": false, "./part": true, "geometry": false, "./geometry": true} {
 		if info := succeed(t, argument+" --info"); strings.Contains(info, `"triangles":2,`) != isFile {
 			t.Errorf("%s: %s", argument, info)
 		}
@@ -104,5 +104,29 @@ func TestFilesAndFoldersNamedAsBuiltInScenes(t *testing.T) {
 	putFiles(t, map[string]string{"part/card.gltf": card("")})
 	if scene, folder := succeed(t, "part --inspect"), succeed(t, "part/ --info"); !strings.Contains(scene, "Flange") || !strings.Contains(folder, "card.gltf") {
 		t.Errorf("beside a folder of its name, the scene is %s and the folder %s", scene, folder)
+	}
+}
+
+func TestEachLineHasItsModelsWarnings(t *testing.T) {
+	inFolder(t)
+	putFiles(t, textured("in/a", "gone.png"))
+	for _, flags := range []string{"", "--info"} {
+		stdout := succeed(t, "in card.gltf -q --size 8x8 --view back -o out/{name}.png "+flags)
+		got := modelLines(t, stdout)
+		if strings.Count(stdout, `"warnings"`) != 2 || !strings.Contains(got[0].Warnings[0], "gone.png") ||
+			len(got[1].Warnings) != 1 || !strings.Contains(got[1].Warnings[0], "empty") {
+			t.Errorf("%s: %s", flags, stdout)
+		}
+	}
+}
+
+func TestAModelMayReadTheFolderThatWasGiven(t *testing.T) {
+	inFolder(t)
+	putFiles(t, textured("in/a/m", "../shared/t.png"))
+	succeed(t, facing+"-o in/shared/t.png")
+	for line, readable := range map[string]bool{"in": true, "in/a": false, "in/a/m.obj": false, "in/a/m.obj --root in": true, "in --root in/a": false} {
+		if info := succeed(t, line+" -q --info"); strings.Contains(info, "--root") == readable {
+			t.Errorf("%s: %s", line, info)
+		}
 	}
 }

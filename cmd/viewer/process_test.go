@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -35,7 +36,7 @@ func TestASequenceThatIsCutShortLeavesNoFiles(t *testing.T) {
 		if signal == syscall.SIGHUP && !slices.Contains(stopSignals, signal) {
 			continue // the tests run under nohup
 		}
-		process := viewerProcess(t, facing+"--frames 1000000 -o - --depth d%d.npy")
+		process := viewerProcess(t, facing+"--frames 20000 -o - --depth d%d.npy")
 		var said strings.Builder
 		process.Stderr = &said
 		pictures, err := process.StdoutPipe()
@@ -57,5 +58,43 @@ func TestASequenceThatIsCutShortLeavesNoFiles(t *testing.T) {
 		if files, _ := os.ReadDir("."); len(files) != 1 || process.ProcessState.ExitCode() != 1 || !strings.Contains(said.String(), how) {
 			t.Fatalf("%s: %v, %q, and %d files", how, process.ProcessState, &said, len(files))
 		}
+	}
+}
+
+func TestAKilledRunKeepsItsFramesAndTheNextClearsUp(t *testing.T) {
+	inFolder(t)
+	const line = facing + "--frames 3 --skip-existing -o out/%d.png --depth depth/%d.npy"
+	// A pipe that nobody reads holds the run in its second frame, with that frame's picture staged.
+	must(t, os.Mkdir("depth", 0o700))
+	must(t, syscall.Mkfifo("depth/1.npy", 0o600))
+	process := viewerProcess(t, line)
+	must(t, process.Start())
+	var staged []string
+	for limit := time.Now().Add(2 * time.Minute); len(staged) == 0 && time.Now().Before(limit); time.Sleep(10 * time.Millisecond) {
+		staged, _ = filepath.Glob("out/.facet-*/1*")
+	}
+	must(t, viewerProcess(t, facing+"-o out/other.png").Run())
+	if len(staged) != 1 || len(filesIn(t, "out")) != 4 {
+		t.Errorf("beside a live run that has staged %q, another leaves %q", staged, filesIn(t, "out"))
+	}
+	must(t, process.Process.Kill())
+	_ = process.Wait() // it was killed
+	must(t, os.Remove("depth/1.npy"))
+	putFiles(t, map[string]string{"out/0.png": "done"})
+	must(t, viewerProcess(t, line).Run())
+	if got := filesIn(t, "out"); !slices.Equal(got, []string{"0.png", "1.png", "2.png", "other.png"}) || read(t, "out/0.png") != "done" {
+		t.Errorf("the resumed run leaves %q", got)
+	}
+}
+
+func TestNoOutputReplacesTheFileOfStandardOutput(t *testing.T) {
+	inFolder(t)
+	file, err := os.Create("a.png")
+	must(t, err)
+	defer file.Close()
+	process := viewerProcess(t, facing+"-o - --ids a.png")
+	process.Stdout = file
+	if process.Run() == nil {
+		t.Error("two outputs share a.png")
 	}
 }

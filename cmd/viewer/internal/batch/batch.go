@@ -4,60 +4,131 @@ package batch
 import (
 	"context"
 	"errors"
-	"fmt"
 	"image"
 	"io"
 	"os"
-	"path/filepath"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
 
 	"github.com/facet/facet/cmd/viewer/internal/output"
 	"github.com/facet/facet/cmd/viewer/internal/report"
 	"github.com/facet/facet/cmd/viewer/internal/setup"
 )
 
-// Run loads each model once, prints what c asks for, and writes its files.
-func Run(ctx context.Context, c *setup.Config, stdout, stderr io.Writer) error {
-	if c.Output == "-" && isTerminal(stdout) {
-		return errors.New("a PNG would garble the terminal: send it to a pipe or a file")
+// A Batch is the models of a command line, and what is known of its files before any is written.
+type Batch struct {
+	config         *setup.Config
+	models         []model
+	guard          *output.Guard
+	stdout, stderr io.Writer
+}
+
+// New finds the models that c names and all the files that they name, so that no output can replace
+// an input of any of them. It refuses a run whose outputs would share a file.
+func New(ctx context.Context, c *setup.Config, stdout, stderr io.Writer) (*Batch, error) {
+	if slices.Contains(c.Files(), output.Stdout) && isTerminal(stdout) {
+		return nil, errors.New("a PNG would garble the terminal: send it to a pipe or a file")
 	}
 	if err := c.ReadCameras(); err != nil {
-		return err
+		return nil, err
 	}
-	models := findModels(c.Models)
-	if err := checkNames(c, models); err != nil {
-		return err
+	b := &Batch{c, findModels(c.Models), output.NewGuard(c.Overwrite), stdout, stderr}
+	if len(c.Files()) == 0 && c.CPUProfile == "" {
+		return b, nil
 	}
-	if c.Many() {
-		return runMany(ctx, c, models, stdout, stderr)
-	}
-	for _, name := range c.Files() { // before a long load, not after
-		if _, err := os.Stat(filepath.Dir(name)); os.IsNotExist(err) && output.Placeholders(name) == nil {
-			return fmt.Errorf("cannot write %s: there is no such directory", name)
+	b.keepInputs(ctx)
+	if c.CPUProfile != "" {
+		b.guard.Claim(c.CPUProfile, output.Claim{Model: "--cpuprofile"})
+		if err := b.guard.Check(c.CPUProfile); err != nil {
+			return nil, err
 		}
 	}
-	j := job{
-		config: c, views: c.Views, stdout: stdout, progress: stderr,
-		answer: func(value any) error { return report.JSON(stdout, value) },
-		warn:   func(warning string) { report.Warning(stderr, warning) },
+	for i := 0; i < len(b.models) && c.Many() && ctx.Err() == nil; i++ { // a single model's job is early enough
+		if err := b.job(b.models[i]).claimAhead(ctx); err != nil {
+			return nil, err
+		}
 	}
+	return b, ctx.Err()
+}
+
+// keepInputs tells the guard of all that the run reads or names, and notes when each model last changed.
+func (b *Batch) keepInputs(ctx context.Context) {
+	c, g := b.config, b.guard
+	for what, name := range map[string]string{"the environment": c.Env, "the cameras file": c.Cameras} {
+		if name != "" {
+			g.Keep(name, what)
+		}
+	}
+	if file, ok := b.stdout.(*os.File); ok {
+		g.KeepOpen(file, "where standard output goes")
+	}
+	c.KeepPhotographs(g)
+
+	var group sync.WaitGroup
+	var taken atomic.Int64
+	for range runtime.GOMAXPROCS(0) {
+		group.Go(func() {
+			for i := taken.Add(1) - 1; i < int64(len(b.models)) && ctx.Err() == nil; i = taken.Add(1) - 1 {
+				m := &b.models[i]
+				what := "the model " + m.file
+				for _, name := range b.configFor(*m).ModelFiles(ctx) {
+					if changed := g.Keep(name, what); changed.After(m.changed) {
+						m.changed = changed
+					}
+					what = "a file that " + m.file + " names"
+				}
+			}
+		})
+	}
+	group.Wait()
+}
+
+func (b *Batch) configFor(m model) *setup.Config {
+	c := *b.config
+	c.Model, c.Load.Folder = m.file, m.folder
+	return &c
+}
+
+func (b *Batch) job(m model) *job {
+	return &job{config: b.configFor(m), model: m, guard: b.guard, byCamera: b.config.NamesByFrame(), progress: io.Discard}
+}
+
+// Run loads each model once, prints what the flags ask for, and writes its files.
+func (b *Batch) Run(ctx context.Context) error {
+	if b.config.Many() {
+		return b.runMany(ctx)
+	}
+	j := b.job(b.models[0])
+	j.stdout, j.progress = b.stdout, b.stderr
+	j.answer = func(value any) error { return report.JSON(b.stdout, value) }
+	j.warn = func(warning string) { report.Warning(b.stderr, warning) }
 	return j.run(ctx, new(shooter))
 }
 
 // A job is the work on one model.
 type job struct {
-	config *setup.Config
-	source string   // the path that outputs are named after
-	views  []string // those that are still to be drawn
+	config   *setup.Config
+	model    model
+	guard    *output.Guard
+	byCamera bool // its files are named after the calibrated cameras
 
 	answer           func(value any) error // takes each JSON object
 	warn             func(string)
 	stdout, progress io.Writer
 	threads          func() int // if set, how many may draw the next frame
 
-	outputs []string
+	takes   []take   // what is still to be drawn
+	outputs []string // all its files, done or not
 }
 
 func (j *job) run(ctx context.Context, s *shooter) error {
+	frames, known := j.config.KnownFrames()
+	err := j.plan(frames) // before a long load, not after
+	if err != nil || known && len(j.takes) == 0 && !j.config.Reports() {
+		return err
+	}
 	stage, err := j.config.Open(ctx, nil)
 	if err != nil {
 		return err
@@ -65,10 +136,15 @@ func (j *job) run(ctx context.Context, s *shooter) error {
 	for _, warning := range stage.Scene.Warnings {
 		j.warn(warning)
 	}
+	if stage.Frames != frames {
+		if err := j.plan(stage.Frames); err != nil {
+			return err
+		}
+	}
 	if err := j.report(ctx, stage); err != nil {
 		return err
 	}
-	if len(j.config.Files()) > 0 {
+	if len(j.takes) > 0 {
 		return s.shoot(ctx, j, stage)
 	}
 	return ctx.Err()
@@ -95,12 +171,4 @@ func (j *job) report(ctx context.Context, stage *setup.Stage) error {
 		})
 	}
 	return err
-}
-
-// name returns the file that a pattern stands for in one picture.
-func (j *job) name(pattern, view string, frame int) string {
-	if j.config.NamesByFrame() {
-		return output.Name(pattern, j.config.Calibrated[frame].Name, view, frame)
-	}
-	return output.Name(pattern, j.source, view, frame)
 }

@@ -6,6 +6,7 @@ import (
 	"image"
 	"slices"
 
+	"github.com/facet/facet/cmd/viewer/internal/output"
 	"github.com/facet/facet/engine"
 	"github.com/facet/facet/render"
 )
@@ -13,7 +14,8 @@ import (
 // A pictureCheck notices the pictures that are most likely not what their maker wanted.
 type pictureCheck struct {
 	pictures, empty int
-	tooDeep         bool
+	farthest        float32 // of the depths that go to a PNG at a scale
+	lostDepths      bool
 }
 
 // add judges the picture that s has just drawn. It draws again only to confirm a suspicion.
@@ -23,6 +25,11 @@ func (c *pictureCheck) add(ctx context.Context, s *shoot, camera engine.Camera) 
 		c.empty++
 	}
 	return err
+}
+
+func (c *pictureCheck) addDepths(b *render.Buffers, scale float32) {
+	far, _, lost := output.DepthsAt(b, scale)
+	c.farthest, c.lostDepths = max(c.farthest, far), c.lostDepths || lost > 0
 }
 
 func (s *shoot) isEmpty(ctx context.Context, camera engine.Camera) (bool, error) {
@@ -61,7 +68,7 @@ func (c *pictureCheck) warn(warn func(string)) {
 	} else if c.empty > 0 {
 		warn(fmt.Sprintf("%d of %d pictures are empty: %s", c.empty, c.pictures, causes))
 	}
-	if c.tooDeep {
-		warn("some depths times --depth-scale are past the 65535 that a PNG holds, and are written as 0")
+	if c.lostDepths {
+		warn("some depths are outside the 1 to 65535 that a PNG holds, and are written as 0: the farthest fits at --depth-scale " + output.DepthScaleFor(c.farthest))
 	}
 }

@@ -1,20 +1,13 @@
 package batch
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"github.com/facet/facet/cmd/viewer/internal/report"
-	"github.com/facet/facet/cmd/viewer/internal/setup"
 )
 
 // A result is what there is to say of one model among many.
@@ -25,8 +18,8 @@ type result struct {
 }
 
 // runMany works on several small models at once, or on fewer large ones, and reports in their order.
-func runMany(ctx context.Context, c *setup.Config, models []model, stdout, stderr io.Writer) error {
-	if err := c.ShareEnv(ctx); err != nil {
+func (b *Batch) runMany(ctx context.Context) error {
+	if err := b.config.ShareEnv(ctx); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithCancel(ctx)
@@ -36,12 +29,12 @@ func runMany(ctx context.Context, c *setup.Config, models []model, stdout, stder
 	results := make(chan chan result, 1024) // how far the work may run ahead of a slow model
 	group.Go(func() {
 		defer close(results)
-		dispatch(ctx, c, models, &group, results)
+		b.dispatch(ctx, &group, results)
 	})
 
-	bar, failed := newBar(stderr, len(models)), 0
+	bar, failed := newBar(b.stderr, len(b.models)), 0
 	defer bar.Close()
-	for _, m := range models {
+	for _, m := range b.models {
 		next, ok := <-results
 		if !ok {
 			break
@@ -52,104 +45,74 @@ func runMany(ctx context.Context, c *setup.Config, models []model, stdout, stder
 		}
 		_ = bar.Clear() // a bar that cannot be drawn spoils no file
 		for _, warning := range r.warnings {
-			report.Warning(stderr, m.file+": "+warning)
+			report.Warning(b.stderr, m.file+": "+warning)
 		}
 		if r.err != nil {
 			failed++
-			fmt.Fprintln(stderr, "viewer:", report.Plain(m.file+": "+strings.TrimPrefix(r.err.Error(), m.file+": ")))
+			fmt.Fprintln(b.stderr, "viewer:", report.Plain(m.file+": "+strings.TrimPrefix(r.err.Error(), m.file+": ")))
 		}
-		if err := report.JSON(stdout, r.line...); err != nil {
+		if err := report.JSON(b.stdout, r.line...); err != nil {
 			return err
 		}
 		_ = bar.Add(1)
 	}
 	if failed > 0 && ctx.Err() == nil {
-		return fmt.Errorf("%d of %d models failed", failed, len(models))
+		return fmt.Errorf("%d of %d models failed", failed, len(b.models))
 	}
 	return ctx.Err()
 }
 
-// dispatch starts each model as soon as it can have its share of the cores, and sends on a channel
-// that will get its result. A shooter stands for each core, so memory does not grow with the models.
-func dispatch(ctx context.Context, c *setup.Config, models []model, group *sync.WaitGroup, results chan<- chan result) {
-	cores := cmp.Or(c.Render.Threads, runtime.GOMAXPROCS(0))
-	idle := make(chan *shooter, cores)
-	for range cores {
-		idle <- new(shooter)
-	}
-	var running atomic.Int64
-	for _, m := range models {
+// dispatch starts each model as soon as it can have its seats, and sends on a channel that will get
+// its result.
+func (b *Batch) dispatch(ctx context.Context, group *sync.WaitGroup, results chan<- chan result) {
+	crew := newCrew(b.config)
+	for _, m := range b.models {
 		done := make(chan result, 1)
-		held := make([]*shooter, min(weight(m.file), cores))
-		if c.Bench > 0 { // nothing may disturb the timing
-			held = make([]*shooter, cores)
-		}
-		for i := range held {
-			held[i] = <-idle
-		}
+		turn := crew.await(crew.seatsFor(m.file))
 		select {
 		case results <- done:
 		case <-ctx.Done():
 			return
 		}
-		running.Add(1)
 		group.Go(func() {
-			done <- runOne(ctx, c, m, held[0], func() int { return max(len(held), cores/int(running.Load())) })
-			running.Add(-1)
-			for _, s := range held {
-				idle <- s
-			}
+			defer turn.end()
+			done <- b.runOne(ctx, m, turn)
 		})
 	}
 }
 
-// weight returns how many small models a file counts as, by its size and that of its .bin file.
-func weight(file string) int {
-	const smallBytes = 8 << 20
-	var size int64
-	for _, name := range []string{file, strings.TrimSuffix(file, filepath.Ext(file)) + ".bin"} {
-		if info, err := os.Stat(name); err == nil {
-			size += info.Size()
-		}
-	}
-	return 1 + int(size/smallBytes)
-}
-
-func runOne(ctx context.Context, c *setup.Config, m model, s *shooter, threads func() int) (r result) {
-	own := *c
-	own.Model = m.file
-	var picks []report.PickResult
-	j := job{config: &own, source: m.source, progress: io.Discard, threads: threads, outputs: []string{}}
+func (b *Batch) runOne(ctx context.Context, m model, turn *turn) (r result) {
+	head := struct {
+		Model    string              `json:"model"`
+		Outputs  []string            `json:"outputs,omitzero"`
+		Skipped  bool                `json:"skipped,omitzero"`
+		Picks    []report.PickResult `json:"picks,omitzero"`
+		Warnings []string            `json:"warnings"`
+		Error    string              `json:"error,omitzero"`
+	}{Model: m.file}
+	j := b.job(m)
 	j.warn = func(warning string) { r.warnings = append(r.warnings, warning) }
 	j.answer = func(value any) error {
-		if pick, ok := value.(report.PickResult); ok {
-			picks = append(picks, pick)
-		} else {
-			r.line = append(r.line, value)
+		switch v := value.(type) {
+		case report.PickResult:
+			head.Picks = append(head.Picks, v)
+		case report.InfoResult:
+			v.Warnings = nil // the head has them, with those of the pictures
+			r.line = append(r.line, v)
+		default:
+			r.line = append(r.line, v)
 		}
 		return nil
 	}
-	j.views = slices.DeleteFunc(slices.Clone(c.Views), func(view string) bool {
-		if !c.SkipExisting {
-			return false
-		}
-		names := j.existing(view)
-		j.outputs = append(j.outputs, names...)
-		return names != nil
-	})
-	if r.err = m.err; r.err == nil && (len(j.views) > 0 || c.Reports()) {
-		r.err = j.run(ctx, s)
+	if r.err = m.err; r.err == nil {
+		r.err = turn.run(ctx, j)
 	}
-	head := struct {
-		Model   string              `json:"model"`
-		Outputs []string            `json:"outputs,omitzero"`
-		Skipped bool                `json:"skipped,omitzero"`
-		Picks   []report.PickResult `json:"picks,omitzero"`
-		Error   string              `json:"error,omitzero"`
-	}{Model: m.file, Outputs: j.outputs, Skipped: len(j.views) == 0, Picks: picks}
 	if r.err != nil {
-		head.Outputs, head.Error = nil, r.err.Error()
+		head.Error = r.err.Error()
+	} else {
+		head.Outputs, head.Skipped = j.outputs, len(j.outputs) > 0 && len(j.takes) == 0
 	}
+	head.Warnings = append([]string{}, r.warnings...)
 	r.line = slices.Insert(r.line, 0, any(head))
 	return r
 }

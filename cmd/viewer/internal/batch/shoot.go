@@ -6,7 +6,6 @@ import (
 	"image"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -34,18 +33,19 @@ type shoot struct {
 	stage *setup.Stage
 	files output.Files
 	bar   *progressbar.ProgressBar
-	gif   *output.GIF // nil unless the output is one
+	gif   *output.GIF // nil unless one is being made
 	check pictureCheck
 }
 
-// shoot writes all frames of all the job's views. The files appear together, or not at all.
+// shoot draws the job's takes. Their files appear together, or not at all; but a run that can be
+// resumed keeps each frame as soon as it is done.
 func (sh *shooter) shoot(ctx context.Context, j *job, stage *setup.Stage) error {
-	s := shoot{shooter: sh, job: j, stage: stage, bar: newBar(j.progress, len(j.views)*stage.Frames)}
+	s := shoot{shooter: sh, job: j, stage: stage, bar: newBar(j.progress, len(j.takes)*stage.Frames)}
 	s.files.Stdout = j.stdout
 	defer s.files.Discard()
 	defer s.bar.Close()
-	for _, view := range j.views {
-		if err := s.view(ctx, view); err != nil {
+	for _, t := range j.takes {
+		if err := s.take(ctx, t); err != nil {
 			return err
 		}
 	}
@@ -56,15 +56,15 @@ func (sh *shooter) shoot(ctx context.Context, j *job, stage *setup.Stage) error 
 	return s.files.Commit()
 }
 
-func (s *shoot) view(ctx context.Context, view string) error {
+func (s *shoot) take(ctx context.Context, t take) error {
 	c := s.config
-	if view != s.stage.View {
-		if err := s.stage.Aim(ctx, view); err != nil {
+	if t.subject.View != s.stage.View {
+		if err := s.stage.Aim(ctx, t.subject.View); err != nil {
 			return err
 		}
 	}
-	s.renderer.Options = s.stage.Options
-	if c.MakesGIF() {
+	s.renderer.Options, s.gif = s.stage.Options, nil
+	if t.gif {
 		if err := s.startGIF(ctx); err != nil {
 			return err
 		}
@@ -73,13 +73,25 @@ func (s *shoot) view(ctx context.Context, view string) error {
 		s.renderer.Buffers = &s.buffers
 	}
 	for i := range s.stage.Frames {
-		if err := s.frame(ctx, view, i); err != nil {
-			return err
+		if _, undone := slices.BinarySearch(t.frames, i); undone || t.gif {
+			if err := s.frame(ctx, s.at(t.subject, i), undone); err != nil {
+				return err
+			}
 		}
 		_ = s.bar.Add(1) // a bar that cannot be drawn spoils no file
 	}
-	if s.gif != nil {
-		return s.write(c.Output, view, 0, s.gif.Encode)
+	if !t.gif {
+		return nil
+	}
+	if err := s.files.Write(output.Name(c.Output, t.subject), s.gif.Encode); err != nil {
+		return err
+	}
+	return s.keepProgress()
+}
+
+func (s *shoot) keepProgress() error {
+	if s.config.SkipExisting {
+		return s.files.Commit()
 	}
 	return nil
 }
@@ -119,20 +131,21 @@ func (s *shoot) render(ctx context.Context, frame int) (engine.Camera, error) {
 	return camera, s.renderer.Render(ctx, s.picture, s.stage.Scene, camera)
 }
 
-func (s *shoot) frame(ctx context.Context, view string, i int) error {
-	camera, err := s.render(ctx, i)
+// frame draws a frame for the GIF, if there is one, and for its own files if they are undone.
+func (s *shoot) frame(ctx context.Context, subject output.Subject, undone bool) error {
+	camera, err := s.render(ctx, subject.Frame)
 	if err == nil {
 		err = s.check.add(ctx, s, camera)
 	}
 	write := func(pattern string, encode func(w io.Writer, format string, b *render.Buffers) error) {
-		if pattern != "" && err == nil {
-			err = s.write(pattern, view, i, func(w io.Writer) error { return encode(w, output.Format(pattern), &s.buffers) })
+		if pattern != "" && undone && err == nil {
+			err = s.files.Write(output.Name(pattern, subject), func(w io.Writer) error { return encode(w, output.Format(pattern), &s.buffers) })
 		}
 	}
 	c := s.config
 	if s.gif != nil {
 		s.gif.Add(s.picture)
-	} else {
+	} else if !c.MakesGIF() {
 		write(c.Output, func(w io.Writer, format string, _ *render.Buffers) error {
 			switch {
 			case s.light != nil:
@@ -145,7 +158,7 @@ func (s *shoot) frame(ctx context.Context, view string, i int) error {
 	}
 	write(c.Depth, func(w io.Writer, format string, b *render.Buffers) error {
 		if format == ".png" && c.DepthScale > 0 {
-			s.check.tooDeep = s.check.tooDeep || output.TooDeep(b, c.DepthScale)
+			s.check.addDepths(b, c.DepthScale)
 			return output.MetricDepth(w, b, c.DepthScale)
 		}
 		return output.Depth(w, format, b)
@@ -155,19 +168,10 @@ func (s *shoot) frame(ctx context.Context, view string, i int) error {
 	write(c.Buffers, func(w io.Writer, _ string, b *render.Buffers) error {
 		return engine.WriteNPZ(w, b, s.stage.Scene, camera)
 	})
-	return err
-}
-
-// write stages one file. Where its name is made from a model's or a view's, so is its folder.
-func (s *shoot) write(pattern, view string, frame int, encode func(io.Writer) error) error {
-	name := s.name(pattern, view, frame)
-	if output.Placeholders(pattern) != nil {
-		if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
-			return fmt.Errorf("cannot write %s: %w", name, err)
-		}
+	if err != nil {
+		return err
 	}
-	s.outputs = append(s.outputs, name)
-	return s.files.Write(name, encode)
+	return s.keepProgress()
 }
 
 // newBar returns a progress bar, which shows only for several steps and on a terminal.

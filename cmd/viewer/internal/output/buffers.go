@@ -9,6 +9,7 @@ import (
 	"io"
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/facet/facet/engine"
 	"github.com/facet/facet/math3d"
@@ -39,8 +40,11 @@ func Depth(w io.Writer, format string, b *render.Buffers) error {
 }
 
 // MetricDepth encodes a 16-bit PNG of depths times a scale, as depth cameras do: 0 stands for no
-// surface, and for one that is [TooDeep].
+// surface, and for a depth that does not fit. It fails if there are depths, and none fits.
 func MetricDepth(w io.Writer, b *render.Buffers, scale float32) error {
+	if far, fitting, lost := DepthsAt(b, scale); fitting == 0 && lost > 0 {
+		return fmt.Errorf("at a scale of %g no depth is within the 1 to 65535 that a PNG holds: use --depth-scale %s", scale, DepthScaleFor(far))
+	}
 	return gray(w, b, func(i int) uint16 {
 		if value := scaled(b.Depth[i], scale); value >= 0 && value <= math.MaxUint16 {
 			return uint16(value)
@@ -49,11 +53,25 @@ func MetricDepth(w io.Writer, b *render.Buffers, scale float32) error {
 	})
 }
 
-// TooDeep reports whether any surface's depth times a scale is past what a PNG holds.
-func TooDeep(b *render.Buffers, scale float32) bool {
-	return slices.ContainsFunc(b.Depth, func(depth float32) bool {
-		return depth <= math.MaxFloat32 && scaled(depth, scale) > math.MaxUint16
-	})
+// DepthsAt returns the greatest depth, and counts those that [MetricDepth] would keep and lose at a scale.
+func DepthsAt(b *render.Buffers, scale float32) (far float32, fitting, lost int) {
+	for _, depth := range b.Depth {
+		if !(depth > 0 && depth <= math.MaxFloat32) {
+			continue
+		}
+		far = max(far, depth)
+		if value := scaled(depth, scale); value >= 1 && value <= math.MaxUint16 {
+			fitting++
+		} else {
+			lost++
+		}
+	}
+	return far, fitting, lost
+}
+
+// DepthScaleFor returns the greatest power of ten that, as a scale, keeps a depth within a PNG.
+func DepthScaleFor(far float32) string {
+	return strconv.FormatFloat(math.Pow10(int(math.Floor(math.Log10(math.MaxUint16/float64(far))))), 'f', -1, 32)
 }
 
 func scaled(depth, scale float32) float64 { return math.Round(float64(depth) * float64(scale)) }
@@ -96,7 +114,7 @@ func gray(w io.Writer, b *render.Buffers, value func(pixel int) uint16) error {
 			picture.SetGray16(i%b.Width, i/b.Width, color.Gray16{Y: value(i)})
 		}
 	}
-	return (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(w, picture)
+	return pngMark.write(w, func(w io.Writer) error { return (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(w, picture) })
 }
 
 // pfm writes a Portable Float Map, whose rows run upward. The scale's sign says little-endian.

@@ -101,5 +101,5 @@ func (g *GIF) Encode(w io.Writer) error {
 		all.Delay = append(all.Delay, start(i+1)-start(i))
 		all.Disposal = append(all.Disposal, gif.DisposalBackground)
 	}
-	return gif.EncodeAll(w, &all)
+	return gifMark.write(w, func(w io.Writer) error { return gif.EncodeAll(w, &all) })
 }

@@ -12,5 +12,5 @@ func JPEG(w io.Writer, picture image.Image) error {
 	flat := image.NewRGBA(picture.Bounds())
 	draw.Draw(flat, flat.Rect, image.White, image.Point{}, draw.Src)
 	draw.Draw(flat, flat.Rect, picture, flat.Rect.Min, draw.Over)
-	return jpeg.Encode(w, flat, &jpeg.Options{Quality: 92})
+	return jpegMark.write(w, func(w io.Writer) error { return jpeg.Encode(w, flat, &jpeg.Options{Quality: 92}) })
 }

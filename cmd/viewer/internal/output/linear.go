@@ -27,7 +27,7 @@ func Linear(w io.Writer, format string, picture *render.LinearImage) error {
 		return pfm(w, "PF", size.X, colors)
 	}
 	// Radiance's RGBE, without run lengths: three mantissas share the exponent of the largest.
-	data := fmt.Appendf(nil, "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y %d +X %d\n", size.Y, size.X)
+	data := fmt.Appendf([]byte(hdrMark), "FORMAT=32-bit_rle_rgbe\n\n-Y %d +X %d\n", size.Y, size.X)
 	for _, p := range picture.Pix {
 		var rgbe [4]byte
 		if largest := max(p.X, p.Y, p.Z); largest > 1e-32 {

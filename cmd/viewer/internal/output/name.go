@@ -3,59 +3,92 @@ package output
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 )
 
+// Stdout is the name of standard output.
+const Stdout = "-"
+
 // Format returns the extension that says how to encode a file, in lower case. Standard output is PNG.
 func Format(name string) string {
-	if name == "-" {
+	if name == Stdout {
 		return ".png"
 	}
 	return strings.ToLower(filepath.Ext(name))
 }
 
-var (
-	// counter matches %d, %03d and the like. Any other percent sign is part of the name.
-	counter     = regexp.MustCompile(`%(0\d)?d`)
-	placeholder = regexp.MustCompile(`\{(name|path|ext|view)\}`)
-)
-
-// Numbered returns the name of one frame's file.
-func Numbered(name string, frame int) string {
-	dir, base := filepath.Split(name)
-	return dir + counter.ReplaceAllStringFunc(base, func(verb string) string { return fmt.Sprintf(verb, frame) })
+// A Subject is what tells one picture of a run from the others, and so what its files are named after.
+type Subject struct {
+	// Source is the path, with slashes, of a model or of a calibrated camera's picture.
+	Source string
+	View   string
+	Frame  int
 }
 
-// HoldsSequence reports whether many frames can go to a name. On standard output they follow one another.
-func HoldsSequence(name string) bool {
-	return name == "-" || Format(name) == ".gif" || counter.MatchString(filepath.Base(name))
+// words says what each {word} in a pattern stands for. Text from a file must be made [harmless].
+var words = map[string]func(Subject) string{
+	"{name}": func(s Subject) string { return filepath.Base(filepath.Join(s.parts()...)) },
+	"{path}": func(s Subject) string { return filepath.Join(s.parts()...) },
+	"{ext}":  func(s Subject) string { return harmless(strings.TrimPrefix(path.Ext(s.Source), ".")) },
+	"{view}": func(s Subject) string { return cmp.Or(s.View, "default") },
 }
 
-// Placeholders returns the parts of a pattern that [Name] replaces, but for the counter.
-func Placeholders(pattern string) []string { return placeholder.FindAllString(pattern, -1) }
-
-// Name fills in a pattern for one picture. Source is the path, with slashes, of the file that the
-// picture is named after. What comes from it is never read as a pattern, or as a way to another folder.
-func Name(pattern, source, view string, frame int) string {
-	parts := strings.Split(source, "/")
-	last := len(parts) - 1
-	extension := filepath.Ext(parts[last])
-	parts[last] = strings.TrimSuffix(parts[last], extension)
+// parts returns the folders of the source, and then its name without the extension.
+func (s Subject) parts() []string {
+	parts := strings.Split(strings.TrimSuffix(s.Source, path.Ext(s.Source)), "/")
 	for i, part := range parts {
 		parts[i] = harmless(part)
 	}
-	return strings.NewReplacer(
-		"{name}", parts[last], "{path}", filepath.Join(parts...), "{ext}", harmless(strings.TrimPrefix(extension, ".")),
-		"{view}", cmp.Or(view, "default"),
-	).Replace(Numbered(pattern, frame))
+	return parts
 }
 
-// harmless marks a name that would mean something else in a path, such as "..".
+// harmless marks text that would mean something else in a path, such as ".." or "a/b".
 func harmless(name string) string {
+	name = strings.ReplaceAll(filepath.ToSlash(name), "/", "_")
 	if strings.Trim(name, ". ") == "" || !filepath.IsLocal(name) {
 		return "_" + strings.ReplaceAll(name, ":", "_")
 	}
 	return name
+}
+
+var (
+	// counter matches %d, %03d and the like. Any other percent sign is part of the name.
+	counter = regexp.MustCompile(`%(0\d)?d`)
+	word    = regexp.MustCompile(`\{\w+\}`)
+	// touching matches a counter that has only digits, or nothing, between it and a word.
+	touching = regexp.MustCompile(`\}\d*%(0\d)?d|%(0\d)?d\d*\{`)
+)
+
+// CheckWords refuses a pattern that has a {word} that stands for nothing.
+func CheckWords(pattern string) error {
+	for _, w := range Placeholders(pattern) {
+		if words[w] == nil {
+			return fmt.Errorf("%s stands for nothing: choose from %s", w, strings.Join(slices.Sorted(maps.Keys(words)), ", "))
+		}
+	}
+	return nil
+}
+
+// Placeholders returns the {word}s of a pattern.
+func Placeholders(pattern string) []string { return word.FindAllString(pattern, -1) }
+
+// HoldsSequence reports whether many frames can go to a name. On standard output they follow one another.
+func HoldsSequence(name string) bool {
+	return name == Stdout || Format(name) == ".gif" || counter.MatchString(filepath.Base(name))
+}
+
+// Blurs reports whether a frame's number can run into a word: frame 10 of a and frame 0 of a1 are both a10.
+func Blurs(pattern string) bool { return touching.MatchString(filepath.Base(pattern)) }
+
+// Name fills in a pattern that has passed [CheckWords]. What comes from the subject is never read as a
+// pattern, or as a way to another folder.
+func Name(pattern string, s Subject) string {
+	dir, base := filepath.Split(pattern)
+	base = counter.ReplaceAllStringFunc(base, func(verb string) string { return fmt.Sprintf(verb, s.Frame) })
+	return word.ReplaceAllStringFunc(dir+base, func(w string) string { return words[w](s) })
 }

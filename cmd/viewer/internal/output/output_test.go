@@ -69,8 +69,8 @@ func TestNumbered(t *testing.T) {
 	for name, want := range map[string]string{
 		"out%03d.png": "out007.png", "%d.png": "7.png", "50%done/a%02d.png": "50%done/a07.png", "100%.png": "100%.png",
 	} {
-		if got := Numbered(name, 7); got != want || HoldsSequence(name) != (name != want) {
-			t.Errorf("Numbered(%q) = %q, want %q", name, got, want)
+		if got := Name(name, Subject{Frame: 7}); got != want || HoldsSequence(name) != (name != want) {
+			t.Errorf("Name(%q) = %q, want %q", name, got, want)
 		}
 	}
 }

@@ -62,7 +62,9 @@ func PNG(w io.Writer, picture *image.NRGBA) error {
 		chunk("IDAT", strips[i].Bytes())
 	}
 	chunk("IDAT", be.AppendUint32([]byte{0x03, 0x00}, adler32.Checksum(rows))) // an empty last block, and zlib's sum
-	chunk("IEND", nil)
+	if err == nil {
+		_, err = io.WriteString(w, pngMark.text+pngMark.end)
+	}
 	return err
 }
 

@@ -105,15 +105,32 @@ func Hit(s engine.Surface, hit bool) PickResult {
 // Pick writes a [Hit].
 func Pick(w io.Writer, s engine.Surface, hit bool) error { return JSON(w, Hit(s, hit)) }
 
-// Info describes what a scene holds.
-func Info(scene *engine.Scene) any {
+// An InfoResult is what a scene holds.
+type InfoResult struct {
+	Triangles  int      `json:"triangles"`
+	Lines      int      `json:"lines"`
+	Points     int      `json:"points"`
+	Nodes      int      `json:"nodes"`
+	Instances  int      `json:"instances"`
+	Lights     int      `json:"lights"`
+	Bounds     bounds   `json:"bounds"`
+	Cameras    []string `json:"cameras"`
+	Animations []string `json:"animations"`
+	Durations  []number `json:"durations"`
+	Variants   []string `json:"variants"`
+	Warnings   []string `json:"warnings,omitzero"`
+}
+
+type bounds struct {
+	Min [3]number `json:"min"`
+	Max [3]number `json:"max"`
+}
+
+// Info describes a scene.
+func Info(scene *engine.Scene) InfoResult {
 	counts, box := scene.Counts(), scene.Bounds()
 	if box.IsEmpty() {
 		box = math3d.Box{}
-	}
-	type bounds struct {
-		Min [3]number `json:"min"`
-		Max [3]number `json:"max"`
 	}
 	clips, durations, cameras := []string{}, []number{}, []string{}
 	for _, a := range scene.Animations {
@@ -122,20 +139,7 @@ func Info(scene *engine.Scene) any {
 	for _, c := range scene.Cameras() {
 		cameras = append(cameras, c.Name)
 	}
-	return struct {
-		Triangles  int      `json:"triangles"`
-		Lines      int      `json:"lines"`
-		Points     int      `json:"points"`
-		Nodes      int      `json:"nodes"`
-		Instances  int      `json:"instances"`
-		Lights     int      `json:"lights"`
-		Bounds     bounds   `json:"bounds"`
-		Cameras    []string `json:"cameras"`
-		Animations []string `json:"animations"`
-		Durations  []number `json:"durations"`
-		Variants   []string `json:"variants"`
-		Warnings   []string `json:"warnings"`
-	}{
+	return InfoResult{
 		counts.Triangles, counts.Lines, counts.Points, counts.Nodes, counts.Instances, counts.Lights,
 		bounds{triple(box.Min), triple(box.Max)}, cameras, clips, durations,
 		append([]string{}, scene.Root().Variants()...), append([]string{}, scene.Warnings...),

@@ -3,6 +3,7 @@ package setup
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"image"
@@ -40,8 +41,9 @@ type Config struct {
 	Ortho       bool
 	Camera      string
 	// Cameras is the file of Calibrated, which [Config.ReadCameras] fills in.
-	Cameras    string
-	Calibrated []engine.Camera
+	Cameras     string
+	Calibrated  []engine.Camera
+	photographs []string // the paths that it names
 
 	Variant                   string
 	Look                      engine.Look
@@ -59,7 +61,7 @@ type Config struct {
 	// Output is the picture's file, and the rest are the extra outputs'.
 	Output, Depth, Normals, IDs, Buffers string
 	DepthScale                           float32
-	SkipExisting                         bool
+	SkipExisting, Overwrite              bool
 
 	Picks         []image.Point
 	Info, Inspect bool
@@ -125,10 +127,14 @@ func IsFolder(name string) bool {
 }
 
 // BuiltIn says whether the model is a built-in scene. A file of such a name is given as ./name.
-// Only a file named part goes first, since scripts from before that scene may open it.
-func (c *Config) BuiltIn() bool {
-	info, err := os.Stat(c.Model)
-	return slices.Contains(scenes.Names(), c.Model) && (c.Model != "part" || err != nil || info.IsDir())
+func (c *Config) BuiltIn() bool { return slices.Contains(scenes.Names(), c.Model) }
+
+// ModelFiles returns the model's file and then those that it names, or nothing for a built-in scene.
+func (c *Config) ModelFiles(ctx context.Context) []string {
+	if c.BuiltIn() {
+		return nil
+	}
+	return c.Load.Files(ctx, c.Model)
 }
 
 // Title returns the model's name without its folder.
@@ -145,9 +151,33 @@ func (c *Config) For(model string) *Config {
 	return other
 }
 
-// Files returns the names of the files to write for each frame.
+// Files returns the patterns that name the outputs.
 func (c *Config) Files() []string {
 	return slices.DeleteFunc([]string{c.Output, c.Depth, c.Normals, c.IDs, c.Buffers}, func(name string) bool { return name == "" })
+}
+
+// FrameFiles returns those of [Config.Files] that take one frame at a time, which a GIF does not.
+func (c *Config) FrameFiles() []string {
+	if c.MakesGIF() {
+		return c.Files()[1:]
+	}
+	return c.Files()
+}
+
+// KnownFrames returns how many frames have files of their own, as far as the flags say. If that
+// depends on the length of the model's clip, it returns 1 and false.
+func (c *Config) KnownFrames() (frames int, known bool) {
+	switch {
+	case c.Frames > 0:
+		return c.Frames, true
+	case len(c.FrameFiles()) == 0 || slices.ContainsFunc(c.Files(), func(name string) bool { return !output.HoldsSequence(name) }):
+		return 1, true
+	case c.Animation != "" || c.Time != nil:
+		return 1, false
+	case c.Turntable:
+		return turntableFrames, true
+	}
+	return 1, true
 }
 
 // MakesGIF says whether the pictures go to a GIF.
@@ -205,12 +235,15 @@ func (c *Config) checkFiles() error {
 		switch {
 		case slices.ContainsFunc(files[:i], func(other string) bool { return filepath.Clean(other) == filepath.Clean(name) }):
 			return fmt.Errorf("two outputs are both named %s", name)
-		case name == "-" && c.Reports():
+		case name == output.Stdout && c.Reports():
 			return errors.New("a picture and JSON cannot share standard output: give the picture a file")
 		case (c.Frames > 1 || c.Turntable && c.Frames == 0) && !output.HoldsSequence(name) && (!c.NamesByFrame() || output.Placeholders(name) == nil):
 			dot := strings.LastIndex(name, ".")
 			return fmt.Errorf("a sequence needs a GIF or numbered files, such as %s%%03d%s", name[:dot], name[dot:])
 		}
+	}
+	if c.CPUProfile == output.Stdout {
+		return errors.New("--cpuprofile needs a file")
 	}
 	if c.DepthScale > 0 && output.Format(c.Depth) != ".png" {
 		return errors.New("--depth-scale is for a depth PNG, such as --depth depth.png")
@@ -222,17 +255,14 @@ func (c *Config) checkFiles() error {
 }
 
 func (c *Config) checkMany() error {
-	files := strings.Join(c.Files(), "/")
 	switch {
 	case !c.Many():
 	case !c.Windowless():
 		return errors.New("a window shows one model from one view: for more, add an output such as -o '{name}-{view}.png'")
-	case c.Output == "-":
+	case slices.Contains(c.Files(), output.Stdout):
 		return errors.New("many models or views print JSON, which cannot share standard output with a picture")
 	case len(c.Views) > 1 && (c.Picks != nil || c.Bench > 0):
 		return errors.New("--pick and --bench take one --view")
-	case strings.Contains(files, "{name}%d") || strings.Contains(files, "%d{name}"):
-		return errors.New("frame 10 of a model named a and frame 0 of a1 would share a name: put a - between {name} and %d")
 	}
 	return nil
 }

@@ -57,7 +57,8 @@ func (c *Config) flagGroups() (groups []*pflag.FlagSet) {
 	f.Func("normals", "FILE\t.npy, .pfm or .png", file(&c.Normals, ".npy", ".pfm", ".png"))
 	f.Func("ids", "FILE\tnode, primitive and triangle (.npy), or node (.png)", file(&c.IDs, ".npy", ".png"))
 	f.Func("buffers", "FILE\tall three and the camera's matrices (.npz)", file(&c.Buffers, ".npz"))
-	f.BoolVar(&c.SkipExisting, "skip-existing", false, "\tresume a run: draw only what has no file yet")
+	f.BoolVar(&c.SkipExisting, "skip-existing", false, "\tresume a run: draw only the frames that are not done")
+	f.BoolVar(&c.Overwrite, "overwrite", false, "\treplace the photographs that --cameras names")
 	f.Func("pick", "X,Y\tprint what is under a pixel, as JSON; repeatable", each(&c.Picks, parsePixel))
 	f.BoolVar(&c.Info, "info", false, "\tprint what the scene holds, as JSON")
 	f.BoolVar(&c.Inspect, "inspect", false, "\tprint its size, volume, faults and nodes, as JSON")
@@ -106,7 +107,7 @@ func (c *Config) flagGroups() (groups []*pflag.FlagSet) {
 	f.Func("fps", "F\tits frames a second (25)", optional(&c.FPS, parsePositive))
 
 	f = group("Limits and speed")
-	f.Func("root", "DIR\tthe model may read nothing outside DIR", into(&c.Load.Root, parseName))
+	f.Func("root", "DIR\tthe model may read DIR alone (its own folder)", into(&c.Load.Root, parseName))
 	f.Func("limit", "NAME=N\tchange a limit, by the name that a refusal gives", c.setLimit)
 	f.Func("threads", "N\tthreads that draw (all cores)", into(&c.Render.Threads, whole(0, 1024)))
 	f.Func("simd", "LEVEL\tavx512, avx2, neon or none (the best)", into(&c.SIMD, parseName))

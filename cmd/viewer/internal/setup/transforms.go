@@ -10,6 +10,7 @@ import (
 	"math"
 	"os"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,6 +18,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/facet/facet/cmd/viewer/internal/output"
 	"github.com/facet/facet/engine"
 	"github.com/facet/facet/math3d"
 )
@@ -29,6 +31,9 @@ type transformsFrame struct {
 	CX, CY float32     // NaN until they are given
 	Path   string      `json:"file_path"`
 	Matrix [][]float32 `json:"transform_matrix"`
+	// Depth and Mask are the paths of more that was captured. They are only kept from harm.
+	Depth any `json:"depth_file_path"`
+	Mask  any `json:"mask_path"`
 
 	Model                  string `json:"camera_model"`
 	Fisheye                bool   `json:"is_fisheye"`
@@ -72,8 +77,14 @@ func (c *Config) ReadCameras() error {
 	}
 	for i, text := range file.Frames {
 		f := file.transformsFrame
-		f.focus, f.Matrix, f.Path = focus{}, nil, fmt.Sprint(i)
+		f.focus, f.Matrix, f.Path, f.Depth, f.Mask = focus{}, nil, "", nil, nil
 		unread := json.Unmarshal(text, &f)
+		for _, value := range []any{f.Path, f.Depth, f.Mask} {
+			if name, _ := value.(string); name != "" {
+				c.photographs = append(c.photographs, name)
+			}
+		}
+		f.Path = cmp.Or(f.Path, fmt.Sprint(i))
 		camera, err := f.camera(file.focus)
 		c.Calibrated = append(c.Calibrated, camera)
 		if err := cmp.Or(unread, f.checkPinhole(), err, c.checkPixels(c.FrameSize(i))); err != nil {
@@ -85,6 +96,28 @@ func (c *Config) ReadCameras() error {
 		return UsageError{err}
 	}
 	return nil
+}
+
+// KeepPhotographs tells a guard of the files that the cameras file names. Its paths start from its own
+// folder or, as some programs write them, from the working one, and may leave the extension out.
+func (c *Config) KeepPhotographs(g *output.Guard) {
+	what := "a photograph that " + c.Cameras + " names"
+	keep := func(name string) (exists bool) {
+		exists = g.KeepPhotograph(name, what)
+		if !pictureName.MatchString(name) {
+			for _, extension := range []string{".png", ".jpg", ".jpeg", ".hdr"} {
+				exists = g.KeepPhotograph(name+extension, what) || exists
+			}
+		}
+		return exists
+	}
+	for _, name := range c.photographs {
+		name = filepath.FromSlash(strings.ReplaceAll(name, `\`, "/"))
+		// Join would clean away a "..", which may follow a link.
+		if folder, _ := filepath.Split(c.Cameras); !keep(cmp.Or(folder, "./")+name) || filepath.IsAbs(name) {
+			keep(name)
+		}
+	}
 }
 
 // FrameSize returns the size of a frame's picture. All of a GIF's have the size of the first.

@@ -53,7 +53,7 @@ func file(dst *string, formats ...string) func(string) error {
 		if *dst = name; !slices.Contains(formats, output.Format(name)) {
 			return fmt.Errorf("the name must end in one of %s", strings.Join(formats, " "))
 		}
-		return nil
+		return output.CheckWords(name)
 	}
 }
 
