@@ -76,7 +76,7 @@ func (o Options) model(src *source.Source, f *source.File) *engine.Scene {
 			meshes = append(meshes, node.Mesh())
 		}
 	}
-	tangent.Complete(src, meshes)
+	tangent.Complete(src, meshes, nil)
 	scene.Warnings = src.Warnings()
 	return scene
 }

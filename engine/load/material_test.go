@@ -224,7 +224,7 @@ func TestImageFallbacks(t *testing.T) {
 }
 
 func TestOneWarningForEachFeature(t *testing.T) {
-	mustOpen(t, withMaterial(`"extensions":{"KHR_materials_diffuse_transmission":{},"ACME_undeclared":{}},"extras":{"extensions":{"none":[null]}}`,
-		`,"extensionsUsed":["KHR_materials_diffuse_transmission","KHR_materials_unlit","KHR_xmp_json_ld"]`),
-		"KHR_materials_diffuse_transmission", "ACME_undeclared")
+	mustOpen(t, withMaterial(`"extensions":{"KHR_materials_subsurface":{},"ACME_undeclared":{}},"extras":{"extensions":{"none":[null]}}`,
+		`,"extensionsUsed":["KHR_materials_subsurface","KHR_materials_unlit","KHR_xmp_json_ld"]`),
+		"KHR_materials_subsurface", "ACME_undeclared")
 }

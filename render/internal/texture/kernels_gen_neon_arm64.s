@@ -5,9 +5,10 @@
 #include "textflag.h"
 
 DATA addPartLanes<>+0(SB)/8, $0x000000ff000000ff; DATA addPartLanes<>+8(SB)/8, $0x000000ff000000ff; DATA addPartLanes<>+16(SB)/8, $0x42ff000042ff0000; DATA addPartLanes<>+24(SB)/8, $0x42ff000042ff0000
-DATA addPartLanes<>+32(SB)/8, $0x42fe000042fe0000; DATA addPartLanes<>+40(SB)/8, $0x42fe000042fe0000; DATA addPartLanes<>+48(SB)/8, $0x0000008000000080; DATA addPartLanes<>+56(SB)/8, $0x0000008000000080
-DATA addPartLanes<>+64(SB)/8, $0x0000002000000020; DATA addPartLanes<>+72(SB)/8, $0x0000002000000020; DATA addPartLanes<>+80(SB)/8, $0x0000000000000000; DATA addPartLanes<>+88(SB)/8, $0x0000000000000000
-GLOBL addPartLanes<>(SB), RODATA|NOPTR, $96
+DATA addPartLanes<>+32(SB)/8, $0xc2ff0000c2ff0000; DATA addPartLanes<>+40(SB)/8, $0xc2ff0000c2ff0000; DATA addPartLanes<>+48(SB)/8, $0x467e0100467e0100; DATA addPartLanes<>+56(SB)/8, $0x467e0100467e0100
+DATA addPartLanes<>+64(SB)/8, $0x42fe000042fe0000; DATA addPartLanes<>+72(SB)/8, $0x42fe000042fe0000; DATA addPartLanes<>+80(SB)/8, $0x0000008000000080; DATA addPartLanes<>+88(SB)/8, $0x0000008000000080
+DATA addPartLanes<>+96(SB)/8, $0x0000002000000020; DATA addPartLanes<>+104(SB)/8, $0x0000002000000020; DATA addPartLanes<>+112(SB)/8, $0x0000000000000000; DATA addPartLanes<>+120(SB)/8, $0x0000000000000000
+GLOBL addPartLanes<>(SB), RODATA|NOPTR, $128
 
 TEXT ·addPartNEON(SB), 0, $0-64
 	MOVD $addPartLanes<>(SB), R25
@@ -31,50 +32,58 @@ TEXT ·addPartNEON(SB), 0, $0-64
 	MOVD data_base+0(FP), R3
 	MOVD pixels_base+24(FP), R2
 	FMOVQ 0(R25), F3
+	VMOVI $0, V8.B16
 	FMOVQ 16(R25), F5
 	FMOVQ 32(R25), F6
 	FMOVQ 48(R25), F7
-	FMOVQ 64(R25), F4
+	FMOVQ 64(R25), F9
+	FMOVQ 80(R25), F10
+	FMOVQ 96(R25), F4
 b2:
 	ADD R4<<2, R2, R5
-	FMOVQ 0(R5), F8
+	FMOVQ 0(R5), F11
 	CMPW $5, R1
 	BCS b4
-	WORD $0x6ea46c49 // umin v9.4s, v2.4s, v4.4s
-	WORD $0x6ea0b929 // neg v9.4s, v9.4s
-	WORD $0x6ea94508 // ushl v8.4s, v8.4s, v9.4s
-	WORD $0x4e231d08 // and v8.16b, v8.16b, v3.16b
+	WORD $0x6ea46c4c // umin v12.4s, v2.4s, v4.4s
+	WORD $0x6ea0b98c // neg v12.4s, v12.4s
+	WORD $0x6eac456b // ushl v11.4s, v11.4s, v12.4s
+	WORD $0x4e231d6b // and v11.16b, v11.16b, v3.16b
 	B b5
 b4:
-	WORD $0x4e231d09 // and v9.16b, v8.16b, v3.16b
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x4ea5d529 // fsub v9.4s, v9.4s, v5.4s
-	WORD $0x6f38050a // ushr v10.4s, v8.4s, #8
-	WORD $0x4e231d4a // and v10.16b, v10.16b, v3.16b
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4ea5d54a // fsub v10.4s, v10.4s, v5.4s
-	WORD $0x6f300508 // ushr v8.4s, v8.4s, #16
-	WORD $0x4e231d08 // and v8.16b, v8.16b, v3.16b
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x4ea5d508 // fsub v8.4s, v8.4s, v5.4s
-	WORD $0x6e2add4b // fmul v11.4s, v10.4s, v10.4s
-	WORD $0x4e29cd2b // fmla v11.4s, v9.4s, v9.4s
-	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	WORD $0x4e28d568 // fadd v8.4s, v11.4s, v8.4s
-	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
-	VMOV V1.B16, V11.B16
-	WORD $0x6e6a1d2b // bsl v11.16b, v9.16b, v10.16b
-	WORD $0x6e26dd69 // fmul v9.4s, v11.4s, v6.4s
-	WORD $0x6e28fd28 // fdiv v8.4s, v9.4s, v8.4s
-	WORD $0x4e21a908 // fcvtns v8.4s, v8.4s
-	WORD $0x4ea78508 // add v8.4s, v8.4s, v7.4s
+	WORD $0x4e231d6c // and v12.16b, v11.16b, v3.16b
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4ea5d58c // fsub v12.4s, v12.4s, v5.4s
+	WORD $0x6f38056d // ushr v13.4s, v11.4s, #8
+	WORD $0x4e231dad // and v13.16b, v13.16b, v3.16b
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4ea5d5ad // fsub v13.4s, v13.4s, v5.4s
+	WORD $0x6f30056b // ushr v11.4s, v11.4s, #16
+	WORD $0x4e231d6b // and v11.16b, v11.16b, v3.16b
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4ea5d56b // fsub v11.4s, v11.4s, v5.4s
+	WORD $0x6ea6e56e // fcmgt v14.4s, v11.4s, v6.4s
+	WORD $0x6e2dddaf // fmul v15.4s, v13.4s, v13.4s
+	WORD $0x4e2ccd8f // fmla v15.4s, v12.4s, v12.4s
+	WORD $0x4eafd4f0 // fsub v16.4s, v7.4s, v15.4s
+	WORD $0x4e28c610 // fmaxnm v16.4s, v16.4s, v8.4s
+	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
+	WORD $0x6e701d6e // bsl v14.16b, v11.16b, v16.16b
+	WORD $0x6e2eddcb // fmul v11.4s, v14.4s, v14.4s
+	WORD $0x4e2bd5eb // fadd v11.4s, v15.4s, v11.4s
+	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
+	VMOV V1.B16, V14.B16
+	WORD $0x6e6d1d8e // bsl v14.16b, v12.16b, v13.16b
+	WORD $0x6e29ddcc // fmul v12.4s, v14.4s, v9.4s
+	WORD $0x6e2bfd8b // fdiv v11.4s, v12.4s, v11.4s
+	WORD $0x4e21a96b // fcvtns v11.4s, v11.4s
+	WORD $0x4eaa856b // add v11.4s, v11.4s, v10.4s
 b5:
 	ADD R4<<2, R3, R5
-	WORD $0x6ea46c09 // umin v9.4s, v0.4s, v4.4s
-	WORD $0x6ea94508 // ushl v8.4s, v8.4s, v9.4s
-	FMOVQ 0(R5), F9
-	WORD $0x4ea81d28 // orr v8.16b, v9.16b, v8.16b
-	FMOVQ F8, 0(R5)
+	WORD $0x6ea46c0c // umin v12.4s, v0.4s, v4.4s
+	WORD $0x6eac456b // ushl v11.4s, v11.4s, v12.4s
+	FMOVQ 0(R5), F12
+	WORD $0x4eab1d8b // orr v11.16b, v12.16b, v11.16b
+	FMOVQ F11, 0(R5)
 	ADD $4, R4, R4
 	CMP R0, R4
 	BLT b2

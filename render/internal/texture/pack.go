@@ -17,6 +17,7 @@ import (
 type Part uint8
 
 // The parts. NormalX and NormalY are those of a normal map's vector, brought to unit length.
+// Where blue is 0, as in a map of two channels, Z is whatever makes it so.
 // Mask is alpha for an alpha test, and must be alone in its packed texture.
 const (
 	Red Part = iota
@@ -264,6 +265,7 @@ func addPartLanes(data, pixels []uint32, part Part, shift uint32, n int) {
 			// No byte is the middle, so the length is never zero.
 			const middle = 127.5
 			x, y, z := float32(byteAt(pixel, 0))-middle, float32(byteAt(pixel, 1))-middle, float32(byteAt(pixel, 2))-middle
+			z = lanes.Select(z > -middle, z, lanes.Sqrt(lanes.Max(middle*middle-squaredLength(x, y), 0)))
 			length := lanes.Sqrt(squaredLength(x, y) + float32(z*z))
 			value = normalZero + lanes.Round(lanes.Select(part == NormalX, x, y)*normalUnit/length)
 		}

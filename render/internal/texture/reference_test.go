@@ -103,5 +103,8 @@ func (p Part) reference(c [4]float64) float64 {
 	if p < NormalX {
 		return c[p]
 	}
+	if c[2] == 0 {
+		return (2*c[p-NormalX] - 1) / max(math.Hypot(2*c[0]-1, 2*c[1]-1), 1)
+	}
 	return (2*c[p-NormalX] - 1) / math.Hypot(2*c[0]-1, math.Hypot(2*c[1]-1, 2*c[2]-1))
 }

@@ -37,11 +37,12 @@ var numberTypes = map[int]numberType{
 type attribute struct {
 	Attribute
 	numberType
-	isPosition bool
-	coding     int
-	order      *order  // nil if the values are in the order of the points
-	count      int     // of the values
-	integers   []int32 // the values as they are stored
+	isPosition    bool
+	float, signed bool // neither is set for unsigned integers
+	coding        int
+	order         *order  // nil if the values are in the order of the points
+	count         int     // of the values
+	integers      []int32 // the values as they are stored
 }
 
 // readAttributes reads the groups of attributes. Those of one group share an order.
@@ -64,11 +65,15 @@ func (d *decoder) readAttributes() {
 		for range d.count() {
 			groups[i] = append(groups[i], d.readDescription(orders[i]))
 		}
-		for _, a := range groups[i] {
-			a.coding = d.byte()
+		for k := 0; !d.inTree && k < len(groups[i]); k++ {
+			groups[i][k].coding = d.byte()
 		}
 	}
 	for _, group := range groups {
+		if d.inTree {
+			d.readKDTree(group)
+			continue
+		}
 		for _, a := range group {
 			d.readIntegers(a)
 		}
@@ -84,6 +89,7 @@ func (d *decoder) readDescription(o *order) *attribute {
 	d.byte() // whether it is normalized, which glTF's accessor says too
 	a := &allocate[attribute](d, 1)[0]
 	*a = attribute{numberType: numberTypes[typeNumber], isPosition: meaning == position, order: o, count: d.mesh.Points}
+	a.float, a.signed = typeNumber == float32Type, typeNumber != float32Type && typeNumber%2 == 1
 	if a.Components, a.One = components, a.one; a.size == 0 || components == 0 || components > maxComponents {
 		fail.With("an attribute cannot have %d components of type %d", components, typeNumber)
 	}

@@ -1,5 +1,5 @@
 // Package draco decodes triangle meshes in version 2.2 of the Draco bitstream, which is the one that
-// KHR_draco_mesh_compression names. It follows the Draco Bitstream Specification,
+// KHR_draco_mesh_compression names, and point clouds in version 2.3. It follows the Draco Bitstream Specification,
 // https://google.github.io/draco/spec/; comments say where real files differ from that text.
 //
 // A mesh is stored as its connectivity and then its attributes. Each attribute's values are
@@ -16,7 +16,7 @@ import (
 	"github.com/facet/facet/engine/load/internal/fail"
 )
 
-// A Mesh is a list of triangles. Its points are what glTF calls vertices.
+// A Mesh is a list of triangles, or without Indices a point cloud. Its points are what glTF calls vertices.
 type Mesh struct {
 	Indices []uint32
 	Points  int
@@ -40,9 +40,13 @@ type Budget func(triangles, bytes int64) error
 func Decode(ctx context.Context, data []byte, budget Budget) (mesh *Mesh, err error) {
 	defer fail.Catch(&err)
 	d := &decoder{ctx: ctx, budget: budget, data: data}
-	if d.readHeader() == edgebreakerMethod {
+	switch cloud, method := d.readHeader(); {
+	case cloud:
+		d.readPointCount()
+		d.inTree = method == kdTreeMethod
+	case method == edgebreakerMethod:
 		d.readEdgebreaker()
-	} else {
+	default:
 		d.readSequential()
 	}
 	d.readAttributes()
@@ -55,6 +59,7 @@ type decoder struct {
 	budget Budget
 	data   []byte // what is still to be read
 	mesh   Mesh
+	inTree bool // it is a point cloud whose attributes are a k-d tree
 
 	// Only Edgebreaker meshes have these.
 	table        *cornerTable
@@ -123,19 +128,29 @@ func (d *decoder) triangleCount() int {
 	return n
 }
 
-// The ways to store connectivity.
-const sequentialMethod, edgebreakerMethod = 0, 1
+// readPointCount reads the size of a point cloud, and holds it to the budget.
+func (d *decoder) readPointCount() {
+	if d.mesh.Points = int(d.int32()); d.mesh.Points < 0 || d.mesh.Points > maxCount {
+		fail.With("a count is over %d", maxCount)
+	}
+	fail.On(d.budget(int64(d.mesh.Points), 0))
+}
 
-func (d *decoder) readHeader() (method int) {
-	const triangleMesh, hasMetadata = 1, 1 << 15
+// The ways to store a mesh's connectivity, or a cloud's points.
+const sequentialMethod, edgebreakerMethod, kdTreeMethod = 0, 1, 1
+
+func (d *decoder) readHeader() (cloud bool, method int) {
+	const pointCloud, triangleMesh, hasMetadata = 0, 1, 1 << 15
 	if string(d.bytes(5)) != "DRACO" {
 		fail.With(`the data does not start with "DRACO"`)
 	}
 	major, minor, geometry, method := d.byte(), d.byte(), d.byte(), d.byte()
-	switch {
-	case geometry != triangleMesh:
-		fail.With("it is a point cloud, and glTF allows only triangles")
-	case major != 2 || minor != 2:
+	switch cloud = geometry == pointCloud; {
+	case geometry > triangleMesh:
+		fail.With("unknown kind of geometry %d", geometry)
+	case cloud && (major != 2 || minor != 3):
+		fail.With("a point cloud of bitstream version %d.%d is not supported, only of 2.3", major, minor)
+	case !cloud && (major != 2 || minor != 2):
 		fail.With("bitstream version %d.%d is not supported, only glTF's 2.2", major, minor)
 	case method != sequentialMethod && method != edgebreakerMethod:
 		fail.With("unknown encoding method %d", method)
@@ -147,7 +162,7 @@ func (d *decoder) readHeader() (method int) {
 		}
 		d.skipMetadata()
 	}
-	return method
+	return cloud, method
 }
 
 // skipMetadata passes over an element and those nested in it.

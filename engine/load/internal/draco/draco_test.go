@@ -84,7 +84,7 @@ func TestErrorsNameTheCause(t *testing.T) {
 	for want, data := range map[string]string{
 		`start with "DRACO"`:  "glTF\x02\x00\x00\x00\x00\x00\x00",
 		"version 2.1":         "DRACO\x02\x01\x01\x01\x00\x00",
-		"point cloud":         "DRACO\x02\x03\x00\x01\x00\x00",
+		"cloud of bitstream":  "DRACO\x02\x01\x00\x01\x00\x00",
 		"index 3 is past":     sequential + "\x01\x03\x01\x00\x01\x03",
 		"over the budget":     sequential + "\x80\x80\x80\x40",
 		"of type 10":          sequential + "\x01\x03\x01\x00\x01\x02\x01\x01\x00\x0a\x03\x00\x00",

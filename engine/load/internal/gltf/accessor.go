@@ -157,7 +157,7 @@ func (l *loader) floats(i int, s elementType) []float32 {
 func (l *loader) integers(i int, s elementType) []uint32 {
 	return l.decodedIntegers.get(accessorUse{i, s}, func(accessorUse) []uint32 {
 		a := l.accessor(i)
-		if !a.ComponentType.unsigned() {
+		if !a.ComponentType.unsigned() && a.Count > 0 {
 			fail.With("accessor %d has component type %d, where unsigned integers are needed", i, a.ComponentType)
 		}
 		defer fail.In("accessor", i)
@@ -181,6 +181,9 @@ func regroup[T any, N float32 | uint32](numbers []N) []T {
 // decode checks an accessor against the bytes present, then reads each element with read: first
 // those of its buffer view, or zeros if it has none, and then the sparse ones over them.
 func decode[T any](l *loader, a *accessor, s elementType, read func(r *stridedView, dst []T, i int)) []T {
+	if a.Count == 0 { // it may lack all else
+		return []T{}
+	}
 	if a.Type != s.kind && (!s.color || a.Type != gltf.AccessorVec3) {
 		fail.With("it is a %v, where a %v is needed", a.Type, s.kind)
 	}

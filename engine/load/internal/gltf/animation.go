@@ -123,6 +123,10 @@ func (l *loader) readKeys(c *engine.Channel, in *animation, i int, s elementType
 		return
 	}
 	c.Times, c.Values = l.floats(sampler.Input, scalar), l.floats(sampler.Output, s)
+	if len(c.Times) == 0 || len(c.Values) == 0 {
+		c.Times, c.Values = nil, nil
+		return
+	}
 	if c.Interpolation == engine.Cubic {
 		width *= 3
 	}

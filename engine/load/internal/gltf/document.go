@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/qmuntal/gltf"
@@ -80,6 +81,8 @@ func (l *loader) parse(text []byte) {
 	}
 	// Version 1 has objects where version 2 has lists, so its version explains its errors.
 	switch asset := l.doc.Asset; {
+	case len(l.doc.Meshes) == 0 && !isGLTF(s.out):
+		fail.With(`the JSON is not glTF: it has no "asset" with a version, or no model`)
 	case asset.Version != "" && !strings.HasPrefix(asset.Version+".", "2."):
 		refuseVersion(fmt.Sprintf("glTF version %q", asset.Version), asset.Version < "2")
 	case asset.Version == "" && isVersion1(s.out):
@@ -92,6 +95,25 @@ func (l *loader) parse(text []byte) {
 		fail.With("the file needs glTF version %q, and only 2.0 is supported", asset.MinVersion)
 	}
 	l.checkExtensions(s.extensions)
+}
+
+// rootMembers are those that glTF defines for a document.
+var rootMembers = strings.Fields(`accessors animations asset buffers bufferViews cameras extensions extensionsRequired
+	extensionsUsed extras images materials meshes nodes samplers scene scenes skins textures`)
+
+// isGLTF tells a model that is empty or of version 1 from other JSON. That may well have an "asset",
+// as a tileset or a set of splats does.
+func isGLTF(text []byte) bool {
+	var members map[string]json.RawMessage
+	var asset struct{ Version any }
+	if json.Unmarshal(text, &members) != nil || members["meshes"] != nil {
+		return true // the decoder's error says more
+	}
+	foreign := false
+	for name := range members {
+		foreign = foreign || !slices.Contains(rootMembers, name)
+	}
+	return json.Unmarshal(members["asset"], &asset) == nil && asset.Version != nil && (!foreign || members["scenes"] != nil)
 }
 
 // isVersion1 reports whether a document's meshes are an object. Such a file need not name its

@@ -74,12 +74,27 @@ func (l *loader) dracoPrimitives() (all []dracoPrimitive) {
 	for _, i := range l.usedMeshes {
 		l.eachPrimitive(i, func(k int, in *primitive) {
 			p := dracoPrimitive{BufferView: -1, primitive: in}
-			position, ok := in.Attributes[gltf.POSITION]
-			if ok && l.accessor(position).BufferView == nil && extension(in.Extensions, dracoCompression, &p) {
+			if _, ok := in.Attributes[gltf.POSITION]; ok && extension(in.Extensions, dracoCompression, &p) && !l.hasCopy(p) {
 				p.place = fmt.Sprintf("mesh %d: primitive %d: %s", i, k, dracoCompression)
 				all = append(all, p)
 			}
 		})
+	}
+	return all
+}
+
+// hasCopy reports whether all of a compressed primitive can be read uncompressed too. That copy is
+// often in a buffer of its own, which is not shipped.
+func (l *loader) hasCopy(p dracoPrimitive) bool {
+	present := func(accessor int) bool {
+		view := l.accessor(accessor).BufferView
+		return view != nil && fail.Try(func() { l.view(*view) }) == nil
+	}
+	all := present(p.primitive.Attributes[gltf.POSITION]) && (p.primitive.Indices == nil || present(*p.primitive.Indices))
+	for _, name := range slices.Sorted(maps.Keys(p.Attributes)) {
+		if accessor, ok := p.primitive.Attributes[name]; ok {
+			all = all && present(accessor)
+		}
 	}
 	return all
 }
@@ -102,7 +117,10 @@ func (l *loader) useDraco(p dracoPrimitive, v *dracoView) {
 		v.indices = add(accessor{Accessor: gltf.Accessor{Count: len(v.mesh.Indices)}})
 		l.decodedIntegers.set(accessorUse{v.indices, scalar}, v.mesh.Indices)
 	}
-	if p.primitive.Indices = &v.indices; p.primitive.mode() == triangleStrip {
+	switch p.primitive.Indices = &v.indices; {
+	case v.mesh.Indices == nil || p.primitive.mode() == points:
+		p.primitive.Indices, p.primitive.Mode = nil, new(points)
+	case p.primitive.mode() == triangleStrip:
 		p.primitive.Mode = nil // Draco gives a list
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.Attributes)) {

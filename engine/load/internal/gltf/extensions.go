@@ -15,6 +15,11 @@ const maxExtensions = 200
 
 // handled reports whether an extension needs no warning.
 func handled(name string) bool {
+	return isRead(name) || slices.Contains(descriptive, name)
+}
+
+// isRead reports whether the loader looks into an extension.
+func isRead(name string) bool {
 	return slices.Contains(extensions, name) || slices.ContainsFunc(layers, func(l layer) bool { return l.extension == name })
 }
 
@@ -22,6 +27,8 @@ func handled(name string) bool {
 var extensions = []string{
 	instancing,
 	"EXT_meshopt_compression",
+	"EXT_texture_astc",
+	"EXT_texture_avif",
 	"EXT_texture_webp",
 	animationPointer,
 	dracoCompression,
@@ -30,16 +37,23 @@ var extensions = []string{
 	"KHR_materials_pbrSpecularGlossiness",
 	"KHR_materials_unlit",
 	variants,
+	primitiveRestart,
 	"KHR_mesh_quantization",
 	"KHR_meshopt_compression",
 	"KHR_node_visibility",
 	"KHR_texture_basisu",
 	"KHR_texture_transform",
+	"MSFT_texture_dds",
+}
 
-	// These describe the file, and have nothing to draw.
-	"FB_ngon_encoding",
-	"KHR_xmp",
-	"KHR_xmp_json_ld",
+// descriptive lists those that have nothing to draw, or only what the file holds in plain glTF too.
+var descriptive = []string{
+	"AGI_articulations", "AGI_stk_metadata",
+	"EXT_feature_metadata", "EXT_instance_features", "EXT_mesh_features", "EXT_structural_metadata",
+	"EXT_mesh_manifold", "EXT_mesh_primitive_restart",
+	"FB_geometry_metadata", "FB_ngon_encoding", "GODOT_single_root", "GRIFFEL_bim_data",
+	"KHR_node_hoverability", "KHR_node_selectability", "KHR_xmp", "KHR_xmp_json_ld",
+	"MSFT_lod", "MSFT_packing_normalRoughnessMetallic", "MSFT_packing_occlusionRoughnessMetallic",
 }
 
 // checkExtensions refuses the required extensions that are not handled, and warns of the others,
@@ -55,6 +69,7 @@ func (l *loader) checkExtensions(found []string) {
 			l.src.Warn("the extension %s is not supported, and is ignored", name)
 		}
 	}
+	l.restarts = slices.Contains(slices.Concat(l.doc.ExtensionsUsed, l.doc.ExtensionsRequired), primitiveRestart)
 }
 
 func noteExtension(names []string, name string) []string {

@@ -8,6 +8,7 @@ package gltf
 import (
 	"github.com/facet/facet/engine"
 	"github.com/facet/facet/engine/load/internal/source"
+	"github.com/facet/facet/engine/load/internal/tangent"
 	"github.com/facet/facet/render"
 )
 
@@ -17,6 +18,8 @@ type loader struct {
 	file *source.File
 	doc  document
 	uris [][]byte // see scanner
+
+	restarts bool // the file declares primitive restart
 
 	input, made int64 // bytes of the files, and of what has been made from them
 
@@ -33,6 +36,7 @@ type loader struct {
 	textureKeys        cache[int, textureKey]
 	images, viewImages cache[int, *source.Image]
 	pending            []pendingMap
+	trackers           cache[*render.UVTransform, *tangent.Tracker] // of the transforms that clips may drive
 
 	scene    *engine.Scene
 	placed   [][]placement // for each of the file's nodes
@@ -78,6 +82,6 @@ func Load(src *source.Source, f *source.File, which string) *engine.Scene {
 	for i, mesh := range l.meshes {
 		l.separateBackToBack(i, mesh)
 	}
-	l.completeVariants()
+	l.completeTangents()
 	return l.scene
 }

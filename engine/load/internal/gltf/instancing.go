@@ -1,6 +1,7 @@
 package gltf
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -20,7 +21,11 @@ func (l *loader) instancing(in *gltf.Node) (gltf.PrimitiveAttributes, int) {
 		return nil, 0
 	}
 	defer fail.In(instancing)
-	return e.Attributes, l.accessor(e.Attributes[slices.Min(slices.Collect(maps.Keys(e.Attributes)))]).Count
+	count := 0
+	for _, name := range slices.Sorted(maps.Keys(e.Attributes)) {
+		count = cmp.Or(count, l.accessor(e.Attributes[name]).Count)
+	}
+	return e.Attributes, count
 }
 
 // addInstances gives n a child of the same name for each instance, and returns them. Without

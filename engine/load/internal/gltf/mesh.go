@@ -10,6 +10,7 @@ import (
 
 	"github.com/facet/facet/engine"
 	"github.com/facet/facet/engine/load/internal/fail"
+	"github.com/facet/facet/engine/load/internal/tangent"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render"
 )
@@ -87,6 +88,9 @@ func (l *loader) readGeometry(p *primitive, uvSets [2]int) *geometry {
 		return g
 	}
 	v := vertexReader{loader: l, count: l.accessor(position).Count}
+	if v.count == 0 { // exporters leave such primitives where all faces were deleted
+		return g
+	}
 	// Reading the positions first proves that there are as many as claimed.
 	attribute[math3d.Vec3](&v, p.Attributes, gltf.POSITION, vec3)
 	g.Indices, v.kept = l.readIndices(p, v.count)
@@ -115,9 +119,23 @@ func (l *loader) readIndices(p *primitive, vertices int) (indices, kept []uint32
 	if p.Indices != nil {
 		indices = l.integers(*p.Indices, scalar)
 	}
-	if indices = l.list(p.mode(), indices, vertices); indices == nil {
+	if restart, ok := l.restartIndex(p, vertices); ok && slices.Contains(indices, restart) {
+		indices = l.listRuns(p.mode(), indices, restart)
+	} else if indices = l.list(p.mode(), indices, vertices); indices == nil {
 		return nil, nil
 	}
 	l.charge(int64(len(indices))) // for the time that compact takes
 	return l.compact(indices, vertices)
+}
+
+// completeTangents makes the tangents that the meshes lack, with those of variants that no node shows yet.
+func (l *loader) completeTangents() {
+	var meshes []*render.Mesh
+	for _, m := range l.meshes {
+		meshes = append(meshes, m.Mesh)
+		for _, v := range m.variants {
+			meshes = append(meshes, v.Mesh)
+		}
+	}
+	tangent.Complete(l.src, meshes, l.trackers)
 }

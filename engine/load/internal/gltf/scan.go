@@ -18,7 +18,7 @@ const objectBytes, valueBytes = 400, 16
 //
 //   - An integer written 2.0 becomes 2.
 //   - No array holds null, which would read as a nil pointer or as index 0.
-//   - Extras are dropped, and so is all that follows the document.
+//   - What is never read becomes null, and all that follows the document is dropped.
 //   - Long data URIs stay where they are, and the copy has their numbers.
 //   - Extensions' names are in lower case, which hides them from the decoders that a program may
 //     have registered with the gltf package.
@@ -32,7 +32,7 @@ type scanner struct {
 	extensions []string // as they occur, up to maxExtensions
 	open       []scope
 	key        []byte // of the value that comes next
-	extras     int    // the depth at which the extras being dropped began, or 0
+	dropped    int    // the depth at which the value being dropped began, or 0
 	nodes      int64
 	memory     int64
 }
@@ -91,7 +91,7 @@ func inWord(c byte) bool {
 }
 
 func (s *scanner) token(token, rest []byte) {
-	dropping := s.extras > 0
+	dropping := s.dropped > 0
 	switch c := token[0]; {
 	case c == ' ' || c == '\t' || c == '\r':
 		if len(s.out) == 0 || !inWord(s.out[len(s.out)-1]) {
@@ -101,12 +101,12 @@ func (s *scanner) token(token, rest []byte) {
 		dropping = false
 	case c == '{' || c == '[':
 		s.enter(c == '[')
-		if !dropping && s.extras > 0 {
-			token = []byte("0")
+		if !dropping && s.dropped > 0 {
+			token = []byte("null")
 		}
 	case c == '}' || c == ']':
-		if len(s.open) == s.extras {
-			s.extras = 0
+		if len(s.open) == s.dropped {
+			s.dropped = 0
 		}
 		s.open, s.key = s.open[:len(s.open)-1], nil
 	case dropping:
@@ -129,17 +129,26 @@ func (s *scanner) token(token, rest []byte) {
 
 func (s *scanner) enter(array bool) {
 	s.open = append(s.open, scope{s.key, array})
-	if s.extras == 0 && string(s.key) == `"extras"` {
-		s.extras = len(s.open)
+	if s.dropped == 0 && s.isUnread() {
+		s.dropped = len(s.open)
 	}
 	s.key = nil
-	if s.extras == 0 && !array {
+	if s.dropped == 0 && !array {
 		s.memory += objectBytes
 	}
 	if len(s.open) == 3 && string(s.open[1].key) == `"nodes"` {
 		s.nodes++
 	}
 	fail.On(s.src.Limits.CheckNesting(int64(len(s.open))), s.src.Limits.CheckNodes(s.nodes))
+}
+
+// isUnread reports whether the value that has just opened is of no use, so that it may hold anything.
+// An accessor's bounds are such: exporters write null or Infinity there for a mesh that is empty.
+func (s *scanner) isUnread() bool {
+	key, depth := string(bytes.Trim(s.key, `"`)), len(s.open)
+	return key == "extras" ||
+		depth == 4 && string(s.open[1].key) == `"accessors"` && (key == "min" || key == "max") ||
+		depth > 2 && string(s.open[depth-2].key) == `"extensions"` && !isRead(key)
 }
 
 // text returns what to write for a string, which is in its quotes.

@@ -34,7 +34,7 @@ func (l *loader) readSkin(i int) *engine.Skin {
 	for _, joint := range in.Joints {
 		skin.Joints = append(skin.Joints, l.joint(joint, 1))
 	}
-	if in.InverseBindMatrices == nil {
+	if in.InverseBindMatrices == nil || l.accessor(*in.InverseBindMatrices).Count == 0 {
 		return skin
 	}
 	numbers := l.floats(*in.InverseBindMatrices, mat4)

@@ -10,6 +10,7 @@ import (
 	"github.com/facet/facet/engine/load/internal/fail"
 	"github.com/facet/facet/engine/load/internal/model"
 	"github.com/facet/facet/engine/load/internal/source"
+	"github.com/facet/facet/engine/load/internal/tangent"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render"
 )
@@ -47,10 +48,17 @@ func (o object) texture(name string, dst *render.Map) {
 	if transform.get("texCoord", &dst.UVSet); dst.UVSet < 0 {
 		fail.With("texCoord cannot be %d", dst.UVSet)
 	}
-	t := new(render.UVTransform)
+	t, tracker := new(render.UVTransform), new(tangent.Tracker)
+	if o.animated() {
+		o.trackers.set(t, tracker)
+	}
+	reshape := func() {
+		t.Scale = model.UVScale(t.Scale)
+		tracker.Update()
+	}
 	transform.read("offset", numbers(finite, &t.Offset.X, &t.Offset.Y), 0)
-	transform.number("rotation", &t.Rotation, finite, 0)
-	transform.read("scale", numbers(finite, &t.Scale.X, &t.Scale.Y).then(func() { t.Scale = model.UVScale(t.Scale) }), 1)
+	transform.read("rotation", numbers(finite, &t.Rotation).then(reshape), 0)
+	transform.read("scale", numbers(finite, &t.Scale.X, &t.Scale.Y).then(reshape), 1)
 	if *t != (render.UVTransform{Scale: math3d.V2(1, 1)}) || o.animated() {
 		dst.Transform = t
 	}
@@ -95,10 +103,14 @@ func (l *loader) readTextureKey(texture int) textureKey {
 	t, s := at(l.doc.Textures, texture, "texture"), textureKey{image: noImage, fallback: noImage}
 	defer fail.In("texture", texture)
 	// The last source that there is is the image, and the one before it the fallback.
-	var webp, ktx2 struct{ Source *int }
-	extension(t.Extensions, "EXT_texture_webp", &webp)
-	extension(t.Extensions, "KHR_texture_basisu", &ktx2)
-	for _, i := range []*int{t.Source, webp.Source, ktx2.Source} {
+	in := func(name string) *int {
+		var e struct{ Source *int }
+		extension(t.Extensions, name, &e)
+		return e.Source
+	}
+	// These take a decoder that the program has registered, so they come after the texture's own.
+	own := cmp.Or(t.Source, in("EXT_texture_avif"), in("MSFT_texture_dds"), in("EXT_texture_astc"))
+	for _, i := range []*int{own, in("EXT_texture_webp"), in("KHR_texture_basisu")} {
 		if i != nil {
 			at(l.doc.Images, *i, "image")
 			s.image, s.fallback = *i, s.image

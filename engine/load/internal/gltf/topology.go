@@ -1,6 +1,8 @@
 package gltf
 
 import (
+	"slices"
+
 	"github.com/facet/facet/engine/load/internal/fail"
 	"github.com/facet/facet/render"
 )
@@ -91,6 +93,31 @@ func (l *loader) list(m mode, indices []uint32, vertices int) []uint32 {
 		if out[i] = uint32(v); indices != nil {
 			out[i] = indices[v]
 		}
+	}
+	return out
+}
+
+const primitiveRestart = "KHR_mesh_primitive_restart"
+
+// restartIndex returns the index that ends one strip, fan or loop and starts the next: the greatest
+// of its type. Without the extension, it does so only if it can be no vertex.
+func (l *loader) restartIndex(p *primitive, vertices int) (index uint32, ok bool) {
+	if p.Indices == nil || p.mode().isList() {
+		return 0, false
+	}
+	index = uint32(uint64(1)<<(8*l.accessor(*p.Indices).ComponentType.size()) - 1)
+	return index, int64(index) >= int64(vertices) || l.restarts
+}
+
+// listRuns is list for indices that restart.
+func (l *loader) listRuns(m mode, indices []uint32, restart uint32) []uint32 {
+	out := []uint32{}
+	for len(indices) > 0 {
+		end := slices.Index(indices, restart)
+		if end < 0 {
+			end = len(indices)
+		}
+		out, indices = append(out, l.list(m, indices[:end], 0)...), indices[min(end+1, len(indices)):]
 	}
 	return out
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/facet/facet/engine"
-	"github.com/facet/facet/engine/load/internal/tangent"
 	"github.com/facet/facet/render"
 )
 
@@ -52,15 +51,4 @@ func (l *loader) readVariants(m *render.Mesh, i int) (out []engine.Variant) {
 		}
 	})
 	return out
-}
-
-// completeVariants makes the tangents that the variants' meshes lack, as no node shows those yet.
-func (l *loader) completeVariants() {
-	var meshes []*render.Mesh
-	for _, m := range l.meshes {
-		for _, v := range m.variants {
-			meshes = append(meshes, v.Mesh)
-		}
-	}
-	tangent.Complete(l.src, meshes)
 }

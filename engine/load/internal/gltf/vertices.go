@@ -19,8 +19,8 @@ type vertexReader struct {
 	kept  []uint32 // those in use, or nil for all
 }
 
-// attribute returns the named attribute of the vertices in use, or nil if there is none. A T must
-// be made of just the element's float32s.
+// attribute returns the named attribute of the vertices in use, or nil if it is missing or empty.
+// A T must be made of just the element's float32s.
 func attribute[T any](v *vertexReader, all gltf.PrimitiveAttributes, name string, s elementType) []T {
 	return readAttribute(v, all, name, func(i int) []T { return regroup[T](v.floats(i, s)) })
 }
@@ -31,7 +31,9 @@ func readAttribute[T any](v *vertexReader, all gltf.PrimitiveAttributes, name st
 		return nil
 	}
 	defer fail.In(name)
-	if count := v.accessor(i).Count; count != v.count {
+	if count := v.accessor(i).Count; count == 0 {
+		return nil
+	} else if count != v.count {
 		fail.With("accessor %d has %d elements, where the other attributes have %d", i, count, v.count)
 	}
 	if v.kept != nil {

@@ -1,12 +1,12 @@
 // Package ktx2 decodes the Basis Universal textures that glTF holds in KTX2 files: ETC1S, and UASTC
-// with or without Zstandard. It follows the KTX 2.0 and Khronos Data Format specifications. Only the
-// full-size level is read, since the renderer makes its own mipmaps.
+// with or without Zstandard. It reads uncompressed pixels too, and follows the KTX 2.0 and Khronos
+// Data Format specifications. Only the full-size level is read, since the renderer makes its own
+// mipmaps.
 package ktx2
 
 import (
 	"context"
 	"encoding/binary"
-	"fmt"
 	"image"
 	"math"
 
@@ -67,9 +67,15 @@ func Size(head []byte) (_ image.Point, err error) {
 	return image.Pt(int(h.Width), int(h.Height)), nil
 }
 
-// Memory returns the bytes that decoding a picture takes: the result, and its compressed blocks.
-func Memory(size image.Point) int64 {
-	return int64((size.X+3)/4) * int64((size.Y+3)/4) * (16*4 + uastcBlockSize)
+// Memory returns the bytes that decoding takes: the result, and the level that it is made from. The
+// header must have a valid [Size].
+func Memory(head []byte) int64 {
+	h := readHeader(head)
+	return int64(h.grid().blocks()) * int64(16*4+max(uastcBlockSize, 16*plainFormats[h.VulkanFormat].texelSize()))
+}
+
+func (h *header) grid() grid {
+	return grid{width: int(h.Width), height: int(h.Height), columns: int(h.Width+3) / 4, rows: int(h.Height+3) / 4}
 }
 
 // section returns a part of the file, which is called name in an error.
@@ -81,23 +87,31 @@ func section(data []byte, offset, length uint64, name string) []byte {
 }
 
 // Decode returns a file's picture. The caller has judged its [Size] and [Memory].
-func Decode(ctx context.Context, data []byte) (_ *image.NRGBA, err error) {
+func Decode(ctx context.Context, data []byte) (img *image.NRGBA, err error) {
 	defer fail.Catch(&err)
-	const modelOffset = 12 // in the descriptor
 	h := readHeader(data)
-	model := section(data, uint64(h.DescriptorOffset)+modelOffset, 1, "format descriptor")[0]
-	level := section(data, h.LevelOffset, h.LevelLength, "picture")
-	g := grid{width: int(h.Width), height: int(h.Height), columns: int(h.Width+3) / 4, rows: int(h.Height+3) / 4}
+	descriptor := section(data, uint64(h.DescriptorOffset), uint64(max(h.DescriptorLength, modelAt+1)), "format descriptor")
+	level, model, g := section(data, h.LevelOffset, h.LevelLength, "picture"), descriptor[modelAt], h.grid()
+	plain, isPlain := plainFormats[h.VulkanFormat]
 	switch {
 	case model == modelETC1S && h.Scheme == schemeBasisLZ:
-		return decodeETC1S(ctx, g, section(data, h.GlobalOffset, h.GlobalLength, "global data"), level, max(h.Levels, 1)), nil
+		img = decodeETC1S(ctx, g, section(data, h.GlobalOffset, h.GlobalLength, "global data"), level, max(h.Levels, 1))
 	case model == modelUASTC && h.Scheme == schemeZstandard:
-		return decodeUASTC(ctx, g, decompress(level, g.blocks()*uastcBlockSize)), nil
+		img = decodeUASTC(ctx, g, decompress(level, g.blocks()*uastcBlockSize))
 	case model == modelUASTC && h.Scheme == schemeNone:
-		return decodeUASTC(ctx, g, level), nil
+		img = decodeUASTC(ctx, g, level)
+	case isPlain && h.Scheme == schemeZstandard:
+		img = plain.decode(ctx, g, decompress(level, g.width*g.height*plain.texelSize()))
+	case isPlain && h.Scheme == schemeNone:
+		img = plain.decode(ctx, g, level)
+	default:
+		fail.With("the KTX2 file is not ETC1S, UASTC or plain pixels: it has Vulkan format %d, color model %d and supercompression %d",
+			h.VulkanFormat, model, h.Scheme)
 	}
-	return nil, fmt.Errorf("the KTX2 file is not ETC1S or UASTC as glTF allows them: it has Vulkan format %d, color model %d and supercompression %d",
-		h.VulkanFormat, model, h.Scheme)
+	if at := greenAt(descriptor); at > 0 {
+		toRedGreen(img, at)
+	}
+	return img, nil
 }
 
 // decompress expands Zstandard data, and stops with an error if that makes more than size bytes.

@@ -95,6 +95,31 @@ func TestBrokenFilesNameTheCause(t *testing.T) {
 	}
 }
 
+func TestTwoChannelsAreRedAndGreen(t *testing.T) {
+	const descriptorAt = 48
+	for _, c := range []struct {
+		name                 string
+		at, channel, greenAt int
+	}{
+		{"etc1s-alpha-mipmaps.ktx2", 47, 4, 3}, // RRR and GGG
+		{"uastc-every-mode.ktx2", 31, 5, 3},    // RRRG
+		{"uastc-every-mode.ktx2", 31, 6, 1},    // RG
+	} {
+		data := read(t, c.name)
+		four, err1 := Decode(t.Context(), data)
+		data[int(binary.LittleEndian.Uint32(data[descriptorAt:]))+c.at] = byte(c.channel)
+		two, err2 := Decode(t.Context(), data)
+		if err := errors.Join(err1, err2); err != nil {
+			t.Fatal(err)
+		}
+		for i := 0; i < len(two.Pix); i += 4 {
+			if want := [4]byte{four.Pix[i], four.Pix[i+c.greenAt], 0, 255}; [4]byte(two.Pix[i:]) != want {
+				t.Fatalf("%+v: pixel %d is %v, want %v", c, i/4, two.Pix[i:i+4], want)
+			}
+		}
+	}
+}
+
 func TestCancellation(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()

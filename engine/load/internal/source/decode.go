@@ -43,10 +43,10 @@ func (img *Image) measure(f *File) {
 
 // identify reads an image's format, size and need of memory from its header.
 func (img *Image) identify(f *File) {
-	head := f.Peek(max(ktx2.HeaderSize, tga.HeaderSize))
+	head := bytes.Clone(f.Peek(max(ktx2.HeaderSize, tga.HeaderSize)))
 	if bytes.HasPrefix(head, []byte(ktx2.Magic)) {
 		img.size = fail.Or(ktx2.Size(head))
-		img.format, img.memory = "ktx2", ktx2.Memory(img.size)
+		img.format, img.memory = "ktx2", ktx2.Memory(head)
 		return
 	}
 	config, format, err := image.DecodeConfig(f)
@@ -54,10 +54,23 @@ func (img *Image) identify(f *File) {
 	if size, ok := tga.Size(head); ok && errors.Is(err, image.ErrFormat) {
 		img.format, img.size, err = "tga", size, nil
 	} else if errors.Is(err, image.ErrFormat) {
-		fail.With("it is not a PNG, JPEG, WebP, KTX2, TGA, BMP, GIF or TIFF image")
+		refuseImage(head)
 	}
 	fail.On(err)
 	img.memory = int64(img.size.X) * int64(img.size.Y) * bytesPerPixel(config.ColorModel)
+}
+
+// foreignImages are formats that are known only in order to name them. A program may still register
+// a decoder for one with package image.
+var foreignImages = []struct{ name, signature string }{{"AVIF", "ftypavi"}, {"DDS", "DDS |"}, {"OpenEXR", "v/1\x01"}}
+
+func refuseImage(head []byte) {
+	for _, f := range foreignImages {
+		if bytes.Contains(head[:min(len(head), 12)], []byte(f.signature)) {
+			fail.With("%s images are not supported: convert it to PNG, JPEG or WebP", f.name)
+		}
+	}
+	fail.With("it is not a PNG, JPEG, WebP, KTX2, TGA, BMP, GIF or TIFF image")
 }
 
 func (img *Image) decode(f *File) {

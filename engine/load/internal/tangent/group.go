@@ -176,7 +176,7 @@ func (j *job) splitVertices() {
 	}
 	p := &j.Primitive
 	p.Indices, p.Positions, p.Normals = j.corners, extend(j, p.Positions, originals), extend(j, p.Normals, originals)
-	p.Colors, j.uvs = extend(j, p.Colors, originals), extend(j, j.uvs, originals)
+	p.Colors = extend(j, p.Colors, originals)
 	p.UVs[0], p.UVs[1] = extend(j, p.UVs[0], originals), extend(j, p.UVs[1], originals)
 	p.Influences, p.Targets = slices.Clone(p.Influences), slices.Clone(p.Targets)
 	for i, set := range p.Influences {

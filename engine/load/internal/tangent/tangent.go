@@ -29,8 +29,9 @@ const (
 )
 
 // Complete gives tangents to the primitives that need them and have none. Those without normals are
-// flat, and the renderer's tangent for each triangle is right for them.
-func Complete(src *source.Source, meshes []*render.Mesh) {
+// flat, and the renderer's tangent for each triangle is right for them. Driven has a tracker for
+// each transform that a clip may change.
+func Complete(src *source.Source, meshes []*render.Mesh, driven map[*render.UVTransform]*Tracker) {
 	var jobs []*job
 	seen, byInput := map[*render.Mesh]bool{}, map[input]*job{}
 	for _, mesh := range meshes {
@@ -43,39 +44,39 @@ func Complete(src *source.Source, meshes []*render.Mesh) {
 			if m == nil || p.Topology != render.Triangles || p.Len() == 0 || len(p.Tangents) > 0 || len(p.Normals) == 0 || len(p.UVs[m.UVSet]) == 0 {
 				continue
 			}
-			j := byInput[inputOf(p, m)]
-			if j == nil {
-				j = &job{Primitive: *p, src: src, guide: m}
-				byInput[inputOf(p, m)], jobs = j, append(jobs, j)
+			key := inputOf(p, m, driven[m.Transform])
+			if byInput[key] == nil {
+				byInput[key] = &job{Primitive: *p, src: src, guide: m}
+				jobs = append(jobs, byInput[key])
 			}
-			j.users = append(j.users, p)
-			mesh.Changed()
+			byInput[key].users = append(byInput[key].users, user{mesh, p})
 		}
 	}
 	fail.On(parallel.For(src.Context(), len(jobs), func(i int) { jobs[i].run() }))
 	for _, j := range jobs {
-		for _, p := range j.users {
-			j.Material = p.Material
-			*p = j.Primitive
+		j.deliver()
+		if t := driven[j.guide.Transform]; t != nil {
+			j.src, t.jobs = nil, append(t.jobs, j) // the job outlasts the load
 		}
 	}
 }
 
 // An input is all that a job's result depends on. Primitives often differ only in their material.
 type input struct {
-	slices    [8]unsafe.Pointer
-	counts    [3]int
-	transform render.UVTransform
+	slices  [8]unsafe.Pointer
+	counts  [3]int
+	shape   render.UVTransform
+	tracker *Tracker
 }
 
-func inputOf(p *render.Primitive, guide *render.Map) input {
+func inputOf(p *render.Primitive, guide *render.Map, tracker *Tracker) input {
 	return input{
 		[...]unsafe.Pointer{
 			address(p.Indices), address(p.Positions), address(p.Normals), address(p.UVs[0]), address(p.UVs[1]),
 			address(p.Colors), address(p.Influences), address(p.Targets),
 		},
 		[...]int{p.Len(), len(p.Positions), guide.UVSet},
-		*cmp.Or(guide.Transform, &render.UVTransform{Scale: math3d.V2(1, 1)}),
+		shapeOf(guide), tracker,
 	}
 }
 
@@ -99,11 +100,13 @@ func guide(m *render.Material) *render.Map {
 // those that it has to change.
 type job struct {
 	render.Primitive
-	users []*render.Primitive // that get the result
+	users []user // that get the result
 	src   *source.Source
 	guide *render.Map
+	shape render.UVTransform // of the guide, when the tangents were made
+	flip  int8               // -1 if that mirrors the texture, and 1 if not
 
-	uvs      []math3d.Vec2 // as the guide reads them
+	uvs      []math3d.Vec2 // the guide's: as they are for finding the groups, and then as it reads them
 	corners  []uint32      // each one's vertex
 	mirrored []int8        // for each triangle: 1 if it is in the texture, -1 if not, 0 if it has no area there
 	// The corners at each welded vertex are around[starts[v]:starts[v+1]].
@@ -112,28 +115,59 @@ type job struct {
 	groups         []uint32 // for each vertex, the leader of its group
 }
 
+// A user is a primitive of a mesh.
+type user struct {
+	mesh      *render.Mesh
+	primitive *render.Primitive
+}
+
+// A spreader calls do for ranges that together cover n items.
+type spreader func(n int, do func(start, end int))
+
 func (j *job) run() {
 	j.src.Reserve(int64(bytesPerVertex*len(j.Positions) + bytesPerCorner*3*j.Len()))
-	j.uvs = transformed(j.UVs[j.guide.UVSet], j.guide.Transform)
+	j.uvs = j.UVs[j.guide.UVSet] // no transform changes the groups
 	j.findGroups()
 	j.splitVertices()
-	directions := j.directions(j.Positions, j.Normals)
+	// The corners stand for the time that a target takes.
+	j.src.Reserve(int64(len(j.Targets)) * int64(int(unsafe.Sizeof(math3d.Vec3{}))*len(j.Positions)+len(j.corners)))
+	j.orient(j.src.InParallel)
+}
+
+// orient makes the tangents for the guide's transform as it is now.
+func (j *job) orient(spread spreader) {
+	j.shape, j.flip = shapeOf(j.guide), 1
+	if j.shape.Scale.X*j.shape.Scale.Y < 0 {
+		j.flip = -1
+	}
+	j.uvs = transformed(j.UVs[j.guide.UVSet], j.shape)
+	directions := j.directions(spread, j.Positions, j.Normals)
 	j.Tangents = make([]math3d.Vec4, len(directions))
 	for v, d := range directions {
-		if j.Tangents[v] = math3d.V4(d.X, d.Y, d.Z, 1); j.groups[v] != none && j.mirrored[j.groups[v]/3] > 0 {
+		if j.Tangents[v] = math3d.V4(d.X, d.Y, d.Z, 1); j.groups[v] != none && j.flip*j.mirrored[j.groups[v]/3] > 0 {
 			j.Tangents[v].W = -1
 		}
 	}
-	j.followTargets(directions)
+	j.followTargets(spread, directions)
+}
+
+// deliver gives the users the result. They keep their materials.
+func (j *job) deliver() {
+	for _, u := range j.users {
+		j.Material = u.primitive.Material
+		*u.primitive = j.Primitive
+		u.mesh.Changed()
+	}
 }
 
 // transformed returns coordinates as a map scales and turns them.
-func transformed(uvs []math3d.Vec2, t *render.UVTransform) []math3d.Vec2 {
-	if t == nil {
+func transformed(uvs []math3d.Vec2, t render.UVTransform) []math3d.Vec2 {
+	if t == (render.UVTransform{}) {
 		return uvs
 	}
 	sin, cos := fmath.Sincos(float64(t.Rotation))
-	u, v := math3d.V2(float32(cos), float32(sin)).Mul(t.Scale), math3d.V2(float32(-sin), float32(cos)).Mul(t.Scale)
+	scale := cmp.Or(t.Scale, math3d.V2(1, 1))
+	u, v := math3d.V2(float32(cos), float32(sin)).Mul(scale), math3d.V2(float32(-sin), float32(cos)).Mul(scale)
 	moved := make([]math3d.Vec2, len(uvs))
 	for i, uv := range uvs {
 		moved[i] = math3d.V2(u.Dot(uv), v.Dot(uv))
@@ -142,16 +176,16 @@ func transformed(uvs []math3d.Vec2, t *render.UVTransform) []math3d.Vec2 {
 }
 
 // directions returns each vertex's tangent, of unit length or zero, in a shape of the primitive.
-func (j *job) directions(positions, normals []math3d.Vec3) []math3d.Vec3 {
+func (j *job) directions(spread spreader, positions, normals []math3d.Vec3) []math3d.Vec3 {
 	// A group's sum is kept at its leader's vertex, which belongs to no other group.
 	sums, directions := make([]math3d.Vec3, len(positions)), make([]math3d.Vec3, len(positions))
-	j.src.InParallel(len(j.starts)-1, func(start, end int) {
+	spread(len(j.starts)-1, func(start, end int) {
 		for _, corner := range j.around[j.starts[start]:j.starts[end]] {
 			sum := &sums[j.corners[j.leaders[corner]]]
 			*sum = sum.Add(j.share(corner, positions, normals))
 		}
 	})
-	j.src.InParallel(len(directions), func(start, end int) {
+	spread(len(directions), func(start, end int) {
 		for v := start; v < end; v++ {
 			if leader := j.groups[v]; leader != none {
 				directions[v] = unit(fmath.Widen(sums[j.corners[leader]])).Narrow()
@@ -172,7 +206,7 @@ func (j *job) share(corner uint32, positions, normals []math3d.Vec3) math3d.Vec3
 	if math.IsNaN(cosine) {
 		return math3d.Vec3{}
 	}
-	return along.Scale(acos(cosine) * float64(j.mirrored[corner/3])).Narrow()
+	return along.Scale(acos(cosine) * float64(j.flip*j.mirrored[corner/3])).Narrow()
 }
 
 // unit returns v's direction, or zero if it has none.
@@ -192,7 +226,7 @@ func acos(x float64) float64 {
 }
 
 // followTargets gives each morph target the change in the tangents that its shape makes.
-func (j *job) followTargets(base []math3d.Vec3) {
+func (j *job) followTargets(spread spreader, base []math3d.Vec3) {
 	j.Targets = slices.Clone(j.Targets)
 	moved := func(values, changes []math3d.Vec3) []math3d.Vec3 {
 		sums := slices.Clone(values)
@@ -202,14 +236,12 @@ func (j *job) followTargets(base []math3d.Vec3) {
 		return sums
 	}
 	for i := range j.Targets {
-		// The corners stand for the time that it takes.
-		j.src.Reserve(int64(int(unsafe.Sizeof(base[0]))*len(base) + len(j.corners)))
 		t := &j.Targets[i]
 		normals := moved(j.Normals, t.Normals)
 		for v := range t.Normals {
 			normals[v] = unit(fmath.Widen(normals[v])).Narrow()
 		}
-		t.Tangents = j.directions(moved(j.Positions, t.Positions), normals)
+		t.Tangents = j.directions(spread, moved(j.Positions, t.Positions), normals)
 		for v, d := range base {
 			t.Tangents[v] = t.Tangents[v].Sub(d)
 		}

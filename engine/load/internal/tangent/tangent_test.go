@@ -18,7 +18,7 @@ var bumpy = &render.Material{NormalMap: render.Map{Texture: &render.Texture{}}}
 func try(ctx context.Context, limits source.Limits, primitives ...*render.Primitive) error {
 	src := source.New(ctx, source.Options{Limits: limits})
 	defer src.Close()
-	return fail.Try(func() { Complete(src, []*render.Mesh{{Primitives: primitives}}) })
+	return fail.Try(func() { Complete(src, []*render.Mesh{{Primitives: primitives}}, nil) })
 }
 
 func complete(tb testing.TB, primitives ...*render.Primitive) {

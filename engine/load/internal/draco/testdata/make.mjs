@@ -40,17 +40,31 @@ function encode({ speed, bits, sequential, bare, metadata, triangles }) {
 	return Int8Array.from({ length: encoder.EncodeMeshToDracoBuffer(mesh, out) }, (_, i) => out.GetValue(i));
 }
 
+function encodeCloud({ speed, sequential }) {
+	const builder = new E.PointCloudBuilder(), cloud = new E.PointCloud(), encoder = new E.Encoder(), points = 150;
+	builder.AddFloatAttribute(cloud, E.POSITION, points, 3, positions);
+	builder.AddInt16Attribute(cloud, E.GENERIC, points, 2, each(Int16Array, p => [Math.round(90 * p.X), -3]));
+	builder.AddFloatAttribute(cloud, E.NORMAL, points, 3, normals);
+	builder.AddUInt8Attribute(cloud, E.COLOR, points, 4, shades);
+	for (const kind of [E.POSITION, E.NORMAL]) encoder.SetAttributeQuantization(kind, 9);
+	encoder.SetSpeedOptions(speed, speed);
+	encoder.SetEncodingMethod(sequential ? 0 : 1);
+	const out = new E.DracoInt8Array();
+	return Int8Array.from({ length: encoder.EncodePointCloudToDracoBuffer(cloud, false, out) }, (_, i) => out.GetValue(i));
+}
+
 // A digest is of the indices as uint32 and then each attribute as float32.
 function digest(bytes) {
-	const decoder = new D.Decoder(), buffer = new D.DecoderBuffer(), mesh = new D.Mesh(), hash = crypto.createHash('sha256');
+	const cloud = bytes[7] == 0, mesh = cloud ? new D.PointCloud() : new D.Mesh();
+	const decoder = new D.Decoder(), buffer = new D.DecoderBuffer(), hash = crypto.createHash('sha256');
 	buffer.Init(bytes, bytes.length);
-	decoder.DecodeBufferToMesh(buffer, mesh);
+	cloud ? decoder.DecodeBufferToPointCloud(buffer, mesh) : decoder.DecodeBufferToMesh(buffer, mesh);
 	const add = (size, read) => {
 		const at = D._malloc(size);
 		read(size, at);
 		hash.update(D.HEAPU8.slice(at, at + size));
 	};
-	add(mesh.num_faces() * 12, (size, at) => decoder.GetTrianglesUInt32Array(mesh, size, at));
+	if (!cloud) add(mesh.num_faces() * 12, (size, at) => decoder.GetTrianglesUInt32Array(mesh, size, at));
 	for (let id = 0; id < mesh.num_attributes(); id++) {
 		const a = decoder.GetAttributeByUniqueId(mesh, id);
 		add(mesh.num_points() * a.num_components() * 4, (size, at) => decoder.GetAttributeDataArrayForAllPoints(mesh, a, D.DT_FLOAT32, size, at));
@@ -70,8 +84,13 @@ for (const [name, options] of Object.entries({
 	'unquantized': { speed: 3, triangles: 100 },
 	'sequential': { speed: 10, bits: 10, sequential: true, triangles: 300 },
 	'sequential-small-metadata': { speed: 5, bits: 10, sequential: true, metadata: true, triangles: 24 },
+	'cloud-sequential': { speed: 5, cloud: true, sequential: true },
+	'cloud-level1': { speed: 9, cloud: true },
+	'cloud-level3': { speed: 7, cloud: true },
+	'cloud-level5': { speed: 5, cloud: true },
+	'cloud-level6': { speed: 0, cloud: true },
 })) {
-	const bytes = encode(options);
+	const bytes = (options.cloud ? encodeCloud : encode)(options);
 	fs.writeFileSync(name + '.drc', bytes);
 	digests[name + '.drc'] = digest(bytes);
 }
