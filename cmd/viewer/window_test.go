@@ -159,8 +159,22 @@ func TestRealWindow(t *testing.T) {
 	want := succeed(t, front+" -o -")
 	eventually(t, "the screenshot is saved", func() bool { saved, _ := os.ReadFile("facet-card-001.png"); return string(saved) == want })
 
-	must(t, os.WriteFile("card.gltf", []byte(strings.Replace(card("Card"), "[1, 0, 0, 1]", "[0, 1, 0, 1]", 1)), 0o600))
+	paint := func(color string) {
+		must(t, os.WriteFile("card.gltf", []byte(strings.Replace(card("Card"), "[1, 0, 0, 1]", color, 1)), 0o600))
+	}
+	paint("[0, 1, 0, 1]")
 	eventually(t, "the saved file is reloaded", shows(front))
+
+	// The card fills the middle. A drag takes it so far to the right that its left edge passes this pixel.
+	xdotool(t, "key t mousemove 350 280 mousedown 1 mousemove 400 280 mousemove 500 280 mouseup 1 key t key Escape mousemove 5 200")
+	eventually(t, "the card is moved", func() bool { c := grab()(250, 280); return c.R > c.G/2 })
+	paint("[0, 0, 1, 1]")
+	eventually(t, "the moved card is reloaded", func() bool { c := grab()(450, 280); return c.B > 200 && c.G < 100 })
+	if c := grab()(250, 280); c.R < c.B/2 {
+		t.Errorf("the reload has put the card back: %v", c)
+	}
+	xdotool(t, "key super+z")
+	eventually(t, "the move is undone after the reload", shows(front))
 
 	busy := func() []string {
 		return strings.Fields(read(t, fmt.Sprintf("/proc/%d/stat", process.Process.Pid)))[13:15]

@@ -45,9 +45,10 @@ type app struct {
 // A document is an open model, and what the user has done with it.
 type document struct {
 	*setup.Stage
-	config *setup.Config
-	counts engine.Counts
-	edits  int // counts the changes to the scene
+	config  *setup.Config
+	sources []string // the model's file, and then those that it names
+	counts  engine.Counts
+	edits   int // counts the changes to the scene
 
 	playing bool
 	cutAxis int // 1 to 3 while the last section is a key's, across X, Y or Z
@@ -82,7 +83,7 @@ func (a *app) run(ctx context.Context, c *setup.Config) error {
 
 // frame is the whole of one turn of the loop.
 func (a *app) frame(l *engine.Loop) error {
-	a.in, a.wait = &l.Input, engine.Forever
+	a.in, a.wait = withCommandAsControl(l.Input), engine.Forever
 	if err := a.followFiles(); err != nil {
 		return err
 	}

@@ -13,9 +13,9 @@ type gesture struct {
 	selecting bool // by a rectangle from corner to the cursor
 	corner    image.Point
 
-	grip   engine.Hit // where the nodes are held
-	plane  math3d.Plane
-	starts map[*engine.Node]math3d.Mat4 // nil until they move
+	grip  engine.Hit // where the nodes are held
+	plane math3d.Plane
+	move  *move // nil until they move
 }
 
 // drag carries a gesture on, and reports whether it has the mouse.
@@ -62,14 +62,11 @@ func (a *app) continueMove() {
 		return
 	}
 	a.reshape()
-	if g.starts == nil {
+	if g.move == nil {
 		a.recordStarts()
 	}
-	for n, start := range g.starts {
-		if parentFromWorld, ok := n.Parent().WorldMatrix().Inverse(); ok {
-			n.SetMatrix(math3d.Translation(parentFromWorld.Vector(to.Sub(g.grip.Point))).Mul(start))
-		}
-	}
+	g.move.by = to.Sub(g.grip.Point)
+	g.move.apply()
 }
 
 // recordStarts notes where the nodes start: all the selection if the grip is on it, or else the one gripped.
@@ -78,7 +75,7 @@ func (a *app) recordStarts() {
 	if !a.selectedIDs.holds(partAt(g.grip)) {
 		a.choose([]part{{g.grip.Node, wholeNode}}, false)
 	}
-	g.starts = map[*engine.Node]math3d.Mat4{}
+	g.move = &move{starts: map[*engine.Node]math3d.Mat4{}}
 	for _, p := range a.selected {
 		n := p.node                        // a primitive moves with all of its node
 		if skin := n.Skin(); skin != nil { // only its joints place it, so their topmost ancestors move
@@ -87,24 +84,13 @@ func (a *app) recordStarts() {
 					joint = joint.Parent()
 				}
 				if joint != nil && joint.Parent() != nil {
-					g.starts[joint] = joint.Matrix()
+					g.move.starts[joint] = joint.Matrix()
 				}
 			}
 		} else if n.Parent() != nil {
-			g.starts[n] = n.Matrix()
+			g.move.starts[n] = n.Matrix()
 		}
 	}
-	for n := range g.starts {
-		for above := n.Parent(); above != nil; above = above.Parent() {
-			if _, moves := g.starts[above]; moves {
-				delete(g.starts, n) // it is carried along
-			}
-		}
-	}
-	starts := g.starts
-	a.history = append(a.history, func() {
-		for n, start := range starts {
-			n.SetMatrix(start)
-		}
-	})
+	g.move.dropCarried()
+	a.record(g.move)
 }

@@ -25,6 +25,9 @@ type files struct {
 	envName     string
 }
 
+// sidecars are the kinds of file that may be dropped along with a model.
+var sidecars = []string{".bin", ".mtl", ".png", ".jpg", ".jpeg", ".webp"}
+
 // progress is how far a load has come. Share runs from 0 to 1.
 type progress struct {
 	doing string
@@ -62,6 +65,9 @@ func prepare(ctx context.Context, c *setup.Config, latest *atomic.Pointer[progre
 		return nil, err
 	}
 	d := &document{Stage: stage, config: c, counts: stage.Scene.Counts(), masks: map[*engine.Node]*primitiveMask{}}
+	for _, name := range c.ModelFiles(ctx) {
+		d.sources = append(d.sources, absolute(name))
+	}
 	d.outline.unfolded = map[*engine.Node]bool{}
 	d.home, d.extent = stage.Shot, stage.Scene.Bounds()
 	d.playing = stage.Clip != nil && c.Time == nil || stage.Turntable
@@ -97,15 +103,15 @@ func (a *app) install(d *document) {
 			d.variant = old.variant
 		}
 		d.Scene.Sections, d.cutAxis = old.Scene.Sections, old.cutAxis
-		d.resume(old)
+		a.takeOver(old)
 		a.say("Reloaded %s", d.config.Title())
 	} else {
 		a.painter.pace, a.painter.spare = pace{}, picture{}
 		a.window.SetTitle(report.Plain(d.config.Title()) + " - Facet")
+	}
+	if !reloaded || !slices.Equal(d.sources, old.sources) {
 		f.modelWatch.abandon()
-		if f.modelWatch = nil; !d.config.BuiltIn() {
-			f.modelWatch = a.watch(d.config.Model)
-		}
+		f.modelWatch = a.watch(d.sources...)
 	}
 	report.Warnings(a.stderr, d.Scene)
 	if warnings := d.Scene.Warnings; len(warnings) > 1 {
@@ -174,7 +180,7 @@ func (a *app) followFiles() error {
 		}
 		f.dropped = nil
 		if f.model == nil && f.modelWatch.finished() {
-			f.modelWatch = a.watch(a.config.Model) // before the load, so that no save is missed
+			f.modelWatch = a.watch(a.sources...) // before the load, so that no save is missed
 			a.reload()
 		}
 		if f.env == nil && f.envWatch.finished() {

@@ -68,7 +68,12 @@ func TestSavingReloadsAndKeepsTheView(t *testing.T) {
 	d.until(func() bool { return d.shown() == "Crate" })
 	equal(t, "the error stays", d.notice.sticky, false)
 
-	for _, act := range []func(){func() { d.press(engine.KeyF5) }, func() { write(t, "yard.mtl", "") }} {
+	for _, act := range []func(){
+		func() { d.press(engine.KeyF5) },
+		func() { write(t, "yard.obj", "mtllib paints.mtl\n"+crate) },
+		func() { write(t, "paints.mtl", "newmtl a\nmap_Kd wood.png") },
+		func() { write(t, "wood.png", "") },
+	} {
 		scene := d.Scene
 		act()
 		d.until(func() bool { return d.Scene != scene })
@@ -118,4 +123,93 @@ func TestReloadingOutlastsTheFolder(t *testing.T) {
 		build(box(name, math3d.Vec3{}, math3d.V3(1, 1, 1)))
 		d.until(func() bool { return d.shown() == name })
 	}
+}
+
+func TestReloadingKeepsMovesHidingAndHistory(t *testing.T) {
+	d := sitDown(t)
+	by := math3d.V3(1, 0, 2)
+	d.click(math3d.V3(0, 0, 4))
+	d.press(engine.KeyDelete) // the floor, which the new version lacks
+	d.click(onRight)
+	d.press(engine.KeyDelete)
+	d.press('T')
+	d.dragBetween(d.project(onLeft), d.project(onLeft.Add(by)), engine.MouseLeft)
+
+	// The nodes get other numbers, and one another shape.
+	write(t, "yard.obj", crate+box("Right", math3d.V3(2, 0, -1), math3d.V3(4, 9, 1))+box("Left", math3d.V3(-4, 0, -1), math3d.V3(-2, 3, 1)))
+	for range 2 {
+		d.press(engine.KeyF5)
+		d.rest()
+		equal(t, "what shows", d.shown(), "Crate Left")
+		equal(t, "the selection", names(d.selected), "Left")
+		near(t, "the moved node", d.Scene.Find("Left").WorldPosition(), by, 1e-3)
+	}
+	d.press(ctrl, 'Z')
+	near(t, "the node after an undo", d.Scene.Find("Left").WorldPosition(), math3d.Vec3{}, 0)
+	equal(t, "what shows after one undo", d.shown(), "Crate Left")
+	d.press(ctrl, 'Z')
+	equal(t, "what shows after two", d.shown(), "Crate Right Left")
+	equal(t, "steps left", len(d.history), 0)
+}
+
+func TestReloadingKeepsAHiddenPrimitiveByItsMaterial(t *testing.T) {
+	d := sitDown(t)
+	write(t, "paints.mtl", "newmtl a\nnewmtl b\nnewmtl c")
+	save := func(materials ...string) {
+		text := "mtllib paints.mtl\no One\nv 0 0 0\nv 1 0 0\nv 0 1 0\n"
+		for _, m := range materials {
+			text += "usemtl " + m + "\nf 1 2 3\n"
+		}
+		write(t, "yard.obj", text)
+		d.press(engine.KeyF5)
+		d.rest()
+	}
+	save("a", "b")
+	d.setHidden([]part{{d.Scene.Find("One"), 1}}, true)
+	save("c", "a", "b")
+	for i, want := range []bool{false, false, true} {
+		equal(t, "a primitive is hidden", d.isHidden(part{d.Scene.Find("One"), i}), want)
+	}
+	save("a")
+	equal(t, "triangles", d.Scene.Counts().Triangles, 1)
+}
+
+func TestTwinsAmongNodesThatShareAName(t *testing.T) {
+	add := func(parent *engine.Node, name string, x float32) *engine.Node {
+		n := engine.NewNode(name, nil)
+		n.SetPosition(math3d.V3(x, 0, 0))
+		if err := parent.Add(n); err != nil {
+			t.Fatal(err)
+		}
+		return n
+	}
+	old, current := engine.NewNode("", nil), engine.NewNode("", nil)
+	want := twins{old: current, add(old, "bolt", 1): nil}
+	want[add(old, "bolt", 2)] = add(current, "bolt", 2)
+	want[add(old, "moved", 0)] = add(current, "moved", 5)
+	want[add(old, "adopted", 0)] = add(add(current, "new", 0), "adopted", 1)
+	add(add(current, "", 0), "other", 0)
+	group, twin := add(old, "", 0), add(current, "", 0)
+	want[group], want[add(group, "wheel", 0)] = twin, add(twin, "wheel", 0)
+	got := findTwins(old, current)
+	for n := range old.All() {
+		equal(t, "the twin of "+n.Name, got[n], want[n])
+	}
+}
+
+func TestCommandDoesWhatControlDoes(t *testing.T) {
+	d := sitDown(t)
+	d.click(onLeft)
+	d.press(engine.KeyDelete)
+	options := d.Options
+	d.press(engine.KeySuper, 'Z')
+	d.press(engine.KeySuper, 'L')
+	equal(t, "what shows after Cmd+Z", d.shown(), "Floor Left Right")
+	equal(t, "the options, which Z and L alone change", d.Options, options)
+	d.press(engine.KeyTab)
+	eye := d.Camera.Position
+	d.holdFor(10, engine.KeySuper, 'S')
+	equal(t, "the eye after Cmd+S in a flight", d.Camera.Position, eye)
+	d.press(engine.KeySuper, 'Q')
+	equal(t, "ended by Cmd+Q", d.ended, true)
 }

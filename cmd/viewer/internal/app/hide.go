@@ -36,10 +36,8 @@ func (d *document) isHidden(p part) bool {
 
 // setHidden hides or shows parts, as one step of history.
 func (a *app) setHidden(parts []part, hidden bool) {
-	parts = slices.DeleteFunc(slices.Clone(parts), func(p part) bool { return a.isHidden(p) == hidden })
 	a.reshape()
-	a.switchParts(parts, hidden)
-	a.history = append(a.history, func() { a.switchParts(parts, !hidden) })
+	a.record(a.switchOver(parts, hidden))
 	if hidden {
 		a.say("Hid %s; U shows all", plural(len(parts), "part"))
 	}
@@ -120,18 +118,4 @@ func (a *app) needSelection() bool {
 		a.say("Click something first")
 	}
 	return len(a.selected) > 0
-}
-
-func (a *app) undo() {
-	if last := len(a.history) - 1; last >= 0 {
-		a.reshape()
-		a.history[last]()
-		a.history, a.gesture, a.notice = a.history[:last], gesture{}, notice{}
-	}
-}
-
-func (a *app) undoAll() {
-	for len(a.history) > 0 {
-		a.undo()
-	}
 }

@@ -22,7 +22,7 @@ func (a *app) toggleInspection() {
 
 // inspect takes in a finished inspection, or starts one if it is wanted and the shapes are at rest.
 func (a *app) inspect() {
-	changing := a.playing && a.Clip != nil || a.gesture.starts != nil
+	changing := a.playing && a.Clip != nil || a.gesture.move != nil
 	if j := a.inspecting; j.finished() {
 		a.inspection, a.inspecting = j.value, nil // it fails only by being canceled
 		a.updateHelpers()

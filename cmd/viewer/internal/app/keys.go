@@ -1,6 +1,8 @@
 package app
 
 import (
+	"slices"
+
 	"github.com/facet/facet/engine"
 	"github.com/facet/facet/render"
 )
@@ -93,6 +95,16 @@ func controls() [][]group {
 			{"Ctrl+Q", "quit", nil},
 		}},
 	}}
+}
+
+// withCommandAsControl makes a Mac's Cmd, which is Super elsewhere, do what Ctrl does. While either is
+// down a letter is a shortcut, and does not steer.
+func withCommandAsControl(in engine.Input) *engine.Input {
+	if in.Down(engine.KeyControl) || in.Down(engine.KeySuper) {
+		prints := func(k engine.Key) bool { return k > engine.KeySpace }
+		in.Held = append(slices.DeleteFunc(slices.Clone(in.Held), prints), engine.KeyControl)
+	}
+	return &in
 }
 
 func (a *app) handleKeys() {

@@ -73,9 +73,8 @@ func (d *document) clipIndex() int { return slices.Index(d.Scene.Animations, d.C
 
 func (d *document) clipName() string { return cmp.Or(d.Clip.Name, fmt.Sprint("Clip ", d.clipIndex())) }
 
-// resume takes the animation up where an older version of the model left it.
+// resume takes the animation up, from the rest pose, where an older version of the model left it.
 func (d *document) resume(old *document) {
-	d.Scene.ResetPose()
 	d.Clip, d.Time, d.playing = nil, old.Time, old.playing
 	if i := old.clipIndex(); i >= 0 && i < len(d.Scene.Animations) {
 		d.Clip = d.Scene.Animations[i]

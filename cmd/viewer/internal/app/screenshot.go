@@ -15,11 +15,12 @@ import (
 
 // screenshot saves the scene, without the overlays, in the working directory.
 func (a *app) screenshot() {
-	name, picture := freeName(a.config.Title()), image.NewNRGBA(a.in.Bounds())
+	picture := image.NewNRGBA(a.in.Bounds())
 	var files output.Files
 	defer files.Discard()
 	r := engine.Renderer{Options: a.Options}
 	err := r.Render(a.ctx, picture, a.Scene, a.Camera)
+	name := freeName(a.config.Title()) // only now, since another window may have saved one meanwhile
 	if err == nil {
 		err = files.Write(name, func(w io.Writer) error { return output.PNG(w, picture) })
 	}

@@ -28,7 +28,7 @@ type selector struct {
 	selectedIDs   surfaceSet
 	choices       int // counts the picks and the changes of selection
 	gesture       gesture
-	history       []func() // each undoes a move or a hiding
+	history       []change
 
 	selectedBox math3d.Box
 	boxedAt     [2]int // the edits and the choices that selectedBox is right for

@@ -4,23 +4,21 @@ import (
 	"context"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 )
 
 // quietTime is how often a watch looks, and so how long files must be left alone to count as saved.
 const quietTime = 250 * time.Millisecond
 
-// sidecars are the kinds of file that come with a model.
-var sidecars = []string{".bin", ".mtl", ".png", ".jpg", ".jpeg", ".webp"}
-
-// watch starts a job that finishes when a file, or a sidecar of the same name, has been saved. It
+// watch starts a job that finishes when one of some files has been saved, and the first is there. It
 // looks them up by name again and again. A system's notifications would not do: they stop when a
 // folder above is renamed or made anew, or a link is pointed elsewhere.
-func (a *app) watch(name string) *job[struct{}] {
-	loaded := statWithSidecars(name)
+func (a *app) watch(names ...string) *job[struct{}] {
+	if len(names) == 0 {
+		return nil
+	}
+	loaded := statAll(names)
 	return start(a.ctx, a.window.Wake, func(ctx context.Context) (struct{}, error) {
 		for last, tick := loaded, time.Tick(quietTime); ; {
 			select {
@@ -28,7 +26,7 @@ func (a *app) watch(name string) *job[struct{}] {
 				return struct{}{}, ctx.Err()
 			case <-tick:
 			}
-			now := statWithSidecars(name)
+			now := statAll(names)
 			if now[0] != nil && slices.EqualFunc(now, last, unchanged) && !slices.EqualFunc(now, loaded, unchanged) {
 				return struct{}{}, nil
 			}
@@ -37,15 +35,13 @@ func (a *app) watch(name string) *job[struct{}] {
 	})
 }
 
-// statWithSidecars describes a file and then its sidecars, with nil for those that are missing.
-func statWithSidecars(name string) []fs.FileInfo {
-	stat := func(name string) fs.FileInfo {
-		info, _ := os.Stat(name) // a file that is missing may yet come back
-		return info
-	}
-	infos, base := []fs.FileInfo{stat(name)}, strings.TrimSuffix(name, filepath.Ext(name))
-	for _, ext := range sidecars {
-		infos = append(infos, stat(base+ext), stat(base+strings.ToUpper(ext)))
+// statAll describes files, with nil for those that are missing.
+func statAll(names []string) []fs.FileInfo {
+	infos := make([]fs.FileInfo, len(names))
+	for i, name := range names {
+		if info, err := os.Stat(name); err == nil && !info.IsDir() { // one that is missing may yet come
+			infos[i] = info
+		}
 	}
 	return infos
 }
