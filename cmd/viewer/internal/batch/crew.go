@@ -24,6 +24,10 @@ const (
 	bytesPerPixel = 60 // with a look's passes, the extra outputs and the encoders
 )
 
+// posterPixels is the size past which one picture has work for all cores, so that a second at the
+// same time would cost much memory and gain little.
+const posterPixels = 2048 * 2048
+
 // A crew shares the cores and the memory among the models of a run. It has a seat for each core, or
 // fewer if memory is short, and a job takes as many as it is large. So the memory of a run depends on
 // the cores and the largest job, and not on the number of models.
@@ -64,6 +68,9 @@ func (w *crew) seatsFor(file string) int {
 	var pixels int64
 	for frame := 0; frame < max(len(c.Calibrated), 1) && len(c.Files()) > 0; frame++ {
 		pixels = max(pixels, int64(c.FrameSize(frame).X)*int64(c.FrameSize(frame).Y))
+	}
+	if pixels > posterPixels {
+		return cap(w.seats)
 	}
 	bytes += bytesPerPixel * pixels
 	if c.MakesGIF() { // it keeps a byte for each pixel of each frame, and a clip lasts some seconds

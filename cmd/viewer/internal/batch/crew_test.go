@@ -29,7 +29,7 @@ func TestPicturesAndTheMemoryLimitBoundTheJobsAtOnce(t *testing.T) {
 		limit int64
 		want  int
 	}{
-		{"--size 1920x1080", 64 << 30, 8}, {"--size 2500x2500", 64 << 30, 2}, {"--size 8000x8000", 64 << 30, 1},
+		{"--size 1920x1080", 64 << 30, 8}, {"--size 2048x2048", 64 << 30, 4}, {"--size 2500x2500", 64 << 30, 1},
 		{"--frames 2000 -o {name}.gif", 64 << 30, 1}, {"--size 64x64", 512 << 20, 2}, {"--size 64x64", 100 << 20, 1},
 	} {
 		debug.SetMemoryLimit(c.limit)
