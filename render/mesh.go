@@ -56,6 +56,9 @@ type Primitive struct {
 	UVs [2][]math3d.Vec2
 	// Colors multiply the material's base color.
 	Colors []Color
+	// MixColorsInSRGB makes the colors, which are still linear, run from corner to corner as their
+	// sRGB values would: halfway from black to white shows as 128. They count only from 0 to 1.
+	MixColorsInSRGB bool
 	// Sizes, if set, make each of the points a sprite: a square that faces the eye and shows the whole
 	// of the material's maps. A size is its side in the mesh's units. Sprites cast no shadow, and are
 	// picked as points.

@@ -54,6 +54,8 @@ func (p *Primitive) lists() prepared.Primitive {
 	return prepared.Primitive{
 		Corners: p.Topology.corners(), Indices: p.Indices, Positions: p.Positions, Normals: p.Normals, Tangents: p.Tangents, UVs: p.UVs,
 		Colors: unsafe.Slice((*math3d.Vec4)(unsafe.Pointer(unsafe.SliceData(p.Colors))), len(p.Colors)), // both are four floats
+
+		MixColorsInSRGB: p.MixColorsInSRGB,
 	}
 }
 

@@ -21,6 +21,7 @@ type Primitive struct {
 	Positions, Normals []math3d.Vec3
 	Tangents, Colors   []math3d.Vec4
 	UVs                [2][]math3d.Vec2
+	MixColorsInSRGB    bool
 }
 
 // Geometry is the renderer's own copy of a primitive. Kernels read nothing else, so whatever a
@@ -92,6 +93,7 @@ func (g *Geometry) copyVertices(p *Primitive) {
 	g.Colors = Resized(g.Colors, min(n, len(p.Colors)))
 	g.SecondUVs = Resized(g.SecondUVs, min(n, len(p.UVs[1])))
 	g.Corners, g.HasNormals, g.Segments = p.Corners, len(p.Normals) > 0, p.Corners < 3
+	g.MixColorsInSRGB = p.MixColorsInSRGB && len(p.Colors) > 0
 	for i := range n {
 		from := i
 		if sparse {

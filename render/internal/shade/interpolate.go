@@ -28,6 +28,8 @@ type Attributes struct {
 	HasNormals       bool
 	// Segments is set for lines and points.
 	Segments bool
+	// MixColorsInSRGB is as in a render.Primitive.
+	MixColorsInSRGB bool
 }
 
 // A Mesh is a draw as interpolation sees it.
@@ -69,6 +71,23 @@ type hits struct {
 func Interpolate(b *Batch, m *Mesh, s *Scene, mat *Material) {
 	findRuns(b, m, s, mat)
 	interpolate(b, m, s)
+	if m.MixColorsInSRGB {
+		mixInSRGB(b)
+	}
+}
+
+// mixInSRGB interpolates the vertex colors again, by their sRGB values.
+//
+//lanes:kernel mixInSRGB
+func mixInSRGBLanes(b *Batch) {
+	for k := range 3 {
+		for i := range lanes.Each(b.Len) {
+			color, run, at := &b.runs.color[k], b.runs.of[i], b.hits.at.at(i)
+			atA := encodeSRGBFinely(color.at(run, barycentrics{}))
+			atB, atC := encodeSRGBFinely(color.at(run, barycentrics{b: 1})), encodeSRGBFinely(color.at(run, barycentrics{c: 1}))
+			b.tint[k][i] = decodeSRGB(mad(atB-atA, at.b, mad(atC-atA, at.c, atA)))
+		}
+	}
 }
 
 // Each step is a short loop of its own. In one long loop the processor could not overlap one

@@ -186,6 +186,11 @@ func lookBehind(b *Batch, s *Scene, m *Material, scale float32) {
 	lookBehindLanes(b, s, m, scale)
 }
 
+// mixInSRGB runs [mixInSRGBLanes] at the current level.
+func mixInSRGB(b *Batch) {
+	mixInSRGBLanes(b)
+}
+
 // moveCoords runs [moveCoordsLanes] at the current level.
 func moveCoords(dst *texture.Coords, src *texture.Coords, t *UVs, n int) {
 	moveCoordsLanes(dst, src, t, n)

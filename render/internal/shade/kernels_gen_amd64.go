@@ -644,6 +644,24 @@ func lookBehindAVX512(b *Batch, s *Scene, m *Material, scale float32)
 //go:noescape
 func lookBehindAVX2(b *Batch, s *Scene, m *Material, scale float32)
 
+// mixInSRGB runs [mixInSRGBLanes] at the current level.
+func mixInSRGB(b *Batch) {
+	switch simd.Current() {
+	case simd.AVX512:
+		mixInSRGBAVX512(b)
+	case simd.AVX2:
+		mixInSRGBAVX2(b)
+	default:
+		mixInSRGBLanes(b)
+	}
+}
+
+//go:noescape
+func mixInSRGBAVX512(b *Batch)
+
+//go:noescape
+func mixInSRGBAVX2(b *Batch)
+
 // moveCoords runs [moveCoordsLanes] at the current level.
 func moveCoords(dst *texture.Coords, src *texture.Coords, t *UVs, n int) {
 	switch simd.Current() {

@@ -469,6 +469,19 @@ func lookBehind(b *Batch, s *Scene, m *Material, scale float32) {
 //go:noescape
 func lookBehindNEON(b *Batch, s *Scene, m *Material, scale float32)
 
+// mixInSRGB runs [mixInSRGBLanes] at the current level.
+func mixInSRGB(b *Batch) {
+	switch simd.Current() {
+	case simd.NEON:
+		mixInSRGBNEON(b)
+	default:
+		mixInSRGBLanes(b)
+	}
+}
+
+//go:noescape
+func mixInSRGBNEON(b *Batch)
+
 // moveCoords runs [moveCoordsLanes] at the current level.
 func moveCoords(dst *texture.Coords, src *texture.Coords, t *UVs, n int) {
 	switch simd.Current() {

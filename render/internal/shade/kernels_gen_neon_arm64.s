@@ -17353,6 +17353,745 @@ b25:
 b26:
 	RET
 
+DATA mixInSRGBLanes<>+0(SB)/8, $0x0404040404040404; DATA mixInSRGBLanes<>+8(SB)/8, $0x0404040404040404; DATA mixInSRGBLanes<>+16(SB)/8, $0x0302010003020100; DATA mixInSRGBLanes<>+24(SB)/8, $0x0302010003020100
+DATA mixInSRGBLanes<>+32(SB)/8, $0x3b4d2e1c3b4d2e1c; DATA mixInSRGBLanes<>+40(SB)/8, $0x3b4d2e1c3b4d2e1c; DATA mixInSRGBLanes<>+48(SB)/8, $0xbd6147aebd6147ae; DATA mixInSRGBLanes<>+56(SB)/8, $0xbd6147aebd6147ae
+DATA mixInSRGBLanes<>+64(SB)/8, $0xbcd2769abcd2769a; DATA mixInSRGBLanes<>+72(SB)/8, $0xbcd2769abcd2769a; DATA mixInSRGBLanes<>+80(SB)/8, $0x3d25aee63d25aee6; DATA mixInSRGBLanes<>+88(SB)/8, $0x3d25aee63d25aee6
+DATA mixInSRGBLanes<>+96(SB)/8, $0x3d6147ae3d6147ae; DATA mixInSRGBLanes<>+104(SB)/8, $0x3d6147ae3d6147ae; DATA mixInSRGBLanes<>+112(SB)/8, $0x0da242600da24260; DATA mixInSRGBLanes<>+120(SB)/8, $0x0da242600da24260
+DATA mixInSRGBLanes<>+128(SB)/8, $0x007fffff007fffff; DATA mixInSRGBLanes<>+136(SB)/8, $0x007fffff007fffff; DATA mixInSRGBLanes<>+144(SB)/8, $0x3f8000003f800000; DATA mixInSRGBLanes<>+152(SB)/8, $0x3f8000003f800000
+DATA mixInSRGBLanes<>+160(SB)/8, $0x3df7d0b93df7d0b9; DATA mixInSRGBLanes<>+168(SB)/8, $0x3df7d0b93df7d0b9; DATA mixInSRGBLanes<>+176(SB)/8, $0xbe8d9710be8d9710; DATA mixInSRGBLanes<>+184(SB)/8, $0xbe8d9710be8d9710
+DATA mixInSRGBLanes<>+192(SB)/8, $0x3ee9bd733ee9bd73; DATA mixInSRGBLanes<>+200(SB)/8, $0x3ee9bd733ee9bd73; DATA mixInSRGBLanes<>+208(SB)/8, $0xbf37c133bf37c133; DATA mixInSRGBLanes<>+216(SB)/8, $0xbf37c133bf37c133
+DATA mixInSRGBLanes<>+224(SB)/8, $0x3fb8a3b13fb8a3b1; DATA mixInSRGBLanes<>+232(SB)/8, $0x3fb8a3b13fb8a3b1; DATA mixInSRGBLanes<>+240(SB)/8, $0xffffff81ffffff81; DATA mixInSRGBLanes<>+248(SB)/8, $0xffffff81ffffff81
+DATA mixInSRGBLanes<>+256(SB)/8, $0x4019999a4019999a; DATA mixInSRGBLanes<>+264(SB)/8, $0x4019999a4019999a; DATA mixInSRGBLanes<>+272(SB)/8, $0xc2c80000c2c80000; DATA mixInSRGBLanes<>+280(SB)/8, $0xc2c80000c2c80000
+DATA mixInSRGBLanes<>+288(SB)/8, $0x42c8000042c80000; DATA mixInSRGBLanes<>+296(SB)/8, $0x42c8000042c80000; DATA mixInSRGBLanes<>+304(SB)/8, $0x3c606c353c606c35; DATA mixInSRGBLanes<>+312(SB)/8, $0x3c606c353c606c35
+DATA mixInSRGBLanes<>+320(SB)/8, $0x3d53b95d3d53b95d; DATA mixInSRGBLanes<>+328(SB)/8, $0x3d53b95d3d53b95d; DATA mixInSRGBLanes<>+336(SB)/8, $0x3e7770083e777008; DATA mixInSRGBLanes<>+344(SB)/8, $0x3e7770083e777008
+DATA mixInSRGBLanes<>+352(SB)/8, $0x3f31663b3f31663b; DATA mixInSRGBLanes<>+360(SB)/8, $0x3f31663b3f31663b; DATA mixInSRGBLanes<>+368(SB)/8, $0x3f80001f3f80001f; DATA mixInSRGBLanes<>+376(SB)/8, $0x3f80001f3f80001f
+DATA mixInSRGBLanes<>+384(SB)/8, $0x0000007f0000007f; DATA mixInSRGBLanes<>+392(SB)/8, $0x0000007f0000007f; DATA mixInSRGBLanes<>+400(SB)/8, $0x3f870a3d3f870a3d; DATA mixInSRGBLanes<>+408(SB)/8, $0x3f870a3d3f870a3d
+DATA mixInSRGBLanes<>+416(SB)/8, $0x414eb852414eb852; DATA mixInSRGBLanes<>+424(SB)/8, $0x414eb852414eb852; DATA mixInSRGBLanes<>+432(SB)/8, $0x0000000000000000; DATA mixInSRGBLanes<>+440(SB)/8, $0x0000000000000000
+GLOBL mixInSRGBLanes<>(SB), RODATA|NOPTR, $448
+
+TEXT ·mixInSRGBNEON(SB), 0, $0-8
+	MOVD $mixInSRGBLanes<>(SB), R25
+	MOVD b+0(FP), R0
+	MOVD 179272(R0), R1
+	CMP $0, R1
+	BLE b3
+	FMOVQ 112(R25), F1
+	FMOVQ 128(R25), F2
+	FMOVQ 144(R25), F0
+	FMOVQ 64(R25), F3
+	FMOVQ 160(R25), F4
+	FMOVQ 176(R25), F5
+	FMOVQ 192(R25), F6
+	FMOVQ 208(R25), F7
+	FMOVQ 224(R25), F8
+	FMOVQ 240(R25), F9
+	FMOVQ 256(R25), F10
+	FMOVQ 272(R25), F11
+	FMOVQ 288(R25), F12
+	FMOVQ 304(R25), F13
+	FMOVQ 320(R25), F14
+	FMOVQ 336(R25), F15
+	FMOVQ 352(R25), F16
+	FMOVQ 368(R25), F17
+	FMOVQ 384(R25), F18
+	FMOVQ 400(R25), F19
+	FMOVQ 416(R25), F20
+	MOVD $0, R2
+b2:
+	ADD R2<<2, R0, R3
+	FMOVQ 50688(R3), F21
+	FMOVS F21, R4
+	MOVW R4, R4
+	WORD $0x4e0406b6 // dup v22.4s, v21.s[0]
+	WORD $0x6eb686b5 // sub v21.4s, v21.4s, v22.4s
+	FMOVQ 0(R25), F22
+	WORD $0x4eb69eb5 // mul v21.4s, v21.4s, v22.4s
+	FMOVQ 16(R25), F23
+	WORD $0x4eb786b5 // add v21.4s, v21.4s, v23.4s
+	ADD R4<<2, R0, R4
+	FMOVQ 95488(R4), F24
+	WORD $0x4e150318 // tbl v24.16b, {v24.16b}, v21.16b
+	FMOVQ 96320(R4), F25
+	WORD $0x4e150339 // tbl v25.16b, {v25.16b}, v21.16b
+	FMOVQ 94656(R4), F26
+	WORD $0x4e150355 // tbl v21.16b, {v26.16b}, v21.16b
+	VMOVI $0, V26.B16
+	VMOV V21.B16, V27.B16
+	WORD $0x4e3acf3b // fmla v27.4s, v25.4s, v26.4s
+	VMOV V27.B16, V28.B16
+	WORD $0x4e3acf1c // fmla v28.4s, v24.4s, v26.4s
+	FMOVQ 32(R25), F29
+	WORD $0x6ebde79e // fcmgt v30.4s, v28.4s, v29.4s
+	VMOV V28.B16, V23.B16
+	WORD $0x6ea1e79f // fcmgt v31.4s, v28.4s, v1.4s
+	WORD $0x6eff1c37 // bif v23.16b, v1.16b, v31.16b
+	WORD $0x4e221eff // and v31.16b, v23.16b, v2.16b
+	WORD $0x4ea01fff // orr v31.16b, v31.16b, v0.16b
+	WORD $0x4ea0d7ff // fsub v31.4s, v31.4s, v0.4s
+	VMOV V4.B16, V22.B16
+	WORD $0x4e3fcc76 // fmla v22.4s, v3.4s, v31.4s
+	VMOV V5.B16, V26.B16
+	WORD $0x4e3fceda // fmla v26.4s, v22.4s, v31.4s
+	VMOV V6.B16, V22.B16
+	WORD $0x4e3fcf56 // fmla v22.4s, v26.4s, v31.4s
+	VMOV V7.B16, V26.B16
+	WORD $0x4e3fceda // fmla v26.4s, v22.4s, v31.4s
+	VMOV V8.B16, V22.B16
+	WORD $0x4e3fcf56 // fmla v22.4s, v26.4s, v31.4s
+	WORD $0x6f2906f7 // ushr v23.4s, v23.4s, #23
+	WORD $0x4ea986f7 // add v23.4s, v23.4s, v9.4s
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x4e3fced7 // fmla v23.4s, v22.4s, v31.4s
+	WORD $0x6e2afef6 // fdiv v22.4s, v23.4s, v10.4s
+	WORD $0x4e2bc6d6 // fmaxnm v22.4s, v22.4s, v11.4s
+	WORD $0x4eacc6d6 // fminnm v22.4s, v22.4s, v12.4s
+	WORD $0x4e219ad7 // frintm v23.4s, v22.4s
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	VMOV V14.B16, V26.B16
+	WORD $0x4e36cdba // fmla v26.4s, v13.4s, v22.4s
+	VMOV V15.B16, V31.B16
+	WORD $0x4e36cf5f // fmla v31.4s, v26.4s, v22.4s
+	VMOV V16.B16, V26.B16
+	WORD $0x4e36cffa // fmla v26.4s, v31.4s, v22.4s
+	VMOV V17.B16, V31.B16
+	WORD $0x4e36cf5f // fmla v31.4s, v26.4s, v22.4s
+	WORD $0x4ea1baf6 // fcvtzs v22.4s, v23.4s
+	WORD $0x4eb286d6 // add v22.4s, v22.4s, v18.4s
+	WORD $0x4f3756d6 // shl v22.4s, v22.4s, #23
+	WORD $0x6e36dff6 // fmul v22.4s, v31.4s, v22.4s
+	FMOVQ 48(R25), F23
+	VMOV V23.B16, V26.B16
+	WORD $0x4e33ceda // fmla v26.4s, v22.4s, v19.4s
+	WORD $0x6ebae416 // fcmgt v22.4s, v0.4s, v26.4s
+	WORD $0x6ef61c1a // bif v26.16b, v0.16b, v22.16b
+	WORD $0x6e34df96 // fmul v22.4s, v28.4s, v20.4s
+	WORD $0x6e761f5e // bsl v30.16b, v26.16b, v22.16b
+	WORD $0x4e20cf1b // fmla v27.4s, v24.4s, v0.4s
+	WORD $0x6ebde776 // fcmgt v22.4s, v27.4s, v29.4s
+	VMOV V27.B16, V28.B16
+	WORD $0x6ea1e77a // fcmgt v26.4s, v27.4s, v1.4s
+	WORD $0x6efa1c3c // bif v28.16b, v1.16b, v26.16b
+	WORD $0x4e221f9a // and v26.16b, v28.16b, v2.16b
+	WORD $0x4ea01f5a // orr v26.16b, v26.16b, v0.16b
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VMOV V4.B16, V31.B16
+	WORD $0x4e3acc7f // fmla v31.4s, v3.4s, v26.4s
+	VMOV V5.B16, V3.B16
+	WORD $0x4e3acfe3 // fmla v3.4s, v31.4s, v26.4s
+	VMOV V6.B16, V31.B16
+	WORD $0x4e3acc7f // fmla v31.4s, v3.4s, v26.4s
+	VMOV V7.B16, V3.B16
+	WORD $0x4e3acfe3 // fmla v3.4s, v31.4s, v26.4s
+	VMOV V8.B16, V31.B16
+	WORD $0x4e3acc7f // fmla v31.4s, v3.4s, v26.4s
+	WORD $0x6f29079c // ushr v28.4s, v28.4s, #23
+	WORD $0x4ea9879c // add v28.4s, v28.4s, v9.4s
+	WORD $0x4e21db9c // scvtf v28.4s, v28.4s
+	WORD $0x4e3acffc // fmla v28.4s, v31.4s, v26.4s
+	WORD $0x6e2aff9a // fdiv v26.4s, v28.4s, v10.4s
+	WORD $0x4e2bc75a // fmaxnm v26.4s, v26.4s, v11.4s
+	WORD $0x4eacc75a // fminnm v26.4s, v26.4s, v12.4s
+	WORD $0x4e219b5c // frintm v28.4s, v26.4s
+	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
+	VMOV V14.B16, V31.B16
+	WORD $0x4e3acdbf // fmla v31.4s, v13.4s, v26.4s
+	VMOV V15.B16, V3.B16
+	WORD $0x4e3acfe3 // fmla v3.4s, v31.4s, v26.4s
+	VMOV V16.B16, V31.B16
+	WORD $0x4e3acc7f // fmla v31.4s, v3.4s, v26.4s
+	VMOV V17.B16, V3.B16
+	WORD $0x4e3acfe3 // fmla v3.4s, v31.4s, v26.4s
+	WORD $0x4ea1bb9a // fcvtzs v26.4s, v28.4s
+	WORD $0x4eb2875a // add v26.4s, v26.4s, v18.4s
+	WORD $0x4f37575a // shl v26.4s, v26.4s, #23
+	WORD $0x6e3adc7a // fmul v26.4s, v3.4s, v26.4s
+	VMOV V23.B16, V28.B16
+	WORD $0x4e33cf5c // fmla v28.4s, v26.4s, v19.4s
+	WORD $0x6ebce41a // fcmgt v26.4s, v0.4s, v28.4s
+	WORD $0x6efa1c1c // bif v28.16b, v0.16b, v26.16b
+	WORD $0x6e34df7a // fmul v26.4s, v27.4s, v20.4s
+	WORD $0x6e7a1f96 // bsl v22.16b, v28.16b, v26.16b
+	WORD $0x4e20cf35 // fmla v21.4s, v25.4s, v0.4s
+	VMOVI $0, V26.B16
+	WORD $0x4e3acf15 // fmla v21.4s, v24.4s, v26.4s
+	WORD $0x6ebde6b8 // fcmgt v24.4s, v21.4s, v29.4s
+	VMOV V21.B16, V27.B16
+	WORD $0x6ea1e6b9 // fcmgt v25.4s, v21.4s, v1.4s
+	WORD $0x6ef91c3b // bif v27.16b, v1.16b, v25.16b
+	WORD $0x4e221f79 // and v25.16b, v27.16b, v2.16b
+	WORD $0x4ea01f39 // orr v25.16b, v25.16b, v0.16b
+	WORD $0x4ea0d739 // fsub v25.4s, v25.4s, v0.4s
+	FMOVQ 64(R25), F3
+	VMOV V4.B16, V28.B16
+	WORD $0x4e39cc7c // fmla v28.4s, v3.4s, v25.4s
+	VMOV V5.B16, V31.B16
+	WORD $0x4e39cf9f // fmla v31.4s, v28.4s, v25.4s
+	VMOV V6.B16, V28.B16
+	WORD $0x4e39cffc // fmla v28.4s, v31.4s, v25.4s
+	VMOV V7.B16, V31.B16
+	WORD $0x4e39cf9f // fmla v31.4s, v28.4s, v25.4s
+	VMOV V8.B16, V28.B16
+	WORD $0x4e39cffc // fmla v28.4s, v31.4s, v25.4s
+	WORD $0x6f29077b // ushr v27.4s, v27.4s, #23
+	WORD $0x4ea9877b // add v27.4s, v27.4s, v9.4s
+	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
+	WORD $0x4e39cf9b // fmla v27.4s, v28.4s, v25.4s
+	WORD $0x6e2aff79 // fdiv v25.4s, v27.4s, v10.4s
+	WORD $0x4e2bc739 // fmaxnm v25.4s, v25.4s, v11.4s
+	WORD $0x4eacc739 // fminnm v25.4s, v25.4s, v12.4s
+	WORD $0x4e219b3b // frintm v27.4s, v25.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V14.B16, V28.B16
+	WORD $0x4e39cdbc // fmla v28.4s, v13.4s, v25.4s
+	VMOV V15.B16, V31.B16
+	WORD $0x4e39cf9f // fmla v31.4s, v28.4s, v25.4s
+	VMOV V16.B16, V28.B16
+	WORD $0x4e39cffc // fmla v28.4s, v31.4s, v25.4s
+	VMOV V17.B16, V31.B16
+	WORD $0x4e39cf9f // fmla v31.4s, v28.4s, v25.4s
+	WORD $0x4ea1bb79 // fcvtzs v25.4s, v27.4s
+	WORD $0x4eb28739 // add v25.4s, v25.4s, v18.4s
+	WORD $0x4f375739 // shl v25.4s, v25.4s, #23
+	WORD $0x6e39dff9 // fmul v25.4s, v31.4s, v25.4s
+	VMOV V23.B16, V27.B16
+	WORD $0x4e33cf3b // fmla v27.4s, v25.4s, v19.4s
+	WORD $0x6ebbe419 // fcmgt v25.4s, v0.4s, v27.4s
+	WORD $0x6ef91c1b // bif v27.16b, v0.16b, v25.16b
+	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
+	WORD $0x6e751f78 // bsl v24.16b, v27.16b, v21.16b
+	WORD $0x4ebed6d5 // fsub v21.4s, v22.4s, v30.4s
+	WORD $0x4ebed716 // fsub v22.4s, v24.4s, v30.4s
+	FMOVQ 108672(R3), F24
+	WORD $0x4e38cede // fmla v30.4s, v22.4s, v24.4s
+	FMOVQ 107968(R3), F22
+	WORD $0x4e36cebe // fmla v30.4s, v21.4s, v22.4s
+	FMOVQ 80(R25), F21
+	WORD $0x6eb5e7d6 // fcmgt v22.4s, v30.4s, v21.4s
+	FMOVQ 96(R25), F24
+	WORD $0x4e38d7d9 // fadd v25.4s, v30.4s, v24.4s
+	WORD $0x6e33ff39 // fdiv v25.4s, v25.4s, v19.4s
+	WORD $0x4e21c739 // fmaxnm v25.4s, v25.4s, v1.4s
+	WORD $0x4e221f3b // and v27.16b, v25.16b, v2.16b
+	WORD $0x4ea01f7b // orr v27.16b, v27.16b, v0.16b
+	WORD $0x4ea0d77b // fsub v27.4s, v27.4s, v0.4s
+	VMOV V4.B16, V28.B16
+	WORD $0x4e3bcc7c // fmla v28.4s, v3.4s, v27.4s
+	VMOV V5.B16, V31.B16
+	WORD $0x4e3bcf9f // fmla v31.4s, v28.4s, v27.4s
+	VMOV V6.B16, V28.B16
+	WORD $0x4e3bcffc // fmla v28.4s, v31.4s, v27.4s
+	VMOV V7.B16, V31.B16
+	WORD $0x4e3bcf9f // fmla v31.4s, v28.4s, v27.4s
+	VMOV V8.B16, V28.B16
+	WORD $0x4e3bcffc // fmla v28.4s, v31.4s, v27.4s
+	WORD $0x6f290739 // ushr v25.4s, v25.4s, #23
+	WORD $0x4ea98739 // add v25.4s, v25.4s, v9.4s
+	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
+	WORD $0x4e3bcf99 // fmla v25.4s, v28.4s, v27.4s
+	WORD $0x6e2adf39 // fmul v25.4s, v25.4s, v10.4s
+	WORD $0x4e2bc739 // fmaxnm v25.4s, v25.4s, v11.4s
+	WORD $0x4eacc739 // fminnm v25.4s, v25.4s, v12.4s
+	WORD $0x4e219b3b // frintm v27.4s, v25.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V14.B16, V28.B16
+	WORD $0x4e39cdbc // fmla v28.4s, v13.4s, v25.4s
+	VMOV V15.B16, V31.B16
+	WORD $0x4e39cf9f // fmla v31.4s, v28.4s, v25.4s
+	VMOV V16.B16, V28.B16
+	WORD $0x4e39cffc // fmla v28.4s, v31.4s, v25.4s
+	VMOV V17.B16, V31.B16
+	WORD $0x4e39cf9f // fmla v31.4s, v28.4s, v25.4s
+	WORD $0x4ea1bb79 // fcvtzs v25.4s, v27.4s
+	WORD $0x4eb28739 // add v25.4s, v25.4s, v18.4s
+	WORD $0x4f375739 // shl v25.4s, v25.4s, #23
+	WORD $0x6e39dff9 // fmul v25.4s, v31.4s, v25.4s
+	WORD $0x6e34ffdb // fdiv v27.4s, v30.4s, v20.4s
+	WORD $0x6e7b1f36 // bsl v22.16b, v25.16b, v27.16b
+	FMOVQ F22, 152384(R3)
+	ADD $4, R2, R2
+	CMP R1, R2
+	BLT b2
+b3:
+	CMP $0, R1
+	BLE b6
+	FMOVQ 112(R25), F1
+	FMOVQ 128(R25), F2
+	FMOVQ 144(R25), F0
+	FMOVQ 64(R25), F3
+	FMOVQ 160(R25), F4
+	FMOVQ 176(R25), F5
+	FMOVQ 192(R25), F6
+	FMOVQ 208(R25), F7
+	FMOVQ 224(R25), F8
+	FMOVQ 240(R25), F9
+	FMOVQ 256(R25), F10
+	FMOVQ 272(R25), F11
+	FMOVQ 288(R25), F12
+	FMOVQ 304(R25), F13
+	FMOVQ 320(R25), F14
+	FMOVQ 336(R25), F15
+	FMOVQ 352(R25), F16
+	FMOVQ 368(R25), F17
+	FMOVQ 384(R25), F18
+	FMOVQ 400(R25), F19
+	FMOVQ 416(R25), F20
+	MOVD $0, R2
+b5:
+	ADD R2<<2, R0, R3
+	FMOVQ 50688(R3), F21
+	FMOVS F21, R4
+	MOVW R4, R4
+	WORD $0x4e0406b6 // dup v22.4s, v21.s[0]
+	WORD $0x6eb686b5 // sub v21.4s, v21.4s, v22.4s
+	FMOVQ 0(R25), F22
+	WORD $0x4eb69eb5 // mul v21.4s, v21.4s, v22.4s
+	FMOVQ 16(R25), F23
+	WORD $0x4eb786b5 // add v21.4s, v21.4s, v23.4s
+	ADD R4<<2, R0, R4
+	FMOVQ 97984(R4), F24
+	WORD $0x4e150318 // tbl v24.16b, {v24.16b}, v21.16b
+	FMOVQ 98816(R4), F25
+	WORD $0x4e150339 // tbl v25.16b, {v25.16b}, v21.16b
+	FMOVQ 97152(R4), F26
+	WORD $0x4e150355 // tbl v21.16b, {v26.16b}, v21.16b
+	VMOVI $0, V26.B16
+	VMOV V21.B16, V27.B16
+	WORD $0x4e3acf3b // fmla v27.4s, v25.4s, v26.4s
+	VMOV V27.B16, V28.B16
+	WORD $0x4e3acf1c // fmla v28.4s, v24.4s, v26.4s
+	FMOVQ 32(R25), F29
+	WORD $0x6ebde79e // fcmgt v30.4s, v28.4s, v29.4s
+	VMOV V28.B16, V23.B16
+	WORD $0x6ea1e79f // fcmgt v31.4s, v28.4s, v1.4s
+	WORD $0x6eff1c37 // bif v23.16b, v1.16b, v31.16b
+	WORD $0x4e221eff // and v31.16b, v23.16b, v2.16b
+	WORD $0x4ea01fff // orr v31.16b, v31.16b, v0.16b
+	WORD $0x4ea0d7ff // fsub v31.4s, v31.4s, v0.4s
+	VMOV V4.B16, V22.B16
+	WORD $0x4e3fcc76 // fmla v22.4s, v3.4s, v31.4s
+	VMOV V5.B16, V26.B16
+	WORD $0x4e3fceda // fmla v26.4s, v22.4s, v31.4s
+	VMOV V6.B16, V22.B16
+	WORD $0x4e3fcf56 // fmla v22.4s, v26.4s, v31.4s
+	VMOV V7.B16, V26.B16
+	WORD $0x4e3fceda // fmla v26.4s, v22.4s, v31.4s
+	VMOV V8.B16, V22.B16
+	WORD $0x4e3fcf56 // fmla v22.4s, v26.4s, v31.4s
+	WORD $0x6f2906f7 // ushr v23.4s, v23.4s, #23
+	WORD $0x4ea986f7 // add v23.4s, v23.4s, v9.4s
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x4e3fced7 // fmla v23.4s, v22.4s, v31.4s
+	WORD $0x6e2afef6 // fdiv v22.4s, v23.4s, v10.4s
+	WORD $0x4e2bc6d6 // fmaxnm v22.4s, v22.4s, v11.4s
+	WORD $0x4eacc6d6 // fminnm v22.4s, v22.4s, v12.4s
+	WORD $0x4e219ad7 // frintm v23.4s, v22.4s
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	VMOV V14.B16, V26.B16
+	WORD $0x4e36cdba // fmla v26.4s, v13.4s, v22.4s
+	VMOV V15.B16, V31.B16
+	WORD $0x4e36cf5f // fmla v31.4s, v26.4s, v22.4s
+	VMOV V16.B16, V26.B16
+	WORD $0x4e36cffa // fmla v26.4s, v31.4s, v22.4s
+	VMOV V17.B16, V31.B16
+	WORD $0x4e36cf5f // fmla v31.4s, v26.4s, v22.4s
+	WORD $0x4ea1baf6 // fcvtzs v22.4s, v23.4s
+	WORD $0x4eb286d6 // add v22.4s, v22.4s, v18.4s
+	WORD $0x4f3756d6 // shl v22.4s, v22.4s, #23
+	WORD $0x6e36dff6 // fmul v22.4s, v31.4s, v22.4s
+	FMOVQ 48(R25), F23
+	VMOV V23.B16, V26.B16
+	WORD $0x4e33ceda // fmla v26.4s, v22.4s, v19.4s
+	WORD $0x6ebae416 // fcmgt v22.4s, v0.4s, v26.4s
+	WORD $0x6ef61c1a // bif v26.16b, v0.16b, v22.16b
+	WORD $0x6e34df96 // fmul v22.4s, v28.4s, v20.4s
+	WORD $0x6e761f5e // bsl v30.16b, v26.16b, v22.16b
+	WORD $0x4e20cf1b // fmla v27.4s, v24.4s, v0.4s
+	WORD $0x6ebde776 // fcmgt v22.4s, v27.4s, v29.4s
+	VMOV V27.B16, V28.B16
+	WORD $0x6ea1e77a // fcmgt v26.4s, v27.4s, v1.4s
+	WORD $0x6efa1c3c // bif v28.16b, v1.16b, v26.16b
+	WORD $0x4e221f9a // and v26.16b, v28.16b, v2.16b
+	WORD $0x4ea01f5a // orr v26.16b, v26.16b, v0.16b
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VMOV V4.B16, V31.B16
+	WORD $0x4e3acc7f // fmla v31.4s, v3.4s, v26.4s
+	VMOV V5.B16, V3.B16
+	WORD $0x4e3acfe3 // fmla v3.4s, v31.4s, v26.4s
+	VMOV V6.B16, V31.B16
+	WORD $0x4e3acc7f // fmla v31.4s, v3.4s, v26.4s
+	VMOV V7.B16, V3.B16
+	WORD $0x4e3acfe3 // fmla v3.4s, v31.4s, v26.4s
+	VMOV V8.B16, V31.B16
+	WORD $0x4e3acc7f // fmla v31.4s, v3.4s, v26.4s
+	WORD $0x6f29079c // ushr v28.4s, v28.4s, #23
+	WORD $0x4ea9879c // add v28.4s, v28.4s, v9.4s
+	WORD $0x4e21db9c // scvtf v28.4s, v28.4s
+	WORD $0x4e3acffc // fmla v28.4s, v31.4s, v26.4s
+	WORD $0x6e2aff9a // fdiv v26.4s, v28.4s, v10.4s
+	WORD $0x4e2bc75a // fmaxnm v26.4s, v26.4s, v11.4s
+	WORD $0x4eacc75a // fminnm v26.4s, v26.4s, v12.4s
+	WORD $0x4e219b5c // frintm v28.4s, v26.4s
+	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
+	VMOV V14.B16, V31.B16
+	WORD $0x4e3acdbf // fmla v31.4s, v13.4s, v26.4s
+	VMOV V15.B16, V3.B16
+	WORD $0x4e3acfe3 // fmla v3.4s, v31.4s, v26.4s
+	VMOV V16.B16, V31.B16
+	WORD $0x4e3acc7f // fmla v31.4s, v3.4s, v26.4s
+	VMOV V17.B16, V3.B16
+	WORD $0x4e3acfe3 // fmla v3.4s, v31.4s, v26.4s
+	WORD $0x4ea1bb9a // fcvtzs v26.4s, v28.4s
+	WORD $0x4eb2875a // add v26.4s, v26.4s, v18.4s
+	WORD $0x4f37575a // shl v26.4s, v26.4s, #23
+	WORD $0x6e3adc7a // fmul v26.4s, v3.4s, v26.4s
+	VMOV V23.B16, V28.B16
+	WORD $0x4e33cf5c // fmla v28.4s, v26.4s, v19.4s
+	WORD $0x6ebce41a // fcmgt v26.4s, v0.4s, v28.4s
+	WORD $0x6efa1c1c // bif v28.16b, v0.16b, v26.16b
+	WORD $0x6e34df7a // fmul v26.4s, v27.4s, v20.4s
+	WORD $0x6e7a1f96 // bsl v22.16b, v28.16b, v26.16b
+	WORD $0x4e20cf35 // fmla v21.4s, v25.4s, v0.4s
+	VMOVI $0, V26.B16
+	WORD $0x4e3acf15 // fmla v21.4s, v24.4s, v26.4s
+	WORD $0x6ebde6b8 // fcmgt v24.4s, v21.4s, v29.4s
+	VMOV V21.B16, V27.B16
+	WORD $0x6ea1e6b9 // fcmgt v25.4s, v21.4s, v1.4s
+	WORD $0x6ef91c3b // bif v27.16b, v1.16b, v25.16b
+	WORD $0x4e221f79 // and v25.16b, v27.16b, v2.16b
+	WORD $0x4ea01f39 // orr v25.16b, v25.16b, v0.16b
+	WORD $0x4ea0d739 // fsub v25.4s, v25.4s, v0.4s
+	FMOVQ 64(R25), F3
+	VMOV V4.B16, V28.B16
+	WORD $0x4e39cc7c // fmla v28.4s, v3.4s, v25.4s
+	VMOV V5.B16, V31.B16
+	WORD $0x4e39cf9f // fmla v31.4s, v28.4s, v25.4s
+	VMOV V6.B16, V28.B16
+	WORD $0x4e39cffc // fmla v28.4s, v31.4s, v25.4s
+	VMOV V7.B16, V31.B16
+	WORD $0x4e39cf9f // fmla v31.4s, v28.4s, v25.4s
+	VMOV V8.B16, V28.B16
+	WORD $0x4e39cffc // fmla v28.4s, v31.4s, v25.4s
+	WORD $0x6f29077b // ushr v27.4s, v27.4s, #23
+	WORD $0x4ea9877b // add v27.4s, v27.4s, v9.4s
+	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
+	WORD $0x4e39cf9b // fmla v27.4s, v28.4s, v25.4s
+	WORD $0x6e2aff79 // fdiv v25.4s, v27.4s, v10.4s
+	WORD $0x4e2bc739 // fmaxnm v25.4s, v25.4s, v11.4s
+	WORD $0x4eacc739 // fminnm v25.4s, v25.4s, v12.4s
+	WORD $0x4e219b3b // frintm v27.4s, v25.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V14.B16, V28.B16
+	WORD $0x4e39cdbc // fmla v28.4s, v13.4s, v25.4s
+	VMOV V15.B16, V31.B16
+	WORD $0x4e39cf9f // fmla v31.4s, v28.4s, v25.4s
+	VMOV V16.B16, V28.B16
+	WORD $0x4e39cffc // fmla v28.4s, v31.4s, v25.4s
+	VMOV V17.B16, V31.B16
+	WORD $0x4e39cf9f // fmla v31.4s, v28.4s, v25.4s
+	WORD $0x4ea1bb79 // fcvtzs v25.4s, v27.4s
+	WORD $0x4eb28739 // add v25.4s, v25.4s, v18.4s
+	WORD $0x4f375739 // shl v25.4s, v25.4s, #23
+	WORD $0x6e39dff9 // fmul v25.4s, v31.4s, v25.4s
+	VMOV V23.B16, V27.B16
+	WORD $0x4e33cf3b // fmla v27.4s, v25.4s, v19.4s
+	WORD $0x6ebbe419 // fcmgt v25.4s, v0.4s, v27.4s
+	WORD $0x6ef91c1b // bif v27.16b, v0.16b, v25.16b
+	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
+	WORD $0x6e751f78 // bsl v24.16b, v27.16b, v21.16b
+	WORD $0x4ebed6d5 // fsub v21.4s, v22.4s, v30.4s
+	WORD $0x4ebed716 // fsub v22.4s, v24.4s, v30.4s
+	FMOVQ 108672(R3), F24
+	WORD $0x4e38cede // fmla v30.4s, v22.4s, v24.4s
+	FMOVQ 107968(R3), F22
+	WORD $0x4e36cebe // fmla v30.4s, v21.4s, v22.4s
+	FMOVQ 80(R25), F21
+	WORD $0x6eb5e7d6 // fcmgt v22.4s, v30.4s, v21.4s
+	FMOVQ 96(R25), F24
+	WORD $0x4e38d7d9 // fadd v25.4s, v30.4s, v24.4s
+	WORD $0x6e33ff39 // fdiv v25.4s, v25.4s, v19.4s
+	WORD $0x4e21c739 // fmaxnm v25.4s, v25.4s, v1.4s
+	WORD $0x4e221f3b // and v27.16b, v25.16b, v2.16b
+	WORD $0x4ea01f7b // orr v27.16b, v27.16b, v0.16b
+	WORD $0x4ea0d77b // fsub v27.4s, v27.4s, v0.4s
+	VMOV V4.B16, V28.B16
+	WORD $0x4e3bcc7c // fmla v28.4s, v3.4s, v27.4s
+	VMOV V5.B16, V31.B16
+	WORD $0x4e3bcf9f // fmla v31.4s, v28.4s, v27.4s
+	VMOV V6.B16, V28.B16
+	WORD $0x4e3bcffc // fmla v28.4s, v31.4s, v27.4s
+	VMOV V7.B16, V31.B16
+	WORD $0x4e3bcf9f // fmla v31.4s, v28.4s, v27.4s
+	VMOV V8.B16, V28.B16
+	WORD $0x4e3bcffc // fmla v28.4s, v31.4s, v27.4s
+	WORD $0x6f290739 // ushr v25.4s, v25.4s, #23
+	WORD $0x4ea98739 // add v25.4s, v25.4s, v9.4s
+	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
+	WORD $0x4e3bcf99 // fmla v25.4s, v28.4s, v27.4s
+	WORD $0x6e2adf39 // fmul v25.4s, v25.4s, v10.4s
+	WORD $0x4e2bc739 // fmaxnm v25.4s, v25.4s, v11.4s
+	WORD $0x4eacc739 // fminnm v25.4s, v25.4s, v12.4s
+	WORD $0x4e219b3b // frintm v27.4s, v25.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V14.B16, V28.B16
+	WORD $0x4e39cdbc // fmla v28.4s, v13.4s, v25.4s
+	VMOV V15.B16, V31.B16
+	WORD $0x4e39cf9f // fmla v31.4s, v28.4s, v25.4s
+	VMOV V16.B16, V28.B16
+	WORD $0x4e39cffc // fmla v28.4s, v31.4s, v25.4s
+	VMOV V17.B16, V31.B16
+	WORD $0x4e39cf9f // fmla v31.4s, v28.4s, v25.4s
+	WORD $0x4ea1bb79 // fcvtzs v25.4s, v27.4s
+	WORD $0x4eb28739 // add v25.4s, v25.4s, v18.4s
+	WORD $0x4f375739 // shl v25.4s, v25.4s, #23
+	WORD $0x6e39dff9 // fmul v25.4s, v31.4s, v25.4s
+	WORD $0x6e34ffdb // fdiv v27.4s, v30.4s, v20.4s
+	WORD $0x6e7b1f36 // bsl v22.16b, v25.16b, v27.16b
+	FMOVQ F22, 153088(R3)
+	ADD $4, R2, R2
+	CMP R1, R2
+	BLT b5
+b6:
+	CMP $0, R1
+	BLE b9
+	FMOVQ 112(R25), F1
+	FMOVQ 128(R25), F2
+	FMOVQ 144(R25), F0
+	FMOVQ 64(R25), F3
+	FMOVQ 160(R25), F4
+	FMOVQ 176(R25), F5
+	FMOVQ 192(R25), F6
+	FMOVQ 208(R25), F7
+	FMOVQ 224(R25), F8
+	FMOVQ 240(R25), F9
+	FMOVQ 256(R25), F10
+	FMOVQ 272(R25), F11
+	FMOVQ 288(R25), F12
+	FMOVQ 304(R25), F13
+	FMOVQ 320(R25), F14
+	FMOVQ 336(R25), F15
+	FMOVQ 352(R25), F16
+	FMOVQ 368(R25), F17
+	FMOVQ 384(R25), F18
+	FMOVQ 400(R25), F19
+	FMOVQ 416(R25), F20
+	MOVD $0, R2
+b8:
+	ADD R2<<2, R0, R3
+	FMOVQ 50688(R3), F21
+	FMOVS F21, R4
+	MOVW R4, R4
+	WORD $0x4e0406b6 // dup v22.4s, v21.s[0]
+	WORD $0x6eb686b5 // sub v21.4s, v21.4s, v22.4s
+	FMOVQ 0(R25), F22
+	WORD $0x4eb69eb5 // mul v21.4s, v21.4s, v22.4s
+	FMOVQ 16(R25), F23
+	WORD $0x4eb786b5 // add v21.4s, v21.4s, v23.4s
+	ADD R4<<2, R0, R4
+	FMOVQ 100480(R4), F24
+	WORD $0x4e150318 // tbl v24.16b, {v24.16b}, v21.16b
+	FMOVQ 101312(R4), F25
+	WORD $0x4e150339 // tbl v25.16b, {v25.16b}, v21.16b
+	FMOVQ 99648(R4), F26
+	WORD $0x4e150355 // tbl v21.16b, {v26.16b}, v21.16b
+	VMOVI $0, V26.B16
+	VMOV V21.B16, V27.B16
+	WORD $0x4e3acf3b // fmla v27.4s, v25.4s, v26.4s
+	VMOV V27.B16, V28.B16
+	WORD $0x4e3acf1c // fmla v28.4s, v24.4s, v26.4s
+	FMOVQ 32(R25), F29
+	WORD $0x6ebde79e // fcmgt v30.4s, v28.4s, v29.4s
+	VMOV V28.B16, V23.B16
+	WORD $0x6ea1e79f // fcmgt v31.4s, v28.4s, v1.4s
+	WORD $0x6eff1c37 // bif v23.16b, v1.16b, v31.16b
+	WORD $0x4e221eff // and v31.16b, v23.16b, v2.16b
+	WORD $0x4ea01fff // orr v31.16b, v31.16b, v0.16b
+	WORD $0x4ea0d7ff // fsub v31.4s, v31.4s, v0.4s
+	VMOV V4.B16, V22.B16
+	WORD $0x4e3fcc76 // fmla v22.4s, v3.4s, v31.4s
+	VMOV V5.B16, V26.B16
+	WORD $0x4e3fceda // fmla v26.4s, v22.4s, v31.4s
+	VMOV V6.B16, V22.B16
+	WORD $0x4e3fcf56 // fmla v22.4s, v26.4s, v31.4s
+	VMOV V7.B16, V26.B16
+	WORD $0x4e3fceda // fmla v26.4s, v22.4s, v31.4s
+	VMOV V8.B16, V22.B16
+	WORD $0x4e3fcf56 // fmla v22.4s, v26.4s, v31.4s
+	WORD $0x6f2906f7 // ushr v23.4s, v23.4s, #23
+	WORD $0x4ea986f7 // add v23.4s, v23.4s, v9.4s
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x4e3fced7 // fmla v23.4s, v22.4s, v31.4s
+	WORD $0x6e2afef6 // fdiv v22.4s, v23.4s, v10.4s
+	WORD $0x4e2bc6d6 // fmaxnm v22.4s, v22.4s, v11.4s
+	WORD $0x4eacc6d6 // fminnm v22.4s, v22.4s, v12.4s
+	WORD $0x4e219ad7 // frintm v23.4s, v22.4s
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	VMOV V14.B16, V26.B16
+	WORD $0x4e36cdba // fmla v26.4s, v13.4s, v22.4s
+	VMOV V15.B16, V31.B16
+	WORD $0x4e36cf5f // fmla v31.4s, v26.4s, v22.4s
+	VMOV V16.B16, V26.B16
+	WORD $0x4e36cffa // fmla v26.4s, v31.4s, v22.4s
+	VMOV V17.B16, V31.B16
+	WORD $0x4e36cf5f // fmla v31.4s, v26.4s, v22.4s
+	WORD $0x4ea1baf6 // fcvtzs v22.4s, v23.4s
+	WORD $0x4eb286d6 // add v22.4s, v22.4s, v18.4s
+	WORD $0x4f3756d6 // shl v22.4s, v22.4s, #23
+	WORD $0x6e36dff6 // fmul v22.4s, v31.4s, v22.4s
+	FMOVQ 48(R25), F23
+	VMOV V23.B16, V26.B16
+	WORD $0x4e33ceda // fmla v26.4s, v22.4s, v19.4s
+	WORD $0x6ebae416 // fcmgt v22.4s, v0.4s, v26.4s
+	WORD $0x6ef61c1a // bif v26.16b, v0.16b, v22.16b
+	WORD $0x6e34df96 // fmul v22.4s, v28.4s, v20.4s
+	WORD $0x6e761f5e // bsl v30.16b, v26.16b, v22.16b
+	WORD $0x4e20cf1b // fmla v27.4s, v24.4s, v0.4s
+	WORD $0x6ebde776 // fcmgt v22.4s, v27.4s, v29.4s
+	VMOV V27.B16, V28.B16
+	WORD $0x6ea1e77a // fcmgt v26.4s, v27.4s, v1.4s
+	WORD $0x6efa1c3c // bif v28.16b, v1.16b, v26.16b
+	WORD $0x4e221f9a // and v26.16b, v28.16b, v2.16b
+	WORD $0x4ea01f5a // orr v26.16b, v26.16b, v0.16b
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VMOV V4.B16, V31.B16
+	WORD $0x4e3acc7f // fmla v31.4s, v3.4s, v26.4s
+	VMOV V5.B16, V3.B16
+	WORD $0x4e3acfe3 // fmla v3.4s, v31.4s, v26.4s
+	VMOV V6.B16, V31.B16
+	WORD $0x4e3acc7f // fmla v31.4s, v3.4s, v26.4s
+	VMOV V7.B16, V3.B16
+	WORD $0x4e3acfe3 // fmla v3.4s, v31.4s, v26.4s
+	VMOV V8.B16, V31.B16
+	WORD $0x4e3acc7f // fmla v31.4s, v3.4s, v26.4s
+	WORD $0x6f29079c // ushr v28.4s, v28.4s, #23
+	WORD $0x4ea9879c // add v28.4s, v28.4s, v9.4s
+	WORD $0x4e21db9c // scvtf v28.4s, v28.4s
+	WORD $0x4e3acffc // fmla v28.4s, v31.4s, v26.4s
+	WORD $0x6e2aff9a // fdiv v26.4s, v28.4s, v10.4s
+	WORD $0x4e2bc75a // fmaxnm v26.4s, v26.4s, v11.4s
+	WORD $0x4eacc75a // fminnm v26.4s, v26.4s, v12.4s
+	WORD $0x4e219b5c // frintm v28.4s, v26.4s
+	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
+	VMOV V14.B16, V31.B16
+	WORD $0x4e3acdbf // fmla v31.4s, v13.4s, v26.4s
+	VMOV V15.B16, V3.B16
+	WORD $0x4e3acfe3 // fmla v3.4s, v31.4s, v26.4s
+	VMOV V16.B16, V31.B16
+	WORD $0x4e3acc7f // fmla v31.4s, v3.4s, v26.4s
+	VMOV V17.B16, V3.B16
+	WORD $0x4e3acfe3 // fmla v3.4s, v31.4s, v26.4s
+	WORD $0x4ea1bb9a // fcvtzs v26.4s, v28.4s
+	WORD $0x4eb2875a // add v26.4s, v26.4s, v18.4s
+	WORD $0x4f37575a // shl v26.4s, v26.4s, #23
+	WORD $0x6e3adc7a // fmul v26.4s, v3.4s, v26.4s
+	VMOV V23.B16, V28.B16
+	WORD $0x4e33cf5c // fmla v28.4s, v26.4s, v19.4s
+	WORD $0x6ebce41a // fcmgt v26.4s, v0.4s, v28.4s
+	WORD $0x6efa1c1c // bif v28.16b, v0.16b, v26.16b
+	WORD $0x6e34df7a // fmul v26.4s, v27.4s, v20.4s
+	WORD $0x6e7a1f96 // bsl v22.16b, v28.16b, v26.16b
+	WORD $0x4e20cf35 // fmla v21.4s, v25.4s, v0.4s
+	VMOVI $0, V26.B16
+	WORD $0x4e3acf15 // fmla v21.4s, v24.4s, v26.4s
+	WORD $0x6ebde6b8 // fcmgt v24.4s, v21.4s, v29.4s
+	VMOV V21.B16, V27.B16
+	WORD $0x6ea1e6b9 // fcmgt v25.4s, v21.4s, v1.4s
+	WORD $0x6ef91c3b // bif v27.16b, v1.16b, v25.16b
+	WORD $0x4e221f79 // and v25.16b, v27.16b, v2.16b
+	WORD $0x4ea01f39 // orr v25.16b, v25.16b, v0.16b
+	WORD $0x4ea0d739 // fsub v25.4s, v25.4s, v0.4s
+	FMOVQ 64(R25), F3
+	VMOV V4.B16, V28.B16
+	WORD $0x4e39cc7c // fmla v28.4s, v3.4s, v25.4s
+	VMOV V5.B16, V31.B16
+	WORD $0x4e39cf9f // fmla v31.4s, v28.4s, v25.4s
+	VMOV V6.B16, V28.B16
+	WORD $0x4e39cffc // fmla v28.4s, v31.4s, v25.4s
+	VMOV V7.B16, V31.B16
+	WORD $0x4e39cf9f // fmla v31.4s, v28.4s, v25.4s
+	VMOV V8.B16, V28.B16
+	WORD $0x4e39cffc // fmla v28.4s, v31.4s, v25.4s
+	WORD $0x6f29077b // ushr v27.4s, v27.4s, #23
+	WORD $0x4ea9877b // add v27.4s, v27.4s, v9.4s
+	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
+	WORD $0x4e39cf9b // fmla v27.4s, v28.4s, v25.4s
+	WORD $0x6e2aff79 // fdiv v25.4s, v27.4s, v10.4s
+	WORD $0x4e2bc739 // fmaxnm v25.4s, v25.4s, v11.4s
+	WORD $0x4eacc739 // fminnm v25.4s, v25.4s, v12.4s
+	WORD $0x4e219b3b // frintm v27.4s, v25.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V14.B16, V28.B16
+	WORD $0x4e39cdbc // fmla v28.4s, v13.4s, v25.4s
+	VMOV V15.B16, V31.B16
+	WORD $0x4e39cf9f // fmla v31.4s, v28.4s, v25.4s
+	VMOV V16.B16, V28.B16
+	WORD $0x4e39cffc // fmla v28.4s, v31.4s, v25.4s
+	VMOV V17.B16, V31.B16
+	WORD $0x4e39cf9f // fmla v31.4s, v28.4s, v25.4s
+	WORD $0x4ea1bb79 // fcvtzs v25.4s, v27.4s
+	WORD $0x4eb28739 // add v25.4s, v25.4s, v18.4s
+	WORD $0x4f375739 // shl v25.4s, v25.4s, #23
+	WORD $0x6e39dff9 // fmul v25.4s, v31.4s, v25.4s
+	VMOV V23.B16, V27.B16
+	WORD $0x4e33cf3b // fmla v27.4s, v25.4s, v19.4s
+	WORD $0x6ebbe419 // fcmgt v25.4s, v0.4s, v27.4s
+	WORD $0x6ef91c1b // bif v27.16b, v0.16b, v25.16b
+	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
+	WORD $0x6e751f78 // bsl v24.16b, v27.16b, v21.16b
+	WORD $0x4ebed6d5 // fsub v21.4s, v22.4s, v30.4s
+	WORD $0x4ebed716 // fsub v22.4s, v24.4s, v30.4s
+	FMOVQ 108672(R3), F24
+	WORD $0x4e38cede // fmla v30.4s, v22.4s, v24.4s
+	FMOVQ 107968(R3), F22
+	WORD $0x4e36cebe // fmla v30.4s, v21.4s, v22.4s
+	FMOVQ 80(R25), F21
+	WORD $0x6eb5e7d6 // fcmgt v22.4s, v30.4s, v21.4s
+	FMOVQ 96(R25), F24
+	WORD $0x4e38d7d9 // fadd v25.4s, v30.4s, v24.4s
+	WORD $0x6e33ff39 // fdiv v25.4s, v25.4s, v19.4s
+	WORD $0x4e21c739 // fmaxnm v25.4s, v25.4s, v1.4s
+	WORD $0x4e221f3b // and v27.16b, v25.16b, v2.16b
+	WORD $0x4ea01f7b // orr v27.16b, v27.16b, v0.16b
+	WORD $0x4ea0d77b // fsub v27.4s, v27.4s, v0.4s
+	VMOV V4.B16, V28.B16
+	WORD $0x4e3bcc7c // fmla v28.4s, v3.4s, v27.4s
+	VMOV V5.B16, V31.B16
+	WORD $0x4e3bcf9f // fmla v31.4s, v28.4s, v27.4s
+	VMOV V6.B16, V28.B16
+	WORD $0x4e3bcffc // fmla v28.4s, v31.4s, v27.4s
+	VMOV V7.B16, V31.B16
+	WORD $0x4e3bcf9f // fmla v31.4s, v28.4s, v27.4s
+	VMOV V8.B16, V28.B16
+	WORD $0x4e3bcffc // fmla v28.4s, v31.4s, v27.4s
+	WORD $0x6f290739 // ushr v25.4s, v25.4s, #23
+	WORD $0x4ea98739 // add v25.4s, v25.4s, v9.4s
+	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
+	WORD $0x4e3bcf99 // fmla v25.4s, v28.4s, v27.4s
+	WORD $0x6e2adf39 // fmul v25.4s, v25.4s, v10.4s
+	WORD $0x4e2bc739 // fmaxnm v25.4s, v25.4s, v11.4s
+	WORD $0x4eacc739 // fminnm v25.4s, v25.4s, v12.4s
+	WORD $0x4e219b3b // frintm v27.4s, v25.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	VMOV V14.B16, V28.B16
+	WORD $0x4e39cdbc // fmla v28.4s, v13.4s, v25.4s
+	VMOV V15.B16, V31.B16
+	WORD $0x4e39cf9f // fmla v31.4s, v28.4s, v25.4s
+	VMOV V16.B16, V28.B16
+	WORD $0x4e39cffc // fmla v28.4s, v31.4s, v25.4s
+	VMOV V17.B16, V31.B16
+	WORD $0x4e39cf9f // fmla v31.4s, v28.4s, v25.4s
+	WORD $0x4ea1bb79 // fcvtzs v25.4s, v27.4s
+	WORD $0x4eb28739 // add v25.4s, v25.4s, v18.4s
+	WORD $0x4f375739 // shl v25.4s, v25.4s, #23
+	WORD $0x6e39dff9 // fmul v25.4s, v31.4s, v25.4s
+	WORD $0x6e34ffdb // fdiv v27.4s, v30.4s, v20.4s
+	WORD $0x6e7b1f36 // bsl v22.16b, v25.16b, v27.16b
+	FMOVQ F22, 153792(R3)
+	ADD $4, R2, R2
+	CMP R1, R2
+	BLT b8
+b9:
+	RET
+
 TEXT ·moveCoordsNEON(SB), 0, $0-32
 	MOVD n+24(FP), R0
 	CMP $0, R0

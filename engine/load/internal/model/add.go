@@ -74,6 +74,19 @@ func (m *Model) AddFace(f *Face) {
 // AddTriangles adds triangles that have only positions, three for each.
 func (m *Model) AddTriangles(corners []uint32) { m.addAll(&m.Faces, corners, len(corners)/3) }
 
+// ReplaceTriangles removes the faces, which must have only positions, and calls add to put something in
+// the place of each triangle. The current part is then that triangle's.
+func (m *Model) ReplaceTriangles(add func(corners [3]uint32)) {
+	old := m.Faces
+	m.Faces, m.elements = List{}, m.elements-int64(len(old.Corners)/3)
+	for i, r := range old.runs {
+		m.Part = r.Part
+		for first := r.start; first < old.span(i).end; first += 3 {
+			add([3]uint32(old.Corners[first:]))
+		}
+	}
+}
+
 func (m *Model) addAll(l *List, corners []uint32, elements int) {
 	if elements > 0 {
 		m.Begin(l, elements)

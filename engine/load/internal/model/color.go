@@ -1,6 +1,8 @@
 package model
 
 import (
+	"image"
+	"image/color"
 	"math"
 	"sync"
 
@@ -67,4 +69,22 @@ func (m *Model) DecodeColors(colors []render.Color, full float32) {
 // Material returns plain plastic. These formats promise no winding, so it has two sides.
 func Material(color render.Color) *render.Material {
 	return &render.Material{BaseColor: color, Roughness: 0.6, DoubleSided: true}
+}
+
+// Texel returns the pixel at a place in an image, were that stretched to size.
+func Texel(picture image.Image, at, size image.Point) color.NRGBA {
+	b := picture.Bounds()
+	if b.Size() != size {
+		at = image.Pt(int(int64(at.X)*int64(b.Dx())/int64(size.X)), int(int64(at.Y)*int64(b.Dy())/int64(size.Y)))
+	}
+	at = at.Add(b.Min)
+	switch img := picture.(type) {
+	case *image.NRGBA:
+		return img.NRGBAAt(at.X, at.Y)
+	case image.RGBA64Image: // unlike At, this allocates nothing
+		if p := img.RGBA64At(at.X, at.Y); p.A == 0xffff {
+			return color.NRGBA{R: uint8(p.R >> 8), G: uint8(p.G >> 8), B: uint8(p.B >> 8), A: 255}
+		}
+	}
+	return color.NRGBAModel.Convert(picture.At(at.X, at.Y)).(color.NRGBA)
 }

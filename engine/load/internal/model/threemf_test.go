@@ -174,8 +174,10 @@ func TestWhatCanBeDoneWithoutIsAWarning(t *testing.T) {
 	layers := `<m:multiproperties id="15" pids="10 11"><m:multi pindices="1"/></m:multiproperties>`
 	r := threemfFormat.Read(t, pack(document(`requiredextensions="b" xmlns:b="x/beamlattice"`,
 		properties+layers+triangles(`id="1"`, `pid="15" p1="0"`, `pid="99" p1="0"`), item)))
-	r.Want(t, "file: "+shape+" | "+shape, "x/beamlattice is not supported", "top one is drawn", "not defined", `"/3D/t.png" is left out: the package has no such part`)
+	r.Want(t, "file: "+shape+" | "+shape, "x/beamlattice is not supported", "not defined", `"/3D/t.png" is left out: the package has no such part`)
 	Equal(t, r.Primitives()[0].Colors[0], render.RGB(0, 1, 0))
+	beams := `<object id="1"><mesh><vertices/><b:beamlattice/></mesh></object>`
+	threemfFormat.Refuses(t, source.Limits{}, pack(document("", beams, item)), "beam lattices is not supported")
 }
 
 // doubling returns objects that each hold the one before twice.
@@ -229,7 +231,7 @@ func Fuzz3MF(f *testing.F) {
 	f.Add(zipped(zip.Store, assembly...))
 	f.Add(assembly[3])
 	f.Add(document("", properties+`<multiproperties id="15" pids="10 13"><multi pindices="0 1"/></multiproperties>`+
-		triangles(`id="1" pid="14"`, "", `pid="13" p1="0" p2="1" p3="1"`, `pid="11" p1="1"`, `pid="15" p1="0"`), item))
+		triangles(`id="1" pid="14"`, "", `pid="13" p1="0" p2="1" p3="1"`, `pid="11" p1="1"`, `pid="15" p1="0"`, `paint_color="0C48946"`), item))
 	image := picture()
 	f.Fuzz(func(t *testing.T, data string) {
 		if !strings.HasPrefix(data, "PK") {

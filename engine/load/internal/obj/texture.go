@@ -148,20 +148,7 @@ func (c channel) color(at, size image.Point) color.NRGBA {
 	if c.image == nil {
 		return color.NRGBA{R: 255, G: 255, B: 255, A: 255}
 	}
-	b := c.image.Bounds()
-	if b.Size() != size {
-		at = image.Pt(int(int64(at.X)*int64(b.Dx())/int64(size.X)), int(int64(at.Y)*int64(b.Dy())/int64(size.Y)))
-	}
-	at = at.Add(b.Min)
-	switch img := c.image.(type) {
-	case *image.NRGBA:
-		return img.NRGBAAt(at.X, at.Y)
-	case image.RGBA64Image: // unlike At, this allocates nothing
-		if p := img.RGBA64At(at.X, at.Y); p.A == 0xffff {
-			return color.NRGBA{R: uint8(p.R >> 8), G: uint8(p.G >> 8), B: uint8(p.B >> 8), A: 255}
-		}
-	}
-	return color.NRGBAModel.Convert(c.image.At(at.X, at.Y)).(color.NRGBA)
+	return model.Texel(c.image, at, size)
 }
 
 func (c channel) value(at, size image.Point) uint8 {

@@ -23,6 +23,7 @@ type partReader struct {
 	groups   map[uint32]*group
 	textures map[uint32]*texture
 	group    *group // that is being read
+	isRoot   bool
 
 	object        *object // that is being read
 	objectID      uint32
@@ -30,13 +31,16 @@ type partReader struct {
 	face          model.Face
 	corners       [3][3]uint32 // room for the face's positions, colors and UVs
 	highestVertex uint32
+	triangle      uint32          // the number of the next one
+	volumes       []*settings     // that do not end before it
+	midpoints     map[side]uint32 // the vertices that paint has added
 }
 
 func (l *loader) readPart(name string) *part {
 	defer fail.In(name)
 	r := &partReader{
 		loader: l, part: &part{name: name, millimeters: 1, objects: map[uint32]*object{}},
-		groups: map[uint32]*group{}, textures: map[uint32]*texture{}, group: new(group),
+		groups: map[uint32]*group{}, textures: map[uint32]*texture{}, group: new(group), isRoot: len(l.parts) == 0,
 	}
 	err := fail.Try(func() { l.archive.readXML(name, r.visit) })
 	if err != nil && r.object != nil {
@@ -54,6 +58,8 @@ func (r *partReader) visit(t *tag) {
 		o.geometry.AddPosition(t.number("x"), t.number("y"), t.number("z"))
 	case t.is("triangle") && o != nil:
 		r.addTriangle(t)
+	case t.is("beamlattice") && r.ignored == "":
+		r.ignore("for beam lattices")
 	case t.is("model"):
 		r.readRoot(t)
 	case t.is("object") && o != nil:
@@ -78,7 +84,7 @@ func (r *partReader) readRoot(t *tag) {
 	prefixes := strings.Fields(t.text("requiredextensions"))
 	for _, prefix := range prefixes[:min(len(prefixes), 16)] {
 		if uri := t.text(prefix); !strings.Contains(uri, "/material/") && !strings.Contains(uri, "/production/") {
-			r.src.Warn("the 3MF extension %s is not supported, and is ignored", cmp.Or(uri, prefix))
+			r.ignore(cmp.Or(uri, prefix))
 		}
 	}
 }
@@ -103,7 +109,10 @@ func (r *partReader) readReference(t *tag) reference {
 func (r *partReader) startObject(t *tag) {
 	r.object = &object{name: t.text("name"), geometry: model.New(r.src, "")}
 	r.objectID, r.defaultGroup, r.highestVertex = toIndex(t.number("id")), t.index("pid"), 0
-	r.objects[r.objectID] = r.object
+	r.objects[r.objectID], r.triangle, r.volumes, r.midpoints = r.object, 0, nil, map[side]uint32{}
+	if r.isRoot {
+		r.volumes = r.project.volumesOf(r.objectID)
+	}
 	if r.defaultGroup == model.None {
 		return
 	}
@@ -111,7 +120,7 @@ func (r *partReader) startObject(t *tag) {
 	if index == model.None {
 		index = 0
 	}
-	r.object.material = r.palette.solid(r.property(r.defaultGroup, index))
+	r.object.material = r.palette.whole(r.property(r.defaultGroup, index))
 }
 
 func (r *partReader) addTriangle(t *tag) {
@@ -120,6 +129,15 @@ func (r *partReader) addTriangle(t *tag) {
 	*positions = [3]uint32{toIndex(t.number("v1")), toIndex(t.number("v2")), toIndex(t.number("v3"))}
 	r.highestVertex = max(r.highestVertex, positions[0], positions[1], positions[2])
 	*f, m.Part.Material = model.Face{Positions: positions[:]}, r.object.material
+	if volume := r.nextVolume(); volume != nil {
+		if volume.helper {
+			return
+		}
+		m.Part.Material = cmp.Or(m.Part.Material, r.project.filament(volume.filament))
+	}
+	if len(t.attributes) > len(positions) && r.addPainted(t, *positions, m.Part.Material) {
+		return
+	}
 
 	if first, groupID := t.index("p1"), t.index("pid"); first != model.None {
 		if groupID == model.None {
@@ -135,6 +153,7 @@ func (r *partReader) addTriangle(t *tag) {
 		}
 		if colors[0] != model.None {
 			f.Colors = colors[:]
+			r.object.gradients = r.object.gradients || colors[0] != colors[1] || colors[0] != colors[2]
 		}
 		if uvs[0] != model.None {
 			f.UVs = uvs[:]
@@ -143,12 +162,30 @@ func (r *partReader) addTriangle(t *tag) {
 	m.AddFace(f)
 }
 
+// nextVolume moves on by a triangle, and returns the slicer's volume that it belongs to, or nil.
+func (r *partReader) nextVolume() *settings {
+	number := r.triangle
+	for r.triangle++; len(r.volumes) > 0 && r.volumes[0].last < number; {
+		r.volumes = r.volumes[1:]
+	}
+	if len(r.volumes) == 0 || number < r.volumes[0].first {
+		return nil
+	}
+	return r.volumes[0]
+}
+
+// checkVertices fails unless the object has those of all its triangles so far.
+func (r *partReader) checkVertices() {
+	if count := len(r.object.geometry.Positions) - len(r.midpoints); r.triangle > 0 && r.highestVertex >= uint32(count) {
+		fail.With("there is no vertex %d: it has %d, counted from 0", int32(r.highestVertex), count)
+	}
+}
+
 func (r *partReader) endObject() {
 	m := r.object.geometry
+	r.checkVertices()
+	r.closeSeams()
 	r.object.triangles = int64(len(m.Faces.Corners) / 3)
-	if r.object.triangles > 0 && r.highestVertex >= uint32(len(m.Positions)) {
-		fail.With("there is no vertex %d: it has %d, counted from 0", int32(r.highestVertex), len(m.Positions))
-	}
 	if m.Faces.Colors.Index != nil {
 		m.Faces.Colors.Values = r.palette.colors
 	}

@@ -1,10 +1,9 @@
 // Package threemf reads 3MF packages: the core specification, the colors and textures of the
-// materials extension, and the production extension's objects in other parts.
+// materials extension, the production extension's objects in other parts, and slicers' projects.
 package threemf
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/facet/facet/engine"
@@ -12,7 +11,6 @@ import (
 	"github.com/facet/facet/engine/load/internal/model"
 	"github.com/facet/facet/engine/load/internal/source"
 	"github.com/facet/facet/math3d"
-	"github.com/facet/facet/render"
 )
 
 // bytesPerNode is about what the engine keeps for a node, and this reader for an object.
@@ -24,6 +22,10 @@ type loader struct {
 	archive *archive
 	parts   map[string]*part // by folded name
 	palette palette
+	project project
+
+	ignored   string // the first extension that was
+	splinters int64  // the triangles that paint has made
 }
 
 // A part is one model file in the package.
@@ -39,8 +41,9 @@ type object struct {
 	name       string
 	material   uint32 // of triangles that name none
 	geometry   *model.Model
-	meshes     map[uint32]*render.Mesh // by the material that its unpainted triangles inherit
-	origin     math3d.Vec3             // of the meshes
+	gradients  bool        // some triangle has corners of different colors
+	shape      *shape      // takes the place of the geometry
+	origin     math3d.Vec3 // of the shape
 	components []reference
 
 	// What one instance amounts to, with all below it.
@@ -54,29 +57,36 @@ type reference struct {
 	id        uint32
 	transform math3d.Mat4
 	object    *object // once it has been found
+	// A slicer gives these to a component, and not to its object.
+	name     string
+	material uint32
 }
 
 // Load reads a 3MF file. Its scene is in millimeters, whatever unit the file has.
 func Load(src *source.Source, f *source.File) *engine.Scene {
 	l := &loader{src: src, archive: openArchive(src, f), parts: map[string]*part{}, palette: newPalette()}
+	l.readProject()
 	root := l.rootPart()
+	l.project.apply(root)
 	if len(root.build) == 0 {
 		fail.With("the file has no geometry: its build has no items")
 	}
 	// Objects can be used many times, so nothing is made until the whole is known to be within limits.
 	build := &object{components: root.build}
 	if l.measure(build, root, 0); build.triangles == 0 {
+		if l.ignored != "" {
+			fail.With("the file has no triangles, and the 3MF extension %s is not supported", l.ignored)
+		}
 		fail.With("the file has no geometry")
 	}
 	src.Reserve(build.nodes * bytesPerNode)
-	l.readSlicerNames(root)
 	l.palette.awaitTextures(src)
 
 	scene := engine.NewScene()
 	scene.Up = math3d.V3(0, 0, 1)
 	for _, item := range build.components {
 		item.transform = scaling(root.millimeters).Mul(item.transform)
-		l.place(scene.Root(), item, model.Name(f.Name), unpainted)
+		l.place(scene.Root(), item, model.Name(f.Name), l.project.filament(1))
 	}
 	return scene
 }
@@ -132,67 +142,27 @@ func (l *loader) measure(o *object, in *part, depth int64) {
 // place adds an instance of an object. Without a name or a material, it takes its parent's.
 func (l *loader) place(parent *engine.Node, ref reference, name string, material uint32) {
 	o := ref.object
-	name, material = cmp.Or(o.name, name), cmp.Or(o.material, material)
-	node := engine.NewNode(name, l.mesh(o, name, material))
+	name, material = cmp.Or(o.name, ref.name, name), cmp.Or(o.material, ref.material, material)
+	if o.shape == nil && len(o.geometry.Faces.Corners) > 0 {
+		mesh, origin := o.geometry.Mesh(l.palette.materials)
+		for _, p := range mesh.Primitives {
+			p.MixColorsInSRGB = o.gradients
+		}
+		o.shape, o.origin, o.geometry = l.newShape(mesh, name, material), origin, nil
+	}
+	node := engine.NewNode(name, nil)
 	node.SetMatrix(ref.transform.Mul(math3d.Translation(o.origin)))
-	fail.On(l.src.Err(), parent.Add(node))
+	if fail.On(l.src.Err(), parent.Add(node)); o.shape != nil {
+		l.show(node, o.shape, material)
+	}
 	for _, component := range o.components {
 		component.transform = math3d.Translation(o.origin.Scale(-1)).Mul(component.transform)
 		l.place(node, component, name, material)
 	}
 }
 
-// mesh returns an object's mesh, if it has one, with a material for its unpainted triangles. The
-// specification does not pass materials down, but SolidWorks puts a part's color on its assembly.
-func (l *loader) mesh(o *object, name string, material uint32) *render.Mesh {
-	if o.meshes == nil && len(o.geometry.Faces.Corners) > 0 {
-		own, origin := o.geometry.Mesh(l.palette.materials)
-		own.Name, o.geometry, o.origin, o.meshes = name, nil, origin, map[uint32]*render.Mesh{unpainted: own}
-	}
-	own := o.meshes[unpainted]
-	if own == nil || o.meshes[material] != nil {
-		return o.meshes[material]
-	}
-	l.src.Reserve(bytesPerEntity * int64(len(own.Primitives)))
-	painted := &render.Mesh{Name: own.Name, Primitives: slices.Clone(own.Primitives)}
-	o.meshes[material] = own
-	for i, p := range own.Primitives {
-		if p.Material.Placeholder {
-			painted.Primitives[i] = new(*p)
-			painted.Primitives[i].Material, o.meshes[material] = l.palette.materials[material], painted
-		}
-	}
-	return o.meshes[material]
-}
-
-// slicerSettings are where PrusaSlicer, and Bambu Studio and OrcaSlicer, keep the objects' names.
-var slicerSettings = []string{"Metadata/Slic3r_PE_model.config", "Metadata/model_settings.config"}
-
-// readSlicerNames names the objects that the model itself leaves without a name.
-func (l *loader) readSlicerNames(root *part) {
-	components := map[[2]uint32]*object{} // by their assembly's ID and their own
-	for id, o := range root.objects {
-		for _, c := range o.components {
-			components[[2]uint32{id, c.id}] = c.object
-		}
-	}
-	var id uint32
-	var current *object
-	visit := func(t *tag) {
-		switch {
-		case t.is("object"):
-			id = t.index("id")
-			current = root.objects[id]
-		case t.is("part"):
-			current = components[[2]uint32{id, t.index("id")}]
-		case string(t.name) != "metadata":
-			current = nil // the names that follow are of something else
-		case current != nil && t.text("key") == "name":
-			current.name = cmp.Or(current.name, t.text("value"))
-			l.src.Reserve(int64(len(t.value("value"))))
-		}
-	}
-	for _, name := range slicerSettings {
-		l.src.Optional("the slicer's names are left out", func() { l.archive.readXMLIfThere(name, visit) })
-	}
+// ignore warns of an extension.
+func (l *loader) ignore(extension string) {
+	l.ignored = cmp.Or(l.ignored, extension)
+	l.src.Warn("the 3MF extension %s is not supported, and is ignored", extension)
 }
