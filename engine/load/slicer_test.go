@@ -221,7 +221,7 @@ func TestGradientsAndLayers(t *testing.T) {
 		{`pids="2"`, [3]string{"0", "1", "0"}, map[[2]float32]string{{4, 1}: "808080", {2, 1}: "404040"}},
 		{`pids="1 2"`, [3]string{"0 2", "0 2", "0 2"}, map[[2]float32]string{{1, 1}: "E00089"}},
 		{`pids="1 2"`, [3]string{"0 3", "0 3", "0 3"}, map[[2]float32]string{{1, 1}: "FF0000"}},
-		{`pids="1 4"`, [3]string{"0 0", "0 1", "0 2"}, map[[2]float32]string{{1, 1}: "E08989", {6, 1}: "FF0000"}}, // a decal ends
+		{`pids="1 4"`, [3]string{"0 0", "0 1", "0 2"}, map[[2]float32]string{{1, 1}: "FF8989", {6, 1}: "FF0000"}}, // a decal ends
 		{`pids="2 4"`, [3]string{"0 0", "0 1", "0 2"}, map[[2]float32]string{{1, 1}: "898989", {1, 6}: "000000"}},
 		{`pids="4 2" blendmethods="multiply"`, [3]string{"0 4", "1 4", "2 4"}, map[[2]float32]string{{1, 1}: "FF8000"}},
 		{`pids="4 2" blendmethods="multiply"`, [3]string{"0 0", "1 1", "2 0"}, map[[2]float32]string{{4, 1}: "808080"}},

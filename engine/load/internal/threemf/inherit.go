@@ -34,19 +34,16 @@ func (l *loader) newShape(mesh *render.Mesh, name string, material uint32) *shap
 }
 
 // show gives a node a shape, in a material for its bare triangles. A node's material covers all of
-// its mesh, so if the shape has painted ones too, the bare ones go in a child.
+// its mesh, so if the shape has painted ones too, those go in a child.
 func (l *loader) show(node *engine.Node, s *shape, material uint32) {
 	if material == s.material || len(s.bare.Primitives) == 0 {
 		node.SetMesh(&s.whole)
 		return
 	}
-	holder := node
+	node.SetMesh(&s.bare)
+	node.SetMaterial(l.palette.materials[material])
 	if len(s.painted.Primitives) > 0 {
 		l.src.Reserve(bytesPerNode)
-		holder = engine.NewNode(node.Name, nil)
-		node.SetMesh(&s.painted)
-		fail.On(node.Add(holder))
+		fail.On(node.Add(engine.NewNode(node.Name, &s.painted)))
 	}
-	holder.SetMesh(&s.bare)
-	holder.SetMaterial(l.palette.materials[material])
 }

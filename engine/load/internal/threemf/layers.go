@@ -116,7 +116,7 @@ func (s *stack) blend(texel func(*texture) render.Color) render.Color {
 		case i == 1 && s.onMaterial: // the layers above a material are blended first, and then put on it
 			sum = c
 		case l.multiply:
-			sum = math3d.V4(sum.X*c.X, sum.Y*c.Y, sum.Z*c.Z, sum.W*c.W)
+			sum = math3d.V4(float32(sum.X*c.X), float32(sum.Y*c.Y), float32(sum.Z*c.Z), float32(sum.W*c.W))
 		default:
 			sum = sum.Scale(1 - c.W).Add(math3d.V4(c.X, c.Y, c.Z, 1).Scale(c.W))
 		}
