@@ -35,7 +35,7 @@ func (m *Mesh) Deform(dst *Mesh, joints []math3d.Mat4, weights []float32) error 
 	for i, p := range m.Primitives {
 		q, s := dst.Primitives[i], &c.skins[i]
 		*q = Primitive{
-			Topology: p.Topology, Indices: p.Indices, UVs: p.UVs, Sizes: p.Sizes, Material: p.Material,
+			Topology: p.Topology, Indices: p.Indices, UVs: p.UVs, Sizes: p.Sizes, Splats: p.Splats, Material: p.Material,
 			Colors: p.Colors, MixColorsInSRGB: p.MixColorsInSRGB,
 			Positions: paddedCopy(q.Positions, p.Positions),
 			Normals:   paddedCopy(q.Normals, p.Normals),

@@ -63,6 +63,8 @@ type Primitive struct {
 	// of the material's maps. A size is its side in the mesh's units. Sprites cast no shadow, and are
 	// picked as points.
 	Sizes []float32
+	// Splats, if set, make each of the points a Gaussian splat. Of the rest, only Positions then count.
+	Splats *Splats
 	// Influences holds one or more sets of four joints for each vertex; see [Mesh.Deform].
 	Influences [][]Influence
 	// Targets are the shapes that morph weights blend in; see [Mesh.Deform].

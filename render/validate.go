@@ -77,6 +77,8 @@ func (p *Primitive) check(indices bool) error {
 		return fmt.Errorf("a morph target is not as long as its %d positions", n)
 	case len(p.Indices) > 0 && (n == 0 || indices && slices.Max(p.Indices) >= uint32(n)):
 		return fmt.Errorf("index %d is beyond its %d positions", slices.Max(p.Indices), n)
+	case p.Splats != nil:
+		return p.Splats.check(p)
 	}
 	return nil
 }
