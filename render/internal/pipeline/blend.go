@@ -11,12 +11,12 @@ import (
 // memory, a tile with many layers is blended a region at a time, and a single block that has too
 // many a slab of depth at a time.
 const (
-	// usualFragments is what a region should hold, so that they stay in the second-level cache.
-	usualFragments = 1 << 13
+	// usualPieces is what a region should hold, so that they stay in the second-level cache.
+	usualPieces = 1 << 10
 	// fewBlocks may hold more, since each region sets its triangles up again.
 	fewBlocks = 4
-	// maxFragments is where a region is given up and split.
-	maxFragments = 1 << 16
+	// maxPieces is where a region is given up and split.
+	maxPieces = 1 << 13
 )
 
 // A blending is the sink for a blended draw.
@@ -24,15 +24,17 @@ type blending struct{ listing }
 
 func (s *blending) Take(f *raster.Listed) bool {
 	t, it := s.tile, s.draw.item
-	var group int32
-	if it.Geometry.Corners == 2 {
-		group = it.FirstID // so that lines do not darken at their joints
-	}
 	for first, b := range s.batches(f) {
 		t.shade(it)
-		t.aBuffer.Add(b, &t.pass.scene, &it.Program.Finish, f, first, group, t.raster.Target)
+		t.aBuffer.AddFragments(b, first, &t.pass.scene, &it.Program.Finish)
 	}
-	return t.aBuffer.Len() <= maxFragments && !t.stopped()
+	if t.stopped() {
+		return false // some of the fragments are missing
+	}
+	// Lines are a group, so that they do not darken at their joints.
+	group := lanes.Select(it.Geometry.Corners == 2, it.FirstID, 0)
+	t.aBuffer.AddPieces(f.Pieces[:f.PiecesLen], &t.pass.scene, &it.Program.Finish, group, t.raster.Target)
+	return t.aBuffer.Len() <= maxPieces
 }
 
 // blend paints the blended surfaces. If there are any, it notes in t.transmittances how much of each
@@ -58,9 +60,9 @@ func (t tile) blend() {
 // is split into regions changes no pixel, so it may follow from the last region's density.
 func (t tile) blendRegion(first int, blocks raster.Rect, slab raster.Slab) {
 	area := blocks.Area()
-	if area == 1 || area*t.fragmentsPerBlock <= lanes.Select(area <= fewBlocks, maxFragments/2, usualFragments) {
+	if area == 1 || area*t.piecesPerBlock <= lanes.Select(area <= fewBlocks, maxPieces/2, usualPieces) {
 		complete := t.listBlended(blocks, slab)
-		t.fragmentsPerBlock = t.aBuffer.Len() / area
+		t.piecesPerBlock = t.aBuffer.Len() / area
 		if complete {
 			t.blendListed(first, blocks)
 			return
@@ -87,7 +89,7 @@ func (t tile) listBlended(blocks raster.Rect, slab raster.Slab) bool {
 	for _, d := range t.blended {
 		t.blending.listing = listing{tile: t, draw: d}
 		r.Draw(&d.Draw)
-		if t.aBuffer.Len() > maxFragments {
+		if t.aBuffer.Len() > maxPieces {
 			return false
 		}
 	}
@@ -102,5 +104,5 @@ func (t tile) blendListed(first int, blocks raster.Rect) {
 		t.transmittances = prepared.Resized(t.transmittances, len(t.solid))
 		shade.ClearTransmittances(t.transmittances)
 	}
-	t.aBuffer.Blend(&t.colors, &t.pass.scene, blocks, t.transmittances[first:][:len(t.raster.Samples)], 1/float32(len(t.solid)))
+	t.aBuffer.Blend(&t.colors, &t.pass.scene, blocks, t.raster.Target, t.transmittances[first:][:len(t.raster.Samples)], 1/float32(len(t.solid)))
 }

@@ -34,7 +34,7 @@ func (s *stencil) Take(f *raster.Listed) bool {
 		sample, pixel := raster.SampleOf(location), int(location&(raster.Pixels-1))
 		s.winding[sample][pixel] += s.step
 		if s.step == 0 {
-			s.target[sample].Write(pixel, f.Depths[0][i], f.ID[i], s.winding[sample][pixel] != 0)
+			s.target[sample].Write(pixel, f.Depth[i], f.ID[i], s.winding[sample][pixel] != 0)
 		}
 	}
 	return true

@@ -39,7 +39,7 @@ func (a *alphaTest) Take(f *raster.Listed) bool {
 		if it := a.draw.item; it.Cutout != nil {
 			t.runShader(it, it.Cutout, &inputs.Material, false)
 		}
-		a.passed = shade.AlphaTest(b, f.Depths[0][first:], t.solid, a.cutoff) || a.passed
+		a.passed = shade.AlphaTest(b, f.Depth[first:], t.solid, a.cutoff) || a.passed
 	}
 	return !t.stopped()
 }

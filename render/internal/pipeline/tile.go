@@ -23,11 +23,11 @@ type worker struct {
 	aBuffer shade.ABuffer
 	raster  raster.Tile
 
-	solid             []raster.VisibilityBuffer // the nearest surfaces that hide what is behind them
-	shown             []patch                   // what solid may hold
-	blended           []*draw
-	transmittances    []raster.Transmittance // of the blended surfaces, if there are any
-	fragmentsPerBlock int                    // in the last region that was blended
+	solid          []raster.VisibilityBuffer // the nearest surfaces that hide what is behind them
+	shown          []patch                   // what solid may hold
+	blended        []*draw
+	transmittances []raster.Transmittance // of the blended surfaces, if there are any
+	piecesPerBlock int                    // in the last region that was blended
 
 	surfaces  []shade.Surfaces // for each sample, if there are edges
 	alphaTest alphaTest

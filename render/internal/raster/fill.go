@@ -80,28 +80,41 @@ type blockList struct {
 	edges [3][maxBlocks]int32
 }
 
-const maxBlocks = Blocks*Blocks + lanes.Widest
+const maxBlocks = Blocks*Blocks + blocksAtOnce + lanes.Widest
 
 // findBlocks fills t.blocks for triangle k, and returns their number. Its lanes are the blocks of the
 // triangle's box, most of which a sliver misses.
 func (t *Tile) findBlocks(k int) (n int) {
 	s, list := &t.setup, &t.blocks
-	r := Rect{s.left[k], s.top[k], s.right[k], s.bottom[k]}.Blocks()
-	shift := uint32(bits.Len32(uint32(r.Right - r.Left))) // rows are a power of two long
+	r, shift := s.blockBox(k)
 	for i := range lanes.Each(int(r.Bottom-r.Top+1) << shift) {
-		x, y := (r.Left+int32(i)&(1<<shift-1))<<2, (r.Top+int32(i)>>shift)<<2
-		edges, signs := s.edgesAt(k, x, y), (s.right[k]-x)|(s.bottom[k]-y)
+		x, y, edges, reached := s.blockIn(k, r, shift, i)
 		for e := range 3 {
-			signs |= edges[e] + s.blockC[e][k]
+			lanes.Append(list.edges[e][:], n, edges[e], reached)
 		}
-		for e := range 3 {
-			lanes.Append(list.edges[e][:], n, edges[e], signs >= 0)
-		}
-		lanes.Append(list.x[:], n, float32(x), signs >= 0)
-		lanes.Append(list.y[:], n, float32(y), signs >= 0)
-		n = lanes.Append(list.first[:], n, y<<6|x<<2, signs >= 0)
+		lanes.Append(list.x[:], n, float32(x), reached)
+		lanes.Append(list.y[:], n, float32(y), reached)
+		n = lanes.Append(list.first[:], n, y<<6|x<<2, reached)
 	}
 	return n
+}
+
+// blockBox returns the blocks of triangle k's box, and the power of two that its rows are padded to.
+func (s *setup) blockBox(k int) (r Rect, shift uint32) {
+	r = Rect{s.left[k], s.top[k], s.right[k], s.bottom[k]}.Blocks()
+	return r, uint32(bits.Len32(uint32(r.Right - r.Left)))
+}
+
+// blockIn returns the first pixel of block i in triangle k's box, the edges' values there, and whether
+// the triangle may cover some of the block.
+func (s *setup) blockIn(k int, r Rect, shift uint32, i int) (x, y int32, edges [3]int32, reached bool) {
+	x, y = (r.Left+int32(i)&(1<<shift-1))<<2, (r.Top+int32(i)>>shift)<<2
+	edges = s.edgesAt(k, x, y)
+	signs := (s.right[k] - x) | (s.bottom[k] - y)
+	for e := range 3 {
+		signs |= edges[e] + s.blockC[e][k]
+	}
+	return x, y, edges, signs >= 0
 }
 
 // blockValues returns the index of pixel i of listed block n, and triangle k's values there. Each is a

@@ -153,16 +153,16 @@ func coverage(buffers []VisibilityBuffer, offsets []Offset, transmittances []Tra
 // location returns the offset as it stands in a fragment's location, in 128ths of a pixel.
 func (o Offset) location() int32 { return o.X*8&255<<16 | o.Y*8<<24 }
 
-// A centroid sums some samples of a pixel: their number in the lowest byte, and their offsets, each
-// plus 8 so that none is negative, in the next two.
+// A centroid sums some samples of a pixel: their number in the lowest three bits, and their offsets,
+// each plus 8 so that none is negative, in the next two bytes.
 type centroid int32
 
 func (c centroid) add(o Offset, covered bool) centroid {
-	return c + lanes.Select(covered, centroid(1|(o.X+8)<<8|(o.Y+8)<<16), 0)
+	return c + lanes.Select(covered, centroid(1|(o.X+8)<<3|(o.Y+8)<<11), 0)
 }
 
 // location returns the samples' mean offset, as [Offset.location] does.
 func (c centroid) location() int32 {
-	scale := 8 / float32(max(c&255, 1))
-	return (lanes.Round(float32(c>>8&255)*scale)-64)&255<<16 | (lanes.Round(float32(c>>16)*scale)-64)<<24
+	scale := 8 / float32(max(c&7, 1))
+	return (lanes.Round(float32(c>>3&255)*scale)-64)&255<<16 | (lanes.Round(float32(c>>11)*scale)-64)<<24
 }

@@ -4,6 +4,11 @@
 
 package raster
 
+// centerFragments runs [centerFragmentsLanes] at the current level.
+func centerFragments(locations []int32, n int) {
+	centerFragmentsLanes(locations, n)
+}
+
 // clearBuffers runs [clearBuffersLanes] at the current level.
 func clearBuffers(buffers []VisibilityBuffer, far int32, lastX int32, lastY int32) {
 	clearBuffersLanes(buffers, far, lastX, lastY)
@@ -42,6 +47,11 @@ func hidden(t *Tile, f *Footprint) bool {
 // listFragments runs [listFragmentsLanes] at the current level.
 func listFragments(t *Tile, in *triangles, live uint32) uint32 {
 	return listFragmentsLanes(t, in, live)
+}
+
+// listPieces runs [listPiecesLanes] at the current level.
+func listPieces(t *Tile, in *triangles, live uint32) uint32 {
+	return listPiecesLanes(t, in, live)
 }
 
 // locateBoxes runs [locateBoxesLanes] at the current level.

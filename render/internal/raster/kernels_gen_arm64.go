@@ -10,6 +10,19 @@ import (
 	"unsafe"
 )
 
+// centerFragments runs [centerFragmentsLanes] at the current level.
+func centerFragments(locations []int32, n int) {
+	switch simd.Current() {
+	case simd.NEON:
+		centerFragmentsNEON(locations, n)
+	default:
+		centerFragmentsLanes(locations, n)
+	}
+}
+
+//go:noescape
+func centerFragmentsNEON(locations []int32, n int)
+
 // clearBuffers runs [clearBuffersLanes] at the current level.
 func clearBuffers(buffers []VisibilityBuffer, far int32, lastX int32, lastY int32) {
 	switch simd.Current() {
@@ -114,6 +127,19 @@ func listFragments(t *Tile, in *triangles, live uint32) uint32 {
 //go:noescape
 func listFragmentsNEON(t *Tile, in *triangles, live uint32) uint32
 
+// listPieces runs [listPiecesLanes] at the current level.
+func listPieces(t *Tile, in *triangles, live uint32) uint32 {
+	switch simd.Current() {
+	case simd.NEON:
+		return listPiecesNEON(t, in, live)
+	default:
+		return listPiecesLanes(t, in, live)
+	}
+}
+
+//go:noescape
+func listPiecesNEON(t *Tile, in *triangles, live uint32) uint32
+
 // locateBoxes runs [locateBoxesLanes] at the current level.
 func locateBoxes(out *footprints, t *Tile, n *node) uint32 {
 	switch simd.Current() {
@@ -181,17 +207,17 @@ func widenNEON(t *Tile, ends *triangles, corners *[3]strokeCorner)
 
 // If one of these does not compile, the assembly is out of date: run make generate.
 var (
+	_ *[112]byte   = (*[unsafe.Sizeof(Listed{})]byte)(nil)
 	_ *[12]byte    = (*[unsafe.Sizeof(strokeCorner{})]byte)(nil)
 	_ *[144]byte   = (*[unsafe.Sizeof(Geometry{})]byte)(nil)
 	_ *[152]byte   = (*[unsafe.Sizeof(Draw{})]byte)(nil)
-	_ *[152]byte   = (*[unsafe.Sizeof(Listed{})]byte)(nil)
 	_ *[160]byte   = (*[unsafe.Sizeof(Fragments{})]byte)(nil)
 	_ *[16]byte    = (*[unsafe.Sizeof(Corners{})]byte)(nil)
 	_ *[16]byte    = (*[unsafe.Sizeof(Rect{})]byte)(nil)
 	_ *[16]byte    = (*[unsafe.Sizeof(Slab{})]byte)(nil)
 	_ *[16]byte    = (*[unsafe.Sizeof(math3d.Plane{})]byte)(nil)
 	_ *[16]byte    = (*[unsafe.Sizeof(math3d.Vec4{})]byte)(nil)
-	_ *[19824]byte = (*[unsafe.Sizeof(Tile{})]byte)(nil)
+	_ *[21320]byte = (*[unsafe.Sizeof(Tile{})]byte)(nil)
 	_ *[3264]byte  = (*[unsafe.Sizeof(smallPixels{})]byte)(nil)
 	_ *[32]byte    = (*[unsafe.Sizeof(Vertex{})]byte)(nil)
 	_ *[33088]byte = (*[unsafe.Sizeof(VisibilityBuffer{})]byte)(nil)
@@ -200,8 +226,9 @@ var (
 	_ *[48]byte    = (*[unsafe.Sizeof(Rows{})]byte)(nil)
 	_ *[5440]byte  = (*[unsafe.Sizeof(setup{})]byte)(nil)
 	_ *[640]byte   = (*[unsafe.Sizeof(triangles{})]byte)(nil)
-	_ *[6528]byte  = (*[unsafe.Sizeof(blockList{})]byte)(nil)
+	_ *[64]byte    = (*[unsafe.Sizeof(Piece{})]byte)(nil)
 	_ *[72]byte    = (*[unsafe.Sizeof(fragments{})]byte)(nil)
+	_ *[8064]byte  = (*[unsafe.Sizeof(blockList{})]byte)(nil)
 	_ *[80]byte    = (*[unsafe.Sizeof(View{})]byte)(nil)
 	_ *[8]byte     = (*[unsafe.Sizeof(Key{})]byte)(nil)
 	_ *[8]byte     = (*[unsafe.Sizeof(Offset{})]byte)(nil)

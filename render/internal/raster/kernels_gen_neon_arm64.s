@@ -4,6 +4,56 @@
 
 #include "textflag.h"
 
+DATA centerFragmentsLanes<>+0(SB)/8, $0x4100000041000000; DATA centerFragmentsLanes<>+8(SB)/8, $0x4100000041000000; DATA centerFragmentsLanes<>+16(SB)/8, $0x0000000700000007; DATA centerFragmentsLanes<>+24(SB)/8, $0x0000000700000007
+DATA centerFragmentsLanes<>+32(SB)/8, $0x0000000100000001; DATA centerFragmentsLanes<>+40(SB)/8, $0x0000000100000001; DATA centerFragmentsLanes<>+48(SB)/8, $0x000000ff000000ff; DATA centerFragmentsLanes<>+56(SB)/8, $0x000000ff000000ff
+DATA centerFragmentsLanes<>+64(SB)/8, $0xffffffc0ffffffc0; DATA centerFragmentsLanes<>+72(SB)/8, $0xffffffc0ffffffc0; DATA centerFragmentsLanes<>+80(SB)/8, $0x00000fff00000fff; DATA centerFragmentsLanes<>+88(SB)/8, $0x00000fff00000fff
+GLOBL centerFragmentsLanes<>(SB), RODATA|NOPTR, $96
+
+TEXT ·centerFragmentsNEON(SB), 0, $0-32
+	MOVD $centerFragmentsLanes<>(SB), R25
+	MOVD n+24(FP), R0
+	CMP $0, R0
+	BLE b3
+	MOVD locations_base+0(FP), R2
+	FMOVQ 0(R25), F4
+	FMOVQ 16(R25), F2
+	FMOVQ 32(R25), F3
+	FMOVQ 48(R25), F0
+	FMOVQ 64(R25), F1
+	FMOVQ 80(R25), F5
+	MOVD $0, R1
+b2:
+	ADD R1<<2, R2, R3
+	FMOVQ 0(R3), F6
+	WORD $0x4f3404c7 // sshr v7.4s, v6.4s, #12
+	WORD $0x4e221ce8 // and v8.16b, v7.16b, v2.16b
+	WORD $0x4ea36508 // smax v8.4s, v8.4s, v3.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x6e28fc88 // fdiv v8.4s, v4.4s, v8.4s
+	WORD $0x4f3d04e9 // sshr v9.4s, v7.4s, #3
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
+	WORD $0x4e21a929 // fcvtns v9.4s, v9.4s
+	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	WORD $0x4f305529 // shl v9.4s, v9.4s, #16
+	WORD $0x4f3504e7 // sshr v7.4s, v7.4s, #11
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x4e21a8e7 // fcvtns v7.4s, v7.4s
+	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
+	WORD $0x4f3854e7 // shl v7.4s, v7.4s, #24
+	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
+	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	FMOVQ F6, 0(R3)
+	ADD $4, R1, R1
+	CMP R0, R1
+	BLT b2
+b3:
+	RET
+
 DATA clearBuffersLanes<>+0(SB)/8, $0x0000000100000000; DATA clearBuffersLanes<>+8(SB)/8, $0x0000000300000002; DATA clearBuffersLanes<>+16(SB)/8, $0x0000000f0000000f; DATA clearBuffersLanes<>+24(SB)/8, $0x0000000f0000000f
 DATA clearBuffersLanes<>+32(SB)/8, $0x0000000300000003; DATA clearBuffersLanes<>+40(SB)/8, $0x0000000300000003; DATA clearBuffersLanes<>+48(SB)/8, $0x7fffffff7fffffff; DATA clearBuffersLanes<>+56(SB)/8, $0x7fffffff7fffffff
 GLOBL clearBuffersLanes<>(SB), RODATA|NOPTR, $64
@@ -81,10 +131,10 @@ DATA collectLanes<>+128(SB)/8, $0x0706050403020100; DATA collectLanes<>+136(SB)/
 DATA collectLanes<>+160(SB)/8, $0x0f0e0d0c03020100; DATA collectLanes<>+168(SB)/8, $0x0000000000000000; DATA collectLanes<>+176(SB)/8, $0x0f0e0d0c07060504; DATA collectLanes<>+184(SB)/8, $0x0000000000000000
 DATA collectLanes<>+192(SB)/8, $0x0706050403020100; DATA collectLanes<>+200(SB)/8, $0x000000000f0e0d0c; DATA collectLanes<>+208(SB)/8, $0x0f0e0d0c0b0a0908; DATA collectLanes<>+216(SB)/8, $0x0000000000000000
 DATA collectLanes<>+224(SB)/8, $0x0b0a090803020100; DATA collectLanes<>+232(SB)/8, $0x000000000f0e0d0c; DATA collectLanes<>+240(SB)/8, $0x0b0a090807060504; DATA collectLanes<>+248(SB)/8, $0x000000000f0e0d0c
-DATA collectLanes<>+256(SB)/8, $0x0706050403020100; DATA collectLanes<>+264(SB)/8, $0x0f0e0d0c0b0a0908; DATA collectLanes<>+272(SB)/8, $0x000000ff000000ff; DATA collectLanes<>+280(SB)/8, $0x000000ff000000ff
+DATA collectLanes<>+256(SB)/8, $0x0706050403020100; DATA collectLanes<>+264(SB)/8, $0x0f0e0d0c0b0a0908; DATA collectLanes<>+272(SB)/8, $0x0000000700000007; DATA collectLanes<>+280(SB)/8, $0x0000000700000007
 DATA collectLanes<>+288(SB)/8, $0x0000000100000001; DATA collectLanes<>+296(SB)/8, $0x0000000100000001; DATA collectLanes<>+304(SB)/8, $0x4100000041000000; DATA collectLanes<>+312(SB)/8, $0x4100000041000000
-DATA collectLanes<>+320(SB)/8, $0xffffffc0ffffffc0; DATA collectLanes<>+328(SB)/8, $0xffffffc0ffffffc0; DATA collectLanes<>+336(SB)/8, $0x0000000100000000; DATA collectLanes<>+344(SB)/8, $0x0000000300000002
-DATA collectLanes<>+352(SB)/8, $0x3f8000003f800000; DATA collectLanes<>+360(SB)/8, $0x3f8000003f800000; DATA collectLanes<>+368(SB)/8, $0x0000000000000000; DATA collectLanes<>+376(SB)/8, $0x0000000000000000
+DATA collectLanes<>+320(SB)/8, $0x000000ff000000ff; DATA collectLanes<>+328(SB)/8, $0x000000ff000000ff; DATA collectLanes<>+336(SB)/8, $0xffffffc0ffffffc0; DATA collectLanes<>+344(SB)/8, $0xffffffc0ffffffc0
+DATA collectLanes<>+352(SB)/8, $0x0000000100000000; DATA collectLanes<>+360(SB)/8, $0x0000000300000002; DATA collectLanes<>+368(SB)/8, $0x3f8000003f800000; DATA collectLanes<>+376(SB)/8, $0x3f8000003f800000
 GLOBL collectLanes<>(SB), RODATA|NOPTR, $384
 
 TEXT ·collectNEON(SB), 0, $64-112
@@ -113,12 +163,13 @@ TEXT ·collectNEON(SB), 0, $64-112
 	MOVD transmittances_base+64(FP), R9
 	FMOVS share+88(FP), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVQ 336(R25), F5
+	FMOVQ 352(R25), F5
 	MOVD $4136, R6
-	FMOVQ 304(R25), F7
-	FMOVQ 272(R25), F2
-	FMOVQ 288(R25), F6
-	FMOVQ 320(R25), F3
+	FMOVQ 304(R25), F8
+	FMOVQ 272(R25), F6
+	FMOVQ 288(R25), F7
+	FMOVQ 320(R25), F2
+	FMOVQ 336(R25), F3
 	MOVD $0, R0
 	MOVD $0, R2
 b2:
@@ -192,12 +243,13 @@ b12:
 	MOVD transmittances_len+72(FP), R3
 	FMOVS share+88(FP), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVQ 336(R25), F5
+	FMOVQ 352(R25), F5
 	MOVD $4136, R6
-	FMOVQ 304(R25), F7
-	FMOVQ 272(R25), F2
-	FMOVQ 288(R25), F6
-	FMOVQ 320(R25), F3
+	FMOVQ 304(R25), F8
+	FMOVQ 272(R25), F6
+	FMOVQ 288(R25), F7
+	FMOVQ 320(R25), F2
+	FMOVQ 336(R25), F3
 	MOVD 0(R8), R10
 	MOVD 88(R8), R11
 b14:
@@ -217,7 +269,7 @@ b14:
 	LSLW $3, R19, R19
 	LSLW $24, R19, R19
 	ORRW R19, R15, R15
-	WORD $0x4e040de8 // dup v8.4s, w15
+	WORD $0x4e040de9 // dup v9.4s, w15
 	MOVD $0, R1
 	MOVD 24(R8), R3
 	MOVD 48(R8), R5
@@ -232,7 +284,7 @@ b16:
 	WORD $0x4e631cc3 // bic v3.16b, v6.16b, v3.16b
 	WORD $0x4e040de6 // dup v6.4s, w15
 	WORD $0x4ea584c6 // add v6.4s, v6.4s, v5.4s
-	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
+	WORD $0x4ea61d26 // orr v6.16b, v9.16b, v6.16b
 	WORD $0x6eb1a867 // uminv s7, v3.4s
 	FMOVS F7, R16
 	CMPW $0, R16
@@ -291,8 +343,8 @@ b21:
 	BLE b42
 	MOVD 16(R26), R14
 	ADD R14, R7, R15
-	WORD $0x4e040de8 // dup v8.4s, w15
-	WORD $0x4ea58508 // add v8.4s, v8.4s, v5.4s
+	WORD $0x4e040de9 // dup v9.4s, w15
+	WORD $0x4ea58529 // add v9.4s, v9.4s, v5.4s
 	SUB R7, R7, R19
 	ADD $3, R7, R20
 	MOVD R7, 24(R26)
@@ -319,9 +371,9 @@ b25:
 b26:
 	VMOVI $0, V2.B16
 b27:
-	WORD $0x4ea23429 // cmgt v9.4s, v1.4s, v2.4s
-	WORD $0x6eb1a92a // uminv s10, v9.4s
-	FMOVS F10, R16
+	WORD $0x4ea2342a // cmgt v10.4s, v1.4s, v2.4s
+	WORD $0x6eb1a94b // uminv s11, v10.4s
+	FMOVS F11, R16
 	CMPW $0, R16
 	BEQ b29
 	MOVD 24(R26), R7
@@ -331,11 +383,12 @@ b27:
 	MOVD transmittances_len+72(FP), R3
 	FMOVS share+88(FP), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVQ 336(R25), F5
-	FMOVQ 304(R25), F7
-	FMOVQ 272(R25), F2
-	FMOVQ 288(R25), F6
-	FMOVQ 320(R25), F3
+	FMOVQ 352(R25), F5
+	FMOVQ 304(R25), F8
+	FMOVQ 272(R25), F6
+	FMOVQ 288(R25), F7
+	FMOVQ 320(R25), F2
+	FMOVQ 336(R25), F3
 	MOVD 0(R8), R10
 	MOVD 24(R8), R12
 	MOVD 48(R8), R13
@@ -364,16 +417,16 @@ b31:
 	FMOVQ 0(R10), F6
 	B b34
 b33:
-	FMOVQ 352(R25), F6
+	FMOVQ 368(R25), F6
 b34:
 	ADD R1<<3, R8, R10
 	MOVW 0(R10), R11
 	ADDW $8, R11, R11
-	LSLW $8, R11, R11
+	LSLW $3, R11, R11
 	ORRW $1, R11, R11
 	MOVW 4(R10), R10
 	ADDW $8, R10, R10
-	LSLW $16, R10, R10
+	LSLW $11, R10, R10
 	ORRW R10, R11, R10
 	WORD $0x4e040d47 // dup v7.4s, w10
 	WORD $0x4e271ca7 // and v7.16b, v5.16b, v7.16b
@@ -391,35 +444,36 @@ b35:
 	VMOVI $0, V4.B16
 	VMOVI $0, V3.B16
 b36:
-	FMOVQ 272(R25), F10
-	WORD $0x4e2a1c6b // and v11.16b, v3.16b, v10.16b
-	FMOVQ 288(R25), F6
-	WORD $0x4ea6656b // smax v11.4s, v11.4s, v6.4s
+	FMOVQ 272(R25), F6
+	WORD $0x4e261c6b // and v11.16b, v3.16b, v6.16b
+	FMOVQ 288(R25), F7
+	WORD $0x4ea7656b // smax v11.4s, v11.4s, v7.4s
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	FMOVQ 304(R25), F7
-	WORD $0x6e2bfceb // fdiv v11.4s, v7.4s, v11.4s
-	WORD $0x4f38046c // sshr v12.4s, v3.4s, #8
-	WORD $0x4e2a1d8c // and v12.16b, v12.16b, v10.16b
+	FMOVQ 304(R25), F8
+	WORD $0x6e2bfd0b // fdiv v11.4s, v8.4s, v11.4s
+	WORD $0x4f3d046c // sshr v12.4s, v3.4s, #3
+	FMOVQ 320(R25), F13
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
 	WORD $0x4e21a98c // fcvtns v12.4s, v12.4s
-	FMOVQ 320(R25), F13
-	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
-	WORD $0x4e2a1d8c // and v12.16b, v12.16b, v10.16b
+	FMOVQ 336(R25), F14
+	WORD $0x4eae858c // add v12.4s, v12.4s, v14.4s
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
 	WORD $0x4f30558c // shl v12.4s, v12.4s, #16
-	WORD $0x4f30046e // sshr v14.4s, v3.4s, #16
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	WORD $0x6e2bddcb // fmul v11.4s, v14.4s, v11.4s
+	WORD $0x4f35046f // sshr v15.4s, v3.4s, #11
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x6e2bddeb // fmul v11.4s, v15.4s, v11.4s
 	WORD $0x4e21a96b // fcvtns v11.4s, v11.4s
-	WORD $0x4ead856b // add v11.4s, v11.4s, v13.4s
+	WORD $0x4eae856b // add v11.4s, v11.4s, v14.4s
 	WORD $0x4f38556b // shl v11.4s, v11.4s, #24
 	WORD $0x4eab1d8b // orr v11.16b, v12.16b, v11.16b
-	WORD $0x4ea81d6b // orr v11.16b, v11.16b, v8.16b
+	WORD $0x4ea91d6b // orr v11.16b, v11.16b, v9.16b
 	FMOVS share+88(FP), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	WORD $0x6e2cdc8e // fmul v14.4s, v4.4s, v12.4s
-	WORD $0x6eb0a92f // umaxv s15, v9.4s
-	FMOVS F15, R16
+	WORD $0x6e2cdc8f // fmul v15.4s, v4.4s, v12.4s
+	WORD $0x6eb0a950 // umaxv s16, v10.4s
+	FMOVS F16, R16
 	CMPW $0, R16
 	BNE b38
 	ADD R0, R19, R21
@@ -432,41 +486,41 @@ b36:
 	ADD R21<<2, R13, R21
 	FMOVQ F11, 0(R23)
 	FMOVQ F2, 0(R24)
-	FMOVQ F14, 0(R21)
+	FMOVQ F15, 0(R21)
 	ADD R20, R0, R21
 	MOVD 24(R26), R23
 	SUB R23, R21, R21
 	ADD $1, R21, R0
 	B b39
 b38:
-	FMOVQ 0(R25), F15
-	WORD $0x4e291def // and v15.16b, v15.16b, v9.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R21
+	FMOVQ 0(R25), F16
+	WORD $0x4e2a1e10 // and v16.16b, v16.16b, v10.16b
+	WORD $0x4eb1ba10 // addv s16, v16.4s
+	FMOVS F16, R21
 	EORW $15, R21, R21
 	ADD R21<<4, R25, R16
-	FMOVQ 16(R16), F9
-	WORD $0x4e09016b // tbl v11.16b, {v11.16b}, v9.16b
+	FMOVQ 16(R16), F10
+	WORD $0x4e0a016b // tbl v11.16b, {v11.16b}, v10.16b
 	MOVD f+0(FP), R22
 	MOVD 88(R22), R11
 	ADD R2<<2, R11, R23
 	FMOVQ F11, 0(R23)
 	ADD R21<<4, R25, R16
-	FMOVQ 16(R16), F9
-	WORD $0x4e09004b // tbl v11.16b, {v2.16b}, v9.16b
+	FMOVQ 16(R16), F10
+	WORD $0x4e0a004b // tbl v11.16b, {v2.16b}, v10.16b
 	MOVD 112(R22), R14
 	ADD R2<<2, R14, R23
 	FMOVQ F11, 0(R23)
 	ADD R21<<4, R25, R16
-	FMOVQ 16(R16), F9
-	WORD $0x4e0901cb // tbl v11.16b, {v14.16b}, v9.16b
+	FMOVQ 16(R16), F10
+	WORD $0x4e0a01eb // tbl v11.16b, {v15.16b}, v10.16b
 	MOVD 136(R22), R23
 	ADD R2<<2, R23, R24
 	FMOVQ F11, 0(R24)
-	FMOVS R21, F9
-	VCNT V9.B8, V9.B8
-	VUADDLV V9.B8, V9
-	FMOVS F9, R21
+	FMOVS R21, F10
+	VCNT V10.B8, V10.B8
+	VUADDLV V10.B8, V10
+	FMOVS F10, R21
 	ADD R21, R2, R2
 	MOVD 0(R22), R10
 	MOVD 24(R22), R12
@@ -478,9 +532,9 @@ b39:
 	MOVD R8, R1
 	MOVD R22, R8
 	VMOV V12.B16, V4.B16
-	VMOV V13.B16, V3.B16
+	VMOV V14.B16, V3.B16
 	VMOV V2.B16, V5.B16
-	VMOV V10.B16, V2.B16
+	VMOV V13.B16, V2.B16
 	MOVD 88(R8), R11
 	MOVD 112(R8), R14
 	B b23
@@ -488,10 +542,10 @@ b41:
 	MOVD R8, R1
 	MOVD R22, R8
 	VMOV V12.B16, V4.B16
-	VMOV V10.B16, V2.B16
-	VMOV V13.B16, V3.B16
+	VMOV V13.B16, V2.B16
+	VMOV V14.B16, V3.B16
 	MOVD 24(R26), R7
-	FMOVQ 336(R25), F5
+	FMOVQ 352(R25), F5
 	MOVD 88(R8), R11
 b42:
 	ADD $4, R7, R7
@@ -511,10 +565,11 @@ b44:
 	MOVD transmittances_base+64(FP), R9
 	MOVD transmittances_len+72(FP), R3
 	MOVD $4136, R6
-	FMOVQ 304(R25), F7
-	FMOVQ 272(R25), F2
-	FMOVQ 288(R25), F6
-	FMOVQ 320(R25), F3
+	FMOVQ 304(R25), F8
+	FMOVQ 272(R25), F6
+	FMOVQ 288(R25), F7
+	FMOVQ 320(R25), F2
+	FMOVQ 336(R25), F3
 	B b14
 b46:
 	MOVD 32(R26), R1
@@ -532,12 +587,13 @@ b47:
 	MOVD transmittances_len+72(FP), R3
 	FMOVS share+88(FP), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVQ 336(R25), F5
+	FMOVQ 352(R25), F5
 	MOVD $4136, R6
-	FMOVQ 304(R25), F7
-	FMOVQ 272(R25), F2
-	FMOVQ 288(R25), F6
-	FMOVQ 320(R25), F3
+	FMOVQ 304(R25), F8
+	FMOVQ 272(R25), F6
+	FMOVQ 288(R25), F7
+	FMOVQ 320(R25), F2
+	FMOVQ 336(R25), F3
 	B b2
 b49:
 	MOVD $0, R0
@@ -558,14 +614,14 @@ TEXT ·fillPointsNEON(SB), 0, $24-17
 	MOVD $fillPointsLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD t+0(FP), R0
-	MOVD 19240(R0), R1
+	MOVD 20776(R0), R1
 	CMP $0, R1
 	BLE b17
 	FMOVQ 16(R25), F0
-	FMOVS 19216(R0), F1
+	FMOVS 20752(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
-	FMOVS 19524(R0), F3
+	FMOVS 21060(R0), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	FMOVQ 32(R25), F4
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
@@ -578,22 +634,22 @@ TEXT ·fillPointsNEON(SB), 0, $24-17
 	MOVD $-4, R3
 	MOVD $0, R2
 	MOVD $0, R1
-	FMOVS 19220(R0), F9
+	FMOVS 20756(R0), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVS 19592(R0), F10
+	FMOVS 21128(R0), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVS 19596(R0), F11
+	FMOVS 21132(R0), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	FMOVS 19320(R0), F12
+	FMOVS 20856(R0), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	FMOVS 19324(R0), F13
+	FMOVS 20860(R0), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	FMOVS 19328(R0), F14
+	FMOVS 20864(R0), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	FMOVS 19332(R0), F15
+	FMOVS 20868(R0), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
 b2:
-	MOVD 19232(R0), R5
+	MOVD 20768(R0), R5
 	ADD R1<<3, R5, R6
 	MOVW 0(R6), R7
 	LSLW $4, R7, R7
@@ -674,7 +730,7 @@ b3:
 	BEQ b15
 	MOVD $4136, R6
 	MUL R6, R1, R7
-	MOVD 19336(R0), R8
+	MOVD 20872(R0), R8
 	ADD R7<<3, R8, R7
 	MOVD R2, 0(R26)
 	MOVD $-4, R3
@@ -744,25 +800,25 @@ b14:
 	FMOVQ 64(R25), F6
 	FMOVQ 80(R25), F7
 	FMOVQ 96(R25), F8
-	FMOVS 19220(R0), F9
+	FMOVS 20756(R0), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVS 19216(R0), F1
+	FMOVS 20752(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVS 19592(R0), F10
+	FMOVS 21128(R0), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVS 19596(R0), F11
+	FMOVS 21132(R0), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	FMOVS 19320(R0), F12
+	FMOVS 20856(R0), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	FMOVS 19324(R0), F13
+	FMOVS 20860(R0), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	FMOVS 19328(R0), F14
+	FMOVS 20864(R0), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	FMOVS 19332(R0), F15
+	FMOVS 20868(R0), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
 b15:
 	ADD $1, R1, R1
-	MOVD 19240(R0), R5
+	MOVD 20776(R0), R5
 	CMP R5, R1
 	BGE b18
 	MOVD $-4, R3
@@ -800,7 +856,7 @@ TEXT ·fillSolidNEON(SB), 0, $224-25
 	MOVD $8, R0
 	MOVD $0, R1
 	MOVD t+0(FP), R2
-	MOVD 19240(R2), R3
+	MOVD 20776(R2), R3
 	CMP $1, R3
 	CSEL GT, R0, R1, R0
 	MOVD $2, R4
@@ -808,7 +864,7 @@ TEXT ·fillSolidNEON(SB), 0, $224-25
 	CMP $1, R3
 	CSEL GT, R4, R5, R4
 	FMOVQ 272(R25), F0
-	FMOVS 19216(R2), F1
+	FMOVS 20752(R2), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
 	SUBW R0, R1, R5
@@ -839,15 +895,15 @@ TEXT ·fillSolidNEON(SB), 0, $224-25
 	FMOVQ 496(R25), F3
 	FMOVQ 512(R25), F4
 	MOVD $24, R6
-	MOVD 19232(R2), R5
+	MOVD 20768(R2), R5
 b1:
 	ADD R1<<2, R7, R10
 	FMOVQ 384(R10), F6
-	FMOVS 19220(R2), F7
+	FMOVS 20756(R2), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
 	WORD $0x6ea7e4c8 // fcmgt v8.4s, v6.4s, v7.4s
 	WORD $0x6ee81ce6 // bif v6.16b, v7.16b, v8.16b
-	FMOVS 19216(R2), F8
+	FMOVS 20752(R2), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
 	WORD $0x6e28dcc9 // fmul v9.4s, v6.4s, v8.4s
 	FMOVQ 0(R26), F10
@@ -926,7 +982,7 @@ b1:
 	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
 	WORD $0x6e761f58 // bsl v24.16b, v26.16b, v22.16b
 	WORD $0x4e20e716 // fcmeq v22.4s, v24.4s, v0.4s
-	FMOVS 19508(R2), F26
+	FMOVS 21044(R2), F26
 	WORD $0x4e04075a // dup v26.4s, v26.s[0]
 	WORD $0x6e3adf1b // fmul v27.4s, v24.4s, v26.4s
 	WORD $0x6e3be41b // fcmge v27.4s, v0.4s, v27.4s
@@ -949,16 +1005,16 @@ b1:
 	WORD $0x4f380739 // sshr v25.4s, v25.4s, #8
 	WORD $0x6eba87da // sub v26.4s, v30.4s, v26.4s
 	WORD $0x4f38075a // sshr v26.4s, v26.4s, #8
-	FMOVS 19320(R2), F23
+	FMOVS 20856(R2), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
 	WORD $0x4eb76484 // smax v4.4s, v4.4s, v23.4s
-	FMOVS 19324(R2), F23
+	FMOVS 20860(R2), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
 	WORD $0x4eb767ff // smax v31.4s, v31.4s, v23.4s
-	FMOVS 19328(R2), F23
+	FMOVS 20864(R2), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
 	WORD $0x4eb76f39 // smin v25.4s, v25.4s, v23.4s
-	FMOVS 19332(R2), F23
+	FMOVS 20868(R2), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
 	WORD $0x4eb76f5a // smin v26.4s, v26.4s, v23.4s
 	WORD $0x4eb93497 // cmgt v23.4s, v4.4s, v25.4s
@@ -1005,10 +1061,10 @@ b1:
 	WORD $0x6eb61ebb // bit v27.16b, v21.16b, v22.16b
 	VMOV V16.B16, V29.B16
 	WORD $0x6eb61e9d // bit v29.16b, v20.16b, v22.16b
-	FMOVS 19592(R2), F30
+	FMOVS 21128(R2), F30
 	WORD $0x4e0407de // dup v30.4s, v30.s[0]
 	WORD $0x6e3ede52 // fmul v18.4s, v18.4s, v30.4s
-	FMOVS 19596(R2), F28
+	FMOVS 21132(R2), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
 	WORD $0x4e3cd652 // fadd v18.4s, v18.4s, v28.4s
 	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
@@ -1358,7 +1414,7 @@ b16:
 	ORRW R10, R4, R4
 	MOVD in+8(FP), R7
 	MOVWU live+16(FP), R9
-	MOVD 19240(R2), R3
+	MOVD 20776(R2), R3
 	FMOVQ 448(R25), F5
 	FMOVQ 464(R25), F1
 	FMOVQ 480(R25), F2
@@ -1388,7 +1444,7 @@ b21:
 	MOVD $255, R8
 	MOVD $0, R1
 	MOVD $4136, R9
-	MOVD 19336(R2), R10
+	MOVD 20872(R2), R10
 b23:
 	ADD R1<<3, R5, R11
 	MOVW 0(R11), R12
@@ -1432,16 +1488,16 @@ b24:
 	FMOVQ 48(R26), F9
 	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
 	WORD $0x4f380508 // sshr v8.4s, v8.4s, #8
-	FMOVS 19320(R2), F23
+	FMOVS 20856(R2), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
 	WORD $0x4eb76442 // smax v2.4s, v2.4s, v23.4s
-	FMOVS 19324(R2), F10
+	FMOVS 20860(R2), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	WORD $0x4eaa6484 // smax v4.4s, v4.4s, v10.4s
-	FMOVS 19328(R2), F11
+	FMOVS 20864(R2), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
 	WORD $0x4eab6cc6 // smin v6.4s, v6.4s, v11.4s
-	FMOVS 19332(R2), F12
+	FMOVS 20868(R2), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
 	WORD $0x4eac6d08 // smin v8.4s, v8.4s, v12.4s
 	FMOVQ 64(R26), F13
@@ -1594,7 +1650,7 @@ b32:
 	BLE b36
 	MOVD $4136, R9
 	MUL R9, R1, R11
-	MOVD 19336(R2), R10
+	MOVD 20872(R2), R10
 	ADD R11<<3, R10, R11
 	MOVD $0, R3
 b35:
@@ -1619,15 +1675,15 @@ b35:
 	BLT b35
 b36:
 	ADD $1, R1, R1
-	MOVD 19240(R2), R3
+	MOVD 20776(R2), R3
 	CMP R3, R1
 	BGE b38
 	MOVD in+8(FP), R7
 	MOVD $255, R8
 	MOVD $24, R6
-	MOVD 19232(R2), R5
+	MOVD 20768(R2), R5
 	MOVD $4136, R9
-	MOVD 19336(R2), R10
+	MOVD 20872(R2), R10
 	B b23
 b38:
 	BICW R0, R4, R0
@@ -1640,7 +1696,7 @@ b38:
 	MOVD $24, R6
 	FMOVQ 384(R25), F0
 	MOVD $4136, R9
-	MOVD 19336(R2), R10
+	MOVD 20872(R2), R10
 	MOVD $32, R1
 	MOVD $4294967295, R5
 	FMOVQ 416(R25), F14
@@ -1733,25 +1789,25 @@ b42:
 	FMOVQ 16(R16), F23
 	WORD $0x4e170294 // tbl v20.16b, {v20.16b}, v23.16b
 	ADD R3<<2, R2, R6
-	FMOVQ F20, 13248(R6)
+	FMOVQ F20, 14016(R6)
 	ADD R5<<4, R25, R16
 	FMOVQ 16(R16), F20
 	WORD $0x4e1402b5 // tbl v21.16b, {v21.16b}, v20.16b
-	FMOVQ F21, 14336(R6)
+	FMOVQ F21, 15360(R6)
 	ADD R5<<4, R25, R16
 	FMOVQ 16(R16), F20
 	WORD $0x4e1402d5 // tbl v21.16b, {v22.16b}, v20.16b
-	FMOVQ F21, 15424(R6)
+	FMOVQ F21, 16704(R6)
 	WORD $0x4e21da74 // scvtf v20.4s, v19.4s
 	ADD R5<<4, R25, R16
 	FMOVQ 16(R16), F21
 	WORD $0x4e150294 // tbl v20.16b, {v20.16b}, v21.16b
-	FMOVQ F20, 11072(R6)
+	FMOVQ F20, 11328(R6)
 	WORD $0x4e21d814 // scvtf v20.4s, v0.4s
 	ADD R5<<4, R25, R16
 	FMOVQ 16(R16), F21
 	WORD $0x4e150294 // tbl v20.16b, {v20.16b}, v21.16b
-	FMOVQ F20, 12160(R6)
+	FMOVQ F20, 12672(R6)
 	WORD $0x4f265400 // shl v0.4s, v0.4s, #6
 	WORD $0x4f225673 // shl v19.4s, v19.4s, #2
 	WORD $0x4eb31c00 // orr v0.16b, v0.16b, v19.16b
@@ -1771,7 +1827,7 @@ b42:
 b43:
 	MOVD $0, R3
 b44:
-	MOVD 19240(R2), R13
+	MOVD 20776(R2), R13
 	CMP $1, R13
 	BNE b51
 	MOVD in+8(FP), R7
@@ -1779,7 +1835,7 @@ b44:
 	FMOVS 576(R11), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	FMOVQ 384(R25), F0
-	MOVD 19336(R2), R10
+	MOVD 20872(R2), R10
 	MOVD $0, R1
 b46:
 	CMP $0, R3
@@ -1830,21 +1886,21 @@ b46:
 	MOVD $0, R5
 b48:
 	ADD R5<<2, R2, R6
-	FMOVS 11072(R6), F0
+	FMOVS 11328(R6), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	FMOVS 12160(R6), F1
+	FMOVS 12672(R6), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	WORD $0x6e21ddc1 // fmul v1.4s, v14.4s, v1.4s
 	WORD $0x4e20cde1 // fmla v1.4s, v15.4s, v0.4s
-	FMOVS 13248(R6), F0
+	FMOVS 14016(R6), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x4ea084a0 // add v0.4s, v5.4s, v0.4s
-	FMOVS 14336(R6), F16
+	FMOVS 15360(R6), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x4eb084d0 // add v16.4s, v6.4s, v16.4s
-	FMOVS 15424(R6), F18
+	FMOVS 16704(R6), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	WORD $0x4eb284f2 // add v18.4s, v7.4s, v18.4s
 	MOVW 9984(R6), R6
@@ -1890,7 +1946,7 @@ b51:
 	MOVD $24, R6
 	FMOVQ 384(R25), F0
 	MOVD $4136, R9
-	MOVD 19336(R2), R10
+	MOVD 20872(R2), R10
 	MOVD $0, R1
 b52:
 	CMP $0, R3
@@ -1937,20 +1993,20 @@ b54:
 	ADD R5<<2, R2, R7
 	MOVW 9984(R7), R8
 	ADD R8, R1, R8
-	FMOVS 15424(R7), F10
+	FMOVS 16704(R7), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	WORD $0x4eaa84ea // add v10.4s, v7.4s, v10.4s
-	FMOVS 14336(R7), F11
+	FMOVS 15360(R7), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
 	WORD $0x4eab84cb // add v11.4s, v6.4s, v11.4s
-	FMOVS 13248(R7), F12
+	FMOVS 14016(R7), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
 	WORD $0x4eac84ac // add v12.4s, v5.4s, v12.4s
-	FMOVS 12160(R7), F13
+	FMOVS 12672(R7), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
 	WORD $0x4e23d5ad // fadd v13.4s, v13.4s, v3.4s
 	WORD $0x6e2ddd0d // fmul v13.4s, v8.4s, v13.4s
-	FMOVS 11072(R7), F14
+	FMOVS 11328(R7), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
 	WORD $0x4e24d5ce // fadd v14.4s, v14.4s, v4.4s
 	WORD $0x4e2ecd2d // fmla v13.4s, v9.4s, v14.4s
@@ -2017,7 +2073,7 @@ b60:
 	BEQ b62
 	MOVD in+8(FP), R7
 	MOVD $1, R8
-	MOVD 19240(R2), R3
+	MOVD 20776(R2), R3
 	FMOVQ 400(R25), F1
 	MOVD $24, R6
 	FMOVQ 384(R25), F0
@@ -2458,17 +2514,17 @@ GLOBL hiddenLanes<>(SB), RODATA|NOPTR, $32
 TEXT ·hiddenNEON(SB), 0, $0-17
 	MOVD $hiddenLanes<>(SB), R25
 	MOVD t+0(FP), R0
-	MOVW 19380(R0), R1
+	MOVW 20916(R0), R1
 	MOVD f+8(FP), R2
 	MOVW 20(R2), R3
 	CMPW R3, R1
 	CSET LT, R1
-	MOVW 19384(R0), R3
+	MOVW 20920(R0), R3
 	CMPW $0, R3
 	CSET NE, R3
 	ANDW R1, R3, R1
 	MOVW 16(R2), R3
-	MOVW 19388(R0), R4
+	MOVW 20924(R0), R4
 	CMPW R4, R3
 	CSET LT, R3
 	ORRW R3, R1, R1
@@ -2492,8 +2548,8 @@ b2:
 	MOVW R4, R4
 	LSL $4, R4, R4
 	MOVD $4136, R7
-	MOVD 19344(R0), R6
-	MOVD 19336(R0), R8
+	MOVD 20880(R0), R6
+	MOVD 20872(R0), R8
 	FMOVS 16(R2), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 b4:
@@ -2536,18 +2592,18 @@ b10:
 b12:
 	ADD $1, R10, R10
 	MOVD t+0(FP), R0
-	MOVD 19344(R0), R6
+	MOVD 20880(R0), R6
 	CMP R6, R10
 	BGE b14
 	MOVD $4136, R7
-	MOVD 19336(R0), R8
+	MOVD 20872(R0), R8
 	B b6
 b14:
 	ADDW $1, R1, R1
 	CMPW R3, R1
 	BGT b16
 	MOVD $4136, R7
-	MOVD 19336(R0), R8
+	MOVD 20872(R0), R8
 	B b4
 b16:
 	MOVD $1, R0
@@ -2564,17 +2620,14 @@ DATA listFragmentsLanes<>+160(SB)/8, $0x0f0e0d0c03020100; DATA listFragmentsLane
 DATA listFragmentsLanes<>+192(SB)/8, $0x0706050403020100; DATA listFragmentsLanes<>+200(SB)/8, $0x000000000f0e0d0c; DATA listFragmentsLanes<>+208(SB)/8, $0x0f0e0d0c0b0a0908; DATA listFragmentsLanes<>+216(SB)/8, $0x0000000000000000
 DATA listFragmentsLanes<>+224(SB)/8, $0x0b0a090803020100; DATA listFragmentsLanes<>+232(SB)/8, $0x000000000f0e0d0c; DATA listFragmentsLanes<>+240(SB)/8, $0x0b0a090807060504; DATA listFragmentsLanes<>+248(SB)/8, $0x000000000f0e0d0c
 DATA listFragmentsLanes<>+256(SB)/8, $0x0706050403020100; DATA listFragmentsLanes<>+264(SB)/8, $0x0f0e0d0c0b0a0908; DATA listFragmentsLanes<>+272(SB)/8, $0x0000000100000000; DATA listFragmentsLanes<>+280(SB)/8, $0x0000000300000002
-DATA listFragmentsLanes<>+288(SB)/8, $0x0000000300000003; DATA listFragmentsLanes<>+296(SB)/8, $0x0000000300000003; DATA listFragmentsLanes<>+304(SB)/8, $0x0000000100000001; DATA listFragmentsLanes<>+312(SB)/8, $0x0000000100000001
-DATA listFragmentsLanes<>+320(SB)/8, $0x4100000041000000; DATA listFragmentsLanes<>+328(SB)/8, $0x4100000041000000; DATA listFragmentsLanes<>+336(SB)/8, $0xffffffffffffffff; DATA listFragmentsLanes<>+344(SB)/8, $0xffffffffffffffff
-DATA listFragmentsLanes<>+352(SB)/8, $0x0000002000000020; DATA listFragmentsLanes<>+360(SB)/8, $0x0000002000000020; DATA listFragmentsLanes<>+368(SB)/8, $0x8000000080000000; DATA listFragmentsLanes<>+376(SB)/8, $0x8000000080000000
-DATA listFragmentsLanes<>+384(SB)/8, $0x000000ff000000ff; DATA listFragmentsLanes<>+392(SB)/8, $0x000000ff000000ff; DATA listFragmentsLanes<>+400(SB)/8, $0xffffffc0ffffffc0; DATA listFragmentsLanes<>+408(SB)/8, $0xffffffc0ffffffc0
-GLOBL listFragmentsLanes<>(SB), RODATA|NOPTR, $416
+DATA listFragmentsLanes<>+288(SB)/8, $0xffffffffffffffff; DATA listFragmentsLanes<>+296(SB)/8, $0xffffffffffffffff; DATA listFragmentsLanes<>+304(SB)/8, $0x0000000300000003; DATA listFragmentsLanes<>+312(SB)/8, $0x0000000300000003
+DATA listFragmentsLanes<>+320(SB)/8, $0x0000002000000020; DATA listFragmentsLanes<>+328(SB)/8, $0x0000002000000020; DATA listFragmentsLanes<>+336(SB)/8, $0x0000000000000000; DATA listFragmentsLanes<>+344(SB)/8, $0x0000000000000000
+GLOBL listFragmentsLanes<>(SB), RODATA|NOPTR, $352
 
-TEXT ·listFragmentsNEON(SB), 0, $96-28
+TEXT ·listFragmentsNEON(SB), 0, $0-28
 	MOVD $listFragmentsLanes<>(SB), R25
-	ADD $16, RSP, R26
 	MOVD t+0(FP), R0
-	MOVD 19760(R0), R1
+	MOVD 21200(R0), R1
 	CMP $704, R1
 	CSET LT, R2
 	MOVWU live+16(FP), R3
@@ -2582,1116 +2635,1294 @@ TEXT ·listFragmentsNEON(SB), 0, $96-28
 	CSET NE, R4
 	ANDW R2, R4, R2
 	CMPW $0, R2
-	BEQ b66
-	MOVW 19384(R0), R2
-	MOVW 19392(R0), R4
-	ORRW R4, R2, R5
-	CMPW $0, R5
-	CSET EQ, R6
-	MOVD 19240(R0), R7
-	CMP $4, R7
-	CSET EQ, R8
-	ANDW R6, R8, R6
-	CMPW $0, R2
-	CSET EQ, R8
-	MOVD $0, R9
-	SUBW R8, R9, R8
-	WORD $0x4e040d00 // dup v0.4s, w8
-	MOVD R6, 0(R26)
-	FMOVQ F0, 64(R26)
-	FMOVQ 336(R25), F0
-	MOVD $24, R10
-	MOVD $4136, R9
-	MOVD 19336(R0), R4
-	MOVD 19616(R0), R8
-	MOVD 19232(R0), R2
-	MOVD 19664(R0), R6
+	BEQ b22
+	FMOVQ 272(R25), F1
+	FMOVQ 288(R25), F0
+	FMOVQ 304(R25), F3
+	MOVD $24, R6
+	MOVD $4136, R4
+	MOVD 20776(R0), R2
+	MOVD 20872(R0), R5
+	MOVD 21152(R0), R8
+	MOVD 20768(R0), R7
+	MOVD 21208(R0), R9
+	MOVD 21176(R0), R10
+	FMOVQ 320(R25), F2
 b2:
 	RBITW R3, R11
 	CLZW R11, R11
-	ADD R11<<2, R0, R12
-	MOVW 6464(R12), R13
-	ASRW $2, R13, R13
-	MOVW 6528(R12), R14
-	ASRW $2, R14, R14
-	MOVW 6592(R12), R15
+	MOVD in+8(FP), R12
+	ADD R11<<2, R12, R13
+	ADD R11<<2, R0, R14
+	MOVW 6464(R14), R15
 	ASRW $2, R15, R15
-	MOVW 6656(R12), R19
+	MOVW 6528(R14), R19
 	ASRW $2, R19, R19
-	SUBW R13, R15, R15
-	CLZW R15, R15
-	MOVD $32, R20
-	SUB R15, R20, R15
-	SUBW R14, R19, R19
-	ADDW $1, R19, R19
-	MOVW R19, R19
-	LSL R15, R19, R19
-	CMP $0, R19
+	MOVW 6592(R14), R20
+	ASRW $2, R20, R20
+	MOVW 6656(R14), R21
+	ASRW $2, R21, R21
+	SUBW R15, R20, R20
+	CLZW R20, R20
+	MOVD $32, R22
+	SUB R20, R22, R20
+	SUBW R19, R21, R21
+	ADDW $1, R21, R21
+	MOVW R21, R21
+	LSL R20, R21, R21
+	CMP $0, R21
 	BLE b5
-	MOVD $1, R21
-	LSL R15, R21, R22
-	SUBW $1, R22, R22
-	FMOVS 1792(R12), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVS 1728(R12), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	FMOVS 1664(R12), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVS 6656(R12), F4
+	MOVD $1, R23
+	LSL R20, R23, R24
+	SUBW $1, R24, R24
+	FMOVS 1792(R14), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVS 6592(R12), F5
+	FMOVS 1728(R14), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	FMOVS 1600(R12), F6
+	FMOVS 1664(R14), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	FMOVS 1408(R12), F7
+	FMOVS 6656(R14), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVS 1536(R12), F8
+	FMOVS 6592(R14), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	FMOVS 1344(R12), F9
+	FMOVS 1600(R14), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVS 1472(R12), F10
+	FMOVS 1408(R14), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVS 1280(R12), F11
+	FMOVS 1536(R14), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	WORD $0x4e040dcc // dup v12.4s, w14
-	WORD $0x4e040ded // dup v13.4s, w15
-	WORD $0x4e040dae // dup v14.4s, w13
-	WORD $0x4e040ecf // dup v15.4s, w22
-	FMOVQ 272(R25), F16
+	FMOVS 1344(R14), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	FMOVS 1472(R14), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	FMOVS 1280(R14), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x4e040e6f // dup v15.4s, w19
+	WORD $0x4e040e90 // dup v16.4s, w20
+	WORD $0x4e040df1 // dup v17.4s, w15
+	WORD $0x4e040f12 // dup v18.4s, w24
 	MOVD $0, R4
 	MOVD $0, R2
-	FMOVQ 352(R25), F17
 b4:
-	WORD $0x4e040c52 // dup v18.4s, w2
-	WORD $0x4eb08652 // add v18.4s, v18.4s, v16.4s
-	WORD $0x4e2f1e53 // and v19.16b, v18.16b, v15.16b
-	WORD $0x4eb385d3 // add v19.4s, v14.4s, v19.4s
+	WORD $0x4e040c43 // dup v3.4s, w2
+	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
+	WORD $0x4e321c73 // and v19.16b, v3.16b, v18.16b
+	WORD $0x4eb38633 // add v19.4s, v17.4s, v19.4s
 	WORD $0x4f225673 // shl v19.4s, v19.4s, #2
-	WORD $0x6eb16db4 // umin v20.4s, v13.4s, v17.4s
+	WORD $0x6ea26e14 // umin v20.4s, v16.4s, v2.4s
 	WORD $0x6ea0ba94 // neg v20.4s, v20.4s
-	WORD $0x4eb44652 // sshl v18.4s, v18.4s, v20.4s
-	WORD $0x4eb28592 // add v18.4s, v12.4s, v18.4s
-	WORD $0x4f225652 // shl v18.4s, v18.4s, #2
-	WORD $0x4eb39d74 // mul v20.4s, v11.4s, v19.4s
-	WORD $0x4eb29d55 // mul v21.4s, v10.4s, v18.4s
+	WORD $0x4eb44463 // sshl v3.4s, v3.4s, v20.4s
+	WORD $0x4ea385e3 // add v3.4s, v15.4s, v3.4s
+	WORD $0x4f225463 // shl v3.4s, v3.4s, #2
+	WORD $0x4eb39dd4 // mul v20.4s, v14.4s, v19.4s
+	WORD $0x4ea39db5 // mul v21.4s, v13.4s, v3.4s
 	WORD $0x4eb58694 // add v20.4s, v20.4s, v21.4s
-	WORD $0x4eb39d35 // mul v21.4s, v9.4s, v19.4s
-	WORD $0x4eb29d16 // mul v22.4s, v8.4s, v18.4s
+	WORD $0x4eb39d95 // mul v21.4s, v12.4s, v19.4s
+	WORD $0x4ea39d76 // mul v22.4s, v11.4s, v3.4s
 	WORD $0x4eb686b5 // add v21.4s, v21.4s, v22.4s
-	WORD $0x4eb39cf6 // mul v22.4s, v7.4s, v19.4s
-	WORD $0x4eb29cd7 // mul v23.4s, v6.4s, v18.4s
+	WORD $0x4eb39d56 // mul v22.4s, v10.4s, v19.4s
+	WORD $0x4ea39d37 // mul v23.4s, v9.4s, v3.4s
 	WORD $0x4eb786d6 // add v22.4s, v22.4s, v23.4s
-	WORD $0x6eb384b7 // sub v23.4s, v5.4s, v19.4s
-	WORD $0x6eb28498 // sub v24.4s, v4.4s, v18.4s
+	WORD $0x6eb38517 // sub v23.4s, v8.4s, v19.4s
+	WORD $0x6ea384f8 // sub v24.4s, v7.4s, v3.4s
 	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
-	WORD $0x4ea38698 // add v24.4s, v20.4s, v3.4s
+	WORD $0x4ea68698 // add v24.4s, v20.4s, v6.4s
 	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
-	WORD $0x4ea286b8 // add v24.4s, v21.4s, v2.4s
+	WORD $0x4ea586b8 // add v24.4s, v21.4s, v5.4s
 	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
-	WORD $0x4ea186d8 // add v24.4s, v22.4s, v1.4s
+	WORD $0x4ea486d8 // add v24.4s, v22.4s, v4.4s
 	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
 	WORD $0x4ea036f7 // cmgt v23.4s, v23.4s, v0.4s
 	FMOVQ 0(R25), F24
 	WORD $0x4e371f18 // and v24.16b, v24.16b, v23.16b
 	WORD $0x4eb1bb18 // addv s24, v24.4s
-	FMOVS F24, R6
-	ADD R6<<4, R25, R16
+	FMOVS F24, R5
+	ADD R5<<4, R25, R16
 	FMOVQ 16(R16), F23
 	WORD $0x4e170294 // tbl v20.16b, {v20.16b}, v23.16b
-	ADD R4<<2, R0, R7
-	FMOVQ F20, 13248(R7)
-	ADD R6<<4, R25, R16
+	ADD R4<<2, R0, R6
+	FMOVQ F20, 14016(R6)
+	ADD R5<<4, R25, R16
 	FMOVQ 16(R16), F20
 	WORD $0x4e1402b5 // tbl v21.16b, {v21.16b}, v20.16b
-	FMOVQ F21, 14336(R7)
-	ADD R6<<4, R25, R16
+	FMOVQ F21, 15360(R6)
+	ADD R5<<4, R25, R16
 	FMOVQ 16(R16), F20
 	WORD $0x4e1402d5 // tbl v21.16b, {v22.16b}, v20.16b
-	FMOVQ F21, 15424(R7)
+	FMOVQ F21, 16704(R6)
 	WORD $0x4e21da74 // scvtf v20.4s, v19.4s
-	ADD R6<<4, R25, R16
+	ADD R5<<4, R25, R16
 	FMOVQ 16(R16), F21
 	WORD $0x4e150294 // tbl v20.16b, {v20.16b}, v21.16b
-	FMOVQ F20, 11072(R7)
-	WORD $0x4e21da54 // scvtf v20.4s, v18.4s
-	ADD R6<<4, R25, R16
+	FMOVQ F20, 11328(R6)
+	WORD $0x4e21d874 // scvtf v20.4s, v3.4s
+	ADD R5<<4, R25, R16
 	FMOVQ 16(R16), F21
 	WORD $0x4e150294 // tbl v20.16b, {v20.16b}, v21.16b
-	FMOVQ F20, 12160(R7)
-	WORD $0x4f265652 // shl v18.4s, v18.4s, #6
+	FMOVQ F20, 12672(R6)
+	WORD $0x4f265463 // shl v3.4s, v3.4s, #6
 	WORD $0x4f225673 // shl v19.4s, v19.4s, #2
-	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
-	ADD R6<<4, R25, R16
+	WORD $0x4eb31c63 // orr v3.16b, v3.16b, v19.16b
+	ADD R5<<4, R25, R16
 	FMOVQ 16(R16), F19
-	WORD $0x4e130252 // tbl v18.16b, {v18.16b}, v19.16b
-	FMOVQ F18, 9984(R7)
-	FMOVS R6, F18
-	VCNT V18.B8, V18.B8
-	VUADDLV V18.B8, V18
-	FMOVS F18, R6
-	ADD R6, R4, R4
+	WORD $0x4e130063 // tbl v3.16b, {v3.16b}, v19.16b
+	FMOVQ F3, 9984(R6)
+	FMOVS R5, F3
+	VCNT V3.B8, V3.B8
+	VUADDLV V3.B8, V3
+	FMOVS F3, R5
+	ADD R5, R4, R4
 	ADD $4, R2, R2
-	CMP R19, R2
+	CMP R21, R2
 	BLT b4
 	B b6
 b5:
 	MOVD $0, R4
 b6:
-	MOVBU 19376(R0), R13
-	CMPW $0, R13
-	BEQ b21
-	MOVD in+8(FP), R14
-	ADD R11<<2, R14, R15
-	FMOVS 576(R15), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	MOVD R1, R6
-	FMOVQ 272(R25), F16
-	FMOVQ 288(R25), F2
-	MOVD $24, R10
-	MOVD $4136, R9
+	FMOVS 576(R13), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	MOVD R1, R5
+	FMOVQ 304(R25), F3
+	MOVD $24, R9
+	MOVD $4136, R7
 	MOVD $0, R2
-	MOVD 19240(R0), R7
-	MOVD 19336(R0), R8
-	MOVD 19616(R0), R14
-	MOVD 19232(R0), R13
-	MOVD 19664(R0), R15
-b8:
+	MOVD 20776(R0), R6
+	MOVD 20872(R0), R8
+	MOVD 21152(R0), R12
+	MOVD 20768(R0), R10
+	MOVD 21208(R0), R13
+b7:
 	CMP $0, R4
-	BLE b15
-	WORD $0x4e040c43 // dup v3.4s, w2
-	WORD $0x4eb08463 // add v3.4s, v3.4s, v16.4s
-	WORD $0x4e221c64 // and v4.16b, v3.16b, v2.16b
-	WORD $0x4f3e0463 // sshr v3.4s, v3.4s, #2
-	WORD $0x4e21d885 // scvtf v5.4s, v4.4s
-	WORD $0x4e21d866 // scvtf v6.4s, v3.4s
-	FMOVS 4992(R12), F7
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVS 4928(R12), F8
+	BLE b14
+	WORD $0x4e040c42 // dup v2.4s, w2
+	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
+	WORD $0x4e231c45 // and v5.16b, v2.16b, v3.16b
+	WORD $0x4f3e0442 // sshr v2.4s, v2.4s, #2
+	WORD $0x4e21d8a6 // scvtf v6.4s, v5.4s
+	WORD $0x4e21d847 // scvtf v7.4s, v2.4s
+	FMOVS 4992(R14), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	MOVD $0, R19
-b10:
-	CMP $0, R7
-	BLE b13
-	FMOVS 6144(R12), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	FMOVS 6080(R12), F9
+	FMOVS 4928(R14), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	ADD R19<<2, R0, R20
-	MOVW 9984(R20), R21
-	ADD R21, R2, R21
-	WORD $0x4e040eaa // dup v10.4s, w21
-	WORD $0x4eb0854a // add v10.4s, v10.4s, v16.4s
-	FMOVS 15424(R20), F11
-	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	FMOVS 1600(R12), F12
+	MOVD $0, R15
+b9:
+	CMP $0, R6
+	BLE b12
+	FMOVS 6144(R14), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	FMOVS 6080(R14), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	ADD R15<<2, R0, R19
+	MOVW 9984(R19), R20
+	ADD R20, R2, R20
+	WORD $0x4e040e8b // dup v11.4s, w20
+	WORD $0x4ea1856b // add v11.4s, v11.4s, v1.4s
+	FMOVS 16704(R19), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	WORD $0x4ea39d8c // mul v12.4s, v12.4s, v3.4s
-	FMOVS 1408(R12), F13
+	FMOVS 1600(R14), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	WORD $0x4ea49dad // mul v13.4s, v13.4s, v4.4s
-	WORD $0x4eac85ac // add v12.4s, v13.4s, v12.4s
-	WORD $0x4eab858b // add v11.4s, v12.4s, v11.4s
-	FMOVS 14336(R20), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	FMOVS 1536(R12), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	WORD $0x4ea39dad // mul v13.4s, v13.4s, v3.4s
-	FMOVS 1344(R12), F14
+	WORD $0x4ea29dad // mul v13.4s, v13.4s, v2.4s
+	FMOVS 1408(R14), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	WORD $0x4ea49dce // mul v14.4s, v14.4s, v4.4s
+	WORD $0x4ea59dce // mul v14.4s, v14.4s, v5.4s
 	WORD $0x4ead85cd // add v13.4s, v14.4s, v13.4s
 	WORD $0x4eac85ac // add v12.4s, v13.4s, v12.4s
-	FMOVS 13248(R20), F13
+	FMOVS 15360(R19), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	FMOVS 1472(R12), F14
+	FMOVS 1536(R14), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	WORD $0x4ea39dce // mul v14.4s, v14.4s, v3.4s
-	FMOVS 1280(R12), F15
+	WORD $0x4ea29dce // mul v14.4s, v14.4s, v2.4s
+	FMOVS 1344(R14), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	WORD $0x4ea49def // mul v15.4s, v15.4s, v4.4s
+	WORD $0x4ea59def // mul v15.4s, v15.4s, v5.4s
 	WORD $0x4eae85ee // add v14.4s, v15.4s, v14.4s
 	WORD $0x4ead85cd // add v13.4s, v14.4s, v13.4s
-	FMOVS 12160(R20), F14
+	FMOVS 14016(R19), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	WORD $0x4e26d5ce // fadd v14.4s, v14.4s, v6.4s
-	WORD $0x6e2edcee // fmul v14.4s, v7.4s, v14.4s
-	FMOVS 11072(R20), F15
+	FMOVS 1472(R14), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	WORD $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
-	WORD $0x4e2fcd0e // fmla v14.4s, v8.4s, v15.4s
-	MOVD $0, R20
-b12:
-	MUL R9, R20, R22
-	ADD R22<<3, R8, R22
-	LSL $3, R20, R23
-	ADD R23<<3, R0, R23
-	ADD R11<<2, R23, R23
-	FMOVS 5056(R23), F15
-	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	WORD $0x4e2fd5cf // fadd v15.4s, v14.4s, v15.4s
-	WORD $0x6ea9e5f0 // fcmgt v16.4s, v15.4s, v9.4s
-	WORD $0x6ef01d2f // bif v15.16b, v9.16b, v16.16b
-	WORD $0x6eafe450 // fcmgt v16.4s, v2.4s, v15.4s
-	WORD $0x6ef01c4f // bif v15.16b, v2.16b, v16.16b
-	MUL R10, R20, R23
-	ADD R23<<3, R0, R23
-	ADD R11<<2, R23, R23
-	FMOVS 1856(R23), F16
+	WORD $0x4ea29def // mul v15.4s, v15.4s, v2.4s
+	FMOVS 1280(R14), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x4eb085b0 // add v16.4s, v13.4s, v16.4s
-	FMOVS 1920(R23), F17
+	WORD $0x4ea59e10 // mul v16.4s, v16.4s, v5.4s
+	WORD $0x4eaf860f // add v15.4s, v16.4s, v15.4s
+	WORD $0x4eae85ee // add v14.4s, v15.4s, v14.4s
+	FMOVS 12672(R19), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
+	WORD $0x6e2fdd0f // fmul v15.4s, v8.4s, v15.4s
+	FMOVS 11328(R19), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x4e26d610 // fadd v16.4s, v16.4s, v6.4s
+	WORD $0x4e30cd2f // fmla v15.4s, v9.4s, v16.4s
+	MOVD $0, R19
+b11:
+	MUL R7, R19, R21
+	ADD R21<<3, R8, R21
+	LSL $3, R19, R22
+	ADD R22<<3, R0, R22
+	ADD R11<<2, R22, R22
+	FMOVS 5056(R22), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x4e21d5e1 // fadd v1.4s, v15.4s, v1.4s
+	WORD $0x6eaae430 // fcmgt v16.4s, v1.4s, v10.4s
+	WORD $0x6ef01d41 // bif v1.16b, v10.16b, v16.16b
+	WORD $0x6ea1e470 // fcmgt v16.4s, v3.4s, v1.4s
+	WORD $0x6ef01c61 // bif v1.16b, v3.16b, v16.16b
+	MUL R9, R19, R22
+	ADD R22<<3, R0, R22
+	ADD R11<<2, R22, R22
+	FMOVS 1856(R22), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x4eb085d0 // add v16.4s, v14.4s, v16.4s
+	FMOVS 1920(R22), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x4eb185b1 // add v17.4s, v13.4s, v17.4s
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	FMOVS 1984(R22), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
 	WORD $0x4eb18591 // add v17.4s, v12.4s, v17.4s
 	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	FMOVS 1984(R23), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x4eb18571 // add v17.4s, v11.4s, v17.4s
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
 	WORD $0x4ea03610 // cmgt v16.4s, v16.4s, v0.4s
-	ADD R21<<2, R22, R22
-	FMOVQ 16704(R22), F17
-	WORD $0x6ea18631 // sub v17.4s, v17.4s, v1.4s
+	ADD R20<<2, R21, R21
+	FMOVQ 16704(R21), F17
+	WORD $0x6ea48631 // sub v17.4s, v17.4s, v4.4s
 	WORD $0x4f210631 // sshr v17.4s, v17.4s, #31
-	WORD $0x6eb185f1 // sub v17.4s, v15.4s, v17.4s
-	FMOVQ 0(R22), F18
+	WORD $0x6eb18431 // sub v17.4s, v1.4s, v17.4s
+	FMOVQ 0(R21), F18
 	WORD $0x4eb23631 // cmgt v17.4s, v17.4s, v18.4s
 	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
-	ADD R20<<3, R13, R22
-	MOVW 0(R22), R23
-	LSLW $3, R23, R23
-	ANDW $255, R23, R23
-	LSLW $16, R23, R23
-	MOVW 4(R22), R22
+	ADD R19<<3, R10, R21
+	MOVW 0(R21), R22
 	LSLW $3, R22, R22
-	LSLW $24, R22, R22
-	ORRW R22, R23, R22
-	LSLW $12, R20, R23
-	ORRW R23, R22, R22
-	WORD $0x4e040ed1 // dup v17.4s, w22
-	WORD $0x4eaa1e31 // orr v17.16b, v17.16b, v10.16b
+	ANDW $255, R22, R22
+	LSLW $16, R22, R22
+	MOVW 4(R21), R21
+	LSLW $3, R21, R21
+	LSLW $24, R21, R21
+	ORRW R21, R22, R21
+	LSLW $12, R19, R22
+	ORRW R22, R21, R21
+	WORD $0x4e040eb1 // dup v17.4s, w21
+	WORD $0x4eab1e31 // orr v17.16b, v17.16b, v11.16b
 	FMOVQ 0(R25), F18
 	WORD $0x4e301e52 // and v18.16b, v18.16b, v16.16b
 	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R22
-	ADD R22<<4, R25, R16
+	FMOVS F18, R21
+	ADD R21<<4, R25, R16
 	FMOVQ 16(R16), F16
 	WORD $0x4e100231 // tbl v17.16b, {v17.16b}, v16.16b
-	ADD R6<<2, R14, R23
-	FMOVQ F17, 0(R23)
-	ADD R22<<4, R25, R16
+	ADD R5<<2, R12, R22
+	FMOVQ F17, 0(R22)
+	ADD R21<<4, R25, R16
 	FMOVQ 16(R16), F16
-	WORD $0x4e1001ef // tbl v15.16b, {v15.16b}, v16.16b
-	ADD R6<<2, R15, R23
-	FMOVQ F15, 0(R23)
-	FMOVS R22, F15
-	VCNT V15.B8, V15.B8
-	VUADDLV V15.B8, V15
-	FMOVS F15, R22
-	ADD R22, R6, R6
-	ADD $1, R20, R20
-	CMP R7, R20
-	BLT b12
-b13:
+	WORD $0x4e100021 // tbl v1.16b, {v1.16b}, v16.16b
+	ADD R5<<2, R13, R22
+	FMOVQ F1, 0(R22)
+	FMOVS R21, F1
+	VCNT V1.B8, V1.B8
+	VUADDLV V1.B8, V1
+	FMOVS F1, R21
+	ADD R21, R5, R5
 	ADD $1, R19, R19
-	CMP R4, R19
-	BGE b15
-	FMOVQ 272(R25), F16
-	B b10
-b15:
+	CMP R6, R19
+	BLT b11
+b12:
+	ADD $1, R15, R15
+	CMP R4, R15
+	BGE b14
+	FMOVQ 272(R25), F1
+	B b9
+b14:
 	ADD $4, R2, R2
 	CMP $16, R2
-	BGE b17
-	FMOVQ 272(R25), F16
-	FMOVQ 288(R25), F2
-	B b8
-b17:
-	SUB R1, R6, R11
+	BGE b16
+	FMOVQ 272(R25), F1
+	FMOVQ 304(R25), F3
+	B b7
+b16:
+	SUB R1, R5, R11
 	CMP $0, R11
-	BLE b20
+	BLE b19
 	MOVD $0, R2
-	MOVD 19640(R0), R4
-b19:
-	ADD R1, R2, R7
-	ADD R7<<2, R4, R7
-	FMOVQ F1, 0(R7)
+	MOVD 21176(R0), R10
+b18:
+	ADD R1, R2, R4
+	ADD R4<<2, R10, R4
+	FMOVQ F4, 0(R4)
 	ADD $4, R2, R2
 	CMP R11, R2
-	BLT b19
+	BLT b18
+	B b20
+b19:
+	MOVD 21176(R0), R10
 b20:
-	MOVD R6, R7
-	B b64
-b21:
-	MOVD 0(R26), R6
-	CMPW $0, R6
-	BEQ b33
-	MOVD in+8(FP), R14
-	ADD R11<<2, R14, R11
-	FMOVS 576(R11), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	MOVD R1, R7
-	MOVD 19336(R0), R8
-	MOVD 19616(R0), R14
-	MOVD 19232(R0), R13
-	MOVD 19664(R0), R15
-	MOVD $0, R2
-	MOVD 19688(R0), R9
-	MOVD 19712(R0), R10
-	MOVD 19736(R0), R11
-b23:
-	CMP $0, R4
-	BLE b28
-	WORD $0x4e040c42 // dup v2.4s, w2
-	FMOVQ 272(R25), F16
-	WORD $0x4eb08442 // add v2.4s, v2.4s, v16.4s
-	FMOVQ 288(R25), F3
-	WORD $0x4e231c44 // and v4.16b, v2.16b, v3.16b
-	WORD $0x4f3e0442 // sshr v2.4s, v2.4s, #2
-	WORD $0x4e21d885 // scvtf v5.4s, v4.4s
-	WORD $0x4e21d846 // scvtf v6.4s, v2.4s
-	MOVW 0(R13), R19
-	ADDW $8, R19, R19
-	LSLW $8, R19, R19
-	ORRW $1, R19, R19
-	MOVW 4(R13), R20
-	ADDW $8, R20, R20
-	LSLW $16, R20, R20
-	ORRW R20, R19, R19
-	MOVW 8(R13), R20
-	ADDW $8, R20, R20
-	LSLW $8, R20, R20
-	ORRW $1, R20, R20
-	MOVW 12(R13), R21
-	ADDW $8, R21, R21
-	LSLW $16, R21, R21
-	ORRW R21, R20, R20
-	MOVW 16(R13), R21
-	ADDW $8, R21, R21
-	LSLW $8, R21, R21
-	ORRW $1, R21, R21
-	MOVW 20(R13), R22
-	ADDW $8, R22, R22
-	LSLW $16, R22, R22
-	ORRW R22, R21, R21
-	MOVW 24(R13), R22
-	ADDW $8, R22, R22
-	LSLW $8, R22, R22
-	ORRW $1, R22, R22
-	MOVW 28(R13), R23
-	ADDW $8, R23, R23
-	LSLW $16, R23, R23
-	ORRW R23, R22, R22
-	WORD $0x4e040ec7 // dup v7.4s, w22
-	FMOVS 5248(R12), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	WORD $0x4e040ea9 // dup v9.4s, w21
-	FMOVS 5184(R12), F10
-	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	WORD $0x4e040e8b // dup v11.4s, w20
-	FMOVS 5120(R12), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	WORD $0x4e040e6d // dup v13.4s, w19
-	FMOVS 6144(R12), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	FMOVS 6080(R12), F15
-	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	FMOVS 5056(R12), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	FMOVS 4992(R12), F18
-	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	FMOVS 4928(R12), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	FMOVQ F13, 48(R26)
-	FMOVQ F11, 32(R26)
-	FMOVQ F9, 16(R26)
-	FMOVQ 368(R25), F3
-	FMOVQ 384(R25), F9
-	FMOVQ 400(R25), F11
-	MOVD $0, R13
-b25:
-	FMOVS 1280(R12), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	WORD $0x4ea49dad // mul v13.4s, v13.4s, v4.4s
-	FMOVS 1472(R12), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x4ea29e10 // mul v16.4s, v16.4s, v2.4s
-	WORD $0x4eb085ad // add v13.4s, v13.4s, v16.4s
-	FMOVS 1344(R12), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x4ea49e10 // mul v16.4s, v16.4s, v4.4s
-	FMOVS 1536(R12), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x4ea29e94 // mul v20.4s, v20.4s, v2.4s
-	WORD $0x4eb48610 // add v16.4s, v16.4s, v20.4s
-	FMOVS 1408(R12), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x4ea49e94 // mul v20.4s, v20.4s, v4.4s
-	FMOVS 1600(R12), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x4ea29eb5 // mul v21.4s, v21.4s, v2.4s
-	WORD $0x4eb58694 // add v20.4s, v20.4s, v21.4s
-	ADD R13<<2, R0, R19
-	FMOVS 11072(R19), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
-	FMOVS 12160(R19), F22
-	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	WORD $0x4e26d6d6 // fadd v22.4s, v22.4s, v6.4s
-	WORD $0x6e36de56 // fmul v22.4s, v18.4s, v22.4s
-	WORD $0x4e35ce76 // fmla v22.4s, v19.4s, v21.4s
-	FMOVS 13248(R19), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x4eb585ad // add v13.4s, v13.4s, v21.4s
-	FMOVS 14336(R19), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x4eb58610 // add v16.4s, v16.4s, v21.4s
-	FMOVS 15424(R19), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x4eb58694 // add v20.4s, v20.4s, v21.4s
-	MOVW 9984(R19), R19
-	ADD R19, R2, R19
-	WORD $0x4e31d6d5 // fadd v21.4s, v22.4s, v17.4s
-	WORD $0x6eafe6b7 // fcmgt v23.4s, v21.4s, v15.4s
-	WORD $0x6ef71df5 // bif v21.16b, v15.16b, v23.16b
-	WORD $0x6eb5e5d7 // fcmgt v23.4s, v14.4s, v21.4s
-	WORD $0x6ef71dd5 // bif v21.16b, v14.16b, v23.16b
-	FMOVS 1856(R12), F23
-	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	WORD $0x4eb785b7 // add v23.4s, v13.4s, v23.4s
-	FMOVS 1920(R12), F24
-	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	WORD $0x4eb88618 // add v24.4s, v16.4s, v24.4s
-	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
-	FMOVS 1984(R12), F24
-	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	WORD $0x4eb88698 // add v24.4s, v20.4s, v24.4s
-	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
-	WORD $0x4ea036f7 // cmgt v23.4s, v23.4s, v0.4s
-	ADD R19<<2, R8, R20
-	FMOVQ 16704(R20), F24
-	WORD $0x6eb88438 // sub v24.4s, v1.4s, v24.4s
-	WORD $0x4f210718 // sshr v24.4s, v24.4s, #31
-	FMOVQ 0(R20), F25
-	WORD $0x6eb88738 // sub v24.4s, v25.4s, v24.4s
-	WORD $0x4eb53718 // cmgt v24.4s, v24.4s, v21.4s
-	WORD $0x4e781ef8 // bic v24.16b, v23.16b, v24.16b
-	WORD $0x4ea31eb9 // orr v25.16b, v21.16b, v3.16b
-	WORD $0x6e791eb8 // bsl v24.16b, v21.16b, v25.16b
-	WORD $0x4e2cd6d5 // fadd v21.4s, v22.4s, v12.4s
-	WORD $0x6eafe6b9 // fcmgt v25.4s, v21.4s, v15.4s
-	WORD $0x6ef91df5 // bif v21.16b, v15.16b, v25.16b
-	WORD $0x6eb5e5d9 // fcmgt v25.4s, v14.4s, v21.4s
-	WORD $0x6ef91dd5 // bif v21.16b, v14.16b, v25.16b
-	FMOVS 2048(R12), F25
-	WORD $0x4e040739 // dup v25.4s, v25.s[0]
-	WORD $0x4eb985b9 // add v25.4s, v13.4s, v25.4s
-	FMOVS 2112(R12), F26
-	WORD $0x4e04075a // dup v26.4s, v26.s[0]
-	WORD $0x4eba861a // add v26.4s, v16.4s, v26.4s
-	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
-	FMOVS 2176(R12), F26
-	WORD $0x4e04075a // dup v26.4s, v26.s[0]
-	WORD $0x4eba869a // add v26.4s, v20.4s, v26.4s
-	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
-	WORD $0x4ea03739 // cmgt v25.4s, v25.4s, v0.4s
-	FMOVQ 49792(R20), F26
-	WORD $0x6eba843a // sub v26.4s, v1.4s, v26.4s
-	WORD $0x4f21075a // sshr v26.4s, v26.4s, #31
-	FMOVQ 33088(R20), F27
-	WORD $0x6eba877a // sub v26.4s, v27.4s, v26.4s
-	WORD $0x4eb5375a // cmgt v26.4s, v26.4s, v21.4s
-	WORD $0x4e7a1f3a // bic v26.16b, v25.16b, v26.16b
-	WORD $0x4ea31ebb // orr v27.16b, v21.16b, v3.16b
-	WORD $0x6e7b1eba // bsl v26.16b, v21.16b, v27.16b
-	WORD $0x4e2ad6d5 // fadd v21.4s, v22.4s, v10.4s
-	WORD $0x6eafe6bb // fcmgt v27.4s, v21.4s, v15.4s
-	WORD $0x6efb1df5 // bif v21.16b, v15.16b, v27.16b
-	WORD $0x6eb5e5db // fcmgt v27.4s, v14.4s, v21.4s
-	WORD $0x6efb1dd5 // bif v21.16b, v14.16b, v27.16b
-	FMOVS 2240(R12), F27
-	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	WORD $0x4ebb85bb // add v27.4s, v13.4s, v27.4s
-	FMOVS 2304(R12), F28
-	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	WORD $0x4ebc861c // add v28.4s, v16.4s, v28.4s
-	WORD $0x4ebc1f7b // orr v27.16b, v27.16b, v28.16b
-	FMOVS 2368(R12), F28
-	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	WORD $0x4ebc869c // add v28.4s, v20.4s, v28.4s
-	WORD $0x4ebc1f7b // orr v27.16b, v27.16b, v28.16b
-	WORD $0x4ea0377b // cmgt v27.4s, v27.4s, v0.4s
-	FMOVQ 82880(R20), F28
-	WORD $0x6ebc843c // sub v28.4s, v1.4s, v28.4s
-	WORD $0x4f21079c // sshr v28.4s, v28.4s, #31
-	FMOVQ 66176(R20), F29
-	WORD $0x6ebc87bc // sub v28.4s, v29.4s, v28.4s
-	WORD $0x4eb5379c // cmgt v28.4s, v28.4s, v21.4s
-	WORD $0x4e7c1f7c // bic v28.16b, v27.16b, v28.16b
-	WORD $0x4ea31ebd // orr v29.16b, v21.16b, v3.16b
-	WORD $0x6e7d1ebc // bsl v28.16b, v21.16b, v29.16b
-	WORD $0x4e28d6d5 // fadd v21.4s, v22.4s, v8.4s
-	WORD $0x6eafe6b6 // fcmgt v22.4s, v21.4s, v15.4s
-	WORD $0x6ef61df5 // bif v21.16b, v15.16b, v22.16b
-	WORD $0x6eb5e5d6 // fcmgt v22.4s, v14.4s, v21.4s
-	WORD $0x6ef61dd5 // bif v21.16b, v14.16b, v22.16b
-	FMOVS 2432(R12), F22
-	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	WORD $0x4eb685ad // add v13.4s, v13.4s, v22.4s
-	FMOVS 2496(R12), F22
-	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	WORD $0x4eb68610 // add v16.4s, v16.4s, v22.4s
-	WORD $0x4eb01dad // orr v13.16b, v13.16b, v16.16b
-	FMOVS 2560(R12), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x4eb08690 // add v16.4s, v20.4s, v16.4s
-	WORD $0x4eb01dad // orr v13.16b, v13.16b, v16.16b
-	WORD $0x4ea035ad // cmgt v13.4s, v13.4s, v0.4s
-	FMOVQ 115968(R20), F16
-	WORD $0x6eb08430 // sub v16.4s, v1.4s, v16.4s
-	WORD $0x4f210610 // sshr v16.4s, v16.4s, #31
-	FMOVQ 99264(R20), F20
-	WORD $0x6eb08690 // sub v16.4s, v20.4s, v16.4s
-	WORD $0x4eb53610 // cmgt v16.4s, v16.4s, v21.4s
-	WORD $0x4e701db0 // bic v16.16b, v13.16b, v16.16b
-	WORD $0x4ea31eb4 // orr v20.16b, v21.16b, v3.16b
-	WORD $0x6e741eb0 // bsl v16.16b, v21.16b, v20.16b
-	WORD $0x4e3a1f14 // and v20.16b, v24.16b, v26.16b
-	WORD $0x4e3c1e94 // and v20.16b, v20.16b, v28.16b
-	WORD $0x4e301e94 // and v20.16b, v20.16b, v16.16b
-	WORD $0x4ea03694 // cmgt v20.4s, v20.4s, v0.4s
-	WORD $0x6eb0aa95 // umaxv s21, v20.4s
-	FMOVS F21, R16
-	CMPW $0, R16
-	BEQ b27
-	FMOVQ 0(R25), F21
-	WORD $0x4e341eb5 // and v21.16b, v21.16b, v20.16b
-	WORD $0x4eb1bab5 // addv s21, v21.4s
-	FMOVS F21, R20
-	ADD R20<<4, R25, R16
-	FMOVQ 16(R16), F20
-	WORD $0x4e140315 // tbl v21.16b, {v24.16b}, v20.16b
-	ADD R7<<2, R15, R21
-	FMOVQ F21, 0(R21)
-	ADD R20<<4, R25, R16
-	FMOVQ 16(R16), F20
-	WORD $0x4e140355 // tbl v21.16b, {v26.16b}, v20.16b
-	ADD R7<<2, R9, R21
-	FMOVQ F21, 0(R21)
-	ADD R20<<4, R25, R16
-	FMOVQ 16(R16), F20
-	WORD $0x4e140395 // tbl v21.16b, {v28.16b}, v20.16b
-	ADD R7<<2, R10, R21
-	FMOVQ F21, 0(R21)
-	ADD R20<<4, R25, R16
-	FMOVQ 16(R16), F20
-	WORD $0x4e140210 // tbl v16.16b, {v16.16b}, v20.16b
-	ADD R7<<2, R11, R21
-	FMOVQ F16, 0(R21)
-	WORD $0x4e271dad // and v13.16b, v13.16b, v7.16b
-	FMOVQ 16(R26), F16
-	WORD $0x4e301f74 // and v20.16b, v27.16b, v16.16b
-	FMOVQ 32(R26), F21
-	WORD $0x4e351f36 // and v22.16b, v25.16b, v21.16b
-	FMOVQ 48(R26), F24
-	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
-	WORD $0x4eb686f6 // add v22.4s, v23.4s, v22.4s
-	WORD $0x4eb486d4 // add v20.4s, v22.4s, v20.4s
-	WORD $0x4ead868d // add v13.4s, v20.4s, v13.4s
-	WORD $0x4e291db4 // and v20.16b, v13.16b, v9.16b
-	FMOVQ 304(R25), F22
-	WORD $0x4eb66694 // smax v20.4s, v20.4s, v22.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	FMOVQ 320(R25), F23
-	WORD $0x6e34fef4 // fdiv v20.4s, v23.4s, v20.4s
-	WORD $0x4f3805b9 // sshr v25.4s, v13.4s, #8
-	WORD $0x4e291f39 // and v25.16b, v25.16b, v9.16b
-	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
-	WORD $0x6e34df39 // fmul v25.4s, v25.4s, v20.4s
-	WORD $0x4e21ab39 // fcvtns v25.4s, v25.4s
-	WORD $0x4eab8739 // add v25.4s, v25.4s, v11.4s
-	WORD $0x4e291f39 // and v25.16b, v25.16b, v9.16b
-	WORD $0x4f305739 // shl v25.4s, v25.4s, #16
-	WORD $0x4f3005ad // sshr v13.4s, v13.4s, #16
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x6e34ddad // fmul v13.4s, v13.4s, v20.4s
-	WORD $0x4e21a9ad // fcvtns v13.4s, v13.4s
-	WORD $0x4eab85ad // add v13.4s, v13.4s, v11.4s
-	WORD $0x4f3855ad // shl v13.4s, v13.4s, #24
-	WORD $0x4ead1f2d // orr v13.16b, v25.16b, v13.16b
-	WORD $0x4e040e74 // dup v20.4s, w19
-	FMOVQ 272(R25), F25
-	WORD $0x4eb98694 // add v20.4s, v20.4s, v25.4s
-	WORD $0x4eb41dad // orr v13.16b, v13.16b, v20.16b
-	ADD R20<<4, R25, R16
-	FMOVQ 16(R16), F20
-	WORD $0x4e1401ad // tbl v13.16b, {v13.16b}, v20.16b
-	ADD R7<<2, R14, R19
-	FMOVQ F13, 0(R19)
-	FMOVS R20, F13
-	VCNT V13.B8, V13.B8
-	VUADDLV V13.B8, V13
-	FMOVS F13, R19
-	ADD R19, R7, R7
-b27:
-	ADD $1, R13, R13
-	CMP R4, R13
-	BLT b25
-b28:
-	ADD $4, R2, R2
-	CMP $16, R2
-	BGE b30
-	MOVD 19232(R0), R13
-	B b23
-b30:
-	SUB R1, R7, R12
-	CMP $0, R12
-	BLE b64
-	MOVD 19640(R0), R4
-	MOVD $0, R2
-b32:
-	ADD R1, R2, R8
-	ADD R8<<2, R4, R8
-	FMOVQ F1, 0(R8)
-	ADD $4, R2, R2
-	CMP R12, R2
-	BLT b32
-	B b64
-b33:
-	MOVD in+8(FP), R14
-	ADD R11<<2, R14, R11
-	MOVW 576(R11), R15
-	MOVW 19384(R0), R2
-	SUBW R2, R15, R19
-	ASRW $31, R19, R19
-	MOVW 19380(R0), R20
-	SUBW R19, R20, R19
-	MOVW 19392(R0), R21
-	SUBW R21, R15, R15
-	ASRW $31, R15, R15
-	MOVW 19388(R0), R22
-	SUBW R15, R22, R15
-	WORD $0x4e040de1 // dup v1.4s, w15
-	WORD $0x4e040e62 // dup v2.4s, w19
-	FMOVS 576(R11), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	MOVD R1, R7
-	FMOVQ 64(R26), F5
-	FMOVQ 272(R25), F25
-	FMOVQ 288(R25), F6
-	FMOVQ 368(R25), F4
-	FMOVQ 320(R25), F23
-	FMOVQ 384(R25), F9
-	FMOVQ 304(R25), F22
-	FMOVQ 400(R25), F11
-	MOVD 19240(R0), R8
-	MOVD 19336(R0), R9
-	MOVD 19616(R0), R19
-	MOVD 19232(R0), R13
-	MOVD 19664(R0), R15
-	MOVD 19688(R0), R10
-	MOVD 19712(R0), R11
-	MOVD 19736(R0), R14
-	MOVD $0, R2
-b34:
-	CMP $0, R4
-	BLE b59
-	WORD $0x4e040c47 // dup v7.4s, w2
-	WORD $0x4eb984e7 // add v7.4s, v7.4s, v25.4s
-	WORD $0x4e261ce8 // and v8.16b, v7.16b, v6.16b
-	WORD $0x4f3e04e7 // sshr v7.4s, v7.4s, #2
-	WORD $0x4e21d90a // scvtf v10.4s, v8.4s
-	WORD $0x4e21d8ec // scvtf v12.4s, v7.4s
-	FMOVS 4992(R12), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	FMOVS 4928(R12), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	MOVD $0, R20
-b36:
-	FMOVS 1280(R12), F6
-	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	WORD $0x4ea89cc6 // mul v6.4s, v6.4s, v8.4s
-	FMOVS 1472(R12), F15
-	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	WORD $0x4ea79def // mul v15.4s, v15.4s, v7.4s
-	WORD $0x4eaf84c6 // add v6.4s, v6.4s, v15.4s
-	FMOVS 1344(R12), F15
-	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	WORD $0x4ea89def // mul v15.4s, v15.4s, v8.4s
-	FMOVS 1536(R12), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x4ea79e10 // mul v16.4s, v16.4s, v7.4s
-	WORD $0x4eb085ef // add v15.4s, v15.4s, v16.4s
-	FMOVS 1408(R12), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x4ea89e10 // mul v16.4s, v16.4s, v8.4s
-	FMOVS 1600(R12), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x4ea79e31 // mul v17.4s, v17.4s, v7.4s
-	WORD $0x4eb18610 // add v16.4s, v16.4s, v17.4s
-	ADD R20<<2, R0, R21
-	FMOVS 11072(R21), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x4e2ad631 // fadd v17.4s, v17.4s, v10.4s
-	FMOVS 12160(R21), F18
-	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	WORD $0x4e2cd652 // fadd v18.4s, v18.4s, v12.4s
-	WORD $0x6e32ddb2 // fmul v18.4s, v13.4s, v18.4s
-	WORD $0x4e31cdd2 // fmla v18.4s, v14.4s, v17.4s
-	FMOVS 13248(R21), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x4eb184c6 // add v6.4s, v6.4s, v17.4s
-	FMOVS 14336(R21), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x4eb185ef // add v15.4s, v15.4s, v17.4s
-	FMOVS 15424(R21), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x4eb18610 // add v16.4s, v16.4s, v17.4s
-	MOVW 9984(R21), R21
-	ADD R21, R2, R21
-	CMP $0, R8
-	BLE b40
-	FMOVS 5056(R12), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x4e31d651 // fadd v17.4s, v18.4s, v17.4s
-	FMOVS 6080(R12), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x6eb3e634 // fcmgt v20.4s, v17.4s, v19.4s
-	WORD $0x6ef41e71 // bif v17.16b, v19.16b, v20.16b
-	FMOVS 6144(R12), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x6eb1e674 // fcmgt v20.4s, v19.4s, v17.4s
-	WORD $0x6ef41e71 // bif v17.16b, v19.16b, v20.16b
-	FMOVS 1856(R12), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x4eb384d3 // add v19.4s, v6.4s, v19.4s
-	FMOVS 1920(R12), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x4eb485f4 // add v20.4s, v15.4s, v20.4s
-	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
-	FMOVS 1984(R12), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x4eb48614 // add v20.4s, v16.4s, v20.4s
-	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
-	WORD $0x4ea03673 // cmgt v19.4s, v19.4s, v0.4s
-	ADD R21<<2, R9, R22
-	FMOVQ 16704(R22), F20
-	WORD $0x6eb48474 // sub v20.4s, v3.4s, v20.4s
-	WORD $0x4f210694 // sshr v20.4s, v20.4s, #31
-	FMOVQ 0(R22), F21
-	WORD $0x6eb486b4 // sub v20.4s, v21.4s, v20.4s
-	WORD $0x4eb13694 // cmgt v20.4s, v20.4s, v17.4s
-	WORD $0x4e741e74 // bic v20.16b, v19.16b, v20.16b
-	CMPW $0, R5
-	BEQ b39
-	WORD $0x4eb13455 // cmgt v21.4s, v2.4s, v17.4s
-	WORD $0x4eb51cb5 // orr v21.16b, v5.16b, v21.16b
-	WORD $0x4eb13438 // cmgt v24.4s, v1.4s, v17.4s
-	WORD $0x4e781eb5 // bic v21.16b, v21.16b, v24.16b
-	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
-b39:
-	WORD $0x4ea41e35 // orr v21.16b, v17.16b, v4.16b
-	WORD $0x6e751e34 // bsl v20.16b, v17.16b, v21.16b
-	MOVW 0(R13), R22
-	ADDW $8, R22, R22
-	LSLW $8, R22, R22
-	ORRW $1, R22, R22
-	MOVW 4(R13), R23
-	ADDW $8, R23, R23
-	LSLW $16, R23, R23
-	ORRW R23, R22, R22
-	WORD $0x4e040ed1 // dup v17.4s, w22
-	WORD $0x4e311e71 // and v17.16b, v19.16b, v17.16b
-	B b41
-b40:
-	VMOV V4.B16, V20.B16
-	VMOVI $0, V17.B16
-b41:
-	CMP $1, R8
-	BLE b45
-	FMOVS 5120(R12), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x4e33d653 // fadd v19.4s, v18.4s, v19.4s
-	FMOVS 6080(R12), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x6eb5e678 // fcmgt v24.4s, v19.4s, v21.4s
-	WORD $0x6ef81eb3 // bif v19.16b, v21.16b, v24.16b
-	FMOVS 6144(R12), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x6eb3e6b8 // fcmgt v24.4s, v21.4s, v19.4s
-	WORD $0x6ef81eb3 // bif v19.16b, v21.16b, v24.16b
-	FMOVS 2048(R12), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x4eb584d5 // add v21.4s, v6.4s, v21.4s
-	FMOVS 2112(R12), F24
-	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	WORD $0x4eb885f8 // add v24.4s, v15.4s, v24.4s
-	WORD $0x4eb81eb5 // orr v21.16b, v21.16b, v24.16b
-	FMOVS 2176(R12), F24
-	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	WORD $0x4eb88618 // add v24.4s, v16.4s, v24.4s
-	WORD $0x4eb81eb5 // orr v21.16b, v21.16b, v24.16b
-	WORD $0x4ea036b5 // cmgt v21.4s, v21.4s, v0.4s
-	ADD R21<<2, R9, R22
-	FMOVQ 49792(R22), F24
-	WORD $0x6eb88478 // sub v24.4s, v3.4s, v24.4s
-	WORD $0x4f210718 // sshr v24.4s, v24.4s, #31
-	FMOVQ 33088(R22), F26
-	WORD $0x6eb88758 // sub v24.4s, v26.4s, v24.4s
-	WORD $0x4eb33718 // cmgt v24.4s, v24.4s, v19.4s
-	WORD $0x4e781eb8 // bic v24.16b, v21.16b, v24.16b
-	CMPW $0, R5
-	BEQ b44
-	WORD $0x4eb3345a // cmgt v26.4s, v2.4s, v19.4s
-	WORD $0x4eba1cba // orr v26.16b, v5.16b, v26.16b
-	WORD $0x4eb3343b // cmgt v27.4s, v1.4s, v19.4s
-	WORD $0x4e7b1f5a // bic v26.16b, v26.16b, v27.16b
-	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
-b44:
-	WORD $0x4ea41e7a // orr v26.16b, v19.16b, v4.16b
-	WORD $0x6e7a1e78 // bsl v24.16b, v19.16b, v26.16b
-	MOVW 8(R13), R22
-	ADDW $8, R22, R22
-	LSLW $8, R22, R22
-	ORRW $1, R22, R22
-	MOVW 12(R13), R23
-	ADDW $8, R23, R23
-	LSLW $16, R23, R23
-	ORRW R23, R22, R22
-	WORD $0x4e040ed3 // dup v19.4s, w22
-	WORD $0x4e331eb3 // and v19.16b, v21.16b, v19.16b
-	WORD $0x4eb38631 // add v17.4s, v17.4s, v19.4s
-	B b46
-b45:
-	VMOV V4.B16, V24.B16
-b46:
-	CMP $2, R8
-	BLE b50
-	FMOVS 5184(R12), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x4e33d653 // fadd v19.4s, v18.4s, v19.4s
-	FMOVS 6080(R12), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x6eb5e67a // fcmgt v26.4s, v19.4s, v21.4s
-	WORD $0x6efa1eb3 // bif v19.16b, v21.16b, v26.16b
-	FMOVS 6144(R12), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x6eb3e6ba // fcmgt v26.4s, v21.4s, v19.4s
-	WORD $0x6efa1eb3 // bif v19.16b, v21.16b, v26.16b
-	FMOVS 2240(R12), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x4eb584d5 // add v21.4s, v6.4s, v21.4s
-	FMOVS 2304(R12), F26
-	WORD $0x4e04075a // dup v26.4s, v26.s[0]
-	WORD $0x4eba85fa // add v26.4s, v15.4s, v26.4s
-	WORD $0x4eba1eb5 // orr v21.16b, v21.16b, v26.16b
-	FMOVS 2368(R12), F26
-	WORD $0x4e04075a // dup v26.4s, v26.s[0]
-	WORD $0x4eba861a // add v26.4s, v16.4s, v26.4s
-	WORD $0x4eba1eb5 // orr v21.16b, v21.16b, v26.16b
-	WORD $0x4ea036b5 // cmgt v21.4s, v21.4s, v0.4s
-	ADD R21<<2, R9, R22
-	FMOVQ 82880(R22), F26
-	WORD $0x6eba847a // sub v26.4s, v3.4s, v26.4s
-	WORD $0x4f21075a // sshr v26.4s, v26.4s, #31
-	FMOVQ 66176(R22), F27
-	WORD $0x6eba877a // sub v26.4s, v27.4s, v26.4s
-	WORD $0x4eb3375a // cmgt v26.4s, v26.4s, v19.4s
-	WORD $0x4e7a1eba // bic v26.16b, v21.16b, v26.16b
-	CMPW $0, R5
-	BEQ b49
-	WORD $0x4eb3345b // cmgt v27.4s, v2.4s, v19.4s
-	WORD $0x4ebb1cbb // orr v27.16b, v5.16b, v27.16b
-	WORD $0x4eb3343c // cmgt v28.4s, v1.4s, v19.4s
-	WORD $0x4e7c1f7b // bic v27.16b, v27.16b, v28.16b
-	WORD $0x4e3b1f5a // and v26.16b, v26.16b, v27.16b
-b49:
-	WORD $0x4ea41e7b // orr v27.16b, v19.16b, v4.16b
-	WORD $0x6e7b1e7a // bsl v26.16b, v19.16b, v27.16b
-	MOVW 16(R13), R22
-	ADDW $8, R22, R22
-	LSLW $8, R22, R22
-	ORRW $1, R22, R22
-	MOVW 20(R13), R23
-	ADDW $8, R23, R23
-	LSLW $16, R23, R23
-	ORRW R23, R22, R22
-	WORD $0x4e040ed3 // dup v19.4s, w22
-	WORD $0x4e331eb3 // and v19.16b, v21.16b, v19.16b
-	WORD $0x4eb38631 // add v17.4s, v17.4s, v19.4s
-	B b51
-b50:
-	VMOV V4.B16, V26.B16
-b51:
-	CMP $3, R8
-	BLE b55
-	FMOVS 5248(R12), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	FMOVS 6080(R12), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x6eb3e655 // fcmgt v21.4s, v18.4s, v19.4s
-	WORD $0x6ef51e72 // bif v18.16b, v19.16b, v21.16b
-	FMOVS 6144(R12), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x6eb2e675 // fcmgt v21.4s, v19.4s, v18.4s
-	WORD $0x6ef51e72 // bif v18.16b, v19.16b, v21.16b
-	FMOVS 2432(R12), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x4eb384c6 // add v6.4s, v6.4s, v19.4s
-	FMOVS 2496(R12), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x4eb385ef // add v15.4s, v15.4s, v19.4s
-	WORD $0x4eaf1cc6 // orr v6.16b, v6.16b, v15.16b
-	FMOVS 2560(R12), F15
-	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	WORD $0x4eaf860f // add v15.4s, v16.4s, v15.4s
-	WORD $0x4eaf1cc6 // orr v6.16b, v6.16b, v15.16b
-	WORD $0x4ea034c6 // cmgt v6.4s, v6.4s, v0.4s
-	ADD R21<<2, R9, R22
-	FMOVQ 115968(R22), F15
-	WORD $0x6eaf846f // sub v15.4s, v3.4s, v15.4s
-	WORD $0x4f2105ef // sshr v15.4s, v15.4s, #31
-	FMOVQ 99264(R22), F16
-	WORD $0x6eaf860f // sub v15.4s, v16.4s, v15.4s
-	WORD $0x4eb235ef // cmgt v15.4s, v15.4s, v18.4s
-	WORD $0x4e6f1ccf // bic v15.16b, v6.16b, v15.16b
-	CMPW $0, R5
-	BEQ b54
-	WORD $0x4eb23450 // cmgt v16.4s, v2.4s, v18.4s
-	WORD $0x4eb01cb0 // orr v16.16b, v5.16b, v16.16b
-	WORD $0x4eb23433 // cmgt v19.4s, v1.4s, v18.4s
-	WORD $0x4e731e10 // bic v16.16b, v16.16b, v19.16b
-	WORD $0x4e301def // and v15.16b, v15.16b, v16.16b
-b54:
-	WORD $0x4ea41e50 // orr v16.16b, v18.16b, v4.16b
-	WORD $0x6e701e4f // bsl v15.16b, v18.16b, v16.16b
-	MOVW 24(R13), R22
-	ADDW $8, R22, R22
-	LSLW $8, R22, R22
-	ORRW $1, R22, R22
-	MOVW 28(R13), R23
-	ADDW $8, R23, R23
-	LSLW $16, R23, R23
-	ORRW R23, R22, R22
-	WORD $0x4e040ed0 // dup v16.4s, w22
-	WORD $0x4e301cc6 // and v6.16b, v6.16b, v16.16b
-	WORD $0x4ea68631 // add v17.4s, v17.4s, v6.4s
-	B b56
-b55:
-	VMOV V4.B16, V15.B16
-b56:
-	WORD $0x4e381e86 // and v6.16b, v20.16b, v24.16b
-	WORD $0x4e3a1cc6 // and v6.16b, v6.16b, v26.16b
-	WORD $0x4e2f1cc6 // and v6.16b, v6.16b, v15.16b
-	WORD $0x4ea034c6 // cmgt v6.4s, v6.4s, v0.4s
-	WORD $0x6eb0a8d0 // umaxv s16, v6.4s
-	FMOVS F16, R16
-	CMPW $0, R16
-	BEQ b58
-	FMOVQ 0(R25), F16
-	WORD $0x4e261e10 // and v16.16b, v16.16b, v6.16b
-	WORD $0x4eb1ba10 // addv s16, v16.4s
-	FMOVS F16, R22
-	ADD R22<<4, R25, R16
-	FMOVQ 16(R16), F6
-	WORD $0x4e060290 // tbl v16.16b, {v20.16b}, v6.16b
-	ADD R7<<2, R15, R23
-	FMOVQ F16, 0(R23)
-	ADD R22<<4, R25, R16
-	FMOVQ 16(R16), F6
-	WORD $0x4e060310 // tbl v16.16b, {v24.16b}, v6.16b
-	ADD R7<<2, R10, R23
-	FMOVQ F16, 0(R23)
-	ADD R22<<4, R25, R16
-	FMOVQ 16(R16), F6
-	WORD $0x4e060350 // tbl v16.16b, {v26.16b}, v6.16b
-	ADD R7<<2, R11, R23
-	FMOVQ F16, 0(R23)
-	ADD R22<<4, R25, R16
-	FMOVQ 16(R16), F6
-	WORD $0x4e0601ef // tbl v15.16b, {v15.16b}, v6.16b
-	ADD R7<<2, R14, R23
-	FMOVQ F15, 0(R23)
-	WORD $0x4e291e26 // and v6.16b, v17.16b, v9.16b
-	WORD $0x4eb664c6 // smax v6.4s, v6.4s, v22.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x6e26fee6 // fdiv v6.4s, v23.4s, v6.4s
-	WORD $0x4f38062f // sshr v15.4s, v17.4s, #8
-	WORD $0x4e291def // and v15.16b, v15.16b, v9.16b
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
-	WORD $0x4e21a9ef // fcvtns v15.4s, v15.4s
-	WORD $0x4eab85ef // add v15.4s, v15.4s, v11.4s
-	WORD $0x4e291def // and v15.16b, v15.16b, v9.16b
-	WORD $0x4f3055ef // shl v15.4s, v15.4s, #16
-	WORD $0x4f300630 // sshr v16.4s, v17.4s, #16
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x6e26de06 // fmul v6.4s, v16.4s, v6.4s
-	WORD $0x4e21a8c6 // fcvtns v6.4s, v6.4s
-	WORD $0x4eab84c6 // add v6.4s, v6.4s, v11.4s
-	WORD $0x4f3854c6 // shl v6.4s, v6.4s, #24
-	WORD $0x4ea61de6 // orr v6.16b, v15.16b, v6.16b
-	WORD $0x4e040eaf // dup v15.4s, w21
-	WORD $0x4eb985ef // add v15.4s, v15.4s, v25.4s
-	WORD $0x4eaf1cc6 // orr v6.16b, v6.16b, v15.16b
-	ADD R22<<4, R25, R16
-	FMOVQ 16(R16), F15
-	WORD $0x4e0f00c6 // tbl v6.16b, {v6.16b}, v15.16b
-	ADD R7<<2, R19, R21
-	FMOVQ F6, 0(R21)
-	FMOVS R22, F6
-	VCNT V6.B8, V6.B8
-	VUADDLV V6.B8, V6
-	FMOVS F6, R21
-	ADD R21, R7, R7
-b58:
-	ADD $1, R20, R20
-	CMP R4, R20
-	BLT b36
-b59:
-	ADD $4, R2, R2
-	CMP $16, R2
-	BGE b61
-	FMOVQ 288(R25), F6
-	B b34
-b61:
-	SUB R1, R7, R12
-	CMP $0, R12
-	BLE b64
-	MOVD 19640(R0), R4
-	MOVD $0, R2
-b63:
-	ADD R1, R2, R8
-	ADD R8<<2, R4, R8
-	FMOVQ F3, 0(R8)
-	ADD $4, R2, R2
-	CMP R12, R2
-	BLT b63
-b64:
 	MOVD $4294967295, R11
 	ADDW R11, R3, R12
 	ANDW R12, R3, R3
-	CMP $704, R7
+	CMP $704, R5
 	CSET LT, R12
 	CMPW $0, R3
 	CSET NE, R13
 	ANDW R12, R13, R12
 	CMPW $0, R12
-	BEQ b67
-	MOVD R7, R1
-	FMOVQ 336(R25), F0
-	MOVD $24, R10
-	MOVD $4136, R9
-	MOVD 19240(R0), R7
-	MOVD 19336(R0), R4
-	MOVD 19616(R0), R8
-	MOVD 19232(R0), R2
-	MOVD 19664(R0), R6
+	BEQ b23
+	MOVD R5, R1
+	FMOVQ 272(R25), F1
+	FMOVQ 288(R25), F0
+	FMOVQ 304(R25), F3
+	MOVD $24, R6
+	MOVD $4136, R4
+	MOVD 20776(R0), R2
+	MOVD 20872(R0), R5
+	MOVD 21152(R0), R8
+	MOVD 20768(R0), R7
+	MOVD 21208(R0), R9
+	FMOVQ 320(R25), F2
 	B b2
-b66:
-	MOVD R1, R7
-b67:
-	MOVD R7, 19760(R0)
+b22:
+	MOVD R1, R5
+b23:
+	MOVD R5, 21200(R0)
 	MOVW R3, ret+24(FP)
+	RET
+
+DATA listPiecesLanes<>+0(SB)/8, $0x0000000200000001; DATA listPiecesLanes<>+8(SB)/8, $0x0000000800000004; DATA listPiecesLanes<>+16(SB)/8, $0x0000000000000000; DATA listPiecesLanes<>+24(SB)/8, $0x0000000000000000
+DATA listPiecesLanes<>+32(SB)/8, $0x0000000003020100; DATA listPiecesLanes<>+40(SB)/8, $0x0000000000000000; DATA listPiecesLanes<>+48(SB)/8, $0x0000000007060504; DATA listPiecesLanes<>+56(SB)/8, $0x0000000000000000
+DATA listPiecesLanes<>+64(SB)/8, $0x0706050403020100; DATA listPiecesLanes<>+72(SB)/8, $0x0000000000000000; DATA listPiecesLanes<>+80(SB)/8, $0x000000000b0a0908; DATA listPiecesLanes<>+88(SB)/8, $0x0000000000000000
+DATA listPiecesLanes<>+96(SB)/8, $0x0b0a090803020100; DATA listPiecesLanes<>+104(SB)/8, $0x0000000000000000; DATA listPiecesLanes<>+112(SB)/8, $0x0b0a090807060504; DATA listPiecesLanes<>+120(SB)/8, $0x0000000000000000
+DATA listPiecesLanes<>+128(SB)/8, $0x0706050403020100; DATA listPiecesLanes<>+136(SB)/8, $0x000000000b0a0908; DATA listPiecesLanes<>+144(SB)/8, $0x000000000f0e0d0c; DATA listPiecesLanes<>+152(SB)/8, $0x0000000000000000
+DATA listPiecesLanes<>+160(SB)/8, $0x0f0e0d0c03020100; DATA listPiecesLanes<>+168(SB)/8, $0x0000000000000000; DATA listPiecesLanes<>+176(SB)/8, $0x0f0e0d0c07060504; DATA listPiecesLanes<>+184(SB)/8, $0x0000000000000000
+DATA listPiecesLanes<>+192(SB)/8, $0x0706050403020100; DATA listPiecesLanes<>+200(SB)/8, $0x000000000f0e0d0c; DATA listPiecesLanes<>+208(SB)/8, $0x0f0e0d0c0b0a0908; DATA listPiecesLanes<>+216(SB)/8, $0x0000000000000000
+DATA listPiecesLanes<>+224(SB)/8, $0x0b0a090803020100; DATA listPiecesLanes<>+232(SB)/8, $0x000000000f0e0d0c; DATA listPiecesLanes<>+240(SB)/8, $0x0b0a090807060504; DATA listPiecesLanes<>+248(SB)/8, $0x000000000f0e0d0c
+DATA listPiecesLanes<>+256(SB)/8, $0x0706050403020100; DATA listPiecesLanes<>+264(SB)/8, $0x0f0e0d0c0b0a0908; DATA listPiecesLanes<>+272(SB)/8, $0x3fc000003fc00000; DATA listPiecesLanes<>+280(SB)/8, $0x3fc000003fc00000
+DATA listPiecesLanes<>+288(SB)/8, $0x0000000100000000; DATA listPiecesLanes<>+296(SB)/8, $0x0000000300000002; DATA listPiecesLanes<>+304(SB)/8, $0xffffffffffffffff; DATA listPiecesLanes<>+312(SB)/8, $0xffffffffffffffff
+DATA listPiecesLanes<>+320(SB)/8, $0x0000002000000020; DATA listPiecesLanes<>+328(SB)/8, $0x0000002000000020; DATA listPiecesLanes<>+336(SB)/8, $0x0000000300000003; DATA listPiecesLanes<>+344(SB)/8, $0x0000000300000003
+GLOBL listPiecesLanes<>(SB), RODATA|NOPTR, $352
+
+TEXT ·listPiecesNEON(SB), 0, $48-28
+	MOVD $listPiecesLanes<>(SB), R25
+	ADD $16, RSP, R26
+	MOVWU live+16(FP), R0
+	CMPW $0, R0
+	BEQ b7
+	MOVD t+0(FP), R2
+	MOVD $1, R5
+	MOVD $32, R3
+	FMOVQ 288(R25), F0
+	FMOVQ 304(R25), F2
+	MOVD $4294967295, R4
+	MOVD $0, R1
+	FMOVQ 320(R25), F1
+b2:
+	RBITW R0, R6
+	CLZW R6, R6
+	ADD R6<<2, R2, R7
+	MOVW 6464(R7), R8
+	ASRW $2, R8, R8
+	MOVW 6528(R7), R9
+	ASRW $2, R9, R9
+	MOVW 6592(R7), R10
+	ASRW $2, R10, R10
+	MOVW 6656(R7), R11
+	ASRW $2, R11, R11
+	SUBW R8, R10, R10
+	CLZW R10, R10
+	SUB R10, R3, R10
+	SUBW R9, R11, R11
+	ADDW $1, R11, R11
+	MOVW R11, R11
+	LSL R10, R11, R11
+	CMP $0, R11
+	BLE b5
+	LSL R10, R5, R12
+	SUBW $1, R12, R12
+	LSLW $16, R6, R6
+	WORD $0x4e040cc3 // dup v3.4s, w6
+	FMOVS 1792(R7), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	FMOVS 1728(R7), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	FMOVS 1664(R7), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	FMOVS 6656(R7), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	FMOVS 6592(R7), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	FMOVS 1600(R7), F9
+	WORD $0x4e040529 // dup v9.4s, v9.s[0]
+	FMOVS 1408(R7), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	FMOVS 1536(R7), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	FMOVS 1344(R7), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	FMOVS 1472(R7), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	FMOVS 1280(R7), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x4e040d2f // dup v15.4s, w9
+	WORD $0x4e040d50 // dup v16.4s, w10
+	WORD $0x4e040d11 // dup v17.4s, w8
+	WORD $0x4e040d92 // dup v18.4s, w12
+	MOVD $0, R3
+b4:
+	WORD $0x4e040c73 // dup v19.4s, w3
+	WORD $0x4ea08673 // add v19.4s, v19.4s, v0.4s
+	WORD $0x4e321e74 // and v20.16b, v19.16b, v18.16b
+	WORD $0x4eb48634 // add v20.4s, v17.4s, v20.4s
+	WORD $0x4f225694 // shl v20.4s, v20.4s, #2
+	WORD $0x6ea16e15 // umin v21.4s, v16.4s, v1.4s
+	WORD $0x6ea0bab5 // neg v21.4s, v21.4s
+	WORD $0x4eb54673 // sshl v19.4s, v19.4s, v21.4s
+	WORD $0x4eb385f3 // add v19.4s, v15.4s, v19.4s
+	WORD $0x4f225673 // shl v19.4s, v19.4s, #2
+	WORD $0x4eb49dd5 // mul v21.4s, v14.4s, v20.4s
+	WORD $0x4eb39db6 // mul v22.4s, v13.4s, v19.4s
+	WORD $0x4eb686b5 // add v21.4s, v21.4s, v22.4s
+	WORD $0x4eb49d96 // mul v22.4s, v12.4s, v20.4s
+	WORD $0x4eb39d77 // mul v23.4s, v11.4s, v19.4s
+	WORD $0x4eb786d6 // add v22.4s, v22.4s, v23.4s
+	WORD $0x4eb49d57 // mul v23.4s, v10.4s, v20.4s
+	WORD $0x4eb39d38 // mul v24.4s, v9.4s, v19.4s
+	WORD $0x4eb886f7 // add v23.4s, v23.4s, v24.4s
+	WORD $0x6eb48518 // sub v24.4s, v8.4s, v20.4s
+	WORD $0x6eb384f9 // sub v25.4s, v7.4s, v19.4s
+	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
+	WORD $0x4ea686b5 // add v21.4s, v21.4s, v6.4s
+	WORD $0x4eb51f15 // orr v21.16b, v24.16b, v21.16b
+	WORD $0x4ea586d6 // add v22.4s, v22.4s, v5.4s
+	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
+	WORD $0x4ea486f6 // add v22.4s, v23.4s, v4.4s
+	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
+	WORD $0x4ea236b5 // cmgt v21.4s, v21.4s, v2.4s
+	WORD $0x4f285673 // shl v19.4s, v19.4s, #8
+	WORD $0x4eb31c73 // orr v19.16b, v3.16b, v19.16b
+	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
+	FMOVQ 0(R25), F20
+	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
+	WORD $0x4eb1ba94 // addv s20, v20.4s
+	FMOVS F20, R4
+	ADD R4<<4, R25, R16
+	FMOVQ 16(R16), F20
+	WORD $0x4e140273 // tbl v19.16b, {v19.16b}, v20.16b
+	ADD R1<<2, R2, R5
+	FMOVQ F19, 9984(R5)
+	FMOVS R4, F19
+	VCNT V19.B8, V19.B8
+	VUADDLV V19.B8, V19
+	FMOVS F19, R4
+	ADD R4, R1, R1
+	ADD $4, R3, R3
+	CMP R11, R3
+	BLT b4
+b5:
+	MOVD $4294967295, R4
+	ADDW R4, R0, R6
+	ANDW R6, R0, R0
+	CMP $64, R1
+	CSET LT, R6
+	CMPW $0, R0
+	CSET NE, R7
+	ANDW R6, R7, R6
+	CMPW $0, R6
+	BEQ b8
+	MOVD $1, R5
+	MOVD $32, R3
+	B b2
+b7:
+	MOVD $0, R1
+b8:
+	MOVD t+0(FP), R2
+	MOVW 20928(R2), R3
+	MOVW 20920(R2), R4
+	ORRW R3, R4, R3
+	CMPW $0, R3
+	CSET EQ, R4
+	MOVD 20776(R2), R5
+	CMP $4, R5
+	CSET EQ, R6
+	ANDW R4, R6, R4
+	CMPW $0, R4
+	BEQ b19
+	MOVD 21256(R2), R3
+	MOVD 21200(R2), R4
+	CMP $0, R1
+	BLE b18
+	MOVD 20768(R2), R5
+	MOVW 0(R5), R6
+	ADDW $8, R6, R6
+	LSLW $3, R6, R6
+	ORRW $1, R6, R6
+	MOVW 4(R5), R7
+	ADDW $8, R7, R7
+	LSLW $11, R7, R7
+	ORRW R7, R6, R6
+	MOVW 8(R5), R7
+	ADDW $8, R7, R7
+	LSLW $3, R7, R7
+	ORRW $1, R7, R7
+	MOVW 12(R5), R8
+	ADDW $8, R8, R8
+	LSLW $11, R8, R8
+	ORRW R8, R7, R7
+	MOVW 16(R5), R8
+	ADDW $8, R8, R8
+	LSLW $3, R8, R8
+	ORRW $1, R8, R8
+	MOVW 20(R5), R9
+	ADDW $8, R9, R9
+	LSLW $11, R9, R9
+	ORRW R9, R8, R8
+	MOVW 24(R5), R9
+	ADDW $8, R9, R9
+	LSLW $3, R9, R9
+	ORRW $1, R9, R9
+	MOVW 28(R5), R5
+	ADDW $8, R5, R5
+	LSLW $11, R5, R5
+	ORRW R5, R9, R5
+	WORD $0x4e040ca0 // dup v0.4s, w5
+	WORD $0x4e040d01 // dup v1.4s, w8
+	WORD $0x4e040ce2 // dup v2.4s, w7
+	WORD $0x4e040cc3 // dup v3.4s, w6
+	MOVD R0, 24(R26)
+	MOVD in+8(FP), R8
+	FMOVQ 288(R25), F5
+	FMOVQ 304(R25), F4
+	FMOVQ 336(R25), F6
+	FMOVQ 272(R25), F7
+	MOVD $0, R0
+	MOVD 20872(R2), R5
+	MOVD 21176(R2), R6
+	MOVD 21152(R2), R7
+b11:
+	ADD R0<<2, R2, R9
+	MOVW 9984(R9), R9
+	ASRW $16, R9, R10
+	MOVW R10, R10
+	ANDW $255, R9, R11
+	ASRW $8, R9, R9
+	ANDW $255, R9, R9
+	ADD R10<<2, R8, R12
+	MOVW 576(R12), R13
+	LSLW $2, R9, R14
+	ASRW $2, R11, R15
+	ORRW R15, R14, R14
+	MOVW R14, R15
+	LSL $4, R15, R15
+	ADD R10<<2, R2, R10
+	FMOVS 5248(R10), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	FMOVS 5184(R10), F9
+	WORD $0x4e040529 // dup v9.4s, v9.s[0]
+	FMOVS 5120(R10), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	FMOVS 6144(R10), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	FMOVS 6080(R10), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	FMOVS 5056(R10), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	FMOVS 4992(R10), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	FMOVS 4928(R10), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	WORD $0x4e040d30 // dup v16.4s, w9
+	WORD $0x4e040d71 // dup v17.4s, w11
+	FMOVS 576(R12), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	MOVD R4, R20
+	MOVD $0, R9
+	MOVD $0, R11
+	MOVD $0, R12
+	MOVD $0, R19
+	MOVD $0, R8
+b12:
+	WORD $0x4e040d07 // dup v7.4s, w8
+	WORD $0x4ea584e7 // add v7.4s, v7.4s, v5.4s
+	ADD R15, R8, R21
+	WORD $0x4e040eb3 // dup v19.4s, w21
+	WORD $0x4ea58673 // add v19.4s, v19.4s, v5.4s
+	WORD $0x4e261cf4 // and v20.16b, v7.16b, v6.16b
+	WORD $0x4eb48634 // add v20.4s, v17.4s, v20.4s
+	WORD $0x4f3e04e7 // sshr v7.4s, v7.4s, #2
+	WORD $0x4ea78607 // add v7.4s, v16.4s, v7.4s
+	FMOVS 1280(R10), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x4eb49eb5 // mul v21.4s, v21.4s, v20.4s
+	FMOVS 1472(R10), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x4ea79ed6 // mul v22.4s, v22.4s, v7.4s
+	WORD $0x4eb686b5 // add v21.4s, v21.4s, v22.4s
+	FMOVS 1344(R10), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x4eb49ed6 // mul v22.4s, v22.4s, v20.4s
+	FMOVS 1536(R10), F23
+	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	WORD $0x4ea79ef7 // mul v23.4s, v23.4s, v7.4s
+	WORD $0x4eb786d6 // add v22.4s, v22.4s, v23.4s
+	FMOVS 1408(R10), F23
+	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	WORD $0x4eb49ef7 // mul v23.4s, v23.4s, v20.4s
+	FMOVS 1600(R10), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	WORD $0x4ea79f18 // mul v24.4s, v24.4s, v7.4s
+	WORD $0x4eb886f7 // add v23.4s, v23.4s, v24.4s
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x6e27ddc7 // fmul v7.4s, v14.4s, v7.4s
+	WORD $0x4e34cde7 // fmla v7.4s, v15.4s, v20.4s
+	WORD $0x4e2dd4f4 // fadd v20.4s, v7.4s, v13.4s
+	WORD $0x6eace698 // fcmgt v24.4s, v20.4s, v12.4s
+	WORD $0x6ef81d94 // bif v20.16b, v12.16b, v24.16b
+	WORD $0x6eb4e578 // fcmgt v24.4s, v11.4s, v20.4s
+	WORD $0x6ef81d74 // bif v20.16b, v11.16b, v24.16b
+	FMOVS 1856(R10), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	WORD $0x4eb886b8 // add v24.4s, v21.4s, v24.4s
+	FMOVS 1920(R10), F25
+	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	WORD $0x4eb986d9 // add v25.4s, v22.4s, v25.4s
+	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
+	FMOVS 1984(R10), F25
+	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	WORD $0x4eb986f9 // add v25.4s, v23.4s, v25.4s
+	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
+	WORD $0x4ea43718 // cmgt v24.4s, v24.4s, v4.4s
+	ADD R21<<2, R5, R21
+	FMOVQ 16704(R21), F25
+	WORD $0x6eb98659 // sub v25.4s, v18.4s, v25.4s
+	WORD $0x4f210739 // sshr v25.4s, v25.4s, #31
+	FMOVQ 0(R21), F26
+	WORD $0x6eb98759 // sub v25.4s, v26.4s, v25.4s
+	WORD $0x4eb43734 // cmgt v20.4s, v25.4s, v20.4s
+	WORD $0x4e741f14 // bic v20.16b, v24.16b, v20.16b
+	FMOVQ 0(R25), F25
+	WORD $0x4e341f39 // and v25.16b, v25.16b, v20.16b
+	WORD $0x4eb1bb39 // addv s25, v25.4s
+	FMOVS F25, R22
+	LSL R8, R22, R22
+	ORRW R22, R9, R9
+	WORD $0x4e231f18 // and v24.16b, v24.16b, v3.16b
+	WORD $0x4e2ad4f9 // fadd v25.4s, v7.4s, v10.4s
+	WORD $0x6eace73a // fcmgt v26.4s, v25.4s, v12.4s
+	WORD $0x6efa1d99 // bif v25.16b, v12.16b, v26.16b
+	WORD $0x6eb9e57a // fcmgt v26.4s, v11.4s, v25.4s
+	WORD $0x6efa1d79 // bif v25.16b, v11.16b, v26.16b
+	FMOVS 2048(R10), F26
+	WORD $0x4e04075a // dup v26.4s, v26.s[0]
+	WORD $0x4eba86ba // add v26.4s, v21.4s, v26.4s
+	FMOVS 2112(R10), F27
+	WORD $0x4e04077b // dup v27.4s, v27.s[0]
+	WORD $0x4ebb86db // add v27.4s, v22.4s, v27.4s
+	WORD $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
+	FMOVS 2176(R10), F27
+	WORD $0x4e04077b // dup v27.4s, v27.s[0]
+	WORD $0x4ebb86fb // add v27.4s, v23.4s, v27.4s
+	WORD $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
+	WORD $0x4ea4375a // cmgt v26.4s, v26.4s, v4.4s
+	FMOVQ 49792(R21), F27
+	WORD $0x6ebb865b // sub v27.4s, v18.4s, v27.4s
+	WORD $0x4f21077b // sshr v27.4s, v27.4s, #31
+	FMOVQ 33088(R21), F28
+	WORD $0x6ebb879b // sub v27.4s, v28.4s, v27.4s
+	WORD $0x4eb93779 // cmgt v25.4s, v27.4s, v25.4s
+	WORD $0x4e791f59 // bic v25.16b, v26.16b, v25.16b
+	FMOVQ 0(R25), F27
+	WORD $0x4e391f7b // and v27.16b, v27.16b, v25.16b
+	WORD $0x4eb1bb7b // addv s27, v27.4s
+	FMOVS F27, R22
+	LSL R8, R22, R22
+	ORRW R22, R11, R11
+	WORD $0x4e221f5a // and v26.16b, v26.16b, v2.16b
+	WORD $0x4eba8718 // add v24.4s, v24.4s, v26.4s
+	WORD $0x4eb91e94 // orr v20.16b, v20.16b, v25.16b
+	WORD $0x4e29d4f9 // fadd v25.4s, v7.4s, v9.4s
+	WORD $0x6eace73a // fcmgt v26.4s, v25.4s, v12.4s
+	WORD $0x6efa1d99 // bif v25.16b, v12.16b, v26.16b
+	WORD $0x6eb9e57a // fcmgt v26.4s, v11.4s, v25.4s
+	WORD $0x6efa1d79 // bif v25.16b, v11.16b, v26.16b
+	FMOVS 2240(R10), F26
+	WORD $0x4e04075a // dup v26.4s, v26.s[0]
+	WORD $0x4eba86ba // add v26.4s, v21.4s, v26.4s
+	FMOVS 2304(R10), F27
+	WORD $0x4e04077b // dup v27.4s, v27.s[0]
+	WORD $0x4ebb86db // add v27.4s, v22.4s, v27.4s
+	WORD $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
+	FMOVS 2368(R10), F27
+	WORD $0x4e04077b // dup v27.4s, v27.s[0]
+	WORD $0x4ebb86fb // add v27.4s, v23.4s, v27.4s
+	WORD $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
+	WORD $0x4ea4375a // cmgt v26.4s, v26.4s, v4.4s
+	FMOVQ 82880(R21), F27
+	WORD $0x6ebb865b // sub v27.4s, v18.4s, v27.4s
+	WORD $0x4f21077b // sshr v27.4s, v27.4s, #31
+	FMOVQ 66176(R21), F28
+	WORD $0x6ebb879b // sub v27.4s, v28.4s, v27.4s
+	WORD $0x4eb93779 // cmgt v25.4s, v27.4s, v25.4s
+	WORD $0x4e791f59 // bic v25.16b, v26.16b, v25.16b
+	FMOVQ 0(R25), F27
+	WORD $0x4e391f7b // and v27.16b, v27.16b, v25.16b
+	WORD $0x4eb1bb7b // addv s27, v27.4s
+	FMOVS F27, R22
+	LSL R8, R22, R22
+	ORRW R22, R12, R12
+	WORD $0x4e211f5a // and v26.16b, v26.16b, v1.16b
+	WORD $0x4eba8718 // add v24.4s, v24.4s, v26.4s
+	WORD $0x4eb91e94 // orr v20.16b, v20.16b, v25.16b
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x6eace4f9 // fcmgt v25.4s, v7.4s, v12.4s
+	WORD $0x6ef91d87 // bif v7.16b, v12.16b, v25.16b
+	WORD $0x6ea7e579 // fcmgt v25.4s, v11.4s, v7.4s
+	WORD $0x6ef91d67 // bif v7.16b, v11.16b, v25.16b
+	FMOVS 2432(R10), F25
+	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	WORD $0x4eb986b5 // add v21.4s, v21.4s, v25.4s
+	FMOVS 2496(R10), F25
+	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	WORD $0x4eb986d6 // add v22.4s, v22.4s, v25.4s
+	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
+	FMOVS 2560(R10), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x4eb686f6 // add v22.4s, v23.4s, v22.4s
+	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
+	WORD $0x4ea436b5 // cmgt v21.4s, v21.4s, v4.4s
+	FMOVQ 115968(R21), F22
+	WORD $0x6eb68656 // sub v22.4s, v18.4s, v22.4s
+	WORD $0x4f2106d6 // sshr v22.4s, v22.4s, #31
+	FMOVQ 99264(R21), F23
+	WORD $0x6eb686f6 // sub v22.4s, v23.4s, v22.4s
+	WORD $0x4ea736c7 // cmgt v7.4s, v22.4s, v7.4s
+	WORD $0x4e671ea7 // bic v7.16b, v21.16b, v7.16b
+	FMOVQ 0(R25), F22
+	WORD $0x4e271ed6 // and v22.16b, v22.16b, v7.16b
+	WORD $0x4eb1bad6 // addv s22, v22.4s
+	FMOVS F22, R21
+	LSL R8, R21, R21
+	ORRW R21, R19, R19
+	WORD $0x4e201eb5 // and v21.16b, v21.16b, v0.16b
+	WORD $0x4eb58715 // add v21.4s, v24.4s, v21.4s
+	WORD $0x4ea71e87 // orr v7.16b, v20.16b, v7.16b
+	ADD R20, R8, R21
+	SUB R8, R21, R21
+	ADD R21<<2, R6, R21
+	FMOVQ F18, 0(R21)
+	WORD $0x4f2c56b4 // shl v20.4s, v21.4s, #12
+	WORD $0x4eb31e93 // orr v19.16b, v20.16b, v19.16b
+	FMOVQ 0(R25), F20
+	WORD $0x4e271e94 // and v20.16b, v20.16b, v7.16b
+	WORD $0x4eb1ba94 // addv s20, v20.4s
+	FMOVS F20, R21
+	ADD R21<<4, R25, R16
+	FMOVQ 16(R16), F7
+	WORD $0x4e070273 // tbl v19.16b, {v19.16b}, v7.16b
+	ADD R20<<2, R7, R22
+	FMOVQ F19, 0(R22)
+	FMOVS R21, F7
+	VCNT V7.B8, V7.B8
+	VUADDLV V7.B8, V7
+	FMOVS F7, R21
+	ADD R21, R20, R20
+	ADD $4, R8, R8
+	CMP $16, R8
+	BLT b12
+	CMP R4, R20
+	BEQ b15
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	FMOVQ 272(R25), F7
+	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x4e27d610 // fadd v16.4s, v16.4s, v7.4s
+	VMOV V13.B16, V18.B16
+	WORD $0x4e30cdd2 // fmla v18.4s, v14.4s, v16.4s
+	WORD $0x4e31cdf2 // fmla v18.4s, v15.4s, v17.4s
+	LSL $3, R3, R10
+	MOVD 21232(R2), R15
+	ADD R10<<3, R15, R10
+	WORD $0x6eace650 // fcmgt v16.4s, v18.4s, v12.4s
+	WORD $0x6ef01d92 // bif v18.16b, v12.16b, v16.16b
+	WORD $0x6eb2e570 // fcmgt v16.4s, v11.4s, v18.4s
+	WORD $0x6ef01d72 // bif v18.16b, v11.16b, v16.16b
+	FMOVS F18, R21
+	ORRW R11, R9, R22
+	ORRW R12, R22, R22
+	ORRW R19, R22, R22
+	LSLW $16, R11, R11
+	ORRW R11, R9, R9
+	LSLW $16, R19, R11
+	ORRW R11, R12, R11
+	MOVW R21, 0(R10)
+	MOVW R13, 4(R10)
+	MOVW R14, 8(R10)
+	MOVW R4, 12(R10)
+	MOVW R22, 16(R10)
+	MOVW R9, 20(R10)
+	MOVW R11, 24(R10)
+	FMOVS F15, 28(R10)
+	FMOVS F14, 32(R10)
+	FMOVS F13, 36(R10)
+	FMOVS F10, 40(R10)
+	FMOVS F9, 44(R10)
+	FMOVS F8, 48(R10)
+	FMOVS F12, 52(R10)
+	FMOVS F11, 56(R10)
+	MOVD $0, R9
+	MOVW R9, 60(R10)
+	ADD $1, R3, R3
+b15:
+	ADD $1, R0, R0
+	CMP R1, R0
+	BGE b17
+	MOVD R20, R4
+	MOVD in+8(FP), R8
+	FMOVQ 272(R25), F7
+	B b11
+b17:
+	MOVD 24(R26), R0
+	MOVD R20, R4
+b18:
+	MOVD R4, 21200(R2)
+	MOVD R3, 21256(R2)
+	B b46
+b19:
+	MOVD 21256(R2), R4
+	MOVD 21200(R2), R6
+	CMP $0, R1
+	BLE b45
+	MOVD R0, 24(R26)
+	MOVD R1, 16(R26)
+	FMOVQ 288(R25), F5
+	FMOVQ 304(R25), F4
+	FMOVQ 336(R25), F6
+	FMOVQ 272(R25), F7
+	MOVD 20872(R2), R7
+	MOVD 20768(R2), R1
+	MOVD $0, R0
+b21:
+	ADD R0<<2, R2, R8
+	MOVW 9984(R8), R8
+	ASRW $16, R8, R9
+	MOVW R9, R9
+	ANDW $255, R8, R10
+	ASRW $8, R8, R8
+	ANDW $255, R8, R8
+	MOVD in+8(FP), R11
+	ADD R9<<2, R11, R12
+	LSLW $2, R8, R13
+	ASRW $2, R10, R14
+	ORRW R14, R13, R13
+	MOVW R13, R14
+	LSL $4, R14, R14
+	ADD R9<<2, R2, R9
+	MOVW 20920(R2), R15
+	MOVW 576(R12), R19
+	SUBW R15, R19, R20
+	ASRW $31, R20, R20
+	MOVW 20916(R2), R21
+	SUBW R20, R21, R20
+	CMPW $0, R15
+	CSET EQ, R15
+	MOVD $0, R21
+	SUBW R15, R21, R15
+	MOVW 20928(R2), R22
+	SUBW R22, R19, R22
+	ASRW $31, R22, R22
+	MOVW 20924(R2), R23
+	SUBW R22, R23, R22
+	WORD $0x4e040ec0 // dup v0.4s, w22
+	WORD $0x4e040de1 // dup v1.4s, w15
+	WORD $0x4e040e82 // dup v2.4s, w20
+	FMOVS 4992(R9), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	FMOVS 4928(R9), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	WORD $0x4e040d09 // dup v9.4s, w8
+	WORD $0x4e040d4a // dup v10.4s, w10
+	FMOVS 576(R12), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	MOVD R19, 0(R26)
+	MOVD R13, 8(R26)
+	MOVD R6, R8
+	MOVD R21, R10
+	MOVD R21, R11
+	MOVD R21, R12
+	MOVD R21, R13
+	MOVD 21176(R2), R15
+	MOVD 21152(R2), R19
+b22:
+	WORD $0x4e040ea7 // dup v7.4s, w21
+	WORD $0x4ea584e7 // add v7.4s, v7.4s, v5.4s
+	ADD R14, R21, R20
+	WORD $0x4e040e8c // dup v12.4s, w20
+	WORD $0x4ea5858c // add v12.4s, v12.4s, v5.4s
+	WORD $0x4e261ced // and v13.16b, v7.16b, v6.16b
+	WORD $0x4ead854d // add v13.4s, v10.4s, v13.4s
+	WORD $0x4f3e04e7 // sshr v7.4s, v7.4s, #2
+	WORD $0x4ea78527 // add v7.4s, v9.4s, v7.4s
+	FMOVS 1280(R9), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x4ead9dce // mul v14.4s, v14.4s, v13.4s
+	FMOVS 1472(R9), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	WORD $0x4ea79def // mul v15.4s, v15.4s, v7.4s
+	WORD $0x4eaf85ce // add v14.4s, v14.4s, v15.4s
+	FMOVS 1344(R9), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	WORD $0x4ead9def // mul v15.4s, v15.4s, v13.4s
+	FMOVS 1536(R9), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x4ea79e10 // mul v16.4s, v16.4s, v7.4s
+	WORD $0x4eb085ef // add v15.4s, v15.4s, v16.4s
+	FMOVS 1408(R9), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x4ead9e10 // mul v16.4s, v16.4s, v13.4s
+	FMOVS 1600(R9), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x4ea79e31 // mul v17.4s, v17.4s, v7.4s
+	WORD $0x4eb18610 // add v16.4s, v16.4s, v17.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x6e27dc67 // fmul v7.4s, v3.4s, v7.4s
+	WORD $0x4e2dcd07 // fmla v7.4s, v8.4s, v13.4s
+	CMP $0, R5
+	BLE b26
+	FMOVS 5056(R9), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	WORD $0x4e2dd4ed // fadd v13.4s, v7.4s, v13.4s
+	FMOVS 6080(R9), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x6eb1e5b2 // fcmgt v18.4s, v13.4s, v17.4s
+	WORD $0x6ef21e2d // bif v13.16b, v17.16b, v18.16b
+	FMOVS 6144(R9), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x6eade632 // fcmgt v18.4s, v17.4s, v13.4s
+	WORD $0x6ef21e2d // bif v13.16b, v17.16b, v18.16b
+	FMOVS 1856(R9), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x4eb185d1 // add v17.4s, v14.4s, v17.4s
+	FMOVS 1920(R9), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	WORD $0x4eb285f2 // add v18.4s, v15.4s, v18.4s
+	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
+	FMOVS 1984(R9), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	WORD $0x4eb28612 // add v18.4s, v16.4s, v18.4s
+	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
+	WORD $0x4ea43631 // cmgt v17.4s, v17.4s, v4.4s
+	ADD R20<<2, R7, R22
+	FMOVQ 16704(R22), F18
+	WORD $0x6eb28572 // sub v18.4s, v11.4s, v18.4s
+	WORD $0x4f210652 // sshr v18.4s, v18.4s, #31
+	FMOVQ 0(R22), F19
+	WORD $0x6eb28672 // sub v18.4s, v19.4s, v18.4s
+	WORD $0x4ead3652 // cmgt v18.4s, v18.4s, v13.4s
+	WORD $0x4e721e32 // bic v18.16b, v17.16b, v18.16b
+	CMPW $0, R3
+	BEQ b25
+	WORD $0x4ead3453 // cmgt v19.4s, v2.4s, v13.4s
+	WORD $0x4eb31c33 // orr v19.16b, v1.16b, v19.16b
+	WORD $0x4ead340d // cmgt v13.4s, v0.4s, v13.4s
+	WORD $0x4e6d1e6d // bic v13.16b, v19.16b, v13.16b
+	WORD $0x4e2d1e52 // and v18.16b, v18.16b, v13.16b
+b25:
+	FMOVQ 0(R25), F13
+	WORD $0x4e321dad // and v13.16b, v13.16b, v18.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R22
+	LSL R21, R22, R22
+	ORRW R22, R10, R10
+	MOVW 0(R1), R22
+	ADDW $8, R22, R22
+	LSLW $3, R22, R22
+	ORRW $1, R22, R22
+	MOVW 4(R1), R23
+	ADDW $8, R23, R23
+	LSLW $11, R23, R23
+	ORRW R23, R22, R22
+	WORD $0x4e040ecd // dup v13.4s, w22
+	WORD $0x4e2d1e2d // and v13.16b, v17.16b, v13.16b
+	B b27
+b26:
+	VMOVI $0, V13.B16
+	VMOVI $0, V18.B16
+b27:
+	CMP $1, R5
+	BLE b31
+	FMOVS 5120(R9), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x4e31d4f1 // fadd v17.4s, v7.4s, v17.4s
+	FMOVS 6080(R9), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x6eb3e634 // fcmgt v20.4s, v17.4s, v19.4s
+	WORD $0x6ef41e71 // bif v17.16b, v19.16b, v20.16b
+	FMOVS 6144(R9), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x6eb1e674 // fcmgt v20.4s, v19.4s, v17.4s
+	WORD $0x6ef41e71 // bif v17.16b, v19.16b, v20.16b
+	FMOVS 2048(R9), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x4eb385d3 // add v19.4s, v14.4s, v19.4s
+	FMOVS 2112(R9), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x4eb485f4 // add v20.4s, v15.4s, v20.4s
+	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
+	FMOVS 2176(R9), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x4eb48614 // add v20.4s, v16.4s, v20.4s
+	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
+	WORD $0x4ea43673 // cmgt v19.4s, v19.4s, v4.4s
+	ADD R20<<2, R7, R22
+	FMOVQ 49792(R22), F20
+	WORD $0x6eb48574 // sub v20.4s, v11.4s, v20.4s
+	WORD $0x4f210694 // sshr v20.4s, v20.4s, #31
+	FMOVQ 33088(R22), F21
+	WORD $0x6eb486b4 // sub v20.4s, v21.4s, v20.4s
+	WORD $0x4eb13694 // cmgt v20.4s, v20.4s, v17.4s
+	WORD $0x4e741e74 // bic v20.16b, v19.16b, v20.16b
+	CMPW $0, R3
+	BEQ b30
+	WORD $0x4eb13455 // cmgt v21.4s, v2.4s, v17.4s
+	WORD $0x4eb51c35 // orr v21.16b, v1.16b, v21.16b
+	WORD $0x4eb13411 // cmgt v17.4s, v0.4s, v17.4s
+	WORD $0x4e711eb1 // bic v17.16b, v21.16b, v17.16b
+	WORD $0x4e311e94 // and v20.16b, v20.16b, v17.16b
+b30:
+	FMOVQ 0(R25), F17
+	WORD $0x4e341e31 // and v17.16b, v17.16b, v20.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R22
+	LSL R21, R22, R22
+	ORRW R22, R11, R11
+	MOVW 8(R1), R22
+	ADDW $8, R22, R22
+	LSLW $3, R22, R22
+	ORRW $1, R22, R22
+	MOVW 12(R1), R23
+	ADDW $8, R23, R23
+	LSLW $11, R23, R23
+	ORRW R23, R22, R22
+	WORD $0x4e040ed1 // dup v17.4s, w22
+	WORD $0x4e311e71 // and v17.16b, v19.16b, v17.16b
+	WORD $0x4eb185ad // add v13.4s, v13.4s, v17.4s
+	WORD $0x4eb41e52 // orr v18.16b, v18.16b, v20.16b
+b31:
+	CMP $2, R5
+	BLE b35
+	FMOVS 5184(R9), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x4e31d4f1 // fadd v17.4s, v7.4s, v17.4s
+	FMOVS 6080(R9), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x6eb3e634 // fcmgt v20.4s, v17.4s, v19.4s
+	WORD $0x6ef41e71 // bif v17.16b, v19.16b, v20.16b
+	FMOVS 6144(R9), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x6eb1e674 // fcmgt v20.4s, v19.4s, v17.4s
+	WORD $0x6ef41e71 // bif v17.16b, v19.16b, v20.16b
+	FMOVS 2240(R9), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x4eb385d3 // add v19.4s, v14.4s, v19.4s
+	FMOVS 2304(R9), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x4eb485f4 // add v20.4s, v15.4s, v20.4s
+	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
+	FMOVS 2368(R9), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x4eb48614 // add v20.4s, v16.4s, v20.4s
+	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
+	WORD $0x4ea43673 // cmgt v19.4s, v19.4s, v4.4s
+	ADD R20<<2, R7, R22
+	FMOVQ 82880(R22), F20
+	WORD $0x6eb48574 // sub v20.4s, v11.4s, v20.4s
+	WORD $0x4f210694 // sshr v20.4s, v20.4s, #31
+	FMOVQ 66176(R22), F21
+	WORD $0x6eb486b4 // sub v20.4s, v21.4s, v20.4s
+	WORD $0x4eb13694 // cmgt v20.4s, v20.4s, v17.4s
+	WORD $0x4e741e74 // bic v20.16b, v19.16b, v20.16b
+	CMPW $0, R3
+	BEQ b34
+	WORD $0x4eb13455 // cmgt v21.4s, v2.4s, v17.4s
+	WORD $0x4eb51c35 // orr v21.16b, v1.16b, v21.16b
+	WORD $0x4eb13411 // cmgt v17.4s, v0.4s, v17.4s
+	WORD $0x4e711eb1 // bic v17.16b, v21.16b, v17.16b
+	WORD $0x4e311e94 // and v20.16b, v20.16b, v17.16b
+b34:
+	FMOVQ 0(R25), F17
+	WORD $0x4e341e31 // and v17.16b, v17.16b, v20.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R22
+	LSL R21, R22, R22
+	ORRW R22, R12, R12
+	MOVW 16(R1), R22
+	ADDW $8, R22, R22
+	LSLW $3, R22, R22
+	ORRW $1, R22, R22
+	MOVW 20(R1), R23
+	ADDW $8, R23, R23
+	LSLW $11, R23, R23
+	ORRW R23, R22, R22
+	WORD $0x4e040ed1 // dup v17.4s, w22
+	WORD $0x4e311e71 // and v17.16b, v19.16b, v17.16b
+	WORD $0x4eb185ad // add v13.4s, v13.4s, v17.4s
+	WORD $0x4eb41e52 // orr v18.16b, v18.16b, v20.16b
+b35:
+	CMP $3, R5
+	BLE b39
+	FMOVS 5248(R9), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
+	FMOVS 6080(R9), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x6eb1e4f3 // fcmgt v19.4s, v7.4s, v17.4s
+	WORD $0x6ef31e27 // bif v7.16b, v17.16b, v19.16b
+	FMOVS 6144(R9), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x6ea7e633 // fcmgt v19.4s, v17.4s, v7.4s
+	WORD $0x6ef31e27 // bif v7.16b, v17.16b, v19.16b
+	FMOVS 2432(R9), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x4eb185ce // add v14.4s, v14.4s, v17.4s
+	FMOVS 2496(R9), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x4eb185ef // add v15.4s, v15.4s, v17.4s
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	FMOVS 2560(R9), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	WORD $0x4eaf860f // add v15.4s, v16.4s, v15.4s
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0x4ea435ce // cmgt v14.4s, v14.4s, v4.4s
+	ADD R20<<2, R7, R20
+	FMOVQ 115968(R20), F15
+	WORD $0x6eaf856f // sub v15.4s, v11.4s, v15.4s
+	WORD $0x4f2105ef // sshr v15.4s, v15.4s, #31
+	FMOVQ 99264(R20), F16
+	WORD $0x6eaf860f // sub v15.4s, v16.4s, v15.4s
+	WORD $0x4ea735ef // cmgt v15.4s, v15.4s, v7.4s
+	WORD $0x4e6f1dcf // bic v15.16b, v14.16b, v15.16b
+	CMPW $0, R3
+	BEQ b38
+	WORD $0x4ea73450 // cmgt v16.4s, v2.4s, v7.4s
+	WORD $0x4eb01c30 // orr v16.16b, v1.16b, v16.16b
+	WORD $0x4ea73407 // cmgt v7.4s, v0.4s, v7.4s
+	WORD $0x4e671e07 // bic v7.16b, v16.16b, v7.16b
+	WORD $0x4e271def // and v15.16b, v15.16b, v7.16b
+b38:
+	FMOVQ 0(R25), F7
+	WORD $0x4e2f1ce7 // and v7.16b, v7.16b, v15.16b
+	WORD $0x4eb1b8e7 // addv s7, v7.4s
+	FMOVS F7, R20
+	LSL R21, R20, R20
+	ORRW R20, R13, R13
+	MOVW 24(R1), R20
+	ADDW $8, R20, R20
+	LSLW $3, R20, R20
+	ORRW $1, R20, R20
+	MOVW 28(R1), R22
+	ADDW $8, R22, R22
+	LSLW $11, R22, R22
+	ORRW R22, R20, R20
+	WORD $0x4e040e87 // dup v7.4s, w20
+	WORD $0x4e271dc7 // and v7.16b, v14.16b, v7.16b
+	WORD $0x4ea785ad // add v13.4s, v13.4s, v7.4s
+	WORD $0x4eaf1e52 // orr v18.16b, v18.16b, v15.16b
+b39:
+	ADD R8, R21, R20
+	SUB R21, R20, R20
+	ADD R20<<2, R15, R20
+	FMOVQ F11, 0(R20)
+	WORD $0x4f2c55a7 // shl v7.4s, v13.4s, #12
+	WORD $0x4eac1ce7 // orr v7.16b, v7.16b, v12.16b
+	FMOVQ 0(R25), F12
+	WORD $0x4e321d8c // and v12.16b, v12.16b, v18.16b
+	WORD $0x4eb1b98c // addv s12, v12.4s
+	FMOVS F12, R20
+	ADD R20<<4, R25, R16
+	FMOVQ 16(R16), F12
+	WORD $0x4e0c00e7 // tbl v7.16b, {v7.16b}, v12.16b
+	ADD R8<<2, R19, R22
+	FMOVQ F7, 0(R22)
+	FMOVS R20, F7
+	VCNT V7.B8, V7.B8
+	VUADDLV V7.B8, V7
+	FMOVS F7, R20
+	ADD R20, R8, R8
+	ADD $4, R21, R21
+	CMP $16, R21
+	BLT b22
+	CMP R6, R8
+	BEQ b42
+	WORD $0x4e21d940 // scvtf v0.4s, v10.4s
+	FMOVQ 272(R25), F7
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	WORD $0x4e21d921 // scvtf v1.4s, v9.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	FMOVS 5056(R9), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	VMOV V2.B16, V9.B16
+	WORD $0x4e21cc69 // fmla v9.4s, v3.4s, v1.4s
+	WORD $0x4e20cd09 // fmla v9.4s, v8.4s, v0.4s
+	LSL $3, R4, R14
+	MOVD 21232(R2), R20
+	ADD R14<<3, R20, R14
+	FMOVS 6080(R9), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	WORD $0x6ea0e521 // fcmgt v1.4s, v9.4s, v0.4s
+	WORD $0x6ee11c09 // bif v9.16b, v0.16b, v1.16b
+	FMOVS 6144(R9), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x6ea9e42a // fcmgt v10.4s, v1.4s, v9.4s
+	WORD $0x6eea1c29 // bif v9.16b, v1.16b, v10.16b
+	FMOVS F9, R21
+	ORRW R11, R10, R22
+	ORRW R12, R22, R22
+	ORRW R13, R22, R22
+	LSLW $16, R11, R11
+	ORRW R11, R10, R10
+	LSLW $16, R13, R11
+	ORRW R11, R12, R11
+	MOVW R21, 0(R14)
+	MOVD 0(R26), R12
+	MOVW R12, 4(R14)
+	MOVD 8(R26), R13
+	MOVW R13, 8(R14)
+	MOVW R6, 12(R14)
+	MOVW R22, 16(R14)
+	MOVW R10, 20(R14)
+	MOVW R11, 24(R14)
+	FMOVS F8, 28(R14)
+	FMOVS F3, 32(R14)
+	FMOVS F2, 36(R14)
+	FMOVS 5120(R9), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	FMOVS F2, 40(R14)
+	FMOVS 5184(R9), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	FMOVS F2, 44(R14)
+	FMOVS 5248(R9), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	FMOVS F2, 48(R14)
+	FMOVS F0, 52(R14)
+	FMOVS F1, 56(R14)
+	MOVD $0, R21
+	MOVW R21, 60(R14)
+	ADD $1, R4, R4
+b42:
+	ADD $1, R0, R0
+	MOVD 16(R26), R9
+	CMP R9, R0
+	BGE b44
+	MOVD R8, R6
+	FMOVQ 272(R25), F7
+	B b21
+b44:
+	MOVD 24(R26), R0
+	MOVD R8, R6
+b45:
+	MOVD R6, 21200(R2)
+	MOVD R4, 21256(R2)
+b46:
+	MOVW R0, ret+24(FP)
 	RET
 
 DATA locateBoxesLanes<>+0(SB)/8, $0x0000000200000001; DATA locateBoxesLanes<>+8(SB)/8, $0x0000000800000004; DATA locateBoxesLanes<>+16(SB)/8, $0x7fffffff7fffffff; DATA locateBoxesLanes<>+24(SB)/8, $0x7fffffff7fffffff
@@ -3705,52 +3936,52 @@ TEXT ·locateBoxesNEON(SB), 0, $304-28
 	MOVD $locateBoxesLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD t+8(FP), R0
-	FMOVS 19456(R0), F0
+	FMOVS 20992(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ 16(R25), F1
 	WORD $0x4e211c02 // and v2.16b, v0.16b, v1.16b
-	FMOVS 19460(R0), F3
+	FMOVS 20996(R0), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	WORD $0x4e211c64 // and v4.16b, v3.16b, v1.16b
-	FMOVS 19464(R0), F5
+	FMOVS 21000(R0), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
 	WORD $0x4e211ca6 // and v6.16b, v5.16b, v1.16b
-	FMOVS 19468(R0), F7
+	FMOVS 21004(R0), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
 	WORD $0x4e211ce8 // and v8.16b, v7.16b, v1.16b
 	FMOVQ 32(R25), F9
 	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	FMOVS 19472(R0), F10
+	FMOVS 21008(R0), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	WORD $0x4e211d4b // and v11.16b, v10.16b, v1.16b
-	FMOVS 19476(R0), F12
+	FMOVS 21012(R0), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
 	WORD $0x4e211d8d // and v13.16b, v12.16b, v1.16b
-	FMOVS 19480(R0), F14
+	FMOVS 21016(R0), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
 	WORD $0x4e211dcf // and v15.16b, v14.16b, v1.16b
-	FMOVS 19484(R0), F16
+	FMOVS 21020(R0), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x4e211e11 // and v17.16b, v16.16b, v1.16b
 	WORD $0x6e29de31 // fmul v17.4s, v17.4s, v9.4s
-	FMOVS 19488(R0), F18
+	FMOVS 21024(R0), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	WORD $0x4e211e53 // and v19.16b, v18.16b, v1.16b
-	FMOVS 19492(R0), F20
+	FMOVS 21028(R0), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
 	WORD $0x4e211e95 // and v21.16b, v20.16b, v1.16b
-	FMOVS 19496(R0), F22
+	FMOVS 21032(R0), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
 	WORD $0x4e211ed7 // and v23.16b, v22.16b, v1.16b
-	FMOVS 19500(R0), F24
+	FMOVS 21036(R0), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
 	WORD $0x4e211f19 // and v25.16b, v24.16b, v1.16b
 	WORD $0x6e29df39 // fmul v25.4s, v25.4s, v9.4s
 	FMOVQ 48(R25), F26
-	FMOVS 19216(R0), F27
+	FMOVS 20752(R0), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
 	WORD $0x4ebbd75c // fsub v28.4s, v26.4s, v27.4s
-	FMOVS 19524(R0), F29
+	FMOVS 21060(R0), F29
 	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
 	FMOVQ 64(R25), F30
 	WORD $0x6e3edfbd // fmul v29.4s, v29.4s, v30.4s
@@ -3758,27 +3989,27 @@ TEXT ·locateBoxesNEON(SB), 0, $304-28
 	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
 	FMOVQ 96(R25), F30
 	WORD $0x4e3ed7bf // fadd v31.4s, v29.4s, v30.4s
-	FMOVS 19320(R0), F26
+	FMOVS 20856(R0), F26
 	WORD $0x4e04075a // dup v26.4s, v26.s[0]
 	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	MOVW 19328(R0), R1
+	MOVW 20864(R0), R1
 	ADDW $1, R1, R1
 	WORD $0x4e040c3b // dup v27.4s, w1
 	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
-	FMOVS 19328(R0), F18
+	FMOVS 20864(R0), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	FMOVS 19324(R0), F20
+	FMOVS 20860(R0), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	MOVW 19332(R0), R1
+	MOVW 20868(R0), R1
 	ADDW $1, R1, R1
 	WORD $0x4e040c36 // dup v22.4s, w1
 	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	FMOVS 19332(R0), F24
+	FMOVS 20868(R0), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
 	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	FMOVS 19596(R0), F10
+	FMOVS 21132(R0), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
 	FMOVQ F8, 0(R26)
@@ -3808,14 +4039,14 @@ TEXT ·locateBoxesNEON(SB), 0, $304-28
 	FMOVQ 144(R25), F8
 	MOVD $0, R2
 	MOVD $0, R1
-	FMOVS 19220(R0), F3
+	FMOVS 20756(R0), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVS 19216(R0), F27
+	FMOVS 20752(R0), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	MOVD 19240(R0), R4
-	FMOVS 19596(R0), F11
+	MOVD 20776(R0), R4
+	FMOVS 21132(R0), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	FMOVS 19592(R0), F10
+	FMOVS 21128(R0), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 b1:
 	ADD R1<<2, R3, R6
@@ -3876,40 +4107,40 @@ b1:
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
 	FMOVQ 128(R26), F16
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	FMOVS 19468(R0), F16
+	FMOVS 21004(R0), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	FMOVS 19464(R0), F18
+	FMOVS 21000(R0), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	VMOV V16.B16, V31.B16
 	WORD $0x4e34ce5f // fmla v31.4s, v18.4s, v20.4s
-	FMOVS 19460(R0), F16
+	FMOVS 20996(R0), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x4e31ce1f // fmla v31.4s, v16.4s, v17.4s
-	FMOVS 19456(R0), F16
+	FMOVS 20992(R0), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x4e2ece1f // fmla v31.4s, v16.4s, v14.4s
-	FMOVS 19484(R0), F16
+	FMOVS 21020(R0), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	FMOVS 19480(R0), F18
+	FMOVS 21016(R0), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	VMOV V16.B16, V29.B16
 	WORD $0x4e34ce5d // fmla v29.4s, v18.4s, v20.4s
-	FMOVS 19476(R0), F16
+	FMOVS 21012(R0), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x4e31ce1d // fmla v29.4s, v16.4s, v17.4s
-	FMOVS 19472(R0), F16
+	FMOVS 21008(R0), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x4e2ece1d // fmla v29.4s, v16.4s, v14.4s
-	FMOVS 19500(R0), F16
+	FMOVS 21036(R0), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	FMOVS 19496(R0), F18
+	FMOVS 21032(R0), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	VMOV V16.B16, V25.B16
 	WORD $0x4e34ce59 // fmla v25.4s, v18.4s, v20.4s
-	FMOVS 19492(R0), F20
+	FMOVS 21028(R0), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
 	WORD $0x4e31ce99 // fmla v25.4s, v20.4s, v17.4s
-	FMOVS 19488(R0), F17
+	FMOVS 21024(R0), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
 	WORD $0x4e2ece39 // fmla v25.4s, v17.4s, v14.4s
 	WORD $0x4eb3d7ee // fsub v14.4s, v31.4s, v19.4s
@@ -4007,7 +4238,7 @@ b4:
 	WORD $0x6e2de58c // fcmge v12.4s, v12.4s, v13.4s
 	WORD $0x6e23e5ed // fcmge v13.4s, v15.4s, v3.4s
 	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	FMOVS 19224(R0), F13
+	FMOVS 20760(R0), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
 	WORD $0x6e34e5af // fcmge v15.4s, v13.4s, v20.4s
 	WORD $0x4e2f1d8c // and v12.16b, v12.16b, v15.16b
@@ -4032,7 +4263,7 @@ b4:
 	CMP $16, R1
 	BGE b6
 	FMOVQ 48(R25), F26
-	FMOVS 19216(R0), F27
+	FMOVS 20752(R0), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
 	B b1
 b6:
@@ -4051,7 +4282,7 @@ TEXT ·nextVisibleNEON(SB), 0, $0-40
 	CMPW $0, R1
 	BEQ b28
 	MOVD t+0(FP), R1
-	MOVW 19384(R1), R2
+	MOVW 20920(R1), R2
 	CMPW $0, R2
 	CSET NE, R2
 	MOVD boxes+8(FP), R6
@@ -4063,9 +4294,9 @@ TEXT ·nextVisibleNEON(SB), 0, $0-40
 	VMOVI $0, V4.B16
 	FMOVQ 64(R25), F5
 	MOVD $4136, R4
-	MOVW 19380(R1), R9
-	MOVD 19344(R1), R3
-	MOVD 19336(R1), R5
+	MOVW 20916(R1), R9
+	MOVD 20880(R1), R3
+	MOVD 20872(R1), R5
 	FMOVQ 80(R25), F2
 b2:
 	MOVWU 0(R0), R10
@@ -4113,12 +4344,12 @@ b7:
 	ADD R11<<2, R6, R10
 	MOVW 320(R10), R12
 	MOVD t+0(FP), R1
-	MOVW 19380(R1), R9
+	MOVW 20916(R1), R9
 	CMPW R12, R9
 	CSET LT, R12
 	ANDW R12, R2, R12
 	MOVW 256(R10), R13
-	MOVW 19388(R1), R14
+	MOVW 20924(R1), R14
 	CMPW R14, R13
 	CSET LT, R13
 	ORRW R13, R12, R12
@@ -4144,8 +4375,8 @@ b9:
 	FMOVS 256(R10), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
 	MOVD $4136, R4
-	MOVD 19344(R1), R3
-	MOVD 19336(R1), R5
+	MOVD 20880(R1), R3
+	MOVD 20872(R1), R5
 b11:
 	CMP $0, R3
 	BLE b21
@@ -4190,28 +4421,28 @@ b17:
 	FMOVQ 48(R25), F3
 	VMOVI $0, V4.B16
 	FMOVQ 64(R25), F5
-	MOVW 19380(R1), R9
+	MOVW 20916(R1), R9
 	MOVD $0, R10
 	FMOVQ 80(R25), F2
 	B b25
 b19:
 	ADD $1, R6, R6
 	MOVD t+0(FP), R1
-	MOVD 19344(R1), R3
+	MOVD 20880(R1), R3
 	CMP R3, R6
 	BGE b21
 	MOVD $4136, R4
-	MOVD 19336(R1), R5
+	MOVD 20872(R1), R5
 	B b13
 b21:
 	ADDW $1, R12, R12
 	CMPW R13, R12
 	BGT b24
 	MOVD $4136, R4
-	MOVD 19336(R1), R5
+	MOVD 20872(R1), R5
 	B b11
 b23:
-	MOVD 19344(R1), R3
+	MOVD 20880(R1), R3
 b24:
 	MOVD boxes+8(FP), R6
 	MOVD left+16(FP), R0
@@ -4221,7 +4452,7 @@ b24:
 	FMOVQ 48(R25), F3
 	VMOVI $0, V4.B16
 	FMOVQ 64(R25), F5
-	MOVW 19380(R1), R9
+	MOVW 20916(R1), R9
 	MOVD $1, R10
 	FMOVQ 80(R25), F2
 b25:
@@ -4232,8 +4463,8 @@ b25:
 	BEQ b28
 	MOVBU nearestFirst+24(FP), R7
 	MOVD $4136, R4
-	MOVD 19344(R1), R3
-	MOVD 19336(R1), R5
+	MOVD 20880(R1), R3
+	MOVD 20872(R1), R5
 	B b2
 b28:
 	MOVD $-1, R11
@@ -4252,10 +4483,10 @@ TEXT ·projectNEON(SB), 0, $48-20
 	ADD $16, RSP, R26
 	FMOVQ 16(R25), F0
 	MOVD t+0(FP), R0
-	FMOVS 19216(R0), F1
+	FMOVS 20752(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	FMOVS 19524(R0), F2
+	FMOVS 21060(R0), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	FMOVQ 32(R25), F3
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
@@ -4270,50 +4501,50 @@ TEXT ·projectNEON(SB), 0, $48-20
 	MOVD $63, R4
 	MOVD $0, R2
 	MOVD $0, R1
-	FMOVS 19468(R0), F4
+	FMOVS 21004(R0), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVS 19464(R0), F5
+	FMOVS 21000(R0), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	FMOVS 19220(R0), F2
+	FMOVS 20756(R0), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	MOVD 19432(R0), R3
-	MOVD 19536(R0), R5
-	MOVD 19424(R0), R6
+	MOVD 20968(R0), R3
+	MOVD 21072(R0), R5
+	MOVD 20960(R0), R6
 b1:
 	ADD R1<<2, R7, R8
 	FMOVQ 384(R8), F6
 	VMOV V4.B16, V7.B16
 	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
 	FMOVQ 192(R8), F8
-	FMOVS 19460(R0), F9
+	FMOVS 20996(R0), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
 	WORD $0x4e28cd27 // fmla v7.4s, v9.4s, v8.4s
 	FMOVQ 0(R8), F10
-	FMOVS 19456(R0), F11
+	FMOVS 20992(R0), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
 	WORD $0x4e2acd67 // fmla v7.4s, v11.4s, v10.4s
-	FMOVS 19484(R0), F12
+	FMOVS 21020(R0), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	FMOVS 19480(R0), F13
+	FMOVS 21016(R0), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
 	VMOV V12.B16, V14.B16
 	WORD $0x4e26cdae // fmla v14.4s, v13.4s, v6.4s
-	FMOVS 19476(R0), F15
+	FMOVS 21012(R0), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
 	WORD $0x4e28cdee // fmla v14.4s, v15.4s, v8.4s
-	FMOVS 19472(R0), F16
+	FMOVS 21008(R0), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x4e2ace0e // fmla v14.4s, v16.4s, v10.4s
-	FMOVS 19500(R0), F17
+	FMOVS 21036(R0), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	FMOVS 19496(R0), F18
+	FMOVS 21032(R0), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	VMOV V17.B16, V19.B16
 	WORD $0x4e26ce53 // fmla v19.4s, v18.4s, v6.4s
-	FMOVS 19492(R0), F6
+	FMOVS 21028(R0), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
 	WORD $0x4e28ccd3 // fmla v19.4s, v6.4s, v8.4s
-	FMOVS 19488(R0), F8
+	FMOVS 21024(R0), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
 	WORD $0x4e2acd13 // fmla v19.4s, v8.4s, v10.4s
 	FMOVQ 448(R8), F10
@@ -4357,7 +4588,7 @@ b1:
 	FMOVQ F26, 320(R9)
 	FMOVQ F27, 512(R9)
 	FMOVQ 576(R8), F10
-	FMOVS 19504(R0), F22
+	FMOVS 21040(R0), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
 	WORD $0x4eaa86ca // add v10.4s, v22.4s, v10.4s
 	FMOVQ F10, 576(R9)
@@ -4367,7 +4598,7 @@ b1:
 	VMOV V25.B16, V30.B16
 	WORD $0x6ebce73d // fcmgt v29.4s, v25.4s, v28.4s
 	WORD $0x6efd1f9e // bif v30.16b, v28.16b, v29.16b
-	FMOVS 19216(R0), F29
+	FMOVS 20752(R0), F29
 	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
 	WORD $0x6e3dde7f // fmul v31.4s, v19.4s, v29.4s
 	FMOVQ 0(R26), F22
@@ -4496,7 +4727,7 @@ b7:
 	WORD $0x6e22dfe9 // fmul v9.4s, v31.4s, v2.4s
 	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
 	WORD $0x6e22dfca // fmul v10.4s, v30.4s, v2.4s
-	FMOVS 19220(R0), F11
+	FMOVS 20756(R0), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
 	WORD $0x6eb3e56c // fcmgt v12.4s, v11.4s, v19.4s
 	WORD $0x6eb8e56d // fcmgt v13.4s, v11.4s, v24.4s
@@ -4542,7 +4773,7 @@ b7:
 	B b10
 b9:
 	FMOVQ 80(R25), F3
-	FMOVS 19220(R0), F11
+	FMOVS 20756(R0), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
 b10:
 	ADD $4, R1, R1
@@ -4551,9 +4782,9 @@ b10:
 	VMOV V11.B16, V2.B16
 	MOVD p+8(FP), R7
 	FMOVQ 112(R25), F0
-	FMOVS 19468(R0), F4
+	FMOVS 21004(R0), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVS 19464(R0), F5
+	FMOVS 21000(R0), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
 	B b1
 b12:
@@ -4575,11 +4806,11 @@ TEXT ·setUpNEON(SB), 0, $80-28
 	MOVD $8, R0
 	MOVD $0, R1
 	MOVD t+0(FP), R2
-	MOVD 19240(R2), R3
+	MOVD 20776(R2), R3
 	CMP $1, R3
 	CSEL GT, R0, R1, R0
 	FMOVQ 16(R25), F0
-	FMOVS 19216(R2), F1
+	FMOVS 20752(R2), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
 	SUBW R0, R1, R4
@@ -4604,15 +4835,15 @@ TEXT ·setUpNEON(SB), 0, $80-28
 	FMOVQ 192(R25), F3
 	FMOVQ 208(R25), F4
 	MOVD $24, R6
-	MOVD 19232(R2), R4
+	MOVD 20768(R2), R4
 b1:
 	ADD R1<<2, R7, R9
 	FMOVQ 384(R9), F6
-	FMOVS 19220(R2), F7
+	FMOVS 20756(R2), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
 	WORD $0x6ea7e4c8 // fcmgt v8.4s, v6.4s, v7.4s
 	WORD $0x6ee81ce6 // bif v6.16b, v7.16b, v8.16b
-	FMOVS 19216(R2), F8
+	FMOVS 20752(R2), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
 	WORD $0x6e28dcc9 // fmul v9.4s, v6.4s, v8.4s
 	FMOVQ 0(R26), F10
@@ -4691,7 +4922,7 @@ b1:
 	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
 	WORD $0x6e761f58 // bsl v24.16b, v26.16b, v22.16b
 	WORD $0x4e20e716 // fcmeq v22.4s, v24.4s, v0.4s
-	FMOVS 19508(R2), F26
+	FMOVS 21044(R2), F26
 	WORD $0x4e04075a // dup v26.4s, v26.s[0]
 	WORD $0x6e3adf1b // fmul v27.4s, v24.4s, v26.4s
 	WORD $0x6e3be41b // fcmge v27.4s, v0.4s, v27.4s
@@ -4714,16 +4945,16 @@ b1:
 	WORD $0x4f380484 // sshr v4.4s, v4.4s, #8
 	WORD $0x6eb987d9 // sub v25.4s, v30.4s, v25.4s
 	WORD $0x4f380739 // sshr v25.4s, v25.4s, #8
-	FMOVS 19320(R2), F23
+	FMOVS 20856(R2), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
 	WORD $0x4eb7675a // smax v26.4s, v26.4s, v23.4s
-	FMOVS 19324(R2), F23
+	FMOVS 20860(R2), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
 	WORD $0x4eb767ff // smax v31.4s, v31.4s, v23.4s
-	FMOVS 19328(R2), F23
+	FMOVS 20864(R2), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
 	WORD $0x4eb76c84 // smin v4.4s, v4.4s, v23.4s
-	FMOVS 19332(R2), F23
+	FMOVS 20868(R2), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
 	WORD $0x4eb76f39 // smin v25.4s, v25.4s, v23.4s
 	WORD $0x4ea43757 // cmgt v23.4s, v26.4s, v4.4s
@@ -4753,10 +4984,10 @@ b1:
 	WORD $0x6ead1eb6 // bit v22.16b, v21.16b, v13.16b
 	VMOV V16.B16, V23.B16
 	WORD $0x6ead1e97 // bit v23.16b, v20.16b, v13.16b
-	FMOVS 19592(R2), F27
+	FMOVS 21128(R2), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
 	WORD $0x6e3bde52 // fmul v18.4s, v18.4s, v27.4s
-	FMOVS 19596(R2), F28
+	FMOVS 21132(R2), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
 	WORD $0x4e3cd652 // fadd v18.4s, v18.4s, v28.4s
 	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
@@ -5108,7 +5339,7 @@ b16:
 	VMOV V7.B16, V0.B16
 	MOVD in+8(FP), R7
 	MOVWU live+16(FP), R8
-	MOVD 19240(R2), R3
+	MOVD 20776(R2), R3
 	FMOVQ 144(R25), F5
 	FMOVQ 160(R25), F1
 	FMOVQ 176(R25), F2
@@ -5132,10 +5363,10 @@ TEXT ·widenNEON(SB), 0, $64-24
 	ADD $16, RSP, R26
 	FMOVQ 0(R25), F0
 	MOVD t+0(FP), R0
-	FMOVS 19216(R0), F1
+	FMOVS 20752(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
-	FMOVS 19524(R0), F3
+	FMOVS 21060(R0), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	VMOVI $0, V4.B16
 	WORD $0x6e24dc65 // fmul v5.4s, v3.4s, v4.4s

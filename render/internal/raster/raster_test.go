@@ -33,13 +33,16 @@ type tally struct {
 }
 
 func (s *tally) Take(f *Listed) bool {
-	for i, location := range f.Location[:f.Len] {
-		pixel, _, _ := Unpack(location)
-		for sample, depths := range f.Depths {
-			if s.tile.EachSample && sample == 0 {
-				s.counts[SampleOf(location)][pixel]++
-			} else if !s.tile.EachSample && depths[i] >= 0 {
-				s.counts[sample][pixel]++
+	if s.tile.EachSample {
+		for _, location := range f.Location[:f.Len] {
+			s.counts[SampleOf(location)][location&(Pixels-1)]++
+		}
+	}
+	for _, p := range f.Pieces[:f.PiecesLen] {
+		for at := range 4 * BlockPixels {
+			if i, sample := at/4, at%4; p.Shows(i, sample) {
+				fragment, _ := p.Fragment(i)
+				s.counts[sample][f.Location[fragment]&(Pixels-1)]++
 			}
 		}
 	}

@@ -112,8 +112,8 @@ func addEnvironment(b *Batch, s *Scene, m *Material, keyed bool) {
 }
 
 // addFragments runs [addFragmentsLanes] at the current level.
-func addFragments(a *ABuffer, b *Batch, s *Scene, f *Finish, listed *raster.Listed, first int, group int32, target []raster.VisibilityBuffer) {
-	addFragmentsLanes(a, b, s, f, listed, first, group, target)
+func addFragments(a *ABuffer, b *Batch, first int, s *Scene, f *Finish) {
+	addFragmentsLanes(a, b, first, s, f)
 }
 
 // addInk runs [addInkLanes] at the current level.
@@ -126,6 +126,11 @@ func addLight(b *Batch, s *Scene, l *Light, m *Material, shadowed bool) {
 	addLightLanes(b, s, l, m, shadowed)
 }
 
+// addPieces runs [addPiecesLanes] at the current level.
+func addPieces(a *ABuffer, first int, s *Scene, f *Finish, group int32, target []raster.VisibilityBuffer) {
+	addPiecesLanes(a, first, s, f, group, target)
+}
+
 // applyFactors runs [applyFactorsLanes] at the current level.
 func applyFactors(b *Batch, m *Material, tinted bool) {
 	applyFactorsLanes(b, m, tinted)
@@ -134,11 +139,6 @@ func applyFactors(b *Batch, m *Material, tinted bool) {
 // bendNormals runs [bendNormalsLanes] at the current level.
 func bendNormals(b *Batch, m *Material) {
 	bendNormalsLanes(b, m)
-}
-
-// blendPixels runs [blendPixelsLanes] at the current level.
-func blendPixels(a *ABuffer, c *ColorBuffer, s *Scene, first int, pixels int, transmittances []raster.Transmittance, share float32) bool {
-	return blendPixelsLanes(a, c, s, first, pixels, transmittances, share)
 }
 
 // darken runs [darkenLanes] at the current level.
@@ -171,6 +171,11 @@ func findShadow(b *Batch, scene *Scene, mesh *Mesh, l *Light, s *Shadow, frontOn
 	findShadowLanes(b, scene, mesh, l, s, frontOnly, translucent)
 }
 
+// hideOverlaps runs [hideOverlapsLanes] at the current level.
+func hideOverlaps(a *ABuffer, n int, block int32, target []raster.VisibilityBuffer) {
+	hideOverlapsLanes(a, n, block, target)
+}
+
 // interfere runs [interfereLanes] at the current level.
 func interfere(b *Batch, m *Material) {
 	interfereLanes(b, m)
@@ -179,6 +184,11 @@ func interfere(b *Batch, m *Material) {
 // interpolate runs [interpolateLanes] at the current level.
 func interpolate(b *Batch, m *Mesh, s *Scene) {
 	interpolateLanes(b, m, s)
+}
+
+// listBlock runs [listBlockLanes] at the current level.
+func listBlock(a *ABuffer, block int32) int {
+	return listBlockLanes(a, block)
 }
 
 // lookBehind runs [lookBehindLanes] at the current level.
@@ -211,12 +221,27 @@ func softenShadow(b *Batch, scene *Scene, l *Light, s *Shadow) {
 	softenShadowLanes(b, scene, l, s)
 }
 
+// sortByCounting runs [sortByCountingLanes] at the current level.
+func sortByCounting(a *ABuffer, n int) {
+	sortByCountingLanes(a, n)
+}
+
 // sumBlocked runs [sumBlockedLanes] at the current level.
 func sumBlocked(b *Batch, l *Light, blocked *lanes.Floats, all *lanes.Floats, shadowed bool) {
 	sumBlockedLanes(b, l, blocked, all, shadowed)
 }
 
+// sumLayers runs [sumLayersLanes] at the current level.
+func sumLayers(a *ABuffer, c *ColorBuffer, scene *Scene, n int, block int32, share float32) {
+	sumLayersLanes(a, c, scene, n, block, share)
+}
+
 // thinOutInk runs [thinOutInkLanes] at the current level.
 func thinOutInk(c *ColorBuffer, e *Edges) {
 	thinOutInkLanes(c, e)
+}
+
+// weighLayers runs [weighLayersLanes] at the current level.
+func weighLayers(a *ABuffer, n int, block int32, transmittances []raster.Transmittance) {
+	weighLayersLanes(a, n, block, transmittances)
 }

@@ -375,22 +375,22 @@ func addEnvironmentAVX512(b *Batch, s *Scene, m *Material, keyed bool)
 func addEnvironmentAVX2(b *Batch, s *Scene, m *Material, keyed bool)
 
 // addFragments runs [addFragmentsLanes] at the current level.
-func addFragments(a *ABuffer, b *Batch, s *Scene, f *Finish, listed *raster.Listed, first int, group int32, target []raster.VisibilityBuffer) {
+func addFragments(a *ABuffer, b *Batch, first int, s *Scene, f *Finish) {
 	switch simd.Current() {
 	case simd.AVX512:
-		addFragmentsAVX512(a, b, s, f, listed, first, group, target)
+		addFragmentsAVX512(a, b, first, s, f)
 	case simd.AVX2:
-		addFragmentsAVX2(a, b, s, f, listed, first, group, target)
+		addFragmentsAVX2(a, b, first, s, f)
 	default:
-		addFragmentsLanes(a, b, s, f, listed, first, group, target)
+		addFragmentsLanes(a, b, first, s, f)
 	}
 }
 
 //go:noescape
-func addFragmentsAVX512(a *ABuffer, b *Batch, s *Scene, f *Finish, listed *raster.Listed, first int, group int32, target []raster.VisibilityBuffer)
+func addFragmentsAVX512(a *ABuffer, b *Batch, first int, s *Scene, f *Finish)
 
 //go:noescape
-func addFragmentsAVX2(a *ABuffer, b *Batch, s *Scene, f *Finish, listed *raster.Listed, first int, group int32, target []raster.VisibilityBuffer)
+func addFragmentsAVX2(a *ABuffer, b *Batch, first int, s *Scene, f *Finish)
 
 // addInk runs [addInkLanes] at the current level.
 func addInk(e *Edges, right int, down int, passed []float32, share float32) {
@@ -428,6 +428,24 @@ func addLightAVX512(b *Batch, s *Scene, l *Light, m *Material, shadowed bool)
 //go:noescape
 func addLightAVX2(b *Batch, s *Scene, l *Light, m *Material, shadowed bool)
 
+// addPieces runs [addPiecesLanes] at the current level.
+func addPieces(a *ABuffer, first int, s *Scene, f *Finish, group int32, target []raster.VisibilityBuffer) {
+	switch simd.Current() {
+	case simd.AVX512:
+		addPiecesAVX512(a, first, s, f, group, target)
+	case simd.AVX2:
+		addPiecesAVX2(a, first, s, f, group, target)
+	default:
+		addPiecesLanes(a, first, s, f, group, target)
+	}
+}
+
+//go:noescape
+func addPiecesAVX512(a *ABuffer, first int, s *Scene, f *Finish, group int32, target []raster.VisibilityBuffer)
+
+//go:noescape
+func addPiecesAVX2(a *ABuffer, first int, s *Scene, f *Finish, group int32, target []raster.VisibilityBuffer)
+
 // applyFactors runs [applyFactorsLanes] at the current level.
 func applyFactors(b *Batch, m *Material, tinted bool) {
 	switch simd.Current() {
@@ -463,24 +481,6 @@ func bendNormalsAVX512(b *Batch, m *Material)
 
 //go:noescape
 func bendNormalsAVX2(b *Batch, m *Material)
-
-// blendPixels runs [blendPixelsLanes] at the current level.
-func blendPixels(a *ABuffer, c *ColorBuffer, s *Scene, first int, pixels int, transmittances []raster.Transmittance, share float32) bool {
-	switch simd.Current() {
-	case simd.AVX512:
-		return blendPixelsAVX512(a, c, s, first, pixels, transmittances, share)
-	case simd.AVX2:
-		return blendPixelsAVX2(a, c, s, first, pixels, transmittances, share)
-	default:
-		return blendPixelsLanes(a, c, s, first, pixels, transmittances, share)
-	}
-}
-
-//go:noescape
-func blendPixelsAVX512(a *ABuffer, c *ColorBuffer, s *Scene, first int, pixels int, transmittances []raster.Transmittance, share float32) bool
-
-//go:noescape
-func blendPixelsAVX2(a *ABuffer, c *ColorBuffer, s *Scene, first int, pixels int, transmittances []raster.Transmittance, share float32) bool
 
 // darken runs [darkenLanes] at the current level.
 func darken(b *Batch, arg1 *Ground) {
@@ -590,6 +590,24 @@ func findShadowAVX512(b *Batch, scene *Scene, mesh *Mesh, l *Light, s *Shadow, f
 //go:noescape
 func findShadowAVX2(b *Batch, scene *Scene, mesh *Mesh, l *Light, s *Shadow, frontOnly bool, translucent bool)
 
+// hideOverlaps runs [hideOverlapsLanes] at the current level.
+func hideOverlaps(a *ABuffer, n int, block int32, target []raster.VisibilityBuffer) {
+	switch simd.Current() {
+	case simd.AVX512:
+		hideOverlapsAVX512(a, n, block, target)
+	case simd.AVX2:
+		hideOverlapsAVX2(a, n, block, target)
+	default:
+		hideOverlapsLanes(a, n, block, target)
+	}
+}
+
+//go:noescape
+func hideOverlapsAVX512(a *ABuffer, n int, block int32, target []raster.VisibilityBuffer)
+
+//go:noescape
+func hideOverlapsAVX2(a *ABuffer, n int, block int32, target []raster.VisibilityBuffer)
+
 // interfere runs [interfereLanes] at the current level.
 func interfere(b *Batch, m *Material) {
 	switch simd.Current() {
@@ -625,6 +643,24 @@ func interpolateAVX512(b *Batch, m *Mesh, s *Scene)
 
 //go:noescape
 func interpolateAVX2(b *Batch, m *Mesh, s *Scene)
+
+// listBlock runs [listBlockLanes] at the current level.
+func listBlock(a *ABuffer, block int32) int {
+	switch simd.Current() {
+	case simd.AVX512:
+		return listBlockAVX512(a, block)
+	case simd.AVX2:
+		return listBlockAVX2(a, block)
+	default:
+		return listBlockLanes(a, block)
+	}
+}
+
+//go:noescape
+func listBlockAVX512(a *ABuffer, block int32) int
+
+//go:noescape
+func listBlockAVX2(a *ABuffer, block int32) int
 
 // lookBehind runs [lookBehindLanes] at the current level.
 func lookBehind(b *Batch, s *Scene, m *Material, scale float32) {
@@ -734,6 +770,24 @@ func softenShadowAVX512(b *Batch, scene *Scene, l *Light, s *Shadow)
 //go:noescape
 func softenShadowAVX2(b *Batch, scene *Scene, l *Light, s *Shadow)
 
+// sortByCounting runs [sortByCountingLanes] at the current level.
+func sortByCounting(a *ABuffer, n int) {
+	switch simd.Current() {
+	case simd.AVX512:
+		sortByCountingAVX512(a, n)
+	case simd.AVX2:
+		sortByCountingAVX2(a, n)
+	default:
+		sortByCountingLanes(a, n)
+	}
+}
+
+//go:noescape
+func sortByCountingAVX512(a *ABuffer, n int)
+
+//go:noescape
+func sortByCountingAVX2(a *ABuffer, n int)
+
 // sumBlocked runs [sumBlockedLanes] at the current level.
 func sumBlocked(b *Batch, l *Light, blocked *lanes.Floats, all *lanes.Floats, shadowed bool) {
 	switch simd.Current() {
@@ -751,6 +805,24 @@ func sumBlockedAVX512(b *Batch, l *Light, blocked *lanes.Floats, all *lanes.Floa
 
 //go:noescape
 func sumBlockedAVX2(b *Batch, l *Light, blocked *lanes.Floats, all *lanes.Floats, shadowed bool)
+
+// sumLayers runs [sumLayersLanes] at the current level.
+func sumLayers(a *ABuffer, c *ColorBuffer, scene *Scene, n int, block int32, share float32) {
+	switch simd.Current() {
+	case simd.AVX512:
+		sumLayersAVX512(a, c, scene, n, block, share)
+	case simd.AVX2:
+		sumLayersAVX2(a, c, scene, n, block, share)
+	default:
+		sumLayersLanes(a, c, scene, n, block, share)
+	}
+}
+
+//go:noescape
+func sumLayersAVX512(a *ABuffer, c *ColorBuffer, scene *Scene, n int, block int32, share float32)
+
+//go:noescape
+func sumLayersAVX2(a *ABuffer, c *ColorBuffer, scene *Scene, n int, block int32, share float32)
 
 // thinOutInk runs [thinOutInkLanes] at the current level.
 func thinOutInk(c *ColorBuffer, e *Edges) {
@@ -770,18 +842,35 @@ func thinOutInkAVX512(c *ColorBuffer, e *Edges)
 //go:noescape
 func thinOutInkAVX2(c *ColorBuffer, e *Edges)
 
+// weighLayers runs [weighLayersLanes] at the current level.
+func weighLayers(a *ABuffer, n int, block int32, transmittances []raster.Transmittance) {
+	switch simd.Current() {
+	case simd.AVX512:
+		weighLayersAVX512(a, n, block, transmittances)
+	case simd.AVX2:
+		weighLayersAVX2(a, n, block, transmittances)
+	default:
+		weighLayersLanes(a, n, block, transmittances)
+	}
+}
+
+//go:noescape
+func weighLayersAVX512(a *ABuffer, n int, block int32, transmittances []raster.Transmittance)
+
+//go:noescape
+func weighLayersAVX2(a *ABuffer, n int, block int32, transmittances []raster.Transmittance)
+
 // If one of these does not compile, the assembly is out of date: run make generate.
 var (
 	_ *[104]byte    = (*[unsafe.Sizeof(ibl.Environment{})]byte)(nil)
 	_ *[112]byte    = (*[unsafe.Sizeof(Ground{})]byte)(nil)
 	_ *[12]byte     = (*[unsafe.Sizeof(math3d.Vec3{})]byte)(nil)
 	_ *[136]byte    = (*[unsafe.Sizeof(DepthMap{})]byte)(nil)
+	_ *[1408]byte   = (*[unsafe.Sizeof(ABuffer{})]byte)(nil)
 	_ *[1408]byte   = (*[unsafe.Sizeof(barycentricsArray{})]byte)(nil)
 	_ *[144]byte    = (*[unsafe.Sizeof(raster.Geometry{})]byte)(nil)
 	_ *[152]byte    = (*[unsafe.Sizeof(Material{})]byte)(nil)
 	_ *[152]byte    = (*[unsafe.Sizeof(Slice{})]byte)(nil)
-	_ *[152]byte    = (*[unsafe.Sizeof(raster.Listed{})]byte)(nil)
-	_ *[16576]byte  = (*[unsafe.Sizeof(ABuffer{})]byte)(nil)
 	_ *[16960]byte  = (*[unsafe.Sizeof(layerScratch{})]byte)(nil)
 	_ *[16]byte     = (*[unsafe.Sizeof(Factor{})]byte)(nil)
 	_ *[16]byte     = (*[unsafe.Sizeof(ball{})]byte)(nil)
@@ -790,10 +879,11 @@ var (
 	_ *[16]byte     = (*[unsafe.Sizeof(raster.Corners{})]byte)(nil)
 	_ *[16]byte     = (*[unsafe.Sizeof(raster.Rect{})]byte)(nil)
 	_ *[179328]byte = (*[unsafe.Sizeof(Batch{})]byte)(nil)
-	_ *[19824]byte  = (*[unsafe.Sizeof(raster.Tile{})]byte)(nil)
+	_ *[21320]byte  = (*[unsafe.Sizeof(raster.Tile{})]byte)(nil)
 	_ *[248128]byte = (*[unsafe.Sizeof(ColorBuffer{})]byte)(nil)
 	_ *[2496]byte   = (*[unsafe.Sizeof(varying{})]byte)(nil)
 	_ *[24]byte     = (*[unsafe.Sizeof(Tap{})]byte)(nil)
+	_ *[24]byte     = (*[unsafe.Sizeof(entry{})]byte)(nil)
 	_ *[256]byte    = (*[unsafe.Sizeof(Scene{})]byte)(nil)
 	_ *[2592]byte   = (*[unsafe.Sizeof(AmbientOcclusion{})]byte)(nil)
 	_ *[280]byte    = (*[unsafe.Sizeof(Mesh{})]byte)(nil)
@@ -810,20 +900,20 @@ var (
 	_ *[44]byte     = (*[unsafe.Sizeof(LayerConstants{})]byte)(nil)
 	_ *[48]byte     = (*[unsafe.Sizeof(Bloom{})]byte)(nil)
 	_ *[48]byte     = (*[unsafe.Sizeof(Pyramid{})]byte)(nil)
-	_ *[48]byte     = (*[unsafe.Sizeof(fragment{})]byte)(nil)
 	_ *[48]byte     = (*[unsafe.Sizeof(raster.Rows{})]byte)(nil)
 	_ *[4928]byte   = (*[unsafe.Sizeof(hits{})]byte)(nil)
-	_ *[512]byte    = (*[unsafe.Sizeof(layer{})]byte)(nil)
 	_ *[57280]byte  = (*[unsafe.Sizeof(runs{})]byte)(nil)
+	_ *[576]byte    = (*[unsafe.Sizeof(layer{})]byte)(nil)
 	_ *[64]byte     = (*[unsafe.Sizeof(Light{})]byte)(nil)
+	_ *[64]byte     = (*[unsafe.Sizeof(raster.Piece{})]byte)(nil)
 	_ *[80]byte     = (*[unsafe.Sizeof(Attributes{})]byte)(nil)
 	_ *[80]byte     = (*[unsafe.Sizeof(ShadowMap{})]byte)(nil)
 	_ *[80]byte     = (*[unsafe.Sizeof(raster.View{})]byte)(nil)
 	_ *[84]byte     = (*[unsafe.Sizeof(Background{})]byte)(nil)
 	_ *[8]byte      = (*[unsafe.Sizeof(Blockers{})]byte)(nil)
 	_ *[8]byte      = (*[unsafe.Sizeof(Fog{})]byte)(nil)
-	_ *[8]byte      = (*[unsafe.Sizeof(link{})]byte)(nil)
 	_ *[8]byte      = (*[unsafe.Sizeof(math3d.Vec2{})]byte)(nil)
+	_ *[8]byte      = (*[unsafe.Sizeof(raster.Key{})]byte)(nil)
 	_ *[8]byte      = (*[unsafe.Sizeof(raster.Offset{})]byte)(nil)
 	_ *[9152]byte   = (*[unsafe.Sizeof(ibl.Probe{})]byte)(nil)
 	_ *[93504]byte  = (*[unsafe.Sizeof(Edges{})]byte)(nil)

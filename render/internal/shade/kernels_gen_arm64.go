@@ -275,17 +275,17 @@ func addEnvironment(b *Batch, s *Scene, m *Material, keyed bool) {
 func addEnvironmentNEON(b *Batch, s *Scene, m *Material, keyed bool)
 
 // addFragments runs [addFragmentsLanes] at the current level.
-func addFragments(a *ABuffer, b *Batch, s *Scene, f *Finish, listed *raster.Listed, first int, group int32, target []raster.VisibilityBuffer) {
+func addFragments(a *ABuffer, b *Batch, first int, s *Scene, f *Finish) {
 	switch simd.Current() {
 	case simd.NEON:
-		addFragmentsNEON(a, b, s, f, listed, first, group, target)
+		addFragmentsNEON(a, b, first, s, f)
 	default:
-		addFragmentsLanes(a, b, s, f, listed, first, group, target)
+		addFragmentsLanes(a, b, first, s, f)
 	}
 }
 
 //go:noescape
-func addFragmentsNEON(a *ABuffer, b *Batch, s *Scene, f *Finish, listed *raster.Listed, first int, group int32, target []raster.VisibilityBuffer)
+func addFragmentsNEON(a *ABuffer, b *Batch, first int, s *Scene, f *Finish)
 
 // addInk runs [addInkLanes] at the current level.
 func addInk(e *Edges, right int, down int, passed []float32, share float32) {
@@ -313,6 +313,19 @@ func addLight(b *Batch, s *Scene, l *Light, m *Material, shadowed bool) {
 //go:noescape
 func addLightNEON(b *Batch, s *Scene, l *Light, m *Material, shadowed bool)
 
+// addPieces runs [addPiecesLanes] at the current level.
+func addPieces(a *ABuffer, first int, s *Scene, f *Finish, group int32, target []raster.VisibilityBuffer) {
+	switch simd.Current() {
+	case simd.NEON:
+		addPiecesNEON(a, first, s, f, group, target)
+	default:
+		addPiecesLanes(a, first, s, f, group, target)
+	}
+}
+
+//go:noescape
+func addPiecesNEON(a *ABuffer, first int, s *Scene, f *Finish, group int32, target []raster.VisibilityBuffer)
+
 // applyFactors runs [applyFactorsLanes] at the current level.
 func applyFactors(b *Batch, m *Material, tinted bool) {
 	switch simd.Current() {
@@ -338,19 +351,6 @@ func bendNormals(b *Batch, m *Material) {
 
 //go:noescape
 func bendNormalsNEON(b *Batch, m *Material)
-
-// blendPixels runs [blendPixelsLanes] at the current level.
-func blendPixels(a *ABuffer, c *ColorBuffer, s *Scene, first int, pixels int, transmittances []raster.Transmittance, share float32) bool {
-	switch simd.Current() {
-	case simd.NEON:
-		return blendPixelsNEON(a, c, s, first, pixels, transmittances, share)
-	default:
-		return blendPixelsLanes(a, c, s, first, pixels, transmittances, share)
-	}
-}
-
-//go:noescape
-func blendPixelsNEON(a *ABuffer, c *ColorBuffer, s *Scene, first int, pixels int, transmittances []raster.Transmittance, share float32) bool
 
 // darken runs [darkenLanes] at the current level.
 func darken(b *Batch, arg1 *Ground) {
@@ -430,6 +430,19 @@ func findShadow(b *Batch, scene *Scene, mesh *Mesh, l *Light, s *Shadow, frontOn
 //go:noescape
 func findShadowNEON(b *Batch, scene *Scene, mesh *Mesh, l *Light, s *Shadow, frontOnly bool, translucent bool)
 
+// hideOverlaps runs [hideOverlapsLanes] at the current level.
+func hideOverlaps(a *ABuffer, n int, block int32, target []raster.VisibilityBuffer) {
+	switch simd.Current() {
+	case simd.NEON:
+		hideOverlapsNEON(a, n, block, target)
+	default:
+		hideOverlapsLanes(a, n, block, target)
+	}
+}
+
+//go:noescape
+func hideOverlapsNEON(a *ABuffer, n int, block int32, target []raster.VisibilityBuffer)
+
 // interfere runs [interfereLanes] at the current level.
 func interfere(b *Batch, m *Material) {
 	switch simd.Current() {
@@ -455,6 +468,19 @@ func interpolate(b *Batch, m *Mesh, s *Scene) {
 
 //go:noescape
 func interpolateNEON(b *Batch, m *Mesh, s *Scene)
+
+// listBlock runs [listBlockLanes] at the current level.
+func listBlock(a *ABuffer, block int32) int {
+	switch simd.Current() {
+	case simd.NEON:
+		return listBlockNEON(a, block)
+	default:
+		return listBlockLanes(a, block)
+	}
+}
+
+//go:noescape
+func listBlockNEON(a *ABuffer, block int32) int
 
 // lookBehind runs [lookBehindLanes] at the current level.
 func lookBehind(b *Batch, s *Scene, m *Material, scale float32) {
@@ -534,6 +560,19 @@ func softenShadow(b *Batch, scene *Scene, l *Light, s *Shadow) {
 //go:noescape
 func softenShadowNEON(b *Batch, scene *Scene, l *Light, s *Shadow)
 
+// sortByCounting runs [sortByCountingLanes] at the current level.
+func sortByCounting(a *ABuffer, n int) {
+	switch simd.Current() {
+	case simd.NEON:
+		sortByCountingNEON(a, n)
+	default:
+		sortByCountingLanes(a, n)
+	}
+}
+
+//go:noescape
+func sortByCountingNEON(a *ABuffer, n int)
+
 // sumBlocked runs [sumBlockedLanes] at the current level.
 func sumBlocked(b *Batch, l *Light, blocked *lanes.Floats, all *lanes.Floats, shadowed bool) {
 	switch simd.Current() {
@@ -546,6 +585,19 @@ func sumBlocked(b *Batch, l *Light, blocked *lanes.Floats, all *lanes.Floats, sh
 
 //go:noescape
 func sumBlockedNEON(b *Batch, l *Light, blocked *lanes.Floats, all *lanes.Floats, shadowed bool)
+
+// sumLayers runs [sumLayersLanes] at the current level.
+func sumLayers(a *ABuffer, c *ColorBuffer, scene *Scene, n int, block int32, share float32) {
+	switch simd.Current() {
+	case simd.NEON:
+		sumLayersNEON(a, c, scene, n, block, share)
+	default:
+		sumLayersLanes(a, c, scene, n, block, share)
+	}
+}
+
+//go:noescape
+func sumLayersNEON(a *ABuffer, c *ColorBuffer, scene *Scene, n int, block int32, share float32)
 
 // thinOutInk runs [thinOutInkLanes] at the current level.
 func thinOutInk(c *ColorBuffer, e *Edges) {
@@ -560,18 +612,30 @@ func thinOutInk(c *ColorBuffer, e *Edges) {
 //go:noescape
 func thinOutInkNEON(c *ColorBuffer, e *Edges)
 
+// weighLayers runs [weighLayersLanes] at the current level.
+func weighLayers(a *ABuffer, n int, block int32, transmittances []raster.Transmittance) {
+	switch simd.Current() {
+	case simd.NEON:
+		weighLayersNEON(a, n, block, transmittances)
+	default:
+		weighLayersLanes(a, n, block, transmittances)
+	}
+}
+
+//go:noescape
+func weighLayersNEON(a *ABuffer, n int, block int32, transmittances []raster.Transmittance)
+
 // If one of these does not compile, the assembly is out of date: run make generate.
 var (
 	_ *[104]byte    = (*[unsafe.Sizeof(ibl.Environment{})]byte)(nil)
 	_ *[112]byte    = (*[unsafe.Sizeof(Ground{})]byte)(nil)
 	_ *[12]byte     = (*[unsafe.Sizeof(math3d.Vec3{})]byte)(nil)
 	_ *[136]byte    = (*[unsafe.Sizeof(DepthMap{})]byte)(nil)
+	_ *[1408]byte   = (*[unsafe.Sizeof(ABuffer{})]byte)(nil)
 	_ *[1408]byte   = (*[unsafe.Sizeof(barycentricsArray{})]byte)(nil)
 	_ *[144]byte    = (*[unsafe.Sizeof(raster.Geometry{})]byte)(nil)
 	_ *[152]byte    = (*[unsafe.Sizeof(Material{})]byte)(nil)
 	_ *[152]byte    = (*[unsafe.Sizeof(Slice{})]byte)(nil)
-	_ *[152]byte    = (*[unsafe.Sizeof(raster.Listed{})]byte)(nil)
-	_ *[16576]byte  = (*[unsafe.Sizeof(ABuffer{})]byte)(nil)
 	_ *[16960]byte  = (*[unsafe.Sizeof(layerScratch{})]byte)(nil)
 	_ *[16]byte     = (*[unsafe.Sizeof(Factor{})]byte)(nil)
 	_ *[16]byte     = (*[unsafe.Sizeof(ball{})]byte)(nil)
@@ -580,10 +644,11 @@ var (
 	_ *[16]byte     = (*[unsafe.Sizeof(raster.Corners{})]byte)(nil)
 	_ *[16]byte     = (*[unsafe.Sizeof(raster.Rect{})]byte)(nil)
 	_ *[179328]byte = (*[unsafe.Sizeof(Batch{})]byte)(nil)
-	_ *[19824]byte  = (*[unsafe.Sizeof(raster.Tile{})]byte)(nil)
+	_ *[21320]byte  = (*[unsafe.Sizeof(raster.Tile{})]byte)(nil)
 	_ *[248128]byte = (*[unsafe.Sizeof(ColorBuffer{})]byte)(nil)
 	_ *[2496]byte   = (*[unsafe.Sizeof(varying{})]byte)(nil)
 	_ *[24]byte     = (*[unsafe.Sizeof(Tap{})]byte)(nil)
+	_ *[24]byte     = (*[unsafe.Sizeof(entry{})]byte)(nil)
 	_ *[256]byte    = (*[unsafe.Sizeof(Scene{})]byte)(nil)
 	_ *[2592]byte   = (*[unsafe.Sizeof(AmbientOcclusion{})]byte)(nil)
 	_ *[280]byte    = (*[unsafe.Sizeof(Mesh{})]byte)(nil)
@@ -600,20 +665,20 @@ var (
 	_ *[44]byte     = (*[unsafe.Sizeof(LayerConstants{})]byte)(nil)
 	_ *[48]byte     = (*[unsafe.Sizeof(Bloom{})]byte)(nil)
 	_ *[48]byte     = (*[unsafe.Sizeof(Pyramid{})]byte)(nil)
-	_ *[48]byte     = (*[unsafe.Sizeof(fragment{})]byte)(nil)
 	_ *[48]byte     = (*[unsafe.Sizeof(raster.Rows{})]byte)(nil)
 	_ *[4928]byte   = (*[unsafe.Sizeof(hits{})]byte)(nil)
-	_ *[512]byte    = (*[unsafe.Sizeof(layer{})]byte)(nil)
 	_ *[57280]byte  = (*[unsafe.Sizeof(runs{})]byte)(nil)
+	_ *[576]byte    = (*[unsafe.Sizeof(layer{})]byte)(nil)
 	_ *[64]byte     = (*[unsafe.Sizeof(Light{})]byte)(nil)
+	_ *[64]byte     = (*[unsafe.Sizeof(raster.Piece{})]byte)(nil)
 	_ *[80]byte     = (*[unsafe.Sizeof(Attributes{})]byte)(nil)
 	_ *[80]byte     = (*[unsafe.Sizeof(ShadowMap{})]byte)(nil)
 	_ *[80]byte     = (*[unsafe.Sizeof(raster.View{})]byte)(nil)
 	_ *[84]byte     = (*[unsafe.Sizeof(Background{})]byte)(nil)
 	_ *[8]byte      = (*[unsafe.Sizeof(Blockers{})]byte)(nil)
 	_ *[8]byte      = (*[unsafe.Sizeof(Fog{})]byte)(nil)
-	_ *[8]byte      = (*[unsafe.Sizeof(link{})]byte)(nil)
 	_ *[8]byte      = (*[unsafe.Sizeof(math3d.Vec2{})]byte)(nil)
+	_ *[8]byte      = (*[unsafe.Sizeof(raster.Key{})]byte)(nil)
 	_ *[8]byte      = (*[unsafe.Sizeof(raster.Offset{})]byte)(nil)
 	_ *[9152]byte   = (*[unsafe.Sizeof(ibl.Probe{})]byte)(nil)
 	_ *[93504]byte  = (*[unsafe.Sizeof(Edges{})]byte)(nil)

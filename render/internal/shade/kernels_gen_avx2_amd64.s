@@ -1287,26 +1287,26 @@ b1:
 	VPSRAD $2, Y0, Y0
 	VANDPS developLanes<>+128(SB), Y0, Y0
 	VORPS Y0, Y1, Y0
-	VBROADCASTSS 19296(CX), Y1
+	VBROADCASTSS 20832(CX), Y1
 	VPMINSD Y1, Y2, Y3
-	VBROADCASTSS 19280(CX), Y4
+	VBROADCASTSS 20816(CX), Y4
 	VPADDD Y3, Y4, Y3
-	VBROADCASTSS 19300(CX), Y5
+	VBROADCASTSS 20836(CX), Y5
 	VPMINSD Y5, Y0, Y6
-	VBROADCASTSS 19288(CX), Y7
+	VBROADCASTSS 20824(CX), Y7
 	VPADDD Y6, Y7, Y6
-	VBROADCASTSS 19304(CX), Y8
+	VBROADCASTSS 20840(CX), Y8
 	VPCMPGTD Y2, Y8, Y9
-	VBROADCASTSS 19308(CX), Y10
+	VBROADCASTSS 20844(CX), Y10
 	VPCMPGTD Y0, Y10, Y11
 	VORPS Y9, Y11, Y9
-	VBROADCASTSS 19312(CX), Y11
+	VBROADCASTSS 20848(CX), Y11
 	VPCMPGTD Y11, Y2, Y2
 	VORPS Y9, Y2, Y2
-	VBROADCASTSS 19316(CX), Y9
+	VBROADCASTSS 20852(CX), Y9
 	VPCMPGTD Y9, Y0, Y0
 	VORPS Y2, Y0, Y0
-	VBROADCASTSS 19200(CX), Y2
+	VBROADCASTSS 20736(CX), Y2
 	VPMULLD Y2, Y6, Y6
 	VPADDD Y3, Y6, Y3
 	VPSLLD $1, Y3, Y6
@@ -1600,7 +1600,7 @@ TEXT ·encodeAVX2(SB), 0, $352-48
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	MOVQ t+24(FP), BX
-	MOVLQSX 19300(BX), CX
+	MOVLQSX 20836(BX), CX
 	SARL $2, CX
 	MOVLQSX CX, CX
 	CMPQ CX, $0
@@ -1694,7 +1694,7 @@ b4:
 	VPSLLD $2, Y9, Y9
 	VORPS Y7, Y9, Y7
 	MOVQ t+24(FP), R10
-	VBROADCASTSS 19288(R10), Y9
+	VBROADCASTSS 20824(R10), Y9
 	VPADDD Y9, Y7, Y7
 	VCVTDQ2PS Y7, Y7
 	MOVBQZX 32(SI), R11
@@ -1704,7 +1704,7 @@ b4:
 	VANDPS encodeLanes<>+288(SB), Y8, Y8
 	VPSLLD $2, Y8, Y8
 	VORPS Y6, Y8, Y6
-	VBROADCASTSS 19280(R10), Y8
+	VBROADCASTSS 20816(R10), Y8
 	VPADDD Y8, Y6, Y6
 	VCVTDQ2PS Y6, Y6
 	VMOVAPS 32(R14), Y10
@@ -4791,23 +4791,23 @@ b1:
 	VPSRAD $2, Y0, Y0
 	VANDPS resolveLanes<>+256(SB), Y0, Y0
 	VORPS Y0, Y1, Y0
-	VBROADCASTSS 19296(DI), Y1
+	VBROADCASTSS 20832(DI), Y1
 	VPMINSD Y1, Y2, Y3
-	VBROADCASTSS 19280(DI), Y4
+	VBROADCASTSS 20816(DI), Y4
 	VPADDD Y3, Y4, Y3
-	VBROADCASTSS 19300(DI), Y5
+	VBROADCASTSS 20836(DI), Y5
 	VPMINSD Y5, Y0, Y6
-	VBROADCASTSS 19288(DI), Y7
+	VBROADCASTSS 20824(DI), Y7
 	VPADDD Y6, Y7, Y6
-	VBROADCASTSS 19304(DI), Y8
+	VBROADCASTSS 20840(DI), Y8
 	VPCMPGTD Y2, Y8, Y9
-	VBROADCASTSS 19308(DI), Y10
+	VBROADCASTSS 20844(DI), Y10
 	VPCMPGTD Y0, Y10, Y11
 	VORPS Y9, Y11, Y9
-	VBROADCASTSS 19312(DI), Y11
+	VBROADCASTSS 20848(DI), Y11
 	VPCMPGTD Y11, Y2, Y2
 	VORPS Y9, Y2, Y2
-	VBROADCASTSS 19316(DI), Y9
+	VBROADCASTSS 20852(DI), Y9
 	VPCMPGTD Y9, Y0, Y0
 	VORPS Y2, Y0, Y0
 	VCVTDQ2PS 0(DX)(SI*4), Y2
@@ -5481,7 +5481,7 @@ b39:
 	VADDPS Y7, Y13, Y13
 	VADDPS Y1, Y14, Y14
 b40:
-	VBROADCASTSS 19200(DI), Y1
+	VBROADCASTSS 20736(DI), Y1
 	VPMULLD Y1, Y6, Y4
 	VPADDD Y3, Y4, Y3
 	MOVQ 288(R14), R11
@@ -7564,523 +7564,264 @@ b78:
 
 DATA addFragmentsLanes<>+0(SB)/8, $0x447a0000447a0000; DATA addFragmentsLanes<>+8(SB)/8, $0x447a0000447a0000; DATA addFragmentsLanes<>+16(SB)/8, $0x447a0000447a0000; DATA addFragmentsLanes<>+24(SB)/8, $0x447a0000447a0000
 DATA addFragmentsLanes<>+32(SB)/8, $0x5300000053000000; DATA addFragmentsLanes<>+40(SB)/8, $0x5300000053000000; DATA addFragmentsLanes<>+48(SB)/8, $0x5300000053000000; DATA addFragmentsLanes<>+56(SB)/8, $0x5300000053000000
-DATA addFragmentsLanes<>+64(SB)/8, $0x0000000100000000; DATA addFragmentsLanes<>+72(SB)/8, $0x0000000300000002; DATA addFragmentsLanes<>+80(SB)/8, $0x0000000500000004; DATA addFragmentsLanes<>+88(SB)/8, $0x0000000700000006
-DATA addFragmentsLanes<>+96(SB)/8, $0x0000000600000006; DATA addFragmentsLanes<>+104(SB)/8, $0x0000000600000006; DATA addFragmentsLanes<>+112(SB)/8, $0x0000000600000006; DATA addFragmentsLanes<>+120(SB)/8, $0x0000000600000006
-DATA addFragmentsLanes<>+128(SB)/8, $0x3f8000003f800000; DATA addFragmentsLanes<>+136(SB)/8, $0x3f8000003f800000; DATA addFragmentsLanes<>+144(SB)/8, $0x3f8000003f800000; DATA addFragmentsLanes<>+152(SB)/8, $0x3f8000003f800000
-DATA addFragmentsLanes<>+160(SB)/8, $0x0000000000000000; DATA addFragmentsLanes<>+168(SB)/8, $0x0000000000000000; DATA addFragmentsLanes<>+176(SB)/8, $0x0000000000000000; DATA addFragmentsLanes<>+184(SB)/8, $0x0000000000000000
-DATA addFragmentsLanes<>+192(SB)/8, $0x3da3d70a3da3d70a; DATA addFragmentsLanes<>+200(SB)/8, $0x3da3d70a3da3d70a; DATA addFragmentsLanes<>+208(SB)/8, $0x3da3d70a3da3d70a; DATA addFragmentsLanes<>+216(SB)/8, $0x3da3d70a3da3d70a
-DATA addFragmentsLanes<>+224(SB)/8, $0xc0c80000c0c80000; DATA addFragmentsLanes<>+232(SB)/8, $0xc0c80000c0c80000; DATA addFragmentsLanes<>+240(SB)/8, $0xc0c80000c0c80000; DATA addFragmentsLanes<>+248(SB)/8, $0xc0c80000c0c80000
-DATA addFragmentsLanes<>+256(SB)/8, $0x3f428f5c3f428f5c; DATA addFragmentsLanes<>+264(SB)/8, $0x3f428f5c3f428f5c; DATA addFragmentsLanes<>+272(SB)/8, $0x3f428f5c3f428f5c; DATA addFragmentsLanes<>+280(SB)/8, $0x3f428f5c3f428f5c
-DATA addFragmentsLanes<>+288(SB)/8, $0xbf051eb8bf051eb8; DATA addFragmentsLanes<>+296(SB)/8, $0xbf051eb8bf051eb8; DATA addFragmentsLanes<>+304(SB)/8, $0xbf051eb8bf051eb8; DATA addFragmentsLanes<>+312(SB)/8, $0xbf051eb8bf051eb8
-DATA addFragmentsLanes<>+320(SB)/8, $0x3d6bedfa3d6bedfa; DATA addFragmentsLanes<>+328(SB)/8, $0x3d6bedfa3d6bedfa; DATA addFragmentsLanes<>+336(SB)/8, $0x3d6bedfa3d6bedfa; DATA addFragmentsLanes<>+344(SB)/8, $0x3d6bedfa3d6bedfa
-DATA addFragmentsLanes<>+352(SB)/8, $0x3e19999a3e19999a; DATA addFragmentsLanes<>+360(SB)/8, $0x3e19999a3e19999a; DATA addFragmentsLanes<>+368(SB)/8, $0x3e19999a3e19999a; DATA addFragmentsLanes<>+376(SB)/8, $0x3e19999a3e19999a
-DATA addFragmentsLanes<>+384(SB)/8, $0x3fd555553fd55555; DATA addFragmentsLanes<>+392(SB)/8, $0x3fd555553fd55555; DATA addFragmentsLanes<>+400(SB)/8, $0x3fd555553fd55555; DATA addFragmentsLanes<>+408(SB)/8, $0x3fd555553fd55555
-DATA addFragmentsLanes<>+416(SB)/8, $0x3d458cd23d458cd2; DATA addFragmentsLanes<>+424(SB)/8, $0x3d458cd23d458cd2; DATA addFragmentsLanes<>+432(SB)/8, $0x3d458cd23d458cd2; DATA addFragmentsLanes<>+440(SB)/8, $0x3d458cd23d458cd2
-DATA addFragmentsLanes<>+448(SB)/8, $0x3eb58b823eb58b82; DATA addFragmentsLanes<>+456(SB)/8, $0x3eb58b823eb58b82; DATA addFragmentsLanes<>+464(SB)/8, $0x3eb58b823eb58b82; DATA addFragmentsLanes<>+472(SB)/8, $0x3eb58b823eb58b82
-DATA addFragmentsLanes<>+480(SB)/8, $0x3f18e1723f18e172; DATA addFragmentsLanes<>+488(SB)/8, $0x3f18e1723f18e172; DATA addFragmentsLanes<>+496(SB)/8, $0x3f18e1723f18e172; DATA addFragmentsLanes<>+504(SB)/8, $0x3f18e1723f18e172
-DATA addFragmentsLanes<>+512(SB)/8, $0x3cc9590f3cc9590f; DATA addFragmentsLanes<>+520(SB)/8, $0x3cc9590f3cc9590f; DATA addFragmentsLanes<>+528(SB)/8, $0x3cc9590f3cc9590f; DATA addFragmentsLanes<>+536(SB)/8, $0x3cc9590f3cc9590f
-DATA addFragmentsLanes<>+544(SB)/8, $0xb8bddeafb8bddeaf; DATA addFragmentsLanes<>+552(SB)/8, $0xb8bddeafb8bddeaf; DATA addFragmentsLanes<>+560(SB)/8, $0xb8bddeafb8bddeaf; DATA addFragmentsLanes<>+568(SB)/8, $0xb8bddeafb8bddeaf
-DATA addFragmentsLanes<>+576(SB)/8, $0x3eddabc13eddabc1; DATA addFragmentsLanes<>+584(SB)/8, $0x3eddabc13eddabc1; DATA addFragmentsLanes<>+592(SB)/8, $0x3eddabc13eddabc1; DATA addFragmentsLanes<>+600(SB)/8, $0x3eddabc13eddabc1
-DATA addFragmentsLanes<>+608(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA addFragmentsLanes<>+616(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA addFragmentsLanes<>+624(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA addFragmentsLanes<>+632(SB)/8, $0x3f7bd5aa3f7bd5aa
-DATA addFragmentsLanes<>+640(SB)/8, $0x3e73cb813e73cb81; DATA addFragmentsLanes<>+648(SB)/8, $0x3e73cb813e73cb81; DATA addFragmentsLanes<>+656(SB)/8, $0x3e73cb813e73cb81; DATA addFragmentsLanes<>+664(SB)/8, $0x3e73cb813e73cb81
-DATA addFragmentsLanes<>+672(SB)/8, $0x3c8049663c804966; DATA addFragmentsLanes<>+680(SB)/8, $0x3c8049663c804966; DATA addFragmentsLanes<>+688(SB)/8, $0x3c8049663c804966; DATA addFragmentsLanes<>+696(SB)/8, $0x3c8049663c804966
-DATA addFragmentsLanes<>+704(SB)/8, $0x3f6888f83f6888f8; DATA addFragmentsLanes<>+712(SB)/8, $0x3f6888f83f6888f8; DATA addFragmentsLanes<>+720(SB)/8, $0x3f6888f83f6888f8; DATA addFragmentsLanes<>+728(SB)/8, $0x3f6888f83f6888f8
-DATA addFragmentsLanes<>+736(SB)/8, $0x3d9ba5e33d9ba5e3; DATA addFragmentsLanes<>+744(SB)/8, $0x3d9ba5e33d9ba5e3; DATA addFragmentsLanes<>+752(SB)/8, $0x3d9ba5e33d9ba5e3; DATA addFragmentsLanes<>+760(SB)/8, $0x3d9ba5e33d9ba5e3
-DATA addFragmentsLanes<>+768(SB)/8, $0x3f5678183f567818; DATA addFragmentsLanes<>+776(SB)/8, $0x3f5678183f567818; DATA addFragmentsLanes<>+784(SB)/8, $0x3f5678183f567818; DATA addFragmentsLanes<>+792(SB)/8, $0x3f5678183f567818
-DATA addFragmentsLanes<>+800(SB)/8, $0x3e090abb3e090abb; DATA addFragmentsLanes<>+808(SB)/8, $0x3e090abb3e090abb; DATA addFragmentsLanes<>+816(SB)/8, $0x3e090abb3e090abb; DATA addFragmentsLanes<>+824(SB)/8, $0x3e090abb3e090abb
-DATA addFragmentsLanes<>+832(SB)/8, $0x3ce8a71e3ce8a71e; DATA addFragmentsLanes<>+840(SB)/8, $0x3ce8a71e3ce8a71e; DATA addFragmentsLanes<>+848(SB)/8, $0x3ce8a71e3ce8a71e; DATA addFragmentsLanes<>+856(SB)/8, $0x3ce8a71e3ce8a71e
-DATA addFragmentsLanes<>+864(SB)/8, $0xbd96e04cbd96e04c; DATA addFragmentsLanes<>+872(SB)/8, $0xbd96e04cbd96e04c; DATA addFragmentsLanes<>+880(SB)/8, $0xbd96e04cbd96e04c; DATA addFragmentsLanes<>+888(SB)/8, $0xbd96e04cbd96e04c
-DATA addFragmentsLanes<>+896(SB)/8, $0xbf07f4dcbf07f4dc; DATA addFragmentsLanes<>+904(SB)/8, $0xbf07f4dcbf07f4dc; DATA addFragmentsLanes<>+912(SB)/8, $0xbf07f4dcbf07f4dc; DATA addFragmentsLanes<>+920(SB)/8, $0xbf07f4dcbf07f4dc
-DATA addFragmentsLanes<>+928(SB)/8, $0x3fcd68733fcd6873; DATA addFragmentsLanes<>+936(SB)/8, $0x3fcd68733fcd6873; DATA addFragmentsLanes<>+944(SB)/8, $0x3fcd68733fcd6873; DATA addFragmentsLanes<>+952(SB)/8, $0x3fcd68733fcd6873
-DATA addFragmentsLanes<>+960(SB)/8, $0xbbc63f14bbc63f14; DATA addFragmentsLanes<>+968(SB)/8, $0xbbc63f14bbc63f14; DATA addFragmentsLanes<>+976(SB)/8, $0xbbc63f14bbc63f14; DATA addFragmentsLanes<>+984(SB)/8, $0xbbc63f14bbc63f14
-DATA addFragmentsLanes<>+992(SB)/8, $0x3f8dd7343f8dd734; DATA addFragmentsLanes<>+1000(SB)/8, $0x3f8dd7343f8dd734; DATA addFragmentsLanes<>+1008(SB)/8, $0x3f8dd7343f8dd734; DATA addFragmentsLanes<>+1016(SB)/8, $0x3f8dd7343f8dd734
-DATA addFragmentsLanes<>+1024(SB)/8, $0xbdd10f52bdd10f52; DATA addFragmentsLanes<>+1032(SB)/8, $0xbdd10f52bdd10f52; DATA addFragmentsLanes<>+1040(SB)/8, $0xbdd10f52bdd10f52; DATA addFragmentsLanes<>+1048(SB)/8, $0xbdd10f52bdd10f52
-DATA addFragmentsLanes<>+1056(SB)/8, $0x3f89bb063f89bb06; DATA addFragmentsLanes<>+1064(SB)/8, $0x3f89bb063f89bb06; DATA addFragmentsLanes<>+1072(SB)/8, $0x3f89bb063f89bb06; DATA addFragmentsLanes<>+1080(SB)/8, $0x3f89bb063f89bb06
-DATA addFragmentsLanes<>+1088(SB)/8, $0xbd950332bd950332; DATA addFragmentsLanes<>+1096(SB)/8, $0xbd950332bd950332; DATA addFragmentsLanes<>+1104(SB)/8, $0xbd950332bd950332; DATA addFragmentsLanes<>+1112(SB)/8, $0xbd950332bd950332
-DATA addFragmentsLanes<>+1120(SB)/8, $0xbb564d7fbb564d7f; DATA addFragmentsLanes<>+1128(SB)/8, $0xbb564d7fbb564d7f; DATA addFragmentsLanes<>+1136(SB)/8, $0xbb564d7fbb564d7f; DATA addFragmentsLanes<>+1144(SB)/8, $0xbb564d7fbb564d7f
-DATA addFragmentsLanes<>+1152(SB)/8, $0x00000fff00000fff; DATA addFragmentsLanes<>+1160(SB)/8, $0x00000fff00000fff; DATA addFragmentsLanes<>+1168(SB)/8, $0x00000fff00000fff; DATA addFragmentsLanes<>+1176(SB)/8, $0x00000fff00000fff
-DATA addFragmentsLanes<>+1184(SB)/8, $0x0000100000001000; DATA addFragmentsLanes<>+1192(SB)/8, $0x0000100000001000; DATA addFragmentsLanes<>+1200(SB)/8, $0x0000100000001000; DATA addFragmentsLanes<>+1208(SB)/8, $0x0000100000001000
-DATA addFragmentsLanes<>+1216(SB)/8, $0x7fffffff7fffffff; DATA addFragmentsLanes<>+1224(SB)/8, $0x7fffffff7fffffff; DATA addFragmentsLanes<>+1232(SB)/8, $0x7fffffff7fffffff; DATA addFragmentsLanes<>+1240(SB)/8, $0x7fffffff7fffffff
-GLOBL addFragmentsLanes<>(SB), RODATA|NOPTR, $1248
+DATA addFragmentsLanes<>+64(SB)/8, $0x3f8000003f800000; DATA addFragmentsLanes<>+72(SB)/8, $0x3f8000003f800000; DATA addFragmentsLanes<>+80(SB)/8, $0x3f8000003f800000; DATA addFragmentsLanes<>+88(SB)/8, $0x3f8000003f800000
+DATA addFragmentsLanes<>+96(SB)/8, $0x3da3d70a3da3d70a; DATA addFragmentsLanes<>+104(SB)/8, $0x3da3d70a3da3d70a; DATA addFragmentsLanes<>+112(SB)/8, $0x3da3d70a3da3d70a; DATA addFragmentsLanes<>+120(SB)/8, $0x3da3d70a3da3d70a
+DATA addFragmentsLanes<>+128(SB)/8, $0xc0c80000c0c80000; DATA addFragmentsLanes<>+136(SB)/8, $0xc0c80000c0c80000; DATA addFragmentsLanes<>+144(SB)/8, $0xc0c80000c0c80000; DATA addFragmentsLanes<>+152(SB)/8, $0xc0c80000c0c80000
+DATA addFragmentsLanes<>+160(SB)/8, $0x3f428f5c3f428f5c; DATA addFragmentsLanes<>+168(SB)/8, $0x3f428f5c3f428f5c; DATA addFragmentsLanes<>+176(SB)/8, $0x3f428f5c3f428f5c; DATA addFragmentsLanes<>+184(SB)/8, $0x3f428f5c3f428f5c
+DATA addFragmentsLanes<>+192(SB)/8, $0xbf051eb8bf051eb8; DATA addFragmentsLanes<>+200(SB)/8, $0xbf051eb8bf051eb8; DATA addFragmentsLanes<>+208(SB)/8, $0xbf051eb8bf051eb8; DATA addFragmentsLanes<>+216(SB)/8, $0xbf051eb8bf051eb8
+DATA addFragmentsLanes<>+224(SB)/8, $0x3d6bedfa3d6bedfa; DATA addFragmentsLanes<>+232(SB)/8, $0x3d6bedfa3d6bedfa; DATA addFragmentsLanes<>+240(SB)/8, $0x3d6bedfa3d6bedfa; DATA addFragmentsLanes<>+248(SB)/8, $0x3d6bedfa3d6bedfa
+DATA addFragmentsLanes<>+256(SB)/8, $0x3e19999a3e19999a; DATA addFragmentsLanes<>+264(SB)/8, $0x3e19999a3e19999a; DATA addFragmentsLanes<>+272(SB)/8, $0x3e19999a3e19999a; DATA addFragmentsLanes<>+280(SB)/8, $0x3e19999a3e19999a
+DATA addFragmentsLanes<>+288(SB)/8, $0x3fd555553fd55555; DATA addFragmentsLanes<>+296(SB)/8, $0x3fd555553fd55555; DATA addFragmentsLanes<>+304(SB)/8, $0x3fd555553fd55555; DATA addFragmentsLanes<>+312(SB)/8, $0x3fd555553fd55555
+DATA addFragmentsLanes<>+320(SB)/8, $0x3d458cd23d458cd2; DATA addFragmentsLanes<>+328(SB)/8, $0x3d458cd23d458cd2; DATA addFragmentsLanes<>+336(SB)/8, $0x3d458cd23d458cd2; DATA addFragmentsLanes<>+344(SB)/8, $0x3d458cd23d458cd2
+DATA addFragmentsLanes<>+352(SB)/8, $0x3eb58b823eb58b82; DATA addFragmentsLanes<>+360(SB)/8, $0x3eb58b823eb58b82; DATA addFragmentsLanes<>+368(SB)/8, $0x3eb58b823eb58b82; DATA addFragmentsLanes<>+376(SB)/8, $0x3eb58b823eb58b82
+DATA addFragmentsLanes<>+384(SB)/8, $0x3f18e1723f18e172; DATA addFragmentsLanes<>+392(SB)/8, $0x3f18e1723f18e172; DATA addFragmentsLanes<>+400(SB)/8, $0x3f18e1723f18e172; DATA addFragmentsLanes<>+408(SB)/8, $0x3f18e1723f18e172
+DATA addFragmentsLanes<>+416(SB)/8, $0x3cc9590f3cc9590f; DATA addFragmentsLanes<>+424(SB)/8, $0x3cc9590f3cc9590f; DATA addFragmentsLanes<>+432(SB)/8, $0x3cc9590f3cc9590f; DATA addFragmentsLanes<>+440(SB)/8, $0x3cc9590f3cc9590f
+DATA addFragmentsLanes<>+448(SB)/8, $0xb8bddeafb8bddeaf; DATA addFragmentsLanes<>+456(SB)/8, $0xb8bddeafb8bddeaf; DATA addFragmentsLanes<>+464(SB)/8, $0xb8bddeafb8bddeaf; DATA addFragmentsLanes<>+472(SB)/8, $0xb8bddeafb8bddeaf
+DATA addFragmentsLanes<>+480(SB)/8, $0x3eddabc13eddabc1; DATA addFragmentsLanes<>+488(SB)/8, $0x3eddabc13eddabc1; DATA addFragmentsLanes<>+496(SB)/8, $0x3eddabc13eddabc1; DATA addFragmentsLanes<>+504(SB)/8, $0x3eddabc13eddabc1
+DATA addFragmentsLanes<>+512(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA addFragmentsLanes<>+520(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA addFragmentsLanes<>+528(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA addFragmentsLanes<>+536(SB)/8, $0x3f7bd5aa3f7bd5aa
+DATA addFragmentsLanes<>+544(SB)/8, $0x3e73cb813e73cb81; DATA addFragmentsLanes<>+552(SB)/8, $0x3e73cb813e73cb81; DATA addFragmentsLanes<>+560(SB)/8, $0x3e73cb813e73cb81; DATA addFragmentsLanes<>+568(SB)/8, $0x3e73cb813e73cb81
+DATA addFragmentsLanes<>+576(SB)/8, $0x3c8049663c804966; DATA addFragmentsLanes<>+584(SB)/8, $0x3c8049663c804966; DATA addFragmentsLanes<>+592(SB)/8, $0x3c8049663c804966; DATA addFragmentsLanes<>+600(SB)/8, $0x3c8049663c804966
+DATA addFragmentsLanes<>+608(SB)/8, $0x3f6888f83f6888f8; DATA addFragmentsLanes<>+616(SB)/8, $0x3f6888f83f6888f8; DATA addFragmentsLanes<>+624(SB)/8, $0x3f6888f83f6888f8; DATA addFragmentsLanes<>+632(SB)/8, $0x3f6888f83f6888f8
+DATA addFragmentsLanes<>+640(SB)/8, $0x3d9ba5e33d9ba5e3; DATA addFragmentsLanes<>+648(SB)/8, $0x3d9ba5e33d9ba5e3; DATA addFragmentsLanes<>+656(SB)/8, $0x3d9ba5e33d9ba5e3; DATA addFragmentsLanes<>+664(SB)/8, $0x3d9ba5e33d9ba5e3
+DATA addFragmentsLanes<>+672(SB)/8, $0x3f5678183f567818; DATA addFragmentsLanes<>+680(SB)/8, $0x3f5678183f567818; DATA addFragmentsLanes<>+688(SB)/8, $0x3f5678183f567818; DATA addFragmentsLanes<>+696(SB)/8, $0x3f5678183f567818
+DATA addFragmentsLanes<>+704(SB)/8, $0x3e090abb3e090abb; DATA addFragmentsLanes<>+712(SB)/8, $0x3e090abb3e090abb; DATA addFragmentsLanes<>+720(SB)/8, $0x3e090abb3e090abb; DATA addFragmentsLanes<>+728(SB)/8, $0x3e090abb3e090abb
+DATA addFragmentsLanes<>+736(SB)/8, $0x3ce8a71e3ce8a71e; DATA addFragmentsLanes<>+744(SB)/8, $0x3ce8a71e3ce8a71e; DATA addFragmentsLanes<>+752(SB)/8, $0x3ce8a71e3ce8a71e; DATA addFragmentsLanes<>+760(SB)/8, $0x3ce8a71e3ce8a71e
+DATA addFragmentsLanes<>+768(SB)/8, $0xbd96e04cbd96e04c; DATA addFragmentsLanes<>+776(SB)/8, $0xbd96e04cbd96e04c; DATA addFragmentsLanes<>+784(SB)/8, $0xbd96e04cbd96e04c; DATA addFragmentsLanes<>+792(SB)/8, $0xbd96e04cbd96e04c
+DATA addFragmentsLanes<>+800(SB)/8, $0xbf07f4dcbf07f4dc; DATA addFragmentsLanes<>+808(SB)/8, $0xbf07f4dcbf07f4dc; DATA addFragmentsLanes<>+816(SB)/8, $0xbf07f4dcbf07f4dc; DATA addFragmentsLanes<>+824(SB)/8, $0xbf07f4dcbf07f4dc
+DATA addFragmentsLanes<>+832(SB)/8, $0x3fcd68733fcd6873; DATA addFragmentsLanes<>+840(SB)/8, $0x3fcd68733fcd6873; DATA addFragmentsLanes<>+848(SB)/8, $0x3fcd68733fcd6873; DATA addFragmentsLanes<>+856(SB)/8, $0x3fcd68733fcd6873
+DATA addFragmentsLanes<>+864(SB)/8, $0xbbc63f14bbc63f14; DATA addFragmentsLanes<>+872(SB)/8, $0xbbc63f14bbc63f14; DATA addFragmentsLanes<>+880(SB)/8, $0xbbc63f14bbc63f14; DATA addFragmentsLanes<>+888(SB)/8, $0xbbc63f14bbc63f14
+DATA addFragmentsLanes<>+896(SB)/8, $0x3f8dd7343f8dd734; DATA addFragmentsLanes<>+904(SB)/8, $0x3f8dd7343f8dd734; DATA addFragmentsLanes<>+912(SB)/8, $0x3f8dd7343f8dd734; DATA addFragmentsLanes<>+920(SB)/8, $0x3f8dd7343f8dd734
+DATA addFragmentsLanes<>+928(SB)/8, $0xbdd10f52bdd10f52; DATA addFragmentsLanes<>+936(SB)/8, $0xbdd10f52bdd10f52; DATA addFragmentsLanes<>+944(SB)/8, $0xbdd10f52bdd10f52; DATA addFragmentsLanes<>+952(SB)/8, $0xbdd10f52bdd10f52
+DATA addFragmentsLanes<>+960(SB)/8, $0x3f89bb063f89bb06; DATA addFragmentsLanes<>+968(SB)/8, $0x3f89bb063f89bb06; DATA addFragmentsLanes<>+976(SB)/8, $0x3f89bb063f89bb06; DATA addFragmentsLanes<>+984(SB)/8, $0x3f89bb063f89bb06
+DATA addFragmentsLanes<>+992(SB)/8, $0xbd950332bd950332; DATA addFragmentsLanes<>+1000(SB)/8, $0xbd950332bd950332; DATA addFragmentsLanes<>+1008(SB)/8, $0xbd950332bd950332; DATA addFragmentsLanes<>+1016(SB)/8, $0xbd950332bd950332
+DATA addFragmentsLanes<>+1024(SB)/8, $0xbb564d7fbb564d7f; DATA addFragmentsLanes<>+1032(SB)/8, $0xbb564d7fbb564d7f; DATA addFragmentsLanes<>+1040(SB)/8, $0xbb564d7fbb564d7f; DATA addFragmentsLanes<>+1048(SB)/8, $0xbb564d7fbb564d7f
+GLOBL addFragmentsLanes<>(SB), RODATA|NOPTR, $1056
 
-TEXT ·addFragmentsAVX2(SB), 0, $448-80
+TEXT ·addFragmentsAVX2(SB), 0, $160-40
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
-	MOVQ a+0(FP), BX
-	MOVQ 16496(BX), CX
-	LEAQ 1(CX), DX
-	MOVQ b+8(FP), SI
-	MOVQ 179272(SI), DI
-	CMPQ DI, $0
-	JLE b25
-	MOVQ $2, R8
-	MOVQ s+16(FP), R9
-	MOVBQZX 252(R9), R10
-	MOVQ f+24(FP), R11
-	MOVBQZX 0(R11), R12
-	TESTL R12, R12
-	CMOVQNE R10, R8
-	CMPL R8, $4
+	MOVQ b+8(FP), BX
+	MOVQ 179272(BX), CX
+	CMPQ CX, $0
+	JLE b15
+	MOVQ $2, DX
+	MOVQ s+24(FP), SI
+	MOVBQZX 252(SI), DI
+	MOVQ f+32(FP), R8
+	MOVBQZX 0(R8), R9
+	TESTL R9, R9
+	CMOVQNE DI, DX
+	CMPL DX, $4
 	SETEQ AX
-	MOVBLZX AX, R13
-	MOVQ $0, CX
-	MOVQ CX, DI
-	SUBL R13, DI
-	VMOVD DI, X0
+	MOVBLZX AX, R10
+	MOVQ $0, R11
+	MOVQ R11, R12
+	SUBL R10, R12
+	VMOVD R12, X0
 	VPBROADCASTD X0, Y0
 	VMOVUPS addFragmentsLanes<>+0(SB), Y1
 	VBLENDVPS Y0, addFragmentsLanes<>+32(SB), Y1, Y0
-	MOVBQZX 1(R11), DI
-	MOVQ CX, R13
-	SUBL DI, R13
-	MOVQ $1, DI
-	MOVQ CX, BX
-	TESTL R12, R12
-	CMOVQNE DI, BX
-	VMOVUPS addFragmentsLanes<>+64(SB), Y1
-	VPMULLD addFragmentsLanes<>+96(SB), Y1, Y2
-	VMOVAPS Y2, 0(R14)
-	MOVLQSX group+48(FP), DI
-	CMPL DI, $0
-	SETEQ AX
-	MOVBLZX AX, R10
-	MOVQ DX, 32(R14)
-	MOVQ CX, DX
-	SUBL R10, DX
-	VMOVD DX, X2
+	MOVBQZX 1(R8), R10
+	MOVQ R11, R12
+	SUBL R10, R12
+	VMOVD R12, X1
+	VPBROADCASTD X1, Y1
+	MOVQ R11, R10
+	SUBL R9, R10
+	VMOVD R10, X2
 	VPBROADCASTD X2, Y2
-	VMOVD BX, X3
-	VPBROADCASTD X3, Y3
-	VMOVD DI, X4
-	VPBROADCASTD X4, Y4
-	VMOVD R13, X5
-	VPBROADCASTD X5, Y5
-	MOVQ CX, BX
-	SUBL R12, BX
-	VMOVD BX, X6
-	VPBROADCASTD X6, Y6
-	VMOVUPS addFragmentsLanes<>+128(SB), Y7
-	VBROADCASTSS 248(R9), Y8
-	VBLENDVPS Y6, Y8, Y7, Y6
-	VMOVAPS Y6, 64(R14)
-	MOVQ R8, 40(R14)
-	VMOVAPS Y0, 96(R14)
-	VMOVAPS Y5, 128(R14)
-	VMOVAPS Y4, 320(R14)
-	VMOVAPS Y3, 288(R14)
-	VMOVAPS Y2, 352(R14)
-	MOVQ listed+32(FP), BX
-	MOVQ target_len+64(FP), DX
+	VMOVUPS addFragmentsLanes<>+64(SB), Y3
+	VBROADCASTSS 248(SI), Y4
+	VBLENDVPS Y2, Y4, Y3, Y2
+	VMOVAPS Y2, 0(R14)
+	VMOVAPS Y0, 32(R14)
+	VMOVAPS Y1, 64(R14)
+	MOVQ a+0(FP), CX
+	MOVQ first+16(FP), R9
+	VXORPS X0, X0, X0
+	MOVQ 179248(BX), R8
+	MOVQ 1112(CX), R10
 b2:
-	VMOVD CX, X0
-	VPBROADCASTD X0, Y0
-	VPADDD addFragmentsLanes<>+64(SB), Y0, Y0
-	VMOVUPS 23232(SI)(CX*4), Y1
-	VMAXPS addFragmentsLanes<>+160(SB), Y1, Y1
-	VMINPS addFragmentsLanes<>+128(SB), Y1, Y1
-	MOVQ s+16(FP), R9
-	MOVBQZX 252(R9), R10
-	CMPL R10, $4
+	VMOVUPS 23232(BX)(R11*4), Y1
+	VMAXPS Y0, Y1, Y1
+	VMINPS addFragmentsLanes<>+64(SB), Y1, Y1
+	VMOVUPS 0(R8)(R11*4), Y2
+	VMAXPS Y0, Y2, Y2
+	VMINPS addFragmentsLanes<>+64(SB), Y2, Y2
+	CMPL DI, $4
 	JNE b4
-	VMOVAPS 64(R14), Y6
-	VMULPS 48576(SI)(CX*4), Y6, Y2
-	VMULPS 49280(SI)(CX*4), Y6, Y3
-	VMULPS 49984(SI)(CX*4), Y6, Y4
-	VXORPS X5, X5, X5
-	VMAXPS Y5, Y2, Y2
+	VMOVAPS 0(R14), Y3
+	VMULPS 48576(BX)(R11*4), Y3, Y4
+	VMULPS 49280(BX)(R11*4), Y3, Y5
+	VMULPS 49984(BX)(R11*4), Y3, Y6
+	VMAXPS Y0, Y4, Y4
 	VMOVUPS addFragmentsLanes<>+32(SB), Y7
-	VMINPS Y7, Y2, Y2
-	VMAXPS Y5, Y3, Y3
-	VMINPS Y7, Y3, Y3
-	VMAXPS Y5, Y4, Y4
 	VMINPS Y7, Y4, Y4
-	VMOVAPS Y3, Y7
-	VMOVAPS Y2, Y3
-	VMOVAPS Y4, Y2
-	VMOVAPS Y7, Y4
-	JMP b13
+	VMAXPS Y0, Y5, Y5
+	VMINPS Y7, Y5, Y5
+	VMAXPS Y0, Y6, Y6
+	VMINPS Y7, Y6, Y6
+	JMP b14
 b4:
-	VMOVAPS 64(R14), Y6
-	VMULPS 48576(SI)(CX*4), Y6, Y2
-	VMULPS 49280(SI)(CX*4), Y6, Y3
-	VMULPS 49984(SI)(CX*4), Y6, Y4
-	VXORPS X5, X5, X5
-	VMAXPS Y5, Y2, Y2
-	VMOVAPS 96(R14), Y7
-	VMINPS Y7, Y2, Y2
-	VMAXPS Y5, Y3, Y3
-	VMINPS Y7, Y3, Y3
-	VMAXPS Y5, Y4, Y4
+	VMOVAPS 0(R14), Y3
+	VMULPS 48576(BX)(R11*4), Y3, Y4
+	VMULPS 49280(BX)(R11*4), Y3, Y5
+	VMULPS 49984(BX)(R11*4), Y3, Y6
+	VMAXPS Y0, Y4, Y4
+	VMOVAPS 32(R14), Y7
 	VMINPS Y7, Y4, Y4
-	MOVQ 40(R14), R8
-	CMPL R8, $0
+	VMAXPS Y0, Y5, Y5
+	VMINPS Y7, Y5, Y5
+	VMAXPS Y0, Y6, Y6
+	VMINPS Y7, Y6, Y6
+	CMPL DX, $0
 	JNE b8
-	VMINPS Y3, Y2, Y8
-	VMINPS addFragmentsLanes<>+192(SB), Y4, Y9
+	VMINPS Y5, Y4, Y8
+	VMINPS addFragmentsLanes<>+96(SB), Y6, Y9
 	VMINPS Y9, Y8, Y8
 	VMULPS Y8, Y8, Y9
-	VMOVUPS addFragmentsLanes<>+224(SB), Y10
+	VMOVUPS addFragmentsLanes<>+128(SB), Y10
 	VFMADD213PS Y8, Y10, Y9
-	VSUBPS Y9, Y2, Y2
-	VSUBPS Y9, Y3, Y3
 	VSUBPS Y9, Y4, Y4
-	VMAXPS Y4, Y3, Y8
-	VMAXPS Y8, Y2, Y8
-	VCMPPS $14, addFragmentsLanes<>+256(SB), Y8, Y9
+	VSUBPS Y9, Y5, Y5
+	VSUBPS Y9, Y6, Y6
+	VMAXPS Y6, Y5, Y8
+	VMAXPS Y8, Y4, Y8
+	VCMPPS $14, addFragmentsLanes<>+160(SB), Y8, Y9
 	VMOVMSKPS Y9, AX
 	TESTL AX, AX
 	JEQ b7
-	VADDPS addFragmentsLanes<>+288(SB), Y8, Y11
-	VMOVUPS addFragmentsLanes<>+320(SB), Y12
+	VADDPS addFragmentsLanes<>+192(SB), Y8, Y11
+	VMOVUPS addFragmentsLanes<>+224(SB), Y12
 	VDIVPS Y11, Y12, Y11
-	VMOVUPS addFragmentsLanes<>+128(SB), Y13
+	VMOVUPS addFragmentsLanes<>+64(SB), Y13
 	VSUBPS Y11, Y13, Y11
 	VSUBPS Y11, Y8, Y14
-	VMOVUPS addFragmentsLanes<>+352(SB), Y15
+	VMOVUPS addFragmentsLanes<>+256(SB), Y15
 	VFMADD213PS Y13, Y15, Y14
 	VDIVPS Y14, Y13, Y14
 	VSUBPS Y14, Y13, Y14
 	VDIVPS Y8, Y11, Y8
-	VMULPS Y8, Y2, Y15
-	VMULPS Y8, Y3, Y12
-	VMULPS Y8, Y4, Y8
+	VMULPS Y8, Y4, Y15
+	VMULPS Y8, Y5, Y12
+	VMULPS Y8, Y6, Y8
 	VSUBPS Y15, Y11, Y10
 	VSUBPS Y12, Y11, Y7
 	VSUBPS Y8, Y11, Y11
 	VFMADD213PS Y15, Y14, Y10
 	VFMADD213PS Y12, Y14, Y7
 	VFMADD213PS Y8, Y14, Y11
-	VBLENDVPS Y9, Y10, Y2, Y2
-	VBLENDVPS Y9, Y7, Y3, Y3
-	VBLENDVPS Y9, Y11, Y4, Y4
+	VBLENDVPS Y9, Y10, Y4, Y4
+	VBLENDVPS Y9, Y7, Y5, Y5
+	VBLENDVPS Y9, Y11, Y6, Y6
 b7:
-	VMOVAPS Y3, Y7
-	VMOVAPS Y2, Y3
-	VMOVAPS Y4, Y2
-	VMOVAPS Y7, Y4
+	VMOVAPS Y5, Y7
+	VMOVAPS Y4, Y5
+	VMOVAPS Y6, Y4
+	VMOVAPS Y7, Y6
 	JMP b13
 b8:
-	CMPL R8, $1
+	CMPL DX, $1
 	JNE b10
-	VMOVUPS addFragmentsLanes<>+384(SB), Y8
-	VMULPS Y8, Y2, Y2
-	VMULPS Y8, Y3, Y3
+	VMOVUPS addFragmentsLanes<>+288(SB), Y8
 	VMULPS Y8, Y4, Y4
-	VMULPS addFragmentsLanes<>+416(SB), Y4, Y9
-	VFMADD231PS addFragmentsLanes<>+448(SB), Y3, Y9
-	VFMADD231PS addFragmentsLanes<>+480(SB), Y2, Y9
-	VMOVUPS addFragmentsLanes<>+512(SB), Y10
+	VMULPS Y8, Y5, Y5
+	VMULPS Y8, Y6, Y6
+	VMULPS addFragmentsLanes<>+320(SB), Y6, Y9
+	VFMADD231PS addFragmentsLanes<>+352(SB), Y5, Y9
+	VFMADD231PS addFragmentsLanes<>+384(SB), Y4, Y9
+	VMOVUPS addFragmentsLanes<>+416(SB), Y10
 	VADDPS Y10, Y9, Y11
-	VMOVUPS addFragmentsLanes<>+544(SB), Y12
+	VMOVUPS addFragmentsLanes<>+448(SB), Y12
 	VFMADD213PS Y12, Y9, Y11
-	VMOVUPS addFragmentsLanes<>+576(SB), Y13
+	VMOVUPS addFragmentsLanes<>+480(SB), Y13
 	VMOVAPS Y13, Y14
-	VFMADD231PS addFragmentsLanes<>+608(SB), Y9, Y14
-	VFMADD213PS addFragmentsLanes<>+640(SB), Y9, Y14
+	VFMADD231PS addFragmentsLanes<>+512(SB), Y9, Y14
+	VFMADD213PS addFragmentsLanes<>+544(SB), Y9, Y14
 	VDIVPS Y14, Y11, Y9
-	VMULPS addFragmentsLanes<>+672(SB), Y4, Y11
-	VFMADD231PS addFragmentsLanes<>+704(SB), Y3, Y11
-	VFMADD231PS addFragmentsLanes<>+736(SB), Y2, Y11
+	VMULPS addFragmentsLanes<>+576(SB), Y6, Y11
+	VFMADD231PS addFragmentsLanes<>+608(SB), Y5, Y11
+	VFMADD231PS addFragmentsLanes<>+640(SB), Y4, Y11
 	VADDPS Y10, Y11, Y14
 	VFMADD213PS Y12, Y11, Y14
 	VMOVAPS Y13, Y15
-	VFMADD231PS addFragmentsLanes<>+608(SB), Y11, Y15
-	VFMADD213PS addFragmentsLanes<>+640(SB), Y11, Y15
+	VFMADD231PS addFragmentsLanes<>+512(SB), Y11, Y15
+	VFMADD213PS addFragmentsLanes<>+544(SB), Y11, Y15
 	VDIVPS Y15, Y14, Y11
-	VMULPS addFragmentsLanes<>+768(SB), Y4, Y4
-	VFMADD231PS addFragmentsLanes<>+800(SB), Y3, Y4
-	VFMADD231PS addFragmentsLanes<>+832(SB), Y2, Y4
-	VADDPS Y10, Y4, Y2
-	VFMADD213PS Y12, Y4, Y2
-	VMOVAPS Y13, Y3
-	VFMADD231PS addFragmentsLanes<>+608(SB), Y4, Y3
-	VFMADD213PS addFragmentsLanes<>+640(SB), Y4, Y3
-	VDIVPS Y3, Y2, Y2
-	VMULPS addFragmentsLanes<>+864(SB), Y2, Y3
-	VFMADD231PS addFragmentsLanes<>+896(SB), Y11, Y3
-	VFMADD231PS addFragmentsLanes<>+928(SB), Y9, Y3
-	VMULPS addFragmentsLanes<>+960(SB), Y2, Y4
+	VMULPS addFragmentsLanes<>+672(SB), Y6, Y6
+	VFMADD231PS addFragmentsLanes<>+704(SB), Y5, Y6
+	VFMADD231PS addFragmentsLanes<>+736(SB), Y4, Y6
+	VADDPS Y10, Y6, Y4
+	VFMADD213PS Y12, Y6, Y4
+	VMOVAPS Y13, Y5
+	VFMADD231PS addFragmentsLanes<>+512(SB), Y6, Y5
+	VFMADD213PS addFragmentsLanes<>+544(SB), Y6, Y5
+	VDIVPS Y5, Y4, Y4
+	VMULPS addFragmentsLanes<>+768(SB), Y4, Y5
+	VFMADD231PS addFragmentsLanes<>+800(SB), Y11, Y5
+	VFMADD231PS addFragmentsLanes<>+832(SB), Y9, Y5
+	VMULPS addFragmentsLanes<>+864(SB), Y4, Y6
+	VFMADD231PS addFragmentsLanes<>+896(SB), Y11, Y6
+	VFMADD231PS addFragmentsLanes<>+928(SB), Y9, Y6
+	VMULPS addFragmentsLanes<>+960(SB), Y4, Y4
 	VFMADD231PS addFragmentsLanes<>+992(SB), Y11, Y4
 	VFMADD231PS addFragmentsLanes<>+1024(SB), Y9, Y4
-	VMULPS addFragmentsLanes<>+1056(SB), Y2, Y2
-	VFMADD231PS addFragmentsLanes<>+1088(SB), Y11, Y2
-	VFMADD231PS addFragmentsLanes<>+1120(SB), Y9, Y2
-	VMAXPS Y5, Y3, Y3
-	VMOVUPS addFragmentsLanes<>+128(SB), Y9
-	VMINPS Y9, Y3, Y3
-	VMAXPS Y5, Y4, Y4
+	VMAXPS Y0, Y5, Y5
+	VMOVUPS addFragmentsLanes<>+64(SB), Y9
+	VMINPS Y9, Y5, Y5
+	VMAXPS Y0, Y6, Y6
+	VMINPS Y9, Y6, Y6
+	VMAXPS Y0, Y4, Y4
 	VMINPS Y9, Y4, Y4
-	VMAXPS Y5, Y2, Y2
-	VMINPS Y9, Y2, Y2
 	JMP b13
 b10:
-	CMPL R8, $2
+	CMPL DX, $2
 	JNE b12
-	VMAXPS Y5, Y2, Y2
-	VMOVUPS addFragmentsLanes<>+128(SB), Y9
-	VMINPS Y9, Y2, Y2
-	VMAXPS Y5, Y3, Y3
-	VMINPS Y9, Y3, Y3
-	VMAXPS Y5, Y4, Y4
+	VMAXPS Y0, Y4, Y4
+	VMOVUPS addFragmentsLanes<>+64(SB), Y9
 	VMINPS Y9, Y4, Y4
-	VMOVAPS Y3, Y7
-	VMOVAPS Y2, Y3
-	VMOVAPS Y4, Y2
-	VMOVAPS Y7, Y4
+	VMAXPS Y0, Y5, Y5
+	VMINPS Y9, Y5, Y5
+	VMAXPS Y0, Y6, Y6
+	VMINPS Y9, Y6, Y6
+	VMOVAPS Y5, Y7
+	VMOVAPS Y4, Y5
+	VMOVAPS Y6, Y4
+	VMOVAPS Y7, Y6
 	JMP b13
 b12:
-	VMOVAPS Y3, Y7
-	VMOVAPS Y2, Y3
-	VMOVAPS Y4, Y2
-	VMOVAPS Y7, Y4
+	VMOVAPS Y5, Y7
+	VMOVAPS Y4, Y5
+	VMOVAPS Y6, Y4
+	VMOVAPS Y7, Y6
 b13:
-	VMOVAPS 128(R14), Y7
-	VANDNPS Y1, Y7, Y8
-	MOVQ first+40(FP), DI
-	LEAQ (CX)(DI*1), R8
-	MOVQ 32(R14), R11
-	LEAQ (CX)(R11*1), R12
-	IMUL3Q $6, R12, R12
-	MOVQ a+0(FP), R13
-	MOVQ 16448(R13), R11
-	LEAQ 0(R11)(R12*8), R12
-	MOVQ 179224(SI), R11
-	VMOVUPS 0(R11)(CX*4), Y9
-	VMULPS Y1, Y3, Y3
-	VMULPS Y1, Y4, Y4
-	VMULPS Y1, Y2, Y2
-	MOVQ 179248(SI), R13
-	VMOVUPS 0(R13)(CX*4), Y10
-	VMULPS Y10, Y3, Y3
-	VMULPS Y10, Y4, Y4
-	VMULPS Y10, Y2, Y2
-	VMULPS Y10, Y8, Y10
-	MOVQ 96(BX), R13
-	VMOVUPS 0(R13)(R8*4), Y11
-	MOVQ 48(BX), R13
-	VMOVUPS 0(R13)(R8*4), Y12
-	VUNPCKLPS Y11, Y12, Y13
-	VUNPCKHPS Y11, Y12, Y11
-	MOVQ 120(BX), R13
-	VMOVUPS 0(R13)(R8*4), Y14
-	MOVQ 72(BX), R13
-	VMOVUPS 0(R13)(R8*4), Y15
-	VUNPCKLPS Y14, Y15, Y7
-	VUNPCKHPS Y14, Y15, Y14
-	VUNPCKLPS Y7, Y13, Y15
-	VUNPCKHPS Y7, Y13, Y7
-	VUNPCKLPS Y14, Y11, Y13
-	VUNPCKHPS Y14, Y11, Y11
-	VMOVAPS Y15, 160(R14)
-	VMOVAPS Y7, 192(R14)
-	VMOVAPS Y13, 224(R14)
-	VMOVAPS Y11, 256(R14)
-	MOVLQSX 0+0(R14), AX
-	VMOVUPS 0+160(R14), X7
-	VMOVUPS X7, 0(R12)(AX*8)
-	MOVLQSX 4+0(R14), AX
-	VMOVUPS 0+192(R14), X7
-	VMOVUPS X7, 0(R12)(AX*8)
-	MOVLQSX 8+0(R14), AX
-	VMOVUPS 0+224(R14), X7
-	VMOVUPS X7, 0(R12)(AX*8)
-	MOVLQSX 12+0(R14), AX
-	VMOVUPS 0+256(R14), X7
-	VMOVUPS X7, 0(R12)(AX*8)
-	MOVLQSX 16+0(R14), AX
-	VMOVUPS 16+160(R14), X7
-	VMOVUPS X7, 0(R12)(AX*8)
-	MOVLQSX 20+0(R14), AX
-	VMOVUPS 16+192(R14), X7
-	VMOVUPS X7, 0(R12)(AX*8)
-	MOVLQSX 24+0(R14), AX
-	VMOVUPS 16+224(R14), X7
-	VMOVUPS X7, 0(R12)(AX*8)
-	MOVLQSX 28+0(R14), AX
-	VMOVUPS 16+256(R14), X7
-	VMOVUPS X7, 0(R12)(AX*8)
-	VUNPCKLPS 288(R14), Y9, Y7
-	VUNPCKHPS 288(R14), Y9, Y9
-	VMOVAPS 320(R14), Y11
-	VUNPCKLPS Y8, Y11, Y13
-	VUNPCKHPS Y8, Y11, Y14
-	VUNPCKLPS Y13, Y7, Y15
-	VUNPCKHPS Y13, Y7, Y7
-	VUNPCKLPS Y14, Y9, Y13
-	VUNPCKHPS Y14, Y9, Y9
-	VMOVAPS Y15, 160(R14)
-	VMOVAPS Y7, 192(R14)
-	VMOVAPS Y13, 224(R14)
-	VMOVAPS Y9, 256(R14)
-	MOVLQSX 0+0(R14), AX
-	VMOVUPS 0+160(R14), X7
-	VMOVUPS X7, 16(R12)(AX*8)
-	MOVLQSX 4+0(R14), AX
-	VMOVUPS 0+192(R14), X7
-	VMOVUPS X7, 16(R12)(AX*8)
-	MOVLQSX 8+0(R14), AX
-	VMOVUPS 0+224(R14), X7
-	VMOVUPS X7, 16(R12)(AX*8)
-	MOVLQSX 12+0(R14), AX
-	VMOVUPS 0+256(R14), X7
-	VMOVUPS X7, 16(R12)(AX*8)
-	MOVLQSX 16+0(R14), AX
-	VMOVUPS 16+160(R14), X7
-	VMOVUPS X7, 16(R12)(AX*8)
-	MOVLQSX 20+0(R14), AX
-	VMOVUPS 16+192(R14), X7
-	VMOVUPS X7, 16(R12)(AX*8)
-	MOVLQSX 24+0(R14), AX
-	VMOVUPS 16+224(R14), X7
-	VMOVUPS X7, 16(R12)(AX*8)
-	MOVLQSX 28+0(R14), AX
-	VMOVUPS 16+256(R14), X7
-	VMOVUPS X7, 16(R12)(AX*8)
-	VUNPCKLPS Y2, Y3, Y7
-	VUNPCKHPS Y2, Y3, Y2
-	VUNPCKLPS Y10, Y4, Y3
-	VUNPCKHPS Y10, Y4, Y4
-	VUNPCKLPS Y3, Y7, Y9
-	VUNPCKHPS Y3, Y7, Y3
-	VUNPCKLPS Y4, Y2, Y7
-	VUNPCKHPS Y4, Y2, Y2
-	VMOVAPS Y9, 160(R14)
-	VMOVAPS Y3, 192(R14)
-	VMOVAPS Y7, 224(R14)
-	VMOVAPS Y2, 256(R14)
-	MOVLQSX 0+0(R14), AX
-	VMOVUPS 0+160(R14), X2
-	VMOVUPS X2, 32(R12)(AX*8)
-	MOVLQSX 4+0(R14), AX
-	VMOVUPS 0+192(R14), X2
-	VMOVUPS X2, 32(R12)(AX*8)
-	MOVLQSX 8+0(R14), AX
-	VMOVUPS 0+224(R14), X2
-	VMOVUPS X2, 32(R12)(AX*8)
-	MOVLQSX 12+0(R14), AX
-	VMOVUPS 0+256(R14), X2
-	VMOVUPS X2, 32(R12)(AX*8)
-	MOVLQSX 16+0(R14), AX
-	VMOVUPS 16+160(R14), X2
-	VMOVUPS X2, 32(R12)(AX*8)
-	MOVLQSX 20+0(R14), AX
-	VMOVUPS 16+192(R14), X2
-	VMOVUPS X2, 32(R12)(AX*8)
-	MOVLQSX 24+0(R14), AX
-	VMOVUPS 16+224(R14), X2
-	VMOVUPS X2, 32(R12)(AX*8)
-	MOVLQSX 28+0(R14), AX
-	VMOVUPS 16+256(R14), X2
-	VMOVUPS X2, 32(R12)(AX*8)
-	VCMPPS $1, Y1, Y5, Y1
-	VMOVUPS addFragmentsLanes<>+1152(SB), Y2
-	MOVQ 179200(SI), R8
-	VANDPS 0(R8)(CX*4), Y2, Y3
-	VMOVUPS addFragmentsLanes<>+1184(SB), Y4
-	VBLENDVPS Y1, Y3, Y4, Y1
-	VANDPS addFragmentsLanes<>+1216(SB), Y12, Y3
-	VMOVUPS Y1, 159424(SI)(CX*4)
-	VMOVUPS Y3, 160128(SI)(CX*4)
-	VBROADCASTSS 179272(SI), Y1
-	VPCMPGTD Y0, Y1, Y0
-	VCMPPS $0, addFragmentsLanes<>+128(SB), Y8, Y3
-	VANDPS Y3, Y0, Y0
-	VANDPS 352(R14), Y0, Y0
-	VMOVMSKPS Y0, R12
-	CMPL R12, $0
-	JEQ b23
-	MOVQ CX, 48(R14)
-b15:
-	CMPQ DX, $0
-	JLE b20
-	TZCNTL R12, CX
-	MOVQ 48(R14), DI
-	LEAQ (DI)(CX*1), CX
-	MOVQ first+40(FP), R8
-	LEAQ (R8)(CX*1), R9
-	MOVQ R12, 160(R14)
-	MOVQ R9, 56(R14)
-	MOVQ $0, DX
-b17:
-	IMUL3Q $3, DX, DI
-	LEAQ 0(BX)(DI*8), DI
-	IMUL3Q $4136, DX, R8
-	MOVQ target_base+56(FP), R9
-	LEAQ 0(R9)(R8*8), R8
-	MOVQ 179200(SI), R10
-	MOVLQSX 0(R10)(CX*4), R11
-	ANDL $4095, R11
-	MOVLQSX R11, R11
-	MOVLQSX 16704(R8)(R11*4), R12
-	MOVQ 179224(SI), R13
-	MOVLQSX 0(R13)(CX*4), R13
-	MOVQ R12, SI
-	SUBL R13, SI
-	SARL $31, SI
-	MOVQ 48(DI), DI
-	MOVQ 56(R14), R10
-	MOVLQSX 0(DI)(R10*4), DI
-	MOVQ DI, R10
-	SUBL SI, R10
-	MOVLQSX 0(R8)(R11*4), SI
-	CMPL SI, R10
-	SETLT AX
-	MOVBLZX AX, R10
-	CMPL DI, $0
-	SETGE AX
-	MOVBLZX AX, R9
-	ANDL R9, R10
-	TESTL R10, R10
-	CMOVQNE DI, SI
-	TESTL R10, R10
-	CMOVQNE R13, R12
-	MOVL SI, 0(R8)(R11*4)
-	MOVL R12, 16704(R8)(R11*4)
-	LEAQ 1(DX), DX
-	MOVQ target_len+64(FP), DI
-	CMPQ DX, DI
-	JGE b19
-	MOVQ b+8(FP), SI
-	JMP b17
-b19:
-	MOVQ DI, DX
-	MOVQ 160(R14), R12
-	MOVQ b+8(FP), SI
-b20:
-	LEAL -1(R12), CX
-	ANDL R12, CX
-	CMPL CX, $0
-	JEQ b22
-	MOVQ CX, R12
-	JMP b15
-b22:
-	MOVQ 48(R14), CX
-b23:
-	LEAQ 8(CX), CX
-	MOVQ 179272(SI), DI
-	CMPQ CX, DI
+	VMOVAPS Y4, Y7
+	VMOVAPS Y5, Y4
+	VMOVAPS Y6, Y5
+	VMOVAPS Y7, Y6
+b14:
+	VMULPS Y2, Y1, Y7
+	VMULPS Y7, Y4, Y4
+	VMULPS Y7, Y5, Y5
+	VMULPS Y7, Y6, Y6
+	VMOVAPS 64(R14), Y7
+	VANDNPS Y1, Y7, Y1
+	VMULPS Y2, Y1, Y2
+	LEAQ (R11)(R9*1), R12
+	VMOVUPS Y4, 0(R10)(R12*4)
+	MOVQ 1136(CX), R13
+	VMOVUPS Y5, 0(R13)(R12*4)
+	MOVQ 1160(CX), R13
+	VMOVUPS Y6, 0(R13)(R12*4)
+	MOVQ 1184(CX), R13
+	VMOVUPS Y1, 0(R13)(R12*4)
+	MOVQ 1208(CX), R13
+	VMOVUPS Y2, 0(R13)(R12*4)
+	LEAQ 8(R11), R11
+	MOVQ 179272(BX), R12
+	CMPQ R11, R12
 	JLT b2
-	MOVQ 32(R14), DX
-b25:
-	CMPQ DI, $0
-	JLE b28
-	MOVQ a+0(FP), BX
-	MOVQ 16472(BX), CX
-	MOVQ 16496(BX), R8
-	LEAQ 0(CX)(R8*8), CX
-	MOVQ $0, R8
-b27:
-	LEAQ (DX)(R8*1), R9
-	MOVLQSX 159424(SI)(R8*4), R10
-	MOVLQSX 0(BX)(R10*4), R11
-	MOVL R11, 8(CX)(R8*8)
-	MOVLQSX 160128(SI)(R8*4), R11
-	MOVL R11, 12(CX)(R8*8)
-	MOVL R9, 0(BX)(R10*4)
-	LEAQ 1(R8), R8
-	CMPQ R8, DI
-	JLT b27
-b28:
+b15:
 	VZEROUPPER
 	RET
 
@@ -9176,6 +8917,322 @@ b32:
 	VZEROUPPER
 	RET
 
+DATA addPiecesLanes<>+0(SB)/8, $0x0000000000000000; DATA addPiecesLanes<>+8(SB)/8, $0x0000000000000000; DATA addPiecesLanes<>+16(SB)/8, $0x0000000000000000; DATA addPiecesLanes<>+24(SB)/8, $0x0000000000000000
+DATA addPiecesLanes<>+32(SB)/8, $0x0000000100000001; DATA addPiecesLanes<>+40(SB)/8, $0x0000000100000001; DATA addPiecesLanes<>+48(SB)/8, $0x0000000100000001; DATA addPiecesLanes<>+56(SB)/8, $0x0000000100000001
+DATA addPiecesLanes<>+64(SB)/8, $0xffffffffffffffff; DATA addPiecesLanes<>+72(SB)/8, $0xffffffffffffffff; DATA addPiecesLanes<>+80(SB)/8, $0xffffffffffffffff; DATA addPiecesLanes<>+88(SB)/8, $0xffffffffffffffff
+DATA addPiecesLanes<>+96(SB)/8, $0x0000555500005555; DATA addPiecesLanes<>+104(SB)/8, $0x0000555500005555; DATA addPiecesLanes<>+112(SB)/8, $0x0000555500005555; DATA addPiecesLanes<>+120(SB)/8, $0x0000555500005555
+DATA addPiecesLanes<>+128(SB)/8, $0x0000111100001111; DATA addPiecesLanes<>+136(SB)/8, $0x0000111100001111; DATA addPiecesLanes<>+144(SB)/8, $0x0000111100001111; DATA addPiecesLanes<>+152(SB)/8, $0x0000111100001111
+DATA addPiecesLanes<>+160(SB)/8, $0x0000000f0000000f; DATA addPiecesLanes<>+168(SB)/8, $0x0000000f0000000f; DATA addPiecesLanes<>+176(SB)/8, $0x0000000f0000000f; DATA addPiecesLanes<>+184(SB)/8, $0x0000000f0000000f
+DATA addPiecesLanes<>+192(SB)/8, $0x3f8000003f800000; DATA addPiecesLanes<>+200(SB)/8, $0x3f8000003f800000; DATA addPiecesLanes<>+208(SB)/8, $0x3f8000003f800000; DATA addPiecesLanes<>+216(SB)/8, $0x3f8000003f800000
+DATA addPiecesLanes<>+224(SB)/8, $0x0000000300000003; DATA addPiecesLanes<>+232(SB)/8, $0x0000000300000003; DATA addPiecesLanes<>+240(SB)/8, $0x0000000300000003; DATA addPiecesLanes<>+248(SB)/8, $0x0000000300000003
+DATA addPiecesLanes<>+256(SB)/8, $0x0000333300003333; DATA addPiecesLanes<>+264(SB)/8, $0x0000333300003333; DATA addPiecesLanes<>+272(SB)/8, $0x0000333300003333; DATA addPiecesLanes<>+280(SB)/8, $0x0000333300003333
+DATA addPiecesLanes<>+288(SB)/8, $0x0000000100000000; DATA addPiecesLanes<>+296(SB)/8, $0x0000000300000002; DATA addPiecesLanes<>+304(SB)/8, $0x0000000500000004; DATA addPiecesLanes<>+312(SB)/8, $0x0000000700000006
+GLOBL addPiecesLanes<>(SB), RODATA|NOPTR, $320
+
+TEXT ·addPiecesAVX2(SB), 0, $136-64
+	LEAQ 63(SP), R14
+	ANDQ $-64, R14
+	MOVQ a+0(FP), BX
+	MOVQ 1096(BX), CX
+	MOVQ first+8(FP), DX
+	MOVQ 1032(BX), SI
+	CMPQ DX, SI
+	JGE b22
+	MOVQ s+16(FP), DI
+	VBROADCASTSS 244(DI), Y0
+	VCMPPS $14, addPiecesLanes<>+0(SB), Y0, Y0
+	VMOVMSKPS Y0, AX
+	TESTL AX, AX
+	SETNE AX
+	MOVBLZX AX, DI
+	MOVQ $0, R8
+	MOVQ $1, R9
+	MOVQ f+24(FP), R10
+	MOVBQZX 0(R10), R11
+	MOVQ R8, R12
+	TESTL R11, R11
+	CMOVQNE R9, R12
+	MOVLQSX group+32(FP), R9
+	CMPL R9, $0
+	SETEQ AX
+	MOVBLZX AX, R10
+	MOVQ DI, 32(R14)
+	MOVQ R10, 40(R14)
+	MOVQ R12, 64(R14)
+	MOVQ target_base+40(FP), SI
+	VMOVUPS addPiecesLanes<>+256(SB), Y1
+	VXORPS X0, X0, X0
+	MOVQ 1112(BX), DI
+b2:
+	MOVQ DX, R8
+	SHLQ $3, R8
+	MOVQ 1024(BX), R9
+	LEAQ 0(R9)(R8*8), R8
+	IMUL3Q $40, CX, R10
+	MOVQ 1072(BX), R11
+	LEAQ 0(R11)(R10*8), R10
+	VBROADCASTSS 16(R8), Y2
+	VBROADCASTSS 12(R8), Y3
+	MOVQ CX, 48(R14)
+	MOVQ DX, 56(R14)
+	VMOVAPS Y3, 0(R14)
+	VMOVUPS addPiecesLanes<>+288(SB), Y3
+	MOVQ $0, DX
+	MOVQ $0, CX
+b3:
+	VMOVD CX, X4
+	VPBROADCASTD X4, Y4
+	VPADDD Y3, Y4, Y4
+	VMOVUPS addPiecesLanes<>+32(SB), Y5
+	VPSLLVD Y4, Y5, Y6
+	VPADDD addPiecesLanes<>+64(SB), Y6, Y7
+	VANDPS Y7, Y2, Y7
+	VPSRLD $1, Y7, Y8
+	VANDPS addPiecesLanes<>+96(SB), Y8, Y8
+	VPSUBD Y8, Y7, Y7
+	VANDPS Y1, Y7, Y8
+	VPSRLD $2, Y7, Y7
+	VANDPS Y1, Y7, Y7
+	VPADDD Y7, Y8, Y7
+	VPMULLD addPiecesLanes<>+128(SB), Y7, Y7
+	VPSRLD $12, Y7, Y7
+	VANDPS addPiecesLanes<>+160(SB), Y7, Y7
+	VPADDD 0(R14), Y7, Y7
+	VANDPS Y6, Y2, Y8
+	VPCMPEQD Y8, Y0, Y8
+	VMOVD X7, R9
+	MOVLQSX R9, R9
+	VPBROADCASTD X7, Y9
+	VPSUBD Y9, Y7, Y7
+	VPERMPS 0(DI)(R9*4), Y7, Y9
+	VMOVUPS Y9, 0(R10)(CX*4)
+	MOVQ 1136(BX), R11
+	VPERMPS 0(R11)(R9*4), Y7, Y10
+	VMOVUPS Y10, 64(R10)(CX*4)
+	MOVQ 1160(BX), R12
+	VPERMPS 0(R12)(R9*4), Y7, Y11
+	VMOVUPS Y11, 128(R10)(CX*4)
+	MOVQ 1184(BX), R13
+	VPERMPS 0(R13)(R9*4), Y7, Y12
+	VMOVUPS Y12, 192(R10)(CX*4)
+	MOVQ 32(R14), SI
+	TESTL SI, SI
+	JEQ b5
+	MOVQ 1208(BX), SI
+	VPERMPS 0(SI)(R9*4), Y7, Y7
+	VMOVUPS Y7, 256(R10)(CX*4)
+b5:
+	VADDPS Y10, Y9, Y7
+	VADDPS Y11, Y7, Y7
+	VADDPS Y12, Y7, Y7
+	VCMPPS $1, Y7, Y0, Y7
+	VANDNPS Y7, Y8, Y7
+	VMOVMSKPS Y7, R9
+	ORL DX, R9
+	VCMPPS $0, addPiecesLanes<>+192(SB), Y12, Y7
+	VANDNPS Y7, Y8, Y7
+	VMOVMSKPS Y7, AX
+	TESTL AX, AX
+	SETNE AX
+	MOVBLZX AX, DX
+	MOVQ 40(R14), SI
+	ANDL SI, DX
+	TESTL DX, DX
+	JEQ b15
+	MOVLQSX 8(R8), DX
+	MOVQ DX, SI
+	SHLQ $4, SI
+	LEAQ (CX)(SI*1), SI
+	MOVQ DX, R13
+	ANDL $15, R13
+	SHLL $2, R13
+	VANDPS addPiecesLanes<>+224(SB), Y4, Y8
+	VMOVD R13, X9
+	VPBROADCASTD X9, Y9
+	VPADDD Y8, Y9, Y8
+	VCVTDQ2PS Y8, Y8
+	SHRL $4, DX
+	SHLL $2, DX
+	VPSRAD $2, Y4, Y4
+	VMOVD DX, X9
+	VPBROADCASTD X9, Y9
+	VPADDD Y4, Y9, Y4
+	VCVTDQ2PS Y4, Y4
+	MOVQ target_len+48(FP), R13
+	CMPQ R13, $0
+	JLE b8
+	VBROADCASTSS 32(R8), Y9
+	VMULPS Y4, Y9, Y9
+	VBROADCASTSS 28(R8), Y10
+	VFMADD231PS Y10, Y8, Y9
+	VBROADCASTSS 36(R8), Y10
+	VADDPS Y10, Y9, Y9
+	VBROADCASTSS 52(R8), Y10
+	VMAXPS Y10, Y9, Y9
+	VBROADCASTSS 56(R8), Y10
+	VMINPS Y10, Y9, Y9
+	VBROADCASTSS 20(R8), Y10
+	VANDPS Y6, Y10, Y10
+	VPCMPEQD Y10, Y0, Y10
+	VANDNPS Y7, Y10, Y10
+	MOVQ target_base+40(FP), DX
+	VMOVUPS 16704(DX)(SI*4), Y11
+	VBROADCASTSS 4(R8), Y12
+	VPSUBD Y12, Y11, Y13
+	VPSRAD $31, Y13, Y13
+	VPSUBD Y13, Y9, Y13
+	VMOVUPS 0(DX)(SI*4), Y14
+	VPCMPGTD Y14, Y13, Y13
+	VANDPS Y13, Y10, Y10
+	VBLENDVPS Y10, Y9, Y14, Y9
+	VBLENDVPS Y10, Y12, Y11, Y10
+	VMOVUPS Y9, 0(DX)(SI*4)
+	VMOVUPS Y10, 16704(DX)(SI*4)
+	JMP b9
+b8:
+	MOVQ target_base+40(FP), DX
+b9:
+	CMPQ R13, $1
+	JLE b11
+	VBROADCASTSS 32(R8), Y9
+	VMULPS Y4, Y9, Y9
+	VBROADCASTSS 28(R8), Y10
+	VFMADD231PS Y10, Y8, Y9
+	VBROADCASTSS 40(R8), Y10
+	VADDPS Y10, Y9, Y9
+	VBROADCASTSS 52(R8), Y10
+	VMAXPS Y10, Y9, Y9
+	VBROADCASTSS 56(R8), Y10
+	VMINPS Y10, Y9, Y9
+	LEAQ 16(CX), R12
+	VMOVD R12, X10
+	VPBROADCASTD X10, Y10
+	VPADDD Y3, Y10, Y10
+	VPSLLVD Y10, Y5, Y10
+	VBROADCASTSS 20(R8), Y11
+	VANDPS Y10, Y11, Y10
+	VPCMPEQD Y10, Y0, Y10
+	VANDNPS Y7, Y10, Y10
+	VMOVUPS 49792(DX)(SI*4), Y11
+	VBROADCASTSS 4(R8), Y12
+	VPSUBD Y12, Y11, Y13
+	VPSRAD $31, Y13, Y13
+	VPSUBD Y13, Y9, Y13
+	VMOVUPS 33088(DX)(SI*4), Y14
+	VPCMPGTD Y14, Y13, Y13
+	VANDPS Y13, Y10, Y10
+	VBLENDVPS Y10, Y9, Y14, Y9
+	VBLENDVPS Y10, Y12, Y11, Y10
+	VMOVUPS Y9, 33088(DX)(SI*4)
+	VMOVUPS Y10, 49792(DX)(SI*4)
+b11:
+	CMPQ R13, $2
+	JLE b13
+	VBROADCASTSS 32(R8), Y9
+	VMULPS Y4, Y9, Y9
+	VBROADCASTSS 28(R8), Y10
+	VFMADD231PS Y10, Y8, Y9
+	VBROADCASTSS 44(R8), Y10
+	VADDPS Y10, Y9, Y9
+	VBROADCASTSS 52(R8), Y10
+	VMAXPS Y10, Y9, Y9
+	VBROADCASTSS 56(R8), Y10
+	VMINPS Y10, Y9, Y9
+	VBROADCASTSS 24(R8), Y10
+	VANDPS Y6, Y10, Y6
+	VPCMPEQD Y6, Y0, Y6
+	VANDNPS Y7, Y6, Y6
+	VMOVUPS 82880(DX)(SI*4), Y10
+	VBROADCASTSS 4(R8), Y11
+	VPSUBD Y11, Y10, Y12
+	VPSRAD $31, Y12, Y12
+	VPSUBD Y12, Y9, Y12
+	VMOVUPS 66176(DX)(SI*4), Y13
+	VPCMPGTD Y13, Y12, Y12
+	VANDPS Y12, Y6, Y6
+	VBLENDVPS Y6, Y9, Y13, Y9
+	VBLENDVPS Y6, Y11, Y10, Y6
+	VMOVUPS Y9, 66176(DX)(SI*4)
+	VMOVUPS Y6, 82880(DX)(SI*4)
+b13:
+	CMPQ R13, $3
+	JLE b15
+	VBROADCASTSS 32(R8), Y6
+	VMULPS Y4, Y6, Y4
+	VBROADCASTSS 28(R8), Y6
+	VFMADD231PS Y6, Y8, Y4
+	VBROADCASTSS 48(R8), Y6
+	VADDPS Y6, Y4, Y4
+	VBROADCASTSS 52(R8), Y6
+	VMAXPS Y6, Y4, Y4
+	VBROADCASTSS 56(R8), Y6
+	VMINPS Y6, Y4, Y4
+	LEAQ 16(CX), R12
+	VMOVD R12, X6
+	VPBROADCASTD X6, Y6
+	VPADDD Y3, Y6, Y6
+	VPSLLVD Y6, Y5, Y6
+	VBROADCASTSS 24(R8), Y8
+	VANDPS Y6, Y8, Y6
+	VPCMPEQD Y6, Y0, Y6
+	VANDNPS Y7, Y6, Y6
+	VMOVUPS 115968(DX)(SI*4), Y7
+	VBROADCASTSS 4(R8), Y8
+	VPSUBD Y8, Y7, Y9
+	VPSRAD $31, Y9, Y9
+	VPSUBD Y9, Y4, Y9
+	VMOVUPS 99264(DX)(SI*4), Y10
+	VPCMPGTD Y10, Y9, Y9
+	VANDPS Y9, Y6, Y6
+	VBLENDVPS Y6, Y4, Y10, Y4
+	VBLENDVPS Y6, Y8, Y7, Y6
+	VMOVUPS Y4, 99264(DX)(SI*4)
+	VMOVUPS Y6, 115968(DX)(SI*4)
+b15:
+	LEAQ 8(CX), CX
+	CMPQ CX, $16
+	JGE b17
+	MOVQ R9, DX
+	MOVQ target_base+40(FP), SI
+	JMP b3
+b17:
+	CMPL R9, $0
+	JEQ b19
+	MOVQ 48(R14), CX
+	IMUL3Q $3, CX, R9
+	MOVQ 1048(BX), R10
+	LEAQ 0(R10)(R9*8), R9
+	MOVLQSX 0(R8), R12
+	MOVL R12, 0(R9)
+	MOVLQSX 4(R8), R12
+	MOVL R12, 4(R9)
+	MOVLQSX 8(R8), R8
+	MOVLQSX 0(BX)(R8*4), R12
+	MOVL R12, 8(R9)
+	MOVQ 56(R14), DX
+	MOVL DX, 12(R9)
+	MOVLQSX group+32(FP), R12
+	MOVL R12, 16(R9)
+	MOVQ 64(R14), R13
+	MOVL R13, 20(R9)
+	LEAQ 1(CX), CX
+	MOVL CX, 0(BX)(R8*4)
+	JMP b20
+b19:
+	MOVQ 56(R14), DX
+	MOVQ 48(R14), CX
+b20:
+	LEAQ 1(DX), DX
+	MOVQ 1032(BX), SI
+	CMPQ DX, SI
+	JGE b22
+	MOVQ target_base+40(FP), SI
+	JMP b2
+b22:
+	MOVQ CX, 1096(BX)
+	VZEROUPPER
+	RET
+
 TEXT ·applyFactorsAVX2(SB), 0, $0-17
 	MOVQ m+8(FP), BX
 	MOVQ 32(BX), CX
@@ -9414,1594 +9471,6 @@ b12:
 	CMPQ SI, CX
 	JLT b2
 b13:
-	VZEROUPPER
-	RET
-
-DATA blendPixelsLanes<>+0(SB)/8, $0x0000000000000000; DATA blendPixelsLanes<>+8(SB)/8, $0x0000000000000000; DATA blendPixelsLanes<>+16(SB)/8, $0x0000000000000000; DATA blendPixelsLanes<>+24(SB)/8, $0x0000000000000000
-DATA blendPixelsLanes<>+32(SB)/8, $0x447a0000447a0000; DATA blendPixelsLanes<>+40(SB)/8, $0x447a0000447a0000; DATA blendPixelsLanes<>+48(SB)/8, $0x447a0000447a0000; DATA blendPixelsLanes<>+56(SB)/8, $0x447a0000447a0000
-DATA blendPixelsLanes<>+64(SB)/8, $0x4980000049800000; DATA blendPixelsLanes<>+72(SB)/8, $0x4980000049800000; DATA blendPixelsLanes<>+80(SB)/8, $0x4980000049800000; DATA blendPixelsLanes<>+88(SB)/8, $0x4980000049800000
-DATA blendPixelsLanes<>+96(SB)/8, $0x5300000053000000; DATA blendPixelsLanes<>+104(SB)/8, $0x5300000053000000; DATA blendPixelsLanes<>+112(SB)/8, $0x5300000053000000; DATA blendPixelsLanes<>+120(SB)/8, $0x5300000053000000
-DATA blendPixelsLanes<>+128(SB)/8, $0x4480000044800000; DATA blendPixelsLanes<>+136(SB)/8, $0x4480000044800000; DATA blendPixelsLanes<>+144(SB)/8, $0x4480000044800000; DATA blendPixelsLanes<>+152(SB)/8, $0x4480000044800000
-DATA blendPixelsLanes<>+160(SB)/8, $0x3580000035800000; DATA blendPixelsLanes<>+168(SB)/8, $0x3580000035800000; DATA blendPixelsLanes<>+176(SB)/8, $0x3580000035800000; DATA blendPixelsLanes<>+184(SB)/8, $0x3580000035800000
-DATA blendPixelsLanes<>+192(SB)/8, $0x7fffffff7fffffff; DATA blendPixelsLanes<>+200(SB)/8, $0x7fffffff7fffffff; DATA blendPixelsLanes<>+208(SB)/8, $0x7fffffff7fffffff; DATA blendPixelsLanes<>+216(SB)/8, $0x7fffffff7fffffff
-DATA blendPixelsLanes<>+224(SB)/8, $0x3089705f3089705f; DATA blendPixelsLanes<>+232(SB)/8, $0x3089705f3089705f; DATA blendPixelsLanes<>+240(SB)/8, $0x3089705f3089705f; DATA blendPixelsLanes<>+248(SB)/8, $0x3089705f3089705f
-DATA blendPixelsLanes<>+256(SB)/8, $0x0000000600000006; DATA blendPixelsLanes<>+264(SB)/8, $0x0000000600000006; DATA blendPixelsLanes<>+272(SB)/8, $0x0000000600000006; DATA blendPixelsLanes<>+280(SB)/8, $0x0000000600000006
-DATA blendPixelsLanes<>+288(SB)/8, $0xffffffffffffffff; DATA blendPixelsLanes<>+296(SB)/8, $0xffffffffffffffff; DATA blendPixelsLanes<>+304(SB)/8, $0xffffffffffffffff; DATA blendPixelsLanes<>+312(SB)/8, $0xffffffffffffffff
-DATA blendPixelsLanes<>+320(SB)/8, $0x3f8000003f800000; DATA blendPixelsLanes<>+328(SB)/8, $0x3f8000003f800000; DATA blendPixelsLanes<>+336(SB)/8, $0x3f8000003f800000; DATA blendPixelsLanes<>+344(SB)/8, $0x3f8000003f800000
-GLOBL blendPixelsLanes<>(SB), RODATA|NOPTR, $352
-
-TEXT ·blendPixelsAVX2(SB), 0, $192-73
-	LEAQ 63(SP), R14
-	ANDQ $-64, R14
-	MOVQ pixels+32(FP), BX
-	CMPQ BX, $0
-	JLE b191
-	VCVTPS2DQ blendPixelsLanes<>+0(SB), Y0
-	VMOVAPS Y0, 96(R14)
-	MOVQ a+0(FP), CX
-	MOVQ 16448(CX), SI
-	MOVQ 16512(CX), DX
-	VMOVUPS blendPixelsLanes<>+192(SB), Y0
-	VMOVUPS blendPixelsLanes<>+224(SB), Y1
-	MOVQ $0, BX
-b2:
-	MOVQ first+24(FP), DI
-	LEAQ (BX)(DI*1), R8
-	MOVQ BX, R9
-	SUBQ BX, R9
-	VMOVUPS 0(CX)(R8*4), Y2
-	VPCMPEQD blendPixelsLanes<>+0(SB), Y2, Y3
-	VMOVMSKPS Y3, AX
-	CMPL AX, $255
-	JEQ b8
-	VXORPS X0, X0, X0
-	MOVQ 16472(CX), R10
-	MOVQ 16520(CX), DI
-	MOVQ $0, SI
-b4:
-	CMPQ SI, DI
-	JNE b6
-	MOVQ $0, BX
-	JMP b192
-b6:
-	MOVQ SI, R11
-	SHLQ $6, R11
-	LEAQ 0(DX)(R11*8), R11
-	VMOVAPS Y2, 0(R14)
-	MOVLQSX 0+0(R14), AX
-	VMOVSD 0(R10)(AX*8), X3
-	MOVLQSX 4+0(R14), AX
-	VMOVHPS 0(R10)(AX*8), X3, X3
-	MOVLQSX 16+0(R14), AX
-	VMOVSD 0(R10)(AX*8), X1
-	MOVLQSX 20+0(R14), AX
-	VMOVHPS 0(R10)(AX*8), X1, X1
-	VINSERTF128 $1, X1, Y3, Y3
-	MOVLQSX 8+0(R14), AX
-	VMOVSD 0(R10)(AX*8), X4
-	MOVLQSX 12+0(R14), AX
-	VMOVHPS 0(R10)(AX*8), X4, X4
-	MOVLQSX 24+0(R14), AX
-	VMOVSD 0(R10)(AX*8), X1
-	MOVLQSX 28+0(R14), AX
-	VMOVHPS 0(R10)(AX*8), X1, X1
-	VINSERTF128 $1, X1, Y4, Y4
-	VSHUFPS $0xdd, Y4, Y3, Y1
-	VSHUFPS $0x88, Y4, Y3, Y3
-	VMOVUPS Y1, 0(R11)(R9*4)
-	VMOVUPS Y2, 256(R11)(R9*4)
-	LEAQ 1(SI), SI
-	VPCMPEQD Y3, Y0, Y1
-	VMOVMSKPS Y1, AX
-	CMPL AX, $255
-	JEQ b9
-	VMOVAPS Y3, Y2
-	JMP b4
-b8:
-	MOVQ $0, SI
-b9:
-	CMPQ SI, $0
-	JEQ b189
-	VXORPS X0, X0, X0
-	VMOVUPS Y0, 0(CX)(R8*4)
-	LEAQ -1(SI), DI
-	LZCNTL DI, DI
-	MOVQ $32, R10
-	MOVQ R10, R11
-	SUBQ DI, R11
-	MOVQ $1, DI
-	SHLXQ R11, DI, R11
-	SARQ $1, R11
-	CMPQ R11, $0
-	JLE b24
-	MOVQ R11, R12
-	SHLQ $1, R12
-	MOVQ BX, 64(R14)
-	MOVQ R8, 72(R14)
-	MOVQ SI, 8(R14)
-	MOVQ R11, 16(R14)
-	MOVQ R12, 0(R14)
-b12:
-	MOVQ 0(R14), R12
-	CMPQ R11, R12
-	JGE b22
-	MOVQ R11, BX
-	MOVQ $0, DX
-b14:
-	MOVQ 8(R14), SI
-	MOVQ SI, DI
-	SUBQ BX, DI
-	CMPQ DX, DI
-	JGE b19
-	SHLQ $6, BX
-	MOVQ 16512(CX), R8
-	LEAQ 0(R8)(BX*8), R10
-	MOVQ R12, 24(R14)
-	MOVQ DX, BX
-b16:
-	MOVQ BX, SI
-	SHLQ $6, SI
-	LEAQ 0(R8)(SI*8), R12
-	LEAQ 0(R10)(SI*8), SI
-	VMOVUPS 0(SI)(R9*4), Y0
-	VMOVUPS 0(R12)(R9*4), Y1
-	VPCMPGTD Y1, Y0, Y2
-	VMOVUPS 256(R12)(R9*4), Y3
-	VMOVUPS 256(SI)(R9*4), Y4
-	VBLENDVPS Y2, Y4, Y3, Y5
-	VBLENDVPS Y2, Y3, Y4, Y2
-	VMOVUPS Y5, 256(R12)(R9*4)
-	VMOVUPS Y2, 256(SI)(R9*4)
-	VPMAXSD Y0, Y1, Y2
-	VPMINSD Y0, Y1, Y0
-	VMOVUPS Y2, 0(R12)(R9*4)
-	VMOVUPS Y0, 0(SI)(R9*4)
-	ORQ R11, BX
-	LEAQ 1(BX), SI
-	ANDNQ SI, R11, SI
-	ORQ DX, SI
-	CMPQ SI, DI
-	JGE b18
-	MOVQ SI, BX
-	JMP b16
-b18:
-	MOVQ 24(R14), R12
-b19:
-	SARQ $1, R12
-	CMPQ R11, R12
-	JGE b21
-	MOVQ R12, BX
-	SUBQ R11, BX
-	MOVQ R11, DX
-	JMP b14
-b21:
-	MOVQ 16512(CX), DX
-b22:
-	SARQ $1, R11
-	CMPQ R11, $0
-	JGT b12
-	MOVQ 64(R14), BX
-	MOVQ 72(R14), R8
-	MOVQ 8(R14), SI
-	MOVQ 16(R14), R11
-b24:
-	CMPQ SI, $0
-	JLE b27
-	VXORPS X1, X1, X1
-	MOVQ 16448(CX), R10
-	VMOVUPS blendPixelsLanes<>+256(SB), Y0
-	MOVQ $0, DI
-b26:
-	MOVQ DI, R12
-	SHLQ $6, R12
-	LEAQ 0(DX)(R12*8), R12
-	VPMULLD 256(R12)(R9*4), Y0, Y2
-	VMOVAPS Y2, 32(R14)
-	MOVLQSX 0+32(R14), AX
-	VMOVUPS 0(R10)(AX*8), X2
-	MOVLQSX 16+32(R14), AX
-	VINSERTF128 $1, 0(R10)(AX*8), Y2, Y2
-	MOVLQSX 4+32(R14), AX
-	VMOVUPS 0(R10)(AX*8), X3
-	MOVLQSX 20+32(R14), AX
-	VINSERTF128 $1, 0(R10)(AX*8), Y3, Y3
-	MOVLQSX 8+32(R14), AX
-	VMOVUPS 0(R10)(AX*8), X4
-	MOVLQSX 24+32(R14), AX
-	VINSERTF128 $1, 0(R10)(AX*8), Y4, Y4
-	MOVLQSX 12+32(R14), AX
-	VMOVUPS 0(R10)(AX*8), X5
-	MOVLQSX 28+32(R14), AX
-	VINSERTF128 $1, 0(R10)(AX*8), Y5, Y5
-	VSHUFPS $0x88, Y3, Y2, Y6
-	VSHUFPS $0x88, Y5, Y4, Y7
-	VSHUFPS $0x88, Y7, Y6, Y8
-	VSHUFPS $0xdd, Y3, Y2, Y2
-	VSHUFPS $0xdd, Y5, Y4, Y3
-	VSHUFPS $0x88, Y3, Y2, Y4
-	VSHUFPS $0xdd, Y7, Y6, Y5
-	VSHUFPS $0xdd, Y3, Y2, Y2
-	MOVLQSX 0+32(R14), AX
-	VMOVUPS 16(R10)(AX*8), X3
-	MOVLQSX 16+32(R14), AX
-	VINSERTF128 $1, 16(R10)(AX*8), Y3, Y3
-	MOVLQSX 4+32(R14), AX
-	VMOVUPS 16(R10)(AX*8), X6
-	MOVLQSX 20+32(R14), AX
-	VINSERTF128 $1, 16(R10)(AX*8), Y6, Y6
-	MOVLQSX 8+32(R14), AX
-	VMOVUPS 16(R10)(AX*8), X7
-	MOVLQSX 24+32(R14), AX
-	VINSERTF128 $1, 16(R10)(AX*8), Y7, Y7
-	MOVLQSX 12+32(R14), AX
-	VMOVUPS 16(R10)(AX*8), X9
-	MOVLQSX 28+32(R14), AX
-	VINSERTF128 $1, 16(R10)(AX*8), Y9, Y9
-	VSHUFPS $0x88, Y6, Y3, Y10
-	VSHUFPS $0x88, Y9, Y7, Y11
-	VSHUFPS $0x88, Y11, Y10, Y10
-	VSHUFPS $0xdd, Y6, Y3, Y3
-	VSHUFPS $0xdd, Y9, Y7, Y6
-	VSHUFPS $0xdd, Y6, Y3, Y3
-	VMOVUPS Y8, 0(R12)(R9*4)
-	VMOVUPS Y4, 64(R12)(R9*4)
-	VMOVUPS Y5, 128(R12)(R9*4)
-	VMOVUPS Y2, 192(R12)(R9*4)
-	VMOVUPS Y10, 320(R12)(R9*4)
-	VMOVUPS Y3, 384(R12)(R9*4)
-	VMOVUPS Y1, 448(R12)(R9*4)
-	LEAQ 1(DI), DI
-	CMPQ DI, SI
-	JLT b26
-	JMP b28
-b27:
-	MOVQ 16448(CX), R10
-b28:
-	MOVQ transmittances_len+48(FP), DI
-	CMPQ DI, $0
-	JLE b65
-	MOVQ SI, R12
-	SHLQ $2, R12
-	CMPQ R12, $0
-	SETGT AX
-	MOVBLZX AX, R13
-	MOVQ BX, 64(R14)
-	CMPQ SI, $1
-	SETGT AX
-	MOVBLZX AX, BX
-	ANDL BX, R13
-	TESTL R13, R13
-	JEQ b39
-	VMOVUPS blendPixelsLanes<>+192(SB), Y0
-	MOVQ $1, BX
-b31:
-	CMPQ BX, $0
-	JLE b38
-	MOVQ BX, DI
-b33:
-	MOVQ DI, R10
-	SHLQ $6, R10
-	LEAQ 0(DX)(R10*8), R10
-	VMOVUPS 0(R10)(R9*4), Y1
-	VANDPS Y0, Y1, Y2
-	VMOVUPS -512(R10)(R9*4), Y3
-	VANDPS Y0, Y3, Y4
-	VMOVUPS -192(R10)(R9*4), Y5
-	VMOVUPS 320(R10)(R9*4), Y6
-	VPSUBD Y6, Y5, Y7
-	VPSRAD $31, Y7, Y7
-	VPSUBD Y7, Y2, Y2
-	VPCMPGTD Y4, Y2, Y2
-	VMOVMSKPS Y2, AX
-	TESTL AX, AX
-	JNE b35
-	MOVQ $0, R10
-	JMP b36
-b35:
-	VBLENDVPS Y2, Y1, Y3, Y4
-	VBLENDVPS Y2, Y3, Y1, Y1
-	VMOVUPS Y4, -512(R10)(R9*4)
-	VMOVUPS Y1, 0(R10)(R9*4)
-	VMOVUPS -448(R10)(R9*4), Y1
-	VMOVUPS 64(R10)(R9*4), Y3
-	VBLENDVPS Y2, Y3, Y1, Y4
-	VBLENDVPS Y2, Y1, Y3, Y1
-	VMOVUPS Y4, -448(R10)(R9*4)
-	VMOVUPS Y1, 64(R10)(R9*4)
-	VMOVUPS -384(R10)(R9*4), Y1
-	VMOVUPS 128(R10)(R9*4), Y3
-	VBLENDVPS Y2, Y3, Y1, Y4
-	VBLENDVPS Y2, Y1, Y3, Y1
-	VMOVUPS Y4, -384(R10)(R9*4)
-	VMOVUPS Y1, 128(R10)(R9*4)
-	VMOVUPS -320(R10)(R9*4), Y1
-	VMOVUPS 192(R10)(R9*4), Y3
-	VBLENDVPS Y2, Y3, Y1, Y4
-	VBLENDVPS Y2, Y1, Y3, Y1
-	VMOVUPS Y4, -320(R10)(R9*4)
-	VMOVUPS Y1, 192(R10)(R9*4)
-	VBLENDVPS Y2, Y6, Y5, Y1
-	VBLENDVPS Y2, Y5, Y6, Y3
-	VMOVUPS Y1, -192(R10)(R9*4)
-	VMOVUPS Y3, 320(R10)(R9*4)
-	VMOVUPS -256(R10)(R9*4), Y1
-	VMOVUPS 256(R10)(R9*4), Y3
-	VBLENDVPS Y2, Y3, Y1, Y4
-	VBLENDVPS Y2, Y1, Y3, Y1
-	VMOVUPS Y4, -256(R10)(R9*4)
-	VMOVUPS Y1, 256(R10)(R9*4)
-	VMOVUPS -128(R10)(R9*4), Y1
-	VMOVUPS 384(R10)(R9*4), Y3
-	VBLENDVPS Y2, Y3, Y1, Y4
-	VBLENDVPS Y2, Y1, Y3, Y1
-	VMOVUPS Y4, -128(R10)(R9*4)
-	VMOVUPS Y1, 384(R10)(R9*4)
-	VMOVUPS -64(R10)(R9*4), Y1
-	VMOVUPS 448(R10)(R9*4), Y3
-	VBLENDVPS Y2, Y3, Y1, Y4
-	VBLENDVPS Y2, Y1, Y3, Y1
-	VMOVUPS Y4, -64(R10)(R9*4)
-	VMOVUPS Y1, 448(R10)(R9*4)
-	MOVQ $1, R10
-b36:
-	TESTL R10, R10
-	JEQ b38
-	LEAQ -1(R12), R12
-	LEAQ -1(DI), DI
-	CMPQ DI, $0
-	JGT b33
-b38:
-	LEAQ 1(BX), BX
-	CMPQ R12, $0
-	SETGT AX
-	MOVBLZX AX, DI
-	CMPQ BX, SI
-	SETLT AX
-	MOVBLZX AX, R10
-	ANDL R10, DI
-	TESTL DI, DI
-	JNE b31
-	JMP b40
-b39:
-	VMOVUPS blendPixelsLanes<>+192(SB), Y0
-b40:
-	CMPQ R12, $0
-	JGT b57
-	CMPQ R11, $0
-	JLE b57
-	MOVQ R11, DI
-	SHLQ $1, DI
-	MOVQ R8, 72(R14)
-	MOVQ SI, 8(R14)
-	MOVQ R11, 16(R14)
-	MOVQ DI, 0(R14)
-b43:
-	MOVQ 0(R14), DI
-	CMPQ R11, DI
-	JGE b55
-	MOVQ R11, BX
-	MOVQ $0, DX
-b45:
-	MOVQ 8(R14), SI
-	MOVQ SI, R8
-	SUBQ BX, R8
-	CMPQ DX, R8
-	JGE b52
-	SHLQ $6, BX
-	MOVQ 16512(CX), R10
-	LEAQ 0(R10)(BX*8), R12
-	MOVQ DI, 24(R14)
-	MOVQ DX, BX
-b47:
-	MOVQ BX, SI
-	SHLQ $6, SI
-	LEAQ 0(R10)(SI*8), DI
-	LEAQ 0(R12)(SI*8), SI
-	VMOVUPS 0(SI)(R9*4), Y1
-	VANDPS Y0, Y1, Y2
-	VMOVUPS 0(DI)(R9*4), Y3
-	VANDPS Y0, Y3, Y4
-	VMOVUPS 320(DI)(R9*4), Y5
-	VMOVUPS 320(SI)(R9*4), Y6
-	VPSUBD Y6, Y5, Y7
-	VPSRAD $31, Y7, Y7
-	VPSUBD Y7, Y2, Y2
-	VPCMPGTD Y4, Y2, Y2
-	VMOVMSKPS Y2, AX
-	TESTL AX, AX
-	JEQ b49
-	VBLENDVPS Y2, Y1, Y3, Y4
-	VBLENDVPS Y2, Y3, Y1, Y1
-	VMOVUPS Y4, 0(DI)(R9*4)
-	VMOVUPS Y1, 0(SI)(R9*4)
-	VMOVUPS 64(DI)(R9*4), Y1
-	VMOVUPS 64(SI)(R9*4), Y3
-	VBLENDVPS Y2, Y3, Y1, Y4
-	VBLENDVPS Y2, Y1, Y3, Y1
-	VMOVUPS Y4, 64(DI)(R9*4)
-	VMOVUPS Y1, 64(SI)(R9*4)
-	VMOVUPS 128(DI)(R9*4), Y1
-	VMOVUPS 128(SI)(R9*4), Y3
-	VBLENDVPS Y2, Y3, Y1, Y4
-	VBLENDVPS Y2, Y1, Y3, Y1
-	VMOVUPS Y4, 128(DI)(R9*4)
-	VMOVUPS Y1, 128(SI)(R9*4)
-	VMOVUPS 192(DI)(R9*4), Y1
-	VMOVUPS 192(SI)(R9*4), Y3
-	VBLENDVPS Y2, Y3, Y1, Y4
-	VBLENDVPS Y2, Y1, Y3, Y1
-	VMOVUPS Y4, 192(DI)(R9*4)
-	VMOVUPS Y1, 192(SI)(R9*4)
-	VBLENDVPS Y2, Y6, Y5, Y1
-	VBLENDVPS Y2, Y5, Y6, Y3
-	VMOVUPS Y1, 320(DI)(R9*4)
-	VMOVUPS Y3, 320(SI)(R9*4)
-	VMOVUPS 256(DI)(R9*4), Y1
-	VMOVUPS 256(SI)(R9*4), Y3
-	VBLENDVPS Y2, Y3, Y1, Y4
-	VBLENDVPS Y2, Y1, Y3, Y1
-	VMOVUPS Y4, 256(DI)(R9*4)
-	VMOVUPS Y1, 256(SI)(R9*4)
-	VMOVUPS 384(DI)(R9*4), Y1
-	VMOVUPS 384(SI)(R9*4), Y3
-	VBLENDVPS Y2, Y3, Y1, Y4
-	VBLENDVPS Y2, Y1, Y3, Y1
-	VMOVUPS Y4, 384(DI)(R9*4)
-	VMOVUPS Y1, 384(SI)(R9*4)
-	VMOVUPS 448(DI)(R9*4), Y1
-	VMOVUPS 448(SI)(R9*4), Y3
-	VBLENDVPS Y2, Y3, Y1, Y4
-	VBLENDVPS Y2, Y1, Y3, Y1
-	VMOVUPS Y4, 448(DI)(R9*4)
-	VMOVUPS Y1, 448(SI)(R9*4)
-b49:
-	ORQ R11, BX
-	LEAQ 1(BX), SI
-	ANDNQ SI, R11, SI
-	ORQ DX, SI
-	CMPQ SI, R8
-	JGE b51
-	MOVQ SI, BX
-	JMP b47
-b51:
-	MOVQ 24(R14), DI
-b52:
-	SARQ $1, DI
-	CMPQ R11, DI
-	JGE b54
-	MOVQ DI, BX
-	SUBQ R11, BX
-	MOVQ R11, DX
-	JMP b45
-b54:
-	MOVQ 16512(CX), DX
-b55:
-	SARQ $1, R11
-	CMPQ R11, $0
-	JGT b43
-	MOVQ 72(R14), R8
-	MOVQ 8(R14), SI
-	MOVQ 16(R14), R11
-b57:
-	MOVQ transmittances_base+40(FP), DI
-	VMOVUPS 0(DI)(R8*4), Y2
-	CMPQ SI, $0
-	JLE b63
-	VXORPS X6, X6, X6
-	MOVQ 16448(CX), R10
-	VMOVUPS blendPixelsLanes<>+256(SB), Y5
-	VMOVUPS blendPixelsLanes<>+288(SB), Y4
-	VMOVUPS blendPixelsLanes<>+224(SB), Y1
-	VMOVUPS blendPixelsLanes<>+320(SB), Y3
-	VXORPS X0, X0, X0
-	MOVQ $0, BX
-	MOVBQZX 16504(CX), DI
-b59:
-	MOVQ BX, R12
-	SHLQ $6, R12
-	LEAQ 0(DX)(R12*8), R12
-	VMOVUPS 0(R12)(R9*4), Y7
-	VPCMPGTD Y4, Y7, Y7
-	TESTL DI, DI
-	JEQ b61
-	VPMULLD 256(R12)(R9*4), Y5, Y8
-	VMOVAPS Y8, 32(R14)
-	MOVLQSX 0+32(R14), AX
-	VMOVUPS 16(R10)(AX*8), X8
-	MOVLQSX 16+32(R14), AX
-	VINSERTF128 $1, 16(R10)(AX*8), Y8, Y8
-	MOVLQSX 4+32(R14), AX
-	VMOVUPS 16(R10)(AX*8), X9
-	MOVLQSX 20+32(R14), AX
-	VINSERTF128 $1, 16(R10)(AX*8), Y9, Y9
-	MOVLQSX 8+32(R14), AX
-	VMOVUPS 16(R10)(AX*8), X10
-	MOVLQSX 24+32(R14), AX
-	VINSERTF128 $1, 16(R10)(AX*8), Y10, Y10
-	MOVLQSX 12+32(R14), AX
-	VMOVUPS 16(R10)(AX*8), X11
-	MOVLQSX 28+32(R14), AX
-	VINSERTF128 $1, 16(R10)(AX*8), Y11, Y11
-	VSHUFPS $0xdd, Y9, Y8, Y8
-	VSHUFPS $0xdd, Y11, Y10, Y9
-	VSHUFPS $0x88, Y9, Y8, Y8
-	VPCMPEQD Y8, Y6, Y9
-	VPCMPEQD Y8, Y0, Y10
-	VANDNPS Y10, Y9, Y9
-	VANDNPS Y7, Y9, Y9
-	VBLENDVPS Y7, Y8, Y0, Y0
-	JMP b62
-b61:
-	VMOVAPS Y7, Y9
-b62:
-	VCMPPS $1, Y2, Y1, Y7
-	VANDPS Y7, Y9, Y7
-	VANDPS Y2, Y7, Y7
-	VADDPS 448(R12)(R9*4), Y7, Y7
-	VMOVUPS Y7, 448(R12)(R9*4)
-	VSUBPS 384(R12)(R9*4), Y3, Y7
-	VBLENDVPS Y9, Y7, Y3, Y7
-	VMULPS Y7, Y2, Y7
-	VMAXPS Y1, Y7, Y2
-	LEAQ 1(BX), BX
-	CMPQ BX, SI
-	JLT b59
-	JMP b64
-b63:
-	MOVQ 16448(CX), R10
-	VMOVUPS blendPixelsLanes<>+224(SB), Y1
-b64:
-	VCMPPS $1, Y2, Y1, Y3
-	VANDPS Y2, Y3, Y2
-	MOVQ transmittances_base+40(FP), DI
-	VMOVUPS Y2, 0(DI)(R8*4)
-	MOVQ 64(R14), BX
-b65:
-	MOVQ transmittances_len+48(FP), DI
-	CMPQ DI, $1
-	JLE b102
-	MOVQ SI, R12
-	SHLQ $2, R12
-	CMPQ R12, $0
-	SETGT AX
-	MOVBLZX AX, R13
-	MOVQ BX, 64(R14)
-	CMPQ SI, $1
-	SETGT AX
-	MOVBLZX AX, BX
-	ANDL BX, R13
-	TESTL R13, R13
-	JEQ b76
-	VMOVUPS blendPixelsLanes<>+192(SB), Y0
-	MOVQ $1, BX
-b68:
-	CMPQ BX, $0
-	JLE b75
-	MOVQ BX, DI
-b70:
-	MOVQ DI, R10
-	SHLQ $6, R10
-	LEAQ 0(DX)(R10*8), R10
-	VMOVUPS 64(R10)(R9*4), Y1
-	VANDPS Y0, Y1, Y2
-	VMOVUPS -448(R10)(R9*4), Y3
-	VANDPS Y0, Y3, Y4
-	VMOVUPS -192(R10)(R9*4), Y5
-	VMOVUPS 320(R10)(R9*4), Y6
-	VPSUBD Y6, Y5, Y7
-	VPSRAD $31, Y7, Y7
-	VPSUBD Y7, Y2, Y2
-	VPCMPGTD Y4, Y2, Y2
-	VMOVMSKPS Y2, AX
-	TESTL AX, AX
-	JNE b72
-	MOVQ $0, R10
-	JMP b73
-b72:
-	VBLENDVPS Y2, Y1, Y3, Y4
-	VBLENDVPS Y2, Y3, Y1, Y1
-	VMOVUPS Y4, -448(R10)(R9*4)
-	VMOVUPS Y1, 64(R10)(R9*4)
-	VMOVUPS -384(R10)(R9*4), Y1
-	VMOVUPS 128(R10)(R9*4), Y3
-	VBLENDVPS Y2, Y3, Y1, Y4
-	VBLENDVPS Y2, Y1, Y3, Y1
-	VMOVUPS Y4, -384(R10)(R9*4)
-	VMOVUPS Y1, 128(R10)(R9*4)
-	VMOVUPS -320(R10)(R9*4), Y1
-	VMOVUPS 192(R10)(R9*4), Y3
-	VBLENDVPS Y2, Y3, Y1, Y4
-	VBLENDVPS Y2, Y1, Y3, Y1
-	VMOVUPS Y4, -320(R10)(R9*4)
-	VMOVUPS Y1, 192(R10)(R9*4)
-	VBLENDVPS Y2, Y6, Y5, Y1
-	VBLENDVPS Y2, Y5, Y6, Y3
-	VMOVUPS Y1, -192(R10)(R9*4)
-	VMOVUPS Y3, 320(R10)(R9*4)
-	VMOVUPS -256(R10)(R9*4), Y1
-	VMOVUPS 256(R10)(R9*4), Y3
-	VBLENDVPS Y2, Y3, Y1, Y4
-	VBLENDVPS Y2, Y1, Y3, Y1
-	VMOVUPS Y4, -256(R10)(R9*4)
-	VMOVUPS Y1, 256(R10)(R9*4)
-	VMOVUPS -128(R10)(R9*4), Y1
-	VMOVUPS 384(R10)(R9*4), Y3
-	VBLENDVPS Y2, Y3, Y1, Y4
-	VBLENDVPS Y2, Y1, Y3, Y1
-	VMOVUPS Y4, -128(R10)(R9*4)
-	VMOVUPS Y1, 384(R10)(R9*4)
-	VMOVUPS -64(R10)(R9*4), Y1
-	VMOVUPS 448(R10)(R9*4), Y3
-	VBLENDVPS Y2, Y3, Y1, Y4
-	VBLENDVPS Y2, Y1, Y3, Y1
-	VMOVUPS Y4, -64(R10)(R9*4)
-	VMOVUPS Y1, 448(R10)(R9*4)
-	MOVQ $1, R10
-b73:
-	TESTL R10, R10
-	JEQ b75
-	LEAQ -1(R12), R12
-	LEAQ -1(DI), DI
-	CMPQ DI, $0
-	JGT b70
-b75:
-	LEAQ 1(BX), BX
-	CMPQ R12, $0
-	SETGT AX
-	MOVBLZX AX, DI
-	CMPQ BX, SI
-	SETLT AX
-	MOVBLZX AX, R10
-	ANDL R10, DI
-	TESTL DI, DI
-	JNE b68
-	JMP b77
-b76:
-	VMOVUPS blendPixelsLanes<>+192(SB), Y0
-b77:
-	CMPQ R12, $0
-	JGT b94
-	CMPQ R11, $0
-	JLE b94
-	MOVQ R11, DI
-	SHLQ $1, DI
-	MOVQ R8, 72(R14)
-	MOVQ SI, 8(R14)
-	MOVQ R11, 16(R14)
-	MOVQ DI, 0(R14)
-b80:
-	MOVQ 0(R14), DI
-	CMPQ R11, DI
-	JGE b92
-	MOVQ R11, BX
-	MOVQ $0, DX
-b82:
-	MOVQ 8(R14), SI
-	MOVQ SI, R8
-	SUBQ BX, R8
-	CMPQ DX, R8
-	JGE b89
-	SHLQ $6, BX
-	MOVQ 16512(CX), R10
-	LEAQ 0(R10)(BX*8), R12
-	MOVQ DI, 24(R14)
-	MOVQ DX, BX
-b84:
-	MOVQ BX, SI
-	SHLQ $6, SI
-	LEAQ 0(R10)(SI*8), DI
-	LEAQ 0(R12)(SI*8), SI
-	VMOVUPS 64(SI)(R9*4), Y1
-	VANDPS Y0, Y1, Y2
-	VMOVUPS 64(DI)(R9*4), Y3
-	VANDPS Y0, Y3, Y4
-	VMOVUPS 320(DI)(R9*4), Y5
-	VMOVUPS 320(SI)(R9*4), Y6
-	VPSUBD Y6, Y5, Y7
-	VPSRAD $31, Y7, Y7
-	VPSUBD Y7, Y2, Y2
-	VPCMPGTD Y4, Y2, Y2
-	VMOVMSKPS Y2, AX
-	TESTL AX, AX
-	JEQ b86
-	VBLENDVPS Y2, Y1, Y3, Y4
-	VBLENDVPS Y2, Y3, Y1, Y1
-	VMOVUPS Y4, 64(DI)(R9*4)
-	VMOVUPS Y1, 64(SI)(R9*4)
-	VMOVUPS 128(DI)(R9*4), Y1
-	VMOVUPS 128(SI)(R9*4), Y3
-	VBLENDVPS Y2, Y3, Y1, Y4
-	VBLENDVPS Y2, Y1, Y3, Y1
-	VMOVUPS Y4, 128(DI)(R9*4)
-	VMOVUPS Y1, 128(SI)(R9*4)
-	VMOVUPS 192(DI)(R9*4), Y1
-	VMOVUPS 192(SI)(R9*4), Y3
-	VBLENDVPS Y2, Y3, Y1, Y4
-	VBLENDVPS Y2, Y1, Y3, Y1
-	VMOVUPS Y4, 192(DI)(R9*4)
-	VMOVUPS Y1, 192(SI)(R9*4)
-	VBLENDVPS Y2, Y6, Y5, Y1
-	VBLENDVPS Y2, Y5, Y6, Y3
-	VMOVUPS Y1, 320(DI)(R9*4)
-	VMOVUPS Y3, 320(SI)(R9*4)
-	VMOVUPS 256(DI)(R9*4), Y1
-	VMOVUPS 256(SI)(R9*4), Y3
-	VBLENDVPS Y2, Y3, Y1, Y4
-	VBLENDVPS Y2, Y1, Y3, Y1
-	VMOVUPS Y4, 256(DI)(R9*4)
-	VMOVUPS Y1, 256(SI)(R9*4)
-	VMOVUPS 384(DI)(R9*4), Y1
-	VMOVUPS 384(SI)(R9*4), Y3
-	VBLENDVPS Y2, Y3, Y1, Y4
-	VBLENDVPS Y2, Y1, Y3, Y1
-	VMOVUPS Y4, 384(DI)(R9*4)
-	VMOVUPS Y1, 384(SI)(R9*4)
-	VMOVUPS 448(DI)(R9*4), Y1
-	VMOVUPS 448(SI)(R9*4), Y3
-	VBLENDVPS Y2, Y3, Y1, Y4
-	VBLENDVPS Y2, Y1, Y3, Y1
-	VMOVUPS Y4, 448(DI)(R9*4)
-	VMOVUPS Y1, 448(SI)(R9*4)
-b86:
-	ORQ R11, BX
-	LEAQ 1(BX), SI
-	ANDNQ SI, R11, SI
-	ORQ DX, SI
-	CMPQ SI, R8
-	JGE b88
-	MOVQ SI, BX
-	JMP b84
-b88:
-	MOVQ 24(R14), DI
-b89:
-	SARQ $1, DI
-	CMPQ R11, DI
-	JGE b91
-	MOVQ DI, BX
-	SUBQ R11, BX
-	MOVQ R11, DX
-	JMP b82
-b91:
-	MOVQ 16512(CX), DX
-b92:
-	SARQ $1, R11
-	CMPQ R11, $0
-	JGT b80
-	MOVQ 72(R14), R8
-	MOVQ 8(R14), SI
-	MOVQ 16(R14), R11
-b94:
-	MOVQ transmittances_base+40(FP), DI
-	VMOVUPS 16384(DI)(R8*4), Y2
-	CMPQ SI, $0
-	JLE b100
-	VXORPS X6, X6, X6
-	MOVQ 16448(CX), R10
-	VMOVUPS blendPixelsLanes<>+256(SB), Y5
-	VMOVUPS blendPixelsLanes<>+288(SB), Y4
-	VMOVUPS blendPixelsLanes<>+224(SB), Y1
-	VMOVUPS blendPixelsLanes<>+320(SB), Y3
-	MOVBQZX 16504(CX), DI
-	VXORPS X0, X0, X0
-	MOVQ $0, BX
-b96:
-	MOVQ BX, R12
-	SHLQ $6, R12
-	LEAQ 0(DX)(R12*8), R12
-	VMOVUPS 64(R12)(R9*4), Y7
-	VPCMPGTD Y4, Y7, Y7
-	TESTL DI, DI
-	JEQ b98
-	VPMULLD 256(R12)(R9*4), Y5, Y8
-	VMOVAPS Y8, 32(R14)
-	MOVLQSX 0+32(R14), AX
-	VMOVUPS 16(R10)(AX*8), X8
-	MOVLQSX 16+32(R14), AX
-	VINSERTF128 $1, 16(R10)(AX*8), Y8, Y8
-	MOVLQSX 4+32(R14), AX
-	VMOVUPS 16(R10)(AX*8), X9
-	MOVLQSX 20+32(R14), AX
-	VINSERTF128 $1, 16(R10)(AX*8), Y9, Y9
-	MOVLQSX 8+32(R14), AX
-	VMOVUPS 16(R10)(AX*8), X10
-	MOVLQSX 24+32(R14), AX
-	VINSERTF128 $1, 16(R10)(AX*8), Y10, Y10
-	MOVLQSX 12+32(R14), AX
-	VMOVUPS 16(R10)(AX*8), X11
-	MOVLQSX 28+32(R14), AX
-	VINSERTF128 $1, 16(R10)(AX*8), Y11, Y11
-	VSHUFPS $0xdd, Y9, Y8, Y8
-	VSHUFPS $0xdd, Y11, Y10, Y9
-	VSHUFPS $0x88, Y9, Y8, Y8
-	VPCMPEQD Y8, Y6, Y9
-	VPCMPEQD Y8, Y0, Y10
-	VANDNPS Y10, Y9, Y9
-	VANDNPS Y7, Y9, Y9
-	VBLENDVPS Y7, Y8, Y0, Y0
-	JMP b99
-b98:
-	VMOVAPS Y7, Y9
-b99:
-	VCMPPS $1, Y2, Y1, Y7
-	VANDPS Y7, Y9, Y7
-	VANDPS Y2, Y7, Y7
-	VADDPS 448(R12)(R9*4), Y7, Y7
-	VMOVUPS Y7, 448(R12)(R9*4)
-	VSUBPS 384(R12)(R9*4), Y3, Y7
-	VBLENDVPS Y9, Y7, Y3, Y7
-	VMULPS Y7, Y2, Y7
-	VMAXPS Y1, Y7, Y2
-	LEAQ 1(BX), BX
-	CMPQ BX, SI
-	JLT b96
-	JMP b101
-b100:
-	MOVQ 16448(CX), R10
-	VMOVUPS blendPixelsLanes<>+224(SB), Y1
-b101:
-	VCMPPS $1, Y2, Y1, Y3
-	VANDPS Y2, Y3, Y2
-	MOVQ transmittances_base+40(FP), DI
-	VMOVUPS Y2, 16384(DI)(R8*4)
-	MOVQ 64(R14), BX
-b102:
-	MOVQ transmittances_len+48(FP), DI
-	CMPQ DI, $2
-	JLE b139
-	MOVQ SI, R12
-	SHLQ $2, R12
-	CMPQ R12, $0
-	SETGT AX
-	MOVBLZX AX, R13
-	MOVQ BX, 64(R14)
-	CMPQ SI, $1
-	SETGT AX
-	MOVBLZX AX, BX
-	ANDL BX, R13
-	TESTL R13, R13
-	JEQ b113
-	VMOVUPS blendPixelsLanes<>+192(SB), Y0
-	MOVQ $1, BX
-b105:
-	CMPQ BX, $0
-	JLE b112
-	MOVQ BX, DI
-b107:
-	MOVQ DI, R10
-	SHLQ $6, R10
-	LEAQ 0(DX)(R10*8), R10
-	VMOVUPS 128(R10)(R9*4), Y1
-	VANDPS Y0, Y1, Y2
-	VMOVUPS -384(R10)(R9*4), Y3
-	VANDPS Y0, Y3, Y4
-	VMOVUPS -192(R10)(R9*4), Y5
-	VMOVUPS 320(R10)(R9*4), Y6
-	VPSUBD Y6, Y5, Y7
-	VPSRAD $31, Y7, Y7
-	VPSUBD Y7, Y2, Y2
-	VPCMPGTD Y4, Y2, Y2
-	VMOVMSKPS Y2, AX
-	TESTL AX, AX
-	JNE b109
-	MOVQ $0, R10
-	JMP b110
-b109:
-	VBLENDVPS Y2, Y1, Y3, Y4
-	VBLENDVPS Y2, Y3, Y1, Y1
-	VMOVUPS Y4, -384(R10)(R9*4)
-	VMOVUPS Y1, 128(R10)(R9*4)
-	VMOVUPS -320(R10)(R9*4), Y1
-	VMOVUPS 192(R10)(R9*4), Y3
-	VBLENDVPS Y2, Y3, Y1, Y4
-	VBLENDVPS Y2, Y1, Y3, Y1
-	VMOVUPS Y4, -320(R10)(R9*4)
-	VMOVUPS Y1, 192(R10)(R9*4)
-	VBLENDVPS Y2, Y6, Y5, Y1
-	VBLENDVPS Y2, Y5, Y6, Y3
-	VMOVUPS Y1, -192(R10)(R9*4)
-	VMOVUPS Y3, 320(R10)(R9*4)
-	VMOVUPS -256(R10)(R9*4), Y1
-	VMOVUPS 256(R10)(R9*4), Y3
-	VBLENDVPS Y2, Y3, Y1, Y4
-	VBLENDVPS Y2, Y1, Y3, Y1
-	VMOVUPS Y4, -256(R10)(R9*4)
-	VMOVUPS Y1, 256(R10)(R9*4)
-	VMOVUPS -128(R10)(R9*4), Y1
-	VMOVUPS 384(R10)(R9*4), Y3
-	VBLENDVPS Y2, Y3, Y1, Y4
-	VBLENDVPS Y2, Y1, Y3, Y1
-	VMOVUPS Y4, -128(R10)(R9*4)
-	VMOVUPS Y1, 384(R10)(R9*4)
-	VMOVUPS -64(R10)(R9*4), Y1
-	VMOVUPS 448(R10)(R9*4), Y3
-	VBLENDVPS Y2, Y3, Y1, Y4
-	VBLENDVPS Y2, Y1, Y3, Y1
-	VMOVUPS Y4, -64(R10)(R9*4)
-	VMOVUPS Y1, 448(R10)(R9*4)
-	MOVQ $1, R10
-b110:
-	TESTL R10, R10
-	JEQ b112
-	LEAQ -1(R12), R12
-	LEAQ -1(DI), DI
-	CMPQ DI, $0
-	JGT b107
-b112:
-	LEAQ 1(BX), BX
-	CMPQ R12, $0
-	SETGT AX
-	MOVBLZX AX, DI
-	CMPQ BX, SI
-	SETLT AX
-	MOVBLZX AX, R10
-	ANDL R10, DI
-	TESTL DI, DI
-	JNE b105
-	JMP b114
-b113:
-	VMOVUPS blendPixelsLanes<>+192(SB), Y0
-b114:
-	CMPQ R12, $0
-	JGT b131
-	CMPQ R11, $0
-	JLE b131
-	MOVQ R11, DI
-	SHLQ $1, DI
-	MOVQ R8, 72(R14)
-	MOVQ SI, 8(R14)
-	MOVQ R11, 16(R14)
-	MOVQ DI, 0(R14)
-b117:
-	MOVQ 0(R14), DI
-	CMPQ R11, DI
-	JGE b129
-	MOVQ R11, BX
-	MOVQ $0, DX
-b119:
-	MOVQ 8(R14), SI
-	MOVQ SI, R8
-	SUBQ BX, R8
-	CMPQ DX, R8
-	JGE b126
-	SHLQ $6, BX
-	MOVQ 16512(CX), R10
-	LEAQ 0(R10)(BX*8), R12
-	MOVQ DI, 24(R14)
-	MOVQ DX, BX
-b121:
-	MOVQ BX, SI
-	SHLQ $6, SI
-	LEAQ 0(R10)(SI*8), DI
-	LEAQ 0(R12)(SI*8), SI
-	VMOVUPS 128(SI)(R9*4), Y1
-	VANDPS Y0, Y1, Y2
-	VMOVUPS 128(DI)(R9*4), Y3
-	VANDPS Y0, Y3, Y4
-	VMOVUPS 320(DI)(R9*4), Y5
-	VMOVUPS 320(SI)(R9*4), Y6
-	VPSUBD Y6, Y5, Y7
-	VPSRAD $31, Y7, Y7
-	VPSUBD Y7, Y2, Y2
-	VPCMPGTD Y4, Y2, Y2
-	VMOVMSKPS Y2, AX
-	TESTL AX, AX
-	JEQ b123
-	VBLENDVPS Y2, Y1, Y3, Y4
-	VBLENDVPS Y2, Y3, Y1, Y1
-	VMOVUPS Y4, 128(DI)(R9*4)
-	VMOVUPS Y1, 128(SI)(R9*4)
-	VMOVUPS 192(DI)(R9*4), Y1
-	VMOVUPS 192(SI)(R9*4), Y3
-	VBLENDVPS Y2, Y3, Y1, Y4
-	VBLENDVPS Y2, Y1, Y3, Y1
-	VMOVUPS Y4, 192(DI)(R9*4)
-	VMOVUPS Y1, 192(SI)(R9*4)
-	VBLENDVPS Y2, Y6, Y5, Y1
-	VBLENDVPS Y2, Y5, Y6, Y3
-	VMOVUPS Y1, 320(DI)(R9*4)
-	VMOVUPS Y3, 320(SI)(R9*4)
-	VMOVUPS 256(DI)(R9*4), Y1
-	VMOVUPS 256(SI)(R9*4), Y3
-	VBLENDVPS Y2, Y3, Y1, Y4
-	VBLENDVPS Y2, Y1, Y3, Y1
-	VMOVUPS Y4, 256(DI)(R9*4)
-	VMOVUPS Y1, 256(SI)(R9*4)
-	VMOVUPS 384(DI)(R9*4), Y1
-	VMOVUPS 384(SI)(R9*4), Y3
-	VBLENDVPS Y2, Y3, Y1, Y4
-	VBLENDVPS Y2, Y1, Y3, Y1
-	VMOVUPS Y4, 384(DI)(R9*4)
-	VMOVUPS Y1, 384(SI)(R9*4)
-	VMOVUPS 448(DI)(R9*4), Y1
-	VMOVUPS 448(SI)(R9*4), Y3
-	VBLENDVPS Y2, Y3, Y1, Y4
-	VBLENDVPS Y2, Y1, Y3, Y1
-	VMOVUPS Y4, 448(DI)(R9*4)
-	VMOVUPS Y1, 448(SI)(R9*4)
-b123:
-	ORQ R11, BX
-	LEAQ 1(BX), SI
-	ANDNQ SI, R11, SI
-	ORQ DX, SI
-	CMPQ SI, R8
-	JGE b125
-	MOVQ SI, BX
-	JMP b121
-b125:
-	MOVQ 24(R14), DI
-b126:
-	SARQ $1, DI
-	CMPQ R11, DI
-	JGE b128
-	MOVQ DI, BX
-	SUBQ R11, BX
-	MOVQ R11, DX
-	JMP b119
-b128:
-	MOVQ 16512(CX), DX
-b129:
-	SARQ $1, R11
-	CMPQ R11, $0
-	JGT b117
-	MOVQ 72(R14), R8
-	MOVQ 8(R14), SI
-	MOVQ 16(R14), R11
-b131:
-	MOVQ transmittances_base+40(FP), DI
-	VMOVUPS 32768(DI)(R8*4), Y2
-	CMPQ SI, $0
-	JLE b137
-	VXORPS X6, X6, X6
-	MOVQ 16448(CX), R10
-	VMOVUPS blendPixelsLanes<>+256(SB), Y5
-	VMOVUPS blendPixelsLanes<>+288(SB), Y4
-	VMOVUPS blendPixelsLanes<>+224(SB), Y1
-	VMOVUPS blendPixelsLanes<>+320(SB), Y3
-	MOVBQZX 16504(CX), DI
-	VXORPS X0, X0, X0
-	MOVQ $0, BX
-b133:
-	MOVQ BX, R12
-	SHLQ $6, R12
-	LEAQ 0(DX)(R12*8), R12
-	VMOVUPS 128(R12)(R9*4), Y7
-	VPCMPGTD Y4, Y7, Y7
-	TESTL DI, DI
-	JEQ b135
-	VPMULLD 256(R12)(R9*4), Y5, Y8
-	VMOVAPS Y8, 32(R14)
-	MOVLQSX 0+32(R14), AX
-	VMOVUPS 16(R10)(AX*8), X8
-	MOVLQSX 16+32(R14), AX
-	VINSERTF128 $1, 16(R10)(AX*8), Y8, Y8
-	MOVLQSX 4+32(R14), AX
-	VMOVUPS 16(R10)(AX*8), X9
-	MOVLQSX 20+32(R14), AX
-	VINSERTF128 $1, 16(R10)(AX*8), Y9, Y9
-	MOVLQSX 8+32(R14), AX
-	VMOVUPS 16(R10)(AX*8), X10
-	MOVLQSX 24+32(R14), AX
-	VINSERTF128 $1, 16(R10)(AX*8), Y10, Y10
-	MOVLQSX 12+32(R14), AX
-	VMOVUPS 16(R10)(AX*8), X11
-	MOVLQSX 28+32(R14), AX
-	VINSERTF128 $1, 16(R10)(AX*8), Y11, Y11
-	VSHUFPS $0xdd, Y9, Y8, Y8
-	VSHUFPS $0xdd, Y11, Y10, Y9
-	VSHUFPS $0x88, Y9, Y8, Y8
-	VPCMPEQD Y8, Y6, Y9
-	VPCMPEQD Y8, Y0, Y10
-	VANDNPS Y10, Y9, Y9
-	VANDNPS Y7, Y9, Y9
-	VBLENDVPS Y7, Y8, Y0, Y0
-	JMP b136
-b135:
-	VMOVAPS Y7, Y9
-b136:
-	VCMPPS $1, Y2, Y1, Y7
-	VANDPS Y7, Y9, Y7
-	VANDPS Y2, Y7, Y7
-	VADDPS 448(R12)(R9*4), Y7, Y7
-	VMOVUPS Y7, 448(R12)(R9*4)
-	VSUBPS 384(R12)(R9*4), Y3, Y7
-	VBLENDVPS Y9, Y7, Y3, Y7
-	VMULPS Y7, Y2, Y7
-	VMAXPS Y1, Y7, Y2
-	LEAQ 1(BX), BX
-	CMPQ BX, SI
-	JLT b133
-	JMP b138
-b137:
-	MOVQ 16448(CX), R10
-	VMOVUPS blendPixelsLanes<>+224(SB), Y1
-b138:
-	VCMPPS $1, Y2, Y1, Y3
-	VANDPS Y2, Y3, Y2
-	MOVQ transmittances_base+40(FP), DI
-	VMOVUPS Y2, 32768(DI)(R8*4)
-	MOVQ 64(R14), BX
-b139:
-	MOVQ transmittances_len+48(FP), DI
-	CMPQ DI, $3
-	JLE b176
-	MOVQ SI, R12
-	SHLQ $2, R12
-	CMPQ R12, $0
-	SETGT AX
-	MOVBLZX AX, R13
-	CMPQ SI, $1
-	SETGT AX
-	MOVBLZX AX, DI
-	ANDL DI, R13
-	TESTL R13, R13
-	JEQ b151
-	MOVQ BX, 64(R14)
-	VMOVUPS blendPixelsLanes<>+192(SB), Y0
-	MOVQ $1, BX
-b142:
-	CMPQ BX, $0
-	JLE b149
-	MOVQ BX, DI
-b144:
-	MOVQ DI, R10
-	SHLQ $6, R10
-	LEAQ 0(DX)(R10*8), R10
-	VMOVUPS 192(R10)(R9*4), Y1
-	VANDPS Y0, Y1, Y2
-	VMOVUPS -320(R10)(R9*4), Y3
-	VANDPS Y0, Y3, Y4
-	VMOVUPS -192(R10)(R9*4), Y5
-	VMOVUPS 320(R10)(R9*4), Y6
-	VPSUBD Y6, Y5, Y7
-	VPSRAD $31, Y7, Y7
-	VPSUBD Y7, Y2, Y2
-	VPCMPGTD Y4, Y2, Y2
-	VMOVMSKPS Y2, AX
-	TESTL AX, AX
-	JNE b146
-	MOVQ $0, R10
-	JMP b147
-b146:
-	VBLENDVPS Y2, Y1, Y3, Y4
-	VBLENDVPS Y2, Y3, Y1, Y1
-	VMOVUPS Y4, -320(R10)(R9*4)
-	VMOVUPS Y1, 192(R10)(R9*4)
-	VBLENDVPS Y2, Y6, Y5, Y1
-	VBLENDVPS Y2, Y5, Y6, Y3
-	VMOVUPS Y1, -192(R10)(R9*4)
-	VMOVUPS Y3, 320(R10)(R9*4)
-	VMOVUPS -256(R10)(R9*4), Y1
-	VMOVUPS 256(R10)(R9*4), Y3
-	VBLENDVPS Y2, Y3, Y1, Y4
-	VBLENDVPS Y2, Y1, Y3, Y1
-	VMOVUPS Y4, -256(R10)(R9*4)
-	VMOVUPS Y1, 256(R10)(R9*4)
-	VMOVUPS -128(R10)(R9*4), Y1
-	VMOVUPS 384(R10)(R9*4), Y3
-	VBLENDVPS Y2, Y3, Y1, Y4
-	VBLENDVPS Y2, Y1, Y3, Y1
-	VMOVUPS Y4, -128(R10)(R9*4)
-	VMOVUPS Y1, 384(R10)(R9*4)
-	VMOVUPS -64(R10)(R9*4), Y1
-	VMOVUPS 448(R10)(R9*4), Y3
-	VBLENDVPS Y2, Y3, Y1, Y4
-	VBLENDVPS Y2, Y1, Y3, Y1
-	VMOVUPS Y4, -64(R10)(R9*4)
-	VMOVUPS Y1, 448(R10)(R9*4)
-	MOVQ $1, R10
-b147:
-	TESTL R10, R10
-	JEQ b149
-	LEAQ -1(R12), R12
-	LEAQ -1(DI), DI
-	CMPQ DI, $0
-	JGT b144
-b149:
-	LEAQ 1(BX), BX
-	CMPQ R12, $0
-	SETGT AX
-	MOVBLZX AX, DI
-	CMPQ BX, SI
-	SETLT AX
-	MOVBLZX AX, R10
-	ANDL R10, DI
-	TESTL DI, DI
-	JNE b142
-	MOVQ 64(R14), BX
-	MOVQ 16448(CX), R10
-b151:
-	CMPQ R12, $0
-	JGT b168
-	CMPQ R11, $0
-	JLE b168
-	MOVQ R11, DI
-	SHLQ $1, DI
-	MOVQ BX, 64(R14)
-	MOVQ R8, 72(R14)
-	MOVQ SI, 8(R14)
-	MOVQ DI, 0(R14)
-	VMOVUPS blendPixelsLanes<>+192(SB), Y0
-b154:
-	MOVQ 0(R14), DI
-	CMPQ R11, DI
-	JGE b166
-	MOVQ R11, BX
-	MOVQ $0, DX
-b156:
-	MOVQ 8(R14), SI
-	MOVQ SI, R8
-	SUBQ BX, R8
-	CMPQ DX, R8
-	JGE b163
-	SHLQ $6, BX
-	MOVQ 16512(CX), R10
-	LEAQ 0(R10)(BX*8), R12
-	MOVQ DI, 16(R14)
-	MOVQ DX, BX
-b158:
-	MOVQ BX, SI
-	SHLQ $6, SI
-	LEAQ 0(R10)(SI*8), DI
-	LEAQ 0(R12)(SI*8), SI
-	VMOVUPS 192(SI)(R9*4), Y1
-	VANDPS Y0, Y1, Y2
-	VMOVUPS 192(DI)(R9*4), Y3
-	VANDPS Y0, Y3, Y4
-	VMOVUPS 320(DI)(R9*4), Y5
-	VMOVUPS 320(SI)(R9*4), Y6
-	VPSUBD Y6, Y5, Y7
-	VPSRAD $31, Y7, Y7
-	VPSUBD Y7, Y2, Y2
-	VPCMPGTD Y4, Y2, Y2
-	VMOVMSKPS Y2, AX
-	TESTL AX, AX
-	JEQ b160
-	VBLENDVPS Y2, Y1, Y3, Y4
-	VBLENDVPS Y2, Y3, Y1, Y1
-	VMOVUPS Y4, 192(DI)(R9*4)
-	VMOVUPS Y1, 192(SI)(R9*4)
-	VBLENDVPS Y2, Y6, Y5, Y1
-	VBLENDVPS Y2, Y5, Y6, Y3
-	VMOVUPS Y1, 320(DI)(R9*4)
-	VMOVUPS Y3, 320(SI)(R9*4)
-	VMOVUPS 256(DI)(R9*4), Y1
-	VMOVUPS 256(SI)(R9*4), Y3
-	VBLENDVPS Y2, Y3, Y1, Y4
-	VBLENDVPS Y2, Y1, Y3, Y1
-	VMOVUPS Y4, 256(DI)(R9*4)
-	VMOVUPS Y1, 256(SI)(R9*4)
-	VMOVUPS 384(DI)(R9*4), Y1
-	VMOVUPS 384(SI)(R9*4), Y3
-	VBLENDVPS Y2, Y3, Y1, Y4
-	VBLENDVPS Y2, Y1, Y3, Y1
-	VMOVUPS Y4, 384(DI)(R9*4)
-	VMOVUPS Y1, 384(SI)(R9*4)
-	VMOVUPS 448(DI)(R9*4), Y1
-	VMOVUPS 448(SI)(R9*4), Y3
-	VBLENDVPS Y2, Y3, Y1, Y4
-	VBLENDVPS Y2, Y1, Y3, Y1
-	VMOVUPS Y4, 448(DI)(R9*4)
-	VMOVUPS Y1, 448(SI)(R9*4)
-b160:
-	ORQ R11, BX
-	LEAQ 1(BX), SI
-	ANDNQ SI, R11, SI
-	ORQ DX, SI
-	CMPQ SI, R8
-	JGE b162
-	MOVQ SI, BX
-	JMP b158
-b162:
-	MOVQ 16(R14), DI
-b163:
-	SARQ $1, DI
-	CMPQ R11, DI
-	JGE b165
-	MOVQ DI, BX
-	SUBQ R11, BX
-	MOVQ R11, DX
-	JMP b156
-b165:
-	MOVQ 16512(CX), DX
-b166:
-	SARQ $1, R11
-	CMPQ R11, $0
-	JGT b154
-	MOVQ 64(R14), BX
-	MOVQ 72(R14), R8
-	MOVQ 8(R14), SI
-	MOVQ 16448(CX), R10
-b168:
-	MOVQ transmittances_base+40(FP), DI
-	VMOVUPS 49152(DI)(R8*4), Y2
-	CMPQ SI, $0
-	JLE b174
-	VXORPS X6, X6, X6
-	VMOVUPS blendPixelsLanes<>+256(SB), Y5
-	VMOVUPS blendPixelsLanes<>+288(SB), Y4
-	VMOVUPS blendPixelsLanes<>+224(SB), Y1
-	VMOVUPS blendPixelsLanes<>+320(SB), Y3
-	MOVBQZX 16504(CX), R11
-	VXORPS X0, X0, X0
-	MOVQ $0, DI
-b170:
-	MOVQ DI, R12
-	SHLQ $6, R12
-	LEAQ 0(DX)(R12*8), R12
-	VMOVUPS 192(R12)(R9*4), Y7
-	VPCMPGTD Y4, Y7, Y7
-	TESTL R11, R11
-	JEQ b172
-	VPMULLD 256(R12)(R9*4), Y5, Y8
-	VMOVAPS Y8, 32(R14)
-	MOVLQSX 0+32(R14), AX
-	VMOVUPS 16(R10)(AX*8), X8
-	MOVLQSX 16+32(R14), AX
-	VINSERTF128 $1, 16(R10)(AX*8), Y8, Y8
-	MOVLQSX 4+32(R14), AX
-	VMOVUPS 16(R10)(AX*8), X9
-	MOVLQSX 20+32(R14), AX
-	VINSERTF128 $1, 16(R10)(AX*8), Y9, Y9
-	MOVLQSX 8+32(R14), AX
-	VMOVUPS 16(R10)(AX*8), X10
-	MOVLQSX 24+32(R14), AX
-	VINSERTF128 $1, 16(R10)(AX*8), Y10, Y10
-	MOVLQSX 12+32(R14), AX
-	VMOVUPS 16(R10)(AX*8), X11
-	MOVLQSX 28+32(R14), AX
-	VINSERTF128 $1, 16(R10)(AX*8), Y11, Y11
-	VSHUFPS $0xdd, Y9, Y8, Y8
-	VSHUFPS $0xdd, Y11, Y10, Y9
-	VSHUFPS $0x88, Y9, Y8, Y8
-	VPCMPEQD Y8, Y6, Y9
-	VPCMPEQD Y8, Y0, Y10
-	VANDNPS Y10, Y9, Y9
-	VANDNPS Y7, Y9, Y9
-	VBLENDVPS Y7, Y8, Y0, Y0
-	JMP b173
-b172:
-	VMOVAPS Y7, Y9
-b173:
-	VCMPPS $1, Y2, Y1, Y7
-	VANDPS Y7, Y9, Y7
-	VANDPS Y2, Y7, Y7
-	VADDPS 448(R12)(R9*4), Y7, Y7
-	VMOVUPS Y7, 448(R12)(R9*4)
-	VSUBPS 384(R12)(R9*4), Y3, Y7
-	VBLENDVPS Y9, Y7, Y3, Y7
-	VMULPS Y7, Y2, Y7
-	VMAXPS Y1, Y7, Y2
-	LEAQ 1(DI), DI
-	CMPQ DI, SI
-	JLT b170
-	JMP b175
-b174:
-	VMOVUPS blendPixelsLanes<>+224(SB), Y1
-b175:
-	VCMPPS $1, Y2, Y1, Y3
-	VANDPS Y2, Y3, Y2
-	MOVQ transmittances_base+40(FP), DI
-	VMOVUPS Y2, 49152(DI)(R8*4)
-	JMP b177
-b176:
-	VMOVUPS blendPixelsLanes<>+224(SB), Y1
-b177:
-	CMPQ SI, $0
-	JLE b184
-	MOVQ BX, 64(R14)
-	MOVQ s+16(FP), DI
-	VXORPS X6, X6, X6
-	VMOVUPS blendPixelsLanes<>+256(SB), Y5
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	VXORPS X2, X2, X2
-	VXORPS X3, X3, X3
-	VXORPS X4, X4, X4
-	MOVQ $0, BX
-	MOVBQZX 252(DI), R11
-b179:
-	MOVQ BX, R12
-	SHLQ $6, R12
-	LEAQ 0(DX)(R12*8), R12
-	VPMULLD 256(R12)(R9*4), Y5, Y7
-	VMOVAPS Y7, 32(R14)
-	MOVLQSX 0+32(R14), AX
-	VMOVUPS 32(R10)(AX*8), X7
-	MOVLQSX 16+32(R14), AX
-	VINSERTF128 $1, 32(R10)(AX*8), Y7, Y7
-	MOVLQSX 4+32(R14), AX
-	VMOVUPS 32(R10)(AX*8), X8
-	MOVLQSX 20+32(R14), AX
-	VINSERTF128 $1, 32(R10)(AX*8), Y8, Y8
-	MOVLQSX 8+32(R14), AX
-	VMOVUPS 32(R10)(AX*8), X9
-	MOVLQSX 24+32(R14), AX
-	VINSERTF128 $1, 32(R10)(AX*8), Y9, Y9
-	MOVLQSX 12+32(R14), AX
-	VMOVUPS 32(R10)(AX*8), X10
-	MOVLQSX 28+32(R14), AX
-	VINSERTF128 $1, 32(R10)(AX*8), Y10, Y10
-	VSHUFPS $0x88, Y8, Y7, Y11
-	VSHUFPS $0x88, Y10, Y9, Y12
-	VSHUFPS $0x88, Y12, Y11, Y13
-	VSHUFPS $0xdd, Y8, Y7, Y7
-	VSHUFPS $0xdd, Y10, Y9, Y8
-	VSHUFPS $0x88, Y8, Y7, Y9
-	VSHUFPS $0xdd, Y12, Y11, Y10
-	VSHUFPS $0xdd, Y8, Y7, Y7
-	VMOVUPS 448(R12)(R9*4), Y8
-	VFMADD231PS Y8, Y13, Y0
-	VFMADD231PS Y8, Y9, Y1
-	VFMADD231PS Y8, Y10, Y2
-	VFMADD231PS Y8, Y7, Y3
-	CMPL R11, $4
-	JNE b181
-	MOVLQSX 0+32(R14), AX
-	VMOVUPS 16(R10)(AX*8), X9
-	MOVLQSX 16+32(R14), AX
-	VINSERTF128 $1, 16(R10)(AX*8), Y9, Y9
-	MOVLQSX 4+32(R14), AX
-	VMOVUPS 16(R10)(AX*8), X10
-	MOVLQSX 20+32(R14), AX
-	VINSERTF128 $1, 16(R10)(AX*8), Y10, Y10
-	MOVLQSX 8+32(R14), AX
-	VMOVUPS 16(R10)(AX*8), X11
-	MOVLQSX 24+32(R14), AX
-	VINSERTF128 $1, 16(R10)(AX*8), Y11, Y11
-	MOVLQSX 12+32(R14), AX
-	VMOVUPS 16(R10)(AX*8), X12
-	MOVLQSX 28+32(R14), AX
-	VINSERTF128 $1, 16(R10)(AX*8), Y12, Y12
-	VSHUFPS $0x88, Y10, Y9, Y9
-	VSHUFPS $0x88, Y12, Y11, Y10
-	VSHUFPS $0xdd, Y10, Y9, Y9
-	VPCMPEQD Y9, Y6, Y9
-	VANDNPS Y7, Y9, Y7
-	VFMADD213PS Y4, Y8, Y7
-	JMP b182
-b181:
-	VMOVAPS Y4, Y7
-b182:
-	LEAQ 1(BX), BX
-	CMPQ BX, SI
-	JGE b185
-	VMOVAPS Y7, Y4
-	JMP b179
-b184:
-	MOVQ BX, 64(R14)
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	VXORPS X2, X2, X2
-	VXORPS X3, X3, X3
-	VXORPS X7, X7, X7
-b185:
-	VBROADCASTSS share+64(FP), Y4
-	VMULPS Y4, Y0, Y5
-	VMULPS Y4, Y1, Y6
-	VMULPS Y4, Y2, Y2
-	VMULPS Y4, Y3, Y3
-	MOVQ s+16(FP), DI
-	MOVBQZX 252(DI), R11
-	CMPL R11, $4
-	JEQ b187
-	VXORPS X7, X7, X7
-	VMAXPS Y7, Y5, Y5
-	VMOVUPS blendPixelsLanes<>+32(SB), Y8
-	VMINPS Y8, Y5, Y5
-	VMAXPS Y7, Y6, Y6
-	VMINPS Y8, Y6, Y6
-	VMAXPS Y7, Y2, Y2
-	VMINPS Y8, Y2, Y2
-	VMOVUPS blendPixelsLanes<>+64(SB), Y9
-	VMULPS Y9, Y5, Y5
-	VMULPS Y9, Y6, Y6
-	VMULPS Y9, Y2, Y2
-	VMULPS Y9, Y3, Y3
-	VCVTPS2DQ Y5, Y5
-	MOVQ c+8(FP), R9
-	VPADDD 0(R9)(R8*4), Y5, Y5
-	VMOVUPS Y5, 0(R9)(R8*4)
-	VCVTPS2DQ Y6, Y5
-	VPADDD 16576(R9)(R8*4), Y5, Y5
-	VMOVUPS Y5, 16576(R9)(R8*4)
-	VCVTPS2DQ Y2, Y2
-	VPADDD 33152(R9)(R8*4), Y2, Y2
-	VMOVUPS Y2, 33152(R9)(R8*4)
-	VCVTPS2DQ Y3, Y2
-	VPADDD 49728(R9)(R8*4), Y2, Y2
-	VMOVUPS Y2, 49728(R9)(R8*4)
-	VMOVAPS Y7, Y8
-	JMP b188
-b187:
-	VXORPS X8, X8, X8
-	VMAXPS Y8, Y5, Y5
-	VMOVUPS blendPixelsLanes<>+96(SB), Y9
-	VMINPS Y9, Y5, Y5
-	VMAXPS Y8, Y6, Y6
-	VMINPS Y9, Y6, Y6
-	VMAXPS Y8, Y2, Y2
-	VMINPS Y9, Y2, Y2
-	VMOVUPS blendPixelsLanes<>+128(SB), Y10
-	VMULPS Y10, Y5, Y5
-	VMULPS Y10, Y6, Y6
-	VMULPS Y10, Y2, Y2
-	VMOVUPS blendPixelsLanes<>+160(SB), Y11
-	VMULPS Y11, Y5, Y12
-	VMULPS Y11, Y6, Y13
-	VMULPS Y11, Y2, Y14
-	VROUNDPS $9, Y12, Y12
-	VROUNDPS $9, Y13, Y13
-	VROUNDPS $9, Y14, Y14
-	VMULPS blendPixelsLanes<>+64(SB), Y12, Y15
-	VMULPS blendPixelsLanes<>+64(SB), Y13, Y0
-	VMULPS blendPixelsLanes<>+64(SB), Y14, Y1
-	VSUBPS Y15, Y5, Y5
-	VSUBPS Y0, Y6, Y6
-	VSUBPS Y1, Y2, Y2
-	VROUNDPS $9, Y5, Y15
-	VROUNDPS $9, Y6, Y0
-	VROUNDPS $9, Y2, Y1
-	VSUBPS Y15, Y5, Y5
-	VSUBPS Y0, Y6, Y6
-	VSUBPS Y1, Y2, Y2
-	VMULPS blendPixelsLanes<>+64(SB), Y5, Y5
-	VMULPS blendPixelsLanes<>+64(SB), Y6, Y6
-	VMULPS blendPixelsLanes<>+64(SB), Y2, Y2
-	VCVTPS2DQ Y12, Y12
-	MOVQ c+8(FP), R9
-	VPADDD 165376(R9)(R8*4), Y12, Y12
-	VMOVUPS Y12, 165376(R9)(R8*4)
-	VCVTPS2DQ Y13, Y12
-	VPADDD 181952(R9)(R8*4), Y12, Y12
-	VMOVUPS Y12, 181952(R9)(R8*4)
-	VCVTPS2DQ Y14, Y12
-	VPADDD 198528(R9)(R8*4), Y12, Y12
-	VMOVUPS Y12, 198528(R9)(R8*4)
-	VMOVAPS 96(R14), Y12
-	VPADDD 215104(R9)(R8*4), Y12, Y13
-	VMOVUPS Y13, 215104(R9)(R8*4)
-	VMULPS blendPixelsLanes<>+64(SB), Y3, Y3
-	VCVTPS2DQ Y15, Y13
-	VPADDD 0(R9)(R8*4), Y13, Y13
-	VMOVUPS Y13, 0(R9)(R8*4)
-	VCVTPS2DQ Y0, Y13
-	VPADDD 16576(R9)(R8*4), Y13, Y13
-	VMOVUPS Y13, 16576(R9)(R8*4)
-	VCVTPS2DQ Y1, Y13
-	VPADDD 33152(R9)(R8*4), Y13, Y13
-	VMOVUPS Y13, 33152(R9)(R8*4)
-	VCVTPS2DQ Y3, Y3
-	VPADDD 49728(R9)(R8*4), Y3, Y3
-	VMOVUPS Y3, 49728(R9)(R8*4)
-	VMULPS Y4, Y7, Y3
-	VMULPS blendPixelsLanes<>+64(SB), Y3, Y3
-	VCVTPS2DQ Y5, Y5
-	VPADDD 99072(R9)(R8*4), Y5, Y5
-	VMOVUPS Y5, 99072(R9)(R8*4)
-	VCVTPS2DQ Y6, Y5
-	VPADDD 115648(R9)(R8*4), Y5, Y5
-	VMOVUPS Y5, 115648(R9)(R8*4)
-	VCVTPS2DQ Y2, Y2
-	VPADDD 132224(R9)(R8*4), Y2, Y2
-	VMOVUPS Y2, 132224(R9)(R8*4)
-	VCVTPS2DQ Y3, Y2
-	VPADDD 148800(R9)(R8*4), Y2, Y2
-	VMOVUPS Y2, 148800(R9)(R8*4)
-b188:
-	MOVQ 64(R14), BX
-b189:
-	LEAQ 8(BX), BX
-	MOVQ pixels+32(FP), DI
-	CMPQ BX, DI
-	JGE b191
-	MOVQ 16448(CX), SI
-	VMOVUPS blendPixelsLanes<>+192(SB), Y0
-	VMOVUPS blendPixelsLanes<>+224(SB), Y1
-	JMP b2
-b191:
-	MOVQ $1, BX
-b192:
-	MOVB BX, ret+72(FP)
 	VZEROUPPER
 	RET
 
@@ -12095,7 +10564,7 @@ b2:
 	VBLENDVPS Y10, 0(DI)(R11*4), Y11, Y11
 	VPCMPEQD findBreaksLanes<>+0(SB), Y4, Y12
 	VPADDD findBreaksLanes<>+128(SB), Y4, Y13
-	VBROADCASTSS 19296(R8), Y14
+	VBROADCASTSS 20832(R8), Y14
 	VPCMPEQD Y13, Y14, Y13
 	VMOVUPS 0(BX)(R10*4), Y15
 	VMOVUPS findBreaksLanes<>+288(SB), Y10
@@ -12112,7 +10581,7 @@ b2:
 	VANDNPS Y12, Y0, Y0
 	VPCMPGTD Y14, Y4, Y12
 	VANDNPS Y0, Y12, Y0
-	VBROADCASTSS 19300(R8), Y12
+	VBROADCASTSS 20836(R8), Y12
 	VPCMPGTD Y12, Y2, Y13
 	VANDNPS Y0, Y13, Y0
 	VMAXPS Y7, Y15, Y13
@@ -12279,13 +10748,13 @@ b9:
 	VDIVPS Y3, Y2, Y2
 	JMP b13
 b12:
-	VBROADCASTSS 19280(R8), Y1
+	VBROADCASTSS 20816(R8), Y1
 	VPADDD 320(R14), Y1, Y2
 	VCVTDQ2PS Y2, Y2
 	VBROADCASTSS 93460(BX), Y3
 	VSUBPS Y3, Y2, Y2
 	VMULPS 384(R14), Y2, Y2
-	VBROADCASTSS 19288(R8), Y5
+	VBROADCASTSS 20824(R8), Y5
 	VPADDD 160(R14), Y5, Y6
 	VCVTDQ2PS Y6, Y6
 	VBROADCASTSS 93464(BX), Y7
@@ -12402,7 +10871,7 @@ b22:
 	VBLENDVPS Y10, 0(DI)(R10*4), Y11, Y11
 	VPCMPEQD findBreaksLanes<>+0(SB), Y2, Y12
 	VPADDD findBreaksLanes<>+128(SB), Y2, Y13
-	VBROADCASTSS 19300(R8), Y14
+	VBROADCASTSS 20836(R8), Y14
 	VPCMPEQD Y13, Y14, Y13
 	VMOVUPS 0(BX)(R9*4), Y15
 	VMOVUPS findBreaksLanes<>+288(SB), Y10
@@ -12417,7 +10886,7 @@ b22:
 	VBLENDVPS Y13, Y8, Y11, Y11
 	VPCMPGTD Y2, Y14, Y12
 	VANDNPS Y12, Y0, Y0
-	VBROADCASTSS 19296(R8), Y12
+	VBROADCASTSS 20832(R8), Y12
 	VPCMPGTD Y12, Y4, Y13
 	VANDNPS Y0, Y13, Y0
 	VPCMPGTD Y14, Y2, Y13
@@ -12586,13 +11055,13 @@ b29:
 	VDIVPS Y3, Y2, Y2
 	JMP b33
 b32:
-	VBROADCASTSS 19280(R8), Y1
+	VBROADCASTSS 20816(R8), Y1
 	VPADDD 320(R14), Y1, Y2
 	VCVTDQ2PS Y2, Y2
 	VBROADCASTSS 93460(BX), Y3
 	VSUBPS Y3, Y2, Y2
 	VMULPS 384(R14), Y2, Y2
-	VBROADCASTSS 19288(R8), Y5
+	VBROADCASTSS 20824(R8), Y5
 	VPADDD 160(R14), Y5, Y6
 	VCVTDQ2PS Y6, Y6
 	VBROADCASTSS 93464(BX), Y7
@@ -13015,8 +11484,8 @@ DATA findRunsLanes<>+2240(SB)/8, $0x0000001000000010; DATA findRunsLanes<>+2248(
 DATA findRunsLanes<>+2272(SB)/8, $0x0000ffff0000ffff; DATA findRunsLanes<>+2280(SB)/8, $0x0000ffff0000ffff; DATA findRunsLanes<>+2288(SB)/8, $0x0000ffff0000ffff; DATA findRunsLanes<>+2296(SB)/8, $0x0000ffff0000ffff
 DATA findRunsLanes<>+2304(SB)/8, $0x0000555500005555; DATA findRunsLanes<>+2312(SB)/8, $0x0000555500005555; DATA findRunsLanes<>+2320(SB)/8, $0x0000555500005555; DATA findRunsLanes<>+2328(SB)/8, $0x0000555500005555
 DATA findRunsLanes<>+2336(SB)/8, $0x0000333300003333; DATA findRunsLanes<>+2344(SB)/8, $0x0000333300003333; DATA findRunsLanes<>+2352(SB)/8, $0x0000333300003333; DATA findRunsLanes<>+2360(SB)/8, $0x0000333300003333
-DATA findRunsLanes<>+2368(SB)/8, $0x00000f0f00000f0f; DATA findRunsLanes<>+2376(SB)/8, $0x00000f0f00000f0f; DATA findRunsLanes<>+2384(SB)/8, $0x00000f0f00000f0f; DATA findRunsLanes<>+2392(SB)/8, $0x00000f0f00000f0f
-DATA findRunsLanes<>+2400(SB)/8, $0x0000001f0000001f; DATA findRunsLanes<>+2408(SB)/8, $0x0000001f0000001f; DATA findRunsLanes<>+2416(SB)/8, $0x0000001f0000001f; DATA findRunsLanes<>+2424(SB)/8, $0x0000001f0000001f
+DATA findRunsLanes<>+2368(SB)/8, $0x0000111100001111; DATA findRunsLanes<>+2376(SB)/8, $0x0000111100001111; DATA findRunsLanes<>+2384(SB)/8, $0x0000111100001111; DATA findRunsLanes<>+2392(SB)/8, $0x0000111100001111
+DATA findRunsLanes<>+2400(SB)/8, $0x0000000f0000000f; DATA findRunsLanes<>+2408(SB)/8, $0x0000000f0000000f; DATA findRunsLanes<>+2416(SB)/8, $0x0000000f0000000f; DATA findRunsLanes<>+2424(SB)/8, $0x0000000f0000000f
 GLOBL findRunsLanes<>(SB), RODATA|NOPTR, $2432
 
 TEXT ·findRunsAVX2(SB), 0, $224-32
@@ -13058,11 +11527,8 @@ b2:
 	VPSRLD $2, Y7, Y7
 	VANDPS Y0, Y7, Y7
 	VPADDD Y7, Y8, Y7
-	VPSRLD $4, Y7, Y8
-	VPADDD Y8, Y7, Y7
-	VANDPS Y5, Y7, Y7
-	VPSRLD $8, Y7, Y8
-	VPADDD Y8, Y7, Y7
+	VPMULLD Y5, Y7, Y7
+	VPSRLD $12, Y7, Y7
 	VANDPS Y6, Y7, Y7
 	VMOVD SI, X8
 	VPBROADCASTD X8, Y8
@@ -14942,6 +13408,267 @@ b39:
 	VZEROUPPER
 	RET
 
+DATA hideOverlapsLanes<>+0(SB)/8, $0x0000000100000000; DATA hideOverlapsLanes<>+8(SB)/8, $0x0000000300000002; DATA hideOverlapsLanes<>+16(SB)/8, $0x0000000500000004; DATA hideOverlapsLanes<>+24(SB)/8, $0x0000000700000006
+DATA hideOverlapsLanes<>+32(SB)/8, $0x0000000100000001; DATA hideOverlapsLanes<>+40(SB)/8, $0x0000000100000001; DATA hideOverlapsLanes<>+48(SB)/8, $0x0000000100000001; DATA hideOverlapsLanes<>+56(SB)/8, $0x0000000100000001
+DATA hideOverlapsLanes<>+64(SB)/8, $0x0000000300000003; DATA hideOverlapsLanes<>+72(SB)/8, $0x0000000300000003; DATA hideOverlapsLanes<>+80(SB)/8, $0x0000000300000003; DATA hideOverlapsLanes<>+88(SB)/8, $0x0000000300000003
+GLOBL hideOverlapsLanes<>(SB), RODATA|NOPTR, $96
+
+TEXT ·hideOverlapsAVX2(SB), 0, $160-48
+	LEAQ 63(SP), R14
+	ANDQ $-64, R14
+	MOVLQSX block+16(FP), BX
+	MOVQ BX, CX
+	SHLQ $4, CX
+	MOVQ BX, DX
+	ANDL $15, DX
+	SHLL $2, DX
+	SHRL $4, BX
+	SHLL $2, BX
+	VMOVD BX, X0
+	VPBROADCASTD X0, Y0
+	VMOVD DX, X1
+	VPBROADCASTD X1, Y1
+	MOVQ CX, 64(R14)
+	VMOVAPS Y1, 32(R14)
+	VMOVAPS Y0, 0(R14)
+	MOVQ a+0(FP), SI
+	MOVQ target_base+24(FP), DX
+	MOVQ target_len+32(FP), CX
+	VXORPS X0, X0, X0
+	MOVQ $0, BX
+b1:
+	MOVQ n+8(FP), DI
+	CMPQ DI, $0
+	JLE b16
+	VMOVD BX, X1
+	VPBROADCASTD X1, Y1
+	VPADDD hideOverlapsLanes<>+0(SB), Y1, Y1
+	VMOVUPS hideOverlapsLanes<>+32(SB), Y2
+	VPSLLVD Y1, Y2, Y3
+	MOVQ $1, R8
+	SHLXQ BX, R8, R9
+	LEAQ 16(BX), R10
+	VMOVD R10, X4
+	VPBROADCASTD X4, Y4
+	VPADDD hideOverlapsLanes<>+0(SB), Y4, Y4
+	VPSLLVD Y4, Y2, Y4
+	SHLXQ R10, R8, R10
+	VPSRAD $2, Y1, Y5
+	VPADDD 0(R14), Y5, Y5
+	VCVTDQ2PS Y5, Y5
+	VANDPS hideOverlapsLanes<>+64(SB), Y1, Y1
+	VPADDD 32(R14), Y1, Y1
+	VCVTDQ2PS Y1, Y1
+	MOVQ 64(R14), R11
+	LEAQ (BX)(R11*1), R12
+	MOVQ BX, 88(R14)
+	MOVQ R9, 72(R14)
+	MOVQ R10, 80(R14)
+	VMOVAPS Y0, Y2
+	VMOVAPS Y0, Y6
+	VMOVAPS Y0, Y7
+	VMOVAPS Y0, Y8
+	MOVQ $0, DI
+	MOVQ $0, BX
+b3:
+	MOVQ 1328(SI), R8
+	MOVLQSX 0(R8)(BX*4), R9
+	IMUL3Q $3, R9, R9
+	MOVQ 1048(SI), R10
+	LEAQ 0(R10)(R9*8), R9
+	MOVLQSX 12(R9), R11
+	SHLQ $3, R11
+	MOVQ 1024(SI), R13
+	LEAQ 0(R13)(R11*8), R11
+	MOVLQSX 16(R9), DI
+	VBROADCASTSS 16(R9), Y9
+	CMPQ CX, $0
+	JLE b5
+	VBROADCASTSS 20(R11), Y10
+	VANDPS Y3, Y10, Y10
+	VPCMPEQD Y10, Y0, Y10
+	VBROADCASTSS 32(R11), Y11
+	VMULPS Y5, Y11, Y11
+	VBROADCASTSS 28(R11), Y12
+	VFMADD231PS Y12, Y1, Y11
+	VBROADCASTSS 36(R11), Y12
+	VADDPS Y12, Y11, Y11
+	VBROADCASTSS 52(R11), Y12
+	VMAXPS Y12, Y11, Y11
+	VBROADCASTSS 56(R11), Y12
+	VMINPS Y12, Y11, Y11
+	VBROADCASTSS 4(R11), Y12
+	VPSUBD 16704(DX)(R12*4), Y12, Y12
+	VPSRAD $31, Y12, Y12
+	VMOVUPS 0(DX)(R12*4), Y13
+	VPSUBD Y12, Y13, Y12
+	VPCMPGTD Y11, Y12, Y11
+	VORPS Y10, Y11, Y10
+	VPCMPEQD Y9, Y2, Y11
+	CMPL DI, $0
+	SETNE AX
+	MOVBLZX AX, R9
+	MOVQ $0, DX
+	MOVQ DX, R13
+	SUBL R9, R13
+	VMOVD R13, X12
+	VPBROADCASTD X12, Y12
+	VANDPS Y11, Y12, Y11
+	VORPS Y11, Y10, Y11
+	VMOVMSKPS Y11, R9
+	MOVQ 72(R14), R13
+	IMULL R13, R9
+	MOVL 20(R11), R13
+	ANDNL R13, R9, R9
+	MOVL R9, 20(R11)
+	VBLENDVPS Y10, Y2, Y9, Y2
+	JMP b6
+b5:
+	MOVQ $0, DX
+b6:
+	CMPQ CX, $1
+	JLE b8
+	VBROADCASTSS 20(R11), Y10
+	VANDPS Y4, Y10, Y10
+	VPCMPEQD Y10, Y0, Y10
+	VBROADCASTSS 32(R11), Y11
+	VMULPS Y5, Y11, Y11
+	VBROADCASTSS 28(R11), Y12
+	VFMADD231PS Y12, Y1, Y11
+	VBROADCASTSS 40(R11), Y12
+	VADDPS Y12, Y11, Y11
+	VBROADCASTSS 52(R11), Y12
+	VMAXPS Y12, Y11, Y11
+	VBROADCASTSS 56(R11), Y12
+	VMINPS Y12, Y11, Y11
+	VBROADCASTSS 4(R11), Y12
+	MOVQ target_base+24(FP), R9
+	VPSUBD 49792(R9)(R12*4), Y12, Y12
+	VPSRAD $31, Y12, Y12
+	VMOVUPS 33088(R9)(R12*4), Y13
+	VPSUBD Y12, Y13, Y12
+	VPCMPGTD Y11, Y12, Y11
+	VORPS Y10, Y11, Y10
+	VPCMPEQD Y9, Y6, Y11
+	CMPL DI, $0
+	SETNE AX
+	MOVBLZX AX, R13
+	MOVQ DX, R9
+	SUBL R13, R9
+	VMOVD R9, X12
+	VPBROADCASTD X12, Y12
+	VANDPS Y11, Y12, Y11
+	VORPS Y11, Y10, Y11
+	VMOVMSKPS Y11, R9
+	MOVQ 80(R14), R13
+	IMULL R13, R9
+	MOVL 20(R11), R13
+	ANDNL R13, R9, R9
+	MOVL R9, 20(R11)
+	VBLENDVPS Y10, Y6, Y9, Y6
+b8:
+	CMPQ CX, $2
+	JLE b10
+	VBROADCASTSS 24(R11), Y10
+	VANDPS Y3, Y10, Y10
+	VPCMPEQD Y10, Y0, Y10
+	VBROADCASTSS 32(R11), Y11
+	VMULPS Y5, Y11, Y11
+	VBROADCASTSS 28(R11), Y12
+	VFMADD231PS Y12, Y1, Y11
+	VBROADCASTSS 44(R11), Y12
+	VADDPS Y12, Y11, Y11
+	VBROADCASTSS 52(R11), Y12
+	VMAXPS Y12, Y11, Y11
+	VBROADCASTSS 56(R11), Y12
+	VMINPS Y12, Y11, Y11
+	VBROADCASTSS 4(R11), Y12
+	MOVQ target_base+24(FP), R9
+	VPSUBD 82880(R9)(R12*4), Y12, Y12
+	VPSRAD $31, Y12, Y12
+	VMOVUPS 66176(R9)(R12*4), Y13
+	VPSUBD Y12, Y13, Y12
+	VPCMPGTD Y11, Y12, Y11
+	VORPS Y10, Y11, Y10
+	VPCMPEQD Y9, Y7, Y11
+	CMPL DI, $0
+	SETNE AX
+	MOVBLZX AX, R13
+	MOVQ DX, R9
+	SUBL R13, R9
+	VMOVD R9, X12
+	VPBROADCASTD X12, Y12
+	VANDPS Y11, Y12, Y11
+	VORPS Y11, Y10, Y11
+	VMOVMSKPS Y11, R9
+	MOVQ 72(R14), R13
+	IMULL R13, R9
+	MOVL 24(R11), R13
+	ANDNL R13, R9, R9
+	MOVL R9, 24(R11)
+	VBLENDVPS Y10, Y7, Y9, Y7
+b10:
+	CMPQ CX, $3
+	JLE b12
+	VBROADCASTSS 24(R11), Y10
+	VANDPS Y4, Y10, Y10
+	VPCMPEQD Y10, Y0, Y10
+	VBROADCASTSS 32(R11), Y11
+	VMULPS Y5, Y11, Y11
+	VBROADCASTSS 28(R11), Y12
+	VFMADD231PS Y12, Y1, Y11
+	VBROADCASTSS 48(R11), Y12
+	VADDPS Y12, Y11, Y11
+	VBROADCASTSS 52(R11), Y12
+	VMAXPS Y12, Y11, Y11
+	VBROADCASTSS 56(R11), Y12
+	VMINPS Y12, Y11, Y11
+	VBROADCASTSS 4(R11), Y12
+	MOVQ target_base+24(FP), R9
+	VPSUBD 115968(R9)(R12*4), Y12, Y12
+	VPSRAD $31, Y12, Y12
+	VMOVUPS 99264(R9)(R12*4), Y13
+	VPSUBD Y12, Y13, Y12
+	VPCMPGTD Y11, Y12, Y11
+	VORPS Y10, Y11, Y10
+	VPCMPEQD Y9, Y8, Y11
+	CMPL DI, $0
+	SETNE AX
+	MOVBLZX AX, R13
+	MOVQ DX, DI
+	SUBL R13, DI
+	VMOVD DI, X12
+	VPBROADCASTD X12, Y12
+	VANDPS Y11, Y12, Y11
+	VORPS Y11, Y10, Y11
+	VMOVMSKPS Y11, R13
+	MOVQ 80(R14), DI
+	IMULL DI, R13
+	MOVL 24(R11), DI
+	ANDNL DI, R13, R13
+	MOVL R13, 24(R11)
+	VBLENDVPS Y10, Y8, Y9, Y8
+	JMP b13
+b12:
+	MOVQ target_base+24(FP), R9
+b13:
+	LEAQ 1(BX), BX
+	MOVQ n+8(FP), DI
+	CMPQ BX, DI
+	JGE b15
+	MOVQ DX, DI
+	MOVQ R9, DX
+	JMP b3
+b15:
+	MOVQ R9, DX
+	MOVQ 88(R14), BX
+b16:
+	LEAQ 8(BX), BX
+	CMPQ BX, $16
+	JLT b1
+	VZEROUPPER
+	RET
+
 DATA interfereLanes<>+0(SB)/8, $0x3f8000003f800000; DATA interfereLanes<>+8(SB)/8, $0x3f8000003f800000; DATA interfereLanes<>+16(SB)/8, $0x3f8000003f800000; DATA interfereLanes<>+24(SB)/8, $0x3f8000003f800000
 DATA interfereLanes<>+32(SB)/8, $0x7fffffff7fffffff; DATA interfereLanes<>+40(SB)/8, $0x7fffffff7fffffff; DATA interfereLanes<>+48(SB)/8, $0x7fffffff7fffffff; DATA interfereLanes<>+56(SB)/8, $0x7fffffff7fffffff
 DATA interfereLanes<>+64(SB)/8, $0x38d1b71738d1b717; DATA interfereLanes<>+72(SB)/8, $0x38d1b71738d1b717; DATA interfereLanes<>+80(SB)/8, $0x38d1b71738d1b717; DATA interfereLanes<>+88(SB)/8, $0x38d1b71738d1b717
@@ -16200,6 +14927,41 @@ b46:
 	CMPQ DX, CX
 	JLT b46
 b47:
+	VZEROUPPER
+	RET
+
+TEXT ·listBlockAVX2(SB), 0, $0-24
+	MOVQ a+0(FP), BX
+	MOVLQSX block+8(FP), CX
+	MOVLQSX 0(BX)(CX*4), CX
+	LEAL -1(CX), CX
+	CMPL CX, $0
+	JLT b4
+	MOVQ 1048(BX), SI
+	MOVQ 1232(BX), DI
+	MOVQ 1256(BX), R8
+	MOVQ 1280(BX), R9
+	MOVQ $0, DX
+b2:
+	MOVLQSX CX, R10
+	IMUL3Q $3, R10, R10
+	LEAQ 0(SI)(R10*8), R10
+	MOVLQSX 8(R10), R11
+	LEAL -1(R11), R11
+	MOVLQSX 0(R10), R12
+	MOVL R12, 0(DI)(DX*4)
+	MOVLQSX 4(R10), R10
+	MOVL R10, 0(R8)(DX*4)
+	MOVL CX, 0(R9)(DX*4)
+	LEAQ 1(DX), DX
+	CMPL R11, $0
+	JLT b5
+	MOVQ R11, CX
+	JMP b2
+b4:
+	MOVQ $0, DX
+b5:
+	MOVQ DX, ret+16(FP)
 	VZEROUPPER
 	RET
 
@@ -21648,6 +20410,91 @@ b25:
 	VZEROUPPER
 	RET
 
+DATA sortByCountingLanes<>+0(SB)/8, $0xffffffffffffffff; DATA sortByCountingLanes<>+8(SB)/8, $0xffffffffffffffff; DATA sortByCountingLanes<>+16(SB)/8, $0xffffffffffffffff; DATA sortByCountingLanes<>+24(SB)/8, $0xffffffffffffffff
+DATA sortByCountingLanes<>+32(SB)/8, $0x0000000100000001; DATA sortByCountingLanes<>+40(SB)/8, $0x0000000100000001; DATA sortByCountingLanes<>+48(SB)/8, $0x0000000100000001; DATA sortByCountingLanes<>+56(SB)/8, $0x0000000100000001
+GLOBL sortByCountingLanes<>(SB), RODATA|NOPTR, $64
+
+TEXT ·sortByCountingAVX2(SB), 0, $0-16
+	MOVQ n+8(FP), BX
+	CMPQ BX, $0
+	JLE b7
+	MOVQ a+0(FP), DX
+	MOVQ 1232(DX), DI
+	MOVQ 1256(DX), SI
+	MOVQ 1304(DX), R8
+	MOVQ 1328(DX), R9
+	VMOVUPS sortByCountingLanes<>+32(SB), Y0
+	VMOVUPS sortByCountingLanes<>+0(SB), Y1
+	MOVQ $0, CX
+b2:
+	CMPQ BX, $0
+	JLE b5
+	VMOVUPS 0(SI)(CX*4), Y2
+	VMOVUPS 0(DI)(CX*4), Y3
+	VXORPS X1, X1, X1
+	MOVQ $0, R8
+b4:
+	VBROADCASTSS 0(SI)(R8*4), Y4
+	VPSUBD Y4, Y2, Y4
+	VPSRAD $31, Y4, Y4
+	VBROADCASTSS 0(DI)(R8*4), Y5
+	VPSUBD Y4, Y5, Y4
+	VPCMPGTD Y3, Y4, Y4
+	VANDPS Y0, Y4, Y4
+	VPADDD Y4, Y1, Y1
+	LEAQ 1(R8), R8
+	CMPQ R8, BX
+	JLT b4
+	JMP b6
+b5:
+	VXORPS X1, X1, X1
+b6:
+	MOVQ 1304(DX), R8
+	VMOVUPS Y1, 0(R8)(CX*4)
+	VMOVUPS sortByCountingLanes<>+0(SB), Y1
+	MOVQ 1328(DX), R9
+	VMOVUPS Y1, 0(R9)(CX*4)
+	LEAQ 8(CX), CX
+	CMPQ CX, BX
+	JLT b2
+b7:
+	CMPQ BX, $0
+	JLE b15
+	MOVQ a+0(FP), DX
+	MOVQ 1304(DX), R8
+	MOVQ 1328(DX), R9
+	MOVQ $0, CX
+	MOVQ 1280(DX), SI
+b9:
+	MOVLQSX 0(R8)(CX*4), DI
+	MOVLQSX 0(R9)(DI*4), R10
+	CMPL R10, $0
+	JLT b12
+b10:
+	LEAL 1(DI), BX
+	MOVLQSX DI, SI
+	MOVLQSX 4(R9)(SI*4), SI
+	CMPL SI, $0
+	JLT b13
+	MOVQ BX, DI
+	JMP b10
+b12:
+	MOVQ DI, BX
+b13:
+	MOVLQSX BX, DI
+	MOVQ 1280(DX), SI
+	MOVLQSX 0(SI)(CX*4), R10
+	MOVL R10, 0(R9)(DI*4)
+	LEAQ 1(CX), CX
+	MOVQ n+8(FP), BX
+	CMPQ CX, BX
+	JGE b15
+	MOVQ 1304(DX), R8
+	JMP b9
+b15:
+	VZEROUPPER
+	RET
+
 DATA sumBlockedLanes<>+0(SB)/8, $0x3d93dd983d93dd98; DATA sumBlockedLanes<>+8(SB)/8, $0x3d93dd983d93dd98; DATA sumBlockedLanes<>+16(SB)/8, $0x3d93dd983d93dd98; DATA sumBlockedLanes<>+24(SB)/8, $0x3d93dd983d93dd98
 DATA sumBlockedLanes<>+32(SB)/8, $0x3f3717593f371759; DATA sumBlockedLanes<>+40(SB)/8, $0x3f3717593f371759; DATA sumBlockedLanes<>+48(SB)/8, $0x3f3717593f371759; DATA sumBlockedLanes<>+56(SB)/8, $0x3f3717593f371759
 DATA sumBlockedLanes<>+64(SB)/8, $0x3e59b3d03e59b3d0; DATA sumBlockedLanes<>+72(SB)/8, $0x3e59b3d03e59b3d0; DATA sumBlockedLanes<>+80(SB)/8, $0x3e59b3d03e59b3d0; DATA sumBlockedLanes<>+88(SB)/8, $0x3e59b3d03e59b3d0
@@ -21736,6 +20583,239 @@ b7:
 	CMPQ SI, CX
 	JLT b2
 b8:
+	VZEROUPPER
+	RET
+
+DATA sumLayersLanes<>+0(SB)/8, $0x0000000000000000; DATA sumLayersLanes<>+8(SB)/8, $0x0000000000000000; DATA sumLayersLanes<>+16(SB)/8, $0x0000000000000000; DATA sumLayersLanes<>+24(SB)/8, $0x0000000000000000
+DATA sumLayersLanes<>+32(SB)/8, $0x447a0000447a0000; DATA sumLayersLanes<>+40(SB)/8, $0x447a0000447a0000; DATA sumLayersLanes<>+48(SB)/8, $0x447a0000447a0000; DATA sumLayersLanes<>+56(SB)/8, $0x447a0000447a0000
+DATA sumLayersLanes<>+64(SB)/8, $0x4980000049800000; DATA sumLayersLanes<>+72(SB)/8, $0x4980000049800000; DATA sumLayersLanes<>+80(SB)/8, $0x4980000049800000; DATA sumLayersLanes<>+88(SB)/8, $0x4980000049800000
+DATA sumLayersLanes<>+96(SB)/8, $0x5300000053000000; DATA sumLayersLanes<>+104(SB)/8, $0x5300000053000000; DATA sumLayersLanes<>+112(SB)/8, $0x5300000053000000; DATA sumLayersLanes<>+120(SB)/8, $0x5300000053000000
+DATA sumLayersLanes<>+128(SB)/8, $0x4480000044800000; DATA sumLayersLanes<>+136(SB)/8, $0x4480000044800000; DATA sumLayersLanes<>+144(SB)/8, $0x4480000044800000; DATA sumLayersLanes<>+152(SB)/8, $0x4480000044800000
+DATA sumLayersLanes<>+160(SB)/8, $0x3580000035800000; DATA sumLayersLanes<>+168(SB)/8, $0x3580000035800000; DATA sumLayersLanes<>+176(SB)/8, $0x3580000035800000; DATA sumLayersLanes<>+184(SB)/8, $0x3580000035800000
+DATA sumLayersLanes<>+192(SB)/8, $0x3089705f3089705f; DATA sumLayersLanes<>+200(SB)/8, $0x3089705f3089705f; DATA sumLayersLanes<>+208(SB)/8, $0x3089705f3089705f; DATA sumLayersLanes<>+216(SB)/8, $0x3089705f3089705f
+GLOBL sumLayersLanes<>(SB), RODATA|NOPTR, $224
+
+TEXT ·sumLayersAVX2(SB), 0, $128-40
+	LEAQ 63(SP), R14
+	ANDQ $-64, R14
+	MOVQ scene+16(FP), BX
+	VBROADCASTSS 244(BX), Y0
+	VCMPPS $14, sumLayersLanes<>+0(SB), Y0, Y0
+	MOVQ $3, CX
+	MOVQ $4, DX
+	VMOVMSKPS Y0, AX
+	TESTL AX, AX
+	CMOVQNE DX, CX
+	SHLQ $3, CX
+	MOVLQSX block+32(FP), DX
+	SHLQ $4, DX
+	VCVTPS2DQ sumLayersLanes<>+0(SB), Y0
+	MOVQ CX, 8(R14)
+	MOVQ DX, 0(R14)
+	VMOVAPS Y0, 32(R14)
+	MOVQ a+0(FP), SI
+	MOVQ c+8(FP), DX
+	MOVQ n+24(FP), DI
+	VBROADCASTSS share+36(FP), Y2
+	VXORPS X0, X0, X0
+	VMOVUPS sumLayersLanes<>+192(SB), Y1
+	MOVQ $0, CX
+	MOVBQZX 252(BX), R8
+b1:
+	CMPQ DI, $0
+	JLE b9
+	VMOVAPS Y0, Y2
+	VMOVAPS Y0, Y3
+	VMOVAPS Y0, Y4
+	VMOVAPS Y0, Y5
+	VMOVAPS Y0, Y6
+	MOVQ 8(R14), R9
+	MOVQ $0, BX
+	MOVQ 1352(SI), DX
+	MOVQ 1072(SI), R8
+	MOVQ 1328(SI), DI
+b3:
+	IMUL3Q $72, BX, R10
+	LEAQ 0(DX)(R10*8), R10
+	VMOVUPS 256(R10)(CX*4), Y7
+	VSUBPS Y1, Y7, Y7
+	VMAXPS Y0, Y7, Y7
+	VADDPS Y0, Y7, Y7
+	VMOVUPS 320(R10)(CX*4), Y8
+	VSUBPS Y1, Y8, Y8
+	VMAXPS Y0, Y8, Y8
+	VADDPS Y8, Y7, Y7
+	VMOVUPS 384(R10)(CX*4), Y8
+	VSUBPS Y1, Y8, Y8
+	VMAXPS Y0, Y8, Y8
+	VADDPS Y8, Y7, Y7
+	VMOVUPS 448(R10)(CX*4), Y8
+	VSUBPS Y1, Y8, Y8
+	VMAXPS Y0, Y8, Y8
+	VADDPS Y8, Y7, Y7
+	MOVLQSX 0(DI)(BX*4), R10
+	IMUL3Q $40, R10, R11
+	LEAQ 0(R8)(R11*8), R11
+	LEAQ 0(R11)(R9*8), R12
+	VFMADD231PS 0(R11)(CX*4), Y7, Y2
+	VFMADD231PS 64(R11)(CX*4), Y7, Y3
+	VFMADD231PS 128(R11)(CX*4), Y7, Y4
+	VMOVUPS 0(R12)(CX*4), Y8
+	VFMADD231PS Y8, Y7, Y5
+	MOVQ scene+16(FP), R11
+	MOVBQZX 252(R11), R12
+	CMPL R12, $4
+	JNE b5
+	IMUL3Q $3, R10, R10
+	MOVQ 1048(SI), R13
+	LEAQ 0(R13)(R10*8), R10
+	MOVLQSX 20(R10), R10
+	CMPL R10, $0
+	SETNE AX
+	MOVBLZX AX, R10
+	JMP b6
+b5:
+	MOVQ $0, R10
+b6:
+	TESTL R10, R10
+	JEQ b8
+	VFMADD231PS Y8, Y7, Y6
+b8:
+	LEAQ 1(BX), BX
+	MOVQ n+24(FP), R10
+	CMPQ BX, R10
+	JLT b3
+	JMP b10
+b9:
+	MOVQ BX, R11
+	MOVQ DI, R10
+	MOVQ R8, R12
+	VMOVAPS Y0, Y2
+	VMOVAPS Y0, Y3
+	VMOVAPS Y0, Y4
+	VMOVAPS Y0, Y5
+	VMOVAPS Y0, Y6
+b10:
+	MOVQ 0(R14), DX
+	LEAQ (CX)(DX*1), R9
+	VBROADCASTSS share+36(FP), Y7
+	VMULPS Y7, Y2, Y8
+	VMULPS Y7, Y3, Y3
+	VMULPS Y7, Y4, Y4
+	VMULPS Y7, Y5, Y5
+	CMPL R12, $4
+	JEQ b12
+	VMAXPS Y0, Y8, Y6
+	VMOVUPS sumLayersLanes<>+32(SB), Y8
+	VMINPS Y8, Y6, Y6
+	VMAXPS Y0, Y3, Y3
+	VMINPS Y8, Y3, Y3
+	VMAXPS Y0, Y4, Y4
+	VMINPS Y8, Y4, Y4
+	VMOVUPS sumLayersLanes<>+64(SB), Y9
+	VMULPS Y9, Y6, Y6
+	VMULPS Y9, Y3, Y3
+	VMULPS Y9, Y4, Y4
+	VMULPS Y9, Y5, Y5
+	VCVTPS2DQ Y6, Y6
+	MOVQ c+8(FP), R13
+	VPADDD 0(R13)(R9*4), Y6, Y6
+	VMOVUPS Y6, 0(R13)(R9*4)
+	VCVTPS2DQ Y3, Y3
+	VPADDD 16576(R13)(R9*4), Y3, Y3
+	VMOVUPS Y3, 16576(R13)(R9*4)
+	VCVTPS2DQ Y4, Y3
+	VPADDD 33152(R13)(R9*4), Y3, Y3
+	VMOVUPS Y3, 33152(R13)(R9*4)
+	VCVTPS2DQ Y5, Y3
+	VPADDD 49728(R13)(R9*4), Y3, Y3
+	VMOVUPS Y3, 49728(R13)(R9*4)
+	JMP b13
+b12:
+	VMAXPS Y0, Y8, Y8
+	VMOVUPS sumLayersLanes<>+96(SB), Y9
+	VMINPS Y9, Y8, Y8
+	VMAXPS Y0, Y3, Y3
+	VMINPS Y9, Y3, Y3
+	VMAXPS Y0, Y4, Y4
+	VMINPS Y9, Y4, Y4
+	VMOVUPS sumLayersLanes<>+128(SB), Y10
+	VMULPS Y10, Y8, Y8
+	VMULPS Y10, Y3, Y3
+	VMULPS Y10, Y4, Y4
+	VMOVUPS sumLayersLanes<>+160(SB), Y11
+	VMULPS Y11, Y8, Y12
+	VMULPS Y11, Y3, Y13
+	VMULPS Y11, Y4, Y14
+	VROUNDPS $9, Y12, Y12
+	VROUNDPS $9, Y13, Y13
+	VROUNDPS $9, Y14, Y14
+	VMULPS sumLayersLanes<>+64(SB), Y12, Y15
+	VMULPS sumLayersLanes<>+64(SB), Y13, Y2
+	VMULPS sumLayersLanes<>+64(SB), Y14, Y11
+	VSUBPS Y15, Y8, Y8
+	VSUBPS Y2, Y3, Y3
+	VSUBPS Y11, Y4, Y4
+	VROUNDPS $9, Y8, Y11
+	VROUNDPS $9, Y3, Y15
+	VROUNDPS $9, Y4, Y2
+	VSUBPS Y11, Y8, Y8
+	VSUBPS Y15, Y3, Y3
+	VSUBPS Y2, Y4, Y4
+	VMULPS sumLayersLanes<>+64(SB), Y8, Y8
+	VMULPS sumLayersLanes<>+64(SB), Y3, Y3
+	VMULPS sumLayersLanes<>+64(SB), Y4, Y4
+	VCVTPS2DQ Y12, Y12
+	MOVQ c+8(FP), R13
+	VPADDD 165376(R13)(R9*4), Y12, Y12
+	VMOVUPS Y12, 165376(R13)(R9*4)
+	VCVTPS2DQ Y13, Y12
+	VPADDD 181952(R13)(R9*4), Y12, Y12
+	VMOVUPS Y12, 181952(R13)(R9*4)
+	VCVTPS2DQ Y14, Y12
+	VPADDD 198528(R13)(R9*4), Y12, Y12
+	VMOVUPS Y12, 198528(R13)(R9*4)
+	VMOVAPS 32(R14), Y12
+	VPADDD 215104(R13)(R9*4), Y12, Y13
+	VMOVUPS Y13, 215104(R13)(R9*4)
+	VMULPS sumLayersLanes<>+64(SB), Y5, Y5
+	VCVTPS2DQ Y11, Y11
+	VPADDD 0(R13)(R9*4), Y11, Y11
+	VMOVUPS Y11, 0(R13)(R9*4)
+	VCVTPS2DQ Y15, Y11
+	VPADDD 16576(R13)(R9*4), Y11, Y11
+	VMOVUPS Y11, 16576(R13)(R9*4)
+	VCVTPS2DQ Y2, Y11
+	VPADDD 33152(R13)(R9*4), Y11, Y11
+	VMOVUPS Y11, 33152(R13)(R9*4)
+	VCVTPS2DQ Y5, Y5
+	VPADDD 49728(R13)(R9*4), Y5, Y5
+	VMOVUPS Y5, 49728(R13)(R9*4)
+	VMULPS Y7, Y6, Y5
+	VMULPS sumLayersLanes<>+64(SB), Y5, Y5
+	VCVTPS2DQ Y8, Y6
+	VPADDD 99072(R13)(R9*4), Y6, Y6
+	VMOVUPS Y6, 99072(R13)(R9*4)
+	VCVTPS2DQ Y3, Y3
+	VPADDD 115648(R13)(R9*4), Y3, Y3
+	VMOVUPS Y3, 115648(R13)(R9*4)
+	VCVTPS2DQ Y4, Y3
+	VPADDD 132224(R13)(R9*4), Y3, Y3
+	VMOVUPS Y3, 132224(R13)(R9*4)
+	VCVTPS2DQ Y5, Y3
+	VPADDD 148800(R13)(R9*4), Y3, Y3
+	VMOVUPS Y3, 148800(R13)(R9*4)
+b13:
+	LEAQ 8(CX), CX
+	CMPQ CX, $16
+	JGE b15
+	MOVQ R13, DX
+	MOVQ R11, BX
+	MOVQ R10, DI
+	VMOVAPS Y7, Y2
+	MOVQ R12, R8
+	JMP b1
+b15:
 	VZEROUPPER
 	RET
 
@@ -21894,5 +20974,400 @@ b4:
 	JLT b1
 	MOVQ $1, CX
 	MOVB CX, 248064(BX)
+	VZEROUPPER
+	RET
+
+DATA weighLayersLanes<>+0(SB)/8, $0x0000000100000000; DATA weighLayersLanes<>+8(SB)/8, $0x0000000300000002; DATA weighLayersLanes<>+16(SB)/8, $0x0000000500000004; DATA weighLayersLanes<>+24(SB)/8, $0x0000000700000006
+DATA weighLayersLanes<>+32(SB)/8, $0x0000000100000001; DATA weighLayersLanes<>+40(SB)/8, $0x0000000100000001; DATA weighLayersLanes<>+48(SB)/8, $0x0000000100000001; DATA weighLayersLanes<>+56(SB)/8, $0x0000000100000001
+DATA weighLayersLanes<>+64(SB)/8, $0x0000000300000003; DATA weighLayersLanes<>+72(SB)/8, $0x0000000300000003; DATA weighLayersLanes<>+80(SB)/8, $0x0000000300000003; DATA weighLayersLanes<>+88(SB)/8, $0x0000000300000003
+DATA weighLayersLanes<>+96(SB)/8, $0x3f8000003f800000; DATA weighLayersLanes<>+104(SB)/8, $0x3f8000003f800000; DATA weighLayersLanes<>+112(SB)/8, $0x3f8000003f800000; DATA weighLayersLanes<>+120(SB)/8, $0x3f8000003f800000
+DATA weighLayersLanes<>+128(SB)/8, $0x0000000000000000; DATA weighLayersLanes<>+136(SB)/8, $0x0000000000000000; DATA weighLayersLanes<>+144(SB)/8, $0x0000000000000000; DATA weighLayersLanes<>+152(SB)/8, $0x0000000000000000
+DATA weighLayersLanes<>+160(SB)/8, $0xfffffffefffffffe; DATA weighLayersLanes<>+168(SB)/8, $0xfffffffefffffffe; DATA weighLayersLanes<>+176(SB)/8, $0xfffffffefffffffe; DATA weighLayersLanes<>+184(SB)/8, $0xfffffffefffffffe
+DATA weighLayersLanes<>+192(SB)/8, $0x3089705f3089705f; DATA weighLayersLanes<>+200(SB)/8, $0x3089705f3089705f; DATA weighLayersLanes<>+208(SB)/8, $0x3089705f3089705f; DATA weighLayersLanes<>+216(SB)/8, $0x3089705f3089705f
+DATA weighLayersLanes<>+224(SB)/8, $0xffffffffffffffff; DATA weighLayersLanes<>+232(SB)/8, $0xffffffffffffffff; DATA weighLayersLanes<>+240(SB)/8, $0xffffffffffffffff; DATA weighLayersLanes<>+248(SB)/8, $0xffffffffffffffff
+DATA weighLayersLanes<>+256(SB)/8, $0x7ffffffe7ffffffe; DATA weighLayersLanes<>+264(SB)/8, $0x7ffffffe7ffffffe; DATA weighLayersLanes<>+272(SB)/8, $0x7ffffffe7ffffffe; DATA weighLayersLanes<>+280(SB)/8, $0x7ffffffe7ffffffe
+GLOBL weighLayersLanes<>(SB), RODATA|NOPTR, $288
+
+TEXT ·weighLayersAVX2(SB), 0, $960-48
+	LEAQ 63(SP), R14
+	ANDQ $-64, R14
+	MOVLQSX block+16(FP), BX
+	MOVQ BX, CX
+	SHLQ $4, CX
+	MOVQ BX, DX
+	ANDL $15, DX
+	SHLL $2, DX
+	SHRL $4, BX
+	SHLL $2, BX
+	VMOVD BX, X0
+	VPBROADCASTD X0, Y0
+	VMOVD DX, X1
+	VPBROADCASTD X1, Y1
+	MOVQ CX, 0(R14)
+	VMOVAPS Y1, 64(R14)
+	VMOVAPS Y0, 32(R14)
+	MOVQ a+0(FP), CX
+	MOVQ 1352(CX), DX
+	MOVQ $0, BX
+	MOVQ 1256(CX), SI
+b1:
+	MOVQ 0(R14), DI
+	LEAQ (BX)(DI*1), R8
+	MOVQ transmittances_len+32(FP), R9
+	CMPQ R9, $0
+	JLE b3
+	MOVQ transmittances_base+24(FP), R10
+	VMOVUPS 0(R10)(R8*4), Y0
+	JMP b4
+b3:
+	VXORPS X0, X0, X0
+b4:
+	CMPQ R9, $1
+	JLE b6
+	MOVQ transmittances_base+24(FP), R10
+	VMOVUPS 16384(R10)(R8*4), Y1
+	JMP b7
+b6:
+	VXORPS X1, X1, X1
+b7:
+	CMPQ R9, $2
+	JLE b9
+	MOVQ transmittances_base+24(FP), R10
+	VMOVUPS 32768(R10)(R8*4), Y2
+	JMP b10
+b9:
+	VXORPS X2, X2, X2
+b10:
+	CMPQ R9, $3
+	JLE b12
+	MOVQ transmittances_base+24(FP), R10
+	VMOVUPS 49152(R10)(R8*4), Y3
+	JMP b13
+b12:
+	VXORPS X3, X3, X3
+b13:
+	MOVQ n+8(FP), R10
+	CMPQ R10, $0
+	JLE b26
+	VMOVD BX, X4
+	VPBROADCASTD X4, Y4
+	VPADDD weighLayersLanes<>+0(SB), Y4, Y4
+	VMOVUPS weighLayersLanes<>+32(SB), Y5
+	VPSLLVD Y4, Y5, Y6
+	LEAQ 16(BX), R11
+	VMOVD R11, X7
+	VPBROADCASTD X7, Y7
+	VPADDD weighLayersLanes<>+0(SB), Y7, Y7
+	VPSLLVD Y7, Y5, Y7
+	VPSRAD $2, Y4, Y8
+	VPADDD 32(R14), Y8, Y8
+	VCVTDQ2PS Y8, Y8
+	VANDPS weighLayersLanes<>+64(SB), Y4, Y4
+	VPADDD 64(R14), Y4, Y4
+	VCVTDQ2PS Y4, Y4
+	MOVQ R8, 8(R14)
+	VMOVAPS Y4, 224(R14)
+	VMOVAPS Y8, 128(R14)
+	VMOVAPS Y6, 96(R14)
+	VMOVAPS Y7, 416(R14)
+	VMOVUPS weighLayersLanes<>+256(SB), Y5
+	VXORPS X4, X4, X4
+	VMOVUPS weighLayersLanes<>+256(SB), Y7
+	VXORPS X6, X6, X6
+	VMOVUPS weighLayersLanes<>+256(SB), Y9
+	VXORPS X8, X8, X8
+	VMOVUPS weighLayersLanes<>+256(SB), Y11
+	VXORPS X10, X10, X10
+	MOVQ $0, DI
+b15:
+	MOVQ 1328(CX), R8
+	MOVLQSX 0(R8)(DI*4), R9
+	IMUL3Q $3, R9, R10
+	MOVQ 1048(CX), R11
+	LEAQ 0(R11)(R10*8), R10
+	MOVLQSX 12(R10), R10
+	SHLQ $3, R10
+	MOVQ 1024(CX), R12
+	LEAQ 0(R12)(R10*8), R10
+	IMUL3Q $72, DI, R13
+	LEAQ 0(DX)(R13*8), R13
+	IMUL3Q $40, R9, R9
+	MOVQ 1072(CX), DX
+	LEAQ 0(DX)(R9*8), R9
+	VMOVUPS weighLayersLanes<>+96(SB), Y12
+	VSUBPS 192(R9)(BX*4), Y12, Y13
+	VBROADCASTSS 20(R10), Y14
+	VANDPS 96(R14), Y14, Y15
+	VPCMPEQD weighLayersLanes<>+128(SB), Y15, Y15
+	VBROADCASTSS 32(R10), Y12
+	VMULPS 128(R14), Y12, Y12
+	VMOVAPS Y3, 160(R14)
+	VBROADCASTSS 28(R10), Y3
+	VMOVAPS Y11, 192(R14)
+	VMOVAPS 224(R14), Y11
+	VFMADD231PS Y3, Y11, Y12
+	VBROADCASTSS 36(R10), Y3
+	VADDPS Y3, Y12, Y3
+	VBROADCASTSS 52(R10), Y11
+	VMAXPS Y11, Y3, Y3
+	VMOVAPS Y10, 256(R14)
+	VBROADCASTSS 56(R10), Y10
+	VMINPS Y10, Y3, Y3
+	VBLENDVPS Y15, weighLayersLanes<>+160(SB), Y3, Y3
+	VMOVAPS Y2, 288(R14)
+	VBROADCASTSS 4(R10), Y2
+	VMOVAPS Y4, 320(R14)
+	VPSUBD Y2, Y4, Y4
+	VPSRAD $31, Y4, Y4
+	VPSUBD Y4, Y3, Y4
+	VPCMPGTD Y5, Y4, Y4
+	VMOVAPS Y9, 352(R14)
+	VORPS Y15, Y4, Y9
+	VBLENDVPS Y9, Y5, Y3, Y5
+	VMOVAPS Y9, 384(R14)
+	VANDNPS Y0, Y15, Y9
+	VMOVUPS Y3, 0(R13)(BX*4)
+	VMOVUPS Y9, 256(R13)(BX*4)
+	VMULPS Y13, Y0, Y3
+	VMAXPS weighLayersLanes<>+192(SB), Y3, Y3
+	VBLENDVPS Y15, Y0, Y3, Y0
+	VANDPS 416(R14), Y14, Y14
+	VPCMPEQD weighLayersLanes<>+128(SB), Y14, Y14
+	VBROADCASTSS 40(R10), Y15
+	VADDPS Y15, Y12, Y15
+	VMAXPS Y11, Y15, Y15
+	VMINPS Y10, Y15, Y15
+	VBLENDVPS Y14, weighLayersLanes<>+160(SB), Y15, Y15
+	VPSUBD Y2, Y6, Y3
+	VPSRAD $31, Y3, Y3
+	VPSUBD Y3, Y15, Y3
+	VPCMPGTD Y7, Y3, Y3
+	VORPS Y3, Y4, Y4
+	VORPS Y14, Y3, Y3
+	VBLENDVPS Y3, Y7, Y15, Y7
+	VANDNPS Y1, Y14, Y9
+	VMOVUPS Y15, 64(R13)(BX*4)
+	VMOVUPS Y9, 320(R13)(BX*4)
+	VMULPS Y13, Y1, Y15
+	VMAXPS weighLayersLanes<>+192(SB), Y15, Y15
+	VBLENDVPS Y14, Y1, Y15, Y1
+	VBROADCASTSS 24(R10), Y14
+	VANDPS 96(R14), Y14, Y15
+	VPCMPEQD weighLayersLanes<>+128(SB), Y15, Y15
+	VBROADCASTSS 44(R10), Y9
+	VADDPS Y9, Y12, Y9
+	VMAXPS Y11, Y9, Y9
+	VMINPS Y10, Y9, Y9
+	VBLENDVPS Y15, weighLayersLanes<>+160(SB), Y9, Y9
+	VMOVAPS Y1, 448(R14)
+	VPSUBD Y2, Y8, Y1
+	VPSRAD $31, Y1, Y1
+	VPSUBD Y1, Y9, Y1
+	VPCMPGTD 352(R14), Y1, Y1
+	VORPS Y1, Y4, Y4
+	VORPS Y15, Y1, Y1
+	VMOVAPS Y0, 480(R14)
+	VBLENDVPS Y1, 352(R14), Y9, Y0
+	VMOVAPS Y3, 512(R14)
+	VANDNPS 288(R14), Y15, Y3
+	VMOVUPS Y9, 128(R13)(BX*4)
+	VMOVUPS Y3, 384(R13)(BX*4)
+	VMULPS 288(R14), Y13, Y3
+	VMAXPS weighLayersLanes<>+192(SB), Y3, Y3
+	VBLENDVPS Y15, 288(R14), Y3, Y15
+	VANDPS 416(R14), Y14, Y14
+	VPCMPEQD weighLayersLanes<>+128(SB), Y14, Y14
+	VBROADCASTSS 48(R10), Y3
+	VADDPS Y3, Y12, Y12
+	VMAXPS Y11, Y12, Y12
+	VMINPS Y10, Y12, Y12
+	VBLENDVPS Y14, weighLayersLanes<>+160(SB), Y12, Y12
+	VMOVAPS 256(R14), Y10
+	VPSUBD Y2, Y10, Y3
+	VPSRAD $31, Y3, Y3
+	VPSUBD Y3, Y12, Y3
+	VPCMPGTD 192(R14), Y3, Y3
+	VORPS Y3, Y4, Y4
+	VORPS Y14, Y3, Y3
+	VBLENDVPS Y3, 192(R14), Y12, Y11
+	VANDNPS 160(R14), Y14, Y9
+	VMOVUPS Y12, 192(R13)(BX*4)
+	VMOVUPS Y9, 448(R13)(BX*4)
+	VMULPS 160(R14), Y13, Y12
+	VMAXPS weighLayersLanes<>+192(SB), Y12, Y12
+	VBLENDVPS Y14, 160(R14), Y12, Y12
+	VPMINSD Y7, Y5, Y14
+	VPMINSD Y0, Y14, Y14
+	VPMINSD Y11, Y14, Y14
+	VMOVUPS Y14, 512(R13)(BX*4)
+	MOVLQSX 4(R10), R9
+	MOVL R9, 0(SI)(DI*4)
+	VMOVMSKPS Y4, AX
+	TESTL AX, AX
+	JEQ b23
+	LEAQ -1(DI), R9
+	VMOVUPS 448(R13)(BX*4), Y14
+	VMOVUPS 384(R13)(BX*4), Y9
+	VMOVAPS Y12, 544(R14)
+	VMOVUPS 320(R13)(BX*4), Y12
+	VMOVAPS Y11, 576(R14)
+	VMOVUPS 256(R13)(BX*4), Y11
+	CMPQ R9, $0
+	JLT b22
+	VMOVUPS 64(R13)(BX*4), Y10
+	VMOVAPS Y15, 608(R14)
+	VMOVUPS 0(R13)(BX*4), Y15
+	VMOVAPS Y0, 640(R14)
+	VPMAXSD Y10, Y15, Y0
+	VMOVAPS Y7, 672(R14)
+	VMOVUPS 128(R13)(BX*4), Y7
+	VPMAXSD Y7, Y0, Y0
+	VMOVAPS Y5, 704(R14)
+	VMOVUPS 192(R13)(BX*4), Y5
+	VPMAXSD Y5, Y0, Y0
+	VMOVAPS Y6, 736(R14)
+	VMOVUPS weighLayersLanes<>+224(SB), Y6
+	VBLENDVPS Y4, Y0, Y6, Y0
+	VMOVAPS Y8, 768(R14)
+	VMOVAPS Y2, 800(R14)
+	VMOVAPS Y1, 832(R14)
+	VMOVAPS Y3, 864(R14)
+	MOVQ 1352(CX), DX
+b18:
+	IMUL3Q $72, R9, R8
+	LEAQ 0(DX)(R8*8), R8
+	VMOVUPS 512(R8)(BX*4), Y1
+	VPCMPGTD Y0, Y1, Y1
+	VMOVMSKPS Y1, AX
+	CMPL AX, $255
+	JNE b20
+	VMOVAPS 736(R14), Y6
+	VMOVAPS 768(R14), Y8
+	VMOVAPS 256(R14), Y10
+	VMOVAPS 800(R14), Y2
+	VMOVAPS 704(R14), Y5
+	VMOVAPS 672(R14), Y7
+	VMOVAPS 832(R14), Y1
+	VMOVAPS 640(R14), Y0
+	VMOVAPS 608(R14), Y15
+	VMOVAPS 864(R14), Y3
+	JMP b22
+b20:
+	MOVLQSX 0(SI)(R9*4), R10
+	MOVLQSX 0(SI)(DI*4), R11
+	SUBL R11, R10
+	SARL $31, R10
+	VMOVD R10, X1
+	VPBROADCASTD X1, Y1
+	VPSUBD Y1, Y15, Y2
+	VPCMPGTD 0(R8)(BX*4), Y2, Y2
+	VMOVUPS 256(R8)(BX*4), Y3
+	VMAXPS Y3, Y11, Y4
+	VBLENDVPS Y2, Y4, Y11, Y11
+	VMULPS Y13, Y3, Y4
+	VBLENDVPS Y2, Y4, Y3, Y2
+	VMOVUPS Y2, 256(R8)(BX*4)
+	VPSUBD Y1, Y10, Y2
+	VPCMPGTD 64(R8)(BX*4), Y2, Y2
+	VMOVUPS 320(R8)(BX*4), Y3
+	VMAXPS Y3, Y12, Y4
+	VBLENDVPS Y2, Y4, Y12, Y12
+	VMULPS Y13, Y3, Y4
+	VBLENDVPS Y2, Y4, Y3, Y2
+	VMOVUPS Y2, 320(R8)(BX*4)
+	VPSUBD Y1, Y7, Y2
+	VPCMPGTD 128(R8)(BX*4), Y2, Y2
+	VMOVUPS 384(R8)(BX*4), Y3
+	VMAXPS Y3, Y9, Y4
+	VBLENDVPS Y2, Y4, Y9, Y9
+	VMULPS Y13, Y3, Y4
+	VBLENDVPS Y2, Y4, Y3, Y2
+	VMOVUPS Y2, 384(R8)(BX*4)
+	VPSUBD Y1, Y5, Y1
+	VPCMPGTD 192(R8)(BX*4), Y1, Y1
+	VMOVUPS 448(R8)(BX*4), Y2
+	VMAXPS Y2, Y14, Y3
+	VBLENDVPS Y1, Y3, Y14, Y14
+	VMULPS Y13, Y2, Y3
+	VBLENDVPS Y1, Y3, Y2, Y1
+	VMOVUPS Y1, 448(R8)(BX*4)
+	LEAQ -1(R9), R9
+	CMPQ R9, $0
+	JGE b18
+	VMOVAPS 736(R14), Y6
+	VMOVAPS 768(R14), Y8
+	VMOVAPS 256(R14), Y10
+	VMOVAPS 800(R14), Y2
+	VMOVAPS 704(R14), Y5
+	VMOVAPS 672(R14), Y7
+	VMOVAPS 832(R14), Y1
+	VMOVAPS 640(R14), Y0
+	VMOVAPS 608(R14), Y15
+	VMOVAPS 864(R14), Y3
+b22:
+	VMOVUPS Y11, 256(R13)(BX*4)
+	VMOVUPS Y12, 320(R13)(BX*4)
+	VMOVUPS Y9, 384(R13)(BX*4)
+	VMOVUPS Y14, 448(R13)(BX*4)
+	VMOVAPS 576(R14), Y11
+	VMOVAPS 544(R14), Y12
+b23:
+	LEAQ 1(DI), DI
+	MOVQ n+8(FP), R10
+	CMPQ DI, R10
+	JGE b25
+	VBLENDVPS Y3, Y10, Y2, Y10
+	VBLENDVPS Y1, Y8, Y2, Y8
+	VMOVAPS 512(R14), Y3
+	VBLENDVPS Y3, Y6, Y2, Y6
+	VMOVAPS 384(R14), Y9
+	VBLENDVPS Y9, 320(R14), Y2, Y4
+	VMOVAPS 448(R14), Y1
+	VMOVAPS Y15, Y2
+	VMOVAPS Y12, Y3
+	VMOVAPS Y0, Y9
+	VMOVAPS 480(R14), Y0
+	MOVQ 1352(CX), DX
+	JMP b15
+b25:
+	MOVQ 8(R14), R8
+	VMOVAPS 480(R14), Y0
+	VMOVAPS 448(R14), Y1
+	VMOVAPS Y15, Y2
+	VMOVAPS Y12, Y3
+	MOVQ 1352(CX), DX
+b26:
+	MOVQ transmittances_len+32(FP), R9
+	CMPQ R9, $0
+	JLE b28
+	VCMPPS $14, weighLayersLanes<>+192(SB), Y0, Y4
+	VANDPS Y0, Y4, Y0
+	MOVQ transmittances_base+24(FP), DI
+	VMOVUPS Y0, 0(DI)(R8*4)
+b28:
+	CMPQ R9, $1
+	JLE b30
+	VCMPPS $14, weighLayersLanes<>+192(SB), Y1, Y0
+	VANDPS Y1, Y0, Y0
+	MOVQ transmittances_base+24(FP), DI
+	VMOVUPS Y0, 16384(DI)(R8*4)
+b30:
+	CMPQ R9, $2
+	JLE b32
+	VCMPPS $14, weighLayersLanes<>+192(SB), Y2, Y0
+	VANDPS Y2, Y0, Y0
+	MOVQ transmittances_base+24(FP), DI
+	VMOVUPS Y0, 32768(DI)(R8*4)
+b32:
+	CMPQ R9, $3
+	JLE b34
+	VCMPPS $14, weighLayersLanes<>+192(SB), Y3, Y0
+	VANDPS Y3, Y0, Y0
+	MOVQ transmittances_base+24(FP), DI
+	VMOVUPS Y0, 49152(DI)(R8*4)
+b34:
+	LEAQ 8(BX), BX
+	CMPQ BX, $16
+	JLT b1
 	VZEROUPPER
 	RET

@@ -1352,19 +1352,19 @@ TEXT ·developNEON(SB), 0, $32-72
 	FMOVQ 576(R25), F4
 	VMOVI $0, V1.B16
 	FMOVQ 592(R25), F3
-	FMOVS 19296(R1), F7
+	FMOVS 20832(R1), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVS 19280(R1), F8
+	FMOVS 20816(R1), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	FMOVS 19300(R1), F9
+	FMOVS 20836(R1), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVS 19288(R1), F10
+	FMOVS 20824(R1), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVS 19304(R1), F11
+	FMOVS 20840(R1), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	FMOVS 19308(R1), F12
+	FMOVS 20844(R1), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	FMOVS 19312(R1), F13
+	FMOVS 20848(R1), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
 b1:
 	WORD $0x4e040c4e // dup v14.4s, w2
@@ -1388,11 +1388,11 @@ b1:
 	WORD $0x4eb21e72 // orr v18.16b, v19.16b, v18.16b
 	WORD $0x4ead3610 // cmgt v16.4s, v16.4s, v13.4s
 	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
-	FMOVS 19316(R1), F18
+	FMOVS 20852(R1), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	WORD $0x4eb235ce // cmgt v14.4s, v14.4s, v18.4s
 	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
-	FMOVS 19200(R1), F16
+	FMOVS 20736(R1), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x4eb09e31 // mul v17.4s, v17.4s, v16.4s
 	WORD $0x4eaf862f // add v15.4s, v17.4s, v15.4s
@@ -1689,7 +1689,7 @@ TEXT ·encodeNEON(SB), 0, $128-48
 	MOVD $encodeLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD t+24(FP), R0
-	MOVW 19300(R0), R1
+	MOVW 20836(R0), R1
 	ASRW $2, R1, R1
 	MOVW R1, R1
 	CMP $0, R1
@@ -1795,7 +1795,7 @@ b4:
 	WORD $0x6f3c06b6 // ushr v22.4s, v21.4s, #4
 	WORD $0x4f2256d6 // shl v22.4s, v22.4s, #2
 	WORD $0x4eb31ed3 // orr v19.16b, v22.16b, v19.16b
-	FMOVS 19288(R0), F22
+	FMOVS 20824(R0), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
 	WORD $0x4eb68673 // add v19.4s, v19.4s, v22.4s
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
@@ -1806,7 +1806,7 @@ b4:
 	WORD $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
 	WORD $0x4f2256b5 // shl v21.4s, v21.4s, #2
 	WORD $0x4eb11eb1 // orr v17.16b, v21.16b, v17.16b
-	FMOVS 19280(R0), F21
+	FMOVS 20816(R0), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
 	WORD $0x4eb58631 // add v17.4s, v17.4s, v21.4s
 	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
@@ -5042,7 +5042,7 @@ TEXT ·resolveNEON(SB), 0, $128-80
 	FMOVQ 880(R25), F0
 	FMOVQ 896(R25), F3
 	FMOVQ 912(R25), F4
-	FMOVS 19296(R5), F8
+	FMOVS 20832(R5), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
 	MOVBU 32(R6), R8
 	MOVBU 120(R0), R12
@@ -5061,27 +5061,27 @@ b1:
 	WORD $0x4e251d29 // and v9.16b, v9.16b, v5.16b
 	WORD $0x4ea91d49 // orr v9.16b, v10.16b, v9.16b
 	WORD $0x4ea86d6a // smin v10.4s, v11.4s, v8.4s
-	FMOVS 19280(R5), F12
+	FMOVS 20816(R5), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
 	WORD $0x4eaa858a // add v10.4s, v12.4s, v10.4s
-	FMOVS 19300(R5), F13
+	FMOVS 20836(R5), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
 	WORD $0x4ead6d2e // smin v14.4s, v9.4s, v13.4s
-	FMOVS 19288(R5), F15
+	FMOVS 20824(R5), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
 	WORD $0x4eae85ee // add v14.4s, v15.4s, v14.4s
-	FMOVS 19304(R5), F16
+	FMOVS 20840(R5), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x4eab3611 // cmgt v17.4s, v16.4s, v11.4s
-	FMOVS 19308(R5), F18
+	FMOVS 20844(R5), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	WORD $0x4ea93653 // cmgt v19.4s, v18.4s, v9.4s
 	WORD $0x4eb11e71 // orr v17.16b, v19.16b, v17.16b
-	FMOVS 19312(R5), F19
+	FMOVS 20848(R5), F19
 	WORD $0x4e040673 // dup v19.4s, v19.s[0]
 	WORD $0x4eb3356b // cmgt v11.4s, v11.4s, v19.4s
 	WORD $0x4eb11d6b // orr v11.16b, v11.16b, v17.16b
-	FMOVS 19316(R5), F17
+	FMOVS 20852(R5), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
 	WORD $0x4eb13529 // cmgt v9.4s, v9.4s, v17.4s
 	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
@@ -5848,7 +5848,7 @@ b38:
 	FMOVQ 896(R25), F3
 	FMOVQ 912(R25), F4
 b39:
-	FMOVS 19200(R5), F15
+	FMOVS 20736(R5), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
 	WORD $0x4eaf9dce // mul v14.4s, v14.4s, v15.4s
 	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
@@ -7965,523 +7965,279 @@ b74:
 b75:
 	RET
 
-DATA addFragmentsLanes<>+0(SB)/8, $0x0000000200000001; DATA addFragmentsLanes<>+8(SB)/8, $0x0000000800000004; DATA addFragmentsLanes<>+16(SB)/8, $0x5300000053000000; DATA addFragmentsLanes<>+24(SB)/8, $0x5300000053000000
-DATA addFragmentsLanes<>+32(SB)/8, $0x447a0000447a0000; DATA addFragmentsLanes<>+40(SB)/8, $0x447a0000447a0000; DATA addFragmentsLanes<>+48(SB)/8, $0x0000000100000000; DATA addFragmentsLanes<>+56(SB)/8, $0x0000000300000002
-DATA addFragmentsLanes<>+64(SB)/8, $0x0000000600000006; DATA addFragmentsLanes<>+72(SB)/8, $0x0000000600000006; DATA addFragmentsLanes<>+80(SB)/8, $0x3f8000003f800000; DATA addFragmentsLanes<>+88(SB)/8, $0x3f8000003f800000
-DATA addFragmentsLanes<>+96(SB)/8, $0x3da3d70a3da3d70a; DATA addFragmentsLanes<>+104(SB)/8, $0x3da3d70a3da3d70a; DATA addFragmentsLanes<>+112(SB)/8, $0xc0c80000c0c80000; DATA addFragmentsLanes<>+120(SB)/8, $0xc0c80000c0c80000
-DATA addFragmentsLanes<>+128(SB)/8, $0x3f428f5c3f428f5c; DATA addFragmentsLanes<>+136(SB)/8, $0x3f428f5c3f428f5c; DATA addFragmentsLanes<>+144(SB)/8, $0xbf051eb8bf051eb8; DATA addFragmentsLanes<>+152(SB)/8, $0xbf051eb8bf051eb8
-DATA addFragmentsLanes<>+160(SB)/8, $0x3d6bedfa3d6bedfa; DATA addFragmentsLanes<>+168(SB)/8, $0x3d6bedfa3d6bedfa; DATA addFragmentsLanes<>+176(SB)/8, $0x3e19999a3e19999a; DATA addFragmentsLanes<>+184(SB)/8, $0x3e19999a3e19999a
-DATA addFragmentsLanes<>+192(SB)/8, $0x3d458cd23d458cd2; DATA addFragmentsLanes<>+200(SB)/8, $0x3d458cd23d458cd2; DATA addFragmentsLanes<>+208(SB)/8, $0x3eb58b823eb58b82; DATA addFragmentsLanes<>+216(SB)/8, $0x3eb58b823eb58b82
-DATA addFragmentsLanes<>+224(SB)/8, $0x3f18e1723f18e172; DATA addFragmentsLanes<>+232(SB)/8, $0x3f18e1723f18e172; DATA addFragmentsLanes<>+240(SB)/8, $0x3c8049663c804966; DATA addFragmentsLanes<>+248(SB)/8, $0x3c8049663c804966
-DATA addFragmentsLanes<>+256(SB)/8, $0x3f6888f83f6888f8; DATA addFragmentsLanes<>+264(SB)/8, $0x3f6888f83f6888f8; DATA addFragmentsLanes<>+272(SB)/8, $0x3d9ba5e33d9ba5e3; DATA addFragmentsLanes<>+280(SB)/8, $0x3d9ba5e33d9ba5e3
-DATA addFragmentsLanes<>+288(SB)/8, $0x3f5678183f567818; DATA addFragmentsLanes<>+296(SB)/8, $0x3f5678183f567818; DATA addFragmentsLanes<>+304(SB)/8, $0x3e090abb3e090abb; DATA addFragmentsLanes<>+312(SB)/8, $0x3e090abb3e090abb
-DATA addFragmentsLanes<>+320(SB)/8, $0x3ce8a71e3ce8a71e; DATA addFragmentsLanes<>+328(SB)/8, $0x3ce8a71e3ce8a71e; DATA addFragmentsLanes<>+336(SB)/8, $0xbd96e04cbd96e04c; DATA addFragmentsLanes<>+344(SB)/8, $0xbd96e04cbd96e04c
-DATA addFragmentsLanes<>+352(SB)/8, $0xbf07f4dcbf07f4dc; DATA addFragmentsLanes<>+360(SB)/8, $0xbf07f4dcbf07f4dc; DATA addFragmentsLanes<>+368(SB)/8, $0x3fcd68733fcd6873; DATA addFragmentsLanes<>+376(SB)/8, $0x3fcd68733fcd6873
-DATA addFragmentsLanes<>+384(SB)/8, $0xbbc63f14bbc63f14; DATA addFragmentsLanes<>+392(SB)/8, $0xbbc63f14bbc63f14; DATA addFragmentsLanes<>+400(SB)/8, $0x3f8dd7343f8dd734; DATA addFragmentsLanes<>+408(SB)/8, $0x3f8dd7343f8dd734
-DATA addFragmentsLanes<>+416(SB)/8, $0xbdd10f52bdd10f52; DATA addFragmentsLanes<>+424(SB)/8, $0xbdd10f52bdd10f52; DATA addFragmentsLanes<>+432(SB)/8, $0x3f89bb063f89bb06; DATA addFragmentsLanes<>+440(SB)/8, $0x3f89bb063f89bb06
-DATA addFragmentsLanes<>+448(SB)/8, $0xbd950332bd950332; DATA addFragmentsLanes<>+456(SB)/8, $0xbd950332bd950332; DATA addFragmentsLanes<>+464(SB)/8, $0xbb564d7fbb564d7f; DATA addFragmentsLanes<>+472(SB)/8, $0xbb564d7fbb564d7f
-DATA addFragmentsLanes<>+480(SB)/8, $0x0000100000001000; DATA addFragmentsLanes<>+488(SB)/8, $0x0000100000001000; DATA addFragmentsLanes<>+496(SB)/8, $0x7fffffff7fffffff; DATA addFragmentsLanes<>+504(SB)/8, $0x7fffffff7fffffff
-DATA addFragmentsLanes<>+512(SB)/8, $0x3fd555553fd55555; DATA addFragmentsLanes<>+520(SB)/8, $0x3fd555553fd55555; DATA addFragmentsLanes<>+528(SB)/8, $0x3cc9590f3cc9590f; DATA addFragmentsLanes<>+536(SB)/8, $0x3cc9590f3cc9590f
-DATA addFragmentsLanes<>+544(SB)/8, $0xb8bddeafb8bddeaf; DATA addFragmentsLanes<>+552(SB)/8, $0xb8bddeafb8bddeaf; DATA addFragmentsLanes<>+560(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA addFragmentsLanes<>+568(SB)/8, $0x3f7bd5aa3f7bd5aa
-DATA addFragmentsLanes<>+576(SB)/8, $0x3eddabc13eddabc1; DATA addFragmentsLanes<>+584(SB)/8, $0x3eddabc13eddabc1; DATA addFragmentsLanes<>+592(SB)/8, $0x3e73cb813e73cb81; DATA addFragmentsLanes<>+600(SB)/8, $0x3e73cb813e73cb81
-DATA addFragmentsLanes<>+608(SB)/8, $0x00000fff00000fff; DATA addFragmentsLanes<>+616(SB)/8, $0x00000fff00000fff; DATA addFragmentsLanes<>+624(SB)/8, $0x0000000000000000; DATA addFragmentsLanes<>+632(SB)/8, $0x0000000000000000
-GLOBL addFragmentsLanes<>(SB), RODATA|NOPTR, $640
+DATA addFragmentsLanes<>+0(SB)/8, $0x5300000053000000; DATA addFragmentsLanes<>+8(SB)/8, $0x5300000053000000; DATA addFragmentsLanes<>+16(SB)/8, $0x447a0000447a0000; DATA addFragmentsLanes<>+24(SB)/8, $0x447a0000447a0000
+DATA addFragmentsLanes<>+32(SB)/8, $0x3f8000003f800000; DATA addFragmentsLanes<>+40(SB)/8, $0x3f8000003f800000; DATA addFragmentsLanes<>+48(SB)/8, $0x3f428f5c3f428f5c; DATA addFragmentsLanes<>+56(SB)/8, $0x3f428f5c3f428f5c
+DATA addFragmentsLanes<>+64(SB)/8, $0xbf051eb8bf051eb8; DATA addFragmentsLanes<>+72(SB)/8, $0xbf051eb8bf051eb8; DATA addFragmentsLanes<>+80(SB)/8, $0x3d6bedfa3d6bedfa; DATA addFragmentsLanes<>+88(SB)/8, $0x3d6bedfa3d6bedfa
+DATA addFragmentsLanes<>+96(SB)/8, $0x3e19999a3e19999a; DATA addFragmentsLanes<>+104(SB)/8, $0x3e19999a3e19999a; DATA addFragmentsLanes<>+112(SB)/8, $0x3c8049663c804966; DATA addFragmentsLanes<>+120(SB)/8, $0x3c8049663c804966
+DATA addFragmentsLanes<>+128(SB)/8, $0x3f6888f83f6888f8; DATA addFragmentsLanes<>+136(SB)/8, $0x3f6888f83f6888f8; DATA addFragmentsLanes<>+144(SB)/8, $0x3d9ba5e33d9ba5e3; DATA addFragmentsLanes<>+152(SB)/8, $0x3d9ba5e33d9ba5e3
+DATA addFragmentsLanes<>+160(SB)/8, $0x3f5678183f567818; DATA addFragmentsLanes<>+168(SB)/8, $0x3f5678183f567818; DATA addFragmentsLanes<>+176(SB)/8, $0x3e090abb3e090abb; DATA addFragmentsLanes<>+184(SB)/8, $0x3e090abb3e090abb
+DATA addFragmentsLanes<>+192(SB)/8, $0x3ce8a71e3ce8a71e; DATA addFragmentsLanes<>+200(SB)/8, $0x3ce8a71e3ce8a71e; DATA addFragmentsLanes<>+208(SB)/8, $0xbd96e04cbd96e04c; DATA addFragmentsLanes<>+216(SB)/8, $0xbd96e04cbd96e04c
+DATA addFragmentsLanes<>+224(SB)/8, $0xbf07f4dcbf07f4dc; DATA addFragmentsLanes<>+232(SB)/8, $0xbf07f4dcbf07f4dc; DATA addFragmentsLanes<>+240(SB)/8, $0x3fcd68733fcd6873; DATA addFragmentsLanes<>+248(SB)/8, $0x3fcd68733fcd6873
+DATA addFragmentsLanes<>+256(SB)/8, $0xbbc63f14bbc63f14; DATA addFragmentsLanes<>+264(SB)/8, $0xbbc63f14bbc63f14; DATA addFragmentsLanes<>+272(SB)/8, $0x3f8dd7343f8dd734; DATA addFragmentsLanes<>+280(SB)/8, $0x3f8dd7343f8dd734
+DATA addFragmentsLanes<>+288(SB)/8, $0xbdd10f52bdd10f52; DATA addFragmentsLanes<>+296(SB)/8, $0xbdd10f52bdd10f52; DATA addFragmentsLanes<>+304(SB)/8, $0x3f89bb063f89bb06; DATA addFragmentsLanes<>+312(SB)/8, $0x3f89bb063f89bb06
+DATA addFragmentsLanes<>+320(SB)/8, $0xbd950332bd950332; DATA addFragmentsLanes<>+328(SB)/8, $0xbd950332bd950332; DATA addFragmentsLanes<>+336(SB)/8, $0xbb564d7fbb564d7f; DATA addFragmentsLanes<>+344(SB)/8, $0xbb564d7fbb564d7f
+DATA addFragmentsLanes<>+352(SB)/8, $0x3da3d70a3da3d70a; DATA addFragmentsLanes<>+360(SB)/8, $0x3da3d70a3da3d70a; DATA addFragmentsLanes<>+368(SB)/8, $0xc0c80000c0c80000; DATA addFragmentsLanes<>+376(SB)/8, $0xc0c80000c0c80000
+DATA addFragmentsLanes<>+384(SB)/8, $0x3fd555553fd55555; DATA addFragmentsLanes<>+392(SB)/8, $0x3fd555553fd55555; DATA addFragmentsLanes<>+400(SB)/8, $0x3f18e1723f18e172; DATA addFragmentsLanes<>+408(SB)/8, $0x3f18e1723f18e172
+DATA addFragmentsLanes<>+416(SB)/8, $0x3eb58b823eb58b82; DATA addFragmentsLanes<>+424(SB)/8, $0x3eb58b823eb58b82; DATA addFragmentsLanes<>+432(SB)/8, $0x3d458cd23d458cd2; DATA addFragmentsLanes<>+440(SB)/8, $0x3d458cd23d458cd2
+DATA addFragmentsLanes<>+448(SB)/8, $0x3cc9590f3cc9590f; DATA addFragmentsLanes<>+456(SB)/8, $0x3cc9590f3cc9590f; DATA addFragmentsLanes<>+464(SB)/8, $0xb8bddeafb8bddeaf; DATA addFragmentsLanes<>+472(SB)/8, $0xb8bddeafb8bddeaf
+DATA addFragmentsLanes<>+480(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA addFragmentsLanes<>+488(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA addFragmentsLanes<>+496(SB)/8, $0x3eddabc13eddabc1; DATA addFragmentsLanes<>+504(SB)/8, $0x3eddabc13eddabc1
+DATA addFragmentsLanes<>+512(SB)/8, $0x3e73cb813e73cb81; DATA addFragmentsLanes<>+520(SB)/8, $0x3e73cb813e73cb81; DATA addFragmentsLanes<>+528(SB)/8, $0x0000000000000000; DATA addFragmentsLanes<>+536(SB)/8, $0x0000000000000000
+GLOBL addFragmentsLanes<>(SB), RODATA|NOPTR, $544
 
-TEXT ·addFragmentsNEON(SB), 0, $128-80
+TEXT ·addFragmentsNEON(SB), 0, $0-40
 	MOVD $addFragmentsLanes<>(SB), R25
-	ADD $16, RSP, R26
-	MOVD a+0(FP), R0
-	MOVD 16496(R0), R1
-	ADD $1, R1, R2
-	MOVD b+8(FP), R3
-	MOVD 179272(R3), R4
-	CMP $0, R4
-	BLE b20
-	MOVD s+16(FP), R5
-	MOVBU 252(R5), R6
-	MOVD $2, R7
-	MOVD f+24(FP), R8
-	MOVBU 0(R8), R9
-	CMPW $0, R9
-	CSEL NE, R6, R7, R7
-	CMPW $4, R7
-	CSET EQ, R10
-	MOVD $0, R11
-	SUBW R10, R11, R10
-	WORD $0x4e040d40 // dup v0.4s, w10
-	FMOVQ 16(R25), F1
-	FMOVQ 32(R25), F2
+	MOVD b+8(FP), R0
+	MOVD 179272(R0), R1
+	CMP $0, R1
+	BLE b12
+	MOVD s+24(FP), R2
+	MOVBU 252(R2), R3
+	MOVD $2, R4
+	MOVD f+32(FP), R5
+	MOVBU 0(R5), R6
+	CMPW $0, R6
+	CSEL NE, R3, R4, R4
+	CMPW $4, R4
+	CSET EQ, R7
+	MOVD $0, R8
+	SUBW R7, R8, R7
+	WORD $0x4e040ce0 // dup v0.4s, w7
+	FMOVQ 0(R25), F1
+	FMOVQ 16(R25), F2
 	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
-	MOVBU 1(R8), R10
-	SUBW R10, R11, R10
-	MOVD $1, R12
-	CMPW $0, R9
-	CSEL NE, R12, R11, R12
-	FMOVQ 48(R25), F2
-	FMOVQ 64(R25), F3
-	WORD $0x4ea39c43 // mul v3.4s, v2.4s, v3.4s
-	FMOVQ F3, 0(R26)
-	MOVW group+48(FP), R13
-	CMPW $0, R13
-	CSET EQ, R14
-	SUBW R14, R11, R14
-	WORD $0x4e040dc3 // dup v3.4s, w14
-	WORD $0x4e040d84 // dup v4.4s, w12
-	WORD $0x4e040da5 // dup v5.4s, w13
-	WORD $0x4e040d46 // dup v6.4s, w10
-	SUBW R9, R11, R8
-	WORD $0x4e040d07 // dup v7.4s, w8
-	FMOVS 248(R5), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	FMOVQ 80(R25), F9
-	WORD $0x6e691d07 // bsl v7.16b, v8.16b, v9.16b
-	MOVD R2, 24(R26)
-	MOVD R7, 16(R26)
-	FMOVQ F3, 96(R26)
-	MOVD listed+32(FP), R0
-	MOVD first+40(FP), R7
-	MOVD target_base+56(FP), R5
-	MOVD target_len+64(FP), R1
-	VMOVI $0, V3.B16
-	MOVD $3, R2
-	FMOVQ 512(R25), F8
-	FMOVQ 528(R25), F10
-	FMOVQ 544(R25), F11
-	FMOVQ 560(R25), F12
-	FMOVQ 576(R25), F13
-	FMOVQ 592(R25), F14
-	FMOVQ 608(R25), F15
-	MOVD $4136, R4
-	MOVD $4294967295, R6
+	MOVBU 1(R5), R7
+	SUBW R7, R8, R7
+	WORD $0x4e040ce2 // dup v2.4s, w7
+	SUBW R6, R8, R5
+	WORD $0x4e040ca3 // dup v3.4s, w5
+	FMOVS 248(R2), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	FMOVQ 32(R25), F5
+	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
+	MOVD a+0(FP), R5
+	MOVD first+16(FP), R7
+	VMOVI $0, V4.B16
+	FMOVQ 352(R25), F12
+	FMOVQ 368(R25), F13
+	FMOVQ 384(R25), F6
+	FMOVQ 400(R25), F16
+	FMOVQ 416(R25), F15
+	FMOVQ 432(R25), F14
+	FMOVQ 448(R25), F7
+	FMOVQ 464(R25), F8
+	FMOVQ 480(R25), F9
+	FMOVQ 496(R25), F10
+	FMOVQ 512(R25), F11
+	MOVD 179248(R0), R6
+	MOVD 1112(R5), R9
+	MOVD 1136(R5), R10
+	MOVD 1160(R5), R11
+	MOVD 1184(R5), R12
+	MOVD 1208(R5), R13
 b2:
-	WORD $0x4e040d70 // dup v16.4s, w11
-	WORD $0x4ea28610 // add v16.4s, v16.4s, v2.4s
-	ADD R11<<2, R3, R8
-	FMOVQ 23232(R8), F17
-	WORD $0x6ea3e632 // fcmgt v18.4s, v17.4s, v3.4s
-	WORD $0x6ef21c71 // bif v17.16b, v3.16b, v18.16b
-	WORD $0x4ea9c631 // fminnm v17.4s, v17.4s, v9.4s
-	MOVD s+16(FP), R9
-	MOVBU 252(R9), R10
-	CMPW $4, R10
+	ADD R8<<2, R0, R14
+	FMOVQ 23232(R14), F17
+	WORD $0x6ea4e632 // fcmgt v18.4s, v17.4s, v4.4s
+	WORD $0x6ef21c91 // bif v17.16b, v4.16b, v18.16b
+	WORD $0x4ea5c631 // fminnm v17.4s, v17.4s, v5.4s
+	ADD R8<<2, R6, R15
+	FMOVQ 0(R15), F18
+	WORD $0x6ea4e653 // fcmgt v19.4s, v18.4s, v4.4s
+	WORD $0x6ef31c92 // bif v18.16b, v4.16b, v19.16b
+	WORD $0x4ea5c652 // fminnm v18.4s, v18.4s, v5.4s
+	CMPW $4, R3
 	BNE b4
-	FMOVQ 48576(R8), F18
-	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
-	FMOVQ 49280(R8), F19
-	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
-	FMOVQ 49984(R8), F20
-	WORD $0x6e27de94 // fmul v20.4s, v20.4s, v7.4s
-	WORD $0x4e23c652 // fmaxnm v18.4s, v18.4s, v3.4s
-	WORD $0x4ea1c652 // fminnm v18.4s, v18.4s, v1.4s
-	WORD $0x4e23c673 // fmaxnm v19.4s, v19.4s, v3.4s
+	FMOVQ 48576(R14), F19
+	WORD $0x6e23de73 // fmul v19.4s, v19.4s, v3.4s
+	FMOVQ 49280(R14), F20
+	WORD $0x6e23de94 // fmul v20.4s, v20.4s, v3.4s
+	FMOVQ 49984(R14), F21
+	WORD $0x6e23deb5 // fmul v21.4s, v21.4s, v3.4s
+	WORD $0x4e24c673 // fmaxnm v19.4s, v19.4s, v4.4s
 	WORD $0x4ea1c673 // fminnm v19.4s, v19.4s, v1.4s
-	WORD $0x4e23c694 // fmaxnm v20.4s, v20.4s, v3.4s
+	WORD $0x4e24c694 // fmaxnm v20.4s, v20.4s, v4.4s
 	WORD $0x4ea1c694 // fminnm v20.4s, v20.4s, v1.4s
+	WORD $0x4e24c6b5 // fmaxnm v21.4s, v21.4s, v4.4s
+	WORD $0x4ea1c6b5 // fminnm v21.4s, v21.4s, v1.4s
 	B b11
 b4:
-	FMOVQ 48576(R8), F18
-	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
-	FMOVQ 49280(R8), F19
-	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
-	FMOVQ 49984(R8), F20
-	WORD $0x6e27de94 // fmul v20.4s, v20.4s, v7.4s
-	WORD $0x4e23c652 // fmaxnm v18.4s, v18.4s, v3.4s
-	WORD $0x6eb2e415 // fcmgt v21.4s, v0.4s, v18.4s
-	WORD $0x6ef51c12 // bif v18.16b, v0.16b, v21.16b
-	WORD $0x4e23c673 // fmaxnm v19.4s, v19.4s, v3.4s
-	WORD $0x6eb3e415 // fcmgt v21.4s, v0.4s, v19.4s
-	WORD $0x6ef51c13 // bif v19.16b, v0.16b, v21.16b
-	WORD $0x4e23c694 // fmaxnm v20.4s, v20.4s, v3.4s
-	WORD $0x6eb4e415 // fcmgt v21.4s, v0.4s, v20.4s
-	WORD $0x6ef51c14 // bif v20.16b, v0.16b, v21.16b
-	MOVD 16(R26), R12
-	CMPW $0, R12
+	FMOVQ 48576(R14), F19
+	WORD $0x6e23de73 // fmul v19.4s, v19.4s, v3.4s
+	FMOVQ 49280(R14), F20
+	WORD $0x6e23de94 // fmul v20.4s, v20.4s, v3.4s
+	FMOVQ 49984(R14), F21
+	WORD $0x6e23deb5 // fmul v21.4s, v21.4s, v3.4s
+	WORD $0x4e24c673 // fmaxnm v19.4s, v19.4s, v4.4s
+	WORD $0x6eb3e416 // fcmgt v22.4s, v0.4s, v19.4s
+	WORD $0x6ef61c13 // bif v19.16b, v0.16b, v22.16b
+	WORD $0x4e24c694 // fmaxnm v20.4s, v20.4s, v4.4s
+	WORD $0x6eb4e416 // fcmgt v22.4s, v0.4s, v20.4s
+	WORD $0x6ef61c14 // bif v20.16b, v0.16b, v22.16b
+	WORD $0x4e24c6b5 // fmaxnm v21.4s, v21.4s, v4.4s
+	WORD $0x6eb5e416 // fcmgt v22.4s, v0.4s, v21.4s
+	WORD $0x6ef61c15 // bif v21.16b, v0.16b, v22.16b
+	CMPW $0, R4
 	BNE b7
-	VMOV V18.B16, V22.B16
-	WORD $0x6eb2e675 // fcmgt v21.4s, v19.4s, v18.4s
-	WORD $0x6ef51e76 // bif v22.16b, v19.16b, v21.16b
-	FMOVQ 96(R25), F21
-	VMOV V20.B16, V24.B16
-	WORD $0x6eb4e6b7 // fcmgt v23.4s, v21.4s, v20.4s
-	WORD $0x6ef71eb8 // bif v24.16b, v21.16b, v23.16b
-	WORD $0x6eb6e717 // fcmgt v23.4s, v24.4s, v22.4s
-	WORD $0x6ef71f16 // bif v22.16b, v24.16b, v23.16b
-	WORD $0x6e36ded7 // fmul v23.4s, v22.4s, v22.4s
-	FMOVQ 112(R25), F24
-	WORD $0x4e38cef6 // fmla v22.4s, v23.4s, v24.4s
-	WORD $0x4eb6d652 // fsub v18.4s, v18.4s, v22.4s
-	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
-	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
 	VMOV V19.B16, V23.B16
-	WORD $0x6eb4e676 // fcmgt v22.4s, v19.4s, v20.4s
+	WORD $0x6eb3e696 // fcmgt v22.4s, v20.4s, v19.4s
 	WORD $0x6ef61e97 // bif v23.16b, v20.16b, v22.16b
-	VMOV V18.B16, V25.B16
-	WORD $0x6eb7e656 // fcmgt v22.4s, v18.4s, v23.4s
-	WORD $0x6ef61ef9 // bif v25.16b, v23.16b, v22.16b
-	FMOVQ 128(R25), F22
-	WORD $0x6eb6e737 // fcmgt v23.4s, v25.4s, v22.4s
-	WORD $0x6eb0aafa // umaxv s26, v23.4s
-	FMOVS F26, R16
+	VMOV V21.B16, V24.B16
+	WORD $0x6eb5e596 // fcmgt v22.4s, v12.4s, v21.4s
+	WORD $0x6ef61d98 // bif v24.16b, v12.16b, v22.16b
+	WORD $0x6eb7e716 // fcmgt v22.4s, v24.4s, v23.4s
+	WORD $0x6ef61f17 // bif v23.16b, v24.16b, v22.16b
+	WORD $0x6e37def6 // fmul v22.4s, v23.4s, v23.4s
+	WORD $0x4e2dced7 // fmla v23.4s, v22.4s, v13.4s
+	WORD $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
+	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
+	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
+	VMOV V20.B16, V23.B16
+	WORD $0x6eb5e696 // fcmgt v22.4s, v20.4s, v21.4s
+	WORD $0x6ef61eb7 // bif v23.16b, v21.16b, v22.16b
+	VMOV V19.B16, V24.B16
+	WORD $0x6eb7e676 // fcmgt v22.4s, v19.4s, v23.4s
+	WORD $0x6ef61ef8 // bif v24.16b, v23.16b, v22.16b
+	FMOVQ 48(R25), F22
+	WORD $0x6eb6e717 // fcmgt v23.4s, v24.4s, v22.4s
+	WORD $0x6eb0aaf9 // umaxv s25, v23.4s
+	FMOVS F25, R16
 	CMPW $0, R16
 	BEQ b11
-	FMOVQ 144(R25), F26
-	WORD $0x4e3ad73b // fadd v27.4s, v25.4s, v26.4s
-	FMOVQ 160(R25), F28
-	WORD $0x6e3bff9b // fdiv v27.4s, v28.4s, v27.4s
-	WORD $0x4ebbd53b // fsub v27.4s, v9.4s, v27.4s
-	WORD $0x4ebbd73d // fsub v29.4s, v25.4s, v27.4s
-	FMOVQ 176(R25), F30
-	VMOV V9.B16, V31.B16
-	WORD $0x4e3dcfdf // fmla v31.4s, v30.4s, v29.4s
-	WORD $0x6e3ffd3d // fdiv v29.4s, v9.4s, v31.4s
-	WORD $0x4ebdd53d // fsub v29.4s, v9.4s, v29.4s
-	WORD $0x6e39ff79 // fdiv v25.4s, v27.4s, v25.4s
-	WORD $0x6e39de5f // fmul v31.4s, v18.4s, v25.4s
-	WORD $0x6e39de7e // fmul v30.4s, v19.4s, v25.4s
-	WORD $0x6e39de99 // fmul v25.4s, v20.4s, v25.4s
-	WORD $0x4ebfd77c // fsub v28.4s, v27.4s, v31.4s
-	WORD $0x4ebed77a // fsub v26.4s, v27.4s, v30.4s
-	WORD $0x4eb9d77b // fsub v27.4s, v27.4s, v25.4s
-	WORD $0x4e3dcf9f // fmla v31.4s, v28.4s, v29.4s
-	WORD $0x4e3dcf5e // fmla v30.4s, v26.4s, v29.4s
-	WORD $0x4e3dcf79 // fmla v25.4s, v27.4s, v29.4s
-	WORD $0x6eb71ff2 // bit v18.16b, v31.16b, v23.16b
+	FMOVQ 64(R25), F25
+	WORD $0x4e39d71a // fadd v26.4s, v24.4s, v25.4s
+	FMOVQ 80(R25), F27
+	WORD $0x6e3aff7a // fdiv v26.4s, v27.4s, v26.4s
+	WORD $0x4ebad4ba // fsub v26.4s, v5.4s, v26.4s
+	WORD $0x4ebad71c // fsub v28.4s, v24.4s, v26.4s
+	FMOVQ 96(R25), F29
+	VMOV V5.B16, V30.B16
+	WORD $0x4e3ccfbe // fmla v30.4s, v29.4s, v28.4s
+	WORD $0x6e3efcbc // fdiv v28.4s, v5.4s, v30.4s
+	WORD $0x4ebcd4bc // fsub v28.4s, v5.4s, v28.4s
+	WORD $0x6e38ff58 // fdiv v24.4s, v26.4s, v24.4s
+	WORD $0x6e38de7e // fmul v30.4s, v19.4s, v24.4s
+	WORD $0x6e38de9f // fmul v31.4s, v20.4s, v24.4s
+	WORD $0x6e38deb8 // fmul v24.4s, v21.4s, v24.4s
+	WORD $0x4ebed75d // fsub v29.4s, v26.4s, v30.4s
+	WORD $0x4ebfd75b // fsub v27.4s, v26.4s, v31.4s
+	WORD $0x4eb8d75a // fsub v26.4s, v26.4s, v24.4s
+	WORD $0x4e3ccfbe // fmla v30.4s, v29.4s, v28.4s
+	WORD $0x4e3ccf7f // fmla v31.4s, v27.4s, v28.4s
+	WORD $0x4e3ccf58 // fmla v24.4s, v26.4s, v28.4s
 	WORD $0x6eb71fd3 // bit v19.16b, v30.16b, v23.16b
-	WORD $0x6eb71f34 // bit v20.16b, v25.16b, v23.16b
+	WORD $0x6eb71ff4 // bit v20.16b, v31.16b, v23.16b
+	WORD $0x6eb71f15 // bit v21.16b, v24.16b, v23.16b
 	B b11
 b7:
-	CMPW $1, R12
+	CMPW $1, R4
 	BNE b9
-	WORD $0x6e28de52 // fmul v18.4s, v18.4s, v8.4s
-	WORD $0x6e28de73 // fmul v19.4s, v19.4s, v8.4s
-	WORD $0x6e28de94 // fmul v20.4s, v20.4s, v8.4s
-	FMOVQ 192(R25), F21
-	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
-	FMOVQ 208(R25), F23
-	WORD $0x4e37ce76 // fmla v22.4s, v19.4s, v23.4s
-	FMOVQ 224(R25), F24
-	WORD $0x4e38ce56 // fmla v22.4s, v18.4s, v24.4s
-	WORD $0x4e2ad6d9 // fadd v25.4s, v22.4s, v10.4s
-	VMOV V11.B16, V26.B16
-	WORD $0x4e39ceda // fmla v26.4s, v22.4s, v25.4s
-	VMOV V13.B16, V25.B16
-	WORD $0x4e2cced9 // fmla v25.4s, v22.4s, v12.4s
-	VMOV V14.B16, V27.B16
-	WORD $0x4e39cedb // fmla v27.4s, v22.4s, v25.4s
-	WORD $0x6e3bff56 // fdiv v22.4s, v26.4s, v27.4s
-	FMOVQ 240(R25), F25
-	WORD $0x6e39de9a // fmul v26.4s, v20.4s, v25.4s
-	FMOVQ 256(R25), F27
-	WORD $0x4e3bce7a // fmla v26.4s, v19.4s, v27.4s
-	FMOVQ 272(R25), F28
-	WORD $0x4e3cce5a // fmla v26.4s, v18.4s, v28.4s
-	WORD $0x4e2ad75d // fadd v29.4s, v26.4s, v10.4s
+	WORD $0x6e26de73 // fmul v19.4s, v19.4s, v6.4s
+	WORD $0x6e26de94 // fmul v20.4s, v20.4s, v6.4s
+	WORD $0x6e26deb5 // fmul v21.4s, v21.4s, v6.4s
+	WORD $0x6e2edeb6 // fmul v22.4s, v21.4s, v14.4s
+	WORD $0x4e2fce96 // fmla v22.4s, v20.4s, v15.4s
+	WORD $0x4e30ce76 // fmla v22.4s, v19.4s, v16.4s
+	WORD $0x4e27d6d7 // fadd v23.4s, v22.4s, v7.4s
+	VMOV V8.B16, V24.B16
+	WORD $0x4e37ced8 // fmla v24.4s, v22.4s, v23.4s
+	VMOV V10.B16, V23.B16
+	WORD $0x4e29ced7 // fmla v23.4s, v22.4s, v9.4s
+	VMOV V11.B16, V25.B16
+	WORD $0x4e37ced9 // fmla v25.4s, v22.4s, v23.4s
+	WORD $0x6e39ff16 // fdiv v22.4s, v24.4s, v25.4s
+	FMOVQ 112(R25), F23
+	WORD $0x6e37deb8 // fmul v24.4s, v21.4s, v23.4s
+	FMOVQ 128(R25), F25
+	WORD $0x4e39ce98 // fmla v24.4s, v20.4s, v25.4s
+	FMOVQ 144(R25), F26
+	WORD $0x4e3ace78 // fmla v24.4s, v19.4s, v26.4s
+	WORD $0x4e27d71b // fadd v27.4s, v24.4s, v7.4s
+	VMOV V8.B16, V28.B16
+	WORD $0x4e3bcf1c // fmla v28.4s, v24.4s, v27.4s
+	VMOV V10.B16, V27.B16
+	WORD $0x4e29cf1b // fmla v27.4s, v24.4s, v9.4s
+	VMOV V11.B16, V29.B16
+	WORD $0x4e3bcf1d // fmla v29.4s, v24.4s, v27.4s
+	WORD $0x6e3dff98 // fdiv v24.4s, v28.4s, v29.4s
+	FMOVQ 160(R25), F27
+	WORD $0x6e3bdeb5 // fmul v21.4s, v21.4s, v27.4s
+	FMOVQ 176(R25), F28
+	WORD $0x4e3cce95 // fmla v21.4s, v20.4s, v28.4s
+	FMOVQ 192(R25), F20
+	WORD $0x4e34ce75 // fmla v21.4s, v19.4s, v20.4s
+	WORD $0x4e27d6b3 // fadd v19.4s, v21.4s, v7.4s
+	VMOV V8.B16, V29.B16
+	WORD $0x4e33cebd // fmla v29.4s, v21.4s, v19.4s
+	VMOV V10.B16, V19.B16
+	WORD $0x4e29ceb3 // fmla v19.4s, v21.4s, v9.4s
 	VMOV V11.B16, V30.B16
-	WORD $0x4e3dcf5e // fmla v30.4s, v26.4s, v29.4s
-	VMOV V13.B16, V29.B16
-	WORD $0x4e2ccf5d // fmla v29.4s, v26.4s, v12.4s
-	VMOV V14.B16, V31.B16
-	WORD $0x4e3dcf5f // fmla v31.4s, v26.4s, v29.4s
-	WORD $0x6e3fffda // fdiv v26.4s, v30.4s, v31.4s
-	FMOVQ 288(R25), F29
-	WORD $0x6e3dde94 // fmul v20.4s, v20.4s, v29.4s
+	WORD $0x4e33cebe // fmla v30.4s, v21.4s, v19.4s
+	WORD $0x6e3effb3 // fdiv v19.4s, v29.4s, v30.4s
+	FMOVQ 208(R25), F21
+	WORD $0x6e35de7d // fmul v29.4s, v19.4s, v21.4s
+	FMOVQ 224(R25), F30
+	WORD $0x4e3ecf1d // fmla v29.4s, v24.4s, v30.4s
+	FMOVQ 240(R25), F31
+	WORD $0x4e3fcedd // fmla v29.4s, v22.4s, v31.4s
+	FMOVQ 256(R25), F31
+	WORD $0x6e3fde7f // fmul v31.4s, v19.4s, v31.4s
+	FMOVQ 272(R25), F30
+	WORD $0x4e3ecf1f // fmla v31.4s, v24.4s, v30.4s
+	FMOVQ 288(R25), F30
+	WORD $0x4e3ecedf // fmla v31.4s, v22.4s, v30.4s
 	FMOVQ 304(R25), F30
-	WORD $0x4e3ece74 // fmla v20.4s, v19.4s, v30.4s
-	FMOVQ 320(R25), F19
-	WORD $0x4e33ce54 // fmla v20.4s, v18.4s, v19.4s
-	WORD $0x4e2ad692 // fadd v18.4s, v20.4s, v10.4s
-	VMOV V11.B16, V31.B16
-	WORD $0x4e32ce9f // fmla v31.4s, v20.4s, v18.4s
-	VMOV V13.B16, V18.B16
-	WORD $0x4e2cce92 // fmla v18.4s, v20.4s, v12.4s
-	VMOV V14.B16, V19.B16
-	WORD $0x4e32ce93 // fmla v19.4s, v20.4s, v18.4s
-	WORD $0x6e33fff2 // fdiv v18.4s, v31.4s, v19.4s
-	FMOVQ 336(R25), F19
-	WORD $0x6e33de54 // fmul v20.4s, v18.4s, v19.4s
-	FMOVQ 352(R25), F31
-	WORD $0x4e3fcf54 // fmla v20.4s, v26.4s, v31.4s
-	FMOVQ 368(R25), F31
-	WORD $0x4e3fced4 // fmla v20.4s, v22.4s, v31.4s
-	FMOVQ 384(R25), F31
-	WORD $0x6e3fde5f // fmul v31.4s, v18.4s, v31.4s
-	FMOVQ 400(R25), F19
-	WORD $0x4e33cf5f // fmla v31.4s, v26.4s, v19.4s
-	FMOVQ 416(R25), F19
-	WORD $0x4e33cedf // fmla v31.4s, v22.4s, v19.4s
-	FMOVQ 432(R25), F19
-	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
-	FMOVQ 448(R25), F19
-	WORD $0x4e33cf52 // fmla v18.4s, v26.4s, v19.4s
-	FMOVQ 464(R25), F26
-	WORD $0x4e3aced2 // fmla v18.4s, v22.4s, v26.4s
-	WORD $0x6ea3e696 // fcmgt v22.4s, v20.4s, v3.4s
-	WORD $0x6ef61c74 // bif v20.16b, v3.16b, v22.16b
-	WORD $0x4ea9c694 // fminnm v20.4s, v20.4s, v9.4s
-	WORD $0x6ea3e7f6 // fcmgt v22.4s, v31.4s, v3.4s
-	WORD $0x6ef61c7f // bif v31.16b, v3.16b, v22.16b
-	WORD $0x4ea9c7f6 // fminnm v22.4s, v31.4s, v9.4s
-	WORD $0x6ea3e65f // fcmgt v31.4s, v18.4s, v3.4s
-	WORD $0x6eff1c72 // bif v18.16b, v3.16b, v31.16b
-	WORD $0x4ea9c652 // fminnm v18.4s, v18.4s, v9.4s
+	WORD $0x6e3ede73 // fmul v19.4s, v19.4s, v30.4s
+	FMOVQ 320(R25), F30
+	WORD $0x4e3ecf13 // fmla v19.4s, v24.4s, v30.4s
+	FMOVQ 336(R25), F24
+	WORD $0x4e38ced3 // fmla v19.4s, v22.4s, v24.4s
+	WORD $0x6ea4e7b6 // fcmgt v22.4s, v29.4s, v4.4s
+	WORD $0x6ef61c9d // bif v29.16b, v4.16b, v22.16b
+	WORD $0x4ea5c7b6 // fminnm v22.4s, v29.4s, v5.4s
+	WORD $0x6ea4e7fd // fcmgt v29.4s, v31.4s, v4.4s
+	WORD $0x6efd1c9f // bif v31.16b, v4.16b, v29.16b
+	WORD $0x4ea5c7fd // fminnm v29.4s, v31.4s, v5.4s
+	WORD $0x6ea4e67f // fcmgt v31.4s, v19.4s, v4.4s
+	WORD $0x6eff1c93 // bif v19.16b, v4.16b, v31.16b
+	WORD $0x4ea5c673 // fminnm v19.4s, v19.4s, v5.4s
+	VMOV V29.B16, V20.B16
+	VMOV V19.B16, V21.B16
 	VMOV V22.B16, V19.B16
-	VMOV V18.B16, V21.B16
-	VMOV V20.B16, V18.B16
-	VMOV V21.B16, V20.B16
 	B b11
 b9:
-	CMPW $2, R12
+	CMPW $2, R4
 	BNE b11
-	WORD $0x6ea3e655 // fcmgt v21.4s, v18.4s, v3.4s
-	WORD $0x6ef51c72 // bif v18.16b, v3.16b, v21.16b
-	WORD $0x4ea9c652 // fminnm v18.4s, v18.4s, v9.4s
-	WORD $0x6ea3e675 // fcmgt v21.4s, v19.4s, v3.4s
-	WORD $0x6ef51c73 // bif v19.16b, v3.16b, v21.16b
-	WORD $0x4ea9c673 // fminnm v19.4s, v19.4s, v9.4s
-	WORD $0x6ea3e695 // fcmgt v21.4s, v20.4s, v3.4s
-	WORD $0x6ef51c74 // bif v20.16b, v3.16b, v21.16b
-	WORD $0x4ea9c694 // fminnm v20.4s, v20.4s, v9.4s
+	WORD $0x6ea4e676 // fcmgt v22.4s, v19.4s, v4.4s
+	WORD $0x6ef61c93 // bif v19.16b, v4.16b, v22.16b
+	WORD $0x4ea5c673 // fminnm v19.4s, v19.4s, v5.4s
+	WORD $0x6ea4e696 // fcmgt v22.4s, v20.4s, v4.4s
+	WORD $0x6ef61c94 // bif v20.16b, v4.16b, v22.16b
+	WORD $0x4ea5c694 // fminnm v20.4s, v20.4s, v5.4s
+	WORD $0x6ea4e6b6 // fcmgt v22.4s, v21.4s, v4.4s
+	WORD $0x6ef61c95 // bif v21.16b, v4.16b, v22.16b
+	WORD $0x4ea5c6b5 // fminnm v21.4s, v21.4s, v5.4s
 b11:
-	WORD $0x4e661e35 // bic v21.16b, v17.16b, v6.16b
-	ADD R7, R11, R12
-	MOVD 48(R0), R13
-	ADD R12<<2, R13, R14
-	MOVD 72(R0), R15
-	ADD R12<<2, R15, R19
-	MOVD 96(R0), R20
-	ADD R12<<2, R20, R21
-	MOVD 120(R0), R22
-	ADD R12<<2, R22, R12
-	MOVD 24(R26), R23
-	ADD R23, R11, R24
-	MOVD $6, R23
-	MUL R23, R24, R24
-	MOVD a+0(FP), R23
-	MOVD 16448(R23), R22
-	ADD R24<<3, R22, R24
-	MOVD 179224(R3), R22
-	ADD R11<<2, R22, R23
-	FMOVQ 0(R23), F22
-	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
-	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
-	WORD $0x6e31de94 // fmul v20.4s, v20.4s, v17.4s
-	MOVD 179248(R3), R23
-	ADD R11<<2, R23, R23
-	FMOVQ 0(R23), F23
-	WORD $0x6e37de52 // fmul v18.4s, v18.4s, v23.4s
-	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
-	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
-	WORD $0x6e37deb7 // fmul v23.4s, v21.4s, v23.4s
-	FMOVQ 0(R21), F24
-	FMOVQ 0(R14), F25
-	WORD $0x4e983b3a // zip1 v26.4s, v25.4s, v24.4s
-	WORD $0x4e987b38 // zip2 v24.4s, v25.4s, v24.4s
-	FMOVQ 0(R12), F27
-	FMOVQ 0(R19), F28
-	WORD $0x4e9b3b9d // zip1 v29.4s, v28.4s, v27.4s
-	WORD $0x4e9b7b9b // zip2 v27.4s, v28.4s, v27.4s
-	WORD $0x4e9d3b5c // zip1 v28.4s, v26.4s, v29.4s
-	WORD $0x4e9d7b5a // zip2 v26.4s, v26.4s, v29.4s
-	WORD $0x4e9b3b1d // zip1 v29.4s, v24.4s, v27.4s
-	WORD $0x4e9b7b18 // zip2 v24.4s, v24.4s, v27.4s
-	FMOVQ F28, 32(R26)
-	FMOVQ F26, 48(R26)
-	FMOVQ F29, 64(R26)
-	FMOVQ F24, 80(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R24, R16
-	FMOVQ 0+32(R26), F24
-	FMOVQ F24, 0(R16)
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R24, R16
-	FMOVQ 0+48(R26), F24
-	FMOVQ F24, 0(R16)
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R24, R16
-	FMOVQ 0+64(R26), F24
-	FMOVQ F24, 0(R16)
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R24, R16
-	FMOVQ 0+80(R26), F24
-	FMOVQ F24, 0(R16)
-	WORD $0x4e843ad8 // zip1 v24.4s, v22.4s, v4.4s
-	WORD $0x4e847ad6 // zip2 v22.4s, v22.4s, v4.4s
-	WORD $0x4e9538ba // zip1 v26.4s, v5.4s, v21.4s
-	WORD $0x4e9578bb // zip2 v27.4s, v5.4s, v21.4s
-	WORD $0x4e9a3b1c // zip1 v28.4s, v24.4s, v26.4s
-	WORD $0x4e9a7b18 // zip2 v24.4s, v24.4s, v26.4s
-	WORD $0x4e9b3ada // zip1 v26.4s, v22.4s, v27.4s
-	WORD $0x4e9b7ad6 // zip2 v22.4s, v22.4s, v27.4s
-	FMOVQ F28, 32(R26)
-	FMOVQ F24, 48(R26)
-	FMOVQ F26, 64(R26)
-	FMOVQ F22, 80(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R24, R16
-	FMOVQ 0+32(R26), F22
-	FMOVQ F22, 16(R16)
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R24, R16
-	FMOVQ 0+48(R26), F22
-	FMOVQ F22, 16(R16)
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R24, R16
-	FMOVQ 0+64(R26), F22
-	FMOVQ F22, 16(R16)
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R24, R16
-	FMOVQ 0+80(R26), F22
-	FMOVQ F22, 16(R16)
-	WORD $0x4e943a56 // zip1 v22.4s, v18.4s, v20.4s
-	WORD $0x4e947a52 // zip2 v18.4s, v18.4s, v20.4s
-	WORD $0x4e973a74 // zip1 v20.4s, v19.4s, v23.4s
-	WORD $0x4e977a73 // zip2 v19.4s, v19.4s, v23.4s
-	WORD $0x4e943ad7 // zip1 v23.4s, v22.4s, v20.4s
-	WORD $0x4e947ad4 // zip2 v20.4s, v22.4s, v20.4s
-	WORD $0x4e933a56 // zip1 v22.4s, v18.4s, v19.4s
-	WORD $0x4e937a52 // zip2 v18.4s, v18.4s, v19.4s
-	FMOVQ F23, 32(R26)
-	FMOVQ F20, 48(R26)
-	FMOVQ F22, 64(R26)
-	FMOVQ F18, 80(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R24, R16
-	FMOVQ 0+32(R26), F18
-	FMOVQ F18, 32(R16)
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R24, R16
-	FMOVQ 0+48(R26), F18
-	FMOVQ F18, 32(R16)
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R24, R16
-	FMOVQ 0+64(R26), F18
-	FMOVQ F18, 32(R16)
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R24, R16
-	FMOVQ 0+80(R26), F18
-	FMOVQ F18, 32(R16)
-	WORD $0x6ea3e631 // fcmgt v17.4s, v17.4s, v3.4s
-	MOVD 179200(R3), R12
-	ADD R11<<2, R12, R14
-	FMOVQ 0(R14), F18
-	WORD $0x4e2f1e52 // and v18.16b, v18.16b, v15.16b
-	FMOVQ 480(R25), F19
-	WORD $0x6e731e51 // bsl v17.16b, v18.16b, v19.16b
-	FMOVQ 496(R25), F18
-	WORD $0x4e321f34 // and v20.16b, v25.16b, v18.16b
-	FMOVQ F17, 159424(R8)
-	FMOVQ F20, 160128(R8)
-	FMOVS 179272(R3), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x4eb03630 // cmgt v16.4s, v17.4s, v16.4s
-	WORD $0x4e29e6b4 // fcmeq v20.4s, v21.4s, v9.4s
-	WORD $0x4e341e10 // and v16.16b, v16.16b, v20.16b
-	FMOVQ 96(R26), F20
-	WORD $0x4e341e10 // and v16.16b, v16.16b, v20.16b
-	FMOVQ 0(R25), F21
-	WORD $0x4e301eb5 // and v21.16b, v21.16b, v16.16b
-	WORD $0x4eb1bab5 // addv s21, v21.4s
-	FMOVS F21, R8
-	CMPW $0, R8
-	BEQ b17
+	WORD $0x6e32de36 // fmul v22.4s, v17.4s, v18.4s
+	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD $0x4e621e31 // bic v17.16b, v17.16b, v2.16b
+	WORD $0x6e32de32 // fmul v18.4s, v17.4s, v18.4s
+	ADD R7, R8, R14
+	ADD R14<<2, R9, R15
+	FMOVQ F19, 0(R15)
+	ADD R14<<2, R10, R15
+	FMOVQ F20, 0(R15)
+	ADD R14<<2, R11, R15
+	FMOVQ F21, 0(R15)
+	ADD R14<<2, R12, R15
+	FMOVQ F17, 0(R15)
+	ADD R14<<2, R13, R14
+	FMOVQ F18, 0(R14)
+	ADD $4, R8, R8
+	CMP R1, R8
+	BLT b2
 b12:
-	CMP $0, R1
-	BLE b15
-	RBITW R8, R9
-	CLZW R9, R9
-	ADD R9, R11, R9
-	ADD R9, R7, R10
-	MOVD 179200(R3), R12
-	ADD R9<<2, R12, R13
-	MOVD 179224(R3), R22
-	ADD R9<<2, R22, R9
-	MOVD $0, R3
-b14:
-	MUL R2, R3, R6
-	ADD R6<<3, R0, R6
-	MOVD 48(R6), R6
-	ADD R10<<2, R6, R6
-	MUL R4, R3, R7
-	ADD R7<<3, R5, R7
-	MOVW 0(R13), R12
-	ANDW $4095, R12, R12
-	MOVW R12, R12
-	ADD R12<<2, R7, R7
-	MOVW 16704(R7), R12
-	MOVW 0(R9), R14
-	SUBW R14, R12, R15
-	ASRW $31, R15, R15
-	MOVW 0(R6), R6
-	SUBW R15, R6, R15
-	MOVW 0(R7), R19
-	CMPW R15, R19
-	CSET LT, R15
-	CMPW $0, R6
-	CSET GE, R20
-	ANDW R15, R20, R15
-	CMPW $0, R15
-	CSEL NE, R6, R19, R6
-	CMPW $0, R15
-	CSEL NE, R14, R12, R12
-	MOVW R6, 0(R7)
-	MOVW R12, 16704(R7)
-	ADD $1, R3, R3
-	CMP R1, R3
-	BLT b14
-b15:
-	MOVD $4294967295, R6
-	ADDW R6, R8, R9
-	ANDW R9, R8, R8
-	CMPW $0, R8
-	BEQ b17
-	MOVD b+8(FP), R3
-	MOVD first+40(FP), R7
-	B b12
-b17:
-	ADD $4, R11, R11
-	MOVD b+8(FP), R3
-	MOVD 179272(R3), R8
-	CMP R8, R11
-	BGE b19
-	MOVD first+40(FP), R7
-	VMOVI $0, V3.B16
-	FMOVQ 80(R25), F9
-	FMOVQ 48(R25), F2
-	FMOVQ 16(R25), F1
-	FMOVQ 512(R25), F8
-	FMOVQ 528(R25), F10
-	FMOVQ 544(R25), F11
-	FMOVQ 560(R25), F12
-	FMOVQ 576(R25), F13
-	FMOVQ 592(R25), F14
-	FMOVQ 608(R25), F15
-	B b2
-b19:
-	MOVD 24(R26), R2
-	MOVD R8, R4
-b20:
-	CMP $0, R4
-	BLE b23
-	MOVD a+0(FP), R0
-	MOVD 16472(R0), R1
-	MOVD 16496(R0), R5
-	ADD R5<<3, R1, R1
-	MOVD $0, R5
-b22:
-	ADD R5<<2, R3, R6
-	ADD R5<<3, R1, R7
-	MOVW 159424(R6), R8
-	ADD R8<<2, R0, R8
-	ADD R5, R2, R9
-	MOVW 0(R8), R10
-	MOVW R10, 8(R7)
-	MOVW 160128(R6), R6
-	MOVW R6, 12(R7)
-	MOVW R9, 0(R8)
-	ADD $1, R5, R5
-	CMP R4, R5
-	BLT b22
-b23:
 	RET
 
 DATA addInkLanes<>+0(SB)/8, $0x0000000100000000; DATA addInkLanes<>+8(SB)/8, $0x0000000300000002; DATA addInkLanes<>+16(SB)/8, $0x0000000f0000000f; DATA addInkLanes<>+24(SB)/8, $0x0000000f0000000f
@@ -9596,6 +9352,362 @@ b29:
 b30:
 	RET
 
+DATA addPiecesLanes<>+0(SB)/8, $0x0000000200000001; DATA addPiecesLanes<>+8(SB)/8, $0x0000000800000004; DATA addPiecesLanes<>+16(SB)/8, $0x0000000100000000; DATA addPiecesLanes<>+24(SB)/8, $0x0000000300000002
+DATA addPiecesLanes<>+32(SB)/8, $0x0000000100000001; DATA addPiecesLanes<>+40(SB)/8, $0x0000000100000001; DATA addPiecesLanes<>+48(SB)/8, $0xffffffffffffffff; DATA addPiecesLanes<>+56(SB)/8, $0xffffffffffffffff
+DATA addPiecesLanes<>+64(SB)/8, $0x0000555500005555; DATA addPiecesLanes<>+72(SB)/8, $0x0000555500005555; DATA addPiecesLanes<>+80(SB)/8, $0x0000333300003333; DATA addPiecesLanes<>+88(SB)/8, $0x0000333300003333
+DATA addPiecesLanes<>+96(SB)/8, $0x0000111100001111; DATA addPiecesLanes<>+104(SB)/8, $0x0000111100001111; DATA addPiecesLanes<>+112(SB)/8, $0x0000000f0000000f; DATA addPiecesLanes<>+120(SB)/8, $0x0000000f0000000f
+DATA addPiecesLanes<>+128(SB)/8, $0x0404040404040404; DATA addPiecesLanes<>+136(SB)/8, $0x0404040404040404; DATA addPiecesLanes<>+144(SB)/8, $0x0302010003020100; DATA addPiecesLanes<>+152(SB)/8, $0x0302010003020100
+DATA addPiecesLanes<>+160(SB)/8, $0x3f8000003f800000; DATA addPiecesLanes<>+168(SB)/8, $0x3f8000003f800000; DATA addPiecesLanes<>+176(SB)/8, $0x0000000300000003; DATA addPiecesLanes<>+184(SB)/8, $0x0000000300000003
+DATA addPiecesLanes<>+192(SB)/8, $0x0000002000000020; DATA addPiecesLanes<>+200(SB)/8, $0x0000002000000020; DATA addPiecesLanes<>+208(SB)/8, $0x0000000000000000; DATA addPiecesLanes<>+216(SB)/8, $0x0000000000000000
+GLOBL addPiecesLanes<>(SB), RODATA|NOPTR, $224
+
+TEXT ·addPiecesNEON(SB), 0, $24-64
+	MOVD $addPiecesLanes<>(SB), R25
+	ADD $16, RSP, R26
+	MOVD a+0(FP), R0
+	MOVD 1096(R0), R1
+	MOVD first+8(FP), R2
+	MOVD 1032(R0), R3
+	CMP R3, R2
+	BGE b19
+	VMOVI $0, V0.B16
+	MOVD s+16(FP), R4
+	FMOVS 244(R4), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x6ea0e421 // fcmgt v1.4s, v1.4s, v0.4s
+	WORD $0x6eb0a822 // umaxv s2, v1.4s
+	FMOVS F2, R16
+	CMPW $0, R16
+	CSET NE, R4
+	MOVD $1, R5
+	MOVD $0, R6
+	MOVD f+24(FP), R7
+	MOVBU 0(R7), R8
+	CMPW $0, R8
+	CSEL NE, R5, R6, R5
+	MOVW group+32(FP), R7
+	CMPW $0, R7
+	CSET EQ, R8
+	MOVD R5, 0(R26)
+	MOVD target_base+40(FP), R5
+	MOVD target_len+48(FP), R3
+	MOVD $40, R13
+	FMOVQ 16(R25), F2
+	FMOVQ 32(R25), F3
+	FMOVQ 48(R25), F5
+	FMOVQ 64(R25), F6
+	FMOVQ 80(R25), F1
+	FMOVQ 96(R25), F7
+	FMOVQ 112(R25), F8
+	FMOVQ 128(R25), F9
+	FMOVQ 144(R25), F10
+	FMOVQ 160(R25), F11
+	FMOVQ 176(R25), F12
+	MOVD 1024(R0), R12
+	MOVD 1112(R0), R6
+	MOVD 1136(R0), R7
+	MOVD 1160(R0), R9
+	MOVD 1184(R0), R10
+	MOVD 1208(R0), R11
+	FMOVQ 192(R25), F4
+b2:
+	LSL $3, R2, R14
+	ADD R14<<3, R12, R14
+	MUL R13, R1, R15
+	MOVD 1072(R0), R19
+	ADD R15<<3, R19, R15
+	FMOVS 16(R14), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	FMOVS 12(R14), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	MOVD $0, R13
+	MOVD $0, R12
+b3:
+	WORD $0x4e040d8f // dup v15.4s, w12
+	WORD $0x4ea285ef // add v15.4s, v15.4s, v2.4s
+	WORD $0x6ea46df0 // umin v16.4s, v15.4s, v4.4s
+	WORD $0x6eb04471 // ushl v17.4s, v3.4s, v16.4s
+	WORD $0x4ea58630 // add v16.4s, v17.4s, v5.4s
+	WORD $0x4e301db0 // and v16.16b, v13.16b, v16.16b
+	WORD $0x6f3f0612 // ushr v18.4s, v16.4s, #1
+	WORD $0x4e261e52 // and v18.16b, v18.16b, v6.16b
+	WORD $0x6eb28610 // sub v16.4s, v16.4s, v18.4s
+	WORD $0x4e211e12 // and v18.16b, v16.16b, v1.16b
+	WORD $0x6f3e0610 // ushr v16.4s, v16.4s, #2
+	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
+	WORD $0x4eb08650 // add v16.4s, v18.4s, v16.4s
+	WORD $0x4ea79e10 // mul v16.4s, v16.4s, v7.4s
+	WORD $0x6f340610 // ushr v16.4s, v16.4s, #12
+	WORD $0x4e281e10 // and v16.16b, v16.16b, v8.16b
+	WORD $0x4eb085d0 // add v16.4s, v14.4s, v16.4s
+	WORD $0x4e311db2 // and v18.16b, v13.16b, v17.16b
+	WORD $0x6ea08e52 // cmeq v18.4s, v18.4s, v0.4s
+	FMOVS F16, R19
+	MOVW R19, R19
+	WORD $0x4e040613 // dup v19.4s, v16.s[0]
+	WORD $0x6eb38610 // sub v16.4s, v16.4s, v19.4s
+	WORD $0x4ea99e10 // mul v16.4s, v16.4s, v9.4s
+	WORD $0x4eaa8610 // add v16.4s, v16.4s, v10.4s
+	ADD R19<<2, R6, R20
+	FMOVQ 0(R20), F19
+	WORD $0x4e100273 // tbl v19.16b, {v19.16b}, v16.16b
+	ADD R12<<2, R15, R20
+	FMOVQ F19, 0(R20)
+	ADD R19<<2, R7, R21
+	FMOVQ 0(R21), F20
+	WORD $0x4e100294 // tbl v20.16b, {v20.16b}, v16.16b
+	FMOVQ F20, 64(R20)
+	ADD R19<<2, R9, R21
+	FMOVQ 0(R21), F21
+	WORD $0x4e1002b5 // tbl v21.16b, {v21.16b}, v16.16b
+	FMOVQ F21, 128(R20)
+	ADD R19<<2, R10, R21
+	FMOVQ 0(R21), F22
+	WORD $0x4e1002d6 // tbl v22.16b, {v22.16b}, v16.16b
+	FMOVQ F22, 192(R20)
+	CMPW $0, R4
+	BEQ b5
+	ADD R19<<2, R11, R19
+	FMOVQ 0(R19), F23
+	WORD $0x4e1002f0 // tbl v16.16b, {v23.16b}, v16.16b
+	FMOVQ F16, 256(R20)
+b5:
+	WORD $0x4e34d670 // fadd v16.4s, v19.4s, v20.4s
+	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x6ea0e610 // fcmgt v16.4s, v16.4s, v0.4s
+	WORD $0x4e721e10 // bic v16.16b, v16.16b, v18.16b
+	FMOVQ 0(R25), F19
+	WORD $0x4e301e73 // and v19.16b, v19.16b, v16.16b
+	WORD $0x4eb1ba73 // addv s19, v19.4s
+	FMOVS F19, R19
+	ORRW R19, R13, R13
+	WORD $0x4e2be6d0 // fcmeq v16.4s, v22.4s, v11.4s
+	WORD $0x4e721e10 // bic v16.16b, v16.16b, v18.16b
+	WORD $0x6eb0aa12 // umaxv s18, v16.4s
+	FMOVS F18, R16
+	CMPW $0, R16
+	CSET NE, R19
+	ANDW R8, R19, R19
+	CMPW $0, R19
+	BEQ b14
+	MOVW 8(R14), R19
+	LSL $4, R19, R20
+	ADD R20, R12, R20
+	ANDW $15, R19, R21
+	LSLW $2, R21, R21
+	WORD $0x4e2c1df2 // and v18.16b, v15.16b, v12.16b
+	WORD $0x4e040eb3 // dup v19.4s, w21
+	WORD $0x4eb28672 // add v18.4s, v19.4s, v18.4s
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	LSRW $4, R19, R19
+	LSLW $2, R19, R19
+	WORD $0x4f3e05ef // sshr v15.4s, v15.4s, #2
+	WORD $0x4e040e73 // dup v19.4s, w19
+	WORD $0x4eaf866f // add v15.4s, v19.4s, v15.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	CMP $0, R3
+	BLE b8
+	FMOVS 32(R14), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
+	FMOVS 28(R14), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x4e32ce93 // fmla v19.4s, v20.4s, v18.4s
+	FMOVS 36(R14), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	FMOVS 52(R14), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x6eb4e675 // fcmgt v21.4s, v19.4s, v20.4s
+	WORD $0x6ef51e93 // bif v19.16b, v20.16b, v21.16b
+	FMOVS 56(R14), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x6eb3e695 // fcmgt v21.4s, v20.4s, v19.4s
+	WORD $0x6ef51e93 // bif v19.16b, v20.16b, v21.16b
+	FMOVS 20(R14), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x4e311e94 // and v20.16b, v20.16b, v17.16b
+	WORD $0x6ea08e94 // cmeq v20.4s, v20.4s, v0.4s
+	WORD $0x4e741e14 // bic v20.16b, v16.16b, v20.16b
+	ADD R20<<2, R5, R19
+	FMOVQ 16704(R19), F21
+	FMOVS 4(R14), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x6eb686b7 // sub v23.4s, v21.4s, v22.4s
+	WORD $0x4f2106f7 // sshr v23.4s, v23.4s, #31
+	WORD $0x6eb78677 // sub v23.4s, v19.4s, v23.4s
+	FMOVQ 0(R19), F24
+	WORD $0x4eb836f7 // cmgt v23.4s, v23.4s, v24.4s
+	WORD $0x4e371e94 // and v20.16b, v20.16b, v23.16b
+	WORD $0x6eb41e78 // bit v24.16b, v19.16b, v20.16b
+	WORD $0x6eb41ed5 // bit v21.16b, v22.16b, v20.16b
+	FMOVQ F24, 0(R19)
+	FMOVQ F21, 16704(R19)
+b8:
+	CMP $1, R3
+	BLE b10
+	FMOVS 32(R14), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
+	FMOVS 28(R14), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x4e32ce93 // fmla v19.4s, v20.4s, v18.4s
+	FMOVS 40(R14), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	FMOVS 52(R14), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x6eb4e675 // fcmgt v21.4s, v19.4s, v20.4s
+	WORD $0x6ef51e93 // bif v19.16b, v20.16b, v21.16b
+	FMOVS 56(R14), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x6eb3e695 // fcmgt v21.4s, v20.4s, v19.4s
+	WORD $0x6ef51e93 // bif v19.16b, v20.16b, v21.16b
+	ADD $16, R12, R19
+	WORD $0x4e040e74 // dup v20.4s, w19
+	WORD $0x4ea28694 // add v20.4s, v20.4s, v2.4s
+	WORD $0x6ea46e95 // umin v21.4s, v20.4s, v4.4s
+	WORD $0x6eb54474 // ushl v20.4s, v3.4s, v21.4s
+	FMOVS 20(R14), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x4e341eb4 // and v20.16b, v21.16b, v20.16b
+	WORD $0x6ea08e94 // cmeq v20.4s, v20.4s, v0.4s
+	WORD $0x4e741e14 // bic v20.16b, v16.16b, v20.16b
+	ADD R20<<2, R5, R19
+	FMOVQ 49792(R19), F21
+	FMOVS 4(R14), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x6eb686b7 // sub v23.4s, v21.4s, v22.4s
+	WORD $0x4f2106f7 // sshr v23.4s, v23.4s, #31
+	WORD $0x6eb78677 // sub v23.4s, v19.4s, v23.4s
+	FMOVQ 33088(R19), F24
+	WORD $0x4eb836f7 // cmgt v23.4s, v23.4s, v24.4s
+	WORD $0x4e371e94 // and v20.16b, v20.16b, v23.16b
+	WORD $0x6eb41e78 // bit v24.16b, v19.16b, v20.16b
+	WORD $0x6eb41ed5 // bit v21.16b, v22.16b, v20.16b
+	FMOVQ F24, 33088(R19)
+	FMOVQ F21, 49792(R19)
+b10:
+	CMP $2, R3
+	BLE b12
+	FMOVS 32(R14), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
+	FMOVS 28(R14), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x4e32ce93 // fmla v19.4s, v20.4s, v18.4s
+	FMOVS 44(R14), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	FMOVS 52(R14), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x6eb4e675 // fcmgt v21.4s, v19.4s, v20.4s
+	WORD $0x6ef51e93 // bif v19.16b, v20.16b, v21.16b
+	FMOVS 56(R14), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x6eb3e695 // fcmgt v21.4s, v20.4s, v19.4s
+	WORD $0x6ef51e93 // bif v19.16b, v20.16b, v21.16b
+	FMOVS 24(R14), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x4e311e91 // and v17.16b, v20.16b, v17.16b
+	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
+	WORD $0x4e711e11 // bic v17.16b, v16.16b, v17.16b
+	ADD R20<<2, R5, R19
+	FMOVQ 82880(R19), F20
+	FMOVS 4(R14), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x6eb58696 // sub v22.4s, v20.4s, v21.4s
+	WORD $0x4f2106d6 // sshr v22.4s, v22.4s, #31
+	WORD $0x6eb68676 // sub v22.4s, v19.4s, v22.4s
+	FMOVQ 66176(R19), F23
+	WORD $0x4eb736d6 // cmgt v22.4s, v22.4s, v23.4s
+	WORD $0x4e361e31 // and v17.16b, v17.16b, v22.16b
+	WORD $0x6eb11e77 // bit v23.16b, v19.16b, v17.16b
+	WORD $0x6eb11eb4 // bit v20.16b, v21.16b, v17.16b
+	FMOVQ F23, 66176(R19)
+	FMOVQ F20, 82880(R19)
+b12:
+	CMP $3, R3
+	BLE b14
+	FMOVS 32(R14), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
+	FMOVS 28(R14), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x4e32ce2f // fmla v15.4s, v17.4s, v18.4s
+	FMOVS 48(R14), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	FMOVS 52(R14), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x6eb1e5f2 // fcmgt v18.4s, v15.4s, v17.4s
+	WORD $0x6ef21e2f // bif v15.16b, v17.16b, v18.16b
+	FMOVS 56(R14), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x6eafe632 // fcmgt v18.4s, v17.4s, v15.4s
+	WORD $0x6ef21e2f // bif v15.16b, v17.16b, v18.16b
+	ADD $16, R12, R19
+	WORD $0x4e040e71 // dup v17.4s, w19
+	WORD $0x4ea28631 // add v17.4s, v17.4s, v2.4s
+	WORD $0x6ea46e32 // umin v18.4s, v17.4s, v4.4s
+	WORD $0x6eb24471 // ushl v17.4s, v3.4s, v18.4s
+	FMOVS 24(R14), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	WORD $0x4e311e51 // and v17.16b, v18.16b, v17.16b
+	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
+	WORD $0x4e711e10 // bic v16.16b, v16.16b, v17.16b
+	ADD R20<<2, R5, R19
+	FMOVQ 115968(R19), F17
+	FMOVS 4(R14), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	WORD $0x6eb28633 // sub v19.4s, v17.4s, v18.4s
+	WORD $0x4f210673 // sshr v19.4s, v19.4s, #31
+	WORD $0x6eb385f3 // sub v19.4s, v15.4s, v19.4s
+	FMOVQ 99264(R19), F20
+	WORD $0x4eb43673 // cmgt v19.4s, v19.4s, v20.4s
+	WORD $0x4e331e10 // and v16.16b, v16.16b, v19.16b
+	WORD $0x6eb01df4 // bit v20.16b, v15.16b, v16.16b
+	WORD $0x6eb01e51 // bit v17.16b, v18.16b, v16.16b
+	FMOVQ F20, 99264(R19)
+	FMOVQ F17, 115968(R19)
+b14:
+	ADD $4, R12, R12
+	CMP $16, R12
+	BLT b3
+	CMPW $0, R13
+	BEQ b17
+	MOVD $3, R15
+	MUL R15, R1, R19
+	MOVD 1048(R0), R20
+	ADD R19<<3, R20, R19
+	MOVW 8(R14), R21
+	ADD R21<<2, R0, R21
+	MOVW 0(R14), R22
+	MOVW R22, 0(R19)
+	MOVW 4(R14), R14
+	MOVW R14, 4(R19)
+	MOVW 0(R21), R14
+	MOVW R14, 8(R19)
+	MOVW R2, 12(R19)
+	MOVW group+32(FP), R14
+	MOVW R14, 16(R19)
+	MOVD 0(R26), R22
+	MOVW R22, 20(R19)
+	ADD $1, R1, R1
+	MOVW R1, 0(R21)
+b17:
+	ADD $1, R2, R2
+	MOVD 1032(R0), R14
+	CMP R14, R2
+	BGE b19
+	MOVD $40, R13
+	MOVD 1024(R0), R12
+	B b2
+b19:
+	MOVD R1, 1096(R0)
+	RET
+
 TEXT ·applyFactorsNEON(SB), 0, $0-17
 	MOVD m+8(FP), R0
 	MOVD 32(R0), R1
@@ -9883,1578 +9995,6 @@ b12:
 	CMP R1, R7
 	BLT b2
 b13:
-	RET
-
-DATA blendPixelsLanes<>+0(SB)/8, $0x447a0000447a0000; DATA blendPixelsLanes<>+8(SB)/8, $0x447a0000447a0000; DATA blendPixelsLanes<>+16(SB)/8, $0x4980000049800000; DATA blendPixelsLanes<>+24(SB)/8, $0x4980000049800000
-DATA blendPixelsLanes<>+32(SB)/8, $0x5300000053000000; DATA blendPixelsLanes<>+40(SB)/8, $0x5300000053000000; DATA blendPixelsLanes<>+48(SB)/8, $0x4480000044800000; DATA blendPixelsLanes<>+56(SB)/8, $0x4480000044800000
-DATA blendPixelsLanes<>+64(SB)/8, $0x3580000035800000; DATA blendPixelsLanes<>+72(SB)/8, $0x3580000035800000; DATA blendPixelsLanes<>+80(SB)/8, $0x0000000600000006; DATA blendPixelsLanes<>+88(SB)/8, $0x0000000600000006
-DATA blendPixelsLanes<>+96(SB)/8, $0x7fffffff7fffffff; DATA blendPixelsLanes<>+104(SB)/8, $0x7fffffff7fffffff; DATA blendPixelsLanes<>+112(SB)/8, $0xffffffffffffffff; DATA blendPixelsLanes<>+120(SB)/8, $0xffffffffffffffff
-DATA blendPixelsLanes<>+128(SB)/8, $0x3089705f3089705f; DATA blendPixelsLanes<>+136(SB)/8, $0x3089705f3089705f; DATA blendPixelsLanes<>+144(SB)/8, $0x3f8000003f800000; DATA blendPixelsLanes<>+152(SB)/8, $0x3f8000003f800000
-GLOBL blendPixelsLanes<>(SB), RODATA|NOPTR, $160
-
-TEXT ·blendPixelsNEON(SB), 0, $32-73
-	MOVD $blendPixelsLanes<>(SB), R25
-	ADD $16, RSP, R26
-	MOVD pixels+32(FP), R0
-	CMP $0, R0
-	BLE b169
-	VMOVI $0, V0.B16
-	WORD $0x4e21a801 // fcvtns v1.4s, v0.4s
-	MOVD a+0(FP), R1
-	MOVD s+16(FP), R5
-	FMOVS share+64(FP), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	MOVD 16448(R1), R3
-	MOVD 16512(R1), R2
-	MOVD 16520(R1), R7
-	FMOVQ 80(R25), F6
-	FMOVQ 96(R25), F2
-	FMOVQ 112(R25), F5
-	FMOVQ 128(R25), F3
-	FMOVQ 144(R25), F4
-	FMOVQ 0(R25), F9
-	FMOVQ 16(R25), F7
-	FMOVQ 32(R25), F10
-	FMOVQ 48(R25), F11
-	FMOVQ 64(R25), F12
-	MOVD $0, R0
-	MOVBU 16504(R1), R4
-	MOVBU 252(R5), R6
-b2:
-	MOVD first+24(FP), R8
-	ADD R8, R0, R9
-	SUB R0, R0, R10
-	ADD R9<<2, R1, R11
-	FMOVQ 0(R11), F13
-	WORD $0x6ea08dae // cmeq v14.4s, v13.4s, v0.4s
-	WORD $0x6eb1a9cf // uminv s15, v14.4s
-	FMOVS F15, R16
-	CMPW $0, R16
-	BNE b8
-	MOVD 16472(R1), R4
-	MOVD $0, R3
-b4:
-	CMP R7, R3
-	BNE b6
-	MOVD $0, R0
-	B b170
-b6:
-	LSL $6, R3, R5
-	ADD R5<<3, R2, R5
-	ADD R10<<2, R5, R5
-	FMOVQ F13, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVD 0(R16), F3
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVD 0(R16), F2
-	VMOV V2.D[0], V3.D[1]
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVD 0(R16), F4
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVD 0(R16), F2
-	VMOV V2.D[0], V4.D[1]
-	WORD $0x4e845862 // uzp2 v2.4s, v3.4s, v4.4s
-	WORD $0x4e841863 // uzp1 v3.4s, v3.4s, v4.4s
-	FMOVQ F2, 0(R5)
-	FMOVQ F13, 256(R5)
-	ADD $1, R3, R3
-	WORD $0x6ea08c62 // cmeq v2.4s, v3.4s, v0.4s
-	WORD $0x6eb1a844 // uminv s4, v2.4s
-	FMOVS F4, R16
-	CMPW $0, R16
-	BNE b9
-	VMOV V3.B16, V13.B16
-	B b4
-b8:
-	MOVD $0, R3
-b9:
-	CMP $0, R3
-	BEQ b167
-	FMOVQ F0, 0(R11)
-	SUB $1, R3, R8
-	CLZW R8, R8
-	MOVD $32, R11
-	SUB R8, R11, R8
-	MOVD $1, R12
-	LSL R8, R12, R8
-	ASR $1, R8, R8
-	CMP $0, R8
-	BLE b20
-	LSL $1, R8, R13
-	MOVD R8, R4
-b12:
-	CMP R13, R4
-	BGE b19
-	MOVD R13, R7
-	MOVD R4, R5
-	MOVD $0, R6
-b14:
-	SUB R5, R3, R11
-	CMP R11, R6
-	BGE b17
-	LSL $6, R5, R12
-	ADD R12<<3, R2, R12
-	MOVD R6, R5
-b16:
-	LSL $6, R5, R14
-	ADD R14<<3, R2, R15
-	ADD R14<<3, R12, R14
-	ADD R10<<2, R15, R15
-	ADD R10<<2, R14, R14
-	FMOVQ 0(R14), F0
-	FMOVQ 0(R15), F2
-	WORD $0x4ea23403 // cmgt v3.4s, v0.4s, v2.4s
-	FMOVQ 256(R15), F4
-	FMOVQ 256(R14), F5
-	VMOV V4.B16, V6.B16
-	WORD $0x6ea31ca6 // bit v6.16b, v5.16b, v3.16b
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	FMOVQ F6, 256(R15)
-	FMOVQ F5, 256(R14)
-	WORD $0x4ea06443 // smax v3.4s, v2.4s, v0.4s
-	WORD $0x4ea06c40 // smin v0.4s, v2.4s, v0.4s
-	FMOVQ F3, 0(R15)
-	FMOVQ F0, 0(R14)
-	ORR R4, R5, R14
-	ADD $1, R14, R14
-	BIC R4, R14, R14
-	ORR R6, R14, R5
-	CMP R11, R5
-	BLT b16
-b17:
-	ASR $1, R7, R7
-	CMP R7, R4
-	BGE b19
-	SUB R4, R7, R5
-	MOVD R4, R6
-	B b14
-b19:
-	ASR $1, R4, R4
-	CMP $0, R4
-	BGT b12
-b20:
-	CMP $0, R3
-	BLE b23
-	VMOVI $0, V0.B16
-	MOVD 16448(R1), R5
-	FMOVQ 80(R25), F6
-	MOVD $0, R4
-b22:
-	LSL $6, R4, R6
-	ADD R6<<3, R2, R6
-	ADD R10<<2, R6, R6
-	FMOVQ 256(R6), F2
-	WORD $0x4ea69c42 // mul v2.4s, v2.4s, v6.4s
-	FMOVQ F2, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F2
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F3
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F4
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F5
-	WORD $0x4e831847 // uzp1 v7.4s, v2.4s, v3.4s
-	WORD $0x4e851888 // uzp1 v8.4s, v4.4s, v5.4s
-	WORD $0x4e8818e9 // uzp1 v9.4s, v7.4s, v8.4s
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	WORD $0x4e855883 // uzp2 v3.4s, v4.4s, v5.4s
-	WORD $0x4e831844 // uzp1 v4.4s, v2.4s, v3.4s
-	WORD $0x4e8858e5 // uzp2 v5.4s, v7.4s, v8.4s
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 16(R16), F3
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 16(R16), F7
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 16(R16), F8
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 16(R16), F10
-	WORD $0x4e87186b // uzp1 v11.4s, v3.4s, v7.4s
-	WORD $0x4e8a190c // uzp1 v12.4s, v8.4s, v10.4s
-	WORD $0x4e8c196b // uzp1 v11.4s, v11.4s, v12.4s
-	WORD $0x4e875863 // uzp2 v3.4s, v3.4s, v7.4s
-	WORD $0x4e8a5907 // uzp2 v7.4s, v8.4s, v10.4s
-	WORD $0x4e875863 // uzp2 v3.4s, v3.4s, v7.4s
-	FMOVQ F9, 0(R6)
-	FMOVQ F4, 64(R6)
-	FMOVQ F5, 128(R6)
-	FMOVQ F2, 192(R6)
-	FMOVQ F11, 320(R6)
-	FMOVQ F3, 384(R6)
-	FMOVQ F0, 448(R6)
-	ADD $1, R4, R4
-	CMP R3, R4
-	BLT b22
-	B b24
-b23:
-	VMOVI $0, V0.B16
-	MOVD 16448(R1), R5
-	FMOVQ 80(R25), F6
-b24:
-	MOVD transmittances_len+48(FP), R11
-	CMP $0, R11
-	BLE b57
-	LSL $2, R3, R12
-	CMP $0, R12
-	CSET GT, R13
-	CMP $1, R3
-	CSET GT, R14
-	ANDW R13, R14, R13
-	CMPW $0, R13
-	BEQ b35
-	FMOVQ 96(R25), F2
-	MOVD $1, R4
-b27:
-	CMP $0, R4
-	BLE b34
-	MOVD R4, R5
-b29:
-	LSL $6, R5, R6
-	ADD R6<<3, R2, R6
-	ADD R10<<2, R6, R6
-	FMOVQ 0(R6), F0
-	WORD $0x4e221c03 // and v3.16b, v0.16b, v2.16b
-	FMOVQ -512(R6), F4
-	WORD $0x4e221c85 // and v5.16b, v4.16b, v2.16b
-	FMOVQ -192(R6), F6
-	FMOVQ 320(R6), F7
-	WORD $0x6ea784c8 // sub v8.4s, v6.4s, v7.4s
-	WORD $0x4f210508 // sshr v8.4s, v8.4s, #31
-	WORD $0x6ea88463 // sub v3.4s, v3.4s, v8.4s
-	WORD $0x4ea53463 // cmgt v3.4s, v3.4s, v5.4s
-	WORD $0x6eb0a865 // umaxv s5, v3.4s
-	FMOVS F5, R16
-	CMPW $0, R16
-	BNE b31
-	MOVD $0, R6
-	B b32
-b31:
-	VMOV V4.B16, V5.B16
-	WORD $0x6ea31c05 // bit v5.16b, v0.16b, v3.16b
-	WORD $0x6ea31c80 // bit v0.16b, v4.16b, v3.16b
-	FMOVQ F5, -512(R6)
-	FMOVQ F0, 0(R6)
-	FMOVQ -448(R6), F0
-	FMOVQ 64(R6), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
-	FMOVQ F5, -448(R6)
-	FMOVQ F4, 64(R6)
-	FMOVQ -384(R6), F0
-	FMOVQ 128(R6), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
-	FMOVQ F5, -384(R6)
-	FMOVQ F4, 128(R6)
-	FMOVQ -320(R6), F0
-	FMOVQ 192(R6), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
-	FMOVQ F5, -320(R6)
-	FMOVQ F4, 192(R6)
-	VMOV V6.B16, V0.B16
-	WORD $0x6ea31ce0 // bit v0.16b, v7.16b, v3.16b
-	WORD $0x6ea31cc7 // bit v7.16b, v6.16b, v3.16b
-	FMOVQ F0, -192(R6)
-	FMOVQ F7, 320(R6)
-	FMOVQ -256(R6), F0
-	FMOVQ 256(R6), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
-	FMOVQ F5, -256(R6)
-	FMOVQ F4, 256(R6)
-	FMOVQ -128(R6), F0
-	FMOVQ 384(R6), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
-	FMOVQ F5, -128(R6)
-	FMOVQ F4, 384(R6)
-	FMOVQ -64(R6), F0
-	FMOVQ 448(R6), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
-	FMOVQ F5, -64(R6)
-	FMOVQ F4, 448(R6)
-	MOVD $1, R6
-b32:
-	CMPW $0, R6
-	BEQ b34
-	SUB $1, R12, R12
-	SUB $1, R5, R5
-	CMP $0, R5
-	BGT b29
-b34:
-	ADD $1, R4, R4
-	CMP $0, R12
-	CSET GT, R5
-	CMP R3, R4
-	CSET LT, R6
-	ANDW R5, R6, R5
-	CMPW $0, R5
-	BNE b27
-	B b36
-b35:
-	FMOVQ 96(R25), F2
-b36:
-	CMP $0, R12
-	BGT b49
-	CMP $0, R8
-	BLE b49
-	LSL $1, R8, R11
-	MOVD R8, R4
-b39:
-	CMP R11, R4
-	BGE b48
-	MOVD R11, R7
-	MOVD R4, R5
-	MOVD $0, R6
-b41:
-	SUB R5, R3, R12
-	CMP R12, R6
-	BGE b46
-	LSL $6, R5, R13
-	ADD R13<<3, R2, R13
-	MOVD R6, R5
-b43:
-	LSL $6, R5, R14
-	ADD R14<<3, R2, R15
-	ADD R14<<3, R13, R14
-	ADD R10<<2, R14, R14
-	FMOVQ 0(R14), F0
-	WORD $0x4e221c03 // and v3.16b, v0.16b, v2.16b
-	ADD R10<<2, R15, R15
-	FMOVQ 0(R15), F4
-	WORD $0x4e221c85 // and v5.16b, v4.16b, v2.16b
-	FMOVQ 320(R15), F6
-	FMOVQ 320(R14), F7
-	WORD $0x6ea784c8 // sub v8.4s, v6.4s, v7.4s
-	WORD $0x4f210508 // sshr v8.4s, v8.4s, #31
-	WORD $0x6ea88463 // sub v3.4s, v3.4s, v8.4s
-	WORD $0x4ea53463 // cmgt v3.4s, v3.4s, v5.4s
-	WORD $0x6eb0a865 // umaxv s5, v3.4s
-	FMOVS F5, R16
-	CMPW $0, R16
-	BEQ b45
-	VMOV V4.B16, V5.B16
-	WORD $0x6ea31c05 // bit v5.16b, v0.16b, v3.16b
-	WORD $0x6ea31c80 // bit v0.16b, v4.16b, v3.16b
-	FMOVQ F5, 0(R15)
-	FMOVQ F0, 0(R14)
-	FMOVQ 64(R15), F0
-	FMOVQ 64(R14), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
-	FMOVQ F5, 64(R15)
-	FMOVQ F4, 64(R14)
-	FMOVQ 128(R15), F0
-	FMOVQ 128(R14), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
-	FMOVQ F5, 128(R15)
-	FMOVQ F4, 128(R14)
-	FMOVQ 192(R15), F0
-	FMOVQ 192(R14), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
-	FMOVQ F5, 192(R15)
-	FMOVQ F4, 192(R14)
-	VMOV V6.B16, V0.B16
-	WORD $0x6ea31ce0 // bit v0.16b, v7.16b, v3.16b
-	WORD $0x6ea31cc7 // bit v7.16b, v6.16b, v3.16b
-	FMOVQ F0, 320(R15)
-	FMOVQ F7, 320(R14)
-	FMOVQ 256(R15), F0
-	FMOVQ 256(R14), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
-	FMOVQ F5, 256(R15)
-	FMOVQ F4, 256(R14)
-	FMOVQ 384(R15), F0
-	FMOVQ 384(R14), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
-	FMOVQ F5, 384(R15)
-	FMOVQ F4, 384(R14)
-	FMOVQ 448(R15), F0
-	FMOVQ 448(R14), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
-	FMOVQ F5, 448(R15)
-	FMOVQ F4, 448(R14)
-b45:
-	ORR R4, R5, R14
-	ADD $1, R14, R14
-	BIC R4, R14, R14
-	ORR R6, R14, R5
-	CMP R12, R5
-	BLT b43
-b46:
-	ASR $1, R7, R7
-	CMP R7, R4
-	BGE b48
-	SUB R4, R7, R5
-	MOVD R4, R6
-	B b41
-b48:
-	ASR $1, R4, R4
-	CMP $0, R4
-	BGT b39
-b49:
-	MOVD transmittances_base+40(FP), R11
-	ADD R9<<2, R11, R12
-	FMOVQ 0(R12), F13
-	CMP $0, R3
-	BLE b55
-	VMOVI $0, V2.B16
-	MOVD 16448(R1), R5
-	FMOVQ 80(R25), F6
-	FMOVQ 112(R25), F5
-	FMOVQ 128(R25), F3
-	FMOVQ 144(R25), F4
-	VMOVI $0, V0.B16
-	MOVD $0, R4
-	MOVBU 16504(R1), R6
-b51:
-	LSL $6, R4, R7
-	ADD R7<<3, R2, R7
-	ADD R10<<2, R7, R7
-	FMOVQ 0(R7), F7
-	WORD $0x4ea534e7 // cmgt v7.4s, v7.4s, v5.4s
-	CMPW $0, R6
-	BEQ b53
-	FMOVQ 256(R7), F8
-	WORD $0x4ea69d08 // mul v8.4s, v8.4s, v6.4s
-	FMOVQ F8, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 16(R16), F8
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 16(R16), F9
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 16(R16), F10
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 16(R16), F11
-	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
-	WORD $0x4e8b5949 // uzp2 v9.4s, v10.4s, v11.4s
-	WORD $0x4e891908 // uzp1 v8.4s, v8.4s, v9.4s
-	WORD $0x6ea28d09 // cmeq v9.4s, v8.4s, v2.4s
-	WORD $0x6ea08d0a // cmeq v10.4s, v8.4s, v0.4s
-	WORD $0x4e691d49 // bic v9.16b, v10.16b, v9.16b
-	WORD $0x4e691ce9 // bic v9.16b, v7.16b, v9.16b
-	WORD $0x6ea71d00 // bit v0.16b, v8.16b, v7.16b
-	B b54
-b53:
-	VMOV V7.B16, V9.B16
-b54:
-	WORD $0x6ea3e5a7 // fcmgt v7.4s, v13.4s, v3.4s
-	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
-	WORD $0x4e2d1ce7 // and v7.16b, v7.16b, v13.16b
-	FMOVQ 448(R7), F8
-	WORD $0x4e27d507 // fadd v7.4s, v8.4s, v7.4s
-	FMOVQ F7, 448(R7)
-	FMOVQ 384(R7), F7
-	WORD $0x4ea7d487 // fsub v7.4s, v4.4s, v7.4s
-	VMOV V4.B16, V8.B16
-	WORD $0x6ea91ce8 // bit v8.16b, v7.16b, v9.16b
-	WORD $0x6e28dda7 // fmul v7.4s, v13.4s, v8.4s
-	WORD $0x4e23c4ed // fmaxnm v13.4s, v7.4s, v3.4s
-	ADD $1, R4, R4
-	CMP R3, R4
-	BLT b51
-	B b56
-b55:
-	VMOVI $0, V2.B16
-	MOVD 16448(R1), R5
-	FMOVQ 80(R25), F6
-	FMOVQ 112(R25), F5
-	FMOVQ 128(R25), F3
-	FMOVQ 144(R25), F4
-	MOVBU 16504(R1), R6
-b56:
-	WORD $0x6ea3e5ae // fcmgt v14.4s, v13.4s, v3.4s
-	WORD $0x4e2d1dcd // and v13.16b, v14.16b, v13.16b
-	FMOVQ F13, 0(R12)
-	B b58
-b57:
-	VMOV V0.B16, V2.B16
-	FMOVQ 112(R25), F5
-	FMOVQ 128(R25), F3
-	FMOVQ 144(R25), F4
-	MOVBU 16504(R1), R6
-b58:
-	MOVD transmittances_len+48(FP), R11
-	CMP $1, R11
-	BLE b91
-	LSL $2, R3, R12
-	CMP $0, R12
-	CSET GT, R13
-	CMP $1, R3
-	CSET GT, R14
-	ANDW R13, R14, R13
-	CMPW $0, R13
-	BEQ b69
-	FMOVQ 96(R25), F2
-	MOVD $1, R4
-b61:
-	CMP $0, R4
-	BLE b68
-	MOVD R4, R5
-b63:
-	LSL $6, R5, R6
-	ADD R6<<3, R2, R6
-	ADD R10<<2, R6, R6
-	FMOVQ 64(R6), F0
-	WORD $0x4e221c03 // and v3.16b, v0.16b, v2.16b
-	FMOVQ -448(R6), F4
-	WORD $0x4e221c85 // and v5.16b, v4.16b, v2.16b
-	FMOVQ -192(R6), F6
-	FMOVQ 320(R6), F7
-	WORD $0x6ea784c8 // sub v8.4s, v6.4s, v7.4s
-	WORD $0x4f210508 // sshr v8.4s, v8.4s, #31
-	WORD $0x6ea88463 // sub v3.4s, v3.4s, v8.4s
-	WORD $0x4ea53463 // cmgt v3.4s, v3.4s, v5.4s
-	WORD $0x6eb0a865 // umaxv s5, v3.4s
-	FMOVS F5, R16
-	CMPW $0, R16
-	BNE b65
-	MOVD $0, R6
-	B b66
-b65:
-	VMOV V4.B16, V5.B16
-	WORD $0x6ea31c05 // bit v5.16b, v0.16b, v3.16b
-	WORD $0x6ea31c80 // bit v0.16b, v4.16b, v3.16b
-	FMOVQ F5, -448(R6)
-	FMOVQ F0, 64(R6)
-	FMOVQ -384(R6), F0
-	FMOVQ 128(R6), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
-	FMOVQ F5, -384(R6)
-	FMOVQ F4, 128(R6)
-	FMOVQ -320(R6), F0
-	FMOVQ 192(R6), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
-	FMOVQ F5, -320(R6)
-	FMOVQ F4, 192(R6)
-	VMOV V6.B16, V0.B16
-	WORD $0x6ea31ce0 // bit v0.16b, v7.16b, v3.16b
-	WORD $0x6ea31cc7 // bit v7.16b, v6.16b, v3.16b
-	FMOVQ F0, -192(R6)
-	FMOVQ F7, 320(R6)
-	FMOVQ -256(R6), F0
-	FMOVQ 256(R6), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
-	FMOVQ F5, -256(R6)
-	FMOVQ F4, 256(R6)
-	FMOVQ -128(R6), F0
-	FMOVQ 384(R6), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
-	FMOVQ F5, -128(R6)
-	FMOVQ F4, 384(R6)
-	FMOVQ -64(R6), F0
-	FMOVQ 448(R6), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
-	FMOVQ F5, -64(R6)
-	FMOVQ F4, 448(R6)
-	MOVD $1, R6
-b66:
-	CMPW $0, R6
-	BEQ b68
-	SUB $1, R12, R12
-	SUB $1, R5, R5
-	CMP $0, R5
-	BGT b63
-b68:
-	ADD $1, R4, R4
-	CMP $0, R12
-	CSET GT, R5
-	CMP R3, R4
-	CSET LT, R6
-	ANDW R5, R6, R5
-	CMPW $0, R5
-	BNE b61
-	B b70
-b69:
-	FMOVQ 96(R25), F2
-b70:
-	CMP $0, R12
-	BGT b83
-	CMP $0, R8
-	BLE b83
-	LSL $1, R8, R11
-	MOVD R8, R4
-b73:
-	CMP R11, R4
-	BGE b82
-	MOVD R11, R7
-	MOVD R4, R5
-	MOVD $0, R6
-b75:
-	SUB R5, R3, R12
-	CMP R12, R6
-	BGE b80
-	LSL $6, R5, R13
-	ADD R13<<3, R2, R13
-	MOVD R6, R5
-b77:
-	LSL $6, R5, R14
-	ADD R14<<3, R2, R15
-	ADD R14<<3, R13, R14
-	ADD R10<<2, R14, R14
-	FMOVQ 64(R14), F0
-	WORD $0x4e221c03 // and v3.16b, v0.16b, v2.16b
-	ADD R10<<2, R15, R15
-	FMOVQ 64(R15), F4
-	WORD $0x4e221c85 // and v5.16b, v4.16b, v2.16b
-	FMOVQ 320(R15), F6
-	FMOVQ 320(R14), F7
-	WORD $0x6ea784c8 // sub v8.4s, v6.4s, v7.4s
-	WORD $0x4f210508 // sshr v8.4s, v8.4s, #31
-	WORD $0x6ea88463 // sub v3.4s, v3.4s, v8.4s
-	WORD $0x4ea53463 // cmgt v3.4s, v3.4s, v5.4s
-	WORD $0x6eb0a865 // umaxv s5, v3.4s
-	FMOVS F5, R16
-	CMPW $0, R16
-	BEQ b79
-	VMOV V4.B16, V5.B16
-	WORD $0x6ea31c05 // bit v5.16b, v0.16b, v3.16b
-	WORD $0x6ea31c80 // bit v0.16b, v4.16b, v3.16b
-	FMOVQ F5, 64(R15)
-	FMOVQ F0, 64(R14)
-	FMOVQ 128(R15), F0
-	FMOVQ 128(R14), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
-	FMOVQ F5, 128(R15)
-	FMOVQ F4, 128(R14)
-	FMOVQ 192(R15), F0
-	FMOVQ 192(R14), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
-	FMOVQ F5, 192(R15)
-	FMOVQ F4, 192(R14)
-	VMOV V6.B16, V0.B16
-	WORD $0x6ea31ce0 // bit v0.16b, v7.16b, v3.16b
-	WORD $0x6ea31cc7 // bit v7.16b, v6.16b, v3.16b
-	FMOVQ F0, 320(R15)
-	FMOVQ F7, 320(R14)
-	FMOVQ 256(R15), F0
-	FMOVQ 256(R14), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
-	FMOVQ F5, 256(R15)
-	FMOVQ F4, 256(R14)
-	FMOVQ 384(R15), F0
-	FMOVQ 384(R14), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
-	FMOVQ F5, 384(R15)
-	FMOVQ F4, 384(R14)
-	FMOVQ 448(R15), F0
-	FMOVQ 448(R14), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
-	FMOVQ F5, 448(R15)
-	FMOVQ F4, 448(R14)
-b79:
-	ORR R4, R5, R14
-	ADD $1, R14, R14
-	BIC R4, R14, R14
-	ORR R6, R14, R5
-	CMP R12, R5
-	BLT b77
-b80:
-	ASR $1, R7, R7
-	CMP R7, R4
-	BGE b82
-	SUB R4, R7, R5
-	MOVD R4, R6
-	B b75
-b82:
-	ASR $1, R4, R4
-	CMP $0, R4
-	BGT b73
-b83:
-	MOVD transmittances_base+40(FP), R11
-	ADD R9<<2, R11, R12
-	FMOVQ 16384(R12), F13
-	CMP $0, R3
-	BLE b89
-	VMOVI $0, V2.B16
-	MOVD 16448(R1), R5
-	FMOVQ 80(R25), F6
-	FMOVQ 112(R25), F5
-	FMOVQ 128(R25), F3
-	FMOVQ 144(R25), F4
-	MOVBU 16504(R1), R6
-	VMOVI $0, V0.B16
-	MOVD $0, R4
-b85:
-	LSL $6, R4, R7
-	ADD R7<<3, R2, R7
-	ADD R10<<2, R7, R7
-	FMOVQ 64(R7), F7
-	WORD $0x4ea534e7 // cmgt v7.4s, v7.4s, v5.4s
-	CMPW $0, R6
-	BEQ b87
-	FMOVQ 256(R7), F8
-	WORD $0x4ea69d08 // mul v8.4s, v8.4s, v6.4s
-	FMOVQ F8, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 16(R16), F8
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 16(R16), F9
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 16(R16), F10
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 16(R16), F11
-	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
-	WORD $0x4e8b5949 // uzp2 v9.4s, v10.4s, v11.4s
-	WORD $0x4e891908 // uzp1 v8.4s, v8.4s, v9.4s
-	WORD $0x6ea28d09 // cmeq v9.4s, v8.4s, v2.4s
-	WORD $0x6ea08d0a // cmeq v10.4s, v8.4s, v0.4s
-	WORD $0x4e691d49 // bic v9.16b, v10.16b, v9.16b
-	WORD $0x4e691ce9 // bic v9.16b, v7.16b, v9.16b
-	WORD $0x6ea71d00 // bit v0.16b, v8.16b, v7.16b
-	B b88
-b87:
-	VMOV V7.B16, V9.B16
-b88:
-	WORD $0x6ea3e5a7 // fcmgt v7.4s, v13.4s, v3.4s
-	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
-	WORD $0x4e2d1ce7 // and v7.16b, v7.16b, v13.16b
-	FMOVQ 448(R7), F8
-	WORD $0x4e27d507 // fadd v7.4s, v8.4s, v7.4s
-	FMOVQ F7, 448(R7)
-	FMOVQ 384(R7), F7
-	WORD $0x4ea7d487 // fsub v7.4s, v4.4s, v7.4s
-	VMOV V4.B16, V8.B16
-	WORD $0x6ea91ce8 // bit v8.16b, v7.16b, v9.16b
-	WORD $0x6e28dda7 // fmul v7.4s, v13.4s, v8.4s
-	WORD $0x4e23c4ed // fmaxnm v13.4s, v7.4s, v3.4s
-	ADD $1, R4, R4
-	CMP R3, R4
-	BLT b85
-	B b90
-b89:
-	VMOVI $0, V2.B16
-	MOVD 16448(R1), R5
-	FMOVQ 80(R25), F6
-	FMOVQ 112(R25), F5
-	FMOVQ 128(R25), F3
-	FMOVQ 144(R25), F4
-	MOVBU 16504(R1), R6
-b90:
-	WORD $0x6ea3e5ae // fcmgt v14.4s, v13.4s, v3.4s
-	WORD $0x4e2d1dcd // and v13.16b, v14.16b, v13.16b
-	FMOVQ F13, 16384(R12)
-b91:
-	MOVD transmittances_len+48(FP), R11
-	CMP $2, R11
-	BLE b124
-	LSL $2, R3, R12
-	CMP $0, R12
-	CSET GT, R13
-	CMP $1, R3
-	CSET GT, R14
-	ANDW R13, R14, R13
-	CMPW $0, R13
-	BEQ b102
-	FMOVQ 96(R25), F2
-	MOVD $1, R4
-b94:
-	CMP $0, R4
-	BLE b101
-	MOVD R4, R5
-b96:
-	LSL $6, R5, R6
-	ADD R6<<3, R2, R6
-	ADD R10<<2, R6, R6
-	FMOVQ 128(R6), F0
-	WORD $0x4e221c03 // and v3.16b, v0.16b, v2.16b
-	FMOVQ -384(R6), F4
-	WORD $0x4e221c85 // and v5.16b, v4.16b, v2.16b
-	FMOVQ -192(R6), F6
-	FMOVQ 320(R6), F7
-	WORD $0x6ea784c8 // sub v8.4s, v6.4s, v7.4s
-	WORD $0x4f210508 // sshr v8.4s, v8.4s, #31
-	WORD $0x6ea88463 // sub v3.4s, v3.4s, v8.4s
-	WORD $0x4ea53463 // cmgt v3.4s, v3.4s, v5.4s
-	WORD $0x6eb0a865 // umaxv s5, v3.4s
-	FMOVS F5, R16
-	CMPW $0, R16
-	BNE b98
-	MOVD $0, R6
-	B b99
-b98:
-	VMOV V4.B16, V5.B16
-	WORD $0x6ea31c05 // bit v5.16b, v0.16b, v3.16b
-	WORD $0x6ea31c80 // bit v0.16b, v4.16b, v3.16b
-	FMOVQ F5, -384(R6)
-	FMOVQ F0, 128(R6)
-	FMOVQ -320(R6), F0
-	FMOVQ 192(R6), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
-	FMOVQ F5, -320(R6)
-	FMOVQ F4, 192(R6)
-	VMOV V6.B16, V0.B16
-	WORD $0x6ea31ce0 // bit v0.16b, v7.16b, v3.16b
-	WORD $0x6ea31cc7 // bit v7.16b, v6.16b, v3.16b
-	FMOVQ F0, -192(R6)
-	FMOVQ F7, 320(R6)
-	FMOVQ -256(R6), F0
-	FMOVQ 256(R6), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
-	FMOVQ F5, -256(R6)
-	FMOVQ F4, 256(R6)
-	FMOVQ -128(R6), F0
-	FMOVQ 384(R6), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
-	FMOVQ F5, -128(R6)
-	FMOVQ F4, 384(R6)
-	FMOVQ -64(R6), F0
-	FMOVQ 448(R6), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
-	FMOVQ F5, -64(R6)
-	FMOVQ F4, 448(R6)
-	MOVD $1, R6
-b99:
-	CMPW $0, R6
-	BEQ b101
-	SUB $1, R12, R12
-	SUB $1, R5, R5
-	CMP $0, R5
-	BGT b96
-b101:
-	ADD $1, R4, R4
-	CMP $0, R12
-	CSET GT, R5
-	CMP R3, R4
-	CSET LT, R6
-	ANDW R5, R6, R5
-	CMPW $0, R5
-	BNE b94
-	B b103
-b102:
-	FMOVQ 96(R25), F2
-b103:
-	CMP $0, R12
-	BGT b116
-	CMP $0, R8
-	BLE b116
-	LSL $1, R8, R11
-	MOVD R8, R4
-b106:
-	CMP R11, R4
-	BGE b115
-	MOVD R11, R7
-	MOVD R4, R5
-	MOVD $0, R6
-b108:
-	SUB R5, R3, R12
-	CMP R12, R6
-	BGE b113
-	LSL $6, R5, R13
-	ADD R13<<3, R2, R13
-	MOVD R6, R5
-b110:
-	LSL $6, R5, R14
-	ADD R14<<3, R2, R15
-	ADD R14<<3, R13, R14
-	ADD R10<<2, R14, R14
-	FMOVQ 128(R14), F0
-	WORD $0x4e221c03 // and v3.16b, v0.16b, v2.16b
-	ADD R10<<2, R15, R15
-	FMOVQ 128(R15), F4
-	WORD $0x4e221c85 // and v5.16b, v4.16b, v2.16b
-	FMOVQ 320(R15), F6
-	FMOVQ 320(R14), F7
-	WORD $0x6ea784c8 // sub v8.4s, v6.4s, v7.4s
-	WORD $0x4f210508 // sshr v8.4s, v8.4s, #31
-	WORD $0x6ea88463 // sub v3.4s, v3.4s, v8.4s
-	WORD $0x4ea53463 // cmgt v3.4s, v3.4s, v5.4s
-	WORD $0x6eb0a865 // umaxv s5, v3.4s
-	FMOVS F5, R16
-	CMPW $0, R16
-	BEQ b112
-	VMOV V4.B16, V5.B16
-	WORD $0x6ea31c05 // bit v5.16b, v0.16b, v3.16b
-	WORD $0x6ea31c80 // bit v0.16b, v4.16b, v3.16b
-	FMOVQ F5, 128(R15)
-	FMOVQ F0, 128(R14)
-	FMOVQ 192(R15), F0
-	FMOVQ 192(R14), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
-	FMOVQ F5, 192(R15)
-	FMOVQ F4, 192(R14)
-	VMOV V6.B16, V0.B16
-	WORD $0x6ea31ce0 // bit v0.16b, v7.16b, v3.16b
-	WORD $0x6ea31cc7 // bit v7.16b, v6.16b, v3.16b
-	FMOVQ F0, 320(R15)
-	FMOVQ F7, 320(R14)
-	FMOVQ 256(R15), F0
-	FMOVQ 256(R14), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
-	FMOVQ F5, 256(R15)
-	FMOVQ F4, 256(R14)
-	FMOVQ 384(R15), F0
-	FMOVQ 384(R14), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
-	FMOVQ F5, 384(R15)
-	FMOVQ F4, 384(R14)
-	FMOVQ 448(R15), F0
-	FMOVQ 448(R14), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
-	FMOVQ F5, 448(R15)
-	FMOVQ F4, 448(R14)
-b112:
-	ORR R4, R5, R14
-	ADD $1, R14, R14
-	BIC R4, R14, R14
-	ORR R6, R14, R5
-	CMP R12, R5
-	BLT b110
-b113:
-	ASR $1, R7, R7
-	CMP R7, R4
-	BGE b115
-	SUB R4, R7, R5
-	MOVD R4, R6
-	B b108
-b115:
-	ASR $1, R4, R4
-	CMP $0, R4
-	BGT b106
-b116:
-	MOVD transmittances_base+40(FP), R11
-	ADD R9<<2, R11, R12
-	FMOVQ 32768(R12), F13
-	CMP $0, R3
-	BLE b122
-	VMOVI $0, V2.B16
-	MOVD 16448(R1), R5
-	FMOVQ 80(R25), F6
-	FMOVQ 112(R25), F5
-	FMOVQ 128(R25), F3
-	FMOVQ 144(R25), F4
-	MOVBU 16504(R1), R6
-	VMOVI $0, V0.B16
-	MOVD $0, R4
-b118:
-	LSL $6, R4, R7
-	ADD R7<<3, R2, R7
-	ADD R10<<2, R7, R7
-	FMOVQ 128(R7), F7
-	WORD $0x4ea534e7 // cmgt v7.4s, v7.4s, v5.4s
-	CMPW $0, R6
-	BEQ b120
-	FMOVQ 256(R7), F8
-	WORD $0x4ea69d08 // mul v8.4s, v8.4s, v6.4s
-	FMOVQ F8, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 16(R16), F8
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 16(R16), F9
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 16(R16), F10
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 16(R16), F11
-	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
-	WORD $0x4e8b5949 // uzp2 v9.4s, v10.4s, v11.4s
-	WORD $0x4e891908 // uzp1 v8.4s, v8.4s, v9.4s
-	WORD $0x6ea28d09 // cmeq v9.4s, v8.4s, v2.4s
-	WORD $0x6ea08d0a // cmeq v10.4s, v8.4s, v0.4s
-	WORD $0x4e691d49 // bic v9.16b, v10.16b, v9.16b
-	WORD $0x4e691ce9 // bic v9.16b, v7.16b, v9.16b
-	WORD $0x6ea71d00 // bit v0.16b, v8.16b, v7.16b
-	B b121
-b120:
-	VMOV V7.B16, V9.B16
-b121:
-	WORD $0x6ea3e5a7 // fcmgt v7.4s, v13.4s, v3.4s
-	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
-	WORD $0x4e2d1ce7 // and v7.16b, v7.16b, v13.16b
-	FMOVQ 448(R7), F8
-	WORD $0x4e27d507 // fadd v7.4s, v8.4s, v7.4s
-	FMOVQ F7, 448(R7)
-	FMOVQ 384(R7), F7
-	WORD $0x4ea7d487 // fsub v7.4s, v4.4s, v7.4s
-	VMOV V4.B16, V8.B16
-	WORD $0x6ea91ce8 // bit v8.16b, v7.16b, v9.16b
-	WORD $0x6e28dda7 // fmul v7.4s, v13.4s, v8.4s
-	WORD $0x4e23c4ed // fmaxnm v13.4s, v7.4s, v3.4s
-	ADD $1, R4, R4
-	CMP R3, R4
-	BLT b118
-	B b123
-b122:
-	VMOVI $0, V2.B16
-	MOVD 16448(R1), R5
-	FMOVQ 80(R25), F6
-	FMOVQ 112(R25), F5
-	FMOVQ 128(R25), F3
-	FMOVQ 144(R25), F4
-	MOVBU 16504(R1), R6
-b123:
-	WORD $0x6ea3e5ae // fcmgt v14.4s, v13.4s, v3.4s
-	WORD $0x4e2d1dcd // and v13.16b, v14.16b, v13.16b
-	FMOVQ F13, 32768(R12)
-b124:
-	MOVD transmittances_len+48(FP), R11
-	CMP $3, R11
-	BLE b157
-	LSL $2, R3, R12
-	CMP $0, R12
-	CSET GT, R13
-	CMP $1, R3
-	CSET GT, R14
-	ANDW R13, R14, R13
-	CMPW $0, R13
-	BEQ b135
-	FMOVQ 96(R25), F2
-	MOVD $1, R4
-b127:
-	CMP $0, R4
-	BLE b134
-	MOVD R4, R5
-b129:
-	LSL $6, R5, R6
-	ADD R6<<3, R2, R6
-	ADD R10<<2, R6, R6
-	FMOVQ 192(R6), F0
-	WORD $0x4e221c03 // and v3.16b, v0.16b, v2.16b
-	FMOVQ -320(R6), F4
-	WORD $0x4e221c85 // and v5.16b, v4.16b, v2.16b
-	FMOVQ -192(R6), F6
-	FMOVQ 320(R6), F7
-	WORD $0x6ea784c8 // sub v8.4s, v6.4s, v7.4s
-	WORD $0x4f210508 // sshr v8.4s, v8.4s, #31
-	WORD $0x6ea88463 // sub v3.4s, v3.4s, v8.4s
-	WORD $0x4ea53463 // cmgt v3.4s, v3.4s, v5.4s
-	WORD $0x6eb0a865 // umaxv s5, v3.4s
-	FMOVS F5, R16
-	CMPW $0, R16
-	BNE b131
-	MOVD $0, R6
-	B b132
-b131:
-	VMOV V4.B16, V5.B16
-	WORD $0x6ea31c05 // bit v5.16b, v0.16b, v3.16b
-	WORD $0x6ea31c80 // bit v0.16b, v4.16b, v3.16b
-	FMOVQ F5, -320(R6)
-	FMOVQ F0, 192(R6)
-	VMOV V6.B16, V0.B16
-	WORD $0x6ea31ce0 // bit v0.16b, v7.16b, v3.16b
-	WORD $0x6ea31cc7 // bit v7.16b, v6.16b, v3.16b
-	FMOVQ F0, -192(R6)
-	FMOVQ F7, 320(R6)
-	FMOVQ -256(R6), F0
-	FMOVQ 256(R6), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
-	FMOVQ F5, -256(R6)
-	FMOVQ F4, 256(R6)
-	FMOVQ -128(R6), F0
-	FMOVQ 384(R6), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
-	FMOVQ F5, -128(R6)
-	FMOVQ F4, 384(R6)
-	FMOVQ -64(R6), F0
-	FMOVQ 448(R6), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
-	FMOVQ F5, -64(R6)
-	FMOVQ F4, 448(R6)
-	MOVD $1, R6
-b132:
-	CMPW $0, R6
-	BEQ b134
-	SUB $1, R12, R12
-	SUB $1, R5, R5
-	CMP $0, R5
-	BGT b129
-b134:
-	ADD $1, R4, R4
-	CMP $0, R12
-	CSET GT, R5
-	CMP R3, R4
-	CSET LT, R6
-	ANDW R5, R6, R5
-	CMPW $0, R5
-	BNE b127
-	B b136
-b135:
-	FMOVQ 96(R25), F2
-b136:
-	CMP $0, R12
-	BGT b149
-	CMP $0, R8
-	BLE b149
-	LSL $1, R8, R11
-b139:
-	CMP R11, R8
-	BGE b148
-	MOVD R11, R6
-	MOVD R8, R4
-	MOVD $0, R5
-b141:
-	SUB R4, R3, R7
-	CMP R7, R5
-	BGE b146
-	LSL $6, R4, R12
-	ADD R12<<3, R2, R12
-	MOVD R5, R4
-b143:
-	LSL $6, R4, R13
-	ADD R13<<3, R2, R14
-	ADD R13<<3, R12, R13
-	ADD R10<<2, R13, R13
-	FMOVQ 192(R13), F0
-	WORD $0x4e221c03 // and v3.16b, v0.16b, v2.16b
-	ADD R10<<2, R14, R14
-	FMOVQ 192(R14), F4
-	WORD $0x4e221c85 // and v5.16b, v4.16b, v2.16b
-	FMOVQ 320(R14), F6
-	FMOVQ 320(R13), F7
-	WORD $0x6ea784c8 // sub v8.4s, v6.4s, v7.4s
-	WORD $0x4f210508 // sshr v8.4s, v8.4s, #31
-	WORD $0x6ea88463 // sub v3.4s, v3.4s, v8.4s
-	WORD $0x4ea53463 // cmgt v3.4s, v3.4s, v5.4s
-	WORD $0x6eb0a865 // umaxv s5, v3.4s
-	FMOVS F5, R16
-	CMPW $0, R16
-	BEQ b145
-	VMOV V4.B16, V5.B16
-	WORD $0x6ea31c05 // bit v5.16b, v0.16b, v3.16b
-	WORD $0x6ea31c80 // bit v0.16b, v4.16b, v3.16b
-	FMOVQ F5, 192(R14)
-	FMOVQ F0, 192(R13)
-	VMOV V6.B16, V0.B16
-	WORD $0x6ea31ce0 // bit v0.16b, v7.16b, v3.16b
-	WORD $0x6ea31cc7 // bit v7.16b, v6.16b, v3.16b
-	FMOVQ F0, 320(R14)
-	FMOVQ F7, 320(R13)
-	FMOVQ 256(R14), F0
-	FMOVQ 256(R13), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
-	FMOVQ F5, 256(R14)
-	FMOVQ F4, 256(R13)
-	FMOVQ 384(R14), F0
-	FMOVQ 384(R13), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
-	FMOVQ F5, 384(R14)
-	FMOVQ F4, 384(R13)
-	FMOVQ 448(R14), F0
-	FMOVQ 448(R13), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
-	FMOVQ F5, 448(R14)
-	FMOVQ F4, 448(R13)
-b145:
-	ORR R8, R4, R13
-	ADD $1, R13, R13
-	BIC R8, R13, R13
-	ORR R5, R13, R4
-	CMP R7, R4
-	BLT b143
-b146:
-	ASR $1, R6, R6
-	CMP R6, R8
-	BGE b148
-	SUB R8, R6, R4
-	MOVD R8, R5
-	B b141
-b148:
-	ASR $1, R8, R8
-	CMP $0, R8
-	BGT b139
-b149:
-	MOVD transmittances_base+40(FP), R11
-	ADD R9<<2, R11, R8
-	FMOVQ 49152(R8), F13
-	CMP $0, R3
-	BLE b155
-	VMOVI $0, V2.B16
-	MOVD 16448(R1), R5
-	FMOVQ 80(R25), F6
-	FMOVQ 112(R25), F5
-	FMOVQ 128(R25), F3
-	FMOVQ 144(R25), F4
-	MOVBU 16504(R1), R6
-	VMOVI $0, V0.B16
-	MOVD $0, R4
-b151:
-	LSL $6, R4, R7
-	ADD R7<<3, R2, R7
-	ADD R10<<2, R7, R7
-	FMOVQ 192(R7), F7
-	WORD $0x4ea534e7 // cmgt v7.4s, v7.4s, v5.4s
-	CMPW $0, R6
-	BEQ b153
-	FMOVQ 256(R7), F8
-	WORD $0x4ea69d08 // mul v8.4s, v8.4s, v6.4s
-	FMOVQ F8, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 16(R16), F8
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 16(R16), F9
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 16(R16), F10
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 16(R16), F11
-	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
-	WORD $0x4e8b5949 // uzp2 v9.4s, v10.4s, v11.4s
-	WORD $0x4e891908 // uzp1 v8.4s, v8.4s, v9.4s
-	WORD $0x6ea28d09 // cmeq v9.4s, v8.4s, v2.4s
-	WORD $0x6ea08d0a // cmeq v10.4s, v8.4s, v0.4s
-	WORD $0x4e691d49 // bic v9.16b, v10.16b, v9.16b
-	WORD $0x4e691ce9 // bic v9.16b, v7.16b, v9.16b
-	WORD $0x6ea71d00 // bit v0.16b, v8.16b, v7.16b
-	B b154
-b153:
-	VMOV V7.B16, V9.B16
-b154:
-	WORD $0x6ea3e5a7 // fcmgt v7.4s, v13.4s, v3.4s
-	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
-	WORD $0x4e2d1ce7 // and v7.16b, v7.16b, v13.16b
-	FMOVQ 448(R7), F8
-	WORD $0x4e27d507 // fadd v7.4s, v8.4s, v7.4s
-	FMOVQ F7, 448(R7)
-	FMOVQ 384(R7), F7
-	WORD $0x4ea7d487 // fsub v7.4s, v4.4s, v7.4s
-	VMOV V4.B16, V8.B16
-	WORD $0x6ea91ce8 // bit v8.16b, v7.16b, v9.16b
-	WORD $0x6e28dda7 // fmul v7.4s, v13.4s, v8.4s
-	WORD $0x4e23c4ed // fmaxnm v13.4s, v7.4s, v3.4s
-	ADD $1, R4, R4
-	CMP R3, R4
-	BLT b151
-	B b156
-b155:
-	VMOVI $0, V2.B16
-	MOVD 16448(R1), R5
-	FMOVQ 80(R25), F6
-	FMOVQ 112(R25), F5
-	FMOVQ 128(R25), F3
-	FMOVQ 144(R25), F4
-	MOVBU 16504(R1), R6
-b156:
-	WORD $0x6ea3e5ae // fcmgt v14.4s, v13.4s, v3.4s
-	WORD $0x4e2d1dcd // and v13.16b, v14.16b, v13.16b
-	FMOVQ F13, 49152(R8)
-b157:
-	CMP $0, R3
-	BLE b162
-	VMOV V2.B16, V0.B16
-	VMOV V2.B16, V3.B16
-	VMOV V2.B16, V4.B16
-	VMOV V2.B16, V5.B16
-	VMOV V2.B16, V7.B16
-	MOVD s+16(FP), R6
-	MOVD $0, R4
-	MOVBU 252(R6), R7
-b159:
-	LSL $6, R4, R8
-	ADD R8<<3, R2, R8
-	ADD R10<<2, R8, R8
-	FMOVQ 256(R8), F8
-	WORD $0x4ea69d08 // mul v8.4s, v8.4s, v6.4s
-	FMOVQ F8, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 32(R16), F8
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 32(R16), F9
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 32(R16), F10
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 32(R16), F11
-	WORD $0x4e89190c // uzp1 v12.4s, v8.4s, v9.4s
-	WORD $0x4e8b194d // uzp1 v13.4s, v10.4s, v11.4s
-	WORD $0x4e8d198e // uzp1 v14.4s, v12.4s, v13.4s
-	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
-	WORD $0x4e8b5949 // uzp2 v9.4s, v10.4s, v11.4s
-	WORD $0x4e89190a // uzp1 v10.4s, v8.4s, v9.4s
-	WORD $0x4e8d598b // uzp2 v11.4s, v12.4s, v13.4s
-	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
-	FMOVQ 448(R8), F9
-	WORD $0x4e29cdc0 // fmla v0.4s, v14.4s, v9.4s
-	WORD $0x4e29cd43 // fmla v3.4s, v10.4s, v9.4s
-	WORD $0x4e29cd64 // fmla v4.4s, v11.4s, v9.4s
-	WORD $0x4e29cd05 // fmla v5.4s, v8.4s, v9.4s
-	CMPW $4, R7
-	BNE b161
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 16(R16), F10
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 16(R16), F11
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 16(R16), F12
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 16(R16), F13
-	WORD $0x4e8b194a // uzp1 v10.4s, v10.4s, v11.4s
-	WORD $0x4e8d198b // uzp1 v11.4s, v12.4s, v13.4s
-	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
-	WORD $0x6ea28d4a // cmeq v10.4s, v10.4s, v2.4s
-	WORD $0x4e6a1d08 // bic v8.16b, v8.16b, v10.16b
-	WORD $0x4e29cd07 // fmla v7.4s, v8.4s, v9.4s
-b161:
-	ADD $1, R4, R4
-	CMP R3, R4
-	BLT b159
-	B b163
-b162:
-	VMOV V2.B16, V0.B16
-	VMOV V2.B16, V3.B16
-	VMOV V2.B16, V4.B16
-	VMOV V2.B16, V5.B16
-	VMOV V2.B16, V7.B16
-	MOVD s+16(FP), R6
-	MOVBU 252(R6), R7
-b163:
-	FMOVS share+64(FP), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	WORD $0x6e28dc0d // fmul v13.4s, v0.4s, v8.4s
-	WORD $0x6e28dc6e // fmul v14.4s, v3.4s, v8.4s
-	WORD $0x6e28dc8f // fmul v15.4s, v4.4s, v8.4s
-	WORD $0x6e28dcb0 // fmul v16.4s, v5.4s, v8.4s
-	CMPW $4, R7
-	BEQ b165
-	WORD $0x4e22c5ad // fmaxnm v13.4s, v13.4s, v2.4s
-	FMOVQ 0(R25), F9
-	WORD $0x4ea9c5ad // fminnm v13.4s, v13.4s, v9.4s
-	WORD $0x4e22c5ce // fmaxnm v14.4s, v14.4s, v2.4s
-	WORD $0x4ea9c5ce // fminnm v14.4s, v14.4s, v9.4s
-	WORD $0x4e22c5ef // fmaxnm v15.4s, v15.4s, v2.4s
-	WORD $0x4ea9c5ef // fminnm v15.4s, v15.4s, v9.4s
-	FMOVQ 16(R25), F7
-	WORD $0x6e27ddad // fmul v13.4s, v13.4s, v7.4s
-	WORD $0x6e27ddce // fmul v14.4s, v14.4s, v7.4s
-	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
-	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
-	MOVD c+8(FP), R8
-	ADD R9<<2, R8, R9
-	WORD $0x4e21a9ad // fcvtns v13.4s, v13.4s
-	FMOVQ 0(R9), F17
-	WORD $0x4ead862d // add v13.4s, v17.4s, v13.4s
-	FMOVQ F13, 0(R9)
-	WORD $0x4e21a9cd // fcvtns v13.4s, v14.4s
-	FMOVQ 16576(R9), F14
-	WORD $0x4ead85cd // add v13.4s, v14.4s, v13.4s
-	FMOVQ F13, 16576(R9)
-	WORD $0x4e21a9ed // fcvtns v13.4s, v15.4s
-	FMOVQ 33152(R9), F14
-	WORD $0x4ead85cd // add v13.4s, v14.4s, v13.4s
-	FMOVQ F13, 33152(R9)
-	WORD $0x4e21aa0d // fcvtns v13.4s, v16.4s
-	FMOVQ 49728(R9), F14
-	WORD $0x4ead85cd // add v13.4s, v14.4s, v13.4s
-	FMOVQ F13, 49728(R9)
-	B b166
-b165:
-	WORD $0x4e22c5ad // fmaxnm v13.4s, v13.4s, v2.4s
-	FMOVQ 32(R25), F10
-	WORD $0x4eaac5ad // fminnm v13.4s, v13.4s, v10.4s
-	WORD $0x4e22c5ce // fmaxnm v14.4s, v14.4s, v2.4s
-	WORD $0x4eaac5ce // fminnm v14.4s, v14.4s, v10.4s
-	WORD $0x4e22c5ef // fmaxnm v15.4s, v15.4s, v2.4s
-	WORD $0x4eaac5ef // fminnm v15.4s, v15.4s, v10.4s
-	FMOVQ 48(R25), F11
-	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
-	WORD $0x6e2bddce // fmul v14.4s, v14.4s, v11.4s
-	WORD $0x6e2bddef // fmul v15.4s, v15.4s, v11.4s
-	FMOVQ 64(R25), F12
-	WORD $0x6e2cddb1 // fmul v17.4s, v13.4s, v12.4s
-	WORD $0x6e2cddd2 // fmul v18.4s, v14.4s, v12.4s
-	WORD $0x6e2cddf3 // fmul v19.4s, v15.4s, v12.4s
-	WORD $0x4e219a31 // frintm v17.4s, v17.4s
-	WORD $0x4e219a52 // frintm v18.4s, v18.4s
-	WORD $0x4e219a73 // frintm v19.4s, v19.4s
-	FMOVQ 16(R25), F20
-	WORD $0x6e34de35 // fmul v21.4s, v17.4s, v20.4s
-	WORD $0x6e34de56 // fmul v22.4s, v18.4s, v20.4s
-	WORD $0x6e34de77 // fmul v23.4s, v19.4s, v20.4s
-	WORD $0x4eb5d5ad // fsub v13.4s, v13.4s, v21.4s
-	WORD $0x4eb6d5ce // fsub v14.4s, v14.4s, v22.4s
-	WORD $0x4eb7d5ef // fsub v15.4s, v15.4s, v23.4s
-	WORD $0x4e2199b5 // frintm v21.4s, v13.4s
-	WORD $0x4e2199d6 // frintm v22.4s, v14.4s
-	WORD $0x4e2199f7 // frintm v23.4s, v15.4s
-	WORD $0x4eb5d5ad // fsub v13.4s, v13.4s, v21.4s
-	WORD $0x4eb6d5ce // fsub v14.4s, v14.4s, v22.4s
-	WORD $0x4eb7d5ef // fsub v15.4s, v15.4s, v23.4s
-	WORD $0x6e34ddad // fmul v13.4s, v13.4s, v20.4s
-	WORD $0x6e34ddce // fmul v14.4s, v14.4s, v20.4s
-	WORD $0x6e34ddef // fmul v15.4s, v15.4s, v20.4s
-	MOVD c+8(FP), R8
-	ADD R9<<2, R8, R9
-	WORD $0x4e21aa31 // fcvtns v17.4s, v17.4s
-	FMOVQ 165376(R9), F24
-	WORD $0x4eb18711 // add v17.4s, v24.4s, v17.4s
-	FMOVQ F17, 165376(R9)
-	WORD $0x4e21aa51 // fcvtns v17.4s, v18.4s
-	FMOVQ 181952(R9), F18
-	WORD $0x4eb18651 // add v17.4s, v18.4s, v17.4s
-	FMOVQ F17, 181952(R9)
-	WORD $0x4e21aa71 // fcvtns v17.4s, v19.4s
-	FMOVQ 198528(R9), F18
-	WORD $0x4eb18651 // add v17.4s, v18.4s, v17.4s
-	FMOVQ F17, 198528(R9)
-	FMOVQ 215104(R9), F17
-	WORD $0x4ea18631 // add v17.4s, v17.4s, v1.4s
-	FMOVQ F17, 215104(R9)
-	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
-	WORD $0x4e21aab1 // fcvtns v17.4s, v21.4s
-	FMOVQ 0(R9), F18
-	WORD $0x4eb18651 // add v17.4s, v18.4s, v17.4s
-	FMOVQ F17, 0(R9)
-	WORD $0x4e21aad1 // fcvtns v17.4s, v22.4s
-	FMOVQ 16576(R9), F18
-	WORD $0x4eb18651 // add v17.4s, v18.4s, v17.4s
-	FMOVQ F17, 16576(R9)
-	WORD $0x4e21aaf1 // fcvtns v17.4s, v23.4s
-	FMOVQ 33152(R9), F18
-	WORD $0x4eb18651 // add v17.4s, v18.4s, v17.4s
-	FMOVQ F17, 33152(R9)
-	WORD $0x4e21aa10 // fcvtns v16.4s, v16.4s
-	FMOVQ 49728(R9), F17
-	WORD $0x4eb08630 // add v16.4s, v17.4s, v16.4s
-	FMOVQ F16, 49728(R9)
-	WORD $0x6e28dcf0 // fmul v16.4s, v7.4s, v8.4s
-	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
-	WORD $0x4e21a9ad // fcvtns v13.4s, v13.4s
-	FMOVQ 99072(R9), F17
-	WORD $0x4ead862d // add v13.4s, v17.4s, v13.4s
-	FMOVQ F13, 99072(R9)
-	WORD $0x4e21a9cd // fcvtns v13.4s, v14.4s
-	FMOVQ 115648(R9), F14
-	WORD $0x4ead85cd // add v13.4s, v14.4s, v13.4s
-	FMOVQ F13, 115648(R9)
-	WORD $0x4e21a9ed // fcvtns v13.4s, v15.4s
-	FMOVQ 132224(R9), F14
-	WORD $0x4ead85cd // add v13.4s, v14.4s, v13.4s
-	FMOVQ F13, 132224(R9)
-	WORD $0x4e21aa0d // fcvtns v13.4s, v16.4s
-	FMOVQ 148800(R9), F14
-	WORD $0x4ead85cd // add v13.4s, v14.4s, v13.4s
-	FMOVQ F13, 148800(R9)
-	VMOV V20.B16, V7.B16
-	FMOVQ 0(R25), F9
-b166:
-	VMOV V2.B16, V0.B16
-	MOVD 16520(R1), R7
-b167:
-	ADD $4, R0, R0
-	MOVD pixels+32(FP), R8
-	CMP R8, R0
-	BGE b169
-	MOVD s+16(FP), R5
-	FMOVS share+64(FP), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	MOVD 16448(R1), R3
-	FMOVQ 80(R25), F6
-	FMOVQ 96(R25), F2
-	FMOVQ 112(R25), F5
-	FMOVQ 128(R25), F3
-	FMOVQ 144(R25), F4
-	FMOVQ 0(R25), F9
-	FMOVQ 16(R25), F7
-	FMOVQ 32(R25), F10
-	FMOVQ 48(R25), F11
-	FMOVQ 64(R25), F12
-	MOVBU 16504(R1), R4
-	MOVBU 252(R5), R6
-	B b2
-b169:
-	MOVD $1, R0
-b170:
-	MOVB R0, ret+72(FP)
 	RET
 
 DATA darkenLanes<>+0(SB)/8, $0x3f0000003f000000; DATA darkenLanes<>+8(SB)/8, $0x3f0000003f000000; DATA darkenLanes<>+16(SB)/8, $0x3e8000003e800000; DATA darkenLanes<>+24(SB)/8, $0x3e8000003e800000
@@ -12469,7 +11009,7 @@ TEXT ·findBreaksNEON(SB), 0, $112-33
 	FMOVQ 336(R25), F0
 	MOVD $0, R5
 	MOVD $0, R4
-	FMOVS 19296(R6), F2
+	FMOVS 20832(R6), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 b1:
 	WORD $0x4e040c84 // dup v4.4s, w4
@@ -12575,7 +11115,7 @@ b2:
 	WORD $0x4e651d45 // bic v5.16b, v10.16b, v5.16b
 	WORD $0x4ea2358a // cmgt v10.4s, v12.4s, v2.4s
 	WORD $0x4e6a1ca5 // bic v5.16b, v5.16b, v10.16b
-	FMOVS 19300(R6), F10
+	FMOVS 20836(R6), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	WORD $0x4eaa34f6 // cmgt v22.4s, v7.4s, v10.4s
 	WORD $0x4e761ca5 // bic v5.16b, v5.16b, v22.16b
@@ -12763,7 +11303,7 @@ b9:
 	VMOV V10.B16, V7.B16
 	B b13
 b12:
-	FMOVS 19280(R6), F10
+	FMOVS 20816(R6), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	WORD $0x4eac854c // add v12.4s, v10.4s, v12.4s
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
@@ -12772,7 +11312,7 @@ b12:
 	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
 	FMOVQ 32(R26), F15
 	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
-	FMOVS 19288(R6), F17
+	FMOVS 20824(R6), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
 	WORD $0x4ea78627 // add v7.4s, v17.4s, v7.4s
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
@@ -12821,18 +11361,18 @@ b16:
 	CMP R8, R9
 	BGE b18
 	FMOVQ 352(R25), F4
-	FMOVS 19296(R6), F2
+	FMOVS 20832(R6), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	B b2
 b18:
 	ADD $4, R4, R4
 	CMP $16, R4
 	BGE b20
-	FMOVS 19296(R6), F2
+	FMOVS 20832(R6), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	B b1
 b20:
-	FMOVS 19300(R6), F10
+	FMOVS 20836(R6), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	MOVD $0, R4
 b21:
@@ -12937,7 +11477,7 @@ b22:
 	WORD $0x6eb61e34 // bit v20.16b, v17.16b, v22.16b
 	WORD $0x4ea73548 // cmgt v8.4s, v10.4s, v7.4s
 	WORD $0x4e651d05 // bic v5.16b, v8.16b, v5.16b
-	FMOVS 19296(R6), F8
+	FMOVS 20832(R6), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
 	WORD $0x4ea83596 // cmgt v22.4s, v12.4s, v8.4s
 	WORD $0x4e761ca5 // bic v5.16b, v5.16b, v22.16b
@@ -13125,7 +11665,7 @@ b29:
 	WORD $0x6e28fce7 // fdiv v7.4s, v7.4s, v8.4s
 	B b33
 b32:
-	FMOVS 19280(R6), F10
+	FMOVS 20816(R6), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	WORD $0x4eac8548 // add v8.4s, v10.4s, v12.4s
 	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
@@ -13134,7 +11674,7 @@ b32:
 	WORD $0x4eadd508 // fsub v8.4s, v8.4s, v13.4s
 	FMOVQ 32(R26), F15
 	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
-	FMOVS 19288(R6), F17
+	FMOVS 20824(R6), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
 	WORD $0x4ea78627 // add v7.4s, v17.4s, v7.4s
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
@@ -13183,14 +11723,14 @@ b36:
 	CMP R8, R9
 	BGE b38
 	FMOVQ 352(R25), F2
-	FMOVS 19300(R6), F10
+	FMOVS 20836(R6), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	B b22
 b38:
 	ADD $4, R4, R4
 	CMP $16, R4
 	BGE b40
-	FMOVS 19300(R6), F10
+	FMOVS 20836(R6), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	B b21
 b40:
@@ -13523,7 +12063,7 @@ DATA findRunsLanes<>+224(SB)/8, $0x0b0a090803020100; DATA findRunsLanes<>+232(SB
 DATA findRunsLanes<>+256(SB)/8, $0x0706050403020100; DATA findRunsLanes<>+264(SB)/8, $0x0f0e0d0c0b0a0908; DATA findRunsLanes<>+272(SB)/8, $0x0000000100000000; DATA findRunsLanes<>+280(SB)/8, $0x0000000300000002
 DATA findRunsLanes<>+288(SB)/8, $0x0000001000000010; DATA findRunsLanes<>+296(SB)/8, $0x0000001000000010; DATA findRunsLanes<>+304(SB)/8, $0x0000ffff0000ffff; DATA findRunsLanes<>+312(SB)/8, $0x0000ffff0000ffff
 DATA findRunsLanes<>+320(SB)/8, $0x0000555500005555; DATA findRunsLanes<>+328(SB)/8, $0x0000555500005555; DATA findRunsLanes<>+336(SB)/8, $0x0000333300003333; DATA findRunsLanes<>+344(SB)/8, $0x0000333300003333
-DATA findRunsLanes<>+352(SB)/8, $0x00000f0f00000f0f; DATA findRunsLanes<>+360(SB)/8, $0x00000f0f00000f0f; DATA findRunsLanes<>+368(SB)/8, $0x0000001f0000001f; DATA findRunsLanes<>+376(SB)/8, $0x0000001f0000001f
+DATA findRunsLanes<>+352(SB)/8, $0x0000111100001111; DATA findRunsLanes<>+360(SB)/8, $0x0000111100001111; DATA findRunsLanes<>+368(SB)/8, $0x0000000f0000000f; DATA findRunsLanes<>+376(SB)/8, $0x0000000f0000000f
 DATA findRunsLanes<>+384(SB)/8, $0x0000002000000020; DATA findRunsLanes<>+392(SB)/8, $0x0000002000000020; DATA findRunsLanes<>+400(SB)/8, $0x3f8000003f800000; DATA findRunsLanes<>+408(SB)/8, $0x3f8000003f800000
 DATA findRunsLanes<>+416(SB)/8, $0x7fffffff7fffffff; DATA findRunsLanes<>+424(SB)/8, $0x7fffffff7fffffff; DATA findRunsLanes<>+432(SB)/8, $0x1e3ce5081e3ce508; DATA findRunsLanes<>+440(SB)/8, $0x1e3ce5081e3ce508
 DATA findRunsLanes<>+448(SB)/8, $0x8000000080000000; DATA findRunsLanes<>+456(SB)/8, $0x8000000080000000; DATA findRunsLanes<>+464(SB)/8, $0x0000000000000000; DATA findRunsLanes<>+472(SB)/8, $0x0000000000000000
@@ -13574,11 +12114,8 @@ b2:
 	WORD $0x6f3e0508 // ushr v8.4s, v8.4s, #2
 	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
 	WORD $0x4ea88528 // add v8.4s, v9.4s, v8.4s
-	WORD $0x6f3c0509 // ushr v9.4s, v8.4s, #4
-	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
-	WORD $0x4e261d08 // and v8.16b, v8.16b, v6.16b
-	WORD $0x6f380509 // ushr v9.4s, v8.4s, #8
-	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
+	WORD $0x4ea69d08 // mul v8.4s, v8.4s, v6.4s
+	WORD $0x6f340508 // ushr v8.4s, v8.4s, #12
 	WORD $0x4e271d08 // and v8.16b, v8.16b, v7.16b
 	WORD $0x4e040c69 // dup v9.4s, w3
 	WORD $0x4ea88528 // add v8.4s, v9.4s, v8.4s
@@ -15325,6 +13862,308 @@ b38:
 b39:
 	RET
 
+DATA hideOverlapsLanes<>+0(SB)/8, $0x0000000200000001; DATA hideOverlapsLanes<>+8(SB)/8, $0x0000000800000004; DATA hideOverlapsLanes<>+16(SB)/8, $0x0000000100000000; DATA hideOverlapsLanes<>+24(SB)/8, $0x0000000300000002
+DATA hideOverlapsLanes<>+32(SB)/8, $0x0000000300000003; DATA hideOverlapsLanes<>+40(SB)/8, $0x0000000300000003; DATA hideOverlapsLanes<>+48(SB)/8, $0x0000000100000001; DATA hideOverlapsLanes<>+56(SB)/8, $0x0000000100000001
+DATA hideOverlapsLanes<>+64(SB)/8, $0x0000002000000020; DATA hideOverlapsLanes<>+72(SB)/8, $0x0000002000000020; DATA hideOverlapsLanes<>+80(SB)/8, $0x0000000000000000; DATA hideOverlapsLanes<>+88(SB)/8, $0x0000000000000000
+GLOBL hideOverlapsLanes<>(SB), RODATA|NOPTR, $96
+
+TEXT ·hideOverlapsNEON(SB), 0, $0-48
+	MOVD $hideOverlapsLanes<>(SB), R25
+	MOVW block+16(FP), R0
+	LSL $4, R0, R1
+	ANDW $15, R0, R2
+	LSLW $2, R2, R2
+	LSRW $4, R0, R0
+	LSLW $2, R0, R0
+	WORD $0x4e040c00 // dup v0.4s, w0
+	WORD $0x4e040c41 // dup v1.4s, w2
+	MOVD a+0(FP), R3
+	MOVD n+8(FP), R5
+	MOVD target_base+24(FP), R11
+	MOVD target_len+32(FP), R2
+	MOVD $1, R10
+	MOVD $0, R4
+	FMOVQ 16(R25), F3
+	VMOVI $0, V2.B16
+	MOVD $3, R7
+	FMOVQ 32(R25), F6
+	FMOVQ 48(R25), F4
+	MOVD $0, R0
+	MOVD 1024(R3), R9
+	MOVD 1048(R3), R8
+	MOVD 1328(R3), R6
+	FMOVQ 64(R25), F5
+b1:
+	CMP $0, R5
+	BLE b17
+	WORD $0x4e040c07 // dup v7.4s, w0
+	WORD $0x4ea384e7 // add v7.4s, v7.4s, v3.4s
+	WORD $0x6ea56ce8 // umin v8.4s, v7.4s, v5.4s
+	WORD $0x6ea84489 // ushl v9.4s, v4.4s, v8.4s
+	ADD R1, R0, R12
+	ADD R12<<2, R11, R12
+	LSL R0, R10, R13
+	ADD $16, R0, R14
+	WORD $0x4e040dc8 // dup v8.4s, w14
+	WORD $0x4ea38508 // add v8.4s, v8.4s, v3.4s
+	WORD $0x6ea56d0a // umin v10.4s, v8.4s, v5.4s
+	WORD $0x6eaa4488 // ushl v8.4s, v4.4s, v10.4s
+	LSL R14, R10, R14
+	WORD $0x4f3e04ea // sshr v10.4s, v7.4s, #2
+	WORD $0x4eaa840a // add v10.4s, v0.4s, v10.4s
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
+	WORD $0x4ea78427 // add v7.4s, v1.4s, v7.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	VMOV V2.B16, V3.B16
+	VMOV V2.B16, V4.B16
+	VMOV V2.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	MOVD R4, R10
+b3:
+	ADD R10<<2, R6, R11
+	MOVW 0(R11), R11
+	MUL R7, R11, R11
+	ADD R11<<3, R8, R11
+	MOVW 12(R11), R15
+	LSL $3, R15, R15
+	ADD R15<<3, R9, R15
+	MOVW 16(R11), R19
+	FMOVS 16(R11), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	CMP $0, R2
+	BLE b5
+	FMOVS 20(R15), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	WORD $0x4e291d8c // and v12.16b, v12.16b, v9.16b
+	WORD $0x6ea28d8c // cmeq v12.4s, v12.4s, v2.4s
+	FMOVS 32(R15), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
+	FMOVS 28(R15), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x4e27cdcd // fmla v13.4s, v14.4s, v7.4s
+	FMOVS 36(R15), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	FMOVS 52(R15), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x6eaee5af // fcmgt v15.4s, v13.4s, v14.4s
+	WORD $0x6eef1dcd // bif v13.16b, v14.16b, v15.16b
+	FMOVS 56(R15), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x6eade5cf // fcmgt v15.4s, v14.4s, v13.4s
+	WORD $0x6eef1dcd // bif v13.16b, v14.16b, v15.16b
+	FMOVS 4(R15), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	FMOVQ 16704(R12), F15
+	WORD $0x6eaf85ce // sub v14.4s, v14.4s, v15.4s
+	WORD $0x4f2105ce // sshr v14.4s, v14.4s, #31
+	FMOVQ 0(R12), F15
+	WORD $0x6eae85ee // sub v14.4s, v15.4s, v14.4s
+	WORD $0x4ead35cd // cmgt v13.4s, v14.4s, v13.4s
+	WORD $0x4eac1dac // orr v12.16b, v13.16b, v12.16b
+	WORD $0x6ea38d6d // cmeq v13.4s, v11.4s, v3.4s
+	CMPW $0, R19
+	CSET NE, R11
+	SUBW R11, R4, R11
+	WORD $0x4e040d6e // dup v14.4s, w11
+	WORD $0x4e2d1dcd // and v13.16b, v14.16b, v13.16b
+	WORD $0x4ead1d8d // orr v13.16b, v12.16b, v13.16b
+	FMOVQ 0(R25), F14
+	WORD $0x4e2d1dce // and v14.16b, v14.16b, v13.16b
+	WORD $0x4eb1b9ce // addv s14, v14.4s
+	FMOVS F14, R11
+	MULW R13, R11, R11
+	MOVWU 20(R15), R20
+	BICW R11, R20, R11
+	MOVW R11, 20(R15)
+	VMOV V11.B16, V13.B16
+	WORD $0x6eac1c6d // bit v13.16b, v3.16b, v12.16b
+	B b6
+b5:
+	VMOV V3.B16, V13.B16
+b6:
+	CMP $1, R2
+	BLE b8
+	FMOVS 20(R15), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	WORD $0x4e281d8c // and v12.16b, v12.16b, v8.16b
+	WORD $0x6ea28d8c // cmeq v12.4s, v12.4s, v2.4s
+	FMOVS 32(R15), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x6e2addce // fmul v14.4s, v14.4s, v10.4s
+	FMOVS 28(R15), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	WORD $0x4e27cdee // fmla v14.4s, v15.4s, v7.4s
+	FMOVS 40(R15), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	FMOVS 52(R15), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	WORD $0x6eafe5d0 // fcmgt v16.4s, v14.4s, v15.4s
+	WORD $0x6ef01dee // bif v14.16b, v15.16b, v16.16b
+	FMOVS 56(R15), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	WORD $0x6eaee5f0 // fcmgt v16.4s, v15.4s, v14.4s
+	WORD $0x6ef01dee // bif v14.16b, v15.16b, v16.16b
+	FMOVS 4(R15), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	FMOVQ 49792(R12), F16
+	WORD $0x6eb085ef // sub v15.4s, v15.4s, v16.4s
+	WORD $0x4f2105ef // sshr v15.4s, v15.4s, #31
+	FMOVQ 33088(R12), F16
+	WORD $0x6eaf860f // sub v15.4s, v16.4s, v15.4s
+	WORD $0x4eae35ee // cmgt v14.4s, v15.4s, v14.4s
+	WORD $0x4eac1dcc // orr v12.16b, v14.16b, v12.16b
+	WORD $0x6ea48d6e // cmeq v14.4s, v11.4s, v4.4s
+	CMPW $0, R19
+	CSET NE, R11
+	SUBW R11, R4, R11
+	WORD $0x4e040d6f // dup v15.4s, w11
+	WORD $0x4e2e1dee // and v14.16b, v15.16b, v14.16b
+	WORD $0x4eae1d8e // orr v14.16b, v12.16b, v14.16b
+	FMOVQ 0(R25), F15
+	WORD $0x4e2e1def // and v15.16b, v15.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R11
+	MULW R14, R11, R11
+	MOVWU 20(R15), R20
+	BICW R11, R20, R11
+	MOVW R11, 20(R15)
+	VMOV V11.B16, V14.B16
+	WORD $0x6eac1c8e // bit v14.16b, v4.16b, v12.16b
+	B b9
+b8:
+	VMOV V4.B16, V14.B16
+b9:
+	CMP $2, R2
+	BLE b11
+	FMOVS 24(R15), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	WORD $0x4e291d8c // and v12.16b, v12.16b, v9.16b
+	WORD $0x6ea28d8c // cmeq v12.4s, v12.4s, v2.4s
+	FMOVS 32(R15), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	WORD $0x6e2addef // fmul v15.4s, v15.4s, v10.4s
+	FMOVS 28(R15), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x4e27ce0f // fmla v15.4s, v16.4s, v7.4s
+	FMOVS 44(R15), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	FMOVS 52(R15), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x6eb0e5f1 // fcmgt v17.4s, v15.4s, v16.4s
+	WORD $0x6ef11e0f // bif v15.16b, v16.16b, v17.16b
+	FMOVS 56(R15), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x6eafe611 // fcmgt v17.4s, v16.4s, v15.4s
+	WORD $0x6ef11e0f // bif v15.16b, v16.16b, v17.16b
+	FMOVS 4(R15), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	FMOVQ 82880(R12), F17
+	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
+	WORD $0x4f210610 // sshr v16.4s, v16.4s, #31
+	FMOVQ 66176(R12), F17
+	WORD $0x6eb08630 // sub v16.4s, v17.4s, v16.4s
+	WORD $0x4eaf360f // cmgt v15.4s, v16.4s, v15.4s
+	WORD $0x4eac1dec // orr v12.16b, v15.16b, v12.16b
+	WORD $0x6ea58d6f // cmeq v15.4s, v11.4s, v5.4s
+	CMPW $0, R19
+	CSET NE, R11
+	SUBW R11, R4, R11
+	WORD $0x4e040d70 // dup v16.4s, w11
+	WORD $0x4e2f1e0f // and v15.16b, v16.16b, v15.16b
+	WORD $0x4eaf1d8f // orr v15.16b, v12.16b, v15.16b
+	FMOVQ 0(R25), F16
+	WORD $0x4e2f1e10 // and v16.16b, v16.16b, v15.16b
+	WORD $0x4eb1ba10 // addv s16, v16.4s
+	FMOVS F16, R11
+	MULW R13, R11, R11
+	MOVWU 24(R15), R20
+	BICW R11, R20, R11
+	MOVW R11, 24(R15)
+	VMOV V11.B16, V15.B16
+	WORD $0x6eac1caf // bit v15.16b, v5.16b, v12.16b
+	B b12
+b11:
+	VMOV V5.B16, V15.B16
+b12:
+	CMP $3, R2
+	BLE b14
+	FMOVS 24(R15), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	WORD $0x4e281d8c // and v12.16b, v12.16b, v8.16b
+	WORD $0x6ea28d8c // cmeq v12.4s, v12.4s, v2.4s
+	FMOVS 32(R15), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
+	FMOVS 28(R15), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x4e27ce30 // fmla v16.4s, v17.4s, v7.4s
+	FMOVS 48(R15), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	FMOVS 52(R15), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x6eb1e612 // fcmgt v18.4s, v16.4s, v17.4s
+	WORD $0x6ef21e30 // bif v16.16b, v17.16b, v18.16b
+	FMOVS 56(R15), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x6eb0e632 // fcmgt v18.4s, v17.4s, v16.4s
+	WORD $0x6ef21e30 // bif v16.16b, v17.16b, v18.16b
+	FMOVS 4(R15), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	FMOVQ 115968(R12), F18
+	WORD $0x6eb28631 // sub v17.4s, v17.4s, v18.4s
+	WORD $0x4f210631 // sshr v17.4s, v17.4s, #31
+	FMOVQ 99264(R12), F18
+	WORD $0x6eb18651 // sub v17.4s, v18.4s, v17.4s
+	WORD $0x4eb03630 // cmgt v16.4s, v17.4s, v16.4s
+	WORD $0x4eac1e0c // orr v12.16b, v16.16b, v12.16b
+	WORD $0x6ea68d70 // cmeq v16.4s, v11.4s, v6.4s
+	CMPW $0, R19
+	CSET NE, R11
+	SUBW R11, R4, R11
+	WORD $0x4e040d71 // dup v17.4s, w11
+	WORD $0x4e301e30 // and v16.16b, v17.16b, v16.16b
+	WORD $0x4eb01d90 // orr v16.16b, v12.16b, v16.16b
+	FMOVQ 0(R25), F17
+	WORD $0x4e301e31 // and v17.16b, v17.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R11
+	MULW R14, R11, R11
+	MOVWU 24(R15), R19
+	BICW R11, R19, R11
+	MOVW R11, 24(R15)
+	WORD $0x6eac1ccb // bit v11.16b, v6.16b, v12.16b
+	B b15
+b14:
+	VMOV V6.B16, V11.B16
+b15:
+	ADD $1, R10, R10
+	CMP R5, R10
+	BGE b17
+	VMOV V13.B16, V3.B16
+	VMOV V14.B16, V4.B16
+	VMOV V15.B16, V5.B16
+	VMOV V11.B16, V6.B16
+	B b3
+b17:
+	ADD $4, R0, R0
+	CMP $16, R0
+	BGE b19
+	MOVD target_base+24(FP), R11
+	MOVD $1, R10
+	FMOVQ 16(R25), F3
+	FMOVQ 32(R25), F6
+	FMOVQ 48(R25), F4
+	FMOVQ 64(R25), F5
+	B b1
+b19:
+	RET
+
 DATA interfereLanes<>+0(SB)/8, $0x3f8000003f800000; DATA interfereLanes<>+8(SB)/8, $0x3f8000003f800000; DATA interfereLanes<>+16(SB)/8, $0x38d1b71738d1b717; DATA interfereLanes<>+24(SB)/8, $0x38d1b71738d1b717
 DATA interfereLanes<>+32(SB)/8, $0x3adc55003adc5500; DATA interfereLanes<>+40(SB)/8, $0x3adc55003adc5500; DATA interfereLanes<>+48(SB)/8, $0x3f0000003f000000; DATA interfereLanes<>+56(SB)/8, $0x3f0000003f000000
 DATA interfereLanes<>+64(SB)/8, $0x3e8000003e800000; DATA interfereLanes<>+72(SB)/8, $0x3e8000003e800000; DATA interfereLanes<>+80(SB)/8, $0x42a2ae2242a2ae22; DATA interfereLanes<>+88(SB)/8, $0x42a2ae2242a2ae22
@@ -16826,6 +15665,45 @@ b47:
 	CMP R1, R2
 	BLT b47
 b48:
+	RET
+
+TEXT ·listBlockNEON(SB), 0, $0-24
+	MOVD a+0(FP), R0
+	MOVW block+8(FP), R1
+	ADD R1<<2, R0, R1
+	MOVW 0(R1), R1
+	SUBW $1, R1, R1
+	CMPW $0, R1
+	BLT b4
+	MOVD 1048(R0), R4
+	MOVD 1232(R0), R5
+	MOVD 1256(R0), R6
+	MOVD 1280(R0), R7
+	MOVD $3, R3
+	MOVD $0, R2
+b2:
+	MOVW R1, R8
+	MUL R3, R8, R8
+	ADD R8<<3, R4, R8
+	ADD R2<<2, R5, R9
+	ADD R2<<2, R6, R10
+	ADD R2<<2, R7, R11
+	MOVW 8(R8), R12
+	SUBW $1, R12, R12
+	MOVW 0(R8), R13
+	MOVW R13, 0(R9)
+	MOVW 4(R8), R8
+	MOVW R8, 0(R10)
+	MOVW R1, 0(R11)
+	ADD $1, R2, R2
+	CMPW $0, R12
+	BLT b5
+	MOVD R12, R1
+	B b2
+b4:
+	MOVD $0, R2
+b5:
+	MOVD R2, ret+16(FP)
 	RET
 
 DATA lookBehindLanes<>+0(SB)/8, $0x4100000041000000; DATA lookBehindLanes<>+8(SB)/8, $0x4100000041000000; DATA lookBehindLanes<>+16(SB)/8, $0x4200000042000000; DATA lookBehindLanes<>+24(SB)/8, $0x4200000042000000
@@ -22625,6 +21503,103 @@ b25:
 b26:
 	RET
 
+DATA sortByCountingLanes<>+0(SB)/8, $0xffffffffffffffff; DATA sortByCountingLanes<>+8(SB)/8, $0xffffffffffffffff; DATA sortByCountingLanes<>+16(SB)/8, $0x0000000100000001; DATA sortByCountingLanes<>+24(SB)/8, $0x0000000100000001
+GLOBL sortByCountingLanes<>(SB), RODATA|NOPTR, $32
+
+TEXT ·sortByCountingNEON(SB), 0, $0-16
+	MOVD $sortByCountingLanes<>(SB), R25
+	MOVD n+8(FP), R0
+	CMP $0, R0
+	BLE b7
+	MOVD a+0(FP), R2
+	MOVD 1232(R2), R4
+	MOVD 1256(R2), R3
+	MOVD 1304(R2), R5
+	MOVD 1328(R2), R6
+	FMOVQ 16(R25), F0
+	FMOVQ 0(R25), F1
+	MOVD $0, R1
+b2:
+	CMP $0, R0
+	BLE b5
+	ADD R1<<2, R3, R7
+	FMOVQ 0(R7), F2
+	ADD R1<<2, R4, R7
+	FMOVQ 0(R7), F3
+	VMOVI $0, V1.B16
+	MOVD $0, R5
+b4:
+	ADD R5<<2, R4, R6
+	ADD R5<<2, R3, R7
+	FMOVS 0(R7), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	WORD $0x6ea48444 // sub v4.4s, v2.4s, v4.4s
+	WORD $0x4f210484 // sshr v4.4s, v4.4s, #31
+	FMOVS 0(R6), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	WORD $0x6ea484a4 // sub v4.4s, v5.4s, v4.4s
+	WORD $0x4ea33484 // cmgt v4.4s, v4.4s, v3.4s
+	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
+	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
+	ADD $1, R5, R5
+	CMP R0, R5
+	BLT b4
+	B b6
+b5:
+	VMOVI $0, V1.B16
+b6:
+	MOVD 1304(R2), R5
+	ADD R1<<2, R5, R7
+	MOVD 1328(R2), R6
+	ADD R1<<2, R6, R8
+	FMOVQ F1, 0(R7)
+	FMOVQ 0(R25), F1
+	FMOVQ F1, 0(R8)
+	ADD $4, R1, R1
+	CMP R0, R1
+	BLT b2
+b7:
+	CMP $0, R0
+	BLE b15
+	MOVD a+0(FP), R2
+	MOVD 1304(R2), R5
+	MOVD 1328(R2), R6
+	MOVD $0, R1
+	MOVD 1280(R2), R3
+b9:
+	ADD R1<<2, R5, R4
+	MOVW 0(R4), R4
+	ADD R4<<2, R6, R7
+	MOVW 0(R7), R7
+	CMPW $0, R7
+	BLT b12
+b10:
+	ADDW $1, R4, R0
+	MOVW R4, R3
+	ADD R3<<2, R6, R3
+	MOVW 4(R3), R3
+	CMPW $0, R3
+	BLT b13
+	MOVD R0, R4
+	B b10
+b12:
+	MOVD R4, R0
+b13:
+	MOVW R0, R4
+	ADD R4<<2, R6, R4
+	MOVD 1280(R2), R3
+	ADD R1<<2, R3, R7
+	MOVW 0(R7), R7
+	MOVW R7, 0(R4)
+	ADD $1, R1, R1
+	MOVD n+8(FP), R0
+	CMP R0, R1
+	BGE b15
+	MOVD 1304(R2), R5
+	B b9
+b15:
+	RET
+
 DATA sumBlockedLanes<>+0(SB)/8, $0x3d93dd983d93dd98; DATA sumBlockedLanes<>+8(SB)/8, $0x3d93dd983d93dd98; DATA sumBlockedLanes<>+16(SB)/8, $0x3f3717593f371759; DATA sumBlockedLanes<>+24(SB)/8, $0x3f3717593f371759
 DATA sumBlockedLanes<>+32(SB)/8, $0x3e59b3d03e59b3d0; DATA sumBlockedLanes<>+40(SB)/8, $0x3e59b3d03e59b3d0; DATA sumBlockedLanes<>+48(SB)/8, $0x3f8000003f800000; DATA sumBlockedLanes<>+56(SB)/8, $0x3f8000003f800000
 DATA sumBlockedLanes<>+64(SB)/8, $0x0da242600da24260; DATA sumBlockedLanes<>+72(SB)/8, $0x0da242600da24260; DATA sumBlockedLanes<>+80(SB)/8, $0x0000000000000000; DATA sumBlockedLanes<>+88(SB)/8, $0x0000000000000000
@@ -22736,6 +21711,257 @@ b7:
 	CMP R1, R3
 	BLT b2
 b8:
+	RET
+
+DATA sumLayersLanes<>+0(SB)/8, $0x447a0000447a0000; DATA sumLayersLanes<>+8(SB)/8, $0x447a0000447a0000; DATA sumLayersLanes<>+16(SB)/8, $0x4980000049800000; DATA sumLayersLanes<>+24(SB)/8, $0x4980000049800000
+DATA sumLayersLanes<>+32(SB)/8, $0x5300000053000000; DATA sumLayersLanes<>+40(SB)/8, $0x5300000053000000; DATA sumLayersLanes<>+48(SB)/8, $0x4480000044800000; DATA sumLayersLanes<>+56(SB)/8, $0x4480000044800000
+DATA sumLayersLanes<>+64(SB)/8, $0x3580000035800000; DATA sumLayersLanes<>+72(SB)/8, $0x3580000035800000; DATA sumLayersLanes<>+80(SB)/8, $0x3089705f3089705f; DATA sumLayersLanes<>+88(SB)/8, $0x3089705f3089705f
+GLOBL sumLayersLanes<>(SB), RODATA|NOPTR, $96
+
+TEXT ·sumLayersNEON(SB), 0, $0-40
+	MOVD $sumLayersLanes<>(SB), R25
+	VMOVI $0, V0.B16
+	MOVD scene+16(FP), R0
+	FMOVS 244(R0), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x6ea0e421 // fcmgt v1.4s, v1.4s, v0.4s
+	MOVD $4, R1
+	MOVD $3, R2
+	WORD $0x6eb0a822 // umaxv s2, v1.4s
+	FMOVS F2, R16
+	CMPW $0, R16
+	CSEL NE, R1, R2, R1
+	LSL $3, R1, R1
+	MOVW block+32(FP), R3
+	LSL $4, R3, R3
+	WORD $0x4e21a801 // fcvtns v1.4s, v0.4s
+	MOVD a+0(FP), R5
+	MOVD c+8(FP), R14
+	MOVD n+24(FP), R6
+	FMOVS share+36(FP), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	FMOVQ 80(R25), F2
+	MOVD $40, R11
+	MOVD $72, R8
+	FMOVQ 0(R25), F5
+	FMOVQ 16(R25), F4
+	FMOVQ 32(R25), F6
+	FMOVQ 48(R25), F7
+	FMOVQ 64(R25), F8
+	MOVD $0, R4
+	MOVD 1352(R5), R9
+	MOVD 1072(R5), R12
+	MOVD 1328(R5), R10
+	MOVBU 252(R0), R7
+	MOVD 1048(R5), R13
+b1:
+	CMP $0, R6
+	BLE b9
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	MOVD $0, R14
+b3:
+	MUL R8, R14, R15
+	ADD R15<<3, R9, R15
+	ADD R4<<2, R15, R15
+	FMOVQ 256(R15), F8
+	WORD $0x4ea2d508 // fsub v8.4s, v8.4s, v2.4s
+	WORD $0x4e20c508 // fmaxnm v8.4s, v8.4s, v0.4s
+	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
+	FMOVQ 320(R15), F9
+	WORD $0x4ea2d529 // fsub v9.4s, v9.4s, v2.4s
+	WORD $0x4e20c529 // fmaxnm v9.4s, v9.4s, v0.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	FMOVQ 384(R15), F9
+	WORD $0x4ea2d529 // fsub v9.4s, v9.4s, v2.4s
+	WORD $0x4e20c529 // fmaxnm v9.4s, v9.4s, v0.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	FMOVQ 448(R15), F9
+	WORD $0x4ea2d529 // fsub v9.4s, v9.4s, v2.4s
+	WORD $0x4e20c529 // fmaxnm v9.4s, v9.4s, v0.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	ADD R14<<2, R10, R15
+	MOVW 0(R15), R15
+	MUL R11, R15, R19
+	ADD R19<<3, R12, R19
+	ADD R4<<2, R19, R20
+	ADD R1<<3, R19, R19
+	ADD R4<<2, R19, R19
+	FMOVQ 0(R20), F9
+	WORD $0x4e28cd23 // fmla v3.4s, v9.4s, v8.4s
+	FMOVQ 64(R20), F9
+	WORD $0x4e28cd24 // fmla v4.4s, v9.4s, v8.4s
+	FMOVQ 128(R20), F9
+	WORD $0x4e28cd25 // fmla v5.4s, v9.4s, v8.4s
+	FMOVQ 0(R19), F9
+	WORD $0x4e28cd26 // fmla v6.4s, v9.4s, v8.4s
+	CMPW $4, R7
+	BNE b5
+	MUL R2, R15, R15
+	ADD R15<<3, R13, R15
+	MOVW 20(R15), R15
+	CMPW $0, R15
+	CSET NE, R15
+	B b6
+b5:
+	MOVD $0, R15
+b6:
+	CMPW $0, R15
+	BEQ b8
+	WORD $0x4e28cd27 // fmla v7.4s, v9.4s, v8.4s
+b8:
+	ADD $1, R14, R14
+	CMP R6, R14
+	BLT b3
+	B b10
+b9:
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+b10:
+	ADD R3, R4, R15
+	FMOVS share+36(FP), F9
+	WORD $0x4e040529 // dup v9.4s, v9.s[0]
+	WORD $0x6e29dc6a // fmul v10.4s, v3.4s, v9.4s
+	WORD $0x6e29dc8b // fmul v11.4s, v4.4s, v9.4s
+	WORD $0x6e29dcac // fmul v12.4s, v5.4s, v9.4s
+	WORD $0x6e29dccd // fmul v13.4s, v6.4s, v9.4s
+	CMPW $4, R7
+	BEQ b12
+	WORD $0x4e20c54a // fmaxnm v10.4s, v10.4s, v0.4s
+	FMOVQ 0(R25), F5
+	WORD $0x4ea5c54a // fminnm v10.4s, v10.4s, v5.4s
+	WORD $0x4e20c56b // fmaxnm v11.4s, v11.4s, v0.4s
+	WORD $0x4ea5c56b // fminnm v11.4s, v11.4s, v5.4s
+	WORD $0x4e20c58c // fmaxnm v12.4s, v12.4s, v0.4s
+	WORD $0x4ea5c58c // fminnm v12.4s, v12.4s, v5.4s
+	FMOVQ 16(R25), F4
+	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
+	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
+	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
+	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
+	MOVD c+8(FP), R14
+	ADD R15<<2, R14, R15
+	WORD $0x4e21a94a // fcvtns v10.4s, v10.4s
+	FMOVQ 0(R15), F14
+	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
+	FMOVQ F10, 0(R15)
+	WORD $0x4e21a96a // fcvtns v10.4s, v11.4s
+	FMOVQ 16576(R15), F11
+	WORD $0x4eaa856a // add v10.4s, v11.4s, v10.4s
+	FMOVQ F10, 16576(R15)
+	WORD $0x4e21a98a // fcvtns v10.4s, v12.4s
+	FMOVQ 33152(R15), F11
+	WORD $0x4eaa856a // add v10.4s, v11.4s, v10.4s
+	FMOVQ F10, 33152(R15)
+	WORD $0x4e21a9aa // fcvtns v10.4s, v13.4s
+	FMOVQ 49728(R15), F11
+	WORD $0x4eaa856a // add v10.4s, v11.4s, v10.4s
+	FMOVQ F10, 49728(R15)
+	B b13
+b12:
+	WORD $0x4e20c54a // fmaxnm v10.4s, v10.4s, v0.4s
+	FMOVQ 32(R25), F6
+	WORD $0x4ea6c54a // fminnm v10.4s, v10.4s, v6.4s
+	WORD $0x4e20c56b // fmaxnm v11.4s, v11.4s, v0.4s
+	WORD $0x4ea6c56b // fminnm v11.4s, v11.4s, v6.4s
+	WORD $0x4e20c58c // fmaxnm v12.4s, v12.4s, v0.4s
+	WORD $0x4ea6c58c // fminnm v12.4s, v12.4s, v6.4s
+	FMOVQ 48(R25), F14
+	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
+	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
+	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
+	FMOVQ 64(R25), F8
+	WORD $0x6e28dd4f // fmul v15.4s, v10.4s, v8.4s
+	WORD $0x6e28dd70 // fmul v16.4s, v11.4s, v8.4s
+	WORD $0x6e28dd91 // fmul v17.4s, v12.4s, v8.4s
+	WORD $0x4e2199ef // frintm v15.4s, v15.4s
+	WORD $0x4e219a10 // frintm v16.4s, v16.4s
+	WORD $0x4e219a31 // frintm v17.4s, v17.4s
+	FMOVQ 16(R25), F4
+	WORD $0x6e24ddf2 // fmul v18.4s, v15.4s, v4.4s
+	WORD $0x6e24de13 // fmul v19.4s, v16.4s, v4.4s
+	WORD $0x6e24de34 // fmul v20.4s, v17.4s, v4.4s
+	WORD $0x4eb2d54a // fsub v10.4s, v10.4s, v18.4s
+	WORD $0x4eb3d56b // fsub v11.4s, v11.4s, v19.4s
+	WORD $0x4eb4d58c // fsub v12.4s, v12.4s, v20.4s
+	WORD $0x4e219952 // frintm v18.4s, v10.4s
+	WORD $0x4e219973 // frintm v19.4s, v11.4s
+	WORD $0x4e219994 // frintm v20.4s, v12.4s
+	WORD $0x4eb2d54a // fsub v10.4s, v10.4s, v18.4s
+	WORD $0x4eb3d56b // fsub v11.4s, v11.4s, v19.4s
+	WORD $0x4eb4d58c // fsub v12.4s, v12.4s, v20.4s
+	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
+	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
+	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
+	MOVD c+8(FP), R14
+	ADD R15<<2, R14, R15
+	WORD $0x4e21a9ef // fcvtns v15.4s, v15.4s
+	FMOVQ 165376(R15), F21
+	WORD $0x4eaf86af // add v15.4s, v21.4s, v15.4s
+	FMOVQ F15, 165376(R15)
+	WORD $0x4e21aa0f // fcvtns v15.4s, v16.4s
+	FMOVQ 181952(R15), F16
+	WORD $0x4eaf860f // add v15.4s, v16.4s, v15.4s
+	FMOVQ F15, 181952(R15)
+	WORD $0x4e21aa2f // fcvtns v15.4s, v17.4s
+	FMOVQ 198528(R15), F16
+	WORD $0x4eaf860f // add v15.4s, v16.4s, v15.4s
+	FMOVQ F15, 198528(R15)
+	FMOVQ 215104(R15), F15
+	WORD $0x4ea185ef // add v15.4s, v15.4s, v1.4s
+	FMOVQ F15, 215104(R15)
+	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
+	WORD $0x4e21aa4f // fcvtns v15.4s, v18.4s
+	FMOVQ 0(R15), F16
+	WORD $0x4eaf860f // add v15.4s, v16.4s, v15.4s
+	FMOVQ F15, 0(R15)
+	WORD $0x4e21aa6f // fcvtns v15.4s, v19.4s
+	FMOVQ 16576(R15), F16
+	WORD $0x4eaf860f // add v15.4s, v16.4s, v15.4s
+	FMOVQ F15, 16576(R15)
+	WORD $0x4e21aa8f // fcvtns v15.4s, v20.4s
+	FMOVQ 33152(R15), F16
+	WORD $0x4eaf860f // add v15.4s, v16.4s, v15.4s
+	FMOVQ F15, 33152(R15)
+	WORD $0x4e21a9ad // fcvtns v13.4s, v13.4s
+	FMOVQ 49728(R15), F15
+	WORD $0x4ead85ed // add v13.4s, v15.4s, v13.4s
+	FMOVQ F13, 49728(R15)
+	WORD $0x6e29dced // fmul v13.4s, v7.4s, v9.4s
+	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
+	WORD $0x4e21a94a // fcvtns v10.4s, v10.4s
+	FMOVQ 99072(R15), F15
+	WORD $0x4eaa85ea // add v10.4s, v15.4s, v10.4s
+	FMOVQ F10, 99072(R15)
+	WORD $0x4e21a96a // fcvtns v10.4s, v11.4s
+	FMOVQ 115648(R15), F11
+	WORD $0x4eaa856a // add v10.4s, v11.4s, v10.4s
+	FMOVQ F10, 115648(R15)
+	WORD $0x4e21a98a // fcvtns v10.4s, v12.4s
+	FMOVQ 132224(R15), F11
+	WORD $0x4eaa856a // add v10.4s, v11.4s, v10.4s
+	FMOVQ F10, 132224(R15)
+	WORD $0x4e21a9aa // fcvtns v10.4s, v13.4s
+	FMOVQ 148800(R15), F11
+	WORD $0x4eaa856a // add v10.4s, v11.4s, v10.4s
+	FMOVQ F10, 148800(R15)
+	FMOVQ 0(R25), F5
+b13:
+	ADD $4, R4, R4
+	CMP $16, R4
+	BGE b15
+	VMOV V9.B16, V3.B16
+	FMOVQ 32(R25), F6
+	FMOVQ 48(R25), F7
+	FMOVQ 64(R25), F8
+	B b1
+b15:
 	RET
 
 DATA thinOutInkLanes<>+0(SB)/8, $0x0000000100000000; DATA thinOutInkLanes<>+8(SB)/8, $0x0000000300000002; DATA thinOutInkLanes<>+16(SB)/8, $0x0000000f0000000f; DATA thinOutInkLanes<>+24(SB)/8, $0x0000000f0000000f
@@ -22908,4 +22134,438 @@ b4:
 b7:
 	MOVD $1, R1
 	MOVB R1, 248064(R0)
+	RET
+
+DATA weighLayersLanes<>+0(SB)/8, $0x0000000100000000; DATA weighLayersLanes<>+8(SB)/8, $0x0000000300000002; DATA weighLayersLanes<>+16(SB)/8, $0x0000000100000001; DATA weighLayersLanes<>+24(SB)/8, $0x0000000100000001
+DATA weighLayersLanes<>+32(SB)/8, $0x0000002000000020; DATA weighLayersLanes<>+40(SB)/8, $0x0000002000000020; DATA weighLayersLanes<>+48(SB)/8, $0x0000000300000003; DATA weighLayersLanes<>+56(SB)/8, $0x0000000300000003
+DATA weighLayersLanes<>+64(SB)/8, $0x3f8000003f800000; DATA weighLayersLanes<>+72(SB)/8, $0x3f8000003f800000; DATA weighLayersLanes<>+80(SB)/8, $0xfffffffefffffffe; DATA weighLayersLanes<>+88(SB)/8, $0xfffffffefffffffe
+DATA weighLayersLanes<>+96(SB)/8, $0x3089705f3089705f; DATA weighLayersLanes<>+104(SB)/8, $0x3089705f3089705f; DATA weighLayersLanes<>+112(SB)/8, $0xffffffffffffffff; DATA weighLayersLanes<>+120(SB)/8, $0xffffffffffffffff
+DATA weighLayersLanes<>+128(SB)/8, $0x7ffffffe7ffffffe; DATA weighLayersLanes<>+136(SB)/8, $0x7ffffffe7ffffffe; DATA weighLayersLanes<>+144(SB)/8, $0x0000000000000000; DATA weighLayersLanes<>+152(SB)/8, $0x0000000000000000
+GLOBL weighLayersLanes<>(SB), RODATA|NOPTR, $160
+
+TEXT ·weighLayersNEON(SB), 0, $160-48
+	MOVD $weighLayersLanes<>(SB), R25
+	ADD $16, RSP, R26
+	MOVW block+16(FP), R0
+	LSL $4, R0, R1
+	ANDW $15, R0, R2
+	LSLW $2, R2, R2
+	LSRW $4, R0, R0
+	LSLW $2, R0, R0
+	WORD $0x4e040c00 // dup v0.4s, w0
+	WORD $0x4e040c41 // dup v1.4s, w2
+	MOVD R1, 0(R26)
+	FMOVQ F1, 32(R26)
+	FMOVQ F0, 16(R26)
+	MOVD a+0(FP), R1
+	MOVD n+8(FP), R6
+	MOVD transmittances_len+32(FP), R5
+	MOVD 1352(R1), R3
+	MOVD $3, R8
+	MOVD $40, R11
+	MOVD $72, R2
+	MOVD $0, R0
+	MOVD 1024(R1), R10
+	MOVD 1048(R1), R9
+	MOVD 1328(R1), R7
+	MOVD 1072(R1), R12
+	MOVD 1256(R1), R4
+b1:
+	MOVD 0(R26), R13
+	ADD R13, R0, R14
+	CMP $0, R5
+	BLE b3
+	MOVD transmittances_base+24(FP), R15
+	ADD R14<<2, R15, R19
+	FMOVQ 0(R19), F0
+	B b4
+b3:
+	VMOVI $0, V0.B16
+b4:
+	CMP $1, R5
+	BLE b6
+	MOVD transmittances_base+24(FP), R15
+	ADD R14<<2, R15, R19
+	FMOVQ 16384(R19), F1
+	B b7
+b6:
+	VMOVI $0, V1.B16
+b7:
+	CMP $2, R5
+	BLE b9
+	MOVD transmittances_base+24(FP), R15
+	ADD R14<<2, R15, R19
+	FMOVQ 32768(R19), F2
+	B b10
+b9:
+	VMOVI $0, V2.B16
+b10:
+	CMP $3, R5
+	BLE b12
+	MOVD transmittances_base+24(FP), R15
+	ADD R14<<2, R15, R19
+	FMOVQ 49152(R19), F3
+	B b13
+b12:
+	VMOVI $0, V3.B16
+b13:
+	CMP $0, R6
+	BLE b25
+	WORD $0x4e040c04 // dup v4.4s, w0
+	FMOVQ 0(R25), F5
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	FMOVQ 16(R25), F6
+	FMOVQ 32(R25), F7
+	WORD $0x6ea76c88 // umin v8.4s, v4.4s, v7.4s
+	WORD $0x6ea844c9 // ushl v9.4s, v6.4s, v8.4s
+	ADD $16, R0, R15
+	WORD $0x4e040de8 // dup v8.4s, w15
+	WORD $0x4ea58508 // add v8.4s, v8.4s, v5.4s
+	WORD $0x6ea76d0a // umin v10.4s, v8.4s, v7.4s
+	WORD $0x6eaa44c8 // ushl v8.4s, v6.4s, v10.4s
+	WORD $0x4f3e048a // sshr v10.4s, v4.4s, #2
+	FMOVQ 16(R26), F11
+	WORD $0x4eaa856a // add v10.4s, v11.4s, v10.4s
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	FMOVQ 48(R25), F12
+	WORD $0x4e2c1c84 // and v4.16b, v4.16b, v12.16b
+	FMOVQ 32(R26), F13
+	WORD $0x4ea485a4 // add v4.4s, v13.4s, v4.4s
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	FMOVQ F4, 80(R26)
+	FMOVQ F10, 64(R26)
+	FMOVQ F9, 48(R26)
+	FMOVQ F8, 96(R26)
+	FMOVQ 128(R25), F5
+	VMOVI $0, V4.B16
+	FMOVQ 128(R25), F7
+	VMOVI $0, V6.B16
+	FMOVQ 128(R25), F9
+	VMOVI $0, V8.B16
+	FMOVQ 128(R25), F11
+	VMOVI $0, V10.B16
+	MOVD $0, R5
+b15:
+	ADD R5<<2, R7, R15
+	MOVW 0(R15), R15
+	MUL R8, R15, R19
+	ADD R19<<3, R9, R19
+	MOVW 12(R19), R19
+	LSL $3, R19, R19
+	ADD R19<<3, R10, R19
+	MUL R2, R5, R20
+	ADD R20<<3, R3, R20
+	MUL R11, R15, R15
+	ADD R15<<3, R12, R15
+	ADD R0<<2, R15, R15
+	FMOVQ 192(R15), F12
+	FMOVQ 64(R25), F13
+	WORD $0x4eacd5ac // fsub v12.4s, v13.4s, v12.4s
+	FMOVS 20(R19), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	FMOVQ 48(R26), F15
+	WORD $0x4e2f1dd0 // and v16.16b, v14.16b, v15.16b
+	VMOVI $0, V17.B16
+	WORD $0x6eb18e10 // cmeq v16.4s, v16.4s, v17.4s
+	FMOVS 32(R19), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	FMOVQ 64(R26), F19
+	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
+	FMOVS 28(R19), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	FMOVQ 80(R26), F21
+	WORD $0x4e35ce92 // fmla v18.4s, v20.4s, v21.4s
+	FMOVS 36(R19), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x4e34d654 // fadd v20.4s, v18.4s, v20.4s
+	FMOVS 52(R19), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x6eb6e697 // fcmgt v23.4s, v20.4s, v22.4s
+	WORD $0x6ef71ed4 // bif v20.16b, v22.16b, v23.16b
+	FMOVS 56(R19), F23
+	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	WORD $0x6eb4e6f8 // fcmgt v24.4s, v23.4s, v20.4s
+	WORD $0x6ef81ef4 // bif v20.16b, v23.16b, v24.16b
+	FMOVQ 80(R25), F24
+	WORD $0x6eb01f14 // bit v20.16b, v24.16b, v16.16b
+	FMOVS 4(R19), F25
+	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	WORD $0x6eb9849a // sub v26.4s, v4.4s, v25.4s
+	WORD $0x4f21075a // sshr v26.4s, v26.4s, #31
+	WORD $0x6eba869a // sub v26.4s, v20.4s, v26.4s
+	WORD $0x4ea5375a // cmgt v26.4s, v26.4s, v5.4s
+	WORD $0x4eb01f5b // orr v27.16b, v26.16b, v16.16b
+	VMOV V20.B16, V28.B16
+	WORD $0x6ebb1cbc // bit v28.16b, v5.16b, v27.16b
+	ADD R0<<2, R20, R15
+	WORD $0x4e701c1d // bic v29.16b, v0.16b, v16.16b
+	FMOVQ F20, 0(R15)
+	FMOVQ F29, 256(R15)
+	WORD $0x6e2cdc14 // fmul v20.4s, v0.4s, v12.4s
+	FMOVQ 96(R25), F29
+	WORD $0x4e3dc694 // fmaxnm v20.4s, v20.4s, v29.4s
+	WORD $0x6eb01c14 // bit v20.16b, v0.16b, v16.16b
+	FMOVQ 96(R26), F16
+	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
+	WORD $0x6eb18dce // cmeq v14.4s, v14.4s, v17.4s
+	FMOVS 40(R19), F30
+	WORD $0x4e0407de // dup v30.4s, v30.s[0]
+	WORD $0x4e3ed65e // fadd v30.4s, v18.4s, v30.4s
+	WORD $0x6eb6e7df // fcmgt v31.4s, v30.4s, v22.4s
+	WORD $0x6eff1ede // bif v30.16b, v22.16b, v31.16b
+	WORD $0x6ebee6ff // fcmgt v31.4s, v23.4s, v30.4s
+	WORD $0x6eff1efe // bif v30.16b, v23.16b, v31.16b
+	WORD $0x6eae1f1e // bit v30.16b, v24.16b, v14.16b
+	WORD $0x6eb984df // sub v31.4s, v6.4s, v25.4s
+	WORD $0x4f2107ff // sshr v31.4s, v31.4s, #31
+	WORD $0x6ebf87df // sub v31.4s, v30.4s, v31.4s
+	WORD $0x4ea737ff // cmgt v31.4s, v31.4s, v7.4s
+	WORD $0x4ebf1f5a // orr v26.16b, v26.16b, v31.16b
+	WORD $0x4eae1fff // orr v31.16b, v31.16b, v14.16b
+	VMOV V30.B16, V0.B16
+	WORD $0x6ebf1ce0 // bit v0.16b, v7.16b, v31.16b
+	WORD $0x4e6e1c25 // bic v5.16b, v1.16b, v14.16b
+	FMOVQ F30, 64(R15)
+	FMOVQ F5, 320(R15)
+	WORD $0x6e2cdc3e // fmul v30.4s, v1.4s, v12.4s
+	WORD $0x4e3dc7de // fmaxnm v30.4s, v30.4s, v29.4s
+	WORD $0x6eae1c3e // bit v30.16b, v1.16b, v14.16b
+	FMOVS 24(R19), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x4e2f1dc1 // and v1.16b, v14.16b, v15.16b
+	WORD $0x6eb18c21 // cmeq v1.4s, v1.4s, v17.4s
+	FMOVS 44(R19), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	WORD $0x4e25d645 // fadd v5.4s, v18.4s, v5.4s
+	WORD $0x6eb6e4a7 // fcmgt v7.4s, v5.4s, v22.4s
+	WORD $0x6ee71ec5 // bif v5.16b, v22.16b, v7.16b
+	WORD $0x6ea5e6e7 // fcmgt v7.4s, v23.4s, v5.4s
+	WORD $0x6ee71ee5 // bif v5.16b, v23.16b, v7.16b
+	WORD $0x6ea11f05 // bit v5.16b, v24.16b, v1.16b
+	WORD $0x6eb98507 // sub v7.4s, v8.4s, v25.4s
+	WORD $0x4f2104e7 // sshr v7.4s, v7.4s, #31
+	WORD $0x6ea784a7 // sub v7.4s, v5.4s, v7.4s
+	WORD $0x4ea934e7 // cmgt v7.4s, v7.4s, v9.4s
+	WORD $0x4ea71f5a // orr v26.16b, v26.16b, v7.16b
+	WORD $0x4ea11ce7 // orr v7.16b, v7.16b, v1.16b
+	VMOV V5.B16, V21.B16
+	WORD $0x6ea71d35 // bit v21.16b, v9.16b, v7.16b
+	WORD $0x4e611c49 // bic v9.16b, v2.16b, v1.16b
+	FMOVQ F5, 128(R15)
+	FMOVQ F9, 384(R15)
+	WORD $0x6e2cdc45 // fmul v5.4s, v2.4s, v12.4s
+	WORD $0x4e3dc4a5 // fmaxnm v5.4s, v5.4s, v29.4s
+	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
+	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
+	WORD $0x6eb18dce // cmeq v14.4s, v14.4s, v17.4s
+	FMOVS 48(R19), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x4e21d652 // fadd v18.4s, v18.4s, v1.4s
+	WORD $0x6eb6e641 // fcmgt v1.4s, v18.4s, v22.4s
+	WORD $0x6ee11ed2 // bif v18.16b, v22.16b, v1.16b
+	WORD $0x6eb2e6f6 // fcmgt v22.4s, v23.4s, v18.4s
+	WORD $0x6ef61ef2 // bif v18.16b, v23.16b, v22.16b
+	WORD $0x6eae1f12 // bit v18.16b, v24.16b, v14.16b
+	WORD $0x6eb98556 // sub v22.4s, v10.4s, v25.4s
+	WORD $0x4f2106d6 // sshr v22.4s, v22.4s, #31
+	WORD $0x6eb68656 // sub v22.4s, v18.4s, v22.4s
+	WORD $0x4eab36d6 // cmgt v22.4s, v22.4s, v11.4s
+	WORD $0x4eb61f57 // orr v23.16b, v26.16b, v22.16b
+	WORD $0x4eae1ed6 // orr v22.16b, v22.16b, v14.16b
+	VMOV V18.B16, V26.B16
+	WORD $0x6eb61d7a // bit v26.16b, v11.16b, v22.16b
+	WORD $0x4e6e1c61 // bic v1.16b, v3.16b, v14.16b
+	FMOVQ F18, 192(R15)
+	FMOVQ F1, 448(R15)
+	WORD $0x6e2cdc72 // fmul v18.4s, v3.4s, v12.4s
+	WORD $0x4e3dc652 // fmaxnm v18.4s, v18.4s, v29.4s
+	WORD $0x6eae1c72 // bit v18.16b, v3.16b, v14.16b
+	ADD R5<<2, R4, R20
+	WORD $0x4ea06f8e // smin v14.4s, v28.4s, v0.4s
+	WORD $0x4eb56dce // smin v14.4s, v14.4s, v21.4s
+	WORD $0x4eba6dce // smin v14.4s, v14.4s, v26.4s
+	FMOVQ F14, 512(R15)
+	MOVW 4(R19), R19
+	MOVW R19, 0(R20)
+	WORD $0x6eb0aaee // umaxv s14, v23.4s
+	FMOVS F14, R16
+	CMPW $0, R16
+	BEQ b23
+	SUB $1, R5, R19
+	FMOVQ 448(R15), F14
+	FMOVQ 384(R15), F1
+	FMOVQ 320(R15), F2
+	FMOVQ 256(R15), F3
+	CMP $0, R19
+	BLT b22
+	FMOVQ 64(R15), F9
+	FMOVQ 0(R15), F11
+	WORD $0x4ea96570 // smax v16.4s, v11.4s, v9.4s
+	FMOVQ 128(R15), F29
+	WORD $0x4ebd6610 // smax v16.4s, v16.4s, v29.4s
+	FMOVQ 192(R15), F24
+	WORD $0x4eb86610 // smax v16.4s, v16.4s, v24.4s
+	FMOVQ 112(R25), F19
+	VMOV V19.B16, V17.B16
+	WORD $0x6eb71e11 // bit v17.16b, v16.16b, v23.16b
+	FMOVQ F26, 112(R26)
+	FMOVQ F18, 128(R26)
+b18:
+	MUL R2, R19, R6
+	ADD R6<<3, R3, R6
+	ADD R0<<2, R6, R6
+	FMOVQ 512(R6), F13
+	WORD $0x4eb135ad // cmgt v13.4s, v13.4s, v17.4s
+	WORD $0x6eb1a9b0 // uminv s16, v13.4s
+	FMOVS F16, R16
+	CMPW $0, R16
+	BEQ b20
+	FMOVQ 112(R26), F26
+	FMOVQ 128(R26), F18
+	MOVD n+8(FP), R6
+	MOVD $3, R8
+	MOVD $40, R11
+	MOVD 1024(R1), R10
+	MOVD 1048(R1), R9
+	MOVD 1328(R1), R7
+	MOVD 1072(R1), R12
+	B b22
+b20:
+	ADD R19<<2, R4, R7
+	MOVW 0(R7), R7
+	MOVW 0(R20), R8
+	SUBW R8, R7, R7
+	ASRW $31, R7, R7
+	WORD $0x4e040ced // dup v13.4s, w7
+	WORD $0x6ead8570 // sub v16.4s, v11.4s, v13.4s
+	FMOVQ 0(R6), F18
+	WORD $0x4eb23610 // cmgt v16.4s, v16.4s, v18.4s
+	FMOVQ 256(R6), F18
+	VMOV V3.B16, V23.B16
+	WORD $0x6eb2e473 // fcmgt v19.4s, v3.4s, v18.4s
+	WORD $0x6ef31e57 // bif v23.16b, v18.16b, v19.16b
+	WORD $0x6eb01ee3 // bit v3.16b, v23.16b, v16.16b
+	WORD $0x6e2cde53 // fmul v19.4s, v18.4s, v12.4s
+	WORD $0x6eb01e72 // bit v18.16b, v19.16b, v16.16b
+	FMOVQ F18, 256(R6)
+	WORD $0x6ead8530 // sub v16.4s, v9.4s, v13.4s
+	FMOVQ 64(R6), F18
+	WORD $0x4eb23610 // cmgt v16.4s, v16.4s, v18.4s
+	FMOVQ 320(R6), F18
+	VMOV V2.B16, V23.B16
+	WORD $0x6eb2e453 // fcmgt v19.4s, v2.4s, v18.4s
+	WORD $0x6ef31e57 // bif v23.16b, v18.16b, v19.16b
+	WORD $0x6eb01ee2 // bit v2.16b, v23.16b, v16.16b
+	WORD $0x6e2cde53 // fmul v19.4s, v18.4s, v12.4s
+	WORD $0x6eb01e72 // bit v18.16b, v19.16b, v16.16b
+	FMOVQ F18, 320(R6)
+	WORD $0x6ead87b0 // sub v16.4s, v29.4s, v13.4s
+	FMOVQ 128(R6), F18
+	WORD $0x4eb23610 // cmgt v16.4s, v16.4s, v18.4s
+	FMOVQ 384(R6), F18
+	VMOV V1.B16, V23.B16
+	WORD $0x6eb2e433 // fcmgt v19.4s, v1.4s, v18.4s
+	WORD $0x6ef31e57 // bif v23.16b, v18.16b, v19.16b
+	WORD $0x6eb01ee1 // bit v1.16b, v23.16b, v16.16b
+	WORD $0x6e2cde53 // fmul v19.4s, v18.4s, v12.4s
+	WORD $0x6eb01e72 // bit v18.16b, v19.16b, v16.16b
+	FMOVQ F18, 384(R6)
+	WORD $0x6ead870d // sub v13.4s, v24.4s, v13.4s
+	FMOVQ 192(R6), F16
+	WORD $0x4eb035ad // cmgt v13.4s, v13.4s, v16.4s
+	FMOVQ 448(R6), F16
+	VMOV V14.B16, V19.B16
+	WORD $0x6eb0e5d2 // fcmgt v18.4s, v14.4s, v16.4s
+	WORD $0x6ef21e13 // bif v19.16b, v16.16b, v18.16b
+	WORD $0x6ead1e6e // bit v14.16b, v19.16b, v13.16b
+	WORD $0x6e2cde12 // fmul v18.4s, v16.4s, v12.4s
+	WORD $0x6ead1e50 // bit v16.16b, v18.16b, v13.16b
+	FMOVQ F16, 448(R6)
+	SUB $1, R19, R19
+	CMP $0, R19
+	BGE b18
+	FMOVQ 112(R26), F26
+	FMOVQ 128(R26), F18
+	MOVD n+8(FP), R6
+	MOVD $3, R8
+	MOVD $40, R11
+	MOVD 1024(R1), R10
+	MOVD 1048(R1), R9
+	MOVD 1328(R1), R7
+	MOVD 1072(R1), R12
+b22:
+	FMOVQ F3, 256(R15)
+	FMOVQ F2, 320(R15)
+	FMOVQ F1, 384(R15)
+	FMOVQ F14, 448(R15)
+b23:
+	ADD $1, R5, R5
+	CMP R6, R5
+	BGE b26
+	VMOV V25.B16, V12.B16
+	WORD $0x6eb61d4c // bit v12.16b, v10.16b, v22.16b
+	VMOV V25.B16, V13.B16
+	WORD $0x6ea71d0d // bit v13.16b, v8.16b, v7.16b
+	VMOV V25.B16, V14.B16
+	WORD $0x6ebf1cce // bit v14.16b, v6.16b, v31.16b
+	WORD $0x6ebb1c99 // bit v25.16b, v4.16b, v27.16b
+	VMOV V30.B16, V1.B16
+	VMOV V5.B16, V2.B16
+	VMOV V18.B16, V3.B16
+	VMOV V28.B16, V5.B16
+	VMOV V25.B16, V4.B16
+	VMOV V0.B16, V7.B16
+	VMOV V20.B16, V0.B16
+	VMOV V14.B16, V6.B16
+	VMOV V21.B16, V9.B16
+	VMOV V13.B16, V8.B16
+	VMOV V26.B16, V11.B16
+	VMOV V12.B16, V10.B16
+	B b15
+b25:
+	VMOV V0.B16, V20.B16
+	VMOV V1.B16, V30.B16
+	VMOV V2.B16, V5.B16
+	VMOV V3.B16, V18.B16
+b26:
+	MOVD transmittances_len+32(FP), R5
+	CMP $0, R5
+	BLE b28
+	MOVD transmittances_base+24(FP), R15
+	ADD R14<<2, R15, R19
+	FMOVQ 96(R25), F29
+	WORD $0x6ebde680 // fcmgt v0.4s, v20.4s, v29.4s
+	WORD $0x4e341c00 // and v0.16b, v0.16b, v20.16b
+	FMOVQ F0, 0(R19)
+b28:
+	CMP $1, R5
+	BLE b30
+	MOVD transmittances_base+24(FP), R15
+	ADD R14<<2, R15, R19
+	FMOVQ 96(R25), F29
+	WORD $0x6ebde7c0 // fcmgt v0.4s, v30.4s, v29.4s
+	WORD $0x4e3e1c00 // and v0.16b, v0.16b, v30.16b
+	FMOVQ F0, 16384(R19)
+b30:
+	CMP $2, R5
+	BLE b32
+	MOVD transmittances_base+24(FP), R15
+	ADD R14<<2, R15, R19
+	FMOVQ 96(R25), F29
+	WORD $0x6ebde4a0 // fcmgt v0.4s, v5.4s, v29.4s
+	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
+	FMOVQ F0, 32768(R19)
+b32:
+	CMP $3, R5
+	BLE b34
+	MOVD transmittances_base+24(FP), R15
+	ADD R14<<2, R15, R14
+	FMOVQ 96(R25), F29
+	WORD $0x6ebde640 // fcmgt v0.4s, v18.4s, v29.4s
+	WORD $0x4e321c00 // and v0.16b, v0.16b, v18.16b
+	FMOVQ F0, 49152(R14)
+b34:
+	ADD $4, R0, R0
+	CMP $16, R0
+	BLT b1
 	RET

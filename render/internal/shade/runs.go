@@ -3,6 +3,7 @@ package shade
 import (
 	"github.com/facet/facet/internal/lanes"
 	"github.com/facet/facet/math3d"
+	"github.com/facet/facet/render/internal/raster"
 )
 
 // runs holds the triangles of a batch, one for each run of fragments that share it. Vertices are
@@ -122,7 +123,7 @@ func (r *runs) list(b *Batch, m *Mesh) (n int) {
 	for i := range lanes.Each(b.Len) {
 		ends := b.ID[i] != b.ID[i+1]
 		earlierLanes := uint32(0xffff) >> uint32(lanes.Widest-(i-lanes.First(i)))
-		r.of[i] = int32(n) + countBits(lanes.Bits(ends)&earlierLanes)
+		r.of[i] = int32(n) + raster.CountBits(lanes.Bits(ends)&earlierLanes)
 		n = lanes.Append(r.triangle[:], n, b.ID[i], ends)
 	}
 	for k := range lanes.Each(lanes.Widest) {
@@ -134,14 +135,6 @@ func (r *runs) list(b *Batch, m *Mesh) (n int) {
 		r.corners[0][k], r.corners[1][k], r.corners[2][k] = t.A, t.B, t.C
 	}
 	return n
-}
-
-// countBits counts the ones among the low 16 bits.
-func countBits(x uint32) int32 {
-	x -= x >> 1 & 0x5555
-	x = x&0x3333 + x>>2&0x3333
-	x = (x + x>>4) & 0x0f0f
-	return int32((x + x>>8) & 0x1f)
 }
 
 // fetch returns what a list holds for the corners of triangle k.
