@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/facet/facet/engine/internal/world"
 	"github.com/facet/facet/internal/parallel"
 	"github.com/facet/facet/math3d"
 )
@@ -15,39 +16,70 @@ import (
 // All cores call the filter's Accept at once. A batch fails if the slices differ in length, or if
 // ctx ends, which leaves some of the answers as they were.
 func (s *Scene) RaycastBatch(ctx context.Context, hits []Hit, rays []Ray, f Filter) error {
-	return s.batch(ctx, len(hits), len(rays), func(first, end int) {
-		for i := first; i < end; i++ {
-			hits[i], _ = s.Raycast(rays[i], f)
+	return s.castBatch(ctx, len(hits), rays, f, false, func(c *world.Caster, first, end int, settled, found uint32) {
+		for i := range end - first {
+			var nearest world.Hit
+			switch hit := &hits[first+i]; {
+			case found>>i&1 != 0:
+				c.Hit(&nearest, i)
+				hit.set(s, &nearest)
+			case settled>>i&1 != 0:
+				*hit = Hit{}
+			default:
+				*hit, _ = s.Raycast(rays[first+i], f)
+			}
 		}
 	})
 }
 
 // RaycastAnyBatch is [Scene.RaycastAny] for many rays, in the way of [Scene.RaycastBatch].
 func (s *Scene) RaycastAnyBatch(ctx context.Context, blocked []bool, rays []Ray, f Filter) error {
-	return s.batch(ctx, len(blocked), len(rays), func(first, end int) {
-		for i := first; i < end; i++ {
-			blocked[i] = s.RaycastAny(rays[i], f)
+	return s.castBatch(ctx, len(blocked), rays, f, true, func(_ *world.Caster, first, end int, settled, found uint32) {
+		for i := range end - first {
+			blocked[first+i] = found>>i&1 != 0 || settled>>i&1 == 0 && s.RaycastAny(rays[first+i], f)
 		}
 	})
 }
 
 // ClosestPointBatch is [Scene.ClosestPoint] for many points, in the way of [Scene.RaycastBatch].
 func (s *Scene) ClosestPointBatch(ctx context.Context, nearest []Hit, points []math3d.Vec3, within float32, f Filter) error {
-	return s.batch(ctx, len(nearest), len(points), func(first, end int) {
+	return s.batch(ctx, 0, len(nearest), len(points), func(_, first, end int) {
 		for i := first; i < end; i++ {
 			nearest[i], _ = s.ClosestPoint(points[i], within, f)
 		}
 	})
 }
 
-// batch deals out the queries from 0 up to n among the cores, in ranges.
-func (s *Scene) batch(ctx context.Context, answers, n int, do func(first, end int)) error {
-	const piece = 512 // queries that are worth a look at the context
+// castBatch casts the rays a packet at a time. Answer gets each one's range of rays, with the
+// results of [world.Cast].
+func (s *Scene) castBatch(ctx context.Context, answers int, rays []Ray, f Filter, any bool,
+	answer func(c *world.Caster, first, end int, settled, found uint32),
+) error {
+	filter, casters := s.filter(&f), make([]*world.Caster, parallel.Workers(0))
+	return s.batch(ctx, len(casters), answers, len(rays), func(worker, first, end int) {
+		if casters[worker] == nil {
+			casters[worker] = s.snapshot().NewCaster(&filter, any)
+		}
+		for ; first < end; first += world.PacketSize {
+			packet := rays[first:min(first+world.PacketSize, end)]
+			var settled, found uint32
+			if !f.Caps { // which only single rays find
+				settled, found = world.Cast(casters[worker], packet)
+			}
+			answer(casters[worker], first, first+len(packet), settled, found)
+		}
+	})
+}
+
+// batch deals out the queries from 0 up to n among so many threads, in ranges.
+func (s *Scene) batch(ctx context.Context, threads, answers, n int, do func(worker, first, end int)) error {
+	const piece = 32 * world.PacketSize // queries that are worth a look at the context
 	if answers != n {
 		return fmt.Errorf("engine: a batch of %d queries has room for %d answers", n, answers)
 	}
-	if _, err := s.snapshotWithin(ctx, 0); err != nil {
+	if _, err := s.snapshotWithin(ctx, threads); err != nil {
 		return err
 	}
-	return parallel.For(ctx, (n+piece-1)/piece, func(i int) { do(i*piece, min((i+1)*piece, n)) })
+	job := func(worker, i int) { do(worker, i*piece, min((i+1)*piece, n)) }
+	return new(parallel.Group).Run(ctx, threads, (n+piece-1)/piece, parallel.Func(job))
 }

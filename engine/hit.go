@@ -61,12 +61,15 @@ func (s *Surface) describe() {
 }
 
 // hit translates a hit on the scene's snapshot.
-func (s *Scene) hit(h world.Hit) Hit {
-	if h.Body == nil {
-		return Hit{}
+func (s *Scene) hit(from world.Hit) (h Hit) {
+	if from.Body != nil {
+		h.set(s, &from)
 	}
-	return Hit{
-		Node: s.nodes[h.Body.Slot], Primitive: h.Primitive, Triangle: h.Triangle,
-		Distance: h.Distance, Point: h.Point, Barycentric: h.Barycentric, Topology: h.Topology,
-	}
+	return h
+}
+
+// set is [Scene.hit] in place, and not for a miss.
+func (h *Hit) set(s *Scene, from *world.Hit) {
+	h.Node, h.Primitive, h.Triangle, h.Topology, h.Cap = s.nodes[from.Body.Slot], from.Primitive, from.Triangle, from.Topology, false
+	h.Distance, h.Point, h.Barycentric = from.Distance, from.Point, from.Barycentric
 }

@@ -38,8 +38,11 @@ func (s *Scene) Raycast(ray Ray, f Filter) (hit Hit, found bool) {
 			return hit, true
 		}
 	}
+	var nearest world.Hit
 	filter := s.filter(&f)
-	hit = s.hit(s.snapshot().Raycast(world.Ray(ray), &filter))
+	if s.snapshot().Raycast(&nearest, world.Ray(ray), &filter); nearest.Body != nil {
+		hit.set(s, &nearest)
+	}
 	return hit, hit.Node != nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/facet/facet/internal/lanes"
+	"github.com/facet/facet/internal/trace"
 	"github.com/facet/facet/math3d"
 )
 
@@ -46,7 +47,7 @@ func BenchmarkSAT(b *testing.B) {
 	var members []uint32
 	for len(mesh) < batch {
 		t := soup(d, 1, 10)[0]
-		if box := t.Bounds(); longest(box.Min.Mul(box.Max).Neg()) > 0 {
+		if box := t.Bounds(); trace.Longest(box.Min.Mul(box.Max).Neg()) > 0 {
 			mesh, normals, members = append(mesh, t), append(normals, planeNormal(&t)), append(members, uint32(len(mesh)))
 		}
 	}

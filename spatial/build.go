@@ -7,9 +7,9 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/facet/facet/internal/fmath"
 	"github.com/facet/facet/internal/huge"
 	"github.com/facet/facet/internal/parallel"
+	"github.com/facet/facet/internal/trace"
 	"github.com/facet/facet/math3d"
 )
 
@@ -17,7 +17,6 @@ import (
 const (
 	leafSize  = 192 // a cell with no more triangles is a leaf
 	shortSide = 0.5 // a side no longer than this share of the longest is not divided
-	maxDepth  = 20  // cells would be no larger than their padding
 
 	// All leaves together hold at most copies·n + spareCopies triangles, so memory is linear in n.
 	copies      = 8
@@ -25,9 +24,8 @@ const (
 )
 
 const (
-	maxTriangles  = 1 << 28 // keeps every count and index within 32 bits
-	maxCoordinate = 1e36    // keeps sums of coordinates finite
-	batch         = 1 << 12 // triangles worth a goroutine, and between looks at the context
+	maxTriangles = 1 << 28 // keeps every count and index within 32 bits
+	batch        = 1 << 12 // triangles worth a goroutine, and between looks at the context
 )
 
 // Build indexes triangles, on all cores. Queries name a triangle by its index in the slice, which
@@ -51,7 +49,7 @@ func (b *builder) build(ctx context.Context) (*Octree, error) {
 	if len(root.members) == 0 {
 		return &Octree{}, nil
 	}
-	b.size = longest(root.bounds.Size())
+	b.size = trace.Longest(root.bounds.Size())
 	b.divide(&root, 0, copies*int64(len(root.members))+spareCopies, new(scratch))
 	if err := ctx.Err(); err != nil {
 		return nil, err
@@ -92,7 +90,7 @@ func (b *builder) measure(ctx context.Context) (draft, error) {
 			if b.mesh != nil {
 				b.triangles[i] = b.mesh.Triangle(i)
 			}
-			if t := &b.triangles[i]; usable(t.A) && usable(t.B) && usable(t.C) {
+			if t := &b.triangles[i]; trace.Usable(t.A) && trace.Usable(t.B) && trace.Usable(t.C) {
 				b.normals[i] = planeNormal(t)
 				part.bounds.Min = part.bounds.Min.Min(t.A).Min(t.B).Min(t.C)
 				part.bounds.Max = part.bounds.Max.Max(t.A).Max(t.B).Max(t.C)
@@ -110,7 +108,7 @@ func (b *builder) measure(ctx context.Context) (draft, error) {
 
 // divide grows the subtree of cell, whose leaves may hold budget triangles in all.
 func (b *builder) divide(cell *draft, depth int, budget int64, s *scratch) {
-	if len(cell.members) <= leafSize || depth == maxDepth || !b.classify(cell, s) {
+	if len(cell.members) <= leafSize || depth == trace.MaxDepth || !b.classify(cell, s) {
 		return
 	}
 	var total int64
@@ -176,11 +174,9 @@ func (b *builder) deal(cell *draft, s *scratch, total int64) {
 
 // packer lays a finished draft out in arrays, depth first.
 type packer struct {
-	triangles []math3d.Triangle
-	nodes     []node
-	leaves    []placedLeaf
-	blocks    int // so far
-	ball      ball
+	nodes  []trace.Node
+	leaves []placedLeaf
+	blocks int // so far
 }
 
 type placedLeaf struct {
@@ -190,12 +186,12 @@ type placedLeaf struct {
 
 func pack(ctx context.Context, root *draft, triangles []math3d.Triangle) (*Octree, error) {
 	nodes, blocks := root.size()
-	p := packer{triangles: triangles, nodes: huge.Make[node](nodes)[:0], ball: ball{center: fmath.Widen(root.bounds.Center())}}
-	o := &Octree{bounds: root.bounds, root: p.place(root), blocks: huge.Make[block](blocks)}
-	o.nodes, o.ball = p.nodes, p.ball
+	p := packer{nodes: huge.Make[trace.Node](nodes)[:0]}
+	o := &Octree{trace.Tree{Bounds: root.bounds, Root: p.place(root), Blocks: huge.Make[trace.Block](blocks)}}
+	o.tree.Nodes = p.nodes
 	pieces := slices.Collect(slices.Chunk(p.leaves, batch/leafSize))
 	err := parallel.For(ctx, len(pieces), func(piece int) {
-		g := grouper{tree: o, triangles: triangles}
+		g := grouper{tree: &o.tree, triangles: triangles}
 		for _, leaf := range pieces[piece] {
 			g.fill(leaf)
 		}
@@ -218,27 +214,26 @@ func (d *draft) size() (nodes, blocks int) {
 	return nodes + 1, blocks
 }
 
-func (p *packer) place(cell *draft) link {
+func (p *packer) place(cell *draft) trace.Link {
 	if cell.children == nil {
-		leaf := link{uint32(p.blocks), int32(len(cell.members))}
+		leaf := trace.Link{Index: uint32(p.blocks), Count: int32(len(cell.members))}
 		p.leaves = append(p.leaves, placedLeaf{cell, p.blocks, len(p.nodes)})
-		if leaf.count > eight {
-			leaf = link{uint32(len(p.nodes)), -leaf.count}
+		if leaf.Count > eight {
+			leaf = trace.Link{Index: uint32(len(p.nodes)), Count: -leaf.Count}
 			p.nodes = p.nodes[:len(p.nodes)+1]
 		}
 		p.blocks += (len(cell.members) + eight - 1) / eight
-		p.ball.include(cell, p.triangles)
 		return leaf
 	}
 	index := len(p.nodes)
 	p.nodes = p.nodes[:index+1]
 	n := &p.nodes[index]
 	for i := range cell.children {
-		var to link
+		var to trace.Link
 		if child := &cell.children[i]; !child.bounds.IsEmpty() {
 			to = p.place(child)
 		}
-		n.set(i, to, cell.children[i].bounds)
+		n.Set(i, to, cell.children[i].bounds)
 	}
-	return link{index: uint32(index)}
+	return trace.Link{Index: uint32(index)}
 }

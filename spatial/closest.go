@@ -3,6 +3,7 @@ package spatial
 import (
 	"math"
 
+	"github.com/facet/facet/internal/trace"
 	"github.com/facet/facet/math3d"
 )
 
@@ -48,7 +49,7 @@ type Impact struct {
 func (o *Octree) Sweep(worldFromTree math3d.Mat4, capsule math3d.Capsule, motion math3d.Vec3) (Impact, bool) {
 	best := Impact{maxTriangles, math3d.Contact{T: 1}}
 	bounds := capsule.Bounds()
-	bounds = bounds.Grow(float32(padding * (longest(bounds.Min.Abs().Max(bounds.Max.Abs())) + motion.Len())))
+	bounds = bounds.Grow(float32(trace.Padding * (trace.Longest(bounds.Min.Abs().Max(bounds.Max.Abs())) + motion.Len())))
 	// The capsule's box meets another when its displacement enters their difference.
 	arrival := func(box math3d.Box) float32 {
 		difference := math3d.Box{Min: box.Min.Sub(bounds.Max), Max: box.Max.Sub(bounds.Min)}
@@ -78,29 +79,30 @@ func (o *Octree) Sweep(worldFromTree math3d.Mat4, capsule math3d.Capsule, motion
 // search is branch and bound. It passes to try the triangles of every cell whose lowest possible
 // cost is within the limit, cheapest cell first. Try lowers the limit as it finds better ones.
 func (o *Octree) search(limit *float32, lowest func(math3d.Box) float32, try func(int, math3d.Triangle)) {
-	if !o.isEmpty() && lowest(o.bounds) <= *limit {
-		o.searchFrom(o.root, limit, lowest, try)
+	if !o.isEmpty() && lowest(o.tree.Bounds) <= *limit {
+		o.searchFrom(o.tree.Root, limit, lowest, try)
 	}
 }
 
-func (o *Octree) searchFrom(at link, limit *float32, lowest func(math3d.Box) float32, try func(int, math3d.Triangle)) {
-	if at.count > 0 {
-		for i, t := range o.inLeaf(at) {
+func (o *Octree) searchFrom(at trace.Link, limit *float32, lowest func(math3d.Box) float32, try func(int, math3d.Triangle)) {
+	if at.Count > 0 {
+		o.tree.EachInLeaf(at, func(i int, t math3d.Triangle) bool {
 			try(i, t)
-		}
+			return true
+		})
 		return
 	}
-	n := &o.nodes[at.index]
+	n := &o.tree.Nodes[at.Index]
 	var costs [eight]float32
-	for i, child := range &n.children {
-		if child != (link{}) {
-			costs[i] = lowest(n.box(i))
+	for i, child := range &n.Children {
+		if child != (trace.Link{}) {
+			costs[i] = lowest(n.Box(i))
 		}
 	}
-	for left := n.children; ; {
+	for left := n.Children; ; {
 		next := -1
 		for i, child := range left {
-			if child != (link{}) && costs[i] <= *limit && (next < 0 || costs[i] < costs[next]) {
+			if child != (trace.Link{}) && costs[i] <= *limit && (next < 0 || costs[i] < costs[next]) {
 				next = i
 			}
 		}
@@ -108,6 +110,6 @@ func (o *Octree) searchFrom(at link, limit *float32, lowest func(math3d.Box) flo
 			return
 		}
 		o.searchFrom(left[next], limit, lowest, try)
-		left[next] = link{}
+		left[next] = trace.Link{}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/facet/facet/internal/fmath"
+	"github.com/facet/facet/internal/trace"
 	"github.com/facet/facet/math3d"
 )
 
@@ -67,7 +68,7 @@ func shareEdge(f, g halfSpace, faces []halfSpace) bool {
 	point := f.normal.Scale(g.d).Sub(g.normal.Scale(f.d)).Cross(along).Scale(1 / along.Dot(along))
 	from, to := math.Inf(-1), math.Inf(1)
 	for _, h := range faces {
-		depth := h.normal.Dot(point) + h.d + float64(padding*h.normal.Len()*point.Len())
+		depth := h.normal.Dot(point) + h.d + float64(trace.Padding*h.normal.Len()*point.Len())
 		switch rate := h.normal.Dot(along); {
 		case h == f || h == g:
 		case rate > 0:
@@ -116,7 +117,7 @@ func (c *Convex) OverlapsBox(box math3d.Box) bool {
 	if box.IsEmpty() {
 		return false
 	}
-	box = box.Grow(float32(padding * longest(box.Min.Abs().Max(box.Max.Abs()))))
+	box = box.Grow(float32(trace.Padding * trace.Longest(box.Min.Abs().Max(box.Max.Abs()))))
 	lo, hi := fmath.Widen(box.Min), fmath.Widen(box.Max)
 	center, half := lo.Add(hi).Scale(0.5), hi.Sub(lo).Scale(0.5)
 	for _, side := range c.sides {

@@ -8,7 +8,7 @@ import "github.com/facet/facet/math3d"
 // It counts how often a ray from p leaves and enters. Where the ray meets an edge or a vertex
 // exactly, which would count twice, another ray is tried.
 func (o *Octree) Encloses(p math3d.Vec3) bool {
-	slack := o.slack(p)
+	slack := o.tree.Slack(p)
 	if !p.IsFinite() || !o.Bounds().Grow(slack).Contains(p) {
 		return false
 	}

@@ -5,13 +5,9 @@
 package spatial
 
 import (
+	"github.com/facet/facet/internal/trace"
 	"github.com/facet/facet/math3d"
 )
-
-// advance runs [advanceLanes] at the current level.
-func advance(r *traversal, o *Octree) uint32 {
-	return advanceLanes(r, o)
-}
 
 // boundCorners runs [boundCornersLanes] at the current level.
 func boundCorners(rows *[2][8]float32, coordinates []float32, indices []uint32, first int, n int) bool {
@@ -24,7 +20,7 @@ func classify(s *split, triangles []math3d.Triangle, normals []math3d.Vec3, memb
 }
 
 // fillBlocks runs [fillBlocksLanes] at the current level.
-func fillBlocks(blocks []block, members []uint32, triangles []math3d.Triangle, cell *math3d.Box) {
+func fillBlocks(blocks []trace.Block, members []uint32, triangles []math3d.Triangle, cell *math3d.Box) {
 	fillBlocksLanes(blocks, members, triangles, cell)
 }
 
@@ -46,9 +42,4 @@ func judgeWithMargin(t *math3d.Triangle, box *math3d.Box, margin float32) int32 
 // sortAlongLongest runs [sortAlongLongestLanes] at the current level.
 func sortAlongLongest(arg0 *grouper, first int, n int) int32 {
 	return sortAlongLongestLanes(arg0, first, n)
-}
-
-// start runs [startLanes] at the current level.
-func start(r *traversal, o *Octree) uint32 {
-	return startLanes(r, o)
 }

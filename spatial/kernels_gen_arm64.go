@@ -6,22 +6,10 @@ package spatial
 
 import (
 	"github.com/facet/facet/internal/simd"
+	"github.com/facet/facet/internal/trace"
 	"github.com/facet/facet/math3d"
 	"unsafe"
 )
-
-// advance runs [advanceLanes] at the current level.
-func advance(r *traversal, o *Octree) uint32 {
-	switch simd.Current() {
-	case simd.NEON:
-		return advanceNEON(r, o)
-	default:
-		return advanceLanes(r, o)
-	}
-}
-
-//go:noescape
-func advanceNEON(r *traversal, o *Octree) uint32
 
 // boundCorners runs [boundCornersLanes] at the current level.
 func boundCorners(rows *[2][8]float32, coordinates []float32, indices []uint32, first int, n int) bool {
@@ -50,7 +38,7 @@ func classify(s *split, triangles []math3d.Triangle, normals []math3d.Vec3, memb
 func classifyNEON(s *split, triangles []math3d.Triangle, normals []math3d.Vec3, members []uint32, masks []uint8)
 
 // fillBlocks runs [fillBlocksLanes] at the current level.
-func fillBlocks(blocks []block, members []uint32, triangles []math3d.Triangle, cell *math3d.Box) {
+func fillBlocks(blocks []trace.Block, members []uint32, triangles []math3d.Triangle, cell *math3d.Box) {
 	switch simd.Current() {
 	case simd.NEON:
 		fillBlocksNEON(blocks, members, triangles, cell)
@@ -60,7 +48,7 @@ func fillBlocks(blocks []block, members []uint32, triangles []math3d.Triangle, c
 }
 
 //go:noescape
-func fillBlocksNEON(blocks []block, members []uint32, triangles []math3d.Triangle, cell *math3d.Box)
+func fillBlocksNEON(blocks []trace.Block, members []uint32, triangles []math3d.Triangle, cell *math3d.Box)
 
 // findCenters runs [findCentersLanes] at the current level.
 func findCenters(arg0 *grouper, n int, triangles []math3d.Triangle, cell *math3d.Box) {
@@ -114,33 +102,12 @@ func sortAlongLongest(arg0 *grouper, first int, n int) int32 {
 //go:noescape
 func sortAlongLongestNEON(arg0 *grouper, first int, n int) int32
 
-// start runs [startLanes] at the current level.
-func start(r *traversal, o *Octree) uint32 {
-	switch simd.Current() {
-	case simd.NEON:
-		return startNEON(r, o)
-	default:
-		return startLanes(r, o)
-	}
-}
-
-//go:noescape
-func startNEON(r *traversal, o *Octree) uint32
-
 // If one of these does not compile, the assembly is out of date: run make generate.
 var (
-	_ *[120]byte  = (*[unsafe.Sizeof(Octree{})]byte)(nil)
 	_ *[12]byte   = (*[unsafe.Sizeof(math3d.Vec3{})]byte)(nil)
-	_ *[160]byte  = (*[unsafe.Sizeof(crossings{})]byte)(nil)
 	_ *[24]byte   = (*[unsafe.Sizeof(math3d.Box{})]byte)(nil)
-	_ *[256]byte  = (*[unsafe.Sizeof(node{})]byte)(nil)
-	_ *[280]byte  = (*[unsafe.Sizeof(octant{})]byte)(nil)
-	_ *[320]byte  = (*[unsafe.Sizeof(block{})]byte)(nil)
-	_ *[32]byte   = (*[unsafe.Sizeof(Hit{})]byte)(nil)
+	_ *[320]byte  = (*[unsafe.Sizeof(trace.Block{})]byte)(nil)
 	_ *[36]byte   = (*[unsafe.Sizeof(math3d.Triangle{})]byte)(nil)
-	_ *[528]byte  = (*[unsafe.Sizeof(traversal{})]byte)(nil)
 	_ *[5336]byte = (*[unsafe.Sizeof(grouper{})]byte)(nil)
 	_ *[624]byte  = (*[unsafe.Sizeof(split{})]byte)(nil)
-	_ *[8]byte    = (*[unsafe.Sizeof(link{})]byte)(nil)
-	_ *[8]byte    = (*[unsafe.Sizeof(pending{})]byte)(nil)
 )

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/facet/facet/internal/lanes"
+	"github.com/facet/facet/internal/trace"
 	"github.com/facet/facet/math3d"
 )
 
@@ -22,7 +23,7 @@ type grouper struct {
 	members, sortedMembers [sortLimit + eight]uint32
 	keys                   [sortLimit + eight]int32
 
-	tree      *Octree
+	tree      *trace.Tree
 	triangles []math3d.Triangle
 	leaf      placedLeaf
 }
@@ -40,7 +41,7 @@ func (g *grouper) fill(leaf placedLeaf) {
 		findCenters(g, n, g.triangles, &leaf.bounds)
 	}
 	for child := range eight {
-		g.tree.nodes[leaf.node].set(child, link{}, math3d.EmptyBox())
+		g.tree.Nodes[leaf.node].Set(child, trace.Link{}, math3d.EmptyBox())
 	}
 	g.group(0, n, 0, eight-1)
 }
@@ -55,7 +56,7 @@ func (g *grouper) group(first, n, child, free int) {
 	}
 	if free == 0 || n <= eight {
 		to, bounds := g.fillGroup(first, members[first:first+n])
-		g.tree.nodes[g.leaf.node].set(child, to, bounds)
+		g.tree.Nodes[g.leaf.node].Set(child, to, bounds)
 		return
 	}
 	if len(g.leaf.members) <= sortLimit {
@@ -69,9 +70,9 @@ func (g *grouper) group(first, n, child, free int) {
 }
 
 // fillGroup writes the blocks of the leaf's triangles from first on.
-func (g *grouper) fillGroup(first int, members []uint32) (link, math3d.Box) {
-	to, bounds := link{uint32(g.leaf.firstBlock + first/eight), int32(len(members))}, g.leaf.bounds
-	fillBlocks(g.tree.blocks[to.index:], members, g.triangles, &bounds)
+func (g *grouper) fillGroup(first int, members []uint32) (trace.Link, math3d.Box) {
+	to, bounds := trace.Link{Index: uint32(g.leaf.firstBlock + first/eight), Count: int32(len(members))}, g.leaf.bounds
+	fillBlocks(g.tree.Blocks[to.Index:], members, g.triangles, &bounds)
 	return to, bounds
 }
 
@@ -79,7 +80,7 @@ func (g *grouper) fillGroup(first int, members []uint32) (link, math3d.Box) {
 //
 //lanes:kernel findCenters width=8
 func findCentersLanes(g *grouper, n int, triangles []math3d.Triangle, cell *math3d.Box) {
-	scale := 512 / longest(cell.Max.Sub(cell.Min))
+	scale := 512 / trace.Longest(cell.Max.Sub(cell.Min))
 	for i := range lanes.Each(n) {
 		part := within(cell, triangles[lanes.Select(i < n, g.members[i], g.members[0])])
 		p := part.Min.Sub(cell.Min).Add(part.Max.Sub(cell.Min)).Scale(scale)
@@ -89,7 +90,7 @@ func findCentersLanes(g *grouper, n int, triangles []math3d.Triangle, cell *math
 
 // within returns the part of a triangle's box that is in a cell.
 func within(cell *math3d.Box, t math3d.Triangle) math3d.Box {
-	return math3d.Box{Min: greater(lesser(lesser(t.A, t.B), t.C), cell.Min), Max: lesser(greater(greater(t.A, t.B), t.C), cell.Max)}
+	return math3d.Box{Min: trace.Greater(trace.Lesser(trace.Lesser(t.A, t.B), t.C), cell.Min), Max: trace.Lesser(trace.Greater(trace.Greater(t.A, t.B), t.C), cell.Max)}
 }
 
 // sortAlongLongestLanes sorts n triangles from first on into the sorted lists, along the axis on
@@ -124,24 +125,17 @@ func sortAlongLongestLanes(g *grouper, first, n int) (axis int32) {
 // fillBlocksLanes copies the members into blocks, and shrinks a cell's bounds to them.
 //
 //lanes:kernel fillBlocks width=8
-func fillBlocksLanes(blocks []block, members []uint32, triangles []math3d.Triangle, cell *math3d.Box) {
+func fillBlocksLanes(blocks []trace.Block, members []uint32, triangles []math3d.Triangle, cell *math3d.Box) {
 	box := math3d.Box{Min: cell.Max, Max: cell.Min}
 	for k := 0; k*eight < len(members); k++ {
 		for lane := range lanes.Each(eight) {
 			member := members[min(k*eight+lane, len(members)-1)]
 			t := triangles[member]
-			blocks[k].set(lane, member, t)
+			blocks[k].Set(lane, member, t)
 			part := within(cell, t)
-			box = math3d.Box{Min: lesser(part.Min, box.Min), Max: greater(part.Max, box.Max)}
+			box = math3d.Box{Min: trace.Lesser(part.Min, box.Min), Max: trace.Greater(part.Max, box.Max)}
 		}
 	}
 	cell.Min = math3d.Vec3{X: lanes.Least(box.Min.X), Y: lanes.Least(box.Min.Y), Z: lanes.Least(box.Min.Z)}
 	cell.Max = math3d.Vec3{X: lanes.Greatest(box.Max.X), Y: lanes.Greatest(box.Max.Y), Z: lanes.Greatest(box.Max.Z)}
-}
-
-func (b *block) set(lane int, number uint32, t math3d.Triangle) {
-	b.triangles[lane] = number
-	setColumn(b.a[:], lane, t.A)
-	setColumn(b.b[:], lane, t.B)
-	setColumn(b.c[:], lane, t.C)
 }

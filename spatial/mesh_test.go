@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/facet/facet/internal/simd/simdtest"
+	"github.com/facet/facet/internal/trace"
 	"github.com/facet/facet/math3d"
 )
 
@@ -37,7 +38,7 @@ func TestRefittedRunsAnswerAsTheOctreeDoes(t *testing.T) {
 		want := answers(tree, triangles)
 		simdtest.EachLevel(t, func(t *testing.T) {
 			runs := meshOf(t, triangles).Index()
-			if runs.mesh == nil {
+			if runs.tree.Source == nil {
 				t.Fatal("the first query built an octree")
 			}
 			if got := answers(runs, triangles); got != want {
@@ -85,7 +86,7 @@ func TestFewQueriesAllocateNothingAndManyGetAnOctree(t *testing.T) {
 			}
 		})
 	}
-	if all.Wait(); m.Index().mesh != nil {
+	if all.Wait(); m.Index().tree.Source != nil {
 		t.Error("there is still no octree")
 	}
 }
@@ -108,7 +109,7 @@ func TestEnclosesKnowsASolidWithAHollow(t *testing.T) {
 	}
 	tree := build(t, solid)
 	want := func(p math3d.Vec3) bool {
-		return longest(p.Sub(v3(4, 4, 4)).Abs()) <= 4 && longest(p.Sub(v3(3, 3, 3)).Abs()) >= 1
+		return trace.Longest(p.Sub(v3(4, 4, 4)).Abs()) <= 4 && trace.Longest(p.Sub(v3(3, 3, 3)).Abs()) >= 1
 	}
 	for i := range 19 * 19 * 19 {
 		if p := v3(float32(i%19-1), float32(i/19%19-1), float32(i/361-1)).Scale(0.5); tree.Encloses(p) != want(p) {

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/facet/facet/internal/fmath"
+	"github.com/facet/facet/internal/trace"
 	"github.com/facet/facet/math3d"
 )
 
@@ -29,7 +30,7 @@ func (d dice) vec() math3d.Vec3 { return v3(d.number(), d.number(), d.number()) 
 
 // around returns a point in a box, or as far again outside it.
 func (d dice) around(b math3d.Box) math3d.Vec3 {
-	return b.Center().Add(d.vec().Scale(longest(b.Size())))
+	return b.Center().Add(d.vec().Scale(trace.Longest(b.Size())))
 }
 
 // on returns a vertex of t, a point on an edge or one within it.

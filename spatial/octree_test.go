@@ -14,15 +14,16 @@ import (
 	"testing"
 
 	"github.com/facet/facet/internal/simd/simdtest"
+	"github.com/facet/facet/internal/trace"
 	"github.com/facet/facet/math3d"
 )
 
 func TestEveryPointOfATriangleIsInALeafThatHoldsIt(t *testing.T) {
 	eachMesh(t, func(t *testing.T, mesh []math3d.Triangle, tree *Octree) {
 		leaves, bounds := make([][]math3d.Box, len(mesh)), math3d.EmptyBox()
-		tree.walk(func(c Cell, at link) bool {
-			for i := range tree.inLeaf(at) {
-				leaves[i] = append(leaves[i], c.Bounds.Grow(tree.slack(math3d.Vec3{})))
+		tree.walk(func(c Cell, at trace.Link) bool {
+			for i := range func(yield func(int, math3d.Triangle) bool) { tree.tree.EachInLeaf(at, yield) } {
+				leaves[i] = append(leaves[i], c.Bounds.Grow(tree.tree.Slack(math3d.Vec3{})))
 			}
 			return true
 		})
@@ -144,11 +145,11 @@ func TestWildInputStaysInBounds(t *testing.T) {
 			for range round / 2 * 40 {
 				mesh = append(mesh, tri(d.wild(), d.wild(), d.vec()))
 			}
-			tree, nodes, blocks := build(t, mesh), simdtest.Guarded[node], simdtest.Guarded[block]
+			tree, nodes, blocks := build(t, mesh), simdtest.Guarded[trace.Node], simdtest.Guarded[trace.Block]
 			if round%2 == 1 {
-				nodes, blocks = simdtest.GuardedStart[node], simdtest.GuardedStart[block]
+				nodes, blocks = simdtest.GuardedStart[trace.Node], simdtest.GuardedStart[trace.Block]
 			}
-			tree.nodes, tree.blocks = guardedCopy(tree.nodes, nodes, t), guardedCopy(tree.blocks, blocks, t)
+			tree.tree.Nodes, tree.tree.Blocks = guardedCopy(tree.tree.Nodes, nodes, t), guardedCopy(tree.tree.Blocks, blocks, t)
 			for i := range trials(3000) {
 				ray, limits := math3d.Ray{Origin: d.wild(), Direction: d.wild()}, d.wild()
 				for _, hit := range tree.All(nil, ray, RayOptions{Near: -limits.X, Far: limits.Y}) {

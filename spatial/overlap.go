@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/facet/facet/internal/trace"
 	"github.com/facet/facet/math3d"
 )
 
@@ -34,11 +35,11 @@ func (o *Octree) Overlap(dst []int, worldFromTree math3d.Mat4, shape Shape) []in
 func (o *Octree) Triangles(worldFromTree math3d.Mat4, enter func(math3d.Box) bool) iter.Seq2[int, math3d.Triangle] {
 	return func(yield func(int, math3d.Triangle) bool) {
 		more := true
-		o.walk(func(c Cell, at link) bool {
+		o.walk(func(c Cell, at trace.Link) bool {
 			if !more || !enter(o.place(c.Bounds, &worldFromTree)) {
 				return false
 			}
-			more = o.yieldLeaf(at, func(i int, t math3d.Triangle) bool { return yield(i, t.Transform(worldFromTree)) })
+			more = o.tree.EachInLeaf(at, func(i int, t math3d.Triangle) bool { return yield(i, t.Transform(worldFromTree)) })
 			return more
 		})
 	}
@@ -47,8 +48,8 @@ func (o *Octree) Triangles(worldFromTree math3d.Mat4, enter func(math3d.Box) boo
 // place returns world bounds for a cell. They allow for the rounding of transformed vertices, which
 // may lie far outside the cell.
 func (o *Octree) place(cell math3d.Box, worldFromTree *math3d.Mat4) math3d.Box {
-	box := cell.Grow(o.slack(math3d.Vec3{})).Transform(*worldFromTree)
-	return box.Grow(float32(0x1p-22 * longest(box.Center().Abs())))
+	box := cell.Grow(o.tree.Slack(math3d.Vec3{})).Transform(*worldFromTree)
+	return box.Grow(float32(0x1p-22 * trace.Longest(box.Center().Abs())))
 }
 
 // Box is a box as a [Shape].

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/facet/facet/internal/trace"
 	"github.com/facet/facet/math3d"
 )
 
@@ -19,7 +20,7 @@ type placed struct {
 // whether the query found something.
 func eachPlacing(t *testing.T, test func(t *testing.T, d dice, tree *Octree, p placed) (found bool)) {
 	eachMesh(t, func(t *testing.T, mesh []math3d.Triangle, tree *Octree) {
-		d, found, size := newDice(), 0, longest(tree.Bounds().Size())
+		d, found, size := newDice(), 0, trace.Longest(tree.Bounds().Size())
 		for i := range trials(100) {
 			p := placed{worldFromTree: math3d.Identity(), size: size / float32(int(2)<<d.IntN(6))}
 			if i%3 > 0 {

@@ -3,9 +3,9 @@ package spatial
 import (
 	"cmp"
 	"math"
-	"math/bits"
 	"slices"
 
+	"github.com/facet/facet/internal/trace"
 	"github.com/facet/facet/math3d"
 )
 
@@ -29,10 +29,10 @@ type RayOptions struct {
 
 // IntersectTriangle returns where ray meets either face of t, exactly as an [Octree] would.
 func IntersectTriangle(ray math3d.Ray, t math3d.Triangle) (Hit, bool) {
-	var blocks [1]block
-	blocks[0].set(0, 0, t)
-	o := Octree{ball: ball{radiusSquared: math.Inf(1)}, root: link{count: 1}, blocks: blocks[:]}
-	return o.Nearest(ray, RayOptions{})
+	if hit, ok := trace.Intersect(ray, t); ok && hit.T >= 0 && hit.T < infinity {
+		return Hit(hit), true
+	}
+	return Hit{}, false
 }
 
 // Nearest returns the hit with the least T, and of several such the lowest triangle.
@@ -40,36 +40,27 @@ func IntersectTriangle(ray math3d.Ray, t math3d.Triangle) (Hit, bool) {
 // Ray queries are watertight: no ray slips between triangles that share an edge or a vertex.
 // They never hit a triangle edge-on, and a ray that is not finite or has no direction hits nothing.
 func (o *Octree) Nearest(ray math3d.Ray, options RayOptions) (Hit, bool) {
-	if o.ball.missedBy(ray) {
-		return Hit{}, false
-	}
-	r := traversal{greedy: options.Accept == nil}
-	r.aim(ray, options)
-	if r.candidates = start(&r, o); r.candidates != 0 || r.leaf.count > 0 {
-		r.each(o, options.Accept, func(hit Hit) bool {
-			r.keep(o, hit, r.depth)
-			return true
-		})
-	}
-	return r.hit, r.found
+	var r trace.Ray
+	o.cast(&r, ray, options)
+	return Hit(r.Hit), r.Found()
 }
 
 // Any reports whether ray hits anything. It is quicker than [Octree.Nearest].
 func (o *Octree) Any(ray math3d.Ray, options RayOptions) (found bool) {
-	o.cast(ray, options, func(Hit) bool {
-		found = true
-		return false
-	})
-	return found
+	r := trace.Ray{Any: true}
+	o.cast(&r, ray, options)
+	return r.Found()
 }
 
 // All appends to dst one hit for each triangle that ray meets, in order of T and then of triangle.
 func (o *Octree) All(dst []Hit, ray math3d.Ray, options RayOptions) []Hit {
-	first := len(dst)
-	o.cast(ray, options, func(hit Hit) bool {
-		dst = append(dst, hit)
-		return true
-	})
+	first, accept := len(dst), options.Accept
+	o.cast(new(trace.Ray), ray, RayOptions{options.Near, options.Far, func(hit Hit) bool {
+		if accept == nil || accept(hit) {
+			dst = append(dst, hit)
+		}
+		return false // which keeps the ray at its length
+	}})
 	// A triangle gives the same hit in every leaf that holds it.
 	slices.SortFunc(dst[first:], func(a, b Hit) int {
 		return cmp.Or(cmp.Compare(a.T, b.T), cmp.Compare(a.Triangle, b.Triangle))
@@ -77,52 +68,11 @@ func (o *Octree) All(dst []Hit, ray math3d.Ray, options RayOptions) []Hit {
 	return dst[:first+len(slices.Compact(dst[first:]))]
 }
 
-// cast yields a ray's hits, in no set order.
-func (o *Octree) cast(ray math3d.Ray, options RayOptions, yield func(Hit) bool) {
-	if !o.ball.missedBy(ray) {
-		var r traversal
-		r.aim(ray, options)
-		r.candidates = start(&r, o)
-		r.each(o, options.Accept, yield)
-	}
-}
-
-// aim gives a traversal its ray.
-func (r *traversal) aim(ray math3d.Ray, options RayOptions) {
-	r.near, r.far = options.Near, options.Far
-	if r.far == 0 || r.far > math.MaxFloat32 {
-		r.far = math.MaxFloat32
-	}
-	r.from[0], r.from[1], r.from[2] = ray.Origin.X, ray.Origin.Y, ray.Origin.Z
-	r.along[0], r.along[1], r.along[2] = ray.Direction.X, ray.Direction.Y, ray.Direction.Z
-}
-
-// each goes on from the kernel's first return, and yields the accepted hits that it did not keep.
-func (r *traversal) each(o *Octree, accept, yield func(Hit) bool) {
-	offer := func(k *block, lane int) (more bool) {
-		return !r.inRange(lane) || accept != nil && !accept(r.hitIn(k, lane)) || yield(r.hitIn(k, lane))
-	}
-	for r.near <= r.far {
-		for left := uint8(r.candidates); left != 0; left &= left - 1 {
-			k, lane := &o.blocks[r.leaf.index-1], bits.TrailingZeros8(left)
-			sure := r.candidates>>(eight+lane)&1 == 0
-			if (sure || r.crossExactly(r.sheared(k, lane), lane)) && !offer(k, lane) {
-				return
-			}
-		}
-		if r.leaf.count > 0 && o.mesh != nil { // a run of a mesh's triangles, which are tested one by one
-			var k block
-			for number, triangle := range o.inLeaf(r.leaf) {
-				k.set(0, uint32(number), triangle)
-				if t := r.sheared(&k, 0); !t.missed() && (r.cross(t, 0) || r.crossExactly(t, 0)) && !offer(&k, 0) {
-					return
-				}
-			}
-			r.leaf = link{}
-		}
-		if r.leaf.count <= 0 && r.depth <= r.floor {
-			return
-		}
-		r.candidates = advance(r, o)
+// cast takes a new r through the tree.
+func (o *Octree) cast(r *trace.Ray, ray math3d.Ray, options RayOptions) {
+	r.World, r.Asks = ray, options.Accept != nil
+	r.Near, r.Far = options.Near, min(cmp.Or(options.Far, infinity), math.MaxFloat32)
+	if r.Near <= r.Far {
+		r.Cast(&o.tree, new(trace.Space), 0, func(hit trace.Hit) bool { return options.Accept(Hit(hit)) })
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"unsafe"
 
 	"github.com/facet/facet/internal/lanes"
+	"github.com/facet/facet/internal/trace"
 	"github.com/facet/facet/math3d"
 )
 
@@ -26,12 +27,12 @@ func (m *Mesh) refit(o *Octree) error {
 	m.spent.Store(0)
 	leaves := (m.size + runLength - 1) / runLength
 	inner := max((leaves+eight-3)/(eight-1), 1) // each node takes one slot and offers eight
-	*o = Octree{mesh: m, ball: ball{radiusSquared: math.Inf(1)}, nodes: slices.Grow(o.nodes[:0], inner)[:inner]}
+	*o = Octree{trace.Tree{Source: m, Spent: &m.spent, Nodes: slices.Grow(o.tree.Nodes[:0], inner)[:inner]}}
 	err := m.group.Run(context.Background(), 0, (eight*inner+1-inner+runsAtOnce-1)/runsAtOnce, runFitter{o})
 	for i := inner - 1; i > 0; i-- {
-		o.setSlot(i, link{index: uint32(i)}, o.nodes[i].union())
+		o.setSlot(i, trace.Link{Index: uint32(i)}, union(&o.tree.Nodes[i]))
 	}
-	o.bounds = o.nodes[0].union()
+	o.tree.Bounds = union(&o.tree.Nodes[0])
 	return err
 }
 
@@ -39,23 +40,24 @@ type runFitter struct{ *Octree }
 
 // Do bounds a batch of runs, and empties the slots after the last.
 func (o runFitter) Do(_, piece int) {
-	for run := piece * runsAtOnce; run < (piece+1)*runsAtOnce && len(o.nodes)+run <= eight*len(o.nodes); run++ {
-		first, end := run*runLength, min((run+1)*runLength, o.mesh.size)
-		o.setSlot(len(o.nodes)+run, link{uint32(first), int32(end - first)}, o.mesh.bounds(first, end))
+	mesh := o.tree.Source.(*Mesh)
+	for run := piece * runsAtOnce; run < (piece+1)*runsAtOnce && len(o.tree.Nodes)+run <= eight*len(o.tree.Nodes); run++ {
+		first, end := run*runLength, min((run+1)*runLength, mesh.size)
+		o.setSlot(len(o.tree.Nodes)+run, trace.Link{Index: uint32(first), Count: int32(end - first)}, mesh.bounds(first, end))
 	}
 }
 
-func (o *Octree) setSlot(slot int, child link, bounds math3d.Box) {
+func (o *Octree) setSlot(slot int, child trace.Link, bounds math3d.Box) {
 	if bounds.IsEmpty() {
-		child = link{}
+		child = trace.Link{}
 	}
-	o.nodes[(slot-1)/eight].set((slot-1)%eight, child, bounds)
+	o.tree.Nodes[(slot-1)/eight].Set((slot-1)%eight, child, bounds)
 }
 
-func (n *node) union() math3d.Box {
-	box := n.box(0)
+func union(n *trace.Node) math3d.Box {
+	box := n.Box(0)
 	for child := 1; child < eight; child++ {
-		box = box.Union(n.box(child))
+		box = box.Union(n.Box(child))
 	}
 	return box
 }
@@ -78,12 +80,12 @@ func (l *list) bounds(first, n int) math3d.Box {
 	var rows [2][eight]float32
 	done := n >= 3 && boundCorners(&rows, unsafe.Slice(&l.positions[0].X, 3*len(l.positions)), l.indices, first, n)
 	box := math3d.Box{Min: math3d.V3(rows[0][0], rows[0][1], rows[0][2]), Max: math3d.V3(rows[1][0], rows[1][1], rows[1][2])}
-	if done && usable(box.Min) && usable(box.Max) {
+	if done && trace.Usable(box.Min) && trace.Usable(box.Max) {
 		return box
 	}
 	box = math3d.EmptyBox()
 	for corner := first; corner < first+n; corner++ {
-		if p := l.vertex(corner); usable(p) {
+		if p := l.vertex(corner); trace.Usable(p) {
 			box = box.Extend(p)
 		}
 	}
@@ -115,9 +117,4 @@ func boundCornersLanes(rows *[2][eight]float32, coordinates []float32, indices [
 		rows[0][axis], rows[1][axis] = least, greatest
 	}
 	return true
-}
-
-// usable reports whether a tree takes triangles with a vertex at p.
-func usable(p math3d.Vec3) bool {
-	return lanes.Abs(p.X) <= maxCoordinate && lanes.Abs(p.Y) <= maxCoordinate && lanes.Abs(p.Z) <= maxCoordinate
 }

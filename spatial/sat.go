@@ -14,12 +14,9 @@ import (
 
 	"github.com/facet/facet/internal/fmath"
 	"github.com/facet/facet/internal/lanes"
+	"github.com/facet/facet/internal/trace"
 	"github.com/facet/facet/math3d"
 )
-
-// padding widens a box, relative to the size of the numbers in a test, by more than the test's
-// rounding can add up to: sixteen roundings of a float32.
-const padding = 0x1p-20
 
 // TriangleOverlapsBox reports whether t and box share a point, or come within margin of it.
 //
@@ -61,12 +58,12 @@ func judgeWithMarginLanes(t *math3d.Triangle, box *math3d.Box, margin float32) i
 // rounding could matter: of slivers, of a box that grazes the plane, and of extreme sizes.
 func threeSteps(t *math3d.Triangle, box *math3d.Box, margin float32, widened bool) int32 {
 	// Only this part of the box can matter. From here on, rounding is relative to the extent.
-	reach := math3d.Box{Min: lesser(lesser(t.A, t.B), t.C), Max: greater(greater(t.A, t.B), t.C)}
+	reach := math3d.Box{Min: trace.Lesser(trace.Lesser(t.A, t.B), t.C), Max: trace.Greater(trace.Greater(t.A, t.B), t.C)}
 	if widened {
 		reach = reach.Grow(margin)
 	}
-	low := greater(reach.Min, box.Min)
-	sides := lesser(reach.Max, box.Max).Sub(low)
+	low := trace.Greater(reach.Min, box.Min)
+	sides := trace.Lesser(reach.Max, box.Max).Sub(low)
 	if lanes.Min(lanes.Min(sides.X, sides.Y), sides.Z) < 0 { // step 1
 		return apart
 	}
@@ -78,15 +75,15 @@ func threeSteps(t *math3d.Triangle, box *math3d.Box, margin float32, widened boo
 	products := turned(ab).Mul(turned(turned(ac)))
 	normal := products.Sub(turned(turned(ab)).Mul(turned(ac)))
 	scale := products.Abs().Add(normal.Abs())
-	gap, doubt := planeGap(normal, toCenter, half), float32(scale.Dot(extent)*padding)
+	gap, doubt := planeGap(normal, toCenter, half), float32(scale.Dot(extent)*trace.Padding)
 	if widened {
 		gap -= float32(margin * lanes.Sqrt(normal.Dot(normal)+underflow))
 	}
 	var separated, doubted uint32
 	for axis := range lanes.Each(3) { // step 3
-		facing, pad := component(normal, axis), float32(size*(padding/2))
+		facing, pad := component(normal, axis), float32(size*(trace.Padding/2))
 		// With the test that varies by lane first, the others stay in vectors too.
-		doubted |= lanes.Bits(!(lanes.Abs(facing) >= component(scale, axis)*padding && lanes.Abs(gap) >= doubt &&
+		doubted |= lanes.Bits(!(lanes.Abs(facing) >= component(scale, axis)*trace.Padding && lanes.Abs(gap) >= doubt &&
 			size > 0x1p-30 && size < 0x1p30))
 
 		padded := view(half, axis).Add(math3d.Vec2{X: pad, Y: pad})
@@ -135,7 +132,7 @@ func overlapsInFloat64(t *math3d.Triangle, box *math3d.Box, margin float32) bool
 	center := lo.Add(hi).Scale(0.5)
 	scale := 1 / (fmath.Widen(bounds.Max).Sub(fmath.Widen(bounds.Min)).Len() + float64(margin) + 0x1p-200)
 	toCenter := func(p math3d.Vec3) math3d.Vec3 { return center.Sub(fmath.Widen(p)).Scale(scale).Narrow() }
-	half := math3d.Vec3(hi.Sub(center).Scale(scale).Narrow()).Add(math3d.V3(padding, padding, padding))
+	half := math3d.Vec3(hi.Sub(center).Scale(scale).Narrow()).Add(math3d.V3(trace.Padding, trace.Padding, trace.Padding))
 	margin = float32(float64(margin) * scale)
 
 	from, normal := [3]math3d.Vec3{toCenter(t.A), toCenter(t.B), toCenter(t.C)}, planeNormal(t)
@@ -175,5 +172,5 @@ func planeGap(normal, toCenter, half math3d.Vec3) float32 {
 // toCenter runs from the edge's start to the box's center. The sign bit of facing, the normal's
 // component along the view, says which side is outside, even where that component is zero.
 func edgeGap(edge, toCenter, half math3d.Vec2, facing float32) float32 {
-	return withSign(toCenter.Cross(edge), facing) - (float32(lanes.Abs(edge.X)*half.Y) + float32(lanes.Abs(edge.Y)*half.X))
+	return trace.WithSign(toCenter.Cross(edge), facing) - (float32(lanes.Abs(edge.X)*half.Y) + float32(lanes.Abs(edge.Y)*half.X))
 }

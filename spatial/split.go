@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/facet/facet/internal/lanes"
+	"github.com/facet/facet/internal/trace"
 	"github.com/facet/facet/math3d"
 )
 
@@ -26,7 +27,7 @@ type split struct {
 func (s *split) start(cell math3d.Box, treeSize float32) {
 	size, center := cell.Size(), cell.Center()
 	// Dividing a short side too would make flat cells, which share most of their triangles.
-	short := longest(size) * shortSide
+	short := trace.Longest(size) * shortSide
 	s.middle = math3d.Vec3{
 		X: lanes.Select(size.X > short, center.X, infinity),
 		Y: lanes.Select(size.Y > short, center.Y, infinity),
@@ -34,29 +35,27 @@ func (s *split) start(cell math3d.Box, treeSize float32) {
 	}
 	s.scale = 1 / max(treeSize, 0x1p-120)
 	// The second term covers the rounding of a child's center.
-	pad := float32(padding*treeSize) + float32(0x1p-22*longest(center.Abs()))
+	pad := float32(trace.Padding*treeSize) + float32(0x1p-22*trace.Longest(center.Abs()))
 	empty := math3d.EmptyBox()
 	lower, upper := math3d.Box{Min: empty.Max, Max: s.middle}, math3d.Box{Min: s.middle, Max: empty.Min}
 	for child := range eight {
 		above, below := lower.Corner(child), upper.Corner(child)
 		box := math3d.Box{Min: cell.Min.Max(above), Max: cell.Max.Min(below)}
-		setColumn(s.above[:], child, above)
-		setColumn(s.below[:], child, below)
-		setColumn(s.center[:], child, box.Center())
-		setColumn(s.half[:], child, box.Size().Scale(0.5).Add(math3d.V3(pad, pad, pad)))
-		setColumn(s.least[:], child, empty.Min)
-		setColumn(s.greatest[:], child, empty.Max)
+		trace.SetColumn(s.above[:], child, above)
+		trace.SetColumn(s.below[:], child, below)
+		trace.SetColumn(s.center[:], child, box.Center())
+		trace.SetColumn(s.half[:], child, box.Size().Scale(0.5).Add(math3d.V3(pad, pad, pad)))
+		trace.SetColumn(s.least[:], child, empty.Min)
+		trace.SetColumn(s.greatest[:], child, empty.Max)
 	}
 	s.count = [eight]int32{}
 }
 
-func longest(size math3d.Vec3) float32 { return lanes.Max(lanes.Max(size.X, size.Y), size.Z) }
-
 // bounds returns the bounds of a child's triangles, cut down to its part of the cell.
 func (s *split) bounds(cell math3d.Box, child int) math3d.Box {
 	return math3d.Box{
-		Min: column(s.least[:], child).Max(column(s.above[:], child)).Max(cell.Min),
-		Max: column(s.greatest[:], child).Min(column(s.below[:], child)).Min(cell.Max),
+		Min: trace.Column(s.least[:], child).Max(trace.Column(s.above[:], child)).Max(cell.Min),
+		Max: trace.Column(s.greatest[:], child).Min(trace.Column(s.below[:], child)).Min(cell.Max),
 	}
 }
 
@@ -66,12 +65,12 @@ func (s *split) bounds(cell math3d.Box, child int) math3d.Box {
 //lanes:kernel classify width=8
 func classifyLanes(s *split, triangles []math3d.Triangle, normals []math3d.Vec3, members []uint32, masks []uint8) {
 	for child := range lanes.Each(eight) {
-		above, below := column(s.above[:], child), column(s.below[:], child)
-		least, greatest := column(s.least[:], child), column(s.greatest[:], child)
+		above, below := trace.Column(s.above[:], child), trace.Column(s.below[:], child)
+		least, greatest := trace.Column(s.least[:], child), trace.Column(s.greatest[:], child)
 		count := s.count[child]
 		for i := 0; i < len(members); i++ {
 			t := &triangles[members[i]]
-			lo, hi := lesser(lesser(t.A, t.B), t.C), greater(greater(t.A, t.B), t.C)
+			lo, hi := trace.Lesser(trace.Lesser(t.A, t.B), t.C), trace.Greater(trace.Greater(t.A, t.B), t.C)
 			overlaps := reaches(lo.X, hi.X, above.X, below.X) && // step 1
 				reaches(lo.Y, hi.Y, above.Y, below.Y) &&
 				reaches(lo.Z, hi.Z, above.Z, below.Z)
@@ -81,12 +80,12 @@ func classifyLanes(s *split, triangles []math3d.Triangle, normals []math3d.Vec3,
 			}
 			masks[i] |= uint8(lanes.Bits(overlaps) << lanes.First(child))
 			if overlaps {
-				least, greatest = lesser(lo, least), greater(hi, greatest)
+				least, greatest = trace.Lesser(lo, least), trace.Greater(hi, greatest)
 				count++
 			}
 		}
-		setColumn(s.least[:], child, least)
-		setColumn(s.greatest[:], child, greatest)
+		trace.SetColumn(s.least[:], child, least)
+		trace.SetColumn(s.greatest[:], child, greatest)
 		s.count[child] = count
 	}
 }
@@ -100,7 +99,7 @@ func exceeds(v, w math3d.Vec3) bool { return v.X > w.X || v.Y > w.Y || v.Z > w.Z
 
 // separates is steps 2 and 3 for a child.
 func (s *split) separates(child int, t *math3d.Triangle, normal math3d.Vec3) bool {
-	center, half := column(s.center[:], child), column(s.half[:], child)
+	center, half := trace.Column(s.center[:], child), trace.Column(s.half[:], child)
 	gap, corners := planeGap(normal, center.Sub(t.A), half), [...]math3d.Vec3{t.A, t.B, t.C}
 	for i, from := range corners {
 		edge := corners[(i+1)%3].Sub(from).Scale(s.scale)
@@ -109,13 +108,4 @@ func (s *split) separates(child int, t *math3d.Triangle, normal math3d.Vec3) boo
 		}
 	}
 	return gap > 0
-}
-
-// lesser and greater are Vec3's Min and Max, in one instruction for each component.
-func lesser(v, w math3d.Vec3) math3d.Vec3 {
-	return math3d.Vec3{X: lanes.Min(v.X, w.X), Y: lanes.Min(v.Y, w.Y), Z: lanes.Min(v.Z, w.Z)}
-}
-
-func greater(v, w math3d.Vec3) math3d.Vec3 {
-	return math3d.Vec3{X: lanes.Max(v.X, w.X), Y: lanes.Max(v.Y, w.Y), Z: lanes.Max(v.Z, w.Z)}
 }

@@ -31,7 +31,7 @@ func calleeName(call *ast.CallExpr) *ast.Ident {
 func (c *compiler) callee(call *ast.CallExpr) string {
 	switch f := c.info.Uses[calleeName(call)].(type) {
 	case *types.Func:
-		return f.FullName()
+		return f.Origin().FullName()
 	case *types.Builtin:
 		return f.Name()
 	}

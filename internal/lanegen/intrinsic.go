@@ -58,6 +58,9 @@ func (c *compiler) intrinsic(name string, e *ast.CallExpr, operands []operand) (
 		}
 		c.access(operation{op: opPrefetch, class: nothing}, p, leaf{})
 		return nil, true
+	case "(*sync/atomic.Pointer[T]).Load":
+		// What is read through the pointer depends on this load, which orders the two on all targets.
+		return c.load(c.pointee(args[0]), c.typeOf(e)), true
 	case "math.Float32bits":
 		v = c.settle(k, args[0])
 	case "math.Float32frombits":

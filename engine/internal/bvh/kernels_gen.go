@@ -5,15 +5,21 @@
 package bvh
 
 import (
+	"github.com/facet/facet/internal/trace"
 	"github.com/facet/facet/math3d"
 )
 
 // advance runs [advanceLanes] at the current level.
-func advance(p *Path, t *Tree) int32 {
-	return advanceLanes(p, t)
+func advance(p *Path, t *Tree, targets []Target) int32 {
+	return advanceLanes(p, t, targets)
 }
 
 // extend runs [extendLanes] at the current level.
 func extend(box *math3d.Box, n *node) {
 	extendLanes(box, n)
+}
+
+// meetPacket runs [meetPacketLanes] at the current level.
+func meetPacket(distances *[8]float32, n *node, p *trace.Packet, bounds *math3d.Box) uint32 {
+	return meetPacketLanes(distances, n, p, bounds)
 }

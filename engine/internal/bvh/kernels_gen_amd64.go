@@ -6,27 +6,28 @@ package bvh
 
 import (
 	"github.com/facet/facet/internal/simd"
+	"github.com/facet/facet/internal/trace"
 	"github.com/facet/facet/math3d"
 	"unsafe"
 )
 
 // advance runs [advanceLanes] at the current level.
-func advance(p *Path, t *Tree) int32 {
+func advance(p *Path, t *Tree, targets []Target) int32 {
 	switch simd.Current() {
 	case simd.AVX512:
-		return advanceAVX512(p, t)
+		return advanceAVX512(p, t, targets)
 	case simd.AVX2:
-		return advanceAVX2(p, t)
+		return advanceAVX2(p, t, targets)
 	default:
-		return advanceLanes(p, t)
+		return advanceLanes(p, t, targets)
 	}
 }
 
 //go:noescape
-func advanceAVX512(p *Path, t *Tree) int32
+func advanceAVX512(p *Path, t *Tree, targets []Target) int32
 
 //go:noescape
-func advanceAVX2(p *Path, t *Tree) int32
+func advanceAVX2(p *Path, t *Tree, targets []Target) int32
 
 // extend runs [extendLanes] at the current level.
 func extend(box *math3d.Box, n *node) {
@@ -46,11 +47,37 @@ func extendAVX512(box *math3d.Box, n *node)
 //go:noescape
 func extendAVX2(box *math3d.Box, n *node)
 
+// meetPacket runs [meetPacketLanes] at the current level.
+func meetPacket(distances *[8]float32, n *node, p *trace.Packet, bounds *math3d.Box) uint32 {
+	switch simd.Current() {
+	case simd.AVX512:
+		return meetPacketAVX512(distances, n, p, bounds)
+	case simd.AVX2:
+		return meetPacketAVX2(distances, n, p, bounds)
+	default:
+		return meetPacketLanes(distances, n, p, bounds)
+	}
+}
+
+//go:noescape
+func meetPacketAVX512(distances *[8]float32, n *node, p *trace.Packet, bounds *math3d.Box) uint32
+
+//go:noescape
+func meetPacketAVX2(distances *[8]float32, n *node, p *trace.Packet, bounds *math3d.Box) uint32
+
 // If one of these does not compile, the assembly is out of date: run make generate.
 var (
-	_ *[12]byte  = (*[unsafe.Sizeof(math3d.Vec3{})]byte)(nil)
-	_ *[160]byte = (*[unsafe.Sizeof(Tree{})]byte)(nil)
-	_ *[196]byte = (*[unsafe.Sizeof(Path{})]byte)(nil)
-	_ *[24]byte  = (*[unsafe.Sizeof(math3d.Ray{})]byte)(nil)
-	_ *[256]byte = (*[unsafe.Sizeof(node{})]byte)(nil)
+	_ *[104]byte  = (*[unsafe.Sizeof(trace.Tree{})]byte)(nil)
+	_ *[12]byte   = (*[unsafe.Sizeof(math3d.Vec3{})]byte)(nil)
+	_ *[160]byte  = (*[unsafe.Sizeof(Tree{})]byte)(nil)
+	_ *[1724]byte = (*[unsafe.Sizeof(trace.Packet{})]byte)(nil)
+	_ *[24]byte   = (*[unsafe.Sizeof(math3d.Box{})]byte)(nil)
+	_ *[256]byte  = (*[unsafe.Sizeof(node{})]byte)(nil)
+	_ *[256]byte  = (*[unsafe.Sizeof(trace.Node{})]byte)(nil)
+	_ *[320]byte  = (*[unsafe.Sizeof(trace.Block{})]byte)(nil)
+	_ *[52]byte   = (*[unsafe.Sizeof(trace.Space{})]byte)(nil)
+	_ *[544]byte  = (*[unsafe.Sizeof(trace.Ray{})]byte)(nil)
+	_ *[64]byte   = (*[unsafe.Sizeof(Target{})]byte)(nil)
+	_ *[712]byte  = (*[unsafe.Sizeof(Path{})]byte)(nil)
+	_ *[8]byte    = (*[unsafe.Sizeof(trace.Link{})]byte)(nil)
 )

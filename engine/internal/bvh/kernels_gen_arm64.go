@@ -6,22 +6,23 @@ package bvh
 
 import (
 	"github.com/facet/facet/internal/simd"
+	"github.com/facet/facet/internal/trace"
 	"github.com/facet/facet/math3d"
 	"unsafe"
 )
 
 // advance runs [advanceLanes] at the current level.
-func advance(p *Path, t *Tree) int32 {
+func advance(p *Path, t *Tree, targets []Target) int32 {
 	switch simd.Current() {
 	case simd.NEON:
-		return advanceNEON(p, t)
+		return advanceNEON(p, t, targets)
 	default:
-		return advanceLanes(p, t)
+		return advanceLanes(p, t, targets)
 	}
 }
 
 //go:noescape
-func advanceNEON(p *Path, t *Tree) int32
+func advanceNEON(p *Path, t *Tree, targets []Target) int32
 
 // extend runs [extendLanes] at the current level.
 func extend(box *math3d.Box, n *node) {
@@ -36,11 +37,32 @@ func extend(box *math3d.Box, n *node) {
 //go:noescape
 func extendNEON(box *math3d.Box, n *node)
 
+// meetPacket runs [meetPacketLanes] at the current level.
+func meetPacket(distances *[8]float32, n *node, p *trace.Packet, bounds *math3d.Box) uint32 {
+	switch simd.Current() {
+	case simd.NEON:
+		return meetPacketNEON(distances, n, p, bounds)
+	default:
+		return meetPacketLanes(distances, n, p, bounds)
+	}
+}
+
+//go:noescape
+func meetPacketNEON(distances *[8]float32, n *node, p *trace.Packet, bounds *math3d.Box) uint32
+
 // If one of these does not compile, the assembly is out of date: run make generate.
 var (
-	_ *[12]byte  = (*[unsafe.Sizeof(math3d.Vec3{})]byte)(nil)
-	_ *[160]byte = (*[unsafe.Sizeof(Tree{})]byte)(nil)
-	_ *[196]byte = (*[unsafe.Sizeof(Path{})]byte)(nil)
-	_ *[24]byte  = (*[unsafe.Sizeof(math3d.Ray{})]byte)(nil)
-	_ *[256]byte = (*[unsafe.Sizeof(node{})]byte)(nil)
+	_ *[104]byte  = (*[unsafe.Sizeof(trace.Tree{})]byte)(nil)
+	_ *[12]byte   = (*[unsafe.Sizeof(math3d.Vec3{})]byte)(nil)
+	_ *[160]byte  = (*[unsafe.Sizeof(Tree{})]byte)(nil)
+	_ *[1724]byte = (*[unsafe.Sizeof(trace.Packet{})]byte)(nil)
+	_ *[24]byte   = (*[unsafe.Sizeof(math3d.Box{})]byte)(nil)
+	_ *[256]byte  = (*[unsafe.Sizeof(node{})]byte)(nil)
+	_ *[256]byte  = (*[unsafe.Sizeof(trace.Node{})]byte)(nil)
+	_ *[320]byte  = (*[unsafe.Sizeof(trace.Block{})]byte)(nil)
+	_ *[52]byte   = (*[unsafe.Sizeof(trace.Space{})]byte)(nil)
+	_ *[544]byte  = (*[unsafe.Sizeof(trace.Ray{})]byte)(nil)
+	_ *[64]byte   = (*[unsafe.Sizeof(Target{})]byte)(nil)
+	_ *[712]byte  = (*[unsafe.Sizeof(Path{})]byte)(nil)
+	_ *[8]byte    = (*[unsafe.Sizeof(trace.Link{})]byte)(nil)
 )

@@ -5,292 +5,1228 @@
 #include "textflag.h"
 
 DATA advanceLanes<>+0(SB)/8, $0x0000000200000001; DATA advanceLanes<>+8(SB)/8, $0x0000000800000004; DATA advanceLanes<>+16(SB)/8, $0x8000000080000000; DATA advanceLanes<>+24(SB)/8, $0x8000000080000000
-DATA advanceLanes<>+32(SB)/8, $0x3580000035800000; DATA advanceLanes<>+40(SB)/8, $0x3580000035800000; DATA advanceLanes<>+48(SB)/8, $0x3f8000003f800000; DATA advanceLanes<>+56(SB)/8, $0x3f8000003f800000
-DATA advanceLanes<>+64(SB)/8, $0x7fffffff7fffffff; DATA advanceLanes<>+72(SB)/8, $0x7fffffff7fffffff; DATA advanceLanes<>+80(SB)/8, $0x0000000000000000; DATA advanceLanes<>+88(SB)/8, $0x0000000000000000
-GLOBL advanceLanes<>(SB), RODATA|NOPTR, $96
+DATA advanceLanes<>+32(SB)/8, $0x7fffffff7fffffff; DATA advanceLanes<>+40(SB)/8, $0x7fffffff7fffffff; DATA advanceLanes<>+48(SB)/8, $0x3580000035800000; DATA advanceLanes<>+56(SB)/8, $0x3580000035800000
+DATA advanceLanes<>+64(SB)/8, $0x3f8000003f800000; DATA advanceLanes<>+72(SB)/8, $0x3f8000003f800000; DATA advanceLanes<>+80(SB)/8, $0x7e9676997e967699; DATA advanceLanes<>+88(SB)/8, $0x7e9676997e967699
+DATA advanceLanes<>+96(SB)/8, $0xbf800000bf800000; DATA advanceLanes<>+104(SB)/8, $0xbf800000bf800000; DATA advanceLanes<>+112(SB)/8, $0x0000000200000002; DATA advanceLanes<>+120(SB)/8, $0x0000000200000002
+DATA advanceLanes<>+128(SB)/8, $0x3600000036000000; DATA advanceLanes<>+136(SB)/8, $0x3600000036000000; DATA advanceLanes<>+144(SB)/8, $0x3400000034000000; DATA advanceLanes<>+152(SB)/8, $0x3400000034000000
+DATA advanceLanes<>+160(SB)/8, $0x0d8000000d800000; DATA advanceLanes<>+168(SB)/8, $0x0d8000000d800000; DATA advanceLanes<>+176(SB)/8, $0x7180000071800000; DATA advanceLanes<>+184(SB)/8, $0x7180000071800000
+DATA advanceLanes<>+192(SB)/8, $0xff7fffffff7fffff; DATA advanceLanes<>+200(SB)/8, $0xff7fffffff7fffff; DATA advanceLanes<>+208(SB)/8, $0x0000000000000000; DATA advanceLanes<>+216(SB)/8, $0x0000000000000000
+GLOBL advanceLanes<>(SB), RODATA|NOPTR, $224
 
-TEXT ·advanceNEON(SB), 0, $0-20
+TEXT ·advanceNEON(SB), 0, $416-44
 	MOVD $advanceLanes<>(SB), R25
+	ADD $16, RSP, R26
 	MOVD t+8(FP), R0
 	FMOVS 24(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ 16(R25), F1
 	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	FMOVS 36(R0), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x6ea0e443 // fcmgt v3.4s, v2.4s, v0.4s
-	WORD $0x6ee31c02 // bif v2.16b, v0.16b, v3.16b
-	FMOVS 28(R0), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	FMOVS 40(R0), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	WORD $0x6ea0e464 // fcmgt v4.4s, v3.4s, v0.4s
-	WORD $0x6ee41c03 // bif v3.16b, v0.16b, v4.16b
-	WORD $0x4e23d440 // fadd v0.4s, v2.4s, v3.4s
-	FMOVS 32(R0), F2
+	FMOVS 28(R0), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	WORD $0x6e211c42 // eor v2.16b, v2.16b, v1.16b
-	FMOVS 44(R0), F3
+	FMOVS 32(R0), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	WORD $0x6ea2e464 // fcmgt v4.4s, v3.4s, v2.4s
-	WORD $0x6ee41c43 // bif v3.16b, v2.16b, v4.16b
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	MOVD p+0(FP), R1
-	FMOVS 0(R1), F2
+	WORD $0x6e211c63 // eor v3.16b, v3.16b, v1.16b
+	FMOVS 36(R0), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	WORD $0x6ea0e485 // fcmgt v5.4s, v4.4s, v0.4s
+	WORD $0x6ee51c04 // bif v4.16b, v0.16b, v5.16b
+	FMOVS 40(R0), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	WORD $0x6ea2e405 // fcmgt v5.4s, v0.4s, v2.4s
+	WORD $0x6ee51c40 // bif v0.16b, v2.16b, v5.16b
+	FMOVS 44(R0), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x6e211c43 // eor v3.16b, v2.16b, v1.16b
-	VMOV V2.B16, V5.B16
-	WORD $0x6ea3e444 // fcmgt v4.4s, v2.4s, v3.4s
-	WORD $0x6ee41c65 // bif v5.16b, v3.16b, v4.16b
-	FMOVS 4(R1), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	WORD $0x6e211c64 // eor v4.16b, v3.16b, v1.16b
-	VMOV V3.B16, V7.B16
-	WORD $0x6ea4e466 // fcmgt v6.4s, v3.4s, v4.4s
-	WORD $0x6ee61c87 // bif v7.16b, v4.16b, v6.16b
-	WORD $0x4e27d4a4 // fadd v4.4s, v5.4s, v7.4s
-	FMOVS 8(R1), F5
+	WORD $0x6ea3e445 // fcmgt v5.4s, v2.4s, v3.4s
+	WORD $0x6ee51c62 // bif v2.16b, v3.16b, v5.16b
+	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	MOVD p+0(FP), R1
+	FMOVS 168(R1), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	FMOVQ 32(R25), F3
+	WORD $0x4e231c44 // and v4.16b, v2.16b, v3.16b
+	FMOVS 172(R1), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	WORD $0x6e211ca1 // eor v1.16b, v5.16b, v1.16b
-	VMOV V5.B16, V7.B16
-	WORD $0x6ea1e4a6 // fcmgt v6.4s, v5.4s, v1.4s
-	WORD $0x6ee61c27 // bif v7.16b, v1.16b, v6.16b
-	WORD $0x4e27d481 // fadd v1.4s, v4.4s, v7.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 32(R25), F1
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4ea0d441 // fsub v1.4s, v2.4s, v0.4s
-	WORD $0x4ea0d464 // fsub v4.4s, v3.4s, v0.4s
-	WORD $0x4ea0d4a6 // fsub v6.4s, v5.4s, v0.4s
-	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
-	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
-	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
-	FMOVQ 48(R25), F5
-	FMOVS 12(R1), F7
+	WORD $0x4e231ca6 // and v6.16b, v5.16b, v3.16b
+	FMOVS 176(R1), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	WORD $0x6e27fca7 // fdiv v7.4s, v5.4s, v7.4s
-	FMOVS 16(R1), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	WORD $0x6e28fca8 // fdiv v8.4s, v5.4s, v8.4s
-	FMOVS 20(R1), F9
+	WORD $0x4e231ce8 // and v8.16b, v7.16b, v3.16b
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	FMOVQ 48(R25), F4
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	FMOVQ 64(R25), F4
+	FMOVS 180(R1), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	WORD $0x6e26fc88 // fdiv v8.4s, v4.4s, v6.4s
+	FMOVS 184(R1), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	WORD $0x6e29fca5 // fdiv v5.4s, v5.4s, v9.4s
-	MOVW 32(R1), R2
-	ADD R2<<2, R1, R3
-	MOVWU 36(R3), R3
-	MOVD $1, R6
-	MOVD $0, R5
-	FMOVQ 64(R25), F11
-	MOVD $4294967295, R4
-	MOVD $-1, R8
-	MOVD 0(R0), R7
-	FMOVS 24(R1), F10
-	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVS 28(R1), F9
-	WORD $0x4e040529 // dup v9.4s, v9.s[0]
+	WORD $0x6e29fc8a // fdiv v10.4s, v4.4s, v9.4s
+	FMOVS 188(R1), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	WORD $0x6e2bfc8c // fdiv v12.4s, v4.4s, v11.4s
+	WORD $0x4ea0d44d // fsub v13.4s, v2.4s, v0.4s
+	WORD $0x4ea0d4ae // fsub v14.4s, v5.4s, v0.4s
+	WORD $0x4ea0d4ef // fsub v15.4s, v7.4s, v0.4s
+	WORD $0x4e20d450 // fadd v16.4s, v2.4s, v0.4s
+	WORD $0x4e20d4b1 // fadd v17.4s, v5.4s, v0.4s
+	WORD $0x4e20d4e0 // fadd v0.4s, v7.4s, v0.4s
+	MOVD $github·com∕facet∕facet∕internal∕trace·octants(SB), R2
+	MOVD targets_len+24(FP), R3
+	CMP $0, R3
+	CSET EQ, R3
+	FMOVQ F8, 48(R26)
+	FMOVQ F10, 64(R26)
+	FMOVQ F12, 80(R26)
+	FMOVQ F13, 96(R26)
+	FMOVQ F14, 112(R26)
+	FMOVQ F15, 128(R26)
+	FMOVQ F16, 144(R26)
+	FMOVQ F17, 160(R26)
+	FMOVQ F0, 176(R26)
+	MOVD R3, 0(R26)
+	MOVD R2, 8(R26)
+	MOVD $4294967295, R0
+	MOVBU 201(R1), R2
 b1:
-	LSRW $8, R3, R9
-	LSL $5, R9, R9
-	ADD R9<<3, R7, R9
-	MOVD R5, R0
-b2:
-	ADD R5<<2, R9, R4
-	FMOVQ 0(R4), F12
-	WORD $0x4ea2d58c // fsub v12.4s, v12.4s, v2.4s
-	FMOVQ 32(R4), F13
-	WORD $0x4ea3d5ad // fsub v13.4s, v13.4s, v3.4s
-	FMOVQ 64(R4), F14
-	WORD $0x4ea0d5ce // fsub v14.4s, v14.4s, v0.4s
-	WORD $0x6e27dd8c // fmul v12.4s, v12.4s, v7.4s
-	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
-	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
-	FMOVQ 96(R4), F15
-	WORD $0x4ea1d5ef // fsub v15.4s, v15.4s, v1.4s
-	FMOVQ 128(R4), F16
-	WORD $0x4ea4d610 // fsub v16.4s, v16.4s, v4.4s
-	FMOVQ 160(R4), F17
-	WORD $0x4ea6d631 // fsub v17.4s, v17.4s, v6.4s
-	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
-	WORD $0x6e28de10 // fmul v16.4s, v16.4s, v8.4s
-	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
-	VMOV V12.B16, V19.B16
-	WORD $0x6eace5f2 // fcmgt v18.4s, v15.4s, v12.4s
-	WORD $0x6ef21df3 // bif v19.16b, v15.16b, v18.16b
-	VMOV V13.B16, V20.B16
-	WORD $0x6eade612 // fcmgt v18.4s, v16.4s, v13.4s
-	WORD $0x6ef21e14 // bif v20.16b, v16.16b, v18.16b
-	WORD $0x6eb4e672 // fcmgt v18.4s, v19.4s, v20.4s
-	WORD $0x6ef21e93 // bif v19.16b, v20.16b, v18.16b
-	VMOV V14.B16, V20.B16
-	WORD $0x6eaee632 // fcmgt v18.4s, v17.4s, v14.4s
-	WORD $0x6ef21e34 // bif v20.16b, v17.16b, v18.16b
-	WORD $0x6eaae692 // fcmgt v18.4s, v20.4s, v10.4s
-	WORD $0x6ef21d54 // bif v20.16b, v10.16b, v18.16b
-	WORD $0x6eb4e672 // fcmgt v18.4s, v19.4s, v20.4s
-	WORD $0x6ef21e93 // bif v19.16b, v20.16b, v18.16b
-	WORD $0x6eafe592 // fcmgt v18.4s, v12.4s, v15.4s
-	WORD $0x6ef21dec // bif v12.16b, v15.16b, v18.16b
-	WORD $0x6eb0e5af // fcmgt v15.4s, v13.4s, v16.4s
-	WORD $0x6eef1e0d // bif v13.16b, v16.16b, v15.16b
-	WORD $0x6eace5af // fcmgt v15.4s, v13.4s, v12.4s
-	WORD $0x6eef1dac // bif v12.16b, v13.16b, v15.16b
-	WORD $0x6eb1e5cd // fcmgt v13.4s, v14.4s, v17.4s
-	WORD $0x6eed1e2e // bif v14.16b, v17.16b, v13.16b
-	WORD $0x6eaee52d // fcmgt v13.4s, v9.4s, v14.4s
-	WORD $0x6eed1d2e // bif v14.16b, v9.16b, v13.16b
-	WORD $0x6eace5cd // fcmgt v13.4s, v14.4s, v12.4s
-	WORD $0x6eed1dcc // bif v12.16b, v14.16b, v13.16b
-	WORD $0x6e33e58c // fcmge v12.4s, v12.4s, v19.4s
-	FMOVQ 0(R25), F13
-	WORD $0x4e2c1dad // and v13.16b, v13.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R4
-	LSL R5, R4, R4
-	ORRW R4, R0, R0
-	ADD R5<<2, R1, R4
-	WORD $0x4e2b1e6c // and v12.16b, v19.16b, v11.16b
-	FMOVQ F12, 164(R4)
-	ADD $4, R5, R5
-	CMP $8, R5
-	BLT b2
-	MOVW 224(R9), R10
-	MOVD $1, R6
-	LSL R10, R6, R10
-	MOVD $4294967295, R4
-	ADDW R4, R10, R10
-	BICW R3, R10, R10
-	ANDW R10, R0, R10
-	CMPW $0, R10
-	BNE b15
-	SUBW $1, R2, R9
-	CMPW $0, R9
-	BLT b6
-	MOVD $0, R5
-	CMPW $0, R9
-	CSEL LT, R5, R9, R10
-	MOVW R10, R10
-	ADD R10<<2, R1, R10
-	FMOVS 100(R10), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	WORD $0x6ea9e58c // fcmgt v12.4s, v12.4s, v9.4s
-	WORD $0x6eb0a98d // umaxv s13, v12.4s
-	FMOVS F13, R16
+	MOVW 4(R1), R3
+	CMPW $0, R3
+	BLT b23
+	FMOVS 196(R1), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVQ 48(R26), F8
+	FMOVQ 64(R26), F10
+	FMOVQ 80(R26), F12
+	FMOVQ 96(R26), F13
+	FMOVQ 112(R26), F14
+	FMOVQ 128(R26), F15
+	FMOVQ 144(R26), F16
+	FMOVQ 160(R26), F17
+	FMOVQ 176(R26), F1
+	MOVD t+8(FP), R4
+	MOVD $1, R2
+	FMOVQ 32(R25), F3
+	MOVD $-1, R6
+	MOVD 0(R4), R5
+	FMOVS 192(R1), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+b3:
+	MOVW R3, R7
+	ADD R7<<2, R1, R7
+	FMOVS 72(R7), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	WORD $0x6ea0e484 // fcmgt v4.4s, v4.4s, v0.4s
+	WORD $0x6eb0a885 // umaxv s5, v4.4s
+	FMOVS F5, R16
 	CMPW $0, R16
-	CSET NE, R10
-	B b7
+	BNE b22
+	MOVWU 8(R7), R7
+b5:
+	LSRW $8, R7, R8
+	LSL $5, R8, R8
+	ADD R8<<3, R5, R8
+	MOVD $0, R2
+	MOVD $0, R0
 b6:
-	MOVD $0, R5
-	MOVD $0, R10
-b7:
-	CMPW $0, R10
-	BEQ b12
-b8:
-	SUBW $1, R9, R9
+	ADD R0<<2, R8, R4
+	FMOVQ 0(R4), F4
+	WORD $0x4eb0d484 // fsub v4.4s, v4.4s, v16.4s
+	FMOVQ 32(R4), F5
+	WORD $0x4eb1d4a5 // fsub v5.4s, v5.4s, v17.4s
+	FMOVQ 64(R4), F6
+	WORD $0x4ea1d4c6 // fsub v6.4s, v6.4s, v1.4s
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
+	FMOVQ 96(R4), F7
+	WORD $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
+	FMOVQ 128(R4), F9
+	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
+	FMOVQ 160(R4), F11
+	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	VMOV V4.B16, V19.B16
+	WORD $0x6ea4e4f2 // fcmgt v18.4s, v7.4s, v4.4s
+	WORD $0x6ef21cf3 // bif v19.16b, v7.16b, v18.16b
+	VMOV V5.B16, V20.B16
+	WORD $0x6ea5e532 // fcmgt v18.4s, v9.4s, v5.4s
+	WORD $0x6ef21d34 // bif v20.16b, v9.16b, v18.16b
+	VMOV V6.B16, V21.B16
+	WORD $0x6ea6e572 // fcmgt v18.4s, v11.4s, v6.4s
+	WORD $0x6ef21d75 // bif v21.16b, v11.16b, v18.16b
+	WORD $0x6ea7e492 // fcmgt v18.4s, v4.4s, v7.4s
+	WORD $0x6ef21ce4 // bif v4.16b, v7.16b, v18.16b
+	WORD $0x6ea9e4a7 // fcmgt v7.4s, v5.4s, v9.4s
+	WORD $0x6ee71d25 // bif v5.16b, v9.16b, v7.16b
+	WORD $0x6eabe4c7 // fcmgt v7.4s, v6.4s, v11.4s
+	WORD $0x6ee71d66 // bif v6.16b, v11.16b, v7.16b
+	WORD $0x6eb4e667 // fcmgt v7.4s, v19.4s, v20.4s
+	WORD $0x6ee71e93 // bif v19.16b, v20.16b, v7.16b
+	WORD $0x6ea2e6a7 // fcmgt v7.4s, v21.4s, v2.4s
+	WORD $0x6ee71c55 // bif v21.16b, v2.16b, v7.16b
+	WORD $0x6eb5e667 // fcmgt v7.4s, v19.4s, v21.4s
+	WORD $0x6ee71eb3 // bif v19.16b, v21.16b, v7.16b
+	WORD $0x6ea4e4a7 // fcmgt v7.4s, v5.4s, v4.4s
+	WORD $0x6ee71ca4 // bif v4.16b, v5.16b, v7.16b
+	WORD $0x6ea6e405 // fcmgt v5.4s, v0.4s, v6.4s
+	WORD $0x6ee51c06 // bif v6.16b, v0.16b, v5.16b
+	WORD $0x6ea4e4c5 // fcmgt v5.4s, v6.4s, v4.4s
+	WORD $0x6ee51cc4 // bif v4.16b, v6.16b, v5.16b
+	WORD $0x6e33e484 // fcmge v4.4s, v4.4s, v19.4s
+	FMOVQ 0(R25), F5
+	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
+	WORD $0x4eb1b8a5 // addv s5, v5.4s
+	FMOVS F5, R4
+	LSL R0, R4, R4
+	ORRW R4, R2, R2
+	ADD R0<<2, R1, R4
+	WORD $0x4e231e64 // and v4.16b, v19.16b, v3.16b
+	FMOVQ F4, 136(R4)
+	ADD $4, R0, R0
+	CMP $8, R0
+	BLT b6
+	MOVW 224(R8), R9
+	MOVD $1, R10
+	LSL R9, R10, R9
+	MOVD $4294967295, R0
+	ADDW R0, R9, R9
+	BICW R7, R9, R9
+	ANDW R9, R2, R9
 	CMPW $0, R9
-	BLT b10
-	CMPW $0, R9
-	CSEL LT, R5, R9, R0
-	MOVW R0, R0
-	ADD R0<<2, R1, R0
-	FMOVS 100(R0), F10
-	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	WORD $0x6ea9e54a // fcmgt v10.4s, v10.4s, v9.4s
-	WORD $0x6eb0a94b // umaxv s11, v10.4s
-	FMOVS F11, R16
-	CMPW $0, R16
-	CSET NE, R0
-	B b11
-b10:
-	MOVD R5, R0
-b11:
-	CMPW $0, R0
-	BNE b8
-b12:
-	CMPW $0, R9
-	BGE b14
-	MOVW R9, 32(R1)
-	MOVD $-1, R9
-	B b29
-b14:
-	MOVW R9, R10
-	ADD R10<<2, R1, R10
-	MOVWU 36(R10), R3
-	B b28
-b15:
-	CMPW $0, R10
 	BEQ b21
-	MOVD R4, R0
-	MOVD R4, R5
-	MOVD $0, R6
-b17:
-	RBITW R10, R7
-	CLZW R7, R7
-	ADD R7<<2, R1, R8
-	MOVWU 164(R8), R8
-	CMPW R0, R8
-	BCC b19
-	CMPW R8, R5
-	CSEL CC, R5, R8, R5
-	MOVD R6, R7
-	MOVD R0, R8
-	MOVD R5, R0
-b19:
-	ADDW R4, R10, R11
-	ANDW R11, R10, R10
-	CMPW $0, R10
-	BEQ b22
-	MOVD R7, R6
-	MOVD R0, R5
-	MOVD R8, R0
-	B b17
-b21:
-	MOVD R4, R0
-	MOVD $0, R7
-b22:
-	CMPW R4, R0
-	BEQ b24
-	MOVW R2, R10
-	ADD R10<<2, R1, R10
-	MOVD $1, R6
-	LSL R7, R6, R11
-	ORRW R11, R3, R11
-	MOVW R11, 36(R10)
-	WORD $0x4e040c0c // dup v12.4s, w0
-	FMOVS F12, 100(R10)
-	ADDW $1, R2, R2
-	B b25
-b24:
-	MOVD $1, R6
-b25:
-	ADD R7<<2, R9, R9
-	MOVW 192(R9), R9
 	CMPW $0, R9
-	BGE b27
-	SUBW $1, R2, R10
-	MOVW R10, 32(R1)
-	MOVD $-1, R8
-	EORW R8, R9, R9
-	B b29
-b27:
-	LSLW $8, R9, R3
-	MOVD R2, R9
+	BEQ b14
+	MOVD R0, R4
+	MOVD R0, R2
 	MOVD $0, R5
-	FMOVS 28(R1), F9
+b10:
+	RBITW R9, R6
+	CLZW R6, R6
+	ADD R6<<2, R1, R10
+	MOVWU 136(R10), R10
+	CMPW R2, R10
+	BCC b12
+	CMPW R10, R4
+	CSEL CC, R4, R10, R4
+	MOVD R5, R6
+	MOVD R2, R10
+	MOVD R4, R2
+b12:
+	ADDW R0, R9, R11
+	ANDW R11, R9, R9
+	CMPW $0, R9
+	BEQ b15
+	MOVD R6, R5
+	MOVD R2, R4
+	MOVD R10, R2
+	B b10
+b14:
+	MOVD R0, R2
+	MOVD $0, R6
+b15:
+	CMPW R0, R2
+	BEQ b17
+	MOVW R3, R9
+	ADD R9<<2, R1, R9
+	MOVD $1, R10
+	LSL R6, R10, R11
+	ORRW R11, R7, R11
+	MOVW R11, 8(R9)
+	WORD $0x4e040c44 // dup v4.4s, w2
+	FMOVS F4, 72(R9)
+	ADDW $1, R3, R3
+	B b18
+b17:
+	MOVD $1, R10
+b18:
+	ADD R6<<2, R8, R8
+	MOVW 192(R8), R8
+	CMPW $0, R8
+	BGE b20
+	SUBW $1, R3, R9
+	MOVW R9, 4(R1)
+	MOVD $-1, R6
+	EORW R6, R8, R8
+	B b24
+b20:
+	LSLW $8, R8, R7
+	MOVD R10, R2
+	MOVD t+8(FP), R4
+	FMOVQ 32(R25), F3
+	MOVD $-1, R6
+	MOVD 0(R4), R5
+	FMOVS 192(R1), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	B b5
+b21:
+	MOVD R10, R2
+	MOVD t+8(FP), R4
+	MOVD $-1, R6
+	MOVD 0(R4), R5
+b22:
+	SUBW $1, R3, R3
+	CMPW $0, R3
+	BGE b3
+b23:
+	MOVD $-1, R6
+	MOVW R6, 4(R1)
+	MOVD R6, R8
+b24:
+	MOVD $0, R3
+	MOVB R3, 0(R1)
+	CMPW $0, R8
+	CSET LT, R4
+	MOVD 0(R26), R5
+	ORRW R5, R4, R4
+	CMPW $0, R4
+	BNE b88
+	MOVW R8, R4
+	LSL $3, R4, R4
+	MOVD targets_base+16(FP), R7
+	ADD R4<<3, R7, R4
+	MOVD 56(R4), R9
+	MOVD 0(R9), R9
+	CMP $0, R9
+	BEQ b88
+	FMOVS 0(R4), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVS 168(R1), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	WORD $0x4ea0d440 // fsub v0.4s, v2.4s, v0.4s
+	FMOVS 4(R4), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	FMOVS 172(R1), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	WORD $0x4ea1d4a1 // fsub v1.4s, v5.4s, v1.4s
+	FMOVS 8(R4), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	FMOVS 176(R1), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	WORD $0x4ea3d4e3 // fsub v3.4s, v7.4s, v3.4s
+	MOVBU 48(R4), R10
+	CMPW $0, R10
+	BEQ b28
+	FMOVS 12(R4), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	WORD $0x6e20dc86 // fmul v6.4s, v4.4s, v0.4s
+	FMOVS 16(R4), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	WORD $0x6e21dd09 // fmul v9.4s, v8.4s, v1.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	FMOVS 20(R4), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-b28:
-	MOVD R9, R2
-	MOVD t+8(FP), R0
-	MOVD $1, R6
-	FMOVQ 64(R25), F11
-	MOVD $4294967295, R4
-	MOVD $-1, R8
-	MOVD 0(R0), R7
-	FMOVS 24(R1), F10
+	WORD $0x6e23dd2a // fmul v10.4s, v9.4s, v3.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	FMOVS 24(R4), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	B b1
+	WORD $0x6e20dd4b // fmul v11.4s, v10.4s, v0.4s
+	FMOVS 28(R4), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	WORD $0x6e21dd8d // fmul v13.4s, v12.4s, v1.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	FMOVS 32(R4), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	WORD $0x6e23ddae // fmul v14.4s, v13.4s, v3.4s
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	FMOVS 36(R4), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x6e20ddc0 // fmul v0.4s, v14.4s, v0.4s
+	FMOVS 40(R4), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	WORD $0x6e21dde1 // fmul v1.4s, v15.4s, v1.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVS 44(R4), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
+	WORD $0x4e23d403 // fadd v3.4s, v0.4s, v3.4s
+	FMOVS 180(R1), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	FMOVS 184(R1), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x6e30dd08 // fmul v8.4s, v8.4s, v16.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	FMOVS 188(R1), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	WORD $0x6e20dd49 // fmul v9.4s, v10.4s, v0.4s
+	WORD $0x6e30dd8a // fmul v10.4s, v12.4s, v16.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x6e28ddaa // fmul v10.4s, v13.4s, v8.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x6e20ddca // fmul v10.4s, v14.4s, v0.4s
+	WORD $0x6e30ddec // fmul v12.4s, v15.4s, v16.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
+	WORD $0x4e21d541 // fadd v1.4s, v10.4s, v1.4s
+	B b29
+b28:
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V11.B16
+	FMOVS 180(R1), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	FMOVS 184(R1), F9
+	WORD $0x4e040529 // dup v9.4s, v9.s[0]
+	FMOVS 188(R1), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 b29:
-	MOVW R9, ret+16(FP)
+	FMOVQ 32(R25), F0
+	WORD $0x4e201cc8 // and v8.16b, v6.16b, v0.16b
+	WORD $0x4e201d6a // and v10.16b, v11.16b, v0.16b
+	WORD $0x4e201c6c // and v12.16b, v3.16b, v0.16b
+	WORD $0x4e2ad50d // fadd v13.4s, v8.4s, v10.4s
+	WORD $0x4e2cd5ad // fadd v13.4s, v13.4s, v12.4s
+	VMOVI $0, V14.B16
+	WORD $0x6e2edc8f // fmul v15.4s, v4.4s, v14.4s
+	WORD $0x6e2edd30 // fmul v16.4s, v9.4s, v14.4s
+	WORD $0x6e2edc31 // fmul v17.4s, v1.4s, v14.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	FMOVQ 80(R25), F15
+	WORD $0x6eade5ed // fcmgt v13.4s, v15.4s, v13.4s
+	WORD $0x6eb0a9b0 // umaxv s16, v13.4s
+	FMOVS F16, R16
+	CMPW $0, R16
+	BEQ b85
+	MOVBU 300(R1), R4
+	CMPW $0, R4
+	CSET EQ, R4
+	ORRW R4, R10, R4
+	CMPW $0, R4
+	BEQ b32
+	FMOVQ 96(R25), F13
+	WORD $0x6e24fdb0 // fdiv v16.4s, v13.4s, v4.4s
+	WORD $0x6e29fdb1 // fdiv v17.4s, v13.4s, v9.4s
+	WORD $0x6e21fdb2 // fdiv v18.4s, v13.4s, v1.4s
+	WORD $0x6f210493 // ushr v19.4s, v4.4s, #31
+	WORD $0x6f210534 // ushr v20.4s, v9.4s, #31
+	WORD $0x4f215694 // shl v20.4s, v20.4s, #1
+	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
+	WORD $0x6f210434 // ushr v20.4s, v1.4s, #31
+	WORD $0x4f225694 // shl v20.4s, v20.4s, #2
+	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
+	FMOVS F19, R4
+	FMOVS F16, 328(R1)
+	FMOVS F17, 332(R1)
+	FMOVS F18, 336(R1)
+	MOVW R4, 340(R1)
+	WORD $0x4e201c90 // and v16.16b, v4.16b, v0.16b
+	WORD $0x4e201d31 // and v17.16b, v9.16b, v0.16b
+	WORD $0x4e201c32 // and v18.16b, v1.16b, v0.16b
+	WORD $0x6eb18653 // sub v19.4s, v18.4s, v17.4s
+	WORD $0x4f210673 // sshr v19.4s, v19.4s, #31
+	FMOVQ 112(R25), F20
+	WORD $0x4eb48673 // add v19.4s, v19.4s, v20.4s
+	WORD $0x4eb26631 // smax v17.4s, v17.4s, v18.4s
+	WORD $0x6eb08630 // sub v16.4s, v17.4s, v16.4s
+	WORD $0x4f210610 // sshr v16.4s, v16.4s, #31
+	WORD $0x4e701e70 // bic v16.16b, v19.16b, v16.16b
+	FMOVS F16, R4
+	MOVD $1, R2
+	LSL R4, R2, R11
+	ANDW $3, R11, R11
+	MOVD $3, R12
+	SUBW R11, R12, R13
+	SUBW R4, R13, R13
+	FMOVS F4, 252(R1)
+	FMOVS F9, 256(R1)
+	FMOVS F1, 260(R1)
+	LSLW $3, R11, R14
+	LSLW $3, R13, R15
+	WORD $0x4f235610 // shl v16.4s, v16.4s, #3
+	FMOVS F16, R19
+	MOVW R14, 264(R1)
+	MOVW R15, 268(R1)
+	MOVW R19, 272(R1)
+	MOVW R11, R11
+	ADD R11<<2, R1, R11
+	MOVW R13, R13
+	ADD R13<<2, R1, R13
+	MOVW R4, R4
+	ADD R4<<2, R1, R4
+	FMOVS 252(R4), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	FMOVQ 64(R25), F17
+	WORD $0x6e30fe30 // fdiv v16.4s, v17.4s, v16.4s
+	FMOVS 252(R11), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	WORD $0x6e30de52 // fmul v18.4s, v18.4s, v16.4s
+	FMOVS 252(R13), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x6e30de73 // fmul v19.4s, v19.4s, v16.4s
+	FMOVS F18, 288(R1)
+	FMOVS F19, 292(R1)
+	FMOVS F16, 296(R1)
+	CMPW $0, R10
+	CSET EQ, R4
+	MOVB R4, 300(R1)
+b32:
+	FMOVS 12(R9), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	WORD $0x4ea6d5ad // fsub v13.4s, v13.4s, v6.4s
+	FMOVS 16(R9), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
+	FMOVS 20(R9), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x4ea3d631 // fsub v17.4s, v17.4s, v3.4s
+	FMOVS 0(R9), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	WORD $0x4eb2d4d2 // fsub v18.4s, v6.4s, v18.4s
+	FMOVS 4(R9), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x4eb3d573 // fsub v19.4s, v11.4s, v19.4s
+	FMOVS 8(R9), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x4eb4d474 // fsub v20.4s, v3.4s, v20.4s
+	WORD $0x6eb2e5b5 // fcmgt v21.4s, v13.4s, v18.4s
+	WORD $0x6ef51e4d // bif v13.16b, v18.16b, v21.16b
+	WORD $0x6eb3e612 // fcmgt v18.4s, v16.4s, v19.4s
+	WORD $0x6ef21e70 // bif v16.16b, v19.16b, v18.16b
+	WORD $0x6eb4e632 // fcmgt v18.4s, v17.4s, v20.4s
+	WORD $0x6ef21e91 // bif v17.16b, v20.16b, v18.16b
+	WORD $0x6eb0e5b2 // fcmgt v18.4s, v13.4s, v16.4s
+	WORD $0x6ef21e0d // bif v13.16b, v16.16b, v18.16b
+	WORD $0x6eb1e5b0 // fcmgt v16.4s, v13.4s, v17.4s
+	WORD $0x6ef01e2d // bif v13.16b, v17.16b, v16.16b
+	FMOVQ 128(R25), F16
+	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	WORD $0x6eaae511 // fcmgt v17.4s, v8.4s, v10.4s
+	WORD $0x6ef11d48 // bif v8.16b, v10.16b, v17.16b
+	WORD $0x6eace50a // fcmgt v10.4s, v8.4s, v12.4s
+	WORD $0x6eea1d88 // bif v8.16b, v12.16b, v10.16b
+	FMOVQ 144(R25), F10
+	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
+	WORD $0x4e28d5a8 // fadd v8.4s, v13.4s, v8.4s
+	FMOVQ 16(R25), F12
+	WORD $0x4e2c1c84 // and v4.16b, v4.16b, v12.16b
+	WORD $0x6e241d04 // eor v4.16b, v8.16b, v4.16b
+	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
+	WORD $0x6e291d09 // eor v9.16b, v8.16b, v9.16b
+	WORD $0x4e2c1c21 // and v1.16b, v1.16b, v12.16b
+	WORD $0x6e211d01 // eor v1.16b, v8.16b, v1.16b
+	WORD $0x4e24d4c8 // fadd v8.4s, v6.4s, v4.4s
+	WORD $0x4e29d56d // fadd v13.4s, v11.4s, v9.4s
+	WORD $0x4e21d471 // fadd v17.4s, v3.4s, v1.4s
+	WORD $0x4ea4d4c4 // fsub v4.4s, v6.4s, v4.4s
+	WORD $0x4ea9d569 // fsub v9.4s, v11.4s, v9.4s
+	WORD $0x4ea1d461 // fsub v1.4s, v3.4s, v1.4s
+	FMOVS F8, 304(R1)
+	FMOVS F13, 308(R1)
+	FMOVS F17, 312(R1)
+	FMOVS F4, 316(R1)
+	FMOVS F9, 320(R1)
+	FMOVS F1, 324(R1)
+	FMOVS F6, 252(R1)
+	FMOVS F11, 256(R1)
+	FMOVS F3, 260(R1)
+	MOVW 264(R1), R4
+	MOVD R4, 384(R26)
+	LSRW $3, R4, R10
+	ADD R10<<2, R1, R10
+	MOVW 268(R1), R11
+	MOVD R11, 392(R26)
+	LSRW $3, R11, R12
+	ADD R12<<2, R1, R12
+	MOVW 272(R1), R13
+	LSRW $3, R13, R14
+	ADD R14<<2, R1, R14
+	FMOVS 252(R10), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	FMOVS F1, 276(R1)
+	FMOVS 252(R12), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	FMOVS F1, 280(R1)
+	FMOVS 252(R14), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	FMOVS F1, 284(R1)
+	MOVW R8, 248(R1)
+	MOVW R3, 352(R1)
+	MOVW R3, 372(R1)
+	MOVD 40(R9), R10
+	MOVD $1, R2
+	CMP $1, R10
+	CSEL LT, R10, R2, R10
+	MOVWU 24(R9), R12
+	MOVW R12, 360(R1)
+	MOVW 28(R9), R12
+	MOVW R12, 364(R1)
+	MOVW R3, 380(R1)
+	MOVD $255, R12
+	MOVW R12, 384(R1)
+	MOVW R10, 368(R1)
+	MOVW R2, 376(R1)
+	FMOVS 296(R1), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x4e2c1c23 // and v3.16b, v1.16b, v12.16b
+	MOVW 248(R1), R10
+	LSL $32, R10, R10
+	MOVW 340(R1), R14
+	MOVD $35, R15
+	MUL R15, R14, R14
+	MOVD 8(R26), R19
+	ADD R14<<3, R19, R14
+	FMOVS 324(R1), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	FMOVS 320(R1), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	FMOVS 316(R1), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	FMOVS 336(R1), F9
+	WORD $0x4e040529 // dup v9.4s, v9.s[0]
+	FMOVQ F9, 368(R26)
+	FMOVS 332(R1), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	FMOVQ F11, 352(R26)
+	FMOVS 328(R1), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	FMOVQ F13, 336(R26)
+	FMOVS 312(R1), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	FMOVQ F17, 320(R26)
+	FMOVS 308(R1), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	FMOVQ F18, 304(R26)
+	FMOVS 304(R1), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	FMOVQ F19, 288(R26)
+	FMOVS 292(R1), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	FMOVS 288(R1), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	FMOVS 284(R1), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	FMOVS 280(R1), F23
+	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	FMOVS 276(R1), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	MOVW 368(R1), R20
+	MOVW 364(R1), R21
+	MOVWU 360(R1), R22
+	MOVD R8, 40(R26)
+	MOVD R9, 16(R26)
+	MOVD R13, 192(R26)
+	FMOVQ F1, 208(R26)
+	FMOVQ F3, 224(R26)
+	MOVD R10, 200(R26)
+	FMOVQ F8, 240(R26)
+	FMOVQ F6, 256(R26)
+	FMOVQ F4, 272(R26)
+b33:
+	CMPW $0, R21
+	BLE b59
+	MOVWU 344(R1), R0
+	LSL $5, R0, R0
+	MOVWU 348(R1), R2
+	MOVW 352(R1), R3
+	MOVD 16(R26), R9
+	MOVD 64(R9), R5
+	MOVD R5, 24(R26)
+	MOVD R0, 32(R26)
+	MOVD 192(R26), R13
+	FMOVQ 208(R26), F1
+	FMOVQ 224(R26), F3
+	FMOVQ 32(R25), F0
+	MOVD $4294967295, R5
+	FMOVQ 160(R25), F2
+	FMOVQ 176(R25), F4
+	FMOVS 192(R1), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	MOVBU 201(R1), R0
+b35:
+	MOVD 24(R26), R6
+	CMP $0, R6
+	BNE b37
+	MOVW R22, 360(R1)
+	MOVW R21, 364(R1)
+	MOVW R20, 368(R1)
+	MOVD $0, R3
+	MOVW R3, 356(R1)
+	MOVD $1, R3
+	B b84
+b37:
+	MOVWU R22, R7
+	MOVD $40, R8
+	MUL R8, R7, R7
+	MOVD 56(R9), R10
+	ADD R7<<3, R10, R7
+	MOVD $8, R10
+	CMPW $8, R21
+	CSEL LT, R21, R10, R12
+	MOVD $1, R15
+	LSL R12, R15, R12
+	ADDW R5, R12, R12
+	FMOVS 196(R1), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	MOVD $0, R5
+	MOVD $0, R0
+b38:
+	ADD R4, R0, R8
+	ADD R8<<2, R7, R8
+	ADD R11, R0, R10
+	ADD R10<<2, R7, R10
+	ADD R13, R0, R15
+	ADD R15<<2, R7, R15
+	FMOVQ 0(R8), F7
+	WORD $0x4ea7d707 // fsub v7.4s, v24.4s, v7.4s
+	FMOVQ 0(R10), F8
+	WORD $0x4ea8d6e8 // fsub v8.4s, v23.4s, v8.4s
+	FMOVQ 0(R15), F9
+	WORD $0x4ea9d6c9 // fsub v9.4s, v22.4s, v9.4s
+	WORD $0x6e35dd2a // fmul v10.4s, v9.4s, v21.4s
+	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
+	WORD $0x6e34dd2a // fmul v10.4s, v9.4s, v20.4s
+	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
+	FMOVQ 96(R8), F10
+	WORD $0x4eaad70a // fsub v10.4s, v24.4s, v10.4s
+	FMOVQ 96(R10), F11
+	WORD $0x4eabd6eb // fsub v11.4s, v23.4s, v11.4s
+	FMOVQ 96(R15), F13
+	WORD $0x4eadd6cd // fsub v13.4s, v22.4s, v13.4s
+	WORD $0x6e35ddaf // fmul v15.4s, v13.4s, v21.4s
+	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
+	WORD $0x6e34ddaf // fmul v15.4s, v13.4s, v20.4s
+	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
+	FMOVQ 192(R8), F15
+	WORD $0x4eafd70f // fsub v15.4s, v24.4s, v15.4s
+	FMOVQ 192(R10), F16
+	WORD $0x4eb0d6f0 // fsub v16.4s, v23.4s, v16.4s
+	FMOVQ 192(R15), F17
+	WORD $0x4eb1d6d1 // fsub v17.4s, v22.4s, v17.4s
+	WORD $0x6e35de32 // fmul v18.4s, v17.4s, v21.4s
+	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	WORD $0x6e34de32 // fmul v18.4s, v17.4s, v20.4s
+	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	LSR R0, R12, R8
+	WORD $0x6e30dd52 // fmul v18.4s, v10.4s, v16.4s
+	WORD $0x6e2fdd73 // fmul v19.4s, v11.4s, v15.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x6e28ddf9 // fmul v25.4s, v15.4s, v8.4s
+	WORD $0x6e27de1a // fmul v26.4s, v16.4s, v7.4s
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	WORD $0x6e2bdcfb // fmul v27.4s, v7.4s, v11.4s
+	WORD $0x6e2add1c // fmul v28.4s, v8.4s, v10.4s
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	VMOV V18.B16, V30.B16
+	WORD $0x6eb2e73d // fcmgt v29.4s, v25.4s, v18.4s
+	WORD $0x6efd1f3e // bif v30.16b, v25.16b, v29.16b
+	WORD $0x6ebee77d // fcmgt v29.4s, v27.4s, v30.4s
+	WORD $0x6efd1f7e // bif v30.16b, v27.16b, v29.16b
+	WORD $0x6ebee5dd // fcmgt v29.4s, v14.4s, v30.4s
+	WORD $0x6eb9e65e // fcmgt v30.4s, v18.4s, v25.4s
+	WORD $0x6efe1f32 // bif v18.16b, v25.16b, v30.16b
+	WORD $0x6ebbe659 // fcmgt v25.4s, v18.4s, v27.4s
+	WORD $0x6ef91f72 // bif v18.16b, v27.16b, v25.16b
+	WORD $0x6eaee652 // fcmgt v18.4s, v18.4s, v14.4s
+	WORD $0x4e321fb2 // and v18.16b, v29.16b, v18.16b
+	FMOVQ 0(R25), F25
+	WORD $0x4e321f39 // and v25.16b, v25.16b, v18.16b
+	WORD $0x4eb1bb39 // addv s25, v25.4s
+	FMOVS F25, R10
+	BICW R10, R8, R8
+	ANDW $15, R8, R8
+	CMPW $0, R8
+	BEQ b40
+	WORD $0x6e2c1e72 // eor v18.16b, v19.16b, v12.16b
+	WORD $0x4e30cd52 // fmla v18.4s, v10.4s, v16.4s
+	WORD $0x6e2c1d79 // eor v25.16b, v11.16b, v12.16b
+	WORD $0x4e2fcf33 // fmla v19.4s, v25.4s, v15.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x6e2c1f53 // eor v19.16b, v26.16b, v12.16b
+	WORD $0x4e28cdf3 // fmla v19.4s, v15.4s, v8.4s
+	WORD $0x6e2c1e0f // eor v15.16b, v16.16b, v12.16b
+	WORD $0x4e27cdfa // fmla v26.4s, v15.4s, v7.4s
+	WORD $0x4e3ad66f // fadd v15.4s, v19.4s, v26.4s
+	WORD $0x6e2c1f90 // eor v16.16b, v28.16b, v12.16b
+	WORD $0x4e2bccf0 // fmla v16.4s, v7.4s, v11.4s
+	WORD $0x6e2c1d07 // eor v7.16b, v8.16b, v12.16b
+	WORD $0x4e2accfc // fmla v28.4s, v7.4s, v10.4s
+	WORD $0x4e3cd607 // fadd v7.4s, v16.4s, v28.4s
+	WORD $0x4e2fd648 // fadd v8.4s, v18.4s, v15.4s
+	WORD $0x4e27d508 // fadd v8.4s, v8.4s, v7.4s
+	WORD $0x6e28fe4a // fdiv v10.4s, v18.4s, v8.4s
+	WORD $0x6e28fdeb // fdiv v11.4s, v15.4s, v8.4s
+	WORD $0x6e28fce7 // fdiv v7.4s, v7.4s, v8.4s
+	WORD $0x4ea9d5cf // fsub v15.4s, v14.4s, v9.4s
+	WORD $0x4ea9d5ad // fsub v13.4s, v13.4s, v9.4s
+	WORD $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
+	WORD $0x4eadd5ed // fsub v13.4s, v15.4s, v13.4s
+	WORD $0x4ea9d629 // fsub v9.4s, v17.4s, v9.4s
+	WORD $0x6e29dce9 // fmul v9.4s, v7.4s, v9.4s
+	WORD $0x4ea9d5a9 // fsub v9.4s, v13.4s, v9.4s
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
+	WORD $0x6e231d0d // eor v13.16b, v8.16b, v3.16b
+	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
+	WORD $0x6ea2e50f // fcmgt v15.4s, v8.4s, v2.4s
+	WORD $0x6ea8e488 // fcmgt v8.4s, v4.4s, v8.4s
+	WORD $0x4e281de8 // and v8.16b, v15.16b, v8.16b
+	VMOV V10.B16, V16.B16
+	WORD $0x6eaae56f // fcmgt v15.4s, v11.4s, v10.4s
+	WORD $0x6eef1d70 // bif v16.16b, v11.16b, v15.16b
+	WORD $0x6eb0e4ef // fcmgt v15.4s, v7.4s, v16.4s
+	WORD $0x6eef1cf0 // bif v16.16b, v7.16b, v15.16b
+	WORD $0x6eaee60f // fcmgt v15.4s, v16.4s, v14.4s
+	WORD $0x4e2f1d08 // and v8.16b, v8.16b, v15.16b
+	ADD R0<<2, R1, R10
+	FMOVQ F9, 548(R10)
+	FMOVQ F13, 580(R10)
+	FMOVQ F10, 612(R10)
+	FMOVQ F11, 644(R10)
+	FMOVQ F7, 676(R10)
+	FMOVQ 0(R25), F7
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x4eb1b8e7 // addv s7, v7.4s
+	FMOVS F7, R10
+	BICW R10, R8, R10
+	WORD $0x6e25e527 // fcmge v7.4s, v9.4s, v5.4s
+	WORD $0x6e29e4c8 // fcmge v8.4s, v6.4s, v9.4s
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	FMOVQ 0(R25), F8
+	WORD $0x4e271d08 // and v8.16b, v8.16b, v7.16b
+	WORD $0x4eb1b908 // addv s8, v8.4s
+	FMOVS F8, R15
+	ANDW R15, R8, R8
+	ORRW R10, R8, R8
+	LSLW $8, R10, R10
+	ORRW R10, R8, R8
+	LSL R0, R8, R8
+	ORRW R8, R5, R5
+b40:
+	ADD $4, R0, R0
+	CMP $8, R0
+	BLT b38
+	ADDW $1, R22, R22
+	SUBW $8, R21, R21
+	CMPW $0, R5
+	BEQ b55
+	MOVD 200(R26), R10
+	FMOVQ 288(R26), F19
+	FMOVQ 304(R26), F18
+	FMOVQ 320(R26), F17
+	FMOVQ 336(R26), F13
+	FMOVQ 352(R26), F11
+	FMOVQ 368(R26), F9
+	MOVD $2147483647, R9
+	MOVD $4294967295, R4
+	MOVD $-1, R6
+	FMOVQ 192(R25), F0
+	MOVBU 201(R1), R0
+	MOVBU 200(R1), R8
+b43:
+	LSRW $8, R5, R11
+	CMPW $0, R11
+	CSET NE, R11
+	ORRW R11, R0, R11
+	CMPW $0, R11
+	BEQ b45
+	MOVW R22, 360(R1)
+	MOVW R21, 364(R1)
+	MOVW R20, 368(R1)
+	MOVW R5, 356(R1)
+	MOVD R4, R5
+	MOVD $1, R3
+	B b84
+b45:
+	RBITW R5, R11
+	CLZW R11, R11
+	ADD R11<<2, R1, R12
+	ADD R11<<2, R7, R11
+	MOVWU 288(R11), R11
+	ORR R11, R10, R13
+	EOR R6, R13, R13
+	FMOVS 196(R1), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	FMOVS 548(R12), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	WORD $0x6ea2e485 // fcmgt v5.4s, v4.4s, v2.4s
+	WORD $0x6eb0a8a6 // umaxv s6, v5.4s
+	FMOVS F6, R16
+	CMPW $0, R16
+	CSET NE, R15
+	WORD $0x4e22e482 // fcmeq v2.4s, v4.4s, v2.4s
+	WORD $0x6eb0a845 // umaxv s5, v2.4s
+	FMOVS F5, R16
+	CMPW $0, R16
+	CSET NE, R19
+	MOVD 240(R1), R23
+	CMP R23, R13
+	CSET CC, R23
+	ANDW R23, R19, R19
+	ORRW R19, R15, R15
+	CMPW $0, R15
+	BEQ b47
+	MOVD $0, R11
+	B b50
+b47:
+	MOVD R13, 240(R1)
+	CMPW $0, R8
+	BEQ b49
+	FMOVS F0, 196(R1)
+	MOVW R9, 372(R1)
+	MOVD $0, R11
+	B b50
+b49:
+	MOVD R11, 208(R1)
+	FMOVS F4, 216(R1)
+	FMOVS 612(R12), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	FMOVS F2, 220(R1)
+	FMOVS 644(R12), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	FMOVS F2, 224(R1)
+	FMOVS 676(R12), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	FMOVS F2, 228(R1)
+	FMOVS 580(R12), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	WORD $0x6f210442 // ushr v2.4s, v2.4s, #31
+	FMOVS F2, R11
+	CMPW $0, R11
+	CSET NE, R11
+	MOVB R11, 232(R1)
+	FMOVS F4, 196(R1)
+	MOVD $1, R11
+b50:
+	CMPW $0, R11
+	BEQ b54
+	MOVW R20, 376(R1)
+	CMPW $0, R3
+	BEQ b54
+	MOVD 16(R26), R11
+	MOVD 32(R11), R12
+	MOVD 32(R26), R13
+	ADD R13<<3, R12, R12
+	MOVW 12(R14), R15
+	ADD R2, R15, R15
+	ADD R15<<2, R12, R15
+	MOVW 16(R14), R19
+	ADD R2, R19, R19
+	ADD R19<<2, R12, R19
+	MOVW 20(R14), R23
+	ADD R2, R23, R23
+	ADD R23<<2, R12, R12
+	FMOVS 0(R15), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	WORD $0x4ea2d662 // fsub v2.4s, v19.4s, v2.4s
+	FMOVS 0(R19), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	WORD $0x4ea5d645 // fsub v5.4s, v18.4s, v5.4s
+	FMOVS 0(R12), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	WORD $0x4ea6d626 // fsub v6.4s, v17.4s, v6.4s
+	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
+	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
+	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
+	WORD $0x6ea4e442 // fcmgt v2.4s, v2.4s, v4.4s
+	WORD $0x6eb0a847 // umaxv s7, v2.4s
+	FMOVS F7, R16
+	CMPW $0, R16
+	CSET NE, R12
+	WORD $0x6ea4e4a2 // fcmgt v2.4s, v5.4s, v4.4s
+	WORD $0x6eb0a845 // umaxv s5, v2.4s
+	FMOVS F5, R16
+	CMPW $0, R16
+	CSET NE, R15
+	ANDW R15, R12, R12
+	WORD $0x6ea4e4c2 // fcmgt v2.4s, v6.4s, v4.4s
+	WORD $0x6eb0a844 // umaxv s4, v2.4s
+	FMOVS F4, R16
+	CMPW $0, R16
+	CSET NE, R15
+	ANDW R15, R12, R12
+	CMPW $0, R12
+	BEQ b54
+	MOVW R3, 372(R1)
+b54:
+	ADDW R4, R5, R11
+	ANDW R11, R5, R5
+	CMPW $0, R5
+	BNE b43
+	B b56
+b55:
+	MOVD $4294967295, R4
+	MOVBU 201(R1), R0
+b56:
+	CMPW $0, R21
+	BLE b58
+	MOVD R4, R5
+	MOVD 16(R26), R9
+	MOVD 384(R26), R4
+	MOVD 392(R26), R11
+	MOVD 192(R26), R13
+	VMOVI $0, V14.B16
+	FMOVQ 16(R25), F12
+	FMOVQ 32(R25), F0
+	FMOVQ 160(R25), F2
+	FMOVQ 176(R25), F4
+	FMOVS 192(R1), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	B b35
+b58:
+	MOVD 384(R26), R4
+	MOVD 392(R26), R11
+	FMOVQ 288(R26), F19
+	FMOVQ 304(R26), F18
+	FMOVQ 320(R26), F17
+	FMOVQ 336(R26), F13
+	FMOVQ 352(R26), F11
+	FMOVQ 368(R26), F9
+	VMOVI $0, V14.B16
+	FMOVQ 16(R25), F12
+b59:
+	MOVW 372(R1), R0
+	CMPW R0, R20
+	BGT b61
+	MOVD $4294967295, R5
+	MOVBU 201(R1), R0
+	MOVD $0, R3
+	B b84
+b61:
+	SUBW $1, R20, R0
+	MOVW R20, R2
+	ADD R2<<3, R1, R2
+	MOVW 376(R1), R3
+	MOVWU 376(R2), R5
+	MOVWU 372(R2), R2
+	CMPW R3, R0
+	BGE b65
+	MOVW R0, 376(R1)
+	LSL $5, R2, R3
+	MOVD 16(R26), R9
+	MOVD 32(R9), R6
+	ADD R3<<3, R6, R3
+	FMOVS 196(R1), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	MOVW 20(R14), R6
+	MOVW 16(R14), R7
+	MOVW 12(R14), R8
+	MOVW 8(R14), R10
+	MOVW 4(R14), R12
+	MOVW 0(R14), R13
+	FMOVQ 240(R26), F8
+	FMOVQ 256(R26), F6
+	FMOVQ 272(R26), F4
+	FMOVS 192(R1), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	MOVD $0, R15
+	MOVD $0, R11
+b63:
+	ADD R13, R11, R19
+	ADD R19<<2, R3, R19
+	ADD R12, R11, R20
+	ADD R20<<2, R3, R20
+	ADD R10, R11, R23
+	ADD R23<<2, R3, R23
+	FMOVQ 0(R19), F1
+	WORD $0x4ea1d661 // fsub v1.4s, v19.4s, v1.4s
+	FMOVQ 0(R20), F2
+	WORD $0x4ea2d642 // fsub v2.4s, v18.4s, v2.4s
+	FMOVQ 0(R23), F3
+	WORD $0x4ea3d623 // fsub v3.4s, v17.4s, v3.4s
+	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
+	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
+	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
+	ADD R8, R11, R19
+	ADD R19<<2, R3, R19
+	ADD R7, R11, R20
+	ADD R20<<2, R3, R20
+	ADD R6, R11, R23
+	ADD R23<<2, R3, R23
+	FMOVQ 0(R19), F7
+	WORD $0x4ea7d507 // fsub v7.4s, v8.4s, v7.4s
+	FMOVQ 0(R20), F10
+	WORD $0x4eaad4ca // fsub v10.4s, v6.4s, v10.4s
+	FMOVQ 0(R23), F12
+	WORD $0x4eacd48c // fsub v12.4s, v4.4s, v12.4s
+	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
+	WORD $0x6ea2e42e // fcmgt v14.4s, v1.4s, v2.4s
+	WORD $0x6eee1c41 // bif v1.16b, v2.16b, v14.16b
+	WORD $0x6ea5e462 // fcmgt v2.4s, v3.4s, v5.4s
+	WORD $0x6ee21ca3 // bif v3.16b, v5.16b, v2.16b
+	WORD $0x6ea3e422 // fcmgt v2.4s, v1.4s, v3.4s
+	WORD $0x6ee21c61 // bif v1.16b, v3.16b, v2.16b
+	WORD $0x6ea7e542 // fcmgt v2.4s, v10.4s, v7.4s
+	WORD $0x6ee21d47 // bif v7.16b, v10.16b, v2.16b
+	WORD $0x6eace402 // fcmgt v2.4s, v0.4s, v12.4s
+	WORD $0x6ee21c0c // bif v12.16b, v0.16b, v2.16b
+	WORD $0x6ea7e582 // fcmgt v2.4s, v12.4s, v7.4s
+	WORD $0x6ee21d87 // bif v7.16b, v12.16b, v2.16b
+	WORD $0x6e21e4e1 // fcmge v1.4s, v7.4s, v1.4s
+	FMOVQ 0(R25), F2
+	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
+	WORD $0x4eb1b842 // addv s2, v2.4s
+	FMOVS F2, R19
+	LSL R11, R19, R19
+	ORRW R19, R15, R15
+	ADD $4, R11, R11
+	CMP $8, R11
+	BLT b63
+	ANDW R15, R5, R5
+b65:
+	CMPW $0, R5
+	BEQ b82
+	FMOVS 196(R1), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	MOVD 16(R26), R9
+	MOVD 32(R9), R3
+	FMOVQ 240(R26), F8
+	FMOVQ 256(R26), F6
+	FMOVQ 272(R26), F4
+	MOVD $1, R15
+	MOVD $4294967295, R4
+	FMOVS 192(R1), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+b67:
+	ANDW $255, R5, R6
+	ADD R6<<0, R14, R6
+	MOVBU 24(R6), R6
+	ANDW $1, R6, R7
+	CMPW $0, R7
+	BEQ b69
+	MOVD R15, R7
+	B b70
+b69:
+	MOVD $0, R7
+b70:
+	ANDW $2, R6, R8
+	CMPW $0, R8
+	BEQ b72
+	ADDW $2, R7, R7
+b72:
+	ANDW $4, R6, R6
+	CMPW $0, R6
+	BEQ b74
+	ADDW $4, R7, R7
+b74:
+	LSL R7, R15, R6
+	EORW R4, R6, R6
+	ANDW R6, R5, R6
+	MOVW R0, R8
+	ADD R8<<3, R1, R8
+	MOVW R2, 380(R8)
+	MOVW R6, 384(R8)
+	CMPW $1, R6
+	CSEL CC, R6, R15, R6
+	ADDW R6, R0, R0
+	MOVWU R2, R6
+	LSL $5, R6, R6
+	ADD R6<<3, R3, R6
+	MOVWU R7, R8
+	ADD R8<<3, R6, R6
+	MOVW 196(R6), R21
+	MOVWU 192(R6), R6
+	CMPW $0, R21
+	BGT b83
+	CMPW $0, R21
+	BGE b77
+	MOVW R2, 344(R1)
+	MOVW R7, 348(R1)
+	MOVW R0, 352(R1)
+b77:
+	LSL $5, R6, R7
+	ADD R7<<3, R3, R7
+	MOVW 20(R14), R8
+	MOVW 16(R14), R10
+	MOVW 12(R14), R11
+	MOVW 8(R14), R12
+	MOVW 4(R14), R13
+	MOVW 0(R14), R19
+	MOVD $0, R4
+	MOVD $0, R2
+b78:
+	ADD R19, R2, R5
+	ADD R5<<2, R7, R5
+	ADD R13, R2, R15
+	ADD R15<<2, R7, R15
+	ADD R12, R2, R20
+	ADD R20<<2, R7, R20
+	FMOVQ 0(R5), F1
+	WORD $0x4ea1d661 // fsub v1.4s, v19.4s, v1.4s
+	FMOVQ 0(R15), F2
+	WORD $0x4ea2d642 // fsub v2.4s, v18.4s, v2.4s
+	FMOVQ 0(R20), F3
+	WORD $0x4ea3d623 // fsub v3.4s, v17.4s, v3.4s
+	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
+	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
+	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
+	ADD R11, R2, R5
+	ADD R5<<2, R7, R5
+	ADD R10, R2, R15
+	ADD R15<<2, R7, R15
+	ADD R8, R2, R20
+	ADD R20<<2, R7, R20
+	FMOVQ 0(R5), F7
+	WORD $0x4ea7d507 // fsub v7.4s, v8.4s, v7.4s
+	FMOVQ 0(R15), F10
+	WORD $0x4eaad4ca // fsub v10.4s, v6.4s, v10.4s
+	FMOVQ 0(R20), F12
+	WORD $0x4eacd48c // fsub v12.4s, v4.4s, v12.4s
+	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
+	WORD $0x6ea2e42e // fcmgt v14.4s, v1.4s, v2.4s
+	WORD $0x6eee1c41 // bif v1.16b, v2.16b, v14.16b
+	WORD $0x6ea5e462 // fcmgt v2.4s, v3.4s, v5.4s
+	WORD $0x6ee21ca3 // bif v3.16b, v5.16b, v2.16b
+	WORD $0x6ea3e422 // fcmgt v2.4s, v1.4s, v3.4s
+	WORD $0x6ee21c61 // bif v1.16b, v3.16b, v2.16b
+	WORD $0x6ea7e542 // fcmgt v2.4s, v10.4s, v7.4s
+	WORD $0x6ee21d47 // bif v7.16b, v10.16b, v2.16b
+	WORD $0x6eace402 // fcmgt v2.4s, v0.4s, v12.4s
+	WORD $0x6ee21c0c // bif v12.16b, v0.16b, v2.16b
+	WORD $0x6ea7e582 // fcmgt v2.4s, v12.4s, v7.4s
+	WORD $0x6ee21d87 // bif v7.16b, v12.16b, v2.16b
+	WORD $0x6e21e4e1 // fcmge v1.4s, v7.4s, v1.4s
+	FMOVQ 0(R25), F2
+	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
+	WORD $0x4eb1b842 // addv s2, v2.4s
+	FMOVS F2, R5
+	LSL R2, R5, R5
+	ORRW R5, R4, R5
+	ADD $4, R2, R2
+	CMP $8, R2
+	BGE b80
+	MOVD R5, R4
+	B b78
+b80:
+	CMPW $0, R5
+	BEQ b83
+	MOVD R6, R2
+	MOVD $1, R15
+	MOVD $4294967295, R4
+	B b67
+b82:
+	MOVD R22, R6
+b83:
+	MOVD 384(R26), R4
+	MOVD 392(R26), R11
+	MOVD R6, R22
+	MOVD R0, R20
+	VMOVI $0, V14.B16
+	FMOVQ 16(R25), F12
+	B b33
+b84:
+	MOVD R5, R0
+	MOVD 40(R26), R8
+b85:
+	CMPW $0, R3
+	BEQ b87
+	MOVD $1, R15
+	MOVB R15, 0(R1)
+	B b88
+b87:
+	MOVBU 201(R1), R2
+	B b1
+b88:
+	MOVW R8, ret+40(FP)
 	RET
 
 DATA extendLanes<>+0(SB)/8, $0x0000000100000000; DATA extendLanes<>+8(SB)/8, $0x0000000300000002; DATA extendLanes<>+16(SB)/8, $0x0000000000000000; DATA extendLanes<>+24(SB)/8, $0x0000000000000000
@@ -426,4 +1362,174 @@ b13:
 	ADD $4, R0, R0
 	CMP $8, R0
 	BLT b1
+	RET
+
+DATA meetPacketLanes<>+0(SB)/8, $0x8000000080000000; DATA meetPacketLanes<>+8(SB)/8, $0x8000000080000000; DATA meetPacketLanes<>+16(SB)/8, $0x7fffffff7fffffff; DATA meetPacketLanes<>+24(SB)/8, $0x7fffffff7fffffff
+DATA meetPacketLanes<>+32(SB)/8, $0x3580000035800000; DATA meetPacketLanes<>+40(SB)/8, $0x3580000035800000; DATA meetPacketLanes<>+48(SB)/8, $0x3f8000003f800000; DATA meetPacketLanes<>+56(SB)/8, $0x3f8000003f800000
+DATA meetPacketLanes<>+64(SB)/8, $0x7f7fffff7f7fffff; DATA meetPacketLanes<>+72(SB)/8, $0x7f7fffff7f7fffff; DATA meetPacketLanes<>+80(SB)/8, $0x0000000000000000; DATA meetPacketLanes<>+88(SB)/8, $0x0000000000000000
+GLOBL meetPacketLanes<>(SB), RODATA|NOPTR, $96
+
+TEXT ·meetPacketNEON(SB), 0, $0-36
+	MOVD $meetPacketLanes<>(SB), R25
+	MOVD bounds+24(FP), R0
+	FMOVS 0(R0), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVQ 0(R25), F1
+	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
+	FMOVS 4(R0), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	WORD $0x6e211c42 // eor v2.16b, v2.16b, v1.16b
+	FMOVS 8(R0), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	WORD $0x6e211c61 // eor v1.16b, v3.16b, v1.16b
+	FMOVS 12(R0), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	WORD $0x6ea0e464 // fcmgt v4.4s, v3.4s, v0.4s
+	WORD $0x6ee41c03 // bif v3.16b, v0.16b, v4.16b
+	FMOVS 16(R0), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	WORD $0x6ea2e404 // fcmgt v4.4s, v0.4s, v2.4s
+	WORD $0x6ee41c40 // bif v0.16b, v2.16b, v4.16b
+	FMOVS 20(R0), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	WORD $0x6ea1e444 // fcmgt v4.4s, v2.4s, v1.4s
+	WORD $0x6ee41c22 // bif v2.16b, v1.16b, v4.16b
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	MOVD distances+0(FP), R4
+	MOVD n+8(FP), R2
+	MOVD p+16(FP), R6
+	MOVD $1, R5
+	FMOVQ 16(R25), F2
+	FMOVQ 32(R25), F4
+	FMOVQ 48(R25), F3
+	FMOVQ 64(R25), F1
+	MOVD $0, R1
+	MOVD $0, R0
+	MOVW 224(R2), R3
+b1:
+	CMP $0, R3
+	BLE b8
+	ADD R0<<2, R6, R7
+	FMOVQ 64(R7), F5
+	WORD $0x4e221ca6 // and v6.16b, v5.16b, v2.16b
+	FMOVQ 0(R7), F7
+	WORD $0x4e221ce8 // and v8.16b, v7.16b, v2.16b
+	WORD $0x4e26d506 // fadd v6.4s, v8.4s, v6.4s
+	FMOVQ 128(R7), F8
+	WORD $0x4e221d09 // and v9.16b, v8.16b, v2.16b
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x4e26d406 // fadd v6.4s, v0.4s, v6.4s
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	WORD $0x4e26d509 // fadd v9.4s, v8.4s, v6.4s
+	WORD $0x4e26d4aa // fadd v10.4s, v5.4s, v6.4s
+	WORD $0x4e26d4eb // fadd v11.4s, v7.4s, v6.4s
+	WORD $0x4ea6d508 // fsub v8.4s, v8.4s, v6.4s
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	WORD $0x4ea6d4e6 // fsub v6.4s, v7.4s, v6.4s
+	FMOVQ 320(R7), F7
+	WORD $0x6e27fc67 // fdiv v7.4s, v3.4s, v7.4s
+	FMOVQ 256(R7), F12
+	WORD $0x6e2cfc6c // fdiv v12.4s, v3.4s, v12.4s
+	FMOVQ 192(R7), F13
+	WORD $0x6e2dfc6d // fdiv v13.4s, v3.4s, v13.4s
+	FMOVQ 448(R7), F14
+	FMOVQ 384(R7), F15
+	MOVD $0, R6
+b3:
+	ADD R6<<2, R2, R7
+	FMOVS 0(R7), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
+	FMOVS 32(R7), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	WORD $0x4eaad463 // fsub v3.4s, v3.4s, v10.4s
+	FMOVS 64(R7), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
+	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
+	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
+	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
+	FMOVS 96(R7), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x4ea6d610 // fsub v16.4s, v16.4s, v6.4s
+	FMOVS 128(R7), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x4ea5d631 // fsub v17.4s, v17.4s, v5.4s
+	FMOVS 160(R7), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	WORD $0x4ea8d652 // fsub v18.4s, v18.4s, v8.4s
+	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
+	WORD $0x6e2cde31 // fmul v17.4s, v17.4s, v12.4s
+	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
+	VMOV V2.B16, V20.B16
+	WORD $0x6ea2e613 // fcmgt v19.4s, v16.4s, v2.4s
+	WORD $0x6ef31e14 // bif v20.16b, v16.16b, v19.16b
+	VMOV V3.B16, V21.B16
+	WORD $0x6ea3e633 // fcmgt v19.4s, v17.4s, v3.4s
+	WORD $0x6ef31e35 // bif v21.16b, v17.16b, v19.16b
+	VMOV V4.B16, V22.B16
+	WORD $0x6ea4e653 // fcmgt v19.4s, v18.4s, v4.4s
+	WORD $0x6ef31e56 // bif v22.16b, v18.16b, v19.16b
+	WORD $0x6eb0e453 // fcmgt v19.4s, v2.4s, v16.4s
+	WORD $0x6ef31e02 // bif v2.16b, v16.16b, v19.16b
+	WORD $0x6eb1e470 // fcmgt v16.4s, v3.4s, v17.4s
+	WORD $0x6ef01e23 // bif v3.16b, v17.16b, v16.16b
+	WORD $0x6eb2e490 // fcmgt v16.4s, v4.4s, v18.4s
+	WORD $0x6ef01e44 // bif v4.16b, v18.16b, v16.16b
+	WORD $0x6eb5e690 // fcmgt v16.4s, v20.4s, v21.4s
+	WORD $0x6ef01eb4 // bif v20.16b, v21.16b, v16.16b
+	WORD $0x6eafe6d0 // fcmgt v16.4s, v22.4s, v15.4s
+	WORD $0x6ef01df6 // bif v22.16b, v15.16b, v16.16b
+	WORD $0x6eb6e690 // fcmgt v16.4s, v20.4s, v22.4s
+	WORD $0x6ef01ed4 // bif v20.16b, v22.16b, v16.16b
+	WORD $0x6ea2e470 // fcmgt v16.4s, v3.4s, v2.4s
+	WORD $0x6ef01c62 // bif v2.16b, v3.16b, v16.16b
+	WORD $0x6ea4e5c3 // fcmgt v3.4s, v14.4s, v4.4s
+	WORD $0x6ee31dc4 // bif v4.16b, v14.16b, v3.16b
+	WORD $0x6ea2e483 // fcmgt v3.4s, v4.4s, v2.4s
+	WORD $0x6ee31c82 // bif v2.16b, v4.16b, v3.16b
+	WORD $0x6e34e442 // fcmge v2.4s, v2.4s, v20.4s
+	WORD $0x6eb0a843 // umaxv s3, v2.4s
+	FMOVS F3, R16
+	CMPW $0, R16
+	BEQ b7
+	VMOV V1.B16, V3.B16
+	WORD $0x6ea21e83 // bit v3.16b, v20.16b, v2.16b
+	WORD $0x6e034062 // ext v2.16b, v3.16b, v3.16b, #8
+	WORD $0x6ea3e444 // fcmgt v4.4s, v2.4s, v3.4s
+	WORD $0x6ee41c43 // bif v3.16b, v2.16b, v4.16b
+	WORD $0x4ea00862 // rev64 v2.4s, v3.4s
+	WORD $0x6ea3e444 // fcmgt v4.4s, v2.4s, v3.4s
+	WORD $0x6ee41c43 // bif v3.16b, v2.16b, v4.16b
+	MOVWU R1, R7
+	LSR R6, R7, R7
+	ANDW $1, R7, R7
+	CMPW $0, R7
+	BEQ b6
+	ADD R6<<2, R4, R7
+	FMOVS 0(R7), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	WORD $0x6ea3e444 // fcmgt v4.4s, v2.4s, v3.4s
+	WORD $0x6ee41c43 // bif v3.16b, v2.16b, v4.16b
+b6:
+	ADD R6<<2, R4, R7
+	LSL R6, R5, R8
+	ORRW R8, R1, R1
+	FMOVS F3, 0(R7)
+b7:
+	ADD $1, R6, R6
+	CMP R3, R6
+	BLT b3
+b8:
+	ADD $4, R0, R0
+	CMP $16, R0
+	BGE b10
+	MOVD p+16(FP), R6
+	FMOVQ 16(R25), F2
+	FMOVQ 32(R25), F4
+	FMOVQ 48(R25), F3
+	B b1
+b10:
+	MOVW R1, ret+32(FP)
 	RET

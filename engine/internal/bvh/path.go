@@ -3,16 +3,17 @@ package bvh
 import (
 	"math"
 	"math/bits"
+	"sync/atomic"
 
 	"github.com/facet/facet/internal/lanes"
-	"github.com/facet/facet/math3d"
+	"github.com/facet/facet/internal/trace"
 )
 
-// A Path is a ray on its way through a tree. Set its exported fields and call [Path.Next].
+// A Path is a ray on its way through a tree, and through the octrees of its keys. Set up the Ray,
+// whose Near is not negative, and call [Path.Next].
 type Path struct {
-	Ray math3d.Ray
-	// Near, which is not negative, and Far limit the way. Far may be lowered between steps.
-	Near, Far float32
+	// Inside says that Next has entered its key's octree, which [trace.Ray.Finish] must go on with.
+	Inside bool
 
 	// Each entry of the stack is a node's index times 256, plus a bit for each child that has been
 	// visited. So a zero path has one entry, the whole root.
@@ -20,86 +21,96 @@ type Path struct {
 	stack [maxHeight]uint32
 	later [maxHeight]float32 // the path meets none of an entry's other children sooner
 	enter [width]uint32      // when the path meets each child of the last node
+
+	trace.Ray
 }
 
-// Next returns another key whose box the path meets, roughly nearest first, or -1 if there is no
-// more. The path is padded by more than rounding can move a hit in any mesh's space.
-func (p *Path) Next(t *Tree) int32 {
-	if t.count == 1 && len(t.nodes) == 1 && p.top == 0 { // one key leaves no order to find, and its mesh has bounds too
-		p.top = -1
-		return ^t.nodes[0].children[0]
-	}
-	for p.top >= 0 && p.later[p.top] > p.Far {
-		p.top--
-	}
+// A Target is what a key stands for: an octree, if that has been built, and the way to it.
+type Target struct {
+	Space  trace.Space
+	Octree *atomic.Pointer[trace.Tree]
+}
+
+// Next goes on to the keys whose boxes the path meets, roughly nearest first, and searches their
+// targets. It returns the next key that needs the caller's help, or -1 if there is no more. Without
+// targets, all keys do.
+func (p *Path) Next(t *Tree, targets []Target) int32 {
 	if p.top < 0 || t.count == 0 {
 		return -1
 	}
-	return advance(p, t)
+	return advance(p, t, targets)
 }
-
-// Done reports whether [Path.Next] is known to have no more.
-func (p *Path) Done() bool { return p.top < 0 }
 
 // Restart readies the path for another tree.
 func (p *Path) Restart() { p.top, p.stack[0], p.later[0] = 0, 0, 0 }
 
 //lanes:kernel advance width=8
-func advanceLanes(p *Path, t *Tree) int32 {
-	origin := math3d.Box{Min: p.Ray.Origin, Max: p.Ray.Origin}
-	start := origin.Grow(float32((reach(t.bounds) + reach(origin)) * 0x1p-20))
-	inverse := math3d.Vec3{X: 1 / p.Ray.Direction.X, Y: 1 / p.Ray.Direction.Y, Z: 1 / p.Ray.Direction.Z}
-	top := p.top
-	for entry := p.stack[top]; ; {
-		// A node from the stack is tested again, since a hit may have brought Far nearer.
-		n := &t.nodes[entry>>width]
-		var met uint32
-		for lane := range lanes.Each(width) {
-			box := n.box(lane)
-			a, b := box.Min.Sub(start.Max).Mul(inverse), box.Max.Sub(start.Min).Mul(inverse)
-			// This order of arguments drops the NaN of a path that runs within a padded face.
-			first := lanes.Max(lanes.Max(lanes.Min(a.X, b.X), lanes.Min(a.Y, b.Y)), lanes.Max(lanes.Min(a.Z, b.Z), p.Near))
-			last := lanes.Min(lanes.Min(lanes.Max(a.X, b.X), lanes.Max(a.Y, b.Y)), lanes.Min(lanes.Max(a.Z, b.Z), p.Far))
-			met |= lanes.Bits(first <= last) << lanes.First(lane)
-			p.enter[lane] = math.Float32bits(lanes.Abs(first))
+func advanceLanes(p *Path, t *Tree, targets []Target) int32 {
+	probe := trace.NewProbe(p.World, t.bounds)
+	for {
+		key := p.nextKey(t, probe)
+		if p.Inside = false; key < 0 || len(targets) == 0 {
+			return key
 		}
-		if met &= (1<<n.count - 1) &^ entry; met == 0 {
-			top--
-			for top >= 0 && p.later[max(top, 0)] > p.Far {
-				top--
-			}
-			if top < 0 {
-				p.top = top
-				return -1
-			}
-			entry = p.stack[top]
-			continue
+		octree := targets[key].Octree.Load()
+		if octree == nil {
+			return key
 		}
-		// Floats that are not negative sort as their bits do. These branches let the processor guess
-		// the nearest child from earlier rays, and start on it before the test has come out.
-		lane, nearest, second := 0, uint32(math.MaxUint32), uint32(math.MaxUint32)
-		for rest := met; rest != 0; rest &= rest - 1 {
-			i := bits.TrailingZeros32(rest)
-			if enter := p.enter[i]; enter < nearest {
-				lane, nearest, second = i, enter, nearest
-			} else {
-				second = min(second, enter)
-			}
+		if p.Enter(octree, &targets[key].Space, key) {
+			p.Inside = true
+			return key
 		}
-		if second != math.MaxUint32 {
-			p.stack[top], p.later[top] = entry|1<<lane, math.Float32frombits(second)
-			top++
-		}
-		child := n.children[lane]
-		if child < 0 {
-			p.top = top - 1
-			return ^child
-		}
-		entry = uint32(child) << width
 	}
 }
 
-// reach returns the sum, over the axes, of how far a box extends from the origin.
-func reach(b math3d.Box) float32 {
-	return lanes.Max(b.Max.X, -b.Min.X) + lanes.Max(b.Max.Y, -b.Min.Y) + lanes.Max(b.Max.Z, -b.Min.Z)
+// nextKey returns another key whose box the path meets, or -1.
+func (p *Path) nextKey(t *Tree, probe trace.Probe) int32 {
+	for top := p.top; top >= 0; top-- {
+		if p.later[top] > p.Far {
+			continue
+		}
+		// A node from the stack is tested again, since a hit may have brought Far nearer.
+		for entry := p.stack[top]; ; {
+			n := &t.nodes[entry>>width]
+			var met uint32
+			for lane := range lanes.Each(width) {
+				first, ok := probe.Enters(n.box(lane), p.Near, p.Far)
+				met |= lanes.Bits(ok) << lanes.First(lane)
+				p.enter[lane] = math.Float32bits(lanes.Abs(first))
+			}
+			if met &= (1<<n.count - 1) &^ entry; met == 0 {
+				break
+			}
+			lane, second := p.nearest(met)
+			if second != math.MaxUint32 {
+				p.stack[top], p.later[top] = entry|1<<lane, math.Float32frombits(second)
+				top++
+			}
+			child := n.children[lane]
+			if child < 0 {
+				p.top = top - 1
+				return ^child
+			}
+			entry = uint32(child) << width
+		}
+	}
+	p.top = -1
+	return -1
+}
+
+// nearest returns which of some children the path meets first, and when it meets the next.
+//
+// Floats that are not negative sort as their bits do. These branches let the processor guess the
+// nearest child from earlier rays, and start on it before the test has come out.
+func (p *Path) nearest(children uint32) (lane int, second uint32) {
+	first, second := uint32(math.MaxUint32), uint32(math.MaxUint32)
+	for ; children != 0; children &= children - 1 {
+		i := bits.TrailingZeros32(children)
+		if enter := p.enter[i]; enter < first {
+			lane, first, second = i, enter, first
+		} else {
+			second = min(second, enter)
+		}
+	}
+	return lane, second
 }

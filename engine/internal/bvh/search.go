@@ -1,42 +1,76 @@
 package bvh
 
 import (
+	"math"
 	"math/bits"
 
 	"github.com/facet/facet/internal/lanes"
+	"github.com/facet/facet/internal/trace"
 	"github.com/facet/facet/math3d"
 )
 
 // Search visits the keys whose boxes are no farther than *limit, roughly nearest first. The
 // visitor may lower the limit; one below all distances ends the search.
 func (t *Tree) Search(limit *float32, distance func(math3d.Box) float32, visit func(key int32)) {
-	if t.count > 0 {
-		t.search(0, limit, distance, visit)
-	}
+	t.search(0, limit, visit, func(n *node) (distances [width]float32, near uint32) {
+		for lane := range int(n.count) {
+			distances[lane] = distance(n.box(lane))
+		}
+		return distances, 1<<n.count - 1
+	})
 }
 
-func (t *Tree) search(child int32, limit *float32, distance func(math3d.Box) float32, visit func(int32)) {
-	if child < 0 {
-		visit(^child)
+// SearchPacket visits the keys whose boxes some ray of a packet meets, roughly nearest first. The
+// visitor may shorten the rays.
+func (t *Tree) SearchPacket(p *trace.Packet, visit func(key int32)) {
+	t.search(0, &p.Farthest, visit, func(n *node) (distances [width]float32, near uint32) {
+		near = meetPacket(&distances, n, p, &t.bounds)
+		return distances, near
+	})
+}
+
+// meetPacketLanes returns a bit for each child that some ray meets, and says when the first one does.
+//
+//lanes:kernel meetPacket
+func meetPacketLanes(distances *[width]float32, n *node, p *trace.Packet, bounds *math3d.Box) (met uint32) {
+	for i := range lanes.Each(trace.PacketSize) {
+		ray, near, far := p.Ray(i)
+		probe := trace.NewProbe(ray, *bounds)
+		for lane := 0; lane < int(n.count); lane++ {
+			if first, ok := probe.Enters(n.box(lane), near, far); lanes.Any(ok) {
+				least := lanes.Least(lanes.Select(ok, first, math.MaxFloat32))
+				if met>>lane&1 != 0 {
+					least = lanes.Min(least, distances[lane])
+				}
+				distances[lane], met = least, met|1<<lane
+			}
+		}
+	}
+	return met
+}
+
+// search goes down from a node. Measure returns its children's distances, and a bit for each that has one.
+func (t *Tree) search(index int32, limit *float32, visit func(int32), measure func(*node) ([width]float32, uint32)) {
+	if t.count == 0 {
 		return
 	}
-	n := &t.nodes[child]
-	var distances [width]float32
-	for lane := range int(n.count) {
-		distances[lane] = distance(n.box(lane))
-	}
-	for left := uint(1)<<n.count - 1; ; {
+	n := &t.nodes[index]
+	distances, left := measure(n)
+	for left != 0 {
 		nearest := -1
 		for rest := left; rest != 0; rest &= rest - 1 {
-			if lane := bits.TrailingZeros(rest); distances[lane] <= *limit && (nearest < 0 || distances[lane] < distances[nearest]) {
+			if lane := bits.TrailingZeros32(rest); distances[lane] <= *limit && (nearest < 0 || distances[lane] < distances[nearest]) {
 				nearest = lane
 			}
 		}
 		if nearest < 0 {
 			return
 		}
-		t.search(n.children[nearest], limit, distance, visit)
-		left &^= 1 << nearest
+		if left &^= 1 << nearest; n.children[nearest] < 0 {
+			visit(^n.children[nearest])
+		} else {
+			t.search(n.children[nearest], limit, visit, measure)
+		}
 	}
 }
 

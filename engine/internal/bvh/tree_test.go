@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/facet/facet/internal/simd/simdtest"
+	"github.com/facet/facet/internal/trace"
 	"github.com/facet/facet/math3d"
 )
 
@@ -61,8 +62,8 @@ func checkAgainstAList(t *testing.T) {
 				ray.Direction = box.Center().Sub(from).Normalize()
 			}
 		}
-		path, met := Path{Ray: ray, Near: 3, Far: 60}, map[int32]int{}
-		for key := path.Next(&tree); key >= 0; key = path.Next(&tree) {
+		path, met := Path{Ray: trace.Ray{World: ray, Near: 3, Far: 60}}, map[int32]int{}
+		for key := path.Next(&tree, nil); key >= 0; key = path.Next(&tree, nil) {
 			met[key]++
 		}
 		for key := range int32(512) {

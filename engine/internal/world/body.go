@@ -2,8 +2,11 @@ package world
 
 import (
 	"iter"
+	"sync/atomic"
 
+	"github.com/facet/facet/engine/internal/bvh"
 	"github.com/facet/facet/internal/fmath"
+	"github.com/facet/facet/internal/trace"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render"
 	"github.com/facet/facet/spatial"
@@ -21,20 +24,9 @@ type Body struct {
 	indexed   bool       // it is not if there is nothing to see
 	layer     Layer
 	triangles int // as counted in World.triangles
-	space     space
-	// A point of the world, less origin, comes to the mesh by the rows of meshFromWorld.
-	origin        math3d.Vec3
-	meshFromWorld [3]math3d.Vec3
+	space     trace.Space
+	flat      bool // the space is of no use
 }
-
-// A space says what it takes to bring a ray from the world to a mesh.
-type space uint8
-
-const (
-	worldSpace  space = iota // nothing
-	affineSpace              // meshFromWorld
-	flatSpace                // it cannot be done: a scale is zero
-)
 
 func (b *Body) place(instance *render.Instance, rest *Geometry, pose *Pose) {
 	b.Instance, b.rest, b.Geometry = *instance, rest, rest
@@ -55,37 +47,30 @@ func (b *Body) setSpace(m *math3d.Mat4) {
 	x, y, z := axis(0), axis(1), axis(2)
 	volume := x.Cross(y).Dot(z)
 	row := func(u, v fmath.Vec3) math3d.Vec3 { return u.Cross(v).Scale(1 / volume).Narrow() }
-	b.origin, b.meshFromWorld = math3d.V3(m[12], m[13], m[14]), [3]math3d.Vec3{row(y, z), row(z, x), row(x, y)}
+	rows := [3]math3d.Vec3{row(y, z), row(z, x), row(x, y)}
+	b.space = trace.Space{Origin: math3d.V3(m[12], m[13], m[14]), Rows: rows, Turns: rows != [3]math3d.Vec3{{X: 1}, {Y: 1}, {Z: 1}}}
 
 	// Axes that lie nearly in one plane would blow a ray's rounding up.
 	const flatness = 1e-3
 	square := volume*volume > flatness*flatness*x.Dot(x)*y.Dot(y)*z.Dot(z)
-	switch rows := &b.meshFromWorld; {
-	case !square || !rows[0].IsFinite() || !rows[1].IsFinite() || !rows[2].IsFinite():
-		b.space = flatSpace
-	case m[0] == 1 && *m == math3d.Identity():
-		b.space = worldSpace
-	default:
-		b.space = affineSpace
-	}
+	b.flat = !square || !rows[0].IsFinite() || !rows[1].IsFinite() || !rows[2].IsFinite()
 }
 
 // Flat reports whether the body is scaled so flat that nothing can be brought to its mesh's space.
-func (b *Body) Flat() bool { return b.space == flatSpace }
+func (b *Body) Flat() bool { return b.flat }
 
 // ToMesh brings a ray to the space of a mesh that is not flat, and keeps distances as its parameter.
-// It moves the origin first, which loses less to rounding than one matrix would far from the
-// world's origin.
-func (b *Body) ToMesh(ray math3d.Ray) math3d.Ray {
-	if b.space == worldSpace {
-		return ray
+func (b *Body) ToMesh(ray math3d.Ray) math3d.Ray { return b.space.Bring(ray) }
+
+// target returns the body as the kernel for rays knows it.
+func (b *Body) target() bvh.Target {
+	if b.Geometry == nil || b.flat {
+		return bvh.Target{Octree: &noOctree}
 	}
-	m, from, along := &b.meshFromWorld, ray.Origin.Sub(b.origin), ray.Direction
-	return math3d.Ray{
-		Origin:    math3d.V3(m[0].Dot(from), m[1].Dot(from), m[2].Dot(from)),
-		Direction: math3d.V3(m[0].Dot(along), m[1].Dot(along), m[2].Dot(along)),
-	}
+	return bvh.Target{Space: b.space, Octree: &b.Geometry.octree}
 }
+
+var noOctree atomic.Pointer[trace.Tree]
 
 // Index returns the tree for one query of the body's triangles, in its mesh's space.
 func (b *Body) Index() *spatial.Octree { return b.Geometry.Triangles.Index() }

@@ -1,6 +1,10 @@
 package world
 
 import (
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/facet/facet/internal/trace"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render"
 	"github.com/facet/facet/spatial"
@@ -20,6 +24,8 @@ type Geometry struct {
 	Triangles, LinesAndPoints spatial.Mesh
 	// Vertices holds them as points, in use or not.
 	Vertices spatial.Mesh
+
+	octree atomic.Pointer[trace.Tree] // of the triangles, once a ray has found it built
 }
 
 // Measure finds the bounds and counts of a new or changed mesh. If err is not nil, it says why the
@@ -27,6 +33,7 @@ type Geometry struct {
 func (g *Geometry) Measure(err error) {
 	g.Version, g.Err = g.Mesh.Version(), err
 	g.Bounds, g.Elements, g.topologies = math3d.EmptyBox(), [len(g.Elements)]int{}, g.topologies[:0]
+	g.octree.Store(nil)
 	g.Triangles.Reset()
 	g.LinesAndPoints.Reset()
 	g.Vertices.Reset()
@@ -45,4 +52,17 @@ func (g *Geometry) Measure(err error) {
 		other.Add(nil, nil, 3)
 		g.Vertices.Add(p.Positions, nil, 1)
 	}
+}
+
+// tree returns the index for one ray's search of the triangles.
+func (g *Geometry) tree() *trace.Tree {
+	tree := g.octree.Load()
+	if tree != nil {
+		return tree
+	}
+	tree = (*trace.Tree)(unsafe.Pointer(g.Triangles.Index())) // an Octree is nothing but its Tree
+	if tree.Source == nil {
+		g.octree.Store(tree)
+	}
+	return tree
 }

@@ -1,6 +1,7 @@
 package world
 
 import (
+	"github.com/facet/facet/internal/trace"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render"
 )
@@ -19,6 +20,13 @@ type Hit struct {
 func (b *Body) HitAt(number int, distance float32, point, barycentric math3d.Vec3) Hit {
 	primitive, triangle := b.Geometry.Triangles.Locate(number)
 	return Hit{Body: b, Primitive: primitive, Triangle: triangle, Distance: distance, Point: point, Barycentric: barycentric}
+}
+
+// setOnRay puts a zero hit where a ray meets a body. It sets the fields one by one, since a copy of
+// a struct that was just built has to wait for the stores.
+func (h *Hit) setOnRay(b *Body, ray *math3d.Ray, found *trace.Hit) {
+	h.Primitive, h.Triangle = b.Geometry.Triangles.Locate(found.Triangle)
+	h.Body, h.Distance, h.Point, h.Barycentric = b, found.T, ray.At(found.T), found.Barycentric
 }
 
 // BeatenBy reports whether a hit on b comes before h, which is none or a hit on another body.

@@ -34,6 +34,7 @@ func (b *Body) setPose(pose *Pose) {
 	p := b.pose
 	p.Pose, p.geometry.Err = *pose, nil
 	p.made.Store(false)
+	p.geometry.octree.Store(nil)
 	b.Geometry, b.Mesh, b.Box = &p.geometry, p.geometry.Mesh, pose.Box
 	if !pose.Bounded || b.rest.Err != nil {
 		b.Box = b.posed().Geometry.Bounds.Transform(b.WorldFromMesh)

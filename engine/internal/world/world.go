@@ -30,6 +30,7 @@ const (
 // taking a snapshot.
 type World struct {
 	bodies    []Body
+	targets   []bvh.Target // of the bodies, close together for rays
 	index     [layers]bvh.Tree
 	triangles [layers]int // in each index
 }
@@ -38,6 +39,7 @@ type World struct {
 func (w *World) Add() Slot {
 	slot := Slot(len(w.bodies))
 	w.bodies = append(w.bodies, Body{Slot: slot, Box: math3d.EmptyBox()})
+	w.targets = append(w.targets, bvh.Target{})
 	return slot
 }
 
@@ -45,6 +47,7 @@ func (w *World) Add() Slot {
 // itself. Goroutines may place different slots at once; [World.Index] must follow for each.
 func (w *World) Place(slot Slot, instance *render.Instance, rest *Geometry, pose *Pose) {
 	w.bodies[slot].place(instance, rest, pose)
+	w.targets[slot] = w.bodies[slot].target()
 }
 
 // Index puts a placed body in a layer's index, or takes it out if there is nothing to see. It
@@ -78,7 +81,7 @@ func (w *World) unindex(b *Body) {
 // Clear empties a slot.
 func (w *World) Clear(slot Slot) {
 	w.unindex(&w.bodies[slot])
-	w.bodies[slot] = Body{Slot: slot, Box: math3d.EmptyBox()}
+	w.bodies[slot], w.targets[slot] = Body{Slot: slot, Box: math3d.EmptyBox()}, bvh.Target{}
 }
 
 // Compact drops the slots that are not to be kept, which must be empty, and numbers the rest anew.
@@ -91,13 +94,14 @@ func (w *World) Compact(keep func(Slot) bool) {
 			continue
 		}
 		b.Slot = Slot(len(used))
-		used = append(used, b)
+		used, w.targets[b.Slot] = append(used, b), b.target()
 		if b.indexed {
 			w.index[b.layer].Set(b.Slot, b.Box)
 		}
 	}
 	clear(w.bodies[len(used):])
-	w.bodies = used
+	clear(w.targets[len(used):])
+	w.bodies, w.targets = used, w.targets[:len(used)]
 }
 
 // Flush finishes the changes. It writes nothing if there were none.
