@@ -155,6 +155,8 @@ func TestJSON(t *testing.T) {
 		Build               float64 `json:"build_ms"`
 		Rays                float64 `json:"mrays_per_s"`
 		Picks               float64 `json:"mpicks_per_s"`
+		Batch               float64 `json:"batch_mrays_per_s"`
+		BatchHits           int     `json:"batch_hits"`
 	}
 	lines := strings.Split(succeed(t, facing+"--pick 24,14 --pick 0,0 --info --bench 2 --threads 3"), "\n")
 	for i := range got {
@@ -166,6 +168,9 @@ func TestJSON(t *testing.T) {
 	}
 	if bench.Hits != 400 || bench.Threads != 3 || bench.SIMD != engine.SIMD() || bench.Frame < 0 || bench.Build < 0 || bench.Rays <= 0 || bench.Picks <= 0 {
 		t.Errorf("--bench: %s", lines[1])
+	}
+	if bench.BatchHits != 400 || bench.Batch <= 0 {
+		t.Errorf("--bench's batch: %s", lines[1])
 	}
 	miss := math.Abs(hit.Point[0]+0.55) + math.Abs(hit.Point[1]-0.55) + math.Abs(hit.Distance-math.Sqrt(4+2*0.55*0.55))
 	if !hit.Hit || hit.Node != "Card" || hit.Triangle != 1 || hit.Normal != [3]float64{0, 0, 1} || miss > 1e-5 || lines[3] != `{"hit":false}` {

@@ -28,7 +28,8 @@ func bench(ctx context.Context, c *setup.Config, s *setup.Stage) (any, error) {
 
 	casting, hits := timeRays(ctx, s, image.Rectangle{Max: c.Size}, false)
 	picking, _ := timeRays(ctx, s, image.Rectangle{Max: c.Size}, true)
-	if err := ctx.Err(); err != nil {
+	batching, batchHits, err := timeBatch(ctx, s, image.Rectangle{Max: c.Size})
+	if err != nil {
 		return nil, err
 	}
 	return struct {
@@ -37,11 +38,13 @@ func bench(ctx context.Context, c *setup.Config, s *setup.Stage) (any, error) {
 		MRaysPerS  float32 `json:"mrays_per_s"`
 		MPicksPerS float32 `json:"mpicks_per_s"`
 		Hits       int     `json:"hits"`
+		BatchRate  float32 `json:"batch_mrays_per_s"`
+		BatchHits  int     `json:"batch_hits"`
 		SIMD       string  `json:"simd"`
 		Threads    int     `json:"threads"`
 	}{
 		float32(1e3 * turn.Seconds() / float64(c.Bench)), float32(1e3 * build.Seconds()),
-		casting, picking, hits,
+		casting, picking, hits, batching, batchHits,
 		engine.SIMD(), cmp.Or(s.Options.Threads, runtime.GOMAXPROCS(0)),
 	}, nil
 }
@@ -87,5 +90,36 @@ func timeRays(ctx context.Context, s *setup.Stage, bounds image.Rectangle, pick 
 		}
 		total += time.Since(start)
 	}
-	return float32(float64(bounds.Dx()) * float64(bounds.Dy()) / 1e6 / max(total, 1).Seconds()), hits
+	return millionsPerSecond(bounds, total), hits
+}
+
+// timeBatch casts the same rays in batches, on one thread. It makes them four rows at a time and
+// column by column, so that each 16 in a row are those of 4×4 pixels.
+func timeBatch(ctx context.Context, s *setup.Stage, bounds image.Rectangle) (rate float32, hits int, err error) {
+	const rows = 4
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	var total time.Duration
+	rays, answers := make([]engine.Ray, rows*bounds.Dx()), make([]engine.Hit, rows*bounds.Dx())
+	for top := 0; top < bounds.Dy(); top += rows {
+		height := min(rows, bounds.Dy()-top)
+		n := height * bounds.Dx()
+		for i := range n {
+			rays[i] = s.Camera.Ray(i/height, top+i%height, bounds)
+		}
+		start := time.Now()
+		if err := s.Scene.RaycastBatch(ctx, answers[:n], rays[:n], engine.Filter{}); err != nil {
+			return 0, 0, err
+		}
+		total += time.Since(start)
+		for _, hit := range answers[:n] {
+			if hit.Node != nil {
+				hits++
+			}
+		}
+	}
+	return millionsPerSecond(bounds, total), hits, nil
+}
+
+func millionsPerSecond(pixels image.Rectangle, spent time.Duration) float32 {
+	return float32(float64(pixels.Dx()) * float64(pixels.Dy()) / 1e6 / max(spent, 1).Seconds())
 }
