@@ -243,8 +243,8 @@ func (s *Scene) nearLimit(eye math3d.Vec3) float32 {
 	if box.IsEmpty() {
 		box = s.snapshot().Extent(world.Helper)
 	}
-	reach := box.Center().Sub(eye).Abs().Add(box.Size().Scale(0.5)).Len()
-	return max(min(cmp.Or(reach, 1), math.MaxFloat32)/(1<<40), 0x1p-126)
+	farthest := box.Center().Sub(eye).Abs().Add(box.Size().Scale(0.5)).Len()
+	return max(min(cmp.Or(farthest, 1), math.MaxFloat32)/(1<<40), 0x1p-126)
 }
 
 // transformed returns the camera moved by m. As in glTF, a scale does not change what it sees.

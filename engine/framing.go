@@ -9,7 +9,6 @@ import (
 
 	"github.com/facet/facet/engine/internal/world"
 	"github.com/facet/facet/math3d"
-	"github.com/facet/facet/spatial"
 )
 
 // A Framing says how [Renderer.Fit] fills a picture.
@@ -29,14 +28,18 @@ type Framing struct {
 }
 
 // Fit moves a camera, without turning it, until what shows fills a picture with the given bounds.
-// That leaves out shadows, what sections cut away and the few points that stray far from a cloud.
-// It returns the point to turn the camera about.
+// That leaves out shadows, wholly transparent surfaces, what sections cut away and the few points
+// that stray far from a cloud. It returns the point to turn the camera about.
 func (r *Renderer) Fit(ctx context.Context, c *Camera, s *Scene, bounds image.Rectangle, f Framing) (target math3d.Vec3, err error) {
 	if !(f.Margin >= 0 && f.Margin < 0.5) {
 		return target, fmt.Errorf("engine: a margin of %v is not from 0 to below 0.5", f.Margin)
 	}
-	sub := subject{ctx: ctx, scene: s, Framing: f}
+	sub := subject{ctx: ctx, scene: s, Framing: f, tiny: s.Bounds().Size().Len() / 64}
 	box := sub.bounds()
+	if tiny := box.Size().Len() / 64; tiny < sub.tiny/2 { // most of the scene's bounds hold nothing that shows
+		sub.tiny = tiny
+		box = sub.bounds()
+	}
 	target = *cmp.Or(f.Target, new(box.Center()))
 	c.MinAspect, c.Near, c.Far, c.Intrinsics = float32(aspect(bounds)), 0, 0, Intrinsics{}
 	c.FOV = cmp.Or(f.FOV, c.FOV)
@@ -55,12 +58,12 @@ func (r *Renderer) Fit(ctx context.Context, c *Camera, s *Scene, bounds image.Re
 	x, y := sub.sides(*c, slope)
 	eye := math3d.V3(x.middle(slope.X), y.middle(slope.Y), box.Extend(target).Size().Len())
 	if c.OrthoHeight > 0 {
-		size := max(x.reach(0)/half.X, y.reach(0)/half.Y) * float32(bounds.Dy())
+		size := max(x.halfWidth(0)/half.X, y.halfWidth(0)/half.Y) * float32(bounds.Dy())
 		c.OrthoHeight, eye.Z = cmp.Or(size, eye.Z), 2*eye.Z
 	} else {
 		// The eye stays clear of a subject that points at it, such as a line.
 		nearest := max(x[0].Y, x[1].Y, y[0].Y, y[1].Y) + float32(eye.Z/64)
-		eye.Z = max(x.reach(slope.X)/slope.X, y.reach(slope.Y)/slope.Y, nearest)
+		eye.Z = max(x.halfWidth(slope.X)/slope.X, y.halfWidth(slope.Y)/slope.Y, nearest)
 		// One pair of sides has room to spare. Closing it in on the subject centers that.
 		slope = math3d.V2(x.slopeFrom(eye.Z), y.slopeFrom(eye.Z))
 		x, y = sub.sides(*c, slope)
@@ -74,8 +77,8 @@ func (r *Renderer) Fit(ctx context.Context, c *Camera, s *Scene, bounds image.Re
 // toward their own side, and their Y how far toward the eye.
 type span [2]math3d.Vec2
 
-// reach returns half the width, at the target's depth, between sides of a slope through the points.
-func (s span) reach(slope float32) float32 { return s[0].Add(s[1]).Dot(math3d.V2(1, slope)) / 2 }
+// halfWidth returns half the width, at the target's depth, between sides of a slope through the points.
+func (s span) halfWidth(slope float32) float32 { return s[0].Add(s[1]).Dot(math3d.V2(1, slope)) / 2 }
 
 // middle returns where the middle between those sides is.
 func (s span) middle(slope float32) float32 {
@@ -92,6 +95,7 @@ type subject struct {
 	Framing
 	ctx    context.Context
 	scene  *Scene
+	tiny   float32     // a smaller mesh goes by its box, which spares the vertices of a field of instances
 	origin math3d.Vec3 // of the points that it returns
 	spin   bool        // each point stands for its whole circle about the up axis
 }
@@ -129,7 +133,7 @@ func (sub *subject) sides(c Camera, slope math3d.Vec2) (x, y span) {
 
 // extremes returns the subject's farthest point in each direction, or zero if there is no subject.
 func (sub *subject) extremes(directions []math3d.Vec3) []math3d.Vec3 {
-	best, reach := make([]math3d.Vec3, len(directions)), slices.Repeat([]float32{-infinity}, len(directions))
+	best, distances := make([]math3d.Vec3, len(directions)), slices.Repeat([]float32{-infinity}, len(directions))
 	up, level := upOr(sub.scene.Up), make([]math3d.Vec3, len(directions))
 	for i, d := range directions {
 		level[i] = d.Sub(up.Scale(d.Dot(up))).Normalize()
@@ -146,10 +150,10 @@ func (sub *subject) extremes(directions []math3d.Vec3) []math3d.Vec3 {
 			if sub.spin {
 				p = onAxis.Add(level[i].Scale(radius))
 			}
-			if along := p.Dot(d); along > reach[i] {
+			if along := p.Dot(d); along > distances[i] {
 				farther = true
 				if keep {
-					best[i], reach[i] = p, along
+					best[i], distances[i] = p, along
 				}
 			}
 		}
@@ -164,10 +168,9 @@ func (sub *subject) extremes(directions []math3d.Vec3) []math3d.Vec3 {
 	return best
 }
 
-// visit offers the scene's points. Offering one says whether it matters, and keeps it if told to.
-// A tiny mesh goes by its box, which spares the vertices of a field of instances.
+// visit offers the points of what shows. Offering one says whether it matters, and keeps it if told to.
 func (sub *subject) visit(offer func(p math3d.Vec3, keep bool) bool) {
-	sections, tiny := sub.scene.Sections, sub.scene.Bounds().Size().Len()/64
+	sections := sub.scene.Sections
 	offerCorners := func(b math3d.Box, m math3d.Mat4, keep bool) (matters bool) {
 		for corner := range 8 {
 			matters = offer(m.Point(b.Corner(corner)), keep) || matters
@@ -176,26 +179,41 @@ func (sub *subject) visit(offer func(p math3d.Vec3, keep bool) bool) {
 	}
 	matters := func(b math3d.Box) bool { return offerCorners(b, math3d.Identity(), false) }
 	var polygon, spare []math3d.Vec3
-	offerUncut := func(body *world.Body, list *spatial.Mesh, fence math3d.Box) {
-		for _, t := range body.Within(list, matters) {
-			polygon = slices.Compact(append(polygon[:0], t.A, t.B, t.C))
-			stray := len(polygon) == 1 && !fence.Contains(t.A)
-			for _, plane := range sections {
-				polygon, spare = plane.ClipPolygon(spare[:0], polygon), polygon
-			}
-			for i := 0; i < len(polygon) && !stray; i++ {
-				offer(polygon[i], true)
-			}
+	offerElement := func(t math3d.Triangle) {
+		polygon = slices.Compact(append(polygon[:0], t.A, t.B, t.C))
+		for _, plane := range sections {
+			polygon, spare = plane.ClipPolygon(spare[:0], polygon), polygon
+		}
+		for _, corner := range polygon {
+			offer(corner, true)
 		}
 	}
+	var shows []bool
 	for body := range sub.scene.root.shownBodies() {
 		g, place := body.Geometry, body.WorldFromMesh
+		if !offerCorners(g.Bounds, place, false) {
+			continue
+		}
+		shows = slices.AppendSeq(shows[:0], body.PrimitivesShow())
+		if !slices.Contains(shows, true) {
+			continue
+		}
 		box := g.Bounds.Transform(place)
 		cut := slices.ContainsFunc(sections, func(p math3d.Plane) bool { return !p.Flip().ExcludesBox(box) })
-		if byBox := !cut && box.Size().Len() < tiny; offerCorners(g.Bounds, place, byBox) && !byBox {
-			fence := strayFence(g).Transform(place)
-			offerUncut(body, &g.Triangles, fence)
-			offerUncut(body, &g.LinesAndPoints, fence)
+		if size := box.Size().Len(); size > 0 && size < sub.tiny && !cut {
+			offerCorners(g.Bounds, place, true)
+			continue
+		}
+		for i, t := range body.Within(&g.Triangles, matters) {
+			if primitive, _ := g.Triangles.Locate(i); shows[primitive] && t.A != t.B && t.B != t.C && t.C != t.A {
+				offerElement(t)
+			}
+		}
+		fence := strayFence(g).Transform(place)
+		for i, t := range body.Within(&g.LinesAndPoints, matters) {
+			if primitive, _ := g.LinesAndPoints.Locate(i); shows[primitive] && (t.A != t.C || fence.Contains(t.A)) {
+				offerElement(t)
+			}
 		}
 	}
 }

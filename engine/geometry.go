@@ -10,7 +10,7 @@ type geometry struct {
 	world.Geometry
 	measured bool
 	users    []*Node
-	reach    poseReach
+	bounder  poseBounder
 }
 
 // measureAtRest measures a node's own mesh, unless a sync that was cut short has.
@@ -20,7 +20,7 @@ func (g *geometry) measureAtRest() {
 	}
 	g.Measure(g.Mesh.Validate())
 	if g.Err == nil {
-		g.reach.measure(g.Mesh)
+		g.bounder.measure(g.Mesh)
 	}
 	g.measured = true
 }

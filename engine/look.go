@@ -31,6 +31,7 @@ const (
 
 // Options returns all that draws a scene in the look, from any camera.
 func (l Look) Options() render.Options {
+	const fill = 0.4
 	ink := render.RGB(0.02, 0.02, 0.02) // lines are not lit, and must show on surfaces and on the background
 	switch l {
 	case Studio:
@@ -39,7 +40,7 @@ func (l Look) Options() render.Options {
 			Background: render.Solid, BackgroundColor: render.SRGB(color.NRGBA{0xdf, 0xe1, 0xe5, 0xff}), // shows shadows, and white models too
 			Paint:    render.Paint{Surfaces: render.RGB(0.52, 0.27, 0.15), Lines: ink},
 			Lighting: render.Lighting{BuiltInRotation: math.Pi / 8}, // toward the camera, so that the shadow falls behind
-			Metering: render.Metering{Mode: render.MeterLightsAndInteriors, Fill: 0.4},
+			Metering: render.Metering{Mode: render.MeterLightsAndInteriors, Fill: fill},
 		}
 	case Technical:
 		return render.Options{
@@ -50,7 +51,7 @@ func (l Look) Options() render.Options {
 			Metering: render.Metering{Mode: render.MeterBlownOut},
 		}
 	}
-	return render.Options{Metering: render.Metering{Mode: render.MeterBlownOut}}
+	return render.Options{Metering: render.Metering{Mode: render.MeterBlownOut, Fill: fill}}
 }
 
 // Framing returns how the look fills a picture, for [Renderer.Fit]. The plain look has none: its

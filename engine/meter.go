@@ -69,8 +69,7 @@ func (r *Renderer) hasSafeEnvironment(s *Scene) bool {
 
 // isBlownOut reports whether the scene's light would burn a picture out at an exposure of 1.
 func (r *Renderer) isBlownOut(ctx context.Context, s *Scene, c Camera, bounds image.Rectangle) (bool, error) {
-	// A quarter of the model may be a stop too bright, or its glints far more.
-	const tolerated = 0.25
+	const tolerated = 0.2 // a fifth of the model may be a stop too bright, or its glints far more
 	o := r.Options
 	o.Shading, o.Shadows = render.PBR, false // shadows are costly and only darken, so most pictures pass without
 	lit, err := r.meter.read(ctx, o, s, c, bounds)
@@ -113,8 +112,11 @@ func (s *Scene) surrounds(point math3d.Vec3) bool {
 	}
 	box := math3d.EmptyBox()
 	for body := range s.root.shownBodies() {
-		if body.Geometry.Triangles.Len() > 0 {
-			box = box.Union(body.Box)
+		for shows := range body.PrimitivesShow() {
+			if shows && body.Geometry.Triangles.Len() > 0 {
+				box = box.Union(body.Box)
+				break
+			}
 		}
 	}
 	return box.Contains(point)
@@ -132,7 +134,8 @@ type reading struct {
 	// highlights is the level that a fiftieth of them exceed. That leaves out glints and small lamps.
 	highlights float32
 	mean       float32
-	// overexposure is the mean number of stops by which they exceed white.
+	// overexposure is the mean number of stops by which they exceed twice white, up to which
+	// the tone map keeps colors.
 	overexposure float32
 }
 
@@ -161,8 +164,8 @@ func (m *lightMeter) read(ctx context.Context, o render.Options, s *Scene, c Cam
 		if p.W > 0.1 {
 			level := max(p.X, p.Y, p.Z) / p.W
 			m.levels, sum = append(m.levels, level), sum+float64(level)
-			if level > 1 {
-				stops += fmath.Log2(float64(level))
+			if level > 2 {
+				stops += fmath.Log2(float64(level)) - 1
 			}
 		}
 	}

@@ -145,7 +145,7 @@ func (n *Node) fit() {
 		w.Place(n.slot, &instance, &g.Geometry, nil)
 	default:
 		pose := world.Pose{Joints: n.pose.joints(), Weights: n.pose.weights, Skinned: n.pose.skin != nil}
-		pose.Box, pose.Bounded = g.reach.bounds(pose.Joints, pose.Weights, g.Bounds)
+		pose.Box, pose.Bounded = g.bounder.bounds(pose.Joints, pose.Weights, g.Bounds)
 		if pose.Skinned {
 			instance.WorldFromMesh = skinSpace(&n.world)
 		} else {

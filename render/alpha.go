@@ -2,6 +2,8 @@ package render
 
 import (
 	"cmp"
+	"context"
+	"slices"
 
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render/internal/pipeline"
@@ -38,6 +40,32 @@ func (p *Primitive) Covers(m *Material, triangle int, barycentric math3d.Vec3) b
 		alpha *= texture.AlphaAt(t.Image, t.sampler(), set.U.Dot(uv)+set.Offset.X, set.V.Dot(uv)+set.Offset.Y)
 	}
 	return alpha >= m.cutoff()
+}
+
+// Shows reports whether any of p may show with material m. It is false where the material's color,
+// its map or all the vertices' colors are so transparent that nothing is left.
+func (p *Primitive) Shows(m *Material) bool {
+	if m == nil || m.AlphaMode == Opaque || m.Shader != nil || m.Cutout != nil {
+		return true
+	}
+	least := m.cutoff() / m.baseColor(len(p.Colors) > 0).A
+	return least <= 1 &&
+		(len(p.Colors) == 0 || slices.ContainsFunc(p.Colors, func(c Color) bool { return c.A >= least })) &&
+		(!m.BaseColorMap.present() || m.BaseColorMap.Texture.hasAlphaOf(least))
+}
+
+// hasAlphaOf reports whether any texel has at least some alpha. Few images need more than a glance.
+func (t *Texture) hasAlphaOf(least float32) bool {
+	for i, step := range [...]int{32, 1} {
+		peak, _ := t.peakAlpha[i].Get(context.Background(), t.version, func(peak *float32) error { // it cannot end
+			*peak = texture.PeakAlpha(t.Image, step)
+			return nil
+		})
+		if *peak >= least {
+			return true
+		}
+	}
+	return false
 }
 
 // cutoff returns the least alpha at which a surface that is not opaque counts as being there.

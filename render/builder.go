@@ -71,7 +71,7 @@ func (b *frameBuilder) build(run *pipeline.Runner, o *Options, f *Frame, size im
 	}
 	b.addCaps(run, prepared.Model(o.Shading))
 	if o.Shadows || o.Ground {
-		b.addCasters(run, f)
+		b.addCasters(run, f, o.Ground)
 	}
 	if o.Ground && out.CasterBounds.Diagonal() > 0 {
 		out.Floor = pipeline.NewFloor(out.CasterBounds, math3d.Upright(f.up()), f.up(), o.Shadows && o.Softness == 0)
@@ -95,18 +95,6 @@ func (b *frameBuilder) release() {
 	b.frame = pipeline.Frame{Items: old.Items[:0], Casters: old.Casters[:0], Lights: old.Lights[:0]}
 }
 
-func (b *frameBuilder) addCasters(run *pipeline.Runner, f *Frame) {
-	casters := f.casters()
-	b.frame.CasterBounds.Box = math3d.EmptyBox()
-	b.stale.prepare(run, casters)
-	for i := range casters {
-		if c := &casters[i]; c.Mesh != nil && !c.Helper && !c.Shadowless {
-			b.frame.Casters = b.appendItems(run, b.frame.Casters, c, prepared.DepthOnly)
-			b.frame.CasterBounds.Add(c.Mesh.Bounds().Transform(c.WorldFromMesh))
-		}
-	}
-}
-
 // appendItems appends an item for each of an instance's primitives.
 func (b *frameBuilder) appendItems(run *pipeline.Runner, items []pipeline.Item, in *Instance, model prepared.Model) []pipeline.Item {
 	if in.Mesh == nil || run.Err() != nil {
@@ -118,7 +106,11 @@ func (b *frameBuilder) appendItems(run *pipeline.Runner, items []pipeline.Item, 
 	}
 	for i, primitive := range in.Mesh.Primitives {
 		g := &geometries[i]
-		if primitive == nil || len(g.Triangles) == 0 || model == prepared.DepthOnly && g.Segments {
+		if primitive == nil || len(g.Triangles) == 0 {
+			continue
+		}
+		material := b.painter.materialOf(in, primitive)
+		if model == prepared.DepthOnly && (g.Segments || !primitive.Shows(material)) {
 			continue
 		}
 		worldFromMesh := &in.WorldFromMesh
@@ -136,7 +128,7 @@ func (b *frameBuilder) appendItems(run *pipeline.Runner, items []pipeline.Item, 
 			run.Fail(errors.New("a frame cannot hold more than 2³¹ triangles"))
 			return items
 		}
-		p := b.programs.get(b.styleOf(&it, b.painter.materialOf(in, primitive), model), primitive)
+		p := b.programs.get(b.styleOf(&it, material, model), primitive)
 		it.Program, p.Surface.MaxStretch = &p.Program, b.maxStretch
 		b.frame.Transmissive = b.frame.Transmissive || p.Surface.Has(shade.Transmission)
 		if p.material.Shader != nil {

@@ -43,8 +43,9 @@ type Texture struct {
 	// LinearColor makes maps of color read the image as linear light, not as sRGB.
 	LinearColor bool
 
-	version  derived.Version
-	packings prepared.Packings
+	version   derived.Version
+	packings  prepared.Packings
+	peakAlpha [2]derived.Cache[float32] // among a few texels, and among all
 }
 
 // Changed tells the renderer that the texture's fields or pixels have changed.

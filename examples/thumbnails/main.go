@@ -92,6 +92,11 @@ func (s *service) thumbnail(ctx context.Context, body io.Reader, size int) (imag
 		return nil, err
 	}
 	img := image.NewNRGBA(image.Rect(0, 0, size, size))
-	r := engine.Renderer{Options: render.Options{Background: render.Solid, MemoryBytes: s.limits.MemoryBytes}} // transparent
-	return img, r.Render(ctx, img, scene, engine.Frame(scene))
+	r := engine.Renderer{Options: render.Options{MemoryBytes: s.limits.MemoryBytes}}
+	camera, err := r.Present(ctx, engine.Studio, scene, img.Bounds())
+	if err != nil {
+		return nil, err
+	}
+	r.BackgroundColor = render.Color{} // transparent
+	return img, r.Render(ctx, img, scene, camera)
 }

@@ -101,3 +101,14 @@ func (b *Body) source(primitive int) (*render.Primitive, *render.Material) {
 	}
 	return p, p.Material
 }
+
+// PrimitivesShow yields, for each of the geometry's primitives, what [render.Primitive.Shows] says.
+func (b *Body) PrimitivesShow() iter.Seq[bool] {
+	return func(yield func(bool) bool) {
+		for i := range b.Geometry.topologies {
+			if p, m := b.source(i); !yield(p != nil && p.Shows(m)) {
+				return
+			}
+		}
+	}
+}

@@ -16,6 +16,21 @@ func AlphaAt(img image.Image, s Sampler, u, v float32) float32 {
 	return mix(mix(at(x0, y0), at(x1, y0), right), mix(at(x0, y1), at(x1, y1), right), down) / 255
 }
 
+// PeakAlpha returns the greatest alpha among every step-th texel of every step-th row. An empty
+// image is opaque.
+func PeakAlpha(img image.Image, step int) float32 {
+	if _, err := (Layout{Color: img}).size(); err != nil {
+		return 1
+	}
+	bounds, peak := img.Bounds(), uint32(0)
+	for y := bounds.Min.Y; y < bounds.Max.Y && peak < 255; y += step {
+		for x := bounds.Min.X; x < bounds.Max.X; x += step {
+			peak = max(peak, pixelOf(img.At(x, y))>>24)
+		}
+	}
+	return float32(peak) / 255
+}
+
 // around returns the two of size texels that u lies between, and the weight of the second.
 func around(u float32, size int, mode Wrap, filter Filter) (first, second int, weight float32) {
 	i, weight := between(wrap(u, mode), int32(size))

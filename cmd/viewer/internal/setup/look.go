@@ -105,6 +105,8 @@ func (s *Stage) applyLightFlags(o *render.Options) {
 	switch {
 	case c.Windowless() && c.Output == "" && c.Bench == 0: // nothing will show the light
 		o.Metering = render.Metering{}
+	case c.AutoExposure && o.Metering.Mode == render.MeterBlownOut: // it is only a factor, as linear outputs need
+		o.Metering = render.Metering{Mode: render.MeterEverything}
 	case c.AutoExposure:
 		o.Metering.Mode = render.MeterEverything
 	case c.Render.Exposure > 0:

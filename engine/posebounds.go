@@ -8,9 +8,9 @@ import (
 	"github.com/facet/facet/render"
 )
 
-// A poseReach bounds any pose of a mesh without a look at its vertices. A skinned vertex is a
+// A poseBounder bounds any pose of a mesh without a look at its vertices. A skinned vertex is a
 // weighted mean of where its joints alone would take it, so it is within the union of their boxes.
-type poseReach struct {
+type poseBounder struct {
 	joints  []jointBox   // in order
 	targets []math3d.Box // around each morph target's offsets
 	rigid   bool         // some primitive follows no joint
@@ -25,8 +25,8 @@ type jointBox struct {
 	box   math3d.Box
 }
 
-func (r *poseReach) measure(mesh *render.Mesh) {
-	*r = poseReach{joints: r.joints[:0], targets: r.targets[:0], leastSum: 1, greatestSum: 1}
+func (r *poseBounder) measure(mesh *render.Mesh) {
+	*r = poseBounder{joints: r.joints[:0], targets: r.targets[:0], leastSum: 1, greatestSum: 1}
 	var boxes []math3d.Box
 	for _, p := range mesh.Primitives {
 		for i, target := range p.Targets {
@@ -51,7 +51,7 @@ func (r *poseReach) measure(mesh *render.Mesh) {
 }
 
 // addInfluences extends each joint's box by the primitive's vertices that it moves.
-func (r *poseReach) addInfluences(boxes []math3d.Box, p *render.Primitive) []math3d.Box {
+func (r *poseBounder) addInfluences(boxes []math3d.Box, p *render.Primitive) []math3d.Box {
 	for i, position := range p.Positions {
 		var sum float32
 		for _, set := range p.Influences {
@@ -63,7 +63,8 @@ func (r *poseReach) addInfluences(boxes []math3d.Box, p *render.Primitive) []mat
 				for joint >= len(boxes) {
 					boxes = append(boxes, math3d.EmptyBox())
 				}
-				if boxes[joint], sum = boxes[joint].Extend(position), sum+weight; weight < 0 {
+				boxes[joint], sum = boxes[joint].Extend(position), sum+weight
+				if weight < 0 {
 					r.leastSum = -1
 				}
 			}
@@ -75,7 +76,7 @@ func (r *poseReach) addInfluences(boxes []math3d.Box, p *render.Primitive) []mat
 
 // bounds returns a box around what [render.Mesh.Deform] makes of a mesh with the given bounds at
 // rest. It reports false if only the vertices can tell, or Deform would fail.
-func (r *poseReach) bounds(joints []math3d.Mat4, weights []float32, rest math3d.Box) (box math3d.Box, ok bool) {
+func (r *poseBounder) bounds(joints []math3d.Mat4, weights []float32, rest math3d.Box) (box math3d.Box, ok bool) {
 	var morph math3d.Box
 	for i := range min(len(weights), len(r.targets)) {
 		morph = minkowskiSum(morph, scaled(r.targets[i], weights[i]))
