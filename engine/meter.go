@@ -20,7 +20,7 @@ import (
 func (r *Renderer) Meter(ctx context.Context, s *Scene, c Camera, bounds image.Rectangle) (float32, error) {
 	const (
 		darkest, brightest = 0.25, 0.9 // what glows may have no base color, and white needs room for its highlights
-		middleGray         = 0.18
+		middleGray = 0.3
 		interiorGain       = 4 // at most
 	)
 	o := r.Options
