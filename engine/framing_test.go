@@ -3,6 +3,7 @@ package engine
 import (
 	"image"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/facet/facet/math3d"
@@ -123,5 +124,86 @@ func TestTheNearPlaneCutsNothingClose(t *testing.T) {
 	picture(t, r, s, Camera{Position: v3(0, 0, 0.005)}, 32, 32)
 	if ids := r.Buffers.IDs; ids[16*32+16].Instance != 1 || ids[31*32].Instance != 2 || ids[0].Instance != -1 {
 		t.Errorf("the ball, the ground and the sky show %v, %v and %v", ids[16*32+16], ids[31*32], ids[0])
+	}
+}
+
+func TestTheStudioCentersTheModelItself(t *testing.T) {
+	cloud := &render.Primitive{Topology: render.Points, Positions: NewSphere(1, 60, nil).Primitives[0].Positions}
+	cloud.Positions = append(cloud.Positions, v3(2000, 50, 0), v3(-300, 900, 1500), v3(0, -200, -2000))
+	for name, mesh := range map[string]*render.Mesh{"post": NewBox(v3(1, 20, 1), nil), "slab": NewBox(v3(9, 1, 4), nil), "cloud": meshOf("", cloud)} {
+		s, r := sceneOf(NewNode("", mesh)), withBuffers()
+		c, err := r.Present(t.Context(), Studio, s, image.Rect(0, 0, 100, 100))
+		check(t, err)
+		picture(t, r, s, c, 100, 100)
+		var shown image.Rectangle
+		for i, id := range r.Buffers.IDs {
+			if id.Instance >= 0 {
+				shown = shown.Union(image.Rect(i%100, i/100, i%100+1, i/100+1))
+			}
+		}
+		if span := max(shown.Dx(), shown.Dy()); span < 85 || span > 91 || middle(shown).Sub(math3d.V2(50, 50)).Len() > 1.5 {
+			t.Errorf("the %s covers %v", name, shown)
+		}
+	}
+}
+
+func TestWhatDoesNotShowDecidesNeitherFramingNorGround(t *testing.T) {
+	white, faint := render.RGB(1, 1, 1), image.NewNRGBA(image.Rect(0, 0, 2, 2))
+	faint.Pix[3] = 100
+	card := func(m render.Material) *Node { return nodeAt("", NewPlane(900, 900, &m), v3(0, -3, 0)) }
+	cleared, shrunk, cut := card(render.Material{BaseColor: white, AlphaMode: render.Blend}), card(render.Material{}), nodeAt("", NewBox(one, nil), v3(9, -3, 0))
+	p := cleared.Mesh().Primitives[0]
+	p.Colors = slices.Repeat([]render.Color{{R: 1}}, len(p.Positions))
+	shrunk.SetScale(math3d.Vec3{})
+	ball := func(others ...*Node) *Scene {
+		s := sceneOf(append([]*Node{NewNode("", NewSphere(1, 12, nil))}, others...)...)
+		s.Sections = []math3d.Plane{math3d.PlaneAt(v3(5, 0, 0), v3(-1, 0, 0))}
+		return s
+	}
+	want := presented(t, Studio, ball(), 32)
+	for name, n := range map[string]*Node{
+		"a clear color":  card(render.Material{BaseColor: render.Color{R: 1}, AlphaMode: render.Blend}),
+		"a clear map":    card(render.Material{BaseColor: white, AlphaMode: render.Blend, BaseColorMap: render.Map{Texture: &render.Texture{Image: image.NewNRGBA(faint.Rect)}}}),
+		"a mask":         card(render.Material{BaseColor: white, AlphaMode: render.Mask, BaseColorMap: render.Map{Texture: &render.Texture{Image: faint}}}),
+		"clear vertices": cleared, "a scale of zero": shrunk, "a section": cut,
+	} {
+		for i, got := range presented(t, Studio, ball(n), 32).Pix {
+			if abs(float32(got)-float32(want.Pix[i])) > 2 {
+				t.Errorf("with %s, pixel %d has %d for %d", name, i/4, got, want.Pix[i])
+				break
+			}
+		}
+	}
+}
+
+func TestOneTexelMakesASurfaceShow(t *testing.T) {
+	img := image.NewNRGBA(image.Rect(0, 0, 70, 70))
+	m := render.NewTexturedMaterial(img)
+	m.AlphaMode = render.Mask
+	p := NewPlane(1, 1, m).Primitives[0]
+	before := p.Shows(m)
+	img.Pix[img.PixOffset(41, 67)+3] = 200
+	m.BaseColorMap.Texture.Changed()
+	if before || !p.Shows(m) {
+		t.Errorf("it shows without the texel: %v, and with it: %v", before, p.Shows(m))
+	}
+}
+
+func TestATiltedModelStandsOnTheGround(t *testing.T) {
+	for _, up := range []math3d.Vec3{{Y: 1}, {Z: -1}} {
+		// The darkness of the ground under a ball tells how far below it that is.
+		shadow := func(turn float32) float32 {
+			ball := NewNode("", NewSphere(1, 48, nil))
+			ball.SetRotation(math3d.AxisAngle(v3(1, 0, 0), turn))
+			s, r := sceneOf(ball), &Renderer{Options: render.Options{Ground: true, Background: render.Solid}}
+			s.Up = up
+			c := Camera{Position: v3(9, 0, 0).Add(up), OrthoHeight: 4}
+			c.LookAt(up.Neg(), up)
+			img := picture(t, r, s, c, 40, 40)
+			return float32(img.NRGBAAt(20, 21).A)
+		}
+		if upright, tilted := shadow(0), shadow(math.Pi/4); upright < 60 || tilted < 0.8*upright {
+			t.Errorf("with %v up, the ground at the ball's foot has an alpha of %v, and of %v if it is tilted", up, upright, tilted)
+		}
 	}
 }

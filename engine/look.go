@@ -7,10 +7,7 @@ import (
 	"image/color"
 	"math"
 	"slices"
-	"sync"
 
-	"github.com/facet/facet/internal/fmath"
-	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render"
 )
 
@@ -39,7 +36,7 @@ func (l Look) Options() render.Options {
 			Occlusion: true, Anisotropy: 16, Shadows: true, Softness: 1, Ground: true,
 			Background: render.Solid, BackgroundColor: render.SRGB(color.NRGBA{0xdf, 0xe1, 0xe5, 0xff}), // shows shadows, and white models too
 			Paint:    render.Paint{Surfaces: render.RGB(0.52, 0.27, 0.15), Lines: ink},
-			Lighting: render.Lighting{BuiltInRotation: math.Pi / 8}, // toward the camera, so that the shadow falls behind
+			Lighting: render.Lighting{Daylight: render.DaylightIndoors, BuiltInRotation: math.Pi / 8}, // turned so that the shadow falls behind
 			Metering: render.Metering{Mode: render.MeterLightsAndInteriors, Fill: fill},
 		}
 	case Technical:
@@ -86,19 +83,3 @@ func (r *Renderer) Present(ctx context.Context, look Look, s *Scene, bounds imag
 	}
 	return c, err
 }
-
-// evenLight has no highlight and no dark side, and gives faces that meet at right angles
-// different shades: the top is brightest, then the front and back, then the sides.
-var evenLight = sync.OnceValue(func() *render.Environment {
-	const width, height = 64, 32
-	var rgb []float32
-	for i := range width * height {
-		radius, y := fmath.Sincos(math.Pi * (float64(i/width) + 0.5) / height)
-		z, x := fmath.Sincos(2 * math.Pi * ((float64(i%width-width/2) + 0.5) / width))
-		d := math3d.V3(float32(radius*x), float32(y), float32(radius*z))
-		light := d.Dot(math3d.V3(-0.03, 0.45, 0.04)) + d.Mul(d).Dot(math3d.V3(0.26, 0.78, 1.18))
-		rgb = append(rgb, light, light, light)
-	}
-	environment, _ := render.NewEnvironment(context.Background(), width, height, rgb) // only a context or a size could fail it
-	return environment
-})

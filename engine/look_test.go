@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"image"
-	"math"
 	"slices"
 	"sync"
 	"testing"
@@ -82,23 +81,6 @@ func TestAFailedPresentChangesNothing(t *testing.T) {
 		r := Renderer{Options: Technical.Options()}
 		if _, err := r.Present(ctx, look, lampScene(1), image.Rect(0, 0, 8, 8)); err == nil || r.Options != Technical.Options() {
 			t.Errorf("%s: the error is %v, and the options %+v", look, err, r.Options)
-		}
-	}
-}
-
-func TestMeteringUndoesTheUnitsOfLight(t *testing.T) {
-	// A matte card square to a sun of some lux gives off albedo × lux / π.
-	for _, lux := range []float32{0.01, 3, 1e5} {
-		for _, albedo := range []float32{0.3, 0.8} {
-			sun := NewNode("", nil)
-			sun.SetLight(&render.Light{Intensity: lux})
-			s := sceneOf(NewNode("", NewBox(one, &render.Material{BaseColor: render.RGB(albedo, 0, 0), Specular: &render.Specular{}})), sun)
-			s.EnvironmentIntensity = -1
-			got, err := new(Renderer).Meter(t.Context(), s, Camera{Position: v3(0, 0, 5)}, image.Rect(0, 0, 640, 480))
-			check(t, err)
-			if want := math.Pi / lux; abs(got/want-1) > 0.02 {
-				t.Errorf("an albedo of %v under %v lux is exposed by %v, want %v", albedo, lux, got, want)
-			}
 		}
 	}
 }

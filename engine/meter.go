@@ -7,7 +7,6 @@ import (
 	"image/draw"
 	"slices"
 
-	"github.com/facet/facet/engine/internal/world"
 	"github.com/facet/facet/internal/fmath"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render"
@@ -20,8 +19,8 @@ import (
 func (r *Renderer) Meter(ctx context.Context, s *Scene, c Camera, bounds image.Rectangle) (float32, error) {
 	const (
 		darkest, brightest = 0.25, 0.9 // what glows may have no base color, and white needs room for its highlights
-		middleGray = 0.3
-		interiorGain       = 4 // at most
+		interiorMean       = 0.3       // middle gray, once occlusion and the tone map have taken their share
+		interiorGain       = 4         // at most
 	)
 	o := r.Options
 	o.Shading = render.PBR
@@ -32,8 +31,8 @@ func (r *Renderer) Meter(ctx context.Context, s *Scene, c Camera, bounds image.R
 	o.Shading, o.Shadows = render.Unlit, false
 	color, err := r.meter.read(ctx, o, s, c, bounds)
 	exposure := min(max(color.highlights, darkest), brightest) / light.highlights
-	if s.surrounds(c.Position) {
-		exposure = max(exposure, min(middleGray/light.mean, brightest/light.highlights, interiorGain*exposure))
+	if s.Surrounds(c.Position) {
+		exposure = max(exposure, min(interiorMean/light.mean, brightest/light.highlights, interiorGain*exposure))
 	}
 	return exposure, err
 }
@@ -44,10 +43,9 @@ func (r *Renderer) AutoExposure(ctx context.Context, s *Scene, c Camera, bounds 
 	if _, err := s.snapshotWithin(ctx, r.Threads); err != nil {
 		return 0, err
 	}
-	mode := r.Metering.Mode
-	lights := !r.Lighting.NoLights && slices.ContainsFunc(s.lights, func(n *Node) bool { return n.layer&world.Hidden == 0 })
+	mode, lights := r.Metering.Mode, s.hasLights(r.Lighting)
 	switch {
-	case mode == render.MeterEverything, mode == render.MeterLightsAndInteriors && (lights || s.surrounds(c.Position)):
+	case mode == render.MeterEverything, mode == render.MeterLightsAndInteriors && (lights || s.Surrounds(c.Position)):
 		return r.Meter(ctx, s, c, bounds)
 	case mode == render.MeterNothing, !lights && r.hasSafeEnvironment(s):
 		return 0, nil
@@ -86,9 +84,11 @@ func (r *Renderer) isBlownOut(ctx context.Context, s *Scene, c Camera, bounds im
 	return lit.overexposure-glow.overexposure > tolerated, err
 }
 
-// metered returns the options with the exposure and the fill light that their Metering asks for.
-func (r *Renderer) metered(ctx context.Context, dst draw.Image, s *Scene, c Camera) (o render.Options, err error) {
+// optionsFor returns the options with all that depends on the scene and the camera settled: the
+// daylight, the exposure and the fill light.
+func (r *Renderer) optionsFor(ctx context.Context, dst draw.Image, s *Scene, c Camera) (o render.Options, err error) {
 	o = r.Options
+	o.Lighting = r.lighting(s, c.Position)
 	_, linear := dst.(*render.LinearImage)
 	if m := o.Metering.Mode; o.Exposure != 0 || m == render.MeterNothing || m == render.MeterBlownOut && linear {
 		return o, nil
@@ -102,24 +102,6 @@ func (r *Renderer) metered(ctx context.Context, dst draw.Image, s *Scene, c Came
 		o.Lighting.Intensity = max(1, o.Metering.Fill/cmp.Or(o.Exposure, 1))
 	}
 	return o, err
-}
-
-// surrounds reports whether a point is within the box around the surfaces that show.
-func (s *Scene) surrounds(point math3d.Vec3) bool {
-	snapshot := s.snapshot()
-	if !snapshot.Extent(world.Shown).Contains(point) {
-		return false
-	}
-	box := math3d.EmptyBox()
-	for body := range s.root.shownBodies() {
-		for shows := range body.PrimitivesShow() {
-			if shows && body.Geometry.Triangles.Len() > 0 {
-				box = box.Union(body.Box)
-				break
-			}
-		}
-	}
-	return box.Contains(point)
 }
 
 // A lightMeter measures light in small pictures. It keeps its memory from one to the next.

@@ -45,7 +45,10 @@ func (r *Renderer) Render(ctx context.Context, dst draw.Image, s *Scene, c Camer
 	if dst == nil || s == nil {
 		return errors.New("engine: Render needs a picture and a scene")
 	}
-	options, err := r.metered(ctx, dst, s, c)
+	if _, err := s.snapshotWithin(ctx, r.Threads); err != nil {
+		return err
+	}
+	options, err := r.optionsFor(ctx, dst, s, c)
 	if err != nil {
 		return err
 	}
@@ -78,10 +81,7 @@ const cullMargin = 32
 
 // compose fills in r.frame.
 func (r *Renderer) compose(ctx context.Context, s *Scene, c Camera, bounds image.Rectangle) error {
-	snapshot, err := s.snapshotWithin(ctx, r.Threads)
-	if err != nil {
-		return err
-	}
+	snapshot := s.snapshot()
 	if len(s.broken) > 0 {
 		return s.broken[0].fault()
 	}

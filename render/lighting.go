@@ -14,7 +14,22 @@ type Lighting struct {
 	BuiltInRotation float32
 	// NoLights leaves out the scene's lights.
 	NoLights bool
+	// Daylight says where a high sun takes the built-in environment's place, in a scene that has no
+	// light of its own. Like [Metering], it is for the renderer of package engine.
+	Daylight Daylight
 }
+
+// Daylight says which pictures are lit by a high sun. It gets into buildings, as the built-in
+// environment's lamps do not.
+type Daylight uint8
+
+// The choices of daylight.
+const (
+	NoDaylight Daylight = iota
+	// DaylightIndoors lights the pictures whose eye the scene surrounds.
+	DaylightIndoors
+	DaylightAlways
+)
 
 // applyTo returns a frame with its light changed.
 func (l Lighting) applyTo(f Frame) Frame {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/facet/facet/engine"
 	"github.com/facet/facet/engine/load"
+	"github.com/facet/facet/math3d"
 )
 
 const (
@@ -118,6 +119,32 @@ func TestALookIsTheLibrarys(t *testing.T) {
 	}
 }
 
+func TestAnInteriorIsTheLibrarys(t *testing.T) {
+	inFolder(t)
+	putFiles(t, map[string]string{"tent.obj": strings.ReplaceAll(wedge, "f 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4", "f 1 2 3\nf 1 4 2\nf 1 3 4\nf 2 4 3")})
+	scene, err := load.File("tent.obj")
+	must(t, err)
+	camera := engine.Camera{Position: math3d.V3(0.25, 0.25, 0.25)}
+	camera.LookAt(math3d.Vec3{}, scene.Up)
+	if !scene.Surrounds(camera.Position) {
+		t.Fatal("the camera should be inside")
+	}
+	for _, look := range []engine.Look{engine.Plain, engine.Studio, engine.Technical} {
+		got := decode(t, succeed(t, "tent.obj -q --size 24x18 --eye 0.25,0.25,0.25 --target 0,0,0 -o - --look "+string(look)))
+		presenting, want := new(engine.Renderer), image.NewNRGBA(got.Bounds())
+		_, err := presenting.Present(t.Context(), look, scene, want.Rect)
+		must(t, err)
+		for _, r := range []*engine.Renderer{presenting, {Options: look.Options()}} {
+			must(t, r.Render(t.Context(), want, scene, camera))
+			for i := range 24 * 18 {
+				if a, b := pixel(got, i%24, i/24), want.NRGBAAt(i%24, i/24); a != b {
+					t.Fatalf("%s: pixel %d is %v, and %v from the library", look, i, a, b)
+				}
+			}
+		}
+	}
+}
+
 func TestEachPartOfALookHasAFlag(t *testing.T) {
 	inFolder(t)
 	putFiles(t, map[string]string{"dots.obj": "v 0 0 0\nv 0.1 0 1\nv 1 1 0\n"})
@@ -202,6 +229,11 @@ func TestExposure(t *testing.T) {
 		if got := pixel(decode(t, succeed(t, line+flags)), 8, 8); got.R < 200 || got.G > 100 {
 			t.Errorf("with %s the red card is %v", flags, got)
 		}
+	}
+	succeed(t, "sunny.gltf --size 16x16 -o default.npy")
+	succeed(t, "sunny.gltf --size 16x16 -o one.npy --exposure 1")
+	if read(t, "default.npy") != read(t, "one.npy") {
+		t.Error("the plain look should not expose a linear output")
 	}
 }
 

@@ -29,17 +29,23 @@ func (s *Stage) SetLook(ctx context.Context, look engine.Look) error {
 // SetEnvironment lights the scene as --env does, in all looks.
 func (s *Stage) SetEnvironment(ctx context.Context, environment *render.Environment) error {
 	s.Environment = environment
-	o := s.options(s.Look)
-	s.Options.Lighting, s.Options.Metering = o.Lighting, o.Metering
 	return s.expose(ctx)
 }
 
 // NextLook returns the look that follows the stage's, in a circle.
 func (s *Stage) NextLook() engine.Look { return looks[(slices.Index(looks, s.Look)+1)%len(looks)] }
 
-// expose holds one exposure for the whole sequence: the least that any of a few of its frames needs.
+// expose holds one light for the whole sequence, that of its first frame, and one exposure: the
+// least that any of a few of its frames needs.
 func (s *Stage) expose(ctx context.Context) error {
-	c := s.config
+	c, fresh := s.config, s.options(s.Look)
+	s.Options.Lighting, s.Options.Metering = fresh.Lighting, fresh.Metering
+	if l := &s.Options.Lighting; l.Daylight == render.DaylightIndoors && c.Windowless() {
+		l.Daylight = render.NoDaylight
+		if s.Scene.Surrounds(s.Frame(0).Position) {
+			l.Daylight = render.DaylightAlways
+		}
+	}
 	if s.Options.Exposure != 0 || s.Options.Metering.Mode == render.MeterNothing {
 		return nil
 	}
@@ -53,9 +59,8 @@ func (s *Stage) expose(ctx context.Context) error {
 		}
 		exposures[i], metered = cmp.Or(exposure, 1), metered || exposure != 0
 	}
-	s.Options.Metering.Held = slices.Min(exposures)
-	if !metered && !c.Windowless() {
-		s.Options.Metering.Held = 0 // the user may yet walk into the model
+	if metered || c.Windowless() { // in a window, the user may yet walk into the model
+		s.Options.Metering.Held = slices.Min(exposures)
 	}
 	return nil
 }
