@@ -24,7 +24,7 @@ type Renderer struct {
 
 	shadows    pipeline.ShadowPass
 	ground     pipeline.GroundPass
-	occlusion  pipeline.OcclusionPass
+	screen     pipeline.ScreenSpacePass
 	refraction pipeline.RefractionPass
 	color      pipeline.ColorPass
 	light      pipeline.LightPass
@@ -65,8 +65,8 @@ func (r *Renderer) Render(ctx context.Context, dst draw.Image, f *Frame) error {
 
 	lights := r.shadows.Draw(run, frame)
 	ground := r.ground.Draw(run, frame)
-	occlusion := r.occlusion.Draw(run, frame)
-	lighting := pipeline.Lighting{Lights: lights, Ground: ground, Occlusion: occlusion}
+	screen := r.screen.Draw(run, frame, lights)
+	lighting := pipeline.Lighting{Lights: lights, Ground: ground, Screen: screen}
 	behindGlass := r.refraction.Draw(run, frame, lighting)
 
 	r.drawBuffers(frame, r.Buffers)

@@ -43,13 +43,5 @@ func zeroed[T any](s []T, n int) []T {
 	return s
 }
 
-// mapping is the output that fills a depth map.
-type mapping shade.DepthMap
-
-func (m *mapping) store(t tile) { t.copyDepths(m.Depths[(*shade.DepthMap)(m).Index(0, 0):], m.Stride) }
-
-// solidAlpha is the alpha from which a blended surface is in a depth map.
-const solidAlpha = 0.5
-
 // isNoSurface tells helpers, lines and points from the scene's own surfaces.
 func isNoSurface(it *Item) bool { return it.Helper || it.Wireframe || it.Geometry.Segments }

@@ -54,6 +54,8 @@ type Lights struct {
 	punctual []shade.Light
 	// key is the environment's main light, which gets a shadow if the frame has no other.
 	key shade.Light
+	// shadows is how many of them have one.
+	shadows int
 }
 
 // Draw returns the frame's lights.
@@ -76,6 +78,7 @@ func (p *ShadowPass) Draw(r *Runner, f *Frame) (lights Lights) {
 	if key := f.Scene.Environment.Key; len(f.Lights) == 0 && free != nil {
 		lights.key = shade.Light{Toward: f.WorldFromEnvironment.Rotate(key.Direction), Radiance: key.Irradiance, Shadow: &free[0].Shadow}
 		p.castFromAfar(r, f, &free[0], lights.key.Toward.Neg(), f.mapSide(keyMapSide))
+		free[0].Number, lights.shadows = 0, 1
 	}
 	view := f.Camera.frustum(f.Camera.Near, f.Camera.Far)
 	for _, l := range f.Lights {
@@ -91,6 +94,10 @@ func (p *ShadowPass) Draw(r *Runner, f *Frame) (lights Lights) {
 			p.castFromPoint(r, f, s, &l)
 		case s != nil:
 			p.castFromAfar(r, f, s, l.Toward.Neg(), f.mapSide(sunMapSide))
+		}
+		if s != nil {
+			s.Number = lights.shadows
+			lights.shadows++
 		}
 		p.lights = append(p.lights, l.Light)
 	}

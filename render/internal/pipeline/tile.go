@@ -133,8 +133,8 @@ func (t tile) shade(it *Item) {
 		mesh.Needs |= t.pass.frame.LightingNeeds
 	}
 	fogged := scene.Fog.End > 0 && (!it.Helper || it.Program.Model == prepared.ShadowCatcher)
-	domed := scene.Occlusion != nil && isCloud(it)
-	if fogged || domed {
+	eyeDomeLit := scene.Screen.Occludes() && isCloud(it)
+	if fogged || eyeDomeLit {
 		mesh.Needs |= shade.NeedNormal | shade.NeedPosition
 	}
 	shade.Interpolate(b, mesh, scene, m)
@@ -156,8 +156,8 @@ func (t tile) shade(it *Item) {
 	default:
 		b.Illuminate(scene, m, mesh, true)
 	}
-	if domed {
-		shade.ShadeByDepth(b, scene.Occlusion)
+	if eyeDomeLit {
+		shade.ShadeByDepth(b, scene.Screen)
 	}
 }
 

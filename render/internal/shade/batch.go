@@ -44,6 +44,8 @@ type Batch struct {
 	unused                       lanes.Floats
 	probe                        ibl.Probe
 	shadowLookups                shadowLookups
+	receivers                    receivers
+	upsampling                   upsampling
 	reflected, specular, diffuse Vectors
 	brdf                         [2]lanes.Floats
 

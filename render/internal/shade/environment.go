@@ -40,10 +40,11 @@ func probeEnvironmentLanes(b *Batch, s *Scene, m *Material) {
 }
 
 // addEnvironment starts b.Light with the environment's light, by the split-sum approximation, and
-// the surface's own. If keyed, b.visibility holds the shadow of the environment's main light.
+// the surface's own. If keyed, b.visibility holds the shadow of the environment's main light, and
+// if occluded, b.open holds the ambient occlusion.
 //
 //lanes:kernel addEnvironment
-func addEnvironmentLanes(b *Batch, s *Scene, m *Material, keyed bool) {
+func addEnvironmentLanes(b *Batch, s *Scene, m *Material, keyed, occluded bool) {
 	for i := range lanes.Each(b.Len) {
 		normal, specular, diffuse := b.Normal.At(i), b.specular.At(i), b.diffuse.At(i)
 		dimming := float32(1)
@@ -56,7 +57,7 @@ func addEnvironmentLanes(b *Batch, s *Scene, m *Material, keyed bool) {
 				b.shadowBehind(i, s)
 			}
 		}
-		if s.Occlusion != nil {
+		if occluded {
 			diffuse, specular, dimming = diffuse.Scale(b.open[i]), specular.Scale(b.open[i]), dimming*b.open[i]
 		}
 		b.Light.Set(i, b.layersEnvironment(i, s, m, diffuse, specular, dimming))

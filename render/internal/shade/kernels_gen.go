@@ -27,8 +27,8 @@ func AlphaTest(b *Batch, depths []int32, target []raster.VisibilityBuffer, cutof
 }
 
 // BlurOcclusion runs [blurOcclusionLanes] at the current level.
-func BlurOcclusion(m *DepthMap, dst []float32, src []float32, y int, step int, spacing int) {
-	blurOcclusionLanes(m, dst, src, y, step, spacing)
+func BlurOcclusion(o *ScreenSpace, dst []float32, src []float32, y int, axis int, spacing int) {
+	blurOcclusionLanes(o, dst, src, y, axis, spacing)
 }
 
 // ClearTransmittances runs [clearTransmittancesLanes] at the current level.
@@ -62,13 +62,18 @@ func FindExcess(b *Bloom, row int) {
 }
 
 // FindOcclusion runs [findOcclusionLanes] at the current level.
-func FindOcclusion(o *AmbientOcclusion, y int) {
-	findOcclusionLanes(o, y)
+func FindOcclusion(o *ScreenSpace, pattern *Slices, y int) {
+	findOcclusionLanes(o, pattern, y)
 }
 
 // PackSurfaces runs [packSurfacesLanes] at the current level.
 func PackSurfaces(surfaces []Surfaces, solid []raster.VisibilityBuffer, b *Batch, part int32) {
 	packSurfacesLanes(surfaces, solid, b, part)
+}
+
+// PackTexels runs [packTexelsLanes] at the current level.
+func PackTexels(s *ScreenSpace, y int) {
+	packTexelsLanes(s, y)
 }
 
 // ReduceBlockers runs [reduceBlockersLanes] at the current level.
@@ -87,7 +92,7 @@ func Resolve(picture []math3d.Vec4, toned []float32, c *ColorBuffer, arg3 *Backg
 }
 
 // ShadeByDepth runs [shadeByDepthLanes] at the current level.
-func ShadeByDepth(b *Batch, o *AmbientOcclusion) {
+func ShadeByDepth(b *Batch, o *ScreenSpace) {
 	shadeByDepthLanes(b, o)
 }
 
@@ -107,8 +112,8 @@ func addCorner(b *Batch) {
 }
 
 // addEnvironment runs [addEnvironmentLanes] at the current level.
-func addEnvironment(b *Batch, s *Scene, m *Material, keyed bool) {
-	addEnvironmentLanes(b, s, m, keyed)
+func addEnvironment(b *Batch, s *Scene, m *Material, keyed bool, occluded bool) {
+	addEnvironmentLanes(b, s, m, keyed, occluded)
 }
 
 // addFragments runs [addFragmentsLanes] at the current level.
@@ -156,19 +161,14 @@ func findBreaks(e *Edges, t *raster.Tile, fog *Fog, surfaces *Surfaces) bool {
 	return findBreaksLanes(e, t, fog, surfaces)
 }
 
-// findOpenness runs [findOpennessLanes] at the current level.
-func findOpenness(b *Batch, o *AmbientOcclusion, m *Material) {
-	findOpennessLanes(b, o, m)
-}
-
 // findRuns runs [findRunsLanes] at the current level.
 func findRuns(b *Batch, m *Mesh, s *Scene, mat *Material) {
 	findRunsLanes(b, m, s, mat)
 }
 
 // findShadow runs [findShadowLanes] at the current level.
-func findShadow(b *Batch, scene *Scene, mesh *Mesh, l *Light, s *Shadow, frontOnly bool, translucent bool) {
-	findShadowLanes(b, scene, mesh, l, s, frontOnly, translucent)
+func findShadow(b *Batch, scene *Scene, mesh *Mesh, l *Light, s *Shadow, sides litSides, upsampled bool) bool {
+	return findShadowLanes(b, scene, mesh, l, s, sides, upsampled)
 }
 
 // hideOverlaps runs [hideOverlapsLanes] at the current level.
@@ -206,6 +206,16 @@ func moveCoords(dst *texture.Coords, src *texture.Coords, t *UVs, n int) {
 	moveCoordsLanes(dst, src, t, n)
 }
 
+// noteShadow runs [noteShadowLanes] at the current level.
+func noteShadow(s *ScreenSpace, shadow []float32, b *Batch, t *raster.Tile) {
+	noteShadowLanes(s, shadow, b, t)
+}
+
+// noteSurfaces runs [noteSurfacesLanes] at the current level.
+func noteSurfaces(s *ScreenSpace, b *Batch, t *raster.Tile, mesh *Mesh) {
+	noteSurfacesLanes(s, b, t, mesh)
+}
+
 // probeEnvironment runs [probeEnvironmentLanes] at the current level.
 func probeEnvironment(b *Batch, s *Scene, m *Material) {
 	probeEnvironmentLanes(b, s, m)
@@ -239,6 +249,16 @@ func sumLayers(a *ABuffer, c *ColorBuffer, scene *Scene, n int, block int32, sha
 // thinOutInk runs [thinOutInkLanes] at the current level.
 func thinOutInk(c *ColorBuffer, e *Edges) {
 	thinOutInkLanes(c, e)
+}
+
+// upsample runs [upsampleLanes] at the current level.
+func upsample(b *Batch, s *ScreenSpace, m *Material) {
+	upsampleLanes(b, s, m)
+}
+
+// upsampleShadow runs [upsampleShadowLanes] at the current level.
+func upsampleShadow(b *Batch, s *ScreenSpace, shadow []float32) {
+	upsampleShadowLanes(b, s, shadow)
 }
 
 // weighLayers runs [weighLayersLanes] at the current level.

@@ -69,22 +69,22 @@ func alphaTestAVX512(b *Batch, depths []int32, target []raster.VisibilityBuffer,
 func alphaTestAVX2(b *Batch, depths []int32, target []raster.VisibilityBuffer, cutoff float32) bool
 
 // BlurOcclusion runs [blurOcclusionLanes] at the current level.
-func BlurOcclusion(m *DepthMap, dst []float32, src []float32, y int, step int, spacing int) {
+func BlurOcclusion(o *ScreenSpace, dst []float32, src []float32, y int, axis int, spacing int) {
 	switch simd.Current() {
 	case simd.AVX512:
-		blurOcclusionAVX512(m, dst, src, y, step, spacing)
+		blurOcclusionAVX512(o, dst, src, y, axis, spacing)
 	case simd.AVX2:
-		blurOcclusionAVX2(m, dst, src, y, step, spacing)
+		blurOcclusionAVX2(o, dst, src, y, axis, spacing)
 	default:
-		blurOcclusionLanes(m, dst, src, y, step, spacing)
+		blurOcclusionLanes(o, dst, src, y, axis, spacing)
 	}
 }
 
 //go:noescape
-func blurOcclusionAVX512(m *DepthMap, dst []float32, src []float32, y int, step int, spacing int)
+func blurOcclusionAVX512(o *ScreenSpace, dst []float32, src []float32, y int, axis int, spacing int)
 
 //go:noescape
-func blurOcclusionAVX2(m *DepthMap, dst []float32, src []float32, y int, step int, spacing int)
+func blurOcclusionAVX2(o *ScreenSpace, dst []float32, src []float32, y int, axis int, spacing int)
 
 // ClearTransmittances runs [clearTransmittancesLanes] at the current level.
 func ClearTransmittances(transmittances []raster.Transmittance) {
@@ -195,22 +195,22 @@ func findExcessAVX512(b *Bloom, row int)
 func findExcessAVX2(b *Bloom, row int)
 
 // FindOcclusion runs [findOcclusionLanes] at the current level.
-func FindOcclusion(o *AmbientOcclusion, y int) {
+func FindOcclusion(o *ScreenSpace, pattern *Slices, y int) {
 	switch simd.Current() {
 	case simd.AVX512:
-		findOcclusionAVX512(o, y)
+		findOcclusionAVX512(o, pattern, y)
 	case simd.AVX2:
-		findOcclusionAVX2(o, y)
+		findOcclusionAVX2(o, pattern, y)
 	default:
-		findOcclusionLanes(o, y)
+		findOcclusionLanes(o, pattern, y)
 	}
 }
 
 //go:noescape
-func findOcclusionAVX512(o *AmbientOcclusion, y int)
+func findOcclusionAVX512(o *ScreenSpace, pattern *Slices, y int)
 
 //go:noescape
-func findOcclusionAVX2(o *AmbientOcclusion, y int)
+func findOcclusionAVX2(o *ScreenSpace, pattern *Slices, y int)
 
 // PackSurfaces runs [packSurfacesLanes] at the current level.
 func PackSurfaces(surfaces []Surfaces, solid []raster.VisibilityBuffer, b *Batch, part int32) {
@@ -229,6 +229,24 @@ func packSurfacesAVX512(surfaces []Surfaces, solid []raster.VisibilityBuffer, b 
 
 //go:noescape
 func packSurfacesAVX2(surfaces []Surfaces, solid []raster.VisibilityBuffer, b *Batch, part int32)
+
+// PackTexels runs [packTexelsLanes] at the current level.
+func PackTexels(s *ScreenSpace, y int) {
+	switch simd.Current() {
+	case simd.AVX512:
+		packTexelsAVX512(s, y)
+	case simd.AVX2:
+		packTexelsAVX2(s, y)
+	default:
+		packTexelsLanes(s, y)
+	}
+}
+
+//go:noescape
+func packTexelsAVX512(s *ScreenSpace, y int)
+
+//go:noescape
+func packTexelsAVX2(s *ScreenSpace, y int)
 
 // ReduceBlockers runs [reduceBlockersLanes] at the current level.
 func ReduceBlockers(s *Shadow, index int, number int, row int) {
@@ -285,7 +303,7 @@ func resolveAVX512(picture []math3d.Vec4, toned []float32, c *ColorBuffer, arg3 
 func resolveAVX2(picture []math3d.Vec4, toned []float32, c *ColorBuffer, arg3 *Background, s *Scene, t *raster.Tile)
 
 // ShadeByDepth runs [shadeByDepthLanes] at the current level.
-func ShadeByDepth(b *Batch, o *AmbientOcclusion) {
+func ShadeByDepth(b *Batch, o *ScreenSpace) {
 	switch simd.Current() {
 	case simd.AVX512:
 		shadeByDepthAVX512(b, o)
@@ -297,10 +315,10 @@ func ShadeByDepth(b *Batch, o *AmbientOcclusion) {
 }
 
 //go:noescape
-func shadeByDepthAVX512(b *Batch, o *AmbientOcclusion)
+func shadeByDepthAVX512(b *Batch, o *ScreenSpace)
 
 //go:noescape
-func shadeByDepthAVX2(b *Batch, o *AmbientOcclusion)
+func shadeByDepthAVX2(b *Batch, o *ScreenSpace)
 
 // ShowNormals runs [showNormalsLanes] at the current level.
 func ShowNormals(b *Batch) {
@@ -357,22 +375,22 @@ func addCornerAVX512(b *Batch)
 func addCornerAVX2(b *Batch)
 
 // addEnvironment runs [addEnvironmentLanes] at the current level.
-func addEnvironment(b *Batch, s *Scene, m *Material, keyed bool) {
+func addEnvironment(b *Batch, s *Scene, m *Material, keyed bool, occluded bool) {
 	switch simd.Current() {
 	case simd.AVX512:
-		addEnvironmentAVX512(b, s, m, keyed)
+		addEnvironmentAVX512(b, s, m, keyed, occluded)
 	case simd.AVX2:
-		addEnvironmentAVX2(b, s, m, keyed)
+		addEnvironmentAVX2(b, s, m, keyed, occluded)
 	default:
-		addEnvironmentLanes(b, s, m, keyed)
+		addEnvironmentLanes(b, s, m, keyed, occluded)
 	}
 }
 
 //go:noescape
-func addEnvironmentAVX512(b *Batch, s *Scene, m *Material, keyed bool)
+func addEnvironmentAVX512(b *Batch, s *Scene, m *Material, keyed bool, occluded bool)
 
 //go:noescape
-func addEnvironmentAVX2(b *Batch, s *Scene, m *Material, keyed bool)
+func addEnvironmentAVX2(b *Batch, s *Scene, m *Material, keyed bool, occluded bool)
 
 // addFragments runs [addFragmentsLanes] at the current level.
 func addFragments(a *ABuffer, b *Batch, first int, s *Scene, f *Finish) {
@@ -536,24 +554,6 @@ func findBreaksAVX512(e *Edges, t *raster.Tile, fog *Fog, surfaces *Surfaces) bo
 //go:noescape
 func findBreaksAVX2(e *Edges, t *raster.Tile, fog *Fog, surfaces *Surfaces) bool
 
-// findOpenness runs [findOpennessLanes] at the current level.
-func findOpenness(b *Batch, o *AmbientOcclusion, m *Material) {
-	switch simd.Current() {
-	case simd.AVX512:
-		findOpennessAVX512(b, o, m)
-	case simd.AVX2:
-		findOpennessAVX2(b, o, m)
-	default:
-		findOpennessLanes(b, o, m)
-	}
-}
-
-//go:noescape
-func findOpennessAVX512(b *Batch, o *AmbientOcclusion, m *Material)
-
-//go:noescape
-func findOpennessAVX2(b *Batch, o *AmbientOcclusion, m *Material)
-
 // findRuns runs [findRunsLanes] at the current level.
 func findRuns(b *Batch, m *Mesh, s *Scene, mat *Material) {
 	switch simd.Current() {
@@ -573,22 +573,22 @@ func findRunsAVX512(b *Batch, m *Mesh, s *Scene, mat *Material)
 func findRunsAVX2(b *Batch, m *Mesh, s *Scene, mat *Material)
 
 // findShadow runs [findShadowLanes] at the current level.
-func findShadow(b *Batch, scene *Scene, mesh *Mesh, l *Light, s *Shadow, frontOnly bool, translucent bool) {
+func findShadow(b *Batch, scene *Scene, mesh *Mesh, l *Light, s *Shadow, sides litSides, upsampled bool) bool {
 	switch simd.Current() {
 	case simd.AVX512:
-		findShadowAVX512(b, scene, mesh, l, s, frontOnly, translucent)
+		return findShadowAVX512(b, scene, mesh, l, s, sides, upsampled)
 	case simd.AVX2:
-		findShadowAVX2(b, scene, mesh, l, s, frontOnly, translucent)
+		return findShadowAVX2(b, scene, mesh, l, s, sides, upsampled)
 	default:
-		findShadowLanes(b, scene, mesh, l, s, frontOnly, translucent)
+		return findShadowLanes(b, scene, mesh, l, s, sides, upsampled)
 	}
 }
 
 //go:noescape
-func findShadowAVX512(b *Batch, scene *Scene, mesh *Mesh, l *Light, s *Shadow, frontOnly bool, translucent bool)
+func findShadowAVX512(b *Batch, scene *Scene, mesh *Mesh, l *Light, s *Shadow, sides litSides, upsampled bool) bool
 
 //go:noescape
-func findShadowAVX2(b *Batch, scene *Scene, mesh *Mesh, l *Light, s *Shadow, frontOnly bool, translucent bool)
+func findShadowAVX2(b *Batch, scene *Scene, mesh *Mesh, l *Light, s *Shadow, sides litSides, upsampled bool) bool
 
 // hideOverlaps runs [hideOverlapsLanes] at the current level.
 func hideOverlaps(a *ABuffer, n int, block int32, target []raster.VisibilityBuffer) {
@@ -716,6 +716,42 @@ func moveCoordsAVX512(dst *texture.Coords, src *texture.Coords, t *UVs, n int)
 //go:noescape
 func moveCoordsAVX2(dst *texture.Coords, src *texture.Coords, t *UVs, n int)
 
+// noteShadow runs [noteShadowLanes] at the current level.
+func noteShadow(s *ScreenSpace, shadow []float32, b *Batch, t *raster.Tile) {
+	switch simd.Current() {
+	case simd.AVX512:
+		noteShadowAVX512(s, shadow, b, t)
+	case simd.AVX2:
+		noteShadowAVX2(s, shadow, b, t)
+	default:
+		noteShadowLanes(s, shadow, b, t)
+	}
+}
+
+//go:noescape
+func noteShadowAVX512(s *ScreenSpace, shadow []float32, b *Batch, t *raster.Tile)
+
+//go:noescape
+func noteShadowAVX2(s *ScreenSpace, shadow []float32, b *Batch, t *raster.Tile)
+
+// noteSurfaces runs [noteSurfacesLanes] at the current level.
+func noteSurfaces(s *ScreenSpace, b *Batch, t *raster.Tile, mesh *Mesh) {
+	switch simd.Current() {
+	case simd.AVX512:
+		noteSurfacesAVX512(s, b, t, mesh)
+	case simd.AVX2:
+		noteSurfacesAVX2(s, b, t, mesh)
+	default:
+		noteSurfacesLanes(s, b, t, mesh)
+	}
+}
+
+//go:noescape
+func noteSurfacesAVX512(s *ScreenSpace, b *Batch, t *raster.Tile, mesh *Mesh)
+
+//go:noescape
+func noteSurfacesAVX2(s *ScreenSpace, b *Batch, t *raster.Tile, mesh *Mesh)
+
 // probeEnvironment runs [probeEnvironmentLanes] at the current level.
 func probeEnvironment(b *Batch, s *Scene, m *Material) {
 	switch simd.Current() {
@@ -842,6 +878,42 @@ func thinOutInkAVX512(c *ColorBuffer, e *Edges)
 //go:noescape
 func thinOutInkAVX2(c *ColorBuffer, e *Edges)
 
+// upsample runs [upsampleLanes] at the current level.
+func upsample(b *Batch, s *ScreenSpace, m *Material) {
+	switch simd.Current() {
+	case simd.AVX512:
+		upsampleAVX512(b, s, m)
+	case simd.AVX2:
+		upsampleAVX2(b, s, m)
+	default:
+		upsampleLanes(b, s, m)
+	}
+}
+
+//go:noescape
+func upsampleAVX512(b *Batch, s *ScreenSpace, m *Material)
+
+//go:noescape
+func upsampleAVX2(b *Batch, s *ScreenSpace, m *Material)
+
+// upsampleShadow runs [upsampleShadowLanes] at the current level.
+func upsampleShadow(b *Batch, s *ScreenSpace, shadow []float32) {
+	switch simd.Current() {
+	case simd.AVX512:
+		upsampleShadowAVX512(b, s, shadow)
+	case simd.AVX2:
+		upsampleShadowAVX2(b, s, shadow)
+	default:
+		upsampleShadowLanes(b, s, shadow)
+	}
+}
+
+//go:noescape
+func upsampleShadowAVX512(b *Batch, s *ScreenSpace, shadow []float32)
+
+//go:noescape
+func upsampleShadowAVX2(b *Batch, s *ScreenSpace, shadow []float32)
+
 // weighLayers runs [weighLayersLanes] at the current level.
 func weighLayers(a *ABuffer, n int, block int32, transmittances []raster.Transmittance) {
 	switch simd.Current() {
@@ -878,23 +950,23 @@ var (
 	_ *[16]byte     = (*[unsafe.Sizeof(math3d.Vec4{})]byte)(nil)
 	_ *[16]byte     = (*[unsafe.Sizeof(raster.Corners{})]byte)(nil)
 	_ *[16]byte     = (*[unsafe.Sizeof(raster.Rect{})]byte)(nil)
-	_ *[179328]byte = (*[unsafe.Sizeof(Batch{})]byte)(nil)
+	_ *[193728]byte = (*[unsafe.Sizeof(Batch{})]byte)(nil)
 	_ *[21320]byte  = (*[unsafe.Sizeof(raster.Tile{})]byte)(nil)
 	_ *[248128]byte = (*[unsafe.Sizeof(ColorBuffer{})]byte)(nil)
 	_ *[2496]byte   = (*[unsafe.Sizeof(varying{})]byte)(nil)
 	_ *[24]byte     = (*[unsafe.Sizeof(Tap{})]byte)(nil)
 	_ *[24]byte     = (*[unsafe.Sizeof(entry{})]byte)(nil)
 	_ *[256]byte    = (*[unsafe.Sizeof(Scene{})]byte)(nil)
-	_ *[2592]byte   = (*[unsafe.Sizeof(AmbientOcclusion{})]byte)(nil)
 	_ *[280]byte    = (*[unsafe.Sizeof(Mesh{})]byte)(nil)
 	_ *[28]byte     = (*[unsafe.Sizeof(Projection{})]byte)(nil)
 	_ *[2]byte      = (*[unsafe.Sizeof(Finish{})]byte)(nil)
 	_ *[2]byte      = (*[unsafe.Sizeof(Format{})]byte)(nil)
-	_ *[304]byte    = (*[unsafe.Sizeof(Shadow{})]byte)(nil)
+	_ *[304]byte    = (*[unsafe.Sizeof(ScreenSpace{})]byte)(nil)
+	_ *[312]byte    = (*[unsafe.Sizeof(Shadow{})]byte)(nil)
 	_ *[32]byte     = (*[unsafe.Sizeof(UVs{})]byte)(nil)
 	_ *[32]byte     = (*[unsafe.Sizeof(raster.Vertex{})]byte)(nil)
 	_ *[33088]byte  = (*[unsafe.Sizeof(raster.VisibilityBuffer{})]byte)(nil)
-	_ *[3520]byte   = (*[unsafe.Sizeof(shadowLookups{})]byte)(nil)
+	_ *[4224]byte   = (*[unsafe.Sizeof(shadowLookups{})]byte)(nil)
 	_ *[4224]byte   = (*[unsafe.Sizeof(texture.Coords{})]byte)(nil)
 	_ *[4288]byte   = (*[unsafe.Sizeof(translucency{})]byte)(nil)
 	_ *[44]byte     = (*[unsafe.Sizeof(LayerConstants{})]byte)(nil)
@@ -906,12 +978,15 @@ var (
 	_ *[576]byte    = (*[unsafe.Sizeof(layer{})]byte)(nil)
 	_ *[64]byte     = (*[unsafe.Sizeof(Light{})]byte)(nil)
 	_ *[64]byte     = (*[unsafe.Sizeof(raster.Piece{})]byte)(nil)
+	_ *[6656]byte   = (*[unsafe.Sizeof(receivers{})]byte)(nil)
+	_ *[7040]byte   = (*[unsafe.Sizeof(upsampling{})]byte)(nil)
 	_ *[80]byte     = (*[unsafe.Sizeof(Attributes{})]byte)(nil)
 	_ *[80]byte     = (*[unsafe.Sizeof(ShadowMap{})]byte)(nil)
 	_ *[80]byte     = (*[unsafe.Sizeof(raster.View{})]byte)(nil)
 	_ *[84]byte     = (*[unsafe.Sizeof(Background{})]byte)(nil)
 	_ *[8]byte      = (*[unsafe.Sizeof(Blockers{})]byte)(nil)
 	_ *[8]byte      = (*[unsafe.Sizeof(Fog{})]byte)(nil)
+	_ *[8]byte      = (*[unsafe.Sizeof(ScreenTexel{})]byte)(nil)
 	_ *[8]byte      = (*[unsafe.Sizeof(math3d.Vec2{})]byte)(nil)
 	_ *[8]byte      = (*[unsafe.Sizeof(raster.Key{})]byte)(nil)
 	_ *[8]byte      = (*[unsafe.Sizeof(raster.Offset{})]byte)(nil)

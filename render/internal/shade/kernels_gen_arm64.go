@@ -54,17 +54,17 @@ func AlphaTest(b *Batch, depths []int32, target []raster.VisibilityBuffer, cutof
 func alphaTestNEON(b *Batch, depths []int32, target []raster.VisibilityBuffer, cutoff float32) bool
 
 // BlurOcclusion runs [blurOcclusionLanes] at the current level.
-func BlurOcclusion(m *DepthMap, dst []float32, src []float32, y int, step int, spacing int) {
+func BlurOcclusion(o *ScreenSpace, dst []float32, src []float32, y int, axis int, spacing int) {
 	switch simd.Current() {
 	case simd.NEON:
-		blurOcclusionNEON(m, dst, src, y, step, spacing)
+		blurOcclusionNEON(o, dst, src, y, axis, spacing)
 	default:
-		blurOcclusionLanes(m, dst, src, y, step, spacing)
+		blurOcclusionLanes(o, dst, src, y, axis, spacing)
 	}
 }
 
 //go:noescape
-func blurOcclusionNEON(m *DepthMap, dst []float32, src []float32, y int, step int, spacing int)
+func blurOcclusionNEON(o *ScreenSpace, dst []float32, src []float32, y int, axis int, spacing int)
 
 // ClearTransmittances runs [clearTransmittancesLanes] at the current level.
 func ClearTransmittances(transmittances []raster.Transmittance) {
@@ -145,17 +145,17 @@ func FindExcess(b *Bloom, row int) {
 func findExcessNEON(b *Bloom, row int)
 
 // FindOcclusion runs [findOcclusionLanes] at the current level.
-func FindOcclusion(o *AmbientOcclusion, y int) {
+func FindOcclusion(o *ScreenSpace, pattern *Slices, y int) {
 	switch simd.Current() {
 	case simd.NEON:
-		findOcclusionNEON(o, y)
+		findOcclusionNEON(o, pattern, y)
 	default:
-		findOcclusionLanes(o, y)
+		findOcclusionLanes(o, pattern, y)
 	}
 }
 
 //go:noescape
-func findOcclusionNEON(o *AmbientOcclusion, y int)
+func findOcclusionNEON(o *ScreenSpace, pattern *Slices, y int)
 
 // PackSurfaces runs [packSurfacesLanes] at the current level.
 func PackSurfaces(surfaces []Surfaces, solid []raster.VisibilityBuffer, b *Batch, part int32) {
@@ -169,6 +169,19 @@ func PackSurfaces(surfaces []Surfaces, solid []raster.VisibilityBuffer, b *Batch
 
 //go:noescape
 func packSurfacesNEON(surfaces []Surfaces, solid []raster.VisibilityBuffer, b *Batch, part int32)
+
+// PackTexels runs [packTexelsLanes] at the current level.
+func PackTexels(s *ScreenSpace, y int) {
+	switch simd.Current() {
+	case simd.NEON:
+		packTexelsNEON(s, y)
+	default:
+		packTexelsLanes(s, y)
+	}
+}
+
+//go:noescape
+func packTexelsNEON(s *ScreenSpace, y int)
 
 // ReduceBlockers runs [reduceBlockersLanes] at the current level.
 func ReduceBlockers(s *Shadow, index int, number int, row int) {
@@ -210,7 +223,7 @@ func Resolve(picture []math3d.Vec4, toned []float32, c *ColorBuffer, arg3 *Backg
 func resolveNEON(picture []math3d.Vec4, toned []float32, c *ColorBuffer, arg3 *Background, s *Scene, t *raster.Tile)
 
 // ShadeByDepth runs [shadeByDepthLanes] at the current level.
-func ShadeByDepth(b *Batch, o *AmbientOcclusion) {
+func ShadeByDepth(b *Batch, o *ScreenSpace) {
 	switch simd.Current() {
 	case simd.NEON:
 		shadeByDepthNEON(b, o)
@@ -220,7 +233,7 @@ func ShadeByDepth(b *Batch, o *AmbientOcclusion) {
 }
 
 //go:noescape
-func shadeByDepthNEON(b *Batch, o *AmbientOcclusion)
+func shadeByDepthNEON(b *Batch, o *ScreenSpace)
 
 // ShowNormals runs [showNormalsLanes] at the current level.
 func ShowNormals(b *Batch) {
@@ -262,17 +275,17 @@ func addCorner(b *Batch) {
 func addCornerNEON(b *Batch)
 
 // addEnvironment runs [addEnvironmentLanes] at the current level.
-func addEnvironment(b *Batch, s *Scene, m *Material, keyed bool) {
+func addEnvironment(b *Batch, s *Scene, m *Material, keyed bool, occluded bool) {
 	switch simd.Current() {
 	case simd.NEON:
-		addEnvironmentNEON(b, s, m, keyed)
+		addEnvironmentNEON(b, s, m, keyed, occluded)
 	default:
-		addEnvironmentLanes(b, s, m, keyed)
+		addEnvironmentLanes(b, s, m, keyed, occluded)
 	}
 }
 
 //go:noescape
-func addEnvironmentNEON(b *Batch, s *Scene, m *Material, keyed bool)
+func addEnvironmentNEON(b *Batch, s *Scene, m *Material, keyed bool, occluded bool)
 
 // addFragments runs [addFragmentsLanes] at the current level.
 func addFragments(a *ABuffer, b *Batch, first int, s *Scene, f *Finish) {
@@ -391,19 +404,6 @@ func findBreaks(e *Edges, t *raster.Tile, fog *Fog, surfaces *Surfaces) bool {
 //go:noescape
 func findBreaksNEON(e *Edges, t *raster.Tile, fog *Fog, surfaces *Surfaces) bool
 
-// findOpenness runs [findOpennessLanes] at the current level.
-func findOpenness(b *Batch, o *AmbientOcclusion, m *Material) {
-	switch simd.Current() {
-	case simd.NEON:
-		findOpennessNEON(b, o, m)
-	default:
-		findOpennessLanes(b, o, m)
-	}
-}
-
-//go:noescape
-func findOpennessNEON(b *Batch, o *AmbientOcclusion, m *Material)
-
 // findRuns runs [findRunsLanes] at the current level.
 func findRuns(b *Batch, m *Mesh, s *Scene, mat *Material) {
 	switch simd.Current() {
@@ -418,17 +418,17 @@ func findRuns(b *Batch, m *Mesh, s *Scene, mat *Material) {
 func findRunsNEON(b *Batch, m *Mesh, s *Scene, mat *Material)
 
 // findShadow runs [findShadowLanes] at the current level.
-func findShadow(b *Batch, scene *Scene, mesh *Mesh, l *Light, s *Shadow, frontOnly bool, translucent bool) {
+func findShadow(b *Batch, scene *Scene, mesh *Mesh, l *Light, s *Shadow, sides litSides, upsampled bool) bool {
 	switch simd.Current() {
 	case simd.NEON:
-		findShadowNEON(b, scene, mesh, l, s, frontOnly, translucent)
+		return findShadowNEON(b, scene, mesh, l, s, sides, upsampled)
 	default:
-		findShadowLanes(b, scene, mesh, l, s, frontOnly, translucent)
+		return findShadowLanes(b, scene, mesh, l, s, sides, upsampled)
 	}
 }
 
 //go:noescape
-func findShadowNEON(b *Batch, scene *Scene, mesh *Mesh, l *Light, s *Shadow, frontOnly bool, translucent bool)
+func findShadowNEON(b *Batch, scene *Scene, mesh *Mesh, l *Light, s *Shadow, sides litSides, upsampled bool) bool
 
 // hideOverlaps runs [hideOverlapsLanes] at the current level.
 func hideOverlaps(a *ABuffer, n int, block int32, target []raster.VisibilityBuffer) {
@@ -521,6 +521,32 @@ func moveCoords(dst *texture.Coords, src *texture.Coords, t *UVs, n int) {
 //go:noescape
 func moveCoordsNEON(dst *texture.Coords, src *texture.Coords, t *UVs, n int)
 
+// noteShadow runs [noteShadowLanes] at the current level.
+func noteShadow(s *ScreenSpace, shadow []float32, b *Batch, t *raster.Tile) {
+	switch simd.Current() {
+	case simd.NEON:
+		noteShadowNEON(s, shadow, b, t)
+	default:
+		noteShadowLanes(s, shadow, b, t)
+	}
+}
+
+//go:noescape
+func noteShadowNEON(s *ScreenSpace, shadow []float32, b *Batch, t *raster.Tile)
+
+// noteSurfaces runs [noteSurfacesLanes] at the current level.
+func noteSurfaces(s *ScreenSpace, b *Batch, t *raster.Tile, mesh *Mesh) {
+	switch simd.Current() {
+	case simd.NEON:
+		noteSurfacesNEON(s, b, t, mesh)
+	default:
+		noteSurfacesLanes(s, b, t, mesh)
+	}
+}
+
+//go:noescape
+func noteSurfacesNEON(s *ScreenSpace, b *Batch, t *raster.Tile, mesh *Mesh)
+
 // probeEnvironment runs [probeEnvironmentLanes] at the current level.
 func probeEnvironment(b *Batch, s *Scene, m *Material) {
 	switch simd.Current() {
@@ -612,6 +638,32 @@ func thinOutInk(c *ColorBuffer, e *Edges) {
 //go:noescape
 func thinOutInkNEON(c *ColorBuffer, e *Edges)
 
+// upsample runs [upsampleLanes] at the current level.
+func upsample(b *Batch, s *ScreenSpace, m *Material) {
+	switch simd.Current() {
+	case simd.NEON:
+		upsampleNEON(b, s, m)
+	default:
+		upsampleLanes(b, s, m)
+	}
+}
+
+//go:noescape
+func upsampleNEON(b *Batch, s *ScreenSpace, m *Material)
+
+// upsampleShadow runs [upsampleShadowLanes] at the current level.
+func upsampleShadow(b *Batch, s *ScreenSpace, shadow []float32) {
+	switch simd.Current() {
+	case simd.NEON:
+		upsampleShadowNEON(b, s, shadow)
+	default:
+		upsampleShadowLanes(b, s, shadow)
+	}
+}
+
+//go:noescape
+func upsampleShadowNEON(b *Batch, s *ScreenSpace, shadow []float32)
+
 // weighLayers runs [weighLayersLanes] at the current level.
 func weighLayers(a *ABuffer, n int, block int32, transmittances []raster.Transmittance) {
 	switch simd.Current() {
@@ -643,23 +695,23 @@ var (
 	_ *[16]byte     = (*[unsafe.Sizeof(math3d.Vec4{})]byte)(nil)
 	_ *[16]byte     = (*[unsafe.Sizeof(raster.Corners{})]byte)(nil)
 	_ *[16]byte     = (*[unsafe.Sizeof(raster.Rect{})]byte)(nil)
-	_ *[179328]byte = (*[unsafe.Sizeof(Batch{})]byte)(nil)
+	_ *[193728]byte = (*[unsafe.Sizeof(Batch{})]byte)(nil)
 	_ *[21320]byte  = (*[unsafe.Sizeof(raster.Tile{})]byte)(nil)
 	_ *[248128]byte = (*[unsafe.Sizeof(ColorBuffer{})]byte)(nil)
 	_ *[2496]byte   = (*[unsafe.Sizeof(varying{})]byte)(nil)
 	_ *[24]byte     = (*[unsafe.Sizeof(Tap{})]byte)(nil)
 	_ *[24]byte     = (*[unsafe.Sizeof(entry{})]byte)(nil)
 	_ *[256]byte    = (*[unsafe.Sizeof(Scene{})]byte)(nil)
-	_ *[2592]byte   = (*[unsafe.Sizeof(AmbientOcclusion{})]byte)(nil)
 	_ *[280]byte    = (*[unsafe.Sizeof(Mesh{})]byte)(nil)
 	_ *[28]byte     = (*[unsafe.Sizeof(Projection{})]byte)(nil)
 	_ *[2]byte      = (*[unsafe.Sizeof(Finish{})]byte)(nil)
 	_ *[2]byte      = (*[unsafe.Sizeof(Format{})]byte)(nil)
-	_ *[304]byte    = (*[unsafe.Sizeof(Shadow{})]byte)(nil)
+	_ *[304]byte    = (*[unsafe.Sizeof(ScreenSpace{})]byte)(nil)
+	_ *[312]byte    = (*[unsafe.Sizeof(Shadow{})]byte)(nil)
 	_ *[32]byte     = (*[unsafe.Sizeof(UVs{})]byte)(nil)
 	_ *[32]byte     = (*[unsafe.Sizeof(raster.Vertex{})]byte)(nil)
 	_ *[33088]byte  = (*[unsafe.Sizeof(raster.VisibilityBuffer{})]byte)(nil)
-	_ *[3520]byte   = (*[unsafe.Sizeof(shadowLookups{})]byte)(nil)
+	_ *[4224]byte   = (*[unsafe.Sizeof(shadowLookups{})]byte)(nil)
 	_ *[4224]byte   = (*[unsafe.Sizeof(texture.Coords{})]byte)(nil)
 	_ *[4288]byte   = (*[unsafe.Sizeof(translucency{})]byte)(nil)
 	_ *[44]byte     = (*[unsafe.Sizeof(LayerConstants{})]byte)(nil)
@@ -671,12 +723,15 @@ var (
 	_ *[576]byte    = (*[unsafe.Sizeof(layer{})]byte)(nil)
 	_ *[64]byte     = (*[unsafe.Sizeof(Light{})]byte)(nil)
 	_ *[64]byte     = (*[unsafe.Sizeof(raster.Piece{})]byte)(nil)
+	_ *[6656]byte   = (*[unsafe.Sizeof(receivers{})]byte)(nil)
+	_ *[7040]byte   = (*[unsafe.Sizeof(upsampling{})]byte)(nil)
 	_ *[80]byte     = (*[unsafe.Sizeof(Attributes{})]byte)(nil)
 	_ *[80]byte     = (*[unsafe.Sizeof(ShadowMap{})]byte)(nil)
 	_ *[80]byte     = (*[unsafe.Sizeof(raster.View{})]byte)(nil)
 	_ *[84]byte     = (*[unsafe.Sizeof(Background{})]byte)(nil)
 	_ *[8]byte      = (*[unsafe.Sizeof(Blockers{})]byte)(nil)
 	_ *[8]byte      = (*[unsafe.Sizeof(Fog{})]byte)(nil)
+	_ *[8]byte      = (*[unsafe.Sizeof(ScreenTexel{})]byte)(nil)
 	_ *[8]byte      = (*[unsafe.Sizeof(math3d.Vec2{})]byte)(nil)
 	_ *[8]byte      = (*[unsafe.Sizeof(raster.Key{})]byte)(nil)
 	_ *[8]byte      = (*[unsafe.Sizeof(raster.Offset{})]byte)(nil)

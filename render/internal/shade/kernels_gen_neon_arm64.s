@@ -29,7 +29,7 @@ TEXT ·accumulateNEON(SB), 0, $32-32
 	MOVD $accumulateLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+8(FP), R0
-	MOVD 179272(R0), R1
+	MOVD 193672(R0), R1
 	CMP $0, R1
 	BLE b36
 	VMOVI $0, V0.B16
@@ -69,8 +69,8 @@ TEXT ·accumulateNEON(SB), 0, $32-32
 	FMOVQ 560(R25), F13
 	FMOVQ 576(R25), F14
 	FMOVQ 592(R25), F15
-	MOVD 179248(R0), R7
-	MOVD 179200(R0), R6
+	MOVD 193648(R0), R7
+	MOVD 193600(R0), R6
 b2:
 	WORD $0x4e040d11 // dup v17.4s, w8
 	WORD $0x4ea88631 // add v17.4s, v17.4s, v8.4s
@@ -160,12 +160,12 @@ b2:
 	B b10
 b6:
 	WORD $0x4e21aad6 // fcvtns v22.4s, v22.4s
-	FMOVQ F22, 159424(R9)
+	FMOVQ F22, 173824(R9)
 	WORD $0x4e21aaf6 // fcvtns v22.4s, v23.4s
-	FMOVQ F22, 160128(R9)
+	FMOVQ F22, 174528(R9)
 	WORD $0x4e21ab16 // fcvtns v22.4s, v24.4s
-	FMOVQ F22, 160832(R9)
-	FMOVQ F1, 161536(R9)
+	FMOVQ F22, 175232(R9)
+	FMOVQ F1, 175936(R9)
 	ADD $4, R8, R10
 	CMP R1, R10
 	CSEL LT, R10, R1, R10
@@ -180,7 +180,7 @@ b8:
 	ADD R3<<2, R5, R3
 	ADD R1<<2, R0, R7
 	MOVW 165376(R3), R11
-	MOVW 159424(R7), R12
+	MOVW 173824(R7), R12
 	ADDW R12, R11, R11
 	MOVW R11, 165376(R3)
 	MOVW 0(R2), R3
@@ -188,7 +188,7 @@ b8:
 	MOVW R3, R3
 	ADD R3<<2, R5, R3
 	MOVW 181952(R3), R11
-	MOVW 160128(R7), R12
+	MOVW 174528(R7), R12
 	ADDW R12, R11, R11
 	MOVW R11, 181952(R3)
 	MOVW 0(R2), R3
@@ -196,7 +196,7 @@ b8:
 	MOVW R3, R3
 	ADD R3<<2, R5, R3
 	MOVW 198528(R3), R11
-	MOVW 160832(R7), R12
+	MOVW 175232(R7), R12
 	ADDW R12, R11, R11
 	MOVW R11, 198528(R3)
 	MOVW 0(R2), R2
@@ -204,7 +204,7 @@ b8:
 	MOVW R2, R2
 	ADD R2<<2, R5, R2
 	MOVW 215104(R2), R3
-	MOVW 161536(R7), R7
+	MOVW 175936(R7), R7
 	ADDW R7, R3, R3
 	MOVW R3, 215104(R2)
 	ADD $1, R1, R1
@@ -215,7 +215,7 @@ b9:
 	VMOVI $0, V0.B16
 	FMOVQ 32(R25), F5
 	MOVBU 252(R2), R3
-	MOVD 179272(R0), R1
+	MOVD 193672(R0), R1
 	FMOVQ 432(R25), F8
 	FMOVQ 448(R25), F4
 	FMOVQ 0(R25), F3
@@ -228,7 +228,7 @@ b9:
 	FMOVQ 560(R25), F13
 	FMOVQ 576(R25), F14
 	FMOVQ 592(R25), F15
-	MOVD 179248(R0), R7
+	MOVD 193648(R0), R7
 b10:
 	ADD R8<<2, R6, R10
 	FMOVQ 0(R10), F22
@@ -263,13 +263,13 @@ b10:
 	B b16
 b12:
 	WORD $0x4e21ab36 // fcvtns v22.4s, v25.4s
-	FMOVQ F22, 159424(R9)
+	FMOVQ F22, 173824(R9)
 	WORD $0x4e21ab56 // fcvtns v22.4s, v26.4s
-	FMOVQ F22, 160128(R9)
+	FMOVQ F22, 174528(R9)
 	WORD $0x4e21ab76 // fcvtns v22.4s, v27.4s
-	FMOVQ F22, 160832(R9)
+	FMOVQ F22, 175232(R9)
 	WORD $0x4e21aa56 // fcvtns v22.4s, v18.4s
-	FMOVQ F22, 161536(R9)
+	FMOVQ F22, 175936(R9)
 	ADD $4, R8, R11
 	CMP R1, R11
 	CSEL LT, R11, R1, R11
@@ -284,7 +284,7 @@ b14:
 	ADD R3<<2, R5, R3
 	ADD R1<<2, R0, R7
 	MOVW 0(R3), R12
-	MOVW 159424(R7), R13
+	MOVW 173824(R7), R13
 	ADDW R13, R12, R12
 	MOVW R12, 0(R3)
 	MOVW 0(R2), R3
@@ -292,7 +292,7 @@ b14:
 	MOVW R3, R3
 	ADD R3<<2, R5, R3
 	MOVW 16576(R3), R12
-	MOVW 160128(R7), R13
+	MOVW 174528(R7), R13
 	ADDW R13, R12, R12
 	MOVW R12, 16576(R3)
 	MOVW 0(R2), R3
@@ -300,7 +300,7 @@ b14:
 	MOVW R3, R3
 	ADD R3<<2, R5, R3
 	MOVW 33152(R3), R12
-	MOVW 160832(R7), R13
+	MOVW 175232(R7), R13
 	ADDW R13, R12, R12
 	MOVW R12, 33152(R3)
 	MOVW 0(R2), R2
@@ -308,7 +308,7 @@ b14:
 	MOVW R2, R2
 	ADD R2<<2, R5, R2
 	MOVW 49728(R2), R3
-	MOVW 161536(R7), R7
+	MOVW 175936(R7), R7
 	ADDW R7, R3, R3
 	MOVW R3, 49728(R2)
 	ADD $1, R1, R1
@@ -319,7 +319,7 @@ b15:
 	VMOVI $0, V0.B16
 	FMOVQ 32(R25), F5
 	MOVBU 252(R2), R3
-	MOVD 179272(R0), R1
+	MOVD 193672(R0), R1
 	FMOVQ 432(R25), F8
 	FMOVQ 448(R25), F4
 	FMOVQ 0(R25), F3
@@ -332,7 +332,7 @@ b15:
 	FMOVQ 560(R25), F13
 	FMOVQ 576(R25), F14
 	FMOVQ 592(R25), F15
-	MOVD 179248(R0), R7
+	MOVD 193648(R0), R7
 b16:
 	FMOVQ 0(R26), F22
 	WORD $0x4e321ed2 // and v18.16b, v22.16b, v18.16b
@@ -368,13 +368,13 @@ b16:
 	B b35
 b18:
 	WORD $0x4e21aa71 // fcvtns v17.4s, v19.4s
-	FMOVQ F17, 159424(R9)
+	FMOVQ F17, 173824(R9)
 	WORD $0x4e21aa91 // fcvtns v17.4s, v20.4s
-	FMOVQ F17, 160128(R9)
+	FMOVQ F17, 174528(R9)
 	WORD $0x4e21aab1 // fcvtns v17.4s, v21.4s
-	FMOVQ F17, 160832(R9)
+	FMOVQ F17, 175232(R9)
 	WORD $0x4e21aa51 // fcvtns v17.4s, v18.4s
-	FMOVQ F17, 161536(R9)
+	FMOVQ F17, 175936(R9)
 	ADD $4, R8, R9
 	CMP R1, R9
 	CSEL LT, R9, R1, R9
@@ -389,7 +389,7 @@ b20:
 	ADD R3<<2, R5, R3
 	ADD R1<<2, R0, R7
 	MOVW 99072(R3), R10
-	MOVW 159424(R7), R11
+	MOVW 173824(R7), R11
 	ADDW R11, R10, R10
 	MOVW R10, 99072(R3)
 	MOVW 0(R2), R3
@@ -397,7 +397,7 @@ b20:
 	MOVW R3, R3
 	ADD R3<<2, R5, R3
 	MOVW 115648(R3), R10
-	MOVW 160128(R7), R11
+	MOVW 174528(R7), R11
 	ADDW R11, R10, R10
 	MOVW R10, 115648(R3)
 	MOVW 0(R2), R3
@@ -405,7 +405,7 @@ b20:
 	MOVW R3, R3
 	ADD R3<<2, R5, R3
 	MOVW 132224(R3), R10
-	MOVW 160832(R7), R11
+	MOVW 175232(R7), R11
 	ADDW R11, R10, R10
 	MOVW R10, 132224(R3)
 	MOVW 0(R2), R2
@@ -413,7 +413,7 @@ b20:
 	MOVW R2, R2
 	ADD R2<<2, R5, R2
 	MOVW 148800(R2), R3
-	MOVW 161536(R7), R7
+	MOVW 175936(R7), R7
 	ADDW R7, R3, R3
 	MOVW R3, 148800(R2)
 	ADD $1, R1, R1
@@ -424,7 +424,7 @@ b21:
 	VMOVI $0, V0.B16
 	FMOVQ 32(R25), F5
 	MOVBU 252(R2), R3
-	MOVD 179272(R0), R1
+	MOVD 193672(R0), R1
 	FMOVQ 432(R25), F8
 	FMOVQ 448(R25), F4
 	FMOVQ 0(R25), F3
@@ -437,7 +437,7 @@ b21:
 	FMOVQ 560(R25), F13
 	FMOVQ 576(R25), F14
 	FMOVQ 592(R25), F15
-	MOVD 179248(R0), R7
+	MOVD 193648(R0), R7
 	B b35
 b22:
 	ADD R8<<2, R0, R9
@@ -640,13 +640,13 @@ b29:
 	B b35
 b31:
 	WORD $0x4e21aa71 // fcvtns v17.4s, v19.4s
-	FMOVQ F17, 159424(R9)
+	FMOVQ F17, 173824(R9)
 	WORD $0x4e21aa91 // fcvtns v17.4s, v20.4s
-	FMOVQ F17, 160128(R9)
+	FMOVQ F17, 174528(R9)
 	WORD $0x4e21aab1 // fcvtns v17.4s, v21.4s
-	FMOVQ F17, 160832(R9)
+	FMOVQ F17, 175232(R9)
 	WORD $0x4e21aa51 // fcvtns v17.4s, v18.4s
-	FMOVQ F17, 161536(R9)
+	FMOVQ F17, 175936(R9)
 	ADD $4, R8, R9
 	CMP R1, R9
 	CSEL LT, R9, R1, R9
@@ -661,7 +661,7 @@ b33:
 	ADD R3<<2, R5, R3
 	ADD R1<<2, R0, R7
 	MOVW 0(R3), R10
-	MOVW 159424(R7), R11
+	MOVW 173824(R7), R11
 	ADDW R11, R10, R10
 	MOVW R10, 0(R3)
 	MOVW 0(R2), R3
@@ -669,7 +669,7 @@ b33:
 	MOVW R3, R3
 	ADD R3<<2, R5, R3
 	MOVW 16576(R3), R10
-	MOVW 160128(R7), R11
+	MOVW 174528(R7), R11
 	ADDW R11, R10, R10
 	MOVW R10, 16576(R3)
 	MOVW 0(R2), R3
@@ -677,7 +677,7 @@ b33:
 	MOVW R3, R3
 	ADD R3<<2, R5, R3
 	MOVW 33152(R3), R10
-	MOVW 160832(R7), R11
+	MOVW 175232(R7), R11
 	ADDW R11, R10, R10
 	MOVW R10, 33152(R3)
 	MOVW 0(R2), R2
@@ -685,7 +685,7 @@ b33:
 	MOVW R2, R2
 	ADD R2<<2, R5, R2
 	MOVW 49728(R2), R3
-	MOVW 161536(R7), R7
+	MOVW 175936(R7), R7
 	ADDW R7, R3, R3
 	MOVW R3, 49728(R2)
 	ADD $1, R1, R1
@@ -696,7 +696,7 @@ b34:
 	VMOVI $0, V0.B16
 	FMOVQ 32(R25), F5
 	MOVBU 252(R2), R3
-	MOVD 179272(R0), R1
+	MOVD 193672(R0), R1
 	FMOVQ 432(R25), F8
 	FMOVQ 448(R25), F4
 	FMOVQ 0(R25), F3
@@ -709,7 +709,7 @@ b34:
 	FMOVQ 560(R25), F13
 	FMOVQ 576(R25), F14
 	FMOVQ 592(R25), F15
-	MOVD 179248(R0), R7
+	MOVD 193648(R0), R7
 b35:
 	ADD $4, R8, R8
 	CMP R1, R8
@@ -1009,7 +1009,7 @@ GLOBL alphaTestLanes<>(SB), RODATA|NOPTR, $32
 TEXT ·alphaTestNEON(SB), 0, $0-65
 	MOVD $alphaTestLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 179272(R0), R1
+	MOVD 193672(R0), R1
 	CMP $0, R1
 	BLE b6
 	MOVD depths_base+8(FP), R7
@@ -1021,10 +1021,10 @@ TEXT ·alphaTestNEON(SB), 0, $0-65
 	MOVD $4294967295, R9
 	MOVD $0, R3
 	MOVD $0, R2
-	FMOVS 179272(R0), F1
+	FMOVS 193672(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	MOVD 179200(R0), R4
-	MOVD 179224(R0), R8
+	MOVD 193600(R0), R4
+	MOVD 193624(R0), R8
 b2:
 	WORD $0x4e040c43 // dup v3.4s, w2
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
@@ -1075,13 +1075,13 @@ b3:
 	BNE b3
 b4:
 	ADD $4, R2, R2
-	MOVD 179272(R0), R1
+	MOVD 193672(R0), R1
 	CMP R1, R2
 	BGE b7
 	FMOVS cutoff+56(FP), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	FMOVQ 16(R25), F0
-	FMOVS 179272(R0), F1
+	FMOVS 193672(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	B b2
 b6:
@@ -1092,25 +1092,31 @@ b7:
 	MOVB R0, ret+64(FP)
 	RET
 
-DATA blurOcclusionLanes<>+0(SB)/8, $0x8000000080000000; DATA blurOcclusionLanes<>+8(SB)/8, $0x8000000080000000; DATA blurOcclusionLanes<>+16(SB)/8, $0x0000000100000000; DATA blurOcclusionLanes<>+24(SB)/8, $0x0000000300000002
-DATA blurOcclusionLanes<>+32(SB)/8, $0x7fffffff7fffffff; DATA blurOcclusionLanes<>+40(SB)/8, $0x7fffffff7fffffff; DATA blurOcclusionLanes<>+48(SB)/8, $0x3e8000003e800000; DATA blurOcclusionLanes<>+56(SB)/8, $0x3e8000003e800000
-DATA blurOcclusionLanes<>+64(SB)/8, $0x3f8000003f800000; DATA blurOcclusionLanes<>+72(SB)/8, $0x3f8000003f800000; DATA blurOcclusionLanes<>+80(SB)/8, $0x0da242600da24260; DATA blurOcclusionLanes<>+88(SB)/8, $0x0da242600da24260
+DATA blurOcclusionLanes<>+0(SB)/8, $0x8000000080000000; DATA blurOcclusionLanes<>+8(SB)/8, $0x8000000080000000; DATA blurOcclusionLanes<>+16(SB)/8, $0x3f8000003f800000; DATA blurOcclusionLanes<>+24(SB)/8, $0x3f8000003f800000
+DATA blurOcclusionLanes<>+32(SB)/8, $0x7f7fffff7f7fffff; DATA blurOcclusionLanes<>+40(SB)/8, $0x7f7fffff7f7fffff; DATA blurOcclusionLanes<>+48(SB)/8, $0x7fffffff7fffffff; DATA blurOcclusionLanes<>+56(SB)/8, $0x7fffffff7fffffff
+DATA blurOcclusionLanes<>+64(SB)/8, $0x3e8000003e800000; DATA blurOcclusionLanes<>+72(SB)/8, $0x3e8000003e800000; DATA blurOcclusionLanes<>+80(SB)/8, $0x0da242600da24260; DATA blurOcclusionLanes<>+88(SB)/8, $0x0da242600da24260
 DATA blurOcclusionLanes<>+96(SB)/8, $0xbf000000bf000000; DATA blurOcclusionLanes<>+104(SB)/8, $0xbf000000bf000000; DATA blurOcclusionLanes<>+112(SB)/8, $0x3f0000003f000000; DATA blurOcclusionLanes<>+120(SB)/8, $0x3f0000003f000000
 GLOBL blurOcclusionLanes<>(SB), RODATA|NOPTR, $128
 
 TEXT ·blurOcclusionNEON(SB), 0, $0-80
 	MOVD $blurOcclusionLanes<>(SB), R25
-	MOVD m+0(FP), R0
+	MOVD o+0(FP), R0
 	MOVD 24(R0), R1
 	CMP $0, R1
-	BLE b6
+	BLE b11
 	MOVD y+56(FP), R2
 	MOVD 40(R0), R3
 	ADD R3, R2, R2
 	MOVD 48(R0), R4
 	MUL R4, R2, R2
 	ADD R3, R2, R2
-	MOVD step+64(FP), R3
+	MOVD axis+64(FP), R3
+	MOVD $3, R5
+	MUL R5, R3, R5
+	ADD R5<<3, R0, R5
+	MOVD $1, R6
+	CMP $0, R3
+	CSEL EQ, R6, R4, R3
 	LSL $1, R3, R4
 	FMOVS 104(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
@@ -1119,7 +1125,7 @@ TEXT ·blurOcclusionNEON(SB), 0, $0-80
 	WORD $0x6eb0a802 // umaxv s2, v0.4s
 	FMOVS F2, R16
 	CMPW $0, R16
-	CSET NE, R5
+	CSET NE, R6
 	FMOVS 108(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ 0(R25), F2
@@ -1127,155 +1133,179 @@ TEXT ·blurOcclusionNEON(SB), 0, $0-80
 	FMOVS 120(R0), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	WORD $0x6e20fc40 // fdiv v0.4s, v2.4s, v0.4s
-	MOVD $0, R6
-	MOVD spacing+72(FP), R7
-	SUB R7, R6, R8
-	MOVD $-2, R9
-	MUL R9, R7, R9
-	LSL $1, R7, R10
-	MUL R3, R8, R11
-	SCVTFS R8, F3
+	MOVD $0, R7
+	MOVD spacing+72(FP), R8
+	SUB R8, R7, R9
+	MOVD $-2, R10
+	MUL R10, R8, R10
+	LSL $1, R8, R11
+	MUL R3, R9, R12
+	SCVTFS R9, F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	MUL R3, R7, R8
-	SCVTFS R7, F4
+	MUL R3, R8, R9
+	SCVTFS R8, F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	MUL R3, R9, R7
-	SCVTFS R9, F5
+	MUL R3, R10, R8
+	SCVTFS R10, F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	MUL R3, R10, R9
-	SCVTFS R10, F6
+	MUL R3, R11, R10
+	SCVTFS R11, F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	MOVD dst_base+8(FP), R13
-	MOVD src_base+32(FP), R12
-	FMOVQ 16(R25), F11
-	FMOVQ 32(R25), F8
-	FMOVQ 48(R25), F9
-	FMOVQ 64(R25), F7
-	FMOVQ 80(R25), F14
-	FMOVQ 96(R25), F12
+	MOVD dst_base+8(FP), R14
+	MOVD src_base+32(FP), R13
+	FMOVQ 16(R25), F7
+	FMOVQ 32(R25), F11
+	FMOVQ 48(R25), F8
+	FMOVQ 64(R25), F9
+	FMOVQ 80(R25), F12
+	FMOVQ 96(R25), F13
 	FMOVQ 112(R25), F10
-	MOVD 0(R0), R10
-	FMOVS 24(R0), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	MOVD 0(R0), R11
 b2:
-	WORD $0x4e040ccf // dup v15.4s, w6
-	WORD $0x4eab85ef // add v15.4s, v15.4s, v11.4s
-	ADD R2, R6, R14
-	ADD R14<<2, R10, R15
-	SUB R3, R14, R19
-	ADD R19<<2, R10, R19
-	FMOVQ 0(R19), F16
-	FMOVQ 0(R15), F17
-	WORD $0x4eb0d632 // fsub v18.4s, v17.4s, v16.4s
-	ADD R3, R14, R15
-	ADD R15<<2, R10, R15
-	FMOVQ 0(R15), F19
-	WORD $0x4eb1d674 // fsub v20.4s, v19.4s, v17.4s
-	SUB R4, R14, R15
-	ADD R15<<2, R10, R15
-	FMOVQ 0(R15), F21
-	WORD $0x4eb5d610 // fsub v16.4s, v16.4s, v21.4s
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	WORD $0x4e281e10 // and v16.16b, v16.16b, v8.16b
-	ADD R4, R14, R15
-	ADD R15<<2, R10, R15
-	FMOVQ 0(R15), F21
-	WORD $0x4eb3d6b3 // fsub v19.4s, v21.4s, v19.4s
-	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
-	WORD $0x4e281e73 // and v19.16b, v19.16b, v8.16b
-	WORD $0x4e281e55 // and v21.16b, v18.16b, v8.16b
-	WORD $0x4e29ceb0 // fmla v16.4s, v21.4s, v9.4s
-	WORD $0x4e281e95 // and v21.16b, v20.16b, v8.16b
-	WORD $0x4e29ceb3 // fmla v19.4s, v21.4s, v9.4s
-	WORD $0x6eb0e670 // fcmgt v16.4s, v19.4s, v16.4s
-	WORD $0x6e741e50 // bsl v16.16b, v18.16b, v20.16b
-	ADD R14<<2, R12, R15
-	CMPW $0, R5
-	BEQ b4
-	VMOV V0.B16, V18.B16
-	B b5
+	ADD R2, R7, R15
+	ADD R15<<2, R11, R19
+	FMOVQ 0(R19), F14
+	WORD $0x6ea1e5cf // fcmgt v15.4s, v14.4s, v1.4s
+	WORD $0x6eb0a9f0 // umaxv s16, v15.4s
+	FMOVS F16, R16
+	CMPW $0, R16
+	BNE b4
+	ADD R15<<2, R14, R15
+	FMOVQ F1, 0(R15)
+	B b10
 b4:
-	VMOV V17.B16, V19.B16
-	WORD $0x6eaee632 // fcmgt v18.4s, v17.4s, v14.4s
-	WORD $0x6ef21dd3 // bif v19.16b, v14.16b, v18.16b
-	WORD $0x6e33fc52 // fdiv v18.4s, v2.4s, v19.4s
-b5:
-	ADD R11, R14, R19
-	ADD R19<<2, R10, R20
-	VMOV V17.B16, V19.B16
-	WORD $0x4e23ce13 // fmla v19.4s, v16.4s, v3.4s
-	FMOVQ 0(R20), F20
-	WORD $0x4eb3d693 // fsub v19.4s, v20.4s, v19.4s
-	WORD $0x4e281e73 // and v19.16b, v19.16b, v8.16b
-	WORD $0x6e2cde52 // fmul v18.4s, v18.4s, v12.4s
-	VMOV V7.B16, V20.B16
-	WORD $0x4e32ce74 // fmla v20.4s, v19.4s, v18.4s
-	WORD $0x6ea1e693 // fcmgt v19.4s, v20.4s, v1.4s
-	WORD $0x6ef31c34 // bif v20.16b, v1.16b, v19.16b
-	WORD $0x4ea7c693 // fminnm v19.4s, v20.4s, v7.4s
-	ADD R19<<2, R12, R19
-	FMOVQ 0(R19), F20
-	FMOVQ 0(R15), F21
-	WORD $0x4e33ce95 // fmla v21.4s, v20.4s, v19.4s
-	WORD $0x4e27d673 // fadd v19.4s, v19.4s, v7.4s
-	ADD R8, R14, R15
-	ADD R15<<2, R10, R19
-	VMOV V17.B16, V20.B16
-	WORD $0x4e24ce14 // fmla v20.4s, v16.4s, v4.4s
+	ADD R15<<2, R13, R20
+	MOVD 184(R5), R21
+	ADD R15<<2, R21, R21
+	FMOVQ 0(R21), F16
+	WORD $0x4e2be611 // fcmeq v17.4s, v16.4s, v11.4s
+	WORD $0x6eb0aa32 // umaxv s18, v17.4s
+	FMOVS F18, R16
+	CMPW $0, R16
+	BEQ b6
+	SUB R3, R15, R21
+	ADD R21<<2, R11, R21
+	FMOVQ 0(R21), F18
+	FMOVQ 0(R19), F19
+	WORD $0x4eb2d674 // fsub v20.4s, v19.4s, v18.4s
+	ADD R3, R15, R19
+	ADD R19<<2, R11, R19
+	FMOVQ 0(R19), F21
+	WORD $0x4eb3d6b3 // fsub v19.4s, v21.4s, v19.4s
+	SUB R4, R15, R19
+	ADD R19<<2, R11, R19
 	FMOVQ 0(R19), F22
-	WORD $0x4eb4d6d4 // fsub v20.4s, v22.4s, v20.4s
-	WORD $0x4e281e94 // and v20.16b, v20.16b, v8.16b
-	VMOV V7.B16, V22.B16
-	WORD $0x4e32ce96 // fmla v22.4s, v20.4s, v18.4s
-	WORD $0x6ea1e6d4 // fcmgt v20.4s, v22.4s, v1.4s
-	WORD $0x6ef41c36 // bif v22.16b, v1.16b, v20.16b
-	WORD $0x4ea7c6d4 // fminnm v20.4s, v22.4s, v7.4s
-	ADD R15<<2, R12, R15
-	FMOVQ 0(R15), F22
-	WORD $0x4e34ced5 // fmla v21.4s, v22.4s, v20.4s
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	ADD R7, R14, R15
-	ADD R15<<2, R10, R19
-	VMOV V17.B16, V20.B16
-	WORD $0x4e25ce14 // fmla v20.4s, v16.4s, v5.4s
+	WORD $0x4eb6d652 // fsub v18.4s, v18.4s, v22.4s
+	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
+	WORD $0x4e281e52 // and v18.16b, v18.16b, v8.16b
+	ADD R4, R15, R19
+	ADD R19<<2, R11, R19
 	FMOVQ 0(R19), F22
-	WORD $0x4eb4d6d4 // fsub v20.4s, v22.4s, v20.4s
-	WORD $0x4e281e94 // and v20.16b, v20.16b, v8.16b
-	VMOV V7.B16, V22.B16
-	WORD $0x4e32ce96 // fmla v22.4s, v20.4s, v18.4s
-	WORD $0x6ea1e6d4 // fcmgt v20.4s, v22.4s, v1.4s
-	WORD $0x6ef41c36 // bif v22.16b, v1.16b, v20.16b
-	WORD $0x4ea7c6d4 // fminnm v20.4s, v22.4s, v7.4s
-	WORD $0x6e2ade94 // fmul v20.4s, v20.4s, v10.4s
-	ADD R15<<2, R12, R15
-	FMOVQ 0(R15), F22
-	WORD $0x4e34ced5 // fmla v21.4s, v22.4s, v20.4s
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	ADD R9, R14, R15
-	ADD R15<<2, R10, R19
-	WORD $0x4e26ce11 // fmla v17.4s, v16.4s, v6.4s
-	FMOVQ 0(R19), F16
-	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	WORD $0x4e281e10 // and v16.16b, v16.16b, v8.16b
-	VMOV V7.B16, V17.B16
-	WORD $0x4e32ce11 // fmla v17.4s, v16.4s, v18.4s
-	WORD $0x6ea1e630 // fcmgt v16.4s, v17.4s, v1.4s
-	WORD $0x6ef01c31 // bif v17.16b, v1.16b, v16.16b
-	WORD $0x4ea7c630 // fminnm v16.4s, v17.4s, v7.4s
-	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
-	ADD R15<<2, R12, R15
-	FMOVQ 0(R15), F17
-	WORD $0x4e30ce35 // fmla v21.4s, v17.4s, v16.4s
-	WORD $0x4e30d670 // fadd v16.4s, v19.4s, v16.4s
-	ADD R14<<2, R13, R14
-	WORD $0x4eaf35af // cmgt v15.4s, v13.4s, v15.4s
-	WORD $0x6e30feb0 // fdiv v16.4s, v21.4s, v16.4s
-	WORD $0x4e301def // and v15.16b, v15.16b, v16.16b
-	FMOVQ F15, 0(R14)
-	ADD $4, R6, R6
-	CMP R1, R6
-	BLT b2
+	WORD $0x4eb5d6d5 // fsub v21.4s, v22.4s, v21.4s
+	WORD $0x4eb3d6b5 // fsub v21.4s, v21.4s, v19.4s
+	WORD $0x4e281eb5 // and v21.16b, v21.16b, v8.16b
+	WORD $0x4e281e96 // and v22.16b, v20.16b, v8.16b
+	WORD $0x4e29ced2 // fmla v18.4s, v22.4s, v9.4s
+	WORD $0x4e281e76 // and v22.16b, v19.16b, v8.16b
+	WORD $0x4e29ced5 // fmla v21.4s, v22.4s, v9.4s
+	WORD $0x6eb2e6b2 // fcmgt v18.4s, v21.4s, v18.4s
+	WORD $0x6e731e92 // bsl v18.16b, v20.16b, v19.16b
+	WORD $0x6eb11e50 // bit v16.16b, v18.16b, v17.16b
 b6:
+	CMPW $0, R6
+	BEQ b8
+	VMOV V0.B16, V17.B16
+	B b9
+b8:
+	VMOV V14.B16, V18.B16
+	WORD $0x6eace5d1 // fcmgt v17.4s, v14.4s, v12.4s
+	WORD $0x6ef11d92 // bif v18.16b, v12.16b, v17.16b
+	WORD $0x6e32fc51 // fdiv v17.4s, v2.4s, v18.4s
+b9:
+	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
+	ADD R12, R15, R19
+	ADD R19<<2, R11, R21
+	VMOV V14.B16, V18.B16
+	WORD $0x4e23ce12 // fmla v18.4s, v16.4s, v3.4s
+	FMOVQ 0(R21), F19
+	WORD $0x4eb2d672 // fsub v18.4s, v19.4s, v18.4s
+	WORD $0x4e281e52 // and v18.16b, v18.16b, v8.16b
+	VMOV V7.B16, V20.B16
+	WORD $0x4e31ce54 // fmla v20.4s, v18.4s, v17.4s
+	WORD $0x6ea1e692 // fcmgt v18.4s, v20.4s, v1.4s
+	WORD $0x6ef21c34 // bif v20.16b, v1.16b, v18.16b
+	WORD $0x4ea7c692 // fminnm v18.4s, v20.4s, v7.4s
+	WORD $0x6ea1e673 // fcmgt v19.4s, v19.4s, v1.4s
+	WORD $0x4e321e72 // and v18.16b, v19.16b, v18.16b
+	ADD R19<<2, R13, R19
+	FMOVQ 0(R19), F19
+	FMOVQ 0(R20), F20
+	WORD $0x4e32ce74 // fmla v20.4s, v19.4s, v18.4s
+	WORD $0x4e27d652 // fadd v18.4s, v18.4s, v7.4s
+	ADD R9, R15, R19
+	ADD R19<<2, R11, R20
+	VMOV V14.B16, V19.B16
+	WORD $0x4e24ce13 // fmla v19.4s, v16.4s, v4.4s
+	FMOVQ 0(R20), F21
+	WORD $0x4eb3d6b3 // fsub v19.4s, v21.4s, v19.4s
+	WORD $0x4e281e73 // and v19.16b, v19.16b, v8.16b
+	VMOV V7.B16, V22.B16
+	WORD $0x4e31ce76 // fmla v22.4s, v19.4s, v17.4s
+	WORD $0x6ea1e6d3 // fcmgt v19.4s, v22.4s, v1.4s
+	WORD $0x6ef31c36 // bif v22.16b, v1.16b, v19.16b
+	WORD $0x4ea7c6d3 // fminnm v19.4s, v22.4s, v7.4s
+	WORD $0x6ea1e6b5 // fcmgt v21.4s, v21.4s, v1.4s
+	WORD $0x4e331eb3 // and v19.16b, v21.16b, v19.16b
+	ADD R19<<2, R13, R19
+	FMOVQ 0(R19), F21
+	WORD $0x4e33ceb4 // fmla v20.4s, v21.4s, v19.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	ADD R8, R15, R19
+	ADD R19<<2, R11, R20
+	VMOV V14.B16, V19.B16
+	WORD $0x4e25ce13 // fmla v19.4s, v16.4s, v5.4s
+	FMOVQ 0(R20), F21
+	WORD $0x4eb3d6b3 // fsub v19.4s, v21.4s, v19.4s
+	WORD $0x4e281e73 // and v19.16b, v19.16b, v8.16b
+	VMOV V7.B16, V22.B16
+	WORD $0x4e31ce76 // fmla v22.4s, v19.4s, v17.4s
+	WORD $0x6ea1e6d3 // fcmgt v19.4s, v22.4s, v1.4s
+	WORD $0x6ef31c36 // bif v22.16b, v1.16b, v19.16b
+	WORD $0x4ea7c6d3 // fminnm v19.4s, v22.4s, v7.4s
+	WORD $0x6e2ade73 // fmul v19.4s, v19.4s, v10.4s
+	WORD $0x6ea1e6b5 // fcmgt v21.4s, v21.4s, v1.4s
+	WORD $0x4e331eb3 // and v19.16b, v21.16b, v19.16b
+	ADD R19<<2, R13, R19
+	FMOVQ 0(R19), F21
+	WORD $0x4e33ceb4 // fmla v20.4s, v21.4s, v19.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	ADD R10, R15, R19
+	ADD R19<<2, R11, R20
+	WORD $0x4e26ce0e // fmla v14.4s, v16.4s, v6.4s
+	FMOVQ 0(R20), F16
+	WORD $0x4eaed60e // fsub v14.4s, v16.4s, v14.4s
+	WORD $0x4e281dce // and v14.16b, v14.16b, v8.16b
+	VMOV V7.B16, V19.B16
+	WORD $0x4e31cdd3 // fmla v19.4s, v14.4s, v17.4s
+	WORD $0x6ea1e66e // fcmgt v14.4s, v19.4s, v1.4s
+	WORD $0x6eee1c33 // bif v19.16b, v1.16b, v14.16b
+	WORD $0x4ea7c66e // fminnm v14.4s, v19.4s, v7.4s
+	WORD $0x6e2addce // fmul v14.4s, v14.4s, v10.4s
+	WORD $0x6ea1e610 // fcmgt v16.4s, v16.4s, v1.4s
+	WORD $0x4e2e1e0e // and v14.16b, v16.16b, v14.16b
+	ADD R19<<2, R13, R19
+	FMOVQ 0(R19), F16
+	WORD $0x4e2ece14 // fmla v20.4s, v16.4s, v14.4s
+	WORD $0x4e2ed64e // fadd v14.4s, v18.4s, v14.4s
+	ADD R15<<2, R14, R15
+	WORD $0x6e2efe8e // fdiv v14.4s, v20.4s, v14.4s
+	WORD $0x4e2e1dee // and v14.16b, v15.16b, v14.16b
+	FMOVQ F14, 0(R15)
+b10:
+	ADD $4, R7, R7
+	CMP R1, R7
+	BLT b2
+b11:
 	RET
 
 DATA clearTransmittancesLanes<>+0(SB)/8, $0x3f8000003f800000; DATA clearTransmittancesLanes<>+8(SB)/8, $0x3f8000003f800000; DATA clearTransmittancesLanes<>+16(SB)/8, $0x0000000000000000; DATA clearTransmittancesLanes<>+24(SB)/8, $0x0000000000000000
@@ -3118,7 +3148,7 @@ GLOBL fadeInFogLanes<>(SB), RODATA|NOPTR, $64
 TEXT ·fadeInFogNEON(SB), 0, $0-16
 	MOVD $fadeInFogLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 179272(R0), R1
+	MOVD 193672(R0), R1
 	CMP $0, R1
 	BLE b3
 	MOVD s+8(FP), R2
@@ -3133,7 +3163,7 @@ TEXT ·fadeInFogNEON(SB), 0, $0-16
 	FMOVQ 32(R25), F5
 	FMOVQ 48(R25), F6
 	MOVD $0, R3
-	MOVD 179248(R0), R4
+	MOVD 193648(R0), R4
 b2:
 	ADD R3<<2, R4, R5
 	ADD R3<<2, R0, R6
@@ -3448,27 +3478,28 @@ b3:
 	RET
 
 DATA findOcclusionLanes<>+0(SB)/8, $0x8000000080000000; DATA findOcclusionLanes<>+8(SB)/8, $0x8000000080000000; DATA findOcclusionLanes<>+16(SB)/8, $0x0000000100000000; DATA findOcclusionLanes<>+24(SB)/8, $0x0000000300000002
-DATA findOcclusionLanes<>+32(SB)/8, $0x3e8000003e800000; DATA findOcclusionLanes<>+40(SB)/8, $0x3e8000003e800000; DATA findOcclusionLanes<>+48(SB)/8, $0x0da242600da24260; DATA findOcclusionLanes<>+56(SB)/8, $0x0da242600da24260
-DATA findOcclusionLanes<>+64(SB)/8, $0xc2c80000c2c80000; DATA findOcclusionLanes<>+72(SB)/8, $0xc2c80000c2c80000; DATA findOcclusionLanes<>+80(SB)/8, $0x42c8000042c80000; DATA findOcclusionLanes<>+88(SB)/8, $0x42c8000042c80000
-DATA findOcclusionLanes<>+96(SB)/8, $0x3f8000003f800000; DATA findOcclusionLanes<>+104(SB)/8, $0x3f8000003f800000; DATA findOcclusionLanes<>+112(SB)/8, $0x7fffffff7fffffff; DATA findOcclusionLanes<>+120(SB)/8, $0x7fffffff7fffffff
-DATA findOcclusionLanes<>+128(SB)/8, $0x4000000040000000; DATA findOcclusionLanes<>+136(SB)/8, $0x4000000040000000; DATA findOcclusionLanes<>+144(SB)/8, $0xbf800000bf800000; DATA findOcclusionLanes<>+152(SB)/8, $0xbf800000bf800000
-DATA findOcclusionLanes<>+160(SB)/8, $0x3da2680a3da2680a; DATA findOcclusionLanes<>+168(SB)/8, $0x3da2680a3da2680a; DATA findOcclusionLanes<>+176(SB)/8, $0xbe93d07dbe93d07d; DATA findOcclusionLanes<>+184(SB)/8, $0xbe93d07dbe93d07d
-DATA findOcclusionLanes<>+192(SB)/8, $0x3f7eab363f7eab36; DATA findOcclusionLanes<>+200(SB)/8, $0x3f7eab363f7eab36; DATA findOcclusionLanes<>+208(SB)/8, $0x3f490fdb3f490fdb; DATA findOcclusionLanes<>+216(SB)/8, $0x3f490fdb3f490fdb
-GLOBL findOcclusionLanes<>(SB), RODATA|NOPTR, $224
+DATA findOcclusionLanes<>+32(SB)/8, $0x7f7fffff7f7fffff; DATA findOcclusionLanes<>+40(SB)/8, $0x7f7fffff7f7fffff; DATA findOcclusionLanes<>+48(SB)/8, $0x3e8000003e800000; DATA findOcclusionLanes<>+56(SB)/8, $0x3e8000003e800000
+DATA findOcclusionLanes<>+64(SB)/8, $0x0da242600da24260; DATA findOcclusionLanes<>+72(SB)/8, $0x0da242600da24260; DATA findOcclusionLanes<>+80(SB)/8, $0xc2c80000c2c80000; DATA findOcclusionLanes<>+88(SB)/8, $0xc2c80000c2c80000
+DATA findOcclusionLanes<>+96(SB)/8, $0x42c8000042c80000; DATA findOcclusionLanes<>+104(SB)/8, $0x42c8000042c80000; DATA findOcclusionLanes<>+112(SB)/8, $0x3f8000003f800000; DATA findOcclusionLanes<>+120(SB)/8, $0x3f8000003f800000
+DATA findOcclusionLanes<>+128(SB)/8, $0x7fffffff7fffffff; DATA findOcclusionLanes<>+136(SB)/8, $0x7fffffff7fffffff; DATA findOcclusionLanes<>+144(SB)/8, $0x4000000040000000; DATA findOcclusionLanes<>+152(SB)/8, $0x4000000040000000
+DATA findOcclusionLanes<>+160(SB)/8, $0xbf800000bf800000; DATA findOcclusionLanes<>+168(SB)/8, $0xbf800000bf800000; DATA findOcclusionLanes<>+176(SB)/8, $0x3da2680a3da2680a; DATA findOcclusionLanes<>+184(SB)/8, $0x3da2680a3da2680a
+DATA findOcclusionLanes<>+192(SB)/8, $0xbe93d07dbe93d07d; DATA findOcclusionLanes<>+200(SB)/8, $0xbe93d07dbe93d07d; DATA findOcclusionLanes<>+208(SB)/8, $0x3f7eab363f7eab36; DATA findOcclusionLanes<>+216(SB)/8, $0x3f7eab363f7eab36
+DATA findOcclusionLanes<>+224(SB)/8, $0x3f490fdb3f490fdb; DATA findOcclusionLanes<>+232(SB)/8, $0x3f490fdb3f490fdb; DATA findOcclusionLanes<>+240(SB)/8, $0x0000000000000000; DATA findOcclusionLanes<>+248(SB)/8, $0x0000000000000000
+GLOBL findOcclusionLanes<>(SB), RODATA|NOPTR, $256
 
-TEXT ·findOcclusionNEON(SB), 0, $160-16
+TEXT ·findOcclusionNEON(SB), 0, $144-24
 	MOVD $findOcclusionLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD o+0(FP), R0
 	MOVD 24(R0), R1
 	CMP $0, R1
-	BLE b12
+	BLE b16
 	FMOVS 104(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVS 116(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x6e21fc02 // fdiv v2.4s, v0.4s, v1.4s
-	MOVD y+8(FP), R2
+	MOVD y+16(FP), R2
 	SCVTFS R2, F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	FMOVS 128(R0), F4
@@ -3496,7 +3527,8 @@ TEXT ·findOcclusionNEON(SB), 0, $160-16
 	AND $3, R2, R6
 	MOVD $76, R7
 	MUL R7, R6, R6
-	ADD R6<<3, R0, R6
+	MOVD pattern+8(FP), R7
+	ADD R6<<3, R7, R6
 	MOVD 40(R0), R7
 	ADD R7, R2, R2
 	MUL R3, R2, R2
@@ -3504,147 +3536,165 @@ TEXT ·findOcclusionNEON(SB), 0, $160-16
 	FMOVQ F2, 0(R26)
 	FMOVQ F3, 32(R26)
 	FMOVQ F5, 16(R26)
-	FMOVQ F0, 112(R26)
+	FMOVQ F0, 96(R26)
 	FMOVQ F1, 64(R26)
-	FMOVQ 96(R25), F0
-	FMOVQ 112(R25), F1
-	FMOVQ 128(R25), F2
-	FMOVQ 144(R25), F3
+	FMOVQ 112(R25), F0
+	FMOVQ 128(R25), F1
+	FMOVQ 144(R25), F2
+	FMOVQ 160(R25), F3
+	FMOVQ 176(R25), F4
 	MOVD $19, R9
 	MOVD $0, R7
 	MOVD 0(R0), R8
-	MOVD 2568(R0), R10
+	MOVD 160(R0), R10
+	MOVD 184(R0), R11
+	MOVD 208(R0), R12
 b2:
-	WORD $0x4e040ce4 // dup v4.4s, w7
-	FMOVQ 16(R25), F5
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	ADD R2, R7, R11
-	ADD R11<<2, R8, R12
-	FMOVS 24(R0), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	WORD $0x4ea43509 // cmgt v9.4s, v8.4s, v4.4s
-	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
-	FMOVQ 0(R12), F10
-	WORD $0x6ea6e54b // fcmgt v11.4s, v10.4s, v6.4s
-	WORD $0x6eb0a96c // umaxv s12, v11.4s
-	FMOVS F12, R16
+	ADD R2, R7, R13
+	ADD R13<<2, R8, R14
+	FMOVQ 0(R14), F5
+	WORD $0x6ea6e4a8 // fcmgt v8.4s, v5.4s, v6.4s
+	WORD $0x6eb0a909 // umaxv s9, v8.4s
+	FMOVS F9, R16
 	CMPW $0, R16
 	BNE b4
-	ADD R11<<2, R10, R11
-	FMOVQ F9, 0(R11)
-	B b10
+	ADD R13<<2, R10, R13
+	FMOVQ F6, 0(R13)
+	B b14
 b4:
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	FMOVS 124(R0), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
-	FMOVQ 0(R26), F13
-	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
-	FMOVQ -4(R12), F14
-	FMOVQ 0(R12), F15
-	WORD $0x4eaed5f0 // fsub v16.4s, v15.4s, v14.4s
-	FMOVQ 4(R12), F17
-	WORD $0x4eafd632 // fsub v18.4s, v17.4s, v15.4s
-	FMOVQ -8(R12), F19
-	WORD $0x4eb3d5ce // fsub v14.4s, v14.4s, v19.4s
-	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
-	WORD $0x4e211dce // and v14.16b, v14.16b, v1.16b
-	FMOVQ 8(R12), F19
+	WORD $0x4e040ce9 // dup v9.4s, w7
+	FMOVQ 16(R25), F10
+	WORD $0x4eaa8529 // add v9.4s, v9.4s, v10.4s
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	FMOVS 124(R0), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
+	FMOVQ 0(R26), F12
+	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
+	ADD R13<<2, R11, R15
+	FMOVQ 0(R15), F13
+	FMOVQ 32(R25), F14
+	WORD $0x4e2ee5af // fcmeq v15.4s, v13.4s, v14.4s
+	WORD $0x6eb0a9f0 // umaxv s16, v15.4s
+	FMOVS F16, R16
+	CMPW $0, R16
+	BEQ b6
+	FMOVQ -4(R14), F16
+	FMOVQ 0(R14), F17
+	WORD $0x4eb0d632 // fsub v18.4s, v17.4s, v16.4s
+	FMOVQ 4(R14), F19
 	WORD $0x4eb1d671 // fsub v17.4s, v19.4s, v17.4s
-	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-	WORD $0x4e211e31 // and v17.16b, v17.16b, v1.16b
-	WORD $0x4e211e13 // and v19.16b, v16.16b, v1.16b
-	FMOVQ 32(R25), F20
-	WORD $0x4e34ce6e // fmla v14.4s, v19.4s, v20.4s
-	WORD $0x4e211e53 // and v19.16b, v18.16b, v1.16b
-	WORD $0x4e34ce71 // fmla v17.4s, v19.4s, v20.4s
-	WORD $0x6eaee62e // fcmgt v14.4s, v17.4s, v14.4s
-	WORD $0x6e721e0e // bsl v14.16b, v16.16b, v18.16b
-	SUB R3, R11, R12
-	ADD R12<<2, R8, R12
-	FMOVQ 0(R12), F16
-	WORD $0x4eb0d5f1 // fsub v17.4s, v15.4s, v16.4s
-	ADD R3, R11, R12
-	ADD R12<<2, R8, R12
-	FMOVQ 0(R12), F18
-	WORD $0x4eafd64f // fsub v15.4s, v18.4s, v15.4s
-	SUB R4, R11, R12
-	ADD R12<<2, R8, R12
-	FMOVQ 0(R12), F19
-	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
-	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	FMOVQ -8(R14), F20
+	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
+	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
 	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
-	ADD R4, R11, R12
-	ADD R12<<2, R8, R12
-	FMOVQ 0(R12), F19
-	WORD $0x4eb2d672 // fsub v18.4s, v19.4s, v18.4s
-	WORD $0x4eafd652 // fsub v18.4s, v18.4s, v15.4s
-	WORD $0x4e211e52 // and v18.16b, v18.16b, v1.16b
-	WORD $0x4e211e33 // and v19.16b, v17.16b, v1.16b
-	WORD $0x4e34ce70 // fmla v16.4s, v19.4s, v20.4s
-	WORD $0x4e211df3 // and v19.16b, v15.16b, v1.16b
-	WORD $0x4e34ce72 // fmla v18.4s, v19.4s, v20.4s
-	WORD $0x6eb0e650 // fcmgt v16.4s, v18.4s, v16.4s
-	WORD $0x6e6f1e30 // bsl v16.16b, v17.16b, v15.16b
-	WORD $0x6e24dc8f // fmul v15.4s, v4.4s, v4.4s
+	FMOVQ 8(R14), F20
+	WORD $0x4eb3d693 // fsub v19.4s, v20.4s, v19.4s
+	WORD $0x4eb1d673 // fsub v19.4s, v19.4s, v17.4s
+	WORD $0x4e211e73 // and v19.16b, v19.16b, v1.16b
+	WORD $0x4e211e54 // and v20.16b, v18.16b, v1.16b
+	FMOVQ 48(R25), F21
+	WORD $0x4e35ce90 // fmla v16.4s, v20.4s, v21.4s
+	WORD $0x4e211e34 // and v20.16b, v17.16b, v1.16b
+	WORD $0x4e35ce93 // fmla v19.4s, v20.4s, v21.4s
+	WORD $0x6eb0e670 // fcmgt v16.4s, v19.4s, v16.4s
+	WORD $0x6e711e50 // bsl v16.16b, v18.16b, v17.16b
+	WORD $0x6eaf1e0d // bit v13.16b, v16.16b, v15.16b
+b6:
+	ADD R13<<2, R12, R15
+	FMOVQ 0(R15), F15
+	WORD $0x4e2ee5f0 // fcmeq v16.4s, v15.4s, v14.4s
+	WORD $0x6eb0aa11 // umaxv s17, v16.4s
+	FMOVS F17, R16
+	CMPW $0, R16
+	BEQ b8
+	SUB R3, R13, R15
+	ADD R15<<2, R8, R15
+	FMOVQ 0(R15), F17
+	FMOVQ 0(R14), F18
+	WORD $0x4eb1d653 // fsub v19.4s, v18.4s, v17.4s
+	ADD R3, R13, R14
+	ADD R14<<2, R8, R14
+	FMOVQ 0(R14), F20
+	WORD $0x4eb2d692 // fsub v18.4s, v20.4s, v18.4s
+	SUB R4, R13, R14
+	ADD R14<<2, R8, R14
+	FMOVQ 0(R14), F21
+	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x4e211e31 // and v17.16b, v17.16b, v1.16b
+	ADD R4, R13, R14
+	ADD R14<<2, R8, R14
+	FMOVQ 0(R14), F21
+	WORD $0x4eb4d6b4 // fsub v20.4s, v21.4s, v20.4s
+	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
+	WORD $0x4e211e94 // and v20.16b, v20.16b, v1.16b
+	WORD $0x4e211e75 // and v21.16b, v19.16b, v1.16b
+	FMOVQ 48(R25), F22
+	WORD $0x4e36ceb1 // fmla v17.4s, v21.4s, v22.4s
+	WORD $0x4e211e55 // and v21.16b, v18.16b, v1.16b
+	WORD $0x4e36ceb4 // fmla v20.4s, v21.4s, v22.4s
+	WORD $0x6eb1e691 // fcmgt v17.4s, v20.4s, v17.4s
+	WORD $0x6e721e71 // bsl v17.16b, v19.16b, v18.16b
+	WORD $0x6eb01e2f // bit v15.16b, v17.16b, v16.16b
+b8:
+	WORD $0x6e29dd30 // fmul v16.4s, v9.4s, v9.4s
 	FMOVQ 16(R26), F17
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
-	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
-	FMOVQ 48(R25), F18
-	VMOV V10.B16, V21.B16
-	WORD $0x6eb2e553 // fcmgt v19.4s, v10.4s, v18.4s
-	WORD $0x6ef31e55 // bif v21.16b, v18.16b, v19.16b
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x4e20d610 // fadd v16.4s, v16.4s, v0.4s
+	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
+	FMOVQ 64(R25), F18
+	VMOV V5.B16, V20.B16
+	WORD $0x6eb2e4b3 // fcmgt v19.4s, v5.4s, v18.4s
+	WORD $0x6ef31e54 // bif v20.16b, v18.16b, v19.16b
 	FMOVS 120(R0), F19
 	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x6e35fe75 // fdiv v21.4s, v19.4s, v21.4s
-	FMOVQ F9, 80(R26)
-	FMOVQ F11, 96(R26)
-	FMOVQ F4, 48(R26)
-	FMOVQ F21, 128(R26)
-	VMOV V6.B16, V4.B16
-	VMOV V6.B16, V5.B16
-	FMOVQ 160(R25), F8
-	FMOVQ 176(R25), F9
-	FMOVQ 192(R25), F11
-	FMOVQ 208(R25), F12
+	WORD $0x6e34fe74 // fdiv v20.4s, v19.4s, v20.4s
+	FMOVQ F8, 80(R26)
+	FMOVQ F9, 48(R26)
+	FMOVQ F20, 112(R26)
+	VMOV V6.B16, V8.B16
+	VMOV V6.B16, V9.B16
+	FMOVQ 192(R25), F10
+	FMOVQ 208(R25), F11
+	FMOVQ 224(R25), F12
 	MOVD $0, R1
-b5:
+b9:
 	MUL R9, R1, R3
 	ADD R3<<3, R6, R3
-	FMOVS 140(R3), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	FMOVS 4(R3), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
 	FMOVQ 32(R26), F17
-	WORD $0x6e2dde32 // fmul v18.4s, v17.4s, v13.4s
-	FMOVS 136(R3), F19
+	WORD $0x6e2ede32 // fmul v18.4s, v17.4s, v14.4s
+	FMOVS 0(R3), F19
 	WORD $0x4e040673 // dup v19.4s, v19.s[0]
 	FMOVQ 48(R26), F20
 	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
-	WORD $0x6e2ffe52 // fdiv v18.4s, v18.4s, v15.4s
+	WORD $0x6e30fe52 // fdiv v18.4s, v18.4s, v16.4s
 	WORD $0x6e32de55 // fmul v21.4s, v18.4s, v18.4s
 	WORD $0x4eb5d415 // fsub v21.4s, v0.4s, v21.4s
 	WORD $0x6ea1fab5 // fsqrt v21.4s, v21.4s
 	WORD $0x6e35fc15 // fdiv v21.4s, v0.4s, v21.4s
 	CMPW $0, R5
-	BEQ b7
+	BEQ b11
+	FMOVQ 96(R26), F22
+	B b12
+b11:
 	FMOVQ 112(R26), F22
-	B b8
-b7:
-	FMOVQ 128(R26), F22
-b8:
-	WORD $0x6e2fded6 // fmul v22.4s, v22.4s, v15.4s
+b12:
+	WORD $0x6e30ded6 // fmul v22.4s, v22.4s, v16.4s
 	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
 	FMOVQ 64(R26), F23
 	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
-	WORD $0x6e2dde0d // fmul v13.4s, v16.4s, v13.4s
-	WORD $0x4e33cdcd // fmla v13.4s, v14.4s, v19.4s
+	WORD $0x6e2eddee // fmul v14.4s, v15.4s, v14.4s
+	WORD $0x4e33cdae // fmla v14.4s, v13.4s, v19.4s
 	WORD $0x6e271e52 // eor v18.16b, v18.16b, v7.16b
 	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
-	WORD $0x4e36cdb2 // fmla v18.4s, v13.4s, v22.4s
-	FMOVQ 64(R25), F13
-	WORD $0x6eade653 // fcmgt v19.4s, v18.4s, v13.4s
-	WORD $0x6ef31db2 // bif v18.16b, v13.16b, v19.16b
-	FMOVQ 80(R25), F19
+	WORD $0x4e36cdd2 // fmla v18.4s, v14.4s, v22.4s
+	FMOVQ 80(R25), F14
+	WORD $0x6eaee653 // fcmgt v19.4s, v18.4s, v14.4s
+	WORD $0x6ef31dd2 // bif v18.16b, v14.16b, v19.16b
+	FMOVQ 96(R25), F19
 	WORD $0x4eb3c652 // fminnm v18.4s, v18.4s, v19.4s
 	WORD $0x4e211e55 // and v21.16b, v18.16b, v1.16b
 	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
@@ -3654,8 +3704,8 @@ b8:
 	VMOV V3.B16, V26.B16
 	WORD $0x4e22cf3a // fmla v26.4s, v25.4s, v2.4s
 	WORD $0x6e3adf59 // fmul v25.4s, v26.4s, v26.4s
-	VMOV V9.B16, V27.B16
-	WORD $0x4e39cd1b // fmla v27.4s, v8.4s, v25.4s
+	VMOV V10.B16, V27.B16
+	WORD $0x4e39cc9b // fmla v27.4s, v4.4s, v25.4s
 	VMOV V11.B16, V28.B16
 	WORD $0x4e39cf7c // fmla v28.4s, v27.4s, v25.4s
 	VMOV V12.B16, V25.B16
@@ -3663,24 +3713,24 @@ b8:
 	WORD $0x6eb5e4da // fcmgt v26.4s, v6.4s, v21.4s
 	WORD $0x6e271f3b // eor v27.16b, v25.16b, v7.16b
 	WORD $0x6e791f7a // bsl v26.16b, v27.16b, v25.16b
-	FMOVS 148(R3), F25
+	FMOVS 12(R3), F25
 	WORD $0x4e040739 // dup v25.4s, v25.s[0]
-	WORD $0x6e39de19 // fmul v25.4s, v16.4s, v25.4s
-	FMOVS 144(R3), F27
+	WORD $0x6e39ddf9 // fmul v25.4s, v15.4s, v25.4s
+	FMOVS 8(R3), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	WORD $0x4e3bcdd9 // fmla v25.4s, v14.4s, v27.4s
-	FMOVS 156(R3), F27
+	WORD $0x4e3bcdb9 // fmla v25.4s, v13.4s, v27.4s
+	FMOVS 20(R3), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
 	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
-	MOVW 152(R3), R10
-	ADD R10, R11, R12
-	ADD R12<<2, R8, R12
-	FMOVQ 0(R12), F28
-	WORD $0x4eaad79c // fsub v28.4s, v28.4s, v10.4s
+	MOVW 16(R3), R10
+	ADD R10, R13, R11
+	ADD R11<<2, R8, R11
+	FMOVQ 0(R11), F28
+	WORD $0x4ea5d79c // fsub v28.4s, v28.4s, v5.4s
 	WORD $0x4eb9d79c // fsub v28.4s, v28.4s, v25.4s
 	VMOV V18.B16, V29.B16
 	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
-	FMOVS 160(R3), F28
+	FMOVS 24(R3), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
 	VMOV V29.B16, V31.B16
 	WORD $0x6ebde79e // fcmgt v30.4s, v28.4s, v29.4s
@@ -3688,24 +3738,24 @@ b8:
 	WORD $0x4e211ffe // and v30.16b, v31.16b, v1.16b
 	WORD $0x4e20d7de // fadd v30.4s, v30.4s, v0.4s
 	WORD $0x6e3efffe // fdiv v30.4s, v31.4s, v30.4s
-	FMOVS 164(R3), F31
+	FMOVS 28(R3), F31
 	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
 	WORD $0x4ebfd7bd // fsub v29.4s, v29.4s, v31.4s
 	WORD $0x6e271f93 // eor v19.16b, v28.16b, v7.16b
-	WORD $0x6eb3e7ad // fcmgt v13.4s, v29.4s, v19.4s
-	WORD $0x6eed1e7d // bif v29.16b, v19.16b, v13.16b
-	WORD $0x4e211fad // and v13.16b, v29.16b, v1.16b
-	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
-	WORD $0x6e2dffad // fdiv v13.4s, v29.4s, v13.4s
-	WORD $0x6eb5e5bd // fcmgt v29.4s, v13.4s, v21.4s
-	WORD $0x6efd1ead // bif v13.16b, v21.16b, v29.16b
-	WORD $0x4eadd7cd // fsub v13.4s, v30.4s, v13.4s
-	WORD $0x4e26c5ad // fmaxnm v13.4s, v13.4s, v6.4s
-	WORD $0x4e2dd6ad // fadd v13.4s, v21.4s, v13.4s
-	SUB R10, R11, R10
+	WORD $0x6eb3e7ae // fcmgt v14.4s, v29.4s, v19.4s
+	WORD $0x6eee1e7d // bif v29.16b, v19.16b, v14.16b
+	WORD $0x4e211fae // and v14.16b, v29.16b, v1.16b
+	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
+	WORD $0x6e2effae // fdiv v14.4s, v29.4s, v14.4s
+	WORD $0x6eb5e5dd // fcmgt v29.4s, v14.4s, v21.4s
+	WORD $0x6efd1eae // bif v14.16b, v21.16b, v29.16b
+	WORD $0x4eaed7ce // fsub v14.4s, v30.4s, v14.4s
+	WORD $0x4e26c5ce // fmaxnm v14.4s, v14.4s, v6.4s
+	WORD $0x4e2ed6ae // fadd v14.4s, v21.4s, v14.4s
+	SUB R10, R13, R10
 	ADD R10<<2, R8, R10
 	FMOVQ 0(R10), F21
-	WORD $0x4eaad6b5 // fsub v21.4s, v21.4s, v10.4s
+	WORD $0x4ea5d6b5 // fsub v21.4s, v21.4s, v5.4s
 	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
 	WORD $0x6e271e59 // eor v25.16b, v18.16b, v7.16b
 	VMOV V25.B16, V29.B16
@@ -3727,24 +3777,24 @@ b8:
 	WORD $0x4eb3d6b3 // fsub v19.4s, v21.4s, v19.4s
 	WORD $0x4e26c673 // fmaxnm v19.4s, v19.4s, v6.4s
 	WORD $0x4e33d713 // fadd v19.4s, v24.4s, v19.4s
-	FMOVS 172(R3), F21
+	FMOVS 36(R3), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x6e35de15 // fmul v21.4s, v16.4s, v21.4s
-	FMOVS 168(R3), F24
+	WORD $0x6e35ddf5 // fmul v21.4s, v15.4s, v21.4s
+	FMOVS 32(R3), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	WORD $0x4e38cdd5 // fmla v21.4s, v14.4s, v24.4s
-	FMOVS 180(R3), F24
+	WORD $0x4e38cdb5 // fmla v21.4s, v13.4s, v24.4s
+	FMOVS 44(R3), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
 	WORD $0x6e38ded8 // fmul v24.4s, v22.4s, v24.4s
-	MOVW 176(R3), R10
-	ADD R10, R11, R12
-	ADD R12<<2, R8, R12
-	FMOVQ 0(R12), F27
-	WORD $0x4eaad77b // fsub v27.4s, v27.4s, v10.4s
+	MOVW 40(R3), R10
+	ADD R10, R13, R11
+	ADD R11<<2, R8, R11
+	FMOVQ 0(R11), F27
+	WORD $0x4ea5d77b // fsub v27.4s, v27.4s, v5.4s
 	WORD $0x4eb5d77b // fsub v27.4s, v27.4s, v21.4s
 	VMOV V18.B16, V28.B16
 	WORD $0x4e38cf7c // fmla v28.4s, v27.4s, v24.4s
-	FMOVS 184(R3), F27
+	FMOVS 48(R3), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
 	VMOV V28.B16, V30.B16
 	WORD $0x6ebce77d // fcmgt v29.4s, v27.4s, v28.4s
@@ -3752,7 +3802,7 @@ b8:
 	WORD $0x4e211fdd // and v29.16b, v30.16b, v1.16b
 	WORD $0x4e20d7bd // fadd v29.4s, v29.4s, v0.4s
 	WORD $0x6e3dffdd // fdiv v29.4s, v30.4s, v29.4s
-	FMOVS 188(R3), F30
+	FMOVS 52(R3), F30
 	WORD $0x4e0407de // dup v30.4s, v30.s[0]
 	WORD $0x4ebed79c // fsub v28.4s, v28.4s, v30.4s
 	WORD $0x6e271f7f // eor v31.16b, v27.16b, v7.16b
@@ -3761,15 +3811,15 @@ b8:
 	WORD $0x4e211f97 // and v23.16b, v28.16b, v1.16b
 	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
 	WORD $0x6e37ff97 // fdiv v23.4s, v28.4s, v23.4s
-	WORD $0x6eade6fc // fcmgt v28.4s, v23.4s, v13.4s
-	WORD $0x6efc1db7 // bif v23.16b, v13.16b, v28.16b
+	WORD $0x6eaee6fc // fcmgt v28.4s, v23.4s, v14.4s
+	WORD $0x6efc1dd7 // bif v23.16b, v14.16b, v28.16b
 	WORD $0x4eb7d7b7 // fsub v23.4s, v29.4s, v23.4s
 	WORD $0x4e26c6f7 // fmaxnm v23.4s, v23.4s, v6.4s
-	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
-	SUB R10, R11, R10
+	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
+	SUB R10, R13, R10
 	ADD R10<<2, R8, R10
 	FMOVQ 0(R10), F23
-	WORD $0x4eaad6f7 // fsub v23.4s, v23.4s, v10.4s
+	WORD $0x4ea5d6f7 // fsub v23.4s, v23.4s, v5.4s
 	WORD $0x4e35d6f5 // fadd v21.4s, v23.4s, v21.4s
 	VMOV V25.B16, V23.B16
 	WORD $0x4e38ceb7 // fmla v23.4s, v21.4s, v24.4s
@@ -3790,24 +3840,24 @@ b8:
 	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
 	WORD $0x4e26c6b5 // fmaxnm v21.4s, v21.4s, v6.4s
 	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	FMOVS 196(R3), F21
+	FMOVS 60(R3), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x6e35de15 // fmul v21.4s, v16.4s, v21.4s
-	FMOVS 192(R3), F23
+	WORD $0x6e35ddf5 // fmul v21.4s, v15.4s, v21.4s
+	FMOVS 56(R3), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	WORD $0x4e37cdd5 // fmla v21.4s, v14.4s, v23.4s
-	FMOVS 204(R3), F23
+	WORD $0x4e37cdb5 // fmla v21.4s, v13.4s, v23.4s
+	FMOVS 68(R3), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
 	WORD $0x6e37ded7 // fmul v23.4s, v22.4s, v23.4s
-	MOVW 200(R3), R10
-	ADD R10, R11, R12
-	ADD R12<<2, R8, R12
-	FMOVQ 0(R12), F24
-	WORD $0x4eaad718 // fsub v24.4s, v24.4s, v10.4s
+	MOVW 64(R3), R10
+	ADD R10, R13, R11
+	ADD R11<<2, R8, R11
+	FMOVQ 0(R11), F24
+	WORD $0x4ea5d718 // fsub v24.4s, v24.4s, v5.4s
 	WORD $0x4eb5d718 // fsub v24.4s, v24.4s, v21.4s
 	VMOV V18.B16, V27.B16
 	WORD $0x4e37cf1b // fmla v27.4s, v24.4s, v23.4s
-	FMOVS 208(R3), F24
+	FMOVS 72(R3), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
 	VMOV V27.B16, V29.B16
 	WORD $0x6ebbe71c // fcmgt v28.4s, v24.4s, v27.4s
@@ -3815,7 +3865,7 @@ b8:
 	WORD $0x4e211fbc // and v28.16b, v29.16b, v1.16b
 	WORD $0x4e20d79c // fadd v28.4s, v28.4s, v0.4s
 	WORD $0x6e3cffbc // fdiv v28.4s, v29.4s, v28.4s
-	FMOVS 212(R3), F29
+	FMOVS 76(R3), F29
 	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
 	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
 	WORD $0x6e271f1e // eor v30.16b, v24.16b, v7.16b
@@ -3824,15 +3874,15 @@ b8:
 	WORD $0x4e211f7f // and v31.16b, v27.16b, v1.16b
 	WORD $0x4e20d7ff // fadd v31.4s, v31.4s, v0.4s
 	WORD $0x6e3fff7b // fdiv v27.4s, v27.4s, v31.4s
-	WORD $0x6eade77f // fcmgt v31.4s, v27.4s, v13.4s
-	WORD $0x6eff1dbb // bif v27.16b, v13.16b, v31.16b
+	WORD $0x6eaee77f // fcmgt v31.4s, v27.4s, v14.4s
+	WORD $0x6eff1ddb // bif v27.16b, v14.16b, v31.16b
 	WORD $0x4ebbd79b // fsub v27.4s, v28.4s, v27.4s
 	WORD $0x4e26c77b // fmaxnm v27.4s, v27.4s, v6.4s
-	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
-	SUB R10, R11, R10
+	WORD $0x4e3bd5ce // fadd v14.4s, v14.4s, v27.4s
+	SUB R10, R13, R10
 	ADD R10<<2, R8, R10
 	FMOVQ 0(R10), F27
-	WORD $0x4eaad77b // fsub v27.4s, v27.4s, v10.4s
+	WORD $0x4ea5d77b // fsub v27.4s, v27.4s, v5.4s
 	WORD $0x4e35d775 // fadd v21.4s, v27.4s, v21.4s
 	VMOV V25.B16, V27.B16
 	WORD $0x4e37cebb // fmla v27.4s, v21.4s, v23.4s
@@ -3853,24 +3903,24 @@ b8:
 	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
 	WORD $0x4e26c6b5 // fmaxnm v21.4s, v21.4s, v6.4s
 	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	FMOVS 220(R3), F21
+	FMOVS 84(R3), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x6e35de15 // fmul v21.4s, v16.4s, v21.4s
-	FMOVS 216(R3), F23
+	WORD $0x6e35ddf5 // fmul v21.4s, v15.4s, v21.4s
+	FMOVS 80(R3), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	WORD $0x4e37cdd5 // fmla v21.4s, v14.4s, v23.4s
-	FMOVS 228(R3), F23
+	WORD $0x4e37cdb5 // fmla v21.4s, v13.4s, v23.4s
+	FMOVS 92(R3), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
 	WORD $0x6e37ded7 // fmul v23.4s, v22.4s, v23.4s
-	MOVW 224(R3), R10
-	ADD R10, R11, R12
-	ADD R12<<2, R8, R12
-	FMOVQ 0(R12), F24
-	WORD $0x4eaad718 // fsub v24.4s, v24.4s, v10.4s
+	MOVW 88(R3), R10
+	ADD R10, R13, R11
+	ADD R11<<2, R8, R11
+	FMOVQ 0(R11), F24
+	WORD $0x4ea5d718 // fsub v24.4s, v24.4s, v5.4s
 	WORD $0x4eb5d718 // fsub v24.4s, v24.4s, v21.4s
 	VMOV V18.B16, V27.B16
 	WORD $0x4e37cf1b // fmla v27.4s, v24.4s, v23.4s
-	FMOVS 232(R3), F24
+	FMOVS 96(R3), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
 	VMOV V27.B16, V29.B16
 	WORD $0x6ebbe71c // fcmgt v28.4s, v24.4s, v27.4s
@@ -3878,7 +3928,7 @@ b8:
 	WORD $0x4e211fbc // and v28.16b, v29.16b, v1.16b
 	WORD $0x4e20d79c // fadd v28.4s, v28.4s, v0.4s
 	WORD $0x6e3cffbc // fdiv v28.4s, v29.4s, v28.4s
-	FMOVS 236(R3), F29
+	FMOVS 100(R3), F29
 	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
 	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
 	WORD $0x6e271f1e // eor v30.16b, v24.16b, v7.16b
@@ -3887,15 +3937,15 @@ b8:
 	WORD $0x4e211f7f // and v31.16b, v27.16b, v1.16b
 	WORD $0x4e20d7ff // fadd v31.4s, v31.4s, v0.4s
 	WORD $0x6e3fff7b // fdiv v27.4s, v27.4s, v31.4s
-	WORD $0x6eade77f // fcmgt v31.4s, v27.4s, v13.4s
-	WORD $0x6eff1dbb // bif v27.16b, v13.16b, v31.16b
+	WORD $0x6eaee77f // fcmgt v31.4s, v27.4s, v14.4s
+	WORD $0x6eff1ddb // bif v27.16b, v14.16b, v31.16b
 	WORD $0x4ebbd79b // fsub v27.4s, v28.4s, v27.4s
 	WORD $0x4e26c77b // fmaxnm v27.4s, v27.4s, v6.4s
-	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
-	SUB R10, R11, R10
+	WORD $0x4e3bd5ce // fadd v14.4s, v14.4s, v27.4s
+	SUB R10, R13, R10
 	ADD R10<<2, R8, R10
 	FMOVQ 0(R10), F27
-	WORD $0x4eaad77b // fsub v27.4s, v27.4s, v10.4s
+	WORD $0x4ea5d77b // fsub v27.4s, v27.4s, v5.4s
 	WORD $0x4e35d775 // fadd v21.4s, v27.4s, v21.4s
 	VMOV V25.B16, V27.B16
 	WORD $0x4e37cebb // fmla v27.4s, v21.4s, v23.4s
@@ -3916,24 +3966,24 @@ b8:
 	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
 	WORD $0x4e26c6b5 // fmaxnm v21.4s, v21.4s, v6.4s
 	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	FMOVS 244(R3), F21
+	FMOVS 108(R3), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x6e35de15 // fmul v21.4s, v16.4s, v21.4s
-	FMOVS 240(R3), F23
+	WORD $0x6e35ddf5 // fmul v21.4s, v15.4s, v21.4s
+	FMOVS 104(R3), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	WORD $0x4e37cdd5 // fmla v21.4s, v14.4s, v23.4s
-	FMOVS 252(R3), F23
+	WORD $0x4e37cdb5 // fmla v21.4s, v13.4s, v23.4s
+	FMOVS 116(R3), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
 	WORD $0x6e37ded7 // fmul v23.4s, v22.4s, v23.4s
-	MOVW 248(R3), R10
-	ADD R10, R11, R12
-	ADD R12<<2, R8, R12
-	FMOVQ 0(R12), F24
-	WORD $0x4eaad718 // fsub v24.4s, v24.4s, v10.4s
+	MOVW 112(R3), R10
+	ADD R10, R13, R11
+	ADD R11<<2, R8, R11
+	FMOVQ 0(R11), F24
+	WORD $0x4ea5d718 // fsub v24.4s, v24.4s, v5.4s
 	WORD $0x4eb5d718 // fsub v24.4s, v24.4s, v21.4s
 	VMOV V18.B16, V27.B16
 	WORD $0x4e37cf1b // fmla v27.4s, v24.4s, v23.4s
-	FMOVS 256(R3), F24
+	FMOVS 120(R3), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
 	VMOV V27.B16, V29.B16
 	WORD $0x6ebbe71c // fcmgt v28.4s, v24.4s, v27.4s
@@ -3941,7 +3991,7 @@ b8:
 	WORD $0x4e211fbc // and v28.16b, v29.16b, v1.16b
 	WORD $0x4e20d79c // fadd v28.4s, v28.4s, v0.4s
 	WORD $0x6e3cffbc // fdiv v28.4s, v29.4s, v28.4s
-	FMOVS 260(R3), F29
+	FMOVS 124(R3), F29
 	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
 	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
 	WORD $0x6e271f1e // eor v30.16b, v24.16b, v7.16b
@@ -3950,15 +4000,15 @@ b8:
 	WORD $0x4e211f7f // and v31.16b, v27.16b, v1.16b
 	WORD $0x4e20d7ff // fadd v31.4s, v31.4s, v0.4s
 	WORD $0x6e3fff7b // fdiv v27.4s, v27.4s, v31.4s
-	WORD $0x6eade77f // fcmgt v31.4s, v27.4s, v13.4s
-	WORD $0x6eff1dbb // bif v27.16b, v13.16b, v31.16b
+	WORD $0x6eaee77f // fcmgt v31.4s, v27.4s, v14.4s
+	WORD $0x6eff1ddb // bif v27.16b, v14.16b, v31.16b
 	WORD $0x4ebbd79b // fsub v27.4s, v28.4s, v27.4s
 	WORD $0x4e26c77b // fmaxnm v27.4s, v27.4s, v6.4s
-	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
-	SUB R10, R11, R10
+	WORD $0x4e3bd5ce // fadd v14.4s, v14.4s, v27.4s
+	SUB R10, R13, R10
 	ADD R10<<2, R8, R10
 	FMOVQ 0(R10), F27
-	WORD $0x4eaad77b // fsub v27.4s, v27.4s, v10.4s
+	WORD $0x4ea5d77b // fsub v27.4s, v27.4s, v5.4s
 	WORD $0x4e35d775 // fadd v21.4s, v27.4s, v21.4s
 	VMOV V25.B16, V27.B16
 	WORD $0x4e37cebb // fmla v27.4s, v21.4s, v23.4s
@@ -3979,24 +4029,24 @@ b8:
 	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
 	WORD $0x4e26c6b5 // fmaxnm v21.4s, v21.4s, v6.4s
 	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	FMOVS 268(R3), F21
+	FMOVS 132(R3), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x6e35de15 // fmul v21.4s, v16.4s, v21.4s
-	FMOVS 264(R3), F23
+	WORD $0x6e35ddf5 // fmul v21.4s, v15.4s, v21.4s
+	FMOVS 128(R3), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	WORD $0x4e37cdd5 // fmla v21.4s, v14.4s, v23.4s
-	FMOVS 276(R3), F23
+	WORD $0x4e37cdb5 // fmla v21.4s, v13.4s, v23.4s
+	FMOVS 140(R3), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
 	WORD $0x6e37ded6 // fmul v22.4s, v22.4s, v23.4s
-	MOVW 272(R3), R10
-	ADD R10, R11, R12
-	ADD R12<<2, R8, R12
-	FMOVQ 0(R12), F23
-	WORD $0x4eaad6f7 // fsub v23.4s, v23.4s, v10.4s
+	MOVW 136(R3), R10
+	ADD R10, R13, R11
+	ADD R11<<2, R8, R11
+	FMOVQ 0(R11), F23
+	WORD $0x4ea5d6f7 // fsub v23.4s, v23.4s, v5.4s
 	WORD $0x4eb5d6f7 // fsub v23.4s, v23.4s, v21.4s
 	VMOV V18.B16, V24.B16
 	WORD $0x4e36cef8 // fmla v24.4s, v23.4s, v22.4s
-	FMOVS 280(R3), F23
+	FMOVS 144(R3), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
 	VMOV V24.B16, V28.B16
 	WORD $0x6eb8e6fb // fcmgt v27.4s, v23.4s, v24.4s
@@ -4004,7 +4054,7 @@ b8:
 	WORD $0x4e211f9b // and v27.16b, v28.16b, v1.16b
 	WORD $0x4e20d77b // fadd v27.4s, v27.4s, v0.4s
 	WORD $0x6e3bff9b // fdiv v27.4s, v28.4s, v27.4s
-	FMOVS 284(R3), F28
+	FMOVS 148(R3), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
 	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
 	WORD $0x6e271efd // eor v29.16b, v23.16b, v7.16b
@@ -4013,15 +4063,15 @@ b8:
 	WORD $0x4e211f1e // and v30.16b, v24.16b, v1.16b
 	WORD $0x4e20d7de // fadd v30.4s, v30.4s, v0.4s
 	WORD $0x6e3eff18 // fdiv v24.4s, v24.4s, v30.4s
-	WORD $0x6eade71e // fcmgt v30.4s, v24.4s, v13.4s
-	WORD $0x6efe1db8 // bif v24.16b, v13.16b, v30.16b
+	WORD $0x6eaee71e // fcmgt v30.4s, v24.4s, v14.4s
+	WORD $0x6efe1dd8 // bif v24.16b, v14.16b, v30.16b
 	WORD $0x4eb8d778 // fsub v24.4s, v27.4s, v24.4s
 	WORD $0x4e26c718 // fmaxnm v24.4s, v24.4s, v6.4s
-	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
-	SUB R10, R11, R3
+	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
+	SUB R10, R13, R3
 	ADD R3<<2, R8, R3
 	FMOVQ 0(R3), F24
-	WORD $0x4eaad718 // fsub v24.4s, v24.4s, v10.4s
+	WORD $0x4ea5d718 // fsub v24.4s, v24.4s, v5.4s
 	WORD $0x4e35d715 // fadd v21.4s, v24.4s, v21.4s
 	VMOV V25.B16, V24.B16
 	WORD $0x4e36ceb8 // fmla v24.4s, v21.4s, v22.4s
@@ -4042,31 +4092,31 @@ b8:
 	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
 	WORD $0x4e26c6b5 // fmaxnm v21.4s, v21.4s, v6.4s
 	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x4e211db5 // and v21.16b, v13.16b, v1.16b
+	WORD $0x4e211dd5 // and v21.16b, v14.16b, v1.16b
 	WORD $0x4eb5d416 // fsub v22.4s, v0.4s, v21.4s
 	VMOV V22.B16, V23.B16
-	WORD $0x4e2dce57 // fmla v23.4s, v18.4s, v13.4s
+	WORD $0x4e2ece57 // fmla v23.4s, v18.4s, v14.4s
 	WORD $0x6e37ded7 // fmul v23.4s, v22.4s, v23.4s
 	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
-	WORD $0x6e2dddb8 // fmul v24.4s, v13.4s, v13.4s
+	WORD $0x6e2eddd8 // fmul v24.4s, v14.4s, v14.4s
 	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
 	WORD $0x6e36fef6 // fdiv v22.4s, v23.4s, v22.4s
 	WORD $0x4eb6d416 // fsub v22.4s, v0.4s, v22.4s
 	VMOV V3.B16, V23.B16
 	WORD $0x4e22ceb7 // fmla v23.4s, v21.4s, v2.4s
 	WORD $0x6e37def5 // fmul v21.4s, v23.4s, v23.4s
-	VMOV V9.B16, V24.B16
-	WORD $0x4e35cd18 // fmla v24.4s, v8.4s, v21.4s
+	VMOV V10.B16, V24.B16
+	WORD $0x4e35cc98 // fmla v24.4s, v4.4s, v21.4s
 	VMOV V11.B16, V27.B16
 	WORD $0x4e35cf1b // fmla v27.4s, v24.4s, v21.4s
 	VMOV V12.B16, V21.B16
 	WORD $0x4e37cf75 // fmla v21.4s, v27.4s, v23.4s
-	WORD $0x6eade4cd // fcmgt v13.4s, v6.4s, v13.4s
+	WORD $0x6eaee4ce // fcmgt v14.4s, v6.4s, v14.4s
 	WORD $0x6e271eb7 // eor v23.16b, v21.16b, v7.16b
-	WORD $0x6e751eed // bsl v13.16b, v23.16b, v21.16b
-	WORD $0x4ebad5ad // fsub v13.4s, v13.4s, v26.4s
-	WORD $0x6e2dde4d // fmul v13.4s, v18.4s, v13.4s
-	WORD $0x4eadd6cd // fsub v13.4s, v22.4s, v13.4s
+	WORD $0x6e751eee // bsl v14.16b, v23.16b, v21.16b
+	WORD $0x4ebad5ce // fsub v14.4s, v14.4s, v26.4s
+	WORD $0x6e2ede4e // fmul v14.4s, v18.4s, v14.4s
+	WORD $0x4eaed6ce // fsub v14.4s, v22.4s, v14.4s
 	WORD $0x6e271f55 // eor v21.16b, v26.16b, v7.16b
 	WORD $0x4e211e76 // and v22.16b, v19.16b, v1.16b
 	WORD $0x4eb6d417 // fsub v23.4s, v0.4s, v22.4s
@@ -4081,8 +4131,8 @@ b8:
 	VMOV V3.B16, V24.B16
 	WORD $0x4e22ced8 // fmla v24.4s, v22.4s, v2.4s
 	WORD $0x6e38df16 // fmul v22.4s, v24.4s, v24.4s
-	VMOV V9.B16, V27.B16
-	WORD $0x4e36cd1b // fmla v27.4s, v8.4s, v22.4s
+	VMOV V10.B16, V27.B16
+	WORD $0x4e36cc9b // fmla v27.4s, v4.4s, v22.4s
 	VMOV V11.B16, V28.B16
 	WORD $0x4e36cf7c // fmla v28.4s, v27.4s, v22.4s
 	VMOV V12.B16, V22.B16
@@ -4093,33 +4143,34 @@ b8:
 	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
 	WORD $0x6e33df33 // fmul v19.4s, v25.4s, v19.4s
 	WORD $0x4eb3d6f3 // fsub v19.4s, v23.4s, v19.4s
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
-	VMOV V0.B16, V13.B16
-	WORD $0x4e3ace4d // fmla v13.4s, v18.4s, v26.4s
-	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
+	VMOV V0.B16, V14.B16
+	WORD $0x4e3ace4e // fmla v14.4s, v18.4s, v26.4s
+	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
 	ADD $1, R1, R1
 	CMP $4, R1
-	BLT b5
-	MOVD 2568(R0), R10
-	ADD R11<<2, R10, R11
-	WORD $0x4e25d4a5 // fadd v5.4s, v5.4s, v5.4s
-	WORD $0x6e25fc84 // fdiv v4.4s, v4.4s, v5.4s
-	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
-	WORD $0x4e26c484 // fmaxnm v4.4s, v4.4s, v6.4s
-	WORD $0x4ea0c484 // fminnm v4.4s, v4.4s, v0.4s
-	FMOVQ 80(R26), F5
-	FMOVQ 96(R26), F10
-	WORD $0x6eaa1c85 // bit v5.16b, v4.16b, v10.16b
-	FMOVQ F5, 0(R11)
-b10:
+	BLT b9
+	MOVD 160(R0), R10
+	ADD R13<<2, R10, R13
+	WORD $0x4e29d525 // fadd v5.4s, v9.4s, v9.4s
+	WORD $0x6e25fd05 // fdiv v5.4s, v8.4s, v5.4s
+	WORD $0x4ea5d405 // fsub v5.4s, v0.4s, v5.4s
+	WORD $0x4e26c4a5 // fmaxnm v5.4s, v5.4s, v6.4s
+	WORD $0x4ea0c4a5 // fminnm v5.4s, v5.4s, v0.4s
+	FMOVQ 80(R26), F8
+	WORD $0x4e251d05 // and v5.16b, v8.16b, v5.16b
+	FMOVQ F5, 0(R13)
+b14:
 	ADD $4, R7, R7
 	MOVD 24(R0), R1
 	CMP R1, R7
-	BGE b12
+	BGE b16
 	MOVD 48(R0), R3
+	MOVD 184(R0), R11
+	MOVD 208(R0), R12
 	B b2
-b12:
+b16:
 	RET
 
 DATA packSurfacesLanes<>+0(SB)/8, $0x0000000100000000; DATA packSurfacesLanes<>+8(SB)/8, $0x0000000300000002; DATA packSurfacesLanes<>+16(SB)/8, $0xbf800000bf800000; DATA packSurfacesLanes<>+24(SB)/8, $0xbf800000bf800000
@@ -4132,7 +4183,7 @@ TEXT ·packSurfacesNEON(SB), 0, $64-60
 	MOVD $packSurfacesLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+48(FP), R0
-	MOVD 179272(R0), R1
+	MOVD 193672(R0), R1
 	CMP $0, R1
 	BLE b11
 	MOVW part+56(FP), R2
@@ -4152,8 +4203,8 @@ TEXT ·packSurfacesNEON(SB), 0, $64-60
 	FMOVQ 96(R25), F7
 	FMOVQ 112(R25), F8
 	MOVD $0, R2
-	MOVD 179200(R0), R8
-	MOVD 179224(R0), R9
+	MOVD 193600(R0), R8
+	MOVD 193624(R0), R9
 b2:
 	WORD $0x4e040c49 // dup v9.4s, w2
 	WORD $0x4ea58529 // add v9.4s, v9.4s, v5.4s
@@ -4276,7 +4327,7 @@ b8:
 b9:
 	ADD $4, R2, R2
 	MOVD b+48(FP), R0
-	MOVD 179272(R0), R1
+	MOVD 193672(R0), R1
 	CMP R1, R2
 	BGE b11
 	FMOVQ 0(R25), F5
@@ -4287,10 +4338,101 @@ b9:
 	FMOVQ 80(R25), F6
 	FMOVQ 96(R25), F7
 	FMOVQ 112(R25), F8
-	MOVD 179200(R0), R8
-	MOVD 179224(R0), R9
+	MOVD 193600(R0), R8
+	MOVD 193624(R0), R9
 	B b2
 b11:
+	RET
+
+DATA packTexelsLanes<>+0(SB)/8, $0x0000000200000001; DATA packTexelsLanes<>+8(SB)/8, $0x0000000800000004; DATA packTexelsLanes<>+16(SB)/8, $0x0000000100000000; DATA packTexelsLanes<>+24(SB)/8, $0x0000000300000002
+DATA packTexelsLanes<>+32(SB)/8, $0x437f0000437f0000; DATA packTexelsLanes<>+40(SB)/8, $0x437f0000437f0000; DATA packTexelsLanes<>+48(SB)/8, $0x3f8000003f800000; DATA packTexelsLanes<>+56(SB)/8, $0x3f8000003f800000
+GLOBL packTexelsLanes<>(SB), RODATA|NOPTR, $64
+
+TEXT ·packTexelsNEON(SB), 0, $64-16
+	MOVD $packTexelsLanes<>(SB), R25
+	ADD $16, RSP, R26
+	MOVD s+0(FP), R0
+	MOVD 24(R0), R1
+	ADD $1, R1, R1
+	CMP $0, R1
+	BLE b6
+	MOVD y+8(FP), R2
+	MOVD 40(R0), R3
+	ADD R3, R2, R4
+	MOVD 48(R0), R5
+	MUL R5, R4, R4
+	ADD R3, R4, R3
+	MUL R1, R2, R2
+	FMOVQ 16(R25), F0
+	FMOVQ F0, 0(R26)
+	VMOVI $0, V1.B16
+	FMOVQ 32(R25), F2
+	MOVD $0, R4
+	MOVD 168(R0), R5
+	MOVD 160(R0), R9
+	MOVD 0(R0), R6
+	MOVD 136(R0), R7
+	FMOVS 24(R0), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	MOVD 256(R0), R8
+b2:
+	WORD $0x4e040c84 // dup v4.4s, w4
+	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
+	ADD R3, R4, R10
+	CMP $0, R5
+	BLE b4
+	ADD R10<<2, R9, R11
+	FMOVQ 0(R11), F5
+	B b5
+b4:
+	FMOVQ 48(R25), F5
+b5:
+	ADD R10<<2, R6, R11
+	FMOVQ 0(R11), F6
+	WORD $0x6ea1e4c7 // fcmgt v7.4s, v6.4s, v1.4s
+	ADD R10<<2, R7, R10
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x4e21a8a5 // fcvtns v5.4s, v5.4s
+	WORD $0x4f3854a5 // shl v5.4s, v5.4s, #24
+	FMOVQ 0(R10), F8
+	WORD $0x4ea51d05 // orr v5.16b, v8.16b, v5.16b
+	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
+	WORD $0x4ea33484 // cmgt v4.4s, v4.4s, v3.4s
+	ADD R2, R4, R10
+	ADD R10<<3, R8, R10
+	FMOVQ 0(R25), F7
+	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
+	WORD $0x4eb1b8e7 // addv s7, v7.4s
+	FMOVS F7, R11
+	EORW $15, R11, R11
+	WORD $0x4e8538c4 // zip1 v4.4s, v6.4s, v5.4s
+	WORD $0x4e8578c5 // zip2 v5.4s, v6.4s, v5.4s
+	FMOVQ F4, 16(R26)
+	FMOVQ F5, 32(R26)
+	TBZ $0, R11, 5(PC)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R10, R16
+	FMOVD 0+16(R26), F4
+	FMOVD F4, 0(R16)
+	TBZ $1, R11, 5(PC)
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R10, R16
+	FMOVD 8+16(R26), F4
+	FMOVD F4, 0(R16)
+	TBZ $2, R11, 5(PC)
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R10, R16
+	FMOVD 0+32(R26), F4
+	FMOVD F4, 0(R16)
+	TBZ $3, R11, 5(PC)
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R10, R16
+	FMOVD 8+32(R26), F4
+	FMOVD F4, 0(R16)
+	ADD $4, R4, R4
+	CMP R1, R4
+	BLT b2
+b6:
 	RET
 
 DATA reduceBlockersLanes<>+0(SB)/8, $0xfffff800fffff800; DATA reduceBlockersLanes<>+8(SB)/8, $0xfffff800fffff800; DATA reduceBlockersLanes<>+16(SB)/8, $0x43ffe00043ffe000; DATA reduceBlockersLanes<>+24(SB)/8, $0x43ffe00043ffe000
@@ -4307,11 +4449,11 @@ TEXT ·reduceBlockersNEON(SB), 0, $160-32
 	LSL $1, R0, R1
 	MOVD s+0(FP), R2
 	ADD R1<<3, R2, R1
-	MOVW 108(R1), R3
+	MOVW 116(R1), R3
 	CMP $0, R3
 	BLE b9
 	SUBW $1, R3, R4
-	MOVW 32(R2), R5
+	MOVW 40(R2), R5
 	SUBW $2, R5, R6
 	MOVD row+24(FP), R7
 	SUBW $4, R7, R8
@@ -4324,9 +4466,9 @@ TEXT ·reduceBlockersNEON(SB), 0, $160-32
 	MOVD index+8(FP), R10
 	MULW R5, R10, R5
 	ADDW R8, R5, R5
-	MOVW 36(R2), R8
+	MOVW 44(R2), R8
 	MULW R8, R5, R11
-	MOVW 92(R1), R12
+	MOVW 100(R1), R12
 	SUBW $2, R12, R13
 	LSLW $1, R7, R14
 	SUBW $4, R14, R14
@@ -4334,9 +4476,9 @@ TEXT ·reduceBlockersNEON(SB), 0, $160-32
 	CSEL LT, R9, R14, R14
 	CMPW R13, R14
 	CSEL LT, R14, R13, R14
-	MOVW 296(R2), R15
+	MOVW 304(R2), R15
 	MULW R15, R10, R10
-	MOVW 88(R1), R15
+	MOVW 96(R1), R15
 	ADDW R15, R10, R15
 	MULW R12, R14, R19
 	ADDW R19, R15, R19
@@ -4345,7 +4487,7 @@ TEXT ·reduceBlockersNEON(SB), 0, $160-32
 	ADDW $1, R14, R8
 	MULW R12, R8, R8
 	ADDW R8, R15, R8
-	MOVW 104(R1), R1
+	MOVW 112(R1), R1
 	ADDW R1, R10, R1
 	MULW R3, R7, R7
 	ADDW R7, R1, R1
@@ -4372,8 +4514,8 @@ TEXT ·reduceBlockersNEON(SB), 0, $160-32
 	FMOVQ 112(R25), F4
 	FMOVQ 128(R25), F5
 	FMOVQ 144(R25), F10
-	MOVD 40(R2), R4
-	MOVD 72(R2), R1
+	MOVD 48(R2), R4
+	MOVD 80(R2), R1
 b2:
 	WORD $0x4e040d2b // dup v11.4s, w9
 	WORD $0x4ea8856b // add v11.4s, v11.4s, v8.4s
@@ -5962,7 +6104,7 @@ TEXT ·shadeByDepthNEON(SB), 0, $80-16
 	MOVD $shadeByDepthLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 179272(R0), R1
+	MOVD 193672(R0), R1
 	CMP $0, R1
 	BLE b7
 	MOVD o+8(FP), R2
@@ -6034,7 +6176,7 @@ TEXT ·shadeByDepthNEON(SB), 0, $80-16
 	FMOVS 40(R2), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
 	MOVD 0(R2), R5
-	MOVD 2568(R2), R6
+	MOVD 160(R2), R6
 b2:
 	ADD R4<<2, R0, R7
 	FMOVQ 9856(R7), F23
@@ -6313,29 +6455,46 @@ b5:
 	WORD $0x4f3756f7 // shl v23.4s, v23.4s, #23
 	WORD $0x6e37df97 // fmul v23.4s, v28.4s, v23.4s
 	MOVW 0+16(R26), R16
-	ADD R16<<2, R6, R16
+	ADD R16<<2, R5, R16
 	FMOVS 0(R16), F7
 	MOVW 4+16(R26), R16
-	ADD R16<<2, R6, R16
+	ADD R16<<2, R5, R16
 	FMOVS 0(R16), F28
 	VMOV V28.S[0], V7.S[1]
 	MOVW 8+16(R26), R16
-	ADD R16<<2, R6, R16
+	ADD R16<<2, R5, R16
 	FMOVS 0(R16), F28
 	VMOV V28.S[0], V7.S[2]
 	MOVW 12+16(R26), R16
-	ADD R16<<2, R6, R16
+	ADD R16<<2, R5, R16
 	FMOVS 0(R16), F28
 	VMOV V28.S[0], V7.S[3]
-	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
+	WORD $0x6ea1e4fc // fcmgt v28.4s, v7.4s, v1.4s
+	MOVW 0+16(R26), R16
+	ADD R16<<2, R6, R16
+	FMOVS 0(R16), F30
+	MOVW 4+16(R26), R16
+	ADD R16<<2, R6, R16
+	FMOVS 0(R16), F7
+	VMOV V7.S[0], V30.S[1]
+	MOVW 8+16(R26), R16
+	ADD R16<<2, R6, R16
+	FMOVS 0(R16), F7
+	VMOV V7.S[0], V30.S[2]
+	MOVW 12+16(R26), R16
+	ADD R16<<2, R6, R16
+	FMOVS 0(R16), F7
+	VMOV V7.S[0], V30.S[3]
+	WORD $0x6e631fdc // bsl v28.16b, v30.16b, v3.16b
+	WORD $0x6e3cdef7 // fmul v23.4s, v23.4s, v28.4s
 	FMOVQ 48576(R7), F28
 	WORD $0x6e37df9c // fmul v28.4s, v28.4s, v23.4s
-	FMOVQ 49280(R7), F7
-	WORD $0x6e37dce7 // fmul v7.4s, v7.4s, v23.4s
-	FMOVQ 49984(R7), F30
-	WORD $0x6e37dfd7 // fmul v23.4s, v30.4s, v23.4s
+	FMOVQ 49280(R7), F30
+	WORD $0x6e37dfde // fmul v30.4s, v30.4s, v23.4s
+	FMOVQ 49984(R7), F7
+	WORD $0x6e37dcf7 // fmul v23.4s, v7.4s, v23.4s
 	FMOVQ F28, 48576(R7)
-	FMOVQ F7, 49280(R7)
+	FMOVQ F30, 49280(R7)
 	FMOVQ F23, 49984(R7)
 	ADD $4, R4, R4
 	CMP R1, R4
@@ -6363,7 +6522,7 @@ GLOBL showNormalsLanes<>(SB), RODATA|NOPTR, $384
 TEXT ·showNormalsNEON(SB), 0, $0-8
 	MOVD $showNormalsLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 179272(R0), R1
+	MOVD 193672(R0), R1
 	CMP $0, R1
 	BLE b3
 	FMOVQ 0(R25), F0
@@ -6533,7 +6692,7 @@ b3:
 
 TEXT ·showUnlitNEON(SB), 0, $0-16
 	MOVD b+0(FP), R0
-	MOVD 179272(R0), R1
+	MOVD 193672(R0), R1
 	CMP $0, R1
 	BLE b5
 	MOVD m+8(FP), R2
@@ -6565,28 +6724,28 @@ b5:
 
 TEXT ·addCornerNEON(SB), 0, $0-8
 	MOVD b+0(FP), R0
-	MOVD 179272(R0), R1
+	MOVD 193672(R0), R1
 	CMP $0, R1
 	BLE b3
 	MOVD $0, R2
 b2:
 	ADD R2<<2, R0, R3
-	FMOVQ 156608(R3), F0
+	FMOVQ 171008(R3), F0
 	FMOVQ 48576(R3), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	FMOVQ 49280(R3), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	FMOVQ 49984(R3), F3
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
-	FMOVQ 157312(R3), F3
+	FMOVQ 171712(R3), F3
 	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	FMOVQ 158016(R3), F3
+	FMOVQ 172416(R3), F3
 	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
-	FMOVQ 158720(R3), F3
+	FMOVQ 173120(R3), F3
 	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	FMOVQ F1, 157312(R3)
-	FMOVQ F2, 158016(R3)
-	FMOVQ F0, 158720(R3)
+	FMOVQ F1, 171712(R3)
+	FMOVQ F2, 172416(R3)
+	FMOVQ F0, 173120(R3)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT b2
@@ -6608,11 +6767,11 @@ DATA addEnvironmentLanes<>+352(SB)/8, $0x4100000041000000; DATA addEnvironmentLa
 DATA addEnvironmentLanes<>+384(SB)/8, $0x8000000080000000; DATA addEnvironmentLanes<>+392(SB)/8, $0x8000000080000000; DATA addEnvironmentLanes<>+400(SB)/8, $0x7fffffff7fffffff; DATA addEnvironmentLanes<>+408(SB)/8, $0x7fffffff7fffffff
 GLOBL addEnvironmentLanes<>(SB), RODATA|NOPTR, $416
 
-TEXT ·addEnvironmentNEON(SB), 0, $112-25
+TEXT ·addEnvironmentNEON(SB), 0, $112-26
 	MOVD $addEnvironmentLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 179272(R0), R1
+	MOVD 193672(R0), R1
 	CMP $0, R1
 	BLE b75
 	MOVD s+8(FP), R2
@@ -6670,21 +6829,21 @@ TEXT ·addEnvironmentNEON(SB), 0, $112-25
 	FMOVQ F14, 64(R26)
 	FMOVQ F15, 80(R26)
 	MOVBU keyed+24(FP), R14
+	MOVBU occluded+25(FP), R15
 	VMOVI $0, V0.B16
 	FMOVQ 384(R25), F3
 	FMOVQ 400(R25), F1
 	MOVD $0, R12
-	MOVD 232(R2), R15
 	MOVD 64(R2), R13
 	MOVBU 120(R2), R19
 b2:
 	ADD R12<<2, R0, R20
-	FMOVQ 148160(R20), F4
-	FMOVQ 147456(R20), F5
-	FMOVQ 146752(R20), F6
-	FMOVQ 146048(R20), F7
-	FMOVQ 145344(R20), F8
-	FMOVQ 144640(R20), F9
+	FMOVQ 162560(R20), F4
+	FMOVQ 161856(R20), F5
+	FMOVQ 161152(R20), F6
+	FMOVQ 160448(R20), F7
+	FMOVQ 159744(R20), F8
+	FMOVQ 159040(R20), F9
 	FMOVQ 16192(R20), F10
 	FMOVQ 15488(R20), F11
 	FMOVQ 14784(R20), F12
@@ -6715,16 +6874,16 @@ b2:
 	WORD $0x4e20c5ce // fmaxnm v14.4s, v14.4s, v0.4s
 	FMOVQ 176(R25), F19
 	WORD $0x4eb3c5ce // fminnm v14.4s, v14.4s, v19.4s
-	FMOVQ 155200(R20), F23
+	FMOVQ 169600(R20), F23
 	WORD $0x4eb7d457 // fsub v23.4s, v2.4s, v23.4s
 	WORD $0x6e37ddce // fmul v14.4s, v14.4s, v23.4s
 	WORD $0x4eaed44e // fsub v14.4s, v2.4s, v14.4s
-	FMOVQ 142528(R20), F24
+	FMOVQ 156928(R20), F24
 	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
-	FMOVQ 143232(R20), F25
+	FMOVQ 157632(R20), F25
 	WORD $0x6e2fdf39 // fmul v25.4s, v25.4s, v15.4s
 	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	FMOVQ 143936(R20), F25
+	FMOVQ 158336(R20), F25
 	WORD $0x6e2ddf39 // fmul v25.4s, v25.4s, v13.4s
 	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
 	WORD $0x4e20c718 // fmaxnm v24.4s, v24.4s, v0.4s
@@ -6757,11 +6916,11 @@ b2:
 	WORD $0x6ea0e758 // fcmgt v24.4s, v26.4s, v0.4s
 	WORD $0x6ef81c1a // bif v26.16b, v0.16b, v24.16b
 	WORD $0x6e3ade38 // fmul v24.4s, v17.4s, v26.4s
-	FMOVQ 178432(R20), F25
+	FMOVQ 192832(R20), F25
 	WORD $0x6e32df3a // fmul v26.4s, v25.4s, v18.4s
-	FMOVQ 177728(R20), F27
+	FMOVQ 192128(R20), F27
 	WORD $0x4e34cf7a // fmla v26.4s, v27.4s, v20.4s
-	FMOVQ 177024(R20), F28
+	FMOVQ 191424(R20), F28
 	WORD $0x4e35cf9a // fmla v26.4s, v28.4s, v21.4s
 	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
 	WORD $0x6e3aff18 // fdiv v24.4s, v24.4s, v26.4s
@@ -6772,16 +6931,16 @@ b2:
 	WORD $0x6e37df98 // fmul v24.4s, v28.4s, v23.4s
 	WORD $0x6e37df7a // fmul v26.4s, v27.4s, v23.4s
 	WORD $0x6e37df37 // fmul v23.4s, v25.4s, v23.4s
-	FMOVQ F24, 177024(R20)
-	FMOVQ F26, 177728(R20)
-	FMOVQ F23, 178432(R20)
+	FMOVQ F24, 191424(R20)
+	FMOVQ F26, 192128(R20)
+	FMOVQ F23, 192832(R20)
 	B b6
 b5:
 	VMOV V2.B16, V14.B16
 b6:
-	CMP $0, R15
+	CMPW $0, R15
 	BEQ b8
-	FMOVQ 155904(R20), F13
+	FMOVQ 170304(R20), F13
 	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
 	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
 	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
@@ -6824,8 +6983,8 @@ b10:
 	FMOVS 76(R3), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 b11:
-	FMOVQ 149568(R20), F16
-	FMOVQ 148864(R20), F20
+	FMOVQ 163968(R20), F16
+	FMOVQ 163264(R20), F20
 	WORD $0x4e30d695 // fadd v21.4s, v20.4s, v16.4s
 	WORD $0x6e35fc56 // fdiv v22.4s, v2.4s, v21.4s
 	WORD $0x4ea2d6d6 // fsub v22.4s, v22.4s, v2.4s
@@ -6960,20 +7119,20 @@ b17:
 	WORD $0x6ea0e5f0 // fcmgt v16.4s, v15.4s, v0.4s
 	WORD $0x6ef01c0f // bif v15.16b, v0.16b, v16.16b
 	WORD $0x4ea2c5ef // fminnm v15.4s, v15.4s, v2.4s
-	FMOVQ 170688(R20), F16
+	FMOVQ 185088(R20), F16
 	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
-	FMOVQ 171392(R20), F26
+	FMOVQ 185792(R20), F26
 	WORD $0x4eb1d75a // fsub v26.4s, v26.4s, v17.4s
-	FMOVQ 172096(R20), F27
+	FMOVQ 186496(R20), F27
 	WORD $0x4eb2d77b // fsub v27.4s, v27.4s, v18.4s
 	WORD $0x4e2fce13 // fmla v19.4s, v16.4s, v15.4s
 	WORD $0x4e2fcf51 // fmla v17.4s, v26.4s, v15.4s
 	WORD $0x4e2fcf72 // fmla v18.4s, v27.4s, v15.4s
-	FMOVQ 172800(R20), F16
+	FMOVQ 187200(R20), F16
 	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
-	FMOVQ 173504(R20), F26
+	FMOVQ 187904(R20), F26
 	WORD $0x4eb5d75a // fsub v26.4s, v26.4s, v21.4s
-	FMOVQ 174208(R20), F27
+	FMOVQ 188608(R20), F27
 	WORD $0x4eb6d77b // fsub v27.4s, v27.4s, v22.4s
 	WORD $0x4e2fce14 // fmla v20.4s, v16.4s, v15.4s
 	WORD $0x4e2fcf55 // fmla v21.4s, v26.4s, v15.4s
@@ -7004,14 +7163,14 @@ b19:
 	WORD $0x4eb0d450 // fsub v16.4s, v2.4s, v16.4s
 	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
 b22:
-	FMOVQ 174912(R20), F16
-	FMOVQ 177024(R20), F20
+	FMOVQ 189312(R20), F16
+	FMOVQ 191424(R20), F20
 	WORD $0x6e30de90 // fmul v16.4s, v20.4s, v16.4s
-	FMOVQ 175616(R20), F20
-	FMOVQ 177728(R20), F21
+	FMOVQ 190016(R20), F20
+	FMOVQ 192128(R20), F21
 	WORD $0x6e34deb4 // fmul v20.4s, v21.4s, v20.4s
-	FMOVQ 176320(R20), F21
-	FMOVQ 178432(R20), F22
+	FMOVQ 190720(R20), F21
+	FMOVQ 192832(R20), F22
 	WORD $0x6e35ded5 // fmul v21.4s, v22.4s, v21.4s
 	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
 	WORD $0x6e2fde94 // fmul v20.4s, v20.4s, v15.4s
@@ -7031,14 +7190,14 @@ b22:
 b23:
 	CMP $0, R8
 	BEQ b25
-	FMOVQ 168576(R20), F15
-	FMOVQ 166464(R20), F16
+	FMOVQ 182976(R20), F15
+	FMOVQ 180864(R20), F16
 	WORD $0x6e2fde0f // fmul v15.4s, v16.4s, v15.4s
-	FMOVQ 169280(R20), F16
-	FMOVQ 167168(R20), F20
+	FMOVQ 183680(R20), F16
+	FMOVQ 181568(R20), F20
 	WORD $0x6e30de90 // fmul v16.4s, v20.4s, v16.4s
-	FMOVQ 169984(R20), F20
-	FMOVQ 167872(R20), F21
+	FMOVQ 184384(R20), F20
+	FMOVQ 182272(R20), F21
 	WORD $0x6e34deb4 // fmul v20.4s, v21.4s, v20.4s
 	WORD $0x4ea6d5ef // fsub v15.4s, v15.4s, v6.4s
 	WORD $0x4ea5d610 // fsub v16.4s, v16.4s, v5.4s
@@ -7508,13 +7667,13 @@ b46:
 	CMP $0, R10
 	BEQ b69
 	FMOVQ 11968(R20), F4
-	FMOVQ 163648(R20), F5
+	FMOVQ 178048(R20), F5
 	WORD $0x6e24dca6 // fmul v6.4s, v5.4s, v4.4s
 	FMOVQ 11264(R20), F10
-	FMOVQ 162944(R20), F11
+	FMOVQ 177344(R20), F11
 	WORD $0x4e2acd66 // fmla v6.4s, v11.4s, v10.4s
 	FMOVQ 10560(R20), F12
-	FMOVQ 162240(R20), F13
+	FMOVQ 176640(R20), F13
 	WORD $0x4e2ccda6 // fmla v6.4s, v13.4s, v12.4s
 	WORD $0x4e211cce // and v14.16b, v6.16b, v1.16b
 	FMOVQ 192(R25), F17
@@ -7987,7 +8146,7 @@ GLOBL addFragmentsLanes<>(SB), RODATA|NOPTR, $544
 TEXT ·addFragmentsNEON(SB), 0, $0-40
 	MOVD $addFragmentsLanes<>(SB), R25
 	MOVD b+8(FP), R0
-	MOVD 179272(R0), R1
+	MOVD 193672(R0), R1
 	CMP $0, R1
 	BLE b12
 	MOVD s+24(FP), R2
@@ -8028,7 +8187,7 @@ TEXT ·addFragmentsNEON(SB), 0, $0-40
 	FMOVQ 480(R25), F9
 	FMOVQ 496(R25), F10
 	FMOVQ 512(R25), F11
-	MOVD 179248(R0), R6
+	MOVD 193648(R0), R6
 	MOVD 1112(R5), R9
 	MOVD 1136(R5), R10
 	MOVD 1160(R5), R11
@@ -8419,7 +8578,7 @@ TEXT ·addLightNEON(SB), 0, $432-33
 	MOVD $addLightLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 179272(R0), R1
+	MOVD 193672(R0), R1
 	CMP $0, R1
 	BLE b30
 	MOVD m+24(FP), R2
@@ -8521,7 +8680,7 @@ b4:
 b5:
 	CMPW $0, R13
 	BEQ b7
-	FMOVQ 155200(R19), F1
+	FMOVQ 169600(R19), F1
 	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
 b7:
 	VMOVI $0, V11.B16
@@ -8622,13 +8781,13 @@ b11:
 	WORD $0x6e31de34 // fmul v20.4s, v17.4s, v17.4s
 	CMP $0, R5
 	BEQ b13
-	FMOVQ 165760(R19), F23
+	FMOVQ 180160(R19), F23
 	WORD $0x6e37de0d // fmul v13.4s, v16.4s, v23.4s
 	FMOVQ F27, 0(R26)
-	FMOVQ 165056(R19), F27
+	FMOVQ 179456(R19), F27
 	WORD $0x6e3bdd8b // fmul v11.4s, v12.4s, v27.4s
 	WORD $0x4eabd5ab // fsub v11.4s, v13.4s, v11.4s
-	FMOVQ 164352(R19), F13
+	FMOVQ 178752(R19), F13
 	FMOVQ F25, 16(R26)
 	WORD $0x6e2ddd99 // fmul v25.4s, v12.4s, v13.4s
 	FMOVQ F1, 32(R26)
@@ -8790,21 +8949,21 @@ b14:
 	WORD $0x6eb4e57a // fcmgt v26.4s, v11.4s, v20.4s
 	WORD $0x6efa1e8b // bif v11.16b, v20.16b, v26.16b
 	WORD $0x4eaec56b // fminnm v11.4s, v11.4s, v14.4s
-	FMOVQ 170688(R19), F26
+	FMOVQ 185088(R19), F26
 	WORD $0x4ebfd75a // fsub v26.4s, v26.4s, v31.4s
-	FMOVQ 171392(R19), F20
+	FMOVQ 185792(R19), F20
 	WORD $0x4ebbd694 // fsub v20.4s, v20.4s, v27.4s
 	FMOVQ F5, 240(R26)
-	FMOVQ 172096(R19), F5
+	FMOVQ 186496(R19), F5
 	WORD $0x4eb5d4a5 // fsub v5.4s, v5.4s, v21.4s
 	WORD $0x4e2bcf5f // fmla v31.4s, v26.4s, v11.4s
 	WORD $0x4e2bce9b // fmla v27.4s, v20.4s, v11.4s
 	WORD $0x4e2bccb5 // fmla v21.4s, v5.4s, v11.4s
-	FMOVQ 172800(R19), F5
+	FMOVQ 187200(R19), F5
 	WORD $0x4eb9d4a5 // fsub v5.4s, v5.4s, v25.4s
-	FMOVQ 173504(R19), F20
+	FMOVQ 187904(R19), F20
 	WORD $0x4ebed694 // fsub v20.4s, v20.4s, v30.4s
-	FMOVQ 174208(R19), F26
+	FMOVQ 188608(R19), F26
 	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
 	WORD $0x4e2bccb9 // fmla v25.4s, v5.4s, v11.4s
 	WORD $0x4e2bce9e // fmla v30.4s, v20.4s, v11.4s
@@ -8900,11 +9059,11 @@ b16:
 	WORD $0x6eb4e436 // fcmgt v22.4s, v1.4s, v20.4s
 	WORD $0x6ef61e81 // bif v1.16b, v20.16b, v22.16b
 	WORD $0x4eaec421 // fminnm v1.4s, v1.4s, v14.4s
-	FMOVQ 170688(R19), F22
+	FMOVQ 185088(R19), F22
 	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	FMOVQ 171392(R19), F29
+	FMOVQ 185792(R19), F29
 	WORD $0x4eaad7bd // fsub v29.4s, v29.4s, v10.4s
-	FMOVQ 172096(R19), F6
+	FMOVQ 186496(R19), F6
 	WORD $0x4eb3d4c6 // fsub v6.4s, v6.4s, v19.4s
 	WORD $0x4e21ced7 // fmla v23.4s, v22.4s, v1.4s
 	WORD $0x4e21cfaa // fmla v10.4s, v29.4s, v1.4s
@@ -8917,11 +9076,11 @@ b19:
 	WORD $0x4eb7d5c1 // fsub v1.4s, v14.4s, v23.4s
 	WORD $0x6e21df41 // fmul v1.4s, v26.4s, v1.4s
 	WORD $0x6e21dc81 // fmul v1.4s, v4.4s, v1.4s
-	FMOVQ 174912(R19), F4
+	FMOVQ 189312(R19), F4
 	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	FMOVQ 175616(R19), F6
+	FMOVQ 190016(R19), F6
 	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	FMOVQ 176320(R19), F10
+	FMOVQ 190720(R19), F10
 	WORD $0x6e21dd41 // fmul v1.4s, v10.4s, v1.4s
 	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
 	WORD $0x4eabd4c6 // fsub v6.4s, v6.4s, v11.4s
@@ -9039,11 +9198,11 @@ b20:
 	WORD $0x6eb4e406 // fcmgt v6.4s, v0.4s, v20.4s
 	WORD $0x6ee61e80 // bif v0.16b, v20.16b, v6.16b
 	WORD $0x4eaec400 // fminnm v0.4s, v0.4s, v14.4s
-	FMOVQ 170688(R19), F6
+	FMOVQ 185088(R19), F6
 	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
-	FMOVQ 171392(R19), F12
+	FMOVQ 185792(R19), F12
 	WORD $0x4ea1d58c // fsub v12.4s, v12.4s, v1.4s
-	FMOVQ 172096(R19), F16
+	FMOVQ 186496(R19), F16
 	WORD $0x4ea2d610 // fsub v16.4s, v16.4s, v2.4s
 	WORD $0x4e20ccca // fmla v10.4s, v6.4s, v0.4s
 	WORD $0x4e20cd81 // fmla v1.4s, v12.4s, v0.4s
@@ -9056,11 +9215,11 @@ b23:
 	WORD $0x4eaad5c0 // fsub v0.4s, v14.4s, v10.4s
 	WORD $0x6e20df40 // fmul v0.4s, v26.4s, v0.4s
 	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
-	FMOVQ 168576(R19), F1
+	FMOVQ 182976(R19), F1
 	WORD $0x6e21dfa1 // fmul v1.4s, v29.4s, v1.4s
-	FMOVQ 169280(R19), F2
+	FMOVQ 183680(R19), F2
 	WORD $0x6e22dee2 // fmul v2.4s, v23.4s, v2.4s
-	FMOVQ 169984(R19), F4
+	FMOVQ 184384(R19), F4
 	WORD $0x6e24dec4 // fmul v4.4s, v22.4s, v4.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
@@ -9250,11 +9409,11 @@ b24:
 b26:
 	CMP $0, R3
 	BEQ b28
-	FMOVQ 163648(R19), F12
+	FMOVQ 178048(R19), F12
 	WORD $0x6e24dd84 // fmul v4.4s, v12.4s, v4.4s
-	FMOVQ 162944(R19), F13
+	FMOVQ 177344(R19), F13
 	WORD $0x4e22cda4 // fmla v4.4s, v13.4s, v2.4s
-	FMOVQ 162240(R19), F2
+	FMOVQ 176640(R19), F2
 	WORD $0x4e20cc44 // fmla v4.4s, v2.4s, v0.4s
 	VMOVI $0, V20.B16
 	WORD $0x6eb4e480 // fcmgt v0.4s, v4.4s, v20.4s
@@ -9718,7 +9877,7 @@ TEXT ·applyFactorsNEON(SB), 0, $0-17
 	MOVD $88, R6
 	MOVD $0, R2
 	MOVD 24(R0), R5
-	MOVD 179272(R3), R4
+	MOVD 193672(R3), R4
 b2:
 	LSL $1, R2, R7
 	ADD R7<<3, R5, R7
@@ -9772,26 +9931,26 @@ b11:
 	CMPW $0, R0
 	BEQ b15
 	MOVD b+0(FP), R3
-	MOVD 179272(R3), R4
+	MOVD 193672(R3), R4
 	CMP $0, R4
 	BLE b15
 	MOVD $0, R0
 b14:
 	ADD R0<<2, R3, R1
 	FMOVQ 21120(R1), F0
-	FMOVQ 152384(R1), F1
+	FMOVQ 166784(R1), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 21120(R1)
 	FMOVQ 21824(R1), F0
-	FMOVQ 153088(R1), F1
+	FMOVQ 167488(R1), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 21824(R1)
 	FMOVQ 22528(R1), F0
-	FMOVQ 153792(R1), F1
+	FMOVQ 168192(R1), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 22528(R1)
 	FMOVQ 23232(R1), F0
-	FMOVQ 154496(R1), F1
+	FMOVQ 168896(R1), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 23232(R1)
 	ADD $4, R0, R0
@@ -9807,7 +9966,7 @@ GLOBL bendNormalsLanes<>(SB), RODATA|NOPTR, $64
 TEXT ·bendNormalsNEON(SB), 0, $0-16
 	MOVD $bendNormalsLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 179272(R0), R1
+	MOVD 193672(R0), R1
 	CMP $0, R1
 	BLE b13
 	MOVD m+8(FP), R2
@@ -9937,9 +10096,9 @@ b8:
 	WORD $0x6e2cddac // fmul v12.4s, v13.4s, v12.4s
 	VMOV V15.B16, V13.B16
 b9:
-	FMOVQ F14, 162240(R8)
-	FMOVQ F13, 162944(R8)
-	FMOVQ F12, 163648(R8)
+	FMOVQ F14, 176640(R8)
+	FMOVQ F13, 177344(R8)
+	FMOVQ F12, 178048(R8)
 b10:
 	CMP $0, R3
 	BEQ b12
@@ -9987,9 +10146,9 @@ b10:
 	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
 	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
 	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
-	FMOVQ F11, 164352(R8)
-	FMOVQ F10, 165056(R8)
-	FMOVQ F9, 165760(R8)
+	FMOVQ F11, 178752(R8)
+	FMOVQ F10, 179456(R8)
+	FMOVQ F9, 180160(R8)
 b12:
 	ADD $4, R7, R7
 	CMP R1, R7
@@ -10010,7 +10169,7 @@ TEXT ·darkenNEON(SB), 0, $656-16
 	MOVD $darkenLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 179272(R0), R1
+	MOVD 193672(R0), R1
 	CMP $0, R1
 	BLE b14
 	MOVD arg1+8(FP), R2
@@ -10755,11 +10914,11 @@ b9:
 	FMOVQ 48576(R6), F20
 	FMOVQ 96(R25), F23
 	WORD $0x4e37ce90 // fmla v16.4s, v20.4s, v23.4s
-	FMOVQ 158720(R6), F20
+	FMOVQ 173120(R6), F20
 	WORD $0x6e32de94 // fmul v20.4s, v20.4s, v18.4s
-	FMOVQ 158016(R6), F24
+	FMOVQ 172416(R6), F24
 	WORD $0x4e35cf14 // fmla v20.4s, v24.4s, v21.4s
-	FMOVQ 157312(R6), F24
+	FMOVQ 171712(R6), F24
 	WORD $0x4e37cf14 // fmla v20.4s, v24.4s, v23.4s
 	WORD $0x6e34fe10 // fdiv v16.4s, v16.4s, v20.4s
 	WORD $0x4eb0d450 // fsub v16.4s, v2.4s, v16.4s
@@ -10806,7 +10965,7 @@ b12:
 	FMOVQ F4, 49984(R6)
 	ADD $4, R3, R3
 	MOVD b+0(FP), R0
-	MOVD 179272(R0), R1
+	MOVD 193672(R0), R1
 	CMP R1, R3
 	BGE b14
 	FMOVQ 544(R26), F0
@@ -10830,7 +10989,7 @@ GLOBL encloseLanes<>(SB), RODATA|NOPTR, $128
 TEXT ·encloseNEON(SB), 0, $0-16
 	MOVD $encloseLanes<>(SB), R25
 	MOVD b+8(FP), R0
-	MOVD 179272(R0), R1
+	MOVD 193672(R0), R1
 	CMP $0, R1
 	BLE b4
 	FMOVQ 80(R25), F0
@@ -11739,319 +11898,6 @@ b40:
 	MOVB R0, ret+32(FP)
 	RET
 
-DATA findOpennessLanes<>+0(SB)/8, $0x3f0000003f000000; DATA findOpennessLanes<>+8(SB)/8, $0x3f0000003f000000; DATA findOpennessLanes<>+16(SB)/8, $0x3f8000003f800000; DATA findOpennessLanes<>+24(SB)/8, $0x3f8000003f800000
-DATA findOpennessLanes<>+32(SB)/8, $0x8000000080000000; DATA findOpennessLanes<>+40(SB)/8, $0x8000000080000000; DATA findOpennessLanes<>+48(SB)/8, $0x0da242600da24260; DATA findOpennessLanes<>+56(SB)/8, $0x0da242600da24260
-DATA findOpennessLanes<>+64(SB)/8, $0x3d4ccccd3d4ccccd; DATA findOpennessLanes<>+72(SB)/8, $0x3d4ccccd3d4ccccd; DATA findOpennessLanes<>+80(SB)/8, $0x33d6bf9533d6bf95; DATA findOpennessLanes<>+88(SB)/8, $0x33d6bf9533d6bf95
-DATA findOpennessLanes<>+96(SB)/8, $0x3c23d70a3c23d70a; DATA findOpennessLanes<>+104(SB)/8, $0x3c23d70a3c23d70a; DATA findOpennessLanes<>+112(SB)/8, $0x42c8000042c80000; DATA findOpennessLanes<>+120(SB)/8, $0x42c8000042c80000
-GLOBL findOpennessLanes<>(SB), RODATA|NOPTR, $128
-
-TEXT ·findOpennessNEON(SB), 0, $128-24
-	MOVD $findOpennessLanes<>(SB), R25
-	ADD $16, RSP, R26
-	MOVD b+0(FP), R0
-	MOVD 179272(R0), R1
-	CMP $0, R1
-	BLE b9
-	MOVD o+8(FP), R2
-	FMOVS 104(R2), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	VMOVI $0, V1.B16
-	WORD $0x4e21e400 // fcmeq v0.4s, v0.4s, v1.4s
-	MOVD 24(R2), R3
-	SUB $1, R3, R3
-	SCVTFS R3, F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	MOVD 32(R2), R3
-	SUB $1, R3, R3
-	SCVTFS R3, F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVQ 0(R25), F4
-	WORD $0x6e24dc45 // fmul v5.4s, v2.4s, v4.4s
-	WORD $0x6e24dc64 // fmul v4.4s, v3.4s, v4.4s
-	FMOVQ 16(R25), F6
-	FMOVS 120(R2), F7
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	WORD $0x6e27fcc8 // fdiv v8.4s, v6.4s, v7.4s
-	WORD $0x6eb0a809 // umaxv s9, v0.4s
-	FMOVS F9, R16
-	CMPW $0, R16
-	CSET NE, R3
-	FMOVS 108(R2), F9
-	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVQ 32(R25), F10
-	WORD $0x6e2a1d2a // eor v10.16b, v9.16b, v10.16b
-	WORD $0x6e2afcea // fdiv v10.4s, v7.4s, v10.4s
-	MOVD m+16(FP), R4
-	MOVD 64(R4), R5
-	AND $256, R5, R4
-	FMOVQ F0, 0(R26)
-	FMOVQ F2, 32(R26)
-	FMOVQ F3, 64(R26)
-	FMOVQ F5, 16(R26)
-	FMOVQ F4, 48(R26)
-	FMOVQ F10, 96(R26)
-	FMOVQ 80(R25), F13
-	FMOVQ 96(R25), F0
-	FMOVQ 112(R25), F2
-	MOVD $0, R5
-	FMOVS 56(R2), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	FMOVS 60(R2), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVS 64(R2), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVS 72(R2), F10
-	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVS 76(R2), F9
-	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVS 80(R2), F7
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVS 40(R2), F11
-	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	FMOVS 48(R2), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	MOVD 0(R2), R6
-	MOVD 2568(R2), R7
-b2:
-	ADD R5<<2, R0, R8
-	FMOVQ 9856(R8), F14
-	FMOVS 68(R2), F15
-	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	VMOV V15.B16, V16.B16
-	WORD $0x4e2ecc70 // fmla v16.4s, v3.4s, v14.4s
-	FMOVQ 9152(R8), F17
-	WORD $0x4e31cc90 // fmla v16.4s, v4.4s, v17.4s
-	FMOVQ 8448(R8), F18
-	WORD $0x4e32ccb0 // fmla v16.4s, v5.4s, v18.4s
-	FMOVS 84(R2), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	VMOV V19.B16, V20.B16
-	WORD $0x4e2eccf4 // fmla v20.4s, v7.4s, v14.4s
-	WORD $0x4e31cd34 // fmla v20.4s, v9.4s, v17.4s
-	WORD $0x4e32cd54 // fmla v20.4s, v10.4s, v18.4s
-	FMOVS 100(R2), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	FMOVS 96(R2), F22
-	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	VMOV V21.B16, V23.B16
-	WORD $0x4e2eced7 // fmla v23.4s, v22.4s, v14.4s
-	FMOVS 92(R2), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	WORD $0x4e31cdd7 // fmla v23.4s, v14.4s, v17.4s
-	FMOVS 88(R2), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x4e32ce37 // fmla v23.4s, v17.4s, v18.4s
-	WORD $0x6e37fcd2 // fdiv v18.4s, v6.4s, v23.4s
-	FMOVQ 0(R26), F24
-	WORD $0x6eb81cd2 // bit v18.16b, v6.16b, v24.16b
-	FMOVQ 16(R26), F25
-	VMOV V25.B16, V26.B16
-	WORD $0x4e32ce1a // fmla v26.4s, v16.4s, v18.4s
-	WORD $0x6ea1e750 // fcmgt v16.4s, v26.4s, v1.4s
-	WORD $0x6ef01c3a // bif v26.16b, v1.16b, v16.16b
-	FMOVQ 32(R26), F16
-	WORD $0x6ebae61b // fcmgt v27.4s, v16.4s, v26.4s
-	WORD $0x6efb1e1a // bif v26.16b, v16.16b, v27.16b
-	FMOVQ 48(R26), F27
-	VMOV V27.B16, V28.B16
-	WORD $0x4e32ce9c // fmla v28.4s, v20.4s, v18.4s
-	WORD $0x6ea1e794 // fcmgt v20.4s, v28.4s, v1.4s
-	WORD $0x6ef41c3c // bif v28.16b, v1.16b, v20.16b
-	FMOVQ 64(R26), F20
-	WORD $0x6ebce69d // fcmgt v29.4s, v20.4s, v28.4s
-	WORD $0x6efd1e9c // bif v28.16b, v20.16b, v29.16b
-	FMOVS 112(R2), F29
-	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
-	FMOVS 108(R2), F30
-	WORD $0x4e0407de // dup v30.4s, v30.s[0]
-	VMOV V29.B16, V31.B16
-	WORD $0x4e3eceff // fmla v31.4s, v23.4s, v30.4s
-	WORD $0x6e32dff2 // fmul v18.4s, v31.4s, v18.4s
-	WORD $0x4ea1bb57 // fcvtzs v23.4s, v26.4s
-	WORD $0x4ea1bb9f // fcvtzs v31.4s, v28.4s
-	WORD $0x4e21dafd // scvtf v29.4s, v23.4s
-	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
-	WORD $0x4e21dbfd // scvtf v29.4s, v31.4s
-	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
-	WORD $0x4eab87fd // add v29.4s, v31.4s, v11.4s
-	WORD $0x4eac9fbd // mul v29.4s, v29.4s, v12.4s
-	WORD $0x4eab87bd // add v29.4s, v29.4s, v11.4s
-	WORD $0x4eb787b7 // add v23.4s, v29.4s, v23.4s
-	FMOVQ 14080(R8), F29
-	VMOV V1.B16, V31.B16
-	WORD $0x4e3dcc7f // fmla v31.4s, v3.4s, v29.4s
-	FMOVQ 13376(R8), F11
-	WORD $0x4e2bcc9f // fmla v31.4s, v4.4s, v11.4s
-	FMOVQ 12672(R8), F30
-	WORD $0x4e3eccbf // fmla v31.4s, v5.4s, v30.4s
-	VMOV V1.B16, V20.B16
-	WORD $0x4e3dccf4 // fmla v20.4s, v7.4s, v29.4s
-	WORD $0x4e2bcd34 // fmla v20.4s, v9.4s, v11.4s
-	WORD $0x4e3ecd54 // fmla v20.4s, v10.4s, v30.4s
-	WORD $0x6e28dfff // fmul v31.4s, v31.4s, v8.4s
-	WORD $0x6e28de94 // fmul v20.4s, v20.4s, v8.4s
-	CMPW $0, R3
-	BEQ b4
-	FMOVQ 96(R26), F16
-	B b5
-b4:
-	FMOVQ 48(R25), F27
-	WORD $0x4e3bc65b // fmaxnm v27.4s, v18.4s, v27.4s
-	FMOVS 120(R2), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x6e3bfe1b // fdiv v27.4s, v16.4s, v27.4s
-	VMOV V27.B16, V16.B16
-b5:
-	FMOVQ 10560(R8), F27
-	WORD $0x6e3bdfdb // fmul v27.4s, v30.4s, v27.4s
-	FMOVQ 11264(R8), F30
-	WORD $0x6e3edd7e // fmul v30.4s, v11.4s, v30.4s
-	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
-	FMOVQ 11968(R8), F30
-	WORD $0x6e3edfbd // fmul v29.4s, v29.4s, v30.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	FMOVQ 64(R25), F29
-	WORD $0x4e3dc77b // fmaxnm v27.4s, v27.4s, v29.4s
-	WORD $0x6e3bde10 // fmul v16.4s, v16.4s, v27.4s
-	FMOVQ F23, 80(R26)
-	MOVW 0+80(R26), R16
-	ADD R16<<2, R6, R16
-	FMOVD 0(R16), F30
-	MOVW 4+80(R26), R16
-	ADD R16<<2, R6, R16
-	FMOVD 0(R16), F27
-	VMOV V27.D[0], V30.D[1]
-	MOVW 8+80(R26), R16
-	ADD R16<<2, R6, R16
-	FMOVD 0(R16), F11
-	MOVW 12+80(R26), R16
-	ADD R16<<2, R6, R16
-	FMOVD 0(R16), F27
-	VMOV V27.D[0], V11.D[1]
-	WORD $0x4e8b1bdb // uzp1 v27.4s, v30.4s, v11.4s
-	WORD $0x4e8b5bde // uzp2 v30.4s, v30.4s, v11.4s
-	MOVW 0+80(R26), R16
-	ADD R16<<2, R7, R16
-	FMOVD 0(R16), F29
-	MOVW 4+80(R26), R16
-	ADD R16<<2, R7, R16
-	FMOVD 0(R16), F11
-	VMOV V11.D[0], V29.D[1]
-	MOVW 8+80(R26), R16
-	ADD R16<<2, R7, R16
-	FMOVD 0(R16), F25
-	MOVW 12+80(R26), R16
-	ADD R16<<2, R7, R16
-	FMOVD 0(R16), F11
-	VMOV V11.D[0], V25.D[1]
-	WORD $0x4e991bab // uzp1 v11.4s, v29.4s, v25.4s
-	WORD $0x4e995bb9 // uzp2 v25.4s, v29.4s, v25.4s
-	WORD $0x4eb2d77b // fsub v27.4s, v27.4s, v18.4s
-	WORD $0x4ebad43d // fsub v29.4s, v1.4s, v26.4s
-	WORD $0x4ebcd438 // fsub v24.4s, v1.4s, v28.4s
-	WORD $0x6e38de98 // fmul v24.4s, v20.4s, v24.4s
-	VMOV V24.B16, V17.B16
-	WORD $0x4e3dcff1 // fmla v17.4s, v31.4s, v29.4s
-	WORD $0x4e30cf71 // fmla v17.4s, v27.4s, v16.4s
-	WORD $0x4ebad4db // fsub v27.4s, v6.4s, v26.4s
-	WORD $0x4ebcd4ce // fsub v14.4s, v6.4s, v28.4s
-	VMOV V0.B16, V21.B16
-	WORD $0x4e2ecf75 // fmla v21.4s, v27.4s, v14.4s
-	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
-	VMOV V6.B16, V22.B16
-	WORD $0x4e22ce36 // fmla v22.4s, v17.4s, v2.4s
-	WORD $0x6e36feb1 // fdiv v17.4s, v21.4s, v22.4s
-	VMOV V13.B16, V21.B16
-	WORD $0x4e31cd75 // fmla v21.4s, v11.4s, v17.4s
-	WORD $0x4e2dd631 // fadd v17.4s, v17.4s, v13.4s
-	WORD $0x4eb2d7d6 // fsub v22.4s, v30.4s, v18.4s
-	WORD $0x4e3bcff8 // fmla v24.4s, v31.4s, v27.4s
-	WORD $0x4e30ced8 // fmla v24.4s, v22.4s, v16.4s
-	VMOV V0.B16, V22.B16
-	WORD $0x4e2ecf56 // fmla v22.4s, v26.4s, v14.4s
-	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
-	VMOV V6.B16, V30.B16
-	WORD $0x4e22cf1e // fmla v30.4s, v24.4s, v2.4s
-	WORD $0x6e3efed6 // fdiv v22.4s, v22.4s, v30.4s
-	WORD $0x4e36cf35 // fmla v21.4s, v25.4s, v22.4s
-	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
-	WORD $0x4eac86f6 // add v22.4s, v23.4s, v12.4s
-	FMOVQ F22, 80(R26)
-	MOVW 0+80(R26), R16
-	ADD R16<<2, R6, R16
-	FMOVD 0(R16), F23
-	MOVW 4+80(R26), R16
-	ADD R16<<2, R6, R16
-	FMOVD 0(R16), F22
-	VMOV V22.D[0], V23.D[1]
-	MOVW 8+80(R26), R16
-	ADD R16<<2, R6, R16
-	FMOVD 0(R16), F24
-	MOVW 12+80(R26), R16
-	ADD R16<<2, R6, R16
-	FMOVD 0(R16), F22
-	VMOV V22.D[0], V24.D[1]
-	WORD $0x4e981af6 // uzp1 v22.4s, v23.4s, v24.4s
-	WORD $0x4e985af7 // uzp2 v23.4s, v23.4s, v24.4s
-	MOVW 0+80(R26), R16
-	ADD R16<<2, R7, R16
-	FMOVD 0(R16), F25
-	MOVW 4+80(R26), R16
-	ADD R16<<2, R7, R16
-	FMOVD 0(R16), F24
-	VMOV V24.D[0], V25.D[1]
-	MOVW 8+80(R26), R16
-	ADD R16<<2, R7, R16
-	FMOVD 0(R16), F30
-	MOVW 12+80(R26), R16
-	ADD R16<<2, R7, R16
-	FMOVD 0(R16), F24
-	VMOV V24.D[0], V30.D[1]
-	WORD $0x4e9e1b38 // uzp1 v24.4s, v25.4s, v30.4s
-	WORD $0x4e9e5b39 // uzp2 v25.4s, v25.4s, v30.4s
-	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
-	WORD $0x6e2ede8e // fmul v14.4s, v20.4s, v14.4s
-	VMOV V14.B16, V20.B16
-	WORD $0x4e3dcff4 // fmla v20.4s, v31.4s, v29.4s
-	WORD $0x4e30ced4 // fmla v20.4s, v22.4s, v16.4s
-	VMOV V0.B16, V22.B16
-	WORD $0x4e3ccf76 // fmla v22.4s, v27.4s, v28.4s
-	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
-	VMOV V6.B16, V29.B16
-	WORD $0x4e22ce9d // fmla v29.4s, v20.4s, v2.4s
-	WORD $0x6e3dfed4 // fdiv v20.4s, v22.4s, v29.4s
-	WORD $0x4e34cf15 // fmla v21.4s, v24.4s, v20.4s
-	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
-	WORD $0x4eb2d6f2 // fsub v18.4s, v23.4s, v18.4s
-	WORD $0x4e3bcfee // fmla v14.4s, v31.4s, v27.4s
-	WORD $0x4e30ce4e // fmla v14.4s, v18.4s, v16.4s
-	VMOV V0.B16, V16.B16
-	WORD $0x4e3ccf50 // fmla v16.4s, v26.4s, v28.4s
-	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
-	VMOV V6.B16, V18.B16
-	WORD $0x4e22cdd2 // fmla v18.4s, v14.4s, v2.4s
-	WORD $0x6e32fe0e // fdiv v14.4s, v16.4s, v18.4s
-	WORD $0x4e2ecf35 // fmla v21.4s, v25.4s, v14.4s
-	WORD $0x4e2ed62e // fadd v14.4s, v17.4s, v14.4s
-	WORD $0x6e2efeae // fdiv v14.4s, v21.4s, v14.4s
-	CMP $0, R4
-	BEQ b7
-	FMOVQ 26752(R8), F16
-	WORD $0x6e30fdce // fdiv v14.4s, v14.4s, v16.4s
-b7:
-	WORD $0x6ea1e5d0 // fcmgt v16.4s, v14.4s, v1.4s
-	WORD $0x6ef01c2e // bif v14.16b, v1.16b, v16.16b
-	WORD $0x4ea6c5ce // fminnm v14.4s, v14.4s, v6.4s
-	FMOVQ F14, 155904(R8)
-	ADD $4, R5, R5
-	CMP R1, R5
-	BGE b9
-	FMOVS 40(R2), F11
-	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	B b2
-b9:
-	RET
-
 DATA findRunsLanes<>+0(SB)/8, $0x0000000200000001; DATA findRunsLanes<>+8(SB)/8, $0x0000000800000004; DATA findRunsLanes<>+16(SB)/8, $0x0000000000000000; DATA findRunsLanes<>+24(SB)/8, $0x0000000000000000
 DATA findRunsLanes<>+32(SB)/8, $0x0000000003020100; DATA findRunsLanes<>+40(SB)/8, $0x0000000000000000; DATA findRunsLanes<>+48(SB)/8, $0x0000000007060504; DATA findRunsLanes<>+56(SB)/8, $0x0000000000000000
 DATA findRunsLanes<>+64(SB)/8, $0x0706050403020100; DATA findRunsLanes<>+72(SB)/8, $0x0000000000000000; DATA findRunsLanes<>+80(SB)/8, $0x000000000b0a0908; DATA findRunsLanes<>+88(SB)/8, $0x0000000000000000
@@ -12073,7 +11919,7 @@ TEXT ·findRunsNEON(SB), 0, $32-32
 	MOVD $findRunsLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 179272(R0), R1
+	MOVD 193672(R0), R1
 	CMP $0, R1
 	BLE b3
 	FMOVQ 272(R25), F1
@@ -12085,7 +11931,7 @@ TEXT ·findRunsNEON(SB), 0, $32-32
 	FMOVQ 368(R25), F7
 	MOVD $0, R3
 	MOVD $0, R2
-	MOVD 179224(R0), R4
+	MOVD 193624(R0), R4
 	FMOVQ 384(R25), F4
 b2:
 	ADD R2<<2, R4, R5
@@ -12138,7 +11984,7 @@ b2:
 b3:
 	MOVD $0, R3
 b4:
-	MOVD 179224(R0), R4
+	MOVD 193624(R0), R4
 	ADD R1<<2, R4, R2
 	MOVD $0, R1
 b5:
@@ -12150,7 +11996,7 @@ b5:
 	ADD $4, R1, R1
 	CMP $16, R1
 	BLT b5
-	MOVD 179272(R0), R1
+	MOVD 193672(R0), R1
 	ADD R1<<2, R0, R1
 	MOVW 50684(R1), R1
 	ADD $1, R1, R1
@@ -12934,28 +12780,30 @@ b40:
 b41:
 	RET
 
-DATA findShadowLanes<>+0(SB)/8, $0xbf800000bf800000; DATA findShadowLanes<>+8(SB)/8, $0xbf800000bf800000; DATA findShadowLanes<>+16(SB)/8, $0x3f0000003f000000; DATA findShadowLanes<>+24(SB)/8, $0x3f0000003f000000
-DATA findShadowLanes<>+32(SB)/8, $0x4040000040400000; DATA findShadowLanes<>+40(SB)/8, $0x4040000040400000; DATA findShadowLanes<>+48(SB)/8, $0x0da242600da24260; DATA findShadowLanes<>+56(SB)/8, $0x0da242600da24260
-DATA findShadowLanes<>+64(SB)/8, $0x3f8000003f800000; DATA findShadowLanes<>+72(SB)/8, $0x3f8000003f800000; DATA findShadowLanes<>+80(SB)/8, $0x7f7fffff7f7fffff; DATA findShadowLanes<>+88(SB)/8, $0x7f7fffff7f7fffff
-DATA findShadowLanes<>+96(SB)/8, $0x7fffffff7fffffff; DATA findShadowLanes<>+104(SB)/8, $0x7fffffff7fffffff; DATA findShadowLanes<>+112(SB)/8, $0x0000000200000002; DATA findShadowLanes<>+120(SB)/8, $0x0000000200000002
-DATA findShadowLanes<>+128(SB)/8, $0x0000000300000003; DATA findShadowLanes<>+136(SB)/8, $0x0000000300000003; DATA findShadowLanes<>+144(SB)/8, $0x0000000400000004; DATA findShadowLanes<>+152(SB)/8, $0x0000000400000004
-DATA findShadowLanes<>+160(SB)/8, $0x0000000500000005; DATA findShadowLanes<>+168(SB)/8, $0x0000000500000005; DATA findShadowLanes<>+176(SB)/8, $0x0000000100000001; DATA findShadowLanes<>+184(SB)/8, $0x0000000100000001
-DATA findShadowLanes<>+192(SB)/8, $0x8000000080000000; DATA findShadowLanes<>+200(SB)/8, $0x8000000080000000; DATA findShadowLanes<>+208(SB)/8, $0x0000000a0000000a; DATA findShadowLanes<>+216(SB)/8, $0x0000000a0000000a
-DATA findShadowLanes<>+224(SB)/8, $0x0404040404040404; DATA findShadowLanes<>+232(SB)/8, $0x0404040404040404; DATA findShadowLanes<>+240(SB)/8, $0x0302010003020100; DATA findShadowLanes<>+248(SB)/8, $0x0302010003020100
-DATA findShadowLanes<>+256(SB)/8, $0x5d5e0b6b5d5e0b6b; DATA findShadowLanes<>+264(SB)/8, $0x5d5e0b6b5d5e0b6b; DATA findShadowLanes<>+272(SB)/8, $0x4020000040200000; DATA findShadowLanes<>+280(SB)/8, $0x4020000040200000
-DATA findShadowLanes<>+288(SB)/8, $0x3f6666663f666666; DATA findShadowLanes<>+296(SB)/8, $0x3f6666663f666666; DATA findShadowLanes<>+304(SB)/8, $0x3e99999a3e99999a; DATA findShadowLanes<>+312(SB)/8, $0x3e99999a3e99999a
-DATA findShadowLanes<>+320(SB)/8, $0x400ccccd400ccccd; DATA findShadowLanes<>+328(SB)/8, $0x400ccccd400ccccd; DATA findShadowLanes<>+336(SB)/8, $0xffffffffffffffff; DATA findShadowLanes<>+344(SB)/8, $0xffffffffffffffff
-GLOBL findShadowLanes<>(SB), RODATA|NOPTR, $352
+DATA findShadowLanes<>+0(SB)/8, $0x0000000200000001; DATA findShadowLanes<>+8(SB)/8, $0x0000000800000004; DATA findShadowLanes<>+16(SB)/8, $0xbf800000bf800000; DATA findShadowLanes<>+24(SB)/8, $0xbf800000bf800000
+DATA findShadowLanes<>+32(SB)/8, $0x3f0000003f000000; DATA findShadowLanes<>+40(SB)/8, $0x3f0000003f000000; DATA findShadowLanes<>+48(SB)/8, $0x4040000040400000; DATA findShadowLanes<>+56(SB)/8, $0x4040000040400000
+DATA findShadowLanes<>+64(SB)/8, $0xbe99999abe99999a; DATA findShadowLanes<>+72(SB)/8, $0xbe99999abe99999a; DATA findShadowLanes<>+80(SB)/8, $0xc0000000c0000000; DATA findShadowLanes<>+88(SB)/8, $0xc0000000c0000000
+DATA findShadowLanes<>+96(SB)/8, $0x0000000100000000; DATA findShadowLanes<>+104(SB)/8, $0x0000000300000002; DATA findShadowLanes<>+112(SB)/8, $0x0da242600da24260; DATA findShadowLanes<>+120(SB)/8, $0x0da242600da24260
+DATA findShadowLanes<>+128(SB)/8, $0x3f8000003f800000; DATA findShadowLanes<>+136(SB)/8, $0x3f8000003f800000; DATA findShadowLanes<>+144(SB)/8, $0x0000000100000001; DATA findShadowLanes<>+152(SB)/8, $0x0000000100000001
+DATA findShadowLanes<>+160(SB)/8, $0x7fffffff7fffffff; DATA findShadowLanes<>+168(SB)/8, $0x7fffffff7fffffff; DATA findShadowLanes<>+176(SB)/8, $0x0000000200000002; DATA findShadowLanes<>+184(SB)/8, $0x0000000200000002
+DATA findShadowLanes<>+192(SB)/8, $0x0000000300000003; DATA findShadowLanes<>+200(SB)/8, $0x0000000300000003; DATA findShadowLanes<>+208(SB)/8, $0x0000000400000004; DATA findShadowLanes<>+216(SB)/8, $0x0000000400000004
+DATA findShadowLanes<>+224(SB)/8, $0x0000000500000005; DATA findShadowLanes<>+232(SB)/8, $0x0000000500000005; DATA findShadowLanes<>+240(SB)/8, $0x8000000080000000; DATA findShadowLanes<>+248(SB)/8, $0x8000000080000000
+DATA findShadowLanes<>+256(SB)/8, $0x0000000a0000000a; DATA findShadowLanes<>+264(SB)/8, $0x0000000a0000000a; DATA findShadowLanes<>+272(SB)/8, $0x0404040404040404; DATA findShadowLanes<>+280(SB)/8, $0x0404040404040404
+DATA findShadowLanes<>+288(SB)/8, $0x0302010003020100; DATA findShadowLanes<>+296(SB)/8, $0x0302010003020100; DATA findShadowLanes<>+304(SB)/8, $0x5d5e0b6b5d5e0b6b; DATA findShadowLanes<>+312(SB)/8, $0x5d5e0b6b5d5e0b6b
+DATA findShadowLanes<>+320(SB)/8, $0x4020000040200000; DATA findShadowLanes<>+328(SB)/8, $0x4020000040200000; DATA findShadowLanes<>+336(SB)/8, $0x3f6666663f666666; DATA findShadowLanes<>+344(SB)/8, $0x3f6666663f666666
+DATA findShadowLanes<>+352(SB)/8, $0x3e99999a3e99999a; DATA findShadowLanes<>+360(SB)/8, $0x3e99999a3e99999a; DATA findShadowLanes<>+368(SB)/8, $0x400ccccd400ccccd; DATA findShadowLanes<>+376(SB)/8, $0x400ccccd400ccccd
+DATA findShadowLanes<>+384(SB)/8, $0x7f7fffff7f7fffff; DATA findShadowLanes<>+392(SB)/8, $0x7f7fffff7f7fffff; DATA findShadowLanes<>+400(SB)/8, $0x0000000000000000; DATA findShadowLanes<>+408(SB)/8, $0x0000000000000000
+GLOBL findShadowLanes<>(SB), RODATA|NOPTR, $416
 
-TEXT ·findShadowNEON(SB), 0, $320-42
+TEXT ·findShadowNEON(SB), 0, $384-49
 	MOVD $findShadowLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 179272(R0), R1
+	MOVD 193672(R0), R1
 	CMP $0, R1
 	BLE b33
 	MOVD s+32(FP), R2
-	FMOVS 24(R2), F0
+	FMOVS 32(R2), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	VMOVI $0, V1.B16
 	WORD $0x4e21e402 // fcmeq v2.4s, v0.4s, v1.4s
@@ -12963,903 +12811,947 @@ TEXT ·findShadowNEON(SB), 0, $320-42
 	FMOVS F3, R16
 	CMPW $0, R16
 	CSET NE, R3
-	FMOVS 32(R2), F2
+	FMOVS 40(R2), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	WORD $0x4e21d843 // scvtf v3.4s, v2.4s
-	FMOVQ 0(R25), F4
-	FMOVQ 16(R25), F5
+	FMOVQ 16(R25), F4
+	FMOVQ 32(R25), F5
 	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
-	FMOVQ 32(R25), F6
+	FMOVQ 48(R25), F6
 	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
-	FMOVQ F4, 272(R26)
-	FMOVQ F3, 288(R26)
-	MOVD scene+8(FP), R12
-	MOVD mesh+16(FP), R6
-	MOVD l+24(FP), R7
-	MOVBU frontOnly+40(FP), R11
-	MOVBU translucent+41(FP), R13
-	MOVD $10, R9
-	MOVD $0, R4
-	MOVBU 24(R7), R10
-	MOVD 8(R2), R8
-	MOVD 0(R2), R5
-b2:
-	ADD R4<<2, R0, R14
-	FMOVQ 9856(R14), F0
-	FMOVQ 9152(R14), F1
-	FMOVQ 8448(R14), F2
-	CMPW $0, R10
-	BNE b4
-	FMOVS 0(R7), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVS 4(R7), F6
-	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	FMOVS 8(R7), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	MOVBU sides+40(FP), R4
+	CMPW $0, R4
+	CSET EQ, R5
+	MOVD $0, R6
+	SUBW R5, R6, R5
+	WORD $0x4e040ca7 // dup v7.4s, w5
+	CMPW $1, R4
+	CSET EQ, R5
+	SUBW R5, R6, R5
+	WORD $0x4e040ca8 // dup v8.4s, w5
 	FMOVQ 64(R25), F9
+	FMOVQ 80(R25), F10
+	WORD $0x6e6a1d28 // bsl v8.16b, v9.16b, v10.16b
+	WORD $0x4e671d07 // bic v7.16b, v8.16b, v7.16b
+	FMOVQ F7, 0(R26)
+	FMOVQ F4, 336(R26)
+	FMOVQ F3, 352(R26)
+	MOVD R6, R5
+	MOVD scene+8(FP), R14
+	MOVD mesh+16(FP), R8
+	MOVD l+24(FP), R9
+	MOVBU upsampled+41(FP), R13
+	MOVD $10, R11
+	MOVBU 24(R9), R12
+	MOVD 8(R2), R10
+	MOVD 0(R2), R7
+b2:
+	WORD $0x4e040cc0 // dup v0.4s, w6
+	FMOVQ 96(R25), F1
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	ADD R6<<2, R0, R15
+	FMOVQ 9856(R15), F2
+	FMOVQ 9152(R15), F3
+	FMOVQ 8448(R15), F4
+	CMPW $0, R12
+	BNE b4
+	FMOVS 0(R9), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	FMOVS 4(R9), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	FMOVS 8(R9), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	FMOVQ 128(R25), F11
 	B b5
 b4:
-	FMOVS 28(R7), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	WORD $0x4ea2d464 // fsub v4.4s, v3.4s, v2.4s
-	FMOVS 32(R7), F5
+	FMOVS 28(R9), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	WORD $0x4ea1d4a6 // fsub v6.4s, v5.4s, v1.4s
-	FMOVS 36(R7), F7
+	WORD $0x4ea4d4a6 // fsub v6.4s, v5.4s, v4.4s
+	FMOVS 32(R9), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	WORD $0x4ea0d4e8 // fsub v8.4s, v7.4s, v0.4s
-	WORD $0x6e24dc89 // fmul v9.4s, v4.4s, v4.4s
-	WORD $0x6e26dcca // fmul v10.4s, v6.4s, v6.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	FMOVQ 48(R25), F10
-	WORD $0x4e2ac529 // fmaxnm v9.4s, v9.4s, v10.4s
-	WORD $0x6ea1f92b // fsqrt v11.4s, v9.4s
-	FMOVQ 64(R25), F12
-	WORD $0x6e2bfd8b // fdiv v11.4s, v12.4s, v11.4s
-	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
-	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
-	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
-	FMOVS 40(R7), F11
-	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	WORD $0x6e2bdd2d // fmul v13.4s, v9.4s, v11.4s
-	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD $0x4eadd58d // fsub v13.4s, v12.4s, v13.4s
-	VMOVI $0, V14.B16
-	WORD $0x4e2ec5ad // fmaxnm v13.4s, v13.4s, v14.4s
-	WORD $0x4eacc5ad // fminnm v13.4s, v13.4s, v12.4s
-	FMOVS 0(R7), F15
-	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	WORD $0x6e2fdc90 // fmul v16.4s, v4.4s, v15.4s
-	FMOVS 4(R7), F17
+	WORD $0x4ea3d4e8 // fsub v8.4s, v7.4s, v3.4s
+	FMOVS 36(R9), F9
+	WORD $0x4e040529 // dup v9.4s, v9.s[0]
+	WORD $0x4ea2d52a // fsub v10.4s, v9.4s, v2.4s
+	WORD $0x6e26dccb // fmul v11.4s, v6.4s, v6.4s
+	WORD $0x6e28dd0c // fmul v12.4s, v8.4s, v8.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x6e2add4c // fmul v12.4s, v10.4s, v10.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	FMOVQ 112(R25), F12
+	WORD $0x4e2cc56b // fmaxnm v11.4s, v11.4s, v12.4s
+	WORD $0x6ea1f96d // fsqrt v13.4s, v11.4s
+	FMOVQ 128(R25), F14
+	WORD $0x6e2dfdcd // fdiv v13.4s, v14.4s, v13.4s
+	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
+	FMOVS 40(R9), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	WORD $0x6e2ddd6f // fmul v15.4s, v11.4s, v13.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x4eafd5cf // fsub v15.4s, v14.4s, v15.4s
+	VMOVI $0, V16.B16
+	WORD $0x4e30c5ef // fmaxnm v15.4s, v15.4s, v16.4s
+	WORD $0x4eaec5ef // fminnm v15.4s, v15.4s, v14.4s
+	FMOVS 0(R9), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
 	WORD $0x6e31dcd2 // fmul v18.4s, v6.4s, v17.4s
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	FMOVS 8(R7), F18
-	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	WORD $0x6e32dd13 // fmul v19.4s, v8.4s, v18.4s
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	FMOVS 48(R7), F19
+	FMOVS 4(R9), F19
 	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	FMOVS 44(R7), F20
+	WORD $0x6e33dd14 // fmul v20.4s, v8.4s, v19.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	FMOVS 8(R9), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	VMOV V19.B16, V21.B16
-	WORD $0x4e34ce15 // fmla v21.4s, v16.4s, v20.4s
-	WORD $0x6eaee6b0 // fcmgt v16.4s, v21.4s, v14.4s
-	WORD $0x6ef01dd5 // bif v21.16b, v14.16b, v16.16b
-	WORD $0x4eacc6b0 // fminnm v16.4s, v21.4s, v12.4s
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
-	WORD $0x6e29fda9 // fdiv v9.4s, v13.4s, v9.4s
+	WORD $0x6e34dd55 // fmul v21.4s, v10.4s, v20.4s
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	FMOVS 48(R9), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	FMOVS 44(R9), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	VMOV V21.B16, V23.B16
+	WORD $0x4e36ce57 // fmla v23.4s, v18.4s, v22.4s
+	WORD $0x6eb0e6f2 // fcmgt v18.4s, v23.4s, v16.4s
+	WORD $0x6ef21e17 // bif v23.16b, v16.16b, v18.16b
+	WORD $0x4eaec6f2 // fminnm v18.4s, v23.4s, v14.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
+	WORD $0x6e2bfdeb // fdiv v11.4s, v15.4s, v11.4s
 b5:
-	VMOVI $0, V14.B16
-	WORD $0x6eaee523 // fcmgt v3.4s, v9.4s, v14.4s
-	CMPW $0, R11
+	FMOVS 193672(R0), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	WORD $0x4ea034a0 // cmgt v0.4s, v5.4s, v0.4s
+	VMOVI $0, V16.B16
+	WORD $0x6eb0e567 // fcmgt v7.4s, v11.4s, v16.4s
+	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
+	FMOVQ 16192(R15), F7
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	FMOVQ 15488(R15), F9
+	VMOV V7.B16, V11.B16
+	WORD $0x4e28cd2b // fmla v11.4s, v9.4s, v8.4s
+	FMOVQ 14784(R15), F12
+	WORD $0x4e26cd8b // fmla v11.4s, v12.4s, v6.4s
+	FMOVQ 0(R26), F13
+	WORD $0x6eade56b // fcmgt v11.4s, v11.4s, v13.4s
+	WORD $0x4e2b1c00 // and v0.16b, v0.16b, v11.16b
+	CMPW $0, R13
 	BEQ b7
-	FMOVQ 14784(R14), F5
-	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
-	FMOVQ 15488(R14), F7
-	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	FMOVQ 16192(R14), F7
-	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x6eaee4a5 // fcmgt v5.4s, v5.4s, v14.4s
+	FMOVQ 139008(R15), F11
+	WORD $0x6eb08d6b // cmeq v11.4s, v11.4s, v16.4s
+	WORD $0x4e6b1c00 // bic v0.16b, v0.16b, v11.16b
 	B b8
 b7:
-	FMOVQ 336(R25), F5
+	FMOVQ F16, 169600(R15)
 b8:
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x6eb0a865 // umaxv s5, v3.4s
-	FMOVS F5, R16
+	FMOVQ 144(R25), F11
+	WORD $0x4e2b1c0e // and v14.16b, v0.16b, v11.16b
+	FMOVQ F14, 139008(R15)
+	FMOVQ 0(R25), F14
+	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
+	WORD $0x4eb1b9ce // addv s14, v14.4s
+	FMOVS F14, R19
+	ORRW R19, R5, R5
+	WORD $0x6eb0a80e // umaxv s14, v0.4s
+	FMOVS F14, R16
 	CMPW $0, R16
 	BNE b10
-	FMOVQ 80(R25), F0
-	FMOVQ F0, 141120(R14)
-	FMOVQ F14, 141824(R14)
-	VMOV V14.B16, V5.B16
-	VMOV V0.B16, V1.B16
+	VMOV V16.B16, V9.B16
 	B b32
 b10:
-	CMP $6, R8
+	CMP $6, R10
 	BNE b12
-	FMOVQ 96(R25), F3
-	WORD $0x4e231c85 // and v5.16b, v4.16b, v3.16b
-	WORD $0x4e231cc7 // and v7.16b, v6.16b, v3.16b
-	WORD $0x4e231d09 // and v9.16b, v8.16b, v3.16b
-	WORD $0x6e29e4ea // fcmge v10.4s, v7.4s, v9.4s
-	WORD $0x6ea6e5cb // fcmgt v11.4s, v14.4s, v6.4s
-	FMOVQ 112(R25), F12
-	FMOVQ 128(R25), F13
-	WORD $0x6e6d1d8b // bsl v11.16b, v12.16b, v13.16b
-	WORD $0x6ea8e5cf // fcmgt v15.4s, v14.4s, v8.4s
-	FMOVQ 144(R25), F16
-	FMOVQ 160(R25), F17
-	WORD $0x6e711e0f // bsl v15.16b, v16.16b, v17.16b
-	WORD $0x6e6f1d6a // bsl v10.16b, v11.16b, v15.16b
-	WORD $0x6e27e4a7 // fcmge v7.4s, v5.4s, v7.4s
-	WORD $0x6e29e4a5 // fcmge v5.4s, v5.4s, v9.4s
-	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
-	WORD $0x6ea4e5c7 // fcmgt v7.4s, v14.4s, v4.4s
-	FMOVQ 176(R25), F9
-	WORD $0x4e671d27 // bic v7.16b, v9.16b, v7.16b
-	WORD $0x6e6a1ce5 // bsl v5.16b, v7.16b, v10.16b
+	FMOVQ 160(R25), F0
+	WORD $0x4e201cce // and v14.16b, v6.16b, v0.16b
+	WORD $0x4e201d0f // and v15.16b, v8.16b, v0.16b
+	WORD $0x4e201d51 // and v17.16b, v10.16b, v0.16b
+	WORD $0x6e31e5f2 // fcmge v18.4s, v15.4s, v17.4s
+	WORD $0x6ea8e613 // fcmgt v19.4s, v16.4s, v8.4s
+	FMOVQ 176(R25), F20
+	FMOVQ 192(R25), F21
+	WORD $0x6e751e93 // bsl v19.16b, v20.16b, v21.16b
+	WORD $0x6eaae616 // fcmgt v22.4s, v16.4s, v10.4s
+	FMOVQ 208(R25), F23
+	FMOVQ 224(R25), F24
+	WORD $0x6e781ef6 // bsl v22.16b, v23.16b, v24.16b
+	WORD $0x6e761e72 // bsl v18.16b, v19.16b, v22.16b
+	WORD $0x6e2fe5cf // fcmge v15.4s, v14.4s, v15.4s
+	WORD $0x6e31e5ce // fcmge v14.4s, v14.4s, v17.4s
+	WORD $0x4e2e1dee // and v14.16b, v15.16b, v14.16b
+	WORD $0x6ea6e60f // fcmgt v15.4s, v16.4s, v6.4s
+	WORD $0x4e6f1d6f // bic v15.16b, v11.16b, v15.16b
+	WORD $0x6e721dee // bsl v14.16b, v15.16b, v18.16b
 	B b18
 b12:
-	CMP $1, R8
+	CMP $1, R10
 	BLE b16
-	FMOVS 12(R12), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	WORD $0x6e23dc05 // fmul v5.4s, v0.4s, v3.4s
-	FMOVS 8(R12), F7
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	WORD $0x6e27dc29 // fmul v9.4s, v1.4s, v7.4s
-	FMOVS 4(R12), F10
-	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	WORD $0x6e2adc4b // fmul v11.4s, v2.4s, v10.4s
-	WORD $0x4e29d569 // fadd v9.4s, v11.4s, v9.4s
-	WORD $0x4e25d525 // fadd v5.4s, v9.4s, v5.4s
-	FMOVQ 192(R25), F9
-	WORD $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
+	FMOVS 12(R14), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	WORD $0x6e20dc4e // fmul v14.4s, v2.4s, v0.4s
+	FMOVS 8(R14), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	WORD $0x6e2fdc71 // fmul v17.4s, v3.4s, v15.4s
+	FMOVS 4(R14), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	WORD $0x6e32dc93 // fmul v19.4s, v4.4s, v18.4s
+	WORD $0x4e31d671 // fadd v17.4s, v19.4s, v17.4s
+	WORD $0x4e2ed62e // fadd v14.4s, v17.4s, v14.4s
+	FMOVQ 240(R25), F17
+	WORD $0x6e311dce // eor v14.16b, v14.16b, v17.16b
 	MOVD $1, R0
 b14:
-	MUL R9, R0, R1
-	ADD R1<<3, R5, R1
-	FMOVS 60(R1), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	WORD $0x6e25e463 // fcmge v3.4s, v3.4s, v5.4s
-	WORD $0x4e040c07 // dup v7.4s, w0
-	WORD $0x6e6e1ce3 // bsl v3.16b, v7.16b, v14.16b
+	MUL R11, R0, R1
+	ADD R1<<3, R7, R1
+	FMOVS 60(R1), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	WORD $0x6e2ee400 // fcmge v0.4s, v0.4s, v14.4s
+	WORD $0x4e040c01 // dup v1.4s, w0
+	WORD $0x6e701c20 // bsl v0.16b, v1.16b, v16.16b
 	ADD $1, R0, R0
-	CMP R8, R0
+	CMP R10, R0
 	BGE b17
-	VMOV V3.B16, V14.B16
+	VMOV V0.B16, V16.B16
 	B b14
 b16:
-	VMOV V14.B16, V3.B16
+	VMOV V16.B16, V0.B16
 b17:
-	VMOV V3.B16, V5.B16
+	VMOV V0.B16, V14.B16
 	MOVD b+0(FP), R0
-	MOVD scene+8(FP), R12
-	MOVD mesh+16(FP), R6
-	MOVD l+24(FP), R7
-	MOVBU frontOnly+40(FP), R11
-	MOVBU translucent+41(FP), R13
-	MOVD 179272(R0), R1
-	MOVBU 24(R7), R10
+	MOVD scene+8(FP), R14
+	MOVD mesh+16(FP), R8
+	MOVD l+24(FP), R9
+	MOVBU sides+40(FP), R4
+	MOVBU upsampled+41(FP), R13
+	MOVD 193672(R0), R1
+	MOVBU 24(R9), R12
 b18:
-	WORD $0x4e0404a3 // dup v3.4s, v5.s[0]
-	WORD $0x6ea38ca3 // cmeq v3.4s, v5.4s, v3.4s
-	WORD $0x6eb1a867 // uminv s7, v3.4s
-	FMOVS F7, R16
+	WORD $0x4e0405c0 // dup v0.4s, v14.s[0]
+	WORD $0x6ea08dc0 // cmeq v0.4s, v14.4s, v0.4s
+	WORD $0x6eb1a801 // uminv s1, v0.4s
+	FMOVS F1, R16
 	CMPW $0, R16
 	BEQ b20
-	FMOVS F5, R15
-	MOVW R15, R15
-	MUL R9, R15, R15
-	ADD R15<<3, R5, R15
-	FMOVS 76(R15), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVS 72(R15), F7
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVS 68(R15), F9
-	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVS 64(R15), F10
-	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVS 56(R15), F11
+	FMOVS F14, R19
+	MOVW R19, R19
+	MUL R11, R19, R19
+	ADD R19<<3, R7, R19
+	FMOVS 76(R19), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVS 72(R19), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	FMOVS 68(R19), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	FMOVS 64(R19), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	FMOVS 52(R15), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	FMOVS 48(R15), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	FMOVS 44(R15), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	FMOVS 40(R15), F15
+	FMOVS 56(R19), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	FMOVS 36(R15), F16
+	FMOVS 52(R19), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	FMOVS 32(R15), F17
+	FMOVS 48(R19), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	FMOVS 28(R15), F18
+	FMOVS 44(R19), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	FMOVS 24(R15), F19
+	FMOVS 40(R19), F19
 	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	FMOVS 20(R15), F20
+	FMOVS 36(R19), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	FMOVS 16(R15), F21
+	FMOVS 32(R19), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	FMOVS 12(R15), F22
+	FMOVS 28(R19), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	FMOVS 8(R15), F23
+	FMOVS 24(R19), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	FMOVS 4(R15), F24
+	FMOVS 20(R19), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	FMOVS 0(R15), F25
+	FMOVS 16(R19), F25
 	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	FMOVS 12(R19), F26
+	WORD $0x4e04075a // dup v26.4s, v26.s[0]
+	FMOVS 8(R19), F27
+	WORD $0x4e04077b // dup v27.4s, v27.s[0]
+	FMOVS 4(R19), F28
+	WORD $0x4e04079c // dup v28.4s, v28.s[0]
+	FMOVS 0(R19), F29
+	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
 	B b21
 b20:
-	FMOVQ 208(R25), F3
-	WORD $0x4ea39ca7 // mul v7.4s, v5.4s, v3.4s
-	FMOVQ F7, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F7
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F9
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F10
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R5, R16
+	FMOVQ 256(R25), F0
+	WORD $0x4ea09dc1 // mul v1.4s, v14.4s, v0.4s
+	FMOVQ F1, 16(R26)
+	MOVW 0+16(R26), R16
+	ADD R16<<3, R7, R16
+	FMOVQ 0(R16), F1
+	MOVW 4+16(R26), R16
+	ADD R16<<3, R7, R16
+	FMOVQ 0(R16), F5
+	MOVW 8+16(R26), R16
+	ADD R16<<3, R7, R16
 	FMOVQ 0(R16), F11
-	WORD $0x4e8918ec // uzp1 v12.4s, v7.4s, v9.4s
-	WORD $0x4e8b194d // uzp1 v13.4s, v10.4s, v11.4s
-	WORD $0x4e8d1999 // uzp1 v25.4s, v12.4s, v13.4s
-	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
-	WORD $0x4e8b5949 // uzp2 v9.4s, v10.4s, v11.4s
-	WORD $0x4e8918f8 // uzp1 v24.4s, v7.4s, v9.4s
-	WORD $0x4e8d5997 // uzp2 v23.4s, v12.4s, v13.4s
-	WORD $0x4e8958f6 // uzp2 v22.4s, v7.4s, v9.4s
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 16(R16), F7
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 16(R16), F9
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 16(R16), F10
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R5, R16
+	MOVW 12+16(R26), R16
+	ADD R16<<3, R7, R16
+	FMOVQ 0(R16), F15
+	WORD $0x4e851830 // uzp1 v16.4s, v1.4s, v5.4s
+	WORD $0x4e8f1971 // uzp1 v17.4s, v11.4s, v15.4s
+	WORD $0x4e911a1d // uzp1 v29.4s, v16.4s, v17.4s
+	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
+	WORD $0x4e8f5965 // uzp2 v5.4s, v11.4s, v15.4s
+	WORD $0x4e85183c // uzp1 v28.4s, v1.4s, v5.4s
+	WORD $0x4e915a1b // uzp2 v27.4s, v16.4s, v17.4s
+	WORD $0x4e85583a // uzp2 v26.4s, v1.4s, v5.4s
+	MOVW 0+16(R26), R16
+	ADD R16<<3, R7, R16
+	FMOVQ 16(R16), F1
+	MOVW 4+16(R26), R16
+	ADD R16<<3, R7, R16
+	FMOVQ 16(R16), F5
+	MOVW 8+16(R26), R16
+	ADD R16<<3, R7, R16
 	FMOVQ 16(R16), F11
-	WORD $0x4e8918ec // uzp1 v12.4s, v7.4s, v9.4s
-	WORD $0x4e8b194d // uzp1 v13.4s, v10.4s, v11.4s
-	WORD $0x4e8d1995 // uzp1 v21.4s, v12.4s, v13.4s
-	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
-	WORD $0x4e8b5949 // uzp2 v9.4s, v10.4s, v11.4s
-	WORD $0x4e8918f4 // uzp1 v20.4s, v7.4s, v9.4s
-	WORD $0x4e8d5993 // uzp2 v19.4s, v12.4s, v13.4s
-	WORD $0x4e8958f2 // uzp2 v18.4s, v7.4s, v9.4s
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 32(R16), F7
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 32(R16), F9
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 32(R16), F10
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R5, R16
+	MOVW 12+16(R26), R16
+	ADD R16<<3, R7, R16
+	FMOVQ 16(R16), F15
+	WORD $0x4e851830 // uzp1 v16.4s, v1.4s, v5.4s
+	WORD $0x4e8f1971 // uzp1 v17.4s, v11.4s, v15.4s
+	WORD $0x4e911a19 // uzp1 v25.4s, v16.4s, v17.4s
+	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
+	WORD $0x4e8f5965 // uzp2 v5.4s, v11.4s, v15.4s
+	WORD $0x4e851838 // uzp1 v24.4s, v1.4s, v5.4s
+	WORD $0x4e915a17 // uzp2 v23.4s, v16.4s, v17.4s
+	WORD $0x4e855836 // uzp2 v22.4s, v1.4s, v5.4s
+	MOVW 0+16(R26), R16
+	ADD R16<<3, R7, R16
+	FMOVQ 32(R16), F1
+	MOVW 4+16(R26), R16
+	ADD R16<<3, R7, R16
+	FMOVQ 32(R16), F5
+	MOVW 8+16(R26), R16
+	ADD R16<<3, R7, R16
 	FMOVQ 32(R16), F11
-	WORD $0x4e8918ec // uzp1 v12.4s, v7.4s, v9.4s
-	WORD $0x4e8b194d // uzp1 v13.4s, v10.4s, v11.4s
-	WORD $0x4e8d1991 // uzp1 v17.4s, v12.4s, v13.4s
-	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
-	WORD $0x4e8b5949 // uzp2 v9.4s, v10.4s, v11.4s
-	WORD $0x4e8918f0 // uzp1 v16.4s, v7.4s, v9.4s
-	WORD $0x4e8d598f // uzp2 v15.4s, v12.4s, v13.4s
-	WORD $0x4e8958ee // uzp2 v14.4s, v7.4s, v9.4s
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 48(R16), F7
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 48(R16), F9
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 48(R16), F10
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R5, R16
+	MOVW 12+16(R26), R16
+	ADD R16<<3, R7, R16
+	FMOVQ 32(R16), F15
+	WORD $0x4e851830 // uzp1 v16.4s, v1.4s, v5.4s
+	WORD $0x4e8f1971 // uzp1 v17.4s, v11.4s, v15.4s
+	WORD $0x4e911a15 // uzp1 v21.4s, v16.4s, v17.4s
+	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
+	WORD $0x4e8f5965 // uzp2 v5.4s, v11.4s, v15.4s
+	WORD $0x4e851834 // uzp1 v20.4s, v1.4s, v5.4s
+	WORD $0x4e915a13 // uzp2 v19.4s, v16.4s, v17.4s
+	WORD $0x4e855832 // uzp2 v18.4s, v1.4s, v5.4s
+	MOVW 0+16(R26), R16
+	ADD R16<<3, R7, R16
+	FMOVQ 48(R16), F1
+	MOVW 4+16(R26), R16
+	ADD R16<<3, R7, R16
+	FMOVQ 48(R16), F5
+	MOVW 8+16(R26), R16
+	ADD R16<<3, R7, R16
 	FMOVQ 48(R16), F11
-	WORD $0x4e8918ec // uzp1 v12.4s, v7.4s, v9.4s
-	WORD $0x4e8b194d // uzp1 v13.4s, v10.4s, v11.4s
-	WORD $0x4e8d199a // uzp1 v26.4s, v12.4s, v13.4s
-	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
-	WORD $0x4e8b5949 // uzp2 v9.4s, v10.4s, v11.4s
-	WORD $0x4e8918e7 // uzp1 v7.4s, v7.4s, v9.4s
-	WORD $0x4e8d598b // uzp2 v11.4s, v12.4s, v13.4s
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 64(R16), F9
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 64(R16), F10
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 64(R16), F12
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 64(R16), F13
-	WORD $0x4e8a193b // uzp1 v27.4s, v9.4s, v10.4s
-	WORD $0x4e8d199c // uzp1 v28.4s, v12.4s, v13.4s
-	WORD $0x4e9c1b7d // uzp1 v29.4s, v27.4s, v28.4s
-	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
-	WORD $0x4e8d598a // uzp2 v10.4s, v12.4s, v13.4s
-	WORD $0x4e8a192c // uzp1 v12.4s, v9.4s, v10.4s
-	WORD $0x4e9c5b6d // uzp2 v13.4s, v27.4s, v28.4s
-	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
-	VMOV V29.B16, V10.B16
-	VMOV V9.B16, V3.B16
-	VMOV V12.B16, V9.B16
-	VMOV V7.B16, V12.B16
-	VMOV V13.B16, V7.B16
-	VMOV V26.B16, V13.B16
+	MOVW 12+16(R26), R16
+	ADD R16<<3, R7, R16
+	FMOVQ 48(R16), F15
+	WORD $0x4e851830 // uzp1 v16.4s, v1.4s, v5.4s
+	WORD $0x4e8f1971 // uzp1 v17.4s, v11.4s, v15.4s
+	WORD $0x4e911a1e // uzp1 v30.4s, v16.4s, v17.4s
+	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
+	WORD $0x4e8f5965 // uzp2 v5.4s, v11.4s, v15.4s
+	WORD $0x4e851821 // uzp1 v1.4s, v1.4s, v5.4s
+	WORD $0x4e915a0f // uzp2 v15.4s, v16.4s, v17.4s
+	MOVW 0+16(R26), R16
+	ADD R16<<3, R7, R16
+	FMOVQ 64(R16), F5
+	MOVW 4+16(R26), R16
+	ADD R16<<3, R7, R16
+	FMOVQ 64(R16), F11
+	MOVW 8+16(R26), R16
+	ADD R16<<3, R7, R16
+	FMOVQ 64(R16), F16
+	MOVW 12+16(R26), R16
+	ADD R16<<3, R7, R16
+	FMOVQ 64(R16), F17
+	WORD $0x4e8b18bf // uzp1 v31.4s, v5.4s, v11.4s
+	WORD $0x4e911a00 // uzp1 v0.4s, v16.4s, v17.4s
+	WORD $0x4e801bed // uzp1 v13.4s, v31.4s, v0.4s
+	WORD $0x4e8b58a5 // uzp2 v5.4s, v5.4s, v11.4s
+	WORD $0x4e915a0b // uzp2 v11.4s, v16.4s, v17.4s
+	WORD $0x4e8b18b0 // uzp1 v16.4s, v5.4s, v11.4s
+	WORD $0x4e805be0 // uzp2 v0.4s, v31.4s, v0.4s
+	WORD $0x4e8b58a5 // uzp2 v5.4s, v5.4s, v11.4s
+	VMOV V30.B16, V17.B16
+	VMOV V13.B16, V11.B16
+	VMOV V16.B16, V13.B16
+	VMOV V1.B16, V16.B16
+	VMOV V0.B16, V1.B16
+	VMOV V5.B16, V0.B16
+	VMOV V13.B16, V5.B16
 b21:
-	VMOV V14.B16, V26.B16
-	WORD $0x4e20cdfa // fmla v26.4s, v15.4s, v0.4s
-	WORD $0x4e21ce1a // fmla v26.4s, v16.4s, v1.4s
-	WORD $0x4e22ce3a // fmla v26.4s, v17.4s, v2.4s
-	FMOVQ 64(R25), F27
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	FMOVS 24(R2), F28
-	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	VMOV V27.B16, V29.B16
-	WORD $0x4e3ccf5d // fmla v29.4s, v26.4s, v28.4s
-	WORD $0x6e3ddd6b // fmul v11.4s, v11.4s, v29.4s
-	FMOVQ 150272(R14), F26
-	WORD $0x6e24df5d // fmul v29.4s, v26.4s, v4.4s
-	FMOVQ 150976(R14), F30
-	WORD $0x6e26dfdf // fmul v31.4s, v30.4s, v6.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	FMOVQ 151680(R14), F31
-	WORD $0x6e28dffc // fmul v28.4s, v31.4s, v8.4s
-	WORD $0x4e3cd7bc // fadd v28.4s, v29.4s, v28.4s
-	FMOVQ 12672(R14), F29
-	FMOVQ F12, 16(R26)
-	WORD $0x6e3ddf4c // fmul v12.4s, v26.4s, v29.4s
-	FMOVQ F13, 32(R26)
-	FMOVQ 13376(R14), F13
-	FMOVQ F5, 48(R26)
-	WORD $0x6e2ddfc5 // fmul v5.4s, v30.4s, v13.4s
-	WORD $0x4e25d585 // fadd v5.4s, v12.4s, v5.4s
-	FMOVQ 14080(R14), F12
-	FMOVQ F3, 64(R26)
-	WORD $0x6e2cdfe3 // fmul v3.4s, v31.4s, v12.4s
-	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
-	WORD $0x6e23df83 // fmul v3.4s, v28.4s, v3.4s
-	VMOVI $0, V5.B16
-	WORD $0x6ea3e4a3 // fcmgt v3.4s, v5.4s, v3.4s
-	WORD $0x6e24dfbd // fmul v29.4s, v29.4s, v4.4s
-	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
-	WORD $0x4e2dd7ad // fadd v13.4s, v29.4s, v13.4s
-	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
-	WORD $0x4e2cd5ac // fadd v12.4s, v13.4s, v12.4s
-	WORD $0x6ea5e58c // fcmgt v12.4s, v12.4s, v5.4s
-	WORD $0x4e2c1c63 // and v3.16b, v3.16b, v12.16b
-	WORD $0x6eb0a86c // umaxv s12, v3.4s
-	FMOVS F12, R16
+	VMOV V18.B16, V13.B16
+	WORD $0x4e22ce6d // fmla v13.4s, v19.4s, v2.4s
+	WORD $0x4e23ce8d // fmla v13.4s, v20.4s, v3.4s
+	WORD $0x4e24cead // fmla v13.4s, v21.4s, v4.4s
+	FMOVQ 128(R25), F30
+	WORD $0x4ebed5ad // fsub v13.4s, v13.4s, v30.4s
+	FMOVS 32(R2), F31
+	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
+	FMOVQ F16, 32(R26)
+	VMOV V30.B16, V16.B16
+	WORD $0x4e3fcdb0 // fmla v16.4s, v13.4s, v31.4s
+	WORD $0x6e30dded // fmul v13.4s, v15.4s, v16.4s
+	FMOVQ 164672(R15), F15
+	WORD $0x6e26ddf0 // fmul v16.4s, v15.4s, v6.4s
+	FMOVQ 165376(R15), F31
+	FMOVQ F17, 48(R26)
+	WORD $0x6e28dff1 // fmul v17.4s, v31.4s, v8.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	FMOVQ 166080(R15), F17
+	FMOVQ F14, 64(R26)
+	WORD $0x6e2ade2e // fmul v14.4s, v17.4s, v10.4s
+	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
+	FMOVQ 12672(R15), F16
+	FMOVQ F0, 80(R26)
+	WORD $0x6e30dde0 // fmul v0.4s, v15.4s, v16.4s
+	FMOVQ F7, 96(R26)
+	FMOVQ 13376(R15), F7
+	FMOVQ F1, 112(R26)
+	WORD $0x6e27dfe1 // fmul v1.4s, v31.4s, v7.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 14080(R15), F1
+	FMOVQ F9, 128(R26)
+	WORD $0x6e21de29 // fmul v9.4s, v17.4s, v1.4s
+	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
+	WORD $0x6e20ddc0 // fmul v0.4s, v14.4s, v0.4s
+	VMOVI $0, V9.B16
+	WORD $0x6ea0e520 // fcmgt v0.4s, v9.4s, v0.4s
+	WORD $0x6e26de10 // fmul v16.4s, v16.4s, v6.4s
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x4e27d607 // fadd v7.4s, v16.4s, v7.4s
+	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
+	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
+	WORD $0x6ea9e421 // fcmgt v1.4s, v1.4s, v9.4s
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x6eb0a801 // umaxv s1, v0.4s
+	FMOVS F1, R16
 	CMPW $0, R16
 	BEQ b23
-	FMOVQ 50688(R14), F12
-	FMOVS F12, R15
-	MOVW R15, R15
-	WORD $0x4e04058d // dup v13.4s, v12.s[0]
-	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
-	FMOVQ 224(R25), F13
-	WORD $0x4ead9d8c // mul v12.4s, v12.4s, v13.4s
-	FMOVQ 240(R25), F29
-	WORD $0x4ebd858c // add v12.4s, v12.4s, v29.4s
-	ADD R15<<2, R0, R15
-	FMOVQ 63040(R15), F29
-	WORD $0x4e0c03bd // tbl v29.16b, {v29.16b}, v12.16b
-	FMOVQ 65536(R15), F13
-	WORD $0x4e0c01ad // tbl v13.16b, {v13.16b}, v12.16b
-	FMOVQ 68032(R15), F27
-	WORD $0x4e0c037b // tbl v27.16b, {v27.16b}, v12.16b
-	FMOVQ F7, 80(R26)
-	FMOVS 152(R6), F7
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVQ F9, 96(R26)
-	VMOV V5.B16, V9.B16
-	WORD $0x4e3bcce9 // fmla v9.4s, v7.4s, v27.4s
-	FMOVQ F10, 112(R26)
-	FMOVS 148(R6), F10
-	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	WORD $0x4e2dcd49 // fmla v9.4s, v10.4s, v13.4s
-	FMOVQ F17, 128(R26)
-	FMOVS 144(R6), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x4e3dce29 // fmla v9.4s, v17.4s, v29.4s
-	FMOVQ F16, 144(R26)
-	FMOVS 168(R6), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	FMOVQ F14, 160(R26)
-	VMOV V5.B16, V14.B16
-	WORD $0x4e3bce0e // fmla v14.4s, v16.4s, v27.4s
-	FMOVQ F15, 176(R26)
-	FMOVS 164(R6), F15
-	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	WORD $0x4e2dcdee // fmla v14.4s, v15.4s, v13.4s
+	FMOVQ 50688(R15), F1
+	FMOVS F1, R19
+	MOVW R19, R19
+	WORD $0x4e040427 // dup v7.4s, v1.s[0]
+	WORD $0x6ea78421 // sub v1.4s, v1.4s, v7.4s
+	FMOVQ 272(R25), F7
+	WORD $0x4ea79c21 // mul v1.4s, v1.4s, v7.4s
+	FMOVQ 288(R25), F16
+	WORD $0x4eb08421 // add v1.4s, v1.4s, v16.4s
+	ADD R19<<2, R0, R19
+	FMOVQ 63040(R19), F16
+	WORD $0x4e010210 // tbl v16.16b, {v16.16b}, v1.16b
+	FMOVQ 65536(R19), F7
+	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
+	FMOVQ 68032(R19), F30
+	WORD $0x4e0103de // tbl v30.16b, {v30.16b}, v1.16b
+	FMOVQ F12, 144(R26)
+	FMOVS 152(R8), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	FMOVQ F5, 160(R26)
+	VMOV V9.B16, V5.B16
+	WORD $0x4e3ecd85 // fmla v5.4s, v12.4s, v30.4s
+	FMOVQ F11, 176(R26)
+	FMOVS 148(R8), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	WORD $0x4e27cd65 // fmla v5.4s, v11.4s, v7.4s
 	FMOVQ F21, 192(R26)
-	FMOVS 160(R6), F21
+	FMOVS 144(R8), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x4e3dceae // fmla v14.4s, v21.4s, v29.4s
+	WORD $0x4e30cea5 // fmla v5.4s, v21.4s, v16.4s
 	FMOVQ F20, 208(R26)
-	FMOVS 184(R6), F20
+	FMOVS 168(R8), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
 	FMOVQ F18, 224(R26)
-	VMOV V5.B16, V18.B16
-	WORD $0x4e3bce92 // fmla v18.4s, v20.4s, v27.4s
-	FMOVS 180(R6), F27
-	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	WORD $0x4e2dcf72 // fmla v18.4s, v27.4s, v13.4s
-	FMOVS 176(R6), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	WORD $0x4e3dcdb2 // fmla v18.4s, v13.4s, v29.4s
-	FMOVQ 63872(R15), F29
-	WORD $0x4e0c03bd // tbl v29.16b, {v29.16b}, v12.16b
+	VMOV V9.B16, V18.B16
+	WORD $0x4e3ece92 // fmla v18.4s, v20.4s, v30.4s
 	FMOVQ F19, 240(R26)
-	FMOVQ 66368(R15), F19
-	WORD $0x4e0c0273 // tbl v19.16b, {v19.16b}, v12.16b
+	FMOVS 164(R8), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x4e27ce72 // fmla v18.4s, v19.4s, v7.4s
 	FMOVQ F25, 256(R26)
-	FMOVQ 68864(R15), F25
-	WORD $0x4e0c032c // tbl v12.16b, {v25.16b}, v12.16b
-	VMOV V5.B16, V25.B16
-	WORD $0x4e2cccf9 // fmla v25.4s, v7.4s, v12.4s
-	WORD $0x4e33cd59 // fmla v25.4s, v10.4s, v19.4s
-	WORD $0x4e3dce39 // fmla v25.4s, v17.4s, v29.4s
-	VMOV V5.B16, V17.B16
-	WORD $0x4e2cce11 // fmla v17.4s, v16.4s, v12.4s
-	WORD $0x4e33cdf1 // fmla v17.4s, v15.4s, v19.4s
-	WORD $0x4e3dceb1 // fmla v17.4s, v21.4s, v29.4s
-	VMOV V5.B16, V21.B16
-	WORD $0x4e2cce95 // fmla v21.4s, v20.4s, v12.4s
-	WORD $0x4e33cf75 // fmla v21.4s, v27.4s, v19.4s
-	WORD $0x4e3dcdb5 // fmla v21.4s, v13.4s, v29.4s
-	WORD $0x6e35ddcc // fmul v12.4s, v14.4s, v21.4s
-	WORD $0x6e31de53 // fmul v19.4s, v18.4s, v17.4s
-	WORD $0x4eb3d58c // fsub v12.4s, v12.4s, v19.4s
-	WORD $0x6e39de53 // fmul v19.4s, v18.4s, v25.4s
-	WORD $0x6e35dd3d // fmul v29.4s, v9.4s, v21.4s
-	WORD $0x4ebdd673 // fsub v19.4s, v19.4s, v29.4s
-	WORD $0x6e31dd3d // fmul v29.4s, v9.4s, v17.4s
-	WORD $0x6e39ddcd // fmul v13.4s, v14.4s, v25.4s
-	WORD $0x4eadd7ad // fsub v13.4s, v29.4s, v13.4s
-	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
-	WORD $0x6e2eddcd // fmul v13.4s, v14.4s, v14.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x6e32de4d // fmul v13.4s, v18.4s, v18.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x6e39df2d // fmul v13.4s, v25.4s, v25.4s
-	WORD $0x6e31de2e // fmul v14.4s, v17.4s, v17.4s
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	WORD $0x6e35deae // fmul v14.4s, v21.4s, v21.4s
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	WORD $0x6eade52e // fcmgt v14.4s, v9.4s, v13.4s
-	WORD $0x6eee1da9 // bif v9.16b, v13.16b, v14.16b
-	WORD $0x6e29fd89 // fdiv v9.4s, v12.4s, v9.4s
-	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
-	WORD $0x4e25c529 // fmaxnm v9.4s, v9.4s, v5.4s
-	FMOVQ 256(R25), F12
-	WORD $0x4eacc529 // fminnm v9.4s, v9.4s, v12.4s
-	FMOVQ 272(R25), F13
-	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
-	WORD $0x4e291c63 // and v3.16b, v3.16b, v9.16b
-	FMOVS 28(R2), F9
-	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	WORD $0x4e23d523 // fadd v3.4s, v9.4s, v3.4s
+	FMOVS 160(R8), F25
+	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	WORD $0x4e30cf32 // fmla v18.4s, v25.4s, v16.4s
+	FMOVQ F24, 272(R26)
+	FMOVS 184(R8), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	FMOVQ F22, 288(R26)
+	VMOV V9.B16, V22.B16
+	WORD $0x4e3ecf16 // fmla v22.4s, v24.4s, v30.4s
+	FMOVS 180(R8), F30
+	WORD $0x4e0407de // dup v30.4s, v30.s[0]
+	WORD $0x4e27cfd6 // fmla v22.4s, v30.4s, v7.4s
+	FMOVS 176(R8), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	WORD $0x4e30ccf6 // fmla v22.4s, v7.4s, v16.4s
+	FMOVQ 63872(R19), F16
+	WORD $0x4e010210 // tbl v16.16b, {v16.16b}, v1.16b
+	FMOVQ F23, 304(R26)
+	FMOVQ 66368(R19), F23
+	WORD $0x4e0102f7 // tbl v23.16b, {v23.16b}, v1.16b
+	FMOVQ F29, 320(R26)
+	FMOVQ 68864(R19), F29
+	WORD $0x4e0103a1 // tbl v1.16b, {v29.16b}, v1.16b
+	VMOV V9.B16, V29.B16
+	WORD $0x4e21cd9d // fmla v29.4s, v12.4s, v1.4s
+	WORD $0x4e37cd7d // fmla v29.4s, v11.4s, v23.4s
+	WORD $0x4e30cebd // fmla v29.4s, v21.4s, v16.4s
+	VMOV V9.B16, V21.B16
+	WORD $0x4e21ce95 // fmla v21.4s, v20.4s, v1.4s
+	WORD $0x4e37ce75 // fmla v21.4s, v19.4s, v23.4s
+	WORD $0x4e30cf35 // fmla v21.4s, v25.4s, v16.4s
+	VMOV V9.B16, V25.B16
+	WORD $0x4e21cf19 // fmla v25.4s, v24.4s, v1.4s
+	WORD $0x4e37cfd9 // fmla v25.4s, v30.4s, v23.4s
+	WORD $0x4e30ccf9 // fmla v25.4s, v7.4s, v16.4s
+	WORD $0x6e39de41 // fmul v1.4s, v18.4s, v25.4s
+	WORD $0x6e35ded0 // fmul v16.4s, v22.4s, v21.4s
+	WORD $0x4eb0d421 // fsub v1.4s, v1.4s, v16.4s
+	WORD $0x6e3dded0 // fmul v16.4s, v22.4s, v29.4s
+	WORD $0x6e39dcb7 // fmul v23.4s, v5.4s, v25.4s
+	WORD $0x4eb7d610 // fsub v16.4s, v16.4s, v23.4s
+	WORD $0x6e35dcb7 // fmul v23.4s, v5.4s, v21.4s
+	WORD $0x6e3dde47 // fmul v7.4s, v18.4s, v29.4s
+	WORD $0x4ea7d6e7 // fsub v7.4s, v23.4s, v7.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x6e32de47 // fmul v7.4s, v18.4s, v18.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x6e36dec7 // fmul v7.4s, v22.4s, v22.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x6e3ddfa7 // fmul v7.4s, v29.4s, v29.4s
+	WORD $0x6e35deb0 // fmul v16.4s, v21.4s, v21.4s
+	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
+	WORD $0x6e39df30 // fmul v16.4s, v25.4s, v25.4s
+	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
+	WORD $0x6ea7e4b0 // fcmgt v16.4s, v5.4s, v7.4s
+	WORD $0x6ef01ce5 // bif v5.16b, v7.16b, v16.16b
+	WORD $0x6e25fc21 // fdiv v1.4s, v1.4s, v5.4s
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	WORD $0x4e29c421 // fmaxnm v1.4s, v1.4s, v9.4s
+	FMOVQ 304(R25), F5
+	WORD $0x4ea5c421 // fminnm v1.4s, v1.4s, v5.4s
+	FMOVQ 320(R25), F7
+	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	FMOVS 36(R2), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	FMOVQ 144(R26), F12
+	FMOVQ 320(R26), F29
 	FMOVQ 256(R26), F25
+	FMOVQ 272(R26), F24
+	FMOVQ 304(R26), F23
+	FMOVQ 288(R26), F22
 	FMOVQ 192(R26), F21
 	FMOVQ 208(R26), F20
 	FMOVQ 240(R26), F19
 	FMOVQ 224(R26), F18
-	FMOVQ 128(R26), F17
-	FMOVQ 144(R26), F16
-	FMOVQ 176(R26), F15
-	FMOVQ 160(R26), F14
-	FMOVQ 112(R26), F10
-	FMOVQ 96(R26), F9
-	FMOVQ 80(R26), F7
+	FMOVQ 176(R26), F11
+	FMOVQ 160(R26), F5
 	B b24
 b23:
-	FMOVS 28(R2), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	FMOVS 36(R2), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 b24:
-	CMPW $0, R13
-	BEQ b28
-	FMOVS 179148(R0), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	FMOVS 179144(R0), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	VMOV V12.B16, V27.B16
-	WORD $0x4e20cdbb // fmla v27.4s, v13.4s, v0.4s
-	FMOVS 179140(R0), F29
-	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
-	WORD $0x4e21cfbb // fmla v27.4s, v29.4s, v1.4s
-	FMOVS 179136(R0), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	WORD $0x4e22cd9b // fmla v27.4s, v12.4s, v2.4s
-	FMOVQ F7, 80(R26)
-	FMOVS 179164(R0), F7
+	CMPW $3, R4
+	BNE b28
+	FMOVS 193548(R0), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	FMOVS 193544(R0), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVQ F9, 96(R26)
-	FMOVS 179160(R0), F9
-	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVQ F10, 112(R26)
-	VMOV V7.B16, V10.B16
-	WORD $0x4e20cd2a // fmla v10.4s, v9.4s, v0.4s
-	FMOVS 179156(R0), F7
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	WORD $0x4e21ccea // fmla v10.4s, v7.4s, v1.4s
-	FMOVQ F17, 128(R26)
-	FMOVS 179152(R0), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x4e22ce2a // fmla v10.4s, v17.4s, v2.4s
-	FMOVQ F16, 144(R26)
-	FMOVS 179180(R0), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	FMOVQ F14, 160(R26)
-	FMOVS 179176(R0), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	FMOVQ F15, 176(R26)
-	VMOV V16.B16, V15.B16
-	WORD $0x4e20cdcf // fmla v15.4s, v14.4s, v0.4s
-	FMOVS 179172(R0), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x4e21ce0f // fmla v15.4s, v16.4s, v1.4s
+	VMOV V1.B16, V16.B16
+	WORD $0x4e22ccf0 // fmla v16.4s, v7.4s, v2.4s
+	FMOVS 193540(R0), F30
+	WORD $0x4e0407de // dup v30.4s, v30.s[0]
+	WORD $0x4e23cfd0 // fmla v16.4s, v30.4s, v3.4s
+	FMOVS 193536(R0), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x4e24cc30 // fmla v16.4s, v1.4s, v4.4s
+	FMOVQ F5, 160(R26)
+	FMOVS 193564(R0), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	FMOVQ F11, 176(R26)
+	FMOVS 193560(R0), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
 	FMOVQ F21, 192(R26)
-	FMOVS 179168(R0), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x4e22ceaf // fmla v15.4s, v21.4s, v2.4s
+	VMOV V5.B16, V21.B16
+	WORD $0x4e22cd75 // fmla v21.4s, v11.4s, v2.4s
+	FMOVS 193556(R0), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	WORD $0x4e23ccb5 // fmla v21.4s, v5.4s, v3.4s
 	FMOVQ F20, 208(R26)
-	VMOV V5.B16, V20.B16
-	WORD $0x4e28cdb4 // fmla v20.4s, v13.4s, v8.4s
-	WORD $0x4e26cfb4 // fmla v20.4s, v29.4s, v6.4s
-	WORD $0x4e24cd94 // fmla v20.4s, v12.4s, v4.4s
-	VMOV V5.B16, V12.B16
-	WORD $0x4e28cd2c // fmla v12.4s, v9.4s, v8.4s
-	WORD $0x4e26ccec // fmla v12.4s, v7.4s, v6.4s
-	WORD $0x4e24ce2c // fmla v12.4s, v17.4s, v4.4s
-	VMOV V5.B16, V17.B16
-	WORD $0x4e28cdd1 // fmla v17.4s, v14.4s, v8.4s
-	WORD $0x4e26ce11 // fmla v17.4s, v16.4s, v6.4s
-	WORD $0x4e24ceb1 // fmla v17.4s, v21.4s, v4.4s
-	WORD $0x6eb4e4b5 // fcmgt v21.4s, v5.4s, v20.4s
-	FMOVQ 192(R25), F16
-	WORD $0x6e301f6e // eor v14.16b, v27.16b, v16.16b
-	WORD $0x6e6e1f75 // bsl v21.16b, v27.16b, v14.16b
-	FMOVS 179184(R0), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	WORD $0x4e35d5d5 // fadd v21.4s, v14.4s, v21.4s
-	FMOVQ 96(R25), F27
-	WORD $0x4e3b1e94 // and v20.16b, v20.16b, v27.16b
+	FMOVS 193552(R0), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x4e24ce95 // fmla v21.4s, v20.4s, v4.4s
+	FMOVQ F18, 224(R26)
+	FMOVS 193580(R0), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	FMOVQ F19, 240(R26)
+	FMOVS 193576(R0), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	FMOVQ F25, 256(R26)
+	VMOV V18.B16, V25.B16
+	WORD $0x4e22ce79 // fmla v25.4s, v19.4s, v2.4s
+	FMOVS 193572(R0), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	WORD $0x4e23ce59 // fmla v25.4s, v18.4s, v3.4s
+	FMOVQ F24, 272(R26)
+	FMOVS 193568(R0), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	WORD $0x4e24cf19 // fmla v25.4s, v24.4s, v4.4s
+	FMOVQ F22, 288(R26)
+	VMOV V9.B16, V22.B16
+	WORD $0x4e2accf6 // fmla v22.4s, v7.4s, v10.4s
+	WORD $0x4e28cfd6 // fmla v22.4s, v30.4s, v8.4s
+	WORD $0x4e26cc36 // fmla v22.4s, v1.4s, v6.4s
+	VMOV V9.B16, V1.B16
+	WORD $0x4e2acd61 // fmla v1.4s, v11.4s, v10.4s
+	WORD $0x4e28cca1 // fmla v1.4s, v5.4s, v8.4s
+	WORD $0x4e26ce81 // fmla v1.4s, v20.4s, v6.4s
+	VMOV V9.B16, V20.B16
+	WORD $0x4e2ace74 // fmla v20.4s, v19.4s, v10.4s
+	WORD $0x4e28ce54 // fmla v20.4s, v18.4s, v8.4s
+	WORD $0x4e26cf14 // fmla v20.4s, v24.4s, v6.4s
+	WORD $0x6eb6e538 // fcmgt v24.4s, v9.4s, v22.4s
+	FMOVQ 240(R25), F18
+	WORD $0x6e321e13 // eor v19.16b, v16.16b, v18.16b
+	WORD $0x6e731e18 // bsl v24.16b, v16.16b, v19.16b
+	FMOVS 193584(R0), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x4e38d613 // fadd v19.4s, v16.4s, v24.4s
+	FMOVQ 160(R25), F24
+	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
+	WORD $0x6e36fe73 // fdiv v19.4s, v19.4s, v22.4s
+	WORD $0x6ea1e536 // fcmgt v22.4s, v9.4s, v1.4s
+	WORD $0x6e321eb0 // eor v16.16b, v21.16b, v18.16b
+	WORD $0x6e701eb6 // bsl v22.16b, v21.16b, v16.16b
+	FMOVS 193588(R0), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x4e36d615 // fadd v21.4s, v16.4s, v22.4s
+	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
+	WORD $0x6e21fea1 // fdiv v1.4s, v21.4s, v1.4s
+	WORD $0x6eb4e535 // fcmgt v21.4s, v9.4s, v20.4s
+	WORD $0x6e321f36 // eor v22.16b, v25.16b, v18.16b
+	WORD $0x6e761f35 // bsl v21.16b, v25.16b, v22.16b
+	FMOVS 193592(R0), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x4e35d6d5 // fadd v21.4s, v22.4s, v21.4s
+	WORD $0x4e381e94 // and v20.16b, v20.16b, v24.16b
 	WORD $0x6e34feb4 // fdiv v20.4s, v21.4s, v20.4s
-	WORD $0x6eace4b5 // fcmgt v21.4s, v5.4s, v12.4s
-	WORD $0x6e301d4e // eor v14.16b, v10.16b, v16.16b
-	WORD $0x6e6e1d55 // bsl v21.16b, v10.16b, v14.16b
-	FMOVS 179188(R0), F10
-	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	WORD $0x4e35d54e // fadd v14.4s, v10.4s, v21.4s
-	WORD $0x4e3b1d8c // and v12.16b, v12.16b, v27.16b
-	WORD $0x6e2cfdcc // fdiv v12.4s, v14.4s, v12.4s
-	WORD $0x6eb1e4ae // fcmgt v14.4s, v5.4s, v17.4s
-	WORD $0x6e301df5 // eor v21.16b, v15.16b, v16.16b
-	WORD $0x6e751dee // bsl v14.16b, v15.16b, v21.16b
-	FMOVS 179192(R0), F15
-	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	WORD $0x4e2ed5ee // fadd v14.4s, v15.4s, v14.4s
-	WORD $0x4e3b1e31 // and v17.16b, v17.16b, v27.16b
-	WORD $0x6e31fdce // fdiv v14.4s, v14.4s, v17.4s
-	WORD $0x6eace5d1 // fcmgt v17.4s, v14.4s, v12.4s
-	WORD $0x6ef11dcc // bif v12.16b, v14.16b, v17.16b
-	WORD $0x6eb4e58e // fcmgt v14.4s, v12.4s, v20.4s
-	WORD $0x6eee1d94 // bif v20.16b, v12.16b, v14.16b
-	CMPW $0, R10
+	WORD $0x6ea1e695 // fcmgt v21.4s, v20.4s, v1.4s
+	WORD $0x6ef51e81 // bif v1.16b, v20.16b, v21.16b
+	WORD $0x6eb3e434 // fcmgt v20.4s, v1.4s, v19.4s
+	WORD $0x6ef41c33 // bif v19.16b, v1.16b, v20.16b
+	CMPW $0, R12
 	BEQ b27
-	FMOVS 28(R7), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	WORD $0x4ea2d58e // fsub v14.4s, v12.4s, v2.4s
-	FMOVS 32(R7), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x4ea1d635 // fsub v21.4s, v17.4s, v1.4s
-	FMOVS 36(R7), F15
-	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	WORD $0x4ea0d5ea // fsub v10.4s, v15.4s, v0.4s
-	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
-	WORD $0x6e26deb5 // fmul v21.4s, v21.4s, v6.4s
-	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
-	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
-	WORD $0x4e2ad5ca // fadd v10.4s, v14.4s, v10.4s
-	FMOVQ 288(R25), F14
-	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
-	WORD $0x6eb4e555 // fcmgt v21.4s, v10.4s, v20.4s
-	WORD $0x6ef51d54 // bif v20.16b, v10.16b, v21.16b
+	FMOVS 28(R9), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x4ea4d434 // fsub v20.4s, v1.4s, v4.4s
+	FMOVS 32(R9), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x4ea3d6b9 // fsub v25.4s, v21.4s, v3.4s
+	FMOVS 36(R9), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x4ea2d6d0 // fsub v16.4s, v22.4s, v2.4s
+	WORD $0x6e26de94 // fmul v20.4s, v20.4s, v6.4s
+	WORD $0x6e28df39 // fmul v25.4s, v25.4s, v8.4s
+	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
+	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
+	WORD $0x4e30d690 // fadd v16.4s, v20.4s, v16.4s
+	FMOVQ 336(R25), F20
+	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
+	WORD $0x6eb3e619 // fcmgt v25.4s, v16.4s, v19.4s
+	WORD $0x6ef91e13 // bif v19.16b, v16.16b, v25.16b
 b27:
-	WORD $0x6ea5e68a // fcmgt v10.4s, v20.4s, v5.4s
-	FMOVQ 14784(R14), F12
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	FMOVQ 15488(R14), F14
-	WORD $0x6e26ddce // fmul v14.4s, v14.4s, v6.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	FMOVQ 16192(R14), F14
-	WORD $0x6e28ddce // fmul v14.4s, v14.4s, v8.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x6eace4ac // fcmgt v12.4s, v5.4s, v12.4s
-	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
-	WORD $0x4e341d4a // and v10.16b, v10.16b, v20.16b
-	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	WORD $0x6ea9e661 // fcmgt v1.4s, v19.4s, v9.4s
+	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
+	FMOVQ 128(R26), F16
+	WORD $0x6e28de10 // fmul v16.4s, v16.4s, v8.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	FMOVQ 96(R26), F16
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x6eace52c // fcmgt v12.4s, v9.4s, v12.4s
+	WORD $0x4e2c1c21 // and v1.16b, v1.16b, v12.16b
+	WORD $0x4e331c21 // and v1.16b, v1.16b, v19.16b
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 256(R26), F25
+	FMOVQ 272(R26), F24
+	FMOVQ 288(R26), F22
 	FMOVQ 192(R26), F21
 	FMOVQ 208(R26), F20
-	FMOVQ 128(R26), F17
-	FMOVQ 144(R26), F16
-	FMOVQ 176(R26), F15
-	FMOVQ 160(R26), F14
-	FMOVQ 112(R26), F10
-	FMOVQ 96(R26), F9
-	FMOVQ 80(R26), F7
+	FMOVQ 240(R26), F19
+	FMOVQ 224(R26), F18
+	FMOVQ 176(R26), F11
+	FMOVQ 160(R26), F5
 b28:
-	FMOVQ F3, 141824(R14)
-	WORD $0x6e3cdf8c // fmul v12.4s, v28.4s, v28.4s
-	FMOVQ 64(R25), F27
-	WORD $0x4eacd76c // fsub v12.4s, v27.4s, v12.4s
-	WORD $0x4e25c58c // fmaxnm v12.4s, v12.4s, v5.4s
-	WORD $0x4ebbc58c // fminnm v12.4s, v12.4s, v27.4s
-	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
-	FMOVQ 304(R25), F13
-	FMOVQ 320(R25), F29
-	VMOV V13.B16, V27.B16
-	WORD $0x4e2ccfbb // fmla v27.4s, v29.4s, v12.4s
-	WORD $0x6ebce4ac // fcmgt v12.4s, v5.4s, v28.4s
-	FMOVQ 192(R25), F28
-	WORD $0x6e3c1f6d // eor v13.16b, v27.16b, v28.16b
-	WORD $0x6e7b1dac // bsl v12.16b, v13.16b, v27.16b
-	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
-	WORD $0x6e2cdf4d // fmul v13.4s, v26.4s, v12.4s
-	WORD $0x6e2cdfda // fmul v26.4s, v30.4s, v12.4s
-	WORD $0x6e2cdfec // fmul v12.4s, v31.4s, v12.4s
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	WORD $0x4e3ad421 // fadd v1.4s, v1.4s, v26.4s
-	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
-	FMOVQ 16(R25), F12
-	WORD $0x4e2ccd63 // fmla v3.4s, v11.4s, v12.4s
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
-	WORD $0x6e23dd03 // fmul v3.4s, v8.4s, v3.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 142528(R15)
+	WORD $0x6e2eddc1 // fmul v1.4s, v14.4s, v14.4s
+	FMOVQ 128(R25), F30
+	WORD $0x4ea1d7c1 // fsub v1.4s, v30.4s, v1.4s
+	WORD $0x4e29c421 // fmaxnm v1.4s, v1.4s, v9.4s
+	WORD $0x4ebec421 // fminnm v1.4s, v1.4s, v30.4s
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	FMOVQ 352(R25), F7
+	FMOVQ 368(R25), F12
+	VMOV V7.B16, V16.B16
+	WORD $0x4e21cd90 // fmla v16.4s, v12.4s, v1.4s
+	WORD $0x6eaee521 // fcmgt v1.4s, v9.4s, v14.4s
+	FMOVQ 240(R25), F14
+	WORD $0x6e2e1e07 // eor v7.16b, v16.16b, v14.16b
+	WORD $0x6e701ce1 // bsl v1.16b, v7.16b, v16.16b
+	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
+	WORD $0x6e21dde7 // fmul v7.4s, v15.4s, v1.4s
+	WORD $0x6e21dfef // fmul v15.4s, v31.4s, v1.4s
+	WORD $0x6e21de21 // fmul v1.4s, v17.4s, v1.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
+	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
+	FMOVQ 32(R25), F2
+	WORD $0x4e22cda0 // fmla v0.4s, v13.4s, v2.4s
+	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	WORD $0x6e20dd07 // fmul v7.4s, v8.4s, v0.4s
+	WORD $0x6e20dd40 // fmul v0.4s, v10.4s, v0.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x4e20cf7a // fmla v26.4s, v27.4s, v0.4s
+	WORD $0x4e23cf9a // fmla v26.4s, v28.4s, v3.4s
+	WORD $0x4e24cfba // fmla v26.4s, v29.4s, v4.4s
 	WORD $0x4e20cef6 // fmla v22.4s, v23.4s, v0.4s
-	WORD $0x4e21cf16 // fmla v22.4s, v24.4s, v1.4s
-	WORD $0x4e22cf36 // fmla v22.4s, v25.4s, v2.4s
+	WORD $0x4e23cf16 // fmla v22.4s, v24.4s, v3.4s
+	WORD $0x4e24cf36 // fmla v22.4s, v25.4s, v4.4s
 	WORD $0x4e20ce72 // fmla v18.4s, v19.4s, v0.4s
-	WORD $0x4e21ce92 // fmla v18.4s, v20.4s, v1.4s
-	WORD $0x4e22ceb2 // fmla v18.4s, v21.4s, v2.4s
-	WORD $0x4e20cdee // fmla v14.4s, v15.4s, v0.4s
-	WORD $0x4e21ce0e // fmla v14.4s, v16.4s, v1.4s
-	WORD $0x4e22ce2e // fmla v14.4s, v17.4s, v2.4s
+	WORD $0x4e23ce92 // fmla v18.4s, v20.4s, v3.4s
+	WORD $0x4e24ceb2 // fmla v18.4s, v21.4s, v4.4s
 	CMPW $0, R3
 	BNE b30
-	FMOVQ 64(R25), F27
-	WORD $0x6e2eff60 // fdiv v0.4s, v27.4s, v14.4s
+	WORD $0x6e32ffc0 // fdiv v0.4s, v30.4s, v18.4s
 	B b31
 b30:
-	FMOVQ 64(R25), F0
+	VMOV V30.B16, V0.B16
 b31:
-	FMOVQ 272(R26), F4
+	FMOVQ 336(R26), F4
 	VMOV V4.B16, V1.B16
-	WORD $0x4e20cec1 // fmla v1.4s, v22.4s, v0.4s
-	VMOV V4.B16, V2.B16
-	WORD $0x4e20ce42 // fmla v2.4s, v18.4s, v0.4s
-	WORD $0x6ea5e403 // fcmgt v3.4s, v0.4s, v5.4s
-	WORD $0x4eaad426 // fsub v6.4s, v1.4s, v10.4s
-	WORD $0x4ea9d448 // fsub v8.4s, v2.4s, v9.4s
-	WORD $0x6ea6e509 // fcmgt v9.4s, v8.4s, v6.4s
-	WORD $0x6ee91d06 // bif v6.16b, v8.16b, v9.16b
-	WORD $0x6e25e4c6 // fcmge v6.4s, v6.4s, v5.4s
-	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
-	WORD $0x4ea1d4e6 // fsub v6.4s, v7.4s, v1.4s
-	FMOVQ 64(R26), F7
-	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
+	WORD $0x4e20cf41 // fmla v1.4s, v26.4s, v0.4s
+	VMOV V4.B16, V3.B16
+	WORD $0x4e20cec3 // fmla v3.4s, v22.4s, v0.4s
+	WORD $0x6ea9e406 // fcmgt v6.4s, v0.4s, v9.4s
+	WORD $0x4eabd427 // fsub v7.4s, v1.4s, v11.4s
+	WORD $0x4ea5d465 // fsub v5.4s, v3.4s, v5.4s
+	WORD $0x6ea7e4a8 // fcmgt v8.4s, v5.4s, v7.4s
+	WORD $0x6ee81ca7 // bif v7.16b, v5.16b, v8.16b
+	WORD $0x6e29e4e5 // fcmge v5.4s, v7.4s, v9.4s
+	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	FMOVQ 112(R26), F6
+	WORD $0x4ea1d4c6 // fsub v6.4s, v6.4s, v1.4s
+	FMOVQ 80(R26), F7
+	WORD $0x4ea3d4e7 // fsub v7.4s, v7.4s, v3.4s
 	WORD $0x6ea6e4e8 // fcmgt v8.4s, v7.4s, v6.4s
 	WORD $0x6ee81ce6 // bif v6.16b, v7.16b, v8.16b
-	FMOVQ 32(R25), F7
+	FMOVQ 48(R25), F7
 	WORD $0x6e27e4c6 // fcmge v6.4s, v6.4s, v7.4s
-	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
-	WORD $0x6ea5e426 // fcmgt v6.4s, v1.4s, v5.4s
-	WORD $0x6ee61ca1 // bif v1.16b, v5.16b, v6.16b
-	FMOVQ 288(R26), F6
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x6ea9e426 // fcmgt v6.4s, v1.4s, v9.4s
+	WORD $0x6ee61d21 // bif v1.16b, v9.16b, v6.16b
+	FMOVQ 352(R26), F6
 	WORD $0x6ea1e4c8 // fcmgt v8.4s, v6.4s, v1.4s
 	WORD $0x6ee81cc1 // bif v1.16b, v6.16b, v8.16b
-	WORD $0x6ea5e448 // fcmgt v8.4s, v2.4s, v5.4s
-	WORD $0x6ee81ca2 // bif v2.16b, v5.16b, v8.16b
-	WORD $0x6ea2e4c8 // fcmgt v8.4s, v6.4s, v2.4s
-	WORD $0x6ee81cc2 // bif v2.16b, v6.16b, v8.16b
-	FMOVQ 48(R26), F8
-	FMOVS 32(R2), F9
-	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	WORD $0x4ea99d08 // mul v8.4s, v8.4s, v9.4s
-	WORD $0x4ea1b84a // fcvtzs v10.4s, v2.4s
-	WORD $0x4eaa8508 // add v8.4s, v8.4s, v10.4s
-	FMOVS 36(R2), F10
+	WORD $0x6ea9e468 // fcmgt v8.4s, v3.4s, v9.4s
+	WORD $0x6ee81d23 // bif v3.16b, v9.16b, v8.16b
+	WORD $0x6ea3e4c8 // fcmgt v8.4s, v6.4s, v3.4s
+	WORD $0x6ee81cc3 // bif v3.16b, v6.16b, v8.16b
+	FMOVQ 64(R26), F8
+	FMOVS 40(R2), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	WORD $0x4eaa9d08 // mul v8.4s, v8.4s, v10.4s
-	WORD $0x4ea1b82b // fcvtzs v11.4s, v1.4s
+	WORD $0x4ea1b86b // fcvtzs v11.4s, v3.4s
 	WORD $0x4eab8508 // add v8.4s, v8.4s, v11.4s
-	WORD $0x4e21982b // frintm v11.4s, v1.4s
-	WORD $0x4eabd421 // fsub v1.4s, v1.4s, v11.4s
-	WORD $0x4e21984b // frintm v11.4s, v2.4s
-	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
-	FMOVQ F8, 139008(R14)
-	FMOVQ F1, 139712(R14)
-	FMOVQ F2, 140416(R14)
-	FMOVQ 16(R26), F1
-	FMOVQ 32(R26), F13
-	WORD $0x4e2dcdc1 // fmla v1.4s, v14.4s, v13.4s
-	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
-	WORD $0x4e25c400 // fmaxnm v0.4s, v0.4s, v5.4s
-	FMOVQ 80(R25), F1
-	WORD $0x6e611c03 // bsl v3.16b, v0.16b, v1.16b
-	FMOVQ F3, 141120(R14)
+	FMOVS 44(R2), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	WORD $0x4eab9d08 // mul v8.4s, v8.4s, v11.4s
+	WORD $0x4ea1b82d // fcvtzs v13.4s, v1.4s
+	WORD $0x4ead8508 // add v8.4s, v8.4s, v13.4s
+	WORD $0x4e21982d // frintm v13.4s, v1.4s
+	WORD $0x4eadd421 // fsub v1.4s, v1.4s, v13.4s
+	WORD $0x4e21986d // frintm v13.4s, v3.4s
+	WORD $0x4eadd463 // fsub v3.4s, v3.4s, v13.4s
+	FMOVQ F8, 139712(R15)
+	FMOVQ F1, 140416(R15)
+	FMOVQ F3, 141120(R15)
+	FMOVQ 32(R26), F16
+	FMOVQ 48(R26), F17
+	WORD $0x4e31ce50 // fmla v16.4s, v18.4s, v17.4s
+	WORD $0x6e20de00 // fmul v0.4s, v16.4s, v0.4s
+	WORD $0x4e29c400 // fmaxnm v0.4s, v0.4s, v9.4s
+	FMOVQ 384(R25), F1
+	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
+	FMOVQ F5, 141824(R15)
 b32:
-	ADD $4, R4, R4
-	CMP R1, R4
-	BLT b2
-b33:
-	CMP $0, R1
-	BLE b39
-	MOVD s+32(FP), R2
-	MOVD 40(R2), R3
-	MOVW 36(R2), R4
-	ADD R4<<2, R3, R5
-	LSL $1, R4, R4
-	ADD R4<<2, R3, R4
-	VMOVI $0, V5.B16
-	FMOVQ 64(R25), F27
-	FMOVQ 80(R25), F1
-	FMOVQ 16(R25), F12
-	MOVD $0, R6
-b35:
-	ADD R6<<2, R0, R7
-	FMOVQ 141120(R7), F0
-	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
-	WORD $0x6eb0a843 // umaxv s3, v2.4s
-	FMOVS F3, R16
-	CMPW $0, R16
-	BEQ b37
-	FMOVQ 139712(R7), F2
-	WORD $0x4ea2d763 // fsub v3.4s, v27.4s, v2.4s
-	WORD $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
-	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
-	VMOV V12.B16, V6.B16
-	WORD $0x4e23cc46 // fmla v6.4s, v2.4s, v3.4s
-	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
-	FMOVQ 140416(R7), F3
-	WORD $0x4ea3d767 // fsub v7.4s, v27.4s, v3.4s
-	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
-	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
-	VMOV V12.B16, V9.B16
-	WORD $0x4e27cc69 // fmla v9.4s, v3.4s, v7.4s
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
-	MOVW 139008(R7), R16
-	ADD R16<<2, R3, R16
-	FMOVQ 0(R16), F7
-	MOVW 139012(R7), R16
-	ADD R16<<2, R3, R16
-	FMOVQ 0(R16), F10
-	MOVW 139016(R7), R16
-	ADD R16<<2, R3, R16
-	FMOVQ 0(R16), F11
-	MOVW 139020(R7), R16
-	ADD R16<<2, R3, R16
-	FMOVQ 0(R16), F13
-	WORD $0x4e8a18ee // uzp1 v14.4s, v7.4s, v10.4s
-	WORD $0x4e8d196f // uzp1 v15.4s, v11.4s, v13.4s
-	WORD $0x4e8f19d0 // uzp1 v16.4s, v14.4s, v15.4s
-	WORD $0x4e8a58e7 // uzp2 v7.4s, v7.4s, v10.4s
-	WORD $0x4e8d596a // uzp2 v10.4s, v11.4s, v13.4s
-	WORD $0x4e8a18e7 // uzp1 v7.4s, v7.4s, v10.4s
-	WORD $0x4e8f59ca // uzp2 v10.4s, v14.4s, v15.4s
-	WORD $0x6ea0e60b // fcmgt v11.4s, v16.4s, v0.4s
-	WORD $0x4e241d6b // and v11.16b, v11.16b, v4.16b
-	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
-	WORD $0x6ea0e4e7 // fcmgt v7.4s, v7.4s, v0.4s
-	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
-	WORD $0x4e27d567 // fadd v7.4s, v11.4s, v7.4s
-	WORD $0x6ea0e54a // fcmgt v10.4s, v10.4s, v0.4s
-	WORD $0x4e221d4a // and v10.16b, v10.16b, v2.16b
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	VMOV V5.B16, V10.B16
-	WORD $0x4e28ccea // fmla v10.4s, v7.4s, v8.4s
-	MOVW 139008(R7), R16
-	ADD R16<<2, R5, R16
-	FMOVQ 0(R16), F7
-	MOVW 139012(R7), R16
-	ADD R16<<2, R5, R16
-	FMOVQ 0(R16), F8
-	MOVW 139016(R7), R16
-	ADD R16<<2, R5, R16
-	FMOVQ 0(R16), F11
-	MOVW 139020(R7), R16
-	ADD R16<<2, R5, R16
-	FMOVQ 0(R16), F13
-	WORD $0x4e8818ee // uzp1 v14.4s, v7.4s, v8.4s
-	WORD $0x4e8d196f // uzp1 v15.4s, v11.4s, v13.4s
-	WORD $0x4e8f19d0 // uzp1 v16.4s, v14.4s, v15.4s
-	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
-	WORD $0x4e8d5968 // uzp2 v8.4s, v11.4s, v13.4s
-	WORD $0x4e8818e7 // uzp1 v7.4s, v7.4s, v8.4s
-	WORD $0x4e8f59c8 // uzp2 v8.4s, v14.4s, v15.4s
-	WORD $0x6ea0e60b // fcmgt v11.4s, v16.4s, v0.4s
-	WORD $0x4e241d6b // and v11.16b, v11.16b, v4.16b
-	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
-	WORD $0x6ea0e4e7 // fcmgt v7.4s, v7.4s, v0.4s
-	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
-	WORD $0x4e27d567 // fadd v7.4s, v11.4s, v7.4s
-	WORD $0x6ea0e508 // fcmgt v8.4s, v8.4s, v0.4s
-	WORD $0x4e221d08 // and v8.16b, v8.16b, v2.16b
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x4e29ccea // fmla v10.4s, v7.4s, v9.4s
-	MOVW 139008(R7), R16
-	ADD R16<<2, R4, R16
-	FMOVQ 0(R16), F7
-	MOVW 139012(R7), R16
-	ADD R16<<2, R4, R16
-	FMOVQ 0(R16), F8
-	MOVW 139016(R7), R16
-	ADD R16<<2, R4, R16
-	FMOVQ 0(R16), F9
-	MOVW 139020(R7), R16
-	ADD R16<<2, R4, R16
-	FMOVQ 0(R16), F11
-	WORD $0x4e8818ed // uzp1 v13.4s, v7.4s, v8.4s
-	WORD $0x4e8b192e // uzp1 v14.4s, v9.4s, v11.4s
-	WORD $0x4e8e19af // uzp1 v15.4s, v13.4s, v14.4s
-	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
-	WORD $0x4e8b5928 // uzp2 v8.4s, v9.4s, v11.4s
-	WORD $0x4e8818e7 // uzp1 v7.4s, v7.4s, v8.4s
-	WORD $0x4e8e59a8 // uzp2 v8.4s, v13.4s, v14.4s
-	WORD $0x6ea0e5e9 // fcmgt v9.4s, v15.4s, v0.4s
-	WORD $0x4e241d24 // and v4.16b, v9.16b, v4.16b
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x6ea0e4e7 // fcmgt v7.4s, v7.4s, v0.4s
-	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x6ea0e500 // fcmgt v0.4s, v8.4s, v0.4s
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	WORD $0x4e23cc0a // fmla v10.4s, v0.4s, v3.4s
-	B b38
-b37:
-	VMOV V5.B16, V10.B16
-b38:
-	WORD $0x4eaad760 // fsub v0.4s, v27.4s, v10.4s
-	WORD $0x4e25c400 // fmaxnm v0.4s, v0.4s, v5.4s
-	WORD $0x4ebbc400 // fminnm v0.4s, v0.4s, v27.4s
-	FMOVQ F0, 155200(R7)
 	ADD $4, R6, R6
 	CMP R1, R6
-	BLT b35
+	BLT b2
+	B b34
+b33:
+	MOVD $0, R5
+b34:
+	CMP $0, R1
+	BLE b42
+	MOVD s+32(FP), R2
+	MOVD 48(R2), R3
+	MOVW 44(R2), R4
+	ADD R4<<2, R3, R6
+	LSL $1, R4, R4
+	ADD R4<<2, R3, R4
+	VMOVI $0, V9.B16
+	FMOVQ 128(R25), F30
+	FMOVQ 32(R25), F2
+	FMOVQ 384(R25), F1
+	MOVD $0, R7
+b36:
+	ADD R7<<2, R0, R8
+	FMOVQ 139008(R8), F0
+	WORD $0x6ea98c00 // cmeq v0.4s, v0.4s, v9.4s
+	WORD $0x6eb1a803 // uminv s3, v0.4s
+	FMOVS F3, R16
+	CMPW $0, R16
+	BNE b41
+	FMOVQ 141824(R8), F3
+	WORD $0x6ea3e424 // fcmgt v4.4s, v1.4s, v3.4s
+	WORD $0x6eb0a885 // umaxv s5, v4.4s
+	FMOVS F5, R16
+	CMPW $0, R16
+	BEQ b39
+	FMOVQ 140416(R8), F4
+	WORD $0x4ea4d7c5 // fsub v5.4s, v30.4s, v4.4s
+	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	VMOV V2.B16, V7.B16
+	WORD $0x4e25cc87 // fmla v7.4s, v4.4s, v5.4s
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	FMOVQ 141120(R8), F5
+	WORD $0x4ea5d7c8 // fsub v8.4s, v30.4s, v5.4s
+	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	VMOV V2.B16, V11.B16
+	WORD $0x4e28ccab // fmla v11.4s, v5.4s, v8.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	MOVW 139712(R8), R16
+	ADD R16<<2, R3, R16
+	FMOVQ 0(R16), F8
+	MOVW 139716(R8), R16
+	ADD R16<<2, R3, R16
+	FMOVQ 0(R16), F12
+	MOVW 139720(R8), R16
+	ADD R16<<2, R3, R16
+	FMOVQ 0(R16), F13
+	MOVW 139724(R8), R16
+	ADD R16<<2, R3, R16
+	FMOVQ 0(R16), F14
+	WORD $0x4e8c190f // uzp1 v15.4s, v8.4s, v12.4s
+	WORD $0x4e8e19b0 // uzp1 v16.4s, v13.4s, v14.4s
+	WORD $0x4e9019f1 // uzp1 v17.4s, v15.4s, v16.4s
+	WORD $0x4e8c5908 // uzp2 v8.4s, v8.4s, v12.4s
+	WORD $0x4e8e59ac // uzp2 v12.4s, v13.4s, v14.4s
+	WORD $0x4e8c1908 // uzp1 v8.4s, v8.4s, v12.4s
+	WORD $0x4e9059ec // uzp2 v12.4s, v15.4s, v16.4s
+	WORD $0x6ea3e62d // fcmgt v13.4s, v17.4s, v3.4s
+	WORD $0x4e261dad // and v13.16b, v13.16b, v6.16b
+	WORD $0x4e29d5ad // fadd v13.4s, v13.4s, v9.4s
+	WORD $0x6ea3e508 // fcmgt v8.4s, v8.4s, v3.4s
+	WORD $0x4e271d08 // and v8.16b, v8.16b, v7.16b
+	WORD $0x4e28d5a8 // fadd v8.4s, v13.4s, v8.4s
+	WORD $0x6ea3e58c // fcmgt v12.4s, v12.4s, v3.4s
+	WORD $0x4e241d8c // and v12.16b, v12.16b, v4.16b
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	VMOV V9.B16, V12.B16
+	WORD $0x4e2acd0c // fmla v12.4s, v8.4s, v10.4s
+	MOVW 139712(R8), R16
+	ADD R16<<2, R6, R16
+	FMOVQ 0(R16), F8
+	MOVW 139716(R8), R16
+	ADD R16<<2, R6, R16
+	FMOVQ 0(R16), F10
+	MOVW 139720(R8), R16
+	ADD R16<<2, R6, R16
+	FMOVQ 0(R16), F13
+	MOVW 139724(R8), R16
+	ADD R16<<2, R6, R16
+	FMOVQ 0(R16), F14
+	WORD $0x4e8a190f // uzp1 v15.4s, v8.4s, v10.4s
+	WORD $0x4e8e19b0 // uzp1 v16.4s, v13.4s, v14.4s
+	WORD $0x4e9019f1 // uzp1 v17.4s, v15.4s, v16.4s
+	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
+	WORD $0x4e8e59aa // uzp2 v10.4s, v13.4s, v14.4s
+	WORD $0x4e8a1908 // uzp1 v8.4s, v8.4s, v10.4s
+	WORD $0x4e9059ea // uzp2 v10.4s, v15.4s, v16.4s
+	WORD $0x6ea3e62d // fcmgt v13.4s, v17.4s, v3.4s
+	WORD $0x4e261dad // and v13.16b, v13.16b, v6.16b
+	WORD $0x4e29d5ad // fadd v13.4s, v13.4s, v9.4s
+	WORD $0x6ea3e508 // fcmgt v8.4s, v8.4s, v3.4s
+	WORD $0x4e271d08 // and v8.16b, v8.16b, v7.16b
+	WORD $0x4e28d5a8 // fadd v8.4s, v13.4s, v8.4s
+	WORD $0x6ea3e54a // fcmgt v10.4s, v10.4s, v3.4s
+	WORD $0x4e241d4a // and v10.16b, v10.16b, v4.16b
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x4e2bcd0c // fmla v12.4s, v8.4s, v11.4s
+	MOVW 139712(R8), R16
+	ADD R16<<2, R4, R16
+	FMOVQ 0(R16), F8
+	MOVW 139716(R8), R16
+	ADD R16<<2, R4, R16
+	FMOVQ 0(R16), F10
+	MOVW 139720(R8), R16
+	ADD R16<<2, R4, R16
+	FMOVQ 0(R16), F11
+	MOVW 139724(R8), R16
+	ADD R16<<2, R4, R16
+	FMOVQ 0(R16), F13
+	WORD $0x4e8a190e // uzp1 v14.4s, v8.4s, v10.4s
+	WORD $0x4e8d196f // uzp1 v15.4s, v11.4s, v13.4s
+	WORD $0x4e8f19d0 // uzp1 v16.4s, v14.4s, v15.4s
+	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
+	WORD $0x4e8d596a // uzp2 v10.4s, v11.4s, v13.4s
+	WORD $0x4e8a1908 // uzp1 v8.4s, v8.4s, v10.4s
+	WORD $0x4e8f59ca // uzp2 v10.4s, v14.4s, v15.4s
+	WORD $0x6ea3e60b // fcmgt v11.4s, v16.4s, v3.4s
+	WORD $0x4e261d66 // and v6.16b, v11.16b, v6.16b
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x6ea3e508 // fcmgt v8.4s, v8.4s, v3.4s
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x6ea3e543 // fcmgt v3.4s, v10.4s, v3.4s
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
+	WORD $0x4e25cc6c // fmla v12.4s, v3.4s, v5.4s
+	B b40
 b39:
+	VMOV V9.B16, V12.B16
+b40:
+	WORD $0x4eacd7c3 // fsub v3.4s, v30.4s, v12.4s
+	WORD $0x4e29c463 // fmaxnm v3.4s, v3.4s, v9.4s
+	WORD $0x4ebec463 // fminnm v3.4s, v3.4s, v30.4s
+	FMOVQ 169600(R8), F4
+	WORD $0x6ea01c83 // bit v3.16b, v4.16b, v0.16b
+	FMOVQ F3, 169600(R8)
+b41:
+	ADD $4, R7, R7
+	CMP R1, R7
+	BLT b36
+b42:
+	CMPW $0, R5
+	CSET NE, R0
+	MOVB R0, ret+48(FP)
 	RET
 
 DATA hideOverlapsLanes<>+0(SB)/8, $0x0000000200000001; DATA hideOverlapsLanes<>+8(SB)/8, $0x0000000800000004; DATA hideOverlapsLanes<>+16(SB)/8, $0x0000000100000000; DATA hideOverlapsLanes<>+24(SB)/8, $0x0000000300000002
@@ -14190,7 +14082,7 @@ TEXT ·interfereNEON(SB), 0, $128-16
 	MOVD $interfereLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 179272(R0), R1
+	MOVD 193672(R0), R1
 	CMP $0, R1
 	BLE b7
 	MOVD m+8(FP), R2
@@ -14734,9 +14626,9 @@ b5:
 	WORD $0x4eb6c4c6 // fminnm v6.4s, v6.4s, v22.4s
 	WORD $0x4e21c508 // fmaxnm v8.4s, v8.4s, v1.4s
 	WORD $0x4eb6c508 // fminnm v8.4s, v8.4s, v22.4s
-	FMOVQ F7, 170688(R5)
-	FMOVQ F6, 171392(R5)
-	FMOVQ F8, 172096(R5)
+	FMOVQ F7, 185088(R5)
+	FMOVQ F6, 185792(R5)
+	FMOVQ F8, 186496(R5)
 	FMOVQ 21120(R5), F6
 	WORD $0x6ea1e4c7 // fcmgt v7.4s, v6.4s, v1.4s
 	WORD $0x6ee71c26 // bif v6.16b, v1.16b, v7.16b
@@ -14860,9 +14752,9 @@ b5:
 	WORD $0x4eb6c508 // fminnm v8.4s, v8.4s, v22.4s
 	WORD $0x4e21c4a5 // fmaxnm v5.4s, v5.4s, v1.4s
 	WORD $0x4eb6c4a5 // fminnm v5.4s, v5.4s, v22.4s
-	FMOVQ F6, 172800(R5)
-	FMOVQ F8, 173504(R5)
-	FMOVQ F5, 174208(R5)
+	FMOVQ F6, 187200(R5)
+	FMOVQ F8, 187904(R5)
+	FMOVQ F5, 188608(R5)
 	ADD $4, R4, R4
 	CMP R1, R4
 	BGE b7
@@ -14885,7 +14777,7 @@ GLOBL interpolateLanes<>(SB), RODATA|NOPTR, $192
 TEXT ·interpolateNEON(SB), 0, $0-24
 	MOVD $interpolateLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 179272(R0), R1
+	MOVD 193672(R0), R1
 	CMP $0, R1
 	BLE b11
 	MOVD m+8(FP), R2
@@ -14905,7 +14797,7 @@ TEXT ·interpolateNEON(SB), 0, $0-24
 	FMOVQ 112(R25), F1
 	FMOVQ 0(R25), F11
 	FMOVQ 128(R25), F10
-	MOVD 179200(R0), R6
+	MOVD 193600(R0), R6
 	FMOVS 244(R2), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
 	MOVD 272(R2), R3
@@ -15000,19 +14892,19 @@ b4:
 	CMP $1, R3
 	BNE b7
 	WORD $0x4eaed60e // fsub v14.4s, v16.4s, v14.4s
-	FMOVQ F14, 156608(R7)
+	FMOVQ F14, 171008(R7)
 	VMOV V2.B16, V18.B16
 	VMOV V2.B16, V14.B16
 	B b10
 b7:
 	CMP $2, R3
 	BNE b9
-	FMOVQ F18, 156608(R7)
+	FMOVQ F18, 171008(R7)
 	VMOV V1.B16, V18.B16
 	VMOV V2.B16, V14.B16
 	B b10
 b9:
-	FMOVQ F14, 156608(R7)
+	FMOVQ F14, 171008(R7)
 	VMOV V2.B16, V18.B16
 	VMOV V1.B16, V14.B16
 b10:
@@ -15201,7 +15093,7 @@ b23:
 	WORD $0x4e23cc40 // fmla v0.4s, v2.4s, v3.4s
 	FMOVQ 107968(R8), F2
 	WORD $0x4e22cc20 // fmla v0.4s, v1.4s, v2.4s
-	FMOVQ F0, 152384(R4)
+	FMOVQ F0, 166784(R4)
 	ADD $4, R3, R3
 	CMP R1, R3
 	BLT b23
@@ -15470,9 +15362,9 @@ b37:
 	WORD $0x6e2edef5 // fmul v21.4s, v23.4s, v14.4s
 	WORD $0x6e2edf16 // fmul v22.4s, v24.4s, v14.4s
 	WORD $0x6e2edf2e // fmul v14.4s, v25.4s, v14.4s
-	FMOVQ F21, 150272(R2)
-	FMOVQ F22, 150976(R2)
-	FMOVQ F14, 151680(R2)
+	FMOVQ F21, 164672(R2)
+	FMOVQ F22, 165376(R2)
+	FMOVQ F14, 166080(R2)
 	WORD $0x6eb31e37 // bit v23.16b, v17.16b, v19.16b
 	WORD $0x6eb31e58 // bit v24.16b, v18.16b, v19.16b
 	WORD $0x6eb31e99 // bit v25.16b, v20.16b, v19.16b
@@ -15722,7 +15614,7 @@ TEXT ·lookBehindNEON(SB), 0, $144-28
 	MOVD $lookBehindLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 179272(R0), R1
+	MOVD 193672(R0), R1
 	CMP $0, R1
 	BLE b26
 	MOVD m+16(FP), R2
@@ -15874,9 +15766,9 @@ b2:
 	WORD $0x6e36ddef // fmul v15.4s, v15.4s, v22.4s
 	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
 b4:
-	FMOVQ F16, 174912(R10)
-	FMOVQ F15, 175616(R10)
-	FMOVQ F14, 176320(R10)
+	FMOVQ F16, 189312(R10)
+	FMOVQ F15, 190016(R10)
+	FMOVQ F14, 190720(R10)
 	FMOVQ 14784(R10), F14
 	WORD $0x6e211dce // eor v14.16b, v14.16b, v1.16b
 	FMOVQ 15488(R10), F15
@@ -16222,9 +16114,9 @@ b24:
 	WORD $0x4ebbd6ce // fsub v14.4s, v22.4s, v27.4s
 	WORD $0x4e30cddb // fmla v27.4s, v14.4s, v16.4s
 b25:
-	FMOVQ F24, 177024(R10)
-	FMOVQ F26, 177728(R10)
-	FMOVQ F27, 178432(R10)
+	FMOVQ F24, 191424(R10)
+	FMOVQ F26, 192128(R10)
+	FMOVQ F27, 192832(R10)
 	ADD $4, R6, R6
 	CMP R1, R6
 	BLT b2
@@ -16250,7 +16142,7 @@ GLOBL mixInSRGBLanes<>(SB), RODATA|NOPTR, $448
 TEXT ·mixInSRGBNEON(SB), 0, $0-8
 	MOVD $mixInSRGBLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 179272(R0), R1
+	MOVD 193672(R0), R1
 	CMP $0, R1
 	BLE b3
 	FMOVQ 112(R25), F1
@@ -16485,7 +16377,7 @@ b2:
 	WORD $0x6e39dff9 // fmul v25.4s, v31.4s, v25.4s
 	WORD $0x6e34ffdb // fdiv v27.4s, v30.4s, v20.4s
 	WORD $0x6e7b1f36 // bsl v22.16b, v25.16b, v27.16b
-	FMOVQ F22, 152384(R3)
+	FMOVQ F22, 166784(R3)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT b2
@@ -16724,7 +16616,7 @@ b5:
 	WORD $0x6e39dff9 // fmul v25.4s, v31.4s, v25.4s
 	WORD $0x6e34ffdb // fdiv v27.4s, v30.4s, v20.4s
 	WORD $0x6e7b1f36 // bsl v22.16b, v25.16b, v27.16b
-	FMOVQ F22, 153088(R3)
+	FMOVQ F22, 167488(R3)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT b5
@@ -16963,7 +16855,7 @@ b8:
 	WORD $0x6e39dff9 // fmul v25.4s, v31.4s, v25.4s
 	WORD $0x6e34ffdb // fdiv v27.4s, v30.4s, v20.4s
 	WORD $0x6e7b1f36 // bsl v22.16b, v25.16b, v27.16b
-	FMOVQ F22, 153792(R3)
+	FMOVQ F22, 168192(R3)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT b8
@@ -17031,6 +16923,309 @@ b2:
 b3:
 	RET
 
+DATA noteShadowLanes<>+0(SB)/8, $0x0000000200000001; DATA noteShadowLanes<>+8(SB)/8, $0x0000000800000004; DATA noteShadowLanes<>+16(SB)/8, $0x0000000100000000; DATA noteShadowLanes<>+24(SB)/8, $0x0000000300000002
+DATA noteShadowLanes<>+32(SB)/8, $0x00000fff00000fff; DATA noteShadowLanes<>+40(SB)/8, $0x00000fff00000fff; DATA noteShadowLanes<>+48(SB)/8, $0x0000000f0000000f; DATA noteShadowLanes<>+56(SB)/8, $0x0000000f0000000f
+DATA noteShadowLanes<>+64(SB)/8, $0x0000000300000003; DATA noteShadowLanes<>+72(SB)/8, $0x0000000300000003; DATA noteShadowLanes<>+80(SB)/8, $0x0000000000000000; DATA noteShadowLanes<>+88(SB)/8, $0x0000000000000000
+GLOBL noteShadowLanes<>(SB), RODATA|NOPTR, $96
+
+TEXT ·noteShadowNEON(SB), 0, $48-48
+	MOVD $noteShadowLanes<>(SB), R25
+	ADD $16, RSP, R26
+	MOVD b+32(FP), R0
+	MOVD 193672(R0), R1
+	CMP $0, R1
+	BLE b3
+	MOVD s+0(FP), R2
+	MOVD 24(R2), R3
+	ADD $1, R3, R2
+	WORD $0x4e040c40 // dup v0.4s, w2
+	MOVD shadow_base+8(FP), R5
+	MOVD t+40(FP), R3
+	FMOVQ 16(R25), F2
+	FMOVQ 32(R25), F3
+	FMOVQ 48(R25), F4
+	FMOVQ 64(R25), F1
+	MOVD $0, R2
+	MOVD 193600(R0), R4
+	FMOVS 20816(R3), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	FMOVS 20824(R3), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	FMOVS 193672(R0), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+b2:
+	WORD $0x4e040c48 // dup v8.4s, w2
+	WORD $0x4ea28508 // add v8.4s, v8.4s, v2.4s
+	ADD R2<<2, R4, R6
+	FMOVQ 0(R6), F9
+	WORD $0x4e231d29 // and v9.16b, v9.16b, v3.16b
+	WORD $0x4f3c052a // sshr v10.4s, v9.4s, #4
+	WORD $0x4e241d4b // and v11.16b, v10.16b, v4.16b
+	WORD $0x4f22556b // shl v11.4s, v11.4s, #2
+	WORD $0x4e211d2c // and v12.16b, v9.16b, v1.16b
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0x6f3c054a // ushr v10.4s, v10.4s, #4
+	WORD $0x4f22554a // shl v10.4s, v10.4s, #2
+	WORD $0x4f3e0529 // sshr v9.4s, v9.4s, #2
+	WORD $0x4e211d29 // and v9.16b, v9.16b, v1.16b
+	WORD $0x4ea91d49 // orr v9.16b, v10.16b, v9.16b
+	WORD $0x4eab84aa // add v10.4s, v5.4s, v11.4s
+	WORD $0x4ea984c9 // add v9.4s, v6.4s, v9.4s
+	WORD $0x4ea834e8 // cmgt v8.4s, v7.4s, v8.4s
+	WORD $0x4ea09d29 // mul v9.4s, v9.4s, v0.4s
+	WORD $0x4eaa8529 // add v9.4s, v9.4s, v10.4s
+	ADD R2<<2, R0, R6
+	FMOVQ F9, 0(R26)
+	FMOVQ 0(R25), F9
+	WORD $0x4e281d29 // and v9.16b, v9.16b, v8.16b
+	WORD $0x4eb1b929 // addv s9, v9.4s
+	FMOVS F9, R7
+	FMOVQ 169600(R6), F8
+	FMOVQ F8, 16(R26)
+	TBZ $0, R7, 5(PC)
+	MOVW 0+0(R26), R16
+	ADD R16<<2, R5, R16
+	FMOVS 0+16(R26), F8
+	FMOVS F8, 0(R16)
+	TBZ $1, R7, 5(PC)
+	MOVW 4+0(R26), R16
+	ADD R16<<2, R5, R16
+	FMOVS 4+16(R26), F8
+	FMOVS F8, 0(R16)
+	TBZ $2, R7, 5(PC)
+	MOVW 8+0(R26), R16
+	ADD R16<<2, R5, R16
+	FMOVS 8+16(R26), F8
+	FMOVS F8, 0(R16)
+	TBZ $3, R7, 5(PC)
+	MOVW 12+0(R26), R16
+	ADD R16<<2, R5, R16
+	FMOVS 12+16(R26), F8
+	FMOVS F8, 0(R16)
+	ADD $4, R2, R2
+	CMP R1, R2
+	BLT b2
+b3:
+	RET
+
+DATA noteSurfacesLanes<>+0(SB)/8, $0x0000000200000001; DATA noteSurfacesLanes<>+8(SB)/8, $0x0000000800000004; DATA noteSurfacesLanes<>+16(SB)/8, $0x0000000100000000; DATA noteSurfacesLanes<>+24(SB)/8, $0x0000000300000002
+DATA noteSurfacesLanes<>+32(SB)/8, $0x00000fff00000fff; DATA noteSurfacesLanes<>+40(SB)/8, $0x00000fff00000fff; DATA noteSurfacesLanes<>+48(SB)/8, $0x0000000f0000000f; DATA noteSurfacesLanes<>+56(SB)/8, $0x0000000f0000000f
+DATA noteSurfacesLanes<>+64(SB)/8, $0x0000000300000003; DATA noteSurfacesLanes<>+72(SB)/8, $0x0000000300000003; DATA noteSurfacesLanes<>+80(SB)/8, $0x7f7fffff7f7fffff; DATA noteSurfacesLanes<>+88(SB)/8, $0x7f7fffff7f7fffff
+DATA noteSurfacesLanes<>+96(SB)/8, $0xbf800000bf800000; DATA noteSurfacesLanes<>+104(SB)/8, $0xbf800000bf800000; DATA noteSurfacesLanes<>+112(SB)/8, $0x3f8000003f800000; DATA noteSurfacesLanes<>+120(SB)/8, $0x3f8000003f800000
+DATA noteSurfacesLanes<>+128(SB)/8, $0x42fe000042fe0000; DATA noteSurfacesLanes<>+136(SB)/8, $0x42fe000042fe0000; DATA noteSurfacesLanes<>+144(SB)/8, $0x4300000043000000; DATA noteSurfacesLanes<>+152(SB)/8, $0x4300000043000000
+GLOBL noteSurfacesLanes<>(SB), RODATA|NOPTR, $160
+
+TEXT ·noteSurfacesNEON(SB), 0, $48-32
+	MOVD $noteSurfacesLanes<>(SB), R25
+	ADD $16, RSP, R26
+	MOVD b+8(FP), R0
+	MOVD 193672(R0), R1
+	CMP $0, R1
+	BLE b3
+	MOVD s+0(FP), R2
+	FMOVS 104(R2), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	VMOVI $0, V1.B16
+	WORD $0x4e21e400 // fcmeq v0.4s, v0.4s, v1.4s
+	FMOVS 112(R2), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	FMOVS 108(R2), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
+	MOVD $0, R3
+	MOVD mesh+24(FP), R4
+	MOVBU 81(R4), R5
+	SUBW R5, R3, R4
+	WORD $0x4e040c82 // dup v2.4s, w4
+	MOVD t+16(FP), R4
+	FMOVQ 16(R25), F10
+	FMOVQ 32(R25), F11
+	FMOVQ 48(R25), F12
+	FMOVQ 64(R25), F7
+	FMOVQ 80(R25), F9
+	FMOVQ 96(R25), F3
+	FMOVQ 112(R25), F4
+	FMOVQ 128(R25), F5
+	FMOVQ 144(R25), F6
+	MOVD 193600(R0), R5
+	FMOVS 20816(R4), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	FMOVS 20824(R4), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	FMOVS 40(R2), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	FMOVS 48(R2), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	FMOVS 232(R2), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	FMOVS 236(R2), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	FMOVS 240(R2), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	FMOVS 244(R2), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	FMOVS 248(R2), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	FMOVS 252(R2), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	FMOVS 193672(R0), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	MOVD 136(R2), R6
+	MOVD 184(R2), R7
+	MOVD 208(R2), R8
+b2:
+	WORD $0x4e040c77 // dup v23.4s, w3
+	WORD $0x4eaa86f7 // add v23.4s, v23.4s, v10.4s
+	ADD R3<<2, R0, R9
+	ADD R3<<2, R5, R10
+	FMOVQ 0(R10), F24
+	WORD $0x4e2b1f18 // and v24.16b, v24.16b, v11.16b
+	WORD $0x4f3c0719 // sshr v25.4s, v24.4s, #4
+	WORD $0x4e2c1f3a // and v26.16b, v25.16b, v12.16b
+	WORD $0x4f22575a // shl v26.4s, v26.4s, #2
+	WORD $0x4e271f1b // and v27.16b, v24.16b, v7.16b
+	WORD $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
+	WORD $0x6f3c0739 // ushr v25.4s, v25.4s, #4
+	WORD $0x4f225739 // shl v25.4s, v25.4s, #2
+	WORD $0x4f3e0718 // sshr v24.4s, v24.4s, #2
+	WORD $0x4e271f18 // and v24.16b, v24.16b, v7.16b
+	WORD $0x4eb81f38 // orr v24.16b, v25.16b, v24.16b
+	WORD $0x4eba85b9 // add v25.4s, v13.4s, v26.4s
+	WORD $0x4eb885d8 // add v24.4s, v14.4s, v24.4s
+	WORD $0x4ea88718 // add v24.4s, v24.4s, v8.4s
+	WORD $0x4eaf9f18 // mul v24.4s, v24.4s, v15.4s
+	WORD $0x4ea88718 // add v24.4s, v24.4s, v8.4s
+	WORD $0x4eb98718 // add v24.4s, v24.4s, v25.4s
+	FMOVQ 10560(R9), F25
+	FMOVQ 8448(R9), F26
+	WORD $0x6ea01f3a // bit v26.16b, v25.16b, v0.16b
+	FMOVQ 11264(R9), F25
+	FMOVQ 9152(R9), F27
+	WORD $0x6ea01f3b // bit v27.16b, v25.16b, v0.16b
+	FMOVQ 11968(R9), F25
+	FMOVQ 9856(R9), F28
+	WORD $0x6ea01f3c // bit v28.16b, v25.16b, v0.16b
+	FMOVQ 166080(R9), F25
+	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
+	FMOVQ 165376(R9), F29
+	WORD $0x4e3bcfbc // fmla v28.4s, v29.4s, v27.4s
+	FMOVQ 164672(R9), F27
+	WORD $0x4e3acf7c // fmla v28.4s, v27.4s, v26.4s
+	WORD $0x6e3cfc3a // fdiv v26.4s, v1.4s, v28.4s
+	WORD $0x6e30df3c // fmul v28.4s, v25.4s, v16.4s
+	WORD $0x4e31cfbc // fmla v28.4s, v29.4s, v17.4s
+	WORD $0x4e32cf7c // fmla v28.4s, v27.4s, v18.4s
+	WORD $0x6e3adf9c // fmul v28.4s, v28.4s, v26.4s
+	WORD $0x4e23c79c // fmaxnm v28.4s, v28.4s, v3.4s
+	WORD $0x4ea4c79c // fminnm v28.4s, v28.4s, v4.4s
+	WORD $0x6ea21d3c // bit v28.16b, v9.16b, v2.16b
+	WORD $0x6e33df39 // fmul v25.4s, v25.4s, v19.4s
+	WORD $0x4e34cfb9 // fmla v25.4s, v29.4s, v20.4s
+	WORD $0x4e35cf79 // fmla v25.4s, v27.4s, v21.4s
+	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
+	WORD $0x4e23c739 // fmaxnm v25.4s, v25.4s, v3.4s
+	WORD $0x4ea4c739 // fminnm v25.4s, v25.4s, v4.4s
+	WORD $0x6ea21d39 // bit v25.16b, v9.16b, v2.16b
+	WORD $0x4eb736d7 // cmgt v23.4s, v22.4s, v23.4s
+	FMOVQ 12672(R9), F26
+	WORD $0x6ea3e75b // fcmgt v27.4s, v26.4s, v3.4s
+	WORD $0x6efb1c7a // bif v26.16b, v3.16b, v27.16b
+	WORD $0x4ea4c75a // fminnm v26.4s, v26.4s, v4.4s
+	FMOVQ 13376(R9), F27
+	WORD $0x6ea3e77d // fcmgt v29.4s, v27.4s, v3.4s
+	WORD $0x6efd1c7b // bif v27.16b, v3.16b, v29.16b
+	WORD $0x4ea4c77b // fminnm v27.4s, v27.4s, v4.4s
+	FMOVQ 14080(R9), F29
+	WORD $0x6ea3e7be // fcmgt v30.4s, v29.4s, v3.4s
+	WORD $0x6efe1c7d // bif v29.16b, v3.16b, v30.16b
+	WORD $0x4ea4c7bd // fminnm v29.4s, v29.4s, v4.4s
+	VMOV V6.B16, V30.B16
+	WORD $0x4e25cf5e // fmla v30.4s, v26.4s, v5.4s
+	VMOV V6.B16, V26.B16
+	WORD $0x4e25cf7a // fmla v26.4s, v27.4s, v5.4s
+	VMOV V6.B16, V27.B16
+	WORD $0x4e25cfbb // fmla v27.4s, v29.4s, v5.4s
+	WORD $0x4e21abdd // fcvtns v29.4s, v30.4s
+	WORD $0x4e21ab5a // fcvtns v26.4s, v26.4s
+	WORD $0x4f28575a // shl v26.4s, v26.4s, #8
+	WORD $0x4eba1fba // orr v26.16b, v29.16b, v26.16b
+	WORD $0x4e21ab7b // fcvtns v27.4s, v27.4s
+	WORD $0x4f30577b // shl v27.4s, v27.4s, #16
+	WORD $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
+	FMOVQ F24, 0(R26)
+	FMOVQ 0(R25), F24
+	WORD $0x4e371f18 // and v24.16b, v24.16b, v23.16b
+	WORD $0x4eb1bb18 // addv s24, v24.4s
+	FMOVS F24, R9
+	FMOVQ F26, 16(R26)
+	TBZ $0, R9, 5(PC)
+	MOVW 0+0(R26), R16
+	ADD R16<<2, R6, R16
+	FMOVS 0+16(R26), F23
+	FMOVS F23, 0(R16)
+	TBZ $1, R9, 5(PC)
+	MOVW 4+0(R26), R16
+	ADD R16<<2, R6, R16
+	FMOVS 4+16(R26), F23
+	FMOVS F23, 0(R16)
+	TBZ $2, R9, 5(PC)
+	MOVW 8+0(R26), R16
+	ADD R16<<2, R6, R16
+	FMOVS 8+16(R26), F23
+	FMOVS F23, 0(R16)
+	TBZ $3, R9, 5(PC)
+	MOVW 12+0(R26), R16
+	ADD R16<<2, R6, R16
+	FMOVS 12+16(R26), F23
+	FMOVS F23, 0(R16)
+	FMOVQ F28, 16(R26)
+	TBZ $0, R9, 5(PC)
+	MOVW 0+0(R26), R16
+	ADD R16<<2, R7, R16
+	FMOVS 0+16(R26), F23
+	FMOVS F23, 0(R16)
+	TBZ $1, R9, 5(PC)
+	MOVW 4+0(R26), R16
+	ADD R16<<2, R7, R16
+	FMOVS 4+16(R26), F23
+	FMOVS F23, 0(R16)
+	TBZ $2, R9, 5(PC)
+	MOVW 8+0(R26), R16
+	ADD R16<<2, R7, R16
+	FMOVS 8+16(R26), F23
+	FMOVS F23, 0(R16)
+	TBZ $3, R9, 5(PC)
+	MOVW 12+0(R26), R16
+	ADD R16<<2, R7, R16
+	FMOVS 12+16(R26), F23
+	FMOVS F23, 0(R16)
+	FMOVQ F25, 16(R26)
+	TBZ $0, R9, 5(PC)
+	MOVW 0+0(R26), R16
+	ADD R16<<2, R8, R16
+	FMOVS 0+16(R26), F23
+	FMOVS F23, 0(R16)
+	TBZ $1, R9, 5(PC)
+	MOVW 4+0(R26), R16
+	ADD R16<<2, R8, R16
+	FMOVS 4+16(R26), F23
+	FMOVS F23, 0(R16)
+	TBZ $2, R9, 5(PC)
+	MOVW 8+0(R26), R16
+	ADD R16<<2, R8, R16
+	FMOVS 8+16(R26), F23
+	FMOVS F23, 0(R16)
+	TBZ $3, R9, 5(PC)
+	MOVW 12+0(R26), R16
+	ADD R16<<2, R8, R16
+	FMOVS 12+16(R26), F23
+	FMOVS F23, 0(R16)
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT b2
+b3:
+	RET
+
 DATA probeEnvironmentLanes<>+0(SB)/8, $0x41a0000041a00000; DATA probeEnvironmentLanes<>+8(SB)/8, $0x41a0000041a00000; DATA probeEnvironmentLanes<>+16(SB)/8, $0x4100000041000000; DATA probeEnvironmentLanes<>+24(SB)/8, $0x4100000041000000
 DATA probeEnvironmentLanes<>+32(SB)/8, $0xc0c00000c0c00000; DATA probeEnvironmentLanes<>+40(SB)/8, $0xc0c00000c0c00000; DATA probeEnvironmentLanes<>+48(SB)/8, $0x4000000040000000; DATA probeEnvironmentLanes<>+56(SB)/8, $0x4000000040000000
 DATA probeEnvironmentLanes<>+64(SB)/8, $0x3f8000003f800000; DATA probeEnvironmentLanes<>+72(SB)/8, $0x3f8000003f800000; DATA probeEnvironmentLanes<>+80(SB)/8, $0x8000000080000000; DATA probeEnvironmentLanes<>+88(SB)/8, $0x8000000080000000
@@ -17046,7 +17241,7 @@ TEXT ·probeEnvironmentNEON(SB), 0, $32-24
 	MOVD $probeEnvironmentLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 179272(R0), R1
+	MOVD 193672(R0), R1
 	CMP $0, R1
 	BLE b6
 	MOVD m+16(FP), R2
@@ -17079,12 +17274,12 @@ b2:
 	WORD $0x6e211cf0 // eor v16.16b, v7.16b, v1.16b
 	CMP $0, R2
 	BEQ b4
-	FMOVQ 165760(R4), F17
+	FMOVQ 180160(R4), F17
 	WORD $0x6e31dd72 // fmul v18.4s, v11.4s, v17.4s
-	FMOVQ 165056(R4), F19
+	FMOVQ 179456(R4), F19
 	WORD $0x6e33dd14 // fmul v20.4s, v8.4s, v19.4s
 	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	FMOVQ 164352(R4), F20
+	FMOVQ 178752(R4), F20
 	WORD $0x6e34dd15 // fmul v21.4s, v8.4s, v20.4s
 	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
 	WORD $0x4eb1d6b1 // fsub v17.4s, v21.4s, v17.4s
@@ -17168,14 +17363,14 @@ b5:
 	WORD $0x4e26ccee // fmla v14.4s, v7.4s, v6.4s
 	WORD $0x4e26cd4f // fmla v15.4s, v10.4s, v6.4s
 	WORD $0x4e26cd10 // fmla v16.4s, v8.4s, v6.4s
-	FMOVQ F14, 142528(R4)
-	FMOVQ F15, 143232(R4)
-	FMOVQ F16, 143936(R4)
+	FMOVQ F14, 156928(R4)
+	FMOVQ F15, 157632(R4)
+	FMOVQ F16, 158336(R4)
 	WORD $0x4e231d26 // and v6.16b, v9.16b, v3.16b
 	WORD $0x6ea4e4c7 // fcmgt v7.4s, v6.4s, v4.4s
 	WORD $0x6ee71c86 // bif v6.16b, v4.16b, v7.16b
 	WORD $0x4ea0c4c6 // fminnm v6.4s, v6.4s, v0.4s
-	FMOVQ F6, 148864(R4)
+	FMOVQ F6, 163264(R4)
 	ADD $4, R3, R3
 	CMP R1, R3
 	BLT b2
@@ -17213,9 +17408,9 @@ b6:
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 b8:
 	ADD R2<<2, R0, R5
-	FMOVQ 143936(R5), F19
-	FMOVQ 143232(R5), F20
-	FMOVQ 142528(R5), F21
+	FMOVQ 158336(R5), F19
+	FMOVQ 157632(R5), F20
+	FMOVQ 156928(R5), F21
 	CMPW $0, R4
 	BEQ b10
 	VMOV V2.B16, V22.B16
@@ -17470,7 +17665,7 @@ b18:
 	MOVD $0, R2
 b20:
 	ADD R2<<2, R0, R3
-	FMOVQ 148864(R3), F2
+	FMOVQ 163264(R3), F2
 	WORD $0x6ea0e443 // fcmgt v3.4s, v2.4s, v0.4s
 	WORD $0x6ee31c02 // bif v2.16b, v0.16b, v3.16b
 	WORD $0x4ea4c442 // fminnm v2.4s, v2.4s, v4.4s
@@ -17534,8 +17729,8 @@ b23:
 	WORD $0x4e22cca8 // fmla v8.4s, v5.4s, v2.4s
 	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
 	WORD $0x4e22cc67 // fmla v7.4s, v3.4s, v2.4s
-	FMOVQ F8, 148864(R3)
-	FMOVQ F7, 149568(R3)
+	FMOVQ F8, 163264(R3)
+	FMOVQ F7, 163968(R3)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT b20
@@ -17804,9 +17999,9 @@ b43:
 	WORD $0x4eaed643 // fsub v3.4s, v18.4s, v14.4s
 	WORD $0x4e22cc6e // fmla v14.4s, v3.4s, v2.4s
 b44:
-	FMOVQ F6, 144640(R3)
-	FMOVQ F7, 145344(R3)
-	FMOVQ F14, 146048(R3)
+	FMOVQ F6, 159040(R3)
+	FMOVQ F7, 159744(R3)
+	FMOVQ F14, 160448(R3)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT b26
@@ -17944,9 +18139,9 @@ b53:
 	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
 	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
 b55:
-	FMOVQ F5, 146752(R5)
-	FMOVQ F6, 147456(R5)
-	FMOVQ F14, 148160(R5)
+	FMOVQ F5, 161152(R5)
+	FMOVQ F6, 161856(R5)
+	FMOVQ F14, 162560(R5)
 	ADD $4, R3, R3
 	CMP R1, R3
 	BLT b47
@@ -17977,7 +18172,7 @@ TEXT ·refractNEON(SB), 0, $256-32
 	MOVD $refractLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 179272(R0), R1
+	MOVD 193672(R0), R1
 	CMP $0, R1
 	BLE b24
 	FMOVQ 0(R25), F0
@@ -18981,9 +19176,9 @@ b23:
 	WORD $0x6e30de05 // fmul v5.4s, v16.4s, v16.4s
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	FMOVQ F0, 166464(R11)
-	FMOVQ F1, 167168(R11)
-	FMOVQ F2, 167872(R11)
+	FMOVQ F0, 180864(R11)
+	FMOVQ F1, 181568(R11)
+	FMOVQ F2, 182272(R11)
 	FMOVS 104(R2), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6e24dc01 // fmul v1.4s, v0.4s, v4.4s
@@ -19049,9 +19244,9 @@ b23:
 	WORD $0x4eac8484 // add v4.4s, v4.4s, v12.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
 	WORD $0x6e24df24 // fmul v4.4s, v25.4s, v4.4s
-	FMOVQ F1, 168576(R11)
-	FMOVQ F5, 169280(R11)
-	FMOVQ F4, 169984(R11)
+	FMOVQ F1, 182976(R11)
+	FMOVQ F5, 183680(R11)
+	FMOVQ F4, 184384(R11)
 	ADD $4, R4, R4
 	CMP R1, R4
 	BLT b2
@@ -20005,7 +20200,7 @@ b49:
 	FMOVQ 192(R26), F11
 	VMOV V11.B16, V5.B16
 	WORD $0x6e621c25 // bsl v5.16b, v1.16b, v2.16b
-	FMOVQ F5, 166464(R2)
+	FMOVQ F5, 180864(R2)
 	ADD $4, R11, R11
 	CMP R1, R11
 	BLT b28
@@ -20025,1482 +20220,1577 @@ b50:
 b52:
 	RET
 
-DATA softenShadowLanes<>+0(SB)/8, $0x3f47ae143f47ae14; DATA softenShadowLanes<>+8(SB)/8, $0x3f47ae143f47ae14; DATA softenShadowLanes<>+16(SB)/8, $0x0da242600da24260; DATA softenShadowLanes<>+24(SB)/8, $0x0da242600da24260
-DATA softenShadowLanes<>+32(SB)/8, $0xffffff81ffffff81; DATA softenShadowLanes<>+40(SB)/8, $0xffffff81ffffff81; DATA softenShadowLanes<>+48(SB)/8, $0x007fffff007fffff; DATA softenShadowLanes<>+56(SB)/8, $0x007fffff007fffff
-DATA softenShadowLanes<>+64(SB)/8, $0x3f8000003f800000; DATA softenShadowLanes<>+72(SB)/8, $0x3f8000003f800000; DATA softenShadowLanes<>+80(SB)/8, $0x3df7d0b93df7d0b9; DATA softenShadowLanes<>+88(SB)/8, $0x3df7d0b93df7d0b9
-DATA softenShadowLanes<>+96(SB)/8, $0xbcd2769abcd2769a; DATA softenShadowLanes<>+104(SB)/8, $0xbcd2769abcd2769a; DATA softenShadowLanes<>+112(SB)/8, $0xbe8d9710be8d9710; DATA softenShadowLanes<>+120(SB)/8, $0xbe8d9710be8d9710
-DATA softenShadowLanes<>+128(SB)/8, $0x3ee9bd733ee9bd73; DATA softenShadowLanes<>+136(SB)/8, $0x3ee9bd733ee9bd73; DATA softenShadowLanes<>+144(SB)/8, $0xbf37c133bf37c133; DATA softenShadowLanes<>+152(SB)/8, $0xbf37c133bf37c133
-DATA softenShadowLanes<>+160(SB)/8, $0x3fb8a3b13fb8a3b1; DATA softenShadowLanes<>+168(SB)/8, $0x3fb8a3b13fb8a3b1; DATA softenShadowLanes<>+176(SB)/8, $0x7fffffff7fffffff; DATA softenShadowLanes<>+184(SB)/8, $0x7fffffff7fffffff
-DATA softenShadowLanes<>+192(SB)/8, $0x0000000200000002; DATA softenShadowLanes<>+200(SB)/8, $0x0000000200000002; DATA softenShadowLanes<>+208(SB)/8, $0x0000000300000003; DATA softenShadowLanes<>+216(SB)/8, $0x0000000300000003
-DATA softenShadowLanes<>+224(SB)/8, $0x0000000400000004; DATA softenShadowLanes<>+232(SB)/8, $0x0000000400000004; DATA softenShadowLanes<>+240(SB)/8, $0x0000000500000005; DATA softenShadowLanes<>+248(SB)/8, $0x0000000500000005
-DATA softenShadowLanes<>+256(SB)/8, $0x0000000100000001; DATA softenShadowLanes<>+264(SB)/8, $0x0000000100000001; DATA softenShadowLanes<>+272(SB)/8, $0x8000000080000000; DATA softenShadowLanes<>+280(SB)/8, $0x8000000080000000
-DATA softenShadowLanes<>+288(SB)/8, $0x0000000a0000000a; DATA softenShadowLanes<>+296(SB)/8, $0x0000000a0000000a; DATA softenShadowLanes<>+304(SB)/8, $0xc1800000c1800000; DATA softenShadowLanes<>+312(SB)/8, $0xc1800000c1800000
-DATA softenShadowLanes<>+320(SB)/8, $0x4180000041800000; DATA softenShadowLanes<>+328(SB)/8, $0x4180000041800000; DATA softenShadowLanes<>+336(SB)/8, $0x3f0000003f000000; DATA softenShadowLanes<>+344(SB)/8, $0x3f0000003f000000
-DATA softenShadowLanes<>+352(SB)/8, $0xbf800000bf800000; DATA softenShadowLanes<>+360(SB)/8, $0xbf800000bf800000; DATA softenShadowLanes<>+368(SB)/8, $0x3b8000003b800000; DATA softenShadowLanes<>+376(SB)/8, $0x3b8000003b800000
-DATA softenShadowLanes<>+384(SB)/8, $0x4100000041000000; DATA softenShadowLanes<>+392(SB)/8, $0x4100000041000000; DATA softenShadowLanes<>+400(SB)/8, $0xbfc00000bfc00000; DATA softenShadowLanes<>+408(SB)/8, $0xbfc00000bfc00000
-DATA softenShadowLanes<>+416(SB)/8, $0x4080000040800000; DATA softenShadowLanes<>+424(SB)/8, $0x4080000040800000; DATA softenShadowLanes<>+432(SB)/8, $0x3e2aaaab3e2aaaab; DATA softenShadowLanes<>+440(SB)/8, $0x3e2aaaab3e2aaaab
-DATA softenShadowLanes<>+448(SB)/8, $0x3f2aaaab3f2aaaab; DATA softenShadowLanes<>+456(SB)/8, $0x3f2aaaab3f2aaaab; DATA softenShadowLanes<>+464(SB)/8, $0x000007ff000007ff; DATA softenShadowLanes<>+472(SB)/8, $0x000007ff000007ff
-DATA softenShadowLanes<>+480(SB)/8, $0x3a0010023a001002; DATA softenShadowLanes<>+488(SB)/8, $0x3a0010023a001002; DATA softenShadowLanes<>+496(SB)/8, $0xc0800000c0800000; DATA softenShadowLanes<>+504(SB)/8, $0xc0800000c0800000
-DATA softenShadowLanes<>+512(SB)/8, $0x3400000034000000; DATA softenShadowLanes<>+520(SB)/8, $0x3400000034000000; DATA softenShadowLanes<>+528(SB)/8, $0x4000000040000000; DATA softenShadowLanes<>+536(SB)/8, $0x4000000040000000
-DATA softenShadowLanes<>+544(SB)/8, $0x4040000040400000; DATA softenShadowLanes<>+552(SB)/8, $0x4040000040400000; DATA softenShadowLanes<>+560(SB)/8, $0x3f8080003f808000; DATA softenShadowLanes<>+568(SB)/8, $0x3f8080003f808000
-DATA softenShadowLanes<>+576(SB)/8, $0x3fa000003fa00000; DATA softenShadowLanes<>+584(SB)/8, $0x3fa000003fa00000; DATA softenShadowLanes<>+592(SB)/8, $0x0000000000000000; DATA softenShadowLanes<>+600(SB)/8, $0x0000000000000000
-GLOBL softenShadowLanes<>(SB), RODATA|NOPTR, $608
+DATA softenShadowLanes<>+0(SB)/8, $0x0000000200000001; DATA softenShadowLanes<>+8(SB)/8, $0x0000000800000004; DATA softenShadowLanes<>+16(SB)/8, $0x0000000000000000; DATA softenShadowLanes<>+24(SB)/8, $0x0000000000000000
+DATA softenShadowLanes<>+32(SB)/8, $0x0000000003020100; DATA softenShadowLanes<>+40(SB)/8, $0x0000000000000000; DATA softenShadowLanes<>+48(SB)/8, $0x0000000007060504; DATA softenShadowLanes<>+56(SB)/8, $0x0000000000000000
+DATA softenShadowLanes<>+64(SB)/8, $0x0706050403020100; DATA softenShadowLanes<>+72(SB)/8, $0x0000000000000000; DATA softenShadowLanes<>+80(SB)/8, $0x000000000b0a0908; DATA softenShadowLanes<>+88(SB)/8, $0x0000000000000000
+DATA softenShadowLanes<>+96(SB)/8, $0x0b0a090803020100; DATA softenShadowLanes<>+104(SB)/8, $0x0000000000000000; DATA softenShadowLanes<>+112(SB)/8, $0x0b0a090807060504; DATA softenShadowLanes<>+120(SB)/8, $0x0000000000000000
+DATA softenShadowLanes<>+128(SB)/8, $0x0706050403020100; DATA softenShadowLanes<>+136(SB)/8, $0x000000000b0a0908; DATA softenShadowLanes<>+144(SB)/8, $0x000000000f0e0d0c; DATA softenShadowLanes<>+152(SB)/8, $0x0000000000000000
+DATA softenShadowLanes<>+160(SB)/8, $0x0f0e0d0c03020100; DATA softenShadowLanes<>+168(SB)/8, $0x0000000000000000; DATA softenShadowLanes<>+176(SB)/8, $0x0f0e0d0c07060504; DATA softenShadowLanes<>+184(SB)/8, $0x0000000000000000
+DATA softenShadowLanes<>+192(SB)/8, $0x0706050403020100; DATA softenShadowLanes<>+200(SB)/8, $0x000000000f0e0d0c; DATA softenShadowLanes<>+208(SB)/8, $0x0f0e0d0c0b0a0908; DATA softenShadowLanes<>+216(SB)/8, $0x0000000000000000
+DATA softenShadowLanes<>+224(SB)/8, $0x0b0a090803020100; DATA softenShadowLanes<>+232(SB)/8, $0x000000000f0e0d0c; DATA softenShadowLanes<>+240(SB)/8, $0x0b0a090807060504; DATA softenShadowLanes<>+248(SB)/8, $0x000000000f0e0d0c
+DATA softenShadowLanes<>+256(SB)/8, $0x0706050403020100; DATA softenShadowLanes<>+264(SB)/8, $0x0f0e0d0c0b0a0908; DATA softenShadowLanes<>+272(SB)/8, $0x0000000100000000; DATA softenShadowLanes<>+280(SB)/8, $0x0000000300000002
+DATA softenShadowLanes<>+288(SB)/8, $0x0da242600da24260; DATA softenShadowLanes<>+296(SB)/8, $0x0da242600da24260; DATA softenShadowLanes<>+304(SB)/8, $0x7fffffff7fffffff; DATA softenShadowLanes<>+312(SB)/8, $0x7fffffff7fffffff
+DATA softenShadowLanes<>+320(SB)/8, $0x0000000200000002; DATA softenShadowLanes<>+328(SB)/8, $0x0000000200000002; DATA softenShadowLanes<>+336(SB)/8, $0x0000000300000003; DATA softenShadowLanes<>+344(SB)/8, $0x0000000300000003
+DATA softenShadowLanes<>+352(SB)/8, $0x0000000400000004; DATA softenShadowLanes<>+360(SB)/8, $0x0000000400000004; DATA softenShadowLanes<>+368(SB)/8, $0x0000000500000005; DATA softenShadowLanes<>+376(SB)/8, $0x0000000500000005
+DATA softenShadowLanes<>+384(SB)/8, $0x0000000100000001; DATA softenShadowLanes<>+392(SB)/8, $0x0000000100000001; DATA softenShadowLanes<>+400(SB)/8, $0x8000000080000000; DATA softenShadowLanes<>+408(SB)/8, $0x8000000080000000
+DATA softenShadowLanes<>+416(SB)/8, $0x0000000a0000000a; DATA softenShadowLanes<>+424(SB)/8, $0x0000000a0000000a; DATA softenShadowLanes<>+432(SB)/8, $0xc1800000c1800000; DATA softenShadowLanes<>+440(SB)/8, $0xc1800000c1800000
+DATA softenShadowLanes<>+448(SB)/8, $0x4180000041800000; DATA softenShadowLanes<>+456(SB)/8, $0x4180000041800000; DATA softenShadowLanes<>+464(SB)/8, $0x3f47ae143f47ae14; DATA softenShadowLanes<>+472(SB)/8, $0x3f47ae143f47ae14
+DATA softenShadowLanes<>+480(SB)/8, $0xffffff81ffffff81; DATA softenShadowLanes<>+488(SB)/8, $0xffffff81ffffff81; DATA softenShadowLanes<>+496(SB)/8, $0x007fffff007fffff; DATA softenShadowLanes<>+504(SB)/8, $0x007fffff007fffff
+DATA softenShadowLanes<>+512(SB)/8, $0x3f8000003f800000; DATA softenShadowLanes<>+520(SB)/8, $0x3f8000003f800000; DATA softenShadowLanes<>+528(SB)/8, $0x3df7d0b93df7d0b9; DATA softenShadowLanes<>+536(SB)/8, $0x3df7d0b93df7d0b9
+DATA softenShadowLanes<>+544(SB)/8, $0xbcd2769abcd2769a; DATA softenShadowLanes<>+552(SB)/8, $0xbcd2769abcd2769a; DATA softenShadowLanes<>+560(SB)/8, $0xbe8d9710be8d9710; DATA softenShadowLanes<>+568(SB)/8, $0xbe8d9710be8d9710
+DATA softenShadowLanes<>+576(SB)/8, $0x3ee9bd733ee9bd73; DATA softenShadowLanes<>+584(SB)/8, $0x3ee9bd733ee9bd73; DATA softenShadowLanes<>+592(SB)/8, $0xbf37c133bf37c133; DATA softenShadowLanes<>+600(SB)/8, $0xbf37c133bf37c133
+DATA softenShadowLanes<>+608(SB)/8, $0x3fb8a3b13fb8a3b1; DATA softenShadowLanes<>+616(SB)/8, $0x3fb8a3b13fb8a3b1; DATA softenShadowLanes<>+624(SB)/8, $0x3f0000003f000000; DATA softenShadowLanes<>+632(SB)/8, $0x3f0000003f000000
+DATA softenShadowLanes<>+640(SB)/8, $0xbf800000bf800000; DATA softenShadowLanes<>+648(SB)/8, $0xbf800000bf800000; DATA softenShadowLanes<>+656(SB)/8, $0x3b8000003b800000; DATA softenShadowLanes<>+664(SB)/8, $0x3b8000003b800000
+DATA softenShadowLanes<>+672(SB)/8, $0x4100000041000000; DATA softenShadowLanes<>+680(SB)/8, $0x4100000041000000; DATA softenShadowLanes<>+688(SB)/8, $0xbfc00000bfc00000; DATA softenShadowLanes<>+696(SB)/8, $0xbfc00000bfc00000
+DATA softenShadowLanes<>+704(SB)/8, $0x4080000040800000; DATA softenShadowLanes<>+712(SB)/8, $0x4080000040800000; DATA softenShadowLanes<>+720(SB)/8, $0x3e2aaaab3e2aaaab; DATA softenShadowLanes<>+728(SB)/8, $0x3e2aaaab3e2aaaab
+DATA softenShadowLanes<>+736(SB)/8, $0x3f2aaaab3f2aaaab; DATA softenShadowLanes<>+744(SB)/8, $0x3f2aaaab3f2aaaab; DATA softenShadowLanes<>+752(SB)/8, $0x000007ff000007ff; DATA softenShadowLanes<>+760(SB)/8, $0x000007ff000007ff
+DATA softenShadowLanes<>+768(SB)/8, $0x3a0010023a001002; DATA softenShadowLanes<>+776(SB)/8, $0x3a0010023a001002; DATA softenShadowLanes<>+784(SB)/8, $0xc0800000c0800000; DATA softenShadowLanes<>+792(SB)/8, $0xc0800000c0800000
+DATA softenShadowLanes<>+800(SB)/8, $0x3400000034000000; DATA softenShadowLanes<>+808(SB)/8, $0x3400000034000000; DATA softenShadowLanes<>+816(SB)/8, $0x4000000040000000; DATA softenShadowLanes<>+824(SB)/8, $0x4000000040000000
+DATA softenShadowLanes<>+832(SB)/8, $0x4040000040400000; DATA softenShadowLanes<>+840(SB)/8, $0x4040000040400000; DATA softenShadowLanes<>+848(SB)/8, $0x3f8080003f808000; DATA softenShadowLanes<>+856(SB)/8, $0x3f8080003f808000
+DATA softenShadowLanes<>+864(SB)/8, $0x3fa000003fa00000; DATA softenShadowLanes<>+872(SB)/8, $0x3fa000003fa00000; DATA softenShadowLanes<>+880(SB)/8, $0x0000000000000000; DATA softenShadowLanes<>+888(SB)/8, $0x0000000000000000
+GLOBL softenShadowLanes<>(SB), RODATA|NOPTR, $896
 
 TEXT ·softenShadowNEON(SB), 0, $336-32
 	MOVD $softenShadowLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 179272(R0), R1
+	MOVD 193672(R0), R1
 	CMP $0, R1
-	BLE b26
+	BLE b19
 	MOVD s+24(FP), R2
-	FMOVS 24(R2), F0
+	FMOVS 32(R2), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	VMOVI $0, V1.B16
 	WORD $0x4e21e402 // fcmeq v2.4s, v0.4s, v1.4s
-	MOVD 96(R2), R3
-	SCVTFS R3, F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVS 32(R2), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	FMOVS 64(R2), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	FMOVQ 0(R25), F6
-	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	FMOVQ 16(R25), F6
-	WORD $0x4e26c4a5 // fmaxnm v5.4s, v5.4s, v6.4s
-	WORD $0x6f2904a7 // ushr v7.4s, v5.4s, #23
-	FMOVQ 32(R25), F8
-	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	FMOVQ 48(R25), F9
-	WORD $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
-	FMOVQ 64(R25), F10
-	WORD $0x4eaa1ca5 // orr v5.16b, v5.16b, v10.16b
-	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
-	FMOVQ 80(R25), F11
-	FMOVQ 96(R25), F12
-	VMOV V11.B16, V13.B16
-	WORD $0x4e25cd8d // fmla v13.4s, v12.4s, v5.4s
-	FMOVQ 112(R25), F14
-	VMOV V14.B16, V15.B16
-	WORD $0x4e25cdaf // fmla v15.4s, v13.4s, v5.4s
-	FMOVQ 128(R25), F13
-	VMOV V13.B16, V16.B16
-	WORD $0x4e25cdf0 // fmla v16.4s, v15.4s, v5.4s
-	FMOVQ 144(R25), F15
-	VMOV V15.B16, V17.B16
-	WORD $0x4e25ce11 // fmla v17.4s, v16.4s, v5.4s
-	FMOVQ 160(R25), F16
-	VMOV V16.B16, V18.B16
-	WORD $0x4e25ce32 // fmla v18.4s, v17.4s, v5.4s
-	WORD $0x4e25ce47 // fmla v7.4s, v18.4s, v5.4s
-	FMOVQ F7, 32(R26)
 	FMOVQ F2, 16(R26)
-	FMOVQ F3, 304(R26)
-	FMOVQ F4, 48(R26)
-	MOVD scene+8(FP), R12
-	MOVD l+16(FP), R9
-	MOVD $3, R10
-	MOVD $10, R8
+	MOVD scene+8(FP), R9
+	MOVD l+16(FP), R8
+	FMOVQ 512(R25), F0
+	MOVD $10, R7
 	MOVD $0, R4
-	MOVBU 24(R9), R11
-	MOVD 8(R2), R7
-	MOVD 0(R2), R6
-	MOVD 72(R2), R5
+	MOVD $0, R3
+	MOVBU 24(R8), R10
+	MOVD 8(R2), R6
+	MOVD 0(R2), R5
 b2:
-	ADD R4<<2, R0, R13
-	FMOVQ 9856(R13), F0
-	FMOVQ 9152(R13), F1
-	FMOVQ 8448(R13), F2
-	CMPW $0, R11
-	BNE b4
-	FMOVS 0(R9), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVS 4(R9), F6
-	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	FMOVS 8(R9), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	FMOVQ 64(R25), F9
-	B b5
-b4:
-	FMOVS 28(R9), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	WORD $0x4ea2d464 // fsub v4.4s, v3.4s, v2.4s
-	FMOVS 32(R9), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	WORD $0x4ea1d4a6 // fsub v6.4s, v5.4s, v1.4s
-	FMOVS 36(R9), F7
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	WORD $0x4ea0d4e8 // fsub v8.4s, v7.4s, v0.4s
-	WORD $0x6e24dc89 // fmul v9.4s, v4.4s, v4.4s
-	WORD $0x6e26dcca // fmul v10.4s, v6.4s, v6.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	FMOVQ 16(R25), F10
-	WORD $0x4e2ac529 // fmaxnm v9.4s, v9.4s, v10.4s
-	WORD $0x6ea1f92b // fsqrt v11.4s, v9.4s
-	FMOVQ 64(R25), F12
-	WORD $0x6e2bfd8b // fdiv v11.4s, v12.4s, v11.4s
-	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
-	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
-	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
-	FMOVS 40(R9), F11
-	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	WORD $0x6e2bdd2d // fmul v13.4s, v9.4s, v11.4s
-	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD $0x4eadd58d // fsub v13.4s, v12.4s, v13.4s
-	VMOVI $0, V14.B16
-	WORD $0x4e2ec5ad // fmaxnm v13.4s, v13.4s, v14.4s
-	WORD $0x4eacc5ad // fminnm v13.4s, v13.4s, v12.4s
-	FMOVS 0(R9), F15
-	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	WORD $0x6e2fdc90 // fmul v16.4s, v4.4s, v15.4s
-	FMOVS 4(R9), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x6e31dcd2 // fmul v18.4s, v6.4s, v17.4s
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	FMOVS 8(R9), F18
-	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	WORD $0x6e32dd13 // fmul v19.4s, v8.4s, v18.4s
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	FMOVS 48(R9), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	FMOVS 44(R9), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	VMOV V19.B16, V21.B16
-	WORD $0x4e34ce15 // fmla v21.4s, v16.4s, v20.4s
-	WORD $0x6eaee6b0 // fcmgt v16.4s, v21.4s, v14.4s
-	WORD $0x6ef01dd5 // bif v21.16b, v14.16b, v16.16b
-	WORD $0x4eacc6b0 // fminnm v16.4s, v21.4s, v12.4s
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
-	WORD $0x6e29fda9 // fdiv v9.4s, v13.4s, v9.4s
-b5:
-	VMOVI $0, V14.B16
-	WORD $0x6eaee523 // fcmgt v3.4s, v9.4s, v14.4s
-	WORD $0x6eb0a865 // umaxv s5, v3.4s
-	FMOVS F5, R16
+	ADD R3<<2, R0, R11
+	FMOVQ 139008(R11), F2
+	WORD $0x6ea18c42 // cmeq v2.4s, v2.4s, v1.4s
+	WORD $0x6eb1a843 // uminv s3, v2.4s
+	FMOVS F3, R16
 	CMPW $0, R16
-	BEQ b25
-	CMP $6, R7
+	BNE b18
+	FMOVQ 9856(R11), F3
+	FMOVQ 9152(R11), F4
+	FMOVQ 8448(R11), F5
+	WORD $0x4e040c66 // dup v6.4s, w3
+	FMOVQ 272(R25), F7
+	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
+	CMPW $0, R10
+	BNE b5
+	FMOVS 0(R8), F9
+	WORD $0x4e040529 // dup v9.4s, v9.s[0]
+	FMOVS 4(R8), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	FMOVS 8(R8), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	B b6
+b5:
+	FMOVS 28(R8), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	WORD $0x4ea5d509 // fsub v9.4s, v8.4s, v5.4s
+	FMOVS 32(R8), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	WORD $0x4ea4d54b // fsub v11.4s, v10.4s, v4.4s
+	FMOVS 36(R8), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	WORD $0x4ea3d58d // fsub v13.4s, v12.4s, v3.4s
+	WORD $0x6e29dd2e // fmul v14.4s, v9.4s, v9.4s
+	WORD $0x6e2bdd6f // fmul v15.4s, v11.4s, v11.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x6e2dddaf // fmul v15.4s, v13.4s, v13.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	FMOVQ 288(R25), F15
+	WORD $0x4e2fc5ce // fmaxnm v14.4s, v14.4s, v15.4s
+	WORD $0x6ea1f9ce // fsqrt v14.4s, v14.4s
+	WORD $0x6e2efc0e // fdiv v14.4s, v0.4s, v14.4s
+	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
+	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
+	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
+b6:
+	CMP $6, R6
 	BNE b8
-	FMOVQ 176(R25), F3
-	WORD $0x4e231c85 // and v5.16b, v4.16b, v3.16b
-	WORD $0x4e231cc7 // and v7.16b, v6.16b, v3.16b
-	WORD $0x4e231d09 // and v9.16b, v8.16b, v3.16b
-	WORD $0x6e29e4ea // fcmge v10.4s, v7.4s, v9.4s
-	WORD $0x6ea6e5cb // fcmgt v11.4s, v14.4s, v6.4s
-	FMOVQ 192(R25), F12
-	FMOVQ 208(R25), F13
-	WORD $0x6e6d1d8b // bsl v11.16b, v12.16b, v13.16b
-	WORD $0x6ea8e5cf // fcmgt v15.4s, v14.4s, v8.4s
-	FMOVQ 224(R25), F16
-	FMOVQ 240(R25), F17
-	WORD $0x6e711e0f // bsl v15.16b, v16.16b, v17.16b
-	WORD $0x6e6f1d6a // bsl v10.16b, v11.16b, v15.16b
-	WORD $0x6e27e4a7 // fcmge v7.4s, v5.4s, v7.4s
-	WORD $0x6e29e4a5 // fcmge v5.4s, v5.4s, v9.4s
-	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
-	WORD $0x6ea4e5c7 // fcmgt v7.4s, v14.4s, v4.4s
-	FMOVQ 256(R25), F9
-	WORD $0x4e671d27 // bic v7.16b, v9.16b, v7.16b
-	WORD $0x6e6a1ce5 // bsl v5.16b, v7.16b, v10.16b
+	FMOVQ 304(R25), F8
+	WORD $0x4e281d2a // and v10.16b, v9.16b, v8.16b
+	WORD $0x4e281d6c // and v12.16b, v11.16b, v8.16b
+	WORD $0x4e281dae // and v14.16b, v13.16b, v8.16b
+	WORD $0x6e2ee58f // fcmge v15.4s, v12.4s, v14.4s
+	WORD $0x6eabe430 // fcmgt v16.4s, v1.4s, v11.4s
+	FMOVQ 320(R25), F17
+	FMOVQ 336(R25), F18
+	WORD $0x6e721e30 // bsl v16.16b, v17.16b, v18.16b
+	WORD $0x6eade433 // fcmgt v19.4s, v1.4s, v13.4s
+	FMOVQ 352(R25), F20
+	FMOVQ 368(R25), F21
+	WORD $0x6e751e93 // bsl v19.16b, v20.16b, v21.16b
+	WORD $0x6e731e0f // bsl v15.16b, v16.16b, v19.16b
+	WORD $0x6e2ce54c // fcmge v12.4s, v10.4s, v12.4s
+	WORD $0x6e2ee54a // fcmge v10.4s, v10.4s, v14.4s
+	WORD $0x4e2a1d8a // and v10.16b, v12.16b, v10.16b
+	WORD $0x6ea9e42c // fcmgt v12.4s, v1.4s, v9.4s
+	FMOVQ 384(R25), F14
+	WORD $0x4e6c1dcc // bic v12.16b, v14.16b, v12.16b
+	WORD $0x6e6f1d8a // bsl v10.16b, v12.16b, v15.16b
 	B b14
 b8:
-	CMP $1, R7
+	CMP $1, R6
 	BLE b12
-	FMOVS 12(R12), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	WORD $0x6e23dc05 // fmul v5.4s, v0.4s, v3.4s
-	FMOVS 8(R12), F7
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	WORD $0x6e27dc29 // fmul v9.4s, v1.4s, v7.4s
-	FMOVS 4(R12), F10
-	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	WORD $0x6e2adc4b // fmul v11.4s, v2.4s, v10.4s
-	WORD $0x4e29d569 // fadd v9.4s, v11.4s, v9.4s
-	WORD $0x4e25d525 // fadd v5.4s, v9.4s, v5.4s
-	FMOVQ 272(R25), F9
-	WORD $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
+	FMOVS 12(R9), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	WORD $0x6e28dc6a // fmul v10.4s, v3.4s, v8.4s
+	FMOVS 8(R9), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	WORD $0x6e2cdc8e // fmul v14.4s, v4.4s, v12.4s
+	FMOVS 4(R9), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	WORD $0x6e2fdcb0 // fmul v16.4s, v5.4s, v15.4s
+	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
+	WORD $0x4e2ad5ca // fadd v10.4s, v14.4s, v10.4s
+	FMOVQ 400(R25), F14
+	WORD $0x6e2e1d4a // eor v10.16b, v10.16b, v14.16b
 	MOVD $1, R0
 b10:
-	MUL R8, R0, R1
-	ADD R1<<3, R6, R1
-	FMOVS 60(R1), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	WORD $0x6e25e463 // fcmge v3.4s, v3.4s, v5.4s
+	MUL R7, R0, R1
+	ADD R1<<3, R5, R1
+	FMOVS 60(R1), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	WORD $0x6e2ae400 // fcmge v0.4s, v0.4s, v10.4s
 	WORD $0x4e040c07 // dup v7.4s, w0
-	WORD $0x6e6e1ce3 // bsl v3.16b, v7.16b, v14.16b
+	WORD $0x6e611ce0 // bsl v0.16b, v7.16b, v1.16b
 	ADD $1, R0, R0
-	CMP R7, R0
+	CMP R6, R0
 	BGE b13
-	VMOV V3.B16, V14.B16
+	VMOV V0.B16, V1.B16
 	B b10
 b12:
-	VMOV V14.B16, V3.B16
+	VMOV V1.B16, V0.B16
 b13:
-	VMOV V3.B16, V5.B16
+	VMOV V0.B16, V10.B16
 	MOVD b+0(FP), R0
-	MOVD scene+8(FP), R12
-	MOVD l+16(FP), R9
-	MOVD 179272(R0), R1
-	MOVD $3, R10
-	MOVBU 24(R9), R11
-	MOVD 96(R2), R3
-	MOVD 72(R2), R5
+	MOVD scene+8(FP), R9
+	MOVD l+16(FP), R8
+	VMOVI $0, V1.B16
+	FMOVQ 512(R25), F0
+	MOVD 193672(R0), R1
+	MOVBU 24(R8), R10
 b14:
-	WORD $0x4e0404a3 // dup v3.4s, v5.s[0]
-	WORD $0x6ea38ca3 // cmeq v3.4s, v5.4s, v3.4s
-	WORD $0x6eb1a867 // uminv s7, v3.4s
-	FMOVS F7, R16
+	WORD $0x4e040547 // dup v7.4s, v10.s[0]
+	WORD $0x6ea78d47 // cmeq v7.4s, v10.4s, v7.4s
+	WORD $0x6eb1a8e8 // uminv s8, v7.4s
+	FMOVS F8, R16
 	CMPW $0, R16
 	BEQ b16
-	FMOVS F5, R14
-	MOVW R14, R14
-	MUL R8, R14, R14
-	ADD R14<<3, R6, R14
-	FMOVS 72(R14), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVS 56(R14), F7
+	FMOVS F10, R12
+	MOVW R12, R12
+	MUL R7, R12, R12
+	ADD R12<<3, R5, R12
+	FMOVS 72(R12), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVS 52(R14), F9
-	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVS 48(R14), F10
-	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVS 44(R14), F11
-	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	FMOVS 40(R14), F12
+	FMOVS 56(R12), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	FMOVS 52(R12), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	FMOVS 36(R14), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	FMOVS 32(R14), F14
+	FMOVS 48(R12), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	FMOVS 28(R14), F15
+	FMOVS 44(R12), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	FMOVS 24(R14), F16
+	FMOVS 40(R12), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	FMOVS 20(R14), F17
+	FMOVS 36(R12), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	FMOVS 16(R14), F18
+	FMOVS 32(R12), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	FMOVS 12(R14), F19
+	FMOVS 28(R12), F19
 	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	FMOVS 8(R14), F20
+	FMOVS 24(R12), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	FMOVS 4(R14), F21
+	FMOVS 20(R12), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	FMOVS 0(R14), F22
+	FMOVS 16(R12), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	FMOVS 12(R12), F23
+	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	FMOVS 8(R12), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	FMOVS 4(R12), F25
+	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	FMOVS 0(R12), F26
+	WORD $0x4e04075a // dup v26.4s, v26.s[0]
 	B b17
 b16:
-	FMOVQ 288(R25), F3
-	WORD $0x4ea39ca7 // mul v7.4s, v5.4s, v3.4s
-	FMOVQ F7, 0(R26)
+	FMOVQ 416(R25), F7
+	WORD $0x4ea79d48 // mul v8.4s, v10.4s, v7.4s
+	FMOVQ F8, 0(R26)
 	MOVW 0+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 0(R16), F7
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F8
 	MOVW 4+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 0(R16), F9
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 0(R16), F10
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 0(R16), F11
-	WORD $0x4e8918ec // uzp1 v12.4s, v7.4s, v9.4s
-	WORD $0x4e8b194d // uzp1 v13.4s, v10.4s, v11.4s
-	WORD $0x4e8d1996 // uzp1 v22.4s, v12.4s, v13.4s
-	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
-	WORD $0x4e8b5949 // uzp2 v9.4s, v10.4s, v11.4s
-	WORD $0x4e8918f5 // uzp1 v21.4s, v7.4s, v9.4s
-	WORD $0x4e8d5994 // uzp2 v20.4s, v12.4s, v13.4s
-	WORD $0x4e8958f3 // uzp2 v19.4s, v7.4s, v9.4s
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 16(R16), F7
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 16(R16), F9
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 16(R16), F10
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 16(R16), F11
-	WORD $0x4e8918ec // uzp1 v12.4s, v7.4s, v9.4s
-	WORD $0x4e8b194d // uzp1 v13.4s, v10.4s, v11.4s
-	WORD $0x4e8d1992 // uzp1 v18.4s, v12.4s, v13.4s
-	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
-	WORD $0x4e8b5949 // uzp2 v9.4s, v10.4s, v11.4s
-	WORD $0x4e8918f1 // uzp1 v17.4s, v7.4s, v9.4s
-	WORD $0x4e8d5990 // uzp2 v16.4s, v12.4s, v13.4s
-	WORD $0x4e8958ef // uzp2 v15.4s, v7.4s, v9.4s
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 32(R16), F7
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 32(R16), F9
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 32(R16), F10
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 32(R16), F11
-	WORD $0x4e8918ec // uzp1 v12.4s, v7.4s, v9.4s
-	WORD $0x4e8b194d // uzp1 v13.4s, v10.4s, v11.4s
-	WORD $0x4e8d198e // uzp1 v14.4s, v12.4s, v13.4s
-	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
-	WORD $0x4e8b5949 // uzp2 v9.4s, v10.4s, v11.4s
-	WORD $0x4e8918ea // uzp1 v10.4s, v7.4s, v9.4s
-	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
-	WORD $0x4e8958eb // uzp2 v11.4s, v7.4s, v9.4s
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 48(R16), F7
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 48(R16), F9
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 48(R16), F13
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 48(R16), F23
-	WORD $0x4e8918f8 // uzp1 v24.4s, v7.4s, v9.4s
-	WORD $0x4e9719b9 // uzp1 v25.4s, v13.4s, v23.4s
-	WORD $0x4e991b1a // uzp1 v26.4s, v24.4s, v25.4s
-	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
-	WORD $0x4e9759a9 // uzp2 v9.4s, v13.4s, v23.4s
-	WORD $0x4e8918e9 // uzp1 v9.4s, v7.4s, v9.4s
-	WORD $0x4e995b07 // uzp2 v7.4s, v24.4s, v25.4s
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 64(R16), F13
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 64(R16), F23
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 64(R16), F24
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 64(R16), F25
-	WORD $0x4e9719ad // uzp1 v13.4s, v13.4s, v23.4s
-	WORD $0x4e991b17 // uzp1 v23.4s, v24.4s, v25.4s
-	WORD $0x4e9759ad // uzp2 v13.4s, v13.4s, v23.4s
-	VMOV V13.B16, V3.B16
-	VMOV V10.B16, V13.B16
-	VMOV V26.B16, V10.B16
-b17:
-	FMOVQ 141824(R13), F23
-	WORD $0x6e37dc84 // fmul v4.4s, v4.4s, v23.4s
-	WORD $0x6e37dcc6 // fmul v6.4s, v6.4s, v23.4s
-	WORD $0x6e37dd08 // fmul v8.4s, v8.4s, v23.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	WORD $0x4e20cd8b // fmla v11.4s, v12.4s, v0.4s
-	WORD $0x4e21cdab // fmla v11.4s, v13.4s, v1.4s
-	WORD $0x4e22cdcb // fmla v11.4s, v14.4s, v2.4s
-	FMOVQ 64(R25), F4
-	WORD $0x4ea4d566 // fsub v6.4s, v11.4s, v4.4s
-	FMOVS 24(R2), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	VMOV V4.B16, V23.B16
-	WORD $0x4e28ccd7 // fmla v23.4s, v6.4s, v8.4s
-	WORD $0x6e37fc86 // fdiv v6.4s, v4.4s, v23.4s
-	CMP $0, R3
-	BLE b23
-	WORD $0x6e27dcf7 // fmul v23.4s, v7.4s, v7.4s
-	WORD $0x6e28def7 // fmul v23.4s, v23.4s, v8.4s
-	FMOVQ 14080(R13), F24
-	VMOVI $0, V25.B16
-	VMOV V25.B16, V26.B16
-	WORD $0x4e38ce1a // fmla v26.4s, v16.4s, v24.4s
-	FMOVQ 13376(R13), F27
-	WORD $0x4e3bce3a // fmla v26.4s, v17.4s, v27.4s
-	FMOVQ 12672(R13), F28
-	WORD $0x4e3cce5a // fmla v26.4s, v18.4s, v28.4s
-	WORD $0x4e20ce0f // fmla v15.4s, v16.4s, v0.4s
-	WORD $0x4e21ce2f // fmla v15.4s, v17.4s, v1.4s
-	WORD $0x4e22ce4f // fmla v15.4s, v18.4s, v2.4s
-	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
-	WORD $0x6e2fdf50 // fmul v16.4s, v26.4s, v15.4s
-	VMOV V25.B16, V17.B16
-	WORD $0x4e38ce91 // fmla v17.4s, v20.4s, v24.4s
-	WORD $0x4e3bceb1 // fmla v17.4s, v21.4s, v27.4s
-	WORD $0x4e3cced1 // fmla v17.4s, v22.4s, v28.4s
-	WORD $0x4e20ce93 // fmla v19.4s, v20.4s, v0.4s
-	WORD $0x4e21ceb3 // fmla v19.4s, v21.4s, v1.4s
-	WORD $0x4e22ced3 // fmla v19.4s, v22.4s, v2.4s
-	WORD $0x6e26de60 // fmul v0.4s, v19.4s, v6.4s
-	WORD $0x4e20ce30 // fmla v16.4s, v17.4s, v0.4s
-	VMOV V25.B16, V1.B16
-	WORD $0x4e38cd81 // fmla v1.4s, v12.4s, v24.4s
-	WORD $0x4e3bcda1 // fmla v1.4s, v13.4s, v27.4s
-	WORD $0x4e3ccdc1 // fmla v1.4s, v14.4s, v28.4s
-	WORD $0x4e37ce01 // fmla v1.4s, v16.4s, v23.4s
-	WORD $0x6e21fce1 // fdiv v1.4s, v7.4s, v1.4s
-	WORD $0x6e21df42 // fmul v2.4s, v26.4s, v1.4s
-	FMOVQ 304(R25), F12
-	WORD $0x4e2cc442 // fmaxnm v2.4s, v2.4s, v12.4s
-	FMOVQ 320(R25), F13
-	WORD $0x4eadc442 // fminnm v2.4s, v2.4s, v13.4s
-	FMOVQ 176(R25), F14
-	WORD $0x4e2e1c50 // and v16.16b, v2.16b, v14.16b
-	WORD $0x6e21de21 // fmul v1.4s, v17.4s, v1.4s
-	WORD $0x4e2cc421 // fmaxnm v1.4s, v1.4s, v12.4s
-	WORD $0x4eadc421 // fminnm v1.4s, v1.4s, v13.4s
-	WORD $0x4e2e1c31 // and v17.16b, v1.16b, v14.16b
-	WORD $0x4e30d630 // fadd v16.4s, v17.4s, v16.4s
-	FMOVQ 336(R25), F17
-	VMOV V17.B16, V18.B16
-	WORD $0x4e31ce12 // fmla v18.4s, v16.4s, v17.4s
-	FMOVQ 272(R25), F16
-	WORD $0x6e301d53 // eor v19.16b, v10.16b, v16.16b
-	WORD $0x4e2acd69 // fmla v9.4s, v11.4s, v10.4s
-	WORD $0x6e26dd29 // fmul v9.4s, v9.4s, v6.4s
-	FMOVQ 16(R26), F10
-	VMOV V10.B16, V11.B16
-	WORD $0x6e691e6b // bsl v11.16b, v19.16b, v9.16b
-	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
-	WORD $0x6e32dceb // fmul v11.4s, v7.4s, v18.4s
-	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
-	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
-	FMOVQ 16(R25), F7
-	VMOV V18.B16, V20.B16
-	WORD $0x6ea7e653 // fcmgt v19.4s, v18.4s, v7.4s
-	WORD $0x6ef31cf4 // bif v20.16b, v7.16b, v19.16b
-	FMOVQ 48(R25), F19
-	WORD $0x4e331e95 // and v21.16b, v20.16b, v19.16b
-	WORD $0x4ea41eb5 // orr v21.16b, v21.16b, v4.16b
-	WORD $0x4ea4d6b5 // fsub v21.4s, v21.4s, v4.4s
-	FMOVQ 80(R25), F22
-	FMOVQ 96(R25), F23
-	VMOV V22.B16, V24.B16
-	WORD $0x4e35cef8 // fmla v24.4s, v23.4s, v21.4s
-	FMOVQ 112(R25), F26
-	VMOV V26.B16, V27.B16
-	WORD $0x4e35cf1b // fmla v27.4s, v24.4s, v21.4s
-	FMOVQ 128(R25), F24
-	VMOV V24.B16, V28.B16
-	WORD $0x4e35cf7c // fmla v28.4s, v27.4s, v21.4s
-	FMOVQ 144(R25), F27
-	VMOV V27.B16, V29.B16
-	WORD $0x4e35cf9d // fmla v29.4s, v28.4s, v21.4s
-	FMOVQ 160(R25), F28
-	VMOV V28.B16, V30.B16
-	WORD $0x4e35cfbe // fmla v30.4s, v29.4s, v21.4s
-	WORD $0x6f290694 // ushr v20.4s, v20.4s, #23
-	FMOVQ 32(R25), F29
-	WORD $0x4ebd8694 // add v20.4s, v20.4s, v29.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e35cfd4 // fmla v20.4s, v30.4s, v21.4s
-	WORD $0x4e32d652 // fadd v18.4s, v18.4s, v18.4s
-	WORD $0x4e27c652 // fmaxnm v18.4s, v18.4s, v7.4s
-	WORD $0x6f290655 // ushr v21.4s, v18.4s, #23
-	WORD $0x4ebd86b5 // add v21.4s, v21.4s, v29.4s
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
-	WORD $0x4ea41e52 // orr v18.16b, v18.16b, v4.16b
-	WORD $0x4ea4d652 // fsub v18.4s, v18.4s, v4.4s
-	VMOV V22.B16, V30.B16
-	WORD $0x4e32cefe // fmla v30.4s, v23.4s, v18.4s
-	VMOV V26.B16, V31.B16
-	WORD $0x4e32cfdf // fmla v31.4s, v30.4s, v18.4s
-	VMOV V24.B16, V30.B16
-	WORD $0x4e32cffe // fmla v30.4s, v31.4s, v18.4s
-	VMOV V27.B16, V31.B16
-	WORD $0x4e32cfdf // fmla v31.4s, v30.4s, v18.4s
-	VMOV V28.B16, V30.B16
-	WORD $0x4e32cffe // fmla v30.4s, v31.4s, v18.4s
-	WORD $0x4e32cfd5 // fmla v21.4s, v30.4s, v18.4s
-	FMOVQ 32(R26), F18
-	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
-	FMOVQ 352(R25), F30
-	WORD $0x4ebec6b5 // fminnm v21.4s, v21.4s, v30.4s
-	FMOVQ 368(R25), F31
-	WORD $0x6e3fdeb5 // fmul v21.4s, v21.4s, v31.4s
-	FMOVS 296(R2), F29
-	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
-	WORD $0x4ebd9ca5 // mul v5.4s, v5.4s, v29.4s
-	FMOVQ F3, 288(R26)
-	FMOVQ F6, 272(R26)
-	FMOVQ F0, 0(R26)
-	FMOVQ F15, 64(R26)
-	FMOVQ F9, 144(R26)
-	FMOVQ F5, 80(R26)
-	FMOVQ F11, 96(R26)
-	FMOVQ F1, 112(R26)
-	FMOVQ F2, 128(R26)
-	FMOVQ F20, 240(R26)
-	FMOVQ F21, 256(R26)
-	FMOVQ 304(R26), F3
-	VMOV V25.B16, V0.B16
-b19:
-	SCVTFS R3, F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	WORD $0x4e24d422 // fadd v2.4s, v1.4s, v4.4s
-	WORD $0x6ea3e445 // fcmgt v5.4s, v2.4s, v3.4s
-	WORD $0x6eb9e486 // fcmgt v6.4s, v4.4s, v25.4s
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x6eb0a8a6 // umaxv s6, v5.4s
-	FMOVS F6, R16
-	CMPW $0, R16
-	BNE b21
-	VMOV V25.B16, V11.B16
-	B b24
-b21:
-	LSL $1, R3, R0
-	ADD R0<<3, R2, R0
-	FMOVS 108(R0), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	WORD $0x4e21d8a6 // scvtf v6.4s, v5.4s
-	FMOVQ 384(R25), F7
-	WORD $0x4ea7d4c8 // fsub v8.4s, v6.4s, v7.4s
-	FMOVQ 48(R26), F9
-	WORD $0x6e29fd08 // fdiv v8.4s, v8.4s, v9.4s
-	FMOVQ 400(R25), F10
-	FMOVQ 336(R25), F17
-	VMOV V10.B16, V11.B16
-	WORD $0x4e31cccb // fmla v11.4s, v6.4s, v17.4s
-	FMOVQ 0(R26), F12
-	VMOV V11.B16, V13.B16
-	WORD $0x4e28cd8d // fmla v13.4s, v12.4s, v8.4s
-	FMOVQ 64(R26), F15
-	WORD $0x4e28cdeb // fmla v11.4s, v15.4s, v8.4s
-	FMOVQ 416(R25), F14
-	WORD $0x4eaed4c6 // fsub v6.4s, v6.4s, v14.4s
-	VMOVI $0, V16.B16
-	WORD $0x6eb0e5b2 // fcmgt v18.4s, v13.4s, v16.4s
-	WORD $0x6ef21e0d // bif v13.16b, v16.16b, v18.16b
-	WORD $0x6eade4d2 // fcmgt v18.4s, v6.4s, v13.4s
-	WORD $0x6ef21ccd // bif v13.16b, v6.16b, v18.16b
-	WORD $0x6eb0e572 // fcmgt v18.4s, v11.4s, v16.4s
-	WORD $0x6ef21e0b // bif v11.16b, v16.16b, v18.16b
-	WORD $0x6eabe4d2 // fcmgt v18.4s, v6.4s, v11.4s
-	WORD $0x6ef21ccb // bif v11.16b, v6.16b, v18.16b
-	WORD $0x4e2199a6 // frintm v6.4s, v13.4s
-	WORD $0x4ea6d5b2 // fsub v18.4s, v13.4s, v6.4s
-	WORD $0x4eb2d493 // fsub v19.4s, v4.4s, v18.4s
-	WORD $0x6e33de74 // fmul v20.4s, v19.4s, v19.4s
-	WORD $0x6e33de95 // fmul v21.4s, v20.4s, v19.4s
-	FMOVQ 432(R25), F22
-	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
-	WORD $0x6e32de57 // fmul v23.4s, v18.4s, v18.4s
-	FMOVQ 352(R25), F30
-	VMOV V30.B16, V24.B16
-	WORD $0x4e31ce58 // fmla v24.4s, v18.4s, v17.4s
-	FMOVQ 448(R25), F26
-	VMOV V26.B16, V27.B16
-	WORD $0x4e38cefb // fmla v27.4s, v23.4s, v24.4s
-	VMOV V30.B16, V24.B16
-	WORD $0x4e31ce78 // fmla v24.4s, v19.4s, v17.4s
-	VMOV V26.B16, V19.B16
-	WORD $0x4e38ce93 // fmla v19.4s, v20.4s, v24.4s
-	WORD $0x6e32def2 // fmul v18.4s, v23.4s, v18.4s
-	WORD $0x6e36de52 // fmul v18.4s, v18.4s, v22.4s
-	WORD $0x4e219974 // frintm v20.4s, v11.4s
-	WORD $0x4eb4d577 // fsub v23.4s, v11.4s, v20.4s
-	WORD $0x4eb7d498 // fsub v24.4s, v4.4s, v23.4s
-	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
-	WORD $0x6e38df9d // fmul v29.4s, v28.4s, v24.4s
-	WORD $0x6e36dfbd // fmul v29.4s, v29.4s, v22.4s
-	WORD $0x6e37deff // fmul v31.4s, v23.4s, v23.4s
-	VMOV V30.B16, V14.B16
-	WORD $0x4e31ceee // fmla v14.4s, v23.4s, v17.4s
-	VMOV V26.B16, V15.B16
-	WORD $0x4e2ecfef // fmla v15.4s, v31.4s, v14.4s
-	VMOV V30.B16, V14.B16
-	WORD $0x4e31cf0e // fmla v14.4s, v24.4s, v17.4s
-	VMOV V26.B16, V24.B16
-	WORD $0x4e2ecf98 // fmla v24.4s, v28.4s, v14.4s
-	WORD $0x6e37dfee // fmul v14.4s, v31.4s, v23.4s
-	WORD $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
-	FMOVS 104(R0), F23
-	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	FMOVQ 80(R26), F28
-	WORD $0x4eb78797 // add v23.4s, v28.4s, v23.4s
-	WORD $0x4ea1b97f // fcvtzs v31.4s, v11.4s
-	WORD $0x4ea59fff // mul v31.4s, v31.4s, v5.4s
-	WORD $0x4ebf86f7 // add v23.4s, v23.4s, v31.4s
-	WORD $0x4ea1b9bf // fcvtzs v31.4s, v13.4s
-	WORD $0x4ebf86f7 // add v23.4s, v23.4s, v31.4s
-	FMOVQ 96(R26), F31
-	WORD $0x6e28ffff // fdiv v31.4s, v31.4s, v8.4s
-	FMOVQ 112(R26), F28
-	WORD $0x6e28ff9c // fdiv v28.4s, v28.4s, v8.4s
-	FMOVQ 128(R26), F26
-	WORD $0x6e28ff48 // fdiv v8.4s, v26.4s, v8.4s
-	WORD $0x6e3ffc9f // fdiv v31.4s, v4.4s, v31.4s
-	WORD $0x4eadd4c6 // fsub v6.4s, v6.4s, v13.4s
-	WORD $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
-	WORD $0x4eabd68b // fsub v11.4s, v20.4s, v11.4s
-	WORD $0x4ea4d56b // fsub v11.4s, v11.4s, v4.4s
-	FMOVQ 144(R26), F13
-	VMOV V13.B16, V20.B16
-	WORD $0x4e28cd74 // fmla v20.4s, v11.4s, v8.4s
-	WORD $0x4e3cccd4 // fmla v20.4s, v6.4s, v28.4s
-	FMOVQ F23, 160(R26)
-	MOVW 0+160(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F6
-	MOVW 4+160(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F11
-	MOVW 8+160(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F13
-	MOVW 12+160(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F26
-	WORD $0x4e8b18d6 // uzp1 v22.4s, v6.4s, v11.4s
-	WORD $0x4e9a19ac // uzp1 v12.4s, v13.4s, v26.4s
-	WORD $0x4e8c1aca // uzp1 v10.4s, v22.4s, v12.4s
-	WORD $0x4e8b58c6 // uzp2 v6.4s, v6.4s, v11.4s
-	WORD $0x4e9a59ab // uzp2 v11.4s, v13.4s, v26.4s
-	WORD $0x4e8b18cd // uzp1 v13.4s, v6.4s, v11.4s
-	WORD $0x4e8c5acc // uzp2 v12.4s, v22.4s, v12.4s
-	WORD $0x4e8b58c6 // uzp2 v6.4s, v6.4s, v11.4s
-	VMOV V20.B16, V11.B16
-	WORD $0x4e28ce0b // fmla v11.4s, v16.4s, v8.4s
-	VMOV V11.B16, V22.B16
-	WORD $0x4e3cce16 // fmla v22.4s, v16.4s, v28.4s
-	WORD $0x6eb0e6da // fcmgt v26.4s, v22.4s, v16.4s
-	WORD $0x6efa1e16 // bif v22.16b, v16.16b, v26.16b
-	WORD $0x4eb6d55a // fsub v26.4s, v10.4s, v22.4s
-	WORD $0x6e3fdf5a // fmul v26.4s, v26.4s, v31.4s
-	FMOVQ 464(R25), F17
-	WORD $0x4eb11da9 // orr v9.16b, v13.16b, v17.16b
-	WORD $0x4ea9d549 // fsub v9.4s, v10.4s, v9.4s
-	WORD $0x4eb6d529 // fsub v9.4s, v9.4s, v22.4s
-	WORD $0x6e3fdd29 // fmul v9.4s, v9.4s, v31.4s
-	WORD $0x6e3ddeaa // fmul v10.4s, v21.4s, v29.4s
-	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	FMOVQ 480(R25), F22
-	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
-	WORD $0x6e2ddd4d // fmul v13.4s, v10.4s, v13.4s
-	WORD $0x4ea4d747 // fsub v7.4s, v26.4s, v4.4s
-	WORD $0x4e30c4e7 // fmaxnm v7.4s, v7.4s, v16.4s
-	WORD $0x4ea4c4e7 // fminnm v7.4s, v7.4s, v4.4s
-	WORD $0x6e27dda7 // fmul v7.4s, v13.4s, v7.4s
-	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
-	WORD $0x4ea4d52d // fsub v13.4s, v9.4s, v4.4s
-	WORD $0x4e30c5ad // fmaxnm v13.4s, v13.4s, v16.4s
-	WORD $0x4ea4c5ad // fminnm v13.4s, v13.4s, v4.4s
-	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
-	WORD $0x4e30d4ed // fadd v13.4s, v7.4s, v16.4s
-	WORD $0x4e2ad5ad // fadd v13.4s, v13.4s, v10.4s
-	WORD $0x4e24c75a // fmaxnm v26.4s, v26.4s, v4.4s
-	FMOVQ 496(R25), F30
-	WORD $0x4ebe875a // add v26.4s, v26.4s, v30.4s
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	FMOVQ F25, 176(R26)
-	FMOVQ 512(R25), F25
-	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
-	WORD $0x4e24c529 // fmaxnm v9.4s, v9.4s, v4.4s
-	WORD $0x4ebe8529 // add v9.4s, v9.4s, v30.4s
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x6e39dd29 // fmul v9.4s, v9.4s, v25.4s
-	FMOVQ F2, 192(R26)
-	VMOV V16.B16, V2.B16
-	WORD $0x4e29cd42 // fmla v2.4s, v10.4s, v9.4s
-	WORD $0x4e3acce2 // fmla v2.4s, v7.4s, v26.4s
-	VMOV V11.B16, V7.B16
-	WORD $0x4e3ccc87 // fmla v7.4s, v4.4s, v28.4s
-	WORD $0x6eb0e4e9 // fcmgt v9.4s, v7.4s, v16.4s
-	WORD $0x6ee91e07 // bif v7.16b, v16.16b, v9.16b
-	WORD $0x4ea7d589 // fsub v9.4s, v12.4s, v7.4s
-	WORD $0x6e3fdd29 // fmul v9.4s, v9.4s, v31.4s
-	WORD $0x4eb11cca // orr v10.16b, v6.16b, v17.16b
-	WORD $0x4eaad58a // fsub v10.4s, v12.4s, v10.4s
-	WORD $0x4ea7d547 // fsub v7.4s, v10.4s, v7.4s
-	WORD $0x6e3fdce7 // fmul v7.4s, v7.4s, v31.4s
-	WORD $0x6e3ddf6a // fmul v10.4s, v27.4s, v29.4s
-	WORD $0x4e311cc6 // and v6.16b, v6.16b, v17.16b
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x6e36dcc6 // fmul v6.4s, v6.4s, v22.4s
-	WORD $0x6e26dd46 // fmul v6.4s, v10.4s, v6.4s
-	WORD $0x4ea4d52c // fsub v12.4s, v9.4s, v4.4s
-	WORD $0x4e30c58c // fmaxnm v12.4s, v12.4s, v16.4s
-	WORD $0x4ea4c58c // fminnm v12.4s, v12.4s, v4.4s
-	WORD $0x6e2cdccc // fmul v12.4s, v6.4s, v12.4s
-	WORD $0x4ea6d546 // fsub v6.4s, v10.4s, v6.4s
-	WORD $0x4ea4d4ea // fsub v10.4s, v7.4s, v4.4s
-	WORD $0x4e30c54a // fmaxnm v10.4s, v10.4s, v16.4s
-	WORD $0x4ea4c54a // fminnm v10.4s, v10.4s, v4.4s
-	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
-	WORD $0x4e2cd5aa // fadd v10.4s, v13.4s, v12.4s
-	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
-	WORD $0x4e24c529 // fmaxnm v9.4s, v9.4s, v4.4s
-	WORD $0x4ebe8529 // add v9.4s, v9.4s, v30.4s
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x6e39dd29 // fmul v9.4s, v9.4s, v25.4s
-	WORD $0x4e24c4e7 // fmaxnm v7.4s, v7.4s, v4.4s
-	WORD $0x4ebe84e7 // add v7.4s, v7.4s, v30.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x6e39dce7 // fmul v7.4s, v7.4s, v25.4s
-	WORD $0x4e27ccc2 // fmla v2.4s, v6.4s, v7.4s
-	WORD $0x4e29cd82 // fmla v2.4s, v12.4s, v9.4s
-	MOVW 0+160(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 16(R16), F6
-	MOVW 4+160(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 16(R16), F7
-	MOVW 8+160(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 16(R16), F9
-	MOVW 12+160(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 16(R16), F12
-	WORD $0x4e8718cd // uzp1 v13.4s, v6.4s, v7.4s
-	WORD $0x4e8c193a // uzp1 v26.4s, v9.4s, v12.4s
-	FMOVQ F3, 208(R26)
-	WORD $0x4e9a19a3 // uzp1 v3.4s, v13.4s, v26.4s
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	WORD $0x4e8c5927 // uzp2 v7.4s, v9.4s, v12.4s
-	WORD $0x4e8718c9 // uzp1 v9.4s, v6.4s, v7.4s
-	WORD $0x4e9a59ac // uzp2 v12.4s, v13.4s, v26.4s
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	FMOVQ 528(R25), F7
-	VMOV V11.B16, V13.B16
-	WORD $0x4e3ccced // fmla v13.4s, v7.4s, v28.4s
-	WORD $0x6eb0e5ba // fcmgt v26.4s, v13.4s, v16.4s
-	WORD $0x6efa1e0d // bif v13.16b, v16.16b, v26.16b
-	WORD $0x4eadd47a // fsub v26.4s, v3.4s, v13.4s
-	WORD $0x6e3fdf5a // fmul v26.4s, v26.4s, v31.4s
-	FMOVQ F0, 224(R26)
-	WORD $0x4eb11d20 // orr v0.16b, v9.16b, v17.16b
-	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
-	WORD $0x4eadd40d // fsub v13.4s, v0.4s, v13.4s
-	WORD $0x6e3fddad // fmul v13.4s, v13.4s, v31.4s
-	WORD $0x6e3dde60 // fmul v0.4s, v19.4s, v29.4s
-	WORD $0x4e311d29 // and v9.16b, v9.16b, v17.16b
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x6e36dd29 // fmul v9.4s, v9.4s, v22.4s
-	WORD $0x6e29dc09 // fmul v9.4s, v0.4s, v9.4s
-	WORD $0x4ea4d743 // fsub v3.4s, v26.4s, v4.4s
-	WORD $0x4e30c463 // fmaxnm v3.4s, v3.4s, v16.4s
-	WORD $0x4ea4c463 // fminnm v3.4s, v3.4s, v4.4s
-	WORD $0x6e23dd23 // fmul v3.4s, v9.4s, v3.4s
-	WORD $0x4ea9d409 // fsub v9.4s, v0.4s, v9.4s
-	WORD $0x4ea4d5a0 // fsub v0.4s, v13.4s, v4.4s
-	WORD $0x4e30c400 // fmaxnm v0.4s, v0.4s, v16.4s
-	WORD $0x4ea4c400 // fminnm v0.4s, v0.4s, v4.4s
-	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
-	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
-	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
-	WORD $0x4e24c75a // fmaxnm v26.4s, v26.4s, v4.4s
-	WORD $0x4ebe875a // add v26.4s, v26.4s, v30.4s
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
-	WORD $0x4e24c5ad // fmaxnm v13.4s, v13.4s, v4.4s
-	WORD $0x4ebe85ad // add v13.4s, v13.4s, v30.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x6e39ddad // fmul v13.4s, v13.4s, v25.4s
-	WORD $0x4e2dcd22 // fmla v2.4s, v9.4s, v13.4s
-	WORD $0x4e3acc62 // fmla v2.4s, v3.4s, v26.4s
-	FMOVQ 544(R25), F9
-	WORD $0x4e3ccd2b // fmla v11.4s, v9.4s, v28.4s
-	WORD $0x6eb0e56d // fcmgt v13.4s, v11.4s, v16.4s
-	WORD $0x6eed1e0b // bif v11.16b, v16.16b, v13.16b
-	WORD $0x4eabd58d // fsub v13.4s, v12.4s, v11.4s
-	WORD $0x6e3fddad // fmul v13.4s, v13.4s, v31.4s
-	WORD $0x4eb11cda // orr v26.16b, v6.16b, v17.16b
-	WORD $0x4ebad58c // fsub v12.4s, v12.4s, v26.4s
-	WORD $0x4eabd58b // fsub v11.4s, v12.4s, v11.4s
-	WORD $0x6e3fdd6b // fmul v11.4s, v11.4s, v31.4s
-	WORD $0x6e3dde4c // fmul v12.4s, v18.4s, v29.4s
-	WORD $0x4e311cc6 // and v6.16b, v6.16b, v17.16b
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x6e36dcc6 // fmul v6.4s, v6.4s, v22.4s
-	WORD $0x6e26dd86 // fmul v6.4s, v12.4s, v6.4s
-	WORD $0x4ea4d5ba // fsub v26.4s, v13.4s, v4.4s
-	WORD $0x4e30c75a // fmaxnm v26.4s, v26.4s, v16.4s
-	WORD $0x4ea4c75a // fminnm v26.4s, v26.4s, v4.4s
-	WORD $0x6e3adcda // fmul v26.4s, v6.4s, v26.4s
-	WORD $0x4ea6d586 // fsub v6.4s, v12.4s, v6.4s
-	WORD $0x4ea4d56c // fsub v12.4s, v11.4s, v4.4s
-	WORD $0x4e30c58c // fmaxnm v12.4s, v12.4s, v16.4s
-	WORD $0x4ea4c58c // fminnm v12.4s, v12.4s, v4.4s
-	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
-	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
-	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
-	WORD $0x4e24c5ac // fmaxnm v12.4s, v13.4s, v4.4s
-	WORD $0x4ebe858c // add v12.4s, v12.4s, v30.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x6e39dd8c // fmul v12.4s, v12.4s, v25.4s
-	WORD $0x4e24c56b // fmaxnm v11.4s, v11.4s, v4.4s
-	WORD $0x4ebe856b // add v11.4s, v11.4s, v30.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
-	WORD $0x4e2bccc2 // fmla v2.4s, v6.4s, v11.4s
-	WORD $0x4e2ccf42 // fmla v2.4s, v26.4s, v12.4s
-	WORD $0x4ea586e5 // add v5.4s, v23.4s, v5.4s
-	FMOVQ F5, 160(R26)
-	MOVW 0+160(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F5
-	MOVW 4+160(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F6
-	MOVW 8+160(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F11
-	MOVW 12+160(R26), R16
 	ADD R16<<3, R5, R16
 	FMOVQ 0(R16), F12
-	WORD $0x4e8618ad // uzp1 v13.4s, v5.4s, v6.4s
-	WORD $0x4e8c197a // uzp1 v26.4s, v11.4s, v12.4s
-	WORD $0x4e9a19bd // uzp1 v29.4s, v13.4s, v26.4s
-	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	WORD $0x4e8c5966 // uzp2 v6.4s, v11.4s, v12.4s
-	WORD $0x4e8618ab // uzp1 v11.4s, v5.4s, v6.4s
-	WORD $0x4e9a59ac // uzp2 v12.4s, v13.4s, v26.4s
-	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	VMOV V20.B16, V6.B16
-	WORD $0x4e28cc86 // fmla v6.4s, v4.4s, v8.4s
-	VMOV V6.B16, V13.B16
-	WORD $0x4e3cce0d // fmla v13.4s, v16.4s, v28.4s
-	WORD $0x6eb0e5ba // fcmgt v26.4s, v13.4s, v16.4s
-	WORD $0x6efa1e0d // bif v13.16b, v16.16b, v26.16b
-	WORD $0x4eadd7ba // fsub v26.4s, v29.4s, v13.4s
-	WORD $0x6e3fdf5a // fmul v26.4s, v26.4s, v31.4s
-	WORD $0x4eb11d60 // orr v0.16b, v11.16b, v17.16b
-	WORD $0x4ea0d7bd // fsub v29.4s, v29.4s, v0.4s
-	WORD $0x4eadd7ad // fsub v13.4s, v29.4s, v13.4s
-	WORD $0x6e3fddad // fmul v13.4s, v13.4s, v31.4s
-	WORD $0x6e2fdebd // fmul v29.4s, v21.4s, v15.4s
-	WORD $0x4e311d6b // and v11.16b, v11.16b, v17.16b
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x6e36dd6b // fmul v11.4s, v11.4s, v22.4s
-	WORD $0x6e2bdfab // fmul v11.4s, v29.4s, v11.4s
-	WORD $0x4ea4d740 // fsub v0.4s, v26.4s, v4.4s
-	WORD $0x4e30c400 // fmaxnm v0.4s, v0.4s, v16.4s
-	WORD $0x4ea4c400 // fminnm v0.4s, v0.4s, v4.4s
-	WORD $0x6e20dd60 // fmul v0.4s, v11.4s, v0.4s
-	WORD $0x4eabd7ab // fsub v11.4s, v29.4s, v11.4s
-	WORD $0x4ea4d5bd // fsub v29.4s, v13.4s, v4.4s
-	WORD $0x4e30c7bd // fmaxnm v29.4s, v29.4s, v16.4s
-	WORD $0x4ea4c7bd // fminnm v29.4s, v29.4s, v4.4s
-	WORD $0x6e3ddd6b // fmul v11.4s, v11.4s, v29.4s
-	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x4e24c75a // fmaxnm v26.4s, v26.4s, v4.4s
-	WORD $0x4ebe875a // add v26.4s, v26.4s, v30.4s
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
-	WORD $0x4e24c5ad // fmaxnm v13.4s, v13.4s, v4.4s
-	WORD $0x4ebe85ad // add v13.4s, v13.4s, v30.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x6e39ddad // fmul v13.4s, v13.4s, v25.4s
-	WORD $0x4e2dcd62 // fmla v2.4s, v11.4s, v13.4s
-	WORD $0x4e3acc02 // fmla v2.4s, v0.4s, v26.4s
-	VMOV V6.B16, V11.B16
-	WORD $0x4e3ccc8b // fmla v11.4s, v4.4s, v28.4s
-	WORD $0x6eb0e56d // fcmgt v13.4s, v11.4s, v16.4s
-	WORD $0x6eed1e0b // bif v11.16b, v16.16b, v13.16b
-	WORD $0x4eabd58d // fsub v13.4s, v12.4s, v11.4s
-	WORD $0x6e3fddad // fmul v13.4s, v13.4s, v31.4s
-	WORD $0x4eb11cba // orr v26.16b, v5.16b, v17.16b
-	WORD $0x4ebad58c // fsub v12.4s, v12.4s, v26.4s
-	WORD $0x4eabd58b // fsub v11.4s, v12.4s, v11.4s
-	WORD $0x6e3fdd6b // fmul v11.4s, v11.4s, v31.4s
-	WORD $0x6e2fdf6c // fmul v12.4s, v27.4s, v15.4s
-	WORD $0x4e311ca5 // and v5.16b, v5.16b, v17.16b
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x6e36dca5 // fmul v5.4s, v5.4s, v22.4s
-	WORD $0x6e25dd85 // fmul v5.4s, v12.4s, v5.4s
-	WORD $0x4ea4d5ba // fsub v26.4s, v13.4s, v4.4s
-	WORD $0x4e30c75a // fmaxnm v26.4s, v26.4s, v16.4s
-	WORD $0x4ea4c75a // fminnm v26.4s, v26.4s, v4.4s
-	WORD $0x6e3adcba // fmul v26.4s, v5.4s, v26.4s
-	WORD $0x4ea5d585 // fsub v5.4s, v12.4s, v5.4s
-	WORD $0x4ea4d56c // fsub v12.4s, v11.4s, v4.4s
-	WORD $0x4e30c58c // fmaxnm v12.4s, v12.4s, v16.4s
-	WORD $0x4ea4c58c // fminnm v12.4s, v12.4s, v4.4s
-	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
-	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
-	WORD $0x4e25d54a // fadd v10.4s, v10.4s, v5.4s
-	WORD $0x4e24c5ac // fmaxnm v12.4s, v13.4s, v4.4s
-	WORD $0x4ebe858c // add v12.4s, v12.4s, v30.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x6e39dd8c // fmul v12.4s, v12.4s, v25.4s
-	WORD $0x4e24c56b // fmaxnm v11.4s, v11.4s, v4.4s
-	WORD $0x4ebe856b // add v11.4s, v11.4s, v30.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
-	WORD $0x4e2bcca2 // fmla v2.4s, v5.4s, v11.4s
-	WORD $0x4e2ccf42 // fmla v2.4s, v26.4s, v12.4s
-	MOVW 0+160(R26), R16
+	MOVW 8+0(R26), R16
 	ADD R16<<3, R5, R16
-	FMOVQ 16(R16), F5
-	MOVW 4+160(R26), R16
+	FMOVQ 0(R16), F14
+	MOVW 12+0(R26), R16
 	ADD R16<<3, R5, R16
-	FMOVQ 16(R16), F11
-	MOVW 8+160(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 16(R16), F12
-	MOVW 12+160(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 16(R16), F13
-	WORD $0x4e8b18ba // uzp1 v26.4s, v5.4s, v11.4s
-	WORD $0x4e8d199d // uzp1 v29.4s, v12.4s, v13.4s
-	WORD $0x4e9d1b40 // uzp1 v0.4s, v26.4s, v29.4s
-	WORD $0x4e8b58a5 // uzp2 v5.4s, v5.4s, v11.4s
-	WORD $0x4e8d598b // uzp2 v11.4s, v12.4s, v13.4s
-	WORD $0x4e8b18ac // uzp1 v12.4s, v5.4s, v11.4s
-	WORD $0x4e9d5b4d // uzp2 v13.4s, v26.4s, v29.4s
-	WORD $0x4e8b58a5 // uzp2 v5.4s, v5.4s, v11.4s
-	VMOV V6.B16, V11.B16
-	WORD $0x4e3ccceb // fmla v11.4s, v7.4s, v28.4s
-	WORD $0x6eb0e57a // fcmgt v26.4s, v11.4s, v16.4s
-	WORD $0x6efa1e0b // bif v11.16b, v16.16b, v26.16b
-	WORD $0x4eabd41a // fsub v26.4s, v0.4s, v11.4s
-	WORD $0x6e3fdf5a // fmul v26.4s, v26.4s, v31.4s
-	WORD $0x4eb11d9d // orr v29.16b, v12.16b, v17.16b
-	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
-	WORD $0x4eabd7ab // fsub v11.4s, v29.4s, v11.4s
-	WORD $0x6e3fdd6b // fmul v11.4s, v11.4s, v31.4s
-	WORD $0x6e2fde7d // fmul v29.4s, v19.4s, v15.4s
-	WORD $0x4e311d8c // and v12.16b, v12.16b, v17.16b
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
-	WORD $0x6e2cdfac // fmul v12.4s, v29.4s, v12.4s
-	WORD $0x4ea4d740 // fsub v0.4s, v26.4s, v4.4s
-	WORD $0x4e30c400 // fmaxnm v0.4s, v0.4s, v16.4s
-	WORD $0x4ea4c400 // fminnm v0.4s, v0.4s, v4.4s
-	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
-	WORD $0x4eacd7ac // fsub v12.4s, v29.4s, v12.4s
-	WORD $0x4ea4d57d // fsub v29.4s, v11.4s, v4.4s
-	WORD $0x4e30c7bd // fmaxnm v29.4s, v29.4s, v16.4s
-	WORD $0x4ea4c7bd // fminnm v29.4s, v29.4s, v4.4s
-	WORD $0x6e3ddd8c // fmul v12.4s, v12.4s, v29.4s
-	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x4e24c75a // fmaxnm v26.4s, v26.4s, v4.4s
-	WORD $0x4ebe875a // add v26.4s, v26.4s, v30.4s
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
-	WORD $0x4e24c56b // fmaxnm v11.4s, v11.4s, v4.4s
-	WORD $0x4ebe856b // add v11.4s, v11.4s, v30.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
-	WORD $0x4e2bcd82 // fmla v2.4s, v12.4s, v11.4s
-	WORD $0x4e3acc02 // fmla v2.4s, v0.4s, v26.4s
-	WORD $0x4e3ccd26 // fmla v6.4s, v9.4s, v28.4s
-	WORD $0x6eb0e4cb // fcmgt v11.4s, v6.4s, v16.4s
-	WORD $0x6eeb1e06 // bif v6.16b, v16.16b, v11.16b
-	WORD $0x4ea6d5ab // fsub v11.4s, v13.4s, v6.4s
-	WORD $0x6e3fdd6b // fmul v11.4s, v11.4s, v31.4s
-	WORD $0x4eb11cac // orr v12.16b, v5.16b, v17.16b
-	WORD $0x4eacd5ac // fsub v12.4s, v13.4s, v12.4s
-	WORD $0x4ea6d586 // fsub v6.4s, v12.4s, v6.4s
-	WORD $0x6e3fdcc6 // fmul v6.4s, v6.4s, v31.4s
-	WORD $0x6e2fde4c // fmul v12.4s, v18.4s, v15.4s
-	WORD $0x4e311ca5 // and v5.16b, v5.16b, v17.16b
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x6e36dca5 // fmul v5.4s, v5.4s, v22.4s
-	WORD $0x6e25dd85 // fmul v5.4s, v12.4s, v5.4s
-	WORD $0x4ea4d56d // fsub v13.4s, v11.4s, v4.4s
-	WORD $0x4e30c5ad // fmaxnm v13.4s, v13.4s, v16.4s
-	WORD $0x4ea4c5ad // fminnm v13.4s, v13.4s, v4.4s
-	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
-	WORD $0x4ea5d585 // fsub v5.4s, v12.4s, v5.4s
-	WORD $0x4ea4d4cc // fsub v12.4s, v6.4s, v4.4s
-	WORD $0x4e30c58c // fmaxnm v12.4s, v12.4s, v16.4s
-	WORD $0x4ea4c58c // fminnm v12.4s, v12.4s, v4.4s
-	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
-	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
-	WORD $0x4e25d54a // fadd v10.4s, v10.4s, v5.4s
-	WORD $0x4e24c56b // fmaxnm v11.4s, v11.4s, v4.4s
-	WORD $0x4ebe856b // add v11.4s, v11.4s, v30.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
-	WORD $0x4e24c4c6 // fmaxnm v6.4s, v6.4s, v4.4s
-	WORD $0x4ebe84c6 // add v6.4s, v6.4s, v30.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
-	WORD $0x4e26cca2 // fmla v2.4s, v5.4s, v6.4s
-	WORD $0x4e2bcda2 // fmla v2.4s, v13.4s, v11.4s
-	MOVW 108(R0), R0
-	LSLW $1, R0, R1
-	WORD $0x4e040c25 // dup v5.4s, w1
-	WORD $0x4ea586e5 // add v5.4s, v23.4s, v5.4s
-	FMOVQ F5, 160(R26)
-	MOVW 0+160(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F5
-	MOVW 4+160(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F6
-	MOVW 8+160(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F11
-	MOVW 12+160(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F12
-	WORD $0x4e8618ad // uzp1 v13.4s, v5.4s, v6.4s
-	WORD $0x4e8c196f // uzp1 v15.4s, v11.4s, v12.4s
-	WORD $0x4e8f19ba // uzp1 v26.4s, v13.4s, v15.4s
-	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	WORD $0x4e8c5966 // uzp2 v6.4s, v11.4s, v12.4s
-	WORD $0x4e8618ab // uzp1 v11.4s, v5.4s, v6.4s
-	WORD $0x4e8f59ac // uzp2 v12.4s, v13.4s, v15.4s
-	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	VMOV V20.B16, V6.B16
-	WORD $0x4e28cce6 // fmla v6.4s, v7.4s, v8.4s
-	VMOV V6.B16, V13.B16
-	WORD $0x4e3cce0d // fmla v13.4s, v16.4s, v28.4s
-	WORD $0x6eb0e5af // fcmgt v15.4s, v13.4s, v16.4s
-	WORD $0x6eef1e0d // bif v13.16b, v16.16b, v15.16b
-	WORD $0x4eadd74f // fsub v15.4s, v26.4s, v13.4s
-	WORD $0x6e3fddef // fmul v15.4s, v15.4s, v31.4s
-	WORD $0x4eb11d7d // orr v29.16b, v11.16b, v17.16b
-	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
-	WORD $0x4eadd74d // fsub v13.4s, v26.4s, v13.4s
-	WORD $0x6e3fddad // fmul v13.4s, v13.4s, v31.4s
-	WORD $0x6e38deba // fmul v26.4s, v21.4s, v24.4s
-	WORD $0x4e311d6b // and v11.16b, v11.16b, v17.16b
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x6e36dd6b // fmul v11.4s, v11.4s, v22.4s
-	WORD $0x6e2bdf4b // fmul v11.4s, v26.4s, v11.4s
-	WORD $0x4ea4d5fd // fsub v29.4s, v15.4s, v4.4s
-	WORD $0x4e30c7bd // fmaxnm v29.4s, v29.4s, v16.4s
-	WORD $0x4ea4c7bd // fminnm v29.4s, v29.4s, v4.4s
-	WORD $0x6e3ddd7d // fmul v29.4s, v11.4s, v29.4s
-	WORD $0x4eabd74b // fsub v11.4s, v26.4s, v11.4s
-	WORD $0x4ea4d5ba // fsub v26.4s, v13.4s, v4.4s
-	WORD $0x4e30c75a // fmaxnm v26.4s, v26.4s, v16.4s
-	WORD $0x4ea4c75a // fminnm v26.4s, v26.4s, v4.4s
-	WORD $0x6e3add6b // fmul v11.4s, v11.4s, v26.4s
-	WORD $0x4e3dd54a // fadd v10.4s, v10.4s, v29.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x4e24c5ef // fmaxnm v15.4s, v15.4s, v4.4s
-	WORD $0x4ebe85ef // add v15.4s, v15.4s, v30.4s
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
-	WORD $0x4e24c5ad // fmaxnm v13.4s, v13.4s, v4.4s
-	WORD $0x4ebe85ad // add v13.4s, v13.4s, v30.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x6e39ddad // fmul v13.4s, v13.4s, v25.4s
-	WORD $0x4e2dcd62 // fmla v2.4s, v11.4s, v13.4s
-	WORD $0x4e2fcfa2 // fmla v2.4s, v29.4s, v15.4s
-	VMOV V6.B16, V11.B16
-	WORD $0x4e3ccc8b // fmla v11.4s, v4.4s, v28.4s
-	WORD $0x6eb0e56d // fcmgt v13.4s, v11.4s, v16.4s
-	WORD $0x6eed1e0b // bif v11.16b, v16.16b, v13.16b
-	WORD $0x4eabd58d // fsub v13.4s, v12.4s, v11.4s
-	WORD $0x6e3fddad // fmul v13.4s, v13.4s, v31.4s
-	WORD $0x4eb11caf // orr v15.16b, v5.16b, v17.16b
-	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
-	WORD $0x4eabd58b // fsub v11.4s, v12.4s, v11.4s
-	WORD $0x6e3fdd6b // fmul v11.4s, v11.4s, v31.4s
-	WORD $0x6e38df6c // fmul v12.4s, v27.4s, v24.4s
-	WORD $0x4e311ca5 // and v5.16b, v5.16b, v17.16b
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x6e36dca5 // fmul v5.4s, v5.4s, v22.4s
-	WORD $0x6e25dd85 // fmul v5.4s, v12.4s, v5.4s
-	WORD $0x4ea4d5af // fsub v15.4s, v13.4s, v4.4s
-	WORD $0x4e30c5ef // fmaxnm v15.4s, v15.4s, v16.4s
-	WORD $0x4ea4c5ef // fminnm v15.4s, v15.4s, v4.4s
-	WORD $0x6e2fdcaf // fmul v15.4s, v5.4s, v15.4s
-	WORD $0x4ea5d585 // fsub v5.4s, v12.4s, v5.4s
-	WORD $0x4ea4d56c // fsub v12.4s, v11.4s, v4.4s
-	WORD $0x4e30c58c // fmaxnm v12.4s, v12.4s, v16.4s
-	WORD $0x4ea4c58c // fminnm v12.4s, v12.4s, v4.4s
-	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
-	WORD $0x4e25d54a // fadd v10.4s, v10.4s, v5.4s
-	WORD $0x4e24c5ac // fmaxnm v12.4s, v13.4s, v4.4s
-	WORD $0x4ebe858c // add v12.4s, v12.4s, v30.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x6e39dd8c // fmul v12.4s, v12.4s, v25.4s
-	WORD $0x4e24c56b // fmaxnm v11.4s, v11.4s, v4.4s
-	WORD $0x4ebe856b // add v11.4s, v11.4s, v30.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
-	WORD $0x4e2bcca2 // fmla v2.4s, v5.4s, v11.4s
-	WORD $0x4e2ccde2 // fmla v2.4s, v15.4s, v12.4s
-	MOVW 0+160(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 16(R16), F5
-	MOVW 4+160(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 16(R16), F11
-	MOVW 8+160(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 16(R16), F12
-	MOVW 12+160(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 16(R16), F13
-	WORD $0x4e8b18af // uzp1 v15.4s, v5.4s, v11.4s
-	WORD $0x4e8d199a // uzp1 v26.4s, v12.4s, v13.4s
-	WORD $0x4e9a19fd // uzp1 v29.4s, v15.4s, v26.4s
-	WORD $0x4e8b58a5 // uzp2 v5.4s, v5.4s, v11.4s
-	WORD $0x4e8d598b // uzp2 v11.4s, v12.4s, v13.4s
-	WORD $0x4e8b18ac // uzp1 v12.4s, v5.4s, v11.4s
-	WORD $0x4e9a59ed // uzp2 v13.4s, v15.4s, v26.4s
-	WORD $0x4e8b58a5 // uzp2 v5.4s, v5.4s, v11.4s
-	VMOV V6.B16, V11.B16
-	WORD $0x4e3ccceb // fmla v11.4s, v7.4s, v28.4s
-	WORD $0x6eb0e56f // fcmgt v15.4s, v11.4s, v16.4s
-	WORD $0x6eef1e0b // bif v11.16b, v16.16b, v15.16b
-	WORD $0x4eabd7af // fsub v15.4s, v29.4s, v11.4s
-	WORD $0x6e3fddef // fmul v15.4s, v15.4s, v31.4s
-	WORD $0x4eb11d9a // orr v26.16b, v12.16b, v17.16b
-	WORD $0x4ebad7ba // fsub v26.4s, v29.4s, v26.4s
-	WORD $0x4eabd74b // fsub v11.4s, v26.4s, v11.4s
-	WORD $0x6e3fdd6b // fmul v11.4s, v11.4s, v31.4s
-	WORD $0x6e38de7a // fmul v26.4s, v19.4s, v24.4s
-	WORD $0x4e311d8c // and v12.16b, v12.16b, v17.16b
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
-	WORD $0x6e2cdf4c // fmul v12.4s, v26.4s, v12.4s
-	WORD $0x4ea4d5fd // fsub v29.4s, v15.4s, v4.4s
-	WORD $0x4e30c7bd // fmaxnm v29.4s, v29.4s, v16.4s
-	WORD $0x4ea4c7bd // fminnm v29.4s, v29.4s, v4.4s
-	WORD $0x6e3ddd9d // fmul v29.4s, v12.4s, v29.4s
-	WORD $0x4eacd74c // fsub v12.4s, v26.4s, v12.4s
-	WORD $0x4ea4d57a // fsub v26.4s, v11.4s, v4.4s
-	WORD $0x4e30c75a // fmaxnm v26.4s, v26.4s, v16.4s
-	WORD $0x4ea4c75a // fminnm v26.4s, v26.4s, v4.4s
-	WORD $0x6e3add8c // fmul v12.4s, v12.4s, v26.4s
-	WORD $0x4e3dd54a // fadd v10.4s, v10.4s, v29.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x4e24c5ef // fmaxnm v15.4s, v15.4s, v4.4s
-	WORD $0x4ebe85ef // add v15.4s, v15.4s, v30.4s
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
-	WORD $0x4e24c56b // fmaxnm v11.4s, v11.4s, v4.4s
-	WORD $0x4ebe856b // add v11.4s, v11.4s, v30.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
-	WORD $0x4e2bcd82 // fmla v2.4s, v12.4s, v11.4s
-	WORD $0x4e2fcfa2 // fmla v2.4s, v29.4s, v15.4s
-	WORD $0x4e3ccd26 // fmla v6.4s, v9.4s, v28.4s
-	WORD $0x6eb0e4cb // fcmgt v11.4s, v6.4s, v16.4s
-	WORD $0x6eeb1e06 // bif v6.16b, v16.16b, v11.16b
-	WORD $0x4ea6d5ab // fsub v11.4s, v13.4s, v6.4s
-	WORD $0x6e3fdd6b // fmul v11.4s, v11.4s, v31.4s
-	WORD $0x4eb11cac // orr v12.16b, v5.16b, v17.16b
-	WORD $0x4eacd5ac // fsub v12.4s, v13.4s, v12.4s
-	WORD $0x4ea6d586 // fsub v6.4s, v12.4s, v6.4s
-	WORD $0x6e3fdcc6 // fmul v6.4s, v6.4s, v31.4s
-	WORD $0x6e38de4c // fmul v12.4s, v18.4s, v24.4s
-	WORD $0x4e311ca5 // and v5.16b, v5.16b, v17.16b
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x6e36dca5 // fmul v5.4s, v5.4s, v22.4s
-	WORD $0x6e25dd85 // fmul v5.4s, v12.4s, v5.4s
-	WORD $0x4ea4d56d // fsub v13.4s, v11.4s, v4.4s
-	WORD $0x4e30c5ad // fmaxnm v13.4s, v13.4s, v16.4s
-	WORD $0x4ea4c5ad // fminnm v13.4s, v13.4s, v4.4s
-	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
-	WORD $0x4ea5d585 // fsub v5.4s, v12.4s, v5.4s
-	WORD $0x4ea4d4cc // fsub v12.4s, v6.4s, v4.4s
-	WORD $0x4e30c58c // fmaxnm v12.4s, v12.4s, v16.4s
-	WORD $0x4ea4c58c // fminnm v12.4s, v12.4s, v4.4s
-	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
-	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
-	WORD $0x4e25d54a // fadd v10.4s, v10.4s, v5.4s
-	WORD $0x4e24c56b // fmaxnm v11.4s, v11.4s, v4.4s
-	WORD $0x4ebe856b // add v11.4s, v11.4s, v30.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
-	WORD $0x4e24c4c6 // fmaxnm v6.4s, v6.4s, v4.4s
-	WORD $0x4ebe84c6 // add v6.4s, v6.4s, v30.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
-	WORD $0x4e26cca2 // fmla v2.4s, v5.4s, v6.4s
-	WORD $0x4e2bcda2 // fmla v2.4s, v13.4s, v11.4s
-	MULW R10, R0, R0
-	WORD $0x4e040c05 // dup v5.4s, w0
-	WORD $0x4ea586e5 // add v5.4s, v23.4s, v5.4s
-	FMOVQ F5, 160(R26)
-	MOVW 0+160(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F5
-	MOVW 4+160(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F6
-	MOVW 8+160(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F11
-	MOVW 12+160(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F12
-	WORD $0x4e8618ad // uzp1 v13.4s, v5.4s, v6.4s
-	WORD $0x4e8c196f // uzp1 v15.4s, v11.4s, v12.4s
-	WORD $0x4e8f19b7 // uzp1 v23.4s, v13.4s, v15.4s
-	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	WORD $0x4e8c5966 // uzp2 v6.4s, v11.4s, v12.4s
-	WORD $0x4e8618ab // uzp1 v11.4s, v5.4s, v6.4s
-	WORD $0x4e8f59ac // uzp2 v12.4s, v13.4s, v15.4s
-	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	WORD $0x4e28cd34 // fmla v20.4s, v9.4s, v8.4s
-	VMOV V20.B16, V6.B16
-	WORD $0x4e3cce06 // fmla v6.4s, v16.4s, v28.4s
-	WORD $0x6eb0e4c8 // fcmgt v8.4s, v6.4s, v16.4s
-	WORD $0x6ee81e06 // bif v6.16b, v16.16b, v8.16b
-	WORD $0x4ea6d6e8 // fsub v8.4s, v23.4s, v6.4s
-	WORD $0x6e3fdd08 // fmul v8.4s, v8.4s, v31.4s
-	WORD $0x4eb11d6d // orr v13.16b, v11.16b, v17.16b
-	WORD $0x4eadd6ed // fsub v13.4s, v23.4s, v13.4s
-	WORD $0x4ea6d5a6 // fsub v6.4s, v13.4s, v6.4s
-	WORD $0x6e3fdcc6 // fmul v6.4s, v6.4s, v31.4s
-	WORD $0x6e2edead // fmul v13.4s, v21.4s, v14.4s
-	WORD $0x4e311d6b // and v11.16b, v11.16b, v17.16b
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x6e36dd6b // fmul v11.4s, v11.4s, v22.4s
-	WORD $0x6e2bddab // fmul v11.4s, v13.4s, v11.4s
-	WORD $0x4ea4d50f // fsub v15.4s, v8.4s, v4.4s
-	WORD $0x4e30c5ef // fmaxnm v15.4s, v15.4s, v16.4s
-	WORD $0x4ea4c5ef // fminnm v15.4s, v15.4s, v4.4s
-	WORD $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
-	WORD $0x4eabd5ab // fsub v11.4s, v13.4s, v11.4s
-	WORD $0x4ea4d4cd // fsub v13.4s, v6.4s, v4.4s
-	WORD $0x4e30c5ad // fmaxnm v13.4s, v13.4s, v16.4s
-	WORD $0x4ea4c5ad // fminnm v13.4s, v13.4s, v4.4s
-	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x4e24c508 // fmaxnm v8.4s, v8.4s, v4.4s
-	WORD $0x4ebe8508 // add v8.4s, v8.4s, v30.4s
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x6e39dd08 // fmul v8.4s, v8.4s, v25.4s
-	WORD $0x4e24c4c6 // fmaxnm v6.4s, v6.4s, v4.4s
-	WORD $0x4ebe84c6 // add v6.4s, v6.4s, v30.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
-	WORD $0x4e26cd62 // fmla v2.4s, v11.4s, v6.4s
-	WORD $0x4e28cde2 // fmla v2.4s, v15.4s, v8.4s
-	VMOV V20.B16, V6.B16
-	WORD $0x4e3ccc86 // fmla v6.4s, v4.4s, v28.4s
-	WORD $0x6eb0e4c8 // fcmgt v8.4s, v6.4s, v16.4s
-	WORD $0x6ee81e06 // bif v6.16b, v16.16b, v8.16b
-	WORD $0x4ea6d588 // fsub v8.4s, v12.4s, v6.4s
-	WORD $0x6e3fdd08 // fmul v8.4s, v8.4s, v31.4s
-	WORD $0x4eb11cab // orr v11.16b, v5.16b, v17.16b
-	WORD $0x4eabd58b // fsub v11.4s, v12.4s, v11.4s
-	WORD $0x4ea6d566 // fsub v6.4s, v11.4s, v6.4s
-	WORD $0x6e3fdcc6 // fmul v6.4s, v6.4s, v31.4s
-	WORD $0x6e2edf6b // fmul v11.4s, v27.4s, v14.4s
-	WORD $0x4e311ca5 // and v5.16b, v5.16b, v17.16b
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x6e36dca5 // fmul v5.4s, v5.4s, v22.4s
-	WORD $0x6e25dd65 // fmul v5.4s, v11.4s, v5.4s
-	WORD $0x4ea4d50c // fsub v12.4s, v8.4s, v4.4s
-	WORD $0x4e30c58c // fmaxnm v12.4s, v12.4s, v16.4s
-	WORD $0x4ea4c58c // fminnm v12.4s, v12.4s, v4.4s
-	WORD $0x6e2cdcac // fmul v12.4s, v5.4s, v12.4s
-	WORD $0x4ea5d565 // fsub v5.4s, v11.4s, v5.4s
-	WORD $0x4ea4d4cb // fsub v11.4s, v6.4s, v4.4s
-	WORD $0x4e30c56b // fmaxnm v11.4s, v11.4s, v16.4s
-	WORD $0x4ea4c56b // fminnm v11.4s, v11.4s, v4.4s
-	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x4e25d54a // fadd v10.4s, v10.4s, v5.4s
-	WORD $0x4e24c508 // fmaxnm v8.4s, v8.4s, v4.4s
-	WORD $0x4ebe8508 // add v8.4s, v8.4s, v30.4s
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x6e39dd08 // fmul v8.4s, v8.4s, v25.4s
-	WORD $0x4e24c4c6 // fmaxnm v6.4s, v6.4s, v4.4s
-	WORD $0x4ebe84c6 // add v6.4s, v6.4s, v30.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
-	WORD $0x4e26cca2 // fmla v2.4s, v5.4s, v6.4s
-	WORD $0x4e28cd82 // fmla v2.4s, v12.4s, v8.4s
-	MOVW 0+160(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 16(R16), F5
-	MOVW 4+160(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 16(R16), F6
-	MOVW 8+160(R26), R16
+	FMOVQ 0(R16), F15
+	WORD $0x4e8c1910 // uzp1 v16.4s, v8.4s, v12.4s
+	WORD $0x4e8f19d1 // uzp1 v17.4s, v14.4s, v15.4s
+	WORD $0x4e911a1a // uzp1 v26.4s, v16.4s, v17.4s
+	WORD $0x4e8c5908 // uzp2 v8.4s, v8.4s, v12.4s
+	WORD $0x4e8f59cc // uzp2 v12.4s, v14.4s, v15.4s
+	WORD $0x4e8c1919 // uzp1 v25.4s, v8.4s, v12.4s
+	WORD $0x4e915a18 // uzp2 v24.4s, v16.4s, v17.4s
+	WORD $0x4e8c5917 // uzp2 v23.4s, v8.4s, v12.4s
+	MOVW 0+0(R26), R16
 	ADD R16<<3, R5, R16
 	FMOVQ 16(R16), F8
-	MOVW 12+160(R26), R16
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 16(R16), F12
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 16(R16), F14
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 16(R16), F15
+	WORD $0x4e8c1910 // uzp1 v16.4s, v8.4s, v12.4s
+	WORD $0x4e8f19d1 // uzp1 v17.4s, v14.4s, v15.4s
+	WORD $0x4e911a16 // uzp1 v22.4s, v16.4s, v17.4s
+	WORD $0x4e8c5908 // uzp2 v8.4s, v8.4s, v12.4s
+	WORD $0x4e8f59cc // uzp2 v12.4s, v14.4s, v15.4s
+	WORD $0x4e8c1915 // uzp1 v21.4s, v8.4s, v12.4s
+	WORD $0x4e915a14 // uzp2 v20.4s, v16.4s, v17.4s
+	WORD $0x4e8c5913 // uzp2 v19.4s, v8.4s, v12.4s
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 32(R16), F8
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 32(R16), F12
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 32(R16), F14
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 32(R16), F15
+	WORD $0x4e8c1910 // uzp1 v16.4s, v8.4s, v12.4s
+	WORD $0x4e8f19d1 // uzp1 v17.4s, v14.4s, v15.4s
+	WORD $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
+	WORD $0x4e8c5908 // uzp2 v8.4s, v8.4s, v12.4s
+	WORD $0x4e8f59cc // uzp2 v12.4s, v14.4s, v15.4s
+	WORD $0x4e8c190e // uzp1 v14.4s, v8.4s, v12.4s
+	WORD $0x4e915a10 // uzp2 v16.4s, v16.4s, v17.4s
+	WORD $0x4e8c590f // uzp2 v15.4s, v8.4s, v12.4s
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 48(R16), F8
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 48(R16), F12
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 48(R16), F17
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 48(R16), F27
+	WORD $0x4e8c191c // uzp1 v28.4s, v8.4s, v12.4s
+	WORD $0x4e9b1a3d // uzp1 v29.4s, v17.4s, v27.4s
+	WORD $0x4e9d1b9e // uzp1 v30.4s, v28.4s, v29.4s
+	WORD $0x4e8c5908 // uzp2 v8.4s, v8.4s, v12.4s
+	WORD $0x4e9b5a2c // uzp2 v12.4s, v17.4s, v27.4s
+	WORD $0x4e8c190c // uzp1 v12.4s, v8.4s, v12.4s
+	WORD $0x4e9d5b88 // uzp2 v8.4s, v28.4s, v29.4s
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 64(R16), F17
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 64(R16), F27
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 64(R16), F28
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 64(R16), F29
+	WORD $0x4e9b1a31 // uzp1 v17.4s, v17.4s, v27.4s
+	WORD $0x4e9d1b9b // uzp1 v27.4s, v28.4s, v29.4s
+	WORD $0x4e9b5a31 // uzp2 v17.4s, v17.4s, v27.4s
+	VMOV V17.B16, V7.B16
+	VMOV V14.B16, V17.B16
+	VMOV V30.B16, V14.B16
+b17:
+	FMOVQ 142528(R11), F27
+	WORD $0x6e3bdd29 // fmul v9.4s, v9.4s, v27.4s
+	WORD $0x6e3bdd6b // fmul v11.4s, v11.4s, v27.4s
+	WORD $0x6e3bddad // fmul v13.4s, v13.4s, v27.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
+	WORD $0x4e23cf17 // fmla v23.4s, v24.4s, v3.4s
+	WORD $0x4e24cf37 // fmla v23.4s, v25.4s, v4.4s
+	WORD $0x4e25cf57 // fmla v23.4s, v26.4s, v5.4s
+	WORD $0x4e23ce93 // fmla v19.4s, v20.4s, v3.4s
+	WORD $0x4e24ceb3 // fmla v19.4s, v21.4s, v4.4s
+	WORD $0x4e25ced3 // fmla v19.4s, v22.4s, v5.4s
+	WORD $0x4e23ce0f // fmla v15.4s, v16.4s, v3.4s
+	WORD $0x4e24ce2f // fmla v15.4s, v17.4s, v4.4s
+	WORD $0x4e25ce4f // fmla v15.4s, v18.4s, v5.4s
+	WORD $0x4ea0d5e3 // fsub v3.4s, v15.4s, v0.4s
+	FMOVS 32(R2), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	VMOV V0.B16, V5.B16
+	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
+	WORD $0x6e25fc03 // fdiv v3.4s, v0.4s, v5.4s
+	WORD $0x6e23dee5 // fmul v5.4s, v23.4s, v3.4s
+	WORD $0x6e23de69 // fmul v9.4s, v19.4s, v3.4s
+	WORD $0x4e2ecdec // fmla v12.4s, v15.4s, v14.4s
+	WORD $0x6e23dd8b // fmul v11.4s, v12.4s, v3.4s
+	FMOVQ 14080(R11), F12
+	VMOV V1.B16, V13.B16
+	WORD $0x4e2ccf0d // fmla v13.4s, v24.4s, v12.4s
+	FMOVQ 13376(R11), F15
+	WORD $0x4e2fcf2d // fmla v13.4s, v25.4s, v15.4s
+	FMOVQ 12672(R11), F19
+	WORD $0x4e33cf4d // fmla v13.4s, v26.4s, v19.4s
+	VMOV V1.B16, V23.B16
+	WORD $0x4e2cce97 // fmla v23.4s, v20.4s, v12.4s
+	WORD $0x4e2fceb7 // fmla v23.4s, v21.4s, v15.4s
+	WORD $0x4e33ced7 // fmla v23.4s, v22.4s, v19.4s
+	VMOV V1.B16, V20.B16
+	WORD $0x4e2cce14 // fmla v20.4s, v16.4s, v12.4s
+	WORD $0x4e2fce34 // fmla v20.4s, v17.4s, v15.4s
+	WORD $0x4e33ce54 // fmla v20.4s, v18.4s, v19.4s
+	WORD $0x6e29deec // fmul v12.4s, v23.4s, v9.4s
+	WORD $0x4e25cdac // fmla v12.4s, v13.4s, v5.4s
+	WORD $0x6e28dd0f // fmul v15.4s, v8.4s, v8.4s
+	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
+	WORD $0x4e2fcd94 // fmla v20.4s, v12.4s, v15.4s
+	WORD $0x6e34fd0c // fdiv v12.4s, v8.4s, v20.4s
+	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
+	WORD $0x4e621c62 // bic v2.16b, v3.16b, v2.16b
+	WORD $0x6ea1e4e3 // fcmgt v3.4s, v7.4s, v1.4s
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	FMOVQ 0(R25), F3
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R11
+	ADD R11<<4, R25, R16
+	FMOVQ 16(R16), F2
+	WORD $0x4e0200a3 // tbl v3.16b, {v5.16b}, v2.16b
+	ADD R4<<2, R0, R12
+	FMOVQ F3, 143232(R12)
+	ADD R11<<4, R25, R16
+	FMOVQ 16(R16), F2
+	WORD $0x4e020123 // tbl v3.16b, {v9.16b}, v2.16b
+	FMOVQ F3, 144064(R12)
+	ADD R11<<4, R25, R16
+	FMOVQ 16(R16), F2
+	WORD $0x4e020163 // tbl v3.16b, {v11.16b}, v2.16b
+	FMOVQ F3, 144896(R12)
+	FMOVQ 400(R25), F2
+	WORD $0x6e221dc3 // eor v3.16b, v14.16b, v2.16b
+	FMOVQ 16(R26), F5
+	VMOV V5.B16, V7.B16
+	WORD $0x6e6b1c67 // bsl v7.16b, v3.16b, v11.16b
+	WORD $0x6e27dd03 // fmul v3.4s, v8.4s, v7.4s
+	ADD R11<<4, R25, R16
+	FMOVQ 16(R16), F7
+	WORD $0x4e070063 // tbl v3.16b, {v3.16b}, v7.16b
+	FMOVQ F3, 145728(R12)
+	WORD $0x6e2cdda3 // fmul v3.4s, v13.4s, v12.4s
+	FMOVQ 432(R25), F7
+	WORD $0x4e27c463 // fmaxnm v3.4s, v3.4s, v7.4s
+	FMOVQ 448(R25), F8
+	WORD $0x4ea8c463 // fminnm v3.4s, v3.4s, v8.4s
+	ADD R11<<4, R25, R16
+	FMOVQ 16(R16), F9
+	WORD $0x4e090063 // tbl v3.16b, {v3.16b}, v9.16b
+	FMOVQ F3, 146560(R12)
+	WORD $0x6e2cdee3 // fmul v3.4s, v23.4s, v12.4s
+	WORD $0x4e27c463 // fmaxnm v3.4s, v3.4s, v7.4s
+	WORD $0x4ea8c463 // fminnm v3.4s, v3.4s, v8.4s
+	ADD R11<<4, R25, R16
+	FMOVQ 16(R16), F9
+	WORD $0x4e090063 // tbl v3.16b, {v3.16b}, v9.16b
+	FMOVQ F3, 147392(R12)
+	FMOVS 304(R2), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	WORD $0x4ea39d49 // mul v9.4s, v10.4s, v3.4s
+	ADD R11<<4, R25, R16
+	FMOVQ 16(R16), F10
+	WORD $0x4e0a0129 // tbl v9.16b, {v9.16b}, v10.16b
+	FMOVQ F9, 148224(R12)
+	ADD R11<<4, R25, R16
+	FMOVQ 16(R16), F9
+	WORD $0x4e0900c6 // tbl v6.16b, {v6.16b}, v9.16b
+	FMOVQ F6, 149056(R12)
+	FMOVS R11, F6
+	VCNT V6.B8, V6.B8
+	VUADDLV V6.B8, V6
+	FMOVS F6, R11
+	ADD R11, R4, R4
+b18:
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT b2
+	B b20
+b19:
+	MOVD $0, R4
+b20:
+	VMOVI $0, V1.B16
+	MOVD $0, R1
+b21:
+	ADD R4, R1, R2
+	ADD R2<<2, R0, R2
+	FMOVQ F1, 148224(R2)
+	FMOVQ F1, 149056(R2)
+	ADD $4, R1, R1
+	CMP $16, R1
+	BLT b21
+	CMP $0, R4
+	BLE b33
+	MOVD s+24(FP), R2
+	MOVD 104(R2), R1
+	SCVTFS R1, F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVS 40(R2), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x4e040c83 // dup v3.4s, w4
+	FMOVS 72(R2), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	FMOVQ 464(R25), F5
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	FMOVQ 288(R25), F15
+	WORD $0x4e2fc484 // fmaxnm v4.4s, v4.4s, v15.4s
+	WORD $0x6f290485 // ushr v5.4s, v4.4s, #23
+	FMOVQ 480(R25), F6
+	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	FMOVQ 496(R25), F7
+	WORD $0x4e271c84 // and v4.16b, v4.16b, v7.16b
+	FMOVQ 512(R25), F8
+	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	FMOVQ 528(R25), F9
+	FMOVQ 544(R25), F10
+	VMOV V9.B16, V11.B16
+	WORD $0x4e24cd4b // fmla v11.4s, v10.4s, v4.4s
+	FMOVQ 560(R25), F12
+	VMOV V12.B16, V13.B16
+	WORD $0x4e24cd6d // fmla v13.4s, v11.4s, v4.4s
+	FMOVQ 576(R25), F11
+	VMOV V11.B16, V14.B16
+	WORD $0x4e24cdae // fmla v14.4s, v13.4s, v4.4s
+	FMOVQ 592(R25), F13
+	VMOV V13.B16, V16.B16
+	WORD $0x4e24cdd0 // fmla v16.4s, v14.4s, v4.4s
+	FMOVQ 608(R25), F14
+	VMOV V14.B16, V17.B16
+	WORD $0x4e24ce11 // fmla v17.4s, v16.4s, v4.4s
+	WORD $0x4e24ce25 // fmla v5.4s, v17.4s, v4.4s
+	FMOVQ F5, 16(R26)
+	FMOVQ F0, 304(R26)
+	FMOVQ F3, 0(R26)
+	FMOVQ F2, 48(R26)
+	MOVD $3, R6
+	MOVD $0, R3
+	MOVD 80(R2), R5
+b24:
+	WORD $0x4e040c60 // dup v0.4s, w3
+	FMOVQ 272(R25), F7
+	WORD $0x4ea78400 // add v0.4s, v0.4s, v7.4s
+	ADD R3<<2, R0, R7
+	CMP $0, R1
+	BLE b30
+	FMOVQ 0(R26), F3
+	WORD $0x4ea03461 // cmgt v1.4s, v3.4s, v0.4s
+	FMOVQ 147392(R7), F2
+	FMOVQ 304(R25), F8
+	WORD $0x4e281c44 // and v4.16b, v2.16b, v8.16b
+	FMOVQ 146560(R7), F5
+	WORD $0x4e281ca6 // and v6.16b, v5.16b, v8.16b
+	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
+	FMOVQ 624(R25), F6
+	VMOV V6.B16, V9.B16
+	WORD $0x4e26cc89 // fmla v9.4s, v4.4s, v6.4s
+	FMOVQ 145728(R7), F4
+	WORD $0x6e29dc8a // fmul v10.4s, v4.4s, v9.4s
+	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	FMOVQ 288(R25), F15
+	VMOV V9.B16, V11.B16
+	WORD $0x6eafe524 // fcmgt v4.4s, v9.4s, v15.4s
+	WORD $0x6ee41deb // bif v11.16b, v15.16b, v4.16b
+	FMOVQ 496(R25), F4
+	WORD $0x4e241d6c // and v12.16b, v11.16b, v4.16b
+	FMOVQ 512(R25), F13
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
+	FMOVQ 528(R25), F14
+	FMOVQ 544(R25), F16
+	VMOV V14.B16, V17.B16
+	WORD $0x4e2cce11 // fmla v17.4s, v16.4s, v12.4s
+	FMOVQ 560(R25), F18
+	VMOV V18.B16, V19.B16
+	WORD $0x4e2cce33 // fmla v19.4s, v17.4s, v12.4s
+	FMOVQ 576(R25), F17
+	VMOV V17.B16, V20.B16
+	WORD $0x4e2cce74 // fmla v20.4s, v19.4s, v12.4s
+	FMOVQ 592(R25), F19
+	VMOV V19.B16, V21.B16
+	WORD $0x4e2cce95 // fmla v21.4s, v20.4s, v12.4s
+	FMOVQ 608(R25), F20
+	VMOV V20.B16, V22.B16
+	WORD $0x4e2cceb6 // fmla v22.4s, v21.4s, v12.4s
+	WORD $0x6f29056b // ushr v11.4s, v11.4s, #23
+	FMOVQ 480(R25), F21
+	WORD $0x4eb5856b // add v11.4s, v11.4s, v21.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e2ccecb // fmla v11.4s, v22.4s, v12.4s
+	WORD $0x4e29d529 // fadd v9.4s, v9.4s, v9.4s
+	WORD $0x4e2fc529 // fmaxnm v9.4s, v9.4s, v15.4s
+	WORD $0x6f29052c // ushr v12.4s, v9.4s, #23
+	WORD $0x4eb5858c // add v12.4s, v12.4s, v21.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e241d29 // and v9.16b, v9.16b, v4.16b
+	WORD $0x4ead1d29 // orr v9.16b, v9.16b, v13.16b
+	WORD $0x4eadd529 // fsub v9.4s, v9.4s, v13.4s
+	VMOV V14.B16, V22.B16
+	WORD $0x4e29ce16 // fmla v22.4s, v16.4s, v9.4s
+	VMOV V18.B16, V23.B16
+	WORD $0x4e29ced7 // fmla v23.4s, v22.4s, v9.4s
+	VMOV V17.B16, V22.B16
+	WORD $0x4e29cef6 // fmla v22.4s, v23.4s, v9.4s
+	VMOV V19.B16, V23.B16
+	WORD $0x4e29ced7 // fmla v23.4s, v22.4s, v9.4s
+	VMOV V20.B16, V22.B16
+	WORD $0x4e29cef6 // fmla v22.4s, v23.4s, v9.4s
+	WORD $0x4e29cecc // fmla v12.4s, v22.4s, v9.4s
+	FMOVQ 16(R26), F9
+	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
+	FMOVQ 640(R25), F22
+	WORD $0x4eb6c58c // fminnm v12.4s, v12.4s, v22.4s
+	FMOVQ 656(R25), F23
+	WORD $0x6e37dd8c // fmul v12.4s, v12.4s, v23.4s
+	FMOVQ 148224(R7), F24
+	FMOVQ 144896(R7), F25
+	FMOVQ 144064(R7), F26
+	FMOVQ 143232(R7), F27
+	FMOVQ F0, 288(R26)
+	FMOVQ F27, 64(R26)
+	FMOVQ F26, 80(R26)
+	FMOVQ F25, 160(R26)
+	FMOVQ F24, 96(R26)
+	FMOVQ F1, 32(R26)
+	FMOVQ F10, 112(R26)
+	FMOVQ F5, 128(R26)
+	FMOVQ F2, 144(R26)
+	FMOVQ F11, 256(R26)
+	FMOVQ F12, 272(R26)
+	FMOVQ 304(R26), F0
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+b26:
+	SCVTFS R1, F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	WORD $0x4e2dd464 // fadd v4.4s, v3.4s, v13.4s
+	WORD $0x6ea0e485 // fcmgt v5.4s, v4.4s, v0.4s
+	WORD $0x6ea1e5a6 // fcmgt v6.4s, v13.4s, v1.4s
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	FMOVQ 32(R26), F6
+	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	WORD $0x6eb0a8a7 // umaxv s7, v5.4s
+	FMOVS F7, R16
+	CMPW $0, R16
+	BNE b28
+	VMOV V1.B16, V18.B16
+	B b31
+b28:
+	LSL $1, R1, R0
+	ADD R0<<3, R2, R0
+	FMOVS 116(R0), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	WORD $0x4e21d8a7 // scvtf v7.4s, v5.4s
+	FMOVQ 672(R25), F8
+	WORD $0x4ea8d4e9 // fsub v9.4s, v7.4s, v8.4s
+	FMOVQ 48(R26), F10
+	WORD $0x6e2afd29 // fdiv v9.4s, v9.4s, v10.4s
+	FMOVQ 688(R25), F11
+	FMOVQ 624(R25), F12
+	VMOV V11.B16, V14.B16
+	WORD $0x4e2cccee // fmla v14.4s, v7.4s, v12.4s
+	FMOVQ 64(R26), F27
+	VMOV V14.B16, V15.B16
+	WORD $0x4e29cf6f // fmla v15.4s, v27.4s, v9.4s
+	FMOVQ 80(R26), F26
+	WORD $0x4e29cf4e // fmla v14.4s, v26.4s, v9.4s
+	FMOVQ 704(R25), F16
+	WORD $0x4eb0d4e7 // fsub v7.4s, v7.4s, v16.4s
+	VMOVI $0, V17.B16
+	WORD $0x6eb1e5f2 // fcmgt v18.4s, v15.4s, v17.4s
+	WORD $0x6ef21e2f // bif v15.16b, v17.16b, v18.16b
+	WORD $0x6eafe4f2 // fcmgt v18.4s, v7.4s, v15.4s
+	WORD $0x6ef21cef // bif v15.16b, v7.16b, v18.16b
+	WORD $0x6eb1e5d2 // fcmgt v18.4s, v14.4s, v17.4s
+	WORD $0x6ef21e2e // bif v14.16b, v17.16b, v18.16b
+	WORD $0x6eaee4f2 // fcmgt v18.4s, v7.4s, v14.4s
+	WORD $0x6ef21cee // bif v14.16b, v7.16b, v18.16b
+	WORD $0x4e2199e7 // frintm v7.4s, v15.4s
+	WORD $0x4ea7d5f2 // fsub v18.4s, v15.4s, v7.4s
+	WORD $0x4eb2d5b3 // fsub v19.4s, v13.4s, v18.4s
+	WORD $0x6e33de74 // fmul v20.4s, v19.4s, v19.4s
+	WORD $0x6e33de95 // fmul v21.4s, v20.4s, v19.4s
+	FMOVQ 720(R25), F22
+	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD $0x6e32de57 // fmul v23.4s, v18.4s, v18.4s
+	FMOVQ 640(R25), F24
+	VMOV V24.B16, V25.B16
+	WORD $0x4e2cce59 // fmla v25.4s, v18.4s, v12.4s
+	FMOVQ 736(R25), F28
+	VMOV V28.B16, V29.B16
+	WORD $0x4e39cefd // fmla v29.4s, v23.4s, v25.4s
+	VMOV V24.B16, V25.B16
+	WORD $0x4e2cce79 // fmla v25.4s, v19.4s, v12.4s
+	VMOV V28.B16, V19.B16
+	WORD $0x4e39ce93 // fmla v19.4s, v20.4s, v25.4s
+	WORD $0x6e32def2 // fmul v18.4s, v23.4s, v18.4s
+	WORD $0x6e36de52 // fmul v18.4s, v18.4s, v22.4s
+	WORD $0x4e2199d4 // frintm v20.4s, v14.4s
+	WORD $0x4eb4d5d7 // fsub v23.4s, v14.4s, v20.4s
+	WORD $0x4eb7d5b9 // fsub v25.4s, v13.4s, v23.4s
+	WORD $0x6e39df3e // fmul v30.4s, v25.4s, v25.4s
+	WORD $0x6e39dfdf // fmul v31.4s, v30.4s, v25.4s
+	WORD $0x6e36dfff // fmul v31.4s, v31.4s, v22.4s
+	WORD $0x6e37def0 // fmul v16.4s, v23.4s, v23.4s
+	VMOV V24.B16, V26.B16
+	WORD $0x4e2ccefa // fmla v26.4s, v23.4s, v12.4s
+	VMOV V28.B16, V27.B16
+	WORD $0x4e3ace1b // fmla v27.4s, v16.4s, v26.4s
+	VMOV V24.B16, V26.B16
+	WORD $0x4e2ccf3a // fmla v26.4s, v25.4s, v12.4s
+	VMOV V28.B16, V25.B16
+	WORD $0x4e3acfd9 // fmla v25.4s, v30.4s, v26.4s
+	WORD $0x6e37de10 // fmul v16.4s, v16.4s, v23.4s
+	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
+	FMOVS 112(R0), F23
+	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	FMOVQ 96(R26), F26
+	WORD $0x4eb78757 // add v23.4s, v26.4s, v23.4s
+	WORD $0x4ea1b9de // fcvtzs v30.4s, v14.4s
+	WORD $0x4ea59fde // mul v30.4s, v30.4s, v5.4s
+	WORD $0x4ebe86f7 // add v23.4s, v23.4s, v30.4s
+	WORD $0x4ea1b9fe // fcvtzs v30.4s, v15.4s
+	WORD $0x4ebe86f7 // add v23.4s, v23.4s, v30.4s
+	FMOVQ 112(R26), F30
+	WORD $0x6e29ffde // fdiv v30.4s, v30.4s, v9.4s
+	FMOVQ 128(R26), F26
+	WORD $0x6e29ff5a // fdiv v26.4s, v26.4s, v9.4s
+	FMOVQ 144(R26), F28
+	WORD $0x6e29ff89 // fdiv v9.4s, v28.4s, v9.4s
+	WORD $0x6e3efdbe // fdiv v30.4s, v13.4s, v30.4s
+	WORD $0x4eafd4e7 // fsub v7.4s, v7.4s, v15.4s
+	WORD $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
+	WORD $0x4eaed68e // fsub v14.4s, v20.4s, v14.4s
+	WORD $0x4eadd5ce // fsub v14.4s, v14.4s, v13.4s
+	FMOVQ 160(R26), F15
+	VMOV V15.B16, V20.B16
+	WORD $0x4e29cdd4 // fmla v20.4s, v14.4s, v9.4s
+	WORD $0x4e3accf4 // fmla v20.4s, v7.4s, v26.4s
+	FMOVQ F23, 176(R26)
+	MOVW 0+176(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F7
+	MOVW 4+176(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F14
+	MOVW 8+176(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F15
+	MOVW 12+176(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F28
+	WORD $0x4e8e18f6 // uzp1 v22.4s, v7.4s, v14.4s
+	WORD $0x4e9c19eb // uzp1 v11.4s, v15.4s, v28.4s
+	WORD $0x4e8b1acc // uzp1 v12.4s, v22.4s, v11.4s
+	WORD $0x4e8e58e7 // uzp2 v7.4s, v7.4s, v14.4s
+	WORD $0x4e9c59ee // uzp2 v14.4s, v15.4s, v28.4s
+	WORD $0x4e8e18ef // uzp1 v15.4s, v7.4s, v14.4s
+	WORD $0x4e8b5acb // uzp2 v11.4s, v22.4s, v11.4s
+	WORD $0x4e8e58e7 // uzp2 v7.4s, v7.4s, v14.4s
+	VMOV V20.B16, V14.B16
+	WORD $0x4e29ce2e // fmla v14.4s, v17.4s, v9.4s
+	VMOV V14.B16, V22.B16
+	WORD $0x4e3ace36 // fmla v22.4s, v17.4s, v26.4s
+	WORD $0x6eb1e6dc // fcmgt v28.4s, v22.4s, v17.4s
+	WORD $0x6efc1e36 // bif v22.16b, v17.16b, v28.16b
+	WORD $0x4eb6d59c // fsub v28.4s, v12.4s, v22.4s
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	FMOVQ 752(R25), F10
+	WORD $0x4eaa1de8 // orr v8.16b, v15.16b, v10.16b
+	WORD $0x4ea8d588 // fsub v8.4s, v12.4s, v8.4s
+	WORD $0x4eb6d508 // fsub v8.4s, v8.4s, v22.4s
+	WORD $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
+	WORD $0x6e3fdeac // fmul v12.4s, v21.4s, v31.4s
+	WORD $0x4e2a1def // and v15.16b, v15.16b, v10.16b
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	FMOVQ 768(R25), F22
+	WORD $0x6e36ddef // fmul v15.4s, v15.4s, v22.4s
+	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
+	WORD $0x4eadd786 // fsub v6.4s, v28.4s, v13.4s
+	WORD $0x4e31c4c6 // fmaxnm v6.4s, v6.4s, v17.4s
+	WORD $0x4eadc4c6 // fminnm v6.4s, v6.4s, v13.4s
+	WORD $0x6e26dde6 // fmul v6.4s, v15.4s, v6.4s
+	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
+	WORD $0x4eadd50f // fsub v15.4s, v8.4s, v13.4s
+	WORD $0x4e31c5ef // fmaxnm v15.4s, v15.4s, v17.4s
+	WORD $0x4eadc5ef // fminnm v15.4s, v15.4s, v13.4s
+	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
+	WORD $0x4e31d4cf // fadd v15.4s, v6.4s, v17.4s
+	WORD $0x4e2cd5ef // fadd v15.4s, v15.4s, v12.4s
+	WORD $0x4e2dc79c // fmaxnm v28.4s, v28.4s, v13.4s
+	FMOVQ 784(R25), F24
+	WORD $0x4eb8879c // add v28.4s, v28.4s, v24.4s
+	WORD $0x4e21db9c // scvtf v28.4s, v28.4s
+	FMOVQ F1, 192(R26)
+	FMOVQ 800(R25), F1
+	WORD $0x6e21df9c // fmul v28.4s, v28.4s, v1.4s
+	WORD $0x4e2dc508 // fmaxnm v8.4s, v8.4s, v13.4s
+	WORD $0x4eb88508 // add v8.4s, v8.4s, v24.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	FMOVQ F0, 208(R26)
+	VMOV V17.B16, V0.B16
+	WORD $0x4e28cd80 // fmla v0.4s, v12.4s, v8.4s
+	WORD $0x4e3cccc0 // fmla v0.4s, v6.4s, v28.4s
+	VMOV V14.B16, V6.B16
+	WORD $0x4e3acda6 // fmla v6.4s, v13.4s, v26.4s
+	WORD $0x6eb1e4c8 // fcmgt v8.4s, v6.4s, v17.4s
+	WORD $0x6ee81e26 // bif v6.16b, v17.16b, v8.16b
+	WORD $0x4ea6d568 // fsub v8.4s, v11.4s, v6.4s
+	WORD $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
+	WORD $0x4eaa1cec // orr v12.16b, v7.16b, v10.16b
+	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
+	WORD $0x4ea6d566 // fsub v6.4s, v11.4s, v6.4s
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	WORD $0x6e3fdfab // fmul v11.4s, v29.4s, v31.4s
+	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x6e36dce7 // fmul v7.4s, v7.4s, v22.4s
+	WORD $0x6e27dd67 // fmul v7.4s, v11.4s, v7.4s
+	WORD $0x4eadd50c // fsub v12.4s, v8.4s, v13.4s
+	WORD $0x4e31c58c // fmaxnm v12.4s, v12.4s, v17.4s
+	WORD $0x4eadc58c // fminnm v12.4s, v12.4s, v13.4s
+	WORD $0x6e2cdcec // fmul v12.4s, v7.4s, v12.4s
+	WORD $0x4ea7d567 // fsub v7.4s, v11.4s, v7.4s
+	WORD $0x4eadd4cb // fsub v11.4s, v6.4s, v13.4s
+	WORD $0x4e31c56b // fmaxnm v11.4s, v11.4s, v17.4s
+	WORD $0x4eadc56b // fminnm v11.4s, v11.4s, v13.4s
+	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
+	WORD $0x4e2cd5eb // fadd v11.4s, v15.4s, v12.4s
+	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
+	WORD $0x4e2dc508 // fmaxnm v8.4s, v8.4s, v13.4s
+	WORD $0x4eb88508 // add v8.4s, v8.4s, v24.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	WORD $0x4e2dc4c6 // fmaxnm v6.4s, v6.4s, v13.4s
+	WORD $0x4eb884c6 // add v6.4s, v6.4s, v24.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	WORD $0x4e26cce0 // fmla v0.4s, v7.4s, v6.4s
+	WORD $0x4e28cd80 // fmla v0.4s, v12.4s, v8.4s
+	MOVW 0+176(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 16(R16), F6
+	MOVW 4+176(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 16(R16), F7
+	MOVW 8+176(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 16(R16), F8
+	MOVW 12+176(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 16(R16), F12
+	WORD $0x4e8718cf // uzp1 v15.4s, v6.4s, v7.4s
+	WORD $0x4e8c191c // uzp1 v28.4s, v8.4s, v12.4s
+	FMOVQ F4, 224(R26)
+	WORD $0x4e9c19e4 // uzp1 v4.4s, v15.4s, v28.4s
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	WORD $0x4e8c5907 // uzp2 v7.4s, v8.4s, v12.4s
+	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
+	WORD $0x4e9c59ec // uzp2 v12.4s, v15.4s, v28.4s
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	FMOVQ 816(R25), F7
+	VMOV V14.B16, V15.B16
+	WORD $0x4e3accef // fmla v15.4s, v7.4s, v26.4s
+	WORD $0x6eb1e5fc // fcmgt v28.4s, v15.4s, v17.4s
+	WORD $0x6efc1e2f // bif v15.16b, v17.16b, v28.16b
+	WORD $0x4eafd49c // fsub v28.4s, v4.4s, v15.4s
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	FMOVQ F2, 240(R26)
+	WORD $0x4eaa1d02 // orr v2.16b, v8.16b, v10.16b
+	WORD $0x4ea2d484 // fsub v4.4s, v4.4s, v2.4s
+	WORD $0x4eafd484 // fsub v4.4s, v4.4s, v15.4s
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	WORD $0x6e3fde6f // fmul v15.4s, v19.4s, v31.4s
+	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x6e36dd08 // fmul v8.4s, v8.4s, v22.4s
+	WORD $0x6e28dde8 // fmul v8.4s, v15.4s, v8.4s
+	WORD $0x4eadd782 // fsub v2.4s, v28.4s, v13.4s
+	WORD $0x4e31c442 // fmaxnm v2.4s, v2.4s, v17.4s
+	WORD $0x4eadc442 // fminnm v2.4s, v2.4s, v13.4s
+	WORD $0x6e22dd02 // fmul v2.4s, v8.4s, v2.4s
+	WORD $0x4ea8d5e8 // fsub v8.4s, v15.4s, v8.4s
+	WORD $0x4eadd48f // fsub v15.4s, v4.4s, v13.4s
+	WORD $0x4e31c5ef // fmaxnm v15.4s, v15.4s, v17.4s
+	WORD $0x4eadc5ef // fminnm v15.4s, v15.4s, v13.4s
+	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
+	WORD $0x4e22d56b // fadd v11.4s, v11.4s, v2.4s
+	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
+	WORD $0x4e2dc78f // fmaxnm v15.4s, v28.4s, v13.4s
+	WORD $0x4eb885ef // add v15.4s, v15.4s, v24.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
+	WORD $0x4e2dc484 // fmaxnm v4.4s, v4.4s, v13.4s
+	WORD $0x4eb88484 // add v4.4s, v4.4s, v24.4s
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x4e24cd00 // fmla v0.4s, v8.4s, v4.4s
+	WORD $0x4e2fcc40 // fmla v0.4s, v2.4s, v15.4s
+	FMOVQ 832(R25), F4
+	WORD $0x4e3acc8e // fmla v14.4s, v4.4s, v26.4s
+	WORD $0x6eb1e5c8 // fcmgt v8.4s, v14.4s, v17.4s
+	WORD $0x6ee81e2e // bif v14.16b, v17.16b, v8.16b
+	WORD $0x4eaed588 // fsub v8.4s, v12.4s, v14.4s
+	WORD $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
+	WORD $0x4eaa1ccf // orr v15.16b, v6.16b, v10.16b
+	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	WORD $0x6e3edd8c // fmul v12.4s, v12.4s, v30.4s
+	WORD $0x6e3fde4e // fmul v14.4s, v18.4s, v31.4s
+	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x6e36dcc6 // fmul v6.4s, v6.4s, v22.4s
+	WORD $0x6e26ddc6 // fmul v6.4s, v14.4s, v6.4s
+	WORD $0x4eadd50f // fsub v15.4s, v8.4s, v13.4s
+	WORD $0x4e31c5ef // fmaxnm v15.4s, v15.4s, v17.4s
+	WORD $0x4eadc5ef // fminnm v15.4s, v15.4s, v13.4s
+	WORD $0x6e2fdccf // fmul v15.4s, v6.4s, v15.4s
+	WORD $0x4ea6d5c6 // fsub v6.4s, v14.4s, v6.4s
+	WORD $0x4eadd58e // fsub v14.4s, v12.4s, v13.4s
+	WORD $0x4e31c5ce // fmaxnm v14.4s, v14.4s, v17.4s
+	WORD $0x4eadc5ce // fminnm v14.4s, v14.4s, v13.4s
+	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
+	WORD $0x4e2dc508 // fmaxnm v8.4s, v8.4s, v13.4s
+	WORD $0x4eb88508 // add v8.4s, v8.4s, v24.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	WORD $0x4e2dc58c // fmaxnm v12.4s, v12.4s, v13.4s
+	WORD $0x4eb8858c // add v12.4s, v12.4s, v24.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
+	WORD $0x4e2cccc0 // fmla v0.4s, v6.4s, v12.4s
+	WORD $0x4e28cde0 // fmla v0.4s, v15.4s, v8.4s
+	WORD $0x4ea586e5 // add v5.4s, v23.4s, v5.4s
+	FMOVQ F5, 176(R26)
+	MOVW 0+176(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F5
+	MOVW 4+176(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F6
+	MOVW 8+176(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F8
+	MOVW 12+176(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F12
+	WORD $0x4e8618ae // uzp1 v14.4s, v5.4s, v6.4s
+	WORD $0x4e8c190f // uzp1 v15.4s, v8.4s, v12.4s
+	WORD $0x4e8f19dc // uzp1 v28.4s, v14.4s, v15.4s
+	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
+	WORD $0x4e8c5906 // uzp2 v6.4s, v8.4s, v12.4s
+	WORD $0x4e8618a8 // uzp1 v8.4s, v5.4s, v6.4s
+	WORD $0x4e8f59cc // uzp2 v12.4s, v14.4s, v15.4s
+	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
+	VMOV V20.B16, V6.B16
+	WORD $0x4e29cda6 // fmla v6.4s, v13.4s, v9.4s
+	VMOV V6.B16, V14.B16
+	WORD $0x4e3ace2e // fmla v14.4s, v17.4s, v26.4s
+	WORD $0x6eb1e5cf // fcmgt v15.4s, v14.4s, v17.4s
+	WORD $0x6eef1e2e // bif v14.16b, v17.16b, v15.16b
+	WORD $0x4eaed78f // fsub v15.4s, v28.4s, v14.4s
+	WORD $0x6e3eddef // fmul v15.4s, v15.4s, v30.4s
+	WORD $0x4eaa1d1f // orr v31.16b, v8.16b, v10.16b
+	WORD $0x4ebfd79c // fsub v28.4s, v28.4s, v31.4s
+	WORD $0x4eaed78e // fsub v14.4s, v28.4s, v14.4s
+	WORD $0x6e3eddce // fmul v14.4s, v14.4s, v30.4s
+	WORD $0x6e3bdebc // fmul v28.4s, v21.4s, v27.4s
+	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x6e36dd08 // fmul v8.4s, v8.4s, v22.4s
+	WORD $0x6e28df88 // fmul v8.4s, v28.4s, v8.4s
+	WORD $0x4eadd5ff // fsub v31.4s, v15.4s, v13.4s
+	WORD $0x4e31c7ff // fmaxnm v31.4s, v31.4s, v17.4s
+	WORD $0x4eadc7ff // fminnm v31.4s, v31.4s, v13.4s
+	WORD $0x6e3fdd1f // fmul v31.4s, v8.4s, v31.4s
+	WORD $0x4ea8d788 // fsub v8.4s, v28.4s, v8.4s
+	WORD $0x4eadd5dc // fsub v28.4s, v14.4s, v13.4s
+	WORD $0x4e31c79c // fmaxnm v28.4s, v28.4s, v17.4s
+	WORD $0x4eadc79c // fminnm v28.4s, v28.4s, v13.4s
+	WORD $0x6e3cdd08 // fmul v8.4s, v8.4s, v28.4s
+	WORD $0x4e3fd56b // fadd v11.4s, v11.4s, v31.4s
+	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
+	WORD $0x4e2dc5ef // fmaxnm v15.4s, v15.4s, v13.4s
+	WORD $0x4eb885ef // add v15.4s, v15.4s, v24.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
+	WORD $0x4e2dc5ce // fmaxnm v14.4s, v14.4s, v13.4s
+	WORD $0x4eb885ce // add v14.4s, v14.4s, v24.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
+	WORD $0x4e2ecd00 // fmla v0.4s, v8.4s, v14.4s
+	WORD $0x4e2fcfe0 // fmla v0.4s, v31.4s, v15.4s
+	VMOV V6.B16, V8.B16
+	WORD $0x4e3acda8 // fmla v8.4s, v13.4s, v26.4s
+	WORD $0x6eb1e50e // fcmgt v14.4s, v8.4s, v17.4s
+	WORD $0x6eee1e28 // bif v8.16b, v17.16b, v14.16b
+	WORD $0x4ea8d58e // fsub v14.4s, v12.4s, v8.4s
+	WORD $0x6e3eddce // fmul v14.4s, v14.4s, v30.4s
+	WORD $0x4eaa1caf // orr v15.16b, v5.16b, v10.16b
+	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
+	WORD $0x4ea8d588 // fsub v8.4s, v12.4s, v8.4s
+	WORD $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
+	WORD $0x6e3bdfac // fmul v12.4s, v29.4s, v27.4s
+	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x6e36dca5 // fmul v5.4s, v5.4s, v22.4s
+	WORD $0x6e25dd85 // fmul v5.4s, v12.4s, v5.4s
+	WORD $0x4eadd5cf // fsub v15.4s, v14.4s, v13.4s
+	WORD $0x4e31c5ef // fmaxnm v15.4s, v15.4s, v17.4s
+	WORD $0x4eadc5ef // fminnm v15.4s, v15.4s, v13.4s
+	WORD $0x6e2fdcaf // fmul v15.4s, v5.4s, v15.4s
+	WORD $0x4ea5d585 // fsub v5.4s, v12.4s, v5.4s
+	WORD $0x4eadd50c // fsub v12.4s, v8.4s, v13.4s
+	WORD $0x4e31c58c // fmaxnm v12.4s, v12.4s, v17.4s
+	WORD $0x4eadc58c // fminnm v12.4s, v12.4s, v13.4s
+	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
+	WORD $0x4e2dc5cc // fmaxnm v12.4s, v14.4s, v13.4s
+	WORD $0x4eb8858c // add v12.4s, v12.4s, v24.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
+	WORD $0x4e2dc508 // fmaxnm v8.4s, v8.4s, v13.4s
+	WORD $0x4eb88508 // add v8.4s, v8.4s, v24.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	WORD $0x4e28cca0 // fmla v0.4s, v5.4s, v8.4s
+	WORD $0x4e2ccde0 // fmla v0.4s, v15.4s, v12.4s
+	MOVW 0+176(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 16(R16), F5
+	MOVW 4+176(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 16(R16), F8
+	MOVW 8+176(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 16(R16), F12
+	MOVW 12+176(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 16(R16), F14
+	WORD $0x4e8818af // uzp1 v15.4s, v5.4s, v8.4s
+	WORD $0x4e8e199c // uzp1 v28.4s, v12.4s, v14.4s
+	WORD $0x4e9c19ff // uzp1 v31.4s, v15.4s, v28.4s
+	WORD $0x4e8858a5 // uzp2 v5.4s, v5.4s, v8.4s
+	WORD $0x4e8e5988 // uzp2 v8.4s, v12.4s, v14.4s
+	WORD $0x4e8818ac // uzp1 v12.4s, v5.4s, v8.4s
+	WORD $0x4e9c59ee // uzp2 v14.4s, v15.4s, v28.4s
+	WORD $0x4e8858a5 // uzp2 v5.4s, v5.4s, v8.4s
+	VMOV V6.B16, V8.B16
+	WORD $0x4e3acce8 // fmla v8.4s, v7.4s, v26.4s
+	WORD $0x6eb1e50f // fcmgt v15.4s, v8.4s, v17.4s
+	WORD $0x6eef1e28 // bif v8.16b, v17.16b, v15.16b
+	WORD $0x4ea8d7ef // fsub v15.4s, v31.4s, v8.4s
+	WORD $0x6e3eddef // fmul v15.4s, v15.4s, v30.4s
+	WORD $0x4eaa1d9c // orr v28.16b, v12.16b, v10.16b
+	WORD $0x4ebcd7fc // fsub v28.4s, v31.4s, v28.4s
+	WORD $0x4ea8d788 // fsub v8.4s, v28.4s, v8.4s
+	WORD $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
+	WORD $0x6e3bde7c // fmul v28.4s, v19.4s, v27.4s
+	WORD $0x4e2a1d8c // and v12.16b, v12.16b, v10.16b
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
+	WORD $0x6e2cdf8c // fmul v12.4s, v28.4s, v12.4s
+	WORD $0x4eadd5ff // fsub v31.4s, v15.4s, v13.4s
+	WORD $0x4e31c7ff // fmaxnm v31.4s, v31.4s, v17.4s
+	WORD $0x4eadc7ff // fminnm v31.4s, v31.4s, v13.4s
+	WORD $0x6e3fdd9f // fmul v31.4s, v12.4s, v31.4s
+	WORD $0x4eacd78c // fsub v12.4s, v28.4s, v12.4s
+	WORD $0x4eadd51c // fsub v28.4s, v8.4s, v13.4s
+	WORD $0x4e31c79c // fmaxnm v28.4s, v28.4s, v17.4s
+	WORD $0x4eadc79c // fminnm v28.4s, v28.4s, v13.4s
+	WORD $0x6e3cdd8c // fmul v12.4s, v12.4s, v28.4s
+	WORD $0x4e3fd56b // fadd v11.4s, v11.4s, v31.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4e2dc5ef // fmaxnm v15.4s, v15.4s, v13.4s
+	WORD $0x4eb885ef // add v15.4s, v15.4s, v24.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
+	WORD $0x4e2dc508 // fmaxnm v8.4s, v8.4s, v13.4s
+	WORD $0x4eb88508 // add v8.4s, v8.4s, v24.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	WORD $0x4e28cd80 // fmla v0.4s, v12.4s, v8.4s
+	WORD $0x4e2fcfe0 // fmla v0.4s, v31.4s, v15.4s
+	WORD $0x4e3acc86 // fmla v6.4s, v4.4s, v26.4s
+	WORD $0x6eb1e4c8 // fcmgt v8.4s, v6.4s, v17.4s
+	WORD $0x6ee81e26 // bif v6.16b, v17.16b, v8.16b
+	WORD $0x4ea6d5c8 // fsub v8.4s, v14.4s, v6.4s
+	WORD $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
+	WORD $0x4eaa1cac // orr v12.16b, v5.16b, v10.16b
+	WORD $0x4eacd5cc // fsub v12.4s, v14.4s, v12.4s
+	WORD $0x4ea6d586 // fsub v6.4s, v12.4s, v6.4s
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	WORD $0x6e3bde4c // fmul v12.4s, v18.4s, v27.4s
+	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x6e36dca5 // fmul v5.4s, v5.4s, v22.4s
+	WORD $0x6e25dd85 // fmul v5.4s, v12.4s, v5.4s
+	WORD $0x4eadd50e // fsub v14.4s, v8.4s, v13.4s
+	WORD $0x4e31c5ce // fmaxnm v14.4s, v14.4s, v17.4s
+	WORD $0x4eadc5ce // fminnm v14.4s, v14.4s, v13.4s
+	WORD $0x6e2edcae // fmul v14.4s, v5.4s, v14.4s
+	WORD $0x4ea5d585 // fsub v5.4s, v12.4s, v5.4s
+	WORD $0x4eadd4cc // fsub v12.4s, v6.4s, v13.4s
+	WORD $0x4e31c58c // fmaxnm v12.4s, v12.4s, v17.4s
+	WORD $0x4eadc58c // fminnm v12.4s, v12.4s, v13.4s
+	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
+	WORD $0x4e2dc508 // fmaxnm v8.4s, v8.4s, v13.4s
+	WORD $0x4eb88508 // add v8.4s, v8.4s, v24.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	WORD $0x4e2dc4c6 // fmaxnm v6.4s, v6.4s, v13.4s
+	WORD $0x4eb884c6 // add v6.4s, v6.4s, v24.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	WORD $0x4e26cca0 // fmla v0.4s, v5.4s, v6.4s
+	WORD $0x4e28cdc0 // fmla v0.4s, v14.4s, v8.4s
+	MOVW 116(R0), R0
+	LSLW $1, R0, R8
+	WORD $0x4e040d05 // dup v5.4s, w8
+	WORD $0x4ea586e5 // add v5.4s, v23.4s, v5.4s
+	FMOVQ F5, 176(R26)
+	MOVW 0+176(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F5
+	MOVW 4+176(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F6
+	MOVW 8+176(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F8
+	MOVW 12+176(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F12
+	WORD $0x4e8618ae // uzp1 v14.4s, v5.4s, v6.4s
+	WORD $0x4e8c190f // uzp1 v15.4s, v8.4s, v12.4s
+	WORD $0x4e8f19db // uzp1 v27.4s, v14.4s, v15.4s
+	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
+	WORD $0x4e8c5906 // uzp2 v6.4s, v8.4s, v12.4s
+	WORD $0x4e8618a8 // uzp1 v8.4s, v5.4s, v6.4s
+	WORD $0x4e8f59cc // uzp2 v12.4s, v14.4s, v15.4s
+	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
+	VMOV V20.B16, V6.B16
+	WORD $0x4e29cce6 // fmla v6.4s, v7.4s, v9.4s
+	VMOV V6.B16, V14.B16
+	WORD $0x4e3ace2e // fmla v14.4s, v17.4s, v26.4s
+	WORD $0x6eb1e5cf // fcmgt v15.4s, v14.4s, v17.4s
+	WORD $0x6eef1e2e // bif v14.16b, v17.16b, v15.16b
+	WORD $0x4eaed76f // fsub v15.4s, v27.4s, v14.4s
+	WORD $0x6e3eddef // fmul v15.4s, v15.4s, v30.4s
+	WORD $0x4eaa1d1c // orr v28.16b, v8.16b, v10.16b
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	WORD $0x4eaed76e // fsub v14.4s, v27.4s, v14.4s
+	WORD $0x6e3eddce // fmul v14.4s, v14.4s, v30.4s
+	WORD $0x6e39debb // fmul v27.4s, v21.4s, v25.4s
+	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x6e36dd08 // fmul v8.4s, v8.4s, v22.4s
+	WORD $0x6e28df68 // fmul v8.4s, v27.4s, v8.4s
+	WORD $0x4eadd5fc // fsub v28.4s, v15.4s, v13.4s
+	WORD $0x4e31c79c // fmaxnm v28.4s, v28.4s, v17.4s
+	WORD $0x4eadc79c // fminnm v28.4s, v28.4s, v13.4s
+	WORD $0x6e3cdd1c // fmul v28.4s, v8.4s, v28.4s
+	WORD $0x4ea8d768 // fsub v8.4s, v27.4s, v8.4s
+	WORD $0x4eadd5db // fsub v27.4s, v14.4s, v13.4s
+	WORD $0x4e31c77b // fmaxnm v27.4s, v27.4s, v17.4s
+	WORD $0x4eadc77b // fminnm v27.4s, v27.4s, v13.4s
+	WORD $0x6e3bdd08 // fmul v8.4s, v8.4s, v27.4s
+	WORD $0x4e3cd56b // fadd v11.4s, v11.4s, v28.4s
+	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
+	WORD $0x4e2dc5ef // fmaxnm v15.4s, v15.4s, v13.4s
+	WORD $0x4eb885ef // add v15.4s, v15.4s, v24.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
+	WORD $0x4e2dc5ce // fmaxnm v14.4s, v14.4s, v13.4s
+	WORD $0x4eb885ce // add v14.4s, v14.4s, v24.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
+	WORD $0x4e2ecd00 // fmla v0.4s, v8.4s, v14.4s
+	WORD $0x4e2fcf80 // fmla v0.4s, v28.4s, v15.4s
+	VMOV V6.B16, V8.B16
+	WORD $0x4e3acda8 // fmla v8.4s, v13.4s, v26.4s
+	WORD $0x6eb1e50e // fcmgt v14.4s, v8.4s, v17.4s
+	WORD $0x6eee1e28 // bif v8.16b, v17.16b, v14.16b
+	WORD $0x4ea8d58e // fsub v14.4s, v12.4s, v8.4s
+	WORD $0x6e3eddce // fmul v14.4s, v14.4s, v30.4s
+	WORD $0x4eaa1caf // orr v15.16b, v5.16b, v10.16b
+	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
+	WORD $0x4ea8d588 // fsub v8.4s, v12.4s, v8.4s
+	WORD $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
+	WORD $0x6e39dfac // fmul v12.4s, v29.4s, v25.4s
+	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x6e36dca5 // fmul v5.4s, v5.4s, v22.4s
+	WORD $0x6e25dd85 // fmul v5.4s, v12.4s, v5.4s
+	WORD $0x4eadd5cf // fsub v15.4s, v14.4s, v13.4s
+	WORD $0x4e31c5ef // fmaxnm v15.4s, v15.4s, v17.4s
+	WORD $0x4eadc5ef // fminnm v15.4s, v15.4s, v13.4s
+	WORD $0x6e2fdcaf // fmul v15.4s, v5.4s, v15.4s
+	WORD $0x4ea5d585 // fsub v5.4s, v12.4s, v5.4s
+	WORD $0x4eadd50c // fsub v12.4s, v8.4s, v13.4s
+	WORD $0x4e31c58c // fmaxnm v12.4s, v12.4s, v17.4s
+	WORD $0x4eadc58c // fminnm v12.4s, v12.4s, v13.4s
+	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
+	WORD $0x4e2dc5cc // fmaxnm v12.4s, v14.4s, v13.4s
+	WORD $0x4eb8858c // add v12.4s, v12.4s, v24.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
+	WORD $0x4e2dc508 // fmaxnm v8.4s, v8.4s, v13.4s
+	WORD $0x4eb88508 // add v8.4s, v8.4s, v24.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	WORD $0x4e28cca0 // fmla v0.4s, v5.4s, v8.4s
+	WORD $0x4e2ccde0 // fmla v0.4s, v15.4s, v12.4s
+	MOVW 0+176(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 16(R16), F5
+	MOVW 4+176(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 16(R16), F8
+	MOVW 8+176(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 16(R16), F12
+	MOVW 12+176(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 16(R16), F14
+	WORD $0x4e8818af // uzp1 v15.4s, v5.4s, v8.4s
+	WORD $0x4e8e199b // uzp1 v27.4s, v12.4s, v14.4s
+	WORD $0x4e9b19fc // uzp1 v28.4s, v15.4s, v27.4s
+	WORD $0x4e8858a5 // uzp2 v5.4s, v5.4s, v8.4s
+	WORD $0x4e8e5988 // uzp2 v8.4s, v12.4s, v14.4s
+	WORD $0x4e8818ac // uzp1 v12.4s, v5.4s, v8.4s
+	WORD $0x4e9b59ee // uzp2 v14.4s, v15.4s, v27.4s
+	WORD $0x4e8858a5 // uzp2 v5.4s, v5.4s, v8.4s
+	VMOV V6.B16, V8.B16
+	WORD $0x4e3acce8 // fmla v8.4s, v7.4s, v26.4s
+	WORD $0x6eb1e50f // fcmgt v15.4s, v8.4s, v17.4s
+	WORD $0x6eef1e28 // bif v8.16b, v17.16b, v15.16b
+	WORD $0x4ea8d78f // fsub v15.4s, v28.4s, v8.4s
+	WORD $0x6e3eddef // fmul v15.4s, v15.4s, v30.4s
+	WORD $0x4eaa1d9b // orr v27.16b, v12.16b, v10.16b
+	WORD $0x4ebbd79b // fsub v27.4s, v28.4s, v27.4s
+	WORD $0x4ea8d768 // fsub v8.4s, v27.4s, v8.4s
+	WORD $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
+	WORD $0x6e39de7b // fmul v27.4s, v19.4s, v25.4s
+	WORD $0x4e2a1d8c // and v12.16b, v12.16b, v10.16b
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
+	WORD $0x6e2cdf6c // fmul v12.4s, v27.4s, v12.4s
+	WORD $0x4eadd5fc // fsub v28.4s, v15.4s, v13.4s
+	WORD $0x4e31c79c // fmaxnm v28.4s, v28.4s, v17.4s
+	WORD $0x4eadc79c // fminnm v28.4s, v28.4s, v13.4s
+	WORD $0x6e3cdd9c // fmul v28.4s, v12.4s, v28.4s
+	WORD $0x4eacd76c // fsub v12.4s, v27.4s, v12.4s
+	WORD $0x4eadd51b // fsub v27.4s, v8.4s, v13.4s
+	WORD $0x4e31c77b // fmaxnm v27.4s, v27.4s, v17.4s
+	WORD $0x4eadc77b // fminnm v27.4s, v27.4s, v13.4s
+	WORD $0x6e3bdd8c // fmul v12.4s, v12.4s, v27.4s
+	WORD $0x4e3cd56b // fadd v11.4s, v11.4s, v28.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4e2dc5ef // fmaxnm v15.4s, v15.4s, v13.4s
+	WORD $0x4eb885ef // add v15.4s, v15.4s, v24.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
+	WORD $0x4e2dc508 // fmaxnm v8.4s, v8.4s, v13.4s
+	WORD $0x4eb88508 // add v8.4s, v8.4s, v24.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	WORD $0x4e28cd80 // fmla v0.4s, v12.4s, v8.4s
+	WORD $0x4e2fcf80 // fmla v0.4s, v28.4s, v15.4s
+	WORD $0x4e3acc86 // fmla v6.4s, v4.4s, v26.4s
+	WORD $0x6eb1e4c8 // fcmgt v8.4s, v6.4s, v17.4s
+	WORD $0x6ee81e26 // bif v6.16b, v17.16b, v8.16b
+	WORD $0x4ea6d5c8 // fsub v8.4s, v14.4s, v6.4s
+	WORD $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
+	WORD $0x4eaa1cac // orr v12.16b, v5.16b, v10.16b
+	WORD $0x4eacd5cc // fsub v12.4s, v14.4s, v12.4s
+	WORD $0x4ea6d586 // fsub v6.4s, v12.4s, v6.4s
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	WORD $0x6e39de4c // fmul v12.4s, v18.4s, v25.4s
+	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x6e36dca5 // fmul v5.4s, v5.4s, v22.4s
+	WORD $0x6e25dd85 // fmul v5.4s, v12.4s, v5.4s
+	WORD $0x4eadd50e // fsub v14.4s, v8.4s, v13.4s
+	WORD $0x4e31c5ce // fmaxnm v14.4s, v14.4s, v17.4s
+	WORD $0x4eadc5ce // fminnm v14.4s, v14.4s, v13.4s
+	WORD $0x6e2edcae // fmul v14.4s, v5.4s, v14.4s
+	WORD $0x4ea5d585 // fsub v5.4s, v12.4s, v5.4s
+	WORD $0x4eadd4cc // fsub v12.4s, v6.4s, v13.4s
+	WORD $0x4e31c58c // fmaxnm v12.4s, v12.4s, v17.4s
+	WORD $0x4eadc58c // fminnm v12.4s, v12.4s, v13.4s
+	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
+	WORD $0x4e2dc508 // fmaxnm v8.4s, v8.4s, v13.4s
+	WORD $0x4eb88508 // add v8.4s, v8.4s, v24.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	WORD $0x4e2dc4c6 // fmaxnm v6.4s, v6.4s, v13.4s
+	WORD $0x4eb884c6 // add v6.4s, v6.4s, v24.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	WORD $0x4e26cca0 // fmla v0.4s, v5.4s, v6.4s
+	WORD $0x4e28cdc0 // fmla v0.4s, v14.4s, v8.4s
+	MULW R6, R0, R0
+	WORD $0x4e040c05 // dup v5.4s, w0
+	WORD $0x4ea586e5 // add v5.4s, v23.4s, v5.4s
+	FMOVQ F5, 176(R26)
+	MOVW 0+176(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F5
+	MOVW 4+176(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F6
+	MOVW 8+176(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F8
+	MOVW 12+176(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F12
+	WORD $0x4e8618ae // uzp1 v14.4s, v5.4s, v6.4s
+	WORD $0x4e8c190f // uzp1 v15.4s, v8.4s, v12.4s
+	WORD $0x4e8f19d7 // uzp1 v23.4s, v14.4s, v15.4s
+	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
+	WORD $0x4e8c5906 // uzp2 v6.4s, v8.4s, v12.4s
+	WORD $0x4e8618a8 // uzp1 v8.4s, v5.4s, v6.4s
+	WORD $0x4e8f59cc // uzp2 v12.4s, v14.4s, v15.4s
+	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
+	WORD $0x4e29cc94 // fmla v20.4s, v4.4s, v9.4s
+	VMOV V20.B16, V6.B16
+	WORD $0x4e3ace26 // fmla v6.4s, v17.4s, v26.4s
+	WORD $0x6eb1e4c9 // fcmgt v9.4s, v6.4s, v17.4s
+	WORD $0x6ee91e26 // bif v6.16b, v17.16b, v9.16b
+	WORD $0x4ea6d6e9 // fsub v9.4s, v23.4s, v6.4s
+	WORD $0x6e3edd29 // fmul v9.4s, v9.4s, v30.4s
+	WORD $0x4eaa1d0e // orr v14.16b, v8.16b, v10.16b
+	WORD $0x4eaed6ee // fsub v14.4s, v23.4s, v14.4s
+	WORD $0x4ea6d5c6 // fsub v6.4s, v14.4s, v6.4s
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	WORD $0x6e30deae // fmul v14.4s, v21.4s, v16.4s
+	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x6e36dd08 // fmul v8.4s, v8.4s, v22.4s
+	WORD $0x6e28ddc8 // fmul v8.4s, v14.4s, v8.4s
+	WORD $0x4eadd52f // fsub v15.4s, v9.4s, v13.4s
+	WORD $0x4e31c5ef // fmaxnm v15.4s, v15.4s, v17.4s
+	WORD $0x4eadc5ef // fminnm v15.4s, v15.4s, v13.4s
+	WORD $0x6e2fdd0f // fmul v15.4s, v8.4s, v15.4s
+	WORD $0x4ea8d5c8 // fsub v8.4s, v14.4s, v8.4s
+	WORD $0x4eadd4ce // fsub v14.4s, v6.4s, v13.4s
+	WORD $0x4e31c5ce // fmaxnm v14.4s, v14.4s, v17.4s
+	WORD $0x4eadc5ce // fminnm v14.4s, v14.4s, v13.4s
+	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
+	WORD $0x4e2dc529 // fmaxnm v9.4s, v9.4s, v13.4s
+	WORD $0x4eb88529 // add v9.4s, v9.4s, v24.4s
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
+	WORD $0x4e2dc4c6 // fmaxnm v6.4s, v6.4s, v13.4s
+	WORD $0x4eb884c6 // add v6.4s, v6.4s, v24.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	WORD $0x4e26cd00 // fmla v0.4s, v8.4s, v6.4s
+	WORD $0x4e29cde0 // fmla v0.4s, v15.4s, v9.4s
+	VMOV V20.B16, V6.B16
+	WORD $0x4e3acda6 // fmla v6.4s, v13.4s, v26.4s
+	WORD $0x6eb1e4c8 // fcmgt v8.4s, v6.4s, v17.4s
+	WORD $0x6ee81e26 // bif v6.16b, v17.16b, v8.16b
+	WORD $0x4ea6d588 // fsub v8.4s, v12.4s, v6.4s
+	WORD $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
+	WORD $0x4eaa1ca9 // orr v9.16b, v5.16b, v10.16b
+	WORD $0x4ea9d589 // fsub v9.4s, v12.4s, v9.4s
+	WORD $0x4ea6d526 // fsub v6.4s, v9.4s, v6.4s
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	WORD $0x6e30dfa9 // fmul v9.4s, v29.4s, v16.4s
+	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x6e36dca5 // fmul v5.4s, v5.4s, v22.4s
+	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
+	WORD $0x4eadd50c // fsub v12.4s, v8.4s, v13.4s
+	WORD $0x4e31c58c // fmaxnm v12.4s, v12.4s, v17.4s
+	WORD $0x4eadc58c // fminnm v12.4s, v12.4s, v13.4s
+	WORD $0x6e2cdcac // fmul v12.4s, v5.4s, v12.4s
+	WORD $0x4ea5d525 // fsub v5.4s, v9.4s, v5.4s
+	WORD $0x4eadd4c9 // fsub v9.4s, v6.4s, v13.4s
+	WORD $0x4e31c529 // fmaxnm v9.4s, v9.4s, v17.4s
+	WORD $0x4eadc529 // fminnm v9.4s, v9.4s, v13.4s
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x4e2cd569 // fadd v9.4s, v11.4s, v12.4s
+	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
+	WORD $0x4e2dc508 // fmaxnm v8.4s, v8.4s, v13.4s
+	WORD $0x4eb88508 // add v8.4s, v8.4s, v24.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	WORD $0x4e2dc4c6 // fmaxnm v6.4s, v6.4s, v13.4s
+	WORD $0x4eb884c6 // add v6.4s, v6.4s, v24.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	WORD $0x4e26cca0 // fmla v0.4s, v5.4s, v6.4s
+	WORD $0x4e28cd80 // fmla v0.4s, v12.4s, v8.4s
+	MOVW 0+176(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 16(R16), F5
+	MOVW 4+176(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 16(R16), F6
+	MOVW 8+176(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 16(R16), F8
+	MOVW 12+176(R26), R16
 	ADD R16<<3, R5, R16
 	FMOVQ 16(R16), F11
 	WORD $0x4e8618ac // uzp1 v12.4s, v5.4s, v6.4s
-	WORD $0x4e8b190d // uzp1 v13.4s, v8.4s, v11.4s
-	WORD $0x4e8d198f // uzp1 v15.4s, v12.4s, v13.4s
+	WORD $0x4e8b190e // uzp1 v14.4s, v8.4s, v11.4s
+	WORD $0x4e8e198f // uzp1 v15.4s, v12.4s, v14.4s
 	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
 	WORD $0x4e8b5906 // uzp2 v6.4s, v8.4s, v11.4s
 	WORD $0x4e8618a8 // uzp1 v8.4s, v5.4s, v6.4s
-	WORD $0x4e8d598b // uzp2 v11.4s, v12.4s, v13.4s
+	WORD $0x4e8e598b // uzp2 v11.4s, v12.4s, v14.4s
 	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
 	VMOV V20.B16, V6.B16
-	WORD $0x4e3ccce6 // fmla v6.4s, v7.4s, v28.4s
-	WORD $0x6eb0e4cc // fcmgt v12.4s, v6.4s, v16.4s
-	WORD $0x6eec1e06 // bif v6.16b, v16.16b, v12.16b
+	WORD $0x4e3acce6 // fmla v6.4s, v7.4s, v26.4s
+	WORD $0x6eb1e4cc // fcmgt v12.4s, v6.4s, v17.4s
+	WORD $0x6eec1e26 // bif v6.16b, v17.16b, v12.16b
 	WORD $0x4ea6d5ec // fsub v12.4s, v15.4s, v6.4s
-	WORD $0x6e3fdd8c // fmul v12.4s, v12.4s, v31.4s
-	WORD $0x4eb11d0d // orr v13.16b, v8.16b, v17.16b
-	WORD $0x4eadd5ed // fsub v13.4s, v15.4s, v13.4s
-	WORD $0x4ea6d5a6 // fsub v6.4s, v13.4s, v6.4s
-	WORD $0x6e3fdcc6 // fmul v6.4s, v6.4s, v31.4s
-	WORD $0x6e2ede6d // fmul v13.4s, v19.4s, v14.4s
-	WORD $0x4e311d08 // and v8.16b, v8.16b, v17.16b
+	WORD $0x6e3edd8c // fmul v12.4s, v12.4s, v30.4s
+	WORD $0x4eaa1d0e // orr v14.16b, v8.16b, v10.16b
+	WORD $0x4eaed5ee // fsub v14.4s, v15.4s, v14.4s
+	WORD $0x4ea6d5c6 // fsub v6.4s, v14.4s, v6.4s
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	WORD $0x6e30de6e // fmul v14.4s, v19.4s, v16.4s
+	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
 	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
 	WORD $0x6e36dd08 // fmul v8.4s, v8.4s, v22.4s
-	WORD $0x6e28dda8 // fmul v8.4s, v13.4s, v8.4s
-	WORD $0x4ea4d58f // fsub v15.4s, v12.4s, v4.4s
-	WORD $0x4e30c5ef // fmaxnm v15.4s, v15.4s, v16.4s
-	WORD $0x4ea4c5ef // fminnm v15.4s, v15.4s, v4.4s
+	WORD $0x6e28ddc8 // fmul v8.4s, v14.4s, v8.4s
+	WORD $0x4eadd58f // fsub v15.4s, v12.4s, v13.4s
+	WORD $0x4e31c5ef // fmaxnm v15.4s, v15.4s, v17.4s
+	WORD $0x4eadc5ef // fminnm v15.4s, v15.4s, v13.4s
 	WORD $0x6e2fdd0f // fmul v15.4s, v8.4s, v15.4s
-	WORD $0x4ea8d5a8 // fsub v8.4s, v13.4s, v8.4s
-	WORD $0x4ea4d4cd // fsub v13.4s, v6.4s, v4.4s
-	WORD $0x4e30c5ad // fmaxnm v13.4s, v13.4s, v16.4s
-	WORD $0x4ea4c5ad // fminnm v13.4s, v13.4s, v4.4s
-	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
-	WORD $0x4e28d54a // fadd v10.4s, v10.4s, v8.4s
-	WORD $0x4e24c58c // fmaxnm v12.4s, v12.4s, v4.4s
-	WORD $0x4ebe858c // add v12.4s, v12.4s, v30.4s
+	WORD $0x4ea8d5c8 // fsub v8.4s, v14.4s, v8.4s
+	WORD $0x4eadd4ce // fsub v14.4s, v6.4s, v13.4s
+	WORD $0x4e31c5ce // fmaxnm v14.4s, v14.4s, v17.4s
+	WORD $0x4eadc5ce // fminnm v14.4s, v14.4s, v13.4s
+	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
+	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
+	WORD $0x4e2dc58c // fmaxnm v12.4s, v12.4s, v13.4s
+	WORD $0x4eb8858c // add v12.4s, v12.4s, v24.4s
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x6e39dd8c // fmul v12.4s, v12.4s, v25.4s
-	WORD $0x4e24c4c6 // fmaxnm v6.4s, v6.4s, v4.4s
-	WORD $0x4ebe84c6 // add v6.4s, v6.4s, v30.4s
+	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
+	WORD $0x4e2dc4c6 // fmaxnm v6.4s, v6.4s, v13.4s
+	WORD $0x4eb884c6 // add v6.4s, v6.4s, v24.4s
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
-	WORD $0x4e26cd02 // fmla v2.4s, v8.4s, v6.4s
-	WORD $0x4e2ccde2 // fmla v2.4s, v15.4s, v12.4s
-	WORD $0x4e3ccd34 // fmla v20.4s, v9.4s, v28.4s
-	WORD $0x6eb0e686 // fcmgt v6.4s, v20.4s, v16.4s
-	WORD $0x6ee61e14 // bif v20.16b, v16.16b, v6.16b
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	WORD $0x4e26cd00 // fmla v0.4s, v8.4s, v6.4s
+	WORD $0x4e2ccde0 // fmla v0.4s, v15.4s, v12.4s
+	WORD $0x4e3acc94 // fmla v20.4s, v4.4s, v26.4s
+	WORD $0x6eb1e686 // fcmgt v6.4s, v20.4s, v17.4s
+	WORD $0x6ee61e34 // bif v20.16b, v17.16b, v6.16b
 	WORD $0x4eb4d566 // fsub v6.4s, v11.4s, v20.4s
-	WORD $0x6e3fdcc6 // fmul v6.4s, v6.4s, v31.4s
-	WORD $0x4eb11ca8 // orr v8.16b, v5.16b, v17.16b
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	WORD $0x4eaa1ca8 // orr v8.16b, v5.16b, v10.16b
 	WORD $0x4ea8d568 // fsub v8.4s, v11.4s, v8.4s
 	WORD $0x4eb4d508 // fsub v8.4s, v8.4s, v20.4s
-	WORD $0x6e3fdd08 // fmul v8.4s, v8.4s, v31.4s
-	WORD $0x6e2ede4b // fmul v11.4s, v18.4s, v14.4s
-	WORD $0x4e311ca5 // and v5.16b, v5.16b, v17.16b
+	WORD $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
+	WORD $0x6e30de4b // fmul v11.4s, v18.4s, v16.4s
+	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
 	WORD $0x6e36dca5 // fmul v5.4s, v5.4s, v22.4s
 	WORD $0x6e25dd65 // fmul v5.4s, v11.4s, v5.4s
-	WORD $0x4ea4d4cc // fsub v12.4s, v6.4s, v4.4s
-	WORD $0x4e30c58c // fmaxnm v12.4s, v12.4s, v16.4s
-	WORD $0x4ea4c58c // fminnm v12.4s, v12.4s, v4.4s
+	WORD $0x4eadd4cc // fsub v12.4s, v6.4s, v13.4s
+	WORD $0x4e31c58c // fmaxnm v12.4s, v12.4s, v17.4s
+	WORD $0x4eadc58c // fminnm v12.4s, v12.4s, v13.4s
 	WORD $0x6e2cdcac // fmul v12.4s, v5.4s, v12.4s
 	WORD $0x4ea5d565 // fsub v5.4s, v11.4s, v5.4s
-	WORD $0x4ea4d50b // fsub v11.4s, v8.4s, v4.4s
-	WORD $0x4e30c56b // fmaxnm v11.4s, v11.4s, v16.4s
-	WORD $0x4ea4c56b // fminnm v11.4s, v11.4s, v4.4s
+	WORD $0x4eadd50b // fsub v11.4s, v8.4s, v13.4s
+	WORD $0x4e31c56b // fmaxnm v11.4s, v11.4s, v17.4s
+	WORD $0x4eadc56b // fminnm v11.4s, v11.4s, v13.4s
 	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x4e25d54a // fadd v10.4s, v10.4s, v5.4s
-	WORD $0x4e24c4c6 // fmaxnm v6.4s, v6.4s, v4.4s
-	WORD $0x4ebe84c6 // add v6.4s, v6.4s, v30.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
+	WORD $0x4e2dc4c6 // fmaxnm v6.4s, v6.4s, v13.4s
+	WORD $0x4eb884c6 // add v6.4s, v6.4s, v24.4s
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
-	WORD $0x4e24c508 // fmaxnm v8.4s, v8.4s, v4.4s
-	WORD $0x4ebe8508 // add v8.4s, v8.4s, v30.4s
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	WORD $0x4e2dc508 // fmaxnm v8.4s, v8.4s, v13.4s
+	WORD $0x4eb88508 // add v8.4s, v8.4s, v24.4s
 	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x6e39dd08 // fmul v8.4s, v8.4s, v25.4s
-	WORD $0x4e28cca2 // fmla v2.4s, v5.4s, v8.4s
-	WORD $0x4e26cd82 // fmla v2.4s, v12.4s, v6.4s
-	FMOVQ 240(R26), F20
-	WORD $0x4e34cd42 // fmla v2.4s, v10.4s, v20.4s
-	FMOVQ 32(R26), F18
-	WORD $0x4e32cd42 // fmla v2.4s, v10.4s, v18.4s
-	FMOVQ 256(R26), F21
-	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
-	FMOVQ 368(R25), F31
-	WORD $0x4e3fd545 // fadd v5.4s, v10.4s, v31.4s
-	WORD $0x6e25fc42 // fdiv v2.4s, v2.4s, v5.4s
-	WORD $0x4e22d422 // fadd v2.4s, v1.4s, v2.4s
-	FMOVQ 560(R25), F5
-	WORD $0x6e25dd46 // fmul v6.4s, v10.4s, v5.4s
-	WORD $0x4e30c4c6 // fmaxnm v6.4s, v6.4s, v16.4s
-	WORD $0x4ea4c4c6 // fminnm v6.4s, v6.4s, v4.4s
-	WORD $0x4ea1d448 // fsub v8.4s, v2.4s, v1.4s
-	FMOVQ 176(R25), F14
-	WORD $0x4e2e1d08 // and v8.16b, v8.16b, v14.16b
-	FMOVQ 576(R25), F10
-	WORD $0x4ea8d548 // fsub v8.4s, v10.4s, v8.4s
-	WORD $0x4e30c508 // fmaxnm v8.4s, v8.4s, v16.4s
-	WORD $0x4ea4c508 // fminnm v8.4s, v8.4s, v4.4s
-	WORD $0x6e28dcc8 // fmul v8.4s, v6.4s, v8.4s
-	FMOVQ 224(R26), F0
-	WORD $0x6ea8e40b // fcmgt v11.4s, v0.4s, v8.4s
-	WORD $0x6eeb1d00 // bif v0.16b, v8.16b, v11.16b
-	FMOVQ 192(R26), F8
-	FMOVQ 208(R26), F3
-	WORD $0x4ea3d508 // fsub v8.4s, v8.4s, v3.4s
-	WORD $0x4e30c508 // fmaxnm v8.4s, v8.4s, v16.4s
-	WORD $0x4ea4c508 // fminnm v8.4s, v8.4s, v4.4s
-	FMOVQ 176(R26), F11
-	WORD $0x4eabd4c6 // fsub v6.4s, v6.4s, v11.4s
-	WORD $0x4e28cccb // fmla v11.4s, v6.4s, v8.4s
-	FMOVQ 352(R25), F6
-	WORD $0x4e26c442 // fmaxnm v2.4s, v2.4s, v6.4s
-	WORD $0x6ea2e42c // fcmgt v12.4s, v1.4s, v2.4s
-	WORD $0x6eec1c22 // bif v2.16b, v1.16b, v12.16b
-	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	WORD $0x4ea1d461 // fsub v1.4s, v3.4s, v1.4s
-	WORD $0x4e30c421 // fmaxnm v1.4s, v1.4s, v16.4s
-	WORD $0x4ea4c421 // fminnm v1.4s, v1.4s, v4.4s
-	WORD $0x6ea8e42c // fcmgt v12.4s, v1.4s, v8.4s
-	WORD $0x6eec1c28 // bif v8.16b, v1.16b, v12.16b
-	WORD $0x4ea3d441 // fsub v1.4s, v2.4s, v3.4s
-	WORD $0x4e28cc23 // fmla v3.4s, v1.4s, v8.4s
-	SUB $1, R3, R3
-	CMP $0, R3
-	BLE b24
-	VMOV V11.B16, V25.B16
-	B b19
-b23:
-	FMOVQ F3, 288(R26)
-	FMOVQ F6, 272(R26)
-	FMOVQ 304(R26), F3
-	VMOVI $0, V11.B16
-	VMOVI $0, V0.B16
-b24:
-	WORD $0x4eabd481 // fsub v1.4s, v4.4s, v11.4s
-	VMOVI $0, V16.B16
-	WORD $0x6eb0e462 // fcmgt v2.4s, v3.4s, v16.4s
-	WORD $0x6ee21e03 // bif v3.16b, v16.16b, v2.16b
-	WORD $0x4ea4c462 // fminnm v2.4s, v3.4s, v4.4s
-	FMOVQ 155200(R13), F3
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	WORD $0x4e28cca0 // fmla v0.4s, v5.4s, v8.4s
+	WORD $0x4e26cd80 // fmla v0.4s, v12.4s, v6.4s
+	FMOVQ 256(R26), F11
+	WORD $0x4e2bcd20 // fmla v0.4s, v9.4s, v11.4s
+	FMOVQ 16(R26), F5
+	WORD $0x4e25cd20 // fmla v0.4s, v9.4s, v5.4s
+	FMOVQ 272(R26), F12
+	WORD $0x4e2cd406 // fadd v6.4s, v0.4s, v12.4s
+	FMOVQ 656(R25), F23
+	WORD $0x4e37d528 // fadd v8.4s, v9.4s, v23.4s
+	WORD $0x6e28fcc6 // fdiv v6.4s, v6.4s, v8.4s
+	WORD $0x4e26d466 // fadd v6.4s, v3.4s, v6.4s
+	FMOVQ 848(R25), F8
+	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
+	WORD $0x4e31c529 // fmaxnm v9.4s, v9.4s, v17.4s
+	WORD $0x4eadc529 // fminnm v9.4s, v9.4s, v13.4s
+	WORD $0x4ea3d4ce // fsub v14.4s, v6.4s, v3.4s
+	FMOVQ 304(R25), F15
+	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
+	FMOVQ 864(R25), F16
+	WORD $0x4eaed60e // fsub v14.4s, v16.4s, v14.4s
+	WORD $0x4e31c5ce // fmaxnm v14.4s, v14.4s, v17.4s
+	WORD $0x4eadc5ce // fminnm v14.4s, v14.4s, v13.4s
+	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
+	FMOVQ 240(R26), F2
+	WORD $0x6eaee452 // fcmgt v18.4s, v2.4s, v14.4s
+	WORD $0x6ef21dc2 // bif v2.16b, v14.16b, v18.16b
+	FMOVQ 224(R26), F14
+	FMOVQ 208(R26), F0
+	WORD $0x4ea0d5ce // fsub v14.4s, v14.4s, v0.4s
+	WORD $0x4e31c5ce // fmaxnm v14.4s, v14.4s, v17.4s
+	WORD $0x4eadc5ce // fminnm v14.4s, v14.4s, v13.4s
+	FMOVQ 192(R26), F18
+	WORD $0x4eb2d529 // fsub v9.4s, v9.4s, v18.4s
+	WORD $0x4e2ecd32 // fmla v18.4s, v9.4s, v14.4s
+	FMOVQ 640(R25), F9
+	WORD $0x4e29c4c6 // fmaxnm v6.4s, v6.4s, v9.4s
+	WORD $0x6ea6e473 // fcmgt v19.4s, v3.4s, v6.4s
+	WORD $0x6ef31c66 // bif v6.16b, v3.16b, v19.16b
+	WORD $0x4eadd463 // fsub v3.4s, v3.4s, v13.4s
+	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
+	WORD $0x4e31c463 // fmaxnm v3.4s, v3.4s, v17.4s
+	WORD $0x4eadc463 // fminnm v3.4s, v3.4s, v13.4s
+	WORD $0x6eaee473 // fcmgt v19.4s, v3.4s, v14.4s
+	WORD $0x6ef31c6e // bif v14.16b, v3.16b, v19.16b
+	WORD $0x4ea0d4c3 // fsub v3.4s, v6.4s, v0.4s
+	WORD $0x4e2ecc60 // fmla v0.4s, v3.4s, v14.4s
+	SUB $1, R1, R1
+	CMP $0, R1
+	BLE b31
+	VMOV V18.B16, V1.B16
+	B b26
+b30:
+	FMOVQ F0, 288(R26)
+	FMOVQ 304(R26), F0
+	VMOVI $0, V18.B16
+	VMOVI $0, V2.B16
+b31:
+	FMOVQ 149056(R7), F1
+	FMOVQ F1, 32(R26)
+	MOVD b+0(FP), R0
+	MOVW 149056(R7), R16
+	ADD R16<<2, R0, R16
+	FMOVS 169600(R16), F3
+	MOVW 149060(R7), R16
+	ADD R16<<2, R0, R16
+	FMOVS 169600(R16), F1
+	VMOV V1.S[0], V3.S[1]
+	MOVW 149064(R7), R16
+	ADD R16<<2, R0, R16
+	FMOVS 169600(R16), F1
+	VMOV V1.S[0], V3.S[2]
+	MOVW 149068(R7), R16
+	ADD R16<<2, R0, R16
+	FMOVS 169600(R16), F1
+	VMOV V1.S[0], V3.S[3]
+	FMOVQ 512(R25), F13
+	WORD $0x4eb2d5a1 // fsub v1.4s, v13.4s, v18.4s
+	VMOVI $0, V17.B16
+	WORD $0x6eb1e404 // fcmgt v4.4s, v0.4s, v17.4s
+	WORD $0x6ee41e20 // bif v0.16b, v17.16b, v4.16b
+	WORD $0x4eadc400 // fminnm v0.4s, v0.4s, v13.4s
 	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
+	WORD $0x4e20cc23 // fmla v3.4s, v1.4s, v0.4s
+	WORD $0x4ea2d5a0 // fsub v0.4s, v13.4s, v2.4s
 	WORD $0x6ea3e401 // fcmgt v1.4s, v0.4s, v3.4s
 	WORD $0x6ee11c03 // bif v3.16b, v0.16b, v1.16b
-	FMOVQ 272(R26), F6
-	WORD $0x6eb0e4c0 // fcmgt v0.4s, v6.4s, v16.4s
-	FMOVQ 288(R26), F1
-	WORD $0x6eb0e421 // fcmgt v1.4s, v1.4s, v16.4s
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6eb0e461 // fcmgt v1.4s, v3.4s, v16.4s
-	WORD $0x6ee11e03 // bif v3.16b, v16.16b, v1.16b
-	WORD $0x4ea4c461 // fminnm v1.4s, v3.4s, v4.4s
-	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
-	FMOVQ F0, 155200(R13)
-	VMOV V16.B16, V14.B16
-	MOVD b+0(FP), R0
-	MOVD scene+8(FP), R12
-	MOVD l+16(FP), R9
-	MOVD 179272(R0), R1
-	MOVD $10, R8
-	MOVBU 24(R9), R11
-	MOVD 8(R2), R7
-	MOVD 0(R2), R6
-	MOVD 96(R2), R3
-b25:
-	ADD $4, R4, R4
-	CMP R1, R4
-	BLT b2
-b26:
+	FMOVQ 288(R26), F0
+	FMOVQ 0(R26), F1
+	WORD $0x4ea03420 // cmgt v0.4s, v1.4s, v0.4s
+	WORD $0x6eb1e462 // fcmgt v2.4s, v3.4s, v17.4s
+	WORD $0x6ee21e23 // bif v3.16b, v17.16b, v2.16b
+	WORD $0x4eadc462 // fminnm v2.4s, v3.4s, v13.4s
+	FMOVQ 0(R25), F3
+	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R7
+	FMOVQ F2, 64(R26)
+	TBZ $0, R7, 5(PC)
+	MOVW 0+32(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVS 0+64(R26), F0
+	FMOVS F0, 169600(R16)
+	TBZ $1, R7, 5(PC)
+	MOVW 4+32(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVS 4+64(R26), F0
+	FMOVS F0, 169600(R16)
+	TBZ $2, R7, 5(PC)
+	MOVW 8+32(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVS 8+64(R26), F0
+	FMOVS F0, 169600(R16)
+	TBZ $3, R7, 5(PC)
+	MOVW 12+32(R26), R16
+	ADD R16<<2, R0, R16
+	FMOVS 12+64(R26), F0
+	FMOVS F0, 169600(R16)
+	ADD $4, R3, R3
+	CMP R4, R3
+	BGE b33
+	MOVD 104(R2), R1
+	B b24
+b33:
 	RET
 
 DATA sortByCountingLanes<>+0(SB)/8, $0xffffffffffffffff; DATA sortByCountingLanes<>+8(SB)/8, $0xffffffffffffffff; DATA sortByCountingLanes<>+16(SB)/8, $0x0000000100000001; DATA sortByCountingLanes<>+24(SB)/8, $0x0000000100000001
@@ -21608,7 +21898,7 @@ GLOBL sumBlockedLanes<>(SB), RODATA|NOPTR, $96
 TEXT ·sumBlockedNEON(SB), 0, $0-33
 	MOVD $sumBlockedLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 179272(R0), R1
+	MOVD 193672(R0), R1
 	CMP $0, R1
 	BLE b8
 	MOVD l+8(FP), R2
@@ -21701,7 +21991,7 @@ b5:
 	CMPW $0, R6
 	BEQ b7
 	ADD R3<<2, R7, R9
-	FMOVQ 155200(R8), F14
+	FMOVQ 169600(R8), F14
 	WORD $0x4eaed42e // fsub v14.4s, v1.4s, v14.4s
 	FMOVQ 0(R9), F15
 	WORD $0x4e2ecdaf // fmla v15.4s, v13.4s, v14.4s
@@ -22134,6 +22424,520 @@ b4:
 b7:
 	MOVD $1, R1
 	MOVB R1, 248064(R0)
+	RET
+
+DATA upsampleLanes<>+0(SB)/8, $0x3f0000003f000000; DATA upsampleLanes<>+8(SB)/8, $0x3f0000003f000000; DATA upsampleLanes<>+16(SB)/8, $0x8000000080000000; DATA upsampleLanes<>+24(SB)/8, $0x8000000080000000
+DATA upsampleLanes<>+32(SB)/8, $0x4120000041200000; DATA upsampleLanes<>+40(SB)/8, $0x4120000041200000; DATA upsampleLanes<>+48(SB)/8, $0xbec18306bec18306; DATA upsampleLanes<>+56(SB)/8, $0xbec18306bec18306
+DATA upsampleLanes<>+64(SB)/8, $0xbac18306bac18306; DATA upsampleLanes<>+72(SB)/8, $0xbac18306bac18306; DATA upsampleLanes<>+80(SB)/8, $0xb6c18306b6c18306; DATA upsampleLanes<>+88(SB)/8, $0xb6c18306b6c18306
+DATA upsampleLanes<>+96(SB)/8, $0x4240000042400000; DATA upsampleLanes<>+104(SB)/8, $0x4240000042400000; DATA upsampleLanes<>+112(SB)/8, $0x4241830642418306; DATA upsampleLanes<>+120(SB)/8, $0x4241830642418306
+DATA upsampleLanes<>+128(SB)/8, $0x3f8000003f800000; DATA upsampleLanes<>+136(SB)/8, $0x3f8000003f800000; DATA upsampleLanes<>+144(SB)/8, $0x0da242600da24260; DATA upsampleLanes<>+152(SB)/8, $0x0da242600da24260
+DATA upsampleLanes<>+160(SB)/8, $0x3d4ccccd3d4ccccd; DATA upsampleLanes<>+168(SB)/8, $0x3d4ccccd3d4ccccd; DATA upsampleLanes<>+176(SB)/8, $0x000000ff000000ff; DATA upsampleLanes<>+184(SB)/8, $0x000000ff000000ff
+DATA upsampleLanes<>+192(SB)/8, $0x0000ff000000ff00; DATA upsampleLanes<>+200(SB)/8, $0x0000ff000000ff00; DATA upsampleLanes<>+208(SB)/8, $0x00ff000000ff0000; DATA upsampleLanes<>+216(SB)/8, $0x00ff000000ff0000
+DATA upsampleLanes<>+224(SB)/8, $0x3c23d70a3c23d70a; DATA upsampleLanes<>+232(SB)/8, $0x3c23d70a3c23d70a; DATA upsampleLanes<>+240(SB)/8, $0x1e3ce5081e3ce508; DATA upsampleLanes<>+248(SB)/8, $0x1e3ce5081e3ce508
+DATA upsampleLanes<>+256(SB)/8, $0x3ca3d70a3ca3d70a; DATA upsampleLanes<>+264(SB)/8, $0x3ca3d70a3ca3d70a; DATA upsampleLanes<>+272(SB)/8, $0x33d6bf9533d6bf95; DATA upsampleLanes<>+280(SB)/8, $0x33d6bf9533d6bf95
+DATA upsampleLanes<>+288(SB)/8, $0x3b8080813b808081; DATA upsampleLanes<>+296(SB)/8, $0x3b8080813b808081; DATA upsampleLanes<>+304(SB)/8, $0xffffffffffffffff; DATA upsampleLanes<>+312(SB)/8, $0xffffffffffffffff
+GLOBL upsampleLanes<>(SB), RODATA|NOPTR, $320
+
+TEXT ·upsampleNEON(SB), 0, $0-24
+	MOVD $upsampleLanes<>(SB), R25
+	MOVD b+0(FP), R0
+	MOVD 193672(R0), R1
+	CMP $0, R1
+	BLE b6
+	MOVD s+8(FP), R2
+	FMOVS 104(R2), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	VMOVI $0, V1.B16
+	WORD $0x4e21e400 // fcmeq v0.4s, v0.4s, v1.4s
+	MOVD 24(R2), R3
+	SUB $1, R3, R4
+	SCVTFS R4, F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	MOVD 32(R2), R4
+	SUB $1, R4, R4
+	SCVTFS R4, F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	FMOVQ 0(R25), F4
+	WORD $0x6e24dc45 // fmul v5.4s, v2.4s, v4.4s
+	WORD $0x6e24dc66 // fmul v6.4s, v3.4s, v4.4s
+	ADD $1, R3, R4
+	WORD $0x6eb0a807 // umaxv s7, v0.4s
+	FMOVS F7, R16
+	CMPW $0, R16
+	CSET NE, R5
+	FMOVS 108(R2), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	FMOVQ 16(R25), F8
+	WORD $0x6e281ce9 // eor v9.16b, v7.16b, v8.16b
+	FMOVS 120(R2), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	WORD $0x6e29fd49 // fdiv v9.4s, v10.4s, v9.4s
+	WORD $0x4e040c8b // dup v11.4s, w4
+	FMOVQ 128(R25), F4
+	FMOVQ 144(R25), F25
+	FMOVQ 160(R25), F24
+	MOVD $0, R3
+	FMOVS 68(R2), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	FMOVS 56(R2), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	FMOVS 60(R2), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	FMOVS 64(R2), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	FMOVS 84(R2), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	FMOVS 72(R2), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	FMOVS 76(R2), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	FMOVS 80(R2), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	FMOVS 100(R2), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	FMOVS 88(R2), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	FMOVS 92(R2), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	FMOVS 96(R2), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	FMOVS 112(R2), F23
+	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+b2:
+	ADD R3<<2, R0, R4
+	FMOVQ 9856(R4), F26
+	VMOV V8.B16, V27.B16
+	WORD $0x4e3acd9b // fmla v27.4s, v12.4s, v26.4s
+	FMOVQ 9152(R4), F28
+	WORD $0x4e3ccdbb // fmla v27.4s, v13.4s, v28.4s
+	FMOVQ 8448(R4), F29
+	WORD $0x4e3dcddb // fmla v27.4s, v14.4s, v29.4s
+	VMOV V15.B16, V30.B16
+	WORD $0x4e3ace1e // fmla v30.4s, v16.4s, v26.4s
+	WORD $0x4e3cce3e // fmla v30.4s, v17.4s, v28.4s
+	WORD $0x4e3dce5e // fmla v30.4s, v18.4s, v29.4s
+	VMOV V19.B16, V31.B16
+	WORD $0x4e3ace9f // fmla v31.4s, v20.4s, v26.4s
+	WORD $0x4e3ccebf // fmla v31.4s, v21.4s, v28.4s
+	WORD $0x4e3dcedf // fmla v31.4s, v22.4s, v29.4s
+	WORD $0x6e3ffc9a // fdiv v26.4s, v4.4s, v31.4s
+	WORD $0x6ea01c9a // bit v26.16b, v4.16b, v0.16b
+	VMOV V5.B16, V28.B16
+	WORD $0x4e3acf7c // fmla v28.4s, v27.4s, v26.4s
+	WORD $0x6ea1e79b // fcmgt v27.4s, v28.4s, v1.4s
+	WORD $0x6efb1c3c // bif v28.16b, v1.16b, v27.16b
+	WORD $0x6ebce45b // fcmgt v27.4s, v2.4s, v28.4s
+	WORD $0x6efb1c5c // bif v28.16b, v2.16b, v27.16b
+	VMOV V6.B16, V27.B16
+	WORD $0x4e3acfdb // fmla v27.4s, v30.4s, v26.4s
+	WORD $0x6ea1e77d // fcmgt v29.4s, v27.4s, v1.4s
+	WORD $0x6efd1c3b // bif v27.16b, v1.16b, v29.16b
+	WORD $0x6ebbe47d // fcmgt v29.4s, v3.4s, v27.4s
+	WORD $0x6efd1c7b // bif v27.16b, v3.16b, v29.16b
+	VMOV V23.B16, V29.B16
+	WORD $0x4e27cffd // fmla v29.4s, v31.4s, v7.4s
+	WORD $0x6e3adfba // fmul v26.4s, v29.4s, v26.4s
+	WORD $0x4ea1bb7d // fcvtzs v29.4s, v27.4s
+	WORD $0x4eab9fbd // mul v29.4s, v29.4s, v11.4s
+	WORD $0x4ea1bb9e // fcvtzs v30.4s, v28.4s
+	WORD $0x4ebe87bd // add v29.4s, v29.4s, v30.4s
+	WORD $0x4e219b9e // frintm v30.4s, v28.4s
+	WORD $0x4ebed79c // fsub v28.4s, v28.4s, v30.4s
+	WORD $0x4e219b7e // frintm v30.4s, v27.4s
+	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
+	FMOVQ F29, 149888(R4)
+	FMOVQ F28, 150592(R4)
+	FMOVQ F27, 151296(R4)
+	CMPW $0, R5
+	BEQ b4
+	VMOV V9.B16, V27.B16
+	B b5
+b4:
+	WORD $0x4e39c75b // fmaxnm v27.4s, v26.4s, v25.4s
+	WORD $0x6e3bfd5b // fdiv v27.4s, v10.4s, v27.4s
+b5:
+	FMOVQ 11968(R4), F28
+	FMOVQ 14080(R4), F29
+	WORD $0x6e3cdfbc // fmul v28.4s, v29.4s, v28.4s
+	FMOVQ 11264(R4), F29
+	FMOVQ 13376(R4), F30
+	WORD $0x4e3dcfdc // fmla v28.4s, v30.4s, v29.4s
+	FMOVQ 10560(R4), F29
+	FMOVQ 12672(R4), F30
+	WORD $0x4e3dcfdc // fmla v28.4s, v30.4s, v29.4s
+	WORD $0x6eb8e79d // fcmgt v29.4s, v28.4s, v24.4s
+	WORD $0x6efd1f1c // bif v28.16b, v24.16b, v29.16b
+	WORD $0x6e3cdf7b // fmul v27.4s, v27.4s, v28.4s
+	FMOVQ F26, 152704(R4)
+	FMOVQ F27, 152000(R4)
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT b2
+b6:
+	CMP $0, R1
+	BLE b10
+	FMOVQ 32(R25), F0
+	MOVD s+8(FP), R2
+	FMOVS 120(R2), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	WORD $0x6e2afc01 // fdiv v1.4s, v0.4s, v10.4s
+	MOVD 256(R2), R3
+	MOVD 24(R2), R4
+	ADD R4<<3, R3, R4
+	VMOVI $0, V0.B16
+	FMOVQ 128(R25), F4
+	FMOVQ 16(R25), F8
+	FMOVS 60(R2), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	FMOVS 64(R2), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	FMOVQ 176(R25), F2
+	FMOVQ 192(R25), F3
+	FMOVQ 208(R25), F5
+	FMOVQ 224(R25), F6
+	FMOVQ 240(R25), F7
+	MOVD $0, R5
+b8:
+	ADD R5<<2, R0, R6
+	FMOVQ 14080(R6), F9
+	VMOV V0.B16, V10.B16
+	WORD $0x4e29cd8a // fmla v10.4s, v12.4s, v9.4s
+	FMOVQ 13376(R6), F11
+	WORD $0x4e2bcdaa // fmla v10.4s, v13.4s, v11.4s
+	FMOVQ 12672(R6), F14
+	FMOVS 56(R2), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	WORD $0x4e2ecdea // fmla v10.4s, v15.4s, v14.4s
+	FMOVS 80(R2), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	VMOV V0.B16, V17.B16
+	WORD $0x4e29ce11 // fmla v17.4s, v16.4s, v9.4s
+	FMOVS 76(R2), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	WORD $0x4e2bce51 // fmla v17.4s, v18.4s, v11.4s
+	FMOVS 72(R2), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x4e2ece71 // fmla v17.4s, v19.4s, v14.4s
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
+	WORD $0x6e21de31 // fmul v17.4s, v17.4s, v1.4s
+	FMOVQ 152000(R6), F20
+	FMOVQ 32(R25), F21
+	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
+	FMOVQ 150592(R6), F22
+	WORD $0x6e281ed7 // eor v23.16b, v22.16b, v8.16b
+	FMOVQ 151296(R6), F24
+	WORD $0x6e281f19 // eor v25.16b, v24.16b, v8.16b
+	FMOVQ 152704(R6), F26
+	WORD $0x6e281f5a // eor v26.16b, v26.16b, v8.16b
+	WORD $0x6e34df5a // fmul v26.4s, v26.4s, v20.4s
+	WORD $0x4e39ce3a // fmla v26.4s, v17.4s, v25.4s
+	WORD $0x4e37cd5a // fmla v26.4s, v10.4s, v23.4s
+	FMOVQ 48(R25), F23
+	WORD $0x6e37ddd9 // fmul v25.4s, v14.4s, v23.4s
+	FMOVQ 64(R25), F27
+	WORD $0x6e3bdd7c // fmul v28.4s, v11.4s, v27.4s
+	FMOVQ 80(R25), F29
+	WORD $0x6e3ddd3e // fmul v30.4s, v9.4s, v29.4s
+	WORD $0x4e2bd5cb // fadd v11.4s, v14.4s, v11.4s
+	WORD $0x4e29d569 // fadd v9.4s, v11.4s, v9.4s
+	FMOVQ 96(R25), F11
+	FMOVQ 112(R25), F14
+	VMOV V11.B16, V31.B16
+	WORD $0x4e2ecd3f // fmla v31.4s, v9.4s, v14.4s
+	MOVW 149888(R6), R16
+	ADD R16<<3, R3, R16
+	FMOVQ 0(R16), F9
+	MOVW 149892(R6), R16
+	ADD R16<<3, R3, R16
+	FMOVQ 0(R16), F11
+	MOVW 149896(R6), R16
+	ADD R16<<3, R3, R16
+	FMOVQ 0(R16), F14
+	MOVW 149900(R6), R16
+	ADD R16<<3, R3, R16
+	FMOVQ 0(R16), F29
+	WORD $0x4e8b193b // uzp1 v27.4s, v9.4s, v11.4s
+	WORD $0x4e9d19d7 // uzp1 v23.4s, v14.4s, v29.4s
+	WORD $0x4e971b68 // uzp1 v8.4s, v27.4s, v23.4s
+	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
+	WORD $0x4e9d59cb // uzp2 v11.4s, v14.4s, v29.4s
+	WORD $0x4e8b192e // uzp1 v14.4s, v9.4s, v11.4s
+	WORD $0x4e975b77 // uzp2 v23.4s, v27.4s, v23.4s
+	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
+	WORD $0x4e20d74b // fadd v11.4s, v26.4s, v0.4s
+	WORD $0x4e34cd0b // fmla v11.4s, v8.4s, v20.4s
+	WORD $0x4e221ddb // and v27.16b, v14.16b, v2.16b
+	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
+	WORD $0x4e231ddd // and v29.16b, v14.16b, v3.16b
+	WORD $0x4e21dbbd // scvtf v29.4s, v29.4s
+	WORD $0x4e251dc8 // and v8.16b, v14.16b, v5.16b
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	VMOV V31.B16, V21.B16
+	WORD $0x4e3ecd15 // fmla v21.4s, v8.4s, v30.4s
+	WORD $0x4e3ccfb5 // fmla v21.4s, v29.4s, v28.4s
+	WORD $0x4e39cf75 // fmla v21.4s, v27.4s, v25.4s
+	WORD $0x4eb6d49b // fsub v27.4s, v4.4s, v22.4s
+	WORD $0x4eb8d49d // fsub v29.4s, v4.4s, v24.4s
+	VMOV V6.B16, V8.B16
+	WORD $0x4e3dcf68 // fmla v8.4s, v27.4s, v29.4s
+	VMOV V4.B16, V19.B16
+	WORD $0x4e35ceb3 // fmla v19.4s, v21.4s, v21.4s
+	WORD $0x4e2bcd73 // fmla v19.4s, v11.4s, v11.4s
+	WORD $0x6e33fd0b // fdiv v11.4s, v8.4s, v19.4s
+	WORD $0x6ea08dd3 // cmeq v19.4s, v14.4s, v0.4s
+	WORD $0x4e27c56b // fmaxnm v11.4s, v11.4s, v7.4s
+	WORD $0x4e731d6b // bic v11.16b, v11.16b, v19.16b
+	WORD $0x6f2805ce // ushr v14.4s, v14.4s, #24
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	VMOV V0.B16, V19.B16
+	WORD $0x4e2bcdd3 // fmla v19.4s, v14.4s, v11.4s
+	FMOVQ F11, 153408(R6)
+	WORD $0x4e2ad74a // fadd v10.4s, v26.4s, v10.4s
+	WORD $0x4e20d54b // fadd v11.4s, v10.4s, v0.4s
+	WORD $0x4e34ceeb // fmla v11.4s, v23.4s, v20.4s
+	WORD $0x4e221d2e // and v14.16b, v9.16b, v2.16b
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x4e231d35 // and v21.16b, v9.16b, v3.16b
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x4e251d37 // and v23.16b, v9.16b, v5.16b
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	VMOV V31.B16, V8.B16
+	WORD $0x4e3ecee8 // fmla v8.4s, v23.4s, v30.4s
+	WORD $0x4e3ccea8 // fmla v8.4s, v21.4s, v28.4s
+	WORD $0x4e39cdc8 // fmla v8.4s, v14.4s, v25.4s
+	VMOV V6.B16, V14.B16
+	WORD $0x4e3dcece // fmla v14.4s, v22.4s, v29.4s
+	VMOV V4.B16, V21.B16
+	WORD $0x4e28cd15 // fmla v21.4s, v8.4s, v8.4s
+	WORD $0x4e2bcd75 // fmla v21.4s, v11.4s, v11.4s
+	WORD $0x6e35fdcb // fdiv v11.4s, v14.4s, v21.4s
+	WORD $0x6ea08d2e // cmeq v14.4s, v9.4s, v0.4s
+	WORD $0x4e27c56b // fmaxnm v11.4s, v11.4s, v7.4s
+	WORD $0x4e6e1d6b // bic v11.16b, v11.16b, v14.16b
+	WORD $0x6f280529 // ushr v9.4s, v9.4s, #24
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4e2bcd33 // fmla v19.4s, v9.4s, v11.4s
+	FMOVQ F11, 154112(R6)
+	MOVW 149888(R6), R16
+	ADD R16<<3, R4, R16
+	FMOVQ 8(R16), F9
+	MOVW 149892(R6), R16
+	ADD R16<<3, R4, R16
+	FMOVQ 8(R16), F11
+	MOVW 149896(R6), R16
+	ADD R16<<3, R4, R16
+	FMOVQ 8(R16), F14
+	MOVW 149900(R6), R16
+	ADD R16<<3, R4, R16
+	FMOVQ 8(R16), F21
+	WORD $0x4e8b1937 // uzp1 v23.4s, v9.4s, v11.4s
+	WORD $0x4e9519dd // uzp1 v29.4s, v14.4s, v21.4s
+	WORD $0x4e9d1ae8 // uzp1 v8.4s, v23.4s, v29.4s
+	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
+	WORD $0x4e9559cb // uzp2 v11.4s, v14.4s, v21.4s
+	WORD $0x4e8b192e // uzp1 v14.4s, v9.4s, v11.4s
+	WORD $0x4e9d5af5 // uzp2 v21.4s, v23.4s, v29.4s
+	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
+	WORD $0x4e31d74b // fadd v11.4s, v26.4s, v17.4s
+	WORD $0x4e34cd0b // fmla v11.4s, v8.4s, v20.4s
+	WORD $0x4e221dd7 // and v23.16b, v14.16b, v2.16b
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x4e231dda // and v26.16b, v14.16b, v3.16b
+	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
+	WORD $0x4e251ddd // and v29.16b, v14.16b, v5.16b
+	WORD $0x4e21dbbd // scvtf v29.4s, v29.4s
+	VMOV V31.B16, V8.B16
+	WORD $0x4e3ecfa8 // fmla v8.4s, v29.4s, v30.4s
+	WORD $0x4e3ccf48 // fmla v8.4s, v26.4s, v28.4s
+	WORD $0x4e39cee8 // fmla v8.4s, v23.4s, v25.4s
+	VMOV V6.B16, V23.B16
+	WORD $0x4e38cf77 // fmla v23.4s, v27.4s, v24.4s
+	VMOV V4.B16, V26.B16
+	WORD $0x4e28cd1a // fmla v26.4s, v8.4s, v8.4s
+	WORD $0x4e2bcd7a // fmla v26.4s, v11.4s, v11.4s
+	WORD $0x6e3afeeb // fdiv v11.4s, v23.4s, v26.4s
+	WORD $0x6ea08dd7 // cmeq v23.4s, v14.4s, v0.4s
+	WORD $0x4e27c56b // fmaxnm v11.4s, v11.4s, v7.4s
+	WORD $0x4e771d6b // bic v11.16b, v11.16b, v23.16b
+	WORD $0x6f2805ce // ushr v14.4s, v14.4s, #24
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x4e2bcdd3 // fmla v19.4s, v14.4s, v11.4s
+	FMOVQ F11, 154816(R6)
+	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
+	WORD $0x4e34ceaa // fmla v10.4s, v21.4s, v20.4s
+	WORD $0x4e221d2b // and v11.16b, v9.16b, v2.16b
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e231d2e // and v14.16b, v9.16b, v3.16b
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x4e251d31 // and v17.16b, v9.16b, v5.16b
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	WORD $0x4e3ece3f // fmla v31.4s, v17.4s, v30.4s
+	WORD $0x4e3ccddf // fmla v31.4s, v14.4s, v28.4s
+	WORD $0x4e39cd7f // fmla v31.4s, v11.4s, v25.4s
+	VMOV V6.B16, V11.B16
+	WORD $0x4e38cecb // fmla v11.4s, v22.4s, v24.4s
+	VMOV V4.B16, V14.B16
+	WORD $0x4e3fcfee // fmla v14.4s, v31.4s, v31.4s
+	WORD $0x4e2acd4e // fmla v14.4s, v10.4s, v10.4s
+	WORD $0x6e2efd6a // fdiv v10.4s, v11.4s, v14.4s
+	WORD $0x6ea08d2b // cmeq v11.4s, v9.4s, v0.4s
+	WORD $0x4e27c54a // fmaxnm v10.4s, v10.4s, v7.4s
+	WORD $0x4e6b1d4a // bic v10.16b, v10.16b, v11.16b
+	WORD $0x6f280529 // ushr v9.4s, v9.4s, #24
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4e2acd33 // fmla v19.4s, v9.4s, v10.4s
+	FMOVQ F10, 155520(R6)
+	FMOVQ F19, 170304(R6)
+	ADD $4, R5, R5
+	CMP R1, R5
+	BGE b10
+	FMOVQ 16(R25), F8
+	B b8
+b10:
+	CMP $0, R1
+	BLE b18
+	MOVD m+16(FP), R2
+	MOVD 64(R2), R3
+	AND $134217728, R3, R4
+	AND $256, R3, R2
+	VMOVI $0, V3.B16
+	FMOVQ 128(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 256(R25), F0
+	FMOVQ 272(R25), F1
+	FMOVQ 288(R25), F2
+	MOVD $0, R3
+b12:
+	ADD R3<<2, R0, R5
+	FMOVQ 154112(R5), F6
+	FMOVQ 153408(R5), F7
+	WORD $0x4e26d4e6 // fadd v6.4s, v7.4s, v6.4s
+	FMOVQ 154816(R5), F7
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	FMOVQ 155520(R5), F7
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	CMP $0, R4
+	BNE b14
+	FMOVQ 23232(R5), F7
+	WORD $0x6ea7e4a7 // fcmgt v7.4s, v5.4s, v7.4s
+	B b15
+b14:
+	FMOVQ 304(R25), F7
+b15:
+	WORD $0x6e611c07 // bsl v7.16b, v0.16b, v1.16b
+	FMOVQ 170304(R5), F8
+	VMOV V7.B16, V9.B16
+	WORD $0x4e22cd09 // fmla v9.4s, v8.4s, v2.4s
+	WORD $0x4e27d4c7 // fadd v7.4s, v6.4s, v7.4s
+	WORD $0x6e27fd27 // fdiv v7.4s, v9.4s, v7.4s
+	CMP $0, R2
+	BEQ b17
+	FMOVQ 26752(R5), F8
+	WORD $0x6e28fce7 // fdiv v7.4s, v7.4s, v8.4s
+b17:
+	WORD $0x6ea3e4e8 // fcmgt v8.4s, v7.4s, v3.4s
+	WORD $0x6ee81c67 // bif v7.16b, v3.16b, v8.16b
+	WORD $0x4ea4c4e7 // fminnm v7.4s, v7.4s, v4.4s
+	FMOVQ F7, 170304(R5)
+	FMOVQ F6, 156224(R5)
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT b12
+b18:
+	RET
+
+DATA upsampleShadowLanes<>+0(SB)/8, $0x3f8000003f800000; DATA upsampleShadowLanes<>+8(SB)/8, $0x3f8000003f800000; DATA upsampleShadowLanes<>+16(SB)/8, $0x3ca3d70a3ca3d70a; DATA upsampleShadowLanes<>+24(SB)/8, $0x3ca3d70a3ca3d70a
+DATA upsampleShadowLanes<>+32(SB)/8, $0x3c75c28f3c75c28f; DATA upsampleShadowLanes<>+40(SB)/8, $0x3c75c28f3c75c28f; DATA upsampleShadowLanes<>+48(SB)/8, $0x0000000100000001; DATA upsampleShadowLanes<>+56(SB)/8, $0x0000000100000001
+GLOBL upsampleShadowLanes<>(SB), RODATA|NOPTR, $64
+
+TEXT ·upsampleShadowNEON(SB), 0, $0-40
+	MOVD $upsampleShadowLanes<>(SB), R25
+	MOVD b+0(FP), R0
+	MOVD 193672(R0), R1
+	CMP $0, R1
+	BLE b3
+	MOVD shadow_base+16(FP), R2
+	MOVD s+8(FP), R3
+	MOVD 24(R3), R4
+	ADD R4<<2, R2, R3
+	VMOVI $0, V0.B16
+	FMOVQ 0(R25), F2
+	FMOVQ 16(R25), F1
+	FMOVQ 32(R25), F3
+	FMOVQ 48(R25), F4
+	MOVD $0, R4
+b2:
+	ADD R4<<2, R0, R5
+	MOVW 149888(R5), R16
+	ADD R16<<2, R2, R16
+	FMOVD 0(R16), F6
+	MOVW 149892(R5), R16
+	ADD R16<<2, R2, R16
+	FMOVD 0(R16), F5
+	VMOV V5.D[0], V6.D[1]
+	MOVW 149896(R5), R16
+	ADD R16<<2, R2, R16
+	FMOVD 0(R16), F7
+	MOVW 149900(R5), R16
+	ADD R16<<2, R2, R16
+	FMOVD 0(R16), F5
+	VMOV V5.D[0], V7.D[1]
+	WORD $0x4e8718c5 // uzp1 v5.4s, v6.4s, v7.4s
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	FMOVQ 153408(R5), F7
+	WORD $0x6e27dca7 // fmul v7.4s, v5.4s, v7.4s
+	WORD $0x4e20d4e8 // fadd v8.4s, v7.4s, v0.4s
+	VMOV V0.B16, V9.B16
+	WORD $0x4e25cce9 // fmla v9.4s, v7.4s, v5.4s
+	FMOVQ 154112(R5), F5
+	WORD $0x6e25dcc5 // fmul v5.4s, v6.4s, v5.4s
+	WORD $0x4e25d507 // fadd v7.4s, v8.4s, v5.4s
+	WORD $0x4e26cca9 // fmla v9.4s, v5.4s, v6.4s
+	MOVW 149888(R5), R16
+	ADD R16<<2, R3, R16
+	FMOVD 4(R16), F6
+	MOVW 149892(R5), R16
+	ADD R16<<2, R3, R16
+	FMOVD 4(R16), F5
+	VMOV V5.D[0], V6.D[1]
+	MOVW 149896(R5), R16
+	ADD R16<<2, R3, R16
+	FMOVD 4(R16), F8
+	MOVW 149900(R5), R16
+	ADD R16<<2, R3, R16
+	FMOVD 4(R16), F5
+	VMOV V5.D[0], V8.D[1]
+	WORD $0x4e8818c5 // uzp1 v5.4s, v6.4s, v8.4s
+	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
+	FMOVQ 154816(R5), F8
+	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e25cd09 // fmla v9.4s, v8.4s, v5.4s
+	FMOVQ 155520(R5), F5
+	WORD $0x6e25dcc5 // fmul v5.4s, v6.4s, v5.4s
+	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
+	WORD $0x4e26cca9 // fmla v9.4s, v5.4s, v6.4s
+	FMOVQ 156224(R5), F5
+	VMOV V5.B16, V8.B16
+	WORD $0x6ea1e4a6 // fcmgt v6.4s, v5.4s, v1.4s
+	WORD $0x6ee61c28 // bif v8.16b, v1.16b, v6.16b
+	WORD $0x6e28fc46 // fdiv v6.4s, v2.4s, v8.4s
+	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
+	WORD $0x6e21e4a5 // fcmge v5.4s, v5.4s, v1.4s
+	WORD $0x6e26dd26 // fmul v6.4s, v9.4s, v6.4s
+	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
+	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
+	WORD $0x6ea6e466 // fcmgt v6.4s, v3.4s, v6.4s
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x4e20c4e6 // fmaxnm v6.4s, v7.4s, v0.4s
+	WORD $0x4ea2c4c6 // fminnm v6.4s, v6.4s, v2.4s
+	WORD $0x4e651c85 // bic v5.16b, v4.16b, v5.16b
+	FMOVQ F6, 169600(R5)
+	FMOVQ F5, 139008(R5)
+	ADD $4, R4, R4
+	CMP R1, R4
+	BLT b2
+b3:
 	RET
 
 DATA weighLayersLanes<>+0(SB)/8, $0x0000000100000000; DATA weighLayersLanes<>+8(SB)/8, $0x0000000300000002; DATA weighLayersLanes<>+16(SB)/8, $0x0000000100000001; DATA weighLayersLanes<>+24(SB)/8, $0x0000000100000001

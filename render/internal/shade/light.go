@@ -89,7 +89,7 @@ func (b *Batch) FindUnshadowed(out *lanes.Floats, s *Scene, mesh *Mesh, shadows 
 	var blocked, all lanes.Floats
 	add := func(l *Light) {
 		if l.Shadow != nil {
-			b.castShadow(s, mesh, l, false, false)
+			b.castShadow(s, mesh, l, bothSides)
 		}
 		sumBlocked(b, l, &blocked, &all, l.Shadow != nil)
 	}

@@ -39,21 +39,21 @@ type Tap struct {
 	Limit, Thickness float32
 }
 
-// AmbientOcclusion is the share of the environment's light that reaches each pixel of a depth map.
-type AmbientOcclusion struct {
-	DepthMap
-	Slices [PatternRows][SlicesPerRow]Slice
-	// Open holds the share. It is shaped like the depths.
-	Open []float32
-}
+// Slices are those of each row of the pattern.
+type Slices [PatternRows][SlicesPerRow]Slice
 
-// gradient returns how the depth changes over a step from a pixel. It takes the side that goes on
-// straighter, which is the pixel's own surface if an edge is near.
-func (m *DepthMap) gradient(at, step int) float32 {
-	before, after := m.Depths[at]-m.Depths[at-step], m.Depths[at+step]-m.Depths[at]
-	bendBefore := lanes.Abs(m.Depths[at-step] - m.Depths[at-2*step] - before)
-	bendAfter := lanes.Abs(m.Depths[at+2*step] - m.Depths[at+step] - after)
-	return lanes.Select(mad(lanes.Abs(before), 0.25, bendBefore) < mad(lanes.Abs(after), 0.25, bendAfter), before, after)
+// slope returns how the depth changes over a step across or down from a texel. A point has no slope of
+// its own, and takes that toward the side that goes on straighter.
+func (o *ScreenSpace) slope(at, axis int) float32 {
+	slope, step := o.Slopes[axis][at], lanes.Select(axis == 0, 1, o.Stride)
+	if lanes.Any(slope == noSlope) {
+		before, after := o.Depths[at]-o.Depths[at-step], o.Depths[at+step]-o.Depths[at]
+		bendBefore := lanes.Abs(o.Depths[at-step] - o.Depths[at-2*step] - before)
+		bendAfter := lanes.Abs(o.Depths[at+2*step] - o.Depths[at+step] - after)
+		straighter := lanes.Select(mad(lanes.Abs(before), 0.25, bendBefore) < mad(lanes.Abs(after), 0.25, bendAfter), before, after)
+		slope = lanes.Select(slope == noSlope, straighter, slope)
+	}
+	return slope
 }
 
 // squash takes a slope to the range from -1 to 1, where it grows nearly as its angle does.
@@ -83,17 +83,16 @@ func (t *Tap) raise(horizon, slope float32) float32 {
 // FindOcclusion fills a row of Open.
 //
 //lanes:kernel FindOcclusion
-func findOcclusionLanes(o *AmbientOcclusion, y int) {
-	first, slices := o.Index(0, y), &o.Slices[y&(PatternRows-1)]
+func findOcclusionLanes(o *ScreenSpace, pattern *Slices, y int) {
+	first, slices := o.Index(0, y), &pattern[y&(PatternRows-1)]
 	for x := range lanes.Each(o.Width) {
 		at := first + x
 		depth := o.Depths[at]
-		empty := lanes.Select(x < o.Width, float32(1), 0) // the border stays zero, whatever the vector's width
 		if !lanes.Any(depth > 0) {
-			o.Open[at] = empty
+			o.Open[at] = 0
 			continue
 		}
-		ray, across, down := o.ray(x, y), o.gradient(at, 1), o.gradient(at, o.Stride)
+		ray, across, down := o.ray(x, y), o.slope(at, 0), o.slope(at, 1)
 		length := lanes.Sqrt(ray.Dot(ray))
 		var hidden, all float32
 		for k := 0; k < len(slices[:]); k++ {
@@ -116,55 +115,31 @@ func findOcclusionLanes(o *AmbientOcclusion, y int) {
 			hidden += hiddenLight(own, angle, ahead) + hiddenLight(-own, -angle, behind)
 			all += mad(own, angle, 1)
 		}
-		o.Open[at] = lanes.Select(depth > 0, saturate(1-hidden/(2*all)), empty)
+		o.Open[at] = lanes.Select(depth > 0, saturate(1-hidden/(2*all)), 0)
 	}
 }
 
 // BlurOcclusion fills a row of dst with the mean of five values of src that lie spacing pixels apart,
-// across if step is 1 and down if it is the stride. Only those in a pixel's own plane count.
+// across if axis is 0 and down if it is 1. Only those in a pixel's own plane count.
 //
 //lanes:kernel BlurOcclusion
-func blurOcclusionLanes(m *DepthMap, dst, src []float32, y, step, spacing int) {
-	for x := range lanes.Each(m.Width) {
-		at := m.Index(x, y)
-		depth, gradient := m.Depths[at], m.gradient(at, step)
-		sum, total, scale := src[at], float32(1), m.pixelsPerDepth(depth)
+func blurOcclusionLanes(o *ScreenSpace, dst, src []float32, y, axis, spacing int) {
+	step := lanes.Select(axis == 0, 1, o.Stride)
+	for x := range lanes.Each(o.Width) {
+		at := o.Index(x, y)
+		depth := o.Depths[at]
+		if !lanes.Any(depth > 0) {
+			dst[at] = 0
+			continue
+		}
+		sum, total, slope, scale := src[at], float32(1), o.slope(at, axis), o.pixelsPerDepth(depth)*-0.5
 		for k, distance := range [4]int{-spacing, spacing, -2 * spacing, 2 * spacing} {
-			apart := lanes.Abs(m.Depths[at+distance*step] - mad(gradient, float32(distance), depth))
-			weight := float32(saturate(mad(apart, scale*-0.5, 1)) * [2]float32{1, 0.5}[k>>1])
+			other := o.Depths[at+distance*step]
+			weight := float32(saturate(mad(lanes.Abs(other-mad(slope, float32(distance), depth)), scale, 1)) * [2]float32{1, 0.5}[k>>1])
+			weight = lanes.Select(other > 0, weight, 0)
 			sum, total = mad(src[at+distance*step], weight, sum), total+weight
 		}
-		dst[at] = lanes.Select(x < m.Width, sum/total, 0)
-	}
-}
-
-// findOpenness sets b.open from the four texels around each fragment, by how near they lie to
-// its plane. That keeps a surface's shade off the others in an anti-aliased pixel.
-//
-//lanes:kernel findOpenness
-func findOpennessLanes(b *Batch, o *AmbientOcclusion, m *Material) {
-	for i := range lanes.Each(b.Len) {
-		x, y, depth := o.locate(b.Position.At(i))
-		column, row := int32(x), int32(y)
-		across, down, at := x-float32(column), y-float32(row), int32(o.Index(int(column), int(row)))
-		// These take a texel's offset to its distance from the fragment's plane, in pixels.
-		normal := b.Smooth.At(i)
-		tilt, scale := o.FromWorld.Vector(normal).Scale(1/o.Scale.Y), o.pixelsPerDepth(depth)*lanes.Max(normal.Dot(b.View.At(i)), 0.05)
-		// What the map does not hold, such as a faint pane, is left open.
-		sum, total := float32(1e-7), float32(1e-7)
-		for r := range int32(2) {
-			depths, opens := [2]float32(o.Depths[at+r*int32(o.Stride):]), [2]float32(o.Open[at+r*int32(o.Stride):])
-			for k := range 2 {
-				apart := mad(depths[k]-depth, scale, mad(tilt.X, float32(k)-across, float32(tilt.Y*(float32(r)-down))))
-				weight := mad([2]float32{1 - across, across}[k], [2]float32{1 - down, down}[r], 0.01) / mad(square(apart), 100, 1)
-				sum, total = mad(opens[k], weight, sum), total+weight
-			}
-		}
-		open := sum / total
-		if m.Has(Occlusion) {
-			open /= b.Slots[Occlusion][i] // the material's map stands for the same, so the darker one counts
-		}
-		b.open[i] = saturate(open)
+		dst[at] = lanes.Select(depth > 0, sum/total, 0)
 	}
 }
 
@@ -173,7 +148,7 @@ func findOpennessLanes(b *Batch, o *AmbientOcclusion, m *Material) {
 // eye-dome lighting).
 //
 //lanes:kernel ShadeByDepth
-func shadeByDepthLanes(b *Batch, o *AmbientOcclusion) {
+func shadeByDepthLanes(b *Batch, o *ScreenSpace) {
 	const near, far = 2, 6
 	for i := range lanes.Each(b.Len) {
 		x, y, depth := o.locate(b.Position.At(i))
@@ -183,6 +158,6 @@ func shadeByDepthLanes(b *Batch, o *AmbientOcclusion) {
 			toSlope := scale / [2]float32{near, far}[k>>1]
 			cover += squash(lanes.Max((o.Depths[at+offset]-depth)*toSlope, 0)) + squash(lanes.Max((o.Depths[at-offset]-depth)*toSlope, 0))
 		}
-		b.Light.Set(i, b.Light.At(i).Scale(exp2(cover*-0.45)*o.Open[at]))
+		b.Light.Set(i, b.Light.At(i).Scale(exp2(cover*-0.45)*lanes.Select(o.Depths[at] > 0, o.Open[at], 1)))
 	}
 }

@@ -29,8 +29,8 @@ type Scene struct {
 	// Ground is what a shadow catcher shows.
 	Ground *Ground
 
-	// Occlusion dims the environment's light and shades point clouds.
-	Occlusion *AmbientOcclusion
+	// Screen, if set, holds ambient occlusion and soft shadows.
+	Screen *ScreenSpace
 	// Fog is none if its End is 0.
 	Fog Fog
 
@@ -55,15 +55,15 @@ func (s *Scene) toEnvironment(direction vec3) vec3 {
 // Illuminate sets b.Light to all that the batch's surfaces reflect, let through and give off.
 func (b *Batch) Illuminate(s *Scene, m *Material, mesh *Mesh, shadows bool) {
 	b.prepareLayers(s, m, mesh)
+	if s.Screen != nil {
+		upsample(b, s.Screen, m)
+	}
 	keyed := shadows && s.Key.Shadow != nil
 	if keyed {
-		b.castShadow(s, mesh, &s.Key, false, m.Has(DiffuseTransmission))
-	}
-	if s.Occlusion != nil {
-		findOpenness(b, s.Occlusion, m)
+		b.castShadow(s, mesh, &s.Key, m.litSides())
 	}
 	probeEnvironment(b, s, m)
-	addEnvironment(b, s, m, keyed)
+	addEnvironment(b, s, m, keyed, s.Screen.Occludes())
 	var around ball
 	for i := range s.Lights {
 		light := &s.Lights[i]
@@ -75,7 +75,7 @@ func (b *Batch) Illuminate(s *Scene, m *Material, mesh *Mesh, shadows bool) {
 		}
 		shadowed := shadows && light.Shadow != nil
 		if shadowed {
-			b.castShadow(s, mesh, light, !m.Has(Transmission) && !m.Has(DiffuseTransmission) && !m.Has(Clearcoat), m.Has(DiffuseTransmission))
+			b.castShadow(s, mesh, light, m.litSides())
 		}
 		addLight(b, s, light, m, shadowed)
 	}

@@ -12,6 +12,8 @@ type Shadow struct {
 	// Maps holds a point light's six faces (+X, -X, +Y, -Y, +Z, -Z). Of fewer maps, a position
 	// uses the last that reaches it, or else the first.
 	Maps []ShadowMap
+	// Number counts the frame's shadows from 0.
+	Number int
 	// Perspective is 1 for a light with a position, and 0 for a directional one.
 	Perspective float32
 	// Slack is the distance by which rounding may have moved a depth.
@@ -63,18 +65,49 @@ func (s *Shadow) choose(scene *Scene, position, toward vec3) (index int32, m Sha
 	return index, s.Maps[index]
 }
 
-// castShadow sets b.visibility to the share of a light that each fragment sees. If frontOnly, that
-// is arbitrary for those whose normal faces away from it. If translucent, the mesh hides no light
-// from those.
-func (b *Batch) castShadow(scene *Scene, mesh *Mesh, l *Light, frontOnly, translucent bool) {
-	findShadow(b, scene, mesh, l, l.Shadow, frontOnly, translucent)
-	if l.Shadow.Spread > 0 {
+// litSides say from where a light counts for a surface.
+type litSides uint8
+
+const (
+	frontSide litSides = iota
+	// nearlyFront allows for a normal that will lean toward the light.
+	nearlyFront
+	bothSides
+	// throughMesh is bothSides, where the mesh itself hides no light from behind.
+	throughMesh
+)
+
+func (m *Material) litSides() litSides {
+	switch {
+	case m.Has(DiffuseTransmission):
+		return throughMesh
+	case m.Has(Transmission):
+		return bothSides
+	case m.Has(Clearcoat):
+		return nearlyFront
+	}
+	return frontSide
+}
+
+// castShadow sets b.visibility to the share of a light that each fragment sees, wherever it counts.
+func (b *Batch) castShadow(scene *Scene, mesh *Mesh, l *Light, sides litSides) {
+	upsampled := sides <= nearlyFront && scene.Screen != nil && len(scene.Screen.Shadows) > 0
+	if upsampled {
+		upsampleShadow(b, scene.Screen, scene.Screen.Shadows[l.Shadow.Number])
+	}
+	b.findVisibility(scene, mesh, l, sides, upsampled)
+}
+
+// findVisibility looks into the light's maps: if upsampled, only for the fragments that want it.
+func (b *Batch) findVisibility(scene *Scene, mesh *Mesh, l *Light, sides litSides, upsampled bool) {
+	if findShadow(b, scene, mesh, l, l.Shadow, sides, upsampled) && l.Shadow.Spread > 0 {
 		softenShadow(b, scene, l, l.Shadow)
 	}
 }
 
 // shadowLookups say where a batch reads a light's maps.
 type shadowLookups struct {
+	wanted             lanes.Ints // 1 for the fragments that do
 	first              lanes.Ints // the top left texel
 	right, down, depth lanes.Floats
 	slack              lanes.Floats // how near a blocker may be and not count
@@ -84,16 +117,25 @@ type shadowLookups struct {
 const unshadowed = math.MaxFloat32
 
 // findShadow compares with 3×3 texels under a smooth filter (percentage-closer filtering, PCF). Each
-// step is a loop of its own, so that the processor can overlap one vector's waits with the next.
+// step is a loop of its own, so that the processor can overlap one vector's waits with the next. It
+// reports whether any fragment wanted to know.
 //
 //lanes:kernel findShadow
-func findShadowLanes(b *Batch, scene *Scene, mesh *Mesh, l *Light, s *Shadow, frontOnly, translucent bool) {
-	at := &b.shadowLookups
+func findShadowLanes(b *Batch, scene *Scene, mesh *Mesh, l *Light, s *Shadow, sides litSides, upsampled bool) bool {
+	at, anyWanted := &b.shadowLookups, uint32(0)
+	leastCosine := lanes.Select(sides == frontSide, 0, lanes.Select(sides == nearlyFront, float32(-0.3), -2))
 	for i := range lanes.Each(b.Len) {
 		position, face := b.Position.At(i), b.face.At(i)
 		toward, share := l.incidence(position)
-		if !lanes.Any(share > 0 && (!frontOnly || b.Normal.At(i).Dot(toward) > 0)) {
-			at.depth[i], at.slack[i] = unshadowed, 0
+		wanted := i < b.Len && share > 0 && dot(b.Normal.At(i), toward) > leastCosine
+		if upsampled {
+			wanted = wanted && at.wanted[i] != 0
+		} else {
+			b.visibility[i] = 0
+		}
+		at.wanted[i] = lanes.Select(wanted, int32(1), 0)
+		anyWanted |= lanes.Bits(wanted)
+		if !lanes.Any(wanted) {
 			continue
 		}
 		index, m := s.choose(scene, position, toward)
@@ -108,7 +150,7 @@ func findShadowLanes(b *Batch, scene *Scene, mesh *Mesh, l *Light, s *Shadow, fr
 		if past := cosine*face.Dot(smooth) < 0 && smooth.Dot(toward) > 0; lanes.Any(past) {
 			slack += lanes.Select(past, float32(2.5*b.facetWidth(mesh, i)), 0)
 		}
-		if translucent {
+		if sides == throughMesh {
 			slack += b.wayThrough(i, l, toward)
 		}
 		at.slack[i] = slack
@@ -128,6 +170,9 @@ func findShadowLanes(b *Batch, scene *Scene, mesh *Mesh, l *Light, s *Shadow, fr
 		at.depth[i] = lanes.Select(inside, lanes.Max(mad(p.Z, m.DepthA, m.DepthB)*overW, 0), unshadowed)
 	}
 	for i := range lanes.Each(b.Len) {
+		if !lanes.Any(at.wanted[i] != 0) {
+			continue
+		}
 		var blocked float32
 		if depth := at.depth[i]; lanes.Any(depth < unshadowed) {
 			across, down := quadraticSpline(at.right[i]), quadraticSpline(at.down[i])
@@ -140,8 +185,9 @@ func findShadowLanes(b *Batch, scene *Scene, mesh *Mesh, l *Light, s *Shadow, fr
 				blocked = mad(sum, down[row], blocked)
 			}
 		}
-		b.visibility[i] = saturate(1 - blocked)
+		b.visibility[i] = lanes.Select(at.wanted[i] != 0, saturate(1-blocked), b.visibility[i])
 	}
+	return anyWanted != 0
 }
 
 // facetWidth returns about the least height of fragment i's triangle, in the world.

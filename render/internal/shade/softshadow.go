@@ -87,39 +87,24 @@ func merge(four [4]Blockers) Blockers {
 	return Blockers{nearest - near, math.Float32bits(gap)&^wholeShare | uint32(lanes.Round(nearShare*(wholeShare/4.0)))}
 }
 
-// softenShadow blurs b.visibility. It goes down the pyramid, and each level's blockers tell which
-// level suits their distance. Far blockers can hide near ones from that search, so a level whose own
-// blockers suit it counts in any case. Every step is a blend, so the result has no seams.
+// softenShadow blurs b.visibility for the fragments that want it. It goes down the pyramid, and each
+// level's blockers tell which level suits their distance. Far blockers can hide near ones from that
+// search, so a level whose own blockers suit it counts in any case. Every step is a blend, so the
+// result has no seams.
 //
 //lanes:kernel softenShadow
 func softenShadowLanes(b *Batch, scene *Scene, l *Light, s *Shadow) {
 	// A spline over texels of this many radii blurs as much as a disc does.
 	const texelsPerRadius = 0.78
-	levelAtOneTexel := log2(s.Spread * texelsPerRadius)
-	for i := range lanes.Each(b.Len) {
-		position := b.Position.At(i)
-		toward, share := l.incidence(position)
-		if !lanes.Any(share > 0) {
-			continue
-		}
-		index, m := s.choose(scene, position, toward)
-		p := m.FromWorld.Point(position.Add(toward.Scale(b.shadowLookups.slack[i])))
-		overW := 1 / mix(1, p.Z, s.Perspective)
-		at := receiver{x: p.X * overW, y: p.Y * overW, depth: mad(p.Z, m.DepthA, m.DepthB) * overW, first: index * s.pyramidSize}
-		at.unit = m.Texel * lanes.Select(s.Perspective != 0, at.depth, -m.DepthA)
-
-		// The surface's own plane is no blocker, however it slopes away from the light.
-		const steepest = 16
-		n := m.FromWorld.Vector(b.Smooth.At(i))
-		slope := m.Texel / mad(mad(n.X, at.x, float32(n.Y*at.y)), square(m.Texel)*s.Perspective, n.Z)
-		at.slopeX, at.slopeY = lanes.Clamp(n.X*slope, -steepest, steepest), lanes.Clamp(n.Y*slope, -steepest, steepest)
-		at.bias = mad(lanes.Abs(at.slopeX)+lanes.Abs(at.slopeY), 0.5, 0.5)
-		hidden := lanes.Min(log2(2*at.bias)+levelAtOneTexel, -1) // the levels down to blockers within the bias
-
+	levelAtOneTexel, list := log2(s.Spread*texelsPerRadius), &b.receivers
+	n := b.listReceivers(scene, l, s)
+	for i := range lanes.Each(n) {
+		at := list.at(i)
+		hidden := lanes.Min(log2(2*at.bias())+levelAtOneTexel, -1) // the levels down to blockers within the bias
 		wanted, blocked, least := float32(s.Levels), float32(0), float32(0)
 		for number := s.Levels; number > 0; number-- {
 			here := float32(number)
-			if !lanes.Any(wanted < here+1 || blocked < 1) {
+			if !lanes.Any(i < n && (wanted < here+1 || blocked < 1)) {
 				break
 			}
 			const few = 1.0 / 256
@@ -131,9 +116,58 @@ func softenShadowLanes(b *Batch, scene *Scene, l *Light, s *Shadow) {
 			blocked = mix(blocked, cover, weight)
 			wanted = mix(wanted, lanes.Clamp(found, -1, here), lanes.Min(weight, saturate(wanted-(here-1))))
 		}
-		lit := lanes.Min(mix(b.visibility[i], 1-blocked, saturate(wanted)), 1-least)
-		b.visibility[i] = lanes.Select(overW > 0 && m.Right > 0, saturate(lit), 1)
+		fragment := list.fragment[i]
+		if lit := lanes.Min(mix(b.visibility[fragment], 1-blocked, saturate(wanted)), 1-least); i < n {
+			b.visibility[fragment] = saturate(lit)
+		}
 	}
+}
+
+// listReceivers fills b.receivers, and returns their number. They are few and scattered where most
+// fragments have their shadows from a [ScreenSpace], so they are put side by side.
+func (b *Batch) listReceivers(scene *Scene, l *Light, s *Shadow) (n int) {
+	list := &b.receivers
+	for i := range lanes.Each(b.Len) {
+		wanted := b.shadowLookups.wanted[i] != 0
+		if !lanes.Any(wanted) {
+			continue
+		}
+		position := b.Position.At(i)
+		toward, _ := l.incidence(position)
+		index, m := s.choose(scene, position, toward)
+		p := m.FromWorld.Point(position.Add(toward.Scale(b.shadowLookups.slack[i])))
+		overW := 1 / mix(1, p.Z, s.Perspective)
+		x, y, depth := p.X*overW, p.Y*overW, mad(p.Z, m.DepthA, m.DepthB)*overW
+
+		// The surface's own plane is no blocker, however it slopes away from the light.
+		const steepest = 16
+		normal := m.FromWorld.Vector(b.Smooth.At(i))
+		slope := m.Texel / mad(mad(normal.X, x, float32(normal.Y*y)), square(m.Texel)*s.Perspective, normal.Z)
+
+		wanted = wanted && overW > 0 && m.Right > 0
+		lanes.Append(list.x[:], n, x, wanted)
+		lanes.Append(list.y[:], n, y, wanted)
+		lanes.Append(list.depth[:], n, depth, wanted)
+		lanes.Append(list.unit[:], n, m.Texel*lanes.Select(s.Perspective != 0, depth, -m.DepthA), wanted)
+		lanes.Append(list.slopeX[:], n, lanes.Clamp(normal.X*slope, -steepest, steepest), wanted)
+		lanes.Append(list.slopeY[:], n, lanes.Clamp(normal.Y*slope, -steepest, steepest), wanted)
+		lanes.Append(list.first[:], n, index*s.pyramidSize, wanted)
+		n = lanes.Append(list.fragment[:], n, int32(i), wanted)
+	}
+	for k := range lanes.Each(lanes.Widest) { // lanes past the end must stay in range
+		list.first[n+k], list.fragment[n+k] = 0, 0
+	}
+	return n
+}
+
+// receivers list a [receiver] for some fragments of a batch.
+type receivers struct {
+	x, y, depth, unit, slopeX, slopeY column
+	first, fragment                   [columnSize]int32
+}
+
+func (r *receivers) at(i int) receiver {
+	return receiver{r.x[i], r.y[i], r.depth[i], r.first[i], r.unit[i], r.slopeX[i], r.slopeY[i]}
 }
 
 // A receiver is a point of a surface in a map.
@@ -143,8 +177,11 @@ type receiver struct {
 	// unit is the depth of a step toward the light that is as long as a texel of the map is wide.
 	unit float32
 	// These are in such steps for each texel.
-	slopeX, slopeY, bias float32
+	slopeX, slopeY float32
 }
+
+// bias returns how many such steps a blocker must be in front, for each texel of a level.
+func (r receiver) bias() float32 { return mad(lanes.Abs(r.slopeX)+lanes.Abs(r.slopeY), 0.5, 0.5) }
 
 // findBlockers returns how much of the filter around a receiver is covered at one level, and that
 // times the mean log₂ of the blockers' distances, in the level's texels.
@@ -157,7 +194,7 @@ func (s *Shadow) findBlockers(at receiver, number int) (cover, logSum float32) {
 	across, down := cubicSpline(x-lanes.Floor(x)), cubicSpline(y-lanes.Floor(y))
 	first := at.first + l.first + int32(y)*l.width + int32(x)
 
-	bias := at.unit * at.bias / shrink
+	bias := at.unit * at.bias() / shrink
 	stepX, stepY, perBias := float32(at.slopeX*at.unit/shrink), float32(at.slopeY*at.unit/shrink), 1/bias
 	corner := mad(lanes.Floor(x)-x-1, stepX, mad(lanes.Floor(y)-y-1, stepY, at.depth))
 	for row := range 4 {
@@ -173,7 +210,7 @@ func (s *Shadow) findBlockers(at receiver, number int) (cover, logSum float32) {
 			}
 		}
 	}
-	return cover, mad(cover, log2(at.bias), logSum)
+	return cover, mad(cover, log2(at.bias()), logSum)
 }
 
 // cubicSpline returns the B-spline's weights for four taps, at t between the middle two.
