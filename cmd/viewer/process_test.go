@@ -71,7 +71,7 @@ func TestAKilledRunKeepsItsFramesAndTheNextClearsUp(t *testing.T) {
 	must(t, process.Start())
 	var staged []string
 	for limit := time.Now().Add(2 * time.Minute); len(staged) == 0 && time.Now().Before(limit); time.Sleep(10 * time.Millisecond) {
-		staged, _ = filepath.Glob("out/.facet-*/1*")
+		staged, _ = filepath.Glob("out/.facet-*/1~png")
 	}
 	must(t, viewerProcess(t, facing+"-o out/other.png").Run())
 	if len(staged) != 1 || len(filesIn(t, "out")) != 4 {

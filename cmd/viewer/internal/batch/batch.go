@@ -104,7 +104,9 @@ func (b *Batch) Run(ctx context.Context) error {
 	j.stdout, j.progress = b.stdout, b.stderr
 	j.answer = func(value any) error { return report.JSON(b.stdout, value) }
 	j.warn = func(warning string) { report.Warning(b.stderr, warning) }
-	return j.run(ctx, new(shooter))
+	var s shooter
+	defer s.files.Discard()
+	return j.run(ctx, &s)
 }
 
 // A job is the work on one model.

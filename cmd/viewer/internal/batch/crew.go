@@ -97,10 +97,19 @@ func (w *crew) await(seats int) *turn {
 	defer w.mutex.Unlock()
 	if last := len(w.idle) - 1; last >= 0 {
 		t.shooter = w.idle[last]
-		// A shooter keeps its memory, so no more stay than there are free seats.
-		w.idle = slices.Delete(w.idle, min(last, cap(w.seats)-len(w.seats)), last+1)
+		w.idle = slices.Delete(w.idle, last, last+1)
 	}
+	w.dismiss(cap(w.seats) - len(w.seats)) // a shooter keeps its memory, so no more stay than there are free seats
 	return t
+}
+
+// dismiss lets all but some of the idle shooters go.
+func (w *crew) dismiss(keep int) {
+	keep = min(keep, len(w.idle))
+	for _, s := range w.idle[keep:] {
+		s.files.Discard()
+	}
+	w.idle = slices.Delete(w.idle, keep, len(w.idle))
 }
 
 func (t *turn) end() {

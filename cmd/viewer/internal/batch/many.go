@@ -23,13 +23,15 @@ func (b *Batch) runMany(ctx context.Context) error {
 		return err
 	}
 	ctx, cancel := context.WithCancel(ctx)
+	crew := newCrew(b.config)
+	defer crew.dismiss(0)
 	var group sync.WaitGroup
 	defer group.Wait() // for the unfinished files to be removed
 	defer cancel()
 	results := make(chan chan result, 1024) // how far the work may run ahead of a slow model
 	group.Go(func() {
 		defer close(results)
-		b.dispatch(ctx, &group, results)
+		b.dispatch(ctx, crew, &group, results)
 	})
 
 	bar, failed := newBar(b.stderr, len(b.models)), 0
@@ -64,14 +66,14 @@ func (b *Batch) runMany(ctx context.Context) error {
 
 // dispatch starts each model as soon as it can have its seats, and sends on a channel that will get
 // its result.
-func (b *Batch) dispatch(ctx context.Context, group *sync.WaitGroup, results chan<- chan result) {
-	crew := newCrew(b.config)
+func (b *Batch) dispatch(ctx context.Context, crew *crew, group *sync.WaitGroup, results chan<- chan result) {
 	for _, m := range b.models {
 		done := make(chan result, 1)
 		turn := crew.await(crew.seatsFor(m.file))
 		select {
 		case results <- done:
 		case <-ctx.Done():
+			turn.end()
 			return
 		}
 		group.Go(func() {

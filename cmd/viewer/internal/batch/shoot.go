@@ -24,6 +24,7 @@ type shooter struct {
 	picture  *image.NRGBA
 	light    *render.LinearImage // takes the picture's place for a linear output
 	buffers  render.Buffers
+	files    output.Files // which the shooter's owner must discard
 }
 
 // A shoot is a shooter at work on one model.
@@ -31,7 +32,6 @@ type shoot struct {
 	*shooter
 	*job
 	stage *setup.Stage
-	files output.Files
 	bar   *progressbar.ProgressBar
 	gif   *output.GIF // nil unless one is being made
 	check pictureCheck
@@ -39,10 +39,14 @@ type shoot struct {
 
 // shoot draws the job's takes. Their files appear together, or not at all; but a run that can be
 // resumed keeps each frame as soon as it is done.
-func (sh *shooter) shoot(ctx context.Context, j *job, stage *setup.Stage) error {
+func (sh *shooter) shoot(ctx context.Context, j *job, stage *setup.Stage) (err error) {
 	s := shoot{shooter: sh, job: j, stage: stage, bar: newBar(j.progress, len(j.takes)*stage.Frames)}
 	s.files.Stdout = j.stdout
-	defer s.files.Discard()
+	defer func() {
+		if err != nil {
+			s.files.Discard()
+		}
+	}()
 	defer s.bar.Close()
 	for _, t := range j.takes {
 		if err := s.take(ctx, t); err != nil {

@@ -16,7 +16,7 @@ import (
 )
 
 // Files is a set of files that appear together, at [Files.Commit], or not at all. The zero value is
-// ready to use, and so is a set after Commit or Discard.
+// ready to use, and a set can be used again after a commit. Its last use must be [Files.Discard].
 type Files struct {
 	// Stdout receives the file named "-".
 	Stdout io.Writer
@@ -70,13 +70,13 @@ func (s *Files) create(name string) (*os.File, error) {
 		return nil, err
 	}
 	final := realPaths{}.of(name)
-	dir, base := filepath.Split(final)
+	dir, base := filepath.Dir(final), filepath.Base(final)
 
 	staging.Lock()
 	defer staging.Unlock()
 	a := s.areas[dir]
 	if a == nil {
-		if a, err = openArea(filepath.Clean(dir)); err != nil {
+		if a, err = openArea(dir); err != nil {
 			return nil, err
 		}
 		if s.areas == nil {
@@ -109,7 +109,6 @@ func buffered(w io.Writer, encode func(io.Writer) error) error {
 
 // Commit gives the staged files their names. If one cannot have its name, all that was there is put back.
 func (s *Files) Commit() error {
-	defer s.Discard()
 	staging.Lock()
 	defer staging.Unlock()
 	for i, f := range s.staged {
@@ -120,6 +119,17 @@ func (s *Files) Commit() error {
 			return cannotWrite(f.final, err)
 		}
 	}
+	// The next files will most likely go to the same folders, and an area costs more than a small file.
+	used := map[string]*area{}
+	for _, f := range s.staged {
+		os.Remove(f.spare)
+		if dir := filepath.Dir(f.final); s.areas[dir] != nil {
+			used[dir] = s.areas[dir]
+			delete(s.areas, dir)
+		}
+	}
+	closeAreas(s.areas)
+	s.areas, s.staged = used, nil
 	return nil
 }
 

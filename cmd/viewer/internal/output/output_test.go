@@ -137,3 +137,19 @@ func TestGIFKeepsFewColorsTransparencyAndLength(t *testing.T) {
 	}
 	roundTrip(t, &GIF{}, image.NewNRGBA(picture.Rect)) // nothing but transparency
 }
+
+func TestACommitThatFailsHalfwayPutsAllBack(t *testing.T) {
+	t.Chdir(t.TempDir())
+	must(t, os.WriteFile("old.png", []byte("old"), 0o600))
+	var files Files
+	for _, name := range []string{"old.png", "new/a.png", "blocked.png"} {
+		must(t, files.Write(name, text("new")))
+	}
+	must(t, os.Mkdir("blocked.png", 0o700))
+	err := files.Commit()
+	files.Discard()
+	entries, _ := os.ReadDir(".")
+	if data, _ := os.ReadFile("old.png"); err == nil || string(data) != "old" || len(entries) != 2 {
+		t.Errorf("%v, and %q among %v", err, data, entries)
+	}
+}

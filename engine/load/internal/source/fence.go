@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 )
 
 // errFenced is [ErrOutside] on this computer's own files, where the user can do something about it.
@@ -19,6 +20,8 @@ type Fence struct {
 	store   string   // where links may lead, if the model's own file is one
 	model   string   // the user chose it, so it may be anywhere
 	base    string   // what a model without a name is taken to lie in
+
+	survey func() // fills in the folders, which most models never need
 }
 
 // Within returns a fence around one folder, which the model must be in too.
@@ -26,30 +29,35 @@ func Within(root string) (*Fence, error) {
 	if _, err := os.Stat(root); err != nil {
 		return nil, fmt.Errorf("the root folder: %w", err)
 	}
-	return &Fence{folders: []string{realPath(root)}, base: filepath.ToSlash(root)}, nil
+	return &Fence{folders: []string{realPath(root)}, base: filepath.ToSlash(root), survey: func() {}}, nil
 }
 
 // Around returns the fence of a model that has no root: its own folder, a "textures" folder beside
 // that, and one more folder unless that is empty.
 func Around(model, more string) *Fence {
-	dir := filepath.Dir(model)
-	f := &Fence{folders: []string{realPath(dir)}, parent: realPath(filepath.Join(dir, "..")), model: filepath.ToSlash(model)}
-	if more != "" {
-		f.folders = append(f.folders, realPath(more))
-	}
-	if _, err := os.Readlink(model); err == nil {
-		if file := realPath(model); file != "" {
-			f.store = filepath.Dir(file)
+	f := &Fence{model: filepath.ToSlash(model)}
+	f.survey = sync.OnceFunc(func() {
+		dir := filepath.Dir(model)
+		f.folders, f.parent = []string{realPath(dir)}, realPath(filepath.Join(dir, ".."))
+		if more != "" {
+			f.folders = append(f.folders, realPath(more))
 		}
-	}
+		if _, err := os.Readlink(model); err == nil {
+			if file := realPath(model); file != "" {
+				f.store = filepath.Dir(file)
+			}
+		}
+	})
 	return f
 }
 
 // admit returns a folder that may be read and the named file's path in it, or else an error. The
 // file need not exist, so that the error tells nothing of what is outside.
 func (f *Fence) admit(name string) (folder, path string, err error) {
+	f.survey()
 	file := realPath(name)
-	if folder = f.holder(file); folder == "" && below(f.store, file) != "" {
+	folder = f.holder(file)
+	if folder == "" && below(f.store, file) != "" {
 		// Only a link may lead to the store, so the name must start out inside.
 		for dir := filepath.Dir(name); folder == ""; dir = filepath.Dir(dir) {
 			if f.holder(realPath(dir)) != "" {
