@@ -144,3 +144,15 @@ func TestDracoCloudsAndMissingCopies(t *testing.T) {
 		wantEqual(t, name, [2]int{counts.Points, counts.Triangles}, want)
 	}
 }
+
+func TestInstancesHaveColors(t *testing.T) {
+	f := triangle().add("VEC3", []float32{0, 0, 0, 2, 0, 0}).add("VEC3", []float32{1, 0, 1, 0, 1, 0})
+	body := func(more string) string {
+		return `"meshes":[{"primitives":[{"attributes":{"POSITION":0},"material":0}` + more + `]}],"textures":[{"source":0}],
+			"materials":[{"pbrMetallicRoughness":{"baseColorFactor":[1,1,0,1],"baseColorTexture":{"index":0}}}],
+			"nodes":[{"mesh":0,"extensions":{"EXT_mesh_gpu_instancing":{"attributes":{"TRANSLATION":1,"_COLOR_0":2}}}}],` +
+			fmt.Sprintf(`"images":[{"uri":%q}]`, dataURI("", pngOf(color.NRGBA{0x80, 0x40, 0xff, 0xff})))
+	}
+	wantColors(t, "instances", mustOpen(t, f.glb(body(""))), map[[2]float32]string{{0.2, 0.2}: "800000", {2.2, 0.2}: "004000"})
+	mustOpen(t, f.glb(body(`,{"attributes":{"POSITION":0}}`)), "several materials")
+}

@@ -86,6 +86,8 @@ func TestAnimationPointers(t *testing.T) {
 		{light + "spot/outerConeAngle", half, func(r r) any { return r.n.Light().OuterCone }, h},
 		{"/cameras/0/perspective/yfov", half, func(r r) any { return []float32{r.cameras[0].FOV, r.cameras[1].FOV} }, []float32{h, h}},
 		{"/cameras/1/orthographic/ymag", half, func(r r) any { return []float32{r.cameras[2].OrthoHeight, r.cameras[2].MinAspect} }, []float32{1, 8}},
+		{"/cameras/0/perspective/yfov", []float32{0}, func(r r) any { return r.cameras[0].FOV > 0 && r.cameras[0].FOV < 1e-6 }, true},
+		{"/cameras/1/orthographic/ymag", []float32{0}, func(r r) any { return r.cameras[2].OrthoHeight > 0 && r.cameras[2].OrthoHeight < 1e-6 }, true},
 		{"/nodes/0/translation", triple, func(r r) any { return r.n.Position() }, math3d.V3(0.25, 0.5, 1)},
 		{"/nodes/0/weights/1", []float32{2}, func(r r) any { return r.n.Weights() }, []float32{0.5, 2}},
 		{"/meshes/0/weights/0", []float32{2}, func(r r) any { return r.n.Weights() }, []float32{2, 0.25}},

@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/facet/facet/cmd/viewer/internal/hud"
@@ -19,7 +20,7 @@ func materialRows(m *render.Material) []hud.Row {
 		if c, ok := value.(render.Color); ok {
 			value = fmt.Sprintf("%.3g, %.3g, %.3g", c.R, c.G, c.B)
 		} else if x, ok := value.(float32); ok {
-			value = fmt.Sprintf("%.3g", x)
+			value = fmt.Sprintf("%.3g", math.Round(float64(x)*1e6)/1e6+0) // loaders write a tiny number for a file's zero
 		}
 		for _, t := range textures {
 			if t.Texture != nil && t.Texture.Image != nil {
@@ -64,6 +65,9 @@ func materialRows(m *render.Material) []hud.Row {
 	}
 	if l := m.Transmission; l != nil {
 		add(true, "transmission", l.Strength, l.StrengthMap)
+	}
+	if l := m.DiffuseTransmission; l != nil {
+		add(true, "diffuse transmission", l.Strength, l.StrengthMap)
 	}
 	return rows
 }

@@ -19,6 +19,9 @@ func (l *loader) camera(i int) *engine.Camera {
 	return c
 }
 
+// narrowest keeps a view that a clip closes from becoming the default one.
+const narrowest = 1e-12
+
 func readCamera(o object, number int) *engine.Camera {
 	c, lens, ortho := new(engine.Camera), o.child("perspective"), o.child("orthographic")
 	var fov, height float64
@@ -26,7 +29,7 @@ func readCamera(o object, number int) *engine.Camera {
 	lens.get("yfov", &fov)
 	switch ortho.get("ymag", &height); {
 	case fov > 0 && fov < math.Pi:
-		lens.number("yfov", &c.FOV, nonzero(func(v float64) float32 { return min(positive(v), 3.14) }), 0)
+		lens.number("yfov", &c.FOV, func(v float64) float32 { return min(max(finite(v), narrowest), 3.14) }, 0)
 		lens.number("aspectRatio", &c.MinAspect, positive, 0)
 	case height != 0:
 		var halfWidth, halfHeight float32
@@ -36,7 +39,7 @@ func readCamera(o object, number int) *engine.Camera {
 		size := func(v float64) float32 { return positive(math.Abs(v)) }
 		lens = ortho
 		lens.read("xmag", numbers(size, &halfWidth).then(resize), 0)
-		lens.read("ymag", numbers(nonzero(size), &halfHeight).then(resize), 0)
+		lens.read("ymag", numbers(func(v float64) float32 { return max(size(v), narrowest) }, &halfHeight).then(resize), 0)
 	default:
 		o.src.Warn("camera %d has no valid projection, and gets the default one", number)
 		return c

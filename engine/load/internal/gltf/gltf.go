@@ -41,6 +41,7 @@ type loader struct {
 	scene    *engine.Scene
 	placed   [][]placement // for each of the file's nodes
 	parents  []int         // see loader.parent
+	tinted   []tintedInstances
 	lights   []*render.Light
 	variants []engine.Variant // just their names
 	skins    cache[int, *engine.Skin]
@@ -83,5 +84,8 @@ func Load(src *source.Source, f *source.File, which string) *engine.Scene {
 		l.separateBackToBack(i, mesh)
 	}
 	l.completeTangents()
+	for _, t := range l.tinted {
+		l.tint(t)
+	}
 	return l.scene
 }

@@ -81,7 +81,7 @@ func readSpecularGlossiness(o object, m *render.Material) {
 
 func readBaseColor(o object, m *render.Material, name string) {
 	c := &m.BaseColor
-	factor := numbers(positive, &c.R, &c.G, &c.B, &c.A).then(func() { *c = cmp.Or(*c, render.Color{R: model.AlmostZero}) })
+	factor := numbers(positive, &c.R, &c.G, &c.B, &c.A).then(func() { *c = model.BaseColor(*c) })
 	o.read(name+"Factor", factor, 1)
 	c.A, factor.limit = min(c.A, 1), unit // a file may be brighter than white, but not a spline that overshoots
 	o.texture(name+"Texture", &m.BaseColorMap)

@@ -79,8 +79,7 @@ func (d *description) setColor(m *render.Material, t *textures) {
 		c = model.Gray // the map that was to replace it is missing
 	}
 	alpha := d.opacity()
-	m.BaseColor = render.Color{R: min(c.R, 1), G: min(c.G, 1), B: min(c.B, 1), A: alpha}
-	m.BaseColor = cmp.Or(m.BaseColor, render.Color{R: model.AlmostZero})
+	m.BaseColor = model.BaseColor(render.Color{R: min(c.R, 1), G: min(c.G, 1), B: min(c.B, 1), A: alpha})
 	if holes || alpha < 1 {
 		m.AlphaMode = render.Blend
 	}
