@@ -1,13 +1,15 @@
 package engine
 
 import (
+	"context"
+
 	"github.com/facet/facet/engine/internal/world"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/spatial"
 )
 
-// capHit returns the hit on a section's plane, if the ray comes through one into a closed mesh. Of
-// meshes that overlap there, it takes the one whose surface the ray meets first.
+// capHit returns the hit on a section's plane, if the ray comes through one into a solid. Of parts
+// that overlap there, it takes the last, as a picture does.
 func (s *Scene) capHit(ray Ray, f Filter) Hit {
 	if !f.Caps || !f.Visible {
 		return Hit{}
@@ -16,32 +18,34 @@ func (s *Scene) capHit(ray Ray, f Filter) Hit {
 	if !cut {
 		return Hit{}
 	}
-	var first world.Hit
-	point, filter := segment.At(segment.Near), s.filter(&f)
-	s.snapshot().Overlapping(&filter, math3d.Box{Min: point, Max: point}.Overlaps, func(b *world.Body) {
-		if !b.Mesh.IsClosed() || !b.Encloses(point) {
-			return
-		}
-		behind, ok := b.Index().Nearest(b.ToMesh(segment.Ray), spatial.RayOptions{Near: segment.Near})
-		if ok && first.BeatenBy(b, behind.T) {
-			first = b.HitAt(behind.Triangle, behind.T, point, behind.Barycentric)
-		}
-	})
-	hit := s.hit(first)
-	if hit.Node != nil {
-		hit.Distance, hit.Cap = segment.Near, true
+	layer, point := world.Shown, segment.At(segment.Near)
+	if f.Hidden {
+		layer = world.Hidden
 	}
+	whole, _ := s.root.solid(context.Background(), layer) // it cannot end
+	var node *Node
+	for part := range whole.Capped(s.sectionAt(point), point) {
+		if n := s.Node(part.ID); (node == nil || n.id > node.id) && (f.Accept == nil || f.Accept(n)) {
+			node = n
+		}
+	}
+	if node == nil {
+		return Hit{}
+	}
+	body := node.body()
+	behind, _ := body.Index().Nearest(body.ToMesh(segment.Ray), spatial.RayOptions{Near: segment.Near})
+	hit := s.hit(body.HitAt(behind.Triangle, segment.Near, point, behind.Barycentric))
+	hit.Cap = true
 	return hit
 }
 
-// capNormal returns the outward normal of the cap at a point of a section's plane.
-func (s *Scene) capNormal(point math3d.Vec3) (normal math3d.Vec3) {
+// sectionAt returns the section that is nearest to a point.
+func (s *Scene) sectionAt(point math3d.Vec3) (nearest math3d.Plane) {
 	least := infinity
 	for _, section := range s.Sections {
-		section = section.Normalize()
-		if d := section.Distance(point); max(d, -d) < least {
-			least, normal = max(d, -d), section.Normal.Neg()
+		if d := section.Normalize().Distance(point); max(d, -d) < least {
+			least, nearest = max(d, -d), section
 		}
 	}
-	return normal
+	return nearest
 }

@@ -54,7 +54,7 @@ func (s *Surface) describe() {
 	}
 	found, ok := body.Surface(s.Primitive, s.Triangle, s.Barycentric)
 	if ok && s.Cap {
-		normal := s.Node.scene.capNormal(s.Point)
+		normal := s.Node.scene.sectionAt(s.Point).Normal.Normalize().Neg()
 		found.Normal, found.FaceNormal, found.UV = normal, normal, math3d.Vec2{}
 	}
 	s.Normal, s.FaceNormal, s.UV, s.Corners, s.Material = found.Normal, found.FaceNormal, found.UV, found.Corners, found.Material

@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"sync/atomic"
+
 	"github.com/facet/facet/engine/internal/world"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render"
@@ -44,6 +46,8 @@ type Node struct {
 
 	serial uint64
 	origin origin
+
+	solids [2]atomic.Pointer[assembly] // without and with what is hidden
 
 	binding binding
 }

@@ -97,7 +97,7 @@ func (r *Renderer) compose(ctx context.Context, s *Scene, c Camera, bounds image
 	if err := r.takeMarked(ctx, &f.Instances, s); err != nil {
 		return err
 	}
-	if r.Shadows || r.Ground {
+	if r.Shadows || r.Ground || r.Caps && len(s.Sections) > 0 {
 		snapshot.Cull(world.Shown, nil, r.marks)
 		if err := r.takeMarked(ctx, &r.casters, s); err != nil {
 			return err

@@ -45,6 +45,7 @@ type Scene struct {
 
 	moved         []*Node // their world matrices, and those below, are out of date
 	stale         []*Node // their bodies are out of date
+	changes       uint64  // counts the bodies that were placed or removed
 	meshEdits     uint64  // derived.Edits when the geometries were last checked
 	geometries    map[*render.Mesh]*geometry
 	unmeasured    []*geometry
@@ -172,6 +173,8 @@ func (s *Scene) release(top *Node) {
 		s.broken.set(n, false)
 		s.nodes[n.slot] = nil
 		s.holes++
+		s.changes++
+		n.solids = [2]atomic.Pointer[assembly]{}
 		n.scene, n.id, n.queued, n.stale, n.binding = nil, -1, false, false, binding{}
 		if n.pose != nil {
 			n.pose = &pose{skin: n.pose.skin, weights: n.pose.weights}

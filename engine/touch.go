@@ -14,15 +14,6 @@ func (n *Node) Touches(other *Node) bool {
 	})
 }
 
-// Encloses reports whether a point of the world is inside, or on, the posed mesh of the node or of
-// one below it. Each mesh should be closed: [spatial.Octree.Encloses] has the details. Hidden nodes
-// count, but not helpers, nodes outside a scene or those that are scaled flat.
-func (n *Node) Encloses(point math3d.Vec3) bool {
-	return n.anyBody(func(at *Node, box math3d.Box) bool {
-		return box.Grow(world.Rounding(box)).Contains(point) && at.body().Encloses(point)
-	})
-}
-
 // anyBody reports whether some node from n down, which has a mesh and is no helper, passes a test.
 // That gets the node's box, which may spare it the posing.
 func (n *Node) anyBody(passes func(*Node, math3d.Box) bool) bool {

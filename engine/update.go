@@ -91,6 +91,7 @@ func (s *Scene) sync(ctx context.Context, threads int) error {
 	}
 	for _, n := range s.stale {
 		n.stale, s.boundsKnown = false, false
+		s.changes++
 		err := s.world.Index(n.slot, n.layer)
 		s.broken.set(n, err != nil && n.layer&world.Hidden == 0)
 	}

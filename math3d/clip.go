@@ -1,10 +1,12 @@
 package math3d
 
+import "github.com/facet/facet/internal/fmath"
+
 // ClipLine narrows the range of l's parameter from..to to the part that is inside p, and reports
 // whether any is left. The ends may be infinite, and one that is inside comes back unchanged.
 func (p Plane) ClipLine(l Line3, from, to float32) (clippedFrom, clippedTo float32, ok bool) {
 	height, rate := p.wideDistance(l.Origin), p.Normal.wide().Dot(l.Direction.wide())
-	switch _, t := meetPlane(l.Origin.wide(), l.Direction.wide(), height, rate); {
+	switch _, t := fmath.MeetPlane(l.Origin.wide(), l.Direction.wide(), height, rate); {
 	case rate > 0:
 		from = max(from, float32(t))
 	case rate < 0:
@@ -64,6 +66,6 @@ func (p Plane) ClipPolygon(dst, src []Vec3) []Vec3 {
 // crossing returns where an edge leaves a plane. It always runs from the inside out, so that the
 // edge's direction cannot change its rounding.
 func crossing(in, out Vec3, distanceIn, distanceOut float64) Vec3 {
-	point, _ := meetPlane(in.wide(), out.wide().Sub(in.wide()), distanceIn, distanceOut-distanceIn)
+	point, _ := fmath.MeetPlane(in.wide(), out.wide().Sub(in.wide()), distanceIn, distanceOut-distanceIn)
 	return point.Narrow()
 }

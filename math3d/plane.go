@@ -67,18 +67,10 @@ func (p Plane) Preimage(m Mat4) Plane {
 func (p Plane) IntersectLine(l Line3) (point Vec3, t float32, meeting Meeting) {
 	n, v := p.Normal.wide(), l.Direction.wide()
 	if rate := n.Dot(v); math.Abs(rate) > rounding*n.Len()*v.Len() {
-		at, s := meetPlane(l.Origin.wide(), v, p.wideDistance(l.Origin), rate)
+		at, s := fmath.MeetPlane(l.Origin.wide(), v, p.wideDistance(l.Origin), rate)
 		return at.Narrow(), float32(s), crossingAt(float32(s))
 	}
 	return Vec3{}, 0, p.parallelThrough(l.Origin)
-}
-
-// meetPlane is the one routine for a line against a plane, which intersections, clipping, sections
-// and sweeps share: t = -(N·P0 + D) / (N·V). The line starts at height N·P0 + D above the plane,
-// and climbs at rate N·V. The caller gives both, so that the signs it has judged by are those used.
-func meetPlane(origin, direction fmath.Vec3, height, rate float64) (point fmath.Vec3, t float64) {
-	t = -height / rate
-	return origin.Add(direction.Scale(t)), t
 }
 
 // parallelThrough returns how p meets something parallel to it that passes through point.

@@ -49,6 +49,23 @@ func (c Capsule) Sweep(motion Vec3, t Triangle) (Contact, bool) {
 	return Contact{}, false
 }
 
+// ClosestPoints returns a point of t and one of u that are as near each other as any.
+func (t Triangle) ClosestPoints(u Triangle) (onT, onU Vec3) {
+	// One of the two is on an edge.
+	least := math.Inf(1)
+	for _, edge := range [...][2]Vec3{{u.A, u.B}, {u.B, u.C}, {u.C, u.A}} {
+		if point, away := t.closestToSegment(edge[0].wide(), edge[1].wide().Sub(edge[0].wide())); away.Len() < least {
+			onT, onU, least = point.Narrow(), point.Add(away).Narrow(), away.Len()
+		}
+	}
+	for _, edge := range [...][2]Vec3{{t.A, t.B}, {t.B, t.C}, {t.C, t.A}} {
+		if point, away := u.closestToSegment(edge[0].wide(), edge[1].wide().Sub(edge[0].wide())); away.Len() < least {
+			onU, onT, least = point.Narrow(), point.Add(away).Narrow(), away.Len()
+		}
+	}
+	return onT, onU
+}
+
 // closestToSegment returns the point of t nearest to the segment from start along axis, and the
 // shortest vector from there to the segment.
 func (t Triangle) closestToSegment(start, axis fmath.Vec3) (point, away fmath.Vec3) {
@@ -69,7 +86,7 @@ func (t Triangle) closestToSegment(start, axis fmath.Vec3) (point, away fmath.Ve
 	}
 	try(1)
 	tryCrossing := func(through, normal fmath.Vec3) {
-		if _, s := meetPlane(start, axis, normal.Dot(start.Sub(through)), normal.Dot(axis)); s > 0 && s < 1 {
+		if _, s := fmath.MeetPlane(start, axis, normal.Dot(start.Sub(through)), normal.Dot(axis)); s > 0 && s < 1 {
 			try(s)
 		}
 	}

@@ -27,8 +27,7 @@ type frameBuilder struct {
 	maxStretch  float32
 	environment ibl.Environment // the frame's, at its intensity
 
-	cuts        []cut
-	caps        []Instance
+	cutter      cutter
 	sprites     []*spriteQuads
 	spritesUsed int
 }
@@ -57,11 +56,7 @@ func (b *frameBuilder) build(run *pipeline.Runner, o *Options, f *Frame, size im
 
 	b.stale.prepare(run, f.Instances)
 	for i := range f.Instances {
-		first := len(out.Items)
 		out.Items = b.appendItems(run, out.Items, &f.Instances[i], prepared.Model(o.Shading))
-		if o.Caps && o.Shading != Wireframe && len(f.Sections) > 0 {
-			b.noteCuts(&f.Instances[i], first)
-		}
 	}
 	b.triangles = 0
 	for i := range out.Items {
@@ -69,7 +64,7 @@ func (b *frameBuilder) build(run *pipeline.Runner, o *Options, f *Frame, size im
 			b.triangles += len(g.Triangles)
 		}
 	}
-	b.addCaps(run, prepared.Model(o.Shading))
+	b.addCaps(run, o, f)
 	if o.Shadows || o.Ground {
 		b.addCasters(run, f, o.Ground)
 	}
@@ -85,9 +80,8 @@ func (b *frameBuilder) build(run *pipeline.Runner, o *Options, f *Frame, size im
 func (b *frameBuilder) release() {
 	b.programs.reset()
 	b.painter.reset()
-	clear(b.cuts)
 	clear(b.sprites[b.spritesUsed:])
-	b.cuts, b.sprites, b.spritesUsed = b.cuts[:0], b.sprites[:b.spritesUsed], 0
+	b.sprites, b.spritesUsed = b.sprites[:b.spritesUsed], 0
 	b.environment = ibl.Environment{}
 	old := b.frame
 	clear(old.Items)

@@ -1,11 +1,13 @@
 package render
 
 import (
+	"context"
 	"image"
 	"math"
 	"slices"
 	"sync"
 
+	"github.com/facet/facet/internal/solid"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render/internal/pipeline"
 	"github.com/facet/facet/render/internal/prepared"
@@ -32,55 +34,97 @@ var capMaterials = sync.OnceValue(func() (materials []*Material) {
 	return materials
 })
 
-// A cut is a closed mesh that a section runs through.
+// A cutter finds the cuts of sections through a frame's solids, and keeps them until either changes.
+// It refers to nothing of the caller's.
+type cutter struct {
+	placed, last []solid.Placed
+	solid        *solid.Solid
+	sections     []math3d.Plane
+	cuts         []cut
+
+	// These are set while it is a job.
+	ctx       context.Context
+	instances []Instance
+}
+
+// A cut is where a section runs through a part.
 type cut struct {
 	pipeline.Cap
-	instance *Instance
-	box      math3d.Box
+	square Instance
 }
 
-// noteCuts notes the sections that run through an instance, whose items are the frame's last from
-// first on.
-func (b *frameBuilder) noteCuts(in *Instance, first int) {
-	f := &b.frame
-	if in.Helper || first == len(f.Items) {
+// addCaps adds an item for each cut.
+func (b *frameBuilder) addCaps(run *pipeline.Runner, o *Options, f *Frame) {
+	if !o.Caps || o.Shading == Wireframe || len(f.Sections) == 0 {
+		b.cutter = cutter{}
 		return
 	}
-	box := in.Mesh.Bounds().Transform(in.WorldFromMesh)
-	for k, section := range f.Sections[:min(len(f.Sections), pipeline.MaxCappedSections)] {
-		middle, reach := section.Distance(box.Center()), box.Size().Scale(0.5).Dot(section.Normal.Abs())
-		if max(middle, -middle) < reach && in.Mesh.IsClosed() {
-			b.cuts = append(b.cuts, cut{pipeline.Cap{Section: k, First: first, End: len(f.Items)}, in, box})
+	out := &b.frame
+	b.cutter.update(run, f.casters(), f.Sections[:min(len(f.Sections), pipeline.MaxCappedSections)])
+	for i := range b.cutter.cuts {
+		c, first := &b.cutter.cuts[i], len(out.Items)
+		if out.Items = b.appendItems(run, out.Items, &c.square, prepared.Model(o.Shading)); first < len(out.Items) {
+			out.Items[first].Cap, out.Items[first].Primitive = &c.Cap, -1
 		}
 	}
 }
 
-// addCaps adds an item for each cut. All those of one section are the very same square, so that
-// parts that overlap have equal depths there, and one of them wins cleanly.
-func (b *frameBuilder) addCaps(run *pipeline.Runner, model prepared.Model) {
-	f := &b.frame
-	b.caps = slices.Grow(b.caps[:0], len(b.cuts)) // items point into it
-	for k, section := range f.Sections {
-		box := math3d.EmptyBox()
-		for _, c := range b.cuts {
-			if c.Section == k {
-				box = box.Union(c.box)
-			}
+func (c *cutter) update(run *pipeline.Runner, instances []Instance, sections []math3d.Plane) {
+	c.ctx, c.instances, c.placed = run.Context(), instances, prepared.Resized(c.placed, len(instances))
+	run.Each(len(instances), c)
+	c.ctx, c.instances = nil, nil
+	c.placed = slices.DeleteFunc(c.placed, func(p solid.Placed) bool { return p.Mesh == nil })
+	if run.Err() != nil {
+		return
+	}
+	if c.solid == nil || !slices.Equal(c.placed, c.last) {
+		assembled, err := solid.Assemble(run.Context(), c.placed, c.solid)
+		if run.Fail(err) {
+			return
 		}
-		section = section.Normalize()
-		center, reach := box.Center().Sub(section.Normal.Scale(section.Distance(box.Center()))), box.Size().Len()/2
-		square := math3d.Compose(center, math3d.Upright(section.Normal.Neg()), math3d.V3(reach, reach, reach))
-		for i := range b.cuts {
-			c, first := &b.cuts[i], len(f.Items)
-			if c.Section != k {
-				continue
-			}
-			material := capMaterials()[uint32(c.instance.ID)%uint32(len(capMaterials()))]
-			b.caps = append(b.caps, Instance{Mesh: &squareMesh, WorldFromMesh: square, Material: material, ID: c.instance.ID})
-			f.Items = b.appendItems(run, f.Items, &b.caps[len(b.caps)-1], model)
-			if first < len(f.Items) {
-				f.Items[first].Cap, f.Items[first].Primitive = &c.Cap, -1
-			}
+		c.solid, c.last, c.sections = assembled, append(c.last[:0], c.placed...), c.sections[:0]
+	}
+	if !slices.Equal(c.sections, sections) {
+		c.sections, c.cuts = append(c.sections[:0], sections...), c.cuts[:0]
+		for k := range sections {
+			c.cut(k)
 		}
+	}
+}
+
+// Do mends one instance's mesh.
+func (c *cutter) Do(_, i int) {
+	in := &c.instances[i]
+	c.placed[i] = solid.Placed{WorldFromMesh: in.WorldFromMesh, ID: in.ID}
+	if in.Mesh != nil && !in.Helper && in.WorldFromMesh.IsFinite() {
+		c.placed[i].Mesh, _ = in.Mesh.mend(c.ctx) // it fails only when ctx ends, which the runner notes
+	}
+}
+
+// cut adds one section's cuts. They all draw the very same square, so that parts that overlap have
+// equal depths there, and one of them wins cleanly.
+func (c *cutter) cut(k int) {
+	section, first, all := c.sections[k].Normalize(), len(c.cuts), math3d.EmptyBox()
+	squareAround := func(box math3d.Box) math3d.Mat4 {
+		reach := box.Size().Len() * 0.501
+		return math3d.Compose(section.ClosestPoint(box.Center()), math3d.Upright(section.Normal.Neg()), math3d.V3(reach, reach, reach))
+	}
+	for _, part := range c.solid.Parts {
+		origin, box := part.WorldFromMesh.Point(math3d.Vec3{}), math3d.EmptyBox()
+		outline := part.Outline(c.sections[k], origin)
+		for _, p := range outline {
+			box = box.Extend(p.Add(origin))
+		}
+		if len(outline) > 0 {
+			material := capMaterials()[uint32(part.ID)%uint32(len(capMaterials()))]
+			c.cuts, all = append(c.cuts, cut{
+				pipeline.Cap{Section: k, Outline: outline, Origin: origin, Around: squareAround(box)},
+				Instance{Mesh: &squareMesh, Material: material, ID: part.ID},
+			}), all.Union(box)
+		}
+	}
+	square := squareAround(all)
+	for i := range c.cuts[first:] {
+		c.cuts[first+i].square.WorldFromMesh = square
 	}
 }

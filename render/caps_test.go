@@ -53,9 +53,10 @@ func TestCracksAreNoHoles(t *testing.T) {
 		"whole":      {func(*render.Primitive) {}, true},
 		"T-junction": {func(p *render.Primitive) { splitFirstTriangle(p, math3d.Vec3{}) }, true},
 		"hairline":   {func(p *render.Primitive) { splitFirstTriangle(p, v3(1e-5, 0, 0)) }, true},
-		"slit":       {func(p *render.Primitive) { splitFirstTriangle(p, v3(0.01, 0, 0)) }, false},
+		"slit":       {func(p *render.Primitive) { splitFirstTriangle(p, v3(0.01, 0, 0)) }, true},
+		"gash":       {func(p *render.Primitive) { splitFirstTriangle(p, v3(0.5, 0, 0)) }, false},
 		"tube":       {func(p *render.Primitive) { p.Indices = p.Indices[12:] }, false},
-		"flipped":    {func(p *render.Primitive) { p.Indices[0], p.Indices[1] = p.Indices[1], p.Indices[0] }, false},
+		"flipped":    {func(p *render.Primitive) { p.Indices[0], p.Indices[1] = p.Indices[1], p.Indices[0] }, true},
 		"all faces apart": {func(p *render.Primitive) {
 			var apart []math3d.Vec3
 			for i, corner := range p.Indices {

@@ -13,8 +13,8 @@ import (
 type Frame struct {
 	View      View
 	Instances []Instance
-	// Casters are the instances that cast shadows, those out of view included. If it is nil,
-	// Instances do.
+	// Casters are the instances that cast shadows and make up the solids that caps close, those out
+	// of view included. If it is nil, Instances do.
 	Casters []Instance
 	Lights  []PlacedLight
 	// Environment lights the scene from all sides. If it is nil, a built-in studio does.

@@ -2,6 +2,7 @@ package render
 
 import (
 	"github.com/facet/facet/internal/derived"
+	"github.com/facet/facet/internal/solid"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render/internal/prepared"
 )
@@ -14,7 +15,7 @@ type Mesh struct {
 
 	version    derived.Version
 	summary    derived.Cache[meshSummary]
-	closed     derived.Cache[bool]
+	mended     derived.Cache[*solid.Mesh]
 	geometries derived.Cache[[]prepared.Geometry] // one for each primitive
 	rest       *Mesh                              // what this mesh is a deformed copy of
 }

@@ -182,7 +182,8 @@ func TestInspect(t *testing.T) {
 	inFolder(t)
 	must(t, os.WriteFile("card.gltf", []byte(strings.Replace(card(""), `"primitives"`, `"name": "Square", "primitives"`, 1)), 0o600))
 	const want = `{"size":[2,2,0],"area":4,"volume":null,"watertight":false,"shells":1,"open_edges":4,"non_manifold_edges":0,"flipped_faces":0,` +
-		`"tree":[{"node_id":1,"name":"Square","mesh":"Square","materials":[""],"children":[]},{"node_id":2,"name":"Far","mesh":null,"materials":[],"children":[]}]}` + "\n" +
+		`"tree":[{"node_id":1,"name":"Square","mesh":"Square","materials":[""],"area":4,"volume":null,"watertight":false,"children":[]},` +
+		`{"node_id":2,"name":"Far","mesh":null,"materials":[],"area":0,"volume":0,"watertight":false,"children":[]}]}` + "\n" +
 		`{"hit":true,"node":"","node_id":1,"mesh":"Square",`
 	if got := succeed(t, facing+"--inspect --pick 30,20"); !strings.HasPrefix(got, want) {
 		t.Errorf("got %s", got)

@@ -50,3 +50,11 @@ func (v Vec3) Normalize() Vec3 {
 	}
 	return v.Scale(1 / length)
 }
+
+// MeetPlane is the one routine for a line against a plane, which intersections, clipping, sections
+// and sweeps share: t = -(N·P0 + D) / (N·V). The line starts at height N·P0 + D above the plane,
+// and climbs at rate N·V. The caller gives both, so that the signs it has judged by are those used.
+func MeetPlane(origin, direction Vec3, height, rate float64) (point Vec3, t float64) {
+	t = -height / rate
+	return origin.Add(direction.Scale(t)), t
+}

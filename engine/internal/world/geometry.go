@@ -1,9 +1,12 @@
 package world
 
 import (
+	"context"
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/facet/facet/internal/derived"
+	"github.com/facet/facet/internal/solid"
 	"github.com/facet/facet/internal/trace"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render"
@@ -26,6 +29,7 @@ type Geometry struct {
 	Vertices spatial.Mesh
 
 	octree atomic.Pointer[trace.Tree] // of the triangles, once a ray has found it built
+	mended derived.Cache[*solid.Mesh]
 }
 
 // Measure finds the bounds and counts of a new or changed mesh. If err is not nil, it says why the
@@ -65,4 +69,20 @@ func (g *Geometry) tree() *trace.Tree {
 		g.octree.Store(tree)
 	}
 	return tree
+}
+
+// Mend returns the solid that the triangles bound. It fails only if ctx ends.
+func (g *Geometry) Mend(ctx context.Context) (*solid.Mesh, error) {
+	mended, err := g.mended.Get(ctx, derived.Version(g.Version), func(mended **solid.Mesh) (err error) {
+		triangles := make([]math3d.Triangle, g.Triangles.Len())
+		for i := range triangles {
+			triangles[i] = g.Triangles.Triangle(i)
+		}
+		*mended, err = solid.Mend(ctx, triangles)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return *mended, nil
 }

@@ -22,8 +22,3 @@ func (b *Body) anyTriangle(cell func(math3d.Box) bool, triangle func(math3d.Tria
 	}
 	return false
 }
-
-// Encloses reports whether a point of the world is inside the body's mesh or on it.
-func (b *Body) Encloses(point math3d.Vec3) bool {
-	return !b.Flat() && b.Index().Encloses(b.ToMesh(math3d.Ray{Origin: point}).Origin)
-}

@@ -3,73 +3,126 @@ package pipeline
 import (
 	"math"
 
+	"github.com/facet/facet/internal/fmath"
+	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render/internal/raster"
 )
 
-// A Cap is a square on a section's plane that shows only inside a closed mesh.
+// A Cap is a square on a section's plane that shows only inside the outline of a cut.
 type Cap struct {
 	// Section is an index into the frame's, below [MaxCappedSections].
 	Section int
-	// The frame's items from First up to End are the mesh's.
-	First, End int
+	// Outline holds the two ends of each segment, measured from Origin. They close into loops.
+	Outline []math3d.Vec3
+	Origin  math3d.Vec3
+	// Around takes the item's square to a smaller one that still holds the outline.
+	Around math3d.Mat4
 }
 
 // MaxCappedSections is how many sections can be told apart in [raster.Draw].Uncut.
 const MaxCappedSections = 63
 
-// A stencil is the sink for a cap. It first counts the mesh's surfaces behind the plane at each
-// sample, those that face the eye against those that face away, as a stencil buffer would. The
-// plane is inside the mesh where they do not cancel, and there it lets the cap through.
+// narrow shrinks the footprint of a cap's located draw to its outline, and reports whether any is left.
+func (c *Cap) narrow(camera *Camera, d *raster.Draw) bool {
+	small := *d
+	small.FromMesh = camera.PictureFromEye.Mul(new(raster.RowsOf(&c.Around, camera.Eye)))
+	visible := camera.Locate(&small)
+	d.Footprint.Rect = d.Footprint.Intersect(small.Footprint.Rect)
+	return visible && !d.Footprint.Empty()
+}
+
+// A stencil is the sink for a cap. It lets through the samples that the outline winds around.
 type stencil struct {
-	winding [][raster.Pixels]int32
-	// open hides nothing, since surfaces count whether they show or not.
-	open []raster.VisibilityBuffer
-	// step is what each fragment adds to winding. At 0, fragments are the cap's, and go to target.
-	step   int32
-	target []raster.VisibilityBuffer
+	pixels  raster.Rect
+	winding [][raster.Size][raster.Size + 1]int32 // by sample, row and column
+	target  []raster.VisibilityBuffer
 }
 
 func (s *stencil) Take(f *raster.Listed) bool {
 	for i, location := range f.Location[:f.Len] {
-		sample, pixel := raster.SampleOf(location), int(location&(raster.Pixels-1))
-		s.winding[sample][pixel] += s.step
-		if s.step == 0 {
-			s.target[sample].Write(pixel, f.Depth[i], f.ID[i], s.winding[sample][pixel] != 0)
+		sample, pixel := raster.SampleOf(location), location&(raster.Pixels-1)
+		if x, y := raster.Position(pixel); !s.pixels.Intersect(raster.Rect{Left: x, Top: y, Right: x, Bottom: y}).Empty() {
+			s.target[sample].Write(int(pixel), f.Depth[i], f.ID[i], s.winding[sample][y][x] != 0)
 		}
 	}
 	return true
 }
 
-// drawCap adds a cap to the solid surfaces, and returns the blocks where it may show.
-func (t tile) drawCap(d *draw) raster.Rect {
-	r, s, c, pixels := &t.raster, &t.stencil, d.item.Cap, raster.NoRect()
-	for i := c.First; i < c.End; i++ {
-		if !t.pass.footprints[i].Empty() && !r.Reach(&t.pass.draws[i].Draw).Empty() {
-			pixels = pixels.Union(r.Reach(&t.pass.draws[i].Draw))
+// fill finds the winding numbers of the stencil's pixels, a row of samples at a time.
+func (s *stencil) fill(r *raster.Tile, outline []math3d.Vec3, tileFromOutline *raster.Rows) {
+	if len(s.winding) < len(r.Samples) {
+		s.winding = make([][raster.Size][raster.Size + 1]int32, len(r.Samples))
+	}
+	p := s.pixels
+	for k := range r.Samples {
+		for y := p.Top; y <= p.Bottom; y++ {
+			clear(s.winding[k][y][p.Left : p.Right+2])
 		}
 	}
-	if pixels.Empty() {
-		return pixels
+	// These points have the divisor of X and Y for their Z.
+	project := func(v math3d.Vec3) fmath.Vec3 {
+		v = tileFromOutline.Point(v)
+		v.Z = float32(v.Z*r.Perspective) + (1 - r.Perspective)
+		return fmath.Widen(v)
 	}
-	if len(s.open) != len(t.solid) {
-		s.winding, s.open = make([][raster.Pixels]int32, len(t.solid)), make([]raster.VisibilityBuffer, len(t.solid))
-		for i := range len(s.open) * raster.Pixels {
-			s.open[i/raster.Pixels].Depth[i%raster.Pixels] = math.MinInt32
-		}
+	for i := 0; i < len(outline); i += 2 {
+		s.cross(r.Samples, project(outline[i]), project(outline[i+1]))
 	}
-	clear(s.winding)
-	far, scissor := r.Far, r.Scissor
-	r.Sink, r.EachSample, r.Target, r.Far = s, true, s.open, float32(math.Inf(1))
-	for i := c.First; i < c.End; i++ {
-		if surface := t.pass.draws[i].Draw; !t.pass.footprints[i].Empty() && surface.Edges == 0 {
-			surface.Uncut, surface.Seen = ^uint64(1<<c.Section), nil
-			for _, s.step = range [...]int32{1, -1} {
-				surface.Facing = float32(s.step)
-				r.Draw(&surface)
+	for k := range r.Samples {
+		for y := p.Top; y <= p.Bottom; y++ {
+			for x, row := p.Left, &s.winding[k][y]; x < p.Right; x++ {
+				row[x+1] += row[x]
 			}
 		}
 	}
-	r.Target, r.Far, r.Scissor, s.step, s.target = t.solid, far, pixels, 0, t.solid
+}
+
+// cross notes where a segment changes the winding number along each row. It counts for the samples
+// on its left or, where it is behind the eye, on its right. So it needs no clipping.
+func (s *stencil) cross(samples []raster.Offset, a, b fmath.Vec3) {
+	const middle = (raster.Size - 1) / 2.0 // the tile's, in pixels
+	within := func(x float64, low, high int32) int32 {
+		if !(x > float64(low)) {
+			return low
+		}
+		return int32(min(math.Ceil(x), float64(high)))
+	}
+	top, end := s.pixels.Top, s.pixels.Bottom+1
+	if a.Z > 0 && b.Z > 0 {
+		from, to := a.Y/a.Z+middle, b.Y/b.Z+middle
+		top, end = within(min(from, to)-1, top, end), within(max(from, to)+1, top, end)
+	}
+	for y := top; y < end; y++ {
+		for k, offset := range samples {
+			row := float64(16*y+offset.Y-16*middle) / 16
+			belowA, belowB := a.Y-float64(row*a.Z), b.Y-float64(row*b.Z)
+			if belowA > 0 == (belowB > 0) {
+				continue
+			}
+			step, winding := int32(1), &s.winding[k][y]
+			if belowA > 0 {
+				step = -1
+			}
+			at, _ := fmath.MeetPlane(a, b.Sub(a), belowA, belowB-belowA)
+			if at.Z >= 0 {
+				winding[s.pixels.Left] += step
+				step = -step
+			}
+			winding[within(at.X/at.Z+middle-float64(float64(offset.X)/16), s.pixels.Left, s.pixels.Right+1)] += step
+		}
+	}
+}
+
+// drawCap adds a cap to the solid surfaces, and returns the blocks where it may show.
+func (t tile) drawCap(d *draw) raster.Rect {
+	r, s, c := &t.raster, &t.stencil, d.item.Cap
+	if s.pixels = r.Reach(&d.Draw); s.pixels.Empty() {
+		return s.pixels
+	}
+	s.fill(r, c.Outline, new(r.FromMesh(&raster.Draw{FromMesh: t.pass.camera.pictureFrom(c.Origin)})))
+	scissor, p := r.Scissor, s.pixels
+	r.Scissor = scissor.Intersect(raster.Rect{Left: p.Left &^ 3, Top: p.Top &^ 3, Right: p.Right | 3, Bottom: p.Bottom | 3})
+	r.Sink, r.EachSample, s.target = s, true, t.solid
 	blocks := r.Draw(&d.Draw)
 	r.Sink, r.Scissor = nil, scissor
 	return blocks

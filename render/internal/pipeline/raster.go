@@ -136,7 +136,7 @@ func (p *placing) Do(_, chunk int) {
 		}
 		d := &b.draws[i]
 		*d = b.drawOf(&b.items[i])
-		if b.camera.Locate(&d.Draw) {
+		if b.camera.Locate(&d.Draw) && (d.item.Cap == nil || d.item.Cap.narrow(&b.camera, &d.Draw)) {
 			b.footprints[i] = d.Footprint
 		}
 	}

@@ -45,7 +45,7 @@ func (a *app) inspectionRows() []hud.Row {
 	if !in.Watertight {
 		heading = "Not watertight"
 	}
-	if in.OpenEdges > 0 {
+	if in.OpenEdges > 0 && in.Volume == 0 {
 		volume = "none, being open"
 	}
 	fault := func(label string, count int, paint color.NRGBA) hud.Row {

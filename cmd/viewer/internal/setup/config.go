@@ -65,6 +65,7 @@ type Config struct {
 
 	Picks         []image.Point
 	Info, Inspect bool
+	Clashes       *float32 // the widest gap
 	Bench         int
 
 	OutputPixels     int64 // the limit on Size
@@ -184,7 +185,9 @@ func (c *Config) KnownFrames() (frames int, known bool) {
 func (c *Config) MakesGIF() bool { return output.Format(c.Output) == ".gif" }
 
 // Reports says whether there is JSON to print.
-func (c *Config) Reports() bool { return c.Info || c.Inspect || c.Bench > 0 || len(c.Picks) > 0 }
+func (c *Config) Reports() bool {
+	return c.Info || c.Inspect || c.Clashes != nil || c.Bench > 0 || len(c.Picks) > 0
+}
 
 // Windowless says whether the work is done without a window.
 func (c *Config) Windowless() bool { return c.Reports() || len(c.Files()) > 0 }

@@ -62,6 +62,8 @@ func (c *Config) flagGroups() (groups []*pflag.FlagSet) {
 	f.Func("pick", "X,Y\tprint what is under a pixel, as JSON; repeatable", each(&c.Picks, parsePixel))
 	f.BoolVar(&c.Info, "info", false, "\tprint what the scene holds, as JSON")
 	f.BoolVar(&c.Inspect, "inspect", false, "\tprint its size, volume, faults and nodes, as JSON")
+	f.Func("clashes", "[=GAP]\tprint the parts at most GAP (0) apart, as JSON", optional(&c.Clashes, parseIntensity))
+	f.Lookup("clashes").NoOptDefVal = "0"
 	f.Func("bench", "N\ttime N frames, the octrees and rays, as JSON", into(&c.Bench, whole(1, MaxFrames)))
 
 	f = group("Camera (by default it frames the whole model)")
