@@ -25,6 +25,8 @@ type result struct {
 	BuildMs    float64 `json:"build_ms"`
 	MRaysPerS  float64 `json:"mrays_per_s"`
 	MPicksPerS float64 `json:"mpicks_per_s"`
+	BatchRate  float64 `json:"batch_mrays_per_s"`
+	BatchHits  int     `json:"batch_hits"`
 	Hits       int
 	Triangles  int
 	Bounds     struct{ Min, Max [3]float32 }

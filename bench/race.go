@@ -124,8 +124,10 @@ func (r round) check(triangles int) error {
 		return fmt.Errorf("the viewer reads %d triangles, but the peers %d", triangles, r.embree.Triangles)
 	}
 	// Rays that graze a silhouette may round either way.
-	if ours, theirs := r.viewer.Hits, r.embree.Hits; max(ours-theirs, theirs-ours) > 4+theirs/10_000 {
-		return fmt.Errorf("the viewer's rays hit %d times, but Embree's %d", ours, theirs)
+	for _, hits := range [][2]int{{r.viewer.Hits, r.embree.Hits}, {r.viewer.BatchHits, r.embree.BatchHits}} {
+		if ours, theirs := hits[0], hits[1]; max(ours-theirs, theirs-ours) > 4+theirs/10_000 {
+			return fmt.Errorf("the viewer's rays hit %d times, but Embree's %d", ours, theirs)
+		}
 	}
 	return nil
 }
@@ -140,12 +142,13 @@ var figures = []struct {
 	{"still_ms", "llvmpipe", false, func(r round) (float64, float64) { return r.viewerStill, r.llvmpipeStill }},
 	{"build_ms", "Embree", false, func(r round) (float64, float64) { return r.viewer.BuildMs, r.embree.BuildMs }},
 	{"mrays_per_s", "Embree", true, func(r round) (float64, float64) { return r.viewer.MRaysPerS, r.embree.MRaysPerS }},
+	{"batch_mrays_per_s", "Embree", true, func(r round) (float64, float64) { return r.viewer.BatchRate, r.embree.BatchRate }},
 	// Pick also passes through back faces and holes, and describes the surface. Embree does neither.
 	{"mpicks_per_s", "Embree", true, func(r round) (float64, float64) { return r.viewer.MPicksPerS, r.embree.MRaysPerS }},
 }
 
 func printRatios(w io.Writer, rounds []round) {
-	fmt.Fprintf(w, "%-12s %-9s %9s %9s %8s\n", "figure", "peer", "theirs", "Facet", "ratio")
+	fmt.Fprintf(w, "%-17s %-9s %9s %9s %8s\n", "figure", "peer", "theirs", "Facet", "ratio")
 	for _, f := range figures {
 		ours, theirs := make([]float64, len(rounds)), make([]float64, len(rounds))
 		for i, r := range rounds {
@@ -157,6 +160,6 @@ func printRatios(w io.Writer, rounds []round) {
 			our, their = slices.Max(ours), slices.Max(theirs)
 			ratio = our / their
 		}
-		fmt.Fprintf(w, "%-12s %-9s %9.2f %9.2f %7.2fx\n", f.name, f.peer, their, our, ratio)
+		fmt.Fprintf(w, "%-17s %-9s %9.2f %9.2f %7.2fx\n", f.name, f.peer, their, our, ratio)
 	}
 }

@@ -15,14 +15,15 @@ import (
 func TestRatiosCompareEachSidesBestRound(t *testing.T) {
 	var table strings.Builder
 	printRatios(&table, []round{
-		{result{FrameMs: 10, BuildMs: 8, MRaysPerS: 6, MPicksPerS: 4}, result{FrameMs: 90}, result{BuildMs: 4, MRaysPerS: 4}, 100, 300},
-		{result{FrameMs: 20, BuildMs: 9, MRaysPerS: 3}, result{FrameMs: 50}, result{BuildMs: 7, MRaysPerS: 5}, 150, 200},
+		{result{FrameMs: 10, BuildMs: 8, MRaysPerS: 6, MPicksPerS: 4, BatchRate: 18}, result{FrameMs: 90}, result{BuildMs: 4, MRaysPerS: 4}, 100, 300},
+		{result{FrameMs: 20, BuildMs: 9, MRaysPerS: 3}, result{FrameMs: 50}, result{BuildMs: 7, MRaysPerS: 5, BatchRate: 20}, 150, 200},
 	})
 	want := strings.Fields(`figure peer theirs Facet ratio
 		frame_ms llvmpipe 50.00 10.00 5.00x
 		still_ms llvmpipe 200.00 100.00 2.00x
 		build_ms Embree 4.00 8.00 0.50x
 		mrays_per_s Embree 5.00 6.00 1.20x
+		batch_mrays_per_s Embree 20.00 18.00 0.90x
 		mpicks_per_s Embree 5.00 4.00 0.80x`)
 	if !slices.Equal(strings.Fields(table.String()), want) {
 		t.Errorf("got\n%s", &table)
@@ -37,6 +38,10 @@ func TestUnequalWorkIsRefused(t *testing.T) {
 		r := round{viewer: result{Hits: c.hits}, embree: result{Triangles: 12, Hits: 100_000}}
 		if err := r.check(c.triangles); (err == nil) != c.fair {
 			t.Errorf("%+v: got %v", c, err)
+		}
+		r = round{viewer: result{BatchHits: c.hits}, embree: result{Triangles: 12, BatchHits: 100_000}}
+		if err := r.check(c.triangles); (err == nil) != c.fair {
+			t.Errorf("%+v, in a batch: got %v", c, err)
 		}
 	}
 }
