@@ -45,7 +45,7 @@ func TestFormatsByNameOrContent(t *testing.T) {
 		}
 	}
 	for text, cause := range map[string]string{
-		"": "empty", "plain words": "not a glTF, GLB, OBJ, STL, PLY or 3MF", "version https://git-lfs.github.com/spec/v1\n": "Git LFS",
+		"": "empty", "plain words": "not a glTF, GLB, OBJ, STL, PLY, 3MF, SOG or SPZ", "version https://git-lfs.github.com/spec/v1\n": "Git LFS",
 		"\n<!DOCTYPE html>\n<html lang=\"en\">": "web page",
 	} {
 		_, err := load.Options{}.Bytes(t.Context(), "a.bin", []byte(text))

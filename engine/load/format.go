@@ -15,6 +15,7 @@ import (
 	"github.com/facet/facet/engine/load/internal/obj"
 	"github.com/facet/facet/engine/load/internal/ply"
 	"github.com/facet/facet/engine/load/internal/source"
+	"github.com/facet/facet/engine/load/internal/splat"
 	"github.com/facet/facet/engine/load/internal/stl"
 	"github.com/facet/facet/engine/load/internal/tangent"
 	"github.com/facet/facet/engine/load/internal/threemf"
@@ -24,6 +25,7 @@ import (
 // meshFormats are those that hold a single scene, by extension.
 var meshFormats = map[string]func(*source.Source, *source.File) *engine.Scene{
 	".obj": obj.Load, ".ply": ply.Load, ".stl": stl.Load, ".3mf": threemf.Load,
+	".sog": splat.LoadSOG, ".spz": splat.LoadSPZ, ".splat": splat.Load,
 }
 
 // Extensions returns the file name extensions of the models that can be loaded, such as ".glb".
@@ -31,11 +33,17 @@ func Extensions() []string {
 	return append([]string{".gltf", ".glb"}, slices.Sorted(maps.Keys(meshFormats))...)
 }
 
+// sogIndex matches the meta.json of an unpacked SOG.
+var sogIndex = regexp.MustCompile(`^\x{feff}?\s*\{(?s:.*)"(means|quats|sh0|shN)"\s*:\s*\{`)
+
 // signatures tell formats by their first bytes, in this order.
 var signatures = []struct {
 	extension string
 	pattern   *regexp.Regexp
 }{
+	{".sog", sogIndex},
+	{".sog", regexp.MustCompile(`^PK\x03\x04(?s:.{20,26})(meta\.json|\w+\.webp)`)},
+	{".spz", regexp.MustCompile(`^(NGSP|\x1f.\x08)`)},
 	{".gltf", regexp.MustCompile(`^(glTF|\x{feff}?\s*\{)`)},
 	{".3mf", regexp.MustCompile(`^PK\x03\x04`)},
 	{".ply", regexp.MustCompile(`^\x{feff}?\s*(?i:ply)\s`)},
@@ -54,6 +62,8 @@ var foreignFormats = []struct {
 		regexp.MustCompile(`(?i)\.dae$`), regexp.MustCompile(`<COLLADA\s`)},
 	{"a USD", "import it into Blender, and export it as glTF",
 		regexp.MustCompile(`(?i)\.usd[acz]?$`), regexp.MustCompile(`^(#usda |PXR-USDC|PK\x03\x04(?s:.{20,200})\.usd)`)},
+	{"a streamed SOG", "open the meta.json in one of its folders, or convert a level with splat-transform",
+		regexp.MustCompile(`lod-meta\.json$`), regexp.MustCompile(`^\s*\{(?s:.*)"lodLevels"`)},
 	{"a STEP", "open it in FreeCAD or your CAD program, and export it as glTF or 3MF",
 		regexp.MustCompile(`(?i)\.(step|stp)$`), regexp.MustCompile(`^\x{feff}?\s*ISO-10303-21`)},
 }
@@ -128,6 +138,6 @@ func formatOf(f *source.File, head []byte) string {
 			return s.extension
 		}
 	}
-	fail.With("it is not a glTF, GLB, OBJ, STL, PLY or 3MF file")
+	fail.With("it is not a glTF, GLB, OBJ, STL, PLY, 3MF, SOG or SPZ file")
 	return ""
 }

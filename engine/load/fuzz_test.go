@@ -36,7 +36,7 @@ func seeds(t testing.TB) [][]byte {
 // addChunks seeds a fuzzer with GLB files' JSON and binary chunks, apart, so that it can change
 // their lengths.
 func addChunks(f *testing.F) {
-	for _, seed := range seeds(f) {
+	for _, seed := range append(seeds(f), randomScan(3, 1).glb(`,"indices":0`)) {
 		end := 20 + binary.LittleEndian.Uint32(seed[12:])
 		f.Add(seed[20:end], seed[end+8:])
 	}

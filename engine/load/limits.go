@@ -14,11 +14,12 @@ type Limits struct {
 	// MemoryBytes bounds an estimate of all that the load allocates: files, geometry, nodes and
 	// decoded images. The default is 16 GiB.
 	MemoryBytes int64
-	// Expansion bounds the bytes of geometry and nodes that a glTF file makes, or that a 3MF file
-	// unpacks to, beyond the first 32 MiB, for each byte of it and its buffers. The default is 1,000.
+	// Expansion bounds the bytes of geometry and nodes that a glTF file or a file of splats makes, or
+	// that an archive unpacks to, beyond the first 32 MiB, for each byte of it and of the files that
+	// hold its data. The default is 1,000.
 	Expansion int64
-	// Triangles bounds triangles, lines and points, counting each instance again. The default is
-	// 500 million.
+	// Triangles bounds triangles, lines, points and splats, counting each instance again. The default
+	// is 500 million.
 	Triangles int64
 	// Nodes bounds nodes, instances and objects. The default is 2 million.
 	Nodes int64

@@ -1,4 +1,5 @@
-// Package load reads glTF, GLB, OBJ, STL, PLY and 3MF models, and Radiance HDR environments.
+// Package load reads glTF, GLB, OBJ, STL, PLY and 3MF models, Gaussian splats (also as SOG, SPZ and
+// .splat), and Radiance HDR environments.
 //
 //	scene, err := load.File("helmet.glb")
 //

@@ -1,19 +1,16 @@
 package batch
 
 import (
+	"context"
 	"fmt"
 	"io/fs"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/facet/facet/cmd/viewer/internal/setup"
 	"github.com/facet/facet/engine/load"
 )
-
-// modelExtensions are those of the files that a folder is searched for.
-var modelExtensions = load.Extensions()
 
 // A model is a file that an argument names or holds.
 type model struct {
@@ -46,14 +43,14 @@ func findModels(arguments []string) (models []model) {
 			switch {
 			case hidden && entry.IsDir():
 				return fs.SkipDir
-			case err != nil || !hidden && !entry.IsDir() && slices.Contains(modelExtensions, strings.ToLower(filepath.Ext(file))):
+			case err != nil || !hidden && !entry.IsDir() && (load.Options{Folder: argument}).IsModel(context.Background(), file):
 				add(model{file: filepath.Clean(file), folder: argument, source: filepath.ToSlash(source), err: err})
 				found = true
 			}
 			return nil // so the walk cannot fail
 		})
 		if !found {
-			add(model{file: argument, err: fmt.Errorf("the folder %s has no %s file", argument, strings.Join(modelExtensions, ", "))})
+			add(model{file: argument, err: fmt.Errorf("the folder %s has no %s file", argument, strings.Join(load.Extensions(), ", "))})
 		}
 	}
 	return models

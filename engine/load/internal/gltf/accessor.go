@@ -184,25 +184,36 @@ func decode[T any](l *loader, a *accessor, s elementType, read func(r *stridedVi
 	if a.Count == 0 { // it may lack all else
 		return []T{}
 	}
+	dense, width := l.denseView(a, s), s.kind.Components()
+	l.charge(int64(a.Count) * int64(width) * 4)
+	out := make([]T, a.Count*width)
+	decodeInto(l, a, dense, out, width, read)
+	return out
+}
+
+// denseView checks an accessor's type, and returns its elements other than the sparse ones.
+func (l *loader) denseView(a *accessor, s elementType) stridedView {
 	if a.Type != s.kind && (!s.color || a.Type != gltf.AccessorVec3) {
 		fail.With("it is a %v, where a %v is needed", a.Type, s.kind)
 	}
 	if a.ComponentType.size() == 0 {
 		fail.With("unknown component type %d", a.ComponentType)
 	}
-	n, width := a.Type.Components(), s.kind.Components()
-	dense := stridedView{decoded: a.decoded}
-	if a.BufferView != nil {
-		dense = l.checkedView(*a.BufferView, a.ByteOffset, a.Count, n, a.ComponentType)
+	if a.BufferView == nil {
+		return stridedView{decoded: a.decoded}
 	}
-	l.charge(int64(a.Count) * int64(width) * 4)
-	out := make([]T, a.Count*width)
+	return l.checkedView(*a.BufferView, a.ByteOffset, a.Count, a.Type.Components(), a.ComponentType)
+}
+
+// decodeInto is the reading of [decode]. The elements lie width numbers apart in out.
+func decodeInto[T any](l *loader, a *accessor, dense stridedView, out []T, width int, read func(r *stridedView, dst []T, i int)) {
+	n := a.Type.Components()
 	for i := 0; (a.BufferView != nil || a.decoded != nil) && i < a.Count; i++ {
 		l.src.Poll(i)
 		read(&dense, out[i*width:][:n], i)
 	}
 	if a.Sparse == nil {
-		return out
+		return
 	}
 	places, values := l.sparse(a)
 	for i := range a.Sparse.Count {
@@ -213,7 +224,6 @@ func decode[T any](l *loader, a *accessor, s elementType, read func(r *stridedVi
 		}
 		read(&values, out[int(place)*width:][:n], i)
 	}
-	return out
 }
 
 // sparse returns where an accessor's sparse elements go, and their values.

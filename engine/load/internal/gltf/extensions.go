@@ -32,6 +32,7 @@ var extensions = []string{
 	"EXT_texture_webp",
 	animationPointer,
 	dracoCompression,
+	splatting,
 	punctual,
 	"KHR_materials_emissive_strength",
 	"KHR_materials_pbrSpecularGlossiness",

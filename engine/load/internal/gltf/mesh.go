@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/qmuntal/gltf"
 
@@ -69,7 +70,7 @@ func (l *loader) readMesh(i int) *loadedMesh {
 func (l *loader) primitive(p *primitive, materialIndex *int) geometry {
 	l.charge(primitiveBytes)
 	material := l.material(materialIndex)
-	key := fmt.Sprintf("%#v", []any{p.Attributes, p.Targets, p.Indices == nil, *cmp.Or(p.Indices, new(0)), p.mode(), material.uvSets})
+	key := fmt.Sprintf("%#v", []any{p.Attributes, p.Targets, p.Indices == nil, *cmp.Or(p.Indices, new(0)), p.mode(), material.uvSets, p.Extensions[strings.ToLower(splatting)]})
 	g := *l.geometries.get(key, func(string) *geometry { return l.readGeometry(p, material.uvSets) })
 	g.Material = material.Material
 	return g
@@ -98,6 +99,10 @@ func (l *loader) readGeometry(p *primitive, uvSets [2]int) *geometry {
 	g.Positions = attribute[math3d.Vec3](&v, p.Attributes, gltf.POSITION, vec3)
 	if slices.ContainsFunc(g.Positions, func(p math3d.Vec3) bool { return !p.IsFinite() }) {
 		l.src.Warn("some vertices are NaN or infinite, and what uses them is not drawn")
+	}
+	if g.Splats = v.splats(p); g.Splats != nil {
+		g.Indices = nil // the vertices are those in use, and their order does not count
+		return g
 	}
 	g.Normals = attribute[math3d.Vec3](&v, p.Attributes, gltf.NORMAL, vec3Fraction)
 	if g.Normals != nil { // without them, the specification has tangents ignored

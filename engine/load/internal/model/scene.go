@@ -36,6 +36,16 @@ func (m *Model) Scene(materials []*render.Material) *engine.Scene {
 	return scene
 }
 
+// SplatScene is [Model.Scene] for a model whose positions are the centers of splats.
+func (m *Model) SplatScene(splats *render.Splats) *engine.Scene {
+	m.Recenter()
+	p := &render.Primitive{Topology: render.Points, Positions: m.Positions, Splats: splats}
+	node, scene := engine.NewNode(m.objects[0], &render.Mesh{Name: m.objects[0], Primitives: []*render.Primitive{p}}), engine.NewScene()
+	node.SetPosition(m.origin)
+	fail.On(scene.Add(node))
+	return scene
+}
+
 // Mesh is [Model.Scene] for a model without named objects. The mesh is to be placed at origin.
 func (m *Model) Mesh(materials []*render.Material) (mesh *render.Mesh, origin math3d.Vec3) {
 	meshes := m.meshes(materials)

@@ -76,6 +76,7 @@ var roles = map[string]role{
 }
 
 type property struct {
+	name string
 	role role
 	kind kind
 	// length is the kind of a list's length. It is zero for a single number.
@@ -180,7 +181,8 @@ func (h *header) readProperty(s *scan.Scanner) {
 	}
 	p.kind = kindOf(word)
 	e := h.elements[len(h.elements)-1]
-	if r := roles[string(s.Keyword())]; (r >= indices) == (p.length.size > 0) && !e.has(r, r) {
+	p.name = string(s.Keyword())
+	if r := roles[p.name]; (r >= indices) == (p.length.size > 0) && !e.has(r, r) {
 		p.role, e.kinds[r], e.roles = r, p.kind, e.roles|1<<r
 	}
 	e.properties = append(e.properties, p)

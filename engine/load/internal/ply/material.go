@@ -5,6 +5,7 @@ import (
 
 	"github.com/facet/facet/engine/load/internal/model"
 	"github.com/facet/facet/engine/load/internal/source"
+	"github.com/facet/facet/engine/load/internal/splat"
 	"github.com/facet/facet/render"
 )
 
@@ -33,8 +34,7 @@ func rowColor(e *element, r *row) render.Color {
 
 // splatColor returns the color of a Gaussian splat, averaged over all directions.
 func splatColor(r *row) render.Color {
-	const harmonic = 0.28209479177387814 // of degree 0: 1 / (2 sqrt(pi))
-	channel := func(of role) float32 { return model.Unit(float32(0.5 + float64(harmonic*r.numbers[of]))) }
+	channel := func(of role) float32 { return model.Unit(float32(0.5 + float64(splat.ConstantHarmonic*r.numbers[of]))) }
 	return render.RGB(channel(splatRed), channel(splatGreen), channel(splatBlue))
 }
 

@@ -1,5 +1,5 @@
-// Package ply reads PLY files, as text and in both byte orders: faces, triangle strips, edges and
-// point clouds.
+// Package ply reads PLY files, as text and in both byte orders: faces, triangle strips, edges,
+// point clouds and Gaussian splats.
 package ply
 
 import (
@@ -38,6 +38,9 @@ type reader struct {
 func Load(src *source.Source, f *source.File) *engine.Scene {
 	r := &reader{source: src, text: scan.New(f), model: model.New(src, model.Name(f.Name)), file: f}
 	r.header = readHeader(src, r.text)
+	if r.holdsSplats() {
+		return r.readSplats()
+	}
 	elements := r.elementsToRead()
 	var images []*source.Image
 	for _, ref := range r.textures {
@@ -78,7 +81,7 @@ func (r *reader) elementsToRead() []*element {
 		fail.With("the header has no vertex element with x and y")
 	}
 	if vertex.has(splatRed, splatBlue) && count == 0 {
-		r.source.Warn("Gaussian splats are drawn as points, without their size and opacity")
+		r.source.Warn("Gaussian splats that lack their scales or rotations are drawn as points")
 	}
 	r.vertices = uint32(vertex.count)
 	r.checkSize(r.file.Size)
@@ -111,17 +114,14 @@ func (r *reader) readElement(e *element) {
 		add = r.addEdge
 	}
 	r.row, r.face = row{}, model.Face{}
-	floats, plainFaces := 0, false
+	floats, plainFaces := r.leadingFloats(e), false
 	if r.encoding != ascii {
-		for floats < min(len(e.properties), scan.MaxWord/4) && e.properties[floats].isFloat32() {
-			floats++
-		}
 		first := e.properties[0]
 		plainFaces = e.name == "face" && e.drawn() && len(e.properties) == 1 &&
 			first.length.size == 1 && first.kind.size == 4 && !first.kind.float
 	}
 	var i int64
-	err := fail.Try(func() {
+	e.inRow(&i, func() {
 		for ; i < e.count; i++ {
 			if plainFaces && len(r.row.indices) == 3 {
 				i += r.readTriangles(e.count - 1 - i)
@@ -137,11 +137,24 @@ func (r *reader) readElement(e *element) {
 			add(e)
 		}
 	})
+}
+
+// leadingFloats returns the number of binary 32-bit floats that an element's rows start with.
+func (h *header) leadingFloats(e *element) (n int) {
+	for h.encoding != ascii && n < min(len(e.properties), scan.MaxWord/4) && e.properties[n].isFloat32() {
+		n++
+	}
+	return n
+}
+
+// inRow calls read, and says in its error which row it had come to.
+func (e *element) inRow(row *int64, read func()) {
+	err := fail.Try(read)
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		err = errors.New("the file is cut short, or the header's counts are wrong")
 	}
 	if err != nil {
-		fail.With("%.40s %d of %d: %w", source.Safe(e.name), i+1, e.count, err)
+		fail.With("%.40s %d of %d: %w", source.Safe(e.name), *row+1, e.count, err)
 	}
 }
 

@@ -148,9 +148,18 @@ func (s *Source) Share(t *render.Texture) *render.Texture {
 	return s.textures[key]
 }
 
-// Wait returns the image in its decoder's own type; equal files give the same value. One that is
-// missing or broken gives a warning and nil. A limit or the context makes it fail.
+// Wait is [Image.Pixels] for a texture: one that is missing or broken gives a warning and nil.
 func (img *Image) Wait() image.Image {
+	pixels, err := img.Pixels()
+	if err != nil {
+		img.source.Warn("texture %q is left out: %v", img.name, err)
+	}
+	return pixels
+}
+
+// Pixels waits for the image, and returns it in its decoder's own type; equal files give the same
+// value. A limit or the context makes it fail.
+func (img *Image) Pixels() (image.Image, error) {
 	s := img.source
 	s.StartImages()
 	select {
@@ -158,10 +167,8 @@ func (img *Image) Wait() image.Image {
 		fail.On(s.Err())
 	case <-img.done:
 	}
-	if img.failIfFatal(img.err); img.err != nil {
-		s.Warn("texture %q is left out: %v", img.name, img.err)
-	}
-	return img.pixels
+	img.failIfFatal(img.err)
+	return img.pixels, img.err
 }
 
 // failIfFatal fails with an error of the image's if that must end the load.

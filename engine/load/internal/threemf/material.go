@@ -7,6 +7,7 @@ import (
 	"image"
 	"strings"
 
+	"github.com/facet/facet/engine/load/internal/archive"
 	"github.com/facet/facet/engine/load/internal/model"
 	"github.com/facet/facet/engine/load/internal/source"
 	"github.com/facet/facet/math3d"
@@ -205,11 +206,11 @@ func (r *partReader) useTexture(id uint32) *texture {
 		r.src.Warn("texture %d is not defined before it is used, and is left out", int32(id))
 		return nil
 	}
-	if p.images[fold(t.path)] == nil {
-		p.images[fold(t.path)] = r.src.ImageFrom(t.path, func() []byte { return r.archive.readAll(t.path) })
+	if p.images[archive.Fold(t.path)] == nil {
+		p.images[archive.Fold(t.path)] = r.src.ImageFrom(t.path, func() []byte { return r.archive.ReadAll(t.path) })
 	}
 	if t.image == nil {
-		t.image, t.material = p.images[fold(t.path)], p.add(model.Material(model.Gray))
+		t.image, t.material = p.images[archive.Fold(t.path)], p.add(model.Material(model.Gray))
 		p.textures = append(p.textures, t)
 	}
 	return t

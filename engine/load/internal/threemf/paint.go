@@ -132,7 +132,7 @@ func (r *partReader) midpoint(a, b uint32) uint32 {
 func (r *partReader) addSplinter(corners [3]uint32) {
 	const bytesPerSplinter = 12
 	r.splinters++
-	fail.On(r.src.Limits.CheckExpansion(r.splinters*bytesPerSplinter, r.archive.size))
+	fail.On(r.src.Limits.CheckExpansion(r.splinters*bytesPerSplinter, r.archive.Size))
 	r.src.Poll(int(r.splinters))
 	r.corners[0] = corners
 	r.object.geometry.AddFace(&model.Face{Positions: r.corners[0][:]})

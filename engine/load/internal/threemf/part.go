@@ -42,7 +42,7 @@ func (l *loader) readPart(name string) *part {
 		loader: l, part: &part{name: name, millimeters: 1, objects: map[uint32]*object{}},
 		groups: map[uint32]*group{}, textures: map[uint32]*texture{}, group: new(group), isRoot: len(l.parts) == 0,
 	}
-	err := fail.Try(func() { l.archive.readXML(name, r.visit) })
+	err := fail.Try(func() { l.readXML(name, r.visit) })
 	if err != nil && r.object != nil {
 		fail.With("object %d: %w", r.objectID, err)
 	}

@@ -47,7 +47,7 @@ func (l *loader) readProject() {
 		{"Metadata/model_settings.config", l.readSettings},
 		{"Metadata/Slic3r_PE_model.config", l.readSettings},
 	} {
-		if l.archive.has(file.name) {
+		if l.archive.Has(file.name) {
 			l.src.Optional("the slicer's "+file.name+" is ignored", func() { file.read(file.name) })
 		}
 	}
@@ -55,7 +55,7 @@ func (l *loader) readProject() {
 
 func (l *loader) readText(name string) []byte {
 	const copies = 16 // that reading it and listing its colors may make
-	f := l.archive.open(name)
+	f := l.archive.Open(name)
 	defer f.Close()
 	l.src.Reserve(copies * f.Size)
 	return fail.Or(io.ReadAll(scan.Decode(f)))
@@ -120,7 +120,7 @@ var helperKinds = []string{
 
 func (l *loader) readSettings(name string) {
 	var object, current *settings
-	l.archive.readXML(name, func(t *tag) {
+	l.readXML(name, func(t *tag) {
 		switch element := string(t.name); {
 		case t.is("object"):
 			object = &settings{parts: map[uint32][]*settings{}}

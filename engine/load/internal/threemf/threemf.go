@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/facet/facet/engine"
+	"github.com/facet/facet/engine/load/internal/archive"
 	"github.com/facet/facet/engine/load/internal/fail"
 	"github.com/facet/facet/engine/load/internal/model"
 	"github.com/facet/facet/engine/load/internal/source"
@@ -19,7 +20,7 @@ const bytesPerNode = 1024
 // A loader is the state of one load.
 type loader struct {
 	src     *source.Source
-	archive *archive
+	archive *archive.Archive
 	parts   map[string]*part // by folded name
 	palette palette
 	project project
@@ -64,7 +65,7 @@ type reference struct {
 
 // Load reads a 3MF file. Its scene is in millimeters, whatever unit the file has.
 func Load(src *source.Source, f *source.File) *engine.Scene {
-	l := &loader{src: src, archive: openArchive(src, f), parts: map[string]*part{}, palette: newPalette()}
+	l := &loader{src: src, archive: archive.Open(src, f, "3MF"), parts: map[string]*part{}, palette: newPalette()}
 	l.readProject()
 	root := l.rootPart()
 	l.project.apply(root)
@@ -96,12 +97,12 @@ func scaling(factor float32) math3d.Mat4 { return math3d.Scaling(math3d.V3(facto
 // rootPart reads the model that the package's relationships point to.
 func (l *loader) rootPart() *part {
 	name := "3D/3dmodel.model"
-	l.archive.readXMLIfThere("_rels/.rels", func(t *tag) {
+	l.readXMLIfThere("_rels/.rels", func(t *tag) {
 		if t.is("Relationship") && strings.HasSuffix(t.text("Type"), "/3dmodel") {
 			name = t.text("Target")
 		}
 	})
-	if !l.archive.has(name) {
+	if !l.archive.Has(name) {
 		fail.With("the file is a zip archive without a 3MF model (%s): if it holds another kind of model, unpack it", name)
 	}
 	return l.part(name)
@@ -109,10 +110,10 @@ func (l *loader) rootPart() *part {
 
 // part reads the named part, once.
 func (l *loader) part(name string) *part {
-	if l.parts[fold(name)] == nil {
-		l.parts[fold(name)] = l.readPart(name)
+	if l.parts[archive.Fold(name)] == nil {
+		l.parts[archive.Fold(name)] = l.readPart(name)
 	}
-	return l.parts[fold(name)]
+	return l.parts[archive.Fold(name)]
 }
 
 // measure finds the components of an object of the part in, and counts what it amounts to.

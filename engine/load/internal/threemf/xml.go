@@ -80,11 +80,11 @@ func toIndex(v float64) uint32 {
 }
 
 // readXML calls visit with each tag of a part.
-func (a *archive) readXML(name string, visit func(*tag)) {
-	f := a.open(name)
+func (l *loader) readXML(name string, visit func(*tag)) {
+	f := l.archive.Open(name)
 	defer f.Close()
 	// The decoder takes a bufio.Reader as it is, so after a tag both are at the same place.
-	m := &meter{src: a.src, reader: scan.Decode(f)}
+	m := &meter{src: l.src, reader: scan.Decode(f)}
 	input := bufio.NewReaderSize(m, 16<<10)
 	decoder := xml.NewDecoder(input)
 	decoder.Strict = false // slicers have written file names without escaping their ampersands
@@ -120,10 +120,10 @@ func (a *archive) readXML(name string, visit func(*tag)) {
 }
 
 // readXMLIfThere is readXML for a part that a package need not have.
-func (a *archive) readXMLIfThere(name string, visit func(*tag)) {
+func (l *loader) readXMLIfThere(name string, visit func(*tag)) {
 	defer fail.In(name)
-	if a.has(name) {
-		a.readXML(name, visit)
+	if l.archive.Has(name) {
+		l.readXML(name, visit)
 	}
 }
 

@@ -1,4 +1,5 @@
-package threemf
+// Package archive reads the zip files that 3MF and SOG models come in, within a load's limits.
+package archive
 
 import (
 	"bytes"
@@ -18,50 +19,55 @@ import (
 // bytesPerEntry is about what the zip reader keeps for each file that it lists.
 const bytesPerEntry = 512
 
-// An archive is the zip file that holds a package's parts. No name in it leads to any other file.
-type archive struct {
-	src            *source.Source
-	entries        map[string]*zip.File // by folded name
-	size, unpacked int64
+// An Archive is the zip file that holds a package's parts. No name in it leads to any other file.
+type Archive struct {
+	// Size is that of the file.
+	Size int64
+
+	src      *source.Source
+	entries  map[string]*zip.File // by folded name
+	unpacked int64
 }
 
-func openArchive(src *source.Source, f *source.File) *archive {
+// Open reads the list of the parts in a file of the named format.
+func Open(src *source.Source, f *source.File, format string) *Archive {
 	data := f.ReadAll()
 	const entrySignature = "PK\x01\x02"
 	src.Reserve(int64(bytes.Count(data, []byte(entrySignature))) * bytesPerEntry)
 	reader, err := zip.NewReader(bytes.NewReader(data), f.Size)
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
-		fail.With("a 3MF file is a zip archive, and this one is cut short or broken: %w", err)
+		fail.With("a %s file is a zip archive, and this one is cut short or broken: %w", format, err)
 	}
-	a := &archive{src: src, entries: map[string]*zip.File{}, size: f.Size}
+	a := &Archive{src: src, entries: map[string]*zip.File{}, Size: f.Size}
 	for _, entry := range reader.File {
-		a.entries[fold(entry.Name)] = entry
+		a.entries[Fold(entry.Name)] = entry
 	}
 	return a
 }
 
-// fold evens out the ways to spell a part's name, which is a URI in which letter case does not count.
-func fold(name string) string {
+// Fold evens out the ways to spell a part's name, which is a URI in which letter case does not count.
+func Fold(name string) string {
 	if plain, err := url.PathUnescape(name); err == nil {
 		name = plain
 	}
 	return strings.ToLower(path.Clean("/" + strings.ReplaceAll(name, `\`, "/")))
 }
 
-func (a *archive) has(name string) bool { return a.entries[fold(name)] != nil }
+// Has reports whether there is a part of this name.
+func (a *Archive) Has(name string) bool { return a.entries[Fold(name)] != nil }
 
-// open returns a part, once the size that it declares is known to be within the limits. No more than
+// Open returns a part, once the size that it declares is known to be within the limits. No more than
 // that is unpacked.
-func (a *archive) open(name string) *source.File {
-	entry := a.entries[fold(name)]
+func (a *Archive) Open(name string) *source.File {
+	entry := a.entries[Fold(name)]
 	if entry == nil {
 		fail.With("the package has no such part")
 	}
 	size := int64(min(entry.UncompressedSize64, math.MaxInt64/2))
 	a.unpacked += size
-	fail.On(a.src.Limits.CheckFile(size), a.src.Limits.CheckExpansion(a.unpacked, a.size))
+	fail.On(a.src.Limits.CheckFile(size), a.src.Limits.CheckExpansion(a.unpacked, a.Size))
 	const densest = 1032 // Deflate's best ratio
-	if size/densest > a.size {
+	if size/densest > a.Size {
 		fail.With("the archive is broken: it cannot hold a part of %d bytes", size)
 	}
 	return a.src.Unpacked(&checkedReader{fail.Or(entry.Open()), size}, size)
@@ -81,9 +87,9 @@ func (r *checkedReader) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// readAll unpacks a part into memory.
-func (a *archive) readAll(name string) []byte {
-	f := a.open(name)
+// ReadAll unpacks a part into memory.
+func (a *Archive) ReadAll(name string) []byte {
+	f := a.Open(name)
 	defer f.Close()
 	return f.ReadAll()
 }
