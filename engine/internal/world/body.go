@@ -4,7 +4,7 @@ import (
 	"iter"
 	"sync/atomic"
 
-	"github.com/facet/facet/engine/internal/bvh"
+	"github.com/facet/facet/internal/bvh"
 	"github.com/facet/facet/internal/fmath"
 	"github.com/facet/facet/internal/trace"
 	"github.com/facet/facet/math3d"

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/facet/facet/engine/internal/bvh"
+	"github.com/facet/facet/internal/bvh"
 	"github.com/facet/facet/internal/trace"
 	"github.com/facet/facet/render"
 	"github.com/facet/facet/spatial"

@@ -6,7 +6,7 @@
 package world
 
 import (
-	"github.com/facet/facet/engine/internal/bvh"
+	"github.com/facet/facet/internal/bvh"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render"
 )
