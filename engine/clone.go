@@ -53,6 +53,8 @@ func (n *Node) Clone() *Node {
 	copies := map[*Node]*Node{}
 	for old := range n.All() {
 		c := NewNode(old.Name, old.mesh)
+		c.Extras, c.FileIndex, c.Data = old.Extras, old.FileIndex, old.Data
+		c.tint, c.appearance.Overrides, c.hiddenPrimitives = old.tint, slices.Clone(old.appearance.Overrides), old.hiddenPrimitives
 		c.position, c.rotation, c.scale = old.position, old.rotation, old.scale
 		if old.matrix != nil {
 			c.matrix = new(*old.matrix)
@@ -101,7 +103,7 @@ func (a *Animation) Retarget(original, clone *Node) *Animation {
 	if clip := a.retarget(pairTrees(original, clone)); len(clip.Channels) > 0 {
 		return clip
 	}
-	// A model whose root was added to another scene has a new, empty root.
+	// A model whose root was moved to another scene has a new, empty root.
 	return a.retarget(clone.copies())
 }
 

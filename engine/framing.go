@@ -34,7 +34,10 @@ func (r *Renderer) Fit(ctx context.Context, c *Camera, s *Scene, bounds image.Re
 	if !(f.Margin >= 0 && f.Margin < 0.5) {
 		return target, fmt.Errorf("engine: a margin of %v is not from 0 to below 0.5", f.Margin)
 	}
-	sub := subject{ctx: ctx, scene: s, Framing: f, tiny: s.Bounds().Size().Len() / 64}
+	sub := subject{ctx: ctx, scene: s, Framing: f, tiny: s.Bounds().Size().Len() / 64, omitted: map[world.Slot]bool{}}
+	for n := range r.omitted(s) {
+		sub.omitted[n.slot] = true
+	}
 	box := sub.bounds()
 	if tiny := box.Size().Len() / 64; tiny < sub.tiny/2 { // most of the scene's bounds hold nothing that shows
 		sub.tiny = tiny
@@ -93,11 +96,12 @@ func (s span) slopeFrom(distance float32) float32 {
 // A subject is all that a framing has to show.
 type subject struct {
 	Framing
-	ctx    context.Context
-	scene  *Scene
-	tiny   float32     // a smaller mesh goes by its box, which spares the vertices of a field of instances
-	origin math3d.Vec3 // of the points that it returns
-	spin   bool        // each point stands for its whole circle about the up axis
+	ctx     context.Context
+	scene   *Scene
+	omitted map[world.Slot]bool
+	tiny    float32     // a smaller mesh goes by its box, which spares the vertices of a field of instances
+	origin  math3d.Vec3 // of the points that it returns
+	spin    bool        // each point stands for its whole circle about the up axis
 }
 
 func (sub *subject) bounds() math3d.Box {
@@ -191,7 +195,7 @@ func (sub *subject) visit(offer func(p math3d.Vec3, keep bool) bool) {
 	var shows []bool
 	for body := range sub.scene.root.shownBodies() {
 		g, place := body.Geometry, body.WorldFromMesh
-		if !offerCorners(g.Bounds, place, false) {
+		if sub.omitted[body.Slot] || !offerCorners(g.Bounds, place, false) {
 			continue
 		}
 		shows = slices.AppendSeq(shows[:0], body.PrimitivesShow())

@@ -13,6 +13,14 @@ type geometry struct {
 	bounder  poseBounder
 }
 
+// A geometryKey is what nodes must have in common to share a geometry.
+type geometryKey struct {
+	mesh   *render.Mesh
+	hidden string
+}
+
+func (g *geometry) key() geometryKey { return geometryKey{g.Mesh, g.Hidden} }
+
 // measureAtRest measures a node's own mesh, unless a sync that was cut short has.
 func (g *geometry) measureAtRest() {
 	if g.measured || len(g.users) == 0 {
@@ -26,11 +34,11 @@ func (g *geometry) measureAtRest() {
 }
 
 // geometryOf returns a mesh's geometry, which is queued to be measured if it is new, or nil.
-func (s *Scene) geometryOf(mesh *render.Mesh) *geometry {
-	g := s.geometries[mesh]
-	if g == nil && mesh != nil {
-		g = &geometry{Geometry: world.Geometry{Mesh: mesh}}
-		s.geometries[mesh], s.unmeasured = g, append(s.unmeasured, g)
+func (s *Scene) geometryOf(key geometryKey) *geometry {
+	g := s.geometries[key]
+	if g == nil && key.mesh != nil {
+		g = &geometry{Geometry: world.Geometry{Mesh: key.mesh, Hidden: key.hidden}}
+		s.geometries[key], s.unmeasured = g, append(s.unmeasured, g)
 	}
 	return g
 }
@@ -44,8 +52,8 @@ func (s *Scene) setGeometry(n *Node, g *geometry) {
 		last := len(old.users) - 1
 		old.users[b.user], old.users[last].binding.user = old.users[last], b.user
 		old.users[last], old.users = nil, old.users[:last]
-		if last == 0 && s.geometries[old.Mesh] == old {
-			delete(s.geometries, old.Mesh)
+		if last == 0 && s.geometries[old.key()] == old {
+			delete(s.geometries, old.key())
 		}
 	}
 	if b.geometry = g; g != nil {

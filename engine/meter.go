@@ -24,12 +24,12 @@ func (r *Renderer) Meter(ctx context.Context, s *Scene, c Camera, bounds image.R
 	)
 	o := r.Options
 	o.Shading = render.PBR
-	light, err := r.meter.read(ctx, o, s, c, bounds)
+	light, err := r.readLight(ctx, o, s, c, bounds)
 	if err != nil || light.highlights < 1e-8 {
 		return 1, err
 	}
 	o.Shading, o.Shadows = render.Unlit, false
-	color, err := r.meter.read(ctx, o, s, c, bounds)
+	color, err := r.readLight(ctx, o, s, c, bounds)
 	exposure := min(max(color.highlights, darkest), brightest) / light.highlights
 	if s.Surrounds(c.Position) {
 		exposure = max(exposure, min(interiorMean/light.mean, brightest/light.highlights, interiorGain*exposure))
@@ -70,17 +70,17 @@ func (r *Renderer) isBlownOut(ctx context.Context, s *Scene, c Camera, bounds im
 	const tolerated = 0.2 // a fifth of the model may be a stop too bright, or its glints far more
 	o := r.Options
 	o.Shading, o.Shadows = render.PBR, false // shadows are costly and only darken, so most pictures pass without
-	lit, err := r.meter.read(ctx, o, s, c, bounds)
+	lit, err := r.readLight(ctx, o, s, c, bounds)
 	if err == nil && lit.overexposure > tolerated && r.Shadows {
 		o.Shadows = true
-		lit, err = r.meter.read(ctx, o, s, c, bounds)
+		lit, err = r.readLight(ctx, o, s, c, bounds)
 	}
 	if err != nil || lit.overexposure <= tolerated {
 		return false, err
 	}
 	// What glows by itself is meant to burn.
 	o.Shadows, o.Lighting = false, render.Lighting{Intensity: -1, NoLights: true}
-	glow, err := r.meter.read(ctx, o, s, c, bounds)
+	glow, err := r.readLight(ctx, o, s, c, bounds)
 	return lit.overexposure-glow.overexposure > tolerated, err
 }
 
@@ -121,9 +121,10 @@ type reading struct {
 	overexposure float32
 }
 
-// read measures what the options would show in a picture with the given bounds, at an exposure of 1.
-func (m *lightMeter) read(ctx context.Context, o render.Options, s *Scene, c Camera, bounds image.Rectangle) (reading, error) {
+// readLight measures what the options would show in a picture with the given bounds, at an exposure of 1.
+func (r *Renderer) readLight(ctx context.Context, o render.Options, s *Scene, c Camera, bounds image.Rectangle) (reading, error) {
 	const side = 96
+	m := &r.meter
 	if c.calibrated() && c.Intrinsics.Size == (image.Point{}) {
 		c.Intrinsics.Size = bounds.Size()
 	}
@@ -135,7 +136,7 @@ func (m *lightMeter) read(ctx context.Context, o render.Options, s *Scene, c Cam
 	m.picture = render.LinearImage{Pix: m.picture.Pix[:size.X*size.Y], Rect: image.Rectangle{Max: size}}
 	o.Exposure, o.Samples, o.Background, o.BackgroundColor, o.Buffers = 1, 1, render.Solid, render.Color{}, nil
 	o.Ground, o.Occlusion, o.Edges = false, false, false
-	m.renderer.Options = o
+	m.renderer.Options, m.renderer.Omit = o, r.Omit
 	if err := m.renderer.Render(ctx, &m.picture, s, c); err != nil {
 		return reading{}, err
 	}

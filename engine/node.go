@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"encoding/json"
 	"sync/atomic"
 
 	"github.com/facet/facet/engine/internal/world"
@@ -13,6 +14,12 @@ import (
 type Node struct {
 	// Name need not be unique.
 	Name string
+	// Extras is the JSON of a glTF node's extras, or on the root its scene's, or nil. Copies share it.
+	Extras json.RawMessage
+	// FileIndex is the node's index in its glTF file, or -1 if it is no node of one.
+	FileIndex int
+	// Data is for the program's own use. Copies get the same value.
+	Data any
 
 	scene                           *Scene
 	parent, first, last, prev, next *Node
@@ -40,6 +47,10 @@ type Node struct {
 	variants []Variant
 	ownMesh  *render.Mesh // what it shows in no variant
 
+	tint             render.Color
+	appearance       render.Appearance // its Tint includes those above
+	hiddenPrimitives string            // see world.Geometry
+
 	rest       map[Path][]float32 // what animations have overwritten
 	properties []*Node            // the stand-ins that AddProperty made
 	custom     *customProperty    // set if this node is such a stand-in
@@ -54,7 +65,7 @@ type Node struct {
 
 // NewNode returns a node at its parent's origin. The mesh may be nil, or shared with other nodes.
 func NewNode(name string, mesh *render.Mesh) *Node {
-	return &Node{Name: name, mesh: mesh, id: -1, serial: serials.Add(1), scale: math3d.V3(1, 1, 1), rotation: math3d.Quat{W: 1}}
+	return &Node{Name: name, FileIndex: -1, mesh: mesh, id: -1, serial: serials.Add(1), scale: math3d.V3(1, 1, 1), rotation: math3d.Quat{W: 1}}
 }
 
 // ID returns the number that [Scene.Node] and [render.Buffers] know the node by, or -1 outside a
@@ -150,23 +161,6 @@ func (n *Node) Mesh() *render.Mesh { return n.mesh }
 func (n *Node) SetMesh(m *render.Mesh) {
 	n.mesh = m
 	n.touch()
-}
-
-// Material returns what [Node.SetMaterial] set.
-func (n *Node) Material() *render.Material { return n.material }
-
-// SetMaterial draws all of this node's mesh with m. Nil brings back the mesh's own materials. The
-// nodes below keep theirs, so for a loaded model, whose root has no mesh, use [Node.SetMaterialAll].
-func (n *Node) SetMaterial(m *render.Material) {
-	n.material = m
-	n.touch()
-}
-
-// SetMaterialAll calls [Node.SetMaterial] for the node and all that are now below it.
-func (n *Node) SetMaterialAll(m *render.Material) {
-	for at := range n.All() {
-		at.SetMaterial(m)
-	}
 }
 
 // Hidden returns what [Node.SetHidden] set.

@@ -80,9 +80,10 @@ func placeAllBelow(worker int, top *Node) {
 
 func (n *Node) place() {
 	n.queued = false
-	n.world, n.layer = n.Matrix(), world.Shown
+	n.world, n.layer, n.appearance.Tint = n.Matrix(), world.Shown, n.tint
 	if n.parent != nil {
 		n.world, n.layer = n.parent.world.Mul(n.world), n.parent.layer
+		n.appearance.Tint = n.tint.Tinted(n.parent.appearance.Tint)
 	}
 	n.castsNothing = n.shadowless || n.parent != nil && n.parent.castsNothing
 	if n.hidden {

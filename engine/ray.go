@@ -25,8 +25,8 @@ func (r Ray) Line() math3d.Line3 {
 type Filter struct {
 	// Accept, if set, can leave a node's own mesh out. It must not change the scene.
 	Accept func(*Node) bool
-	// Hidden takes hidden nodes too, such as unseen colliders.
-	Hidden bool
+	// Hidden takes hidden nodes too, such as unseen colliders, and Helpers takes helpers, such as a gizmo.
+	Hidden, Helpers bool
 	// Visible makes rays pass where the picture shows nothing: through the backs of single-sided
 	// triangles, holes in alpha, and what sections cut away. Overlaps heed only the sections, and
 	// sweeps and closest points none of it.
@@ -43,7 +43,13 @@ type Filter struct {
 
 // filter translates a filter for the scene's snapshot.
 func (s *Scene) filter(f *Filter) world.Filter {
-	filter := world.Filter{Hidden: f.Hidden, CullBacks: f.Visible, Holes: f.Visible || f.Holes, LinesAndPoints: world.Tolerance(f.LinesAndPoints)}
+	filter := world.Filter{CullBacks: f.Visible, Holes: f.Visible || f.Holes, LinesAndPoints: world.Tolerance(f.LinesAndPoints)}
+	if f.Hidden {
+		filter.Layers |= world.Hidden
+	}
+	if f.Helpers {
+		filter.Layers |= world.Helper
+	}
 	if f.Visible {
 		filter.Sections = s.Sections
 	}

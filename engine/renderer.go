@@ -5,6 +5,7 @@ import (
 	"errors"
 	"image"
 	"image/draw"
+	"iter"
 	"slices"
 
 	"github.com/facet/facet/engine/internal/world"
@@ -18,6 +19,9 @@ type Renderer struct {
 	render.Options
 	// Effects change each picture's linear light, one after another; see [render.Bloom].
 	Effects []render.Effect
+	// Omit leaves the meshes of these nodes, and of all below them, out of this renderer's pictures,
+	// shadows and framing.
+	Omit []*Node
 
 	raster   render.Renderer
 	meter    lightMeter
@@ -126,9 +130,25 @@ func loosen(f math3d.Frustum, eye math3d.Vec3) math3d.Frustum {
 	return f
 }
 
+// omitted yields the scene's nodes that the renderer leaves out.
+func (r *Renderer) omitted(s *Scene) iter.Seq[*Node] {
+	return func(yield func(*Node) bool) {
+		for _, top := range r.Omit {
+			for n := top; n != nil && n.scene == s; n = n.successor(top) {
+				if !yield(n) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // takeMarked readies the marked nodes' poses on all threads, appends their instances in the scene's
 // order, and clears the marks.
 func (r *Renderer) takeMarked(ctx context.Context, list *[]render.Instance, s *Scene) error {
+	for n := range r.omitted(s) {
+		r.marks[n.slot/64] &^= 1 << (n.slot % 64)
+	}
 	for _, n := range s.posed {
 		if r.marks[n.slot/64]>>(n.slot%64)&1 != 0 {
 			r.posed = append(r.posed, n)

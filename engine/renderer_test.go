@@ -45,7 +45,7 @@ func newGallery(seed uint64) *testWorld {
 	arm, clip := newArm()
 	arm.Root().SetScale(v3(-3, 3, 3))
 	arm.Find("arm").SetMaterial(&render.Material{DoubleSided: seed%2 == 0})
-	_ = w.Add(arm.Root())
+	_ = w.Add(detached(arm))
 	clip.Apply(1.3)
 	return w
 }
@@ -214,7 +214,7 @@ func TestAModelLooksTheSameAtAnyScale(t *testing.T) {
 func TestASteadyFrameAllocatesNothing(t *testing.T) {
 	w := newGallery(3)
 	worm, clip := newWorm(16)
-	check(t, w.Add(worm.Root()))
+	check(t, w.Add(detached(worm)))
 	var (
 		r      = Renderer{Options: render.Options{Shadows: true, Ground: true}}
 		camera = Frame(w.Scene)
@@ -261,7 +261,7 @@ func TestManyReaders(t *testing.T) {
 	}
 	w, elsewhere := newGallery(4), NewBox(one, nil)
 	worm, clip := newWorm(12)
-	top, camera := worm.Root(), lookingAt(v3(3, 4, 14), v3(0, 0, 0))
+	top, camera := detached(worm), lookingAt(v3(3, 4, 14), v3(0, 0, 0))
 	check(t, w.Add(top))
 	read := func(r *Renderer, first int) (got reading) {
 		img := image.NewNRGBA(image.Rect(0, 0, 48, 32))

@@ -47,7 +47,7 @@ type Scene struct {
 	stale         []*Node // their bodies are out of date
 	changes       uint64  // counts the bodies that were placed or removed
 	meshEdits     uint64  // derived.Edits when the geometries were last checked
-	geometries    map[*render.Mesh]*geometry
+	geometries    map[geometryKey]*geometry
 	unmeasured    []*geometry
 	palettes      map[*Skin]*palette
 	followers     map[*Node][]*palette // those that each joint moves
@@ -65,7 +65,7 @@ type Scene struct {
 
 // NewScene returns an empty scene.
 func NewScene() *Scene {
-	s := &Scene{Up: math3d.V3(0, 1, 0), geometries: map[*render.Mesh]*geometry{}, palettes: map[*Skin]*palette{}, followers: map[*Node][]*palette{}}
+	s := &Scene{Up: math3d.V3(0, 1, 0), geometries: map[geometryKey]*geometry{}, palettes: map[*Skin]*palette{}, followers: map[*Node][]*palette{}}
 	s.newRoot()
 	return s
 }

@@ -8,9 +8,9 @@ import (
 )
 
 // Add makes the children the node's last, taking each from its old parent. They keep their own
-// transforms, and so follow the new parent's. Adding another scene's root brings in a whole model,
-// which its animations still drive, and leaves that scene empty; [Scene.Place] adds a copy
-// instead. Add changes nothing and fails if a child is nil, or is the node itself or above it.
+// transforms, and so follow the new parent's, and within a scene their IDs. Add changes nothing and
+// fails if a child is nil, is the node itself or above it, or is a scene's root: [Scene.Place] adds
+// a whole model.
 func (n *Node) Add(children ...*Node) error {
 	if n == nil {
 		return errors.New("engine: cannot add to a nil node, or to a scene that NewScene did not make")
@@ -21,6 +21,8 @@ func (n *Node) Add(children ...*Node) error {
 			return errors.New("engine: cannot add a nil node")
 		case child.Contains(n):
 			return fmt.Errorf("engine: adding node %q to %q would make a cycle", child.Name, n.Name)
+		case child.scene != nil && child == child.scene.root:
+			return errors.New("engine: adding a scene's root would empty that scene: use Scene.Place for a copy, or Remove the root first")
 		}
 	}
 	for _, child := range children {
@@ -33,6 +35,40 @@ func (n *Node) Add(children ...*Node) error {
 			n.scene.adopt(child)
 		}
 	}
+	return nil
+}
+
+// Insert is [Node.Add] for a child that is to have so many siblings before it.
+func (n *Node) Insert(index int, child *Node) error {
+	siblings := slices.DeleteFunc(slices.Collect(n.Children()), func(c *Node) bool { return c == child })
+	if index < 0 || index > len(siblings) {
+		return fmt.Errorf("engine: cannot insert at %d among the %d children of node %q", index, len(siblings), n.Name)
+	}
+	if err := n.Add(child); err != nil {
+		return err
+	}
+	for _, later := range siblings[index:] {
+		later.unlink()
+		n.link(later)
+	}
+	return nil
+}
+
+// Attach is [Node.Add] for a child that is to stay where it is in the world. It also fails if the
+// node is scaled flat.
+func (n *Node) Attach(child *Node) error {
+	if n == nil || child == nil {
+		return n.Add(child) // which says what is wrong
+	}
+	nodeFromWorld, ok := n.WorldMatrix().Inverse()
+	if !ok {
+		return fmt.Errorf("engine: nothing can keep its pose below node %q, which is scaled flat", n.Name)
+	}
+	nodeFromChild := nodeFromWorld.Mul(child.WorldMatrix())
+	if err := n.Add(child); err != nil {
+		return err
+	}
+	child.SetMatrix(nodeFromChild)
 	return nil
 }
 

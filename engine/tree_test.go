@@ -46,13 +46,23 @@ func TestAddRemoveAndReparent(t *testing.T) {
 	}
 }
 
+// detached takes a scene's root from it.
+func detached(s *Scene) *Node {
+	root := s.Root()
+	root.Remove()
+	return root
+}
+
 func TestAddingAWholeScene(t *testing.T) {
 	box := NewNode("box", NewBox(one, nil))
 	model, s := sceneOf(box), NewScene()
 	model.Bounds()
 	top := model.Root()
 	top.SetPosition(v3(5, 0, 0))
-	check(t, s.Add(top))
+	if s.Add(top) == nil || model.Counts().Instances != 1 || s.Counts().Nodes != 0 {
+		t.Error("adding a scene's root should fail, and change neither scene")
+	}
+	check(t, s.Add(detached(model)))
 	box.SetPosition(v3(0, 2, 0))
 	wantNear(t, "the box", s.Bounds().Center(), v3(5, 2, 0), 0)
 	if !model.Bounds().IsEmpty() || model.Counts() != (Counts{}) || model.Add(NewNode("", nil)) != nil {

@@ -126,8 +126,9 @@ func (s *Scene) markStale(nodes []*Node) {
 
 // link gives a node the geometry of its mesh and the palette of its skin.
 func (s *Scene) link(n *Node) {
-	if g := n.binding.geometry; g == nil || g.Mesh != n.mesh {
-		s.setGeometry(n, s.geometryOf(n.mesh))
+	key := geometryKey{n.mesh, n.hiddenPrimitives}
+	if g := n.binding.geometry; g == nil || g.key() != key {
+		s.setGeometry(n, s.geometryOf(key))
 	}
 	if n.mesh != nil && n.Skin() != nil && n.pose.palette == nil {
 		s.joinPalette(n)
@@ -138,6 +139,9 @@ func (s *Scene) link(n *Node) {
 func (n *Node) fit() {
 	instance := render.Instance{
 		WorldFromMesh: n.world, Material: n.material, ID: n.id, Helper: n.layer&world.Helper != 0, Shadowless: n.castsNothing,
+	}
+	if a := &n.appearance; a.Tint != (render.Color{}) || a.Overrides != nil {
+		instance.Appearance = a
 	}
 	switch g, w := n.binding.geometry, &n.scene.world; {
 	case g == nil:

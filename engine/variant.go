@@ -34,20 +34,21 @@ func (n *Node) Variants() []string {
 }
 
 // UseVariant shows the named variant on the node and all below it, and "" shows their own meshes.
-// Each clone of a model has its own choice. A name that none of them has is an error, and changes
-// nothing.
+// Each clone of a model has its own choice, and a node that has been given some other mesh keeps
+// that. A name that none of them has is an error, and changes nothing.
 func (n *Node) UseVariant(name string) error {
 	if names := n.Variants(); name != "" && !slices.Contains(names, name) {
 		return fmt.Errorf("engine: no variant %q: the model has %q", name, names)
 	}
 	for at := range n.All() {
-		mesh := at.ownMesh
+		mesh, showsVariant := at.ownMesh, at.mesh == at.ownMesh
 		for _, v := range at.variants {
+			showsVariant = showsVariant || v.Mesh != nil && v.Mesh == at.mesh
 			if v.Name == name && v.Mesh != nil {
 				mesh = v.Mesh
 			}
 		}
-		if len(at.variants) > 0 && mesh != at.mesh {
+		if showsVariant && mesh != at.mesh {
 			at.SetMesh(mesh)
 		}
 	}

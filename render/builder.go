@@ -103,8 +103,8 @@ func (b *frameBuilder) appendItems(run *pipeline.Runner, items []pipeline.Item, 
 		if primitive == nil || len(g.Triangles) == 0 {
 			continue
 		}
-		material := b.painter.materialOf(in, primitive)
-		if model == prepared.DepthOnly && (g.Segments || !primitive.Shows(material)) {
+		material := b.painter.materialOf(in, i)
+		if material == nil || model == prepared.DepthOnly && (g.Segments || !primitive.Shows(material)) {
 			continue
 		}
 		worldFromMesh := &in.WorldFromMesh

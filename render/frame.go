@@ -1,7 +1,6 @@
 package render
 
 import (
-	"cmp"
 	"fmt"
 	"image"
 	"math"
@@ -55,6 +54,8 @@ type Instance struct {
 	WorldFromMesh math3d.Mat4
 	// Material, if set, replaces the materials of all the mesh's primitives.
 	Material *Material
+	// Appearance, if set, tints the instance or changes single primitives.
+	Appearance *Appearance
 	// ID is what [Buffers] report for the instance's pixels.
 	ID int32
 	// Helper marks a grid, a highlight or the like: it casts no shadow, is not cut by sections,
@@ -62,10 +63,6 @@ type Instance struct {
 	Helper bool
 	// Shadowless keeps the instance from casting shadows, on the ground too. It still receives them.
 	Shadowless bool
-}
-
-func (in *Instance) materialOf(p *Primitive) *Material {
-	return cmp.Or(in.Material, p.Material, &plainMaterial)
 }
 
 // LightKind is the shape of a light.

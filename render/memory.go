@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"image"
 	"slices"
 
@@ -31,7 +32,7 @@ func (r *Renderer) memoryFor(f *Frame, size image.Point) (bytes int64) {
 			if !seen[in.Mesh] {
 				bytes += vertex*min(int64(len(p.Positions)), 3*n) + triangle*n
 			}
-			glass = glass || in.materialOf(p).Transmission != nil
+			glass = glass || cmp.Or(in.Override(i).Material, p.Material, &plainMaterial).Transmission != nil
 		}
 		seen[in.Mesh] = true
 	}

@@ -12,6 +12,8 @@ import (
 type Mesh struct {
 	Name       string
 	Primitives []*Primitive
+	// TargetNames, if set, name the morph targets, in the order of their weights.
+	TargetNames []string
 
 	version    derived.Version
 	summary    derived.Cache[meshSummary]

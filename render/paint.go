@@ -5,17 +5,18 @@ import "cmp"
 // Paint changes the materials of whatever is drawn, but for helpers. The zero value changes nothing.
 type Paint struct {
 	// Surfaces and Lines, if set, make plastic of that color out of the primitives that have no
-	// colors of their own, and no material but a placeholder. Points count as surfaces.
+	// colors of their own or from a tint, and no material but a placeholder. Points count as surfaces.
 	Surfaces, Lines Color
 	// PointSize, if set, is the width of all points in pixels.
 	PointSize float32
 }
 
-// A repaint is what a [Paint] changes of one material. A zero color or width stays as it is.
+// A repaint is what a [Paint] and a tint change of one material. What is zero changes nothing.
 type repaint struct {
-	of    *Material
-	color Color
-	width float32
+	of           *Material
+	color, tint  Color
+	width        float32
+	vertexColors bool // set only with a tint
 }
 
 // A painter makes a frame's repainted materials, and keeps their memory for the next.
@@ -25,19 +26,27 @@ type painter struct {
 	all       []*Material
 }
 
-// materialOf returns the material that one of an instance's primitives is drawn with.
-func (p *painter) materialOf(in *Instance, primitive *Primitive) *Material {
-	r := repaint{of: in.materialOf(primitive)}
-	if in.Material == nil && len(primitive.Colors) == 0 && (primitive.Material == nil || primitive.Material.Placeholder) {
+// materialOf returns the material that an instance's primitive i is drawn with, or nil if it is hidden.
+func (p *painter) materialOf(in *Instance, i int) *Material {
+	primitive, o := in.Mesh.Primitives[i], in.Override(i)
+	if o.Hidden {
+		return nil
+	}
+	r := repaint{of: cmp.Or(o.Material, primitive.Material, &plainMaterial), tint: o.Tint}
+	colored := o.Material != nil || len(primitive.Colors) > 0
+	if o.Tint != (Color{}) {
+		r.vertexColors, colored = len(primitive.Colors) > 0, colored || o.Tint.rgb() != RGB(1, 1, 1).rgb()
+	}
+	if !in.Helper && !colored && (primitive.Material == nil || primitive.Material.Placeholder) {
 		r.color = p.paint.Surfaces
 		if primitive.Topology == Lines {
 			r.color = p.paint.Lines
 		}
 	}
-	if primitive.Topology == Points {
+	if !in.Helper && primitive.Topology == Points {
 		r.width = p.paint.PointSize
 	}
-	if in.Helper || r == (repaint{of: r.of}) {
+	if r == (repaint{of: r.of}) {
 		return r.of
 	}
 	if m := p.byRepaint[r]; m != nil {
@@ -60,6 +69,16 @@ func (r repaint) material() Material {
 		m = Material{BaseColor: r.color, Roughness: 0.45, DoubleSided: m.DoubleSided, Width: m.Width}
 		if r.color.A < 1 {
 			m.AlphaMode = Blend
+		}
+	}
+	if r.tint != (Color{}) {
+		base := cmp.Or(m.baseColor(r.vertexColors), clearBlack)
+		if m.AlphaMode == Opaque {
+			base.A = 1
+		}
+		m.BaseColor = base.Tinted(r.tint)
+		if r.tint.A < 1 {
+			m.AlphaMode, m.Cutout = max(m.AlphaMode, Blend), nil
 		}
 	}
 	m.Width = cmp.Or(r.width, m.Width)

@@ -154,5 +154,6 @@ func TestInstancesHaveColors(t *testing.T) {
 			fmt.Sprintf(`"images":[{"uri":%q}]`, dataURI("", pngOf(color.NRGBA{0x80, 0x40, 0xff, 0xff})))
 	}
 	wantColors(t, "instances", mustOpen(t, f.glb(body(""))), map[[2]float32]string{{0.2, 0.2}: "800000", {2.2, 0.2}: "004000"})
-	mustOpen(t, f.glb(body(`,{"attributes":{"POSITION":0}}`)), "several materials")
+	mixed := mustOpen(t, f.glb(body(`,{"attributes":{"POSITION":0},"mode":0}`)))
+	wantColors(t, "several materials", mixed, map[[2]float32]string{{0.2, 0.2}: "800000", {2.2, 0.2}: "004000"})
 }

@@ -96,8 +96,8 @@ func (b *Body) source(primitive int) (*render.Primitive, *render.Material) {
 		return nil, nil
 	}
 	p := b.rest.Mesh.Primitives[primitive]
-	if b.Material != nil || p == nil {
-		return p, b.Material
+	if m := b.Override(primitive).Material; m != nil || p == nil {
+		return p, m
 	}
 	return p, p.Material
 }

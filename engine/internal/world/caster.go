@@ -58,8 +58,8 @@ func Cast[R ~struct {
 
 func (c *Caster) cast() (settled, found uint32) {
 	p, f := c.packet, c.filter
-	if c.search(Shown); f.Hidden {
-		c.search(Hidden)
+	for layer := Shown; layer < layers; layer = f.after(layer) {
+		c.search(layer)
 	}
 	if p.GaveUp() {
 		c.skip, c.pause = c.pause, min(4*c.pause+1, longestPause)

@@ -2,6 +2,7 @@ package world
 
 import (
 	"context"
+	"slices"
 	"sync/atomic"
 	"unsafe"
 
@@ -15,7 +16,9 @@ import (
 
 // A Geometry is what is derived from one mesh, for all the bodies that show it.
 type Geometry struct {
-	Mesh    *render.Mesh
+	Mesh *render.Mesh
+	// Hidden has a byte that is not zero for each primitive that bounds and queries leave out.
+	Hidden  string
 	Version uint64 // the mesh's, when it was measured
 
 	Err        error // why the mesh cannot be drawn
@@ -44,18 +47,26 @@ func (g *Geometry) Measure(err error) {
 	if err != nil {
 		return
 	}
-	g.Bounds = g.Mesh.Bounds()
-	for _, p := range g.Mesh.Primitives {
+	shown := g.Mesh
+	if g.Hidden != "" {
+		shown = &render.Mesh{Primitives: slices.Clone(shown.Primitives)}
+	}
+	for i, p := range g.Mesh.Primitives {
 		topology, holder, other := min(p.Topology, render.Points), &g.Triangles, &g.LinesAndPoints
 		if topology != render.Triangles {
 			holder, other = other, holder
 		}
 		g.Elements[topology] += p.Len()
 		g.topologies = append(g.topologies, topology)
+		if i < len(g.Hidden) && g.Hidden[i] != 0 {
+			p = new(render.Primitive)
+			shown.Primitives[i] = p
+		}
 		holder.Add(p.Positions, p.Indices, 3-int(topology))
 		other.Add(nil, nil, 3)
 		g.Vertices.Add(p.Positions, nil, 1)
 	}
+	g.Bounds = shown.Bounds()
 }
 
 // tree returns the index for one ray's search of the triangles.

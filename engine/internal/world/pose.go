@@ -32,7 +32,7 @@ func (b *Body) setPose(pose *Pose) {
 		b.pose = &posedCopy{geometry: Geometry{Mesh: new(render.Mesh)}}
 	}
 	p := b.pose
-	p.Pose, p.geometry.Err = *pose, nil
+	p.Pose, p.geometry.Err, p.geometry.Hidden = *pose, nil, b.rest.Hidden
 	p.made.Store(false)
 	p.geometry.octree.Store(nil)
 	b.Geometry, b.Mesh, b.Box = &p.geometry, p.geometry.Mesh, pose.Box

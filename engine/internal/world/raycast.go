@@ -73,14 +73,14 @@ func (s Snapshot) cast(p *bvh.Path, ray Ray, f *Filter, collect func(*Body, trac
 	if f.Accept != nil {
 		targets = nil
 	}
-	for layer := Shown; ; layer = Hidden {
+	for layer := Shown; ; layer = f.after(layer) {
 		index := &s.w.index[layer]
 		for slot := p.Next(index, targets); slot >= 0; slot = p.Next(index, targets) {
 			if f.admits(slot) {
 				s.w.bodies[slot].posed().finish(p, f, collect)
 			}
 		}
-		if !f.Hidden || layer == Hidden {
+		if layer == f.Layers {
 			return
 		}
 		p.Restart()

@@ -73,14 +73,22 @@ func (s Snapshot) AppendInstances(list []render.Instance, marks []uint64) []rend
 type Filter struct {
 	// Accept, if set, can leave a body out.
 	Accept func(Slot) bool
-	// Hidden takes the hidden layer too.
-	Hidden bool
+	// Layers has the bits that a body's layer may have.
+	Layers Layer
 	// CullBacks lets rays through the backs of single-sided triangles, and Holes through holes in alpha.
 	CullBacks, Holes bool
 	// Sections cut what is on their negative sides from rays and overlaps.
 	Sections []math3d.Plane
 	// LinesAndPoints lets rays hit those too, if it is not zero.
 	LinesAndPoints Tolerance
+}
+
+// after returns the next layer that the filter takes, or one past all.
+func (f *Filter) after(layer Layer) Layer {
+	if layer == f.Layers {
+		return layers
+	}
+	return (layer - f.Layers) & f.Layers // the next subset of the bits
 }
 
 func (f *Filter) admits(slot Slot) bool { return f.Accept == nil || f.Accept(slot) }
@@ -93,9 +101,8 @@ func (s Snapshot) Search(f *Filter, limit *float32, distance func(math3d.Box) fl
 			visit(s.w.bodies[slot].posed())
 		}
 	}
-	s.w.index[Shown].Search(limit, distance, filtered)
-	if f.Hidden {
-		s.w.index[Hidden].Search(limit, distance, filtered)
+	for layer := Shown; layer < layers; layer = f.after(layer) {
+		s.w.index[layer].Search(limit, distance, filtered)
 	}
 }
 

@@ -33,6 +33,10 @@ type Config struct {
 	Up     math3d.Vec3
 	Clips  []math3d.Plane
 
+	// Hide, Only and Ghost hold lists of parts.
+	Hide, Only, Ghost []string
+	Explode           float32
+
 	Size        image.Point
 	Eye, Target *math3d.Vec3
 	FOV         *float32 // in degrees

@@ -101,6 +101,12 @@ func (c *Config) flagGroups() (groups []*pflag.FlagSet) {
 	f.Func("clip", "A,B,C,D\tkeep ax + by + cz + d >= 0; repeatable", each(&c.Clips, parsePlane))
 	f.BoolVar(&c.Render.Caps, "caps", false, "\tclose those cuts")
 
+	f = group("Parts (names, patterns with * or node_ids, with commas between; repeatable)")
+	f.Func("hide", "PARTS\tleave them out", each(&c.Hide, parseName))
+	f.Func("only", "PARTS\tleave all others out", each(&c.Only, parseName))
+	f.Func("ghost", "PARTS\tdraw them see-through", each(&c.Ghost, parseName))
+	f.Func("explode", "F\tmove all apart, by F times their distance from the center", into(&c.Explode, parseExplode))
+
 	f = group("Motion (stills show the rest pose)")
 	f.Func("animation", "NAME|N\tpose or play a clip", into(&c.Animation, parseName))
 	f.Func("time", "SECONDS\twhere in the clip", optional(&c.Time, parseNumber))

@@ -39,6 +39,7 @@ type Stage struct {
 	Turntable bool
 
 	config     *Config
+	explosion  explosion
 	builtIn    *scenes.Stage // nil for a file
 	frozen     bool          // time stands still during the sequence
 	fileCamera int           // the index that --camera chose
@@ -63,11 +64,18 @@ func (c *Config) Open(ctx context.Context, progress func(share float64)) (*Stage
 		err = <-lit
 	}
 	if err == nil {
-		err = cmp.Or(c.useVariant(s.Scene), c.plan(s))
+		err = cmp.Or(c.useVariant(s.Scene), c.chooseParts(s.Scene), c.plan(s))
 	}
 	if err != nil {
 		return nil, err
 	}
+	if c.Explode != 0 || !c.Windowless() {
+		s.explosion.parts = measureExplosion(s.Scene)
+	}
+	if c.Explode != 0 && len(s.explosion.parts) < 2 {
+		s.Scene.Warnings = append(s.Scene.Warnings, "--explode moves nothing: the model has no two parts without a skin")
+	}
+	s.SetExplode(c.Explode)
 	s.Scene.Sections = append(s.Scene.Sections, c.Clips...)
 	s.Scene.Up = cmp.Or(c.Up, s.Scene.Up, math3d.V3(0, 1, 0))
 	s.Look = c.firstLook()
@@ -188,7 +196,7 @@ func (s *Stage) Pose(later float32) {
 	if length := s.Clip.Duration(); later != 0 && length > 0 {
 		t = float32(math.Mod(float64(t), float64(length)))
 	}
-	s.Clip.Apply(t)
+	s.Assembled(func() { s.Clip.Apply(t) })
 }
 
 // Frame poses the scene for a frame of the sequence, and returns that frame's camera.

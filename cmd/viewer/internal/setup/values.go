@@ -111,6 +111,7 @@ var (
 	parseMargin    = numberIf("a share from 0 to below 0.5, such as 0.05", func(x float32) bool { return x >= 0 && x < 0.5 })
 	parseIntensity = numberIf("a number from 0 to 1e9", func(x float32) bool { return x >= 0 && x <= 1e9 })
 	parseSoftness  = numberIf("a number from 0 to 4", func(x float32) bool { return x >= 0 && x <= 4 })
+	parseExplode   = numberIf("a number from 0 to 1000", func(x float32) bool { return x >= 0 && x <= 1000 })
 	parsePointSize = numberIf("more than 0 and up to 64", func(x float32) bool { return x > 0 && x <= 64 })
 )
 

@@ -4,7 +4,7 @@ import "github.com/facet/facet/engine/load/internal/fail"
 
 // About how many bytes the engine keeps for each of these, for drawing and picking too.
 const (
-	nodeBytes      = 600
+	nodeBytes      = 700
 	primitiveBytes = 512
 	channelBytes   = 128
 	jointBytes     = 64 // of one skinned node

@@ -75,6 +75,7 @@ func (l *loader) readSibling(uri string) []byte {
 // releaseBuffers lets the images that are still being decoded have the memory of the buffers beside
 // the file. One that a fallback image needs is read again, which a binary chunk cannot be.
 func (l *loader) releaseBuffers() {
+	l.heldExtras = nil // they lie in the file's bytes
 	maps.DeleteFunc(l.buffers, func(i int, _ []byte) bool { return l.doc.Buffers[i].URI != "" })
 	l.files, l.views = nil, nil
 }

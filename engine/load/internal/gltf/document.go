@@ -73,7 +73,7 @@ func (l *loader) parse(text []byte) {
 	fail.On(err)
 	s := scanner{src: l.src}
 	s.scan(text)
-	l.uris = s.uris
+	l.uris, l.heldExtras = s.uris, s.extras
 
 	err = json.Unmarshal(s.out, &l.doc)
 	if e, ok := errors.AsType[*json.SyntaxError](err); ok {

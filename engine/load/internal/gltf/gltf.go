@@ -6,6 +6,8 @@
 package gltf
 
 import (
+	"encoding/json"
+
 	"github.com/facet/facet/engine"
 	"github.com/facet/facet/engine/load/internal/source"
 	"github.com/facet/facet/engine/load/internal/tangent"
@@ -18,6 +20,9 @@ type loader struct {
 	file *source.File
 	doc  document
 	uris [][]byte // see scanner
+
+	heldExtras    cache[item, []byte] // see scanner
+	compactExtras cache[item, json.RawMessage]
 
 	restarts bool // the file declares primitive restart
 
@@ -41,7 +46,6 @@ type loader struct {
 	scene    *engine.Scene
 	placed   [][]placement // for each of the file's nodes
 	parents  []int         // see loader.parent
-	tinted   []tintedInstances
 	lights   []*render.Light
 	variants []engine.Variant // just their names
 	skins    cache[int, *engine.Skin]
@@ -84,8 +88,5 @@ func Load(src *source.Source, f *source.File, which string) *engine.Scene {
 		l.separateBackToBack(i, mesh)
 	}
 	l.completeTangents()
-	for _, t := range l.tinted {
-		l.tint(t)
-	}
 	return l.scene
 }

@@ -32,7 +32,7 @@ func (l *loader) instancing(in *gltf.Node) (gltf.PrimitiveAttributes, int) {
 
 // addInstances gives n a child of the same name for each instance, and returns them. Without
 // instancing it returns n itself.
-func (l *loader) addInstances(n *engine.Node, in *gltf.Node) []*engine.Node {
+func (l *loader) addInstances(n *engine.Node, in *gltf.Node, mesh *render.Mesh) []*engine.Node {
 	attributes, count := l.instancing(in)
 	if attributes == nil {
 		return []*engine.Node{n}
@@ -42,7 +42,9 @@ func (l *loader) addInstances(n *engine.Node, in *gltf.Node) []*engine.Node {
 	positions := attribute[math3d.Vec3](&v, attributes, "TRANSLATION", vec3)
 	rotations := attribute[math3d.Quat](&v, attributes, "ROTATION", vec4Fraction)
 	scales := attribute[math3d.Vec3](&v, attributes, "SCALE", vec3)
-	colors := attribute[render.Color](&v, attributes, "_COLOR_0", rgba)
+	colors := attribute[render.Color](&v, attributes, "_COLOR_0", rgba) // as three.js writes them
+	blends := !slices.ContainsFunc(mesh.Primitives, func(p *render.Primitive) bool { return p.Material == nil || p.Material.AlphaMode != render.Blend })
+	var tints cache[render.Color, bool]
 	var instances []*engine.Node
 	for i := range count {
 		l.charge(nodeBytes)
@@ -56,44 +58,24 @@ func (l *loader) addInstances(n *engine.Node, in *gltf.Node) []*engine.Node {
 		if scales != nil {
 			instance.SetScale(scales[i])
 		}
+		if colors != nil {
+			const materialBytes = 2048 // what the renderer makes for each color of a primitive
+			tints.get(colors[i], func(render.Color) bool {
+				l.charge(materialBytes * int64(len(mesh.Primitives)))
+				return true
+			})
+			instance.SetTint(tintOf(colors[i], blends))
+		}
 		fail.On(n.Add(instance))
 		instances = append(instances, instance)
-	}
-	if colors != nil {
-		l.tinted = append(l.tinted, tintedInstances{*in.Mesh, instances, colors})
 	}
 	return instances
 }
 
-// tintedInstances have colors of their own, as three.js writes them.
-type tintedInstances struct {
-	mesh   int
-	nodes  []*engine.Node
-	colors []render.Color
-}
-
-// tint gives each instance a copy of its mesh's material, which must be complete, in its color.
-func (l *loader) tint(t tintedInstances) {
-	const materialBytes = 2048 // with what the renderer makes of it
-	mesh, primitives := l.meshes[t.mesh], l.doc.Meshes[t.mesh].Primitives
-	if len(primitives) == 0 {
-		return
+// tintOf returns the tint for an instance's color. Its alpha does not make an opaque material blend.
+func tintOf(c render.Color, blends bool) render.Color {
+	if !blends {
+		c.A = 1
 	}
-	own := mesh.Primitives[0].Material
-	if len(mesh.variants) > 0 || l.driven[item{"materials", *cmp.Or(primitives[0].Material, new(-1))}] != nil ||
-		slices.ContainsFunc(mesh.Primitives, func(p *render.Primitive) bool { return p.Material != own }) {
-		l.src.Warn("the colors of instances are ignored where a mesh has several materials, or one that a clip drives")
-		return
-	}
-	var copies cache[render.Color, *render.Material]
-	for i, n := range t.nodes {
-		n.SetMaterial(copies.get(t.colors[i], func(c render.Color) *render.Material {
-			l.charge(materialBytes)
-			m, base := new(*own), own.BaseColor
-			scaled := func(a, b float32) float32 { return model.Unit(a * b) }
-			m.BaseColor = render.Color{R: scaled(base.R, c.R), G: scaled(base.G, c.G), B: scaled(base.B, c.B), A: scaled(base.A, c.A)}
-			m.BaseColor, m.Placeholder = model.BaseColor(m.BaseColor), false
-			return m
-		}))
-	}
+	return model.BaseColor(render.Color{R: model.Unit(c.R), G: model.Unit(c.G), B: model.Unit(c.B), A: model.Unit(c.A)})
 }

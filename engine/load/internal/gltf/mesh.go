@@ -54,7 +54,7 @@ func (l *loader) eachPrimitive(i int, visit func(k int, p *primitive)) {
 }
 
 func (l *loader) readMesh(i int) *loadedMesh {
-	m := &loadedMesh{Mesh: &render.Mesh{Name: l.doc.Meshes[i].Name}}
+	m := &loadedMesh{Mesh: &render.Mesh{Name: l.doc.Meshes[i].Name, TargetNames: l.targetNames(i)}}
 	l.eachPrimitive(i, func(_ int, p *primitive) {
 		g := l.primitive(p, p.Material)
 		m.Primitives = append(m.Primitives, &g.Primitive)

@@ -19,6 +19,7 @@ const objectBytes, valueBytes = 400, 16
 //   - An integer written 2.0 becomes 2.
 //   - No array holds null, which would read as a nil pointer or as index 0.
 //   - What is never read becomes null, and all that follows the document is dropped.
+//   - So do the extras of nodes, meshes and scenes, which the scanner holds.
 //   - Long data URIs stay where they are, and the copy has their numbers.
 //   - Extensions' names are in lower case, which hides them from the decoders that a program may
 //     have registered with the gltf package.
@@ -29,10 +30,12 @@ type scanner struct {
 	out []byte
 
 	uris       [][]byte
+	extras     cache[item, []byte]
 	extensions []string // as they occur, up to maxExtensions
 	open       []scope
 	key        []byte // of the value that comes next
 	dropped    int    // the depth at which the value being dropped began, or 0
+	dropStart  []byte // the text from there on
 	nodes      int64
 	memory     int64
 }
@@ -41,6 +44,7 @@ type scanner struct {
 type scope struct {
 	key   []byte
 	array bool
+	index int // of the value that is being read
 }
 
 // heldURI starts the number of a data URI that the scanner holds. No real URI has a NUL.
@@ -54,14 +58,31 @@ func (s *scanner) scan(text []byte) {
 		if len(text) == 0 {
 			fail.With("the file is cut short inside its JSON")
 		}
-		token := text[:tokenLength(text)]
+		token, depth := text[:tokenLength(text)], s.dropped
+		if depth == 0 {
+			s.dropStart = text
+		}
 		text = text[len(token):]
 		s.token(token, text)
+		if depth > 0 && s.dropped == 0 {
+			s.holdExtras(s.dropStart[:len(s.dropStart)-len(text)])
+		}
 		closed = len(s.open) == 0 && (token[0] == '}' || token[0] == ']')
 		if closed || count%(1<<14) == 0 {
 			s.src.Reserve(s.memory)
 			s.memory = 0
 		}
+	}
+}
+
+// holdExtras keeps a value that was dropped, if it is a member of a node, a mesh or a scene. Their
+// extras are the only such members.
+func (s *scanner) holdExtras(text []byte) {
+	if len(s.open) != 3 {
+		return
+	}
+	if list := string(bytes.Trim(s.open[1].key, `"`)); list == "nodes" || list == "meshes" || list == "scenes" {
+		s.extras.set(item{list, s.open[1].index}, text)
 	}
 }
 
@@ -114,6 +135,7 @@ func (s *scanner) token(token, rest []byte) {
 		token = s.text(token, rest)
 	case c == ',':
 		s.key = nil
+		s.open[len(s.open)-1].index++
 		s.memory += valueBytes
 	case c == 'n' && s.open[len(s.open)-1].array:
 		fail.With("line %d: the list %s holds null", line(s.out), s.open[len(s.open)-1].key)
@@ -128,7 +150,7 @@ func (s *scanner) token(token, rest []byte) {
 }
 
 func (s *scanner) enter(array bool) {
-	s.open = append(s.open, scope{s.key, array})
+	s.open = append(s.open, scope{key: s.key, array: array})
 	if s.dropped == 0 && s.isUnread() {
 		s.dropped = len(s.open)
 	}

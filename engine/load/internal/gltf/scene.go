@@ -29,10 +29,10 @@ func (l *loader) chooseScene(which string) []int {
 		return l.allNodes()
 	}
 	if which == "" {
-		return at(scenes, *cmp.Or(l.doc.Scene, new(0)), "scene").Nodes
+		return l.useScene(*cmp.Or(l.doc.Scene, new(0)))
 	}
 	if i := slices.IndexFunc(scenes, func(s *gltf.Scene) bool { return s.Name == which }); i >= 0 {
-		return scenes[i].Nodes
+		return l.useScene(i)
 	}
 	i, err := strconv.Atoi(which)
 	if err != nil || i < 0 || i >= len(scenes) {
@@ -45,7 +45,14 @@ func (l *loader) chooseScene(which string) []int {
 		}
 		fail.With("no scene %q: the model has %s", which, cmp.Or(strings.Join(known, ", "), "none"))
 	}
-	return scenes[i].Nodes
+	return l.useScene(i)
+}
+
+// useScene gives the root the extras of scene i, and returns its nodes.
+func (l *loader) useScene(i int) []int {
+	scene := at(l.doc.Scenes, i, "scene")
+	l.scene.Root().Extras = l.extras(item{"scenes", i}, scene.Extras)
+	return scene.Nodes
 }
 
 // allNodes lists every node. If there are none, it makes one for each mesh.
@@ -106,7 +113,8 @@ func narrow(numbers []float64) []float32 {
 }
 
 func (l *loader) attachMesh(p *placement, in *gltf.Node) {
-	p.mesh, p.meshNodes = l.meshes.get(*in.Mesh, l.readMesh), l.addInstances(p.node, in)
+	p.mesh = l.meshes.get(*in.Mesh, l.readMesh)
+	p.meshNodes = l.addInstances(p.node, in, p.mesh.Mesh)
 	weights := in.Weights
 	if weights == nil {
 		weights = l.doc.Meshes[*in.Mesh].Weights
@@ -130,6 +138,7 @@ func (l *loader) attachMesh(p *placement, in *gltf.Node) {
 func (l *loader) furnish(n *engine.Node, i int) {
 	defer fail.In("node", i)
 	in, p := l.doc.Nodes[i], placement{node: n}
+	n.FileIndex, n.Extras = i, l.extras(item{"nodes", i}, in.Extras)
 	if in.Mesh != nil {
 		l.attachMesh(&p, in)
 	}

@@ -31,7 +31,7 @@ func (l *loader) readVariants(m *render.Mesh, i int) (out []engine.Variant) {
 	copyMesh := func(variant int) *render.Mesh {
 		l.charge(primitiveBytes * int64(len(m.Primitives)))
 		v := at(l.variants, variant, "variant")
-		v.Mesh = &render.Mesh{Name: m.Name, Primitives: slices.Clone(m.Primitives)}
+		v.Mesh = &render.Mesh{Name: m.Name, TargetNames: m.TargetNames, Primitives: slices.Clone(m.Primitives)}
 		out = append(out, v)
 		return v.Mesh
 	}
