@@ -165,3 +165,18 @@ func TestOmittedNodesAreAsIfHidden(t *testing.T) {
 		t.Error("omitting a node does not give the picture that hiding it does")
 	}
 }
+
+func TestHiddenAndGhostedPrimitivesHaveNoCaps(t *testing.T) {
+	mesh := NewBox(v3(4, 4, 1), nil)
+	mesh.Primitives = append(mesh.Primitives, NewBox(v3(1, 1, 0.5), nil).Primitives...)
+	n := NewNode("", mesh)
+	s, r := sceneOf(n), &Renderer{Options: render.Options{Caps: true}}
+	s.Sections = []math3d.Plane{{Normal: v3(0, 0, -1)}}
+	for _, o := range []render.Override{{Hidden: true}, {}, {Tint: render.Color{R: 1, A: 0.1}}} {
+		check(t, n.SetOverride(0, o))
+		inner, outer := colorAt(t, r, s, 0, 0), colorAt(t, r, s, 1.5, 0)
+		if (outer.A == 255) != (o == render.Override{}) || inner.A != 255 && o != (render.Override{}) {
+			t.Errorf("with %+v, the caps are %v and %v", o, inner, outer)
+		}
+	}
+}

@@ -38,6 +38,7 @@ var capMaterials = sync.OnceValue(func() (materials []*Material) {
 // It refers to nothing of the caller's.
 type cutter struct {
 	placed, last []solid.Placed
+	remainders   []remainder // by instance
 	solid        *solid.Solid
 	sections     []math3d.Plane
 	cuts         []cut
@@ -71,6 +72,7 @@ func (b *frameBuilder) addCaps(run *pipeline.Runner, o *Options, f *Frame) {
 
 func (c *cutter) update(run *pipeline.Runner, instances []Instance, sections []math3d.Plane) {
 	c.ctx, c.instances, c.placed = run.Context(), instances, prepared.Resized(c.placed, len(instances))
+	c.remainders = prepared.Resized(c.remainders, len(instances))
 	run.Each(len(instances), c)
 	c.ctx, c.instances = nil, nil
 	c.placed = slices.DeleteFunc(c.placed, func(p solid.Placed) bool { return p.Mesh == nil })
@@ -97,8 +99,47 @@ func (c *cutter) Do(_, i int) {
 	in := &c.instances[i]
 	c.placed[i] = solid.Placed{WorldFromMesh: in.WorldFromMesh, ID: in.ID}
 	if in.Mesh != nil && !in.Helper && in.WorldFromMesh.IsFinite() {
-		c.placed[i].Mesh, _ = in.Mesh.mend(c.ctx) // it fails only when ctx ends, which the runner notes
+		whole, _ := in.Mesh.mend(c.ctx) // it fails only when ctx ends, which the runner notes
+		c.placed[i].Mesh = c.remainders[i].of(c.ctx, in, whole)
 	}
+}
+
+// A remainder is the solid of an instance without its hidden and ghosted primitives, whose caps
+// would cover what they are meant to reveal.
+type remainder struct {
+	whole, rest *solid.Mesh
+	omitted     []bool
+}
+
+// of returns the remainder of an instance whose whole mesh is mended, or nil if there is none.
+func (r *remainder) of(ctx context.Context, in *Instance, whole *solid.Mesh) *solid.Mesh {
+	if in.Appearance == nil || whole == nil {
+		return whole
+	}
+	r.omitted = prepared.Resized(r.omitted, len(in.Mesh.Primitives))
+	for i, was := range r.omitted {
+		o := in.Override(i)
+		r.omitted[i] = o.Hidden || o.Tint != (Color{}) && o.Tint.A < 1
+		if r.omitted[i] != was {
+			r.rest = nil
+		}
+	}
+	switch {
+	case !slices.Contains(r.omitted, true):
+		return whole
+	case !slices.Contains(r.omitted, false):
+		return nil
+	case r.whole != whole || r.rest == nil:
+		var kept Mesh
+		for i, p := range in.Mesh.Primitives {
+			if !r.omitted[i] {
+				kept.Primitives = append(kept.Primitives, p)
+			}
+		}
+		r.whole = whole
+		r.rest, _ = kept.mend(ctx)
+	}
+	return r.rest
 }
 
 // cut adds one section's cuts. They all draw the very same square, so that parts that overlap have

@@ -21,7 +21,7 @@ func TestAnExplosionIsUndoneExactlyAndKeepsMoves(t *testing.T) {
 		s.SetExplode(float32(i) / 7)
 	}
 	apart := moved.Position()
-	s.Clip = &engine.Animation{Channels: []engine.Channel{{Node: moved, Path: engine.Translation, Times: []float32{0}, Values: []float32{0, 0, 0}}}}
+	s.Clip = &engine.Animation{Channels: []engine.Channel{{Node: moved, Path: engine.PositionPath, Times: []float32{0}, Values: []float32{0, 0, 0}}}}
 	if s.Pose(0); moved.Position() != apart || apart.Y > -3 {
 		t.Errorf("the part went to %v, and a clip has put it at %v", apart, moved.Position())
 	}
