@@ -41,7 +41,7 @@ func TestRetargetFindsTheBonesOfAnEditedCopy(t *testing.T) {
 		"of a copy":            {func(s *Scene) *Node { return clone(s).Clone() }, hat, all},
 		"loaded again":         {reload(names...), hat, all},
 		"under other names":    {reload("a", "b", "c", "d"), func([]*Node) {}, all},
-		"of a root that moved": {func(s *Scene) *Node { root := s.Root(); sceneOf(root); return root.Clone() }, hat, all},
+		"of a root that moved": {func(s *Scene) *Node { root := detached(s); sceneOf(root); return root.Clone() }, hat, all},
 	} {
 		s, originals := newRig(names...)
 		top := c.copy(s)

@@ -105,7 +105,7 @@ func (c *Config) flagGroups() (groups []*pflag.FlagSet) {
 	f.Func("hide", "PARTS\tleave them out", each(&c.Hide, parseName))
 	f.Func("only", "PARTS\tleave all others out", each(&c.Only, parseName))
 	f.Func("ghost", "PARTS\tdraw them see-through", each(&c.Ghost, parseName))
-	f.Func("explode", "F\tmove all apart, by F times their distance from the center", into(&c.Explode, parseExplode))
+	f.Func("explode", "F\tmove each out by F times its distance from the center", into(&c.Explode, parseExplode))
 
 	f = group("Motion (stills show the rest pose)")
 	f.Func("animation", "NAME|N\tpose or play a clip", into(&c.Animation, parseName))
