@@ -149,7 +149,7 @@ func (t *Transmission) addTo(in *prepared.Inputs) {
 		log := func(x float32) float32 { return float32(fmath.Log2(float64(max(x, 1e-9)))) }
 		in.Absorption = math3d.V3(log(c.R), log(c.G), log(c.B)).Scale(1 / t.AttenuationDistance)
 	}
-	in.Dispersion = t.Dispersion
+	in.Dispersion, in.Volume = t.Dispersion, t.ThicknessMap.factor(t.Thickness) > 0
 	in.Needs |= shade.NeedPosition
 }
 

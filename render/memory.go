@@ -36,7 +36,7 @@ func (r *Renderer) memoryFor(f *Frame, size image.Point) (bytes int64) {
 		}
 		seen[in.Mesh] = true
 	}
-	for _, on := range [...]bool{glass, r.Occlusion, r.Buffers != nil || r.Effects != nil, r.Effects != nil} {
+	for _, on := range [...]bool{glass, glass, r.Occlusion, r.Buffers != nil || r.Effects != nil, r.Effects != nil} {
 		bytes += lanes.Select(on, pixelOfPass*int64(size.X)*int64(size.Y), 0)
 	}
 	return bytes

@@ -87,8 +87,8 @@ type specSurface struct {
 
 	iridescence, filmIOR, filmThickness float64
 
-	ior, transmission, thickness, dispersion float64
-	transmittance                            triple
+	ior, transmission, thickness float64
+	transmittance                triple
 
 	diffuseTransmission      float64
 	diffuseTransmissionColor triple
@@ -130,7 +130,6 @@ func specSurfaceOf(m *render.Material) specSurface {
 		s.filmThickness = float64(e.MinThickness) + timesChannel(e.Thickness-e.MinThickness, e.ThicknessMap, g)
 	}
 	if e := m.Transmission; e != nil {
-		s.dispersion = float64(e.Dispersion)
 		s.transmission, s.thickness = timesChannel(e.Strength, e.StrengthMap, r), timesChannel(e.Thickness, e.ThicknessMap, g)
 		if e.AttenuationDistance > 0 {
 			s.transmittance = tripleOf(e.AttenuationColor).each(func(c float64) float64 {
@@ -326,15 +325,7 @@ func (s specSurface) underSlopedSky(v triple) triple {
 	body := slopedSky(n.scaled(2.0/3)).times(s.base).
 		mix(slopedSky(n.scaled(-2.0/3)).times(s.diffuseTransmissionColor).times(s.transmittance), s.diffuseTransmission)
 	if s.transmission > 0 {
-		var behind triple
-		for k := range behind {
-			ray, ior := v.scaled(-1), max(s.ior+float64(k-1)*(s.ior-1)*0.025*s.dispersion, 1)
-			if s.thickness > 0 { // Snell's law
-				tangential := ray.plus(n.scaled(nv)).scaled(1 / ior)
-				ray = tangential.minus(n.scaled(math.Sqrt(1 - tangential.dot(tangential))))
-			}
-			behind[k] = slopedSkyGGX(ray, s.transmittedRoughness())[k]
-		}
+		behind := slopedSky(v.scaled(-1)) // the background
 		body = body.mix(behind.times(s.transmittance).times(s.base), s.transmission)
 	}
 	albedo := specAlbedo(nv, s.roughness)

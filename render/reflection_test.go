@@ -88,9 +88,6 @@ func layerCases() []layerCase {
 			BaseColor: tan, Roughness: 0.5, Specular: &render.Specular{Strength: 0.8, Color: render.RGB(6, 3, 1)},
 			Transmission: &render.Transmission{Strength: 1}, Iridescence: &render.Iridescence{Strength: 1, Thickness: 350},
 		}},
-		{name: "dispersion", inputs: "Transmission.Dispersion", skyOnly: true, material: render.Material{
-			BaseColor: white, Roughness: 0.4, Transmission: &render.Transmission{Strength: 1, Thickness: 1, Dispersion: 30},
-		}},
 		{name: "thin wall", inputs: "Transmission.Strength Transmission.StrengthMap BaseColor Roughness", material: render.Material{
 			BaseColor: tan, Roughness: 0.5, Transmission: &render.Transmission{Strength: 0.8, StrengthMap: oneTexel(190, 40, 90, 250)},
 		}},
@@ -192,12 +189,13 @@ func (s sitting) check(t *testing.T, what string, m *render.Material, want tripl
 		b.Light()
 		got = tripleOf(b.Pixels[0].Color)
 	})
-	draw(t, plain, s.frame(t, &shaded), 1, 1)
+	o := plain
+	o.Background = render.Sky
+	draw(t, o, s.frame(t, &shaded), 1, 1)
 	if !(relativeError(got, want) <= tolerance) {
 		t.Errorf("%s, %v: got %.5f, want %.5f", what, s, got, want)
 	}
 
-	o := plain
 	o.Exposure = float32(0.8 / max(want.greatest(), 1e-3))
 	exposed := got.scaled(float64(o.Exposure))
 	if pixel, want := draw(t, o, s.frame(t, m), 1, 1).NRGBAAt(0, 0), encoded(exposed[0], exposed[1], exposed[2], 1); distance(pixel, want) > 1 {

@@ -23,6 +23,7 @@ func everything() *render.Frame {
 		ball(&render.Material{BaseColor: white, BaseColorMap: maps, AlphaMode: render.Mask, DoubleSided: true}, v3(-2, 0, 0), 1),
 		ball(&render.Material{BaseColor: faded(red, 0.6), AlphaMode: render.Blend, Sheen: &render.Sheen{Color: white}}, v3(-1, 0, 1), 1),
 		ball(&render.Material{BaseColor: white, Transmission: &render.Transmission{Strength: 1, Thickness: 1}}, v3(1, 0, 1), 1),
+		ball(&render.Material{BaseColor: red, Transmission: &render.Transmission{Strength: 1}}, v3(1, 0, 1), 0.5),
 		ball(&render.Material{Clearcoat: &render.Clearcoat{Strength: 1}, Anisotropy: &render.Anisotropy{Strength: 1}}, v3(2, 0, 0), 1),
 		ball(&render.Material{Shader: render.ShaderFunc(func(b *render.Batch) { b.Sample(maps.Texture); b.Light() })}, v3(0, 1, 0), 0.5),
 		&render.Primitive{Topology: render.Lines, Positions: []math3d.Vec3{v3(-3, 1, 0), v3(3, 1, 9)}},

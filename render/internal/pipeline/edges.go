@@ -29,11 +29,8 @@ func (t tile) drawEdges() {
 	t.edges.Find(&t.colors, &t.raster, &t.pass.scene.Fog, t.surfaces, t.transmittances)
 	solid := len(t.shown)
 	for _, d := range t.blended {
-		if isNoSurface(d.item) || d.item.Program.Finish.Additive {
-			continue
-		}
-		if blocks := t.drawMasked(d, linedAlpha); !blocks.Empty() {
-			t.shown = append(t.shown, patch{d, blocks})
+		if !isNoSurface(d.item) && !d.item.Program.Finish.Additive {
+			t.drawSolid(d, linedAlpha)
 		}
 	}
 	if len(t.shown) == solid {

@@ -14,6 +14,7 @@ func paintJob(f *Frame, l Lighting, behindGlass RefractionSource) rasterJob {
 	job := rasterJob{frame: f, camera: f.Camera, items: f.Items, scene: f.Scene}
 	s := &job.scene
 	s.Lights, s.Key, s.Ground, s.Screen, s.RefractionSource = l.Lights.punctual, l.Lights.key, l.Ground, l.Screen, behindGlass.picture
+	s.SeeThrough = f.Transmissive && !f.Background.Opaque()
 	if f.Edges {
 		job.apron = shade.EdgeReach
 	}

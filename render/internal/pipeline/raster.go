@@ -33,6 +33,8 @@ type rasterJob struct {
 	only  []bool
 	// apron is how many pixels each tile draws beyond its own on every side, to know their neighbors.
 	apron int
+	// peel, if set, takes the nearest surfaces of glass away.
+	peel *peeling
 	// counted asks for the number of triangles that survive culling.
 	counted bool
 	output  tileOutput
@@ -167,7 +169,8 @@ func (b *bins) drawOf(it *Item) draw {
 		d.Edges, width = 1, cmp.Or(width, 1.5)
 	case it.Geometry.Corners == 1:
 		d.Edges, d.Points, width = 1, true, cmp.Or(width, 2)
-	case !p.DoubleSided && p.Model != prepared.DepthOnly:
+	case !p.DoubleSided && p.Model != prepared.DepthOnly,
+		b.peel != nil && transmits(it) && p.Surface.Volume: // its thickness stands for the whole way through
 		d.Facing = d.handedness
 	}
 	if d.Edges > 0 {
@@ -217,7 +220,7 @@ func (r *tiling) Do(number, piece int) {
 		if column >= t.pass.tilesOver(t.pass.camera.Width) {
 			return
 		}
-		if t.pass.wants(row, column, column) {
+		if t.pass.wants(row, column, column) && (t.pass.peel == nil || t.pass.peel.changes(column, row)) {
 			t.busy = true
 			t.rasterize(column, row)
 			t.pass.output.store(t)

@@ -23,11 +23,12 @@ type worker struct {
 	aBuffer shade.ABuffer
 	raster  raster.Tile
 
-	solid          []raster.VisibilityBuffer // the nearest surfaces that hide what is behind them
-	shown          []patch                   // what solid may hold
-	blended        []*draw
-	transmittances []raster.Transmittance // of the blended surfaces, if there are any
-	piecesPerBlock int                    // in the last region that was blended
+	solid            []raster.VisibilityBuffer // the nearest surfaces that hide what is behind them
+	shown            []patch                   // what solid may hold
+	blended, glass   []*draw
+	peeled, unglazed []raster.VisibilityBuffer // the farthest glass that is peeled, and solid without any glass
+	transmittances   []raster.Transmittance    // of the blended surfaces, if there are any
+	piecesPerBlock   int                       // in the last region that was blended
 
 	surfaces  []shade.Surfaces // for each sample, if there are edges
 	alphaTest alphaTest
@@ -67,7 +68,7 @@ func (t tile) rasterize(column, row int) {
 	r.LeaveApron(int32(t.pass.apron))
 	t.solid = prepared.Resized(t.solid, len(r.Samples))
 	r.Target, r.Stop = t.solid, t.pass.ctx.Done()
-	t.shown, t.blended, t.transmittances = t.shown[:0], t.blended[:0], t.transmittances[:0]
+	t.shown, t.blended, t.glass, t.transmittances = t.shown[:0], t.blended[:0], t.glass[:0], t.transmittances[:0]
 
 	cleared := false
 	for _, b := range t.pass.rows[row] {
@@ -78,20 +79,33 @@ func (t tile) rasterize(column, row int) {
 			r.Clear(t.solid)
 			cleared = true
 		}
-		d, blocks := &t.pass.draws[b.draw], raster.NoRect()
-		switch {
-		case d.item.Cap != nil:
-			blocks = t.drawCap(d)
-		case d.alphaMode == prepared.Opaque:
-			blocks = r.Draw(&d.Draw)
-		case d.alphaMode == prepared.Mask:
-			blocks = t.drawMasked(d, t.pass.blendCutoff)
-		default:
+		switch d := &t.pass.draws[b.draw]; {
+		case t.pass.peel != nil && transmits(d.item):
+			t.glass = append(t.glass, d)
+		case d.alphaMode == prepared.Blend && d.item.Cap == nil:
 			t.blended = append(t.blended, d)
+		default:
+			t.drawSolid(d, t.pass.blendCutoff)
 		}
-		if !blocks.Empty() {
-			t.shown = append(t.shown, patch{d, blocks})
-		}
+	}
+	if len(t.glass) > 0 {
+		t.peelGlass(column, row)
+	}
+}
+
+// drawSolid adds a draw to the solid surfaces. A blended one is taken for a mask that is cut off at blendCutoff.
+func (t tile) drawSolid(d *draw, blendCutoff float32) {
+	var blocks raster.Rect
+	switch {
+	case d.item.Cap != nil:
+		blocks = t.drawCap(d)
+	case d.alphaMode == prepared.Opaque:
+		blocks = t.raster.Draw(&d.Draw)
+	default:
+		blocks = t.drawMasked(d, blendCutoff)
+	}
+	if !blocks.Empty() {
+		t.shown = append(t.shown, patch{d, blocks})
 	}
 }
 
@@ -148,6 +162,7 @@ func (t tile) shade(it *Item) {
 	case model == prepared.Normals:
 		shade.ShowNormals(b)
 	case it.Shader != nil:
+		clear(b.Unfilled[:]) // unless the shader lights the batch
 		t.runShader(it, it.Shader, m, true)
 	case model == prepared.Unlit:
 		shade.ShowUnlit(b, m)
@@ -155,6 +170,9 @@ func (t tile) shade(it *Item) {
 		b.IlluminateCorners(scene, m, mesh)
 	default:
 		b.Illuminate(scene, m, mesh, true)
+	}
+	if scene.SeeThrough && m.Has(shade.Transmission) {
+		shade.LetBackgroundThrough(b, scene)
 	}
 	if eyeDomeLit {
 		shade.ShadeByDepth(b, scene.Screen)

@@ -19,7 +19,7 @@ func (t *Tile) fill(in *triangles, live uint32) bool {
 //lanes:kernel fillSolid
 func fillSolidLanes(t *Tile, in *triangles, live uint32) bool {
 	live, small := t.setUpTriangles(in, live)
-	if bits.OnesCount32(small) < fewestSmall {
+	if bits.OnesCount32(small) < fewestSmall || len(t.Peeled) > 0 {
 		small = 0
 	} else {
 		for sample := range len(t.Samples) {
@@ -28,10 +28,12 @@ func fillSolidLanes(t *Tile, in *triangles, live uint32) bool {
 	}
 	for large := live &^ small; large != 0; large &= large - 1 {
 		k := bits.TrailingZeros32(large)
-		if blocks := t.findBlocks(k); len(t.Samples) == 1 {
-			t.rasterizeBlocks(k, in.id[k], blocks, 1)
+		if blocks := t.findBlocks(k); len(t.Peeled) > 0 {
+			t.rasterizeBlocks(k, in.id[k], blocks, len(t.Samples), true)
+		} else if len(t.Samples) == 1 {
+			t.rasterizeBlocks(k, in.id[k], blocks, 1, false)
 		} else {
-			t.rasterizeBlocks(k, in.id[k], blocks, len(t.Samples))
+			t.rasterizeBlocks(k, in.id[k], blocks, len(t.Samples), false)
 		}
 	}
 	return live != 0
@@ -129,13 +131,17 @@ func (t *Tile) blockValues(k, n, i int) (pixel int, v pixelValues) {
 }
 
 // rasterizeBlocks writes triangle k to the samples that it wins in the listed blocks.
-func (t *Tile) rasterizeBlocks(k int, id int32, blocks, samples int) {
+func (t *Tile) rasterizeBlocks(k int, id int32, blocks, samples int, peeled bool) {
 	s, target := &t.setup, t.Target
 	for i := range lanes.Each(blockPixels) {
 		for n := range blocks {
 			pixel, v := t.blockValues(k, n, i)
 			for sample := range samples {
-				target[sample].Write(pixel, s.depthAt(k, sample, v.depth), id, s.signsAt(k, sample, v) >= 0)
+				depth, covers := s.depthAt(k, sample, v.depth), s.signsAt(k, sample, v) >= 0
+				if peeled {
+					covers = covers && t.Peeled[sample].Hides(pixel, depth, id)
+				}
+				target[sample].Write(pixel, depth, id, covers)
 			}
 		}
 	}
@@ -146,6 +152,11 @@ func (b *VisibilityBuffer) Write(pixel int, depth, id int32, covers bool) {
 	oldDepth, oldID := b.Depth[pixel], b.ID[pixel]
 	wins := covers && InFront(depth, id, oldDepth, oldID)
 	b.Depth[pixel], b.ID[pixel] = lanes.Select(wins, depth, oldDepth), lanes.Select(wins, id, oldID)
+}
+
+// Hides reports whether what a pixel holds is in front of a surface.
+func (b *VisibilityBuffer) Hides(pixel int, depth, id int32) bool {
+	return InFront(b.Depth[pixel], b.ID[pixel], depth, id)
 }
 
 // InFront reports whether one surface is in front of another. At equal depths the later one is:

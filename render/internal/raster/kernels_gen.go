@@ -4,6 +4,11 @@
 
 package raster
 
+// Peel runs [peelLanes] at the current level.
+func Peel(peeled []VisibilityBuffer, drawn []VisibilityBuffer, solid []VisibilityBuffer, first bool) bool {
+	return peelLanes(peeled, drawn, solid, first)
+}
+
 // centerFragments runs [centerFragmentsLanes] at the current level.
 func centerFragments(locations []int32, n int) {
 	centerFragmentsLanes(locations, n)

@@ -10,6 +10,24 @@ import (
 	"unsafe"
 )
 
+// Peel runs [peelLanes] at the current level.
+func Peel(peeled []VisibilityBuffer, drawn []VisibilityBuffer, solid []VisibilityBuffer, first bool) bool {
+	switch simd.Current() {
+	case simd.AVX512:
+		return peelAVX512(peeled, drawn, solid, first)
+	case simd.AVX2:
+		return peelAVX2(peeled, drawn, solid, first)
+	default:
+		return peelLanes(peeled, drawn, solid, first)
+	}
+}
+
+//go:noescape
+func peelAVX512(peeled []VisibilityBuffer, drawn []VisibilityBuffer, solid []VisibilityBuffer, first bool) bool
+
+//go:noescape
+func peelAVX2(peeled []VisibilityBuffer, drawn []VisibilityBuffer, solid []VisibilityBuffer, first bool) bool
+
 // centerFragments runs [centerFragmentsLanes] at the current level.
 func centerFragments(locations []int32, n int) {
 	switch simd.Current() {
@@ -292,7 +310,7 @@ var (
 	_ *[16]byte    = (*[unsafe.Sizeof(Slab{})]byte)(nil)
 	_ *[16]byte    = (*[unsafe.Sizeof(math3d.Plane{})]byte)(nil)
 	_ *[16]byte    = (*[unsafe.Sizeof(math3d.Vec4{})]byte)(nil)
-	_ *[21320]byte = (*[unsafe.Sizeof(Tile{})]byte)(nil)
+	_ *[21344]byte = (*[unsafe.Sizeof(Tile{})]byte)(nil)
 	_ *[3264]byte  = (*[unsafe.Sizeof(smallPixels{})]byte)(nil)
 	_ *[32]byte    = (*[unsafe.Sizeof(Vertex{})]byte)(nil)
 	_ *[33088]byte = (*[unsafe.Sizeof(VisibilityBuffer{})]byte)(nil)

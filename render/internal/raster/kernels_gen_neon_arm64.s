@@ -4,6 +4,77 @@
 
 #include "textflag.h"
 
+DATA peelLanes<>+0(SB)/8, $0x0000000200000001; DATA peelLanes<>+8(SB)/8, $0x0000000800000004; DATA peelLanes<>+16(SB)/8, $0x7ffffffe7ffffffe; DATA peelLanes<>+24(SB)/8, $0x7ffffffe7ffffffe
+GLOBL peelLanes<>(SB), RODATA|NOPTR, $32
+
+TEXT ·peelNEON(SB), 0, $0-81
+	MOVD $peelLanes<>(SB), R25
+	MOVD drawn_len+32(FP), R0
+	CMP $0, R0
+	BLE b6
+	MOVD $0, R1
+	MOVBU first+72(FP), R2
+	SUBW R2, R1, R2
+	WORD $0x4e040c40 // dup v0.4s, w2
+	MOVD R1, R2
+	MOVD peeled_base+0(FP), R5
+	MOVD drawn_base+24(FP), R6
+	MOVD solid_base+48(FP), R7
+	MOVD $4096, R3
+	FMOVQ 16(R25), F1
+	MOVD $4136, R4
+b2:
+	MUL R4, R1, R8
+	ADD R8<<3, R5, R9
+	ADD R8<<3, R6, R10
+	ADD R8<<3, R7, R8
+	MOVD $0, R0
+b3:
+	ADD R0<<2, R10, R4
+	ADD R0<<2, R8, R5
+	FMOVQ 16704(R5), F2
+	FMOVQ 16704(R4), F3
+	WORD $0x6ea28c62 // cmeq v2.4s, v3.4s, v2.4s
+	ADD R0<<2, R9, R6
+	FMOVQ 0(R6), F4
+	VMOV V0.B16, V5.B16
+	WORD $0x6e641c25 // bsl v5.16b, v1.16b, v4.16b
+	FMOVQ 0(R4), F4
+	WORD $0x6ea21ca4 // bit v4.16b, v5.16b, v2.16b
+	FMOVQ F4, 0(R6)
+	FMOVQ 16704(R6), F4
+	WORD $0x6ea21c83 // bit v3.16b, v4.16b, v2.16b
+	FMOVQ F3, 16704(R6)
+	FMOVQ 0(R5), F3
+	FMOVQ F3, 0(R4)
+	FMOVQ 16704(R5), F3
+	FMOVQ F3, 16704(R4)
+	FMOVQ 0(R25), F3
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R4
+	EORW $15, R4, R4
+	ORRW R4, R2, R2
+	ADD $4, R0, R0
+	CMP R3, R0
+	BLT b3
+	ADD $1, R1, R1
+	MOVD drawn_len+32(FP), R0
+	CMP R0, R1
+	BGE b7
+	MOVD peeled_base+0(FP), R5
+	MOVD drawn_base+24(FP), R6
+	MOVD solid_base+48(FP), R7
+	MOVD $4136, R4
+	B b2
+b6:
+	MOVD $0, R2
+b7:
+	CMPW $0, R2
+	CSET NE, R0
+	MOVB R0, ret+80(FP)
+	RET
+
 DATA centerFragmentsLanes<>+0(SB)/8, $0x4100000041000000; DATA centerFragmentsLanes<>+8(SB)/8, $0x4100000041000000; DATA centerFragmentsLanes<>+16(SB)/8, $0x0000000700000007; DATA centerFragmentsLanes<>+24(SB)/8, $0x0000000700000007
 DATA centerFragmentsLanes<>+32(SB)/8, $0x0000000100000001; DATA centerFragmentsLanes<>+40(SB)/8, $0x0000000100000001; DATA centerFragmentsLanes<>+48(SB)/8, $0x000000ff000000ff; DATA centerFragmentsLanes<>+56(SB)/8, $0x000000ff000000ff
 DATA centerFragmentsLanes<>+64(SB)/8, $0xffffffc0ffffffc0; DATA centerFragmentsLanes<>+72(SB)/8, $0xffffffc0ffffffc0; DATA centerFragmentsLanes<>+80(SB)/8, $0x00000fff00000fff; DATA centerFragmentsLanes<>+88(SB)/8, $0x00000fff00000fff
@@ -621,7 +692,7 @@ TEXT ·fillPointsNEON(SB), 0, $24-17
 	FMOVS 20752(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
-	FMOVS 21060(R0), F3
+	FMOVS 21084(R0), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	FMOVQ 32(R25), F4
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
@@ -636,9 +707,9 @@ TEXT ·fillPointsNEON(SB), 0, $24-17
 	MOVD $0, R1
 	FMOVS 20756(R0), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVS 21128(R0), F10
+	FMOVS 21152(R0), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVS 21132(R0), F11
+	FMOVS 21156(R0), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
 	FMOVS 20856(R0), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
@@ -804,9 +875,9 @@ b14:
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
 	FMOVS 20752(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVS 21128(R0), F10
+	FMOVS 21152(R0), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVS 21132(R0), F11
+	FMOVS 21156(R0), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
 	FMOVS 20856(R0), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
@@ -850,7 +921,7 @@ DATA fillSolidLanes<>+480(SB)/8, $0x49fe000049fe0000; DATA fillSolidLanes<>+488(
 DATA fillSolidLanes<>+512(SB)/8, $0x3b8000003b800000; DATA fillSolidLanes<>+520(SB)/8, $0x3b8000003b800000; DATA fillSolidLanes<>+528(SB)/8, $0xfffffffcfffffffc; DATA fillSolidLanes<>+536(SB)/8, $0xfffffffcfffffffc
 GLOBL fillSolidLanes<>(SB), RODATA|NOPTR, $544
 
-TEXT ·fillSolidNEON(SB), 0, $224-25
+TEXT ·fillSolidNEON(SB), 0, $232-25
 	MOVD $fillSolidLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD $8, R0
@@ -982,7 +1053,7 @@ b1:
 	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
 	WORD $0x6e761f58 // bsl v24.16b, v26.16b, v22.16b
 	WORD $0x4e20e716 // fcmeq v22.4s, v24.4s, v0.4s
-	FMOVS 21044(R2), F26
+	FMOVS 21068(R2), F26
 	WORD $0x4e04075a // dup v26.4s, v26.s[0]
 	WORD $0x6e3adf1b // fmul v27.4s, v24.4s, v26.4s
 	WORD $0x6e3be41b // fcmge v27.4s, v0.4s, v27.4s
@@ -1061,10 +1132,10 @@ b1:
 	WORD $0x6eb61ebb // bit v27.16b, v21.16b, v22.16b
 	VMOV V16.B16, V29.B16
 	WORD $0x6eb61e9d // bit v29.16b, v20.16b, v22.16b
-	FMOVS 21128(R2), F30
+	FMOVS 21152(R2), F30
 	WORD $0x4e0407de // dup v30.4s, v30.s[0]
 	WORD $0x6e3ede52 // fmul v18.4s, v18.4s, v30.4s
-	FMOVS 21132(R2), F28
+	FMOVS 21156(R2), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
 	WORD $0x4e3cd652 // fadd v18.4s, v18.4s, v28.4s
 	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
@@ -1432,8 +1503,14 @@ b19:
 	VCNT V0.B8, V0.B8
 	VUADDLV V0.B8, V0
 	FMOVS F0, R1
+	MOVD 20904(R2), R8
+	CMP $0, R8
+	CSET GT, R9
 	CMP $2, R1
-	BGE b21
+	CSET LT, R1
+	ORRW R9, R1, R1
+	CMPW $0, R1
+	BEQ b21
 	MOVD $0, R0
 	B b38
 b21:
@@ -1688,91 +1765,94 @@ b36:
 b38:
 	BICW R0, R4, R0
 	CMPW $0, R0
-	BEQ b62
+	BEQ b74
+	MOVD R4, 208(R26)
 	MOVD in+8(FP), R7
-	MOVD $1, R8
+	MOVD $1, R11
 	FMOVQ 400(R25), F1
 	FMOVQ 320(R25), F17
 	MOVD $24, R6
-	FMOVQ 384(R25), F0
+	FMOVQ 384(R25), F14
+	MOVD 20904(R2), R8
 	MOVD $4136, R9
 	MOVD 20872(R2), R10
-	MOVD $32, R1
+	MOVD $32, R4
 	MOVD $4294967295, R5
-	FMOVQ 416(R25), F14
+	MOVD 20896(R2), R1
+	FMOVQ 416(R25), F0
 b40:
-	RBITW R0, R11
-	CLZW R11, R11
-	ADD R11<<2, R2, R12
-	MOVW 6464(R12), R13
-	ASRW $2, R13, R13
-	MOVW 6528(R12), R14
+	RBITW R0, R12
+	CLZW R12, R12
+	ADD R12<<2, R2, R13
+	MOVW 6464(R13), R14
 	ASRW $2, R14, R14
-	MOVW 6592(R12), R15
+	MOVW 6528(R13), R15
 	ASRW $2, R15, R15
-	MOVW 6656(R12), R19
+	MOVW 6592(R13), R19
 	ASRW $2, R19, R19
-	SUBW R13, R15, R15
-	CLZW R15, R15
-	SUB R15, R1, R15
+	MOVW 6656(R13), R20
+	ASRW $2, R20, R20
 	SUBW R14, R19, R19
-	ADDW $1, R19, R19
-	MOVW R19, R19
-	LSL R15, R19, R19
-	CMP $0, R19
+	CLZW R19, R19
+	SUB R19, R4, R19
+	SUBW R15, R20, R20
+	ADDW $1, R20, R20
+	MOVW R20, R20
+	LSL R19, R20, R20
+	CMP $0, R20
 	BLE b43
-	LSL R15, R8, R20
-	SUBW $1, R20, R20
-	FMOVS 1792(R12), F2
+	LSL R19, R11, R21
+	SUBW $1, R21, R21
+	FMOVS 1792(R13), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	FMOVS 1728(R12), F3
+	FMOVS 1728(R13), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVS 1664(R12), F4
+	FMOVS 1664(R13), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVS 6656(R12), F5
+	FMOVS 6656(R13), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	FMOVS 6592(R12), F6
+	FMOVS 6592(R13), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	FMOVS 1600(R12), F7
+	FMOVS 1600(R13), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVS 1408(R12), F8
+	FMOVS 1408(R13), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	FMOVS 1536(R12), F9
+	FMOVS 1536(R13), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVS 1344(R12), F10
+	FMOVS 1344(R13), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVS 1472(R12), F11
+	FMOVS 1472(R13), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	FMOVS 1280(R12), F12
+	FMOVS 1280(R13), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	WORD $0x4e040dcd // dup v13.4s, w14
-	WORD $0x4e040def // dup v15.4s, w15
-	WORD $0x4e040db0 // dup v16.4s, w13
-	WORD $0x4e040e92 // dup v18.4s, w20
+	WORD $0x4e040ded // dup v13.4s, w15
+	WORD $0x4e040e6f // dup v15.4s, w19
+	WORD $0x4e040dd0 // dup v16.4s, w14
+	WORD $0x4e040eb2 // dup v18.4s, w21
 	MOVD $0, R3
 	MOVD $0, R1
 b42:
-	WORD $0x4e040c20 // dup v0.4s, w1
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e321c13 // and v19.16b, v0.16b, v18.16b
+	WORD $0x4e040c2e // dup v14.4s, w1
+	WORD $0x4ea185ce // add v14.4s, v14.4s, v1.4s
+	WORD $0x4e321dd3 // and v19.16b, v14.16b, v18.16b
 	WORD $0x4eb38613 // add v19.4s, v16.4s, v19.4s
 	WORD $0x4f225673 // shl v19.4s, v19.4s, #2
-	WORD $0x6eae6df4 // umin v20.4s, v15.4s, v14.4s
+	WORD $0x6ea06df4 // umin v20.4s, v15.4s, v0.4s
 	WORD $0x6ea0ba94 // neg v20.4s, v20.4s
-	WORD $0x4eb44400 // sshl v0.4s, v0.4s, v20.4s
-	WORD $0x4ea085a0 // add v0.4s, v13.4s, v0.4s
-	WORD $0x4f225400 // shl v0.4s, v0.4s, #2
+	WORD $0x4eb445ce // sshl v14.4s, v14.4s, v20.4s
+	WORD $0x4eae85ae // add v14.4s, v13.4s, v14.4s
+	WORD $0x4f2255ce // shl v14.4s, v14.4s, #2
 	WORD $0x4eb39d94 // mul v20.4s, v12.4s, v19.4s
-	WORD $0x4ea09d75 // mul v21.4s, v11.4s, v0.4s
+	WORD $0x4eae9d75 // mul v21.4s, v11.4s, v14.4s
 	WORD $0x4eb58694 // add v20.4s, v20.4s, v21.4s
 	WORD $0x4eb39d55 // mul v21.4s, v10.4s, v19.4s
-	WORD $0x4ea09d36 // mul v22.4s, v9.4s, v0.4s
+	WORD $0x4eae9d36 // mul v22.4s, v9.4s, v14.4s
 	WORD $0x4eb686b5 // add v21.4s, v21.4s, v22.4s
 	WORD $0x4eb39d16 // mul v22.4s, v8.4s, v19.4s
-	WORD $0x4ea09cf7 // mul v23.4s, v7.4s, v0.4s
+	WORD $0x4eae9cf7 // mul v23.4s, v7.4s, v14.4s
 	WORD $0x4eb786d6 // add v22.4s, v22.4s, v23.4s
 	WORD $0x6eb384d7 // sub v23.4s, v6.4s, v19.4s
-	WORD $0x6ea084b8 // sub v24.4s, v5.4s, v0.4s
+	WORD $0x6eae84b8 // sub v24.4s, v5.4s, v14.4s
 	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
 	WORD $0x4ea48698 // add v24.4s, v20.4s, v4.4s
 	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
@@ -1784,262 +1864,164 @@ b42:
 	FMOVQ 0(R25), F24
 	WORD $0x4e371f18 // and v24.16b, v24.16b, v23.16b
 	WORD $0x4eb1bb18 // addv s24, v24.4s
-	FMOVS F24, R5
-	ADD R5<<4, R25, R16
+	FMOVS F24, R4
+	ADD R4<<4, R25, R16
 	FMOVQ 16(R16), F23
 	WORD $0x4e170294 // tbl v20.16b, {v20.16b}, v23.16b
-	ADD R3<<2, R2, R6
-	FMOVQ F20, 14016(R6)
-	ADD R5<<4, R25, R16
+	ADD R3<<2, R2, R5
+	FMOVQ F20, 14016(R5)
+	ADD R4<<4, R25, R16
 	FMOVQ 16(R16), F20
 	WORD $0x4e1402b5 // tbl v21.16b, {v21.16b}, v20.16b
-	FMOVQ F21, 15360(R6)
-	ADD R5<<4, R25, R16
+	FMOVQ F21, 15360(R5)
+	ADD R4<<4, R25, R16
 	FMOVQ 16(R16), F20
 	WORD $0x4e1402d5 // tbl v21.16b, {v22.16b}, v20.16b
-	FMOVQ F21, 16704(R6)
+	FMOVQ F21, 16704(R5)
 	WORD $0x4e21da74 // scvtf v20.4s, v19.4s
-	ADD R5<<4, R25, R16
+	ADD R4<<4, R25, R16
 	FMOVQ 16(R16), F21
 	WORD $0x4e150294 // tbl v20.16b, {v20.16b}, v21.16b
-	FMOVQ F20, 11328(R6)
-	WORD $0x4e21d814 // scvtf v20.4s, v0.4s
-	ADD R5<<4, R25, R16
+	FMOVQ F20, 11328(R5)
+	WORD $0x4e21d9d4 // scvtf v20.4s, v14.4s
+	ADD R4<<4, R25, R16
 	FMOVQ 16(R16), F21
 	WORD $0x4e150294 // tbl v20.16b, {v20.16b}, v21.16b
-	FMOVQ F20, 12672(R6)
-	WORD $0x4f265400 // shl v0.4s, v0.4s, #6
+	FMOVQ F20, 12672(R5)
+	WORD $0x4f2655ce // shl v14.4s, v14.4s, #6
 	WORD $0x4f225673 // shl v19.4s, v19.4s, #2
-	WORD $0x4eb31c00 // orr v0.16b, v0.16b, v19.16b
-	ADD R5<<4, R25, R16
+	WORD $0x4eb31dce // orr v14.16b, v14.16b, v19.16b
+	ADD R4<<4, R25, R16
 	FMOVQ 16(R16), F19
-	WORD $0x4e130000 // tbl v0.16b, {v0.16b}, v19.16b
-	FMOVQ F0, 9984(R6)
-	FMOVS R5, F0
-	VCNT V0.B8, V0.B8
-	VUADDLV V0.B8, V0
-	FMOVS F0, R5
-	ADD R5, R3, R3
+	WORD $0x4e1301ce // tbl v14.16b, {v14.16b}, v19.16b
+	FMOVQ F14, 9984(R5)
+	FMOVS R4, F14
+	VCNT V14.B8, V14.B8
+	VUADDLV V14.B8, V14
+	FMOVS F14, R4
+	ADD R4, R3, R3
 	ADD $4, R1, R1
-	CMP R19, R1
+	CMP R20, R1
 	BLT b42
 	B b44
 b43:
 	MOVD $0, R3
 b44:
-	MOVD 20776(R2), R13
-	CMP $1, R13
-	BNE b51
+	MOVD 20904(R2), R8
+	CMP $0, R8
+	BLE b54
 	MOVD in+8(FP), R7
-	ADD R11<<2, R7, R11
-	FMOVS 576(R11), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	FMOVQ 384(R25), F0
-	MOVD 20872(R2), R10
-	MOVD $0, R1
-b46:
-	CMP $0, R3
-	BLE b49
-	WORD $0x4e040c23 // dup v3.4s, w1
-	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
-	WORD $0x4e201c64 // and v4.16b, v3.16b, v0.16b
-	WORD $0x4f3e0463 // sshr v3.4s, v3.4s, #2
-	FMOVS 1280(R12), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	WORD $0x4ea49ca5 // mul v5.4s, v5.4s, v4.4s
-	FMOVS 1472(R12), F6
-	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	WORD $0x4ea39cc6 // mul v6.4s, v6.4s, v3.4s
-	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
-	FMOVS 1344(R12), F6
-	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	WORD $0x4ea49cc6 // mul v6.4s, v6.4s, v4.4s
-	FMOVS 1536(R12), F7
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	WORD $0x4ea39ce7 // mul v7.4s, v7.4s, v3.4s
-	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
-	FMOVS 1408(R12), F7
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	WORD $0x4ea49ce7 // mul v7.4s, v7.4s, v4.4s
-	FMOVS 1600(R12), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	WORD $0x4ea39d08 // mul v8.4s, v8.4s, v3.4s
-	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVS 1984(R12), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	FMOVS 1920(R12), F9
-	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVS 1856(R12), F10
-	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVS 6144(R12), F11
-	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	FMOVS 6080(R12), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	FMOVS 5056(R12), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	FMOVS 4992(R12), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	FMOVS 4928(R12), F15
-	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	MOVD $0, R5
-b48:
-	ADD R5<<2, R2, R6
-	FMOVS 11328(R6), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	FMOVS 12672(R6), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x6e21ddc1 // fmul v1.4s, v14.4s, v1.4s
-	WORD $0x4e20cde1 // fmla v1.4s, v15.4s, v0.4s
-	FMOVS 14016(R6), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	WORD $0x4ea084a0 // add v0.4s, v5.4s, v0.4s
-	FMOVS 15360(R6), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x4eb084d0 // add v16.4s, v6.4s, v16.4s
-	FMOVS 16704(R6), F18
-	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	WORD $0x4eb284f2 // add v18.4s, v7.4s, v18.4s
-	MOVW 9984(R6), R6
-	ADD R6, R1, R6
-	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
-	WORD $0x6eace433 // fcmgt v19.4s, v1.4s, v12.4s
-	WORD $0x6ef31d81 // bif v1.16b, v12.16b, v19.16b
-	WORD $0x6ea1e573 // fcmgt v19.4s, v11.4s, v1.4s
-	WORD $0x6ef31d61 // bif v1.16b, v11.16b, v19.16b
-	WORD $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
-	WORD $0x4ea98610 // add v16.4s, v16.4s, v9.4s
-	WORD $0x4eb01c00 // orr v0.16b, v0.16b, v16.16b
-	WORD $0x4ea88650 // add v16.4s, v18.4s, v8.4s
-	WORD $0x4eb01c00 // orr v0.16b, v0.16b, v16.16b
-	WORD $0x4eb13400 // cmgt v0.4s, v0.4s, v17.4s
-	ADD R6<<2, R10, R6
-	FMOVQ 16704(R6), F16
-	WORD $0x6ea28612 // sub v18.4s, v16.4s, v2.4s
-	WORD $0x4f210652 // sshr v18.4s, v18.4s, #31
-	WORD $0x6eb28432 // sub v18.4s, v1.4s, v18.4s
-	FMOVQ 0(R6), F19
-	WORD $0x4eb33652 // cmgt v18.4s, v18.4s, v19.4s
-	WORD $0x4e321c00 // and v0.16b, v0.16b, v18.16b
-	WORD $0x6ea01c33 // bit v19.16b, v1.16b, v0.16b
-	WORD $0x6ea01c50 // bit v16.16b, v2.16b, v0.16b
-	FMOVQ F19, 0(R6)
-	FMOVQ F16, 16704(R6)
-	ADD $1, R5, R5
-	CMP R3, R5
-	BLT b48
-b49:
-	ADD $4, R1, R1
-	CMP $16, R1
-	BGE b60
-	FMOVQ 400(R25), F1
-	FMOVQ 384(R25), F0
-	B b46
-b51:
-	MOVD in+8(FP), R7
-	ADD R11<<2, R7, R14
+	ADD R12<<2, R7, R14
 	FMOVS 576(R14), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	MOVD 20776(R2), R4
 	MOVD $24, R6
-	FMOVQ 384(R25), F0
+	FMOVQ 384(R25), F14
 	MOVD $4136, R9
 	MOVD 20872(R2), R10
 	MOVD $0, R1
-b52:
+	MOVD 20896(R2), R5
+b46:
 	CMP $0, R3
-	BLE b58
-	WORD $0x4e040c23 // dup v3.4s, w1
-	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
-	WORD $0x4e201c64 // and v4.16b, v3.16b, v0.16b
-	WORD $0x4f3e0463 // sshr v3.4s, v3.4s, #2
-	FMOVS 1280(R12), F5
+	BLE b52
+	WORD $0x4e040c20 // dup v0.4s, w1
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	WORD $0x4e2e1c03 // and v3.16b, v0.16b, v14.16b
+	WORD $0x4f3e0400 // sshr v0.4s, v0.4s, #2
+	FMOVS 1280(R13), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	WORD $0x4ea39c84 // mul v4.4s, v4.4s, v3.4s
+	FMOVS 1472(R13), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	WORD $0x4ea49ca5 // mul v5.4s, v5.4s, v4.4s
-	FMOVS 1472(R12), F6
+	WORD $0x4ea09ca5 // mul v5.4s, v5.4s, v0.4s
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	FMOVS 1344(R13), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	WORD $0x4ea39ca5 // mul v5.4s, v5.4s, v3.4s
+	FMOVS 1536(R13), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	WORD $0x4ea09cc6 // mul v6.4s, v6.4s, v0.4s
+	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
+	FMOVS 1408(R13), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
 	WORD $0x4ea39cc6 // mul v6.4s, v6.4s, v3.4s
-	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
-	FMOVS 1344(R12), F6
-	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	WORD $0x4ea49cc6 // mul v6.4s, v6.4s, v4.4s
-	FMOVS 1536(R12), F7
+	FMOVS 1600(R13), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	WORD $0x4ea39ce7 // mul v7.4s, v7.4s, v3.4s
+	WORD $0x4ea09ce7 // mul v7.4s, v7.4s, v0.4s
 	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
-	FMOVS 1408(R12), F7
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	WORD $0x4ea49ce7 // mul v7.4s, v7.4s, v4.4s
-	FMOVS 1600(R12), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	WORD $0x4ea39d08 // mul v8.4s, v8.4s, v3.4s
-	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVS 4992(R12), F8
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	FMOVS 4992(R13), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	FMOVS 4928(R13), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	FMOVS 4928(R12), F9
-	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	MOVD $0, R5
-b54:
-	CMP $0, R13
-	BLE b57
-	FMOVS 6144(R12), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS 6080(R12), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	ADD R5<<2, R2, R7
-	MOVW 9984(R7), R8
-	ADD R8, R1, R8
-	FMOVS 16704(R7), F10
-	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	WORD $0x4eaa84ea // add v10.4s, v7.4s, v10.4s
-	FMOVS 15360(R7), F11
-	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	WORD $0x4eab84cb // add v11.4s, v6.4s, v11.4s
-	FMOVS 14016(R7), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	WORD $0x4eac84ac // add v12.4s, v5.4s, v12.4s
-	FMOVS 12672(R7), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	WORD $0x4e23d5ad // fadd v13.4s, v13.4s, v3.4s
-	WORD $0x6e2ddd0d // fmul v13.4s, v8.4s, v13.4s
-	FMOVS 11328(R7), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	WORD $0x4e24d5ce // fadd v14.4s, v14.4s, v4.4s
-	WORD $0x4e2ecd2d // fmla v13.4s, v9.4s, v14.4s
 	MOVD $0, R7
-b56:
-	MUL R9, R7, R14
-	ADD R14<<3, R10, R14
-	LSL $3, R7, R15
-	ADD R15<<3, R2, R15
-	ADD R11<<2, R15, R15
-	FMOVS 5056(R15), F14
+b48:
+	CMP $0, R4
+	BLE b51
+	FMOVS 6144(R13), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	FMOVS 6080(R13), F9
+	WORD $0x4e040529 // dup v9.4s, v9.s[0]
+	ADD R7<<2, R2, R8
+	MOVW 9984(R8), R11
+	ADD R11, R1, R11
+	FMOVS 16704(R8), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	WORD $0x4eaa84ca // add v10.4s, v6.4s, v10.4s
+	FMOVS 15360(R8), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	WORD $0x4eab84ab // add v11.4s, v5.4s, v11.4s
+	FMOVS 14016(R8), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	WORD $0x4eac848c // add v12.4s, v4.4s, v12.4s
+	FMOVS 12672(R8), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
+	WORD $0x6e2ddced // fmul v13.4s, v7.4s, v13.4s
+	FMOVS 11328(R8), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x4e23d5ce // fadd v14.4s, v14.4s, v3.4s
+	WORD $0x4e2ecd0d // fmla v13.4s, v8.4s, v14.4s
+	MOVD $0, R8
+b50:
+	LSL $3, R8, R14
+	ADD R14<<3, R2, R14
+	ADD R12<<2, R14, R14
+	FMOVS 5056(R14), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
 	WORD $0x4e2ed5ae // fadd v14.4s, v13.4s, v14.4s
-	WORD $0x6ea1e5cf // fcmgt v15.4s, v14.4s, v1.4s
+	WORD $0x6ea9e5cf // fcmgt v15.4s, v14.4s, v9.4s
+	WORD $0x6eef1d2e // bif v14.16b, v9.16b, v15.16b
+	WORD $0x6eaee42f // fcmgt v15.4s, v1.4s, v14.4s
 	WORD $0x6eef1c2e // bif v14.16b, v1.16b, v15.16b
-	WORD $0x6eaee40f // fcmgt v15.4s, v0.4s, v14.4s
-	WORD $0x6eef1c0e // bif v14.16b, v0.16b, v15.16b
-	MUL R6, R7, R15
-	ADD R15<<3, R2, R15
-	ADD R11<<2, R15, R15
-	FMOVS 1856(R15), F15
+	MUL R6, R8, R14
+	ADD R14<<3, R2, R14
+	ADD R12<<2, R14, R14
+	FMOVS 1856(R14), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
 	WORD $0x4eaf858f // add v15.4s, v12.4s, v15.4s
-	FMOVS 1920(R15), F16
+	FMOVS 1920(R14), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x4eb08570 // add v16.4s, v11.4s, v16.4s
 	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	FMOVS 1984(R15), F16
+	FMOVS 1984(R14), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x4eb08550 // add v16.4s, v10.4s, v16.4s
 	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
 	WORD $0x4eb135ef // cmgt v15.4s, v15.4s, v17.4s
-	ADD R8<<2, R14, R14
+	MUL R9, R8, R14
+	ADD R14<<3, R5, R15
+	ADD R11<<2, R15, R15
+	FMOVQ 16704(R15), F16
+	WORD $0x6eb08450 // sub v16.4s, v2.4s, v16.4s
+	WORD $0x4f210610 // sshr v16.4s, v16.4s, #31
+	FMOVQ 0(R15), F18
+	WORD $0x6eb08650 // sub v16.4s, v18.4s, v16.4s
+	WORD $0x4eae3610 // cmgt v16.4s, v16.4s, v14.4s
+	WORD $0x4e301def // and v15.16b, v15.16b, v16.16b
+	ADD R14<<3, R10, R14
+	ADD R11<<2, R14, R14
 	FMOVQ 16704(R14), F16
 	WORD $0x6ea28612 // sub v18.4s, v16.4s, v2.4s
 	WORD $0x4f210652 // sshr v18.4s, v18.4s, #31
@@ -2051,37 +2033,284 @@ b56:
 	WORD $0x6eaf1c50 // bit v16.16b, v2.16b, v15.16b
 	FMOVQ F19, 0(R14)
 	FMOVQ F16, 16704(R14)
+	ADD $1, R8, R8
+	CMP R4, R8
+	BLT b50
+b51:
 	ADD $1, R7, R7
-	CMP R13, R7
-	BLT b56
-b57:
-	ADD $1, R5, R5
-	CMP R3, R5
-	BLT b54
-b58:
+	CMP R3, R7
+	BLT b48
+b52:
 	ADD $4, R1, R1
 	CMP $16, R1
-	BGE b60
+	BGE b71
 	FMOVQ 400(R25), F1
-	FMOVQ 384(R25), F0
-	B b52
-b60:
-	MOVD $4294967295, R5
-	ADDW R5, R0, R11
-	ANDW R11, R0, R0
-	CMPW $0, R0
-	BEQ b62
+	FMOVQ 384(R25), F14
+	B b46
+b54:
+	MOVD 20776(R2), R4
+	CMP $1, R4
+	BNE b61
 	MOVD in+8(FP), R7
-	MOVD $1, R8
-	MOVD 20776(R2), R3
+	ADD R12<<2, R7, R12
+	FMOVS 576(R12), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	FMOVQ 384(R25), F14
+	MOVD 20872(R2), R10
+	MOVD $0, R1
+b56:
+	CMP $0, R3
+	BLE b59
+	WORD $0x4e040c20 // dup v0.4s, w1
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	WORD $0x4e2e1c03 // and v3.16b, v0.16b, v14.16b
+	WORD $0x4f3e0400 // sshr v0.4s, v0.4s, #2
+	FMOVS 1280(R13), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	WORD $0x4ea39c84 // mul v4.4s, v4.4s, v3.4s
+	FMOVS 1472(R13), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	WORD $0x4ea09ca5 // mul v5.4s, v5.4s, v0.4s
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	FMOVS 1344(R13), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	WORD $0x4ea39ca5 // mul v5.4s, v5.4s, v3.4s
+	FMOVS 1536(R13), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	WORD $0x4ea09cc6 // mul v6.4s, v6.4s, v0.4s
+	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
+	FMOVS 1408(R13), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	WORD $0x4ea39cc6 // mul v6.4s, v6.4s, v3.4s
+	FMOVS 1600(R13), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	WORD $0x4ea09ce7 // mul v7.4s, v7.4s, v0.4s
+	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	FMOVS 1984(R13), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	FMOVS 1920(R13), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	FMOVS 1856(R13), F9
+	WORD $0x4e040529 // dup v9.4s, v9.s[0]
+	FMOVS 6144(R13), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	FMOVS 6080(R13), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	FMOVS 5056(R13), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	FMOVS 4992(R13), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	FMOVS 4928(R13), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	MOVD $0, R4
+b58:
+	ADD R4<<2, R2, R5
+	FMOVS 11328(R5), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	FMOVS 12672(R5), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
+	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
+	WORD $0x4e21cdee // fmla v14.4s, v15.4s, v1.4s
+	FMOVS 14016(R5), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x4ea18481 // add v1.4s, v4.4s, v1.4s
+	FMOVS 15360(R5), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x4eb084b0 // add v16.4s, v5.4s, v16.4s
+	FMOVS 16704(R5), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	WORD $0x4eb284d2 // add v18.4s, v6.4s, v18.4s
+	MOVW 9984(R5), R5
+	ADD R5, R1, R5
+	WORD $0x4e2cd5ce // fadd v14.4s, v14.4s, v12.4s
+	WORD $0x6eabe5d3 // fcmgt v19.4s, v14.4s, v11.4s
+	WORD $0x6ef31d6e // bif v14.16b, v11.16b, v19.16b
+	WORD $0x6eaee553 // fcmgt v19.4s, v10.4s, v14.4s
+	WORD $0x6ef31d4e // bif v14.16b, v10.16b, v19.16b
+	WORD $0x4ea98421 // add v1.4s, v1.4s, v9.4s
+	WORD $0x4ea88610 // add v16.4s, v16.4s, v8.4s
+	WORD $0x4eb01c21 // orr v1.16b, v1.16b, v16.16b
+	WORD $0x4ea78650 // add v16.4s, v18.4s, v7.4s
+	WORD $0x4eb01c21 // orr v1.16b, v1.16b, v16.16b
+	WORD $0x4eb13421 // cmgt v1.4s, v1.4s, v17.4s
+	ADD R5<<2, R10, R5
+	FMOVQ 16704(R5), F16
+	WORD $0x6ea28612 // sub v18.4s, v16.4s, v2.4s
+	WORD $0x4f210652 // sshr v18.4s, v18.4s, #31
+	WORD $0x6eb285d2 // sub v18.4s, v14.4s, v18.4s
+	FMOVQ 0(R5), F19
+	WORD $0x4eb33652 // cmgt v18.4s, v18.4s, v19.4s
+	WORD $0x4e321c21 // and v1.16b, v1.16b, v18.16b
+	WORD $0x6ea11dd3 // bit v19.16b, v14.16b, v1.16b
+	WORD $0x6ea11c50 // bit v16.16b, v2.16b, v1.16b
+	FMOVQ F19, 0(R5)
+	FMOVQ F16, 16704(R5)
+	ADD $1, R4, R4
+	CMP R3, R4
+	BLT b58
+b59:
+	ADD $4, R1, R1
+	CMP $16, R1
+	BGE b70
 	FMOVQ 400(R25), F1
+	FMOVQ 384(R25), F14
+	B b56
+b61:
+	MOVD in+8(FP), R7
+	ADD R12<<2, R7, R14
+	FMOVS 576(R14), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	MOVD $24, R6
-	FMOVQ 384(R25), F0
+	FMOVQ 384(R25), F14
 	MOVD $4136, R9
-	MOVD $32, R1
-	FMOVQ 416(R25), F14
-	B b40
+	MOVD 20872(R2), R10
+	MOVD $0, R1
 b62:
+	CMP $0, R3
+	BLE b68
+	WORD $0x4e040c20 // dup v0.4s, w1
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	WORD $0x4e2e1c03 // and v3.16b, v0.16b, v14.16b
+	WORD $0x4f3e0400 // sshr v0.4s, v0.4s, #2
+	FMOVS 1280(R13), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	WORD $0x4ea39c84 // mul v4.4s, v4.4s, v3.4s
+	FMOVS 1472(R13), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	WORD $0x4ea09ca5 // mul v5.4s, v5.4s, v0.4s
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	FMOVS 1344(R13), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	WORD $0x4ea39ca5 // mul v5.4s, v5.4s, v3.4s
+	FMOVS 1536(R13), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	WORD $0x4ea09cc6 // mul v6.4s, v6.4s, v0.4s
+	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
+	FMOVS 1408(R13), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	WORD $0x4ea39cc6 // mul v6.4s, v6.4s, v3.4s
+	FMOVS 1600(R13), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	WORD $0x4ea09ce7 // mul v7.4s, v7.4s, v0.4s
+	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	FMOVS 4992(R13), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	FMOVS 4928(R13), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	MOVD $0, R5
+b64:
+	CMP $0, R4
+	BLE b67
+	FMOVS 6144(R13), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	FMOVS 6080(R13), F9
+	WORD $0x4e040529 // dup v9.4s, v9.s[0]
+	ADD R5<<2, R2, R7
+	MOVW 9984(R7), R8
+	ADD R8, R1, R8
+	FMOVS 16704(R7), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	WORD $0x4eaa84ca // add v10.4s, v6.4s, v10.4s
+	FMOVS 15360(R7), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	WORD $0x4eab84ab // add v11.4s, v5.4s, v11.4s
+	FMOVS 14016(R7), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	WORD $0x4eac848c // add v12.4s, v4.4s, v12.4s
+	FMOVS 12672(R7), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
+	WORD $0x6e2ddced // fmul v13.4s, v7.4s, v13.4s
+	FMOVS 11328(R7), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x4e23d5ce // fadd v14.4s, v14.4s, v3.4s
+	WORD $0x4e2ecd0d // fmla v13.4s, v8.4s, v14.4s
+	MOVD $0, R7
+b66:
+	LSL $3, R7, R11
+	ADD R11<<3, R2, R11
+	ADD R12<<2, R11, R11
+	FMOVS 5056(R11), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x4e2ed5ae // fadd v14.4s, v13.4s, v14.4s
+	WORD $0x6ea9e5cf // fcmgt v15.4s, v14.4s, v9.4s
+	WORD $0x6eef1d2e // bif v14.16b, v9.16b, v15.16b
+	WORD $0x6eaee42f // fcmgt v15.4s, v1.4s, v14.4s
+	WORD $0x6eef1c2e // bif v14.16b, v1.16b, v15.16b
+	MUL R6, R7, R11
+	ADD R11<<3, R2, R11
+	ADD R12<<2, R11, R11
+	FMOVS 1856(R11), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	WORD $0x4eaf858f // add v15.4s, v12.4s, v15.4s
+	FMOVS 1920(R11), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x4eb08570 // add v16.4s, v11.4s, v16.4s
+	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	FMOVS 1984(R11), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x4eb08550 // add v16.4s, v10.4s, v16.4s
+	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	WORD $0x4eb135ef // cmgt v15.4s, v15.4s, v17.4s
+	MUL R9, R7, R11
+	ADD R11<<3, R10, R11
+	ADD R8<<2, R11, R11
+	FMOVQ 16704(R11), F16
+	WORD $0x6ea28612 // sub v18.4s, v16.4s, v2.4s
+	WORD $0x4f210652 // sshr v18.4s, v18.4s, #31
+	WORD $0x6eb285d2 // sub v18.4s, v14.4s, v18.4s
+	FMOVQ 0(R11), F19
+	WORD $0x4eb33652 // cmgt v18.4s, v18.4s, v19.4s
+	WORD $0x4e321def // and v15.16b, v15.16b, v18.16b
+	WORD $0x6eaf1dd3 // bit v19.16b, v14.16b, v15.16b
+	WORD $0x6eaf1c50 // bit v16.16b, v2.16b, v15.16b
+	FMOVQ F19, 0(R11)
+	FMOVQ F16, 16704(R11)
+	ADD $1, R7, R7
+	CMP R4, R7
+	BLT b66
+b67:
+	ADD $1, R5, R5
+	CMP R3, R5
+	BLT b64
+b68:
+	ADD $4, R1, R1
+	CMP $16, R1
+	BGE b70
+	FMOVQ 400(R25), F1
+	FMOVQ 384(R25), F14
+	B b62
+b70:
+	MOVD 20776(R2), R4
+	MOVD $24, R6
+	MOVD $4136, R9
+	MOVD 20896(R2), R5
+b71:
+	MOVD $4294967295, R12
+	ADDW R12, R0, R13
+	ANDW R13, R0, R0
+	CMPW $0, R0
+	BEQ b73
+	MOVD R4, R3
+	MOVD R5, R1
+	MOVD R12, R5
+	MOVD in+8(FP), R7
+	MOVD $1, R11
+	FMOVQ 400(R25), F1
+	FMOVQ 384(R25), F14
+	MOVD 20904(R2), R8
+	MOVD $32, R4
+	FMOVQ 416(R25), F0
+	B b40
+b73:
+	MOVD 208(R26), R4
+b74:
 	CMPW $0, R4
 	CSET NE, R0
 	MOVB R0, ret+24(FP)
@@ -2514,17 +2743,17 @@ GLOBL hiddenLanes<>(SB), RODATA|NOPTR, $32
 TEXT ·hiddenNEON(SB), 0, $0-17
 	MOVD $hiddenLanes<>(SB), R25
 	MOVD t+0(FP), R0
-	MOVW 20916(R0), R1
+	MOVW 20940(R0), R1
 	MOVD f+8(FP), R2
 	MOVW 20(R2), R3
 	CMPW R3, R1
 	CSET LT, R1
-	MOVW 20920(R0), R3
+	MOVW 20944(R0), R3
 	CMPW $0, R3
 	CSET NE, R3
 	ANDW R1, R3, R1
 	MOVW 16(R2), R3
-	MOVW 20924(R0), R4
+	MOVW 20948(R0), R4
 	CMPW R4, R3
 	CSET LT, R3
 	ORRW R3, R1, R1
@@ -2624,10 +2853,11 @@ DATA listFragmentsLanes<>+288(SB)/8, $0xffffffffffffffff; DATA listFragmentsLane
 DATA listFragmentsLanes<>+320(SB)/8, $0x0000002000000020; DATA listFragmentsLanes<>+328(SB)/8, $0x0000002000000020; DATA listFragmentsLanes<>+336(SB)/8, $0x0000000000000000; DATA listFragmentsLanes<>+344(SB)/8, $0x0000000000000000
 GLOBL listFragmentsLanes<>(SB), RODATA|NOPTR, $352
 
-TEXT ·listFragmentsNEON(SB), 0, $0-28
+TEXT ·listFragmentsNEON(SB), 0, $32-28
 	MOVD $listFragmentsLanes<>(SB), R25
+	ADD $16, RSP, R26
 	MOVD t+0(FP), R0
-	MOVD 21200(R0), R1
+	MOVD 21224(R0), R1
 	CMP $704, R1
 	CSET LT, R2
 	MOVWU live+16(FP), R3
@@ -2635,7 +2865,7 @@ TEXT ·listFragmentsNEON(SB), 0, $0-28
 	CSET NE, R4
 	ANDW R2, R4, R2
 	CMPW $0, R2
-	BEQ b22
+	BEQ b23
 	FMOVQ 272(R25), F1
 	FMOVQ 288(R25), F0
 	FMOVQ 304(R25), F3
@@ -2643,64 +2873,63 @@ TEXT ·listFragmentsNEON(SB), 0, $0-28
 	MOVD $4136, R4
 	MOVD 20776(R0), R2
 	MOVD 20872(R0), R5
-	MOVD 21152(R0), R8
-	MOVD 20768(R0), R7
-	MOVD 21208(R0), R9
-	MOVD 21176(R0), R10
+	MOVD 20904(R0), R7
+	MOVD 21176(R0), R9
+	MOVD 20768(R0), R8
 	FMOVQ 320(R25), F2
 b2:
-	RBITW R3, R11
-	CLZW R11, R11
-	MOVD in+8(FP), R12
-	ADD R11<<2, R12, R13
-	ADD R11<<2, R0, R14
-	MOVW 6464(R14), R15
+	RBITW R3, R10
+	CLZW R10, R10
+	MOVD in+8(FP), R11
+	ADD R10<<2, R11, R12
+	ADD R10<<2, R0, R13
+	MOVW 6464(R13), R14
+	ASRW $2, R14, R14
+	MOVW 6528(R13), R15
 	ASRW $2, R15, R15
-	MOVW 6528(R14), R19
+	MOVW 6592(R13), R19
 	ASRW $2, R19, R19
-	MOVW 6592(R14), R20
+	MOVW 6656(R13), R20
 	ASRW $2, R20, R20
-	MOVW 6656(R14), R21
-	ASRW $2, R21, R21
+	SUBW R14, R19, R19
+	CLZW R19, R19
+	MOVD $32, R21
+	SUB R19, R21, R19
 	SUBW R15, R20, R20
-	CLZW R20, R20
-	MOVD $32, R22
-	SUB R20, R22, R20
-	SUBW R19, R21, R21
-	ADDW $1, R21, R21
-	MOVW R21, R21
-	LSL R20, R21, R21
-	CMP $0, R21
+	ADDW $1, R20, R20
+	MOVW R20, R20
+	LSL R19, R20, R20
+	CMP $0, R20
 	BLE b5
-	MOVD $1, R23
-	LSL R20, R23, R24
-	SUBW $1, R24, R24
-	FMOVS 1792(R14), F4
+	MOVD $1, R22
+	LSL R19, R22, R23
+	SUBW $1, R23, R23
+	FMOVS 1792(R13), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVS 1728(R14), F5
+	FMOVS 1728(R13), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	FMOVS 1664(R14), F6
+	FMOVS 1664(R13), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	FMOVS 6656(R14), F7
+	FMOVS 6656(R13), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVS 6592(R14), F8
+	FMOVS 6592(R13), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	FMOVS 1600(R14), F9
+	FMOVS 1600(R13), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVS 1408(R14), F10
+	FMOVS 1408(R13), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVS 1536(R14), F11
+	FMOVS 1536(R13), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	FMOVS 1344(R14), F12
+	FMOVS 1344(R13), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	FMOVS 1472(R14), F13
+	FMOVS 1472(R13), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	FMOVS 1280(R14), F14
+	FMOVS 1280(R13), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	WORD $0x4e040e6f // dup v15.4s, w19
-	WORD $0x4e040e90 // dup v16.4s, w20
-	WORD $0x4e040df1 // dup v17.4s, w15
-	WORD $0x4e040f12 // dup v18.4s, w24
+	WORD $0x4e040def // dup v15.4s, w15
+	WORD $0x4e040e70 // dup v16.4s, w19
+	WORD $0x4e040dd1 // dup v17.4s, w14
+	WORD $0x4e040ef2 // dup v18.4s, w23
 	MOVD $0, R4
 	MOVD $0, R2
 b4:
@@ -2773,44 +3002,47 @@ b4:
 	FMOVS F3, R5
 	ADD R5, R4, R4
 	ADD $4, R2, R2
-	CMP R21, R2
+	CMP R20, R2
 	BLT b4
 	B b6
 b5:
 	MOVD $0, R4
 b6:
-	FMOVS 576(R13), F4
+	FMOVS 576(R12), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	MOVD R1, R5
+	MOVD R3, 8(R26)
+	MOVD R1, 0(R26)
 	FMOVQ 304(R25), F3
-	MOVD $24, R9
-	MOVD $4136, R7
+	MOVD $24, R7
+	MOVD $4136, R5
 	MOVD $0, R2
-	MOVD 20776(R0), R6
-	MOVD 20872(R0), R8
-	MOVD 21152(R0), R12
-	MOVD 20768(R0), R10
-	MOVD 21208(R0), R13
+	MOVD 20776(R0), R3
+	MOVD 20872(R0), R6
+	MOVD 20904(R0), R8
+	MOVD 20896(R0), R14
+	MOVD 21176(R0), R11
+	MOVD 20768(R0), R9
+	MOVD 21232(R0), R12
 b7:
 	CMP $0, R4
-	BLE b14
+	BLE b16
 	WORD $0x4e040c42 // dup v2.4s, w2
 	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
 	WORD $0x4e231c45 // and v5.16b, v2.16b, v3.16b
 	WORD $0x4f3e0442 // sshr v2.4s, v2.4s, #2
 	WORD $0x4e21d8a6 // scvtf v6.4s, v5.4s
 	WORD $0x4e21d847 // scvtf v7.4s, v2.4s
-	FMOVS 4992(R14), F8
+	FMOVS 4992(R13), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	FMOVS 4928(R14), F9
+	FMOVS 4928(R13), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
 	MOVD $0, R15
 b9:
-	CMP $0, R6
-	BLE b12
-	FMOVS 6144(R14), F3
+	CMP $0, R3
+	BLE b14
+	FMOVS 6144(R13), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVS 6080(R14), F10
+	FMOVS 6080(R13), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	ADD R15<<2, R0, R19
 	MOVW 9984(R19), R20
@@ -2819,30 +3051,30 @@ b9:
 	WORD $0x4ea1856b // add v11.4s, v11.4s, v1.4s
 	FMOVS 16704(R19), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	FMOVS 1600(R14), F13
+	FMOVS 1600(R13), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
 	WORD $0x4ea29dad // mul v13.4s, v13.4s, v2.4s
-	FMOVS 1408(R14), F14
+	FMOVS 1408(R13), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
 	WORD $0x4ea59dce // mul v14.4s, v14.4s, v5.4s
 	WORD $0x4ead85cd // add v13.4s, v14.4s, v13.4s
 	WORD $0x4eac85ac // add v12.4s, v13.4s, v12.4s
 	FMOVS 15360(R19), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	FMOVS 1536(R14), F14
+	FMOVS 1536(R13), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
 	WORD $0x4ea29dce // mul v14.4s, v14.4s, v2.4s
-	FMOVS 1344(R14), F15
+	FMOVS 1344(R13), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
 	WORD $0x4ea59def // mul v15.4s, v15.4s, v5.4s
 	WORD $0x4eae85ee // add v14.4s, v15.4s, v14.4s
 	WORD $0x4ead85cd // add v13.4s, v14.4s, v13.4s
 	FMOVS 14016(R19), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	FMOVS 1472(R14), F15
+	FMOVS 1472(R13), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
 	WORD $0x4ea29def // mul v15.4s, v15.4s, v2.4s
-	FMOVS 1280(R14), F16
+	FMOVS 1280(R13), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x4ea59e10 // mul v16.4s, v16.4s, v5.4s
 	WORD $0x4eaf860f // add v15.4s, v16.4s, v15.4s
@@ -2857,42 +3089,54 @@ b9:
 	WORD $0x4e30cd2f // fmla v15.4s, v9.4s, v16.4s
 	MOVD $0, R19
 b11:
-	MUL R7, R19, R21
-	ADD R21<<3, R8, R21
-	LSL $3, R19, R22
-	ADD R22<<3, R0, R22
-	ADD R11<<2, R22, R22
-	FMOVS 5056(R22), F1
+	MUL R5, R19, R21
+	ADD R21<<3, R6, R22
+	LSL $3, R19, R23
+	ADD R23<<3, R0, R23
+	ADD R10<<2, R23, R23
+	FMOVS 5056(R23), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4e21d5e1 // fadd v1.4s, v15.4s, v1.4s
 	WORD $0x6eaae430 // fcmgt v16.4s, v1.4s, v10.4s
 	WORD $0x6ef01d41 // bif v1.16b, v10.16b, v16.16b
 	WORD $0x6ea1e470 // fcmgt v16.4s, v3.4s, v1.4s
 	WORD $0x6ef01c61 // bif v1.16b, v3.16b, v16.16b
-	MUL R9, R19, R22
-	ADD R22<<3, R0, R22
-	ADD R11<<2, R22, R22
-	FMOVS 1856(R22), F16
+	MUL R7, R19, R23
+	ADD R23<<3, R0, R23
+	ADD R10<<2, R23, R23
+	FMOVS 1856(R23), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x4eb085d0 // add v16.4s, v14.4s, v16.4s
-	FMOVS 1920(R22), F17
+	FMOVS 1920(R23), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
 	WORD $0x4eb185b1 // add v17.4s, v13.4s, v17.4s
 	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	FMOVS 1984(R22), F17
+	FMOVS 1984(R23), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
 	WORD $0x4eb18591 // add v17.4s, v12.4s, v17.4s
 	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
 	WORD $0x4ea03610 // cmgt v16.4s, v16.4s, v0.4s
-	ADD R20<<2, R21, R21
-	FMOVQ 16704(R21), F17
+	ADD R20<<2, R22, R22
+	FMOVQ 16704(R22), F17
 	WORD $0x6ea48631 // sub v17.4s, v17.4s, v4.4s
 	WORD $0x4f210631 // sshr v17.4s, v17.4s, #31
 	WORD $0x6eb18431 // sub v17.4s, v1.4s, v17.4s
-	FMOVQ 0(R21), F18
+	FMOVQ 0(R22), F18
 	WORD $0x4eb23631 // cmgt v17.4s, v17.4s, v18.4s
 	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
-	ADD R19<<3, R10, R21
+	CMP $0, R8
+	BLE b13
+	ADD R21<<3, R14, R21
+	ADD R20<<2, R21, R21
+	FMOVQ 16704(R21), F17
+	WORD $0x6eb18491 // sub v17.4s, v4.4s, v17.4s
+	WORD $0x4f210631 // sshr v17.4s, v17.4s, #31
+	FMOVQ 0(R21), F18
+	WORD $0x6eb18651 // sub v17.4s, v18.4s, v17.4s
+	WORD $0x4ea13631 // cmgt v17.4s, v17.4s, v1.4s
+	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
+b13:
+	ADD R19<<3, R9, R21
 	MOVW 0(R21), R22
 	LSLW $3, R22, R22
 	ANDW $255, R22, R22
@@ -2912,62 +3156,60 @@ b11:
 	ADD R21<<4, R25, R16
 	FMOVQ 16(R16), F16
 	WORD $0x4e100231 // tbl v17.16b, {v17.16b}, v16.16b
-	ADD R5<<2, R12, R22
+	ADD R1<<2, R11, R22
 	FMOVQ F17, 0(R22)
 	ADD R21<<4, R25, R16
 	FMOVQ 16(R16), F16
 	WORD $0x4e100021 // tbl v1.16b, {v1.16b}, v16.16b
-	ADD R5<<2, R13, R22
+	ADD R1<<2, R12, R22
 	FMOVQ F1, 0(R22)
 	FMOVS R21, F1
 	VCNT V1.B8, V1.B8
 	VUADDLV V1.B8, V1
 	FMOVS F1, R21
-	ADD R21, R5, R5
+	ADD R21, R1, R1
 	ADD $1, R19, R19
-	CMP R6, R19
+	CMP R3, R19
 	BLT b11
-b12:
+b14:
 	ADD $1, R15, R15
 	CMP R4, R15
-	BGE b14
+	BGE b16
 	FMOVQ 272(R25), F1
 	B b9
-b14:
+b16:
 	ADD $4, R2, R2
 	CMP $16, R2
-	BGE b16
+	BGE b18
 	FMOVQ 272(R25), F1
 	FMOVQ 304(R25), F3
 	B b7
-b16:
-	SUB R1, R5, R11
-	CMP $0, R11
-	BLE b19
-	MOVD $0, R2
-	MOVD 21176(R0), R10
 b18:
-	ADD R1, R2, R4
-	ADD R4<<2, R10, R4
+	MOVD 0(R26), R10
+	SUB R10, R1, R13
+	CMP $0, R13
+	BLE b21
+	MOVD $0, R2
+	MOVD 21200(R0), R3
+b20:
+	ADD R10, R2, R4
+	ADD R4<<2, R3, R4
 	FMOVQ F4, 0(R4)
 	ADD $4, R2, R2
-	CMP R11, R2
-	BLT b18
-	B b20
-b19:
-	MOVD 21176(R0), R10
-b20:
-	MOVD $4294967295, R11
-	ADDW R11, R3, R12
-	ANDW R12, R3, R3
-	CMP $704, R5
-	CSET LT, R12
+	CMP R13, R2
+	BLT b20
+b21:
+	MOVD 8(R26), R3
+	MOVD $4294967295, R10
+	ADDW R10, R3, R11
+	ANDW R11, R3, R3
+	CMP $704, R1
+	CSET LT, R11
 	CMPW $0, R3
-	CSET NE, R13
-	ANDW R12, R13, R12
-	CMPW $0, R12
+	CSET NE, R12
+	ANDW R11, R12, R11
+	CMPW $0, R11
 	BEQ b23
-	MOVD R5, R1
 	FMOVQ 272(R25), F1
 	FMOVQ 288(R25), F0
 	FMOVQ 304(R25), F3
@@ -2975,15 +3217,13 @@ b20:
 	MOVD $4136, R4
 	MOVD 20776(R0), R2
 	MOVD 20872(R0), R5
-	MOVD 21152(R0), R8
-	MOVD 20768(R0), R7
-	MOVD 21208(R0), R9
+	MOVD 20904(R0), R7
+	MOVD 21176(R0), R9
+	MOVD 20768(R0), R8
 	FMOVQ 320(R25), F2
 	B b2
-b22:
-	MOVD R1, R5
 b23:
-	MOVD R5, 21200(R0)
+	MOVD R1, 21224(R0)
 	MOVW R3, ret+24(FP)
 	RET
 
@@ -3000,7 +3240,7 @@ DATA listPiecesLanes<>+288(SB)/8, $0x0000000100000000; DATA listPiecesLanes<>+29
 DATA listPiecesLanes<>+320(SB)/8, $0x0000002000000020; DATA listPiecesLanes<>+328(SB)/8, $0x0000002000000020; DATA listPiecesLanes<>+336(SB)/8, $0x0000000300000003; DATA listPiecesLanes<>+344(SB)/8, $0x0000000300000003
 GLOBL listPiecesLanes<>(SB), RODATA|NOPTR, $352
 
-TEXT ·listPiecesNEON(SB), 0, $48-28
+TEXT ·listPiecesNEON(SB), 0, $64-28
 	MOVD $listPiecesLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVWU live+16(FP), R0
@@ -3134,19 +3374,25 @@ b7:
 	MOVD $0, R1
 b8:
 	MOVD t+0(FP), R2
-	MOVW 20928(R2), R3
-	MOVW 20920(R2), R4
+	MOVW 20952(R2), R3
+	MOVW 20944(R2), R4
 	ORRW R3, R4, R3
+	MOVD 20904(R2), R4
+	CMP $0, R4
+	CSET GT, R5
 	CMPW $0, R3
-	CSET EQ, R4
-	MOVD 20776(R2), R5
-	CMP $4, R5
-	CSET EQ, R6
-	ANDW R4, R6, R4
-	CMPW $0, R4
+	CSET NE, R3
+	ORRW R5, R3, R3
+	CMPW $0, R3
+	CSET EQ, R5
+	MOVD 20776(R2), R6
+	CMP $4, R6
+	CSET EQ, R7
+	ANDW R5, R7, R5
+	CMPW $0, R5
 	BEQ b19
-	MOVD 21256(R2), R3
-	MOVD 21200(R2), R4
+	MOVD 21280(R2), R3
+	MOVD 21224(R2), R4
 	CMP $0, R1
 	BLE b18
 	MOVD 20768(R2), R5
@@ -3186,7 +3432,7 @@ b8:
 	WORD $0x4e040d01 // dup v1.4s, w8
 	WORD $0x4e040ce2 // dup v2.4s, w7
 	WORD $0x4e040cc3 // dup v3.4s, w6
-	MOVD R0, 24(R26)
+	MOVD R0, 40(R26)
 	MOVD in+8(FP), R8
 	FMOVQ 288(R25), F5
 	FMOVQ 304(R25), F4
@@ -3194,8 +3440,8 @@ b8:
 	FMOVQ 272(R25), F7
 	MOVD $0, R0
 	MOVD 20872(R2), R5
-	MOVD 21176(R2), R6
-	MOVD 21152(R2), R7
+	MOVD 21200(R2), R6
+	MOVD 21176(R2), R7
 b11:
 	ADD R0<<2, R2, R9
 	MOVW 9984(R9), R9
@@ -3438,7 +3684,7 @@ b12:
 	WORD $0x4e30cdd2 // fmla v18.4s, v14.4s, v16.4s
 	WORD $0x4e31cdf2 // fmla v18.4s, v15.4s, v17.4s
 	LSL $3, R3, R10
-	MOVD 21232(R2), R15
+	MOVD 21256(R2), R15
 	ADD R10<<3, R15, R10
 	WORD $0x6eace650 // fcmgt v16.4s, v18.4s, v12.4s
 	WORD $0x6ef01d92 // bif v18.16b, v12.16b, v16.16b
@@ -3479,24 +3725,24 @@ b15:
 	FMOVQ 272(R25), F7
 	B b11
 b17:
-	MOVD 24(R26), R0
+	MOVD 40(R26), R0
 	MOVD R20, R4
 b18:
-	MOVD R4, 21200(R2)
-	MOVD R3, 21256(R2)
-	B b46
+	MOVD R4, 21224(R2)
+	MOVD R3, 21280(R2)
+	B b51
 b19:
-	MOVD 21256(R2), R4
-	MOVD 21200(R2), R6
+	MOVD 21280(R2), R5
+	MOVD 21224(R2), R7
 	CMP $0, R1
-	BLE b45
-	MOVD R0, 24(R26)
-	MOVD R1, 16(R26)
+	BLE b50
+	MOVD R0, 40(R26)
+	MOVD R1, 32(R26)
 	FMOVQ 288(R25), F5
 	FMOVQ 304(R25), F4
 	FMOVQ 336(R25), F6
 	FMOVQ 272(R25), F7
-	MOVD 20872(R2), R7
+	MOVD 20872(R2), R4
 	MOVD 20768(R2), R1
 	MOVD $0, R0
 b21:
@@ -3515,20 +3761,20 @@ b21:
 	MOVW R13, R14
 	LSL $4, R14, R14
 	ADD R9<<2, R2, R9
-	MOVW 20920(R2), R15
+	MOVW 20944(R2), R15
 	MOVW 576(R12), R19
 	SUBW R15, R19, R20
 	ASRW $31, R20, R20
-	MOVW 20916(R2), R21
+	MOVW 20940(R2), R21
 	SUBW R20, R21, R20
 	CMPW $0, R15
 	CSET EQ, R15
 	MOVD $0, R21
 	SUBW R15, R21, R15
-	MOVW 20928(R2), R22
+	MOVW 20952(R2), R22
 	SUBW R22, R19, R22
 	ASRW $31, R22, R22
-	MOVW 20924(R2), R23
+	MOVW 20948(R2), R23
 	SUBW R22, R23, R22
 	WORD $0x4e040ec0 // dup v0.4s, w22
 	WORD $0x4e040de1 // dup v1.4s, w15
@@ -3541,15 +3787,19 @@ b21:
 	WORD $0x4e040d4a // dup v10.4s, w10
 	FMOVS 576(R12), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	MOVD R19, 0(R26)
-	MOVD R13, 8(R26)
-	MOVD R6, R8
+	MOVD R5, 0(R26)
+	MOVD R0, 24(R26)
+	MOVD R19, 8(R26)
+	MOVD R13, 16(R26)
+	MOVD R7, R0
+	MOVD R21, R5
+	MOVD R21, R8
 	MOVD R21, R10
 	MOVD R21, R11
-	MOVD R21, R12
-	MOVD R21, R13
-	MOVD 21176(R2), R15
-	MOVD 21152(R2), R19
+	MOVD 20904(R2), R12
+	MOVD 21200(R2), R15
+	MOVD 21176(R2), R19
+	MOVD 20896(R2), R13
 b22:
 	WORD $0x4e040ea7 // dup v7.4s, w21
 	WORD $0x4ea584e7 // add v7.4s, v7.4s, v5.4s
@@ -3585,8 +3835,8 @@ b22:
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
 	WORD $0x6e27dc67 // fmul v7.4s, v3.4s, v7.4s
 	WORD $0x4e2dcd07 // fmla v7.4s, v8.4s, v13.4s
-	CMP $0, R5
-	BLE b26
+	CMP $0, R6
+	BLE b27
 	FMOVS 5056(R9), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
 	WORD $0x4e2dd4ed // fadd v13.4s, v7.4s, v13.4s
@@ -3610,7 +3860,7 @@ b22:
 	WORD $0x4eb28612 // add v18.4s, v16.4s, v18.4s
 	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
 	WORD $0x4ea43631 // cmgt v17.4s, v17.4s, v4.4s
-	ADD R20<<2, R7, R22
+	ADD R20<<2, R4, R22
 	FMOVQ 16704(R22), F18
 	WORD $0x6eb28572 // sub v18.4s, v11.4s, v18.4s
 	WORD $0x4f210652 // sshr v18.4s, v18.4s, #31
@@ -3619,19 +3869,29 @@ b22:
 	WORD $0x4ead3652 // cmgt v18.4s, v18.4s, v13.4s
 	WORD $0x4e721e32 // bic v18.16b, v17.16b, v18.16b
 	CMPW $0, R3
-	BEQ b25
+	BEQ b26
 	WORD $0x4ead3453 // cmgt v19.4s, v2.4s, v13.4s
 	WORD $0x4eb31c33 // orr v19.16b, v1.16b, v19.16b
-	WORD $0x4ead340d // cmgt v13.4s, v0.4s, v13.4s
-	WORD $0x4e6d1e6d // bic v13.16b, v19.16b, v13.16b
+	WORD $0x4ead3414 // cmgt v20.4s, v0.4s, v13.4s
+	WORD $0x4e741e73 // bic v19.16b, v19.16b, v20.16b
+	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
+	CMP $0, R12
+	BLE b26
+	ADD R20<<2, R13, R22
+	FMOVQ 16704(R22), F19
+	WORD $0x6eb38573 // sub v19.4s, v11.4s, v19.4s
+	WORD $0x4f210673 // sshr v19.4s, v19.4s, #31
+	FMOVQ 0(R22), F20
+	WORD $0x6eb38693 // sub v19.4s, v20.4s, v19.4s
+	WORD $0x4ead366d // cmgt v13.4s, v19.4s, v13.4s
 	WORD $0x4e2d1e52 // and v18.16b, v18.16b, v13.16b
-b25:
+b26:
 	FMOVQ 0(R25), F13
 	WORD $0x4e321dad // and v13.16b, v13.16b, v18.16b
 	WORD $0x4eb1b9ad // addv s13, v13.4s
 	FMOVS F13, R22
 	LSL R21, R22, R22
-	ORRW R22, R10, R10
+	ORRW R22, R5, R5
 	MOVW 0(R1), R22
 	ADDW $8, R22, R22
 	LSLW $3, R22, R22
@@ -3642,13 +3902,13 @@ b25:
 	ORRW R23, R22, R22
 	WORD $0x4e040ecd // dup v13.4s, w22
 	WORD $0x4e2d1e2d // and v13.16b, v17.16b, v13.16b
-	B b27
-b26:
+	B b28
+b27:
 	VMOVI $0, V13.B16
 	VMOVI $0, V18.B16
-b27:
-	CMP $1, R5
-	BLE b31
+b28:
+	CMP $1, R6
+	BLE b33
 	FMOVS 5120(R9), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
 	WORD $0x4e31d4f1 // fadd v17.4s, v7.4s, v17.4s
@@ -3672,7 +3932,7 @@ b27:
 	WORD $0x4eb48614 // add v20.4s, v16.4s, v20.4s
 	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
 	WORD $0x4ea43673 // cmgt v19.4s, v19.4s, v4.4s
-	ADD R20<<2, R7, R22
+	ADD R20<<2, R4, R22
 	FMOVQ 49792(R22), F20
 	WORD $0x6eb48574 // sub v20.4s, v11.4s, v20.4s
 	WORD $0x4f210694 // sshr v20.4s, v20.4s, #31
@@ -3681,19 +3941,29 @@ b27:
 	WORD $0x4eb13694 // cmgt v20.4s, v20.4s, v17.4s
 	WORD $0x4e741e74 // bic v20.16b, v19.16b, v20.16b
 	CMPW $0, R3
-	BEQ b30
+	BEQ b32
 	WORD $0x4eb13455 // cmgt v21.4s, v2.4s, v17.4s
 	WORD $0x4eb51c35 // orr v21.16b, v1.16b, v21.16b
-	WORD $0x4eb13411 // cmgt v17.4s, v0.4s, v17.4s
-	WORD $0x4e711eb1 // bic v17.16b, v21.16b, v17.16b
+	WORD $0x4eb13416 // cmgt v22.4s, v0.4s, v17.4s
+	WORD $0x4e761eb5 // bic v21.16b, v21.16b, v22.16b
+	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
+	CMP $0, R12
+	BLE b32
+	ADD R20<<2, R13, R22
+	FMOVQ 49792(R22), F21
+	WORD $0x6eb58575 // sub v21.4s, v11.4s, v21.4s
+	WORD $0x4f2106b5 // sshr v21.4s, v21.4s, #31
+	FMOVQ 33088(R22), F22
+	WORD $0x6eb586d5 // sub v21.4s, v22.4s, v21.4s
+	WORD $0x4eb136b1 // cmgt v17.4s, v21.4s, v17.4s
 	WORD $0x4e311e94 // and v20.16b, v20.16b, v17.16b
-b30:
+b32:
 	FMOVQ 0(R25), F17
 	WORD $0x4e341e31 // and v17.16b, v17.16b, v20.16b
 	WORD $0x4eb1ba31 // addv s17, v17.4s
 	FMOVS F17, R22
 	LSL R21, R22, R22
-	ORRW R22, R11, R11
+	ORRW R22, R8, R8
 	MOVW 8(R1), R22
 	ADDW $8, R22, R22
 	LSLW $3, R22, R22
@@ -3706,9 +3976,9 @@ b30:
 	WORD $0x4e311e71 // and v17.16b, v19.16b, v17.16b
 	WORD $0x4eb185ad // add v13.4s, v13.4s, v17.4s
 	WORD $0x4eb41e52 // orr v18.16b, v18.16b, v20.16b
-b31:
-	CMP $2, R5
-	BLE b35
+b33:
+	CMP $2, R6
+	BLE b38
 	FMOVS 5184(R9), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
 	WORD $0x4e31d4f1 // fadd v17.4s, v7.4s, v17.4s
@@ -3732,7 +4002,7 @@ b31:
 	WORD $0x4eb48614 // add v20.4s, v16.4s, v20.4s
 	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
 	WORD $0x4ea43673 // cmgt v19.4s, v19.4s, v4.4s
-	ADD R20<<2, R7, R22
+	ADD R20<<2, R4, R22
 	FMOVQ 82880(R22), F20
 	WORD $0x6eb48574 // sub v20.4s, v11.4s, v20.4s
 	WORD $0x4f210694 // sshr v20.4s, v20.4s, #31
@@ -3741,19 +4011,29 @@ b31:
 	WORD $0x4eb13694 // cmgt v20.4s, v20.4s, v17.4s
 	WORD $0x4e741e74 // bic v20.16b, v19.16b, v20.16b
 	CMPW $0, R3
-	BEQ b34
+	BEQ b37
 	WORD $0x4eb13455 // cmgt v21.4s, v2.4s, v17.4s
 	WORD $0x4eb51c35 // orr v21.16b, v1.16b, v21.16b
-	WORD $0x4eb13411 // cmgt v17.4s, v0.4s, v17.4s
-	WORD $0x4e711eb1 // bic v17.16b, v21.16b, v17.16b
+	WORD $0x4eb13416 // cmgt v22.4s, v0.4s, v17.4s
+	WORD $0x4e761eb5 // bic v21.16b, v21.16b, v22.16b
+	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
+	CMP $0, R12
+	BLE b37
+	ADD R20<<2, R13, R22
+	FMOVQ 82880(R22), F21
+	WORD $0x6eb58575 // sub v21.4s, v11.4s, v21.4s
+	WORD $0x4f2106b5 // sshr v21.4s, v21.4s, #31
+	FMOVQ 66176(R22), F22
+	WORD $0x6eb586d5 // sub v21.4s, v22.4s, v21.4s
+	WORD $0x4eb136b1 // cmgt v17.4s, v21.4s, v17.4s
 	WORD $0x4e311e94 // and v20.16b, v20.16b, v17.16b
-b34:
+b37:
 	FMOVQ 0(R25), F17
 	WORD $0x4e341e31 // and v17.16b, v17.16b, v20.16b
 	WORD $0x4eb1ba31 // addv s17, v17.4s
 	FMOVS F17, R22
 	LSL R21, R22, R22
-	ORRW R22, R12, R12
+	ORRW R22, R10, R10
 	MOVW 16(R1), R22
 	ADDW $8, R22, R22
 	LSLW $3, R22, R22
@@ -3766,9 +4046,9 @@ b34:
 	WORD $0x4e311e71 // and v17.16b, v19.16b, v17.16b
 	WORD $0x4eb185ad // add v13.4s, v13.4s, v17.4s
 	WORD $0x4eb41e52 // orr v18.16b, v18.16b, v20.16b
-b35:
-	CMP $3, R5
-	BLE b39
+b38:
+	CMP $3, R6
+	BLE b43
 	FMOVS 5248(R9), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
 	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
@@ -3792,28 +4072,38 @@ b35:
 	WORD $0x4eaf860f // add v15.4s, v16.4s, v15.4s
 	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
 	WORD $0x4ea435ce // cmgt v14.4s, v14.4s, v4.4s
-	ADD R20<<2, R7, R20
-	FMOVQ 115968(R20), F15
+	ADD R20<<2, R4, R22
+	FMOVQ 115968(R22), F15
 	WORD $0x6eaf856f // sub v15.4s, v11.4s, v15.4s
 	WORD $0x4f2105ef // sshr v15.4s, v15.4s, #31
-	FMOVQ 99264(R20), F16
+	FMOVQ 99264(R22), F16
 	WORD $0x6eaf860f // sub v15.4s, v16.4s, v15.4s
 	WORD $0x4ea735ef // cmgt v15.4s, v15.4s, v7.4s
 	WORD $0x4e6f1dcf // bic v15.16b, v14.16b, v15.16b
 	CMPW $0, R3
-	BEQ b38
+	BEQ b42
 	WORD $0x4ea73450 // cmgt v16.4s, v2.4s, v7.4s
 	WORD $0x4eb01c30 // orr v16.16b, v1.16b, v16.16b
-	WORD $0x4ea73407 // cmgt v7.4s, v0.4s, v7.4s
-	WORD $0x4e671e07 // bic v7.16b, v16.16b, v7.16b
+	WORD $0x4ea73411 // cmgt v17.4s, v0.4s, v7.4s
+	WORD $0x4e711e10 // bic v16.16b, v16.16b, v17.16b
+	WORD $0x4e301def // and v15.16b, v15.16b, v16.16b
+	CMP $0, R12
+	BLE b42
+	ADD R20<<2, R13, R20
+	FMOVQ 115968(R20), F16
+	WORD $0x6eb08570 // sub v16.4s, v11.4s, v16.4s
+	WORD $0x4f210610 // sshr v16.4s, v16.4s, #31
+	FMOVQ 99264(R20), F17
+	WORD $0x6eb08630 // sub v16.4s, v17.4s, v16.4s
+	WORD $0x4ea73607 // cmgt v7.4s, v16.4s, v7.4s
 	WORD $0x4e271def // and v15.16b, v15.16b, v7.16b
-b38:
+b42:
 	FMOVQ 0(R25), F7
 	WORD $0x4e2f1ce7 // and v7.16b, v7.16b, v15.16b
 	WORD $0x4eb1b8e7 // addv s7, v7.4s
 	FMOVS F7, R20
 	LSL R21, R20, R20
-	ORRW R20, R13, R13
+	ORRW R20, R11, R11
 	MOVW 24(R1), R20
 	ADDW $8, R20, R20
 	LSLW $3, R20, R20
@@ -3826,8 +4116,8 @@ b38:
 	WORD $0x4e271dc7 // and v7.16b, v14.16b, v7.16b
 	WORD $0x4ea785ad // add v13.4s, v13.4s, v7.4s
 	WORD $0x4eaf1e52 // orr v18.16b, v18.16b, v15.16b
-b39:
-	ADD R8, R21, R20
+b43:
+	ADD R0, R21, R20
 	SUB R21, R20, R20
 	ADD R20<<2, R15, R20
 	FMOVQ F11, 0(R20)
@@ -3840,18 +4130,22 @@ b39:
 	ADD R20<<4, R25, R16
 	FMOVQ 16(R16), F12
 	WORD $0x4e0c00e7 // tbl v7.16b, {v7.16b}, v12.16b
-	ADD R8<<2, R19, R22
+	ADD R0<<2, R19, R22
 	FMOVQ F7, 0(R22)
 	FMOVS R20, F7
 	VCNT V7.B8, V7.B8
 	VUADDLV V7.B8, V7
 	FMOVS F7, R20
-	ADD R20, R8, R8
+	ADD R20, R0, R0
 	ADD $4, R21, R21
 	CMP $16, R21
 	BLT b22
-	CMP R6, R8
-	BEQ b42
+	CMP R7, R0
+	BNE b46
+	MOVD 0(R26), R5
+	FMOVQ 272(R25), F7
+	B b47
+b46:
 	WORD $0x4e21d940 // scvtf v0.4s, v10.4s
 	FMOVQ 272(R25), F7
 	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
@@ -3862,9 +4156,10 @@ b39:
 	VMOV V2.B16, V9.B16
 	WORD $0x4e21cc69 // fmla v9.4s, v3.4s, v1.4s
 	WORD $0x4e20cd09 // fmla v9.4s, v8.4s, v0.4s
-	LSL $3, R4, R14
-	MOVD 21232(R2), R20
-	ADD R14<<3, R20, R14
+	MOVD 0(R26), R14
+	LSL $3, R14, R20
+	MOVD 21256(R2), R21
+	ADD R20<<3, R21, R20
 	FMOVS 6080(R9), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea0e521 // fcmgt v1.4s, v9.4s, v0.4s
@@ -3873,55 +4168,56 @@ b39:
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x6ea9e42a // fcmgt v10.4s, v1.4s, v9.4s
 	WORD $0x6eea1c29 // bif v9.16b, v1.16b, v10.16b
-	FMOVS F9, R21
-	ORRW R11, R10, R22
-	ORRW R12, R22, R22
-	ORRW R13, R22, R22
+	FMOVS F9, R22
+	ORRW R8, R5, R23
+	ORRW R10, R23, R23
+	ORRW R11, R23, R23
+	LSLW $16, R8, R8
+	ORRW R8, R5, R8
 	LSLW $16, R11, R11
 	ORRW R11, R10, R10
-	LSLW $16, R13, R11
-	ORRW R11, R12, R11
-	MOVW R21, 0(R14)
-	MOVD 0(R26), R12
-	MOVW R12, 4(R14)
-	MOVD 8(R26), R13
-	MOVW R13, 8(R14)
-	MOVW R6, 12(R14)
-	MOVW R22, 16(R14)
-	MOVW R10, 20(R14)
-	MOVW R11, 24(R14)
-	FMOVS F8, 28(R14)
-	FMOVS F3, 32(R14)
-	FMOVS F2, 36(R14)
+	MOVW R22, 0(R20)
+	MOVD 8(R26), R11
+	MOVW R11, 4(R20)
+	MOVD 16(R26), R11
+	MOVW R11, 8(R20)
+	MOVW R7, 12(R20)
+	MOVW R23, 16(R20)
+	MOVW R8, 20(R20)
+	MOVW R10, 24(R20)
+	FMOVS F8, 28(R20)
+	FMOVS F3, 32(R20)
+	FMOVS F2, 36(R20)
 	FMOVS 5120(R9), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	FMOVS F2, 40(R14)
+	FMOVS F2, 40(R20)
 	FMOVS 5184(R9), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	FMOVS F2, 44(R14)
+	FMOVS F2, 44(R20)
 	FMOVS 5248(R9), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	FMOVS F2, 48(R14)
-	FMOVS F0, 52(R14)
-	FMOVS F1, 56(R14)
-	MOVD $0, R21
-	MOVW R21, 60(R14)
-	ADD $1, R4, R4
-b42:
-	ADD $1, R0, R0
-	MOVD 16(R26), R9
-	CMP R9, R0
-	BGE b44
-	MOVD R8, R6
-	FMOVQ 272(R25), F7
+	FMOVS F2, 48(R20)
+	FMOVS F0, 52(R20)
+	FMOVS F1, 56(R20)
+	MOVD $0, R8
+	MOVW R8, 60(R20)
+	ADD $1, R14, R5
+b47:
+	MOVD 24(R26), R8
+	ADD $1, R8, R8
+	MOVD 32(R26), R9
+	CMP R9, R8
+	BGE b49
+	MOVD R0, R7
+	MOVD R8, R0
 	B b21
-b44:
-	MOVD 24(R26), R0
-	MOVD R8, R6
-b45:
-	MOVD R6, 21200(R2)
-	MOVD R4, 21256(R2)
-b46:
+b49:
+	MOVD R0, R7
+	MOVD 40(R26), R0
+b50:
+	MOVD R7, 21224(R2)
+	MOVD R5, 21280(R2)
+b51:
 	MOVW R0, ret+24(FP)
 	RET
 
@@ -3936,44 +4232,44 @@ TEXT ·locateBoxesNEON(SB), 0, $304-28
 	MOVD $locateBoxesLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD t+8(FP), R0
-	FMOVS 20992(R0), F0
+	FMOVS 21016(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ 16(R25), F1
 	WORD $0x4e211c02 // and v2.16b, v0.16b, v1.16b
-	FMOVS 20996(R0), F3
+	FMOVS 21020(R0), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	WORD $0x4e211c64 // and v4.16b, v3.16b, v1.16b
-	FMOVS 21000(R0), F5
+	FMOVS 21024(R0), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
 	WORD $0x4e211ca6 // and v6.16b, v5.16b, v1.16b
-	FMOVS 21004(R0), F7
+	FMOVS 21028(R0), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
 	WORD $0x4e211ce8 // and v8.16b, v7.16b, v1.16b
 	FMOVQ 32(R25), F9
 	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	FMOVS 21008(R0), F10
+	FMOVS 21032(R0), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	WORD $0x4e211d4b // and v11.16b, v10.16b, v1.16b
-	FMOVS 21012(R0), F12
+	FMOVS 21036(R0), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
 	WORD $0x4e211d8d // and v13.16b, v12.16b, v1.16b
-	FMOVS 21016(R0), F14
+	FMOVS 21040(R0), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
 	WORD $0x4e211dcf // and v15.16b, v14.16b, v1.16b
-	FMOVS 21020(R0), F16
+	FMOVS 21044(R0), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x4e211e11 // and v17.16b, v16.16b, v1.16b
 	WORD $0x6e29de31 // fmul v17.4s, v17.4s, v9.4s
-	FMOVS 21024(R0), F18
+	FMOVS 21048(R0), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	WORD $0x4e211e53 // and v19.16b, v18.16b, v1.16b
-	FMOVS 21028(R0), F20
+	FMOVS 21052(R0), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
 	WORD $0x4e211e95 // and v21.16b, v20.16b, v1.16b
-	FMOVS 21032(R0), F22
+	FMOVS 21056(R0), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
 	WORD $0x4e211ed7 // and v23.16b, v22.16b, v1.16b
-	FMOVS 21036(R0), F24
+	FMOVS 21060(R0), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
 	WORD $0x4e211f19 // and v25.16b, v24.16b, v1.16b
 	WORD $0x6e29df39 // fmul v25.4s, v25.4s, v9.4s
@@ -3981,7 +4277,7 @@ TEXT ·locateBoxesNEON(SB), 0, $304-28
 	FMOVS 20752(R0), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
 	WORD $0x4ebbd75c // fsub v28.4s, v26.4s, v27.4s
-	FMOVS 21060(R0), F29
+	FMOVS 21084(R0), F29
 	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
 	FMOVQ 64(R25), F30
 	WORD $0x6e3edfbd // fmul v29.4s, v29.4s, v30.4s
@@ -4009,7 +4305,7 @@ TEXT ·locateBoxesNEON(SB), 0, $304-28
 	FMOVS 20868(R0), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
 	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	FMOVS 21132(R0), F10
+	FMOVS 21156(R0), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
 	FMOVQ F8, 0(R26)
@@ -4044,9 +4340,9 @@ TEXT ·locateBoxesNEON(SB), 0, $304-28
 	FMOVS 20752(R0), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
 	MOVD 20776(R0), R4
-	FMOVS 21132(R0), F11
+	FMOVS 21156(R0), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	FMOVS 21128(R0), F10
+	FMOVS 21152(R0), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 b1:
 	ADD R1<<2, R3, R6
@@ -4107,40 +4403,40 @@ b1:
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
 	FMOVQ 128(R26), F16
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	FMOVS 21004(R0), F16
+	FMOVS 21028(R0), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	FMOVS 21000(R0), F18
+	FMOVS 21024(R0), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	VMOV V16.B16, V31.B16
 	WORD $0x4e34ce5f // fmla v31.4s, v18.4s, v20.4s
-	FMOVS 20996(R0), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x4e31ce1f // fmla v31.4s, v16.4s, v17.4s
-	FMOVS 20992(R0), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x4e2ece1f // fmla v31.4s, v16.4s, v14.4s
 	FMOVS 21020(R0), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	FMOVS 21016(R0), F18
+	WORD $0x4e31ce1f // fmla v31.4s, v16.4s, v17.4s
+	FMOVS 21016(R0), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x4e2ece1f // fmla v31.4s, v16.4s, v14.4s
+	FMOVS 21044(R0), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	FMOVS 21040(R0), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	VMOV V16.B16, V29.B16
 	WORD $0x4e34ce5d // fmla v29.4s, v18.4s, v20.4s
-	FMOVS 21012(R0), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x4e31ce1d // fmla v29.4s, v16.4s, v17.4s
-	FMOVS 21008(R0), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x4e2ece1d // fmla v29.4s, v16.4s, v14.4s
 	FMOVS 21036(R0), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	FMOVS 21032(R0), F18
+	WORD $0x4e31ce1d // fmla v29.4s, v16.4s, v17.4s
+	FMOVS 21032(R0), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x4e2ece1d // fmla v29.4s, v16.4s, v14.4s
+	FMOVS 21060(R0), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	FMOVS 21056(R0), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	VMOV V16.B16, V25.B16
 	WORD $0x4e34ce59 // fmla v25.4s, v18.4s, v20.4s
-	FMOVS 21028(R0), F20
+	FMOVS 21052(R0), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
 	WORD $0x4e31ce99 // fmla v25.4s, v20.4s, v17.4s
-	FMOVS 21024(R0), F17
+	FMOVS 21048(R0), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
 	WORD $0x4e2ece39 // fmla v25.4s, v17.4s, v14.4s
 	WORD $0x4eb3d7ee // fsub v14.4s, v31.4s, v19.4s
@@ -4282,7 +4578,7 @@ TEXT ·nextVisibleNEON(SB), 0, $0-40
 	CMPW $0, R1
 	BEQ b28
 	MOVD t+0(FP), R1
-	MOVW 20920(R1), R2
+	MOVW 20944(R1), R2
 	CMPW $0, R2
 	CSET NE, R2
 	MOVD boxes+8(FP), R6
@@ -4294,7 +4590,7 @@ TEXT ·nextVisibleNEON(SB), 0, $0-40
 	VMOVI $0, V4.B16
 	FMOVQ 64(R25), F5
 	MOVD $4136, R4
-	MOVW 20916(R1), R9
+	MOVW 20940(R1), R9
 	MOVD 20880(R1), R3
 	MOVD 20872(R1), R5
 	FMOVQ 80(R25), F2
@@ -4344,12 +4640,12 @@ b7:
 	ADD R11<<2, R6, R10
 	MOVW 320(R10), R12
 	MOVD t+0(FP), R1
-	MOVW 20916(R1), R9
+	MOVW 20940(R1), R9
 	CMPW R12, R9
 	CSET LT, R12
 	ANDW R12, R2, R12
 	MOVW 256(R10), R13
-	MOVW 20924(R1), R14
+	MOVW 20948(R1), R14
 	CMPW R14, R13
 	CSET LT, R13
 	ORRW R13, R12, R12
@@ -4421,7 +4717,7 @@ b17:
 	FMOVQ 48(R25), F3
 	VMOVI $0, V4.B16
 	FMOVQ 64(R25), F5
-	MOVW 20916(R1), R9
+	MOVW 20940(R1), R9
 	MOVD $0, R10
 	FMOVQ 80(R25), F2
 	B b25
@@ -4452,7 +4748,7 @@ b24:
 	FMOVQ 48(R25), F3
 	VMOVI $0, V4.B16
 	FMOVQ 64(R25), F5
-	MOVW 20916(R1), R9
+	MOVW 20940(R1), R9
 	MOVD $1, R10
 	FMOVQ 80(R25), F2
 b25:
@@ -4486,7 +4782,7 @@ TEXT ·projectNEON(SB), 0, $48-20
 	FMOVS 20752(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	FMOVS 21060(R0), F2
+	FMOVS 21084(R0), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	FMOVQ 32(R25), F3
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
@@ -4501,50 +4797,50 @@ TEXT ·projectNEON(SB), 0, $48-20
 	MOVD $63, R4
 	MOVD $0, R2
 	MOVD $0, R1
-	FMOVS 21004(R0), F4
+	FMOVS 21028(R0), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVS 21000(R0), F5
+	FMOVS 21024(R0), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
 	FMOVS 20756(R0), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	MOVD 20968(R0), R3
-	MOVD 21072(R0), R5
-	MOVD 20960(R0), R6
+	MOVD 20992(R0), R3
+	MOVD 21096(R0), R5
+	MOVD 20984(R0), R6
 b1:
 	ADD R1<<2, R7, R8
 	FMOVQ 384(R8), F6
 	VMOV V4.B16, V7.B16
 	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
 	FMOVQ 192(R8), F8
-	FMOVS 20996(R0), F9
+	FMOVS 21020(R0), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
 	WORD $0x4e28cd27 // fmla v7.4s, v9.4s, v8.4s
 	FMOVQ 0(R8), F10
-	FMOVS 20992(R0), F11
+	FMOVS 21016(R0), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
 	WORD $0x4e2acd67 // fmla v7.4s, v11.4s, v10.4s
-	FMOVS 21020(R0), F12
+	FMOVS 21044(R0), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	FMOVS 21016(R0), F13
+	FMOVS 21040(R0), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
 	VMOV V12.B16, V14.B16
 	WORD $0x4e26cdae // fmla v14.4s, v13.4s, v6.4s
-	FMOVS 21012(R0), F15
+	FMOVS 21036(R0), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
 	WORD $0x4e28cdee // fmla v14.4s, v15.4s, v8.4s
-	FMOVS 21008(R0), F16
+	FMOVS 21032(R0), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x4e2ace0e // fmla v14.4s, v16.4s, v10.4s
-	FMOVS 21036(R0), F17
+	FMOVS 21060(R0), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	FMOVS 21032(R0), F18
+	FMOVS 21056(R0), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	VMOV V17.B16, V19.B16
 	WORD $0x4e26ce53 // fmla v19.4s, v18.4s, v6.4s
-	FMOVS 21028(R0), F6
+	FMOVS 21052(R0), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
 	WORD $0x4e28ccd3 // fmla v19.4s, v6.4s, v8.4s
-	FMOVS 21024(R0), F8
+	FMOVS 21048(R0), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
 	WORD $0x4e2acd13 // fmla v19.4s, v8.4s, v10.4s
 	FMOVQ 448(R8), F10
@@ -4588,7 +4884,7 @@ b1:
 	FMOVQ F26, 320(R9)
 	FMOVQ F27, 512(R9)
 	FMOVQ 576(R8), F10
-	FMOVS 21040(R0), F22
+	FMOVS 21064(R0), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
 	WORD $0x4eaa86ca // add v10.4s, v22.4s, v10.4s
 	FMOVQ F10, 576(R9)
@@ -4782,9 +5078,9 @@ b10:
 	VMOV V11.B16, V2.B16
 	MOVD p+8(FP), R7
 	FMOVQ 112(R25), F0
-	FMOVS 21004(R0), F4
+	FMOVS 21028(R0), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVS 21000(R0), F5
+	FMOVS 21024(R0), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
 	B b1
 b12:
@@ -4922,7 +5218,7 @@ b1:
 	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
 	WORD $0x6e761f58 // bsl v24.16b, v26.16b, v22.16b
 	WORD $0x4e20e716 // fcmeq v22.4s, v24.4s, v0.4s
-	FMOVS 21044(R2), F26
+	FMOVS 21068(R2), F26
 	WORD $0x4e04075a // dup v26.4s, v26.s[0]
 	WORD $0x6e3adf1b // fmul v27.4s, v24.4s, v26.4s
 	WORD $0x6e3be41b // fcmge v27.4s, v0.4s, v27.4s
@@ -4984,10 +5280,10 @@ b1:
 	WORD $0x6ead1eb6 // bit v22.16b, v21.16b, v13.16b
 	VMOV V16.B16, V23.B16
 	WORD $0x6ead1e97 // bit v23.16b, v20.16b, v13.16b
-	FMOVS 21128(R2), F27
+	FMOVS 21152(R2), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
 	WORD $0x6e3bde52 // fmul v18.4s, v18.4s, v27.4s
-	FMOVS 21132(R2), F28
+	FMOVS 21156(R2), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
 	WORD $0x4e3cd652 // fadd v18.4s, v18.4s, v28.4s
 	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
@@ -5366,7 +5662,7 @@ TEXT ·widenNEON(SB), 0, $64-24
 	FMOVS 20752(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
-	FMOVS 21060(R0), F3
+	FMOVS 21084(R0), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	VMOVI $0, V4.B16
 	WORD $0x6e24dc65 // fmul v5.4s, v3.4s, v4.4s

@@ -113,6 +113,9 @@ func (t *Tile) listSamples(n, k int, id int32, blocks int) int {
 			for sample := range len(t.Samples) {
 				target, depth := &t.Target[sample], s.depthAt(k, sample, v.depth)
 				wins := s.signsAt(k, sample, v) >= 0 && InFront(depth, id, target.Depth[pixel], target.ID[pixel])
+				if len(t.Peeled) > 0 {
+					wins = wins && t.Peeled[sample].Hides(pixel, depth, id)
+				}
 				lanes.Append(f.Location, n, t.Samples[sample].location()|int32(sample)<<12|int32(pixel), wins)
 				n = lanes.Append(f.Depth, n, depth, wins)
 			}

@@ -75,10 +75,10 @@ func listPiecesLanes(t *Tile, in *triangles, live uint32) uint32 {
 			found = lanes.Append(t.blocks.first[:], found, int32(k)<<16|y<<8|x, reached)
 		}
 	}
-	if slabbed := t.Slab.Front.ID|t.Slab.Back.ID != 0; len(t.Samples) == 4 && !slabbed {
+	if limited := t.Slab.Front.ID|t.Slab.Back.ID != 0 || len(t.Peeled) > 0; len(t.Samples) == 4 && !limited {
 		t.listBlocks(in, found, 4, false) // the usual case, compiled without branches
 	} else {
-		t.listBlocks(in, found, len(t.Samples), slabbed)
+		t.listBlocks(in, found, len(t.Samples), limited)
 	}
 	return live
 }
@@ -89,7 +89,7 @@ const blocksAtOnce = 64
 // listBlocks appends a fragment for each pixel of the found blocks where their triangles show within
 // the slab, and the pieces that they make. In place of a location's offset it leaves a centroid, which
 // follows from the triangle's outline alone, and so does not depend on what was drawn before.
-func (t *Tile) listBlocks(in *triangles, found, samples int, slabbed bool) {
+func (t *Tile) listBlocks(in *triangles, found, samples int, limited bool) {
 	s, f := &t.setup, &t.listed
 	n, pieces := f.Len, f.PiecesLen
 	for b := range found {
@@ -104,11 +104,13 @@ func (t *Tile) listBlocks(in *triangles, found, samples int, slabbed bool) {
 			some := false
 			for sample := range 4 {
 				if sample < samples {
-					target, depth := &t.Target[sample], s.depthAt(k, sample, v.depth)
-					covers := s.signsAt(k, sample, v) >= 0
-					shows := covers && !InFront(target.Depth[pixel], target.ID[pixel], depth, id)
-					if slabbed {
+					depth, covers := s.depthAt(k, sample, v.depth), s.signsAt(k, sample, v) >= 0
+					shows := covers && !t.Target[sample].Hides(pixel, depth, id)
+					if limited {
 						shows = shows && t.Slab.holds(depth, id)
+						if len(t.Peeled) > 0 {
+							shows = shows && t.Peeled[sample].Hides(pixel, depth, id)
+						}
 					}
 					shown[sample] |= lanes.Bits(shows) << lanes.First(i)
 					inside, some = inside.add(t.Samples[sample], covers), some || shows

@@ -150,6 +150,8 @@ type Tile struct {
 	Scissor Rect
 	// Target has a visibility buffer for each sample, which hides and receives what is drawn.
 	Target []VisibilityBuffer
+	// Peeled is empty, or has a buffer for each sample too. Only what is behind that is drawn.
+	Peeled []VisibilityBuffer
 	// Sink, if set, receives it instead: a fragment for each sample if EachSample is set, and
 	// otherwise one for each pixel, of at most four samples, that has any in Slab.
 	Sink       Sink
@@ -174,7 +176,7 @@ func (t *Tile) Start(v *View, x, y int) {
 	t.View, t.X, t.Y = *v, x, y
 	t.Last = Offset{int32(min(Size, v.Width-x) - 1), int32(min(Size, v.Height-y) - 1)}
 	t.Scissor = Rect{0, 0, t.Last.X, t.Last.Y}
-	t.Own = t.Scissor
+	t.Own, t.Peeled = t.Scissor, nil
 	t.center = math3d.V2(float32(2*x+Size-v.Width), float32(2*y+Size-v.Height)).Scale(0.5)
 	t.sections = t.sections[:0]
 	for _, p := range v.Sections {

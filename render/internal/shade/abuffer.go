@@ -41,7 +41,7 @@ type blockColors [5][raster.BlockPixels]float32
 
 const (
 	// opacityRow is how much a fragment hides of what is behind it, and alphaRow how much of the
-	// background. Only fog makes them differ, so only fog has the second.
+	// background. The second is there only if the scene fades.
 	opacityRow = 3
 	alphaRow   = 4
 )
@@ -105,7 +105,7 @@ func addPiecesLanes(a *ABuffer, first int, s *Scene, f *Finish, group int32, tar
 				values[row] = lanes.Nearby(a.shaded[row], at)
 				colors[row][i] = values[row]
 			}
-			if s.Fog.End > 0 {
+			if s.fades() {
 				colors[alphaRow][i] = lanes.Nearby(a.shaded[alphaRow], at)
 			}
 			visible |= lanes.Bits(present && values[0]+values[1]+values[2]+values[opacityRow] > 0)

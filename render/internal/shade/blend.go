@@ -106,7 +106,7 @@ func hideOverlapsLanes(a *ABuffer, n int, block int32, target []raster.Visibilit
 			for s := range 4 {
 				if s < len(target) {
 					// Whether a piece behind an opaque one was listed is a matter of chance, so it must have no say.
-					shows := p.Shows(i, s) && !raster.InFront(target[s].Depth[pixel], target[s].ID[pixel], p.Depth(x, y, s), p.Middle.ID)
+					shows := p.Shows(i, s) && !target[s].Hides(pixel, p.Depth(x, y, s), p.Middle.ID)
 					p.Hide(i, s, !shows || group != 0 && group == last[s])
 					last[s] = lanes.Select(shows, group, last[s])
 				}
@@ -195,7 +195,7 @@ func sumLayersLanes(a *ABuffer, c *ColorBuffer, scene *Scene, n int, block int32
 				weight += lanes.Max(l.reaching[s][i]-negligible, 0)
 			}
 			colors := &a.colors[a.order[k]]
-			color, alpha := vec3{X: colors[0][i], Y: colors[1][i], Z: colors[2][i]}, colors[lanes.Select(scene.Fog.End > 0, alphaRow, opacityRow)][i]
+			color, alpha := vec3{X: colors[0][i], Y: colors[1][i], Z: colors[2][i]}, colors[lanes.Select(scene.fades(), alphaRow, opacityRow)][i]
 			if sum = withAlpha(madVector(color, weight, sum.XYZ()), mad(alpha, weight, sum.W)); scene.ToneMap == Linear && a.entries[a.order[k]].lit != 0 {
 				lit = mad(alpha, weight, lit)
 			}

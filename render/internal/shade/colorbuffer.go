@@ -111,6 +111,9 @@ type Background struct {
 	Rays raster.Rows
 }
 
+// Opaque reports whether nothing would show through the background.
+func (g *Background) Opaque() bool { return g.Sky || g.Top.W == 1 }
+
 // over completes the sum of the picture's pixel (x, y) with its background.
 func (g *Background) over(sum math3d.Vec4, s *Scene, x, y int32) math3d.Vec4 {
 	if lanes.All(sum.W >= 1) {

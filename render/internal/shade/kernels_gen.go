@@ -66,6 +66,11 @@ func FindOcclusion(o *ScreenSpace, pattern *Slices, y int) {
 	findOcclusionLanes(o, pattern, y)
 }
 
+// LetBackgroundThrough runs [letBackgroundThroughLanes] at the current level.
+func LetBackgroundThrough(b *Batch, s *Scene) {
+	letBackgroundThroughLanes(b, s)
+}
+
 // PackSurfaces runs [packSurfacesLanes] at the current level.
 func PackSurfaces(surfaces []Surfaces, solid []raster.VisibilityBuffer, b *Batch, part int32) {
 	packSurfacesLanes(surfaces, solid, b, part)
@@ -82,8 +87,8 @@ func ReduceBlockers(s *Shadow, index int, number int, row int) {
 }
 
 // ReduceRow runs [reduceRowLanes] at the current level.
-func ReduceRow(p *Pyramid, number int, row int) {
-	reduceRowLanes(p, number, row)
+func ReduceRow(p *Pyramid, number int, row int, left int, right int) {
+	reduceRowLanes(p, number, row, left, right)
 }
 
 // Resolve runs [resolveLanes] at the current level.

@@ -212,6 +212,24 @@ func findOcclusionAVX512(o *ScreenSpace, pattern *Slices, y int)
 //go:noescape
 func findOcclusionAVX2(o *ScreenSpace, pattern *Slices, y int)
 
+// LetBackgroundThrough runs [letBackgroundThroughLanes] at the current level.
+func LetBackgroundThrough(b *Batch, s *Scene) {
+	switch simd.Current() {
+	case simd.AVX512:
+		letBackgroundThroughAVX512(b, s)
+	case simd.AVX2:
+		letBackgroundThroughAVX2(b, s)
+	default:
+		letBackgroundThroughLanes(b, s)
+	}
+}
+
+//go:noescape
+func letBackgroundThroughAVX512(b *Batch, s *Scene)
+
+//go:noescape
+func letBackgroundThroughAVX2(b *Batch, s *Scene)
+
 // PackSurfaces runs [packSurfacesLanes] at the current level.
 func PackSurfaces(surfaces []Surfaces, solid []raster.VisibilityBuffer, b *Batch, part int32) {
 	switch simd.Current() {
@@ -267,22 +285,22 @@ func reduceBlockersAVX512(s *Shadow, index int, number int, row int)
 func reduceBlockersAVX2(s *Shadow, index int, number int, row int)
 
 // ReduceRow runs [reduceRowLanes] at the current level.
-func ReduceRow(p *Pyramid, number int, row int) {
+func ReduceRow(p *Pyramid, number int, row int, left int, right int) {
 	switch simd.Current() {
 	case simd.AVX512:
-		reduceRowAVX512(p, number, row)
+		reduceRowAVX512(p, number, row, left, right)
 	case simd.AVX2:
-		reduceRowAVX2(p, number, row)
+		reduceRowAVX2(p, number, row, left, right)
 	default:
-		reduceRowLanes(p, number, row)
+		reduceRowLanes(p, number, row, left, right)
 	}
 }
 
 //go:noescape
-func reduceRowAVX512(p *Pyramid, number int, row int)
+func reduceRowAVX512(p *Pyramid, number int, row int, left int, right int)
 
 //go:noescape
-func reduceRowAVX2(p *Pyramid, number int, row int)
+func reduceRowAVX2(p *Pyramid, number int, row int, left int, right int)
 
 // Resolve runs [resolveLanes] at the current level.
 func Resolve(picture []math3d.Vec4, toned []float32, c *ColorBuffer, arg3 *Background, s *Scene, t *raster.Tile) {
@@ -941,22 +959,22 @@ var (
 	_ *[1408]byte   = (*[unsafe.Sizeof(ABuffer{})]byte)(nil)
 	_ *[1408]byte   = (*[unsafe.Sizeof(barycentricsArray{})]byte)(nil)
 	_ *[144]byte    = (*[unsafe.Sizeof(raster.Geometry{})]byte)(nil)
-	_ *[152]byte    = (*[unsafe.Sizeof(Material{})]byte)(nil)
 	_ *[152]byte    = (*[unsafe.Sizeof(Slice{})]byte)(nil)
-	_ *[16960]byte  = (*[unsafe.Sizeof(layerScratch{})]byte)(nil)
+	_ *[160]byte    = (*[unsafe.Sizeof(Material{})]byte)(nil)
 	_ *[16]byte     = (*[unsafe.Sizeof(Factor{})]byte)(nil)
 	_ *[16]byte     = (*[unsafe.Sizeof(ball{})]byte)(nil)
 	_ *[16]byte     = (*[unsafe.Sizeof(level{})]byte)(nil)
 	_ *[16]byte     = (*[unsafe.Sizeof(math3d.Vec4{})]byte)(nil)
 	_ *[16]byte     = (*[unsafe.Sizeof(raster.Corners{})]byte)(nil)
 	_ *[16]byte     = (*[unsafe.Sizeof(raster.Rect{})]byte)(nil)
-	_ *[193728]byte = (*[unsafe.Sizeof(Batch{})]byte)(nil)
-	_ *[21320]byte  = (*[unsafe.Sizeof(raster.Tile{})]byte)(nil)
+	_ *[17664]byte  = (*[unsafe.Sizeof(layerScratch{})]byte)(nil)
+	_ *[194432]byte = (*[unsafe.Sizeof(Batch{})]byte)(nil)
+	_ *[21344]byte  = (*[unsafe.Sizeof(raster.Tile{})]byte)(nil)
 	_ *[248128]byte = (*[unsafe.Sizeof(ColorBuffer{})]byte)(nil)
 	_ *[2496]byte   = (*[unsafe.Sizeof(varying{})]byte)(nil)
 	_ *[24]byte     = (*[unsafe.Sizeof(Tap{})]byte)(nil)
 	_ *[24]byte     = (*[unsafe.Sizeof(entry{})]byte)(nil)
-	_ *[256]byte    = (*[unsafe.Sizeof(Scene{})]byte)(nil)
+	_ *[264]byte    = (*[unsafe.Sizeof(Scene{})]byte)(nil)
 	_ *[280]byte    = (*[unsafe.Sizeof(Mesh{})]byte)(nil)
 	_ *[28]byte     = (*[unsafe.Sizeof(Projection{})]byte)(nil)
 	_ *[2]byte      = (*[unsafe.Sizeof(Finish{})]byte)(nil)
@@ -969,8 +987,8 @@ var (
 	_ *[4224]byte   = (*[unsafe.Sizeof(shadowLookups{})]byte)(nil)
 	_ *[4224]byte   = (*[unsafe.Sizeof(texture.Coords{})]byte)(nil)
 	_ *[4288]byte   = (*[unsafe.Sizeof(translucency{})]byte)(nil)
-	_ *[44]byte     = (*[unsafe.Sizeof(LayerConstants{})]byte)(nil)
 	_ *[48]byte     = (*[unsafe.Sizeof(Bloom{})]byte)(nil)
+	_ *[48]byte     = (*[unsafe.Sizeof(LayerConstants{})]byte)(nil)
 	_ *[48]byte     = (*[unsafe.Sizeof(Pyramid{})]byte)(nil)
 	_ *[48]byte     = (*[unsafe.Sizeof(raster.Rows{})]byte)(nil)
 	_ *[4928]byte   = (*[unsafe.Sizeof(hits{})]byte)(nil)

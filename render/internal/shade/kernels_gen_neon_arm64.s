@@ -29,13 +29,13 @@ TEXT ·accumulateNEON(SB), 0, $32-32
 	MOVD $accumulateLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+8(FP), R0
-	MOVD 193672(R0), R1
+	MOVD 194376(R0), R1
 	CMP $0, R1
 	BLE b36
 	VMOVI $0, V0.B16
 	WORD $0x4e21a801 // fcvtns v1.4s, v0.4s
 	MOVD s+16(FP), R2
-	MOVBU 252(R2), R3
+	MOVBU 260(R2), R3
 	MOVD $2, R4
 	MOVD f+24(FP), R5
 	MOVBU 0(R5), R6
@@ -52,7 +52,7 @@ TEXT ·accumulateNEON(SB), 0, $32-32
 	SUBW R6, R8, R5
 	WORD $0x4e040ca4 // dup v4.4s, w5
 	FMOVQ 32(R25), F5
-	FMOVS 248(R2), F6
+	FMOVS 256(R2), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
 	VMOV V5.B16, V7.B16
 	WORD $0x6ea41cc7 // bit v7.16b, v6.16b, v4.16b
@@ -69,8 +69,8 @@ TEXT ·accumulateNEON(SB), 0, $32-32
 	FMOVQ 560(R25), F13
 	FMOVQ 576(R25), F14
 	FMOVQ 592(R25), F15
-	MOVD 193648(R0), R7
-	MOVD 193600(R0), R6
+	MOVD 194352(R0), R7
+	MOVD 194304(R0), R6
 b2:
 	WORD $0x4e040d11 // dup v17.4s, w8
 	WORD $0x4ea88631 // add v17.4s, v17.4s, v8.4s
@@ -214,8 +214,8 @@ b9:
 	MOVD s+16(FP), R2
 	VMOVI $0, V0.B16
 	FMOVQ 32(R25), F5
-	MOVBU 252(R2), R3
-	MOVD 193672(R0), R1
+	MOVBU 260(R2), R3
+	MOVD 194376(R0), R1
 	FMOVQ 432(R25), F8
 	FMOVQ 448(R25), F4
 	FMOVQ 0(R25), F3
@@ -228,7 +228,7 @@ b9:
 	FMOVQ 560(R25), F13
 	FMOVQ 576(R25), F14
 	FMOVQ 592(R25), F15
-	MOVD 193648(R0), R7
+	MOVD 194352(R0), R7
 b10:
 	ADD R8<<2, R6, R10
 	FMOVQ 0(R10), F22
@@ -318,8 +318,8 @@ b15:
 	MOVD s+16(FP), R2
 	VMOVI $0, V0.B16
 	FMOVQ 32(R25), F5
-	MOVBU 252(R2), R3
-	MOVD 193672(R0), R1
+	MOVBU 260(R2), R3
+	MOVD 194376(R0), R1
 	FMOVQ 432(R25), F8
 	FMOVQ 448(R25), F4
 	FMOVQ 0(R25), F3
@@ -332,7 +332,7 @@ b15:
 	FMOVQ 560(R25), F13
 	FMOVQ 576(R25), F14
 	FMOVQ 592(R25), F15
-	MOVD 193648(R0), R7
+	MOVD 194352(R0), R7
 b16:
 	FMOVQ 0(R26), F22
 	WORD $0x4e321ed2 // and v18.16b, v22.16b, v18.16b
@@ -423,8 +423,8 @@ b21:
 	MOVD s+16(FP), R2
 	VMOVI $0, V0.B16
 	FMOVQ 32(R25), F5
-	MOVBU 252(R2), R3
-	MOVD 193672(R0), R1
+	MOVBU 260(R2), R3
+	MOVD 194376(R0), R1
 	FMOVQ 432(R25), F8
 	FMOVQ 448(R25), F4
 	FMOVQ 0(R25), F3
@@ -437,7 +437,7 @@ b21:
 	FMOVQ 560(R25), F13
 	FMOVQ 576(R25), F14
 	FMOVQ 592(R25), F15
-	MOVD 193648(R0), R7
+	MOVD 194352(R0), R7
 	B b35
 b22:
 	ADD R8<<2, R0, R9
@@ -458,21 +458,21 @@ b22:
 	WORD $0x6ef61c55 // bif v21.16b, v2.16b, v22.16b
 	CMPW $0, R4
 	BNE b25
-	VMOV V19.B16, V23.B16
-	WORD $0x6eb3e696 // fcmgt v22.4s, v20.4s, v19.4s
-	WORD $0x6ef61e97 // bif v23.16b, v20.16b, v22.16b
+	VMOV V20.B16, V23.B16
+	WORD $0x6eb4e6b6 // fcmgt v22.4s, v21.4s, v20.4s
+	WORD $0x6ef61eb7 // bif v23.16b, v21.16b, v22.16b
+	VMOV V19.B16, V24.B16
+	WORD $0x6eb3e6f6 // fcmgt v22.4s, v23.4s, v19.4s
+	WORD $0x6ef61ef8 // bif v24.16b, v23.16b, v22.16b
 	FMOVQ 48(R25), F22
-	VMOV V21.B16, V25.B16
-	WORD $0x6eb5e6d8 // fcmgt v24.4s, v22.4s, v21.4s
-	WORD $0x6ef81ed9 // bif v25.16b, v22.16b, v24.16b
-	WORD $0x6eb7e738 // fcmgt v24.4s, v25.4s, v23.4s
-	WORD $0x6ef81f37 // bif v23.16b, v25.16b, v24.16b
-	WORD $0x6e37def8 // fmul v24.4s, v23.4s, v23.4s
+	WORD $0x6eb8e6d7 // fcmgt v23.4s, v22.4s, v24.4s
+	WORD $0x6ef71ed8 // bif v24.16b, v22.16b, v23.16b
+	WORD $0x6e38df17 // fmul v23.4s, v24.4s, v24.4s
 	FMOVQ 64(R25), F25
-	WORD $0x4e39cf17 // fmla v23.4s, v24.4s, v25.4s
-	WORD $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
-	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
-	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
+	WORD $0x4e39cef8 // fmla v24.4s, v23.4s, v25.4s
+	WORD $0x4eb8d673 // fsub v19.4s, v19.4s, v24.4s
+	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
+	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
 	VMOV V20.B16, V24.B16
 	WORD $0x6eb5e697 // fcmgt v23.4s, v20.4s, v21.4s
 	WORD $0x6ef71eb8 // bif v24.16b, v21.16b, v23.16b
@@ -695,8 +695,8 @@ b34:
 	MOVD s+16(FP), R2
 	VMOVI $0, V0.B16
 	FMOVQ 32(R25), F5
-	MOVBU 252(R2), R3
-	MOVD 193672(R0), R1
+	MOVBU 260(R2), R3
+	MOVD 194376(R0), R1
 	FMOVQ 432(R25), F8
 	FMOVQ 448(R25), F4
 	FMOVQ 0(R25), F3
@@ -709,7 +709,7 @@ b34:
 	FMOVQ 560(R25), F13
 	FMOVQ 576(R25), F14
 	FMOVQ 592(R25), F15
-	MOVD 193648(R0), R7
+	MOVD 194352(R0), R7
 b35:
 	ADD $4, R8, R8
 	CMP R1, R8
@@ -1009,7 +1009,7 @@ GLOBL alphaTestLanes<>(SB), RODATA|NOPTR, $32
 TEXT ·alphaTestNEON(SB), 0, $0-65
 	MOVD $alphaTestLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 193672(R0), R1
+	MOVD 194376(R0), R1
 	CMP $0, R1
 	BLE b6
 	MOVD depths_base+8(FP), R7
@@ -1021,10 +1021,10 @@ TEXT ·alphaTestNEON(SB), 0, $0-65
 	MOVD $4294967295, R9
 	MOVD $0, R3
 	MOVD $0, R2
-	FMOVS 193672(R0), F1
+	FMOVS 194376(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	MOVD 193600(R0), R4
-	MOVD 193624(R0), R8
+	MOVD 194304(R0), R4
+	MOVD 194328(R0), R8
 b2:
 	WORD $0x4e040c43 // dup v3.4s, w2
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
@@ -1075,13 +1075,13 @@ b3:
 	BNE b3
 b4:
 	ADD $4, R2, R2
-	MOVD 193672(R0), R1
+	MOVD 194376(R0), R1
 	CMP R1, R2
 	BGE b7
 	FMOVS cutoff+56(FP), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	FMOVQ 16(R25), F0
-	FMOVS 193672(R0), F1
+	FMOVS 194376(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	B b2
 b6:
@@ -1480,21 +1480,21 @@ b1:
 	WORD $0x6efa1c11 // bif v17.16b, v0.16b, v26.16b
 	CMPW $0, R0
 	BNE b4
-	VMOV V20.B16, V27.B16
-	WORD $0x6eb4e6ba // fcmgt v26.4s, v21.4s, v20.4s
-	WORD $0x6efa1ebb // bif v27.16b, v21.16b, v26.16b
+	VMOV V21.B16, V27.B16
+	WORD $0x6eb5e63a // fcmgt v26.4s, v17.4s, v21.4s
+	WORD $0x6efa1e3b // bif v27.16b, v17.16b, v26.16b
+	VMOV V20.B16, V28.B16
+	WORD $0x6eb4e77a // fcmgt v26.4s, v27.4s, v20.4s
+	WORD $0x6efa1f7c // bif v28.16b, v27.16b, v26.16b
 	FMOVQ 64(R25), F26
-	VMOV V17.B16, V29.B16
-	WORD $0x6eb1e75c // fcmgt v28.4s, v26.4s, v17.4s
-	WORD $0x6efc1f5d // bif v29.16b, v26.16b, v28.16b
-	WORD $0x6ebbe7bc // fcmgt v28.4s, v29.4s, v27.4s
-	WORD $0x6efc1fbb // bif v27.16b, v29.16b, v28.16b
-	WORD $0x6e3bdf7c // fmul v28.4s, v27.4s, v27.4s
+	WORD $0x6ebce75b // fcmgt v27.4s, v26.4s, v28.4s
+	WORD $0x6efb1f5c // bif v28.16b, v26.16b, v27.16b
+	WORD $0x6e3cdf9b // fmul v27.4s, v28.4s, v28.4s
 	FMOVQ 80(R25), F29
-	WORD $0x4e3dcf9b // fmla v27.4s, v28.4s, v29.4s
-	WORD $0x4ebbd694 // fsub v20.4s, v20.4s, v27.4s
-	WORD $0x4ebbd6b5 // fsub v21.4s, v21.4s, v27.4s
-	WORD $0x4ebbd631 // fsub v17.4s, v17.4s, v27.4s
+	WORD $0x4e3dcf7c // fmla v28.4s, v27.4s, v29.4s
+	WORD $0x4ebcd694 // fsub v20.4s, v20.4s, v28.4s
+	WORD $0x4ebcd6b5 // fsub v21.4s, v21.4s, v28.4s
+	WORD $0x4ebcd631 // fsub v17.4s, v17.4s, v28.4s
 	VMOV V21.B16, V28.B16
 	WORD $0x6eb1e6bb // fcmgt v27.4s, v21.4s, v17.4s
 	WORD $0x6efb1e3c // bif v28.16b, v17.16b, v27.16b
@@ -1749,7 +1749,7 @@ TEXT ·encodeNEON(SB), 0, $128-48
 	WORD $0x6ea6e427 // fcmgt v7.4s, v1.4s, v6.4s
 	WORD $0x6ee71c28 // bif v8.16b, v1.16b, v7.16b
 	MOVD s+16(FP), R4
-	MOVBU 252(R4), R5
+	MOVBU 260(R4), R5
 	CMPW $4, R5
 	CSET EQ, R6
 	MOVD $0, R7
@@ -2296,7 +2296,7 @@ b25:
 	VMOV V3.B16, V6.B16
 	VMOV V30.B16, V25.B16
 b26:
-	FMOVS 248(R4), F17
+	FMOVS 256(R4), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
 	WORD $0x6e31dc93 // fmul v19.4s, v4.4s, v17.4s
 	WORD $0x6e31dcd5 // fmul v21.4s, v6.4s, v17.4s
@@ -2313,21 +2313,21 @@ b26:
 	WORD $0x6ef81ef6 // bif v22.16b, v23.16b, v24.16b
 	CMPW $0, R5
 	BNE b29
-	VMOV V19.B16, V25.B16
-	WORD $0x6eb3e6b8 // fcmgt v24.4s, v21.4s, v19.4s
-	WORD $0x6ef81eb9 // bif v25.16b, v21.16b, v24.16b
+	VMOV V21.B16, V25.B16
+	WORD $0x6eb5e6d8 // fcmgt v24.4s, v22.4s, v21.4s
+	WORD $0x6ef81ed9 // bif v25.16b, v22.16b, v24.16b
+	VMOV V19.B16, V26.B16
+	WORD $0x6eb3e738 // fcmgt v24.4s, v25.4s, v19.4s
+	WORD $0x6ef81f3a // bif v26.16b, v25.16b, v24.16b
 	FMOVQ 336(R25), F24
-	VMOV V22.B16, V27.B16
-	WORD $0x6eb6e71a // fcmgt v26.4s, v24.4s, v22.4s
-	WORD $0x6efa1f1b // bif v27.16b, v24.16b, v26.16b
-	WORD $0x6eb9e77a // fcmgt v26.4s, v27.4s, v25.4s
-	WORD $0x6efa1f79 // bif v25.16b, v27.16b, v26.16b
-	WORD $0x6e39df3a // fmul v26.4s, v25.4s, v25.4s
+	WORD $0x6ebae719 // fcmgt v25.4s, v24.4s, v26.4s
+	WORD $0x6ef91f1a // bif v26.16b, v24.16b, v25.16b
+	WORD $0x6e3adf59 // fmul v25.4s, v26.4s, v26.4s
 	FMOVQ 352(R25), F27
-	WORD $0x4e3bcf59 // fmla v25.4s, v26.4s, v27.4s
-	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
-	WORD $0x4eb9d6b5 // fsub v21.4s, v21.4s, v25.4s
-	WORD $0x4eb9d6d6 // fsub v22.4s, v22.4s, v25.4s
+	WORD $0x4e3bcf3a // fmla v26.4s, v25.4s, v27.4s
+	WORD $0x4ebad673 // fsub v19.4s, v19.4s, v26.4s
+	WORD $0x4ebad6b5 // fsub v21.4s, v21.4s, v26.4s
+	WORD $0x4ebad6d6 // fsub v22.4s, v22.4s, v26.4s
 	VMOV V21.B16, V26.B16
 	WORD $0x6eb6e6b9 // fcmgt v25.4s, v21.4s, v22.4s
 	WORD $0x6ef91eda // bif v26.16b, v22.16b, v25.16b
@@ -3148,13 +3148,13 @@ GLOBL fadeInFogLanes<>(SB), RODATA|NOPTR, $64
 TEXT ·fadeInFogNEON(SB), 0, $0-16
 	MOVD $fadeInFogLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 193672(R0), R1
+	MOVD 194376(R0), R1
 	CMP $0, R1
 	BLE b3
 	MOVD s+8(FP), R2
-	FMOVS 244(R2), F0
+	FMOVS 252(R2), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS 240(R2), F1
+	FMOVS 248(R2), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
 	VMOVI $0, V3.B16
@@ -3163,7 +3163,7 @@ TEXT ·fadeInFogNEON(SB), 0, $0-16
 	FMOVQ 32(R25), F5
 	FMOVQ 48(R25), F6
 	MOVD $0, R3
-	MOVD 193648(R0), R4
+	MOVD 194352(R0), R4
 b2:
 	ADD R3<<2, R4, R5
 	ADD R3<<2, R0, R6
@@ -4173,6 +4173,76 @@ b14:
 b16:
 	RET
 
+DATA letBackgroundThroughLanes<>+0(SB)/8, $0x3f8000003f800000; DATA letBackgroundThroughLanes<>+8(SB)/8, $0x3f8000003f800000; DATA letBackgroundThroughLanes<>+16(SB)/8, $0x3580000035800000; DATA letBackgroundThroughLanes<>+24(SB)/8, $0x3580000035800000
+GLOBL letBackgroundThroughLanes<>(SB), RODATA|NOPTR, $32
+
+TEXT ·letBackgroundThroughNEON(SB), 0, $0-16
+	MOVD $letBackgroundThroughLanes<>(SB), R25
+	MOVD b+0(FP), R0
+	MOVD 194376(R0), R1
+	CMP $0, R1
+	BLE b3
+	MOVD s+8(FP), R3
+	VMOVI $0, V2.B16
+	FMOVQ 0(R25), F1
+	FMOVQ 16(R25), F3
+	MOVD $0, R2
+	FMOVS 256(R3), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	MOVD 194352(R0), R4
+b2:
+	ADD R2<<2, R0, R5
+	FMOVQ 48576(R5), F4
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	FMOVQ 49280(R5), F5
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	FMOVQ 49984(R5), F6
+	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	VMOV V5.B16, V8.B16
+	WORD $0x6ea5e4c7 // fcmgt v7.4s, v6.4s, v5.4s
+	WORD $0x6ee71cc8 // bif v8.16b, v6.16b, v7.16b
+	VMOV V4.B16, V9.B16
+	WORD $0x6ea4e507 // fcmgt v7.4s, v8.4s, v4.4s
+	WORD $0x6ee71d09 // bif v9.16b, v8.16b, v7.16b
+	FMOVQ 185088(R5), F7
+	WORD $0x6ea7e528 // fcmgt v8.4s, v9.4s, v7.4s
+	WORD $0x6ee81d27 // bif v7.16b, v9.16b, v8.16b
+	WORD $0x6ea2e4e8 // fcmgt v8.4s, v7.4s, v2.4s
+	WORD $0x6ee81c47 // bif v7.16b, v2.16b, v8.16b
+	WORD $0x4ea1c4e7 // fminnm v7.4s, v7.4s, v1.4s
+	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
+	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
+	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+	WORD $0x4ea7d427 // fsub v7.4s, v1.4s, v7.4s
+	VMOV V5.B16, V9.B16
+	WORD $0x6ea6e4a8 // fcmgt v8.4s, v5.4s, v6.4s
+	WORD $0x6ee81cc9 // bif v9.16b, v6.16b, v8.16b
+	VMOV V4.B16, V10.B16
+	WORD $0x6ea9e488 // fcmgt v8.4s, v4.4s, v9.4s
+	WORD $0x6ee81d2a // bif v10.16b, v9.16b, v8.16b
+	WORD $0x6eaae4e8 // fcmgt v8.4s, v7.4s, v10.4s
+	WORD $0x6ee81d47 // bif v7.16b, v10.16b, v8.16b
+	WORD $0x6ea3e4e8 // fcmgt v8.4s, v7.4s, v3.4s
+	WORD $0x6ee81c67 // bif v7.16b, v3.16b, v8.16b
+	WORD $0x4ea1c4e7 // fminnm v7.4s, v7.4s, v1.4s
+	WORD $0x6e20dce8 // fmul v8.4s, v7.4s, v0.4s
+	WORD $0x6e28fc28 // fdiv v8.4s, v1.4s, v8.4s
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
+	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
+	FMOVQ F4, 48576(R5)
+	FMOVQ F5, 49280(R5)
+	FMOVQ F6, 49984(R5)
+	ADD R2<<2, R4, R5
+	FMOVQ 0(R5), F4
+	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
+	FMOVQ F4, 0(R5)
+	ADD $4, R2, R2
+	CMP R1, R2
+	BLT b2
+b3:
+	RET
+
 DATA packSurfacesLanes<>+0(SB)/8, $0x0000000100000000; DATA packSurfacesLanes<>+8(SB)/8, $0x0000000300000002; DATA packSurfacesLanes<>+16(SB)/8, $0xbf800000bf800000; DATA packSurfacesLanes<>+24(SB)/8, $0xbf800000bf800000
 DATA packSurfacesLanes<>+32(SB)/8, $0x3f8000003f800000; DATA packSurfacesLanes<>+40(SB)/8, $0x3f8000003f800000; DATA packSurfacesLanes<>+48(SB)/8, $0x42fe000042fe0000; DATA packSurfacesLanes<>+56(SB)/8, $0x42fe000042fe0000
 DATA packSurfacesLanes<>+64(SB)/8, $0x000000ff000000ff; DATA packSurfacesLanes<>+72(SB)/8, $0x000000ff000000ff; DATA packSurfacesLanes<>+80(SB)/8, $0x0000ffff0000ffff; DATA packSurfacesLanes<>+88(SB)/8, $0x0000ffff0000ffff
@@ -4183,7 +4253,7 @@ TEXT ·packSurfacesNEON(SB), 0, $64-60
 	MOVD $packSurfacesLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+48(FP), R0
-	MOVD 193672(R0), R1
+	MOVD 194376(R0), R1
 	CMP $0, R1
 	BLE b11
 	MOVW part+56(FP), R2
@@ -4203,8 +4273,8 @@ TEXT ·packSurfacesNEON(SB), 0, $64-60
 	FMOVQ 96(R25), F7
 	FMOVQ 112(R25), F8
 	MOVD $0, R2
-	MOVD 193600(R0), R8
-	MOVD 193624(R0), R9
+	MOVD 194304(R0), R8
+	MOVD 194328(R0), R9
 b2:
 	WORD $0x4e040c49 // dup v9.4s, w2
 	WORD $0x4ea58529 // add v9.4s, v9.4s, v5.4s
@@ -4327,7 +4397,7 @@ b8:
 b9:
 	ADD $4, R2, R2
 	MOVD b+48(FP), R0
-	MOVD 193672(R0), R1
+	MOVD 194376(R0), R1
 	CMP R1, R2
 	BGE b11
 	FMOVQ 0(R25), F5
@@ -4338,8 +4408,8 @@ b9:
 	FMOVQ 80(R25), F6
 	FMOVQ 96(R25), F7
 	FMOVQ 112(R25), F8
-	MOVD 193600(R0), R8
-	MOVD 193624(R0), R9
+	MOVD 194304(R0), R8
+	MOVD 194328(R0), R9
 	B b2
 b11:
 	RET
@@ -4801,7 +4871,7 @@ DATA reduceRowLanes<>+64(SB)/8, $0xbf000000bf000000; DATA reduceRowLanes<>+72(SB
 DATA reduceRowLanes<>+96(SB)/8, $0x3f8000003f800000; DATA reduceRowLanes<>+104(SB)/8, $0x3f8000003f800000; DATA reduceRowLanes<>+112(SB)/8, $0x0000000000000000; DATA reduceRowLanes<>+120(SB)/8, $0x0000000000000000
 GLOBL reduceRowLanes<>(SB), RODATA|NOPTR, $128
 
-TEXT ·reduceRowNEON(SB), 0, $224-24
+TEXT ·reduceRowNEON(SB), 0, $224-40
 	MOVD $reduceRowLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD number+8(FP), R0
@@ -4810,14 +4880,19 @@ TEXT ·reduceRowNEON(SB), 0, $224-24
 	MOVD 24(R1), R2
 	ADD R0<<3, R2, R0
 	MOVW 4(R0), R2
-	CMP $0, R2
+	MOVD right+32(FP), R3
+	CMP R2, R3
+	CSEL LT, R3, R2, R3
+	MOVD left+24(FP), R4
+	SUB R4, R3, R5
+	CMP $0, R5
 	BLE b7
-	SUBW $1, R2, R3
+	SUB $1, R3, R3
 	FMOVS 4(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	MOVD row+16(FP), R4
-	SCVTFS R4, F1
+	MOVD row+16(FP), R6
+	SCVTFS R6, F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	FMOVQ 0(R25), F2
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
@@ -4825,9 +4900,9 @@ TEXT ·reduceRowNEON(SB), 0, $224-24
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
 	WORD $0x6e23fc21 // fdiv v1.4s, v1.4s, v3.4s
-	MULW R2, R4, R4
-	MOVW 0(R0), R5
-	ADDW R4, R5, R4
+	MULW R2, R6, R2
+	MOVW 0(R0), R6
+	ADDW R2, R6, R2
 	FMOVS -12(R0), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
@@ -4837,15 +4912,15 @@ TEXT ·reduceRowNEON(SB), 0, $224-24
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
 	WORD $0x6e26fc84 // fdiv v4.4s, v4.4s, v6.4s
-	MOVW -12(R0), R5
-	SUBW $1, R5, R6
-	WORD $0x4e040cc7 // dup v7.4s, w6
+	MOVW -12(R0), R6
+	SUBW $1, R6, R7
+	WORD $0x4e040ce7 // dup v7.4s, w7
 	WORD $0x4e21d8e8 // scvtf v8.4s, v7.4s
-	MOVW -8(R0), R6
-	SUBW $1, R6, R6
-	WORD $0x4e040cc9 // dup v9.4s, w6
+	MOVW -8(R0), R7
+	SUBW $1, R7, R7
+	WORD $0x4e040ce9 // dup v9.4s, w7
 	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x4e040c8a // dup v10.4s, w4
+	WORD $0x4e040c4a // dup v10.4s, w2
 	WORD $0x4e040c6b // dup v11.4s, w3
 	MOVW -16(R0), R0
 	FMOVQ F11, 0(R26)
@@ -4860,10 +4935,11 @@ TEXT ·reduceRowNEON(SB), 0, $224-24
 	FMOVQ 64(R25), F0
 	FMOVQ 80(R25), F3
 	FMOVQ 96(R25), F6
-	MOVD $0, R3
-	MOVD 0(R1), R4
+	MOVD $0, R2
+	MOVD 0(R1), R3
 b2:
-	WORD $0x4e040c67 // dup v7.4s, w3
+	ADD R4, R2, R8
+	WORD $0x4e040d07 // dup v7.4s, w8
 	FMOVQ 32(R25), F8
 	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
 	FMOVQ 0(R26), F11
@@ -4881,16 +4957,16 @@ b2:
 	VMOV V2.B16, V8.B16
 	VMOV V2.B16, V10.B16
 	VMOV V2.B16, V11.B16
-	MOVD $0, R7
+	MOVD $0, R4
 b3:
-	ANDW $1, R7, R8
+	ANDW $1, R4, R8
 	LSLW $1, R8, R8
 	SUBW $1, R8, R8
 	WORD $0x4e040d0d // dup v13.4s, w8
 	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
 	VMOV V9.B16, V14.B16
 	WORD $0x4e2dccae // fmla v14.4s, v5.4s, v13.4s
-	ANDW $2, R7, R8
+	ANDW $2, R4, R8
 	SUBW $1, R8, R8
 	WORD $0x4e040d0d // dup v13.4s, w8
 	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
@@ -4919,11 +4995,11 @@ b3:
 	WORD $0x4eb56e94 // smin v20.4s, v20.4s, v21.4s
 	WORD $0x4ea38676 // add v22.4s, v19.4s, v3.4s
 	FMOVS F22, R9
-	CMPW R6, R9
-	CSEL LT, R9, R6, R9
-	MULW R5, R8, R8
+	CMPW R7, R9
+	CSEL LT, R9, R7, R9
+	MULW R6, R8, R8
 	ADDW R8, R0, R8
-	MULW R5, R9, R9
+	MULW R6, R9, R9
 	ADDW R9, R0, R9
 	WORD $0x4e21da56 // scvtf v22.4s, v18.4s
 	WORD $0x4eb6d5ad // fsub v13.4s, v13.4s, v22.4s
@@ -4934,16 +5010,16 @@ b3:
 	WORD $0x4f2156d6 // shl v22.4s, v22.4s, #1
 	FMOVQ F22, 112(R26)
 	MOVW 0+112(R26), R16
-	ADD R16<<3, R4, R16
+	ADD R16<<3, R3, R16
 	FMOVQ 0(R16), F22
 	MOVW 4+112(R26), R16
-	ADD R16<<3, R4, R16
+	ADD R16<<3, R3, R16
 	FMOVQ 0(R16), F23
 	MOVW 8+112(R26), R16
-	ADD R16<<3, R4, R16
+	ADD R16<<3, R3, R16
 	FMOVQ 0(R16), F24
 	MOVW 12+112(R26), R16
-	ADD R16<<3, R4, R16
+	ADD R16<<3, R3, R16
 	FMOVQ 0(R16), F25
 	WORD $0x4e971ada // uzp1 v26.4s, v22.4s, v23.4s
 	WORD $0x4e991b1b // uzp1 v27.4s, v24.4s, v25.4s
@@ -4962,16 +5038,16 @@ b3:
 	WORD $0x4f215673 // shl v19.4s, v19.4s, #1
 	FMOVQ F19, 112(R26)
 	MOVW 0+112(R26), R16
-	ADD R16<<3, R4, R16
+	ADD R16<<3, R3, R16
 	FMOVQ 0(R16), F19
 	MOVW 4+112(R26), R16
-	ADD R16<<3, R4, R16
+	ADD R16<<3, R3, R16
 	FMOVQ 0(R16), F27
 	MOVW 8+112(R26), R16
-	ADD R16<<3, R4, R16
+	ADD R16<<3, R3, R16
 	FMOVQ 0(R16), F28
 	MOVW 12+112(R26), R16
-	ADD R16<<3, R4, R16
+	ADD R16<<3, R3, R16
 	FMOVQ 0(R16), F29
 	WORD $0x4e9b1a7e // uzp1 v30.4s, v19.4s, v27.4s
 	WORD $0x4e9d1b9f // uzp1 v31.4s, v28.4s, v29.4s
@@ -4994,16 +5070,16 @@ b3:
 	WORD $0x4f215652 // shl v18.4s, v18.4s, #1
 	FMOVQ F18, 112(R26)
 	MOVW 0+112(R26), R16
-	ADD R16<<3, R4, R16
+	ADD R16<<3, R3, R16
 	FMOVQ 0(R16), F18
 	MOVW 4+112(R26), R16
-	ADD R16<<3, R4, R16
+	ADD R16<<3, R3, R16
 	FMOVQ 0(R16), F26
 	MOVW 8+112(R26), R16
-	ADD R16<<3, R4, R16
+	ADD R16<<3, R3, R16
 	FMOVQ 0(R16), F27
 	MOVW 12+112(R26), R16
-	ADD R16<<3, R4, R16
+	ADD R16<<3, R3, R16
 	FMOVQ 0(R16), F28
 	WORD $0x4e9a1a5d // uzp1 v29.4s, v18.4s, v26.4s
 	WORD $0x4e9c1b7e // uzp1 v30.4s, v27.4s, v28.4s
@@ -5021,16 +5097,16 @@ b3:
 	WORD $0x4f215694 // shl v20.4s, v20.4s, #1
 	FMOVQ F20, 112(R26)
 	MOVW 0+112(R26), R16
-	ADD R16<<3, R4, R16
+	ADD R16<<3, R3, R16
 	FMOVQ 0(R16), F20
 	MOVW 4+112(R26), R16
-	ADD R16<<3, R4, R16
+	ADD R16<<3, R3, R16
 	FMOVQ 0(R16), F22
 	MOVW 8+112(R26), R16
-	ADD R16<<3, R4, R16
+	ADD R16<<3, R3, R16
 	FMOVQ 0(R16), F23
 	MOVW 12+112(R26), R16
-	ADD R16<<3, R4, R16
+	ADD R16<<3, R3, R16
 	FMOVQ 0(R16), F29
 	WORD $0x4e961a9e // uzp1 v30.4s, v20.4s, v22.4s
 	WORD $0x4e9d1aff // uzp1 v31.4s, v23.4s, v29.4s
@@ -5065,8 +5141,8 @@ b3:
 	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
 	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
 	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	ADDW $1, R7, R7
-	CMPW $4, R7
+	ADDW $1, R4, R4
+	CMPW $4, R4
 	BGE b5
 	FMOVQ 80(R25), F3
 	B b3
@@ -5092,24 +5168,25 @@ b5:
 	FMOVQ F13, 160(R26)
 	FMOVQ F7, 176(R26)
 	MOVW 0+112(R26), R16
-	ADD R16<<3, R4, R16
+	ADD R16<<3, R3, R16
 	FMOVQ 0+128(R26), F7
 	FMOVQ F7, 0(R16)
 	MOVW 4+112(R26), R16
-	ADD R16<<3, R4, R16
+	ADD R16<<3, R3, R16
 	FMOVQ 0+144(R26), F7
 	FMOVQ F7, 0(R16)
 	MOVW 8+112(R26), R16
-	ADD R16<<3, R4, R16
+	ADD R16<<3, R3, R16
 	FMOVQ 0+160(R26), F7
 	FMOVQ F7, 0(R16)
 	MOVW 12+112(R26), R16
-	ADD R16<<3, R4, R16
+	ADD R16<<3, R3, R16
 	FMOVQ 0+176(R26), F7
 	FMOVQ F7, 0(R16)
-	ADD $4, R3, R3
-	CMP R2, R3
+	ADD $4, R2, R2
+	CMP R5, R2
 	BGE b7
+	MOVD left+24(FP), R4
 	FMOVQ 80(R25), F3
 	B b2
 b7:
@@ -5158,7 +5235,7 @@ TEXT ·resolveNEON(SB), 0, $128-80
 	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
 	WORD $0x6ee31c04 // bif v4.16b, v0.16b, v3.16b
 	MOVD s+64(FP), R0
-	MOVBU 252(R0), R1
+	MOVBU 260(R0), R1
 	CMPW $4, R1
 	CSET EQ, R2
 	MOVD $0, R3
@@ -5777,7 +5854,7 @@ b28:
 	VMOV V31.B16, V24.B16
 	VMOV V3.B16, V31.B16
 b29:
-	FMOVS 248(R0), F15
+	FMOVS 256(R0), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
 	WORD $0x6e2fdfd0 // fmul v16.4s, v30.4s, v15.4s
 	WORD $0x6e2fdff1 // fmul v17.4s, v31.4s, v15.4s
@@ -5794,21 +5871,21 @@ b29:
 	WORD $0x6ef71e72 // bif v18.16b, v19.16b, v23.16b
 	CMPW $0, R1
 	BNE b32
-	VMOV V16.B16, V24.B16
-	WORD $0x6eb0e637 // fcmgt v23.4s, v17.4s, v16.4s
-	WORD $0x6ef71e38 // bif v24.16b, v17.16b, v23.16b
+	VMOV V17.B16, V24.B16
+	WORD $0x6eb1e657 // fcmgt v23.4s, v18.4s, v17.4s
+	WORD $0x6ef71e58 // bif v24.16b, v18.16b, v23.16b
+	VMOV V16.B16, V25.B16
+	WORD $0x6eb0e717 // fcmgt v23.4s, v24.4s, v16.4s
+	WORD $0x6ef71f19 // bif v25.16b, v24.16b, v23.16b
 	FMOVQ 320(R25), F23
-	VMOV V18.B16, V27.B16
-	WORD $0x6eb2e6f9 // fcmgt v25.4s, v23.4s, v18.4s
-	WORD $0x6ef91efb // bif v27.16b, v23.16b, v25.16b
-	WORD $0x6eb8e779 // fcmgt v25.4s, v27.4s, v24.4s
-	WORD $0x6ef91f78 // bif v24.16b, v27.16b, v25.16b
-	WORD $0x6e38df19 // fmul v25.4s, v24.4s, v24.4s
+	WORD $0x6eb9e6f8 // fcmgt v24.4s, v23.4s, v25.4s
+	WORD $0x6ef81ef9 // bif v25.16b, v23.16b, v24.16b
+	WORD $0x6e39df38 // fmul v24.4s, v25.4s, v25.4s
 	FMOVQ 336(R25), F27
-	WORD $0x4e3bcf38 // fmla v24.4s, v25.4s, v27.4s
-	WORD $0x4eb8d610 // fsub v16.4s, v16.4s, v24.4s
-	WORD $0x4eb8d631 // fsub v17.4s, v17.4s, v24.4s
-	WORD $0x4eb8d652 // fsub v18.4s, v18.4s, v24.4s
+	WORD $0x4e3bcf19 // fmla v25.4s, v24.4s, v27.4s
+	WORD $0x4eb9d610 // fsub v16.4s, v16.4s, v25.4s
+	WORD $0x4eb9d631 // fsub v17.4s, v17.4s, v25.4s
+	WORD $0x4eb9d652 // fsub v18.4s, v18.4s, v25.4s
 	VMOV V17.B16, V25.B16
 	WORD $0x6eb2e638 // fcmgt v24.4s, v17.4s, v18.4s
 	WORD $0x6ef81e59 // bif v25.16b, v18.16b, v24.16b
@@ -6104,7 +6181,7 @@ TEXT ·shadeByDepthNEON(SB), 0, $80-16
 	MOVD $shadeByDepthLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 193672(R0), R1
+	MOVD 194376(R0), R1
 	CMP $0, R1
 	BLE b7
 	MOVD o+8(FP), R2
@@ -6522,7 +6599,7 @@ GLOBL showNormalsLanes<>(SB), RODATA|NOPTR, $384
 TEXT ·showNormalsNEON(SB), 0, $0-8
 	MOVD $showNormalsLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 193672(R0), R1
+	MOVD 194376(R0), R1
 	CMP $0, R1
 	BLE b3
 	FMOVQ 0(R25), F0
@@ -6692,7 +6769,7 @@ b3:
 
 TEXT ·showUnlitNEON(SB), 0, $0-16
 	MOVD b+0(FP), R0
-	MOVD 193672(R0), R1
+	MOVD 194376(R0), R1
 	CMP $0, R1
 	BLE b5
 	MOVD m+8(FP), R2
@@ -6724,7 +6801,7 @@ b5:
 
 TEXT ·addCornerNEON(SB), 0, $0-8
 	MOVD b+0(FP), R0
-	MOVD 193672(R0), R1
+	MOVD 194376(R0), R1
 	CMP $0, R1
 	BLE b3
 	MOVD $0, R2
@@ -6771,7 +6848,7 @@ TEXT ·addEnvironmentNEON(SB), 0, $112-26
 	MOVD $addEnvironmentLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 193672(R0), R1
+	MOVD 194376(R0), R1
 	CMP $0, R1
 	BLE b75
 	MOVD s+8(FP), R2
@@ -6916,11 +6993,11 @@ b2:
 	WORD $0x6ea0e758 // fcmgt v24.4s, v26.4s, v0.4s
 	WORD $0x6ef81c1a // bif v26.16b, v0.16b, v24.16b
 	WORD $0x6e3ade38 // fmul v24.4s, v17.4s, v26.4s
-	FMOVQ 192832(R20), F25
+	FMOVQ 193536(R20), F25
 	WORD $0x6e32df3a // fmul v26.4s, v25.4s, v18.4s
-	FMOVQ 192128(R20), F27
+	FMOVQ 192832(R20), F27
 	WORD $0x4e34cf7a // fmla v26.4s, v27.4s, v20.4s
-	FMOVQ 191424(R20), F28
+	FMOVQ 192128(R20), F28
 	WORD $0x4e35cf9a // fmla v26.4s, v28.4s, v21.4s
 	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
 	WORD $0x6e3aff18 // fdiv v24.4s, v24.4s, v26.4s
@@ -6931,9 +7008,9 @@ b2:
 	WORD $0x6e37df98 // fmul v24.4s, v28.4s, v23.4s
 	WORD $0x6e37df7a // fmul v26.4s, v27.4s, v23.4s
 	WORD $0x6e37df37 // fmul v23.4s, v25.4s, v23.4s
-	FMOVQ F24, 191424(R20)
-	FMOVQ F26, 192128(R20)
-	FMOVQ F23, 192832(R20)
+	FMOVQ F24, 192128(R20)
+	FMOVQ F26, 192832(R20)
+	FMOVQ F23, 193536(R20)
 	B b6
 b5:
 	VMOV V2.B16, V14.B16
@@ -7119,20 +7196,20 @@ b17:
 	WORD $0x6ea0e5f0 // fcmgt v16.4s, v15.4s, v0.4s
 	WORD $0x6ef01c0f // bif v15.16b, v0.16b, v16.16b
 	WORD $0x4ea2c5ef // fminnm v15.4s, v15.4s, v2.4s
-	FMOVQ 185088(R20), F16
+	FMOVQ 185792(R20), F16
 	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
-	FMOVQ 185792(R20), F26
+	FMOVQ 186496(R20), F26
 	WORD $0x4eb1d75a // fsub v26.4s, v26.4s, v17.4s
-	FMOVQ 186496(R20), F27
+	FMOVQ 187200(R20), F27
 	WORD $0x4eb2d77b // fsub v27.4s, v27.4s, v18.4s
 	WORD $0x4e2fce13 // fmla v19.4s, v16.4s, v15.4s
 	WORD $0x4e2fcf51 // fmla v17.4s, v26.4s, v15.4s
 	WORD $0x4e2fcf72 // fmla v18.4s, v27.4s, v15.4s
-	FMOVQ 187200(R20), F16
+	FMOVQ 187904(R20), F16
 	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
-	FMOVQ 187904(R20), F26
+	FMOVQ 188608(R20), F26
 	WORD $0x4eb5d75a // fsub v26.4s, v26.4s, v21.4s
-	FMOVQ 188608(R20), F27
+	FMOVQ 189312(R20), F27
 	WORD $0x4eb6d77b // fsub v27.4s, v27.4s, v22.4s
 	WORD $0x4e2fce14 // fmla v20.4s, v16.4s, v15.4s
 	WORD $0x4e2fcf55 // fmla v21.4s, v26.4s, v15.4s
@@ -7163,14 +7240,14 @@ b19:
 	WORD $0x4eb0d450 // fsub v16.4s, v2.4s, v16.4s
 	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
 b22:
-	FMOVQ 189312(R20), F16
-	FMOVQ 191424(R20), F20
+	FMOVQ 190016(R20), F16
+	FMOVQ 192128(R20), F20
 	WORD $0x6e30de90 // fmul v16.4s, v20.4s, v16.4s
-	FMOVQ 190016(R20), F20
-	FMOVQ 192128(R20), F21
+	FMOVQ 190720(R20), F20
+	FMOVQ 192832(R20), F21
 	WORD $0x6e34deb4 // fmul v20.4s, v21.4s, v20.4s
-	FMOVQ 190720(R20), F21
-	FMOVQ 192832(R20), F22
+	FMOVQ 191424(R20), F21
+	FMOVQ 193536(R20), F22
 	WORD $0x6e35ded5 // fmul v21.4s, v22.4s, v21.4s
 	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
 	WORD $0x6e2fde94 // fmul v20.4s, v20.4s, v15.4s
@@ -7190,22 +7267,45 @@ b22:
 b23:
 	CMP $0, R8
 	BEQ b25
-	FMOVQ 182976(R20), F15
-	FMOVQ 180864(R20), F16
-	WORD $0x6e2fde0f // fmul v15.4s, v16.4s, v15.4s
-	FMOVQ 183680(R20), F16
-	FMOVQ 181568(R20), F20
+	WORD $0x4eadd44f // fsub v15.4s, v2.4s, v13.4s
+	VMOV V17.B16, V20.B16
+	WORD $0x6eb2e630 // fcmgt v16.4s, v17.4s, v18.4s
+	WORD $0x6ef01e54 // bif v20.16b, v18.16b, v16.16b
+	VMOV V19.B16, V21.B16
+	WORD $0x6eb4e670 // fcmgt v16.4s, v19.4s, v20.4s
+	WORD $0x6ef01e95 // bif v21.16b, v20.16b, v16.16b
+	WORD $0x4eb5d450 // fsub v16.4s, v2.4s, v21.4s
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
+	WORD $0x6e2fdf30 // fmul v16.4s, v25.4s, v15.4s
+	WORD $0x6e2fdf14 // fmul v20.4s, v24.4s, v15.4s
+	WORD $0x6e2fdeef // fmul v15.4s, v23.4s, v15.4s
+	FMOVQ 182976(R20), F21
+	WORD $0x6e35de10 // fmul v16.4s, v16.4s, v21.4s
+	FMOVQ 183680(R20), F22
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	FMOVQ 184384(R20), F26
+	WORD $0x6e3addef // fmul v15.4s, v15.4s, v26.4s
+	WORD $0x6eb4e5fb // fcmgt v27.4s, v15.4s, v20.4s
+	WORD $0x6efb1df4 // bif v20.16b, v15.16b, v27.16b
+	WORD $0x6eb0e68f // fcmgt v15.4s, v20.4s, v16.4s
+	WORD $0x6eef1e90 // bif v16.16b, v20.16b, v15.16b
+	FMOVQ 40128(R20), F15
+	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
+	FMOVQ 185088(R20), F20
 	WORD $0x6e30de90 // fmul v16.4s, v20.4s, v16.4s
-	FMOVQ 184384(R20), F20
+	FMOVQ F16, 185088(R20)
+	FMOVQ 180864(R20), F16
+	WORD $0x6e35de10 // fmul v16.4s, v16.4s, v21.4s
+	FMOVQ 181568(R20), F20
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
 	FMOVQ 182272(R20), F21
-	WORD $0x6e34deb4 // fmul v20.4s, v21.4s, v20.4s
-	WORD $0x4ea6d5ef // fsub v15.4s, v15.4s, v6.4s
-	WORD $0x4ea5d610 // fsub v16.4s, v16.4s, v5.4s
-	WORD $0x4ea4d694 // fsub v20.4s, v20.4s, v4.4s
-	FMOVQ 40128(R20), F21
-	WORD $0x4e35cde6 // fmla v6.4s, v15.4s, v21.4s
-	WORD $0x4e35ce05 // fmla v5.4s, v16.4s, v21.4s
-	WORD $0x4e35ce84 // fmla v4.4s, v20.4s, v21.4s
+	WORD $0x6e3adeb5 // fmul v21.4s, v21.4s, v26.4s
+	WORD $0x4ea6d610 // fsub v16.4s, v16.4s, v6.4s
+	WORD $0x4ea5d694 // fsub v20.4s, v20.4s, v5.4s
+	WORD $0x4ea4d6b5 // fsub v21.4s, v21.4s, v4.4s
+	WORD $0x4e2fce06 // fmla v6.4s, v16.4s, v15.4s
+	WORD $0x4e2fce85 // fmla v5.4s, v20.4s, v15.4s
+	WORD $0x4e2fcea4 // fmla v4.4s, v21.4s, v15.4s
 b25:
 	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
 	WORD $0x6e38dca5 // fmul v5.4s, v5.4s, v24.4s
@@ -8146,11 +8246,11 @@ GLOBL addFragmentsLanes<>(SB), RODATA|NOPTR, $544
 TEXT ·addFragmentsNEON(SB), 0, $0-40
 	MOVD $addFragmentsLanes<>(SB), R25
 	MOVD b+8(FP), R0
-	MOVD 193672(R0), R1
+	MOVD 194376(R0), R1
 	CMP $0, R1
 	BLE b12
 	MOVD s+24(FP), R2
-	MOVBU 252(R2), R3
+	MOVBU 260(R2), R3
 	MOVD $2, R4
 	MOVD f+32(FP), R5
 	MOVBU 0(R5), R6
@@ -8169,7 +8269,7 @@ TEXT ·addFragmentsNEON(SB), 0, $0-40
 	WORD $0x4e040ce2 // dup v2.4s, w7
 	SUBW R6, R8, R5
 	WORD $0x4e040ca3 // dup v3.4s, w5
-	FMOVS 248(R2), F4
+	FMOVS 256(R2), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	FMOVQ 32(R25), F5
 	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
@@ -8187,7 +8287,7 @@ TEXT ·addFragmentsNEON(SB), 0, $0-40
 	FMOVQ 480(R25), F9
 	FMOVQ 496(R25), F10
 	FMOVQ 512(R25), F11
-	MOVD 193648(R0), R6
+	MOVD 194352(R0), R6
 	MOVD 1112(R5), R9
 	MOVD 1136(R5), R10
 	MOVD 1160(R5), R11
@@ -8237,19 +8337,19 @@ b4:
 	WORD $0x6ef61c15 // bif v21.16b, v0.16b, v22.16b
 	CMPW $0, R4
 	BNE b7
-	VMOV V19.B16, V23.B16
-	WORD $0x6eb3e696 // fcmgt v22.4s, v20.4s, v19.4s
-	WORD $0x6ef61e97 // bif v23.16b, v20.16b, v22.16b
-	VMOV V21.B16, V24.B16
-	WORD $0x6eb5e596 // fcmgt v22.4s, v12.4s, v21.4s
+	VMOV V20.B16, V23.B16
+	WORD $0x6eb4e6b6 // fcmgt v22.4s, v21.4s, v20.4s
+	WORD $0x6ef61eb7 // bif v23.16b, v21.16b, v22.16b
+	VMOV V19.B16, V24.B16
+	WORD $0x6eb3e6f6 // fcmgt v22.4s, v23.4s, v19.4s
+	WORD $0x6ef61ef8 // bif v24.16b, v23.16b, v22.16b
+	WORD $0x6eb8e596 // fcmgt v22.4s, v12.4s, v24.4s
 	WORD $0x6ef61d98 // bif v24.16b, v12.16b, v22.16b
-	WORD $0x6eb7e716 // fcmgt v22.4s, v24.4s, v23.4s
-	WORD $0x6ef61f17 // bif v23.16b, v24.16b, v22.16b
-	WORD $0x6e37def6 // fmul v22.4s, v23.4s, v23.4s
-	WORD $0x4e2dced7 // fmla v23.4s, v22.4s, v13.4s
-	WORD $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
-	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
-	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
+	WORD $0x6e38df16 // fmul v22.4s, v24.4s, v24.4s
+	WORD $0x4e2dced8 // fmla v24.4s, v22.4s, v13.4s
+	WORD $0x4eb8d673 // fsub v19.4s, v19.4s, v24.4s
+	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
+	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
 	VMOV V20.B16, V23.B16
 	WORD $0x6eb5e696 // fcmgt v22.4s, v20.4s, v21.4s
 	WORD $0x6ef61eb7 // bif v23.16b, v21.16b, v22.16b
@@ -8578,7 +8678,7 @@ TEXT ·addLightNEON(SB), 0, $432-33
 	MOVD $addLightLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 193672(R0), R1
+	MOVD 194376(R0), R1
 	CMP $0, R1
 	BLE b30
 	MOVD m+24(FP), R2
@@ -8949,21 +9049,21 @@ b14:
 	WORD $0x6eb4e57a // fcmgt v26.4s, v11.4s, v20.4s
 	WORD $0x6efa1e8b // bif v11.16b, v20.16b, v26.16b
 	WORD $0x4eaec56b // fminnm v11.4s, v11.4s, v14.4s
-	FMOVQ 185088(R19), F26
+	FMOVQ 185792(R19), F26
 	WORD $0x4ebfd75a // fsub v26.4s, v26.4s, v31.4s
-	FMOVQ 185792(R19), F20
+	FMOVQ 186496(R19), F20
 	WORD $0x4ebbd694 // fsub v20.4s, v20.4s, v27.4s
 	FMOVQ F5, 240(R26)
-	FMOVQ 186496(R19), F5
+	FMOVQ 187200(R19), F5
 	WORD $0x4eb5d4a5 // fsub v5.4s, v5.4s, v21.4s
 	WORD $0x4e2bcf5f // fmla v31.4s, v26.4s, v11.4s
 	WORD $0x4e2bce9b // fmla v27.4s, v20.4s, v11.4s
 	WORD $0x4e2bccb5 // fmla v21.4s, v5.4s, v11.4s
-	FMOVQ 187200(R19), F5
+	FMOVQ 187904(R19), F5
 	WORD $0x4eb9d4a5 // fsub v5.4s, v5.4s, v25.4s
-	FMOVQ 187904(R19), F20
+	FMOVQ 188608(R19), F20
 	WORD $0x4ebed694 // fsub v20.4s, v20.4s, v30.4s
-	FMOVQ 188608(R19), F26
+	FMOVQ 189312(R19), F26
 	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
 	WORD $0x4e2bccb9 // fmla v25.4s, v5.4s, v11.4s
 	WORD $0x4e2bce9e // fmla v30.4s, v20.4s, v11.4s
@@ -9059,11 +9159,11 @@ b16:
 	WORD $0x6eb4e436 // fcmgt v22.4s, v1.4s, v20.4s
 	WORD $0x6ef61e81 // bif v1.16b, v20.16b, v22.16b
 	WORD $0x4eaec421 // fminnm v1.4s, v1.4s, v14.4s
-	FMOVQ 185088(R19), F22
+	FMOVQ 185792(R19), F22
 	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	FMOVQ 185792(R19), F29
+	FMOVQ 186496(R19), F29
 	WORD $0x4eaad7bd // fsub v29.4s, v29.4s, v10.4s
-	FMOVQ 186496(R19), F6
+	FMOVQ 187200(R19), F6
 	WORD $0x4eb3d4c6 // fsub v6.4s, v6.4s, v19.4s
 	WORD $0x4e21ced7 // fmla v23.4s, v22.4s, v1.4s
 	WORD $0x4e21cfaa // fmla v10.4s, v29.4s, v1.4s
@@ -9076,11 +9176,11 @@ b19:
 	WORD $0x4eb7d5c1 // fsub v1.4s, v14.4s, v23.4s
 	WORD $0x6e21df41 // fmul v1.4s, v26.4s, v1.4s
 	WORD $0x6e21dc81 // fmul v1.4s, v4.4s, v1.4s
-	FMOVQ 189312(R19), F4
+	FMOVQ 190016(R19), F4
 	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	FMOVQ 190016(R19), F6
+	FMOVQ 190720(R19), F6
 	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	FMOVQ 190720(R19), F10
+	FMOVQ 191424(R19), F10
 	WORD $0x6e21dd41 // fmul v1.4s, v10.4s, v1.4s
 	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
 	WORD $0x4eabd4c6 // fsub v6.4s, v6.4s, v11.4s
@@ -9198,11 +9298,11 @@ b20:
 	WORD $0x6eb4e406 // fcmgt v6.4s, v0.4s, v20.4s
 	WORD $0x6ee61e80 // bif v0.16b, v20.16b, v6.16b
 	WORD $0x4eaec400 // fminnm v0.4s, v0.4s, v14.4s
-	FMOVQ 185088(R19), F6
+	FMOVQ 185792(R19), F6
 	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
-	FMOVQ 185792(R19), F12
+	FMOVQ 186496(R19), F12
 	WORD $0x4ea1d58c // fsub v12.4s, v12.4s, v1.4s
-	FMOVQ 186496(R19), F16
+	FMOVQ 187200(R19), F16
 	WORD $0x4ea2d610 // fsub v16.4s, v16.4s, v2.4s
 	WORD $0x4e20ccca // fmla v10.4s, v6.4s, v0.4s
 	WORD $0x4e20cd81 // fmla v1.4s, v12.4s, v0.4s
@@ -9531,13 +9631,15 @@ TEXT ·addPiecesNEON(SB), 0, $24-64
 	BGE b19
 	VMOVI $0, V0.B16
 	MOVD s+16(FP), R4
-	FMOVS 244(R4), F1
+	FMOVS 252(R4), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x6ea0e421 // fcmgt v1.4s, v1.4s, v0.4s
 	WORD $0x6eb0a822 // umaxv s2, v1.4s
 	FMOVS F2, R16
 	CMPW $0, R16
-	CSET NE, R4
+	CSET NE, R5
+	MOVBU 224(R4), R6
+	ORRW R6, R5, R4
 	MOVD $1, R5
 	MOVD $0, R6
 	MOVD f+24(FP), R7
@@ -9877,7 +9979,7 @@ TEXT ·applyFactorsNEON(SB), 0, $0-17
 	MOVD $88, R6
 	MOVD $0, R2
 	MOVD 24(R0), R5
-	MOVD 193672(R3), R4
+	MOVD 194376(R3), R4
 b2:
 	LSL $1, R2, R7
 	ADD R7<<3, R5, R7
@@ -9931,7 +10033,7 @@ b11:
 	CMPW $0, R0
 	BEQ b15
 	MOVD b+0(FP), R3
-	MOVD 193672(R3), R4
+	MOVD 194376(R3), R4
 	CMP $0, R4
 	BLE b15
 	MOVD $0, R0
@@ -9966,7 +10068,7 @@ GLOBL bendNormalsLanes<>(SB), RODATA|NOPTR, $64
 TEXT ·bendNormalsNEON(SB), 0, $0-16
 	MOVD $bendNormalsLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 193672(R0), R1
+	MOVD 194376(R0), R1
 	CMP $0, R1
 	BLE b13
 	MOVD m+8(FP), R2
@@ -10169,7 +10271,7 @@ TEXT ·darkenNEON(SB), 0, $656-16
 	MOVD $darkenLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 193672(R0), R1
+	MOVD 194376(R0), R1
 	CMP $0, R1
 	BLE b14
 	MOVD arg1+8(FP), R2
@@ -10965,7 +11067,7 @@ b12:
 	FMOVQ F4, 49984(R6)
 	ADD $4, R3, R3
 	MOVD b+0(FP), R0
-	MOVD 193672(R0), R1
+	MOVD 194376(R0), R1
 	CMP R1, R3
 	BGE b14
 	FMOVQ 544(R26), F0
@@ -10989,7 +11091,7 @@ GLOBL encloseLanes<>(SB), RODATA|NOPTR, $128
 TEXT ·encloseNEON(SB), 0, $0-16
 	MOVD $encloseLanes<>(SB), R25
 	MOVD b+8(FP), R0
-	MOVD 193672(R0), R1
+	MOVD 194376(R0), R1
 	CMP $0, R1
 	BLE b4
 	FMOVQ 80(R25), F0
@@ -11919,7 +12021,7 @@ TEXT ·findRunsNEON(SB), 0, $32-32
 	MOVD $findRunsLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 193672(R0), R1
+	MOVD 194376(R0), R1
 	CMP $0, R1
 	BLE b3
 	FMOVQ 272(R25), F1
@@ -11931,7 +12033,7 @@ TEXT ·findRunsNEON(SB), 0, $32-32
 	FMOVQ 368(R25), F7
 	MOVD $0, R3
 	MOVD $0, R2
-	MOVD 193624(R0), R4
+	MOVD 194328(R0), R4
 	FMOVQ 384(R25), F4
 b2:
 	ADD R2<<2, R4, R5
@@ -11984,7 +12086,7 @@ b2:
 b3:
 	MOVD $0, R3
 b4:
-	MOVD 193624(R0), R4
+	MOVD 194328(R0), R4
 	ADD R1<<2, R4, R2
 	MOVD $0, R1
 b5:
@@ -11996,7 +12098,7 @@ b5:
 	ADD $4, R1, R1
 	CMP $16, R1
 	BLT b5
-	MOVD 193672(R0), R1
+	MOVD 194376(R0), R1
 	ADD R1<<2, R0, R1
 	MOVW 50684(R1), R1
 	ADD $1, R1, R1
@@ -12615,7 +12717,7 @@ b35:
 	CMP $0, R1
 	BLE b41
 	MOVD mat+24(FP), R2
-	MOVD 120(R2), R3
+	MOVD 128(R2), R3
 	MOVD 64(R4), R5
 	CMP R5, R3
 	CSEL LT, R3, R5, R3
@@ -12628,13 +12730,13 @@ b35:
 	FMOVQ 448(R25), F6
 	MOVD 16(R4), R7
 	MOVD 8(R4), R5
-	FMOVS 128(R2), F0
+	FMOVS 136(R2), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS 132(R2), F1
+	FMOVS 140(R2), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVS 136(R2), F2
+	FMOVS 144(R2), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	FMOVS 140(R2), F3
+	FMOVS 148(R2), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 b37:
 	CMP $0, R7
@@ -12799,7 +12901,7 @@ TEXT ·findShadowNEON(SB), 0, $384-49
 	MOVD $findShadowLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 193672(R0), R1
+	MOVD 194376(R0), R1
 	CMP $0, R1
 	BLE b33
 	MOVD s+32(FP), R2
@@ -12918,7 +13020,7 @@ b4:
 	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
 	WORD $0x6e2bfdeb // fdiv v11.4s, v15.4s, v11.4s
 b5:
-	FMOVS 193672(R0), F5
+	FMOVS 194376(R0), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
 	WORD $0x4ea034a0 // cmgt v0.4s, v5.4s, v0.4s
 	VMOVI $0, V16.B16
@@ -13021,7 +13123,7 @@ b17:
 	MOVD l+24(FP), R9
 	MOVBU sides+40(FP), R4
 	MOVBU upsampled+41(FP), R13
-	MOVD 193672(R0), R1
+	MOVD 194376(R0), R1
 	MOVBU 24(R9), R12
 b18:
 	WORD $0x4e0405c0 // dup v0.4s, v14.s[0]
@@ -13364,48 +13466,48 @@ b23:
 b24:
 	CMPW $3, R4
 	BNE b28
-	FMOVS 193548(R0), F1
+	FMOVS 194252(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVS 193544(R0), F7
+	FMOVS 194248(R0), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
 	VMOV V1.B16, V16.B16
 	WORD $0x4e22ccf0 // fmla v16.4s, v7.4s, v2.4s
-	FMOVS 193540(R0), F30
+	FMOVS 194244(R0), F30
 	WORD $0x4e0407de // dup v30.4s, v30.s[0]
 	WORD $0x4e23cfd0 // fmla v16.4s, v30.4s, v3.4s
-	FMOVS 193536(R0), F1
+	FMOVS 194240(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4e24cc30 // fmla v16.4s, v1.4s, v4.4s
 	FMOVQ F5, 160(R26)
-	FMOVS 193564(R0), F5
+	FMOVS 194268(R0), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
 	FMOVQ F11, 176(R26)
-	FMOVS 193560(R0), F11
+	FMOVS 194264(R0), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
 	FMOVQ F21, 192(R26)
 	VMOV V5.B16, V21.B16
 	WORD $0x4e22cd75 // fmla v21.4s, v11.4s, v2.4s
-	FMOVS 193556(R0), F5
+	FMOVS 194260(R0), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
 	WORD $0x4e23ccb5 // fmla v21.4s, v5.4s, v3.4s
 	FMOVQ F20, 208(R26)
-	FMOVS 193552(R0), F20
+	FMOVS 194256(R0), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
 	WORD $0x4e24ce95 // fmla v21.4s, v20.4s, v4.4s
 	FMOVQ F18, 224(R26)
-	FMOVS 193580(R0), F18
+	FMOVS 194284(R0), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	FMOVQ F19, 240(R26)
-	FMOVS 193576(R0), F19
+	FMOVS 194280(R0), F19
 	WORD $0x4e040673 // dup v19.4s, v19.s[0]
 	FMOVQ F25, 256(R26)
 	VMOV V18.B16, V25.B16
 	WORD $0x4e22ce79 // fmla v25.4s, v19.4s, v2.4s
-	FMOVS 193572(R0), F18
+	FMOVS 194276(R0), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	WORD $0x4e23ce59 // fmla v25.4s, v18.4s, v3.4s
 	FMOVQ F24, 272(R26)
-	FMOVS 193568(R0), F24
+	FMOVS 194272(R0), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
 	WORD $0x4e24cf19 // fmla v25.4s, v24.4s, v4.4s
 	FMOVQ F22, 288(R26)
@@ -13425,7 +13527,7 @@ b24:
 	FMOVQ 240(R25), F18
 	WORD $0x6e321e13 // eor v19.16b, v16.16b, v18.16b
 	WORD $0x6e731e18 // bsl v24.16b, v16.16b, v19.16b
-	FMOVS 193584(R0), F16
+	FMOVS 194288(R0), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x4e38d613 // fadd v19.4s, v16.4s, v24.4s
 	FMOVQ 160(R25), F24
@@ -13434,7 +13536,7 @@ b24:
 	WORD $0x6ea1e536 // fcmgt v22.4s, v9.4s, v1.4s
 	WORD $0x6e321eb0 // eor v16.16b, v21.16b, v18.16b
 	WORD $0x6e701eb6 // bsl v22.16b, v21.16b, v16.16b
-	FMOVS 193588(R0), F16
+	FMOVS 194292(R0), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x4e36d615 // fadd v21.4s, v16.4s, v22.4s
 	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
@@ -13442,7 +13544,7 @@ b24:
 	WORD $0x6eb4e535 // fcmgt v21.4s, v9.4s, v20.4s
 	WORD $0x6e321f36 // eor v22.16b, v25.16b, v18.16b
 	WORD $0x6e761f35 // bsl v21.16b, v25.16b, v22.16b
-	FMOVS 193592(R0), F22
+	FMOVS 194296(R0), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
 	WORD $0x4e35d6d5 // fadd v21.4s, v22.4s, v21.4s
 	WORD $0x4e381e94 // and v20.16b, v20.16b, v24.16b
@@ -13846,10 +13948,10 @@ b3:
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
 	WORD $0x6eade5cf // fcmgt v15.4s, v14.4s, v13.4s
 	WORD $0x6eef1dcd // bif v13.16b, v14.16b, v15.16b
-	FMOVS 4(R15), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	FMOVQ 16704(R12), F15
-	WORD $0x6eaf85ce // sub v14.4s, v14.4s, v15.4s
+	FMOVQ 16704(R12), F14
+	FMOVS 4(R15), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	WORD $0x6eae85ee // sub v14.4s, v15.4s, v14.4s
 	WORD $0x4f2105ce // sshr v14.4s, v14.4s, #31
 	FMOVQ 0(R12), F15
 	WORD $0x6eae85ee // sub v14.4s, v15.4s, v14.4s
@@ -13899,10 +14001,10 @@ b6:
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
 	WORD $0x6eaee5f0 // fcmgt v16.4s, v15.4s, v14.4s
 	WORD $0x6ef01dee // bif v14.16b, v15.16b, v16.16b
-	FMOVS 4(R15), F15
-	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	FMOVQ 49792(R12), F16
-	WORD $0x6eb085ef // sub v15.4s, v15.4s, v16.4s
+	FMOVQ 49792(R12), F15
+	FMOVS 4(R15), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x6eaf860f // sub v15.4s, v16.4s, v15.4s
 	WORD $0x4f2105ef // sshr v15.4s, v15.4s, #31
 	FMOVQ 33088(R12), F16
 	WORD $0x6eaf860f // sub v15.4s, v16.4s, v15.4s
@@ -13952,10 +14054,10 @@ b9:
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x6eafe611 // fcmgt v17.4s, v16.4s, v15.4s
 	WORD $0x6ef11e0f // bif v15.16b, v16.16b, v17.16b
-	FMOVS 4(R15), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	FMOVQ 82880(R12), F17
-	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
+	FMOVQ 82880(R12), F16
+	FMOVS 4(R15), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x6eb08630 // sub v16.4s, v17.4s, v16.4s
 	WORD $0x4f210610 // sshr v16.4s, v16.4s, #31
 	FMOVQ 66176(R12), F17
 	WORD $0x6eb08630 // sub v16.4s, v17.4s, v16.4s
@@ -14005,10 +14107,10 @@ b12:
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
 	WORD $0x6eb0e632 // fcmgt v18.4s, v17.4s, v16.4s
 	WORD $0x6ef21e30 // bif v16.16b, v17.16b, v18.16b
-	FMOVS 4(R15), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	FMOVQ 115968(R12), F18
-	WORD $0x6eb28631 // sub v17.4s, v17.4s, v18.4s
+	FMOVQ 115968(R12), F17
+	FMOVS 4(R15), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	WORD $0x6eb18651 // sub v17.4s, v18.4s, v17.4s
 	WORD $0x4f210631 // sshr v17.4s, v17.4s, #31
 	FMOVQ 99264(R12), F18
 	WORD $0x6eb18651 // sub v17.4s, v18.4s, v17.4s
@@ -14082,7 +14184,7 @@ TEXT ·interfereNEON(SB), 0, $128-16
 	MOVD $interfereLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 193672(R0), R1
+	MOVD 194376(R0), R1
 	CMP $0, R1
 	BLE b7
 	MOVD m+8(FP), R2
@@ -14626,9 +14728,9 @@ b5:
 	WORD $0x4eb6c4c6 // fminnm v6.4s, v6.4s, v22.4s
 	WORD $0x4e21c508 // fmaxnm v8.4s, v8.4s, v1.4s
 	WORD $0x4eb6c508 // fminnm v8.4s, v8.4s, v22.4s
-	FMOVQ F7, 185088(R5)
-	FMOVQ F6, 185792(R5)
-	FMOVQ F8, 186496(R5)
+	FMOVQ F7, 185792(R5)
+	FMOVQ F6, 186496(R5)
+	FMOVQ F8, 187200(R5)
 	FMOVQ 21120(R5), F6
 	WORD $0x6ea1e4c7 // fcmgt v7.4s, v6.4s, v1.4s
 	WORD $0x6ee71c26 // bif v6.16b, v1.16b, v7.16b
@@ -14752,9 +14854,9 @@ b5:
 	WORD $0x4eb6c508 // fminnm v8.4s, v8.4s, v22.4s
 	WORD $0x4e21c4a5 // fmaxnm v5.4s, v5.4s, v1.4s
 	WORD $0x4eb6c4a5 // fminnm v5.4s, v5.4s, v22.4s
-	FMOVQ F6, 187200(R5)
-	FMOVQ F8, 187904(R5)
-	FMOVQ F5, 188608(R5)
+	FMOVQ F6, 187904(R5)
+	FMOVQ F8, 188608(R5)
+	FMOVQ F5, 189312(R5)
 	ADD $4, R4, R4
 	CMP R1, R4
 	BGE b7
@@ -14777,7 +14879,7 @@ GLOBL interpolateLanes<>(SB), RODATA|NOPTR, $192
 TEXT ·interpolateNEON(SB), 0, $0-24
 	MOVD $interpolateLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 193672(R0), R1
+	MOVD 194376(R0), R1
 	CMP $0, R1
 	BLE b11
 	MOVD m+8(FP), R2
@@ -14797,7 +14899,7 @@ TEXT ·interpolateNEON(SB), 0, $0-24
 	FMOVQ 112(R25), F1
 	FMOVQ 0(R25), F11
 	FMOVQ 128(R25), F10
-	MOVD 193600(R0), R6
+	MOVD 194304(R0), R6
 	FMOVS 244(R2), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
 	MOVD 272(R2), R3
@@ -15614,7 +15716,7 @@ TEXT ·lookBehindNEON(SB), 0, $144-28
 	MOVD $lookBehindLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 193672(R0), R1
+	MOVD 194376(R0), R1
 	CMP $0, R1
 	BLE b26
 	MOVD m+16(FP), R2
@@ -15766,9 +15868,9 @@ b2:
 	WORD $0x6e36ddef // fmul v15.4s, v15.4s, v22.4s
 	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
 b4:
-	FMOVQ F16, 189312(R10)
-	FMOVQ F15, 190016(R10)
-	FMOVQ F14, 190720(R10)
+	FMOVQ F16, 190016(R10)
+	FMOVQ F15, 190720(R10)
+	FMOVQ F14, 191424(R10)
 	FMOVQ 14784(R10), F14
 	WORD $0x6e211dce // eor v14.16b, v14.16b, v1.16b
 	FMOVQ 15488(R10), F15
@@ -16114,9 +16216,9 @@ b24:
 	WORD $0x4ebbd6ce // fsub v14.4s, v22.4s, v27.4s
 	WORD $0x4e30cddb // fmla v27.4s, v14.4s, v16.4s
 b25:
-	FMOVQ F24, 191424(R10)
-	FMOVQ F26, 192128(R10)
-	FMOVQ F27, 192832(R10)
+	FMOVQ F24, 192128(R10)
+	FMOVQ F26, 192832(R10)
+	FMOVQ F27, 193536(R10)
 	ADD $4, R6, R6
 	CMP R1, R6
 	BLT b2
@@ -16142,7 +16244,7 @@ GLOBL mixInSRGBLanes<>(SB), RODATA|NOPTR, $448
 TEXT ·mixInSRGBNEON(SB), 0, $0-8
 	MOVD $mixInSRGBLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 193672(R0), R1
+	MOVD 194376(R0), R1
 	CMP $0, R1
 	BLE b3
 	FMOVQ 112(R25), F1
@@ -16932,7 +17034,7 @@ TEXT ·noteShadowNEON(SB), 0, $48-48
 	MOVD $noteShadowLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+32(FP), R0
-	MOVD 193672(R0), R1
+	MOVD 194376(R0), R1
 	CMP $0, R1
 	BLE b3
 	MOVD s+0(FP), R2
@@ -16946,12 +17048,12 @@ TEXT ·noteShadowNEON(SB), 0, $48-48
 	FMOVQ 48(R25), F4
 	FMOVQ 64(R25), F1
 	MOVD $0, R2
-	MOVD 193600(R0), R4
+	MOVD 194304(R0), R4
 	FMOVS 20816(R3), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
 	FMOVS 20824(R3), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	FMOVS 193672(R0), F7
+	FMOVS 194376(R0), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
 b2:
 	WORD $0x4e040c48 // dup v8.4s, w2
@@ -17019,7 +17121,7 @@ TEXT ·noteSurfacesNEON(SB), 0, $48-32
 	MOVD $noteSurfacesLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+8(FP), R0
-	MOVD 193672(R0), R1
+	MOVD 194376(R0), R1
 	CMP $0, R1
 	BLE b3
 	MOVD s+0(FP), R2
@@ -17047,7 +17149,7 @@ TEXT ·noteSurfacesNEON(SB), 0, $48-32
 	FMOVQ 112(R25), F4
 	FMOVQ 128(R25), F5
 	FMOVQ 144(R25), F6
-	MOVD 193600(R0), R5
+	MOVD 194304(R0), R5
 	FMOVS 20816(R4), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
 	FMOVS 20824(R4), F14
@@ -17068,7 +17170,7 @@ TEXT ·noteSurfacesNEON(SB), 0, $48-32
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
 	FMOVS 252(R2), F19
 	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	FMOVS 193672(R0), F22
+	FMOVS 194376(R0), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
 	MOVD 136(R2), R6
 	MOVD 184(R2), R7
@@ -17241,7 +17343,7 @@ TEXT ·probeEnvironmentNEON(SB), 0, $32-24
 	MOVD $probeEnvironmentLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 193672(R0), R1
+	MOVD 194376(R0), R1
 	CMP $0, R1
 	BLE b6
 	MOVD m+16(FP), R2
@@ -18156,25 +18258,21 @@ DATA refractLanes<>+128(SB)/8, $0x3df7d0b93df7d0b9; DATA refractLanes<>+136(SB)/
 DATA refractLanes<>+160(SB)/8, $0xbe8d9710be8d9710; DATA refractLanes<>+168(SB)/8, $0xbe8d9710be8d9710; DATA refractLanes<>+176(SB)/8, $0x3ee9bd733ee9bd73; DATA refractLanes<>+184(SB)/8, $0x3ee9bd733ee9bd73
 DATA refractLanes<>+192(SB)/8, $0xbf37c133bf37c133; DATA refractLanes<>+200(SB)/8, $0xbf37c133bf37c133; DATA refractLanes<>+208(SB)/8, $0x3fb8a3b13fb8a3b1; DATA refractLanes<>+216(SB)/8, $0x3fb8a3b13fb8a3b1
 DATA refractLanes<>+224(SB)/8, $0xffffff81ffffff81; DATA refractLanes<>+232(SB)/8, $0xffffff81ffffff81; DATA refractLanes<>+240(SB)/8, $0xbf000000bf000000; DATA refractLanes<>+248(SB)/8, $0xbf000000bf000000
-DATA refractLanes<>+256(SB)/8, $0xffffffffffffffff; DATA refractLanes<>+264(SB)/8, $0xffffffffffffffff; DATA refractLanes<>+272(SB)/8, $0x0000000100000001; DATA refractLanes<>+280(SB)/8, $0x0000000100000001
-DATA refractLanes<>+288(SB)/8, $0x7fffffff7fffffff; DATA refractLanes<>+296(SB)/8, $0x7fffffff7fffffff; DATA refractLanes<>+304(SB)/8, $0x4040000040400000; DATA refractLanes<>+312(SB)/8, $0x4040000040400000
-DATA refractLanes<>+320(SB)/8, $0x4100000041000000; DATA refractLanes<>+328(SB)/8, $0x4100000041000000; DATA refractLanes<>+336(SB)/8, $0x4380000043800000; DATA refractLanes<>+344(SB)/8, $0x4380000043800000
-DATA refractLanes<>+352(SB)/8, $0x4200000042000000; DATA refractLanes<>+360(SB)/8, $0x4200000042000000; DATA refractLanes<>+368(SB)/8, $0x41a0000041a00000; DATA refractLanes<>+376(SB)/8, $0x41a0000041a00000
-DATA refractLanes<>+384(SB)/8, $0xc0c00000c0c00000; DATA refractLanes<>+392(SB)/8, $0xc0c00000c0c00000; DATA refractLanes<>+400(SB)/8, $0x0000a0000000a000; DATA refractLanes<>+408(SB)/8, $0x0000a0000000a000
-DATA refractLanes<>+416(SB)/8, $0xc2c80000c2c80000; DATA refractLanes<>+424(SB)/8, $0xc2c80000c2c80000; DATA refractLanes<>+432(SB)/8, $0x42c8000042c80000; DATA refractLanes<>+440(SB)/8, $0x42c8000042c80000
-DATA refractLanes<>+448(SB)/8, $0x3d53b95d3d53b95d; DATA refractLanes<>+456(SB)/8, $0x3d53b95d3d53b95d; DATA refractLanes<>+464(SB)/8, $0x3c606c353c606c35; DATA refractLanes<>+472(SB)/8, $0x3c606c353c606c35
-DATA refractLanes<>+480(SB)/8, $0x3e7770083e777008; DATA refractLanes<>+488(SB)/8, $0x3e7770083e777008; DATA refractLanes<>+496(SB)/8, $0x3f31663b3f31663b; DATA refractLanes<>+504(SB)/8, $0x3f31663b3f31663b
-DATA refractLanes<>+512(SB)/8, $0x3f80001f3f80001f; DATA refractLanes<>+520(SB)/8, $0x3f80001f3f80001f; DATA refractLanes<>+528(SB)/8, $0x0000007f0000007f; DATA refractLanes<>+536(SB)/8, $0x0000007f0000007f
-DATA refractLanes<>+544(SB)/8, $0x3ccccccd3ccccccd; DATA refractLanes<>+552(SB)/8, $0x3ccccccd3ccccccd; DATA refractLanes<>+560(SB)/8, $0x0000000000000000; DATA refractLanes<>+568(SB)/8, $0x0000000000000000
-GLOBL refractLanes<>(SB), RODATA|NOPTR, $576
+DATA refractLanes<>+256(SB)/8, $0xffffffffffffffff; DATA refractLanes<>+264(SB)/8, $0xffffffffffffffff; DATA refractLanes<>+272(SB)/8, $0xc2c80000c2c80000; DATA refractLanes<>+280(SB)/8, $0xc2c80000c2c80000
+DATA refractLanes<>+288(SB)/8, $0x42c8000042c80000; DATA refractLanes<>+296(SB)/8, $0x42c8000042c80000; DATA refractLanes<>+304(SB)/8, $0x3d53b95d3d53b95d; DATA refractLanes<>+312(SB)/8, $0x3d53b95d3d53b95d
+DATA refractLanes<>+320(SB)/8, $0x3c606c353c606c35; DATA refractLanes<>+328(SB)/8, $0x3c606c353c606c35; DATA refractLanes<>+336(SB)/8, $0x3e7770083e777008; DATA refractLanes<>+344(SB)/8, $0x3e7770083e777008
+DATA refractLanes<>+352(SB)/8, $0x3f31663b3f31663b; DATA refractLanes<>+360(SB)/8, $0x3f31663b3f31663b; DATA refractLanes<>+368(SB)/8, $0x3f80001f3f80001f; DATA refractLanes<>+376(SB)/8, $0x3f80001f3f80001f
+DATA refractLanes<>+384(SB)/8, $0x0000007f0000007f; DATA refractLanes<>+392(SB)/8, $0x0000007f0000007f; DATA refractLanes<>+400(SB)/8, $0x3ccccccd3ccccccd; DATA refractLanes<>+408(SB)/8, $0x3ccccccd3ccccccd
+DATA refractLanes<>+416(SB)/8, $0x0000000100000001; DATA refractLanes<>+424(SB)/8, $0x0000000100000001; DATA refractLanes<>+432(SB)/8, $0x0000000000000000; DATA refractLanes<>+440(SB)/8, $0x0000000000000000
+GLOBL refractLanes<>(SB), RODATA|NOPTR, $448
 
-TEXT ·refractNEON(SB), 0, $256-32
+TEXT ·refractNEON(SB), 0, $160-32
 	MOVD $refractLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 193672(R0), R1
+	MOVD 194376(R0), R1
 	CMP $0, R1
-	BLE b24
+	BLE b4
 	FMOVQ 0(R25), F0
 	MOVD m+16(FP), R2
 	FMOVS 80(R2), F1
@@ -18202,2022 +18300,1257 @@ TEXT ·refractNEON(SB), 0, $256-32
 	SUB $1, R6, R6
 	WORD $0x4e040cca // dup v10.4s, w6
 	WORD $0x4e21d94b // scvtf v11.4s, v10.4s
-	MOVD 64(R3), R6
-	FMOVS 96(R6), F12
+	FMOVS 256(R3), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	WORD $0x4e29e58d // fcmeq v13.4s, v12.4s, v9.4s
-	WORD $0x6eb0a9ae // umaxv s14, v13.4s
-	FMOVS F14, R16
-	CMPW $0, R16
-	CSET NE, R7
-	FMOVS 248(R3), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	WORD $0x6e2dfc0e // fdiv v14.4s, v0.4s, v13.4s
-	MOVD 24(R6), R8
-	MOVD 0(R4), R9
-	FMOVQ F2, 16(R26)
+	WORD $0x6e2cfc0d // fdiv v13.4s, v0.4s, v12.4s
+	MOVD 0(R4), R6
 	FMOVQ F3, 0(R26)
-	FMOVQ F4, 64(R26)
-	FMOVQ F5, 48(R26)
-	FMOVQ F8, 32(R26)
-	FMOVQ F10, 192(R26)
-	FMOVQ F11, 80(R26)
-	FMOVQ F12, 208(R26)
-	FMOVQ F14, 224(R26)
-	MOVD mesh+24(FP), R6
+	FMOVQ F4, 48(R26)
+	FMOVQ F5, 32(R26)
+	FMOVQ F8, 16(R26)
+	FMOVQ F10, 96(R26)
+	FMOVQ F11, 64(R26)
+	FMOVQ F13, 112(R26)
+	MOVD mesh+24(FP), R7
+	FMOVQ 416(R25), F1
 	MOVD $0, R4
-	MOVBU 120(R3), R10
 b2:
-	ADD R4<<2, R0, R11
-	FMOVQ 10560(R11), F0
-	FMOVQ 14784(R11), F1
-	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
-	FMOVQ 11264(R11), F3
-	FMOVQ 15488(R11), F4
+	ADD R4<<2, R0, R8
+	FMOVQ 10560(R8), F3
+	FMOVQ 14784(R8), F4
 	WORD $0x6e23dc85 // fmul v5.4s, v4.4s, v3.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	FMOVQ 11968(R11), F5
-	FMOVQ 16192(R11), F6
-	WORD $0x6e25dcc7 // fmul v7.4s, v6.4s, v5.4s
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD $0x6e22dc47 // fmul v7.4s, v2.4s, v2.4s
-	FMOVQ 0(R25), F8
-	WORD $0x4ea7d507 // fsub v7.4s, v8.4s, v7.4s
-	FMOVQ 0(R26), F9
-	WORD $0x6e27dd27 // fmul v7.4s, v9.4s, v7.4s
-	WORD $0x4ea7d507 // fsub v7.4s, v8.4s, v7.4s
-	VMOVI $0, V10.B16
-	WORD $0x4e2ac4e7 // fmaxnm v7.4s, v7.4s, v10.4s
-	WORD $0x4ea8c4e7 // fminnm v7.4s, v7.4s, v8.4s
-	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	FMOVQ 48(R25), F11
-	WORD $0x6e2b1ce7 // eor v7.16b, v7.16b, v11.16b
-	FMOVQ 16(R26), F12
-	WORD $0x4e22cd87 // fmla v7.4s, v12.4s, v2.4s
-	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
-	WORD $0x6e27dc82 // fmul v2.4s, v4.4s, v7.4s
-	WORD $0x6e27dcc4 // fmul v4.4s, v6.4s, v7.4s
-	WORD $0x6e2cdc06 // fmul v6.4s, v0.4s, v12.4s
-	WORD $0x6e2cdc67 // fmul v7.4s, v3.4s, v12.4s
-	WORD $0x6e2cdcad // fmul v13.4s, v5.4s, v12.4s
-	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
-	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
-	WORD $0x4eadd484 // fsub v4.4s, v4.4s, v13.4s
-	FMOVS 252(R6), F6
+	FMOVQ 11264(R8), F6
+	FMOVQ 15488(R8), F7
+	WORD $0x6e26dce8 // fmul v8.4s, v7.4s, v6.4s
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	FMOVQ 11968(R8), F8
+	FMOVQ 16192(R8), F10
+	WORD $0x6e28dd4b // fmul v11.4s, v10.4s, v8.4s
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	WORD $0x6e25dcab // fmul v11.4s, v5.4s, v5.4s
+	WORD $0x4eabd40b // fsub v11.4s, v0.4s, v11.4s
+	FMOVQ 0(R26), F12
+	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
+	WORD $0x4eabd40b // fsub v11.4s, v0.4s, v11.4s
+	WORD $0x4e29c56b // fmaxnm v11.4s, v11.4s, v9.4s
+	WORD $0x4ea0c56b // fminnm v11.4s, v11.4s, v0.4s
+	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
+	FMOVQ 48(R25), F13
+	WORD $0x6e2d1d6b // eor v11.16b, v11.16b, v13.16b
+	WORD $0x4e25cc4b // fmla v11.4s, v2.4s, v5.4s
+	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
+	WORD $0x6e2bdce5 // fmul v5.4s, v7.4s, v11.4s
+	WORD $0x6e2bdd47 // fmul v7.4s, v10.4s, v11.4s
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4ea6d4a4 // fsub v4.4s, v5.4s, v6.4s
+	WORD $0x4ea8d4e5 // fsub v5.4s, v7.4s, v8.4s
+	FMOVS 252(R7), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	WORD $0x6e26dc27 // fmul v7.4s, v1.4s, v6.4s
-	FMOVS 256(R6), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	WORD $0x6e2ddc4e // fmul v14.4s, v2.4s, v13.4s
-	FMOVS 260(R6), F15
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	FMOVS 256(R7), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
+	FMOVS 260(R7), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
+	FMOVQ 40832(R8), F10
+	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
+	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	FMOVQ 8448(R8), F10
+	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
+	FMOVQ 9152(R8), F11
+	WORD $0x4e24d56b // fadd v11.4s, v11.4s, v4.4s
+	FMOVQ 9856(R8), F14
+	WORD $0x4e25d5ce // fadd v14.4s, v14.4s, v5.4s
+	FMOVS 28(R3), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	WORD $0x6e2fdc90 // fmul v16.4s, v4.4s, v15.4s
-	FMOVQ 40832(R11), F17
-	WORD $0x6e31dce7 // fmul v7.4s, v7.4s, v17.4s
-	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	FMOVQ 8448(R11), F18
-	WORD $0x4e27d652 // fadd v18.4s, v18.4s, v7.4s
-	FMOVQ 9152(R11), F19
-	WORD $0x4e2ed673 // fadd v19.4s, v19.4s, v14.4s
-	FMOVQ 9856(R11), F20
-	WORD $0x4e30d694 // fadd v20.4s, v20.4s, v16.4s
-	FMOVS 28(R3), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	FMOVS 24(R3), F22
-	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	VMOV V21.B16, V23.B16
-	WORD $0x4e34ced7 // fmla v23.4s, v22.4s, v20.4s
-	FMOVS 20(R3), F24
-	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	WORD $0x4e33cf17 // fmla v23.4s, v24.4s, v19.4s
-	FMOVS 16(R3), F25
-	WORD $0x4e040739 // dup v25.4s, v25.s[0]
-	WORD $0x4e32cf37 // fmla v23.4s, v25.4s, v18.4s
-	FMOVS 44(R3), F26
-	WORD $0x4e04075a // dup v26.4s, v26.s[0]
-	FMOVS 40(R3), F27
-	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	VMOV V26.B16, V28.B16
-	WORD $0x4e34cf7c // fmla v28.4s, v27.4s, v20.4s
-	FMOVS 36(R3), F29
-	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
-	WORD $0x4e33cfbc // fmla v28.4s, v29.4s, v19.4s
-	FMOVS 32(R3), F30
-	WORD $0x4e0407de // dup v30.4s, v30.s[0]
-	WORD $0x4e32cfdc // fmla v28.4s, v30.4s, v18.4s
-	FMOVS 60(R3), F31
-	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
-	FMOVS 56(R3), F30
-	WORD $0x4e0407de // dup v30.4s, v30.s[0]
-	VMOV V31.B16, V29.B16
-	WORD $0x4e34cfdd // fmla v29.4s, v30.4s, v20.4s
-	FMOVS 52(R3), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x4e33ce9d // fmla v29.4s, v20.4s, v19.4s
-	FMOVS 48(R3), F19
+	FMOVS 24(R3), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	VMOV V15.B16, V17.B16
+	WORD $0x4e2ece11 // fmla v17.4s, v16.4s, v14.4s
+	FMOVS 20(R3), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	WORD $0x4e2bce51 // fmla v17.4s, v18.4s, v11.4s
+	FMOVS 16(R3), F19
 	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x4e32ce7d // fmla v29.4s, v19.4s, v18.4s
-	WORD $0x4ea8d7b2 // fsub v18.4s, v29.4s, v8.4s
-	FMOVS 0(R3), F29
-	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
-	VMOV V8.B16, V19.B16
-	WORD $0x4e3dce53 // fmla v19.4s, v18.4s, v29.4s
-	FMOVQ 23936(R11), F18
-	WORD $0x6eaae65d // fcmgt v29.4s, v18.4s, v10.4s
-	WORD $0x6efd1d52 // bif v18.16b, v10.16b, v29.16b
-	WORD $0x4ea8c652 // fminnm v18.4s, v18.4s, v8.4s
-	FMOVQ 32(R26), F29
-	WORD $0x6e3dde52 // fmul v18.4s, v18.4s, v29.4s
-	WORD $0x6e32de5d // fmul v29.4s, v18.4s, v18.4s
-	FMOVQ 48(R26), F20
-	WORD $0x6e34dfbd // fmul v29.4s, v29.4s, v20.4s
-	FMOVQ 64(R25), F30
-	WORD $0x6e3edfbd // fmul v29.4s, v29.4s, v30.4s
-	FMOVQ 64(R26), F30
-	WORD $0x6e3ede7e // fmul v30.4s, v19.4s, v30.4s
-	WORD $0x6e3efef7 // fdiv v23.4s, v23.4s, v30.4s
-	FMOVQ 80(R25), F30
-	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
-	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
-	WORD $0x6e33ff93 // fdiv v19.4s, v28.4s, v19.4s
-	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
-	WORD $0x6e3ddfbc // fmul v28.4s, v29.4s, v29.4s
-	WORD $0x4e28d79c // fadd v28.4s, v28.4s, v8.4s
-	FMOVQ 96(R25), F29
-	WORD $0x4e3dc79c // fmaxnm v28.4s, v28.4s, v29.4s
-	FMOVQ 112(R25), F29
-	WORD $0x4e3d1f9d // and v29.16b, v28.16b, v29.16b
-	WORD $0x4ea81fbd // orr v29.16b, v29.16b, v8.16b
-	WORD $0x4ea8d7bd // fsub v29.4s, v29.4s, v8.4s
-	FMOVQ 128(R25), F20
-	FMOVQ 144(R25), F31
-	VMOV V20.B16, V26.B16
-	WORD $0x4e3dcffa // fmla v26.4s, v31.4s, v29.4s
-	FMOVQ 160(R25), F20
-	VMOV V20.B16, V31.B16
-	WORD $0x4e3dcf5f // fmla v31.4s, v26.4s, v29.4s
-	FMOVQ 176(R25), F26
-	VMOV V26.B16, V20.B16
-	WORD $0x4e3dcff4 // fmla v20.4s, v31.4s, v29.4s
-	FMOVQ 192(R25), F31
-	VMOV V31.B16, V26.B16
-	WORD $0x4e3dce9a // fmla v26.4s, v20.4s, v29.4s
-	FMOVQ 208(R25), F20
-	VMOV V20.B16, V31.B16
-	WORD $0x4e3dcf5f // fmla v31.4s, v26.4s, v29.4s
-	WORD $0x6f29079a // ushr v26.4s, v28.4s, #23
-	FMOVQ 224(R25), F28
-	WORD $0x4ebc875a // add v26.4s, v26.4s, v28.4s
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	WORD $0x4e3dcffa // fmla v26.4s, v31.4s, v29.4s
-	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
-	WORD $0x4e2ac75a // fmaxnm v26.4s, v26.4s, v10.4s
-	FMOVQ 80(R26), F29
-	WORD $0x6ebae7bf // fcmgt v31.4s, v29.4s, v26.4s
-	WORD $0x6eff1fba // bif v26.16b, v29.16b, v31.16b
-	WORD $0x4ea1bb5f // fcvtzs v31.4s, v26.4s
-	WORD $0x4f2157fd // shl v29.4s, v31.4s, #1
-	FMOVQ F29, 96(R26)
-	MOVW 0+96(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F29
-	MOVW 4+96(R26), R16
+	WORD $0x4e2ace71 // fmla v17.4s, v19.4s, v10.4s
+	FMOVS 44(R3), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	FMOVS 40(R3), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	VMOV V20.B16, V22.B16
+	WORD $0x4e2eceb6 // fmla v22.4s, v21.4s, v14.4s
+	FMOVS 36(R3), F23
+	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	WORD $0x4e2bcef6 // fmla v22.4s, v23.4s, v11.4s
+	FMOVS 32(R3), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	WORD $0x4e2acf16 // fmla v22.4s, v24.4s, v10.4s
+	FMOVS 60(R3), F25
+	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	FMOVS 56(R3), F26
+	WORD $0x4e04075a // dup v26.4s, v26.s[0]
+	VMOV V25.B16, V27.B16
+	WORD $0x4e2ecf5b // fmla v27.4s, v26.4s, v14.4s
+	FMOVS 52(R3), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x4e2bcddb // fmla v27.4s, v14.4s, v11.4s
+	FMOVS 48(R3), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	WORD $0x4e2acd7b // fmla v27.4s, v11.4s, v10.4s
+	WORD $0x4ea0d76a // fsub v10.4s, v27.4s, v0.4s
+	FMOVS 0(R3), F27
+	WORD $0x4e04077b // dup v27.4s, v27.s[0]
+	VMOV V0.B16, V28.B16
+	WORD $0x4e3bcd5c // fmla v28.4s, v10.4s, v27.4s
+	FMOVQ 23936(R8), F10
+	WORD $0x6ea9e55d // fcmgt v29.4s, v10.4s, v9.4s
+	WORD $0x6efd1d2a // bif v10.16b, v9.16b, v29.16b
+	WORD $0x4ea0c54a // fminnm v10.4s, v10.4s, v0.4s
+	FMOVQ 16(R26), F29
+	WORD $0x6e3ddd4a // fmul v10.4s, v10.4s, v29.4s
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	FMOVQ 32(R26), F30
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	FMOVQ 64(R25), F31
+	WORD $0x6e3fdd4a // fmul v10.4s, v10.4s, v31.4s
+	FMOVQ 48(R26), F31
+	WORD $0x6e3fdf9f // fmul v31.4s, v28.4s, v31.4s
+	WORD $0x6e3ffe31 // fdiv v17.4s, v17.4s, v31.4s
+	FMOVQ 80(R25), F31
+	WORD $0x4e3fd631 // fadd v17.4s, v17.4s, v31.4s
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	WORD $0x6e3cfed6 // fdiv v22.4s, v22.4s, v28.4s
+	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
+	FMOVQ 96(R25), F28
+	WORD $0x4e3cc54a // fmaxnm v10.4s, v10.4s, v28.4s
+	FMOVQ 112(R25), F28
+	WORD $0x4e3c1d5c // and v28.16b, v10.16b, v28.16b
+	WORD $0x4ea01f9c // orr v28.16b, v28.16b, v0.16b
+	WORD $0x4ea0d79c // fsub v28.4s, v28.4s, v0.4s
+	FMOVQ 128(R25), F30
+	FMOVQ 144(R25), F29
+	VMOV V30.B16, V27.B16
+	WORD $0x4e3ccfbb // fmla v27.4s, v29.4s, v28.4s
+	FMOVQ 160(R25), F29
+	VMOV V29.B16, V30.B16
+	WORD $0x4e3ccf7e // fmla v30.4s, v27.4s, v28.4s
+	FMOVQ 176(R25), F27
+	VMOV V27.B16, V29.B16
+	WORD $0x4e3ccfdd // fmla v29.4s, v30.4s, v28.4s
+	FMOVQ 192(R25), F30
+	VMOV V30.B16, V27.B16
+	WORD $0x4e3ccfbb // fmla v27.4s, v29.4s, v28.4s
+	FMOVQ 208(R25), F29
+	VMOV V29.B16, V30.B16
+	WORD $0x4e3ccf7e // fmla v30.4s, v27.4s, v28.4s
+	WORD $0x6f29054a // ushr v10.4s, v10.4s, #23
+	FMOVQ 224(R25), F27
+	WORD $0x4ebb854a // add v10.4s, v10.4s, v27.4s
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x4e3ccfca // fmla v10.4s, v30.4s, v28.4s
+	WORD $0x6e3fdd4a // fmul v10.4s, v10.4s, v31.4s
+	WORD $0x4e29c54a // fmaxnm v10.4s, v10.4s, v9.4s
+	FMOVQ 64(R26), F28
+	WORD $0x6eaae79e // fcmgt v30.4s, v28.4s, v10.4s
+	WORD $0x6efe1f8a // bif v10.16b, v28.16b, v30.16b
+	WORD $0x4ea1b95e // fcvtzs v30.4s, v10.4s
+	WORD $0x4f2157dc // shl v28.4s, v30.4s, #1
+	FMOVQ F28, 80(R26)
+	MOVW 0+80(R26), R16
 	ADD R16<<3, R5, R16
 	FMOVQ 0(R16), F28
-	MOVW 8+96(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F20
-	MOVW 12+96(R26), R16
+	MOVW 4+80(R26), R16
 	ADD R16<<3, R5, R16
 	FMOVQ 0(R16), F27
-	WORD $0x4e9c1bb9 // uzp1 v25.4s, v29.4s, v28.4s
-	WORD $0x4e9b1a98 // uzp1 v24.4s, v20.4s, v27.4s
-	WORD $0x4e981b35 // uzp1 v21.4s, v25.4s, v24.4s
-	WORD $0x4e9c5bbc // uzp2 v28.4s, v29.4s, v28.4s
-	WORD $0x4e9b5a94 // uzp2 v20.4s, v20.4s, v27.4s
-	WORD $0x4e941b94 // uzp1 v20.4s, v28.4s, v20.4s
-	WORD $0x4e985b38 // uzp2 v24.4s, v25.4s, v24.4s
-	WORD $0x4e21da99 // scvtf v25.4s, v20.4s
-	FMOVQ 240(R25), F27
-	VMOV V27.B16, V28.B16
-	WORD $0x4e39cefc // fmla v28.4s, v23.4s, v25.4s
-	FMOVQ 256(R25), F25
-	WORD $0x4eb9869d // add v29.4s, v20.4s, v25.4s
-	WORD $0x4e21dbb6 // scvtf v22.4s, v29.4s
-	WORD $0x6eaae78f // fcmgt v15.4s, v28.4s, v10.4s
-	WORD $0x6eef1d5c // bif v28.16b, v10.16b, v15.16b
-	WORD $0x6ebce6cf // fcmgt v15.4s, v22.4s, v28.4s
-	WORD $0x6eef1edc // bif v28.16b, v22.16b, v15.16b
-	WORD $0x4e21db0f // scvtf v15.4s, v24.4s
-	VMOV V27.B16, V22.B16
-	WORD $0x4e2fce76 // fmla v22.4s, v19.4s, v15.4s
-	WORD $0x4eb9870f // add v15.4s, v24.4s, v25.4s
-	WORD $0x4e21d9f8 // scvtf v24.4s, v15.4s
-	WORD $0x6eaae6cd // fcmgt v13.4s, v22.4s, v10.4s
-	WORD $0x6eed1d56 // bif v22.16b, v10.16b, v13.16b
-	WORD $0x6eb6e70d // fcmgt v13.4s, v24.4s, v22.4s
-	WORD $0x6eed1f16 // bif v22.16b, v24.16b, v13.16b
-	WORD $0x4ea1bb8d // fcvtzs v13.4s, v28.4s
-	WORD $0x4ea1bad8 // fcvtzs v24.4s, v22.4s
-	FMOVQ 272(R25), F6
-	WORD $0x4ea685ac // add v12.4s, v13.4s, v6.4s
-	WORD $0x4ebd6d8c // smin v12.4s, v12.4s, v29.4s
-	WORD $0x4ea6871d // add v29.4s, v24.4s, v6.4s
-	WORD $0x4eaf6faf // smin v15.4s, v29.4s, v15.4s
-	WORD $0x4eb49f1d // mul v29.4s, v24.4s, v20.4s
-	WORD $0x4ebd86bd // add v29.4s, v21.4s, v29.4s
-	WORD $0x4eb49def // mul v15.4s, v15.4s, v20.4s
-	WORD $0x4eaf86af // add v15.4s, v21.4s, v15.4s
-	WORD $0x4e21d9b4 // scvtf v20.4s, v13.4s
-	WORD $0x4eb4d794 // fsub v20.4s, v28.4s, v20.4s
-	WORD $0x4e21db15 // scvtf v21.4s, v24.4s
-	WORD $0x4eb5d6d5 // fsub v21.4s, v22.4s, v21.4s
-	WORD $0x4ead87b6 // add v22.4s, v29.4s, v13.4s
-	WORD $0x4f2156d6 // shl v22.4s, v22.4s, #1
-	FMOVQ F22, 96(R26)
-	MOVW 0+96(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 0(R16), F22
-	MOVW 4+96(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 0(R16), F24
-	MOVW 8+96(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 0(R16), F28
-	MOVW 12+96(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 0(R16), F9
-	WORD $0x4e981ade // uzp1 v30.4s, v22.4s, v24.4s
-	WORD $0x4e891b8b // uzp1 v11.4s, v28.4s, v9.4s
-	FMOVQ F16, 112(R26)
-	WORD $0x4e8b1bd0 // uzp1 v16.4s, v30.4s, v11.4s
-	WORD $0x4e985ad6 // uzp2 v22.4s, v22.4s, v24.4s
-	WORD $0x4e895b89 // uzp2 v9.4s, v28.4s, v9.4s
-	WORD $0x4e891ad8 // uzp1 v24.4s, v22.4s, v9.4s
-	WORD $0x4e8b5bcb // uzp2 v11.4s, v30.4s, v11.4s
-	WORD $0x4e895ac9 // uzp2 v9.4s, v22.4s, v9.4s
-	WORD $0x4eb4d516 // fsub v22.4s, v8.4s, v20.4s
-	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
-	WORD $0x6e36df18 // fmul v24.4s, v24.4s, v22.4s
-	WORD $0x6e36dd6b // fmul v11.4s, v11.4s, v22.4s
-	WORD $0x6e36dd29 // fmul v9.4s, v9.4s, v22.4s
-	WORD $0x4eac87bc // add v28.4s, v29.4s, v12.4s
-	WORD $0x4f21579c // shl v28.4s, v28.4s, #1
-	FMOVQ F28, 96(R26)
-	MOVW 0+96(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 0(R16), F28
-	MOVW 4+96(R26), R16
-	ADD R16<<3, R9, R16
+	MOVW 8+80(R26), R16
+	ADD R16<<3, R5, R16
 	FMOVQ 0(R16), F29
-	MOVW 8+96(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 0(R16), F30
-	FMOVQ F14, 128(R26)
-	MOVW 12+96(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 0(R16), F14
-	FMOVQ F7, 144(R26)
-	WORD $0x4e9d1b87 // uzp1 v7.4s, v28.4s, v29.4s
-	FMOVQ F18, 160(R26)
-	WORD $0x4e8e1bd2 // uzp1 v18.4s, v30.4s, v14.4s
-	FMOVQ F4, 176(R26)
-	WORD $0x4e9218e4 // uzp1 v4.4s, v7.4s, v18.4s
-	WORD $0x4e9d5b9c // uzp2 v28.4s, v28.4s, v29.4s
-	WORD $0x4e8e5bce // uzp2 v14.4s, v30.4s, v14.4s
-	WORD $0x4e8e1b9d // uzp1 v29.4s, v28.4s, v14.4s
-	WORD $0x4e9258e7 // uzp2 v7.4s, v7.4s, v18.4s
-	WORD $0x4e8e5b8e // uzp2 v14.4s, v28.4s, v14.4s
-	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
-	WORD $0x6e34dfb2 // fmul v18.4s, v29.4s, v20.4s
-	WORD $0x6e34dce7 // fmul v7.4s, v7.4s, v20.4s
-	WORD $0x6e34ddce // fmul v14.4s, v14.4s, v20.4s
-	WORD $0x4e24d604 // fadd v4.4s, v16.4s, v4.4s
-	WORD $0x4e32d710 // fadd v16.4s, v24.4s, v18.4s
-	WORD $0x4e27d567 // fadd v7.4s, v11.4s, v7.4s
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	WORD $0x4ead85eb // add v11.4s, v15.4s, v13.4s
-	WORD $0x4f21556b // shl v11.4s, v11.4s, #1
-	FMOVQ F11, 96(R26)
-	MOVW 0+96(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 0(R16), F11
-	MOVW 4+96(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 0(R16), F13
-	MOVW 8+96(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 0(R16), F14
-	MOVW 12+96(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 0(R16), F18
-	WORD $0x4e8d1978 // uzp1 v24.4s, v11.4s, v13.4s
-	WORD $0x4e9219dc // uzp1 v28.4s, v14.4s, v18.4s
-	WORD $0x4e9c1b1d // uzp1 v29.4s, v24.4s, v28.4s
-	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
-	WORD $0x4e9259cd // uzp2 v13.4s, v14.4s, v18.4s
-	WORD $0x4e8d196e // uzp1 v14.4s, v11.4s, v13.4s
-	WORD $0x4e9c5b12 // uzp2 v18.4s, v24.4s, v28.4s
-	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
-	WORD $0x6e36dfad // fmul v13.4s, v29.4s, v22.4s
-	WORD $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
-	WORD $0x6e36de52 // fmul v18.4s, v18.4s, v22.4s
-	WORD $0x6e36dd6b // fmul v11.4s, v11.4s, v22.4s
-	WORD $0x4eac85ec // add v12.4s, v15.4s, v12.4s
-	WORD $0x4f21558c // shl v12.4s, v12.4s, #1
-	FMOVQ F12, 96(R26)
-	MOVW 0+96(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 0(R16), F12
-	MOVW 4+96(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 0(R16), F15
-	MOVW 8+96(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 0(R16), F22
-	MOVW 12+96(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 0(R16), F24
-	WORD $0x4e8f199c // uzp1 v28.4s, v12.4s, v15.4s
-	WORD $0x4e981add // uzp1 v29.4s, v22.4s, v24.4s
-	WORD $0x4e9d1b9e // uzp1 v30.4s, v28.4s, v29.4s
-	WORD $0x4e8f598c // uzp2 v12.4s, v12.4s, v15.4s
-	WORD $0x4e985acf // uzp2 v15.4s, v22.4s, v24.4s
-	WORD $0x4e8f1996 // uzp1 v22.4s, v12.4s, v15.4s
-	WORD $0x4e9d5b98 // uzp2 v24.4s, v28.4s, v29.4s
-	WORD $0x4e8f598c // uzp2 v12.4s, v12.4s, v15.4s
-	WORD $0x6e34dfcf // fmul v15.4s, v30.4s, v20.4s
-	WORD $0x6e34ded6 // fmul v22.4s, v22.4s, v20.4s
-	WORD $0x6e34df18 // fmul v24.4s, v24.4s, v20.4s
-	WORD $0x6e34dd8c // fmul v12.4s, v12.4s, v20.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
-	WORD $0x4e38d64f // fadd v15.4s, v18.4s, v24.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x4eb5d50c // fsub v12.4s, v8.4s, v21.4s
-	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
-	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
-	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
-	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
-	WORD $0x6e35ddac // fmul v12.4s, v13.4s, v21.4s
-	WORD $0x6e35ddcd // fmul v13.4s, v14.4s, v21.4s
-	WORD $0x6e35ddee // fmul v14.4s, v15.4s, v21.4s
-	WORD $0x6e35dd6b // fmul v11.4s, v11.4s, v21.4s
-	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	WORD $0x4e2dd60c // fadd v12.4s, v16.4s, v13.4s
-	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	WORD $0x4ea687eb // add v11.4s, v31.4s, v6.4s
-	FMOVQ 192(R26), F13
-	WORD $0x4ead6d6b // smin v11.4s, v11.4s, v13.4s
-	WORD $0x4f21556b // shl v11.4s, v11.4s, #1
-	FMOVQ F11, 96(R26)
-	MOVW 0+96(R26), R16
+	MOVW 12+80(R26), R16
 	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F11
-	MOVW 4+96(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F14
-	MOVW 8+96(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F15
-	MOVW 12+96(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F16
-	WORD $0x4e8e1972 // uzp1 v18.4s, v11.4s, v14.4s
-	WORD $0x4e9019f4 // uzp1 v20.4s, v15.4s, v16.4s
-	WORD $0x4e941a55 // uzp1 v21.4s, v18.4s, v20.4s
+	FMOVQ 0(R16), F31
+	WORD $0x4e9b1b8b // uzp1 v11.4s, v28.4s, v27.4s
+	WORD $0x4e9f1bae // uzp1 v14.4s, v29.4s, v31.4s
+	WORD $0x4e8e1979 // uzp1 v25.4s, v11.4s, v14.4s
+	WORD $0x4e9b5b9b // uzp2 v27.4s, v28.4s, v27.4s
+	WORD $0x4e9f5bbc // uzp2 v28.4s, v29.4s, v31.4s
+	WORD $0x4e9c1b7b // uzp1 v27.4s, v27.4s, v28.4s
 	WORD $0x4e8e596b // uzp2 v11.4s, v11.4s, v14.4s
-	WORD $0x4e9059ee // uzp2 v14.4s, v15.4s, v16.4s
-	WORD $0x4e8e196b // uzp1 v11.4s, v11.4s, v14.4s
-	WORD $0x4e945a4e // uzp2 v14.4s, v18.4s, v20.4s
-	WORD $0x4e21d96f // scvtf v15.4s, v11.4s
-	VMOV V27.B16, V16.B16
-	WORD $0x4e2fcef0 // fmla v16.4s, v23.4s, v15.4s
-	WORD $0x4eb9856f // add v15.4s, v11.4s, v25.4s
-	WORD $0x4e21d9f2 // scvtf v18.4s, v15.4s
-	WORD $0x6eaae614 // fcmgt v20.4s, v16.4s, v10.4s
-	WORD $0x6ef41d50 // bif v16.16b, v10.16b, v20.16b
-	WORD $0x6eb0e654 // fcmgt v20.4s, v18.4s, v16.4s
-	WORD $0x6ef41e50 // bif v16.16b, v18.16b, v20.16b
-	WORD $0x4e21d9d2 // scvtf v18.4s, v14.4s
-	VMOV V27.B16, V20.B16
-	WORD $0x4e32ce74 // fmla v20.4s, v19.4s, v18.4s
-	WORD $0x4eb985ce // add v14.4s, v14.4s, v25.4s
-	WORD $0x4e21d9d2 // scvtf v18.4s, v14.4s
-	WORD $0x6eaae693 // fcmgt v19.4s, v20.4s, v10.4s
-	WORD $0x6ef31d54 // bif v20.16b, v10.16b, v19.16b
-	WORD $0x6eb4e653 // fcmgt v19.4s, v18.4s, v20.4s
-	WORD $0x6ef31e54 // bif v20.16b, v18.16b, v19.16b
-	WORD $0x4ea1ba12 // fcvtzs v18.4s, v16.4s
-	WORD $0x4ea1ba93 // fcvtzs v19.4s, v20.4s
-	WORD $0x4ea68656 // add v22.4s, v18.4s, v6.4s
-	WORD $0x4eaf6ecf // smin v15.4s, v22.4s, v15.4s
-	WORD $0x4ea68676 // add v22.4s, v19.4s, v6.4s
-	WORD $0x4eae6ece // smin v14.4s, v22.4s, v14.4s
-	WORD $0x4eab9e76 // mul v22.4s, v19.4s, v11.4s
-	WORD $0x4eb686b6 // add v22.4s, v21.4s, v22.4s
-	WORD $0x4eab9dcb // mul v11.4s, v14.4s, v11.4s
-	WORD $0x4eab86ab // add v11.4s, v21.4s, v11.4s
-	WORD $0x4e21da4e // scvtf v14.4s, v18.4s
-	WORD $0x4eaed60e // fsub v14.4s, v16.4s, v14.4s
-	WORD $0x4e21da70 // scvtf v16.4s, v19.4s
-	WORD $0x4eb0d690 // fsub v16.4s, v20.4s, v16.4s
-	WORD $0x4eb286d3 // add v19.4s, v22.4s, v18.4s
-	WORD $0x4f215673 // shl v19.4s, v19.4s, #1
-	FMOVQ F19, 96(R26)
-	MOVW 0+96(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 0(R16), F19
-	MOVW 4+96(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 0(R16), F20
-	MOVW 8+96(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 0(R16), F21
-	MOVW 12+96(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 0(R16), F23
-	WORD $0x4e941a78 // uzp1 v24.4s, v19.4s, v20.4s
-	WORD $0x4e971abc // uzp1 v28.4s, v21.4s, v23.4s
-	WORD $0x4e9c1b1d // uzp1 v29.4s, v24.4s, v28.4s
-	WORD $0x4e945a73 // uzp2 v19.4s, v19.4s, v20.4s
-	WORD $0x4e975ab4 // uzp2 v20.4s, v21.4s, v23.4s
-	WORD $0x4e941a75 // uzp1 v21.4s, v19.4s, v20.4s
-	WORD $0x4e9c5b17 // uzp2 v23.4s, v24.4s, v28.4s
-	WORD $0x4e945a73 // uzp2 v19.4s, v19.4s, v20.4s
-	WORD $0x4eaed514 // fsub v20.4s, v8.4s, v14.4s
-	WORD $0x6e34dfb8 // fmul v24.4s, v29.4s, v20.4s
-	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
-	WORD $0x6e34def7 // fmul v23.4s, v23.4s, v20.4s
-	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
-	WORD $0x4eaf86d6 // add v22.4s, v22.4s, v15.4s
-	WORD $0x4f2156d6 // shl v22.4s, v22.4s, #1
-	FMOVQ F22, 96(R26)
-	MOVW 0+96(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 0(R16), F22
-	MOVW 4+96(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 0(R16), F28
-	MOVW 8+96(R26), R16
-	ADD R16<<3, R9, R16
+	WORD $0x4e21db6e // scvtf v14.4s, v27.4s
+	FMOVQ 240(R25), F28
+	VMOV V28.B16, V29.B16
+	WORD $0x4e2ece3d // fmla v29.4s, v17.4s, v14.4s
+	FMOVQ 256(R25), F14
+	WORD $0x4eae877f // add v31.4s, v27.4s, v14.4s
+	WORD $0x4e21dbfa // scvtf v26.4s, v31.4s
+	WORD $0x6ea9e7b8 // fcmgt v24.4s, v29.4s, v9.4s
+	WORD $0x6ef81d3d // bif v29.16b, v9.16b, v24.16b
+	WORD $0x6ebde758 // fcmgt v24.4s, v26.4s, v29.4s
+	WORD $0x6ef81f5d // bif v29.16b, v26.16b, v24.16b
+	WORD $0x4e21d978 // scvtf v24.4s, v11.4s
+	VMOV V28.B16, V26.B16
+	WORD $0x4e38ceda // fmla v26.4s, v22.4s, v24.4s
+	WORD $0x4eae856b // add v11.4s, v11.4s, v14.4s
+	WORD $0x4e21d978 // scvtf v24.4s, v11.4s
+	WORD $0x6ea9e757 // fcmgt v23.4s, v26.4s, v9.4s
+	WORD $0x6ef71d3a // bif v26.16b, v9.16b, v23.16b
+	WORD $0x6ebae717 // fcmgt v23.4s, v24.4s, v26.4s
+	WORD $0x6ef71f1a // bif v26.16b, v24.16b, v23.16b
+	WORD $0x4ea1bbb7 // fcvtzs v23.4s, v29.4s
+	WORD $0x4ea1bb58 // fcvtzs v24.4s, v26.4s
+	WORD $0x4ea186f4 // add v20.4s, v23.4s, v1.4s
+	WORD $0x4ebf6e94 // smin v20.4s, v20.4s, v31.4s
+	WORD $0x4ea1871f // add v31.4s, v24.4s, v1.4s
+	WORD $0x4eab6feb // smin v11.4s, v31.4s, v11.4s
+	WORD $0x4ebb9f1f // mul v31.4s, v24.4s, v27.4s
+	WORD $0x4ebf873f // add v31.4s, v25.4s, v31.4s
+	WORD $0x4ebb9d6b // mul v11.4s, v11.4s, v27.4s
+	WORD $0x4eab872b // add v11.4s, v25.4s, v11.4s
+	WORD $0x4e21daf9 // scvtf v25.4s, v23.4s
+	WORD $0x4eb9d7b9 // fsub v25.4s, v29.4s, v25.4s
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	WORD $0x4eb8d758 // fsub v24.4s, v26.4s, v24.4s
+	WORD $0x4eb787fa // add v26.4s, v31.4s, v23.4s
+	WORD $0x4f21575a // shl v26.4s, v26.4s, #1
+	FMOVQ F26, 80(R26)
+	MOVW 0+80(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F26
+	MOVW 4+80(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F27
+	MOVW 8+80(R26), R16
+	ADD R16<<3, R6, R16
 	FMOVQ 0(R16), F29
-	MOVW 12+96(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 0(R16), F30
-	WORD $0x4e9c1acd // uzp1 v13.4s, v22.4s, v28.4s
-	WORD $0x4e9e1ba6 // uzp1 v6.4s, v29.4s, v30.4s
-	WORD $0x4e8619b9 // uzp1 v25.4s, v13.4s, v6.4s
-	WORD $0x4e9c5ad6 // uzp2 v22.4s, v22.4s, v28.4s
-	WORD $0x4e9e5bbc // uzp2 v28.4s, v29.4s, v30.4s
-	WORD $0x4e9c1add // uzp1 v29.4s, v22.4s, v28.4s
-	WORD $0x4e8659a6 // uzp2 v6.4s, v13.4s, v6.4s
-	WORD $0x4e9c5acd // uzp2 v13.4s, v22.4s, v28.4s
-	WORD $0x6e2edf36 // fmul v22.4s, v25.4s, v14.4s
-	WORD $0x6e2edfb9 // fmul v25.4s, v29.4s, v14.4s
-	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
-	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
-	WORD $0x4e36d716 // fadd v22.4s, v24.4s, v22.4s
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD $0x4e26d6e6 // fadd v6.4s, v23.4s, v6.4s
-	WORD $0x4e2dd66d // fadd v13.4s, v19.4s, v13.4s
-	WORD $0x4eb28572 // add v18.4s, v11.4s, v18.4s
-	WORD $0x4f215652 // shl v18.4s, v18.4s, #1
-	FMOVQ F18, 96(R26)
-	MOVW 0+96(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 0(R16), F18
-	MOVW 4+96(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 0(R16), F19
-	MOVW 8+96(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 0(R16), F23
-	MOVW 12+96(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 0(R16), F24
-	WORD $0x4e931a59 // uzp1 v25.4s, v18.4s, v19.4s
-	WORD $0x4e981afc // uzp1 v28.4s, v23.4s, v24.4s
-	WORD $0x4e9c1b3d // uzp1 v29.4s, v25.4s, v28.4s
-	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
-	WORD $0x4e985af3 // uzp2 v19.4s, v23.4s, v24.4s
-	WORD $0x4e931a57 // uzp1 v23.4s, v18.4s, v19.4s
-	WORD $0x4e9c5b38 // uzp2 v24.4s, v25.4s, v28.4s
-	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
-	WORD $0x6e34dfb3 // fmul v19.4s, v29.4s, v20.4s
-	WORD $0x6e34def7 // fmul v23.4s, v23.4s, v20.4s
-	WORD $0x6e34df18 // fmul v24.4s, v24.4s, v20.4s
-	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
-	WORD $0x4eaf856b // add v11.4s, v11.4s, v15.4s
-	WORD $0x4f21556b // shl v11.4s, v11.4s, #1
-	FMOVQ F11, 96(R26)
-	MOVW 0+96(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 0(R16), F11
-	MOVW 4+96(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 0(R16), F15
-	MOVW 8+96(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 0(R16), F20
-	MOVW 12+96(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 0(R16), F25
-	WORD $0x4e8f197c // uzp1 v28.4s, v11.4s, v15.4s
-	WORD $0x4e991a9d // uzp1 v29.4s, v20.4s, v25.4s
-	WORD $0x4e9d1b9e // uzp1 v30.4s, v28.4s, v29.4s
-	WORD $0x4e8f596b // uzp2 v11.4s, v11.4s, v15.4s
-	WORD $0x4e995a8f // uzp2 v15.4s, v20.4s, v25.4s
-	WORD $0x4e8f1974 // uzp1 v20.4s, v11.4s, v15.4s
-	WORD $0x4e9d5b99 // uzp2 v25.4s, v28.4s, v29.4s
-	WORD $0x4e8f596b // uzp2 v11.4s, v11.4s, v15.4s
-	WORD $0x6e2edfcf // fmul v15.4s, v30.4s, v14.4s
-	WORD $0x6e2ede94 // fmul v20.4s, v20.4s, v14.4s
-	WORD $0x6e2edf39 // fmul v25.4s, v25.4s, v14.4s
-	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
-	WORD $0x4e2fd66e // fadd v14.4s, v19.4s, v15.4s
-	WORD $0x4e34d6ef // fadd v15.4s, v23.4s, v20.4s
-	WORD $0x4e39d713 // fadd v19.4s, v24.4s, v25.4s
-	WORD $0x4e2bd64b // fadd v11.4s, v18.4s, v11.4s
-	WORD $0x4eb0d512 // fsub v18.4s, v8.4s, v16.4s
-	WORD $0x6e32ded4 // fmul v20.4s, v22.4s, v18.4s
-	WORD $0x6e32deb5 // fmul v21.4s, v21.4s, v18.4s
-	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
-	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
-	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
-	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	WORD $0x6e30de72 // fmul v18.4s, v19.4s, v16.4s
-	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
-	WORD $0x4e2ed68e // fadd v14.4s, v20.4s, v14.4s
-	WORD $0x4e2fd6af // fadd v15.4s, v21.4s, v15.4s
-	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
-	WORD $0x4e2bd5ab // fadd v11.4s, v13.4s, v11.4s
-	WORD $0x4ea4d5cd // fsub v13.4s, v14.4s, v4.4s
-	WORD $0x4eacd5ee // fsub v14.4s, v15.4s, v12.4s
-	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-	WORD $0x4ea9d56b // fsub v11.4s, v11.4s, v9.4s
-	WORD $0x4e21dbef // scvtf v15.4s, v31.4s
-	WORD $0x4eafd74f // fsub v15.4s, v26.4s, v15.4s
-	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
-	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
-	WORD $0x6e2fdcc6 // fmul v6.4s, v6.4s, v15.4s
-	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
-	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4e26d4e6 // fadd v6.4s, v7.4s, v6.4s
-	WORD $0x4e2bd527 // fadd v7.4s, v9.4s, v11.4s
-	WORD $0x6eaae629 // fcmgt v9.4s, v17.4s, v10.4s
-	FMOVQ 48(R25), F11
-	WORD $0x6e2b1c00 // eor v0.16b, v0.16b, v11.16b
-	WORD $0x6e2b1c63 // eor v3.16b, v3.16b, v11.16b
-	WORD $0x6e2b1ca5 // eor v5.16b, v5.16b, v11.16b
-	WORD $0x6ea91c20 // bit v0.16b, v1.16b, v9.16b
-	WORD $0x6ea91c43 // bit v3.16b, v2.16b, v9.16b
-	FMOVQ 176(R26), F1
-	WORD $0x6ea91c25 // bit v5.16b, v1.16b, v9.16b
-	CMPW $0, R10
-	BEQ b4
-	FMOVS 80(R3), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	VMOV V10.B16, V2.B16
-	WORD $0x4e25cc22 // fmla v2.4s, v1.4s, v5.4s
-	FMOVS 76(R3), F9
-	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	WORD $0x4e23cd22 // fmla v2.4s, v9.4s, v3.4s
-	FMOVS 72(R3), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	WORD $0x4e20cda2 // fmla v2.4s, v13.4s, v0.4s
-	FMOVS 96(R3), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	VMOV V10.B16, V15.B16
-	WORD $0x4e25cdcf // fmla v15.4s, v14.4s, v5.4s
-	FMOVS 92(R3), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x4e23ce0f // fmla v15.4s, v16.4s, v3.4s
-	FMOVS 88(R3), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x4e20ce2f // fmla v15.4s, v17.4s, v0.4s
-	FMOVS 112(R3), F18
-	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	VMOV V10.B16, V19.B16
-	WORD $0x4e25ce53 // fmla v19.4s, v18.4s, v5.4s
-	FMOVS 108(R3), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	WORD $0x4e23ccb3 // fmla v19.4s, v5.4s, v3.4s
-	FMOVS 104(R3), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	WORD $0x4e20cc73 // fmla v19.4s, v3.4s, v0.4s
-	B b5
-b4:
-	VMOV V0.B16, V2.B16
-	VMOV V3.B16, V15.B16
-	VMOV V5.B16, V19.B16
-b5:
-	FMOVQ 288(R25), F0
-	WORD $0x4e201de1 // and v1.16b, v15.16b, v0.16b
-	WORD $0x4e201e63 // and v3.16b, v19.16b, v0.16b
-	WORD $0x6ea3e421 // fcmgt v1.4s, v1.4s, v3.4s
-	FMOVQ 32(R25), F3
-	VMOV V3.B16, V5.B16
-	WORD $0x6ea11d05 // bit v5.16b, v8.16b, v1.16b
-	VMOV V19.B16, V9.B16
-	WORD $0x6ea11de9 // bit v9.16b, v15.16b, v1.16b
-	VMOV V15.B16, V13.B16
-	WORD $0x6ea11e6d // bit v13.16b, v19.16b, v1.16b
-	WORD $0x4e201c41 // and v1.16b, v2.16b, v0.16b
-	WORD $0x4e201d2e // and v14.16b, v9.16b, v0.16b
-	WORD $0x6eaee421 // fcmgt v1.4s, v1.4s, v14.4s
-	WORD $0x4e611ca5 // bic v5.16b, v5.16b, v1.16b
-	WORD $0x6ea11c49 // bit v9.16b, v2.16b, v1.16b
-	WORD $0x6ea11de2 // bit v2.16b, v15.16b, v1.16b
-	WORD $0x6ea11e6d // bit v13.16b, v19.16b, v1.16b
-	WORD $0x6ea9e541 // fcmgt v1.4s, v10.4s, v9.4s
-	FMOVQ 304(R25), F14
-	WORD $0x4e2ed4af // fadd v15.4s, v5.4s, v14.4s
-	WORD $0x6e651de1 // bsl v1.16b, v15.16b, v5.16b
-	FMOVQ 80(R25), F30
-	WORD $0x6e29ffc5 // fdiv v5.4s, v30.4s, v9.4s
-	VMOV V30.B16, V9.B16
-	WORD $0x4e25cc49 // fmla v9.4s, v2.4s, v5.4s
-	WORD $0x6eaae522 // fcmgt v2.4s, v9.4s, v10.4s
-	WORD $0x6ee21d49 // bif v9.16b, v10.16b, v2.16b
-	WORD $0x4ea8c522 // fminnm v2.4s, v9.4s, v8.4s
-	VMOV V30.B16, V9.B16
-	WORD $0x4e25cda9 // fmla v9.4s, v13.4s, v5.4s
-	WORD $0x6eaae525 // fcmgt v5.4s, v9.4s, v10.4s
-	WORD $0x6ee51d49 // bif v9.16b, v10.16b, v5.16b
-	WORD $0x4ea8c525 // fminnm v5.4s, v9.4s, v8.4s
-	FMOVQ 160(R26), F18
-	WORD $0x4e2ac649 // fmaxnm v9.4s, v18.4s, v10.4s
-	WORD $0x4ea8c529 // fminnm v9.4s, v9.4s, v8.4s
-	FMOVQ 320(R25), F13
-	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
-	WORD $0x4e21992f // frintm v15.4s, v9.4s
-	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
-	WORD $0x4ea1b9f0 // fcvtzs v16.4s, v15.4s
-	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
-	FMOVQ 336(R25), F17
-	WORD $0x6eb08630 // sub v16.4s, v17.4s, v16.4s
-	FMOVQ 352(R25), F18
-	WORD $0x6eb2e613 // fcmgt v19.4s, v16.4s, v18.4s
-	WORD $0x6ef31e50 // bif v16.16b, v18.16b, v19.16b
-	WORD $0x4ea8d613 // fsub v19.4s, v16.4s, v8.4s
-	WORD $0x6e33dc54 // fmul v20.4s, v2.4s, v19.4s
-	WORD $0x6e33dcb3 // fmul v19.4s, v5.4s, v19.4s
-	WORD $0x4e219a95 // frintm v21.4s, v20.4s
-	WORD $0x4e219a76 // frintm v22.4s, v19.4s
-	FMOVQ 368(R25), F23
-	FMOVQ 384(R25), F24
-	VMOV V23.B16, V25.B16
-	WORD $0x4e38cdf9 // fmla v25.4s, v15.4s, v24.4s
-	VMOV V3.B16, V28.B16
-	WORD $0x6ea3e73a // fcmgt v26.4s, v25.4s, v3.4s
-	WORD $0x6efa1f3c // bif v28.16b, v25.16b, v26.16b
-	WORD $0x4e21d799 // fadd v25.4s, v28.4s, v1.4s
-	VMOV V22.B16, V26.B16
-	WORD $0x4e30cf3a // fmla v26.4s, v25.4s, v16.4s
-	VMOV V21.B16, V25.B16
-	WORD $0x4e30cf59 // fmla v25.4s, v26.4s, v16.4s
-	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
-	FMOVQ 400(R25), F26
-	WORD $0x4eba873c // add v28.4s, v25.4s, v26.4s
-	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
-	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
-	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
-	WORD $0x4e040795 // dup v21.4s, v28.s[0]
-	WORD $0x6eb58f95 // cmeq v21.4s, v28.4s, v21.4s
-	WORD $0x6eb1aab6 // uminv s22, v21.4s
-	FMOVS F22, R16
-	CMPW $0, R16
-	BEQ b7
-	FMOVS F28, R12
-	MOVW R12, R12
-	ADD R12<<3, R8, R12
-	FMOVS 12(R12), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	FMOVS 8(R12), F22
-	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	FMOVS 4(R12), F25
-	WORD $0x4e040739 // dup v25.4s, v25.s[0]
-	FMOVS 0(R12), F29
-	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
-	B b8
-b7:
-	FMOVQ F25, 96(R26)
-	MOVW 0+96(R26), R16
-	ADD R16<<3, R8, R16
-	FMOVQ 327680(R16), F21
-	MOVW 4+96(R26), R16
-	ADD R16<<3, R8, R16
-	FMOVQ 327680(R16), F22
-	MOVW 8+96(R26), R16
-	ADD R16<<3, R8, R16
-	FMOVQ 327680(R16), F25
-	MOVW 12+96(R26), R16
-	ADD R16<<3, R8, R16
-	FMOVQ 327680(R16), F29
-	WORD $0x4e961abf // uzp1 v31.4s, v21.4s, v22.4s
-	WORD $0x4e9d1b2d // uzp1 v13.4s, v25.4s, v29.4s
-	WORD $0x4e8d1bee // uzp1 v14.4s, v31.4s, v13.4s
-	WORD $0x4e965ab5 // uzp2 v21.4s, v21.4s, v22.4s
-	WORD $0x4e9d5b36 // uzp2 v22.4s, v25.4s, v29.4s
-	WORD $0x4e961ab9 // uzp1 v25.4s, v21.4s, v22.4s
-	WORD $0x4e8d5bed // uzp2 v13.4s, v31.4s, v13.4s
-	WORD $0x4e965ab5 // uzp2 v21.4s, v21.4s, v22.4s
-	VMOV V14.B16, V29.B16
-	VMOV V13.B16, V22.B16
-b8:
-	WORD $0x4eb0878d // add v13.4s, v28.4s, v16.4s
-	WORD $0x4e0405ae // dup v14.4s, v13.s[0]
-	WORD $0x6eae8dae // cmeq v14.4s, v13.4s, v14.4s
-	WORD $0x6eb1a9d0 // uminv s16, v14.4s
-	FMOVS F16, R16
-	CMPW $0, R16
-	BEQ b10
-	FMOVS F13, R12
-	MOVW R12, R12
-	ADD R12<<3, R8, R12
-	FMOVS 12(R12), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	FMOVS 8(R12), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	FMOVS 4(R12), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	FMOVS 0(R12), F28
-	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	B b11
-b10:
-	FMOVQ F13, 96(R26)
-	MOVW 0+96(R26), R16
-	ADD R16<<3, R8, R16
-	FMOVQ 0(R16), F13
-	MOVW 4+96(R26), R16
-	ADD R16<<3, R8, R16
-	FMOVQ 0(R16), F14
-	MOVW 8+96(R26), R16
-	ADD R16<<3, R8, R16
+	MOVW 12+80(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F21
+	WORD $0x4e9b1b53 // uzp1 v19.4s, v26.4s, v27.4s
+	WORD $0x4e951bb2 // uzp1 v18.4s, v29.4s, v21.4s
+	WORD $0x4e921a6f // uzp1 v15.4s, v19.4s, v18.4s
+	WORD $0x4e9b5b5a // uzp2 v26.4s, v26.4s, v27.4s
+	WORD $0x4e955bb5 // uzp2 v21.4s, v29.4s, v21.4s
+	WORD $0x4e951b5b // uzp1 v27.4s, v26.4s, v21.4s
+	WORD $0x4e925a72 // uzp2 v18.4s, v19.4s, v18.4s
+	WORD $0x4e955b53 // uzp2 v19.4s, v26.4s, v21.4s
+	WORD $0x4eb9d415 // fsub v21.4s, v0.4s, v25.4s
+	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
+	WORD $0x6e35df7a // fmul v26.4s, v27.4s, v21.4s
+	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	WORD $0x4eb487fb // add v27.4s, v31.4s, v20.4s
+	WORD $0x4f21577b // shl v27.4s, v27.4s, #1
+	FMOVQ F27, 80(R26)
+	MOVW 0+80(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F27
+	MOVW 4+80(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F29
+	MOVW 8+80(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F31
+	MOVW 12+80(R26), R16
+	ADD R16<<3, R6, R16
 	FMOVQ 0(R16), F16
-	MOVW 12+96(R26), R16
-	ADD R16<<3, R8, R16
-	FMOVQ 0(R16), F28
-	WORD $0x4e8e19bf // uzp1 v31.4s, v13.4s, v14.4s
-	WORD $0x4e9c1a00 // uzp1 v0.4s, v16.4s, v28.4s
-	WORD $0x4e801bfb // uzp1 v27.4s, v31.4s, v0.4s
-	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
-	WORD $0x4e9c5a0e // uzp2 v14.4s, v16.4s, v28.4s
-	WORD $0x4e8e19b0 // uzp1 v16.4s, v13.4s, v14.4s
-	WORD $0x4e805be0 // uzp2 v0.4s, v31.4s, v0.4s
-	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
-	VMOV V27.B16, V28.B16
-	VMOV V0.B16, V14.B16
-b11:
-	WORD $0x6e33de80 // fmul v0.4s, v20.4s, v19.4s
-	WORD $0x4ea0d694 // fsub v20.4s, v20.4s, v0.4s
-	WORD $0x4f30573b // shl v27.4s, v25.4s, #16
-	WORD $0x4eb3d51f // fsub v31.4s, v8.4s, v19.4s
-	WORD $0x4eb4d7ff // fsub v31.4s, v31.4s, v20.4s
-	WORD $0x6e3fdf39 // fmul v25.4s, v25.4s, v31.4s
-	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
-	WORD $0x6e3fdf7b // fmul v27.4s, v27.4s, v31.4s
-	WORD $0x4f3056bf // shl v31.4s, v21.4s, #16
-	WORD $0x4e34ceb9 // fmla v25.4s, v21.4s, v20.4s
-	WORD $0x4e34cedd // fmla v29.4s, v22.4s, v20.4s
-	WORD $0x4e34cffb // fmla v27.4s, v31.4s, v20.4s
-	WORD $0x4ea0d673 // fsub v19.4s, v19.4s, v0.4s
-	WORD $0x4f305614 // shl v20.4s, v16.4s, #16
-	WORD $0x4e33ce19 // fmla v25.4s, v16.4s, v19.4s
-	WORD $0x4e33cf9d // fmla v29.4s, v28.4s, v19.4s
-	WORD $0x4e33ce9b // fmla v27.4s, v20.4s, v19.4s
-	WORD $0x4f3055b0 // shl v16.4s, v13.4s, #16
-	WORD $0x4e20cdb9 // fmla v25.4s, v13.4s, v0.4s
-	WORD $0x4e20cddd // fmla v29.4s, v14.4s, v0.4s
-	WORD $0x4e20ce1b // fmla v27.4s, v16.4s, v0.4s
-	CMPW $0, R7
-	BNE b13
-	FMOVQ 208(R26), F0
-	WORD $0x6e20df39 // fmul v25.4s, v25.4s, v0.4s
-	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
-	WORD $0x6e20df7b // fmul v27.4s, v27.4s, v0.4s
-b13:
-	WORD $0x6eaae520 // fcmgt v0.4s, v9.4s, v10.4s
-	WORD $0x6eb0a80d // umaxv s13, v0.4s
-	FMOVS F13, R16
-	CMPW $0, R16
-	BEQ b23
-	WORD $0x4e28d5e0 // fadd v0.4s, v15.4s, v8.4s
-	WORD $0x4ea1b80d // fcvtzs v13.4s, v0.4s
-	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
-	WORD $0x6ead862d // sub v13.4s, v17.4s, v13.4s
-	WORD $0x6eb2e5ae // fcmgt v14.4s, v13.4s, v18.4s
-	WORD $0x6eee1e4d // bif v13.16b, v18.16b, v14.16b
-	WORD $0x4ea8d5ae // fsub v14.4s, v13.4s, v8.4s
-	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
-	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
-	WORD $0x4e21984e // frintm v14.4s, v2.4s
-	WORD $0x4e2198af // frintm v15.4s, v5.4s
-	VMOV V23.B16, V16.B16
-	WORD $0x4e38cc10 // fmla v16.4s, v0.4s, v24.4s
-	VMOV V3.B16, V19.B16
-	WORD $0x6ea3e600 // fcmgt v0.4s, v16.4s, v3.4s
-	WORD $0x6ee01e13 // bif v19.16b, v16.16b, v0.16b
-	WORD $0x4e21d660 // fadd v0.4s, v19.4s, v1.4s
-	VMOV V15.B16, V1.B16
-	WORD $0x4e2dcc01 // fmla v1.4s, v0.4s, v13.4s
-	VMOV V14.B16, V0.B16
-	WORD $0x4e2dcc20 // fmla v0.4s, v1.4s, v13.4s
-	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
-	WORD $0x4eba8401 // add v1.4s, v0.4s, v26.4s
-	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
-	WORD $0x4eaed442 // fsub v2.4s, v2.4s, v14.4s
-	WORD $0x4eafd4a5 // fsub v5.4s, v5.4s, v15.4s
-	WORD $0x4e04042e // dup v14.4s, v1.s[0]
-	WORD $0x6eae8c2e // cmeq v14.4s, v1.4s, v14.4s
-	WORD $0x6eb1a9cf // uminv s15, v14.4s
-	FMOVS F15, R16
-	CMPW $0, R16
-	BEQ b16
-	FMOVS F1, R12
-	MOVW R12, R12
-	ADD R12<<3, R8, R12
-	FMOVS 12(R12), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS 8(R12), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	FMOVS 4(R12), F15
-	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	FMOVS 0(R12), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	B b17
-b16:
-	FMOVQ F0, 96(R26)
-	MOVW 0+96(R26), R16
-	ADD R16<<3, R8, R16
-	FMOVQ 327680(R16), F0
-	MOVW 4+96(R26), R16
-	ADD R16<<3, R8, R16
-	FMOVQ 327680(R16), F14
-	MOVW 8+96(R26), R16
-	ADD R16<<3, R8, R16
-	FMOVQ 327680(R16), F15
-	MOVW 12+96(R26), R16
-	ADD R16<<3, R8, R16
-	FMOVQ 327680(R16), F16
-	WORD $0x4e8e1813 // uzp1 v19.4s, v0.4s, v14.4s
-	WORD $0x4e9019f4 // uzp1 v20.4s, v15.4s, v16.4s
-	WORD $0x4e941a75 // uzp1 v21.4s, v19.4s, v20.4s
-	WORD $0x4e8e5800 // uzp2 v0.4s, v0.4s, v14.4s
-	WORD $0x4e9059ee // uzp2 v14.4s, v15.4s, v16.4s
-	WORD $0x4e8e180f // uzp1 v15.4s, v0.4s, v14.4s
-	WORD $0x4e945a70 // uzp2 v16.4s, v19.4s, v20.4s
-	WORD $0x4e8e5800 // uzp2 v0.4s, v0.4s, v14.4s
-	VMOV V16.B16, V14.B16
-	VMOV V21.B16, V16.B16
-b17:
-	WORD $0x4ead8421 // add v1.4s, v1.4s, v13.4s
-	WORD $0x4e04042d // dup v13.4s, v1.s[0]
-	WORD $0x6ead8c2d // cmeq v13.4s, v1.4s, v13.4s
-	WORD $0x6eb1a9b3 // uminv s19, v13.4s
-	FMOVS F19, R16
-	CMPW $0, R16
-	BEQ b19
-	FMOVS F1, R12
-	MOVW R12, R12
-	ADD R12<<3, R8, R12
-	FMOVS 12(R12), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVS 8(R12), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	FMOVS 4(R12), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	FMOVS 0(R12), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	B b20
-b19:
-	FMOVQ F1, 96(R26)
-	MOVW 0+96(R26), R16
-	ADD R16<<3, R8, R16
-	FMOVQ 0(R16), F1
-	MOVW 4+96(R26), R16
-	ADD R16<<3, R8, R16
-	FMOVQ 0(R16), F13
-	MOVW 8+96(R26), R16
-	ADD R16<<3, R8, R16
+	WORD $0x4e9d1b68 // uzp1 v8.4s, v27.4s, v29.4s
+	WORD $0x4e901be7 // uzp1 v7.4s, v31.4s, v16.4s
+	WORD $0x4e871906 // uzp1 v6.4s, v8.4s, v7.4s
+	WORD $0x4e9d5b7b // uzp2 v27.4s, v27.4s, v29.4s
+	WORD $0x4e905bf0 // uzp2 v16.4s, v31.4s, v16.4s
+	WORD $0x4e901b7d // uzp1 v29.4s, v27.4s, v16.4s
+	WORD $0x4e875907 // uzp2 v7.4s, v8.4s, v7.4s
+	WORD $0x4e905b68 // uzp2 v8.4s, v27.4s, v16.4s
+	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
+	WORD $0x6e39dfb0 // fmul v16.4s, v29.4s, v25.4s
+	WORD $0x6e39dce7 // fmul v7.4s, v7.4s, v25.4s
+	WORD $0x6e39dd08 // fmul v8.4s, v8.4s, v25.4s
+	WORD $0x4e26d5e6 // fadd v6.4s, v15.4s, v6.4s
+	WORD $0x4e30d74f // fadd v15.4s, v26.4s, v16.4s
+	WORD $0x4e27d647 // fadd v7.4s, v18.4s, v7.4s
+	WORD $0x4e28d668 // fadd v8.4s, v19.4s, v8.4s
+	WORD $0x4eb78570 // add v16.4s, v11.4s, v23.4s
+	WORD $0x4f215610 // shl v16.4s, v16.4s, #1
+	FMOVQ F16, 80(R26)
+	MOVW 0+80(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F16
+	MOVW 4+80(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F18
+	MOVW 8+80(R26), R16
+	ADD R16<<3, R6, R16
 	FMOVQ 0(R16), F19
-	MOVW 12+96(R26), R16
-	ADD R16<<3, R8, R16
+	MOVW 12+80(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F23
+	WORD $0x4e921a1a // uzp1 v26.4s, v16.4s, v18.4s
+	WORD $0x4e971a7b // uzp1 v27.4s, v19.4s, v23.4s
+	WORD $0x4e9b1b5d // uzp1 v29.4s, v26.4s, v27.4s
+	WORD $0x4e925a10 // uzp2 v16.4s, v16.4s, v18.4s
+	WORD $0x4e975a72 // uzp2 v18.4s, v19.4s, v23.4s
+	WORD $0x4e921a13 // uzp1 v19.4s, v16.4s, v18.4s
+	WORD $0x4e9b5b57 // uzp2 v23.4s, v26.4s, v27.4s
+	WORD $0x4e925a10 // uzp2 v16.4s, v16.4s, v18.4s
+	WORD $0x6e35dfb2 // fmul v18.4s, v29.4s, v21.4s
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	WORD $0x6e35def7 // fmul v23.4s, v23.4s, v21.4s
+	WORD $0x6e35de10 // fmul v16.4s, v16.4s, v21.4s
+	WORD $0x4eb4856b // add v11.4s, v11.4s, v20.4s
+	WORD $0x4f21556b // shl v11.4s, v11.4s, #1
+	FMOVQ F11, 80(R26)
+	MOVW 0+80(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F11
+	MOVW 4+80(R26), R16
+	ADD R16<<3, R6, R16
 	FMOVQ 0(R16), F20
-	WORD $0x4e8d1835 // uzp1 v21.4s, v1.4s, v13.4s
-	WORD $0x4e941a76 // uzp1 v22.4s, v19.4s, v20.4s
-	WORD $0x4e961abc // uzp1 v28.4s, v21.4s, v22.4s
-	WORD $0x4e8d5821 // uzp2 v1.4s, v1.4s, v13.4s
-	WORD $0x4e945a6d // uzp2 v13.4s, v19.4s, v20.4s
-	WORD $0x4e8d1833 // uzp1 v19.4s, v1.4s, v13.4s
-	WORD $0x4e965ab4 // uzp2 v20.4s, v21.4s, v22.4s
-	WORD $0x4e8d5821 // uzp2 v1.4s, v1.4s, v13.4s
-	VMOV V20.B16, V13.B16
+	MOVW 8+80(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F21
+	MOVW 12+80(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F26
+	WORD $0x4e94197b // uzp1 v27.4s, v11.4s, v20.4s
+	WORD $0x4e9a1abd // uzp1 v29.4s, v21.4s, v26.4s
+	WORD $0x4e9d1b7f // uzp1 v31.4s, v27.4s, v29.4s
+	WORD $0x4e94596b // uzp2 v11.4s, v11.4s, v20.4s
+	WORD $0x4e9a5ab4 // uzp2 v20.4s, v21.4s, v26.4s
+	WORD $0x4e941975 // uzp1 v21.4s, v11.4s, v20.4s
+	WORD $0x4e9d5b7a // uzp2 v26.4s, v27.4s, v29.4s
+	WORD $0x4e94596b // uzp2 v11.4s, v11.4s, v20.4s
+	WORD $0x6e39dff4 // fmul v20.4s, v31.4s, v25.4s
+	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
+	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
+	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e3ad6f4 // fadd v20.4s, v23.4s, v26.4s
+	WORD $0x4e2bd60b // fadd v11.4s, v16.4s, v11.4s
+	WORD $0x4eb8d410 // fsub v16.4s, v0.4s, v24.4s
+	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
+	WORD $0x6e30dce7 // fmul v7.4s, v7.4s, v16.4s
+	WORD $0x6e30dd08 // fmul v8.4s, v8.4s, v16.4s
+	WORD $0x6e38de50 // fmul v16.4s, v18.4s, v24.4s
+	WORD $0x6e38de72 // fmul v18.4s, v19.4s, v24.4s
+	WORD $0x6e38de93 // fmul v19.4s, v20.4s, v24.4s
+	WORD $0x6e38dd6b // fmul v11.4s, v11.4s, v24.4s
+	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x4ea187cb // add v11.4s, v30.4s, v1.4s
+	FMOVQ 96(R26), F16
+	WORD $0x4eb06d6b // smin v11.4s, v11.4s, v16.4s
+	WORD $0x4f21556b // shl v11.4s, v11.4s, #1
+	FMOVQ F11, 80(R26)
+	MOVW 0+80(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F11
+	MOVW 4+80(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F18
+	MOVW 8+80(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F19
+	MOVW 12+80(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F20
+	WORD $0x4e921975 // uzp1 v21.4s, v11.4s, v18.4s
+	WORD $0x4e941a77 // uzp1 v23.4s, v19.4s, v20.4s
+	WORD $0x4e971ab8 // uzp1 v24.4s, v21.4s, v23.4s
+	WORD $0x4e92596b // uzp2 v11.4s, v11.4s, v18.4s
+	WORD $0x4e945a72 // uzp2 v18.4s, v19.4s, v20.4s
+	WORD $0x4e92196b // uzp1 v11.4s, v11.4s, v18.4s
+	WORD $0x4e975ab2 // uzp2 v18.4s, v21.4s, v23.4s
+	WORD $0x4e21d973 // scvtf v19.4s, v11.4s
 	VMOV V28.B16, V20.B16
-b20:
-	WORD $0x6e25dc55 // fmul v21.4s, v2.4s, v5.4s
-	WORD $0x4eb5d442 // fsub v2.4s, v2.4s, v21.4s
-	WORD $0x4f3055f6 // shl v22.4s, v15.4s, #16
-	WORD $0x4ea5d51c // fsub v28.4s, v8.4s, v5.4s
-	WORD $0x4ea2d79c // fsub v28.4s, v28.4s, v2.4s
-	WORD $0x6e3cddef // fmul v15.4s, v15.4s, v28.4s
-	WORD $0x6e3cde10 // fmul v16.4s, v16.4s, v28.4s
-	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
-	WORD $0x4f30541c // shl v28.4s, v0.4s, #16
-	WORD $0x4e22cc0f // fmla v15.4s, v0.4s, v2.4s
-	WORD $0x4e22cdd0 // fmla v16.4s, v14.4s, v2.4s
-	WORD $0x4e22cf96 // fmla v22.4s, v28.4s, v2.4s
-	WORD $0x4eb5d4a0 // fsub v0.4s, v5.4s, v21.4s
-	WORD $0x4f305662 // shl v2.4s, v19.4s, #16
-	WORD $0x4e20ce6f // fmla v15.4s, v19.4s, v0.4s
-	WORD $0x4e20ce90 // fmla v16.4s, v20.4s, v0.4s
-	WORD $0x4e20cc56 // fmla v22.4s, v2.4s, v0.4s
-	WORD $0x4f305420 // shl v0.4s, v1.4s, #16
-	WORD $0x4e35cc2f // fmla v15.4s, v1.4s, v21.4s
-	WORD $0x4e35cdb0 // fmla v16.4s, v13.4s, v21.4s
-	WORD $0x4e35cc16 // fmla v22.4s, v0.4s, v21.4s
-	CMPW $0, R7
-	BNE b22
-	FMOVQ 208(R26), F0
-	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
-	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
-	WORD $0x6e20ded6 // fmul v22.4s, v22.4s, v0.4s
-b22:
-	WORD $0x4eb9d5e0 // fsub v0.4s, v15.4s, v25.4s
-	WORD $0x4e29cc19 // fmla v25.4s, v0.4s, v9.4s
-	WORD $0x4ebdd600 // fsub v0.4s, v16.4s, v29.4s
-	WORD $0x4e29cc1d // fmla v29.4s, v0.4s, v9.4s
-	WORD $0x4ebbd6c0 // fsub v0.4s, v22.4s, v27.4s
-	WORD $0x4e29cc1b // fmla v27.4s, v0.4s, v9.4s
-b23:
-	FMOVQ 224(R26), F14
-	WORD $0x6e2edc80 // fmul v0.4s, v4.4s, v14.4s
-	WORD $0x6e2edd81 // fmul v1.4s, v12.4s, v14.4s
-	WORD $0x6e2edcc2 // fmul v2.4s, v6.4s, v14.4s
-	WORD $0x4ea7d504 // fsub v4.4s, v8.4s, v7.4s
-	WORD $0x4e2ac484 // fmaxnm v4.4s, v4.4s, v10.4s
-	WORD $0x4ea8c484 // fminnm v4.4s, v4.4s, v8.4s
-	WORD $0x6e24df25 // fmul v5.4s, v25.4s, v4.4s
-	WORD $0x6e24dfa6 // fmul v6.4s, v29.4s, v4.4s
-	WORD $0x6e24df64 // fmul v4.4s, v27.4s, v4.4s
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	FMOVQ 144(R26), F7
-	WORD $0x6e27dce4 // fmul v4.4s, v7.4s, v7.4s
-	FMOVQ 128(R26), F5
-	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	FMOVQ 112(R26), F16
-	WORD $0x6e30de05 // fmul v5.4s, v16.4s, v16.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	FMOVQ F0, 180864(R11)
-	FMOVQ F1, 181568(R11)
-	FMOVQ F2, 182272(R11)
-	FMOVS 104(R2), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	WORD $0x6e24dc01 // fmul v1.4s, v0.4s, v4.4s
-	FMOVS 108(R2), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x6e24dc45 // fmul v5.4s, v2.4s, v4.4s
-	FMOVS 112(R2), F6
+	WORD $0x4e33ce34 // fmla v20.4s, v17.4s, v19.4s
+	WORD $0x4eae8571 // add v17.4s, v11.4s, v14.4s
+	WORD $0x4e21da33 // scvtf v19.4s, v17.4s
+	WORD $0x6ea9e695 // fcmgt v21.4s, v20.4s, v9.4s
+	WORD $0x6ef51d34 // bif v20.16b, v9.16b, v21.16b
+	WORD $0x6eb4e675 // fcmgt v21.4s, v19.4s, v20.4s
+	WORD $0x6ef51e74 // bif v20.16b, v19.16b, v21.16b
+	WORD $0x4e21da53 // scvtf v19.4s, v18.4s
+	VMOV V28.B16, V21.B16
+	WORD $0x4e33ced5 // fmla v21.4s, v22.4s, v19.4s
+	WORD $0x4eae8652 // add v18.4s, v18.4s, v14.4s
+	WORD $0x4e21da53 // scvtf v19.4s, v18.4s
+	WORD $0x6ea9e6b6 // fcmgt v22.4s, v21.4s, v9.4s
+	WORD $0x6ef61d35 // bif v21.16b, v9.16b, v22.16b
+	WORD $0x6eb5e676 // fcmgt v22.4s, v19.4s, v21.4s
+	WORD $0x6ef61e75 // bif v21.16b, v19.16b, v22.16b
+	WORD $0x4ea1ba93 // fcvtzs v19.4s, v20.4s
+	WORD $0x4ea1bab6 // fcvtzs v22.4s, v21.4s
+	WORD $0x4ea18677 // add v23.4s, v19.4s, v1.4s
+	WORD $0x4eb16ef1 // smin v17.4s, v23.4s, v17.4s
+	WORD $0x4ea186d7 // add v23.4s, v22.4s, v1.4s
+	WORD $0x4eb26ef2 // smin v18.4s, v23.4s, v18.4s
+	WORD $0x4eab9ed7 // mul v23.4s, v22.4s, v11.4s
+	WORD $0x4eb78717 // add v23.4s, v24.4s, v23.4s
+	WORD $0x4eab9e4b // mul v11.4s, v18.4s, v11.4s
+	WORD $0x4eab870b // add v11.4s, v24.4s, v11.4s
+	WORD $0x4e21da72 // scvtf v18.4s, v19.4s
+	WORD $0x4eb2d692 // fsub v18.4s, v20.4s, v18.4s
+	WORD $0x4e21dad4 // scvtf v20.4s, v22.4s
+	WORD $0x4eb4d6b4 // fsub v20.4s, v21.4s, v20.4s
+	WORD $0x4eb386f5 // add v21.4s, v23.4s, v19.4s
+	WORD $0x4f2156b5 // shl v21.4s, v21.4s, #1
+	FMOVQ F21, 80(R26)
+	MOVW 0+80(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F21
+	MOVW 4+80(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F22
+	MOVW 8+80(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F24
+	MOVW 12+80(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F25
+	WORD $0x4e961aba // uzp1 v26.4s, v21.4s, v22.4s
+	WORD $0x4e991b1b // uzp1 v27.4s, v24.4s, v25.4s
+	WORD $0x4e9b1b5d // uzp1 v29.4s, v26.4s, v27.4s
+	WORD $0x4e965ab5 // uzp2 v21.4s, v21.4s, v22.4s
+	WORD $0x4e995b16 // uzp2 v22.4s, v24.4s, v25.4s
+	WORD $0x4e961ab8 // uzp1 v24.4s, v21.4s, v22.4s
+	WORD $0x4e9b5b59 // uzp2 v25.4s, v26.4s, v27.4s
+	WORD $0x4e965ab5 // uzp2 v21.4s, v21.4s, v22.4s
+	WORD $0x4eb2d416 // fsub v22.4s, v0.4s, v18.4s
+	WORD $0x6e36dfba // fmul v26.4s, v29.4s, v22.4s
+	WORD $0x6e36df18 // fmul v24.4s, v24.4s, v22.4s
+	WORD $0x6e36df39 // fmul v25.4s, v25.4s, v22.4s
+	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD $0x4eb186f7 // add v23.4s, v23.4s, v17.4s
+	WORD $0x4f2156f7 // shl v23.4s, v23.4s, #1
+	FMOVQ F23, 80(R26)
+	MOVW 0+80(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F23
+	MOVW 4+80(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F27
+	MOVW 8+80(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F29
+	MOVW 12+80(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F31
+	WORD $0x4e9b1af0 // uzp1 v16.4s, v23.4s, v27.4s
+	WORD $0x4e9f1ba1 // uzp1 v1.4s, v29.4s, v31.4s
+	WORD $0x4e811a0e // uzp1 v14.4s, v16.4s, v1.4s
+	WORD $0x4e9b5af7 // uzp2 v23.4s, v23.4s, v27.4s
+	WORD $0x4e9f5bbb // uzp2 v27.4s, v29.4s, v31.4s
+	WORD $0x4e9b1afd // uzp1 v29.4s, v23.4s, v27.4s
+	WORD $0x4e815a10 // uzp2 v16.4s, v16.4s, v1.4s
+	WORD $0x4e9b5af7 // uzp2 v23.4s, v23.4s, v27.4s
+	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
+	WORD $0x6e32dfbb // fmul v27.4s, v29.4s, v18.4s
+	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
+	WORD $0x6e32def7 // fmul v23.4s, v23.4s, v18.4s
+	WORD $0x4e2ed74e // fadd v14.4s, v26.4s, v14.4s
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
+	WORD $0x4e30d730 // fadd v16.4s, v25.4s, v16.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x4eb38573 // add v19.4s, v11.4s, v19.4s
+	WORD $0x4f215673 // shl v19.4s, v19.4s, #1
+	FMOVQ F19, 80(R26)
+	MOVW 0+80(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F19
+	MOVW 4+80(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F23
+	MOVW 8+80(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F25
+	MOVW 12+80(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F26
+	WORD $0x4e971a7b // uzp1 v27.4s, v19.4s, v23.4s
+	WORD $0x4e9a1b3d // uzp1 v29.4s, v25.4s, v26.4s
+	WORD $0x4e9d1b7f // uzp1 v31.4s, v27.4s, v29.4s
+	WORD $0x4e975a73 // uzp2 v19.4s, v19.4s, v23.4s
+	WORD $0x4e9a5b37 // uzp2 v23.4s, v25.4s, v26.4s
+	WORD $0x4e971a79 // uzp1 v25.4s, v19.4s, v23.4s
+	WORD $0x4e9d5b7a // uzp2 v26.4s, v27.4s, v29.4s
+	WORD $0x4e975a73 // uzp2 v19.4s, v19.4s, v23.4s
+	WORD $0x6e36dff7 // fmul v23.4s, v31.4s, v22.4s
+	WORD $0x6e36df39 // fmul v25.4s, v25.4s, v22.4s
+	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
+	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
+	WORD $0x4eb1856b // add v11.4s, v11.4s, v17.4s
+	WORD $0x4f21556b // shl v11.4s, v11.4s, #1
+	FMOVQ F11, 80(R26)
+	MOVW 0+80(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F11
+	MOVW 4+80(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F17
+	MOVW 8+80(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F22
+	MOVW 12+80(R26), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F27
+	WORD $0x4e91197d // uzp1 v29.4s, v11.4s, v17.4s
+	WORD $0x4e9b1adf // uzp1 v31.4s, v22.4s, v27.4s
+	WORD $0x4e9f1ba1 // uzp1 v1.4s, v29.4s, v31.4s
+	WORD $0x4e91596b // uzp2 v11.4s, v11.4s, v17.4s
+	WORD $0x4e9b5ad1 // uzp2 v17.4s, v22.4s, v27.4s
+	WORD $0x4e911976 // uzp1 v22.4s, v11.4s, v17.4s
+	WORD $0x4e9f5bbb // uzp2 v27.4s, v29.4s, v31.4s
+	WORD $0x4e91596b // uzp2 v11.4s, v11.4s, v17.4s
+	WORD $0x6e32dc31 // fmul v17.4s, v1.4s, v18.4s
+	WORD $0x6e32ded6 // fmul v22.4s, v22.4s, v18.4s
+	WORD $0x6e32df7b // fmul v27.4s, v27.4s, v18.4s
+	WORD $0x6e32dd6b // fmul v11.4s, v11.4s, v18.4s
+	WORD $0x4e31d6f1 // fadd v17.4s, v23.4s, v17.4s
+	WORD $0x4e36d732 // fadd v18.4s, v25.4s, v22.4s
+	WORD $0x4e3bd756 // fadd v22.4s, v26.4s, v27.4s
+	WORD $0x4e2bd66b // fadd v11.4s, v19.4s, v11.4s
+	WORD $0x4eb4d413 // fsub v19.4s, v0.4s, v20.4s
+	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
+	WORD $0x6e33df17 // fmul v23.4s, v24.4s, v19.4s
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	WORD $0x6e33deb3 // fmul v19.4s, v21.4s, v19.4s
+	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
+	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
+	WORD $0x6e34ded5 // fmul v21.4s, v22.4s, v20.4s
+	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x4e32d6f1 // fadd v17.4s, v23.4s, v18.4s
+	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	WORD $0x4e2bd66b // fadd v11.4s, v19.4s, v11.4s
+	WORD $0x4ea6d5ce // fsub v14.4s, v14.4s, v6.4s
+	WORD $0x4eafd631 // fsub v17.4s, v17.4s, v15.4s
+	WORD $0x4ea7d610 // fsub v16.4s, v16.4s, v7.4s
+	WORD $0x4ea8d56b // fsub v11.4s, v11.4s, v8.4s
+	WORD $0x4e21dbd2 // scvtf v18.4s, v30.4s
+	WORD $0x4eb2d54a // fsub v10.4s, v10.4s, v18.4s
+	WORD $0x6e2addce // fmul v14.4s, v14.4s, v10.4s
+	WORD $0x6e2ade31 // fmul v17.4s, v17.4s, v10.4s
+	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
+	WORD $0x6e2add6a // fmul v10.4s, v11.4s, v10.4s
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	WORD $0x4e31d5eb // fadd v11.4s, v15.4s, v17.4s
+	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x4ea8d408 // fsub v8.4s, v0.4s, v8.4s
+	WORD $0x4e29c508 // fmaxnm v8.4s, v8.4s, v9.4s
+	WORD $0x4ea0c508 // fminnm v8.4s, v8.4s, v0.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x4e28d56a // fadd v10.4s, v11.4s, v8.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	FMOVQ 112(R26), F11
+	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x6e25dca4 // fmul v4.4s, v5.4s, v5.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
+	FMOVQ F6, 180864(R8)
+	FMOVQ F10, 181568(R8)
+	FMOVQ F7, 182272(R8)
+	FMOVQ F8, 185088(R8)
+	FMOVS 104(R2), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	WORD $0x6e23dc85 // fmul v5.4s, v4.4s, v3.4s
+	FMOVS 108(R2), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
-	FMOVQ 416(R25), F7
-	WORD $0x4e27c421 // fmaxnm v1.4s, v1.4s, v7.4s
-	FMOVQ 432(R25), F9
-	WORD $0x4ea9c421 // fminnm v1.4s, v1.4s, v9.4s
-	WORD $0x4e21982c // frintm v12.4s, v1.4s
-	WORD $0x4eacd421 // fsub v1.4s, v1.4s, v12.4s
-	FMOVQ 448(R25), F13
-	FMOVQ 464(R25), F15
-	VMOV V13.B16, V16.B16
-	WORD $0x4e21cdf0 // fmla v16.4s, v15.4s, v1.4s
-	FMOVQ 480(R25), F19
+	WORD $0x6e23dcc7 // fmul v7.4s, v6.4s, v3.4s
+	FMOVS 112(R2), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	WORD $0x6e23dd03 // fmul v3.4s, v8.4s, v3.4s
+	FMOVQ 272(R25), F10
+	WORD $0x4e2ac4a5 // fmaxnm v5.4s, v5.4s, v10.4s
+	FMOVQ 288(R25), F14
+	WORD $0x4eaec4a5 // fminnm v5.4s, v5.4s, v14.4s
+	WORD $0x4e2198af // frintm v15.4s, v5.4s
+	WORD $0x4eafd4a5 // fsub v5.4s, v5.4s, v15.4s
+	FMOVQ 304(R25), F16
+	FMOVQ 320(R25), F17
+	VMOV V16.B16, V18.B16
+	WORD $0x4e25ce32 // fmla v18.4s, v17.4s, v5.4s
+	FMOVQ 336(R25), F19
 	VMOV V19.B16, V20.B16
-	WORD $0x4e21ce14 // fmla v20.4s, v16.4s, v1.4s
-	FMOVQ 496(R25), F16
-	VMOV V16.B16, V21.B16
-	WORD $0x4e21ce95 // fmla v21.4s, v20.4s, v1.4s
-	FMOVQ 512(R25), F20
+	WORD $0x4e25ce54 // fmla v20.4s, v18.4s, v5.4s
+	FMOVQ 352(R25), F18
+	VMOV V18.B16, V21.B16
+	WORD $0x4e25ce95 // fmla v21.4s, v20.4s, v5.4s
+	FMOVQ 368(R25), F20
 	VMOV V20.B16, V22.B16
-	WORD $0x4e21ceb6 // fmla v22.4s, v21.4s, v1.4s
-	WORD $0x4ea1b981 // fcvtzs v1.4s, v12.4s
-	FMOVQ 528(R25), F12
-	WORD $0x4eac8421 // add v1.4s, v1.4s, v12.4s
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x6e21dec1 // fmul v1.4s, v22.4s, v1.4s
-	WORD $0x4e27c4a5 // fmaxnm v5.4s, v5.4s, v7.4s
-	WORD $0x4ea9c4a5 // fminnm v5.4s, v5.4s, v9.4s
-	WORD $0x4e2198b5 // frintm v21.4s, v5.4s
-	WORD $0x4eb5d4a5 // fsub v5.4s, v5.4s, v21.4s
-	VMOV V13.B16, V22.B16
-	WORD $0x4e25cdf6 // fmla v22.4s, v15.4s, v5.4s
-	VMOV V19.B16, V25.B16
-	WORD $0x4e25ced9 // fmla v25.4s, v22.4s, v5.4s
-	VMOV V16.B16, V22.B16
-	WORD $0x4e25cf36 // fmla v22.4s, v25.4s, v5.4s
-	VMOV V20.B16, V25.B16
-	WORD $0x4e25ced9 // fmla v25.4s, v22.4s, v5.4s
-	WORD $0x4ea1baa5 // fcvtzs v5.4s, v21.4s
-	WORD $0x4eac84a5 // add v5.4s, v5.4s, v12.4s
+	WORD $0x4e25ceb6 // fmla v22.4s, v21.4s, v5.4s
+	WORD $0x4ea1b9e5 // fcvtzs v5.4s, v15.4s
+	FMOVQ 384(R25), F15
+	WORD $0x4eaf84a5 // add v5.4s, v5.4s, v15.4s
 	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x6e25df25 // fmul v5.4s, v25.4s, v5.4s
-	WORD $0x4e27c484 // fmaxnm v4.4s, v4.4s, v7.4s
-	WORD $0x4ea9c484 // fminnm v4.4s, v4.4s, v9.4s
-	WORD $0x4e219895 // frintm v21.4s, v4.4s
-	WORD $0x4eb5d484 // fsub v4.4s, v4.4s, v21.4s
-	VMOV V13.B16, V22.B16
-	WORD $0x4e24cdf6 // fmla v22.4s, v15.4s, v4.4s
-	VMOV V19.B16, V25.B16
-	WORD $0x4e24ced9 // fmla v25.4s, v22.4s, v4.4s
+	WORD $0x6e25dec5 // fmul v5.4s, v22.4s, v5.4s
+	WORD $0x4e2ac4e7 // fmaxnm v7.4s, v7.4s, v10.4s
+	WORD $0x4eaec4e7 // fminnm v7.4s, v7.4s, v14.4s
+	WORD $0x4e2198f5 // frintm v21.4s, v7.4s
+	WORD $0x4eb5d4e7 // fsub v7.4s, v7.4s, v21.4s
 	VMOV V16.B16, V22.B16
-	WORD $0x4e24cf36 // fmla v22.4s, v25.4s, v4.4s
-	VMOV V20.B16, V25.B16
-	WORD $0x4e24ced9 // fmla v25.4s, v22.4s, v4.4s
-	WORD $0x4ea1baa4 // fcvtzs v4.4s, v21.4s
-	WORD $0x4eac8484 // add v4.4s, v4.4s, v12.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24df24 // fmul v4.4s, v25.4s, v4.4s
-	FMOVQ F1, 182976(R11)
-	FMOVQ F5, 183680(R11)
-	FMOVQ F4, 184384(R11)
+	WORD $0x4e27ce36 // fmla v22.4s, v17.4s, v7.4s
+	VMOV V19.B16, V23.B16
+	WORD $0x4e27ced7 // fmla v23.4s, v22.4s, v7.4s
+	VMOV V18.B16, V22.B16
+	WORD $0x4e27cef6 // fmla v22.4s, v23.4s, v7.4s
+	VMOV V20.B16, V23.B16
+	WORD $0x4e27ced7 // fmla v23.4s, v22.4s, v7.4s
+	WORD $0x4ea1baa7 // fcvtzs v7.4s, v21.4s
+	WORD $0x4eaf84e7 // add v7.4s, v7.4s, v15.4s
+	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
+	WORD $0x6e27dee7 // fmul v7.4s, v23.4s, v7.4s
+	WORD $0x4e2ac463 // fmaxnm v3.4s, v3.4s, v10.4s
+	WORD $0x4eaec463 // fminnm v3.4s, v3.4s, v14.4s
+	WORD $0x4e219875 // frintm v21.4s, v3.4s
+	WORD $0x4eb5d463 // fsub v3.4s, v3.4s, v21.4s
+	VMOV V16.B16, V22.B16
+	WORD $0x4e23ce36 // fmla v22.4s, v17.4s, v3.4s
+	VMOV V19.B16, V23.B16
+	WORD $0x4e23ced7 // fmla v23.4s, v22.4s, v3.4s
+	VMOV V18.B16, V22.B16
+	WORD $0x4e23cef6 // fmla v22.4s, v23.4s, v3.4s
+	VMOV V20.B16, V23.B16
+	WORD $0x4e23ced7 // fmla v23.4s, v22.4s, v3.4s
+	WORD $0x4ea1baa3 // fcvtzs v3.4s, v21.4s
+	WORD $0x4eaf8463 // add v3.4s, v3.4s, v15.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x6e23dee3 // fmul v3.4s, v23.4s, v3.4s
+	FMOVQ F5, 182976(R8)
+	FMOVQ F7, 183680(R8)
+	FMOVQ F3, 184384(R8)
 	ADD $4, R4, R4
 	CMP R1, R4
-	BLT b2
-b24:
+	BGE b4
+	FMOVQ 416(R25), F1
+	B b2
+b4:
 	MOVD m+16(FP), R2
 	FMOVS 80(R2), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVQ 0(R25), F8
-	WORD $0x4ea8d420 // fsub v0.4s, v1.4s, v8.4s
-	FMOVS 116(R2), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	FMOVQ 544(R25), F2
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	VMOVI $0, V10.B16
-	WORD $0x6eaae402 // fcmgt v2.4s, v0.4s, v10.4s
-	WORD $0x6eb0a843 // umaxv s3, v2.4s
-	FMOVS F3, R16
+	FMOVQ 0(R25), F0
+	WORD $0x4ea0d422 // fsub v2.4s, v1.4s, v0.4s
+	FMOVS 116(R2), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	FMOVQ 400(R25), F3
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	VMOVI $0, V9.B16
+	WORD $0x6ea9e443 // fcmgt v3.4s, v2.4s, v9.4s
+	WORD $0x6eb0a864 // umaxv s4, v3.4s
+	FMOVS F4, R16
 	CMPW $0, R16
 	CSET NE, R3
-	WORD $0x6eb0a843 // umaxv s3, v2.4s
-	FMOVS F3, R16
+	WORD $0x6eb0a864 // umaxv s4, v3.4s
+	FMOVS F4, R16
 	CMPW $0, R16
-	BEQ b52
+	BEQ b12
 	FMOVQ 16(R25), F6
-	FMOVQ 32(R25), F3
-	WORD $0x4e23cc26 // fmla v6.4s, v1.4s, v3.4s
-	WORD $0x6eaae4c2 // fcmgt v2.4s, v6.4s, v10.4s
-	WORD $0x6ee21d46 // bif v6.16b, v10.16b, v2.16b
-	WORD $0x4ea8c4c2 // fminnm v2.4s, v6.4s, v8.4s
+	FMOVQ 32(R25), F7
+	WORD $0x4e27cc26 // fmla v6.4s, v1.4s, v7.4s
+	WORD $0x6ea9e4c3 // fcmgt v3.4s, v6.4s, v9.4s
+	WORD $0x6ee31d26 // bif v6.16b, v9.16b, v3.16b
+	WORD $0x4ea0c4c3 // fminnm v3.4s, v6.4s, v0.4s
 	MOVD s+8(FP), R4
-	FMOVS 248(R4), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	WORD $0x6e2dfd04 // fdiv v4.4s, v8.4s, v13.4s
-	FMOVQ F0, 0(R26)
-	FMOVQ F2, 48(R26)
-	FMOVQ F4, 176(R26)
-	MOVD mesh+24(FP), R6
-	MOVD $0, R11
-	MOVD 216(R4), R7
-	MOVD 64(R4), R8
-	MOVBU 120(R4), R10
+	FMOVS 256(R4), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	WORD $0x6e2cfc04 // fdiv v4.4s, v0.4s, v12.4s
+	FMOVQ F2, 0(R26)
+	FMOVQ F3, 32(R26)
+	FMOVQ F4, 128(R26)
+	MOVD mesh+24(FP), R7
+	MOVD $0, R9
+	MOVD 216(R4), R6
 	MOVD $0, R5
-	MOVD $88, R9
-b26:
+	MOVD $88, R8
+b6:
 	CMP $0, R1
-	BLE b50
-	SUB $1, R5, R12
-	SCVTFS R12, F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS 80(R2), F1
+	BLE b10
+	SUB $1, R5, R10
+	SCVTFS R10, F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVQ 0(R26), F2
-	VMOV V1.B16, V3.B16
-	WORD $0x4e20cc43 // fmla v3.4s, v2.4s, v0.4s
-	FMOVQ 0(R25), F8
-	WORD $0x6ea8e460 // fcmgt v0.4s, v3.4s, v8.4s
-	WORD $0x6ee01d03 // bif v3.16b, v8.16b, v0.16b
-	WORD $0x6e23fd00 // fdiv v0.4s, v8.4s, v3.4s
-	WORD $0x6e20dc03 // fmul v3.4s, v0.4s, v0.4s
-	MOVD 24(R7), R12
-	FMOVS 4(R12), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	FMOVS 8(R12), F5
+	FMOVS 80(R2), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	FMOVQ 0(R26), F3
+	VMOV V2.B16, V4.B16
+	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
+	WORD $0x6ea0e481 // fcmgt v1.4s, v4.4s, v0.4s
+	WORD $0x6ee11c04 // bif v4.16b, v0.16b, v1.16b
+	WORD $0x6e24fc01 // fdiv v1.4s, v0.4s, v4.4s
+	WORD $0x6e21dc24 // fmul v4.4s, v1.4s, v1.4s
+	MOVD 24(R6), R10
+	FMOVS 4(R10), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	MOVD 32(R7), R13
-	SUB $1, R13, R13
-	WORD $0x4e040da6 // dup v6.4s, w13
-	WORD $0x4e21d8c7 // scvtf v7.4s, v6.4s
-	FMOVS 96(R8), F9
-	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	VMOVI $0, V10.B16
-	WORD $0x4e2ae52b // fcmeq v11.4s, v9.4s, v10.4s
-	WORD $0x6eb0a96c // umaxv s12, v11.4s
-	FMOVS F12, R16
-	CMPW $0, R16
-	CSET NE, R13
-	MUL R9, R5, R14
-	ADD R14<<3, R0, R14
-	CMP $0, R5
-	CSET EQ, R15
-	SUBW R15, R11, R15
-	WORD $0x4e040deb // dup v11.4s, w15
-	MOVD 24(R8), R15
-	MOVD 0(R7), R19
-	FMOVQ F0, 32(R26)
-	FMOVQ F3, 16(R26)
-	FMOVQ F4, 80(R26)
-	FMOVQ F5, 64(R26)
-	FMOVQ F6, 144(R26)
-	FMOVQ F7, 96(R26)
-	FMOVQ F9, 160(R26)
-	FMOVQ F11, 192(R26)
-b28:
-	ADD R11<<2, R0, R2
-	FMOVQ 10560(R2), F0
-	FMOVQ 14784(R2), F1
-	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
-	FMOVQ 11264(R2), F3
-	FMOVQ 15488(R2), F4
-	WORD $0x6e23dc85 // fmul v5.4s, v4.4s, v3.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	FMOVQ 11968(R2), F5
-	FMOVQ 16192(R2), F6
-	WORD $0x6e25dcc7 // fmul v7.4s, v6.4s, v5.4s
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD $0x6e22dc47 // fmul v7.4s, v2.4s, v2.4s
-	WORD $0x4ea7d507 // fsub v7.4s, v8.4s, v7.4s
-	FMOVQ 16(R26), F9
-	WORD $0x6e27dd27 // fmul v7.4s, v9.4s, v7.4s
-	WORD $0x4ea7d507 // fsub v7.4s, v8.4s, v7.4s
-	VMOVI $0, V10.B16
-	WORD $0x4e2ac4e7 // fmaxnm v7.4s, v7.4s, v10.4s
-	WORD $0x4ea8c4e7 // fminnm v7.4s, v7.4s, v8.4s
-	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	FMOVQ 48(R25), F11
-	WORD $0x6e2b1ce7 // eor v7.16b, v7.16b, v11.16b
-	FMOVQ 32(R26), F12
-	WORD $0x4e22cd87 // fmla v7.4s, v12.4s, v2.4s
-	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
-	WORD $0x6e27dc82 // fmul v2.4s, v4.4s, v7.4s
-	WORD $0x6e27dcc4 // fmul v4.4s, v6.4s, v7.4s
-	WORD $0x6e2cdc06 // fmul v6.4s, v0.4s, v12.4s
-	WORD $0x6e2cdc67 // fmul v7.4s, v3.4s, v12.4s
-	WORD $0x6e2cdcad // fmul v13.4s, v5.4s, v12.4s
-	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
-	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
-	WORD $0x4eadd484 // fsub v4.4s, v4.4s, v13.4s
-	FMOVS 252(R6), F6
+	FMOVS 8(R10), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	WORD $0x6e26dc27 // fmul v7.4s, v1.4s, v6.4s
-	FMOVS 256(R6), F13
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	MOVD 32(R6), R11
+	SUB $1, R11, R11
+	WORD $0x4e040d67 // dup v7.4s, w11
+	WORD $0x4e21d8e8 // scvtf v8.4s, v7.4s
+	MUL R8, R5, R11
+	ADD R11<<3, R0, R11
+	CMP $0, R5
+	CSET EQ, R12
+	SUBW R12, R9, R12
+	WORD $0x4e040d8a // dup v10.4s, w12
+	MOVD 0(R6), R12
+	FMOVQ F4, 16(R26)
+	FMOVQ F5, 48(R26)
+	FMOVQ F7, 96(R26)
+	FMOVQ F8, 64(R26)
+	FMOVQ F10, 112(R26)
+	FMOVQ 128(R26), F4
+	FMOVQ 80(R25), F31
+	FMOVQ 416(R25), F2
+	FMOVQ 240(R25), F28
+	FMOVQ 256(R25), F14
+b8:
+	ADD R9<<2, R0, R2
+	FMOVQ 10560(R2), F3
+	FMOVQ 14784(R2), F5
+	WORD $0x6e23dca7 // fmul v7.4s, v5.4s, v3.4s
+	FMOVQ 11264(R2), F8
+	FMOVQ 15488(R2), F10
+	WORD $0x6e28dd4b // fmul v11.4s, v10.4s, v8.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVQ 11968(R2), F11
+	FMOVQ 16192(R2), F12
+	WORD $0x6e2bdd8d // fmul v13.4s, v12.4s, v11.4s
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	WORD $0x6e27dced // fmul v13.4s, v7.4s, v7.4s
+	WORD $0x4eadd40d // fsub v13.4s, v0.4s, v13.4s
+	FMOVQ 16(R26), F15
+	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
+	WORD $0x4eadd40d // fsub v13.4s, v0.4s, v13.4s
+	WORD $0x4e29c5ad // fmaxnm v13.4s, v13.4s, v9.4s
+	WORD $0x4ea0c5ad // fminnm v13.4s, v13.4s, v0.4s
+	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
+	FMOVQ 48(R25), F16
+	WORD $0x6e301dad // eor v13.16b, v13.16b, v16.16b
+	WORD $0x4e27cc2d // fmla v13.4s, v1.4s, v7.4s
+	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
+	WORD $0x6e2ddd47 // fmul v7.4s, v10.4s, v13.4s
+	WORD $0x6e2ddd8a // fmul v10.4s, v12.4s, v13.4s
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	WORD $0x4ea3d4a3 // fsub v3.4s, v5.4s, v3.4s
+	WORD $0x4ea8d4e5 // fsub v5.4s, v7.4s, v8.4s
+	WORD $0x4eabd547 // fsub v7.4s, v10.4s, v11.4s
+	FMOVS 252(R7), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
+	FMOVS 256(R7), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	FMOVS 260(R7), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
+	FMOVQ 40832(R2), F12
+	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
+	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
+	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
+	FMOVQ 8448(R2), F12
+	WORD $0x4e23d583 // fadd v3.4s, v12.4s, v3.4s
+	FMOVQ 9152(R2), F12
+	WORD $0x4e25d585 // fadd v5.4s, v12.4s, v5.4s
+	FMOVQ 9856(R2), F12
+	WORD $0x4e27d587 // fadd v7.4s, v12.4s, v7.4s
+	FMOVS 28(R4), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	FMOVS 24(R4), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	WORD $0x6e2ddc4e // fmul v14.4s, v2.4s, v13.4s
-	FMOVS 260(R6), F15
-	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	WORD $0x6e2fdc90 // fmul v16.4s, v4.4s, v15.4s
-	FMOVQ 40832(R2), F17
-	WORD $0x6e31dce7 // fmul v7.4s, v7.4s, v17.4s
-	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	FMOVQ 8448(R2), F18
-	WORD $0x4e27d647 // fadd v7.4s, v18.4s, v7.4s
-	FMOVQ 9152(R2), F18
-	WORD $0x4e2ed64e // fadd v14.4s, v18.4s, v14.4s
-	FMOVQ 9856(R2), F18
-	WORD $0x4e30d650 // fadd v16.4s, v18.4s, v16.4s
-	FMOVS 28(R4), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	FMOVS 24(R4), F22
-	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	VMOV V21.B16, V18.B16
-	WORD $0x4e30ced2 // fmla v18.4s, v22.4s, v16.4s
-	FMOVS 20(R4), F24
-	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	WORD $0x4e2ecf12 // fmla v18.4s, v24.4s, v14.4s
-	FMOVS 16(R4), F25
-	WORD $0x4e040739 // dup v25.4s, v25.s[0]
-	WORD $0x4e27cf32 // fmla v18.4s, v25.4s, v7.4s
-	FMOVS 44(R4), F26
-	WORD $0x4e04075a // dup v26.4s, v26.s[0]
-	FMOVS 40(R4), F27
-	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	VMOV V26.B16, V19.B16
-	WORD $0x4e30cf73 // fmla v19.4s, v27.4s, v16.4s
-	FMOVS 36(R4), F29
-	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
-	WORD $0x4e2ecfb3 // fmla v19.4s, v29.4s, v14.4s
-	FMOVS 32(R4), F30
-	WORD $0x4e0407de // dup v30.4s, v30.s[0]
-	WORD $0x4e27cfd3 // fmla v19.4s, v30.4s, v7.4s
-	FMOVS 60(R4), F31
-	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
-	FMOVS 56(R4), F20
+	VMOV V12.B16, V17.B16
+	WORD $0x4e27cdb1 // fmla v17.4s, v13.4s, v7.4s
+	FMOVS 20(R4), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	WORD $0x4e25ce51 // fmla v17.4s, v18.4s, v5.4s
+	FMOVS 16(R4), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x4e23ce71 // fmla v17.4s, v19.4s, v3.4s
+	FMOVS 44(R4), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	VMOV V31.B16, V23.B16
-	WORD $0x4e30ce97 // fmla v23.4s, v20.4s, v16.4s
-	FMOVS 52(R4), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x4e2ece17 // fmla v23.4s, v16.4s, v14.4s
-	FMOVS 48(R4), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	WORD $0x4e27cdd7 // fmla v23.4s, v14.4s, v7.4s
-	WORD $0x4ea8d6e7 // fsub v7.4s, v23.4s, v8.4s
-	FMOVS 0(R4), F23
+	FMOVS 40(R4), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	VMOV V20.B16, V22.B16
+	WORD $0x4e27ceb6 // fmla v22.4s, v21.4s, v7.4s
+	FMOVS 36(R4), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	VMOV V8.B16, V28.B16
-	WORD $0x4e37ccfc // fmla v28.4s, v7.4s, v23.4s
-	FMOVQ 23936(R2), F7
-	WORD $0x6eaae4f7 // fcmgt v23.4s, v7.4s, v10.4s
-	WORD $0x6ef71d47 // bif v7.16b, v10.16b, v23.16b
-	WORD $0x4ea8c4e7 // fminnm v7.4s, v7.4s, v8.4s
-	FMOVQ 48(R26), F23
-	WORD $0x6e37dce7 // fmul v7.4s, v7.4s, v23.4s
-	WORD $0x6e27dcf7 // fmul v23.4s, v7.4s, v7.4s
-	FMOVQ 64(R26), F14
-	WORD $0x6e2edef7 // fmul v23.4s, v23.4s, v14.4s
-	FMOVQ 64(R25), F16
-	WORD $0x6e30def7 // fmul v23.4s, v23.4s, v16.4s
-	FMOVQ 80(R26), F16
-	WORD $0x6e30df90 // fmul v16.4s, v28.4s, v16.4s
-	WORD $0x6e30fe50 // fdiv v16.4s, v18.4s, v16.4s
-	FMOVQ 80(R25), F18
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	WORD $0x6e2edf9c // fmul v28.4s, v28.4s, v14.4s
-	WORD $0x6e3cfe73 // fdiv v19.4s, v19.4s, v28.4s
-	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
-	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
-	WORD $0x4e28d6f7 // fadd v23.4s, v23.4s, v8.4s
-	FMOVQ 96(R25), F28
-	WORD $0x4e3cc6f7 // fmaxnm v23.4s, v23.4s, v28.4s
-	FMOVQ 112(R25), F28
-	WORD $0x4e3c1efc // and v28.16b, v23.16b, v28.16b
-	WORD $0x4ea81f9c // orr v28.16b, v28.16b, v8.16b
-	WORD $0x4ea8d79c // fsub v28.4s, v28.4s, v8.4s
-	FMOVQ 128(R25), F14
-	FMOVQ 144(R25), F20
-	VMOV V14.B16, V31.B16
-	WORD $0x4e3cce9f // fmla v31.4s, v20.4s, v28.4s
-	FMOVQ 160(R25), F14
-	VMOV V14.B16, V20.B16
-	WORD $0x4e3ccff4 // fmla v20.4s, v31.4s, v28.4s
-	FMOVQ 176(R25), F31
-	VMOV V31.B16, V14.B16
-	WORD $0x4e3cce8e // fmla v14.4s, v20.4s, v28.4s
-	FMOVQ 192(R25), F20
-	VMOV V20.B16, V31.B16
-	WORD $0x4e3ccddf // fmla v31.4s, v14.4s, v28.4s
-	FMOVQ 208(R25), F14
-	VMOV V14.B16, V20.B16
-	WORD $0x4e3ccff4 // fmla v20.4s, v31.4s, v28.4s
-	WORD $0x6f2906f7 // ushr v23.4s, v23.4s, #23
-	FMOVQ 224(R25), F31
-	WORD $0x4ebf86f7 // add v23.4s, v23.4s, v31.4s
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	WORD $0x4e3cce97 // fmla v23.4s, v20.4s, v28.4s
-	WORD $0x6e32def4 // fmul v20.4s, v23.4s, v18.4s
-	WORD $0x4e2ac694 // fmaxnm v20.4s, v20.4s, v10.4s
-	FMOVQ 96(R26), F23
-	WORD $0x6eb4e6fc // fcmgt v28.4s, v23.4s, v20.4s
-	WORD $0x6efc1ef4 // bif v20.16b, v23.16b, v28.16b
-	WORD $0x4ea1ba9c // fcvtzs v28.4s, v20.4s
-	WORD $0x4f215797 // shl v23.4s, v28.4s, #1
-	FMOVQ F23, 112(R26)
-	MOVW 0+112(R26), R16
+	WORD $0x4e25cef6 // fmla v22.4s, v23.4s, v5.4s
+	FMOVS 32(R4), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	WORD $0x4e23cf16 // fmla v22.4s, v24.4s, v3.4s
+	FMOVS 60(R4), F25
+	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	FMOVS 56(R4), F26
+	WORD $0x4e04075a // dup v26.4s, v26.s[0]
+	VMOV V25.B16, V27.B16
+	WORD $0x4e27cf5b // fmla v27.4s, v26.4s, v7.4s
+	FMOVS 52(R4), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	WORD $0x4e25ccfb // fmla v27.4s, v7.4s, v5.4s
+	FMOVS 48(R4), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	WORD $0x4e23ccbb // fmla v27.4s, v5.4s, v3.4s
+	WORD $0x4ea0d763 // fsub v3.4s, v27.4s, v0.4s
+	FMOVS 0(R4), F27
+	WORD $0x4e04077b // dup v27.4s, v27.s[0]
+	VMOV V0.B16, V29.B16
+	WORD $0x4e3bcc7d // fmla v29.4s, v3.4s, v27.4s
+	FMOVQ 23936(R2), F3
+	WORD $0x6ea9e47e // fcmgt v30.4s, v3.4s, v9.4s
+	WORD $0x6efe1d23 // bif v3.16b, v9.16b, v30.16b
+	WORD $0x4ea0c463 // fminnm v3.4s, v3.4s, v0.4s
+	FMOVQ 32(R26), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	FMOVQ 64(R25), F30
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	FMOVQ 48(R26), F30
+	WORD $0x6e3edfbe // fmul v30.4s, v29.4s, v30.4s
+	WORD $0x6e3efe31 // fdiv v17.4s, v17.4s, v30.4s
+	WORD $0x4e3fd631 // fadd v17.4s, v17.4s, v31.4s
+	WORD $0x6e26dfbd // fmul v29.4s, v29.4s, v6.4s
+	WORD $0x6e3dfed6 // fdiv v22.4s, v22.4s, v29.4s
+	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
+	FMOVQ 96(R25), F29
+	WORD $0x4e3dc463 // fmaxnm v3.4s, v3.4s, v29.4s
+	FMOVQ 112(R25), F30
+	WORD $0x4e3e1c7e // and v30.16b, v3.16b, v30.16b
+	WORD $0x4ea01fde // orr v30.16b, v30.16b, v0.16b
+	WORD $0x4ea0d7de // fsub v30.4s, v30.4s, v0.4s
+	FMOVQ 128(R25), F29
+	FMOVQ 144(R25), F27
+	VMOV V29.B16, V5.B16
+	WORD $0x4e3ecf65 // fmla v5.4s, v27.4s, v30.4s
+	FMOVQ 160(R25), F27
+	VMOV V27.B16, V29.B16
+	WORD $0x4e3eccbd // fmla v29.4s, v5.4s, v30.4s
+	FMOVQ 176(R25), F5
+	VMOV V5.B16, V27.B16
+	WORD $0x4e3ecfbb // fmla v27.4s, v29.4s, v30.4s
+	FMOVQ 192(R25), F29
+	VMOV V29.B16, V5.B16
+	WORD $0x4e3ecf65 // fmla v5.4s, v27.4s, v30.4s
+	FMOVQ 208(R25), F27
+	VMOV V27.B16, V29.B16
+	WORD $0x4e3eccbd // fmla v29.4s, v5.4s, v30.4s
+	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
+	FMOVQ 224(R25), F5
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e3ecfa3 // fmla v3.4s, v29.4s, v30.4s
+	WORD $0x6e3fdc63 // fmul v3.4s, v3.4s, v31.4s
+	WORD $0x4e29c463 // fmaxnm v3.4s, v3.4s, v9.4s
+	FMOVQ 64(R26), F29
+	WORD $0x6ea3e7be // fcmgt v30.4s, v29.4s, v3.4s
+	WORD $0x6efe1fa3 // bif v3.16b, v29.16b, v30.16b
+	WORD $0x4ea1b87e // fcvtzs v30.4s, v3.4s
+	WORD $0x4f2157dd // shl v29.4s, v30.4s, #1
+	FMOVQ F29, 80(R26)
+	MOVW 0+80(R26), R16
+	ADD R16<<3, R10, R16
+	FMOVQ 0(R16), F29
+	MOVW 4+80(R26), R16
+	ADD R16<<3, R10, R16
+	FMOVQ 0(R16), F5
+	MOVW 8+80(R26), R16
+	ADD R16<<3, R10, R16
+	FMOVQ 0(R16), F27
+	MOVW 12+80(R26), R16
+	ADD R16<<3, R10, R16
+	FMOVQ 0(R16), F31
+	WORD $0x4e851ba7 // uzp1 v7.4s, v29.4s, v5.4s
+	WORD $0x4e9f1b79 // uzp1 v25.4s, v27.4s, v31.4s
+	WORD $0x4e9918fa // uzp1 v26.4s, v7.4s, v25.4s
+	WORD $0x4e855ba5 // uzp2 v5.4s, v29.4s, v5.4s
+	WORD $0x4e9f5b7b // uzp2 v27.4s, v27.4s, v31.4s
+	WORD $0x4e9b18a5 // uzp1 v5.4s, v5.4s, v27.4s
+	WORD $0x4e9958e7 // uzp2 v7.4s, v7.4s, v25.4s
+	WORD $0x4e21d8b9 // scvtf v25.4s, v5.4s
+	VMOV V28.B16, V27.B16
+	WORD $0x4e39ce3b // fmla v27.4s, v17.4s, v25.4s
+	WORD $0x4eae84b9 // add v25.4s, v5.4s, v14.4s
+	WORD $0x4e21db3d // scvtf v29.4s, v25.4s
+	WORD $0x6ea9e77f // fcmgt v31.4s, v27.4s, v9.4s
+	WORD $0x6eff1d3b // bif v27.16b, v9.16b, v31.16b
+	WORD $0x6ebbe7bf // fcmgt v31.4s, v29.4s, v27.4s
+	WORD $0x6eff1fbb // bif v27.16b, v29.16b, v31.16b
+	WORD $0x4e21d8fd // scvtf v29.4s, v7.4s
+	VMOV V28.B16, V31.B16
+	WORD $0x4e3dcedf // fmla v31.4s, v22.4s, v29.4s
+	WORD $0x4eae84e7 // add v7.4s, v7.4s, v14.4s
+	WORD $0x4e21d8fd // scvtf v29.4s, v7.4s
+	WORD $0x6ea9e7f8 // fcmgt v24.4s, v31.4s, v9.4s
+	WORD $0x6ef81d3f // bif v31.16b, v9.16b, v24.16b
+	WORD $0x6ebfe7b8 // fcmgt v24.4s, v29.4s, v31.4s
+	WORD $0x6ef81fbf // bif v31.16b, v29.16b, v24.16b
+	WORD $0x4ea1bb78 // fcvtzs v24.4s, v27.4s
+	WORD $0x4ea1bbfd // fcvtzs v29.4s, v31.4s
+	WORD $0x4ea28717 // add v23.4s, v24.4s, v2.4s
+	WORD $0x4eb96ef7 // smin v23.4s, v23.4s, v25.4s
+	WORD $0x4ea287b9 // add v25.4s, v29.4s, v2.4s
+	WORD $0x4ea76f27 // smin v7.4s, v25.4s, v7.4s
+	WORD $0x4ea59fb9 // mul v25.4s, v29.4s, v5.4s
+	WORD $0x4eb98759 // add v25.4s, v26.4s, v25.4s
+	WORD $0x4ea59ce5 // mul v5.4s, v7.4s, v5.4s
+	WORD $0x4ea58745 // add v5.4s, v26.4s, v5.4s
+	WORD $0x4e21db07 // scvtf v7.4s, v24.4s
+	WORD $0x4ea7d767 // fsub v7.4s, v27.4s, v7.4s
+	WORD $0x4e21dbba // scvtf v26.4s, v29.4s
+	WORD $0x4ebad7fa // fsub v26.4s, v31.4s, v26.4s
+	WORD $0x4eb8873b // add v27.4s, v25.4s, v24.4s
+	WORD $0x4f21577b // shl v27.4s, v27.4s, #1
+	FMOVQ F27, 80(R26)
+	MOVW 0+80(R26), R16
 	ADD R16<<3, R12, R16
-	FMOVQ 0(R16), F23
-	MOVW 4+112(R26), R16
+	FMOVQ 0(R16), F27
+	MOVW 4+80(R26), R16
+	ADD R16<<3, R12, R16
+	FMOVQ 0(R16), F29
+	MOVW 8+80(R26), R16
 	ADD R16<<3, R12, R16
 	FMOVQ 0(R16), F31
-	MOVW 8+112(R26), R16
+	MOVW 12+80(R26), R16
 	ADD R16<<3, R12, R16
-	FMOVQ 0(R16), F14
-	MOVW 12+112(R26), R16
-	ADD R16<<3, R12, R16
-	FMOVQ 0(R16), F30
-	WORD $0x4e9f1afd // uzp1 v29.4s, v23.4s, v31.4s
-	WORD $0x4e9e19da // uzp1 v26.4s, v14.4s, v30.4s
-	WORD $0x4e9a1bbb // uzp1 v27.4s, v29.4s, v26.4s
-	WORD $0x4e9f5af7 // uzp2 v23.4s, v23.4s, v31.4s
-	WORD $0x4e9e59ce // uzp2 v14.4s, v14.4s, v30.4s
-	WORD $0x4e8e1aee // uzp1 v14.4s, v23.4s, v14.4s
-	WORD $0x4e9a5bb7 // uzp2 v23.4s, v29.4s, v26.4s
-	WORD $0x4e21d9da // scvtf v26.4s, v14.4s
-	FMOVQ 240(R25), F29
-	VMOV V29.B16, V30.B16
-	WORD $0x4e3ace1e // fmla v30.4s, v16.4s, v26.4s
-	FMOVQ 256(R25), F26
-	WORD $0x4eba85df // add v31.4s, v14.4s, v26.4s
-	WORD $0x4e21dbf9 // scvtf v25.4s, v31.4s
-	WORD $0x6eaae7d8 // fcmgt v24.4s, v30.4s, v10.4s
-	WORD $0x6ef81d5e // bif v30.16b, v10.16b, v24.16b
-	WORD $0x6ebee738 // fcmgt v24.4s, v25.4s, v30.4s
-	WORD $0x6ef81f3e // bif v30.16b, v25.16b, v24.16b
-	WORD $0x4e21daf8 // scvtf v24.4s, v23.4s
-	VMOV V29.B16, V25.B16
-	WORD $0x4e38ce79 // fmla v25.4s, v19.4s, v24.4s
-	WORD $0x4eba86f7 // add v23.4s, v23.4s, v26.4s
-	WORD $0x4e21daf8 // scvtf v24.4s, v23.4s
-	WORD $0x6eaae735 // fcmgt v21.4s, v25.4s, v10.4s
-	WORD $0x6ef51d59 // bif v25.16b, v10.16b, v21.16b
-	WORD $0x6eb9e715 // fcmgt v21.4s, v24.4s, v25.4s
-	WORD $0x6ef51f19 // bif v25.16b, v24.16b, v21.16b
-	WORD $0x4ea1bbd5 // fcvtzs v21.4s, v30.4s
-	WORD $0x4ea1bb38 // fcvtzs v24.4s, v25.4s
-	FMOVQ 272(R25), F22
-	WORD $0x4eb686af // add v15.4s, v21.4s, v22.4s
-	WORD $0x4ebf6def // smin v15.4s, v15.4s, v31.4s
-	WORD $0x4eb6871f // add v31.4s, v24.4s, v22.4s
-	WORD $0x4eb76ff7 // smin v23.4s, v31.4s, v23.4s
-	WORD $0x4eae9f1f // mul v31.4s, v24.4s, v14.4s
-	WORD $0x4ebf877f // add v31.4s, v27.4s, v31.4s
-	WORD $0x4eae9eee // mul v14.4s, v23.4s, v14.4s
-	WORD $0x4eae876e // add v14.4s, v27.4s, v14.4s
-	WORD $0x4e21dab7 // scvtf v23.4s, v21.4s
-	WORD $0x4eb7d7d7 // fsub v23.4s, v30.4s, v23.4s
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x4eb8d738 // fsub v24.4s, v25.4s, v24.4s
-	WORD $0x4eb587f9 // add v25.4s, v31.4s, v21.4s
+	FMOVQ 0(R16), F20
+	WORD $0x4e9d1b75 // uzp1 v21.4s, v27.4s, v29.4s
+	WORD $0x4e941bf3 // uzp1 v19.4s, v31.4s, v20.4s
+	WORD $0x4e931ab2 // uzp1 v18.4s, v21.4s, v19.4s
+	WORD $0x4e935ab3 // uzp2 v19.4s, v21.4s, v19.4s
+	WORD $0x4e9d5b75 // uzp2 v21.4s, v27.4s, v29.4s
+	WORD $0x4e945bf4 // uzp2 v20.4s, v31.4s, v20.4s
+	WORD $0x4e945ab4 // uzp2 v20.4s, v21.4s, v20.4s
+	WORD $0x4ea7d415 // fsub v21.4s, v0.4s, v7.4s
+	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
+	WORD $0x4eb78739 // add v25.4s, v25.4s, v23.4s
 	WORD $0x4f215739 // shl v25.4s, v25.4s, #1
-	FMOVQ F25, 112(R26)
-	MOVW 0+112(R26), R16
-	ADD R16<<3, R19, R16
+	FMOVQ F25, 80(R26)
+	MOVW 0+80(R26), R16
+	ADD R16<<3, R12, R16
 	FMOVQ 0(R16), F25
-	MOVW 4+112(R26), R16
-	ADD R16<<3, R19, R16
+	MOVW 4+80(R26), R16
+	ADD R16<<3, R12, R16
 	FMOVQ 0(R16), F27
-	MOVW 8+112(R26), R16
-	ADD R16<<3, R19, R16
-	FMOVQ 0(R16), F30
-	MOVW 12+112(R26), R16
-	ADD R16<<3, R19, R16
-	FMOVQ 0(R16), F13
-	WORD $0x4e9b1b26 // uzp1 v6.4s, v25.4s, v27.4s
-	WORD $0x4e8d1bcc // uzp1 v12.4s, v30.4s, v13.4s
-	WORD $0x4e8c18c9 // uzp1 v9.4s, v6.4s, v12.4s
-	WORD $0x4e8c58c6 // uzp2 v6.4s, v6.4s, v12.4s
-	WORD $0x4e9b5b2c // uzp2 v12.4s, v25.4s, v27.4s
-	WORD $0x4e8d5bcd // uzp2 v13.4s, v30.4s, v13.4s
+	MOVW 8+80(R26), R16
+	ADD R16<<3, R12, R16
+	FMOVQ 0(R16), F29
+	MOVW 12+80(R26), R16
+	ADD R16<<3, R12, R16
+	FMOVQ 0(R16), F31
+	WORD $0x4e9b1b2c // uzp1 v12.4s, v25.4s, v27.4s
+	WORD $0x4e9f1bad // uzp1 v13.4s, v29.4s, v31.4s
+	WORD $0x4e8d198b // uzp1 v11.4s, v12.4s, v13.4s
 	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
-	WORD $0x4eb7d50d // fsub v13.4s, v8.4s, v23.4s
-	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
-	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
-	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
-	WORD $0x4eaf87f9 // add v25.4s, v31.4s, v15.4s
-	WORD $0x4f215739 // shl v25.4s, v25.4s, #1
-	FMOVQ F25, 112(R26)
-	MOVW 0+112(R26), R16
-	ADD R16<<3, R19, R16
-	FMOVQ 0(R16), F25
-	MOVW 4+112(R26), R16
-	ADD R16<<3, R19, R16
-	FMOVQ 0(R16), F27
-	MOVW 8+112(R26), R16
-	ADD R16<<3, R19, R16
-	FMOVQ 0(R16), F30
-	MOVW 12+112(R26), R16
-	ADD R16<<3, R19, R16
-	FMOVQ 0(R16), F31
-	WORD $0x4e9b1b32 // uzp1 v18.4s, v25.4s, v27.4s
-	WORD $0x4e9f1bcb // uzp1 v11.4s, v30.4s, v31.4s
-	FMOVQ F7, 128(R26)
-	WORD $0x4e8b1a47 // uzp1 v7.4s, v18.4s, v11.4s
-	WORD $0x4e8b5a4b // uzp2 v11.4s, v18.4s, v11.4s
-	WORD $0x4e9b5b32 // uzp2 v18.4s, v25.4s, v27.4s
-	WORD $0x4e9f5bd9 // uzp2 v25.4s, v30.4s, v31.4s
-	WORD $0x4e995a52 // uzp2 v18.4s, v18.4s, v25.4s
-	WORD $0x6e37dce7 // fmul v7.4s, v7.4s, v23.4s
-	WORD $0x6e37dd6b // fmul v11.4s, v11.4s, v23.4s
-	WORD $0x6e37de52 // fmul v18.4s, v18.4s, v23.4s
-	WORD $0x4e27d527 // fadd v7.4s, v9.4s, v7.4s
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	WORD $0x4e32d589 // fadd v9.4s, v12.4s, v18.4s
-	WORD $0x4eb585cb // add v11.4s, v14.4s, v21.4s
-	WORD $0x4f21556b // shl v11.4s, v11.4s, #1
-	FMOVQ F11, 112(R26)
-	MOVW 0+112(R26), R16
-	ADD R16<<3, R19, R16
-	FMOVQ 0(R16), F11
-	MOVW 4+112(R26), R16
-	ADD R16<<3, R19, R16
-	FMOVQ 0(R16), F12
-	MOVW 8+112(R26), R16
-	ADD R16<<3, R19, R16
-	FMOVQ 0(R16), F18
-	MOVW 12+112(R26), R16
-	ADD R16<<3, R19, R16
-	FMOVQ 0(R16), F21
-	WORD $0x4e8c1979 // uzp1 v25.4s, v11.4s, v12.4s
-	WORD $0x4e951a5b // uzp1 v27.4s, v18.4s, v21.4s
-	WORD $0x4e9b1b3e // uzp1 v30.4s, v25.4s, v27.4s
-	WORD $0x4e9b5b39 // uzp2 v25.4s, v25.4s, v27.4s
-	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
-	WORD $0x4e955a4c // uzp2 v12.4s, v18.4s, v21.4s
-	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
-	WORD $0x6e2ddfcc // fmul v12.4s, v30.4s, v13.4s
-	WORD $0x6e2ddf32 // fmul v18.4s, v25.4s, v13.4s
-	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
-	WORD $0x4eaf85cd // add v13.4s, v14.4s, v15.4s
-	WORD $0x4f2155ad // shl v13.4s, v13.4s, #1
-	FMOVQ F13, 112(R26)
-	MOVW 0+112(R26), R16
-	ADD R16<<3, R19, R16
-	FMOVQ 0(R16), F13
-	MOVW 4+112(R26), R16
-	ADD R16<<3, R19, R16
-	FMOVQ 0(R16), F14
-	MOVW 8+112(R26), R16
-	ADD R16<<3, R19, R16
-	FMOVQ 0(R16), F15
-	MOVW 12+112(R26), R16
-	ADD R16<<3, R19, R16
-	FMOVQ 0(R16), F21
-	WORD $0x4e8e19b9 // uzp1 v25.4s, v13.4s, v14.4s
-	WORD $0x4e9519fb // uzp1 v27.4s, v15.4s, v21.4s
-	WORD $0x4e9b1b3e // uzp1 v30.4s, v25.4s, v27.4s
-	WORD $0x4e9b5b39 // uzp2 v25.4s, v25.4s, v27.4s
-	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
-	WORD $0x4e9559ee // uzp2 v14.4s, v15.4s, v21.4s
-	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
-	WORD $0x6e37dfce // fmul v14.4s, v30.4s, v23.4s
-	WORD $0x6e37df2f // fmul v15.4s, v25.4s, v23.4s
-	WORD $0x6e37ddad // fmul v13.4s, v13.4s, v23.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4e2fd64e // fadd v14.4s, v18.4s, v15.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x4eb8d50d // fsub v13.4s, v8.4s, v24.4s
-	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
-	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
-	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
-	WORD $0x6e38dd8c // fmul v12.4s, v12.4s, v24.4s
-	WORD $0x6e38ddcd // fmul v13.4s, v14.4s, v24.4s
-	WORD $0x6e38dd6b // fmul v11.4s, v11.4s, v24.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	WORD $0x4eb6878b // add v11.4s, v28.4s, v22.4s
-	FMOVQ 144(R26), F12
-	WORD $0x4eac6d6b // smin v11.4s, v11.4s, v12.4s
-	WORD $0x4f21556b // shl v11.4s, v11.4s, #1
-	FMOVQ F11, 112(R26)
-	MOVW 0+112(R26), R16
-	ADD R16<<3, R12, R16
-	FMOVQ 0(R16), F11
-	MOVW 4+112(R26), R16
-	ADD R16<<3, R12, R16
-	FMOVQ 0(R16), F13
-	MOVW 8+112(R26), R16
-	ADD R16<<3, R12, R16
-	FMOVQ 0(R16), F14
-	MOVW 12+112(R26), R16
-	ADD R16<<3, R12, R16
-	FMOVQ 0(R16), F15
-	WORD $0x4e8d1972 // uzp1 v18.4s, v11.4s, v13.4s
-	WORD $0x4e8f19d5 // uzp1 v21.4s, v14.4s, v15.4s
-	WORD $0x4e951a57 // uzp1 v23.4s, v18.4s, v21.4s
-	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
-	WORD $0x4e8f59cd // uzp2 v13.4s, v14.4s, v15.4s
-	WORD $0x4e8d196b // uzp1 v11.4s, v11.4s, v13.4s
-	WORD $0x4e955a4d // uzp2 v13.4s, v18.4s, v21.4s
-	WORD $0x4e21d96e // scvtf v14.4s, v11.4s
-	VMOV V29.B16, V15.B16
-	WORD $0x4e2ece0f // fmla v15.4s, v16.4s, v14.4s
-	WORD $0x4eba856e // add v14.4s, v11.4s, v26.4s
-	WORD $0x4e21d9d0 // scvtf v16.4s, v14.4s
-	WORD $0x6eaae5f2 // fcmgt v18.4s, v15.4s, v10.4s
-	WORD $0x6ef21d4f // bif v15.16b, v10.16b, v18.16b
-	WORD $0x6eafe612 // fcmgt v18.4s, v16.4s, v15.4s
-	WORD $0x6ef21e0f // bif v15.16b, v16.16b, v18.16b
-	WORD $0x4e21d9b0 // scvtf v16.4s, v13.4s
-	VMOV V29.B16, V18.B16
-	WORD $0x4e30ce72 // fmla v18.4s, v19.4s, v16.4s
-	WORD $0x4eba85ad // add v13.4s, v13.4s, v26.4s
-	WORD $0x4e21d9b0 // scvtf v16.4s, v13.4s
-	WORD $0x6eaae653 // fcmgt v19.4s, v18.4s, v10.4s
-	WORD $0x6ef31d52 // bif v18.16b, v10.16b, v19.16b
-	WORD $0x6eb2e613 // fcmgt v19.4s, v16.4s, v18.4s
-	WORD $0x6ef31e12 // bif v18.16b, v16.16b, v19.16b
-	WORD $0x4ea1b9f0 // fcvtzs v16.4s, v15.4s
-	WORD $0x4ea1ba53 // fcvtzs v19.4s, v18.4s
-	WORD $0x4eb68615 // add v21.4s, v16.4s, v22.4s
-	WORD $0x4eae6eae // smin v14.4s, v21.4s, v14.4s
-	WORD $0x4eb68675 // add v21.4s, v19.4s, v22.4s
-	WORD $0x4ead6ead // smin v13.4s, v21.4s, v13.4s
-	WORD $0x4eab9e75 // mul v21.4s, v19.4s, v11.4s
-	WORD $0x4eb586f5 // add v21.4s, v23.4s, v21.4s
-	WORD $0x4eab9dab // mul v11.4s, v13.4s, v11.4s
-	WORD $0x4eab86eb // add v11.4s, v23.4s, v11.4s
-	WORD $0x4e21da0d // scvtf v13.4s, v16.4s
-	WORD $0x4eadd5ed // fsub v13.4s, v15.4s, v13.4s
-	WORD $0x4e21da6f // scvtf v15.4s, v19.4s
-	WORD $0x4eafd64f // fsub v15.4s, v18.4s, v15.4s
-	WORD $0x4eb086b2 // add v18.4s, v21.4s, v16.4s
+	WORD $0x4e9b5b2d // uzp2 v13.4s, v25.4s, v27.4s
+	WORD $0x4e9f5bb9 // uzp2 v25.4s, v29.4s, v31.4s
+	WORD $0x4e9959ad // uzp2 v13.4s, v13.4s, v25.4s
+	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
+	WORD $0x6e27dd8c // fmul v12.4s, v12.4s, v7.4s
+	WORD $0x6e27ddad // fmul v13.4s, v13.4s, v7.4s
+	WORD $0x4e2bd64b // fadd v11.4s, v18.4s, v11.4s
+	WORD $0x4e2cd66c // fadd v12.4s, v19.4s, v12.4s
+	WORD $0x4e2dd68d // fadd v13.4s, v20.4s, v13.4s
+	WORD $0x4eb884b2 // add v18.4s, v5.4s, v24.4s
 	WORD $0x4f215652 // shl v18.4s, v18.4s, #1
-	FMOVQ F18, 112(R26)
-	MOVW 0+112(R26), R16
-	ADD R16<<3, R19, R16
+	FMOVQ F18, 80(R26)
+	MOVW 0+80(R26), R16
+	ADD R16<<3, R12, R16
 	FMOVQ 0(R16), F18
-	MOVW 4+112(R26), R16
-	ADD R16<<3, R19, R16
+	MOVW 4+80(R26), R16
+	ADD R16<<3, R12, R16
 	FMOVQ 0(R16), F19
-	MOVW 8+112(R26), R16
-	ADD R16<<3, R19, R16
-	FMOVQ 0(R16), F23
-	MOVW 12+112(R26), R16
-	ADD R16<<3, R19, R16
+	MOVW 8+80(R26), R16
+	ADD R16<<3, R12, R16
+	FMOVQ 0(R16), F20
+	MOVW 12+80(R26), R16
+	ADD R16<<3, R12, R16
 	FMOVQ 0(R16), F24
 	WORD $0x4e931a59 // uzp1 v25.4s, v18.4s, v19.4s
-	WORD $0x4e981afb // uzp1 v27.4s, v23.4s, v24.4s
-	WORD $0x4e9b1b3e // uzp1 v30.4s, v25.4s, v27.4s
+	WORD $0x4e981a9b // uzp1 v27.4s, v20.4s, v24.4s
+	WORD $0x4e9b1b3d // uzp1 v29.4s, v25.4s, v27.4s
 	WORD $0x4e9b5b39 // uzp2 v25.4s, v25.4s, v27.4s
 	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
-	WORD $0x4e985af3 // uzp2 v19.4s, v23.4s, v24.4s
+	WORD $0x4e985a93 // uzp2 v19.4s, v20.4s, v24.4s
 	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
-	WORD $0x4eadd513 // fsub v19.4s, v8.4s, v13.4s
-	WORD $0x6e33dfd7 // fmul v23.4s, v30.4s, v19.4s
-	WORD $0x6e33df38 // fmul v24.4s, v25.4s, v19.4s
-	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
-	WORD $0x4eae86b5 // add v21.4s, v21.4s, v14.4s
-	WORD $0x4f2156b5 // shl v21.4s, v21.4s, #1
-	FMOVQ F21, 112(R26)
-	MOVW 0+112(R26), R16
-	ADD R16<<3, R19, R16
+	WORD $0x6e35dfb3 // fmul v19.4s, v29.4s, v21.4s
+	WORD $0x6e35df34 // fmul v20.4s, v25.4s, v21.4s
+	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	WORD $0x4eb784a5 // add v5.4s, v5.4s, v23.4s
+	WORD $0x4f2154a5 // shl v5.4s, v5.4s, #1
+	FMOVQ F5, 80(R26)
+	MOVW 0+80(R26), R16
+	ADD R16<<3, R12, R16
+	FMOVQ 0(R16), F5
+	MOVW 4+80(R26), R16
+	ADD R16<<3, R12, R16
 	FMOVQ 0(R16), F21
-	MOVW 4+112(R26), R16
-	ADD R16<<3, R19, R16
-	FMOVQ 0(R16), F25
-	MOVW 8+112(R26), R16
-	ADD R16<<3, R19, R16
-	FMOVQ 0(R16), F27
-	MOVW 12+112(R26), R16
-	ADD R16<<3, R19, R16
-	FMOVQ 0(R16), F30
-	WORD $0x4e991abf // uzp1 v31.4s, v21.4s, v25.4s
-	WORD $0x4e9e1b6c // uzp1 v12.4s, v27.4s, v30.4s
-	WORD $0x4e8c1bf6 // uzp1 v22.4s, v31.4s, v12.4s
-	WORD $0x4e8c5bec // uzp2 v12.4s, v31.4s, v12.4s
-	WORD $0x4e995ab5 // uzp2 v21.4s, v21.4s, v25.4s
-	WORD $0x4e9e5b79 // uzp2 v25.4s, v27.4s, v30.4s
-	WORD $0x4e995ab5 // uzp2 v21.4s, v21.4s, v25.4s
-	WORD $0x6e2dded6 // fmul v22.4s, v22.4s, v13.4s
-	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
-	WORD $0x6e2ddeb5 // fmul v21.4s, v21.4s, v13.4s
-	WORD $0x4e36d6f6 // fadd v22.4s, v23.4s, v22.4s
-	WORD $0x4e2cd70c // fadd v12.4s, v24.4s, v12.4s
-	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	WORD $0x4eb08570 // add v16.4s, v11.4s, v16.4s
-	WORD $0x4f215610 // shl v16.4s, v16.4s, #1
-	FMOVQ F16, 112(R26)
-	MOVW 0+112(R26), R16
-	ADD R16<<3, R19, R16
-	FMOVQ 0(R16), F16
-	MOVW 4+112(R26), R16
-	ADD R16<<3, R19, R16
-	FMOVQ 0(R16), F21
-	MOVW 8+112(R26), R16
-	ADD R16<<3, R19, R16
+	MOVW 8+80(R26), R16
+	ADD R16<<3, R12, R16
 	FMOVQ 0(R16), F23
-	MOVW 12+112(R26), R16
-	ADD R16<<3, R19, R16
+	MOVW 12+80(R26), R16
+	ADD R16<<3, R12, R16
 	FMOVQ 0(R16), F24
-	WORD $0x4e951a19 // uzp1 v25.4s, v16.4s, v21.4s
+	WORD $0x4e9518b9 // uzp1 v25.4s, v5.4s, v21.4s
 	WORD $0x4e981afb // uzp1 v27.4s, v23.4s, v24.4s
-	WORD $0x4e9b1b3e // uzp1 v30.4s, v25.4s, v27.4s
+	WORD $0x4e9b1b3d // uzp1 v29.4s, v25.4s, v27.4s
 	WORD $0x4e9b5b39 // uzp2 v25.4s, v25.4s, v27.4s
-	WORD $0x4e955a10 // uzp2 v16.4s, v16.4s, v21.4s
+	WORD $0x4e9558a5 // uzp2 v5.4s, v5.4s, v21.4s
 	WORD $0x4e985af5 // uzp2 v21.4s, v23.4s, v24.4s
-	WORD $0x4e955a10 // uzp2 v16.4s, v16.4s, v21.4s
-	WORD $0x6e33dfd5 // fmul v21.4s, v30.4s, v19.4s
-	WORD $0x6e33df37 // fmul v23.4s, v25.4s, v19.4s
-	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
-	WORD $0x4eae856b // add v11.4s, v11.4s, v14.4s
-	WORD $0x4f21556b // shl v11.4s, v11.4s, #1
-	FMOVQ F11, 112(R26)
-	MOVW 0+112(R26), R16
-	ADD R16<<3, R19, R16
-	FMOVQ 0(R16), F11
-	MOVW 4+112(R26), R16
-	ADD R16<<3, R19, R16
-	FMOVQ 0(R16), F14
-	MOVW 8+112(R26), R16
-	ADD R16<<3, R19, R16
+	WORD $0x4e9558a5 // uzp2 v5.4s, v5.4s, v21.4s
+	WORD $0x6e27dfb5 // fmul v21.4s, v29.4s, v7.4s
+	WORD $0x6e27df37 // fmul v23.4s, v25.4s, v7.4s
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	WORD $0x4e35d667 // fadd v7.4s, v19.4s, v21.4s
+	WORD $0x4e37d693 // fadd v19.4s, v20.4s, v23.4s
+	WORD $0x4e25d645 // fadd v5.4s, v18.4s, v5.4s
+	WORD $0x4ebad412 // fsub v18.4s, v0.4s, v26.4s
+	WORD $0x6e32dd6b // fmul v11.4s, v11.4s, v18.4s
+	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
+	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
+	WORD $0x6e3adce7 // fmul v7.4s, v7.4s, v26.4s
+	WORD $0x6e3ade72 // fmul v18.4s, v19.4s, v26.4s
+	WORD $0x6e3adca5 // fmul v5.4s, v5.4s, v26.4s
+	WORD $0x4e27d567 // fadd v7.4s, v11.4s, v7.4s
+	WORD $0x4e32d58b // fadd v11.4s, v12.4s, v18.4s
+	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
+	WORD $0x4ea287cc // add v12.4s, v30.4s, v2.4s
+	FMOVQ 96(R26), F13
+	WORD $0x4ead6d8c // smin v12.4s, v12.4s, v13.4s
+	WORD $0x4f21558c // shl v12.4s, v12.4s, #1
+	FMOVQ F12, 80(R26)
+	MOVW 0+80(R26), R16
+	ADD R16<<3, R10, R16
+	FMOVQ 0(R16), F12
+	MOVW 4+80(R26), R16
+	ADD R16<<3, R10, R16
+	FMOVQ 0(R16), F18
+	MOVW 8+80(R26), R16
+	ADD R16<<3, R10, R16
 	FMOVQ 0(R16), F19
-	MOVW 12+112(R26), R16
-	ADD R16<<3, R19, R16
-	FMOVQ 0(R16), F24
-	WORD $0x4e8e1979 // uzp1 v25.4s, v11.4s, v14.4s
-	WORD $0x4e981a7b // uzp1 v27.4s, v19.4s, v24.4s
-	WORD $0x4e9b1b3e // uzp1 v30.4s, v25.4s, v27.4s
-	WORD $0x4e9b5b39 // uzp2 v25.4s, v25.4s, v27.4s
-	WORD $0x4e8e596b // uzp2 v11.4s, v11.4s, v14.4s
-	WORD $0x4e985a6e // uzp2 v14.4s, v19.4s, v24.4s
-	WORD $0x4e8e596b // uzp2 v11.4s, v11.4s, v14.4s
-	WORD $0x6e2ddfce // fmul v14.4s, v30.4s, v13.4s
-	WORD $0x6e2ddf33 // fmul v19.4s, v25.4s, v13.4s
-	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
-	WORD $0x4e2ed6ad // fadd v13.4s, v21.4s, v14.4s
-	WORD $0x4e33d6ee // fadd v14.4s, v23.4s, v19.4s
-	WORD $0x4e2bd60b // fadd v11.4s, v16.4s, v11.4s
-	WORD $0x4eafd510 // fsub v16.4s, v8.4s, v15.4s
-	WORD $0x6e30ded3 // fmul v19.4s, v22.4s, v16.4s
-	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
-	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
-	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
-	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
-	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
-	WORD $0x4e2dd66d // fadd v13.4s, v19.4s, v13.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4e2bd60b // fadd v11.4s, v16.4s, v11.4s
-	WORD $0x4ea7d5ad // fsub v13.4s, v13.4s, v7.4s
-	WORD $0x4ea6d58c // fsub v12.4s, v12.4s, v6.4s
-	WORD $0x4ea9d56b // fsub v11.4s, v11.4s, v9.4s
-	WORD $0x4e21db8e // scvtf v14.4s, v28.4s
-	WORD $0x4eaed68e // fsub v14.4s, v20.4s, v14.4s
-	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
-	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
-	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
-	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	WORD $0x6eaae62b // fcmgt v11.4s, v17.4s, v10.4s
-	FMOVQ 48(R25), F12
-	WORD $0x6e2c1c00 // eor v0.16b, v0.16b, v12.16b
-	WORD $0x6e2c1c63 // eor v3.16b, v3.16b, v12.16b
-	WORD $0x6e2c1ca5 // eor v5.16b, v5.16b, v12.16b
-	WORD $0x6eab1c20 // bit v0.16b, v1.16b, v11.16b
-	WORD $0x6eab1c43 // bit v3.16b, v2.16b, v11.16b
-	WORD $0x6eab1c85 // bit v5.16b, v4.16b, v11.16b
-	CMPW $0, R10
-	BEQ b30
-	FMOVS 80(R4), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	VMOV V10.B16, V2.B16
-	WORD $0x4e25cc22 // fmla v2.4s, v1.4s, v5.4s
-	FMOVS 76(R4), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	WORD $0x4e23cc82 // fmla v2.4s, v4.4s, v3.4s
-	FMOVS 72(R4), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	WORD $0x4e20cda2 // fmla v2.4s, v13.4s, v0.4s
-	FMOVS 96(R4), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	VMOV V10.B16, V11.B16
-	WORD $0x4e25cdcb // fmla v11.4s, v14.4s, v5.4s
-	FMOVS 92(R4), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x4e23ce0b // fmla v11.4s, v16.4s, v3.4s
-	FMOVS 88(R4), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x4e20ce2b // fmla v11.4s, v17.4s, v0.4s
-	FMOVS 112(R4), F18
-	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	VMOV V10.B16, V15.B16
-	WORD $0x4e25ce4f // fmla v15.4s, v18.4s, v5.4s
-	FMOVS 108(R4), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	WORD $0x4e23ccaf // fmla v15.4s, v5.4s, v3.4s
-	FMOVS 104(R4), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	WORD $0x4e20cc6f // fmla v15.4s, v3.4s, v0.4s
-	B b31
-b30:
-	VMOV V0.B16, V2.B16
-	VMOV V3.B16, V11.B16
-	VMOV V5.B16, V15.B16
-b31:
-	FMOVQ 288(R25), F0
-	WORD $0x4e201d61 // and v1.16b, v11.16b, v0.16b
-	WORD $0x4e201de3 // and v3.16b, v15.16b, v0.16b
-	WORD $0x6ea3e421 // fcmgt v1.4s, v1.4s, v3.4s
-	FMOVQ 32(R25), F3
-	VMOV V3.B16, V4.B16
-	WORD $0x6ea11d04 // bit v4.16b, v8.16b, v1.16b
-	VMOV V15.B16, V5.B16
-	WORD $0x6ea11d65 // bit v5.16b, v11.16b, v1.16b
-	VMOV V11.B16, V13.B16
-	WORD $0x6ea11ded // bit v13.16b, v15.16b, v1.16b
-	WORD $0x4e201c41 // and v1.16b, v2.16b, v0.16b
-	WORD $0x4e201cae // and v14.16b, v5.16b, v0.16b
-	WORD $0x6eaee421 // fcmgt v1.4s, v1.4s, v14.4s
-	WORD $0x4e611c84 // bic v4.16b, v4.16b, v1.16b
-	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
-	WORD $0x6ea11d62 // bit v2.16b, v11.16b, v1.16b
-	WORD $0x6ea11ded // bit v13.16b, v15.16b, v1.16b
-	WORD $0x6ea5e541 // fcmgt v1.4s, v10.4s, v5.4s
-	FMOVQ 304(R25), F14
-	WORD $0x4e2ed48b // fadd v11.4s, v4.4s, v14.4s
-	WORD $0x6e641d61 // bsl v1.16b, v11.16b, v4.16b
-	FMOVQ 80(R25), F18
-	WORD $0x6e25fe44 // fdiv v4.4s, v18.4s, v5.4s
-	VMOV V18.B16, V5.B16
-	WORD $0x4e24cc45 // fmla v5.4s, v2.4s, v4.4s
-	WORD $0x6eaae4a2 // fcmgt v2.4s, v5.4s, v10.4s
-	WORD $0x6ee21d45 // bif v5.16b, v10.16b, v2.16b
-	WORD $0x4ea8c4a2 // fminnm v2.4s, v5.4s, v8.4s
-	VMOV V18.B16, V5.B16
-	WORD $0x4e24cda5 // fmla v5.4s, v13.4s, v4.4s
-	WORD $0x6eaae4a4 // fcmgt v4.4s, v5.4s, v10.4s
-	WORD $0x6ee41d45 // bif v5.16b, v10.16b, v4.16b
-	WORD $0x4ea8c4a4 // fminnm v4.4s, v5.4s, v8.4s
-	FMOVQ 128(R26), F5
-	WORD $0x4e2ac4a5 // fmaxnm v5.4s, v5.4s, v10.4s
-	WORD $0x4ea8c4a5 // fminnm v5.4s, v5.4s, v8.4s
-	FMOVQ 320(R25), F13
-	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
-	WORD $0x4e2198ab // frintm v11.4s, v5.4s
-	WORD $0x4eabd4a5 // fsub v5.4s, v5.4s, v11.4s
-	WORD $0x4ea1b96f // fcvtzs v15.4s, v11.4s
-	WORD $0x4f3755ef // shl v15.4s, v15.4s, #23
-	FMOVQ 336(R25), F17
-	WORD $0x6eaf862f // sub v15.4s, v17.4s, v15.4s
-	FMOVQ 352(R25), F16
-	WORD $0x6eb0e5f3 // fcmgt v19.4s, v15.4s, v16.4s
-	WORD $0x6ef31e0f // bif v15.16b, v16.16b, v19.16b
-	WORD $0x4ea8d5f3 // fsub v19.4s, v15.4s, v8.4s
-	WORD $0x6e33dc54 // fmul v20.4s, v2.4s, v19.4s
-	WORD $0x6e33dc93 // fmul v19.4s, v4.4s, v19.4s
-	WORD $0x4e219a95 // frintm v21.4s, v20.4s
-	WORD $0x4e219a76 // frintm v22.4s, v19.4s
-	FMOVQ 368(R25), F23
-	FMOVQ 384(R25), F24
-	VMOV V23.B16, V25.B16
-	WORD $0x4e38cd79 // fmla v25.4s, v11.4s, v24.4s
-	VMOV V3.B16, V28.B16
-	WORD $0x6ea3e73b // fcmgt v27.4s, v25.4s, v3.4s
-	WORD $0x6efb1f3c // bif v28.16b, v25.16b, v27.16b
-	WORD $0x4e21d799 // fadd v25.4s, v28.4s, v1.4s
-	VMOV V22.B16, V27.B16
-	WORD $0x4e2fcf3b // fmla v27.4s, v25.4s, v15.4s
-	VMOV V21.B16, V25.B16
-	WORD $0x4e2fcf79 // fmla v25.4s, v27.4s, v15.4s
-	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
-	FMOVQ 400(R25), F27
-	WORD $0x4ebb873c // add v28.4s, v25.4s, v27.4s
-	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
-	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
-	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
-	WORD $0x4e040795 // dup v21.4s, v28.s[0]
-	WORD $0x6eb58f95 // cmeq v21.4s, v28.4s, v21.4s
-	WORD $0x6eb1aab6 // uminv s22, v21.4s
-	FMOVS F22, R16
-	CMPW $0, R16
-	BEQ b33
-	FMOVS F28, R2
-	MOVW R2, R2
-	ADD R2<<3, R15, R2
-	FMOVS 12(R2), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	FMOVS 4(R2), F22
-	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	B b34
-b33:
-	FMOVQ F25, 112(R26)
-	MOVW 0+112(R26), R16
-	ADD R16<<3, R15, R16
-	FMOVQ 327680(R16), F21
-	MOVW 4+112(R26), R16
-	ADD R16<<3, R15, R16
-	FMOVQ 327680(R16), F22
-	MOVW 8+112(R26), R16
-	ADD R16<<3, R15, R16
-	FMOVQ 327680(R16), F25
-	MOVW 12+112(R26), R16
-	ADD R16<<3, R15, R16
-	FMOVQ 327680(R16), F30
-	WORD $0x4e965ab5 // uzp2 v21.4s, v21.4s, v22.4s
-	WORD $0x4e9e5b36 // uzp2 v22.4s, v25.4s, v30.4s
-	WORD $0x4e961ab9 // uzp1 v25.4s, v21.4s, v22.4s
-	WORD $0x4e965ab5 // uzp2 v21.4s, v21.4s, v22.4s
-	VMOV V25.B16, V22.B16
-b34:
-	WORD $0x4eaf878f // add v15.4s, v28.4s, v15.4s
-	WORD $0x4e0405f9 // dup v25.4s, v15.s[0]
-	WORD $0x6eb98df9 // cmeq v25.4s, v15.4s, v25.4s
-	WORD $0x6eb1ab3c // uminv s28, v25.4s
-	FMOVS F28, R16
-	CMPW $0, R16
-	BEQ b36
-	FMOVS F15, R2
-	MOVW R2, R2
-	ADD R2<<3, R15, R2
-	FMOVS 12(R2), F15
-	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	FMOVS 4(R2), F25
-	WORD $0x4e040739 // dup v25.4s, v25.s[0]
-	B b37
-b36:
-	FMOVQ F15, 112(R26)
-	MOVW 0+112(R26), R16
-	ADD R16<<3, R15, R16
-	FMOVQ 0(R16), F15
-	MOVW 4+112(R26), R16
-	ADD R16<<3, R15, R16
-	FMOVQ 0(R16), F25
-	MOVW 8+112(R26), R16
-	ADD R16<<3, R15, R16
-	FMOVQ 0(R16), F28
-	MOVW 12+112(R26), R16
-	ADD R16<<3, R15, R16
-	FMOVQ 0(R16), F30
-	WORD $0x4e9959ef // uzp2 v15.4s, v15.4s, v25.4s
-	WORD $0x4e9e5b99 // uzp2 v25.4s, v28.4s, v30.4s
-	WORD $0x4e9919fc // uzp1 v28.4s, v15.4s, v25.4s
-	WORD $0x4e9959ef // uzp2 v15.4s, v15.4s, v25.4s
-	VMOV V28.B16, V25.B16
-b37:
-	WORD $0x6e33de9c // fmul v28.4s, v20.4s, v19.4s
-	WORD $0x4ebcd694 // fsub v20.4s, v20.4s, v28.4s
-	WORD $0x4f3056de // shl v30.4s, v22.4s, #16
-	WORD $0x4eb3d51f // fsub v31.4s, v8.4s, v19.4s
-	WORD $0x4eb4d7ff // fsub v31.4s, v31.4s, v20.4s
-	WORD $0x6e3fded6 // fmul v22.4s, v22.4s, v31.4s
-	WORD $0x6e3fdfde // fmul v30.4s, v30.4s, v31.4s
-	WORD $0x4f3056bf // shl v31.4s, v21.4s, #16
-	WORD $0x4e34ceb6 // fmla v22.4s, v21.4s, v20.4s
-	WORD $0x4e34cffe // fmla v30.4s, v31.4s, v20.4s
-	WORD $0x4ebcd673 // fsub v19.4s, v19.4s, v28.4s
-	WORD $0x4f305734 // shl v20.4s, v25.4s, #16
-	WORD $0x4e33cf36 // fmla v22.4s, v25.4s, v19.4s
-	WORD $0x4e33ce9e // fmla v30.4s, v20.4s, v19.4s
-	WORD $0x4f3055f3 // shl v19.4s, v15.4s, #16
-	WORD $0x4e3ccdf6 // fmla v22.4s, v15.4s, v28.4s
-	WORD $0x4e3cce7e // fmla v30.4s, v19.4s, v28.4s
-	CMPW $0, R13
-	BNE b39
-	FMOVQ 160(R26), F15
-	WORD $0x6e2fded6 // fmul v22.4s, v22.4s, v15.4s
-	WORD $0x6e2fdfde // fmul v30.4s, v30.4s, v15.4s
-b39:
-	WORD $0x6eaae4af // fcmgt v15.4s, v5.4s, v10.4s
-	WORD $0x6eb0a9f3 // umaxv s19, v15.4s
-	FMOVS F19, R16
-	CMPW $0, R16
-	BEQ b49
-	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
-	WORD $0x4ea1b96f // fcvtzs v15.4s, v11.4s
-	WORD $0x4f3755ef // shl v15.4s, v15.4s, #23
-	WORD $0x6eaf862f // sub v15.4s, v17.4s, v15.4s
-	WORD $0x6eb0e5f3 // fcmgt v19.4s, v15.4s, v16.4s
-	WORD $0x6ef31e0f // bif v15.16b, v16.16b, v19.16b
-	WORD $0x4ea8d5f3 // fsub v19.4s, v15.4s, v8.4s
-	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
-	WORD $0x6e33dc84 // fmul v4.4s, v4.4s, v19.4s
-	WORD $0x4e219853 // frintm v19.4s, v2.4s
-	WORD $0x4e219894 // frintm v20.4s, v4.4s
-	VMOV V23.B16, V21.B16
-	WORD $0x4e38cd75 // fmla v21.4s, v11.4s, v24.4s
-	VMOV V3.B16, V25.B16
-	WORD $0x6ea3e6ab // fcmgt v11.4s, v21.4s, v3.4s
-	WORD $0x6eeb1eb9 // bif v25.16b, v21.16b, v11.16b
-	WORD $0x4e21d721 // fadd v1.4s, v25.4s, v1.4s
-	VMOV V20.B16, V11.B16
-	WORD $0x4e2fcc2b // fmla v11.4s, v1.4s, v15.4s
-	VMOV V19.B16, V1.B16
-	WORD $0x4e2fcd61 // fmla v1.4s, v11.4s, v15.4s
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	WORD $0x4ebb842b // add v11.4s, v1.4s, v27.4s
-	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
-	WORD $0x4eb3d442 // fsub v2.4s, v2.4s, v19.4s
-	WORD $0x4eb4d484 // fsub v4.4s, v4.4s, v20.4s
-	WORD $0x4e040573 // dup v19.4s, v11.s[0]
-	WORD $0x6eb38d73 // cmeq v19.4s, v11.4s, v19.4s
-	WORD $0x6eb1aa74 // uminv s20, v19.4s
-	FMOVS F20, R16
-	CMPW $0, R16
-	BEQ b42
-	FMOVS F11, R2
-	MOVW R2, R2
-	ADD R2<<3, R15, R2
-	FMOVS 12(R2), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVS 4(R2), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	B b43
-b42:
-	FMOVQ F1, 112(R26)
-	MOVW 0+112(R26), R16
-	ADD R16<<3, R15, R16
-	FMOVQ 327680(R16), F1
-	MOVW 4+112(R26), R16
-	ADD R16<<3, R15, R16
-	FMOVQ 327680(R16), F19
-	MOVW 8+112(R26), R16
-	ADD R16<<3, R15, R16
-	FMOVQ 327680(R16), F20
-	MOVW 12+112(R26), R16
-	ADD R16<<3, R15, R16
-	FMOVQ 327680(R16), F21
-	WORD $0x4e935821 // uzp2 v1.4s, v1.4s, v19.4s
-	WORD $0x4e955a93 // uzp2 v19.4s, v20.4s, v21.4s
-	WORD $0x4e931834 // uzp1 v20.4s, v1.4s, v19.4s
-	WORD $0x4e935821 // uzp2 v1.4s, v1.4s, v19.4s
-	VMOV V20.B16, V19.B16
-b43:
-	WORD $0x4eaf856b // add v11.4s, v11.4s, v15.4s
-	WORD $0x4e04056f // dup v15.4s, v11.s[0]
-	WORD $0x6eaf8d6f // cmeq v15.4s, v11.4s, v15.4s
-	WORD $0x6eb1a9f4 // uminv s20, v15.4s
-	FMOVS F20, R16
-	CMPW $0, R16
-	BEQ b45
-	FMOVS F11, R2
-	MOVW R2, R2
-	ADD R2<<3, R15, R2
-	FMOVS 12(R2), F11
-	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	FMOVS 4(R2), F15
-	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	B b46
-b45:
-	FMOVQ F11, 112(R26)
-	MOVW 0+112(R26), R16
-	ADD R16<<3, R15, R16
-	FMOVQ 0(R16), F11
-	MOVW 4+112(R26), R16
-	ADD R16<<3, R15, R16
-	FMOVQ 0(R16), F15
-	MOVW 8+112(R26), R16
-	ADD R16<<3, R15, R16
+	MOVW 12+80(R26), R16
+	ADD R16<<3, R10, R16
 	FMOVQ 0(R16), F20
-	MOVW 12+112(R26), R16
-	ADD R16<<3, R15, R16
+	WORD $0x4e921995 // uzp1 v21.4s, v12.4s, v18.4s
+	WORD $0x4e941a77 // uzp1 v23.4s, v19.4s, v20.4s
+	WORD $0x4e971ab8 // uzp1 v24.4s, v21.4s, v23.4s
+	WORD $0x4e92598c // uzp2 v12.4s, v12.4s, v18.4s
+	WORD $0x4e945a72 // uzp2 v18.4s, v19.4s, v20.4s
+	WORD $0x4e92198c // uzp1 v12.4s, v12.4s, v18.4s
+	WORD $0x4e975ab2 // uzp2 v18.4s, v21.4s, v23.4s
+	WORD $0x4e21d993 // scvtf v19.4s, v12.4s
+	VMOV V28.B16, V20.B16
+	WORD $0x4e33ce34 // fmla v20.4s, v17.4s, v19.4s
+	WORD $0x4eae8591 // add v17.4s, v12.4s, v14.4s
+	WORD $0x4e21da33 // scvtf v19.4s, v17.4s
+	WORD $0x6ea9e695 // fcmgt v21.4s, v20.4s, v9.4s
+	WORD $0x6ef51d34 // bif v20.16b, v9.16b, v21.16b
+	WORD $0x6eb4e675 // fcmgt v21.4s, v19.4s, v20.4s
+	WORD $0x6ef51e74 // bif v20.16b, v19.16b, v21.16b
+	WORD $0x4e21da53 // scvtf v19.4s, v18.4s
+	VMOV V28.B16, V21.B16
+	WORD $0x4e33ced5 // fmla v21.4s, v22.4s, v19.4s
+	WORD $0x4eae8652 // add v18.4s, v18.4s, v14.4s
+	WORD $0x4e21da53 // scvtf v19.4s, v18.4s
+	WORD $0x6ea9e6b6 // fcmgt v22.4s, v21.4s, v9.4s
+	WORD $0x6ef61d35 // bif v21.16b, v9.16b, v22.16b
+	WORD $0x6eb5e676 // fcmgt v22.4s, v19.4s, v21.4s
+	WORD $0x6ef61e75 // bif v21.16b, v19.16b, v22.16b
+	WORD $0x4ea1ba93 // fcvtzs v19.4s, v20.4s
+	WORD $0x4ea1bab6 // fcvtzs v22.4s, v21.4s
+	WORD $0x4ea28677 // add v23.4s, v19.4s, v2.4s
+	WORD $0x4eb16ef1 // smin v17.4s, v23.4s, v17.4s
+	WORD $0x4ea286d7 // add v23.4s, v22.4s, v2.4s
+	WORD $0x4eb26ef2 // smin v18.4s, v23.4s, v18.4s
+	WORD $0x4eac9ed7 // mul v23.4s, v22.4s, v12.4s
+	WORD $0x4eb78717 // add v23.4s, v24.4s, v23.4s
+	WORD $0x4eac9e4c // mul v12.4s, v18.4s, v12.4s
+	WORD $0x4eac870c // add v12.4s, v24.4s, v12.4s
+	WORD $0x4e21da72 // scvtf v18.4s, v19.4s
+	WORD $0x4eb2d692 // fsub v18.4s, v20.4s, v18.4s
+	WORD $0x4e21dad4 // scvtf v20.4s, v22.4s
+	WORD $0x4eb4d6b4 // fsub v20.4s, v21.4s, v20.4s
+	WORD $0x4eb386f5 // add v21.4s, v23.4s, v19.4s
+	WORD $0x4f2156b5 // shl v21.4s, v21.4s, #1
+	FMOVQ F21, 80(R26)
+	MOVW 0+80(R26), R16
+	ADD R16<<3, R12, R16
 	FMOVQ 0(R16), F21
-	WORD $0x4e8f596b // uzp2 v11.4s, v11.4s, v15.4s
-	WORD $0x4e955a8f // uzp2 v15.4s, v20.4s, v21.4s
-	WORD $0x4e8f1974 // uzp1 v20.4s, v11.4s, v15.4s
-	WORD $0x4e8f596b // uzp2 v11.4s, v11.4s, v15.4s
-	VMOV V20.B16, V15.B16
-b46:
-	WORD $0x6e24dc54 // fmul v20.4s, v2.4s, v4.4s
-	WORD $0x4eb4d442 // fsub v2.4s, v2.4s, v20.4s
-	WORD $0x4f305675 // shl v21.4s, v19.4s, #16
-	WORD $0x4ea4d519 // fsub v25.4s, v8.4s, v4.4s
-	WORD $0x4ea2d739 // fsub v25.4s, v25.4s, v2.4s
-	WORD $0x6e39de73 // fmul v19.4s, v19.4s, v25.4s
-	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
-	WORD $0x4f305439 // shl v25.4s, v1.4s, #16
-	WORD $0x4e22cc33 // fmla v19.4s, v1.4s, v2.4s
-	WORD $0x4e22cf35 // fmla v21.4s, v25.4s, v2.4s
-	WORD $0x4eb4d481 // fsub v1.4s, v4.4s, v20.4s
-	WORD $0x4f3055e2 // shl v2.4s, v15.4s, #16
-	WORD $0x4e21cdf3 // fmla v19.4s, v15.4s, v1.4s
-	WORD $0x4e21cc55 // fmla v21.4s, v2.4s, v1.4s
-	WORD $0x4f305561 // shl v1.4s, v11.4s, #16
-	WORD $0x4e34cd73 // fmla v19.4s, v11.4s, v20.4s
-	WORD $0x4e34cc35 // fmla v21.4s, v1.4s, v20.4s
-	CMPW $0, R13
-	BNE b48
-	FMOVQ 160(R26), F15
-	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
-	WORD $0x6e2fdeb5 // fmul v21.4s, v21.4s, v15.4s
-b48:
-	WORD $0x4eb6d661 // fsub v1.4s, v19.4s, v22.4s
-	WORD $0x4e25cc36 // fmla v22.4s, v1.4s, v5.4s
-	WORD $0x4ebed6a1 // fsub v1.4s, v21.4s, v30.4s
-	WORD $0x4e25cc3e // fmla v30.4s, v1.4s, v5.4s
-b49:
-	FMOVQ 176(R26), F4
-	WORD $0x6e24dce1 // fmul v1.4s, v7.4s, v4.4s
-	WORD $0x6e24dcc2 // fmul v2.4s, v6.4s, v4.4s
-	WORD $0x4ea9d505 // fsub v5.4s, v8.4s, v9.4s
-	WORD $0x4e2ac4a5 // fmaxnm v5.4s, v5.4s, v10.4s
-	WORD $0x4ea8c4a5 // fminnm v5.4s, v5.4s, v8.4s
-	WORD $0x6e25dec6 // fmul v6.4s, v22.4s, v5.4s
-	WORD $0x6e25dfc5 // fmul v5.4s, v30.4s, v5.4s
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	ADD R11<<2, R14, R2
-	FMOVQ 192(R26), F11
-	VMOV V11.B16, V5.B16
-	WORD $0x6e621c25 // bsl v5.16b, v1.16b, v2.16b
-	FMOVQ F5, 180864(R2)
-	ADD $4, R11, R11
-	CMP R1, R11
-	BLT b28
-b50:
+	MOVW 4+80(R26), R16
+	ADD R16<<3, R12, R16
+	FMOVQ 0(R16), F22
+	MOVW 8+80(R26), R16
+	ADD R16<<3, R12, R16
+	FMOVQ 0(R16), F24
+	MOVW 12+80(R26), R16
+	ADD R16<<3, R12, R16
+	FMOVQ 0(R16), F25
+	WORD $0x4e961aba // uzp1 v26.4s, v21.4s, v22.4s
+	WORD $0x4e991b1b // uzp1 v27.4s, v24.4s, v25.4s
+	WORD $0x4e9b1b5d // uzp1 v29.4s, v26.4s, v27.4s
+	WORD $0x4e9b5b5a // uzp2 v26.4s, v26.4s, v27.4s
+	WORD $0x4e965ab5 // uzp2 v21.4s, v21.4s, v22.4s
+	WORD $0x4e995b16 // uzp2 v22.4s, v24.4s, v25.4s
+	WORD $0x4e965ab5 // uzp2 v21.4s, v21.4s, v22.4s
+	WORD $0x4eb2d416 // fsub v22.4s, v0.4s, v18.4s
+	WORD $0x6e36dfb8 // fmul v24.4s, v29.4s, v22.4s
+	WORD $0x6e36df59 // fmul v25.4s, v26.4s, v22.4s
+	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD $0x4eb186f7 // add v23.4s, v23.4s, v17.4s
+	WORD $0x4f2156f7 // shl v23.4s, v23.4s, #1
+	FMOVQ F23, 80(R26)
+	MOVW 0+80(R26), R16
+	ADD R16<<3, R12, R16
+	FMOVQ 0(R16), F23
+	MOVW 4+80(R26), R16
+	ADD R16<<3, R12, R16
+	FMOVQ 0(R16), F26
+	MOVW 8+80(R26), R16
+	ADD R16<<3, R12, R16
+	FMOVQ 0(R16), F27
+	MOVW 12+80(R26), R16
+	ADD R16<<3, R12, R16
+	FMOVQ 0(R16), F29
+	WORD $0x4e9a1aff // uzp1 v31.4s, v23.4s, v26.4s
+	WORD $0x4e9d1b6d // uzp1 v13.4s, v27.4s, v29.4s
+	WORD $0x4e8d1be2 // uzp1 v2.4s, v31.4s, v13.4s
+	WORD $0x4e8d5bed // uzp2 v13.4s, v31.4s, v13.4s
+	WORD $0x4e9a5af7 // uzp2 v23.4s, v23.4s, v26.4s
+	WORD $0x4e9d5b7a // uzp2 v26.4s, v27.4s, v29.4s
+	WORD $0x4e9a5af7 // uzp2 v23.4s, v23.4s, v26.4s
+	WORD $0x6e32dc5a // fmul v26.4s, v2.4s, v18.4s
+	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
+	WORD $0x6e32def7 // fmul v23.4s, v23.4s, v18.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x4e2dd72d // fadd v13.4s, v25.4s, v13.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x4eb38593 // add v19.4s, v12.4s, v19.4s
+	WORD $0x4f215673 // shl v19.4s, v19.4s, #1
+	FMOVQ F19, 80(R26)
+	MOVW 0+80(R26), R16
+	ADD R16<<3, R12, R16
+	FMOVQ 0(R16), F19
+	MOVW 4+80(R26), R16
+	ADD R16<<3, R12, R16
+	FMOVQ 0(R16), F23
+	MOVW 8+80(R26), R16
+	ADD R16<<3, R12, R16
+	FMOVQ 0(R16), F25
+	MOVW 12+80(R26), R16
+	ADD R16<<3, R12, R16
+	FMOVQ 0(R16), F26
+	WORD $0x4e971a7b // uzp1 v27.4s, v19.4s, v23.4s
+	WORD $0x4e9a1b3d // uzp1 v29.4s, v25.4s, v26.4s
+	WORD $0x4e9d1b62 // uzp1 v2.4s, v27.4s, v29.4s
+	WORD $0x4e9d5b7b // uzp2 v27.4s, v27.4s, v29.4s
+	WORD $0x4e975a73 // uzp2 v19.4s, v19.4s, v23.4s
+	WORD $0x4e9a5b37 // uzp2 v23.4s, v25.4s, v26.4s
+	WORD $0x4e975a73 // uzp2 v19.4s, v19.4s, v23.4s
+	WORD $0x6e36dc57 // fmul v23.4s, v2.4s, v22.4s
+	WORD $0x6e36df79 // fmul v25.4s, v27.4s, v22.4s
+	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
+	WORD $0x4eb1858c // add v12.4s, v12.4s, v17.4s
+	WORD $0x4f21558c // shl v12.4s, v12.4s, #1
+	FMOVQ F12, 80(R26)
+	MOVW 0+80(R26), R16
+	ADD R16<<3, R12, R16
+	FMOVQ 0(R16), F12
+	MOVW 4+80(R26), R16
+	ADD R16<<3, R12, R16
+	FMOVQ 0(R16), F17
+	MOVW 8+80(R26), R16
+	ADD R16<<3, R12, R16
+	FMOVQ 0(R16), F22
+	MOVW 12+80(R26), R16
+	ADD R16<<3, R12, R16
+	FMOVQ 0(R16), F26
+	WORD $0x4e91199b // uzp1 v27.4s, v12.4s, v17.4s
+	WORD $0x4e9a1add // uzp1 v29.4s, v22.4s, v26.4s
+	WORD $0x4e9d1b62 // uzp1 v2.4s, v27.4s, v29.4s
+	WORD $0x4e9d5b7b // uzp2 v27.4s, v27.4s, v29.4s
+	WORD $0x4e91598c // uzp2 v12.4s, v12.4s, v17.4s
+	WORD $0x4e9a5ad1 // uzp2 v17.4s, v22.4s, v26.4s
+	WORD $0x4e91598c // uzp2 v12.4s, v12.4s, v17.4s
+	WORD $0x6e32dc51 // fmul v17.4s, v2.4s, v18.4s
+	WORD $0x6e32df76 // fmul v22.4s, v27.4s, v18.4s
+	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
+	WORD $0x4e31d6f1 // fadd v17.4s, v23.4s, v17.4s
+	WORD $0x4e36d732 // fadd v18.4s, v25.4s, v22.4s
+	WORD $0x4e2cd66c // fadd v12.4s, v19.4s, v12.4s
+	WORD $0x4eb4d413 // fsub v19.4s, v0.4s, v20.4s
+	WORD $0x6e33df16 // fmul v22.4s, v24.4s, v19.4s
+	WORD $0x6e33ddad // fmul v13.4s, v13.4s, v19.4s
+	WORD $0x6e33deb3 // fmul v19.4s, v21.4s, v19.4s
+	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
+	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
+	WORD $0x6e34dd8c // fmul v12.4s, v12.4s, v20.4s
+	WORD $0x4e31d6d1 // fadd v17.4s, v22.4s, v17.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	WORD $0x4e2cd66c // fadd v12.4s, v19.4s, v12.4s
+	WORD $0x4ea7d631 // fsub v17.4s, v17.4s, v7.4s
+	WORD $0x4eabd5ad // fsub v13.4s, v13.4s, v11.4s
+	WORD $0x4ea5d58c // fsub v12.4s, v12.4s, v5.4s
+	WORD $0x4e21dbd2 // scvtf v18.4s, v30.4s
+	WORD $0x4eb2d463 // fsub v3.4s, v3.4s, v18.4s
+	WORD $0x6e23de31 // fmul v17.4s, v17.4s, v3.4s
+	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
+	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
+	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
+	WORD $0x4e29c463 // fmaxnm v3.4s, v3.4s, v9.4s
+	WORD $0x4ea0c463 // fminnm v3.4s, v3.4s, v0.4s
+	WORD $0x4e23d4e5 // fadd v5.4s, v7.4s, v3.4s
+	WORD $0x4e23d563 // fadd v3.4s, v11.4s, v3.4s
+	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	ADD R9<<2, R11, R2
+	FMOVQ 112(R26), F7
+	VMOV V7.B16, V11.B16
+	WORD $0x6e631cab // bsl v11.16b, v5.16b, v3.16b
+	FMOVQ F11, 180864(R2)
+	ADD $4, R9, R9
+	CMP R1, R9
+	BGE b10
+	FMOVQ 80(R25), F31
+	FMOVQ 416(R25), F2
+	B b8
+b10:
 	ADD $2, R5, R5
 	CMP $2, R5
-	CSET LE, R12
-	ANDW R3, R12, R12
-	CMPW $0, R12
-	BEQ b52
+	CSET LE, R10
+	ANDW R3, R10, R10
+	CMPW $0, R10
+	BEQ b12
 	MOVD m+16(FP), R2
-	MOVD $0, R11
-	MOVD 216(R4), R7
-	MOVD 64(R4), R8
-	MOVD $88, R9
-	B b26
-b52:
+	MOVD $0, R9
+	MOVD 216(R4), R6
+	MOVD $88, R8
+	B b6
+b12:
 	RET
 
 DATA softenShadowLanes<>+0(SB)/8, $0x0000000200000001; DATA softenShadowLanes<>+8(SB)/8, $0x0000000800000004; DATA softenShadowLanes<>+16(SB)/8, $0x0000000000000000; DATA softenShadowLanes<>+24(SB)/8, $0x0000000000000000
@@ -20254,7 +19587,7 @@ TEXT ·softenShadowNEON(SB), 0, $336-32
 	MOVD $softenShadowLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 193672(R0), R1
+	MOVD 194376(R0), R1
 	CMP $0, R1
 	BLE b19
 	MOVD s+24(FP), R2
@@ -20381,7 +19714,7 @@ b13:
 	MOVD l+16(FP), R8
 	VMOVI $0, V1.B16
 	FMOVQ 512(R25), F0
-	MOVD 193672(R0), R1
+	MOVD 194376(R0), R1
 	MOVBU 24(R8), R10
 b14:
 	WORD $0x4e040547 // dup v7.4s, v10.s[0]
@@ -21898,7 +21231,7 @@ GLOBL sumBlockedLanes<>(SB), RODATA|NOPTR, $96
 TEXT ·sumBlockedNEON(SB), 0, $0-33
 	MOVD $sumBlockedLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 193672(R0), R1
+	MOVD 194376(R0), R1
 	CMP $0, R1
 	BLE b8
 	MOVD l+8(FP), R2
@@ -22012,18 +21345,22 @@ TEXT ·sumLayersNEON(SB), 0, $0-40
 	MOVD $sumLayersLanes<>(SB), R25
 	VMOVI $0, V0.B16
 	MOVD scene+16(FP), R0
-	FMOVS 244(R0), F1
+	FMOVS 252(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x6ea0e421 // fcmgt v1.4s, v1.4s, v0.4s
-	MOVD $4, R1
-	MOVD $3, R2
 	WORD $0x6eb0a822 // umaxv s2, v1.4s
 	FMOVS F2, R16
 	CMPW $0, R16
-	CSEL NE, R1, R2, R1
+	CSET NE, R1
+	MOVBU 224(R0), R2
+	ORRW R2, R1, R1
+	MOVD $4, R2
+	MOVD $3, R3
+	CMPW $0, R1
+	CSEL NE, R2, R3, R1
 	LSL $3, R1, R1
-	MOVW block+32(FP), R3
-	LSL $4, R3, R3
+	MOVW block+32(FP), R2
+	LSL $4, R2, R2
 	WORD $0x4e21a801 // fcvtns v1.4s, v0.4s
 	MOVD a+0(FP), R5
 	MOVD c+8(FP), R14
@@ -22042,7 +21379,7 @@ TEXT ·sumLayersNEON(SB), 0, $0-40
 	MOVD 1352(R5), R9
 	MOVD 1072(R5), R12
 	MOVD 1328(R5), R10
-	MOVBU 252(R0), R7
+	MOVBU 260(R0), R7
 	MOVD 1048(R5), R13
 b1:
 	CMP $0, R6
@@ -22090,7 +21427,7 @@ b3:
 	WORD $0x4e28cd26 // fmla v6.4s, v9.4s, v8.4s
 	CMPW $4, R7
 	BNE b5
-	MUL R2, R15, R15
+	MUL R3, R15, R15
 	ADD R15<<3, R13, R15
 	MOVW 20(R15), R15
 	CMPW $0, R15
@@ -22114,7 +21451,7 @@ b9:
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
 b10:
-	ADD R3, R4, R15
+	ADD R2, R4, R15
 	FMOVS share+36(FP), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
 	WORD $0x6e29dc6a // fmul v10.4s, v3.4s, v9.4s
@@ -22441,7 +21778,7 @@ GLOBL upsampleLanes<>(SB), RODATA|NOPTR, $320
 TEXT ·upsampleNEON(SB), 0, $0-24
 	MOVD $upsampleLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 193672(R0), R1
+	MOVD 194376(R0), R1
 	CMP $0, R1
 	BLE b6
 	MOVD s+8(FP), R2
@@ -22853,7 +22190,7 @@ GLOBL upsampleShadowLanes<>(SB), RODATA|NOPTR, $64
 TEXT ·upsampleShadowNEON(SB), 0, $0-40
 	MOVD $upsampleShadowLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 193672(R0), R1
+	MOVD 194376(R0), R1
 	CMP $0, R1
 	BLE b3
 	MOVD shadow_base+16(FP), R2

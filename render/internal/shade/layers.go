@@ -3,6 +3,7 @@ package shade
 import (
 	"math"
 
+	"github.com/facet/facet/internal/lanes"
 	"github.com/facet/facet/math3d"
 )
 
@@ -69,6 +70,8 @@ type LayerConstants struct {
 	Absorption vec3
 	// Dispersion is 20 divided by the Abbe number.
 	Dispersion float32
+	// Volume is set if the surface has a thickness.
+	Volume bool
 }
 
 // layerScratch is what the layers work out once for each fragment, and use for every light.
@@ -77,6 +80,9 @@ type layerScratch struct {
 	// behind is the light that the refracted ray meets, and transmittance the share that the
 	// volume leaves of it.
 	behind, transmittance Vectors
+	// Unfilled is the share of white in behind that stands in for a missing background, and once the
+	// batch is lit, in Light.
+	Unfilled lanes.Floats
 	// These are the thin film's reflectances over each kind of base.
 	filmOnDielectric, filmOnMetal Vectors
 	translucent                   translucency
@@ -146,7 +152,7 @@ func (b *Batch) layersEnvironment(i int, s *Scene, m *Material, diffuse, specula
 		light = madVector(b.translucentEnvironment(i, m), r.entering(surface), light)
 	}
 	if m.Has(Transmission) {
-		diffuse = b.transmissionEnvironment(i, diffuse)
+		diffuse = b.transmissionEnvironment(i, diffuse, surface.base.Scale(r.entering(surface)))
 	}
 	light = madVector(diffuse.Mul(surface.base), r.entering(surface), light)
 

@@ -27,6 +27,8 @@ func gray(x float32) vec3 { return vec3{X: x, Y: x, Z: x} }
 
 func greatest(v vec3) float32 { return lanes.Max(v.X, lanes.Max(v.Y, v.Z)) }
 
+func least(v vec3) float32 { return lanes.Min(v.X, lanes.Min(v.Y, v.Z)) }
+
 func luminance(c vec3) float32 { return dot(c, vec3{X: 0.2126, Y: 0.7152, Z: 0.0722}) }
 
 func clampVector(v vec3, lo, hi float32) vec3 {

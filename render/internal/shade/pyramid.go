@@ -37,13 +37,14 @@ func (p *Pyramid) Levels() int { return len(p.levels) }
 // Rows returns a level's height.
 func (p *Pyramid) Rows(level int) int { return int(p.levels[level].height) }
 
-// ReduceRow computes a row of a level from the level before, with the weights 1, 3, 3, 1.
+// ReduceRow computes some columns of a level's row from the level before, with the weights 1, 3, 3, 1.
 //
 //lanes:kernel ReduceRow
-func reduceRowLanes(p *Pyramid, number, row int) {
+func reduceRowLanes(p *Pyramid, number, row, left, right int) {
 	from, to := p.levels[number-1], p.levels[number]
-	for i := range lanes.Each(int(to.width)) {
-		column := min(int32(i), to.width-1)
+	end := min(right, int(to.width))
+	for i := range lanes.Each(end - left) {
+		column := int32(min(left+i, end-1))
 		u, v := (float32(column)+0.5)/float32(to.width), (float32(row)+0.5)/float32(to.height)
 		p.Texels[to.first+int32(row)*to.width+column] = p.blurred(u, v, from, 0.75)
 	}

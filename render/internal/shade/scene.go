@@ -24,8 +24,10 @@ type Scene struct {
 	// Key is the environment's main light if that casts shadows. It adds no light of its own.
 	Key Light
 
-	// RefractionSource is the picture of all that is not transmissive: exposed, but not tone-mapped.
+	// RefractionSource is the picture of what is behind the nearest glass: exposed, but not tone-mapped.
 	RefractionSource *Pyramid
+	// SeeThrough says that it leaves the background out, which then shows by the glass's alpha.
+	SeeThrough bool
 	// Ground is what a shadow catcher shows.
 	Ground *Ground
 
@@ -37,6 +39,9 @@ type Scene struct {
 	Exposure float32
 	ToneMap  ToneMap
 }
+
+// fades reports whether a fragment may let the background through, and yet hide what is behind it.
+func (s *Scene) fades() bool { return s.Fog.End > 0 || s.SeeThrough }
 
 func (s *Scene) toEye(position vec3) vec3 {
 	if s.Perspective == 0 {

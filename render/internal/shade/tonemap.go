@@ -37,8 +37,8 @@ func display(light vec3, exposure float32, toneMap ToneMap) vec3 {
 func neutral(c vec3) vec3 {
 	const start, desaturation = 0.76, 0.15
 	const room = 1 - start
-	least := lanes.Min(lanes.Min(c.X, c.Y), lanes.Min(c.Z, 0.08))
-	c = c.Sub(gray(mad(square(least), -6.25, least)))
+	toe := lanes.Min(least(c), 0.08)
+	c = c.Sub(gray(mad(square(toe), -6.25, toe)))
 	peak := greatest(c)
 	if !lanes.Any(peak > start) {
 		return c

@@ -20,19 +20,37 @@ func (b *Batch) transmissionDirect(i int, m *Material, s surface, a angles, diff
 	return mixVectors(diffuse, s.base.Mul(b.transmittance.At(i)).Scale(lobe), b.Slots[Transmission][i])
 }
 
-// transmissionEnvironment blends the diffuse light with what shows through the surface.
-func (b *Batch) transmissionEnvironment(i int, diffuse vec3) vec3 {
+// transmissionEnvironment blends the diffuse light with what shows through the surface. The caller
+// multiplies both by tint.
+func (b *Batch) transmissionEnvironment(i int, diffuse, tint vec3) vec3 {
+	b.Unfilled[i] *= least(tint.Mul(b.transmittance.At(i))) * b.Slots[Transmission][i]
 	return mixVectors(diffuse, b.behind.At(i).Mul(b.transmittance.At(i)), b.Slots[Transmission][i])
 }
 
-// refract sets b.behind and b.transmittance. With dispersion, red and blue each follow a ray of
-// their own.
+// LetBackgroundThrough trades the white that glass has passed for transparency. Alpha has no color, so the
+// rest of the tint stays, as it looks before white. A highlight is as opaque as it is bright.
+//
+//lanes:kernel LetBackgroundThrough
+func letBackgroundThroughLanes(b *Batch, s *Scene) {
+	for i := range lanes.Each(b.Len) {
+		light := b.Light.At(i).Scale(s.Exposure)
+		passed := saturate(lanes.Min(b.Unfilled[i], least(light)))
+		light = light.Sub(gray(passed))
+		alpha := lanes.Clamp(lanes.Max(1-passed, greatest(light)), 1.0/one, 1)
+		b.Light.Set(i, light.Scale(1/(alpha*s.Exposure)))
+		b.Weight[i] *= alpha
+	}
+}
+
+// refract sets b.behind, b.Unfilled and b.transmittance. With dispersion, red and blue each follow a
+// ray of their own.
 //
 //lanes:kernel refract
 func refractLanes(b *Batch, s *Scene, m *Material, mesh *Mesh) {
 	for i := range lanes.Each(b.Len) {
-		light, distance := b.followRay(i, s, m, mesh, m.IOR)
+		light, unfilled, distance := b.followRay(i, s, m, mesh, m.IOR)
 		b.behind.Set(i, light)
+		b.Unfilled[i] = unfilled
 		absorbed := m.Absorption.Scale(distance)
 		b.transmittance.Set(i, vec3{X: exp2(absorbed.X), Y: exp2(absorbed.Y), Z: exp2(absorbed.Z)})
 	}
@@ -41,15 +59,15 @@ func refractLanes(b *Batch, s *Scene, m *Material, mesh *Mesh) {
 	for channel := 0; channel <= 2 && halfSpread > 0; channel += 2 {
 		ior := lanes.Max(mad(halfSpread, float32(channel-1), m.IOR), 1)
 		for i := range lanes.Each(b.Len) {
-			light, _ := b.followRay(i, s, m, mesh, ior)
+			light, _, _ := b.followRay(i, s, m, mesh, ior)
 			b.behind[channel][i] = lanes.Select(channel == 0, light.X, light.Z)
 		}
 	}
 }
 
 // followRay follows the refracted ray for the surface's thickness, and looks that place up in the
-// picture of what is behind. Where that picture is empty, the ray sees the environment.
-func (b *Batch) followRay(i int, s *Scene, m *Material, mesh *Mesh, ior float32) (light vec3, distance float32) {
+// picture of what is behind. Where that picture is empty, the ray sees white.
+func (b *Batch) followRay(i int, s *Scene, m *Material, mesh *Mesh, ior float32) (light vec3, unfilled, distance float32) {
 	normal, view, thickness := b.Normal.At(i), b.View.At(i), b.Slots[Thickness][i]
 	ratio, cosine := 1/ior, normal.Dot(view)
 	inside := lanes.Sqrt(saturate(1 - float32(square(ratio)*(1-square(cosine)))))
@@ -65,6 +83,6 @@ func (b *Batch) followRay(i int, s *Scene, m *Material, mesh *Mesh, ior float32)
 	// widest lobe is taken to cover a quarter of the picture's height, at any resolution.
 	pixels := float32(square(blur) * height * 0.25)
 	seen := s.RefractionSource.trilinear(p.X/(w*width)+0.5, p.Y/(w*height)+0.5, float32(0.5*log2(1+square(pixels))))
-	sky := s.Environment.Specular(s.toEnvironment(lanes.Select(thickness > 0, direction, view.Neg())), blur)
-	return seen.XYZ().Scale(1 / s.Exposure).Add(sky.Scale(saturate(1 - seen.W))), lanes.Sqrt(path.Dot(path))
+	unfilled = saturate(1 - seen.W)
+	return seen.XYZ().Add(gray(unfilled)).Scale(1 / s.Exposure), unfilled, lanes.Sqrt(path.Dot(path))
 }
