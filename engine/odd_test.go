@@ -71,7 +71,7 @@ func TestOddNumbersLeaveNoTrace(t *testing.T) {
 	w, r, plain := newGallery(7), withBuffers(), lookingAt(v3(3, 4, 14), v3(0, 0, 0))
 	want := picture(t, r, w.Scene, plain, 32, 32)
 	worm, clip := newWorm(6)
-	top, img := worm.Root(), image.NewNRGBA(image.Rect(0, 0, 9, 7))
+	top, img := detached(worm), image.NewNRGBA(image.Rect(0, 0, 9, 7))
 	for round := range rounds(180) {
 		m := &render.Material{BaseColor: render.Color{R: w.odd(), A: w.odd()}, Roughness: w.odd(), Width: w.odd(), AlphaMode: render.AlphaMode(round % 4)}
 		n := nodeAt("", []*render.Mesh{
