@@ -12,6 +12,7 @@ import (
 	"github.com/facet/facet/render/internal/prepared"
 	"github.com/facet/facet/render/internal/raster"
 	"github.com/facet/facet/render/internal/shade"
+	"github.com/facet/facet/render/internal/splat"
 )
 
 // A frameBuilder puts one [Frame] after another into the pipeline's terms, in the same memory.
@@ -21,6 +22,7 @@ type frameBuilder struct {
 	programs  programs
 	painter   painter
 	stale     staleMeshes
+	splats    splat.View
 	wire      Material
 	floor     Instance
 
@@ -58,6 +60,7 @@ func (b *frameBuilder) build(run *pipeline.Runner, o *Options, f *Frame, size im
 	for i := range f.Instances {
 		out.Items = b.appendItems(run, out.Items, &f.Instances[i], prepared.Model(o.Shading))
 	}
+	out.ProjectSplats(run, &b.splats)
 	b.triangles = 0
 	for i := range out.Items {
 		if g := out.Items[i].Geometry; !g.Segments {
@@ -80,6 +83,7 @@ func (b *frameBuilder) build(run *pipeline.Runner, o *Options, f *Frame, size im
 func (b *frameBuilder) release() {
 	b.programs.reset()
 	b.painter.reset()
+	b.splats.Release()
 	clear(b.sprites[b.spritesUsed:])
 	b.sprites, b.spritesUsed = b.sprites[:b.spritesUsed], 0
 	b.environment = ibl.Environment{}
@@ -100,6 +104,9 @@ func (b *frameBuilder) appendItems(run *pipeline.Runner, items []pipeline.Item, 
 	}
 	for i, primitive := range in.Mesh.Primitives {
 		g := &geometries[i]
+		if primitive != nil && primitive.Splats != nil && model != prepared.DepthOnly {
+			b.addSplats(run, in, i)
+		}
 		if primitive == nil || len(g.Triangles) == 0 {
 			continue
 		}

@@ -14,8 +14,8 @@ func addScaled(dst []float32, src []float32, weight float32) {
 }
 
 // extendBox runs [extendBoxLanes] at the current level.
-func extendBox(box *math3d.Box, positions []math3d.Vec3, indices []uint32, first int, n int) {
-	extendBoxLanes(box, positions, indices, first, n)
+func extendBox(box *math3d.Box, positions []math3d.Vec3, indices []uint32, splats *Splats, first int, n int) {
+	extendBoxLanes(box, positions, indices, splats, first, n)
 }
 
 // moveVertices runs [moveVerticesLanes] at the current level.

@@ -24,17 +24,17 @@ func addScaled(dst []float32, src []float32, weight float32) {
 func addScaledNEON(dst []float32, src []float32, weight float32)
 
 // extendBox runs [extendBoxLanes] at the current level.
-func extendBox(box *math3d.Box, positions []math3d.Vec3, indices []uint32, first int, n int) {
+func extendBox(box *math3d.Box, positions []math3d.Vec3, indices []uint32, splats *Splats, first int, n int) {
 	switch simd.Current() {
 	case simd.NEON:
-		extendBoxNEON(box, positions, indices, first, n)
+		extendBoxNEON(box, positions, indices, splats, first, n)
 	default:
-		extendBoxLanes(box, positions, indices, first, n)
+		extendBoxLanes(box, positions, indices, splats, first, n)
 	}
 }
 
 //go:noescape
-func extendBoxNEON(box *math3d.Box, positions []math3d.Vec3, indices []uint32, first int, n int)
+func extendBoxNEON(box *math3d.Box, positions []math3d.Vec3, indices []uint32, splats *Splats, first int, n int)
 
 // moveVertices runs [moveVerticesLanes] at the current level.
 func moveVertices(s *skin, joints []math3d.Mat4, positions []math3d.Vec3, normals []math3d.Vec3, tangents []math3d.Vec4) {
@@ -51,8 +51,10 @@ func moveVerticesNEON(s *skin, joints []math3d.Mat4, positions []math3d.Vec3, no
 
 // If one of these does not compile, the assembly is out of date: run make generate.
 var (
-	_ *[12]byte = (*[unsafe.Sizeof(math3d.Vec3{})]byte)(nil)
-	_ *[16]byte = (*[unsafe.Sizeof(math3d.Vec4{})]byte)(nil)
-	_ *[24]byte = (*[unsafe.Sizeof(math3d.Box{})]byte)(nil)
-	_ *[72]byte = (*[unsafe.Sizeof(skin{})]byte)(nil)
+	_ *[104]byte = (*[unsafe.Sizeof(Splats{})]byte)(nil)
+	_ *[12]byte  = (*[unsafe.Sizeof(math3d.Vec3{})]byte)(nil)
+	_ *[16]byte  = (*[unsafe.Sizeof(math3d.Quat{})]byte)(nil)
+	_ *[16]byte  = (*[unsafe.Sizeof(math3d.Vec4{})]byte)(nil)
+	_ *[24]byte  = (*[unsafe.Sizeof(math3d.Box{})]byte)(nil)
+	_ *[72]byte  = (*[unsafe.Sizeof(skin{})]byte)(nil)
 )

@@ -27,10 +27,12 @@ b2:
 b3:
 	RET
 
-DATA extendBoxLanes<>+0(SB)/8, $0x0000000100000000; DATA extendBoxLanes<>+8(SB)/8, $0x0000000300000002; DATA extendBoxLanes<>+16(SB)/8, $0x0000000300000003; DATA extendBoxLanes<>+24(SB)/8, $0x0000000300000003
-GLOBL extendBoxLanes<>(SB), RODATA|NOPTR, $32
+DATA extendBoxLanes<>+0(SB)/8, $0x03aa242503aa2425; DATA extendBoxLanes<>+8(SB)/8, $0x03aa242503aa2425; DATA extendBoxLanes<>+16(SB)/8, $0x4000000040000000; DATA extendBoxLanes<>+24(SB)/8, $0x4000000040000000
+DATA extendBoxLanes<>+32(SB)/8, $0x0000000100000000; DATA extendBoxLanes<>+40(SB)/8, $0x0000000300000002; DATA extendBoxLanes<>+48(SB)/8, $0x0000000300000003; DATA extendBoxLanes<>+56(SB)/8, $0x0000000300000003
+DATA extendBoxLanes<>+64(SB)/8, $0x3f8000003f800000; DATA extendBoxLanes<>+72(SB)/8, $0x3f8000003f800000; DATA extendBoxLanes<>+80(SB)/8, $0x4040000040400000; DATA extendBoxLanes<>+88(SB)/8, $0x4040000040400000
+GLOBL extendBoxLanes<>(SB), RODATA|NOPTR, $96
 
-TEXT ·extendBoxNEON(SB), 0, $32-72
+TEXT ·extendBoxNEON(SB), 0, $32-80
 	MOVD $extendBoxLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD box+0(FP), R0
@@ -46,99 +48,236 @@ TEXT ·extendBoxNEON(SB), 0, $32-72
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	FMOVS 0(R0), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	MOVD n+64(FP), R1
+	MOVD n+72(FP), R1
 	CMP $0, R1
-	BLE b6
+	BLE b9
 	MOVD positions_len+16(FP), R2
 	SUB $1, R2, R2
 	WORD $0x4e040c46 // dup v6.4s, w2
-	MOVD positions_base+8(FP), R2
-	MOVD indices_base+32(FP), R5
-	MOVD indices_len+40(FP), R4
-	MOVD first+56(FP), R3
+	MOVD positions_base+8(FP), R3
+	MOVD indices_base+32(FP), R9
+	MOVD indices_len+40(FP), R6
+	MOVD splats+56(FP), R2
+	MOVD first+64(FP), R5
 	VMOVI $0, V7.B16
-	FMOVQ 0(R25), F9
-	FMOVQ 16(R25), F8
+	FMOVQ 32(R25), F11
+	FMOVQ 48(R25), F8
+	FMOVQ 64(R25), F10
+	FMOVQ 80(R25), F9
 	MOVD $0, R0
+	MOVD 8(R2), R7
+	MOVD 0(R2), R8
+	MOVD 24(R2), R4
 b2:
-	ADD R3, R0, R6
-	CMP $0, R4
+	ADD R5, R0, R10
+	CMP $0, R6
 	BLE b4
-	ADD R6<<2, R5, R6
-	FMOVQ 0(R6), F10
-	WORD $0x6ea66d4a // umin v10.4s, v10.4s, v6.4s
+	ADD R10<<2, R9, R10
+	FMOVQ 0(R10), F12
+	WORD $0x6ea66d8c // umin v12.4s, v12.4s, v6.4s
 	B b5
 b4:
-	WORD $0x4e040cca // dup v10.4s, w6
-	WORD $0x4ea9854a // add v10.4s, v10.4s, v9.4s
+	WORD $0x4e040d4c // dup v12.4s, w10
+	WORD $0x4eab858c // add v12.4s, v12.4s, v11.4s
 b5:
-	WORD $0x4ea89d4a // mul v10.4s, v10.4s, v8.4s
-	FMOVQ F10, 0(R26)
+	WORD $0x4ea89d8d // mul v13.4s, v12.4s, v8.4s
+	FMOVQ F13, 0(R26)
 	MOVW 0+0(R26), R16
-	ADD R16<<2, R2, R16
-	FMOVD 0(R16), F11
+	ADD R16<<2, R3, R16
+	FMOVD 0(R16), F14
 	MOVW 4+0(R26), R16
-	ADD R16<<2, R2, R16
-	FMOVD 0(R16), F10
-	VMOV V10.D[0], V11.D[1]
+	ADD R16<<2, R3, R16
+	FMOVD 0(R16), F13
+	VMOV V13.D[0], V14.D[1]
 	MOVW 8+0(R26), R16
-	ADD R16<<2, R2, R16
-	FMOVD 0(R16), F12
+	ADD R16<<2, R3, R16
+	FMOVD 0(R16), F15
 	MOVW 12+0(R26), R16
-	ADD R16<<2, R2, R16
-	FMOVD 0(R16), F10
-	VMOV V10.D[0], V12.D[1]
-	WORD $0x4e8c196a // uzp1 v10.4s, v11.4s, v12.4s
-	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
+	ADD R16<<2, R3, R16
+	FMOVD 0(R16), F13
+	VMOV V13.D[0], V15.D[1]
+	WORD $0x4e8f19cd // uzp1 v13.4s, v14.4s, v15.4s
+	WORD $0x4e8f59ce // uzp2 v14.4s, v14.4s, v15.4s
 	MOVW 0+0(R26), R16
-	ADD R16<<2, R2, R16
-	FMOVS 8(R16), F13
+	ADD R16<<2, R3, R16
+	FMOVS 8(R16), F16
 	MOVW 4+0(R26), R16
-	ADD R16<<2, R2, R16
-	FMOVS 8(R16), F12
-	VMOV V12.S[0], V13.S[1]
+	ADD R16<<2, R3, R16
+	FMOVS 8(R16), F15
+	VMOV V15.S[0], V16.S[1]
 	MOVW 8+0(R26), R16
-	ADD R16<<2, R2, R16
-	FMOVS 8(R16), F12
-	VMOV V12.S[0], V13.S[2]
+	ADD R16<<2, R3, R16
+	FMOVS 8(R16), F15
+	VMOV V15.S[0], V16.S[2]
 	MOVW 12+0(R26), R16
-	ADD R16<<2, R2, R16
-	FMOVS 8(R16), F12
-	VMOV V12.S[0], V13.S[3]
-	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
-	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
-	WORD $0x4e27d5ac // fadd v12.4s, v13.4s, v7.4s
-	WORD $0x4eaad54d // fsub v13.4s, v10.4s, v10.4s
-	WORD $0x4eabd56e // fsub v14.4s, v11.4s, v11.4s
+	ADD R16<<2, R3, R16
+	FMOVS 8(R16), F15
+	VMOV V15.S[0], V16.S[3]
+	WORD $0x4e27d5ad // fadd v13.4s, v13.4s, v7.4s
+	WORD $0x4e27d5ce // fadd v14.4s, v14.4s, v7.4s
+	WORD $0x4e27d60f // fadd v15.4s, v16.4s, v7.4s
+	CMP $0, R7
+	BLE b7
+	MOVW 0+0(R26), R16
+	ADD R16<<2, R8, R16
+	FMOVD 0(R16), F17
+	MOVW 4+0(R26), R16
+	ADD R16<<2, R8, R16
+	FMOVD 0(R16), F16
+	VMOV V16.D[0], V17.D[1]
+	MOVW 8+0(R26), R16
+	ADD R16<<2, R8, R16
+	FMOVD 0(R16), F18
+	MOVW 12+0(R26), R16
+	ADD R16<<2, R8, R16
+	FMOVD 0(R16), F16
+	VMOV V16.D[0], V18.D[1]
+	WORD $0x4e921a30 // uzp1 v16.4s, v17.4s, v18.4s
+	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
+	MOVW 0+0(R26), R16
+	ADD R16<<2, R8, R16
+	FMOVS 8(R16), F19
+	MOVW 4+0(R26), R16
+	ADD R16<<2, R8, R16
+	FMOVS 8(R16), F18
+	VMOV V18.S[0], V19.S[1]
+	MOVW 8+0(R26), R16
+	ADD R16<<2, R8, R16
+	FMOVS 8(R16), F18
+	VMOV V18.S[0], V19.S[2]
+	MOVW 12+0(R26), R16
+	ADD R16<<2, R8, R16
+	FMOVS 8(R16), F18
+	VMOV V18.S[0], V19.S[3]
+	WORD $0x4f21558c // shl v12.4s, v12.4s, #1
+	FMOVQ F12, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R4, R16
+	FMOVQ 0(R16), F12
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R4, R16
+	FMOVQ 0(R16), F18
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R4, R16
+	FMOVQ 0(R16), F20
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R4, R16
+	FMOVQ 0(R16), F21
+	WORD $0x4e921996 // uzp1 v22.4s, v12.4s, v18.4s
+	WORD $0x4e951a97 // uzp1 v23.4s, v20.4s, v21.4s
+	WORD $0x4e971ad8 // uzp1 v24.4s, v22.4s, v23.4s
+	WORD $0x4e92598c // uzp2 v12.4s, v12.4s, v18.4s
+	WORD $0x4e955a92 // uzp2 v18.4s, v20.4s, v21.4s
+	WORD $0x4e921994 // uzp1 v20.4s, v12.4s, v18.4s
+	WORD $0x4e975ad5 // uzp2 v21.4s, v22.4s, v23.4s
+	WORD $0x4e92598c // uzp2 v12.4s, v12.4s, v18.4s
+	WORD $0x6e38df12 // fmul v18.4s, v24.4s, v24.4s
+	WORD $0x6e34de96 // fmul v22.4s, v20.4s, v20.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x6e35deb6 // fmul v22.4s, v21.4s, v21.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x6e2cdd96 // fmul v22.4s, v12.4s, v12.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	FMOVQ 0(R25), F22
+	WORD $0x4e36c652 // fmaxnm v18.4s, v18.4s, v22.4s
+	FMOVQ 16(R25), F23
+	WORD $0x6e32fef2 // fdiv v18.4s, v23.4s, v18.4s
+	WORD $0x6e32df19 // fmul v25.4s, v24.4s, v18.4s
+	WORD $0x6e32de9a // fmul v26.4s, v20.4s, v18.4s
+	WORD $0x6e32deb2 // fmul v18.4s, v21.4s, v18.4s
+	WORD $0x6e38df3b // fmul v27.4s, v25.4s, v24.4s
+	WORD $0x6e38df5c // fmul v28.4s, v26.4s, v24.4s
+	WORD $0x6e38de58 // fmul v24.4s, v18.4s, v24.4s
+	WORD $0x6e34df5d // fmul v29.4s, v26.4s, v20.4s
+	WORD $0x6e34de54 // fmul v20.4s, v18.4s, v20.4s
+	WORD $0x6e35de55 // fmul v21.4s, v18.4s, v21.4s
+	WORD $0x6e2cdf39 // fmul v25.4s, v25.4s, v12.4s
+	WORD $0x6e2cdf5a // fmul v26.4s, v26.4s, v12.4s
+	WORD $0x6e2cde4c // fmul v12.4s, v18.4s, v12.4s
+	WORD $0x4ebdd552 // fsub v18.4s, v10.4s, v29.4s
+	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
+	WORD $0x4e2cd79e // fadd v30.4s, v28.4s, v12.4s
+	WORD $0x4ebad71f // fsub v31.4s, v24.4s, v26.4s
+	WORD $0x6e30de52 // fmul v18.4s, v18.4s, v16.4s
+	WORD $0x6e30dfde // fmul v30.4s, v30.4s, v16.4s
+	WORD $0x6e30dff0 // fmul v16.4s, v31.4s, v16.4s
+	WORD $0x4eacd78c // fsub v12.4s, v28.4s, v12.4s
+	WORD $0x4ebbd55b // fsub v27.4s, v10.4s, v27.4s
+	WORD $0x4eb5d775 // fsub v21.4s, v27.4s, v21.4s
+	WORD $0x4e39d69c // fadd v28.4s, v20.4s, v25.4s
+	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
+	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
+	WORD $0x6e31df91 // fmul v17.4s, v28.4s, v17.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x4eb9d694 // fsub v20.4s, v20.4s, v25.4s
+	WORD $0x4ebdd779 // fsub v25.4s, v27.4s, v29.4s
+	WORD $0x6e33df18 // fmul v24.4s, v24.4s, v19.4s
+	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
+	WORD $0x6e33df33 // fmul v19.4s, v25.4s, v19.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e3edfd9 // fmul v25.4s, v30.4s, v30.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x4e2cd64c // fadd v12.4s, v18.4s, v12.4s
+	WORD $0x4e35d732 // fadd v18.4s, v25.4s, v21.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6e38df11 // fmul v17.4s, v24.4s, v24.4s
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
+	WORD $0x4e34d651 // fadd v17.4s, v18.4s, v20.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
+	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
+	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
+	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
+	WORD $0x6e29de31 // fmul v17.4s, v17.4s, v9.4s
+	WORD $0x6e29de10 // fmul v16.4s, v16.4s, v9.4s
+	WORD $0x4eacd5b2 // fsub v18.4s, v13.4s, v12.4s
+	WORD $0x4eb1d5d3 // fsub v19.4s, v14.4s, v17.4s
+	WORD $0x4eb0d5f4 // fsub v20.4s, v15.4s, v16.4s
+	WORD $0x4e2cd5ac // fadd v12.4s, v13.4s, v12.4s
+	WORD $0x4e31d5cd // fadd v13.4s, v14.4s, v17.4s
+	WORD $0x4e30d5ee // fadd v14.4s, v15.4s, v16.4s
+	B b8
+b7:
+	VMOV V13.B16, V18.B16
+	VMOV V14.B16, V19.B16
+	VMOV V15.B16, V20.B16
+	VMOV V13.B16, V12.B16
+	VMOV V14.B16, V13.B16
+	VMOV V15.B16, V14.B16
+b8:
 	WORD $0x4eacd58f // fsub v15.4s, v12.4s, v12.4s
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x4e27e5ad // fcmeq v13.4s, v13.4s, v7.4s
-	VMOV V10.B16, V15.B16
-	WORD $0x6eaae4ae // fcmgt v14.4s, v5.4s, v10.4s
-	WORD $0x6eee1caf // bif v15.16b, v5.16b, v14.16b
-	VMOV V11.B16, V16.B16
-	WORD $0x6eabe48e // fcmgt v14.4s, v4.4s, v11.4s
-	WORD $0x6eee1c90 // bif v16.16b, v4.16b, v14.16b
-	VMOV V12.B16, V17.B16
-	WORD $0x6eace46e // fcmgt v14.4s, v3.4s, v12.4s
-	WORD $0x6eee1c71 // bif v17.16b, v3.16b, v14.16b
-	WORD $0x6ead1de5 // bit v5.16b, v15.16b, v13.16b
-	WORD $0x6ead1e04 // bit v4.16b, v16.16b, v13.16b
-	WORD $0x6ead1e23 // bit v3.16b, v17.16b, v13.16b
-	WORD $0x6ea2e54e // fcmgt v14.4s, v10.4s, v2.4s
-	WORD $0x6eee1c4a // bif v10.16b, v2.16b, v14.16b
-	WORD $0x6ea1e56e // fcmgt v14.4s, v11.4s, v1.4s
-	WORD $0x6eee1c2b // bif v11.16b, v1.16b, v14.16b
-	WORD $0x6ea0e58e // fcmgt v14.4s, v12.4s, v0.4s
-	WORD $0x6eee1c0c // bif v12.16b, v0.16b, v14.16b
-	WORD $0x6ead1d42 // bit v2.16b, v10.16b, v13.16b
-	WORD $0x6ead1d61 // bit v1.16b, v11.16b, v13.16b
-	WORD $0x6ead1d80 // bit v0.16b, v12.16b, v13.16b
+	WORD $0x4eadd5b0 // fsub v16.4s, v13.4s, v13.4s
+	WORD $0x4eaed5d1 // fsub v17.4s, v14.4s, v14.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x4e27e5ef // fcmeq v15.4s, v15.4s, v7.4s
+	WORD $0x6eb2e4b0 // fcmgt v16.4s, v5.4s, v18.4s
+	WORD $0x6ef01cb2 // bif v18.16b, v5.16b, v16.16b
+	WORD $0x6eb3e490 // fcmgt v16.4s, v4.4s, v19.4s
+	WORD $0x6ef01c93 // bif v19.16b, v4.16b, v16.16b
+	WORD $0x6eb4e470 // fcmgt v16.4s, v3.4s, v20.4s
+	WORD $0x6ef01c74 // bif v20.16b, v3.16b, v16.16b
+	WORD $0x6eaf1e45 // bit v5.16b, v18.16b, v15.16b
+	WORD $0x6eaf1e64 // bit v4.16b, v19.16b, v15.16b
+	WORD $0x6eaf1e83 // bit v3.16b, v20.16b, v15.16b
+	WORD $0x6ea2e590 // fcmgt v16.4s, v12.4s, v2.4s
+	WORD $0x6ef01c4c // bif v12.16b, v2.16b, v16.16b
+	WORD $0x6ea1e5b0 // fcmgt v16.4s, v13.4s, v1.4s
+	WORD $0x6ef01c2d // bif v13.16b, v1.16b, v16.16b
+	WORD $0x6ea0e5d0 // fcmgt v16.4s, v14.4s, v0.4s
+	WORD $0x6ef01c0e // bif v14.16b, v0.16b, v16.16b
+	WORD $0x6eaf1d82 // bit v2.16b, v12.16b, v15.16b
+	WORD $0x6eaf1da1 // bit v1.16b, v13.16b, v15.16b
+	WORD $0x6eaf1dc0 // bit v0.16b, v14.16b, v15.16b
 	ADD $4, R0, R0
 	CMP R1, R0
 	BLT b2
-b6:
+b9:
 	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
 	WORD $0x6ea5e4c7 // fcmgt v7.4s, v6.4s, v5.4s
 	WORD $0x6ee71cc5 // bif v5.16b, v6.16b, v7.16b

@@ -7,6 +7,7 @@ import (
 
 	"github.com/facet/facet/internal/lanes"
 	"github.com/facet/facet/render/internal/prepared"
+	"github.com/facet/facet/render/internal/splat"
 )
 
 // ErrLimit is in the error of a frame that would take more than [Options].MemoryBytes.
@@ -28,6 +29,10 @@ func (r *Renderer) memoryFor(f *Frame, size image.Point) (bytes int64) {
 				continue
 			}
 			n := int64(p.Len())
+			if p.Splats != nil {
+				bytes += splat.Bytes * n
+				continue
+			}
 			bytes += item + listed*int64(size.Y/64) + lanes.Select(p.hasSprites(), sprite*n, 0)
 			if !seen[in.Mesh] {
 				bytes += vertex*min(int64(len(p.Positions)), 3*n) + triangle*n

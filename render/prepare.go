@@ -51,6 +51,9 @@ func (m *Mesh) deformGeometries(ctx context.Context, geometries []prepared.Geome
 }
 
 func (p *Primitive) lists() prepared.Primitive {
+	if p.Splats != nil {
+		return prepared.Primitive{Corners: 1} // they need no geometry
+	}
 	return prepared.Primitive{
 		Corners: p.Topology.corners(), Indices: p.Indices, Positions: p.Positions, Normals: p.Normals, Tangents: p.Tangents, UVs: p.UVs,
 		Colors: unsafe.Slice((*math3d.Vec4)(unsafe.Pointer(unsafe.SliceData(p.Colors))), len(p.Colors)), // both are four floats

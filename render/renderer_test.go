@@ -28,6 +28,7 @@ func everything() *render.Frame {
 		ball(&render.Material{Shader: render.ShaderFunc(func(b *render.Batch) { b.Sample(maps.Texture); b.Light() })}, v3(0, 1, 0), 0.5),
 		&render.Primitive{Topology: render.Lines, Positions: []math3d.Vec3{v3(-3, 1, 0), v3(3, 1, 9)}},
 		&render.Primitive{Topology: render.Points, Positions: []math3d.Vec3{v3(0, 2, 0)}},
+		randomSplats(83, 16, 0.3),
 	)
 	f.Lights = []render.PlacedLight{{Light: render.Light{Kind: render.SpotLight, Color: white, Intensity: 20, OuterCone: 0.8}, Position: v3(0, 4, 0), Direction: v3(0, -1, 0)}}
 	f.Sections = []math3d.Plane{{Normal: v3(-1, 0, 0), D: 2.5}}

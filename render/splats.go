@@ -1,15 +1,19 @@
 package render
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/facet/facet/math3d"
+	"github.com/facet/facet/render/internal/pipeline"
+	"github.com/facet/facet/render/internal/splat"
 )
 
 // Splats make each of a primitive's points the center of a Gaussian splat, as in glTF's
 // KHR_gaussian_splatting. They are photographs: no material, light, exposure or tone map applies.
+// An [Appearance] can tint or hide them, and its alpha multiplies each one's opacity.
 //
 // Their primitive has the topology [Points] and no indices. A splat with a number that is not
 // finite is left out.
@@ -30,6 +34,9 @@ type Splats struct {
 	// SortByDistance blends the splats in the order of their centers' distances from the eye, and not
 	// of their depths.
 	SortByDistance bool
+	// Antialiased is for scans that were trained with Mip-Splatting's filter: splats are blurred by 0.1
+	// square pixels in place of 0.3, and grow fainter by as much as that makes them larger.
+	Antialiased bool
 }
 
 // check reports why p cannot hold s.
@@ -43,4 +50,18 @@ func (s *Splats) check(p *Primitive) error {
 		return fmt.Errorf("%d harmonics are not 1, 4, 9 or 16 for each of its %d splats", len(s.Harmonics), n)
 	}
 	return nil
+}
+
+// addSplats adds the splats of an instance's primitive i to the frame.
+func (b *frameBuilder) addSplats(run *pipeline.Runner, in *Instance, i int) {
+	p, o := in.Mesh.Primitives[i], in.Override(i)
+	s := p.Splats
+	if o.Hidden || run.Fail(s.check(p)) { // kernels read its own lists, which may have changed without notice
+		return
+	}
+	b.splats.Sources = append(b.splats.Sources, splat.Source{
+		Centers: p.Positions, Scales: s.Scales, Rotations: s.Rotations, Opacities: s.Opacities, Harmonics: s.Harmonics,
+		Linear: s.Linear, ByDistance: s.SortByDistance, Antialiased: s.Antialiased, Tint: cmp.Or(o.Tint, RGB(1, 1, 1)).rgba(),
+		WorldFromMesh: &in.WorldFromMesh, Instance: in.ID, Primitive: int32(i), Helper: in.Helper,
+	})
 }

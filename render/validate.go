@@ -1,12 +1,14 @@
 package render
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
 
+	"github.com/facet/facet/internal/gaussian"
 	"github.com/facet/facet/internal/lanes"
 	"github.com/facet/facet/math3d"
 )
@@ -22,7 +24,7 @@ type meshSummary struct {
 // Positions that are not finite are no fault: their triangles are left out.
 func (m *Mesh) Validate() error { return m.summarize().err }
 
-// Bounds returns the box around the finite vertices in use. It is empty if the mesh is not valid.
+// Bounds returns the box around the finite vertices in use, and all that splats reach. It is empty if the mesh is not valid.
 func (m *Mesh) Bounds() math3d.Box { return m.summarize().bounds }
 
 func (m *Mesh) summarize() *meshSummary {
@@ -86,8 +88,9 @@ func (p *Primitive) check(indices bool) error {
 func (p *Primitive) bounds() math3d.Box {
 	box, n := math3d.EmptyBox(), p.Len()*p.Topology.corners()
 	whole := n &^ (lanes.Widest - 1)
-	extendBox(&box, p.Positions, p.Indices, 0, whole)
-	extendBoxLanes(&box, p.Positions, p.Indices, whole, n-whole)
+	splats := cmp.Or(p.Splats, &noSplats)
+	extendBox(&box, p.Positions, p.Indices, splats, 0, whole)
+	extendBoxLanes(&box, p.Positions, p.Indices, splats, whole, n-whole)
 	if reach := p.spriteReach(); reach > 0 && !box.IsEmpty() {
 		margin := math3d.V3(reach, reach, reach)
 		box.Min, box.Max = box.Min.Sub(margin), box.Max.Add(margin)
@@ -95,10 +98,12 @@ func (p *Primitive) bounds() math3d.Box {
 	return box
 }
 
-// extendBox adds n corners to box, from first on.
+var noSplats Splats
+
+// extendBox adds n corners or splats to box, from first on.
 //
 //lanes:kernel extendBox
-func extendBoxLanes(box *math3d.Box, positions []math3d.Vec3, indices []uint32, first, n int) {
+func extendBoxLanes(box *math3d.Box, positions []math3d.Vec3, indices []uint32, splats *Splats, first, n int) {
 	low, high := box.Min, box.Max
 	for i := range lanes.Each(n) {
 		vertex := uint32(first + i)
@@ -106,9 +111,14 @@ func extendBoxLanes(box *math3d.Box, positions []math3d.Vec3, indices []uint32, 
 			vertex = min(indices[first+i], uint32(len(positions)-1))
 		}
 		p := positions[vertex].Add(math3d.Vec3{}) // turns -0 into 0, so that order cannot show
-		finite := p.Sub(p).Dot(math3d.Vec3{X: 1, Y: 1, Z: 1}) == 0
-		low = lanes.Select(finite, math3d.Vec3{X: lanes.Min(p.X, low.X), Y: lanes.Min(p.Y, low.Y), Z: lanes.Min(p.Z, low.Z)}, low)
-		high = lanes.Select(finite, math3d.Vec3{X: lanes.Max(p.X, high.X), Y: lanes.Max(p.Y, high.Y), Z: lanes.Max(p.Z, high.Z)}, high)
+		from, to := p, p
+		if len(splats.Scales) > 0 {
+			extent := gaussian.Extent(splats.Scales[vertex], splats.Rotations[vertex])
+			from, to = p.Sub(extent), p.Add(extent)
+		}
+		finite := to.Sub(to).Dot(math3d.Vec3{X: 1, Y: 1, Z: 1}) == 0
+		low = lanes.Select(finite, math3d.Vec3{X: lanes.Min(from.X, low.X), Y: lanes.Min(from.Y, low.Y), Z: lanes.Min(from.Z, low.Z)}, low)
+		high = lanes.Select(finite, math3d.Vec3{X: lanes.Max(to.X, high.X), Y: lanes.Max(to.Y, high.Y), Z: lanes.Max(to.Z, high.Z)}, high)
 	}
 	box.Min = math3d.Vec3{X: lanes.Least(low.X), Y: lanes.Least(low.Y), Z: lanes.Least(low.Z)}
 	box.Max = math3d.Vec3{X: lanes.Greatest(high.X), Y: lanes.Greatest(high.Y), Z: lanes.Greatest(high.Z)}

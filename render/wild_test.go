@@ -67,6 +67,10 @@ func spoil(f *render.Frame, random *rand.Rand) {
 		for k := range p.Normals {
 			oneIn(50, &p.Positions[k].X, &p.Positions[k].Z, &p.Normals[k].Y, &p.UVs[0][k].X)
 		}
+		for k := 0; p.Splats != nil && k < len(p.Positions); k++ {
+			s := p.Splats
+			oneIn(30, &p.Positions[k].X, &p.Positions[k].Z, &s.Scales[k].Y, &s.Rotations[k].X, &s.Opacities[k], &s.Harmonics[5*k].Z)
+		}
 		if m := p.Material; m != nil {
 			oneIn(8, &m.BaseColor.R, &m.BaseColor.A, &m.Roughness, &m.Metallic, &m.IOR, &m.NormalScale, &m.DepthOffset, &m.Width)
 		}

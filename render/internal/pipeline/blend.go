@@ -104,5 +104,5 @@ func (t tile) blendListed(first int, blocks raster.Rect) {
 		t.transmittances = prepared.Resized(t.transmittances, len(t.solid))
 		shade.ClearTransmittances(t.transmittances)
 	}
-	t.aBuffer.Blend(&t.colors, &t.pass.scene, blocks, t.raster.Target, t.transmittances[first:][:len(t.raster.Samples)], 1/float32(len(t.solid)))
+	t.aBuffer.Blend(&t.colors, t.overlays, &t.pass.scene, blocks, t.raster.Target, t.transmittances[first:][:len(t.raster.Samples)], 1/float32(len(t.solid)))
 }

@@ -52,4 +52,7 @@ func (p *BuffersPass[ID]) store(t tile) {
 			}
 		}
 	}
+	if t.sortSplats() {
+		p.storeSplats(t)
+	}
 }

@@ -59,13 +59,15 @@ func (p *ColorPass) fill(r *Runner, job rasterJob, dst imagedraw.Image) (drawn i
 var noBackground shade.Background
 
 func (p *ColorPass) store(t tile) {
-	r, background := &t.raster, &t.pass.frame.Background
+	r, background, painted := &t.raster, &noBackground, true
 	left, width := int(r.Own.Left), int(r.Own.Right-r.Own.Left)+1
 	columns, step := int(r.Own.Right)/4+1, 16
 	if p.light.Pixels != nil {
 		shade.Develop(&t.colors, p.light.Pixels, p.light.toned, t.pass.scene.ToneMap, r)
-		background = &noBackground
-	} else if !t.paint() && !background.Sky {
+	} else {
+		background, painted = t.paint(&t.pass.frame.Background)
+	}
+	if !painted && !background.Sky {
 		columns, step = 1, 0 // in an empty tile, one column of blocks stands for all
 	}
 	shade.Encode(&t.colors, background, &t.pass.scene, r, columns, &p.format)

@@ -41,5 +41,9 @@ func (t tile) drawEdges() {
 			t.noteSurfaces(p.item, false)
 		}
 	}
-	t.edges.Find(&t.colors, &t.raster, &t.pass.scene.Fog, t.surfaces, nil)
+	t.transmittances = t.transmittances[:0]
+	if t.overlays != nil {
+		t.blendSplats()
+	}
+	t.edges.Find(&t.colors, &t.raster, &t.pass.scene.Fog, t.surfaces, t.transmittances)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/facet/facet/render/internal/prepared"
 	"github.com/facet/facet/render/internal/raster"
 	"github.com/facet/facet/render/internal/shade"
+	"github.com/facet/facet/render/internal/splat"
 )
 
 // A Frame is all that one picture shows, in the kernels' terms.
@@ -18,6 +19,8 @@ type Frame struct {
 	Camera Camera
 	// Items are what the camera draws, and Casters what the lights and the ground do.
 	Items, Casters []Item
+	// Splats is nil if there are none. They cast no shadows.
+	Splats *splat.View
 	// Transmissive is set if any of the items lets light through.
 	Transmissive bool
 	// CasterBounds is the box around the casters.

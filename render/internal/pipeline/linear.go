@@ -19,8 +19,8 @@ type LinearPicture struct {
 }
 
 func (p *LinearPicture) store(t tile) {
-	t.paint()
-	shade.Resolve(p.Pixels, p.toned, &t.colors, &t.pass.frame.Background, &t.pass.scene, &t.raster)
+	background, _ := t.paint(&t.pass.frame.Background)
+	shade.Resolve(p.Pixels, p.toned, &t.colors, background, &t.pass.scene, &t.raster)
 }
 
 // LightPass draws the picture as linear light of any range.

@@ -88,7 +88,7 @@ func (p *RefractionPass) store(t tile) {
 	if t.pass.scene.SeeThrough {
 		background = &noBackground
 	}
-	t.paint()
+	background, _ = t.paint(background)
 	shade.Resolve(p.target, nil, &t.colors, background, &t.pass.scene, &t.raster)
 }
 

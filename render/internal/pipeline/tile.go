@@ -11,6 +11,7 @@ import (
 	"github.com/facet/facet/render/internal/prepared"
 	"github.com/facet/facet/render/internal/raster"
 	"github.com/facet/facet/render/internal/shade"
+	"github.com/facet/facet/render/internal/splat"
 )
 
 // A worker is the scratch memory of one goroutine, which stays in its core's cache.
@@ -30,6 +31,9 @@ type worker struct {
 	transmittances   []raster.Transmittance    // of the blended surfaces, if there are any
 	piecesPerBlock   int                       // in the last region that was blended
 
+	splats   *splat.Tile     // made when a frame first has any
+	overlays *shade.Overlays // theirs, if the tile that is being painted has any
+
 	surfaces  []shade.Surfaces // for each sample, if there are edges
 	alphaTest alphaTest
 	blending  blending
@@ -46,6 +50,9 @@ type worker struct {
 func (w *worker) release() {
 	w.mesh, w.alphaTest, w.blending = shade.Mesh{}, alphaTest{}, blending{}
 	w.raster.Release()
+	if w.splats != nil {
+		w.splats.Release()
+	}
 }
 
 // A tile is a worker at work on one tile of a pass. It writes only the worker's memory and its own
@@ -112,13 +119,19 @@ func (t tile) drawSolid(d *draw, blendCutoff float32) {
 func (t tile) stopped() bool { return parallel.Stopped(t.raster.Stop) }
 
 // paint shades the tile into the color buffer, front to back, and reports whether it may show
-// anything.
-func (t tile) paint() bool {
-	if len(t.shown)+len(t.blended) == 0 {
-		return false
+// anything. It returns the background that is left to put behind that: splats blend with theirs at once.
+func (t tile) paint(background *shade.Background) (left *shade.Background, painted bool) {
+	t.overlays = nil
+	if t.sortSplats() {
+		t.overlays = &t.splats.Overlays
+	} else if len(t.shown)+len(t.blended) == 0 {
+		return background, false
 	}
 	t.blend()
-	lined := t.pass.frame.Edges
+	if t.overlays != nil {
+		t.blendSplats()
+	}
+	lined := t.pass.frame.Edges && len(t.shown)+len(t.blended) > 0
 	if lined {
 		t.surfaces = zeroed(t.surfaces, len(t.solid))
 	}
@@ -131,10 +144,14 @@ func (t tile) paint() bool {
 			}
 		}
 	}
+	if t.overlays != nil {
+		shade.Composite(t.overlays, &t.colors, background, &t.pass.scene, &t.raster)
+		background = &noBackground
+	}
 	if lined {
 		t.drawEdges()
 	}
-	return true
+	return background, true
 }
 
 // shade finds the light and the alpha of the worker's batch.

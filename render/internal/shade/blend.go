@@ -18,12 +18,21 @@ type layer struct {
 	farthest [raster.BlockPixels]int32
 }
 
+// weight sums the light that reaches the eye from the samples of pixel i.
+func (l *layer) weight(i int) (sum float32) {
+	for s := range 4 {
+		sum += lanes.Max(l.reaching[s][i]-negligible, 0)
+	}
+	return sum
+}
+
 // negligible light counts as none, since smaller numbers would grow slow to multiply.
 const negligible = 1e-9
 
 // Blend adds the fragments, all of which are in the given blocks, to a color buffer, and drops them.
-// It dims each sample's transmittance by them. A sample is share of its pixel.
-func (a *ABuffer) Blend(c *ColorBuffer, s *Scene, blocks raster.Rect, target []raster.VisibilityBuffer, transmittances []raster.Transmittance, share float32) {
+// It dims each sample's transmittance by them. A sample is share of its pixel. In a tile with splats,
+// the fragments go to their overlays instead.
+func (a *ABuffer) Blend(c *ColorBuffer, o *Overlays, s *Scene, blocks raster.Rect, target []raster.VisibilityBuffer, transmittances []raster.Transmittance, share float32) {
 	for _, list := range [...]*[]int32{&a.depths, &a.ids, &a.unsorted, &a.ranks, &a.order} {
 		*list = atLeast(*list, a.used+lanes.Widest)
 	}
@@ -38,7 +47,11 @@ func (a *ABuffer) Blend(c *ColorBuffer, s *Scene, blocks raster.Rect, target []r
 				hideOverlaps(a, n, block, target)
 			}
 			weighLayers(a, n, block, transmittances)
-			sumLayers(a, c, s, n, block, share)
+			if o != nil {
+				o.sumLayers(a, s, n, share)
+			} else {
+				sumLayers(a, c, s, n, block, share)
+			}
 		}
 	}
 	a.Clear()
@@ -190,11 +203,7 @@ func sumLayersLanes(a *ABuffer, c *ColorBuffer, scene *Scene, n int, block int32
 		var sum math3d.Vec4
 		var lit float32
 		for k := range n {
-			l, weight := &a.layers[k], float32(0)
-			for s := range 4 {
-				weight += lanes.Max(l.reaching[s][i]-negligible, 0)
-			}
-			colors := &a.colors[a.order[k]]
+			colors, weight := &a.colors[a.order[k]], a.layers[k].weight(i)
 			color, alpha := vec3{X: colors[0][i], Y: colors[1][i], Z: colors[2][i]}, colors[lanes.Select(scene.fades(), alphaRow, opacityRow)][i]
 			if sum = withAlpha(madVector(color, weight, sum.XYZ()), mad(alpha, weight, sum.W)); scene.ToneMap == Linear && a.entries[a.order[k]].lit != 0 {
 				lit = mad(alpha, weight, lit)

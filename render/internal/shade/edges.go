@@ -120,7 +120,7 @@ func findBreaksLanes(e *Edges, t *raster.Tile, fog *Fog, surfaces *Surfaces) boo
 					line.extend(along == 0, along+1 == last)
 					sure = e.breaksIn(line, differs && along < last && x <= t.Last.X && y <= t.Last.Y)
 					if fog.End > 0 {
-						sure *= fog.visibility(e.distance(t.X+int(x), t.Y+int(y), lanes.Max(line.depths[1], line.depths[2])))
+						sure *= fog.Visibility(e.distance(t.X+int(x), t.Y+int(y), lanes.Max(line.depths[1], line.depths[2])))
 					}
 					found |= lanes.Bits(sure > 0)
 				}

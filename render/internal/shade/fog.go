@@ -5,8 +5,8 @@ import "github.com/facet/facet/internal/lanes"
 // Fog is a render.Fog.
 type Fog struct{ Start, End float32 }
 
-// visibility returns how much shows of what is at a distance.
-func (f *Fog) visibility(distance float32) float32 {
+// Visibility returns how much shows of what is at a distance.
+func (f *Fog) Visibility(distance float32) float32 {
 	t := saturate((f.End - distance) / (f.End - f.Start))
 	return float32(square(t) * mad(t, -2, 3))
 }
@@ -17,6 +17,6 @@ func (f *Fog) visibility(distance float32) float32 {
 //lanes:kernel FadeInFog
 func fadeInFogLanes(b *Batch, s *Scene) {
 	for i := range lanes.Each(b.Len) {
-		b.Weight[i] *= s.Fog.visibility(-b.Position.At(i).Dot(b.View.At(i)))
+		b.Weight[i] *= s.Fog.Visibility(-b.Position.At(i).Dot(b.View.At(i)))
 	}
 }

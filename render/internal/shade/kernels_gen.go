@@ -36,6 +36,11 @@ func ClearTransmittances(transmittances []raster.Transmittance) {
 	clearTransmittancesLanes(transmittances)
 }
 
+// Composite runs [compositeLanes] at the current level.
+func Composite(o *Overlays, c *ColorBuffer, arg2 *Background, s *Scene, t *raster.Tile) {
+	compositeLanes(o, c, arg2, s, t)
+}
+
 // Develop runs [developLanes] at the current level.
 func Develop(c *ColorBuffer, picture []math3d.Vec4, toned []float32, toneMap ToneMap, t *raster.Tile) {
 	developLanes(c, picture, toned, toneMap, t)
@@ -129,6 +134,11 @@ func addFragments(a *ABuffer, b *Batch, first int, s *Scene, f *Finish) {
 // addInk runs [addInkLanes] at the current level.
 func addInk(e *Edges, right int, down int, passed []float32, share float32) {
 	addInkLanes(e, right, down, passed, share)
+}
+
+// addLayer runs [addLayerLanes] at the current level.
+func addLayer(o *Overlays, a *ABuffer, s *Scene, k int, share float32) {
+	addLayerLanes(o, a, s, k, share)
 }
 
 // addLight runs [addLightLanes] at the current level.

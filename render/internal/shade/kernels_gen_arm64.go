@@ -79,6 +79,19 @@ func ClearTransmittances(transmittances []raster.Transmittance) {
 //go:noescape
 func clearTransmittancesNEON(transmittances []raster.Transmittance)
 
+// Composite runs [compositeLanes] at the current level.
+func Composite(o *Overlays, c *ColorBuffer, arg2 *Background, s *Scene, t *raster.Tile) {
+	switch simd.Current() {
+	case simd.NEON:
+		compositeNEON(o, c, arg2, s, t)
+	default:
+		compositeLanes(o, c, arg2, s, t)
+	}
+}
+
+//go:noescape
+func compositeNEON(o *Overlays, c *ColorBuffer, arg2 *Background, s *Scene, t *raster.Tile)
+
 // Develop runs [developLanes] at the current level.
 func Develop(c *ColorBuffer, picture []math3d.Vec4, toned []float32, toneMap ToneMap, t *raster.Tile) {
 	switch simd.Current() {
@@ -325,6 +338,19 @@ func addInk(e *Edges, right int, down int, passed []float32, share float32) {
 
 //go:noescape
 func addInkNEON(e *Edges, right int, down int, passed []float32, share float32)
+
+// addLayer runs [addLayerLanes] at the current level.
+func addLayer(o *Overlays, a *ABuffer, s *Scene, k int, share float32) {
+	switch simd.Current() {
+	case simd.NEON:
+		addLayerNEON(o, a, s, k, share)
+	default:
+		addLayerLanes(o, a, s, k, share)
+	}
+}
+
+//go:noescape
+func addLayerNEON(o *Overlays, a *ABuffer, s *Scene, k int, share float32)
 
 // addLight runs [addLightLanes] at the current level.
 func addLight(b *Batch, s *Scene, l *Light, m *Material, shadowed bool) {
@@ -708,6 +734,7 @@ var (
 	_ *[16]byte     = (*[unsafe.Sizeof(raster.Corners{})]byte)(nil)
 	_ *[16]byte     = (*[unsafe.Sizeof(raster.Rect{})]byte)(nil)
 	_ *[17664]byte  = (*[unsafe.Sizeof(layerScratch{})]byte)(nil)
+	_ *[180608]byte = (*[unsafe.Sizeof(Overlays{})]byte)(nil)
 	_ *[194432]byte = (*[unsafe.Sizeof(Batch{})]byte)(nil)
 	_ *[21344]byte  = (*[unsafe.Sizeof(raster.Tile{})]byte)(nil)
 	_ *[248128]byte = (*[unsafe.Sizeof(ColorBuffer{})]byte)(nil)
@@ -721,6 +748,7 @@ var (
 	_ *[2]byte      = (*[unsafe.Sizeof(Format{})]byte)(nil)
 	_ *[304]byte    = (*[unsafe.Sizeof(ScreenSpace{})]byte)(nil)
 	_ *[312]byte    = (*[unsafe.Sizeof(Shadow{})]byte)(nil)
+	_ *[320]byte    = (*[unsafe.Sizeof(Overlay{})]byte)(nil)
 	_ *[32]byte     = (*[unsafe.Sizeof(UVs{})]byte)(nil)
 	_ *[32]byte     = (*[unsafe.Sizeof(raster.Vertex{})]byte)(nil)
 	_ *[33088]byte  = (*[unsafe.Sizeof(raster.VisibilityBuffer{})]byte)(nil)

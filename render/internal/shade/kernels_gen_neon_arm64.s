@@ -1339,6 +1339,1422 @@ b3:
 b6:
 	RET
 
+DATA compositeLanes<>+0(SB)/8, $0x3f8000003f800000; DATA compositeLanes<>+8(SB)/8, $0x3f8000003f800000; DATA compositeLanes<>+16(SB)/8, $0x41a0000041a00000; DATA compositeLanes<>+24(SB)/8, $0x41a0000041a00000
+DATA compositeLanes<>+32(SB)/8, $0xc0c00000c0c00000; DATA compositeLanes<>+40(SB)/8, $0xc0c00000c0c00000; DATA compositeLanes<>+48(SB)/8, $0x4000000040000000; DATA compositeLanes<>+56(SB)/8, $0x4000000040000000
+DATA compositeLanes<>+64(SB)/8, $0x5300000053000000; DATA compositeLanes<>+72(SB)/8, $0x5300000053000000; DATA compositeLanes<>+80(SB)/8, $0x447a0000447a0000; DATA compositeLanes<>+88(SB)/8, $0x447a0000447a0000
+DATA compositeLanes<>+96(SB)/8, $0x4480000044800000; DATA compositeLanes<>+104(SB)/8, $0x4480000044800000; DATA compositeLanes<>+112(SB)/8, $0x0000000100000000; DATA compositeLanes<>+120(SB)/8, $0x0000000300000002
+DATA compositeLanes<>+128(SB)/8, $0x0000000300000003; DATA compositeLanes<>+136(SB)/8, $0x0000000300000003; DATA compositeLanes<>+144(SB)/8, $0x0000000f0000000f; DATA compositeLanes<>+152(SB)/8, $0x0000000f0000000f
+DATA compositeLanes<>+160(SB)/8, $0x4040000040400000; DATA compositeLanes<>+168(SB)/8, $0x4040000040400000; DATA compositeLanes<>+176(SB)/8, $0x437f0000437f0000; DATA compositeLanes<>+184(SB)/8, $0x437f0000437f0000
+DATA compositeLanes<>+192(SB)/8, $0x4380000043800000; DATA compositeLanes<>+200(SB)/8, $0x4380000043800000; DATA compositeLanes<>+208(SB)/8, $0x0000a0000000a000; DATA compositeLanes<>+216(SB)/8, $0x0000a0000000a000
+DATA compositeLanes<>+224(SB)/8, $0x0000a1000000a100; DATA compositeLanes<>+232(SB)/8, $0x0000a1000000a100; DATA compositeLanes<>+240(SB)/8, $0x3b5951673b595167; DATA compositeLanes<>+248(SB)/8, $0x3b5951673b595167
+DATA compositeLanes<>+256(SB)/8, $0x3c5dfe0b3c5dfe0b; DATA compositeLanes<>+264(SB)/8, $0x3c5dfe0b3c5dfe0b; DATA compositeLanes<>+272(SB)/8, $0x3ceade0b3ceade0b; DATA compositeLanes<>+280(SB)/8, $0x3ceade0b3ceade0b
+DATA compositeLanes<>+288(SB)/8, $0x3d5752613d575261; DATA compositeLanes<>+296(SB)/8, $0x3d5752613d575261; DATA compositeLanes<>+304(SB)/8, $0x3e22f3ec3e22f3ec; DATA compositeLanes<>+312(SB)/8, $0x3e22f3ec3e22f3ec
+DATA compositeLanes<>+320(SB)/8, $0x3e8000003e800000; DATA compositeLanes<>+328(SB)/8, $0x3e8000003e800000; DATA compositeLanes<>+336(SB)/8, $0x8000000080000000; DATA compositeLanes<>+344(SB)/8, $0x8000000080000000
+DATA compositeLanes<>+352(SB)/8, $0x3da3d70a3da3d70a; DATA compositeLanes<>+360(SB)/8, $0x3da3d70a3da3d70a; DATA compositeLanes<>+368(SB)/8, $0xc0c80000c0c80000; DATA compositeLanes<>+376(SB)/8, $0xc0c80000c0c80000
+DATA compositeLanes<>+384(SB)/8, $0x3f428f5c3f428f5c; DATA compositeLanes<>+392(SB)/8, $0x3f428f5c3f428f5c; DATA compositeLanes<>+400(SB)/8, $0xbf051eb8bf051eb8; DATA compositeLanes<>+408(SB)/8, $0xbf051eb8bf051eb8
+DATA compositeLanes<>+416(SB)/8, $0x3d6bedfa3d6bedfa; DATA compositeLanes<>+424(SB)/8, $0x3d6bedfa3d6bedfa; DATA compositeLanes<>+432(SB)/8, $0x3e19999a3e19999a; DATA compositeLanes<>+440(SB)/8, $0x3e19999a3e19999a
+DATA compositeLanes<>+448(SB)/8, $0x3fd555553fd55555; DATA compositeLanes<>+456(SB)/8, $0x3fd555553fd55555; DATA compositeLanes<>+464(SB)/8, $0x3d458cd23d458cd2; DATA compositeLanes<>+472(SB)/8, $0x3d458cd23d458cd2
+DATA compositeLanes<>+480(SB)/8, $0x3eb58b823eb58b82; DATA compositeLanes<>+488(SB)/8, $0x3eb58b823eb58b82; DATA compositeLanes<>+496(SB)/8, $0x3f18e1723f18e172; DATA compositeLanes<>+504(SB)/8, $0x3f18e1723f18e172
+DATA compositeLanes<>+512(SB)/8, $0x3cc9590f3cc9590f; DATA compositeLanes<>+520(SB)/8, $0x3cc9590f3cc9590f; DATA compositeLanes<>+528(SB)/8, $0xb8bddeafb8bddeaf; DATA compositeLanes<>+536(SB)/8, $0xb8bddeafb8bddeaf
+DATA compositeLanes<>+544(SB)/8, $0x3eddabc13eddabc1; DATA compositeLanes<>+552(SB)/8, $0x3eddabc13eddabc1; DATA compositeLanes<>+560(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA compositeLanes<>+568(SB)/8, $0x3f7bd5aa3f7bd5aa
+DATA compositeLanes<>+576(SB)/8, $0x3e73cb813e73cb81; DATA compositeLanes<>+584(SB)/8, $0x3e73cb813e73cb81; DATA compositeLanes<>+592(SB)/8, $0x3c8049663c804966; DATA compositeLanes<>+600(SB)/8, $0x3c8049663c804966
+DATA compositeLanes<>+608(SB)/8, $0x3f6888f83f6888f8; DATA compositeLanes<>+616(SB)/8, $0x3f6888f83f6888f8; DATA compositeLanes<>+624(SB)/8, $0x3d9ba5e33d9ba5e3; DATA compositeLanes<>+632(SB)/8, $0x3d9ba5e33d9ba5e3
+DATA compositeLanes<>+640(SB)/8, $0x3f5678183f567818; DATA compositeLanes<>+648(SB)/8, $0x3f5678183f567818; DATA compositeLanes<>+656(SB)/8, $0x3e090abb3e090abb; DATA compositeLanes<>+664(SB)/8, $0x3e090abb3e090abb
+DATA compositeLanes<>+672(SB)/8, $0x3ce8a71e3ce8a71e; DATA compositeLanes<>+680(SB)/8, $0x3ce8a71e3ce8a71e; DATA compositeLanes<>+688(SB)/8, $0xbd96e04cbd96e04c; DATA compositeLanes<>+696(SB)/8, $0xbd96e04cbd96e04c
+DATA compositeLanes<>+704(SB)/8, $0xbf07f4dcbf07f4dc; DATA compositeLanes<>+712(SB)/8, $0xbf07f4dcbf07f4dc; DATA compositeLanes<>+720(SB)/8, $0x3fcd68733fcd6873; DATA compositeLanes<>+728(SB)/8, $0x3fcd68733fcd6873
+DATA compositeLanes<>+736(SB)/8, $0xbbc63f14bbc63f14; DATA compositeLanes<>+744(SB)/8, $0xbbc63f14bbc63f14; DATA compositeLanes<>+752(SB)/8, $0x3f8dd7343f8dd734; DATA compositeLanes<>+760(SB)/8, $0x3f8dd7343f8dd734
+DATA compositeLanes<>+768(SB)/8, $0xbdd10f52bdd10f52; DATA compositeLanes<>+776(SB)/8, $0xbdd10f52bdd10f52; DATA compositeLanes<>+784(SB)/8, $0x3f89bb063f89bb06; DATA compositeLanes<>+792(SB)/8, $0x3f89bb063f89bb06
+DATA compositeLanes<>+800(SB)/8, $0xbd950332bd950332; DATA compositeLanes<>+808(SB)/8, $0xbd950332bd950332; DATA compositeLanes<>+816(SB)/8, $0xbb564d7fbb564d7f; DATA compositeLanes<>+824(SB)/8, $0xbb564d7fbb564d7f
+DATA compositeLanes<>+832(SB)/8, $0x3b4d2e1c3b4d2e1c; DATA compositeLanes<>+840(SB)/8, $0x3b4d2e1c3b4d2e1c; DATA compositeLanes<>+848(SB)/8, $0x3df7d0b93df7d0b9; DATA compositeLanes<>+856(SB)/8, $0x3df7d0b93df7d0b9
+DATA compositeLanes<>+864(SB)/8, $0xbcd2769abcd2769a; DATA compositeLanes<>+872(SB)/8, $0xbcd2769abcd2769a; DATA compositeLanes<>+880(SB)/8, $0xbe8d9710be8d9710; DATA compositeLanes<>+888(SB)/8, $0xbe8d9710be8d9710
+DATA compositeLanes<>+896(SB)/8, $0x3ee9bd733ee9bd73; DATA compositeLanes<>+904(SB)/8, $0x3ee9bd733ee9bd73; DATA compositeLanes<>+912(SB)/8, $0xbf37c133bf37c133; DATA compositeLanes<>+920(SB)/8, $0xbf37c133bf37c133
+DATA compositeLanes<>+928(SB)/8, $0x3fb8a3b13fb8a3b1; DATA compositeLanes<>+936(SB)/8, $0x3fb8a3b13fb8a3b1; DATA compositeLanes<>+944(SB)/8, $0xffffff81ffffff81; DATA compositeLanes<>+952(SB)/8, $0xffffff81ffffff81
+DATA compositeLanes<>+960(SB)/8, $0x3ed555553ed55555; DATA compositeLanes<>+968(SB)/8, $0x3ed555553ed55555; DATA compositeLanes<>+976(SB)/8, $0xc2c80000c2c80000; DATA compositeLanes<>+984(SB)/8, $0xc2c80000c2c80000
+DATA compositeLanes<>+992(SB)/8, $0x42c8000042c80000; DATA compositeLanes<>+1000(SB)/8, $0x42c8000042c80000; DATA compositeLanes<>+1008(SB)/8, $0x3d53b95d3d53b95d; DATA compositeLanes<>+1016(SB)/8, $0x3d53b95d3d53b95d
+DATA compositeLanes<>+1024(SB)/8, $0x3c606c353c606c35; DATA compositeLanes<>+1032(SB)/8, $0x3c606c353c606c35; DATA compositeLanes<>+1040(SB)/8, $0x3e7770083e777008; DATA compositeLanes<>+1048(SB)/8, $0x3e7770083e777008
+DATA compositeLanes<>+1056(SB)/8, $0x3f31663b3f31663b; DATA compositeLanes<>+1064(SB)/8, $0x3f31663b3f31663b; DATA compositeLanes<>+1072(SB)/8, $0x3f80001f3f80001f; DATA compositeLanes<>+1080(SB)/8, $0x3f80001f3f80001f
+DATA compositeLanes<>+1088(SB)/8, $0x0000007f0000007f; DATA compositeLanes<>+1096(SB)/8, $0x0000007f0000007f; DATA compositeLanes<>+1104(SB)/8, $0xbd6147aebd6147ae; DATA compositeLanes<>+1112(SB)/8, $0xbd6147aebd6147ae
+DATA compositeLanes<>+1120(SB)/8, $0x3f870a3d3f870a3d; DATA compositeLanes<>+1128(SB)/8, $0x3f870a3d3f870a3d; DATA compositeLanes<>+1136(SB)/8, $0x414eb852414eb852; DATA compositeLanes<>+1144(SB)/8, $0x414eb852414eb852
+DATA compositeLanes<>+1152(SB)/8, $0x007fffff007fffff; DATA compositeLanes<>+1160(SB)/8, $0x007fffff007fffff; DATA compositeLanes<>+1168(SB)/8, $0x3d25aee63d25aee6; DATA compositeLanes<>+1176(SB)/8, $0x3d25aee63d25aee6
+DATA compositeLanes<>+1184(SB)/8, $0x3d6147ae3d6147ae; DATA compositeLanes<>+1192(SB)/8, $0x3d6147ae3d6147ae; DATA compositeLanes<>+1200(SB)/8, $0x4019999a4019999a; DATA compositeLanes<>+1208(SB)/8, $0x4019999a4019999a
+DATA compositeLanes<>+1216(SB)/8, $0x3580000035800000; DATA compositeLanes<>+1224(SB)/8, $0x3580000035800000; DATA compositeLanes<>+1232(SB)/8, $0x4980000049800000; DATA compositeLanes<>+1240(SB)/8, $0x4980000049800000
+DATA compositeLanes<>+1248(SB)/8, $0x7fffffff7fffffff; DATA compositeLanes<>+1256(SB)/8, $0x7fffffff7fffffff; DATA compositeLanes<>+1264(SB)/8, $0x3f0000003f000000; DATA compositeLanes<>+1272(SB)/8, $0x3f0000003f000000
+DATA compositeLanes<>+1280(SB)/8, $0x0da242600da24260; DATA compositeLanes<>+1288(SB)/8, $0x0da242600da24260; DATA compositeLanes<>+1296(SB)/8, $0x0000000000000000; DATA compositeLanes<>+1304(SB)/8, $0x0000000000000000
+GLOBL compositeLanes<>(SB), RODATA|NOPTR, $1312
+
+TEXT ·compositeNEON(SB), 0, $256-40
+	MOVD $compositeLanes<>(SB), R25
+	ADD $16, RSP, R26
+	MOVD t+32(FP), R0
+	MOVW 20836(R0), R1
+	ASRW $2, R1, R1
+	ADDW $1, R1, R1
+	MOVW R1, R1
+	LSL $4, R1, R1
+	CMP $0, R1
+	BLE b51
+	MOVW 20832(R0), R2
+	ASRW $2, R2, R2
+	MOVW R2, R2
+	VMOVI $0, V0.B16
+	MOVD arg2+16(FP), R3
+	FMOVS 44(R3), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	FMOVQ 0(R25), F2
+	VMOV V0.B16, V3.B16
+	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
+	FMOVS 60(R3), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	VMOV V0.B16, V4.B16
+	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
+	FMOVS 76(R3), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	VMOV V0.B16, V5.B16
+	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
+	FMOVQ 16(R25), F1
+	FMOVQ 32(R25), F6
+	WORD $0x4e26cc01 // fmla v1.4s, v0.4s, v6.4s
+	FMOVQ 48(R25), F6
+	VMOV V6.B16, V8.B16
+	WORD $0x6ea6e427 // fcmgt v7.4s, v1.4s, v6.4s
+	WORD $0x6ee71c28 // bif v8.16b, v1.16b, v7.16b
+	MOVD s+24(FP), R4
+	MOVBU 260(R4), R5
+	CMPW $4, R5
+	CSET EQ, R6
+	MOVD $0, R7
+	SUBW R6, R7, R6
+	WORD $0x4e040cc1 // dup v1.4s, w6
+	FMOVQ 64(R25), F7
+	FMOVQ 80(R25), F9
+	WORD $0x6e691ce1 // bsl v1.16b, v7.16b, v9.16b
+	WORD $0x4e21a80a // fcvtns v10.4s, v0.4s
+	FMOVQ F3, 0(R26)
+	FMOVQ F4, 16(R26)
+	FMOVQ F5, 32(R26)
+	FMOVQ F8, 48(R26)
+	FMOVQ F1, 80(R26)
+	FMOVQ F10, 224(R26)
+	MOVD o+0(FP), R8
+	MOVD c+8(FP), R10
+	FMOVQ 1216(R25), F1
+	FMOVQ 1232(R25), F3
+	FMOVQ 1248(R25), F4
+	FMOVQ 1264(R25), F5
+	FMOVQ 1280(R25), F6
+	FMOVQ 1152(R25), F7
+	MOVBU 32(R3), R9
+	MOVBU 120(R4), R12
+	MOVD 64(R4), R6
+	MOVBU 180560(R8), R11
+b2:
+	AND $15, R7, R13
+	CMP R13, R2
+	BLT b50
+	LSL $4, R7, R13
+	MOVD $40, R14
+	MUL R14, R7, R15
+	ADD R15<<3, R8, R15
+	MOVD $0, R14
+b4:
+	ADD R13, R14, R19
+	ADD R19<<2, R10, R20
+	FMOVQ 0(R20), F8
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	FMOVQ 16576(R20), F9
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	FMOVQ 33152(R20), F10
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	FMOVQ 49728(R20), F11
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	FMOVQ F0, 0(R20)
+	FMOVQ F0, 16576(R20)
+	FMOVQ F0, 33152(R20)
+	FMOVQ F0, 49728(R20)
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	CMPW $4, R5
+	BNE b6
+	FMOVQ 99072(R20), F12
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	FMOVQ 115648(R20), F13
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	FMOVQ 132224(R20), F14
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	FMOVQ 148800(R20), F15
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	FMOVQ F0, 99072(R20)
+	FMOVQ F0, 115648(R20)
+	FMOVQ F0, 132224(R20)
+	FMOVQ F0, 148800(R20)
+	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
+	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
+	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
+	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
+	FMOVQ 165376(R20), F16
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	FMOVQ 181952(R20), F17
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	FMOVQ 198528(R20), F18
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	FMOVQ F0, 165376(R20)
+	FMOVQ F0, 181952(R20)
+	FMOVQ F0, 198528(R20)
+	FMOVQ F0, 215104(R20)
+	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
+	WORD $0x6e21de31 // fmul v17.4s, v17.4s, v1.4s
+	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
+	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
+	WORD $0x6e23de31 // fmul v17.4s, v17.4s, v3.4s
+	WORD $0x6e23de52 // fmul v18.4s, v18.4s, v3.4s
+	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
+	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
+	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x4e28d608 // fadd v8.4s, v16.4s, v8.4s
+	WORD $0x4e29d629 // fadd v9.4s, v17.4s, v9.4s
+	WORD $0x4e2ad64a // fadd v10.4s, v18.4s, v10.4s
+	FMOVQ 96(R25), F12
+	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
+	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
+	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
+	B b7
+b6:
+	VMOV V0.B16, V15.B16
+b7:
+	ADD R14<<2, R15, R21
+	FMOVQ 82112(R21), F12
+	FMOVQ 192(R21), F13
+	WORD $0x4e2cd5ae // fadd v14.4s, v13.4s, v12.4s
+	WORD $0x4e2ed570 // fadd v16.4s, v11.4s, v14.4s
+	WORD $0x6e22e611 // fcmge v17.4s, v16.4s, v2.4s
+	WORD $0x6eb1aa32 // uminv s18, v17.4s
+	FMOVS F18, R16
+	CMPW $0, R16
+	BNE b39
+	WORD $0x4e040e71 // dup v17.4s, w19
+	FMOVQ 112(R25), F18
+	WORD $0x4eb28631 // add v17.4s, v17.4s, v18.4s
+	WORD $0x4f3e0633 // sshr v19.4s, v17.4s, #2
+	FMOVQ 128(R25), F20
+	WORD $0x4e341e73 // and v19.16b, v19.16b, v20.16b
+	WORD $0x4f3c0635 // sshr v21.4s, v17.4s, #4
+	WORD $0x6f3c06b6 // ushr v22.4s, v21.4s, #4
+	WORD $0x4f2256d6 // shl v22.4s, v22.4s, #2
+	WORD $0x4eb31ed3 // orr v19.16b, v22.16b, v19.16b
+	FMOVS 20824(R0), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x4eb68673 // add v19.4s, v19.4s, v22.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	CMPW $0, R9
+	BEQ b37
+	WORD $0x4e341e31 // and v17.16b, v17.16b, v20.16b
+	FMOVQ 144(R25), F23
+	WORD $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
+	WORD $0x4f2256b5 // shl v21.4s, v21.4s, #2
+	WORD $0x4eb11eb1 // orr v17.16b, v21.16b, v17.16b
+	FMOVS 20816(R0), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x4eb58631 // add v17.4s, v17.4s, v21.4s
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	FMOVQ 0(R26), F24
+	FMOVS 40(R3), F25
+	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	VMOV V24.B16, V26.B16
+	WORD $0x4e33cf3a // fmla v26.4s, v25.4s, v19.4s
+	FMOVS 36(R3), F27
+	WORD $0x4e04077b // dup v27.4s, v27.s[0]
+	WORD $0x4e31cf7a // fmla v26.4s, v27.4s, v17.4s
+	FMOVQ 16(R26), F28
+	FMOVS 56(R3), F29
+	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
+	VMOV V28.B16, V30.B16
+	WORD $0x4e33cfbe // fmla v30.4s, v29.4s, v19.4s
+	FMOVS 52(R3), F31
+	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
+	WORD $0x4e31cffe // fmla v30.4s, v31.4s, v17.4s
+	FMOVQ 32(R26), F31
+	FMOVS 72(R3), F28
+	WORD $0x4e04079c // dup v28.4s, v28.s[0]
+	VMOV V31.B16, V29.B16
+	WORD $0x4e33cf9d // fmla v29.4s, v28.4s, v19.4s
+	FMOVS 68(R3), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x4e31ce7d // fmla v29.4s, v19.4s, v17.4s
+	CMPW $0, R12
+	BEQ b11
+	FMOVS 80(R4), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	VMOV V0.B16, V19.B16
+	WORD $0x4e3dce33 // fmla v19.4s, v17.4s, v29.4s
+	FMOVS 76(R4), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x4e3ece33 // fmla v19.4s, v17.4s, v30.4s
+	FMOVS 72(R4), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x4e3ace33 // fmla v19.4s, v17.4s, v26.4s
+	FMOVS 96(R4), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	VMOV V0.B16, V28.B16
+	WORD $0x4e3dce3c // fmla v28.4s, v17.4s, v29.4s
+	FMOVS 92(R4), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x4e3ece3c // fmla v28.4s, v17.4s, v30.4s
+	FMOVS 88(R4), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x4e3ace3c // fmla v28.4s, v17.4s, v26.4s
+	FMOVS 112(R4), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	VMOV V0.B16, V31.B16
+	WORD $0x4e3dce3f // fmla v31.4s, v17.4s, v29.4s
+	FMOVS 108(R4), F29
+	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
+	WORD $0x4e3ecfbf // fmla v31.4s, v29.4s, v30.4s
+	FMOVS 104(R4), F30
+	WORD $0x4e0407de // dup v30.4s, v30.s[0]
+	WORD $0x4e3acfdf // fmla v31.4s, v30.4s, v26.4s
+	VMOV V19.B16, V26.B16
+	VMOV V28.B16, V30.B16
+	VMOV V31.B16, V29.B16
+b11:
+	MOVW 80(R6), R22
+	CMPW $0, R22
+	BNE b20
+	WORD $0x4e241fd1 // and v17.16b, v30.16b, v4.16b
+	WORD $0x4e241fb3 // and v19.16b, v29.16b, v4.16b
+	WORD $0x6eb3e631 // fcmgt v17.4s, v17.4s, v19.4s
+	FMOVQ 48(R25), F19
+	VMOV V19.B16, V28.B16
+	WORD $0x6eb11c5c // bit v28.16b, v2.16b, v17.16b
+	VMOV V29.B16, V31.B16
+	WORD $0x6eb11fdf // bit v31.16b, v30.16b, v17.16b
+	VMOV V30.B16, V19.B16
+	WORD $0x6eb11fb3 // bit v19.16b, v29.16b, v17.16b
+	WORD $0x4e241f51 // and v17.16b, v26.16b, v4.16b
+	WORD $0x4e241fe4 // and v4.16b, v31.16b, v4.16b
+	WORD $0x6ea4e631 // fcmgt v17.4s, v17.4s, v4.4s
+	WORD $0x4e711f9c // bic v28.16b, v28.16b, v17.16b
+	WORD $0x6eb11f5f // bit v31.16b, v26.16b, v17.16b
+	WORD $0x6eb11fda // bit v26.16b, v30.16b, v17.16b
+	WORD $0x6eb11fb3 // bit v19.16b, v29.16b, v17.16b
+	WORD $0x6ebfe411 // fcmgt v17.4s, v0.4s, v31.4s
+	FMOVQ 160(R25), F29
+	WORD $0x4e3dd79e // fadd v30.4s, v28.4s, v29.4s
+	WORD $0x6e7c1fd1 // bsl v17.16b, v30.16b, v28.16b
+	WORD $0x6e3ffcbc // fdiv v28.4s, v5.4s, v31.4s
+	VMOV V5.B16, V30.B16
+	WORD $0x4e3ccf5e // fmla v30.4s, v26.4s, v28.4s
+	WORD $0x6ea0e7da // fcmgt v26.4s, v30.4s, v0.4s
+	WORD $0x6efa1c1e // bif v30.16b, v0.16b, v26.16b
+	WORD $0x4ea2c7da // fminnm v26.4s, v30.4s, v2.4s
+	VMOV V5.B16, V30.B16
+	WORD $0x4e3cce7e // fmla v30.4s, v19.4s, v28.4s
+	WORD $0x6ea0e7d3 // fcmgt v19.4s, v30.4s, v0.4s
+	WORD $0x6ef31c1e // bif v30.16b, v0.16b, v19.16b
+	WORD $0x4ea2c7d3 // fminnm v19.4s, v30.4s, v2.4s
+	FMOVQ 176(R25), F28
+	WORD $0x6e3cdf5a // fmul v26.4s, v26.4s, v28.4s
+	WORD $0x6e3cde73 // fmul v19.4s, v19.4s, v28.4s
+	WORD $0x4e219b5e // frintm v30.4s, v26.4s
+	WORD $0x4e219a7f // frintm v31.4s, v19.4s
+	FMOVQ 48(R26), F4
+	WORD $0x4e31d491 // fadd v17.4s, v4.4s, v17.4s
+	FMOVQ 192(R25), F4
+	VMOV V31.B16, V28.B16
+	WORD $0x4e24ce3c // fmla v28.4s, v17.4s, v4.4s
+	VMOV V30.B16, V17.B16
+	WORD $0x4e24cf91 // fmla v17.4s, v28.4s, v4.4s
+	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
+	FMOVQ 208(R25), F28
+	WORD $0x4ebc863c // add v28.4s, v17.4s, v28.4s
+	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
+	WORD $0x4ebfd673 // fsub v19.4s, v19.4s, v31.4s
+	WORD $0x4e04079e // dup v30.4s, v28.s[0]
+	WORD $0x6ebe8f9e // cmeq v30.4s, v28.4s, v30.4s
+	MOVD 24(R6), R22
+	WORD $0x6eb1abdf // uminv s31, v30.4s
+	FMOVS F31, R16
+	CMPW $0, R16
+	BEQ b14
+	FMOVS F28, R23
+	MOVW R23, R23
+	ADD R23<<3, R22, R23
+	FMOVS 12(R23), F28
+	WORD $0x4e04079c // dup v28.4s, v28.s[0]
+	FMOVS 8(R23), F30
+	WORD $0x4e0407de // dup v30.4s, v30.s[0]
+	FMOVS 4(R23), F31
+	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
+	FMOVS 0(R23), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	B b15
+b14:
+	FMOVQ F17, 64(R26)
+	MOVW 0+64(R26), R16
+	ADD R16<<3, R22, R16
+	FMOVQ 327680(R16), F28
+	MOVW 4+64(R26), R16
+	ADD R16<<3, R22, R16
+	FMOVQ 327680(R16), F30
+	MOVW 8+64(R26), R16
+	ADD R16<<3, R22, R16
+	FMOVQ 327680(R16), F31
+	MOVW 12+64(R26), R16
+	ADD R16<<3, R22, R16
+	FMOVQ 327680(R16), F4
+	WORD $0x4e9e1b85 // uzp1 v5.4s, v28.4s, v30.4s
+	WORD $0x4e841bfd // uzp1 v29.4s, v31.4s, v4.4s
+	WORD $0x4e9d18bb // uzp1 v27.4s, v5.4s, v29.4s
+	WORD $0x4e9e5b9c // uzp2 v28.4s, v28.4s, v30.4s
+	WORD $0x4e845bfe // uzp2 v30.4s, v31.4s, v4.4s
+	WORD $0x4e9e1b9f // uzp1 v31.4s, v28.4s, v30.4s
+	WORD $0x4e9d58bd // uzp2 v29.4s, v5.4s, v29.4s
+	WORD $0x4e9e5b9c // uzp2 v28.4s, v28.4s, v30.4s
+	VMOV V27.B16, V4.B16
+	VMOV V29.B16, V30.B16
+	FMOVQ 1264(R25), F5
+b15:
+	FMOVQ 224(R25), F27
+	WORD $0x4ebb863d // add v29.4s, v17.4s, v27.4s
+	WORD $0x4e0407bb // dup v27.4s, v29.s[0]
+	WORD $0x6ebb8fbb // cmeq v27.4s, v29.4s, v27.4s
+	WORD $0x6eb1ab65 // uminv s5, v27.4s
+	FMOVS F5, R16
+	CMPW $0, R16
+	BEQ b17
+	FMOVS F29, R23
+	MOVW R23, R23
+	ADD R23<<3, R22, R22
+	FMOVS 12(R22), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	FMOVS 8(R22), F27
+	WORD $0x4e04077b // dup v27.4s, v27.s[0]
+	FMOVS 4(R22), F29
+	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
+	FMOVS 0(R22), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	B b18
+b17:
+	FMOVQ F17, 64(R26)
+	MOVW 0+64(R26), R16
+	ADD R16<<3, R22, R16
+	FMOVQ 329728(R16), F17
+	MOVW 4+64(R26), R16
+	ADD R16<<3, R22, R16
+	FMOVQ 329728(R16), F27
+	MOVW 8+64(R26), R16
+	ADD R16<<3, R22, R16
+	FMOVQ 329728(R16), F29
+	MOVW 12+64(R26), R16
+	ADD R16<<3, R22, R16
+	FMOVQ 329728(R16), F5
+	WORD $0x4e9b1a38 // uzp1 v24.4s, v17.4s, v27.4s
+	WORD $0x4e851bb9 // uzp1 v25.4s, v29.4s, v5.4s
+	WORD $0x4e991b15 // uzp1 v21.4s, v24.4s, v25.4s
+	WORD $0x4e9b5a31 // uzp2 v17.4s, v17.4s, v27.4s
+	WORD $0x4e855bbb // uzp2 v27.4s, v29.4s, v5.4s
+	WORD $0x4e9b1a3d // uzp1 v29.4s, v17.4s, v27.4s
+	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
+	WORD $0x4e9b5a31 // uzp2 v17.4s, v17.4s, v27.4s
+	VMOV V21.B16, V5.B16
+	VMOV V24.B16, V27.B16
+b18:
+	WORD $0x6e33df55 // fmul v21.4s, v26.4s, v19.4s
+	WORD $0x4eb5d758 // fsub v24.4s, v26.4s, v21.4s
+	WORD $0x4f3057f9 // shl v25.4s, v31.4s, #16
+	WORD $0x4eb3d45a // fsub v26.4s, v2.4s, v19.4s
+	WORD $0x4eb8d75a // fsub v26.4s, v26.4s, v24.4s
+	WORD $0x6e3adfff // fmul v31.4s, v31.4s, v26.4s
+	WORD $0x6e3adc84 // fmul v4.4s, v4.4s, v26.4s
+	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
+	WORD $0x4f30579a // shl v26.4s, v28.4s, #16
+	WORD $0x4e38cf9f // fmla v31.4s, v28.4s, v24.4s
+	WORD $0x4e38cfc4 // fmla v4.4s, v30.4s, v24.4s
+	WORD $0x4e38cf59 // fmla v25.4s, v26.4s, v24.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	WORD $0x4f3057b8 // shl v24.4s, v29.4s, #16
+	WORD $0x4e33cfbf // fmla v31.4s, v29.4s, v19.4s
+	WORD $0x4e33cca4 // fmla v4.4s, v5.4s, v19.4s
+	WORD $0x4e33cf19 // fmla v25.4s, v24.4s, v19.4s
+	WORD $0x4f305633 // shl v19.4s, v17.4s, #16
+	WORD $0x4e35ce3f // fmla v31.4s, v17.4s, v21.4s
+	WORD $0x4e35cf64 // fmla v4.4s, v27.4s, v21.4s
+	WORD $0x4e35ce79 // fmla v25.4s, v19.4s, v21.4s
+	FMOVS 96(R6), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x4e20e633 // fcmeq v19.4s, v17.4s, v0.4s
+	WORD $0x6eb0aa75 // umaxv s21, v19.4s
+	FMOVS F21, R16
+	CMPW $0, R16
+	BNE b29
+	WORD $0x6e31dfff // fmul v31.4s, v31.4s, v17.4s
+	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
+	WORD $0x6e31df39 // fmul v25.4s, v25.4s, v17.4s
+	B b29
+b20:
+	WORD $0x6e3adf51 // fmul v17.4s, v26.4s, v26.4s
+	WORD $0x6e3ddfb3 // fmul v19.4s, v29.4s, v29.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
+	WORD $0x4e241f53 // and v19.16b, v26.16b, v4.16b
+	WORD $0x4e241fbc // and v28.16b, v29.16b, v4.16b
+	VMOV V19.B16, V27.B16
+	WORD $0x6eb3e79f // fcmgt v31.4s, v28.4s, v19.4s
+	WORD $0x6eff1f9b // bif v27.16b, v28.16b, v31.16b
+	VMOV V19.B16, V24.B16
+	WORD $0x6ebce67f // fcmgt v31.4s, v19.4s, v28.4s
+	WORD $0x6eff1f98 // bif v24.16b, v28.16b, v31.16b
+	WORD $0x6e38ff78 // fdiv v24.4s, v27.4s, v24.4s
+	WORD $0x4e20c718 // fmaxnm v24.4s, v24.4s, v0.4s
+	WORD $0x4ea2c718 // fminnm v24.4s, v24.4s, v2.4s
+	WORD $0x6e38df1b // fmul v27.4s, v24.4s, v24.4s
+	FMOVQ 240(R25), F31
+	WORD $0x6e3fdf79 // fmul v25.4s, v27.4s, v31.4s
+	FMOVQ 256(R25), F21
+	WORD $0x4eb5d739 // fsub v25.4s, v25.4s, v21.4s
+	WORD $0x6e39df79 // fmul v25.4s, v27.4s, v25.4s
+	FMOVQ 272(R25), F23
+	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
+	WORD $0x6e39df79 // fmul v25.4s, v27.4s, v25.4s
+	FMOVQ 288(R25), F22
+	WORD $0x4eb6d739 // fsub v25.4s, v25.4s, v22.4s
+	WORD $0x6e39df79 // fmul v25.4s, v27.4s, v25.4s
+	FMOVQ 304(R25), F27
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
+	WORD $0x6eb3e793 // fcmgt v19.4s, v28.4s, v19.4s
+	FMOVQ 320(R25), F25
+	WORD $0x4eb8d73c // fsub v28.4s, v25.4s, v24.4s
+	WORD $0x6e781f93 // bsl v19.16b, v28.16b, v24.16b
+	WORD $0x6ebae418 // fcmgt v24.4s, v0.4s, v26.4s
+	WORD $0x4eb3d4ba // fsub v26.4s, v5.4s, v19.4s
+	WORD $0x6e731f58 // bsl v24.16b, v26.16b, v19.16b
+	WORD $0x6ebde413 // fcmgt v19.4s, v0.4s, v29.4s
+	FMOVQ 336(R25), F26
+	WORD $0x6e3a1f1c // eor v28.16b, v24.16b, v26.16b
+	WORD $0x6e781f93 // bsl v19.16b, v28.16b, v24.16b
+	WORD $0x4e25d673 // fadd v19.4s, v19.4s, v5.4s
+	WORD $0x4e241fd8 // and v24.16b, v30.16b, v4.16b
+	WORD $0x4e241e3c // and v28.16b, v17.16b, v4.16b
+	VMOV V24.B16, V4.B16
+	WORD $0x6eb8e79d // fcmgt v29.4s, v28.4s, v24.4s
+	WORD $0x6efd1f84 // bif v4.16b, v28.16b, v29.16b
+	VMOV V24.B16, V20.B16
+	WORD $0x6ebce71d // fcmgt v29.4s, v24.4s, v28.4s
+	WORD $0x6efd1f94 // bif v20.16b, v28.16b, v29.16b
+	WORD $0x6e34fc94 // fdiv v20.4s, v4.4s, v20.4s
+	WORD $0x4e20c694 // fmaxnm v20.4s, v20.4s, v0.4s
+	WORD $0x4ea2c694 // fminnm v20.4s, v20.4s, v2.4s
+	WORD $0x6e34de9d // fmul v29.4s, v20.4s, v20.4s
+	WORD $0x6e3fdfa4 // fmul v4.4s, v29.4s, v31.4s
+	WORD $0x4eb5d484 // fsub v4.4s, v4.4s, v21.4s
+	WORD $0x6e24dfa4 // fmul v4.4s, v29.4s, v4.4s
+	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
+	WORD $0x6e24dfa4 // fmul v4.4s, v29.4s, v4.4s
+	WORD $0x4eb6d484 // fsub v4.4s, v4.4s, v22.4s
+	WORD $0x6e24dfbd // fmul v29.4s, v29.4s, v4.4s
+	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
+	WORD $0x6e3dde94 // fmul v20.4s, v20.4s, v29.4s
+	WORD $0x6eb8e798 // fcmgt v24.4s, v28.4s, v24.4s
+	WORD $0x4eb4d73c // fsub v28.4s, v25.4s, v20.4s
+	WORD $0x6e741f98 // bsl v24.16b, v28.16b, v20.16b
+	WORD $0x6ebee414 // fcmgt v20.4s, v0.4s, v30.4s
+	WORD $0x4eb8d4bc // fsub v28.4s, v5.4s, v24.4s
+	WORD $0x6e781f94 // bsl v20.16b, v28.16b, v24.16b
+	WORD $0x6eb1e411 // fcmgt v17.4s, v0.4s, v17.4s
+	WORD $0x6e3a1e98 // eor v24.16b, v20.16b, v26.16b
+	WORD $0x6e741f11 // bsl v17.16b, v24.16b, v20.16b
+	WORD $0x4e31d631 // fadd v17.4s, v17.4s, v17.4s
+	WORD $0x4e20c673 // fmaxnm v19.4s, v19.4s, v0.4s
+	WORD $0x4ea2c673 // fminnm v19.4s, v19.4s, v2.4s
+	FMOVS 72(R6), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	WORD $0x4e25d673 // fadd v19.4s, v19.4s, v5.4s
+	FMOVS 76(R6), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
+	WORD $0x4ea5d631 // fsub v17.4s, v17.4s, v5.4s
+	WORD $0x4ea2d694 // fsub v20.4s, v20.4s, v2.4s
+	WORD $0x4e20c631 // fmaxnm v17.4s, v17.4s, v0.4s
+	WORD $0x6eb1e698 // fcmgt v24.4s, v20.4s, v17.4s
+	WORD $0x6ef81e91 // bif v17.16b, v20.16b, v24.16b
+	WORD $0x4ea1ba74 // fcvtzs v20.4s, v19.4s
+	WORD $0x4ea1ba38 // fcvtzs v24.4s, v17.4s
+	FMOVS 80(R6), F28
+	WORD $0x4e04079c // dup v28.4s, v28.s[0]
+	WORD $0x4ebc9f1d // mul v29.4s, v24.4s, v28.4s
+	WORD $0x4eb487bd // add v29.4s, v29.4s, v20.4s
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD $0x4e21db14 // scvtf v20.4s, v24.4s
+	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
+	WORD $0x4e0407b4 // dup v20.4s, v29.s[0]
+	WORD $0x6eb48fb4 // cmeq v20.4s, v29.4s, v20.4s
+	MOVD 48(R6), R22
+	WORD $0x6eb1aa98 // uminv s24, v20.4s
+	FMOVS F24, R16
+	CMPW $0, R16
+	BEQ b22
+	FMOVS F29, R23
+	MOVW R23, R23
+	ADD R23<<3, R22, R23
+	FMOVS 12(R23), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	FMOVS 8(R23), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	FMOVS 4(R23), F30
+	WORD $0x4e0407de // dup v30.4s, v30.s[0]
+	FMOVS 0(R23), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	B b23
+b22:
+	FMOVQ F29, 64(R26)
+	MOVW 0+64(R26), R16
+	ADD R16<<3, R22, R16
+	FMOVQ 0(R16), F20
+	MOVW 4+64(R26), R16
+	ADD R16<<3, R22, R16
+	FMOVQ 0(R16), F24
+	MOVW 8+64(R26), R16
+	ADD R16<<3, R22, R16
+	FMOVQ 0(R16), F30
+	MOVW 12+64(R26), R16
+	ADD R16<<3, R22, R16
+	FMOVQ 0(R16), F4
+	WORD $0x4e981a9a // uzp1 v26.4s, v20.4s, v24.4s
+	WORD $0x4e841bd9 // uzp1 v25.4s, v30.4s, v4.4s
+	WORD $0x4e991b5b // uzp1 v27.4s, v26.4s, v25.4s
+	WORD $0x4e985a94 // uzp2 v20.4s, v20.4s, v24.4s
+	WORD $0x4e845bd8 // uzp2 v24.4s, v30.4s, v4.4s
+	WORD $0x4e981a9e // uzp1 v30.4s, v20.4s, v24.4s
+	WORD $0x4e995b59 // uzp2 v25.4s, v26.4s, v25.4s
+	WORD $0x4e985a94 // uzp2 v20.4s, v20.4s, v24.4s
+	VMOV V27.B16, V4.B16
+	VMOV V25.B16, V24.B16
+b23:
+	WORD $0x4ebc87b9 // add v25.4s, v29.4s, v28.4s
+	WORD $0x4e04073a // dup v26.4s, v25.s[0]
+	WORD $0x6eba8f3a // cmeq v26.4s, v25.4s, v26.4s
+	WORD $0x6eb1ab5b // uminv s27, v26.4s
+	FMOVS F27, R16
+	CMPW $0, R16
+	BEQ b25
+	FMOVS F25, R23
+	MOVW R23, R23
+	ADD R23<<3, R22, R22
+	FMOVS 12(R22), F25
+	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	FMOVS 8(R22), F26
+	WORD $0x4e04075a // dup v26.4s, v26.s[0]
+	FMOVS 4(R22), F27
+	WORD $0x4e04077b // dup v27.4s, v27.s[0]
+	FMOVS 0(R22), F28
+	WORD $0x4e04079c // dup v28.4s, v28.s[0]
+	B b26
+b25:
+	FMOVQ F25, 64(R26)
+	MOVW 0+64(R26), R16
+	ADD R16<<3, R22, R16
+	FMOVQ 0(R16), F25
+	MOVW 4+64(R26), R16
+	ADD R16<<3, R22, R16
+	FMOVQ 0(R16), F26
+	MOVW 8+64(R26), R16
+	ADD R16<<3, R22, R16
+	FMOVQ 0(R16), F27
+	MOVW 12+64(R26), R16
+	ADD R16<<3, R22, R16
+	FMOVQ 0(R16), F28
+	WORD $0x4e9a1b3d // uzp1 v29.4s, v25.4s, v26.4s
+	WORD $0x4e9c1b76 // uzp1 v22.4s, v27.4s, v28.4s
+	WORD $0x4e961ba5 // uzp1 v5.4s, v29.4s, v22.4s
+	WORD $0x4e9a5b39 // uzp2 v25.4s, v25.4s, v26.4s
+	WORD $0x4e9c5b7a // uzp2 v26.4s, v27.4s, v28.4s
+	WORD $0x4e9a1b3b // uzp1 v27.4s, v25.4s, v26.4s
+	WORD $0x4e965bb6 // uzp2 v22.4s, v29.4s, v22.4s
+	WORD $0x4e9a5b39 // uzp2 v25.4s, v25.4s, v26.4s
+	VMOV V5.B16, V28.B16
+	VMOV V22.B16, V26.B16
+	FMOVQ 1264(R25), F5
+b26:
+	WORD $0x6e31de76 // fmul v22.4s, v19.4s, v17.4s
+	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
+	WORD $0x4f3057dd // shl v29.4s, v30.4s, #16
+	WORD $0x4eb1d445 // fsub v5.4s, v2.4s, v17.4s
+	WORD $0x4eb3d4a5 // fsub v5.4s, v5.4s, v19.4s
+	WORD $0x6e25dfde // fmul v30.4s, v30.4s, v5.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6e25dfbd // fmul v29.4s, v29.4s, v5.4s
+	WORD $0x4f305685 // shl v5.4s, v20.4s, #16
+	WORD $0x4e33ce9e // fmla v30.4s, v20.4s, v19.4s
+	WORD $0x4e33cf04 // fmla v4.4s, v24.4s, v19.4s
+	WORD $0x4e33ccbd // fmla v29.4s, v5.4s, v19.4s
+	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
+	WORD $0x4f305773 // shl v19.4s, v27.4s, #16
+	WORD $0x4e31cf7e // fmla v30.4s, v27.4s, v17.4s
+	WORD $0x4e31cf84 // fmla v4.4s, v28.4s, v17.4s
+	WORD $0x4e31ce7d // fmla v29.4s, v19.4s, v17.4s
+	WORD $0x4f305731 // shl v17.4s, v25.4s, #16
+	WORD $0x4e36cf3e // fmla v30.4s, v25.4s, v22.4s
+	WORD $0x4e36cf44 // fmla v4.4s, v26.4s, v22.4s
+	WORD $0x4e36ce3d // fmla v29.4s, v17.4s, v22.4s
+	FMOVS 96(R6), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x4e20e633 // fcmeq v19.4s, v17.4s, v0.4s
+	WORD $0x6eb0aa74 // umaxv s20, v19.4s
+	FMOVS F20, R16
+	CMPW $0, R16
+	BNE b28
+	WORD $0x6e31dfde // fmul v30.4s, v30.4s, v17.4s
+	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
+	WORD $0x6e31dfbd // fmul v29.4s, v29.4s, v17.4s
+b28:
+	VMOV V30.B16, V31.B16
+	VMOV V29.B16, V25.B16
+b29:
+	FMOVS 256(R4), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x6e31dff3 // fmul v19.4s, v31.4s, v17.4s
+	WORD $0x6e31dc94 // fmul v20.4s, v4.4s, v17.4s
+	WORD $0x6e31df35 // fmul v21.4s, v25.4s, v17.4s
+	WORD $0x4e20c673 // fmaxnm v19.4s, v19.4s, v0.4s
+	FMOVQ 80(R26), F22
+	WORD $0x6eb3e6d7 // fcmgt v23.4s, v22.4s, v19.4s
+	WORD $0x6ef71ed3 // bif v19.16b, v22.16b, v23.16b
+	WORD $0x4e20c694 // fmaxnm v20.4s, v20.4s, v0.4s
+	WORD $0x6eb4e6d7 // fcmgt v23.4s, v22.4s, v20.4s
+	WORD $0x6ef71ed4 // bif v20.16b, v22.16b, v23.16b
+	WORD $0x4e20c6b5 // fmaxnm v21.4s, v21.4s, v0.4s
+	WORD $0x6eb5e6d7 // fcmgt v23.4s, v22.4s, v21.4s
+	WORD $0x6ef71ed5 // bif v21.16b, v22.16b, v23.16b
+	CMPW $0, R5
+	BNE b32
+	VMOV V20.B16, V24.B16
+	WORD $0x6eb4e6b7 // fcmgt v23.4s, v21.4s, v20.4s
+	WORD $0x6ef71eb8 // bif v24.16b, v21.16b, v23.16b
+	VMOV V19.B16, V25.B16
+	WORD $0x6eb3e717 // fcmgt v23.4s, v24.4s, v19.4s
+	WORD $0x6ef71f19 // bif v25.16b, v24.16b, v23.16b
+	FMOVQ 352(R25), F23
+	WORD $0x6eb9e6f8 // fcmgt v24.4s, v23.4s, v25.4s
+	WORD $0x6ef81ef9 // bif v25.16b, v23.16b, v24.16b
+	WORD $0x6e39df38 // fmul v24.4s, v25.4s, v25.4s
+	FMOVQ 368(R25), F26
+	WORD $0x4e3acf19 // fmla v25.4s, v24.4s, v26.4s
+	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
+	WORD $0x4eb9d694 // fsub v20.4s, v20.4s, v25.4s
+	WORD $0x4eb9d6b5 // fsub v21.4s, v21.4s, v25.4s
+	VMOV V20.B16, V25.B16
+	WORD $0x6eb5e698 // fcmgt v24.4s, v20.4s, v21.4s
+	WORD $0x6ef81eb9 // bif v25.16b, v21.16b, v24.16b
+	VMOV V19.B16, V27.B16
+	WORD $0x6eb9e678 // fcmgt v24.4s, v19.4s, v25.4s
+	WORD $0x6ef81f3b // bif v27.16b, v25.16b, v24.16b
+	FMOVQ 384(R25), F24
+	WORD $0x6eb8e779 // fcmgt v25.4s, v27.4s, v24.4s
+	WORD $0x6eb0ab3c // umaxv s28, v25.4s
+	FMOVS F28, R16
+	CMPW $0, R16
+	BEQ b36
+	FMOVQ 400(R25), F28
+	WORD $0x4e3cd77d // fadd v29.4s, v27.4s, v28.4s
+	FMOVQ 416(R25), F30
+	WORD $0x6e3dffdd // fdiv v29.4s, v30.4s, v29.4s
+	WORD $0x4ebdd45d // fsub v29.4s, v2.4s, v29.4s
+	WORD $0x4ebdd77f // fsub v31.4s, v27.4s, v29.4s
+	FMOVQ 432(R25), F4
+	VMOV V2.B16, V5.B16
+	WORD $0x4e3fcc85 // fmla v5.4s, v4.4s, v31.4s
+	WORD $0x6e25fc5f // fdiv v31.4s, v2.4s, v5.4s
+	WORD $0x4ebfd45f // fsub v31.4s, v2.4s, v31.4s
+	WORD $0x6e3bffbb // fdiv v27.4s, v29.4s, v27.4s
+	WORD $0x6e3bde65 // fmul v5.4s, v19.4s, v27.4s
+	WORD $0x6e3bde84 // fmul v4.4s, v20.4s, v27.4s
+	WORD $0x6e3bdebb // fmul v27.4s, v21.4s, v27.4s
+	WORD $0x4ea5d7be // fsub v30.4s, v29.4s, v5.4s
+	WORD $0x4ea4d7bc // fsub v28.4s, v29.4s, v4.4s
+	WORD $0x4ebbd7bd // fsub v29.4s, v29.4s, v27.4s
+	WORD $0x4e3fcfc5 // fmla v5.4s, v30.4s, v31.4s
+	WORD $0x4e3fcf84 // fmla v4.4s, v28.4s, v31.4s
+	WORD $0x4e3fcfbb // fmla v27.4s, v29.4s, v31.4s
+	WORD $0x6eb91cb3 // bit v19.16b, v5.16b, v25.16b
+	WORD $0x6eb91c94 // bit v20.16b, v4.16b, v25.16b
+	WORD $0x6eb91f75 // bit v21.16b, v27.16b, v25.16b
+	B b36
+b32:
+	CMPW $1, R5
+	BNE b34
+	FMOVQ 448(R25), F23
+	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
+	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
+	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
+	FMOVQ 464(R25), F24
+	WORD $0x6e38deb9 // fmul v25.4s, v21.4s, v24.4s
+	FMOVQ 480(R25), F26
+	WORD $0x4e3ace99 // fmla v25.4s, v20.4s, v26.4s
+	FMOVQ 496(R25), F27
+	WORD $0x4e3bce79 // fmla v25.4s, v19.4s, v27.4s
+	FMOVQ 512(R25), F28
+	WORD $0x4e3cd73d // fadd v29.4s, v25.4s, v28.4s
+	FMOVQ 528(R25), F30
+	VMOV V30.B16, V31.B16
+	WORD $0x4e3dcf3f // fmla v31.4s, v25.4s, v29.4s
+	FMOVQ 544(R25), F29
+	FMOVQ 560(R25), F4
+	VMOV V29.B16, V5.B16
+	WORD $0x4e24cf25 // fmla v5.4s, v25.4s, v4.4s
+	FMOVQ 576(R25), F27
+	VMOV V27.B16, V26.B16
+	WORD $0x4e25cf3a // fmla v26.4s, v25.4s, v5.4s
+	WORD $0x6e3afff9 // fdiv v25.4s, v31.4s, v26.4s
+	FMOVQ 592(R25), F26
+	WORD $0x6e3adebf // fmul v31.4s, v21.4s, v26.4s
+	FMOVQ 608(R25), F5
+	WORD $0x4e25ce9f // fmla v31.4s, v20.4s, v5.4s
+	FMOVQ 624(R25), F5
+	WORD $0x4e25ce7f // fmla v31.4s, v19.4s, v5.4s
+	WORD $0x4e3cd7e5 // fadd v5.4s, v31.4s, v28.4s
+	VMOV V30.B16, V26.B16
+	WORD $0x4e25cffa // fmla v26.4s, v31.4s, v5.4s
+	VMOV V29.B16, V5.B16
+	WORD $0x4e24cfe5 // fmla v5.4s, v31.4s, v4.4s
+	VMOV V27.B16, V24.B16
+	WORD $0x4e25cff8 // fmla v24.4s, v31.4s, v5.4s
+	WORD $0x6e38ff58 // fdiv v24.4s, v26.4s, v24.4s
+	FMOVQ 640(R25), F26
+	WORD $0x6e3adeb5 // fmul v21.4s, v21.4s, v26.4s
+	FMOVQ 656(R25), F31
+	WORD $0x4e3fce95 // fmla v21.4s, v20.4s, v31.4s
+	FMOVQ 672(R25), F20
+	WORD $0x4e34ce75 // fmla v21.4s, v19.4s, v20.4s
+	WORD $0x4e3cd6b3 // fadd v19.4s, v21.4s, v28.4s
+	VMOV V30.B16, V5.B16
+	WORD $0x4e33cea5 // fmla v5.4s, v21.4s, v19.4s
+	VMOV V29.B16, V19.B16
+	WORD $0x4e24ceb3 // fmla v19.4s, v21.4s, v4.4s
+	VMOV V27.B16, V20.B16
+	WORD $0x4e33ceb4 // fmla v20.4s, v21.4s, v19.4s
+	WORD $0x6e34fcb3 // fdiv v19.4s, v5.4s, v20.4s
+	FMOVQ 688(R25), F20
+	WORD $0x6e34de75 // fmul v21.4s, v19.4s, v20.4s
+	FMOVQ 704(R25), F5
+	WORD $0x4e25cf15 // fmla v21.4s, v24.4s, v5.4s
+	FMOVQ 720(R25), F5
+	WORD $0x4e25cf35 // fmla v21.4s, v25.4s, v5.4s
+	FMOVQ 736(R25), F5
+	WORD $0x6e25de65 // fmul v5.4s, v19.4s, v5.4s
+	FMOVQ 752(R25), F20
+	WORD $0x4e34cf05 // fmla v5.4s, v24.4s, v20.4s
+	FMOVQ 768(R25), F20
+	WORD $0x4e34cf25 // fmla v5.4s, v25.4s, v20.4s
+	FMOVQ 784(R25), F20
+	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	FMOVQ 800(R25), F20
+	WORD $0x4e34cf13 // fmla v19.4s, v24.4s, v20.4s
+	FMOVQ 816(R25), F24
+	WORD $0x4e38cf33 // fmla v19.4s, v25.4s, v24.4s
+	WORD $0x6ea0e6b9 // fcmgt v25.4s, v21.4s, v0.4s
+	WORD $0x6ef91c15 // bif v21.16b, v0.16b, v25.16b
+	WORD $0x4ea2c6b5 // fminnm v21.4s, v21.4s, v2.4s
+	WORD $0x6ea0e4b9 // fcmgt v25.4s, v5.4s, v0.4s
+	WORD $0x6ef91c05 // bif v5.16b, v0.16b, v25.16b
+	WORD $0x4ea2c4b9 // fminnm v25.4s, v5.4s, v2.4s
+	WORD $0x6ea0e665 // fcmgt v5.4s, v19.4s, v0.4s
+	WORD $0x6ee51c13 // bif v19.16b, v0.16b, v5.16b
+	WORD $0x4ea2c673 // fminnm v19.4s, v19.4s, v2.4s
+	VMOV V25.B16, V20.B16
+	VMOV V19.B16, V4.B16
+	VMOV V21.B16, V19.B16
+	VMOV V4.B16, V21.B16
+	B b36
+b34:
+	CMPW $2, R5
+	BNE b36
+	WORD $0x6ea0e677 // fcmgt v23.4s, v19.4s, v0.4s
+	WORD $0x6ef71c13 // bif v19.16b, v0.16b, v23.16b
+	WORD $0x4ea2c673 // fminnm v19.4s, v19.4s, v2.4s
+	WORD $0x6ea0e697 // fcmgt v23.4s, v20.4s, v0.4s
+	WORD $0x6ef71c14 // bif v20.16b, v0.16b, v23.16b
+	WORD $0x4ea2c694 // fminnm v20.4s, v20.4s, v2.4s
+	WORD $0x6ea0e6b7 // fcmgt v23.4s, v21.4s, v0.4s
+	WORD $0x6ef71c15 // bif v21.16b, v0.16b, v23.16b
+	WORD $0x4ea2c6b5 // fminnm v21.4s, v21.4s, v2.4s
+b36:
+	VMOV V2.B16, V17.B16
+	B b38
+b37:
+	FMOVS 28(R3), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x6e33de35 // fmul v21.4s, v17.4s, v19.4s
+	FMOVS 12(R3), F23
+	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	WORD $0x4e35d6f5 // fadd v21.4s, v23.4s, v21.4s
+	FMOVS 24(R3), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	WORD $0x6e33df19 // fmul v25.4s, v24.4s, v19.4s
+	FMOVS 8(R3), F26
+	WORD $0x4e04075a // dup v26.4s, v26.s[0]
+	WORD $0x4e39d759 // fadd v25.4s, v26.4s, v25.4s
+	FMOVS 20(R3), F27
+	WORD $0x4e04077b // dup v27.4s, v27.s[0]
+	WORD $0x6e33df7c // fmul v28.4s, v27.4s, v19.4s
+	FMOVS 4(R3), F29
+	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
+	WORD $0x4e3cd7bc // fadd v28.4s, v29.4s, v28.4s
+	FMOVS 16(R3), F30
+	WORD $0x4e0407de // dup v30.4s, v30.s[0]
+	WORD $0x6e33dfd3 // fmul v19.4s, v30.4s, v19.4s
+	FMOVS 0(R3), F31
+	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
+	WORD $0x4e33d7f3 // fadd v19.4s, v31.4s, v19.4s
+	VMOV V28.B16, V20.B16
+	VMOV V21.B16, V17.B16
+	VMOV V25.B16, V21.B16
+b38:
+	WORD $0x4eb0d456 // fsub v22.4s, v2.4s, v16.4s
+	WORD $0x4e20c6d6 // fmaxnm v22.4s, v22.4s, v0.4s
+	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	FMOVQ 1248(R25), F4
+	FMOVQ 1264(R25), F5
+b39:
+	WORD $0x4eaed60e // fsub v14.4s, v16.4s, v14.4s
+	WORD $0x4e20c5ce // fmaxnm v14.4s, v14.4s, v0.4s
+	CMPW $0, R9
+	BEQ b41
+	WORD $0x4eabd5cb // fsub v11.4s, v14.4s, v11.4s
+	WORD $0x4e2bd5ef // fadd v15.4s, v15.4s, v11.4s
+b41:
+	WORD $0x6ea0e5ab // fcmgt v11.4s, v13.4s, v0.4s
+	WORD $0x6eb0a970 // umaxv s16, v11.4s
+	FMOVS F16, R16
+	CMPW $0, R16
+	CSET EQ, R22
+	ORRW R22, R11, R22
+	FMOVQ 128(R21), F16
+	FMOVQ 64(R21), F17
+	FMOVQ 0(R21), F18
+	CMPW $0, R22
+	BEQ b43
+	WORD $0x4e321d72 // and v18.16b, v11.16b, v18.16b
+	WORD $0x4e311d71 // and v17.16b, v11.16b, v17.16b
+	WORD $0x4e301d70 // and v16.16b, v11.16b, v16.16b
+	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
+	WORD $0x4e32d508 // fadd v8.4s, v8.4s, v18.4s
+	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
+	WORD $0x4e2bd5cb // fadd v11.4s, v14.4s, v11.4s
+	B b46
+b43:
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	VMOV V9.B16, V20.B16
+	WORD $0x6eaae533 // fcmgt v19.4s, v9.4s, v10.4s
+	WORD $0x6ef31d54 // bif v20.16b, v10.16b, v19.16b
+	VMOV V8.B16, V21.B16
+	WORD $0x6eb4e513 // fcmgt v19.4s, v8.4s, v20.4s
+	WORD $0x6ef31e95 // bif v21.16b, v20.16b, v19.16b
+	WORD $0x6ea0e6b3 // fcmgt v19.4s, v21.4s, v0.4s
+	WORD $0x6eb0aa74 // umaxv s20, v19.4s
+	FMOVS F20, R16
+	CMPW $0, R16
+	BEQ b45
+	WORD $0x4e21c5d3 // fmaxnm v19.4s, v14.4s, v1.4s
+	WORD $0x6e33fc53 // fdiv v19.4s, v2.4s, v19.4s
+	WORD $0x6e33dd14 // fmul v20.4s, v8.4s, v19.4s
+	WORD $0x6e33dd35 // fmul v21.4s, v9.4s, v19.4s
+	WORD $0x6e33dd53 // fmul v19.4s, v10.4s, v19.4s
+	FMOVQ 832(R25), F22
+	WORD $0x6eb6e697 // fcmgt v23.4s, v20.4s, v22.4s
+	WORD $0x4e26c698 // fmaxnm v24.4s, v20.4s, v6.4s
+	WORD $0x4e271f19 // and v25.16b, v24.16b, v7.16b
+	WORD $0x4ea21f39 // orr v25.16b, v25.16b, v2.16b
+	WORD $0x4ea2d739 // fsub v25.4s, v25.4s, v2.4s
+	FMOVQ 848(R25), F26
+	FMOVQ 864(R25), F27
+	VMOV V26.B16, V28.B16
+	WORD $0x4e39cf7c // fmla v28.4s, v27.4s, v25.4s
+	FMOVQ 880(R25), F29
+	VMOV V29.B16, V30.B16
+	WORD $0x4e39cf9e // fmla v30.4s, v28.4s, v25.4s
+	FMOVQ 896(R25), F28
+	VMOV V28.B16, V31.B16
+	WORD $0x4e39cfdf // fmla v31.4s, v30.4s, v25.4s
+	FMOVQ 912(R25), F30
+	VMOV V30.B16, V5.B16
+	WORD $0x4e39cfe5 // fmla v5.4s, v31.4s, v25.4s
+	FMOVQ 928(R25), F31
+	VMOV V31.B16, V4.B16
+	WORD $0x4e39cca4 // fmla v4.4s, v5.4s, v25.4s
+	WORD $0x6f290718 // ushr v24.4s, v24.4s, #23
+	FMOVQ 944(R25), F5
+	WORD $0x4ea58718 // add v24.4s, v24.4s, v5.4s
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	WORD $0x4e39cc98 // fmla v24.4s, v4.4s, v25.4s
+	FMOVQ 960(R25), F25
+	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
+	FMOVQ 976(R25), F4
+	WORD $0x4e24c718 // fmaxnm v24.4s, v24.4s, v4.4s
+	FMOVQ 992(R25), F3
+	WORD $0x4ea3c718 // fminnm v24.4s, v24.4s, v3.4s
+	WORD $0x4e219b00 // frintm v0.4s, v24.4s
+	WORD $0x4ea0d718 // fsub v24.4s, v24.4s, v0.4s
+	FMOVQ F15, 64(R26)
+	FMOVQ 1008(R25), F15
+	FMOVQ F12, 96(R26)
+	FMOVQ 1024(R25), F12
+	FMOVQ F10, 112(R26)
+	VMOV V15.B16, V10.B16
+	WORD $0x4e38cd8a // fmla v10.4s, v12.4s, v24.4s
+	FMOVQ F9, 128(R26)
+	FMOVQ 1040(R25), F9
+	FMOVQ F8, 144(R26)
+	VMOV V9.B16, V8.B16
+	WORD $0x4e38cd48 // fmla v8.4s, v10.4s, v24.4s
+	FMOVQ 1056(R25), F10
+	FMOVQ F11, 160(R26)
+	VMOV V10.B16, V11.B16
+	WORD $0x4e38cd0b // fmla v11.4s, v8.4s, v24.4s
+	FMOVQ 1072(R25), F8
+	VMOV V8.B16, V1.B16
+	WORD $0x4e38cd61 // fmla v1.4s, v11.4s, v24.4s
+	WORD $0x4ea1b80b // fcvtzs v11.4s, v0.4s
+	FMOVQ 1088(R25), F24
+	WORD $0x4eb8856b // add v11.4s, v11.4s, v24.4s
+	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
+	WORD $0x6e2bdc2b // fmul v11.4s, v1.4s, v11.4s
+	FMOVQ 1104(R25), F0
+	FMOVQ 1120(R25), F1
+	FMOVQ F13, 176(R26)
+	VMOV V0.B16, V13.B16
+	WORD $0x4e21cd6d // fmla v13.4s, v11.4s, v1.4s
+	FMOVQ 1136(R25), F11
+	WORD $0x6e2bde94 // fmul v20.4s, v20.4s, v11.4s
+	WORD $0x6e741db7 // bsl v23.16b, v13.16b, v20.16b
+	WORD $0x6eb6e6ad // fcmgt v13.4s, v21.4s, v22.4s
+	WORD $0x4e26c6b4 // fmaxnm v20.4s, v21.4s, v6.4s
+	WORD $0x4e271e87 // and v7.16b, v20.16b, v7.16b
+	WORD $0x4ea21ce7 // orr v7.16b, v7.16b, v2.16b
+	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
+	FMOVQ F16, 192(R26)
+	VMOV V26.B16, V16.B16
+	WORD $0x4e27cf70 // fmla v16.4s, v27.4s, v7.4s
+	VMOV V29.B16, V26.B16
+	WORD $0x4e27ce1a // fmla v26.4s, v16.4s, v7.4s
+	VMOV V28.B16, V16.B16
+	WORD $0x4e27cf50 // fmla v16.4s, v26.4s, v7.4s
+	VMOV V30.B16, V26.B16
+	WORD $0x4e27ce1a // fmla v26.4s, v16.4s, v7.4s
+	VMOV V31.B16, V16.B16
+	WORD $0x4e27cf50 // fmla v16.4s, v26.4s, v7.4s
+	WORD $0x6f290694 // ushr v20.4s, v20.4s, #23
+	WORD $0x4ea58694 // add v20.4s, v20.4s, v5.4s
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e27ce14 // fmla v20.4s, v16.4s, v7.4s
+	WORD $0x6e39de90 // fmul v16.4s, v20.4s, v25.4s
+	WORD $0x4e24c610 // fmaxnm v16.4s, v16.4s, v4.4s
+	WORD $0x4ea3c610 // fminnm v16.4s, v16.4s, v3.4s
+	WORD $0x4e219a14 // frintm v20.4s, v16.4s
+	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
+	VMOV V15.B16, V26.B16
+	WORD $0x4e30cd9a // fmla v26.4s, v12.4s, v16.4s
+	VMOV V9.B16, V7.B16
+	WORD $0x4e30cf47 // fmla v7.4s, v26.4s, v16.4s
+	VMOV V10.B16, V26.B16
+	WORD $0x4e30ccfa // fmla v26.4s, v7.4s, v16.4s
+	VMOV V8.B16, V7.B16
+	WORD $0x4e30cf47 // fmla v7.4s, v26.4s, v16.4s
+	WORD $0x4ea1ba90 // fcvtzs v16.4s, v20.4s
+	WORD $0x4eb88610 // add v16.4s, v16.4s, v24.4s
+	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
+	WORD $0x6e30dcf0 // fmul v16.4s, v7.4s, v16.4s
+	VMOV V0.B16, V20.B16
+	WORD $0x4e21ce14 // fmla v20.4s, v16.4s, v1.4s
+	WORD $0x6e2bdeb0 // fmul v16.4s, v21.4s, v11.4s
+	WORD $0x6e701e8d // bsl v13.16b, v20.16b, v16.16b
+	WORD $0x6eb6e670 // fcmgt v16.4s, v19.4s, v22.4s
+	WORD $0x4e26c674 // fmaxnm v20.4s, v19.4s, v6.4s
+	FMOVQ 1152(R25), F7
+	WORD $0x4e271e95 // and v21.16b, v20.16b, v7.16b
+	WORD $0x4ea21eb5 // orr v21.16b, v21.16b, v2.16b
+	WORD $0x4ea2d6b5 // fsub v21.4s, v21.4s, v2.4s
+	FMOVQ 848(R25), F26
+	VMOV V26.B16, V22.B16
+	WORD $0x4e35cf76 // fmla v22.4s, v27.4s, v21.4s
+	VMOV V29.B16, V26.B16
+	WORD $0x4e35ceda // fmla v26.4s, v22.4s, v21.4s
+	VMOV V28.B16, V22.B16
+	WORD $0x4e35cf56 // fmla v22.4s, v26.4s, v21.4s
+	VMOV V30.B16, V26.B16
+	WORD $0x4e35ceda // fmla v26.4s, v22.4s, v21.4s
+	VMOV V31.B16, V22.B16
+	WORD $0x4e35cf56 // fmla v22.4s, v26.4s, v21.4s
+	WORD $0x6f290694 // ushr v20.4s, v20.4s, #23
+	WORD $0x4ea58694 // add v20.4s, v20.4s, v5.4s
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e35ced4 // fmla v20.4s, v22.4s, v21.4s
+	WORD $0x6e39de94 // fmul v20.4s, v20.4s, v25.4s
+	WORD $0x4e24c694 // fmaxnm v20.4s, v20.4s, v4.4s
+	WORD $0x4ea3c694 // fminnm v20.4s, v20.4s, v3.4s
+	WORD $0x4e219a95 // frintm v21.4s, v20.4s
+	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
+	VMOV V15.B16, V22.B16
+	WORD $0x4e34cd96 // fmla v22.4s, v12.4s, v20.4s
+	VMOV V9.B16, V26.B16
+	WORD $0x4e34ceda // fmla v26.4s, v22.4s, v20.4s
+	VMOV V10.B16, V22.B16
+	WORD $0x4e34cf56 // fmla v22.4s, v26.4s, v20.4s
+	VMOV V8.B16, V26.B16
+	WORD $0x4e34ceda // fmla v26.4s, v22.4s, v20.4s
+	WORD $0x4ea1bab4 // fcvtzs v20.4s, v21.4s
+	WORD $0x4eb88694 // add v20.4s, v20.4s, v24.4s
+	WORD $0x4f375694 // shl v20.4s, v20.4s, #23
+	WORD $0x6e34df54 // fmul v20.4s, v26.4s, v20.4s
+	VMOV V0.B16, V21.B16
+	WORD $0x4e21ce95 // fmla v21.4s, v20.4s, v1.4s
+	WORD $0x6e2bde73 // fmul v19.4s, v19.4s, v11.4s
+	WORD $0x6e731eb0 // bsl v16.16b, v21.16b, v19.16b
+	WORD $0x4e2ecef2 // fmla v18.4s, v23.4s, v14.4s
+	WORD $0x4e2ecdb1 // fmla v17.4s, v13.4s, v14.4s
+	FMOVQ 192(R26), F13
+	WORD $0x4e2ece0d // fmla v13.4s, v16.4s, v14.4s
+	FMOVQ 96(R26), F12
+	FMOVQ 144(R26), F8
+	FMOVQ 128(R26), F9
+	FMOVQ 112(R26), F10
+	FMOVQ 64(R26), F15
+	FMOVQ 160(R26), F11
+	VMOV V13.B16, V16.B16
+	FMOVQ 176(R26), F13
+	VMOVI $0, V0.B16
+	FMOVQ 1216(R25), F1
+	FMOVQ 1232(R25), F3
+	FMOVQ 1248(R25), F4
+	FMOVQ 1264(R25), F5
+b45:
+	WORD $0x4e21c5b3 // fmaxnm v19.4s, v13.4s, v1.4s
+	WORD $0x6e33fc53 // fdiv v19.4s, v2.4s, v19.4s
+	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
+	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	FMOVQ 1168(R25), F19
+	WORD $0x6eb3e654 // fcmgt v20.4s, v18.4s, v19.4s
+	FMOVQ 1184(R25), F21
+	WORD $0x4e35d656 // fadd v22.4s, v18.4s, v21.4s
+	FMOVQ 1120(R25), F23
+	WORD $0x6e37fed6 // fdiv v22.4s, v22.4s, v23.4s
+	WORD $0x4e26c6d6 // fmaxnm v22.4s, v22.4s, v6.4s
+	WORD $0x4e271ed8 // and v24.16b, v22.16b, v7.16b
+	WORD $0x4ea21f18 // orr v24.16b, v24.16b, v2.16b
+	WORD $0x4ea2d718 // fsub v24.4s, v24.4s, v2.4s
+	FMOVQ 848(R25), F26
+	FMOVQ 864(R25), F27
+	VMOV V26.B16, V25.B16
+	WORD $0x4e38cf79 // fmla v25.4s, v27.4s, v24.4s
+	FMOVQ 880(R25), F29
+	VMOV V29.B16, V28.B16
+	WORD $0x4e38cf3c // fmla v28.4s, v25.4s, v24.4s
+	FMOVQ 896(R25), F25
+	VMOV V25.B16, V30.B16
+	WORD $0x4e38cf9e // fmla v30.4s, v28.4s, v24.4s
+	FMOVQ 912(R25), F28
+	VMOV V28.B16, V31.B16
+	WORD $0x4e38cfdf // fmla v31.4s, v30.4s, v24.4s
+	FMOVQ 928(R25), F30
+	VMOV V30.B16, V5.B16
+	WORD $0x4e38cfe5 // fmla v5.4s, v31.4s, v24.4s
+	WORD $0x6f2906d6 // ushr v22.4s, v22.4s, #23
+	FMOVQ 944(R25), F31
+	WORD $0x4ebf86d6 // add v22.4s, v22.4s, v31.4s
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x4e38ccb6 // fmla v22.4s, v5.4s, v24.4s
+	FMOVQ 1200(R25), F24
+	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
+	FMOVQ 976(R25), F5
+	WORD $0x4e25c6d6 // fmaxnm v22.4s, v22.4s, v5.4s
+	FMOVQ 992(R25), F4
+	WORD $0x4ea4c6d6 // fminnm v22.4s, v22.4s, v4.4s
+	WORD $0x4e219ac1 // frintm v1.4s, v22.4s
+	WORD $0x4ea1d6d6 // fsub v22.4s, v22.4s, v1.4s
+	FMOVQ 1008(R25), F3
+	FMOVQ 1024(R25), F0
+	FMOVQ F15, 64(R26)
+	VMOV V3.B16, V15.B16
+	WORD $0x4e36cc0f // fmla v15.4s, v0.4s, v22.4s
+	FMOVQ F12, 96(R26)
+	FMOVQ 1040(R25), F12
+	FMOVQ F14, 208(R26)
+	VMOV V12.B16, V14.B16
+	WORD $0x4e36cdee // fmla v14.4s, v15.4s, v22.4s
+	FMOVQ 1056(R25), F15
+	FMOVQ F10, 112(R26)
+	VMOV V15.B16, V10.B16
+	WORD $0x4e36cdca // fmla v10.4s, v14.4s, v22.4s
+	FMOVQ 1072(R25), F14
+	FMOVQ F9, 128(R26)
+	VMOV V14.B16, V9.B16
+	WORD $0x4e36cd49 // fmla v9.4s, v10.4s, v22.4s
+	WORD $0x4ea1b82a // fcvtzs v10.4s, v1.4s
+	FMOVQ 1088(R25), F22
+	WORD $0x4eb6854a // add v10.4s, v10.4s, v22.4s
+	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	FMOVQ 1136(R25), F10
+	WORD $0x6e2afe52 // fdiv v18.4s, v18.4s, v10.4s
+	WORD $0x6e721d34 // bsl v20.16b, v9.16b, v18.16b
+	WORD $0x6eb3e629 // fcmgt v9.4s, v17.4s, v19.4s
+	WORD $0x4e35d632 // fadd v18.4s, v17.4s, v21.4s
+	WORD $0x6e37fe52 // fdiv v18.4s, v18.4s, v23.4s
+	WORD $0x4e26c652 // fmaxnm v18.4s, v18.4s, v6.4s
+	WORD $0x4e271e41 // and v1.16b, v18.16b, v7.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	VMOV V26.B16, V2.B16
+	WORD $0x4e21cf62 // fmla v2.4s, v27.4s, v1.4s
+	VMOV V29.B16, V26.B16
+	WORD $0x4e21cc5a // fmla v26.4s, v2.4s, v1.4s
+	VMOV V25.B16, V2.B16
+	WORD $0x4e21cf42 // fmla v2.4s, v26.4s, v1.4s
+	VMOV V28.B16, V26.B16
+	WORD $0x4e21cc5a // fmla v26.4s, v2.4s, v1.4s
+	VMOV V30.B16, V2.B16
+	WORD $0x4e21cf42 // fmla v2.4s, v26.4s, v1.4s
+	WORD $0x6f290652 // ushr v18.4s, v18.4s, #23
+	WORD $0x4ebf8652 // add v18.4s, v18.4s, v31.4s
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x4e21cc52 // fmla v18.4s, v2.4s, v1.4s
+	WORD $0x6e38de52 // fmul v18.4s, v18.4s, v24.4s
+	WORD $0x4e25c652 // fmaxnm v18.4s, v18.4s, v5.4s
+	WORD $0x4ea4c652 // fminnm v18.4s, v18.4s, v4.4s
+	WORD $0x4e219a5a // frintm v26.4s, v18.4s
+	WORD $0x4ebad652 // fsub v18.4s, v18.4s, v26.4s
+	VMOV V3.B16, V1.B16
+	WORD $0x4e32cc01 // fmla v1.4s, v0.4s, v18.4s
+	VMOV V12.B16, V2.B16
+	WORD $0x4e32cc22 // fmla v2.4s, v1.4s, v18.4s
+	VMOV V15.B16, V1.B16
+	WORD $0x4e32cc41 // fmla v1.4s, v2.4s, v18.4s
+	VMOV V14.B16, V2.B16
+	WORD $0x4e32cc22 // fmla v2.4s, v1.4s, v18.4s
+	WORD $0x4ea1bb52 // fcvtzs v18.4s, v26.4s
+	WORD $0x4eb68652 // add v18.4s, v18.4s, v22.4s
+	WORD $0x4f375652 // shl v18.4s, v18.4s, #23
+	WORD $0x6e32dc52 // fmul v18.4s, v2.4s, v18.4s
+	WORD $0x6e2afe31 // fdiv v17.4s, v17.4s, v10.4s
+	WORD $0x6e711e49 // bsl v9.16b, v18.16b, v17.16b
+	WORD $0x6eb3e611 // fcmgt v17.4s, v16.4s, v19.4s
+	WORD $0x4e35d612 // fadd v18.4s, v16.4s, v21.4s
+	WORD $0x6e37fe52 // fdiv v18.4s, v18.4s, v23.4s
+	WORD $0x4e26c652 // fmaxnm v18.4s, v18.4s, v6.4s
+	WORD $0x4e271e5a // and v26.16b, v18.16b, v7.16b
+	FMOVQ 0(R25), F2
+	WORD $0x4ea21f5a // orr v26.16b, v26.16b, v2.16b
+	WORD $0x4ea2d75a // fsub v26.4s, v26.4s, v2.4s
+	FMOVQ 848(R25), F1
+	VMOV V1.B16, V7.B16
+	WORD $0x4e3acf67 // fmla v7.4s, v27.4s, v26.4s
+	VMOV V29.B16, V1.B16
+	WORD $0x4e3acce1 // fmla v1.4s, v7.4s, v26.4s
+	VMOV V25.B16, V7.B16
+	WORD $0x4e3acc27 // fmla v7.4s, v1.4s, v26.4s
+	VMOV V28.B16, V1.B16
+	WORD $0x4e3acce1 // fmla v1.4s, v7.4s, v26.4s
+	VMOV V30.B16, V7.B16
+	WORD $0x4e3acc27 // fmla v7.4s, v1.4s, v26.4s
+	WORD $0x6f290652 // ushr v18.4s, v18.4s, #23
+	WORD $0x4ebf8652 // add v18.4s, v18.4s, v31.4s
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x4e3accf2 // fmla v18.4s, v7.4s, v26.4s
+	WORD $0x6e38de52 // fmul v18.4s, v18.4s, v24.4s
+	WORD $0x4e25c652 // fmaxnm v18.4s, v18.4s, v5.4s
+	WORD $0x4ea4c652 // fminnm v18.4s, v18.4s, v4.4s
+	WORD $0x4e219a5a // frintm v26.4s, v18.4s
+	WORD $0x4ebad652 // fsub v18.4s, v18.4s, v26.4s
+	VMOV V3.B16, V1.B16
+	WORD $0x4e32cc01 // fmla v1.4s, v0.4s, v18.4s
+	VMOV V12.B16, V7.B16
+	WORD $0x4e32cc27 // fmla v7.4s, v1.4s, v18.4s
+	VMOV V15.B16, V1.B16
+	WORD $0x4e32cce1 // fmla v1.4s, v7.4s, v18.4s
+	VMOV V14.B16, V7.B16
+	WORD $0x4e32cc27 // fmla v7.4s, v1.4s, v18.4s
+	WORD $0x4ea1bb52 // fcvtzs v18.4s, v26.4s
+	WORD $0x4eb68652 // add v18.4s, v18.4s, v22.4s
+	WORD $0x4f375652 // shl v18.4s, v18.4s, #23
+	WORD $0x6e32dcf2 // fmul v18.4s, v7.4s, v18.4s
+	WORD $0x6e2afe10 // fdiv v16.4s, v16.4s, v10.4s
+	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
+	WORD $0x6e2dde90 // fmul v16.4s, v20.4s, v13.4s
+	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
+	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
+	WORD $0x6eab1e08 // bit v8.16b, v16.16b, v11.16b
+	FMOVQ 128(R26), F16
+	WORD $0x6eab1d30 // bit v16.16b, v9.16b, v11.16b
+	FMOVQ 112(R26), F9
+	WORD $0x6eab1e29 // bit v9.16b, v17.16b, v11.16b
+	FMOVQ 208(R26), F17
+	WORD $0x6eab1db1 // bit v17.16b, v13.16b, v11.16b
+	FMOVQ 96(R26), F12
+	FMOVQ 64(R26), F15
+	VMOV V9.B16, V10.B16
+	VMOV V16.B16, V9.B16
+	VMOV V17.B16, V11.B16
+	VMOVI $0, V0.B16
+	FMOVQ 1216(R25), F1
+	FMOVQ 1232(R25), F3
+	FMOVQ 1248(R25), F4
+	FMOVQ 1264(R25), F5
+	FMOVQ 1152(R25), F7
+b46:
+	FMOVQ 81920(R21), F13
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	FMOVQ 81984(R21), F13
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	FMOVQ 82048(R21), F13
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	ADD R19<<2, R8, R19
+	CMPW $4, R5
+	BEQ b48
+	WORD $0x4e20c508 // fmaxnm v8.4s, v8.4s, v0.4s
+	FMOVQ 80(R25), F12
+	WORD $0x4eacc508 // fminnm v8.4s, v8.4s, v12.4s
+	WORD $0x4e20c529 // fmaxnm v9.4s, v9.4s, v0.4s
+	WORD $0x4eacc529 // fminnm v9.4s, v9.4s, v12.4s
+	WORD $0x4e20c54a // fmaxnm v10.4s, v10.4s, v0.4s
+	WORD $0x4eacc54a // fminnm v10.4s, v10.4s, v12.4s
+	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
+	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
+	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
+	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
+	WORD $0x4e21a908 // fcvtns v8.4s, v8.4s
+	FMOVQ 0(R20), F13
+	WORD $0x4ea885a8 // add v8.4s, v13.4s, v8.4s
+	FMOVQ F8, 0(R20)
+	WORD $0x4e21a928 // fcvtns v8.4s, v9.4s
+	FMOVQ 16576(R20), F9
+	WORD $0x4ea88528 // add v8.4s, v9.4s, v8.4s
+	FMOVQ F8, 16576(R20)
+	WORD $0x4e21a948 // fcvtns v8.4s, v10.4s
+	FMOVQ 33152(R20), F9
+	WORD $0x4ea88528 // add v8.4s, v9.4s, v8.4s
+	FMOVQ F8, 33152(R20)
+	WORD $0x4e21a968 // fcvtns v8.4s, v11.4s
+	FMOVQ 49728(R20), F9
+	WORD $0x4ea88528 // add v8.4s, v9.4s, v8.4s
+	FMOVQ F8, 49728(R20)
+	B b49
+b48:
+	WORD $0x4e20c508 // fmaxnm v8.4s, v8.4s, v0.4s
+	FMOVQ 64(R25), F12
+	WORD $0x4eacc508 // fminnm v8.4s, v8.4s, v12.4s
+	WORD $0x4e20c529 // fmaxnm v9.4s, v9.4s, v0.4s
+	WORD $0x4eacc529 // fminnm v9.4s, v9.4s, v12.4s
+	WORD $0x4e20c54a // fmaxnm v10.4s, v10.4s, v0.4s
+	WORD $0x4eacc54a // fminnm v10.4s, v10.4s, v12.4s
+	FMOVQ 96(R25), F13
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
+	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
+	WORD $0x6e21dd0e // fmul v14.4s, v8.4s, v1.4s
+	WORD $0x6e21dd30 // fmul v16.4s, v9.4s, v1.4s
+	WORD $0x6e21dd51 // fmul v17.4s, v10.4s, v1.4s
+	WORD $0x4e2199ce // frintm v14.4s, v14.4s
+	WORD $0x4e219a10 // frintm v16.4s, v16.4s
+	WORD $0x4e219a31 // frintm v17.4s, v17.4s
+	WORD $0x6e23ddd2 // fmul v18.4s, v14.4s, v3.4s
+	WORD $0x6e23de13 // fmul v19.4s, v16.4s, v3.4s
+	WORD $0x6e23de34 // fmul v20.4s, v17.4s, v3.4s
+	WORD $0x4eb2d508 // fsub v8.4s, v8.4s, v18.4s
+	WORD $0x4eb3d529 // fsub v9.4s, v9.4s, v19.4s
+	WORD $0x4eb4d54a // fsub v10.4s, v10.4s, v20.4s
+	WORD $0x4e219912 // frintm v18.4s, v8.4s
+	WORD $0x4e219933 // frintm v19.4s, v9.4s
+	WORD $0x4e219954 // frintm v20.4s, v10.4s
+	WORD $0x4eb2d508 // fsub v8.4s, v8.4s, v18.4s
+	WORD $0x4eb3d529 // fsub v9.4s, v9.4s, v19.4s
+	WORD $0x4eb4d54a // fsub v10.4s, v10.4s, v20.4s
+	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
+	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
+	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
+	WORD $0x4e21a9ce // fcvtns v14.4s, v14.4s
+	FMOVQ 165376(R20), F21
+	WORD $0x4eae86ae // add v14.4s, v21.4s, v14.4s
+	FMOVQ F14, 165376(R20)
+	WORD $0x4e21aa0e // fcvtns v14.4s, v16.4s
+	FMOVQ 181952(R20), F16
+	WORD $0x4eae860e // add v14.4s, v16.4s, v14.4s
+	FMOVQ F14, 181952(R20)
+	WORD $0x4e21aa2e // fcvtns v14.4s, v17.4s
+	FMOVQ 198528(R20), F16
+	WORD $0x4eae860e // add v14.4s, v16.4s, v14.4s
+	FMOVQ F14, 198528(R20)
+	FMOVQ 215104(R20), F14
+	FMOVQ 224(R26), F16
+	WORD $0x4eb085ce // add v14.4s, v14.4s, v16.4s
+	FMOVQ F14, 215104(R20)
+	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
+	WORD $0x4e21aa4e // fcvtns v14.4s, v18.4s
+	FMOVQ 0(R20), F17
+	WORD $0x4eae862e // add v14.4s, v17.4s, v14.4s
+	FMOVQ F14, 0(R20)
+	WORD $0x4e21aa6e // fcvtns v14.4s, v19.4s
+	FMOVQ 16576(R20), F17
+	WORD $0x4eae862e // add v14.4s, v17.4s, v14.4s
+	FMOVQ F14, 16576(R20)
+	WORD $0x4e21aa8e // fcvtns v14.4s, v20.4s
+	FMOVQ 33152(R20), F17
+	WORD $0x4eae862e // add v14.4s, v17.4s, v14.4s
+	FMOVQ F14, 33152(R20)
+	WORD $0x4e21a96b // fcvtns v11.4s, v11.4s
+	FMOVQ 49728(R20), F14
+	WORD $0x4eab85cb // add v11.4s, v14.4s, v11.4s
+	FMOVQ F11, 49728(R20)
+	FMOVQ 163840(R19), F11
+	WORD $0x4e2bd5eb // fadd v11.4s, v15.4s, v11.4s
+	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
+	WORD $0x4e21a908 // fcvtns v8.4s, v8.4s
+	FMOVQ 99072(R20), F14
+	WORD $0x4ea885c8 // add v8.4s, v14.4s, v8.4s
+	FMOVQ F8, 99072(R20)
+	WORD $0x4e21a928 // fcvtns v8.4s, v9.4s
+	FMOVQ 115648(R20), F9
+	WORD $0x4ea88528 // add v8.4s, v9.4s, v8.4s
+	FMOVQ F8, 115648(R20)
+	WORD $0x4e21a948 // fcvtns v8.4s, v10.4s
+	FMOVQ 132224(R20), F9
+	WORD $0x4ea88528 // add v8.4s, v9.4s, v8.4s
+	FMOVQ F8, 132224(R20)
+	WORD $0x4e21a968 // fcvtns v8.4s, v11.4s
+	FMOVQ 148800(R20), F9
+	WORD $0x4ea88528 // add v8.4s, v9.4s, v8.4s
+	FMOVQ F8, 148800(R20)
+b49:
+	FMOVQ F0, 81920(R21)
+	FMOVQ F0, 81984(R21)
+	FMOVQ F0, 82048(R21)
+	FMOVQ F0, 82112(R21)
+	FMOVQ F0, 163840(R19)
+	ADD $4, R14, R14
+	CMP $16, R14
+	BLT b4
+b50:
+	ADD $1, R7, R7
+	CMP R1, R7
+	BLT b2
+b51:
+	RET
+
 DATA developLanes<>+0(SB)/8, $0x5300000053000000; DATA developLanes<>+8(SB)/8, $0x5300000053000000; DATA developLanes<>+16(SB)/8, $0x447a0000447a0000; DATA developLanes<>+24(SB)/8, $0x447a0000447a0000
 DATA developLanes<>+32(SB)/8, $0x3580000035800000; DATA developLanes<>+40(SB)/8, $0x3580000035800000; DATA developLanes<>+48(SB)/8, $0x4980000049800000; DATA developLanes<>+56(SB)/8, $0x4980000049800000
 DATA developLanes<>+64(SB)/8, $0x3da3d70a3da3d70a; DATA developLanes<>+72(SB)/8, $0x3da3d70a3da3d70a; DATA developLanes<>+80(SB)/8, $0xc0c80000c0c80000; DATA developLanes<>+88(SB)/8, $0xc0c80000c0c80000
@@ -8653,6 +10069,512 @@ b4:
 	FMOVQ 64(R25), F12
 	B b1
 b7:
+	RET
+
+DATA addLayerLanes<>+0(SB)/8, $0x3580000035800000; DATA addLayerLanes<>+8(SB)/8, $0x3580000035800000; DATA addLayerLanes<>+16(SB)/8, $0x3b4d2e1c3b4d2e1c; DATA addLayerLanes<>+24(SB)/8, $0x3b4d2e1c3b4d2e1c
+DATA addLayerLanes<>+32(SB)/8, $0x3ed555553ed55555; DATA addLayerLanes<>+40(SB)/8, $0x3ed555553ed55555; DATA addLayerLanes<>+48(SB)/8, $0xc2c80000c2c80000; DATA addLayerLanes<>+56(SB)/8, $0xc2c80000c2c80000
+DATA addLayerLanes<>+64(SB)/8, $0x42c8000042c80000; DATA addLayerLanes<>+72(SB)/8, $0x42c8000042c80000; DATA addLayerLanes<>+80(SB)/8, $0x3d53b95d3d53b95d; DATA addLayerLanes<>+88(SB)/8, $0x3d53b95d3d53b95d
+DATA addLayerLanes<>+96(SB)/8, $0x3c606c353c606c35; DATA addLayerLanes<>+104(SB)/8, $0x3c606c353c606c35; DATA addLayerLanes<>+112(SB)/8, $0x3e7770083e777008; DATA addLayerLanes<>+120(SB)/8, $0x3e7770083e777008
+DATA addLayerLanes<>+128(SB)/8, $0x3f31663b3f31663b; DATA addLayerLanes<>+136(SB)/8, $0x3f31663b3f31663b; DATA addLayerLanes<>+144(SB)/8, $0x3f80001f3f80001f; DATA addLayerLanes<>+152(SB)/8, $0x3f80001f3f80001f
+DATA addLayerLanes<>+160(SB)/8, $0x0000007f0000007f; DATA addLayerLanes<>+168(SB)/8, $0x0000007f0000007f; DATA addLayerLanes<>+176(SB)/8, $0xbd6147aebd6147ae; DATA addLayerLanes<>+184(SB)/8, $0xbd6147aebd6147ae
+DATA addLayerLanes<>+192(SB)/8, $0x414eb852414eb852; DATA addLayerLanes<>+200(SB)/8, $0x414eb852414eb852; DATA addLayerLanes<>+208(SB)/8, $0x007fffff007fffff; DATA addLayerLanes<>+216(SB)/8, $0x007fffff007fffff
+DATA addLayerLanes<>+224(SB)/8, $0xbcd2769abcd2769a; DATA addLayerLanes<>+232(SB)/8, $0xbcd2769abcd2769a; DATA addLayerLanes<>+240(SB)/8, $0x3d25aee63d25aee6; DATA addLayerLanes<>+248(SB)/8, $0x3d25aee63d25aee6
+DATA addLayerLanes<>+256(SB)/8, $0x3d6147ae3d6147ae; DATA addLayerLanes<>+264(SB)/8, $0x3d6147ae3d6147ae; DATA addLayerLanes<>+272(SB)/8, $0x4019999a4019999a; DATA addLayerLanes<>+280(SB)/8, $0x4019999a4019999a
+DATA addLayerLanes<>+288(SB)/8, $0x3f8000003f800000; DATA addLayerLanes<>+296(SB)/8, $0x3f8000003f800000; DATA addLayerLanes<>+304(SB)/8, $0x3089705f3089705f; DATA addLayerLanes<>+312(SB)/8, $0x3089705f3089705f
+DATA addLayerLanes<>+320(SB)/8, $0x0da242600da24260; DATA addLayerLanes<>+328(SB)/8, $0x0da242600da24260; DATA addLayerLanes<>+336(SB)/8, $0x3df7d0b93df7d0b9; DATA addLayerLanes<>+344(SB)/8, $0x3df7d0b93df7d0b9
+DATA addLayerLanes<>+352(SB)/8, $0xbe8d9710be8d9710; DATA addLayerLanes<>+360(SB)/8, $0xbe8d9710be8d9710; DATA addLayerLanes<>+368(SB)/8, $0x3ee9bd733ee9bd73; DATA addLayerLanes<>+376(SB)/8, $0x3ee9bd733ee9bd73
+DATA addLayerLanes<>+384(SB)/8, $0xbf37c133bf37c133; DATA addLayerLanes<>+392(SB)/8, $0xbf37c133bf37c133; DATA addLayerLanes<>+400(SB)/8, $0x3fb8a3b13fb8a3b1; DATA addLayerLanes<>+408(SB)/8, $0x3fb8a3b13fb8a3b1
+DATA addLayerLanes<>+416(SB)/8, $0xffffff81ffffff81; DATA addLayerLanes<>+424(SB)/8, $0xffffff81ffffff81; DATA addLayerLanes<>+432(SB)/8, $0x3f870a3d3f870a3d; DATA addLayerLanes<>+440(SB)/8, $0x3f870a3d3f870a3d
+GLOBL addLayerLanes<>(SB), RODATA|NOPTR, $448
+
+TEXT ·addLayerNEON(SB), 0, $144-36
+	MOVD $addLayerLanes<>(SB), R25
+	ADD $16, RSP, R26
+	MOVD a+8(FP), R0
+	MOVD 1328(R0), R1
+	MOVD k+24(FP), R2
+	ADD R2<<2, R1, R1
+	MOVW 0(R1), R1
+	MOVD $3, R3
+	MUL R3, R1, R4
+	MOVD 1048(R0), R5
+	ADD R4<<3, R5, R4
+	MOVW 12(R4), R5
+	LSL $3, R5, R5
+	MOVD 1024(R0), R6
+	ADD R5<<3, R6, R5
+	MOVD $40, R6
+	MUL R6, R1, R1
+	MOVD 1072(R0), R7
+	ADD R1<<3, R7, R1
+	VMOVI $0, V0.B16
+	MOVD s+16(FP), R7
+	FMOVS 252(R7), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x6ea0e421 // fcmgt v1.4s, v1.4s, v0.4s
+	WORD $0x6eb0a822 // umaxv s2, v1.4s
+	FMOVS F2, R16
+	CMPW $0, R16
+	CSET NE, R8
+	MOVBU 224(R7), R9
+	ORRW R9, R8, R7
+	MOVD $4, R8
+	CMPW $0, R7
+	CSEL NE, R8, R3, R3
+	LSL $3, R3, R3
+	ADD R3<<3, R1, R3
+	MOVD $72, R7
+	MUL R7, R2, R2
+	MOVD 1352(R0), R7
+	ADD R2<<3, R7, R0
+	MOVW 8(R5), R2
+	MUL R6, R2, R5
+	MOVD o+0(FP), R6
+	ADD R5<<3, R6, R5
+	LSL $4, R2, R2
+	MOVW 20(R4), R4
+	FMOVQ 304(R25), F2
+	FMOVQ 288(R25), F1
+	FMOVQ 320(R25), F3
+	FMOVQ 208(R25), F4
+	FMOVQ 224(R25), F6
+	FMOVQ 336(R25), F7
+	FMOVQ 352(R25), F8
+	FMOVQ 368(R25), F9
+	FMOVQ 384(R25), F10
+	FMOVQ 400(R25), F11
+	FMOVQ 416(R25), F12
+	FMOVQ 432(R25), F5
+	MOVD $0, R7
+	MOVBU 180560(R6), R8
+b1:
+	ADD R7<<2, R1, R9
+	ADD R7<<2, R3, R10
+	ADD R7<<2, R6, R11
+	FMOVQ 180480(R11), F13
+	FMOVQ 0(R9), F14
+	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
+	FMOVQ 64(R9), F15
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	FMOVQ 128(R9), F16
+	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
+	FMOVQ 0(R10), F17
+	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
+	ADD R7<<2, R0, R10
+	FMOVQ 256(R10), F17
+	WORD $0x4ea2d631 // fsub v17.4s, v17.4s, v2.4s
+	WORD $0x4e20c631 // fmaxnm v17.4s, v17.4s, v0.4s
+	WORD $0x4e20d631 // fadd v17.4s, v17.4s, v0.4s
+	FMOVQ 320(R10), F18
+	WORD $0x4ea2d652 // fsub v18.4s, v18.4s, v2.4s
+	WORD $0x4e20c652 // fmaxnm v18.4s, v18.4s, v0.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	FMOVQ 384(R10), F18
+	WORD $0x4ea2d652 // fsub v18.4s, v18.4s, v2.4s
+	WORD $0x4e20c652 // fmaxnm v18.4s, v18.4s, v0.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	FMOVQ 448(R10), F18
+	WORD $0x4ea2d652 // fsub v18.4s, v18.4s, v2.4s
+	WORD $0x4e20c652 // fmaxnm v18.4s, v18.4s, v0.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	FMOVS share+32(FP), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	ADD R7<<2, R5, R10
+	FMOVQ 192(R9), F19
+	FMOVQ 180224(R11), F20
+	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
+	FMOVQ 180288(R11), F21
+	WORD $0x6e33deb5 // fmul v21.4s, v21.4s, v19.4s
+	FMOVQ 180352(R11), F22
+	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
+	FMOVQ 180416(R11), F23
+	WORD $0x6e33def3 // fmul v19.4s, v23.4s, v19.4s
+	WORD $0x6ea0e677 // fcmgt v23.4s, v19.4s, v0.4s
+	WORD $0x6eb0aaf8 // umaxv s24, v23.4s
+	FMOVS F24, R16
+	CMPW $0, R16
+	CSET EQ, R9
+	ORRW R9, R8, R9
+	CMPW $0, R9
+	BEQ b3
+	WORD $0x4e341ef4 // and v20.16b, v23.16b, v20.16b
+	WORD $0x4e351ef5 // and v21.16b, v23.16b, v21.16b
+	WORD $0x4e361ef6 // and v22.16b, v23.16b, v22.16b
+	WORD $0x4e331ef3 // and v19.16b, v23.16b, v19.16b
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x4e33d5b3 // fadd v19.4s, v13.4s, v19.4s
+	B b6
+b3:
+	WORD $0x4e2dd673 // fadd v19.4s, v19.4s, v13.4s
+	VMOV V15.B16, V25.B16
+	WORD $0x6eb0e5f8 // fcmgt v24.4s, v15.4s, v16.4s
+	WORD $0x6ef81e19 // bif v25.16b, v16.16b, v24.16b
+	VMOV V14.B16, V26.B16
+	WORD $0x6eb9e5d8 // fcmgt v24.4s, v14.4s, v25.4s
+	WORD $0x6ef81f3a // bif v26.16b, v25.16b, v24.16b
+	WORD $0x6ea0e758 // fcmgt v24.4s, v26.4s, v0.4s
+	WORD $0x6eb0ab19 // umaxv s25, v24.4s
+	FMOVS F25, R16
+	CMPW $0, R16
+	BEQ b5
+	FMOVQ 0(R25), F24
+	WORD $0x4e38c5b9 // fmaxnm v25.4s, v13.4s, v24.4s
+	WORD $0x6e39fc39 // fdiv v25.4s, v1.4s, v25.4s
+	WORD $0x6e39ddda // fmul v26.4s, v14.4s, v25.4s
+	WORD $0x6e39ddfb // fmul v27.4s, v15.4s, v25.4s
+	WORD $0x6e39de19 // fmul v25.4s, v16.4s, v25.4s
+	FMOVQ 16(R25), F28
+	WORD $0x6ebce75d // fcmgt v29.4s, v26.4s, v28.4s
+	WORD $0x4e23c75e // fmaxnm v30.4s, v26.4s, v3.4s
+	WORD $0x4e241fdf // and v31.16b, v30.16b, v4.16b
+	WORD $0x4ea11fff // orr v31.16b, v31.16b, v1.16b
+	WORD $0x4ea1d7ff // fsub v31.4s, v31.4s, v1.4s
+	VMOV V7.B16, V18.B16
+	WORD $0x4e3fccd2 // fmla v18.4s, v6.4s, v31.4s
+	VMOV V8.B16, V0.B16
+	WORD $0x4e3fce40 // fmla v0.4s, v18.4s, v31.4s
+	VMOV V9.B16, V18.B16
+	WORD $0x4e3fcc12 // fmla v18.4s, v0.4s, v31.4s
+	VMOV V10.B16, V0.B16
+	WORD $0x4e3fce40 // fmla v0.4s, v18.4s, v31.4s
+	VMOV V11.B16, V18.B16
+	WORD $0x4e3fcc12 // fmla v18.4s, v0.4s, v31.4s
+	WORD $0x6f2907de // ushr v30.4s, v30.4s, #23
+	WORD $0x4eac87de // add v30.4s, v30.4s, v12.4s
+	WORD $0x4e21dbde // scvtf v30.4s, v30.4s
+	WORD $0x4e3fce5e // fmla v30.4s, v18.4s, v31.4s
+	FMOVQ 32(R25), F18
+	WORD $0x6e32dfde // fmul v30.4s, v30.4s, v18.4s
+	FMOVQ 48(R25), F31
+	WORD $0x4e3fc7de // fmaxnm v30.4s, v30.4s, v31.4s
+	FMOVQ 64(R25), F0
+	WORD $0x4ea0c7de // fminnm v30.4s, v30.4s, v0.4s
+	WORD $0x4e219bc2 // frintm v2.4s, v30.4s
+	WORD $0x4ea2d7de // fsub v30.4s, v30.4s, v2.4s
+	FMOVQ F17, 0(R26)
+	FMOVQ 80(R25), F17
+	FMOVQ F16, 16(R26)
+	FMOVQ 96(R25), F16
+	FMOVQ F15, 32(R26)
+	VMOV V17.B16, V15.B16
+	WORD $0x4e3ece0f // fmla v15.4s, v16.4s, v30.4s
+	FMOVQ F14, 48(R26)
+	FMOVQ 112(R25), F14
+	FMOVQ F23, 64(R26)
+	VMOV V14.B16, V23.B16
+	WORD $0x4e3ecdf7 // fmla v23.4s, v15.4s, v30.4s
+	FMOVQ 128(R25), F15
+	VMOV V15.B16, V24.B16
+	WORD $0x4e3ecef8 // fmla v24.4s, v23.4s, v30.4s
+	FMOVQ 144(R25), F23
+	FMOVQ F19, 80(R26)
+	VMOV V23.B16, V19.B16
+	WORD $0x4e3ecf13 // fmla v19.4s, v24.4s, v30.4s
+	WORD $0x4ea1b858 // fcvtzs v24.4s, v2.4s
+	FMOVQ 160(R25), F30
+	WORD $0x4ebe8718 // add v24.4s, v24.4s, v30.4s
+	WORD $0x4f375718 // shl v24.4s, v24.4s, #23
+	WORD $0x6e38de73 // fmul v19.4s, v19.4s, v24.4s
+	FMOVQ 176(R25), F24
+	VMOV V24.B16, V2.B16
+	WORD $0x4e25ce62 // fmla v2.4s, v19.4s, v5.4s
+	FMOVQ 192(R25), F19
+	WORD $0x6e33df5a // fmul v26.4s, v26.4s, v19.4s
+	WORD $0x6e7a1c5d // bsl v29.16b, v2.16b, v26.16b
+	WORD $0x6ebce77a // fcmgt v26.4s, v27.4s, v28.4s
+	WORD $0x4e23c762 // fmaxnm v2.4s, v27.4s, v3.4s
+	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
+	WORD $0x4ea11c84 // orr v4.16b, v4.16b, v1.16b
+	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
+	FMOVQ F22, 96(R26)
+	VMOV V7.B16, V22.B16
+	WORD $0x4e24ccd6 // fmla v22.4s, v6.4s, v4.4s
+	VMOV V8.B16, V6.B16
+	WORD $0x4e24cec6 // fmla v6.4s, v22.4s, v4.4s
+	VMOV V9.B16, V22.B16
+	WORD $0x4e24ccd6 // fmla v22.4s, v6.4s, v4.4s
+	VMOV V10.B16, V6.B16
+	WORD $0x4e24cec6 // fmla v6.4s, v22.4s, v4.4s
+	VMOV V11.B16, V22.B16
+	WORD $0x4e24ccd6 // fmla v22.4s, v6.4s, v4.4s
+	WORD $0x6f290442 // ushr v2.4s, v2.4s, #23
+	WORD $0x4eac8442 // add v2.4s, v2.4s, v12.4s
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x4e24cec2 // fmla v2.4s, v22.4s, v4.4s
+	WORD $0x6e32dc56 // fmul v22.4s, v2.4s, v18.4s
+	WORD $0x4e3fc6d6 // fmaxnm v22.4s, v22.4s, v31.4s
+	WORD $0x4ea0c6d6 // fminnm v22.4s, v22.4s, v0.4s
+	WORD $0x4e219ac2 // frintm v2.4s, v22.4s
+	WORD $0x4ea2d6d6 // fsub v22.4s, v22.4s, v2.4s
+	VMOV V17.B16, V4.B16
+	WORD $0x4e36ce04 // fmla v4.4s, v16.4s, v22.4s
+	VMOV V14.B16, V6.B16
+	WORD $0x4e36cc86 // fmla v6.4s, v4.4s, v22.4s
+	VMOV V15.B16, V4.B16
+	WORD $0x4e36ccc4 // fmla v4.4s, v6.4s, v22.4s
+	VMOV V23.B16, V6.B16
+	WORD $0x4e36cc86 // fmla v6.4s, v4.4s, v22.4s
+	WORD $0x4ea1b856 // fcvtzs v22.4s, v2.4s
+	WORD $0x4ebe86d6 // add v22.4s, v22.4s, v30.4s
+	WORD $0x4f3756d6 // shl v22.4s, v22.4s, #23
+	WORD $0x6e36dcd6 // fmul v22.4s, v6.4s, v22.4s
+	VMOV V24.B16, V2.B16
+	WORD $0x4e25cec2 // fmla v2.4s, v22.4s, v5.4s
+	WORD $0x6e33df76 // fmul v22.4s, v27.4s, v19.4s
+	WORD $0x6e761c5a // bsl v26.16b, v2.16b, v22.16b
+	WORD $0x6ebce736 // fcmgt v22.4s, v25.4s, v28.4s
+	WORD $0x4e23c73b // fmaxnm v27.4s, v25.4s, v3.4s
+	FMOVQ 208(R25), F4
+	WORD $0x4e241f62 // and v2.16b, v27.16b, v4.16b
+	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
+	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
+	FMOVQ 224(R25), F6
+	VMOV V7.B16, V28.B16
+	WORD $0x4e22ccdc // fmla v28.4s, v6.4s, v2.4s
+	VMOV V8.B16, V6.B16
+	WORD $0x4e22cf86 // fmla v6.4s, v28.4s, v2.4s
+	VMOV V9.B16, V28.B16
+	WORD $0x4e22ccdc // fmla v28.4s, v6.4s, v2.4s
+	VMOV V10.B16, V6.B16
+	WORD $0x4e22cf86 // fmla v6.4s, v28.4s, v2.4s
+	VMOV V11.B16, V28.B16
+	WORD $0x4e22ccdc // fmla v28.4s, v6.4s, v2.4s
+	WORD $0x6f29077b // ushr v27.4s, v27.4s, #23
+	WORD $0x4eac877b // add v27.4s, v27.4s, v12.4s
+	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
+	WORD $0x4e22cf9b // fmla v27.4s, v28.4s, v2.4s
+	WORD $0x6e32df7b // fmul v27.4s, v27.4s, v18.4s
+	WORD $0x4e3fc77b // fmaxnm v27.4s, v27.4s, v31.4s
+	WORD $0x4ea0c77b // fminnm v27.4s, v27.4s, v0.4s
+	WORD $0x4e219b7c // frintm v28.4s, v27.4s
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	VMOV V17.B16, V2.B16
+	WORD $0x4e3bce02 // fmla v2.4s, v16.4s, v27.4s
+	VMOV V14.B16, V6.B16
+	WORD $0x4e3bcc46 // fmla v6.4s, v2.4s, v27.4s
+	VMOV V15.B16, V2.B16
+	WORD $0x4e3bccc2 // fmla v2.4s, v6.4s, v27.4s
+	VMOV V23.B16, V6.B16
+	WORD $0x4e3bcc46 // fmla v6.4s, v2.4s, v27.4s
+	WORD $0x4ea1bb9b // fcvtzs v27.4s, v28.4s
+	WORD $0x4ebe877b // add v27.4s, v27.4s, v30.4s
+	WORD $0x4f37577b // shl v27.4s, v27.4s, #23
+	WORD $0x6e3bdcdb // fmul v27.4s, v6.4s, v27.4s
+	VMOV V24.B16, V28.B16
+	WORD $0x4e25cf7c // fmla v28.4s, v27.4s, v5.4s
+	WORD $0x6e33df39 // fmul v25.4s, v25.4s, v19.4s
+	WORD $0x6e791f96 // bsl v22.16b, v28.16b, v25.16b
+	WORD $0x4e2dcfb4 // fmla v20.4s, v29.4s, v13.4s
+	WORD $0x4e2dcf55 // fmla v21.4s, v26.4s, v13.4s
+	FMOVQ 96(R26), F25
+	WORD $0x4e2dced9 // fmla v25.4s, v22.4s, v13.4s
+	FMOVQ 48(R26), F14
+	FMOVQ 32(R26), F15
+	FMOVQ 16(R26), F16
+	FMOVQ 0(R26), F17
+	FMOVQ 64(R26), F23
+	FMOVQ 80(R26), F19
+	VMOV V25.B16, V22.B16
+	VMOVI $0, V0.B16
+	FMOVQ 304(R25), F2
+	FMOVQ 224(R25), F6
+b5:
+	FMOVQ 0(R25), F24
+	WORD $0x4e38c672 // fmaxnm v18.4s, v19.4s, v24.4s
+	WORD $0x6e32fc32 // fdiv v18.4s, v1.4s, v18.4s
+	WORD $0x6e32de94 // fmul v20.4s, v20.4s, v18.4s
+	WORD $0x6e32deb5 // fmul v21.4s, v21.4s, v18.4s
+	WORD $0x6e32ded2 // fmul v18.4s, v22.4s, v18.4s
+	FMOVQ 240(R25), F22
+	WORD $0x6eb6e699 // fcmgt v25.4s, v20.4s, v22.4s
+	FMOVQ 256(R25), F26
+	WORD $0x4e3ad69b // fadd v27.4s, v20.4s, v26.4s
+	WORD $0x6e25ff7b // fdiv v27.4s, v27.4s, v5.4s
+	WORD $0x4e23c77b // fmaxnm v27.4s, v27.4s, v3.4s
+	WORD $0x4e241f7c // and v28.16b, v27.16b, v4.16b
+	WORD $0x4ea11f9c // orr v28.16b, v28.16b, v1.16b
+	WORD $0x4ea1d79c // fsub v28.4s, v28.4s, v1.4s
+	VMOV V7.B16, V29.B16
+	WORD $0x4e3cccdd // fmla v29.4s, v6.4s, v28.4s
+	VMOV V8.B16, V30.B16
+	WORD $0x4e3ccfbe // fmla v30.4s, v29.4s, v28.4s
+	VMOV V9.B16, V29.B16
+	WORD $0x4e3ccfdd // fmla v29.4s, v30.4s, v28.4s
+	VMOV V10.B16, V30.B16
+	WORD $0x4e3ccfbe // fmla v30.4s, v29.4s, v28.4s
+	VMOV V11.B16, V29.B16
+	WORD $0x4e3ccfdd // fmla v29.4s, v30.4s, v28.4s
+	WORD $0x6f29077b // ushr v27.4s, v27.4s, #23
+	WORD $0x4eac877b // add v27.4s, v27.4s, v12.4s
+	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
+	WORD $0x4e3ccfbb // fmla v27.4s, v29.4s, v28.4s
+	FMOVQ 272(R25), F28
+	WORD $0x6e3cdf7b // fmul v27.4s, v27.4s, v28.4s
+	FMOVQ 48(R25), F31
+	WORD $0x4e3fc77b // fmaxnm v27.4s, v27.4s, v31.4s
+	FMOVQ 64(R25), F29
+	WORD $0x4ebdc77b // fminnm v27.4s, v27.4s, v29.4s
+	WORD $0x4e219b7e // frintm v30.4s, v27.4s
+	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
+	FMOVQ 80(R25), F24
+	FMOVQ 96(R25), F0
+	VMOV V24.B16, V2.B16
+	WORD $0x4e3bcc02 // fmla v2.4s, v0.4s, v27.4s
+	FMOVQ F17, 0(R26)
+	FMOVQ 112(R25), F17
+	FMOVQ F13, 112(R26)
+	VMOV V17.B16, V13.B16
+	WORD $0x4e3bcc4d // fmla v13.4s, v2.4s, v27.4s
+	FMOVQ 128(R25), F2
+	FMOVQ F16, 16(R26)
+	VMOV V2.B16, V16.B16
+	WORD $0x4e3bcdb0 // fmla v16.4s, v13.4s, v27.4s
+	FMOVQ 144(R25), F13
+	FMOVQ F15, 32(R26)
+	VMOV V13.B16, V15.B16
+	WORD $0x4e3bce0f // fmla v15.4s, v16.4s, v27.4s
+	WORD $0x4ea1bbd0 // fcvtzs v16.4s, v30.4s
+	FMOVQ 160(R25), F30
+	WORD $0x4ebe8610 // add v16.4s, v16.4s, v30.4s
+	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
+	FMOVQ 192(R25), F16
+	WORD $0x6e30fe94 // fdiv v20.4s, v20.4s, v16.4s
+	WORD $0x6e741df9 // bsl v25.16b, v15.16b, v20.16b
+	WORD $0x6eb6e6af // fcmgt v15.4s, v21.4s, v22.4s
+	WORD $0x4e3ad6b4 // fadd v20.4s, v21.4s, v26.4s
+	WORD $0x6e25fe94 // fdiv v20.4s, v20.4s, v5.4s
+	WORD $0x4e23c694 // fmaxnm v20.4s, v20.4s, v3.4s
+	WORD $0x4e241e9b // and v27.16b, v20.16b, v4.16b
+	WORD $0x4ea11f7b // orr v27.16b, v27.16b, v1.16b
+	WORD $0x4ea1d77b // fsub v27.4s, v27.4s, v1.4s
+	VMOV V7.B16, V1.B16
+	WORD $0x4e3bccc1 // fmla v1.4s, v6.4s, v27.4s
+	VMOV V8.B16, V6.B16
+	WORD $0x4e3bcc26 // fmla v6.4s, v1.4s, v27.4s
+	VMOV V9.B16, V1.B16
+	WORD $0x4e3bccc1 // fmla v1.4s, v6.4s, v27.4s
+	VMOV V10.B16, V6.B16
+	WORD $0x4e3bcc26 // fmla v6.4s, v1.4s, v27.4s
+	VMOV V11.B16, V1.B16
+	WORD $0x4e3bccc1 // fmla v1.4s, v6.4s, v27.4s
+	WORD $0x6f290694 // ushr v20.4s, v20.4s, #23
+	WORD $0x4eac8694 // add v20.4s, v20.4s, v12.4s
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e3bcc34 // fmla v20.4s, v1.4s, v27.4s
+	WORD $0x6e3cde94 // fmul v20.4s, v20.4s, v28.4s
+	WORD $0x4e3fc694 // fmaxnm v20.4s, v20.4s, v31.4s
+	WORD $0x4ebdc694 // fminnm v20.4s, v20.4s, v29.4s
+	WORD $0x4e219a9b // frintm v27.4s, v20.4s
+	WORD $0x4ebbd694 // fsub v20.4s, v20.4s, v27.4s
+	VMOV V24.B16, V1.B16
+	WORD $0x4e34cc01 // fmla v1.4s, v0.4s, v20.4s
+	VMOV V17.B16, V6.B16
+	WORD $0x4e34cc26 // fmla v6.4s, v1.4s, v20.4s
+	VMOV V2.B16, V1.B16
+	WORD $0x4e34ccc1 // fmla v1.4s, v6.4s, v20.4s
+	VMOV V13.B16, V6.B16
+	WORD $0x4e34cc26 // fmla v6.4s, v1.4s, v20.4s
+	WORD $0x4ea1bb74 // fcvtzs v20.4s, v27.4s
+	WORD $0x4ebe8694 // add v20.4s, v20.4s, v30.4s
+	WORD $0x4f375694 // shl v20.4s, v20.4s, #23
+	WORD $0x6e34dcd4 // fmul v20.4s, v6.4s, v20.4s
+	WORD $0x6e30feb5 // fdiv v21.4s, v21.4s, v16.4s
+	WORD $0x6e751e8f // bsl v15.16b, v20.16b, v21.16b
+	WORD $0x6eb6e654 // fcmgt v20.4s, v18.4s, v22.4s
+	WORD $0x4e3ad655 // fadd v21.4s, v18.4s, v26.4s
+	WORD $0x6e25feb5 // fdiv v21.4s, v21.4s, v5.4s
+	WORD $0x4e23c6b5 // fmaxnm v21.4s, v21.4s, v3.4s
+	WORD $0x4e241ebb // and v27.16b, v21.16b, v4.16b
+	FMOVQ 288(R25), F1
+	WORD $0x4ea11f7b // orr v27.16b, v27.16b, v1.16b
+	WORD $0x4ea1d77b // fsub v27.4s, v27.4s, v1.4s
+	FMOVQ 224(R25), F6
+	VMOV V7.B16, V4.B16
+	WORD $0x4e3bccc4 // fmla v4.4s, v6.4s, v27.4s
+	VMOV V8.B16, V6.B16
+	WORD $0x4e3bcc86 // fmla v6.4s, v4.4s, v27.4s
+	VMOV V9.B16, V4.B16
+	WORD $0x4e3bccc4 // fmla v4.4s, v6.4s, v27.4s
+	VMOV V10.B16, V6.B16
+	WORD $0x4e3bcc86 // fmla v6.4s, v4.4s, v27.4s
+	VMOV V11.B16, V4.B16
+	WORD $0x4e3bccc4 // fmla v4.4s, v6.4s, v27.4s
+	WORD $0x6f2906b5 // ushr v21.4s, v21.4s, #23
+	WORD $0x4eac86b5 // add v21.4s, v21.4s, v12.4s
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x4e3bcc95 // fmla v21.4s, v4.4s, v27.4s
+	WORD $0x6e3cdeb5 // fmul v21.4s, v21.4s, v28.4s
+	WORD $0x4e3fc6b5 // fmaxnm v21.4s, v21.4s, v31.4s
+	WORD $0x4ebdc6b5 // fminnm v21.4s, v21.4s, v29.4s
+	WORD $0x4e219abb // frintm v27.4s, v21.4s
+	WORD $0x4ebbd6b5 // fsub v21.4s, v21.4s, v27.4s
+	VMOV V24.B16, V4.B16
+	WORD $0x4e35cc04 // fmla v4.4s, v0.4s, v21.4s
+	VMOV V17.B16, V6.B16
+	WORD $0x4e35cc86 // fmla v6.4s, v4.4s, v21.4s
+	VMOV V2.B16, V4.B16
+	WORD $0x4e35ccc4 // fmla v4.4s, v6.4s, v21.4s
+	VMOV V13.B16, V6.B16
+	WORD $0x4e35cc86 // fmla v6.4s, v4.4s, v21.4s
+	WORD $0x4ea1bb75 // fcvtzs v21.4s, v27.4s
+	WORD $0x4ebe86b5 // add v21.4s, v21.4s, v30.4s
+	WORD $0x4f3756b5 // shl v21.4s, v21.4s, #23
+	WORD $0x6e35dcd5 // fmul v21.4s, v6.4s, v21.4s
+	WORD $0x6e30fe52 // fdiv v18.4s, v18.4s, v16.4s
+	WORD $0x6e721eb4 // bsl v20.16b, v21.16b, v18.16b
+	WORD $0x6e33df32 // fmul v18.4s, v25.4s, v19.4s
+	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
+	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
+	WORD $0x6eb71e4e // bit v14.16b, v18.16b, v23.16b
+	FMOVQ 32(R26), F18
+	WORD $0x6eb71df2 // bit v18.16b, v15.16b, v23.16b
+	FMOVQ 16(R26), F15
+	WORD $0x6eb71e8f // bit v15.16b, v20.16b, v23.16b
+	FMOVQ 112(R26), F20
+	VMOV V20.B16, V21.B16
+	WORD $0x6eb71e75 // bit v21.16b, v19.16b, v23.16b
+	VMOV V20.B16, V13.B16
+	FMOVQ 0(R26), F17
+	VMOV V15.B16, V16.B16
+	VMOV V18.B16, V15.B16
+	VMOV V21.B16, V19.B16
+	VMOVI $0, V0.B16
+	FMOVQ 304(R25), F2
+	FMOVQ 208(R25), F4
+	FMOVQ 224(R25), F6
+b6:
+	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
+	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	WORD $0x6e31de72 // fmul v18.4s, v19.4s, v17.4s
+	FMOVQ 81920(R10), F19
+	WORD $0x4e2ed66e // fadd v14.4s, v19.4s, v14.4s
+	FMOVQ 81984(R10), F19
+	WORD $0x4e2fd66f // fadd v15.4s, v19.4s, v15.4s
+	FMOVQ 82048(R10), F19
+	WORD $0x4e30d670 // fadd v16.4s, v19.4s, v16.4s
+	FMOVQ 82112(R10), F19
+	WORD $0x4e32d672 // fadd v18.4s, v19.4s, v18.4s
+	FMOVQ F14, 81920(R10)
+	FMOVQ F15, 81984(R10)
+	FMOVQ F16, 82048(R10)
+	FMOVQ F18, 82112(R10)
+	CMPW $0, R4
+	BEQ b8
+	ADD R2, R7, R9
+	ADD R9<<2, R6, R9
+	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	FMOVQ 163840(R9), F14
+	WORD $0x4e2dd5cd // fadd v13.4s, v14.4s, v13.4s
+	FMOVQ F13, 163840(R9)
+b8:
+	ADD $4, R7, R7
+	CMP $16, R7
+	BLT b1
 	RET
 
 DATA addLightLanes<>+0(SB)/8, $0xc0000000c0000000; DATA addLightLanes<>+8(SB)/8, $0xc0000000c0000000; DATA addLightLanes<>+16(SB)/8, $0x4000000040000000; DATA addLightLanes<>+24(SB)/8, $0x4000000040000000
@@ -21367,18 +23289,18 @@ TEXT ·sumLayersNEON(SB), 0, $0-40
 	MOVD n+24(FP), R6
 	FMOVS share+36(FP), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	MOVD $40, R9
 	FMOVQ 80(R25), F2
-	MOVD $40, R11
-	MOVD $72, R8
+	MOVD $72, R11
 	FMOVQ 0(R25), F5
 	FMOVQ 16(R25), F4
 	FMOVQ 32(R25), F6
 	FMOVQ 48(R25), F7
 	FMOVQ 64(R25), F8
 	MOVD $0, R4
-	MOVD 1352(R5), R9
-	MOVD 1072(R5), R12
-	MOVD 1328(R5), R10
+	MOVD 1072(R5), R10
+	MOVD 1328(R5), R8
+	MOVD 1352(R5), R12
 	MOVBU 260(R0), R7
 	MOVD 1048(R5), R13
 b1:
@@ -21391,29 +23313,29 @@ b1:
 	VMOV V0.B16, V7.B16
 	MOVD $0, R14
 b3:
-	MUL R8, R14, R15
-	ADD R15<<3, R9, R15
-	ADD R4<<2, R15, R15
-	FMOVQ 256(R15), F8
+	ADD R14<<2, R8, R15
+	MOVW 0(R15), R15
+	MUL R9, R15, R19
+	ADD R19<<3, R10, R19
+	MUL R11, R14, R20
+	ADD R20<<3, R12, R20
+	ADD R4<<2, R20, R20
+	FMOVQ 256(R20), F8
 	WORD $0x4ea2d508 // fsub v8.4s, v8.4s, v2.4s
 	WORD $0x4e20c508 // fmaxnm v8.4s, v8.4s, v0.4s
 	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
-	FMOVQ 320(R15), F9
+	FMOVQ 320(R20), F9
 	WORD $0x4ea2d529 // fsub v9.4s, v9.4s, v2.4s
 	WORD $0x4e20c529 // fmaxnm v9.4s, v9.4s, v0.4s
 	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	FMOVQ 384(R15), F9
+	FMOVQ 384(R20), F9
 	WORD $0x4ea2d529 // fsub v9.4s, v9.4s, v2.4s
 	WORD $0x4e20c529 // fmaxnm v9.4s, v9.4s, v0.4s
 	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	FMOVQ 448(R15), F9
+	FMOVQ 448(R20), F9
 	WORD $0x4ea2d529 // fsub v9.4s, v9.4s, v2.4s
 	WORD $0x4e20c529 // fmaxnm v9.4s, v9.4s, v0.4s
 	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	ADD R14<<2, R10, R15
-	MOVW 0(R15), R15
-	MUL R11, R15, R19
-	ADD R19<<3, R12, R19
 	ADD R4<<2, R19, R20
 	ADD R1<<3, R19, R19
 	ADD R4<<2, R19, R19
