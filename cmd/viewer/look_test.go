@@ -67,6 +67,29 @@ func TestVariants(t *testing.T) {
 			t.Errorf("variant %s is %v", variant, got)
 		}
 	}
+	putFiles(t, map[string]string{"plain.gltf": card(""), "sly.gltf": strings.Replace(read(t, "card.gltf"), `"Red"`, `"../{name}"`, 1)})
+	for line, want := range map[string]string{
+		"card.gltf -o all/{variant}.png": "all/Red.png all/Blue.png", "card.gltf --variant 1 -o one/{variant}.png": "one/Blue.png",
+		"plain.gltf sly.gltf -o {name}/{variant}.png": "plain/default.png sly/.._{name}.png sly/Blue.png",
+	} {
+		var got []string
+		for _, model := range modelLines(t, succeed(t, line+" --size 16x16 --look studio")) {
+			got = append(got, model.Outputs...)
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("%s writes %q", line, got)
+		}
+	}
+	for _, variant := range []string{"Red", "Blue"} {
+		if succeed(t, "card.gltf --size 16x16 --look studio -o alone.png --variant "+variant); read(t, "alone.png") != read(t, "all/"+variant+".png") {
+			t.Errorf("%s among all variants is not as it is alone", variant)
+		}
+	}
+	if line := succeed(t, "card.gltf --skip-existing -o all/{variant}.png"); !strings.Contains(line, `"skipped":true`) {
+		t.Errorf("a run that is done gives %s", line)
+	}
+	refuse(t, "card.gltf -o {variant}.png --depth d.npy", "d.npy")
+	refuse(t, "card.gltf plain.gltf -o {variant}.png", "{name}")
 	if info := succeed(t, "card.gltf --info"); !strings.Contains(info, `"variants":["Red","Blue"]`) {
 		t.Errorf("--info: %s", info)
 	}

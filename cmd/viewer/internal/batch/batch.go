@@ -92,7 +92,11 @@ func (b *Batch) configFor(m model) *setup.Config {
 }
 
 func (b *Batch) job(m model) *job {
-	return &job{config: b.configFor(m), model: m, guard: b.guard, byCamera: b.config.NamesByFrame(), progress: io.Discard}
+	j := &job{config: b.configFor(m), model: m, guard: b.guard, byCamera: b.config.NamesByFrame(), variants: []string{""}, progress: io.Discard}
+	if b.config.NamesByVariant() {
+		j.variants[0] = output.VariantWord
+	}
+	return j
 }
 
 // Run loads each model once, prints what the flags ask for, and writes its files.
@@ -115,6 +119,8 @@ type job struct {
 	model    model
 	guard    *output.Guard
 	byCamera bool // its files are named after the calibrated cameras
+	// variants are those that its files are named after. Until the model is loaded, the word stands for them.
+	variants []string
 
 	answer           func(value any) error // takes each JSON object
 	warn             func(string)
@@ -128,7 +134,7 @@ type job struct {
 func (j *job) run(ctx context.Context, s *shooter) error {
 	frames, known := j.config.KnownFrames()
 	err := j.plan(frames) // before a long load, not after
-	if err != nil || known && len(j.takes) == 0 && !j.config.Reports() {
+	if err != nil || known && len(j.takes) == 0 && !j.config.Reports() && !j.config.NamesByVariant() {
 		return err
 	}
 	stage, err := j.config.Open(ctx, nil)
@@ -138,7 +144,10 @@ func (j *job) run(ctx context.Context, s *shooter) error {
 	for _, warning := range stage.Scene.Warnings {
 		j.warn(warning)
 	}
-	if stage.Frames != frames {
+	if j.config.NamesByVariant() {
+		j.variants = stage.VariantsToDraw()
+	}
+	if stage.Frames != frames || j.config.NamesByVariant() {
 		if err := j.plan(stage.Frames); err != nil {
 			return err
 		}

@@ -20,8 +20,10 @@ type take struct {
 
 // subjects returns that of the first frame of each of the job's takes.
 func (j *job) subjects() (subjects []output.Subject) {
-	for _, view := range j.config.Views {
-		subjects = append(subjects, j.at(output.Subject{Source: j.model.source, View: view}, 0))
+	for _, variant := range j.variants {
+		for _, view := range j.config.Views {
+			subjects = append(subjects, j.at(output.Subject{Source: j.model.source, View: view, Variant: variant}, 0))
+		}
 	}
 	return subjects
 }
@@ -65,7 +67,7 @@ func (j *job) claim(claims []output.Claim) (names []string, err error) {
 		}
 		name := output.Name(c.Pattern, c.Subject)
 		if holder, ok := j.guard.Claim(name, c); !ok {
-			return nil, setup.UsageErrorf("%s and %s would both go to %s: tell them apart with {name}, {path}, {ext}, {view} or -%%d",
+			return nil, setup.UsageErrorf("%s and %s would both go to %s: tell them apart with {name}, {path}, {ext}, {view}, {variant} or -%%d",
 				describe(holder), describe(c), name)
 		}
 		names = append(names, name)
@@ -77,7 +79,7 @@ func describe(c output.Claim) string {
 	if c.Pattern == "" {
 		return c.Model
 	}
-	return fmt.Sprintf("frame %d of %s (%s)", c.Frame, strings.TrimSpace(c.Model+" "+c.View), c.Pattern)
+	return fmt.Sprintf("frame %d of %s (%s)", c.Frame, strings.TrimSpace(c.Model+" "+strings.TrimSpace(c.View+" "+c.Variant)), c.Pattern)
 }
 
 // claimAhead claims the job's files while no other has been drawn.

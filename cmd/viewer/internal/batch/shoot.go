@@ -62,7 +62,13 @@ func (sh *shooter) shoot(ctx context.Context, j *job, stage *setup.Stage) (err e
 
 func (s *shoot) take(ctx context.Context, t take) error {
 	c := s.config
-	if t.subject.View != s.stage.View {
+	restyled := c.NamesByVariant() && t.subject.Variant != s.stage.Variant
+	if restyled {
+		if err := s.stage.SetVariant(t.subject.Variant); err != nil {
+			return err
+		}
+	}
+	if restyled || t.subject.View != s.stage.View { // a variant may need another exposure
 		if err := s.stage.Aim(ctx, t.subject.View); err != nil {
 			return err
 		}

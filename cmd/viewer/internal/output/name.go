@@ -25,17 +25,22 @@ func Format(name string) string {
 // A Subject is what tells one picture of a run from the others, and so what its files are named after.
 type Subject struct {
 	// Source is the path, with slashes, of a model or of a calibrated camera's picture.
-	Source string
-	View   string
-	Frame  int
+	Source  string
+	View    string
+	Variant string
+	Frame   int
 }
+
+// VariantWord in an output's name asks for a picture of each material variant.
+const VariantWord = "{variant}"
 
 // words says what each {word} in a pattern stands for. Text from a file must be made [harmless].
 var words = map[string]func(Subject) string{
-	"{name}": func(s Subject) string { return filepath.Base(filepath.Join(s.parts()...)) },
-	"{path}": func(s Subject) string { return filepath.Join(s.parts()...) },
-	"{ext}":  func(s Subject) string { return harmless(strings.TrimPrefix(path.Ext(s.Source), ".")) },
-	"{view}": func(s Subject) string { return cmp.Or(s.View, "default") },
+	"{name}":    func(s Subject) string { return filepath.Base(filepath.Join(s.parts()...)) },
+	"{path}":    func(s Subject) string { return filepath.Join(s.parts()...) },
+	"{ext}":     func(s Subject) string { return harmless(strings.TrimPrefix(path.Ext(s.Source), ".")) },
+	"{view}":    func(s Subject) string { return cmp.Or(s.View, "default") },
+	VariantWord: func(s Subject) string { return harmless(cmp.Or(s.Variant, "default")) },
 }
 
 // parts returns the folders of the source, and then its name without the extension.

@@ -116,12 +116,17 @@ func (c *Config) given(flag string) bool { return c.flags.Changed(flag) }
 // Many says whether the command line is one for many models or views, however few it then finds.
 // Each model then gets a line of JSON.
 func (c *Config) Many() bool {
-	return !c.oneModel() || len(c.Views) > 1 || c.SkipExisting ||
+	return !c.oneModel() || len(c.Views) > 1 || c.SkipExisting || c.NamesByVariant() ||
 		!c.NamesByFrame() && output.Placeholders(strings.Join(c.Files(), "/")) != nil
 }
 
 // NamesByFrame says whether {name} stands for the picture of a calibrated camera, not for the model.
 func (c *Config) NamesByFrame() bool { return c.Cameras != "" && c.oneModel() }
+
+// NamesByVariant says whether there is to be a picture of each material variant.
+func (c *Config) NamesByVariant() bool {
+	return slices.ContainsFunc(c.Files(), func(name string) bool { return strings.Contains(name, output.VariantWord) })
+}
 
 func (c *Config) oneModel() bool { return len(c.Models) == 1 && !IsFolder(c.Models[0]) }
 

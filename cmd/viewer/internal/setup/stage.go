@@ -27,6 +27,8 @@ type Stage struct {
 	View    string
 	Look    engine.Look
 	Options render.Options
+	// Variant is the name of the material variant that shows, if any.
+	Variant string
 	// Environment is the user's, which lights all looks, or nil.
 	Environment *render.Environment
 	// Clip is the animation that poses the scene at Time, or nil for the rest pose.
@@ -64,7 +66,7 @@ func (c *Config) Open(ctx context.Context, progress func(share float64)) (*Stage
 		err = <-lit
 	}
 	if err == nil {
-		err = cmp.Or(c.useVariant(s.Scene), c.chooseParts(s.Scene), c.plan(s))
+		err = cmp.Or(c.useVariant(s), c.chooseParts(s.Scene), c.plan(s))
 	}
 	if err != nil {
 		return nil, err
@@ -117,16 +119,30 @@ func (c *Config) openModel(ctx context.Context, s *Stage, progress func(float64)
 	return err
 }
 
-func (c *Config) useVariant(scene *engine.Scene) error {
+func (c *Config) useVariant(s *Stage) error {
 	if c.Variant == "" {
 		return nil
 	}
-	names := scene.Root().Variants()
+	names := s.Scene.Root().Variants()
 	i, err := choose("variant", c.Variant, names, func(name string) string { return name })
 	if err != nil {
 		return err
 	}
-	return scene.Root().UseVariant(names[i])
+	return s.SetVariant(names[i])
+}
+
+// SetVariant shows a variant of the model's materials, or with "" its own.
+func (s *Stage) SetVariant(name string) error {
+	s.Variant = name
+	return s.Scene.Root().UseVariant(name)
+}
+
+// VariantsToDraw returns all of the model's variants, unless it has none or --variant has chosen one.
+func (s *Stage) VariantsToDraw() []string {
+	if names := s.Scene.Root().Variants(); len(names) > 0 && s.config.Variant == "" {
+		return names
+	}
+	return []string{s.Variant}
 }
 
 // Pick returns what a pixel shows. In the plain look, lines and points do not count.
