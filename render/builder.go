@@ -72,9 +72,12 @@ func (b *frameBuilder) build(run *pipeline.Runner, o *Options, f *Frame, size im
 		b.addCasters(run, f, o.Ground)
 	}
 	if o.Ground && out.CasterBounds.Diagonal() > 0 {
-		out.Floor = pipeline.NewFloor(out.CasterBounds, math3d.Upright(f.up()), f.up(), o.Shadows && o.Softness == 0)
-		b.floor = Instance{Mesh: &squareMesh, WorldFromMesh: out.Floor.WorldFromSquare, Helper: true}
-		out.Items = b.appendItems(run, out.Items, &b.floor, prepared.ShadowCatcher)
+		out.Floor = pipeline.NewFloor(out.CasterBounds, f.up(), &out.Camera)
+		if reach := 4 * out.CasterBounds.Diagonal(); o.Shadows && o.Softness == 0 { // that holds the shadows of a low sun
+			place := math3d.Compose(out.Floor.Center, math3d.Upright(f.up()), math3d.V3(reach, reach, reach))
+			b.floor = Instance{Mesh: &squareMesh, WorldFromMesh: place, Helper: true}
+			out.Items = b.appendItems(run, out.Items, &b.floor, prepared.ShadowCatcher)
+		}
 	}
 	return out
 }
@@ -111,7 +114,7 @@ func (b *frameBuilder) appendItems(run *pipeline.Runner, items []pipeline.Item, 
 			continue
 		}
 		material := b.painter.materialOf(in, i)
-		if material == nil || model == prepared.DepthOnly && (g.Segments || !primitive.Shows(material)) {
+		if material == nil || model == prepared.DepthOnly && (g.Segments || material.AlphaMode == Additive || !primitive.Shows(material)) {
 			continue
 		}
 		worldFromMesh := &in.WorldFromMesh

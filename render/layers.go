@@ -135,11 +135,18 @@ type Transmission struct {
 	Dispersion float32
 }
 
+func (t *Transmission) strength() float32 {
+	if t == nil {
+		return 0
+	}
+	return t.StrengthMap.factor(t.Strength)
+}
+
 func (t *Transmission) addTo(in *prepared.Inputs) {
 	if t == nil {
 		return
 	}
-	if strength := t.StrengthMap.factor(t.Strength); strength > 0 {
+	if strength := t.strength(); strength > 0 {
 		in.Number(shade.Transmission, t.StrengthMap.prepared(), texture.Red, strength, 0)
 	} else if !in.Has(shade.DiffuseTransmission) {
 		return

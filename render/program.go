@@ -40,11 +40,20 @@ func (p *program) compile(key programKey) {
 	p.programKey, p.Name, p.Model, p.Finish = key, m.Name, model, shade.Finish{Additive: m.AlphaMode == Additive}
 	p.AlphaMode, p.AlphaCutoff = prepared.AlphaMode(min(m.AlphaMode, Blend)), m.cutoff()
 	p.DoubleSided, p.Width, p.DepthOffset = m.DoubleSided, m.Width, m.DepthOffset
-	if m.AlphaMode != Opaque {
-		p.addAlpha(&p.Alpha, lanes.Select(m.Cutout == nil, texture.Mask, texture.Alpha))
+	glass := model == prepared.DepthOnly && m.Transmission.strength() > 0
+	p.Translucent = glass || model == prepared.DepthOnly && m.AlphaMode == Blend
+	if m.AlphaMode != Opaque || glass {
+		p.addAlpha(&p.Alpha, lanes.Select(m.Cutout != nil || p.Translucent, texture.Alpha, texture.Mask))
+	}
+	if m.Cutout != nil || glass {
+		p.Alpha.Color(shade.BaseColor, m.BaseColorMap.prepared(), m.baseColor(key.vertexColors).rgb())
+	}
+	if glass {
+		m.addBaseLayer(&p.Alpha)
+		m.Transmission.addTo(&p.Alpha)
+		p.Alpha.Needs |= shade.NeedNormal
 	}
 	if m.Cutout != nil {
-		p.Alpha.Color(shade.BaseColor, m.BaseColorMap.prepared(), m.baseColor(key.vertexColors).rgb())
 		m.addShaderInputs(&p.Alpha)
 	}
 	if model == prepared.DepthOnly {

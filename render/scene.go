@@ -18,7 +18,7 @@ var backdropTop, backdropBottom = SRGB(color.NRGBA{78, 81, 88, 255}), SRGB(color
 // addLight sets up what lights all pixels: the environment and the lights.
 func (b *frameBuilder) addLight(o *Options, f *Frame) {
 	out, s := &b.frame, &b.frame.Scene
-	s.Backward, s.PictureFromWorld = out.Camera.Back, out.Camera.PictureFromEye
+	s.PictureFromWorld = out.Camera.PictureFromEye
 	s.Exposure, s.ToneMap = cmp.Or(o.Exposure, 1), shade.ToneMap(o.ToneMap)
 	b.environment = f.Environment.orStudio().Scaled(cmp.Or(f.EnvironmentIntensity, 1))
 	up, q := f.up(), math3d.Upright(f.up())

@@ -67,6 +67,86 @@ func TestLightPassesTheHolesOfAMask(t *testing.T) {
 	wantPixel(t, img, 36, 32, gray(0.5), 1)
 }
 
+// The truth is the product of what each pane passes: 96% enters glass head on.
+func TestLightPassesPanesByTheirTransmittance(t *testing.T) {
+	veil := func(alpha float32) *render.Material {
+		return &render.Material{BaseColor: faded(red, alpha), AlphaMode: render.Blend}
+	}
+	glass := func(c render.Color, strength float32) *render.Material {
+		return &render.Material{BaseColor: c, Transmission: &render.Transmission{Strength: strength}}
+	}
+	volume := &render.Material{BaseColor: white, Transmission: &render.Transmission{
+		Strength: 1, Thickness: 2, AttenuationColor: render.RGB(1, 0.5, 0.7), AttenuationDistance: 1,
+	}}
+	for name, c := range map[string]struct {
+		panes []*render.Material
+		want  [3]float64
+	}{
+		"a veil":       {[]*render.Material{veil(0.3)}, [3]float64{0.7, 0.7, 0.7}},
+		"two veils":    {[]*render.Material{veil(0.7), veil(0.5)}, [3]float64{0.15, 0.15, 0.15}},
+		"a solid veil": {[]*render.Material{veil(1), veil(0.5)}, [3]float64{}},
+		"amber":        {[]*render.Material{glass(render.RGB(1, 0.5, 0.1), 1)}, [3]float64{0.96, 0.48, 0.096}},
+		"milky":        {[]*render.Material{glass(white, 0.5)}, [3]float64{0.48, 0.48, 0.48}},
+		"a volume":     {[]*render.Material{volume, volume}, [3]float64{0.92, 0.92 * 0.25, 0.92 * 0.49}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			for i := range 4 {
+				// The pane under the floor must dim nothing.
+				f := frame(fromAbove(1), floor(matte(white), 0, 4), floor(veil(0.9), -1, 4))
+				for k, m := range c.panes {
+					f.Instances = append(f.Instances, frame(f.View, floor(m, 1+float32(k), 1.5)).Instances...)
+				}
+				lamp := render.PlacedLight{Light: render.Light{Kind: render.PointLight, Intensity: 400 * math.Pi}, Position: v3(0, 20, 0)}
+				f.Environment, f.Lights = evenSky(t, 0), []render.PlacedLight{sun(v3(0, -1, 0), math.Pi), lamp}[i%2:][:1]
+				o := plain
+				o.Shadows, o.Softness = true, float32(i/2)
+				img := draw(t, o, f, 33, 33)
+				wantPixel(t, img, 16, 16, encoded(c.want[0], c.want[1], c.want[2], 1), 3)
+				wantPixel(t, img, 2, 16, gray(1), 6)
+			}
+		})
+	}
+}
+
+func TestAPaneDoesNotShadowItself(t *testing.T) {
+	for _, softness := range []float32{0, 1} {
+		f := frame(lookAt(v3(0, 2, 2), v3(0, 0, 0)), floor(&render.Material{BaseColor: faded(white, 0.8), AlphaMode: render.Blend}, 0, 1))
+		f.Environment, f.Lights = evenSky(t, 0), []render.PlacedLight{sun(v3(2, -1, 1), 3)}
+		o := plain
+		o.Shadows, o.Softness = true, softness
+		if !bytes.Equal(draw(t, o, f, 32, 32).Pix, draw(t, plain, f, 32, 32).Pix) {
+			t.Errorf("with softness %v it does", softness)
+		}
+	}
+}
+
+// A large picture takes its soft shadows from a smaller one. The truth is a picture that is too small
+// for that, which finds them for each pixel, and has the same maps.
+func TestSoftShadowsOfALargePictureAreThoseOfItsPixels(t *testing.T) {
+	f, o := yard(t, 10), plain
+	o.Shadows, o.Softness = true, 1
+	large, r := image.NewNRGBA(image.Rect(0, 0, 960, 600)), render.Renderer{Options: o}
+	strip := image.NewNRGBA(image.Rect(0, 0, 960, 200))
+	f.View.OrthoHeight, f.View.Far = 3, 100
+	err := r.Render(t.Context(), large, f)
+	f.View.OrthoHeight = 1
+	if err = errors.Join(err, r.Render(t.Context(), strip, f)); err != nil {
+		t.Fatal(err)
+	}
+	dark, off := 0, 0
+	for p := range pixels(strip.Rect) {
+		if strip.NRGBAAt(p.X, p.Y).G < 100 {
+			dark++
+		}
+		if distance(strip.NRGBAAt(p.X, p.Y), large.NRGBAAt(p.X, p.Y+200)) > 16 {
+			off++
+		}
+	}
+	if dark < 5000 || off > dark/50 {
+		t.Errorf("%d pixels are dark, and %d differ", dark, off)
+	}
+}
+
 func TestEnvironmentCastsShadowsWithoutLights(t *testing.T) {
 	f := frame(fromAbove(1), floor(matte(render.RGB(0.4, 0.4, 0.4)), 0, 4), floor(nil, 0.6, 2))
 	o := plain
@@ -76,25 +156,6 @@ func TestEnvironmentCastsShadowsWithoutLights(t *testing.T) {
 		t.Errorf("the floor is %d in the open and %d under a roof", open, under)
 	}
 	wantPixel(t, shaded, 0, 0, lit.NRGBAAt(0, 0), 0)
-}
-
-func TestGroundIsOnlyASoftShadow(t *testing.T) {
-	v := fromAbove(1)
-	v.Eye.Y = 0.01
-	f := frame(v)
-	f.Casters = frame(v, ball(nil, v3(0, 1, 0), 1)).Instances
-	o := plain
-	o.Ground = true
-	img := draw(t, o, f, 64, 64)
-	if got := img.NRGBAAt(32, 32); got.A < 128 || got.R != 0 {
-		t.Errorf("under the ball the ground is %v", got)
-	}
-	for x := 33; x < 64; x++ {
-		if fall := int(img.NRGBAAt(x-1, 32).A) - int(img.NRGBAAt(x, 32).A); fall < 0 || fall > 64 {
-			t.Errorf("alpha falls by %d at column %d", fall, x)
-		}
-	}
-	wantPixel(t, img, 63, 32, color.NRGBA{}, 0)
 }
 
 // yard is a ball of 1 on a floor, seen from nearby with the horizon in view.
@@ -175,6 +236,8 @@ func TestKeptShadowsAreThoseOfANewRenderer(t *testing.T) {
 				leaf.BaseColorMap.Texture.Image.(*image.NRGBA).Pix[3] ^= 255
 				leaf.BaseColorMap.Texture.Changed()
 			},
+			func() { leaf.AlphaMode, leaf.BaseColor.A = render.Blend, 0.5 },
+			func() { leaf.BaseColor, leaf.Transmission = red, &render.Transmission{Strength: 1} },
 			func() { f.Lights[1].Position.X -= 0.5 },
 			func() { f.Sections = []math3d.Plane{{Normal: v3(0, -1, 0), D: 0.6}} },
 			func() { ball.Shadowless = true },

@@ -25,15 +25,12 @@ type cascade struct {
 	from, reach float32
 }
 
-func (p *ShadowPass) castFromAfar(r *Runner, f *Frame, s *lightShadow, direction math3d.Vec3, side int32) {
+func (p *ShadowPass) castFromAfar(r *Runner, f *Frame, s *lightShadow, l *Light, side int32) {
 	box, c := f.CasterBounds.snapped(), &f.Camera
-	diagonal := box.Diagonal()
-	whole := View{Eye: box.Center(), Rotation: math3d.LookRotation(direction, math3d.V3(0, 1, 0)), Near: -diagonal, Far: diagonal, OrthoHeight: 1}
-	light := NewCamera(whole, 1, 1) // its picture space is in the world's units
+	whole, _ := f.viewOfCasters(l, 0)
+	light := NewCamera(View{Eye: whole.Eye, Rotation: whole.Rotation, OrthoHeight: 1}, 1, 1) // its picture space is in the world's units
 	widening := float32(side) / float32(side-2*shadowMargin)
-	_, halfWidth := box.span(whole.Eye, light.Right)
-	_, halfHeight := box.span(whole.Eye, light.Down)
-	whole.OrthoHeight = 2 * max(halfWidth, halfHeight, diagonal/1024) * widening
+	whole.OrthoHeight *= widening
 	eye := light.PictureFromEye.Vector(c.Eye.Sub(whole.Eye))
 
 	cascades, from := make([]cascade, 0, maxCascades+1), c.Near
@@ -66,7 +63,7 @@ func (p *ShadowPass) castFromAfar(r *Runner, f *Frame, s *lightShadow, direction
 	cascades = append(cascades, cascade{whole, from, far})
 
 	s.start(r, f, side, len(cascades))
-	s.Perspective, s.Slack = 0, diagonal/(1<<21)
+	s.Perspective, s.Slack = 0, box.Diagonal()/(1<<21)
 	for i, k := range slices.Backward(cascades) { // the finest come and go, so they are last
 		m := s.next(k.view)
 		needed := m.camera.bounds()

@@ -67,7 +67,7 @@ func (p *ColorPass) store(t tile) {
 	} else {
 		background, painted = t.paint(&t.pass.frame.Background)
 	}
-	if !painted && !background.Sky {
+	if !painted && !background.Sky && t.pass.scene.Ground.Misses(r) {
 		columns, step = 1, 0 // in an empty tile, one column of blocks stands for all
 	}
 	shade.Encode(&t.colors, background, &t.pass.scene, r, columns, &p.format)

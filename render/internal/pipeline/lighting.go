@@ -5,7 +5,7 @@ import "github.com/facet/facet/render/internal/shade"
 // Lighting is the outputs of the passes that any surface's light is found from.
 type Lighting struct {
 	Lights Lights
-	Ground *shade.Ground
+	Ground shade.Ground
 	Screen *shade.ScreenSpace
 }
 

@@ -19,7 +19,7 @@ type alphaTest struct {
 // blended draw is taken for a mask that is cut off at blendCutoff.
 func (t tile) drawMasked(d *draw, blendCutoff float32) raster.Rect {
 	p := d.item.Program
-	t.alphaTest = alphaTest{listing: listing{tile: t, draw: d}, cutoff: lanes.Select(p.AlphaMode == prepared.Blend, blendCutoff, p.AlphaCutoff)}
+	t.alphaTest = alphaTest{listing: listing{tile: t, draw: d}, cutoff: lanes.Select(p.AlphaMode == prepared.Blend || p.Translucent, blendCutoff, p.AlphaCutoff)}
 	t.raster.Sink, t.raster.EachSample = &t.alphaTest, true
 	blocks := t.raster.Draw(&d.Draw)
 	t.raster.Sink = nil
@@ -30,15 +30,9 @@ func (t tile) drawMasked(d *draw, blendCutoff float32) raster.Rect {
 }
 
 func (a *alphaTest) Take(f *raster.Listed) bool {
-	t, p := a.tile, a.draw.item.Program
+	t, it := a.tile, a.draw.item
 	for first, b := range a.batches(f) {
-		inputs := t.linked(a.draw.item, &p.Alpha)
-		t.mesh.Needs = inputs.Needs
-		shade.Interpolate(b, &t.mesh, &t.pass.scene, &inputs.Material)
-		b.Surface(&inputs.Material, &t.mesh)
-		if it := a.draw.item; it.Cutout != nil {
-			t.runShader(it, it.Cutout, &inputs.Material, false)
-		}
+		t.findAlpha(it, it.Program.Translucent)
 		a.passed = shade.AlphaTest(b, f.Depth[first:], t.solid, a.cutoff) || a.passed
 	}
 	return !t.stopped()

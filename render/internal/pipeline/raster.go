@@ -27,6 +27,8 @@ type rasterJob struct {
 	// blendCutoff, if set, turns blended surfaces into masks that are cut off there, and leaves
 	// additive ones out.
 	blendCutoff float32
+	// unoccluded takes all surfaces for blended ones, so that none hides another.
+	unoccluded bool
 	// tiles, if set, has a word for each row with a bit for each tile to draw, and only says which
 	// items may reach those.
 	tiles []uint32
@@ -78,7 +80,7 @@ func (r *Runner) rasterize(job rasterJob) (drawn int) {
 	b := &r.bins
 	job.camera = job.camera.centered()
 	b.sections = job.camera.appendSections(b.sections[:0], job.frame.Sections)
-	job.camera.Sections, job.scene.Perspective = b.sections, job.camera.Perspective
+	job.camera.Sections, job.scene.Perspective, job.scene.Backward = b.sections, job.camera.Perspective, job.camera.Back
 	b.rasterJob, b.ctx, b.memory = job, r.Context(), r.memory
 	n := len(job.items)
 	if n > 0 && job.counted {
@@ -158,7 +160,9 @@ func (b *bins) drawOf(it *Item) draw {
 	if it.WorldFromMesh.Mirrors() {
 		d.handedness = -1
 	}
-	if d.alphaMode == prepared.Blend && b.blendCutoff > 0 {
+	if b.unoccluded {
+		d.alphaMode = prepared.Blend
+	} else if b.blendCutoff > 0 && (d.alphaMode == prepared.Blend || p.Translucent) {
 		d.alphaMode = prepared.Mask
 	}
 	width := p.Width

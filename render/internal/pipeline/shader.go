@@ -38,7 +38,7 @@ func (c *ShaderCall) Sample(inputs *prepared.Inputs) {
 func (t tile) runShader(it *Item, shader Shader, m *shade.Material, lit bool) {
 	t.call = ShaderCall{
 		Batch: &t.batch, Scene: &t.pass.scene, Material: m, Mesh: &t.mesh, Item: it, Lit: lit,
-		Eye: t.pass.frame.Camera.Eye, Origin: image.Pt(t.raster.X, t.raster.Y), Scratch: t.call.Scratch, tile: t,
+		Eye: t.pass.camera.Eye, Origin: image.Pt(t.raster.X, t.raster.Y), Scratch: t.call.Scratch, tile: t,
 	}
 	shader.Run(&t.call)
 	t.call = ShaderCall{Scratch: t.call.Scratch}

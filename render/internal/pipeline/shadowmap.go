@@ -54,6 +54,8 @@ type shadowMap struct {
 	drawn  tileSet
 	// reduced is set if the map's pyramid, for soft shadows, is that of its depths.
 	reduced bool
+	// tinted is set if it has a tint, and tintKnown if that, or the lack of one, is up to date.
+	tinted, tintKnown bool
 }
 
 // lacking returns the tiles of some pixels that are not drawn.
@@ -100,25 +102,28 @@ func (c *Camera) pixelsBetween(low, high math3d.Vec3, margin float32) image.Rect
 // A lightShadow is the maps of one light.
 type lightShadow struct {
 	shade.Shadow
-	maps [6]shadowMap
+	maps  [6]shadowMap
+	tints [6]tint
 }
 
 // forget marks the tiles that boxes may reach as not drawn.
 func (s *lightShadow) forget(boxes []math3d.Box) {
 	for k := range s.maps {
-		for m, i := &s.maps[k], 0; i < len(boxes) && m.drawn != (tileSet{}); i++ {
-			m.drawn.remove(m.camera.pixelsOf(boxes[i], 0))
+		for m, i := &s.maps[k], 0; i < len(boxes) && (m.tintKnown || m.drawn != (tileSet{})); i++ {
+			pixels := m.camera.pixelsOf(boxes[i], 0)
+			m.drawn.remove(pixels)
+			m.tintKnown = m.tintKnown && pixels.Empty()
 		}
 	}
 }
 
 // start empties the list of maps, and makes room for a number of them, unless the frame fails.
 func (s *lightShadow) start(r *Runner, f *Frame, side int32, count int) {
-	if side != s.Size {
+	if side != s.Size || (f.Softness > 0) != (s.Spread > 0) {
 		*s = lightShadow{}
 	}
 	// Rows that are a power of two apart would compete for a few cache sets.
-	s.Maps, s.Size, s.Stride, s.Spread = s.Maps[:0], side, side+lanes.Widest, lightRadius*f.Softness
+	s.Maps, s.Size, s.Stride, s.Spread, s.Tinted = s.Maps[:0], side, side+lanes.Widest, lightRadius*f.Softness, false
 	depths, blockers := count*int(side*s.Stride), lanes.Select(s.Spread > 0, count*s.LayOutPyramid(), 0)
 	failed := r.Fail(r.memory.Spend(s, int64(4*depths+8*blockers)))
 	if !failed && (depths > len(s.Depths) || blockers > len(s.Blockers)) {
@@ -155,7 +160,7 @@ func (p *ShadowPass) add(r *Runner, f *Frame, s *lightShadow, needed image.Recta
 	if missing != (tileSet{}) {
 		job.reaches, m.reduced = prepared.Resized(job.reaches, len(f.Casters)), false
 		r.Each(pieces(len(f.Casters), cullChunk), job)
-		r.rasterize(rasterJob{frame: f, camera: *c, items: f.Casters, only: job.reaches, blendCutoff: castingAlpha, tiles: job.missing[:], output: job})
+		r.rasterize(rasterJob{frame: f, camera: *c, items: f.Casters, only: job.reaches, blendCutoff: solidCaster, tiles: job.missing[:], output: job})
 		for y := 0; y < len(missing) && r.Err() == nil; y++ {
 			m.drawn[y] |= missing[y]
 		}
@@ -165,6 +170,13 @@ func (p *ShadowPass) add(r *Runner, f *Frame, s *lightShadow, needed image.Recta
 			r.EachRow(s.Rows(job.level), job)
 		}
 		m.reduced = r.Err() == nil
+	}
+	if !m.tintKnown && !needed.Empty() {
+		m.tinted = s.tints[index].draw(r, f, m, p.casters.boxes, soft)
+		m.tintKnown = r.Err() == nil
+	}
+	if s.Tints[index] = nil; m.tinted && !needed.Empty() {
+		s.Tinted, s.Tints[index] = true, &s.tints[index].Pyramid
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/facet/facet/internal/fmath"
+	"github.com/facet/facet/internal/lanes"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render/internal/shade"
 )
@@ -31,11 +32,14 @@ func (f *Frame) mapSide(full int32) int32 {
 // maxShadows is how many lights cast shadows, which bounds their memory. Later ones only shine.
 const maxShadows = 16
 
+// fewLights is how many have soft shadows of full size.
+const fewLights = 4
+
 // lightRadius is a light's radius over its distance at a softness of 1: the tangent of 10°.
 const lightRadius = 0.176
 
-// castingAlpha is the alpha from which a blended surface casts a shadow.
-const castingAlpha = 0.5
+// solidCaster is the share of the light from which a surface counts as stopping all of it.
+const solidCaster = 0.98
 
 // ShadowPass finds the lights that reach the view, and draws their shadow maps: the tiles that the
 // view needs, and that it has not kept from an earlier frame.
@@ -47,6 +51,8 @@ type ShadowPass struct {
 	receivers    []math3d.Box
 	allReceivers Bounds
 	drawing      mapJob
+	// shrink divides the sides of maps. Among many soft shadows, none shows much detail.
+	shrink int32
 }
 
 // Lights are those that reach the view, with their shadows.
@@ -67,6 +73,7 @@ func (p *ShadowPass) Draw(r *Runner, f *Frame) (lights Lights) {
 			p.allReceivers.Add(p.receivers[i])
 		}
 	}
+	p.shrink = lanes.Select(f.Softness > 0 && len(f.Lights) > fewLights, int32(2), 1)
 	var free []lightShadow
 	if f.Shadows && f.CasterBounds.Diagonal() > 0 && !p.allReceivers.IsEmpty() && r.Err() == nil {
 		free = p.shadows[:]
@@ -75,9 +82,10 @@ func (p *ShadowPass) Draw(r *Runner, f *Frame) (lights Lights) {
 			p.shadows[i].forget(p.casters.changed)
 		}
 	}
-	if key := f.Scene.Environment.Key; len(f.Lights) == 0 && free != nil {
-		lights.key = shade.Light{Toward: f.WorldFromEnvironment.Rotate(key.Direction), Radiance: key.Irradiance, Shadow: &free[0].Shadow}
-		p.castFromAfar(r, f, &free[0], lights.key.Toward.Neg(), f.mapSide(keyMapSide))
+	if len(f.Lights) == 0 && free != nil {
+		lights.key = f.key()
+		lights.key.Shadow = &free[0].Shadow
+		p.castFromAfar(r, f, &free[0], &Light{Light: lights.key}, f.mapSide(keyMapSide))
 		free[0].Number, lights.shadows = 0, 1
 	}
 	view := f.Camera.frustum(f.Camera.Near, f.Camera.Far)
@@ -93,7 +101,7 @@ func (p *ShadowPass) Draw(r *Runner, f *Frame) (lights Lights) {
 		case s != nil && l.Local:
 			p.castFromPoint(r, f, s, &l)
 		case s != nil:
-			p.castFromAfar(r, f, s, l.Toward.Neg(), f.mapSide(sunMapSide))
+			p.castFromAfar(r, f, s, &l, f.mapSide(sunMapSide)/p.shrink)
 		}
 		if s != nil {
 			s.Number = lights.shadows
@@ -103,6 +111,15 @@ func (p *ShadowPass) Draw(r *Runner, f *Frame) (lights Lights) {
 	}
 	lights.punctual = p.lights
 	return lights
+}
+
+// key returns the environment's main light if the frame has no other, and else the zero value.
+func (f *Frame) key() shade.Light {
+	if len(f.Lights) > 0 {
+		return shade.Light{}
+	}
+	key := f.Scene.Environment.Key
+	return shade.Light{Toward: f.WorldFromEnvironment.Rotate(key.Direction), Radiance: key.Irradiance}
 }
 
 // reaches reports whether a light's range may hold any place that is shaded.
@@ -116,18 +133,42 @@ func (p *ShadowPass) reaches(f *Frame, l *Light, view *math3d.Frustum) bool {
 // widestSpot is the greatest cone that one map serves well.
 const widestSpot = math.Pi / 3
 
+// viewOfCasters returns a light's view of the casters and a margin around them, and whether it holds
+// them all. A light among them looks down.
+func (f *Frame) viewOfCasters(l *Light, margin float32) (v View, whole bool) {
+	box := f.CasterBounds.snapped()
+	size, up := box.Diagonal(), math3d.V3(0, 1, 0)
+	if !l.Local {
+		v = View{Eye: box.Center(), Rotation: math3d.LookRotation(l.Toward.Neg(), up), Near: -size, Far: size}
+		_, halfWidth := box.span(v.Eye, v.Rotation.Rotate(math3d.V3(1, 0, 0)))
+		_, halfHeight := box.span(v.Eye, v.Rotation.Rotate(up))
+		v.OrthoHeight = 2 * (max(halfWidth, halfHeight, size/1024) + margin)
+		return v, true
+	}
+	toCasters := box.Center().Sub(l.Origin)
+	sine := float64((float32(size/2) + margin) / toCasters.Len())
+	v = View{Eye: l.Origin, Near: powerOfTwo(size) / (1 << 18), Far: cmp.Or(l.Range, float32(math.Inf(1)))}
+	if whole = sine < fmath.Sin(widestSpot); whole {
+		v.Rotation, v.FOV = math3d.LookRotation(toCasters, up), float32(2*fmath.Atan2(sine, math.Sqrt(1-float64(sine*sine))))
+	} else {
+		v.Rotation, v.FOV = math3d.LookRotation(cmp.Or(f.Floor.Up, up).Neg(), up), 2.4
+	}
+	return v, whole
+}
+
+// castFromPoint gives a light one map, of the casters or of its cone, or else the six faces of a cube.
 func (p *ShadowPass) castFromPoint(r *Runner, f *Frame, s *lightShadow, l *Light) {
-	directions, halfAngle, side := []math3d.Vec3{l.Toward.Neg()}, float64(l.Cone), f.mapSide(spotMapSide)
-	if !(l.Cone > 0 && l.Cone <= widestSpot) {
-		directions, halfAngle, side = []math3d.Vec3{{X: 1}, {X: -1}, {Y: 1}, {Y: -1}, {Z: 1}, {Z: -1}}, math.Pi/4, pointMapSide
+	v, whole := f.viewOfCasters(l, float32(f.CasterBounds.Diagonal()*lightRadius*f.Softness))
+	directions, halfAngle, side := []math3d.Vec3{l.Toward.Neg()}, float64(l.Cone), f.mapSide(spotMapSide)/p.shrink
+	switch spot := l.Cone > 0 && l.Cone <= widestSpot; {
+	case whole && !(spot && l.Cone < v.FOV/2):
+		directions[0], halfAngle = v.Rotation.Rotate(math3d.V3(0, 0, -1)), float64(v.FOV/2)
+	case !spot:
+		directions, halfAngle, side = []math3d.Vec3{{X: 1}, {X: -1}, {Y: 1}, {Y: -1}, {Z: 1}, {Z: -1}}, math.Pi/4, pointMapSide/p.shrink
 	}
 	s.start(r, f, side, len(directions))
 	s.Perspective, s.Slack = 1, 0
-	slope := fmath.Tan(halfAngle) * float64(side) / float64(side-2*shade.ShadowBorder)
-	v := View{
-		Eye: l.Origin, FOV: float32(2 * fmath.Atan2(slope, 1)),
-		Near: powerOfTwo(f.CasterBounds.Diagonal()) / (1 << 18), Far: cmp.Or(l.Range, float32(math.Inf(1))),
-	}
+	v.FOV = float32(2 * fmath.Atan2(fmath.Tan(halfAngle)*float64(side)/float64(side-2*shade.ShadowBorder), 1))
 	for _, direction := range directions {
 		v.Rotation = math3d.LookRotation(direction, math3d.V3(0, 1, 0))
 		m := s.next(v)

@@ -3,7 +3,6 @@ package pipeline
 import (
 	"fmt"
 	"iter"
-	"slices"
 
 	"github.com/facet/facet/internal/lanes"
 	"github.com/facet/facet/internal/parallel"
@@ -37,6 +36,8 @@ type worker struct {
 	surfaces  []shade.Surfaces // for each sample, if there are edges
 	alphaTest alphaTest
 	blending  blending
+	absorbing absorbing
+	slabs     *shade.SlabTile
 	stencil   stencil
 	fragments raster.Fragments
 	mesh      shade.Mesh
@@ -48,7 +49,7 @@ type worker struct {
 
 // release lets go of all that the last tile referred to.
 func (w *worker) release() {
-	w.mesh, w.alphaTest, w.blending = shade.Mesh{}, alphaTest{}, blending{}
+	w.mesh, w.alphaTest, w.blending, w.absorbing = shade.Mesh{}, alphaTest{}, blending{}, absorbing{}
 	w.raster.Release()
 	if w.splats != nil {
 		w.splats.Release()
@@ -93,6 +94,9 @@ func (t tile) rasterize(column, row int) {
 			t.blended = append(t.blended, d)
 		default:
 			t.drawSolid(d, t.pass.blendCutoff)
+			if d.item.Program.Translucent { // what is not solid of it goes to a tint
+				t.blended = append(t.blended, d)
+			}
 		}
 	}
 	if len(t.glass) > 0 {
@@ -235,8 +239,6 @@ func (t tile) batches(p patch, buffers []raster.VisibilityBuffer, together int) 
 	}
 }
 
-var fullWeights = lanes.Floats(slices.Repeat([]float32{1}, lanes.Batch))
-
 // A listing is a draw whose fragments the rasterizer hands to a sink.
 type listing struct {
 	tile  tile
@@ -253,7 +255,7 @@ func (l *listing) batches(f *raster.Listed) iter.Seq2[int, *shade.Batch] {
 		}
 		b := &l.tile.batch
 		for first := 0; first < f.Len && !l.tile.stopped(); first += lanes.Batch {
-			l.tile.weights = fullWeights
+			l.tile.weights = shade.Ones
 			b.Location, b.ID, b.Weight, b.Len = f.Location[first:], f.ID[first:], l.tile.weights[:], min(f.Len-first, lanes.Batch)
 			if !yield(first, b) {
 				return
@@ -267,13 +269,13 @@ func (t tile) useMesh(d *draw) {
 	it, m := d.item, &t.mesh
 	*m = shade.Mesh{
 		Geometry: d.Geometry, Attributes: it.Geometry.Attributes, FirstID: d.FirstID, InverseSize: it.Geometry.InverseSize,
-		TileFromMesh: t.raster.FromMesh(&d.Draw), WorldFromMesh: raster.RowsOf(it.WorldFromMesh, t.pass.frame.Camera.Eye),
+		TileFromMesh: t.raster.FromMesh(&d.Draw), WorldFromMesh: raster.RowsOf(it.WorldFromMesh, t.pass.camera.Eye),
 		Step: t.pass.camera.filterWidth(), Handedness: d.handedness, DoubleSided: it.Program.DoubleSided && d.Edges != 1,
 	}
 	m.NormalFromMesh = m.WorldFromMesh.ForNormals()
 	m.Segments = d.Edges == 1
 	m.HasNormals = m.HasNormals && (it.Program.Model != prepared.Flat || m.Segments)
-	if transmits(it) {
+	if it.Program.Translucent || transmits(it) {
 		placed := it.WorldFromMesh
 		axis := func(i int) float32 { return math3d.V3(placed[i], placed[i+1], placed[i+2]).Len() }
 		m.Scale = math3d.V3(axis(0), axis(4), axis(8))

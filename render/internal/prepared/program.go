@@ -23,7 +23,7 @@ const (
 	Emitting
 	// ShadowCatcher shows only how much darker the scene makes the surface.
 	ShadowCatcher
-	// DepthOnly is for shadow casters, of which only the holes matter.
+	// DepthOnly is for shadow casters, of which only the light that they let through matters.
 	DepthOnly
 )
 
@@ -48,6 +48,8 @@ type Program struct {
 	AlphaMode AlphaMode
 	// AlphaCutoff is the least alpha that a Mask draws.
 	AlphaCutoff float32
+	// Translucent is set for a caster that may stop only some of the light. Its Alpha says how much.
+	Translucent bool
 	DoubleSided bool
 	// Width and DepthOffset are the material's.
 	Width, DepthOffset float32
@@ -57,7 +59,7 @@ var holesSeed = maphash.MakeSeed()
 
 // Holes returns a hash of all that decides where the program lets light through, or 0 if it is opaque.
 func (p *Program) Holes() uint64 {
-	if p.AlphaMode == Opaque {
+	if p.AlphaMode == Opaque && !p.Translucent {
 		return 0
 	}
 	var h maphash.Hash
@@ -69,7 +71,7 @@ func (p *Program) Holes() uint64 {
 		}
 	}
 	pair := func(a, b float32) uint64 { return uint64(math.Float32bits(a))<<32 | uint64(math.Float32bits(b)) }
-	write(pair(float32(p.AlphaMode), p.AlphaCutoff))
+	write(pair(float32(p.AlphaMode), p.AlphaCutoff), pair(p.Alpha.F0, p.Alpha.Absorption.X), pair(p.Alpha.Absorption.Y, p.Alpha.Absorption.Z))
 	for _, f := range p.Alpha.Factors {
 		write(uint64(f.Slot), pair(f.Scale, f.Bias))
 	}

@@ -6,6 +6,8 @@
 package shade
 
 import (
+	"slices"
+
 	"github.com/facet/facet/internal/lanes"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render/internal/ibl"
@@ -14,8 +16,14 @@ import (
 
 type vec3 = math3d.Vec3
 
+// Ones is 1 for each fragment of a batch.
+var Ones = lanes.Floats(slices.Repeat([]float32{1}, lanes.Batch))
+
 // Vectors holds a vector or a color for each fragment of a batch.
 type Vectors [3]lanes.Floats
+
+// White is 1 in each of the three.
+var White = Vectors{Ones, Ones, Ones}
 
 // At returns fragment i's vector.
 func (v *Vectors) At(i int) vec3 { return vec3{X: v[0][i], Y: v[1][i], Z: v[2][i]} }
@@ -52,6 +60,7 @@ type Batch struct {
 	face       Vectors // the triangle's own normal
 	tint       [4]lanes.Floats
 	visibility lanes.Floats
+	hue        Vectors
 	open       lanes.Floats // the share of the environment that ambient occlusion leaves
 	corner     lanes.Floats
 	saved      Vectors

@@ -49,10 +49,15 @@ func addEnvironmentLanes(b *Batch, s *Scene, m *Material, keyed, occluded bool) 
 		normal, specular, diffuse := b.Normal.At(i), b.specular.At(i), b.diffuse.At(i)
 		dimming := float32(1)
 		if keyed {
-			dimming = 1 - float32(s.keyShare(normal, diffuse)*(1-b.visibility[i]))
+			share, seen := s.keyShare(normal, diffuse), gray(b.visibility[i])
+			if s.Key.Shadow.Tinted {
+				seen = seen.Mul(b.hue.At(i))
+			}
+			left := madVector(seen, share, gray(1-share))
 			// A sharp reflection holds the main light only where it points at it.
 			aim := square(square(saturate(b.reflected.At(i).Dot(s.Key.Toward))))
-			diffuse, specular = diffuse.Scale(dimming), specular.Scale(mix(1, dimming, mix(aim, 1, saturate(b.Slots[Roughness][i]))))
+			diffuse, specular = diffuse.Mul(left), specular.Mul(mixVectors(gray(1), left, mix(aim, 1, saturate(b.Slots[Roughness][i]))))
+			dimming = left.Y
 			if m.Has(DiffuseTransmission) {
 				b.shadowBehind(i, s)
 			}

@@ -7,8 +7,7 @@ type Fog struct{ Start, End float32 }
 
 // Visibility returns how much shows of what is at a distance.
 func (f *Fog) Visibility(distance float32) float32 {
-	t := saturate((f.End - distance) / (f.End - f.Start))
-	return float32(square(t) * mad(t, -2, 3))
+	return smoothstep((f.End - distance) / (f.End - f.Start))
 }
 
 // FadeInFog takes from each fragment's weight what the scene's fog hides. The fragment hides as

@@ -11,6 +11,11 @@ import (
 	"github.com/facet/facet/render/internal/texture"
 )
 
+// Absorb runs [absorbLanes] at the current level.
+func Absorb(b *Batch, m *Material, mesh *Mesh, blended bool, cutoff float32) {
+	absorbLanes(b, m, mesh, blended, cutoff)
+}
+
 // Accumulate runs [accumulateLanes] at the current level.
 func Accumulate(c *ColorBuffer, b *Batch, s *Scene, f *Finish) {
 	accumulateLanes(c, b, s, f)
@@ -71,9 +76,19 @@ func FindOcclusion(o *ScreenSpace, pattern *Slices, y int) {
 	findOcclusionLanes(o, pattern, y)
 }
 
+// FinishGround runs [finishGroundLanes] at the current level.
+func FinishGround(arg0 *GroundBake, y int) {
+	finishGroundLanes(arg0, y)
+}
+
 // LetBackgroundThrough runs [letBackgroundThroughLanes] at the current level.
 func LetBackgroundThrough(b *Batch, s *Scene) {
 	letBackgroundThroughLanes(b, s)
+}
+
+// LightGround runs [lightGroundLanes] at the current level.
+func LightGround(arg0 *GroundBake, l *Light, y int, shadowed bool) {
+	lightGroundLanes(arg0, l, y, shadowed)
 }
 
 // PackSurfaces runs [packSurfacesLanes] at the current level.
@@ -142,8 +157,8 @@ func addLayer(o *Overlays, a *ABuffer, s *Scene, k int, share float32) {
 }
 
 // addLight runs [addLightLanes] at the current level.
-func addLight(b *Batch, s *Scene, l *Light, m *Material, shadowed bool) {
-	addLightLanes(b, s, l, m, shadowed)
+func addLight(b *Batch, s *Scene, l *Light, m *Material, shadowed bool, tinted bool) {
+	addLightLanes(b, s, l, m, shadowed, tinted)
 }
 
 // addPieces runs [addPiecesLanes] at the current level.
@@ -161,9 +176,14 @@ func bendNormals(b *Batch, m *Material) {
 	bendNormalsLanes(b, m)
 }
 
+// blurSlab runs [blurSlabLanes] at the current level.
+func blurSlab(dst []float32, cover []float32, farther []float32, side int32, sky float32, small float32) {
+	blurSlabLanes(dst, cover, farther, side, sky, small)
+}
+
 // darken runs [darkenLanes] at the current level.
-func darken(b *Batch, arg1 *Ground) {
-	darkenLanes(b, arg1)
+func darken(b *Batch) {
+	darkenLanes(b)
 }
 
 // enclose runs [encloseLanes] at the current level.
@@ -264,6 +284,11 @@ func sumLayers(a *ABuffer, c *ColorBuffer, scene *Scene, n int, block int32, sha
 // thinOutInk runs [thinOutInkLanes] at the current level.
 func thinOutInk(c *ColorBuffer, e *Edges) {
 	thinOutInkLanes(c, e)
+}
+
+// tintShadow runs [tintShadowLanes] at the current level.
+func tintShadow(b *Batch, scene *Scene, l *Light, s *Shadow, tint *Pyramid, number int32) {
+	tintShadowLanes(b, scene, l, s, tint, number)
 }
 
 // upsample runs [upsampleLanes] at the current level.

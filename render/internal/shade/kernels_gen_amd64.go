@@ -14,6 +14,24 @@ import (
 	"unsafe"
 )
 
+// Absorb runs [absorbLanes] at the current level.
+func Absorb(b *Batch, m *Material, mesh *Mesh, blended bool, cutoff float32) {
+	switch simd.Current() {
+	case simd.AVX512:
+		absorbAVX512(b, m, mesh, blended, cutoff)
+	case simd.AVX2:
+		absorbAVX2(b, m, mesh, blended, cutoff)
+	default:
+		absorbLanes(b, m, mesh, blended, cutoff)
+	}
+}
+
+//go:noescape
+func absorbAVX512(b *Batch, m *Material, mesh *Mesh, blended bool, cutoff float32)
+
+//go:noescape
+func absorbAVX2(b *Batch, m *Material, mesh *Mesh, blended bool, cutoff float32)
+
 // Accumulate runs [accumulateLanes] at the current level.
 func Accumulate(c *ColorBuffer, b *Batch, s *Scene, f *Finish) {
 	switch simd.Current() {
@@ -230,6 +248,24 @@ func findOcclusionAVX512(o *ScreenSpace, pattern *Slices, y int)
 //go:noescape
 func findOcclusionAVX2(o *ScreenSpace, pattern *Slices, y int)
 
+// FinishGround runs [finishGroundLanes] at the current level.
+func FinishGround(arg0 *GroundBake, y int) {
+	switch simd.Current() {
+	case simd.AVX512:
+		finishGroundAVX512(arg0, y)
+	case simd.AVX2:
+		finishGroundAVX2(arg0, y)
+	default:
+		finishGroundLanes(arg0, y)
+	}
+}
+
+//go:noescape
+func finishGroundAVX512(arg0 *GroundBake, y int)
+
+//go:noescape
+func finishGroundAVX2(arg0 *GroundBake, y int)
+
 // LetBackgroundThrough runs [letBackgroundThroughLanes] at the current level.
 func LetBackgroundThrough(b *Batch, s *Scene) {
 	switch simd.Current() {
@@ -247,6 +283,24 @@ func letBackgroundThroughAVX512(b *Batch, s *Scene)
 
 //go:noescape
 func letBackgroundThroughAVX2(b *Batch, s *Scene)
+
+// LightGround runs [lightGroundLanes] at the current level.
+func LightGround(arg0 *GroundBake, l *Light, y int, shadowed bool) {
+	switch simd.Current() {
+	case simd.AVX512:
+		lightGroundAVX512(arg0, l, y, shadowed)
+	case simd.AVX2:
+		lightGroundAVX2(arg0, l, y, shadowed)
+	default:
+		lightGroundLanes(arg0, l, y, shadowed)
+	}
+}
+
+//go:noescape
+func lightGroundAVX512(arg0 *GroundBake, l *Light, y int, shadowed bool)
+
+//go:noescape
+func lightGroundAVX2(arg0 *GroundBake, l *Light, y int, shadowed bool)
 
 // PackSurfaces runs [packSurfacesLanes] at the current level.
 func PackSurfaces(surfaces []Surfaces, solid []raster.VisibilityBuffer, b *Batch, part int32) {
@@ -483,22 +537,22 @@ func addLayerAVX512(o *Overlays, a *ABuffer, s *Scene, k int, share float32)
 func addLayerAVX2(o *Overlays, a *ABuffer, s *Scene, k int, share float32)
 
 // addLight runs [addLightLanes] at the current level.
-func addLight(b *Batch, s *Scene, l *Light, m *Material, shadowed bool) {
+func addLight(b *Batch, s *Scene, l *Light, m *Material, shadowed bool, tinted bool) {
 	switch simd.Current() {
 	case simd.AVX512:
-		addLightAVX512(b, s, l, m, shadowed)
+		addLightAVX512(b, s, l, m, shadowed, tinted)
 	case simd.AVX2:
-		addLightAVX2(b, s, l, m, shadowed)
+		addLightAVX2(b, s, l, m, shadowed, tinted)
 	default:
-		addLightLanes(b, s, l, m, shadowed)
+		addLightLanes(b, s, l, m, shadowed, tinted)
 	}
 }
 
 //go:noescape
-func addLightAVX512(b *Batch, s *Scene, l *Light, m *Material, shadowed bool)
+func addLightAVX512(b *Batch, s *Scene, l *Light, m *Material, shadowed bool, tinted bool)
 
 //go:noescape
-func addLightAVX2(b *Batch, s *Scene, l *Light, m *Material, shadowed bool)
+func addLightAVX2(b *Batch, s *Scene, l *Light, m *Material, shadowed bool, tinted bool)
 
 // addPieces runs [addPiecesLanes] at the current level.
 func addPieces(a *ABuffer, first int, s *Scene, f *Finish, group int32, target []raster.VisibilityBuffer) {
@@ -554,23 +608,41 @@ func bendNormalsAVX512(b *Batch, m *Material)
 //go:noescape
 func bendNormalsAVX2(b *Batch, m *Material)
 
-// darken runs [darkenLanes] at the current level.
-func darken(b *Batch, arg1 *Ground) {
+// blurSlab runs [blurSlabLanes] at the current level.
+func blurSlab(dst []float32, cover []float32, farther []float32, side int32, sky float32, small float32) {
 	switch simd.Current() {
 	case simd.AVX512:
-		darkenAVX512(b, arg1)
+		blurSlabAVX512(dst, cover, farther, side, sky, small)
 	case simd.AVX2:
-		darkenAVX2(b, arg1)
+		blurSlabAVX2(dst, cover, farther, side, sky, small)
 	default:
-		darkenLanes(b, arg1)
+		blurSlabLanes(dst, cover, farther, side, sky, small)
 	}
 }
 
 //go:noescape
-func darkenAVX512(b *Batch, arg1 *Ground)
+func blurSlabAVX512(dst []float32, cover []float32, farther []float32, side int32, sky float32, small float32)
 
 //go:noescape
-func darkenAVX2(b *Batch, arg1 *Ground)
+func blurSlabAVX2(dst []float32, cover []float32, farther []float32, side int32, sky float32, small float32)
+
+// darken runs [darkenLanes] at the current level.
+func darken(b *Batch) {
+	switch simd.Current() {
+	case simd.AVX512:
+		darkenAVX512(b)
+	case simd.AVX2:
+		darkenAVX2(b)
+	default:
+		darkenLanes(b)
+	}
+}
+
+//go:noescape
+func darkenAVX512(b *Batch)
+
+//go:noescape
+func darkenAVX2(b *Batch)
 
 // enclose runs [encloseLanes] at the current level.
 func enclose(around *ball, b *Batch) {
@@ -932,6 +1004,24 @@ func thinOutInkAVX512(c *ColorBuffer, e *Edges)
 //go:noescape
 func thinOutInkAVX2(c *ColorBuffer, e *Edges)
 
+// tintShadow runs [tintShadowLanes] at the current level.
+func tintShadow(b *Batch, scene *Scene, l *Light, s *Shadow, tint *Pyramid, number int32) {
+	switch simd.Current() {
+	case simd.AVX512:
+		tintShadowAVX512(b, scene, l, s, tint, number)
+	case simd.AVX2:
+		tintShadowAVX2(b, scene, l, s, tint, number)
+	default:
+		tintShadowLanes(b, scene, l, s, tint, number)
+	}
+}
+
+//go:noescape
+func tintShadowAVX512(b *Batch, scene *Scene, l *Light, s *Shadow, tint *Pyramid, number int32)
+
+//go:noescape
+func tintShadowAVX2(b *Batch, scene *Scene, l *Light, s *Shadow, tint *Pyramid, number int32)
+
 // upsample runs [upsampleLanes] at the current level.
 func upsample(b *Batch, s *ScreenSpace, m *Material) {
 	switch simd.Current() {
@@ -988,12 +1078,13 @@ func weighLayersAVX2(a *ABuffer, n int, block int32, transmittances []raster.Tra
 
 // If one of these does not compile, the assembly is out of date: run make generate.
 var (
+	_ *[104]byte    = (*[unsafe.Sizeof(Slabs{})]byte)(nil)
 	_ *[104]byte    = (*[unsafe.Sizeof(ibl.Environment{})]byte)(nil)
-	_ *[112]byte    = (*[unsafe.Sizeof(Ground{})]byte)(nil)
 	_ *[12]byte     = (*[unsafe.Sizeof(math3d.Vec3{})]byte)(nil)
 	_ *[136]byte    = (*[unsafe.Sizeof(DepthMap{})]byte)(nil)
 	_ *[1408]byte   = (*[unsafe.Sizeof(ABuffer{})]byte)(nil)
 	_ *[1408]byte   = (*[unsafe.Sizeof(barycentricsArray{})]byte)(nil)
+	_ *[144]byte    = (*[unsafe.Sizeof(Ground{})]byte)(nil)
 	_ *[144]byte    = (*[unsafe.Sizeof(raster.Geometry{})]byte)(nil)
 	_ *[152]byte    = (*[unsafe.Sizeof(Slice{})]byte)(nil)
 	_ *[160]byte    = (*[unsafe.Sizeof(Material{})]byte)(nil)
@@ -1005,23 +1096,24 @@ var (
 	_ *[16]byte     = (*[unsafe.Sizeof(raster.Rect{})]byte)(nil)
 	_ *[17664]byte  = (*[unsafe.Sizeof(layerScratch{})]byte)(nil)
 	_ *[180608]byte = (*[unsafe.Sizeof(Overlays{})]byte)(nil)
-	_ *[194432]byte = (*[unsafe.Sizeof(Batch{})]byte)(nil)
+	_ *[196544]byte = (*[unsafe.Sizeof(Batch{})]byte)(nil)
 	_ *[21344]byte  = (*[unsafe.Sizeof(raster.Tile{})]byte)(nil)
 	_ *[248128]byte = (*[unsafe.Sizeof(ColorBuffer{})]byte)(nil)
 	_ *[2496]byte   = (*[unsafe.Sizeof(varying{})]byte)(nil)
 	_ *[24]byte     = (*[unsafe.Sizeof(Tap{})]byte)(nil)
 	_ *[24]byte     = (*[unsafe.Sizeof(entry{})]byte)(nil)
-	_ *[264]byte    = (*[unsafe.Sizeof(Scene{})]byte)(nil)
+	_ *[272]byte    = (*[unsafe.Sizeof(GroundBake{})]byte)(nil)
 	_ *[280]byte    = (*[unsafe.Sizeof(Mesh{})]byte)(nil)
 	_ *[28]byte     = (*[unsafe.Sizeof(Projection{})]byte)(nil)
 	_ *[2]byte      = (*[unsafe.Sizeof(Finish{})]byte)(nil)
 	_ *[2]byte      = (*[unsafe.Sizeof(Format{})]byte)(nil)
 	_ *[304]byte    = (*[unsafe.Sizeof(ScreenSpace{})]byte)(nil)
-	_ *[312]byte    = (*[unsafe.Sizeof(Shadow{})]byte)(nil)
 	_ *[320]byte    = (*[unsafe.Sizeof(Overlay{})]byte)(nil)
 	_ *[32]byte     = (*[unsafe.Sizeof(UVs{})]byte)(nil)
 	_ *[32]byte     = (*[unsafe.Sizeof(raster.Vertex{})]byte)(nil)
 	_ *[33088]byte  = (*[unsafe.Sizeof(raster.VisibilityBuffer{})]byte)(nil)
+	_ *[368]byte    = (*[unsafe.Sizeof(Shadow{})]byte)(nil)
+	_ *[400]byte    = (*[unsafe.Sizeof(Scene{})]byte)(nil)
 	_ *[4224]byte   = (*[unsafe.Sizeof(shadowLookups{})]byte)(nil)
 	_ *[4224]byte   = (*[unsafe.Sizeof(texture.Coords{})]byte)(nil)
 	_ *[4288]byte   = (*[unsafe.Sizeof(translucency{})]byte)(nil)

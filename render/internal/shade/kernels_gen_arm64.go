@@ -14,6 +14,19 @@ import (
 	"unsafe"
 )
 
+// Absorb runs [absorbLanes] at the current level.
+func Absorb(b *Batch, m *Material, mesh *Mesh, blended bool, cutoff float32) {
+	switch simd.Current() {
+	case simd.NEON:
+		absorbNEON(b, m, mesh, blended, cutoff)
+	default:
+		absorbLanes(b, m, mesh, blended, cutoff)
+	}
+}
+
+//go:noescape
+func absorbNEON(b *Batch, m *Material, mesh *Mesh, blended bool, cutoff float32)
+
 // Accumulate runs [accumulateLanes] at the current level.
 func Accumulate(c *ColorBuffer, b *Batch, s *Scene, f *Finish) {
 	switch simd.Current() {
@@ -170,6 +183,19 @@ func FindOcclusion(o *ScreenSpace, pattern *Slices, y int) {
 //go:noescape
 func findOcclusionNEON(o *ScreenSpace, pattern *Slices, y int)
 
+// FinishGround runs [finishGroundLanes] at the current level.
+func FinishGround(arg0 *GroundBake, y int) {
+	switch simd.Current() {
+	case simd.NEON:
+		finishGroundNEON(arg0, y)
+	default:
+		finishGroundLanes(arg0, y)
+	}
+}
+
+//go:noescape
+func finishGroundNEON(arg0 *GroundBake, y int)
+
 // LetBackgroundThrough runs [letBackgroundThroughLanes] at the current level.
 func LetBackgroundThrough(b *Batch, s *Scene) {
 	switch simd.Current() {
@@ -182,6 +208,19 @@ func LetBackgroundThrough(b *Batch, s *Scene) {
 
 //go:noescape
 func letBackgroundThroughNEON(b *Batch, s *Scene)
+
+// LightGround runs [lightGroundLanes] at the current level.
+func LightGround(arg0 *GroundBake, l *Light, y int, shadowed bool) {
+	switch simd.Current() {
+	case simd.NEON:
+		lightGroundNEON(arg0, l, y, shadowed)
+	default:
+		lightGroundLanes(arg0, l, y, shadowed)
+	}
+}
+
+//go:noescape
+func lightGroundNEON(arg0 *GroundBake, l *Light, y int, shadowed bool)
 
 // PackSurfaces runs [packSurfacesLanes] at the current level.
 func PackSurfaces(surfaces []Surfaces, solid []raster.VisibilityBuffer, b *Batch, part int32) {
@@ -353,17 +392,17 @@ func addLayer(o *Overlays, a *ABuffer, s *Scene, k int, share float32) {
 func addLayerNEON(o *Overlays, a *ABuffer, s *Scene, k int, share float32)
 
 // addLight runs [addLightLanes] at the current level.
-func addLight(b *Batch, s *Scene, l *Light, m *Material, shadowed bool) {
+func addLight(b *Batch, s *Scene, l *Light, m *Material, shadowed bool, tinted bool) {
 	switch simd.Current() {
 	case simd.NEON:
-		addLightNEON(b, s, l, m, shadowed)
+		addLightNEON(b, s, l, m, shadowed, tinted)
 	default:
-		addLightLanes(b, s, l, m, shadowed)
+		addLightLanes(b, s, l, m, shadowed, tinted)
 	}
 }
 
 //go:noescape
-func addLightNEON(b *Batch, s *Scene, l *Light, m *Material, shadowed bool)
+func addLightNEON(b *Batch, s *Scene, l *Light, m *Material, shadowed bool, tinted bool)
 
 // addPieces runs [addPiecesLanes] at the current level.
 func addPieces(a *ABuffer, first int, s *Scene, f *Finish, group int32, target []raster.VisibilityBuffer) {
@@ -404,18 +443,31 @@ func bendNormals(b *Batch, m *Material) {
 //go:noescape
 func bendNormalsNEON(b *Batch, m *Material)
 
-// darken runs [darkenLanes] at the current level.
-func darken(b *Batch, arg1 *Ground) {
+// blurSlab runs [blurSlabLanes] at the current level.
+func blurSlab(dst []float32, cover []float32, farther []float32, side int32, sky float32, small float32) {
 	switch simd.Current() {
 	case simd.NEON:
-		darkenNEON(b, arg1)
+		blurSlabNEON(dst, cover, farther, side, sky, small)
 	default:
-		darkenLanes(b, arg1)
+		blurSlabLanes(dst, cover, farther, side, sky, small)
 	}
 }
 
 //go:noescape
-func darkenNEON(b *Batch, arg1 *Ground)
+func blurSlabNEON(dst []float32, cover []float32, farther []float32, side int32, sky float32, small float32)
+
+// darken runs [darkenLanes] at the current level.
+func darken(b *Batch) {
+	switch simd.Current() {
+	case simd.NEON:
+		darkenNEON(b)
+	default:
+		darkenLanes(b)
+	}
+}
+
+//go:noescape
+func darkenNEON(b *Batch)
 
 // enclose runs [encloseLanes] at the current level.
 func enclose(around *ball, b *Batch) {
@@ -677,6 +729,19 @@ func thinOutInk(c *ColorBuffer, e *Edges) {
 //go:noescape
 func thinOutInkNEON(c *ColorBuffer, e *Edges)
 
+// tintShadow runs [tintShadowLanes] at the current level.
+func tintShadow(b *Batch, scene *Scene, l *Light, s *Shadow, tint *Pyramid, number int32) {
+	switch simd.Current() {
+	case simd.NEON:
+		tintShadowNEON(b, scene, l, s, tint, number)
+	default:
+		tintShadowLanes(b, scene, l, s, tint, number)
+	}
+}
+
+//go:noescape
+func tintShadowNEON(b *Batch, scene *Scene, l *Light, s *Shadow, tint *Pyramid, number int32)
+
 // upsample runs [upsampleLanes] at the current level.
 func upsample(b *Batch, s *ScreenSpace, m *Material) {
 	switch simd.Current() {
@@ -718,12 +783,13 @@ func weighLayersNEON(a *ABuffer, n int, block int32, transmittances []raster.Tra
 
 // If one of these does not compile, the assembly is out of date: run make generate.
 var (
+	_ *[104]byte    = (*[unsafe.Sizeof(Slabs{})]byte)(nil)
 	_ *[104]byte    = (*[unsafe.Sizeof(ibl.Environment{})]byte)(nil)
-	_ *[112]byte    = (*[unsafe.Sizeof(Ground{})]byte)(nil)
 	_ *[12]byte     = (*[unsafe.Sizeof(math3d.Vec3{})]byte)(nil)
 	_ *[136]byte    = (*[unsafe.Sizeof(DepthMap{})]byte)(nil)
 	_ *[1408]byte   = (*[unsafe.Sizeof(ABuffer{})]byte)(nil)
 	_ *[1408]byte   = (*[unsafe.Sizeof(barycentricsArray{})]byte)(nil)
+	_ *[144]byte    = (*[unsafe.Sizeof(Ground{})]byte)(nil)
 	_ *[144]byte    = (*[unsafe.Sizeof(raster.Geometry{})]byte)(nil)
 	_ *[152]byte    = (*[unsafe.Sizeof(Slice{})]byte)(nil)
 	_ *[160]byte    = (*[unsafe.Sizeof(Material{})]byte)(nil)
@@ -735,23 +801,24 @@ var (
 	_ *[16]byte     = (*[unsafe.Sizeof(raster.Rect{})]byte)(nil)
 	_ *[17664]byte  = (*[unsafe.Sizeof(layerScratch{})]byte)(nil)
 	_ *[180608]byte = (*[unsafe.Sizeof(Overlays{})]byte)(nil)
-	_ *[194432]byte = (*[unsafe.Sizeof(Batch{})]byte)(nil)
+	_ *[196544]byte = (*[unsafe.Sizeof(Batch{})]byte)(nil)
 	_ *[21344]byte  = (*[unsafe.Sizeof(raster.Tile{})]byte)(nil)
 	_ *[248128]byte = (*[unsafe.Sizeof(ColorBuffer{})]byte)(nil)
 	_ *[2496]byte   = (*[unsafe.Sizeof(varying{})]byte)(nil)
 	_ *[24]byte     = (*[unsafe.Sizeof(Tap{})]byte)(nil)
 	_ *[24]byte     = (*[unsafe.Sizeof(entry{})]byte)(nil)
-	_ *[264]byte    = (*[unsafe.Sizeof(Scene{})]byte)(nil)
+	_ *[272]byte    = (*[unsafe.Sizeof(GroundBake{})]byte)(nil)
 	_ *[280]byte    = (*[unsafe.Sizeof(Mesh{})]byte)(nil)
 	_ *[28]byte     = (*[unsafe.Sizeof(Projection{})]byte)(nil)
 	_ *[2]byte      = (*[unsafe.Sizeof(Finish{})]byte)(nil)
 	_ *[2]byte      = (*[unsafe.Sizeof(Format{})]byte)(nil)
 	_ *[304]byte    = (*[unsafe.Sizeof(ScreenSpace{})]byte)(nil)
-	_ *[312]byte    = (*[unsafe.Sizeof(Shadow{})]byte)(nil)
 	_ *[320]byte    = (*[unsafe.Sizeof(Overlay{})]byte)(nil)
 	_ *[32]byte     = (*[unsafe.Sizeof(UVs{})]byte)(nil)
 	_ *[32]byte     = (*[unsafe.Sizeof(raster.Vertex{})]byte)(nil)
 	_ *[33088]byte  = (*[unsafe.Sizeof(raster.VisibilityBuffer{})]byte)(nil)
+	_ *[368]byte    = (*[unsafe.Sizeof(Shadow{})]byte)(nil)
+	_ *[400]byte    = (*[unsafe.Sizeof(Scene{})]byte)(nil)
 	_ *[4224]byte   = (*[unsafe.Sizeof(shadowLookups{})]byte)(nil)
 	_ *[4224]byte   = (*[unsafe.Sizeof(texture.Coords{})]byte)(nil)
 	_ *[4288]byte   = (*[unsafe.Sizeof(translucency{})]byte)(nil)

@@ -4,6 +4,215 @@
 
 #include "textflag.h"
 
+DATA absorbLanes<>+0(SB)/8, $0x3f8000003f800000; DATA absorbLanes<>+8(SB)/8, $0x3f8000003f800000; DATA absorbLanes<>+16(SB)/8, $0x7fffffff7fffffff; DATA absorbLanes<>+24(SB)/8, $0x7fffffff7fffffff
+DATA absorbLanes<>+32(SB)/8, $0xc2c80000c2c80000; DATA absorbLanes<>+40(SB)/8, $0xc2c80000c2c80000; DATA absorbLanes<>+48(SB)/8, $0x42c8000042c80000; DATA absorbLanes<>+56(SB)/8, $0x42c8000042c80000
+DATA absorbLanes<>+64(SB)/8, $0x3c606c353c606c35; DATA absorbLanes<>+72(SB)/8, $0x3c606c353c606c35; DATA absorbLanes<>+80(SB)/8, $0x3d53b95d3d53b95d; DATA absorbLanes<>+88(SB)/8, $0x3d53b95d3d53b95d
+DATA absorbLanes<>+96(SB)/8, $0x3e7770083e777008; DATA absorbLanes<>+104(SB)/8, $0x3e7770083e777008; DATA absorbLanes<>+112(SB)/8, $0x3f31663b3f31663b; DATA absorbLanes<>+120(SB)/8, $0x3f31663b3f31663b
+DATA absorbLanes<>+128(SB)/8, $0x3f80001f3f80001f; DATA absorbLanes<>+136(SB)/8, $0x3f80001f3f80001f; DATA absorbLanes<>+144(SB)/8, $0x0000007f0000007f; DATA absorbLanes<>+152(SB)/8, $0x0000007f0000007f
+GLOBL absorbLanes<>(SB), RODATA|NOPTR, $160
+
+TEXT ·absorbNEON(SB), 0, $0-32
+	MOVD $absorbLanes<>(SB), R25
+	MOVD b+0(FP), R0
+	MOVD 196488(R0), R1
+	CMP $0, R1
+	BLE b6
+	MOVD m+8(FP), R2
+	MOVD 64(R2), R3
+	AND $134217728, R3, R3
+	FMOVQ 0(R25), F0
+	FMOVS 76(R2), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
+	MOVD $0, R4
+	MOVBU blended+24(FP), R5
+	SUBW R5, R4, R5
+	WORD $0x4e040ca3 // dup v3.4s, w5
+	MOVD mesh+16(FP), R5
+	FMOVS cutoff+28(FP), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	VMOVI $0, V4.B16
+	FMOVQ 16(R25), F14
+	FMOVQ 32(R25), F6
+	FMOVQ 48(R25), F7
+	FMOVQ 64(R25), F8
+	FMOVQ 80(R25), F9
+	FMOVQ 96(R25), F10
+	FMOVQ 112(R25), F11
+	FMOVQ 128(R25), F12
+	FMOVQ 144(R25), F13
+	FMOVS 252(R5), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	FMOVS 256(R5), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	FMOVS 260(R5), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	FMOVS 104(R2), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	FMOVS 108(R2), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	FMOVS 112(R2), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+b2:
+	ADD R4<<2, R0, R6
+	CMP $0, R3
+	BEQ b4
+	FMOVQ 11968(R6), F21
+	FMOVQ 14080(R6), F22
+	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
+	FMOVQ 11264(R6), F23
+	FMOVQ 13376(R6), F24
+	WORD $0x4e37cf16 // fmla v22.4s, v24.4s, v23.4s
+	FMOVQ 10560(R6), F24
+	FMOVQ 12672(R6), F25
+	WORD $0x4e38cf36 // fmla v22.4s, v25.4s, v24.4s
+	WORD $0x4e2e1ed6 // and v22.16b, v22.16b, v14.16b
+	WORD $0x4eb6d416 // fsub v22.4s, v0.4s, v22.4s
+	WORD $0x4e24c6d6 // fmaxnm v22.4s, v22.4s, v4.4s
+	WORD $0x4ea0c6d6 // fminnm v22.4s, v22.4s, v0.4s
+	WORD $0x6e36ded9 // fmul v25.4s, v22.4s, v22.4s
+	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
+	WORD $0x6e36df36 // fmul v22.4s, v25.4s, v22.4s
+	VMOV V1.B16, V25.B16
+	WORD $0x4e36cc59 // fmla v25.4s, v2.4s, v22.4s
+	WORD $0x4eb9d416 // fsub v22.4s, v0.4s, v25.4s
+	FMOVQ 40128(R6), F25
+	WORD $0x6e39ded6 // fmul v22.4s, v22.4s, v25.4s
+	FMOVQ 24640(R6), F25
+	WORD $0x4eb9d419 // fsub v25.4s, v0.4s, v25.4s
+	WORD $0x6e39ded6 // fmul v22.4s, v22.4s, v25.4s
+	FMOVQ 21120(R6), F25
+	WORD $0x6ea4e73a // fcmgt v26.4s, v25.4s, v4.4s
+	WORD $0x6efa1c99 // bif v25.16b, v4.16b, v26.16b
+	WORD $0x4ea0c739 // fminnm v25.4s, v25.4s, v0.4s
+	FMOVQ 21824(R6), F26
+	WORD $0x6ea4e75b // fcmgt v27.4s, v26.4s, v4.4s
+	WORD $0x6efb1c9a // bif v26.16b, v4.16b, v27.16b
+	WORD $0x4ea0c75a // fminnm v26.4s, v26.4s, v0.4s
+	FMOVQ 22528(R6), F27
+	WORD $0x6ea4e77c // fcmgt v28.4s, v27.4s, v4.4s
+	WORD $0x6efc1c9b // bif v27.16b, v4.16b, v28.16b
+	WORD $0x4ea0c77b // fminnm v27.4s, v27.4s, v0.4s
+	WORD $0x6e2fdf18 // fmul v24.4s, v24.4s, v15.4s
+	WORD $0x6e30def7 // fmul v23.4s, v23.4s, v16.4s
+	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
+	FMOVQ 40832(R6), F28
+	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
+	WORD $0x6e3cdef7 // fmul v23.4s, v23.4s, v28.4s
+	WORD $0x6e3cdeb5 // fmul v21.4s, v21.4s, v28.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x4e37cef5 // fmla v21.4s, v23.4s, v23.4s
+	WORD $0x4e38cf15 // fmla v21.4s, v24.4s, v24.4s
+	WORD $0x6ea1fab5 // fsqrt v21.4s, v21.4s
+	WORD $0x6e35de57 // fmul v23.4s, v18.4s, v21.4s
+	WORD $0x6e35de78 // fmul v24.4s, v19.4s, v21.4s
+	WORD $0x6e35de95 // fmul v21.4s, v20.4s, v21.4s
+	WORD $0x4e26c6f7 // fmaxnm v23.4s, v23.4s, v6.4s
+	WORD $0x4ea7c6f7 // fminnm v23.4s, v23.4s, v7.4s
+	WORD $0x4e219afd // frintm v29.4s, v23.4s
+	WORD $0x4ebdd6f7 // fsub v23.4s, v23.4s, v29.4s
+	VMOV V9.B16, V30.B16
+	WORD $0x4e37cd1e // fmla v30.4s, v8.4s, v23.4s
+	VMOV V10.B16, V31.B16
+	WORD $0x4e37cfdf // fmla v31.4s, v30.4s, v23.4s
+	VMOV V11.B16, V30.B16
+	WORD $0x4e37cffe // fmla v30.4s, v31.4s, v23.4s
+	VMOV V12.B16, V31.B16
+	WORD $0x4e37cfdf // fmla v31.4s, v30.4s, v23.4s
+	WORD $0x4ea1bbb7 // fcvtzs v23.4s, v29.4s
+	WORD $0x4ead86f7 // add v23.4s, v23.4s, v13.4s
+	WORD $0x4f3756f7 // shl v23.4s, v23.4s, #23
+	WORD $0x6e37dff7 // fmul v23.4s, v31.4s, v23.4s
+	WORD $0x6e37df37 // fmul v23.4s, v25.4s, v23.4s
+	WORD $0x6ea1faf7 // fsqrt v23.4s, v23.4s
+	WORD $0x4e26c718 // fmaxnm v24.4s, v24.4s, v6.4s
+	WORD $0x4ea7c718 // fminnm v24.4s, v24.4s, v7.4s
+	WORD $0x4e219b1d // frintm v29.4s, v24.4s
+	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
+	VMOV V9.B16, V30.B16
+	WORD $0x4e38cd1e // fmla v30.4s, v8.4s, v24.4s
+	VMOV V10.B16, V31.B16
+	WORD $0x4e38cfdf // fmla v31.4s, v30.4s, v24.4s
+	VMOV V11.B16, V30.B16
+	WORD $0x4e38cffe // fmla v30.4s, v31.4s, v24.4s
+	VMOV V12.B16, V31.B16
+	WORD $0x4e38cfdf // fmla v31.4s, v30.4s, v24.4s
+	WORD $0x4ea1bbb8 // fcvtzs v24.4s, v29.4s
+	WORD $0x4ead8718 // add v24.4s, v24.4s, v13.4s
+	WORD $0x4f375718 // shl v24.4s, v24.4s, #23
+	WORD $0x6e38dff8 // fmul v24.4s, v31.4s, v24.4s
+	WORD $0x6e38df58 // fmul v24.4s, v26.4s, v24.4s
+	WORD $0x6ea1fb18 // fsqrt v24.4s, v24.4s
+	WORD $0x4e26c6b5 // fmaxnm v21.4s, v21.4s, v6.4s
+	WORD $0x4ea7c6b5 // fminnm v21.4s, v21.4s, v7.4s
+	WORD $0x4e219abd // frintm v29.4s, v21.4s
+	WORD $0x4ebdd6b5 // fsub v21.4s, v21.4s, v29.4s
+	VMOV V9.B16, V30.B16
+	WORD $0x4e35cd1e // fmla v30.4s, v8.4s, v21.4s
+	VMOV V10.B16, V31.B16
+	WORD $0x4e35cfdf // fmla v31.4s, v30.4s, v21.4s
+	VMOV V11.B16, V30.B16
+	WORD $0x4e35cffe // fmla v30.4s, v31.4s, v21.4s
+	VMOV V12.B16, V31.B16
+	WORD $0x4e35cfdf // fmla v31.4s, v30.4s, v21.4s
+	WORD $0x4ea1bbb5 // fcvtzs v21.4s, v29.4s
+	WORD $0x4ead86b5 // add v21.4s, v21.4s, v13.4s
+	WORD $0x4f3756b5 // shl v21.4s, v21.4s, #23
+	WORD $0x6e35dff5 // fmul v21.4s, v31.4s, v21.4s
+	WORD $0x6e35df75 // fmul v21.4s, v27.4s, v21.4s
+	WORD $0x6ea1fab5 // fsqrt v21.4s, v21.4s
+	WORD $0x6ea4e79c // fcmgt v28.4s, v28.4s, v4.4s
+	WORD $0x6ebc1ef9 // bit v25.16b, v23.16b, v28.16b
+	WORD $0x6ebc1f1a // bit v26.16b, v24.16b, v28.16b
+	WORD $0x6ebc1ebb // bit v27.16b, v21.16b, v28.16b
+	WORD $0x6e36df35 // fmul v21.4s, v25.4s, v22.4s
+	WORD $0x6e36df57 // fmul v23.4s, v26.4s, v22.4s
+	WORD $0x6e36df76 // fmul v22.4s, v27.4s, v22.4s
+	B b5
+b4:
+	VMOV V4.B16, V21.B16
+	VMOV V4.B16, V23.B16
+	VMOV V4.B16, V22.B16
+b5:
+	FMOVQ 23232(R6), F24
+	VMOV V24.B16, V26.B16
+	WORD $0x6ea4e719 // fcmgt v25.4s, v24.4s, v4.4s
+	WORD $0x6ef91c9a // bif v26.16b, v4.16b, v25.16b
+	WORD $0x4ea0c759 // fminnm v25.4s, v26.4s, v0.4s
+	WORD $0x6e25e718 // fcmge v24.4s, v24.4s, v5.4s
+	WORD $0x4e201f18 // and v24.16b, v24.16b, v0.16b
+	VMOV V3.B16, V26.B16
+	WORD $0x6e781f3a // bsl v26.16b, v25.16b, v24.16b
+	WORD $0x4eb5d418 // fsub v24.4s, v0.4s, v21.4s
+	WORD $0x4eb7d419 // fsub v25.4s, v0.4s, v23.4s
+	WORD $0x4eb6d41b // fsub v27.4s, v0.4s, v22.4s
+	WORD $0x4e24c718 // fmaxnm v24.4s, v24.4s, v4.4s
+	WORD $0x4ea0c718 // fminnm v24.4s, v24.4s, v0.4s
+	WORD $0x4e24c739 // fmaxnm v25.4s, v25.4s, v4.4s
+	WORD $0x4ea0c739 // fminnm v25.4s, v25.4s, v0.4s
+	WORD $0x4e24c77b // fmaxnm v27.4s, v27.4s, v4.4s
+	WORD $0x4ea0c77b // fminnm v27.4s, v27.4s, v0.4s
+	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
+	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
+	WORD $0x6e3adf7b // fmul v27.4s, v27.4s, v26.4s
+	FMOVQ F24, 48576(R6)
+	FMOVQ F25, 49280(R6)
+	FMOVQ F27, 49984(R6)
+	WORD $0x6eb6e6f8 // fcmgt v24.4s, v23.4s, v22.4s
+	WORD $0x6ef81ed7 // bif v23.16b, v22.16b, v24.16b
+	WORD $0x6eb7e6b6 // fcmgt v22.4s, v21.4s, v23.4s
+	WORD $0x6ef61ef5 // bif v21.16b, v23.16b, v22.16b
+	WORD $0x4eb5d415 // fsub v21.4s, v0.4s, v21.4s
+	WORD $0x4e24c6b5 // fmaxnm v21.4s, v21.4s, v4.4s
+	WORD $0x4ea0c6b5 // fminnm v21.4s, v21.4s, v0.4s
+	WORD $0x6e3adeb5 // fmul v21.4s, v21.4s, v26.4s
+	FMOVQ F21, 23232(R6)
+	ADD $4, R4, R4
+	CMP R1, R4
+	BLT b2
+b6:
+	RET
+
 DATA accumulateLanes<>+0(SB)/8, $0x5300000053000000; DATA accumulateLanes<>+8(SB)/8, $0x5300000053000000; DATA accumulateLanes<>+16(SB)/8, $0x447a0000447a0000; DATA accumulateLanes<>+24(SB)/8, $0x447a0000447a0000
 DATA accumulateLanes<>+32(SB)/8, $0x3f8000003f800000; DATA accumulateLanes<>+40(SB)/8, $0x3f8000003f800000; DATA accumulateLanes<>+48(SB)/8, $0x3da3d70a3da3d70a; DATA accumulateLanes<>+56(SB)/8, $0x3da3d70a3da3d70a
 DATA accumulateLanes<>+64(SB)/8, $0xc0c80000c0c80000; DATA accumulateLanes<>+72(SB)/8, $0xc0c80000c0c80000; DATA accumulateLanes<>+80(SB)/8, $0x3f428f5c3f428f5c; DATA accumulateLanes<>+88(SB)/8, $0x3f428f5c3f428f5c
@@ -29,13 +238,13 @@ TEXT ·accumulateNEON(SB), 0, $32-32
 	MOVD $accumulateLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+8(FP), R0
-	MOVD 194376(R0), R1
+	MOVD 196488(R0), R1
 	CMP $0, R1
 	BLE b36
 	VMOVI $0, V0.B16
 	WORD $0x4e21a801 // fcvtns v1.4s, v0.4s
 	MOVD s+16(FP), R2
-	MOVBU 260(R2), R3
+	MOVBU 396(R2), R3
 	MOVD $2, R4
 	MOVD f+24(FP), R5
 	MOVBU 0(R5), R6
@@ -52,7 +261,7 @@ TEXT ·accumulateNEON(SB), 0, $32-32
 	SUBW R6, R8, R5
 	WORD $0x4e040ca4 // dup v4.4s, w5
 	FMOVQ 32(R25), F5
-	FMOVS 256(R2), F6
+	FMOVS 392(R2), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
 	VMOV V5.B16, V7.B16
 	WORD $0x6ea41cc7 // bit v7.16b, v6.16b, v4.16b
@@ -69,8 +278,8 @@ TEXT ·accumulateNEON(SB), 0, $32-32
 	FMOVQ 560(R25), F13
 	FMOVQ 576(R25), F14
 	FMOVQ 592(R25), F15
-	MOVD 194352(R0), R7
-	MOVD 194304(R0), R6
+	MOVD 196464(R0), R7
+	MOVD 196416(R0), R6
 b2:
 	WORD $0x4e040d11 // dup v17.4s, w8
 	WORD $0x4ea88631 // add v17.4s, v17.4s, v8.4s
@@ -160,12 +369,12 @@ b2:
 	B b10
 b6:
 	WORD $0x4e21aad6 // fcvtns v22.4s, v22.4s
-	FMOVQ F22, 173824(R9)
+	FMOVQ F22, 175936(R9)
 	WORD $0x4e21aaf6 // fcvtns v22.4s, v23.4s
-	FMOVQ F22, 174528(R9)
+	FMOVQ F22, 176640(R9)
 	WORD $0x4e21ab16 // fcvtns v22.4s, v24.4s
-	FMOVQ F22, 175232(R9)
-	FMOVQ F1, 175936(R9)
+	FMOVQ F22, 177344(R9)
+	FMOVQ F1, 178048(R9)
 	ADD $4, R8, R10
 	CMP R1, R10
 	CSEL LT, R10, R1, R10
@@ -180,7 +389,7 @@ b8:
 	ADD R3<<2, R5, R3
 	ADD R1<<2, R0, R7
 	MOVW 165376(R3), R11
-	MOVW 173824(R7), R12
+	MOVW 175936(R7), R12
 	ADDW R12, R11, R11
 	MOVW R11, 165376(R3)
 	MOVW 0(R2), R3
@@ -188,7 +397,7 @@ b8:
 	MOVW R3, R3
 	ADD R3<<2, R5, R3
 	MOVW 181952(R3), R11
-	MOVW 174528(R7), R12
+	MOVW 176640(R7), R12
 	ADDW R12, R11, R11
 	MOVW R11, 181952(R3)
 	MOVW 0(R2), R3
@@ -196,7 +405,7 @@ b8:
 	MOVW R3, R3
 	ADD R3<<2, R5, R3
 	MOVW 198528(R3), R11
-	MOVW 175232(R7), R12
+	MOVW 177344(R7), R12
 	ADDW R12, R11, R11
 	MOVW R11, 198528(R3)
 	MOVW 0(R2), R2
@@ -204,7 +413,7 @@ b8:
 	MOVW R2, R2
 	ADD R2<<2, R5, R2
 	MOVW 215104(R2), R3
-	MOVW 175936(R7), R7
+	MOVW 178048(R7), R7
 	ADDW R7, R3, R3
 	MOVW R3, 215104(R2)
 	ADD $1, R1, R1
@@ -214,8 +423,8 @@ b9:
 	MOVD s+16(FP), R2
 	VMOVI $0, V0.B16
 	FMOVQ 32(R25), F5
-	MOVBU 260(R2), R3
-	MOVD 194376(R0), R1
+	MOVBU 396(R2), R3
+	MOVD 196488(R0), R1
 	FMOVQ 432(R25), F8
 	FMOVQ 448(R25), F4
 	FMOVQ 0(R25), F3
@@ -228,7 +437,7 @@ b9:
 	FMOVQ 560(R25), F13
 	FMOVQ 576(R25), F14
 	FMOVQ 592(R25), F15
-	MOVD 194352(R0), R7
+	MOVD 196464(R0), R7
 b10:
 	ADD R8<<2, R6, R10
 	FMOVQ 0(R10), F22
@@ -263,13 +472,13 @@ b10:
 	B b16
 b12:
 	WORD $0x4e21ab36 // fcvtns v22.4s, v25.4s
-	FMOVQ F22, 173824(R9)
-	WORD $0x4e21ab56 // fcvtns v22.4s, v26.4s
-	FMOVQ F22, 174528(R9)
-	WORD $0x4e21ab76 // fcvtns v22.4s, v27.4s
-	FMOVQ F22, 175232(R9)
-	WORD $0x4e21aa56 // fcvtns v22.4s, v18.4s
 	FMOVQ F22, 175936(R9)
+	WORD $0x4e21ab56 // fcvtns v22.4s, v26.4s
+	FMOVQ F22, 176640(R9)
+	WORD $0x4e21ab76 // fcvtns v22.4s, v27.4s
+	FMOVQ F22, 177344(R9)
+	WORD $0x4e21aa56 // fcvtns v22.4s, v18.4s
+	FMOVQ F22, 178048(R9)
 	ADD $4, R8, R11
 	CMP R1, R11
 	CSEL LT, R11, R1, R11
@@ -284,7 +493,7 @@ b14:
 	ADD R3<<2, R5, R3
 	ADD R1<<2, R0, R7
 	MOVW 0(R3), R12
-	MOVW 173824(R7), R13
+	MOVW 175936(R7), R13
 	ADDW R13, R12, R12
 	MOVW R12, 0(R3)
 	MOVW 0(R2), R3
@@ -292,7 +501,7 @@ b14:
 	MOVW R3, R3
 	ADD R3<<2, R5, R3
 	MOVW 16576(R3), R12
-	MOVW 174528(R7), R13
+	MOVW 176640(R7), R13
 	ADDW R13, R12, R12
 	MOVW R12, 16576(R3)
 	MOVW 0(R2), R3
@@ -300,7 +509,7 @@ b14:
 	MOVW R3, R3
 	ADD R3<<2, R5, R3
 	MOVW 33152(R3), R12
-	MOVW 175232(R7), R13
+	MOVW 177344(R7), R13
 	ADDW R13, R12, R12
 	MOVW R12, 33152(R3)
 	MOVW 0(R2), R2
@@ -308,7 +517,7 @@ b14:
 	MOVW R2, R2
 	ADD R2<<2, R5, R2
 	MOVW 49728(R2), R3
-	MOVW 175936(R7), R7
+	MOVW 178048(R7), R7
 	ADDW R7, R3, R3
 	MOVW R3, 49728(R2)
 	ADD $1, R1, R1
@@ -318,8 +527,8 @@ b15:
 	MOVD s+16(FP), R2
 	VMOVI $0, V0.B16
 	FMOVQ 32(R25), F5
-	MOVBU 260(R2), R3
-	MOVD 194376(R0), R1
+	MOVBU 396(R2), R3
+	MOVD 196488(R0), R1
 	FMOVQ 432(R25), F8
 	FMOVQ 448(R25), F4
 	FMOVQ 0(R25), F3
@@ -332,7 +541,7 @@ b15:
 	FMOVQ 560(R25), F13
 	FMOVQ 576(R25), F14
 	FMOVQ 592(R25), F15
-	MOVD 194352(R0), R7
+	MOVD 196464(R0), R7
 b16:
 	FMOVQ 0(R26), F22
 	WORD $0x4e321ed2 // and v18.16b, v22.16b, v18.16b
@@ -368,13 +577,13 @@ b16:
 	B b35
 b18:
 	WORD $0x4e21aa71 // fcvtns v17.4s, v19.4s
-	FMOVQ F17, 173824(R9)
-	WORD $0x4e21aa91 // fcvtns v17.4s, v20.4s
-	FMOVQ F17, 174528(R9)
-	WORD $0x4e21aab1 // fcvtns v17.4s, v21.4s
-	FMOVQ F17, 175232(R9)
-	WORD $0x4e21aa51 // fcvtns v17.4s, v18.4s
 	FMOVQ F17, 175936(R9)
+	WORD $0x4e21aa91 // fcvtns v17.4s, v20.4s
+	FMOVQ F17, 176640(R9)
+	WORD $0x4e21aab1 // fcvtns v17.4s, v21.4s
+	FMOVQ F17, 177344(R9)
+	WORD $0x4e21aa51 // fcvtns v17.4s, v18.4s
+	FMOVQ F17, 178048(R9)
 	ADD $4, R8, R9
 	CMP R1, R9
 	CSEL LT, R9, R1, R9
@@ -389,7 +598,7 @@ b20:
 	ADD R3<<2, R5, R3
 	ADD R1<<2, R0, R7
 	MOVW 99072(R3), R10
-	MOVW 173824(R7), R11
+	MOVW 175936(R7), R11
 	ADDW R11, R10, R10
 	MOVW R10, 99072(R3)
 	MOVW 0(R2), R3
@@ -397,7 +606,7 @@ b20:
 	MOVW R3, R3
 	ADD R3<<2, R5, R3
 	MOVW 115648(R3), R10
-	MOVW 174528(R7), R11
+	MOVW 176640(R7), R11
 	ADDW R11, R10, R10
 	MOVW R10, 115648(R3)
 	MOVW 0(R2), R3
@@ -405,7 +614,7 @@ b20:
 	MOVW R3, R3
 	ADD R3<<2, R5, R3
 	MOVW 132224(R3), R10
-	MOVW 175232(R7), R11
+	MOVW 177344(R7), R11
 	ADDW R11, R10, R10
 	MOVW R10, 132224(R3)
 	MOVW 0(R2), R2
@@ -413,7 +622,7 @@ b20:
 	MOVW R2, R2
 	ADD R2<<2, R5, R2
 	MOVW 148800(R2), R3
-	MOVW 175936(R7), R7
+	MOVW 178048(R7), R7
 	ADDW R7, R3, R3
 	MOVW R3, 148800(R2)
 	ADD $1, R1, R1
@@ -423,8 +632,8 @@ b21:
 	MOVD s+16(FP), R2
 	VMOVI $0, V0.B16
 	FMOVQ 32(R25), F5
-	MOVBU 260(R2), R3
-	MOVD 194376(R0), R1
+	MOVBU 396(R2), R3
+	MOVD 196488(R0), R1
 	FMOVQ 432(R25), F8
 	FMOVQ 448(R25), F4
 	FMOVQ 0(R25), F3
@@ -437,7 +646,7 @@ b21:
 	FMOVQ 560(R25), F13
 	FMOVQ 576(R25), F14
 	FMOVQ 592(R25), F15
-	MOVD 194352(R0), R7
+	MOVD 196464(R0), R7
 	B b35
 b22:
 	ADD R8<<2, R0, R9
@@ -640,13 +849,13 @@ b29:
 	B b35
 b31:
 	WORD $0x4e21aa71 // fcvtns v17.4s, v19.4s
-	FMOVQ F17, 173824(R9)
-	WORD $0x4e21aa91 // fcvtns v17.4s, v20.4s
-	FMOVQ F17, 174528(R9)
-	WORD $0x4e21aab1 // fcvtns v17.4s, v21.4s
-	FMOVQ F17, 175232(R9)
-	WORD $0x4e21aa51 // fcvtns v17.4s, v18.4s
 	FMOVQ F17, 175936(R9)
+	WORD $0x4e21aa91 // fcvtns v17.4s, v20.4s
+	FMOVQ F17, 176640(R9)
+	WORD $0x4e21aab1 // fcvtns v17.4s, v21.4s
+	FMOVQ F17, 177344(R9)
+	WORD $0x4e21aa51 // fcvtns v17.4s, v18.4s
+	FMOVQ F17, 178048(R9)
 	ADD $4, R8, R9
 	CMP R1, R9
 	CSEL LT, R9, R1, R9
@@ -661,7 +870,7 @@ b33:
 	ADD R3<<2, R5, R3
 	ADD R1<<2, R0, R7
 	MOVW 0(R3), R10
-	MOVW 173824(R7), R11
+	MOVW 175936(R7), R11
 	ADDW R11, R10, R10
 	MOVW R10, 0(R3)
 	MOVW 0(R2), R3
@@ -669,7 +878,7 @@ b33:
 	MOVW R3, R3
 	ADD R3<<2, R5, R3
 	MOVW 16576(R3), R10
-	MOVW 174528(R7), R11
+	MOVW 176640(R7), R11
 	ADDW R11, R10, R10
 	MOVW R10, 16576(R3)
 	MOVW 0(R2), R3
@@ -677,7 +886,7 @@ b33:
 	MOVW R3, R3
 	ADD R3<<2, R5, R3
 	MOVW 33152(R3), R10
-	MOVW 175232(R7), R11
+	MOVW 177344(R7), R11
 	ADDW R11, R10, R10
 	MOVW R10, 33152(R3)
 	MOVW 0(R2), R2
@@ -685,7 +894,7 @@ b33:
 	MOVW R2, R2
 	ADD R2<<2, R5, R2
 	MOVW 49728(R2), R3
-	MOVW 175936(R7), R7
+	MOVW 178048(R7), R7
 	ADDW R7, R3, R3
 	MOVW R3, 49728(R2)
 	ADD $1, R1, R1
@@ -695,8 +904,8 @@ b34:
 	MOVD s+16(FP), R2
 	VMOVI $0, V0.B16
 	FMOVQ 32(R25), F5
-	MOVBU 260(R2), R3
-	MOVD 194376(R0), R1
+	MOVBU 396(R2), R3
+	MOVD 196488(R0), R1
 	FMOVQ 432(R25), F8
 	FMOVQ 448(R25), F4
 	FMOVQ 0(R25), F3
@@ -709,7 +918,7 @@ b34:
 	FMOVQ 560(R25), F13
 	FMOVQ 576(R25), F14
 	FMOVQ 592(R25), F15
-	MOVD 194352(R0), R7
+	MOVD 196464(R0), R7
 b35:
 	ADD $4, R8, R8
 	CMP R1, R8
@@ -1009,7 +1218,7 @@ GLOBL alphaTestLanes<>(SB), RODATA|NOPTR, $32
 TEXT ·alphaTestNEON(SB), 0, $0-65
 	MOVD $alphaTestLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 194376(R0), R1
+	MOVD 196488(R0), R1
 	CMP $0, R1
 	BLE b6
 	MOVD depths_base+8(FP), R7
@@ -1021,10 +1230,10 @@ TEXT ·alphaTestNEON(SB), 0, $0-65
 	MOVD $4294967295, R9
 	MOVD $0, R3
 	MOVD $0, R2
-	FMOVS 194376(R0), F1
+	FMOVS 196488(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	MOVD 194304(R0), R4
-	MOVD 194328(R0), R8
+	MOVD 196416(R0), R4
+	MOVD 196440(R0), R8
 b2:
 	WORD $0x4e040c43 // dup v3.4s, w2
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
@@ -1075,13 +1284,13 @@ b3:
 	BNE b3
 b4:
 	ADD $4, R2, R2
-	MOVD 194376(R0), R1
+	MOVD 196488(R0), R1
 	CMP R1, R2
 	BGE b7
 	FMOVS cutoff+56(FP), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	FMOVQ 16(R25), F0
-	FMOVS 194376(R0), F1
+	FMOVS 196488(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	B b2
 b6:
@@ -1342,47 +1551,49 @@ b6:
 DATA compositeLanes<>+0(SB)/8, $0x3f8000003f800000; DATA compositeLanes<>+8(SB)/8, $0x3f8000003f800000; DATA compositeLanes<>+16(SB)/8, $0x41a0000041a00000; DATA compositeLanes<>+24(SB)/8, $0x41a0000041a00000
 DATA compositeLanes<>+32(SB)/8, $0xc0c00000c0c00000; DATA compositeLanes<>+40(SB)/8, $0xc0c00000c0c00000; DATA compositeLanes<>+48(SB)/8, $0x4000000040000000; DATA compositeLanes<>+56(SB)/8, $0x4000000040000000
 DATA compositeLanes<>+64(SB)/8, $0x5300000053000000; DATA compositeLanes<>+72(SB)/8, $0x5300000053000000; DATA compositeLanes<>+80(SB)/8, $0x447a0000447a0000; DATA compositeLanes<>+88(SB)/8, $0x447a0000447a0000
-DATA compositeLanes<>+96(SB)/8, $0x4480000044800000; DATA compositeLanes<>+104(SB)/8, $0x4480000044800000; DATA compositeLanes<>+112(SB)/8, $0x0000000100000000; DATA compositeLanes<>+120(SB)/8, $0x0000000300000002
-DATA compositeLanes<>+128(SB)/8, $0x0000000300000003; DATA compositeLanes<>+136(SB)/8, $0x0000000300000003; DATA compositeLanes<>+144(SB)/8, $0x0000000f0000000f; DATA compositeLanes<>+152(SB)/8, $0x0000000f0000000f
-DATA compositeLanes<>+160(SB)/8, $0x4040000040400000; DATA compositeLanes<>+168(SB)/8, $0x4040000040400000; DATA compositeLanes<>+176(SB)/8, $0x437f0000437f0000; DATA compositeLanes<>+184(SB)/8, $0x437f0000437f0000
-DATA compositeLanes<>+192(SB)/8, $0x4380000043800000; DATA compositeLanes<>+200(SB)/8, $0x4380000043800000; DATA compositeLanes<>+208(SB)/8, $0x0000a0000000a000; DATA compositeLanes<>+216(SB)/8, $0x0000a0000000a000
-DATA compositeLanes<>+224(SB)/8, $0x0000a1000000a100; DATA compositeLanes<>+232(SB)/8, $0x0000a1000000a100; DATA compositeLanes<>+240(SB)/8, $0x3b5951673b595167; DATA compositeLanes<>+248(SB)/8, $0x3b5951673b595167
-DATA compositeLanes<>+256(SB)/8, $0x3c5dfe0b3c5dfe0b; DATA compositeLanes<>+264(SB)/8, $0x3c5dfe0b3c5dfe0b; DATA compositeLanes<>+272(SB)/8, $0x3ceade0b3ceade0b; DATA compositeLanes<>+280(SB)/8, $0x3ceade0b3ceade0b
-DATA compositeLanes<>+288(SB)/8, $0x3d5752613d575261; DATA compositeLanes<>+296(SB)/8, $0x3d5752613d575261; DATA compositeLanes<>+304(SB)/8, $0x3e22f3ec3e22f3ec; DATA compositeLanes<>+312(SB)/8, $0x3e22f3ec3e22f3ec
-DATA compositeLanes<>+320(SB)/8, $0x3e8000003e800000; DATA compositeLanes<>+328(SB)/8, $0x3e8000003e800000; DATA compositeLanes<>+336(SB)/8, $0x8000000080000000; DATA compositeLanes<>+344(SB)/8, $0x8000000080000000
-DATA compositeLanes<>+352(SB)/8, $0x3da3d70a3da3d70a; DATA compositeLanes<>+360(SB)/8, $0x3da3d70a3da3d70a; DATA compositeLanes<>+368(SB)/8, $0xc0c80000c0c80000; DATA compositeLanes<>+376(SB)/8, $0xc0c80000c0c80000
-DATA compositeLanes<>+384(SB)/8, $0x3f428f5c3f428f5c; DATA compositeLanes<>+392(SB)/8, $0x3f428f5c3f428f5c; DATA compositeLanes<>+400(SB)/8, $0xbf051eb8bf051eb8; DATA compositeLanes<>+408(SB)/8, $0xbf051eb8bf051eb8
-DATA compositeLanes<>+416(SB)/8, $0x3d6bedfa3d6bedfa; DATA compositeLanes<>+424(SB)/8, $0x3d6bedfa3d6bedfa; DATA compositeLanes<>+432(SB)/8, $0x3e19999a3e19999a; DATA compositeLanes<>+440(SB)/8, $0x3e19999a3e19999a
-DATA compositeLanes<>+448(SB)/8, $0x3fd555553fd55555; DATA compositeLanes<>+456(SB)/8, $0x3fd555553fd55555; DATA compositeLanes<>+464(SB)/8, $0x3d458cd23d458cd2; DATA compositeLanes<>+472(SB)/8, $0x3d458cd23d458cd2
-DATA compositeLanes<>+480(SB)/8, $0x3eb58b823eb58b82; DATA compositeLanes<>+488(SB)/8, $0x3eb58b823eb58b82; DATA compositeLanes<>+496(SB)/8, $0x3f18e1723f18e172; DATA compositeLanes<>+504(SB)/8, $0x3f18e1723f18e172
-DATA compositeLanes<>+512(SB)/8, $0x3cc9590f3cc9590f; DATA compositeLanes<>+520(SB)/8, $0x3cc9590f3cc9590f; DATA compositeLanes<>+528(SB)/8, $0xb8bddeafb8bddeaf; DATA compositeLanes<>+536(SB)/8, $0xb8bddeafb8bddeaf
-DATA compositeLanes<>+544(SB)/8, $0x3eddabc13eddabc1; DATA compositeLanes<>+552(SB)/8, $0x3eddabc13eddabc1; DATA compositeLanes<>+560(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA compositeLanes<>+568(SB)/8, $0x3f7bd5aa3f7bd5aa
-DATA compositeLanes<>+576(SB)/8, $0x3e73cb813e73cb81; DATA compositeLanes<>+584(SB)/8, $0x3e73cb813e73cb81; DATA compositeLanes<>+592(SB)/8, $0x3c8049663c804966; DATA compositeLanes<>+600(SB)/8, $0x3c8049663c804966
-DATA compositeLanes<>+608(SB)/8, $0x3f6888f83f6888f8; DATA compositeLanes<>+616(SB)/8, $0x3f6888f83f6888f8; DATA compositeLanes<>+624(SB)/8, $0x3d9ba5e33d9ba5e3; DATA compositeLanes<>+632(SB)/8, $0x3d9ba5e33d9ba5e3
-DATA compositeLanes<>+640(SB)/8, $0x3f5678183f567818; DATA compositeLanes<>+648(SB)/8, $0x3f5678183f567818; DATA compositeLanes<>+656(SB)/8, $0x3e090abb3e090abb; DATA compositeLanes<>+664(SB)/8, $0x3e090abb3e090abb
-DATA compositeLanes<>+672(SB)/8, $0x3ce8a71e3ce8a71e; DATA compositeLanes<>+680(SB)/8, $0x3ce8a71e3ce8a71e; DATA compositeLanes<>+688(SB)/8, $0xbd96e04cbd96e04c; DATA compositeLanes<>+696(SB)/8, $0xbd96e04cbd96e04c
-DATA compositeLanes<>+704(SB)/8, $0xbf07f4dcbf07f4dc; DATA compositeLanes<>+712(SB)/8, $0xbf07f4dcbf07f4dc; DATA compositeLanes<>+720(SB)/8, $0x3fcd68733fcd6873; DATA compositeLanes<>+728(SB)/8, $0x3fcd68733fcd6873
-DATA compositeLanes<>+736(SB)/8, $0xbbc63f14bbc63f14; DATA compositeLanes<>+744(SB)/8, $0xbbc63f14bbc63f14; DATA compositeLanes<>+752(SB)/8, $0x3f8dd7343f8dd734; DATA compositeLanes<>+760(SB)/8, $0x3f8dd7343f8dd734
-DATA compositeLanes<>+768(SB)/8, $0xbdd10f52bdd10f52; DATA compositeLanes<>+776(SB)/8, $0xbdd10f52bdd10f52; DATA compositeLanes<>+784(SB)/8, $0x3f89bb063f89bb06; DATA compositeLanes<>+792(SB)/8, $0x3f89bb063f89bb06
-DATA compositeLanes<>+800(SB)/8, $0xbd950332bd950332; DATA compositeLanes<>+808(SB)/8, $0xbd950332bd950332; DATA compositeLanes<>+816(SB)/8, $0xbb564d7fbb564d7f; DATA compositeLanes<>+824(SB)/8, $0xbb564d7fbb564d7f
-DATA compositeLanes<>+832(SB)/8, $0x3b4d2e1c3b4d2e1c; DATA compositeLanes<>+840(SB)/8, $0x3b4d2e1c3b4d2e1c; DATA compositeLanes<>+848(SB)/8, $0x3df7d0b93df7d0b9; DATA compositeLanes<>+856(SB)/8, $0x3df7d0b93df7d0b9
-DATA compositeLanes<>+864(SB)/8, $0xbcd2769abcd2769a; DATA compositeLanes<>+872(SB)/8, $0xbcd2769abcd2769a; DATA compositeLanes<>+880(SB)/8, $0xbe8d9710be8d9710; DATA compositeLanes<>+888(SB)/8, $0xbe8d9710be8d9710
-DATA compositeLanes<>+896(SB)/8, $0x3ee9bd733ee9bd73; DATA compositeLanes<>+904(SB)/8, $0x3ee9bd733ee9bd73; DATA compositeLanes<>+912(SB)/8, $0xbf37c133bf37c133; DATA compositeLanes<>+920(SB)/8, $0xbf37c133bf37c133
-DATA compositeLanes<>+928(SB)/8, $0x3fb8a3b13fb8a3b1; DATA compositeLanes<>+936(SB)/8, $0x3fb8a3b13fb8a3b1; DATA compositeLanes<>+944(SB)/8, $0xffffff81ffffff81; DATA compositeLanes<>+952(SB)/8, $0xffffff81ffffff81
-DATA compositeLanes<>+960(SB)/8, $0x3ed555553ed55555; DATA compositeLanes<>+968(SB)/8, $0x3ed555553ed55555; DATA compositeLanes<>+976(SB)/8, $0xc2c80000c2c80000; DATA compositeLanes<>+984(SB)/8, $0xc2c80000c2c80000
-DATA compositeLanes<>+992(SB)/8, $0x42c8000042c80000; DATA compositeLanes<>+1000(SB)/8, $0x42c8000042c80000; DATA compositeLanes<>+1008(SB)/8, $0x3d53b95d3d53b95d; DATA compositeLanes<>+1016(SB)/8, $0x3d53b95d3d53b95d
-DATA compositeLanes<>+1024(SB)/8, $0x3c606c353c606c35; DATA compositeLanes<>+1032(SB)/8, $0x3c606c353c606c35; DATA compositeLanes<>+1040(SB)/8, $0x3e7770083e777008; DATA compositeLanes<>+1048(SB)/8, $0x3e7770083e777008
-DATA compositeLanes<>+1056(SB)/8, $0x3f31663b3f31663b; DATA compositeLanes<>+1064(SB)/8, $0x3f31663b3f31663b; DATA compositeLanes<>+1072(SB)/8, $0x3f80001f3f80001f; DATA compositeLanes<>+1080(SB)/8, $0x3f80001f3f80001f
-DATA compositeLanes<>+1088(SB)/8, $0x0000007f0000007f; DATA compositeLanes<>+1096(SB)/8, $0x0000007f0000007f; DATA compositeLanes<>+1104(SB)/8, $0xbd6147aebd6147ae; DATA compositeLanes<>+1112(SB)/8, $0xbd6147aebd6147ae
-DATA compositeLanes<>+1120(SB)/8, $0x3f870a3d3f870a3d; DATA compositeLanes<>+1128(SB)/8, $0x3f870a3d3f870a3d; DATA compositeLanes<>+1136(SB)/8, $0x414eb852414eb852; DATA compositeLanes<>+1144(SB)/8, $0x414eb852414eb852
-DATA compositeLanes<>+1152(SB)/8, $0x007fffff007fffff; DATA compositeLanes<>+1160(SB)/8, $0x007fffff007fffff; DATA compositeLanes<>+1168(SB)/8, $0x3d25aee63d25aee6; DATA compositeLanes<>+1176(SB)/8, $0x3d25aee63d25aee6
-DATA compositeLanes<>+1184(SB)/8, $0x3d6147ae3d6147ae; DATA compositeLanes<>+1192(SB)/8, $0x3d6147ae3d6147ae; DATA compositeLanes<>+1200(SB)/8, $0x4019999a4019999a; DATA compositeLanes<>+1208(SB)/8, $0x4019999a4019999a
-DATA compositeLanes<>+1216(SB)/8, $0x3580000035800000; DATA compositeLanes<>+1224(SB)/8, $0x3580000035800000; DATA compositeLanes<>+1232(SB)/8, $0x4980000049800000; DATA compositeLanes<>+1240(SB)/8, $0x4980000049800000
-DATA compositeLanes<>+1248(SB)/8, $0x7fffffff7fffffff; DATA compositeLanes<>+1256(SB)/8, $0x7fffffff7fffffff; DATA compositeLanes<>+1264(SB)/8, $0x3f0000003f000000; DATA compositeLanes<>+1272(SB)/8, $0x3f0000003f000000
-DATA compositeLanes<>+1280(SB)/8, $0x0da242600da24260; DATA compositeLanes<>+1288(SB)/8, $0x0da242600da24260; DATA compositeLanes<>+1296(SB)/8, $0x0000000000000000; DATA compositeLanes<>+1304(SB)/8, $0x0000000000000000
-GLOBL compositeLanes<>(SB), RODATA|NOPTR, $1312
+DATA compositeLanes<>+96(SB)/8, $0x4980000049800000; DATA compositeLanes<>+104(SB)/8, $0x4980000049800000; DATA compositeLanes<>+112(SB)/8, $0x4480000044800000; DATA compositeLanes<>+120(SB)/8, $0x4480000044800000
+DATA compositeLanes<>+128(SB)/8, $0x0000000100000000; DATA compositeLanes<>+136(SB)/8, $0x0000000300000002; DATA compositeLanes<>+144(SB)/8, $0x0000000300000003; DATA compositeLanes<>+152(SB)/8, $0x0000000300000003
+DATA compositeLanes<>+160(SB)/8, $0x0000000f0000000f; DATA compositeLanes<>+168(SB)/8, $0x0000000f0000000f; DATA compositeLanes<>+176(SB)/8, $0x7fffffff7fffffff; DATA compositeLanes<>+184(SB)/8, $0x7fffffff7fffffff
+DATA compositeLanes<>+192(SB)/8, $0x4040000040400000; DATA compositeLanes<>+200(SB)/8, $0x4040000040400000; DATA compositeLanes<>+208(SB)/8, $0x3f0000003f000000; DATA compositeLanes<>+216(SB)/8, $0x3f0000003f000000
+DATA compositeLanes<>+224(SB)/8, $0x437f0000437f0000; DATA compositeLanes<>+232(SB)/8, $0x437f0000437f0000; DATA compositeLanes<>+240(SB)/8, $0x4380000043800000; DATA compositeLanes<>+248(SB)/8, $0x4380000043800000
+DATA compositeLanes<>+256(SB)/8, $0x0000a0000000a000; DATA compositeLanes<>+264(SB)/8, $0x0000a0000000a000; DATA compositeLanes<>+272(SB)/8, $0x0000a1000000a100; DATA compositeLanes<>+280(SB)/8, $0x0000a1000000a100
+DATA compositeLanes<>+288(SB)/8, $0x3b5951673b595167; DATA compositeLanes<>+296(SB)/8, $0x3b5951673b595167; DATA compositeLanes<>+304(SB)/8, $0x3c5dfe0b3c5dfe0b; DATA compositeLanes<>+312(SB)/8, $0x3c5dfe0b3c5dfe0b
+DATA compositeLanes<>+320(SB)/8, $0x3ceade0b3ceade0b; DATA compositeLanes<>+328(SB)/8, $0x3ceade0b3ceade0b; DATA compositeLanes<>+336(SB)/8, $0x3d5752613d575261; DATA compositeLanes<>+344(SB)/8, $0x3d5752613d575261
+DATA compositeLanes<>+352(SB)/8, $0x3e22f3ec3e22f3ec; DATA compositeLanes<>+360(SB)/8, $0x3e22f3ec3e22f3ec; DATA compositeLanes<>+368(SB)/8, $0x3e8000003e800000; DATA compositeLanes<>+376(SB)/8, $0x3e8000003e800000
+DATA compositeLanes<>+384(SB)/8, $0x8000000080000000; DATA compositeLanes<>+392(SB)/8, $0x8000000080000000; DATA compositeLanes<>+400(SB)/8, $0x3da3d70a3da3d70a; DATA compositeLanes<>+408(SB)/8, $0x3da3d70a3da3d70a
+DATA compositeLanes<>+416(SB)/8, $0xc0c80000c0c80000; DATA compositeLanes<>+424(SB)/8, $0xc0c80000c0c80000; DATA compositeLanes<>+432(SB)/8, $0x3f428f5c3f428f5c; DATA compositeLanes<>+440(SB)/8, $0x3f428f5c3f428f5c
+DATA compositeLanes<>+448(SB)/8, $0xbf051eb8bf051eb8; DATA compositeLanes<>+456(SB)/8, $0xbf051eb8bf051eb8; DATA compositeLanes<>+464(SB)/8, $0x3d6bedfa3d6bedfa; DATA compositeLanes<>+472(SB)/8, $0x3d6bedfa3d6bedfa
+DATA compositeLanes<>+480(SB)/8, $0x3e19999a3e19999a; DATA compositeLanes<>+488(SB)/8, $0x3e19999a3e19999a; DATA compositeLanes<>+496(SB)/8, $0x3fd555553fd55555; DATA compositeLanes<>+504(SB)/8, $0x3fd555553fd55555
+DATA compositeLanes<>+512(SB)/8, $0x3d458cd23d458cd2; DATA compositeLanes<>+520(SB)/8, $0x3d458cd23d458cd2; DATA compositeLanes<>+528(SB)/8, $0x3eb58b823eb58b82; DATA compositeLanes<>+536(SB)/8, $0x3eb58b823eb58b82
+DATA compositeLanes<>+544(SB)/8, $0x3f18e1723f18e172; DATA compositeLanes<>+552(SB)/8, $0x3f18e1723f18e172; DATA compositeLanes<>+560(SB)/8, $0x3cc9590f3cc9590f; DATA compositeLanes<>+568(SB)/8, $0x3cc9590f3cc9590f
+DATA compositeLanes<>+576(SB)/8, $0xb8bddeafb8bddeaf; DATA compositeLanes<>+584(SB)/8, $0xb8bddeafb8bddeaf; DATA compositeLanes<>+592(SB)/8, $0x3eddabc13eddabc1; DATA compositeLanes<>+600(SB)/8, $0x3eddabc13eddabc1
+DATA compositeLanes<>+608(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA compositeLanes<>+616(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA compositeLanes<>+624(SB)/8, $0x3e73cb813e73cb81; DATA compositeLanes<>+632(SB)/8, $0x3e73cb813e73cb81
+DATA compositeLanes<>+640(SB)/8, $0x3c8049663c804966; DATA compositeLanes<>+648(SB)/8, $0x3c8049663c804966; DATA compositeLanes<>+656(SB)/8, $0x3f6888f83f6888f8; DATA compositeLanes<>+664(SB)/8, $0x3f6888f83f6888f8
+DATA compositeLanes<>+672(SB)/8, $0x3d9ba5e33d9ba5e3; DATA compositeLanes<>+680(SB)/8, $0x3d9ba5e33d9ba5e3; DATA compositeLanes<>+688(SB)/8, $0x3f5678183f567818; DATA compositeLanes<>+696(SB)/8, $0x3f5678183f567818
+DATA compositeLanes<>+704(SB)/8, $0x3e090abb3e090abb; DATA compositeLanes<>+712(SB)/8, $0x3e090abb3e090abb; DATA compositeLanes<>+720(SB)/8, $0x3ce8a71e3ce8a71e; DATA compositeLanes<>+728(SB)/8, $0x3ce8a71e3ce8a71e
+DATA compositeLanes<>+736(SB)/8, $0xbd96e04cbd96e04c; DATA compositeLanes<>+744(SB)/8, $0xbd96e04cbd96e04c; DATA compositeLanes<>+752(SB)/8, $0xbf07f4dcbf07f4dc; DATA compositeLanes<>+760(SB)/8, $0xbf07f4dcbf07f4dc
+DATA compositeLanes<>+768(SB)/8, $0x3fcd68733fcd6873; DATA compositeLanes<>+776(SB)/8, $0x3fcd68733fcd6873; DATA compositeLanes<>+784(SB)/8, $0xbbc63f14bbc63f14; DATA compositeLanes<>+792(SB)/8, $0xbbc63f14bbc63f14
+DATA compositeLanes<>+800(SB)/8, $0x3f8dd7343f8dd734; DATA compositeLanes<>+808(SB)/8, $0x3f8dd7343f8dd734; DATA compositeLanes<>+816(SB)/8, $0xbdd10f52bdd10f52; DATA compositeLanes<>+824(SB)/8, $0xbdd10f52bdd10f52
+DATA compositeLanes<>+832(SB)/8, $0x3f89bb063f89bb06; DATA compositeLanes<>+840(SB)/8, $0x3f89bb063f89bb06; DATA compositeLanes<>+848(SB)/8, $0xbd950332bd950332; DATA compositeLanes<>+856(SB)/8, $0xbd950332bd950332
+DATA compositeLanes<>+864(SB)/8, $0xbb564d7fbb564d7f; DATA compositeLanes<>+872(SB)/8, $0xbb564d7fbb564d7f; DATA compositeLanes<>+880(SB)/8, $0xffffffffffffffff; DATA compositeLanes<>+888(SB)/8, $0xffffffffffffffff
+DATA compositeLanes<>+896(SB)/8, $0x0000000100000001; DATA compositeLanes<>+904(SB)/8, $0x0000000100000001; DATA compositeLanes<>+912(SB)/8, $0x0000000200000002; DATA compositeLanes<>+920(SB)/8, $0x0000000200000002
+DATA compositeLanes<>+928(SB)/8, $0xc0000000c0000000; DATA compositeLanes<>+936(SB)/8, $0xc0000000c0000000; DATA compositeLanes<>+944(SB)/8, $0x03aa242503aa2425; DATA compositeLanes<>+952(SB)/8, $0x03aa242503aa2425
+DATA compositeLanes<>+960(SB)/8, $0x3b4d2e1c3b4d2e1c; DATA compositeLanes<>+968(SB)/8, $0x3b4d2e1c3b4d2e1c; DATA compositeLanes<>+976(SB)/8, $0x0da242600da24260; DATA compositeLanes<>+984(SB)/8, $0x0da242600da24260
+DATA compositeLanes<>+992(SB)/8, $0x007fffff007fffff; DATA compositeLanes<>+1000(SB)/8, $0x007fffff007fffff; DATA compositeLanes<>+1008(SB)/8, $0x3df7d0b93df7d0b9; DATA compositeLanes<>+1016(SB)/8, $0x3df7d0b93df7d0b9
+DATA compositeLanes<>+1024(SB)/8, $0xbcd2769abcd2769a; DATA compositeLanes<>+1032(SB)/8, $0xbcd2769abcd2769a; DATA compositeLanes<>+1040(SB)/8, $0xbe8d9710be8d9710; DATA compositeLanes<>+1048(SB)/8, $0xbe8d9710be8d9710
+DATA compositeLanes<>+1056(SB)/8, $0x3ee9bd733ee9bd73; DATA compositeLanes<>+1064(SB)/8, $0x3ee9bd733ee9bd73; DATA compositeLanes<>+1072(SB)/8, $0xbf37c133bf37c133; DATA compositeLanes<>+1080(SB)/8, $0xbf37c133bf37c133
+DATA compositeLanes<>+1088(SB)/8, $0x3fb8a3b13fb8a3b1; DATA compositeLanes<>+1096(SB)/8, $0x3fb8a3b13fb8a3b1; DATA compositeLanes<>+1104(SB)/8, $0xffffff81ffffff81; DATA compositeLanes<>+1112(SB)/8, $0xffffff81ffffff81
+DATA compositeLanes<>+1120(SB)/8, $0x3ed555553ed55555; DATA compositeLanes<>+1128(SB)/8, $0x3ed555553ed55555; DATA compositeLanes<>+1136(SB)/8, $0xc2c80000c2c80000; DATA compositeLanes<>+1144(SB)/8, $0xc2c80000c2c80000
+DATA compositeLanes<>+1152(SB)/8, $0x42c8000042c80000; DATA compositeLanes<>+1160(SB)/8, $0x42c8000042c80000; DATA compositeLanes<>+1168(SB)/8, $0x3d53b95d3d53b95d; DATA compositeLanes<>+1176(SB)/8, $0x3d53b95d3d53b95d
+DATA compositeLanes<>+1184(SB)/8, $0x3c606c353c606c35; DATA compositeLanes<>+1192(SB)/8, $0x3c606c353c606c35; DATA compositeLanes<>+1200(SB)/8, $0x3e7770083e777008; DATA compositeLanes<>+1208(SB)/8, $0x3e7770083e777008
+DATA compositeLanes<>+1216(SB)/8, $0x3f31663b3f31663b; DATA compositeLanes<>+1224(SB)/8, $0x3f31663b3f31663b; DATA compositeLanes<>+1232(SB)/8, $0x3f80001f3f80001f; DATA compositeLanes<>+1240(SB)/8, $0x3f80001f3f80001f
+DATA compositeLanes<>+1248(SB)/8, $0x0000007f0000007f; DATA compositeLanes<>+1256(SB)/8, $0x0000007f0000007f; DATA compositeLanes<>+1264(SB)/8, $0xbd6147aebd6147ae; DATA compositeLanes<>+1272(SB)/8, $0xbd6147aebd6147ae
+DATA compositeLanes<>+1280(SB)/8, $0x3f870a3d3f870a3d; DATA compositeLanes<>+1288(SB)/8, $0x3f870a3d3f870a3d; DATA compositeLanes<>+1296(SB)/8, $0x414eb852414eb852; DATA compositeLanes<>+1304(SB)/8, $0x414eb852414eb852
+DATA compositeLanes<>+1312(SB)/8, $0x3d25aee63d25aee6; DATA compositeLanes<>+1320(SB)/8, $0x3d25aee63d25aee6; DATA compositeLanes<>+1328(SB)/8, $0x3d6147ae3d6147ae; DATA compositeLanes<>+1336(SB)/8, $0x3d6147ae3d6147ae
+DATA compositeLanes<>+1344(SB)/8, $0x4019999a4019999a; DATA compositeLanes<>+1352(SB)/8, $0x4019999a4019999a; DATA compositeLanes<>+1360(SB)/8, $0x3580000035800000; DATA compositeLanes<>+1368(SB)/8, $0x3580000035800000
+GLOBL compositeLanes<>(SB), RODATA|NOPTR, $1376
 
-TEXT ·compositeNEON(SB), 0, $256-40
+TEXT ·compositeNEON(SB), 0, $408-40
 	MOVD $compositeLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD t+32(FP), R0
@@ -1392,7 +1603,7 @@ TEXT ·compositeNEON(SB), 0, $256-40
 	MOVW R1, R1
 	LSL $4, R1, R1
 	CMP $0, R1
-	BLE b51
+	BLE b60
 	MOVW 20832(R0), R2
 	ASRW $2, R2, R2
 	MOVW R2, R2
@@ -1419,7 +1630,7 @@ TEXT ·compositeNEON(SB), 0, $256-40
 	WORD $0x6ea6e427 // fcmgt v7.4s, v1.4s, v6.4s
 	WORD $0x6ee71c28 // bif v8.16b, v1.16b, v7.16b
 	MOVD s+24(FP), R4
-	MOVBU 260(R4), R5
+	MOVBU 396(R4), R5
 	CMPW $4, R5
 	CSET EQ, R6
 	MOVD $0, R7
@@ -1428,1331 +1639,1628 @@ TEXT ·compositeNEON(SB), 0, $256-40
 	FMOVQ 64(R25), F7
 	FMOVQ 80(R25), F9
 	WORD $0x6e691ce1 // bsl v1.16b, v7.16b, v9.16b
-	WORD $0x4e21a80a // fcvtns v10.4s, v0.4s
-	FMOVQ F3, 0(R26)
-	FMOVQ F4, 16(R26)
-	FMOVQ F5, 32(R26)
-	FMOVQ F8, 48(R26)
-	FMOVQ F1, 80(R26)
-	FMOVQ F10, 224(R26)
-	MOVD o+0(FP), R8
-	MOVD c+8(FP), R10
-	FMOVQ 1216(R25), F1
-	FMOVQ 1232(R25), F3
-	FMOVQ 1248(R25), F4
-	FMOVQ 1264(R25), F5
-	FMOVQ 1280(R25), F6
-	FMOVQ 1152(R25), F7
-	MOVBU 32(R3), R9
-	MOVBU 120(R4), R12
-	MOVD 64(R4), R6
-	MOVBU 180560(R8), R11
+	FMOVS 268(R4), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	VMOV V0.B16, V11.B16
+	WORD $0x4e22cd4b // fmla v11.4s, v10.4s, v2.4s
+	FMOVS 284(R4), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	VMOV V0.B16, V12.B16
+	WORD $0x4e22cd4c // fmla v12.4s, v10.4s, v2.4s
+	FMOVS 300(R4), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	VMOV V0.B16, V13.B16
+	WORD $0x4e22cd4d // fmla v13.4s, v10.4s, v2.4s
+	FMOVS 256(R4), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	WORD $0x4e21d94e // scvtf v14.4s, v10.4s
+	MOVW 256(R4), R6
+	ADDW $1, R6, R8
+	WORD $0x4e040d0f // dup v15.4s, w8
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	ADDW $4, R6, R6
+	FMOVS 388(R4), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x6ea0e611 // fcmgt v17.4s, v16.4s, v0.4s
+	WORD $0x6eb0aa32 // umaxv s18, v17.4s
+	FMOVS F18, R16
+	CMPW $0, R16
+	CSET NE, R8
+	FMOVS 0(R4), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x4e20e631 // fcmeq v17.4s, v17.4s, v0.4s
+	WORD $0x6eb0aa32 // umaxv s18, v17.4s
+	FMOVS F18, R16
+	CMPW $0, R16
+	CSET NE, R9
+	FMOVS 384(R4), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x4eb1d611 // fsub v17.4s, v16.4s, v17.4s
+	WORD $0x4e21a812 // fcvtns v18.4s, v0.4s
+	WORD $0x4e040cd3 // dup v19.4s, w6
+	MOVD R1, 368(R26)
+	MOVD R2, 0(R26)
+	FMOVQ F3, 16(R26)
+	FMOVQ F4, 32(R26)
+	FMOVQ F5, 48(R26)
+	FMOVQ F8, 64(R26)
+	FMOVQ F1, 96(R26)
+	FMOVQ F11, 112(R26)
+	FMOVQ F12, 128(R26)
+	FMOVQ F13, 144(R26)
+	FMOVQ F14, 160(R26)
+	FMOVQ F15, 176(R26)
+	FMOVQ F19, 192(R26)
+	MOVD R8, 376(R26)
+	MOVD R9, 8(R26)
+	FMOVQ F17, 208(R26)
+	FMOVQ F18, 352(R26)
+	MOVD o+0(FP), R2
+	MOVD c+8(FP), R9
+	FMOVQ 1360(R25), F1
+	MOVBU 32(R3), R6
+	MOVBU 120(R4), R11
+	MOVD 64(R4), R1
+	MOVD 240(R4), R12
+	MOVD 232(R4), R8
+	MOVBU 180560(R2), R10
 b2:
 	AND $15, R7, R13
-	CMP R13, R2
-	BLT b50
+	MOVD 0(R26), R14
+	CMP R13, R14
+	BLT b59
 	LSL $4, R7, R13
-	MOVD $40, R14
-	MUL R14, R7, R15
-	ADD R15<<3, R8, R15
-	MOVD $0, R14
+	MOVD $40, R15
+	MUL R15, R7, R19
+	ADD R19<<3, R2, R19
+	MOVD R7, 384(R26)
+	MOVD 376(R26), R14
+	MOVD $0, R7
 b4:
-	ADD R13, R14, R19
-	ADD R19<<2, R10, R20
-	FMOVQ 0(R20), F8
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	FMOVQ 16576(R20), F9
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	FMOVQ 33152(R20), F10
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	FMOVQ 49728(R20), F11
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	ADD R13, R7, R15
+	ADD R15<<2, R9, R20
+	FMOVQ 0(R20), F3
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	FMOVQ 16576(R20), F4
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	FMOVQ 33152(R20), F5
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	FMOVQ 49728(R20), F6
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
 	FMOVQ F0, 0(R20)
 	FMOVQ F0, 16576(R20)
 	FMOVQ F0, 33152(R20)
 	FMOVQ F0, 49728(R20)
-	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
-	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
-	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
-	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
 	CMPW $4, R5
 	BNE b6
-	FMOVQ 99072(R20), F12
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	FMOVQ 115648(R20), F13
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	FMOVQ 132224(R20), F14
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	FMOVQ 148800(R20), F15
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	FMOVQ 99072(R20), F7
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	FMOVQ 115648(R20), F8
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	FMOVQ 132224(R20), F9
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	FMOVQ 148800(R20), F10
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
 	FMOVQ F0, 99072(R20)
 	FMOVQ F0, 115648(R20)
 	FMOVQ F0, 132224(R20)
 	FMOVQ F0, 148800(R20)
-	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
-	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
-	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
-	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
-	FMOVQ 165376(R20), F16
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	FMOVQ 181952(R20), F17
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	FMOVQ 198528(R20), F18
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
+	FMOVQ 165376(R20), F11
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	FMOVQ 181952(R20), F12
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	FMOVQ 198528(R20), F13
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
 	FMOVQ F0, 165376(R20)
 	FMOVQ F0, 181952(R20)
 	FMOVQ F0, 198528(R20)
 	FMOVQ F0, 215104(R20)
-	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
-	WORD $0x6e21de31 // fmul v17.4s, v17.4s, v1.4s
-	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
-	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
-	WORD $0x6e23de31 // fmul v17.4s, v17.4s, v3.4s
-	WORD $0x6e23de52 // fmul v18.4s, v18.4s, v3.4s
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
 	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
 	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
-	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	WORD $0x4e28d608 // fadd v8.4s, v16.4s, v8.4s
-	WORD $0x4e29d629 // fadd v9.4s, v17.4s, v9.4s
-	WORD $0x4e2ad64a // fadd v10.4s, v18.4s, v10.4s
-	FMOVQ 96(R25), F12
-	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
-	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
-	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
+	FMOVQ 96(R25), F14
+	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
+	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
+	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e23d563 // fadd v3.4s, v11.4s, v3.4s
+	WORD $0x4e24d584 // fadd v4.4s, v12.4s, v4.4s
+	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
+	FMOVQ 112(R25), F7
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
 	B b7
 b6:
-	VMOV V0.B16, V15.B16
+	VMOV V0.B16, V10.B16
 b7:
-	ADD R14<<2, R15, R21
-	FMOVQ 82112(R21), F12
-	FMOVQ 192(R21), F13
-	WORD $0x4e2cd5ae // fadd v14.4s, v13.4s, v12.4s
-	WORD $0x4e2ed570 // fadd v16.4s, v11.4s, v14.4s
-	WORD $0x6e22e611 // fcmge v17.4s, v16.4s, v2.4s
-	WORD $0x6eb1aa32 // uminv s18, v17.4s
-	FMOVS F18, R16
+	ADD R7<<2, R19, R21
+	FMOVQ 82112(R21), F7
+	FMOVQ 192(R21), F8
+	WORD $0x4e27d509 // fadd v9.4s, v8.4s, v7.4s
+	WORD $0x4e29d4cb // fadd v11.4s, v6.4s, v9.4s
+	WORD $0x6e22e56c // fcmge v12.4s, v11.4s, v2.4s
+	WORD $0x6eb1a98d // uminv s13, v12.4s
+	FMOVS F13, R16
 	CMPW $0, R16
-	BNE b39
-	WORD $0x4e040e71 // dup v17.4s, w19
-	FMOVQ 112(R25), F18
-	WORD $0x4eb28631 // add v17.4s, v17.4s, v18.4s
-	WORD $0x4f3e0633 // sshr v19.4s, v17.4s, #2
-	FMOVQ 128(R25), F20
-	WORD $0x4e341e73 // and v19.16b, v19.16b, v20.16b
-	WORD $0x4f3c0635 // sshr v21.4s, v17.4s, #4
-	WORD $0x6f3c06b6 // ushr v22.4s, v21.4s, #4
-	WORD $0x4f2256d6 // shl v22.4s, v22.4s, #2
-	WORD $0x4eb31ed3 // orr v19.16b, v22.16b, v19.16b
-	FMOVS 20824(R0), F22
-	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	WORD $0x4eb68673 // add v19.4s, v19.4s, v22.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	CMPW $0, R9
+	BNE b47
+	WORD $0x4e040dec // dup v12.4s, w15
+	FMOVQ 128(R25), F13
+	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
+	WORD $0x4f3e058e // sshr v14.4s, v12.4s, #2
+	FMOVQ 144(R25), F15
+	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
+	WORD $0x4f3c0590 // sshr v16.4s, v12.4s, #4
+	WORD $0x6f3c0611 // ushr v17.4s, v16.4s, #4
+	WORD $0x4f225631 // shl v17.4s, v17.4s, #2
+	WORD $0x4eae1e2e // orr v14.16b, v17.16b, v14.16b
+	FMOVS 20824(R0), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x4eb185ce // add v14.4s, v14.4s, v17.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x4e2f1d8c // and v12.16b, v12.16b, v15.16b
+	FMOVQ 160(R25), F18
+	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
+	WORD $0x4f225610 // shl v16.4s, v16.4s, #2
+	WORD $0x4eac1e0c // orr v12.16b, v16.16b, v12.16b
+	FMOVS 20816(R0), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x4eb0858c // add v12.4s, v12.4s, v16.4s
+	CMPW $0, R6
 	BEQ b37
-	WORD $0x4e341e31 // and v17.16b, v17.16b, v20.16b
-	FMOVQ 144(R25), F23
-	WORD $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
-	WORD $0x4f2256b5 // shl v21.4s, v21.4s, #2
-	WORD $0x4eb11eb1 // orr v17.16b, v21.16b, v17.16b
-	FMOVS 20816(R0), F21
+	WORD $0x4e21d993 // scvtf v19.4s, v12.4s
+	FMOVQ 16(R26), F20
+	FMOVS 40(R3), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x4eb58631 // add v17.4s, v17.4s, v21.4s
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	FMOVQ 0(R26), F24
-	FMOVS 40(R3), F25
+	VMOV V20.B16, V22.B16
+	WORD $0x4e2eceb6 // fmla v22.4s, v21.4s, v14.4s
+	FMOVS 36(R3), F23
+	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	WORD $0x4e33cef6 // fmla v22.4s, v23.4s, v19.4s
+	FMOVQ 32(R26), F24
+	FMOVS 56(R3), F25
 	WORD $0x4e040739 // dup v25.4s, v25.s[0]
 	VMOV V24.B16, V26.B16
-	WORD $0x4e33cf3a // fmla v26.4s, v25.4s, v19.4s
-	FMOVS 36(R3), F27
+	WORD $0x4e2ecf3a // fmla v26.4s, v25.4s, v14.4s
+	FMOVS 52(R3), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	WORD $0x4e31cf7a // fmla v26.4s, v27.4s, v17.4s
-	FMOVQ 16(R26), F28
-	FMOVS 56(R3), F29
+	WORD $0x4e33cf7a // fmla v26.4s, v27.4s, v19.4s
+	FMOVQ 48(R26), F28
+	FMOVS 72(R3), F29
 	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
 	VMOV V28.B16, V30.B16
-	WORD $0x4e33cfbe // fmla v30.4s, v29.4s, v19.4s
-	FMOVS 52(R3), F31
+	WORD $0x4e2ecfbe // fmla v30.4s, v29.4s, v14.4s
+	FMOVS 68(R3), F31
 	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
-	WORD $0x4e31cffe // fmla v30.4s, v31.4s, v17.4s
-	FMOVQ 32(R26), F31
-	FMOVS 72(R3), F28
-	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	VMOV V31.B16, V29.B16
-	WORD $0x4e33cf9d // fmla v29.4s, v28.4s, v19.4s
-	FMOVS 68(R3), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x4e31ce7d // fmla v29.4s, v19.4s, v17.4s
-	CMPW $0, R12
+	WORD $0x4e33cffe // fmla v30.4s, v31.4s, v19.4s
+	CMPW $0, R11
 	BEQ b11
-	FMOVS 80(R4), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	VMOV V0.B16, V19.B16
-	WORD $0x4e3dce33 // fmla v19.4s, v17.4s, v29.4s
-	FMOVS 76(R4), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x4e3ece33 // fmla v19.4s, v17.4s, v30.4s
-	FMOVS 72(R4), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x4e3ace33 // fmla v19.4s, v17.4s, v26.4s
-	FMOVS 96(R4), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	VMOV V0.B16, V28.B16
-	WORD $0x4e3dce3c // fmla v28.4s, v17.4s, v29.4s
-	FMOVS 92(R4), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x4e3ece3c // fmla v28.4s, v17.4s, v30.4s
-	FMOVS 88(R4), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x4e3ace3c // fmla v28.4s, v17.4s, v26.4s
-	FMOVS 112(R4), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	FMOVS 80(R4), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
 	VMOV V0.B16, V31.B16
-	WORD $0x4e3dce3f // fmla v31.4s, v17.4s, v29.4s
-	FMOVS 108(R4), F29
-	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
-	WORD $0x4e3ecfbf // fmla v31.4s, v29.4s, v30.4s
-	FMOVS 104(R4), F30
+	WORD $0x4e3ece7f // fmla v31.4s, v19.4s, v30.4s
+	FMOVS 76(R4), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x4e3ace7f // fmla v31.4s, v19.4s, v26.4s
+	FMOVS 72(R4), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x4e36ce7f // fmla v31.4s, v19.4s, v22.4s
+	FMOVS 96(R4), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	VMOV V0.B16, V28.B16
+	WORD $0x4e3ece7c // fmla v28.4s, v19.4s, v30.4s
+	FMOVS 92(R4), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x4e3ace7c // fmla v28.4s, v19.4s, v26.4s
+	FMOVS 88(R4), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x4e36ce7c // fmla v28.4s, v19.4s, v22.4s
+	FMOVS 112(R4), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	VMOV V0.B16, V29.B16
+	WORD $0x4e3ece7d // fmla v29.4s, v19.4s, v30.4s
+	FMOVS 108(R4), F30
 	WORD $0x4e0407de // dup v30.4s, v30.s[0]
-	WORD $0x4e3acfdf // fmla v31.4s, v30.4s, v26.4s
-	VMOV V19.B16, V26.B16
-	VMOV V28.B16, V30.B16
-	VMOV V31.B16, V29.B16
+	WORD $0x4e3acfdd // fmla v29.4s, v30.4s, v26.4s
+	FMOVS 104(R4), F26
+	WORD $0x4e04075a // dup v26.4s, v26.s[0]
+	WORD $0x4e36cf5d // fmla v29.4s, v26.4s, v22.4s
+	VMOV V31.B16, V22.B16
+	VMOV V28.B16, V26.B16
+	VMOV V29.B16, V30.B16
 b11:
-	MOVW 80(R6), R22
+	MOVW 80(R1), R22
 	CMPW $0, R22
 	BNE b20
-	WORD $0x4e241fd1 // and v17.16b, v30.16b, v4.16b
-	WORD $0x4e241fb3 // and v19.16b, v29.16b, v4.16b
-	WORD $0x6eb3e631 // fcmgt v17.4s, v17.4s, v19.4s
-	FMOVQ 48(R25), F19
-	VMOV V19.B16, V28.B16
-	WORD $0x6eb11c5c // bit v28.16b, v2.16b, v17.16b
+	FMOVQ 176(R25), F19
+	WORD $0x4e331f5c // and v28.16b, v26.16b, v19.16b
+	WORD $0x4e331fdd // and v29.16b, v30.16b, v19.16b
+	WORD $0x6ebde79c // fcmgt v28.4s, v28.4s, v29.4s
+	FMOVQ 48(R25), F29
 	VMOV V29.B16, V31.B16
-	WORD $0x6eb11fdf // bit v31.16b, v30.16b, v17.16b
-	VMOV V30.B16, V19.B16
-	WORD $0x6eb11fb3 // bit v19.16b, v29.16b, v17.16b
-	WORD $0x4e241f51 // and v17.16b, v26.16b, v4.16b
-	WORD $0x4e241fe4 // and v4.16b, v31.16b, v4.16b
-	WORD $0x6ea4e631 // fcmgt v17.4s, v17.4s, v4.4s
-	WORD $0x4e711f9c // bic v28.16b, v28.16b, v17.16b
-	WORD $0x6eb11f5f // bit v31.16b, v26.16b, v17.16b
-	WORD $0x6eb11fda // bit v26.16b, v30.16b, v17.16b
-	WORD $0x6eb11fb3 // bit v19.16b, v29.16b, v17.16b
-	WORD $0x6ebfe411 // fcmgt v17.4s, v0.4s, v31.4s
-	FMOVQ 160(R25), F29
-	WORD $0x4e3dd79e // fadd v30.4s, v28.4s, v29.4s
-	WORD $0x6e7c1fd1 // bsl v17.16b, v30.16b, v28.16b
-	WORD $0x6e3ffcbc // fdiv v28.4s, v5.4s, v31.4s
-	VMOV V5.B16, V30.B16
-	WORD $0x4e3ccf5e // fmla v30.4s, v26.4s, v28.4s
-	WORD $0x6ea0e7da // fcmgt v26.4s, v30.4s, v0.4s
-	WORD $0x6efa1c1e // bif v30.16b, v0.16b, v26.16b
-	WORD $0x4ea2c7da // fminnm v26.4s, v30.4s, v2.4s
-	VMOV V5.B16, V30.B16
-	WORD $0x4e3cce7e // fmla v30.4s, v19.4s, v28.4s
-	WORD $0x6ea0e7d3 // fcmgt v19.4s, v30.4s, v0.4s
-	WORD $0x6ef31c1e // bif v30.16b, v0.16b, v19.16b
-	WORD $0x4ea2c7d3 // fminnm v19.4s, v30.4s, v2.4s
-	FMOVQ 176(R25), F28
-	WORD $0x6e3cdf5a // fmul v26.4s, v26.4s, v28.4s
-	WORD $0x6e3cde73 // fmul v19.4s, v19.4s, v28.4s
-	WORD $0x4e219b5e // frintm v30.4s, v26.4s
-	WORD $0x4e219a7f // frintm v31.4s, v19.4s
-	FMOVQ 48(R26), F4
-	WORD $0x4e31d491 // fadd v17.4s, v4.4s, v17.4s
-	FMOVQ 192(R25), F4
-	VMOV V31.B16, V28.B16
-	WORD $0x4e24ce3c // fmla v28.4s, v17.4s, v4.4s
-	VMOV V30.B16, V17.B16
-	WORD $0x4e24cf91 // fmla v17.4s, v28.4s, v4.4s
-	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
+	WORD $0x6ebc1c5f // bit v31.16b, v2.16b, v28.16b
+	VMOV V30.B16, V29.B16
+	WORD $0x6ebc1f5d // bit v29.16b, v26.16b, v28.16b
+	VMOV V26.B16, V27.B16
+	WORD $0x6ebc1fdb // bit v27.16b, v30.16b, v28.16b
+	WORD $0x4e331edc // and v28.16b, v22.16b, v19.16b
+	WORD $0x4e331fb3 // and v19.16b, v29.16b, v19.16b
+	WORD $0x6eb3e793 // fcmgt v19.4s, v28.4s, v19.4s
+	WORD $0x4e731ffc // bic v28.16b, v31.16b, v19.16b
+	WORD $0x6eb31edd // bit v29.16b, v22.16b, v19.16b
+	WORD $0x6eb31f56 // bit v22.16b, v26.16b, v19.16b
+	WORD $0x6eb31fdb // bit v27.16b, v30.16b, v19.16b
+	WORD $0x6ebde413 // fcmgt v19.4s, v0.4s, v29.4s
+	FMOVQ 192(R25), F26
+	WORD $0x4e3ad79e // fadd v30.4s, v28.4s, v26.4s
+	WORD $0x6e7c1fd3 // bsl v19.16b, v30.16b, v28.16b
 	FMOVQ 208(R25), F28
-	WORD $0x4ebc863c // add v28.4s, v17.4s, v28.4s
-	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
-	WORD $0x4ebfd673 // fsub v19.4s, v19.4s, v31.4s
-	WORD $0x4e04079e // dup v30.4s, v28.s[0]
-	WORD $0x6ebe8f9e // cmeq v30.4s, v28.4s, v30.4s
-	MOVD 24(R6), R22
+	WORD $0x6e3dff9d // fdiv v29.4s, v28.4s, v29.4s
+	VMOV V28.B16, V30.B16
+	WORD $0x4e3dcede // fmla v30.4s, v22.4s, v29.4s
+	WORD $0x6ea0e7d6 // fcmgt v22.4s, v30.4s, v0.4s
+	WORD $0x6ef61c1e // bif v30.16b, v0.16b, v22.16b
+	WORD $0x4ea2c7d6 // fminnm v22.4s, v30.4s, v2.4s
+	VMOV V28.B16, V30.B16
+	WORD $0x4e3dcf7e // fmla v30.4s, v27.4s, v29.4s
+	WORD $0x6ea0e7db // fcmgt v27.4s, v30.4s, v0.4s
+	WORD $0x6efb1c1e // bif v30.16b, v0.16b, v27.16b
+	WORD $0x4ea2c7db // fminnm v27.4s, v30.4s, v2.4s
+	FMOVQ 224(R25), F29
+	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
+	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
+	WORD $0x4e219ade // frintm v30.4s, v22.4s
+	WORD $0x4e219b7f // frintm v31.4s, v27.4s
+	FMOVQ 64(R26), F29
+	WORD $0x4e33d7b3 // fadd v19.4s, v29.4s, v19.4s
+	FMOVQ 240(R25), F29
+	VMOV V31.B16, V24.B16
+	WORD $0x4e3dce78 // fmla v24.4s, v19.4s, v29.4s
+	VMOV V30.B16, V19.B16
+	WORD $0x4e3dcf13 // fmla v19.4s, v24.4s, v29.4s
+	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
+	FMOVQ 256(R25), F24
+	WORD $0x4eb88678 // add v24.4s, v19.4s, v24.4s
+	WORD $0x4ebed6d6 // fsub v22.4s, v22.4s, v30.4s
+	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
+	WORD $0x4e04071e // dup v30.4s, v24.s[0]
+	WORD $0x6ebe8f1e // cmeq v30.4s, v24.4s, v30.4s
+	MOVD 24(R1), R22
 	WORD $0x6eb1abdf // uminv s31, v30.4s
 	FMOVS F31, R16
 	CMPW $0, R16
 	BEQ b14
-	FMOVS F28, R23
+	FMOVS F24, R23
 	MOVW R23, R23
 	ADD R23<<3, R22, R23
-	FMOVS 12(R23), F28
-	WORD $0x4e04079c // dup v28.4s, v28.s[0]
+	FMOVS 12(R23), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
 	FMOVS 8(R23), F30
 	WORD $0x4e0407de // dup v30.4s, v30.s[0]
 	FMOVS 4(R23), F31
 	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
-	FMOVS 0(R23), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	FMOVS 0(R23), F29
+	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
 	B b15
 b14:
-	FMOVQ F17, 64(R26)
-	MOVW 0+64(R26), R16
+	FMOVQ F19, 80(R26)
+	MOVW 0+80(R26), R16
 	ADD R16<<3, R22, R16
-	FMOVQ 327680(R16), F28
-	MOVW 4+64(R26), R16
+	FMOVQ 327680(R16), F24
+	MOVW 4+80(R26), R16
 	ADD R16<<3, R22, R16
 	FMOVQ 327680(R16), F30
-	MOVW 8+64(R26), R16
+	MOVW 8+80(R26), R16
 	ADD R16<<3, R22, R16
 	FMOVQ 327680(R16), F31
-	MOVW 12+64(R26), R16
+	MOVW 12+80(R26), R16
 	ADD R16<<3, R22, R16
-	FMOVQ 327680(R16), F4
-	WORD $0x4e9e1b85 // uzp1 v5.4s, v28.4s, v30.4s
-	WORD $0x4e841bfd // uzp1 v29.4s, v31.4s, v4.4s
-	WORD $0x4e9d18bb // uzp1 v27.4s, v5.4s, v29.4s
-	WORD $0x4e9e5b9c // uzp2 v28.4s, v28.4s, v30.4s
-	WORD $0x4e845bfe // uzp2 v30.4s, v31.4s, v4.4s
-	WORD $0x4e9e1b9f // uzp1 v31.4s, v28.4s, v30.4s
-	WORD $0x4e9d58bd // uzp2 v29.4s, v5.4s, v29.4s
-	WORD $0x4e9e5b9c // uzp2 v28.4s, v28.4s, v30.4s
-	VMOV V27.B16, V4.B16
-	VMOV V29.B16, V30.B16
-	FMOVQ 1264(R25), F5
+	FMOVQ 327680(R16), F29
+	WORD $0x4e9e1b19 // uzp1 v25.4s, v24.4s, v30.4s
+	WORD $0x4e9d1bf7 // uzp1 v23.4s, v31.4s, v29.4s
+	WORD $0x4e971b34 // uzp1 v20.4s, v25.4s, v23.4s
+	WORD $0x4e9e5b18 // uzp2 v24.4s, v24.4s, v30.4s
+	WORD $0x4e9d5bfd // uzp2 v29.4s, v31.4s, v29.4s
+	WORD $0x4e9d1b1f // uzp1 v31.4s, v24.4s, v29.4s
+	WORD $0x4e975b3e // uzp2 v30.4s, v25.4s, v23.4s
+	WORD $0x4e9d5b18 // uzp2 v24.4s, v24.4s, v29.4s
+	VMOV V20.B16, V29.B16
 b15:
-	FMOVQ 224(R25), F27
-	WORD $0x4ebb863d // add v29.4s, v17.4s, v27.4s
-	WORD $0x4e0407bb // dup v27.4s, v29.s[0]
-	WORD $0x6ebb8fbb // cmeq v27.4s, v29.4s, v27.4s
-	WORD $0x6eb1ab65 // uminv s5, v27.4s
-	FMOVS F5, R16
-	CMPW $0, R16
-	BEQ b17
-	FMOVS F29, R23
-	MOVW R23, R23
-	ADD R23<<3, R22, R22
-	FMOVS 12(R22), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	FMOVS 8(R22), F27
-	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	FMOVS 4(R22), F29
-	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
-	FMOVS 0(R22), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	B b18
-b17:
-	FMOVQ F17, 64(R26)
-	MOVW 0+64(R26), R16
-	ADD R16<<3, R22, R16
-	FMOVQ 329728(R16), F17
-	MOVW 4+64(R26), R16
-	ADD R16<<3, R22, R16
-	FMOVQ 329728(R16), F27
-	MOVW 8+64(R26), R16
-	ADD R16<<3, R22, R16
-	FMOVQ 329728(R16), F29
-	MOVW 12+64(R26), R16
-	ADD R16<<3, R22, R16
-	FMOVQ 329728(R16), F5
-	WORD $0x4e9b1a38 // uzp1 v24.4s, v17.4s, v27.4s
-	WORD $0x4e851bb9 // uzp1 v25.4s, v29.4s, v5.4s
-	WORD $0x4e991b15 // uzp1 v21.4s, v24.4s, v25.4s
-	WORD $0x4e9b5a31 // uzp2 v17.4s, v17.4s, v27.4s
-	WORD $0x4e855bbb // uzp2 v27.4s, v29.4s, v5.4s
-	WORD $0x4e9b1a3d // uzp1 v29.4s, v17.4s, v27.4s
-	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
-	WORD $0x4e9b5a31 // uzp2 v17.4s, v17.4s, v27.4s
-	VMOV V21.B16, V5.B16
-	VMOV V24.B16, V27.B16
-b18:
-	WORD $0x6e33df55 // fmul v21.4s, v26.4s, v19.4s
-	WORD $0x4eb5d758 // fsub v24.4s, v26.4s, v21.4s
-	WORD $0x4f3057f9 // shl v25.4s, v31.4s, #16
-	WORD $0x4eb3d45a // fsub v26.4s, v2.4s, v19.4s
-	WORD $0x4eb8d75a // fsub v26.4s, v26.4s, v24.4s
-	WORD $0x6e3adfff // fmul v31.4s, v31.4s, v26.4s
-	WORD $0x6e3adc84 // fmul v4.4s, v4.4s, v26.4s
-	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
-	WORD $0x4f30579a // shl v26.4s, v28.4s, #16
-	WORD $0x4e38cf9f // fmla v31.4s, v28.4s, v24.4s
-	WORD $0x4e38cfc4 // fmla v4.4s, v30.4s, v24.4s
-	WORD $0x4e38cf59 // fmla v25.4s, v26.4s, v24.4s
-	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	WORD $0x4f3057b8 // shl v24.4s, v29.4s, #16
-	WORD $0x4e33cfbf // fmla v31.4s, v29.4s, v19.4s
-	WORD $0x4e33cca4 // fmla v4.4s, v5.4s, v19.4s
-	WORD $0x4e33cf19 // fmla v25.4s, v24.4s, v19.4s
-	WORD $0x4f305633 // shl v19.4s, v17.4s, #16
-	WORD $0x4e35ce3f // fmla v31.4s, v17.4s, v21.4s
-	WORD $0x4e35cf64 // fmla v4.4s, v27.4s, v21.4s
-	WORD $0x4e35ce79 // fmla v25.4s, v19.4s, v21.4s
-	FMOVS 96(R6), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x4e20e633 // fcmeq v19.4s, v17.4s, v0.4s
-	WORD $0x6eb0aa75 // umaxv s21, v19.4s
-	FMOVS F21, R16
-	CMPW $0, R16
-	BNE b29
-	WORD $0x6e31dfff // fmul v31.4s, v31.4s, v17.4s
-	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
-	WORD $0x6e31df39 // fmul v25.4s, v25.4s, v17.4s
-	B b29
-b20:
-	WORD $0x6e3adf51 // fmul v17.4s, v26.4s, v26.4s
-	WORD $0x6e3ddfb3 // fmul v19.4s, v29.4s, v29.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
-	WORD $0x4e241f53 // and v19.16b, v26.16b, v4.16b
-	WORD $0x4e241fbc // and v28.16b, v29.16b, v4.16b
-	VMOV V19.B16, V27.B16
-	WORD $0x6eb3e79f // fcmgt v31.4s, v28.4s, v19.4s
-	WORD $0x6eff1f9b // bif v27.16b, v28.16b, v31.16b
-	VMOV V19.B16, V24.B16
-	WORD $0x6ebce67f // fcmgt v31.4s, v19.4s, v28.4s
-	WORD $0x6eff1f98 // bif v24.16b, v28.16b, v31.16b
-	WORD $0x6e38ff78 // fdiv v24.4s, v27.4s, v24.4s
-	WORD $0x4e20c718 // fmaxnm v24.4s, v24.4s, v0.4s
-	WORD $0x4ea2c718 // fminnm v24.4s, v24.4s, v2.4s
-	WORD $0x6e38df1b // fmul v27.4s, v24.4s, v24.4s
-	FMOVQ 240(R25), F31
-	WORD $0x6e3fdf79 // fmul v25.4s, v27.4s, v31.4s
-	FMOVQ 256(R25), F21
-	WORD $0x4eb5d739 // fsub v25.4s, v25.4s, v21.4s
-	WORD $0x6e39df79 // fmul v25.4s, v27.4s, v25.4s
-	FMOVQ 272(R25), F23
-	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
-	WORD $0x6e39df79 // fmul v25.4s, v27.4s, v25.4s
-	FMOVQ 288(R25), F22
-	WORD $0x4eb6d739 // fsub v25.4s, v25.4s, v22.4s
-	WORD $0x6e39df79 // fmul v25.4s, v27.4s, v25.4s
-	FMOVQ 304(R25), F27
-	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
-	WORD $0x6eb3e793 // fcmgt v19.4s, v28.4s, v19.4s
-	FMOVQ 320(R25), F25
-	WORD $0x4eb8d73c // fsub v28.4s, v25.4s, v24.4s
-	WORD $0x6e781f93 // bsl v19.16b, v28.16b, v24.16b
-	WORD $0x6ebae418 // fcmgt v24.4s, v0.4s, v26.4s
-	WORD $0x4eb3d4ba // fsub v26.4s, v5.4s, v19.4s
-	WORD $0x6e731f58 // bsl v24.16b, v26.16b, v19.16b
-	WORD $0x6ebde413 // fcmgt v19.4s, v0.4s, v29.4s
-	FMOVQ 336(R25), F26
-	WORD $0x6e3a1f1c // eor v28.16b, v24.16b, v26.16b
-	WORD $0x6e781f93 // bsl v19.16b, v28.16b, v24.16b
-	WORD $0x4e25d673 // fadd v19.4s, v19.4s, v5.4s
-	WORD $0x4e241fd8 // and v24.16b, v30.16b, v4.16b
-	WORD $0x4e241e3c // and v28.16b, v17.16b, v4.16b
-	VMOV V24.B16, V4.B16
-	WORD $0x6eb8e79d // fcmgt v29.4s, v28.4s, v24.4s
-	WORD $0x6efd1f84 // bif v4.16b, v28.16b, v29.16b
-	VMOV V24.B16, V20.B16
-	WORD $0x6ebce71d // fcmgt v29.4s, v24.4s, v28.4s
-	WORD $0x6efd1f94 // bif v20.16b, v28.16b, v29.16b
-	WORD $0x6e34fc94 // fdiv v20.4s, v4.4s, v20.4s
-	WORD $0x4e20c694 // fmaxnm v20.4s, v20.4s, v0.4s
-	WORD $0x4ea2c694 // fminnm v20.4s, v20.4s, v2.4s
-	WORD $0x6e34de9d // fmul v29.4s, v20.4s, v20.4s
-	WORD $0x6e3fdfa4 // fmul v4.4s, v29.4s, v31.4s
-	WORD $0x4eb5d484 // fsub v4.4s, v4.4s, v21.4s
-	WORD $0x6e24dfa4 // fmul v4.4s, v29.4s, v4.4s
-	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
-	WORD $0x6e24dfa4 // fmul v4.4s, v29.4s, v4.4s
-	WORD $0x4eb6d484 // fsub v4.4s, v4.4s, v22.4s
-	WORD $0x6e24dfbd // fmul v29.4s, v29.4s, v4.4s
-	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
-	WORD $0x6e3dde94 // fmul v20.4s, v20.4s, v29.4s
-	WORD $0x6eb8e798 // fcmgt v24.4s, v28.4s, v24.4s
-	WORD $0x4eb4d73c // fsub v28.4s, v25.4s, v20.4s
-	WORD $0x6e741f98 // bsl v24.16b, v28.16b, v20.16b
-	WORD $0x6ebee414 // fcmgt v20.4s, v0.4s, v30.4s
-	WORD $0x4eb8d4bc // fsub v28.4s, v5.4s, v24.4s
-	WORD $0x6e781f94 // bsl v20.16b, v28.16b, v24.16b
-	WORD $0x6eb1e411 // fcmgt v17.4s, v0.4s, v17.4s
-	WORD $0x6e3a1e98 // eor v24.16b, v20.16b, v26.16b
-	WORD $0x6e741f11 // bsl v17.16b, v24.16b, v20.16b
-	WORD $0x4e31d631 // fadd v17.4s, v17.4s, v17.4s
-	WORD $0x4e20c673 // fmaxnm v19.4s, v19.4s, v0.4s
-	WORD $0x4ea2c673 // fminnm v19.4s, v19.4s, v2.4s
-	FMOVS 72(R6), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
-	WORD $0x4e25d673 // fadd v19.4s, v19.4s, v5.4s
-	FMOVS 76(R6), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
-	WORD $0x4ea5d631 // fsub v17.4s, v17.4s, v5.4s
-	WORD $0x4ea2d694 // fsub v20.4s, v20.4s, v2.4s
-	WORD $0x4e20c631 // fmaxnm v17.4s, v17.4s, v0.4s
-	WORD $0x6eb1e698 // fcmgt v24.4s, v20.4s, v17.4s
-	WORD $0x6ef81e91 // bif v17.16b, v20.16b, v24.16b
-	WORD $0x4ea1ba74 // fcvtzs v20.4s, v19.4s
-	WORD $0x4ea1ba38 // fcvtzs v24.4s, v17.4s
-	FMOVS 80(R6), F28
-	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	WORD $0x4ebc9f1d // mul v29.4s, v24.4s, v28.4s
-	WORD $0x4eb487bd // add v29.4s, v29.4s, v20.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
-	WORD $0x4e21db14 // scvtf v20.4s, v24.4s
-	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
-	WORD $0x4e0407b4 // dup v20.4s, v29.s[0]
-	WORD $0x6eb48fb4 // cmeq v20.4s, v29.4s, v20.4s
-	MOVD 48(R6), R22
-	WORD $0x6eb1aa98 // uminv s24, v20.4s
-	FMOVS F24, R16
-	CMPW $0, R16
-	BEQ b22
-	FMOVS F29, R23
-	MOVW R23, R23
-	ADD R23<<3, R22, R23
-	FMOVS 12(R23), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	FMOVS 8(R23), F24
-	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	FMOVS 4(R23), F30
-	WORD $0x4e0407de // dup v30.4s, v30.s[0]
-	FMOVS 0(R23), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	B b23
-b22:
-	FMOVQ F29, 64(R26)
-	MOVW 0+64(R26), R16
-	ADD R16<<3, R22, R16
-	FMOVQ 0(R16), F20
-	MOVW 4+64(R26), R16
-	ADD R16<<3, R22, R16
-	FMOVQ 0(R16), F24
-	MOVW 8+64(R26), R16
-	ADD R16<<3, R22, R16
-	FMOVQ 0(R16), F30
-	MOVW 12+64(R26), R16
-	ADD R16<<3, R22, R16
-	FMOVQ 0(R16), F4
-	WORD $0x4e981a9a // uzp1 v26.4s, v20.4s, v24.4s
-	WORD $0x4e841bd9 // uzp1 v25.4s, v30.4s, v4.4s
-	WORD $0x4e991b5b // uzp1 v27.4s, v26.4s, v25.4s
-	WORD $0x4e985a94 // uzp2 v20.4s, v20.4s, v24.4s
-	WORD $0x4e845bd8 // uzp2 v24.4s, v30.4s, v4.4s
-	WORD $0x4e981a9e // uzp1 v30.4s, v20.4s, v24.4s
-	WORD $0x4e995b59 // uzp2 v25.4s, v26.4s, v25.4s
-	WORD $0x4e985a94 // uzp2 v20.4s, v20.4s, v24.4s
-	VMOV V27.B16, V4.B16
-	VMOV V25.B16, V24.B16
-b23:
-	WORD $0x4ebc87b9 // add v25.4s, v29.4s, v28.4s
-	WORD $0x4e04073a // dup v26.4s, v25.s[0]
-	WORD $0x6eba8f3a // cmeq v26.4s, v25.4s, v26.4s
-	WORD $0x6eb1ab5b // uminv s27, v26.4s
-	FMOVS F27, R16
-	CMPW $0, R16
-	BEQ b25
-	FMOVS F25, R23
-	MOVW R23, R23
-	ADD R23<<3, R22, R22
-	FMOVS 12(R22), F25
-	WORD $0x4e040739 // dup v25.4s, v25.s[0]
-	FMOVS 8(R22), F26
-	WORD $0x4e04075a // dup v26.4s, v26.s[0]
-	FMOVS 4(R22), F27
-	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	FMOVS 0(R22), F28
-	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	B b26
-b25:
-	FMOVQ F25, 64(R26)
-	MOVW 0+64(R26), R16
-	ADD R16<<3, R22, R16
-	FMOVQ 0(R16), F25
-	MOVW 4+64(R26), R16
-	ADD R16<<3, R22, R16
-	FMOVQ 0(R16), F26
-	MOVW 8+64(R26), R16
-	ADD R16<<3, R22, R16
-	FMOVQ 0(R16), F27
-	MOVW 12+64(R26), R16
-	ADD R16<<3, R22, R16
-	FMOVQ 0(R16), F28
-	WORD $0x4e9a1b3d // uzp1 v29.4s, v25.4s, v26.4s
-	WORD $0x4e9c1b76 // uzp1 v22.4s, v27.4s, v28.4s
-	WORD $0x4e961ba5 // uzp1 v5.4s, v29.4s, v22.4s
-	WORD $0x4e9a5b39 // uzp2 v25.4s, v25.4s, v26.4s
-	WORD $0x4e9c5b7a // uzp2 v26.4s, v27.4s, v28.4s
-	WORD $0x4e9a1b3b // uzp1 v27.4s, v25.4s, v26.4s
-	WORD $0x4e965bb6 // uzp2 v22.4s, v29.4s, v22.4s
-	WORD $0x4e9a5b39 // uzp2 v25.4s, v25.4s, v26.4s
-	VMOV V5.B16, V28.B16
-	VMOV V22.B16, V26.B16
-	FMOVQ 1264(R25), F5
-b26:
-	WORD $0x6e31de76 // fmul v22.4s, v19.4s, v17.4s
-	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
-	WORD $0x4f3057dd // shl v29.4s, v30.4s, #16
-	WORD $0x4eb1d445 // fsub v5.4s, v2.4s, v17.4s
-	WORD $0x4eb3d4a5 // fsub v5.4s, v5.4s, v19.4s
-	WORD $0x6e25dfde // fmul v30.4s, v30.4s, v5.4s
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	WORD $0x6e25dfbd // fmul v29.4s, v29.4s, v5.4s
-	WORD $0x4f305685 // shl v5.4s, v20.4s, #16
-	WORD $0x4e33ce9e // fmla v30.4s, v20.4s, v19.4s
-	WORD $0x4e33cf04 // fmla v4.4s, v24.4s, v19.4s
-	WORD $0x4e33ccbd // fmla v29.4s, v5.4s, v19.4s
-	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
-	WORD $0x4f305773 // shl v19.4s, v27.4s, #16
-	WORD $0x4e31cf7e // fmla v30.4s, v27.4s, v17.4s
-	WORD $0x4e31cf84 // fmla v4.4s, v28.4s, v17.4s
-	WORD $0x4e31ce7d // fmla v29.4s, v19.4s, v17.4s
-	WORD $0x4f305731 // shl v17.4s, v25.4s, #16
-	WORD $0x4e36cf3e // fmla v30.4s, v25.4s, v22.4s
-	WORD $0x4e36cf44 // fmla v4.4s, v26.4s, v22.4s
-	WORD $0x4e36ce3d // fmla v29.4s, v17.4s, v22.4s
-	FMOVS 96(R6), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x4e20e633 // fcmeq v19.4s, v17.4s, v0.4s
-	WORD $0x6eb0aa74 // umaxv s20, v19.4s
+	FMOVQ 272(R25), F20
+	WORD $0x4eb48677 // add v23.4s, v19.4s, v20.4s
+	WORD $0x4e0406f9 // dup v25.4s, v23.s[0]
+	WORD $0x6eb98ef9 // cmeq v25.4s, v23.4s, v25.4s
+	WORD $0x6eb1ab34 // uminv s20, v25.4s
 	FMOVS F20, R16
 	CMPW $0, R16
-	BNE b28
-	WORD $0x6e31dfde // fmul v30.4s, v30.4s, v17.4s
-	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
-	WORD $0x6e31dfbd // fmul v29.4s, v29.4s, v17.4s
-b28:
-	VMOV V30.B16, V31.B16
+	BEQ b17
+	FMOVS F23, R23
+	MOVW R23, R23
+	ADD R23<<3, R22, R22
+	FMOVS 12(R22), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	FMOVS 8(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	FMOVS 4(R22), F23
+	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	FMOVS 0(R22), F25
+	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	B b18
+b17:
+	FMOVQ F19, 80(R26)
+	MOVW 0+80(R26), R16
+	ADD R16<<3, R22, R16
+	FMOVQ 329728(R16), F19
+	MOVW 4+80(R26), R16
+	ADD R16<<3, R22, R16
+	FMOVQ 329728(R16), F20
+	MOVW 8+80(R26), R16
+	ADD R16<<3, R22, R16
+	FMOVQ 329728(R16), F23
+	MOVW 12+80(R26), R16
+	ADD R16<<3, R22, R16
+	FMOVQ 329728(R16), F25
+	WORD $0x4e941a75 // uzp1 v21.4s, v19.4s, v20.4s
+	WORD $0x4e991af0 // uzp1 v16.4s, v23.4s, v25.4s
+	WORD $0x4e901ab2 // uzp1 v18.4s, v21.4s, v16.4s
+	WORD $0x4e945a73 // uzp2 v19.4s, v19.4s, v20.4s
+	WORD $0x4e995af4 // uzp2 v20.4s, v23.4s, v25.4s
+	WORD $0x4e941a77 // uzp1 v23.4s, v19.4s, v20.4s
+	WORD $0x4e905ab0 // uzp2 v16.4s, v21.4s, v16.4s
+	WORD $0x4e945a73 // uzp2 v19.4s, v19.4s, v20.4s
+	VMOV V18.B16, V25.B16
+	VMOV V16.B16, V20.B16
+b18:
+	WORD $0x6e3bded0 // fmul v16.4s, v22.4s, v27.4s
+	WORD $0x4eb0d6d2 // fsub v18.4s, v22.4s, v16.4s
+	WORD $0x4f3057f5 // shl v21.4s, v31.4s, #16
+	WORD $0x4ebbd456 // fsub v22.4s, v2.4s, v27.4s
+	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
+	WORD $0x6e36dfff // fmul v31.4s, v31.4s, v22.4s
+	WORD $0x6e36dfbd // fmul v29.4s, v29.4s, v22.4s
+	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD $0x4f305716 // shl v22.4s, v24.4s, #16
+	WORD $0x4e32cf1f // fmla v31.4s, v24.4s, v18.4s
+	WORD $0x4e32cfdd // fmla v29.4s, v30.4s, v18.4s
+	WORD $0x4e32ced5 // fmla v21.4s, v22.4s, v18.4s
+	WORD $0x4eb0d772 // fsub v18.4s, v27.4s, v16.4s
+	WORD $0x4f3056f6 // shl v22.4s, v23.4s, #16
+	WORD $0x4e32ceff // fmla v31.4s, v23.4s, v18.4s
+	WORD $0x4e32cf3d // fmla v29.4s, v25.4s, v18.4s
+	WORD $0x4e32ced5 // fmla v21.4s, v22.4s, v18.4s
+	WORD $0x4f305672 // shl v18.4s, v19.4s, #16
+	WORD $0x4e30ce7f // fmla v31.4s, v19.4s, v16.4s
+	WORD $0x4e30ce9d // fmla v29.4s, v20.4s, v16.4s
+	WORD $0x4e30ce55 // fmla v21.4s, v18.4s, v16.4s
+	FMOVS 96(R1), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x4e20e612 // fcmeq v18.4s, v16.4s, v0.4s
+	WORD $0x6eb0aa53 // umaxv s19, v18.4s
+	FMOVS F19, R16
+	CMPW $0, R16
+	BNE b29
+	WORD $0x6e30dfff // fmul v31.4s, v31.4s, v16.4s
+	WORD $0x6e30dfbd // fmul v29.4s, v29.4s, v16.4s
+	WORD $0x6e30deb5 // fmul v21.4s, v21.4s, v16.4s
+	B b29
+b20:
+	WORD $0x6e36ded3 // fmul v19.4s, v22.4s, v22.4s
+	WORD $0x6e3edfdc // fmul v28.4s, v30.4s, v30.4s
+	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
+	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
+	FMOVQ 176(R25), F28
+	WORD $0x4e3c1edd // and v29.16b, v22.16b, v28.16b
+	WORD $0x4e3c1fdf // and v31.16b, v30.16b, v28.16b
+	VMOV V29.B16, V24.B16
+	WORD $0x6ebde7fb // fcmgt v27.4s, v31.4s, v29.4s
+	WORD $0x6efb1ff8 // bif v24.16b, v31.16b, v27.16b
 	VMOV V29.B16, V25.B16
+	WORD $0x6ebfe7bb // fcmgt v27.4s, v29.4s, v31.4s
+	WORD $0x6efb1ff9 // bif v25.16b, v31.16b, v27.16b
+	WORD $0x6e39ff18 // fdiv v24.4s, v24.4s, v25.4s
+	WORD $0x4e20c718 // fmaxnm v24.4s, v24.4s, v0.4s
+	WORD $0x4ea2c718 // fminnm v24.4s, v24.4s, v2.4s
+	WORD $0x6e38df19 // fmul v25.4s, v24.4s, v24.4s
+	FMOVQ 288(R25), F27
+	WORD $0x6e3bdf37 // fmul v23.4s, v25.4s, v27.4s
+	FMOVQ 304(R25), F20
+	WORD $0x4eb4d6f7 // fsub v23.4s, v23.4s, v20.4s
+	WORD $0x6e37df37 // fmul v23.4s, v25.4s, v23.4s
+	FMOVQ 320(R25), F21
+	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
+	WORD $0x6e37df37 // fmul v23.4s, v25.4s, v23.4s
+	FMOVQ 336(R25), F16
+	WORD $0x4eb0d6f7 // fsub v23.4s, v23.4s, v16.4s
+	WORD $0x6e37df37 // fmul v23.4s, v25.4s, v23.4s
+	FMOVQ 352(R25), F25
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x6e37df17 // fmul v23.4s, v24.4s, v23.4s
+	WORD $0x6ebde7f8 // fcmgt v24.4s, v31.4s, v29.4s
+	FMOVQ 368(R25), F29
+	WORD $0x4eb7d7bf // fsub v31.4s, v29.4s, v23.4s
+	WORD $0x6e771ff8 // bsl v24.16b, v31.16b, v23.16b
+	WORD $0x6eb6e416 // fcmgt v22.4s, v0.4s, v22.4s
+	FMOVQ 208(R25), F23
+	WORD $0x4eb8d6ff // fsub v31.4s, v23.4s, v24.4s
+	WORD $0x6e781ff6 // bsl v22.16b, v31.16b, v24.16b
+	WORD $0x6ebee418 // fcmgt v24.4s, v0.4s, v30.4s
+	FMOVQ 384(R25), F30
+	WORD $0x6e3e1edf // eor v31.16b, v22.16b, v30.16b
+	WORD $0x6e761ff8 // bsl v24.16b, v31.16b, v22.16b
+	WORD $0x4e37d716 // fadd v22.4s, v24.4s, v23.4s
+	WORD $0x4e3c1f58 // and v24.16b, v26.16b, v28.16b
+	WORD $0x4e3c1e7f // and v31.16b, v19.16b, v28.16b
+	VMOV V24.B16, V18.B16
+	WORD $0x6eb8e7fc // fcmgt v28.4s, v31.4s, v24.4s
+	WORD $0x6efc1ff2 // bif v18.16b, v31.16b, v28.16b
+	VMOV V24.B16, V17.B16
+	WORD $0x6ebfe71c // fcmgt v28.4s, v24.4s, v31.4s
+	WORD $0x6efc1ff1 // bif v17.16b, v31.16b, v28.16b
+	WORD $0x6e31fe51 // fdiv v17.4s, v18.4s, v17.4s
+	WORD $0x4e20c631 // fmaxnm v17.4s, v17.4s, v0.4s
+	WORD $0x4ea2c631 // fminnm v17.4s, v17.4s, v2.4s
+	WORD $0x6e31de32 // fmul v18.4s, v17.4s, v17.4s
+	WORD $0x6e3bde5c // fmul v28.4s, v18.4s, v27.4s
+	WORD $0x4eb4d79c // fsub v28.4s, v28.4s, v20.4s
+	WORD $0x6e3cde5c // fmul v28.4s, v18.4s, v28.4s
+	WORD $0x4e35d79c // fadd v28.4s, v28.4s, v21.4s
+	WORD $0x6e3cde5c // fmul v28.4s, v18.4s, v28.4s
+	WORD $0x4eb0d79c // fsub v28.4s, v28.4s, v16.4s
+	WORD $0x6e3cde52 // fmul v18.4s, v18.4s, v28.4s
+	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	WORD $0x6eb8e7f2 // fcmgt v18.4s, v31.4s, v24.4s
+	WORD $0x4eb1d7b8 // fsub v24.4s, v29.4s, v17.4s
+	WORD $0x6e711f12 // bsl v18.16b, v24.16b, v17.16b
+	WORD $0x6ebae411 // fcmgt v17.4s, v0.4s, v26.4s
+	WORD $0x4eb2d6f8 // fsub v24.4s, v23.4s, v18.4s
+	WORD $0x6e721f11 // bsl v17.16b, v24.16b, v18.16b
+	WORD $0x6eb3e412 // fcmgt v18.4s, v0.4s, v19.4s
+	WORD $0x6e3e1e33 // eor v19.16b, v17.16b, v30.16b
+	WORD $0x6e711e72 // bsl v18.16b, v19.16b, v17.16b
+	WORD $0x4e32d651 // fadd v17.4s, v18.4s, v18.4s
+	WORD $0x4e20c6d2 // fmaxnm v18.4s, v22.4s, v0.4s
+	WORD $0x4ea2c652 // fminnm v18.4s, v18.4s, v2.4s
+	FMOVS 72(R1), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
+	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
+	FMOVS 76(R1), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
+	WORD $0x4eb7d631 // fsub v17.4s, v17.4s, v23.4s
+	WORD $0x4ea2d673 // fsub v19.4s, v19.4s, v2.4s
+	WORD $0x4e20c631 // fmaxnm v17.4s, v17.4s, v0.4s
+	WORD $0x6eb1e676 // fcmgt v22.4s, v19.4s, v17.4s
+	WORD $0x6ef61e71 // bif v17.16b, v19.16b, v22.16b
+	WORD $0x4ea1ba53 // fcvtzs v19.4s, v18.4s
+	WORD $0x4ea1ba36 // fcvtzs v22.4s, v17.4s
+	FMOVS 80(R1), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	WORD $0x4eb89eda // mul v26.4s, v22.4s, v24.4s
+	WORD $0x4eb3875a // add v26.4s, v26.4s, v19.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x4e21dad3 // scvtf v19.4s, v22.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x4e040753 // dup v19.4s, v26.s[0]
+	WORD $0x6eb38f53 // cmeq v19.4s, v26.4s, v19.4s
+	MOVD 48(R1), R22
+	WORD $0x6eb1aa76 // uminv s22, v19.4s
+	FMOVS F22, R16
+	CMPW $0, R16
+	BEQ b22
+	FMOVS F26, R23
+	MOVW R23, R23
+	ADD R23<<3, R22, R23
+	FMOVS 12(R23), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	FMOVS 8(R23), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	FMOVS 4(R23), F28
+	WORD $0x4e04079c // dup v28.4s, v28.s[0]
+	FMOVS 0(R23), F31
+	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
+	B b23
+b22:
+	FMOVQ F26, 80(R26)
+	MOVW 0+80(R26), R16
+	ADD R16<<3, R22, R16
+	FMOVQ 0(R16), F19
+	MOVW 4+80(R26), R16
+	ADD R16<<3, R22, R16
+	FMOVQ 0(R16), F22
+	MOVW 8+80(R26), R16
+	ADD R16<<3, R22, R16
+	FMOVQ 0(R16), F28
+	MOVW 12+80(R26), R16
+	ADD R16<<3, R22, R16
+	FMOVQ 0(R16), F31
+	WORD $0x4e961a7d // uzp1 v29.4s, v19.4s, v22.4s
+	WORD $0x4e9f1b99 // uzp1 v25.4s, v28.4s, v31.4s
+	WORD $0x4e991bb0 // uzp1 v16.4s, v29.4s, v25.4s
+	WORD $0x4e965a73 // uzp2 v19.4s, v19.4s, v22.4s
+	WORD $0x4e9f5b96 // uzp2 v22.4s, v28.4s, v31.4s
+	WORD $0x4e961a7c // uzp1 v28.4s, v19.4s, v22.4s
+	WORD $0x4e995bb9 // uzp2 v25.4s, v29.4s, v25.4s
+	WORD $0x4e965a73 // uzp2 v19.4s, v19.4s, v22.4s
+	VMOV V16.B16, V31.B16
+	VMOV V25.B16, V22.B16
+b23:
+	WORD $0x4eb88750 // add v16.4s, v26.4s, v24.4s
+	WORD $0x4e040618 // dup v24.4s, v16.s[0]
+	WORD $0x6eb88e18 // cmeq v24.4s, v16.4s, v24.4s
+	WORD $0x6eb1ab19 // uminv s25, v24.4s
+	FMOVS F25, R16
+	CMPW $0, R16
+	BEQ b25
+	FMOVS F16, R23
+	MOVW R23, R23
+	ADD R23<<3, R22, R22
+	FMOVS 12(R22), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	FMOVS 8(R22), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	FMOVS 4(R22), F25
+	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	FMOVS 0(R22), F26
+	WORD $0x4e04075a // dup v26.4s, v26.s[0]
+	B b26
+b25:
+	FMOVQ F16, 80(R26)
+	MOVW 0+80(R26), R16
+	ADD R16<<3, R22, R16
+	FMOVQ 0(R16), F16
+	MOVW 4+80(R26), R16
+	ADD R16<<3, R22, R16
+	FMOVQ 0(R16), F24
+	MOVW 8+80(R26), R16
+	ADD R16<<3, R22, R16
+	FMOVQ 0(R16), F25
+	MOVW 12+80(R26), R16
+	ADD R16<<3, R22, R16
+	FMOVQ 0(R16), F26
+	WORD $0x4e981a1d // uzp1 v29.4s, v16.4s, v24.4s
+	WORD $0x4e9a1b35 // uzp1 v21.4s, v25.4s, v26.4s
+	WORD $0x4e951bb4 // uzp1 v20.4s, v29.4s, v21.4s
+	WORD $0x4e985a10 // uzp2 v16.4s, v16.4s, v24.4s
+	WORD $0x4e9a5b38 // uzp2 v24.4s, v25.4s, v26.4s
+	WORD $0x4e981a19 // uzp1 v25.4s, v16.4s, v24.4s
+	WORD $0x4e955bb5 // uzp2 v21.4s, v29.4s, v21.4s
+	WORD $0x4e985a10 // uzp2 v16.4s, v16.4s, v24.4s
+	VMOV V20.B16, V26.B16
+	VMOV V21.B16, V24.B16
+b26:
+	WORD $0x6e31de54 // fmul v20.4s, v18.4s, v17.4s
+	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
+	WORD $0x4f305795 // shl v21.4s, v28.4s, #16
+	WORD $0x4eb1d45d // fsub v29.4s, v2.4s, v17.4s
+	WORD $0x4eb2d7bd // fsub v29.4s, v29.4s, v18.4s
+	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
+	WORD $0x6e3ddfff // fmul v31.4s, v31.4s, v29.4s
+	WORD $0x6e3ddeb5 // fmul v21.4s, v21.4s, v29.4s
+	WORD $0x4f30567d // shl v29.4s, v19.4s, #16
+	WORD $0x4e32ce7c // fmla v28.4s, v19.4s, v18.4s
+	WORD $0x4e32cedf // fmla v31.4s, v22.4s, v18.4s
+	WORD $0x4e32cfb5 // fmla v21.4s, v29.4s, v18.4s
+	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
+	WORD $0x4f305732 // shl v18.4s, v25.4s, #16
+	WORD $0x4e31cf3c // fmla v28.4s, v25.4s, v17.4s
+	WORD $0x4e31cf5f // fmla v31.4s, v26.4s, v17.4s
+	WORD $0x4e31ce55 // fmla v21.4s, v18.4s, v17.4s
+	WORD $0x4f305611 // shl v17.4s, v16.4s, #16
+	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
+	WORD $0x4e34cf1f // fmla v31.4s, v24.4s, v20.4s
+	WORD $0x4e34ce35 // fmla v21.4s, v17.4s, v20.4s
+	FMOVS 96(R1), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x4e20e611 // fcmeq v17.4s, v16.4s, v0.4s
+	WORD $0x6eb0aa32 // umaxv s18, v17.4s
+	FMOVS F18, R16
+	CMPW $0, R16
+	BNE b28
+	WORD $0x6e30df9c // fmul v28.4s, v28.4s, v16.4s
+	WORD $0x6e30dfff // fmul v31.4s, v31.4s, v16.4s
+	WORD $0x6e30deb5 // fmul v21.4s, v21.4s, v16.4s
+b28:
+	VMOV V31.B16, V29.B16
+	VMOV V28.B16, V31.B16
+	VMOV V23.B16, V28.B16
 b29:
-	FMOVS 256(R4), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x6e31dff3 // fmul v19.4s, v31.4s, v17.4s
-	WORD $0x6e31dc94 // fmul v20.4s, v4.4s, v17.4s
-	WORD $0x6e31df35 // fmul v21.4s, v25.4s, v17.4s
+	FMOVS 392(R4), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x6e30dff1 // fmul v17.4s, v31.4s, v16.4s
+	WORD $0x6e30dfb2 // fmul v18.4s, v29.4s, v16.4s
+	WORD $0x6e30deb3 // fmul v19.4s, v21.4s, v16.4s
+	WORD $0x4e20c631 // fmaxnm v17.4s, v17.4s, v0.4s
+	FMOVQ 96(R26), F20
+	WORD $0x6eb1e695 // fcmgt v21.4s, v20.4s, v17.4s
+	WORD $0x6ef51e91 // bif v17.16b, v20.16b, v21.16b
+	WORD $0x4e20c652 // fmaxnm v18.4s, v18.4s, v0.4s
+	WORD $0x6eb2e695 // fcmgt v21.4s, v20.4s, v18.4s
+	WORD $0x6ef51e92 // bif v18.16b, v20.16b, v21.16b
 	WORD $0x4e20c673 // fmaxnm v19.4s, v19.4s, v0.4s
-	FMOVQ 80(R26), F22
-	WORD $0x6eb3e6d7 // fcmgt v23.4s, v22.4s, v19.4s
-	WORD $0x6ef71ed3 // bif v19.16b, v22.16b, v23.16b
-	WORD $0x4e20c694 // fmaxnm v20.4s, v20.4s, v0.4s
-	WORD $0x6eb4e6d7 // fcmgt v23.4s, v22.4s, v20.4s
-	WORD $0x6ef71ed4 // bif v20.16b, v22.16b, v23.16b
-	WORD $0x4e20c6b5 // fmaxnm v21.4s, v21.4s, v0.4s
-	WORD $0x6eb5e6d7 // fcmgt v23.4s, v22.4s, v21.4s
-	WORD $0x6ef71ed5 // bif v21.16b, v22.16b, v23.16b
+	WORD $0x6eb3e695 // fcmgt v21.4s, v20.4s, v19.4s
+	WORD $0x6ef51e93 // bif v19.16b, v20.16b, v21.16b
 	CMPW $0, R5
 	BNE b32
-	VMOV V20.B16, V24.B16
-	WORD $0x6eb4e6b7 // fcmgt v23.4s, v21.4s, v20.4s
-	WORD $0x6ef71eb8 // bif v24.16b, v21.16b, v23.16b
-	VMOV V19.B16, V25.B16
-	WORD $0x6eb3e717 // fcmgt v23.4s, v24.4s, v19.4s
-	WORD $0x6ef71f19 // bif v25.16b, v24.16b, v23.16b
-	FMOVQ 352(R25), F23
-	WORD $0x6eb9e6f8 // fcmgt v24.4s, v23.4s, v25.4s
-	WORD $0x6ef81ef9 // bif v25.16b, v23.16b, v24.16b
-	WORD $0x6e39df38 // fmul v24.4s, v25.4s, v25.4s
-	FMOVQ 368(R25), F26
-	WORD $0x4e3acf19 // fmla v25.4s, v24.4s, v26.4s
-	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
-	WORD $0x4eb9d694 // fsub v20.4s, v20.4s, v25.4s
-	WORD $0x4eb9d6b5 // fsub v21.4s, v21.4s, v25.4s
-	VMOV V20.B16, V25.B16
-	WORD $0x6eb5e698 // fcmgt v24.4s, v20.4s, v21.4s
-	WORD $0x6ef81eb9 // bif v25.16b, v21.16b, v24.16b
-	VMOV V19.B16, V27.B16
-	WORD $0x6eb9e678 // fcmgt v24.4s, v19.4s, v25.4s
-	WORD $0x6ef81f3b // bif v27.16b, v25.16b, v24.16b
-	FMOVQ 384(R25), F24
-	WORD $0x6eb8e779 // fcmgt v25.4s, v27.4s, v24.4s
-	WORD $0x6eb0ab3c // umaxv s28, v25.4s
-	FMOVS F28, R16
+	VMOV V18.B16, V22.B16
+	WORD $0x6eb2e675 // fcmgt v21.4s, v19.4s, v18.4s
+	WORD $0x6ef51e76 // bif v22.16b, v19.16b, v21.16b
+	VMOV V17.B16, V23.B16
+	WORD $0x6eb1e6d5 // fcmgt v21.4s, v22.4s, v17.4s
+	WORD $0x6ef51ed7 // bif v23.16b, v22.16b, v21.16b
+	FMOVQ 400(R25), F21
+	WORD $0x6eb7e6b6 // fcmgt v22.4s, v21.4s, v23.4s
+	WORD $0x6ef61eb7 // bif v23.16b, v21.16b, v22.16b
+	WORD $0x6e37def6 // fmul v22.4s, v23.4s, v23.4s
+	FMOVQ 416(R25), F24
+	WORD $0x4e38ced7 // fmla v23.4s, v22.4s, v24.4s
+	WORD $0x4eb7d631 // fsub v17.4s, v17.4s, v23.4s
+	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
+	WORD $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
+	VMOV V18.B16, V23.B16
+	WORD $0x6eb3e656 // fcmgt v22.4s, v18.4s, v19.4s
+	WORD $0x6ef61e77 // bif v23.16b, v19.16b, v22.16b
+	VMOV V17.B16, V25.B16
+	WORD $0x6eb7e636 // fcmgt v22.4s, v17.4s, v23.4s
+	WORD $0x6ef61ef9 // bif v25.16b, v23.16b, v22.16b
+	FMOVQ 432(R25), F22
+	WORD $0x6eb6e737 // fcmgt v23.4s, v25.4s, v22.4s
+	WORD $0x6eb0aafa // umaxv s26, v23.4s
+	FMOVS F26, R16
 	CMPW $0, R16
 	BEQ b36
-	FMOVQ 400(R25), F28
-	WORD $0x4e3cd77d // fadd v29.4s, v27.4s, v28.4s
-	FMOVQ 416(R25), F30
-	WORD $0x6e3dffdd // fdiv v29.4s, v30.4s, v29.4s
-	WORD $0x4ebdd45d // fsub v29.4s, v2.4s, v29.4s
-	WORD $0x4ebdd77f // fsub v31.4s, v27.4s, v29.4s
-	FMOVQ 432(R25), F4
-	VMOV V2.B16, V5.B16
-	WORD $0x4e3fcc85 // fmla v5.4s, v4.4s, v31.4s
-	WORD $0x6e25fc5f // fdiv v31.4s, v2.4s, v5.4s
-	WORD $0x4ebfd45f // fsub v31.4s, v2.4s, v31.4s
+	FMOVQ 448(R25), F26
+	WORD $0x4e3ad73b // fadd v27.4s, v25.4s, v26.4s
+	FMOVQ 464(R25), F29
 	WORD $0x6e3bffbb // fdiv v27.4s, v29.4s, v27.4s
-	WORD $0x6e3bde65 // fmul v5.4s, v19.4s, v27.4s
-	WORD $0x6e3bde84 // fmul v4.4s, v20.4s, v27.4s
-	WORD $0x6e3bdebb // fmul v27.4s, v21.4s, v27.4s
-	WORD $0x4ea5d7be // fsub v30.4s, v29.4s, v5.4s
-	WORD $0x4ea4d7bc // fsub v28.4s, v29.4s, v4.4s
-	WORD $0x4ebbd7bd // fsub v29.4s, v29.4s, v27.4s
-	WORD $0x4e3fcfc5 // fmla v5.4s, v30.4s, v31.4s
-	WORD $0x4e3fcf84 // fmla v4.4s, v28.4s, v31.4s
-	WORD $0x4e3fcfbb // fmla v27.4s, v29.4s, v31.4s
-	WORD $0x6eb91cb3 // bit v19.16b, v5.16b, v25.16b
-	WORD $0x6eb91c94 // bit v20.16b, v4.16b, v25.16b
-	WORD $0x6eb91f75 // bit v21.16b, v27.16b, v25.16b
+	WORD $0x4ebbd45b // fsub v27.4s, v2.4s, v27.4s
+	WORD $0x4ebbd73e // fsub v30.4s, v25.4s, v27.4s
+	FMOVQ 480(R25), F31
+	VMOV V2.B16, V29.B16
+	WORD $0x4e3ecffd // fmla v29.4s, v31.4s, v30.4s
+	WORD $0x6e3dfc5d // fdiv v29.4s, v2.4s, v29.4s
+	WORD $0x4ebdd45d // fsub v29.4s, v2.4s, v29.4s
+	WORD $0x6e39ff79 // fdiv v25.4s, v27.4s, v25.4s
+	WORD $0x6e39de3e // fmul v30.4s, v17.4s, v25.4s
+	WORD $0x6e39de5f // fmul v31.4s, v18.4s, v25.4s
+	WORD $0x6e39de79 // fmul v25.4s, v19.4s, v25.4s
+	WORD $0x4ebed77a // fsub v26.4s, v27.4s, v30.4s
+	WORD $0x4ebfd776 // fsub v22.4s, v27.4s, v31.4s
+	WORD $0x4eb9d77b // fsub v27.4s, v27.4s, v25.4s
+	WORD $0x4e3dcf5e // fmla v30.4s, v26.4s, v29.4s
+	WORD $0x4e3dcedf // fmla v31.4s, v22.4s, v29.4s
+	WORD $0x4e3dcf79 // fmla v25.4s, v27.4s, v29.4s
+	WORD $0x6eb71fd1 // bit v17.16b, v30.16b, v23.16b
+	WORD $0x6eb71ff2 // bit v18.16b, v31.16b, v23.16b
+	WORD $0x6eb71f33 // bit v19.16b, v25.16b, v23.16b
 	B b36
 b32:
 	CMPW $1, R5
 	BNE b34
-	FMOVQ 448(R25), F23
+	FMOVQ 496(R25), F21
+	WORD $0x6e35de31 // fmul v17.4s, v17.4s, v21.4s
+	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	FMOVQ 512(R25), F22
+	WORD $0x6e36de77 // fmul v23.4s, v19.4s, v22.4s
+	FMOVQ 528(R25), F24
+	WORD $0x4e38ce57 // fmla v23.4s, v18.4s, v24.4s
+	FMOVQ 544(R25), F25
+	WORD $0x4e39ce37 // fmla v23.4s, v17.4s, v25.4s
+	FMOVQ 560(R25), F26
+	WORD $0x4e3ad6fb // fadd v27.4s, v23.4s, v26.4s
+	FMOVQ 576(R25), F29
+	VMOV V29.B16, V30.B16
+	WORD $0x4e3bcefe // fmla v30.4s, v23.4s, v27.4s
+	FMOVQ 592(R25), F27
+	FMOVQ 608(R25), F31
+	VMOV V27.B16, V25.B16
+	WORD $0x4e3fcef9 // fmla v25.4s, v23.4s, v31.4s
+	FMOVQ 624(R25), F24
+	VMOV V24.B16, V22.B16
+	WORD $0x4e39cef6 // fmla v22.4s, v23.4s, v25.4s
+	WORD $0x6e36ffd6 // fdiv v22.4s, v30.4s, v22.4s
+	FMOVQ 640(R25), F23
+	WORD $0x6e37de79 // fmul v25.4s, v19.4s, v23.4s
+	FMOVQ 656(R25), F30
+	WORD $0x4e3ece59 // fmla v25.4s, v18.4s, v30.4s
+	FMOVQ 672(R25), F30
+	WORD $0x4e3ece39 // fmla v25.4s, v17.4s, v30.4s
+	WORD $0x4e3ad73e // fadd v30.4s, v25.4s, v26.4s
+	VMOV V29.B16, V23.B16
+	WORD $0x4e3ecf37 // fmla v23.4s, v25.4s, v30.4s
+	VMOV V27.B16, V30.B16
+	WORD $0x4e3fcf3e // fmla v30.4s, v25.4s, v31.4s
+	VMOV V24.B16, V21.B16
+	WORD $0x4e3ecf35 // fmla v21.4s, v25.4s, v30.4s
+	WORD $0x6e35fef5 // fdiv v21.4s, v23.4s, v21.4s
+	FMOVQ 688(R25), F23
 	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
-	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
-	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
-	FMOVQ 464(R25), F24
-	WORD $0x6e38deb9 // fmul v25.4s, v21.4s, v24.4s
-	FMOVQ 480(R25), F26
-	WORD $0x4e3ace99 // fmla v25.4s, v20.4s, v26.4s
-	FMOVQ 496(R25), F27
-	WORD $0x4e3bce79 // fmla v25.4s, v19.4s, v27.4s
-	FMOVQ 512(R25), F28
-	WORD $0x4e3cd73d // fadd v29.4s, v25.4s, v28.4s
-	FMOVQ 528(R25), F30
-	VMOV V30.B16, V31.B16
-	WORD $0x4e3dcf3f // fmla v31.4s, v25.4s, v29.4s
-	FMOVQ 544(R25), F29
-	FMOVQ 560(R25), F4
-	VMOV V29.B16, V5.B16
-	WORD $0x4e24cf25 // fmla v5.4s, v25.4s, v4.4s
-	FMOVQ 576(R25), F27
-	VMOV V27.B16, V26.B16
-	WORD $0x4e25cf3a // fmla v26.4s, v25.4s, v5.4s
-	WORD $0x6e3afff9 // fdiv v25.4s, v31.4s, v26.4s
-	FMOVQ 592(R25), F26
-	WORD $0x6e3adebf // fmul v31.4s, v21.4s, v26.4s
-	FMOVQ 608(R25), F5
-	WORD $0x4e25ce9f // fmla v31.4s, v20.4s, v5.4s
-	FMOVQ 624(R25), F5
-	WORD $0x4e25ce7f // fmla v31.4s, v19.4s, v5.4s
-	WORD $0x4e3cd7e5 // fadd v5.4s, v31.4s, v28.4s
-	VMOV V30.B16, V26.B16
-	WORD $0x4e25cffa // fmla v26.4s, v31.4s, v5.4s
-	VMOV V29.B16, V5.B16
-	WORD $0x4e24cfe5 // fmla v5.4s, v31.4s, v4.4s
-	VMOV V27.B16, V24.B16
-	WORD $0x4e25cff8 // fmla v24.4s, v31.4s, v5.4s
-	WORD $0x6e38ff58 // fdiv v24.4s, v26.4s, v24.4s
-	FMOVQ 640(R25), F26
-	WORD $0x6e3adeb5 // fmul v21.4s, v21.4s, v26.4s
-	FMOVQ 656(R25), F31
-	WORD $0x4e3fce95 // fmla v21.4s, v20.4s, v31.4s
-	FMOVQ 672(R25), F20
-	WORD $0x4e34ce75 // fmla v21.4s, v19.4s, v20.4s
-	WORD $0x4e3cd6b3 // fadd v19.4s, v21.4s, v28.4s
-	VMOV V30.B16, V5.B16
-	WORD $0x4e33cea5 // fmla v5.4s, v21.4s, v19.4s
-	VMOV V29.B16, V19.B16
-	WORD $0x4e24ceb3 // fmla v19.4s, v21.4s, v4.4s
-	VMOV V27.B16, V20.B16
-	WORD $0x4e33ceb4 // fmla v20.4s, v21.4s, v19.4s
-	WORD $0x6e34fcb3 // fdiv v19.4s, v5.4s, v20.4s
-	FMOVQ 688(R25), F20
-	WORD $0x6e34de75 // fmul v21.4s, v19.4s, v20.4s
-	FMOVQ 704(R25), F5
-	WORD $0x4e25cf15 // fmla v21.4s, v24.4s, v5.4s
-	FMOVQ 720(R25), F5
-	WORD $0x4e25cf35 // fmla v21.4s, v25.4s, v5.4s
-	FMOVQ 736(R25), F5
-	WORD $0x6e25de65 // fmul v5.4s, v19.4s, v5.4s
-	FMOVQ 752(R25), F20
-	WORD $0x4e34cf05 // fmla v5.4s, v24.4s, v20.4s
-	FMOVQ 768(R25), F20
-	WORD $0x4e34cf25 // fmla v5.4s, v25.4s, v20.4s
-	FMOVQ 784(R25), F20
-	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
-	FMOVQ 800(R25), F20
-	WORD $0x4e34cf13 // fmla v19.4s, v24.4s, v20.4s
-	FMOVQ 816(R25), F24
-	WORD $0x4e38cf33 // fmla v19.4s, v25.4s, v24.4s
-	WORD $0x6ea0e6b9 // fcmgt v25.4s, v21.4s, v0.4s
-	WORD $0x6ef91c15 // bif v21.16b, v0.16b, v25.16b
-	WORD $0x4ea2c6b5 // fminnm v21.4s, v21.4s, v2.4s
-	WORD $0x6ea0e4b9 // fcmgt v25.4s, v5.4s, v0.4s
-	WORD $0x6ef91c05 // bif v5.16b, v0.16b, v25.16b
-	WORD $0x4ea2c4b9 // fminnm v25.4s, v5.4s, v2.4s
-	WORD $0x6ea0e665 // fcmgt v5.4s, v19.4s, v0.4s
-	WORD $0x6ee51c13 // bif v19.16b, v0.16b, v5.16b
+	FMOVQ 704(R25), F25
+	WORD $0x4e39ce53 // fmla v19.4s, v18.4s, v25.4s
+	FMOVQ 720(R25), F18
+	WORD $0x4e32ce33 // fmla v19.4s, v17.4s, v18.4s
+	WORD $0x4e3ad671 // fadd v17.4s, v19.4s, v26.4s
+	VMOV V29.B16, V30.B16
+	WORD $0x4e31ce7e // fmla v30.4s, v19.4s, v17.4s
+	VMOV V27.B16, V17.B16
+	WORD $0x4e3fce71 // fmla v17.4s, v19.4s, v31.4s
+	VMOV V24.B16, V18.B16
+	WORD $0x4e31ce72 // fmla v18.4s, v19.4s, v17.4s
+	WORD $0x6e32ffd1 // fdiv v17.4s, v30.4s, v18.4s
+	FMOVQ 736(R25), F18
+	WORD $0x6e32de33 // fmul v19.4s, v17.4s, v18.4s
+	FMOVQ 752(R25), F30
+	WORD $0x4e3eceb3 // fmla v19.4s, v21.4s, v30.4s
+	FMOVQ 768(R25), F30
+	WORD $0x4e3eced3 // fmla v19.4s, v22.4s, v30.4s
+	FMOVQ 784(R25), F30
+	WORD $0x6e3ede3e // fmul v30.4s, v17.4s, v30.4s
+	FMOVQ 800(R25), F18
+	WORD $0x4e32cebe // fmla v30.4s, v21.4s, v18.4s
+	FMOVQ 816(R25), F18
+	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
+	FMOVQ 832(R25), F18
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	FMOVQ 848(R25), F18
+	WORD $0x4e32ceb1 // fmla v17.4s, v21.4s, v18.4s
+	FMOVQ 864(R25), F21
+	WORD $0x4e35ced1 // fmla v17.4s, v22.4s, v21.4s
+	WORD $0x6ea0e676 // fcmgt v22.4s, v19.4s, v0.4s
+	WORD $0x6ef61c13 // bif v19.16b, v0.16b, v22.16b
 	WORD $0x4ea2c673 // fminnm v19.4s, v19.4s, v2.4s
-	VMOV V25.B16, V20.B16
-	VMOV V19.B16, V4.B16
+	WORD $0x6ea0e7d6 // fcmgt v22.4s, v30.4s, v0.4s
+	WORD $0x6ef61c1e // bif v30.16b, v0.16b, v22.16b
+	WORD $0x4ea2c7d6 // fminnm v22.4s, v30.4s, v2.4s
+	WORD $0x6ea0e63e // fcmgt v30.4s, v17.4s, v0.4s
+	WORD $0x6efe1c11 // bif v17.16b, v0.16b, v30.16b
+	WORD $0x4ea2c631 // fminnm v17.4s, v17.4s, v2.4s
+	VMOV V22.B16, V18.B16
+	VMOV V17.B16, V21.B16
+	VMOV V19.B16, V17.B16
 	VMOV V21.B16, V19.B16
-	VMOV V4.B16, V21.B16
 	B b36
 b34:
 	CMPW $2, R5
 	BNE b36
-	WORD $0x6ea0e677 // fcmgt v23.4s, v19.4s, v0.4s
-	WORD $0x6ef71c13 // bif v19.16b, v0.16b, v23.16b
+	WORD $0x6ea0e635 // fcmgt v21.4s, v17.4s, v0.4s
+	WORD $0x6ef51c11 // bif v17.16b, v0.16b, v21.16b
+	WORD $0x4ea2c631 // fminnm v17.4s, v17.4s, v2.4s
+	WORD $0x6ea0e655 // fcmgt v21.4s, v18.4s, v0.4s
+	WORD $0x6ef51c12 // bif v18.16b, v0.16b, v21.16b
+	WORD $0x4ea2c652 // fminnm v18.4s, v18.4s, v2.4s
+	WORD $0x6ea0e675 // fcmgt v21.4s, v19.4s, v0.4s
+	WORD $0x6ef51c13 // bif v19.16b, v0.16b, v21.16b
 	WORD $0x4ea2c673 // fminnm v19.4s, v19.4s, v2.4s
-	WORD $0x6ea0e697 // fcmgt v23.4s, v20.4s, v0.4s
-	WORD $0x6ef71c14 // bif v20.16b, v0.16b, v23.16b
-	WORD $0x4ea2c694 // fminnm v20.4s, v20.4s, v2.4s
-	WORD $0x6ea0e6b7 // fcmgt v23.4s, v21.4s, v0.4s
-	WORD $0x6ef71c15 // bif v21.16b, v0.16b, v23.16b
-	WORD $0x4ea2c6b5 // fminnm v21.4s, v21.4s, v2.4s
 b36:
-	VMOV V2.B16, V17.B16
+	VMOV V2.B16, V20.B16
 	B b38
 b37:
-	FMOVS 28(R3), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x6e33de35 // fmul v21.4s, v17.4s, v19.4s
-	FMOVS 12(R3), F23
-	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	WORD $0x4e35d6f5 // fadd v21.4s, v23.4s, v21.4s
-	FMOVS 24(R3), F24
+	FMOVS 28(R3), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x6e2ede74 // fmul v20.4s, v19.4s, v14.4s
+	FMOVS 12(R3), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x4e34d6b4 // fadd v20.4s, v21.4s, v20.4s
+	FMOVS 24(R3), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x6e2eded7 // fmul v23.4s, v22.4s, v14.4s
+	FMOVS 8(R3), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	WORD $0x6e33df19 // fmul v25.4s, v24.4s, v19.4s
-	FMOVS 8(R3), F26
-	WORD $0x4e04075a // dup v26.4s, v26.s[0]
-	WORD $0x4e39d759 // fadd v25.4s, v26.4s, v25.4s
-	FMOVS 20(R3), F27
+	WORD $0x4e37d717 // fadd v23.4s, v24.4s, v23.4s
+	FMOVS 20(R3), F25
+	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	WORD $0x6e2edf3a // fmul v26.4s, v25.4s, v14.4s
+	FMOVS 4(R3), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	WORD $0x6e33df7c // fmul v28.4s, v27.4s, v19.4s
-	FMOVS 4(R3), F29
-	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
-	WORD $0x4e3cd7bc // fadd v28.4s, v29.4s, v28.4s
-	FMOVS 16(R3), F30
+	WORD $0x4e3ad77a // fadd v26.4s, v27.4s, v26.4s
+	FMOVS 16(R3), F28
+	WORD $0x4e04079c // dup v28.4s, v28.s[0]
+	WORD $0x6e2edf9d // fmul v29.4s, v28.4s, v14.4s
+	FMOVS 0(R3), F30
 	WORD $0x4e0407de // dup v30.4s, v30.s[0]
-	WORD $0x6e33dfd3 // fmul v19.4s, v30.4s, v19.4s
-	FMOVS 0(R3), F31
-	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
-	WORD $0x4e33d7f3 // fadd v19.4s, v31.4s, v19.4s
-	VMOV V28.B16, V20.B16
-	VMOV V21.B16, V17.B16
-	VMOV V25.B16, V21.B16
+	WORD $0x4e3dd7dd // fadd v29.4s, v30.4s, v29.4s
+	VMOV V29.B16, V17.B16
+	VMOV V26.B16, V18.B16
+	VMOV V23.B16, V19.B16
 b38:
-	WORD $0x4eb0d456 // fsub v22.4s, v2.4s, v16.4s
-	WORD $0x4e20c6d6 // fmaxnm v22.4s, v22.4s, v0.4s
-	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
-	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
-	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
-	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
-	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	FMOVQ 1248(R25), F4
-	FMOVQ 1264(R25), F5
-b39:
-	WORD $0x4eaed60e // fsub v14.4s, v16.4s, v14.4s
-	WORD $0x4e20c5ce // fmaxnm v14.4s, v14.4s, v0.4s
-	CMPW $0, R9
-	BEQ b41
-	WORD $0x4eabd5cb // fsub v11.4s, v14.4s, v11.4s
-	WORD $0x4e2bd5ef // fadd v15.4s, v15.4s, v11.4s
-b41:
-	WORD $0x6ea0e5ab // fcmgt v11.4s, v13.4s, v0.4s
-	WORD $0x6eb0a970 // umaxv s16, v11.4s
-	FMOVS F16, R16
+	CMP $0, R12
+	BLE b46
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	FMOVQ 112(R26), F16
+	FMOVS 264(R4), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	VMOV V16.B16, V22.B16
+	WORD $0x4e2eceb6 // fmla v22.4s, v21.4s, v14.4s
+	FMOVS 260(R4), F23
+	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	WORD $0x4e2ccef6 // fmla v22.4s, v23.4s, v12.4s
+	FMOVQ 128(R26), F24
+	FMOVS 280(R4), F25
+	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	VMOV V24.B16, V26.B16
+	WORD $0x4e2ecf3a // fmla v26.4s, v25.4s, v14.4s
+	FMOVS 276(R4), F27
+	WORD $0x4e04077b // dup v27.4s, v27.s[0]
+	WORD $0x4e2ccf7a // fmla v26.4s, v27.4s, v12.4s
+	FMOVQ 144(R26), F28
+	FMOVS 296(R4), F29
+	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
+	VMOV V28.B16, V30.B16
+	WORD $0x4e2ecfbe // fmla v30.4s, v29.4s, v14.4s
+	FMOVS 292(R4), F31
+	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
+	WORD $0x4e2ccffe // fmla v30.4s, v31.4s, v12.4s
+	VMOV V22.B16, V28.B16
+	WORD $0x6eb6e75f // fcmgt v31.4s, v26.4s, v22.4s
+	WORD $0x6eff1f5c // bif v28.16b, v26.16b, v31.16b
+	WORD $0x6ea0e79c // fcmgt v28.4s, v28.4s, v0.4s
+	VMOV V22.B16, V29.B16
+	WORD $0x6ebae6df // fcmgt v31.4s, v22.4s, v26.4s
+	WORD $0x6eff1f5d // bif v29.16b, v26.16b, v31.16b
+	FMOVQ 160(R26), F31
+	WORD $0x6e3fdfdf // fmul v31.4s, v30.4s, v31.4s
+	WORD $0x6ebde7fd // fcmgt v29.4s, v31.4s, v29.4s
+	WORD $0x4e3d1f9c // and v28.16b, v28.16b, v29.16b
+	WORD $0x6eb0ab9d // umaxv s29, v28.4s
+	FMOVS F29, R16
 	CMPW $0, R16
-	CSET EQ, R22
-	ORRW R22, R11, R22
-	FMOVQ 128(R21), F16
-	FMOVQ 64(R21), F17
-	FMOVQ 0(R21), F18
+	BEQ b46
+	WORD $0x6e3efc5d // fdiv v29.4s, v2.4s, v30.4s
+	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
+	WORD $0x6e3ddf5a // fmul v26.4s, v26.4s, v29.4s
+	WORD $0x4e22d6df // fadd v31.4s, v22.4s, v2.4s
+	WORD $0x4e20c7ff // fmaxnm v31.4s, v31.4s, v0.4s
+	FMOVQ 176(R26), F27
+	WORD $0x6ebfe778 // fcmgt v24.4s, v27.4s, v31.4s
+	WORD $0x6ef81f7f // bif v31.16b, v27.16b, v24.16b
+	WORD $0x4e22d758 // fadd v24.4s, v26.4s, v2.4s
+	WORD $0x4e20c718 // fmaxnm v24.4s, v24.4s, v0.4s
+	WORD $0x6eb8e779 // fcmgt v25.4s, v27.4s, v24.4s
+	WORD $0x6ef91f78 // bif v24.16b, v27.16b, v25.16b
+	WORD $0x4ea1bbf9 // fcvtzs v25.4s, v31.4s
+	FMOVQ 880(R25), F27
+	WORD $0x4ebb8739 // add v25.4s, v25.4s, v27.4s
+	WORD $0x4ea1bb1b // fcvtzs v27.4s, v24.4s
+	FMOVQ 896(R25), F23
+	WORD $0x4eb7877b // add v27.4s, v27.4s, v23.4s
+	FMOVQ 192(R26), F23
+	WORD $0x4eb79f7b // mul v27.4s, v27.4s, v23.4s
+	WORD $0x4eb98779 // add v25.4s, v27.4s, v25.4s
+	FMOVQ 912(R25), F27
+	WORD $0x4ebb873b // add v27.4s, v25.4s, v27.4s
+	WORD $0x4e219bf7 // frintm v23.4s, v31.4s
+	WORD $0x4eb7d7f7 // fsub v23.4s, v31.4s, v23.4s
+	FMOVQ F25, 80(R26)
+	MOVW 0+80(R26), R16
+	ADD R16<<2, R8, R16
+	FMOVD 8(R16), F31
+	MOVW 4+80(R26), R16
+	ADD R16<<2, R8, R16
+	FMOVD 8(R16), F25
+	VMOV V25.D[0], V31.D[1]
+	MOVW 8+80(R26), R16
+	ADD R16<<2, R8, R16
+	FMOVD 8(R16), F16
+	MOVW 12+80(R26), R16
+	ADD R16<<2, R8, R16
+	FMOVD 8(R16), F25
+	VMOV V25.D[0], V16.D[1]
+	WORD $0x4e901bf9 // uzp1 v25.4s, v31.4s, v16.4s
+	WORD $0x4e905bf0 // uzp2 v16.4s, v31.4s, v16.4s
+	FMOVS 256(R4), F31
+	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
+	WORD $0x4ebf877b // add v27.4s, v27.4s, v31.4s
+	FMOVQ F27, 80(R26)
+	MOVW 0+80(R26), R16
+	ADD R16<<2, R8, R16
+	FMOVD 16(R16), F31
+	MOVW 4+80(R26), R16
+	ADD R16<<2, R8, R16
+	FMOVD 16(R16), F27
+	VMOV V27.D[0], V31.D[1]
+	MOVW 8+80(R26), R16
+	ADD R16<<2, R8, R16
+	FMOVD 16(R16), F21
+	MOVW 12+80(R26), R16
+	ADD R16<<2, R8, R16
+	FMOVD 16(R16), F27
+	VMOV V27.D[0], V21.D[1]
+	WORD $0x4e951bfb // uzp1 v27.4s, v31.4s, v21.4s
+	WORD $0x4e955bf5 // uzp2 v21.4s, v31.4s, v21.4s
+	WORD $0x4eb9d610 // fsub v16.4s, v16.4s, v25.4s
+	WORD $0x4e37ce19 // fmla v25.4s, v16.4s, v23.4s
+	WORD $0x4ebbd6b0 // fsub v16.4s, v21.4s, v27.4s
+	WORD $0x4e37ce1b // fmla v27.4s, v16.4s, v23.4s
+	WORD $0x4e219b10 // frintm v16.4s, v24.4s
+	WORD $0x4eb0d710 // fsub v16.4s, v24.4s, v16.4s
+	WORD $0x4eb9d775 // fsub v21.4s, v27.4s, v25.4s
+	WORD $0x4e30ceb9 // fmla v25.4s, v21.4s, v16.4s
+	FMOVS 356(R4), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x4eacd615 // fsub v21.4s, v16.4s, v12.4s
+	WORD $0x6eace6b7 // fcmgt v23.4s, v21.4s, v12.4s
+	WORD $0x6ef71eac // bif v12.16b, v21.16b, v23.16b
+	FMOVQ 208(R25), F21
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	FMOVS 364(R4), F23
+	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	WORD $0x6e37dd8c // fmul v12.4s, v12.4s, v23.4s
+	WORD $0x4e20c58c // fmaxnm v12.4s, v12.4s, v0.4s
+	WORD $0x4ea2c58c // fminnm v12.4s, v12.4s, v2.4s
+	WORD $0x6e2cdd98 // fmul v24.4s, v12.4s, v12.4s
+	FMOVQ 192(R25), F27
+	FMOVQ 928(R25), F31
+	VMOV V27.B16, V23.B16
+	WORD $0x4e3fcd97 // fmla v23.4s, v12.4s, v31.4s
+	WORD $0x6e37df0c // fmul v12.4s, v24.4s, v23.4s
+	FMOVS 360(R4), F23
+	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	WORD $0x4eaed6f8 // fsub v24.4s, v23.4s, v14.4s
+	WORD $0x6eaee717 // fcmgt v23.4s, v24.4s, v14.4s
+	WORD $0x6ef71f0e // bif v14.16b, v24.16b, v23.16b
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	FMOVS 368(R4), F23
+	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	WORD $0x6e37ddce // fmul v14.4s, v14.4s, v23.4s
+	WORD $0x4e20c5ce // fmaxnm v14.4s, v14.4s, v0.4s
+	WORD $0x4ea2c5ce // fminnm v14.4s, v14.4s, v2.4s
+	WORD $0x6e2eddd8 // fmul v24.4s, v14.4s, v14.4s
+	VMOV V27.B16, V23.B16
+	WORD $0x4e3fcdd7 // fmla v23.4s, v14.4s, v31.4s
+	WORD $0x6e37df0e // fmul v14.4s, v24.4s, v23.4s
+	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
+	WORD $0x6e2cdf2c // fmul v12.4s, v25.4s, v12.4s
+	CMPW $0, R14
+	BEQ b45
+	WORD $0x6e3ddfce // fmul v14.4s, v30.4s, v29.4s
+	FMOVS 320(R4), F23
+	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	FMOVS 316(R4), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	VMOV V23.B16, V25.B16
+	WORD $0x4e2ecf19 // fmla v25.4s, v24.4s, v14.4s
+	FMOVS 312(R4), F29
+	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
+	WORD $0x4e3acfb9 // fmla v25.4s, v29.4s, v26.4s
+	FMOVS 308(R4), F30
+	WORD $0x4e0407de // dup v30.4s, v30.s[0]
+	WORD $0x4e36cfd9 // fmla v25.4s, v30.4s, v22.4s
+	FMOVS 336(R4), F30
+	WORD $0x4e0407de // dup v30.4s, v30.s[0]
+	FMOVS 332(R4), F29
+	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
+	VMOV V30.B16, V23.B16
+	WORD $0x4e2ecfb7 // fmla v23.4s, v29.4s, v14.4s
+	FMOVS 328(R4), F29
+	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
+	WORD $0x4e3acfb7 // fmla v23.4s, v29.4s, v26.4s
+	FMOVS 324(R4), F29
+	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
+	WORD $0x4e36cfb7 // fmla v23.4s, v29.4s, v22.4s
+	FMOVS 352(R4), F29
+	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
+	FMOVS 348(R4), F30
+	WORD $0x4e0407de // dup v30.4s, v30.s[0]
+	VMOV V29.B16, V24.B16
+	WORD $0x4e2ecfd8 // fmla v24.4s, v30.4s, v14.4s
+	FMOVS 344(R4), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x4e3acdd8 // fmla v24.4s, v14.4s, v26.4s
+	FMOVS 340(R4), F26
+	WORD $0x4e04075a // dup v26.4s, v26.s[0]
+	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
+	MOVD 8(R26), R22
 	CMPW $0, R22
 	BEQ b43
-	WORD $0x4e321d72 // and v18.16b, v11.16b, v18.16b
-	WORD $0x4e311d71 // and v17.16b, v11.16b, v17.16b
-	WORD $0x4e301d70 // and v16.16b, v11.16b, v16.16b
-	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
-	WORD $0x4e32d508 // fadd v8.4s, v8.4s, v18.4s
-	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	WORD $0x4e2bd5cb // fadd v11.4s, v14.4s, v11.4s
-	B b46
+	FMOVS 4(R4), F26
+	WORD $0x4e04075a // dup v26.4s, v26.s[0]
+	FMOVS 8(R4), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	FMOVS 12(R4), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	B b44
 b43:
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	VMOV V9.B16, V20.B16
-	WORD $0x6eaae533 // fcmgt v19.4s, v9.4s, v10.4s
-	WORD $0x6ef31d54 // bif v20.16b, v10.16b, v19.16b
-	VMOV V8.B16, V21.B16
-	WORD $0x6eb4e513 // fcmgt v19.4s, v8.4s, v20.4s
-	WORD $0x6ef31e95 // bif v21.16b, v20.16b, v19.16b
-	WORD $0x6ea0e6b3 // fcmgt v19.4s, v21.4s, v0.4s
-	WORD $0x6eb0aa74 // umaxv s20, v19.4s
-	FMOVS F20, R16
-	CMPW $0, R16
-	BEQ b45
-	WORD $0x4e21c5d3 // fmaxnm v19.4s, v14.4s, v1.4s
-	WORD $0x6e33fc53 // fdiv v19.4s, v2.4s, v19.4s
-	WORD $0x6e33dd14 // fmul v20.4s, v8.4s, v19.4s
-	WORD $0x6e33dd35 // fmul v21.4s, v9.4s, v19.4s
-	WORD $0x6e33dd53 // fmul v19.4s, v10.4s, v19.4s
-	FMOVQ 832(R25), F22
-	WORD $0x6eb6e697 // fcmgt v23.4s, v20.4s, v22.4s
-	WORD $0x4e26c698 // fmaxnm v24.4s, v20.4s, v6.4s
-	WORD $0x4e271f19 // and v25.16b, v24.16b, v7.16b
-	WORD $0x4ea21f39 // orr v25.16b, v25.16b, v2.16b
-	WORD $0x4ea2d739 // fsub v25.4s, v25.4s, v2.4s
-	FMOVQ 848(R25), F26
-	FMOVQ 864(R25), F27
-	VMOV V26.B16, V28.B16
-	WORD $0x4e39cf7c // fmla v28.4s, v27.4s, v25.4s
-	FMOVQ 880(R25), F29
-	VMOV V29.B16, V30.B16
-	WORD $0x4e39cf9e // fmla v30.4s, v28.4s, v25.4s
-	FMOVQ 896(R25), F28
-	VMOV V28.B16, V31.B16
-	WORD $0x4e39cfdf // fmla v31.4s, v30.4s, v25.4s
-	FMOVQ 912(R25), F30
-	VMOV V30.B16, V5.B16
-	WORD $0x4e39cfe5 // fmla v5.4s, v31.4s, v25.4s
-	FMOVQ 928(R25), F31
-	VMOV V31.B16, V4.B16
-	WORD $0x4e39cca4 // fmla v4.4s, v5.4s, v25.4s
-	WORD $0x6f290718 // ushr v24.4s, v24.4s, #23
-	FMOVQ 944(R25), F5
-	WORD $0x4ea58718 // add v24.4s, v24.4s, v5.4s
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x4e39cc98 // fmla v24.4s, v4.4s, v25.4s
-	FMOVQ 960(R25), F25
-	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
-	FMOVQ 976(R25), F4
-	WORD $0x4e24c718 // fmaxnm v24.4s, v24.4s, v4.4s
-	FMOVQ 992(R25), F3
-	WORD $0x4ea3c718 // fminnm v24.4s, v24.4s, v3.4s
-	WORD $0x4e219b00 // frintm v0.4s, v24.4s
-	WORD $0x4ea0d718 // fsub v24.4s, v24.4s, v0.4s
-	FMOVQ F15, 64(R26)
-	FMOVQ 1008(R25), F15
-	FMOVQ F12, 96(R26)
-	FMOVQ 1024(R25), F12
-	FMOVQ F10, 112(R26)
-	VMOV V15.B16, V10.B16
-	WORD $0x4e38cd8a // fmla v10.4s, v12.4s, v24.4s
-	FMOVQ F9, 128(R26)
-	FMOVQ 1040(R25), F9
-	FMOVQ F8, 144(R26)
-	VMOV V9.B16, V8.B16
-	WORD $0x4e38cd48 // fmla v8.4s, v10.4s, v24.4s
-	FMOVQ 1056(R25), F10
-	FMOVQ F11, 160(R26)
-	VMOV V10.B16, V11.B16
-	WORD $0x4e38cd0b // fmla v11.4s, v8.4s, v24.4s
-	FMOVQ 1072(R25), F8
-	VMOV V8.B16, V1.B16
-	WORD $0x4e38cd61 // fmla v1.4s, v11.4s, v24.4s
-	WORD $0x4ea1b80b // fcvtzs v11.4s, v0.4s
-	FMOVQ 1088(R25), F24
-	WORD $0x4eb8856b // add v11.4s, v11.4s, v24.4s
-	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
-	WORD $0x6e2bdc2b // fmul v11.4s, v1.4s, v11.4s
-	FMOVQ 1104(R25), F0
-	FMOVQ 1120(R25), F1
-	FMOVQ F13, 176(R26)
-	VMOV V0.B16, V13.B16
-	WORD $0x4e21cd6d // fmla v13.4s, v11.4s, v1.4s
-	FMOVQ 1136(R25), F11
-	WORD $0x6e2bde94 // fmul v20.4s, v20.4s, v11.4s
-	WORD $0x6e741db7 // bsl v23.16b, v13.16b, v20.16b
-	WORD $0x6eb6e6ad // fcmgt v13.4s, v21.4s, v22.4s
-	WORD $0x4e26c6b4 // fmaxnm v20.4s, v21.4s, v6.4s
-	WORD $0x4e271e87 // and v7.16b, v20.16b, v7.16b
-	WORD $0x4ea21ce7 // orr v7.16b, v7.16b, v2.16b
-	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
-	FMOVQ F16, 192(R26)
-	VMOV V26.B16, V16.B16
-	WORD $0x4e27cf70 // fmla v16.4s, v27.4s, v7.4s
-	VMOV V29.B16, V26.B16
-	WORD $0x4e27ce1a // fmla v26.4s, v16.4s, v7.4s
-	VMOV V28.B16, V16.B16
-	WORD $0x4e27cf50 // fmla v16.4s, v26.4s, v7.4s
-	VMOV V30.B16, V26.B16
-	WORD $0x4e27ce1a // fmla v26.4s, v16.4s, v7.4s
-	VMOV V31.B16, V16.B16
-	WORD $0x4e27cf50 // fmla v16.4s, v26.4s, v7.4s
-	WORD $0x6f290694 // ushr v20.4s, v20.4s, #23
-	WORD $0x4ea58694 // add v20.4s, v20.4s, v5.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e27ce14 // fmla v20.4s, v16.4s, v7.4s
-	WORD $0x6e39de90 // fmul v16.4s, v20.4s, v25.4s
-	WORD $0x4e24c610 // fmaxnm v16.4s, v16.4s, v4.4s
-	WORD $0x4ea3c610 // fminnm v16.4s, v16.4s, v3.4s
-	WORD $0x4e219a14 // frintm v20.4s, v16.4s
-	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
-	VMOV V15.B16, V26.B16
-	WORD $0x4e30cd9a // fmla v26.4s, v12.4s, v16.4s
-	VMOV V9.B16, V7.B16
-	WORD $0x4e30cf47 // fmla v7.4s, v26.4s, v16.4s
-	VMOV V10.B16, V26.B16
-	WORD $0x4e30ccfa // fmla v26.4s, v7.4s, v16.4s
-	VMOV V8.B16, V7.B16
-	WORD $0x4e30cf47 // fmla v7.4s, v26.4s, v16.4s
-	WORD $0x4ea1ba90 // fcvtzs v16.4s, v20.4s
-	WORD $0x4eb88610 // add v16.4s, v16.4s, v24.4s
-	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
-	WORD $0x6e30dcf0 // fmul v16.4s, v7.4s, v16.4s
-	VMOV V0.B16, V20.B16
-	WORD $0x4e21ce14 // fmla v20.4s, v16.4s, v1.4s
-	WORD $0x6e2bdeb0 // fmul v16.4s, v21.4s, v11.4s
-	WORD $0x6e701e8d // bsl v13.16b, v20.16b, v16.16b
-	WORD $0x6eb6e670 // fcmgt v16.4s, v19.4s, v22.4s
-	WORD $0x4e26c674 // fmaxnm v20.4s, v19.4s, v6.4s
-	FMOVQ 1152(R25), F7
-	WORD $0x4e271e95 // and v21.16b, v20.16b, v7.16b
-	WORD $0x4ea21eb5 // orr v21.16b, v21.16b, v2.16b
-	WORD $0x4ea2d6b5 // fsub v21.4s, v21.4s, v2.4s
-	FMOVQ 848(R25), F26
-	VMOV V26.B16, V22.B16
-	WORD $0x4e35cf76 // fmla v22.4s, v27.4s, v21.4s
-	VMOV V29.B16, V26.B16
-	WORD $0x4e35ceda // fmla v26.4s, v22.4s, v21.4s
-	VMOV V28.B16, V22.B16
-	WORD $0x4e35cf56 // fmla v22.4s, v26.4s, v21.4s
-	VMOV V30.B16, V26.B16
-	WORD $0x4e35ceda // fmla v26.4s, v22.4s, v21.4s
-	VMOV V31.B16, V22.B16
-	WORD $0x4e35cf56 // fmla v22.4s, v26.4s, v21.4s
-	WORD $0x6f290694 // ushr v20.4s, v20.4s, #23
-	WORD $0x4ea58694 // add v20.4s, v20.4s, v5.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e35ced4 // fmla v20.4s, v22.4s, v21.4s
-	WORD $0x6e39de94 // fmul v20.4s, v20.4s, v25.4s
-	WORD $0x4e24c694 // fmaxnm v20.4s, v20.4s, v4.4s
-	WORD $0x4ea3c694 // fminnm v20.4s, v20.4s, v3.4s
-	WORD $0x4e219a95 // frintm v21.4s, v20.4s
-	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
-	VMOV V15.B16, V22.B16
-	WORD $0x4e34cd96 // fmla v22.4s, v12.4s, v20.4s
-	VMOV V9.B16, V26.B16
-	WORD $0x4e34ceda // fmla v26.4s, v22.4s, v20.4s
-	VMOV V10.B16, V22.B16
-	WORD $0x4e34cf56 // fmla v22.4s, v26.4s, v20.4s
-	VMOV V8.B16, V26.B16
-	WORD $0x4e34ceda // fmla v26.4s, v22.4s, v20.4s
-	WORD $0x4ea1bab4 // fcvtzs v20.4s, v21.4s
-	WORD $0x4eb88694 // add v20.4s, v20.4s, v24.4s
-	WORD $0x4f375694 // shl v20.4s, v20.4s, #23
-	WORD $0x6e34df54 // fmul v20.4s, v26.4s, v20.4s
-	VMOV V0.B16, V21.B16
-	WORD $0x4e21ce95 // fmla v21.4s, v20.4s, v1.4s
-	WORD $0x6e2bde73 // fmul v19.4s, v19.4s, v11.4s
-	WORD $0x6e731eb0 // bsl v16.16b, v21.16b, v19.16b
-	WORD $0x4e2ecef2 // fmla v18.4s, v23.4s, v14.4s
-	WORD $0x4e2ecdb1 // fmla v17.4s, v13.4s, v14.4s
-	FMOVQ 192(R26), F13
-	WORD $0x4e2ece0d // fmla v13.4s, v16.4s, v14.4s
-	FMOVQ 96(R26), F12
-	FMOVQ 144(R26), F8
-	FMOVQ 128(R26), F9
-	FMOVQ 112(R26), F10
-	FMOVQ 64(R26), F15
-	FMOVQ 160(R26), F11
-	VMOV V13.B16, V16.B16
-	FMOVQ 176(R26), F13
-	VMOVI $0, V0.B16
-	FMOVQ 1216(R25), F1
-	FMOVQ 1232(R25), F3
-	FMOVQ 1248(R25), F4
-	FMOVQ 1264(R25), F5
+	FMOVQ 384(R25), F22
+	WORD $0x6e361f3a // eor v26.16b, v25.16b, v22.16b
+	WORD $0x6e361eee // eor v14.16b, v23.16b, v22.16b
+	WORD $0x6e361f1d // eor v29.16b, v24.16b, v22.16b
+	WORD $0x6e3ddfbe // fmul v30.4s, v29.4s, v29.4s
+	WORD $0x4e2ecdde // fmla v30.4s, v14.4s, v14.4s
+	WORD $0x4e3acf5e // fmla v30.4s, v26.4s, v26.4s
+	FMOVQ 944(R25), F16
+	WORD $0x6eb0e7d5 // fcmgt v21.4s, v30.4s, v16.4s
+	WORD $0x6ef51e1e // bif v30.16b, v16.16b, v21.16b
+	WORD $0x6ea1fbd5 // fsqrt v21.4s, v30.4s
+	WORD $0x6e35fc55 // fdiv v21.4s, v2.4s, v21.4s
+	WORD $0x6e35df5a // fmul v26.4s, v26.4s, v21.4s
+	WORD $0x6e35ddce // fmul v14.4s, v14.4s, v21.4s
+	WORD $0x6e35dfb5 // fmul v21.4s, v29.4s, v21.4s
+b44:
+	WORD $0x6e3adf30 // fmul v16.4s, v25.4s, v26.4s
+	WORD $0x6e2edeee // fmul v14.4s, v23.4s, v14.4s
+	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
+	WORD $0x6e35df10 // fmul v16.4s, v24.4s, v21.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	FMOVQ 384(R25), F22
+	WORD $0x6e361dce // eor v14.16b, v14.16b, v22.16b
+	FMOVS 388(R4), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x4eaed60e // fsub v14.4s, v16.4s, v14.4s
+	FMOVQ 208(R26), F21
+	WORD $0x6e35fdce // fdiv v14.4s, v14.4s, v21.4s
+	WORD $0x4e20c5ce // fmaxnm v14.4s, v14.4s, v0.4s
+	WORD $0x4ea2c5ce // fminnm v14.4s, v14.4s, v2.4s
+	WORD $0x6e2eddd7 // fmul v23.4s, v14.4s, v14.4s
+	VMOV V27.B16, V24.B16
+	WORD $0x4e3fcdd8 // fmla v24.4s, v14.4s, v31.4s
+	WORD $0x6e38deee // fmul v14.4s, v23.4s, v24.4s
+	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
 b45:
-	WORD $0x4e21c5b3 // fmaxnm v19.4s, v13.4s, v1.4s
-	WORD $0x6e33fc53 // fdiv v19.4s, v2.4s, v19.4s
-	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
-	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
-	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
-	FMOVQ 1168(R25), F19
-	WORD $0x6eb3e654 // fcmgt v20.4s, v18.4s, v19.4s
-	FMOVQ 1184(R25), F21
-	WORD $0x4e35d656 // fadd v22.4s, v18.4s, v21.4s
-	FMOVQ 1120(R25), F23
-	WORD $0x6e37fed6 // fdiv v22.4s, v22.4s, v23.4s
-	WORD $0x4e26c6d6 // fmaxnm v22.4s, v22.4s, v6.4s
-	WORD $0x4e271ed8 // and v24.16b, v22.16b, v7.16b
-	WORD $0x4ea21f18 // orr v24.16b, v24.16b, v2.16b
-	WORD $0x4ea2d718 // fsub v24.4s, v24.4s, v2.4s
-	FMOVQ 848(R25), F26
-	FMOVQ 864(R25), F27
-	VMOV V26.B16, V25.B16
-	WORD $0x4e38cf79 // fmla v25.4s, v27.4s, v24.4s
-	FMOVQ 880(R25), F29
-	VMOV V29.B16, V28.B16
-	WORD $0x4e38cf3c // fmla v28.4s, v25.4s, v24.4s
-	FMOVQ 896(R25), F25
-	VMOV V25.B16, V30.B16
-	WORD $0x4e38cf9e // fmla v30.4s, v28.4s, v24.4s
-	FMOVQ 912(R25), F28
-	VMOV V28.B16, V31.B16
-	WORD $0x4e38cfdf // fmla v31.4s, v30.4s, v24.4s
-	FMOVQ 928(R25), F30
-	VMOV V30.B16, V5.B16
-	WORD $0x4e38cfe5 // fmla v5.4s, v31.4s, v24.4s
-	WORD $0x6f2906d6 // ushr v22.4s, v22.4s, #23
-	FMOVQ 944(R25), F31
-	WORD $0x4ebf86d6 // add v22.4s, v22.4s, v31.4s
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x4e38ccb6 // fmla v22.4s, v5.4s, v24.4s
-	FMOVQ 1200(R25), F24
-	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
-	FMOVQ 976(R25), F5
-	WORD $0x4e25c6d6 // fmaxnm v22.4s, v22.4s, v5.4s
-	FMOVQ 992(R25), F4
-	WORD $0x4ea4c6d6 // fminnm v22.4s, v22.4s, v4.4s
-	WORD $0x4e219ac1 // frintm v1.4s, v22.4s
-	WORD $0x4ea1d6d6 // fsub v22.4s, v22.4s, v1.4s
-	FMOVQ 1008(R25), F3
-	FMOVQ 1024(R25), F0
-	FMOVQ F15, 64(R26)
-	VMOV V3.B16, V15.B16
-	WORD $0x4e36cc0f // fmla v15.4s, v0.4s, v22.4s
-	FMOVQ F12, 96(R26)
-	FMOVQ 1040(R25), F12
-	FMOVQ F14, 208(R26)
-	VMOV V12.B16, V14.B16
-	WORD $0x4e36cdee // fmla v14.4s, v15.4s, v22.4s
-	FMOVQ 1056(R25), F15
-	FMOVQ F10, 112(R26)
-	VMOV V15.B16, V10.B16
-	WORD $0x4e36cdca // fmla v10.4s, v14.4s, v22.4s
-	FMOVQ 1072(R25), F14
-	FMOVQ F9, 128(R26)
-	VMOV V14.B16, V9.B16
-	WORD $0x4e36cd49 // fmla v9.4s, v10.4s, v22.4s
-	WORD $0x4ea1b82a // fcvtzs v10.4s, v1.4s
-	FMOVQ 1088(R25), F22
-	WORD $0x4eb6854a // add v10.4s, v10.4s, v22.4s
-	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
-	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
-	FMOVQ 1136(R25), F10
-	WORD $0x6e2afe52 // fdiv v18.4s, v18.4s, v10.4s
-	WORD $0x6e721d34 // bsl v20.16b, v9.16b, v18.16b
-	WORD $0x6eb3e629 // fcmgt v9.4s, v17.4s, v19.4s
-	WORD $0x4e35d632 // fadd v18.4s, v17.4s, v21.4s
-	WORD $0x6e37fe52 // fdiv v18.4s, v18.4s, v23.4s
-	WORD $0x4e26c652 // fmaxnm v18.4s, v18.4s, v6.4s
-	WORD $0x4e271e41 // and v1.16b, v18.16b, v7.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	VMOV V26.B16, V2.B16
-	WORD $0x4e21cf62 // fmla v2.4s, v27.4s, v1.4s
-	VMOV V29.B16, V26.B16
-	WORD $0x4e21cc5a // fmla v26.4s, v2.4s, v1.4s
-	VMOV V25.B16, V2.B16
-	WORD $0x4e21cf42 // fmla v2.4s, v26.4s, v1.4s
-	VMOV V28.B16, V26.B16
-	WORD $0x4e21cc5a // fmla v26.4s, v2.4s, v1.4s
-	VMOV V30.B16, V2.B16
-	WORD $0x4e21cf42 // fmla v2.4s, v26.4s, v1.4s
-	WORD $0x6f290652 // ushr v18.4s, v18.4s, #23
-	WORD $0x4ebf8652 // add v18.4s, v18.4s, v31.4s
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x4e21cc52 // fmla v18.4s, v2.4s, v1.4s
-	WORD $0x6e38de52 // fmul v18.4s, v18.4s, v24.4s
-	WORD $0x4e25c652 // fmaxnm v18.4s, v18.4s, v5.4s
-	WORD $0x4ea4c652 // fminnm v18.4s, v18.4s, v4.4s
-	WORD $0x4e219a5a // frintm v26.4s, v18.4s
-	WORD $0x4ebad652 // fsub v18.4s, v18.4s, v26.4s
-	VMOV V3.B16, V1.B16
-	WORD $0x4e32cc01 // fmla v1.4s, v0.4s, v18.4s
-	VMOV V12.B16, V2.B16
-	WORD $0x4e32cc22 // fmla v2.4s, v1.4s, v18.4s
-	VMOV V15.B16, V1.B16
-	WORD $0x4e32cc41 // fmla v1.4s, v2.4s, v18.4s
-	VMOV V14.B16, V2.B16
-	WORD $0x4e32cc22 // fmla v2.4s, v1.4s, v18.4s
-	WORD $0x4ea1bb52 // fcvtzs v18.4s, v26.4s
-	WORD $0x4eb68652 // add v18.4s, v18.4s, v22.4s
-	WORD $0x4f375652 // shl v18.4s, v18.4s, #23
-	WORD $0x6e32dc52 // fmul v18.4s, v2.4s, v18.4s
-	WORD $0x6e2afe31 // fdiv v17.4s, v17.4s, v10.4s
-	WORD $0x6e711e49 // bsl v9.16b, v18.16b, v17.16b
-	WORD $0x6eb3e611 // fcmgt v17.4s, v16.4s, v19.4s
-	WORD $0x4e35d612 // fadd v18.4s, v16.4s, v21.4s
-	WORD $0x6e37fe52 // fdiv v18.4s, v18.4s, v23.4s
-	WORD $0x4e26c652 // fmaxnm v18.4s, v18.4s, v6.4s
-	WORD $0x4e271e5a // and v26.16b, v18.16b, v7.16b
-	FMOVQ 0(R25), F2
-	WORD $0x4ea21f5a // orr v26.16b, v26.16b, v2.16b
-	WORD $0x4ea2d75a // fsub v26.4s, v26.4s, v2.4s
-	FMOVQ 848(R25), F1
-	VMOV V1.B16, V7.B16
-	WORD $0x4e3acf67 // fmla v7.4s, v27.4s, v26.4s
-	VMOV V29.B16, V1.B16
-	WORD $0x4e3acce1 // fmla v1.4s, v7.4s, v26.4s
-	VMOV V25.B16, V7.B16
-	WORD $0x4e3acc27 // fmla v7.4s, v1.4s, v26.4s
-	VMOV V28.B16, V1.B16
-	WORD $0x4e3acce1 // fmla v1.4s, v7.4s, v26.4s
-	VMOV V30.B16, V7.B16
-	WORD $0x4e3acc27 // fmla v7.4s, v1.4s, v26.4s
-	WORD $0x6f290652 // ushr v18.4s, v18.4s, #23
-	WORD $0x4ebf8652 // add v18.4s, v18.4s, v31.4s
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x4e3accf2 // fmla v18.4s, v7.4s, v26.4s
-	WORD $0x6e38de52 // fmul v18.4s, v18.4s, v24.4s
-	WORD $0x4e25c652 // fmaxnm v18.4s, v18.4s, v5.4s
-	WORD $0x4ea4c652 // fminnm v18.4s, v18.4s, v4.4s
-	WORD $0x4e219a5a // frintm v26.4s, v18.4s
-	WORD $0x4ebad652 // fsub v18.4s, v18.4s, v26.4s
-	VMOV V3.B16, V1.B16
-	WORD $0x4e32cc01 // fmla v1.4s, v0.4s, v18.4s
-	VMOV V12.B16, V7.B16
-	WORD $0x4e32cc27 // fmla v7.4s, v1.4s, v18.4s
-	VMOV V15.B16, V1.B16
-	WORD $0x4e32cce1 // fmla v1.4s, v7.4s, v18.4s
-	VMOV V14.B16, V7.B16
-	WORD $0x4e32cc27 // fmla v7.4s, v1.4s, v18.4s
-	WORD $0x4ea1bb52 // fcvtzs v18.4s, v26.4s
-	WORD $0x4eb68652 // add v18.4s, v18.4s, v22.4s
-	WORD $0x4f375652 // shl v18.4s, v18.4s, #23
-	WORD $0x6e32dcf2 // fmul v18.4s, v7.4s, v18.4s
-	WORD $0x6e2afe10 // fdiv v16.4s, v16.4s, v10.4s
-	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
-	WORD $0x6e2dde90 // fmul v16.4s, v20.4s, v13.4s
-	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
-	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
-	WORD $0x6eab1e08 // bit v8.16b, v16.16b, v11.16b
-	FMOVQ 128(R26), F16
-	WORD $0x6eab1d30 // bit v16.16b, v9.16b, v11.16b
-	FMOVQ 112(R26), F9
-	WORD $0x6eab1e29 // bit v9.16b, v17.16b, v11.16b
-	FMOVQ 208(R26), F17
-	WORD $0x6eab1db1 // bit v17.16b, v13.16b, v11.16b
-	FMOVQ 96(R26), F12
-	FMOVQ 64(R26), F15
-	VMOV V9.B16, V10.B16
-	VMOV V16.B16, V9.B16
-	VMOV V17.B16, V11.B16
-	VMOVI $0, V0.B16
-	FMOVQ 1216(R25), F1
-	FMOVQ 1232(R25), F3
-	FMOVQ 1248(R25), F4
-	FMOVQ 1264(R25), F5
-	FMOVQ 1152(R25), F7
+	WORD $0x4e2c1f8c // and v12.16b, v28.16b, v12.16b
+	WORD $0x4eacd44e // fsub v14.4s, v2.4s, v12.4s
+	WORD $0x6e2ede30 // fmul v16.4s, v17.4s, v14.4s
+	WORD $0x6e2ede51 // fmul v17.4s, v18.4s, v14.4s
+	WORD $0x6e2ede72 // fmul v18.4s, v19.4s, v14.4s
+	WORD $0x6e2ede8e // fmul v14.4s, v20.4s, v14.4s
+	WORD $0x4e20d610 // fadd v16.4s, v16.4s, v0.4s
+	WORD $0x4e20d631 // fadd v17.4s, v17.4s, v0.4s
+	WORD $0x4e20d653 // fadd v19.4s, v18.4s, v0.4s
+	WORD $0x4e2cd5d4 // fadd v20.4s, v14.4s, v12.4s
+	VMOV V17.B16, V18.B16
+	VMOV V16.B16, V17.B16
 b46:
-	FMOVQ 81920(R21), F13
-	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
-	FMOVQ 81984(R21), F13
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	FMOVQ 82048(R21), F13
-	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	WORD $0x4eabd44c // fsub v12.4s, v2.4s, v11.4s
+	WORD $0x4e20c58c // fmaxnm v12.4s, v12.4s, v0.4s
+	WORD $0x6e2cde2e // fmul v14.4s, v17.4s, v12.4s
+	WORD $0x6e2cde50 // fmul v16.4s, v18.4s, v12.4s
+	WORD $0x6e2cde71 // fmul v17.4s, v19.4s, v12.4s
+	WORD $0x6e2cde8c // fmul v12.4s, v20.4s, v12.4s
+	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
+	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
+	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	ADD R19<<2, R8, R19
-	CMPW $4, R5
-	BEQ b48
-	WORD $0x4e20c508 // fmaxnm v8.4s, v8.4s, v0.4s
-	FMOVQ 80(R25), F12
-	WORD $0x4eacc508 // fminnm v8.4s, v8.4s, v12.4s
+b47:
+	WORD $0x4ea9d569 // fsub v9.4s, v11.4s, v9.4s
 	WORD $0x4e20c529 // fmaxnm v9.4s, v9.4s, v0.4s
-	WORD $0x4eacc529 // fminnm v9.4s, v9.4s, v12.4s
-	WORD $0x4e20c54a // fmaxnm v10.4s, v10.4s, v0.4s
-	WORD $0x4eacc54a // fminnm v10.4s, v10.4s, v12.4s
-	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
-	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
-	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
-	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
-	WORD $0x4e21a908 // fcvtns v8.4s, v8.4s
-	FMOVQ 0(R20), F13
-	WORD $0x4ea885a8 // add v8.4s, v13.4s, v8.4s
-	FMOVQ F8, 0(R20)
-	WORD $0x4e21a928 // fcvtns v8.4s, v9.4s
-	FMOVQ 16576(R20), F9
-	WORD $0x4ea88528 // add v8.4s, v9.4s, v8.4s
-	FMOVQ F8, 16576(R20)
-	WORD $0x4e21a948 // fcvtns v8.4s, v10.4s
-	FMOVQ 33152(R20), F9
-	WORD $0x4ea88528 // add v8.4s, v9.4s, v8.4s
-	FMOVQ F8, 33152(R20)
-	WORD $0x4e21a968 // fcvtns v8.4s, v11.4s
-	FMOVQ 49728(R20), F9
-	WORD $0x4ea88528 // add v8.4s, v9.4s, v8.4s
-	FMOVQ F8, 49728(R20)
-	B b49
-b48:
-	WORD $0x4e20c508 // fmaxnm v8.4s, v8.4s, v0.4s
-	FMOVQ 64(R25), F12
-	WORD $0x4eacc508 // fminnm v8.4s, v8.4s, v12.4s
-	WORD $0x4e20c529 // fmaxnm v9.4s, v9.4s, v0.4s
-	WORD $0x4eacc529 // fminnm v9.4s, v9.4s, v12.4s
-	WORD $0x4e20c54a // fmaxnm v10.4s, v10.4s, v0.4s
-	WORD $0x4eacc54a // fminnm v10.4s, v10.4s, v12.4s
-	FMOVQ 96(R25), F13
-	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
-	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
-	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
-	WORD $0x6e21dd0e // fmul v14.4s, v8.4s, v1.4s
-	WORD $0x6e21dd30 // fmul v16.4s, v9.4s, v1.4s
-	WORD $0x6e21dd51 // fmul v17.4s, v10.4s, v1.4s
-	WORD $0x4e2199ce // frintm v14.4s, v14.4s
-	WORD $0x4e219a10 // frintm v16.4s, v16.4s
-	WORD $0x4e219a31 // frintm v17.4s, v17.4s
-	WORD $0x6e23ddd2 // fmul v18.4s, v14.4s, v3.4s
-	WORD $0x6e23de13 // fmul v19.4s, v16.4s, v3.4s
-	WORD $0x6e23de34 // fmul v20.4s, v17.4s, v3.4s
-	WORD $0x4eb2d508 // fsub v8.4s, v8.4s, v18.4s
-	WORD $0x4eb3d529 // fsub v9.4s, v9.4s, v19.4s
-	WORD $0x4eb4d54a // fsub v10.4s, v10.4s, v20.4s
-	WORD $0x4e219912 // frintm v18.4s, v8.4s
-	WORD $0x4e219933 // frintm v19.4s, v9.4s
-	WORD $0x4e219954 // frintm v20.4s, v10.4s
-	WORD $0x4eb2d508 // fsub v8.4s, v8.4s, v18.4s
-	WORD $0x4eb3d529 // fsub v9.4s, v9.4s, v19.4s
-	WORD $0x4eb4d54a // fsub v10.4s, v10.4s, v20.4s
-	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
-	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
-	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
-	WORD $0x4e21a9ce // fcvtns v14.4s, v14.4s
-	FMOVQ 165376(R20), F21
-	WORD $0x4eae86ae // add v14.4s, v21.4s, v14.4s
-	FMOVQ F14, 165376(R20)
-	WORD $0x4e21aa0e // fcvtns v14.4s, v16.4s
-	FMOVQ 181952(R20), F16
-	WORD $0x4eae860e // add v14.4s, v16.4s, v14.4s
-	FMOVQ F14, 181952(R20)
-	WORD $0x4e21aa2e // fcvtns v14.4s, v17.4s
-	FMOVQ 198528(R20), F16
-	WORD $0x4eae860e // add v14.4s, v16.4s, v14.4s
-	FMOVQ F14, 198528(R20)
-	FMOVQ 215104(R20), F14
-	FMOVQ 224(R26), F16
-	WORD $0x4eb085ce // add v14.4s, v14.4s, v16.4s
-	FMOVQ F14, 215104(R20)
-	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
-	WORD $0x4e21aa4e // fcvtns v14.4s, v18.4s
-	FMOVQ 0(R20), F17
-	WORD $0x4eae862e // add v14.4s, v17.4s, v14.4s
-	FMOVQ F14, 0(R20)
-	WORD $0x4e21aa6e // fcvtns v14.4s, v19.4s
-	FMOVQ 16576(R20), F17
-	WORD $0x4eae862e // add v14.4s, v17.4s, v14.4s
-	FMOVQ F14, 16576(R20)
-	WORD $0x4e21aa8e // fcvtns v14.4s, v20.4s
-	FMOVQ 33152(R20), F17
-	WORD $0x4eae862e // add v14.4s, v17.4s, v14.4s
-	FMOVQ F14, 33152(R20)
-	WORD $0x4e21a96b // fcvtns v11.4s, v11.4s
-	FMOVQ 49728(R20), F14
-	WORD $0x4eab85cb // add v11.4s, v14.4s, v11.4s
-	FMOVQ F11, 49728(R20)
-	FMOVQ 163840(R19), F11
-	WORD $0x4e2bd5eb // fadd v11.4s, v15.4s, v11.4s
-	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
-	WORD $0x4e21a908 // fcvtns v8.4s, v8.4s
-	FMOVQ 99072(R20), F14
-	WORD $0x4ea885c8 // add v8.4s, v14.4s, v8.4s
-	FMOVQ F8, 99072(R20)
-	WORD $0x4e21a928 // fcvtns v8.4s, v9.4s
-	FMOVQ 115648(R20), F9
-	WORD $0x4ea88528 // add v8.4s, v9.4s, v8.4s
-	FMOVQ F8, 115648(R20)
-	WORD $0x4e21a948 // fcvtns v8.4s, v10.4s
-	FMOVQ 132224(R20), F9
-	WORD $0x4ea88528 // add v8.4s, v9.4s, v8.4s
-	FMOVQ F8, 132224(R20)
-	WORD $0x4e21a968 // fcvtns v8.4s, v11.4s
-	FMOVQ 148800(R20), F9
-	WORD $0x4ea88528 // add v8.4s, v9.4s, v8.4s
-	FMOVQ F8, 148800(R20)
+	CMPW $0, R6
+	BEQ b49
+	WORD $0x4ea6d526 // fsub v6.4s, v9.4s, v6.4s
+	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
 b49:
+	WORD $0x6ea0e506 // fcmgt v6.4s, v8.4s, v0.4s
+	WORD $0x6eb0a8cb // umaxv s11, v6.4s
+	FMOVS F11, R16
+	CMPW $0, R16
+	CSET EQ, R22
+	ORRW R22, R10, R22
+	FMOVQ 128(R21), F11
+	FMOVQ 64(R21), F12
+	FMOVQ 0(R21), F13
+	CMPW $0, R22
+	BEQ b51
+	WORD $0x4e2d1ccd // and v13.16b, v6.16b, v13.16b
+	WORD $0x4e2c1ccc // and v12.16b, v6.16b, v12.16b
+	WORD $0x4e2b1ccb // and v11.16b, v6.16b, v11.16b
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	WORD $0x4e26d526 // fadd v6.4s, v9.4s, v6.4s
+	B b54
+b51:
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	VMOV V4.B16, V15.B16
+	WORD $0x6ea5e48e // fcmgt v14.4s, v4.4s, v5.4s
+	WORD $0x6eee1caf // bif v15.16b, v5.16b, v14.16b
+	VMOV V3.B16, V16.B16
+	WORD $0x6eafe46e // fcmgt v14.4s, v3.4s, v15.4s
+	WORD $0x6eee1df0 // bif v16.16b, v15.16b, v14.16b
+	WORD $0x6ea0e60e // fcmgt v14.4s, v16.4s, v0.4s
+	WORD $0x6eb0a9cf // umaxv s15, v14.4s
+	FMOVS F15, R16
+	CMPW $0, R16
+	BEQ b53
+	WORD $0x4e21c52e // fmaxnm v14.4s, v9.4s, v1.4s
+	WORD $0x6e2efc4e // fdiv v14.4s, v2.4s, v14.4s
+	WORD $0x6e2edc6f // fmul v15.4s, v3.4s, v14.4s
+	WORD $0x6e2edc90 // fmul v16.4s, v4.4s, v14.4s
+	WORD $0x6e2edcae // fmul v14.4s, v5.4s, v14.4s
+	FMOVQ 960(R25), F17
+	WORD $0x6eb1e5f2 // fcmgt v18.4s, v15.4s, v17.4s
+	FMOVQ 976(R25), F19
+	WORD $0x4e33c5f4 // fmaxnm v20.4s, v15.4s, v19.4s
+	FMOVQ 992(R25), F21
+	WORD $0x4e351e96 // and v22.16b, v20.16b, v21.16b
+	WORD $0x4ea21ed6 // orr v22.16b, v22.16b, v2.16b
+	WORD $0x4ea2d6d6 // fsub v22.4s, v22.4s, v2.4s
+	FMOVQ 1008(R25), F23
+	FMOVQ 1024(R25), F24
+	VMOV V23.B16, V25.B16
+	WORD $0x4e36cf19 // fmla v25.4s, v24.4s, v22.4s
+	FMOVQ 1040(R25), F26
+	VMOV V26.B16, V27.B16
+	WORD $0x4e36cf3b // fmla v27.4s, v25.4s, v22.4s
+	FMOVQ 1056(R25), F25
+	VMOV V25.B16, V28.B16
+	WORD $0x4e36cf7c // fmla v28.4s, v27.4s, v22.4s
+	FMOVQ 1072(R25), F27
+	VMOV V27.B16, V29.B16
+	WORD $0x4e36cf9d // fmla v29.4s, v28.4s, v22.4s
+	FMOVQ 1088(R25), F28
+	VMOV V28.B16, V30.B16
+	WORD $0x4e36cfbe // fmla v30.4s, v29.4s, v22.4s
+	WORD $0x6f290694 // ushr v20.4s, v20.4s, #23
+	FMOVQ 1104(R25), F29
+	WORD $0x4ebd8694 // add v20.4s, v20.4s, v29.4s
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e36cfd4 // fmla v20.4s, v30.4s, v22.4s
+	FMOVQ 1120(R25), F22
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	FMOVQ 1136(R25), F30
+	WORD $0x4e3ec694 // fmaxnm v20.4s, v20.4s, v30.4s
+	FMOVQ 1152(R25), F31
+	WORD $0x4ebfc694 // fminnm v20.4s, v20.4s, v31.4s
+	WORD $0x4e219a80 // frintm v0.4s, v20.4s
+	WORD $0x4ea0d694 // fsub v20.4s, v20.4s, v0.4s
+	FMOVQ F10, 80(R26)
+	FMOVQ 1168(R25), F10
+	FMOVQ F7, 224(R26)
+	FMOVQ 1184(R25), F7
+	FMOVQ F5, 240(R26)
+	VMOV V10.B16, V5.B16
+	WORD $0x4e34cce5 // fmla v5.4s, v7.4s, v20.4s
+	FMOVQ F4, 256(R26)
+	FMOVQ 1200(R25), F4
+	FMOVQ F3, 272(R26)
+	VMOV V4.B16, V3.B16
+	WORD $0x4e34cca3 // fmla v3.4s, v5.4s, v20.4s
+	FMOVQ 1216(R25), F5
+	FMOVQ F6, 288(R26)
+	VMOV V5.B16, V6.B16
+	WORD $0x4e34cc66 // fmla v6.4s, v3.4s, v20.4s
+	FMOVQ 1232(R25), F3
+	VMOV V3.B16, V1.B16
+	WORD $0x4e34ccc1 // fmla v1.4s, v6.4s, v20.4s
+	WORD $0x4ea1b806 // fcvtzs v6.4s, v0.4s
+	FMOVQ 1248(R25), F20
+	WORD $0x4eb484c6 // add v6.4s, v6.4s, v20.4s
+	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
+	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
+	FMOVQ 1264(R25), F0
+	FMOVQ 1280(R25), F1
+	FMOVQ F8, 304(R26)
+	VMOV V0.B16, V8.B16
+	WORD $0x4e21ccc8 // fmla v8.4s, v6.4s, v1.4s
+	FMOVQ 1296(R25), F6
+	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
+	WORD $0x6e6f1d12 // bsl v18.16b, v8.16b, v15.16b
+	WORD $0x6eb1e608 // fcmgt v8.4s, v16.4s, v17.4s
+	WORD $0x4e33c60f // fmaxnm v15.4s, v16.4s, v19.4s
+	FMOVQ F11, 320(R26)
+	WORD $0x4e351deb // and v11.16b, v15.16b, v21.16b
+	WORD $0x4ea21d6b // orr v11.16b, v11.16b, v2.16b
+	WORD $0x4ea2d56b // fsub v11.4s, v11.4s, v2.4s
+	VMOV V23.B16, V2.B16
+	WORD $0x4e2bcf02 // fmla v2.4s, v24.4s, v11.4s
+	VMOV V26.B16, V23.B16
+	WORD $0x4e2bcc57 // fmla v23.4s, v2.4s, v11.4s
+	VMOV V25.B16, V2.B16
+	WORD $0x4e2bcee2 // fmla v2.4s, v23.4s, v11.4s
+	VMOV V27.B16, V23.B16
+	WORD $0x4e2bcc57 // fmla v23.4s, v2.4s, v11.4s
+	VMOV V28.B16, V2.B16
+	WORD $0x4e2bcee2 // fmla v2.4s, v23.4s, v11.4s
+	WORD $0x6f2905ef // ushr v15.4s, v15.4s, #23
+	WORD $0x4ebd85ef // add v15.4s, v15.4s, v29.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x4e2bcc4f // fmla v15.4s, v2.4s, v11.4s
+	WORD $0x6e36ddeb // fmul v11.4s, v15.4s, v22.4s
+	WORD $0x4e3ec56b // fmaxnm v11.4s, v11.4s, v30.4s
+	WORD $0x4ebfc56b // fminnm v11.4s, v11.4s, v31.4s
+	WORD $0x4e21996f // frintm v15.4s, v11.4s
+	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
+	VMOV V10.B16, V23.B16
+	WORD $0x4e2bccf7 // fmla v23.4s, v7.4s, v11.4s
+	VMOV V4.B16, V2.B16
+	WORD $0x4e2bcee2 // fmla v2.4s, v23.4s, v11.4s
+	VMOV V5.B16, V23.B16
+	WORD $0x4e2bcc57 // fmla v23.4s, v2.4s, v11.4s
+	VMOV V3.B16, V2.B16
+	WORD $0x4e2bcee2 // fmla v2.4s, v23.4s, v11.4s
+	WORD $0x4ea1b9eb // fcvtzs v11.4s, v15.4s
+	WORD $0x4eb4856b // add v11.4s, v11.4s, v20.4s
+	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
+	WORD $0x6e2bdc4b // fmul v11.4s, v2.4s, v11.4s
+	VMOV V0.B16, V15.B16
+	WORD $0x4e21cd6f // fmla v15.4s, v11.4s, v1.4s
+	WORD $0x6e26de0b // fmul v11.4s, v16.4s, v6.4s
+	WORD $0x6e6b1de8 // bsl v8.16b, v15.16b, v11.16b
+	WORD $0x6eb1e5cb // fcmgt v11.4s, v14.4s, v17.4s
+	WORD $0x4e33c5cf // fmaxnm v15.4s, v14.4s, v19.4s
+	WORD $0x4e351df0 // and v16.16b, v15.16b, v21.16b
+	FMOVQ 0(R25), F2
+	WORD $0x4ea21e10 // orr v16.16b, v16.16b, v2.16b
+	WORD $0x4ea2d610 // fsub v16.4s, v16.4s, v2.4s
+	FMOVQ 1008(R25), F23
+	VMOV V23.B16, V17.B16
+	WORD $0x4e30cf11 // fmla v17.4s, v24.4s, v16.4s
+	VMOV V26.B16, V23.B16
+	WORD $0x4e30ce37 // fmla v23.4s, v17.4s, v16.4s
+	VMOV V25.B16, V17.B16
+	WORD $0x4e30cef1 // fmla v17.4s, v23.4s, v16.4s
+	VMOV V27.B16, V23.B16
+	WORD $0x4e30ce37 // fmla v23.4s, v17.4s, v16.4s
+	VMOV V28.B16, V17.B16
+	WORD $0x4e30cef1 // fmla v17.4s, v23.4s, v16.4s
+	WORD $0x6f2905ef // ushr v15.4s, v15.4s, #23
+	WORD $0x4ebd85ef // add v15.4s, v15.4s, v29.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x4e30ce2f // fmla v15.4s, v17.4s, v16.4s
+	WORD $0x6e36ddef // fmul v15.4s, v15.4s, v22.4s
+	WORD $0x4e3ec5ef // fmaxnm v15.4s, v15.4s, v30.4s
+	WORD $0x4ebfc5ef // fminnm v15.4s, v15.4s, v31.4s
+	WORD $0x4e2199f0 // frintm v16.4s, v15.4s
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	VMOV V10.B16, V17.B16
+	WORD $0x4e2fccf1 // fmla v17.4s, v7.4s, v15.4s
+	VMOV V4.B16, V23.B16
+	WORD $0x4e2fce37 // fmla v23.4s, v17.4s, v15.4s
+	VMOV V5.B16, V17.B16
+	WORD $0x4e2fcef1 // fmla v17.4s, v23.4s, v15.4s
+	VMOV V3.B16, V23.B16
+	WORD $0x4e2fce37 // fmla v23.4s, v17.4s, v15.4s
+	WORD $0x4ea1ba0f // fcvtzs v15.4s, v16.4s
+	WORD $0x4eb485ef // add v15.4s, v15.4s, v20.4s
+	WORD $0x4f3755ef // shl v15.4s, v15.4s, #23
+	WORD $0x6e2fdeef // fmul v15.4s, v23.4s, v15.4s
+	VMOV V0.B16, V16.B16
+	WORD $0x4e21cdf0 // fmla v16.4s, v15.4s, v1.4s
+	WORD $0x6e26ddce // fmul v14.4s, v14.4s, v6.4s
+	WORD $0x6e6e1e0b // bsl v11.16b, v16.16b, v14.16b
+	WORD $0x4e29ce4d // fmla v13.4s, v18.4s, v9.4s
+	WORD $0x4e29cd0c // fmla v12.4s, v8.4s, v9.4s
+	FMOVQ 320(R26), F8
+	WORD $0x4e29cd68 // fmla v8.4s, v11.4s, v9.4s
+	FMOVQ 224(R26), F7
+	FMOVQ 272(R26), F3
+	FMOVQ 256(R26), F4
+	FMOVQ 240(R26), F5
+	FMOVQ 80(R26), F10
+	FMOVQ 288(R26), F6
+	VMOV V8.B16, V11.B16
+	FMOVQ 304(R26), F8
+	VMOVI $0, V0.B16
+	FMOVQ 1360(R25), F1
+b53:
+	WORD $0x4e21c50e // fmaxnm v14.4s, v8.4s, v1.4s
+	WORD $0x6e2efc4e // fdiv v14.4s, v2.4s, v14.4s
+	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
+	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
+	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
+	FMOVQ 1312(R25), F14
+	WORD $0x6eaee5af // fcmgt v15.4s, v13.4s, v14.4s
+	FMOVQ 1328(R25), F16
+	WORD $0x4e30d5b1 // fadd v17.4s, v13.4s, v16.4s
+	FMOVQ 1280(R25), F18
+	WORD $0x6e32fe31 // fdiv v17.4s, v17.4s, v18.4s
+	FMOVQ 976(R25), F19
+	WORD $0x4e33c631 // fmaxnm v17.4s, v17.4s, v19.4s
+	FMOVQ 992(R25), F21
+	WORD $0x4e351e34 // and v20.16b, v17.16b, v21.16b
+	WORD $0x4ea21e94 // orr v20.16b, v20.16b, v2.16b
+	WORD $0x4ea2d694 // fsub v20.4s, v20.4s, v2.4s
+	FMOVQ 1008(R25), F23
+	FMOVQ 1024(R25), F24
+	VMOV V23.B16, V22.B16
+	WORD $0x4e34cf16 // fmla v22.4s, v24.4s, v20.4s
+	FMOVQ 1040(R25), F26
+	VMOV V26.B16, V25.B16
+	WORD $0x4e34ced9 // fmla v25.4s, v22.4s, v20.4s
+	FMOVQ 1056(R25), F22
+	VMOV V22.B16, V27.B16
+	WORD $0x4e34cf3b // fmla v27.4s, v25.4s, v20.4s
+	FMOVQ 1072(R25), F25
+	VMOV V25.B16, V28.B16
+	WORD $0x4e34cf7c // fmla v28.4s, v27.4s, v20.4s
+	FMOVQ 1088(R25), F27
+	VMOV V27.B16, V29.B16
+	WORD $0x4e34cf9d // fmla v29.4s, v28.4s, v20.4s
+	WORD $0x6f290631 // ushr v17.4s, v17.4s, #23
+	FMOVQ 1104(R25), F28
+	WORD $0x4ebc8631 // add v17.4s, v17.4s, v28.4s
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	WORD $0x4e34cfb1 // fmla v17.4s, v29.4s, v20.4s
+	FMOVQ 1344(R25), F20
+	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
+	FMOVQ 1136(R25), F30
+	WORD $0x4e3ec631 // fmaxnm v17.4s, v17.4s, v30.4s
+	FMOVQ 1152(R25), F31
+	WORD $0x4ebfc631 // fminnm v17.4s, v17.4s, v31.4s
+	WORD $0x4e219a3d // frintm v29.4s, v17.4s
+	WORD $0x4ebdd631 // fsub v17.4s, v17.4s, v29.4s
+	FMOVQ 1168(R25), F1
+	FMOVQ 1184(R25), F0
+	FMOVQ F10, 80(R26)
+	VMOV V1.B16, V10.B16
+	WORD $0x4e31cc0a // fmla v10.4s, v0.4s, v17.4s
+	FMOVQ F7, 224(R26)
+	FMOVQ 1200(R25), F7
+	FMOVQ F9, 336(R26)
+	VMOV V7.B16, V9.B16
+	WORD $0x4e31cd49 // fmla v9.4s, v10.4s, v17.4s
+	FMOVQ 1216(R25), F10
+	FMOVQ F5, 240(R26)
+	VMOV V10.B16, V5.B16
+	WORD $0x4e31cd25 // fmla v5.4s, v9.4s, v17.4s
+	FMOVQ 1232(R25), F9
+	FMOVQ F4, 256(R26)
+	VMOV V9.B16, V4.B16
+	WORD $0x4e31cca4 // fmla v4.4s, v5.4s, v17.4s
+	WORD $0x4ea1bba5 // fcvtzs v5.4s, v29.4s
+	FMOVQ 1248(R25), F17
+	WORD $0x4eb184a5 // add v5.4s, v5.4s, v17.4s
+	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	FMOVQ 1296(R25), F5
+	WORD $0x6e25fdad // fdiv v13.4s, v13.4s, v5.4s
+	WORD $0x6e6d1c8f // bsl v15.16b, v4.16b, v13.16b
+	WORD $0x6eaee584 // fcmgt v4.4s, v12.4s, v14.4s
+	WORD $0x4e30d58d // fadd v13.4s, v12.4s, v16.4s
+	WORD $0x6e32fdad // fdiv v13.4s, v13.4s, v18.4s
+	WORD $0x4e33c5ad // fmaxnm v13.4s, v13.4s, v19.4s
+	WORD $0x4e351dbd // and v29.16b, v13.16b, v21.16b
+	WORD $0x4ea21fbd // orr v29.16b, v29.16b, v2.16b
+	WORD $0x4ea2d7bd // fsub v29.4s, v29.4s, v2.4s
+	VMOV V23.B16, V2.B16
+	WORD $0x4e3dcf02 // fmla v2.4s, v24.4s, v29.4s
+	VMOV V26.B16, V23.B16
+	WORD $0x4e3dcc57 // fmla v23.4s, v2.4s, v29.4s
+	VMOV V22.B16, V2.B16
+	WORD $0x4e3dcee2 // fmla v2.4s, v23.4s, v29.4s
+	VMOV V25.B16, V23.B16
+	WORD $0x4e3dcc57 // fmla v23.4s, v2.4s, v29.4s
+	VMOV V27.B16, V2.B16
+	WORD $0x4e3dcee2 // fmla v2.4s, v23.4s, v29.4s
+	WORD $0x6f2905ad // ushr v13.4s, v13.4s, #23
+	WORD $0x4ebc85ad // add v13.4s, v13.4s, v28.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4e3dcc4d // fmla v13.4s, v2.4s, v29.4s
+	WORD $0x6e34ddad // fmul v13.4s, v13.4s, v20.4s
+	WORD $0x4e3ec5ad // fmaxnm v13.4s, v13.4s, v30.4s
+	WORD $0x4ebfc5ad // fminnm v13.4s, v13.4s, v31.4s
+	WORD $0x4e2199b7 // frintm v23.4s, v13.4s
+	WORD $0x4eb7d5ad // fsub v13.4s, v13.4s, v23.4s
+	VMOV V1.B16, V29.B16
+	WORD $0x4e2dcc1d // fmla v29.4s, v0.4s, v13.4s
+	VMOV V7.B16, V2.B16
+	WORD $0x4e2dcfa2 // fmla v2.4s, v29.4s, v13.4s
+	VMOV V10.B16, V29.B16
+	WORD $0x4e2dcc5d // fmla v29.4s, v2.4s, v13.4s
+	VMOV V9.B16, V2.B16
+	WORD $0x4e2dcfa2 // fmla v2.4s, v29.4s, v13.4s
+	WORD $0x4ea1baed // fcvtzs v13.4s, v23.4s
+	WORD $0x4eb185ad // add v13.4s, v13.4s, v17.4s
+	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
+	WORD $0x6e2ddc4d // fmul v13.4s, v2.4s, v13.4s
+	WORD $0x6e25fd8c // fdiv v12.4s, v12.4s, v5.4s
+	WORD $0x6e6c1da4 // bsl v4.16b, v13.16b, v12.16b
+	WORD $0x6eaee56c // fcmgt v12.4s, v11.4s, v14.4s
+	WORD $0x4e30d56d // fadd v13.4s, v11.4s, v16.4s
+	WORD $0x6e32fdad // fdiv v13.4s, v13.4s, v18.4s
+	WORD $0x4e33c5ad // fmaxnm v13.4s, v13.4s, v19.4s
+	WORD $0x4e351db7 // and v23.16b, v13.16b, v21.16b
+	FMOVQ 0(R25), F2
+	WORD $0x4ea21ef7 // orr v23.16b, v23.16b, v2.16b
+	WORD $0x4ea2d6f7 // fsub v23.4s, v23.4s, v2.4s
+	FMOVQ 1008(R25), F29
+	VMOV V29.B16, V18.B16
+	WORD $0x4e37cf12 // fmla v18.4s, v24.4s, v23.4s
+	VMOV V26.B16, V24.B16
+	WORD $0x4e37ce58 // fmla v24.4s, v18.4s, v23.4s
+	VMOV V22.B16, V18.B16
+	WORD $0x4e37cf12 // fmla v18.4s, v24.4s, v23.4s
+	VMOV V25.B16, V24.B16
+	WORD $0x4e37ce58 // fmla v24.4s, v18.4s, v23.4s
+	VMOV V27.B16, V18.B16
+	WORD $0x4e37cf12 // fmla v18.4s, v24.4s, v23.4s
+	WORD $0x6f2905ad // ushr v13.4s, v13.4s, #23
+	WORD $0x4ebc85ad // add v13.4s, v13.4s, v28.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4e37ce4d // fmla v13.4s, v18.4s, v23.4s
+	WORD $0x6e34ddad // fmul v13.4s, v13.4s, v20.4s
+	WORD $0x4e3ec5ad // fmaxnm v13.4s, v13.4s, v30.4s
+	WORD $0x4ebfc5ad // fminnm v13.4s, v13.4s, v31.4s
+	WORD $0x4e2199b2 // frintm v18.4s, v13.4s
+	WORD $0x4eb2d5ad // fsub v13.4s, v13.4s, v18.4s
+	VMOV V1.B16, V23.B16
+	WORD $0x4e2dcc17 // fmla v23.4s, v0.4s, v13.4s
+	VMOV V7.B16, V24.B16
+	WORD $0x4e2dcef8 // fmla v24.4s, v23.4s, v13.4s
+	VMOV V10.B16, V23.B16
+	WORD $0x4e2dcf17 // fmla v23.4s, v24.4s, v13.4s
+	VMOV V9.B16, V24.B16
+	WORD $0x4e2dcef8 // fmla v24.4s, v23.4s, v13.4s
+	WORD $0x4ea1ba4d // fcvtzs v13.4s, v18.4s
+	WORD $0x4eb185ad // add v13.4s, v13.4s, v17.4s
+	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
+	WORD $0x6e2ddf0d // fmul v13.4s, v24.4s, v13.4s
+	WORD $0x6e25fd6b // fdiv v11.4s, v11.4s, v5.4s
+	WORD $0x6e6b1dac // bsl v12.16b, v13.16b, v11.16b
+	WORD $0x6e28ddeb // fmul v11.4s, v15.4s, v8.4s
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
+	WORD $0x6ea61d63 // bit v3.16b, v11.16b, v6.16b
+	FMOVQ 256(R26), F11
+	WORD $0x6ea61c8b // bit v11.16b, v4.16b, v6.16b
+	FMOVQ 240(R26), F4
+	WORD $0x6ea61d84 // bit v4.16b, v12.16b, v6.16b
+	FMOVQ 336(R26), F12
+	WORD $0x6ea61d0c // bit v12.16b, v8.16b, v6.16b
+	FMOVQ 224(R26), F7
+	FMOVQ 80(R26), F10
+	VMOV V4.B16, V5.B16
+	VMOV V11.B16, V4.B16
+	VMOV V12.B16, V6.B16
+	VMOVI $0, V0.B16
+	FMOVQ 1360(R25), F1
+b54:
+	FMOVQ 81920(R21), F8
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	FMOVQ 81984(R21), F8
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	FMOVQ 82048(R21), F8
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	ADD R15<<2, R2, R15
+	CMPW $4, R5
+	BEQ b56
+	WORD $0x4e20c463 // fmaxnm v3.4s, v3.4s, v0.4s
+	FMOVQ 80(R25), F9
+	WORD $0x4ea9c463 // fminnm v3.4s, v3.4s, v9.4s
+	WORD $0x4e20c484 // fmaxnm v4.4s, v4.4s, v0.4s
+	WORD $0x4ea9c484 // fminnm v4.4s, v4.4s, v9.4s
+	WORD $0x4e20c4a5 // fmaxnm v5.4s, v5.4s, v0.4s
+	WORD $0x4ea9c4a5 // fminnm v5.4s, v5.4s, v9.4s
+	FMOVQ 96(R25), F14
+	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
+	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
+	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
+	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
+	WORD $0x4e21a863 // fcvtns v3.4s, v3.4s
+	FMOVQ 0(R20), F7
+	WORD $0x4ea384e3 // add v3.4s, v7.4s, v3.4s
+	FMOVQ F3, 0(R20)
+	WORD $0x4e21a883 // fcvtns v3.4s, v4.4s
+	FMOVQ 16576(R20), F4
+	WORD $0x4ea38483 // add v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 16576(R20)
+	WORD $0x4e21a8a3 // fcvtns v3.4s, v5.4s
+	FMOVQ 33152(R20), F4
+	WORD $0x4ea38483 // add v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 33152(R20)
+	WORD $0x4e21a8c3 // fcvtns v3.4s, v6.4s
+	FMOVQ 49728(R20), F4
+	WORD $0x4ea38483 // add v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 49728(R20)
+	B b57
+b56:
+	WORD $0x4e20c463 // fmaxnm v3.4s, v3.4s, v0.4s
+	FMOVQ 64(R25), F7
+	WORD $0x4ea7c463 // fminnm v3.4s, v3.4s, v7.4s
+	WORD $0x4e20c484 // fmaxnm v4.4s, v4.4s, v0.4s
+	WORD $0x4ea7c484 // fminnm v4.4s, v4.4s, v7.4s
+	WORD $0x4e20c4a5 // fmaxnm v5.4s, v5.4s, v0.4s
+	WORD $0x4ea7c4a5 // fminnm v5.4s, v5.4s, v7.4s
+	FMOVQ 112(R25), F8
+	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
+	WORD $0x6e21dc69 // fmul v9.4s, v3.4s, v1.4s
+	WORD $0x6e21dc8b // fmul v11.4s, v4.4s, v1.4s
+	WORD $0x6e21dcac // fmul v12.4s, v5.4s, v1.4s
+	WORD $0x4e219929 // frintm v9.4s, v9.4s
+	WORD $0x4e21996b // frintm v11.4s, v11.4s
+	WORD $0x4e21998c // frintm v12.4s, v12.4s
+	FMOVQ 96(R25), F14
+	WORD $0x6e2edd2d // fmul v13.4s, v9.4s, v14.4s
+	WORD $0x6e2edd6f // fmul v15.4s, v11.4s, v14.4s
+	WORD $0x6e2edd90 // fmul v16.4s, v12.4s, v14.4s
+	WORD $0x4eadd463 // fsub v3.4s, v3.4s, v13.4s
+	WORD $0x4eafd484 // fsub v4.4s, v4.4s, v15.4s
+	WORD $0x4eb0d4a5 // fsub v5.4s, v5.4s, v16.4s
+	WORD $0x4e21986d // frintm v13.4s, v3.4s
+	WORD $0x4e21988f // frintm v15.4s, v4.4s
+	WORD $0x4e2198b0 // frintm v16.4s, v5.4s
+	WORD $0x4eadd463 // fsub v3.4s, v3.4s, v13.4s
+	WORD $0x4eafd484 // fsub v4.4s, v4.4s, v15.4s
+	WORD $0x4eb0d4a5 // fsub v5.4s, v5.4s, v16.4s
+	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
+	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
+	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
+	WORD $0x4e21a929 // fcvtns v9.4s, v9.4s
+	FMOVQ 165376(R20), F17
+	WORD $0x4ea98629 // add v9.4s, v17.4s, v9.4s
+	FMOVQ F9, 165376(R20)
+	WORD $0x4e21a969 // fcvtns v9.4s, v11.4s
+	FMOVQ 181952(R20), F11
+	WORD $0x4ea98569 // add v9.4s, v11.4s, v9.4s
+	FMOVQ F9, 181952(R20)
+	WORD $0x4e21a989 // fcvtns v9.4s, v12.4s
+	FMOVQ 198528(R20), F11
+	WORD $0x4ea98569 // add v9.4s, v11.4s, v9.4s
+	FMOVQ F9, 198528(R20)
+	FMOVQ 215104(R20), F9
+	FMOVQ 352(R26), F18
+	WORD $0x4eb28529 // add v9.4s, v9.4s, v18.4s
+	FMOVQ F9, 215104(R20)
+	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
+	WORD $0x4e21a9a9 // fcvtns v9.4s, v13.4s
+	FMOVQ 0(R20), F11
+	WORD $0x4ea98569 // add v9.4s, v11.4s, v9.4s
+	FMOVQ F9, 0(R20)
+	WORD $0x4e21a9e9 // fcvtns v9.4s, v15.4s
+	FMOVQ 16576(R20), F11
+	WORD $0x4ea98569 // add v9.4s, v11.4s, v9.4s
+	FMOVQ F9, 16576(R20)
+	WORD $0x4e21aa09 // fcvtns v9.4s, v16.4s
+	FMOVQ 33152(R20), F11
+	WORD $0x4ea98569 // add v9.4s, v11.4s, v9.4s
+	FMOVQ F9, 33152(R20)
+	WORD $0x4e21a8c6 // fcvtns v6.4s, v6.4s
+	FMOVQ 49728(R20), F9
+	WORD $0x4ea68526 // add v6.4s, v9.4s, v6.4s
+	FMOVQ F6, 49728(R20)
+	FMOVQ 163840(R15), F6
+	WORD $0x4e26d546 // fadd v6.4s, v10.4s, v6.4s
+	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
+	WORD $0x4e21a863 // fcvtns v3.4s, v3.4s
+	FMOVQ 99072(R20), F9
+	WORD $0x4ea38523 // add v3.4s, v9.4s, v3.4s
+	FMOVQ F3, 99072(R20)
+	WORD $0x4e21a883 // fcvtns v3.4s, v4.4s
+	FMOVQ 115648(R20), F4
+	WORD $0x4ea38483 // add v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 115648(R20)
+	WORD $0x4e21a8a3 // fcvtns v3.4s, v5.4s
+	FMOVQ 132224(R20), F4
+	WORD $0x4ea38483 // add v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 132224(R20)
+	WORD $0x4e21a8c3 // fcvtns v3.4s, v6.4s
+	FMOVQ 148800(R20), F4
+	WORD $0x4ea38483 // add v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 148800(R20)
+b57:
 	FMOVQ F0, 81920(R21)
 	FMOVQ F0, 81984(R21)
 	FMOVQ F0, 82048(R21)
 	FMOVQ F0, 82112(R21)
-	FMOVQ F0, 163840(R19)
-	ADD $4, R14, R14
-	CMP $16, R14
+	FMOVQ F0, 163840(R15)
+	ADD $4, R7, R7
+	CMP $16, R7
 	BLT b4
-b50:
+	MOVD 384(R26), R7
+b59:
 	ADD $1, R7, R7
-	CMP R1, R7
+	MOVD 368(R26), R13
+	CMP R13, R7
 	BLT b2
-b51:
+b60:
 	RET
 
 DATA developLanes<>+0(SB)/8, $0x5300000053000000; DATA developLanes<>+8(SB)/8, $0x5300000053000000; DATA developLanes<>+16(SB)/8, $0x447a0000447a0000; DATA developLanes<>+24(SB)/8, $0x447a0000447a0000
@@ -3089,49 +3597,52 @@ DATA encodeLanes<>+0(SB)/8, $0x3f8000003f800000; DATA encodeLanes<>+8(SB)/8, $0x
 DATA encodeLanes<>+32(SB)/8, $0xc0c00000c0c00000; DATA encodeLanes<>+40(SB)/8, $0xc0c00000c0c00000; DATA encodeLanes<>+48(SB)/8, $0x4000000040000000; DATA encodeLanes<>+56(SB)/8, $0x4000000040000000
 DATA encodeLanes<>+64(SB)/8, $0x5300000053000000; DATA encodeLanes<>+72(SB)/8, $0x5300000053000000; DATA encodeLanes<>+80(SB)/8, $0x447a0000447a0000; DATA encodeLanes<>+88(SB)/8, $0x447a0000447a0000
 DATA encodeLanes<>+96(SB)/8, $0x0000000100000000; DATA encodeLanes<>+104(SB)/8, $0x0000000300000002; DATA encodeLanes<>+112(SB)/8, $0x0000000300000003; DATA encodeLanes<>+120(SB)/8, $0x0000000300000003
-DATA encodeLanes<>+128(SB)/8, $0x0000000f0000000f; DATA encodeLanes<>+136(SB)/8, $0x0000000f0000000f; DATA encodeLanes<>+144(SB)/8, $0x4040000040400000; DATA encodeLanes<>+152(SB)/8, $0x4040000040400000
-DATA encodeLanes<>+160(SB)/8, $0x437f0000437f0000; DATA encodeLanes<>+168(SB)/8, $0x437f0000437f0000; DATA encodeLanes<>+176(SB)/8, $0x4380000043800000; DATA encodeLanes<>+184(SB)/8, $0x4380000043800000
-DATA encodeLanes<>+192(SB)/8, $0x0000a0000000a000; DATA encodeLanes<>+200(SB)/8, $0x0000a0000000a000; DATA encodeLanes<>+208(SB)/8, $0x0000a1000000a100; DATA encodeLanes<>+216(SB)/8, $0x0000a1000000a100
-DATA encodeLanes<>+224(SB)/8, $0x3b5951673b595167; DATA encodeLanes<>+232(SB)/8, $0x3b5951673b595167; DATA encodeLanes<>+240(SB)/8, $0x3c5dfe0b3c5dfe0b; DATA encodeLanes<>+248(SB)/8, $0x3c5dfe0b3c5dfe0b
-DATA encodeLanes<>+256(SB)/8, $0x3ceade0b3ceade0b; DATA encodeLanes<>+264(SB)/8, $0x3ceade0b3ceade0b; DATA encodeLanes<>+272(SB)/8, $0x3d5752613d575261; DATA encodeLanes<>+280(SB)/8, $0x3d5752613d575261
-DATA encodeLanes<>+288(SB)/8, $0x3e22f3ec3e22f3ec; DATA encodeLanes<>+296(SB)/8, $0x3e22f3ec3e22f3ec; DATA encodeLanes<>+304(SB)/8, $0x3e8000003e800000; DATA encodeLanes<>+312(SB)/8, $0x3e8000003e800000
-DATA encodeLanes<>+320(SB)/8, $0x8000000080000000; DATA encodeLanes<>+328(SB)/8, $0x8000000080000000; DATA encodeLanes<>+336(SB)/8, $0x3da3d70a3da3d70a; DATA encodeLanes<>+344(SB)/8, $0x3da3d70a3da3d70a
-DATA encodeLanes<>+352(SB)/8, $0xc0c80000c0c80000; DATA encodeLanes<>+360(SB)/8, $0xc0c80000c0c80000; DATA encodeLanes<>+368(SB)/8, $0x3f428f5c3f428f5c; DATA encodeLanes<>+376(SB)/8, $0x3f428f5c3f428f5c
-DATA encodeLanes<>+384(SB)/8, $0xbf051eb8bf051eb8; DATA encodeLanes<>+392(SB)/8, $0xbf051eb8bf051eb8; DATA encodeLanes<>+400(SB)/8, $0x3d6bedfa3d6bedfa; DATA encodeLanes<>+408(SB)/8, $0x3d6bedfa3d6bedfa
-DATA encodeLanes<>+416(SB)/8, $0x3e19999a3e19999a; DATA encodeLanes<>+424(SB)/8, $0x3e19999a3e19999a; DATA encodeLanes<>+432(SB)/8, $0x3fd555553fd55555; DATA encodeLanes<>+440(SB)/8, $0x3fd555553fd55555
-DATA encodeLanes<>+448(SB)/8, $0x3d458cd23d458cd2; DATA encodeLanes<>+456(SB)/8, $0x3d458cd23d458cd2; DATA encodeLanes<>+464(SB)/8, $0x3eb58b823eb58b82; DATA encodeLanes<>+472(SB)/8, $0x3eb58b823eb58b82
-DATA encodeLanes<>+480(SB)/8, $0x3f18e1723f18e172; DATA encodeLanes<>+488(SB)/8, $0x3f18e1723f18e172; DATA encodeLanes<>+496(SB)/8, $0x3cc9590f3cc9590f; DATA encodeLanes<>+504(SB)/8, $0x3cc9590f3cc9590f
-DATA encodeLanes<>+512(SB)/8, $0xb8bddeafb8bddeaf; DATA encodeLanes<>+520(SB)/8, $0xb8bddeafb8bddeaf; DATA encodeLanes<>+528(SB)/8, $0x3eddabc13eddabc1; DATA encodeLanes<>+536(SB)/8, $0x3eddabc13eddabc1
-DATA encodeLanes<>+544(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA encodeLanes<>+552(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA encodeLanes<>+560(SB)/8, $0x3e73cb813e73cb81; DATA encodeLanes<>+568(SB)/8, $0x3e73cb813e73cb81
-DATA encodeLanes<>+576(SB)/8, $0x3c8049663c804966; DATA encodeLanes<>+584(SB)/8, $0x3c8049663c804966; DATA encodeLanes<>+592(SB)/8, $0x3f6888f83f6888f8; DATA encodeLanes<>+600(SB)/8, $0x3f6888f83f6888f8
-DATA encodeLanes<>+608(SB)/8, $0x3d9ba5e33d9ba5e3; DATA encodeLanes<>+616(SB)/8, $0x3d9ba5e33d9ba5e3; DATA encodeLanes<>+624(SB)/8, $0x3f5678183f567818; DATA encodeLanes<>+632(SB)/8, $0x3f5678183f567818
-DATA encodeLanes<>+640(SB)/8, $0x3e090abb3e090abb; DATA encodeLanes<>+648(SB)/8, $0x3e090abb3e090abb; DATA encodeLanes<>+656(SB)/8, $0x3ce8a71e3ce8a71e; DATA encodeLanes<>+664(SB)/8, $0x3ce8a71e3ce8a71e
-DATA encodeLanes<>+672(SB)/8, $0xbd96e04cbd96e04c; DATA encodeLanes<>+680(SB)/8, $0xbd96e04cbd96e04c; DATA encodeLanes<>+688(SB)/8, $0xbf07f4dcbf07f4dc; DATA encodeLanes<>+696(SB)/8, $0xbf07f4dcbf07f4dc
-DATA encodeLanes<>+704(SB)/8, $0x3fcd68733fcd6873; DATA encodeLanes<>+712(SB)/8, $0x3fcd68733fcd6873; DATA encodeLanes<>+720(SB)/8, $0xbbc63f14bbc63f14; DATA encodeLanes<>+728(SB)/8, $0xbbc63f14bbc63f14
-DATA encodeLanes<>+736(SB)/8, $0x3f8dd7343f8dd734; DATA encodeLanes<>+744(SB)/8, $0x3f8dd7343f8dd734; DATA encodeLanes<>+752(SB)/8, $0xbdd10f52bdd10f52; DATA encodeLanes<>+760(SB)/8, $0xbdd10f52bdd10f52
-DATA encodeLanes<>+768(SB)/8, $0x3f89bb063f89bb06; DATA encodeLanes<>+776(SB)/8, $0x3f89bb063f89bb06; DATA encodeLanes<>+784(SB)/8, $0xbd950332bd950332; DATA encodeLanes<>+792(SB)/8, $0xbd950332bd950332
-DATA encodeLanes<>+800(SB)/8, $0xbb564d7fbb564d7f; DATA encodeLanes<>+808(SB)/8, $0xbb564d7fbb564d7f; DATA encodeLanes<>+816(SB)/8, $0x3bc49ba63bc49ba6; DATA encodeLanes<>+824(SB)/8, $0x3bc49ba63bc49ba6
-DATA encodeLanes<>+832(SB)/8, $0x3df7d0b93df7d0b9; DATA encodeLanes<>+840(SB)/8, $0x3df7d0b93df7d0b9; DATA encodeLanes<>+848(SB)/8, $0xbcd2769abcd2769a; DATA encodeLanes<>+856(SB)/8, $0xbcd2769abcd2769a
-DATA encodeLanes<>+864(SB)/8, $0xbe8d9710be8d9710; DATA encodeLanes<>+872(SB)/8, $0xbe8d9710be8d9710; DATA encodeLanes<>+880(SB)/8, $0x3ee9bd733ee9bd73; DATA encodeLanes<>+888(SB)/8, $0x3ee9bd733ee9bd73
-DATA encodeLanes<>+896(SB)/8, $0xbf37c133bf37c133; DATA encodeLanes<>+904(SB)/8, $0xbf37c133bf37c133; DATA encodeLanes<>+912(SB)/8, $0x3fb8a3b13fb8a3b1; DATA encodeLanes<>+920(SB)/8, $0x3fb8a3b13fb8a3b1
-DATA encodeLanes<>+928(SB)/8, $0xffffff81ffffff81; DATA encodeLanes<>+936(SB)/8, $0xffffff81ffffff81; DATA encodeLanes<>+944(SB)/8, $0x4019999a4019999a; DATA encodeLanes<>+952(SB)/8, $0x4019999a4019999a
-DATA encodeLanes<>+960(SB)/8, $0xc2c80000c2c80000; DATA encodeLanes<>+968(SB)/8, $0xc2c80000c2c80000; DATA encodeLanes<>+976(SB)/8, $0x42c8000042c80000; DATA encodeLanes<>+984(SB)/8, $0x42c8000042c80000
-DATA encodeLanes<>+992(SB)/8, $0x3d53b95d3d53b95d; DATA encodeLanes<>+1000(SB)/8, $0x3d53b95d3d53b95d; DATA encodeLanes<>+1008(SB)/8, $0x3c606c353c606c35; DATA encodeLanes<>+1016(SB)/8, $0x3c606c353c606c35
-DATA encodeLanes<>+1024(SB)/8, $0x3e7770083e777008; DATA encodeLanes<>+1032(SB)/8, $0x3e7770083e777008; DATA encodeLanes<>+1040(SB)/8, $0x3f31663b3f31663b; DATA encodeLanes<>+1048(SB)/8, $0x3f31663b3f31663b
-DATA encodeLanes<>+1056(SB)/8, $0x3f80001f3f80001f; DATA encodeLanes<>+1064(SB)/8, $0x3f80001f3f80001f; DATA encodeLanes<>+1072(SB)/8, $0x0000007f0000007f; DATA encodeLanes<>+1080(SB)/8, $0x0000007f0000007f
-DATA encodeLanes<>+1088(SB)/8, $0xbd6147aebd6147ae; DATA encodeLanes<>+1096(SB)/8, $0xbd6147aebd6147ae; DATA encodeLanes<>+1104(SB)/8, $0x3f870a3d3f870a3d; DATA encodeLanes<>+1112(SB)/8, $0x3f870a3d3f870a3d
-DATA encodeLanes<>+1120(SB)/8, $0x414eb852414eb852; DATA encodeLanes<>+1128(SB)/8, $0x414eb852414eb852; DATA encodeLanes<>+1136(SB)/8, $0x477fff00477fff00; DATA encodeLanes<>+1144(SB)/8, $0x477fff00477fff00
-DATA encodeLanes<>+1152(SB)/8, $0x00ff00ff00ff00ff; DATA encodeLanes<>+1160(SB)/8, $0x00ff00ff00ff00ff; DATA encodeLanes<>+1168(SB)/8, $0xff00ff00ff00ff00; DATA encodeLanes<>+1176(SB)/8, $0xff00ff00ff00ff00
-DATA encodeLanes<>+1184(SB)/8, $0x43c18abd43c18abd; DATA encodeLanes<>+1192(SB)/8, $0x43c18abd43c18abd; DATA encodeLanes<>+1200(SB)/8, $0xc123a772c123a772; DATA encodeLanes<>+1208(SB)/8, $0xc123a772c123a772
-DATA encodeLanes<>+1216(SB)/8, $0x454de99a454de99a; DATA encodeLanes<>+1224(SB)/8, $0x454de99a454de99a; DATA encodeLanes<>+1232(SB)/8, $0x3f7fe64d3f7fe64d; DATA encodeLanes<>+1240(SB)/8, $0x3f7fe64d3f7fe64d
-DATA encodeLanes<>+1248(SB)/8, $0x3580000035800000; DATA encodeLanes<>+1256(SB)/8, $0x3580000035800000; DATA encodeLanes<>+1264(SB)/8, $0x7fffffff7fffffff; DATA encodeLanes<>+1272(SB)/8, $0x7fffffff7fffffff
-DATA encodeLanes<>+1280(SB)/8, $0x3f0000003f000000; DATA encodeLanes<>+1288(SB)/8, $0x3f0000003f000000; DATA encodeLanes<>+1296(SB)/8, $0x3b4d2e1c3b4d2e1c; DATA encodeLanes<>+1304(SB)/8, $0x3b4d2e1c3b4d2e1c
-DATA encodeLanes<>+1312(SB)/8, $0x0da242600da24260; DATA encodeLanes<>+1320(SB)/8, $0x0da242600da24260; DATA encodeLanes<>+1328(SB)/8, $0x007fffff007fffff; DATA encodeLanes<>+1336(SB)/8, $0x007fffff007fffff
-DATA encodeLanes<>+1344(SB)/8, $0x4303ee324303ee32; DATA encodeLanes<>+1352(SB)/8, $0x4303ee324303ee32; DATA encodeLanes<>+1360(SB)/8, $0xc3cf0b61c3cf0b61; DATA encodeLanes<>+1368(SB)/8, $0xc3cf0b61c3cf0b61
-DATA encodeLanes<>+1376(SB)/8, $0x4401874b4401874b; DATA encodeLanes<>+1384(SB)/8, $0x4401874b4401874b; DATA encodeLanes<>+1392(SB)/8, $0xc3b2dd42c3b2dd42; DATA encodeLanes<>+1400(SB)/8, $0xc3b2dd42c3b2dd42
-GLOBL encodeLanes<>(SB), RODATA|NOPTR, $1408
+DATA encodeLanes<>+128(SB)/8, $0x0000000f0000000f; DATA encodeLanes<>+136(SB)/8, $0x0000000f0000000f; DATA encodeLanes<>+144(SB)/8, $0x437f0000437f0000; DATA encodeLanes<>+152(SB)/8, $0x437f0000437f0000
+DATA encodeLanes<>+160(SB)/8, $0x4380000043800000; DATA encodeLanes<>+168(SB)/8, $0x4380000043800000; DATA encodeLanes<>+176(SB)/8, $0x0000a0000000a000; DATA encodeLanes<>+184(SB)/8, $0x0000a0000000a000
+DATA encodeLanes<>+192(SB)/8, $0x0000a1000000a100; DATA encodeLanes<>+200(SB)/8, $0x0000a1000000a100; DATA encodeLanes<>+208(SB)/8, $0x3b5951673b595167; DATA encodeLanes<>+216(SB)/8, $0x3b5951673b595167
+DATA encodeLanes<>+224(SB)/8, $0x3c5dfe0b3c5dfe0b; DATA encodeLanes<>+232(SB)/8, $0x3c5dfe0b3c5dfe0b; DATA encodeLanes<>+240(SB)/8, $0x3ceade0b3ceade0b; DATA encodeLanes<>+248(SB)/8, $0x3ceade0b3ceade0b
+DATA encodeLanes<>+256(SB)/8, $0x3d5752613d575261; DATA encodeLanes<>+264(SB)/8, $0x3d5752613d575261; DATA encodeLanes<>+272(SB)/8, $0x3e22f3ec3e22f3ec; DATA encodeLanes<>+280(SB)/8, $0x3e22f3ec3e22f3ec
+DATA encodeLanes<>+288(SB)/8, $0x3e8000003e800000; DATA encodeLanes<>+296(SB)/8, $0x3e8000003e800000; DATA encodeLanes<>+304(SB)/8, $0x3da3d70a3da3d70a; DATA encodeLanes<>+312(SB)/8, $0x3da3d70a3da3d70a
+DATA encodeLanes<>+320(SB)/8, $0xc0c80000c0c80000; DATA encodeLanes<>+328(SB)/8, $0xc0c80000c0c80000; DATA encodeLanes<>+336(SB)/8, $0x3f428f5c3f428f5c; DATA encodeLanes<>+344(SB)/8, $0x3f428f5c3f428f5c
+DATA encodeLanes<>+352(SB)/8, $0xbf051eb8bf051eb8; DATA encodeLanes<>+360(SB)/8, $0xbf051eb8bf051eb8; DATA encodeLanes<>+368(SB)/8, $0x3d6bedfa3d6bedfa; DATA encodeLanes<>+376(SB)/8, $0x3d6bedfa3d6bedfa
+DATA encodeLanes<>+384(SB)/8, $0x3e19999a3e19999a; DATA encodeLanes<>+392(SB)/8, $0x3e19999a3e19999a; DATA encodeLanes<>+400(SB)/8, $0x3fd555553fd55555; DATA encodeLanes<>+408(SB)/8, $0x3fd555553fd55555
+DATA encodeLanes<>+416(SB)/8, $0x3d458cd23d458cd2; DATA encodeLanes<>+424(SB)/8, $0x3d458cd23d458cd2; DATA encodeLanes<>+432(SB)/8, $0x3eb58b823eb58b82; DATA encodeLanes<>+440(SB)/8, $0x3eb58b823eb58b82
+DATA encodeLanes<>+448(SB)/8, $0x3f18e1723f18e172; DATA encodeLanes<>+456(SB)/8, $0x3f18e1723f18e172; DATA encodeLanes<>+464(SB)/8, $0x3cc9590f3cc9590f; DATA encodeLanes<>+472(SB)/8, $0x3cc9590f3cc9590f
+DATA encodeLanes<>+480(SB)/8, $0xb8bddeafb8bddeaf; DATA encodeLanes<>+488(SB)/8, $0xb8bddeafb8bddeaf; DATA encodeLanes<>+496(SB)/8, $0x3eddabc13eddabc1; DATA encodeLanes<>+504(SB)/8, $0x3eddabc13eddabc1
+DATA encodeLanes<>+512(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA encodeLanes<>+520(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA encodeLanes<>+528(SB)/8, $0x3e73cb813e73cb81; DATA encodeLanes<>+536(SB)/8, $0x3e73cb813e73cb81
+DATA encodeLanes<>+544(SB)/8, $0x3c8049663c804966; DATA encodeLanes<>+552(SB)/8, $0x3c8049663c804966; DATA encodeLanes<>+560(SB)/8, $0x3f6888f83f6888f8; DATA encodeLanes<>+568(SB)/8, $0x3f6888f83f6888f8
+DATA encodeLanes<>+576(SB)/8, $0x3d9ba5e33d9ba5e3; DATA encodeLanes<>+584(SB)/8, $0x3d9ba5e33d9ba5e3; DATA encodeLanes<>+592(SB)/8, $0x3f5678183f567818; DATA encodeLanes<>+600(SB)/8, $0x3f5678183f567818
+DATA encodeLanes<>+608(SB)/8, $0x3e090abb3e090abb; DATA encodeLanes<>+616(SB)/8, $0x3e090abb3e090abb; DATA encodeLanes<>+624(SB)/8, $0x3ce8a71e3ce8a71e; DATA encodeLanes<>+632(SB)/8, $0x3ce8a71e3ce8a71e
+DATA encodeLanes<>+640(SB)/8, $0xbd96e04cbd96e04c; DATA encodeLanes<>+648(SB)/8, $0xbd96e04cbd96e04c; DATA encodeLanes<>+656(SB)/8, $0xbf07f4dcbf07f4dc; DATA encodeLanes<>+664(SB)/8, $0xbf07f4dcbf07f4dc
+DATA encodeLanes<>+672(SB)/8, $0x3fcd68733fcd6873; DATA encodeLanes<>+680(SB)/8, $0x3fcd68733fcd6873; DATA encodeLanes<>+688(SB)/8, $0xbbc63f14bbc63f14; DATA encodeLanes<>+696(SB)/8, $0xbbc63f14bbc63f14
+DATA encodeLanes<>+704(SB)/8, $0x3f8dd7343f8dd734; DATA encodeLanes<>+712(SB)/8, $0x3f8dd7343f8dd734; DATA encodeLanes<>+720(SB)/8, $0xbdd10f52bdd10f52; DATA encodeLanes<>+728(SB)/8, $0xbdd10f52bdd10f52
+DATA encodeLanes<>+736(SB)/8, $0x3f89bb063f89bb06; DATA encodeLanes<>+744(SB)/8, $0x3f89bb063f89bb06; DATA encodeLanes<>+752(SB)/8, $0xbd950332bd950332; DATA encodeLanes<>+760(SB)/8, $0xbd950332bd950332
+DATA encodeLanes<>+768(SB)/8, $0xbb564d7fbb564d7f; DATA encodeLanes<>+776(SB)/8, $0xbb564d7fbb564d7f; DATA encodeLanes<>+784(SB)/8, $0xffffffffffffffff; DATA encodeLanes<>+792(SB)/8, $0xffffffffffffffff
+DATA encodeLanes<>+800(SB)/8, $0x0000000100000001; DATA encodeLanes<>+808(SB)/8, $0x0000000100000001; DATA encodeLanes<>+816(SB)/8, $0x0000000200000002; DATA encodeLanes<>+824(SB)/8, $0x0000000200000002
+DATA encodeLanes<>+832(SB)/8, $0xc0000000c0000000; DATA encodeLanes<>+840(SB)/8, $0xc0000000c0000000; DATA encodeLanes<>+848(SB)/8, $0x03aa242503aa2425; DATA encodeLanes<>+856(SB)/8, $0x03aa242503aa2425
+DATA encodeLanes<>+864(SB)/8, $0x3bc49ba63bc49ba6; DATA encodeLanes<>+872(SB)/8, $0x3bc49ba63bc49ba6; DATA encodeLanes<>+880(SB)/8, $0x0da242600da24260; DATA encodeLanes<>+888(SB)/8, $0x0da242600da24260
+DATA encodeLanes<>+896(SB)/8, $0x007fffff007fffff; DATA encodeLanes<>+904(SB)/8, $0x007fffff007fffff; DATA encodeLanes<>+912(SB)/8, $0x3df7d0b93df7d0b9; DATA encodeLanes<>+920(SB)/8, $0x3df7d0b93df7d0b9
+DATA encodeLanes<>+928(SB)/8, $0xbcd2769abcd2769a; DATA encodeLanes<>+936(SB)/8, $0xbcd2769abcd2769a; DATA encodeLanes<>+944(SB)/8, $0xbe8d9710be8d9710; DATA encodeLanes<>+952(SB)/8, $0xbe8d9710be8d9710
+DATA encodeLanes<>+960(SB)/8, $0x3ee9bd733ee9bd73; DATA encodeLanes<>+968(SB)/8, $0x3ee9bd733ee9bd73; DATA encodeLanes<>+976(SB)/8, $0xbf37c133bf37c133; DATA encodeLanes<>+984(SB)/8, $0xbf37c133bf37c133
+DATA encodeLanes<>+992(SB)/8, $0x3fb8a3b13fb8a3b1; DATA encodeLanes<>+1000(SB)/8, $0x3fb8a3b13fb8a3b1; DATA encodeLanes<>+1008(SB)/8, $0xffffff81ffffff81; DATA encodeLanes<>+1016(SB)/8, $0xffffff81ffffff81
+DATA encodeLanes<>+1024(SB)/8, $0x4019999a4019999a; DATA encodeLanes<>+1032(SB)/8, $0x4019999a4019999a; DATA encodeLanes<>+1040(SB)/8, $0xc2c80000c2c80000; DATA encodeLanes<>+1048(SB)/8, $0xc2c80000c2c80000
+DATA encodeLanes<>+1056(SB)/8, $0x42c8000042c80000; DATA encodeLanes<>+1064(SB)/8, $0x42c8000042c80000; DATA encodeLanes<>+1072(SB)/8, $0x3d53b95d3d53b95d; DATA encodeLanes<>+1080(SB)/8, $0x3d53b95d3d53b95d
+DATA encodeLanes<>+1088(SB)/8, $0x3c606c353c606c35; DATA encodeLanes<>+1096(SB)/8, $0x3c606c353c606c35; DATA encodeLanes<>+1104(SB)/8, $0x3e7770083e777008; DATA encodeLanes<>+1112(SB)/8, $0x3e7770083e777008
+DATA encodeLanes<>+1120(SB)/8, $0x3f31663b3f31663b; DATA encodeLanes<>+1128(SB)/8, $0x3f31663b3f31663b; DATA encodeLanes<>+1136(SB)/8, $0x3f80001f3f80001f; DATA encodeLanes<>+1144(SB)/8, $0x3f80001f3f80001f
+DATA encodeLanes<>+1152(SB)/8, $0x0000007f0000007f; DATA encodeLanes<>+1160(SB)/8, $0x0000007f0000007f; DATA encodeLanes<>+1168(SB)/8, $0xbd6147aebd6147ae; DATA encodeLanes<>+1176(SB)/8, $0xbd6147aebd6147ae
+DATA encodeLanes<>+1184(SB)/8, $0x3f870a3d3f870a3d; DATA encodeLanes<>+1192(SB)/8, $0x3f870a3d3f870a3d; DATA encodeLanes<>+1200(SB)/8, $0x414eb852414eb852; DATA encodeLanes<>+1208(SB)/8, $0x414eb852414eb852
+DATA encodeLanes<>+1216(SB)/8, $0x477fff00477fff00; DATA encodeLanes<>+1224(SB)/8, $0x477fff00477fff00; DATA encodeLanes<>+1232(SB)/8, $0x00ff00ff00ff00ff; DATA encodeLanes<>+1240(SB)/8, $0x00ff00ff00ff00ff
+DATA encodeLanes<>+1248(SB)/8, $0xff00ff00ff00ff00; DATA encodeLanes<>+1256(SB)/8, $0xff00ff00ff00ff00; DATA encodeLanes<>+1264(SB)/8, $0xc3cf0b61c3cf0b61; DATA encodeLanes<>+1272(SB)/8, $0xc3cf0b61c3cf0b61
+DATA encodeLanes<>+1280(SB)/8, $0x4303ee324303ee32; DATA encodeLanes<>+1288(SB)/8, $0x4303ee324303ee32; DATA encodeLanes<>+1296(SB)/8, $0x4401874b4401874b; DATA encodeLanes<>+1304(SB)/8, $0x4401874b4401874b
+DATA encodeLanes<>+1312(SB)/8, $0xc3b2dd42c3b2dd42; DATA encodeLanes<>+1320(SB)/8, $0xc3b2dd42c3b2dd42; DATA encodeLanes<>+1328(SB)/8, $0x43c18abd43c18abd; DATA encodeLanes<>+1336(SB)/8, $0x43c18abd43c18abd
+DATA encodeLanes<>+1344(SB)/8, $0xc123a772c123a772; DATA encodeLanes<>+1352(SB)/8, $0xc123a772c123a772; DATA encodeLanes<>+1360(SB)/8, $0x454de99a454de99a; DATA encodeLanes<>+1368(SB)/8, $0x454de99a454de99a
+DATA encodeLanes<>+1376(SB)/8, $0x3f7fe64d3f7fe64d; DATA encodeLanes<>+1384(SB)/8, $0x3f7fe64d3f7fe64d; DATA encodeLanes<>+1392(SB)/8, $0x3580000035800000; DATA encodeLanes<>+1400(SB)/8, $0x3580000035800000
+DATA encodeLanes<>+1408(SB)/8, $0x7fffffff7fffffff; DATA encodeLanes<>+1416(SB)/8, $0x7fffffff7fffffff; DATA encodeLanes<>+1424(SB)/8, $0x4040000040400000; DATA encodeLanes<>+1432(SB)/8, $0x4040000040400000
+DATA encodeLanes<>+1440(SB)/8, $0x3f0000003f000000; DATA encodeLanes<>+1448(SB)/8, $0x3f0000003f000000; DATA encodeLanes<>+1456(SB)/8, $0x8000000080000000; DATA encodeLanes<>+1464(SB)/8, $0x8000000080000000
+DATA encodeLanes<>+1472(SB)/8, $0x3b4d2e1c3b4d2e1c; DATA encodeLanes<>+1480(SB)/8, $0x3b4d2e1c3b4d2e1c; DATA encodeLanes<>+1488(SB)/8, $0x0000000000000000; DATA encodeLanes<>+1496(SB)/8, $0x0000000000000000
+GLOBL encodeLanes<>(SB), RODATA|NOPTR, $1504
 
-TEXT ·encodeNEON(SB), 0, $128-48
+TEXT ·encodeNEON(SB), 0, $272-48
 	MOVD $encodeLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD t+24(FP), R0
@@ -3139,7 +3650,7 @@ TEXT ·encodeNEON(SB), 0, $128-48
 	ASRW $2, R1, R1
 	MOVW R1, R1
 	CMP $0, R1
-	BLT b50
+	BLT b59
 	MOVD columns+32(FP), R2
 	LSL $4, R2, R2
 	VMOVI $0, V0.B16
@@ -3165,7 +3676,7 @@ TEXT ·encodeNEON(SB), 0, $128-48
 	WORD $0x6ea6e427 // fcmgt v7.4s, v1.4s, v6.4s
 	WORD $0x6ee71c28 // bif v8.16b, v1.16b, v7.16b
 	MOVD s+16(FP), R4
-	MOVBU 260(R4), R5
+	MOVBU 396(R4), R5
 	CMPW $4, R5
 	CSET EQ, R6
 	MOVD $0, R7
@@ -3174,553 +3685,596 @@ TEXT ·encodeNEON(SB), 0, $128-48
 	FMOVQ 64(R25), F7
 	FMOVQ 80(R25), F9
 	WORD $0x6e691ce1 // bsl v1.16b, v7.16b, v9.16b
-	MOVD format+40(FP), R6
-	MOVBU 0(R6), R8
-	SUBW R8, R7, R9
-	WORD $0x4e040d27 // dup v7.4s, w9
-	MOVD c+0(FP), R9
-	MOVBU 248064(R9), R10
+	FMOVS 268(R4), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	VMOV V0.B16, V9.B16
+	WORD $0x4e22cce9 // fmla v9.4s, v7.4s, v2.4s
+	FMOVS 284(R4), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	VMOV V0.B16, V10.B16
+	WORD $0x4e22ccea // fmla v10.4s, v7.4s, v2.4s
+	FMOVS 300(R4), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	VMOV V0.B16, V11.B16
+	WORD $0x4e22cceb // fmla v11.4s, v7.4s, v2.4s
+	FMOVS 256(R4), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	WORD $0x4e21d8ec // scvtf v12.4s, v7.4s
+	MOVW 256(R4), R6
+	ADDW $1, R6, R8
+	WORD $0x4e040d0d // dup v13.4s, w8
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	ADDW $4, R6, R6
+	FMOVS 388(R4), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x6ea0e5cf // fcmgt v15.4s, v14.4s, v0.4s
+	WORD $0x6eb0a9f0 // umaxv s16, v15.4s
+	FMOVS F16, R16
+	CMPW $0, R16
+	CSET NE, R8
+	FMOVS 0(R4), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	WORD $0x4e20e5ef // fcmeq v15.4s, v15.4s, v0.4s
+	WORD $0x6eb0a9f0 // umaxv s16, v15.4s
+	FMOVS F16, R16
+	CMPW $0, R16
+	CSET NE, R9
+	FMOVS 384(R4), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	WORD $0x4eafd5cf // fsub v15.4s, v14.4s, v15.4s
+	MOVD format+40(FP), R10
+	MOVBU 0(R10), R11
+	SUBW R11, R7, R12
+	WORD $0x4e040d90 // dup v16.4s, w12
+	MOVD c+0(FP), R12
+	MOVBU 248064(R12), R13
+	WORD $0x4e040cd1 // dup v17.4s, w6
+	MOVD R1, 240(R26)
 	FMOVQ F3, 0(R26)
 	FMOVQ F4, 16(R26)
 	FMOVQ F5, 32(R26)
 	FMOVQ F8, 48(R26)
 	FMOVQ F1, 80(R26)
-	FMOVQ F7, 96(R26)
-	FMOVQ 1248(R25), F1
-	FMOVQ 1264(R25), F3
-	FMOVQ 1280(R25), F4
-	FMOVQ 1296(R25), F5
-	FMOVQ 1312(R25), F7
-	FMOVQ 1328(R25), F10
-	FMOVQ 1136(R25), F6
-	FMOVQ 1344(R25), F8
-	FMOVQ 1360(R25), F9
-	FMOVQ 1376(R25), F11
-	FMOVQ 1392(R25), F12
-	MOVBU 32(R3), R13
+	FMOVQ F9, 96(R26)
+	FMOVQ F10, 112(R26)
+	FMOVQ F11, 128(R26)
+	FMOVQ F12, 144(R26)
+	FMOVQ F13, 160(R26)
+	FMOVQ F17, 176(R26)
+	MOVD R8, 248(R26)
+	MOVD R9, 192(R26)
+	FMOVQ F15, 208(R26)
+	FMOVQ F16, 224(R26)
+	FMOVQ 1392(R25), F1
+	FMOVQ 1408(R25), F4
+	FMOVQ 1424(R25), F7
+	FMOVQ 1440(R25), F3
+	FMOVQ 1456(R25), F6
+	FMOVQ 1472(R25), F5
+	MOVBU 32(R3), R9
 	MOVBU 120(R4), R14
-	MOVD 64(R4), R11
-	MOVBU 1(R6), R12
+	MOVD 64(R4), R1
+	MOVD 240(R4), R15
+	MOVD 232(R4), R6
+	MOVBU 1(R10), R8
 b2:
 	CMP $0, R2
-	BLE b48
-	LSL $6, R7, R15
-	LSL $2, R15, R15
-	MOVD $0, R19
+	BLE b56
+	LSL $6, R7, R19
+	LSL $2, R19, R19
+	MOVD R7, 200(R26)
+	MOVD 248(R26), R20
+	MOVD $0, R7
 b4:
-	ADD R15, R19, R20
-	ADD R20<<2, R9, R21
-	FMOVQ 0(R21), F13
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	FMOVQ 16576(R21), F14
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	FMOVQ 33152(R21), F15
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	FMOVQ 49728(R21), F16
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	FMOVQ F0, 0(R21)
-	FMOVQ F0, 16576(R21)
-	FMOVQ F0, 33152(R21)
-	FMOVQ F0, 49728(R21)
-	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
-	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
-	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
-	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
-	WORD $0x6e22e611 // fcmge v17.4s, v16.4s, v2.4s
-	WORD $0x6eb1aa32 // uminv s18, v17.4s
-	FMOVS F18, R16
+	ADD R19, R7, R21
+	ADD R21<<2, R12, R22
+	FMOVQ 0(R22), F8
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	FMOVQ 16576(R22), F9
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	FMOVQ 33152(R22), F10
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	FMOVQ 49728(R22), F11
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	FMOVQ F0, 0(R22)
+	FMOVQ F0, 16576(R22)
+	FMOVQ F0, 33152(R22)
+	FMOVQ F0, 49728(R22)
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	WORD $0x6e22e56c // fcmge v12.4s, v11.4s, v2.4s
+	WORD $0x6eb1a98d // uminv s13, v12.4s
+	FMOVS F13, R16
 	CMPW $0, R16
-	BNE b36
-	WORD $0x4e040e91 // dup v17.4s, w20
-	FMOVQ 96(R25), F18
-	WORD $0x4eb28631 // add v17.4s, v17.4s, v18.4s
-	WORD $0x4f3e0633 // sshr v19.4s, v17.4s, #2
-	FMOVQ 112(R25), F20
-	WORD $0x4e341e73 // and v19.16b, v19.16b, v20.16b
-	WORD $0x4f3c0635 // sshr v21.4s, v17.4s, #4
-	WORD $0x6f3c06b6 // ushr v22.4s, v21.4s, #4
-	WORD $0x4f2256d6 // shl v22.4s, v22.4s, #2
-	WORD $0x4eb31ed3 // orr v19.16b, v22.16b, v19.16b
-	FMOVS 20824(R0), F22
-	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	WORD $0x4eb68673 // add v19.4s, v19.4s, v22.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	CMPW $0, R13
+	BNE b44
+	WORD $0x4e040eac // dup v12.4s, w21
+	FMOVQ 96(R25), F13
+	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
+	WORD $0x4f3e058e // sshr v14.4s, v12.4s, #2
+	FMOVQ 112(R25), F15
+	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
+	WORD $0x4f3c0590 // sshr v16.4s, v12.4s, #4
+	WORD $0x6f3c0611 // ushr v17.4s, v16.4s, #4
+	WORD $0x4f225631 // shl v17.4s, v17.4s, #2
+	WORD $0x4eae1e2e // orr v14.16b, v17.16b, v14.16b
+	FMOVS 20824(R0), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x4eb185ce // add v14.4s, v14.4s, v17.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x4e2f1d8c // and v12.16b, v12.16b, v15.16b
+	FMOVQ 128(R25), F18
+	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
+	WORD $0x4f225610 // shl v16.4s, v16.4s, #2
+	WORD $0x4eac1e0c // orr v12.16b, v16.16b, v12.16b
+	FMOVS 20816(R0), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x4eb0858c // add v12.4s, v12.4s, v16.4s
+	CMPW $0, R9
 	BEQ b34
-	WORD $0x4e341e31 // and v17.16b, v17.16b, v20.16b
-	FMOVQ 128(R25), F23
-	WORD $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
-	WORD $0x4f2256b5 // shl v21.4s, v21.4s, #2
-	WORD $0x4eb11eb1 // orr v17.16b, v21.16b, v17.16b
-	FMOVS 20816(R0), F21
+	WORD $0x4e21d993 // scvtf v19.4s, v12.4s
+	FMOVQ 0(R26), F20
+	FMOVS 40(R3), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x4eb58631 // add v17.4s, v17.4s, v21.4s
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	FMOVQ 0(R26), F24
-	FMOVS 40(R3), F25
+	VMOV V20.B16, V22.B16
+	WORD $0x4e2eceb6 // fmla v22.4s, v21.4s, v14.4s
+	FMOVS 36(R3), F23
+	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	WORD $0x4e33cef6 // fmla v22.4s, v23.4s, v19.4s
+	FMOVQ 16(R26), F24
+	FMOVS 56(R3), F25
 	WORD $0x4e040739 // dup v25.4s, v25.s[0]
 	VMOV V24.B16, V26.B16
-	WORD $0x4e33cf3a // fmla v26.4s, v25.4s, v19.4s
-	FMOVS 36(R3), F27
+	WORD $0x4e2ecf3a // fmla v26.4s, v25.4s, v14.4s
+	FMOVS 52(R3), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	WORD $0x4e31cf7a // fmla v26.4s, v27.4s, v17.4s
-	FMOVQ 16(R26), F28
-	FMOVS 56(R3), F29
+	WORD $0x4e33cf7a // fmla v26.4s, v27.4s, v19.4s
+	FMOVQ 32(R26), F28
+	FMOVS 72(R3), F29
 	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
 	VMOV V28.B16, V30.B16
-	WORD $0x4e33cfbe // fmla v30.4s, v29.4s, v19.4s
-	FMOVS 52(R3), F31
+	WORD $0x4e2ecfbe // fmla v30.4s, v29.4s, v14.4s
+	FMOVS 68(R3), F31
 	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
-	WORD $0x4e31cffe // fmla v30.4s, v31.4s, v17.4s
-	FMOVQ 32(R26), F6
-	FMOVS 72(R3), F31
-	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
-	VMOV V6.B16, V28.B16
-	WORD $0x4e33cffc // fmla v28.4s, v31.4s, v19.4s
-	FMOVS 68(R3), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x4e31ce7c // fmla v28.4s, v19.4s, v17.4s
+	WORD $0x4e33cffe // fmla v30.4s, v31.4s, v19.4s
 	CMPW $0, R14
 	BEQ b8
-	FMOVS 80(R4), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	VMOV V0.B16, V19.B16
-	WORD $0x4e3cce33 // fmla v19.4s, v17.4s, v28.4s
-	FMOVS 76(R4), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x4e3ece33 // fmla v19.4s, v17.4s, v30.4s
-	FMOVS 72(R4), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x4e3ace33 // fmla v19.4s, v17.4s, v26.4s
-	FMOVS 96(R4), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	VMOV V0.B16, V6.B16
-	WORD $0x4e3cce26 // fmla v6.4s, v17.4s, v28.4s
-	FMOVS 92(R4), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x4e3ece26 // fmla v6.4s, v17.4s, v30.4s
-	FMOVS 88(R4), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x4e3ace26 // fmla v6.4s, v17.4s, v26.4s
-	FMOVS 112(R4), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	FMOVS 80(R4), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
 	VMOV V0.B16, V31.B16
-	WORD $0x4e3cce3f // fmla v31.4s, v17.4s, v28.4s
-	FMOVS 108(R4), F28
-	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	WORD $0x4e3ecf9f // fmla v31.4s, v28.4s, v30.4s
-	FMOVS 104(R4), F30
+	WORD $0x4e3ece7f // fmla v31.4s, v19.4s, v30.4s
+	FMOVS 76(R4), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x4e3ace7f // fmla v31.4s, v19.4s, v26.4s
+	FMOVS 72(R4), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x4e36ce7f // fmla v31.4s, v19.4s, v22.4s
+	FMOVS 96(R4), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	VMOV V0.B16, V28.B16
+	WORD $0x4e3ece7c // fmla v28.4s, v19.4s, v30.4s
+	FMOVS 92(R4), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x4e3ace7c // fmla v28.4s, v19.4s, v26.4s
+	FMOVS 88(R4), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x4e36ce7c // fmla v28.4s, v19.4s, v22.4s
+	FMOVS 112(R4), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	VMOV V0.B16, V29.B16
+	WORD $0x4e3ece7d // fmla v29.4s, v19.4s, v30.4s
+	FMOVS 108(R4), F30
 	WORD $0x4e0407de // dup v30.4s, v30.s[0]
-	WORD $0x4e3acfdf // fmla v31.4s, v30.4s, v26.4s
-	VMOV V19.B16, V26.B16
-	VMOV V6.B16, V30.B16
-	VMOV V31.B16, V28.B16
+	WORD $0x4e3acfdd // fmla v29.4s, v30.4s, v26.4s
+	FMOVS 104(R4), F26
+	WORD $0x4e04075a // dup v26.4s, v26.s[0]
+	WORD $0x4e36cf5d // fmla v29.4s, v26.4s, v22.4s
+	VMOV V31.B16, V22.B16
+	VMOV V28.B16, V26.B16
+	VMOV V29.B16, V30.B16
 b8:
-	MOVW 80(R11), R20
-	CMPW $0, R20
+	MOVW 80(R1), R21
+	CMPW $0, R21
 	BNE b17
-	WORD $0x4e231fd1 // and v17.16b, v30.16b, v3.16b
-	WORD $0x4e231f93 // and v19.16b, v28.16b, v3.16b
-	WORD $0x6eb3e631 // fcmgt v17.4s, v17.4s, v19.4s
-	FMOVQ 48(R25), F6
-	VMOV V6.B16, V19.B16
-	WORD $0x6eb11c53 // bit v19.16b, v2.16b, v17.16b
-	VMOV V28.B16, V31.B16
-	WORD $0x6eb11fdf // bit v31.16b, v30.16b, v17.16b
-	VMOV V30.B16, V6.B16
-	WORD $0x6eb11f86 // bit v6.16b, v28.16b, v17.16b
-	WORD $0x4e231f51 // and v17.16b, v26.16b, v3.16b
-	WORD $0x4e231fe3 // and v3.16b, v31.16b, v3.16b
-	WORD $0x6ea3e631 // fcmgt v17.4s, v17.4s, v3.4s
-	WORD $0x4e711e73 // bic v19.16b, v19.16b, v17.16b
-	WORD $0x6eb11f5f // bit v31.16b, v26.16b, v17.16b
-	WORD $0x6eb11fda // bit v26.16b, v30.16b, v17.16b
-	WORD $0x6eb11f86 // bit v6.16b, v28.16b, v17.16b
-	WORD $0x6ebfe411 // fcmgt v17.4s, v0.4s, v31.4s
+	WORD $0x4e241f53 // and v19.16b, v26.16b, v4.16b
+	WORD $0x4e241fdc // and v28.16b, v30.16b, v4.16b
+	WORD $0x6ebce673 // fcmgt v19.4s, v19.4s, v28.4s
+	FMOVQ 48(R25), F28
+	VMOV V28.B16, V29.B16
+	WORD $0x6eb31c5d // bit v29.16b, v2.16b, v19.16b
+	VMOV V30.B16, V31.B16
+	WORD $0x6eb31f5f // bit v31.16b, v26.16b, v19.16b
+	VMOV V26.B16, V28.B16
+	WORD $0x6eb31fdc // bit v28.16b, v30.16b, v19.16b
+	WORD $0x4e241ed3 // and v19.16b, v22.16b, v4.16b
+	WORD $0x4e241fe4 // and v4.16b, v31.16b, v4.16b
+	WORD $0x6ea4e673 // fcmgt v19.4s, v19.4s, v4.4s
+	WORD $0x4e731fbd // bic v29.16b, v29.16b, v19.16b
+	WORD $0x6eb31edf // bit v31.16b, v22.16b, v19.16b
+	WORD $0x6eb31f56 // bit v22.16b, v26.16b, v19.16b
+	WORD $0x6eb31fdc // bit v28.16b, v30.16b, v19.16b
+	WORD $0x6ebfe413 // fcmgt v19.4s, v0.4s, v31.4s
+	WORD $0x4e27d7ba // fadd v26.4s, v29.4s, v7.4s
+	WORD $0x6e7d1f53 // bsl v19.16b, v26.16b, v29.16b
+	WORD $0x6e3ffc7a // fdiv v26.4s, v3.4s, v31.4s
+	VMOV V3.B16, V29.B16
+	WORD $0x4e3acedd // fmla v29.4s, v22.4s, v26.4s
+	WORD $0x6ea0e7b6 // fcmgt v22.4s, v29.4s, v0.4s
+	WORD $0x6ef61c1d // bif v29.16b, v0.16b, v22.16b
+	WORD $0x4ea2c7b6 // fminnm v22.4s, v29.4s, v2.4s
+	VMOV V3.B16, V29.B16
+	WORD $0x4e3acf9d // fmla v29.4s, v28.4s, v26.4s
+	WORD $0x6ea0e7ba // fcmgt v26.4s, v29.4s, v0.4s
+	WORD $0x6efa1c1d // bif v29.16b, v0.16b, v26.16b
+	WORD $0x4ea2c7ba // fminnm v26.4s, v29.4s, v2.4s
 	FMOVQ 144(R25), F28
-	WORD $0x4e3cd67e // fadd v30.4s, v19.4s, v28.4s
-	WORD $0x6e731fd1 // bsl v17.16b, v30.16b, v19.16b
-	WORD $0x6e3ffc93 // fdiv v19.4s, v4.4s, v31.4s
-	VMOV V4.B16, V30.B16
-	WORD $0x4e33cf5e // fmla v30.4s, v26.4s, v19.4s
-	WORD $0x6ea0e7da // fcmgt v26.4s, v30.4s, v0.4s
-	WORD $0x6efa1c1e // bif v30.16b, v0.16b, v26.16b
-	WORD $0x4ea2c7da // fminnm v26.4s, v30.4s, v2.4s
-	VMOV V4.B16, V30.B16
-	WORD $0x4e33ccde // fmla v30.4s, v6.4s, v19.4s
-	WORD $0x6ea0e7d3 // fcmgt v19.4s, v30.4s, v0.4s
-	WORD $0x6ef31c1e // bif v30.16b, v0.16b, v19.16b
-	WORD $0x4ea2c7d3 // fminnm v19.4s, v30.4s, v2.4s
-	FMOVQ 160(R25), F30
-	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
-	WORD $0x6e3ede73 // fmul v19.4s, v19.4s, v30.4s
-	WORD $0x4e219b5f // frintm v31.4s, v26.4s
-	WORD $0x4e219a63 // frintm v3.4s, v19.4s
-	FMOVQ 48(R26), F6
-	WORD $0x4e31d4d1 // fadd v17.4s, v6.4s, v17.4s
-	FMOVQ 176(R25), F6
-	VMOV V3.B16, V4.B16
-	WORD $0x4e26ce24 // fmla v4.4s, v17.4s, v6.4s
-	VMOV V31.B16, V17.B16
-	WORD $0x4e26cc91 // fmla v17.4s, v4.4s, v6.4s
-	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
-	FMOVQ 192(R25), F4
-	WORD $0x4ea48624 // add v4.4s, v17.4s, v4.4s
-	WORD $0x4ebfd75a // fsub v26.4s, v26.4s, v31.4s
-	WORD $0x4ea3d673 // fsub v19.4s, v19.4s, v3.4s
-	WORD $0x4e04049f // dup v31.4s, v4.s[0]
-	WORD $0x6ebf8c9f // cmeq v31.4s, v4.4s, v31.4s
-	MOVD 24(R11), R20
-	WORD $0x6eb1abe3 // uminv s3, v31.4s
-	FMOVS F3, R16
+	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
+	WORD $0x6e3cdf5a // fmul v26.4s, v26.4s, v28.4s
+	WORD $0x4e219add // frintm v29.4s, v22.4s
+	WORD $0x4e219b5e // frintm v30.4s, v26.4s
+	FMOVQ 48(R26), F31
+	WORD $0x4e33d7f3 // fadd v19.4s, v31.4s, v19.4s
+	FMOVQ 160(R25), F4
+	VMOV V30.B16, V31.B16
+	WORD $0x4e24ce7f // fmla v31.4s, v19.4s, v4.4s
+	VMOV V29.B16, V19.B16
+	WORD $0x4e24cff3 // fmla v19.4s, v31.4s, v4.4s
+	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
+	FMOVQ 176(R25), F31
+	WORD $0x4ebf867f // add v31.4s, v19.4s, v31.4s
+	WORD $0x4ebdd6d6 // fsub v22.4s, v22.4s, v29.4s
+	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
+	WORD $0x4e0407fd // dup v29.4s, v31.s[0]
+	WORD $0x6ebd8ffd // cmeq v29.4s, v31.4s, v29.4s
+	MOVD 24(R1), R21
+	WORD $0x6eb1abbe // uminv s30, v29.4s
+	FMOVS F30, R16
 	CMPW $0, R16
 	BEQ b11
-	FMOVS F4, R22
-	MOVW R22, R22
-	ADD R22<<3, R20, R22
-	FMOVS 12(R22), F31
+	FMOVS F31, R23
+	MOVW R23, R23
+	ADD R23<<3, R21, R23
+	FMOVS 12(R23), F29
+	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
+	FMOVS 8(R23), F30
+	WORD $0x4e0407de // dup v30.4s, v30.s[0]
+	FMOVS 4(R23), F31
 	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
-	FMOVS 8(R22), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVS 4(R22), F4
+	FMOVS 0(R23), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVS 0(R22), F6
-	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
 	B b12
 b11:
-	FMOVQ F17, 64(R26)
+	FMOVQ F19, 64(R26)
 	MOVW 0+64(R26), R16
-	ADD R16<<3, R20, R16
-	FMOVQ 327680(R16), F31
+	ADD R16<<3, R21, R16
+	FMOVQ 327680(R16), F29
 	MOVW 4+64(R26), R16
-	ADD R16<<3, R20, R16
-	FMOVQ 327680(R16), F3
+	ADD R16<<3, R21, R16
+	FMOVQ 327680(R16), F30
 	MOVW 8+64(R26), R16
-	ADD R16<<3, R20, R16
-	FMOVQ 327680(R16), F4
+	ADD R16<<3, R21, R16
+	FMOVQ 327680(R16), F31
 	MOVW 12+64(R26), R16
-	ADD R16<<3, R20, R16
-	FMOVQ 327680(R16), F6
-	WORD $0x4e831bfc // uzp1 v28.4s, v31.4s, v3.4s
-	WORD $0x4e86189d // uzp1 v29.4s, v4.4s, v6.4s
-	WORD $0x4e9d1b9b // uzp1 v27.4s, v28.4s, v29.4s
-	WORD $0x4e835bff // uzp2 v31.4s, v31.4s, v3.4s
-	WORD $0x4e865883 // uzp2 v3.4s, v4.4s, v6.4s
-	WORD $0x4e831be4 // uzp1 v4.4s, v31.4s, v3.4s
-	WORD $0x4e9d5b9c // uzp2 v28.4s, v28.4s, v29.4s
-	WORD $0x4e835bff // uzp2 v31.4s, v31.4s, v3.4s
-	VMOV V27.B16, V6.B16
-	VMOV V28.B16, V3.B16
+	ADD R16<<3, R21, R16
+	FMOVQ 327680(R16), F4
+	WORD $0x4e9e1bbb // uzp1 v27.4s, v29.4s, v30.4s
+	WORD $0x4e841bf8 // uzp1 v24.4s, v31.4s, v4.4s
+	WORD $0x4e981b79 // uzp1 v25.4s, v27.4s, v24.4s
+	WORD $0x4e9e5bbd // uzp2 v29.4s, v29.4s, v30.4s
+	WORD $0x4e845bfe // uzp2 v30.4s, v31.4s, v4.4s
+	WORD $0x4e9e1bbf // uzp1 v31.4s, v29.4s, v30.4s
+	WORD $0x4e985b78 // uzp2 v24.4s, v27.4s, v24.4s
+	WORD $0x4e9e5bbd // uzp2 v29.4s, v29.4s, v30.4s
+	VMOV V25.B16, V4.B16
+	VMOV V24.B16, V30.B16
 b12:
-	FMOVQ 208(R25), F27
-	WORD $0x4ebb863c // add v28.4s, v17.4s, v27.4s
-	WORD $0x4e04079d // dup v29.4s, v28.s[0]
-	WORD $0x6ebd8f9d // cmeq v29.4s, v28.4s, v29.4s
-	WORD $0x6eb1abbb // uminv s27, v29.4s
-	FMOVS F27, R16
+	FMOVQ 192(R25), F24
+	WORD $0x4eb88679 // add v25.4s, v19.4s, v24.4s
+	WORD $0x4e04073b // dup v27.4s, v25.s[0]
+	WORD $0x6ebb8f3b // cmeq v27.4s, v25.4s, v27.4s
+	WORD $0x6eb1ab78 // uminv s24, v27.4s
+	FMOVS F24, R16
 	CMPW $0, R16
 	BEQ b14
-	FMOVS F28, R22
-	MOVW R22, R22
-	ADD R22<<3, R20, R20
-	FMOVS 12(R20), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	FMOVS 8(R20), F27
+	FMOVS F25, R23
+	MOVW R23, R23
+	ADD R23<<3, R21, R21
+	FMOVS 12(R21), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	FMOVS 8(R21), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	FMOVS 4(R21), F25
+	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	FMOVS 0(R21), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	FMOVS 4(R20), F28
-	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	FMOVS 0(R20), F29
-	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
 	B b15
 b14:
-	FMOVQ F17, 64(R26)
+	FMOVQ F19, 64(R26)
 	MOVW 0+64(R26), R16
-	ADD R16<<3, R20, R16
-	FMOVQ 329728(R16), F17
+	ADD R16<<3, R21, R16
+	FMOVQ 329728(R16), F19
 	MOVW 4+64(R26), R16
-	ADD R16<<3, R20, R16
-	FMOVQ 329728(R16), F27
+	ADD R16<<3, R21, R16
+	FMOVQ 329728(R16), F24
 	MOVW 8+64(R26), R16
-	ADD R16<<3, R20, R16
-	FMOVQ 329728(R16), F28
+	ADD R16<<3, R21, R16
+	FMOVQ 329728(R16), F25
 	MOVW 12+64(R26), R16
-	ADD R16<<3, R20, R16
-	FMOVQ 329728(R16), F29
-	WORD $0x4e9b1a38 // uzp1 v24.4s, v17.4s, v27.4s
-	WORD $0x4e9d1b99 // uzp1 v25.4s, v28.4s, v29.4s
-	WORD $0x4e991b15 // uzp1 v21.4s, v24.4s, v25.4s
-	WORD $0x4e9b5a31 // uzp2 v17.4s, v17.4s, v27.4s
-	WORD $0x4e9d5b9b // uzp2 v27.4s, v28.4s, v29.4s
-	WORD $0x4e9b1a3c // uzp1 v28.4s, v17.4s, v27.4s
-	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
-	WORD $0x4e9b5a31 // uzp2 v17.4s, v17.4s, v27.4s
-	VMOV V21.B16, V29.B16
-	VMOV V24.B16, V27.B16
+	ADD R16<<3, R21, R16
+	FMOVQ 329728(R16), F27
+	WORD $0x4e981a77 // uzp1 v23.4s, v19.4s, v24.4s
+	WORD $0x4e9b1b34 // uzp1 v20.4s, v25.4s, v27.4s
+	WORD $0x4e941af5 // uzp1 v21.4s, v23.4s, v20.4s
+	WORD $0x4e985a73 // uzp2 v19.4s, v19.4s, v24.4s
+	WORD $0x4e9b5b38 // uzp2 v24.4s, v25.4s, v27.4s
+	WORD $0x4e981a79 // uzp1 v25.4s, v19.4s, v24.4s
+	WORD $0x4e945af4 // uzp2 v20.4s, v23.4s, v20.4s
+	WORD $0x4e985a73 // uzp2 v19.4s, v19.4s, v24.4s
+	VMOV V21.B16, V27.B16
+	VMOV V20.B16, V24.B16
 b15:
-	WORD $0x6e33df55 // fmul v21.4s, v26.4s, v19.4s
-	WORD $0x4eb5d758 // fsub v24.4s, v26.4s, v21.4s
-	WORD $0x4f305499 // shl v25.4s, v4.4s, #16
-	WORD $0x4eb3d45a // fsub v26.4s, v2.4s, v19.4s
-	WORD $0x4eb8d75a // fsub v26.4s, v26.4s, v24.4s
-	WORD $0x6e3adc84 // fmul v4.4s, v4.4s, v26.4s
-	WORD $0x6e3adcc6 // fmul v6.4s, v6.4s, v26.4s
-	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
-	WORD $0x4f3057fa // shl v26.4s, v31.4s, #16
-	WORD $0x4e38cfe4 // fmla v4.4s, v31.4s, v24.4s
-	WORD $0x4e38cc66 // fmla v6.4s, v3.4s, v24.4s
-	WORD $0x4e38cf59 // fmla v25.4s, v26.4s, v24.4s
-	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	WORD $0x4f305798 // shl v24.4s, v28.4s, #16
-	WORD $0x4e33cf84 // fmla v4.4s, v28.4s, v19.4s
-	WORD $0x4e33cfa6 // fmla v6.4s, v29.4s, v19.4s
-	WORD $0x4e33cf19 // fmla v25.4s, v24.4s, v19.4s
-	WORD $0x4f305633 // shl v19.4s, v17.4s, #16
-	WORD $0x4e35ce24 // fmla v4.4s, v17.4s, v21.4s
-	WORD $0x4e35cf66 // fmla v6.4s, v27.4s, v21.4s
-	WORD $0x4e35ce79 // fmla v25.4s, v19.4s, v21.4s
-	FMOVS 96(R11), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x4e20e633 // fcmeq v19.4s, v17.4s, v0.4s
-	WORD $0x6eb0aa75 // umaxv s21, v19.4s
+	WORD $0x6e3aded4 // fmul v20.4s, v22.4s, v26.4s
+	WORD $0x4eb4d6d5 // fsub v21.4s, v22.4s, v20.4s
+	WORD $0x4f3057f6 // shl v22.4s, v31.4s, #16
+	WORD $0x4ebad457 // fsub v23.4s, v2.4s, v26.4s
+	WORD $0x4eb5d6f7 // fsub v23.4s, v23.4s, v21.4s
+	WORD $0x6e37dfff // fmul v31.4s, v31.4s, v23.4s
+	WORD $0x6e37dc84 // fmul v4.4s, v4.4s, v23.4s
+	WORD $0x6e37ded6 // fmul v22.4s, v22.4s, v23.4s
+	WORD $0x4f3057b7 // shl v23.4s, v29.4s, #16
+	WORD $0x4e35cfbf // fmla v31.4s, v29.4s, v21.4s
+	WORD $0x4e35cfc4 // fmla v4.4s, v30.4s, v21.4s
+	WORD $0x4e35cef6 // fmla v22.4s, v23.4s, v21.4s
+	WORD $0x4eb4d755 // fsub v21.4s, v26.4s, v20.4s
+	WORD $0x4f305737 // shl v23.4s, v25.4s, #16
+	WORD $0x4e35cf3f // fmla v31.4s, v25.4s, v21.4s
+	WORD $0x4e35cf64 // fmla v4.4s, v27.4s, v21.4s
+	WORD $0x4e35cef6 // fmla v22.4s, v23.4s, v21.4s
+	WORD $0x4f305675 // shl v21.4s, v19.4s, #16
+	WORD $0x4e34ce7f // fmla v31.4s, v19.4s, v20.4s
+	WORD $0x4e34cf04 // fmla v4.4s, v24.4s, v20.4s
+	WORD $0x4e34ceb6 // fmla v22.4s, v21.4s, v20.4s
+	FMOVS 96(R1), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x4e20e674 // fcmeq v20.4s, v19.4s, v0.4s
+	WORD $0x6eb0aa95 // umaxv s21, v20.4s
 	FMOVS F21, R16
 	CMPW $0, R16
 	BNE b26
-	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
-	WORD $0x6e31dcc6 // fmul v6.4s, v6.4s, v17.4s
-	WORD $0x6e31df39 // fmul v25.4s, v25.4s, v17.4s
+	WORD $0x6e33dfff // fmul v31.4s, v31.4s, v19.4s
+	WORD $0x6e33dc84 // fmul v4.4s, v4.4s, v19.4s
+	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
 	B b26
 b17:
-	WORD $0x6e3adf51 // fmul v17.4s, v26.4s, v26.4s
-	WORD $0x6e3cdf93 // fmul v19.4s, v28.4s, v28.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
-	WORD $0x4e231f53 // and v19.16b, v26.16b, v3.16b
-	WORD $0x4e231f9f // and v31.16b, v28.16b, v3.16b
-	VMOV V19.B16, V29.B16
-	WORD $0x6eb3e7e6 // fcmgt v6.4s, v31.4s, v19.4s
-	WORD $0x6ee61ffd // bif v29.16b, v31.16b, v6.16b
-	VMOV V19.B16, V27.B16
-	WORD $0x6ebfe666 // fcmgt v6.4s, v19.4s, v31.4s
-	WORD $0x6ee61ffb // bif v27.16b, v31.16b, v6.16b
-	WORD $0x6e3bffbb // fdiv v27.4s, v29.4s, v27.4s
-	WORD $0x4e20c77b // fmaxnm v27.4s, v27.4s, v0.4s
-	WORD $0x4ea2c77b // fminnm v27.4s, v27.4s, v2.4s
-	WORD $0x6e3bdf7d // fmul v29.4s, v27.4s, v27.4s
-	FMOVQ 224(R25), F6
-	WORD $0x6e26dfb8 // fmul v24.4s, v29.4s, v6.4s
-	FMOVQ 240(R25), F25
-	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
-	WORD $0x6e38dfb8 // fmul v24.4s, v29.4s, v24.4s
+	WORD $0x6e36ded3 // fmul v19.4s, v22.4s, v22.4s
+	WORD $0x6e3edfdc // fmul v28.4s, v30.4s, v30.4s
+	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
+	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
+	WORD $0x4e241edc // and v28.16b, v22.16b, v4.16b
+	WORD $0x4e241fdd // and v29.16b, v30.16b, v4.16b
+	VMOV V28.B16, V27.B16
+	WORD $0x6ebce7bf // fcmgt v31.4s, v29.4s, v28.4s
+	WORD $0x6eff1fbb // bif v27.16b, v29.16b, v31.16b
+	VMOV V28.B16, V24.B16
+	WORD $0x6ebde79f // fcmgt v31.4s, v28.4s, v29.4s
+	WORD $0x6eff1fb8 // bif v24.16b, v29.16b, v31.16b
+	WORD $0x6e38ff78 // fdiv v24.4s, v27.4s, v24.4s
+	WORD $0x4e20c718 // fmaxnm v24.4s, v24.4s, v0.4s
+	WORD $0x4ea2c718 // fminnm v24.4s, v24.4s, v2.4s
+	WORD $0x6e38df1b // fmul v27.4s, v24.4s, v24.4s
+	FMOVQ 208(R25), F31
+	WORD $0x6e3fdf79 // fmul v25.4s, v27.4s, v31.4s
+	FMOVQ 224(R25), F23
+	WORD $0x4eb7d739 // fsub v25.4s, v25.4s, v23.4s
+	WORD $0x6e39df79 // fmul v25.4s, v27.4s, v25.4s
+	FMOVQ 240(R25), F20
+	WORD $0x4e34d739 // fadd v25.4s, v25.4s, v20.4s
+	WORD $0x6e39df79 // fmul v25.4s, v27.4s, v25.4s
 	FMOVQ 256(R25), F21
-	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
-	WORD $0x6e38dfb8 // fmul v24.4s, v29.4s, v24.4s
-	FMOVQ 272(R25), F23
-	WORD $0x4eb7d718 // fsub v24.4s, v24.4s, v23.4s
-	WORD $0x6e38dfb8 // fmul v24.4s, v29.4s, v24.4s
-	FMOVQ 288(R25), F29
-	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
-	WORD $0x6e38df78 // fmul v24.4s, v27.4s, v24.4s
-	WORD $0x6eb3e7f3 // fcmgt v19.4s, v31.4s, v19.4s
-	FMOVQ 304(R25), F27
-	WORD $0x4eb8d77f // fsub v31.4s, v27.4s, v24.4s
-	WORD $0x6e781ff3 // bsl v19.16b, v31.16b, v24.16b
-	WORD $0x6ebae418 // fcmgt v24.4s, v0.4s, v26.4s
-	WORD $0x4eb3d49a // fsub v26.4s, v4.4s, v19.4s
-	WORD $0x6e731f58 // bsl v24.16b, v26.16b, v19.16b
-	WORD $0x6ebce413 // fcmgt v19.4s, v0.4s, v28.4s
-	FMOVQ 320(R25), F26
-	WORD $0x6e3a1f1c // eor v28.16b, v24.16b, v26.16b
-	WORD $0x6e781f93 // bsl v19.16b, v28.16b, v24.16b
-	WORD $0x4e24d673 // fadd v19.4s, v19.4s, v4.4s
-	WORD $0x4e231fd8 // and v24.16b, v30.16b, v3.16b
-	WORD $0x4e231e3c // and v28.16b, v17.16b, v3.16b
-	VMOV V24.B16, V3.B16
-	WORD $0x6eb8e79f // fcmgt v31.4s, v28.4s, v24.4s
-	WORD $0x6eff1f83 // bif v3.16b, v28.16b, v31.16b
-	VMOV V24.B16, V22.B16
-	WORD $0x6ebce71f // fcmgt v31.4s, v24.4s, v28.4s
-	WORD $0x6eff1f96 // bif v22.16b, v28.16b, v31.16b
-	WORD $0x6e36fc76 // fdiv v22.4s, v3.4s, v22.4s
+	WORD $0x4eb5d739 // fsub v25.4s, v25.4s, v21.4s
+	WORD $0x6e39df79 // fmul v25.4s, v27.4s, v25.4s
+	FMOVQ 272(R25), F27
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
+	WORD $0x6ebce7b9 // fcmgt v25.4s, v29.4s, v28.4s
+	FMOVQ 288(R25), F28
+	WORD $0x4eb8d79d // fsub v29.4s, v28.4s, v24.4s
+	WORD $0x6e781fb9 // bsl v25.16b, v29.16b, v24.16b
+	WORD $0x6eb6e416 // fcmgt v22.4s, v0.4s, v22.4s
+	WORD $0x4eb9d478 // fsub v24.4s, v3.4s, v25.4s
+	WORD $0x6e791f16 // bsl v22.16b, v24.16b, v25.16b
+	WORD $0x6ebee418 // fcmgt v24.4s, v0.4s, v30.4s
+	WORD $0x6e261ed9 // eor v25.16b, v22.16b, v6.16b
+	WORD $0x6e761f38 // bsl v24.16b, v25.16b, v22.16b
+	WORD $0x4e23d716 // fadd v22.4s, v24.4s, v3.4s
+	WORD $0x4e241f58 // and v24.16b, v26.16b, v4.16b
+	WORD $0x4e241e79 // and v25.16b, v19.16b, v4.16b
+	VMOV V24.B16, V30.B16
+	WORD $0x6eb8e73d // fcmgt v29.4s, v25.4s, v24.4s
+	WORD $0x6efd1f3e // bif v30.16b, v25.16b, v29.16b
+	VMOV V24.B16, V4.B16
+	WORD $0x6eb9e71d // fcmgt v29.4s, v24.4s, v25.4s
+	WORD $0x6efd1f24 // bif v4.16b, v25.16b, v29.16b
+	WORD $0x6e24ffdd // fdiv v29.4s, v30.4s, v4.4s
+	WORD $0x4e20c7bd // fmaxnm v29.4s, v29.4s, v0.4s
+	WORD $0x4ea2c7bd // fminnm v29.4s, v29.4s, v2.4s
+	WORD $0x6e3ddfbe // fmul v30.4s, v29.4s, v29.4s
+	WORD $0x6e3fdfc4 // fmul v4.4s, v30.4s, v31.4s
+	WORD $0x4eb7d484 // fsub v4.4s, v4.4s, v23.4s
+	WORD $0x6e24dfc4 // fmul v4.4s, v30.4s, v4.4s
+	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
+	WORD $0x6e24dfc4 // fmul v4.4s, v30.4s, v4.4s
+	WORD $0x4eb5d484 // fsub v4.4s, v4.4s, v21.4s
+	WORD $0x6e24dfde // fmul v30.4s, v30.4s, v4.4s
+	WORD $0x4e3bd7de // fadd v30.4s, v30.4s, v27.4s
+	WORD $0x6e3edfbd // fmul v29.4s, v29.4s, v30.4s
+	WORD $0x6eb8e738 // fcmgt v24.4s, v25.4s, v24.4s
+	WORD $0x4ebdd799 // fsub v25.4s, v28.4s, v29.4s
+	WORD $0x6e7d1f38 // bsl v24.16b, v25.16b, v29.16b
+	WORD $0x6ebae419 // fcmgt v25.4s, v0.4s, v26.4s
+	WORD $0x4eb8d47a // fsub v26.4s, v3.4s, v24.4s
+	WORD $0x6e781f59 // bsl v25.16b, v26.16b, v24.16b
+	WORD $0x6eb3e413 // fcmgt v19.4s, v0.4s, v19.4s
+	WORD $0x6e261f38 // eor v24.16b, v25.16b, v6.16b
+	WORD $0x6e791f13 // bsl v19.16b, v24.16b, v25.16b
+	WORD $0x4e33d673 // fadd v19.4s, v19.4s, v19.4s
 	WORD $0x4e20c6d6 // fmaxnm v22.4s, v22.4s, v0.4s
 	WORD $0x4ea2c6d6 // fminnm v22.4s, v22.4s, v2.4s
-	WORD $0x6e36dedf // fmul v31.4s, v22.4s, v22.4s
-	WORD $0x6e26dfe3 // fmul v3.4s, v31.4s, v6.4s
-	WORD $0x4eb9d463 // fsub v3.4s, v3.4s, v25.4s
-	WORD $0x6e23dfe3 // fmul v3.4s, v31.4s, v3.4s
-	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
-	WORD $0x6e23dfe3 // fmul v3.4s, v31.4s, v3.4s
-	WORD $0x4eb7d463 // fsub v3.4s, v3.4s, v23.4s
-	WORD $0x6e23dfff // fmul v31.4s, v31.4s, v3.4s
-	WORD $0x4e3dd7ff // fadd v31.4s, v31.4s, v29.4s
-	WORD $0x6e3fded6 // fmul v22.4s, v22.4s, v31.4s
-	WORD $0x6eb8e798 // fcmgt v24.4s, v28.4s, v24.4s
-	WORD $0x4eb6d77c // fsub v28.4s, v27.4s, v22.4s
-	WORD $0x6e761f98 // bsl v24.16b, v28.16b, v22.16b
-	WORD $0x6ebee416 // fcmgt v22.4s, v0.4s, v30.4s
-	WORD $0x4eb8d49c // fsub v28.4s, v4.4s, v24.4s
-	WORD $0x6e781f96 // bsl v22.16b, v28.16b, v24.16b
-	WORD $0x6eb1e411 // fcmgt v17.4s, v0.4s, v17.4s
-	WORD $0x6e3a1ed8 // eor v24.16b, v22.16b, v26.16b
-	WORD $0x6e761f11 // bsl v17.16b, v24.16b, v22.16b
-	WORD $0x4e31d631 // fadd v17.4s, v17.4s, v17.4s
+	FMOVS 72(R1), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
+	WORD $0x4e23d6d6 // fadd v22.4s, v22.4s, v3.4s
+	FMOVS 76(R1), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	WORD $0x6e38de73 // fmul v19.4s, v19.4s, v24.4s
+	WORD $0x4ea3d673 // fsub v19.4s, v19.4s, v3.4s
+	WORD $0x4ea2d718 // fsub v24.4s, v24.4s, v2.4s
 	WORD $0x4e20c673 // fmaxnm v19.4s, v19.4s, v0.4s
-	WORD $0x4ea2c673 // fminnm v19.4s, v19.4s, v2.4s
-	FMOVS 72(R11), F22
-	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
-	WORD $0x4e24d673 // fadd v19.4s, v19.4s, v4.4s
-	FMOVS 76(R11), F22
-	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
-	WORD $0x4ea4d631 // fsub v17.4s, v17.4s, v4.4s
-	WORD $0x4ea2d6d6 // fsub v22.4s, v22.4s, v2.4s
-	WORD $0x4e20c631 // fmaxnm v17.4s, v17.4s, v0.4s
-	WORD $0x6eb1e6d8 // fcmgt v24.4s, v22.4s, v17.4s
-	WORD $0x6ef81ed1 // bif v17.16b, v22.16b, v24.16b
-	WORD $0x4ea1ba76 // fcvtzs v22.4s, v19.4s
-	WORD $0x4ea1ba38 // fcvtzs v24.4s, v17.4s
-	FMOVS 80(R11), F28
-	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	WORD $0x4ebc9f1e // mul v30.4s, v24.4s, v28.4s
-	WORD $0x4eb687de // add v30.4s, v30.4s, v22.4s
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
-	WORD $0x4e21db16 // scvtf v22.4s, v24.4s
-	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
-	WORD $0x4e0407d6 // dup v22.4s, v30.s[0]
-	WORD $0x6eb68fd6 // cmeq v22.4s, v30.4s, v22.4s
-	MOVD 48(R11), R20
-	WORD $0x6eb1aad8 // uminv s24, v22.4s
-	FMOVS F24, R16
+	WORD $0x6eb3e719 // fcmgt v25.4s, v24.4s, v19.4s
+	WORD $0x6ef91f13 // bif v19.16b, v24.16b, v25.16b
+	WORD $0x4ea1bad8 // fcvtzs v24.4s, v22.4s
+	WORD $0x4ea1ba79 // fcvtzs v25.4s, v19.4s
+	FMOVS 80(R1), F26
+	WORD $0x4e04075a // dup v26.4s, v26.s[0]
+	WORD $0x4eba9f3d // mul v29.4s, v25.4s, v26.4s
+	WORD $0x4eb887bd // add v29.4s, v29.4s, v24.4s
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	WORD $0x4e21db38 // scvtf v24.4s, v25.4s
+	WORD $0x4eb8d673 // fsub v19.4s, v19.4s, v24.4s
+	WORD $0x4e0407b8 // dup v24.4s, v29.s[0]
+	WORD $0x6eb88fb8 // cmeq v24.4s, v29.4s, v24.4s
+	MOVD 48(R1), R21
+	WORD $0x6eb1ab19 // uminv s25, v24.4s
+	FMOVS F25, R16
 	CMPW $0, R16
 	BEQ b19
-	FMOVS F30, R22
-	MOVW R22, R22
-	ADD R22<<3, R20, R22
-	FMOVS 12(R22), F22
-	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	FMOVS 8(R22), F24
+	FMOVS F29, R23
+	MOVW R23, R23
+	ADD R23<<3, R21, R23
+	FMOVS 12(R23), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	FMOVS 4(R22), F31
-	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
-	FMOVS 0(R22), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	FMOVS 8(R23), F25
+	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	FMOVS 4(R23), F30
+	WORD $0x4e0407de // dup v30.4s, v30.s[0]
+	FMOVS 0(R23), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	B b20
 b19:
-	FMOVQ F30, 64(R26)
+	FMOVQ F29, 64(R26)
 	MOVW 0+64(R26), R16
-	ADD R16<<3, R20, R16
-	FMOVQ 0(R16), F22
-	MOVW 4+64(R26), R16
-	ADD R16<<3, R20, R16
+	ADD R16<<3, R21, R16
 	FMOVQ 0(R16), F24
+	MOVW 4+64(R26), R16
+	ADD R16<<3, R21, R16
+	FMOVQ 0(R16), F25
 	MOVW 8+64(R26), R16
-	ADD R16<<3, R20, R16
-	FMOVQ 0(R16), F31
+	ADD R16<<3, R21, R16
+	FMOVQ 0(R16), F30
 	MOVW 12+64(R26), R16
-	ADD R16<<3, R20, R16
-	FMOVQ 0(R16), F3
-	WORD $0x4e981ada // uzp1 v26.4s, v22.4s, v24.4s
-	WORD $0x4e831bfb // uzp1 v27.4s, v31.4s, v3.4s
-	WORD $0x4e9b1b5d // uzp1 v29.4s, v26.4s, v27.4s
-	WORD $0x4e985ad6 // uzp2 v22.4s, v22.4s, v24.4s
-	WORD $0x4e835bf8 // uzp2 v24.4s, v31.4s, v3.4s
-	WORD $0x4e981adf // uzp1 v31.4s, v22.4s, v24.4s
-	WORD $0x4e9b5b5a // uzp2 v26.4s, v26.4s, v27.4s
-	WORD $0x4e985ad6 // uzp2 v22.4s, v22.4s, v24.4s
-	VMOV V29.B16, V3.B16
-	VMOV V26.B16, V24.B16
+	ADD R16<<3, R21, R16
+	FMOVQ 0(R16), F4
+	WORD $0x4e991b1c // uzp1 v28.4s, v24.4s, v25.4s
+	WORD $0x4e841bdb // uzp1 v27.4s, v30.4s, v4.4s
+	WORD $0x4e9b1b95 // uzp1 v21.4s, v28.4s, v27.4s
+	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
+	WORD $0x4e845bd9 // uzp2 v25.4s, v30.4s, v4.4s
+	WORD $0x4e991b1e // uzp1 v30.4s, v24.4s, v25.4s
+	WORD $0x4e9b5b9b // uzp2 v27.4s, v28.4s, v27.4s
+	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
+	VMOV V21.B16, V4.B16
+	VMOV V27.B16, V25.B16
 b20:
-	WORD $0x4ebc87da // add v26.4s, v30.4s, v28.4s
-	WORD $0x4e04075b // dup v27.4s, v26.s[0]
-	WORD $0x6ebb8f5b // cmeq v27.4s, v26.4s, v27.4s
-	WORD $0x6eb1ab7c // uminv s28, v27.4s
-	FMOVS F28, R16
+	WORD $0x4eba87b5 // add v21.4s, v29.4s, v26.4s
+	WORD $0x4e0406ba // dup v26.4s, v21.s[0]
+	WORD $0x6eba8eba // cmeq v26.4s, v21.4s, v26.4s
+	WORD $0x6eb1ab5b // uminv s27, v26.4s
+	FMOVS F27, R16
 	CMPW $0, R16
 	BEQ b22
-	FMOVS F26, R22
-	MOVW R22, R22
-	ADD R22<<3, R20, R20
-	FMOVS 12(R20), F26
+	FMOVS F21, R23
+	MOVW R23, R23
+	ADD R23<<3, R21, R21
+	FMOVS 12(R21), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	FMOVS 8(R21), F26
 	WORD $0x4e04075a // dup v26.4s, v26.s[0]
-	FMOVS 8(R20), F27
+	FMOVS 4(R21), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	FMOVS 4(R20), F28
+	FMOVS 0(R21), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	FMOVS 0(R20), F29
-	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
 	B b23
 b22:
-	FMOVQ F26, 64(R26)
+	FMOVQ F21, 64(R26)
 	MOVW 0+64(R26), R16
-	ADD R16<<3, R20, R16
-	FMOVQ 0(R16), F26
+	ADD R16<<3, R21, R16
+	FMOVQ 0(R16), F21
 	MOVW 4+64(R26), R16
-	ADD R16<<3, R20, R16
-	FMOVQ 0(R16), F27
+	ADD R16<<3, R21, R16
+	FMOVQ 0(R16), F26
 	MOVW 8+64(R26), R16
-	ADD R16<<3, R20, R16
-	FMOVQ 0(R16), F28
+	ADD R16<<3, R21, R16
+	FMOVQ 0(R16), F27
 	MOVW 12+64(R26), R16
-	ADD R16<<3, R20, R16
-	FMOVQ 0(R16), F29
-	WORD $0x4e9b1b5e // uzp1 v30.4s, v26.4s, v27.4s
-	WORD $0x4e9d1b97 // uzp1 v23.4s, v28.4s, v29.4s
-	WORD $0x4e971bc4 // uzp1 v4.4s, v30.4s, v23.4s
-	WORD $0x4e9b5b5a // uzp2 v26.4s, v26.4s, v27.4s
-	WORD $0x4e9d5b9b // uzp2 v27.4s, v28.4s, v29.4s
-	WORD $0x4e9b1b5c // uzp1 v28.4s, v26.4s, v27.4s
-	WORD $0x4e975bd7 // uzp2 v23.4s, v30.4s, v23.4s
-	WORD $0x4e9b5b5a // uzp2 v26.4s, v26.4s, v27.4s
-	VMOV V4.B16, V29.B16
-	VMOV V23.B16, V27.B16
-	FMOVQ 1280(R25), F4
+	ADD R16<<3, R21, R16
+	FMOVQ 0(R16), F28
+	WORD $0x4e9a1abd // uzp1 v29.4s, v21.4s, v26.4s
+	WORD $0x4e9c1b74 // uzp1 v20.4s, v27.4s, v28.4s
+	WORD $0x4e941bb7 // uzp1 v23.4s, v29.4s, v20.4s
+	WORD $0x4e9a5ab5 // uzp2 v21.4s, v21.4s, v26.4s
+	WORD $0x4e9c5b7a // uzp2 v26.4s, v27.4s, v28.4s
+	WORD $0x4e9a1abb // uzp1 v27.4s, v21.4s, v26.4s
+	WORD $0x4e945bb4 // uzp2 v20.4s, v29.4s, v20.4s
+	WORD $0x4e9a5ab5 // uzp2 v21.4s, v21.4s, v26.4s
+	VMOV V23.B16, V28.B16
+	VMOV V20.B16, V26.B16
 b23:
-	WORD $0x6e31de77 // fmul v23.4s, v19.4s, v17.4s
-	WORD $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
-	WORD $0x4f3057fe // shl v30.4s, v31.4s, #16
-	WORD $0x4eb1d444 // fsub v4.4s, v2.4s, v17.4s
-	WORD $0x4eb3d484 // fsub v4.4s, v4.4s, v19.4s
-	WORD $0x6e24dfff // fmul v31.4s, v31.4s, v4.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x6e24dfde // fmul v30.4s, v30.4s, v4.4s
-	WORD $0x4f3056c4 // shl v4.4s, v22.4s, #16
-	WORD $0x4e33cedf // fmla v31.4s, v22.4s, v19.4s
-	WORD $0x4e33cf03 // fmla v3.4s, v24.4s, v19.4s
-	WORD $0x4e33cc9e // fmla v30.4s, v4.4s, v19.4s
-	WORD $0x4eb7d631 // fsub v17.4s, v17.4s, v23.4s
-	WORD $0x4f305793 // shl v19.4s, v28.4s, #16
-	WORD $0x4e31cf9f // fmla v31.4s, v28.4s, v17.4s
-	WORD $0x4e31cfa3 // fmla v3.4s, v29.4s, v17.4s
-	WORD $0x4e31ce7e // fmla v30.4s, v19.4s, v17.4s
-	WORD $0x4f305751 // shl v17.4s, v26.4s, #16
-	WORD $0x4e37cf5f // fmla v31.4s, v26.4s, v23.4s
-	WORD $0x4e37cf63 // fmla v3.4s, v27.4s, v23.4s
-	WORD $0x4e37ce3e // fmla v30.4s, v17.4s, v23.4s
-	FMOVS 96(R11), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x4e20e633 // fcmeq v19.4s, v17.4s, v0.4s
-	WORD $0x6eb0aa76 // umaxv s22, v19.4s
-	FMOVS F22, R16
+	WORD $0x6e33ded4 // fmul v20.4s, v22.4s, v19.4s
+	WORD $0x4eb4d6d6 // fsub v22.4s, v22.4s, v20.4s
+	WORD $0x4f3057d7 // shl v23.4s, v30.4s, #16
+	WORD $0x4eb3d45d // fsub v29.4s, v2.4s, v19.4s
+	WORD $0x4eb6d7bd // fsub v29.4s, v29.4s, v22.4s
+	WORD $0x6e3ddfde // fmul v30.4s, v30.4s, v29.4s
+	WORD $0x6e3ddc84 // fmul v4.4s, v4.4s, v29.4s
+	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
+	WORD $0x4f30571d // shl v29.4s, v24.4s, #16
+	WORD $0x4e36cf1e // fmla v30.4s, v24.4s, v22.4s
+	WORD $0x4e36cf24 // fmla v4.4s, v25.4s, v22.4s
+	WORD $0x4e36cfb7 // fmla v23.4s, v29.4s, v22.4s
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD $0x4f305776 // shl v22.4s, v27.4s, #16
+	WORD $0x4e33cf7e // fmla v30.4s, v27.4s, v19.4s
+	WORD $0x4e33cf84 // fmla v4.4s, v28.4s, v19.4s
+	WORD $0x4e33ced7 // fmla v23.4s, v22.4s, v19.4s
+	WORD $0x4f3056b3 // shl v19.4s, v21.4s, #16
+	WORD $0x4e34cebe // fmla v30.4s, v21.4s, v20.4s
+	WORD $0x4e34cf44 // fmla v4.4s, v26.4s, v20.4s
+	WORD $0x4e34ce77 // fmla v23.4s, v19.4s, v20.4s
+	FMOVS 96(R1), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x4e20e674 // fcmeq v20.4s, v19.4s, v0.4s
+	WORD $0x6eb0aa95 // umaxv s21, v20.4s
+	FMOVS F21, R16
 	CMPW $0, R16
 	BNE b25
-	WORD $0x6e31dfff // fmul v31.4s, v31.4s, v17.4s
-	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
-	WORD $0x6e31dfde // fmul v30.4s, v30.4s, v17.4s
+	WORD $0x6e33dfde // fmul v30.4s, v30.4s, v19.4s
+	WORD $0x6e33dc84 // fmul v4.4s, v4.4s, v19.4s
+	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
 b25:
-	VMOV V31.B16, V4.B16
-	VMOV V3.B16, V6.B16
-	VMOV V30.B16, V25.B16
+	VMOV V30.B16, V31.B16
+	VMOV V23.B16, V22.B16
 b26:
-	FMOVS 256(R4), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x6e31dc93 // fmul v19.4s, v4.4s, v17.4s
-	WORD $0x6e31dcd5 // fmul v21.4s, v6.4s, v17.4s
-	WORD $0x6e31df36 // fmul v22.4s, v25.4s, v17.4s
-	WORD $0x4e20c673 // fmaxnm v19.4s, v19.4s, v0.4s
+	FMOVS 392(R4), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x6e33dff4 // fmul v20.4s, v31.4s, v19.4s
+	WORD $0x6e33dc95 // fmul v21.4s, v4.4s, v19.4s
+	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
+	WORD $0x4e20c694 // fmaxnm v20.4s, v20.4s, v0.4s
 	FMOVQ 80(R26), F23
-	WORD $0x6eb3e6f8 // fcmgt v24.4s, v23.4s, v19.4s
-	WORD $0x6ef81ef3 // bif v19.16b, v23.16b, v24.16b
+	WORD $0x6eb4e6f8 // fcmgt v24.4s, v23.4s, v20.4s
+	WORD $0x6ef81ef4 // bif v20.16b, v23.16b, v24.16b
 	WORD $0x4e20c6b5 // fmaxnm v21.4s, v21.4s, v0.4s
 	WORD $0x6eb5e6f8 // fcmgt v24.4s, v23.4s, v21.4s
 	WORD $0x6ef81ef5 // bif v21.16b, v23.16b, v24.16b
@@ -3732,147 +4286,147 @@ b26:
 	VMOV V21.B16, V25.B16
 	WORD $0x6eb5e6d8 // fcmgt v24.4s, v22.4s, v21.4s
 	WORD $0x6ef81ed9 // bif v25.16b, v22.16b, v24.16b
-	VMOV V19.B16, V26.B16
-	WORD $0x6eb3e738 // fcmgt v24.4s, v25.4s, v19.4s
+	VMOV V20.B16, V26.B16
+	WORD $0x6eb4e738 // fcmgt v24.4s, v25.4s, v20.4s
 	WORD $0x6ef81f3a // bif v26.16b, v25.16b, v24.16b
-	FMOVQ 336(R25), F24
+	FMOVQ 304(R25), F24
 	WORD $0x6ebae719 // fcmgt v25.4s, v24.4s, v26.4s
 	WORD $0x6ef91f1a // bif v26.16b, v24.16b, v25.16b
 	WORD $0x6e3adf59 // fmul v25.4s, v26.4s, v26.4s
-	FMOVQ 352(R25), F27
+	FMOVQ 320(R25), F27
 	WORD $0x4e3bcf3a // fmla v26.4s, v25.4s, v27.4s
-	WORD $0x4ebad673 // fsub v19.4s, v19.4s, v26.4s
+	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
 	WORD $0x4ebad6b5 // fsub v21.4s, v21.4s, v26.4s
 	WORD $0x4ebad6d6 // fsub v22.4s, v22.4s, v26.4s
 	VMOV V21.B16, V26.B16
 	WORD $0x6eb6e6b9 // fcmgt v25.4s, v21.4s, v22.4s
 	WORD $0x6ef91eda // bif v26.16b, v22.16b, v25.16b
-	VMOV V19.B16, V28.B16
-	WORD $0x6ebae679 // fcmgt v25.4s, v19.4s, v26.4s
+	VMOV V20.B16, V28.B16
+	WORD $0x6ebae699 // fcmgt v25.4s, v20.4s, v26.4s
 	WORD $0x6ef91f5c // bif v28.16b, v26.16b, v25.16b
-	FMOVQ 368(R25), F25
+	FMOVQ 336(R25), F25
 	WORD $0x6eb9e79a // fcmgt v26.4s, v28.4s, v25.4s
 	WORD $0x6eb0ab5d // umaxv s29, v26.4s
 	FMOVS F29, R16
 	CMPW $0, R16
 	BEQ b33
-	FMOVQ 384(R25), F29
+	FMOVQ 352(R25), F29
 	WORD $0x4e3dd79e // fadd v30.4s, v28.4s, v29.4s
-	FMOVQ 400(R25), F31
+	FMOVQ 368(R25), F31
 	WORD $0x6e3efffe // fdiv v30.4s, v31.4s, v30.4s
 	WORD $0x4ebed45e // fsub v30.4s, v2.4s, v30.4s
-	WORD $0x4ebed783 // fsub v3.4s, v28.4s, v30.4s
-	FMOVQ 416(R25), F4
-	VMOV V2.B16, V6.B16
-	WORD $0x4e23cc86 // fmla v6.4s, v4.4s, v3.4s
-	WORD $0x6e26fc43 // fdiv v3.4s, v2.4s, v6.4s
-	WORD $0x4ea3d443 // fsub v3.4s, v2.4s, v3.4s
+	WORD $0x4ebed784 // fsub v4.4s, v28.4s, v30.4s
+	FMOVQ 384(R25), F31
+	VMOV V2.B16, V29.B16
+	WORD $0x4e24cffd // fmla v29.4s, v31.4s, v4.4s
+	WORD $0x6e3dfc5d // fdiv v29.4s, v2.4s, v29.4s
+	WORD $0x4ebdd45d // fsub v29.4s, v2.4s, v29.4s
 	WORD $0x6e3cffdc // fdiv v28.4s, v30.4s, v28.4s
-	WORD $0x6e3cde66 // fmul v6.4s, v19.4s, v28.4s
-	WORD $0x6e3cdea4 // fmul v4.4s, v21.4s, v28.4s
+	WORD $0x6e3cde84 // fmul v4.4s, v20.4s, v28.4s
+	WORD $0x6e3cdebf // fmul v31.4s, v21.4s, v28.4s
 	WORD $0x6e3cdedc // fmul v28.4s, v22.4s, v28.4s
-	WORD $0x4ea6d7df // fsub v31.4s, v30.4s, v6.4s
-	WORD $0x4ea4d7dd // fsub v29.4s, v30.4s, v4.4s
+	WORD $0x4ea4d7d9 // fsub v25.4s, v30.4s, v4.4s
+	WORD $0x4ebfd7db // fsub v27.4s, v30.4s, v31.4s
 	WORD $0x4ebcd7de // fsub v30.4s, v30.4s, v28.4s
-	WORD $0x4e23cfe6 // fmla v6.4s, v31.4s, v3.4s
-	WORD $0x4e23cfa4 // fmla v4.4s, v29.4s, v3.4s
-	WORD $0x4e23cfdc // fmla v28.4s, v30.4s, v3.4s
-	WORD $0x6eba1cd3 // bit v19.16b, v6.16b, v26.16b
-	WORD $0x6eba1c95 // bit v21.16b, v4.16b, v26.16b
+	WORD $0x4e3dcf24 // fmla v4.4s, v25.4s, v29.4s
+	WORD $0x4e3dcf7f // fmla v31.4s, v27.4s, v29.4s
+	WORD $0x4e3dcfdc // fmla v28.4s, v30.4s, v29.4s
+	WORD $0x6eba1c94 // bit v20.16b, v4.16b, v26.16b
+	WORD $0x6eba1ff5 // bit v21.16b, v31.16b, v26.16b
 	WORD $0x6eba1f96 // bit v22.16b, v28.16b, v26.16b
 	B b33
 b29:
 	CMPW $1, R5
 	BNE b31
-	FMOVQ 432(R25), F24
-	WORD $0x6e38de73 // fmul v19.4s, v19.4s, v24.4s
+	FMOVQ 400(R25), F24
+	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
 	WORD $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
 	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
-	FMOVQ 448(R25), F25
+	FMOVQ 416(R25), F25
 	WORD $0x6e39deda // fmul v26.4s, v22.4s, v25.4s
-	FMOVQ 464(R25), F27
+	FMOVQ 432(R25), F27
 	WORD $0x4e3bceba // fmla v26.4s, v21.4s, v27.4s
-	FMOVQ 480(R25), F28
-	WORD $0x4e3cce7a // fmla v26.4s, v19.4s, v28.4s
-	FMOVQ 496(R25), F29
+	FMOVQ 448(R25), F28
+	WORD $0x4e3cce9a // fmla v26.4s, v20.4s, v28.4s
+	FMOVQ 464(R25), F29
 	WORD $0x4e3dd75e // fadd v30.4s, v26.4s, v29.4s
-	FMOVQ 512(R25), F31
-	VMOV V31.B16, V3.B16
-	WORD $0x4e3ecf43 // fmla v3.4s, v26.4s, v30.4s
-	FMOVQ 528(R25), F30
-	FMOVQ 544(R25), F4
-	VMOV V30.B16, V6.B16
-	WORD $0x4e24cf46 // fmla v6.4s, v26.4s, v4.4s
-	FMOVQ 560(R25), F28
-	VMOV V28.B16, V27.B16
-	WORD $0x4e26cf5b // fmla v27.4s, v26.4s, v6.4s
-	WORD $0x6e3bfc7a // fdiv v26.4s, v3.4s, v27.4s
-	FMOVQ 576(R25), F27
-	WORD $0x6e3bdec3 // fmul v3.4s, v22.4s, v27.4s
-	FMOVQ 592(R25), F6
-	WORD $0x4e26cea3 // fmla v3.4s, v21.4s, v6.4s
-	FMOVQ 608(R25), F6
-	WORD $0x4e26ce63 // fmla v3.4s, v19.4s, v6.4s
-	WORD $0x4e3dd466 // fadd v6.4s, v3.4s, v29.4s
-	VMOV V31.B16, V27.B16
-	WORD $0x4e26cc7b // fmla v27.4s, v3.4s, v6.4s
-	VMOV V30.B16, V6.B16
-	WORD $0x4e24cc66 // fmla v6.4s, v3.4s, v4.4s
-	VMOV V28.B16, V25.B16
-	WORD $0x4e26cc79 // fmla v25.4s, v3.4s, v6.4s
-	WORD $0x6e39ff79 // fdiv v25.4s, v27.4s, v25.4s
-	FMOVQ 624(R25), F27
-	WORD $0x6e3bded6 // fmul v22.4s, v22.4s, v27.4s
-	FMOVQ 640(R25), F3
-	WORD $0x4e23ceb6 // fmla v22.4s, v21.4s, v3.4s
-	FMOVQ 656(R25), F21
-	WORD $0x4e35ce76 // fmla v22.4s, v19.4s, v21.4s
-	WORD $0x4e3dd6d3 // fadd v19.4s, v22.4s, v29.4s
-	VMOV V31.B16, V6.B16
-	WORD $0x4e33cec6 // fmla v6.4s, v22.4s, v19.4s
-	VMOV V30.B16, V19.B16
-	WORD $0x4e24ced3 // fmla v19.4s, v22.4s, v4.4s
-	VMOV V28.B16, V21.B16
-	WORD $0x4e33ced5 // fmla v21.4s, v22.4s, v19.4s
-	WORD $0x6e35fcd3 // fdiv v19.4s, v6.4s, v21.4s
-	FMOVQ 672(R25), F21
-	WORD $0x6e35de76 // fmul v22.4s, v19.4s, v21.4s
-	FMOVQ 688(R25), F6
-	WORD $0x4e26cf36 // fmla v22.4s, v25.4s, v6.4s
-	FMOVQ 704(R25), F6
-	WORD $0x4e26cf56 // fmla v22.4s, v26.4s, v6.4s
-	FMOVQ 720(R25), F6
-	WORD $0x6e26de66 // fmul v6.4s, v19.4s, v6.4s
+	FMOVQ 480(R25), F31
+	VMOV V31.B16, V4.B16
+	WORD $0x4e3ecf44 // fmla v4.4s, v26.4s, v30.4s
+	FMOVQ 496(R25), F30
+	FMOVQ 512(R25), F28
+	VMOV V30.B16, V27.B16
+	WORD $0x4e3ccf5b // fmla v27.4s, v26.4s, v28.4s
+	FMOVQ 528(R25), F25
+	VMOV V25.B16, V24.B16
+	WORD $0x4e3bcf58 // fmla v24.4s, v26.4s, v27.4s
+	WORD $0x6e38fc98 // fdiv v24.4s, v4.4s, v24.4s
+	FMOVQ 544(R25), F26
+	WORD $0x6e3adedb // fmul v27.4s, v22.4s, v26.4s
+	FMOVQ 560(R25), F4
+	WORD $0x4e24cebb // fmla v27.4s, v21.4s, v4.4s
+	FMOVQ 576(R25), F4
+	WORD $0x4e24ce9b // fmla v27.4s, v20.4s, v4.4s
+	WORD $0x4e3dd764 // fadd v4.4s, v27.4s, v29.4s
+	VMOV V31.B16, V26.B16
+	WORD $0x4e24cf7a // fmla v26.4s, v27.4s, v4.4s
+	VMOV V30.B16, V4.B16
+	WORD $0x4e3ccf64 // fmla v4.4s, v27.4s, v28.4s
+	VMOV V25.B16, V23.B16
+	WORD $0x4e24cf77 // fmla v23.4s, v27.4s, v4.4s
+	WORD $0x6e37ff57 // fdiv v23.4s, v26.4s, v23.4s
+	FMOVQ 592(R25), F26
+	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
+	FMOVQ 608(R25), F27
+	WORD $0x4e3bceb6 // fmla v22.4s, v21.4s, v27.4s
+	FMOVQ 624(R25), F21
+	WORD $0x4e35ce96 // fmla v22.4s, v20.4s, v21.4s
+	WORD $0x4e3dd6d4 // fadd v20.4s, v22.4s, v29.4s
+	VMOV V31.B16, V4.B16
+	WORD $0x4e34cec4 // fmla v4.4s, v22.4s, v20.4s
+	VMOV V30.B16, V20.B16
+	WORD $0x4e3cced4 // fmla v20.4s, v22.4s, v28.4s
+	VMOV V25.B16, V21.B16
+	WORD $0x4e34ced5 // fmla v21.4s, v22.4s, v20.4s
+	WORD $0x6e35fc94 // fdiv v20.4s, v4.4s, v21.4s
+	FMOVQ 640(R25), F21
+	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
+	FMOVQ 656(R25), F4
+	WORD $0x4e24cef6 // fmla v22.4s, v23.4s, v4.4s
+	FMOVQ 672(R25), F4
+	WORD $0x4e24cf16 // fmla v22.4s, v24.4s, v4.4s
+	FMOVQ 688(R25), F4
+	WORD $0x6e24de84 // fmul v4.4s, v20.4s, v4.4s
+	FMOVQ 704(R25), F21
+	WORD $0x4e35cee4 // fmla v4.4s, v23.4s, v21.4s
+	FMOVQ 720(R25), F21
+	WORD $0x4e35cf04 // fmla v4.4s, v24.4s, v21.4s
 	FMOVQ 736(R25), F21
-	WORD $0x4e35cf26 // fmla v6.4s, v25.4s, v21.4s
+	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
 	FMOVQ 752(R25), F21
-	WORD $0x4e35cf46 // fmla v6.4s, v26.4s, v21.4s
-	FMOVQ 768(R25), F21
-	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
-	FMOVQ 784(R25), F21
-	WORD $0x4e35cf33 // fmla v19.4s, v25.4s, v21.4s
-	FMOVQ 800(R25), F25
-	WORD $0x4e39cf53 // fmla v19.4s, v26.4s, v25.4s
-	WORD $0x6ea0e6da // fcmgt v26.4s, v22.4s, v0.4s
-	WORD $0x6efa1c16 // bif v22.16b, v0.16b, v26.16b
+	WORD $0x4e35cef4 // fmla v20.4s, v23.4s, v21.4s
+	FMOVQ 768(R25), F23
+	WORD $0x4e37cf14 // fmla v20.4s, v24.4s, v23.4s
+	WORD $0x6ea0e6d8 // fcmgt v24.4s, v22.4s, v0.4s
+	WORD $0x6ef81c16 // bif v22.16b, v0.16b, v24.16b
 	WORD $0x4ea2c6d6 // fminnm v22.4s, v22.4s, v2.4s
-	WORD $0x6ea0e4da // fcmgt v26.4s, v6.4s, v0.4s
-	WORD $0x6efa1c06 // bif v6.16b, v0.16b, v26.16b
-	WORD $0x4ea2c4da // fminnm v26.4s, v6.4s, v2.4s
-	WORD $0x6ea0e666 // fcmgt v6.4s, v19.4s, v0.4s
-	WORD $0x6ee61c13 // bif v19.16b, v0.16b, v6.16b
-	WORD $0x4ea2c673 // fminnm v19.4s, v19.4s, v2.4s
-	VMOV V26.B16, V21.B16
-	VMOV V19.B16, V3.B16
-	VMOV V22.B16, V19.B16
-	VMOV V3.B16, V22.B16
+	WORD $0x6ea0e498 // fcmgt v24.4s, v4.4s, v0.4s
+	WORD $0x6ef81c04 // bif v4.16b, v0.16b, v24.16b
+	WORD $0x4ea2c498 // fminnm v24.4s, v4.4s, v2.4s
+	WORD $0x6ea0e684 // fcmgt v4.4s, v20.4s, v0.4s
+	WORD $0x6ee41c14 // bif v20.16b, v0.16b, v4.16b
+	WORD $0x4ea2c694 // fminnm v20.4s, v20.4s, v2.4s
+	VMOV V24.B16, V21.B16
+	VMOV V20.B16, V4.B16
+	VMOV V22.B16, V20.B16
+	VMOV V4.B16, V22.B16
 	B b33
 b31:
 	CMPW $2, R5
 	BNE b33
-	WORD $0x6ea0e678 // fcmgt v24.4s, v19.4s, v0.4s
-	WORD $0x6ef81c13 // bif v19.16b, v0.16b, v24.16b
-	WORD $0x4ea2c673 // fminnm v19.4s, v19.4s, v2.4s
+	WORD $0x6ea0e698 // fcmgt v24.4s, v20.4s, v0.4s
+	WORD $0x6ef81c14 // bif v20.16b, v0.16b, v24.16b
+	WORD $0x4ea2c694 // fminnm v20.4s, v20.4s, v2.4s
 	WORD $0x6ea0e6b8 // fcmgt v24.4s, v21.4s, v0.4s
 	WORD $0x6ef81c15 // bif v21.16b, v0.16b, v24.16b
 	WORD $0x4ea2c6b5 // fminnm v21.4s, v21.4s, v2.4s
@@ -3880,373 +4434,618 @@ b31:
 	WORD $0x6ef81c16 // bif v22.16b, v0.16b, v24.16b
 	WORD $0x4ea2c6d6 // fminnm v22.4s, v22.4s, v2.4s
 b33:
-	VMOV V2.B16, V17.B16
+	VMOV V2.B16, V19.B16
 	B b35
 b34:
-	FMOVS 28(R3), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x6e33de35 // fmul v21.4s, v17.4s, v19.4s
-	FMOVS 12(R3), F23
-	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	WORD $0x4e35d6f5 // fadd v21.4s, v23.4s, v21.4s
-	FMOVS 24(R3), F24
+	FMOVS 28(R3), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x6e2ede74 // fmul v20.4s, v19.4s, v14.4s
+	FMOVS 12(R3), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x4e34d6b4 // fadd v20.4s, v21.4s, v20.4s
+	FMOVS 24(R3), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x6e2eded7 // fmul v23.4s, v22.4s, v14.4s
+	FMOVS 8(R3), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	WORD $0x6e33df19 // fmul v25.4s, v24.4s, v19.4s
-	FMOVS 8(R3), F26
-	WORD $0x4e04075a // dup v26.4s, v26.s[0]
-	WORD $0x4e39d759 // fadd v25.4s, v26.4s, v25.4s
-	FMOVS 20(R3), F27
+	WORD $0x4e37d717 // fadd v23.4s, v24.4s, v23.4s
+	FMOVS 20(R3), F25
+	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	WORD $0x6e2edf3a // fmul v26.4s, v25.4s, v14.4s
+	FMOVS 4(R3), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	WORD $0x6e33df7c // fmul v28.4s, v27.4s, v19.4s
-	FMOVS 4(R3), F29
-	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
-	WORD $0x4e3cd7bc // fadd v28.4s, v29.4s, v28.4s
-	FMOVS 16(R3), F30
+	WORD $0x4e3ad77a // fadd v26.4s, v27.4s, v26.4s
+	FMOVS 16(R3), F28
+	WORD $0x4e04079c // dup v28.4s, v28.s[0]
+	WORD $0x6e2edf9d // fmul v29.4s, v28.4s, v14.4s
+	FMOVS 0(R3), F30
 	WORD $0x4e0407de // dup v30.4s, v30.s[0]
-	WORD $0x6e33dfd3 // fmul v19.4s, v30.4s, v19.4s
-	FMOVS 0(R3), F31
-	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
-	WORD $0x4e33d7f3 // fadd v19.4s, v31.4s, v19.4s
-	VMOV V25.B16, V22.B16
-	VMOV V21.B16, V17.B16
-	VMOV V28.B16, V21.B16
+	WORD $0x4e3dd7dd // fadd v29.4s, v30.4s, v29.4s
+	VMOV V26.B16, V21.B16
+	VMOV V23.B16, V22.B16
+	VMOV V20.B16, V19.B16
+	VMOV V29.B16, V20.B16
 b35:
-	WORD $0x4eb0d457 // fsub v23.4s, v2.4s, v16.4s
-	WORD $0x4e20c6f7 // fmaxnm v23.4s, v23.4s, v0.4s
-	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
-	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
-	WORD $0x6e37ded6 // fmul v22.4s, v22.4s, v23.4s
-	WORD $0x6e37de31 // fmul v17.4s, v17.4s, v23.4s
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
-	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	FMOVQ 1264(R25), F3
-	FMOVQ 1280(R25), F4
-	FMOVQ 1136(R25), F6
-b36:
-	CMPW $0, R10
-	BEQ b38
-	FMOVQ 231680(R21), F17
-	WORD $0x4eb1d452 // fsub v18.4s, v2.4s, v17.4s
-	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
-	WORD $0x4eb0d453 // fsub v19.4s, v2.4s, v16.4s
-	VMOV V16.B16, V20.B16
-	WORD $0x4e31ce74 // fmla v20.4s, v19.4s, v17.4s
-	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
-	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
-	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
-	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	WORD $0x4eb0d690 // fsub v16.4s, v20.4s, v16.4s
-	FMOVQ 816(R25), F17
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	B b39
-b38:
-	VMOV V16.B16, V20.B16
-b39:
-	WORD $0x6eb4e450 // fcmgt v16.4s, v2.4s, v20.4s
-	WORD $0x6ef01c54 // bif v20.16b, v2.16b, v16.16b
-	WORD $0x6eb4e450 // fcmgt v16.4s, v2.4s, v20.4s
-	WORD $0x6eb0aa11 // umaxv s17, v16.4s
-	FMOVS F17, R16
-	CMPW $0, R16
-	BEQ b41
-	WORD $0x4e21c690 // fmaxnm v16.4s, v20.4s, v1.4s
-	WORD $0x6e30fc50 // fdiv v16.4s, v2.4s, v16.4s
-	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
-	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
-	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-b41:
-	WORD $0x6ea0e5b0 // fcmgt v16.4s, v13.4s, v0.4s
-	WORD $0x6ef01c0d // bif v13.16b, v0.16b, v16.16b
-	WORD $0x4ea2c5ad // fminnm v13.4s, v13.4s, v2.4s
-	WORD $0x6ea0e5d0 // fcmgt v16.4s, v14.4s, v0.4s
-	WORD $0x6ef01c0e // bif v14.16b, v0.16b, v16.16b
-	WORD $0x4ea2c5ce // fminnm v14.4s, v14.4s, v2.4s
-	WORD $0x6ea0e5f0 // fcmgt v16.4s, v15.4s, v0.4s
-	WORD $0x6ef01c0f // bif v15.16b, v0.16b, v16.16b
-	WORD $0x4ea2c5ef // fminnm v15.4s, v15.4s, v2.4s
-	CMPW $0, R12
-	BEQ b43
-	WORD $0x6ea5e5b0 // fcmgt v16.4s, v13.4s, v5.4s
-	WORD $0x4e27c5b1 // fmaxnm v17.4s, v13.4s, v7.4s
-	WORD $0x4e2a1e32 // and v18.16b, v17.16b, v10.16b
-	WORD $0x4ea21e52 // orr v18.16b, v18.16b, v2.16b
-	WORD $0x4ea2d652 // fsub v18.4s, v18.4s, v2.4s
-	FMOVQ 832(R25), F19
-	FMOVQ 848(R25), F21
-	VMOV V19.B16, V22.B16
-	WORD $0x4e32ceb6 // fmla v22.4s, v21.4s, v18.4s
-	FMOVQ 864(R25), F23
-	VMOV V23.B16, V24.B16
-	WORD $0x4e32ced8 // fmla v24.4s, v22.4s, v18.4s
-	FMOVQ 880(R25), F22
-	VMOV V22.B16, V25.B16
-	WORD $0x4e32cf19 // fmla v25.4s, v24.4s, v18.4s
-	FMOVQ 896(R25), F24
-	VMOV V24.B16, V26.B16
-	WORD $0x4e32cf3a // fmla v26.4s, v25.4s, v18.4s
-	FMOVQ 912(R25), F25
+	CMP $0, R15
+	BLE b43
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	FMOVQ 96(R26), F23
+	FMOVS 264(R4), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	VMOV V23.B16, V25.B16
+	WORD $0x4e2ecf19 // fmla v25.4s, v24.4s, v14.4s
+	FMOVS 260(R4), F26
+	WORD $0x4e04075a // dup v26.4s, v26.s[0]
+	WORD $0x4e2ccf59 // fmla v25.4s, v26.4s, v12.4s
+	FMOVQ 112(R26), F27
+	FMOVS 280(R4), F28
+	WORD $0x4e04079c // dup v28.4s, v28.s[0]
+	VMOV V27.B16, V29.B16
+	WORD $0x4e2ecf9d // fmla v29.4s, v28.4s, v14.4s
+	FMOVS 276(R4), F30
+	WORD $0x4e0407de // dup v30.4s, v30.s[0]
+	WORD $0x4e2ccfdd // fmla v29.4s, v30.4s, v12.4s
+	FMOVQ 128(R26), F31
+	FMOVS 296(R4), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	VMOV V31.B16, V30.B16
+	WORD $0x4e2ecc9e // fmla v30.4s, v4.4s, v14.4s
+	FMOVS 292(R4), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	WORD $0x4e2ccc9e // fmla v30.4s, v4.4s, v12.4s
+	VMOV V25.B16, V31.B16
+	WORD $0x6eb9e7a4 // fcmgt v4.4s, v29.4s, v25.4s
+	WORD $0x6ee41fbf // bif v31.16b, v29.16b, v4.16b
+	WORD $0x6ea0e7ff // fcmgt v31.4s, v31.4s, v0.4s
 	VMOV V25.B16, V27.B16
-	WORD $0x4e32cf5b // fmla v27.4s, v26.4s, v18.4s
-	WORD $0x6f290631 // ushr v17.4s, v17.4s, #23
-	FMOVQ 928(R25), F26
-	WORD $0x4eba8631 // add v17.4s, v17.4s, v26.4s
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x4e32cf71 // fmla v17.4s, v27.4s, v18.4s
-	FMOVQ 944(R25), F18
-	WORD $0x6e32fe31 // fdiv v17.4s, v17.4s, v18.4s
-	FMOVQ 960(R25), F27
-	WORD $0x4e3bc631 // fmaxnm v17.4s, v17.4s, v27.4s
-	FMOVQ 976(R25), F28
-	WORD $0x4ebcc631 // fminnm v17.4s, v17.4s, v28.4s
-	WORD $0x4e219a3d // frintm v29.4s, v17.4s
-	WORD $0x4ebdd631 // fsub v17.4s, v17.4s, v29.4s
-	FMOVQ 992(R25), F30
-	FMOVQ 1008(R25), F31
-	VMOV V30.B16, V4.B16
-	WORD $0x4e31cfe4 // fmla v4.4s, v31.4s, v17.4s
-	FMOVQ 1024(R25), F3
-	VMOV V3.B16, V12.B16
-	WORD $0x4e31cc8c // fmla v12.4s, v4.4s, v17.4s
-	FMOVQ 1040(R25), F4
-	VMOV V4.B16, V11.B16
-	WORD $0x4e31cd8b // fmla v11.4s, v12.4s, v17.4s
-	FMOVQ 1056(R25), F12
-	VMOV V12.B16, V8.B16
-	WORD $0x4e31cd68 // fmla v8.4s, v11.4s, v17.4s
-	WORD $0x4ea1bbb1 // fcvtzs v17.4s, v29.4s
-	FMOVQ 1072(R25), F29
-	WORD $0x4ebd8631 // add v17.4s, v17.4s, v29.4s
-	WORD $0x4f375631 // shl v17.4s, v17.4s, #23
-	WORD $0x6e31dd11 // fmul v17.4s, v8.4s, v17.4s
-	FMOVQ 1088(R25), F8
-	FMOVQ 1104(R25), F11
-	VMOV V8.B16, V9.B16
-	WORD $0x4e2bce29 // fmla v9.4s, v17.4s, v11.4s
-	WORD $0x6ea9e451 // fcmgt v17.4s, v2.4s, v9.4s
-	WORD $0x6ef11c49 // bif v9.16b, v2.16b, v17.16b
-	FMOVQ 1120(R25), F17
-	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
-	WORD $0x6e6d1d30 // bsl v16.16b, v9.16b, v13.16b
-	WORD $0x6ea5e5cd // fcmgt v13.4s, v14.4s, v5.4s
-	WORD $0x4e27c5c9 // fmaxnm v9.4s, v14.4s, v7.4s
-	WORD $0x4e2a1d21 // and v1.16b, v9.16b, v10.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	VMOV V19.B16, V0.B16
-	WORD $0x4e21cea0 // fmla v0.4s, v21.4s, v1.4s
-	VMOV V23.B16, V6.B16
-	WORD $0x4e21cc06 // fmla v6.4s, v0.4s, v1.4s
-	VMOV V22.B16, V0.B16
-	WORD $0x4e21ccc0 // fmla v0.4s, v6.4s, v1.4s
-	VMOV V24.B16, V6.B16
-	WORD $0x4e21cc06 // fmla v6.4s, v0.4s, v1.4s
-	VMOV V25.B16, V0.B16
-	WORD $0x4e21ccc0 // fmla v0.4s, v6.4s, v1.4s
-	WORD $0x6f290526 // ushr v6.4s, v9.4s, #23
-	WORD $0x4eba84c6 // add v6.4s, v6.4s, v26.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4e21cc06 // fmla v6.4s, v0.4s, v1.4s
-	WORD $0x6e32fcc0 // fdiv v0.4s, v6.4s, v18.4s
-	WORD $0x4e3bc400 // fmaxnm v0.4s, v0.4s, v27.4s
-	WORD $0x4ebcc400 // fminnm v0.4s, v0.4s, v28.4s
-	WORD $0x4e219801 // frintm v1.4s, v0.4s
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	VMOV V30.B16, V6.B16
-	WORD $0x4e20cfe6 // fmla v6.4s, v31.4s, v0.4s
-	VMOV V3.B16, V9.B16
-	WORD $0x4e20ccc9 // fmla v9.4s, v6.4s, v0.4s
-	VMOV V4.B16, V6.B16
-	WORD $0x4e20cd26 // fmla v6.4s, v9.4s, v0.4s
-	VMOV V12.B16, V9.B16
-	WORD $0x4e20ccc9 // fmla v9.4s, v6.4s, v0.4s
-	WORD $0x4ea1b820 // fcvtzs v0.4s, v1.4s
-	WORD $0x4ebd8400 // add v0.4s, v0.4s, v29.4s
-	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
-	WORD $0x6e20dd20 // fmul v0.4s, v9.4s, v0.4s
-	VMOV V8.B16, V1.B16
-	WORD $0x4e2bcc01 // fmla v1.4s, v0.4s, v11.4s
-	WORD $0x6ea1e440 // fcmgt v0.4s, v2.4s, v1.4s
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
-	WORD $0x6e6e1c2d // bsl v13.16b, v1.16b, v14.16b
-	WORD $0x6ea5e5ee // fcmgt v14.4s, v15.4s, v5.4s
-	WORD $0x4e27c5e0 // fmaxnm v0.4s, v15.4s, v7.4s
-	WORD $0x4e2a1c01 // and v1.16b, v0.16b, v10.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	VMOV V19.B16, V6.B16
-	WORD $0x4e21cea6 // fmla v6.4s, v21.4s, v1.4s
-	VMOV V23.B16, V9.B16
-	WORD $0x4e21ccc9 // fmla v9.4s, v6.4s, v1.4s
-	VMOV V22.B16, V6.B16
-	WORD $0x4e21cd26 // fmla v6.4s, v9.4s, v1.4s
-	VMOV V24.B16, V9.B16
-	WORD $0x4e21ccc9 // fmla v9.4s, v6.4s, v1.4s
-	VMOV V25.B16, V6.B16
-	WORD $0x4e21cd26 // fmla v6.4s, v9.4s, v1.4s
-	WORD $0x6f290400 // ushr v0.4s, v0.4s, #23
-	WORD $0x4eba8400 // add v0.4s, v0.4s, v26.4s
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e21ccc0 // fmla v0.4s, v6.4s, v1.4s
-	WORD $0x6e32fc00 // fdiv v0.4s, v0.4s, v18.4s
-	WORD $0x4e3bc400 // fmaxnm v0.4s, v0.4s, v27.4s
-	WORD $0x4ebcc400 // fminnm v0.4s, v0.4s, v28.4s
-	WORD $0x4e219801 // frintm v1.4s, v0.4s
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	VMOV V30.B16, V6.B16
-	WORD $0x4e20cfe6 // fmla v6.4s, v31.4s, v0.4s
-	VMOV V3.B16, V9.B16
-	WORD $0x4e20ccc9 // fmla v9.4s, v6.4s, v0.4s
-	VMOV V4.B16, V6.B16
-	WORD $0x4e20cd26 // fmla v6.4s, v9.4s, v0.4s
-	VMOV V12.B16, V9.B16
-	WORD $0x4e20ccc9 // fmla v9.4s, v6.4s, v0.4s
-	WORD $0x4ea1b820 // fcvtzs v0.4s, v1.4s
-	WORD $0x4ebd8400 // add v0.4s, v0.4s, v29.4s
-	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
-	WORD $0x6e20dd20 // fmul v0.4s, v9.4s, v0.4s
-	VMOV V8.B16, V1.B16
-	WORD $0x4e2bcc01 // fmla v1.4s, v0.4s, v11.4s
-	WORD $0x6ea1e440 // fcmgt v0.4s, v2.4s, v1.4s
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
-	WORD $0x6e6f1c2e // bsl v14.16b, v1.16b, v15.16b
-	FMOVQ 96(R26), F15
-	VMOV V15.B16, V0.B16
-	WORD $0x6e621e80 // bsl v0.16b, v20.16b, v2.16b
-	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
-	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
-	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
-	FMOVQ 1136(R25), F6
-	WORD $0x6e26de10 // fmul v16.4s, v16.4s, v6.4s
-	WORD $0x4e21aa10 // fcvtns v16.4s, v16.4s
-	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
-	WORD $0x4e21a9ad // fcvtns v13.4s, v13.4s
-	WORD $0x4f3055ad // shl v13.4s, v13.4s, #16
-	WORD $0x4ead1e0d // orr v13.16b, v16.16b, v13.16b
-	WORD $0x6f3805b0 // ushr v16.4s, v13.4s, #8
-	FMOVQ 1152(R25), F0
-	WORD $0x4e201e10 // and v16.16b, v16.16b, v0.16b
-	WORD $0x4f2855ad // shl v13.4s, v13.4s, #8
-	FMOVQ 1168(R25), F1
-	WORD $0x4e211dad // and v13.16b, v13.16b, v1.16b
-	WORD $0x4ead1e0d // orr v13.16b, v16.16b, v13.16b
-	WORD $0x6e26ddce // fmul v14.4s, v14.4s, v6.4s
-	WORD $0x4e21a9ce // fcvtns v14.4s, v14.4s
-	WORD $0x6e26de90 // fmul v16.4s, v20.4s, v6.4s
-	WORD $0x4e21aa10 // fcvtns v16.4s, v16.4s
-	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
-	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
-	WORD $0x6f3805d0 // ushr v16.4s, v14.4s, #8
-	WORD $0x4e201e10 // and v16.16b, v16.16b, v0.16b
-	WORD $0x4f2855ce // shl v14.4s, v14.4s, #8
-	WORD $0x4e211dce // and v14.16b, v14.16b, v1.16b
-	WORD $0x4eae1e0e // orr v14.16b, v16.16b, v14.16b
-	FMOVQ F13, 66304(R21)
-	FMOVQ F14, 82688(R21)
-	B b46
+	WORD $0x6ebde724 // fcmgt v4.4s, v25.4s, v29.4s
+	WORD $0x6ee41fbb // bif v27.16b, v29.16b, v4.16b
+	FMOVQ 144(R26), F4
+	WORD $0x6e24dfc4 // fmul v4.4s, v30.4s, v4.4s
+	WORD $0x6ebbe49b // fcmgt v27.4s, v4.4s, v27.4s
+	WORD $0x4e3b1ffb // and v27.16b, v31.16b, v27.16b
+	WORD $0x6eb0ab7f // umaxv s31, v27.4s
+	FMOVS F31, R16
+	CMPW $0, R16
+	BEQ b43
+	WORD $0x6e3efc5f // fdiv v31.4s, v2.4s, v30.4s
+	WORD $0x6e3fdf39 // fmul v25.4s, v25.4s, v31.4s
+	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
+	WORD $0x4e22d724 // fadd v4.4s, v25.4s, v2.4s
+	WORD $0x4e20c484 // fmaxnm v4.4s, v4.4s, v0.4s
+	FMOVQ 160(R26), F28
+	WORD $0x6ea4e79a // fcmgt v26.4s, v28.4s, v4.4s
+	WORD $0x6efa1f84 // bif v4.16b, v28.16b, v26.16b
+	WORD $0x4e22d7ba // fadd v26.4s, v29.4s, v2.4s
+	WORD $0x4e20c75a // fmaxnm v26.4s, v26.4s, v0.4s
+	WORD $0x6ebae797 // fcmgt v23.4s, v28.4s, v26.4s
+	WORD $0x6ef71f9a // bif v26.16b, v28.16b, v23.16b
+	WORD $0x4ea1b897 // fcvtzs v23.4s, v4.4s
+	FMOVQ 784(R25), F28
+	WORD $0x4ebc86f7 // add v23.4s, v23.4s, v28.4s
+	WORD $0x4ea1bb5c // fcvtzs v28.4s, v26.4s
+	FMOVQ 800(R25), F24
+	WORD $0x4eb8879c // add v28.4s, v28.4s, v24.4s
+	FMOVQ 176(R26), F24
+	WORD $0x4eb89f9c // mul v28.4s, v28.4s, v24.4s
+	WORD $0x4eb78797 // add v23.4s, v28.4s, v23.4s
+	FMOVQ 816(R25), F28
+	WORD $0x4ebc86fc // add v28.4s, v23.4s, v28.4s
+	WORD $0x4e219898 // frintm v24.4s, v4.4s
+	WORD $0x4eb8d498 // fsub v24.4s, v4.4s, v24.4s
+	FMOVQ F23, 64(R26)
+	MOVW 0+64(R26), R16
+	ADD R16<<2, R6, R16
+	FMOVD 8(R16), F4
+	MOVW 4+64(R26), R16
+	ADD R16<<2, R6, R16
+	FMOVD 8(R16), F23
+	VMOV V23.D[0], V4.D[1]
+	MOVW 8+64(R26), R16
+	ADD R16<<2, R6, R16
+	FMOVD 8(R16), F16
+	MOVW 12+64(R26), R16
+	ADD R16<<2, R6, R16
+	FMOVD 8(R16), F23
+	VMOV V23.D[0], V16.D[1]
+	WORD $0x4e901897 // uzp1 v23.4s, v4.4s, v16.4s
+	WORD $0x4e905890 // uzp2 v16.4s, v4.4s, v16.4s
+	FMOVS 256(R4), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	WORD $0x4ea4879c // add v28.4s, v28.4s, v4.4s
+	FMOVQ F28, 64(R26)
+	MOVW 0+64(R26), R16
+	ADD R16<<2, R6, R16
+	FMOVD 16(R16), F4
+	MOVW 4+64(R26), R16
+	ADD R16<<2, R6, R16
+	FMOVD 16(R16), F28
+	VMOV V28.D[0], V4.D[1]
+	MOVW 8+64(R26), R16
+	ADD R16<<2, R6, R16
+	FMOVD 16(R16), F18
+	MOVW 12+64(R26), R16
+	ADD R16<<2, R6, R16
+	FMOVD 16(R16), F28
+	VMOV V28.D[0], V18.D[1]
+	WORD $0x4e92189c // uzp1 v28.4s, v4.4s, v18.4s
+	WORD $0x4e925892 // uzp2 v18.4s, v4.4s, v18.4s
+	WORD $0x4eb7d610 // fsub v16.4s, v16.4s, v23.4s
+	WORD $0x4e38ce17 // fmla v23.4s, v16.4s, v24.4s
+	WORD $0x4ebcd650 // fsub v16.4s, v18.4s, v28.4s
+	WORD $0x4e38ce1c // fmla v28.4s, v16.4s, v24.4s
+	WORD $0x4e219b50 // frintm v16.4s, v26.4s
+	WORD $0x4eb0d750 // fsub v16.4s, v26.4s, v16.4s
+	WORD $0x4eb7d792 // fsub v18.4s, v28.4s, v23.4s
+	WORD $0x4e30ce57 // fmla v23.4s, v18.4s, v16.4s
+	FMOVS 356(R4), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x4eacd612 // fsub v18.4s, v16.4s, v12.4s
+	WORD $0x6eace658 // fcmgt v24.4s, v18.4s, v12.4s
+	WORD $0x6ef81e4c // bif v12.16b, v18.16b, v24.16b
+	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
+	FMOVS 364(R4), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
+	WORD $0x4e20c58c // fmaxnm v12.4s, v12.4s, v0.4s
+	WORD $0x4ea2c58c // fminnm v12.4s, v12.4s, v2.4s
+	WORD $0x6e2cdd98 // fmul v24.4s, v12.4s, v12.4s
+	FMOVQ 832(R25), F26
+	VMOV V7.B16, V28.B16
+	WORD $0x4e3acd9c // fmla v28.4s, v12.4s, v26.4s
+	WORD $0x6e3cdf0c // fmul v12.4s, v24.4s, v28.4s
+	FMOVS 360(R4), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	WORD $0x4eaed71c // fsub v28.4s, v24.4s, v14.4s
+	WORD $0x6eaee784 // fcmgt v4.4s, v28.4s, v14.4s
+	WORD $0x6ee41f8e // bif v14.16b, v28.16b, v4.16b
+	WORD $0x4e23d5ce // fadd v14.4s, v14.4s, v3.4s
+	FMOVS 368(R4), F28
+	WORD $0x4e04079c // dup v28.4s, v28.s[0]
+	WORD $0x6e3cddce // fmul v14.4s, v14.4s, v28.4s
+	WORD $0x4e20c5ce // fmaxnm v14.4s, v14.4s, v0.4s
+	WORD $0x4ea2c5ce // fminnm v14.4s, v14.4s, v2.4s
+	WORD $0x6e2eddc4 // fmul v4.4s, v14.4s, v14.4s
+	VMOV V7.B16, V28.B16
+	WORD $0x4e3acddc // fmla v28.4s, v14.4s, v26.4s
+	WORD $0x6e3cdc8e // fmul v14.4s, v4.4s, v28.4s
+	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
+	WORD $0x6e2cdeec // fmul v12.4s, v23.4s, v12.4s
+	CMPW $0, R20
+	BEQ b42
+	WORD $0x6e3fdfce // fmul v14.4s, v30.4s, v31.4s
+	FMOVS 320(R4), F23
+	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	FMOVS 316(R4), F28
+	WORD $0x4e04079c // dup v28.4s, v28.s[0]
+	VMOV V23.B16, V30.B16
+	WORD $0x4e2ecf9e // fmla v30.4s, v28.4s, v14.4s
+	FMOVS 312(R4), F31
+	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
+	WORD $0x4e3dcffe // fmla v30.4s, v31.4s, v29.4s
+	FMOVS 308(R4), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	WORD $0x4e39cc9e // fmla v30.4s, v4.4s, v25.4s
+	FMOVS 336(R4), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	FMOVS 332(R4), F31
+	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
+	VMOV V4.B16, V23.B16
+	WORD $0x4e2ecff7 // fmla v23.4s, v31.4s, v14.4s
+	FMOVS 328(R4), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	WORD $0x4e3dcc97 // fmla v23.4s, v4.4s, v29.4s
+	FMOVS 324(R4), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	WORD $0x4e39cc97 // fmla v23.4s, v4.4s, v25.4s
+	FMOVS 352(R4), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	FMOVS 348(R4), F31
+	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
+	VMOV V4.B16, V28.B16
+	WORD $0x4e2ecffc // fmla v28.4s, v31.4s, v14.4s
+	FMOVS 344(R4), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x4e3dcddc // fmla v28.4s, v14.4s, v29.4s
+	FMOVS 340(R4), F29
+	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
+	WORD $0x4e39cfbc // fmla v28.4s, v29.4s, v25.4s
+	MOVD 192(R26), R21
+	CMPW $0, R21
+	BEQ b40
+	FMOVS 4(R4), F25
+	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	FMOVS 8(R4), F29
+	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
+	FMOVS 12(R4), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	B b41
+b40:
+	WORD $0x6e261fd9 // eor v25.16b, v30.16b, v6.16b
+	WORD $0x6e261efd // eor v29.16b, v23.16b, v6.16b
+	WORD $0x6e261f8e // eor v14.16b, v28.16b, v6.16b
+	WORD $0x6e2eddc4 // fmul v4.4s, v14.4s, v14.4s
+	WORD $0x4e3dcfa4 // fmla v4.4s, v29.4s, v29.4s
+	WORD $0x4e39cf24 // fmla v4.4s, v25.4s, v25.4s
+	FMOVQ 848(R25), F31
+	WORD $0x6ebfe498 // fcmgt v24.4s, v4.4s, v31.4s
+	WORD $0x6ef81fe4 // bif v4.16b, v31.16b, v24.16b
+	WORD $0x6ea1f898 // fsqrt v24.4s, v4.4s
+	WORD $0x6e38fc58 // fdiv v24.4s, v2.4s, v24.4s
+	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
+	WORD $0x6e38dfbd // fmul v29.4s, v29.4s, v24.4s
+	WORD $0x6e38ddce // fmul v14.4s, v14.4s, v24.4s
+b41:
+	WORD $0x6e39dfd8 // fmul v24.4s, v30.4s, v25.4s
+	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
+	WORD $0x4e37d717 // fadd v23.4s, v24.4s, v23.4s
+	WORD $0x6e2edf8e // fmul v14.4s, v28.4s, v14.4s
+	WORD $0x4e2ed6ee // fadd v14.4s, v23.4s, v14.4s
+	WORD $0x6e261dce // eor v14.16b, v14.16b, v6.16b
+	FMOVS 388(R4), F23
+	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	WORD $0x4eaed6ee // fsub v14.4s, v23.4s, v14.4s
+	FMOVQ 208(R26), F24
+	WORD $0x6e38fdce // fdiv v14.4s, v14.4s, v24.4s
+	WORD $0x4e20c5ce // fmaxnm v14.4s, v14.4s, v0.4s
+	WORD $0x4ea2c5ce // fminnm v14.4s, v14.4s, v2.4s
+	WORD $0x6e2eddd9 // fmul v25.4s, v14.4s, v14.4s
+	VMOV V7.B16, V28.B16
+	WORD $0x4e3acddc // fmla v28.4s, v14.4s, v26.4s
+	WORD $0x6e3cdf2e // fmul v14.4s, v25.4s, v28.4s
+	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
+b42:
+	WORD $0x4e2c1f6c // and v12.16b, v27.16b, v12.16b
+	WORD $0x4eacd44e // fsub v14.4s, v2.4s, v12.4s
+	WORD $0x6e2ede94 // fmul v20.4s, v20.4s, v14.4s
+	WORD $0x6e2edeb5 // fmul v21.4s, v21.4s, v14.4s
+	WORD $0x6e2eded6 // fmul v22.4s, v22.4s, v14.4s
+	WORD $0x6e2ede6e // fmul v14.4s, v19.4s, v14.4s
+	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
+	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
+	WORD $0x4e20d6d6 // fadd v22.4s, v22.4s, v0.4s
+	WORD $0x4e2cd5d3 // fadd v19.4s, v14.4s, v12.4s
 b43:
-	WORD $0x6ea1f9b0 // fsqrt v16.4s, v13.4s
-	VMOV V9.B16, V17.B16
-	WORD $0x4e30cd11 // fmla v17.4s, v8.4s, v16.4s
-	VMOV V11.B16, V18.B16
-	WORD $0x4e30ce32 // fmla v18.4s, v17.4s, v16.4s
-	VMOV V12.B16, V17.B16
-	WORD $0x4e30ce51 // fmla v17.4s, v18.4s, v16.4s
-	FMOVQ 1184(R25), F18
-	VMOV V18.B16, V19.B16
-	WORD $0x4e30ce33 // fmla v19.4s, v17.4s, v16.4s
-	FMOVQ 1200(R25), F17
-	VMOV V17.B16, V21.B16
-	WORD $0x4e30ce75 // fmla v21.4s, v19.4s, v16.4s
-	WORD $0x6ea5e5b0 // fcmgt v16.4s, v13.4s, v5.4s
-	FMOVQ 1216(R25), F19
-	WORD $0x6e33ddad // fmul v13.4s, v13.4s, v19.4s
-	WORD $0x6e6d1eb0 // bsl v16.16b, v21.16b, v13.16b
-	WORD $0x6ea1f9cd // fsqrt v13.4s, v14.4s
-	VMOV V9.B16, V21.B16
-	WORD $0x4e2dcd15 // fmla v21.4s, v8.4s, v13.4s
-	VMOV V11.B16, V22.B16
-	WORD $0x4e2dceb6 // fmla v22.4s, v21.4s, v13.4s
-	VMOV V12.B16, V21.B16
-	WORD $0x4e2dced5 // fmla v21.4s, v22.4s, v13.4s
-	VMOV V18.B16, V22.B16
-	WORD $0x4e2dceb6 // fmla v22.4s, v21.4s, v13.4s
-	VMOV V17.B16, V21.B16
-	WORD $0x4e2dced5 // fmla v21.4s, v22.4s, v13.4s
-	WORD $0x6ea5e5cd // fcmgt v13.4s, v14.4s, v5.4s
-	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
-	WORD $0x6e6e1ead // bsl v13.16b, v21.16b, v14.16b
-	WORD $0x6ea1f9ee // fsqrt v14.4s, v15.4s
-	VMOV V9.B16, V21.B16
-	WORD $0x4e2ecd15 // fmla v21.4s, v8.4s, v14.4s
-	VMOV V11.B16, V22.B16
-	WORD $0x4e2eceb6 // fmla v22.4s, v21.4s, v14.4s
-	VMOV V12.B16, V21.B16
-	WORD $0x4e2eced5 // fmla v21.4s, v22.4s, v14.4s
-	VMOV V18.B16, V22.B16
-	WORD $0x4e2eceb6 // fmla v22.4s, v21.4s, v14.4s
-	VMOV V17.B16, V21.B16
-	WORD $0x4e2eced5 // fmla v21.4s, v22.4s, v14.4s
-	WORD $0x6ea5e5ee // fcmgt v14.4s, v15.4s, v5.4s
-	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
-	WORD $0x6e6f1eae // bsl v14.16b, v21.16b, v15.16b
-	CMPW $0, R8
-	BEQ b45
-	FMOVQ 1232(R25), F15
-	WORD $0x6e2fde95 // fmul v21.4s, v20.4s, v15.4s
-	WORD $0x6e35de10 // fmul v16.4s, v16.4s, v21.4s
-	WORD $0x6e35ddad // fmul v13.4s, v13.4s, v21.4s
-	WORD $0x6e35ddce // fmul v14.4s, v14.4s, v21.4s
-b45:
-	WORD $0x4e21aa0f // fcvtns v15.4s, v16.4s
-	WORD $0x4e21a9ad // fcvtns v13.4s, v13.4s
-	WORD $0x4f2855ad // shl v13.4s, v13.4s, #8
-	WORD $0x4ead1ded // orr v13.16b, v15.16b, v13.16b
-	WORD $0x4e21a9ce // fcvtns v14.4s, v14.4s
-	WORD $0x4f3055ce // shl v14.4s, v14.4s, #16
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	FMOVQ 160(R25), F30
-	WORD $0x6e3ede8e // fmul v14.4s, v20.4s, v30.4s
-	WORD $0x4e21a9ce // fcvtns v14.4s, v14.4s
-	WORD $0x4f3855ce // shl v14.4s, v14.4s, #24
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	FMOVQ F13, 66304(R21)
+	WORD $0x4eabd44c // fsub v12.4s, v2.4s, v11.4s
+	WORD $0x4e20c58c // fmaxnm v12.4s, v12.4s, v0.4s
+	WORD $0x6e2cde8e // fmul v14.4s, v20.4s, v12.4s
+	WORD $0x6e2cdeb0 // fmul v16.4s, v21.4s, v12.4s
+	WORD $0x6e2cded2 // fmul v18.4s, v22.4s, v12.4s
+	WORD $0x6e2cde6c // fmul v12.4s, v19.4s, v12.4s
+	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
+	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	FMOVQ 1408(R25), F4
+b44:
+	CMPW $0, R13
+	BEQ b46
+	FMOVQ 231680(R22), F12
+	WORD $0x4eacd44d // fsub v13.4s, v2.4s, v12.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x4eabd44e // fsub v14.4s, v2.4s, v11.4s
+	VMOV V11.B16, V15.B16
+	WORD $0x4e2ccdcf // fmla v15.4s, v14.4s, v12.4s
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
+	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
+	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	WORD $0x4eabd5eb // fsub v11.4s, v15.4s, v11.4s
+	FMOVQ 864(R25), F12
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	B b47
 b46:
-	ADD $4, R19, R19
-	CMP R2, R19
-	BGE b48
+	VMOV V11.B16, V15.B16
+b47:
+	WORD $0x6eafe44b // fcmgt v11.4s, v2.4s, v15.4s
+	WORD $0x6eeb1c4f // bif v15.16b, v2.16b, v11.16b
+	WORD $0x6eafe44b // fcmgt v11.4s, v2.4s, v15.4s
+	WORD $0x6eb0a96c // umaxv s12, v11.4s
+	FMOVS F12, R16
+	CMPW $0, R16
+	BEQ b49
+	WORD $0x4e21c5eb // fmaxnm v11.4s, v15.4s, v1.4s
+	WORD $0x6e2bfc4b // fdiv v11.4s, v2.4s, v11.4s
+	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+b49:
+	WORD $0x6ea0e50b // fcmgt v11.4s, v8.4s, v0.4s
+	WORD $0x6eeb1c08 // bif v8.16b, v0.16b, v11.16b
+	WORD $0x4ea2c508 // fminnm v8.4s, v8.4s, v2.4s
+	WORD $0x6ea0e52b // fcmgt v11.4s, v9.4s, v0.4s
+	WORD $0x6eeb1c09 // bif v9.16b, v0.16b, v11.16b
+	WORD $0x4ea2c529 // fminnm v9.4s, v9.4s, v2.4s
+	WORD $0x6ea0e54b // fcmgt v11.4s, v10.4s, v0.4s
+	WORD $0x6eeb1c0a // bif v10.16b, v0.16b, v11.16b
+	WORD $0x4ea2c54a // fminnm v10.4s, v10.4s, v2.4s
+	CMPW $0, R8
+	BEQ b51
+	WORD $0x6ea5e50b // fcmgt v11.4s, v8.4s, v5.4s
+	FMOVQ 880(R25), F12
+	WORD $0x4e2cc50d // fmaxnm v13.4s, v8.4s, v12.4s
+	FMOVQ 896(R25), F14
+	WORD $0x4e2e1db0 // and v16.16b, v13.16b, v14.16b
+	WORD $0x4ea21e10 // orr v16.16b, v16.16b, v2.16b
+	WORD $0x4ea2d610 // fsub v16.4s, v16.4s, v2.4s
+	FMOVQ 912(R25), F17
+	FMOVQ 928(R25), F18
+	VMOV V17.B16, V19.B16
+	WORD $0x4e30ce53 // fmla v19.4s, v18.4s, v16.4s
+	FMOVQ 944(R25), F20
+	VMOV V20.B16, V21.B16
+	WORD $0x4e30ce75 // fmla v21.4s, v19.4s, v16.4s
+	FMOVQ 960(R25), F19
+	VMOV V19.B16, V22.B16
+	WORD $0x4e30ceb6 // fmla v22.4s, v21.4s, v16.4s
+	FMOVQ 976(R25), F21
+	VMOV V21.B16, V23.B16
+	WORD $0x4e30ced7 // fmla v23.4s, v22.4s, v16.4s
+	FMOVQ 992(R25), F22
+	VMOV V22.B16, V24.B16
+	WORD $0x4e30cef8 // fmla v24.4s, v23.4s, v16.4s
+	WORD $0x6f2905ad // ushr v13.4s, v13.4s, #23
+	FMOVQ 1008(R25), F23
+	WORD $0x4eb785ad // add v13.4s, v13.4s, v23.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4e30cf0d // fmla v13.4s, v24.4s, v16.4s
+	FMOVQ 1024(R25), F16
+	WORD $0x6e30fdad // fdiv v13.4s, v13.4s, v16.4s
+	FMOVQ 1040(R25), F24
+	WORD $0x4e38c5ad // fmaxnm v13.4s, v13.4s, v24.4s
+	FMOVQ 1056(R25), F25
+	WORD $0x4eb9c5ad // fminnm v13.4s, v13.4s, v25.4s
+	WORD $0x4e2199ba // frintm v26.4s, v13.4s
+	WORD $0x4ebad5ad // fsub v13.4s, v13.4s, v26.4s
+	FMOVQ 1072(R25), F27
+	FMOVQ 1088(R25), F28
+	VMOV V27.B16, V29.B16
+	WORD $0x4e2dcf9d // fmla v29.4s, v28.4s, v13.4s
+	FMOVQ 1104(R25), F30
+	VMOV V30.B16, V31.B16
+	WORD $0x4e2dcfbf // fmla v31.4s, v29.4s, v13.4s
+	FMOVQ 1120(R25), F29
+	VMOV V29.B16, V6.B16
+	WORD $0x4e2dcfe6 // fmla v6.4s, v31.4s, v13.4s
+	FMOVQ 1136(R25), F31
+	VMOV V31.B16, V3.B16
+	WORD $0x4e2dccc3 // fmla v3.4s, v6.4s, v13.4s
+	WORD $0x4ea1bb4d // fcvtzs v13.4s, v26.4s
+	FMOVQ 1152(R25), F26
+	WORD $0x4eba85ad // add v13.4s, v13.4s, v26.4s
+	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
+	WORD $0x6e2ddc6d // fmul v13.4s, v3.4s, v13.4s
+	FMOVQ 1168(R25), F3
+	FMOVQ 1184(R25), F6
+	VMOV V3.B16, V7.B16
+	WORD $0x4e26cda7 // fmla v7.4s, v13.4s, v6.4s
+	WORD $0x6ea7e44d // fcmgt v13.4s, v2.4s, v7.4s
+	WORD $0x6eed1c47 // bif v7.16b, v2.16b, v13.16b
+	FMOVQ 1200(R25), F13
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	WORD $0x6e681ceb // bsl v11.16b, v7.16b, v8.16b
+	WORD $0x6ea5e528 // fcmgt v8.4s, v9.4s, v5.4s
+	WORD $0x4e2cc527 // fmaxnm v7.4s, v9.4s, v12.4s
+	WORD $0x4e2e1ce4 // and v4.16b, v7.16b, v14.16b
+	WORD $0x4ea21c84 // orr v4.16b, v4.16b, v2.16b
+	WORD $0x4ea2d484 // fsub v4.4s, v4.4s, v2.4s
+	VMOV V17.B16, V1.B16
+	WORD $0x4e24ce41 // fmla v1.4s, v18.4s, v4.4s
+	VMOV V20.B16, V0.B16
+	WORD $0x4e24cc20 // fmla v0.4s, v1.4s, v4.4s
+	VMOV V19.B16, V1.B16
+	WORD $0x4e24cc01 // fmla v1.4s, v0.4s, v4.4s
+	VMOV V21.B16, V0.B16
+	WORD $0x4e24cc20 // fmla v0.4s, v1.4s, v4.4s
+	VMOV V22.B16, V1.B16
+	WORD $0x4e24cc01 // fmla v1.4s, v0.4s, v4.4s
+	WORD $0x6f2904e0 // ushr v0.4s, v7.4s, #23
+	WORD $0x4eb78400 // add v0.4s, v0.4s, v23.4s
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x4e24cc20 // fmla v0.4s, v1.4s, v4.4s
+	WORD $0x6e30fc00 // fdiv v0.4s, v0.4s, v16.4s
+	WORD $0x4e38c400 // fmaxnm v0.4s, v0.4s, v24.4s
+	WORD $0x4eb9c400 // fminnm v0.4s, v0.4s, v25.4s
+	WORD $0x4e219801 // frintm v1.4s, v0.4s
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	VMOV V27.B16, V4.B16
+	WORD $0x4e20cf84 // fmla v4.4s, v28.4s, v0.4s
+	VMOV V30.B16, V7.B16
+	WORD $0x4e20cc87 // fmla v7.4s, v4.4s, v0.4s
+	VMOV V29.B16, V4.B16
+	WORD $0x4e20cce4 // fmla v4.4s, v7.4s, v0.4s
+	VMOV V31.B16, V7.B16
+	WORD $0x4e20cc87 // fmla v7.4s, v4.4s, v0.4s
+	WORD $0x4ea1b820 // fcvtzs v0.4s, v1.4s
+	WORD $0x4eba8400 // add v0.4s, v0.4s, v26.4s
+	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
+	WORD $0x6e20dce0 // fmul v0.4s, v7.4s, v0.4s
+	VMOV V3.B16, V1.B16
+	WORD $0x4e26cc01 // fmla v1.4s, v0.4s, v6.4s
+	WORD $0x6ea1e440 // fcmgt v0.4s, v2.4s, v1.4s
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
+	WORD $0x6e691c28 // bsl v8.16b, v1.16b, v9.16b
+	WORD $0x6ea5e549 // fcmgt v9.4s, v10.4s, v5.4s
+	WORD $0x4e2cc540 // fmaxnm v0.4s, v10.4s, v12.4s
+	WORD $0x4e2e1c01 // and v1.16b, v0.16b, v14.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	VMOV V17.B16, V4.B16
+	WORD $0x4e21ce44 // fmla v4.4s, v18.4s, v1.4s
+	VMOV V20.B16, V7.B16
+	WORD $0x4e21cc87 // fmla v7.4s, v4.4s, v1.4s
+	VMOV V19.B16, V4.B16
+	WORD $0x4e21cce4 // fmla v4.4s, v7.4s, v1.4s
+	VMOV V21.B16, V7.B16
+	WORD $0x4e21cc87 // fmla v7.4s, v4.4s, v1.4s
+	VMOV V22.B16, V4.B16
+	WORD $0x4e21cce4 // fmla v4.4s, v7.4s, v1.4s
+	WORD $0x6f290400 // ushr v0.4s, v0.4s, #23
+	WORD $0x4eb78400 // add v0.4s, v0.4s, v23.4s
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x4e21cc80 // fmla v0.4s, v4.4s, v1.4s
+	WORD $0x6e30fc00 // fdiv v0.4s, v0.4s, v16.4s
+	WORD $0x4e38c400 // fmaxnm v0.4s, v0.4s, v24.4s
+	WORD $0x4eb9c400 // fminnm v0.4s, v0.4s, v25.4s
+	WORD $0x4e219801 // frintm v1.4s, v0.4s
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	VMOV V27.B16, V4.B16
+	WORD $0x4e20cf84 // fmla v4.4s, v28.4s, v0.4s
+	VMOV V30.B16, V7.B16
+	WORD $0x4e20cc87 // fmla v7.4s, v4.4s, v0.4s
+	VMOV V29.B16, V4.B16
+	WORD $0x4e20cce4 // fmla v4.4s, v7.4s, v0.4s
+	VMOV V31.B16, V7.B16
+	WORD $0x4e20cc87 // fmla v7.4s, v4.4s, v0.4s
+	WORD $0x4ea1b820 // fcvtzs v0.4s, v1.4s
+	WORD $0x4eba8400 // add v0.4s, v0.4s, v26.4s
+	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
+	WORD $0x6e20dce0 // fmul v0.4s, v7.4s, v0.4s
+	VMOV V3.B16, V1.B16
+	WORD $0x4e26cc01 // fmla v1.4s, v0.4s, v6.4s
+	WORD $0x6ea1e440 // fcmgt v0.4s, v2.4s, v1.4s
+	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
+	WORD $0x6e6a1c29 // bsl v9.16b, v1.16b, v10.16b
+	FMOVQ 224(R26), F10
+	VMOV V10.B16, V0.B16
+	WORD $0x6e621de0 // bsl v0.16b, v15.16b, v2.16b
+	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
+	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
+	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
+	FMOVQ 1216(R25), F0
+	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
+	WORD $0x4e21a96b // fcvtns v11.4s, v11.4s
+	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
+	WORD $0x4e21a908 // fcvtns v8.4s, v8.4s
+	WORD $0x4f305508 // shl v8.4s, v8.4s, #16
+	WORD $0x4ea81d68 // orr v8.16b, v11.16b, v8.16b
+	WORD $0x6f38050b // ushr v11.4s, v8.4s, #8
+	FMOVQ 1232(R25), F1
+	WORD $0x4e211d6b // and v11.16b, v11.16b, v1.16b
+	WORD $0x4f285508 // shl v8.4s, v8.4s, #8
+	FMOVQ 1248(R25), F4
+	WORD $0x4e241d08 // and v8.16b, v8.16b, v4.16b
+	WORD $0x4ea81d68 // orr v8.16b, v11.16b, v8.16b
+	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
+	WORD $0x4e21a929 // fcvtns v9.4s, v9.4s
+	WORD $0x6e20ddeb // fmul v11.4s, v15.4s, v0.4s
+	WORD $0x4e21a96b // fcvtns v11.4s, v11.4s
+	WORD $0x4f30556b // shl v11.4s, v11.4s, #16
+	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	WORD $0x6f38052b // ushr v11.4s, v9.4s, #8
+	WORD $0x4e211d6b // and v11.16b, v11.16b, v1.16b
+	WORD $0x4f285529 // shl v9.4s, v9.4s, #8
+	WORD $0x4e241d29 // and v9.16b, v9.16b, v4.16b
+	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
+	FMOVQ F8, 66304(R22)
+	FMOVQ F9, 82688(R22)
+	B b54
+b51:
+	WORD $0x6ea1f90b // fsqrt v11.4s, v8.4s
+	FMOVQ 1264(R25), F12
+	FMOVQ 1280(R25), F13
+	VMOV V12.B16, V14.B16
+	WORD $0x4e2bcdae // fmla v14.4s, v13.4s, v11.4s
+	FMOVQ 1296(R25), F16
+	VMOV V16.B16, V17.B16
+	WORD $0x4e2bcdd1 // fmla v17.4s, v14.4s, v11.4s
+	FMOVQ 1312(R25), F14
+	VMOV V14.B16, V18.B16
+	WORD $0x4e2bce32 // fmla v18.4s, v17.4s, v11.4s
+	FMOVQ 1328(R25), F17
+	VMOV V17.B16, V19.B16
+	WORD $0x4e2bce53 // fmla v19.4s, v18.4s, v11.4s
+	FMOVQ 1344(R25), F18
+	VMOV V18.B16, V20.B16
+	WORD $0x4e2bce74 // fmla v20.4s, v19.4s, v11.4s
+	WORD $0x6ea5e50b // fcmgt v11.4s, v8.4s, v5.4s
+	FMOVQ 1360(R25), F19
+	WORD $0x6e33dd08 // fmul v8.4s, v8.4s, v19.4s
+	WORD $0x6e681e8b // bsl v11.16b, v20.16b, v8.16b
+	WORD $0x6ea1f928 // fsqrt v8.4s, v9.4s
+	VMOV V12.B16, V20.B16
+	WORD $0x4e28cdb4 // fmla v20.4s, v13.4s, v8.4s
+	VMOV V16.B16, V21.B16
+	WORD $0x4e28ce95 // fmla v21.4s, v20.4s, v8.4s
+	VMOV V14.B16, V20.B16
+	WORD $0x4e28ceb4 // fmla v20.4s, v21.4s, v8.4s
+	VMOV V17.B16, V21.B16
+	WORD $0x4e28ce95 // fmla v21.4s, v20.4s, v8.4s
+	VMOV V18.B16, V20.B16
+	WORD $0x4e28ceb4 // fmla v20.4s, v21.4s, v8.4s
+	WORD $0x6ea5e528 // fcmgt v8.4s, v9.4s, v5.4s
+	WORD $0x6e33dd29 // fmul v9.4s, v9.4s, v19.4s
+	WORD $0x6e691e88 // bsl v8.16b, v20.16b, v9.16b
+	WORD $0x6ea1f949 // fsqrt v9.4s, v10.4s
+	VMOV V12.B16, V20.B16
+	WORD $0x4e29cdb4 // fmla v20.4s, v13.4s, v9.4s
+	VMOV V16.B16, V21.B16
+	WORD $0x4e29ce95 // fmla v21.4s, v20.4s, v9.4s
+	VMOV V14.B16, V20.B16
+	WORD $0x4e29ceb4 // fmla v20.4s, v21.4s, v9.4s
+	VMOV V17.B16, V21.B16
+	WORD $0x4e29ce95 // fmla v21.4s, v20.4s, v9.4s
+	VMOV V18.B16, V20.B16
+	WORD $0x4e29ceb4 // fmla v20.4s, v21.4s, v9.4s
+	WORD $0x6ea5e549 // fcmgt v9.4s, v10.4s, v5.4s
+	WORD $0x6e33dd4a // fmul v10.4s, v10.4s, v19.4s
+	WORD $0x6e6a1e89 // bsl v9.16b, v20.16b, v10.16b
+	CMPW $0, R11
+	BEQ b53
+	FMOVQ 1376(R25), F10
+	WORD $0x6e2addf4 // fmul v20.4s, v15.4s, v10.4s
+	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
+	WORD $0x6e34dd08 // fmul v8.4s, v8.4s, v20.4s
+	WORD $0x6e34dd29 // fmul v9.4s, v9.4s, v20.4s
+b53:
+	WORD $0x4e21a96a // fcvtns v10.4s, v11.4s
+	WORD $0x4e21a908 // fcvtns v8.4s, v8.4s
+	WORD $0x4f285508 // shl v8.4s, v8.4s, #8
+	WORD $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
+	WORD $0x4e21a929 // fcvtns v9.4s, v9.4s
+	WORD $0x4f305529 // shl v9.4s, v9.4s, #16
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	FMOVQ 144(R25), F28
+	WORD $0x6e3cdde9 // fmul v9.4s, v15.4s, v28.4s
+	WORD $0x4e21a929 // fcvtns v9.4s, v9.4s
+	WORD $0x4f385529 // shl v9.4s, v9.4s, #24
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	FMOVQ F8, 66304(R22)
+b54:
+	ADD $4, R7, R7
+	CMP R2, R7
+	BGE b57
 	VMOVI $0, V0.B16
-	FMOVQ 1248(R25), F1
-	FMOVQ 1264(R25), F3
-	FMOVQ 1280(R25), F4
-	FMOVQ 1344(R25), F8
-	FMOVQ 1360(R25), F9
-	FMOVQ 1376(R25), F11
-	FMOVQ 1392(R25), F12
+	FMOVQ 1392(R25), F1
+	FMOVQ 1408(R25), F4
+	FMOVQ 1424(R25), F7
+	FMOVQ 1440(R25), F3
+	FMOVQ 1456(R25), F6
 	B b4
-b48:
+b56:
+	MOVD R7, 200(R26)
+b57:
+	MOVD 200(R26), R7
 	ADD $1, R7, R7
-	CMP R1, R7
-	BGT b50
+	MOVD 240(R26), R19
+	CMP R19, R7
+	BGT b59
 	VMOVI $0, V0.B16
-	FMOVQ 1248(R25), F1
-	FMOVQ 1264(R25), F3
-	FMOVQ 1280(R25), F4
-	FMOVQ 1344(R25), F8
-	FMOVQ 1360(R25), F9
-	FMOVQ 1376(R25), F11
-	FMOVQ 1392(R25), F12
+	FMOVQ 1392(R25), F1
+	FMOVQ 1408(R25), F4
+	FMOVQ 1424(R25), F7
+	FMOVQ 1440(R25), F3
+	FMOVQ 1456(R25), F6
 	B b2
-b50:
+b59:
 	MOVD $0, R7
-	MOVD c+0(FP), R9
-	MOVB R7, 248064(R9)
+	MOVD c+0(FP), R12
+	MOVB R7, 248064(R12)
 	RET
 
 DATA expandRowLanes<>+0(SB)/8, $0x3f0000003f000000; DATA expandRowLanes<>+8(SB)/8, $0x3f0000003f000000; DATA expandRowLanes<>+16(SB)/8, $0xbf000000bf000000; DATA expandRowLanes<>+24(SB)/8, $0xbf000000bf000000
@@ -4564,13 +5363,13 @@ GLOBL fadeInFogLanes<>(SB), RODATA|NOPTR, $64
 TEXT ·fadeInFogNEON(SB), 0, $0-16
 	MOVD $fadeInFogLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 194376(R0), R1
+	MOVD 196488(R0), R1
 	CMP $0, R1
 	BLE b3
 	MOVD s+8(FP), R2
-	FMOVS 252(R2), F0
+	FMOVS 388(R2), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS 248(R2), F1
+	FMOVS 384(R2), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
 	VMOVI $0, V3.B16
@@ -4579,7 +5378,7 @@ TEXT ·fadeInFogNEON(SB), 0, $0-16
 	FMOVQ 32(R25), F5
 	FMOVQ 48(R25), F6
 	MOVD $0, R3
-	MOVD 194352(R0), R4
+	MOVD 196464(R0), R4
 b2:
 	ADD R3<<2, R4, R5
 	ADD R3<<2, R0, R6
@@ -5589,13 +6388,219 @@ b14:
 b16:
 	RET
 
+DATA finishGroundLanes<>+0(SB)/8, $0x3f0000003f000000; DATA finishGroundLanes<>+8(SB)/8, $0x3f0000003f000000; DATA finishGroundLanes<>+16(SB)/8, $0x3f8000003f800000; DATA finishGroundLanes<>+24(SB)/8, $0x3f8000003f800000
+DATA finishGroundLanes<>+32(SB)/8, $0x4040000040400000; DATA finishGroundLanes<>+40(SB)/8, $0x4040000040400000; DATA finishGroundLanes<>+48(SB)/8, $0xc0000000c0000000; DATA finishGroundLanes<>+56(SB)/8, $0xc0000000c0000000
+DATA finishGroundLanes<>+64(SB)/8, $0x0000000200000002; DATA finishGroundLanes<>+72(SB)/8, $0x0000000200000002; DATA finishGroundLanes<>+80(SB)/8, $0x0000000100000000; DATA finishGroundLanes<>+88(SB)/8, $0x0000000300000002
+DATA finishGroundLanes<>+96(SB)/8, $0xffffffffffffffff; DATA finishGroundLanes<>+104(SB)/8, $0xffffffffffffffff; DATA finishGroundLanes<>+112(SB)/8, $0x0000000100000001; DATA finishGroundLanes<>+120(SB)/8, $0x0000000100000001
+GLOBL finishGroundLanes<>(SB), RODATA|NOPTR, $128
+
+TEXT ·finishGroundNEON(SB), 0, $48-16
+	MOVD $finishGroundLanes<>(SB), R25
+	ADD $16, RSP, R26
+	MOVD arg0+0(FP), R0
+	MOVW 48(R0), R1
+	CMP $0, R1
+	BLE b3
+	MOVD y+8(FP), R2
+	ADDW $2, R2, R3
+	ADDW $4, R1, R4
+	MULW R4, R3, R3
+	ADDW $2, R3, R3
+	MOVW R3, R3
+	SCVTFS R2, F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	SUBW $1, R1, R2
+	WORD $0x4e040c41 // dup v1.4s, w2
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x4ea0d422 // fsub v2.4s, v1.4s, v0.4s
+	VMOV V0.B16, V4.B16
+	WORD $0x6ea0e443 // fcmgt v3.4s, v2.4s, v0.4s
+	WORD $0x6ee31c44 // bif v4.16b, v2.16b, v3.16b
+	FMOVQ 0(R25), F2
+	WORD $0x4e22d483 // fadd v3.4s, v4.4s, v2.4s
+	FMOVS 216(R0), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	VMOVI $0, V4.B16
+	WORD $0x4e24c463 // fmaxnm v3.4s, v3.4s, v4.4s
+	FMOVQ 16(R25), F5
+	WORD $0x4ea5c463 // fminnm v3.4s, v3.4s, v5.4s
+	WORD $0x6e23dc66 // fmul v6.4s, v3.4s, v3.4s
+	FMOVQ 32(R25), F7
+	FMOVQ 48(R25), F8
+	VMOV V7.B16, V9.B16
+	WORD $0x4e28cc69 // fmla v9.4s, v3.4s, v8.4s
+	WORD $0x6e29dcc3 // fmul v3.4s, v6.4s, v9.4s
+	FMOVS 164(R0), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	FMOVS 160(R0), F9
+	WORD $0x4e040529 // dup v9.4s, v9.s[0]
+	WORD $0x4e24cd26 // fmla v6.4s, v9.4s, v4.4s
+	FMOVS 156(R0), F9
+	WORD $0x4e040529 // dup v9.4s, v9.s[0]
+	WORD $0x4e20cd26 // fmla v6.4s, v9.4s, v0.4s
+	FMOVS 180(R0), F9
+	WORD $0x4e040529 // dup v9.4s, v9.s[0]
+	FMOVS 176(R0), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	WORD $0x4e24cd49 // fmla v9.4s, v10.4s, v4.4s
+	FMOVS 172(R0), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	WORD $0x4e20cd49 // fmla v9.4s, v10.4s, v0.4s
+	FMOVS 196(R0), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	FMOVS 192(R0), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	WORD $0x4e24cd6a // fmla v10.4s, v11.4s, v4.4s
+	FMOVS 188(R0), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	WORD $0x4e20cd6a // fmla v10.4s, v11.4s, v0.4s
+	WORD $0x6e22dc20 // fmul v0.4s, v1.4s, v2.4s
+	ADDW $1, R1, R2
+	WORD $0x4e040c4b // dup v11.4s, w2
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e040c8c // dup v12.4s, w4
+	MOVD 80(R0), R2
+	MOVD 0(R2), R2
+	FMOVQ F12, 0(R26)
+	FMOVQ 80(R25), F12
+	FMOVQ 96(R25), F18
+	FMOVQ 112(R25), F19
+	MOVD $0, R4
+	FMOVS 212(R0), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	MOVD 224(R0), R5
+	MOVD 248(R0), R6
+	FMOVS 152(R0), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	FMOVS 168(R0), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	FMOVS 184(R0), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	FMOVS 0(R0), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+b2:
+	WORD $0x4e040c94 // dup v20.4s, w4
+	WORD $0x4eac8694 // add v20.4s, v20.4s, v12.4s
+	ADD R3, R4, R7
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4eb4d435 // fsub v21.4s, v1.4s, v20.4s
+	VMOV V20.B16, V23.B16
+	WORD $0x6eb4e6b6 // fcmgt v22.4s, v21.4s, v20.4s
+	WORD $0x6ef61eb7 // bif v23.16b, v21.16b, v22.16b
+	WORD $0x4e22d6f5 // fadd v21.4s, v23.4s, v2.4s
+	WORD $0x6e2ddeb5 // fmul v21.4s, v21.4s, v13.4s
+	WORD $0x4e24c6b5 // fmaxnm v21.4s, v21.4s, v4.4s
+	WORD $0x4ea5c6b5 // fminnm v21.4s, v21.4s, v5.4s
+	WORD $0x6e35deb6 // fmul v22.4s, v21.4s, v21.4s
+	VMOV V7.B16, V23.B16
+	WORD $0x4e28ceb7 // fmla v23.4s, v21.4s, v8.4s
+	WORD $0x6e37ded5 // fmul v21.4s, v22.4s, v23.4s
+	WORD $0x6e23deb5 // fmul v21.4s, v21.4s, v3.4s
+	ADD R7<<2, R5, R8
+	ADD R7<<2, R6, R7
+	FMOVQ 0(R7), F22
+	FMOVQ 0(R8), F23
+	WORD $0x6e36fef6 // fdiv v22.4s, v23.4s, v22.4s
+	WORD $0x4e24c6d6 // fmaxnm v22.4s, v22.4s, v4.4s
+	WORD $0x4ea5c6d6 // fminnm v22.4s, v22.4s, v5.4s
+	VMOV V6.B16, V23.B16
+	WORD $0x4e34cdd7 // fmla v23.4s, v14.4s, v20.4s
+	VMOV V9.B16, V24.B16
+	WORD $0x4e34cdf8 // fmla v24.4s, v15.4s, v20.4s
+	VMOV V10.B16, V25.B16
+	WORD $0x4e34ce19 // fmla v25.4s, v16.4s, v20.4s
+	WORD $0x4ea5d734 // fsub v20.4s, v25.4s, v5.4s
+	VMOV V5.B16, V25.B16
+	WORD $0x4e31ce99 // fmla v25.4s, v20.4s, v17.4s
+	WORD $0x6e39fcb4 // fdiv v20.4s, v5.4s, v25.4s
+	WORD $0x6ea4e699 // fcmgt v25.4s, v20.4s, v4.4s
+	VMOV V0.B16, V26.B16
+	WORD $0x4e34cefa // fmla v26.4s, v23.4s, v20.4s
+	VMOV V0.B16, V23.B16
+	WORD $0x4e34cf17 // fmla v23.4s, v24.4s, v20.4s
+	WORD $0x4e25d754 // fadd v20.4s, v26.4s, v5.4s
+	WORD $0x4e24c694 // fmaxnm v20.4s, v20.4s, v4.4s
+	WORD $0x6eb4e578 // fcmgt v24.4s, v11.4s, v20.4s
+	WORD $0x6ef81d74 // bif v20.16b, v11.16b, v24.16b
+	WORD $0x4e25d6f7 // fadd v23.4s, v23.4s, v5.4s
+	WORD $0x4e24c6f7 // fmaxnm v23.4s, v23.4s, v4.4s
+	WORD $0x6eb7e578 // fcmgt v24.4s, v11.4s, v23.4s
+	WORD $0x6ef81d77 // bif v23.16b, v11.16b, v24.16b
+	WORD $0x4ea1ba98 // fcvtzs v24.4s, v20.4s
+	WORD $0x4eb28718 // add v24.4s, v24.4s, v18.4s
+	WORD $0x4ea1bafa // fcvtzs v26.4s, v23.4s
+	WORD $0x4eb3875a // add v26.4s, v26.4s, v19.4s
+	FMOVQ 0(R26), F27
+	WORD $0x4ebb9f5a // mul v26.4s, v26.4s, v27.4s
+	WORD $0x4eb88758 // add v24.4s, v26.4s, v24.4s
+	FMOVQ 64(R25), F26
+	WORD $0x4eba871c // add v28.4s, v24.4s, v26.4s
+	WORD $0x4e219a9d // frintm v29.4s, v20.4s
+	WORD $0x4ebdd694 // fsub v20.4s, v20.4s, v29.4s
+	FMOVQ F24, 16(R26)
+	MOVW 0+16(R26), R16
+	ADD R16<<2, R2, R16
+	FMOVD 8(R16), F29
+	MOVW 4+16(R26), R16
+	ADD R16<<2, R2, R16
+	FMOVD 8(R16), F24
+	VMOV V24.D[0], V29.D[1]
+	MOVW 8+16(R26), R16
+	ADD R16<<2, R2, R16
+	FMOVD 8(R16), F30
+	MOVW 12+16(R26), R16
+	ADD R16<<2, R2, R16
+	FMOVD 8(R16), F24
+	VMOV V24.D[0], V30.D[1]
+	WORD $0x4e9e1bb8 // uzp1 v24.4s, v29.4s, v30.4s
+	WORD $0x4e9e5bbd // uzp2 v29.4s, v29.4s, v30.4s
+	FMOVS 48(R0), F30
+	WORD $0x4e0407de // dup v30.4s, v30.s[0]
+	WORD $0x4ebe879c // add v28.4s, v28.4s, v30.4s
+	FMOVQ F28, 16(R26)
+	MOVW 0+16(R26), R16
+	ADD R16<<2, R2, R16
+	FMOVD 16(R16), F31
+	MOVW 4+16(R26), R16
+	ADD R16<<2, R2, R16
+	FMOVD 16(R16), F28
+	VMOV V28.D[0], V31.D[1]
+	MOVW 8+16(R26), R16
+	ADD R16<<2, R2, R16
+	FMOVD 16(R16), F30
+	MOVW 12+16(R26), R16
+	ADD R16<<2, R2, R16
+	FMOVD 16(R16), F28
+	VMOV V28.D[0], V30.D[1]
+	WORD $0x4e9e1bfc // uzp1 v28.4s, v31.4s, v30.4s
+	WORD $0x4e9e5bfe // uzp2 v30.4s, v31.4s, v30.4s
+	WORD $0x4eb8d7bd // fsub v29.4s, v29.4s, v24.4s
+	WORD $0x4e34cfb8 // fmla v24.4s, v29.4s, v20.4s
+	WORD $0x4ebcd7dd // fsub v29.4s, v30.4s, v28.4s
+	WORD $0x4e34cfbc // fmla v28.4s, v29.4s, v20.4s
+	WORD $0x4e219af4 // frintm v20.4s, v23.4s
+	WORD $0x4eb4d6f4 // fsub v20.4s, v23.4s, v20.4s
+	WORD $0x4eb8d797 // fsub v23.4s, v28.4s, v24.4s
+	WORD $0x4e34cef8 // fmla v24.4s, v23.4s, v20.4s
+	WORD $0x4e381f34 // and v20.16b, v25.16b, v24.16b
+	WORD $0x4eb6d4b7 // fsub v23.4s, v5.4s, v22.4s
+	WORD $0x4e34cef6 // fmla v22.4s, v23.4s, v20.4s
+	WORD $0x6e35ded4 // fmul v20.4s, v22.4s, v21.4s
+	FMOVQ F20, 0(R8)
+	ADD $4, R4, R4
+	CMP R1, R4
+	BLT b2
+b3:
+	RET
+
 DATA letBackgroundThroughLanes<>+0(SB)/8, $0x3f8000003f800000; DATA letBackgroundThroughLanes<>+8(SB)/8, $0x3f8000003f800000; DATA letBackgroundThroughLanes<>+16(SB)/8, $0x3580000035800000; DATA letBackgroundThroughLanes<>+24(SB)/8, $0x3580000035800000
 GLOBL letBackgroundThroughLanes<>(SB), RODATA|NOPTR, $32
 
 TEXT ·letBackgroundThroughNEON(SB), 0, $0-16
 	MOVD $letBackgroundThroughLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 194376(R0), R1
+	MOVD 196488(R0), R1
 	CMP $0, R1
 	BLE b3
 	MOVD s+8(FP), R3
@@ -5603,9 +6608,9 @@ TEXT ·letBackgroundThroughNEON(SB), 0, $0-16
 	FMOVQ 0(R25), F1
 	FMOVQ 16(R25), F3
 	MOVD $0, R2
-	FMOVS 256(R3), F0
+	FMOVS 392(R3), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	MOVD 194352(R0), R4
+	MOVD 196464(R0), R4
 b2:
 	ADD R2<<2, R0, R5
 	FMOVQ 48576(R5), F4
@@ -5620,7 +6625,7 @@ b2:
 	VMOV V4.B16, V9.B16
 	WORD $0x6ea4e507 // fcmgt v7.4s, v8.4s, v4.4s
 	WORD $0x6ee71d09 // bif v9.16b, v8.16b, v7.16b
-	FMOVQ 185088(R5), F7
+	FMOVQ 187200(R5), F7
 	WORD $0x6ea7e528 // fcmgt v8.4s, v9.4s, v7.4s
 	WORD $0x6ee81d27 // bif v7.16b, v9.16b, v8.16b
 	WORD $0x6ea2e4e8 // fcmgt v8.4s, v7.4s, v2.4s
@@ -5659,6 +6664,314 @@ b2:
 b3:
 	RET
 
+DATA lightGroundLanes<>+0(SB)/8, $0x3d93dd983d93dd98; DATA lightGroundLanes<>+8(SB)/8, $0x3d93dd983d93dd98; DATA lightGroundLanes<>+16(SB)/8, $0x3f3717593f371759; DATA lightGroundLanes<>+24(SB)/8, $0x3f3717593f371759
+DATA lightGroundLanes<>+32(SB)/8, $0x3e59b3d03e59b3d0; DATA lightGroundLanes<>+40(SB)/8, $0x3e59b3d03e59b3d0; DATA lightGroundLanes<>+48(SB)/8, $0x3f0000003f000000; DATA lightGroundLanes<>+56(SB)/8, $0x3f0000003f000000
+DATA lightGroundLanes<>+64(SB)/8, $0x0da242600da24260; DATA lightGroundLanes<>+72(SB)/8, $0x0da242600da24260; DATA lightGroundLanes<>+80(SB)/8, $0xffffffffffffffff; DATA lightGroundLanes<>+88(SB)/8, $0xffffffffffffffff
+DATA lightGroundLanes<>+96(SB)/8, $0x0000000100000001; DATA lightGroundLanes<>+104(SB)/8, $0x0000000100000001; DATA lightGroundLanes<>+112(SB)/8, $0x0000000200000002; DATA lightGroundLanes<>+120(SB)/8, $0x0000000200000002
+DATA lightGroundLanes<>+128(SB)/8, $0x0000000100000000; DATA lightGroundLanes<>+136(SB)/8, $0x0000000300000002; DATA lightGroundLanes<>+144(SB)/8, $0x3f8000003f800000; DATA lightGroundLanes<>+152(SB)/8, $0x3f8000003f800000
+DATA lightGroundLanes<>+160(SB)/8, $0x7149f2ca7149f2ca; DATA lightGroundLanes<>+168(SB)/8, $0x7149f2ca7149f2ca; DATA lightGroundLanes<>+176(SB)/8, $0x0000000000000000; DATA lightGroundLanes<>+184(SB)/8, $0x0000000000000000
+GLOBL lightGroundLanes<>(SB), RODATA|NOPTR, $192
+
+TEXT ·lightGroundNEON(SB), 0, $96-25
+	MOVD $lightGroundLanes<>(SB), R25
+	ADD $16, RSP, R26
+	MOVD arg0+0(FP), R0
+	MOVW 48(R0), R1
+	CMP $0, R1
+	BLE b8
+	MOVD y+16(FP), R2
+	ADDW $2, R2, R3
+	ADDW $4, R1, R4
+	MULW R4, R3, R3
+	ADDW $2, R3, R3
+	MOVW R3, R3
+	SCVTFS R2, F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVS 116(R0), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	FMOVS 112(R0), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	VMOVI $0, V3.B16
+	WORD $0x4e23cc41 // fmla v1.4s, v2.4s, v3.4s
+	FMOVS 108(R0), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
+	FMOVS 132(R0), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	FMOVS 128(R0), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	WORD $0x4e23cc82 // fmla v2.4s, v4.4s, v3.4s
+	FMOVS 124(R0), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	WORD $0x4e20cc82 // fmla v2.4s, v4.4s, v0.4s
+	FMOVS 148(R0), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	FMOVS 144(R0), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	WORD $0x4e23cca4 // fmla v4.4s, v5.4s, v3.4s
+	FMOVS 140(R0), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	WORD $0x4e20cca4 // fmla v4.4s, v5.4s, v0.4s
+	MOVD l+8(FP), R2
+	FMOVS 20(R2), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	FMOVQ 0(R25), F6
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	FMOVS 16(R2), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	FMOVQ 16(R25), F7
+	WORD $0x4e27ccc5 // fmla v5.4s, v6.4s, v7.4s
+	FMOVS 12(R2), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	FMOVQ 32(R25), F7
+	WORD $0x4e27ccc5 // fmla v5.4s, v6.4s, v7.4s
+	FMOVS 164(R0), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	FMOVS 160(R0), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	WORD $0x4e23cce6 // fmla v6.4s, v7.4s, v3.4s
+	FMOVS 156(R0), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	WORD $0x4e20cce6 // fmla v6.4s, v7.4s, v0.4s
+	FMOVS 180(R0), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	FMOVS 176(R0), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	WORD $0x4e23cd07 // fmla v7.4s, v8.4s, v3.4s
+	FMOVS 172(R0), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	WORD $0x4e20cd07 // fmla v7.4s, v8.4s, v0.4s
+	FMOVS 196(R0), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	FMOVS 192(R0), F9
+	WORD $0x4e040529 // dup v9.4s, v9.s[0]
+	WORD $0x4e23cd28 // fmla v8.4s, v9.4s, v3.4s
+	FMOVS 188(R0), F9
+	WORD $0x4e040529 // dup v9.4s, v9.s[0]
+	WORD $0x4e20cd28 // fmla v8.4s, v9.4s, v0.4s
+	SUBW $1, R1, R5
+	WORD $0x4e040ca0 // dup v0.4s, w5
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	FMOVQ 48(R25), F9
+	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
+	ADDW $1, R1, R5
+	WORD $0x4e040ca9 // dup v9.4s, w5
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4e040c8a // dup v10.4s, w4
+	FMOVQ F6, 0(R26)
+	FMOVQ F7, 16(R26)
+	FMOVQ F8, 32(R26)
+	FMOVQ F10, 48(R26)
+	MOVBU shadowed+24(FP), R7
+	FMOVQ 128(R25), F7
+	FMOVQ 144(R25), F6
+	FMOVQ 160(R25), F12
+	MOVD $0, R4
+	FMOVS 104(R0), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	FMOVS 120(R0), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	FMOVS 136(R0), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	MOVBU 24(R2), R5
+	FMOVS 0(R2), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	FMOVS 4(R2), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	FMOVS 8(R2), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	FMOVS 28(R2), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	FMOVS 32(R2), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	FMOVS 200(R0), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	FMOVS 204(R0), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	FMOVS 208(R0), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	MOVD 248(R0), R6
+	MOVD 224(R0), R8
+	MOVD 80(R0), R9
+b2:
+	WORD $0x4e040c95 // dup v21.4s, w4
+	WORD $0x4ea786b5 // add v21.4s, v21.4s, v7.4s
+	ADD R3, R4, R10
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	CMPW $0, R5
+	BNE b4
+	VMOV V18.B16, V22.B16
+	VMOV V17.B16, V23.B16
+	VMOV V14.B16, V24.B16
+	VMOV V6.B16, V26.B16
+	B b5
+b4:
+	VMOV V1.B16, V22.B16
+	WORD $0x4e35cdb6 // fmla v22.4s, v13.4s, v21.4s
+	WORD $0x4eb6d5f6 // fsub v22.4s, v15.4s, v22.4s
+	VMOV V2.B16, V23.B16
+	WORD $0x4e35ce17 // fmla v23.4s, v16.4s, v21.4s
+	WORD $0x4eb7d677 // fsub v23.4s, v19.4s, v23.4s
+	VMOV V4.B16, V24.B16
+	WORD $0x4e35ce98 // fmla v24.4s, v20.4s, v21.4s
+	FMOVS 36(R2), F25
+	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	WORD $0x4eb8d738 // fsub v24.4s, v25.4s, v24.4s
+	WORD $0x6e36deda // fmul v26.4s, v22.4s, v22.4s
+	WORD $0x6e37defb // fmul v27.4s, v23.4s, v23.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD $0x6e38df1b // fmul v27.4s, v24.4s, v24.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	FMOVQ 64(R25), F27
+	WORD $0x4e3bc75a // fmaxnm v26.4s, v26.4s, v27.4s
+	WORD $0x6ea1fb5c // fsqrt v28.4s, v26.4s
+	WORD $0x6e3cfcdc // fdiv v28.4s, v6.4s, v28.4s
+	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
+	WORD $0x6e3cdef7 // fmul v23.4s, v23.4s, v28.4s
+	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
+	FMOVS 40(R2), F28
+	WORD $0x4e04079c // dup v28.4s, v28.s[0]
+	WORD $0x6e3cdf5d // fmul v29.4s, v26.4s, v28.4s
+	WORD $0x6e3ddfbd // fmul v29.4s, v29.4s, v29.4s
+	WORD $0x4ebdd4dd // fsub v29.4s, v6.4s, v29.4s
+	WORD $0x4e23c7bd // fmaxnm v29.4s, v29.4s, v3.4s
+	WORD $0x4ea6c7bd // fminnm v29.4s, v29.4s, v6.4s
+	WORD $0x6e32dede // fmul v30.4s, v22.4s, v18.4s
+	WORD $0x6e31deff // fmul v31.4s, v23.4s, v17.4s
+	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
+	WORD $0x6e2edf1f // fmul v31.4s, v24.4s, v14.4s
+	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
+	FMOVS 48(R2), F31
+	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
+	FMOVS 44(R2), F28
+	WORD $0x4e04079c // dup v28.4s, v28.s[0]
+	VMOV V31.B16, V27.B16
+	WORD $0x4e3ccfdb // fmla v27.4s, v30.4s, v28.4s
+	WORD $0x6ea3e77e // fcmgt v30.4s, v27.4s, v3.4s
+	WORD $0x6efe1c7b // bif v27.16b, v3.16b, v30.16b
+	WORD $0x4ea6c77b // fminnm v27.4s, v27.4s, v6.4s
+	WORD $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
+	WORD $0x6e3bdfbb // fmul v27.4s, v29.4s, v27.4s
+	WORD $0x6e3aff7a // fdiv v26.4s, v27.4s, v26.4s
+b5:
+	WORD $0x6e25df59 // fmul v25.4s, v26.4s, v5.4s
+	WORD $0x6e28df18 // fmul v24.4s, v24.4s, v8.4s
+	WORD $0x4e2acef8 // fmla v24.4s, v23.4s, v10.4s
+	WORD $0x4e2bced8 // fmla v24.4s, v22.4s, v11.4s
+	WORD $0x6e38df36 // fmul v22.4s, v25.4s, v24.4s
+	WORD $0x4e23c6d6 // fmaxnm v22.4s, v22.4s, v3.4s
+	WORD $0x4eacc6d6 // fminnm v22.4s, v22.4s, v12.4s
+	ADD R10<<2, R6, R11
+	FMOVQ 0(R11), F23
+	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
+	FMOVQ F23, 0(R11)
+	CMPW $0, R7
+	BEQ b7
+	ADD R10<<2, R8, R10
+	FMOVQ 0(R26), F23
+	FMOVS 152(R0), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	VMOV V23.B16, V25.B16
+	WORD $0x4e35cf19 // fmla v25.4s, v24.4s, v21.4s
+	FMOVQ 16(R26), F26
+	FMOVS 168(R0), F27
+	WORD $0x4e04077b // dup v27.4s, v27.s[0]
+	VMOV V26.B16, V28.B16
+	WORD $0x4e35cf7c // fmla v28.4s, v27.4s, v21.4s
+	FMOVQ 32(R26), F29
+	FMOVS 184(R0), F30
+	WORD $0x4e0407de // dup v30.4s, v30.s[0]
+	VMOV V29.B16, V31.B16
+	WORD $0x4e35cfdf // fmla v31.4s, v30.4s, v21.4s
+	WORD $0x4ea6d7f5 // fsub v21.4s, v31.4s, v6.4s
+	FMOVS 0(R0), F31
+	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
+	VMOV V6.B16, V29.B16
+	WORD $0x4e3fcebd // fmla v29.4s, v21.4s, v31.4s
+	WORD $0x6e3dfcd5 // fdiv v21.4s, v6.4s, v29.4s
+	WORD $0x6ea3e6bd // fcmgt v29.4s, v21.4s, v3.4s
+	VMOV V0.B16, V31.B16
+	WORD $0x4e35cf3f // fmla v31.4s, v25.4s, v21.4s
+	VMOV V0.B16, V25.B16
+	WORD $0x4e35cf99 // fmla v25.4s, v28.4s, v21.4s
+	WORD $0x4e26d7f5 // fadd v21.4s, v31.4s, v6.4s
+	WORD $0x4e23c6b5 // fmaxnm v21.4s, v21.4s, v3.4s
+	WORD $0x6eb5e53c // fcmgt v28.4s, v9.4s, v21.4s
+	WORD $0x6efc1d35 // bif v21.16b, v9.16b, v28.16b
+	WORD $0x4e26d739 // fadd v25.4s, v25.4s, v6.4s
+	WORD $0x4e23c739 // fmaxnm v25.4s, v25.4s, v3.4s
+	WORD $0x6eb9e53c // fcmgt v28.4s, v9.4s, v25.4s
+	WORD $0x6efc1d39 // bif v25.16b, v9.16b, v28.16b
+	WORD $0x4ea1babc // fcvtzs v28.4s, v21.4s
+	FMOVQ 80(R25), F31
+	WORD $0x4ebf879c // add v28.4s, v28.4s, v31.4s
+	WORD $0x4ea1bb3f // fcvtzs v31.4s, v25.4s
+	FMOVQ 96(R25), F30
+	WORD $0x4ebe87ff // add v31.4s, v31.4s, v30.4s
+	FMOVQ 48(R26), F30
+	WORD $0x4ebe9fff // mul v31.4s, v31.4s, v30.4s
+	WORD $0x4ebc87fc // add v28.4s, v31.4s, v28.4s
+	FMOVQ 112(R25), F31
+	WORD $0x4ebf879f // add v31.4s, v28.4s, v31.4s
+	WORD $0x4e219abe // frintm v30.4s, v21.4s
+	WORD $0x4ebed6b5 // fsub v21.4s, v21.4s, v30.4s
+	FMOVQ F28, 64(R26)
+	MOVD 0(R9), R11
+	MOVW 0+64(R26), R16
+	ADD R16<<2, R11, R16
+	FMOVD 8(R16), F30
+	MOVW 4+64(R26), R16
+	ADD R16<<2, R11, R16
+	FMOVD 8(R16), F28
+	VMOV V28.D[0], V30.D[1]
+	MOVW 8+64(R26), R16
+	ADD R16<<2, R11, R16
+	FMOVD 8(R16), F26
+	MOVW 12+64(R26), R16
+	ADD R16<<2, R11, R16
+	FMOVD 8(R16), F28
+	VMOV V28.D[0], V26.D[1]
+	WORD $0x4e9a1bdc // uzp1 v28.4s, v30.4s, v26.4s
+	WORD $0x4e9a5bda // uzp2 v26.4s, v30.4s, v26.4s
+	FMOVS 48(R0), F30
+	WORD $0x4e0407de // dup v30.4s, v30.s[0]
+	WORD $0x4ebe87ff // add v31.4s, v31.4s, v30.4s
+	FMOVQ F31, 64(R26)
+	MOVW 0+64(R26), R16
+	ADD R16<<2, R11, R16
+	FMOVD 16(R16), F30
+	MOVW 4+64(R26), R16
+	ADD R16<<2, R11, R16
+	FMOVD 16(R16), F31
+	VMOV V31.D[0], V30.D[1]
+	MOVW 8+64(R26), R16
+	ADD R16<<2, R11, R16
+	FMOVD 16(R16), F27
+	MOVW 12+64(R26), R16
+	ADD R16<<2, R11, R16
+	FMOVD 16(R16), F31
+	VMOV V31.D[0], V27.D[1]
+	WORD $0x4e9b1bdf // uzp1 v31.4s, v30.4s, v27.4s
+	WORD $0x4e9b5bdb // uzp2 v27.4s, v30.4s, v27.4s
+	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
+	WORD $0x4e35cf5c // fmla v28.4s, v26.4s, v21.4s
+	WORD $0x4ebfd77a // fsub v26.4s, v27.4s, v31.4s
+	WORD $0x4e35cf5f // fmla v31.4s, v26.4s, v21.4s
+	WORD $0x4e219b35 // frintm v21.4s, v25.4s
+	WORD $0x4eb5d735 // fsub v21.4s, v25.4s, v21.4s
+	WORD $0x4ebcd7f9 // fsub v25.4s, v31.4s, v28.4s
+	WORD $0x4e35cf3c // fmla v28.4s, v25.4s, v21.4s
+	WORD $0x4e3c1fb5 // and v21.16b, v29.16b, v28.16b
+	FMOVQ 0(R10), F25
+	WORD $0x4e35ced9 // fmla v25.4s, v22.4s, v21.4s
+	FMOVQ F25, 0(R10)
+b7:
+	ADD $4, R4, R4
+	CMP R1, R4
+	BLT b2
+b8:
+	RET
+
 DATA packSurfacesLanes<>+0(SB)/8, $0x0000000100000000; DATA packSurfacesLanes<>+8(SB)/8, $0x0000000300000002; DATA packSurfacesLanes<>+16(SB)/8, $0xbf800000bf800000; DATA packSurfacesLanes<>+24(SB)/8, $0xbf800000bf800000
 DATA packSurfacesLanes<>+32(SB)/8, $0x3f8000003f800000; DATA packSurfacesLanes<>+40(SB)/8, $0x3f8000003f800000; DATA packSurfacesLanes<>+48(SB)/8, $0x42fe000042fe0000; DATA packSurfacesLanes<>+56(SB)/8, $0x42fe000042fe0000
 DATA packSurfacesLanes<>+64(SB)/8, $0x000000ff000000ff; DATA packSurfacesLanes<>+72(SB)/8, $0x000000ff000000ff; DATA packSurfacesLanes<>+80(SB)/8, $0x0000ffff0000ffff; DATA packSurfacesLanes<>+88(SB)/8, $0x0000ffff0000ffff
@@ -5669,7 +6982,7 @@ TEXT ·packSurfacesNEON(SB), 0, $64-60
 	MOVD $packSurfacesLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+48(FP), R0
-	MOVD 194376(R0), R1
+	MOVD 196488(R0), R1
 	CMP $0, R1
 	BLE b11
 	MOVW part+56(FP), R2
@@ -5689,8 +7002,8 @@ TEXT ·packSurfacesNEON(SB), 0, $64-60
 	FMOVQ 96(R25), F7
 	FMOVQ 112(R25), F8
 	MOVD $0, R2
-	MOVD 194304(R0), R8
-	MOVD 194328(R0), R9
+	MOVD 196416(R0), R8
+	MOVD 196440(R0), R9
 b2:
 	WORD $0x4e040c49 // dup v9.4s, w2
 	WORD $0x4ea58529 // add v9.4s, v9.4s, v5.4s
@@ -5813,7 +7126,7 @@ b8:
 b9:
 	ADD $4, R2, R2
 	MOVD b+48(FP), R0
-	MOVD 194376(R0), R1
+	MOVD 196488(R0), R1
 	CMP R1, R2
 	BGE b11
 	FMOVQ 0(R25), F5
@@ -5824,8 +7137,8 @@ b9:
 	FMOVQ 80(R25), F6
 	FMOVQ 96(R25), F7
 	FMOVQ 112(R25), F8
-	MOVD 194304(R0), R8
-	MOVD 194328(R0), R9
+	MOVD 196416(R0), R8
+	MOVD 196440(R0), R9
 	B b2
 b11:
 	RET
@@ -5935,7 +7248,7 @@ TEXT ·reduceBlockersNEON(SB), 0, $160-32
 	LSL $1, R0, R1
 	MOVD s+0(FP), R2
 	ADD R1<<3, R2, R1
-	MOVW 116(R1), R3
+	MOVW 172(R1), R3
 	CMP $0, R3
 	BLE b9
 	SUBW $1, R3, R4
@@ -5954,7 +7267,7 @@ TEXT ·reduceBlockersNEON(SB), 0, $160-32
 	ADDW R8, R5, R5
 	MOVW 44(R2), R8
 	MULW R8, R5, R11
-	MOVW 100(R1), R12
+	MOVW 156(R1), R12
 	SUBW $2, R12, R13
 	LSLW $1, R7, R14
 	SUBW $4, R14, R14
@@ -5962,9 +7275,9 @@ TEXT ·reduceBlockersNEON(SB), 0, $160-32
 	CSEL LT, R9, R14, R14
 	CMPW R13, R14
 	CSEL LT, R14, R13, R14
-	MOVW 304(R2), R15
+	MOVW 360(R2), R15
 	MULW R15, R10, R10
-	MOVW 96(R1), R15
+	MOVW 152(R1), R15
 	ADDW R15, R10, R15
 	MULW R12, R14, R19
 	ADDW R19, R15, R19
@@ -5973,7 +7286,7 @@ TEXT ·reduceBlockersNEON(SB), 0, $160-32
 	ADDW $1, R14, R8
 	MULW R12, R8, R8
 	ADDW R8, R15, R8
-	MOVW 112(R1), R1
+	MOVW 168(R1), R1
 	ADDW R1, R10, R1
 	MULW R3, R7, R7
 	ADDW R7, R1, R1
@@ -6001,7 +7314,7 @@ TEXT ·reduceBlockersNEON(SB), 0, $160-32
 	FMOVQ 128(R25), F5
 	FMOVQ 144(R25), F10
 	MOVD 48(R2), R4
-	MOVD 80(R2), R1
+	MOVD 136(R2), R1
 b2:
 	WORD $0x4e040d2b // dup v11.4s, w9
 	WORD $0x4ea8856b // add v11.4s, v11.4s, v8.4s
@@ -6611,35 +7924,38 @@ b7:
 DATA resolveLanes<>+0(SB)/8, $0x0000000200000001; DATA resolveLanes<>+8(SB)/8, $0x0000000800000004; DATA resolveLanes<>+16(SB)/8, $0x41a0000041a00000; DATA resolveLanes<>+24(SB)/8, $0x41a0000041a00000
 DATA resolveLanes<>+32(SB)/8, $0xc0c00000c0c00000; DATA resolveLanes<>+40(SB)/8, $0xc0c00000c0c00000; DATA resolveLanes<>+48(SB)/8, $0x4000000040000000; DATA resolveLanes<>+56(SB)/8, $0x4000000040000000
 DATA resolveLanes<>+64(SB)/8, $0x5300000053000000; DATA resolveLanes<>+72(SB)/8, $0x5300000053000000; DATA resolveLanes<>+80(SB)/8, $0x447a0000447a0000; DATA resolveLanes<>+88(SB)/8, $0x447a0000447a0000
-DATA resolveLanes<>+96(SB)/8, $0x4980000049800000; DATA resolveLanes<>+104(SB)/8, $0x4980000049800000; DATA resolveLanes<>+112(SB)/8, $0x4480000044800000; DATA resolveLanes<>+120(SB)/8, $0x4480000044800000
-DATA resolveLanes<>+128(SB)/8, $0x4040000040400000; DATA resolveLanes<>+136(SB)/8, $0x4040000040400000; DATA resolveLanes<>+144(SB)/8, $0x437f0000437f0000; DATA resolveLanes<>+152(SB)/8, $0x437f0000437f0000
-DATA resolveLanes<>+160(SB)/8, $0x4380000043800000; DATA resolveLanes<>+168(SB)/8, $0x4380000043800000; DATA resolveLanes<>+176(SB)/8, $0x0000a0000000a000; DATA resolveLanes<>+184(SB)/8, $0x0000a0000000a000
-DATA resolveLanes<>+192(SB)/8, $0x0000a1000000a100; DATA resolveLanes<>+200(SB)/8, $0x0000a1000000a100; DATA resolveLanes<>+208(SB)/8, $0x3b5951673b595167; DATA resolveLanes<>+216(SB)/8, $0x3b5951673b595167
-DATA resolveLanes<>+224(SB)/8, $0x3c5dfe0b3c5dfe0b; DATA resolveLanes<>+232(SB)/8, $0x3c5dfe0b3c5dfe0b; DATA resolveLanes<>+240(SB)/8, $0x3ceade0b3ceade0b; DATA resolveLanes<>+248(SB)/8, $0x3ceade0b3ceade0b
-DATA resolveLanes<>+256(SB)/8, $0x3d5752613d575261; DATA resolveLanes<>+264(SB)/8, $0x3d5752613d575261; DATA resolveLanes<>+272(SB)/8, $0x3e22f3ec3e22f3ec; DATA resolveLanes<>+280(SB)/8, $0x3e22f3ec3e22f3ec
-DATA resolveLanes<>+288(SB)/8, $0x3e8000003e800000; DATA resolveLanes<>+296(SB)/8, $0x3e8000003e800000; DATA resolveLanes<>+304(SB)/8, $0x8000000080000000; DATA resolveLanes<>+312(SB)/8, $0x8000000080000000
-DATA resolveLanes<>+320(SB)/8, $0x3da3d70a3da3d70a; DATA resolveLanes<>+328(SB)/8, $0x3da3d70a3da3d70a; DATA resolveLanes<>+336(SB)/8, $0xc0c80000c0c80000; DATA resolveLanes<>+344(SB)/8, $0xc0c80000c0c80000
-DATA resolveLanes<>+352(SB)/8, $0x3f428f5c3f428f5c; DATA resolveLanes<>+360(SB)/8, $0x3f428f5c3f428f5c; DATA resolveLanes<>+368(SB)/8, $0xbf051eb8bf051eb8; DATA resolveLanes<>+376(SB)/8, $0xbf051eb8bf051eb8
-DATA resolveLanes<>+384(SB)/8, $0x3d6bedfa3d6bedfa; DATA resolveLanes<>+392(SB)/8, $0x3d6bedfa3d6bedfa; DATA resolveLanes<>+400(SB)/8, $0x3e19999a3e19999a; DATA resolveLanes<>+408(SB)/8, $0x3e19999a3e19999a
-DATA resolveLanes<>+416(SB)/8, $0x3fd555553fd55555; DATA resolveLanes<>+424(SB)/8, $0x3fd555553fd55555; DATA resolveLanes<>+432(SB)/8, $0x3d458cd23d458cd2; DATA resolveLanes<>+440(SB)/8, $0x3d458cd23d458cd2
-DATA resolveLanes<>+448(SB)/8, $0x3eb58b823eb58b82; DATA resolveLanes<>+456(SB)/8, $0x3eb58b823eb58b82; DATA resolveLanes<>+464(SB)/8, $0x3f18e1723f18e172; DATA resolveLanes<>+472(SB)/8, $0x3f18e1723f18e172
-DATA resolveLanes<>+480(SB)/8, $0x3cc9590f3cc9590f; DATA resolveLanes<>+488(SB)/8, $0x3cc9590f3cc9590f; DATA resolveLanes<>+496(SB)/8, $0xb8bddeafb8bddeaf; DATA resolveLanes<>+504(SB)/8, $0xb8bddeafb8bddeaf
-DATA resolveLanes<>+512(SB)/8, $0x3eddabc13eddabc1; DATA resolveLanes<>+520(SB)/8, $0x3eddabc13eddabc1; DATA resolveLanes<>+528(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA resolveLanes<>+536(SB)/8, $0x3f7bd5aa3f7bd5aa
-DATA resolveLanes<>+544(SB)/8, $0x3e73cb813e73cb81; DATA resolveLanes<>+552(SB)/8, $0x3e73cb813e73cb81; DATA resolveLanes<>+560(SB)/8, $0x3c8049663c804966; DATA resolveLanes<>+568(SB)/8, $0x3c8049663c804966
-DATA resolveLanes<>+576(SB)/8, $0x3f6888f83f6888f8; DATA resolveLanes<>+584(SB)/8, $0x3f6888f83f6888f8; DATA resolveLanes<>+592(SB)/8, $0x3d9ba5e33d9ba5e3; DATA resolveLanes<>+600(SB)/8, $0x3d9ba5e33d9ba5e3
-DATA resolveLanes<>+608(SB)/8, $0x3f5678183f567818; DATA resolveLanes<>+616(SB)/8, $0x3f5678183f567818; DATA resolveLanes<>+624(SB)/8, $0x3e090abb3e090abb; DATA resolveLanes<>+632(SB)/8, $0x3e090abb3e090abb
-DATA resolveLanes<>+640(SB)/8, $0x3ce8a71e3ce8a71e; DATA resolveLanes<>+648(SB)/8, $0x3ce8a71e3ce8a71e; DATA resolveLanes<>+656(SB)/8, $0xbd96e04cbd96e04c; DATA resolveLanes<>+664(SB)/8, $0xbd96e04cbd96e04c
-DATA resolveLanes<>+672(SB)/8, $0xbf07f4dcbf07f4dc; DATA resolveLanes<>+680(SB)/8, $0xbf07f4dcbf07f4dc; DATA resolveLanes<>+688(SB)/8, $0x3fcd68733fcd6873; DATA resolveLanes<>+696(SB)/8, $0x3fcd68733fcd6873
-DATA resolveLanes<>+704(SB)/8, $0xbbc63f14bbc63f14; DATA resolveLanes<>+712(SB)/8, $0xbbc63f14bbc63f14; DATA resolveLanes<>+720(SB)/8, $0x3f8dd7343f8dd734; DATA resolveLanes<>+728(SB)/8, $0x3f8dd7343f8dd734
-DATA resolveLanes<>+736(SB)/8, $0xbdd10f52bdd10f52; DATA resolveLanes<>+744(SB)/8, $0xbdd10f52bdd10f52; DATA resolveLanes<>+752(SB)/8, $0x3f89bb063f89bb06; DATA resolveLanes<>+760(SB)/8, $0x3f89bb063f89bb06
-DATA resolveLanes<>+768(SB)/8, $0xbd950332bd950332; DATA resolveLanes<>+776(SB)/8, $0xbd950332bd950332; DATA resolveLanes<>+784(SB)/8, $0xbb564d7fbb564d7f; DATA resolveLanes<>+792(SB)/8, $0xbb564d7fbb564d7f
-DATA resolveLanes<>+800(SB)/8, $0x3bc49ba63bc49ba6; DATA resolveLanes<>+808(SB)/8, $0x3bc49ba63bc49ba6; DATA resolveLanes<>+816(SB)/8, $0x0000000100000000; DATA resolveLanes<>+824(SB)/8, $0x0000000300000002
-DATA resolveLanes<>+832(SB)/8, $0x0000000f0000000f; DATA resolveLanes<>+840(SB)/8, $0x0000000f0000000f; DATA resolveLanes<>+848(SB)/8, $0x0000000300000003; DATA resolveLanes<>+856(SB)/8, $0x0000000300000003
-DATA resolveLanes<>+864(SB)/8, $0x3580000035800000; DATA resolveLanes<>+872(SB)/8, $0x3580000035800000; DATA resolveLanes<>+880(SB)/8, $0x3f8000003f800000; DATA resolveLanes<>+888(SB)/8, $0x3f8000003f800000
-DATA resolveLanes<>+896(SB)/8, $0x7fffffff7fffffff; DATA resolveLanes<>+904(SB)/8, $0x7fffffff7fffffff; DATA resolveLanes<>+912(SB)/8, $0x3f0000003f000000; DATA resolveLanes<>+920(SB)/8, $0x3f0000003f000000
-GLOBL resolveLanes<>(SB), RODATA|NOPTR, $928
+DATA resolveLanes<>+96(SB)/8, $0x0000000100000000; DATA resolveLanes<>+104(SB)/8, $0x0000000300000002; DATA resolveLanes<>+112(SB)/8, $0x0000000f0000000f; DATA resolveLanes<>+120(SB)/8, $0x0000000f0000000f
+DATA resolveLanes<>+128(SB)/8, $0x0000000300000003; DATA resolveLanes<>+136(SB)/8, $0x0000000300000003; DATA resolveLanes<>+144(SB)/8, $0x4980000049800000; DATA resolveLanes<>+152(SB)/8, $0x4980000049800000
+DATA resolveLanes<>+160(SB)/8, $0x4480000044800000; DATA resolveLanes<>+168(SB)/8, $0x4480000044800000; DATA resolveLanes<>+176(SB)/8, $0x7fffffff7fffffff; DATA resolveLanes<>+184(SB)/8, $0x7fffffff7fffffff
+DATA resolveLanes<>+192(SB)/8, $0x4040000040400000; DATA resolveLanes<>+200(SB)/8, $0x4040000040400000; DATA resolveLanes<>+208(SB)/8, $0x437f0000437f0000; DATA resolveLanes<>+216(SB)/8, $0x437f0000437f0000
+DATA resolveLanes<>+224(SB)/8, $0x4380000043800000; DATA resolveLanes<>+232(SB)/8, $0x4380000043800000; DATA resolveLanes<>+240(SB)/8, $0x0000a0000000a000; DATA resolveLanes<>+248(SB)/8, $0x0000a0000000a000
+DATA resolveLanes<>+256(SB)/8, $0x0000a1000000a100; DATA resolveLanes<>+264(SB)/8, $0x0000a1000000a100; DATA resolveLanes<>+272(SB)/8, $0x3b5951673b595167; DATA resolveLanes<>+280(SB)/8, $0x3b5951673b595167
+DATA resolveLanes<>+288(SB)/8, $0x3c5dfe0b3c5dfe0b; DATA resolveLanes<>+296(SB)/8, $0x3c5dfe0b3c5dfe0b; DATA resolveLanes<>+304(SB)/8, $0x3ceade0b3ceade0b; DATA resolveLanes<>+312(SB)/8, $0x3ceade0b3ceade0b
+DATA resolveLanes<>+320(SB)/8, $0x3d5752613d575261; DATA resolveLanes<>+328(SB)/8, $0x3d5752613d575261; DATA resolveLanes<>+336(SB)/8, $0x3e22f3ec3e22f3ec; DATA resolveLanes<>+344(SB)/8, $0x3e22f3ec3e22f3ec
+DATA resolveLanes<>+352(SB)/8, $0x3e8000003e800000; DATA resolveLanes<>+360(SB)/8, $0x3e8000003e800000; DATA resolveLanes<>+368(SB)/8, $0x8000000080000000; DATA resolveLanes<>+376(SB)/8, $0x8000000080000000
+DATA resolveLanes<>+384(SB)/8, $0x3da3d70a3da3d70a; DATA resolveLanes<>+392(SB)/8, $0x3da3d70a3da3d70a; DATA resolveLanes<>+400(SB)/8, $0xc0c80000c0c80000; DATA resolveLanes<>+408(SB)/8, $0xc0c80000c0c80000
+DATA resolveLanes<>+416(SB)/8, $0x3f428f5c3f428f5c; DATA resolveLanes<>+424(SB)/8, $0x3f428f5c3f428f5c; DATA resolveLanes<>+432(SB)/8, $0xbf051eb8bf051eb8; DATA resolveLanes<>+440(SB)/8, $0xbf051eb8bf051eb8
+DATA resolveLanes<>+448(SB)/8, $0x3d6bedfa3d6bedfa; DATA resolveLanes<>+456(SB)/8, $0x3d6bedfa3d6bedfa; DATA resolveLanes<>+464(SB)/8, $0x3e19999a3e19999a; DATA resolveLanes<>+472(SB)/8, $0x3e19999a3e19999a
+DATA resolveLanes<>+480(SB)/8, $0x3fd555553fd55555; DATA resolveLanes<>+488(SB)/8, $0x3fd555553fd55555; DATA resolveLanes<>+496(SB)/8, $0x3d458cd23d458cd2; DATA resolveLanes<>+504(SB)/8, $0x3d458cd23d458cd2
+DATA resolveLanes<>+512(SB)/8, $0x3eb58b823eb58b82; DATA resolveLanes<>+520(SB)/8, $0x3eb58b823eb58b82; DATA resolveLanes<>+528(SB)/8, $0x3f18e1723f18e172; DATA resolveLanes<>+536(SB)/8, $0x3f18e1723f18e172
+DATA resolveLanes<>+544(SB)/8, $0x3cc9590f3cc9590f; DATA resolveLanes<>+552(SB)/8, $0x3cc9590f3cc9590f; DATA resolveLanes<>+560(SB)/8, $0xb8bddeafb8bddeaf; DATA resolveLanes<>+568(SB)/8, $0xb8bddeafb8bddeaf
+DATA resolveLanes<>+576(SB)/8, $0x3eddabc13eddabc1; DATA resolveLanes<>+584(SB)/8, $0x3eddabc13eddabc1; DATA resolveLanes<>+592(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA resolveLanes<>+600(SB)/8, $0x3f7bd5aa3f7bd5aa
+DATA resolveLanes<>+608(SB)/8, $0x3e73cb813e73cb81; DATA resolveLanes<>+616(SB)/8, $0x3e73cb813e73cb81; DATA resolveLanes<>+624(SB)/8, $0x3c8049663c804966; DATA resolveLanes<>+632(SB)/8, $0x3c8049663c804966
+DATA resolveLanes<>+640(SB)/8, $0x3f6888f83f6888f8; DATA resolveLanes<>+648(SB)/8, $0x3f6888f83f6888f8; DATA resolveLanes<>+656(SB)/8, $0x3d9ba5e33d9ba5e3; DATA resolveLanes<>+664(SB)/8, $0x3d9ba5e33d9ba5e3
+DATA resolveLanes<>+672(SB)/8, $0x3f5678183f567818; DATA resolveLanes<>+680(SB)/8, $0x3f5678183f567818; DATA resolveLanes<>+688(SB)/8, $0x3e090abb3e090abb; DATA resolveLanes<>+696(SB)/8, $0x3e090abb3e090abb
+DATA resolveLanes<>+704(SB)/8, $0x3ce8a71e3ce8a71e; DATA resolveLanes<>+712(SB)/8, $0x3ce8a71e3ce8a71e; DATA resolveLanes<>+720(SB)/8, $0xbd96e04cbd96e04c; DATA resolveLanes<>+728(SB)/8, $0xbd96e04cbd96e04c
+DATA resolveLanes<>+736(SB)/8, $0xbf07f4dcbf07f4dc; DATA resolveLanes<>+744(SB)/8, $0xbf07f4dcbf07f4dc; DATA resolveLanes<>+752(SB)/8, $0x3fcd68733fcd6873; DATA resolveLanes<>+760(SB)/8, $0x3fcd68733fcd6873
+DATA resolveLanes<>+768(SB)/8, $0xbbc63f14bbc63f14; DATA resolveLanes<>+776(SB)/8, $0xbbc63f14bbc63f14; DATA resolveLanes<>+784(SB)/8, $0x3f8dd7343f8dd734; DATA resolveLanes<>+792(SB)/8, $0x3f8dd7343f8dd734
+DATA resolveLanes<>+800(SB)/8, $0xbdd10f52bdd10f52; DATA resolveLanes<>+808(SB)/8, $0xbdd10f52bdd10f52; DATA resolveLanes<>+816(SB)/8, $0x3f89bb063f89bb06; DATA resolveLanes<>+824(SB)/8, $0x3f89bb063f89bb06
+DATA resolveLanes<>+832(SB)/8, $0xbd950332bd950332; DATA resolveLanes<>+840(SB)/8, $0xbd950332bd950332; DATA resolveLanes<>+848(SB)/8, $0xbb564d7fbb564d7f; DATA resolveLanes<>+856(SB)/8, $0xbb564d7fbb564d7f
+DATA resolveLanes<>+864(SB)/8, $0xffffffffffffffff; DATA resolveLanes<>+872(SB)/8, $0xffffffffffffffff; DATA resolveLanes<>+880(SB)/8, $0x0000000100000001; DATA resolveLanes<>+888(SB)/8, $0x0000000100000001
+DATA resolveLanes<>+896(SB)/8, $0x0000000200000002; DATA resolveLanes<>+904(SB)/8, $0x0000000200000002; DATA resolveLanes<>+912(SB)/8, $0x3f0000003f000000; DATA resolveLanes<>+920(SB)/8, $0x3f0000003f000000
+DATA resolveLanes<>+928(SB)/8, $0xc0000000c0000000; DATA resolveLanes<>+936(SB)/8, $0xc0000000c0000000; DATA resolveLanes<>+944(SB)/8, $0x03aa242503aa2425; DATA resolveLanes<>+952(SB)/8, $0x03aa242503aa2425
+DATA resolveLanes<>+960(SB)/8, $0x3bc49ba63bc49ba6; DATA resolveLanes<>+968(SB)/8, $0x3bc49ba63bc49ba6; DATA resolveLanes<>+976(SB)/8, $0x3580000035800000; DATA resolveLanes<>+984(SB)/8, $0x3580000035800000
+DATA resolveLanes<>+992(SB)/8, $0x3f8000003f800000; DATA resolveLanes<>+1000(SB)/8, $0x3f8000003f800000; DATA resolveLanes<>+1008(SB)/8, $0x0000000000000000; DATA resolveLanes<>+1016(SB)/8, $0x0000000000000000
+GLOBL resolveLanes<>(SB), RODATA|NOPTR, $1024
 
-TEXT ·resolveNEON(SB), 0, $128-80
+TEXT ·resolveNEON(SB), 0, $192-80
 	MOVD $resolveLanes<>(SB), R25
 	ADD $16, RSP, R26
 	FMOVQ 16(R25), F0
@@ -6651,7 +7967,7 @@ TEXT ·resolveNEON(SB), 0, $128-80
 	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
 	WORD $0x6ee31c04 // bif v4.16b, v0.16b, v3.16b
 	MOVD s+64(FP), R0
-	MOVBU 260(R0), R1
+	MOVBU 396(R0), R1
 	CMPW $4, R1
 	CSET EQ, R2
 	MOVD $0, R3
@@ -6660,927 +7976,1204 @@ TEXT ·resolveNEON(SB), 0, $128-80
 	FMOVQ 64(R25), F3
 	FMOVQ 80(R25), F5
 	WORD $0x6e651c60 // bsl v0.16b, v3.16b, v5.16b
-	MOVD c+48(FP), R2
-	MOVBU 248064(R2), R4
+	FMOVS 256(R0), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	WORD $0x4e21d865 // scvtf v5.4s, v3.4s
+	MOVW 256(R0), R2
+	ADDW $1, R2, R4
+	WORD $0x4e040c86 // dup v6.4s, w4
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	ADDW $4, R2, R2
+	FMOVS 388(R0), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	WORD $0x6ea1e4e8 // fcmgt v8.4s, v7.4s, v1.4s
+	WORD $0x6eb0a909 // umaxv s9, v8.4s
+	FMOVS F9, R16
+	CMPW $0, R16
+	CSET NE, R4
+	FMOVS 0(R0), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	WORD $0x4e21e508 // fcmeq v8.4s, v8.4s, v1.4s
+	WORD $0x6eb0a909 // umaxv s9, v8.4s
+	FMOVS F9, R16
+	CMPW $0, R16
+	CSET NE, R5
+	FMOVS 384(R0), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	WORD $0x4ea8d4e8 // fsub v8.4s, v7.4s, v8.4s
+	MOVD c+48(FP), R6
+	MOVBU 248064(R6), R7
+	WORD $0x4e040c49 // dup v9.4s, w2
 	FMOVQ F4, 0(R26)
 	FMOVQ F0, 32(R26)
-	MOVD picture_base+0(FP), R9
-	MOVD toned_base+24(FP), R13
-	MOVD toned_len+32(FP), R10
-	MOVD arg3+56(FP), R6
-	MOVD t+72(FP), R5
-	MOVD $4096, R11
-	FMOVQ 816(R25), F6
-	FMOVQ 832(R25), F7
-	FMOVQ 848(R25), F5
-	FMOVQ 864(R25), F2
-	FMOVQ 880(R25), F0
-	FMOVQ 896(R25), F3
-	FMOVQ 912(R25), F4
-	FMOVS 20832(R5), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	MOVBU 32(R6), R8
-	MOVBU 120(R0), R12
-	MOVD 64(R0), R7
+	FMOVQ F5, 48(R26)
+	FMOVQ F6, 64(R26)
+	FMOVQ F9, 80(R26)
+	FMOVQ F8, 96(R26)
+	MOVD picture_base+0(FP), R12
+	MOVD toned_base+24(FP), R20
+	MOVD toned_len+32(FP), R13
+	MOVD arg3+56(FP), R8
+	MOVD t+72(FP), R2
+	MOVD $4096, R14
+	FMOVQ 976(R25), F2
+	FMOVQ 992(R25), F0
+	FMOVQ 912(R25), F3
+	MOVBU 32(R8), R10
+	MOVBU 120(R0), R19
+	MOVD 64(R0), R9
+	MOVD 240(R0), R15
+	MOVD 232(R0), R11
 b1:
-	WORD $0x4e040c69 // dup v9.4s, w3
-	WORD $0x4ea68529 // add v9.4s, v9.4s, v6.4s
-	WORD $0x4f3c052a // sshr v10.4s, v9.4s, #4
-	WORD $0x4e271d4b // and v11.16b, v10.16b, v7.16b
-	WORD $0x4f22556b // shl v11.4s, v11.4s, #2
-	WORD $0x4e251d2c // and v12.16b, v9.16b, v5.16b
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x6f3c054a // ushr v10.4s, v10.4s, #4
-	WORD $0x4f22554a // shl v10.4s, v10.4s, #2
-	WORD $0x4f3e0529 // sshr v9.4s, v9.4s, #2
-	WORD $0x4e251d29 // and v9.16b, v9.16b, v5.16b
-	WORD $0x4ea91d49 // orr v9.16b, v10.16b, v9.16b
-	WORD $0x4ea86d6a // smin v10.4s, v11.4s, v8.4s
-	FMOVS 20816(R5), F12
+	WORD $0x4e040c64 // dup v4.4s, w3
+	FMOVQ 96(R25), F5
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	WORD $0x4f3c0486 // sshr v6.4s, v4.4s, #4
+	FMOVQ 112(R25), F7
+	WORD $0x4e271cc8 // and v8.16b, v6.16b, v7.16b
+	WORD $0x4f225508 // shl v8.4s, v8.4s, #2
+	FMOVQ 128(R25), F9
+	WORD $0x4e291c8a // and v10.16b, v4.16b, v9.16b
+	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
+	WORD $0x6f3c04c6 // ushr v6.4s, v6.4s, #4
+	WORD $0x4f2254c6 // shl v6.4s, v6.4s, #2
+	WORD $0x4f3e0484 // sshr v4.4s, v4.4s, #2
+	WORD $0x4e291c84 // and v4.16b, v4.16b, v9.16b
+	WORD $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
+	FMOVS 20832(R2), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	WORD $0x4ea66d0a // smin v10.4s, v8.4s, v6.4s
+	FMOVS 20816(R2), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	WORD $0x4eaa856a // add v10.4s, v11.4s, v10.4s
+	FMOVS 20836(R2), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	WORD $0x4eaa858a // add v10.4s, v12.4s, v10.4s
-	FMOVS 20836(R5), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	WORD $0x4ead6d2e // smin v14.4s, v9.4s, v13.4s
-	FMOVS 20824(R5), F15
+	WORD $0x4eac6c8d // smin v13.4s, v4.4s, v12.4s
+	FMOVS 20824(R2), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x4ead85cd // add v13.4s, v14.4s, v13.4s
+	FMOVS 20840(R2), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	WORD $0x4eae85ee // add v14.4s, v15.4s, v14.4s
-	FMOVS 20840(R5), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x4eab3611 // cmgt v17.4s, v16.4s, v11.4s
-	FMOVS 20844(R5), F18
-	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	WORD $0x4ea93653 // cmgt v19.4s, v18.4s, v9.4s
-	WORD $0x4eb11e71 // orr v17.16b, v19.16b, v17.16b
-	FMOVS 20848(R5), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x4eb3356b // cmgt v11.4s, v11.4s, v19.4s
-	WORD $0x4eb11d6b // orr v11.16b, v11.16b, v17.16b
-	FMOVS 20852(R5), F17
+	WORD $0x4ea835f0 // cmgt v16.4s, v15.4s, v8.4s
+	FMOVS 20844(R2), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x4eb13529 // cmgt v9.4s, v9.4s, v17.4s
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
-	ADD R3<<2, R2, R14
-	FMOVQ 0(R14), F11
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	FMOVQ 16576(R14), F20
+	WORD $0x4ea43632 // cmgt v18.4s, v17.4s, v4.4s
+	WORD $0x4eb01e50 // orr v16.16b, v18.16b, v16.16b
+	FMOVS 20848(R2), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	WORD $0x4eb23508 // cmgt v8.4s, v8.4s, v18.4s
+	WORD $0x4eb01d08 // orr v8.16b, v8.16b, v16.16b
+	FMOVS 20852(R2), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x4eb03484 // cmgt v4.4s, v4.4s, v16.4s
+	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
+	ADD R3<<2, R6, R21
+	FMOVQ 0(R21), F8
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	FMOVQ 16576(R21), F19
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	FMOVQ 33152(R21), F20
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	FMOVQ 33152(R14), F21
+	FMOVQ 49728(R21), F21
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	FMOVQ 49728(R14), F22
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	FMOVQ F1, 0(R14)
-	FMOVQ F1, 16576(R14)
-	FMOVQ F1, 33152(R14)
-	FMOVQ F1, 49728(R14)
-	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	FMOVQ F1, 0(R21)
+	FMOVQ F1, 16576(R21)
+	FMOVQ F1, 33152(R21)
+	FMOVQ F1, 49728(R21)
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	WORD $0x6e22de73 // fmul v19.4s, v19.4s, v2.4s
 	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
 	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
-	WORD $0x6e22ded6 // fmul v22.4s, v22.4s, v2.4s
 	CMPW $4, R1
 	BNE b3
-	FMOVQ 99072(R14), F23
+	FMOVQ 99072(R21), F22
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	FMOVQ 115648(R21), F23
 	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	FMOVQ 115648(R14), F24
+	FMOVQ 132224(R21), F24
 	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	FMOVQ 132224(R14), F25
+	FMOVQ 148800(R21), F25
 	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
-	FMOVQ 148800(R14), F26
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	FMOVQ F1, 99072(R14)
-	FMOVQ F1, 115648(R14)
-	FMOVQ F1, 132224(R14)
-	FMOVQ F1, 148800(R14)
+	FMOVQ F1, 99072(R21)
+	FMOVQ F1, 115648(R21)
+	FMOVQ F1, 132224(R21)
+	FMOVQ F1, 148800(R21)
+	WORD $0x6e22ded6 // fmul v22.4s, v22.4s, v2.4s
 	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
 	WORD $0x6e22df18 // fmul v24.4s, v24.4s, v2.4s
 	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
-	WORD $0x6e22df5a // fmul v26.4s, v26.4s, v2.4s
-	FMOVQ 165376(R14), F27
+	FMOVQ 165376(R21), F26
+	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
+	FMOVQ 181952(R21), F27
 	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
-	FMOVQ 181952(R14), F28
+	FMOVQ 198528(R21), F28
 	WORD $0x4e21db9c // scvtf v28.4s, v28.4s
-	FMOVQ 198528(R14), F29
-	WORD $0x4e21dbbd // scvtf v29.4s, v29.4s
-	FMOVQ F1, 165376(R14)
-	FMOVQ F1, 181952(R14)
-	FMOVQ F1, 198528(R14)
-	FMOVQ F1, 215104(R14)
+	FMOVQ F1, 165376(R21)
+	FMOVQ F1, 181952(R21)
+	FMOVQ F1, 198528(R21)
+	FMOVQ F1, 215104(R21)
+	WORD $0x6e22df5a // fmul v26.4s, v26.4s, v2.4s
 	WORD $0x6e22df7b // fmul v27.4s, v27.4s, v2.4s
 	WORD $0x6e22df9c // fmul v28.4s, v28.4s, v2.4s
-	WORD $0x6e22dfbd // fmul v29.4s, v29.4s, v2.4s
-	FMOVQ 96(R25), F30
-	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
-	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
-	WORD $0x6e3edfbd // fmul v29.4s, v29.4s, v30.4s
+	FMOVQ 144(R25), F29
+	WORD $0x6e3ddf5a // fmul v26.4s, v26.4s, v29.4s
+	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
+	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
+	WORD $0x6e22ded6 // fmul v22.4s, v22.4s, v2.4s
 	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
 	WORD $0x6e22df18 // fmul v24.4s, v24.4s, v2.4s
-	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
-	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
+	WORD $0x4e36d508 // fadd v8.4s, v8.4s, v22.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
 	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD $0x4e2bd76b // fadd v11.4s, v27.4s, v11.4s
+	WORD $0x4e28d748 // fadd v8.4s, v26.4s, v8.4s
+	WORD $0x4e33d773 // fadd v19.4s, v27.4s, v19.4s
 	WORD $0x4e34d794 // fadd v20.4s, v28.4s, v20.4s
-	WORD $0x4e35d7b5 // fadd v21.4s, v29.4s, v21.4s
-	FMOVQ 112(R25), F23
-	WORD $0x6e37dd6b // fmul v11.4s, v11.4s, v23.4s
-	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
-	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
+	FMOVQ 160(R25), F22
+	WORD $0x6e36dd08 // fmul v8.4s, v8.4s, v22.4s
+	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
 	B b4
 b3:
-	VMOV V1.B16, V26.B16
+	VMOV V1.B16, V25.B16
 b4:
-	CMPW $0, R8
+	CMPW $0, R10
 	BEQ b6
-	WORD $0x4eb6d417 // fsub v23.4s, v0.4s, v22.4s
-	WORD $0x4e21c6f7 // fmaxnm v23.4s, v23.4s, v1.4s
-	WORD $0x4e37d75a // fadd v26.4s, v26.4s, v23.4s
+	WORD $0x4eb5d416 // fsub v22.4s, v0.4s, v21.4s
+	WORD $0x4e21c6d6 // fmaxnm v22.4s, v22.4s, v1.4s
+	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
 b6:
-	WORD $0x6e20e6d7 // fcmge v23.4s, v22.4s, v0.4s
-	WORD $0x6eb1aaf8 // uminv s24, v23.4s
-	FMOVS F24, R16
+	WORD $0x6e20e6b6 // fcmge v22.4s, v21.4s, v0.4s
+	WORD $0x6eb1aad7 // uminv s23, v22.4s
+	FMOVS F23, R16
 	CMPW $0, R16
-	BNE b39
-	WORD $0x4e21d9d7 // scvtf v23.4s, v14.4s
-	CMPW $0, R8
+	BNE b47
+	WORD $0x4e21d9b6 // scvtf v22.4s, v13.4s
+	CMPW $0, R10
 	BEQ b37
-	WORD $0x4e21d958 // scvtf v24.4s, v10.4s
-	FMOVS 44(R6), F25
-	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	WORD $0x4e21d957 // scvtf v23.4s, v10.4s
+	FMOVS 44(R8), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	VMOV V1.B16, V26.B16
+	WORD $0x4e20cf1a // fmla v26.4s, v24.4s, v0.4s
+	FMOVS 40(R8), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
+	FMOVS 36(R8), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	WORD $0x4e37cf1a // fmla v26.4s, v24.4s, v23.4s
+	FMOVS 60(R8), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
 	VMOV V1.B16, V27.B16
-	WORD $0x4e20cf3b // fmla v27.4s, v25.4s, v0.4s
-	FMOVS 40(R6), F25
-	WORD $0x4e040739 // dup v25.4s, v25.s[0]
-	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
-	FMOVS 36(R6), F25
-	WORD $0x4e040739 // dup v25.4s, v25.s[0]
-	WORD $0x4e38cf3b // fmla v27.4s, v25.4s, v24.4s
-	FMOVS 60(R6), F25
-	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	WORD $0x4e20cf1b // fmla v27.4s, v24.4s, v0.4s
+	FMOVS 56(R8), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	WORD $0x4e36cf1b // fmla v27.4s, v24.4s, v22.4s
+	FMOVS 52(R8), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	WORD $0x4e37cf1b // fmla v27.4s, v24.4s, v23.4s
+	FMOVS 76(R8), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
 	VMOV V1.B16, V28.B16
-	WORD $0x4e20cf3c // fmla v28.4s, v25.4s, v0.4s
-	FMOVS 56(R6), F25
-	WORD $0x4e040739 // dup v25.4s, v25.s[0]
-	WORD $0x4e37cf3c // fmla v28.4s, v25.4s, v23.4s
-	FMOVS 52(R6), F25
-	WORD $0x4e040739 // dup v25.4s, v25.s[0]
-	WORD $0x4e38cf3c // fmla v28.4s, v25.4s, v24.4s
-	FMOVS 76(R6), F25
-	WORD $0x4e040739 // dup v25.4s, v25.s[0]
-	VMOV V1.B16, V29.B16
-	WORD $0x4e20cf3d // fmla v29.4s, v25.4s, v0.4s
-	FMOVS 72(R6), F25
-	WORD $0x4e040739 // dup v25.4s, v25.s[0]
-	WORD $0x4e37cf3d // fmla v29.4s, v25.4s, v23.4s
-	FMOVS 68(R6), F23
-	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	WORD $0x4e38cefd // fmla v29.4s, v23.4s, v24.4s
-	CMPW $0, R12
+	WORD $0x4e20cf1c // fmla v28.4s, v24.4s, v0.4s
+	FMOVS 72(R8), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	WORD $0x4e36cf1c // fmla v28.4s, v24.4s, v22.4s
+	FMOVS 68(R8), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	WORD $0x4e37cf1c // fmla v28.4s, v24.4s, v23.4s
+	CMPW $0, R19
 	BEQ b10
 	FMOVS 80(R0), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
 	VMOV V1.B16, V24.B16
-	WORD $0x4e3dcef8 // fmla v24.4s, v23.4s, v29.4s
+	WORD $0x4e3ccef8 // fmla v24.4s, v23.4s, v28.4s
 	FMOVS 76(R0), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	WORD $0x4e3ccef8 // fmla v24.4s, v23.4s, v28.4s
+	WORD $0x4e3bcef8 // fmla v24.4s, v23.4s, v27.4s
 	FMOVS 72(R0), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	WORD $0x4e3bcef8 // fmla v24.4s, v23.4s, v27.4s
+	WORD $0x4e3acef8 // fmla v24.4s, v23.4s, v26.4s
 	FMOVS 96(R0), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	VMOV V1.B16, V25.B16
-	WORD $0x4e3dcef9 // fmla v25.4s, v23.4s, v29.4s
+	VMOV V1.B16, V29.B16
+	WORD $0x4e3ccefd // fmla v29.4s, v23.4s, v28.4s
 	FMOVS 92(R0), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	WORD $0x4e3ccef9 // fmla v25.4s, v23.4s, v28.4s
+	WORD $0x4e3bcefd // fmla v29.4s, v23.4s, v27.4s
 	FMOVS 88(R0), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	WORD $0x4e3bcef9 // fmla v25.4s, v23.4s, v27.4s
+	WORD $0x4e3acefd // fmla v29.4s, v23.4s, v26.4s
 	FMOVS 112(R0), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
 	VMOV V1.B16, V30.B16
-	WORD $0x4e3dcefe // fmla v30.4s, v23.4s, v29.4s
+	WORD $0x4e3ccefe // fmla v30.4s, v23.4s, v28.4s
 	FMOVS 108(R0), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	WORD $0x4e3ccefe // fmla v30.4s, v23.4s, v28.4s
+	WORD $0x4e3bcefe // fmla v30.4s, v23.4s, v27.4s
 	FMOVS 104(R0), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	WORD $0x4e3bcefe // fmla v30.4s, v23.4s, v27.4s
+	WORD $0x4e3acefe // fmla v30.4s, v23.4s, v26.4s
 	B b11
 b10:
-	VMOV V27.B16, V24.B16
-	VMOV V28.B16, V25.B16
-	VMOV V29.B16, V30.B16
+	VMOV V26.B16, V24.B16
+	VMOV V27.B16, V29.B16
+	VMOV V28.B16, V30.B16
 b11:
-	MOVW 80(R7), R15
-	CMPW $0, R15
+	MOVW 80(R9), R22
+	CMPW $0, R22
 	BNE b20
-	WORD $0x4e231f37 // and v23.16b, v25.16b, v3.16b
-	WORD $0x4e231fdb // and v27.16b, v30.16b, v3.16b
-	WORD $0x6ebbe6f7 // fcmgt v23.4s, v23.4s, v27.4s
+	FMOVQ 176(R25), F23
+	WORD $0x4e371fba // and v26.16b, v29.16b, v23.16b
+	WORD $0x4e371fdb // and v27.16b, v30.16b, v23.16b
+	WORD $0x6ebbe75a // fcmgt v26.4s, v26.4s, v27.4s
 	FMOVQ 48(R25), F27
 	VMOV V27.B16, V28.B16
-	WORD $0x6eb71c1c // bit v28.16b, v0.16b, v23.16b
-	VMOV V30.B16, V29.B16
-	WORD $0x6eb71f3d // bit v29.16b, v25.16b, v23.16b
-	VMOV V25.B16, V31.B16
-	WORD $0x6eb71fdf // bit v31.16b, v30.16b, v23.16b
-	WORD $0x4e231f17 // and v23.16b, v24.16b, v3.16b
-	WORD $0x4e231fbb // and v27.16b, v29.16b, v3.16b
-	WORD $0x6ebbe6f7 // fcmgt v23.4s, v23.4s, v27.4s
-	WORD $0x4e771f9b // bic v27.16b, v28.16b, v23.16b
-	WORD $0x6eb71f1d // bit v29.16b, v24.16b, v23.16b
-	WORD $0x6eb71f38 // bit v24.16b, v25.16b, v23.16b
-	WORD $0x6eb71fdf // bit v31.16b, v30.16b, v23.16b
-	WORD $0x6ebde437 // fcmgt v23.4s, v1.4s, v29.4s
-	FMOVQ 128(R25), F25
-	WORD $0x4e39d77c // fadd v28.4s, v27.4s, v25.4s
-	WORD $0x6e7b1f97 // bsl v23.16b, v28.16b, v27.16b
-	WORD $0x6e3dfc9b // fdiv v27.4s, v4.4s, v29.4s
-	VMOV V4.B16, V28.B16
-	WORD $0x4e3bcf1c // fmla v28.4s, v24.4s, v27.4s
-	WORD $0x6ea1e798 // fcmgt v24.4s, v28.4s, v1.4s
-	WORD $0x6ef81c3c // bif v28.16b, v1.16b, v24.16b
-	WORD $0x4ea0c798 // fminnm v24.4s, v28.4s, v0.4s
-	VMOV V4.B16, V28.B16
-	WORD $0x4e3bcffc // fmla v28.4s, v31.4s, v27.4s
-	WORD $0x6ea1e79b // fcmgt v27.4s, v28.4s, v1.4s
-	WORD $0x6efb1c3c // bif v28.16b, v1.16b, v27.16b
-	WORD $0x4ea0c79b // fminnm v27.4s, v28.4s, v0.4s
-	FMOVQ 144(R25), F28
-	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
-	WORD $0x6e3cdf7b // fmul v27.4s, v27.4s, v28.4s
+	WORD $0x6eba1c1c // bit v28.16b, v0.16b, v26.16b
+	VMOV V30.B16, V31.B16
+	WORD $0x6eba1fbf // bit v31.16b, v29.16b, v26.16b
+	VMOV V29.B16, V27.B16
+	WORD $0x6eba1fdb // bit v27.16b, v30.16b, v26.16b
+	WORD $0x4e371f1a // and v26.16b, v24.16b, v23.16b
+	WORD $0x4e371ff7 // and v23.16b, v31.16b, v23.16b
+	WORD $0x6eb7e757 // fcmgt v23.4s, v26.4s, v23.4s
+	WORD $0x4e771f9a // bic v26.16b, v28.16b, v23.16b
+	WORD $0x6eb71f1f // bit v31.16b, v24.16b, v23.16b
+	WORD $0x6eb71fb8 // bit v24.16b, v29.16b, v23.16b
+	WORD $0x6eb71fdb // bit v27.16b, v30.16b, v23.16b
+	WORD $0x6ebfe437 // fcmgt v23.4s, v1.4s, v31.4s
+	FMOVQ 192(R25), F28
+	WORD $0x4e3cd75d // fadd v29.4s, v26.4s, v28.4s
+	WORD $0x6e7a1fb7 // bsl v23.16b, v29.16b, v26.16b
+	WORD $0x6e3ffc7a // fdiv v26.4s, v3.4s, v31.4s
+	VMOV V3.B16, V29.B16
+	WORD $0x4e3acf1d // fmla v29.4s, v24.4s, v26.4s
+	WORD $0x6ea1e7b8 // fcmgt v24.4s, v29.4s, v1.4s
+	WORD $0x6ef81c3d // bif v29.16b, v1.16b, v24.16b
+	WORD $0x4ea0c7b8 // fminnm v24.4s, v29.4s, v0.4s
+	VMOV V3.B16, V29.B16
+	WORD $0x4e3acf7d // fmla v29.4s, v27.4s, v26.4s
+	WORD $0x6ea1e7ba // fcmgt v26.4s, v29.4s, v1.4s
+	WORD $0x6efa1c3d // bif v29.16b, v1.16b, v26.16b
+	WORD $0x4ea0c7ba // fminnm v26.4s, v29.4s, v0.4s
+	FMOVQ 208(R25), F27
+	WORD $0x6e3bdf18 // fmul v24.4s, v24.4s, v27.4s
+	WORD $0x6e3bdf5a // fmul v26.4s, v26.4s, v27.4s
 	WORD $0x4e219b1d // frintm v29.4s, v24.4s
-	WORD $0x4e219b7e // frintm v30.4s, v27.4s
+	WORD $0x4e219b5e // frintm v30.4s, v26.4s
 	FMOVQ 0(R26), F31
 	WORD $0x4e37d7f7 // fadd v23.4s, v31.4s, v23.4s
-	FMOVQ 160(R25), F31
-	VMOV V30.B16, V28.B16
-	WORD $0x4e3fcefc // fmla v28.4s, v23.4s, v31.4s
+	FMOVQ 224(R25), F31
+	VMOV V30.B16, V27.B16
+	WORD $0x4e3fcefb // fmla v27.4s, v23.4s, v31.4s
 	VMOV V29.B16, V23.B16
-	WORD $0x4e3fcf97 // fmla v23.4s, v28.4s, v31.4s
+	WORD $0x4e3fcf77 // fmla v23.4s, v27.4s, v31.4s
 	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
-	FMOVQ 176(R25), F28
-	WORD $0x4ebc86fc // add v28.4s, v23.4s, v28.4s
+	FMOVQ 240(R25), F27
+	WORD $0x4ebb86fb // add v27.4s, v23.4s, v27.4s
 	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
-	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
-	WORD $0x4e04079d // dup v29.4s, v28.s[0]
-	WORD $0x6ebd8f9d // cmeq v29.4s, v28.4s, v29.4s
-	MOVD 24(R7), R15
+	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
+	WORD $0x4e04077d // dup v29.4s, v27.s[0]
+	WORD $0x6ebd8f7d // cmeq v29.4s, v27.4s, v29.4s
+	MOVD 24(R9), R22
 	WORD $0x6eb1abbe // uminv s30, v29.4s
 	FMOVS F30, R16
 	CMPW $0, R16
 	BEQ b14
-	FMOVS F28, R19
-	MOVW R19, R19
-	ADD R19<<3, R15, R19
-	FMOVS 12(R19), F28
-	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	FMOVS 8(R19), F29
+	FMOVS F27, R23
+	MOVW R23, R23
+	ADD R23<<3, R22, R23
+	FMOVS 12(R23), F27
+	WORD $0x4e04077b // dup v27.4s, v27.s[0]
+	FMOVS 8(R23), F29
 	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
-	FMOVS 4(R19), F30
+	FMOVS 4(R23), F30
 	WORD $0x4e0407de // dup v30.4s, v30.s[0]
-	FMOVS 0(R19), F31
+	FMOVS 0(R23), F31
 	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
 	B b15
 b14:
 	FMOVQ F23, 16(R26)
 	MOVW 0+16(R26), R16
-	ADD R16<<3, R15, R16
-	FMOVQ 327680(R16), F28
+	ADD R16<<3, R22, R16
+	FMOVQ 327680(R16), F27
 	MOVW 4+16(R26), R16
-	ADD R16<<3, R15, R16
+	ADD R16<<3, R22, R16
 	FMOVQ 327680(R16), F29
 	MOVW 8+16(R26), R16
-	ADD R16<<3, R15, R16
+	ADD R16<<3, R22, R16
 	FMOVQ 327680(R16), F30
 	MOVW 12+16(R26), R16
-	ADD R16<<3, R15, R16
+	ADD R16<<3, R22, R16
 	FMOVQ 327680(R16), F31
-	WORD $0x4e9d1b84 // uzp1 v4.4s, v28.4s, v29.4s
-	WORD $0x4e9f1bd9 // uzp1 v25.4s, v30.4s, v31.4s
-	WORD $0x4e991883 // uzp1 v3.4s, v4.4s, v25.4s
-	WORD $0x4e9d5b9c // uzp2 v28.4s, v28.4s, v29.4s
+	WORD $0x4e9d1b7c // uzp1 v28.4s, v27.4s, v29.4s
+	WORD $0x4e9f1bc2 // uzp1 v2.4s, v30.4s, v31.4s
+	WORD $0x4e821b83 // uzp1 v3.4s, v28.4s, v2.4s
+	WORD $0x4e9d5b7b // uzp2 v27.4s, v27.4s, v29.4s
 	WORD $0x4e9f5bdd // uzp2 v29.4s, v30.4s, v31.4s
-	WORD $0x4e9d1b9e // uzp1 v30.4s, v28.4s, v29.4s
-	WORD $0x4e995899 // uzp2 v25.4s, v4.4s, v25.4s
-	WORD $0x4e9d5b9c // uzp2 v28.4s, v28.4s, v29.4s
+	WORD $0x4e9d1b7e // uzp1 v30.4s, v27.4s, v29.4s
+	WORD $0x4e825b9c // uzp2 v28.4s, v28.4s, v2.4s
+	WORD $0x4e9d5b7b // uzp2 v27.4s, v27.4s, v29.4s
 	VMOV V3.B16, V31.B16
-	VMOV V25.B16, V29.B16
-	FMOVQ 896(R25), F3
-	FMOVQ 912(R25), F4
+	VMOV V28.B16, V29.B16
+	FMOVQ 976(R25), F2
+	FMOVQ 912(R25), F3
 b15:
-	FMOVQ 192(R25), F25
-	WORD $0x4eb986f9 // add v25.4s, v23.4s, v25.4s
-	WORD $0x4e040724 // dup v4.4s, v25.s[0]
-	WORD $0x6ea48f24 // cmeq v4.4s, v25.4s, v4.4s
-	WORD $0x6eb1a883 // uminv s3, v4.4s
+	FMOVQ 256(R25), F28
+	WORD $0x4ebc86fc // add v28.4s, v23.4s, v28.4s
+	WORD $0x4e040782 // dup v2.4s, v28.s[0]
+	WORD $0x6ea28f82 // cmeq v2.4s, v28.4s, v2.4s
+	WORD $0x6eb1a843 // uminv s3, v2.4s
 	FMOVS F3, R16
 	CMPW $0, R16
 	BEQ b17
-	FMOVS F25, R19
-	MOVW R19, R19
-	ADD R19<<3, R15, R15
-	FMOVS 12(R15), F23
+	FMOVS F28, R23
+	MOVW R23, R23
+	ADD R23<<3, R22, R22
+	FMOVS 12(R22), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	FMOVS 8(R15), F25
-	WORD $0x4e040739 // dup v25.4s, v25.s[0]
-	FMOVS 4(R15), F3
+	FMOVS 8(R22), F28
+	WORD $0x4e04079c // dup v28.4s, v28.s[0]
+	FMOVS 4(R22), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	FMOVS 0(R22), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVS 0(R15), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	B b18
 b17:
 	FMOVQ F23, 16(R26)
 	MOVW 0+16(R26), R16
-	ADD R16<<3, R15, R16
+	ADD R16<<3, R22, R16
 	FMOVQ 329728(R16), F23
 	MOVW 4+16(R26), R16
-	ADD R16<<3, R15, R16
-	FMOVQ 329728(R16), F25
+	ADD R16<<3, R22, R16
+	FMOVQ 329728(R16), F28
 	MOVW 8+16(R26), R16
-	ADD R16<<3, R15, R16
-	FMOVQ 329728(R16), F3
+	ADD R16<<3, R22, R16
+	FMOVQ 329728(R16), F2
 	MOVW 12+16(R26), R16
-	ADD R16<<3, R15, R16
-	FMOVQ 329728(R16), F4
-	WORD $0x4e991ae2 // uzp1 v2.4s, v23.4s, v25.4s
-	WORD $0x4e841871 // uzp1 v17.4s, v3.4s, v4.4s
-	WORD $0x4e911853 // uzp1 v19.4s, v2.4s, v17.4s
-	WORD $0x4e995af7 // uzp2 v23.4s, v23.4s, v25.4s
-	WORD $0x4e845879 // uzp2 v25.4s, v3.4s, v4.4s
-	WORD $0x4e991ae3 // uzp1 v3.4s, v23.4s, v25.4s
-	WORD $0x4e915851 // uzp2 v17.4s, v2.4s, v17.4s
-	WORD $0x4e995af7 // uzp2 v23.4s, v23.4s, v25.4s
-	VMOV V19.B16, V4.B16
-	VMOV V17.B16, V25.B16
-	FMOVQ 864(R25), F2
+	ADD R16<<3, R22, R16
+	FMOVQ 329728(R16), F3
+	WORD $0x4e9c1af0 // uzp1 v16.4s, v23.4s, v28.4s
+	WORD $0x4e831852 // uzp1 v18.4s, v2.4s, v3.4s
+	WORD $0x4e921a11 // uzp1 v17.4s, v16.4s, v18.4s
+	WORD $0x4e9c5af7 // uzp2 v23.4s, v23.4s, v28.4s
+	WORD $0x4e83585c // uzp2 v28.4s, v2.4s, v3.4s
+	WORD $0x4e9c1ae2 // uzp1 v2.4s, v23.4s, v28.4s
+	WORD $0x4e925a10 // uzp2 v16.4s, v16.4s, v18.4s
+	WORD $0x4e9c5af7 // uzp2 v23.4s, v23.4s, v28.4s
+	VMOV V17.B16, V3.B16
+	VMOV V16.B16, V28.B16
 b18:
-	WORD $0x6e3bdf11 // fmul v17.4s, v24.4s, v27.4s
-	WORD $0x4eb1d713 // fsub v19.4s, v24.4s, v17.4s
-	WORD $0x4f3057d8 // shl v24.4s, v30.4s, #16
-	WORD $0x4ebbd402 // fsub v2.4s, v0.4s, v27.4s
-	WORD $0x4eb3d442 // fsub v2.4s, v2.4s, v19.4s
-	WORD $0x6e22dfde // fmul v30.4s, v30.4s, v2.4s
-	WORD $0x6e22dfff // fmul v31.4s, v31.4s, v2.4s
-	WORD $0x6e22df18 // fmul v24.4s, v24.4s, v2.4s
-	WORD $0x4f305782 // shl v2.4s, v28.4s, #16
-	WORD $0x4e33cf9e // fmla v30.4s, v28.4s, v19.4s
-	WORD $0x4e33cfbf // fmla v31.4s, v29.4s, v19.4s
-	WORD $0x4e33cc58 // fmla v24.4s, v2.4s, v19.4s
-	WORD $0x4eb1d773 // fsub v19.4s, v27.4s, v17.4s
-	WORD $0x4f30547b // shl v27.4s, v3.4s, #16
-	WORD $0x4e33cc7e // fmla v30.4s, v3.4s, v19.4s
-	WORD $0x4e33cc9f // fmla v31.4s, v4.4s, v19.4s
-	WORD $0x4e33cf78 // fmla v24.4s, v27.4s, v19.4s
-	WORD $0x4f3056f3 // shl v19.4s, v23.4s, #16
-	WORD $0x4e31cefe // fmla v30.4s, v23.4s, v17.4s
-	WORD $0x4e31cf3f // fmla v31.4s, v25.4s, v17.4s
-	WORD $0x4e31ce78 // fmla v24.4s, v19.4s, v17.4s
-	FMOVS 96(R7), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x4e21e633 // fcmeq v19.4s, v17.4s, v1.4s
-	WORD $0x6eb0aa77 // umaxv s23, v19.4s
+	WORD $0x6e3adf10 // fmul v16.4s, v24.4s, v26.4s
+	WORD $0x4eb0d711 // fsub v17.4s, v24.4s, v16.4s
+	WORD $0x4f3057d2 // shl v18.4s, v30.4s, #16
+	WORD $0x4ebad418 // fsub v24.4s, v0.4s, v26.4s
+	WORD $0x4eb1d718 // fsub v24.4s, v24.4s, v17.4s
+	WORD $0x6e38dfde // fmul v30.4s, v30.4s, v24.4s
+	WORD $0x6e38dfff // fmul v31.4s, v31.4s, v24.4s
+	WORD $0x6e38de52 // fmul v18.4s, v18.4s, v24.4s
+	WORD $0x4f305778 // shl v24.4s, v27.4s, #16
+	WORD $0x4e31cf7e // fmla v30.4s, v27.4s, v17.4s
+	WORD $0x4e31cfbf // fmla v31.4s, v29.4s, v17.4s
+	WORD $0x4e31cf12 // fmla v18.4s, v24.4s, v17.4s
+	WORD $0x4eb0d751 // fsub v17.4s, v26.4s, v16.4s
+	WORD $0x4f305458 // shl v24.4s, v2.4s, #16
+	WORD $0x4e31cc5e // fmla v30.4s, v2.4s, v17.4s
+	WORD $0x4e31cc7f // fmla v31.4s, v3.4s, v17.4s
+	WORD $0x4e31cf12 // fmla v18.4s, v24.4s, v17.4s
+	WORD $0x4f3056f1 // shl v17.4s, v23.4s, #16
+	WORD $0x4e30cefe // fmla v30.4s, v23.4s, v16.4s
+	WORD $0x4e30cf9f // fmla v31.4s, v28.4s, v16.4s
+	WORD $0x4e30ce32 // fmla v18.4s, v17.4s, v16.4s
+	FMOVS 96(R9), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x4e21e611 // fcmeq v17.4s, v16.4s, v1.4s
+	WORD $0x6eb0aa37 // umaxv s23, v17.4s
 	FMOVS F23, R16
 	CMPW $0, R16
 	BNE b29
-	WORD $0x6e31dfde // fmul v30.4s, v30.4s, v17.4s
-	WORD $0x6e31dfff // fmul v31.4s, v31.4s, v17.4s
-	WORD $0x6e31df18 // fmul v24.4s, v24.4s, v17.4s
+	WORD $0x6e30dfde // fmul v30.4s, v30.4s, v16.4s
+	WORD $0x6e30dfff // fmul v31.4s, v31.4s, v16.4s
+	WORD $0x6e30de52 // fmul v18.4s, v18.4s, v16.4s
 	B b29
 b20:
 	WORD $0x6e38df17 // fmul v23.4s, v24.4s, v24.4s
-	WORD $0x6e3edfdb // fmul v27.4s, v30.4s, v30.4s
-	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
+	WORD $0x6e3edfda // fmul v26.4s, v30.4s, v30.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
 	WORD $0x6ea1faf7 // fsqrt v23.4s, v23.4s
-	WORD $0x4e231f1b // and v27.16b, v24.16b, v3.16b
-	WORD $0x4e231fdc // and v28.16b, v30.16b, v3.16b
-	VMOV V27.B16, V31.B16
-	WORD $0x6ebbe79d // fcmgt v29.4s, v28.4s, v27.4s
-	WORD $0x6efd1f9f // bif v31.16b, v28.16b, v29.16b
+	FMOVQ 176(R25), F26
+	WORD $0x4e3a1f1b // and v27.16b, v24.16b, v26.16b
+	WORD $0x4e3a1fdc // and v28.16b, v30.16b, v26.16b
 	VMOV V27.B16, V2.B16
-	WORD $0x6ebce77d // fcmgt v29.4s, v27.4s, v28.4s
-	WORD $0x6efd1f82 // bif v2.16b, v28.16b, v29.16b
-	WORD $0x6e22fffd // fdiv v29.4s, v31.4s, v2.4s
-	WORD $0x4e21c7bd // fmaxnm v29.4s, v29.4s, v1.4s
-	WORD $0x4ea0c7bd // fminnm v29.4s, v29.4s, v0.4s
-	WORD $0x6e3ddfbf // fmul v31.4s, v29.4s, v29.4s
-	FMOVQ 208(R25), F2
-	WORD $0x6e22dff1 // fmul v17.4s, v31.4s, v2.4s
-	FMOVQ 224(R25), F19
-	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
-	WORD $0x6e31dff1 // fmul v17.4s, v31.4s, v17.4s
-	FMOVQ 240(R25), F18
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	WORD $0x6e31dff1 // fmul v17.4s, v31.4s, v17.4s
-	FMOVQ 256(R25), F16
-	WORD $0x4eb0d631 // fsub v17.4s, v17.4s, v16.4s
-	WORD $0x6e31dff1 // fmul v17.4s, v31.4s, v17.4s
-	FMOVQ 272(R25), F31
-	WORD $0x4e3fd631 // fadd v17.4s, v17.4s, v31.4s
-	WORD $0x6e31dfb1 // fmul v17.4s, v29.4s, v17.4s
-	WORD $0x6ebbe79b // fcmgt v27.4s, v28.4s, v27.4s
-	FMOVQ 288(R25), F28
-	WORD $0x4eb1d79d // fsub v29.4s, v28.4s, v17.4s
-	WORD $0x6e711fbb // bsl v27.16b, v29.16b, v17.16b
-	WORD $0x6eb8e431 // fcmgt v17.4s, v1.4s, v24.4s
-	WORD $0x4ebbd498 // fsub v24.4s, v4.4s, v27.4s
-	WORD $0x6e7b1f11 // bsl v17.16b, v24.16b, v27.16b
-	WORD $0x6ebee438 // fcmgt v24.4s, v1.4s, v30.4s
-	FMOVQ 304(R25), F27
-	WORD $0x6e3b1e3d // eor v29.16b, v17.16b, v27.16b
-	WORD $0x6e711fb8 // bsl v24.16b, v29.16b, v17.16b
-	WORD $0x4e24d711 // fadd v17.4s, v24.4s, v4.4s
-	WORD $0x4e231f38 // and v24.16b, v25.16b, v3.16b
-	WORD $0x4e231efd // and v29.16b, v23.16b, v3.16b
-	VMOV V24.B16, V3.B16
-	WORD $0x6eb8e7be // fcmgt v30.4s, v29.4s, v24.4s
-	WORD $0x6efe1fa3 // bif v3.16b, v29.16b, v30.16b
-	VMOV V24.B16, V15.B16
-	WORD $0x6ebde71e // fcmgt v30.4s, v24.4s, v29.4s
-	WORD $0x6efe1faf // bif v15.16b, v29.16b, v30.16b
-	WORD $0x6e2ffc6f // fdiv v15.4s, v3.4s, v15.4s
-	WORD $0x4e21c5ef // fmaxnm v15.4s, v15.4s, v1.4s
-	WORD $0x4ea0c5ef // fminnm v15.4s, v15.4s, v0.4s
-	WORD $0x6e2fddfe // fmul v30.4s, v15.4s, v15.4s
-	WORD $0x6e22dfc3 // fmul v3.4s, v30.4s, v2.4s
-	WORD $0x4eb3d463 // fsub v3.4s, v3.4s, v19.4s
-	WORD $0x6e23dfc3 // fmul v3.4s, v30.4s, v3.4s
-	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
-	WORD $0x6e23dfc3 // fmul v3.4s, v30.4s, v3.4s
-	WORD $0x4eb0d463 // fsub v3.4s, v3.4s, v16.4s
-	WORD $0x6e23dfde // fmul v30.4s, v30.4s, v3.4s
-	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
-	WORD $0x6e3eddef // fmul v15.4s, v15.4s, v30.4s
-	WORD $0x6eb8e7b8 // fcmgt v24.4s, v29.4s, v24.4s
-	WORD $0x4eafd79d // fsub v29.4s, v28.4s, v15.4s
-	WORD $0x6e6f1fb8 // bsl v24.16b, v29.16b, v15.16b
-	WORD $0x6eb9e42f // fcmgt v15.4s, v1.4s, v25.4s
-	WORD $0x4eb8d499 // fsub v25.4s, v4.4s, v24.4s
-	WORD $0x6e781f2f // bsl v15.16b, v25.16b, v24.16b
-	WORD $0x6eb7e437 // fcmgt v23.4s, v1.4s, v23.4s
-	WORD $0x6e3b1df8 // eor v24.16b, v15.16b, v27.16b
-	WORD $0x6e6f1f17 // bsl v23.16b, v24.16b, v15.16b
-	WORD $0x4e37d6ef // fadd v15.4s, v23.4s, v23.4s
-	WORD $0x4e21c631 // fmaxnm v17.4s, v17.4s, v1.4s
-	WORD $0x4ea0c631 // fminnm v17.4s, v17.4s, v0.4s
-	FMOVS 72(R7), F23
-	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	WORD $0x6e37de31 // fmul v17.4s, v17.4s, v23.4s
-	WORD $0x4e24d631 // fadd v17.4s, v17.4s, v4.4s
-	FMOVS 76(R7), F23
-	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
-	WORD $0x4ea4d5ef // fsub v15.4s, v15.4s, v4.4s
-	WORD $0x4ea0d6f7 // fsub v23.4s, v23.4s, v0.4s
-	WORD $0x4e21c5ef // fmaxnm v15.4s, v15.4s, v1.4s
-	WORD $0x6eafe6f8 // fcmgt v24.4s, v23.4s, v15.4s
-	WORD $0x6ef81eef // bif v15.16b, v23.16b, v24.16b
-	WORD $0x4ea1ba37 // fcvtzs v23.4s, v17.4s
-	WORD $0x4ea1b9f8 // fcvtzs v24.4s, v15.4s
-	FMOVS 80(R7), F25
-	WORD $0x4e040739 // dup v25.4s, v25.s[0]
-	WORD $0x4eb99f1d // mul v29.4s, v24.4s, v25.4s
-	WORD $0x4eb787bd // add v29.4s, v29.4s, v23.4s
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	WORD $0x4eb7d631 // fsub v17.4s, v17.4s, v23.4s
-	WORD $0x4e21db17 // scvtf v23.4s, v24.4s
-	WORD $0x4eb7d5ef // fsub v15.4s, v15.4s, v23.4s
-	WORD $0x4e0407b7 // dup v23.4s, v29.s[0]
-	WORD $0x6eb78fb7 // cmeq v23.4s, v29.4s, v23.4s
-	MOVD 48(R7), R15
-	WORD $0x6eb1aaf8 // uminv s24, v23.4s
-	FMOVS F24, R16
+	WORD $0x6ebbe79f // fcmgt v31.4s, v28.4s, v27.4s
+	WORD $0x6eff1f82 // bif v2.16b, v28.16b, v31.16b
+	VMOV V27.B16, V16.B16
+	WORD $0x6ebce77f // fcmgt v31.4s, v27.4s, v28.4s
+	WORD $0x6eff1f90 // bif v16.16b, v28.16b, v31.16b
+	WORD $0x6e30fc50 // fdiv v16.4s, v2.4s, v16.4s
+	WORD $0x4e21c610 // fmaxnm v16.4s, v16.4s, v1.4s
+	WORD $0x4ea0c610 // fminnm v16.4s, v16.4s, v0.4s
+	WORD $0x6e30de1f // fmul v31.4s, v16.4s, v16.4s
+	FMOVQ 272(R25), F2
+	WORD $0x6e22dff2 // fmul v18.4s, v31.4s, v2.4s
+	FMOVQ 288(R25), F17
+	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
+	WORD $0x6e32dff2 // fmul v18.4s, v31.4s, v18.4s
+	FMOVQ 304(R25), F15
+	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
+	WORD $0x6e32dff2 // fmul v18.4s, v31.4s, v18.4s
+	FMOVQ 320(R25), F14
+	WORD $0x4eaed652 // fsub v18.4s, v18.4s, v14.4s
+	WORD $0x6e32dff2 // fmul v18.4s, v31.4s, v18.4s
+	FMOVQ 336(R25), F31
+	WORD $0x4e3fd652 // fadd v18.4s, v18.4s, v31.4s
+	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
+	WORD $0x6ebbe792 // fcmgt v18.4s, v28.4s, v27.4s
+	FMOVQ 352(R25), F27
+	WORD $0x4eb0d77c // fsub v28.4s, v27.4s, v16.4s
+	WORD $0x6e701f92 // bsl v18.16b, v28.16b, v16.16b
+	WORD $0x6eb8e430 // fcmgt v16.4s, v1.4s, v24.4s
+	WORD $0x4eb2d478 // fsub v24.4s, v3.4s, v18.4s
+	WORD $0x6e721f10 // bsl v16.16b, v24.16b, v18.16b
+	WORD $0x6ebee432 // fcmgt v18.4s, v1.4s, v30.4s
+	FMOVQ 368(R25), F24
+	WORD $0x6e381e1c // eor v28.16b, v16.16b, v24.16b
+	WORD $0x6e701f92 // bsl v18.16b, v28.16b, v16.16b
+	WORD $0x4e23d650 // fadd v16.4s, v18.4s, v3.4s
+	WORD $0x4e3a1fb2 // and v18.16b, v29.16b, v26.16b
+	WORD $0x4e3a1efc // and v28.16b, v23.16b, v26.16b
+	VMOV V18.B16, V26.B16
+	WORD $0x6eb2e79e // fcmgt v30.4s, v28.4s, v18.4s
+	WORD $0x6efe1f9a // bif v26.16b, v28.16b, v30.16b
+	VMOV V18.B16, V12.B16
+	WORD $0x6ebce65e // fcmgt v30.4s, v18.4s, v28.4s
+	WORD $0x6efe1f8c // bif v12.16b, v28.16b, v30.16b
+	WORD $0x6e2cff4c // fdiv v12.4s, v26.4s, v12.4s
+	WORD $0x4e21c58c // fmaxnm v12.4s, v12.4s, v1.4s
+	WORD $0x4ea0c58c // fminnm v12.4s, v12.4s, v0.4s
+	WORD $0x6e2cdd9a // fmul v26.4s, v12.4s, v12.4s
+	WORD $0x6e22df5e // fmul v30.4s, v26.4s, v2.4s
+	WORD $0x4eb1d7de // fsub v30.4s, v30.4s, v17.4s
+	WORD $0x6e3edf5e // fmul v30.4s, v26.4s, v30.4s
+	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
+	WORD $0x6e3edf5e // fmul v30.4s, v26.4s, v30.4s
+	WORD $0x4eaed7de // fsub v30.4s, v30.4s, v14.4s
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
+	WORD $0x6e3add8c // fmul v12.4s, v12.4s, v26.4s
+	WORD $0x6eb2e792 // fcmgt v18.4s, v28.4s, v18.4s
+	WORD $0x4eacd77a // fsub v26.4s, v27.4s, v12.4s
+	WORD $0x6e6c1f52 // bsl v18.16b, v26.16b, v12.16b
+	WORD $0x6ebde42c // fcmgt v12.4s, v1.4s, v29.4s
+	WORD $0x4eb2d47a // fsub v26.4s, v3.4s, v18.4s
+	WORD $0x6e721f4c // bsl v12.16b, v26.16b, v18.16b
+	WORD $0x6eb7e432 // fcmgt v18.4s, v1.4s, v23.4s
+	WORD $0x6e381d97 // eor v23.16b, v12.16b, v24.16b
+	WORD $0x6e6c1ef2 // bsl v18.16b, v23.16b, v12.16b
+	WORD $0x4e32d64c // fadd v12.4s, v18.4s, v18.4s
+	WORD $0x4e21c610 // fmaxnm v16.4s, v16.4s, v1.4s
+	WORD $0x4ea0c610 // fminnm v16.4s, v16.4s, v0.4s
+	FMOVS 72(R9), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
+	WORD $0x4e23d610 // fadd v16.4s, v16.4s, v3.4s
+	FMOVS 76(R9), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
+	WORD $0x4ea3d58c // fsub v12.4s, v12.4s, v3.4s
+	WORD $0x4ea0d652 // fsub v18.4s, v18.4s, v0.4s
+	WORD $0x4e21c58c // fmaxnm v12.4s, v12.4s, v1.4s
+	WORD $0x6eace657 // fcmgt v23.4s, v18.4s, v12.4s
+	WORD $0x6ef71e4c // bif v12.16b, v18.16b, v23.16b
+	WORD $0x4ea1ba12 // fcvtzs v18.4s, v16.4s
+	WORD $0x4ea1b997 // fcvtzs v23.4s, v12.4s
+	FMOVS 80(R9), F26
+	WORD $0x4e04075a // dup v26.4s, v26.s[0]
+	WORD $0x4eba9efc // mul v28.4s, v23.4s, v26.4s
+	WORD $0x4eb2879c // add v28.4s, v28.4s, v18.4s
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	WORD $0x4e21daf2 // scvtf v18.4s, v23.4s
+	WORD $0x4eb2d58c // fsub v12.4s, v12.4s, v18.4s
+	WORD $0x4e040792 // dup v18.4s, v28.s[0]
+	WORD $0x6eb28f92 // cmeq v18.4s, v28.4s, v18.4s
+	MOVD 48(R9), R22
+	WORD $0x6eb1aa57 // uminv s23, v18.4s
+	FMOVS F23, R16
 	CMPW $0, R16
 	BEQ b22
-	FMOVS F29, R19
-	MOVW R19, R19
-	ADD R19<<3, R15, R19
-	FMOVS 12(R19), F23
+	FMOVS F28, R23
+	MOVW R23, R23
+	ADD R23<<3, R22, R23
+	FMOVS 12(R23), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	FMOVS 8(R23), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	FMOVS 8(R19), F24
-	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	FMOVS 4(R19), F30
+	FMOVS 4(R23), F29
+	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
+	FMOVS 0(R23), F30
 	WORD $0x4e0407de // dup v30.4s, v30.s[0]
-	FMOVS 0(R19), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	B b23
 b22:
-	FMOVQ F29, 16(R26)
+	FMOVQ F28, 16(R26)
 	MOVW 0+16(R26), R16
-	ADD R16<<3, R15, R16
-	FMOVQ 0(R16), F23
+	ADD R16<<3, R22, R16
+	FMOVQ 0(R16), F18
 	MOVW 4+16(R26), R16
-	ADD R16<<3, R15, R16
-	FMOVQ 0(R16), F24
+	ADD R16<<3, R22, R16
+	FMOVQ 0(R16), F23
 	MOVW 8+16(R26), R16
-	ADD R16<<3, R15, R16
-	FMOVQ 0(R16), F30
+	ADD R16<<3, R22, R16
+	FMOVQ 0(R16), F29
 	MOVW 12+16(R26), R16
-	ADD R16<<3, R15, R16
-	FMOVQ 0(R16), F3
-	WORD $0x4e981afb // uzp1 v27.4s, v23.4s, v24.4s
-	WORD $0x4e831bdc // uzp1 v28.4s, v30.4s, v3.4s
-	WORD $0x4e9c1b7f // uzp1 v31.4s, v27.4s, v28.4s
-	WORD $0x4e985af7 // uzp2 v23.4s, v23.4s, v24.4s
-	WORD $0x4e835bd8 // uzp2 v24.4s, v30.4s, v3.4s
-	WORD $0x4e981afe // uzp1 v30.4s, v23.4s, v24.4s
-	WORD $0x4e9c5b7b // uzp2 v27.4s, v27.4s, v28.4s
-	WORD $0x4e985af7 // uzp2 v23.4s, v23.4s, v24.4s
-	VMOV V31.B16, V3.B16
-	VMOV V27.B16, V24.B16
+	ADD R16<<3, R22, R16
+	FMOVQ 0(R16), F30
+	WORD $0x4e971a5b // uzp1 v27.4s, v18.4s, v23.4s
+	WORD $0x4e9e1bbf // uzp1 v31.4s, v29.4s, v30.4s
+	WORD $0x4e9f1b6e // uzp1 v14.4s, v27.4s, v31.4s
+	WORD $0x4e975a52 // uzp2 v18.4s, v18.4s, v23.4s
+	WORD $0x4e9e5bb7 // uzp2 v23.4s, v29.4s, v30.4s
+	WORD $0x4e971a5d // uzp1 v29.4s, v18.4s, v23.4s
+	WORD $0x4e9f5b7b // uzp2 v27.4s, v27.4s, v31.4s
+	WORD $0x4e975a52 // uzp2 v18.4s, v18.4s, v23.4s
+	VMOV V14.B16, V30.B16
+	VMOV V27.B16, V23.B16
 b23:
-	WORD $0x4eb987b9 // add v25.4s, v29.4s, v25.4s
-	WORD $0x4e04073b // dup v27.4s, v25.s[0]
-	WORD $0x6ebb8f3b // cmeq v27.4s, v25.4s, v27.4s
-	WORD $0x6eb1ab7c // uminv s28, v27.4s
-	FMOVS F28, R16
+	WORD $0x4eba878e // add v14.4s, v28.4s, v26.4s
+	WORD $0x4e0405da // dup v26.4s, v14.s[0]
+	WORD $0x6eba8dda // cmeq v26.4s, v14.4s, v26.4s
+	WORD $0x6eb1ab5b // uminv s27, v26.4s
+	FMOVS F27, R16
 	CMPW $0, R16
 	BEQ b25
-	FMOVS F25, R19
-	MOVW R19, R19
-	ADD R19<<3, R15, R15
-	FMOVS 12(R15), F25
-	WORD $0x4e040739 // dup v25.4s, v25.s[0]
-	FMOVS 8(R15), F27
+	FMOVS F14, R23
+	MOVW R23, R23
+	ADD R23<<3, R22, R22
+	FMOVS 12(R22), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	FMOVS 8(R22), F26
+	WORD $0x4e04075a // dup v26.4s, v26.s[0]
+	FMOVS 4(R22), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	FMOVS 4(R15), F28
+	FMOVS 0(R22), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	FMOVS 0(R15), F29
-	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
 	B b26
 b25:
-	FMOVQ F25, 16(R26)
+	FMOVQ F14, 16(R26)
 	MOVW 0+16(R26), R16
-	ADD R16<<3, R15, R16
-	FMOVQ 0(R16), F25
+	ADD R16<<3, R22, R16
+	FMOVQ 0(R16), F14
 	MOVW 4+16(R26), R16
-	ADD R16<<3, R15, R16
-	FMOVQ 0(R16), F27
+	ADD R16<<3, R22, R16
+	FMOVQ 0(R16), F26
 	MOVW 8+16(R26), R16
-	ADD R16<<3, R15, R16
-	FMOVQ 0(R16), F28
+	ADD R16<<3, R22, R16
+	FMOVQ 0(R16), F27
 	MOVW 12+16(R26), R16
-	ADD R16<<3, R15, R16
-	FMOVQ 0(R16), F29
-	WORD $0x4e9b1b3f // uzp1 v31.4s, v25.4s, v27.4s
-	WORD $0x4e9d1b90 // uzp1 v16.4s, v28.4s, v29.4s
-	WORD $0x4e901be4 // uzp1 v4.4s, v31.4s, v16.4s
-	WORD $0x4e9b5b39 // uzp2 v25.4s, v25.4s, v27.4s
-	WORD $0x4e9d5b9b // uzp2 v27.4s, v28.4s, v29.4s
-	WORD $0x4e9b1b3c // uzp1 v28.4s, v25.4s, v27.4s
-	WORD $0x4e905bf0 // uzp2 v16.4s, v31.4s, v16.4s
-	WORD $0x4e9b5b39 // uzp2 v25.4s, v25.4s, v27.4s
-	VMOV V4.B16, V29.B16
-	VMOV V16.B16, V27.B16
-	FMOVQ 912(R25), F4
+	ADD R16<<3, R22, R16
+	FMOVQ 0(R16), F28
+	WORD $0x4e9a19df // uzp1 v31.4s, v14.4s, v26.4s
+	WORD $0x4e9c1b6f // uzp1 v15.4s, v27.4s, v28.4s
+	WORD $0x4e8f1bf1 // uzp1 v17.4s, v31.4s, v15.4s
+	WORD $0x4e9a59ce // uzp2 v14.4s, v14.4s, v26.4s
+	WORD $0x4e9c5b7a // uzp2 v26.4s, v27.4s, v28.4s
+	WORD $0x4e9a19db // uzp1 v27.4s, v14.4s, v26.4s
+	WORD $0x4e8f5bef // uzp2 v15.4s, v31.4s, v15.4s
+	WORD $0x4e9a59ce // uzp2 v14.4s, v14.4s, v26.4s
+	VMOV V17.B16, V28.B16
+	VMOV V15.B16, V26.B16
 b26:
-	WORD $0x6e2fde30 // fmul v16.4s, v17.4s, v15.4s
-	WORD $0x4eb0d631 // fsub v17.4s, v17.4s, v16.4s
-	WORD $0x4f3057df // shl v31.4s, v30.4s, #16
-	WORD $0x4eafd404 // fsub v4.4s, v0.4s, v15.4s
-	WORD $0x4eb1d484 // fsub v4.4s, v4.4s, v17.4s
-	WORD $0x6e24dfde // fmul v30.4s, v30.4s, v4.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x6e24dfff // fmul v31.4s, v31.4s, v4.4s
-	WORD $0x4f3056e4 // shl v4.4s, v23.4s, #16
-	WORD $0x4e31cefe // fmla v30.4s, v23.4s, v17.4s
-	WORD $0x4e31cf03 // fmla v3.4s, v24.4s, v17.4s
-	WORD $0x4e31cc9f // fmla v31.4s, v4.4s, v17.4s
-	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
-	WORD $0x4f305791 // shl v17.4s, v28.4s, #16
-	WORD $0x4e2fcf9e // fmla v30.4s, v28.4s, v15.4s
-	WORD $0x4e2fcfa3 // fmla v3.4s, v29.4s, v15.4s
-	WORD $0x4e2fce3f // fmla v31.4s, v17.4s, v15.4s
-	WORD $0x4f30572f // shl v15.4s, v25.4s, #16
-	WORD $0x4e30cf3e // fmla v30.4s, v25.4s, v16.4s
-	WORD $0x4e30cf63 // fmla v3.4s, v27.4s, v16.4s
-	WORD $0x4e30cdff // fmla v31.4s, v15.4s, v16.4s
-	FMOVS 96(R7), F15
-	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	WORD $0x4e21e5f0 // fcmeq v16.4s, v15.4s, v1.4s
-	WORD $0x6eb0aa11 // umaxv s17, v16.4s
-	FMOVS F17, R16
+	WORD $0x6e2cde0f // fmul v15.4s, v16.4s, v12.4s
+	WORD $0x4eafd610 // fsub v16.4s, v16.4s, v15.4s
+	WORD $0x4f3057b1 // shl v17.4s, v29.4s, #16
+	WORD $0x4eacd41f // fsub v31.4s, v0.4s, v12.4s
+	WORD $0x4eb0d7ff // fsub v31.4s, v31.4s, v16.4s
+	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
+	WORD $0x6e3fdfde // fmul v30.4s, v30.4s, v31.4s
+	WORD $0x6e3fde31 // fmul v17.4s, v17.4s, v31.4s
+	WORD $0x4f30565f // shl v31.4s, v18.4s, #16
+	WORD $0x4e30ce5d // fmla v29.4s, v18.4s, v16.4s
+	WORD $0x4e30cefe // fmla v30.4s, v23.4s, v16.4s
+	WORD $0x4e30cff1 // fmla v17.4s, v31.4s, v16.4s
+	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
+	WORD $0x4f305770 // shl v16.4s, v27.4s, #16
+	WORD $0x4e2ccf7d // fmla v29.4s, v27.4s, v12.4s
+	WORD $0x4e2ccf9e // fmla v30.4s, v28.4s, v12.4s
+	WORD $0x4e2cce11 // fmla v17.4s, v16.4s, v12.4s
+	WORD $0x4f3055cc // shl v12.4s, v14.4s, #16
+	WORD $0x4e2fcddd // fmla v29.4s, v14.4s, v15.4s
+	WORD $0x4e2fcf5e // fmla v30.4s, v26.4s, v15.4s
+	WORD $0x4e2fcd91 // fmla v17.4s, v12.4s, v15.4s
+	FMOVS 96(R9), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	WORD $0x4e21e58e // fcmeq v14.4s, v12.4s, v1.4s
+	WORD $0x6eb0a9cf // umaxv s15, v14.4s
+	FMOVS F15, R16
 	CMPW $0, R16
 	BNE b28
-	WORD $0x6e2fdfde // fmul v30.4s, v30.4s, v15.4s
-	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
-	WORD $0x6e2fdfff // fmul v31.4s, v31.4s, v15.4s
+	WORD $0x6e2cdfbd // fmul v29.4s, v29.4s, v12.4s
+	WORD $0x6e2cdfde // fmul v30.4s, v30.4s, v12.4s
+	WORD $0x6e2cde31 // fmul v17.4s, v17.4s, v12.4s
 b28:
-	VMOV V31.B16, V24.B16
-	VMOV V3.B16, V31.B16
+	VMOV V30.B16, V31.B16
+	VMOV V29.B16, V30.B16
+	VMOV V17.B16, V18.B16
 b29:
-	FMOVS 256(R0), F15
-	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	WORD $0x6e2fdfd0 // fmul v16.4s, v30.4s, v15.4s
-	WORD $0x6e2fdff1 // fmul v17.4s, v31.4s, v15.4s
-	WORD $0x6e2fdf12 // fmul v18.4s, v24.4s, v15.4s
+	FMOVS 392(R0), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	WORD $0x6e2cdfce // fmul v14.4s, v30.4s, v12.4s
+	WORD $0x6e2cdfef // fmul v15.4s, v31.4s, v12.4s
+	WORD $0x6e2cde50 // fmul v16.4s, v18.4s, v12.4s
+	WORD $0x4e21c5ce // fmaxnm v14.4s, v14.4s, v1.4s
+	FMOVQ 32(R26), F17
+	WORD $0x6eaee632 // fcmgt v18.4s, v17.4s, v14.4s
+	WORD $0x6ef21e2e // bif v14.16b, v17.16b, v18.16b
+	WORD $0x4e21c5ef // fmaxnm v15.4s, v15.4s, v1.4s
+	WORD $0x6eafe632 // fcmgt v18.4s, v17.4s, v15.4s
+	WORD $0x6ef21e2f // bif v15.16b, v17.16b, v18.16b
 	WORD $0x4e21c610 // fmaxnm v16.4s, v16.4s, v1.4s
-	FMOVQ 32(R26), F19
-	WORD $0x6eb0e677 // fcmgt v23.4s, v19.4s, v16.4s
-	WORD $0x6ef71e70 // bif v16.16b, v19.16b, v23.16b
-	WORD $0x4e21c631 // fmaxnm v17.4s, v17.4s, v1.4s
-	WORD $0x6eb1e677 // fcmgt v23.4s, v19.4s, v17.4s
-	WORD $0x6ef71e71 // bif v17.16b, v19.16b, v23.16b
-	WORD $0x4e21c652 // fmaxnm v18.4s, v18.4s, v1.4s
-	WORD $0x6eb2e677 // fcmgt v23.4s, v19.4s, v18.4s
-	WORD $0x6ef71e72 // bif v18.16b, v19.16b, v23.16b
+	WORD $0x6eb0e632 // fcmgt v18.4s, v17.4s, v16.4s
+	WORD $0x6ef21e30 // bif v16.16b, v17.16b, v18.16b
 	CMPW $0, R1
 	BNE b32
-	VMOV V17.B16, V24.B16
-	WORD $0x6eb1e657 // fcmgt v23.4s, v18.4s, v17.4s
+	VMOV V15.B16, V23.B16
+	WORD $0x6eafe612 // fcmgt v18.4s, v16.4s, v15.4s
+	WORD $0x6ef21e17 // bif v23.16b, v16.16b, v18.16b
+	VMOV V14.B16, V24.B16
+	WORD $0x6eaee6f2 // fcmgt v18.4s, v23.4s, v14.4s
+	WORD $0x6ef21ef8 // bif v24.16b, v23.16b, v18.16b
+	FMOVQ 384(R25), F18
+	WORD $0x6eb8e657 // fcmgt v23.4s, v18.4s, v24.4s
 	WORD $0x6ef71e58 // bif v24.16b, v18.16b, v23.16b
-	VMOV V16.B16, V25.B16
-	WORD $0x6eb0e717 // fcmgt v23.4s, v24.4s, v16.4s
-	WORD $0x6ef71f19 // bif v25.16b, v24.16b, v23.16b
-	FMOVQ 320(R25), F23
-	WORD $0x6eb9e6f8 // fcmgt v24.4s, v23.4s, v25.4s
-	WORD $0x6ef81ef9 // bif v25.16b, v23.16b, v24.16b
-	WORD $0x6e39df38 // fmul v24.4s, v25.4s, v25.4s
-	FMOVQ 336(R25), F27
-	WORD $0x4e3bcf19 // fmla v25.4s, v24.4s, v27.4s
-	WORD $0x4eb9d610 // fsub v16.4s, v16.4s, v25.4s
-	WORD $0x4eb9d631 // fsub v17.4s, v17.4s, v25.4s
-	WORD $0x4eb9d652 // fsub v18.4s, v18.4s, v25.4s
-	VMOV V17.B16, V25.B16
-	WORD $0x6eb2e638 // fcmgt v24.4s, v17.4s, v18.4s
-	WORD $0x6ef81e59 // bif v25.16b, v18.16b, v24.16b
-	VMOV V16.B16, V28.B16
-	WORD $0x6eb9e618 // fcmgt v24.4s, v16.4s, v25.4s
-	WORD $0x6ef81f3c // bif v28.16b, v25.16b, v24.16b
-	FMOVQ 352(R25), F24
-	WORD $0x6eb8e799 // fcmgt v25.4s, v28.4s, v24.4s
-	WORD $0x6eb0ab3d // umaxv s29, v25.4s
-	FMOVS F29, R16
+	WORD $0x6e38df17 // fmul v23.4s, v24.4s, v24.4s
+	FMOVQ 400(R25), F26
+	WORD $0x4e3acef8 // fmla v24.4s, v23.4s, v26.4s
+	WORD $0x4eb8d5ce // fsub v14.4s, v14.4s, v24.4s
+	WORD $0x4eb8d5ef // fsub v15.4s, v15.4s, v24.4s
+	WORD $0x4eb8d610 // fsub v16.4s, v16.4s, v24.4s
+	VMOV V15.B16, V24.B16
+	WORD $0x6eb0e5f7 // fcmgt v23.4s, v15.4s, v16.4s
+	WORD $0x6ef71e18 // bif v24.16b, v16.16b, v23.16b
+	VMOV V14.B16, V27.B16
+	WORD $0x6eb8e5d7 // fcmgt v23.4s, v14.4s, v24.4s
+	WORD $0x6ef71f1b // bif v27.16b, v24.16b, v23.16b
+	FMOVQ 416(R25), F23
+	WORD $0x6eb7e778 // fcmgt v24.4s, v27.4s, v23.4s
+	WORD $0x6eb0ab1c // umaxv s28, v24.4s
+	FMOVS F28, R16
 	CMPW $0, R16
 	BEQ b36
-	FMOVQ 368(R25), F29
-	WORD $0x4e3dd79e // fadd v30.4s, v28.4s, v29.4s
-	FMOVQ 384(R25), F31
-	WORD $0x6e3efffe // fdiv v30.4s, v31.4s, v30.4s
-	WORD $0x4ebed41e // fsub v30.4s, v0.4s, v30.4s
-	WORD $0x4ebed782 // fsub v2.4s, v28.4s, v30.4s
-	FMOVQ 400(R25), F3
-	VMOV V0.B16, V4.B16
-	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
-	WORD $0x6e24fc02 // fdiv v2.4s, v0.4s, v4.4s
-	WORD $0x4ea2d402 // fsub v2.4s, v0.4s, v2.4s
-	WORD $0x6e3cffdc // fdiv v28.4s, v30.4s, v28.4s
-	WORD $0x6e3cde04 // fmul v4.4s, v16.4s, v28.4s
-	WORD $0x6e3cde23 // fmul v3.4s, v17.4s, v28.4s
-	WORD $0x6e3cde5c // fmul v28.4s, v18.4s, v28.4s
-	WORD $0x4ea4d7df // fsub v31.4s, v30.4s, v4.4s
-	WORD $0x4ea3d7dd // fsub v29.4s, v30.4s, v3.4s
-	WORD $0x4ebcd7de // fsub v30.4s, v30.4s, v28.4s
-	WORD $0x4e22cfe4 // fmla v4.4s, v31.4s, v2.4s
-	WORD $0x4e22cfa3 // fmla v3.4s, v29.4s, v2.4s
-	WORD $0x4e22cfdc // fmla v28.4s, v30.4s, v2.4s
-	WORD $0x6eb91c90 // bit v16.16b, v4.16b, v25.16b
-	WORD $0x6eb91c71 // bit v17.16b, v3.16b, v25.16b
-	WORD $0x6eb91f92 // bit v18.16b, v28.16b, v25.16b
+	FMOVQ 432(R25), F28
+	WORD $0x4e3cd77d // fadd v29.4s, v27.4s, v28.4s
+	FMOVQ 448(R25), F30
+	WORD $0x6e3dffdd // fdiv v29.4s, v30.4s, v29.4s
+	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
+	WORD $0x4ebdd77f // fsub v31.4s, v27.4s, v29.4s
+	FMOVQ 464(R25), F2
+	VMOV V0.B16, V3.B16
+	WORD $0x4e3fcc43 // fmla v3.4s, v2.4s, v31.4s
+	WORD $0x6e23fc1f // fdiv v31.4s, v0.4s, v3.4s
+	WORD $0x4ebfd41f // fsub v31.4s, v0.4s, v31.4s
+	WORD $0x6e3bffbb // fdiv v27.4s, v29.4s, v27.4s
+	WORD $0x6e3bddc3 // fmul v3.4s, v14.4s, v27.4s
+	WORD $0x6e3bdde2 // fmul v2.4s, v15.4s, v27.4s
+	WORD $0x6e3bde1b // fmul v27.4s, v16.4s, v27.4s
+	WORD $0x4ea3d7be // fsub v30.4s, v29.4s, v3.4s
+	WORD $0x4ea2d7bc // fsub v28.4s, v29.4s, v2.4s
+	WORD $0x4ebbd7bd // fsub v29.4s, v29.4s, v27.4s
+	WORD $0x4e3fcfc3 // fmla v3.4s, v30.4s, v31.4s
+	WORD $0x4e3fcf82 // fmla v2.4s, v28.4s, v31.4s
+	WORD $0x4e3fcfbb // fmla v27.4s, v29.4s, v31.4s
+	WORD $0x6eb81c6e // bit v14.16b, v3.16b, v24.16b
+	WORD $0x6eb81c4f // bit v15.16b, v2.16b, v24.16b
+	WORD $0x6eb81f70 // bit v16.16b, v27.16b, v24.16b
 	B b36
 b32:
 	CMPW $1, R1
 	BNE b34
-	FMOVQ 416(R25), F23
-	WORD $0x6e37de10 // fmul v16.4s, v16.4s, v23.4s
-	WORD $0x6e37de31 // fmul v17.4s, v17.4s, v23.4s
-	WORD $0x6e37de52 // fmul v18.4s, v18.4s, v23.4s
-	FMOVQ 432(R25), F24
-	WORD $0x6e38de59 // fmul v25.4s, v18.4s, v24.4s
-	FMOVQ 448(R25), F27
-	WORD $0x4e3bce39 // fmla v25.4s, v17.4s, v27.4s
-	FMOVQ 464(R25), F28
-	WORD $0x4e3cce19 // fmla v25.4s, v16.4s, v28.4s
-	FMOVQ 480(R25), F29
-	WORD $0x4e3dd73e // fadd v30.4s, v25.4s, v29.4s
-	FMOVQ 496(R25), F31
-	VMOV V31.B16, V2.B16
-	WORD $0x4e3ecf22 // fmla v2.4s, v25.4s, v30.4s
-	FMOVQ 512(R25), F30
-	FMOVQ 528(R25), F3
-	VMOV V30.B16, V4.B16
-	WORD $0x4e23cf24 // fmla v4.4s, v25.4s, v3.4s
+	FMOVQ 480(R25), F18
+	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
+	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
+	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
+	FMOVQ 496(R25), F23
+	WORD $0x6e37de18 // fmul v24.4s, v16.4s, v23.4s
+	FMOVQ 512(R25), F26
+	WORD $0x4e3acdf8 // fmla v24.4s, v15.4s, v26.4s
+	FMOVQ 528(R25), F27
+	WORD $0x4e3bcdd8 // fmla v24.4s, v14.4s, v27.4s
 	FMOVQ 544(R25), F28
-	VMOV V28.B16, V27.B16
-	WORD $0x4e24cf3b // fmla v27.4s, v25.4s, v4.4s
-	WORD $0x6e3bfc59 // fdiv v25.4s, v2.4s, v27.4s
-	FMOVQ 560(R25), F27
-	WORD $0x6e3bde42 // fmul v2.4s, v18.4s, v27.4s
-	FMOVQ 576(R25), F4
-	WORD $0x4e24ce22 // fmla v2.4s, v17.4s, v4.4s
-	FMOVQ 592(R25), F4
-	WORD $0x4e24ce02 // fmla v2.4s, v16.4s, v4.4s
-	WORD $0x4e3dd444 // fadd v4.4s, v2.4s, v29.4s
-	VMOV V31.B16, V27.B16
-	WORD $0x4e24cc5b // fmla v27.4s, v2.4s, v4.4s
-	VMOV V30.B16, V4.B16
-	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	VMOV V28.B16, V24.B16
-	WORD $0x4e24cc58 // fmla v24.4s, v2.4s, v4.4s
-	WORD $0x6e38ff78 // fdiv v24.4s, v27.4s, v24.4s
+	WORD $0x4e3cd71d // fadd v29.4s, v24.4s, v28.4s
+	FMOVQ 560(R25), F30
+	VMOV V30.B16, V31.B16
+	WORD $0x4e3dcf1f // fmla v31.4s, v24.4s, v29.4s
+	FMOVQ 576(R25), F29
+	FMOVQ 592(R25), F2
+	VMOV V29.B16, V3.B16
+	WORD $0x4e22cf03 // fmla v3.4s, v24.4s, v2.4s
 	FMOVQ 608(R25), F27
-	WORD $0x6e3bde52 // fmul v18.4s, v18.4s, v27.4s
-	FMOVQ 624(R25), F2
-	WORD $0x4e22ce32 // fmla v18.4s, v17.4s, v2.4s
-	FMOVQ 640(R25), F17
-	WORD $0x4e31ce12 // fmla v18.4s, v16.4s, v17.4s
-	WORD $0x4e3dd650 // fadd v16.4s, v18.4s, v29.4s
-	VMOV V31.B16, V4.B16
-	WORD $0x4e30ce44 // fmla v4.4s, v18.4s, v16.4s
-	VMOV V30.B16, V16.B16
-	WORD $0x4e23ce50 // fmla v16.4s, v18.4s, v3.4s
-	VMOV V28.B16, V17.B16
-	WORD $0x4e30ce51 // fmla v17.4s, v18.4s, v16.4s
-	WORD $0x6e31fc90 // fdiv v16.4s, v4.4s, v17.4s
-	FMOVQ 656(R25), F17
-	WORD $0x6e31de12 // fmul v18.4s, v16.4s, v17.4s
-	FMOVQ 672(R25), F4
-	WORD $0x4e24cf12 // fmla v18.4s, v24.4s, v4.4s
-	FMOVQ 688(R25), F4
-	WORD $0x4e24cf32 // fmla v18.4s, v25.4s, v4.4s
-	FMOVQ 704(R25), F4
-	WORD $0x6e24de04 // fmul v4.4s, v16.4s, v4.4s
-	FMOVQ 720(R25), F17
-	WORD $0x4e31cf04 // fmla v4.4s, v24.4s, v17.4s
-	FMOVQ 736(R25), F17
-	WORD $0x4e31cf24 // fmla v4.4s, v25.4s, v17.4s
-	FMOVQ 752(R25), F17
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	FMOVQ 768(R25), F17
-	WORD $0x4e31cf10 // fmla v16.4s, v24.4s, v17.4s
-	FMOVQ 784(R25), F24
-	WORD $0x4e38cf30 // fmla v16.4s, v25.4s, v24.4s
-	WORD $0x6ea1e659 // fcmgt v25.4s, v18.4s, v1.4s
-	WORD $0x6ef91c32 // bif v18.16b, v1.16b, v25.16b
-	WORD $0x4ea0c652 // fminnm v18.4s, v18.4s, v0.4s
-	WORD $0x6ea1e499 // fcmgt v25.4s, v4.4s, v1.4s
-	WORD $0x6ef91c24 // bif v4.16b, v1.16b, v25.16b
-	WORD $0x4ea0c499 // fminnm v25.4s, v4.4s, v0.4s
-	WORD $0x6ea1e604 // fcmgt v4.4s, v16.4s, v1.4s
-	WORD $0x6ee41c30 // bif v16.16b, v1.16b, v4.16b
+	VMOV V27.B16, V26.B16
+	WORD $0x4e23cf1a // fmla v26.4s, v24.4s, v3.4s
+	WORD $0x6e3afff8 // fdiv v24.4s, v31.4s, v26.4s
+	FMOVQ 624(R25), F26
+	WORD $0x6e3ade1f // fmul v31.4s, v16.4s, v26.4s
+	FMOVQ 640(R25), F3
+	WORD $0x4e23cdff // fmla v31.4s, v15.4s, v3.4s
+	FMOVQ 656(R25), F3
+	WORD $0x4e23cddf // fmla v31.4s, v14.4s, v3.4s
+	WORD $0x4e3cd7e3 // fadd v3.4s, v31.4s, v28.4s
+	VMOV V30.B16, V26.B16
+	WORD $0x4e23cffa // fmla v26.4s, v31.4s, v3.4s
+	VMOV V29.B16, V3.B16
+	WORD $0x4e22cfe3 // fmla v3.4s, v31.4s, v2.4s
+	VMOV V27.B16, V23.B16
+	WORD $0x4e23cff7 // fmla v23.4s, v31.4s, v3.4s
+	WORD $0x6e37ff57 // fdiv v23.4s, v26.4s, v23.4s
+	FMOVQ 672(R25), F26
+	WORD $0x6e3ade10 // fmul v16.4s, v16.4s, v26.4s
+	FMOVQ 688(R25), F31
+	WORD $0x4e3fcdf0 // fmla v16.4s, v15.4s, v31.4s
+	FMOVQ 704(R25), F15
+	WORD $0x4e2fcdd0 // fmla v16.4s, v14.4s, v15.4s
+	WORD $0x4e3cd60e // fadd v14.4s, v16.4s, v28.4s
+	VMOV V30.B16, V3.B16
+	WORD $0x4e2ece03 // fmla v3.4s, v16.4s, v14.4s
+	VMOV V29.B16, V14.B16
+	WORD $0x4e22ce0e // fmla v14.4s, v16.4s, v2.4s
+	VMOV V27.B16, V15.B16
+	WORD $0x4e2ece0f // fmla v15.4s, v16.4s, v14.4s
+	WORD $0x6e2ffc6e // fdiv v14.4s, v3.4s, v15.4s
+	FMOVQ 720(R25), F15
+	WORD $0x6e2fddd0 // fmul v16.4s, v14.4s, v15.4s
+	FMOVQ 736(R25), F3
+	WORD $0x4e23cef0 // fmla v16.4s, v23.4s, v3.4s
+	FMOVQ 752(R25), F3
+	WORD $0x4e23cf10 // fmla v16.4s, v24.4s, v3.4s
+	FMOVQ 768(R25), F3
+	WORD $0x6e23ddc3 // fmul v3.4s, v14.4s, v3.4s
+	FMOVQ 784(R25), F15
+	WORD $0x4e2fcee3 // fmla v3.4s, v23.4s, v15.4s
+	FMOVQ 800(R25), F15
+	WORD $0x4e2fcf03 // fmla v3.4s, v24.4s, v15.4s
+	FMOVQ 816(R25), F15
+	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
+	FMOVQ 832(R25), F15
+	WORD $0x4e2fceee // fmla v14.4s, v23.4s, v15.4s
+	FMOVQ 848(R25), F23
+	WORD $0x4e37cf0e // fmla v14.4s, v24.4s, v23.4s
+	WORD $0x6ea1e618 // fcmgt v24.4s, v16.4s, v1.4s
+	WORD $0x6ef81c30 // bif v16.16b, v1.16b, v24.16b
 	WORD $0x4ea0c610 // fminnm v16.4s, v16.4s, v0.4s
-	VMOV V25.B16, V17.B16
-	VMOV V16.B16, V2.B16
-	VMOV V18.B16, V16.B16
-	VMOV V2.B16, V18.B16
+	WORD $0x6ea1e478 // fcmgt v24.4s, v3.4s, v1.4s
+	WORD $0x6ef81c23 // bif v3.16b, v1.16b, v24.16b
+	WORD $0x4ea0c478 // fminnm v24.4s, v3.4s, v0.4s
+	WORD $0x6ea1e5c3 // fcmgt v3.4s, v14.4s, v1.4s
+	WORD $0x6ee31c2e // bif v14.16b, v1.16b, v3.16b
+	WORD $0x4ea0c5ce // fminnm v14.4s, v14.4s, v0.4s
+	VMOV V24.B16, V15.B16
+	VMOV V14.B16, V2.B16
+	VMOV V16.B16, V14.B16
+	VMOV V2.B16, V16.B16
 	B b36
 b34:
 	CMPW $2, R1
 	BNE b36
-	WORD $0x6ea1e617 // fcmgt v23.4s, v16.4s, v1.4s
-	WORD $0x6ef71c30 // bif v16.16b, v1.16b, v23.16b
+	WORD $0x6ea1e5d2 // fcmgt v18.4s, v14.4s, v1.4s
+	WORD $0x6ef21c2e // bif v14.16b, v1.16b, v18.16b
+	WORD $0x4ea0c5ce // fminnm v14.4s, v14.4s, v0.4s
+	WORD $0x6ea1e5f2 // fcmgt v18.4s, v15.4s, v1.4s
+	WORD $0x6ef21c2f // bif v15.16b, v1.16b, v18.16b
+	WORD $0x4ea0c5ef // fminnm v15.4s, v15.4s, v0.4s
+	WORD $0x6ea1e612 // fcmgt v18.4s, v16.4s, v1.4s
+	WORD $0x6ef21c30 // bif v16.16b, v1.16b, v18.16b
 	WORD $0x4ea0c610 // fminnm v16.4s, v16.4s, v0.4s
-	WORD $0x6ea1e637 // fcmgt v23.4s, v17.4s, v1.4s
-	WORD $0x6ef71c31 // bif v17.16b, v1.16b, v23.16b
-	WORD $0x4ea0c631 // fminnm v17.4s, v17.4s, v0.4s
-	WORD $0x6ea1e657 // fcmgt v23.4s, v18.4s, v1.4s
-	WORD $0x6ef71c32 // bif v18.16b, v1.16b, v23.16b
-	WORD $0x4ea0c652 // fminnm v18.4s, v18.4s, v0.4s
 b36:
-	VMOV V0.B16, V24.B16
+	VMOV V0.B16, V23.B16
 	B b38
 b37:
-	FMOVS 28(R6), F24
+	FMOVS 28(R8), F23
+	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
+	FMOVS 12(R8), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
-	FMOVS 12(R6), F25
-	WORD $0x4e040739 // dup v25.4s, v25.s[0]
-	WORD $0x4e38d738 // fadd v24.4s, v25.4s, v24.4s
-	FMOVS 24(R6), F25
-	WORD $0x4e040739 // dup v25.4s, v25.s[0]
-	WORD $0x6e37df39 // fmul v25.4s, v25.4s, v23.4s
-	FMOVS 8(R6), F27
+	WORD $0x4e37d717 // fadd v23.4s, v24.4s, v23.4s
+	FMOVS 24(R8), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	WORD $0x6e36df18 // fmul v24.4s, v24.4s, v22.4s
+	FMOVS 8(R8), F26
+	WORD $0x4e04075a // dup v26.4s, v26.s[0]
+	WORD $0x4e38d758 // fadd v24.4s, v26.4s, v24.4s
+	FMOVS 20(R8), F26
+	WORD $0x4e04075a // dup v26.4s, v26.s[0]
+	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
+	FMOVS 4(R8), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	WORD $0x4e39d779 // fadd v25.4s, v27.4s, v25.4s
-	FMOVS 20(R6), F27
+	WORD $0x4e3ad77a // fadd v26.4s, v27.4s, v26.4s
+	FMOVS 16(R8), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
-	FMOVS 4(R6), F28
+	WORD $0x6e36df7b // fmul v27.4s, v27.4s, v22.4s
+	FMOVS 0(R8), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
 	WORD $0x4e3bd79b // fadd v27.4s, v28.4s, v27.4s
-	FMOVS 16(R6), F28
-	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	WORD $0x6e37df97 // fmul v23.4s, v28.4s, v23.4s
-	FMOVS 0(R6), F28
-	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	WORD $0x4e37d797 // fadd v23.4s, v28.4s, v23.4s
-	VMOV V23.B16, V16.B16
-	VMOV V27.B16, V17.B16
-	VMOV V25.B16, V18.B16
+	VMOV V27.B16, V14.B16
+	VMOV V26.B16, V15.B16
+	VMOV V24.B16, V16.B16
 b38:
-	WORD $0x4eb6d40f // fsub v15.4s, v0.4s, v22.4s
-	WORD $0x4e21c5ef // fmaxnm v15.4s, v15.4s, v1.4s
-	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
-	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
-	WORD $0x6e2fde52 // fmul v18.4s, v18.4s, v15.4s
-	WORD $0x6e2fdf0f // fmul v15.4s, v24.4s, v15.4s
-	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	WORD $0x4e31d694 // fadd v20.4s, v20.4s, v17.4s
-	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
-	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
-	FMOVQ 864(R25), F2
+	CMP $0, R15
+	BLE b46
+	WORD $0x4e21d94c // scvtf v12.4s, v10.4s
+	FMOVS 268(R0), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	VMOV V1.B16, V18.B16
+	WORD $0x4e20ce32 // fmla v18.4s, v17.4s, v0.4s
+	FMOVS 264(R0), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x4e36ce32 // fmla v18.4s, v17.4s, v22.4s
+	FMOVS 260(R0), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x4e2cce32 // fmla v18.4s, v17.4s, v12.4s
+	FMOVS 284(R0), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	VMOV V1.B16, V24.B16
+	WORD $0x4e20ce38 // fmla v24.4s, v17.4s, v0.4s
+	FMOVS 280(R0), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x4e36ce38 // fmla v24.4s, v17.4s, v22.4s
+	FMOVS 276(R0), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x4e2cce38 // fmla v24.4s, v17.4s, v12.4s
+	FMOVS 300(R0), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	VMOV V1.B16, V26.B16
+	WORD $0x4e20ce3a // fmla v26.4s, v17.4s, v0.4s
+	FMOVS 296(R0), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x4e36ce3a // fmla v26.4s, v17.4s, v22.4s
+	FMOVS 292(R0), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x4e2cce3a // fmla v26.4s, v17.4s, v12.4s
+	VMOV V18.B16, V27.B16
+	WORD $0x6eb2e711 // fcmgt v17.4s, v24.4s, v18.4s
+	WORD $0x6ef11f1b // bif v27.16b, v24.16b, v17.16b
+	WORD $0x6ea1e771 // fcmgt v17.4s, v27.4s, v1.4s
+	VMOV V18.B16, V28.B16
+	WORD $0x6eb8e65b // fcmgt v27.4s, v18.4s, v24.4s
+	WORD $0x6efb1f1c // bif v28.16b, v24.16b, v27.16b
+	FMOVQ 48(R26), F27
+	WORD $0x6e3bdf5d // fmul v29.4s, v26.4s, v27.4s
+	WORD $0x6ebce7bc // fcmgt v28.4s, v29.4s, v28.4s
+	WORD $0x4e3c1e31 // and v17.16b, v17.16b, v28.16b
+	WORD $0x6eb0aa3c // umaxv s28, v17.4s
+	FMOVS F28, R16
+	CMPW $0, R16
+	BEQ b46
+	WORD $0x6e3afc1c // fdiv v28.4s, v0.4s, v26.4s
+	WORD $0x6e3cde52 // fmul v18.4s, v18.4s, v28.4s
+	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
+	WORD $0x4e20d65d // fadd v29.4s, v18.4s, v0.4s
+	WORD $0x4e21c7bd // fmaxnm v29.4s, v29.4s, v1.4s
+	FMOVQ 64(R26), F30
+	WORD $0x6ebde7df // fcmgt v31.4s, v30.4s, v29.4s
+	WORD $0x6eff1fdd // bif v29.16b, v30.16b, v31.16b
+	WORD $0x4e20d71f // fadd v31.4s, v24.4s, v0.4s
+	WORD $0x4e21c7ff // fmaxnm v31.4s, v31.4s, v1.4s
+	WORD $0x6ebfe7c2 // fcmgt v2.4s, v30.4s, v31.4s
+	WORD $0x6ee21fdf // bif v31.16b, v30.16b, v2.16b
+	WORD $0x4ea1bba2 // fcvtzs v2.4s, v29.4s
+	FMOVQ 864(R25), F3
+	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	WORD $0x4ea1bbe3 // fcvtzs v3.4s, v31.4s
+	FMOVQ 880(R25), F30
+	WORD $0x4ebe8463 // add v3.4s, v3.4s, v30.4s
+	FMOVQ 80(R26), F30
+	WORD $0x4ebe9c63 // mul v3.4s, v3.4s, v30.4s
+	WORD $0x4ea28462 // add v2.4s, v3.4s, v2.4s
 	FMOVQ 896(R25), F3
-	FMOVQ 912(R25), F4
-b39:
-	FMOVS 20736(R5), F15
-	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	WORD $0x4eaf9dce // mul v14.4s, v14.4s, v15.4s
-	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
+	WORD $0x4ea38443 // add v3.4s, v2.4s, v3.4s
+	WORD $0x4e219bbe // frintm v30.4s, v29.4s
+	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
+	FMOVQ F2, 16(R26)
+	MOVW 0+16(R26), R16
+	ADD R16<<2, R11, R16
+	FMOVD 8(R16), F2
+	MOVW 4+16(R26), R16
+	ADD R16<<2, R11, R16
+	FMOVD 8(R16), F30
+	VMOV V30.D[0], V2.D[1]
+	MOVW 8+16(R26), R16
+	ADD R16<<2, R11, R16
+	FMOVD 8(R16), F27
+	MOVW 12+16(R26), R16
+	ADD R16<<2, R11, R16
+	FMOVD 8(R16), F30
+	VMOV V30.D[0], V27.D[1]
+	WORD $0x4e9b185e // uzp1 v30.4s, v2.4s, v27.4s
+	WORD $0x4e9b585b // uzp2 v27.4s, v2.4s, v27.4s
+	FMOVS 256(R0), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	WORD $0x4ea28463 // add v3.4s, v3.4s, v2.4s
+	FMOVQ F3, 16(R26)
+	MOVW 0+16(R26), R16
+	ADD R16<<2, R11, R16
+	FMOVD 16(R16), F2
+	MOVW 4+16(R26), R16
+	ADD R16<<2, R11, R16
+	FMOVD 16(R16), F3
+	VMOV V3.D[0], V2.D[1]
+	MOVW 8+16(R26), R16
+	ADD R16<<2, R11, R16
+	FMOVD 16(R16), F11
+	MOVW 12+16(R26), R16
+	ADD R16<<2, R11, R16
+	FMOVD 16(R16), F3
+	VMOV V3.D[0], V11.D[1]
+	WORD $0x4e8b1843 // uzp1 v3.4s, v2.4s, v11.4s
+	WORD $0x4e8b584b // uzp2 v11.4s, v2.4s, v11.4s
+	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
+	WORD $0x4e3dcf7e // fmla v30.4s, v27.4s, v29.4s
+	WORD $0x4ea3d56b // fsub v11.4s, v11.4s, v3.4s
+	WORD $0x4e3dcd63 // fmla v3.4s, v11.4s, v29.4s
+	WORD $0x4e219beb // frintm v11.4s, v31.4s
+	WORD $0x4eabd7eb // fsub v11.4s, v31.4s, v11.4s
+	WORD $0x4ebed47b // fsub v27.4s, v3.4s, v30.4s
+	WORD $0x4e2bcf7e // fmla v30.4s, v27.4s, v11.4s
+	FMOVS 356(R0), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	WORD $0x4eacd57b // fsub v27.4s, v11.4s, v12.4s
+	WORD $0x6eace77d // fcmgt v29.4s, v27.4s, v12.4s
+	WORD $0x6efd1f6c // bif v12.16b, v27.16b, v29.16b
+	FMOVQ 912(R25), F3
+	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
+	FMOVS 364(R0), F27
+	WORD $0x4e04077b // dup v27.4s, v27.s[0]
+	WORD $0x6e3bdd8c // fmul v12.4s, v12.4s, v27.4s
+	WORD $0x4e21c58c // fmaxnm v12.4s, v12.4s, v1.4s
+	WORD $0x4ea0c58c // fminnm v12.4s, v12.4s, v0.4s
+	WORD $0x6e2cdd9d // fmul v29.4s, v12.4s, v12.4s
+	FMOVQ 192(R25), F31
+	FMOVQ 928(R25), F2
+	VMOV V31.B16, V27.B16
+	WORD $0x4e22cd9b // fmla v27.4s, v12.4s, v2.4s
+	WORD $0x6e3bdfac // fmul v12.4s, v29.4s, v27.4s
+	FMOVS 360(R0), F27
+	WORD $0x4e04077b // dup v27.4s, v27.s[0]
+	WORD $0x4eb6d77d // fsub v29.4s, v27.4s, v22.4s
+	WORD $0x6eb6e7bb // fcmgt v27.4s, v29.4s, v22.4s
+	WORD $0x6efb1fb6 // bif v22.16b, v29.16b, v27.16b
+	WORD $0x4e23d6d6 // fadd v22.4s, v22.4s, v3.4s
+	FMOVS 368(R0), F27
+	WORD $0x4e04077b // dup v27.4s, v27.s[0]
+	WORD $0x6e3bded6 // fmul v22.4s, v22.4s, v27.4s
+	WORD $0x4e21c6d6 // fmaxnm v22.4s, v22.4s, v1.4s
+	WORD $0x4ea0c6d6 // fminnm v22.4s, v22.4s, v0.4s
+	WORD $0x6e36dedd // fmul v29.4s, v22.4s, v22.4s
+	VMOV V31.B16, V27.B16
+	WORD $0x4e22cedb // fmla v27.4s, v22.4s, v2.4s
+	WORD $0x6e3bdfb6 // fmul v22.4s, v29.4s, v27.4s
+	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
+	WORD $0x6e2cdfcc // fmul v12.4s, v30.4s, v12.4s
 	CMPW $0, R4
-	BEQ b41
-	FMOVQ 231680(R14), F14
-	WORD $0x4eaed410 // fsub v16.4s, v0.4s, v14.4s
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	WORD $0x4eb6d411 // fsub v17.4s, v0.4s, v22.4s
-	VMOV V22.B16, V18.B16
-	WORD $0x4e2ece32 // fmla v18.4s, v17.4s, v14.4s
-	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
-	WORD $0x6e30de8e // fmul v14.4s, v20.4s, v16.4s
-	WORD $0x6e30deb1 // fmul v17.4s, v21.4s, v16.4s
-	WORD $0x6e30ded0 // fmul v16.4s, v22.4s, v16.4s
-	WORD $0x4eb0d650 // fsub v16.4s, v18.4s, v16.4s
-	FMOVQ 800(R25), F19
-	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
-	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	WORD $0x4e30d5d4 // fadd v20.4s, v14.4s, v16.4s
-	WORD $0x4e30d635 // fadd v21.4s, v17.4s, v16.4s
-	B b42
-b41:
-	VMOV V22.B16, V18.B16
-b42:
-	WORD $0x4f21554e // shl v14.4s, v10.4s, #1
-	FMOVQ F14, 16(R26)
-	FMOVQ 0(R25), F14
-	WORD $0x4e291dce // and v14.16b, v14.16b, v9.16b
-	WORD $0x4eb1b9ce // addv s14, v14.4s
-	FMOVS F14, R14
-	EORW $15, R14, R14
-	WORD $0x4e953969 // zip1 v9.4s, v11.4s, v21.4s
-	WORD $0x4e95796b // zip2 v11.4s, v11.4s, v21.4s
-	WORD $0x4e923a8e // zip1 v14.4s, v20.4s, v18.4s
-	WORD $0x4e927a90 // zip2 v16.4s, v20.4s, v18.4s
-	WORD $0x4e8e3931 // zip1 v17.4s, v9.4s, v14.4s
-	WORD $0x4e8e7929 // zip2 v9.4s, v9.4s, v14.4s
-	WORD $0x4e90396e // zip1 v14.4s, v11.4s, v16.4s
-	WORD $0x4e90796b // zip2 v11.4s, v11.4s, v16.4s
-	FMOVQ F17, 48(R26)
-	FMOVQ F9, 64(R26)
-	FMOVQ F14, 80(R26)
-	FMOVQ F11, 96(R26)
-	TBZ $0, R14, 5(PC)
-	MOVW 0+16(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 0+48(R26), F9
-	FMOVQ F9, 0(R16)
-	TBZ $1, R14, 5(PC)
-	MOVW 4+16(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 0+64(R26), F9
-	FMOVQ F9, 0(R16)
-	TBZ $2, R14, 5(PC)
-	MOVW 8+16(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 0+80(R26), F9
-	FMOVQ F9, 0(R16)
-	TBZ $3, R14, 5(PC)
-	MOVW 12+16(R26), R16
-	ADD R16<<3, R9, R16
-	FMOVQ 0+96(R26), F9
-	FMOVQ F9, 0(R16)
-	CMP $0, R10
-	BLE b44
-	WORD $0x6e32ff49 // fdiv v9.4s, v26.4s, v18.4s
-	WORD $0x4e21c529 // fmaxnm v9.4s, v9.4s, v1.4s
-	WORD $0x4ea0c529 // fminnm v9.4s, v9.4s, v0.4s
-	FMOVQ F10, 16(R26)
-	FMOVQ F9, 48(R26)
-	TBZ $0, R14, 5(PC)
-	MOVW 0+16(R26), R16
-	ADD R16<<2, R13, R16
-	FMOVS 0+48(R26), F9
-	FMOVS F9, 0(R16)
-	TBZ $1, R14, 5(PC)
-	MOVW 4+16(R26), R16
-	ADD R16<<2, R13, R16
-	FMOVS 4+48(R26), F9
-	FMOVS F9, 0(R16)
-	TBZ $2, R14, 5(PC)
-	MOVW 8+16(R26), R16
-	ADD R16<<2, R13, R16
-	FMOVS 8+48(R26), F9
-	FMOVS F9, 0(R16)
-	TBZ $3, R14, 5(PC)
-	MOVW 12+16(R26), R16
-	ADD R16<<2, R13, R16
-	FMOVS 12+48(R26), F9
-	FMOVS F9, 0(R16)
+	BEQ b45
+	FMOVS 316(R0), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	FMOVS 320(R0), F27
+	WORD $0x4e04077b // dup v27.4s, v27.s[0]
+	WORD $0x6e3cdf5a // fmul v26.4s, v26.4s, v28.4s
+	WORD $0x4e3acedb // fmla v27.4s, v22.4s, v26.4s
+	FMOVS 312(R0), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x4e38cedb // fmla v27.4s, v22.4s, v24.4s
+	FMOVS 308(R0), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x4e32cedb // fmla v27.4s, v22.4s, v18.4s
+	FMOVS 332(R0), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	FMOVS 336(R0), F28
+	WORD $0x4e04079c // dup v28.4s, v28.s[0]
+	WORD $0x4e3acedc // fmla v28.4s, v22.4s, v26.4s
+	FMOVS 328(R0), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x4e38cedc // fmla v28.4s, v22.4s, v24.4s
+	FMOVS 324(R0), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x4e32cedc // fmla v28.4s, v22.4s, v18.4s
+	FMOVS 348(R0), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	FMOVS 352(R0), F29
+	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
+	WORD $0x4e3acedd // fmla v29.4s, v22.4s, v26.4s
+	FMOVS 344(R0), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x4e38cedd // fmla v29.4s, v22.4s, v24.4s
+	FMOVS 340(R0), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x4e32cedd // fmla v29.4s, v22.4s, v18.4s
+	CMPW $0, R5
+	BEQ b43
+	FMOVS 4(R0), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	FMOVS 8(R0), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	FMOVS 12(R0), F26
+	WORD $0x4e04075a // dup v26.4s, v26.s[0]
+	B b44
+b43:
+	FMOVQ 368(R25), F24
+	WORD $0x6e381f72 // eor v18.16b, v27.16b, v24.16b
+	WORD $0x6e381f96 // eor v22.16b, v28.16b, v24.16b
+	WORD $0x6e381fba // eor v26.16b, v29.16b, v24.16b
+	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
+	WORD $0x4e36cede // fmla v30.4s, v22.4s, v22.4s
+	WORD $0x4e32ce5e // fmla v30.4s, v18.4s, v18.4s
+	FMOVQ 944(R25), F11
+	WORD $0x6eabe7c3 // fcmgt v3.4s, v30.4s, v11.4s
+	WORD $0x6ee31d7e // bif v30.16b, v11.16b, v3.16b
+	WORD $0x6ea1fbde // fsqrt v30.4s, v30.4s
+	WORD $0x6e3efc1e // fdiv v30.4s, v0.4s, v30.4s
+	WORD $0x6e3ede52 // fmul v18.4s, v18.4s, v30.4s
+	WORD $0x6e3eded6 // fmul v22.4s, v22.4s, v30.4s
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
 b44:
+	WORD $0x6e32df6b // fmul v11.4s, v27.4s, v18.4s
+	WORD $0x6e36df92 // fmul v18.4s, v28.4s, v22.4s
+	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
+	WORD $0x6e3adfb2 // fmul v18.4s, v29.4s, v26.4s
+	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
+	FMOVQ 368(R25), F24
+	WORD $0x6e381d6b // eor v11.16b, v11.16b, v24.16b
+	FMOVS 388(R0), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	WORD $0x4eabd64b // fsub v11.4s, v18.4s, v11.4s
+	FMOVQ 96(R26), F22
+	WORD $0x6e36fd6b // fdiv v11.4s, v11.4s, v22.4s
+	WORD $0x4e21c56b // fmaxnm v11.4s, v11.4s, v1.4s
+	WORD $0x4ea0c56b // fminnm v11.4s, v11.4s, v0.4s
+	WORD $0x6e2bdd7a // fmul v26.4s, v11.4s, v11.4s
+	VMOV V31.B16, V27.B16
+	WORD $0x4e22cd7b // fmla v27.4s, v11.4s, v2.4s
+	WORD $0x6e3bdf4b // fmul v11.4s, v26.4s, v27.4s
+	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
+b45:
+	WORD $0x4e2c1e2b // and v11.16b, v17.16b, v12.16b
+	WORD $0x4eabd40c // fsub v12.4s, v0.4s, v11.4s
+	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
+	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
+	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
+	WORD $0x6e2cdeec // fmul v12.4s, v23.4s, v12.4s
+	WORD $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
+	WORD $0x4e21d5ef // fadd v15.4s, v15.4s, v1.4s
+	WORD $0x4e21d610 // fadd v16.4s, v16.4s, v1.4s
+	WORD $0x4e2bd597 // fadd v23.4s, v12.4s, v11.4s
+b46:
+	WORD $0x4eb5d40b // fsub v11.4s, v0.4s, v21.4s
+	WORD $0x4e21c56b // fmaxnm v11.4s, v11.4s, v1.4s
+	WORD $0x6e2bddcc // fmul v12.4s, v14.4s, v11.4s
+	WORD $0x6e2bddee // fmul v14.4s, v15.4s, v11.4s
+	WORD $0x6e2bde0f // fmul v15.4s, v16.4s, v11.4s
+	WORD $0x6e2bdeeb // fmul v11.4s, v23.4s, v11.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	WORD $0x4e2ed673 // fadd v19.4s, v19.4s, v14.4s
+	WORD $0x4e2fd694 // fadd v20.4s, v20.4s, v15.4s
+	WORD $0x4e2bd6b5 // fadd v21.4s, v21.4s, v11.4s
+	FMOVQ 976(R25), F2
+	FMOVQ 912(R25), F3
+b47:
+	FMOVS 20736(R2), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	WORD $0x4eab9dac // mul v12.4s, v13.4s, v11.4s
+	WORD $0x4eaa858a // add v10.4s, v12.4s, v10.4s
+	CMPW $0, R7
+	BEQ b49
+	FMOVQ 231680(R21), F12
+	WORD $0x4eacd40d // fsub v13.4s, v0.4s, v12.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x4eb5d40e // fsub v14.4s, v0.4s, v21.4s
+	VMOV V21.B16, V15.B16
+	WORD $0x4e2ccdcf // fmla v15.4s, v14.4s, v12.4s
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	WORD $0x6e2dde6c // fmul v12.4s, v19.4s, v13.4s
+	WORD $0x6e2dde8e // fmul v14.4s, v20.4s, v13.4s
+	WORD $0x6e2ddead // fmul v13.4s, v21.4s, v13.4s
+	WORD $0x4eadd5ed // fsub v13.4s, v15.4s, v13.4s
+	FMOVQ 960(R25), F16
+	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	WORD $0x4e2dd593 // fadd v19.4s, v12.4s, v13.4s
+	WORD $0x4e2dd5d4 // fadd v20.4s, v14.4s, v13.4s
+	B b50
+b49:
+	VMOV V21.B16, V15.B16
+b50:
+	WORD $0x4f21554c // shl v12.4s, v10.4s, #1
+	FMOVQ F12, 16(R26)
+	FMOVQ 0(R25), F12
+	WORD $0x4e241d8c // and v12.16b, v12.16b, v4.16b
+	WORD $0x4eb1b98c // addv s12, v12.4s
+	FMOVS F12, R21
+	EORW $15, R21, R21
+	WORD $0x4e943904 // zip1 v4.4s, v8.4s, v20.4s
+	WORD $0x4e947908 // zip2 v8.4s, v8.4s, v20.4s
+	WORD $0x4e8f3a6c // zip1 v12.4s, v19.4s, v15.4s
+	WORD $0x4e8f7a6d // zip2 v13.4s, v19.4s, v15.4s
+	WORD $0x4e8c388e // zip1 v14.4s, v4.4s, v12.4s
+	WORD $0x4e8c7884 // zip2 v4.4s, v4.4s, v12.4s
+	WORD $0x4e8d390c // zip1 v12.4s, v8.4s, v13.4s
+	WORD $0x4e8d7908 // zip2 v8.4s, v8.4s, v13.4s
+	FMOVQ F14, 112(R26)
+	FMOVQ F4, 128(R26)
+	FMOVQ F12, 144(R26)
+	FMOVQ F8, 160(R26)
+	TBZ $0, R21, 5(PC)
+	MOVW 0+16(R26), R16
+	ADD R16<<3, R12, R16
+	FMOVQ 0+112(R26), F4
+	FMOVQ F4, 0(R16)
+	TBZ $1, R21, 5(PC)
+	MOVW 4+16(R26), R16
+	ADD R16<<3, R12, R16
+	FMOVQ 0+128(R26), F4
+	FMOVQ F4, 0(R16)
+	TBZ $2, R21, 5(PC)
+	MOVW 8+16(R26), R16
+	ADD R16<<3, R12, R16
+	FMOVQ 0+144(R26), F4
+	FMOVQ F4, 0(R16)
+	TBZ $3, R21, 5(PC)
+	MOVW 12+16(R26), R16
+	ADD R16<<3, R12, R16
+	FMOVQ 0+160(R26), F4
+	FMOVQ F4, 0(R16)
+	CMP $0, R13
+	BLE b52
+	WORD $0x6e2fff24 // fdiv v4.4s, v25.4s, v15.4s
+	WORD $0x4e21c484 // fmaxnm v4.4s, v4.4s, v1.4s
+	WORD $0x4ea0c484 // fminnm v4.4s, v4.4s, v0.4s
+	FMOVQ F10, 16(R26)
+	FMOVQ F4, 112(R26)
+	TBZ $0, R21, 5(PC)
+	MOVW 0+16(R26), R16
+	ADD R16<<2, R20, R16
+	FMOVS 0+112(R26), F4
+	FMOVS F4, 0(R16)
+	TBZ $1, R21, 5(PC)
+	MOVW 4+16(R26), R16
+	ADD R16<<2, R20, R16
+	FMOVS 4+112(R26), F4
+	FMOVS F4, 0(R16)
+	TBZ $2, R21, 5(PC)
+	MOVW 8+16(R26), R16
+	ADD R16<<2, R20, R16
+	FMOVS 8+112(R26), F4
+	FMOVS F4, 0(R16)
+	TBZ $3, R21, 5(PC)
+	MOVW 12+16(R26), R16
+	ADD R16<<2, R20, R16
+	FMOVS 12+112(R26), F4
+	FMOVS F4, 0(R16)
+b52:
 	ADD $4, R3, R3
-	CMP R11, R3
+	CMP R14, R3
 	BLT b1
 	MOVD $0, R3
-	MOVB R3, 248064(R2)
+	MOVB R3, 248064(R6)
 	RET
 
 DATA shadeByDepthLanes<>+0(SB)/8, $0x3f0000003f000000; DATA shadeByDepthLanes<>+8(SB)/8, $0x3f0000003f000000; DATA shadeByDepthLanes<>+16(SB)/8, $0x8000000080000000; DATA shadeByDepthLanes<>+24(SB)/8, $0x8000000080000000
@@ -7597,7 +9190,7 @@ TEXT ·shadeByDepthNEON(SB), 0, $80-16
 	MOVD $shadeByDepthLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 194376(R0), R1
+	MOVD 196488(R0), R1
 	CMP $0, R1
 	BLE b7
 	MOVD o+8(FP), R2
@@ -8015,7 +9608,7 @@ GLOBL showNormalsLanes<>(SB), RODATA|NOPTR, $384
 TEXT ·showNormalsNEON(SB), 0, $0-8
 	MOVD $showNormalsLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 194376(R0), R1
+	MOVD 196488(R0), R1
 	CMP $0, R1
 	BLE b3
 	FMOVQ 0(R25), F0
@@ -8185,7 +9778,7 @@ b3:
 
 TEXT ·showUnlitNEON(SB), 0, $0-16
 	MOVD b+0(FP), R0
-	MOVD 194376(R0), R1
+	MOVD 196488(R0), R1
 	CMP $0, R1
 	BLE b5
 	MOVD m+8(FP), R2
@@ -8217,28 +9810,28 @@ b5:
 
 TEXT ·addCornerNEON(SB), 0, $0-8
 	MOVD b+0(FP), R0
-	MOVD 194376(R0), R1
+	MOVD 196488(R0), R1
 	CMP $0, R1
 	BLE b3
 	MOVD $0, R2
 b2:
 	ADD R2<<2, R0, R3
-	FMOVQ 171008(R3), F0
+	FMOVQ 173120(R3), F0
 	FMOVQ 48576(R3), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	FMOVQ 49280(R3), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	FMOVQ 49984(R3), F3
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
-	FMOVQ 171712(R3), F3
+	FMOVQ 173824(R3), F3
 	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	FMOVQ 172416(R3), F3
+	FMOVQ 174528(R3), F3
 	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
-	FMOVQ 173120(R3), F3
+	FMOVQ 175232(R3), F3
 	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	FMOVQ F1, 171712(R3)
-	FMOVQ F2, 172416(R3)
-	FMOVQ F0, 173120(R3)
+	FMOVQ F1, 173824(R3)
+	FMOVQ F2, 174528(R3)
+	FMOVQ F0, 175232(R3)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT b2
@@ -8264,9 +9857,9 @@ TEXT ·addEnvironmentNEON(SB), 0, $112-26
 	MOVD $addEnvironmentLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 194376(R0), R1
+	MOVD 196488(R0), R1
 	CMP $0, R1
-	BLE b75
+	BLE b78
 	MOVD s+8(FP), R2
 	FMOVS 172(R2), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
@@ -8341,7 +9934,7 @@ b2:
 	FMOVQ 15488(R20), F11
 	FMOVQ 14784(R20), F12
 	CMPW $0, R14
-	BEQ b5
+	BEQ b8
 	FMOVS 160(R2), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
 	WORD $0x6e2ddd4e // fmul v14.4s, v10.4s, v13.4s
@@ -8367,191 +9960,217 @@ b2:
 	WORD $0x4e20c5ce // fmaxnm v14.4s, v14.4s, v0.4s
 	FMOVQ 176(R25), F19
 	WORD $0x4eb3c5ce // fminnm v14.4s, v14.4s, v19.4s
+	MOVD 208(R2), R21
+	MOVBU 72(R21), R22
 	FMOVQ 169600(R20), F23
-	WORD $0x4eb7d457 // fsub v23.4s, v2.4s, v23.4s
-	WORD $0x6e37ddce // fmul v14.4s, v14.4s, v23.4s
-	WORD $0x4eaed44e // fsub v14.4s, v2.4s, v14.4s
-	FMOVQ 156928(R20), F24
-	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
+	CMPW $0, R22
+	BEQ b5
+	FMOVQ 170304(R20), F24
+	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
+	FMOVQ 171008(R20), F25
+	WORD $0x6e39def9 // fmul v25.4s, v23.4s, v25.4s
+	FMOVQ 171712(R20), F26
+	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
+	B b6
+b5:
+	VMOV V23.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	VMOV V23.B16, V26.B16
+b6:
+	WORD $0x4eaed45b // fsub v27.4s, v2.4s, v14.4s
+	VMOV V27.B16, V28.B16
+	WORD $0x4e2ecf1c // fmla v28.4s, v24.4s, v14.4s
+	VMOV V27.B16, V24.B16
+	WORD $0x4e2ecf38 // fmla v24.4s, v25.4s, v14.4s
+	WORD $0x4e2ecf5b // fmla v27.4s, v26.4s, v14.4s
+	FMOVQ 156928(R20), F14
+	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
 	FMOVQ 157632(R20), F25
 	WORD $0x6e2fdf39 // fmul v25.4s, v25.4s, v15.4s
-	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
 	FMOVQ 158336(R20), F25
 	WORD $0x6e2ddf39 // fmul v25.4s, v25.4s, v13.4s
-	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	WORD $0x4e20c718 // fmaxnm v24.4s, v24.4s, v0.4s
-	WORD $0x4ea2c718 // fminnm v24.4s, v24.4s, v2.4s
-	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
-	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
-	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
-	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
-	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
+	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
+	WORD $0x4e20c5ce // fmaxnm v14.4s, v14.4s, v0.4s
+	WORD $0x4ea2c5ce // fminnm v14.4s, v14.4s, v2.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x6e3cdcc6 // fmul v6.4s, v6.4s, v28.4s
+	WORD $0x6e38dca5 // fmul v5.4s, v5.4s, v24.4s
+	WORD $0x6e3bdc84 // fmul v4.4s, v4.4s, v27.4s
 	FMOVQ 23936(R20), F25
 	WORD $0x6ea0e73a // fcmgt v26.4s, v25.4s, v0.4s
 	WORD $0x6efa1c19 // bif v25.16b, v0.16b, v26.16b
 	WORD $0x4ea2c739 // fminnm v25.4s, v25.4s, v2.4s
-	WORD $0x4eb8d45a // fsub v26.4s, v2.4s, v24.4s
-	WORD $0x4e39cf58 // fmla v24.4s, v26.4s, v25.4s
-	WORD $0x4ea2d5d9 // fsub v25.4s, v14.4s, v2.4s
+	WORD $0x4eaed45a // fsub v26.4s, v2.4s, v14.4s
+	WORD $0x4e39cf4e // fmla v14.4s, v26.4s, v25.4s
+	WORD $0x4ea2d799 // fsub v25.4s, v28.4s, v2.4s
+	WORD $0x4ea2d71a // fsub v26.4s, v24.4s, v2.4s
+	WORD $0x4ea2d77b // fsub v27.4s, v27.4s, v2.4s
+	VMOV V2.B16, V28.B16
+	WORD $0x4e2ecf3c // fmla v28.4s, v25.4s, v14.4s
+	VMOV V2.B16, V25.B16
+	WORD $0x4e2ecf59 // fmla v25.4s, v26.4s, v14.4s
 	VMOV V2.B16, V26.B16
-	WORD $0x4e38cf3a // fmla v26.4s, v25.4s, v24.4s
-	WORD $0x6e3add29 // fmul v9.4s, v9.4s, v26.4s
-	WORD $0x6e3add08 // fmul v8.4s, v8.4s, v26.4s
+	WORD $0x4e2ecf7a // fmla v26.4s, v27.4s, v14.4s
+	WORD $0x6e3cdd29 // fmul v9.4s, v9.4s, v28.4s
+	WORD $0x6e39dd08 // fmul v8.4s, v8.4s, v25.4s
 	WORD $0x6e3adce7 // fmul v7.4s, v7.4s, v26.4s
 	CMP $0, R5
-	BEQ b6
-	WORD $0x6e231d98 // eor v24.16b, v12.16b, v3.16b
+	BEQ b9
+	WORD $0x6e231d8e // eor v14.16b, v12.16b, v3.16b
 	WORD $0x6e231d79 // eor v25.16b, v11.16b, v3.16b
 	WORD $0x6e231d5a // eor v26.16b, v10.16b, v3.16b
 	WORD $0x6e2ddf5a // fmul v26.4s, v26.4s, v13.4s
 	WORD $0x4e2fcf3a // fmla v26.4s, v25.4s, v15.4s
-	WORD $0x4e30cf1a // fmla v26.4s, v24.4s, v16.4s
-	WORD $0x6ea0e758 // fcmgt v24.4s, v26.4s, v0.4s
-	WORD $0x6ef81c1a // bif v26.16b, v0.16b, v24.16b
-	WORD $0x6e3ade38 // fmul v24.4s, v17.4s, v26.4s
-	FMOVQ 193536(R20), F25
+	WORD $0x4e30cdda // fmla v26.4s, v14.4s, v16.4s
+	WORD $0x6ea0e74e // fcmgt v14.4s, v26.4s, v0.4s
+	WORD $0x6eee1c1a // bif v26.16b, v0.16b, v14.16b
+	WORD $0x6e3ade2e // fmul v14.4s, v17.4s, v26.4s
+	FMOVQ 195648(R20), F25
 	WORD $0x6e32df3a // fmul v26.4s, v25.4s, v18.4s
-	FMOVQ 192832(R20), F27
+	FMOVQ 194944(R20), F27
 	WORD $0x4e34cf7a // fmla v26.4s, v27.4s, v20.4s
-	FMOVQ 192128(R20), F28
+	FMOVQ 194240(R20), F28
 	WORD $0x4e35cf9a // fmla v26.4s, v28.4s, v21.4s
 	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
-	WORD $0x6e3aff18 // fdiv v24.4s, v24.4s, v26.4s
-	WORD $0x4e20c718 // fmaxnm v24.4s, v24.4s, v0.4s
-	WORD $0x4eb3c718 // fminnm v24.4s, v24.4s, v19.4s
-	WORD $0x6e37df17 // fmul v23.4s, v24.4s, v23.4s
+	WORD $0x6e3afdce // fdiv v14.4s, v14.4s, v26.4s
+	WORD $0x4e20c5ce // fmaxnm v14.4s, v14.4s, v0.4s
+	WORD $0x4eb3c5ce // fminnm v14.4s, v14.4s, v19.4s
 	WORD $0x4eb7d457 // fsub v23.4s, v2.4s, v23.4s
-	WORD $0x6e37df98 // fmul v24.4s, v28.4s, v23.4s
-	WORD $0x6e37df7a // fmul v26.4s, v27.4s, v23.4s
-	WORD $0x6e37df37 // fmul v23.4s, v25.4s, v23.4s
-	FMOVQ F24, 192128(R20)
-	FMOVQ F26, 192832(R20)
-	FMOVQ F23, 193536(R20)
-	B b6
-b5:
-	VMOV V2.B16, V14.B16
-b6:
+	WORD $0x6e37ddce // fmul v14.4s, v14.4s, v23.4s
+	WORD $0x4eaed44e // fsub v14.4s, v2.4s, v14.4s
+	WORD $0x6e2edf97 // fmul v23.4s, v28.4s, v14.4s
+	WORD $0x6e2edf7a // fmul v26.4s, v27.4s, v14.4s
+	WORD $0x6e2edf2e // fmul v14.4s, v25.4s, v14.4s
+	FMOVQ F23, 194240(R20)
+	FMOVQ F26, 194944(R20)
+	FMOVQ F14, 195648(R20)
+	B b9
+b8:
+	VMOV V2.B16, V24.B16
+b9:
 	CMPW $0, R15
-	BEQ b8
-	FMOVQ 170304(R20), F13
+	BEQ b11
+	FMOVQ 172416(R20), F13
 	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
 	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
 	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
 	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
 	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
 	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
-	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
-b8:
+	WORD $0x6e2ddf18 // fmul v24.4s, v24.4s, v13.4s
+b11:
 	FMOVQ 24640(R20), F13
-	WORD $0x6ea0e5af // fcmgt v15.4s, v13.4s, v0.4s
-	WORD $0x6eef1c0d // bif v13.16b, v0.16b, v15.16b
+	WORD $0x6ea0e5ae // fcmgt v14.4s, v13.4s, v0.4s
+	WORD $0x6eee1c0d // bif v13.16b, v0.16b, v14.16b
 	WORD $0x4ea2c5ad // fminnm v13.4s, v13.4s, v2.4s
 	CMP $0, R6
-	BEQ b10
-	FMOVQ 29568(R20), F15
-	FMOVS 76(R3), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	FMOVQ 30272(R20), F17
-	WORD $0x6e30de31 // fmul v17.4s, v17.4s, v16.4s
-	FMOVQ 30976(R20), F18
-	WORD $0x6e30de52 // fmul v18.4s, v18.4s, v16.4s
-	WORD $0x4e20c5ef // fmaxnm v15.4s, v15.4s, v0.4s
-	WORD $0x4ea2c5ef // fminnm v15.4s, v15.4s, v2.4s
-	WORD $0x4e20c631 // fmaxnm v17.4s, v17.4s, v0.4s
-	WORD $0x4ea2c631 // fminnm v17.4s, v17.4s, v2.4s
-	WORD $0x4e20c652 // fmaxnm v18.4s, v18.4s, v0.4s
-	WORD $0x4ea2c652 // fminnm v18.4s, v18.4s, v2.4s
-	FMOVQ 31680(R20), F19
-	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
-	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
-	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
-	B b11
-b10:
-	VMOV V2.B16, V19.B16
+	BEQ b13
+	FMOVQ 29568(R20), F14
 	FMOVS 76(R3), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	FMOVS 76(R3), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	FMOVS 76(R3), F18
-	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-b11:
-	FMOVQ 163968(R20), F16
-	FMOVQ 163264(R20), F20
-	WORD $0x4e30d695 // fadd v21.4s, v20.4s, v16.4s
-	WORD $0x6e35fc56 // fdiv v22.4s, v2.4s, v21.4s
-	WORD $0x4ea2d6d6 // fsub v22.4s, v22.4s, v2.4s
-	CMP $0, R6
-	BEQ b13
-	WORD $0x4eafd677 // fsub v23.4s, v19.4s, v15.4s
-	FMOVQ 64(R25), F24
-	VMOV V15.B16, V25.B16
-	WORD $0x4e38cef9 // fmla v25.4s, v23.4s, v24.4s
-	WORD $0x6eb9e457 // fcmgt v23.4s, v2.4s, v25.4s
-	WORD $0x6ef71c59 // bif v25.16b, v2.16b, v23.16b
-	WORD $0x4eb9d457 // fsub v23.4s, v2.4s, v25.4s
-	VMOV V25.B16, V26.B16
-	WORD $0x4e35cefa // fmla v26.4s, v23.4s, v21.4s
-	WORD $0x6e3adf37 // fmul v23.4s, v25.4s, v26.4s
-	WORD $0x6e30de79 // fmul v25.4s, v19.4s, v16.4s
-	VMOV V25.B16, V26.B16
-	WORD $0x4e34cdfa // fmla v26.4s, v15.4s, v20.4s
-	VMOV V2.B16, V15.B16
-	WORD $0x4e36ceef // fmla v15.4s, v23.4s, v22.4s
-	WORD $0x6e2fdf4f // fmul v15.4s, v26.4s, v15.4s
-	WORD $0x4eb1d677 // fsub v23.4s, v19.4s, v17.4s
-	VMOV V17.B16, V26.B16
-	WORD $0x4e38cefa // fmla v26.4s, v23.4s, v24.4s
-	WORD $0x6ebae457 // fcmgt v23.4s, v2.4s, v26.4s
-	WORD $0x6ef71c5a // bif v26.16b, v2.16b, v23.16b
-	WORD $0x4ebad457 // fsub v23.4s, v2.4s, v26.4s
-	VMOV V26.B16, V27.B16
-	WORD $0x4e35cefb // fmla v27.4s, v23.4s, v21.4s
-	WORD $0x6e3bdf57 // fmul v23.4s, v26.4s, v27.4s
-	VMOV V25.B16, V26.B16
-	WORD $0x4e34ce3a // fmla v26.4s, v17.4s, v20.4s
-	VMOV V2.B16, V17.B16
-	WORD $0x4e36cef1 // fmla v17.4s, v23.4s, v22.4s
-	WORD $0x6e31df51 // fmul v17.4s, v26.4s, v17.4s
-	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
-	VMOV V18.B16, V23.B16
-	WORD $0x4e38ce77 // fmla v23.4s, v19.4s, v24.4s
-	WORD $0x6eb7e453 // fcmgt v19.4s, v2.4s, v23.4s
-	WORD $0x6ef31c57 // bif v23.16b, v2.16b, v19.16b
-	WORD $0x4eb7d453 // fsub v19.4s, v2.4s, v23.4s
-	VMOV V23.B16, V26.B16
-	WORD $0x4e35ce7a // fmla v26.4s, v19.4s, v21.4s
-	WORD $0x6e3adef3 // fmul v19.4s, v23.4s, v26.4s
-	WORD $0x4e34ce59 // fmla v25.4s, v18.4s, v20.4s
-	VMOV V2.B16, V18.B16
-	WORD $0x4e36ce72 // fmla v18.4s, v19.4s, v22.4s
-	WORD $0x6e32df32 // fmul v18.4s, v25.4s, v18.4s
-	VMOV V15.B16, V19.B16
+	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
+	FMOVQ 30272(R20), F16
+	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
+	FMOVQ 30976(R20), F17
+	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
+	WORD $0x4e20c5ce // fmaxnm v14.4s, v14.4s, v0.4s
+	WORD $0x4ea2c5ce // fminnm v14.4s, v14.4s, v2.4s
+	WORD $0x4e20c610 // fmaxnm v16.4s, v16.4s, v0.4s
+	WORD $0x4ea2c610 // fminnm v16.4s, v16.4s, v2.4s
+	WORD $0x4e20c631 // fmaxnm v17.4s, v17.4s, v0.4s
+	WORD $0x4ea2c631 // fminnm v17.4s, v17.4s, v2.4s
+	FMOVQ 31680(R20), F18
+	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
+	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
 	B b14
 b13:
-	FMOVQ 16(R26), F15
-	FMOVQ 32(R26), F17
-	VMOV V15.B16, V18.B16
-	WORD $0x4e35ce32 // fmla v18.4s, v17.4s, v21.4s
-	WORD $0x6e32ddf2 // fmul v18.4s, v15.4s, v18.4s
-	VMOV V2.B16, V19.B16
-	WORD $0x4e36ce53 // fmla v19.4s, v18.4s, v22.4s
-	FMOVS 76(R3), F18
-	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	VMOV V16.B16, V23.B16
-	WORD $0x4e34ce57 // fmla v23.4s, v18.4s, v20.4s
-	WORD $0x6e33def3 // fmul v19.4s, v23.4s, v19.4s
-	VMOV V19.B16, V17.B16
-	VMOV V19.B16, V18.B16
+	VMOV V2.B16, V18.B16
+	FMOVS 76(R3), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	FMOVS 76(R3), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	FMOVS 76(R3), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
 b14:
-	WORD $0x6ea0e5af // fcmgt v15.4s, v13.4s, v0.4s
-	FMOVQ 22528(R20), F23
-	FMOVQ 21824(R20), F24
+	FMOVQ 163968(R20), F15
+	FMOVQ 163264(R20), F19
+	WORD $0x4e2fd674 // fadd v20.4s, v19.4s, v15.4s
+	WORD $0x6e34fc55 // fdiv v21.4s, v2.4s, v20.4s
+	WORD $0x4ea2d6b5 // fsub v21.4s, v21.4s, v2.4s
+	CMP $0, R6
+	BEQ b16
+	WORD $0x4eaed656 // fsub v22.4s, v18.4s, v14.4s
+	FMOVQ 64(R25), F23
+	VMOV V14.B16, V25.B16
+	WORD $0x4e37ced9 // fmla v25.4s, v22.4s, v23.4s
+	WORD $0x6eb9e456 // fcmgt v22.4s, v2.4s, v25.4s
+	WORD $0x6ef61c59 // bif v25.16b, v2.16b, v22.16b
+	WORD $0x4eb9d456 // fsub v22.4s, v2.4s, v25.4s
+	VMOV V25.B16, V26.B16
+	WORD $0x4e34ceda // fmla v26.4s, v22.4s, v20.4s
+	WORD $0x6e3adf36 // fmul v22.4s, v25.4s, v26.4s
+	WORD $0x6e2fde59 // fmul v25.4s, v18.4s, v15.4s
+	VMOV V25.B16, V26.B16
+	WORD $0x4e33cdda // fmla v26.4s, v14.4s, v19.4s
+	VMOV V2.B16, V14.B16
+	WORD $0x4e35cece // fmla v14.4s, v22.4s, v21.4s
+	WORD $0x6e2edf4e // fmul v14.4s, v26.4s, v14.4s
+	WORD $0x4eb0d656 // fsub v22.4s, v18.4s, v16.4s
+	VMOV V16.B16, V26.B16
+	WORD $0x4e37ceda // fmla v26.4s, v22.4s, v23.4s
+	WORD $0x6ebae456 // fcmgt v22.4s, v2.4s, v26.4s
+	WORD $0x6ef61c5a // bif v26.16b, v2.16b, v22.16b
+	WORD $0x4ebad456 // fsub v22.4s, v2.4s, v26.4s
+	VMOV V26.B16, V27.B16
+	WORD $0x4e34cedb // fmla v27.4s, v22.4s, v20.4s
+	WORD $0x6e3bdf56 // fmul v22.4s, v26.4s, v27.4s
+	VMOV V25.B16, V26.B16
+	WORD $0x4e33ce1a // fmla v26.4s, v16.4s, v19.4s
+	VMOV V2.B16, V16.B16
+	WORD $0x4e35ced0 // fmla v16.4s, v22.4s, v21.4s
+	WORD $0x6e30df50 // fmul v16.4s, v26.4s, v16.4s
+	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
+	VMOV V17.B16, V22.B16
+	WORD $0x4e37ce56 // fmla v22.4s, v18.4s, v23.4s
+	WORD $0x6eb6e452 // fcmgt v18.4s, v2.4s, v22.4s
+	WORD $0x6ef21c56 // bif v22.16b, v2.16b, v18.16b
+	WORD $0x4eb6d452 // fsub v18.4s, v2.4s, v22.4s
+	VMOV V22.B16, V26.B16
+	WORD $0x4e34ce5a // fmla v26.4s, v18.4s, v20.4s
+	WORD $0x6e3aded2 // fmul v18.4s, v22.4s, v26.4s
+	WORD $0x4e33ce39 // fmla v25.4s, v17.4s, v19.4s
+	VMOV V2.B16, V17.B16
+	WORD $0x4e35ce51 // fmla v17.4s, v18.4s, v21.4s
+	WORD $0x6e31df31 // fmul v17.4s, v25.4s, v17.4s
+	VMOV V14.B16, V18.B16
+	B b17
+b16:
+	FMOVQ 16(R26), F14
+	FMOVQ 32(R26), F16
+	VMOV V14.B16, V17.B16
+	WORD $0x4e34ce11 // fmla v17.4s, v16.4s, v20.4s
+	WORD $0x6e31ddd1 // fmul v17.4s, v14.4s, v17.4s
+	VMOV V2.B16, V18.B16
+	WORD $0x4e35ce32 // fmla v18.4s, v17.4s, v21.4s
+	FMOVS 76(R3), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	VMOV V15.B16, V22.B16
+	WORD $0x4e33ce36 // fmla v22.4s, v17.4s, v19.4s
+	WORD $0x6e32ded2 // fmul v18.4s, v22.4s, v18.4s
+	VMOV V18.B16, V16.B16
+	VMOV V18.B16, V17.B16
+b17:
+	WORD $0x6ea0e5ae // fcmgt v14.4s, v13.4s, v0.4s
+	FMOVQ 22528(R20), F22
+	FMOVQ 21824(R20), F23
 	FMOVQ 21120(R20), F25
-	WORD $0x6eb0a9fa // umaxv s26, v15.4s
+	WORD $0x6eb0a9da // umaxv s26, v14.4s
 	FMOVS F26, R16
 	CMPW $0, R16
-	BEQ b16
+	BEQ b19
 	WORD $0x4eb9d45a // fsub v26.4s, v2.4s, v25.4s
 	FMOVQ 64(R25), F27
 	VMOV V25.B16, V28.B16
@@ -8560,184 +10179,184 @@ b14:
 	WORD $0x6efa1c5c // bif v28.16b, v2.16b, v26.16b
 	WORD $0x4ebcd45a // fsub v26.4s, v2.4s, v28.4s
 	VMOV V28.B16, V29.B16
+	WORD $0x4e34cf5d // fmla v29.4s, v26.4s, v20.4s
+	WORD $0x6e3ddf9a // fmul v26.4s, v28.4s, v29.4s
+	VMOV V15.B16, V28.B16
+	WORD $0x4e33cf3c // fmla v28.4s, v25.4s, v19.4s
+	VMOV V2.B16, V29.B16
 	WORD $0x4e35cf5d // fmla v29.4s, v26.4s, v21.4s
 	WORD $0x6e3ddf9a // fmul v26.4s, v28.4s, v29.4s
-	VMOV V16.B16, V28.B16
-	WORD $0x4e34cf3c // fmla v28.4s, v25.4s, v20.4s
-	VMOV V2.B16, V29.B16
-	WORD $0x4e36cf5d // fmla v29.4s, v26.4s, v22.4s
-	WORD $0x6e3ddf9a // fmul v26.4s, v28.4s, v29.4s
-	WORD $0x4eb8d45c // fsub v28.4s, v2.4s, v24.4s
-	VMOV V24.B16, V29.B16
+	WORD $0x4eb7d45c // fsub v28.4s, v2.4s, v23.4s
+	VMOV V23.B16, V29.B16
 	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
 	WORD $0x6ebde45c // fcmgt v28.4s, v2.4s, v29.4s
 	WORD $0x6efc1c5d // bif v29.16b, v2.16b, v28.16b
 	WORD $0x4ebdd45c // fsub v28.4s, v2.4s, v29.4s
 	VMOV V29.B16, V30.B16
+	WORD $0x4e34cf9e // fmla v30.4s, v28.4s, v20.4s
+	WORD $0x6e3edfbc // fmul v28.4s, v29.4s, v30.4s
+	VMOV V15.B16, V29.B16
+	WORD $0x4e33cefd // fmla v29.4s, v23.4s, v19.4s
+	VMOV V2.B16, V30.B16
 	WORD $0x4e35cf9e // fmla v30.4s, v28.4s, v21.4s
 	WORD $0x6e3edfbc // fmul v28.4s, v29.4s, v30.4s
-	VMOV V16.B16, V29.B16
-	WORD $0x4e34cf1d // fmla v29.4s, v24.4s, v20.4s
-	VMOV V2.B16, V30.B16
-	WORD $0x4e36cf9e // fmla v30.4s, v28.4s, v22.4s
-	WORD $0x6e3edfbc // fmul v28.4s, v29.4s, v30.4s
-	WORD $0x4eb7d45d // fsub v29.4s, v2.4s, v23.4s
-	VMOV V23.B16, V30.B16
+	WORD $0x4eb6d45d // fsub v29.4s, v2.4s, v22.4s
+	VMOV V22.B16, V30.B16
 	WORD $0x4e3bcfbe // fmla v30.4s, v29.4s, v27.4s
 	WORD $0x6ebee45d // fcmgt v29.4s, v2.4s, v30.4s
 	WORD $0x6efd1c5e // bif v30.16b, v2.16b, v29.16b
 	WORD $0x4ebed45d // fsub v29.4s, v2.4s, v30.4s
 	VMOV V30.B16, V31.B16
-	WORD $0x4e35cfbf // fmla v31.4s, v29.4s, v21.4s
-	WORD $0x6e3fdfd5 // fmul v21.4s, v30.4s, v31.4s
-	WORD $0x4e34cef0 // fmla v16.4s, v23.4s, v20.4s
-	VMOV V2.B16, V20.B16
-	WORD $0x4e36ceb4 // fmla v20.4s, v21.4s, v22.4s
-	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
-	VMOV V19.B16, V20.B16
-	WORD $0x6eaf1f54 // bit v20.16b, v26.16b, v15.16b
+	WORD $0x4e34cfbf // fmla v31.4s, v29.4s, v20.4s
+	WORD $0x6e3fdfd4 // fmul v20.4s, v30.4s, v31.4s
+	WORD $0x4e33cecf // fmla v15.4s, v22.4s, v19.4s
+	VMOV V2.B16, V19.B16
+	WORD $0x4e35ce93 // fmla v19.4s, v20.4s, v21.4s
+	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
+	VMOV V18.B16, V19.B16
+	WORD $0x6eae1f53 // bit v19.16b, v26.16b, v14.16b
+	VMOV V16.B16, V20.B16
+	WORD $0x6eae1f94 // bit v20.16b, v28.16b, v14.16b
 	VMOV V17.B16, V21.B16
-	WORD $0x6eaf1f95 // bit v21.16b, v28.16b, v15.16b
-	VMOV V18.B16, V22.B16
-	WORD $0x6eaf1e16 // bit v22.16b, v16.16b, v15.16b
-	B b17
-b16:
-	VMOV V19.B16, V20.B16
-	VMOV V17.B16, V21.B16
-	VMOV V18.B16, V22.B16
-b17:
-	CMP $0, R7
-	BEQ b19
-	FMOVQ 41536(R20), F15
-	WORD $0x6ea0e5f0 // fcmgt v16.4s, v15.4s, v0.4s
-	WORD $0x6ef01c0f // bif v15.16b, v0.16b, v16.16b
-	WORD $0x4ea2c5ef // fminnm v15.4s, v15.4s, v2.4s
-	FMOVQ 185792(R20), F16
-	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
-	FMOVQ 186496(R20), F26
-	WORD $0x4eb1d75a // fsub v26.4s, v26.4s, v17.4s
-	FMOVQ 187200(R20), F27
-	WORD $0x4eb2d77b // fsub v27.4s, v27.4s, v18.4s
-	WORD $0x4e2fce13 // fmla v19.4s, v16.4s, v15.4s
-	WORD $0x4e2fcf51 // fmla v17.4s, v26.4s, v15.4s
-	WORD $0x4e2fcf72 // fmla v18.4s, v27.4s, v15.4s
-	FMOVQ 187904(R20), F16
-	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
-	FMOVQ 188608(R20), F26
-	WORD $0x4eb5d75a // fsub v26.4s, v26.4s, v21.4s
-	FMOVQ 189312(R20), F27
-	WORD $0x4eb6d77b // fsub v27.4s, v27.4s, v22.4s
-	WORD $0x4e2fce14 // fmla v20.4s, v16.4s, v15.4s
-	WORD $0x4e2fcf55 // fmla v21.4s, v26.4s, v15.4s
-	WORD $0x4e2fcf76 // fmla v22.4s, v27.4s, v15.4s
+	WORD $0x6eae1df5 // bit v21.16b, v15.16b, v14.16b
+	B b20
 b19:
-	WORD $0x4eb3d68f // fsub v15.4s, v20.4s, v19.4s
-	WORD $0x4eb1d6b0 // fsub v16.4s, v21.4s, v17.4s
-	WORD $0x4eb2d6d4 // fsub v20.4s, v22.4s, v18.4s
-	VMOV V19.B16, V21.B16
-	WORD $0x4e2dcdf5 // fmla v21.4s, v15.4s, v13.4s
-	VMOV V17.B16, V15.B16
-	WORD $0x4e2dce0f // fmla v15.4s, v16.4s, v13.4s
-	VMOV V18.B16, V16.B16
-	WORD $0x4e2dce90 // fmla v16.4s, v20.4s, v13.4s
-	WORD $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
-	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
-	WORD $0x6e30dce7 // fmul v7.4s, v7.4s, v16.4s
-	CMP $0, R5
-	BEQ b23
-	FMOVQ 42944(R20), F15
-	WORD $0x4eafd450 // fsub v16.4s, v2.4s, v15.4s
-	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
-	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
-	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
-	CMP $0, R8
+	VMOV V18.B16, V19.B16
+	VMOV V16.B16, V20.B16
+	VMOV V17.B16, V21.B16
+b20:
+	CMP $0, R7
 	BEQ b22
-	FMOVQ 40128(R20), F16
-	WORD $0x4eb0d450 // fsub v16.4s, v2.4s, v16.4s
-	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
+	FMOVQ 41536(R20), F14
+	WORD $0x6ea0e5cf // fcmgt v15.4s, v14.4s, v0.4s
+	WORD $0x6eef1c0e // bif v14.16b, v0.16b, v15.16b
+	WORD $0x4ea2c5ce // fminnm v14.4s, v14.4s, v2.4s
+	FMOVQ 187904(R20), F15
+	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	FMOVQ 188608(R20), F26
+	WORD $0x4eb0d75a // fsub v26.4s, v26.4s, v16.4s
+	FMOVQ 189312(R20), F27
+	WORD $0x4eb1d77b // fsub v27.4s, v27.4s, v17.4s
+	WORD $0x4e2ecdf2 // fmla v18.4s, v15.4s, v14.4s
+	WORD $0x4e2ecf50 // fmla v16.4s, v26.4s, v14.4s
+	WORD $0x4e2ecf71 // fmla v17.4s, v27.4s, v14.4s
+	FMOVQ 190016(R20), F15
+	WORD $0x4eb3d5ef // fsub v15.4s, v15.4s, v19.4s
+	FMOVQ 190720(R20), F26
+	WORD $0x4eb4d75a // fsub v26.4s, v26.4s, v20.4s
+	FMOVQ 191424(R20), F27
+	WORD $0x4eb5d77b // fsub v27.4s, v27.4s, v21.4s
+	WORD $0x4e2ecdf3 // fmla v19.4s, v15.4s, v14.4s
+	WORD $0x4e2ecf54 // fmla v20.4s, v26.4s, v14.4s
+	WORD $0x4e2ecf75 // fmla v21.4s, v27.4s, v14.4s
 b22:
-	FMOVQ 190016(R20), F16
-	FMOVQ 192128(R20), F20
-	WORD $0x6e30de90 // fmul v16.4s, v20.4s, v16.4s
-	FMOVQ 190720(R20), F20
-	FMOVQ 192832(R20), F21
-	WORD $0x6e34deb4 // fmul v20.4s, v21.4s, v20.4s
-	FMOVQ 191424(R20), F21
-	FMOVQ 193536(R20), F22
-	WORD $0x6e35ded5 // fmul v21.4s, v22.4s, v21.4s
-	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
-	WORD $0x6e2fde94 // fmul v20.4s, v20.4s, v15.4s
-	WORD $0x6e2fdeaf // fmul v15.4s, v21.4s, v15.4s
-	WORD $0x4eadd455 // fsub v21.4s, v2.4s, v13.4s
-	VMOV V17.B16, V26.B16
-	WORD $0x6eb2e636 // fcmgt v22.4s, v17.4s, v18.4s
-	WORD $0x6ef61e5a // bif v26.16b, v18.16b, v22.16b
-	VMOV V19.B16, V27.B16
-	WORD $0x6ebae676 // fcmgt v22.4s, v19.4s, v26.4s
-	WORD $0x6ef61f5b // bif v27.16b, v26.16b, v22.16b
-	WORD $0x4ebbd456 // fsub v22.4s, v2.4s, v27.4s
-	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
-	WORD $0x4e35ce09 // fmla v9.4s, v16.4s, v21.4s
-	WORD $0x4e35ce88 // fmla v8.4s, v20.4s, v21.4s
-	WORD $0x4e35cde7 // fmla v7.4s, v15.4s, v21.4s
-b23:
+	WORD $0x4eb2d66e // fsub v14.4s, v19.4s, v18.4s
+	WORD $0x4eb0d68f // fsub v15.4s, v20.4s, v16.4s
+	WORD $0x4eb1d6b3 // fsub v19.4s, v21.4s, v17.4s
+	VMOV V18.B16, V20.B16
+	WORD $0x4e2dcdd4 // fmla v20.4s, v14.4s, v13.4s
+	VMOV V16.B16, V14.B16
+	WORD $0x4e2dcdee // fmla v14.4s, v15.4s, v13.4s
+	VMOV V17.B16, V15.B16
+	WORD $0x4e2dce6f // fmla v15.4s, v19.4s, v13.4s
+	WORD $0x6e34dd29 // fmul v9.4s, v9.4s, v20.4s
+	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
+	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
+	CMP $0, R5
+	BEQ b26
+	FMOVQ 42944(R20), F14
+	WORD $0x4eaed44f // fsub v15.4s, v2.4s, v14.4s
+	WORD $0x6e2fdcc6 // fmul v6.4s, v6.4s, v15.4s
+	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
+	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
 	CMP $0, R8
 	BEQ b25
-	WORD $0x4eadd44f // fsub v15.4s, v2.4s, v13.4s
-	VMOV V17.B16, V20.B16
-	WORD $0x6eb2e630 // fcmgt v16.4s, v17.4s, v18.4s
-	WORD $0x6ef01e54 // bif v20.16b, v18.16b, v16.16b
-	VMOV V19.B16, V21.B16
-	WORD $0x6eb4e670 // fcmgt v16.4s, v19.4s, v20.4s
-	WORD $0x6ef01e95 // bif v21.16b, v20.16b, v16.16b
-	WORD $0x4eb5d450 // fsub v16.4s, v2.4s, v21.4s
-	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	WORD $0x6e2fdf30 // fmul v16.4s, v25.4s, v15.4s
-	WORD $0x6e2fdf14 // fmul v20.4s, v24.4s, v15.4s
-	WORD $0x6e2fdeef // fmul v15.4s, v23.4s, v15.4s
-	FMOVQ 182976(R20), F21
-	WORD $0x6e35de10 // fmul v16.4s, v16.4s, v21.4s
-	FMOVQ 183680(R20), F22
-	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
-	FMOVQ 184384(R20), F26
-	WORD $0x6e3addef // fmul v15.4s, v15.4s, v26.4s
-	WORD $0x6eb4e5fb // fcmgt v27.4s, v15.4s, v20.4s
-	WORD $0x6efb1df4 // bif v20.16b, v15.16b, v27.16b
-	WORD $0x6eb0e68f // fcmgt v15.4s, v20.4s, v16.4s
-	WORD $0x6eef1e90 // bif v16.16b, v20.16b, v15.16b
 	FMOVQ 40128(R20), F15
-	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
-	FMOVQ 185088(R20), F20
-	WORD $0x6e30de90 // fmul v16.4s, v20.4s, v16.4s
-	FMOVQ F16, 185088(R20)
-	FMOVQ 180864(R20), F16
-	WORD $0x6e35de10 // fmul v16.4s, v16.4s, v21.4s
-	FMOVQ 181568(R20), F20
-	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
-	FMOVQ 182272(R20), F21
-	WORD $0x6e3adeb5 // fmul v21.4s, v21.4s, v26.4s
-	WORD $0x4ea6d610 // fsub v16.4s, v16.4s, v6.4s
-	WORD $0x4ea5d694 // fsub v20.4s, v20.4s, v5.4s
-	WORD $0x4ea4d6b5 // fsub v21.4s, v21.4s, v4.4s
-	WORD $0x4e2fce06 // fmla v6.4s, v16.4s, v15.4s
-	WORD $0x4e2fce85 // fmla v5.4s, v20.4s, v15.4s
-	WORD $0x4e2fcea4 // fmla v4.4s, v21.4s, v15.4s
+	WORD $0x4eafd44f // fsub v15.4s, v2.4s, v15.4s
+	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
 b25:
-	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
-	WORD $0x6e38dca5 // fmul v5.4s, v5.4s, v24.4s
-	WORD $0x6e37dc84 // fmul v4.4s, v4.4s, v23.4s
-	WORD $0x4eadd44d // fsub v13.4s, v2.4s, v13.4s
-	WORD $0x6eb2e62f // fcmgt v15.4s, v17.4s, v18.4s
-	WORD $0x6eef1e51 // bif v17.16b, v18.16b, v15.16b
-	WORD $0x6eb1e66f // fcmgt v15.4s, v19.4s, v17.4s
+	FMOVQ 192128(R20), F15
+	FMOVQ 194240(R20), F19
+	WORD $0x6e2fde6f // fmul v15.4s, v19.4s, v15.4s
+	FMOVQ 192832(R20), F19
+	FMOVQ 194944(R20), F20
+	WORD $0x6e33de93 // fmul v19.4s, v20.4s, v19.4s
+	FMOVQ 193536(R20), F20
+	FMOVQ 195648(R20), F21
+	WORD $0x6e34deb4 // fmul v20.4s, v21.4s, v20.4s
+	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
+	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
+	WORD $0x6e2ede8e // fmul v14.4s, v20.4s, v14.4s
+	WORD $0x4eadd454 // fsub v20.4s, v2.4s, v13.4s
+	VMOV V16.B16, V26.B16
+	WORD $0x6eb1e615 // fcmgt v21.4s, v16.4s, v17.4s
+	WORD $0x6ef51e3a // bif v26.16b, v17.16b, v21.16b
+	VMOV V18.B16, V27.B16
+	WORD $0x6ebae655 // fcmgt v21.4s, v18.4s, v26.4s
+	WORD $0x6ef51f5b // bif v27.16b, v26.16b, v21.16b
+	WORD $0x4ebbd455 // fsub v21.4s, v2.4s, v27.4s
+	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
+	WORD $0x4e34cde9 // fmla v9.4s, v15.4s, v20.4s
+	WORD $0x4e34ce68 // fmla v8.4s, v19.4s, v20.4s
+	WORD $0x4e34cdc7 // fmla v7.4s, v14.4s, v20.4s
+b26:
+	CMP $0, R8
+	BEQ b28
+	WORD $0x4eadd44e // fsub v14.4s, v2.4s, v13.4s
+	VMOV V16.B16, V19.B16
+	WORD $0x6eb1e60f // fcmgt v15.4s, v16.4s, v17.4s
 	WORD $0x6eef1e33 // bif v19.16b, v17.16b, v15.16b
-	WORD $0x4eb3d44f // fsub v15.4s, v2.4s, v19.4s
-	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
+	VMOV V18.B16, V20.B16
+	WORD $0x6eb3e64f // fcmgt v15.4s, v18.4s, v19.4s
+	WORD $0x6eef1e74 // bif v20.16b, v19.16b, v15.16b
+	WORD $0x4eb4d44f // fsub v15.4s, v2.4s, v20.4s
+	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
+	WORD $0x6e2edf2f // fmul v15.4s, v25.4s, v14.4s
+	WORD $0x6e2edef3 // fmul v19.4s, v23.4s, v14.4s
+	WORD $0x6e2edece // fmul v14.4s, v22.4s, v14.4s
+	FMOVQ 185088(R20), F20
+	WORD $0x6e34ddef // fmul v15.4s, v15.4s, v20.4s
+	FMOVQ 185792(R20), F21
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	FMOVQ 186496(R20), F26
+	WORD $0x6e3addce // fmul v14.4s, v14.4s, v26.4s
+	WORD $0x6eb3e5db // fcmgt v27.4s, v14.4s, v19.4s
+	WORD $0x6efb1dd3 // bif v19.16b, v14.16b, v27.16b
+	WORD $0x6eafe66e // fcmgt v14.4s, v19.4s, v15.4s
+	WORD $0x6eee1e6f // bif v15.16b, v19.16b, v14.16b
+	FMOVQ 40128(R20), F14
+	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
+	FMOVQ 187200(R20), F19
+	WORD $0x6e2fde6f // fmul v15.4s, v19.4s, v15.4s
+	FMOVQ F15, 187200(R20)
+	FMOVQ 182976(R20), F15
+	WORD $0x6e34ddef // fmul v15.4s, v15.4s, v20.4s
+	FMOVQ 183680(R20), F19
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	FMOVQ 184384(R20), F20
+	WORD $0x6e3ade94 // fmul v20.4s, v20.4s, v26.4s
+	WORD $0x4ea6d5ef // fsub v15.4s, v15.4s, v6.4s
+	WORD $0x4ea5d673 // fsub v19.4s, v19.4s, v5.4s
+	WORD $0x4ea4d694 // fsub v20.4s, v20.4s, v4.4s
+	WORD $0x4e2ecde6 // fmla v6.4s, v15.4s, v14.4s
+	WORD $0x4e2ece65 // fmla v5.4s, v19.4s, v14.4s
+	WORD $0x4e2ece84 // fmla v4.4s, v20.4s, v14.4s
+b28:
+	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
+	WORD $0x6e37dca5 // fmul v5.4s, v5.4s, v23.4s
+	WORD $0x6e36dc84 // fmul v4.4s, v4.4s, v22.4s
+	WORD $0x4eadd44d // fsub v13.4s, v2.4s, v13.4s
+	WORD $0x6eb1e60e // fcmgt v14.4s, v16.4s, v17.4s
+	WORD $0x6eee1e30 // bif v16.16b, v17.16b, v14.16b
+	WORD $0x6eb0e64e // fcmgt v14.4s, v18.4s, v16.4s
+	WORD $0x6eee1e12 // bif v18.16b, v16.16b, v14.16b
+	WORD $0x4eb2d44e // fsub v14.4s, v2.4s, v18.4s
+	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
 	WORD $0x4e2dccc9 // fmla v9.4s, v6.4s, v13.4s
 	WORD $0x4e2dcca8 // fmla v8.4s, v5.4s, v13.4s
 	WORD $0x4e2dcc87 // fmla v7.4s, v4.4s, v13.4s
 	CMP $0, R9
-	BEQ b46
+	BEQ b49
 	FMOVQ 37312(R20), F4
 	WORD $0x6ea0e485 // fcmgt v5.4s, v4.4s, v0.4s
 	WORD $0x6ee51c04 // bif v4.16b, v0.16b, v5.16b
@@ -8746,82 +10365,82 @@ b25:
 	WORD $0x6e25dd46 // fmul v6.4s, v10.4s, v5.4s
 	FMOVQ 11264(R20), F13
 	WORD $0x4e2dcd66 // fmla v6.4s, v11.4s, v13.4s
-	FMOVQ 10560(R20), F15
-	WORD $0x4e2fcd86 // fmla v6.4s, v12.4s, v15.4s
-	WORD $0x4e211cd0 // and v16.16b, v6.16b, v1.16b
-	FMOVQ 192(R25), F17
-	WORD $0x6eb1e612 // fcmgt v18.4s, v16.4s, v17.4s
-	WORD $0x6ef21e30 // bif v16.16b, v17.16b, v18.16b
-	WORD $0x4ea2c610 // fminnm v16.4s, v16.4s, v2.4s
-	WORD $0x4e20c610 // fmaxnm v16.4s, v16.4s, v0.4s
-	WORD $0x4ea2c610 // fminnm v16.4s, v16.4s, v2.4s
-	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
-	FMOVQ 208(R25), F18
-	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	WORD $0x4ea1ba13 // fcvtzs v19.4s, v16.4s
-	WORD $0x4e21da74 // scvtf v20.4s, v19.4s
-	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
-	WORD $0x4e20c494 // fmaxnm v20.4s, v4.4s, v0.4s
-	WORD $0x4ea2c694 // fminnm v20.4s, v20.4s, v2.4s
-	FMOVQ 224(R25), F21
-	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
-	WORD $0x4ea1ba96 // fcvtzs v22.4s, v20.4s
-	WORD $0x4f2556d7 // shl v23.4s, v22.4s, #5
-	WORD $0x4eb386f3 // add v19.4s, v23.4s, v19.4s
-	FMOVQ F19, 48(R26)
+	FMOVQ 10560(R20), F14
+	WORD $0x4e2ecd86 // fmla v6.4s, v12.4s, v14.4s
+	WORD $0x4e211ccf // and v15.16b, v6.16b, v1.16b
+	FMOVQ 192(R25), F16
+	WORD $0x6eb0e5f1 // fcmgt v17.4s, v15.4s, v16.4s
+	WORD $0x6ef11e0f // bif v15.16b, v16.16b, v17.16b
+	WORD $0x4ea2c5ef // fminnm v15.4s, v15.4s, v2.4s
+	WORD $0x4e20c5ef // fmaxnm v15.4s, v15.4s, v0.4s
+	WORD $0x4ea2c5ef // fminnm v15.4s, v15.4s, v2.4s
+	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
+	FMOVQ 208(R25), F17
+	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
+	WORD $0x4ea1b9f2 // fcvtzs v18.4s, v15.4s
+	WORD $0x4e21da53 // scvtf v19.4s, v18.4s
+	WORD $0x4eb3d5ef // fsub v15.4s, v15.4s, v19.4s
+	WORD $0x4e20c493 // fmaxnm v19.4s, v4.4s, v0.4s
+	WORD $0x4ea2c673 // fminnm v19.4s, v19.4s, v2.4s
+	FMOVQ 224(R25), F20
+	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	WORD $0x4ea1ba75 // fcvtzs v21.4s, v19.4s
+	WORD $0x4f2556b6 // shl v22.4s, v21.4s, #5
+	WORD $0x4eb286d2 // add v18.4s, v22.4s, v18.4s
+	FMOVQ F18, 48(R26)
 	MOVD 88(R13), R21
 	MOVD 24(R21), R21
 	MOVW 0+48(R26), R16
 	ADD R16<<2, R21, R16
-	FMOVD 0(R16), F23
+	FMOVD 0(R16), F22
 	MOVW 4+48(R26), R16
 	ADD R16<<2, R21, R16
-	FMOVD 0(R16), F19
-	VMOV V19.D[0], V23.D[1]
+	FMOVD 0(R16), F18
+	VMOV V18.D[0], V22.D[1]
 	MOVW 8+48(R26), R16
 	ADD R16<<2, R21, R16
-	FMOVD 0(R16), F24
+	FMOVD 0(R16), F23
 	MOVW 12+48(R26), R16
 	ADD R16<<2, R21, R16
-	FMOVD 0(R16), F19
-	VMOV V19.D[0], V24.D[1]
-	WORD $0x4e981af3 // uzp1 v19.4s, v23.4s, v24.4s
-	WORD $0x4e985af7 // uzp2 v23.4s, v23.4s, v24.4s
+	FMOVD 0(R16), F18
+	VMOV V18.D[0], V23.D[1]
+	WORD $0x4e971ad2 // uzp1 v18.4s, v22.4s, v23.4s
+	WORD $0x4e975ad6 // uzp2 v22.4s, v22.4s, v23.4s
 	MOVW 0+48(R26), R16
 	ADD R16<<2, R21, R16
 	FMOVD 128(R16), F25
 	MOVW 4+48(R26), R16
 	ADD R16<<2, R21, R16
-	FMOVD 128(R16), F24
-	VMOV V24.D[0], V25.D[1]
+	FMOVD 128(R16), F23
+	VMOV V23.D[0], V25.D[1]
 	MOVW 8+48(R26), R16
 	ADD R16<<2, R21, R16
 	FMOVD 128(R16), F26
 	MOVW 12+48(R26), R16
 	ADD R16<<2, R21, R16
-	FMOVD 128(R16), F24
-	VMOV V24.D[0], V26.D[1]
-	WORD $0x4e9a1b38 // uzp1 v24.4s, v25.4s, v26.4s
+	FMOVD 128(R16), F23
+	VMOV V23.D[0], V26.D[1]
+	WORD $0x4e9a1b37 // uzp1 v23.4s, v25.4s, v26.4s
 	WORD $0x4e9a5b39 // uzp2 v25.4s, v25.4s, v26.4s
-	WORD $0x4eb3d6f7 // fsub v23.4s, v23.4s, v19.4s
-	WORD $0x4e30cef3 // fmla v19.4s, v23.4s, v16.4s
-	WORD $0x4eb8d737 // fsub v23.4s, v25.4s, v24.4s
-	WORD $0x4e30cef8 // fmla v24.4s, v23.4s, v16.4s
-	WORD $0x4e21dad0 // scvtf v16.4s, v22.4s
-	WORD $0x4eb0d690 // fsub v16.4s, v20.4s, v16.4s
-	WORD $0x4eb3d714 // fsub v20.4s, v24.4s, v19.4s
-	WORD $0x4e30ce93 // fmla v19.4s, v20.4s, v16.4s
-	WORD $0x6ea0e4d0 // fcmgt v16.4s, v6.4s, v0.4s
-	WORD $0x6ef01c06 // bif v6.16b, v0.16b, v16.16b
+	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
+	WORD $0x4e2fced2 // fmla v18.4s, v22.4s, v15.4s
+	WORD $0x4eb7d736 // fsub v22.4s, v25.4s, v23.4s
+	WORD $0x4e2fced7 // fmla v23.4s, v22.4s, v15.4s
+	WORD $0x4e21daaf // scvtf v15.4s, v21.4s
+	WORD $0x4eafd66f // fsub v15.4s, v19.4s, v15.4s
+	WORD $0x4eb2d6f3 // fsub v19.4s, v23.4s, v18.4s
+	WORD $0x4e2fce72 // fmla v18.4s, v19.4s, v15.4s
+	WORD $0x6ea0e4cf // fcmgt v15.4s, v6.4s, v0.4s
+	WORD $0x6eef1c06 // bif v6.16b, v0.16b, v15.16b
 	WORD $0x4e26d4c6 // fadd v6.4s, v6.4s, v6.4s
-	WORD $0x6e231def // eor v15.16b, v15.16b, v3.16b
+	WORD $0x6e231dce // eor v14.16b, v14.16b, v3.16b
 	WORD $0x6e231dad // eor v13.16b, v13.16b, v3.16b
 	WORD $0x6e231ca5 // eor v5.16b, v5.16b, v3.16b
-	WORD $0x4e26cd8f // fmla v15.4s, v12.4s, v6.4s
+	WORD $0x4e26cd8e // fmla v14.4s, v12.4s, v6.4s
 	WORD $0x4e26cd6d // fmla v13.4s, v11.4s, v6.4s
 	WORD $0x4e26cd45 // fmla v5.4s, v10.4s, v6.4s
 	CMPW $0, R19
-	BEQ b28
+	BEQ b31
 	FMOVS 80(R2), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
 	VMOV V0.B16, V10.B16
@@ -8831,89 +10450,89 @@ b25:
 	WORD $0x4e2dcd6a // fmla v10.4s, v11.4s, v13.4s
 	FMOVS 72(R2), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	WORD $0x4e2fcd8a // fmla v10.4s, v12.4s, v15.4s
-	FMOVS 96(R2), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	VMOV V0.B16, V20.B16
-	WORD $0x4e25ce14 // fmla v20.4s, v16.4s, v5.4s
-	FMOVS 92(R2), F22
+	WORD $0x4e2ecd8a // fmla v10.4s, v12.4s, v14.4s
+	FMOVS 96(R2), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	VMOV V0.B16, V19.B16
+	WORD $0x4e25cdf3 // fmla v19.4s, v15.4s, v5.4s
+	FMOVS 92(R2), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x4e2dceb3 // fmla v19.4s, v21.4s, v13.4s
+	FMOVS 88(R2), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	WORD $0x4e2dced4 // fmla v20.4s, v22.4s, v13.4s
-	FMOVS 88(R2), F23
+	WORD $0x4e2eced3 // fmla v19.4s, v22.4s, v14.4s
+	FMOVS 112(R2), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	WORD $0x4e2fcef4 // fmla v20.4s, v23.4s, v15.4s
-	FMOVS 112(R2), F24
-	WORD $0x4e040718 // dup v24.4s, v24.s[0]
 	VMOV V0.B16, V25.B16
-	WORD $0x4e25cf19 // fmla v25.4s, v24.4s, v5.4s
+	WORD $0x4e25cef9 // fmla v25.4s, v23.4s, v5.4s
 	FMOVS 108(R2), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
 	WORD $0x4e2dccb9 // fmla v25.4s, v5.4s, v13.4s
 	FMOVS 104(R2), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	WORD $0x4e2fcdb9 // fmla v25.4s, v13.4s, v15.4s
-	B b29
-b28:
-	VMOV V15.B16, V10.B16
-	VMOV V13.B16, V20.B16
+	WORD $0x4e2ecdb9 // fmla v25.4s, v13.4s, v14.4s
+	B b32
+b31:
+	VMOV V14.B16, V10.B16
+	VMOV V13.B16, V19.B16
 	VMOV V5.B16, V25.B16
-b29:
-	WORD $0x4e211e85 // and v5.16b, v20.16b, v1.16b
+b32:
+	WORD $0x4e211e65 // and v5.16b, v19.16b, v1.16b
 	WORD $0x4e211f26 // and v6.16b, v25.16b, v1.16b
 	WORD $0x6ea6e4a5 // fcmgt v5.4s, v5.4s, v6.4s
 	FMOVQ 128(R25), F6
 	VMOV V6.B16, V11.B16
 	WORD $0x6ea51c4b // bit v11.16b, v2.16b, v5.16b
 	VMOV V25.B16, V12.B16
-	WORD $0x6ea51e8c // bit v12.16b, v20.16b, v5.16b
-	VMOV V20.B16, V13.B16
+	WORD $0x6ea51e6c // bit v12.16b, v19.16b, v5.16b
+	VMOV V19.B16, V13.B16
 	WORD $0x6ea51f2d // bit v13.16b, v25.16b, v5.16b
 	WORD $0x4e211d45 // and v5.16b, v10.16b, v1.16b
-	WORD $0x4e211d8f // and v15.16b, v12.16b, v1.16b
-	WORD $0x6eafe4a5 // fcmgt v5.4s, v5.4s, v15.4s
+	WORD $0x4e211d8e // and v14.16b, v12.16b, v1.16b
+	WORD $0x6eaee4a5 // fcmgt v5.4s, v5.4s, v14.4s
 	WORD $0x4e651d6b // bic v11.16b, v11.16b, v5.16b
 	WORD $0x6ea51d4c // bit v12.16b, v10.16b, v5.16b
-	WORD $0x6ea51e8a // bit v10.16b, v20.16b, v5.16b
+	WORD $0x6ea51e6a // bit v10.16b, v19.16b, v5.16b
 	WORD $0x6ea51f2d // bit v13.16b, v25.16b, v5.16b
 	WORD $0x6eace405 // fcmgt v5.4s, v0.4s, v12.4s
-	FMOVQ 240(R25), F15
-	WORD $0x4e2fd570 // fadd v16.4s, v11.4s, v15.4s
-	WORD $0x6e6b1e05 // bsl v5.16b, v16.16b, v11.16b
+	FMOVQ 240(R25), F14
+	WORD $0x4e2ed56f // fadd v15.4s, v11.4s, v14.4s
+	WORD $0x6e6b1de5 // bsl v5.16b, v15.16b, v11.16b
 	FMOVQ 256(R25), F11
 	WORD $0x6e2cfd6c // fdiv v12.4s, v11.4s, v12.4s
-	VMOV V11.B16, V16.B16
-	WORD $0x4e2ccd50 // fmla v16.4s, v10.4s, v12.4s
-	WORD $0x6ea0e60a // fcmgt v10.4s, v16.4s, v0.4s
-	WORD $0x6eea1c10 // bif v16.16b, v0.16b, v10.16b
-	WORD $0x4ea2c60a // fminnm v10.4s, v16.4s, v2.4s
-	VMOV V11.B16, V16.B16
-	WORD $0x4e2ccdb0 // fmla v16.4s, v13.4s, v12.4s
-	WORD $0x6ea0e60c // fcmgt v12.4s, v16.4s, v0.4s
-	WORD $0x6eec1c10 // bif v16.16b, v0.16b, v12.16b
-	WORD $0x4ea2c60c // fminnm v12.4s, v16.4s, v2.4s
-	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
-	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
+	VMOV V11.B16, V15.B16
+	WORD $0x4e2ccd4f // fmla v15.4s, v10.4s, v12.4s
+	WORD $0x6ea0e5ea // fcmgt v10.4s, v15.4s, v0.4s
+	WORD $0x6eea1c0f // bif v15.16b, v0.16b, v10.16b
+	WORD $0x4ea2c5ea // fminnm v10.4s, v15.4s, v2.4s
+	VMOV V11.B16, V15.B16
+	WORD $0x4e2ccdaf // fmla v15.4s, v13.4s, v12.4s
+	WORD $0x6ea0e5ec // fcmgt v12.4s, v15.4s, v0.4s
+	WORD $0x6eec1c0f // bif v15.16b, v0.16b, v12.16b
+	WORD $0x4ea2c5ec // fminnm v12.4s, v15.4s, v2.4s
+	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
+	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
 	WORD $0x4e21994d // frintm v13.4s, v10.4s
-	WORD $0x4e219990 // frintm v16.4s, v12.4s
-	FMOVQ 64(R26), F20
-	WORD $0x4e25d696 // fadd v22.4s, v20.4s, v5.4s
-	FMOVQ 272(R25), F23
-	VMOV V16.B16, V24.B16
-	WORD $0x4e37ced8 // fmla v24.4s, v22.4s, v23.4s
-	VMOV V13.B16, V22.B16
-	WORD $0x4e37cf16 // fmla v22.4s, v24.4s, v23.4s
-	WORD $0x4ea1bad6 // fcvtzs v22.4s, v22.4s
-	FMOVQ 288(R25), F24
-	WORD $0x4eb886d9 // add v25.4s, v22.4s, v24.4s
+	WORD $0x4e21998f // frintm v15.4s, v12.4s
+	FMOVQ 64(R26), F19
+	WORD $0x4e25d675 // fadd v21.4s, v19.4s, v5.4s
+	FMOVQ 272(R25), F22
+	VMOV V15.B16, V23.B16
+	WORD $0x4e36ceb7 // fmla v23.4s, v21.4s, v22.4s
+	VMOV V13.B16, V21.B16
+	WORD $0x4e36cef5 // fmla v21.4s, v23.4s, v22.4s
+	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
+	FMOVQ 288(R25), F23
+	WORD $0x4eb786b9 // add v25.4s, v21.4s, v23.4s
 	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
-	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
+	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
 	WORD $0x4e04073a // dup v26.4s, v25.s[0]
 	WORD $0x6eba8f3a // cmeq v26.4s, v25.4s, v26.4s
 	MOVD 24(R13), R21
 	WORD $0x6eb1ab5b // uminv s27, v26.4s
 	FMOVS F27, R16
 	CMPW $0, R16
-	BEQ b31
+	BEQ b34
 	FMOVS F25, R22
 	MOVW R22, R22
 	ADD R22<<3, R21, R22
@@ -8925,9 +10544,9 @@ b29:
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
 	FMOVS 0(R22), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	B b32
-b31:
-	FMOVQ F22, 48(R26)
+	B b35
+b34:
+	FMOVQ F21, 48(R26)
 	MOVW 0+48(R26), R16
 	ADD R16<<3, R21, R16
 	FMOVQ 327680(R16), F25
@@ -8950,144 +10569,144 @@ b31:
 	WORD $0x4e9a5b39 // uzp2 v25.4s, v25.4s, v26.4s
 	VMOV V28.B16, V26.B16
 	VMOV V31.B16, V28.B16
-b32:
+b35:
 	FMOVQ 304(R25), F29
-	WORD $0x4ebd86de // add v30.4s, v22.4s, v29.4s
+	WORD $0x4ebd86be // add v30.4s, v21.4s, v29.4s
 	WORD $0x4e0407df // dup v31.4s, v30.s[0]
 	WORD $0x6ebf8fdf // cmeq v31.4s, v30.4s, v31.4s
-	WORD $0x6eb1abf4 // uminv s20, v31.4s
-	FMOVS F20, R16
+	WORD $0x6eb1abf3 // uminv s19, v31.4s
+	FMOVS F19, R16
 	CMPW $0, R16
-	BEQ b34
+	BEQ b37
 	FMOVS F30, R22
 	MOVW R22, R22
 	ADD R22<<3, R21, R22
-	FMOVS 12(R22), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	FMOVS 8(R22), F22
-	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	FMOVS 12(R22), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	FMOVS 8(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
 	FMOVS 4(R22), F30
 	WORD $0x4e0407de // dup v30.4s, v30.s[0]
 	FMOVS 0(R22), F31
 	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
-	B b35
-b34:
-	FMOVQ F22, 48(R26)
+	B b38
+b37:
+	FMOVQ F21, 48(R26)
 	MOVW 0+48(R26), R16
 	ADD R16<<3, R21, R16
-	FMOVQ 327936(R16), F20
+	FMOVQ 327936(R16), F19
 	MOVW 4+48(R26), R16
 	ADD R16<<3, R21, R16
-	FMOVQ 327936(R16), F22
+	FMOVQ 327936(R16), F21
 	MOVW 8+48(R26), R16
 	ADD R16<<3, R21, R16
 	FMOVQ 327936(R16), F30
 	MOVW 12+48(R26), R16
 	ADD R16<<3, R21, R16
 	FMOVQ 327936(R16), F31
-	WORD $0x4e961a95 // uzp1 v21.4s, v20.4s, v22.4s
-	WORD $0x4e9f1bd2 // uzp1 v18.4s, v30.4s, v31.4s
-	WORD $0x4e921aab // uzp1 v11.4s, v21.4s, v18.4s
-	WORD $0x4e965a94 // uzp2 v20.4s, v20.4s, v22.4s
-	WORD $0x4e9f5bd6 // uzp2 v22.4s, v30.4s, v31.4s
-	WORD $0x4e961a9e // uzp1 v30.4s, v20.4s, v22.4s
-	WORD $0x4e925ab2 // uzp2 v18.4s, v21.4s, v18.4s
-	WORD $0x4e965a94 // uzp2 v20.4s, v20.4s, v22.4s
+	WORD $0x4e951a74 // uzp1 v20.4s, v19.4s, v21.4s
+	WORD $0x4e9f1bd1 // uzp1 v17.4s, v30.4s, v31.4s
+	WORD $0x4e911a8b // uzp1 v11.4s, v20.4s, v17.4s
+	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
+	WORD $0x4e9f5bd5 // uzp2 v21.4s, v30.4s, v31.4s
+	WORD $0x4e951a7e // uzp1 v30.4s, v19.4s, v21.4s
+	WORD $0x4e915a91 // uzp2 v17.4s, v20.4s, v17.4s
+	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
 	VMOV V11.B16, V31.B16
-	VMOV V18.B16, V22.B16
-b35:
+	VMOV V17.B16, V21.B16
+b38:
 	WORD $0x6e2cdd4b // fmul v11.4s, v10.4s, v12.4s
 	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	WORD $0x4f305772 // shl v18.4s, v27.4s, #16
-	WORD $0x4eacd455 // fsub v21.4s, v2.4s, v12.4s
-	WORD $0x4eaad6b5 // fsub v21.4s, v21.4s, v10.4s
-	WORD $0x6e35df7b // fmul v27.4s, v27.4s, v21.4s
-	WORD $0x6e35df9c // fmul v28.4s, v28.4s, v21.4s
-	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
-	WORD $0x4f30572f // shl v15.4s, v25.4s, #16
+	WORD $0x4f305771 // shl v17.4s, v27.4s, #16
+	WORD $0x4eacd454 // fsub v20.4s, v2.4s, v12.4s
+	WORD $0x4eaad694 // fsub v20.4s, v20.4s, v10.4s
+	WORD $0x6e34df7b // fmul v27.4s, v27.4s, v20.4s
+	WORD $0x6e34df9c // fmul v28.4s, v28.4s, v20.4s
+	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
+	WORD $0x4f30572e // shl v14.4s, v25.4s, #16
 	WORD $0x4e2acf3b // fmla v27.4s, v25.4s, v10.4s
 	WORD $0x4e2acf5c // fmla v28.4s, v26.4s, v10.4s
-	WORD $0x4e2acdf2 // fmla v18.4s, v15.4s, v10.4s
+	WORD $0x4e2acdd1 // fmla v17.4s, v14.4s, v10.4s
 	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
-	WORD $0x4f3057cf // shl v15.4s, v30.4s, #16
+	WORD $0x4f3057ce // shl v14.4s, v30.4s, #16
 	WORD $0x4e2ccfdb // fmla v27.4s, v30.4s, v12.4s
 	WORD $0x4e2ccffc // fmla v28.4s, v31.4s, v12.4s
-	WORD $0x4e2ccdf2 // fmla v18.4s, v15.4s, v12.4s
-	WORD $0x4f30568f // shl v15.4s, v20.4s, #16
-	WORD $0x4e2bce9b // fmla v27.4s, v20.4s, v11.4s
-	WORD $0x4e2bcedc // fmla v28.4s, v22.4s, v11.4s
-	WORD $0x4e2bcdf2 // fmla v18.4s, v15.4s, v11.4s
-	FMOVS 96(R13), F15
-	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	WORD $0x4e20e5f4 // fcmeq v20.4s, v15.4s, v0.4s
-	WORD $0x6eb0aa96 // umaxv s22, v20.4s
-	FMOVS F22, R16
+	WORD $0x4e2ccdd1 // fmla v17.4s, v14.4s, v12.4s
+	WORD $0x4f30566e // shl v14.4s, v19.4s, #16
+	WORD $0x4e2bce7b // fmla v27.4s, v19.4s, v11.4s
+	WORD $0x4e2bcebc // fmla v28.4s, v21.4s, v11.4s
+	WORD $0x4e2bcdd1 // fmla v17.4s, v14.4s, v11.4s
+	FMOVS 96(R13), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x4e20e5d3 // fcmeq v19.4s, v14.4s, v0.4s
+	WORD $0x6eb0aa75 // umaxv s21, v19.4s
+	FMOVS F21, R16
 	CMPW $0, R16
 	CSET NE, R22
-	WORD $0x6eb0aa96 // umaxv s22, v20.4s
-	FMOVS F22, R16
+	WORD $0x6eb0aa75 // umaxv s21, v19.4s
+	FMOVS F21, R16
 	CMPW $0, R16
-	BNE b37
-	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
-	WORD $0x6e2fdf9c // fmul v28.4s, v28.4s, v15.4s
-	WORD $0x6e2fde52 // fmul v18.4s, v18.4s, v15.4s
-b37:
-	FMOVQ 80(R26), F20
-	WORD $0x4e25d685 // fadd v5.4s, v20.4s, v5.4s
-	WORD $0x4e37ccb0 // fmla v16.4s, v5.4s, v23.4s
-	WORD $0x4e37ce0d // fmla v13.4s, v16.4s, v23.4s
+	BNE b40
+	WORD $0x6e2edf7b // fmul v27.4s, v27.4s, v14.4s
+	WORD $0x6e2edf9c // fmul v28.4s, v28.4s, v14.4s
+	WORD $0x6e2ede31 // fmul v17.4s, v17.4s, v14.4s
+b40:
+	FMOVQ 80(R26), F19
+	WORD $0x4e25d665 // fadd v5.4s, v19.4s, v5.4s
+	WORD $0x4e36ccaf // fmla v15.4s, v5.4s, v22.4s
+	WORD $0x4e36cded // fmla v13.4s, v15.4s, v22.4s
 	WORD $0x4ea1b9a5 // fcvtzs v5.4s, v13.4s
-	WORD $0x4eb884ad // add v13.4s, v5.4s, v24.4s
-	WORD $0x4e0405b0 // dup v16.4s, v13.s[0]
-	WORD $0x6eb08db0 // cmeq v16.4s, v13.4s, v16.4s
-	WORD $0x6eb1aa16 // uminv s22, v16.4s
-	FMOVS F22, R16
+	WORD $0x4eb784ad // add v13.4s, v5.4s, v23.4s
+	WORD $0x4e0405af // dup v15.4s, v13.s[0]
+	WORD $0x6eaf8daf // cmeq v15.4s, v13.4s, v15.4s
+	WORD $0x6eb1a9f5 // uminv s21, v15.4s
+	FMOVS F21, R16
 	CMPW $0, R16
-	BEQ b39
+	BEQ b42
 	FMOVS F13, R23
 	MOVW R23, R23
 	ADD R23<<3, R21, R23
 	FMOVS 12(R23), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	FMOVS 8(R23), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	FMOVS 4(R23), F22
-	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	FMOVS 8(R23), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	FMOVS 4(R23), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
 	FMOVS 0(R23), F25
 	WORD $0x4e040739 // dup v25.4s, v25.s[0]
-	B b40
-b39:
+	B b43
+b42:
 	FMOVQ F5, 48(R26)
 	MOVW 0+48(R26), R16
 	ADD R16<<3, R21, R16
 	FMOVQ 327680(R16), F13
 	MOVW 4+48(R26), R16
 	ADD R16<<3, R21, R16
-	FMOVQ 327680(R16), F16
+	FMOVQ 327680(R16), F15
 	MOVW 8+48(R26), R16
 	ADD R16<<3, R21, R16
-	FMOVQ 327680(R16), F22
+	FMOVQ 327680(R16), F21
 	MOVW 12+48(R26), R16
 	ADD R16<<3, R21, R16
 	FMOVQ 327680(R16), F25
-	WORD $0x4e9019ba // uzp1 v26.4s, v13.4s, v16.4s
-	WORD $0x4e991ade // uzp1 v30.4s, v22.4s, v25.4s
+	WORD $0x4e8f19ba // uzp1 v26.4s, v13.4s, v15.4s
+	WORD $0x4e991abe // uzp1 v30.4s, v21.4s, v25.4s
 	WORD $0x4e9e1b5f // uzp1 v31.4s, v26.4s, v30.4s
-	WORD $0x4e9059ad // uzp2 v13.4s, v13.4s, v16.4s
-	WORD $0x4e995ad0 // uzp2 v16.4s, v22.4s, v25.4s
-	WORD $0x4e9019b6 // uzp1 v22.4s, v13.4s, v16.4s
+	WORD $0x4e8f59ad // uzp2 v13.4s, v13.4s, v15.4s
+	WORD $0x4e995aaf // uzp2 v15.4s, v21.4s, v25.4s
+	WORD $0x4e8f19b5 // uzp1 v21.4s, v13.4s, v15.4s
 	WORD $0x4e9e5b59 // uzp2 v25.4s, v26.4s, v30.4s
-	WORD $0x4e9059ad // uzp2 v13.4s, v13.4s, v16.4s
-	VMOV V25.B16, V16.B16
+	WORD $0x4e8f59ad // uzp2 v13.4s, v13.4s, v15.4s
+	VMOV V25.B16, V15.B16
 	VMOV V31.B16, V25.B16
-b40:
+b43:
 	WORD $0x4ebd84ba // add v26.4s, v5.4s, v29.4s
 	WORD $0x4e04075e // dup v30.4s, v26.s[0]
 	WORD $0x6ebe8f5e // cmeq v30.4s, v26.4s, v30.4s
 	WORD $0x6eb1abdf // uminv s31, v30.4s
 	FMOVS F31, R16
 	CMPW $0, R16
-	BEQ b42
+	BEQ b45
 	FMOVS F26, R23
 	MOVW R23, R23
 	ADD R23<<3, R21, R21
@@ -9099,8 +10718,8 @@ b40:
 	WORD $0x4e0407de // dup v30.4s, v30.s[0]
 	FMOVS 0(R21), F31
 	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
-	B b43
-b42:
+	B b46
+b45:
 	FMOVQ F5, 48(R26)
 	MOVW 0+48(R26), R16
 	ADD R16<<3, R21, R16
@@ -9114,56 +10733,56 @@ b42:
 	MOVW 12+48(R26), R16
 	ADD R16<<3, R21, R16
 	FMOVQ 327936(R16), F31
-	WORD $0x4e9a18b4 // uzp1 v20.4s, v5.4s, v26.4s
+	WORD $0x4e9a18b3 // uzp1 v19.4s, v5.4s, v26.4s
 	WORD $0x4e9f1bdd // uzp1 v29.4s, v30.4s, v31.4s
-	WORD $0x4e9d1a98 // uzp1 v24.4s, v20.4s, v29.4s
+	WORD $0x4e9d1a77 // uzp1 v23.4s, v19.4s, v29.4s
 	WORD $0x4e9a58a5 // uzp2 v5.4s, v5.4s, v26.4s
 	WORD $0x4e9f5bda // uzp2 v26.4s, v30.4s, v31.4s
 	WORD $0x4e9a18be // uzp1 v30.4s, v5.4s, v26.4s
-	WORD $0x4e9d5a94 // uzp2 v20.4s, v20.4s, v29.4s
+	WORD $0x4e9d5a73 // uzp2 v19.4s, v19.4s, v29.4s
 	WORD $0x4e9a58a5 // uzp2 v5.4s, v5.4s, v26.4s
-	VMOV V24.B16, V31.B16
-	VMOV V20.B16, V26.B16
-b43:
-	WORD $0x4f3056d4 // shl v20.4s, v22.4s, #16
-	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
-	WORD $0x6e35df38 // fmul v24.4s, v25.4s, v21.4s
-	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
-	WORD $0x4f3055b5 // shl v21.4s, v13.4s, #16
-	WORD $0x4e2acdb6 // fmla v22.4s, v13.4s, v10.4s
-	WORD $0x4e2ace18 // fmla v24.4s, v16.4s, v10.4s
-	WORD $0x4e2aceb4 // fmla v20.4s, v21.4s, v10.4s
+	VMOV V23.B16, V31.B16
+	VMOV V19.B16, V26.B16
+b46:
+	WORD $0x4f3056b3 // shl v19.4s, v21.4s, #16
+	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
+	WORD $0x6e34df37 // fmul v23.4s, v25.4s, v20.4s
+	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	WORD $0x4f3055b4 // shl v20.4s, v13.4s, #16
+	WORD $0x4e2acdb5 // fmla v21.4s, v13.4s, v10.4s
+	WORD $0x4e2acdf7 // fmla v23.4s, v15.4s, v10.4s
+	WORD $0x4e2ace93 // fmla v19.4s, v20.4s, v10.4s
 	WORD $0x4f3057ca // shl v10.4s, v30.4s, #16
-	WORD $0x4e2ccfd6 // fmla v22.4s, v30.4s, v12.4s
-	WORD $0x4e2ccff8 // fmla v24.4s, v31.4s, v12.4s
-	WORD $0x4e2ccd54 // fmla v20.4s, v10.4s, v12.4s
+	WORD $0x4e2ccfd5 // fmla v21.4s, v30.4s, v12.4s
+	WORD $0x4e2ccff7 // fmla v23.4s, v31.4s, v12.4s
+	WORD $0x4e2ccd53 // fmla v19.4s, v10.4s, v12.4s
 	WORD $0x4f3054aa // shl v10.4s, v5.4s, #16
-	WORD $0x4e2bccb6 // fmla v22.4s, v5.4s, v11.4s
-	WORD $0x4e2bcf58 // fmla v24.4s, v26.4s, v11.4s
-	WORD $0x4e2bcd54 // fmla v20.4s, v10.4s, v11.4s
+	WORD $0x4e2bccb5 // fmla v21.4s, v5.4s, v11.4s
+	WORD $0x4e2bcf57 // fmla v23.4s, v26.4s, v11.4s
+	WORD $0x4e2bcd53 // fmla v19.4s, v10.4s, v11.4s
 	CMPW $0, R22
-	BNE b45
-	WORD $0x6e2fded6 // fmul v22.4s, v22.4s, v15.4s
-	WORD $0x6e2fdf18 // fmul v24.4s, v24.4s, v15.4s
-	WORD $0x6e2fde94 // fmul v20.4s, v20.4s, v15.4s
-b45:
+	BNE b48
+	WORD $0x6e2edeb5 // fmul v21.4s, v21.4s, v14.4s
+	WORD $0x6e2edef7 // fmul v23.4s, v23.4s, v14.4s
+	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
+b48:
 	WORD $0x4e24d484 // fadd v4.4s, v4.4s, v4.4s
 	WORD $0x4ea2d484 // fsub v4.4s, v4.4s, v2.4s
 	WORD $0x4e20c484 // fmaxnm v4.4s, v4.4s, v0.4s
 	WORD $0x4ea2c484 // fminnm v4.4s, v4.4s, v2.4s
-	WORD $0x4ebbd6c5 // fsub v5.4s, v22.4s, v27.4s
+	WORD $0x4ebbd6a5 // fsub v5.4s, v21.4s, v27.4s
 	WORD $0x4e24ccbb // fmla v27.4s, v5.4s, v4.4s
-	WORD $0x4ebcd705 // fsub v5.4s, v24.4s, v28.4s
+	WORD $0x4ebcd6e5 // fsub v5.4s, v23.4s, v28.4s
 	WORD $0x4e24ccbc // fmla v28.4s, v5.4s, v4.4s
-	WORD $0x4eb2d685 // fsub v5.4s, v20.4s, v18.4s
-	WORD $0x4e24ccb2 // fmla v18.4s, v5.4s, v4.4s
+	WORD $0x4eb1d665 // fsub v5.4s, v19.4s, v17.4s
+	WORD $0x4e24ccb1 // fmla v17.4s, v5.4s, v4.4s
 	FMOVQ 35200(R20), F4
 	WORD $0x6e24df65 // fmul v5.4s, v27.4s, v4.4s
 	FMOVQ 35904(R20), F10
 	WORD $0x6e2adf8b // fmul v11.4s, v28.4s, v10.4s
 	FMOVQ 36608(R20), F12
-	WORD $0x6e2cde4d // fmul v13.4s, v18.4s, v12.4s
-	WORD $0x6e2ede6e // fmul v14.4s, v19.4s, v14.4s
+	WORD $0x6e2cde2d // fmul v13.4s, v17.4s, v12.4s
+	WORD $0x6e38de4e // fmul v14.4s, v18.4s, v24.4s
 	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
 	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
 	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
@@ -9171,7 +10790,7 @@ b45:
 	WORD $0x6eee1d8a // bif v10.16b, v12.16b, v14.16b
 	WORD $0x6eaae48c // fcmgt v12.4s, v4.4s, v10.4s
 	WORD $0x6eec1d44 // bif v4.16b, v10.16b, v12.16b
-	WORD $0x6e33dc84 // fmul v4.4s, v4.4s, v19.4s
+	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
 	WORD $0x4ea4d444 // fsub v4.4s, v2.4s, v4.4s
 	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
 	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
@@ -9179,31 +10798,31 @@ b45:
 	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
 	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
 	WORD $0x4e2dd487 // fadd v7.4s, v4.4s, v13.4s
-b46:
+b49:
 	CMP $0, R10
-	BEQ b69
+	BEQ b72
 	FMOVQ 11968(R20), F4
-	FMOVQ 178048(R20), F5
+	FMOVQ 180160(R20), F5
 	WORD $0x6e24dca6 // fmul v6.4s, v5.4s, v4.4s
 	FMOVQ 11264(R20), F10
-	FMOVQ 177344(R20), F11
+	FMOVQ 179456(R20), F11
 	WORD $0x4e2acd66 // fmla v6.4s, v11.4s, v10.4s
 	FMOVQ 10560(R20), F12
-	FMOVQ 176640(R20), F13
+	FMOVQ 178752(R20), F13
 	WORD $0x4e2ccda6 // fmla v6.4s, v13.4s, v12.4s
 	WORD $0x4e211cce // and v14.16b, v6.16b, v1.16b
-	FMOVQ 192(R25), F17
-	WORD $0x6eb1e5cf // fcmgt v15.4s, v14.4s, v17.4s
-	WORD $0x6eef1e2e // bif v14.16b, v17.16b, v15.16b
+	FMOVQ 192(R25), F16
+	WORD $0x6eb0e5cf // fcmgt v15.4s, v14.4s, v16.4s
+	WORD $0x6eef1e0e // bif v14.16b, v16.16b, v15.16b
 	WORD $0x4ea2c5ce // fminnm v14.4s, v14.4s, v2.4s
 	WORD $0x4eaed44e // fsub v14.4s, v2.4s, v14.4s
 	WORD $0x6e2eddcf // fmul v15.4s, v14.4s, v14.4s
 	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
 	WORD $0x6e2eddee // fmul v14.4s, v15.4s, v14.4s
 	FMOVQ 320(R25), F15
-	FMOVQ 336(R25), F16
+	FMOVQ 336(R25), F17
 	VMOV V15.B16, V18.B16
-	WORD $0x4e2ece12 // fmla v18.4s, v16.4s, v14.4s
+	WORD $0x4e2ece32 // fmla v18.4s, v17.4s, v14.4s
 	FMOVQ 32384(R20), F14
 	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
 	WORD $0x6ea0e4d2 // fcmgt v18.4s, v6.4s, v0.4s
@@ -9216,7 +10835,7 @@ b46:
 	WORD $0x4e26cd6a // fmla v10.4s, v11.4s, v6.4s
 	WORD $0x4e26cca4 // fmla v4.4s, v5.4s, v6.4s
 	CMPW $0, R19
-	BEQ b49
+	BEQ b52
 	FMOVS 80(R2), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
 	VMOV V0.B16, V5.B16
@@ -9231,28 +10850,28 @@ b46:
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	VMOV V0.B16, V19.B16
 	WORD $0x4e24ce53 // fmla v19.4s, v18.4s, v4.4s
-	FMOVS 92(R2), F22
+	FMOVS 92(R2), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x4e2aceb3 // fmla v19.4s, v21.4s, v10.4s
+	FMOVS 88(R2), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	WORD $0x4e2aced3 // fmla v19.4s, v22.4s, v10.4s
-	FMOVS 88(R2), F23
+	WORD $0x4e2cced3 // fmla v19.4s, v22.4s, v12.4s
+	FMOVS 112(R2), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	WORD $0x4e2ccef3 // fmla v19.4s, v23.4s, v12.4s
-	FMOVS 112(R2), F24
-	WORD $0x4e040718 // dup v24.4s, v24.s[0]
 	VMOV V0.B16, V20.B16
-	WORD $0x4e24cf14 // fmla v20.4s, v24.4s, v4.4s
+	WORD $0x4e24cef4 // fmla v20.4s, v23.4s, v4.4s
 	FMOVS 108(R2), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	WORD $0x4e2acc94 // fmla v20.4s, v4.4s, v10.4s
 	FMOVS 104(R2), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	WORD $0x4e2ccd54 // fmla v20.4s, v10.4s, v12.4s
-	B b50
-b49:
+	B b53
+b52:
 	VMOV V12.B16, V5.B16
 	VMOV V10.B16, V19.B16
 	VMOV V4.B16, V20.B16
-b50:
+b53:
 	FMOVQ 33088(R20), F4
 	WORD $0x6ea0e486 // fcmgt v6.4s, v4.4s, v0.4s
 	WORD $0x6ee61c04 // bif v4.16b, v0.16b, v6.16b
@@ -9300,14 +10919,14 @@ b50:
 	WORD $0x4f375694 // shl v20.4s, v20.4s, #23
 	FMOVQ 368(R25), F21
 	WORD $0x6eb486b4 // sub v20.4s, v21.4s, v20.4s
-	FMOVQ 272(R25), F23
-	WORD $0x6eb7e696 // fcmgt v22.4s, v20.4s, v23.4s
-	WORD $0x6ef61ef4 // bif v20.16b, v23.16b, v22.16b
-	WORD $0x4ea2d696 // fsub v22.4s, v20.4s, v2.4s
-	WORD $0x6e36dcb8 // fmul v24.4s, v5.4s, v22.4s
-	WORD $0x6e36dd96 // fmul v22.4s, v12.4s, v22.4s
+	FMOVQ 272(R25), F22
+	WORD $0x6eb6e697 // fcmgt v23.4s, v20.4s, v22.4s
+	WORD $0x6ef71ed4 // bif v20.16b, v22.16b, v23.16b
+	WORD $0x4ea2d697 // fsub v23.4s, v20.4s, v2.4s
+	WORD $0x6e37dcb8 // fmul v24.4s, v5.4s, v23.4s
+	WORD $0x6e37dd97 // fmul v23.4s, v12.4s, v23.4s
 	WORD $0x4e219b19 // frintm v25.4s, v24.4s
-	WORD $0x4e219ada // frintm v26.4s, v22.4s
+	WORD $0x4e219afa // frintm v26.4s, v23.4s
 	FMOVQ 80(R25), F27
 	FMOVQ 112(R25), F28
 	VMOV V27.B16, V29.B16
@@ -9325,14 +10944,14 @@ b50:
 	WORD $0x4ebe87bf // add v31.4s, v29.4s, v30.4s
 	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
 	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
-	WORD $0x4ebad6d6 // fsub v22.4s, v22.4s, v26.4s
+	WORD $0x4ebad6f7 // fsub v23.4s, v23.4s, v26.4s
 	WORD $0x4e0407f9 // dup v25.4s, v31.s[0]
 	WORD $0x6eb98ff9 // cmeq v25.4s, v31.4s, v25.4s
 	MOVD 24(R13), R21
 	WORD $0x6eb1ab3a // uminv s26, v25.4s
 	FMOVS F26, R16
 	CMPW $0, R16
-	BEQ b52
+	BEQ b55
 	FMOVS F31, R22
 	MOVW R22, R22
 	ADD R22<<3, R21, R22
@@ -9344,8 +10963,8 @@ b50:
 	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
 	FMOVS 0(R22), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	B b53
-b52:
+	B b56
+b55:
 	FMOVQ F29, 48(R26)
 	MOVW 0+48(R26), R16
 	ADD R16<<3, R21, R16
@@ -9368,14 +10987,14 @@ b52:
 	WORD $0x4e92597a // uzp2 v26.4s, v11.4s, v18.4s
 	WORD $0x4e8d5b39 // uzp2 v25.4s, v25.4s, v13.4s
 	VMOV V15.B16, V13.B16
-b53:
+b56:
 	WORD $0x4eb487eb // add v11.4s, v31.4s, v20.4s
 	WORD $0x4e04056f // dup v15.4s, v11.s[0]
 	WORD $0x6eaf8d6f // cmeq v15.4s, v11.4s, v15.4s
 	WORD $0x6eb1a9f2 // uminv s18, v15.4s
 	FMOVS F18, R16
 	CMPW $0, R16
-	BEQ b55
+	BEQ b58
 	FMOVS F11, R22
 	MOVW R22, R22
 	ADD R22<<3, R21, R22
@@ -9387,8 +11006,8 @@ b53:
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	FMOVS 0(R22), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	B b56
-b55:
+	B b59
+b58:
 	FMOVQ F11, 48(R26)
 	MOVW 0+48(R26), R16
 	ADD R16<<3, R21, R16
@@ -9403,20 +11022,20 @@ b55:
 	ADD R16<<3, R21, R16
 	FMOVQ 0(R16), F20
 	WORD $0x4e8f197f // uzp1 v31.4s, v11.4s, v15.4s
-	WORD $0x4e941a50 // uzp1 v16.4s, v18.4s, v20.4s
-	WORD $0x4e901bf1 // uzp1 v17.4s, v31.4s, v16.4s
+	WORD $0x4e941a51 // uzp1 v17.4s, v18.4s, v20.4s
+	WORD $0x4e911bf0 // uzp1 v16.4s, v31.4s, v17.4s
 	WORD $0x4e8f596b // uzp2 v11.4s, v11.4s, v15.4s
 	WORD $0x4e945a4f // uzp2 v15.4s, v18.4s, v20.4s
 	WORD $0x4e8f1972 // uzp1 v18.4s, v11.4s, v15.4s
-	WORD $0x4e905bf0 // uzp2 v16.4s, v31.4s, v16.4s
+	WORD $0x4e915bf1 // uzp2 v17.4s, v31.4s, v17.4s
 	WORD $0x4e8f596b // uzp2 v11.4s, v11.4s, v15.4s
-	VMOV V17.B16, V20.B16
-	VMOV V16.B16, V15.B16
-b56:
-	WORD $0x6e36df10 // fmul v16.4s, v24.4s, v22.4s
+	VMOV V16.B16, V20.B16
+	VMOV V17.B16, V15.B16
+b59:
+	WORD $0x6e37df10 // fmul v16.4s, v24.4s, v23.4s
 	WORD $0x4eb0d711 // fsub v17.4s, v24.4s, v16.4s
 	WORD $0x4f3057b8 // shl v24.4s, v29.4s, #16
-	WORD $0x4eb6d45f // fsub v31.4s, v2.4s, v22.4s
+	WORD $0x4eb7d45f // fsub v31.4s, v2.4s, v23.4s
 	WORD $0x4eb1d7ff // fsub v31.4s, v31.4s, v17.4s
 	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
 	WORD $0x6e3fddad // fmul v13.4s, v13.4s, v31.4s
@@ -9425,11 +11044,11 @@ b56:
 	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
 	WORD $0x4e31cf4d // fmla v13.4s, v26.4s, v17.4s
 	WORD $0x4e31cff8 // fmla v24.4s, v31.4s, v17.4s
-	WORD $0x4eb0d6d1 // fsub v17.4s, v22.4s, v16.4s
-	WORD $0x4f305656 // shl v22.4s, v18.4s, #16
+	WORD $0x4eb0d6f1 // fsub v17.4s, v23.4s, v16.4s
+	WORD $0x4f305657 // shl v23.4s, v18.4s, #16
 	WORD $0x4e31ce5d // fmla v29.4s, v18.4s, v17.4s
 	WORD $0x4e31ce8d // fmla v13.4s, v20.4s, v17.4s
-	WORD $0x4e31ced8 // fmla v24.4s, v22.4s, v17.4s
+	WORD $0x4e31cef8 // fmla v24.4s, v23.4s, v17.4s
 	WORD $0x4f305571 // shl v17.4s, v11.4s, #16
 	WORD $0x4e30cd7d // fmla v29.4s, v11.4s, v16.4s
 	WORD $0x4e30cded // fmla v13.4s, v15.4s, v16.4s
@@ -9444,22 +11063,22 @@ b56:
 	WORD $0x6eb0a9f0 // umaxv s16, v15.4s
 	FMOVS F16, R16
 	CMPW $0, R16
-	BNE b58
+	BNE b61
 	WORD $0x6e2bdfbd // fmul v29.4s, v29.4s, v11.4s
 	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
 	WORD $0x6e2bdf18 // fmul v24.4s, v24.4s, v11.4s
-b58:
+b61:
 	WORD $0x6ea0e48f // fcmgt v15.4s, v4.4s, v0.4s
 	WORD $0x6eb0a9f0 // umaxv s16, v15.4s
 	FMOVS F16, R16
 	CMPW $0, R16
-	BEQ b68
+	BEQ b71
 	WORD $0x4e22d66f // fadd v15.4s, v19.4s, v2.4s
 	WORD $0x4ea1b9f0 // fcvtzs v16.4s, v15.4s
 	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
 	WORD $0x6eb086b0 // sub v16.4s, v21.4s, v16.4s
-	WORD $0x6eb7e611 // fcmgt v17.4s, v16.4s, v23.4s
-	WORD $0x6ef11ef0 // bif v16.16b, v23.16b, v17.16b
+	WORD $0x6eb6e611 // fcmgt v17.4s, v16.4s, v22.4s
+	WORD $0x6ef11ed0 // bif v16.16b, v22.16b, v17.16b
 	WORD $0x4ea2d611 // fsub v17.4s, v16.4s, v2.4s
 	WORD $0x6e31dca5 // fmul v5.4s, v5.4s, v17.4s
 	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
@@ -9485,7 +11104,7 @@ b58:
 	WORD $0x6eb1aa32 // uminv s18, v17.4s
 	FMOVS F18, R16
 	CMPW $0, R16
-	BEQ b61
+	BEQ b64
 	FMOVS F15, R23
 	MOVW R23, R23
 	ADD R23<<3, R21, R23
@@ -9497,8 +11116,8 @@ b58:
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	FMOVS 0(R23), F19
 	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	B b62
-b61:
+	B b65
+b64:
 	FMOVQ F6, 48(R26)
 	MOVW 0+48(R26), R16
 	ADD R16<<3, R21, R16
@@ -9513,23 +11132,23 @@ b61:
 	ADD R16<<3, R21, R16
 	FMOVQ 327680(R16), F19
 	WORD $0x4e9118d4 // uzp1 v20.4s, v6.4s, v17.4s
-	WORD $0x4e931a56 // uzp1 v22.4s, v18.4s, v19.4s
-	WORD $0x4e961a99 // uzp1 v25.4s, v20.4s, v22.4s
+	WORD $0x4e931a57 // uzp1 v23.4s, v18.4s, v19.4s
+	WORD $0x4e971a99 // uzp1 v25.4s, v20.4s, v23.4s
 	WORD $0x4e9158c6 // uzp2 v6.4s, v6.4s, v17.4s
 	WORD $0x4e935a51 // uzp2 v17.4s, v18.4s, v19.4s
 	WORD $0x4e9118d2 // uzp1 v18.4s, v6.4s, v17.4s
-	WORD $0x4e965a93 // uzp2 v19.4s, v20.4s, v22.4s
+	WORD $0x4e975a93 // uzp2 v19.4s, v20.4s, v23.4s
 	WORD $0x4e9158c6 // uzp2 v6.4s, v6.4s, v17.4s
 	VMOV V19.B16, V17.B16
 	VMOV V25.B16, V19.B16
-b62:
+b65:
 	WORD $0x4eb085ef // add v15.4s, v15.4s, v16.4s
 	WORD $0x4e0405f0 // dup v16.4s, v15.s[0]
 	WORD $0x6eb08df0 // cmeq v16.4s, v15.4s, v16.4s
 	WORD $0x6eb1aa14 // uminv s20, v16.4s
 	FMOVS F20, R16
 	CMPW $0, R16
-	BEQ b64
+	BEQ b67
 	FMOVS F15, R23
 	MOVW R23, R23
 	ADD R23<<3, R21, R21
@@ -9539,10 +11158,10 @@ b62:
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	FMOVS 4(R21), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	FMOVS 0(R21), F22
-	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	B b65
-b64:
+	FMOVS 0(R21), F23
+	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	B b68
+b67:
 	FMOVQ F15, 48(R26)
 	MOVW 0+48(R26), R16
 	ADD R16<<3, R21, R16
@@ -9555,18 +11174,18 @@ b64:
 	FMOVQ 0(R16), F20
 	MOVW 12+48(R26), R16
 	ADD R16<<3, R21, R16
-	FMOVQ 0(R16), F22
+	FMOVQ 0(R16), F23
 	WORD $0x4e9019f9 // uzp1 v25.4s, v15.4s, v16.4s
-	WORD $0x4e961a9a // uzp1 v26.4s, v20.4s, v22.4s
+	WORD $0x4e971a9a // uzp1 v26.4s, v20.4s, v23.4s
 	WORD $0x4e9a1b3f // uzp1 v31.4s, v25.4s, v26.4s
 	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
-	WORD $0x4e965a90 // uzp2 v16.4s, v20.4s, v22.4s
+	WORD $0x4e975a90 // uzp2 v16.4s, v20.4s, v23.4s
 	WORD $0x4e9019f4 // uzp1 v20.4s, v15.4s, v16.4s
-	WORD $0x4e9a5b36 // uzp2 v22.4s, v25.4s, v26.4s
+	WORD $0x4e9a5b37 // uzp2 v23.4s, v25.4s, v26.4s
 	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
-	VMOV V22.B16, V16.B16
-	VMOV V31.B16, V22.B16
-b65:
+	VMOV V23.B16, V16.B16
+	VMOV V31.B16, V23.B16
+b68:
 	WORD $0x6e2cdcb9 // fmul v25.4s, v5.4s, v12.4s
 	WORD $0x4eb9d4a5 // fsub v5.4s, v5.4s, v25.4s
 	WORD $0x4f30565a // shl v26.4s, v18.4s, #16
@@ -9582,25 +11201,25 @@ b65:
 	WORD $0x4eb9d585 // fsub v5.4s, v12.4s, v25.4s
 	WORD $0x4f305686 // shl v6.4s, v20.4s, #16
 	WORD $0x4e25ce92 // fmla v18.4s, v20.4s, v5.4s
-	WORD $0x4e25ced3 // fmla v19.4s, v22.4s, v5.4s
+	WORD $0x4e25cef3 // fmla v19.4s, v23.4s, v5.4s
 	WORD $0x4e25ccda // fmla v26.4s, v6.4s, v5.4s
 	WORD $0x4f3055e5 // shl v5.4s, v15.4s, #16
 	WORD $0x4e39cdf2 // fmla v18.4s, v15.4s, v25.4s
 	WORD $0x4e39ce13 // fmla v19.4s, v16.4s, v25.4s
 	WORD $0x4e39ccba // fmla v26.4s, v5.4s, v25.4s
 	CMPW $0, R22
-	BNE b67
+	BNE b70
 	WORD $0x6e2bde52 // fmul v18.4s, v18.4s, v11.4s
 	WORD $0x6e2bde73 // fmul v19.4s, v19.4s, v11.4s
 	WORD $0x6e2bdf5a // fmul v26.4s, v26.4s, v11.4s
-b67:
+b70:
 	WORD $0x4ebdd645 // fsub v5.4s, v18.4s, v29.4s
 	WORD $0x4e24ccbd // fmla v29.4s, v5.4s, v4.4s
 	WORD $0x4eadd665 // fsub v5.4s, v19.4s, v13.4s
 	WORD $0x4e24ccad // fmla v13.4s, v5.4s, v4.4s
 	WORD $0x4eb8d745 // fsub v5.4s, v26.4s, v24.4s
 	WORD $0x4e24ccb8 // fmla v24.4s, v5.4s, v4.4s
-b68:
+b71:
 	WORD $0x4ea9d7a4 // fsub v4.4s, v29.4s, v9.4s
 	WORD $0x4ea8d5a5 // fsub v5.4s, v13.4s, v8.4s
 	WORD $0x4ea7d706 // fsub v6.4s, v24.4s, v7.4s
@@ -9608,19 +11227,19 @@ b68:
 	WORD $0x4e2ecca8 // fmla v8.4s, v5.4s, v14.4s
 	WORD $0x4e2eccc7 // fmla v7.4s, v6.4s, v14.4s
 	WORD $0x4eaed444 // fsub v4.4s, v2.4s, v14.4s
-	B b70
-b69:
+	B b73
+b72:
 	VMOV V2.B16, V4.B16
-b70:
+b73:
 	CMP $0, R11
-	BEQ b72
+	BEQ b75
 	FMOVQ 26752(R20), F5
 	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
 	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
 	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
-b72:
+b75:
 	CMP $0, R4
-	BEQ b74
+	BEQ b77
 	FMOVQ 27456(R20), F5
 	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
 	FMOVQ 28160(R20), F6
@@ -9630,14 +11249,14 @@ b72:
 	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
 	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
 	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
-b74:
+b77:
 	FMOVQ F9, 48576(R20)
 	FMOVQ F8, 49280(R20)
 	FMOVQ F7, 49984(R20)
 	ADD $4, R12, R12
 	CMP R1, R12
 	BLT b2
-b75:
+b78:
 	RET
 
 DATA addFragmentsLanes<>+0(SB)/8, $0x5300000053000000; DATA addFragmentsLanes<>+8(SB)/8, $0x5300000053000000; DATA addFragmentsLanes<>+16(SB)/8, $0x447a0000447a0000; DATA addFragmentsLanes<>+24(SB)/8, $0x447a0000447a0000
@@ -9662,11 +11281,11 @@ GLOBL addFragmentsLanes<>(SB), RODATA|NOPTR, $544
 TEXT ·addFragmentsNEON(SB), 0, $0-40
 	MOVD $addFragmentsLanes<>(SB), R25
 	MOVD b+8(FP), R0
-	MOVD 194376(R0), R1
+	MOVD 196488(R0), R1
 	CMP $0, R1
 	BLE b12
 	MOVD s+24(FP), R2
-	MOVBU 260(R2), R3
+	MOVBU 396(R2), R3
 	MOVD $2, R4
 	MOVD f+32(FP), R5
 	MOVBU 0(R5), R6
@@ -9685,7 +11304,7 @@ TEXT ·addFragmentsNEON(SB), 0, $0-40
 	WORD $0x4e040ce2 // dup v2.4s, w7
 	SUBW R6, R8, R5
 	WORD $0x4e040ca3 // dup v3.4s, w5
-	FMOVS 256(R2), F4
+	FMOVS 392(R2), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	FMOVQ 32(R25), F5
 	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
@@ -9703,7 +11322,7 @@ TEXT ·addFragmentsNEON(SB), 0, $0-40
 	FMOVQ 480(R25), F9
 	FMOVQ 496(R25), F10
 	FMOVQ 512(R25), F11
-	MOVD 194352(R0), R6
+	MOVD 196464(R0), R6
 	MOVD 1112(R5), R9
 	MOVD 1136(R5), R10
 	MOVD 1160(R5), R11
@@ -10109,7 +11728,7 @@ TEXT ·addLayerNEON(SB), 0, $144-36
 	ADD R1<<3, R7, R1
 	VMOVI $0, V0.B16
 	MOVD s+16(FP), R7
-	FMOVS 252(R7), F1
+	FMOVS 388(R7), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x6ea0e421 // fcmgt v1.4s, v1.4s, v0.4s
 	WORD $0x6eb0a822 // umaxv s2, v1.4s
@@ -10596,13 +12215,13 @@ DATA addLightLanes<>+480(SB)/8, $0x0000007f0000007f; DATA addLightLanes<>+488(SB
 DATA addLightLanes<>+512(SB)/8, $0x3d23d70a3d23d70a; DATA addLightLanes<>+520(SB)/8, $0x3d23d70a3d23d70a; DATA addLightLanes<>+528(SB)/8, $0x3f75c28f3f75c28f; DATA addLightLanes<>+536(SB)/8, $0x3f75c28f3f75c28f
 GLOBL addLightLanes<>(SB), RODATA|NOPTR, $544
 
-TEXT ·addLightNEON(SB), 0, $432-33
+TEXT ·addLightNEON(SB), 0, $432-34
 	MOVD $addLightLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 194376(R0), R1
+	MOVD 196488(R0), R1
 	CMP $0, R1
-	BLE b30
+	BLE b32
 	MOVD m+24(FP), R2
 	MOVD 64(R2), R3
 	AND $32768, R3, R4
@@ -10624,14 +12243,15 @@ TEXT ·addLightNEON(SB), 0, $432-33
 	AND $1048576, R3, R9
 	AND $65536, R3, R3
 	FMOVQ F0, 400(R26)
-	MOVD s+8(FP), R14
+	MOVD s+8(FP), R15
 	MOVD l+16(FP), R11
 	MOVBU shadowed+32(FP), R13
+	MOVBU tinted+33(FP), R14
 	MOVD $0, R10
 	MOVBU 24(R11), R12
-	MOVD 64(R14), R15
+	MOVD 64(R15), R19
 b2:
-	ADD R10<<2, R0, R19
+	ADD R10<<2, R0, R20
 	CMPW $0, R12
 	BNE b4
 	FMOVS 0(R11), F0
@@ -10643,15 +12263,15 @@ b2:
 	FMOVQ 32(R25), F6
 	B b5
 b4:
-	FMOVQ 8448(R19), F0
+	FMOVQ 8448(R20), F0
 	FMOVS 28(R11), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
-	FMOVQ 9152(R19), F2
+	FMOVQ 9152(R20), F2
 	FMOVS 32(R11), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
-	FMOVQ 9856(R19), F4
+	FMOVQ 9856(R20), F4
 	FMOVS 36(R11), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
 	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
@@ -10702,7 +12322,7 @@ b4:
 b5:
 	CMPW $0, R13
 	BEQ b7
-	FMOVQ 169600(R19), F1
+	FMOVQ 169600(R20), F1
 	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
 b7:
 	VMOVI $0, V11.B16
@@ -10710,12 +12330,12 @@ b7:
 	WORD $0x6eb0a823 // umaxv s3, v1.4s
 	FMOVS F3, R16
 	CMPW $0, R16
-	BEQ b29
-	FMOVQ 10560(R19), F3
+	BEQ b31
+	FMOVQ 10560(R20), F3
 	WORD $0x4e23d405 // fadd v5.4s, v0.4s, v3.4s
-	FMOVQ 11264(R19), F7
+	FMOVQ 11264(R20), F7
 	WORD $0x4e27d448 // fadd v8.4s, v2.4s, v7.4s
-	FMOVQ 11968(R19), F9
+	FMOVQ 11968(R20), F9
 	WORD $0x4e29d48a // fadd v10.4s, v4.4s, v9.4s
 	WORD $0x6e2add4c // fmul v12.4s, v10.4s, v10.4s
 	WORD $0x4e28cd0c // fmla v12.4s, v8.4s, v8.4s
@@ -10729,12 +12349,12 @@ b7:
 	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
 	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
 	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
-	FMOVQ 16192(R19), F12
+	FMOVQ 16192(R20), F12
 	WORD $0x6e24dd8f // fmul v15.4s, v12.4s, v4.4s
-	FMOVQ 15488(R19), F16
+	FMOVQ 15488(R20), F16
 	VMOV V15.B16, V17.B16
 	WORD $0x4e22ce11 // fmla v17.4s, v16.4s, v2.4s
-	FMOVQ 14784(R19), F18
+	FMOVQ 14784(R20), F18
 	WORD $0x4e20ce51 // fmla v17.4s, v18.4s, v0.4s
 	WORD $0x6eabe633 // fcmgt v19.4s, v17.4s, v11.4s
 	WORD $0x6ef31d71 // bif v17.16b, v11.16b, v19.16b
@@ -10755,23 +12375,23 @@ b7:
 	WORD $0x6eabe6f8 // fcmgt v24.4s, v23.4s, v11.4s
 	WORD $0x6ef81d77 // bif v23.16b, v11.16b, v24.16b
 	WORD $0x4eaec6f7 // fminnm v23.4s, v23.4s, v14.4s
-	FMOVQ 24640(R19), F24
+	FMOVQ 24640(R20), F24
 	WORD $0x6eabe719 // fcmgt v25.4s, v24.4s, v11.4s
 	WORD $0x6ef91d78 // bif v24.16b, v11.16b, v25.16b
 	WORD $0x4eaec718 // fminnm v24.4s, v24.4s, v14.4s
-	FMOVQ 23936(R19), F25
+	FMOVQ 23936(R20), F25
 	WORD $0x6eabe73a // fcmgt v26.4s, v25.4s, v11.4s
 	WORD $0x6efa1d79 // bif v25.16b, v11.16b, v26.16b
 	WORD $0x4eaec739 // fminnm v25.4s, v25.4s, v14.4s
 	CMP $0, R4
 	BEQ b10
-	FMOVQ 29568(R19), F26
+	FMOVQ 29568(R20), F26
 	FMOVS 76(R2), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
 	WORD $0x6e3bdf5a // fmul v26.4s, v26.4s, v27.4s
-	FMOVQ 30272(R19), F28
+	FMOVQ 30272(R20), F28
 	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
-	FMOVQ 30976(R19), F29
+	FMOVQ 30976(R20), F29
 	WORD $0x6e3bdfbd // fmul v29.4s, v29.4s, v27.4s
 	WORD $0x4e2bc75a // fmaxnm v26.4s, v26.4s, v11.4s
 	WORD $0x4eaec75a // fminnm v26.4s, v26.4s, v14.4s
@@ -10779,7 +12399,7 @@ b7:
 	WORD $0x4eaec79c // fminnm v28.4s, v28.4s, v14.4s
 	WORD $0x4e2bc7bd // fmaxnm v29.4s, v29.4s, v11.4s
 	WORD $0x4eaec7bd // fminnm v29.4s, v29.4s, v14.4s
-	FMOVQ 31680(R19), F30
+	FMOVQ 31680(R20), F30
 	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
 	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
 	WORD $0x6e3edfbd // fmul v29.4s, v29.4s, v30.4s
@@ -10803,13 +12423,13 @@ b11:
 	WORD $0x6e31de34 // fmul v20.4s, v17.4s, v17.4s
 	CMP $0, R5
 	BEQ b13
-	FMOVQ 180160(R19), F23
+	FMOVQ 182272(R20), F23
 	WORD $0x6e37de0d // fmul v13.4s, v16.4s, v23.4s
 	FMOVQ F27, 0(R26)
-	FMOVQ 179456(R19), F27
+	FMOVQ 181568(R20), F27
 	WORD $0x6e3bdd8b // fmul v11.4s, v12.4s, v27.4s
 	WORD $0x4eabd5ab // fsub v11.4s, v13.4s, v11.4s
-	FMOVQ 178752(R19), F13
+	FMOVQ 180864(R20), F13
 	FMOVQ F25, 16(R26)
 	WORD $0x6e2ddd99 // fmul v25.4s, v12.4s, v13.4s
 	FMOVQ F1, 32(R26)
@@ -10819,7 +12439,7 @@ b11:
 	FMOVQ F6, 48(R26)
 	WORD $0x6e2dde06 // fmul v6.4s, v16.4s, v13.4s
 	WORD $0x4ea6d726 // fsub v6.4s, v25.4s, v6.4s
-	FMOVQ 39424(R19), F25
+	FMOVQ 39424(R20), F25
 	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
 	WORD $0x4ebfd5ce // fsub v14.4s, v14.4s, v31.4s
 	FMOVQ F12, 64(R26)
@@ -10947,15 +12567,15 @@ b14:
 	VMOV V29.B16, V21.B16
 	WORD $0x4e2bcfd5 // fmla v21.4s, v30.4s, v11.4s
 	FMOVQ F29, 144(R26)
-	FMOVQ 21120(R19), F29
+	FMOVQ 21120(R20), F29
 	FMOVQ F30, 160(R26)
 	WORD $0x4ebdd5de // fsub v30.4s, v14.4s, v29.4s
 	FMOVQ F23, 176(R26)
-	FMOVQ 21824(R19), F23
+	FMOVQ 21824(R20), F23
 	FMOVQ F28, 192(R26)
 	WORD $0x4eb7d5dc // fsub v28.4s, v14.4s, v23.4s
 	FMOVQ F22, 208(R26)
-	FMOVQ 22528(R19), F22
+	FMOVQ 22528(R20), F22
 	FMOVQ F26, 224(R26)
 	WORD $0x4eb6d5da // fsub v26.4s, v14.4s, v22.4s
 	FMOVQ F25, 16(R26)
@@ -10967,25 +12587,25 @@ b14:
 	WORD $0x4e2bcf5c // fmla v28.4s, v26.4s, v11.4s
 	CMP $0, R6
 	BEQ b16
-	FMOVQ 41536(R19), F11
+	FMOVQ 41536(R20), F11
 	WORD $0x6eb4e57a // fcmgt v26.4s, v11.4s, v20.4s
 	WORD $0x6efa1e8b // bif v11.16b, v20.16b, v26.16b
 	WORD $0x4eaec56b // fminnm v11.4s, v11.4s, v14.4s
-	FMOVQ 185792(R19), F26
+	FMOVQ 187904(R20), F26
 	WORD $0x4ebfd75a // fsub v26.4s, v26.4s, v31.4s
-	FMOVQ 186496(R19), F20
+	FMOVQ 188608(R20), F20
 	WORD $0x4ebbd694 // fsub v20.4s, v20.4s, v27.4s
 	FMOVQ F5, 240(R26)
-	FMOVQ 187200(R19), F5
+	FMOVQ 189312(R20), F5
 	WORD $0x4eb5d4a5 // fsub v5.4s, v5.4s, v21.4s
 	WORD $0x4e2bcf5f // fmla v31.4s, v26.4s, v11.4s
 	WORD $0x4e2bce9b // fmla v27.4s, v20.4s, v11.4s
 	WORD $0x4e2bccb5 // fmla v21.4s, v5.4s, v11.4s
-	FMOVQ 187904(R19), F5
+	FMOVQ 190016(R20), F5
 	WORD $0x4eb9d4a5 // fsub v5.4s, v5.4s, v25.4s
-	FMOVQ 188608(R19), F20
+	FMOVQ 190720(R20), F20
 	WORD $0x4ebed694 // fsub v20.4s, v20.4s, v30.4s
-	FMOVQ 189312(R19), F26
+	FMOVQ 191424(R20), F26
 	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
 	WORD $0x4e2bccb9 // fmla v25.4s, v5.4s, v11.4s
 	WORD $0x4e2bce9e // fmla v30.4s, v20.4s, v11.4s
@@ -11077,15 +12697,15 @@ b16:
 	WORD $0x4e21cfb3 // fmla v19.4s, v29.4s, v1.4s
 	CMP $0, R6
 	BEQ b19
-	FMOVQ 41536(R19), F1
+	FMOVQ 41536(R20), F1
 	WORD $0x6eb4e436 // fcmgt v22.4s, v1.4s, v20.4s
 	WORD $0x6ef61e81 // bif v1.16b, v20.16b, v22.16b
 	WORD $0x4eaec421 // fminnm v1.4s, v1.4s, v14.4s
-	FMOVQ 185792(R19), F22
+	FMOVQ 187904(R20), F22
 	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	FMOVQ 186496(R19), F29
+	FMOVQ 188608(R20), F29
 	WORD $0x4eaad7bd // fsub v29.4s, v29.4s, v10.4s
-	FMOVQ 187200(R19), F6
+	FMOVQ 189312(R20), F6
 	WORD $0x4eb3d4c6 // fsub v6.4s, v6.4s, v19.4s
 	WORD $0x4e21ced7 // fmla v23.4s, v22.4s, v1.4s
 	WORD $0x4e21cfaa // fmla v10.4s, v29.4s, v1.4s
@@ -11098,16 +12718,16 @@ b19:
 	WORD $0x4eb7d5c1 // fsub v1.4s, v14.4s, v23.4s
 	WORD $0x6e21df41 // fmul v1.4s, v26.4s, v1.4s
 	WORD $0x6e21dc81 // fmul v1.4s, v4.4s, v1.4s
-	FMOVQ 190016(R19), F4
+	FMOVQ 192128(R20), F4
 	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	FMOVQ 190720(R19), F6
+	FMOVQ 192832(R20), F6
 	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	FMOVQ 191424(R19), F10
+	FMOVQ 193536(R20), F10
 	WORD $0x6e21dd41 // fmul v1.4s, v10.4s, v1.4s
 	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
 	WORD $0x4eabd4c6 // fsub v6.4s, v6.4s, v11.4s
 	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
-	FMOVQ 42944(R19), F10
+	FMOVQ 42944(R20), F10
 	WORD $0x4e2acc88 // fmla v8.4s, v4.4s, v10.4s
 	WORD $0x4e2acccb // fmla v11.4s, v6.4s, v10.4s
 	WORD $0x4e2acc25 // fmla v5.4s, v1.4s, v10.4s
@@ -11138,22 +12758,22 @@ b20:
 	WORD $0x4e23d5e1 // fadd v1.4s, v15.4s, v3.4s
 	FMOVQ F0, 368(R26)
 	WORD $0x4e27d680 // fadd v0.4s, v20.4s, v7.4s
-	FMOVQ F2, 112(R26)
-	WORD $0x4e29d542 // fadd v2.4s, v10.4s, v9.4s
 	FMOVQ F6, 48(R26)
-	WORD $0x6e22dc46 // fmul v6.4s, v2.4s, v2.4s
-	WORD $0x4e20cc06 // fmla v6.4s, v0.4s, v0.4s
-	WORD $0x4e21cc26 // fmla v6.4s, v1.4s, v1.4s
+	WORD $0x4e29d546 // fadd v6.4s, v10.4s, v9.4s
+	FMOVQ F2, 112(R26)
+	WORD $0x6e26dcc2 // fmul v2.4s, v6.4s, v6.4s
+	WORD $0x4e20cc02 // fmla v2.4s, v0.4s, v0.4s
+	WORD $0x4e21cc22 // fmla v2.4s, v1.4s, v1.4s
 	FMOVQ F4, 352(R26)
 	FMOVQ 64(R25), F4
 	FMOVQ F13, 384(R26)
-	WORD $0x6ea4e4cd // fcmgt v13.4s, v6.4s, v4.4s
-	WORD $0x6eed1c86 // bif v6.16b, v4.16b, v13.16b
-	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
-	WORD $0x6e26fdc6 // fdiv v6.4s, v14.4s, v6.4s
-	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
-	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x6ea4e44d // fcmgt v13.4s, v2.4s, v4.4s
+	WORD $0x6eed1c82 // bif v2.16b, v4.16b, v13.16b
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	WORD $0x6e22fdc2 // fdiv v2.4s, v14.4s, v2.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
 	WORD $0x6e2add86 // fmul v6.4s, v12.4s, v10.4s
 	WORD $0x4e34ce06 // fmla v6.4s, v16.4s, v20.4s
 	WORD $0x4e2fce46 // fmla v6.4s, v18.4s, v15.4s
@@ -11216,15 +12836,15 @@ b20:
 	WORD $0x4e20ccc2 // fmla v2.4s, v6.4s, v0.4s
 	CMP $0, R6
 	BEQ b23
-	FMOVQ 41536(R19), F0
+	FMOVQ 41536(R20), F0
 	WORD $0x6eb4e406 // fcmgt v6.4s, v0.4s, v20.4s
 	WORD $0x6ee61e80 // bif v0.16b, v20.16b, v6.16b
 	WORD $0x4eaec400 // fminnm v0.4s, v0.4s, v14.4s
-	FMOVQ 185792(R19), F6
+	FMOVQ 187904(R20), F6
 	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
-	FMOVQ 186496(R19), F12
+	FMOVQ 188608(R20), F12
 	WORD $0x4ea1d58c // fsub v12.4s, v12.4s, v1.4s
-	FMOVQ 187200(R19), F16
+	FMOVQ 189312(R20), F16
 	WORD $0x4ea2d610 // fsub v16.4s, v16.4s, v2.4s
 	WORD $0x4e20ccca // fmla v10.4s, v6.4s, v0.4s
 	WORD $0x4e20cd81 // fmla v1.4s, v12.4s, v0.4s
@@ -11237,11 +12857,11 @@ b23:
 	WORD $0x4eaad5c0 // fsub v0.4s, v14.4s, v10.4s
 	WORD $0x6e20df40 // fmul v0.4s, v26.4s, v0.4s
 	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
-	FMOVQ 182976(R19), F1
+	FMOVQ 185088(R20), F1
 	WORD $0x6e21dfa1 // fmul v1.4s, v29.4s, v1.4s
-	FMOVQ 183680(R19), F2
+	FMOVQ 185792(R20), F2
 	WORD $0x6e22dee2 // fmul v2.4s, v23.4s, v2.4s
-	FMOVQ 184384(R19), F4
+	FMOVQ 186496(R20), F4
 	WORD $0x6e24dec4 // fmul v4.4s, v22.4s, v4.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
@@ -11249,7 +12869,7 @@ b23:
 	WORD $0x4ea8d421 // fsub v1.4s, v1.4s, v8.4s
 	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
 	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
-	FMOVQ 40128(R19), F4
+	FMOVQ 40128(R20), F4
 	WORD $0x4e24cc28 // fmla v8.4s, v1.4s, v4.4s
 	WORD $0x4e24cc4b // fmla v11.4s, v2.4s, v4.4s
 	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
@@ -11276,17 +12896,17 @@ b24:
 	WORD $0x4e25d585 // fadd v5.4s, v12.4s, v5.4s
 	CMP $0, R9
 	BEQ b26
-	FMOVQ 37312(R19), F12
+	FMOVQ 37312(R20), F12
 	VMOVI $0, V20.B16
 	WORD $0x6eb4e58d // fcmgt v13.4s, v12.4s, v20.4s
 	WORD $0x6eed1e8c // bif v12.16b, v20.16b, v13.16b
 	WORD $0x4eaec58c // fminnm v12.4s, v12.4s, v14.4s
-	FMOVQ 36608(R19), F13
-	FMOVQ 35904(R19), F15
+	FMOVQ 36608(R20), F13
+	FMOVQ 35904(R20), F15
 	VMOV V15.B16, V18.B16
 	WORD $0x6eade5f0 // fcmgt v16.4s, v15.4s, v13.4s
 	WORD $0x6ef01db2 // bif v18.16b, v13.16b, v16.16b
-	FMOVQ 35200(R19), F16
+	FMOVQ 35200(R20), F16
 	VMOV V16.B16, V22.B16
 	WORD $0x6eb2e615 // fcmgt v21.4s, v16.4s, v18.4s
 	WORD $0x6ef51e56 // bif v22.16b, v18.16b, v21.16b
@@ -11306,36 +12926,36 @@ b24:
 	WORD $0x4f25575b // shl v27.4s, v26.4s, #5
 	WORD $0x4eb78777 // add v23.4s, v27.4s, v23.4s
 	FMOVQ F23, 16(R26)
-	MOVD 88(R15), R20
-	MOVD 24(R20), R20
+	MOVD 88(R19), R21
+	MOVD 24(R21), R21
 	MOVW 0+16(R26), R16
-	ADD R16<<2, R20, R16
+	ADD R16<<2, R21, R16
 	FMOVD 0(R16), F27
 	MOVW 4+16(R26), R16
-	ADD R16<<2, R20, R16
+	ADD R16<<2, R21, R16
 	FMOVD 0(R16), F23
 	VMOV V23.D[0], V27.D[1]
 	MOVW 8+16(R26), R16
-	ADD R16<<2, R20, R16
+	ADD R16<<2, R21, R16
 	FMOVD 0(R16), F28
 	MOVW 12+16(R26), R16
-	ADD R16<<2, R20, R16
+	ADD R16<<2, R21, R16
 	FMOVD 0(R16), F23
 	VMOV V23.D[0], V28.D[1]
 	WORD $0x4e9c1b77 // uzp1 v23.4s, v27.4s, v28.4s
 	WORD $0x4e9c5b7b // uzp2 v27.4s, v27.4s, v28.4s
 	MOVW 0+16(R26), R16
-	ADD R16<<2, R20, R16
+	ADD R16<<2, R21, R16
 	FMOVD 128(R16), F29
 	MOVW 4+16(R26), R16
-	ADD R16<<2, R20, R16
+	ADD R16<<2, R21, R16
 	FMOVD 128(R16), F28
 	VMOV V28.D[0], V29.D[1]
 	MOVW 8+16(R26), R16
-	ADD R16<<2, R20, R16
+	ADD R16<<2, R21, R16
 	FMOVD 128(R16), F30
 	MOVW 12+16(R26), R16
-	ADD R16<<2, R20, R16
+	ADD R16<<2, R21, R16
 	FMOVD 128(R16), F28
 	VMOV V28.D[0], V30.D[1]
 	WORD $0x4e9e1bbc // uzp1 v28.4s, v29.4s, v30.4s
@@ -11431,11 +13051,11 @@ b24:
 b26:
 	CMP $0, R3
 	BEQ b28
-	FMOVQ 178048(R19), F12
+	FMOVQ 180160(R20), F12
 	WORD $0x6e24dd84 // fmul v4.4s, v12.4s, v4.4s
-	FMOVQ 177344(R19), F13
+	FMOVQ 179456(R20), F13
 	WORD $0x4e22cda4 // fmla v4.4s, v13.4s, v2.4s
-	FMOVQ 176640(R19), F2
+	FMOVQ 178752(R20), F2
 	WORD $0x4e20cc44 // fmla v4.4s, v2.4s, v0.4s
 	VMOVI $0, V20.B16
 	WORD $0x6eb4e480 // fcmgt v0.4s, v4.4s, v20.4s
@@ -11458,7 +13078,7 @@ b26:
 	WORD $0x6eb4e4e2 // fcmgt v2.4s, v7.4s, v20.4s
 	WORD $0x6ee21e87 // bif v7.16b, v20.16b, v2.16b
 	WORD $0x4eaec4e2 // fminnm v2.4s, v7.4s, v14.4s
-	FMOVQ 33088(R19), F7
+	FMOVQ 33088(R20), F7
 	FMOVQ 112(R25), F15
 	WORD $0x6eafe4e9 // fcmgt v9.4s, v7.4s, v15.4s
 	WORD $0x6ee91de7 // bif v7.16b, v15.16b, v9.16b
@@ -11493,7 +13113,7 @@ b26:
 	FMOVQ 528(R25), F7
 	VMOV V4.B16, V9.B16
 	WORD $0x4e22cce9 // fmla v9.4s, v7.4s, v2.4s
-	FMOVQ 32384(R19), F2
+	FMOVQ 32384(R20), F2
 	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
 	WORD $0x4ea8d409 // fsub v9.4s, v0.4s, v8.4s
 	WORD $0x4eabd40a // fsub v10.4s, v0.4s, v11.4s
@@ -11502,6 +13122,15 @@ b26:
 	WORD $0x4e22cd4b // fmla v11.4s, v10.4s, v2.4s
 	WORD $0x4e22cc05 // fmla v5.4s, v0.4s, v2.4s
 b28:
+	CMPW $0, R14
+	BEQ b30
+	FMOVQ 170304(R20), F0
+	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
+	FMOVQ 171008(R20), F0
+	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
+	FMOVQ 171712(R20), F0
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+b30:
 	FMOVS 12(R11), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6e20dd02 // fmul v2.4s, v8.4s, v0.4s
@@ -11514,23 +13143,23 @@ b28:
 	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
 	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
 	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	FMOVQ 48576(R19), F6
+	FMOVQ 48576(R20), F6
 	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	FMOVQ 49280(R19), F8
+	FMOVQ 49280(R20), F8
 	WORD $0x4e24d504 // fadd v4.4s, v8.4s, v4.4s
-	FMOVQ 49984(R19), F9
+	FMOVQ 49984(R20), F9
 	WORD $0x4e25d525 // fadd v5.4s, v9.4s, v5.4s
 	WORD $0x6ea11c46 // bit v6.16b, v2.16b, v1.16b
 	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
 	WORD $0x6ea11ca9 // bit v9.16b, v5.16b, v1.16b
-	FMOVQ F6, 48576(R19)
-	FMOVQ F8, 49280(R19)
-	FMOVQ F9, 49984(R19)
-b29:
+	FMOVQ F6, 48576(R20)
+	FMOVQ F8, 49280(R20)
+	FMOVQ F9, 49984(R20)
+b31:
 	ADD $4, R10, R10
 	CMP R1, R10
 	BLT b2
-b30:
+b32:
 	RET
 
 DATA addPiecesLanes<>+0(SB)/8, $0x0000000200000001; DATA addPiecesLanes<>+8(SB)/8, $0x0000000800000004; DATA addPiecesLanes<>+16(SB)/8, $0x0000000100000000; DATA addPiecesLanes<>+24(SB)/8, $0x0000000300000002
@@ -11553,7 +13182,7 @@ TEXT ·addPiecesNEON(SB), 0, $24-64
 	BGE b19
 	VMOVI $0, V0.B16
 	MOVD s+16(FP), R4
-	FMOVS 252(R4), F1
+	FMOVS 388(R4), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x6ea0e421 // fcmgt v1.4s, v1.4s, v0.4s
 	WORD $0x6eb0a822 // umaxv s2, v1.4s
@@ -11901,7 +13530,7 @@ TEXT ·applyFactorsNEON(SB), 0, $0-17
 	MOVD $88, R6
 	MOVD $0, R2
 	MOVD 24(R0), R5
-	MOVD 194376(R3), R4
+	MOVD 196488(R3), R4
 b2:
 	LSL $1, R2, R7
 	ADD R7<<3, R5, R7
@@ -11955,7 +13584,7 @@ b11:
 	CMPW $0, R0
 	BEQ b15
 	MOVD b+0(FP), R3
-	MOVD 194376(R3), R4
+	MOVD 196488(R3), R4
 	CMP $0, R4
 	BLE b15
 	MOVD $0, R0
@@ -11990,7 +13619,7 @@ GLOBL bendNormalsLanes<>(SB), RODATA|NOPTR, $64
 TEXT ·bendNormalsNEON(SB), 0, $0-16
 	MOVD $bendNormalsLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 194376(R0), R1
+	MOVD 196488(R0), R1
 	CMP $0, R1
 	BLE b13
 	MOVD m+8(FP), R2
@@ -12120,9 +13749,9 @@ b8:
 	WORD $0x6e2cddac // fmul v12.4s, v13.4s, v12.4s
 	VMOV V15.B16, V13.B16
 b9:
-	FMOVQ F14, 176640(R8)
-	FMOVQ F13, 177344(R8)
-	FMOVQ F12, 178048(R8)
+	FMOVQ F14, 178752(R8)
+	FMOVQ F13, 179456(R8)
+	FMOVQ F12, 180160(R8)
 b10:
 	CMP $0, R3
 	BEQ b12
@@ -12170,9 +13799,9 @@ b10:
 	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
 	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
 	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
-	FMOVQ F11, 178752(R8)
-	FMOVQ F10, 179456(R8)
-	FMOVQ F9, 180160(R8)
+	FMOVQ F11, 180864(R8)
+	FMOVQ F10, 181568(R8)
+	FMOVQ F9, 182272(R8)
 b12:
 	ADD $4, R7, R7
 	CMP R1, R7
@@ -12180,828 +13809,294 @@ b12:
 b13:
 	RET
 
-DATA darkenLanes<>+0(SB)/8, $0x3f0000003f000000; DATA darkenLanes<>+8(SB)/8, $0x3f0000003f000000; DATA darkenLanes<>+16(SB)/8, $0x3e8000003e800000; DATA darkenLanes<>+24(SB)/8, $0x3e8000003e800000
-DATA darkenLanes<>+32(SB)/8, $0x4100000041000000; DATA darkenLanes<>+40(SB)/8, $0x4100000041000000; DATA darkenLanes<>+48(SB)/8, $0x3e570a3d3e570a3d; DATA darkenLanes<>+56(SB)/8, $0x3e570a3d3e570a3d
-DATA darkenLanes<>+64(SB)/8, $0x3d93dd983d93dd98; DATA darkenLanes<>+72(SB)/8, $0x3d93dd983d93dd98; DATA darkenLanes<>+80(SB)/8, $0x3f3717593f371759; DATA darkenLanes<>+88(SB)/8, $0x3f3717593f371759
-DATA darkenLanes<>+96(SB)/8, $0x3e59b3d03e59b3d0; DATA darkenLanes<>+104(SB)/8, $0x3e59b3d03e59b3d0; DATA darkenLanes<>+112(SB)/8, $0x7fffffff7fffffff; DATA darkenLanes<>+120(SB)/8, $0x7fffffff7fffffff
-DATA darkenLanes<>+128(SB)/8, $0x4040000040400000; DATA darkenLanes<>+136(SB)/8, $0x4040000040400000; DATA darkenLanes<>+144(SB)/8, $0xc0000000c0000000; DATA darkenLanes<>+152(SB)/8, $0xc0000000c0000000
-DATA darkenLanes<>+160(SB)/8, $0xbf000000bf000000; DATA darkenLanes<>+168(SB)/8, $0xbf000000bf000000; DATA darkenLanes<>+176(SB)/8, $0x0000000100000001; DATA darkenLanes<>+184(SB)/8, $0x0000000100000001
-DATA darkenLanes<>+192(SB)/8, $0x3f8000003f800000; DATA darkenLanes<>+200(SB)/8, $0x3f8000003f800000; DATA darkenLanes<>+208(SB)/8, $0x0000000000000000; DATA darkenLanes<>+216(SB)/8, $0x0000000000000000
-GLOBL darkenLanes<>(SB), RODATA|NOPTR, $224
+DATA blurSlabLanes<>+0(SB)/8, $0x0000000200000001; DATA blurSlabLanes<>+8(SB)/8, $0x0000000800000004; DATA blurSlabLanes<>+16(SB)/8, $0x3f8000003f800000; DATA blurSlabLanes<>+24(SB)/8, $0x3f8000003f800000
+DATA blurSlabLanes<>+32(SB)/8, $0x0000000100000000; DATA blurSlabLanes<>+40(SB)/8, $0x0000000300000002; DATA blurSlabLanes<>+48(SB)/8, $0x3b8000003b800000; DATA blurSlabLanes<>+56(SB)/8, $0x3b8000003b800000
+DATA blurSlabLanes<>+64(SB)/8, $0x3c8000003c800000; DATA blurSlabLanes<>+72(SB)/8, $0x3c8000003c800000; DATA blurSlabLanes<>+80(SB)/8, $0x3cc000003cc00000; DATA blurSlabLanes<>+88(SB)/8, $0x3cc000003cc00000
+DATA blurSlabLanes<>+96(SB)/8, $0x3d8000003d800000; DATA blurSlabLanes<>+104(SB)/8, $0x3d8000003d800000; DATA blurSlabLanes<>+112(SB)/8, $0x3dc000003dc00000; DATA blurSlabLanes<>+120(SB)/8, $0x3dc000003dc00000
+DATA blurSlabLanes<>+128(SB)/8, $0x3e1000003e100000; DATA blurSlabLanes<>+136(SB)/8, $0x3e1000003e100000; DATA blurSlabLanes<>+144(SB)/8, $0x3f0000003f000000; DATA blurSlabLanes<>+152(SB)/8, $0x3f0000003f000000
+DATA blurSlabLanes<>+160(SB)/8, $0xbe800000be800000; DATA blurSlabLanes<>+168(SB)/8, $0xbe800000be800000; DATA blurSlabLanes<>+176(SB)/8, $0xffffffffffffffff; DATA blurSlabLanes<>+184(SB)/8, $0xffffffffffffffff
+DATA blurSlabLanes<>+192(SB)/8, $0x0000000200000002; DATA blurSlabLanes<>+200(SB)/8, $0x0000000200000002; DATA blurSlabLanes<>+208(SB)/8, $0x0000000000000000; DATA blurSlabLanes<>+216(SB)/8, $0x0000000000000000
+GLOBL blurSlabLanes<>(SB), RODATA|NOPTR, $224
 
-TEXT ·darkenNEON(SB), 0, $656-16
-	MOVD $darkenLanes<>(SB), R25
+TEXT ·blurSlabNEON(SB), 0, $48-84
+	MOVD $blurSlabLanes<>(SB), R25
 	ADD $16, RSP, R26
-	MOVD b+0(FP), R0
-	MOVD 194376(R0), R1
-	CMP $0, R1
-	BLE b14
-	MOVD arg1+8(FP), R2
-	MOVD 24(R2), R3
-	FMOVS 20(R3), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVQ F0, 544(R26)
-	WORD $0x4e21d801 // scvtf v1.4s, v0.4s
-	FMOVQ F1, 560(R26)
-	FMOVQ 0(R25), F2
-	WORD $0x6e21fc43 // fdiv v3.4s, v2.4s, v1.4s
-	FMOVS 24(R3), F4
+	MOVW side+72(FP), R0
+	CMPW $0, R0
+	BLE b6
+	ADDW $4, R0, R1
+	MOVW R1, R2
+	MOVD $-2, R3
+	MUL R3, R2, R3
+	MOVD $-1, R4
+	MUL R4, R2, R4
+	LSL $1, R2, R5
+	ASRW $31, R0, R6
+	ANDW $1, R6, R6
+	ADDW R6, R0, R6
+	ASRW $1, R6, R6
+	ADDW $1, R6, R7
+	WORD $0x4e040ce0 // dup v0.4s, w7
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	ADDW $4, R6, R7
+	FMOVS small+80(FP), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	FMOVQ 16(R25), F2
+	WORD $0x4e22d423 // fadd v3.4s, v1.4s, v2.4s
+	FMOVS sky+76(FP), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x6e24fc45 // fdiv v5.4s, v2.4s, v4.4s
-	FMOVQ F5, 576(R26)
-	MOVW 20(R3), R4
-	SUBW $1, R4, R4
-	WORD $0x4e040c86 // dup v6.4s, w4
-	WORD $0x4e21d8c7 // scvtf v7.4s, v6.4s
-	MOVW 24(R3), R4
-	SUBW $1, R4, R4
-	WORD $0x4e040c88 // dup v8.4s, w4
-	WORD $0x4e21d909 // scvtf v9.4s, v8.4s
-	FMOVS 36(R3), F10
-	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVQ F10, 608(R26)
-	WORD $0x4e21d94b // scvtf v11.4s, v10.4s
-	WORD $0x6e2bfc4c // fdiv v12.4s, v2.4s, v11.4s
-	FMOVS 40(R3), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x6e2dfc4e // fdiv v14.4s, v2.4s, v13.4s
-	MOVW 36(R3), R4
-	SUBW $1, R4, R4
-	WORD $0x4e040c8f // dup v15.4s, w4
-	WORD $0x4e21d9f0 // scvtf v16.4s, v15.4s
-	MOVW 40(R3), R4
-	SUBW $1, R4, R4
-	WORD $0x4e040c91 // dup v17.4s, w4
-	WORD $0x4e21da32 // scvtf v18.4s, v17.4s
-	FMOVS 52(R3), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	FMOVQ F19, 512(R26)
-	WORD $0x4e21da74 // scvtf v20.4s, v19.4s
-	WORD $0x6e34fc55 // fdiv v21.4s, v2.4s, v20.4s
-	FMOVS 56(R3), F22
-	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x6e36fc57 // fdiv v23.4s, v2.4s, v22.4s
-	MOVW 52(R3), R4
-	SUBW $1, R4, R4
-	WORD $0x4e040c98 // dup v24.4s, w4
-	WORD $0x4e21db19 // scvtf v25.4s, v24.4s
-	MOVW 56(R3), R4
-	SUBW $1, R4, R4
-	WORD $0x4e040c9a // dup v26.4s, w4
-	WORD $0x4e21db5b // scvtf v27.4s, v26.4s
-	FMOVS 68(R3), F28
-	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	WORD $0x4e21db9d // scvtf v29.4s, v28.4s
-	WORD $0x6e3dfc5e // fdiv v30.4s, v2.4s, v29.4s
-	FMOVS 72(R3), F31
-	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
-	WORD $0x4e21dbff // scvtf v31.4s, v31.4s
-	WORD $0x6e3ffc42 // fdiv v2.4s, v2.4s, v31.4s
-	MOVW 68(R3), R4
-	SUBW $1, R4, R4
-	FMOVQ F28, 0(R26)
-	WORD $0x4e040c9c // dup v28.4s, w4
-	FMOVQ F28, 16(R26)
-	WORD $0x4e21db9c // scvtf v28.4s, v28.4s
-	MOVW 72(R3), R4
-	SUBW $1, R4, R4
-	FMOVQ F31, 32(R26)
-	WORD $0x4e040c9f // dup v31.4s, w4
-	FMOVQ F31, 48(R26)
-	WORD $0x4e21dbff // scvtf v31.4s, v31.4s
-	FMOVQ F31, 64(R26)
-	FMOVS 64(R3), F31
-	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
-	FMOVQ F31, 80(R26)
-	FMOVS 48(R3), F31
-	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
-	FMOVQ F31, 528(R26)
-	FMOVQ F28, 96(R26)
-	FMOVS 32(R3), F28
-	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	FMOVQ F28, 624(R26)
-	FMOVQ F29, 112(R26)
-	FMOVS 16(R3), F29
-	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
-	FMOVQ F29, 592(R26)
-	FMOVQ F4, 144(R26)
-	FMOVQ F6, 160(R26)
-	FMOVQ F7, 176(R26)
-	FMOVQ F8, 192(R26)
-	FMOVQ F9, 208(R26)
-	FMOVQ F11, 224(R26)
-	FMOVQ F12, 240(R26)
-	FMOVQ F13, 256(R26)
-	FMOVQ F14, 272(R26)
-	FMOVQ F15, 288(R26)
-	FMOVQ F16, 304(R26)
-	FMOVQ F17, 320(R26)
-	FMOVQ F18, 336(R26)
-	FMOVQ F20, 352(R26)
-	FMOVQ F21, 368(R26)
-	FMOVQ F22, 384(R26)
-	FMOVQ F23, 400(R26)
-	FMOVQ F24, 416(R26)
-	FMOVQ F25, 432(R26)
-	FMOVQ F26, 448(R26)
-	FMOVQ F27, 464(R26)
-	FMOVQ F30, 480(R26)
-	FMOVQ F2, 496(R26)
-	FMOVQ 0(R26), F8
-	FMOVQ 80(R26), F9
-	VMOVI $0, V4.B16
-	FMOVQ 160(R25), F6
-	FMOVQ 176(R25), F7
-	FMOVQ 192(R25), F2
-	MOVD $0, R3
-	MOVD 0(R2), R4
-	MOVBU 96(R2), R5
+	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
+	VMOVI $0, V5.B16
+	WORD $0x6ea5e484 // fcmgt v4.4s, v4.4s, v5.4s
+	FMOVQ 32(R25), F6
+	FMOVQ F6, 0(R26)
+	WORD $0x4e040c07 // dup v7.4s, w0
+	WORD $0x4e040cc8 // dup v8.4s, w6
+	MOVD dst_base+0(FP), R10
+	MOVD cover_base+24(FP), R8
+	MOVD farther_base+48(FP), R9
+	FMOVQ 48(R25), F10
+	FMOVQ 64(R25), F9
+	FMOVQ 80(R25), F11
+	FMOVQ 96(R25), F12
+	FMOVQ 112(R25), F13
+	FMOVQ 128(R25), F18
+	FMOVQ 144(R25), F14
+	FMOVQ 160(R25), F15
+	FMOVQ 176(R25), F16
+	FMOVQ 192(R25), F17
+	MOVD $0, R6
 b2:
-	ADD R3<<2, R0, R6
-	FMOVQ 9856(R6), F11
-	FMOVS 60(R2), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	FMOVS 56(R2), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	VMOV V12.B16, V14.B16
-	WORD $0x4e2bcdae // fmla v14.4s, v13.4s, v11.4s
-	FMOVQ 9152(R6), F15
-	FMOVS 52(R2), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x4e2fce0e // fmla v14.4s, v16.4s, v15.4s
-	FMOVQ 8448(R6), F17
-	FMOVS 48(R2), F18
-	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	WORD $0x4e31ce4e // fmla v14.4s, v18.4s, v17.4s
-	FMOVS 76(R2), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	FMOVS 72(R2), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	VMOV V20.B16, V22.B16
-	WORD $0x4e2bceb6 // fmla v22.4s, v21.4s, v11.4s
-	FMOVS 68(R2), F11
-	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	WORD $0x4e2fcd76 // fmla v22.4s, v11.4s, v15.4s
-	FMOVS 64(R2), F15
-	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	WORD $0x4e31cdf6 // fmla v22.4s, v15.4s, v17.4s
-	FMOVQ 144(R26), F11
-	VMOV V4.B16, V8.B16
-	FMOVQ 160(R26), F13
-	FMOVQ 176(R26), F9
-	FMOVQ 192(R26), F15
-	FMOVQ 208(R26), F12
-	MOVD $0, R0
-b3:
-	ANDW $1, R0, R1
-	LSLW $1, R1, R1
-	SUBW $1, R1, R1
-	WORD $0x4e040c30 // dup v16.4s, w1
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	VMOV V14.B16, V17.B16
-	WORD $0x4e30cc71 // fmla v17.4s, v3.4s, v16.4s
-	ANDW $2, R0, R1
-	SUBW $1, R1, R1
-	WORD $0x4e040c30 // dup v16.4s, w1
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	VMOV V22.B16, V18.B16
-	WORD $0x4e30ccb2 // fmla v18.4s, v5.4s, v16.4s
-	VMOV V6.B16, V16.B16
-	WORD $0x4e21ce30 // fmla v16.4s, v17.4s, v1.4s
-	WORD $0x6ea4e611 // fcmgt v17.4s, v16.4s, v4.4s
-	WORD $0x6ef11c90 // bif v16.16b, v4.16b, v17.16b
-	WORD $0x6eb0e531 // fcmgt v17.4s, v9.4s, v16.4s
-	WORD $0x6ef11d30 // bif v16.16b, v9.16b, v17.16b
-	VMOV V6.B16, V17.B16
-	WORD $0x4e2bce51 // fmla v17.4s, v18.4s, v11.4s
-	WORD $0x6ea4e632 // fcmgt v18.4s, v17.4s, v4.4s
-	WORD $0x6ef21c91 // bif v17.16b, v4.16b, v18.16b
-	WORD $0x6eb1e592 // fcmgt v18.4s, v12.4s, v17.4s
-	WORD $0x6ef21d91 // bif v17.16b, v12.16b, v18.16b
-	WORD $0x4ea1ba12 // fcvtzs v18.4s, v16.4s
-	WORD $0x4ea1ba33 // fcvtzs v19.4s, v17.4s
-	WORD $0x4ea78654 // add v20.4s, v18.4s, v7.4s
-	WORD $0x4ead6e94 // smin v20.4s, v20.4s, v13.4s
-	WORD $0x4ea78675 // add v21.4s, v19.4s, v7.4s
-	WORD $0x4eaf6eb5 // smin v21.4s, v21.4s, v15.4s
-	WORD $0x4ea09e77 // mul v23.4s, v19.4s, v0.4s
-	WORD $0x4eb787b7 // add v23.4s, v29.4s, v23.4s
-	WORD $0x4ea09eb5 // mul v21.4s, v21.4s, v0.4s
-	WORD $0x4eb587b5 // add v21.4s, v29.4s, v21.4s
-	WORD $0x4e21da58 // scvtf v24.4s, v18.4s
-	WORD $0x4eb8d610 // fsub v16.4s, v16.4s, v24.4s
+	CMP $0, R0
+	BLE b5
+	ADDW $2, R6, R11
+	MULW R1, R11, R11
+	ADDW $2, R11, R11
+	MOVW R11, R11
+	WORD $0x4e040cd3 // dup v19.4s, w6
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
-	WORD $0x4eb286f3 // add v19.4s, v23.4s, v18.4s
-	WORD $0x4f215673 // shl v19.4s, v19.4s, #1
-	FMOVQ F19, 128(R26)
-	MOVW 0+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F19
-	MOVW 4+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F24
-	MOVW 8+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F25
-	MOVW 12+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F26
-	WORD $0x4e981a73 // uzp1 v19.4s, v19.4s, v24.4s
-	WORD $0x4e9a1b38 // uzp1 v24.4s, v25.4s, v26.4s
-	WORD $0x4e981a73 // uzp1 v19.4s, v19.4s, v24.4s
-	WORD $0x4eb0d458 // fsub v24.4s, v2.4s, v16.4s
-	WORD $0x6e38de73 // fmul v19.4s, v19.4s, v24.4s
-	WORD $0x4eb486f7 // add v23.4s, v23.4s, v20.4s
-	WORD $0x4f2156f7 // shl v23.4s, v23.4s, #1
-	FMOVQ F23, 128(R26)
-	MOVW 0+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F23
-	MOVW 4+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F25
-	MOVW 8+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F26
-	MOVW 12+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F27
-	WORD $0x4e991af7 // uzp1 v23.4s, v23.4s, v25.4s
-	WORD $0x4e9b1b59 // uzp1 v25.4s, v26.4s, v27.4s
-	WORD $0x4e991af7 // uzp1 v23.4s, v23.4s, v25.4s
-	WORD $0x6e30def7 // fmul v23.4s, v23.4s, v16.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	WORD $0x4eb286b2 // add v18.4s, v21.4s, v18.4s
-	WORD $0x4f215652 // shl v18.4s, v18.4s, #1
-	FMOVQ F18, 128(R26)
-	MOVW 0+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F18
-	MOVW 4+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F23
-	MOVW 8+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F25
-	MOVW 12+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F26
-	WORD $0x4e971a52 // uzp1 v18.4s, v18.4s, v23.4s
-	WORD $0x4e9a1b37 // uzp1 v23.4s, v25.4s, v26.4s
-	WORD $0x4e971a52 // uzp1 v18.4s, v18.4s, v23.4s
-	WORD $0x6e38de52 // fmul v18.4s, v18.4s, v24.4s
-	WORD $0x4eb486b4 // add v20.4s, v21.4s, v20.4s
-	WORD $0x4f215694 // shl v20.4s, v20.4s, #1
-	FMOVQ F20, 128(R26)
-	MOVW 0+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F20
-	MOVW 4+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F21
-	MOVW 8+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F23
-	MOVW 12+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F24
-	WORD $0x4e951a94 // uzp1 v20.4s, v20.4s, v21.4s
-	WORD $0x4e981af5 // uzp1 v21.4s, v23.4s, v24.4s
-	WORD $0x4e951a94 // uzp1 v20.4s, v20.4s, v21.4s
-	WORD $0x6e30de90 // fmul v16.4s, v20.4s, v16.4s
-	WORD $0x4e30d650 // fadd v16.4s, v18.4s, v16.4s
-	WORD $0x4eb1d452 // fsub v18.4s, v2.4s, v17.4s
-	WORD $0x6e32de72 // fmul v18.4s, v19.4s, v18.4s
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x4e30d650 // fadd v16.4s, v18.4s, v16.4s
-	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	ADDW $1, R0, R0
-	CMPW $4, R0
-	BLT b3
-	FMOVQ 16(R25), F16
-	WORD $0x6e30dd11 // fmul v17.4s, v8.4s, v16.4s
-	FMOVQ 224(R26), F11
-	FMOVQ 240(R26), F12
-	FMOVQ 256(R26), F13
-	FMOVQ 272(R26), F1
-	VMOV V4.B16, V0.B16
-	FMOVQ 288(R26), F15
-	FMOVQ 304(R26), F16
-	FMOVQ 320(R26), F5
-	FMOVQ 336(R26), F18
-	MOVD $0, R0
+	VMOV V15.B16, V20.B16
+	WORD $0x4e2ece74 // fmla v20.4s, v19.4s, v14.4s
+	WORD $0x4e22d693 // fadd v19.4s, v20.4s, v2.4s
+	WORD $0x4e25c673 // fmaxnm v19.4s, v19.4s, v5.4s
+	WORD $0x6eb3e414 // fcmgt v20.4s, v0.4s, v19.4s
+	WORD $0x6ef41c13 // bif v19.16b, v0.16b, v20.16b
+	WORD $0x4ea1ba74 // fcvtzs v20.4s, v19.4s
+	WORD $0x4eb08694 // add v20.4s, v20.4s, v16.4s
+	WORD $0x4eb18694 // add v20.4s, v20.4s, v17.4s
+	FMOVS F20, R12
+	MULW R7, R12, R12
+	WORD $0x4e219a74 // frintm v20.4s, v19.4s
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD $0x4e040d94 // dup v20.4s, w12
+	MOVD $0, R12
+b4:
+	WORD $0x4e040d95 // dup v21.4s, w12
+	WORD $0x4ea686b5 // add v21.4s, v21.4s, v6.4s
+	ADD R11, R12, R13
+	ADD R3, R13, R14
+	ADD R14<<2, R8, R14
+	FMOVQ -8(R14), F22
+	VMOV V5.B16, V23.B16
+	WORD $0x4e2aced7 // fmla v23.4s, v22.4s, v10.4s
+	FMOVQ -4(R14), F22
+	WORD $0x4e29ced7 // fmla v23.4s, v22.4s, v9.4s
+	FMOVQ 0(R14), F22
+	WORD $0x4e2bced7 // fmla v23.4s, v22.4s, v11.4s
+	FMOVQ 4(R14), F22
+	WORD $0x4e29ced7 // fmla v23.4s, v22.4s, v9.4s
+	FMOVQ 8(R14), F22
+	WORD $0x4e2aced7 // fmla v23.4s, v22.4s, v10.4s
+	ADD R4, R13, R14
+	ADD R14<<2, R8, R14
+	FMOVQ -8(R14), F22
+	WORD $0x4e29ced7 // fmla v23.4s, v22.4s, v9.4s
+	FMOVQ -4(R14), F22
+	WORD $0x4e2cced7 // fmla v23.4s, v22.4s, v12.4s
+	FMOVQ 0(R14), F22
+	WORD $0x4e2dced7 // fmla v23.4s, v22.4s, v13.4s
+	FMOVQ 4(R14), F22
+	WORD $0x4e2cced7 // fmla v23.4s, v22.4s, v12.4s
+	FMOVQ 8(R14), F22
+	WORD $0x4e29ced7 // fmla v23.4s, v22.4s, v9.4s
+	ADD R13<<2, R8, R14
+	FMOVQ -8(R14), F22
+	WORD $0x4e2bced7 // fmla v23.4s, v22.4s, v11.4s
+	FMOVQ -4(R14), F22
+	WORD $0x4e2dced7 // fmla v23.4s, v22.4s, v13.4s
+	FMOVQ 0(R14), F22
+	WORD $0x4e32ced7 // fmla v23.4s, v22.4s, v18.4s
+	FMOVQ 4(R14), F22
+	WORD $0x4e2dced7 // fmla v23.4s, v22.4s, v13.4s
+	FMOVQ 8(R14), F22
+	WORD $0x4e2bced7 // fmla v23.4s, v22.4s, v11.4s
+	ADD R2, R13, R14
+	ADD R14<<2, R8, R14
+	FMOVQ -8(R14), F22
+	WORD $0x4e29ced7 // fmla v23.4s, v22.4s, v9.4s
+	FMOVQ -4(R14), F22
+	WORD $0x4e2cced7 // fmla v23.4s, v22.4s, v12.4s
+	FMOVQ 0(R14), F22
+	WORD $0x4e2dced7 // fmla v23.4s, v22.4s, v13.4s
+	FMOVQ 4(R14), F22
+	WORD $0x4e2cced7 // fmla v23.4s, v22.4s, v12.4s
+	FMOVQ 8(R14), F22
+	WORD $0x4e29ced7 // fmla v23.4s, v22.4s, v9.4s
+	ADD R5, R13, R14
+	ADD R14<<2, R8, R14
+	FMOVQ -8(R14), F22
+	WORD $0x4e2aced7 // fmla v23.4s, v22.4s, v10.4s
+	FMOVQ -4(R14), F22
+	WORD $0x4e29ced7 // fmla v23.4s, v22.4s, v9.4s
+	FMOVQ 0(R14), F22
+	WORD $0x4e2bced7 // fmla v23.4s, v22.4s, v11.4s
+	FMOVQ 4(R14), F22
+	WORD $0x4e29ced7 // fmla v23.4s, v22.4s, v9.4s
+	FMOVQ 8(R14), F22
+	WORD $0x4e2aced7 // fmla v23.4s, v22.4s, v10.4s
+	WORD $0x4e21dab6 // scvtf v22.4s, v21.4s
+	VMOV V15.B16, V24.B16
+	WORD $0x4e2eced8 // fmla v24.4s, v22.4s, v14.4s
+	WORD $0x4e22d716 // fadd v22.4s, v24.4s, v2.4s
+	WORD $0x4e25c6d6 // fmaxnm v22.4s, v22.4s, v5.4s
+	WORD $0x6eb6e418 // fcmgt v24.4s, v0.4s, v22.4s
+	WORD $0x6ef81c16 // bif v22.16b, v0.16b, v24.16b
+	WORD $0x4ea1bad8 // fcvtzs v24.4s, v22.4s
+	WORD $0x4eb08718 // add v24.4s, v24.4s, v16.4s
+	WORD $0x4eb88698 // add v24.4s, v20.4s, v24.4s
+	WORD $0x4eb18719 // add v25.4s, v24.4s, v17.4s
+	WORD $0x4e219ada // frintm v26.4s, v22.4s
+	WORD $0x4ebad6d6 // fsub v22.4s, v22.4s, v26.4s
+	FMOVQ F24, 16(R26)
+	MOVW 0+16(R26), R16
+	ADD R16<<2, R9, R16
+	FMOVD 8(R16), F26
+	MOVW 4+16(R26), R16
+	ADD R16<<2, R9, R16
+	FMOVD 8(R16), F24
+	VMOV V24.D[0], V26.D[1]
+	MOVW 8+16(R26), R16
+	ADD R16<<2, R9, R16
+	FMOVD 8(R16), F27
+	MOVW 12+16(R26), R16
+	ADD R16<<2, R9, R16
+	FMOVD 8(R16), F24
+	VMOV V24.D[0], V27.D[1]
+	WORD $0x4e9b1b58 // uzp1 v24.4s, v26.4s, v27.4s
+	WORD $0x4e9b5b5a // uzp2 v26.4s, v26.4s, v27.4s
+	WORD $0x4ea88739 // add v25.4s, v25.4s, v8.4s
+	FMOVQ F25, 16(R26)
+	MOVW 0+16(R26), R16
+	ADD R16<<2, R9, R16
+	FMOVD 16(R16), F27
+	MOVW 4+16(R26), R16
+	ADD R16<<2, R9, R16
+	FMOVD 16(R16), F25
+	VMOV V25.D[0], V27.D[1]
+	MOVW 8+16(R26), R16
+	ADD R16<<2, R9, R16
+	FMOVD 16(R16), F28
+	MOVW 12+16(R26), R16
+	ADD R16<<2, R9, R16
+	FMOVD 16(R16), F25
+	VMOV V25.D[0], V28.D[1]
+	WORD $0x4e9c1b79 // uzp1 v25.4s, v27.4s, v28.4s
+	WORD $0x4e9c5b7b // uzp2 v27.4s, v27.4s, v28.4s
+	WORD $0x4eb8d75a // fsub v26.4s, v26.4s, v24.4s
+	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
+	WORD $0x4eb9d77a // fsub v26.4s, v27.4s, v25.4s
+	WORD $0x4e36cf59 // fmla v25.4s, v26.4s, v22.4s
+	WORD $0x4eb8d736 // fsub v22.4s, v25.4s, v24.4s
+	WORD $0x4e33ced8 // fmla v24.4s, v22.4s, v19.4s
+	WORD $0x6e37dc76 // fmul v22.4s, v3.4s, v23.4s
+	WORD $0x4e21d6f9 // fadd v25.4s, v23.4s, v1.4s
+	WORD $0x6e39fed6 // fdiv v22.4s, v22.4s, v25.4s
+	WORD $0x4eb8d459 // fsub v25.4s, v2.4s, v24.4s
+	VMOV V24.B16, V26.B16
+	WORD $0x4e36cf3a // fmla v26.4s, v25.4s, v22.4s
+	WORD $0x4eb534f5 // cmgt v21.4s, v7.4s, v21.4s
+	ADD R13<<2, R10, R13
+	WORD $0x6eb7e716 // fcmgt v22.4s, v24.4s, v23.4s
+	WORD $0x6ef61ef8 // bif v24.16b, v23.16b, v22.16b
+	VMOV V4.B16, V22.B16
+	WORD $0x6e781f56 // bsl v22.16b, v26.16b, v24.16b
+	FMOVQ 0(R25), F23
+	WORD $0x4e351ef7 // and v23.16b, v23.16b, v21.16b
+	WORD $0x4eb1baf7 // addv s23, v23.4s
+	FMOVS F23, R14
+	FMOVQ F22, 16(R26)
+	TBZ $0, R14, 5(PC)
+	MOVW 0+0(R26), R16
+	ADD R16<<2, R13, R16
+	FMOVS 0+16(R26), F21
+	FMOVS F21, 0(R16)
+	TBZ $1, R14, 5(PC)
+	MOVW 4+0(R26), R16
+	ADD R16<<2, R13, R16
+	FMOVS 4+16(R26), F21
+	FMOVS F21, 0(R16)
+	TBZ $2, R14, 5(PC)
+	MOVW 8+0(R26), R16
+	ADD R16<<2, R13, R16
+	FMOVS 8+16(R26), F21
+	FMOVS F21, 0(R16)
+	TBZ $3, R14, 5(PC)
+	MOVW 12+0(R26), R16
+	ADD R16<<2, R13, R16
+	FMOVS 12+16(R26), F21
+	FMOVS F21, 0(R16)
+	ADD $4, R12, R12
+	CMP R0, R12
+	BLT b4
 b5:
-	ANDW $1, R0, R1
-	LSLW $1, R1, R1
-	SUBW $1, R1, R1
-	WORD $0x4e040c28 // dup v8.4s, w1
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	VMOV V14.B16, V9.B16
-	WORD $0x4e28cd89 // fmla v9.4s, v12.4s, v8.4s
-	ANDW $2, R0, R1
-	SUBW $1, R1, R1
-	WORD $0x4e040c28 // dup v8.4s, w1
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	VMOV V22.B16, V19.B16
-	WORD $0x4e28cc33 // fmla v19.4s, v1.4s, v8.4s
-	VMOV V6.B16, V8.B16
-	WORD $0x4e2bcd28 // fmla v8.4s, v9.4s, v11.4s
-	WORD $0x6ea4e509 // fcmgt v9.4s, v8.4s, v4.4s
-	WORD $0x6ee91c88 // bif v8.16b, v4.16b, v9.16b
-	WORD $0x6ea8e609 // fcmgt v9.4s, v16.4s, v8.4s
-	WORD $0x6ee91e08 // bif v8.16b, v16.16b, v9.16b
-	VMOV V6.B16, V9.B16
-	WORD $0x4e2dce69 // fmla v9.4s, v19.4s, v13.4s
-	WORD $0x6ea4e533 // fcmgt v19.4s, v9.4s, v4.4s
-	WORD $0x6ef31c89 // bif v9.16b, v4.16b, v19.16b
-	WORD $0x6ea9e653 // fcmgt v19.4s, v18.4s, v9.4s
-	WORD $0x6ef31e49 // bif v9.16b, v18.16b, v19.16b
-	WORD $0x4ea1b913 // fcvtzs v19.4s, v8.4s
-	WORD $0x4ea1b934 // fcvtzs v20.4s, v9.4s
-	WORD $0x4ea78675 // add v21.4s, v19.4s, v7.4s
-	WORD $0x4eaf6eb5 // smin v21.4s, v21.4s, v15.4s
-	WORD $0x4ea78697 // add v23.4s, v20.4s, v7.4s
-	WORD $0x4ea56ef7 // smin v23.4s, v23.4s, v5.4s
-	WORD $0x4eaa9e98 // mul v24.4s, v20.4s, v10.4s
-	WORD $0x4eb88798 // add v24.4s, v28.4s, v24.4s
-	WORD $0x4eaa9ef7 // mul v23.4s, v23.4s, v10.4s
-	WORD $0x4eb78797 // add v23.4s, v28.4s, v23.4s
-	WORD $0x4e21da79 // scvtf v25.4s, v19.4s
-	WORD $0x4eb9d508 // fsub v8.4s, v8.4s, v25.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4eb4d529 // fsub v9.4s, v9.4s, v20.4s
-	WORD $0x4eb38714 // add v20.4s, v24.4s, v19.4s
-	WORD $0x4f215694 // shl v20.4s, v20.4s, #1
-	FMOVQ F20, 128(R26)
-	MOVW 0+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F20
-	MOVW 4+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F25
-	MOVW 8+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F26
-	MOVW 12+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F27
-	WORD $0x4e995a94 // uzp2 v20.4s, v20.4s, v25.4s
-	WORD $0x4e9b5b59 // uzp2 v25.4s, v26.4s, v27.4s
-	WORD $0x4e991a94 // uzp1 v20.4s, v20.4s, v25.4s
-	WORD $0x4ea8d459 // fsub v25.4s, v2.4s, v8.4s
-	WORD $0x6e39de94 // fmul v20.4s, v20.4s, v25.4s
-	WORD $0x4eb58718 // add v24.4s, v24.4s, v21.4s
-	WORD $0x4f215718 // shl v24.4s, v24.4s, #1
-	FMOVQ F24, 128(R26)
-	MOVW 0+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F24
-	MOVW 4+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F26
-	MOVW 8+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F27
-	MOVW 12+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F29
-	WORD $0x4e9a5b18 // uzp2 v24.4s, v24.4s, v26.4s
-	WORD $0x4e9d5b7a // uzp2 v26.4s, v27.4s, v29.4s
-	WORD $0x4e9a1b18 // uzp1 v24.4s, v24.4s, v26.4s
-	WORD $0x6e28df18 // fmul v24.4s, v24.4s, v8.4s
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	WORD $0x4eb386f3 // add v19.4s, v23.4s, v19.4s
-	WORD $0x4f215673 // shl v19.4s, v19.4s, #1
-	FMOVQ F19, 128(R26)
-	MOVW 0+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F19
-	MOVW 4+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F24
-	MOVW 8+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F26
-	MOVW 12+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F27
-	WORD $0x4e985a73 // uzp2 v19.4s, v19.4s, v24.4s
-	WORD $0x4e9b5b58 // uzp2 v24.4s, v26.4s, v27.4s
-	WORD $0x4e981a73 // uzp1 v19.4s, v19.4s, v24.4s
-	WORD $0x6e39de73 // fmul v19.4s, v19.4s, v25.4s
-	WORD $0x4eb586f5 // add v21.4s, v23.4s, v21.4s
-	WORD $0x4f2156b5 // shl v21.4s, v21.4s, #1
-	FMOVQ F21, 128(R26)
-	MOVW 0+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F21
-	MOVW 4+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F23
-	MOVW 8+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F24
-	MOVW 12+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F25
-	WORD $0x4e975ab5 // uzp2 v21.4s, v21.4s, v23.4s
-	WORD $0x4e995b17 // uzp2 v23.4s, v24.4s, v25.4s
-	WORD $0x4e971ab5 // uzp1 v21.4s, v21.4s, v23.4s
-	WORD $0x6e28dea8 // fmul v8.4s, v21.4s, v8.4s
-	WORD $0x4e28d668 // fadd v8.4s, v19.4s, v8.4s
-	WORD $0x4ea9d453 // fsub v19.4s, v2.4s, v9.4s
-	WORD $0x6e33de93 // fmul v19.4s, v20.4s, v19.4s
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	WORD $0x4e28d668 // fadd v8.4s, v19.4s, v8.4s
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	ADDW $1, R0, R0
-	CMPW $4, R0
-	BLT b5
-	FMOVQ 16(R25), F20
-	WORD $0x6e34dc15 // fmul v21.4s, v0.4s, v20.4s
-	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	FMOVQ 512(R26), F19
-	FMOVQ 352(R26), F20
-	FMOVQ 368(R26), F21
-	FMOVQ 384(R26), F1
-	FMOVQ 400(R26), F23
-	VMOV V4.B16, V0.B16
-	FMOVQ 416(R26), F24
-	FMOVQ 432(R26), F25
-	FMOVQ 448(R26), F26
-	FMOVQ 464(R26), F27
-	FMOVQ 528(R26), F31
-	MOVD $0, R0
-b7:
-	ANDW $1, R0, R1
-	LSLW $1, R1, R1
-	SUBW $1, R1, R1
-	WORD $0x4e040c25 // dup v5.4s, w1
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	VMOV V14.B16, V8.B16
-	WORD $0x4e25cea8 // fmla v8.4s, v21.4s, v5.4s
-	ANDW $2, R0, R1
-	SUBW $1, R1, R1
-	WORD $0x4e040c25 // dup v5.4s, w1
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	VMOV V22.B16, V9.B16
-	WORD $0x4e25cee9 // fmla v9.4s, v23.4s, v5.4s
-	VMOV V6.B16, V5.B16
-	WORD $0x4e34cd05 // fmla v5.4s, v8.4s, v20.4s
-	WORD $0x6ea4e4a8 // fcmgt v8.4s, v5.4s, v4.4s
-	WORD $0x6ee81c85 // bif v5.16b, v4.16b, v8.16b
-	WORD $0x6ea5e728 // fcmgt v8.4s, v25.4s, v5.4s
-	WORD $0x6ee81f25 // bif v5.16b, v25.16b, v8.16b
-	VMOV V6.B16, V8.B16
-	WORD $0x4e21cd28 // fmla v8.4s, v9.4s, v1.4s
-	WORD $0x6ea4e509 // fcmgt v9.4s, v8.4s, v4.4s
-	WORD $0x6ee91c88 // bif v8.16b, v4.16b, v9.16b
-	WORD $0x6ea8e769 // fcmgt v9.4s, v27.4s, v8.4s
-	WORD $0x6ee91f68 // bif v8.16b, v27.16b, v9.16b
-	WORD $0x4ea1b8a9 // fcvtzs v9.4s, v5.4s
-	WORD $0x4ea1b90a // fcvtzs v10.4s, v8.4s
-	WORD $0x4ea7852b // add v11.4s, v9.4s, v7.4s
-	WORD $0x4eb86d6b // smin v11.4s, v11.4s, v24.4s
-	WORD $0x4ea7854c // add v12.4s, v10.4s, v7.4s
-	WORD $0x4eba6d8c // smin v12.4s, v12.4s, v26.4s
-	WORD $0x4eb39d4d // mul v13.4s, v10.4s, v19.4s
-	WORD $0x4ead87ed // add v13.4s, v31.4s, v13.4s
-	WORD $0x4eb39d8c // mul v12.4s, v12.4s, v19.4s
-	WORD $0x4eac87ec // add v12.4s, v31.4s, v12.4s
-	WORD $0x4e21d92f // scvtf v15.4s, v9.4s
-	WORD $0x4eafd4a5 // fsub v5.4s, v5.4s, v15.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
-	WORD $0x4ea985aa // add v10.4s, v13.4s, v9.4s
-	WORD $0x4f21554a // shl v10.4s, v10.4s, #1
-	FMOVQ F10, 128(R26)
-	MOVW 0+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F10
-	MOVW 4+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F15
-	MOVW 8+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F16
-	MOVW 12+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F18
-	WORD $0x4e8f194a // uzp1 v10.4s, v10.4s, v15.4s
-	WORD $0x4e921a0f // uzp1 v15.4s, v16.4s, v18.4s
-	WORD $0x4e8f594a // uzp2 v10.4s, v10.4s, v15.4s
-	WORD $0x4ea5d44f // fsub v15.4s, v2.4s, v5.4s
-	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
-	WORD $0x4eab85ad // add v13.4s, v13.4s, v11.4s
-	WORD $0x4f2155ad // shl v13.4s, v13.4s, #1
-	FMOVQ F13, 128(R26)
-	MOVW 0+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F13
-	MOVW 4+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F16
-	MOVW 8+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F18
-	MOVW 12+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F28
-	WORD $0x4e9019ad // uzp1 v13.4s, v13.4s, v16.4s
-	WORD $0x4e9c1a50 // uzp1 v16.4s, v18.4s, v28.4s
-	WORD $0x4e9059ad // uzp2 v13.4s, v13.4s, v16.4s
-	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
-	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
-	WORD $0x4ea98589 // add v9.4s, v12.4s, v9.4s
-	WORD $0x4f215529 // shl v9.4s, v9.4s, #1
-	FMOVQ F9, 128(R26)
-	MOVW 0+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F9
-	MOVW 4+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F13
-	MOVW 8+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F16
-	MOVW 12+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F18
-	WORD $0x4e8d1929 // uzp1 v9.4s, v9.4s, v13.4s
-	WORD $0x4e921a0d // uzp1 v13.4s, v16.4s, v18.4s
-	WORD $0x4e8d5929 // uzp2 v9.4s, v9.4s, v13.4s
-	WORD $0x6e2fdd29 // fmul v9.4s, v9.4s, v15.4s
-	WORD $0x4eab858b // add v11.4s, v12.4s, v11.4s
-	WORD $0x4f21556b // shl v11.4s, v11.4s, #1
-	FMOVQ F11, 128(R26)
-	MOVW 0+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F11
-	MOVW 4+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F12
-	MOVW 8+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F13
-	MOVW 12+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F15
-	WORD $0x4e8c196b // uzp1 v11.4s, v11.4s, v12.4s
-	WORD $0x4e8f19ac // uzp1 v12.4s, v13.4s, v15.4s
-	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
-	WORD $0x6e25dd65 // fmul v5.4s, v11.4s, v5.4s
-	WORD $0x4e25d525 // fadd v5.4s, v9.4s, v5.4s
-	WORD $0x4ea8d449 // fsub v9.4s, v2.4s, v8.4s
-	WORD $0x6e29dd49 // fmul v9.4s, v10.4s, v9.4s
-	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
-	WORD $0x4e25d525 // fadd v5.4s, v9.4s, v5.4s
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	ADDW $1, R0, R0
-	CMPW $4, R0
-	BLT b7
-	FMOVQ 16(R25), F11
-	WORD $0x6e2bdc0c // fmul v12.4s, v0.4s, v11.4s
-	WORD $0x4e2cd62c // fadd v12.4s, v17.4s, v12.4s
-	FMOVQ 0(R26), F8
-	FMOVQ 112(R26), F29
-	FMOVQ 480(R26), F30
-	FMOVQ 32(R26), F31
-	FMOVQ 496(R26), F1
-	VMOV V4.B16, V0.B16
-	FMOVQ 16(R26), F10
-	FMOVQ 96(R26), F28
-	FMOVQ 48(R26), F11
-	FMOVQ 64(R26), F5
-	FMOVQ 80(R26), F9
-	MOVD $0, R0
-b9:
-	ANDW $1, R0, R1
-	LSLW $1, R1, R1
-	SUBW $1, R1, R1
-	WORD $0x4e040c2d // dup v13.4s, w1
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	VMOV V14.B16, V15.B16
-	WORD $0x4e2dcfcf // fmla v15.4s, v30.4s, v13.4s
-	ANDW $2, R0, R1
-	SUBW $1, R1, R1
-	WORD $0x4e040c2d // dup v13.4s, w1
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	VMOV V22.B16, V16.B16
-	WORD $0x4e2dcc30 // fmla v16.4s, v1.4s, v13.4s
-	VMOV V6.B16, V13.B16
-	WORD $0x4e3dcded // fmla v13.4s, v15.4s, v29.4s
-	WORD $0x6ea4e5af // fcmgt v15.4s, v13.4s, v4.4s
-	WORD $0x6eef1c8d // bif v13.16b, v4.16b, v15.16b
-	WORD $0x6eade78f // fcmgt v15.4s, v28.4s, v13.4s
-	WORD $0x6eef1f8d // bif v13.16b, v28.16b, v15.16b
-	VMOV V6.B16, V15.B16
-	WORD $0x4e3fce0f // fmla v15.4s, v16.4s, v31.4s
-	WORD $0x6ea4e5f0 // fcmgt v16.4s, v15.4s, v4.4s
-	WORD $0x6ef01c8f // bif v15.16b, v4.16b, v16.16b
-	WORD $0x6eafe4b0 // fcmgt v16.4s, v5.4s, v15.4s
-	WORD $0x6ef01caf // bif v15.16b, v5.16b, v16.16b
-	WORD $0x4ea1b9b0 // fcvtzs v16.4s, v13.4s
-	WORD $0x4ea1b9f1 // fcvtzs v17.4s, v15.4s
-	WORD $0x4ea78612 // add v18.4s, v16.4s, v7.4s
-	WORD $0x4eaa6e52 // smin v18.4s, v18.4s, v10.4s
-	WORD $0x4ea78633 // add v19.4s, v17.4s, v7.4s
-	WORD $0x4eab6e73 // smin v19.4s, v19.4s, v11.4s
-	WORD $0x4ea89e34 // mul v20.4s, v17.4s, v8.4s
-	WORD $0x4eb48534 // add v20.4s, v9.4s, v20.4s
-	WORD $0x4ea89e73 // mul v19.4s, v19.4s, v8.4s
-	WORD $0x4eb38533 // add v19.4s, v9.4s, v19.4s
-	WORD $0x4e21da15 // scvtf v21.4s, v16.4s
-	WORD $0x4eb5d5ad // fsub v13.4s, v13.4s, v21.4s
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	WORD $0x4eb08691 // add v17.4s, v20.4s, v16.4s
-	WORD $0x4f215631 // shl v17.4s, v17.4s, #1
-	FMOVQ F17, 128(R26)
-	MOVW 0+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F17
-	MOVW 4+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F21
-	MOVW 8+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F23
-	MOVW 12+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F24
-	WORD $0x4e955a31 // uzp2 v17.4s, v17.4s, v21.4s
-	WORD $0x4e985af5 // uzp2 v21.4s, v23.4s, v24.4s
-	WORD $0x4e955a31 // uzp2 v17.4s, v17.4s, v21.4s
-	WORD $0x4eadd455 // fsub v21.4s, v2.4s, v13.4s
-	WORD $0x6e35de31 // fmul v17.4s, v17.4s, v21.4s
-	WORD $0x4eb28694 // add v20.4s, v20.4s, v18.4s
-	WORD $0x4f215694 // shl v20.4s, v20.4s, #1
-	FMOVQ F20, 128(R26)
-	MOVW 0+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F20
-	MOVW 4+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F23
-	MOVW 8+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F24
-	MOVW 12+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F25
-	WORD $0x4e975a94 // uzp2 v20.4s, v20.4s, v23.4s
-	WORD $0x4e995b17 // uzp2 v23.4s, v24.4s, v25.4s
-	WORD $0x4e975a94 // uzp2 v20.4s, v20.4s, v23.4s
-	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
-	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
-	WORD $0x4eb08670 // add v16.4s, v19.4s, v16.4s
-	WORD $0x4f215610 // shl v16.4s, v16.4s, #1
-	FMOVQ F16, 128(R26)
-	MOVW 0+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F16
-	MOVW 4+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F20
-	MOVW 8+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F23
-	MOVW 12+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F24
-	WORD $0x4e945a10 // uzp2 v16.4s, v16.4s, v20.4s
-	WORD $0x4e985af4 // uzp2 v20.4s, v23.4s, v24.4s
-	WORD $0x4e945a10 // uzp2 v16.4s, v16.4s, v20.4s
-	WORD $0x6e35de10 // fmul v16.4s, v16.4s, v21.4s
-	WORD $0x4eb28672 // add v18.4s, v19.4s, v18.4s
-	WORD $0x4f215652 // shl v18.4s, v18.4s, #1
-	FMOVQ F18, 128(R26)
-	MOVW 0+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F18
-	MOVW 4+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F19
-	MOVW 8+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F20
-	MOVW 12+128(R26), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F21
-	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
-	WORD $0x4e955a93 // uzp2 v19.4s, v20.4s, v21.4s
-	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
-	WORD $0x6e2dde4d // fmul v13.4s, v18.4s, v13.4s
-	WORD $0x4e2dd60d // fadd v13.4s, v16.4s, v13.4s
-	WORD $0x4eafd450 // fsub v16.4s, v2.4s, v15.4s
-	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
-	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
-	WORD $0x4e2dd60d // fadd v13.4s, v16.4s, v13.4s
-	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
-	ADDW $1, R0, R0
-	CMPW $4, R0
-	BLT b9
-	FMOVQ 16(R25), F13
-	WORD $0x6e2ddc0f // fmul v15.4s, v0.4s, v13.4s
-	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	WORD $0x4eaed44f // fsub v15.4s, v2.4s, v14.4s
-	VMOV V14.B16, V17.B16
-	WORD $0x6eaee5f0 // fcmgt v16.4s, v15.4s, v14.4s
-	WORD $0x6ef01df1 // bif v17.16b, v15.16b, v16.16b
-	WORD $0x4eb6d44f // fsub v15.4s, v2.4s, v22.4s
-	VMOV V22.B16, V18.B16
-	WORD $0x6eb6e5f0 // fcmgt v16.4s, v15.4s, v22.4s
-	WORD $0x6ef01df2 // bif v18.16b, v15.16b, v16.16b
-	WORD $0x6eb1e64f // fcmgt v15.4s, v18.4s, v17.4s
-	WORD $0x6eef1e51 // bif v17.16b, v18.16b, v15.16b
-	FMOVQ 32(R25), F15
-	WORD $0x6e2fde30 // fmul v16.4s, v17.4s, v15.4s
-	WORD $0x4e24c610 // fmaxnm v16.4s, v16.4s, v4.4s
-	WORD $0x4ea2c610 // fminnm v16.4s, v16.4s, v2.4s
-	FMOVQ 48(R25), F17
-	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
-	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
-	WORD $0x4eacd44c // fsub v12.4s, v2.4s, v12.4s
-	MOVBU 96(R2), R5
-	CMPW $0, R5
-	BEQ b12
-	FMOVQ 49984(R6), F16
-	FMOVQ 64(R25), F18
-	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	FMOVQ 49280(R6), F20
-	FMOVQ 80(R25), F21
-	WORD $0x4e35ce90 // fmla v16.4s, v20.4s, v21.4s
-	FMOVQ 48576(R6), F20
-	FMOVQ 96(R25), F23
-	WORD $0x4e37ce90 // fmla v16.4s, v20.4s, v23.4s
-	FMOVQ 173120(R6), F20
-	WORD $0x6e32de94 // fmul v20.4s, v20.4s, v18.4s
-	FMOVQ 172416(R6), F24
-	WORD $0x4e35cf14 // fmla v20.4s, v24.4s, v21.4s
-	FMOVQ 171712(R6), F24
-	WORD $0x4e37cf14 // fmla v20.4s, v24.4s, v23.4s
-	WORD $0x6e34fe10 // fdiv v16.4s, v16.4s, v20.4s
-	WORD $0x4eb0d450 // fsub v16.4s, v2.4s, v16.4s
-	WORD $0x4e24c610 // fmaxnm v16.4s, v16.4s, v4.4s
-	WORD $0x4ea2c610 // fminnm v16.4s, v16.4s, v2.4s
-	WORD $0x4eb0d450 // fsub v16.4s, v2.4s, v16.4s
-	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
-b12:
-	FMOVQ 0(R25), F16
-	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
-	FMOVQ 112(R25), F18
-	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
-	FMOVS 104(R2), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x4eb4d5ce // fsub v14.4s, v14.4s, v20.4s
-	WORD $0x4e24c5ce // fmaxnm v14.4s, v14.4s, v4.4s
-	WORD $0x4eb0d6d5 // fsub v21.4s, v22.4s, v16.4s
-	WORD $0x4e321eb5 // and v21.16b, v21.16b, v18.16b
-	FMOVS 108(R2), F22
-	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
-	WORD $0x4e24c6b5 // fmaxnm v21.4s, v21.4s, v4.4s
-	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
-	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
-	WORD $0x6ea1f9ce // fsqrt v14.4s, v14.4s
-	FMOVS 100(R2), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x6e35ddce // fmul v14.4s, v14.4s, v21.4s
-	WORD $0x4eaed44e // fsub v14.4s, v2.4s, v14.4s
-	WORD $0x4e24c5ce // fmaxnm v14.4s, v14.4s, v4.4s
-	WORD $0x4ea2c5ce // fminnm v14.4s, v14.4s, v2.4s
-	WORD $0x4eacd44c // fsub v12.4s, v2.4s, v12.4s
-	WORD $0x6e2eddd7 // fmul v23.4s, v14.4s, v14.4s
-	WORD $0x6e37dd8c // fmul v12.4s, v12.4s, v23.4s
-	FMOVQ 128(R25), F23
-	FMOVQ 144(R25), F24
-	VMOV V23.B16, V25.B16
-	WORD $0x4e38cdd9 // fmla v25.4s, v14.4s, v24.4s
-	WORD $0x6e39dd8c // fmul v12.4s, v12.4s, v25.4s
-	FMOVQ F12, 23232(R6)
-	FMOVQ F4, 48576(R6)
-	FMOVQ F4, 49280(R6)
-	FMOVQ F4, 49984(R6)
-	ADD $4, R3, R3
+	ADDW $1, R6, R6
+	CMPW R0, R6
+	BLT b2
+b6:
+	RET
+
+DATA darkenLanes<>+0(SB)/8, $0x3f8000003f800000; DATA darkenLanes<>+8(SB)/8, $0x3f8000003f800000; DATA darkenLanes<>+16(SB)/8, $0x3e59b3d03e59b3d0; DATA darkenLanes<>+24(SB)/8, $0x3e59b3d03e59b3d0
+DATA darkenLanes<>+32(SB)/8, $0x3f3717593f371759; DATA darkenLanes<>+40(SB)/8, $0x3f3717593f371759; DATA darkenLanes<>+48(SB)/8, $0x3d93dd983d93dd98; DATA darkenLanes<>+56(SB)/8, $0x3d93dd983d93dd98
+GLOBL darkenLanes<>(SB), RODATA|NOPTR, $64
+
+TEXT ·darkenNEON(SB), 0, $0-8
+	MOVD $darkenLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 194376(R0), R1
-	CMP R1, R3
-	BGE b14
-	FMOVQ 544(R26), F0
-	FMOVQ 560(R26), F1
-	FMOVQ 576(R26), F5
-	FMOVQ 592(R26), F29
-	FMOVQ 608(R26), F10
-	FMOVQ 624(R26), F28
-	FMOVQ 512(R26), F19
-	FMOVQ 528(R26), F31
-	B b2
-b14:
+	MOVD 196488(R0), R1
+	CMP $0, R1
+	BLE b3
+	FMOVQ 0(R25), F4
+	VMOVI $0, V0.B16
+	FMOVQ 16(R25), F3
+	FMOVQ 32(R25), F2
+	FMOVQ 48(R25), F1
+	MOVD $0, R2
+b2:
+	ADD R2<<2, R0, R3
+	FMOVQ 49984(R3), F5
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	FMOVQ 49280(R3), F6
+	WORD $0x4e22ccc5 // fmla v5.4s, v6.4s, v2.4s
+	FMOVQ 48576(R3), F6
+	WORD $0x4e23ccc5 // fmla v5.4s, v6.4s, v3.4s
+	FMOVQ 175232(R3), F6
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	FMOVQ 174528(R3), F7
+	WORD $0x4e22cce6 // fmla v6.4s, v7.4s, v2.4s
+	FMOVQ 173824(R3), F7
+	WORD $0x4e23cce6 // fmla v6.4s, v7.4s, v3.4s
+	WORD $0x6e26fca5 // fdiv v5.4s, v5.4s, v6.4s
+	WORD $0x4ea5d485 // fsub v5.4s, v4.4s, v5.4s
+	WORD $0x4e20c4a5 // fmaxnm v5.4s, v5.4s, v0.4s
+	WORD $0x4ea4c4a5 // fminnm v5.4s, v5.4s, v4.4s
+	FMOVQ F5, 23232(R3)
+	FMOVQ F0, 48576(R3)
+	FMOVQ F0, 49280(R3)
+	FMOVQ F0, 49984(R3)
+	ADD $4, R2, R2
+	CMP R1, R2
+	BLT b2
+b3:
 	RET
 
 DATA encloseLanes<>+0(SB)/8, $0x3f0000003f000000; DATA encloseLanes<>+8(SB)/8, $0x3f0000003f000000; DATA encloseLanes<>+16(SB)/8, $0x7fffffff7fffffff; DATA encloseLanes<>+24(SB)/8, $0x7fffffff7fffffff
@@ -13013,7 +14108,7 @@ GLOBL encloseLanes<>(SB), RODATA|NOPTR, $128
 TEXT ·encloseNEON(SB), 0, $0-16
 	MOVD $encloseLanes<>(SB), R25
 	MOVD b+8(FP), R0
-	MOVD 194376(R0), R1
+	MOVD 196488(R0), R1
 	CMP $0, R1
 	BLE b4
 	FMOVQ 80(R25), F0
@@ -13943,7 +15038,7 @@ TEXT ·findRunsNEON(SB), 0, $32-32
 	MOVD $findRunsLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 194376(R0), R1
+	MOVD 196488(R0), R1
 	CMP $0, R1
 	BLE b3
 	FMOVQ 272(R25), F1
@@ -13955,7 +15050,7 @@ TEXT ·findRunsNEON(SB), 0, $32-32
 	FMOVQ 368(R25), F7
 	MOVD $0, R3
 	MOVD $0, R2
-	MOVD 194328(R0), R4
+	MOVD 196440(R0), R4
 	FMOVQ 384(R25), F4
 b2:
 	ADD R2<<2, R4, R5
@@ -14008,7 +15103,7 @@ b2:
 b3:
 	MOVD $0, R3
 b4:
-	MOVD 194328(R0), R4
+	MOVD 196440(R0), R4
 	ADD R1<<2, R4, R2
 	MOVD $0, R1
 b5:
@@ -14020,7 +15115,7 @@ b5:
 	ADD $4, R1, R1
 	CMP $16, R1
 	BLT b5
-	MOVD 194376(R0), R1
+	MOVD 196488(R0), R1
 	ADD R1<<2, R0, R1
 	MOVW 50684(R1), R1
 	ADD $1, R1, R1
@@ -14823,7 +15918,7 @@ TEXT ·findShadowNEON(SB), 0, $384-49
 	MOVD $findShadowLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 194376(R0), R1
+	MOVD 196488(R0), R1
 	CMP $0, R1
 	BLE b33
 	MOVD s+32(FP), R2
@@ -14942,7 +16037,7 @@ b4:
 	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
 	WORD $0x6e2bfdeb // fdiv v11.4s, v15.4s, v11.4s
 b5:
-	FMOVS 194376(R0), F5
+	FMOVS 196488(R0), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
 	WORD $0x4ea034a0 // cmgt v0.4s, v5.4s, v0.4s
 	VMOVI $0, V16.B16
@@ -15045,7 +16140,7 @@ b17:
 	MOVD l+24(FP), R9
 	MOVBU sides+40(FP), R4
 	MOVBU upsampled+41(FP), R13
-	MOVD 194376(R0), R1
+	MOVD 196488(R0), R1
 	MOVBU 24(R9), R12
 b18:
 	WORD $0x4e0405c0 // dup v0.4s, v14.s[0]
@@ -15388,48 +16483,48 @@ b23:
 b24:
 	CMPW $3, R4
 	BNE b28
-	FMOVS 194252(R0), F1
+	FMOVS 196364(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVS 194248(R0), F7
+	FMOVS 196360(R0), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
 	VMOV V1.B16, V16.B16
 	WORD $0x4e22ccf0 // fmla v16.4s, v7.4s, v2.4s
-	FMOVS 194244(R0), F30
+	FMOVS 196356(R0), F30
 	WORD $0x4e0407de // dup v30.4s, v30.s[0]
 	WORD $0x4e23cfd0 // fmla v16.4s, v30.4s, v3.4s
-	FMOVS 194240(R0), F1
+	FMOVS 196352(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4e24cc30 // fmla v16.4s, v1.4s, v4.4s
 	FMOVQ F5, 160(R26)
-	FMOVS 194268(R0), F5
+	FMOVS 196380(R0), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
 	FMOVQ F11, 176(R26)
-	FMOVS 194264(R0), F11
+	FMOVS 196376(R0), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
 	FMOVQ F21, 192(R26)
 	VMOV V5.B16, V21.B16
 	WORD $0x4e22cd75 // fmla v21.4s, v11.4s, v2.4s
-	FMOVS 194260(R0), F5
+	FMOVS 196372(R0), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
 	WORD $0x4e23ccb5 // fmla v21.4s, v5.4s, v3.4s
 	FMOVQ F20, 208(R26)
-	FMOVS 194256(R0), F20
+	FMOVS 196368(R0), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
 	WORD $0x4e24ce95 // fmla v21.4s, v20.4s, v4.4s
 	FMOVQ F18, 224(R26)
-	FMOVS 194284(R0), F18
+	FMOVS 196396(R0), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	FMOVQ F19, 240(R26)
-	FMOVS 194280(R0), F19
+	FMOVS 196392(R0), F19
 	WORD $0x4e040673 // dup v19.4s, v19.s[0]
 	FMOVQ F25, 256(R26)
 	VMOV V18.B16, V25.B16
 	WORD $0x4e22ce79 // fmla v25.4s, v19.4s, v2.4s
-	FMOVS 194276(R0), F18
+	FMOVS 196388(R0), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	WORD $0x4e23ce59 // fmla v25.4s, v18.4s, v3.4s
 	FMOVQ F24, 272(R26)
-	FMOVS 194272(R0), F24
+	FMOVS 196384(R0), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
 	WORD $0x4e24cf19 // fmla v25.4s, v24.4s, v4.4s
 	FMOVQ F22, 288(R26)
@@ -15449,7 +16544,7 @@ b24:
 	FMOVQ 240(R25), F18
 	WORD $0x6e321e13 // eor v19.16b, v16.16b, v18.16b
 	WORD $0x6e731e18 // bsl v24.16b, v16.16b, v19.16b
-	FMOVS 194288(R0), F16
+	FMOVS 196400(R0), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x4e38d613 // fadd v19.4s, v16.4s, v24.4s
 	FMOVQ 160(R25), F24
@@ -15458,7 +16553,7 @@ b24:
 	WORD $0x6ea1e536 // fcmgt v22.4s, v9.4s, v1.4s
 	WORD $0x6e321eb0 // eor v16.16b, v21.16b, v18.16b
 	WORD $0x6e701eb6 // bsl v22.16b, v21.16b, v16.16b
-	FMOVS 194292(R0), F16
+	FMOVS 196404(R0), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x4e36d615 // fadd v21.4s, v16.4s, v22.4s
 	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
@@ -15466,7 +16561,7 @@ b24:
 	WORD $0x6eb4e535 // fcmgt v21.4s, v9.4s, v20.4s
 	WORD $0x6e321f36 // eor v22.16b, v25.16b, v18.16b
 	WORD $0x6e761f35 // bsl v21.16b, v25.16b, v22.16b
-	FMOVS 194296(R0), F22
+	FMOVS 196408(R0), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
 	WORD $0x4e35d6d5 // fadd v21.4s, v22.4s, v21.4s
 	WORD $0x4e381e94 // and v20.16b, v20.16b, v24.16b
@@ -16106,7 +17201,7 @@ TEXT ·interfereNEON(SB), 0, $128-16
 	MOVD $interfereLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 194376(R0), R1
+	MOVD 196488(R0), R1
 	CMP $0, R1
 	BLE b7
 	MOVD m+8(FP), R2
@@ -16650,9 +17745,9 @@ b5:
 	WORD $0x4eb6c4c6 // fminnm v6.4s, v6.4s, v22.4s
 	WORD $0x4e21c508 // fmaxnm v8.4s, v8.4s, v1.4s
 	WORD $0x4eb6c508 // fminnm v8.4s, v8.4s, v22.4s
-	FMOVQ F7, 185792(R5)
-	FMOVQ F6, 186496(R5)
-	FMOVQ F8, 187200(R5)
+	FMOVQ F7, 187904(R5)
+	FMOVQ F6, 188608(R5)
+	FMOVQ F8, 189312(R5)
 	FMOVQ 21120(R5), F6
 	WORD $0x6ea1e4c7 // fcmgt v7.4s, v6.4s, v1.4s
 	WORD $0x6ee71c26 // bif v6.16b, v1.16b, v7.16b
@@ -16776,9 +17871,9 @@ b5:
 	WORD $0x4eb6c508 // fminnm v8.4s, v8.4s, v22.4s
 	WORD $0x4e21c4a5 // fmaxnm v5.4s, v5.4s, v1.4s
 	WORD $0x4eb6c4a5 // fminnm v5.4s, v5.4s, v22.4s
-	FMOVQ F6, 187904(R5)
-	FMOVQ F8, 188608(R5)
-	FMOVQ F5, 189312(R5)
+	FMOVQ F6, 190016(R5)
+	FMOVQ F8, 190720(R5)
+	FMOVQ F5, 191424(R5)
 	ADD $4, R4, R4
 	CMP R1, R4
 	BGE b7
@@ -16801,7 +17896,7 @@ GLOBL interpolateLanes<>(SB), RODATA|NOPTR, $192
 TEXT ·interpolateNEON(SB), 0, $0-24
 	MOVD $interpolateLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 194376(R0), R1
+	MOVD 196488(R0), R1
 	CMP $0, R1
 	BLE b11
 	MOVD m+8(FP), R2
@@ -16821,7 +17916,7 @@ TEXT ·interpolateNEON(SB), 0, $0-24
 	FMOVQ 112(R25), F1
 	FMOVQ 0(R25), F11
 	FMOVQ 128(R25), F10
-	MOVD 194304(R0), R6
+	MOVD 196416(R0), R6
 	FMOVS 244(R2), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
 	MOVD 272(R2), R3
@@ -16916,19 +18011,19 @@ b4:
 	CMP $1, R3
 	BNE b7
 	WORD $0x4eaed60e // fsub v14.4s, v16.4s, v14.4s
-	FMOVQ F14, 171008(R7)
+	FMOVQ F14, 173120(R7)
 	VMOV V2.B16, V18.B16
 	VMOV V2.B16, V14.B16
 	B b10
 b7:
 	CMP $2, R3
 	BNE b9
-	FMOVQ F18, 171008(R7)
+	FMOVQ F18, 173120(R7)
 	VMOV V1.B16, V18.B16
 	VMOV V2.B16, V14.B16
 	B b10
 b9:
-	FMOVQ F14, 171008(R7)
+	FMOVQ F14, 173120(R7)
 	VMOV V2.B16, V18.B16
 	VMOV V1.B16, V14.B16
 b10:
@@ -17638,7 +18733,7 @@ TEXT ·lookBehindNEON(SB), 0, $144-28
 	MOVD $lookBehindLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 194376(R0), R1
+	MOVD 196488(R0), R1
 	CMP $0, R1
 	BLE b26
 	MOVD m+16(FP), R2
@@ -17790,9 +18885,9 @@ b2:
 	WORD $0x6e36ddef // fmul v15.4s, v15.4s, v22.4s
 	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
 b4:
-	FMOVQ F16, 190016(R10)
-	FMOVQ F15, 190720(R10)
-	FMOVQ F14, 191424(R10)
+	FMOVQ F16, 192128(R10)
+	FMOVQ F15, 192832(R10)
+	FMOVQ F14, 193536(R10)
 	FMOVQ 14784(R10), F14
 	WORD $0x6e211dce // eor v14.16b, v14.16b, v1.16b
 	FMOVQ 15488(R10), F15
@@ -18138,9 +19233,9 @@ b24:
 	WORD $0x4ebbd6ce // fsub v14.4s, v22.4s, v27.4s
 	WORD $0x4e30cddb // fmla v27.4s, v14.4s, v16.4s
 b25:
-	FMOVQ F24, 192128(R10)
-	FMOVQ F26, 192832(R10)
-	FMOVQ F27, 193536(R10)
+	FMOVQ F24, 194240(R10)
+	FMOVQ F26, 194944(R10)
+	FMOVQ F27, 195648(R10)
 	ADD $4, R6, R6
 	CMP R1, R6
 	BLT b2
@@ -18166,7 +19261,7 @@ GLOBL mixInSRGBLanes<>(SB), RODATA|NOPTR, $448
 TEXT ·mixInSRGBNEON(SB), 0, $0-8
 	MOVD $mixInSRGBLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 194376(R0), R1
+	MOVD 196488(R0), R1
 	CMP $0, R1
 	BLE b3
 	FMOVQ 112(R25), F1
@@ -18956,7 +20051,7 @@ TEXT ·noteShadowNEON(SB), 0, $48-48
 	MOVD $noteShadowLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+32(FP), R0
-	MOVD 194376(R0), R1
+	MOVD 196488(R0), R1
 	CMP $0, R1
 	BLE b3
 	MOVD s+0(FP), R2
@@ -18970,12 +20065,12 @@ TEXT ·noteShadowNEON(SB), 0, $48-48
 	FMOVQ 48(R25), F4
 	FMOVQ 64(R25), F1
 	MOVD $0, R2
-	MOVD 194304(R0), R4
+	MOVD 196416(R0), R4
 	FMOVS 20816(R3), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
 	FMOVS 20824(R3), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	FMOVS 194376(R0), F7
+	FMOVS 196488(R0), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
 b2:
 	WORD $0x4e040c48 // dup v8.4s, w2
@@ -19043,7 +20138,7 @@ TEXT ·noteSurfacesNEON(SB), 0, $48-32
 	MOVD $noteSurfacesLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+8(FP), R0
-	MOVD 194376(R0), R1
+	MOVD 196488(R0), R1
 	CMP $0, R1
 	BLE b3
 	MOVD s+0(FP), R2
@@ -19071,7 +20166,7 @@ TEXT ·noteSurfacesNEON(SB), 0, $48-32
 	FMOVQ 112(R25), F4
 	FMOVQ 128(R25), F5
 	FMOVQ 144(R25), F6
-	MOVD 194304(R0), R5
+	MOVD 196416(R0), R5
 	FMOVS 20816(R4), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
 	FMOVS 20824(R4), F14
@@ -19092,7 +20187,7 @@ TEXT ·noteSurfacesNEON(SB), 0, $48-32
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
 	FMOVS 252(R2), F19
 	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	FMOVS 194376(R0), F22
+	FMOVS 196488(R0), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
 	MOVD 136(R2), R6
 	MOVD 184(R2), R7
@@ -19265,7 +20360,7 @@ TEXT ·probeEnvironmentNEON(SB), 0, $32-24
 	MOVD $probeEnvironmentLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 194376(R0), R1
+	MOVD 196488(R0), R1
 	CMP $0, R1
 	BLE b6
 	MOVD m+16(FP), R2
@@ -19298,12 +20393,12 @@ b2:
 	WORD $0x6e211cf0 // eor v16.16b, v7.16b, v1.16b
 	CMP $0, R2
 	BEQ b4
-	FMOVQ 180160(R4), F17
+	FMOVQ 182272(R4), F17
 	WORD $0x6e31dd72 // fmul v18.4s, v11.4s, v17.4s
-	FMOVQ 179456(R4), F19
+	FMOVQ 181568(R4), F19
 	WORD $0x6e33dd14 // fmul v20.4s, v8.4s, v19.4s
 	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	FMOVQ 178752(R4), F20
+	FMOVQ 180864(R4), F20
 	WORD $0x6e34dd15 // fmul v21.4s, v8.4s, v20.4s
 	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
 	WORD $0x4eb1d6b1 // fsub v17.4s, v21.4s, v17.4s
@@ -20192,7 +21287,7 @@ TEXT ·refractNEON(SB), 0, $160-32
 	MOVD $refractLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 194376(R0), R1
+	MOVD 196488(R0), R1
 	CMP $0, R1
 	BLE b4
 	FMOVQ 0(R25), F0
@@ -20222,7 +21317,7 @@ TEXT ·refractNEON(SB), 0, $160-32
 	SUB $1, R6, R6
 	WORD $0x4e040cca // dup v10.4s, w6
 	WORD $0x4e21d94b // scvtf v11.4s, v10.4s
-	FMOVS 256(R3), F12
+	FMOVS 392(R3), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
 	WORD $0x6e2cfc0d // fdiv v13.4s, v0.4s, v12.4s
 	MOVD 0(R4), R6
@@ -20784,10 +21879,10 @@ b2:
 	WORD $0x6e25dca4 // fmul v4.4s, v5.4s, v5.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	FMOVQ F6, 180864(R8)
-	FMOVQ F10, 181568(R8)
-	FMOVQ F7, 182272(R8)
-	FMOVQ F8, 185088(R8)
+	FMOVQ F6, 182976(R8)
+	FMOVQ F10, 183680(R8)
+	FMOVQ F7, 184384(R8)
+	FMOVQ F8, 187200(R8)
 	FMOVS 104(R2), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	WORD $0x6e23dc85 // fmul v5.4s, v4.4s, v3.4s
@@ -20853,9 +21948,9 @@ b2:
 	WORD $0x4eaf8463 // add v3.4s, v3.4s, v15.4s
 	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
 	WORD $0x6e23dee3 // fmul v3.4s, v23.4s, v3.4s
-	FMOVQ F5, 182976(R8)
-	FMOVQ F7, 183680(R8)
-	FMOVQ F3, 184384(R8)
+	FMOVQ F5, 185088(R8)
+	FMOVQ F7, 185792(R8)
+	FMOVQ F3, 186496(R8)
 	ADD $4, R4, R4
 	CMP R1, R4
 	BGE b4
@@ -20889,7 +21984,7 @@ b4:
 	WORD $0x6ee31d26 // bif v6.16b, v9.16b, v3.16b
 	WORD $0x4ea0c4c3 // fminnm v3.4s, v6.4s, v0.4s
 	MOVD s+8(FP), R4
-	FMOVS 256(R4), F12
+	FMOVS 392(R4), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
 	WORD $0x6e2cfc04 // fdiv v4.4s, v0.4s, v12.4s
 	FMOVQ F2, 0(R26)
@@ -21453,7 +22548,7 @@ b8:
 	FMOVQ 112(R26), F7
 	VMOV V7.B16, V11.B16
 	WORD $0x6e631cab // bsl v11.16b, v5.16b, v3.16b
-	FMOVQ F11, 180864(R2)
+	FMOVQ F11, 182976(R2)
 	ADD $4, R9, R9
 	CMP R1, R9
 	BGE b10
@@ -21509,7 +22604,7 @@ TEXT ·softenShadowNEON(SB), 0, $336-32
 	MOVD $softenShadowLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 194376(R0), R1
+	MOVD 196488(R0), R1
 	CMP $0, R1
 	BLE b19
 	MOVD s+24(FP), R2
@@ -21636,7 +22731,7 @@ b13:
 	MOVD l+16(FP), R8
 	VMOVI $0, V1.B16
 	FMOVQ 512(R25), F0
-	MOVD 194376(R0), R1
+	MOVD 196488(R0), R1
 	MOVBU 24(R8), R10
 b14:
 	WORD $0x4e040547 // dup v7.4s, v10.s[0]
@@ -21878,7 +22973,7 @@ b17:
 	FMOVQ 16(R16), F9
 	WORD $0x4e090063 // tbl v3.16b, {v3.16b}, v9.16b
 	FMOVQ F3, 147392(R12)
-	FMOVS 304(R2), F3
+	FMOVS 360(R2), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	WORD $0x4ea39d49 // mul v9.4s, v10.4s, v3.4s
 	ADD R11<<4, R25, R16
@@ -21915,14 +23010,14 @@ b21:
 	CMP $0, R4
 	BLE b33
 	MOVD s+24(FP), R2
-	MOVD 104(R2), R1
+	MOVD 160(R2), R1
 	SCVTFS R1, F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVS 40(R2), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
 	WORD $0x4e040c83 // dup v3.4s, w4
-	FMOVS 72(R2), F4
+	FMOVS 128(R2), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	FMOVQ 464(R25), F5
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
@@ -21960,7 +23055,7 @@ b21:
 	FMOVQ F2, 48(R26)
 	MOVD $3, R6
 	MOVD $0, R3
-	MOVD 80(R2), R5
+	MOVD 136(R2), R5
 b24:
 	WORD $0x4e040c60 // dup v0.4s, w3
 	FMOVQ 272(R25), F7
@@ -22074,7 +23169,7 @@ b26:
 b28:
 	LSL $1, R1, R0
 	ADD R0<<3, R2, R0
-	FMOVS 116(R0), F5
+	FMOVS 172(R0), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
 	WORD $0x4e21d8a7 // scvtf v7.4s, v5.4s
 	FMOVQ 672(R25), F8
@@ -22138,7 +23233,7 @@ b28:
 	WORD $0x4e3acfd9 // fmla v25.4s, v30.4s, v26.4s
 	WORD $0x6e37de10 // fmul v16.4s, v16.4s, v23.4s
 	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
-	FMOVS 112(R0), F23
+	FMOVS 168(R0), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
 	FMOVQ 96(R26), F26
 	WORD $0x4eb78757 // add v23.4s, v26.4s, v23.4s
@@ -22546,7 +23641,7 @@ b28:
 	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
 	WORD $0x4e26cca0 // fmla v0.4s, v5.4s, v6.4s
 	WORD $0x4e28cdc0 // fmla v0.4s, v14.4s, v8.4s
-	MOVW 116(R0), R0
+	MOVW 172(R0), R0
 	LSLW $1, R0, R8
 	WORD $0x4e040d05 // dup v5.4s, w8
 	WORD $0x4ea586e5 // add v5.4s, v23.4s, v5.4s
@@ -23043,7 +24138,7 @@ b31:
 	ADD $4, R3, R3
 	CMP R4, R3
 	BGE b33
-	MOVD 104(R2), R1
+	MOVD 160(R2), R1
 	B b24
 b33:
 	RET
@@ -23153,7 +24248,7 @@ GLOBL sumBlockedLanes<>(SB), RODATA|NOPTR, $96
 TEXT ·sumBlockedNEON(SB), 0, $0-33
 	MOVD $sumBlockedLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 194376(R0), R1
+	MOVD 196488(R0), R1
 	CMP $0, R1
 	BLE b8
 	MOVD l+8(FP), R2
@@ -23267,7 +24362,7 @@ TEXT ·sumLayersNEON(SB), 0, $0-40
 	MOVD $sumLayersLanes<>(SB), R25
 	VMOVI $0, V0.B16
 	MOVD scene+16(FP), R0
-	FMOVS 252(R0), F1
+	FMOVS 388(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x6ea0e421 // fcmgt v1.4s, v1.4s, v0.4s
 	WORD $0x6eb0a822 // umaxv s2, v1.4s
@@ -23301,7 +24396,7 @@ TEXT ·sumLayersNEON(SB), 0, $0-40
 	MOVD 1072(R5), R10
 	MOVD 1328(R5), R8
 	MOVD 1352(R5), R12
-	MOVBU 260(R0), R7
+	MOVBU 396(R0), R7
 	MOVD 1048(R5), R13
 b1:
 	CMP $0, R6
@@ -23685,6 +24780,1171 @@ b7:
 	MOVB R1, 248064(R0)
 	RET
 
+DATA tintShadowLanes<>+0(SB)/8, $0x0000000200000001; DATA tintShadowLanes<>+8(SB)/8, $0x0000000800000004; DATA tintShadowLanes<>+16(SB)/8, $0x0000000100000000; DATA tintShadowLanes<>+24(SB)/8, $0x0000000300000002
+DATA tintShadowLanes<>+32(SB)/8, $0x0da242600da24260; DATA tintShadowLanes<>+40(SB)/8, $0x0da242600da24260; DATA tintShadowLanes<>+48(SB)/8, $0x3f8000003f800000; DATA tintShadowLanes<>+56(SB)/8, $0x3f8000003f800000
+DATA tintShadowLanes<>+64(SB)/8, $0x7fffffff7fffffff; DATA tintShadowLanes<>+72(SB)/8, $0x7fffffff7fffffff; DATA tintShadowLanes<>+80(SB)/8, $0x0000000200000002; DATA tintShadowLanes<>+88(SB)/8, $0x0000000200000002
+DATA tintShadowLanes<>+96(SB)/8, $0x0000000300000003; DATA tintShadowLanes<>+104(SB)/8, $0x0000000300000003; DATA tintShadowLanes<>+112(SB)/8, $0x0000000400000004; DATA tintShadowLanes<>+120(SB)/8, $0x0000000400000004
+DATA tintShadowLanes<>+128(SB)/8, $0x0000000500000005; DATA tintShadowLanes<>+136(SB)/8, $0x0000000500000005; DATA tintShadowLanes<>+144(SB)/8, $0x0000000100000001; DATA tintShadowLanes<>+152(SB)/8, $0x0000000100000001
+DATA tintShadowLanes<>+160(SB)/8, $0x8000000080000000; DATA tintShadowLanes<>+168(SB)/8, $0x8000000080000000; DATA tintShadowLanes<>+176(SB)/8, $0x0000000a0000000a; DATA tintShadowLanes<>+184(SB)/8, $0x0000000a0000000a
+DATA tintShadowLanes<>+192(SB)/8, $0x3f0000003f000000; DATA tintShadowLanes<>+200(SB)/8, $0x3f0000003f000000; DATA tintShadowLanes<>+208(SB)/8, $0xbf000000bf000000; DATA tintShadowLanes<>+216(SB)/8, $0xbf000000bf000000
+DATA tintShadowLanes<>+224(SB)/8, $0x3089705f3089705f; DATA tintShadowLanes<>+232(SB)/8, $0x3089705f3089705f; DATA tintShadowLanes<>+240(SB)/8, $0x3f47ae143f47ae14; DATA tintShadowLanes<>+248(SB)/8, $0x3f47ae143f47ae14
+DATA tintShadowLanes<>+256(SB)/8, $0x007fffff007fffff; DATA tintShadowLanes<>+264(SB)/8, $0x007fffff007fffff; DATA tintShadowLanes<>+272(SB)/8, $0x3df7d0b93df7d0b9; DATA tintShadowLanes<>+280(SB)/8, $0x3df7d0b93df7d0b9
+DATA tintShadowLanes<>+288(SB)/8, $0xbcd2769abcd2769a; DATA tintShadowLanes<>+296(SB)/8, $0xbcd2769abcd2769a; DATA tintShadowLanes<>+304(SB)/8, $0xbe8d9710be8d9710; DATA tintShadowLanes<>+312(SB)/8, $0xbe8d9710be8d9710
+DATA tintShadowLanes<>+320(SB)/8, $0x3ee9bd733ee9bd73; DATA tintShadowLanes<>+328(SB)/8, $0x3ee9bd733ee9bd73; DATA tintShadowLanes<>+336(SB)/8, $0xbf37c133bf37c133; DATA tintShadowLanes<>+344(SB)/8, $0xbf37c133bf37c133
+DATA tintShadowLanes<>+352(SB)/8, $0x3fb8a3b13fb8a3b1; DATA tintShadowLanes<>+360(SB)/8, $0x3fb8a3b13fb8a3b1; DATA tintShadowLanes<>+368(SB)/8, $0xffffff81ffffff81; DATA tintShadowLanes<>+376(SB)/8, $0xffffff81ffffff81
+DATA tintShadowLanes<>+384(SB)/8, $0xffffffffffffffff; DATA tintShadowLanes<>+392(SB)/8, $0xffffffffffffffff; DATA tintShadowLanes<>+400(SB)/8, $0x3dcccccd3dcccccd; DATA tintShadowLanes<>+408(SB)/8, $0x3dcccccd3dcccccd
+DATA tintShadowLanes<>+416(SB)/8, $0x358637bd358637bd; DATA tintShadowLanes<>+424(SB)/8, $0x358637bd358637bd; DATA tintShadowLanes<>+432(SB)/8, $0x0000000000000000; DATA tintShadowLanes<>+440(SB)/8, $0x0000000000000000
+GLOBL tintShadowLanes<>(SB), RODATA|NOPTR, $448
+
+TEXT ·tintShadowNEON(SB), 0, $352-44
+	MOVD $tintShadowLanes<>(SB), R25
+	ADD $16, RSP, R26
+	MOVD b+0(FP), R0
+	MOVD 196488(R0), R1
+	CMP $0, R1
+	BLE b23
+	MOVD s+24(FP), R2
+	FMOVS 32(R2), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	VMOVI $0, V1.B16
+	WORD $0x4e21e402 // fcmeq v2.4s, v0.4s, v1.4s
+	FMOVS 128(R2), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	WORD $0x6ea1e464 // fcmgt v4.4s, v3.4s, v1.4s
+	WORD $0x6eb0a885 // umaxv s5, v4.4s
+	FMOVS F5, R16
+	CMPW $0, R16
+	CSET NE, R3
+	MOVD tint+32(FP), R4
+	MOVD 32(R4), R5
+	SUB $5, R5, R6
+	MOVD $0, R7
+	WORD $0x6eb0a885 // umaxv s5, v4.4s
+	FMOVS F5, R16
+	CMPW $0, R16
+	CSEL NE, R6, R7, R6
+	LSL $1, R6, R6
+	MOVD 24(R4), R8
+	ADD R6<<3, R8, R6
+	SUB $1, R5, R5
+	WORD $0x4e040ca4 // dup v4.4s, w5
+	WORD $0x4e21d885 // scvtf v5.4s, v4.4s
+	FMOVQ 16(R25), F6
+	FMOVQ F6, 0(R26)
+	MOVW number+40(FP), R5
+	WORD $0x4e040ca6 // dup v6.4s, w5
+	FMOVS 4(R8), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	FMOVS 40(R2), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x6e28fce7 // fdiv v7.4s, v7.4s, v8.4s
+	FMOVQ F8, 32(R26)
+	FMOVQ F7, 288(R26)
+	FMOVQ F6, 48(R26)
+	FMOVQ F2, 272(R26)
+	FMOVQ F4, 320(R26)
+	FMOVQ F5, 304(R26)
+	MOVD scene+8(FP), R14
+	MOVD l+16(FP), R12
+	MOVD $10, R11
+	MOVBU 24(R12), R13
+	MOVD 8(R2), R10
+	MOVD 0(R2), R9
+	MOVD 0(R4), R5
+b2:
+	ADD R7<<2, R0, R15
+	FMOVQ 9856(R15), F0
+	FMOVQ 9152(R15), F1
+	FMOVQ 8448(R15), F2
+	CMPW $0, R13
+	BNE b4
+	FMOVS 0(R12), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	FMOVS 4(R12), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	FMOVS 8(R12), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	B b5
+b4:
+	FMOVS 28(R12), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	WORD $0x4ea2d464 // fsub v4.4s, v3.4s, v2.4s
+	FMOVS 32(R12), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	WORD $0x4ea1d4a6 // fsub v6.4s, v5.4s, v1.4s
+	FMOVS 36(R12), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	WORD $0x4ea0d4e8 // fsub v8.4s, v7.4s, v0.4s
+	WORD $0x6e24dc89 // fmul v9.4s, v4.4s, v4.4s
+	WORD $0x6e26dcca // fmul v10.4s, v6.4s, v6.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	FMOVQ 32(R25), F10
+	WORD $0x4e2ac529 // fmaxnm v9.4s, v9.4s, v10.4s
+	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
+	FMOVQ 48(R25), F11
+	WORD $0x6e29fd69 // fdiv v9.4s, v11.4s, v9.4s
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+b5:
+	CMP $6, R10
+	BNE b7
+	FMOVQ 64(R25), F3
+	WORD $0x4e231c85 // and v5.16b, v4.16b, v3.16b
+	WORD $0x4e231cc7 // and v7.16b, v6.16b, v3.16b
+	WORD $0x4e231d09 // and v9.16b, v8.16b, v3.16b
+	WORD $0x6e29e4ea // fcmge v10.4s, v7.4s, v9.4s
+	VMOVI $0, V11.B16
+	WORD $0x6ea6e56c // fcmgt v12.4s, v11.4s, v6.4s
+	FMOVQ 80(R25), F13
+	FMOVQ 96(R25), F14
+	WORD $0x6e6e1dac // bsl v12.16b, v13.16b, v14.16b
+	WORD $0x6ea8e56f // fcmgt v15.4s, v11.4s, v8.4s
+	FMOVQ 112(R25), F16
+	FMOVQ 128(R25), F17
+	WORD $0x6e711e0f // bsl v15.16b, v16.16b, v17.16b
+	WORD $0x6e6f1d8a // bsl v10.16b, v12.16b, v15.16b
+	WORD $0x6e27e4a7 // fcmge v7.4s, v5.4s, v7.4s
+	WORD $0x6e29e4a5 // fcmge v5.4s, v5.4s, v9.4s
+	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
+	WORD $0x6ea4e567 // fcmgt v7.4s, v11.4s, v4.4s
+	FMOVQ 144(R25), F9
+	WORD $0x4e671d27 // bic v7.16b, v9.16b, v7.16b
+	WORD $0x6e6a1ce5 // bsl v5.16b, v7.16b, v10.16b
+	B b13
+b7:
+	CMP $1, R10
+	BLE b11
+	FMOVS 12(R14), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	WORD $0x6e23dc05 // fmul v5.4s, v0.4s, v3.4s
+	FMOVS 8(R14), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	WORD $0x6e27dc29 // fmul v9.4s, v1.4s, v7.4s
+	FMOVS 4(R14), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	WORD $0x6e2adc4b // fmul v11.4s, v2.4s, v10.4s
+	WORD $0x4e29d569 // fadd v9.4s, v11.4s, v9.4s
+	WORD $0x4e25d525 // fadd v5.4s, v9.4s, v5.4s
+	FMOVQ 160(R25), F9
+	WORD $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
+	VMOVI $0, V3.B16
+	MOVD $1, R0
+b9:
+	MUL R11, R0, R1
+	ADD R1<<3, R9, R1
+	FMOVS 60(R1), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	WORD $0x6e25e4e7 // fcmge v7.4s, v7.4s, v5.4s
+	WORD $0x4e040c09 // dup v9.4s, w0
+	WORD $0x6e631d27 // bsl v7.16b, v9.16b, v3.16b
+	ADD $1, R0, R0
+	CMP R10, R0
+	BGE b12
+	VMOV V7.B16, V3.B16
+	B b9
+b11:
+	VMOVI $0, V7.B16
+b12:
+	VMOV V7.B16, V5.B16
+	MOVD b+0(FP), R0
+	MOVD scene+8(FP), R14
+	MOVD l+16(FP), R12
+	MOVD tint+32(FP), R4
+	MOVD 24(R4), R8
+	MOVD 196488(R0), R1
+	MOVBU 24(R12), R13
+	MOVD 0(R4), R5
+b13:
+	WORD $0x4e0404a3 // dup v3.4s, v5.s[0]
+	WORD $0x6ea38ca3 // cmeq v3.4s, v5.4s, v3.4s
+	WORD $0x6eb1a867 // uminv s7, v3.4s
+	FMOVS F7, R16
+	CMPW $0, R16
+	BEQ b15
+	FMOVS F5, R19
+	MOVW R19, R19
+	MUL R11, R19, R19
+	ADD R19<<3, R9, R19
+	FMOVS 56(R19), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	FMOVS 52(R19), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	FMOVS 48(R19), F9
+	WORD $0x4e040529 // dup v9.4s, v9.s[0]
+	FMOVS 44(R19), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	FMOVS 40(R19), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	FMOVS 36(R19), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	FMOVS 32(R19), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	FMOVS 28(R19), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	FMOVS 24(R19), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	FMOVS 20(R19), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	FMOVS 16(R19), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	FMOVS 12(R19), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	FMOVS 8(R19), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	FMOVS 4(R19), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	FMOVS 0(R19), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	B b16
+b15:
+	FMOVQ 176(R25), F3
+	WORD $0x4ea39ca7 // mul v7.4s, v5.4s, v3.4s
+	FMOVQ F7, 16(R26)
+	MOVW 0+16(R26), R16
+	ADD R16<<3, R9, R16
+	FMOVQ 0(R16), F7
+	MOVW 4+16(R26), R16
+	ADD R16<<3, R9, R16
+	FMOVQ 0(R16), F9
+	MOVW 8+16(R26), R16
+	ADD R16<<3, R9, R16
+	FMOVQ 0(R16), F10
+	MOVW 12+16(R26), R16
+	ADD R16<<3, R9, R16
+	FMOVQ 0(R16), F11
+	WORD $0x4e8918ec // uzp1 v12.4s, v7.4s, v9.4s
+	WORD $0x4e8b194d // uzp1 v13.4s, v10.4s, v11.4s
+	WORD $0x4e8d1995 // uzp1 v21.4s, v12.4s, v13.4s
+	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
+	WORD $0x4e8b5949 // uzp2 v9.4s, v10.4s, v11.4s
+	WORD $0x4e8918f4 // uzp1 v20.4s, v7.4s, v9.4s
+	WORD $0x4e8d5993 // uzp2 v19.4s, v12.4s, v13.4s
+	WORD $0x4e8958f2 // uzp2 v18.4s, v7.4s, v9.4s
+	MOVW 0+16(R26), R16
+	ADD R16<<3, R9, R16
+	FMOVQ 16(R16), F7
+	MOVW 4+16(R26), R16
+	ADD R16<<3, R9, R16
+	FMOVQ 16(R16), F9
+	MOVW 8+16(R26), R16
+	ADD R16<<3, R9, R16
+	FMOVQ 16(R16), F10
+	MOVW 12+16(R26), R16
+	ADD R16<<3, R9, R16
+	FMOVQ 16(R16), F11
+	WORD $0x4e8918ec // uzp1 v12.4s, v7.4s, v9.4s
+	WORD $0x4e8b194d // uzp1 v13.4s, v10.4s, v11.4s
+	WORD $0x4e8d1991 // uzp1 v17.4s, v12.4s, v13.4s
+	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
+	WORD $0x4e8b5949 // uzp2 v9.4s, v10.4s, v11.4s
+	WORD $0x4e8918f0 // uzp1 v16.4s, v7.4s, v9.4s
+	WORD $0x4e8d598f // uzp2 v15.4s, v12.4s, v13.4s
+	WORD $0x4e8958ee // uzp2 v14.4s, v7.4s, v9.4s
+	MOVW 0+16(R26), R16
+	ADD R16<<3, R9, R16
+	FMOVQ 32(R16), F7
+	MOVW 4+16(R26), R16
+	ADD R16<<3, R9, R16
+	FMOVQ 32(R16), F9
+	MOVW 8+16(R26), R16
+	ADD R16<<3, R9, R16
+	FMOVQ 32(R16), F10
+	MOVW 12+16(R26), R16
+	ADD R16<<3, R9, R16
+	FMOVQ 32(R16), F11
+	WORD $0x4e8918ec // uzp1 v12.4s, v7.4s, v9.4s
+	WORD $0x4e8b194d // uzp1 v13.4s, v10.4s, v11.4s
+	WORD $0x4e8d1996 // uzp1 v22.4s, v12.4s, v13.4s
+	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
+	WORD $0x4e8b5949 // uzp2 v9.4s, v10.4s, v11.4s
+	WORD $0x4e8918ea // uzp1 v10.4s, v7.4s, v9.4s
+	WORD $0x4e8d598b // uzp2 v11.4s, v12.4s, v13.4s
+	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
+	MOVW 0+16(R26), R16
+	ADD R16<<3, R9, R16
+	FMOVQ 48(R16), F9
+	MOVW 4+16(R26), R16
+	ADD R16<<3, R9, R16
+	FMOVQ 48(R16), F12
+	MOVW 8+16(R26), R16
+	ADD R16<<3, R9, R16
+	FMOVQ 48(R16), F13
+	MOVW 12+16(R26), R16
+	ADD R16<<3, R9, R16
+	FMOVQ 48(R16), F23
+	WORD $0x4e8c1938 // uzp1 v24.4s, v9.4s, v12.4s
+	WORD $0x4e9719b9 // uzp1 v25.4s, v13.4s, v23.4s
+	WORD $0x4e991b1a // uzp1 v26.4s, v24.4s, v25.4s
+	WORD $0x4e8c5929 // uzp2 v9.4s, v9.4s, v12.4s
+	WORD $0x4e9759ac // uzp2 v12.4s, v13.4s, v23.4s
+	WORD $0x4e8c1929 // uzp1 v9.4s, v9.4s, v12.4s
+	WORD $0x4e995b0c // uzp2 v12.4s, v24.4s, v25.4s
+	VMOV V22.B16, V13.B16
+	VMOV V12.B16, V3.B16
+	VMOV V10.B16, V12.B16
+	VMOV V7.B16, V10.B16
+	VMOV V9.B16, V7.B16
+	VMOV V26.B16, V9.B16
+b16:
+	WORD $0x4e20ce72 // fmla v18.4s, v19.4s, v0.4s
+	WORD $0x4e21ce92 // fmla v18.4s, v20.4s, v1.4s
+	WORD $0x4e22ceb2 // fmla v18.4s, v21.4s, v2.4s
+	WORD $0x4e20cdee // fmla v14.4s, v15.4s, v0.4s
+	WORD $0x4e21ce0e // fmla v14.4s, v16.4s, v1.4s
+	WORD $0x4e22ce2e // fmla v14.4s, v17.4s, v2.4s
+	WORD $0x4e20cd6a // fmla v10.4s, v11.4s, v0.4s
+	WORD $0x4e21cd8a // fmla v10.4s, v12.4s, v1.4s
+	WORD $0x4e22cdaa // fmla v10.4s, v13.4s, v2.4s
+	FMOVQ 48(R25), F11
+	WORD $0x4eabd540 // fsub v0.4s, v10.4s, v11.4s
+	FMOVS 32(R2), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	VMOV V11.B16, V2.B16
+	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
+	WORD $0x6e22fd60 // fdiv v0.4s, v11.4s, v2.4s
+	WORD $0x6e20de42 // fmul v2.4s, v18.4s, v0.4s
+	FMOVQ 32(R26), F12
+	WORD $0x6e2cfc42 // fdiv v2.4s, v2.4s, v12.4s
+	FMOVQ 192(R25), F13
+	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
+	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
+	WORD $0x6e2cfdce // fdiv v14.4s, v14.4s, v12.4s
+	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
+	FMOVQ 48(R26), F15
+	WORD $0x6eaf8ca5 // cmeq v5.4s, v5.4s, v15.4s
+	FMOVQ 169600(R15), F16
+	VMOVI $0, V17.B16
+	WORD $0x6eb1e612 // fcmgt v18.4s, v16.4s, v17.4s
+	WORD $0x4e321ca5 // and v5.16b, v5.16b, v18.16b
+	WORD $0x6eb1e412 // fcmgt v18.4s, v0.4s, v17.4s
+	WORD $0x4e321ca5 // and v5.16b, v5.16b, v18.16b
+	WORD $0x4eadd452 // fsub v18.4s, v2.4s, v13.4s
+	FMOVQ 64(R25), F19
+	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
+	WORD $0x4eadd5d4 // fsub v20.4s, v14.4s, v13.4s
+	WORD $0x4e331e94 // and v20.16b, v20.16b, v19.16b
+	WORD $0x6eb4e655 // fcmgt v21.4s, v18.4s, v20.4s
+	WORD $0x6ef51e92 // bif v18.16b, v20.16b, v21.16b
+	WORD $0x6eb2e5b2 // fcmgt v18.4s, v13.4s, v18.4s
+	WORD $0x4e321ca5 // and v5.16b, v5.16b, v18.16b
+	WORD $0x6eb0a8b2 // umaxv s18, v5.4s
+	FMOVS F18, R16
+	CMPW $0, R16
+	BEQ b22
+	FMOVS 4(R6), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	WORD $0x4e21da54 // scvtf v20.4s, v18.4s
+	FMOVQ 208(R25), F21
+	VMOV V21.B16, V22.B16
+	WORD $0x4e34cc56 // fmla v22.4s, v2.4s, v20.4s
+	MOVW 4(R6), R19
+	SUBW $1, R19, R19
+	WORD $0x4e040e74 // dup v20.4s, w19
+	WORD $0x4e21da97 // scvtf v23.4s, v20.4s
+	WORD $0x6eb1e6d8 // fcmgt v24.4s, v22.4s, v17.4s
+	WORD $0x6ef81e36 // bif v22.16b, v17.16b, v24.16b
+	WORD $0x6eb6e6f8 // fcmgt v24.4s, v23.4s, v22.4s
+	WORD $0x6ef81ef6 // bif v22.16b, v23.16b, v24.16b
+	FMOVS 8(R6), F23
+	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	VMOV V21.B16, V24.B16
+	WORD $0x4e37cdd8 // fmla v24.4s, v14.4s, v23.4s
+	MOVW 8(R6), R19
+	SUBW $1, R19, R19
+	WORD $0x4e040e77 // dup v23.4s, w19
+	WORD $0x4e21daf9 // scvtf v25.4s, v23.4s
+	WORD $0x6eb1e71a // fcmgt v26.4s, v24.4s, v17.4s
+	WORD $0x6efa1e38 // bif v24.16b, v17.16b, v26.16b
+	WORD $0x6eb8e73a // fcmgt v26.4s, v25.4s, v24.4s
+	WORD $0x6efa1f38 // bif v24.16b, v25.16b, v26.16b
+	WORD $0x4ea1bad9 // fcvtzs v25.4s, v22.4s
+	WORD $0x4ea1bb1a // fcvtzs v26.4s, v24.4s
+	FMOVQ 144(R25), F27
+	WORD $0x4ebb873c // add v28.4s, v25.4s, v27.4s
+	WORD $0x4eb46f94 // smin v20.4s, v28.4s, v20.4s
+	WORD $0x4ebb875c // add v28.4s, v26.4s, v27.4s
+	WORD $0x4eb76f97 // smin v23.4s, v28.4s, v23.4s
+	WORD $0x4eb29f5c // mul v28.4s, v26.4s, v18.4s
+	FMOVS 0(R6), F29
+	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
+	WORD $0x4ebc87bc // add v28.4s, v29.4s, v28.4s
+	WORD $0x4eb29ef2 // mul v18.4s, v23.4s, v18.4s
+	WORD $0x4eb287b2 // add v18.4s, v29.4s, v18.4s
+	WORD $0x4e21db37 // scvtf v23.4s, v25.4s
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	WORD $0x4e21db57 // scvtf v23.4s, v26.4s
+	WORD $0x4eb7d717 // fsub v23.4s, v24.4s, v23.4s
+	WORD $0x4eb98798 // add v24.4s, v28.4s, v25.4s
+	WORD $0x4f215718 // shl v24.4s, v24.4s, #1
+	FMOVQ F24, 16(R26)
+	MOVW 0+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F24
+	MOVW 4+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F26
+	MOVW 8+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F29
+	MOVW 12+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F30
+	WORD $0x4e9a5b1f // uzp2 v31.4s, v24.4s, v26.4s
+	WORD $0x4e9e5bb5 // uzp2 v21.4s, v29.4s, v30.4s
+	WORD $0x4e955bef // uzp2 v15.4s, v31.4s, v21.4s
+	WORD $0x4eb6d56d // fsub v13.4s, v11.4s, v22.4s
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	WORD $0x4eb4879c // add v28.4s, v28.4s, v20.4s
+	WORD $0x4f21579c // shl v28.4s, v28.4s, #1
+	FMOVQ F28, 16(R26)
+	MOVW 0+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F28
+	MOVW 4+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F12
+	MOVW 8+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F1
+	FMOVQ F14, 64(R26)
+	MOVW 12+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F14
+	FMOVQ F2, 80(R26)
+	WORD $0x4e8c5b82 // uzp2 v2.4s, v28.4s, v12.4s
+	FMOVQ F16, 96(R26)
+	WORD $0x4e8e5830 // uzp2 v16.4s, v1.4s, v14.4s
+	WORD $0x4e90585b // uzp2 v27.4s, v2.4s, v16.4s
+	WORD $0x6e36df7b // fmul v27.4s, v27.4s, v22.4s
+	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
+	WORD $0x4eb98659 // add v25.4s, v18.4s, v25.4s
+	WORD $0x4f215739 // shl v25.4s, v25.4s, #1
+	FMOVQ F25, 16(R26)
+	MOVW 0+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F25
+	MOVW 4+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F27
+	FMOVQ F4, 112(R26)
+	MOVW 8+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F4
+	FMOVQ F6, 128(R26)
+	MOVW 12+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F6
+	FMOVQ F8, 144(R26)
+	WORD $0x4e9b5b28 // uzp2 v8.4s, v25.4s, v27.4s
+	FMOVQ F3, 160(R26)
+	WORD $0x4e865883 // uzp2 v3.4s, v4.4s, v6.4s
+	FMOVQ F0, 176(R26)
+	WORD $0x4e835900 // uzp2 v0.4s, v8.4s, v3.4s
+	WORD $0x6e2ddc00 // fmul v0.4s, v0.4s, v13.4s
+	WORD $0x4eb48652 // add v18.4s, v18.4s, v20.4s
+	WORD $0x4f215652 // shl v18.4s, v18.4s, #1
+	FMOVQ F18, 16(R26)
+	MOVW 0+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F18
+	MOVW 4+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F20
+	FMOVQ F7, 192(R26)
+	MOVW 8+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F7
+	FMOVQ F10, 208(R26)
+	MOVW 12+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F10
+	FMOVQ F9, 224(R26)
+	WORD $0x4e945a49 // uzp2 v9.4s, v18.4s, v20.4s
+	FMOVQ F21, 240(R26)
+	WORD $0x4e8a58f5 // uzp2 v21.4s, v7.4s, v10.4s
+	FMOVQ F31, 256(R26)
+	WORD $0x4e95593f // uzp2 v31.4s, v9.4s, v21.4s
+	WORD $0x6e36dfff // fmul v31.4s, v31.4s, v22.4s
+	WORD $0x4e3fd400 // fadd v0.4s, v0.4s, v31.4s
+	WORD $0x4eb7d57f // fsub v31.4s, v11.4s, v23.4s
+	WORD $0x6e3fddef // fmul v15.4s, v15.4s, v31.4s
+	WORD $0x6e37dc00 // fmul v0.4s, v0.4s, v23.4s
+	WORD $0x4e20d5e0 // fadd v0.4s, v15.4s, v0.4s
+	WORD $0x6eb1e40f // fcmgt v15.4s, v0.4s, v17.4s
+	WORD $0x4e2f1ca5 // and v5.16b, v5.16b, v15.16b
+	WORD $0x6eb0a8af // umaxv s15, v5.4s
+	FMOVS F15, R16
+	CMPW $0, R16
+	BEQ b22
+	WORD $0x4e8a18e7 // uzp1 v7.4s, v7.4s, v10.4s
+	WORD $0x4e941a4a // uzp1 v10.4s, v18.4s, v20.4s
+	WORD $0x4e87594f // uzp2 v15.4s, v10.4s, v7.4s
+	WORD $0x6e36ddef // fmul v15.4s, v15.4s, v22.4s
+	WORD $0x4e861884 // uzp1 v4.4s, v4.4s, v6.4s
+	WORD $0x4e9b1b26 // uzp1 v6.4s, v25.4s, v27.4s
+	WORD $0x4e8458d2 // uzp2 v18.4s, v6.4s, v4.4s
+	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
+	WORD $0x4e2fd64f // fadd v15.4s, v18.4s, v15.4s
+	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
+	WORD $0x4e8e1821 // uzp1 v1.4s, v1.4s, v14.4s
+	WORD $0x4e8c1b8c // uzp1 v12.4s, v28.4s, v12.4s
+	WORD $0x4e81598e // uzp2 v14.4s, v12.4s, v1.4s
+	WORD $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
+	WORD $0x4e9e1bb2 // uzp1 v18.4s, v29.4s, v30.4s
+	WORD $0x4e9a1b14 // uzp1 v20.4s, v24.4s, v26.4s
+	WORD $0x4e925a98 // uzp2 v24.4s, v20.4s, v18.4s
+	WORD $0x6e2ddf18 // fmul v24.4s, v24.4s, v13.4s
+	WORD $0x4e2ed70e // fadd v14.4s, v24.4s, v14.4s
+	WORD $0x6e3fddce // fmul v14.4s, v14.4s, v31.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4e951929 // uzp1 v9.4s, v9.4s, v21.4s
+	WORD $0x6e36dd29 // fmul v9.4s, v9.4s, v22.4s
+	WORD $0x4e831903 // uzp1 v3.4s, v8.4s, v3.4s
+	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
+	WORD $0x4e901842 // uzp1 v2.4s, v2.4s, v16.4s
+	WORD $0x6e36dc42 // fmul v2.4s, v2.4s, v22.4s
+	FMOVQ 256(R26), F8
+	FMOVQ 240(R26), F21
+	WORD $0x4e951908 // uzp1 v8.4s, v8.4s, v21.4s
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	WORD $0x4e22d502 // fadd v2.4s, v8.4s, v2.4s
+	WORD $0x6e3fdc42 // fmul v2.4s, v2.4s, v31.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e871943 // uzp1 v3.4s, v10.4s, v7.4s
+	WORD $0x6e36dc63 // fmul v3.4s, v3.4s, v22.4s
+	WORD $0x4e8418c4 // uzp1 v4.4s, v6.4s, v4.4s
+	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
+	WORD $0x4e811981 // uzp1 v1.4s, v12.4s, v1.4s
+	WORD $0x6e36dc21 // fmul v1.4s, v1.4s, v22.4s
+	WORD $0x4e921a84 // uzp1 v4.4s, v20.4s, v18.4s
+	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
+	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
+	WORD $0x6e3fdc21 // fmul v1.4s, v1.4s, v31.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	FMOVQ 224(R26), F9
+	FMOVQ 160(R25), F3
+	WORD $0x6e231d24 // eor v4.16b, v9.16b, v3.16b
+	FMOVQ 192(R26), F7
+	FMOVQ 208(R26), F10
+	WORD $0x4e29cd47 // fmla v7.4s, v10.4s, v9.4s
+	FMOVQ 176(R26), F6
+	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
+	FMOVQ 272(R26), F7
+	VMOV V7.B16, V8.B16
+	WORD $0x6e661c88 // bsl v8.16b, v4.16b, v6.16b
+	FMOVQ 160(R26), F4
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	FMOVQ 288(R26), F8
+	WORD $0x6e24fd04 // fdiv v4.4s, v8.4s, v4.4s
+	CMPW $0, R3
+	BEQ b20
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
+	FMOVQ 224(R25), F2
+	WORD $0x4e22c421 // fmaxnm v1.4s, v1.4s, v2.4s
+	WORD $0x6e21fc00 // fdiv v0.4s, v0.4s, v1.4s
+	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	FMOVS 128(R2), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 240(R25), F9
+	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
+	WORD $0x4e2bc400 // fmaxnm v0.4s, v0.4s, v11.4s
+	FMOVQ 32(R26), F12
+	WORD $0x6ea0e58a // fcmgt v10.4s, v12.4s, v0.4s
+	WORD $0x6eea1d80 // bif v0.16b, v12.16b, v10.16b
+	FMOVQ 32(R25), F10
+	VMOV V0.B16, V14.B16
+	WORD $0x6eaae40d // fcmgt v13.4s, v0.4s, v10.4s
+	WORD $0x6eed1d4e // bif v14.16b, v10.16b, v13.16b
+	FMOVQ 256(R25), F13
+	WORD $0x4e2d1dcf // and v15.16b, v14.16b, v13.16b
+	WORD $0x4eab1def // orr v15.16b, v15.16b, v11.16b
+	WORD $0x4eabd5ef // fsub v15.4s, v15.4s, v11.4s
+	FMOVQ 272(R25), F16
+	FMOVQ 288(R25), F18
+	VMOV V16.B16, V20.B16
+	WORD $0x4e2fce54 // fmla v20.4s, v18.4s, v15.4s
+	FMOVQ 304(R25), F21
+	VMOV V21.B16, V22.B16
+	WORD $0x4e2fce96 // fmla v22.4s, v20.4s, v15.4s
+	FMOVQ 320(R25), F20
+	VMOV V20.B16, V23.B16
+	WORD $0x4e2fced7 // fmla v23.4s, v22.4s, v15.4s
+	FMOVQ 336(R25), F22
+	VMOV V22.B16, V24.B16
+	WORD $0x4e2fcef8 // fmla v24.4s, v23.4s, v15.4s
+	FMOVQ 352(R25), F23
+	VMOV V23.B16, V25.B16
+	WORD $0x4e2fcf19 // fmla v25.4s, v24.4s, v15.4s
+	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
+	FMOVQ 368(R25), F24
+	WORD $0x4eb885ce // add v14.4s, v14.4s, v24.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x4e2fcf2e // fmla v14.4s, v25.4s, v15.4s
+	WORD $0x6eb1e5cf // fcmgt v15.4s, v14.4s, v17.4s
+	WORD $0x6eef1e2e // bif v14.16b, v17.16b, v15.16b
+	FMOVQ 304(R26), F15
+	WORD $0x6eaee5f9 // fcmgt v25.4s, v15.4s, v14.4s
+	WORD $0x6ef91dee // bif v14.16b, v15.16b, v25.16b
+	WORD $0x4ea1b9d9 // fcvtzs v25.4s, v14.4s
+	WORD $0x4f21573a // shl v26.4s, v25.4s, #1
+	FMOVQ F26, 16(R26)
+	MOVW 0+16(R26), R16
+	ADD R16<<3, R8, R16
+	FMOVQ 0(R16), F26
+	MOVW 4+16(R26), R16
+	ADD R16<<3, R8, R16
+	FMOVQ 0(R16), F27
+	MOVW 8+16(R26), R16
+	ADD R16<<3, R8, R16
+	FMOVQ 0(R16), F28
+	MOVW 12+16(R26), R16
+	ADD R16<<3, R8, R16
+	FMOVQ 0(R16), F29
+	WORD $0x4e9b1b5e // uzp1 v30.4s, v26.4s, v27.4s
+	WORD $0x4e9d1b9f // uzp1 v31.4s, v28.4s, v29.4s
+	WORD $0x4e9f1bcf // uzp1 v15.4s, v30.4s, v31.4s
+	WORD $0x4e9b5b5a // uzp2 v26.4s, v26.4s, v27.4s
+	WORD $0x4e9d5b9b // uzp2 v27.4s, v28.4s, v29.4s
+	WORD $0x4e9b1b5a // uzp1 v26.4s, v26.4s, v27.4s
+	WORD $0x4e9f5bdb // uzp2 v27.4s, v30.4s, v31.4s
+	WORD $0x4e21db5c // scvtf v28.4s, v26.4s
+	FMOVQ 208(R25), F29
+	FMOVQ 80(R26), F30
+	VMOV V29.B16, V31.B16
+	WORD $0x4e3ccfdf // fmla v31.4s, v30.4s, v28.4s
+	FMOVQ 384(R25), F28
+	WORD $0x4ebc8758 // add v24.4s, v26.4s, v28.4s
+	WORD $0x4e21db17 // scvtf v23.4s, v24.4s
+	WORD $0x6eb1e7f6 // fcmgt v22.4s, v31.4s, v17.4s
+	WORD $0x6ef61e3f // bif v31.16b, v17.16b, v22.16b
+	WORD $0x6ebfe6f6 // fcmgt v22.4s, v23.4s, v31.4s
+	WORD $0x6ef61eff // bif v31.16b, v23.16b, v22.16b
+	WORD $0x4e21db76 // scvtf v22.4s, v27.4s
+	FMOVQ 64(R26), F23
+	VMOV V29.B16, V20.B16
+	WORD $0x4e36cef4 // fmla v20.4s, v23.4s, v22.4s
+	WORD $0x4ebc8776 // add v22.4s, v27.4s, v28.4s
+	WORD $0x4e21dadb // scvtf v27.4s, v22.4s
+	WORD $0x6eb1e695 // fcmgt v21.4s, v20.4s, v17.4s
+	WORD $0x6ef51e34 // bif v20.16b, v17.16b, v21.16b
+	WORD $0x6eb4e775 // fcmgt v21.4s, v27.4s, v20.4s
+	WORD $0x6ef51f74 // bif v20.16b, v27.16b, v21.16b
+	WORD $0x4ea1bbf5 // fcvtzs v21.4s, v31.4s
+	WORD $0x4ea1ba9b // fcvtzs v27.4s, v20.4s
+	FMOVQ 144(R25), F16
+	WORD $0x4eb086b2 // add v18.4s, v21.4s, v16.4s
+	WORD $0x4eb86e52 // smin v18.4s, v18.4s, v24.4s
+	WORD $0x4eb08778 // add v24.4s, v27.4s, v16.4s
+	WORD $0x4eb66f16 // smin v22.4s, v24.4s, v22.4s
+	WORD $0x4eba9f78 // mul v24.4s, v27.4s, v26.4s
+	WORD $0x4eb885f8 // add v24.4s, v15.4s, v24.4s
+	WORD $0x4eba9ed6 // mul v22.4s, v22.4s, v26.4s
+	WORD $0x4eb685ef // add v15.4s, v15.4s, v22.4s
+	WORD $0x4e21dab6 // scvtf v22.4s, v21.4s
+	WORD $0x4eb6d7f6 // fsub v22.4s, v31.4s, v22.4s
+	WORD $0x4e21db7a // scvtf v26.4s, v27.4s
+	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
+	WORD $0x4eb5871a // add v26.4s, v24.4s, v21.4s
+	WORD $0x4f21575a // shl v26.4s, v26.4s, #1
+	FMOVQ F26, 16(R26)
+	MOVW 0+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F26
+	MOVW 4+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F27
+	MOVW 8+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F31
+	MOVW 12+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F13
+	WORD $0x4e9b1b49 // uzp1 v9.4s, v26.4s, v27.4s
+	WORD $0x4e8d1be1 // uzp1 v1.4s, v31.4s, v13.4s
+	WORD $0x4e811928 // uzp1 v8.4s, v9.4s, v1.4s
+	WORD $0x4e9b5b5a // uzp2 v26.4s, v26.4s, v27.4s
+	WORD $0x4e8d5bed // uzp2 v13.4s, v31.4s, v13.4s
+	WORD $0x4e8d1b5b // uzp1 v27.4s, v26.4s, v13.4s
+	WORD $0x4e815921 // uzp2 v1.4s, v9.4s, v1.4s
+	WORD $0x4e8d5b49 // uzp2 v9.4s, v26.4s, v13.4s
+	WORD $0x4eb6d56d // fsub v13.4s, v11.4s, v22.4s
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	WORD $0x6e2ddf7a // fmul v26.4s, v27.4s, v13.4s
+	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
+	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
+	WORD $0x4eb28718 // add v24.4s, v24.4s, v18.4s
+	WORD $0x4f215718 // shl v24.4s, v24.4s, #1
+	FMOVQ F24, 16(R26)
+	MOVW 0+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F24
+	MOVW 4+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F27
+	MOVW 8+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F31
+	MOVW 12+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F7
+	WORD $0x4e9b1b0c // uzp1 v12.4s, v24.4s, v27.4s
+	WORD $0x4e871bea // uzp1 v10.4s, v31.4s, v7.4s
+	WORD $0x4e8a1983 // uzp1 v3.4s, v12.4s, v10.4s
+	WORD $0x4e9b5b18 // uzp2 v24.4s, v24.4s, v27.4s
+	WORD $0x4e875be7 // uzp2 v7.4s, v31.4s, v7.4s
+	WORD $0x4e871b1b // uzp1 v27.4s, v24.4s, v7.4s
+	WORD $0x4e8a598a // uzp2 v10.4s, v12.4s, v10.4s
+	WORD $0x4e875b07 // uzp2 v7.4s, v24.4s, v7.4s
+	WORD $0x6e36dc63 // fmul v3.4s, v3.4s, v22.4s
+	WORD $0x6e36df6c // fmul v12.4s, v27.4s, v22.4s
+	WORD $0x6e36dd4a // fmul v10.4s, v10.4s, v22.4s
+	WORD $0x6e36dce7 // fmul v7.4s, v7.4s, v22.4s
+	WORD $0x4e23d503 // fadd v3.4s, v8.4s, v3.4s
+	WORD $0x4e2cd748 // fadd v8.4s, v26.4s, v12.4s
+	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
+	WORD $0x4e27d527 // fadd v7.4s, v9.4s, v7.4s
+	WORD $0x4eb585e9 // add v9.4s, v15.4s, v21.4s
+	WORD $0x4f215529 // shl v9.4s, v9.4s, #1
+	FMOVQ F9, 16(R26)
+	MOVW 0+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F9
+	MOVW 4+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F10
+	MOVW 8+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F12
+	MOVW 12+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F21
+	WORD $0x4e8a1938 // uzp1 v24.4s, v9.4s, v10.4s
+	WORD $0x4e95199a // uzp1 v26.4s, v12.4s, v21.4s
+	WORD $0x4e9a1b1b // uzp1 v27.4s, v24.4s, v26.4s
+	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
+	WORD $0x4e95598a // uzp2 v10.4s, v12.4s, v21.4s
+	WORD $0x4e8a192c // uzp1 v12.4s, v9.4s, v10.4s
+	WORD $0x4e9a5b15 // uzp2 v21.4s, v24.4s, v26.4s
+	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
+	WORD $0x6e2ddf6a // fmul v10.4s, v27.4s, v13.4s
+	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
+	WORD $0x6e2ddeb5 // fmul v21.4s, v21.4s, v13.4s
+	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
+	WORD $0x4eb285ed // add v13.4s, v15.4s, v18.4s
+	WORD $0x4f2155ad // shl v13.4s, v13.4s, #1
+	FMOVQ F13, 16(R26)
+	MOVW 0+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F13
+	MOVW 4+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F15
+	MOVW 8+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F18
+	MOVW 12+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F24
+	WORD $0x4e8f19ba // uzp1 v26.4s, v13.4s, v15.4s
+	WORD $0x4e981a5b // uzp1 v27.4s, v18.4s, v24.4s
+	WORD $0x4e9b1b5f // uzp1 v31.4s, v26.4s, v27.4s
+	WORD $0x4e8f59ad // uzp2 v13.4s, v13.4s, v15.4s
+	WORD $0x4e985a4f // uzp2 v15.4s, v18.4s, v24.4s
+	WORD $0x4e8f19b2 // uzp1 v18.4s, v13.4s, v15.4s
+	WORD $0x4e9b5b58 // uzp2 v24.4s, v26.4s, v27.4s
+	WORD $0x4e8f59ad // uzp2 v13.4s, v13.4s, v15.4s
+	WORD $0x6e36dfef // fmul v15.4s, v31.4s, v22.4s
+	WORD $0x6e36de52 // fmul v18.4s, v18.4s, v22.4s
+	WORD $0x6e36df18 // fmul v24.4s, v24.4s, v22.4s
+	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
+	WORD $0x4e38d6af // fadd v15.4s, v21.4s, v24.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x4eb4d56d // fsub v13.4s, v11.4s, v20.4s
+	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
+	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
+	WORD $0x6e34dd4a // fmul v10.4s, v10.4s, v20.4s
+	WORD $0x6e34dd8c // fmul v12.4s, v12.4s, v20.4s
+	WORD $0x6e34dded // fmul v13.4s, v15.4s, v20.4s
+	WORD $0x6e34dd29 // fmul v9.4s, v9.4s, v20.4s
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x4eb08729 // add v9.4s, v25.4s, v16.4s
+	FMOVQ 320(R26), F10
+	WORD $0x4eaa6d29 // smin v9.4s, v9.4s, v10.4s
+	WORD $0x4f215529 // shl v9.4s, v9.4s, #1
+	FMOVQ F9, 16(R26)
+	MOVW 0+16(R26), R16
+	ADD R16<<3, R8, R16
+	FMOVQ 0(R16), F9
+	MOVW 4+16(R26), R16
+	ADD R16<<3, R8, R16
+	FMOVQ 0(R16), F12
+	MOVW 8+16(R26), R16
+	ADD R16<<3, R8, R16
+	FMOVQ 0(R16), F13
+	MOVW 12+16(R26), R16
+	ADD R16<<3, R8, R16
+	FMOVQ 0(R16), F15
+	WORD $0x4e8c1932 // uzp1 v18.4s, v9.4s, v12.4s
+	WORD $0x4e8f19b4 // uzp1 v20.4s, v13.4s, v15.4s
+	WORD $0x4e941a55 // uzp1 v21.4s, v18.4s, v20.4s
+	WORD $0x4e8c5929 // uzp2 v9.4s, v9.4s, v12.4s
+	WORD $0x4e8f59ac // uzp2 v12.4s, v13.4s, v15.4s
+	WORD $0x4e8c1929 // uzp1 v9.4s, v9.4s, v12.4s
+	WORD $0x4e945a4c // uzp2 v12.4s, v18.4s, v20.4s
+	WORD $0x4e21d92d // scvtf v13.4s, v9.4s
+	VMOV V29.B16, V15.B16
+	WORD $0x4e2dcfcf // fmla v15.4s, v30.4s, v13.4s
+	WORD $0x4ebc852d // add v13.4s, v9.4s, v28.4s
+	WORD $0x4e21d9b2 // scvtf v18.4s, v13.4s
+	WORD $0x6eb1e5f4 // fcmgt v20.4s, v15.4s, v17.4s
+	WORD $0x6ef41e2f // bif v15.16b, v17.16b, v20.16b
+	WORD $0x6eafe654 // fcmgt v20.4s, v18.4s, v15.4s
+	WORD $0x6ef41e4f // bif v15.16b, v18.16b, v20.16b
+	WORD $0x4e21d992 // scvtf v18.4s, v12.4s
+	VMOV V29.B16, V20.B16
+	WORD $0x4e32cef4 // fmla v20.4s, v23.4s, v18.4s
+	WORD $0x4ebc858c // add v12.4s, v12.4s, v28.4s
+	WORD $0x4e21d992 // scvtf v18.4s, v12.4s
+	WORD $0x6eb1e696 // fcmgt v22.4s, v20.4s, v17.4s
+	WORD $0x6ef61e34 // bif v20.16b, v17.16b, v22.16b
+	WORD $0x6eb4e656 // fcmgt v22.4s, v18.4s, v20.4s
+	WORD $0x6ef61e54 // bif v20.16b, v18.16b, v22.16b
+	WORD $0x4ea1b9f2 // fcvtzs v18.4s, v15.4s
+	WORD $0x4ea1ba96 // fcvtzs v22.4s, v20.4s
+	WORD $0x4eb08657 // add v23.4s, v18.4s, v16.4s
+	WORD $0x4ead6eed // smin v13.4s, v23.4s, v13.4s
+	WORD $0x4eb086d7 // add v23.4s, v22.4s, v16.4s
+	WORD $0x4eac6eec // smin v12.4s, v23.4s, v12.4s
+	WORD $0x4ea99ed7 // mul v23.4s, v22.4s, v9.4s
+	WORD $0x4eb786b7 // add v23.4s, v21.4s, v23.4s
+	WORD $0x4ea99d89 // mul v9.4s, v12.4s, v9.4s
+	WORD $0x4ea986a9 // add v9.4s, v21.4s, v9.4s
+	WORD $0x4e21da4c // scvtf v12.4s, v18.4s
+	WORD $0x4eacd5ec // fsub v12.4s, v15.4s, v12.4s
+	WORD $0x4e21dacf // scvtf v15.4s, v22.4s
+	WORD $0x4eafd68f // fsub v15.4s, v20.4s, v15.4s
+	WORD $0x4eb286f4 // add v20.4s, v23.4s, v18.4s
+	WORD $0x4f215694 // shl v20.4s, v20.4s, #1
+	FMOVQ F20, 16(R26)
+	MOVW 0+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F20
+	MOVW 4+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F21
+	MOVW 8+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F22
+	MOVW 12+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F24
+	WORD $0x4e951a9a // uzp1 v26.4s, v20.4s, v21.4s
+	WORD $0x4e981adb // uzp1 v27.4s, v22.4s, v24.4s
+	WORD $0x4e9b1b5e // uzp1 v30.4s, v26.4s, v27.4s
+	WORD $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
+	WORD $0x4e985ad5 // uzp2 v21.4s, v22.4s, v24.4s
+	WORD $0x4e951a96 // uzp1 v22.4s, v20.4s, v21.4s
+	WORD $0x4e9b5b58 // uzp2 v24.4s, v26.4s, v27.4s
+	WORD $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
+	WORD $0x4eacd575 // fsub v21.4s, v11.4s, v12.4s
+	WORD $0x6e35dfda // fmul v26.4s, v30.4s, v21.4s
+	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
+	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
+	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
+	WORD $0x4ead86f7 // add v23.4s, v23.4s, v13.4s
+	WORD $0x4f2156f7 // shl v23.4s, v23.4s, #1
+	FMOVQ F23, 16(R26)
+	MOVW 0+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F23
+	MOVW 4+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F27
+	MOVW 8+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F30
+	MOVW 12+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F31
+	WORD $0x4e9b1aea // uzp1 v10.4s, v23.4s, v27.4s
+	WORD $0x4e9f1bdc // uzp1 v28.4s, v30.4s, v31.4s
+	WORD $0x4e9c195d // uzp1 v29.4s, v10.4s, v28.4s
+	WORD $0x4e9b5af7 // uzp2 v23.4s, v23.4s, v27.4s
+	WORD $0x4e9f5bdb // uzp2 v27.4s, v30.4s, v31.4s
+	WORD $0x4e9b1afe // uzp1 v30.4s, v23.4s, v27.4s
+	WORD $0x4e9c594a // uzp2 v10.4s, v10.4s, v28.4s
+	WORD $0x4e9b5af7 // uzp2 v23.4s, v23.4s, v27.4s
+	WORD $0x6e2cdfbb // fmul v27.4s, v29.4s, v12.4s
+	WORD $0x6e2cdfdc // fmul v28.4s, v30.4s, v12.4s
+	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
+	WORD $0x6e2cdef7 // fmul v23.4s, v23.4s, v12.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
+	WORD $0x4e2ad70a // fadd v10.4s, v24.4s, v10.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x4eb28532 // add v18.4s, v9.4s, v18.4s
+	WORD $0x4f215652 // shl v18.4s, v18.4s, #1
+	FMOVQ F18, 16(R26)
+	MOVW 0+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F18
+	MOVW 4+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F23
+	MOVW 8+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F24
+	MOVW 12+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F27
+	WORD $0x4e971a5c // uzp1 v28.4s, v18.4s, v23.4s
+	WORD $0x4e9b1b1d // uzp1 v29.4s, v24.4s, v27.4s
+	WORD $0x4e9d1b9e // uzp1 v30.4s, v28.4s, v29.4s
+	WORD $0x4e975a52 // uzp2 v18.4s, v18.4s, v23.4s
+	WORD $0x4e9b5b17 // uzp2 v23.4s, v24.4s, v27.4s
+	WORD $0x4e971a58 // uzp1 v24.4s, v18.4s, v23.4s
+	WORD $0x4e9d5b9b // uzp2 v27.4s, v28.4s, v29.4s
+	WORD $0x4e975a52 // uzp2 v18.4s, v18.4s, v23.4s
+	WORD $0x6e35dfd7 // fmul v23.4s, v30.4s, v21.4s
+	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
+	WORD $0x6e35df7b // fmul v27.4s, v27.4s, v21.4s
+	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	WORD $0x4ead8529 // add v9.4s, v9.4s, v13.4s
+	WORD $0x4f215529 // shl v9.4s, v9.4s, #1
+	FMOVQ F9, 16(R26)
+	MOVW 0+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F9
+	MOVW 4+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F13
+	MOVW 8+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F21
+	MOVW 12+16(R26), R16
+	ADD R16<<3, R5, R16
+	FMOVQ 0(R16), F28
+	WORD $0x4e8d193d // uzp1 v29.4s, v9.4s, v13.4s
+	WORD $0x4e9c1abe // uzp1 v30.4s, v21.4s, v28.4s
+	WORD $0x4e9e1bbf // uzp1 v31.4s, v29.4s, v30.4s
+	WORD $0x4e8d5929 // uzp2 v9.4s, v9.4s, v13.4s
+	WORD $0x4e9c5aad // uzp2 v13.4s, v21.4s, v28.4s
+	WORD $0x4e8d1935 // uzp1 v21.4s, v9.4s, v13.4s
+	WORD $0x4e9e5bbc // uzp2 v28.4s, v29.4s, v30.4s
+	WORD $0x4e8d5929 // uzp2 v9.4s, v9.4s, v13.4s
+	WORD $0x6e2cdfed // fmul v13.4s, v31.4s, v12.4s
+	WORD $0x6e2cdeb5 // fmul v21.4s, v21.4s, v12.4s
+	WORD $0x6e2cdf9c // fmul v28.4s, v28.4s, v12.4s
+	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
+	WORD $0x4e2dd6ec // fadd v12.4s, v23.4s, v13.4s
+	WORD $0x4e35d70d // fadd v13.4s, v24.4s, v21.4s
+	WORD $0x4e3cd775 // fadd v21.4s, v27.4s, v28.4s
+	WORD $0x4e29d649 // fadd v9.4s, v18.4s, v9.4s
+	WORD $0x4eafd572 // fsub v18.4s, v11.4s, v15.4s
+	WORD $0x6e32df57 // fmul v23.4s, v26.4s, v18.4s
+	WORD $0x6e32ded6 // fmul v22.4s, v22.4s, v18.4s
+	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
+	WORD $0x6e32de92 // fmul v18.4s, v20.4s, v18.4s
+	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
+	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
+	WORD $0x6e2fdeb4 // fmul v20.4s, v21.4s, v15.4s
+	WORD $0x6e2fdd29 // fmul v9.4s, v9.4s, v15.4s
+	WORD $0x4e2cd6ec // fadd v12.4s, v23.4s, v12.4s
+	WORD $0x4e2dd6cd // fadd v13.4s, v22.4s, v13.4s
+	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
+	WORD $0x4e29d649 // fadd v9.4s, v18.4s, v9.4s
+	WORD $0x4ea3d58c // fsub v12.4s, v12.4s, v3.4s
+	WORD $0x4ea8d5ad // fsub v13.4s, v13.4s, v8.4s
+	WORD $0x4ea1d54a // fsub v10.4s, v10.4s, v1.4s
+	WORD $0x4ea7d529 // fsub v9.4s, v9.4s, v7.4s
+	WORD $0x4e21db2f // scvtf v15.4s, v25.4s
+	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
+	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
+	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
+	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	WORD $0x4e2ad42e // fadd v14.4s, v1.4s, v10.4s
+	WORD $0x4e29d4e1 // fadd v1.4s, v7.4s, v9.4s
+	VMOV V8.B16, V2.B16
+	VMOV V1.B16, V7.B16
+	VMOV V3.B16, V1.B16
+	VMOV V0.B16, V3.B16
+	VMOV V7.B16, V0.B16
+	B b21
+b20:
+	VMOV V11.B16, V3.B16
+b21:
+	FMOVQ 14080(R15), F7
+	FMOVQ 144(R26), F8
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	FMOVQ 13376(R15), F8
+	FMOVQ 128(R26), F9
+	WORD $0x4e29cd07 // fmla v7.4s, v8.4s, v9.4s
+	FMOVQ 12672(R15), F8
+	FMOVQ 112(R26), F9
+	WORD $0x4e29cd07 // fmla v7.4s, v8.4s, v9.4s
+	WORD $0x4e331ce7 // and v7.16b, v7.16b, v19.16b
+	FMOVQ 400(R25), F8
+	WORD $0x6ea8e4e9 // fcmgt v9.4s, v7.4s, v8.4s
+	WORD $0x6ee91d07 // bif v7.16b, v8.16b, v9.16b
+	WORD $0x6e27fd67 // fdiv v7.4s, v11.4s, v7.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	WORD $0x4e22d427 // fadd v7.4s, v1.4s, v2.4s
+	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
+	FMOVQ 224(R25), F9
+	WORD $0x4e29c4e7 // fmaxnm v7.4s, v7.4s, v9.4s
+	WORD $0x6e27fc00 // fdiv v0.4s, v0.4s, v7.4s
+	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x6e23fc00 // fdiv v0.4s, v0.4s, v3.4s
+	WORD $0x4eabd400 // fsub v0.4s, v0.4s, v11.4s
+	WORD $0x4e31c400 // fmaxnm v0.4s, v0.4s, v17.4s
+	WORD $0x4eabc400 // fminnm v0.4s, v0.4s, v11.4s
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e20ddc0 // fmul v0.4s, v14.4s, v0.4s
+	WORD $0x4ea1d561 // fsub v1.4s, v11.4s, v1.4s
+	WORD $0x4ea2d562 // fsub v2.4s, v11.4s, v2.4s
+	WORD $0x4ea0d560 // fsub v0.4s, v11.4s, v0.4s
+	VMOV V2.B16, V4.B16
+	WORD $0x6ea0e443 // fcmgt v3.4s, v2.4s, v0.4s
+	WORD $0x6ee31c04 // bif v4.16b, v0.16b, v3.16b
+	VMOV V1.B16, V6.B16
+	WORD $0x6ea4e423 // fcmgt v3.4s, v1.4s, v4.4s
+	WORD $0x6ee31c86 // bif v6.16b, v4.16b, v3.16b
+	FMOVQ 416(R25), F3
+	WORD $0x6ea3e4c4 // fcmgt v4.4s, v6.4s, v3.4s
+	WORD $0x6ee41c66 // bif v6.16b, v3.16b, v4.16b
+	FMOVQ 96(R26), F16
+	WORD $0x6e26de04 // fmul v4.4s, v16.4s, v6.4s
+	FMOVQ 0(R25), F7
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
+	WORD $0x4eb1b8e7 // addv s7, v7.4s
+	FMOVS F7, R19
+	FMOVQ F4, 16(R26)
+	TBZ $0, R19, 5(PC)
+	MOVW 0+0(R26), R16
+	ADD R16<<2, R15, R16
+	FMOVS 0+16(R26), F4
+	FMOVS F4, 169600(R16)
+	TBZ $1, R19, 5(PC)
+	MOVW 4+0(R26), R16
+	ADD R16<<2, R15, R16
+	FMOVS 4+16(R26), F4
+	FMOVS F4, 169600(R16)
+	TBZ $2, R19, 5(PC)
+	MOVW 8+0(R26), R16
+	ADD R16<<2, R15, R16
+	FMOVS 8+16(R26), F4
+	FMOVS F4, 169600(R16)
+	TBZ $3, R19, 5(PC)
+	MOVW 12+0(R26), R16
+	ADD R16<<2, R15, R16
+	FMOVS 12+16(R26), F4
+	FMOVS F4, 169600(R16)
+	WORD $0x6e26fd64 // fdiv v4.4s, v11.4s, v6.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x4e31c421 // fmaxnm v1.4s, v1.4s, v17.4s
+	WORD $0x4eabc421 // fminnm v1.4s, v1.4s, v11.4s
+	WORD $0x4e31c442 // fmaxnm v2.4s, v2.4s, v17.4s
+	WORD $0x4eabc442 // fminnm v2.4s, v2.4s, v11.4s
+	WORD $0x4e31c400 // fmaxnm v0.4s, v0.4s, v17.4s
+	WORD $0x4eabc400 // fminnm v0.4s, v0.4s, v11.4s
+	FMOVQ F1, 16(R26)
+	TBZ $0, R19, 5(PC)
+	MOVW 0+0(R26), R16
+	ADD R16<<2, R15, R16
+	FMOVS 0+16(R26), F1
+	FMOVS F1, 170304(R16)
+	TBZ $1, R19, 5(PC)
+	MOVW 4+0(R26), R16
+	ADD R16<<2, R15, R16
+	FMOVS 4+16(R26), F1
+	FMOVS F1, 170304(R16)
+	TBZ $2, R19, 5(PC)
+	MOVW 8+0(R26), R16
+	ADD R16<<2, R15, R16
+	FMOVS 8+16(R26), F1
+	FMOVS F1, 170304(R16)
+	TBZ $3, R19, 5(PC)
+	MOVW 12+0(R26), R16
+	ADD R16<<2, R15, R16
+	FMOVS 12+16(R26), F1
+	FMOVS F1, 170304(R16)
+	FMOVQ F2, 16(R26)
+	TBZ $0, R19, 5(PC)
+	MOVW 0+0(R26), R16
+	ADD R16<<2, R15, R16
+	FMOVS 0+16(R26), F1
+	FMOVS F1, 171008(R16)
+	TBZ $1, R19, 5(PC)
+	MOVW 4+0(R26), R16
+	ADD R16<<2, R15, R16
+	FMOVS 4+16(R26), F1
+	FMOVS F1, 171008(R16)
+	TBZ $2, R19, 5(PC)
+	MOVW 8+0(R26), R16
+	ADD R16<<2, R15, R16
+	FMOVS 8+16(R26), F1
+	FMOVS F1, 171008(R16)
+	TBZ $3, R19, 5(PC)
+	MOVW 12+0(R26), R16
+	ADD R16<<2, R15, R16
+	FMOVS 12+16(R26), F1
+	FMOVS F1, 171008(R16)
+	FMOVQ F0, 16(R26)
+	TBZ $0, R19, 5(PC)
+	MOVW 0+0(R26), R16
+	ADD R16<<2, R15, R16
+	FMOVS 0+16(R26), F0
+	FMOVS F0, 171712(R16)
+	TBZ $1, R19, 5(PC)
+	MOVW 4+0(R26), R16
+	ADD R16<<2, R15, R16
+	FMOVS 4+16(R26), F0
+	FMOVS F0, 171712(R16)
+	TBZ $2, R19, 5(PC)
+	MOVW 8+0(R26), R16
+	ADD R16<<2, R15, R16
+	FMOVS 8+16(R26), F0
+	FMOVS F0, 171712(R16)
+	TBZ $3, R19, 5(PC)
+	MOVW 12+0(R26), R16
+	ADD R16<<2, R15, R16
+	FMOVS 12+16(R26), F0
+	FMOVS F0, 171712(R16)
+b22:
+	ADD $4, R7, R7
+	CMP R1, R7
+	BLT b2
+b23:
+	RET
+
 DATA upsampleLanes<>+0(SB)/8, $0x3f0000003f000000; DATA upsampleLanes<>+8(SB)/8, $0x3f0000003f000000; DATA upsampleLanes<>+16(SB)/8, $0x8000000080000000; DATA upsampleLanes<>+24(SB)/8, $0x8000000080000000
 DATA upsampleLanes<>+32(SB)/8, $0x4120000041200000; DATA upsampleLanes<>+40(SB)/8, $0x4120000041200000; DATA upsampleLanes<>+48(SB)/8, $0xbec18306bec18306; DATA upsampleLanes<>+56(SB)/8, $0xbec18306bec18306
 DATA upsampleLanes<>+64(SB)/8, $0xbac18306bac18306; DATA upsampleLanes<>+72(SB)/8, $0xbac18306bac18306; DATA upsampleLanes<>+80(SB)/8, $0xb6c18306b6c18306; DATA upsampleLanes<>+88(SB)/8, $0xb6c18306b6c18306
@@ -23700,7 +25960,7 @@ GLOBL upsampleLanes<>(SB), RODATA|NOPTR, $320
 TEXT ·upsampleNEON(SB), 0, $0-24
 	MOVD $upsampleLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 194376(R0), R1
+	MOVD 196488(R0), R1
 	CMP $0, R1
 	BLE b6
 	MOVD s+8(FP), R2
@@ -24046,7 +26306,7 @@ b8:
 	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
 	WORD $0x4e2acd33 // fmla v19.4s, v9.4s, v10.4s
 	FMOVQ F10, 155520(R6)
-	FMOVQ F19, 170304(R6)
+	FMOVQ F19, 172416(R6)
 	ADD $4, R5, R5
 	CMP R1, R5
 	BGE b10
@@ -24084,7 +26344,7 @@ b14:
 	FMOVQ 304(R25), F7
 b15:
 	WORD $0x6e611c07 // bsl v7.16b, v0.16b, v1.16b
-	FMOVQ 170304(R5), F8
+	FMOVQ 172416(R5), F8
 	VMOV V7.B16, V9.B16
 	WORD $0x4e22cd09 // fmla v9.4s, v8.4s, v2.4s
 	WORD $0x4e27d4c7 // fadd v7.4s, v6.4s, v7.4s
@@ -24097,7 +26357,7 @@ b17:
 	WORD $0x6ea3e4e8 // fcmgt v8.4s, v7.4s, v3.4s
 	WORD $0x6ee81c67 // bif v7.16b, v3.16b, v8.16b
 	WORD $0x4ea4c4e7 // fminnm v7.4s, v7.4s, v4.4s
-	FMOVQ F7, 170304(R5)
+	FMOVQ F7, 172416(R5)
 	FMOVQ F6, 156224(R5)
 	ADD $4, R3, R3
 	CMP R1, R3
@@ -24112,7 +26372,7 @@ GLOBL upsampleShadowLanes<>(SB), RODATA|NOPTR, $64
 TEXT ·upsampleShadowNEON(SB), 0, $0-40
 	MOVD $upsampleShadowLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 194376(R0), R1
+	MOVD 196488(R0), R1
 	CMP $0, R1
 	BLE b3
 	MOVD shadow_base+16(FP), R2

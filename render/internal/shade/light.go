@@ -65,10 +65,10 @@ func (l *Light) misses(around ball) bool {
 	return cosine > 0 && outside > mad(distance, 0.002, around.radius)
 }
 
-// addLight adds one light to b.Light. If shadowed, b.visibility holds its shadow.
+// addLight adds one light to b.Light. If shadowed, b.visibility holds its shadow, and if tinted, b.hue too.
 //
 //lanes:kernel addLight
-func addLightLanes(b *Batch, s *Scene, l *Light, m *Material, shadowed bool) {
+func addLightLanes(b *Batch, s *Scene, l *Light, m *Material, shadowed, tinted bool) {
 	for i := range lanes.Each(b.Len) {
 		toward, share := l.incidence(b.Position.At(i))
 		if shadowed {
@@ -78,6 +78,9 @@ func addLightLanes(b *Batch, s *Scene, l *Light, m *Material, shadowed bool) {
 			continue
 		}
 		light := b.layersDirect(i, s, m, toward)
+		if tinted {
+			light = light.Mul(b.hue.At(i))
+		}
 		before := b.Light.At(i)
 		b.Light.Set(i, lanes.Select(share > 0, before.Add(light.Mul(l.Radiance).Scale(share)), before))
 	}

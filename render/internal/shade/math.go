@@ -19,6 +19,12 @@ func square(x float32) float32 { return float32(x * x) }
 
 func saturate(x float32) float32 { return lanes.Clamp(x, 0, 1) }
 
+// smoothstep rises from 0 to 1 as t does, and is level at both ends.
+func smoothstep(t float32) float32 {
+	t = saturate(t)
+	return float32(square(t) * mad(t, -2, 3))
+}
+
 func mix(a, b, t float32) float32 { return mad(b-a, t, a) }
 
 func mixVectors(a, b vec3, t float32) vec3 { return madVector(b.Sub(a), t, a) }

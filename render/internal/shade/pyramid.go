@@ -60,11 +60,6 @@ func (p *Pyramid) blurred(u, v float32, l level, reach float32) math3d.Vec4 {
 	return sum.Scale(0.25)
 }
 
-// smooth samples a level without the creases of a bilinear filter.
-func (p *Pyramid) smooth(u, v float32, level int) math3d.Vec4 {
-	return p.blurred(u, v, p.levels[level], 0.5)
-}
-
 func (p *Pyramid) trilinear(u, v, detail float32) math3d.Vec4 {
 	last := int32(len(p.levels) - 1)
 	detail = lanes.Clamp(detail, 0, float32(last))

@@ -28,8 +28,8 @@ type Scene struct {
 	RefractionSource *Pyramid
 	// SeeThrough says that it leaves the background out, which then shows by the glass's alpha.
 	SeeThrough bool
-	// Ground is what a shadow catcher shows.
-	Ground *Ground
+	// Ground darkens the background.
+	Ground Ground
 
 	// Screen, if set, holds ambient occlusion and soft shadows.
 	Screen *ScreenSpace
@@ -82,7 +82,7 @@ func (b *Batch) Illuminate(s *Scene, m *Material, mesh *Mesh, shadows bool) {
 		if shadowed {
 			b.castShadow(s, mesh, light, m.litSides())
 		}
-		addLight(b, s, light, m, shadowed)
+		addLight(b, s, light, m, shadowed, shadowed && light.Shadow.Tinted)
 	}
 }
 

@@ -22,6 +22,9 @@ type Shadow struct {
 	// raster draws them, with their rows Stride apart.
 	Size, Stride int32
 	Depths       []float32
+	// Tinted is set if any of the maps has a tint. Those of the others are nil.
+	Tinted bool
+	Tints  [6]*Pyramid
 
 	// Spread is the light's radius over its distance. If it is not 0, Blockers holds a pyramid for
 	// each map, with levels from 1 to Levels.
@@ -89,13 +92,22 @@ func (m *Material) litSides() litSides {
 	return frontSide
 }
 
-// castShadow sets b.visibility to the share of a light that each fragment sees, wherever it counts.
+// castShadow sets b.visibility to the share of a light that each fragment sees, wherever it counts, and
+// if the shadow is tinted, b.hue to the color of that.
 func (b *Batch) castShadow(scene *Scene, mesh *Mesh, l *Light, sides litSides) {
 	upsampled := sides <= nearlyFront && scene.Screen != nil && len(scene.Screen.Shadows) > 0
 	if upsampled {
 		upsampleShadow(b, scene.Screen, scene.Screen.Shadows[l.Shadow.Number])
 	}
 	b.findVisibility(scene, mesh, l, sides, upsampled)
+	if s := l.Shadow; s.Tinted {
+		b.hue = White
+		for k, tint := range s.Tints[:len(s.Maps)] {
+			if tint != nil {
+				tintShadow(b, scene, l, s, tint, int32(k))
+			}
+		}
+	}
 }
 
 // findVisibility looks into the light's maps: if upsampled, only for the fragments that want it.

@@ -18,6 +18,9 @@ type Blockers struct {
 	rest uint32
 }
 
+// texelsPerRadius is the size of the texels over which a spline blurs as much as a disc of radius 1 does.
+const texelsPerRadius = 0.78
+
 const wholeShare = 1<<11 - 1
 
 func (b Blockers) far() float32 { return b.near - math.Float32frombits(b.rest|wholeShare) }
@@ -94,8 +97,6 @@ func merge(four [4]Blockers) Blockers {
 //
 //lanes:kernel softenShadow
 func softenShadowLanes(b *Batch, scene *Scene, l *Light, s *Shadow) {
-	// A spline over texels of this many radii blurs as much as a disc does.
-	const texelsPerRadius = 0.78
 	levelAtOneTexel, list := log2(s.Spread*texelsPerRadius), &b.receivers
 	n := b.listReceivers(scene, l, s)
 	for i := range lanes.Each(n) {
