@@ -9,6 +9,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/facet/facet/internal/lanes"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render"
 )
@@ -222,6 +223,38 @@ func TestOcclusionShowsAStepInACloud(t *testing.T) {
 		img := picture(t, &Renderer{Options: render.Options{Occlusion: true}}, s, Camera{Position: v3(0, 0, 99*scale), OrthoHeight: side * scale}, side, side)
 		if far, foot, top := img.NRGBAAt(15, 50).G, img.NRGBAAt(47, 50).G, img.NRGBAAt(53, 50).G; far != top || foot > far-30 {
 			t.Errorf("at a scale of %v, the step's foot is %d, its top %d and the plain %d", scale, foot, top, far)
+		}
+	}
+}
+
+// The truth is the lines of a solid box in the open.
+func TestEdgesShowOnTranslucentPartsAndBehindGlass(t *testing.T) {
+	const side = 80
+	c, white := lookingAt(v3(1.9, 1.3, 2.2), v3(0, 0, 0)), render.RGB(1, 1, 1)
+	lines := func(box, shell *render.Material) (dark []bool) {
+		s := sceneOf(NewNode("", NewBox(one, box)))
+		if shell != nil {
+			s = sceneOf(NewNode("", NewBox(one, box)), NewNode("", NewBox(v3(40, 40, 1.2), shell)))
+		}
+		r := &Renderer{Options: render.Options{Edges: true, Background: render.Solid, BackgroundColor: white}}
+		for p := picture(t, r, s, c, side, side).Pix; len(p) > 0; p = p[4:] {
+			dark = append(dark, p[0] < 190)
+		}
+		return dark
+	}
+	solid, veil := &render.Material{BaseColor: white, Unlit: true}, &render.Material{BaseColor: render.Color{R: 1, G: 1, B: 1, A: 0.2}, Unlit: true, AlphaMode: render.Blend}
+	want := lines(solid, nil)
+	for name, got := range map[string][]bool{
+		"translucent":   lines(veil, nil),
+		"behind a veil": lines(solid, veil),
+		"behind glass":  lines(solid, &render.Material{BaseColor: white, Transmission: &render.Transmission{Strength: 1}}),
+	} {
+		all, kept, extra := 0, 0, 0
+		for i := range want {
+			all, kept, extra = all+lanes.Select(want[i], 1, 0), kept+lanes.Select(want[i] && got[i], 1, 0), extra+lanes.Select(got[i] && !want[i], 1, 0)
+		}
+		if all < 100 || kept < all*7/10 || extra > all/2 {
+			t.Errorf("%s: %d of %d pixels of lines are left, and %d others are dark", name, kept, all, extra)
 		}
 	}
 }

@@ -104,7 +104,9 @@ func TestSoftGroundEndsBeforeThePictureDoes(t *testing.T) {
 			wantPixel(t, img, p.X, p.Y, color.NRGBA{}, 3)
 		}
 	}
-	wantPixel(t, img, 40, 30, color.NRGBA{A: 255}, 40)
+	if alpha := img.NRGBAAt(40, 30).A; alpha < 180 {
+		t.Errorf("in the middle, the shadow's alpha is %d", alpha)
+	}
 	f.View = lookAt(v3(0, -2, 1), v3(0, 0, 0))
 	wantPixel(t, draw(t, o, f, 80, 60), 40, 30, color.NRGBA{}, 0) // from below
 }

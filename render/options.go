@@ -68,11 +68,12 @@ type Options struct {
 	ToneMap         ToneMap
 	Background      Background
 	BackgroundColor Color
-	// Shadows makes lights cast shadows. Without lights, the environment's main light does.
+	// Shadows makes lights cast shadows. Without lights, the environment's main light does. Glass
+	// and blended surfaces let their share of the light through.
 	Shadows bool
 	// Softness widens the lights, so that shadows are sharp at contact and blur with distance. At 1
 	// a light spans about 20°, as a studio's softbox does, and the limit is 4. With any softness, the
-	// ground's shadow fades out near the casters.
+	// ground's shadow fades out near the casters, and before the picture's border.
 	Softness float32
 	// Ground puts an unseen floor under the casters, which only catches shadows.
 	Ground bool
