@@ -65,9 +65,9 @@ func (p *ColorPass) store(t tile) {
 	if p.light.Pixels != nil {
 		shade.Develop(&t.colors, p.light.Pixels, p.light.toned, t.pass.scene.ToneMap, r)
 	} else {
-		background, painted = t.paint(&t.pass.frame.Background)
+		background, painted = t.paint(&t.pass.background)
 	}
-	if !painted && !background.Sky && t.pass.scene.Ground.Misses(r) {
+	if !painted && !background.Sky && background.Ground.Misses(r) {
 		columns, step = 1, 0 // in an empty tile, one column of blocks stands for all
 	}
 	shade.Encode(&t.colors, background, &t.pass.scene, r, columns, &p.format)

@@ -11,9 +11,10 @@ type Lighting struct {
 
 // paintJob returns a job whose tiles can be painted: the frame's items, lit, through its camera.
 func paintJob(f *Frame, l Lighting, behindGlass RefractionSource) rasterJob {
-	job := rasterJob{frame: f, camera: f.Camera, items: f.Items, scene: f.Scene}
+	job := rasterJob{frame: f, camera: f.Camera, items: f.Items, scene: f.Scene, background: f.Background}
+	job.background.Ground = l.Ground
 	s := &job.scene
-	s.Lights, s.Key, s.Ground, s.Screen, s.RefractionSource = l.Lights.punctual, l.Lights.key, l.Ground, l.Screen, behindGlass.picture
+	s.Lights, s.Key, s.Screen, s.RefractionSource = l.Lights.punctual, l.Lights.key, l.Screen, behindGlass.picture
 	s.SeeThrough = f.Transmissive && !f.Background.Opaque()
 	if f.Edges {
 		job.apron = shade.EdgeReach

@@ -19,7 +19,7 @@ type LinearPicture struct {
 }
 
 func (p *LinearPicture) store(t tile) {
-	background, _ := t.paint(&t.pass.frame.Background)
+	background, _ := t.paint(&t.pass.background)
 	shade.Resolve(p.Pixels, p.toned, &t.colors, background, &t.pass.scene, &t.raster)
 }
 

@@ -20,8 +20,9 @@ type rasterJob struct {
 	frame  *Frame
 	camera Camera
 	items  []Item
-	// scene is the light that tiles are shaded with.
-	scene shade.Scene
+	// scene is the light that tiles are shaded with, and background what shows behind them.
+	scene      shade.Scene
+	background shade.Background
 	// skip, if set, leaves items out.
 	skip func(*Item) bool
 	// blendCutoff, if set, turns blended surfaces into masks that are cut off there, and leaves

@@ -84,7 +84,7 @@ func (p *peeling) changed(spacing int) (pixels image.Rectangle) {
 }
 
 func (p *RefractionPass) store(t tile) {
-	background := &t.pass.frame.Background
+	background := &t.pass.background
 	if t.pass.scene.SeeThrough {
 		background = &noBackground
 	}

@@ -109,6 +109,8 @@ type Background struct {
 	// Sky, if set, shows the environment instead, along the direction that Rays makes of (x, y, 1).
 	Sky  bool
 	Rays raster.Rows
+	// Ground darkens either.
+	Ground Ground
 }
 
 // Opaque reports whether nothing would show through the background.
@@ -124,8 +126,8 @@ func (g *Background) over(sum math3d.Vec4, s *Scene, x, y int32) math3d.Vec4 {
 		direction := s.toEnvironment(g.Rays.Vector(vec3{X: float32(x), Y: float32(y), Z: 1}))
 		back = withAlpha(display(s.Environment.Sky(direction), s.Exposure, s.ToneMap), 1)
 	}
-	if len(s.Ground.Darkness) > 0 {
-		back = s.Ground.over(back, s, float32(x), float32(y))
+	if len(g.Ground.Darkness) > 0 {
+		back = g.Ground.over(back, s, float32(x), float32(y))
 	}
 	return sum.Add(back.Scale(lanes.Max(1-sum.W, 0)))
 }

@@ -244,7 +244,7 @@ TEXT ·accumulateNEON(SB), 0, $32-32
 	VMOVI $0, V0.B16
 	WORD $0x4e21a801 // fcvtns v1.4s, v0.4s
 	MOVD s+16(FP), R2
-	MOVBU 396(R2), R3
+	MOVBU 252(R2), R3
 	MOVD $2, R4
 	MOVD f+24(FP), R5
 	MOVBU 0(R5), R6
@@ -261,7 +261,7 @@ TEXT ·accumulateNEON(SB), 0, $32-32
 	SUBW R6, R8, R5
 	WORD $0x4e040ca4 // dup v4.4s, w5
 	FMOVQ 32(R25), F5
-	FMOVS 392(R2), F6
+	FMOVS 248(R2), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
 	VMOV V5.B16, V7.B16
 	WORD $0x6ea41cc7 // bit v7.16b, v6.16b, v4.16b
@@ -423,7 +423,7 @@ b9:
 	MOVD s+16(FP), R2
 	VMOVI $0, V0.B16
 	FMOVQ 32(R25), F5
-	MOVBU 396(R2), R3
+	MOVBU 252(R2), R3
 	MOVD 196488(R0), R1
 	FMOVQ 432(R25), F8
 	FMOVQ 448(R25), F4
@@ -527,7 +527,7 @@ b15:
 	MOVD s+16(FP), R2
 	VMOVI $0, V0.B16
 	FMOVQ 32(R25), F5
-	MOVBU 396(R2), R3
+	MOVBU 252(R2), R3
 	MOVD 196488(R0), R1
 	FMOVQ 432(R25), F8
 	FMOVQ 448(R25), F4
@@ -632,7 +632,7 @@ b21:
 	MOVD s+16(FP), R2
 	VMOVI $0, V0.B16
 	FMOVQ 32(R25), F5
-	MOVBU 396(R2), R3
+	MOVBU 252(R2), R3
 	MOVD 196488(R0), R1
 	FMOVQ 432(R25), F8
 	FMOVQ 448(R25), F4
@@ -904,7 +904,7 @@ b34:
 	MOVD s+16(FP), R2
 	VMOVI $0, V0.B16
 	FMOVQ 32(R25), F5
-	MOVBU 396(R2), R3
+	MOVBU 252(R2), R3
 	MOVD 196488(R0), R1
 	FMOVQ 432(R25), F8
 	FMOVQ 448(R25), F4
@@ -1630,7 +1630,7 @@ TEXT ·compositeNEON(SB), 0, $408-40
 	WORD $0x6ea6e427 // fcmgt v7.4s, v1.4s, v6.4s
 	WORD $0x6ee71c28 // bif v8.16b, v1.16b, v7.16b
 	MOVD s+24(FP), R4
-	MOVBU 396(R4), R5
+	MOVBU 252(R4), R5
 	CMPW $4, R5
 	CSET EQ, R6
 	MOVD $0, R7
@@ -1639,27 +1639,27 @@ TEXT ·compositeNEON(SB), 0, $408-40
 	FMOVQ 64(R25), F7
 	FMOVQ 80(R25), F9
 	WORD $0x6e691ce1 // bsl v1.16b, v7.16b, v9.16b
-	FMOVS 268(R4), F10
+	FMOVS 124(R3), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	VMOV V0.B16, V11.B16
 	WORD $0x4e22cd4b // fmla v11.4s, v10.4s, v2.4s
-	FMOVS 284(R4), F10
+	FMOVS 140(R3), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	VMOV V0.B16, V12.B16
 	WORD $0x4e22cd4c // fmla v12.4s, v10.4s, v2.4s
-	FMOVS 300(R4), F10
+	FMOVS 156(R3), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	VMOV V0.B16, V13.B16
 	WORD $0x4e22cd4d // fmla v13.4s, v10.4s, v2.4s
-	FMOVS 256(R4), F10
+	FMOVS 112(R3), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	WORD $0x4e21d94e // scvtf v14.4s, v10.4s
-	MOVW 256(R4), R6
+	MOVW 112(R3), R6
 	ADDW $1, R6, R8
 	WORD $0x4e040d0f // dup v15.4s, w8
 	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
 	ADDW $4, R6, R6
-	FMOVS 388(R4), F16
+	FMOVS 244(R4), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x6ea0e611 // fcmgt v17.4s, v16.4s, v0.4s
 	WORD $0x6eb0aa32 // umaxv s18, v17.4s
@@ -1673,7 +1673,7 @@ TEXT ·compositeNEON(SB), 0, $408-40
 	FMOVS F18, R16
 	CMPW $0, R16
 	CSET NE, R9
-	FMOVS 384(R4), F17
+	FMOVS 240(R4), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
 	WORD $0x4eb1d611 // fsub v17.4s, v16.4s, v17.4s
 	WORD $0x4e21a812 // fcvtns v18.4s, v0.4s
@@ -1701,8 +1701,8 @@ TEXT ·compositeNEON(SB), 0, $408-40
 	MOVBU 32(R3), R6
 	MOVBU 120(R4), R11
 	MOVD 64(R4), R1
-	MOVD 240(R4), R12
-	MOVD 232(R4), R8
+	MOVD 96(R3), R12
+	MOVD 88(R3), R8
 	MOVBU 180560(R2), R10
 b2:
 	AND $15, R7, R13
@@ -2280,7 +2280,7 @@ b28:
 	VMOV V28.B16, V31.B16
 	VMOV V23.B16, V28.B16
 b29:
-	FMOVS 392(R4), F16
+	FMOVS 248(R4), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x6e30dff1 // fmul v17.4s, v31.4s, v16.4s
 	WORD $0x6e30dfb2 // fmul v18.4s, v29.4s, v16.4s
@@ -2483,27 +2483,27 @@ b38:
 	BLE b46
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 	FMOVQ 112(R26), F16
-	FMOVS 264(R4), F21
+	FMOVS 120(R3), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
 	VMOV V16.B16, V22.B16
 	WORD $0x4e2eceb6 // fmla v22.4s, v21.4s, v14.4s
-	FMOVS 260(R4), F23
+	FMOVS 116(R3), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
 	WORD $0x4e2ccef6 // fmla v22.4s, v23.4s, v12.4s
 	FMOVQ 128(R26), F24
-	FMOVS 280(R4), F25
+	FMOVS 136(R3), F25
 	WORD $0x4e040739 // dup v25.4s, v25.s[0]
 	VMOV V24.B16, V26.B16
 	WORD $0x4e2ecf3a // fmla v26.4s, v25.4s, v14.4s
-	FMOVS 276(R4), F27
+	FMOVS 132(R3), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
 	WORD $0x4e2ccf7a // fmla v26.4s, v27.4s, v12.4s
 	FMOVQ 144(R26), F28
-	FMOVS 296(R4), F29
+	FMOVS 152(R3), F29
 	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
 	VMOV V28.B16, V30.B16
 	WORD $0x4e2ecfbe // fmla v30.4s, v29.4s, v14.4s
-	FMOVS 292(R4), F31
+	FMOVS 148(R3), F31
 	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
 	WORD $0x4e2ccffe // fmla v30.4s, v31.4s, v12.4s
 	VMOV V22.B16, V28.B16
@@ -2563,7 +2563,7 @@ b38:
 	VMOV V25.D[0], V16.D[1]
 	WORD $0x4e901bf9 // uzp1 v25.4s, v31.4s, v16.4s
 	WORD $0x4e905bf0 // uzp2 v16.4s, v31.4s, v16.4s
-	FMOVS 256(R4), F31
+	FMOVS 112(R3), F31
 	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
 	WORD $0x4ebf877b // add v27.4s, v27.4s, v31.4s
 	FMOVQ F27, 80(R26)
@@ -2591,14 +2591,14 @@ b38:
 	WORD $0x4eb0d710 // fsub v16.4s, v24.4s, v16.4s
 	WORD $0x4eb9d775 // fsub v21.4s, v27.4s, v25.4s
 	WORD $0x4e30ceb9 // fmla v25.4s, v21.4s, v16.4s
-	FMOVS 356(R4), F16
+	FMOVS 212(R3), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x4eacd615 // fsub v21.4s, v16.4s, v12.4s
 	WORD $0x6eace6b7 // fcmgt v23.4s, v21.4s, v12.4s
 	WORD $0x6ef71eac // bif v12.16b, v21.16b, v23.16b
 	FMOVQ 208(R25), F21
 	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	FMOVS 364(R4), F23
+	FMOVS 220(R3), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
 	WORD $0x6e37dd8c // fmul v12.4s, v12.4s, v23.4s
 	WORD $0x4e20c58c // fmaxnm v12.4s, v12.4s, v0.4s
@@ -2609,13 +2609,13 @@ b38:
 	VMOV V27.B16, V23.B16
 	WORD $0x4e3fcd97 // fmla v23.4s, v12.4s, v31.4s
 	WORD $0x6e37df0c // fmul v12.4s, v24.4s, v23.4s
-	FMOVS 360(R4), F23
+	FMOVS 216(R3), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
 	WORD $0x4eaed6f8 // fsub v24.4s, v23.4s, v14.4s
 	WORD $0x6eaee717 // fcmgt v23.4s, v24.4s, v14.4s
 	WORD $0x6ef71f0e // bif v14.16b, v24.16b, v23.16b
 	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
-	FMOVS 368(R4), F23
+	FMOVS 224(R3), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
 	WORD $0x6e37ddce // fmul v14.4s, v14.4s, v23.4s
 	WORD $0x4e20c5ce // fmaxnm v14.4s, v14.4s, v0.4s
@@ -2629,40 +2629,40 @@ b38:
 	CMPW $0, R14
 	BEQ b45
 	WORD $0x6e3ddfce // fmul v14.4s, v30.4s, v29.4s
-	FMOVS 320(R4), F23
+	FMOVS 176(R3), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	FMOVS 316(R4), F24
+	FMOVS 172(R3), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
 	VMOV V23.B16, V25.B16
 	WORD $0x4e2ecf19 // fmla v25.4s, v24.4s, v14.4s
-	FMOVS 312(R4), F29
+	FMOVS 168(R3), F29
 	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
 	WORD $0x4e3acfb9 // fmla v25.4s, v29.4s, v26.4s
-	FMOVS 308(R4), F30
+	FMOVS 164(R3), F30
 	WORD $0x4e0407de // dup v30.4s, v30.s[0]
 	WORD $0x4e36cfd9 // fmla v25.4s, v30.4s, v22.4s
-	FMOVS 336(R4), F30
+	FMOVS 192(R3), F30
 	WORD $0x4e0407de // dup v30.4s, v30.s[0]
-	FMOVS 332(R4), F29
+	FMOVS 188(R3), F29
 	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
 	VMOV V30.B16, V23.B16
 	WORD $0x4e2ecfb7 // fmla v23.4s, v29.4s, v14.4s
-	FMOVS 328(R4), F29
+	FMOVS 184(R3), F29
 	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
 	WORD $0x4e3acfb7 // fmla v23.4s, v29.4s, v26.4s
-	FMOVS 324(R4), F29
+	FMOVS 180(R3), F29
 	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
 	WORD $0x4e36cfb7 // fmla v23.4s, v29.4s, v22.4s
-	FMOVS 352(R4), F29
+	FMOVS 208(R3), F29
 	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
-	FMOVS 348(R4), F30
+	FMOVS 204(R3), F30
 	WORD $0x4e0407de // dup v30.4s, v30.s[0]
 	VMOV V29.B16, V24.B16
 	WORD $0x4e2ecfd8 // fmla v24.4s, v30.4s, v14.4s
-	FMOVS 344(R4), F14
+	FMOVS 200(R3), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
 	WORD $0x4e3acdd8 // fmla v24.4s, v14.4s, v26.4s
-	FMOVS 340(R4), F26
+	FMOVS 196(R3), F26
 	WORD $0x4e04075a // dup v26.4s, v26.s[0]
 	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
 	MOVD 8(R26), R22
@@ -2699,7 +2699,7 @@ b44:
 	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
 	FMOVQ 384(R25), F22
 	WORD $0x6e361dce // eor v14.16b, v14.16b, v22.16b
-	FMOVS 388(R4), F16
+	FMOVS 244(R4), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x4eaed60e // fsub v14.4s, v16.4s, v14.4s
 	FMOVQ 208(R26), F21
@@ -3676,7 +3676,7 @@ TEXT ·encodeNEON(SB), 0, $272-48
 	WORD $0x6ea6e427 // fcmgt v7.4s, v1.4s, v6.4s
 	WORD $0x6ee71c28 // bif v8.16b, v1.16b, v7.16b
 	MOVD s+16(FP), R4
-	MOVBU 396(R4), R5
+	MOVBU 252(R4), R5
 	CMPW $4, R5
 	CSET EQ, R6
 	MOVD $0, R7
@@ -3685,27 +3685,27 @@ TEXT ·encodeNEON(SB), 0, $272-48
 	FMOVQ 64(R25), F7
 	FMOVQ 80(R25), F9
 	WORD $0x6e691ce1 // bsl v1.16b, v7.16b, v9.16b
-	FMOVS 268(R4), F7
+	FMOVS 124(R3), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
 	VMOV V0.B16, V9.B16
 	WORD $0x4e22cce9 // fmla v9.4s, v7.4s, v2.4s
-	FMOVS 284(R4), F7
+	FMOVS 140(R3), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
 	VMOV V0.B16, V10.B16
 	WORD $0x4e22ccea // fmla v10.4s, v7.4s, v2.4s
-	FMOVS 300(R4), F7
+	FMOVS 156(R3), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
 	VMOV V0.B16, V11.B16
 	WORD $0x4e22cceb // fmla v11.4s, v7.4s, v2.4s
-	FMOVS 256(R4), F7
+	FMOVS 112(R3), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
 	WORD $0x4e21d8ec // scvtf v12.4s, v7.4s
-	MOVW 256(R4), R6
+	MOVW 112(R3), R6
 	ADDW $1, R6, R8
 	WORD $0x4e040d0d // dup v13.4s, w8
 	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
 	ADDW $4, R6, R6
-	FMOVS 388(R4), F14
+	FMOVS 244(R4), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
 	WORD $0x6ea0e5cf // fcmgt v15.4s, v14.4s, v0.4s
 	WORD $0x6eb0a9f0 // umaxv s16, v15.4s
@@ -3719,7 +3719,7 @@ TEXT ·encodeNEON(SB), 0, $272-48
 	FMOVS F16, R16
 	CMPW $0, R16
 	CSET NE, R9
-	FMOVS 384(R4), F15
+	FMOVS 240(R4), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
 	WORD $0x4eafd5cf // fsub v15.4s, v14.4s, v15.4s
 	MOVD format+40(FP), R10
@@ -3754,8 +3754,8 @@ TEXT ·encodeNEON(SB), 0, $272-48
 	MOVBU 32(R3), R9
 	MOVBU 120(R4), R14
 	MOVD 64(R4), R1
-	MOVD 240(R4), R15
-	MOVD 232(R4), R6
+	MOVD 96(R3), R15
+	MOVD 88(R3), R6
 	MOVBU 1(R10), R8
 b2:
 	CMP $0, R2
@@ -4266,7 +4266,7 @@ b25:
 	VMOV V30.B16, V31.B16
 	VMOV V23.B16, V22.B16
 b26:
-	FMOVS 392(R4), F19
+	FMOVS 248(R4), F19
 	WORD $0x4e040673 // dup v19.4s, v19.s[0]
 	WORD $0x6e33dff4 // fmul v20.4s, v31.4s, v19.4s
 	WORD $0x6e33dc95 // fmul v21.4s, v4.4s, v19.4s
@@ -4470,27 +4470,27 @@ b35:
 	BLE b43
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 	FMOVQ 96(R26), F23
-	FMOVS 264(R4), F24
+	FMOVS 120(R3), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
 	VMOV V23.B16, V25.B16
 	WORD $0x4e2ecf19 // fmla v25.4s, v24.4s, v14.4s
-	FMOVS 260(R4), F26
+	FMOVS 116(R3), F26
 	WORD $0x4e04075a // dup v26.4s, v26.s[0]
 	WORD $0x4e2ccf59 // fmla v25.4s, v26.4s, v12.4s
 	FMOVQ 112(R26), F27
-	FMOVS 280(R4), F28
+	FMOVS 136(R3), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
 	VMOV V27.B16, V29.B16
 	WORD $0x4e2ecf9d // fmla v29.4s, v28.4s, v14.4s
-	FMOVS 276(R4), F30
+	FMOVS 132(R3), F30
 	WORD $0x4e0407de // dup v30.4s, v30.s[0]
 	WORD $0x4e2ccfdd // fmla v29.4s, v30.4s, v12.4s
 	FMOVQ 128(R26), F31
-	FMOVS 296(R4), F4
+	FMOVS 152(R3), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	VMOV V31.B16, V30.B16
 	WORD $0x4e2ecc9e // fmla v30.4s, v4.4s, v14.4s
-	FMOVS 292(R4), F4
+	FMOVS 148(R3), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	WORD $0x4e2ccc9e // fmla v30.4s, v4.4s, v12.4s
 	VMOV V25.B16, V31.B16
@@ -4550,7 +4550,7 @@ b35:
 	VMOV V23.D[0], V16.D[1]
 	WORD $0x4e901897 // uzp1 v23.4s, v4.4s, v16.4s
 	WORD $0x4e905890 // uzp2 v16.4s, v4.4s, v16.4s
-	FMOVS 256(R4), F4
+	FMOVS 112(R3), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	WORD $0x4ea4879c // add v28.4s, v28.4s, v4.4s
 	FMOVQ F28, 64(R26)
@@ -4578,13 +4578,13 @@ b35:
 	WORD $0x4eb0d750 // fsub v16.4s, v26.4s, v16.4s
 	WORD $0x4eb7d792 // fsub v18.4s, v28.4s, v23.4s
 	WORD $0x4e30ce57 // fmla v23.4s, v18.4s, v16.4s
-	FMOVS 356(R4), F16
+	FMOVS 212(R3), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x4eacd612 // fsub v18.4s, v16.4s, v12.4s
 	WORD $0x6eace658 // fcmgt v24.4s, v18.4s, v12.4s
 	WORD $0x6ef81e4c // bif v12.16b, v18.16b, v24.16b
 	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
-	FMOVS 364(R4), F18
+	FMOVS 220(R3), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
 	WORD $0x4e20c58c // fmaxnm v12.4s, v12.4s, v0.4s
@@ -4594,13 +4594,13 @@ b35:
 	VMOV V7.B16, V28.B16
 	WORD $0x4e3acd9c // fmla v28.4s, v12.4s, v26.4s
 	WORD $0x6e3cdf0c // fmul v12.4s, v24.4s, v28.4s
-	FMOVS 360(R4), F24
+	FMOVS 216(R3), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
 	WORD $0x4eaed71c // fsub v28.4s, v24.4s, v14.4s
 	WORD $0x6eaee784 // fcmgt v4.4s, v28.4s, v14.4s
 	WORD $0x6ee41f8e // bif v14.16b, v28.16b, v4.16b
 	WORD $0x4e23d5ce // fadd v14.4s, v14.4s, v3.4s
-	FMOVS 368(R4), F28
+	FMOVS 224(R3), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
 	WORD $0x6e3cddce // fmul v14.4s, v14.4s, v28.4s
 	WORD $0x4e20c5ce // fmaxnm v14.4s, v14.4s, v0.4s
@@ -4614,40 +4614,40 @@ b35:
 	CMPW $0, R20
 	BEQ b42
 	WORD $0x6e3fdfce // fmul v14.4s, v30.4s, v31.4s
-	FMOVS 320(R4), F23
+	FMOVS 176(R3), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	FMOVS 316(R4), F28
+	FMOVS 172(R3), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
 	VMOV V23.B16, V30.B16
 	WORD $0x4e2ecf9e // fmla v30.4s, v28.4s, v14.4s
-	FMOVS 312(R4), F31
+	FMOVS 168(R3), F31
 	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
 	WORD $0x4e3dcffe // fmla v30.4s, v31.4s, v29.4s
-	FMOVS 308(R4), F4
+	FMOVS 164(R3), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	WORD $0x4e39cc9e // fmla v30.4s, v4.4s, v25.4s
-	FMOVS 336(R4), F4
+	FMOVS 192(R3), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVS 332(R4), F31
+	FMOVS 188(R3), F31
 	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
 	VMOV V4.B16, V23.B16
 	WORD $0x4e2ecff7 // fmla v23.4s, v31.4s, v14.4s
-	FMOVS 328(R4), F4
+	FMOVS 184(R3), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	WORD $0x4e3dcc97 // fmla v23.4s, v4.4s, v29.4s
-	FMOVS 324(R4), F4
+	FMOVS 180(R3), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	WORD $0x4e39cc97 // fmla v23.4s, v4.4s, v25.4s
-	FMOVS 352(R4), F4
+	FMOVS 208(R3), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVS 348(R4), F31
+	FMOVS 204(R3), F31
 	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
 	VMOV V4.B16, V28.B16
 	WORD $0x4e2ecffc // fmla v28.4s, v31.4s, v14.4s
-	FMOVS 344(R4), F14
+	FMOVS 200(R3), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
 	WORD $0x4e3dcddc // fmla v28.4s, v14.4s, v29.4s
-	FMOVS 340(R4), F29
+	FMOVS 196(R3), F29
 	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
 	WORD $0x4e39cfbc // fmla v28.4s, v29.4s, v25.4s
 	MOVD 192(R26), R21
@@ -4682,7 +4682,7 @@ b41:
 	WORD $0x6e2edf8e // fmul v14.4s, v28.4s, v14.4s
 	WORD $0x4e2ed6ee // fadd v14.4s, v23.4s, v14.4s
 	WORD $0x6e261dce // eor v14.16b, v14.16b, v6.16b
-	FMOVS 388(R4), F23
+	FMOVS 244(R4), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
 	WORD $0x4eaed6ee // fsub v14.4s, v23.4s, v14.4s
 	FMOVQ 208(R26), F24
@@ -5367,9 +5367,9 @@ TEXT ·fadeInFogNEON(SB), 0, $0-16
 	CMP $0, R1
 	BLE b3
 	MOVD s+8(FP), R2
-	FMOVS 388(R2), F0
+	FMOVS 244(R2), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS 384(R2), F1
+	FMOVS 240(R2), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
 	VMOVI $0, V3.B16
@@ -6608,7 +6608,7 @@ TEXT ·letBackgroundThroughNEON(SB), 0, $0-16
 	FMOVQ 0(R25), F1
 	FMOVQ 16(R25), F3
 	MOVD $0, R2
-	FMOVS 392(R3), F0
+	FMOVS 248(R3), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	MOVD 196464(R0), R4
 b2:
@@ -7967,7 +7967,7 @@ TEXT ·resolveNEON(SB), 0, $192-80
 	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
 	WORD $0x6ee31c04 // bif v4.16b, v0.16b, v3.16b
 	MOVD s+64(FP), R0
-	MOVBU 396(R0), R1
+	MOVBU 252(R0), R1
 	CMPW $4, R1
 	CSET EQ, R2
 	MOVD $0, R3
@@ -7976,34 +7976,35 @@ TEXT ·resolveNEON(SB), 0, $192-80
 	FMOVQ 64(R25), F3
 	FMOVQ 80(R25), F5
 	WORD $0x6e651c60 // bsl v0.16b, v3.16b, v5.16b
-	FMOVS 256(R0), F3
+	MOVD arg3+56(FP), R2
+	FMOVS 112(R2), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	WORD $0x4e21d865 // scvtf v5.4s, v3.4s
-	MOVW 256(R0), R2
-	ADDW $1, R2, R4
-	WORD $0x4e040c86 // dup v6.4s, w4
+	MOVW 112(R2), R4
+	ADDW $1, R4, R5
+	WORD $0x4e040ca6 // dup v6.4s, w5
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	ADDW $4, R2, R2
-	FMOVS 388(R0), F7
+	ADDW $4, R4, R4
+	FMOVS 244(R0), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
 	WORD $0x6ea1e4e8 // fcmgt v8.4s, v7.4s, v1.4s
 	WORD $0x6eb0a909 // umaxv s9, v8.4s
 	FMOVS F9, R16
 	CMPW $0, R16
-	CSET NE, R4
+	CSET NE, R5
 	FMOVS 0(R0), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
 	WORD $0x4e21e508 // fcmeq v8.4s, v8.4s, v1.4s
 	WORD $0x6eb0a909 // umaxv s9, v8.4s
 	FMOVS F9, R16
 	CMPW $0, R16
-	CSET NE, R5
-	FMOVS 384(R0), F8
+	CSET NE, R6
+	FMOVS 240(R0), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
 	WORD $0x4ea8d4e8 // fsub v8.4s, v7.4s, v8.4s
-	MOVD c+48(FP), R6
-	MOVBU 248064(R6), R7
-	WORD $0x4e040c49 // dup v9.4s, w2
+	MOVD c+48(FP), R7
+	MOVBU 248064(R7), R8
+	WORD $0x4e040c89 // dup v9.4s, w4
 	FMOVQ F4, 0(R26)
 	FMOVQ F0, 32(R26)
 	FMOVQ F5, 48(R26)
@@ -8013,17 +8014,16 @@ TEXT ·resolveNEON(SB), 0, $192-80
 	MOVD picture_base+0(FP), R12
 	MOVD toned_base+24(FP), R20
 	MOVD toned_len+32(FP), R13
-	MOVD arg3+56(FP), R8
-	MOVD t+72(FP), R2
+	MOVD t+72(FP), R4
 	MOVD $4096, R14
 	FMOVQ 976(R25), F2
 	FMOVQ 992(R25), F0
 	FMOVQ 912(R25), F3
-	MOVBU 32(R8), R10
+	MOVBU 32(R2), R10
 	MOVBU 120(R0), R19
 	MOVD 64(R0), R9
-	MOVD 240(R0), R15
-	MOVD 232(R0), R11
+	MOVD 96(R2), R15
+	MOVD 88(R2), R11
 b1:
 	WORD $0x4e040c64 // dup v4.4s, w3
 	FMOVQ 96(R25), F5
@@ -8040,34 +8040,34 @@ b1:
 	WORD $0x4f3e0484 // sshr v4.4s, v4.4s, #2
 	WORD $0x4e291c84 // and v4.16b, v4.16b, v9.16b
 	WORD $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
-	FMOVS 20832(R2), F6
+	FMOVS 20832(R4), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
 	WORD $0x4ea66d0a // smin v10.4s, v8.4s, v6.4s
-	FMOVS 20816(R2), F11
+	FMOVS 20816(R4), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
 	WORD $0x4eaa856a // add v10.4s, v11.4s, v10.4s
-	FMOVS 20836(R2), F12
+	FMOVS 20836(R4), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
 	WORD $0x4eac6c8d // smin v13.4s, v4.4s, v12.4s
-	FMOVS 20824(R2), F14
+	FMOVS 20824(R4), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
 	WORD $0x4ead85cd // add v13.4s, v14.4s, v13.4s
-	FMOVS 20840(R2), F15
+	FMOVS 20840(R4), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
 	WORD $0x4ea835f0 // cmgt v16.4s, v15.4s, v8.4s
-	FMOVS 20844(R2), F17
+	FMOVS 20844(R4), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
 	WORD $0x4ea43632 // cmgt v18.4s, v17.4s, v4.4s
 	WORD $0x4eb01e50 // orr v16.16b, v18.16b, v16.16b
-	FMOVS 20848(R2), F18
+	FMOVS 20848(R4), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	WORD $0x4eb23508 // cmgt v8.4s, v8.4s, v18.4s
 	WORD $0x4eb01d08 // orr v8.16b, v8.16b, v16.16b
-	FMOVS 20852(R2), F16
+	FMOVS 20852(R4), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x4eb03484 // cmgt v4.4s, v4.4s, v16.4s
 	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
-	ADD R3<<2, R6, R21
+	ADD R3<<2, R7, R21
 	FMOVQ 0(R21), F8
 	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
 	FMOVQ 16576(R21), F19
@@ -8151,34 +8151,34 @@ b6:
 	CMPW $0, R10
 	BEQ b37
 	WORD $0x4e21d957 // scvtf v23.4s, v10.4s
-	FMOVS 44(R8), F24
+	FMOVS 44(R2), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
 	VMOV V1.B16, V26.B16
 	WORD $0x4e20cf1a // fmla v26.4s, v24.4s, v0.4s
-	FMOVS 40(R8), F24
+	FMOVS 40(R2), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
 	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
-	FMOVS 36(R8), F24
+	FMOVS 36(R2), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
 	WORD $0x4e37cf1a // fmla v26.4s, v24.4s, v23.4s
-	FMOVS 60(R8), F24
+	FMOVS 60(R2), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
 	VMOV V1.B16, V27.B16
 	WORD $0x4e20cf1b // fmla v27.4s, v24.4s, v0.4s
-	FMOVS 56(R8), F24
+	FMOVS 56(R2), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
 	WORD $0x4e36cf1b // fmla v27.4s, v24.4s, v22.4s
-	FMOVS 52(R8), F24
+	FMOVS 52(R2), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
 	WORD $0x4e37cf1b // fmla v27.4s, v24.4s, v23.4s
-	FMOVS 76(R8), F24
+	FMOVS 76(R2), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
 	VMOV V1.B16, V28.B16
 	WORD $0x4e20cf1c // fmla v28.4s, v24.4s, v0.4s
-	FMOVS 72(R8), F24
+	FMOVS 72(R2), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
 	WORD $0x4e36cf1c // fmla v28.4s, v24.4s, v22.4s
-	FMOVS 68(R8), F24
+	FMOVS 68(R2), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
 	WORD $0x4e37cf1c // fmla v28.4s, v24.4s, v23.4s
 	CMPW $0, R19
@@ -8618,7 +8618,7 @@ b28:
 	VMOV V29.B16, V30.B16
 	VMOV V17.B16, V18.B16
 b29:
-	FMOVS 392(R0), F12
+	FMOVS 248(R0), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
 	WORD $0x6e2cdfce // fmul v14.4s, v30.4s, v12.4s
 	WORD $0x6e2cdfef // fmul v15.4s, v31.4s, v12.4s
@@ -8789,28 +8789,28 @@ b36:
 	VMOV V0.B16, V23.B16
 	B b38
 b37:
-	FMOVS 28(R8), F23
+	FMOVS 28(R2), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
 	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
-	FMOVS 12(R8), F24
+	FMOVS 12(R2), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
 	WORD $0x4e37d717 // fadd v23.4s, v24.4s, v23.4s
-	FMOVS 24(R8), F24
+	FMOVS 24(R2), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
 	WORD $0x6e36df18 // fmul v24.4s, v24.4s, v22.4s
-	FMOVS 8(R8), F26
+	FMOVS 8(R2), F26
 	WORD $0x4e04075a // dup v26.4s, v26.s[0]
 	WORD $0x4e38d758 // fadd v24.4s, v26.4s, v24.4s
-	FMOVS 20(R8), F26
+	FMOVS 20(R2), F26
 	WORD $0x4e04075a // dup v26.4s, v26.s[0]
 	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
-	FMOVS 4(R8), F27
+	FMOVS 4(R2), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
 	WORD $0x4e3ad77a // fadd v26.4s, v27.4s, v26.4s
-	FMOVS 16(R8), F27
+	FMOVS 16(R2), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
 	WORD $0x6e36df7b // fmul v27.4s, v27.4s, v22.4s
-	FMOVS 0(R8), F28
+	FMOVS 0(R2), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
 	WORD $0x4e3bd79b // fadd v27.4s, v28.4s, v27.4s
 	VMOV V27.B16, V14.B16
@@ -8820,34 +8820,34 @@ b38:
 	CMP $0, R15
 	BLE b46
 	WORD $0x4e21d94c // scvtf v12.4s, v10.4s
-	FMOVS 268(R0), F17
+	FMOVS 124(R2), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
 	VMOV V1.B16, V18.B16
 	WORD $0x4e20ce32 // fmla v18.4s, v17.4s, v0.4s
-	FMOVS 264(R0), F17
+	FMOVS 120(R2), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
 	WORD $0x4e36ce32 // fmla v18.4s, v17.4s, v22.4s
-	FMOVS 260(R0), F17
+	FMOVS 116(R2), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
 	WORD $0x4e2cce32 // fmla v18.4s, v17.4s, v12.4s
-	FMOVS 284(R0), F17
+	FMOVS 140(R2), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
 	VMOV V1.B16, V24.B16
 	WORD $0x4e20ce38 // fmla v24.4s, v17.4s, v0.4s
-	FMOVS 280(R0), F17
+	FMOVS 136(R2), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
 	WORD $0x4e36ce38 // fmla v24.4s, v17.4s, v22.4s
-	FMOVS 276(R0), F17
+	FMOVS 132(R2), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
 	WORD $0x4e2cce38 // fmla v24.4s, v17.4s, v12.4s
-	FMOVS 300(R0), F17
+	FMOVS 156(R2), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
 	VMOV V1.B16, V26.B16
 	WORD $0x4e20ce3a // fmla v26.4s, v17.4s, v0.4s
-	FMOVS 296(R0), F17
+	FMOVS 152(R2), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
 	WORD $0x4e36ce3a // fmla v26.4s, v17.4s, v22.4s
-	FMOVS 292(R0), F17
+	FMOVS 148(R2), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
 	WORD $0x4e2cce3a // fmla v26.4s, v17.4s, v12.4s
 	VMOV V18.B16, V27.B16
@@ -8907,7 +8907,7 @@ b38:
 	VMOV V30.D[0], V27.D[1]
 	WORD $0x4e9b185e // uzp1 v30.4s, v2.4s, v27.4s
 	WORD $0x4e9b585b // uzp2 v27.4s, v2.4s, v27.4s
-	FMOVS 256(R0), F2
+	FMOVS 112(R2), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	WORD $0x4ea28463 // add v3.4s, v3.4s, v2.4s
 	FMOVQ F3, 16(R26)
@@ -8935,14 +8935,14 @@ b38:
 	WORD $0x4eabd7eb // fsub v11.4s, v31.4s, v11.4s
 	WORD $0x4ebed47b // fsub v27.4s, v3.4s, v30.4s
 	WORD $0x4e2bcf7e // fmla v30.4s, v27.4s, v11.4s
-	FMOVS 356(R0), F11
+	FMOVS 212(R2), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
 	WORD $0x4eacd57b // fsub v27.4s, v11.4s, v12.4s
 	WORD $0x6eace77d // fcmgt v29.4s, v27.4s, v12.4s
 	WORD $0x6efd1f6c // bif v12.16b, v27.16b, v29.16b
 	FMOVQ 912(R25), F3
 	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
-	FMOVS 364(R0), F27
+	FMOVS 220(R2), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
 	WORD $0x6e3bdd8c // fmul v12.4s, v12.4s, v27.4s
 	WORD $0x4e21c58c // fmaxnm v12.4s, v12.4s, v1.4s
@@ -8953,13 +8953,13 @@ b38:
 	VMOV V31.B16, V27.B16
 	WORD $0x4e22cd9b // fmla v27.4s, v12.4s, v2.4s
 	WORD $0x6e3bdfac // fmul v12.4s, v29.4s, v27.4s
-	FMOVS 360(R0), F27
+	FMOVS 216(R2), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
 	WORD $0x4eb6d77d // fsub v29.4s, v27.4s, v22.4s
 	WORD $0x6eb6e7bb // fcmgt v27.4s, v29.4s, v22.4s
 	WORD $0x6efb1fb6 // bif v22.16b, v29.16b, v27.16b
 	WORD $0x4e23d6d6 // fadd v22.4s, v22.4s, v3.4s
-	FMOVS 368(R0), F27
+	FMOVS 224(R2), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
 	WORD $0x6e3bded6 // fmul v22.4s, v22.4s, v27.4s
 	WORD $0x4e21c6d6 // fmaxnm v22.4s, v22.4s, v1.4s
@@ -8970,43 +8970,43 @@ b38:
 	WORD $0x6e3bdfb6 // fmul v22.4s, v29.4s, v27.4s
 	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
 	WORD $0x6e2cdfcc // fmul v12.4s, v30.4s, v12.4s
-	CMPW $0, R4
+	CMPW $0, R5
 	BEQ b45
-	FMOVS 316(R0), F22
+	FMOVS 172(R2), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	FMOVS 320(R0), F27
+	FMOVS 176(R2), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
 	WORD $0x6e3cdf5a // fmul v26.4s, v26.4s, v28.4s
 	WORD $0x4e3acedb // fmla v27.4s, v22.4s, v26.4s
-	FMOVS 312(R0), F22
+	FMOVS 168(R2), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
 	WORD $0x4e38cedb // fmla v27.4s, v22.4s, v24.4s
-	FMOVS 308(R0), F22
+	FMOVS 164(R2), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
 	WORD $0x4e32cedb // fmla v27.4s, v22.4s, v18.4s
-	FMOVS 332(R0), F22
+	FMOVS 188(R2), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	FMOVS 336(R0), F28
+	FMOVS 192(R2), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
 	WORD $0x4e3acedc // fmla v28.4s, v22.4s, v26.4s
-	FMOVS 328(R0), F22
+	FMOVS 184(R2), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
 	WORD $0x4e38cedc // fmla v28.4s, v22.4s, v24.4s
-	FMOVS 324(R0), F22
+	FMOVS 180(R2), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
 	WORD $0x4e32cedc // fmla v28.4s, v22.4s, v18.4s
-	FMOVS 348(R0), F22
+	FMOVS 204(R2), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	FMOVS 352(R0), F29
+	FMOVS 208(R2), F29
 	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
 	WORD $0x4e3acedd // fmla v29.4s, v22.4s, v26.4s
-	FMOVS 344(R0), F22
+	FMOVS 200(R2), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
 	WORD $0x4e38cedd // fmla v29.4s, v22.4s, v24.4s
-	FMOVS 340(R0), F22
+	FMOVS 196(R2), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
 	WORD $0x4e32cedd // fmla v29.4s, v22.4s, v18.4s
-	CMPW $0, R5
+	CMPW $0, R6
 	BEQ b43
 	FMOVS 4(R0), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
@@ -9039,7 +9039,7 @@ b44:
 	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
 	FMOVQ 368(R25), F24
 	WORD $0x6e381d6b // eor v11.16b, v11.16b, v24.16b
-	FMOVS 388(R0), F18
+	FMOVS 244(R0), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	WORD $0x4eabd64b // fsub v11.4s, v18.4s, v11.4s
 	FMOVQ 96(R26), F22
@@ -9076,11 +9076,11 @@ b46:
 	FMOVQ 976(R25), F2
 	FMOVQ 912(R25), F3
 b47:
-	FMOVS 20736(R2), F11
+	FMOVS 20736(R4), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
 	WORD $0x4eab9dac // mul v12.4s, v13.4s, v11.4s
 	WORD $0x4eaa858a // add v10.4s, v12.4s, v10.4s
-	CMPW $0, R7
+	CMPW $0, R8
 	BEQ b49
 	FMOVQ 231680(R21), F12
 	WORD $0x4eacd40d // fsub v13.4s, v0.4s, v12.4s
@@ -9173,7 +9173,7 @@ b52:
 	CMP R14, R3
 	BLT b1
 	MOVD $0, R3
-	MOVB R3, 248064(R6)
+	MOVB R3, 248064(R7)
 	RET
 
 DATA shadeByDepthLanes<>+0(SB)/8, $0x3f0000003f000000; DATA shadeByDepthLanes<>+8(SB)/8, $0x3f0000003f000000; DATA shadeByDepthLanes<>+16(SB)/8, $0x8000000080000000; DATA shadeByDepthLanes<>+24(SB)/8, $0x8000000080000000
@@ -11285,7 +11285,7 @@ TEXT ·addFragmentsNEON(SB), 0, $0-40
 	CMP $0, R1
 	BLE b12
 	MOVD s+24(FP), R2
-	MOVBU 396(R2), R3
+	MOVBU 252(R2), R3
 	MOVD $2, R4
 	MOVD f+32(FP), R5
 	MOVBU 0(R5), R6
@@ -11304,7 +11304,7 @@ TEXT ·addFragmentsNEON(SB), 0, $0-40
 	WORD $0x4e040ce2 // dup v2.4s, w7
 	SUBW R6, R8, R5
 	WORD $0x4e040ca3 // dup v3.4s, w5
-	FMOVS 392(R2), F4
+	FMOVS 248(R2), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	FMOVQ 32(R25), F5
 	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
@@ -11728,7 +11728,7 @@ TEXT ·addLayerNEON(SB), 0, $144-36
 	ADD R1<<3, R7, R1
 	VMOVI $0, V0.B16
 	MOVD s+16(FP), R7
-	FMOVS 388(R7), F1
+	FMOVS 244(R7), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x6ea0e421 // fcmgt v1.4s, v1.4s, v0.4s
 	WORD $0x6eb0a822 // umaxv s2, v1.4s
@@ -13182,7 +13182,7 @@ TEXT ·addPiecesNEON(SB), 0, $24-64
 	BGE b19
 	VMOVI $0, V0.B16
 	MOVD s+16(FP), R4
-	FMOVS 388(R4), F1
+	FMOVS 244(R4), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x6ea0e421 // fcmgt v1.4s, v1.4s, v0.4s
 	WORD $0x6eb0a822 // umaxv s2, v1.4s
@@ -21317,7 +21317,7 @@ TEXT ·refractNEON(SB), 0, $160-32
 	SUB $1, R6, R6
 	WORD $0x4e040cca // dup v10.4s, w6
 	WORD $0x4e21d94b // scvtf v11.4s, v10.4s
-	FMOVS 392(R3), F12
+	FMOVS 248(R3), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
 	WORD $0x6e2cfc0d // fdiv v13.4s, v0.4s, v12.4s
 	MOVD 0(R4), R6
@@ -21984,7 +21984,7 @@ b4:
 	WORD $0x6ee31d26 // bif v6.16b, v9.16b, v3.16b
 	WORD $0x4ea0c4c3 // fminnm v3.4s, v6.4s, v0.4s
 	MOVD s+8(FP), R4
-	FMOVS 392(R4), F12
+	FMOVS 248(R4), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
 	WORD $0x6e2cfc04 // fdiv v4.4s, v0.4s, v12.4s
 	FMOVQ F2, 0(R26)
@@ -24362,7 +24362,7 @@ TEXT ·sumLayersNEON(SB), 0, $0-40
 	MOVD $sumLayersLanes<>(SB), R25
 	VMOVI $0, V0.B16
 	MOVD scene+16(FP), R0
-	FMOVS 388(R0), F1
+	FMOVS 244(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x6ea0e421 // fcmgt v1.4s, v1.4s, v0.4s
 	WORD $0x6eb0a822 // umaxv s2, v1.4s
@@ -24396,7 +24396,7 @@ TEXT ·sumLayersNEON(SB), 0, $0-40
 	MOVD 1072(R5), R10
 	MOVD 1328(R5), R8
 	MOVD 1352(R5), R12
-	MOVBU 396(R0), R7
+	MOVBU 252(R0), R7
 	MOVD 1048(R5), R13
 b1:
 	CMP $0, R6

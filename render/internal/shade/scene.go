@@ -28,8 +28,6 @@ type Scene struct {
 	RefractionSource *Pyramid
 	// SeeThrough says that it leaves the background out, which then shows by the glass's alpha.
 	SeeThrough bool
-	// Ground darkens the background.
-	Ground Ground
 
 	// Screen, if set, holds ambient occlusion and soft shadows.
 	Screen *ScreenSpace
