@@ -8,7 +8,8 @@ import (
 )
 
 // Bounds returns the least box that holds the posed vertices of all nodes but the hidden ones and
-// the helpers. It is empty if there are none.
+// the helpers. It is empty if there are none. Of Gaussian splats it holds the subject, and leaves out
+// floaters and a far sky.
 func (s *Scene) Bounds() math3d.Box {
 	snapshot := s.snapshot()
 	s.mu.Lock()

@@ -19,6 +19,7 @@ type Hit struct {
 	Barycentric math3d.Vec3
 	// Topology tells a hit on a line or a point, which Triangle then numbers, with the corners of
 	// [render.Primitive.Corners]. Point is on it, and Distance is measured along the ray.
+	// A hit on splats is one on points: Triangle numbers the splat that made them half opaque.
 	Topology render.Topology
 	// Cap marks a hit on the plane where a section cuts the node's mesh. Primitive, Triangle and
 	// Barycentric then give the point behind it, where the ray meets the mesh itself.
@@ -30,6 +31,7 @@ type Surface struct {
 	Hit
 	// Normal is blended from the vertices' normals, before any normal map. FaceNormal is the
 	// triangle's own, or a cap's. Both have length 1, but are zero for a line or a point that has none.
+	// A splat's are along its shortest axis.
 	Normal, FaceNormal math3d.Vec3
 	// UV is in the first set of texture coordinates, or zero if there is none.
 	UV      math3d.Vec2

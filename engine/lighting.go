@@ -15,7 +15,7 @@ import (
 // Surrounds reports whether a point is indoors: whether the scene shows in over three quarters of
 // the directions from it. That holds in a room or a courtyard, and not close to a model's outside.
 func (s *Scene) Surrounds(point math3d.Vec3) bool {
-	if !s.snapshot().Extent(world.Shown).Contains(point) {
+	if s.snapshot().Triangles(world.Shown) == 0 || !s.snapshot().Extent(world.Shown).Contains(point) {
 		return false
 	}
 	const directions = 26 // toward the faces, edges and corners of a cube

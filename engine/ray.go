@@ -20,8 +20,8 @@ func (r Ray) Line() math3d.Line3 {
 	return math3d.Line3{Origin: r.Origin, Direction: r.Direction.Normalize()}
 }
 
-// A Filter chooses what a query may find. The zero value takes both faces of all triangles of the
-// nodes that are neither hidden nor helpers.
+// A Filter chooses what a query may find. The zero value takes both faces of all triangles, and the
+// splats, of the nodes that are neither hidden nor helpers.
 type Filter struct {
 	// Accept, if set, can leave a node's own mesh out. It must not change the scene.
 	Accept func(*Node) bool

@@ -32,6 +32,7 @@ func (s *Scene) PickWith(ray Ray, f Filter) (surface Surface, found bool) {
 }
 
 // Raycast returns the nearest hit of a ray. No ray slips between the triangles of a mesh.
+// It hits Gaussian splats where they have become half opaque along it.
 func (s *Scene) Raycast(ray Ray, f Filter) (hit Hit, found bool) {
 	if f.Caps {
 		if hit = s.capHit(ray, f); hit.Cap {

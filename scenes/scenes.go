@@ -32,6 +32,7 @@ var catalog = []struct {
 	{"city", city},
 	{"geometry", geometry},
 	{"part", part},
+	{"splats", splats},
 }
 
 // Names lists the scenes. The first is the default.

@@ -24,6 +24,7 @@ type Body struct {
 	indexed   bool       // it is not if there is nothing to see
 	layer     Layer
 	triangles int // as counted in World.triangles
+	scans     int // and in World.scans
 	space     trace.Space
 	flat      bool // the space is of no use
 }

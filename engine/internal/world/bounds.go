@@ -30,7 +30,7 @@ func (s Snapshot) Extend(box math3d.Box, slot Slot) math3d.Box {
 	}
 	b := s.Body(slot)
 	g := b.Geometry
-	if keepsAxes(&b.WorldFromMesh) {
+	if keepsAxes(&b.WorldFromMesh) && len(g.scans) == 0 {
 		return box.Union(g.Bounds.Transform(b.WorldFromMesh))
 	}
 	// Few cells stick out of the box, so each of a mesh's many instances costs only a few of them.

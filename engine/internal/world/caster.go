@@ -37,7 +37,7 @@ func Cast[R ~struct {
 	Near, Far         float32
 }](c *Caster, rays []R) (settled, found uint32) {
 	p, f := c.packet, c.filter
-	if c.skip > 0 || f.LinesAndPoints != (Tolerance{}) {
+	if c.skip > 0 || c.snapshot.findsOthers(f) {
 		c.skip--
 		return 0, 0
 	}

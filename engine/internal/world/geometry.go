@@ -26,11 +26,13 @@ type Geometry struct {
 	Elements   [render.Points + 1]int // by topology
 	topologies []render.Topology      // of each primitive
 
-	// Each has a list for every primitive, which is empty if that is of the other kind.
+	// Each has a list for every primitive, which is empty if that is of the other kind. In place of
+	// splats, the second has points that outline their subject.
 	Triangles, LinesAndPoints spatial.Mesh
 	// Vertices holds them as points, in use or not.
 	Vertices spatial.Mesh
 
+	scans  []*scan
 	octree atomic.Pointer[trace.Tree] // of the triangles, once a ray has found it built
 	mended derived.Cache[*solid.Mesh]
 }
@@ -40,6 +42,7 @@ type Geometry struct {
 func (g *Geometry) Measure(err error) {
 	g.Version, g.Err = g.Mesh.Version(), err
 	g.Bounds, g.Elements, g.topologies = math3d.EmptyBox(), [len(g.Elements)]int{}, g.topologies[:0]
+	g.scans = nil
 	g.octree.Store(nil)
 	g.Triangles.Reset()
 	g.LinesAndPoints.Reset()
@@ -62,9 +65,14 @@ func (g *Geometry) Measure(err error) {
 			p = new(render.Primitive)
 			shown.Primitives[i] = p
 		}
-		holder.Add(p.Positions, p.Indices, 3-int(topology))
+		positions := p.Positions
+		if p.Splats != nil {
+			s := &scan{primitive: i, centers: positions, splats: *p.Splats}
+			g.scans, positions = append(g.scans, s), s.subject()
+		}
+		holder.Add(positions, p.Indices, 3-int(topology))
 		other.Add(nil, nil, 3)
-		g.Vertices.Add(p.Positions, nil, 1)
+		g.Vertices.Add(positions, nil, 1)
 	}
 	g.Bounds = shown.Bounds()
 }

@@ -1,6 +1,7 @@
 package world
 
 import (
+	"github.com/facet/facet/internal/gaussian"
 	"github.com/facet/facet/internal/trace"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render"
@@ -62,7 +63,9 @@ func (b *Body) Surface(primitive, triangle int, w math3d.Vec3) (s Surface, ok bo
 	local := triangleOf(p.Positions, corners)
 	s.Corners, s.Material = local.Transform(b.WorldFromMesh), material
 	s.FaceNormal = b.WorldFromMesh.Normal(local.Normal())
-	if last < len(p.Normals) {
+	if scan := b.scan(primitive); scan != nil && last < len(scan.centers) {
+		s.FaceNormal = b.WorldFromMesh.Normal(gaussian.Normal(scan.splats.Scales[last], scan.splats.Rotations[last]))
+	} else if last < len(p.Normals) {
 		s.Normal = b.WorldFromMesh.Normal(triangleOf(p.Normals, corners).At(w))
 	}
 	if s.Normal == (math3d.Vec3{}) {

@@ -23,7 +23,9 @@ func (s Snapshot) lineAndPointHits(segment Segment, f *Filter, take func(Hit) (f
 				hit.Body = b
 				hit.Primitive, hit.Triangle = list.Locate(number)
 				hit.Topology = b.Geometry.topologies[hit.Primitive]
-				k.Far = take(hit)
+				if b.scan(hit.Primitive) == nil {
+					k.Far = take(hit)
+				}
 			}
 		}
 	})

@@ -17,8 +17,8 @@ func (s Snapshot) Raycast(hit *Hit, ray Ray, f *Filter) {
 	if s.cast(&p, ray, f, nil); p.Found() {
 		hit.setOnRay(&s.w.bodies[p.Owner()], &p.World, &p.Hit)
 	}
-	if f.LinesAndPoints != (Tolerance{}) {
-		s.lineAndPointHits(Segment{p.World, p.Near, p.Far}, f, func(h Hit) float32 {
+	if s.findsOthers(f) {
+		s.otherHits(Segment{p.World, p.Near, p.Far}, f, func(h Hit) float32 {
 			if hit.BeatenBy(h.Body, h.Distance) {
 				*hit = h
 			}
@@ -29,7 +29,7 @@ func (s Snapshot) Raycast(hit *Hit, ray Ray, f *Filter) {
 
 // RaycastAny reports whether a ray hits anything.
 func (s Snapshot) RaycastAny(ray Ray, f *Filter) bool {
-	if f.LinesAndPoints != (Tolerance{}) {
+	if s.findsOthers(f) {
 		var hit Hit
 		s.Raycast(&hit, ray, f)
 		return hit.Body != nil
@@ -46,8 +46,8 @@ func (s Snapshot) RaycastAll(ray Ray, f *Filter) (all []Hit) {
 	s.cast(&p, ray, f, func(b *Body, h trace.Hit) {
 		all = append(all, b.HitAt(h.Triangle, h.T, p.World.At(h.T), h.Barycentric))
 	})
-	if f.LinesAndPoints != (Tolerance{}) {
-		s.lineAndPointHits(Segment{p.World, p.Near, p.Far}, f, func(h Hit) float32 {
+	if s.findsOthers(f) {
+		s.otherHits(Segment{p.World, p.Near, p.Far}, f, func(h Hit) float32 {
 			all = append(all, h)
 			return p.Far
 		})
@@ -57,6 +57,23 @@ func (s Snapshot) RaycastAll(ray Ray, f *Filter) (all []Hit) {
 			cmp.Compare(a.Topology, b.Topology), a.Primitive-b.Primitive, a.Triangle-b.Triangle)
 	})
 	return slices.Compact(all) // a triangle gives the same hit in every leaf that holds it
+}
+
+// findsOthers reports whether a ray may hit anything but triangles.
+func (s Snapshot) findsOthers(f *Filter) bool {
+	return f.LinesAndPoints != (Tolerance{}) || s.w.scans > 0
+}
+
+// otherHits passes a segment's hits on splats, lines and points to take, which may shorten it.
+func (s Snapshot) otherHits(segment Segment, f *Filter, take func(Hit) (far float32)) {
+	if s.w.scans > 0 {
+		if hit := s.splatHit(segment, f); hit.Body != nil {
+			segment.Far = take(hit)
+		}
+	}
+	if f.LinesAndPoints != (Tolerance{}) {
+		s.lineAndPointHits(segment, f, take)
+	}
 }
 
 // cast takes a zero path along a ray. If collect is not nil, it gets the hits, and the path keeps none.

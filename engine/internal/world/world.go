@@ -33,6 +33,7 @@ type World struct {
 	targets   []bvh.Target // of the bodies, close together for rays
 	index     [layers]bvh.Tree
 	triangles [layers]int // in each index
+	scans     int         // in all of them
 }
 
 // Add appends an empty slot.
@@ -61,7 +62,8 @@ func (w *World) Index(slot Slot, layer Layer) error {
 	if seen {
 		triangles := b.rest.Triangles.Len()
 		w.triangles[layer] += triangles - b.triangles
-		b.layer, b.indexed, b.triangles = layer, true, triangles
+		w.scans += len(b.rest.scans) - b.scans
+		b.layer, b.indexed, b.triangles, b.scans = layer, true, triangles, len(b.rest.scans)
 		w.index[layer].Set(slot, b.Box)
 	}
 	if b.Geometry == nil {
@@ -74,7 +76,8 @@ func (w *World) unindex(b *Body) {
 	if b.indexed {
 		w.index[b.layer].Remove(b.Slot)
 		w.triangles[b.layer] -= b.triangles
-		b.indexed, b.triangles = false, 0
+		w.scans -= b.scans
+		b.indexed, b.triangles, b.scans = false, 0, 0
 	}
 }
 
