@@ -5,6 +5,7 @@ import (
 
 	"github.com/facet/facet/engine/internal/world"
 	"github.com/facet/facet/math3d"
+	"github.com/facet/facet/render"
 	"github.com/facet/facet/spatial"
 )
 
@@ -25,7 +26,9 @@ func (s *Scene) capHit(ray Ray, f Filter) Hit {
 	whole, _ := s.root.solid(context.Background(), layer) // it cannot end
 	var node *Node
 	for part := range whole.Capped(s.sectionAt(point), point) {
-		if n := s.Node(part.ID); (node == nil || n.id > node.id) && (f.Accept == nil || f.Accept(n)) {
+		n := s.Node(part.ID)
+		ghosted := n.appearance.Tint != (render.Color{}) && n.appearance.Tint.A < 1 // and so has no cap
+		if !ghosted && (node == nil || n.id > node.id) && (f.Accept == nil || f.Accept(n)) {
 			node = n
 		}
 	}

@@ -22,11 +22,7 @@ func (n *Node) Encloses(point math3d.Vec3) bool {
 // takes, negated if they enclose it. It is infinite if there are none.
 func (n *Node) SignedDistance(point math3d.Vec3) float32 {
 	s, _ := n.solid(context.Background(), world.Hidden) // it cannot end
-	distance := float32(s.Distance(point))
-	if distance > 0 && s.Encloses(point) {
-		return -distance
-	}
-	return distance
+	return s.SignedDistance(point)
 }
 
 // A Clearance says how near two nodes come, in the world's units.
@@ -47,11 +43,11 @@ func (n *Node) Clearance(ctx context.Context, other *Node) (Clearance, error) {
 	if err := cmp.Or(errA, errB); err != nil {
 		return Clearance{}, err
 	}
-	gap := solid.Between(ctx, a, b, float64(infinity))
+	gap := solid.Between(ctx, a, b, infinity)
 	if err := ctx.Err(); err != nil {
 		return Clearance{}, err
 	}
-	return Clearance{[2]*Node{n, other}, float32(gap.Distance), gap.Points, gap.Overlap}, nil
+	return Clearance{[2]*Node{n, other}, gap.Distance, gap.Points, gap.Overlap}, nil
 }
 
 // Clashes returns the clearance of each two parts, from the node down, that are at most gap apart, in
@@ -62,10 +58,10 @@ func (n *Node) Clashes(ctx context.Context, gap float32) ([]Clearance, error) {
 	if err != nil {
 		return nil, err
 	}
-	clashes, err := s.Clashes(ctx, float64(gap))
+	clashes, err := s.Clashes(ctx, gap)
 	var list []Clearance
 	for _, c := range clashes {
-		list = append(list, Clearance{[2]*Node{n.scene.Node(c.IDs[0]), n.scene.Node(c.IDs[1])}, float32(c.Distance), c.Points, c.Overlap})
+		list = append(list, Clearance{[2]*Node{n.scene.Node(c.IDs[0]), n.scene.Node(c.IDs[1])}, c.Distance, c.Points, c.Overlap})
 	}
 	return list, err
 }
@@ -135,7 +131,7 @@ func (n *Node) placedMeshes(ctx context.Context, snapshot world.Snapshot, layer 
 	placed := make([]solid.Placed, len(slots))
 	return placed, parallel.For(ctx, len(slots), func(i int) {
 		body := snapshot.Body(slots[i])
-		mesh, _ := body.Geometry.Mend(ctx) // For returns the same error
+		mesh, _ := solid.OfMesh(ctx, body.Geometry.Shown) // For returns the same error
 		placed[i] = solid.Placed{Mesh: mesh, WorldFromMesh: body.WorldFromMesh, ID: body.ID}
 	})
 }

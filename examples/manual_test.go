@@ -38,18 +38,20 @@ var (
 `
 
 func TestTheManualsSnippetsCompile(t *testing.T) {
-	manual, err := os.ReadFile("../docs/engine.md")
-	if err != nil {
-		t.Fatal(err)
-	}
 	sources := []string{setting} // with no fragment, its imports would be unused
-	for _, at := range regexp.MustCompile("(?s)```go\r?\n(.*?)```").FindAllSubmatchIndex(manual, -1) {
-		code := string(manual[at[2]:at[3]])
-		line := fmt.Sprintf("//line engine.md:%d\n", 1+strings.Count(string(manual[:at[2]]), "\n"))
-		if strings.HasPrefix(code, "package ") {
-			sources = append(sources, line+code)
-		} else {
-			sources[0] += "func _() (err error) {\n" + line + code + "return err\n}\n"
+	for _, page := range []string{"engine.md", "solids.md"} {
+		manual, err := os.ReadFile("../docs/" + page)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, at := range regexp.MustCompile("(?s)```go\r?\n(.*?)```").FindAllSubmatchIndex(manual, -1) {
+			code := string(manual[at[2]:at[3]])
+			line := fmt.Sprintf("//line %s:%d\n", page, 1+strings.Count(string(manual[:at[2]]), "\n"))
+			if strings.HasPrefix(code, "package ") {
+				sources = append(sources, line+code)
+			} else {
+				sources[0] += "func _() (err error) {\n" + line + code + "return err\n}\n"
+			}
 		}
 	}
 	name := filepath.Join(t.TempDir(), "snippet.go")

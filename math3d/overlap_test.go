@@ -58,3 +58,17 @@ func TestTrianglesOverlapAsSeparatingAxesSay(t *testing.T) {
 	}
 	equal(t, "a NaN overlaps", Triangle{A: V3(nan, 0, 0)}.Overlaps(Triangle{}), false)
 }
+
+func TestNoPointsOfTwoTrianglesAreNearerThanTheirClosest(t *testing.T) {
+	d := newDice()
+	for range 300 {
+		a, b := d.triangle(), d.triangle().Transform(Translation(d.vec()))
+		p, q := a.ClosestPoints(b)
+		// Both are convex, so points that are each other's nearest are the nearest of all.
+		onA, _ := a.ClosestPoint(q)
+		onB, _ := b.ClosestPoint(p)
+		near(t, "the first point", p, onA)
+		near(t, "the second point", q, onB)
+		equal(t, "they meet", p.Sub(q).Len() < 1e-6, a.Overlaps(b))
+	}
+}

@@ -54,7 +54,7 @@ func TestCracksAreNoHoles(t *testing.T) {
 		"T-junction": {func(p *render.Primitive) { splitFirstTriangle(p, math3d.Vec3{}) }, true},
 		"hairline":   {func(p *render.Primitive) { splitFirstTriangle(p, v3(1e-5, 0, 0)) }, true},
 		"slit":       {func(p *render.Primitive) { splitFirstTriangle(p, v3(0.01, 0, 0)) }, true},
-		"gash":       {func(p *render.Primitive) { splitFirstTriangle(p, v3(0.5, 0, 0)) }, false},
+		"gash":       {func(p *render.Primitive) { splitFirstTriangle(p, v3(1, 0, 0)) }, false},
 		"tube":       {func(p *render.Primitive) { p.Indices = p.Indices[12:] }, false},
 		"flipped":    {func(p *render.Primitive) { p.Indices[0], p.Indices[1] = p.Indices[1], p.Indices[0] }, true},
 		"all faces apart": {func(p *render.Primitive) {

@@ -14,6 +14,10 @@ func (m *Mesh) IsClosed() bool {
 	return mended.Closed()
 }
 
+func init() {
+	solid.OfMesh = func(ctx context.Context, mesh any) (*solid.Mesh, error) { return mesh.(*Mesh).mend(ctx) }
+}
+
 // mend returns the solid that the mesh bounds, which is empty if the mesh is not valid.
 func (m *Mesh) mend(ctx context.Context) (*solid.Mesh, error) {
 	mended, err := m.mended.Get(ctx, m.version, func(mended **solid.Mesh) (err error) {

@@ -190,6 +190,32 @@ func TestInspect(t *testing.T) {
 	}
 }
 
+func TestClashesAndSections(t *testing.T) {
+	inFolder(t)
+	var text string
+	for i, x := range []float64{0, 1.5, 4} { // cubes of side 2
+		text += fmt.Sprintf("o cube%d\n", i)
+		for corner := range 8 {
+			text += fmt.Sprintln("v", x+float64(corner/4*2), corner&2, corner%2*2)
+		}
+		text += "f -7 -3 -1 -5\nf -4 -8 -6 -2\nf -3 -4 -2 -1\nf -8 -7 -5 -6\nf -5 -1 -2 -6\nf -8 -4 -3 -7\n"
+	}
+	must(t, os.WriteFile("cubes.obj", []byte(text), 0o600))
+	const sunk, near = `"nodes":["cube0","cube1"],"node_ids":[1,2],"distance":0,"overlap":2,`, `"nodes":["cube1","cube2"],"node_ids":[2,3],"distance":0.5,"overlap":0,`
+	for flags, wants := range map[string][]string{
+		"--clashes":                 {sunk},
+		"--clashes=0.5":             {sunk, near},
+		"--inspect --clip 0,0,-1,1": {`"volume":22,`, `"sections":[{"area":11,"length":19,"loops":2}]`, `"area":24,"volume":8,"watertight":true`},
+	} {
+		got := succeed(t, "cubes.obj "+flags)
+		for _, want := range wants {
+			if !strings.Contains(got, want) || strings.Contains(got, near) != (flags == "--clashes=0.5") {
+				t.Errorf("%s gives %s, want %s", flags, got, want)
+			}
+		}
+	}
+}
+
 func TestExtraOutputs(t *testing.T) {
 	inFolder(t)
 	succeed(t, facing+"--time 0 --clip 0,1,0,0 --depth d.npy --normals n.png --ids i.png --buffers all.npz")

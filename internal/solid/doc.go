@@ -2,7 +2,7 @@
 // clashes and tests for inside all ask it, so they agree.
 //
 // [Mend] turns a mesh's triangles into a skin: closed shells that face outward, and cavities that
-// face inward. It welds corners, zips T-junctions and cracks, turns flipped faces, patches pinholes
+// face inward. It welds corners, zips T-junctions and cracks, turns flipped faces, fills pinholes
 // and leaves out what bounds nothing. [Assemble] places meshes, and mends together those that are
 // pieces of one surface. A point is then inside where the skins' winding number is positive
 // (Jacobson, Kavan and Sorkine-Hornung, "Robust Inside-Outside Segmentation using Generalized
@@ -11,10 +11,3 @@
 // Coordinates come as float32, and all work on them is in float64. So faces that truly coincide can
 // be told from all others.
 package solid
-
-const (
-	// rounding is how far a few float32 operations move a point, for coordinates of size 1.
-	rounding = 0x1p-21
-	// coincident is the same for many float64 operations.
-	coincident = 0x1p-40
-)

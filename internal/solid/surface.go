@@ -11,111 +11,101 @@ import (
 // A surface is triangles, with a tree that is built when it is first needed.
 type surface struct {
 	triangles []math3d.Triangle
-	bounds    box
+	bounds    math3d.Box
 	area      float64
-	tree      func() tree
+	// volume means something only if the surface is closed. What faces inward counts against it.
+	volume float64
+	tree   func() *tree
 }
 
 func newSurface(triangles []math3d.Triangle) *surface {
-	s := &surface{triangles: triangles, bounds: noBox}
+	s := &surface{triangles: triangles, bounds: math3d.EmptyBox()}
 	for _, narrow := range triangles {
 		t := widen(narrow)
-		s.bounds, s.area = s.bounds.union(t.bounds()), s.area+t.area()
+		s.bounds, s.area = s.bounds.Union(narrow.Bounds()), s.area+t.area()
+		s.volume += t.vectorArea().Dot(t[0].Sub(fmath.Widen(triangles[0].A)))
 	}
-	s.tree = sync.OnceValue(func() tree {
-		return newTree(len(triangles), func(i int) box { return new(widen(triangles[i])).bounds() })
-	})
+	s.volume /= 3
+	s.tree = sync.OnceValue(func() *tree { return newTree(triangles, math3d.Triangle.Bounds) })
 	return s
 }
 
 // An instance is a surface at a place in the world.
 type instance struct {
 	*surface
-	toWorld, fromWorld affine
-	scale              float64 // of volumes; negative in a mirror
-	box                box
+	worldFromMesh math3d.Mat4
+	columns       [4]vec  // of that matrix
+	scale         float64 // of volumes; negative in a mirror
+	box           math3d.Box
+	slack         float32 // how far rounding may move a point
 }
 
-func newInstance(s *surface, worldFromMesh math3d.Mat4) *instance {
-	m := affineOf(worldFromMesh)
-	return &instance{s, m, m.inverse(), m.determinant(), m.box(&s.bounds)}
+func newInstance(s *surface, m math3d.Mat4) *instance {
+	in := &instance{surface: s, worldFromMesh: m, box: s.bounds.Transform(m)}
+	for i := range in.columns {
+		in.columns[i] = fmath.Widen(math3d.V3(m[4*i], m[4*i+1], m[4*i+2]))
+	}
+	in.scale = in.columns[0].Cross(in.columns[1]).Dot(in.columns[2])
+	in.slack = float32(tolerance(in.box.Extend(in.columns[3].Narrow())))
+	return in
 }
 
 func inPlace(s *surface) *instance { return newInstance(s, math3d.Identity()) }
 
+func (in *instance) point(p math3d.Vec3) vec {
+	c := &in.columns
+	return c[0].Scale(float64(p.X)).Add(c[1].Scale(float64(p.Y))).Add(c[2].Scale(float64(p.Z))).Add(c[3])
+}
+
 // triangle returns one in the world. A mirror keeps its front.
 func (in *instance) triangle(i int) triangle {
-	t, m := &in.triangles[i], &in.toWorld
-	a, b, c := m.point(fmath.Widen(t.A)), m.point(fmath.Widen(t.B)), m.point(fmath.Widen(t.C))
+	t := &in.triangles[i]
 	if in.scale < 0 {
-		return triangle{a, c, b}
+		return triangle{in.point(t.A), in.point(t.C), in.point(t.B)}
 	}
-	return triangle{a, b, c}
+	return triangle{in.point(t.A), in.point(t.B), in.point(t.C)}
 }
 
 // worldArea visits the triangles again only if they are stretched unevenly.
 func (in *instance) worldArea() (area float64) {
-	x, y, z := in.toWorld.rows[0], in.toWorld.rows[1], in.toWorld.rows[2]
+	x, y, z := in.columns[0], in.columns[1], in.columns[2]
 	square := x.Dot(x)
 	if (vec{X: x.Dot(y), Y: y.Dot(z), Z: z.Dot(x)}).Len()+math.Abs(y.Dot(y)-square)+math.Abs(z.Dot(z)-square) <= 2*rounding*square {
 		return float64(in.area * square)
 	}
 	for i := range in.triangles {
-		area += new(in.triangle(i)).area()
+		area += in.triangle(i).area()
 	}
 	return area
 }
 
-// near visits the triangles that may touch a box of the world, and may visit others.
-func (in *instance) near(b *box, visit func(i int)) {
-	local := in.fromWorld.box(b)
-	for i := range in.tree().search(local.touches) {
-		visit(i)
+// search is [bvh.Tree.Search] over the triangles, with their boxes in the world.
+func (in *instance) search(limit *float32, distance func(math3d.Box) float32, visit func(i int32)) {
+	in.tree().Search(limit, func(b math3d.Box) float32 { return distance(b.Transform(in.worldFromMesh).Grow(in.slack)) }, visit)
+}
+
+// near visits the triangles whose bounds touch a box.
+func (in *instance) near(b math3d.Box, visit func(i int32, t triangle)) {
+	b = b.Grow(in.slack)
+	for i := range in.tree().where(func(local math3d.Box) bool { return local.Transform(in.worldFromMesh).Overlaps(b) }) {
+		visit(i, in.triangle(int(i)))
 	}
 }
 
-// A ray is the points origin + t·direction, from t = near on.
-type ray struct {
-	origin, direction vec
-	near              float64
-}
-
-// skew is a direction that no model is likely to favor.
-var skew = vec{X: 0.4183, Y: 0.5479, Z: 0.7243}.Normalize()
-
-// meets returns a test of whether the ray meets a box. It errs toward yes.
-func (r *ray) meets() func(*box) bool {
-	o, d := r.origin, vec{X: 1 / r.direction.X, Y: 1 / r.direction.Y, Z: 1 / r.direction.Z}
-	return func(b *box) bool {
-		t := boxAround(
-			vec{X: (b.low.X - o.X) * d.X, Y: (b.low.Y - o.Y) * d.Y, Z: (b.low.Z - o.Z) * d.Z},
-			vec{X: (b.high.X - o.X) * d.X, Y: (b.high.Y - o.Y) * d.Y, Z: (b.high.Z - o.Z) * d.Z})
-		enter, exit := greater(greater(t.low.X, t.low.Y), greater(t.low.Z, r.near)), lesser(lesser(t.high.X, t.high.Y), t.high.Z)
-		return !(enter-exit > math.Abs(exit)*coincident)
-	}
-}
-
-// A crossing is where a ray passes a triangle. Its step is 1 where the ray leaves, and -1 where it enters.
-type crossing struct {
-	t              float64
-	step, triangle int
-}
-
-// cross visits a ray's crossings in no order. One through an edge or a vertex comes just once.
-func (in *instance) cross(r ray, visit func(crossing)) {
-	r.origin, r.direction = in.fromWorld.point(r.origin), in.fromWorld.vector(r.direction)
-	u, v := across(r.direction.Normalize())
-	view := affine{rows: [3]vec{u, v, r.direction.Scale(1 / r.direction.Dot(r.direction))}}
-	for i := range in.tree().search(r.meets()) {
-		t := widen(in.triangles[i])
-		a, b, c := view.vector(t[0].Sub(r.origin)), view.vector(t[1].Sub(r.origin)), view.vector(t[2].Sub(r.origin))
+// cross visits the places where a ray from p along +Z passes the surface, in no order. The step is 1
+// where it leaves, and -1 where it enters. A place on an edge or a vertex comes just once.
+func (in *instance) cross(p vec, visit func(z float64, step int)) {
+	ray := boxOf(p)
+	ray.Max.Z = math.MaxFloat32
+	in.near(ray, func(_ int32, t triangle) {
+		a, b, c := t[0].Sub(p), t[1].Sub(p), t[2].Sub(p)
 		weights := vec{X: b.Cross(c).Z, Y: c.Cross(a).Z, Z: a.Cross(b).Z}
 		if step := side(weights.X, b, c); step == side(weights.Y, c, a) && step == side(weights.Z, a, b) {
-			if at := weights.Dot(vec{X: a.Z, Y: b.Z, Z: c.Z}) / (weights.X + weights.Y + weights.Z); at >= r.near {
-				visit(crossing{at, step, i})
+			if up := weights.Dot(vec{X: a.Z, Y: b.Z, Z: c.Z}) / (weights.X + weights.Y + weights.Z); up >= 0 {
+				visit(p.Z+up, step)
 			}
 		}
-	}
+	})
 }
 
 // side says on which side of the edge from a to b the origin lies, given their cross product. The
@@ -129,85 +119,65 @@ func side(cross float64, a, b vec) int {
 
 // winding returns how many times the closed surface wraps around a point.
 func (in *instance) winding(p vec) (winding int) {
-	if in.box.touches(&box{p, p}) {
-		in.cross(ray{origin: p, direction: skew}, func(c crossing) { winding += c.step })
+	in.cross(p, func(_ float64, step int) { winding += step })
+	return winding
+}
+
+// A crowd is instances, with a tree that is built when it is first needed.
+type crowd struct {
+	instances []*instance
+	box       math3d.Box
+	tree      func() *tree
+}
+
+func newCrowd(instances ...*instance) *crowd {
+	c := &crowd{instances: instances, box: math3d.EmptyBox()}
+	for _, in := range instances {
+		c.box = c.box.Union(in.box)
+	}
+	c.tree = sync.OnceValue(func() *tree {
+		return newTree(instances, func(in *instance) math3d.Box { return in.box.Grow(in.slack) })
+	})
+	return c
+}
+
+// search is [instance.search] over them all.
+func (c *crowd) search(limit *float32, distance func(math3d.Box) float32, visit func(triangle)) {
+	c.tree().Search(limit, distance, func(k int32) {
+		c.instances[k].search(limit, distance, func(i int32) { visit(c.instances[k].triangle(int(i))) })
+	})
+}
+
+// winding is the sum of the instances'.
+func (c *crowd) winding(p vec) (winding int) {
+	for k := range c.tree().where(boxOf(p).Overlaps) {
+		winding += c.instances[k].winding(p)
 	}
 	return winding
 }
 
-// surrounds reports whether another surface lies within this closed one, by a few of its triangles.
-func (in *instance) surrounds(other *instance) bool {
-	for i := 0; i < len(other.triangles); i += 1 + len(other.triangles)/16 {
-		if t := other.triangle(i); in.winding(centerOf(t[:])) == 0 {
-			return false
+// crowds reports whether the box of another instance overlaps that of one.
+func (c *crowd) crowds(one *instance) bool {
+	for k := range c.tree().where(one.box.Overlaps) {
+		if _, ok := common(one.box, c.instances[k].box); ok && c.instances[k] != one {
+			return true
 		}
 	}
-	return true
+	return false
 }
 
-func centerOf(points []vec) (center vec) {
-	for _, p := range points[1:] {
-		center = center.Add(p.Sub(points[0]))
+// around returns the index of an instance that surrounds another, to judge by a few of that one's
+// triangles, or else -1.
+func (c *crowd) around(other *instance) int32 {
+	for k := range c.tree().where(func(b math3d.Box) bool { return b.Union(other.box) == b }) {
+		inside := true
+		for i := 0; i < len(other.triangles) && inside; i += 1 + len(other.triangles)/16 {
+			t := other.triangle(i)
+			inside = c.instances[k].winding(t[0].Add(t[1]).Add(t[2]).Scale(1.0/3)) != 0
+		}
+		if inside {
+			return k
+		}
 	}
-	return points[0].Add(center.Scale(1 / float64(len(points))))
-}
-
-// A crowd is instances under a tree.
-type crowd struct {
-	instances []*instance
-	tree      tree
-	box       box
-	simple    bool // nothing in it overlaps
-}
-
-func newCrowd(instances ...*instance) *crowd {
-	c := &crowd{instances: instances, tree: newTree(len(instances), func(i int) box { return instances[i].box }), box: noBox}
-	if len(instances) > 0 {
-		c.box = c.tree[0].box
-	}
-	return c
-}
-
-// near visits the triangles whose bounds touch a box.
-func (c *crowd) near(b box, visit func(*triangle)) {
-	var t triangle
-	for k := range c.tree.search(b.touches) {
-		in := c.instances[k]
-		in.near(&b, func(i int) {
-			if t = in.triangle(i); new(t.bounds()).touches(&b) {
-				visit(&t)
-			}
-		})
-	}
-}
-
-// A place names a triangle of a crowd.
-type place struct{ instance, triangle int }
-
-// sides returns the winding numbers just behind and in front of a point on a face, within a margin of
-// it. Several triangles may lie there and face the same way, of which it returns the first.
-func (c *crowd) sides(point, normal vec, margin float64) (behind, front int, first place) {
-	first = place{instance: len(c.instances)}
-	around := box{point, point}.grown(margin)
-	r := ray{point, normal.Add(skew.Scale(0.3)), -margin}
-	for k := range c.tree.search(around.touches) {
-		c.instances[k].cross(r, func(x crossing) {
-			if behind += x.step; x.t > margin {
-				front += x.step
-			} else if x.step > 0 && (k < first.instance || k == first.instance && x.triangle < first.triangle) {
-				first = place{k, x.triangle}
-			}
-		})
-	}
-	return behind, front, first
-}
-
-// exposes reports whether a point of one of the crowd's triangles is on the outside of their union.
-// Where faces coincide, that holds for just one.
-func (c *crowd) exposes(at place, point, normal vec, margin float64) bool {
-	if c.simple {
-		return true
-	}
-	behind, front, first := c.sides(point, normal, margin)
-	return behind > 0 && front <= 0 && first == at
+	return -1
 }

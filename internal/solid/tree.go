@@ -1,70 +1,66 @@
 package solid
 
-import "iter"
+import (
+	"iter"
 
-// A tree is a bounding volume hierarchy over numbered boxes. Its nodes are in depth-first order, and
-// each leaf is one box.
-type tree []node
+	"github.com/facet/facet/internal/bvh"
+	"github.com/facet/facet/internal/fmath"
+	"github.com/facet/facet/math3d"
+)
 
-type node struct {
-	box
-	next int32 // the first node that is not below this one
-	item int32 // a leaf's number, or else -1
-}
+// A tree finds the items of a list by their boxes.
+type tree struct{ bvh.Tree }
 
-func newTree(count int, boxOf func(int) box) tree {
-	leaves := make([]node, count)
-	for i := range leaves {
-		leaves[i] = node{box: boxOf(i), item: int32(i)}
+func newTree[T any](items []T, boxOf func(T) math3d.Box) *tree {
+	t := new(tree)
+	for i, item := range items {
+		t.Set(int32(i), boxOf(item))
 	}
-	t := make(tree, 0, 2*count)
-	if count > 0 {
-		t.add(leaves)
-	}
+	t.Flush()
 	return t
 }
 
-// add appends a subtree. It halves the longest side of the box around the leaves' centers.
-func (t *tree) add(leaves []node) {
-	at := len(*t)
-	*t = append(*t, leaves[0])
-	if len(leaves) > 1 {
-		centers := noBox
-		for i := range leaves {
-			centers = centers.with(leaves[i].center())
-		}
-		axis, size := vec{X: 1}, centers.size()
-		if size.Z > max(size.X, size.Y) {
-			axis = vec{Z: 1}
-		} else if size.Y > size.X {
-			axis = vec{Y: 1}
-		}
-		lower, middle := 0, centers.center().Dot(axis)
-		for i := range leaves {
-			if leaves[i].center().Dot(axis) < middle {
-				leaves[i], leaves[lower] = leaves[lower], leaves[i]
-				lower++
+// where yields the indices of the boxes that pass a test, which all boxes around them must pass too.
+func (t *tree) where(passes func(math3d.Box) bool) iter.Seq[int32] {
+	return func(yield func(int32) bool) {
+		var limit float32
+		t.Search(&limit, func(b math3d.Box) float32 {
+			if passes(b) {
+				return 0
 			}
-		}
-		if lower == 0 || lower == len(leaves) {
-			lower = len(leaves) / 2
-		}
-		t.add(leaves[:lower])
-		second := len(*t)
-		t.add(leaves[lower:])
-		(*t)[at] = node{box: (*t)[at+1].union((*t)[second].box), item: -1}
+			return 1
+		}, func(i int32) {
+			if !yield(i) {
+				limit = -1
+			}
+		})
 	}
-	(*t)[at].next = int32(len(*t))
 }
 
-// search yields the numbers of the boxes that pass a test, which all boxes around them must pass too.
-func (t tree) search(passes func(*box) bool) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for i := 0; i < len(t); {
-			n := &t[i]
-			if i++; !passes(&n.box) {
-				i = int(n.next)
-			} else if n.item >= 0 && !yield(int(n.item)) {
+// A cloud is points under a tree.
+type cloud struct {
+	points []vec
+	*tree
+}
+
+func newCloud(points []vec) cloud {
+	return cloud{points, newTree(points, func(p vec) math3d.Box { return boxOf(p) })}
+}
+
+// near yields the indices of the points that are within a reach of the segment from a to b.
+func (c cloud) near(a, b vec, reach float64) iter.Seq[int32] {
+	return func(yield func(int32) bool) {
+		direction, length, bounds := b.Sub(a).Normalize(), b.Sub(a).Len(), boxOf(a, b)
+		distance := func(p vec) float64 {
+			return p.Sub(a).Sub(direction.Scale(min(max(p.Sub(a).Dot(direction), 0), length))).Len()
+		}
+		slack := float32(reach + tolerance(bounds))
+		bounds = bounds.Grow(slack)
+		passes := func(box math3d.Box) bool {
+			return bounds.Overlaps(box) && float32(distance(fmath.Widen(box.Center())))-slack <= box.Size().Len()
+		}
+		for i := range c.where(passes) {
+			if distance(c.points[i]) <= reach && !yield(i) {
 				return
 			}
 		}
@@ -95,15 +91,15 @@ func (f forest) join(i, j int32) {
 	f[max(i, j)] = min(i, j)
 }
 
-// sets lists the sets in the order of their lowest numbers, each in ascending order.
-func (f forest) sets() (sets [][]int32) {
+// group sorts items into the sets that their indices are in, and keeps their order.
+func group[T any](items []T, f forest) (sets [][]T) {
 	setOf := make([]int, len(f))
-	for i := range int32(len(f)) {
-		first := f.find(i)
-		if first == i {
+	for i, item := range items {
+		first := f.find(int32(i))
+		if int(first) == i {
 			setOf[i], sets = len(sets), append(sets, nil)
 		}
-		sets[setOf[first]] = append(sets[setOf[first]], i)
+		sets[setOf[first]] = append(sets[setOf[first]], item)
 	}
 	return sets
 }

@@ -5,277 +5,212 @@ import (
 	"context"
 	"math"
 	"slices"
-	"sync/atomic"
 
+	"github.com/facet/facet/internal/fmath"
 	"github.com/facet/facet/internal/parallel"
+	"github.com/facet/facet/math3d"
 )
 
 // Measure returns the area of all the triangles, and the volume of the solid, in which what overlaps
 // counts once. That is 0 if the solid is not closed, in the sense of [Mesh.Closed].
 func (s *Solid) Measure(ctx context.Context) (area, volume float64, err error) {
-	var all measures
-	for _, p := range s.Parts {
-		in := newInstance(p.given, p.WorldFromMesh)
-		own, scale := in.worldArea(), math.Abs(in.scale)
-		if area += own; own > 0 && p.area+p.looseArea > 0 {
-			loose := float64(own * (p.looseArea / (p.area + p.looseArea)))
-			all.area, all.looseArea = all.area+own-loose, all.looseArea+loose
-			all.volume, all.looseVolume = all.volume+float64(scale*p.volume), all.looseVolume+float64(scale*p.looseVolume)
-		}
+	var looseArea, looseVolume, sum float64
+	for i, p := range s.Parts {
+		own, scale := s.surfaces().instances[i].worldArea(), math.Abs(p.inside.scale)
+		area, looseArea = area+own, looseArea+float64(own*p.looseArea)/cmp.Or(p.given.area, 1)
+		sum, looseVolume = sum+float64(scale*p.skin.volume), looseVolume+float64(scale*p.looseVolume)
 	}
-	if !all.closed() {
+	if !closed(area, looseArea, sum, looseVolume) {
 		return area, 0, ctx.Err()
 	}
 	var crowded []*instance
-	var sum float64
-	for i, p := range s.filled {
-		alone, scale := true, math.Abs(p.inside.scale)
-		for k := range s.skins.tree.search(func(b *box) bool { return alone && b.overlaps(&p.inside.box) }) {
-			alone = k == i
-		}
-		if !alone {
-			crowded, sum = append(crowded, p.inside), sum+float64(scale*p.volume)
+	for _, p := range s.Parts {
+		if s.skins.crowds(p.inside) {
+			crowded = append(crowded, p.inside)
 			continue
 		}
 		own, err := p.union.Get(ctx, 0, func(own *float64) error {
-			if *own = p.volume; !p.simple {
-				*own = newCrowd(inPlace(p.skin)).volume(ctx, p.volume)
+			if *own = p.skin.volume; !p.simple {
+				*own = newCrowd(inPlace(p.skin)).union(ctx)
 			}
 			return ctx.Err()
 		})
 		if err != nil {
 			return 0, 0, err
 		}
-		volume += float64(scale * *own)
+		volume += float64(math.Abs(p.inside.scale) * *own)
 	}
-	return area, volume + newCrowd(crowded...).volume(ctx, sum), ctx.Err()
+	return area, volume + newCrowd(crowded...).union(ctx), ctx.Err()
 }
 
-// volume returns that of the crowd's union, given the sum of its shells'. It is exact unless that
-// would take too long.
-func (c *crowd) volume(ctx context.Context, sum float64) float64 {
-	const mostTriangles, mostWork = 1 << 15, 1 << 23
-	triangles := 0
+// union returns the volume where the winding number w is positive. That is the shells' volumes, less
+// what they count more than once. The latter is estimated as a share of something that is known
+// exactly: of what pairs of shells have in common, or if that is too much work, of the whole.
+func (c *crowd) union(ctx context.Context) float64 {
+	const mostTriangles = 4096
+	sum, triangles := 0.0, 0
 	for _, in := range c.instances {
-		triangles += len(in.triangles)
+		sum, triangles = sum+float64(math.Abs(in.scale)*in.volume), triangles+len(in.triangles)
 	}
+	known, weight := sum, func(w int) int { return w }
 	if triangles <= mostTriangles {
-		if volume, ok := (&integral{own: c, region: c.box, budget: mostWork}).sum(ctx); ok {
-			return volume
-		}
+		square, _ := product(ctx, c, c)
+		known, weight = (square-sum)/2, func(w int) int { return w * (w - 1) / 2 }
 	}
-	return float64(sum * c.share(ctx))
+	if known <= rounding*sum {
+		return sum
+	}
+	return sum - float64(known*ratio(ctx, c.box, c, newCrowd(), func(w, _ int) (int, int) { return w - step(w), weight(w) }))
 }
+
+// step is 1 for a winding number that is inside, and else 0.
+func step(winding int) int { return min(max(winding, 0), 1) }
 
 // overlap returns the volume that two solids share. It means nothing once ctx has ended.
 func overlap(ctx context.Context, a, b *Solid) float64 {
-	region := a.skins.box.intersection(b.skins.box)
-	if !region.overlaps(&region) {
+	region, ok := common(a.skins.box, b.skins.box)
+	if !ok {
 		return 0
 	}
-	first := &integral{own: a.skins, other: b.skins, region: region, budget: math.MaxInt64, shared: true}
-	second := &integral{own: b.skins, other: a.skins, region: region, budget: math.MaxInt64}
-	one, _ := first.sum(ctx)
-	two, _ := second.sum(ctx)
+	volume, area := product(ctx, a.skins, b.skins)
 	// Faces that rest on each other are apart, or in each other, by their rounding.
-	if one+two <= min(first.area, second.area)*region.times(rounding) {
+	if volume <= tolerance(region)*(area+float64(tolerance(region)*magnitude(region))) {
 		return 0
 	}
-	return one + two
-}
-
-// An integral finds a volume from its boundary, by the divergence theorem. It cuts each triangle
-// wherever another passes through it, so that each piece is wholly on that boundary or wholly off.
-type integral struct {
-	// It takes what is on the outside of own, and within other unless that is nil.
-	own, other *crowd
-	shared     bool // it takes faces that coincide with the other's too
-	region     box
-	budget     int64
-	work       atomic.Int64 // pairs of triangles so far
-	area       float64      // of the pieces that counted
-}
-
-// sum returns the volume of the cones from the pieces to the region's center, unless it runs out of
-// its budget or ctx ends.
-func (g *integral) sum(ctx context.Context) (volume float64, ok bool) {
-	const batch = 256
-	margin := g.region.times(coincident)
-	var places []place
-	region := g.region.grown(margin)
-	for k := range g.own.tree.search(region.touches) {
-		g.own.instances[k].near(&region, func(i int) { places = append(places, place{k, i}) })
+	if len(a.Parts) == 1 && a.Parts[0].simple && len(b.Parts) == 1 && b.Parts[0].simple {
+		return volume
 	}
-	sums := make([]struct{ volume, area float64 }, (len(places)+batch-1)/batch)
-	err := parallel.For(ctx, len(sums), func(i int) {
-		for _, at := range places[i*batch : min((i+1)*batch, len(places))] {
-			if g.work.Load() > g.budget || parallel.Stopped(ctx.Done()) {
-				return
-			}
-			t := g.own.instances[at.instance].triangle(at.triangle)
-			area, face := g.covered(at, &t, margin), t.plane()
-			sums[i].volume -= face.height(g.region.center()) * area / 3
-			sums[i].area += area
+	return float64(volume * ratio(ctx, region, a.skins, b.skins, func(v, w int) (int, int) { return step(v) * step(w), v * w }))
+}
+
+// product returns the integral of the product of two crowds' winding numbers, and the area of the
+// first one's surface within the second.
+//
+// A closed surface's winding number is a signed sum of the columns above its triangles. So the integral
+// is a sum over the pairs of triangles that lie one above the other, of the volume between them. That
+// changes smoothly with every vertex, so faces that coincide are no special case.
+func product(ctx context.Context, a, b *crowd) (volume, area float64) {
+	sums := make([]struct{ volume, area float64 }, len(a.instances))
+	_ = parallel.For(ctx, len(sums), func(i int) { // the caller asks ctx itself
+		for k := range b.tree().where(a.instances[i].box.Overlaps) {
+			other := b.instances[k]
+			above := other.box
+			above.Max.Z = math.MaxFloat32
+			a.instances[i].near(above, func(_ int32, t triangle) {
+				if !parallel.Stopped(ctx.Done()) {
+					volume, area := other.under(t)
+					sums[i].volume, sums[i].area = sums[i].volume+volume, sums[i].area+math.Abs(area)
+				}
+			})
 		}
 	})
 	for _, s := range sums {
-		volume, g.area = volume+s.volume, g.area+s.area
+		volume, area = volume+s.volume, area+s.area
 	}
-	return volume, err == nil && g.work.Load() <= g.budget
+	return volume, area
 }
 
-// covered returns how much of a triangle's area is on the boundary.
-func (g *integral) covered(at place, t *triangle, margin float64) (area float64) {
-	face := t.plane()
-	if face.normal == (vec{}) || !new(t.bounds().grown(margin)).touches(&g.region) {
-		return 0
-	}
-	exposed := func(polygon []vec, weight int) {
-		var cuts []cut
-		if !g.own.simple {
-			cuts = g.cuts(g.own, &face, polygon, margin)
-		}
-		g.carve(polygon, cuts, margin, func(piece []vec) {
-			if g.own.exposes(at, centerOf(piece), face.normal, margin) {
-				for i := 2; i < len(piece); i++ {
-					area += float64(float64(weight) * (&triangle{piece[0], piece[i-1], piece[i]}).area())
-				}
-			}
-		})
-	}
-	if g.other == nil {
-		exposed(t[:], 1)
-		return area
-	}
-	g.carve(t[:], g.cuts(g.other, &face, t[:], margin), margin, func(piece []vec) {
-		behind, front, _ := g.other.sides(centerOf(piece), face.normal, margin)
-		if !g.shared {
-			behind = min(behind, front)
-		}
-		// A lone shell that passes through itself counts twice there, as it does in its own volume.
-		if !g.other.simple {
-			behind = min(max(behind, 0), 1)
-		}
-		if behind != 0 {
-			exposed(piece, behind)
-		}
-	})
-	return area
-}
-
-// A cut is a triangle's plane, and the points where the triangle meets the face that is being carved.
-type cut struct {
-	plane
-	ends []vec
-}
-
-// cuts returns those that a crowd's triangles may make in a convex polygon of a face.
-func (g *integral) cuts(c *crowd, face *plane, polygon []vec, margin float64) (cuts []cut) {
-	bounds, pairs := noBox, int64(0)
-	for _, p := range polygon {
-		bounds = bounds.with(p)
-	}
-	c.near(bounds.grown(margin), func(t *triangle) {
-		pairs++
-		if low, high := face.heights(t[:]); low > margin || high < -margin {
+// under returns the volume of the closed surface that is under a triangle, negated if that faces down,
+// and the area of the triangle that is within it.
+func (in *instance) under(t triangle) (volume, area float64) {
+	below := boxOf(t[:]...)
+	below.Min.Z = -math.MaxFloat32
+	in.near(below, func(_ int32, u triangle) {
+		floor := u.plane()
+		if math.Abs(floor.normal.Z) < coincident {
 			return
 		}
-		next := cut{plane: t.plane()}
-		if low, high := next.heights(polygon); low >= -margin || high <= margin {
-			return
+		sign := math.Copysign(1, floor.normal.Z)
+		floor.normal = floor.normal.Scale(1 / floor.normal.Z)
+		var room [2][8]vec
+		piece := floor.clip(room[0][:0], t[:])
+		for edge := 0; edge < 3 && len(piece) > 0; edge++ {
+			piece = u.wall(edge, vec{Z: sign}).clip(room[1-edge%2][:0], piece)
 		}
-		for i, from := range t {
-			to := t[(i+1)%3]
-			if a, b := face.height(from), face.height(to); math.Abs(a) <= margin {
-				next.ends = append(next.ends, from)
-			} else if a < 0 != (b < 0) && math.Abs(b) > margin {
-				next.ends = append(next.ends, meet(from, to, a, b))
-			}
+		for i := 2; i < len(piece); i++ {
+			slice := triangle{piece[0], piece[i-1], piece[i]}.vectorArea()
+			heights := floor.height(piece[0]) + floor.height(piece[i-1]) + floor.height(piece[i])
+			volume, area = volume-float64(sign*slice.Z*heights), area-float64(sign*slice.Len())
 		}
-		for i, from := range polygon {
-			edge := plane{from, polygon[(i+1)%len(polygon)].Sub(from).Cross(face.normal).Normalize()}
-			if low, _ := edge.heights(next.ends); low > margin {
-				return
-			}
-		}
-		cuts = append(cuts, next)
 	})
-	g.work.Add(pairs)
-	return cuts
+	return volume / 3, area
 }
 
-// carve visits the pieces of a convex polygon, as the leaves of a binary space partition by some cuts.
-func (g *integral) carve(polygon []vec, cuts []cut, margin float64, visit func([]vec)) {
-	cuts = slices.DeleteFunc(cuts, func(c cut) bool {
-		low, high := c.heights(polygon)
-		return low >= -margin || high <= margin
-	})
-	if len(cuts) == 0 {
-		visit(polygon)
-		return
-	}
-	if g.work.Add(int64(len(cuts))) > g.budget {
-		return
-	}
-	knife := cuts[len(cuts)/2].plane
-	for range 2 {
-		var piece []vec
-		for i, from := range polygon {
-			to := polygon[(i+1)%len(polygon)]
-			a, b := knife.height(from), knife.height(to)
-			if a >= 0 {
-				piece = append(piece, from)
-			}
-			if a < 0 && b > 0 || a > 0 && b < 0 {
-				piece = append(piece, meet(from, to, a, b))
-			}
+// clip appends what is over the plane of a convex polygon.
+func (p plane) clip(dst, polygon []vec) []vec {
+	from := polygon[len(polygon)-1]
+	before := p.height(from)
+	for _, to := range polygon {
+		after := p.height(to)
+		if before > 0 != (after > 0) {
+			dst = append(dst, meet(from, to, before, after))
 		}
-		g.carve(piece, slices.DeleteFunc(slices.Clone(cuts), func(c cut) bool {
-			_, high := knife.heights(c.ends)
-			return high < -margin
-		}), margin, visit)
-		knife.normal = knife.normal.Scale(-1)
+		if after > 0 {
+			dst = append(dst, to)
+		}
+		from, before = to, after
 	}
+	return dst
 }
 
-// share estimates the volume of the crowd's union over the sum of its shells', along parallel lines
-// that are spread evenly. So it is exactly 1 if none of them overlap.
-func (c *crowd) share(ctx context.Context) float64 {
-	const batch, fewestLines, mostLines, mostCrossings = 32, 1 << 10, 1 << 19, 1 << 19
-	type lengths struct {
-		union, sum float64
-		crossings  int
-	}
-	u, v := across(skew)
-	u, v = u.Scale(u.Abs().Dot(c.box.size())), v.Scale(v.Abs().Dot(c.box.size()))
-	var total lengths
-	for done := 0; done < mostLines && total.crossings < mostCrossings && ctx.Err() == nil; {
-		batches := make([]lengths, max(done, fewestLines)/batch)
-		_ = parallel.For(ctx, len(batches), func(i int) { // the caller asks ctx itself
-			var list []crossing
-			for line := done + i*batch; line < done+(i+1)*batch; line++ {
-				// These multiples of the plastic number's powers fill a square most evenly.
-				x, y := float64(int32(uint32(line)*3242174889))/(1<<32), float64(int32(uint32(line)*2447445414))/(1<<32)
-				r := ray{c.box.center().Add(u.Scale(x)).Add(v.Scale(y)), skew, math.Inf(-1)}
-				list = list[:0]
-				for k := range c.tree.search(r.meets()) {
-					c.instances[k].cross(r, func(x crossing) { list = append(list, x) })
-				}
-				slices.SortFunc(list, func(a, b crossing) int { return cmp.Compare(a.t, b.t) })
-				for k, winding := 1, 0; k < len(list); k++ {
-					length := list[k].t - list[k-1].t
-					if winding -= list[k-1].step; winding > 0 {
-						batches[i].union += length
-					}
-					batches[i].sum += float64(float64(winding) * length)
-				}
-				batches[i].crossings += len(list)
-			}
+// integrands are two functions of two crowds' winding numbers.
+type integrands func(a, b int) (over, under int)
+
+// A tally is their integrals along some lines, and how many crossings those had.
+type tally struct {
+	over, under float64
+	crossings   int
+}
+
+// ratio estimates the first integral over the second, where both are 0 outside a region. It follows
+// lines along Z that are spread evenly, and doubles them until it settles. So it is exact if the
+// integrands keep one ratio.
+func ratio(ctx context.Context, region math3d.Box, a, b *crowd, f integrands) float64 {
+	const fewest, most, settled = 1 << 10, 1 << 17, 1e-4 // lines or crossings
+	var total tally
+	estimate := 1.0
+	for done := 0; done < most && total.crossings < most && ctx.Err() == nil; {
+		lines := make([]tally, max(done, fewest))
+		_ = parallel.For(ctx, len(lines), func(i int) { // the caller asks ctx itself
+			// These multiples of the plastic number's powers fill a square most evenly.
+			x, y := float64(uint32(done+i+1)*3242174889)/(1<<32), float64(uint32(done+i+1)*2447445414)/(1<<32)
+			size := fmath.Widen(region.Size())
+			start := fmath.Widen(region.Min).Add(vec{X: float64(x * size.X), Y: float64(y * size.Y)})
+			lines[i] = integrate(start, size.Z, [2]*crowd{a, b}, f)
 		})
-		for _, b := range batches {
-			total = lengths{total.union + b.union, total.sum + b.sum, total.crossings + b.crossings}
+		for _, line := range lines {
+			total = tally{total.over + line.over, total.under + line.under, total.crossings + line.crossings}
 		}
-		done += batch * len(batches)
+		done += len(lines)
+		if earlier := estimate; total.under != 0 {
+			estimate = total.over / total.under
+			if math.Abs(estimate-earlier) < settled && total.crossings > 4*fewest {
+				break
+			}
+		}
 	}
-	return cmp.Or(total.union, 1) / cmp.Or(total.sum, 1)
+	return estimate
+}
+
+// integrate follows one line through the instances that are up to a height above its start.
+func integrate(start vec, height float64, crowds [2]*crowd, f integrands) (line tally) {
+	type crossing struct {
+		z           float64
+		step, crowd int
+	}
+	list := []crossing{{z: start.Z}}
+	for which, c := range crowds {
+		for k := range c.tree().where(boxOf(start, start.Add(vec{Z: height})).Overlaps) {
+			c.instances[k].cross(start, func(z float64, step int) { list = append(list, crossing{z, step, which}) })
+		}
+	}
+	slices.SortFunc(list[1:], func(a, b crossing) int { return cmp.Compare(a.z, b.z) })
+	var windings [2]int
+	for i := len(list) - 1; i > 0; i-- {
+		windings[list[i].crowd] += list[i].step
+		over, under := f(windings[0], windings[1])
+		length := list[i].z - list[i-1].z
+		line = tally{line.over + float64(float64(over)*length), line.under + float64(float64(under)*length), line.crossings + 1}
+	}
+	return line
 }

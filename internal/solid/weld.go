@@ -12,8 +12,7 @@ import (
 
 // A net is faces that share vertices. Half-edge h runs from corner h%3 of face h/3 to the next.
 type net struct {
-	vertices []vec
-	bounds   box
+	vertices []math3d.Vec3
 	faces    []face
 	// ring links the half-edges that lie on one edge in a circle. An open edge's leads to itself.
 	ring []int32
@@ -21,32 +20,32 @@ type net struct {
 
 type face struct {
 	corners [3]int32
-	source  int32 // the triangle that it is, or is a piece of; -1 if it fills a hole
+	source  int32 // the triangle that it is, or is a piece of
+	flipped bool  // it has to be reversed
 }
 
 // weld joins corners that are equal to the last bit of the largest coordinate, so that the sine of 2π
 // closes a seam.
 func weld(ctx context.Context, s *surface) *net {
-	triangles := s.triangles
-	n := &net{bounds: s.bounds, faces: make([]face, 0, len(triangles))}
-	_, exponent := math.Frexp(n.bounds.times(1))
+	n := &net{faces: make([]face, 0, len(s.triangles))}
+	_, exponent := math.Frexp(magnitude(s.bounds))
 	scale := math.Ldexp(1, 24-exponent)
 	snap := func(x float32) int32 { return int32(math.Round(float64(x) * scale)) }
-	known := make(map[[3]int32]int32, len(triangles)/2)
+	known := make(map[[3]int32]int32, len(s.triangles)/2)
 	vertex := func(p math3d.Vec3) int32 {
 		key := [3]int32{snap(p.X), snap(p.Y), snap(p.Z)}
 		i, ok := known[key]
 		if !ok {
 			i = int32(len(n.vertices))
-			known[key], n.vertices = i, append(n.vertices, fmath.Widen(p))
+			known[key], n.vertices = i, append(n.vertices, p)
 		}
 		return i
 	}
-	for i, t := range triangles {
+	for i, t := range s.triangles {
 		if i%(1<<16) == 0 && ctx.Err() != nil {
 			break
 		}
-		n.add(face{[3]int32{vertex(t.A), vertex(t.B), vertex(t.C)}, int32(i)})
+		n.add(face{corners: [3]int32{vertex(t.A), vertex(t.B), vertex(t.C)}, source: int32(i)})
 	}
 	n.link()
 	return n
@@ -59,14 +58,22 @@ func (n *net) add(f face) {
 	}
 }
 
-func (n *net) triangle(f int32) triangle {
-	c := n.faces[f].corners
-	return triangle{n.vertices[c[0]], n.vertices[c[1]], n.vertices[c[2]]}
+// triangle returns a face the right way round.
+func (n *net) triangle(f face) math3d.Triangle {
+	t := math3d.Triangle{A: n.vertices[f.corners[0]], B: n.vertices[f.corners[1]], C: n.vertices[f.corners[2]]}
+	if f.flipped {
+		t.B, t.C = t.C, t.B
+	}
+	return t
 }
 
+// ends returns a half-edge's vertices, as its face runs the right way round.
 func (n *net) ends(h int32) (from, to int32) {
-	c := &n.faces[h/3].corners
-	return c[h%3], c[(h+1)%3]
+	f := &n.faces[h/3]
+	if f.flipped {
+		return f.corners[(h+1)%3], f.corners[h%3]
+	}
+	return f.corners[h%3], f.corners[(h+1)%3]
 }
 
 // link fills in ring. It lists the half-edges by their lower vertex, and sorts each short list by the
@@ -106,55 +113,59 @@ func (n *net) open() (list []int32) {
 	return list
 }
 
+// crack is the width of the widest that is zipped, as a share of a mesh's diagonal.
+const crack = 1.0 / 2048
+
+// crackBeside limits the width of a crack by an edge's own length, so that fine detail keeps its shape.
+func crackBeside(a, b vec, width float64) float64 { return min(width, b.Sub(a).Len()/16) }
+
 // zip closes cracks up to a width. It joins the vertices of open edges that are so near each other,
-// and splits an open edge where it passes one, as at a T-junction. An edge's own length limits the
-// width too, so that fine detail keeps its shape.
+// and splits an open edge where it passes one, as at a T-junction.
 func (n *net) zip(width float64) {
 	open := n.open()
-	reach := make([]float64, len(n.vertices))
+	if len(open) == 0 {
+		return
+	}
 	var rim []int32
+	var points []vec
+	onRim := make([]bool, len(n.vertices))
 	for _, h := range open {
 		from, to := n.ends(h)
 		for _, v := range [...]int32{from, to} {
-			if reach[v] == 0 {
-				rim, reach[v] = append(rim, v), width
-			}
-			reach[v] = min(reach[v], n.vertices[to].Sub(n.vertices[from]).Len()/4)
-		}
-	}
-	points := newTree(len(rim), func(i int) box { return box{n.vertices[rim[i]], n.vertices[rim[i]]} })
-	same, changed := newForest(len(n.vertices)), false
-	for _, v := range rim {
-		around := box{n.vertices[v], n.vertices[v]}.grown(reach[v])
-		for i := range points.search(around.touches) {
-			if w := rim[i]; w != v && n.vertices[w].Sub(n.vertices[v]).Len() <= min(reach[v], reach[w]) {
-				same.join(v, w)
-				changed = true
+			if !onRim[v] {
+				onRim[v], rim, points = true, append(rim, v), append(points, fmath.Widen(n.vertices[v]))
 			}
 		}
 	}
-	passed := map[int32][]int32{}
+	cloud, same, passed := newCloud(points), newForest(len(n.vertices)), map[int32][]int32{}
 	for _, h := range open {
 		from, to := n.ends(h)
-		c := n.faces[h/3].corners
-		own := [...]int32{same.find(c[0]), same.find(c[1]), same.find(c[2])}
-		e := newSegment(n.vertices[from], n.vertices[to], width)
-		for i := range points.search(e.nears) {
-			if v := rim[i]; same.find(v) == v && !slices.Contains(own[:], v) && e.passes(n.vertices[v]) {
-				passed[h] = append(passed[h], v)
+		a, b := fmath.Widen(n.vertices[from]), fmath.Widen(n.vertices[to])
+		reach := crackBeside(a, b, width)
+		for i := range cloud.near(a, b, reach) {
+			switch {
+			case slices.Contains(n.faces[h/3].corners[:], rim[i]):
+			case points[i].Sub(a).Len() <= reach:
+				same.join(from, rim[i])
+			case points[i].Sub(b).Len() <= reach:
+				same.join(to, rim[i])
+			default:
+				passed[h] = append(passed[h], rim[i])
 			}
 		}
-		slices.SortFunc(passed[h], func(v, w int32) int { return cmp.Compare(e.along(n.vertices[v]), e.along(n.vertices[w])) })
-	}
-	if !changed && len(passed) == 0 {
-		return
+		away := func(v int32) float32 { return n.vertices[v].Sub(n.vertices[from]).Len() }
+		slices.SortFunc(passed[h], func(v, w int32) int { return cmp.Compare(away(v), away(w)) })
 	}
 	faces := n.faces
 	n.faces = make([]face, 0, len(faces)+len(passed))
 	for i, f := range faces {
 		var on [3][]int32
 		for k, v := range f.corners {
-			f.corners[k], on[k] = same.find(v), passed[int32(3*i+k)]
+			if f.corners[k] = same.find(v); onRim[v] {
+				for _, w := range passed[int32(3*i+k)] {
+					on[k] = append(on[k], same.find(w))
+				}
+			}
 		}
 		n.split(f, on)
 	}
@@ -166,37 +177,10 @@ func (n *net) split(f face, on [3][]int32) {
 	for i, list := range on {
 		if middle, j, k := len(list)/2, (i+1)%3, (i+2)%3; len(list) > 0 {
 			c, v := f.corners, list[middle]
-			n.split(face{[3]int32{c[i], v, c[k]}, f.source}, [3][]int32{list[:middle], nil, on[k]})
-			n.split(face{[3]int32{v, c[j], c[k]}, f.source}, [3][]int32{list[middle+1:], on[j], nil})
+			n.split(face{corners: [3]int32{c[i], v, c[k]}, source: f.source}, [3][]int32{list[:middle], nil, on[k]})
+			n.split(face{corners: [3]int32{v, c[j], c[k]}, source: f.source}, [3][]int32{list[middle+1:], on[j], nil})
 			return
 		}
 	}
 	n.add(f)
-}
-
-// A segment is an open edge, with the width of a crack beside it.
-type segment struct {
-	start, direction vec
-	length, width    float64
-	bounds           box
-}
-
-func newSegment(from, to vec, width float64) *segment {
-	length := to.Sub(from).Len()
-	width = min(width, length/16)
-	return &segment{from, to.Sub(from).Normalize(), length, width, boxAround(from, to).grown(width)}
-}
-
-func (s *segment) along(p vec) float64 { return p.Sub(s.start).Dot(s.direction) }
-
-// off returns how far a point is from the segment's line.
-func (s *segment) off(p vec) float64 { return p.Sub(s.start).Cross(s.direction).Len() }
-
-func (s *segment) passes(p vec) bool {
-	return s.along(p) > 0 && s.along(p) < s.length && s.off(p) <= s.width
-}
-
-// nears reports whether the segment may pass a point of a box.
-func (s *segment) nears(b *box) bool {
-	return s.bounds.touches(b) && s.off(b.center()) <= float64(b.size().Len()/2)+s.width
 }

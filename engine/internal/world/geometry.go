@@ -1,13 +1,10 @@
 package world
 
 import (
-	"context"
 	"slices"
 	"sync/atomic"
 	"unsafe"
 
-	"github.com/facet/facet/internal/derived"
-	"github.com/facet/facet/internal/solid"
 	"github.com/facet/facet/internal/trace"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render"
@@ -19,7 +16,8 @@ type Geometry struct {
 	Mesh *render.Mesh
 	// Hidden has a byte that is not zero for each primitive that bounds and queries leave out.
 	Hidden  string
-	Version uint64 // the mesh's, when it was measured
+	Shown   *render.Mesh // the mesh without those
+	Version uint64       // the mesh's, when it was measured
 
 	Err        error // why the mesh cannot be drawn
 	Bounds     math3d.Box
@@ -34,13 +32,12 @@ type Geometry struct {
 
 	scans  []*scan
 	octree atomic.Pointer[trace.Tree] // of the triangles, once a ray has found it built
-	mended derived.Cache[*solid.Mesh]
 }
 
 // Measure finds the bounds and counts of a new or changed mesh. If err is not nil, it says why the
 // mesh cannot be drawn, and the geometry is empty.
 func (g *Geometry) Measure(err error) {
-	g.Version, g.Err = g.Mesh.Version(), err
+	g.Shown, g.Version, g.Err = g.Mesh, g.Mesh.Version(), err
 	g.Bounds, g.Elements, g.topologies = math3d.EmptyBox(), [len(g.Elements)]int{}, g.topologies[:0]
 	g.scans = nil
 	g.octree.Store(nil)
@@ -50,9 +47,8 @@ func (g *Geometry) Measure(err error) {
 	if err != nil {
 		return
 	}
-	shown := g.Mesh
 	if g.Hidden != "" {
-		shown = &render.Mesh{Primitives: slices.Clone(shown.Primitives)}
+		g.Shown = &render.Mesh{Primitives: slices.Clone(g.Mesh.Primitives)}
 	}
 	for i, p := range g.Mesh.Primitives {
 		topology, holder, other := min(p.Topology, render.Points), &g.Triangles, &g.LinesAndPoints
@@ -63,7 +59,7 @@ func (g *Geometry) Measure(err error) {
 		g.topologies = append(g.topologies, topology)
 		if i < len(g.Hidden) && g.Hidden[i] != 0 {
 			p = new(render.Primitive)
-			shown.Primitives[i] = p
+			g.Shown.Primitives[i] = p
 		}
 		positions := p.Positions
 		if p.Splats != nil {
@@ -74,7 +70,7 @@ func (g *Geometry) Measure(err error) {
 		other.Add(nil, nil, 3)
 		g.Vertices.Add(positions, nil, 1)
 	}
-	g.Bounds = shown.Bounds()
+	g.Bounds = g.Shown.Bounds()
 }
 
 // tree returns the index for one ray's search of the triangles.
@@ -88,20 +84,4 @@ func (g *Geometry) tree() *trace.Tree {
 		g.octree.Store(tree)
 	}
 	return tree
-}
-
-// Mend returns the solid that the triangles bound. It fails only if ctx ends.
-func (g *Geometry) Mend(ctx context.Context) (*solid.Mesh, error) {
-	mended, err := g.mended.Get(ctx, derived.Version(g.Version), func(mended **solid.Mesh) (err error) {
-		triangles := make([]math3d.Triangle, g.Triangles.Len())
-		for i := range triangles {
-			triangles[i] = g.Triangles.Triangle(i)
-		}
-		*mended, err = solid.Mend(ctx, triangles)
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	return *mended, nil
 }

@@ -109,7 +109,7 @@ func branchOf(ctx context.Context, n *engine.Node) (b branch, in *engine.Inspect
 		return b, nil, err
 	}
 	b.measures = measures{Area: number(in.Area), Watertight: in.Watertight}
-	if in.Volume > 0 || in.OpenEdges == 0 {
+	if in.Volume > 0 || in.Area == 0 {
 		b.Volume = new(number(in.Volume))
 	}
 	return b, in, nil
