@@ -42,6 +42,9 @@ type Texture struct {
 	MagFilter, MinFilter, MipFilter TextureFilter
 	// LinearColor makes maps of color read the image as linear light, not as sRGB.
 	LinearColor bool
+	// Encoded, if set, returns the PNG or JPEG file that an image was decoded from, or nil if it knows
+	// of none. Loaders set it so that a saved scene keeps those bytes, and [Texture.Changed] clears it.
+	Encoded func(image.Image) ([]byte, error)
 
 	version   derived.Version
 	packings  prepared.Packings
@@ -49,7 +52,10 @@ type Texture struct {
 }
 
 // Changed tells the renderer that the texture's fields or pixels have changed.
-func (t *Texture) Changed() { t.version++ }
+func (t *Texture) Changed() {
+	t.version++
+	t.Encoded = nil
+}
 
 func (t *Texture) sampler() texture.Sampler {
 	return texture.Sampler{

@@ -25,13 +25,14 @@ var mayImport = map[string][]string{
 	"render":         {"internal/fmath", "internal", "math3d"},
 	"engine":         {"internal/fmath", "internal", "math3d", "spatial", "render"},
 	"engine/load":    {"internal/fmath", "internal", "math3d", "render", "engine"},
+	"engine/save":    {"internal/fmath", "internal", "math3d", "render", "engine"},
 	"engine/window":  {"math3d", "engine"},
 	"scenes":         {"internal/fmath", "internal", "math3d", "spatial", "render", "engine"},
 	"cmd":            public,
 	"examples":       public,
 }
 
-var public = []string{"math3d", "spatial", "render", "engine", "engine/load", "engine/window", "scenes"}
+var public = []string{"math3d", "spatial", "render", "engine", "engine/load", "engine/save", "engine/window", "scenes"}
 
 func partOf(dir string) string {
 	for ; dir != "."; dir = path.Dir(dir) {

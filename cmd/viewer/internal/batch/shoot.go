@@ -31,10 +31,11 @@ type shooter struct {
 type shoot struct {
 	*shooter
 	*job
-	stage *setup.Stage
-	bar   *progressbar.ProgressBar
-	gif   *output.GIF // nil unless one is being made
-	check pictureCheck
+	stage   *setup.Stage
+	bar     *progressbar.ProgressBar
+	gif     *output.GIF // nil unless one is being made
+	check   pictureCheck
+	unsaved []string // what has been warned of, since the frames of a sequence all lose the same
 }
 
 // shoot draws the job's takes. Their files appear together, or not at all; but a run that can be
@@ -143,6 +144,15 @@ func (s *shoot) render(ctx context.Context, frame int) (engine.Camera, error) {
 
 // frame draws a frame for the GIF, if there is one, and for its own files if they are undone.
 func (s *shoot) frame(ctx context.Context, subject output.Subject, undone bool) error {
+	c := s.config
+	if c.SavesModel() {
+		if err := s.saveModel(ctx, subject); err != nil {
+			return err
+		}
+		if len(c.Files()) == 1 { // no extra output needs a picture
+			return s.keepProgress()
+		}
+	}
 	camera, err := s.render(ctx, subject.Frame)
 	if err == nil {
 		err = s.check.add(ctx, s, camera)
@@ -152,10 +162,9 @@ func (s *shoot) frame(ctx context.Context, subject output.Subject, undone bool) 
 			err = s.files.Write(output.Name(pattern, subject), func(w io.Writer) error { return encode(w, output.Format(pattern), &s.buffers) })
 		}
 	}
-	c := s.config
 	if s.gif != nil {
 		s.gif.Add(s.picture)
-	} else if !c.MakesGIF() {
+	} else if !c.MakesGIF() && !c.SavesModel() {
 		write(c.Output, func(w io.Writer, format string, _ *render.Buffers) error {
 			switch {
 			case s.light != nil:
@@ -182,6 +191,21 @@ func (s *shoot) frame(ctx context.Context, subject output.Subject, undone bool) 
 		return err
 	}
 	return s.keepProgress()
+}
+
+// saveModel writes the model as it is posed in a frame.
+func (s *shoot) saveModel(ctx context.Context, subject output.Subject) error {
+	s.stage.Frame(subject.Frame)
+	return s.files.Write(output.Name(s.config.Output, subject), func(w io.Writer) error {
+		warnings, err := s.stage.WriteModel(ctx, w, output.Format(s.config.Output))
+		for _, warning := range warnings {
+			if !slices.Contains(s.unsaved, warning) {
+				s.unsaved = append(s.unsaved, warning)
+				s.warn(warning)
+			}
+		}
+		return err
+	})
 }
 
 // newBar returns a progress bar, which shows only for several steps and on a terminal.

@@ -51,7 +51,7 @@ func (c *Config) flagGroups() (groups []*pflag.FlagSet) {
 	}
 
 	f := group("Without a window")
-	f.FuncP("output", "o", "FILE\t.png .jpg .gif, linear .pfm .hdr .npy, or - for stdout", file(&c.Output, ".png", ".jpg", ".jpeg", ".gif", ".pfm", ".hdr", ".npy"))
+	f.FuncP("output", "o", "FILE\t.png .jpg .gif, linear .pfm .hdr .npy, model .glb .stl, - for stdout", file(&c.Output, ".png", ".jpg", ".jpeg", ".gif", ".pfm", ".hdr", ".npy", ".glb", ".stl"))
 	f.Func("depth", "FILE\t.npy, .pfm or .png", file(&c.Depth, ".npy", ".pfm", ".png"))
 	f.Func("depth-scale", "F\ta depth PNG holds depth x F: 1000 for millimeters", into(&c.DepthScale, parsePositive))
 	f.Func("normals", "FILE\t.npy, .pfm or .png", file(&c.Normals, ".npy", ".pfm", ".png"))

@@ -3,12 +3,10 @@ package gltf
 import (
 	"slices"
 
+	"github.com/facet/facet/engine/internal/schema"
 	"github.com/facet/facet/engine/load/internal/model"
 	"github.com/facet/facet/render"
 )
-
-// liningOffset lets a primitive win over the back of one that lies in the same place.
-const liningOffset = 1e-4
 
 // separateBackToBack draws a double-sided primitive from the front only, if each of its triangles
 // has one of the same mesh at its back. Exporters give a sheet two looks in that way, and mark all
@@ -40,7 +38,7 @@ func (l *loader) separateBackToBack(i int, mesh *loadedMesh) {
 	for _, p := range sheets {
 		if len(twins) > 0 && !slices.ContainsFunc(outlines[:p.Len()], alone) {
 			p.Material = new(*p.Material)
-			p.Material.DoubleSided, p.Material.DepthOffset = false, liningOffset
+			p.Material.DoubleSided, p.Material.DepthOffset = false, schema.LiningOffset
 		}
 		outlines = outlines[p.Len():]
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/facet/facet/engine/load/internal/fail"
 	"github.com/facet/facet/engine/load/internal/meshopt"
+	"github.com/facet/facet/engine/load/internal/source"
 )
 
 // view returns the bytes of buffer view i, decompressed. Buffers are read only when a view needs
@@ -51,7 +52,9 @@ func (l *loader) readBuffer(i int) (data []byte) {
 	case uri != nil:
 		data = l.decodeDataURI(uri)
 	case b.URI != "":
-		data = l.readSibling(b.URI)
+		file := l.readSibling(b.URI)
+		data = file.data
+		l.places.set(i, file.place)
 	case i == 0:
 		data = l.readBinaryChunk()
 	default:
@@ -63,12 +66,18 @@ func (l *loader) readBuffer(i int) (data []byte) {
 	return data
 }
 
-func (l *loader) readSibling(uri string) []byte {
+// A sibling is a buffer in a file of its own.
+type sibling struct {
+	place source.Place
+	data  []byte
+}
+
+func (l *loader) readSibling(uri string) sibling {
 	defer fail.In(strconv.Quote(uri))
-	return l.files.get(fail.Or(l.src.Find(l.file.Name, uri)), func(name string) []byte {
+	return l.files.get(fail.Or(l.src.Find(l.file.Name, uri)), func(name string) sibling {
 		f := l.src.Open(name)
 		defer f.Close()
-		return f.ReadAll()
+		return sibling{f.Place(), f.ReadAll()}
 	})
 }
 

@@ -29,8 +29,8 @@ func readCamera(o object, number int) *engine.Camera {
 	lens.get("yfov", &fov)
 	switch ortho.get("ymag", &height); {
 	case fov > 0 && fov < math.Pi:
-		lens.number("yfov", &c.FOV, func(v float64) float32 { return min(max(finite(v), narrowest), 3.14) }, 0)
-		lens.number("aspectRatio", &c.MinAspect, positive, 0)
+		lens.Number("yfov", &c.FOV, func(v float64) float32 { return min(max(finite(v), narrowest), 3.14) }, 0)
+		lens.Number("aspectRatio", &c.MinAspect, positive, 0)
 	case height != 0:
 		var halfWidth, halfHeight float32
 		resize := func() {
@@ -44,8 +44,8 @@ func readCamera(o object, number int) *engine.Camera {
 		o.src.Warn("camera %d has no valid projection, and gets the default one", number)
 		return c
 	}
-	lens.number("znear", &c.Near, positive, 0)
-	if lens.number("zfar", &c.Far, positive, 0); c.Far <= c.Near {
+	lens.Number("znear", &c.Near, positive, 0)
+	if lens.Number("zfar", &c.Far, positive, 0); c.Far <= c.Near {
 		c.Far = 0 // as far as the scene reaches
 	}
 	return c

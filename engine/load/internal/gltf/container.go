@@ -44,6 +44,7 @@ func (l *loader) readBinaryChunk() []byte {
 			fail.With("it has no URI, and the file has no binary chunk")
 		}
 		kind, size := l.nextChunk()
+		l.places.set(0, l.file.Place())
 		// The buffer's own length says whether anything is missing.
 		if data := l.file.Take(min(size, l.file.Left())); kind == "BIN\x00" {
 			return data

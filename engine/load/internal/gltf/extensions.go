@@ -7,6 +7,7 @@ import (
 
 	"github.com/qmuntal/gltf"
 
+	"github.com/facet/facet/engine/internal/schema"
 	"github.com/facet/facet/engine/load/internal/fail"
 )
 
@@ -20,7 +21,7 @@ func handled(name string) bool {
 
 // isRead reports whether the loader looks into an extension.
 func isRead(name string) bool {
-	return slices.Contains(extensions, name) || slices.ContainsFunc(layers, func(l layer) bool { return l.extension == name })
+	return slices.Contains(extensions, name) || slices.ContainsFunc(schema.Layers, func(l schema.Layer) bool { return l.Extension == name })
 }
 
 // extensions lists those that are not layers.
@@ -34,7 +35,7 @@ var extensions = []string{
 	dracoCompression,
 	splatting,
 	punctual,
-	"KHR_materials_emissive_strength",
+	schema.EmissiveStrength,
 	"KHR_materials_pbrSpecularGlossiness",
 	"KHR_materials_unlit",
 	variants,

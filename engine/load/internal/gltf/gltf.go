@@ -28,7 +28,8 @@ type loader struct {
 
 	input, made int64 // bytes of the files, and of what has been made from them
 
-	files           cache[string, []byte]
+	files           cache[string, sibling]
+	places          cache[int, source.Place] // of the buffers
 	buffers, views  cache[int, []byte]
 	decodedFloats   cache[accessorUse, []float32]
 	decodedIntegers cache[accessorUse, []uint32]

@@ -4,11 +4,12 @@ import (
 	"encoding/json"
 	"math"
 
+	"github.com/facet/facet/engine/internal/schema"
 	"github.com/facet/facet/engine/load/internal/fail"
 	"github.com/facet/facet/render"
 )
 
-const punctual = "KHR_lights_punctual"
+const punctual = schema.Punctual
 
 var lightKinds = map[string]render.LightKind{"directional": render.DirectionalLight, "point": render.PointLight, "spot": render.SpotLight}
 
@@ -34,14 +35,14 @@ func (l *loader) readLight(i int, text json.RawMessage) *render.Light {
 	}
 	light := &render.Light{Kind: kind}
 	o.read("color", color(&light.Color), 1)
-	o.number("intensity", &light.Intensity, positive, 1)
+	o.Number("intensity", &light.Intensity, positive, 1)
 	if kind != render.DirectionalLight {
-		o.number("range", &light.Range, positive, 0)
+		o.Number("range", &light.Range, positive, 0)
 	}
 	if spot := o.child("spot"); kind == render.SpotLight {
 		coneAngle := func(v float64) float32 { return min(positive(v), math.Pi/2) }
-		spot.number("outerConeAngle", &light.OuterCone, nonzero(coneAngle), math.Pi/4)
-		spot.number("innerConeAngle", &light.InnerCone, coneAngle, 0)
+		spot.Number("outerConeAngle", &light.OuterCone, nonzero(coneAngle), math.Pi/4)
+		spot.Number("innerConeAngle", &light.InnerCone, coneAngle, 0)
 		light.InnerCone = min(light.InnerCone, max(light.OuterCone, 0))
 	}
 	return light

@@ -1,11 +1,10 @@
 package gltf
 
 import (
-	"cmp"
 	"encoding/json"
-	"math"
 	"strings"
 
+	"github.com/facet/facet/engine/internal/schema"
 	"github.com/facet/facet/engine/load/internal/fail"
 	"github.com/facet/facet/engine/load/internal/model"
 	"github.com/facet/facet/render"
@@ -27,6 +26,9 @@ func (l *loader) material(index *int) loadedMaterial {
 		defer fail.In("material", i)
 		o, m := l.object(item{"materials", i}, text), &render.Material{Placeholder: index == nil}
 		readMaterial(o, m)
+		if m.Name == schema.PlaceholderName && m.BaseColor == model.Gray { // and nobody has painted it since
+			m.Name, m.Placeholder = "", true
+		}
 		return loadedMaterial{m, o.assignUVSets()}
 	})
 }
@@ -34,12 +36,12 @@ func (l *loader) material(index *int) loadedMaterial {
 func readMaterial(o object, m *render.Material) {
 	o.get("name", &m.Name)
 	o.get("doubleSided", &m.DoubleSided)
-	o.number("alphaCutoff", &m.AlphaCutoff, nonzero(positive), 0.5)
+	o.Number("alphaCutoff", &m.AlphaCutoff, nonzero(positive), 0.5)
 	var mode string
 	switch o.get("alphaMode", &mode); {
 	case mode == "BLEND":
 		m.AlphaMode = render.Blend
-	case mode == "MASK" && o.shows(m.AlphaCutoff): // a cut-off of 0 passes everything
+	case mode == "MASK" && o.Shows(m.AlphaCutoff): // a cut-off of 0 passes everything
 		m.AlphaMode = render.Mask
 	}
 	m.Unlit = o.child("extensions").members[strings.ToLower("KHR_materials_unlit")] != nil
@@ -51,31 +53,31 @@ func readMaterial(o object, m *render.Material) {
 	if m.Unlit {
 		return
 	}
-	o.scaledTexture("normalTexture", &m.NormalMap, "scale", &m.NormalScale, finite)
-	o.scaledTexture("occlusionTexture", &m.OcclusionMap, "strength", &m.OcclusionStrength, unit)
+	o.ScaledTexture("normalTexture", &m.NormalMap, "scale", &m.NormalScale, finite)
+	o.ScaledTexture("occlusionTexture", &m.OcclusionMap, "strength", &m.OcclusionStrength, unit)
 	readEmission(o, m)
-	for _, layer := range layers {
-		if e := o.extension(layer.extension); e.exists() {
-			layer.read(e, m)
+	for _, layer := range schema.Layers {
+		if e := o.extension(layer.Extension); e.exists() {
+			layer.Visit(e, m)
 		}
 	}
 }
 
 func readMetallicRoughness(o object, m *render.Material) {
 	readBaseColor(o, m, "baseColor")
-	o.number("metallicFactor", &m.Metallic, unit, 1)
-	o.factor("roughnessFactor", "metallicRoughnessTexture", &m.Roughness, unit, 1)
+	o.Number("metallicFactor", &m.Metallic, unit, 1)
+	o.Factor("roughnessFactor", &m.Roughness, unit, 1, "metallicRoughnessTexture", &m.MetallicRoughnessMap)
 	if !m.Unlit {
-		o.texture("metallicRoughnessTexture", &m.MetallicRoughnessMap)
+		o.Texture("metallicRoughnessTexture", &m.MetallicRoughnessMap)
 	}
 }
 
 func readSpecularGlossiness(o object, m *render.Material) {
 	readBaseColor(o, m, "diffuse")
 	layer := new(render.SpecularGlossiness)
-	o.read("specularFactor", color(&layer.Specular), 1)
-	o.factor("glossinessFactor", "specularGlossinessTexture", &layer.Glossiness, unit, 1)
-	o.texture("specularGlossinessTexture", &layer.Map)
+	o.Color("specularFactor", &layer.Specular, 1, &layer.Map)
+	o.Factor("glossinessFactor", &layer.Glossiness, unit, 1, "specularGlossinessTexture", &layer.Map)
+	o.Texture("specularGlossinessTexture", &layer.Map)
 	m.SpecularGlossiness = layer
 }
 
@@ -84,7 +86,7 @@ func readBaseColor(o object, m *render.Material, name string) {
 	factor := numbers(positive, &c.R, &c.G, &c.B, &c.A).then(func() { *c = model.BaseColor(*c) })
 	o.read(name+"Factor", factor, 1)
 	c.A, factor.limit = min(c.A, 1), unit // a file may be brighter than white, but not a spline that overshoots
-	o.texture(name+"Texture", &m.BaseColorMap)
+	o.Texture(name+"Texture", &m.BaseColorMap)
 }
 
 // readEmission keeps the two factors of the emissive color, which can be animated apart.
@@ -94,25 +96,11 @@ func readEmission(o object, m *render.Material) {
 	scaled := func(v float32) float32 { return positive(float64(v) * float64(strength)) }
 	multiply := func() { m.Emissive = render.RGB(scaled(factor.R), scaled(factor.G), scaled(factor.B)) }
 	o.read("emissiveFactor", color(&factor).then(multiply), 0)
-	o.extension("KHR_materials_emissive_strength").read("emissiveStrength", numbers(positive, &strength).then(multiply), 1)
-	if o.shows(brightest(m.Emissive)) {
-		o.texture("emissiveTexture", &m.EmissiveMap)
+	o.extension(schema.EmissiveStrength).read("emissiveStrength", numbers(positive, &strength).then(multiply), 1)
+	if o.Shows(schema.Brightest(m.Emissive)) {
+		o.Texture("emissiveTexture", &m.EmissiveMap)
 	}
 }
 
-func brightest(c render.Color) float32 { return max(c.R, c.G, c.B) }
-
-// These bring a number into a property's valid range.
-
-func unit(v float64) float32     { return float32(min(max(v, 0), 1)) }
-func positive(v float64) float32 { return finite(max(v, 0)) }
-func finite(v float64) float32   { return float32(min(max(v, -math.MaxFloat32), math.MaxFloat32)) }
-
-func refractiveIndex(v float64) float32 {
-	const mirror = 1e4 // stands for 0, by which glTF means an infinite index
-	return float32(min(max(cmp.Or(v, mirror), 1), mirror))
-}
-
-func nonzero(limit func(float64) float32) func(float64) float32 {
-	return func(v float64) float32 { return cmp.Or(limit(v), model.AlmostZero) }
-}
+// The limits of properties.
+var unit, positive, finite, nonzero = schema.Unit, schema.Positive, schema.Finite, schema.Nonzero

@@ -12,6 +12,7 @@ import (
 
 // An object is a JSON object in a material, a light or a camera: the items whose numbers pointers
 // can drive. Reading a number also makes it a property. A missing object has only defaults.
+// It is the reader's [schema.Object].
 type object struct {
 	*itemReader
 	path    string // to its members, as in a JSON pointer
@@ -57,8 +58,8 @@ func (o object) extension(name string) object {
 func (o object) exists() bool   { return o.members != nil }
 func (o object) animated() bool { return o.properties != nil }
 
-// shows reports whether a factor has an effect, or may get one from an animation.
-func (o object) shows(factor float32) bool {
+// Shows reports whether a factor has an effect, or may get one from an animation.
+func (o object) Shows(factor float32) bool {
 	return factor != 0 && factor != model.AlmostZero || o.animated()
 }
 
@@ -78,14 +79,18 @@ func (o object) read(name string, p *property, fallback float64) {
 	}
 }
 
-func (o object) number(name string, dst *float32, limit func(float64) float32, fallback float64) {
+func (o object) Number(name string, dst *float32, limit func(float64) float32, fallback float64) {
 	o.read(name, numbers(limit, dst), fallback)
 }
 
-// factor is number for one that multiplies a texture, beside which the renderer would take 0 for 1.
-func (o object) factor(name, texture string, dst *float32, limit func(float64) float32, fallback float64) {
+func (o object) Color(name string, dst *render.Color, fallback float64, _ *render.Map) {
+	o.read(name, color(dst), fallback)
+}
+
+// Factor is Number for one that multiplies a texture, beside which the renderer would take 0 for 1.
+func (o object) Factor(name string, dst *float32, limit func(float64) float32, fallback float64, texture string, _ *render.Map) {
 	if o.members[texture] != nil {
 		limit = nonzero(limit)
 	}
-	o.number(name, dst, limit, fallback)
+	o.Number(name, dst, limit, fallback)
 }

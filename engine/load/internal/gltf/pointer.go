@@ -7,11 +7,12 @@ import (
 	"strings"
 
 	"github.com/facet/facet/engine"
+	"github.com/facet/facet/engine/internal/schema"
 	"github.com/facet/facet/engine/load/internal/fail"
 	"github.com/facet/facet/render"
 )
 
-const animationPointer = "KHR_animation_pointer"
+const animationPointer = schema.AnimationPointer
 
 // An item is a member of one of the document's lists, which is named as in a JSON pointer.
 type item struct {
@@ -55,6 +56,7 @@ func (l *loader) findAnimated() {
 // addPointerChannel adds a channel that drives what a JSON pointer names.
 func (l *loader) addPointerChannel(clip *engine.Animation, in *animation, sampler int, pointer string) {
 	of, name := parsePointer(pointer)
+	var driven any
 	switch of.list {
 	case "nodes":
 		l.addNodeChannel(clip, in, sampler, of.index, strings.TrimPrefix(name, "extensions/KHR_node_visibility/"))
@@ -69,10 +71,12 @@ func (l *loader) addPointerChannel(clip *engine.Animation, in *animation, sample
 		return
 	case "materials":
 		at(l.doc.Materials, of.index, "material")
+		driven = l.materials[of.index].Material
 	case "cameras":
 		at(l.doc.Cameras, of.index, "camera")
+		driven = l.cameras[of.index]
 	case lightList:
-		at(l.lights, of.index, "light")
+		driven = at(l.lights, of.index, "light")
 	default:
 		fail.On(errNotAnimatable)
 	}
@@ -91,6 +95,8 @@ func (l *loader) addPointerChannel(clip *engine.Animation, in *animation, sample
 	l.charge(nodeBytes + channelBytes)
 	if p.standIn == nil {
 		p.standIn = l.scene.Root().AddProperty(pointer, p.value(), func(value []float32) { set(p, value) })
+		properties := l.driven[of]
+		p.standIn.Data = schema.Target{Item: driven, Path: name, Value: func(path string) []float32 { return properties[path].value() }}
 	}
 	c.Node = p.standIn
 	clip.Channels = append(clip.Channels, c)
@@ -133,6 +139,9 @@ func (p *property) then(changed func()) *property {
 }
 
 func (p *property) value() []float32 {
+	if p == nil {
+		return nil
+	}
 	value := make([]float32, len(p.numbers))
 	for i, n := range p.numbers {
 		value[i] = *n

@@ -5,13 +5,14 @@ import (
 
 	"github.com/qmuntal/gltf"
 
+	"github.com/facet/facet/engine/internal/schema"
 	"github.com/facet/facet/engine/load/internal/fail"
 	"github.com/facet/facet/engine/load/internal/splat"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render"
 )
 
-const splatting = "KHR_gaussian_splatting"
+const splatting = schema.Splatting
 
 // splats returns the Gaussian splats of a primitive, or nil if it has none.
 func (v *vertexReader) splats(p *primitive) *render.Splats {

@@ -31,17 +31,17 @@ type pendingMap struct {
 	textureKey
 }
 
-// texture lays the named texture, if there is one, on a map, and asks for its image.
-func (o object) texture(name string, dst *render.Map) {
+// Texture lays the named texture, if there is one, on a map, and asks for its image.
+func (o object) Texture(name string, dst *render.Map) bool {
 	info := o.child(name)
 	if !info.exists() {
-		return
+		return false
 	}
 	var index int
 	info.get("index", &index)
 	key := o.textureKeys.get(index, o.readTextureKey)
 	if key.image == noImage {
-		return
+		return false
 	}
 	transform := info.extension("KHR_texture_transform")
 	info.get("texCoord", &dst.UVSet)
@@ -64,15 +64,16 @@ func (o object) texture(name string, dst *render.Map) {
 	}
 	o.images.get(key.image, o.requestImage)
 	o.maps, o.pending = append(o.maps, dst), append(o.pending, pendingMap{dst, key})
+	return true
 }
 
-// scaledTexture is texture for one that holds a factor of its own. A factor of 0 is the same as no map.
-func (o object) scaledTexture(name string, dst *render.Map, factorName string, factor *float32, limit func(float64) float32) {
+// ScaledTexture is Texture for one that holds a factor of its own. A factor of 0 is the same as no map.
+func (o object) ScaledTexture(name string, dst *render.Map, factorName string, factor *float32, limit func(float64) float32) {
 	var index *int
 	info := o.child(name)
 	if info.get("index", &index); index != nil {
-		if info.number(factorName, factor, nonzero(limit), 1); o.shows(*factor) {
-			o.texture(name, dst)
+		if info.Number(factorName, factor, nonzero(limit), 1); o.Shows(*factor) {
+			o.Texture(name, dst)
 		}
 	}
 }
@@ -133,7 +134,14 @@ func (l *loader) requestImage(i int) *source.Image {
 	switch {
 	case img.BufferView != nil:
 		data := l.view(*img.BufferView)
-		return l.viewImages.get(*img.BufferView, func(int) *source.Image { return l.src.ImageFrom(name, func() []byte { return data }) })
+		return l.viewImages.get(*img.BufferView, func(int) *source.Image {
+			asked := l.src.ImageFrom(name, func() []byte { return data })
+			if v := l.doc.BufferViews[*img.BufferView]; len(v.Extensions) == 0 { // not compressed
+				asked.Place = l.places[v.Buffer]
+				asked.Place.Offset += int64(v.ByteOffset)
+			}
+			return asked
+		})
 	case img.URI != "" && uri == nil:
 		return l.src.ImageFile(l.file.Name, img.URI)
 	}

@@ -5,10 +5,11 @@ import (
 	"slices"
 
 	"github.com/facet/facet/engine"
+	"github.com/facet/facet/engine/internal/schema"
 	"github.com/facet/facet/render"
 )
 
-const variants = "KHR_materials_variants"
+const variants = schema.Variants
 
 // readVariantNames reads the file's list of variants. The engine knows them by name, so one whose
 // name is empty or taken gets its number added. The root has them all, which keeps their order.

@@ -3,13 +3,13 @@ package model
 import (
 	"cmp"
 
+	"github.com/facet/facet/engine/internal/schema"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render"
 )
 
-// AlmostZero stands for a file's zero in the renderer's fields where zero itself means a default.
-// It is negative, so a layer of this strength is switched off and costs nothing.
-const AlmostZero = -1e-12
+// AlmostZero stands for a file's zero, in every format as in glTF.
+const AlmostZero = schema.AlmostZero
 
 // UVScale returns a file's scale of texture coordinates as a [render.UVTransform] holds it.
 func UVScale(scale math3d.Vec2) math3d.Vec2 { return cmp.Or(scale, math3d.V2(AlmostZero, 0)) }

@@ -101,7 +101,7 @@ func (r *reader) materials(images []*source.Image) []*render.Material {
 		}
 		if textured[img] == nil {
 			textured[img] = model.Material(model.White)
-			textured[img].BaseColorMap.Texture = &render.Texture{Image: img}
+			textured[img].BaseColorMap.Texture = r.source.Share(&render.Texture{Image: img})
 		}
 		materials = append(materials, textured[img])
 		// A scan's colors are the same paint as its texture, and would darken it twice.

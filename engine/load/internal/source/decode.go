@@ -30,7 +30,7 @@ var densest = map[string]int64{
 
 // measure finds an image's format, and checks the size that it claims.
 func (img *Image) measure(f *File) {
-	f.quiet = true
+	f.quiet, img.Place = true, f.Place()
 	img.identify(f)
 	fail.On(img.source.Limits.CheckPixels(img.size.X, img.size.Y))
 	pixels := int64(img.size.X) * int64(img.size.Y)

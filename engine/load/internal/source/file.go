@@ -21,6 +21,7 @@ type File struct {
 	Size int64
 
 	source *Source
+	info   fs.FileInfo   // nil unless it is a file of the folder
 	whole  []byte        // of a file in memory
 	held   []byte        // what comes next
 	file   io.ReadCloser // what comes after that; nil if all is held
@@ -68,7 +69,7 @@ func (s *Source) open(name string) *File {
 	fail.On(s.Limits.CheckFile(info.Size()))
 	file, err := s.folder.open(target)
 	fail.On(withoutPath(err))
-	return &File{Name: name, Size: info.Size(), source: s, file: file, left: info.Size()}
+	return &File{Name: name, Size: info.Size(), source: s, info: info, file: file, left: info.Size()}
 }
 
 // Read implements [io.Reader].

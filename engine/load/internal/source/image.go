@@ -16,6 +16,9 @@ import (
 // An Image is a picture that has been asked for. Ask for all of a model's images before waiting for
 // any: all are then held to the limits before one is decoded, and are decoded side by side.
 type Image struct {
+	// Place is where its bytes can be read again, if anywhere.
+	Place Place
+
 	source *Source
 	name   string
 	open   func() *File
@@ -27,6 +30,7 @@ type Image struct {
 	done   chan struct{} // closed once pixels or err is set
 	pixels image.Image
 	err    error
+	reread func(image.Image) ([]byte, error) // see Image.encoded
 }
 
 // ImageFile asks for the image that the file named from refers to as ref. References to the same
@@ -144,6 +148,9 @@ func (s *Source) Share(t *render.Texture) *render.Texture {
 	key := textureKey{t.Image, [...]render.Wrap{t.WrapU, t.WrapV}, [...]render.TextureFilter{t.MagFilter, t.MinFilter, t.MipFilter}, t.LinearColor}
 	if s.textures[key] == nil {
 		s.textures[key] = t
+		if from := s.decoded[t.Image]; from != nil {
+			t.Encoded = from.encoded()
+		}
 	}
 	return s.textures[key]
 }
@@ -168,6 +175,9 @@ func (img *Image) Pixels() (image.Image, error) {
 	case <-img.done:
 	}
 	img.failIfFatal(img.err)
+	if img.pixels != nil && s.decoded[img.pixels] == nil {
+		s.decoded[img.pixels] = img
+	}
 	return img.pixels, img.err
 }
 

@@ -7,6 +7,7 @@ package source
 import (
 	"context"
 	"fmt"
+	"image"
 	"io/fs"
 	"slices"
 	"strconv"
@@ -52,6 +53,7 @@ type Source struct {
 	progress         progress
 
 	images   map[string]*Image
+	decoded  map[image.Image]*Image
 	textures map[textureKey]*render.Texture
 	queued   []*Image
 	decoding sync.WaitGroup
@@ -65,6 +67,7 @@ func New(ctx context.Context, o Options) *Source {
 		progress: progress{report: o.Progress},
 		named:    map[string]bool{},
 		images:   map[string]*Image{},
+		decoded:  map[image.Image]*Image{},
 		textures: map[textureKey]*render.Texture{},
 	}
 	s.ctx, s.cancel = context.WithCancel(ctx)
