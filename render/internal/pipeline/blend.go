@@ -33,7 +33,7 @@ func (s *blending) Take(f *raster.Listed) bool {
 	}
 	// Lines are a group, so that they do not darken at their joints.
 	group := lanes.Select(it.Geometry.Corners == 2, it.FirstID, 0)
-	t.aBuffer.AddPieces(f.Pieces[:f.PiecesLen], &t.pass.scene, &it.Program.Finish, group, t.raster.Target)
+	t.aBuffer.AddPieces(f.Pieces[:f.PiecesLen], &it.Program.Finish, group, t.raster.Target)
 	return t.aBuffer.Len() <= maxPieces
 }
 

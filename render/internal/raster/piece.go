@@ -15,16 +15,17 @@ const BlockPixels = blockPixels
 type Piece struct {
 	// Middle stands for the whole piece in a sort. It follows from the triangle alone.
 	Middle Key
-	// Block is the block's number, and First that of the piece's first fragment.
-	Block, First int32
+	// First is the number of its first fragment. Next and Group are for whoever keeps it.
+	First, Next, Group int32
+	// Block is the block's number.
+	Block uint16
 	// pixels has a bit for each pixel that has a fragment. Each half of samples has the same for a sample.
-	pixels  uint32
+	pixels  uint16
 	samples [2]uint32
 	// The triangle's depth, as in a setup.
 	depthA, depthB  float32
 	depthC          [4]float32
 	least, greatest float32
-	_               int32 // up to a cache line
 }
 
 func sampleBit(i, sample int) uint32 { return 1 << uint32(i+sample&1*BlockPixels) }
@@ -37,11 +38,11 @@ func (p *Piece) Hide(i, sample int, should bool) {
 	p.samples[sample>>1] &^= lanes.Bits(should) * sampleBit(lanes.First(i), sample)
 }
 
-// Fragment returns the number of pixel i's fragment, and whether there is one. If not, the number is
-// that of the next.
-func (p *Piece) Fragment(i int) (int32, bool) {
-	return p.First + CountBits(p.pixels&(1<<uint32(i)-1)), p.pixels&(1<<uint32(i)) != 0
-}
+// Fragment returns the number of pixel i's fragment, or if it has none, of the next.
+func (p *Piece) Fragment(i int) int32 { return p.First + CountBits(uint32(p.pixels)&(1<<uint32(i)-1)) }
+
+// Len returns the number of fragments.
+func (p *Piece) Len() int { return bits.OnesCount32(uint32(p.pixels)) }
 
 // Depth returns the depth at a sample of the pixel at (x, y) in the tile, to the bit as a visibility
 // buffer would hold it.
@@ -125,7 +126,7 @@ func (t *Tile) listBlocks(in *triangles, found, samples int, limited bool) {
 		middle := lanes.MulAdd(s.depthA[k], float32(left)+1.5, lanes.MulAdd(s.depthB[k], float32(top)+1.5, s.depthC[0][k]))
 		f.Pieces[pieces] = Piece{
 			Middle: Key{int32(math.Float32bits(lanes.Clamp(middle, s.least[k], s.greatest[k]))), id},
-			Block:  block, First: int32(first), pixels: shown[0] | shown[1] | shown[2] | shown[3],
+			Block:  uint16(block), First: int32(first), pixels: uint16(shown[0] | shown[1] | shown[2] | shown[3]),
 			samples: [2]uint32{shown[0] | shown[1]<<BlockPixels, shown[2] | shown[3]<<BlockPixels},
 			depthA:  s.depthA[k], depthB: s.depthB[k], least: s.least[k], greatest: s.greatest[k],
 			depthC: [4]float32{s.depthC[0][k], s.depthC[1][k], s.depthC[2][k], s.depthC[3][k]},

@@ -41,7 +41,7 @@ func (s *tally) Take(f *Listed) bool {
 	for _, p := range f.Pieces[:f.PiecesLen] {
 		for at := range 4 * BlockPixels {
 			if i, sample := at/4, at%4; p.Shows(i, sample) {
-				fragment, _ := p.Fragment(i)
+				fragment := p.Fragment(i)
 				s.counts[sample][f.Location[fragment]&(Pixels-1)]++
 			}
 		}

@@ -15,7 +15,8 @@ type layer struct {
 	// reaching is the share of the piece's light that reaches the eye from each sample.
 	reaching [4][raster.BlockPixels]float32
 	// farthest is the least depth in each pixel, of this layer and all before it.
-	farthest [raster.BlockPixels]int32
+	farthest  [raster.BlockPixels]int32
+	fragments [raster.BlockPixels]int32
 }
 
 // weight sums the light that reaches the eye from the samples of pixel i.
@@ -34,7 +35,7 @@ const negligible = 1e-9
 // the fragments go to their overlays instead.
 func (a *ABuffer) Blend(c *ColorBuffer, o *Overlays, s *Scene, blocks raster.Rect, target []raster.VisibilityBuffer, transmittances []raster.Transmittance, share float32) {
 	for _, list := range [...]*[]int32{&a.depths, &a.ids, &a.unsorted, &a.ranks, &a.order} {
-		*list = atLeast(*list, a.used+lanes.Widest)
+		*list = atLeast(*list, len(a.pieces)+lanes.Widest)
 	}
 	for row := blocks.Top; row <= blocks.Bottom; row++ {
 		for column := blocks.Left; column <= blocks.Right; column++ {
@@ -57,7 +58,7 @@ func (a *ABuffer) Blend(c *ColorBuffer, o *Overlays, s *Scene, blocks raster.Rec
 	a.Clear()
 }
 
-// sortBlock lists a block's entries in a.order, by their middles from front to back, and returns how
+// sortBlock lists a block's pieces in a.order, by their middles from front to back, and returns how
 // many there are.
 func (a *ABuffer) sortBlock(block int32) int {
 	n := listBlock(a, block)
@@ -69,16 +70,16 @@ func (a *ABuffer) sortBlock(block int32) int {
 		return n
 	}
 	copy(a.order, a.unsorted[:n])
-	slices.SortStableFunc(a.order[:n], func(i, j int32) int { return a.entries[j].middle.Compare(a.entries[i].middle) })
+	slices.SortStableFunc(a.order[:n], func(i, j int32) int { return a.pieces[j].Middle.Compare(a.pieces[i].Middle) })
 	return n
 }
 
 //lanes:kernel listBlock
 func listBlockLanes(a *ABuffer, block int32) (n int) {
-	entries, depths, ids, unsorted := a.entries, a.depths, a.ids, a.unsorted
+	pieces, depths, ids, unsorted := a.pieces, a.depths, a.ids, a.unsorted
 	for at := a.heads[block] - 1; at >= 0; n++ {
-		e := &entries[at]
-		depths[n], ids[n], unsorted[n], at = e.middle.Depth, e.middle.ID, at, e.next-1
+		p := &pieces[at]
+		depths[n], ids[n], unsorted[n], at = p.Middle.Depth, p.Middle.ID, at, p.Next-1
 	}
 	return n
 }
@@ -105,7 +106,7 @@ func sortByCountingLanes(a *ABuffer, n int) {
 }
 
 // piece returns the piece that is number k in a block's order.
-func (a *ABuffer) piece(k int) *raster.Piece { return &a.pieces[a.entries[a.order[k]].piece] }
+func (a *ABuffer) piece(k int) *raster.Piece { return &a.pieces[a.order[k]] }
 
 // hideOverlaps takes from n sorted pieces the samples where the piece before is of the same group.
 //
@@ -115,13 +116,13 @@ func hideOverlapsLanes(a *ABuffer, n int, block int32, target []raster.Visibilit
 		pixel, x, y := raster.InBlock(block, i)
 		var last [4]int32
 		for k := range n {
-			p, group := a.piece(k), a.entries[a.order[k]].group
+			p := a.piece(k)
 			for s := range 4 {
 				if s < len(target) {
 					// Whether a piece behind an opaque one was listed is a matter of chance, so it must have no say.
 					shows := p.Shows(i, s) && !target[s].Hides(pixel, p.Depth(x, y, s), p.Middle.ID)
-					p.Hide(i, s, !shows || group != 0 && group == last[s])
-					last[s] = lanes.Select(shows, group, last[s])
+					p.Hide(i, s, !shows || p.Group != 0 && p.Group == last[s])
+					last[s] = lanes.Select(shows, p.Group, last[s])
 				}
 			}
 		}
@@ -146,8 +147,10 @@ func weighLayersLanes(a *ABuffer, n int, block int32, transmittances []raster.Tr
 			}
 		}
 		for k := range n {
-			p, l, passing := a.piece(k), &layers[k], 1-a.colors[a.order[k]][opacityRow][i]
-			id, crosses := p.Middle.ID, false
+			p, l := a.piece(k), &layers[k]
+			fragment, id, crosses := p.Fragment(i), p.Middle.ID, false
+			passing := 1 - lanes.Nearby(a.shaded[opacityRow], fragment)
+			l.fragments[i] = fragment
 			for s := range 4 {
 				shows := p.Shows(i, s)
 				depth := lanes.Select(shows, p.Depth(x, y, s), -2)
@@ -195,6 +198,15 @@ func (a *ABuffer) overtake(i, k int, passing float32, crosses bool) {
 	}
 }
 
+// value returns a row's number for pixel i of weighed layer k.
+func (a *ABuffer) value(row, k, i int) float32 {
+	return lanes.Nearby(a.shaded[row], a.layers[k].fragments[i])
+}
+
+func (a *ABuffer) color(s *Scene, k, i int) math3d.Vec4 {
+	return math3d.Vec4{X: a.value(0, k, i), Y: a.value(1, k, i), Z: a.value(2, k, i), W: a.value(lanes.Select(s.fades(), alphaRow, opacityRow), k, i)}
+}
+
 // sumLayers adds n weighed layers to a block of pixels.
 //
 //lanes:kernel sumLayers
@@ -203,10 +215,10 @@ func sumLayersLanes(a *ABuffer, c *ColorBuffer, scene *Scene, n int, block int32
 		var sum math3d.Vec4
 		var lit float32
 		for k := range n {
-			colors, weight := &a.colors[a.order[k]], a.layers[k].weight(i)
-			color, alpha := vec3{X: colors[0][i], Y: colors[1][i], Z: colors[2][i]}, colors[lanes.Select(scene.fades(), alphaRow, opacityRow)][i]
-			if sum = withAlpha(madVector(color, weight, sum.XYZ()), mad(alpha, weight, sum.W)); scene.ToneMap == Linear && a.entries[a.order[k]].lit != 0 {
-				lit = mad(alpha, weight, lit)
+			color, weight := a.color(scene, k, i), a.layers[k].weight(i)
+			sum = withAlpha(madVector(color.XYZ(), weight, sum.XYZ()), mad(color.W, weight, sum.W))
+			if scene.ToneMap == Linear {
+				lit = mad(a.value(litRow, k, i), weight, lit)
 			}
 		}
 		c.addToPixel(int(block)*raster.BlockPixels+i, sum.Scale(share), lit*share, scene.ToneMap)

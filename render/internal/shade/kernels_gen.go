@@ -142,8 +142,8 @@ func addEnvironment(b *Batch, s *Scene, m *Material, keyed bool, occluded bool) 
 }
 
 // addFragments runs [addFragmentsLanes] at the current level.
-func addFragments(a *ABuffer, b *Batch, first int, s *Scene, f *Finish) {
-	addFragmentsLanes(a, b, first, s, f)
+func addFragments(a *ABuffer, b *Batch, first int, s *Scene, f *Finish) bool {
+	return addFragmentsLanes(a, b, first, s, f)
 }
 
 // addInk runs [addInkLanes] at the current level.
@@ -162,8 +162,8 @@ func addLight(b *Batch, s *Scene, l *Light, m *Material, shadowed bool, tinted b
 }
 
 // addPieces runs [addPiecesLanes] at the current level.
-func addPieces(a *ABuffer, first int, s *Scene, f *Finish, group int32, target []raster.VisibilityBuffer) {
-	addPiecesLanes(a, first, s, f, group, target)
+func addPieces(a *ABuffer, first int, f *Finish, group int32, target []raster.VisibilityBuffer) {
+	addPiecesLanes(a, first, f, group, target)
 }
 
 // applyFactors runs [applyFactorsLanes] at the current level.

@@ -483,22 +483,22 @@ func addEnvironmentAVX512(b *Batch, s *Scene, m *Material, keyed bool, occluded 
 func addEnvironmentAVX2(b *Batch, s *Scene, m *Material, keyed bool, occluded bool)
 
 // addFragments runs [addFragmentsLanes] at the current level.
-func addFragments(a *ABuffer, b *Batch, first int, s *Scene, f *Finish) {
+func addFragments(a *ABuffer, b *Batch, first int, s *Scene, f *Finish) bool {
 	switch simd.Current() {
 	case simd.AVX512:
-		addFragmentsAVX512(a, b, first, s, f)
+		return addFragmentsAVX512(a, b, first, s, f)
 	case simd.AVX2:
-		addFragmentsAVX2(a, b, first, s, f)
+		return addFragmentsAVX2(a, b, first, s, f)
 	default:
-		addFragmentsLanes(a, b, first, s, f)
+		return addFragmentsLanes(a, b, first, s, f)
 	}
 }
 
 //go:noescape
-func addFragmentsAVX512(a *ABuffer, b *Batch, first int, s *Scene, f *Finish)
+func addFragmentsAVX512(a *ABuffer, b *Batch, first int, s *Scene, f *Finish) bool
 
 //go:noescape
-func addFragmentsAVX2(a *ABuffer, b *Batch, first int, s *Scene, f *Finish)
+func addFragmentsAVX2(a *ABuffer, b *Batch, first int, s *Scene, f *Finish) bool
 
 // addInk runs [addInkLanes] at the current level.
 func addInk(e *Edges, right int, down int, passed []float32, share float32) {
@@ -555,22 +555,22 @@ func addLightAVX512(b *Batch, s *Scene, l *Light, m *Material, shadowed bool, ti
 func addLightAVX2(b *Batch, s *Scene, l *Light, m *Material, shadowed bool, tinted bool)
 
 // addPieces runs [addPiecesLanes] at the current level.
-func addPieces(a *ABuffer, first int, s *Scene, f *Finish, group int32, target []raster.VisibilityBuffer) {
+func addPieces(a *ABuffer, first int, f *Finish, group int32, target []raster.VisibilityBuffer) {
 	switch simd.Current() {
 	case simd.AVX512:
-		addPiecesAVX512(a, first, s, f, group, target)
+		addPiecesAVX512(a, first, f, group, target)
 	case simd.AVX2:
-		addPiecesAVX2(a, first, s, f, group, target)
+		addPiecesAVX2(a, first, f, group, target)
 	default:
-		addPiecesLanes(a, first, s, f, group, target)
+		addPiecesLanes(a, first, f, group, target)
 	}
 }
 
 //go:noescape
-func addPiecesAVX512(a *ABuffer, first int, s *Scene, f *Finish, group int32, target []raster.VisibilityBuffer)
+func addPiecesAVX512(a *ABuffer, first int, f *Finish, group int32, target []raster.VisibilityBuffer)
 
 //go:noescape
-func addPiecesAVX2(a *ABuffer, first int, s *Scene, f *Finish, group int32, target []raster.VisibilityBuffer)
+func addPiecesAVX2(a *ABuffer, first int, f *Finish, group int32, target []raster.VisibilityBuffer)
 
 // applyFactors runs [applyFactorsLanes] at the current level.
 func applyFactors(b *Batch, m *Material, tinted bool) {
@@ -1102,7 +1102,6 @@ var (
 	_ *[248128]byte = (*[unsafe.Sizeof(ColorBuffer{})]byte)(nil)
 	_ *[2496]byte   = (*[unsafe.Sizeof(varying{})]byte)(nil)
 	_ *[24]byte     = (*[unsafe.Sizeof(Tap{})]byte)(nil)
-	_ *[24]byte     = (*[unsafe.Sizeof(entry{})]byte)(nil)
 	_ *[256]byte    = (*[unsafe.Sizeof(Scene{})]byte)(nil)
 	_ *[272]byte    = (*[unsafe.Sizeof(GroundBake{})]byte)(nil)
 	_ *[280]byte    = (*[unsafe.Sizeof(Mesh{})]byte)(nil)
@@ -1124,7 +1123,7 @@ var (
 	_ *[48]byte     = (*[unsafe.Sizeof(raster.Rows{})]byte)(nil)
 	_ *[4928]byte   = (*[unsafe.Sizeof(hits{})]byte)(nil)
 	_ *[57280]byte  = (*[unsafe.Sizeof(runs{})]byte)(nil)
-	_ *[576]byte    = (*[unsafe.Sizeof(layer{})]byte)(nil)
+	_ *[640]byte    = (*[unsafe.Sizeof(layer{})]byte)(nil)
 	_ *[64]byte     = (*[unsafe.Sizeof(Light{})]byte)(nil)
 	_ *[64]byte     = (*[unsafe.Sizeof(raster.Piece{})]byte)(nil)
 	_ *[6656]byte   = (*[unsafe.Sizeof(receivers{})]byte)(nil)

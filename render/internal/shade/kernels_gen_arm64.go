@@ -353,17 +353,17 @@ func addEnvironment(b *Batch, s *Scene, m *Material, keyed bool, occluded bool) 
 func addEnvironmentNEON(b *Batch, s *Scene, m *Material, keyed bool, occluded bool)
 
 // addFragments runs [addFragmentsLanes] at the current level.
-func addFragments(a *ABuffer, b *Batch, first int, s *Scene, f *Finish) {
+func addFragments(a *ABuffer, b *Batch, first int, s *Scene, f *Finish) bool {
 	switch simd.Current() {
 	case simd.NEON:
-		addFragmentsNEON(a, b, first, s, f)
+		return addFragmentsNEON(a, b, first, s, f)
 	default:
-		addFragmentsLanes(a, b, first, s, f)
+		return addFragmentsLanes(a, b, first, s, f)
 	}
 }
 
 //go:noescape
-func addFragmentsNEON(a *ABuffer, b *Batch, first int, s *Scene, f *Finish)
+func addFragmentsNEON(a *ABuffer, b *Batch, first int, s *Scene, f *Finish) bool
 
 // addInk runs [addInkLanes] at the current level.
 func addInk(e *Edges, right int, down int, passed []float32, share float32) {
@@ -405,17 +405,17 @@ func addLight(b *Batch, s *Scene, l *Light, m *Material, shadowed bool, tinted b
 func addLightNEON(b *Batch, s *Scene, l *Light, m *Material, shadowed bool, tinted bool)
 
 // addPieces runs [addPiecesLanes] at the current level.
-func addPieces(a *ABuffer, first int, s *Scene, f *Finish, group int32, target []raster.VisibilityBuffer) {
+func addPieces(a *ABuffer, first int, f *Finish, group int32, target []raster.VisibilityBuffer) {
 	switch simd.Current() {
 	case simd.NEON:
-		addPiecesNEON(a, first, s, f, group, target)
+		addPiecesNEON(a, first, f, group, target)
 	default:
-		addPiecesLanes(a, first, s, f, group, target)
+		addPiecesLanes(a, first, f, group, target)
 	}
 }
 
 //go:noescape
-func addPiecesNEON(a *ABuffer, first int, s *Scene, f *Finish, group int32, target []raster.VisibilityBuffer)
+func addPiecesNEON(a *ABuffer, first int, f *Finish, group int32, target []raster.VisibilityBuffer)
 
 // applyFactors runs [applyFactorsLanes] at the current level.
 func applyFactors(b *Batch, m *Material, tinted bool) {
@@ -807,7 +807,6 @@ var (
 	_ *[248128]byte = (*[unsafe.Sizeof(ColorBuffer{})]byte)(nil)
 	_ *[2496]byte   = (*[unsafe.Sizeof(varying{})]byte)(nil)
 	_ *[24]byte     = (*[unsafe.Sizeof(Tap{})]byte)(nil)
-	_ *[24]byte     = (*[unsafe.Sizeof(entry{})]byte)(nil)
 	_ *[256]byte    = (*[unsafe.Sizeof(Scene{})]byte)(nil)
 	_ *[272]byte    = (*[unsafe.Sizeof(GroundBake{})]byte)(nil)
 	_ *[280]byte    = (*[unsafe.Sizeof(Mesh{})]byte)(nil)
@@ -829,7 +828,7 @@ var (
 	_ *[48]byte     = (*[unsafe.Sizeof(raster.Rows{})]byte)(nil)
 	_ *[4928]byte   = (*[unsafe.Sizeof(hits{})]byte)(nil)
 	_ *[57280]byte  = (*[unsafe.Sizeof(runs{})]byte)(nil)
-	_ *[576]byte    = (*[unsafe.Sizeof(layer{})]byte)(nil)
+	_ *[640]byte    = (*[unsafe.Sizeof(layer{})]byte)(nil)
 	_ *[64]byte     = (*[unsafe.Sizeof(Light{})]byte)(nil)
 	_ *[64]byte     = (*[unsafe.Sizeof(raster.Piece{})]byte)(nil)
 	_ *[6656]byte   = (*[unsafe.Sizeof(receivers{})]byte)(nil)

@@ -10576,46 +10576,47 @@ b81:
 
 DATA addFragmentsLanes<>+0(SB)/8, $0x447a0000447a0000; DATA addFragmentsLanes<>+8(SB)/8, $0x447a0000447a0000; DATA addFragmentsLanes<>+16(SB)/8, $0x447a0000447a0000; DATA addFragmentsLanes<>+24(SB)/8, $0x447a0000447a0000
 DATA addFragmentsLanes<>+32(SB)/8, $0x5300000053000000; DATA addFragmentsLanes<>+40(SB)/8, $0x5300000053000000; DATA addFragmentsLanes<>+48(SB)/8, $0x5300000053000000; DATA addFragmentsLanes<>+56(SB)/8, $0x5300000053000000
-DATA addFragmentsLanes<>+64(SB)/8, $0x3f8000003f800000; DATA addFragmentsLanes<>+72(SB)/8, $0x3f8000003f800000; DATA addFragmentsLanes<>+80(SB)/8, $0x3f8000003f800000; DATA addFragmentsLanes<>+88(SB)/8, $0x3f8000003f800000
-DATA addFragmentsLanes<>+96(SB)/8, $0x3da3d70a3da3d70a; DATA addFragmentsLanes<>+104(SB)/8, $0x3da3d70a3da3d70a; DATA addFragmentsLanes<>+112(SB)/8, $0x3da3d70a3da3d70a; DATA addFragmentsLanes<>+120(SB)/8, $0x3da3d70a3da3d70a
-DATA addFragmentsLanes<>+128(SB)/8, $0xc0c80000c0c80000; DATA addFragmentsLanes<>+136(SB)/8, $0xc0c80000c0c80000; DATA addFragmentsLanes<>+144(SB)/8, $0xc0c80000c0c80000; DATA addFragmentsLanes<>+152(SB)/8, $0xc0c80000c0c80000
-DATA addFragmentsLanes<>+160(SB)/8, $0x3f428f5c3f428f5c; DATA addFragmentsLanes<>+168(SB)/8, $0x3f428f5c3f428f5c; DATA addFragmentsLanes<>+176(SB)/8, $0x3f428f5c3f428f5c; DATA addFragmentsLanes<>+184(SB)/8, $0x3f428f5c3f428f5c
-DATA addFragmentsLanes<>+192(SB)/8, $0xbf051eb8bf051eb8; DATA addFragmentsLanes<>+200(SB)/8, $0xbf051eb8bf051eb8; DATA addFragmentsLanes<>+208(SB)/8, $0xbf051eb8bf051eb8; DATA addFragmentsLanes<>+216(SB)/8, $0xbf051eb8bf051eb8
-DATA addFragmentsLanes<>+224(SB)/8, $0x3d6bedfa3d6bedfa; DATA addFragmentsLanes<>+232(SB)/8, $0x3d6bedfa3d6bedfa; DATA addFragmentsLanes<>+240(SB)/8, $0x3d6bedfa3d6bedfa; DATA addFragmentsLanes<>+248(SB)/8, $0x3d6bedfa3d6bedfa
-DATA addFragmentsLanes<>+256(SB)/8, $0x3e19999a3e19999a; DATA addFragmentsLanes<>+264(SB)/8, $0x3e19999a3e19999a; DATA addFragmentsLanes<>+272(SB)/8, $0x3e19999a3e19999a; DATA addFragmentsLanes<>+280(SB)/8, $0x3e19999a3e19999a
-DATA addFragmentsLanes<>+288(SB)/8, $0x3fd555553fd55555; DATA addFragmentsLanes<>+296(SB)/8, $0x3fd555553fd55555; DATA addFragmentsLanes<>+304(SB)/8, $0x3fd555553fd55555; DATA addFragmentsLanes<>+312(SB)/8, $0x3fd555553fd55555
-DATA addFragmentsLanes<>+320(SB)/8, $0x3d458cd23d458cd2; DATA addFragmentsLanes<>+328(SB)/8, $0x3d458cd23d458cd2; DATA addFragmentsLanes<>+336(SB)/8, $0x3d458cd23d458cd2; DATA addFragmentsLanes<>+344(SB)/8, $0x3d458cd23d458cd2
-DATA addFragmentsLanes<>+352(SB)/8, $0x3eb58b823eb58b82; DATA addFragmentsLanes<>+360(SB)/8, $0x3eb58b823eb58b82; DATA addFragmentsLanes<>+368(SB)/8, $0x3eb58b823eb58b82; DATA addFragmentsLanes<>+376(SB)/8, $0x3eb58b823eb58b82
-DATA addFragmentsLanes<>+384(SB)/8, $0x3f18e1723f18e172; DATA addFragmentsLanes<>+392(SB)/8, $0x3f18e1723f18e172; DATA addFragmentsLanes<>+400(SB)/8, $0x3f18e1723f18e172; DATA addFragmentsLanes<>+408(SB)/8, $0x3f18e1723f18e172
-DATA addFragmentsLanes<>+416(SB)/8, $0x3cc9590f3cc9590f; DATA addFragmentsLanes<>+424(SB)/8, $0x3cc9590f3cc9590f; DATA addFragmentsLanes<>+432(SB)/8, $0x3cc9590f3cc9590f; DATA addFragmentsLanes<>+440(SB)/8, $0x3cc9590f3cc9590f
-DATA addFragmentsLanes<>+448(SB)/8, $0xb8bddeafb8bddeaf; DATA addFragmentsLanes<>+456(SB)/8, $0xb8bddeafb8bddeaf; DATA addFragmentsLanes<>+464(SB)/8, $0xb8bddeafb8bddeaf; DATA addFragmentsLanes<>+472(SB)/8, $0xb8bddeafb8bddeaf
-DATA addFragmentsLanes<>+480(SB)/8, $0x3eddabc13eddabc1; DATA addFragmentsLanes<>+488(SB)/8, $0x3eddabc13eddabc1; DATA addFragmentsLanes<>+496(SB)/8, $0x3eddabc13eddabc1; DATA addFragmentsLanes<>+504(SB)/8, $0x3eddabc13eddabc1
-DATA addFragmentsLanes<>+512(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA addFragmentsLanes<>+520(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA addFragmentsLanes<>+528(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA addFragmentsLanes<>+536(SB)/8, $0x3f7bd5aa3f7bd5aa
-DATA addFragmentsLanes<>+544(SB)/8, $0x3e73cb813e73cb81; DATA addFragmentsLanes<>+552(SB)/8, $0x3e73cb813e73cb81; DATA addFragmentsLanes<>+560(SB)/8, $0x3e73cb813e73cb81; DATA addFragmentsLanes<>+568(SB)/8, $0x3e73cb813e73cb81
-DATA addFragmentsLanes<>+576(SB)/8, $0x3c8049663c804966; DATA addFragmentsLanes<>+584(SB)/8, $0x3c8049663c804966; DATA addFragmentsLanes<>+592(SB)/8, $0x3c8049663c804966; DATA addFragmentsLanes<>+600(SB)/8, $0x3c8049663c804966
-DATA addFragmentsLanes<>+608(SB)/8, $0x3f6888f83f6888f8; DATA addFragmentsLanes<>+616(SB)/8, $0x3f6888f83f6888f8; DATA addFragmentsLanes<>+624(SB)/8, $0x3f6888f83f6888f8; DATA addFragmentsLanes<>+632(SB)/8, $0x3f6888f83f6888f8
-DATA addFragmentsLanes<>+640(SB)/8, $0x3d9ba5e33d9ba5e3; DATA addFragmentsLanes<>+648(SB)/8, $0x3d9ba5e33d9ba5e3; DATA addFragmentsLanes<>+656(SB)/8, $0x3d9ba5e33d9ba5e3; DATA addFragmentsLanes<>+664(SB)/8, $0x3d9ba5e33d9ba5e3
-DATA addFragmentsLanes<>+672(SB)/8, $0x3f5678183f567818; DATA addFragmentsLanes<>+680(SB)/8, $0x3f5678183f567818; DATA addFragmentsLanes<>+688(SB)/8, $0x3f5678183f567818; DATA addFragmentsLanes<>+696(SB)/8, $0x3f5678183f567818
-DATA addFragmentsLanes<>+704(SB)/8, $0x3e090abb3e090abb; DATA addFragmentsLanes<>+712(SB)/8, $0x3e090abb3e090abb; DATA addFragmentsLanes<>+720(SB)/8, $0x3e090abb3e090abb; DATA addFragmentsLanes<>+728(SB)/8, $0x3e090abb3e090abb
-DATA addFragmentsLanes<>+736(SB)/8, $0x3ce8a71e3ce8a71e; DATA addFragmentsLanes<>+744(SB)/8, $0x3ce8a71e3ce8a71e; DATA addFragmentsLanes<>+752(SB)/8, $0x3ce8a71e3ce8a71e; DATA addFragmentsLanes<>+760(SB)/8, $0x3ce8a71e3ce8a71e
-DATA addFragmentsLanes<>+768(SB)/8, $0xbd96e04cbd96e04c; DATA addFragmentsLanes<>+776(SB)/8, $0xbd96e04cbd96e04c; DATA addFragmentsLanes<>+784(SB)/8, $0xbd96e04cbd96e04c; DATA addFragmentsLanes<>+792(SB)/8, $0xbd96e04cbd96e04c
-DATA addFragmentsLanes<>+800(SB)/8, $0xbf07f4dcbf07f4dc; DATA addFragmentsLanes<>+808(SB)/8, $0xbf07f4dcbf07f4dc; DATA addFragmentsLanes<>+816(SB)/8, $0xbf07f4dcbf07f4dc; DATA addFragmentsLanes<>+824(SB)/8, $0xbf07f4dcbf07f4dc
-DATA addFragmentsLanes<>+832(SB)/8, $0x3fcd68733fcd6873; DATA addFragmentsLanes<>+840(SB)/8, $0x3fcd68733fcd6873; DATA addFragmentsLanes<>+848(SB)/8, $0x3fcd68733fcd6873; DATA addFragmentsLanes<>+856(SB)/8, $0x3fcd68733fcd6873
-DATA addFragmentsLanes<>+864(SB)/8, $0xbbc63f14bbc63f14; DATA addFragmentsLanes<>+872(SB)/8, $0xbbc63f14bbc63f14; DATA addFragmentsLanes<>+880(SB)/8, $0xbbc63f14bbc63f14; DATA addFragmentsLanes<>+888(SB)/8, $0xbbc63f14bbc63f14
-DATA addFragmentsLanes<>+896(SB)/8, $0x3f8dd7343f8dd734; DATA addFragmentsLanes<>+904(SB)/8, $0x3f8dd7343f8dd734; DATA addFragmentsLanes<>+912(SB)/8, $0x3f8dd7343f8dd734; DATA addFragmentsLanes<>+920(SB)/8, $0x3f8dd7343f8dd734
-DATA addFragmentsLanes<>+928(SB)/8, $0xbdd10f52bdd10f52; DATA addFragmentsLanes<>+936(SB)/8, $0xbdd10f52bdd10f52; DATA addFragmentsLanes<>+944(SB)/8, $0xbdd10f52bdd10f52; DATA addFragmentsLanes<>+952(SB)/8, $0xbdd10f52bdd10f52
-DATA addFragmentsLanes<>+960(SB)/8, $0x3f89bb063f89bb06; DATA addFragmentsLanes<>+968(SB)/8, $0x3f89bb063f89bb06; DATA addFragmentsLanes<>+976(SB)/8, $0x3f89bb063f89bb06; DATA addFragmentsLanes<>+984(SB)/8, $0x3f89bb063f89bb06
-DATA addFragmentsLanes<>+992(SB)/8, $0xbd950332bd950332; DATA addFragmentsLanes<>+1000(SB)/8, $0xbd950332bd950332; DATA addFragmentsLanes<>+1008(SB)/8, $0xbd950332bd950332; DATA addFragmentsLanes<>+1016(SB)/8, $0xbd950332bd950332
-DATA addFragmentsLanes<>+1024(SB)/8, $0xbb564d7fbb564d7f; DATA addFragmentsLanes<>+1032(SB)/8, $0xbb564d7fbb564d7f; DATA addFragmentsLanes<>+1040(SB)/8, $0xbb564d7fbb564d7f; DATA addFragmentsLanes<>+1048(SB)/8, $0xbb564d7fbb564d7f
-GLOBL addFragmentsLanes<>(SB), RODATA|NOPTR, $1056
+DATA addFragmentsLanes<>+64(SB)/8, $0x0000000000000000; DATA addFragmentsLanes<>+72(SB)/8, $0x0000000000000000; DATA addFragmentsLanes<>+80(SB)/8, $0x0000000000000000; DATA addFragmentsLanes<>+88(SB)/8, $0x0000000000000000
+DATA addFragmentsLanes<>+96(SB)/8, $0x3f8000003f800000; DATA addFragmentsLanes<>+104(SB)/8, $0x3f8000003f800000; DATA addFragmentsLanes<>+112(SB)/8, $0x3f8000003f800000; DATA addFragmentsLanes<>+120(SB)/8, $0x3f8000003f800000
+DATA addFragmentsLanes<>+128(SB)/8, $0x3da3d70a3da3d70a; DATA addFragmentsLanes<>+136(SB)/8, $0x3da3d70a3da3d70a; DATA addFragmentsLanes<>+144(SB)/8, $0x3da3d70a3da3d70a; DATA addFragmentsLanes<>+152(SB)/8, $0x3da3d70a3da3d70a
+DATA addFragmentsLanes<>+160(SB)/8, $0xc0c80000c0c80000; DATA addFragmentsLanes<>+168(SB)/8, $0xc0c80000c0c80000; DATA addFragmentsLanes<>+176(SB)/8, $0xc0c80000c0c80000; DATA addFragmentsLanes<>+184(SB)/8, $0xc0c80000c0c80000
+DATA addFragmentsLanes<>+192(SB)/8, $0x3f428f5c3f428f5c; DATA addFragmentsLanes<>+200(SB)/8, $0x3f428f5c3f428f5c; DATA addFragmentsLanes<>+208(SB)/8, $0x3f428f5c3f428f5c; DATA addFragmentsLanes<>+216(SB)/8, $0x3f428f5c3f428f5c
+DATA addFragmentsLanes<>+224(SB)/8, $0xbf051eb8bf051eb8; DATA addFragmentsLanes<>+232(SB)/8, $0xbf051eb8bf051eb8; DATA addFragmentsLanes<>+240(SB)/8, $0xbf051eb8bf051eb8; DATA addFragmentsLanes<>+248(SB)/8, $0xbf051eb8bf051eb8
+DATA addFragmentsLanes<>+256(SB)/8, $0x3d6bedfa3d6bedfa; DATA addFragmentsLanes<>+264(SB)/8, $0x3d6bedfa3d6bedfa; DATA addFragmentsLanes<>+272(SB)/8, $0x3d6bedfa3d6bedfa; DATA addFragmentsLanes<>+280(SB)/8, $0x3d6bedfa3d6bedfa
+DATA addFragmentsLanes<>+288(SB)/8, $0x3e19999a3e19999a; DATA addFragmentsLanes<>+296(SB)/8, $0x3e19999a3e19999a; DATA addFragmentsLanes<>+304(SB)/8, $0x3e19999a3e19999a; DATA addFragmentsLanes<>+312(SB)/8, $0x3e19999a3e19999a
+DATA addFragmentsLanes<>+320(SB)/8, $0x3fd555553fd55555; DATA addFragmentsLanes<>+328(SB)/8, $0x3fd555553fd55555; DATA addFragmentsLanes<>+336(SB)/8, $0x3fd555553fd55555; DATA addFragmentsLanes<>+344(SB)/8, $0x3fd555553fd55555
+DATA addFragmentsLanes<>+352(SB)/8, $0x3d458cd23d458cd2; DATA addFragmentsLanes<>+360(SB)/8, $0x3d458cd23d458cd2; DATA addFragmentsLanes<>+368(SB)/8, $0x3d458cd23d458cd2; DATA addFragmentsLanes<>+376(SB)/8, $0x3d458cd23d458cd2
+DATA addFragmentsLanes<>+384(SB)/8, $0x3eb58b823eb58b82; DATA addFragmentsLanes<>+392(SB)/8, $0x3eb58b823eb58b82; DATA addFragmentsLanes<>+400(SB)/8, $0x3eb58b823eb58b82; DATA addFragmentsLanes<>+408(SB)/8, $0x3eb58b823eb58b82
+DATA addFragmentsLanes<>+416(SB)/8, $0x3f18e1723f18e172; DATA addFragmentsLanes<>+424(SB)/8, $0x3f18e1723f18e172; DATA addFragmentsLanes<>+432(SB)/8, $0x3f18e1723f18e172; DATA addFragmentsLanes<>+440(SB)/8, $0x3f18e1723f18e172
+DATA addFragmentsLanes<>+448(SB)/8, $0x3cc9590f3cc9590f; DATA addFragmentsLanes<>+456(SB)/8, $0x3cc9590f3cc9590f; DATA addFragmentsLanes<>+464(SB)/8, $0x3cc9590f3cc9590f; DATA addFragmentsLanes<>+472(SB)/8, $0x3cc9590f3cc9590f
+DATA addFragmentsLanes<>+480(SB)/8, $0xb8bddeafb8bddeaf; DATA addFragmentsLanes<>+488(SB)/8, $0xb8bddeafb8bddeaf; DATA addFragmentsLanes<>+496(SB)/8, $0xb8bddeafb8bddeaf; DATA addFragmentsLanes<>+504(SB)/8, $0xb8bddeafb8bddeaf
+DATA addFragmentsLanes<>+512(SB)/8, $0x3eddabc13eddabc1; DATA addFragmentsLanes<>+520(SB)/8, $0x3eddabc13eddabc1; DATA addFragmentsLanes<>+528(SB)/8, $0x3eddabc13eddabc1; DATA addFragmentsLanes<>+536(SB)/8, $0x3eddabc13eddabc1
+DATA addFragmentsLanes<>+544(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA addFragmentsLanes<>+552(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA addFragmentsLanes<>+560(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA addFragmentsLanes<>+568(SB)/8, $0x3f7bd5aa3f7bd5aa
+DATA addFragmentsLanes<>+576(SB)/8, $0x3e73cb813e73cb81; DATA addFragmentsLanes<>+584(SB)/8, $0x3e73cb813e73cb81; DATA addFragmentsLanes<>+592(SB)/8, $0x3e73cb813e73cb81; DATA addFragmentsLanes<>+600(SB)/8, $0x3e73cb813e73cb81
+DATA addFragmentsLanes<>+608(SB)/8, $0x3c8049663c804966; DATA addFragmentsLanes<>+616(SB)/8, $0x3c8049663c804966; DATA addFragmentsLanes<>+624(SB)/8, $0x3c8049663c804966; DATA addFragmentsLanes<>+632(SB)/8, $0x3c8049663c804966
+DATA addFragmentsLanes<>+640(SB)/8, $0x3f6888f83f6888f8; DATA addFragmentsLanes<>+648(SB)/8, $0x3f6888f83f6888f8; DATA addFragmentsLanes<>+656(SB)/8, $0x3f6888f83f6888f8; DATA addFragmentsLanes<>+664(SB)/8, $0x3f6888f83f6888f8
+DATA addFragmentsLanes<>+672(SB)/8, $0x3d9ba5e33d9ba5e3; DATA addFragmentsLanes<>+680(SB)/8, $0x3d9ba5e33d9ba5e3; DATA addFragmentsLanes<>+688(SB)/8, $0x3d9ba5e33d9ba5e3; DATA addFragmentsLanes<>+696(SB)/8, $0x3d9ba5e33d9ba5e3
+DATA addFragmentsLanes<>+704(SB)/8, $0x3f5678183f567818; DATA addFragmentsLanes<>+712(SB)/8, $0x3f5678183f567818; DATA addFragmentsLanes<>+720(SB)/8, $0x3f5678183f567818; DATA addFragmentsLanes<>+728(SB)/8, $0x3f5678183f567818
+DATA addFragmentsLanes<>+736(SB)/8, $0x3e090abb3e090abb; DATA addFragmentsLanes<>+744(SB)/8, $0x3e090abb3e090abb; DATA addFragmentsLanes<>+752(SB)/8, $0x3e090abb3e090abb; DATA addFragmentsLanes<>+760(SB)/8, $0x3e090abb3e090abb
+DATA addFragmentsLanes<>+768(SB)/8, $0x3ce8a71e3ce8a71e; DATA addFragmentsLanes<>+776(SB)/8, $0x3ce8a71e3ce8a71e; DATA addFragmentsLanes<>+784(SB)/8, $0x3ce8a71e3ce8a71e; DATA addFragmentsLanes<>+792(SB)/8, $0x3ce8a71e3ce8a71e
+DATA addFragmentsLanes<>+800(SB)/8, $0xbd96e04cbd96e04c; DATA addFragmentsLanes<>+808(SB)/8, $0xbd96e04cbd96e04c; DATA addFragmentsLanes<>+816(SB)/8, $0xbd96e04cbd96e04c; DATA addFragmentsLanes<>+824(SB)/8, $0xbd96e04cbd96e04c
+DATA addFragmentsLanes<>+832(SB)/8, $0xbf07f4dcbf07f4dc; DATA addFragmentsLanes<>+840(SB)/8, $0xbf07f4dcbf07f4dc; DATA addFragmentsLanes<>+848(SB)/8, $0xbf07f4dcbf07f4dc; DATA addFragmentsLanes<>+856(SB)/8, $0xbf07f4dcbf07f4dc
+DATA addFragmentsLanes<>+864(SB)/8, $0x3fcd68733fcd6873; DATA addFragmentsLanes<>+872(SB)/8, $0x3fcd68733fcd6873; DATA addFragmentsLanes<>+880(SB)/8, $0x3fcd68733fcd6873; DATA addFragmentsLanes<>+888(SB)/8, $0x3fcd68733fcd6873
+DATA addFragmentsLanes<>+896(SB)/8, $0xbbc63f14bbc63f14; DATA addFragmentsLanes<>+904(SB)/8, $0xbbc63f14bbc63f14; DATA addFragmentsLanes<>+912(SB)/8, $0xbbc63f14bbc63f14; DATA addFragmentsLanes<>+920(SB)/8, $0xbbc63f14bbc63f14
+DATA addFragmentsLanes<>+928(SB)/8, $0x3f8dd7343f8dd734; DATA addFragmentsLanes<>+936(SB)/8, $0x3f8dd7343f8dd734; DATA addFragmentsLanes<>+944(SB)/8, $0x3f8dd7343f8dd734; DATA addFragmentsLanes<>+952(SB)/8, $0x3f8dd7343f8dd734
+DATA addFragmentsLanes<>+960(SB)/8, $0xbdd10f52bdd10f52; DATA addFragmentsLanes<>+968(SB)/8, $0xbdd10f52bdd10f52; DATA addFragmentsLanes<>+976(SB)/8, $0xbdd10f52bdd10f52; DATA addFragmentsLanes<>+984(SB)/8, $0xbdd10f52bdd10f52
+DATA addFragmentsLanes<>+992(SB)/8, $0x3f89bb063f89bb06; DATA addFragmentsLanes<>+1000(SB)/8, $0x3f89bb063f89bb06; DATA addFragmentsLanes<>+1008(SB)/8, $0x3f89bb063f89bb06; DATA addFragmentsLanes<>+1016(SB)/8, $0x3f89bb063f89bb06
+DATA addFragmentsLanes<>+1024(SB)/8, $0xbd950332bd950332; DATA addFragmentsLanes<>+1032(SB)/8, $0xbd950332bd950332; DATA addFragmentsLanes<>+1040(SB)/8, $0xbd950332bd950332; DATA addFragmentsLanes<>+1048(SB)/8, $0xbd950332bd950332
+DATA addFragmentsLanes<>+1056(SB)/8, $0xbb564d7fbb564d7f; DATA addFragmentsLanes<>+1064(SB)/8, $0xbb564d7fbb564d7f; DATA addFragmentsLanes<>+1072(SB)/8, $0xbb564d7fbb564d7f; DATA addFragmentsLanes<>+1080(SB)/8, $0xbb564d7fbb564d7f
+GLOBL addFragmentsLanes<>(SB), RODATA|NOPTR, $1088
 
-TEXT ·addFragmentsAVX2(SB), 0, $160-40
+TEXT ·addFragmentsAVX2(SB), 0, $224-41
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	MOVQ b+8(FP), BX
 	MOVQ 196488(BX), CX
 	CMPQ CX, $0
-	JLE b15
+	JLE b20
 	MOVQ $2, DX
 	MOVQ s+24(FP), SI
 	MOVBQZX 252(SI), DI
@@ -10636,204 +10637,233 @@ TEXT ·addFragmentsAVX2(SB), 0, $160-40
 	MOVBQZX 1(R8), R10
 	MOVQ R11, R12
 	SUBL R10, R12
+	VBROADCASTSS 244(SI), Y1
+	VCMPPS $14, addFragmentsLanes<>+64(SB), Y1, Y1
+	VMOVMSKPS Y1, AX
+	TESTL AX, AX
+	SETNE AX
+	MOVBLZX AX, R10
+	MOVBQZX 224(SI), R13
+	ORL R10, R13
 	VMOVD R12, X1
 	VPBROADCASTD X1, Y1
 	MOVQ R11, R10
 	SUBL R9, R10
 	VMOVD R10, X2
 	VPBROADCASTD X2, Y2
-	VMOVUPS addFragmentsLanes<>+64(SB), Y3
+	VMOVUPS addFragmentsLanes<>+96(SB), Y3
 	VBROADCASTSS 248(SI), Y4
-	VBLENDVPS Y2, Y4, Y3, Y2
-	VMOVAPS Y2, 0(R14)
+	VBLENDVPS Y2, Y4, Y3, Y4
+	VMOVAPS Y2, 128(R14)
+	VMOVAPS Y4, 0(R14)
 	VMOVAPS Y0, 32(R14)
 	VMOVAPS Y1, 64(R14)
-	MOVQ a+0(FP), CX
-	MOVQ first+16(FP), R9
-	VXORPS X0, X0, X0
-	MOVQ 196464(BX), R8
-	MOVQ 1112(CX), R10
+	MOVQ R13, 96(R14)
+	MOVQ R11, CX
+	MOVQ a+0(FP), R8
+	MOVQ first+16(FP), R10
+	MOVQ 196464(BX), R9
 b2:
-	VMOVUPS 23232(BX)(R11*4), Y1
-	VMAXPS Y0, Y1, Y1
-	VMINPS addFragmentsLanes<>+64(SB), Y1, Y1
-	VMOVUPS 0(R8)(R11*4), Y2
-	VMAXPS Y0, Y2, Y2
-	VMINPS addFragmentsLanes<>+64(SB), Y2, Y2
+	VMOVUPS 23232(BX)(R11*4), Y0
+	VMAXPS addFragmentsLanes<>+64(SB), Y0, Y0
+	VMINPS Y3, Y0, Y0
+	VMOVUPS 0(R9)(R11*4), Y1
+	VMAXPS addFragmentsLanes<>+64(SB), Y1, Y1
+	VMINPS Y3, Y1, Y1
 	CMPL DI, $4
 	JNE b4
-	VMOVAPS 0(R14), Y3
-	VMULPS 48576(BX)(R11*4), Y3, Y4
-	VMULPS 49280(BX)(R11*4), Y3, Y5
-	VMULPS 49984(BX)(R11*4), Y3, Y6
-	VMAXPS Y0, Y4, Y4
-	VMOVUPS addFragmentsLanes<>+32(SB), Y7
-	VMINPS Y7, Y4, Y4
-	VMAXPS Y0, Y5, Y5
-	VMINPS Y7, Y5, Y5
-	VMAXPS Y0, Y6, Y6
-	VMINPS Y7, Y6, Y6
+	VMOVAPS 0(R14), Y4
+	VMULPS 48576(BX)(R11*4), Y4, Y2
+	VMULPS 49280(BX)(R11*4), Y4, Y5
+	VMULPS 49984(BX)(R11*4), Y4, Y6
+	VXORPS X7, X7, X7
+	VMAXPS Y7, Y2, Y2
+	VMOVUPS addFragmentsLanes<>+32(SB), Y8
+	VMINPS Y8, Y2, Y2
+	VMAXPS Y7, Y5, Y5
+	VMINPS Y8, Y5, Y5
+	VMAXPS Y7, Y6, Y6
+	VMINPS Y8, Y6, Y6
 	JMP b14
 b4:
-	VMOVAPS 0(R14), Y3
-	VMULPS 48576(BX)(R11*4), Y3, Y4
-	VMULPS 49280(BX)(R11*4), Y3, Y5
-	VMULPS 49984(BX)(R11*4), Y3, Y6
-	VMAXPS Y0, Y4, Y4
-	VMOVAPS 32(R14), Y7
-	VMINPS Y7, Y4, Y4
-	VMAXPS Y0, Y5, Y5
-	VMINPS Y7, Y5, Y5
-	VMAXPS Y0, Y6, Y6
-	VMINPS Y7, Y6, Y6
+	VMOVAPS 0(R14), Y4
+	VMULPS 48576(BX)(R11*4), Y4, Y2
+	VMULPS 49280(BX)(R11*4), Y4, Y5
+	VMULPS 49984(BX)(R11*4), Y4, Y6
+	VXORPS X7, X7, X7
+	VMAXPS Y7, Y2, Y2
+	VMOVAPS 32(R14), Y8
+	VMINPS Y8, Y2, Y2
+	VMAXPS Y7, Y5, Y5
+	VMINPS Y8, Y5, Y5
+	VMAXPS Y7, Y6, Y6
+	VMINPS Y8, Y6, Y6
 	CMPL DX, $0
 	JNE b8
-	VMINPS Y6, Y5, Y8
-	VMINPS Y8, Y4, Y8
-	VMINPS addFragmentsLanes<>+96(SB), Y8, Y8
-	VMULPS Y8, Y8, Y9
-	VMOVUPS addFragmentsLanes<>+128(SB), Y10
-	VFMADD213PS Y8, Y10, Y9
-	VSUBPS Y9, Y4, Y4
-	VSUBPS Y9, Y5, Y5
-	VSUBPS Y9, Y6, Y6
-	VMAXPS Y6, Y5, Y8
-	VMAXPS Y8, Y4, Y8
-	VCMPPS $14, addFragmentsLanes<>+160(SB), Y8, Y9
-	VMOVMSKPS Y9, AX
+	VMINPS Y6, Y5, Y9
+	VMINPS Y9, Y2, Y9
+	VMINPS addFragmentsLanes<>+128(SB), Y9, Y9
+	VMULPS Y9, Y9, Y10
+	VMOVUPS addFragmentsLanes<>+160(SB), Y11
+	VFMADD213PS Y9, Y11, Y10
+	VSUBPS Y10, Y2, Y2
+	VSUBPS Y10, Y5, Y5
+	VSUBPS Y10, Y6, Y6
+	VMAXPS Y6, Y5, Y9
+	VMAXPS Y9, Y2, Y9
+	VCMPPS $14, addFragmentsLanes<>+192(SB), Y9, Y10
+	VMOVMSKPS Y10, AX
 	TESTL AX, AX
 	JEQ b7
-	VADDPS addFragmentsLanes<>+192(SB), Y8, Y11
-	VMOVUPS addFragmentsLanes<>+224(SB), Y12
-	VDIVPS Y11, Y12, Y11
-	VMOVUPS addFragmentsLanes<>+64(SB), Y13
-	VSUBPS Y11, Y13, Y11
-	VSUBPS Y11, Y8, Y14
-	VMOVUPS addFragmentsLanes<>+256(SB), Y15
-	VFMADD213PS Y13, Y15, Y14
-	VDIVPS Y14, Y13, Y14
-	VSUBPS Y14, Y13, Y14
-	VDIVPS Y8, Y11, Y8
-	VMULPS Y8, Y4, Y15
-	VMULPS Y8, Y5, Y12
-	VMULPS Y8, Y6, Y8
-	VSUBPS Y15, Y11, Y10
-	VSUBPS Y12, Y11, Y7
-	VSUBPS Y8, Y11, Y11
-	VFMADD213PS Y15, Y14, Y10
-	VFMADD213PS Y12, Y14, Y7
-	VFMADD213PS Y8, Y14, Y11
-	VBLENDVPS Y9, Y10, Y4, Y4
-	VBLENDVPS Y9, Y7, Y5, Y5
-	VBLENDVPS Y9, Y11, Y6, Y6
+	VADDPS addFragmentsLanes<>+224(SB), Y9, Y12
+	VMOVUPS addFragmentsLanes<>+256(SB), Y13
+	VDIVPS Y12, Y13, Y12
+	VSUBPS Y12, Y3, Y12
+	VSUBPS Y12, Y9, Y14
+	VMOVUPS addFragmentsLanes<>+288(SB), Y15
+	VFMADD213PS Y3, Y15, Y14
+	VDIVPS Y14, Y3, Y14
+	VSUBPS Y14, Y3, Y14
+	VDIVPS Y9, Y12, Y9
+	VMULPS Y9, Y2, Y15
+	VMULPS Y9, Y5, Y13
+	VMULPS Y9, Y6, Y9
+	VSUBPS Y15, Y12, Y11
+	VSUBPS Y13, Y12, Y8
+	VSUBPS Y9, Y12, Y12
+	VFMADD213PS Y15, Y14, Y11
+	VFMADD213PS Y13, Y14, Y8
+	VFMADD213PS Y9, Y14, Y12
+	VBLENDVPS Y10, Y11, Y2, Y2
+	VBLENDVPS Y10, Y8, Y5, Y5
+	VBLENDVPS Y10, Y12, Y6, Y6
 b7:
-	VMOVAPS Y5, Y7
-	VMOVAPS Y4, Y5
-	VMOVAPS Y6, Y4
-	VMOVAPS Y7, Y6
+	VMOVAPS Y5, Y8
+	VMOVAPS Y2, Y5
+	VMOVAPS Y6, Y2
+	VMOVAPS Y8, Y6
 	JMP b13
 b8:
 	CMPL DX, $1
 	JNE b10
-	VMOVUPS addFragmentsLanes<>+288(SB), Y8
-	VMULPS Y8, Y4, Y4
-	VMULPS Y8, Y5, Y5
-	VMULPS Y8, Y6, Y6
-	VMULPS addFragmentsLanes<>+320(SB), Y6, Y9
-	VFMADD231PS addFragmentsLanes<>+352(SB), Y5, Y9
-	VFMADD231PS addFragmentsLanes<>+384(SB), Y4, Y9
-	VMOVUPS addFragmentsLanes<>+416(SB), Y10
-	VADDPS Y10, Y9, Y11
-	VMOVUPS addFragmentsLanes<>+448(SB), Y12
-	VFMADD213PS Y12, Y9, Y11
-	VMOVUPS addFragmentsLanes<>+480(SB), Y13
+	VMOVUPS addFragmentsLanes<>+320(SB), Y9
+	VMULPS Y9, Y2, Y2
+	VMULPS Y9, Y5, Y5
+	VMULPS Y9, Y6, Y6
+	VMULPS addFragmentsLanes<>+352(SB), Y6, Y10
+	VFMADD231PS addFragmentsLanes<>+384(SB), Y5, Y10
+	VFMADD231PS addFragmentsLanes<>+416(SB), Y2, Y10
+	VMOVUPS addFragmentsLanes<>+448(SB), Y11
+	VADDPS Y11, Y10, Y12
+	VFMADD213PS addFragmentsLanes<>+480(SB), Y10, Y12
+	VMOVUPS addFragmentsLanes<>+512(SB), Y13
 	VMOVAPS Y13, Y14
-	VFMADD231PS addFragmentsLanes<>+512(SB), Y9, Y14
-	VFMADD213PS addFragmentsLanes<>+544(SB), Y9, Y14
-	VDIVPS Y14, Y11, Y9
-	VMULPS addFragmentsLanes<>+576(SB), Y6, Y11
-	VFMADD231PS addFragmentsLanes<>+608(SB), Y5, Y11
-	VFMADD231PS addFragmentsLanes<>+640(SB), Y4, Y11
-	VADDPS Y10, Y11, Y14
-	VFMADD213PS Y12, Y11, Y14
+	VFMADD231PS addFragmentsLanes<>+544(SB), Y10, Y14
+	VFMADD213PS addFragmentsLanes<>+576(SB), Y10, Y14
+	VDIVPS Y14, Y12, Y10
+	VMULPS addFragmentsLanes<>+608(SB), Y6, Y12
+	VFMADD231PS addFragmentsLanes<>+640(SB), Y5, Y12
+	VFMADD231PS addFragmentsLanes<>+672(SB), Y2, Y12
+	VADDPS Y11, Y12, Y14
+	VFMADD213PS addFragmentsLanes<>+480(SB), Y12, Y14
 	VMOVAPS Y13, Y15
-	VFMADD231PS addFragmentsLanes<>+512(SB), Y11, Y15
-	VFMADD213PS addFragmentsLanes<>+544(SB), Y11, Y15
-	VDIVPS Y15, Y14, Y11
-	VMULPS addFragmentsLanes<>+672(SB), Y6, Y6
-	VFMADD231PS addFragmentsLanes<>+704(SB), Y5, Y6
-	VFMADD231PS addFragmentsLanes<>+736(SB), Y4, Y6
-	VADDPS Y10, Y6, Y4
-	VFMADD213PS Y12, Y6, Y4
+	VFMADD231PS addFragmentsLanes<>+544(SB), Y12, Y15
+	VFMADD213PS addFragmentsLanes<>+576(SB), Y12, Y15
+	VDIVPS Y15, Y14, Y12
+	VMULPS addFragmentsLanes<>+704(SB), Y6, Y6
+	VFMADD231PS addFragmentsLanes<>+736(SB), Y5, Y6
+	VFMADD231PS addFragmentsLanes<>+768(SB), Y2, Y6
+	VADDPS Y11, Y6, Y2
+	VFMADD213PS addFragmentsLanes<>+480(SB), Y6, Y2
 	VMOVAPS Y13, Y5
-	VFMADD231PS addFragmentsLanes<>+512(SB), Y6, Y5
-	VFMADD213PS addFragmentsLanes<>+544(SB), Y6, Y5
-	VDIVPS Y5, Y4, Y4
-	VMULPS addFragmentsLanes<>+768(SB), Y4, Y5
-	VFMADD231PS addFragmentsLanes<>+800(SB), Y11, Y5
-	VFMADD231PS addFragmentsLanes<>+832(SB), Y9, Y5
-	VMULPS addFragmentsLanes<>+864(SB), Y4, Y6
-	VFMADD231PS addFragmentsLanes<>+896(SB), Y11, Y6
-	VFMADD231PS addFragmentsLanes<>+928(SB), Y9, Y6
-	VMULPS addFragmentsLanes<>+960(SB), Y4, Y4
-	VFMADD231PS addFragmentsLanes<>+992(SB), Y11, Y4
-	VFMADD231PS addFragmentsLanes<>+1024(SB), Y9, Y4
-	VMAXPS Y0, Y5, Y5
-	VMOVUPS addFragmentsLanes<>+64(SB), Y9
-	VMINPS Y9, Y5, Y5
-	VMAXPS Y0, Y6, Y6
-	VMINPS Y9, Y6, Y6
-	VMAXPS Y0, Y4, Y4
-	VMINPS Y9, Y4, Y4
+	VFMADD231PS addFragmentsLanes<>+544(SB), Y6, Y5
+	VFMADD213PS addFragmentsLanes<>+576(SB), Y6, Y5
+	VDIVPS Y5, Y2, Y2
+	VMULPS addFragmentsLanes<>+800(SB), Y2, Y5
+	VFMADD231PS addFragmentsLanes<>+832(SB), Y12, Y5
+	VFMADD231PS addFragmentsLanes<>+864(SB), Y10, Y5
+	VMULPS addFragmentsLanes<>+896(SB), Y2, Y6
+	VFMADD231PS addFragmentsLanes<>+928(SB), Y12, Y6
+	VFMADD231PS addFragmentsLanes<>+960(SB), Y10, Y6
+	VMULPS addFragmentsLanes<>+992(SB), Y2, Y2
+	VFMADD231PS addFragmentsLanes<>+1024(SB), Y12, Y2
+	VFMADD231PS addFragmentsLanes<>+1056(SB), Y10, Y2
+	VMAXPS Y7, Y5, Y5
+	VMINPS Y3, Y5, Y5
+	VMAXPS Y7, Y6, Y6
+	VMINPS Y3, Y6, Y6
+	VMAXPS Y7, Y2, Y2
+	VMINPS Y3, Y2, Y2
 	JMP b13
 b10:
 	CMPL DX, $2
 	JNE b12
-	VMAXPS Y0, Y4, Y4
-	VMOVUPS addFragmentsLanes<>+64(SB), Y9
-	VMINPS Y9, Y4, Y4
-	VMAXPS Y0, Y5, Y5
-	VMINPS Y9, Y5, Y5
-	VMAXPS Y0, Y6, Y6
-	VMINPS Y9, Y6, Y6
-	VMOVAPS Y5, Y7
-	VMOVAPS Y4, Y5
-	VMOVAPS Y6, Y4
-	VMOVAPS Y7, Y6
+	VMAXPS Y7, Y2, Y2
+	VMINPS Y3, Y2, Y2
+	VMAXPS Y7, Y5, Y5
+	VMINPS Y3, Y5, Y5
+	VMAXPS Y7, Y6, Y6
+	VMINPS Y3, Y6, Y6
+	VMOVAPS Y5, Y8
+	VMOVAPS Y2, Y5
+	VMOVAPS Y6, Y2
+	VMOVAPS Y8, Y6
 	JMP b13
 b12:
-	VMOVAPS Y5, Y7
-	VMOVAPS Y4, Y5
-	VMOVAPS Y6, Y4
-	VMOVAPS Y7, Y6
+	VMOVAPS Y5, Y8
+	VMOVAPS Y2, Y5
+	VMOVAPS Y6, Y2
+	VMOVAPS Y8, Y6
 b13:
-	VMOVAPS Y4, Y7
-	VMOVAPS Y5, Y4
+	VMOVAPS Y2, Y8
+	VMOVAPS Y5, Y2
 	VMOVAPS Y6, Y5
-	VMOVAPS Y7, Y6
+	VMOVAPS Y8, Y6
 b14:
-	VMULPS Y2, Y1, Y7
-	VMULPS Y7, Y4, Y4
-	VMULPS Y7, Y5, Y5
-	VMULPS Y7, Y6, Y6
-	VMOVAPS 64(R14), Y7
-	VANDNPS Y1, Y7, Y1
-	VMULPS Y2, Y1, Y2
-	LEAQ (R11)(R9*1), R12
-	VMOVUPS Y4, 0(R10)(R12*4)
-	MOVQ 1136(CX), R13
-	VMOVUPS Y5, 0(R13)(R12*4)
-	MOVQ 1160(CX), R13
-	VMOVUPS Y6, 0(R13)(R12*4)
-	MOVQ 1184(CX), R13
-	VMOVUPS Y1, 0(R13)(R12*4)
-	MOVQ 1208(CX), R13
+	VMULPS Y1, Y0, Y8
+	VMULPS Y8, Y2, Y2
+	VMULPS Y8, Y5, Y5
+	VMULPS Y8, Y6, Y6
+	VMOVAPS 64(R14), Y8
+	VANDNPS Y0, Y8, Y0
+	VMULPS Y1, Y0, Y1
+	LEAQ (R11)(R10*1), R12
+	MOVQ 1048(R8), R13
 	VMOVUPS Y2, 0(R13)(R12*4)
+	MOVQ 1072(R8), R13
+	VMOVUPS Y5, 0(R13)(R12*4)
+	MOVQ 1096(R8), R13
+	VMOVUPS Y6, 0(R13)(R12*4)
+	MOVQ 1120(R8), R13
+	VMOVUPS Y0, 0(R13)(R12*4)
+	MOVQ 96(R14), R13
+	TESTL R13, R13
+	JEQ b16
+	MOVQ 1144(R8), R13
+	VMOVUPS Y1, 0(R13)(R12*4)
+b16:
+	CMPL DI, $4
+	JNE b18
+	VANDPS 128(R14), Y1, Y1
+	MOVQ 1168(R8), R13
+	VMOVUPS Y1, 0(R13)(R12*4)
+b18:
+	VCMPPS $0, Y3, Y0, Y0
+	VMOVMSKPS Y0, AX
+	TESTL AX, AX
+	SETNE AX
+	MOVBLZX AX, R12
+	ORL CX, R12
 	LEAQ 8(R11), R11
-	MOVQ 196488(BX), R12
-	CMPQ R11, R12
-	JLT b2
-b15:
+	MOVQ 196488(BX), CX
+	CMPQ R11, CX
+	JGE b21
+	MOVQ R12, CX
+	JMP b2
+b20:
+	MOVQ $0, R12
+b21:
+	MOVB R12, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -11045,365 +11075,388 @@ DATA addLayerLanes<>+864(SB)/8, $0x3d6147ae3d6147ae; DATA addLayerLanes<>+872(SB
 DATA addLayerLanes<>+896(SB)/8, $0x4019999a4019999a; DATA addLayerLanes<>+904(SB)/8, $0x4019999a4019999a; DATA addLayerLanes<>+912(SB)/8, $0x4019999a4019999a; DATA addLayerLanes<>+920(SB)/8, $0x4019999a4019999a
 GLOBL addLayerLanes<>(SB), RODATA|NOPTR, $928
 
-TEXT ·addLayerAVX2(SB), 0, $224-36
+TEXT ·addLayerAVX2(SB), 0, $320-36
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	MOVQ a+8(FP), BX
-	MOVQ 1328(BX), CX
+	MOVQ 1296(BX), CX
 	MOVQ k+24(FP), DX
 	MOVLQSX 0(CX)(DX*4), CX
-	IMUL3Q $3, CX, SI
-	MOVQ 1048(BX), DI
-	LEAQ 0(DI)(SI*8), SI
-	MOVLQSX 12(SI), DI
-	SHLQ $3, DI
-	MOVQ 1024(BX), R8
-	LEAQ 0(R8)(DI*8), DI
-	IMUL3Q $40, CX, CX
-	MOVQ 1072(BX), R8
-	LEAQ 0(R8)(CX*8), CX
-	MOVQ s+16(FP), R8
-	VBROADCASTSS 244(R8), Y0
+	SHLQ $3, CX
+	MOVQ 1024(BX), SI
+	LEAQ 0(SI)(CX*8), CX
+	IMUL3Q $80, DX, DX
+	MOVQ 1320(BX), SI
+	LEAQ 0(SI)(DX*8), DX
+	MOVQ s+16(FP), SI
+	VBROADCASTSS 244(SI), Y0
 	VCMPPS $14, addLayerLanes<>+0(SB), Y0, Y0
 	VMOVMSKPS Y0, AX
 	TESTL AX, AX
 	SETNE AX
-	MOVBLZX AX, R9
-	MOVBQZX 224(R8), R10
-	ORL R9, R10
-	MOVQ $3, R8
+	MOVBLZX AX, DI
+	MOVBQZX 224(SI), R8
+	ORL DI, R8
+	MOVQ $3, DI
 	MOVQ $4, R9
-	TESTL R10, R10
-	CMOVQNE R9, R8
-	SHLQ $3, R8
-	LEAQ 0(CX)(R8*8), R8
-	IMUL3Q $72, DX, DX
-	MOVQ 1352(BX), R9
-	LEAQ 0(R9)(DX*8), BX
-	MOVLQSX 8(DI), DX
-	IMUL3Q $40, DX, DI
+	TESTL R8, R8
+	CMOVQNE R9, DI
+	IMUL3Q $3, DI, DI
+	LEAQ 0(BX)(DI*8), DI
+	MOVWQZX 20(CX), CX
+	IMUL3Q $40, CX, R8
 	MOVQ o+0(FP), R9
-	LEAQ 0(R9)(DI*8), DI
-	SHLQ $4, DX
-	MOVLQSX 20(SI), SI
-	MOVQ $0, R10
-	MOVBQZX 180560(R9), R11
+	LEAQ 0(R9)(R8*8), R8
+	SHLQ $4, CX
+	MOVQ 1048(DI), DI
+	MOVQ DI, 0(R14)
+	MOVQ CX, 8(R14)
+	MOVQ $0, CX
+	MOVQ 1048(BX), SI
+	MOVQ 1072(BX), DI
+	MOVQ 1096(BX), R10
 b1:
-	VMOVUPS 180480(R9)(R10*4), Y0
-	VMULPS 0(CX)(R10*4), Y0, Y1
-	VMULPS 64(CX)(R10*4), Y0, Y2
-	VMULPS 128(CX)(R10*4), Y0, Y3
-	VMULPS 0(R8)(R10*4), Y0, Y0
-	VMOVUPS 256(BX)(R10*4), Y4
-	VMOVUPS addLayerLanes<>+32(SB), Y5
-	VSUBPS Y5, Y4, Y4
-	VXORPS X6, X6, X6
-	VMAXPS Y6, Y4, Y4
-	VADDPS Y6, Y4, Y4
-	VMOVUPS 320(BX)(R10*4), Y7
-	VSUBPS Y5, Y7, Y7
-	VMAXPS Y6, Y7, Y7
-	VADDPS Y7, Y4, Y4
-	VMOVUPS 384(BX)(R10*4), Y7
-	VSUBPS Y5, Y7, Y7
-	VMAXPS Y6, Y7, Y7
-	VADDPS Y7, Y4, Y4
-	VMOVUPS 448(BX)(R10*4), Y7
-	VSUBPS Y5, Y7, Y7
-	VMAXPS Y6, Y7, Y7
-	VADDPS Y7, Y4, Y4
-	VBROADCASTSS share+32(FP), Y7
-	VMULPS Y7, Y4, Y4
-	VMOVUPS 192(CX)(R10*4), Y8
-	VMULPS 180224(R9)(R10*4), Y8, Y9
-	VMULPS 180288(R9)(R10*4), Y8, Y10
-	VMULPS 180352(R9)(R10*4), Y8, Y11
-	VMULPS 180416(R9)(R10*4), Y8, Y8
-	VCMPPS $1, Y8, Y6, Y12
-	VMOVMSKPS Y12, AX
+	VMOVUPS 576(DX)(CX*4), Y0
+	VMOVD X0, R11
+	MOVLQSX R11, R11
+	VPBROADCASTD X0, Y1
+	VPSUBD Y1, Y0, Y0
+	VPERMPS 0(SI)(R11*4), Y0, Y1
+	VPERMPS 0(DI)(R11*4), Y0, Y2
+	VPERMPS 0(R10)(R11*4), Y0, Y3
+	MOVQ 0(R14), R12
+	VPERMPS 0(R12)(R11*4), Y0, Y4
+	VMOVUPS 180480(R9)(CX*4), Y5
+	VMULPS Y5, Y1, Y1
+	VMULPS Y5, Y2, Y2
+	VMULPS Y5, Y3, Y3
+	VMULPS Y5, Y4, Y4
+	VMOVUPS 256(DX)(CX*4), Y6
+	VMOVUPS addLayerLanes<>+32(SB), Y7
+	VSUBPS Y7, Y6, Y6
+	VXORPS X8, X8, X8
+	VMAXPS Y8, Y6, Y6
+	VADDPS Y8, Y6, Y6
+	VMOVUPS 320(DX)(CX*4), Y9
+	VSUBPS Y7, Y9, Y9
+	VMAXPS Y8, Y9, Y9
+	VADDPS Y9, Y6, Y6
+	VMOVUPS 384(DX)(CX*4), Y9
+	VSUBPS Y7, Y9, Y9
+	VMAXPS Y8, Y9, Y9
+	VADDPS Y9, Y6, Y6
+	VMOVUPS 448(DX)(CX*4), Y9
+	VSUBPS Y7, Y9, Y9
+	VMAXPS Y8, Y9, Y9
+	VADDPS Y9, Y6, Y6
+	VBROADCASTSS share+32(FP), Y9
+	VMULPS Y9, Y6, Y6
+	MOVQ 1120(BX), R13
+	VPERMPS 0(R13)(R11*4), Y0, Y10
+	VMULPS 180224(R9)(CX*4), Y10, Y11
+	VMULPS 180288(R9)(CX*4), Y10, Y12
+	VMULPS 180352(R9)(CX*4), Y10, Y13
+	VMULPS 180416(R9)(CX*4), Y10, Y10
+	VCMPPS $1, Y10, Y8, Y14
+	VMOVMSKPS Y14, AX
 	TESTL AX, AX
 	SETEQ AX
-	MOVBLZX AX, R12
-	ORL R11, R12
-	TESTL R12, R12
+	MOVBLZX AX, R13
+	MOVBQZX 180560(R9), R12
+	ORL R12, R13
+	TESTL R13, R13
 	JEQ b3
-	VANDPS Y9, Y12, Y9
-	VANDPS Y10, Y12, Y10
-	VANDPS Y11, Y12, Y11
-	VANDPS Y8, Y12, Y8
-	VADDPS Y9, Y1, Y1
-	VADDPS Y10, Y2, Y2
-	VADDPS Y11, Y3, Y3
-	VADDPS Y8, Y0, Y8
+	VANDPS Y11, Y14, Y11
+	VANDPS Y12, Y14, Y12
+	VANDPS Y13, Y14, Y13
+	VANDPS Y10, Y14, Y10
+	VADDPS Y11, Y1, Y1
+	VADDPS Y12, Y2, Y2
+	VADDPS Y13, Y3, Y3
+	VADDPS Y10, Y4, Y4
 	JMP b6
 b3:
-	VADDPS Y0, Y8, Y8
-	VMAXPS Y3, Y2, Y13
-	VMAXPS Y13, Y1, Y13
-	VCMPPS $1, Y13, Y6, Y13
-	VMOVMSKPS Y13, AX
+	VADDPS Y4, Y10, Y10
+	VMAXPS Y3, Y2, Y15
+	VMAXPS Y15, Y1, Y15
+	VCMPPS $1, Y15, Y8, Y15
+	VMOVMSKPS Y15, AX
 	TESTL AX, AX
 	JEQ b5
-	VMAXPS addLayerLanes<>+64(SB), Y0, Y13
-	VMOVUPS addLayerLanes<>+96(SB), Y14
-	VDIVPS Y13, Y14, Y13
-	VMULPS Y13, Y1, Y15
-	VMULPS Y13, Y2, Y7
-	VMULPS Y13, Y3, Y13
-	VCMPPS $14, addLayerLanes<>+128(SB), Y15, Y6
-	VMAXPS addLayerLanes<>+160(SB), Y15, Y5
-	VMOVAPS Y4, 0(R14)
-	VANDPS addLayerLanes<>+192(SB), Y5, Y4
-	VORPS Y14, Y4, Y4
-	VSUBPS Y14, Y4, Y4
-	VMOVAPS Y3, 32(R14)
+	VMAXPS addLayerLanes<>+64(SB), Y4, Y15
+	VMOVUPS addLayerLanes<>+96(SB), Y9
+	VDIVPS Y15, Y9, Y15
+	VMULPS Y15, Y1, Y8
+	VMULPS Y15, Y2, Y7
+	VMULPS Y15, Y3, Y15
+	VMOVAPS Y5, 32(R14)
+	VCMPPS $14, addLayerLanes<>+128(SB), Y8, Y5
+	VMOVAPS Y0, 64(R14)
+	VMAXPS addLayerLanes<>+160(SB), Y8, Y0
+	VMOVAPS Y6, 96(R14)
+	VANDPS addLayerLanes<>+192(SB), Y0, Y6
+	VORPS Y9, Y6, Y6
+	VSUBPS Y9, Y6, Y6
+	VMOVAPS Y3, 128(R14)
 	VMOVUPS addLayerLanes<>+224(SB), Y3
-	VMOVAPS Y2, 64(R14)
+	VMOVAPS Y2, 160(R14)
 	VMOVAPS Y3, Y2
-	VFMADD231PS addLayerLanes<>+256(SB), Y4, Y2
-	VFMADD213PS addLayerLanes<>+288(SB), Y4, Y2
-	VFMADD213PS addLayerLanes<>+320(SB), Y4, Y2
-	VFMADD213PS addLayerLanes<>+352(SB), Y4, Y2
-	VFMADD213PS addLayerLanes<>+384(SB), Y4, Y2
+	VFMADD231PS addLayerLanes<>+256(SB), Y6, Y2
+	VFMADD213PS addLayerLanes<>+288(SB), Y6, Y2
+	VFMADD213PS addLayerLanes<>+320(SB), Y6, Y2
+	VFMADD213PS addLayerLanes<>+352(SB), Y6, Y2
+	VFMADD213PS addLayerLanes<>+384(SB), Y6, Y2
+	VPSRLD $23, Y0, Y0
+	VPADDD addLayerLanes<>+416(SB), Y0, Y0
+	VCVTDQ2PS Y0, Y0
+	VFMADD231PS Y6, Y2, Y0
+	VMULPS addLayerLanes<>+448(SB), Y0, Y0
+	VMAXPS addLayerLanes<>+480(SB), Y0, Y0
+	VMINPS addLayerLanes<>+512(SB), Y0, Y0
+	VROUNDPS $9, Y0, Y2
+	VSUBPS Y2, Y0, Y0
+	VMOVUPS addLayerLanes<>+544(SB), Y6
+	VMOVAPS Y1, 192(R14)
+	VMOVAPS Y6, Y1
+	VFMADD231PS addLayerLanes<>+576(SB), Y0, Y1
+	VFMADD213PS addLayerLanes<>+608(SB), Y0, Y1
+	VFMADD213PS addLayerLanes<>+640(SB), Y0, Y1
+	VFMADD213PS addLayerLanes<>+672(SB), Y0, Y1
+	VCVTTPS2DQ Y2, Y0
+	VPADDD addLayerLanes<>+704(SB), Y0, Y0
+	VPSLLD $23, Y0, Y0
+	VMULPS Y0, Y1, Y0
+	VMOVUPS addLayerLanes<>+736(SB), Y1
+	VFMADD213PS addLayerLanes<>+768(SB), Y1, Y0
+	VMULPS addLayerLanes<>+800(SB), Y8, Y2
+	VBLENDVPS Y5, Y0, Y2, Y0
+	VCMPPS $14, addLayerLanes<>+128(SB), Y7, Y2
+	VMAXPS addLayerLanes<>+160(SB), Y7, Y5
+	VANDPS addLayerLanes<>+192(SB), Y5, Y8
+	VORPS Y9, Y8, Y8
+	VSUBPS Y9, Y8, Y8
+	VMOVAPS Y14, 224(R14)
+	VMOVAPS Y3, Y14
+	VFMADD231PS addLayerLanes<>+256(SB), Y8, Y14
+	VFMADD213PS addLayerLanes<>+288(SB), Y8, Y14
+	VFMADD213PS addLayerLanes<>+320(SB), Y8, Y14
+	VFMADD213PS addLayerLanes<>+352(SB), Y8, Y14
+	VFMADD213PS addLayerLanes<>+384(SB), Y8, Y14
 	VPSRLD $23, Y5, Y5
 	VPADDD addLayerLanes<>+416(SB), Y5, Y5
 	VCVTDQ2PS Y5, Y5
-	VFMADD231PS Y4, Y2, Y5
-	VMULPS addLayerLanes<>+448(SB), Y5, Y2
-	VMAXPS addLayerLanes<>+480(SB), Y2, Y2
-	VMINPS addLayerLanes<>+512(SB), Y2, Y2
-	VROUNDPS $9, Y2, Y4
-	VSUBPS Y4, Y2, Y2
-	VMOVUPS addLayerLanes<>+544(SB), Y5
-	VMOVAPS Y1, 96(R14)
-	VMOVAPS Y5, Y1
-	VFMADD231PS addLayerLanes<>+576(SB), Y2, Y1
-	VFMADD213PS addLayerLanes<>+608(SB), Y2, Y1
-	VFMADD213PS addLayerLanes<>+640(SB), Y2, Y1
-	VFMADD213PS addLayerLanes<>+672(SB), Y2, Y1
-	VCVTTPS2DQ Y4, Y2
-	VPADDD addLayerLanes<>+704(SB), Y2, Y2
-	VPSLLD $23, Y2, Y2
-	VMULPS Y2, Y1, Y1
-	VMOVUPS addLayerLanes<>+736(SB), Y2
-	VFMADD213PS addLayerLanes<>+768(SB), Y2, Y1
-	VMULPS addLayerLanes<>+800(SB), Y15, Y4
-	VBLENDVPS Y6, Y1, Y4, Y1
-	VCMPPS $14, addLayerLanes<>+128(SB), Y7, Y4
-	VMAXPS addLayerLanes<>+160(SB), Y7, Y6
-	VANDPS addLayerLanes<>+192(SB), Y6, Y15
-	VORPS Y14, Y15, Y15
-	VSUBPS Y14, Y15, Y15
-	VMOVAPS Y12, 128(R14)
-	VMOVAPS Y3, Y12
-	VFMADD231PS addLayerLanes<>+256(SB), Y15, Y12
-	VFMADD213PS addLayerLanes<>+288(SB), Y15, Y12
-	VFMADD213PS addLayerLanes<>+320(SB), Y15, Y12
-	VFMADD213PS addLayerLanes<>+352(SB), Y15, Y12
-	VFMADD213PS addLayerLanes<>+384(SB), Y15, Y12
-	VPSRLD $23, Y6, Y6
-	VPADDD addLayerLanes<>+416(SB), Y6, Y6
-	VCVTDQ2PS Y6, Y6
-	VFMADD231PS Y15, Y12, Y6
-	VMULPS addLayerLanes<>+448(SB), Y6, Y6
-	VMAXPS addLayerLanes<>+480(SB), Y6, Y6
-	VMINPS addLayerLanes<>+512(SB), Y6, Y6
-	VROUNDPS $9, Y6, Y12
-	VSUBPS Y12, Y6, Y6
-	VMOVAPS Y5, Y15
-	VFMADD231PS addLayerLanes<>+576(SB), Y6, Y15
-	VFMADD213PS addLayerLanes<>+608(SB), Y6, Y15
-	VFMADD213PS addLayerLanes<>+640(SB), Y6, Y15
-	VFMADD213PS addLayerLanes<>+672(SB), Y6, Y15
-	VCVTTPS2DQ Y12, Y6
-	VPADDD addLayerLanes<>+704(SB), Y6, Y6
-	VPSLLD $23, Y6, Y6
-	VMULPS Y6, Y15, Y6
-	VFMADD213PS addLayerLanes<>+768(SB), Y2, Y6
+	VFMADD231PS Y8, Y14, Y5
+	VMULPS addLayerLanes<>+448(SB), Y5, Y5
+	VMAXPS addLayerLanes<>+480(SB), Y5, Y5
+	VMINPS addLayerLanes<>+512(SB), Y5, Y5
+	VROUNDPS $9, Y5, Y8
+	VSUBPS Y8, Y5, Y5
+	VMOVAPS Y6, Y14
+	VFMADD231PS addLayerLanes<>+576(SB), Y5, Y14
+	VFMADD213PS addLayerLanes<>+608(SB), Y5, Y14
+	VFMADD213PS addLayerLanes<>+640(SB), Y5, Y14
+	VFMADD213PS addLayerLanes<>+672(SB), Y5, Y14
+	VCVTTPS2DQ Y8, Y5
+	VPADDD addLayerLanes<>+704(SB), Y5, Y5
+	VPSLLD $23, Y5, Y5
+	VMULPS Y5, Y14, Y5
+	VFMADD213PS addLayerLanes<>+768(SB), Y1, Y5
 	VMULPS addLayerLanes<>+800(SB), Y7, Y7
-	VBLENDVPS Y4, Y6, Y7, Y4
-	VCMPPS $14, addLayerLanes<>+128(SB), Y13, Y6
-	VMAXPS addLayerLanes<>+160(SB), Y13, Y7
-	VANDPS addLayerLanes<>+192(SB), Y7, Y12
-	VORPS Y14, Y12, Y12
-	VSUBPS Y14, Y12, Y12
-	VMOVAPS Y3, Y15
-	VFMADD231PS addLayerLanes<>+256(SB), Y12, Y15
-	VFMADD213PS addLayerLanes<>+288(SB), Y12, Y15
-	VFMADD213PS addLayerLanes<>+320(SB), Y12, Y15
-	VFMADD213PS addLayerLanes<>+352(SB), Y12, Y15
-	VFMADD213PS addLayerLanes<>+384(SB), Y12, Y15
+	VBLENDVPS Y2, Y5, Y7, Y2
+	VCMPPS $14, addLayerLanes<>+128(SB), Y15, Y5
+	VMAXPS addLayerLanes<>+160(SB), Y15, Y7
+	VANDPS addLayerLanes<>+192(SB), Y7, Y8
+	VORPS Y9, Y8, Y8
+	VSUBPS Y9, Y8, Y8
+	VMOVAPS Y3, Y14
+	VFMADD231PS addLayerLanes<>+256(SB), Y8, Y14
+	VFMADD213PS addLayerLanes<>+288(SB), Y8, Y14
+	VFMADD213PS addLayerLanes<>+320(SB), Y8, Y14
+	VFMADD213PS addLayerLanes<>+352(SB), Y8, Y14
+	VFMADD213PS addLayerLanes<>+384(SB), Y8, Y14
 	VPSRLD $23, Y7, Y7
 	VPADDD addLayerLanes<>+416(SB), Y7, Y7
 	VCVTDQ2PS Y7, Y7
-	VFMADD231PS Y12, Y15, Y7
+	VFMADD231PS Y8, Y14, Y7
 	VMULPS addLayerLanes<>+448(SB), Y7, Y7
 	VMAXPS addLayerLanes<>+480(SB), Y7, Y7
 	VMINPS addLayerLanes<>+512(SB), Y7, Y7
-	VROUNDPS $9, Y7, Y12
-	VSUBPS Y12, Y7, Y7
-	VMOVAPS Y5, Y15
-	VFMADD231PS addLayerLanes<>+576(SB), Y7, Y15
-	VFMADD213PS addLayerLanes<>+608(SB), Y7, Y15
-	VFMADD213PS addLayerLanes<>+640(SB), Y7, Y15
-	VFMADD213PS addLayerLanes<>+672(SB), Y7, Y15
-	VCVTTPS2DQ Y12, Y7
+	VROUNDPS $9, Y7, Y8
+	VSUBPS Y8, Y7, Y7
+	VMOVAPS Y6, Y14
+	VFMADD231PS addLayerLanes<>+576(SB), Y7, Y14
+	VFMADD213PS addLayerLanes<>+608(SB), Y7, Y14
+	VFMADD213PS addLayerLanes<>+640(SB), Y7, Y14
+	VFMADD213PS addLayerLanes<>+672(SB), Y7, Y14
+	VCVTTPS2DQ Y8, Y7
 	VPADDD addLayerLanes<>+704(SB), Y7, Y7
 	VPSLLD $23, Y7, Y7
-	VMULPS Y7, Y15, Y7
-	VFMADD213PS addLayerLanes<>+768(SB), Y2, Y7
-	VMULPS addLayerLanes<>+800(SB), Y13, Y12
-	VBLENDVPS Y6, Y7, Y12, Y6
-	VFMADD213PS Y9, Y0, Y1
-	VFMADD213PS Y10, Y0, Y4
-	VFMADD213PS Y11, Y0, Y6
-	VMOVAPS 64(R14), Y2
-	VMOVAPS 32(R14), Y3
-	VMOVAPS 128(R14), Y12
-	VMOVAPS Y1, Y9
-	VMOVAPS 96(R14), Y1
-	VMOVAPS Y4, Y10
-	VMOVAPS 0(R14), Y4
-	VMOVAPS Y6, Y11
+	VMULPS Y7, Y14, Y7
+	VFMADD213PS addLayerLanes<>+768(SB), Y1, Y7
+	VMULPS addLayerLanes<>+800(SB), Y15, Y8
+	VBLENDVPS Y5, Y7, Y8, Y5
+	VFMADD213PS Y11, Y4, Y0
+	VFMADD213PS Y12, Y4, Y2
+	VFMADD213PS Y13, Y4, Y5
+	VMOVAPS 192(R14), Y1
+	VMOVAPS 128(R14), Y3
+	VMOVAPS 96(R14), Y6
+	VMOVAPS 224(R14), Y14
+	VMOVAPS Y0, Y11
+	VMOVAPS 64(R14), Y0
+	VMOVAPS Y2, Y12
+	VMOVAPS 160(R14), Y2
+	VMOVAPS Y5, Y13
+	VMOVAPS 32(R14), Y5
 b5:
-	VMAXPS addLayerLanes<>+64(SB), Y8, Y5
-	VMOVUPS addLayerLanes<>+96(SB), Y14
-	VDIVPS Y5, Y14, Y5
-	VMULPS Y5, Y9, Y6
-	VMULPS Y5, Y10, Y7
-	VMULPS Y5, Y11, Y5
-	VCMPPS $14, addLayerLanes<>+832(SB), Y6, Y9
-	VADDPS addLayerLanes<>+864(SB), Y6, Y10
-	VDIVPS addLayerLanes<>+736(SB), Y10, Y10
-	VMAXPS addLayerLanes<>+160(SB), Y10, Y10
-	VANDPS addLayerLanes<>+192(SB), Y10, Y11
-	VORPS Y14, Y11, Y11
-	VSUBPS Y14, Y11, Y11
-	VMOVUPS addLayerLanes<>+224(SB), Y13
-	VMOVAPS Y13, Y15
-	VFMADD231PS addLayerLanes<>+256(SB), Y11, Y15
-	VFMADD213PS addLayerLanes<>+288(SB), Y11, Y15
-	VFMADD213PS addLayerLanes<>+320(SB), Y11, Y15
-	VFMADD213PS addLayerLanes<>+352(SB), Y11, Y15
-	VFMADD213PS addLayerLanes<>+384(SB), Y11, Y15
-	VPSRLD $23, Y10, Y10
-	VPADDD addLayerLanes<>+416(SB), Y10, Y10
-	VCVTDQ2PS Y10, Y10
-	VFMADD231PS Y11, Y15, Y10
-	VMULPS addLayerLanes<>+896(SB), Y10, Y10
-	VMAXPS addLayerLanes<>+480(SB), Y10, Y10
-	VMINPS addLayerLanes<>+512(SB), Y10, Y10
-	VROUNDPS $9, Y10, Y11
-	VSUBPS Y11, Y10, Y10
+	VMAXPS addLayerLanes<>+64(SB), Y10, Y7
+	VMOVUPS addLayerLanes<>+96(SB), Y9
+	VDIVPS Y7, Y9, Y7
+	VMULPS Y7, Y11, Y8
+	VMULPS Y7, Y12, Y11
+	VMULPS Y7, Y13, Y7
+	VCMPPS $14, addLayerLanes<>+832(SB), Y8, Y12
+	VADDPS addLayerLanes<>+864(SB), Y8, Y13
+	VDIVPS addLayerLanes<>+736(SB), Y13, Y13
+	VMAXPS addLayerLanes<>+160(SB), Y13, Y13
+	VANDPS addLayerLanes<>+192(SB), Y13, Y15
+	VORPS Y9, Y15, Y15
+	VSUBPS Y9, Y15, Y15
+	VMOVAPS Y5, 32(R14)
+	VMOVUPS addLayerLanes<>+224(SB), Y5
+	VMOVAPS Y0, 64(R14)
+	VMOVAPS Y5, Y0
+	VFMADD231PS addLayerLanes<>+256(SB), Y15, Y0
+	VFMADD213PS addLayerLanes<>+288(SB), Y15, Y0
+	VFMADD213PS addLayerLanes<>+320(SB), Y15, Y0
+	VFMADD213PS addLayerLanes<>+352(SB), Y15, Y0
+	VFMADD213PS addLayerLanes<>+384(SB), Y15, Y0
+	VPSRLD $23, Y13, Y13
+	VPADDD addLayerLanes<>+416(SB), Y13, Y13
+	VCVTDQ2PS Y13, Y13
+	VFMADD231PS Y15, Y0, Y13
+	VMULPS addLayerLanes<>+896(SB), Y13, Y0
+	VMAXPS addLayerLanes<>+480(SB), Y0, Y0
+	VMINPS addLayerLanes<>+512(SB), Y0, Y0
+	VROUNDPS $9, Y0, Y13
+	VSUBPS Y13, Y0, Y0
 	VMOVUPS addLayerLanes<>+544(SB), Y15
-	VMOVAPS Y4, 0(R14)
-	VMOVAPS Y15, Y4
-	VFMADD231PS addLayerLanes<>+576(SB), Y10, Y4
-	VFMADD213PS addLayerLanes<>+608(SB), Y10, Y4
-	VFMADD213PS addLayerLanes<>+640(SB), Y10, Y4
-	VFMADD213PS addLayerLanes<>+672(SB), Y10, Y4
-	VCVTTPS2DQ Y11, Y10
-	VPADDD addLayerLanes<>+704(SB), Y10, Y10
-	VPSLLD $23, Y10, Y10
-	VMULPS Y10, Y4, Y4
-	VDIVPS addLayerLanes<>+800(SB), Y6, Y6
-	VBLENDVPS Y9, Y4, Y6, Y4
-	VCMPPS $14, addLayerLanes<>+832(SB), Y7, Y6
-	VADDPS addLayerLanes<>+864(SB), Y7, Y9
-	VDIVPS addLayerLanes<>+736(SB), Y9, Y9
-	VMAXPS addLayerLanes<>+160(SB), Y9, Y9
-	VANDPS addLayerLanes<>+192(SB), Y9, Y10
-	VORPS Y14, Y10, Y10
-	VSUBPS Y14, Y10, Y10
-	VMOVAPS Y13, Y11
-	VFMADD231PS addLayerLanes<>+256(SB), Y10, Y11
-	VFMADD213PS addLayerLanes<>+288(SB), Y10, Y11
-	VFMADD213PS addLayerLanes<>+320(SB), Y10, Y11
-	VFMADD213PS addLayerLanes<>+352(SB), Y10, Y11
-	VFMADD213PS addLayerLanes<>+384(SB), Y10, Y11
-	VPSRLD $23, Y9, Y9
-	VPADDD addLayerLanes<>+416(SB), Y9, Y9
-	VCVTDQ2PS Y9, Y9
-	VFMADD231PS Y10, Y11, Y9
-	VMULPS addLayerLanes<>+896(SB), Y9, Y9
-	VMAXPS addLayerLanes<>+480(SB), Y9, Y9
-	VMINPS addLayerLanes<>+512(SB), Y9, Y9
-	VROUNDPS $9, Y9, Y10
-	VSUBPS Y10, Y9, Y9
-	VMOVAPS Y15, Y11
-	VFMADD231PS addLayerLanes<>+576(SB), Y9, Y11
-	VFMADD213PS addLayerLanes<>+608(SB), Y9, Y11
-	VFMADD213PS addLayerLanes<>+640(SB), Y9, Y11
-	VFMADD213PS addLayerLanes<>+672(SB), Y9, Y11
-	VCVTTPS2DQ Y10, Y9
-	VPADDD addLayerLanes<>+704(SB), Y9, Y9
-	VPSLLD $23, Y9, Y9
-	VMULPS Y9, Y11, Y9
+	VMOVAPS Y6, 96(R14)
+	VMOVAPS Y15, Y6
+	VFMADD231PS addLayerLanes<>+576(SB), Y0, Y6
+	VFMADD213PS addLayerLanes<>+608(SB), Y0, Y6
+	VFMADD213PS addLayerLanes<>+640(SB), Y0, Y6
+	VFMADD213PS addLayerLanes<>+672(SB), Y0, Y6
+	VCVTTPS2DQ Y13, Y0
+	VPADDD addLayerLanes<>+704(SB), Y0, Y0
+	VPSLLD $23, Y0, Y0
+	VMULPS Y0, Y6, Y0
+	VDIVPS addLayerLanes<>+800(SB), Y8, Y6
+	VBLENDVPS Y12, Y0, Y6, Y0
+	VCMPPS $14, addLayerLanes<>+832(SB), Y11, Y6
+	VADDPS addLayerLanes<>+864(SB), Y11, Y8
+	VDIVPS addLayerLanes<>+736(SB), Y8, Y8
+	VMAXPS addLayerLanes<>+160(SB), Y8, Y8
+	VANDPS addLayerLanes<>+192(SB), Y8, Y12
+	VORPS Y9, Y12, Y12
+	VSUBPS Y9, Y12, Y12
+	VMOVAPS Y5, Y13
+	VFMADD231PS addLayerLanes<>+256(SB), Y12, Y13
+	VFMADD213PS addLayerLanes<>+288(SB), Y12, Y13
+	VFMADD213PS addLayerLanes<>+320(SB), Y12, Y13
+	VFMADD213PS addLayerLanes<>+352(SB), Y12, Y13
+	VFMADD213PS addLayerLanes<>+384(SB), Y12, Y13
+	VPSRLD $23, Y8, Y8
+	VPADDD addLayerLanes<>+416(SB), Y8, Y8
+	VCVTDQ2PS Y8, Y8
+	VFMADD231PS Y12, Y13, Y8
+	VMULPS addLayerLanes<>+896(SB), Y8, Y8
+	VMAXPS addLayerLanes<>+480(SB), Y8, Y8
+	VMINPS addLayerLanes<>+512(SB), Y8, Y8
+	VROUNDPS $9, Y8, Y12
+	VSUBPS Y12, Y8, Y8
+	VMOVAPS Y15, Y13
+	VFMADD231PS addLayerLanes<>+576(SB), Y8, Y13
+	VFMADD213PS addLayerLanes<>+608(SB), Y8, Y13
+	VFMADD213PS addLayerLanes<>+640(SB), Y8, Y13
+	VFMADD213PS addLayerLanes<>+672(SB), Y8, Y13
+	VCVTTPS2DQ Y12, Y8
+	VPADDD addLayerLanes<>+704(SB), Y8, Y8
+	VPSLLD $23, Y8, Y8
+	VMULPS Y8, Y13, Y8
+	VDIVPS addLayerLanes<>+800(SB), Y11, Y11
+	VBLENDVPS Y6, Y8, Y11, Y6
+	VCMPPS $14, addLayerLanes<>+832(SB), Y7, Y8
+	VADDPS addLayerLanes<>+864(SB), Y7, Y11
+	VDIVPS addLayerLanes<>+736(SB), Y11, Y11
+	VMAXPS addLayerLanes<>+160(SB), Y11, Y11
+	VANDPS addLayerLanes<>+192(SB), Y11, Y12
+	VORPS Y9, Y12, Y12
+	VSUBPS Y9, Y12, Y12
+	VMOVAPS Y5, Y13
+	VFMADD231PS addLayerLanes<>+256(SB), Y12, Y13
+	VFMADD213PS addLayerLanes<>+288(SB), Y12, Y13
+	VFMADD213PS addLayerLanes<>+320(SB), Y12, Y13
+	VFMADD213PS addLayerLanes<>+352(SB), Y12, Y13
+	VFMADD213PS addLayerLanes<>+384(SB), Y12, Y13
+	VPSRLD $23, Y11, Y11
+	VPADDD addLayerLanes<>+416(SB), Y11, Y11
+	VCVTDQ2PS Y11, Y11
+	VFMADD231PS Y12, Y13, Y11
+	VMULPS addLayerLanes<>+896(SB), Y11, Y11
+	VMAXPS addLayerLanes<>+480(SB), Y11, Y11
+	VMINPS addLayerLanes<>+512(SB), Y11, Y11
+	VROUNDPS $9, Y11, Y12
+	VSUBPS Y12, Y11, Y11
+	VMOVAPS Y15, Y13
+	VFMADD231PS addLayerLanes<>+576(SB), Y11, Y13
+	VFMADD213PS addLayerLanes<>+608(SB), Y11, Y13
+	VFMADD213PS addLayerLanes<>+640(SB), Y11, Y13
+	VFMADD213PS addLayerLanes<>+672(SB), Y11, Y13
+	VCVTTPS2DQ Y12, Y11
+	VPADDD addLayerLanes<>+704(SB), Y11, Y11
+	VPSLLD $23, Y11, Y11
+	VMULPS Y11, Y13, Y11
 	VDIVPS addLayerLanes<>+800(SB), Y7, Y7
-	VBLENDVPS Y6, Y9, Y7, Y6
-	VCMPPS $14, addLayerLanes<>+832(SB), Y5, Y7
-	VADDPS addLayerLanes<>+864(SB), Y5, Y9
-	VDIVPS addLayerLanes<>+736(SB), Y9, Y9
-	VMAXPS addLayerLanes<>+160(SB), Y9, Y9
-	VANDPS addLayerLanes<>+192(SB), Y9, Y10
-	VORPS Y14, Y10, Y10
-	VSUBPS Y14, Y10, Y10
-	VMOVAPS Y13, Y11
-	VFMADD231PS addLayerLanes<>+256(SB), Y10, Y11
-	VFMADD213PS addLayerLanes<>+288(SB), Y10, Y11
-	VFMADD213PS addLayerLanes<>+320(SB), Y10, Y11
-	VFMADD213PS addLayerLanes<>+352(SB), Y10, Y11
-	VFMADD213PS addLayerLanes<>+384(SB), Y10, Y11
-	VPSRLD $23, Y9, Y9
-	VPADDD addLayerLanes<>+416(SB), Y9, Y9
-	VCVTDQ2PS Y9, Y9
-	VFMADD231PS Y10, Y11, Y9
-	VMULPS addLayerLanes<>+896(SB), Y9, Y9
-	VMAXPS addLayerLanes<>+480(SB), Y9, Y9
-	VMINPS addLayerLanes<>+512(SB), Y9, Y9
-	VROUNDPS $9, Y9, Y10
-	VSUBPS Y10, Y9, Y9
-	VMOVAPS Y15, Y11
-	VFMADD231PS addLayerLanes<>+576(SB), Y9, Y11
-	VFMADD213PS addLayerLanes<>+608(SB), Y9, Y11
-	VFMADD213PS addLayerLanes<>+640(SB), Y9, Y11
-	VFMADD213PS addLayerLanes<>+672(SB), Y9, Y11
-	VCVTTPS2DQ Y10, Y9
-	VPADDD addLayerLanes<>+704(SB), Y9, Y9
-	VPSLLD $23, Y9, Y9
-	VMULPS Y9, Y11, Y9
-	VDIVPS addLayerLanes<>+800(SB), Y5, Y5
-	VBLENDVPS Y7, Y9, Y5, Y5
-	VMULPS Y8, Y4, Y4
-	VMULPS Y8, Y6, Y6
-	VMULPS Y8, Y5, Y5
-	VBLENDVPS Y12, Y4, Y1, Y1
-	VBLENDVPS Y12, Y6, Y2, Y2
-	VBLENDVPS Y12, Y5, Y3, Y3
-	VBLENDVPS Y12, Y8, Y0, Y8
-	VMOVAPS 0(R14), Y4
+	VBLENDVPS Y8, Y11, Y7, Y7
+	VMULPS Y10, Y0, Y0
+	VMULPS Y10, Y6, Y6
+	VMULPS Y10, Y7, Y7
+	VBLENDVPS Y14, Y0, Y1, Y1
+	VBLENDVPS Y14, Y6, Y2, Y2
+	VBLENDVPS Y14, Y7, Y3, Y3
+	VBLENDVPS Y14, Y10, Y4, Y4
+	VMOVAPS 64(R14), Y0
+	VMOVAPS 32(R14), Y5
+	VMOVAPS 96(R14), Y6
 b6:
-	VMULPS Y4, Y1, Y1
-	VMULPS Y4, Y2, Y2
-	VMULPS Y4, Y3, Y3
-	VMULPS Y4, Y8, Y5
-	VADDPS 81920(DI)(R10*4), Y1, Y1
-	VADDPS 81984(DI)(R10*4), Y2, Y2
-	VADDPS 82048(DI)(R10*4), Y3, Y3
-	VADDPS 82112(DI)(R10*4), Y5, Y5
-	VMOVUPS Y1, 81920(DI)(R10*4)
-	VMOVUPS Y2, 81984(DI)(R10*4)
-	VMOVUPS Y3, 82048(DI)(R10*4)
-	VMOVUPS Y5, 82112(DI)(R10*4)
-	CMPL SI, $0
-	JEQ b8
-	LEAQ (R10)(DX*1), R12
-	VMULPS Y4, Y0, Y0
+	VMULPS Y6, Y1, Y1
+	VMULPS Y6, Y2, Y2
+	VMULPS Y6, Y3, Y3
+	VMULPS Y6, Y4, Y4
+	VADDPS 81920(R8)(CX*4), Y1, Y1
+	VADDPS 81984(R8)(CX*4), Y2, Y2
+	VADDPS 82048(R8)(CX*4), Y3, Y3
+	VADDPS 82112(R8)(CX*4), Y4, Y4
+	VMOVUPS Y1, 81920(R8)(CX*4)
+	VMOVUPS Y2, 81984(R8)(CX*4)
+	VMOVUPS Y3, 82048(R8)(CX*4)
+	VMOVUPS Y4, 82112(R8)(CX*4)
+	MOVQ s+16(FP), R13
+	MOVBQZX 252(R13), R12
+	CMPL R12, $4
+	JNE b8
+	MOVQ 8(R14), R12
+	LEAQ (CX)(R12*1), R12
+	MOVQ 1168(BX), R13
+	VPERMPS 0(R13)(R11*4), Y0, Y0
+	VMULPS Y5, Y0, Y0
+	VMULPS Y6, Y0, Y0
 	VADDPS 163840(R9)(R12*4), Y0, Y0
 	VMOVUPS Y0, 163840(R9)(R12*4)
 b8:
-	LEAQ 8(R10), R10
-	CMPQ R10, $16
+	LEAQ 8(CX), CX
+	CMPQ CX, $16
 	JLT b1
 	VZEROUPPER
 	RET
@@ -12330,321 +12383,271 @@ b34:
 	VZEROUPPER
 	RET
 
-DATA addPiecesLanes<>+0(SB)/8, $0x0000000000000000; DATA addPiecesLanes<>+8(SB)/8, $0x0000000000000000; DATA addPiecesLanes<>+16(SB)/8, $0x0000000000000000; DATA addPiecesLanes<>+24(SB)/8, $0x0000000000000000
-DATA addPiecesLanes<>+32(SB)/8, $0x0000000100000001; DATA addPiecesLanes<>+40(SB)/8, $0x0000000100000001; DATA addPiecesLanes<>+48(SB)/8, $0x0000000100000001; DATA addPiecesLanes<>+56(SB)/8, $0x0000000100000001
-DATA addPiecesLanes<>+64(SB)/8, $0xffffffffffffffff; DATA addPiecesLanes<>+72(SB)/8, $0xffffffffffffffff; DATA addPiecesLanes<>+80(SB)/8, $0xffffffffffffffff; DATA addPiecesLanes<>+88(SB)/8, $0xffffffffffffffff
-DATA addPiecesLanes<>+96(SB)/8, $0x0000555500005555; DATA addPiecesLanes<>+104(SB)/8, $0x0000555500005555; DATA addPiecesLanes<>+112(SB)/8, $0x0000555500005555; DATA addPiecesLanes<>+120(SB)/8, $0x0000555500005555
-DATA addPiecesLanes<>+128(SB)/8, $0x0000111100001111; DATA addPiecesLanes<>+136(SB)/8, $0x0000111100001111; DATA addPiecesLanes<>+144(SB)/8, $0x0000111100001111; DATA addPiecesLanes<>+152(SB)/8, $0x0000111100001111
-DATA addPiecesLanes<>+160(SB)/8, $0x0000000f0000000f; DATA addPiecesLanes<>+168(SB)/8, $0x0000000f0000000f; DATA addPiecesLanes<>+176(SB)/8, $0x0000000f0000000f; DATA addPiecesLanes<>+184(SB)/8, $0x0000000f0000000f
-DATA addPiecesLanes<>+192(SB)/8, $0x3f8000003f800000; DATA addPiecesLanes<>+200(SB)/8, $0x3f8000003f800000; DATA addPiecesLanes<>+208(SB)/8, $0x3f8000003f800000; DATA addPiecesLanes<>+216(SB)/8, $0x3f8000003f800000
-DATA addPiecesLanes<>+224(SB)/8, $0x0000000300000003; DATA addPiecesLanes<>+232(SB)/8, $0x0000000300000003; DATA addPiecesLanes<>+240(SB)/8, $0x0000000300000003; DATA addPiecesLanes<>+248(SB)/8, $0x0000000300000003
+DATA addPiecesLanes<>+0(SB)/8, $0x0000000300000003; DATA addPiecesLanes<>+8(SB)/8, $0x0000000300000003; DATA addPiecesLanes<>+16(SB)/8, $0x0000000300000003; DATA addPiecesLanes<>+24(SB)/8, $0x0000000300000003
+DATA addPiecesLanes<>+32(SB)/8, $0xffffffffffffffff; DATA addPiecesLanes<>+40(SB)/8, $0xffffffffffffffff; DATA addPiecesLanes<>+48(SB)/8, $0xffffffffffffffff; DATA addPiecesLanes<>+56(SB)/8, $0xffffffffffffffff
+DATA addPiecesLanes<>+64(SB)/8, $0x0000555500005555; DATA addPiecesLanes<>+72(SB)/8, $0x0000555500005555; DATA addPiecesLanes<>+80(SB)/8, $0x0000555500005555; DATA addPiecesLanes<>+88(SB)/8, $0x0000555500005555
+DATA addPiecesLanes<>+96(SB)/8, $0x0000111100001111; DATA addPiecesLanes<>+104(SB)/8, $0x0000111100001111; DATA addPiecesLanes<>+112(SB)/8, $0x0000111100001111; DATA addPiecesLanes<>+120(SB)/8, $0x0000111100001111
+DATA addPiecesLanes<>+128(SB)/8, $0x0000000f0000000f; DATA addPiecesLanes<>+136(SB)/8, $0x0000000f0000000f; DATA addPiecesLanes<>+144(SB)/8, $0x0000000f0000000f; DATA addPiecesLanes<>+152(SB)/8, $0x0000000f0000000f
+DATA addPiecesLanes<>+160(SB)/8, $0x3f8000003f800000; DATA addPiecesLanes<>+168(SB)/8, $0x3f8000003f800000; DATA addPiecesLanes<>+176(SB)/8, $0x3f8000003f800000; DATA addPiecesLanes<>+184(SB)/8, $0x3f8000003f800000
+DATA addPiecesLanes<>+192(SB)/8, $0x0000000100000000; DATA addPiecesLanes<>+200(SB)/8, $0x0000000300000002; DATA addPiecesLanes<>+208(SB)/8, $0x0000000500000004; DATA addPiecesLanes<>+216(SB)/8, $0x0000000700000006
+DATA addPiecesLanes<>+224(SB)/8, $0x0000000100000001; DATA addPiecesLanes<>+232(SB)/8, $0x0000000100000001; DATA addPiecesLanes<>+240(SB)/8, $0x0000000100000001; DATA addPiecesLanes<>+248(SB)/8, $0x0000000100000001
 DATA addPiecesLanes<>+256(SB)/8, $0x0000333300003333; DATA addPiecesLanes<>+264(SB)/8, $0x0000333300003333; DATA addPiecesLanes<>+272(SB)/8, $0x0000333300003333; DATA addPiecesLanes<>+280(SB)/8, $0x0000333300003333
-DATA addPiecesLanes<>+288(SB)/8, $0x0000000100000000; DATA addPiecesLanes<>+296(SB)/8, $0x0000000300000002; DATA addPiecesLanes<>+304(SB)/8, $0x0000000500000004; DATA addPiecesLanes<>+312(SB)/8, $0x0000000700000006
-GLOBL addPiecesLanes<>(SB), RODATA|NOPTR, $320
+GLOBL addPiecesLanes<>(SB), RODATA|NOPTR, $288
 
-TEXT ·addPiecesAVX2(SB), 0, $136-64
+TEXT ·addPiecesAVX2(SB), 0, $88-56
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
-	MOVQ a+0(FP), BX
-	MOVQ 1096(BX), CX
-	MOVQ first+8(FP), DX
-	MOVQ 1032(BX), SI
-	CMPQ DX, SI
-	JGE b22
-	MOVQ s+16(FP), DI
-	VBROADCASTSS 244(DI), Y0
-	VCMPPS $14, addPiecesLanes<>+0(SB), Y0, Y0
-	VMOVMSKPS Y0, AX
-	TESTL AX, AX
-	SETNE AX
-	MOVBLZX AX, R8
-	MOVBQZX 224(DI), R9
-	ORL R8, R9
-	MOVQ $0, DI
-	MOVQ $1, R8
-	MOVQ f+24(FP), R10
-	MOVBQZX 0(R10), R11
-	MOVQ DI, R12
-	TESTL R11, R11
-	CMOVQNE R8, R12
-	MOVLQSX group+32(FP), R8
-	CMPL R8, $0
+	MOVQ first+8(FP), BX
+	MOVQ a+0(FP), CX
+	MOVQ 1032(CX), DX
+	CMPQ BX, DX
+	JGE b16
+	MOVLQSX group+24(FP), SI
+	CMPL SI, $0
 	SETEQ AX
-	MOVBLZX AX, R10
-	MOVQ R9, 32(R14)
-	MOVQ R10, 40(R14)
-	MOVQ R12, 64(R14)
-	MOVQ target_base+40(FP), SI
-	VMOVUPS addPiecesLanes<>+256(SB), Y1
+	MOVBLZX AX, DI
+	MOVBQZX 1345(CX), R8
+	ANDL R8, DI
+	MOVQ DI, 8(R14)
+	MOVQ target_base+32(FP), DX
+	MOVQ 1120(CX), SI
+	VMOVUPS addPiecesLanes<>+192(SB), Y1
 	VXORPS X0, X0, X0
-	MOVQ 1112(BX), DI
+	VMOVUPS addPiecesLanes<>+224(SB), Y2
+	VMOVUPS addPiecesLanes<>+256(SB), Y3
 b2:
-	MOVQ DX, R8
-	SHLQ $3, R8
-	MOVQ 1024(BX), R9
-	LEAQ 0(R9)(R8*8), R8
-	IMUL3Q $40, CX, R10
-	MOVQ 1072(BX), R11
-	LEAQ 0(R11)(R10*8), R10
-	VBROADCASTSS 16(R8), Y2
-	VBROADCASTSS 12(R8), Y3
-	MOVQ CX, 48(R14)
-	MOVQ DX, 56(R14)
-	VMOVAPS Y3, 0(R14)
-	VMOVUPS addPiecesLanes<>+288(SB), Y3
-	MOVQ $0, DX
-	MOVQ $0, CX
+	MOVQ BX, DI
+	SHLQ $3, DI
+	MOVQ 1024(CX), R8
+	LEAQ 0(R8)(DI*8), DI
+	MOVLQSX 8(DI), R9
+	MOVQ 1192(CX), R10
+	LEAL (R9)(R10*1), R9
+	MOVL R9, 8(DI)
+	MOVLQSX 8(DI), R9
+	MOVQ BX, 16(R14)
+	MOVQ R9, 0(R14)
+	MOVQ target_len+40(FP), R9
+	MOVQ $0, R8
+	MOVQ $0, BX
 b3:
-	VMOVD CX, X4
-	VPBROADCASTD X4, Y4
-	VPADDD Y3, Y4, Y4
-	VMOVUPS addPiecesLanes<>+32(SB), Y5
-	VPSLLVD Y4, Y5, Y6
-	VPADDD addPiecesLanes<>+64(SB), Y6, Y7
-	VANDPS Y7, Y2, Y7
-	VPSRLD $1, Y7, Y8
-	VANDPS addPiecesLanes<>+96(SB), Y8, Y8
-	VPSUBD Y8, Y7, Y7
-	VANDPS Y1, Y7, Y8
-	VPSRLD $2, Y7, Y7
-	VANDPS Y1, Y7, Y7
-	VPADDD Y7, Y8, Y7
-	VPMULLD addPiecesLanes<>+128(SB), Y7, Y7
-	VPSRLD $12, Y7, Y7
-	VANDPS addPiecesLanes<>+160(SB), Y7, Y7
-	VPADDD 0(R14), Y7, Y7
-	VANDPS Y6, Y2, Y8
-	VPCMPEQD Y8, Y0, Y8
-	VMOVD X7, R9
-	MOVLQSX R9, R9
-	VPBROADCASTD X7, Y9
-	VPSUBD Y9, Y7, Y7
-	VPERMPS 0(DI)(R9*4), Y7, Y9
-	VMOVUPS Y9, 0(R10)(CX*4)
-	MOVQ 1136(BX), R11
-	VPERMPS 0(R11)(R9*4), Y7, Y10
-	VMOVUPS Y10, 64(R10)(CX*4)
-	MOVQ 1160(BX), R12
-	VPERMPS 0(R12)(R9*4), Y7, Y11
-	VMOVUPS Y11, 128(R10)(CX*4)
-	MOVQ 1184(BX), R13
-	VPERMPS 0(R13)(R9*4), Y7, Y12
-	VMOVUPS Y12, 192(R10)(CX*4)
-	MOVQ 32(R14), SI
-	TESTL SI, SI
-	JEQ b5
-	MOVQ 1208(BX), SI
-	VPERMPS 0(SI)(R9*4), Y7, Y7
-	VMOVUPS Y7, 256(R10)(CX*4)
-b5:
-	VADDPS Y10, Y9, Y7
-	VADDPS Y11, Y7, Y7
-	VADDPS Y12, Y7, Y7
-	VCMPPS $1, Y7, Y0, Y7
-	VANDNPS Y7, Y8, Y7
-	VMOVMSKPS Y7, R9
-	ORL DX, R9
-	VCMPPS $0, addPiecesLanes<>+192(SB), Y12, Y7
-	VANDNPS Y7, Y8, Y7
-	VMOVMSKPS Y7, AX
-	TESTL AX, AX
-	SETNE AX
-	MOVBLZX AX, DX
-	MOVQ 40(R14), SI
-	ANDL SI, DX
-	TESTL DX, DX
-	JEQ b15
-	MOVLQSX 8(R8), DX
-	MOVQ DX, SI
-	SHLQ $4, SI
-	LEAQ (CX)(SI*1), SI
-	MOVQ DX, R13
-	ANDL $15, R13
-	SHLL $2, R13
-	VANDPS addPiecesLanes<>+224(SB), Y4, Y8
-	VMOVD R13, X9
-	VPBROADCASTD X9, Y9
-	VPADDD Y8, Y9, Y8
-	VCVTDQ2PS Y8, Y8
-	SHRL $4, DX
+	MOVQ 0(R14), R10
+	LEAQ (BX)(R10*1), R11
+	VCMPPS $1, 0(SI)(R11*4), Y0, Y4
+	VMOVMSKPS Y4, R11
+	SHLXQ BX, R11, R11
+	ORL R8, R11
+	MOVQ 8(R14), R12
+	TESTL R12, R12
+	JEQ b13
+	MOVWQZX 20(DI), R13
+	MOVLQSX R13, R8
+	SHLQ $4, R8
+	LEAQ (BX)(R8*1), R8
+	MOVQ R13, DX
+	ANDL $15, DX
 	SHLL $2, DX
-	VPSRAD $2, Y4, Y4
-	VMOVD DX, X9
-	VPBROADCASTD X9, Y9
-	VPADDD Y4, Y9, Y4
-	VCVTDQ2PS Y4, Y4
-	MOVQ target_len+48(FP), R13
-	CMPQ R13, $0
-	JLE b8
-	VBROADCASTSS 32(R8), Y9
-	VMULPS Y4, Y9, Y9
-	VBROADCASTSS 28(R8), Y10
-	VFMADD231PS Y10, Y8, Y9
-	VBROADCASTSS 36(R8), Y10
-	VADDPS Y10, Y9, Y9
-	VBROADCASTSS 52(R8), Y10
-	VMAXPS Y10, Y9, Y9
-	VBROADCASTSS 56(R8), Y10
-	VMINPS Y10, Y9, Y9
-	VBROADCASTSS 20(R8), Y10
-	VANDPS Y6, Y10, Y10
-	VPCMPEQD Y10, Y0, Y10
-	VANDNPS Y7, Y10, Y10
-	MOVQ target_base+40(FP), DX
-	VMOVUPS 16704(DX)(SI*4), Y11
-	VBROADCASTSS 4(R8), Y12
-	VPSUBD Y12, Y11, Y13
-	VPSRAD $31, Y13, Y13
-	VPSUBD Y13, Y9, Y13
-	VMOVUPS 0(DX)(SI*4), Y14
-	VPCMPGTD Y14, Y13, Y13
-	VANDPS Y13, Y10, Y10
-	VBLENDVPS Y10, Y9, Y14, Y9
-	VBLENDVPS Y10, Y12, Y11, Y10
-	VMOVUPS Y9, 0(DX)(SI*4)
-	VMOVUPS Y10, 16704(DX)(SI*4)
-	JMP b9
-b8:
-	MOVQ target_base+40(FP), DX
-b9:
-	CMPQ R13, $1
-	JLE b11
-	VBROADCASTSS 32(R8), Y9
-	VMULPS Y4, Y9, Y9
-	VBROADCASTSS 28(R8), Y10
-	VFMADD231PS Y10, Y8, Y9
-	VBROADCASTSS 40(R8), Y10
-	VADDPS Y10, Y9, Y9
-	VBROADCASTSS 52(R8), Y10
-	VMAXPS Y10, Y9, Y9
-	VBROADCASTSS 56(R8), Y10
-	VMINPS Y10, Y9, Y9
-	LEAQ 16(CX), R12
-	VMOVD R12, X10
-	VPBROADCASTD X10, Y10
-	VPADDD Y3, Y10, Y10
-	VPSLLVD Y10, Y5, Y10
-	VBROADCASTSS 20(R8), Y11
-	VANDPS Y10, Y11, Y10
-	VPCMPEQD Y10, Y0, Y10
-	VANDNPS Y7, Y10, Y10
-	VMOVUPS 49792(DX)(SI*4), Y11
-	VBROADCASTSS 4(R8), Y12
-	VPSUBD Y12, Y11, Y13
-	VPSRAD $31, Y13, Y13
-	VPSUBD Y13, Y9, Y13
-	VMOVUPS 33088(DX)(SI*4), Y14
-	VPCMPGTD Y14, Y13, Y13
-	VANDPS Y13, Y10, Y10
-	VBLENDVPS Y10, Y9, Y14, Y9
-	VBLENDVPS Y10, Y12, Y11, Y10
-	VMOVUPS Y9, 33088(DX)(SI*4)
-	VMOVUPS Y10, 49792(DX)(SI*4)
-b11:
-	CMPQ R13, $2
-	JLE b13
-	VBROADCASTSS 32(R8), Y9
-	VMULPS Y4, Y9, Y9
-	VBROADCASTSS 28(R8), Y10
-	VFMADD231PS Y10, Y8, Y9
-	VBROADCASTSS 44(R8), Y10
-	VADDPS Y10, Y9, Y9
-	VBROADCASTSS 52(R8), Y10
-	VMAXPS Y10, Y9, Y9
-	VBROADCASTSS 56(R8), Y10
-	VMINPS Y10, Y9, Y9
-	VBROADCASTSS 24(R8), Y10
-	VANDPS Y6, Y10, Y6
-	VPCMPEQD Y6, Y0, Y6
-	VANDNPS Y7, Y6, Y6
-	VMOVUPS 82880(DX)(SI*4), Y10
-	VBROADCASTSS 4(R8), Y11
+	VMOVD BX, X4
+	VPBROADCASTD X4, Y4
+	VPADDD Y1, Y4, Y4
+	VANDPS addPiecesLanes<>+0(SB), Y4, Y5
+	VMOVD DX, X6
+	VPBROADCASTD X6, Y6
+	VPADDD Y5, Y6, Y5
+	VCVTDQ2PS Y5, Y5
+	SHRL $4, R13
+	SHLL $2, R13
+	VPSRAD $2, Y4, Y6
+	VMOVD R13, X7
+	VPBROADCASTD X7, Y7
+	VPADDD Y6, Y7, Y6
+	VCVTDQ2PS Y6, Y6
+	VPSLLVD Y4, Y2, Y4
+	VPADDD addPiecesLanes<>+32(SB), Y4, Y7
+	MOVWQZX 22(DI), R13
+	VMOVD R13, X8
+	VPBROADCASTD X8, Y8
+	VANDPS Y7, Y8, Y7
+	VPSRLD $1, Y7, Y8
+	VANDPS addPiecesLanes<>+64(SB), Y8, Y8
+	VPSUBD Y8, Y7, Y7
+	VANDPS Y3, Y7, Y8
+	VPSRLD $2, Y7, Y7
+	VANDPS Y3, Y7, Y7
+	VPADDD Y7, Y8, Y7
+	VPMULLD addPiecesLanes<>+96(SB), Y7, Y7
+	VPSRLD $12, Y7, Y7
+	VANDPS addPiecesLanes<>+128(SB), Y7, Y7
+	VBROADCASTSS 8(DI), Y8
+	VPADDD Y7, Y8, Y7
+	VMOVD X7, R13
+	MOVLQSX R13, R13
+	VPBROADCASTD X7, Y8
+	VPSUBD Y8, Y7, Y7
+	VPERMPS 0(SI)(R13*4), Y7, Y7
+	VCMPPS $0, addPiecesLanes<>+160(SB), Y7, Y7
+	CMPQ R9, $0
+	JLE b6
+	VBROADCASTSS 36(DI), Y8
+	VMULPS Y6, Y8, Y8
+	VBROADCASTSS 32(DI), Y9
+	VFMADD231PS Y9, Y5, Y8
+	VBROADCASTSS 40(DI), Y9
+	VADDPS Y9, Y8, Y8
+	VBROADCASTSS 56(DI), Y9
+	VMAXPS Y9, Y8, Y8
+	VBROADCASTSS 60(DI), Y9
+	VMINPS Y9, Y8, Y8
+	VBROADCASTSS 24(DI), Y9
+	VANDPS Y4, Y9, Y9
+	VPCMPEQD Y9, Y0, Y9
+	VANDNPS Y7, Y9, Y9
+	MOVQ target_base+32(FP), DX
+	VMOVUPS 16704(DX)(R8*4), Y10
+	VBROADCASTSS 4(DI), Y11
 	VPSUBD Y11, Y10, Y12
 	VPSRAD $31, Y12, Y12
-	VPSUBD Y12, Y9, Y12
-	VMOVUPS 66176(DX)(SI*4), Y13
+	VPSUBD Y12, Y8, Y12
+	VMOVUPS 0(DX)(R8*4), Y13
 	VPCMPGTD Y13, Y12, Y12
-	VANDPS Y12, Y6, Y6
-	VBLENDVPS Y6, Y9, Y13, Y9
-	VBLENDVPS Y6, Y11, Y10, Y6
-	VMOVUPS Y9, 66176(DX)(SI*4)
-	VMOVUPS Y6, 82880(DX)(SI*4)
+	VANDPS Y12, Y9, Y9
+	VBLENDVPS Y9, Y8, Y13, Y8
+	VBLENDVPS Y9, Y11, Y10, Y9
+	VMOVUPS Y8, 0(DX)(R8*4)
+	VMOVUPS Y9, 16704(DX)(R8*4)
+	JMP b7
+b6:
+	MOVQ target_base+32(FP), DX
+b7:
+	CMPQ R9, $1
+	JLE b9
+	VBROADCASTSS 36(DI), Y8
+	VMULPS Y6, Y8, Y8
+	VBROADCASTSS 32(DI), Y9
+	VFMADD231PS Y9, Y5, Y8
+	VBROADCASTSS 44(DI), Y9
+	VADDPS Y9, Y8, Y8
+	VBROADCASTSS 56(DI), Y9
+	VMAXPS Y9, Y8, Y8
+	VBROADCASTSS 60(DI), Y9
+	VMINPS Y9, Y8, Y8
+	LEAQ 16(BX), R13
+	VMOVD R13, X9
+	VPBROADCASTD X9, Y9
+	VPADDD Y1, Y9, Y9
+	VPSLLVD Y9, Y2, Y9
+	VBROADCASTSS 24(DI), Y10
+	VANDPS Y9, Y10, Y9
+	VPCMPEQD Y9, Y0, Y9
+	VANDNPS Y7, Y9, Y9
+	VMOVUPS 49792(DX)(R8*4), Y10
+	VBROADCASTSS 4(DI), Y11
+	VPSUBD Y11, Y10, Y12
+	VPSRAD $31, Y12, Y12
+	VPSUBD Y12, Y8, Y12
+	VMOVUPS 33088(DX)(R8*4), Y13
+	VPCMPGTD Y13, Y12, Y12
+	VANDPS Y12, Y9, Y9
+	VBLENDVPS Y9, Y8, Y13, Y8
+	VBLENDVPS Y9, Y11, Y10, Y9
+	VMOVUPS Y8, 33088(DX)(R8*4)
+	VMOVUPS Y9, 49792(DX)(R8*4)
+b9:
+	CMPQ R9, $2
+	JLE b11
+	VBROADCASTSS 36(DI), Y8
+	VMULPS Y6, Y8, Y8
+	VBROADCASTSS 32(DI), Y9
+	VFMADD231PS Y9, Y5, Y8
+	VBROADCASTSS 48(DI), Y9
+	VADDPS Y9, Y8, Y8
+	VBROADCASTSS 56(DI), Y9
+	VMAXPS Y9, Y8, Y8
+	VBROADCASTSS 60(DI), Y9
+	VMINPS Y9, Y8, Y8
+	VBROADCASTSS 28(DI), Y9
+	VANDPS Y4, Y9, Y4
+	VPCMPEQD Y4, Y0, Y4
+	VANDNPS Y7, Y4, Y4
+	VMOVUPS 82880(DX)(R8*4), Y9
+	VBROADCASTSS 4(DI), Y10
+	VPSUBD Y10, Y9, Y11
+	VPSRAD $31, Y11, Y11
+	VPSUBD Y11, Y8, Y11
+	VMOVUPS 66176(DX)(R8*4), Y12
+	VPCMPGTD Y12, Y11, Y11
+	VANDPS Y11, Y4, Y4
+	VBLENDVPS Y4, Y8, Y12, Y8
+	VBLENDVPS Y4, Y10, Y9, Y4
+	VMOVUPS Y8, 66176(DX)(R8*4)
+	VMOVUPS Y4, 82880(DX)(R8*4)
+b11:
+	CMPQ R9, $3
+	JLE b13
+	VBROADCASTSS 36(DI), Y4
+	VMULPS Y6, Y4, Y4
+	VBROADCASTSS 32(DI), Y6
+	VFMADD231PS Y6, Y5, Y4
+	VBROADCASTSS 52(DI), Y5
+	VADDPS Y5, Y4, Y4
+	VBROADCASTSS 56(DI), Y5
+	VMAXPS Y5, Y4, Y4
+	VBROADCASTSS 60(DI), Y5
+	VMINPS Y5, Y4, Y4
+	LEAQ 16(BX), R13
+	VMOVD R13, X5
+	VPBROADCASTD X5, Y5
+	VPADDD Y1, Y5, Y5
+	VPSLLVD Y5, Y2, Y5
+	VBROADCASTSS 28(DI), Y6
+	VANDPS Y5, Y6, Y5
+	VPCMPEQD Y5, Y0, Y5
+	VANDNPS Y7, Y5, Y5
+	VMOVUPS 115968(DX)(R8*4), Y6
+	VBROADCASTSS 4(DI), Y7
+	VPSUBD Y7, Y6, Y8
+	VPSRAD $31, Y8, Y8
+	VPSUBD Y8, Y4, Y8
+	VMOVUPS 99264(DX)(R8*4), Y9
+	VPCMPGTD Y9, Y8, Y8
+	VANDPS Y8, Y5, Y5
+	VBLENDVPS Y5, Y4, Y9, Y4
+	VBLENDVPS Y5, Y7, Y6, Y5
+	VMOVUPS Y4, 99264(DX)(R8*4)
+	VMOVUPS Y5, 115968(DX)(R8*4)
 b13:
-	CMPQ R13, $3
-	JLE b15
-	VBROADCASTSS 32(R8), Y6
-	VMULPS Y4, Y6, Y4
-	VBROADCASTSS 28(R8), Y6
-	VFMADD231PS Y6, Y8, Y4
-	VBROADCASTSS 48(R8), Y6
-	VADDPS Y6, Y4, Y4
-	VBROADCASTSS 52(R8), Y6
-	VMAXPS Y6, Y4, Y4
-	VBROADCASTSS 56(R8), Y6
-	VMINPS Y6, Y4, Y4
-	LEAQ 16(CX), R12
-	VMOVD R12, X6
-	VPBROADCASTD X6, Y6
-	VPADDD Y3, Y6, Y6
-	VPSLLVD Y6, Y5, Y6
-	VBROADCASTSS 24(R8), Y8
-	VANDPS Y6, Y8, Y6
-	VPCMPEQD Y6, Y0, Y6
-	VANDNPS Y7, Y6, Y6
-	VMOVUPS 115968(DX)(SI*4), Y7
-	VBROADCASTSS 4(R8), Y8
-	VPSUBD Y8, Y7, Y9
-	VPSRAD $31, Y9, Y9
-	VPSUBD Y9, Y4, Y9
-	VMOVUPS 99264(DX)(SI*4), Y10
-	VPCMPGTD Y10, Y9, Y9
-	VANDPS Y9, Y6, Y6
-	VBLENDVPS Y6, Y4, Y10, Y4
-	VBLENDVPS Y6, Y8, Y7, Y6
-	VMOVUPS Y4, 99264(DX)(SI*4)
-	VMOVUPS Y6, 115968(DX)(SI*4)
-b15:
-	LEAQ 8(CX), CX
-	CMPQ CX, $16
-	JGE b17
-	MOVQ R9, DX
-	MOVQ target_base+40(FP), SI
+	LEAQ 8(BX), BX
+	CMPQ BX, $16
+	JGE b15
+	MOVQ R11, R8
 	JMP b3
-b17:
-	CMPL R9, $0
-	JEQ b19
-	MOVQ 48(R14), CX
-	IMUL3Q $3, CX, R9
-	MOVQ 1048(BX), R10
-	LEAQ 0(R10)(R9*8), R9
-	MOVLQSX 0(R8), R12
-	MOVL R12, 0(R9)
-	MOVLQSX 4(R8), R12
-	MOVL R12, 4(R9)
-	MOVLQSX 8(R8), R8
-	MOVLQSX 0(BX)(R8*4), R12
-	MOVL R12, 8(R9)
-	MOVQ 56(R14), DX
-	MOVL DX, 12(R9)
-	MOVLQSX group+32(FP), R12
-	MOVL R12, 16(R9)
-	MOVQ 64(R14), R13
-	MOVL R13, 20(R9)
-	LEAQ 1(CX), CX
-	MOVL CX, 0(BX)(R8*4)
-	JMP b20
-b19:
-	MOVQ 56(R14), DX
-	MOVQ 48(R14), CX
-b20:
-	LEAQ 1(DX), DX
-	MOVQ 1032(BX), SI
-	CMPQ DX, SI
-	JGE b22
-	MOVQ target_base+40(FP), SI
-	JMP b2
-b22:
-	MOVQ CX, 1096(BX)
+b15:
+	MOVWQZX 20(DI), R8
+	MOVLQSX 0(CX)(R8*4), R10
+	MOVL R10, 12(DI)
+	MOVLQSX group+24(FP), R13
+	MOVL R13, 16(DI)
+	MOVWQZX 22(DI), DI
+	POPCNTL DI, DI
+	MOVQ $1, BX
+	SHLXQ DI, BX, DI
+	LEAL -1(DI), DI
+	ANDL R11, DI
+	CMPL DI, $0
+	SETNE AX
+	MOVBLZX AX, DI
+	MOVQ f+16(FP), R11
+	MOVBQZX 1(R11), BX
+	ORL BX, DI
+	MOVQ 16(R14), BX
+	LEAQ 1(BX), BX
+	TESTL DI, DI
+	CMOVQNE BX, R10
+	MOVL R10, 0(CX)(R8*4)
+	MOVQ 1032(CX), DI
+	CMPQ BX, DI
+	JLT b2
+b16:
 	VZEROUPPER
 	RET
 
@@ -16005,9 +16008,9 @@ b40:
 	VZEROUPPER
 	RET
 
-DATA hideOverlapsLanes<>+0(SB)/8, $0x0000000100000000; DATA hideOverlapsLanes<>+8(SB)/8, $0x0000000300000002; DATA hideOverlapsLanes<>+16(SB)/8, $0x0000000500000004; DATA hideOverlapsLanes<>+24(SB)/8, $0x0000000700000006
-DATA hideOverlapsLanes<>+32(SB)/8, $0x0000000100000001; DATA hideOverlapsLanes<>+40(SB)/8, $0x0000000100000001; DATA hideOverlapsLanes<>+48(SB)/8, $0x0000000100000001; DATA hideOverlapsLanes<>+56(SB)/8, $0x0000000100000001
-DATA hideOverlapsLanes<>+64(SB)/8, $0x0000000300000003; DATA hideOverlapsLanes<>+72(SB)/8, $0x0000000300000003; DATA hideOverlapsLanes<>+80(SB)/8, $0x0000000300000003; DATA hideOverlapsLanes<>+88(SB)/8, $0x0000000300000003
+DATA hideOverlapsLanes<>+0(SB)/8, $0x0000000100000001; DATA hideOverlapsLanes<>+8(SB)/8, $0x0000000100000001; DATA hideOverlapsLanes<>+16(SB)/8, $0x0000000100000001; DATA hideOverlapsLanes<>+24(SB)/8, $0x0000000100000001
+DATA hideOverlapsLanes<>+32(SB)/8, $0x0000000300000003; DATA hideOverlapsLanes<>+40(SB)/8, $0x0000000300000003; DATA hideOverlapsLanes<>+48(SB)/8, $0x0000000300000003; DATA hideOverlapsLanes<>+56(SB)/8, $0x0000000300000003
+DATA hideOverlapsLanes<>+64(SB)/8, $0x0000000100000000; DATA hideOverlapsLanes<>+72(SB)/8, $0x0000000300000002; DATA hideOverlapsLanes<>+80(SB)/8, $0x0000000500000004; DATA hideOverlapsLanes<>+88(SB)/8, $0x0000000700000006
 GLOBL hideOverlapsLanes<>(SB), RODATA|NOPTR, $96
 
 TEXT ·hideOverlapsAVX2(SB), 0, $160-48
@@ -16031,235 +16034,220 @@ TEXT ·hideOverlapsAVX2(SB), 0, $160-48
 	MOVQ a+0(FP), SI
 	MOVQ target_base+24(FP), DX
 	MOVQ target_len+32(FP), CX
+	VMOVUPS hideOverlapsLanes<>+64(SB), Y1
 	VXORPS X0, X0, X0
 	MOVQ $0, BX
 b1:
 	MOVQ n+8(FP), DI
 	CMPQ DI, $0
-	JLE b16
-	VMOVD BX, X1
-	VPBROADCASTD X1, Y1
-	VPADDD hideOverlapsLanes<>+0(SB), Y1, Y1
-	VMOVUPS hideOverlapsLanes<>+32(SB), Y2
-	VPSLLVD Y1, Y2, Y3
+	JLE b25
+	VMOVD BX, X2
+	VPBROADCASTD X2, Y2
+	VPADDD Y1, Y2, Y2
+	VMOVUPS hideOverlapsLanes<>+0(SB), Y3
+	VPSLLVD Y2, Y3, Y4
 	MOVQ $1, R8
 	SHLXQ BX, R8, R9
 	LEAQ 16(BX), R10
-	VMOVD R10, X4
-	VPBROADCASTD X4, Y4
-	VPADDD hideOverlapsLanes<>+0(SB), Y4, Y4
-	VPSLLVD Y4, Y2, Y4
+	VMOVD R10, X5
+	VPBROADCASTD X5, Y5
+	VPADDD Y1, Y5, Y5
+	VPSLLVD Y5, Y3, Y5
 	SHLXQ R10, R8, R10
-	VPSRAD $2, Y1, Y5
-	VPADDD 0(R14), Y5, Y5
-	VCVTDQ2PS Y5, Y5
-	VANDPS hideOverlapsLanes<>+64(SB), Y1, Y1
-	VPADDD 32(R14), Y1, Y1
-	VCVTDQ2PS Y1, Y1
+	VPSRAD $2, Y2, Y6
+	VPADDD 0(R14), Y6, Y6
+	VCVTDQ2PS Y6, Y6
+	VANDPS hideOverlapsLanes<>+32(SB), Y2, Y2
+	VPADDD 32(R14), Y2, Y2
+	VCVTDQ2PS Y2, Y2
 	MOVQ 64(R14), R11
 	LEAQ (BX)(R11*1), R12
 	MOVQ BX, 88(R14)
 	MOVQ R9, 72(R14)
 	MOVQ R10, 80(R14)
-	VMOVAPS Y0, Y2
-	VMOVAPS Y0, Y6
+	VMOVAPS Y0, Y1
+	VMOVAPS Y0, Y3
 	VMOVAPS Y0, Y7
 	VMOVAPS Y0, Y8
-	MOVQ $0, DI
 	MOVQ $0, BX
+	MOVQ 1024(SI), R8
+	MOVQ 1296(SI), DI
 b3:
-	MOVQ 1328(SI), R8
-	MOVLQSX 0(R8)(BX*4), R9
-	IMUL3Q $3, R9, R9
-	MOVQ 1048(SI), R10
-	LEAQ 0(R10)(R9*8), R9
-	MOVLQSX 12(R9), R11
-	SHLQ $3, R11
-	MOVQ 1024(SI), R13
-	LEAQ 0(R13)(R11*8), R11
-	MOVLQSX 16(R9), DI
-	VBROADCASTSS 16(R9), Y9
+	MOVLQSX 0(DI)(BX*4), R9
+	SHLQ $3, R9
+	LEAQ 0(R8)(R9*8), R9
 	CMPQ CX, $0
-	JLE b5
-	VBROADCASTSS 20(R11), Y10
-	VANDPS Y3, Y10, Y10
-	VPCMPEQD Y10, Y0, Y10
-	VBROADCASTSS 32(R11), Y11
-	VMULPS Y5, Y11, Y11
-	VBROADCASTSS 28(R11), Y12
-	VFMADD231PS Y12, Y1, Y11
-	VBROADCASTSS 36(R11), Y12
-	VADDPS Y12, Y11, Y11
-	VBROADCASTSS 52(R11), Y12
-	VMAXPS Y12, Y11, Y11
-	VBROADCASTSS 56(R11), Y12
-	VMINPS Y12, Y11, Y11
-	VBROADCASTSS 4(R11), Y12
-	VPSUBD 16704(DX)(R12*4), Y12, Y12
-	VPSRAD $31, Y12, Y12
-	VMOVUPS 0(DX)(R12*4), Y13
-	VPSUBD Y12, Y13, Y12
-	VPCMPGTD Y11, Y12, Y11
-	VORPS Y10, Y11, Y10
-	VPCMPEQD Y9, Y2, Y11
-	CMPL DI, $0
-	SETNE AX
-	MOVBLZX AX, R9
-	MOVQ $0, DX
-	MOVQ DX, R13
-	SUBL R9, R13
-	VMOVD R13, X12
-	VPBROADCASTD X12, Y12
-	VANDPS Y11, Y12, Y11
-	VORPS Y11, Y10, Y11
-	VMOVMSKPS Y11, R9
-	MOVQ 72(R14), R13
-	IMULL R13, R9
-	MOVL 20(R11), R13
-	ANDNL R13, R9, R9
-	MOVL R9, 20(R11)
-	VBLENDVPS Y10, Y2, Y9, Y2
-	JMP b6
-b5:
-	MOVQ $0, DX
-b6:
-	CMPQ CX, $1
 	JLE b8
-	VBROADCASTSS 20(R11), Y10
-	VANDPS Y4, Y10, Y10
-	VPCMPEQD Y10, Y0, Y10
-	VBROADCASTSS 32(R11), Y11
-	VMULPS Y5, Y11, Y11
-	VBROADCASTSS 28(R11), Y12
-	VFMADD231PS Y12, Y1, Y11
-	VBROADCASTSS 40(R11), Y12
-	VADDPS Y12, Y11, Y11
-	VBROADCASTSS 52(R11), Y12
-	VMAXPS Y12, Y11, Y11
-	VBROADCASTSS 56(R11), Y12
-	VMINPS Y12, Y11, Y11
-	VBROADCASTSS 4(R11), Y12
-	MOVQ target_base+24(FP), R9
-	VPSUBD 49792(R9)(R12*4), Y12, Y12
-	VPSRAD $31, Y12, Y12
-	VMOVUPS 33088(R9)(R12*4), Y13
-	VPSUBD Y12, Y13, Y12
-	VPCMPGTD Y11, Y12, Y11
-	VORPS Y10, Y11, Y10
-	VPCMPEQD Y9, Y6, Y11
-	CMPL DI, $0
-	SETNE AX
-	MOVBLZX AX, R13
-	MOVQ DX, R9
-	SUBL R13, R9
-	VMOVD R9, X12
-	VPBROADCASTD X12, Y12
-	VANDPS Y11, Y12, Y11
-	VORPS Y11, Y10, Y11
-	VMOVMSKPS Y11, R9
-	MOVQ 80(R14), R13
-	IMULL R13, R9
-	MOVL 20(R11), R13
-	ANDNL R13, R9, R9
-	MOVL R9, 20(R11)
-	VBLENDVPS Y10, Y6, Y9, Y6
+	VBROADCASTSS 24(R9), Y9
+	VANDPS Y4, Y9, Y9
+	VPCMPEQD Y9, Y0, Y9
+	VBROADCASTSS 36(R9), Y10
+	VMULPS Y6, Y10, Y10
+	VBROADCASTSS 32(R9), Y11
+	VFMADD231PS Y11, Y2, Y10
+	VBROADCASTSS 40(R9), Y11
+	VADDPS Y11, Y10, Y10
+	VBROADCASTSS 56(R9), Y11
+	VMAXPS Y11, Y10, Y10
+	VBROADCASTSS 60(R9), Y11
+	VMINPS Y11, Y10, Y10
+	VBROADCASTSS 4(R9), Y11
+	VPSUBD 16704(DX)(R12*4), Y11, Y11
+	VPSRAD $31, Y11, Y11
+	VMOVUPS 0(DX)(R12*4), Y12
+	VPSUBD Y11, Y12, Y11
+	VPCMPGTD Y10, Y11, Y10
+	VORPS Y9, Y10, Y9
+	MOVLQSX 16(R9), R10
+	CMPL R10, $0
+	JEQ b6
+	VBROADCASTSS 16(R9), Y10
+	VPCMPEQD Y10, Y1, Y10
+	JMP b7
+b6:
+	VXORPS X10, X10, X10
+b7:
+	VORPS Y10, Y9, Y10
+	VMOVMSKPS Y10, R10
+	MOVQ 72(R14), R11
+	IMULL R11, R10
+	MOVL 24(R9), R13
+	ANDNL R13, R10, R10
+	MOVL R10, 24(R9)
+	VBROADCASTSS 16(R9), Y10
+	VBLENDVPS Y9, Y1, Y10, Y1
 b8:
-	CMPQ CX, $2
-	JLE b10
-	VBROADCASTSS 24(R11), Y10
-	VANDPS Y3, Y10, Y10
-	VPCMPEQD Y10, Y0, Y10
-	VBROADCASTSS 32(R11), Y11
-	VMULPS Y5, Y11, Y11
-	VBROADCASTSS 28(R11), Y12
-	VFMADD231PS Y12, Y1, Y11
-	VBROADCASTSS 44(R11), Y12
-	VADDPS Y12, Y11, Y11
-	VBROADCASTSS 52(R11), Y12
-	VMAXPS Y12, Y11, Y11
-	VBROADCASTSS 56(R11), Y12
-	VMINPS Y12, Y11, Y11
-	VBROADCASTSS 4(R11), Y12
-	MOVQ target_base+24(FP), R9
-	VPSUBD 82880(R9)(R12*4), Y12, Y12
-	VPSRAD $31, Y12, Y12
-	VMOVUPS 66176(R9)(R12*4), Y13
-	VPSUBD Y12, Y13, Y12
-	VPCMPGTD Y11, Y12, Y11
-	VORPS Y10, Y11, Y10
-	VPCMPEQD Y9, Y7, Y11
-	CMPL DI, $0
-	SETNE AX
-	MOVBLZX AX, R13
-	MOVQ DX, R9
-	SUBL R13, R9
-	VMOVD R9, X12
-	VPBROADCASTD X12, Y12
-	VANDPS Y11, Y12, Y11
-	VORPS Y11, Y10, Y11
-	VMOVMSKPS Y11, R9
-	MOVQ 72(R14), R13
-	IMULL R13, R9
-	MOVL 24(R11), R13
-	ANDNL R13, R9, R9
-	MOVL R9, 24(R11)
-	VBLENDVPS Y10, Y7, Y9, Y7
-b10:
-	CMPQ CX, $3
-	JLE b12
-	VBROADCASTSS 24(R11), Y10
-	VANDPS Y4, Y10, Y10
-	VPCMPEQD Y10, Y0, Y10
-	VBROADCASTSS 32(R11), Y11
-	VMULPS Y5, Y11, Y11
-	VBROADCASTSS 28(R11), Y12
-	VFMADD231PS Y12, Y1, Y11
-	VBROADCASTSS 48(R11), Y12
-	VADDPS Y12, Y11, Y11
-	VBROADCASTSS 52(R11), Y12
-	VMAXPS Y12, Y11, Y11
-	VBROADCASTSS 56(R11), Y12
-	VMINPS Y12, Y11, Y11
-	VBROADCASTSS 4(R11), Y12
-	MOVQ target_base+24(FP), R9
-	VPSUBD 115968(R9)(R12*4), Y12, Y12
-	VPSRAD $31, Y12, Y12
-	VMOVUPS 99264(R9)(R12*4), Y13
-	VPSUBD Y12, Y13, Y12
-	VPCMPGTD Y11, Y12, Y11
-	VORPS Y10, Y11, Y10
-	VPCMPEQD Y9, Y8, Y11
-	CMPL DI, $0
-	SETNE AX
-	MOVBLZX AX, R13
-	MOVQ DX, DI
-	SUBL R13, DI
-	VMOVD DI, X12
-	VPBROADCASTD X12, Y12
-	VANDPS Y11, Y12, Y11
-	VORPS Y11, Y10, Y11
-	VMOVMSKPS Y11, R13
-	MOVQ 80(R14), DI
-	IMULL DI, R13
-	MOVL 24(R11), DI
-	ANDNL DI, R13, R13
-	MOVL R13, 24(R11)
-	VBLENDVPS Y10, Y8, Y9, Y8
-	JMP b13
+	CMPQ CX, $1
+	JLE b13
+	VBROADCASTSS 24(R9), Y9
+	VANDPS Y5, Y9, Y9
+	VPCMPEQD Y9, Y0, Y9
+	VBROADCASTSS 36(R9), Y10
+	VMULPS Y6, Y10, Y10
+	VBROADCASTSS 32(R9), Y11
+	VFMADD231PS Y11, Y2, Y10
+	VBROADCASTSS 44(R9), Y11
+	VADDPS Y11, Y10, Y10
+	VBROADCASTSS 56(R9), Y11
+	VMAXPS Y11, Y10, Y10
+	VBROADCASTSS 60(R9), Y11
+	VMINPS Y11, Y10, Y10
+	VBROADCASTSS 4(R9), Y11
+	VPSUBD 49792(DX)(R12*4), Y11, Y11
+	VPSRAD $31, Y11, Y11
+	VMOVUPS 33088(DX)(R12*4), Y12
+	VPSUBD Y11, Y12, Y11
+	VPCMPGTD Y10, Y11, Y10
+	VORPS Y9, Y10, Y9
+	MOVLQSX 16(R9), R10
+	CMPL R10, $0
+	JEQ b11
+	VBROADCASTSS 16(R9), Y10
+	VPCMPEQD Y10, Y3, Y10
+	JMP b12
+b11:
+	VXORPS X10, X10, X10
 b12:
-	MOVQ target_base+24(FP), R9
+	VORPS Y10, Y9, Y10
+	VMOVMSKPS Y10, R10
+	MOVQ 80(R14), R11
+	IMULL R11, R10
+	MOVL 24(R9), R13
+	ANDNL R13, R10, R10
+	MOVL R10, 24(R9)
+	VBROADCASTSS 16(R9), Y10
+	VBLENDVPS Y9, Y3, Y10, Y3
 b13:
-	LEAQ 1(BX), BX
-	MOVQ n+8(FP), DI
-	CMPQ BX, DI
-	JGE b15
-	MOVQ DX, DI
-	MOVQ R9, DX
-	JMP b3
-b15:
-	MOVQ R9, DX
-	MOVQ 88(R14), BX
+	CMPQ CX, $2
+	JLE b18
+	VBROADCASTSS 28(R9), Y9
+	VANDPS Y4, Y9, Y9
+	VPCMPEQD Y9, Y0, Y9
+	VBROADCASTSS 36(R9), Y10
+	VMULPS Y6, Y10, Y10
+	VBROADCASTSS 32(R9), Y11
+	VFMADD231PS Y11, Y2, Y10
+	VBROADCASTSS 48(R9), Y11
+	VADDPS Y11, Y10, Y10
+	VBROADCASTSS 56(R9), Y11
+	VMAXPS Y11, Y10, Y10
+	VBROADCASTSS 60(R9), Y11
+	VMINPS Y11, Y10, Y10
+	VBROADCASTSS 4(R9), Y11
+	VPSUBD 82880(DX)(R12*4), Y11, Y11
+	VPSRAD $31, Y11, Y11
+	VMOVUPS 66176(DX)(R12*4), Y12
+	VPSUBD Y11, Y12, Y11
+	VPCMPGTD Y10, Y11, Y10
+	VORPS Y9, Y10, Y9
+	MOVLQSX 16(R9), R10
+	CMPL R10, $0
+	JEQ b16
+	VBROADCASTSS 16(R9), Y10
+	VPCMPEQD Y10, Y7, Y10
+	JMP b17
 b16:
+	VXORPS X10, X10, X10
+b17:
+	VORPS Y10, Y9, Y10
+	VMOVMSKPS Y10, R10
+	MOVQ 72(R14), R11
+	IMULL R11, R10
+	MOVL 28(R9), R13
+	ANDNL R13, R10, R10
+	MOVL R10, 28(R9)
+	VBROADCASTSS 16(R9), Y10
+	VBLENDVPS Y9, Y7, Y10, Y7
+b18:
+	CMPQ CX, $3
+	JLE b23
+	VBROADCASTSS 28(R9), Y9
+	VANDPS Y5, Y9, Y9
+	VPCMPEQD Y9, Y0, Y9
+	VBROADCASTSS 36(R9), Y10
+	VMULPS Y6, Y10, Y10
+	VBROADCASTSS 32(R9), Y11
+	VFMADD231PS Y11, Y2, Y10
+	VBROADCASTSS 52(R9), Y11
+	VADDPS Y11, Y10, Y10
+	VBROADCASTSS 56(R9), Y11
+	VMAXPS Y11, Y10, Y10
+	VBROADCASTSS 60(R9), Y11
+	VMINPS Y11, Y10, Y10
+	VBROADCASTSS 4(R9), Y11
+	VPSUBD 115968(DX)(R12*4), Y11, Y11
+	VPSRAD $31, Y11, Y11
+	VMOVUPS 99264(DX)(R12*4), Y12
+	VPSUBD Y11, Y12, Y11
+	VPCMPGTD Y10, Y11, Y10
+	VORPS Y9, Y10, Y9
+	MOVLQSX 16(R9), R10
+	CMPL R10, $0
+	JEQ b21
+	VBROADCASTSS 16(R9), Y10
+	VPCMPEQD Y10, Y8, Y10
+	JMP b22
+b21:
+	VXORPS X10, X10, X10
+b22:
+	VORPS Y10, Y9, Y10
+	VMOVMSKPS Y10, R10
+	MOVQ 80(R14), R11
+	IMULL R11, R10
+	MOVL 28(R9), R13
+	ANDNL R13, R10, R10
+	MOVL R10, 28(R9)
+	VBROADCASTSS 16(R9), Y10
+	VBLENDVPS Y9, Y8, Y10, Y8
+b23:
+	LEAQ 1(BX), BX
+	MOVQ n+8(FP), R9
+	CMPQ BX, R9
+	JLT b3
+	MOVQ R9, DI
+	MOVQ 88(R14), BX
+	VMOVUPS hideOverlapsLanes<>+64(SB), Y1
+b25:
 	LEAQ 8(BX), BX
 	CMPQ BX, $16
 	JLT b1
@@ -17534,16 +17522,16 @@ TEXT ·listBlockAVX2(SB), 0, $0-24
 	LEAL -1(CX), CX
 	CMPL CX, $0
 	JLT b4
-	MOVQ 1048(BX), SI
-	MOVQ 1232(BX), DI
-	MOVQ 1256(BX), R8
-	MOVQ 1280(BX), R9
+	MOVQ 1024(BX), SI
+	MOVQ 1200(BX), DI
+	MOVQ 1224(BX), R8
+	MOVQ 1248(BX), R9
 	MOVQ $0, DX
 b2:
 	MOVLQSX CX, R10
-	IMUL3Q $3, R10, R10
+	SHLQ $3, R10
 	LEAQ 0(SI)(R10*8), R10
-	MOVLQSX 8(R10), R11
+	MOVLQSX 12(R10), R11
 	LEAL -1(R11), R11
 	MOVLQSX 0(R10), R12
 	MOVL R12, 0(DI)(DX*4)
@@ -22805,10 +22793,10 @@ TEXT ·sortByCountingAVX2(SB), 0, $0-16
 	CMPQ BX, $0
 	JLE b7
 	MOVQ a+0(FP), DX
-	MOVQ 1232(DX), DI
-	MOVQ 1256(DX), SI
-	MOVQ 1304(DX), R8
-	MOVQ 1328(DX), R9
+	MOVQ 1200(DX), DI
+	MOVQ 1224(DX), SI
+	MOVQ 1272(DX), R8
+	MOVQ 1296(DX), R9
 	VMOVUPS sortByCountingLanes<>+32(SB), Y0
 	VMOVUPS sortByCountingLanes<>+0(SB), Y1
 	MOVQ $0, CX
@@ -22835,10 +22823,10 @@ b4:
 b5:
 	VXORPS X1, X1, X1
 b6:
-	MOVQ 1304(DX), R8
+	MOVQ 1272(DX), R8
 	VMOVUPS Y1, 0(R8)(CX*4)
 	VMOVUPS sortByCountingLanes<>+0(SB), Y1
-	MOVQ 1328(DX), R9
+	MOVQ 1296(DX), R9
 	VMOVUPS Y1, 0(R9)(CX*4)
 	LEAQ 8(CX), CX
 	CMPQ CX, BX
@@ -22847,10 +22835,10 @@ b7:
 	CMPQ BX, $0
 	JLE b15
 	MOVQ a+0(FP), DX
-	MOVQ 1304(DX), R8
-	MOVQ 1328(DX), R9
+	MOVQ 1272(DX), R8
+	MOVQ 1296(DX), R9
 	MOVQ $0, CX
-	MOVQ 1280(DX), SI
+	MOVQ 1248(DX), SI
 b9:
 	MOVLQSX 0(R8)(CX*4), DI
 	MOVLQSX 0(R9)(DI*4), R10
@@ -22868,14 +22856,14 @@ b12:
 	MOVQ DI, BX
 b13:
 	MOVLQSX BX, DI
-	MOVQ 1280(DX), SI
+	MOVQ 1248(DX), SI
 	MOVLQSX 0(SI)(CX*4), R10
 	MOVL R10, 0(R9)(DI*4)
 	LEAQ 1(CX), CX
 	MOVQ n+8(FP), BX
 	CMPQ CX, BX
 	JGE b15
-	MOVQ 1304(DX), R8
+	MOVQ 1272(DX), R8
 	JMP b9
 b15:
 	VZEROUPPER
@@ -22997,216 +22985,207 @@ TEXT ·sumLayersAVX2(SB), 0, $128-40
 	MOVQ $4, SI
 	TESTL DX, DX
 	CMOVQNE SI, CX
-	SHLQ $3, CX
-	MOVLQSX block+32(FP), DX
-	SHLQ $4, DX
+	IMUL3Q $3, CX, CX
+	MOVQ a+0(FP), DX
+	LEAQ 0(DX)(CX*8), CX
+	MOVLQSX block+32(FP), SI
+	SHLQ $4, SI
 	VCVTPS2DQ sumLayersLanes<>+0(SB), Y0
-	MOVQ CX, 8(R14)
-	MOVQ DX, 0(R14)
+	MOVQ CX, 0(R14)
+	MOVQ SI, 8(R14)
 	VMOVAPS Y0, 32(R14)
-	MOVQ a+0(FP), SI
-	MOVQ c+8(FP), DX
-	MOVQ n+24(FP), DI
-	VBROADCASTSS share+36(FP), Y2
+	MOVQ c+8(FP), CX
 	VXORPS X0, X0, X0
 	VMOVUPS sumLayersLanes<>+192(SB), Y1
-	MOVQ $0, CX
-	MOVBQZX 252(BX), R8
+	MOVQ $0, BX
+	MOVQ 1048(DX), SI
+	MOVQ 1072(DX), DI
+	MOVQ 1096(DX), R8
 b1:
-	CMPQ DI, $0
-	JLE b9
+	MOVQ n+24(FP), R9
+	CMPQ R9, $0
+	JLE b8
+	MOVQ 0(R14), R10
+	MOVQ 1048(R10), R11
 	VMOVAPS Y0, Y2
 	VMOVAPS Y0, Y3
 	VMOVAPS Y0, Y4
 	VMOVAPS Y0, Y5
 	VMOVAPS Y0, Y6
-	MOVQ 8(R14), R9
-	MOVQ $0, BX
-	MOVQ 1072(SI), DI
-	MOVQ 1328(SI), DX
-	MOVQ 1352(SI), R8
+	MOVQ $0, CX
+	MOVQ 1320(DX), R9
 b3:
-	MOVLQSX 0(DX)(BX*4), R10
-	IMUL3Q $40, R10, R11
-	LEAQ 0(DI)(R11*8), R11
-	IMUL3Q $72, BX, R12
-	LEAQ 0(R8)(R12*8), R12
-	VMOVUPS 256(R12)(CX*4), Y7
-	VSUBPS Y1, Y7, Y7
-	VMAXPS Y0, Y7, Y7
-	VADDPS Y0, Y7, Y7
-	VMOVUPS 320(R12)(CX*4), Y8
-	VSUBPS Y1, Y8, Y8
-	VMAXPS Y0, Y8, Y8
-	VADDPS Y8, Y7, Y7
-	VMOVUPS 384(R12)(CX*4), Y8
-	VSUBPS Y1, Y8, Y8
-	VMAXPS Y0, Y8, Y8
-	VADDPS Y8, Y7, Y7
-	VMOVUPS 448(R12)(CX*4), Y8
-	VSUBPS Y1, Y8, Y8
-	VMAXPS Y0, Y8, Y8
-	VADDPS Y8, Y7, Y7
-	LEAQ 0(R11)(R9*8), R12
-	VFMADD231PS 0(R11)(CX*4), Y7, Y2
-	VFMADD231PS 64(R11)(CX*4), Y7, Y3
-	VFMADD231PS 128(R11)(CX*4), Y7, Y4
-	VMOVUPS 0(R12)(CX*4), Y8
-	VFMADD231PS Y8, Y7, Y5
-	MOVQ scene+16(FP), R11
-	MOVBQZX 252(R11), R12
-	CMPL R12, $4
+	IMUL3Q $80, CX, R10
+	LEAQ 0(R9)(R10*8), R10
+	VMOVUPS 576(R10)(BX*4), Y7
+	VMOVD X7, R12
+	MOVLQSX R12, R12
+	VPBROADCASTD X7, Y8
+	VPSUBD Y8, Y7, Y7
+	VPERMPS 0(SI)(R12*4), Y7, Y8
+	VPERMPS 0(DI)(R12*4), Y7, Y9
+	VPERMPS 0(R8)(R12*4), Y7, Y10
+	VPERMPS 0(R11)(R12*4), Y7, Y11
+	VMOVUPS 256(R10)(BX*4), Y12
+	VSUBPS Y1, Y12, Y12
+	VMAXPS Y0, Y12, Y12
+	VADDPS Y0, Y12, Y12
+	VMOVUPS 320(R10)(BX*4), Y13
+	VSUBPS Y1, Y13, Y13
+	VMAXPS Y0, Y13, Y13
+	VADDPS Y13, Y12, Y12
+	VMOVUPS 384(R10)(BX*4), Y13
+	VSUBPS Y1, Y13, Y13
+	VMAXPS Y0, Y13, Y13
+	VADDPS Y13, Y12, Y12
+	VMOVUPS 448(R10)(BX*4), Y13
+	VSUBPS Y1, Y13, Y13
+	VMAXPS Y0, Y13, Y13
+	VADDPS Y13, Y12, Y12
+	VFMADD231PS Y12, Y8, Y2
+	VFMADD231PS Y12, Y9, Y3
+	VFMADD231PS Y12, Y10, Y4
+	VFMADD231PS Y12, Y11, Y5
+	MOVQ scene+16(FP), R10
+	MOVBQZX 252(R10), R13
+	CMPL R13, $4
 	JNE b5
-	IMUL3Q $3, R10, R10
-	MOVQ 1048(SI), R13
-	LEAQ 0(R13)(R10*8), R10
-	MOVLQSX 20(R10), R10
-	CMPL R10, $0
-	SETNE AX
-	MOVBLZX AX, R10
+	MOVQ 1168(DX), R10
+	VPERMPS 0(R10)(R12*4), Y7, Y7
+	VFMADD213PS Y6, Y12, Y7
 	JMP b6
 b5:
-	MOVQ $0, R10
+	VMOVAPS Y6, Y7
 b6:
-	TESTL R10, R10
-	JEQ b8
-	VFMADD231PS Y8, Y7, Y6
-b8:
-	LEAQ 1(BX), BX
+	LEAQ 1(CX), CX
 	MOVQ n+24(FP), R10
-	CMPQ BX, R10
-	JLT b3
-	JMP b10
-b9:
-	MOVQ BX, R11
-	MOVQ DI, R10
-	MOVQ R8, R12
+	CMPQ CX, R10
+	JGE b9
+	VMOVAPS Y7, Y6
+	JMP b3
+b8:
+	MOVQ R9, R10
 	VMOVAPS Y0, Y2
 	VMOVAPS Y0, Y3
 	VMOVAPS Y0, Y4
 	VMOVAPS Y0, Y5
-	VMOVAPS Y0, Y6
-b10:
-	MOVQ 0(R14), DX
-	LEAQ (CX)(DX*1), R9
-	VBROADCASTSS share+36(FP), Y7
-	VMULPS Y7, Y2, Y8
-	VMULPS Y7, Y3, Y3
-	VMULPS Y7, Y4, Y4
-	VMULPS Y7, Y5, Y5
-	CMPL R12, $4
-	JEQ b12
-	VMAXPS Y0, Y8, Y6
-	VMOVUPS sumLayersLanes<>+32(SB), Y8
-	VMINPS Y8, Y6, Y6
+	VMOVAPS Y0, Y7
+b9:
+	MOVQ 8(R14), R9
+	LEAQ (BX)(R9*1), R11
+	VBROADCASTSS share+36(FP), Y6
+	VMULPS Y6, Y2, Y2
+	VMULPS Y6, Y3, Y3
+	VMULPS Y6, Y4, Y4
+	VMULPS Y6, Y5, Y5
+	MOVQ scene+16(FP), R12
+	MOVBQZX 252(R12), R13
+	CMPL R13, $4
+	JEQ b11
+	VMAXPS Y0, Y2, Y2
+	VMOVUPS sumLayersLanes<>+32(SB), Y7
+	VMINPS Y7, Y2, Y2
+	VMAXPS Y0, Y3, Y3
+	VMINPS Y7, Y3, Y3
+	VMAXPS Y0, Y4, Y4
+	VMINPS Y7, Y4, Y4
+	VMOVUPS sumLayersLanes<>+64(SB), Y8
+	VMULPS Y8, Y2, Y2
+	VMULPS Y8, Y3, Y3
+	VMULPS Y8, Y4, Y4
+	VMULPS Y8, Y5, Y5
+	VCVTPS2DQ Y2, Y2
+	MOVQ c+8(FP), CX
+	VPADDD 0(CX)(R11*4), Y2, Y2
+	VMOVUPS Y2, 0(CX)(R11*4)
+	VCVTPS2DQ Y3, Y2
+	VPADDD 16576(CX)(R11*4), Y2, Y2
+	VMOVUPS Y2, 16576(CX)(R11*4)
+	VCVTPS2DQ Y4, Y2
+	VPADDD 33152(CX)(R11*4), Y2, Y2
+	VMOVUPS Y2, 33152(CX)(R11*4)
+	VCVTPS2DQ Y5, Y2
+	VPADDD 49728(CX)(R11*4), Y2, Y2
+	VMOVUPS Y2, 49728(CX)(R11*4)
+	JMP b12
+b11:
+	VMAXPS Y0, Y2, Y2
+	VMOVUPS sumLayersLanes<>+96(SB), Y8
+	VMINPS Y8, Y2, Y2
 	VMAXPS Y0, Y3, Y3
 	VMINPS Y8, Y3, Y3
 	VMAXPS Y0, Y4, Y4
 	VMINPS Y8, Y4, Y4
-	VMOVUPS sumLayersLanes<>+64(SB), Y9
-	VMULPS Y9, Y6, Y6
+	VMOVUPS sumLayersLanes<>+128(SB), Y9
+	VMULPS Y9, Y2, Y2
 	VMULPS Y9, Y3, Y3
 	VMULPS Y9, Y4, Y4
-	VMULPS Y9, Y5, Y5
-	VCVTPS2DQ Y6, Y6
-	MOVQ c+8(FP), R13
-	VPADDD 0(R13)(R9*4), Y6, Y6
-	VMOVUPS Y6, 0(R13)(R9*4)
-	VCVTPS2DQ Y3, Y3
-	VPADDD 16576(R13)(R9*4), Y3, Y3
-	VMOVUPS Y3, 16576(R13)(R9*4)
-	VCVTPS2DQ Y4, Y3
-	VPADDD 33152(R13)(R9*4), Y3, Y3
-	VMOVUPS Y3, 33152(R13)(R9*4)
-	VCVTPS2DQ Y5, Y3
-	VPADDD 49728(R13)(R9*4), Y3, Y3
-	VMOVUPS Y3, 49728(R13)(R9*4)
-	JMP b13
-b12:
-	VMAXPS Y0, Y8, Y8
-	VMOVUPS sumLayersLanes<>+96(SB), Y9
-	VMINPS Y9, Y8, Y8
-	VMAXPS Y0, Y3, Y3
-	VMINPS Y9, Y3, Y3
-	VMAXPS Y0, Y4, Y4
-	VMINPS Y9, Y4, Y4
-	VMOVUPS sumLayersLanes<>+128(SB), Y10
-	VMULPS Y10, Y8, Y8
-	VMULPS Y10, Y3, Y3
-	VMULPS Y10, Y4, Y4
-	VMOVUPS sumLayersLanes<>+160(SB), Y11
-	VMULPS Y11, Y8, Y12
-	VMULPS Y11, Y3, Y13
-	VMULPS Y11, Y4, Y14
+	VMOVUPS sumLayersLanes<>+160(SB), Y10
+	VMULPS Y10, Y2, Y11
+	VMULPS Y10, Y3, Y12
+	VMULPS Y10, Y4, Y13
+	VROUNDPS $9, Y11, Y11
 	VROUNDPS $9, Y12, Y12
 	VROUNDPS $9, Y13, Y13
-	VROUNDPS $9, Y14, Y14
+	VMULPS sumLayersLanes<>+64(SB), Y11, Y14
 	VMULPS sumLayersLanes<>+64(SB), Y12, Y15
-	VMULPS sumLayersLanes<>+64(SB), Y13, Y2
-	VMULPS sumLayersLanes<>+64(SB), Y14, Y11
-	VSUBPS Y15, Y8, Y8
-	VSUBPS Y2, Y3, Y3
-	VSUBPS Y11, Y4, Y4
-	VROUNDPS $9, Y8, Y11
-	VROUNDPS $9, Y3, Y15
-	VROUNDPS $9, Y4, Y2
-	VSUBPS Y11, Y8, Y8
+	VMULPS sumLayersLanes<>+64(SB), Y13, Y10
+	VSUBPS Y14, Y2, Y2
 	VSUBPS Y15, Y3, Y3
-	VSUBPS Y2, Y4, Y4
-	VMULPS sumLayersLanes<>+64(SB), Y8, Y8
+	VSUBPS Y10, Y4, Y4
+	VROUNDPS $9, Y2, Y10
+	VROUNDPS $9, Y3, Y14
+	VROUNDPS $9, Y4, Y15
+	VSUBPS Y10, Y2, Y2
+	VSUBPS Y14, Y3, Y3
+	VSUBPS Y15, Y4, Y4
+	VMULPS sumLayersLanes<>+64(SB), Y2, Y2
 	VMULPS sumLayersLanes<>+64(SB), Y3, Y3
 	VMULPS sumLayersLanes<>+64(SB), Y4, Y4
-	VCVTPS2DQ Y12, Y12
-	MOVQ c+8(FP), R13
-	VPADDD 165376(R13)(R9*4), Y12, Y12
-	VMOVUPS Y12, 165376(R13)(R9*4)
-	VCVTPS2DQ Y13, Y12
-	VPADDD 181952(R13)(R9*4), Y12, Y12
-	VMOVUPS Y12, 181952(R13)(R9*4)
-	VCVTPS2DQ Y14, Y12
-	VPADDD 198528(R13)(R9*4), Y12, Y12
-	VMOVUPS Y12, 198528(R13)(R9*4)
-	VMOVAPS 32(R14), Y12
-	VPADDD 215104(R13)(R9*4), Y12, Y13
-	VMOVUPS Y13, 215104(R13)(R9*4)
-	VMULPS sumLayersLanes<>+64(SB), Y5, Y5
 	VCVTPS2DQ Y11, Y11
-	VPADDD 0(R13)(R9*4), Y11, Y11
-	VMOVUPS Y11, 0(R13)(R9*4)
-	VCVTPS2DQ Y15, Y11
-	VPADDD 16576(R13)(R9*4), Y11, Y11
-	VMOVUPS Y11, 16576(R13)(R9*4)
-	VCVTPS2DQ Y2, Y11
-	VPADDD 33152(R13)(R9*4), Y11, Y11
-	VMOVUPS Y11, 33152(R13)(R9*4)
-	VCVTPS2DQ Y5, Y5
-	VPADDD 49728(R13)(R9*4), Y5, Y5
-	VMOVUPS Y5, 49728(R13)(R9*4)
-	VMULPS Y7, Y6, Y5
+	MOVQ c+8(FP), CX
+	VPADDD 165376(CX)(R11*4), Y11, Y11
+	VMOVUPS Y11, 165376(CX)(R11*4)
+	VCVTPS2DQ Y12, Y11
+	VPADDD 181952(CX)(R11*4), Y11, Y11
+	VMOVUPS Y11, 181952(CX)(R11*4)
+	VCVTPS2DQ Y13, Y11
+	VPADDD 198528(CX)(R11*4), Y11, Y11
+	VMOVUPS Y11, 198528(CX)(R11*4)
+	VMOVAPS 32(R14), Y11
+	VPADDD 215104(CX)(R11*4), Y11, Y12
+	VMOVUPS Y12, 215104(CX)(R11*4)
 	VMULPS sumLayersLanes<>+64(SB), Y5, Y5
-	VCVTPS2DQ Y8, Y6
-	VPADDD 99072(R13)(R9*4), Y6, Y6
-	VMOVUPS Y6, 99072(R13)(R9*4)
-	VCVTPS2DQ Y3, Y3
-	VPADDD 115648(R13)(R9*4), Y3, Y3
-	VMOVUPS Y3, 115648(R13)(R9*4)
-	VCVTPS2DQ Y4, Y3
-	VPADDD 132224(R13)(R9*4), Y3, Y3
-	VMOVUPS Y3, 132224(R13)(R9*4)
-	VCVTPS2DQ Y5, Y3
-	VPADDD 148800(R13)(R9*4), Y3, Y3
-	VMOVUPS Y3, 148800(R13)(R9*4)
-b13:
-	LEAQ 8(CX), CX
-	CMPQ CX, $16
-	JGE b15
-	MOVQ R13, DX
-	MOVQ R11, BX
-	MOVQ R10, DI
-	VMOVAPS Y7, Y2
-	MOVQ R12, R8
-	JMP b1
-b15:
+	VCVTPS2DQ Y10, Y10
+	VPADDD 0(CX)(R11*4), Y10, Y10
+	VMOVUPS Y10, 0(CX)(R11*4)
+	VCVTPS2DQ Y14, Y10
+	VPADDD 16576(CX)(R11*4), Y10, Y10
+	VMOVUPS Y10, 16576(CX)(R11*4)
+	VCVTPS2DQ Y15, Y10
+	VPADDD 33152(CX)(R11*4), Y10, Y10
+	VMOVUPS Y10, 33152(CX)(R11*4)
+	VCVTPS2DQ Y5, Y5
+	VPADDD 49728(CX)(R11*4), Y5, Y5
+	VMOVUPS Y5, 49728(CX)(R11*4)
+	VMULPS Y6, Y7, Y5
+	VMULPS sumLayersLanes<>+64(SB), Y5, Y5
+	VCVTPS2DQ Y2, Y2
+	VPADDD 99072(CX)(R11*4), Y2, Y2
+	VMOVUPS Y2, 99072(CX)(R11*4)
+	VCVTPS2DQ Y3, Y2
+	VPADDD 115648(CX)(R11*4), Y2, Y2
+	VMOVUPS Y2, 115648(CX)(R11*4)
+	VCVTPS2DQ Y4, Y2
+	VPADDD 132224(CX)(R11*4), Y2, Y2
+	VMOVUPS Y2, 132224(CX)(R11*4)
+	VCVTPS2DQ Y5, Y2
+	VPADDD 148800(CX)(R11*4), Y2, Y2
+	VMOVUPS Y2, 148800(CX)(R11*4)
+b12:
+	LEAQ 8(BX), BX
+	CMPQ BX, $16
+	JLT b1
 	VZEROUPPER
 	RET
 
@@ -25003,16 +24982,20 @@ b3:
 
 DATA weighLayersLanes<>+0(SB)/8, $0x0000000100000000; DATA weighLayersLanes<>+8(SB)/8, $0x0000000300000002; DATA weighLayersLanes<>+16(SB)/8, $0x0000000500000004; DATA weighLayersLanes<>+24(SB)/8, $0x0000000700000006
 DATA weighLayersLanes<>+32(SB)/8, $0x0000000100000001; DATA weighLayersLanes<>+40(SB)/8, $0x0000000100000001; DATA weighLayersLanes<>+48(SB)/8, $0x0000000100000001; DATA weighLayersLanes<>+56(SB)/8, $0x0000000100000001
-DATA weighLayersLanes<>+64(SB)/8, $0x0000000300000003; DATA weighLayersLanes<>+72(SB)/8, $0x0000000300000003; DATA weighLayersLanes<>+80(SB)/8, $0x0000000300000003; DATA weighLayersLanes<>+88(SB)/8, $0x0000000300000003
-DATA weighLayersLanes<>+96(SB)/8, $0x3f8000003f800000; DATA weighLayersLanes<>+104(SB)/8, $0x3f8000003f800000; DATA weighLayersLanes<>+112(SB)/8, $0x3f8000003f800000; DATA weighLayersLanes<>+120(SB)/8, $0x3f8000003f800000
-DATA weighLayersLanes<>+128(SB)/8, $0x0000000000000000; DATA weighLayersLanes<>+136(SB)/8, $0x0000000000000000; DATA weighLayersLanes<>+144(SB)/8, $0x0000000000000000; DATA weighLayersLanes<>+152(SB)/8, $0x0000000000000000
-DATA weighLayersLanes<>+160(SB)/8, $0xfffffffefffffffe; DATA weighLayersLanes<>+168(SB)/8, $0xfffffffefffffffe; DATA weighLayersLanes<>+176(SB)/8, $0xfffffffefffffffe; DATA weighLayersLanes<>+184(SB)/8, $0xfffffffefffffffe
-DATA weighLayersLanes<>+192(SB)/8, $0x3089705f3089705f; DATA weighLayersLanes<>+200(SB)/8, $0x3089705f3089705f; DATA weighLayersLanes<>+208(SB)/8, $0x3089705f3089705f; DATA weighLayersLanes<>+216(SB)/8, $0x3089705f3089705f
-DATA weighLayersLanes<>+224(SB)/8, $0xffffffffffffffff; DATA weighLayersLanes<>+232(SB)/8, $0xffffffffffffffff; DATA weighLayersLanes<>+240(SB)/8, $0xffffffffffffffff; DATA weighLayersLanes<>+248(SB)/8, $0xffffffffffffffff
-DATA weighLayersLanes<>+256(SB)/8, $0x7ffffffe7ffffffe; DATA weighLayersLanes<>+264(SB)/8, $0x7ffffffe7ffffffe; DATA weighLayersLanes<>+272(SB)/8, $0x7ffffffe7ffffffe; DATA weighLayersLanes<>+280(SB)/8, $0x7ffffffe7ffffffe
-GLOBL weighLayersLanes<>(SB), RODATA|NOPTR, $288
+DATA weighLayersLanes<>+64(SB)/8, $0xffffffffffffffff; DATA weighLayersLanes<>+72(SB)/8, $0xffffffffffffffff; DATA weighLayersLanes<>+80(SB)/8, $0xffffffffffffffff; DATA weighLayersLanes<>+88(SB)/8, $0xffffffffffffffff
+DATA weighLayersLanes<>+96(SB)/8, $0x0000000300000003; DATA weighLayersLanes<>+104(SB)/8, $0x0000000300000003; DATA weighLayersLanes<>+112(SB)/8, $0x0000000300000003; DATA weighLayersLanes<>+120(SB)/8, $0x0000000300000003
+DATA weighLayersLanes<>+128(SB)/8, $0x0000555500005555; DATA weighLayersLanes<>+136(SB)/8, $0x0000555500005555; DATA weighLayersLanes<>+144(SB)/8, $0x0000555500005555; DATA weighLayersLanes<>+152(SB)/8, $0x0000555500005555
+DATA weighLayersLanes<>+160(SB)/8, $0x0000333300003333; DATA weighLayersLanes<>+168(SB)/8, $0x0000333300003333; DATA weighLayersLanes<>+176(SB)/8, $0x0000333300003333; DATA weighLayersLanes<>+184(SB)/8, $0x0000333300003333
+DATA weighLayersLanes<>+192(SB)/8, $0x0000111100001111; DATA weighLayersLanes<>+200(SB)/8, $0x0000111100001111; DATA weighLayersLanes<>+208(SB)/8, $0x0000111100001111; DATA weighLayersLanes<>+216(SB)/8, $0x0000111100001111
+DATA weighLayersLanes<>+224(SB)/8, $0x0000000f0000000f; DATA weighLayersLanes<>+232(SB)/8, $0x0000000f0000000f; DATA weighLayersLanes<>+240(SB)/8, $0x0000000f0000000f; DATA weighLayersLanes<>+248(SB)/8, $0x0000000f0000000f
+DATA weighLayersLanes<>+256(SB)/8, $0x3f8000003f800000; DATA weighLayersLanes<>+264(SB)/8, $0x3f8000003f800000; DATA weighLayersLanes<>+272(SB)/8, $0x3f8000003f800000; DATA weighLayersLanes<>+280(SB)/8, $0x3f8000003f800000
+DATA weighLayersLanes<>+288(SB)/8, $0x0000000000000000; DATA weighLayersLanes<>+296(SB)/8, $0x0000000000000000; DATA weighLayersLanes<>+304(SB)/8, $0x0000000000000000; DATA weighLayersLanes<>+312(SB)/8, $0x0000000000000000
+DATA weighLayersLanes<>+320(SB)/8, $0xfffffffefffffffe; DATA weighLayersLanes<>+328(SB)/8, $0xfffffffefffffffe; DATA weighLayersLanes<>+336(SB)/8, $0xfffffffefffffffe; DATA weighLayersLanes<>+344(SB)/8, $0xfffffffefffffffe
+DATA weighLayersLanes<>+352(SB)/8, $0x3089705f3089705f; DATA weighLayersLanes<>+360(SB)/8, $0x3089705f3089705f; DATA weighLayersLanes<>+368(SB)/8, $0x3089705f3089705f; DATA weighLayersLanes<>+376(SB)/8, $0x3089705f3089705f
+DATA weighLayersLanes<>+384(SB)/8, $0x7ffffffe7ffffffe; DATA weighLayersLanes<>+392(SB)/8, $0x7ffffffe7ffffffe; DATA weighLayersLanes<>+400(SB)/8, $0x7ffffffe7ffffffe; DATA weighLayersLanes<>+408(SB)/8, $0x7ffffffe7ffffffe
+GLOBL weighLayersLanes<>(SB), RODATA|NOPTR, $416
 
-TEXT ·weighLayersAVX2(SB), 0, $960-48
+TEXT ·weighLayersAVX2(SB), 0, $992-48
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	MOVLQSX block+16(FP), BX
@@ -25031,9 +25014,9 @@ TEXT ·weighLayersAVX2(SB), 0, $960-48
 	VMOVAPS Y1, 64(R14)
 	VMOVAPS Y0, 32(R14)
 	MOVQ a+0(FP), CX
-	MOVQ 1352(CX), DX
+	MOVQ 1320(CX), DX
 	MOVQ $0, BX
-	MOVQ 1256(CX), SI
+	MOVQ 1224(CX), SI
 b1:
 	MOVQ 0(R14), DI
 	LEAQ (BX)(DI*1), R8
@@ -25078,208 +25061,225 @@ b13:
 	VPADDD weighLayersLanes<>+0(SB), Y4, Y4
 	VMOVUPS weighLayersLanes<>+32(SB), Y5
 	VPSLLVD Y4, Y5, Y6
+	VPADDD weighLayersLanes<>+64(SB), Y6, Y7
 	LEAQ 16(BX), R11
-	VMOVD R11, X7
-	VPBROADCASTD X7, Y7
-	VPADDD weighLayersLanes<>+0(SB), Y7, Y7
-	VPSLLVD Y7, Y5, Y7
-	VPSRAD $2, Y4, Y8
-	VPADDD 32(R14), Y8, Y8
-	VCVTDQ2PS Y8, Y8
-	VANDPS weighLayersLanes<>+64(SB), Y4, Y4
+	VMOVD R11, X8
+	VPBROADCASTD X8, Y8
+	VPADDD weighLayersLanes<>+0(SB), Y8, Y8
+	VPSLLVD Y8, Y5, Y8
+	VPSRAD $2, Y4, Y9
+	VPADDD 32(R14), Y9, Y9
+	VCVTDQ2PS Y9, Y9
+	VANDPS weighLayersLanes<>+96(SB), Y4, Y4
 	VPADDD 64(R14), Y4, Y4
 	VCVTDQ2PS Y4, Y4
 	MOVQ R8, 8(R14)
-	VMOVAPS Y4, 224(R14)
-	VMOVAPS Y8, 128(R14)
-	VMOVAPS Y6, 96(R14)
-	VMOVAPS Y7, 416(R14)
-	VMOVUPS weighLayersLanes<>+256(SB), Y5
+	VMOVAPS Y4, 256(R14)
+	VMOVAPS Y9, 160(R14)
+	VMOVAPS Y6, 128(R14)
+	VMOVAPS Y7, 96(R14)
+	VMOVAPS Y8, 448(R14)
+	VMOVUPS weighLayersLanes<>+384(SB), Y5
 	VXORPS X4, X4, X4
-	VMOVUPS weighLayersLanes<>+256(SB), Y7
+	VMOVUPS weighLayersLanes<>+384(SB), Y7
 	VXORPS X6, X6, X6
-	VMOVUPS weighLayersLanes<>+256(SB), Y9
+	VMOVUPS weighLayersLanes<>+384(SB), Y9
 	VXORPS X8, X8, X8
-	VMOVUPS weighLayersLanes<>+256(SB), Y11
+	VMOVUPS weighLayersLanes<>+384(SB), Y11
 	VXORPS X10, X10, X10
 	MOVQ $0, DI
 b15:
-	MOVQ 1328(CX), R8
+	MOVQ 1296(CX), R8
 	MOVLQSX 0(R8)(DI*4), R9
-	IMUL3Q $3, R9, R10
-	MOVQ 1048(CX), R11
-	LEAQ 0(R11)(R10*8), R10
-	MOVLQSX 12(R10), R10
-	SHLQ $3, R10
-	MOVQ 1024(CX), R12
-	LEAQ 0(R12)(R10*8), R10
-	IMUL3Q $72, DI, R13
-	LEAQ 0(DX)(R13*8), R13
-	IMUL3Q $40, R9, R9
-	MOVQ 1072(CX), DX
-	LEAQ 0(DX)(R9*8), R9
-	VMOVUPS weighLayersLanes<>+96(SB), Y12
-	VSUBPS 192(R9)(BX*4), Y12, Y13
-	VBROADCASTSS 20(R10), Y14
-	VANDPS 96(R14), Y14, Y15
-	VPCMPEQD weighLayersLanes<>+128(SB), Y15, Y15
-	VBROADCASTSS 32(R10), Y12
-	VMULPS 128(R14), Y12, Y12
-	VMOVAPS Y3, 160(R14)
-	VBROADCASTSS 28(R10), Y3
-	VMOVAPS Y11, 192(R14)
-	VMOVAPS 224(R14), Y11
-	VFMADD231PS Y3, Y11, Y12
-	VBROADCASTSS 36(R10), Y3
-	VADDPS Y3, Y12, Y3
-	VBROADCASTSS 52(R10), Y11
+	SHLQ $3, R9
+	MOVQ 1024(CX), R10
+	LEAQ 0(R10)(R9*8), R9
+	IMUL3Q $80, DI, R11
+	LEAQ 0(DX)(R11*8), R11
+	MOVWQZX 22(R9), R12
+	VMOVD R12, X12
+	VPBROADCASTD X12, Y12
+	VANDPS 96(R14), Y12, Y12
+	VPSRLD $1, Y12, Y13
+	VANDPS weighLayersLanes<>+128(SB), Y13, Y13
+	VPSUBD Y13, Y12, Y12
+	VANDPS weighLayersLanes<>+160(SB), Y12, Y13
+	VPSRLD $2, Y12, Y12
+	VANDPS weighLayersLanes<>+160(SB), Y12, Y12
+	VPADDD Y12, Y13, Y12
+	VPMULLD weighLayersLanes<>+192(SB), Y12, Y12
+	VPSRLD $12, Y12, Y12
+	VANDPS weighLayersLanes<>+224(SB), Y12, Y12
+	VBROADCASTSS 8(R9), Y13
+	VPADDD Y12, Y13, Y12
+	VMOVD X12, R12
+	MOVLQSX R12, R12
+	VPBROADCASTD X12, Y13
+	VPSUBD Y13, Y12, Y13
+	MOVQ 1120(CX), R13
+	VPERMPS 0(R13)(R12*4), Y13, Y13
+	VMOVUPS weighLayersLanes<>+256(SB), Y14
+	VSUBPS Y13, Y14, Y13
+	VMOVUPS Y12, 576(R11)(BX*4)
+	VBROADCASTSS 24(R9), Y12
+	VANDPS 128(R14), Y12, Y15
+	VPCMPEQD weighLayersLanes<>+288(SB), Y15, Y15
+	VBROADCASTSS 36(R9), Y14
+	VMULPS 160(R14), Y14, Y14
+	VMOVAPS Y3, 192(R14)
+	VBROADCASTSS 32(R9), Y3
+	VMOVAPS Y11, 224(R14)
+	VMOVAPS 256(R14), Y11
+	VFMADD231PS Y3, Y11, Y14
+	VBROADCASTSS 40(R9), Y3
+	VADDPS Y3, Y14, Y3
+	VBROADCASTSS 56(R9), Y11
 	VMAXPS Y11, Y3, Y3
-	VMOVAPS Y10, 256(R14)
-	VBROADCASTSS 56(R10), Y10
+	VMOVAPS Y10, 288(R14)
+	VBROADCASTSS 60(R9), Y10
 	VMINPS Y10, Y3, Y3
-	VBLENDVPS Y15, weighLayersLanes<>+160(SB), Y3, Y3
-	VMOVAPS Y2, 288(R14)
-	VBROADCASTSS 4(R10), Y2
-	VMOVAPS Y4, 320(R14)
+	VBLENDVPS Y15, weighLayersLanes<>+320(SB), Y3, Y3
+	VMOVAPS Y2, 320(R14)
+	VBROADCASTSS 4(R9), Y2
+	VMOVAPS Y4, 352(R14)
 	VPSUBD Y2, Y4, Y4
 	VPSRAD $31, Y4, Y4
 	VPSUBD Y4, Y3, Y4
 	VPCMPGTD Y5, Y4, Y4
-	VMOVAPS Y9, 352(R14)
+	VMOVAPS Y9, 384(R14)
 	VORPS Y15, Y4, Y9
 	VBLENDVPS Y9, Y5, Y3, Y5
-	VMOVAPS Y9, 384(R14)
+	VMOVAPS Y9, 416(R14)
 	VANDNPS Y0, Y15, Y9
-	VMOVUPS Y3, 0(R13)(BX*4)
-	VMOVUPS Y9, 256(R13)(BX*4)
+	VMOVUPS Y3, 0(R11)(BX*4)
+	VMOVUPS Y9, 256(R11)(BX*4)
 	VMULPS Y13, Y0, Y3
-	VMAXPS weighLayersLanes<>+192(SB), Y3, Y3
+	VMAXPS weighLayersLanes<>+352(SB), Y3, Y3
 	VBLENDVPS Y15, Y0, Y3, Y0
-	VANDPS 416(R14), Y14, Y14
-	VPCMPEQD weighLayersLanes<>+128(SB), Y14, Y14
-	VBROADCASTSS 40(R10), Y15
-	VADDPS Y15, Y12, Y15
+	VANDPS 448(R14), Y12, Y12
+	VPCMPEQD weighLayersLanes<>+288(SB), Y12, Y12
+	VBROADCASTSS 44(R9), Y15
+	VADDPS Y15, Y14, Y15
 	VMAXPS Y11, Y15, Y15
 	VMINPS Y10, Y15, Y15
-	VBLENDVPS Y14, weighLayersLanes<>+160(SB), Y15, Y15
+	VBLENDVPS Y12, weighLayersLanes<>+320(SB), Y15, Y15
 	VPSUBD Y2, Y6, Y3
 	VPSRAD $31, Y3, Y3
 	VPSUBD Y3, Y15, Y3
 	VPCMPGTD Y7, Y3, Y3
 	VORPS Y3, Y4, Y4
-	VORPS Y14, Y3, Y3
+	VORPS Y12, Y3, Y3
 	VBLENDVPS Y3, Y7, Y15, Y7
-	VANDNPS Y1, Y14, Y9
-	VMOVUPS Y15, 64(R13)(BX*4)
-	VMOVUPS Y9, 320(R13)(BX*4)
+	VANDNPS Y1, Y12, Y9
+	VMOVUPS Y15, 64(R11)(BX*4)
+	VMOVUPS Y9, 320(R11)(BX*4)
 	VMULPS Y13, Y1, Y15
-	VMAXPS weighLayersLanes<>+192(SB), Y15, Y15
-	VBLENDVPS Y14, Y1, Y15, Y1
-	VBROADCASTSS 24(R10), Y14
-	VANDPS 96(R14), Y14, Y15
-	VPCMPEQD weighLayersLanes<>+128(SB), Y15, Y15
-	VBROADCASTSS 44(R10), Y9
-	VADDPS Y9, Y12, Y9
+	VMAXPS weighLayersLanes<>+352(SB), Y15, Y15
+	VBLENDVPS Y12, Y1, Y15, Y1
+	VBROADCASTSS 28(R9), Y12
+	VANDPS 128(R14), Y12, Y15
+	VPCMPEQD weighLayersLanes<>+288(SB), Y15, Y15
+	VBROADCASTSS 48(R9), Y9
+	VADDPS Y9, Y14, Y9
 	VMAXPS Y11, Y9, Y9
 	VMINPS Y10, Y9, Y9
-	VBLENDVPS Y15, weighLayersLanes<>+160(SB), Y9, Y9
-	VMOVAPS Y1, 448(R14)
+	VBLENDVPS Y15, weighLayersLanes<>+320(SB), Y9, Y9
+	VMOVAPS Y1, 480(R14)
 	VPSUBD Y2, Y8, Y1
 	VPSRAD $31, Y1, Y1
 	VPSUBD Y1, Y9, Y1
-	VPCMPGTD 352(R14), Y1, Y1
+	VPCMPGTD 384(R14), Y1, Y1
 	VORPS Y1, Y4, Y4
 	VORPS Y15, Y1, Y1
-	VMOVAPS Y0, 480(R14)
-	VBLENDVPS Y1, 352(R14), Y9, Y0
-	VMOVAPS Y3, 512(R14)
-	VANDNPS 288(R14), Y15, Y3
-	VMOVUPS Y9, 128(R13)(BX*4)
-	VMOVUPS Y3, 384(R13)(BX*4)
-	VMULPS 288(R14), Y13, Y3
-	VMAXPS weighLayersLanes<>+192(SB), Y3, Y3
-	VBLENDVPS Y15, 288(R14), Y3, Y15
-	VANDPS 416(R14), Y14, Y14
-	VPCMPEQD weighLayersLanes<>+128(SB), Y14, Y14
-	VBROADCASTSS 48(R10), Y3
-	VADDPS Y3, Y12, Y12
-	VMAXPS Y11, Y12, Y12
-	VMINPS Y10, Y12, Y12
-	VBLENDVPS Y14, weighLayersLanes<>+160(SB), Y12, Y12
-	VMOVAPS 256(R14), Y10
+	VMOVAPS Y0, 512(R14)
+	VBLENDVPS Y1, 384(R14), Y9, Y0
+	VMOVAPS Y3, 544(R14)
+	VANDNPS 320(R14), Y15, Y3
+	VMOVUPS Y9, 128(R11)(BX*4)
+	VMOVUPS Y3, 384(R11)(BX*4)
+	VMULPS 320(R14), Y13, Y3
+	VMAXPS weighLayersLanes<>+352(SB), Y3, Y3
+	VBLENDVPS Y15, 320(R14), Y3, Y15
+	VANDPS 448(R14), Y12, Y12
+	VPCMPEQD weighLayersLanes<>+288(SB), Y12, Y12
+	VBROADCASTSS 52(R9), Y3
+	VADDPS Y3, Y14, Y14
+	VMAXPS Y11, Y14, Y14
+	VMINPS Y10, Y14, Y14
+	VBLENDVPS Y12, weighLayersLanes<>+320(SB), Y14, Y14
+	VMOVAPS 288(R14), Y10
 	VPSUBD Y2, Y10, Y3
 	VPSRAD $31, Y3, Y3
-	VPSUBD Y3, Y12, Y3
-	VPCMPGTD 192(R14), Y3, Y3
+	VPSUBD Y3, Y14, Y3
+	VPCMPGTD 224(R14), Y3, Y3
 	VORPS Y3, Y4, Y4
-	VORPS Y14, Y3, Y3
-	VBLENDVPS Y3, 192(R14), Y12, Y11
-	VANDNPS 160(R14), Y14, Y9
-	VMOVUPS Y12, 192(R13)(BX*4)
-	VMOVUPS Y9, 448(R13)(BX*4)
-	VMULPS 160(R14), Y13, Y12
-	VMAXPS weighLayersLanes<>+192(SB), Y12, Y12
-	VBLENDVPS Y14, 160(R14), Y12, Y12
+	VORPS Y12, Y3, Y3
+	VBLENDVPS Y3, 224(R14), Y14, Y11
+	VANDNPS 192(R14), Y12, Y9
+	VMOVUPS Y14, 192(R11)(BX*4)
+	VMOVUPS Y9, 448(R11)(BX*4)
+	VMULPS 192(R14), Y13, Y14
+	VMAXPS weighLayersLanes<>+352(SB), Y14, Y14
+	VBLENDVPS Y12, 192(R14), Y14, Y12
 	VPMINSD Y7, Y5, Y14
 	VPMINSD Y0, Y14, Y14
 	VPMINSD Y11, Y14, Y14
-	VMOVUPS Y14, 512(R13)(BX*4)
-	MOVLQSX 4(R10), R9
+	VMOVUPS Y14, 512(R11)(BX*4)
+	MOVLQSX 4(R9), R9
 	MOVL R9, 0(SI)(DI*4)
 	VMOVMSKPS Y4, AX
 	TESTL AX, AX
 	JEQ b23
 	LEAQ -1(DI), R9
-	VMOVUPS 448(R13)(BX*4), Y14
-	VMOVUPS 384(R13)(BX*4), Y9
-	VMOVAPS Y12, 544(R14)
-	VMOVUPS 320(R13)(BX*4), Y12
-	VMOVAPS Y11, 576(R14)
-	VMOVUPS 256(R13)(BX*4), Y11
+	VMOVUPS 448(R11)(BX*4), Y14
+	VMOVUPS 384(R11)(BX*4), Y9
+	VMOVAPS Y12, 576(R14)
+	VMOVUPS 320(R11)(BX*4), Y12
+	VMOVAPS Y11, 608(R14)
+	VMOVUPS 256(R11)(BX*4), Y11
 	CMPQ R9, $0
 	JLT b22
-	VMOVUPS 64(R13)(BX*4), Y10
-	VMOVAPS Y15, 608(R14)
-	VMOVUPS 0(R13)(BX*4), Y15
-	VMOVAPS Y0, 640(R14)
+	VMOVUPS 64(R11)(BX*4), Y10
+	VMOVAPS Y15, 640(R14)
+	VMOVUPS 0(R11)(BX*4), Y15
+	VMOVAPS Y0, 672(R14)
 	VPMAXSD Y10, Y15, Y0
-	VMOVAPS Y7, 672(R14)
-	VMOVUPS 128(R13)(BX*4), Y7
+	VMOVAPS Y7, 704(R14)
+	VMOVUPS 128(R11)(BX*4), Y7
 	VPMAXSD Y7, Y0, Y0
-	VMOVAPS Y5, 704(R14)
-	VMOVUPS 192(R13)(BX*4), Y5
+	VMOVAPS Y5, 736(R14)
+	VMOVUPS 192(R11)(BX*4), Y5
 	VPMAXSD Y5, Y0, Y0
-	VMOVAPS Y6, 736(R14)
-	VMOVUPS weighLayersLanes<>+224(SB), Y6
+	VMOVAPS Y6, 768(R14)
+	VMOVUPS weighLayersLanes<>+64(SB), Y6
 	VBLENDVPS Y4, Y0, Y6, Y0
-	VMOVAPS Y8, 768(R14)
-	VMOVAPS Y2, 800(R14)
-	VMOVAPS Y1, 832(R14)
-	VMOVAPS Y3, 864(R14)
-	MOVQ 1352(CX), DX
+	VMOVAPS Y8, 800(R14)
+	VMOVAPS Y2, 832(R14)
+	VMOVAPS Y1, 864(R14)
+	VMOVAPS Y3, 896(R14)
 b18:
-	IMUL3Q $72, R9, R8
+	IMUL3Q $80, R9, R8
 	LEAQ 0(DX)(R8*8), R8
 	VMOVUPS 512(R8)(BX*4), Y1
 	VPCMPGTD Y0, Y1, Y1
 	VMOVMSKPS Y1, AX
 	CMPL AX, $255
 	JNE b20
-	VMOVAPS 736(R14), Y6
-	VMOVAPS 768(R14), Y8
-	VMOVAPS 256(R14), Y10
-	VMOVAPS 800(R14), Y2
-	VMOVAPS 704(R14), Y5
-	VMOVAPS 672(R14), Y7
-	VMOVAPS 832(R14), Y1
-	VMOVAPS 640(R14), Y0
-	VMOVAPS 608(R14), Y15
-	VMOVAPS 864(R14), Y3
+	VMOVAPS 768(R14), Y6
+	VMOVAPS 800(R14), Y8
+	VMOVAPS 288(R14), Y10
+	VMOVAPS 832(R14), Y2
+	VMOVAPS 736(R14), Y5
+	VMOVAPS 704(R14), Y7
+	VMOVAPS 864(R14), Y1
+	VMOVAPS 672(R14), Y0
+	VMOVAPS 640(R14), Y15
+	VMOVAPS 896(R14), Y3
 	JMP b22
 b20:
 	MOVLQSX 0(SI)(R9*4), R10
-	MOVLQSX 0(SI)(DI*4), R11
-	SUBL R11, R10
+	MOVLQSX 0(SI)(DI*4), R12
+	SUBL R12, R10
 	SARL $31, R10
 	VMOVD R10, X1
 	VPBROADCASTD X1, Y1
@@ -25318,23 +25318,23 @@ b20:
 	LEAQ -1(R9), R9
 	CMPQ R9, $0
 	JGE b18
-	VMOVAPS 736(R14), Y6
-	VMOVAPS 768(R14), Y8
-	VMOVAPS 256(R14), Y10
-	VMOVAPS 800(R14), Y2
-	VMOVAPS 704(R14), Y5
-	VMOVAPS 672(R14), Y7
-	VMOVAPS 832(R14), Y1
-	VMOVAPS 640(R14), Y0
-	VMOVAPS 608(R14), Y15
-	VMOVAPS 864(R14), Y3
+	VMOVAPS 768(R14), Y6
+	VMOVAPS 800(R14), Y8
+	VMOVAPS 288(R14), Y10
+	VMOVAPS 832(R14), Y2
+	VMOVAPS 736(R14), Y5
+	VMOVAPS 704(R14), Y7
+	VMOVAPS 864(R14), Y1
+	VMOVAPS 672(R14), Y0
+	VMOVAPS 640(R14), Y15
+	VMOVAPS 896(R14), Y3
 b22:
-	VMOVUPS Y11, 256(R13)(BX*4)
-	VMOVUPS Y12, 320(R13)(BX*4)
-	VMOVUPS Y9, 384(R13)(BX*4)
-	VMOVUPS Y14, 448(R13)(BX*4)
-	VMOVAPS 576(R14), Y11
-	VMOVAPS 544(R14), Y12
+	VMOVUPS Y11, 256(R11)(BX*4)
+	VMOVUPS Y12, 320(R11)(BX*4)
+	VMOVUPS Y9, 384(R11)(BX*4)
+	VMOVUPS Y14, 448(R11)(BX*4)
+	VMOVAPS 608(R14), Y11
+	VMOVAPS 576(R14), Y12
 b23:
 	LEAQ 1(DI), DI
 	MOVQ n+8(FP), R10
@@ -25342,50 +25342,48 @@ b23:
 	JGE b25
 	VBLENDVPS Y3, Y10, Y2, Y10
 	VBLENDVPS Y1, Y8, Y2, Y8
-	VMOVAPS 512(R14), Y3
+	VMOVAPS 544(R14), Y3
 	VBLENDVPS Y3, Y6, Y2, Y6
-	VMOVAPS 384(R14), Y9
-	VBLENDVPS Y9, 320(R14), Y2, Y4
-	VMOVAPS 448(R14), Y1
+	VMOVAPS 416(R14), Y9
+	VBLENDVPS Y9, 352(R14), Y2, Y4
+	VMOVAPS 480(R14), Y1
 	VMOVAPS Y15, Y2
 	VMOVAPS Y12, Y3
 	VMOVAPS Y0, Y9
-	VMOVAPS 480(R14), Y0
-	MOVQ 1352(CX), DX
+	VMOVAPS 512(R14), Y0
 	JMP b15
 b25:
 	MOVQ 8(R14), R8
-	VMOVAPS 480(R14), Y0
-	VMOVAPS 448(R14), Y1
+	VMOVAPS 512(R14), Y0
+	VMOVAPS 480(R14), Y1
 	VMOVAPS Y15, Y2
 	VMOVAPS Y12, Y3
-	MOVQ 1352(CX), DX
 b26:
 	MOVQ transmittances_len+32(FP), R9
 	CMPQ R9, $0
 	JLE b28
-	VCMPPS $14, weighLayersLanes<>+192(SB), Y0, Y4
+	VCMPPS $14, weighLayersLanes<>+352(SB), Y0, Y4
 	VANDPS Y0, Y4, Y0
 	MOVQ transmittances_base+24(FP), DI
 	VMOVUPS Y0, 0(DI)(R8*4)
 b28:
 	CMPQ R9, $1
 	JLE b30
-	VCMPPS $14, weighLayersLanes<>+192(SB), Y1, Y0
+	VCMPPS $14, weighLayersLanes<>+352(SB), Y1, Y0
 	VANDPS Y1, Y0, Y0
 	MOVQ transmittances_base+24(FP), DI
 	VMOVUPS Y0, 16384(DI)(R8*4)
 b30:
 	CMPQ R9, $2
 	JLE b32
-	VCMPPS $14, weighLayersLanes<>+192(SB), Y2, Y0
+	VCMPPS $14, weighLayersLanes<>+352(SB), Y2, Y0
 	VANDPS Y2, Y0, Y0
 	MOVQ transmittances_base+24(FP), DI
 	VMOVUPS Y0, 32768(DI)(R8*4)
 b32:
 	CMPQ R9, $3
 	JLE b34
-	VCMPPS $14, weighLayersLanes<>+192(SB), Y3, Y0
+	VCMPPS $14, weighLayersLanes<>+352(SB), Y3, Y0
 	VANDPS Y3, Y0, Y0
 	MOVQ transmittances_base+24(FP), DI
 	VMOVUPS Y0, 49152(DI)(R8*4)

@@ -11278,12 +11278,13 @@ DATA addFragmentsLanes<>+480(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA addFragmentsLanes<
 DATA addFragmentsLanes<>+512(SB)/8, $0x3e73cb813e73cb81; DATA addFragmentsLanes<>+520(SB)/8, $0x3e73cb813e73cb81; DATA addFragmentsLanes<>+528(SB)/8, $0x0000000000000000; DATA addFragmentsLanes<>+536(SB)/8, $0x0000000000000000
 GLOBL addFragmentsLanes<>(SB), RODATA|NOPTR, $544
 
-TEXT ·addFragmentsNEON(SB), 0, $0-40
+TEXT ·addFragmentsNEON(SB), 0, $32-41
 	MOVD $addFragmentsLanes<>(SB), R25
+	ADD $16, RSP, R26
 	MOVD b+8(FP), R0
 	MOVD 196488(R0), R1
 	CMP $0, R1
-	BLE b12
+	BLE b16
 	MOVD s+24(FP), R2
 	MOVBU 252(R2), R3
 	MOVD $2, R4
@@ -11301,73 +11302,86 @@ TEXT ·addFragmentsNEON(SB), 0, $0-40
 	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
 	MOVBU 1(R5), R7
 	SUBW R7, R8, R7
-	WORD $0x4e040ce2 // dup v2.4s, w7
+	VMOVI $0, V2.B16
+	FMOVS 244(R2), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	WORD $0x6ea2e463 // fcmgt v3.4s, v3.4s, v2.4s
+	WORD $0x6eb0a864 // umaxv s4, v3.4s
+	FMOVS F4, R16
+	CMPW $0, R16
+	CSET NE, R9
+	MOVBU 224(R2), R10
+	ORRW R10, R9, R9
+	WORD $0x4e040ce3 // dup v3.4s, w7
 	SUBW R6, R8, R5
-	WORD $0x4e040ca3 // dup v3.4s, w5
-	FMOVS 248(R2), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	WORD $0x4e040ca4 // dup v4.4s, w5
 	FMOVQ 32(R25), F5
-	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
-	MOVD a+0(FP), R5
-	MOVD first+16(FP), R7
-	VMOVI $0, V4.B16
+	FMOVS 248(R2), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	VMOV V5.B16, V7.B16
+	WORD $0x6ea41cc7 // bit v7.16b, v6.16b, v4.16b
+	FMOVQ F4, 0(R26)
+	MOVD R8, R5
+	MOVD a+0(FP), R6
+	MOVD first+16(FP), R10
 	FMOVQ 352(R25), F12
 	FMOVQ 368(R25), F13
-	FMOVQ 384(R25), F6
+	FMOVQ 384(R25), F4
 	FMOVQ 400(R25), F16
 	FMOVQ 416(R25), F15
 	FMOVQ 432(R25), F14
-	FMOVQ 448(R25), F7
+	FMOVQ 448(R25), F6
 	FMOVQ 464(R25), F8
 	FMOVQ 480(R25), F9
 	FMOVQ 496(R25), F10
 	FMOVQ 512(R25), F11
-	MOVD 196464(R0), R6
-	MOVD 1112(R5), R9
-	MOVD 1136(R5), R10
-	MOVD 1160(R5), R11
-	MOVD 1184(R5), R12
-	MOVD 1208(R5), R13
+	MOVD 196464(R0), R7
+	MOVD 1048(R6), R11
+	MOVD 1072(R6), R12
+	MOVD 1096(R6), R13
+	MOVD 1120(R6), R14
+	MOVD 1144(R6), R15
+	MOVD 1168(R6), R19
 b2:
-	ADD R8<<2, R0, R14
-	FMOVQ 23232(R14), F17
-	WORD $0x6ea4e632 // fcmgt v18.4s, v17.4s, v4.4s
-	WORD $0x6ef21c91 // bif v17.16b, v4.16b, v18.16b
+	ADD R8<<2, R0, R20
+	FMOVQ 23232(R20), F17
+	WORD $0x6ea2e632 // fcmgt v18.4s, v17.4s, v2.4s
+	WORD $0x6ef21c51 // bif v17.16b, v2.16b, v18.16b
 	WORD $0x4ea5c631 // fminnm v17.4s, v17.4s, v5.4s
-	ADD R8<<2, R6, R15
-	FMOVQ 0(R15), F18
-	WORD $0x6ea4e653 // fcmgt v19.4s, v18.4s, v4.4s
-	WORD $0x6ef31c92 // bif v18.16b, v4.16b, v19.16b
+	ADD R8<<2, R7, R21
+	FMOVQ 0(R21), F18
+	WORD $0x6ea2e653 // fcmgt v19.4s, v18.4s, v2.4s
+	WORD $0x6ef31c52 // bif v18.16b, v2.16b, v19.16b
 	WORD $0x4ea5c652 // fminnm v18.4s, v18.4s, v5.4s
 	CMPW $4, R3
 	BNE b4
-	FMOVQ 48576(R14), F19
-	WORD $0x6e23de73 // fmul v19.4s, v19.4s, v3.4s
-	FMOVQ 49280(R14), F20
-	WORD $0x6e23de94 // fmul v20.4s, v20.4s, v3.4s
-	FMOVQ 49984(R14), F21
-	WORD $0x6e23deb5 // fmul v21.4s, v21.4s, v3.4s
-	WORD $0x4e24c673 // fmaxnm v19.4s, v19.4s, v4.4s
+	FMOVQ 48576(R20), F19
+	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
+	FMOVQ 49280(R20), F20
+	WORD $0x6e27de94 // fmul v20.4s, v20.4s, v7.4s
+	FMOVQ 49984(R20), F21
+	WORD $0x6e27deb5 // fmul v21.4s, v21.4s, v7.4s
+	WORD $0x4e22c673 // fmaxnm v19.4s, v19.4s, v2.4s
 	WORD $0x4ea1c673 // fminnm v19.4s, v19.4s, v1.4s
-	WORD $0x4e24c694 // fmaxnm v20.4s, v20.4s, v4.4s
+	WORD $0x4e22c694 // fmaxnm v20.4s, v20.4s, v2.4s
 	WORD $0x4ea1c694 // fminnm v20.4s, v20.4s, v1.4s
-	WORD $0x4e24c6b5 // fmaxnm v21.4s, v21.4s, v4.4s
+	WORD $0x4e22c6b5 // fmaxnm v21.4s, v21.4s, v2.4s
 	WORD $0x4ea1c6b5 // fminnm v21.4s, v21.4s, v1.4s
 	B b11
 b4:
-	FMOVQ 48576(R14), F19
-	WORD $0x6e23de73 // fmul v19.4s, v19.4s, v3.4s
-	FMOVQ 49280(R14), F20
-	WORD $0x6e23de94 // fmul v20.4s, v20.4s, v3.4s
-	FMOVQ 49984(R14), F21
-	WORD $0x6e23deb5 // fmul v21.4s, v21.4s, v3.4s
-	WORD $0x4e24c673 // fmaxnm v19.4s, v19.4s, v4.4s
+	FMOVQ 48576(R20), F19
+	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
+	FMOVQ 49280(R20), F20
+	WORD $0x6e27de94 // fmul v20.4s, v20.4s, v7.4s
+	FMOVQ 49984(R20), F21
+	WORD $0x6e27deb5 // fmul v21.4s, v21.4s, v7.4s
+	WORD $0x4e22c673 // fmaxnm v19.4s, v19.4s, v2.4s
 	WORD $0x6eb3e416 // fcmgt v22.4s, v0.4s, v19.4s
 	WORD $0x6ef61c13 // bif v19.16b, v0.16b, v22.16b
-	WORD $0x4e24c694 // fmaxnm v20.4s, v20.4s, v4.4s
+	WORD $0x4e22c694 // fmaxnm v20.4s, v20.4s, v2.4s
 	WORD $0x6eb4e416 // fcmgt v22.4s, v0.4s, v20.4s
 	WORD $0x6ef61c14 // bif v20.16b, v0.16b, v22.16b
-	WORD $0x4e24c6b5 // fmaxnm v21.4s, v21.4s, v4.4s
+	WORD $0x4e22c6b5 // fmaxnm v21.4s, v21.4s, v2.4s
 	WORD $0x6eb5e416 // fcmgt v22.4s, v0.4s, v21.4s
 	WORD $0x6ef61c15 // bif v21.16b, v0.16b, v22.16b
 	CMPW $0, R4
@@ -11425,13 +11439,13 @@ b4:
 b7:
 	CMPW $1, R4
 	BNE b9
-	WORD $0x6e26de73 // fmul v19.4s, v19.4s, v6.4s
-	WORD $0x6e26de94 // fmul v20.4s, v20.4s, v6.4s
-	WORD $0x6e26deb5 // fmul v21.4s, v21.4s, v6.4s
+	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
+	WORD $0x6e24de94 // fmul v20.4s, v20.4s, v4.4s
+	WORD $0x6e24deb5 // fmul v21.4s, v21.4s, v4.4s
 	WORD $0x6e2edeb6 // fmul v22.4s, v21.4s, v14.4s
 	WORD $0x4e2fce96 // fmla v22.4s, v20.4s, v15.4s
 	WORD $0x4e30ce76 // fmla v22.4s, v19.4s, v16.4s
-	WORD $0x4e27d6d7 // fadd v23.4s, v22.4s, v7.4s
+	WORD $0x4e26d6d7 // fadd v23.4s, v22.4s, v6.4s
 	VMOV V8.B16, V24.B16
 	WORD $0x4e37ced8 // fmla v24.4s, v22.4s, v23.4s
 	VMOV V10.B16, V23.B16
@@ -11445,7 +11459,7 @@ b7:
 	WORD $0x4e39ce98 // fmla v24.4s, v20.4s, v25.4s
 	FMOVQ 144(R25), F26
 	WORD $0x4e3ace78 // fmla v24.4s, v19.4s, v26.4s
-	WORD $0x4e27d71b // fadd v27.4s, v24.4s, v7.4s
+	WORD $0x4e26d71b // fadd v27.4s, v24.4s, v6.4s
 	VMOV V8.B16, V28.B16
 	WORD $0x4e3bcf1c // fmla v28.4s, v24.4s, v27.4s
 	VMOV V10.B16, V27.B16
@@ -11459,7 +11473,7 @@ b7:
 	WORD $0x4e3cce95 // fmla v21.4s, v20.4s, v28.4s
 	FMOVQ 192(R25), F20
 	WORD $0x4e34ce75 // fmla v21.4s, v19.4s, v20.4s
-	WORD $0x4e27d6b3 // fadd v19.4s, v21.4s, v7.4s
+	WORD $0x4e26d6b3 // fadd v19.4s, v21.4s, v6.4s
 	VMOV V8.B16, V29.B16
 	WORD $0x4e33cebd // fmla v29.4s, v21.4s, v19.4s
 	VMOV V10.B16, V19.B16
@@ -11485,14 +11499,14 @@ b7:
 	WORD $0x4e3ecf13 // fmla v19.4s, v24.4s, v30.4s
 	FMOVQ 336(R25), F24
 	WORD $0x4e38ced3 // fmla v19.4s, v22.4s, v24.4s
-	WORD $0x6ea4e7b6 // fcmgt v22.4s, v29.4s, v4.4s
-	WORD $0x6ef61c9d // bif v29.16b, v4.16b, v22.16b
+	WORD $0x6ea2e7b6 // fcmgt v22.4s, v29.4s, v2.4s
+	WORD $0x6ef61c5d // bif v29.16b, v2.16b, v22.16b
 	WORD $0x4ea5c7b6 // fminnm v22.4s, v29.4s, v5.4s
-	WORD $0x6ea4e7fd // fcmgt v29.4s, v31.4s, v4.4s
-	WORD $0x6efd1c9f // bif v31.16b, v4.16b, v29.16b
+	WORD $0x6ea2e7fd // fcmgt v29.4s, v31.4s, v2.4s
+	WORD $0x6efd1c5f // bif v31.16b, v2.16b, v29.16b
 	WORD $0x4ea5c7fd // fminnm v29.4s, v31.4s, v5.4s
-	WORD $0x6ea4e67f // fcmgt v31.4s, v19.4s, v4.4s
-	WORD $0x6eff1c93 // bif v19.16b, v4.16b, v31.16b
+	WORD $0x6ea2e67f // fcmgt v31.4s, v19.4s, v2.4s
+	WORD $0x6eff1c53 // bif v19.16b, v2.16b, v31.16b
 	WORD $0x4ea5c673 // fminnm v19.4s, v19.4s, v5.4s
 	VMOV V29.B16, V20.B16
 	VMOV V19.B16, V21.B16
@@ -11501,37 +11515,57 @@ b7:
 b9:
 	CMPW $2, R4
 	BNE b11
-	WORD $0x6ea4e676 // fcmgt v22.4s, v19.4s, v4.4s
-	WORD $0x6ef61c93 // bif v19.16b, v4.16b, v22.16b
+	WORD $0x6ea2e676 // fcmgt v22.4s, v19.4s, v2.4s
+	WORD $0x6ef61c53 // bif v19.16b, v2.16b, v22.16b
 	WORD $0x4ea5c673 // fminnm v19.4s, v19.4s, v5.4s
-	WORD $0x6ea4e696 // fcmgt v22.4s, v20.4s, v4.4s
-	WORD $0x6ef61c94 // bif v20.16b, v4.16b, v22.16b
+	WORD $0x6ea2e696 // fcmgt v22.4s, v20.4s, v2.4s
+	WORD $0x6ef61c54 // bif v20.16b, v2.16b, v22.16b
 	WORD $0x4ea5c694 // fminnm v20.4s, v20.4s, v5.4s
-	WORD $0x6ea4e6b6 // fcmgt v22.4s, v21.4s, v4.4s
-	WORD $0x6ef61c95 // bif v21.16b, v4.16b, v22.16b
+	WORD $0x6ea2e6b6 // fcmgt v22.4s, v21.4s, v2.4s
+	WORD $0x6ef61c55 // bif v21.16b, v2.16b, v22.16b
 	WORD $0x4ea5c6b5 // fminnm v21.4s, v21.4s, v5.4s
 b11:
 	WORD $0x6e32de36 // fmul v22.4s, v17.4s, v18.4s
 	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
 	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
 	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
-	WORD $0x4e621e31 // bic v17.16b, v17.16b, v2.16b
+	WORD $0x4e631e31 // bic v17.16b, v17.16b, v3.16b
 	WORD $0x6e32de32 // fmul v18.4s, v17.4s, v18.4s
-	ADD R7, R8, R14
-	ADD R14<<2, R9, R15
-	FMOVQ F19, 0(R15)
-	ADD R14<<2, R10, R15
-	FMOVQ F20, 0(R15)
-	ADD R14<<2, R11, R15
-	FMOVQ F21, 0(R15)
-	ADD R14<<2, R12, R15
-	FMOVQ F17, 0(R15)
-	ADD R14<<2, R13, R14
-	FMOVQ F18, 0(R14)
+	ADD R10, R8, R20
+	ADD R20<<2, R11, R21
+	FMOVQ F19, 0(R21)
+	ADD R20<<2, R12, R21
+	FMOVQ F20, 0(R21)
+	ADD R20<<2, R13, R21
+	FMOVQ F21, 0(R21)
+	ADD R20<<2, R14, R21
+	FMOVQ F17, 0(R21)
+	CMPW $0, R9
+	BEQ b13
+	ADD R20<<2, R15, R21
+	FMOVQ F18, 0(R21)
+b13:
+	CMPW $4, R3
+	BNE b15
+	ADD R20<<2, R19, R20
+	FMOVQ 0(R26), F19
+	WORD $0x4e321e72 // and v18.16b, v19.16b, v18.16b
+	FMOVQ F18, 0(R20)
+b15:
+	WORD $0x4e25e631 // fcmeq v17.4s, v17.4s, v5.4s
+	WORD $0x6eb0aa32 // umaxv s18, v17.4s
+	FMOVS F18, R16
+	CMPW $0, R16
+	CSET NE, R20
+	ORRW R20, R5, R5
 	ADD $4, R8, R8
 	CMP R1, R8
 	BLT b2
-b12:
+	B b17
+b16:
+	MOVD $0, R5
+b17:
+	MOVB R5, ret+40(FP)
 	RET
 
 DATA addInkLanes<>+0(SB)/8, $0x0000000100000000; DATA addInkLanes<>+8(SB)/8, $0x0000000300000002; DATA addInkLanes<>+16(SB)/8, $0x0000000f0000000f; DATA addInkLanes<>+24(SB)/8, $0x0000000f0000000f
@@ -11690,327 +11724,348 @@ b4:
 b7:
 	RET
 
-DATA addLayerLanes<>+0(SB)/8, $0x3580000035800000; DATA addLayerLanes<>+8(SB)/8, $0x3580000035800000; DATA addLayerLanes<>+16(SB)/8, $0x3b4d2e1c3b4d2e1c; DATA addLayerLanes<>+24(SB)/8, $0x3b4d2e1c3b4d2e1c
-DATA addLayerLanes<>+32(SB)/8, $0x3ed555553ed55555; DATA addLayerLanes<>+40(SB)/8, $0x3ed555553ed55555; DATA addLayerLanes<>+48(SB)/8, $0xc2c80000c2c80000; DATA addLayerLanes<>+56(SB)/8, $0xc2c80000c2c80000
-DATA addLayerLanes<>+64(SB)/8, $0x42c8000042c80000; DATA addLayerLanes<>+72(SB)/8, $0x42c8000042c80000; DATA addLayerLanes<>+80(SB)/8, $0x3d53b95d3d53b95d; DATA addLayerLanes<>+88(SB)/8, $0x3d53b95d3d53b95d
-DATA addLayerLanes<>+96(SB)/8, $0x3c606c353c606c35; DATA addLayerLanes<>+104(SB)/8, $0x3c606c353c606c35; DATA addLayerLanes<>+112(SB)/8, $0x3e7770083e777008; DATA addLayerLanes<>+120(SB)/8, $0x3e7770083e777008
-DATA addLayerLanes<>+128(SB)/8, $0x3f31663b3f31663b; DATA addLayerLanes<>+136(SB)/8, $0x3f31663b3f31663b; DATA addLayerLanes<>+144(SB)/8, $0x3f80001f3f80001f; DATA addLayerLanes<>+152(SB)/8, $0x3f80001f3f80001f
-DATA addLayerLanes<>+160(SB)/8, $0x0000007f0000007f; DATA addLayerLanes<>+168(SB)/8, $0x0000007f0000007f; DATA addLayerLanes<>+176(SB)/8, $0xbd6147aebd6147ae; DATA addLayerLanes<>+184(SB)/8, $0xbd6147aebd6147ae
-DATA addLayerLanes<>+192(SB)/8, $0x414eb852414eb852; DATA addLayerLanes<>+200(SB)/8, $0x414eb852414eb852; DATA addLayerLanes<>+208(SB)/8, $0x007fffff007fffff; DATA addLayerLanes<>+216(SB)/8, $0x007fffff007fffff
-DATA addLayerLanes<>+224(SB)/8, $0xbcd2769abcd2769a; DATA addLayerLanes<>+232(SB)/8, $0xbcd2769abcd2769a; DATA addLayerLanes<>+240(SB)/8, $0x3d25aee63d25aee6; DATA addLayerLanes<>+248(SB)/8, $0x3d25aee63d25aee6
-DATA addLayerLanes<>+256(SB)/8, $0x3d6147ae3d6147ae; DATA addLayerLanes<>+264(SB)/8, $0x3d6147ae3d6147ae; DATA addLayerLanes<>+272(SB)/8, $0x4019999a4019999a; DATA addLayerLanes<>+280(SB)/8, $0x4019999a4019999a
-DATA addLayerLanes<>+288(SB)/8, $0x3f8000003f800000; DATA addLayerLanes<>+296(SB)/8, $0x3f8000003f800000; DATA addLayerLanes<>+304(SB)/8, $0x3089705f3089705f; DATA addLayerLanes<>+312(SB)/8, $0x3089705f3089705f
-DATA addLayerLanes<>+320(SB)/8, $0x0da242600da24260; DATA addLayerLanes<>+328(SB)/8, $0x0da242600da24260; DATA addLayerLanes<>+336(SB)/8, $0x3df7d0b93df7d0b9; DATA addLayerLanes<>+344(SB)/8, $0x3df7d0b93df7d0b9
-DATA addLayerLanes<>+352(SB)/8, $0xbe8d9710be8d9710; DATA addLayerLanes<>+360(SB)/8, $0xbe8d9710be8d9710; DATA addLayerLanes<>+368(SB)/8, $0x3ee9bd733ee9bd73; DATA addLayerLanes<>+376(SB)/8, $0x3ee9bd733ee9bd73
-DATA addLayerLanes<>+384(SB)/8, $0xbf37c133bf37c133; DATA addLayerLanes<>+392(SB)/8, $0xbf37c133bf37c133; DATA addLayerLanes<>+400(SB)/8, $0x3fb8a3b13fb8a3b1; DATA addLayerLanes<>+408(SB)/8, $0x3fb8a3b13fb8a3b1
-DATA addLayerLanes<>+416(SB)/8, $0xffffff81ffffff81; DATA addLayerLanes<>+424(SB)/8, $0xffffff81ffffff81; DATA addLayerLanes<>+432(SB)/8, $0x3f870a3d3f870a3d; DATA addLayerLanes<>+440(SB)/8, $0x3f870a3d3f870a3d
-GLOBL addLayerLanes<>(SB), RODATA|NOPTR, $448
+DATA addLayerLanes<>+0(SB)/8, $0x0404040404040404; DATA addLayerLanes<>+8(SB)/8, $0x0404040404040404; DATA addLayerLanes<>+16(SB)/8, $0x0302010003020100; DATA addLayerLanes<>+24(SB)/8, $0x0302010003020100
+DATA addLayerLanes<>+32(SB)/8, $0x3580000035800000; DATA addLayerLanes<>+40(SB)/8, $0x3580000035800000; DATA addLayerLanes<>+48(SB)/8, $0x3b4d2e1c3b4d2e1c; DATA addLayerLanes<>+56(SB)/8, $0x3b4d2e1c3b4d2e1c
+DATA addLayerLanes<>+64(SB)/8, $0x3fb8a3b13fb8a3b1; DATA addLayerLanes<>+72(SB)/8, $0x3fb8a3b13fb8a3b1; DATA addLayerLanes<>+80(SB)/8, $0xffffff81ffffff81; DATA addLayerLanes<>+88(SB)/8, $0xffffff81ffffff81
+DATA addLayerLanes<>+96(SB)/8, $0x3ed555553ed55555; DATA addLayerLanes<>+104(SB)/8, $0x3ed555553ed55555; DATA addLayerLanes<>+112(SB)/8, $0xc2c80000c2c80000; DATA addLayerLanes<>+120(SB)/8, $0xc2c80000c2c80000
+DATA addLayerLanes<>+128(SB)/8, $0x42c8000042c80000; DATA addLayerLanes<>+136(SB)/8, $0x42c8000042c80000; DATA addLayerLanes<>+144(SB)/8, $0x3d53b95d3d53b95d; DATA addLayerLanes<>+152(SB)/8, $0x3d53b95d3d53b95d
+DATA addLayerLanes<>+160(SB)/8, $0x3c606c353c606c35; DATA addLayerLanes<>+168(SB)/8, $0x3c606c353c606c35; DATA addLayerLanes<>+176(SB)/8, $0x3e7770083e777008; DATA addLayerLanes<>+184(SB)/8, $0x3e7770083e777008
+DATA addLayerLanes<>+192(SB)/8, $0x3f31663b3f31663b; DATA addLayerLanes<>+200(SB)/8, $0x3f31663b3f31663b; DATA addLayerLanes<>+208(SB)/8, $0x3f80001f3f80001f; DATA addLayerLanes<>+216(SB)/8, $0x3f80001f3f80001f
+DATA addLayerLanes<>+224(SB)/8, $0x0000007f0000007f; DATA addLayerLanes<>+232(SB)/8, $0x0000007f0000007f; DATA addLayerLanes<>+240(SB)/8, $0xbd6147aebd6147ae; DATA addLayerLanes<>+248(SB)/8, $0xbd6147aebd6147ae
+DATA addLayerLanes<>+256(SB)/8, $0x414eb852414eb852; DATA addLayerLanes<>+264(SB)/8, $0x414eb852414eb852; DATA addLayerLanes<>+272(SB)/8, $0x007fffff007fffff; DATA addLayerLanes<>+280(SB)/8, $0x007fffff007fffff
+DATA addLayerLanes<>+288(SB)/8, $0xbcd2769abcd2769a; DATA addLayerLanes<>+296(SB)/8, $0xbcd2769abcd2769a; DATA addLayerLanes<>+304(SB)/8, $0x3d25aee63d25aee6; DATA addLayerLanes<>+312(SB)/8, $0x3d25aee63d25aee6
+DATA addLayerLanes<>+320(SB)/8, $0x3d6147ae3d6147ae; DATA addLayerLanes<>+328(SB)/8, $0x3d6147ae3d6147ae; DATA addLayerLanes<>+336(SB)/8, $0x4019999a4019999a; DATA addLayerLanes<>+344(SB)/8, $0x4019999a4019999a
+DATA addLayerLanes<>+352(SB)/8, $0x3f8000003f800000; DATA addLayerLanes<>+360(SB)/8, $0x3f8000003f800000; DATA addLayerLanes<>+368(SB)/8, $0x3089705f3089705f; DATA addLayerLanes<>+376(SB)/8, $0x3089705f3089705f
+DATA addLayerLanes<>+384(SB)/8, $0x0da242600da24260; DATA addLayerLanes<>+392(SB)/8, $0x0da242600da24260; DATA addLayerLanes<>+400(SB)/8, $0x3df7d0b93df7d0b9; DATA addLayerLanes<>+408(SB)/8, $0x3df7d0b93df7d0b9
+DATA addLayerLanes<>+416(SB)/8, $0xbe8d9710be8d9710; DATA addLayerLanes<>+424(SB)/8, $0xbe8d9710be8d9710; DATA addLayerLanes<>+432(SB)/8, $0x3ee9bd733ee9bd73; DATA addLayerLanes<>+440(SB)/8, $0x3ee9bd733ee9bd73
+DATA addLayerLanes<>+448(SB)/8, $0xbf37c133bf37c133; DATA addLayerLanes<>+456(SB)/8, $0xbf37c133bf37c133; DATA addLayerLanes<>+464(SB)/8, $0x3f870a3d3f870a3d; DATA addLayerLanes<>+472(SB)/8, $0x3f870a3d3f870a3d
+GLOBL addLayerLanes<>(SB), RODATA|NOPTR, $480
 
-TEXT ·addLayerNEON(SB), 0, $144-36
+TEXT ·addLayerNEON(SB), 0, $176-36
 	MOVD $addLayerLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD a+8(FP), R0
-	MOVD 1328(R0), R1
+	MOVD 1296(R0), R1
 	MOVD k+24(FP), R2
 	ADD R2<<2, R1, R1
 	MOVW 0(R1), R1
-	MOVD $3, R3
-	MUL R3, R1, R4
-	MOVD 1048(R0), R5
-	ADD R4<<3, R5, R4
-	MOVW 12(R4), R5
-	LSL $3, R5, R5
-	MOVD 1024(R0), R6
-	ADD R5<<3, R6, R5
-	MOVD $40, R6
-	MUL R6, R1, R1
-	MOVD 1072(R0), R7
-	ADD R1<<3, R7, R1
+	LSL $3, R1, R1
+	MOVD 1024(R0), R3
+	ADD R1<<3, R3, R1
+	MOVD $80, R3
+	MUL R3, R2, R2
+	MOVD 1320(R0), R3
+	ADD R2<<3, R3, R2
 	VMOVI $0, V0.B16
-	MOVD s+16(FP), R7
-	FMOVS 244(R7), F1
+	MOVD s+16(FP), R3
+	FMOVS 244(R3), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x6ea0e421 // fcmgt v1.4s, v1.4s, v0.4s
 	WORD $0x6eb0a822 // umaxv s2, v1.4s
 	FMOVS F2, R16
 	CMPW $0, R16
-	CSET NE, R8
-	MOVBU 224(R7), R9
-	ORRW R9, R8, R7
-	MOVD $4, R8
-	CMPW $0, R7
-	CSEL NE, R8, R3, R3
-	LSL $3, R3, R3
-	ADD R3<<3, R1, R3
-	MOVD $72, R7
-	MUL R7, R2, R2
-	MOVD 1352(R0), R7
-	ADD R2<<3, R7, R0
-	MOVW 8(R5), R2
-	MUL R6, R2, R5
+	CSET NE, R4
+	MOVBU 224(R3), R5
+	ORRW R5, R4, R4
+	MOVD $4, R5
+	MOVD $3, R6
+	CMPW $0, R4
+	CSEL NE, R5, R6, R4
+	MUL R6, R4, R4
+	ADD R4<<3, R0, R4
+	MOVHU 20(R1), R1
+	MOVD $40, R5
+	MUL R5, R1, R5
 	MOVD o+0(FP), R6
 	ADD R5<<3, R6, R5
-	LSL $4, R2, R2
-	MOVW 20(R4), R4
-	FMOVQ 304(R25), F2
-	FMOVQ 288(R25), F1
-	FMOVQ 320(R25), F3
-	FMOVQ 208(R25), F4
-	FMOVQ 224(R25), F6
-	FMOVQ 336(R25), F7
-	FMOVQ 352(R25), F8
-	FMOVQ 368(R25), F9
-	FMOVQ 384(R25), F10
-	FMOVQ 400(R25), F11
-	FMOVQ 416(R25), F12
-	FMOVQ 432(R25), F5
+	LSL $4, R1, R1
+	MOVD 1048(R4), R4
+	FMOVQ 368(R25), F2
+	FMOVQ 352(R25), F1
+	FMOVQ 384(R25), F3
+	FMOVQ 272(R25), F4
+	FMOVQ 288(R25), F6
+	FMOVQ 400(R25), F7
+	FMOVQ 416(R25), F8
+	FMOVQ 432(R25), F9
+	FMOVQ 448(R25), F10
+	FMOVQ 464(R25), F5
 	MOVD $0, R7
-	MOVBU 180560(R6), R8
+	MOVD 1048(R0), R8
+	MOVD 1072(R0), R9
+	MOVD 1096(R0), R10
+	MOVD 1120(R0), R11
+	MOVBU 180560(R6), R12
+	MOVBU 252(R3), R13
+	MOVD 1168(R0), R14
 b1:
-	ADD R7<<2, R1, R9
-	ADD R7<<2, R3, R10
-	ADD R7<<2, R6, R11
-	FMOVQ 180480(R11), F13
-	FMOVQ 0(R9), F14
-	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
-	FMOVQ 64(R9), F15
-	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
-	FMOVQ 128(R9), F16
-	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
-	FMOVQ 0(R10), F17
-	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
-	ADD R7<<2, R0, R10
-	FMOVQ 256(R10), F17
-	WORD $0x4ea2d631 // fsub v17.4s, v17.4s, v2.4s
-	WORD $0x4e20c631 // fmaxnm v17.4s, v17.4s, v0.4s
-	WORD $0x4e20d631 // fadd v17.4s, v17.4s, v0.4s
-	FMOVQ 320(R10), F18
-	WORD $0x4ea2d652 // fsub v18.4s, v18.4s, v2.4s
-	WORD $0x4e20c652 // fmaxnm v18.4s, v18.4s, v0.4s
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	FMOVQ 384(R10), F18
-	WORD $0x4ea2d652 // fsub v18.4s, v18.4s, v2.4s
-	WORD $0x4e20c652 // fmaxnm v18.4s, v18.4s, v0.4s
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	FMOVQ 448(R10), F18
-	WORD $0x4ea2d652 // fsub v18.4s, v18.4s, v2.4s
-	WORD $0x4e20c652 // fmaxnm v18.4s, v18.4s, v0.4s
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	FMOVS share+32(FP), F18
-	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	ADD R7<<2, R2, R15
+	FMOVQ 576(R15), F11
+	FMOVS F11, R19
+	MOVW R19, R19
+	WORD $0x4e04056c // dup v12.4s, v11.s[0]
+	WORD $0x6eac856b // sub v11.4s, v11.4s, v12.4s
+	FMOVQ 0(R25), F12
+	WORD $0x4eac9d6b // mul v11.4s, v11.4s, v12.4s
+	FMOVQ 16(R25), F13
+	WORD $0x4ead856b // add v11.4s, v11.4s, v13.4s
+	ADD R19<<2, R8, R20
+	FMOVQ 0(R20), F14
+	WORD $0x4e0b01ce // tbl v14.16b, {v14.16b}, v11.16b
+	ADD R19<<2, R9, R20
+	FMOVQ 0(R20), F15
+	WORD $0x4e0b01ef // tbl v15.16b, {v15.16b}, v11.16b
+	ADD R19<<2, R10, R20
+	FMOVQ 0(R20), F16
+	WORD $0x4e0b0210 // tbl v16.16b, {v16.16b}, v11.16b
+	ADD R19<<2, R4, R20
+	FMOVQ 0(R20), F17
+	WORD $0x4e0b0231 // tbl v17.16b, {v17.16b}, v11.16b
+	ADD R7<<2, R6, R20
+	FMOVQ 180480(R20), F18
+	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
+	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
+	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
 	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
-	ADD R7<<2, R5, R10
-	FMOVQ 192(R9), F19
-	FMOVQ 180224(R11), F20
-	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
-	FMOVQ 180288(R11), F21
-	WORD $0x6e33deb5 // fmul v21.4s, v21.4s, v19.4s
-	FMOVQ 180352(R11), F22
-	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
-	FMOVQ 180416(R11), F23
-	WORD $0x6e33def3 // fmul v19.4s, v23.4s, v19.4s
-	WORD $0x6ea0e677 // fcmgt v23.4s, v19.4s, v0.4s
-	WORD $0x6eb0aaf8 // umaxv s24, v23.4s
-	FMOVS F24, R16
+	FMOVQ 256(R15), F19
+	WORD $0x4ea2d673 // fsub v19.4s, v19.4s, v2.4s
+	WORD $0x4e20c673 // fmaxnm v19.4s, v19.4s, v0.4s
+	WORD $0x4e20d673 // fadd v19.4s, v19.4s, v0.4s
+	FMOVQ 320(R15), F20
+	WORD $0x4ea2d694 // fsub v20.4s, v20.4s, v2.4s
+	WORD $0x4e20c694 // fmaxnm v20.4s, v20.4s, v0.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	FMOVQ 384(R15), F20
+	WORD $0x4ea2d694 // fsub v20.4s, v20.4s, v2.4s
+	WORD $0x4e20c694 // fmaxnm v20.4s, v20.4s, v0.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	FMOVQ 448(R15), F20
+	WORD $0x4ea2d694 // fsub v20.4s, v20.4s, v2.4s
+	WORD $0x4e20c694 // fmaxnm v20.4s, v20.4s, v0.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	FMOVS share+32(FP), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	ADD R7<<2, R5, R15
+	ADD R19<<2, R11, R21
+	FMOVQ 0(R21), F21
+	WORD $0x4e0b02b5 // tbl v21.16b, {v21.16b}, v11.16b
+	FMOVQ 180224(R20), F22
+	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
+	FMOVQ 180288(R20), F23
+	WORD $0x6e35def7 // fmul v23.4s, v23.4s, v21.4s
+	FMOVQ 180352(R20), F24
+	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
+	FMOVQ 180416(R20), F25
+	WORD $0x6e35df35 // fmul v21.4s, v25.4s, v21.4s
+	WORD $0x6ea0e6b9 // fcmgt v25.4s, v21.4s, v0.4s
+	WORD $0x6eb0ab3a // umaxv s26, v25.4s
+	FMOVS F26, R16
 	CMPW $0, R16
-	CSET EQ, R9
-	ORRW R9, R8, R9
-	CMPW $0, R9
+	CSET EQ, R20
+	ORRW R20, R12, R20
+	CMPW $0, R20
 	BEQ b3
-	WORD $0x4e341ef4 // and v20.16b, v23.16b, v20.16b
-	WORD $0x4e351ef5 // and v21.16b, v23.16b, v21.16b
-	WORD $0x4e361ef6 // and v22.16b, v23.16b, v22.16b
-	WORD $0x4e331ef3 // and v19.16b, v23.16b, v19.16b
-	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
-	WORD $0x4e33d5b3 // fadd v19.4s, v13.4s, v19.4s
+	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
+	WORD $0x4e371f37 // and v23.16b, v25.16b, v23.16b
+	WORD $0x4e381f38 // and v24.16b, v25.16b, v24.16b
+	WORD $0x4e351f35 // and v21.16b, v25.16b, v21.16b
+	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
+	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
+	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
 	B b6
 b3:
-	WORD $0x4e2dd673 // fadd v19.4s, v19.4s, v13.4s
-	VMOV V15.B16, V25.B16
-	WORD $0x6eb0e5f8 // fcmgt v24.4s, v15.4s, v16.4s
-	WORD $0x6ef81e19 // bif v25.16b, v16.16b, v24.16b
-	VMOV V14.B16, V26.B16
-	WORD $0x6eb9e5d8 // fcmgt v24.4s, v14.4s, v25.4s
-	WORD $0x6ef81f3a // bif v26.16b, v25.16b, v24.16b
-	WORD $0x6ea0e758 // fcmgt v24.4s, v26.4s, v0.4s
-	WORD $0x6eb0ab19 // umaxv s25, v24.4s
-	FMOVS F25, R16
+	WORD $0x4e31d6b5 // fadd v21.4s, v21.4s, v17.4s
+	VMOV V15.B16, V27.B16
+	WORD $0x6eb0e5fa // fcmgt v26.4s, v15.4s, v16.4s
+	WORD $0x6efa1e1b // bif v27.16b, v16.16b, v26.16b
+	VMOV V14.B16, V28.B16
+	WORD $0x6ebbe5da // fcmgt v26.4s, v14.4s, v27.4s
+	WORD $0x6efa1f7c // bif v28.16b, v27.16b, v26.16b
+	WORD $0x6ea0e79a // fcmgt v26.4s, v28.4s, v0.4s
+	WORD $0x6eb0ab5b // umaxv s27, v26.4s
+	FMOVS F27, R16
 	CMPW $0, R16
 	BEQ b5
-	FMOVQ 0(R25), F24
-	WORD $0x4e38c5b9 // fmaxnm v25.4s, v13.4s, v24.4s
-	WORD $0x6e39fc39 // fdiv v25.4s, v1.4s, v25.4s
-	WORD $0x6e39ddda // fmul v26.4s, v14.4s, v25.4s
-	WORD $0x6e39ddfb // fmul v27.4s, v15.4s, v25.4s
-	WORD $0x6e39de19 // fmul v25.4s, v16.4s, v25.4s
-	FMOVQ 16(R25), F28
-	WORD $0x6ebce75d // fcmgt v29.4s, v26.4s, v28.4s
-	WORD $0x4e23c75e // fmaxnm v30.4s, v26.4s, v3.4s
-	WORD $0x4e241fdf // and v31.16b, v30.16b, v4.16b
-	WORD $0x4ea11fff // orr v31.16b, v31.16b, v1.16b
-	WORD $0x4ea1d7ff // fsub v31.4s, v31.4s, v1.4s
-	VMOV V7.B16, V18.B16
-	WORD $0x4e3fccd2 // fmla v18.4s, v6.4s, v31.4s
-	VMOV V8.B16, V0.B16
-	WORD $0x4e3fce40 // fmla v0.4s, v18.4s, v31.4s
-	VMOV V9.B16, V18.B16
-	WORD $0x4e3fcc12 // fmla v18.4s, v0.4s, v31.4s
-	VMOV V10.B16, V0.B16
-	WORD $0x4e3fce40 // fmla v0.4s, v18.4s, v31.4s
-	VMOV V11.B16, V18.B16
-	WORD $0x4e3fcc12 // fmla v18.4s, v0.4s, v31.4s
-	WORD $0x6f2907de // ushr v30.4s, v30.4s, #23
-	WORD $0x4eac87de // add v30.4s, v30.4s, v12.4s
-	WORD $0x4e21dbde // scvtf v30.4s, v30.4s
-	WORD $0x4e3fce5e // fmla v30.4s, v18.4s, v31.4s
-	FMOVQ 32(R25), F18
-	WORD $0x6e32dfde // fmul v30.4s, v30.4s, v18.4s
-	FMOVQ 48(R25), F31
-	WORD $0x4e3fc7de // fmaxnm v30.4s, v30.4s, v31.4s
-	FMOVQ 64(R25), F0
-	WORD $0x4ea0c7de // fminnm v30.4s, v30.4s, v0.4s
-	WORD $0x4e219bc2 // frintm v2.4s, v30.4s
-	WORD $0x4ea2d7de // fsub v30.4s, v30.4s, v2.4s
-	FMOVQ F17, 0(R26)
-	FMOVQ 80(R25), F17
-	FMOVQ F16, 16(R26)
-	FMOVQ 96(R25), F16
-	FMOVQ F15, 32(R26)
-	VMOV V17.B16, V15.B16
-	WORD $0x4e3ece0f // fmla v15.4s, v16.4s, v30.4s
-	FMOVQ F14, 48(R26)
-	FMOVQ 112(R25), F14
-	FMOVQ F23, 64(R26)
-	VMOV V14.B16, V23.B16
-	WORD $0x4e3ecdf7 // fmla v23.4s, v15.4s, v30.4s
-	FMOVQ 128(R25), F15
-	VMOV V15.B16, V24.B16
-	WORD $0x4e3ecef8 // fmla v24.4s, v23.4s, v30.4s
-	FMOVQ 144(R25), F23
-	FMOVQ F19, 80(R26)
-	VMOV V23.B16, V19.B16
-	WORD $0x4e3ecf13 // fmla v19.4s, v24.4s, v30.4s
-	WORD $0x4ea1b858 // fcvtzs v24.4s, v2.4s
-	FMOVQ 160(R25), F30
-	WORD $0x4ebe8718 // add v24.4s, v24.4s, v30.4s
-	WORD $0x4f375718 // shl v24.4s, v24.4s, #23
-	WORD $0x6e38de73 // fmul v19.4s, v19.4s, v24.4s
-	FMOVQ 176(R25), F24
-	VMOV V24.B16, V2.B16
-	WORD $0x4e25ce62 // fmla v2.4s, v19.4s, v5.4s
-	FMOVQ 192(R25), F19
-	WORD $0x6e33df5a // fmul v26.4s, v26.4s, v19.4s
-	WORD $0x6e7a1c5d // bsl v29.16b, v2.16b, v26.16b
-	WORD $0x6ebce77a // fcmgt v26.4s, v27.4s, v28.4s
-	WORD $0x4e23c762 // fmaxnm v2.4s, v27.4s, v3.4s
-	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
+	FMOVQ 32(R25), F26
+	WORD $0x4e3ac63b // fmaxnm v27.4s, v17.4s, v26.4s
+	WORD $0x6e3bfc3b // fdiv v27.4s, v1.4s, v27.4s
+	WORD $0x6e3bdddc // fmul v28.4s, v14.4s, v27.4s
+	WORD $0x6e3bddfd // fmul v29.4s, v15.4s, v27.4s
+	WORD $0x6e3bde1b // fmul v27.4s, v16.4s, v27.4s
+	FMOVQ 48(R25), F30
+	WORD $0x6ebee79f // fcmgt v31.4s, v28.4s, v30.4s
+	WORD $0x4e23c794 // fmaxnm v20.4s, v28.4s, v3.4s
+	WORD $0x4e241e80 // and v0.16b, v20.16b, v4.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	VMOV V7.B16, V2.B16
+	WORD $0x4e20ccc2 // fmla v2.4s, v6.4s, v0.4s
+	VMOV V8.B16, V13.B16
+	WORD $0x4e20cc4d // fmla v13.4s, v2.4s, v0.4s
+	VMOV V9.B16, V2.B16
+	WORD $0x4e20cda2 // fmla v2.4s, v13.4s, v0.4s
+	VMOV V10.B16, V13.B16
+	WORD $0x4e20cc4d // fmla v13.4s, v2.4s, v0.4s
+	FMOVQ 64(R25), F2
+	VMOV V2.B16, V12.B16
+	WORD $0x4e20cdac // fmla v12.4s, v13.4s, v0.4s
+	WORD $0x6f29068d // ushr v13.4s, v20.4s, #23
+	FMOVQ 80(R25), F20
+	WORD $0x4eb485ad // add v13.4s, v13.4s, v20.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4e20cd8d // fmla v13.4s, v12.4s, v0.4s
+	FMOVQ 96(R25), F12
+	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
+	FMOVQ 112(R25), F0
+	WORD $0x4e20c5ad // fmaxnm v13.4s, v13.4s, v0.4s
+	FMOVQ F18, 0(R26)
+	FMOVQ 128(R25), F18
+	WORD $0x4eb2c5ad // fminnm v13.4s, v13.4s, v18.4s
+	FMOVQ F11, 16(R26)
+	WORD $0x4e2199ab // frintm v11.4s, v13.4s
+	WORD $0x4eabd5ad // fsub v13.4s, v13.4s, v11.4s
+	FMOVQ F19, 32(R26)
+	FMOVQ 144(R25), F19
+	FMOVQ F16, 48(R26)
+	FMOVQ 160(R25), F16
+	FMOVQ F15, 64(R26)
+	VMOV V19.B16, V15.B16
+	WORD $0x4e2dce0f // fmla v15.4s, v16.4s, v13.4s
+	FMOVQ F14, 80(R26)
+	FMOVQ 176(R25), F14
+	FMOVQ F25, 96(R26)
+	VMOV V14.B16, V25.B16
+	WORD $0x4e2dcdf9 // fmla v25.4s, v15.4s, v13.4s
+	FMOVQ 192(R25), F15
+	VMOV V15.B16, V26.B16
+	WORD $0x4e2dcf3a // fmla v26.4s, v25.4s, v13.4s
+	FMOVQ 208(R25), F25
+	FMOVQ F21, 112(R26)
+	VMOV V25.B16, V21.B16
+	WORD $0x4e2dcf55 // fmla v21.4s, v26.4s, v13.4s
+	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
+	FMOVQ 224(R25), F13
+	WORD $0x4ead856b // add v11.4s, v11.4s, v13.4s
+	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
+	WORD $0x6e2bdeab // fmul v11.4s, v21.4s, v11.4s
+	FMOVQ 240(R25), F21
+	VMOV V21.B16, V26.B16
+	WORD $0x4e25cd7a // fmla v26.4s, v11.4s, v5.4s
+	FMOVQ 256(R25), F11
+	WORD $0x6e2bdf9c // fmul v28.4s, v28.4s, v11.4s
+	WORD $0x6e7c1f5f // bsl v31.16b, v26.16b, v28.16b
+	WORD $0x6ebee7ba // fcmgt v26.4s, v29.4s, v30.4s
+	WORD $0x4e23c7bc // fmaxnm v28.4s, v29.4s, v3.4s
+	WORD $0x4e241f84 // and v4.16b, v28.16b, v4.16b
 	WORD $0x4ea11c84 // orr v4.16b, v4.16b, v1.16b
 	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
-	FMOVQ F22, 96(R26)
-	VMOV V7.B16, V22.B16
-	WORD $0x4e24ccd6 // fmla v22.4s, v6.4s, v4.4s
+	FMOVQ F24, 128(R26)
+	VMOV V7.B16, V24.B16
+	WORD $0x4e24ccd8 // fmla v24.4s, v6.4s, v4.4s
 	VMOV V8.B16, V6.B16
-	WORD $0x4e24cec6 // fmla v6.4s, v22.4s, v4.4s
-	VMOV V9.B16, V22.B16
-	WORD $0x4e24ccd6 // fmla v22.4s, v6.4s, v4.4s
+	WORD $0x4e24cf06 // fmla v6.4s, v24.4s, v4.4s
+	VMOV V9.B16, V24.B16
+	WORD $0x4e24ccd8 // fmla v24.4s, v6.4s, v4.4s
 	VMOV V10.B16, V6.B16
-	WORD $0x4e24cec6 // fmla v6.4s, v22.4s, v4.4s
-	VMOV V11.B16, V22.B16
-	WORD $0x4e24ccd6 // fmla v22.4s, v6.4s, v4.4s
-	WORD $0x6f290442 // ushr v2.4s, v2.4s, #23
-	WORD $0x4eac8442 // add v2.4s, v2.4s, v12.4s
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e24cec2 // fmla v2.4s, v22.4s, v4.4s
-	WORD $0x6e32dc56 // fmul v22.4s, v2.4s, v18.4s
-	WORD $0x4e3fc6d6 // fmaxnm v22.4s, v22.4s, v31.4s
-	WORD $0x4ea0c6d6 // fminnm v22.4s, v22.4s, v0.4s
-	WORD $0x4e219ac2 // frintm v2.4s, v22.4s
-	WORD $0x4ea2d6d6 // fsub v22.4s, v22.4s, v2.4s
-	VMOV V17.B16, V4.B16
-	WORD $0x4e36ce04 // fmla v4.4s, v16.4s, v22.4s
+	WORD $0x4e24cf06 // fmla v6.4s, v24.4s, v4.4s
+	VMOV V2.B16, V24.B16
+	WORD $0x4e24ccd8 // fmla v24.4s, v6.4s, v4.4s
+	WORD $0x6f29079c // ushr v28.4s, v28.4s, #23
+	WORD $0x4eb4879c // add v28.4s, v28.4s, v20.4s
+	WORD $0x4e21db9c // scvtf v28.4s, v28.4s
+	WORD $0x4e24cf1c // fmla v28.4s, v24.4s, v4.4s
+	WORD $0x6e2cdf98 // fmul v24.4s, v28.4s, v12.4s
+	WORD $0x4e20c718 // fmaxnm v24.4s, v24.4s, v0.4s
+	WORD $0x4eb2c718 // fminnm v24.4s, v24.4s, v18.4s
+	WORD $0x4e219b1c // frintm v28.4s, v24.4s
+	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
+	VMOV V19.B16, V4.B16
+	WORD $0x4e38ce04 // fmla v4.4s, v16.4s, v24.4s
 	VMOV V14.B16, V6.B16
-	WORD $0x4e36cc86 // fmla v6.4s, v4.4s, v22.4s
+	WORD $0x4e38cc86 // fmla v6.4s, v4.4s, v24.4s
 	VMOV V15.B16, V4.B16
-	WORD $0x4e36ccc4 // fmla v4.4s, v6.4s, v22.4s
-	VMOV V23.B16, V6.B16
-	WORD $0x4e36cc86 // fmla v6.4s, v4.4s, v22.4s
-	WORD $0x4ea1b856 // fcvtzs v22.4s, v2.4s
-	WORD $0x4ebe86d6 // add v22.4s, v22.4s, v30.4s
-	WORD $0x4f3756d6 // shl v22.4s, v22.4s, #23
-	WORD $0x6e36dcd6 // fmul v22.4s, v6.4s, v22.4s
-	VMOV V24.B16, V2.B16
-	WORD $0x4e25cec2 // fmla v2.4s, v22.4s, v5.4s
-	WORD $0x6e33df76 // fmul v22.4s, v27.4s, v19.4s
-	WORD $0x6e761c5a // bsl v26.16b, v2.16b, v22.16b
-	WORD $0x6ebce736 // fcmgt v22.4s, v25.4s, v28.4s
-	WORD $0x4e23c73b // fmaxnm v27.4s, v25.4s, v3.4s
-	FMOVQ 208(R25), F4
-	WORD $0x4e241f62 // and v2.16b, v27.16b, v4.16b
-	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
-	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
-	FMOVQ 224(R25), F6
-	VMOV V7.B16, V28.B16
-	WORD $0x4e22ccdc // fmla v28.4s, v6.4s, v2.4s
+	WORD $0x4e38ccc4 // fmla v4.4s, v6.4s, v24.4s
+	VMOV V25.B16, V6.B16
+	WORD $0x4e38cc86 // fmla v6.4s, v4.4s, v24.4s
+	WORD $0x4ea1bb98 // fcvtzs v24.4s, v28.4s
+	WORD $0x4ead8718 // add v24.4s, v24.4s, v13.4s
+	WORD $0x4f375718 // shl v24.4s, v24.4s, #23
+	WORD $0x6e38dcd8 // fmul v24.4s, v6.4s, v24.4s
+	VMOV V21.B16, V28.B16
+	WORD $0x4e25cf1c // fmla v28.4s, v24.4s, v5.4s
+	WORD $0x6e2bdfb8 // fmul v24.4s, v29.4s, v11.4s
+	WORD $0x6e781f9a // bsl v26.16b, v28.16b, v24.16b
+	WORD $0x6ebee778 // fcmgt v24.4s, v27.4s, v30.4s
+	WORD $0x4e23c77c // fmaxnm v28.4s, v27.4s, v3.4s
+	FMOVQ 272(R25), F4
+	WORD $0x4e241f9d // and v29.16b, v28.16b, v4.16b
+	WORD $0x4ea11fbd // orr v29.16b, v29.16b, v1.16b
+	WORD $0x4ea1d7bd // fsub v29.4s, v29.4s, v1.4s
+	FMOVQ 288(R25), F6
+	VMOV V7.B16, V30.B16
+	WORD $0x4e3dccde // fmla v30.4s, v6.4s, v29.4s
 	VMOV V8.B16, V6.B16
-	WORD $0x4e22cf86 // fmla v6.4s, v28.4s, v2.4s
-	VMOV V9.B16, V28.B16
-	WORD $0x4e22ccdc // fmla v28.4s, v6.4s, v2.4s
+	WORD $0x4e3dcfc6 // fmla v6.4s, v30.4s, v29.4s
+	VMOV V9.B16, V30.B16
+	WORD $0x4e3dccde // fmla v30.4s, v6.4s, v29.4s
 	VMOV V10.B16, V6.B16
-	WORD $0x4e22cf86 // fmla v6.4s, v28.4s, v2.4s
-	VMOV V11.B16, V28.B16
-	WORD $0x4e22ccdc // fmla v28.4s, v6.4s, v2.4s
-	WORD $0x6f29077b // ushr v27.4s, v27.4s, #23
-	WORD $0x4eac877b // add v27.4s, v27.4s, v12.4s
-	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
-	WORD $0x4e22cf9b // fmla v27.4s, v28.4s, v2.4s
-	WORD $0x6e32df7b // fmul v27.4s, v27.4s, v18.4s
-	WORD $0x4e3fc77b // fmaxnm v27.4s, v27.4s, v31.4s
-	WORD $0x4ea0c77b // fminnm v27.4s, v27.4s, v0.4s
-	WORD $0x4e219b7c // frintm v28.4s, v27.4s
-	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	VMOV V17.B16, V2.B16
-	WORD $0x4e3bce02 // fmla v2.4s, v16.4s, v27.4s
+	WORD $0x4e3dcfc6 // fmla v6.4s, v30.4s, v29.4s
+	VMOV V2.B16, V30.B16
+	WORD $0x4e3dccde // fmla v30.4s, v6.4s, v29.4s
+	WORD $0x6f29079c // ushr v28.4s, v28.4s, #23
+	WORD $0x4eb4879c // add v28.4s, v28.4s, v20.4s
+	WORD $0x4e21db9c // scvtf v28.4s, v28.4s
+	WORD $0x4e3dcfdc // fmla v28.4s, v30.4s, v29.4s
+	WORD $0x6e2cdf9c // fmul v28.4s, v28.4s, v12.4s
+	WORD $0x4e20c79c // fmaxnm v28.4s, v28.4s, v0.4s
+	WORD $0x4eb2c79c // fminnm v28.4s, v28.4s, v18.4s
+	WORD $0x4e219b9d // frintm v29.4s, v28.4s
+	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
+	VMOV V19.B16, V30.B16
+	WORD $0x4e3cce1e // fmla v30.4s, v16.4s, v28.4s
 	VMOV V14.B16, V6.B16
-	WORD $0x4e3bcc46 // fmla v6.4s, v2.4s, v27.4s
-	VMOV V15.B16, V2.B16
-	WORD $0x4e3bccc2 // fmla v2.4s, v6.4s, v27.4s
-	VMOV V23.B16, V6.B16
-	WORD $0x4e3bcc46 // fmla v6.4s, v2.4s, v27.4s
-	WORD $0x4ea1bb9b // fcvtzs v27.4s, v28.4s
-	WORD $0x4ebe877b // add v27.4s, v27.4s, v30.4s
-	WORD $0x4f37577b // shl v27.4s, v27.4s, #23
-	WORD $0x6e3bdcdb // fmul v27.4s, v6.4s, v27.4s
-	VMOV V24.B16, V28.B16
-	WORD $0x4e25cf7c // fmla v28.4s, v27.4s, v5.4s
-	WORD $0x6e33df39 // fmul v25.4s, v25.4s, v19.4s
-	WORD $0x6e791f96 // bsl v22.16b, v28.16b, v25.16b
-	WORD $0x4e2dcfb4 // fmla v20.4s, v29.4s, v13.4s
-	WORD $0x4e2dcf55 // fmla v21.4s, v26.4s, v13.4s
+	WORD $0x4e3ccfc6 // fmla v6.4s, v30.4s, v28.4s
+	VMOV V15.B16, V30.B16
+	WORD $0x4e3cccde // fmla v30.4s, v6.4s, v28.4s
+	VMOV V25.B16, V6.B16
+	WORD $0x4e3ccfc6 // fmla v6.4s, v30.4s, v28.4s
+	WORD $0x4ea1bbbc // fcvtzs v28.4s, v29.4s
+	WORD $0x4ead879c // add v28.4s, v28.4s, v13.4s
+	WORD $0x4f37579c // shl v28.4s, v28.4s, #23
+	WORD $0x6e3cdcdc // fmul v28.4s, v6.4s, v28.4s
+	VMOV V21.B16, V29.B16
+	WORD $0x4e25cf9d // fmla v29.4s, v28.4s, v5.4s
+	WORD $0x6e2bdf7b // fmul v27.4s, v27.4s, v11.4s
+	WORD $0x6e7b1fb8 // bsl v24.16b, v29.16b, v27.16b
+	WORD $0x4e31cff6 // fmla v22.4s, v31.4s, v17.4s
+	WORD $0x4e31cf57 // fmla v23.4s, v26.4s, v17.4s
+	FMOVQ 128(R26), F26
+	WORD $0x4e31cf1a // fmla v26.4s, v24.4s, v17.4s
+	FMOVQ 16(R26), F11
+	FMOVQ 0(R26), F18
+	FMOVQ 80(R26), F14
+	FMOVQ 64(R26), F15
+	FMOVQ 48(R26), F16
+	FMOVQ 32(R26), F19
 	FMOVQ 96(R26), F25
-	WORD $0x4e2dced9 // fmla v25.4s, v22.4s, v13.4s
-	FMOVQ 48(R26), F14
-	FMOVQ 32(R26), F15
-	FMOVQ 16(R26), F16
-	FMOVQ 0(R26), F17
-	FMOVQ 64(R26), F23
-	FMOVQ 80(R26), F19
-	VMOV V25.B16, V22.B16
+	FMOVQ 112(R26), F21
+	VMOV V26.B16, V24.B16
 	VMOVI $0, V0.B16
-	FMOVQ 304(R25), F2
-	FMOVQ 224(R25), F6
+	FMOVQ 368(R25), F2
+	FMOVQ 288(R25), F6
 b5:
-	FMOVQ 0(R25), F24
-	WORD $0x4e38c672 // fmaxnm v18.4s, v19.4s, v24.4s
-	WORD $0x6e32fc32 // fdiv v18.4s, v1.4s, v18.4s
-	WORD $0x6e32de94 // fmul v20.4s, v20.4s, v18.4s
-	WORD $0x6e32deb5 // fmul v21.4s, v21.4s, v18.4s
-	WORD $0x6e32ded2 // fmul v18.4s, v22.4s, v18.4s
-	FMOVQ 240(R25), F22
-	WORD $0x6eb6e699 // fcmgt v25.4s, v20.4s, v22.4s
-	FMOVQ 256(R25), F26
-	WORD $0x4e3ad69b // fadd v27.4s, v20.4s, v26.4s
+	FMOVQ 32(R25), F26
+	WORD $0x4e3ac6ac // fmaxnm v12.4s, v21.4s, v26.4s
+	WORD $0x6e2cfc2c // fdiv v12.4s, v1.4s, v12.4s
+	WORD $0x6e2cdecd // fmul v13.4s, v22.4s, v12.4s
+	WORD $0x6e2cdef4 // fmul v20.4s, v23.4s, v12.4s
+	WORD $0x6e2cdf0c // fmul v12.4s, v24.4s, v12.4s
+	FMOVQ 304(R25), F22
+	WORD $0x6eb6e5b7 // fcmgt v23.4s, v13.4s, v22.4s
+	FMOVQ 320(R25), F24
+	WORD $0x4e38d5bb // fadd v27.4s, v13.4s, v24.4s
 	WORD $0x6e25ff7b // fdiv v27.4s, v27.4s, v5.4s
 	WORD $0x4e23c77b // fmaxnm v27.4s, v27.4s, v3.4s
 	WORD $0x4e241f7c // and v28.16b, v27.16b, v4.16b
@@ -12024,172 +12079,180 @@ b5:
 	WORD $0x4e3ccfdd // fmla v29.4s, v30.4s, v28.4s
 	VMOV V10.B16, V30.B16
 	WORD $0x4e3ccfbe // fmla v30.4s, v29.4s, v28.4s
-	VMOV V11.B16, V29.B16
-	WORD $0x4e3ccfdd // fmla v29.4s, v30.4s, v28.4s
-	WORD $0x6f29077b // ushr v27.4s, v27.4s, #23
-	WORD $0x4eac877b // add v27.4s, v27.4s, v12.4s
-	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
-	WORD $0x4e3ccfbb // fmla v27.4s, v29.4s, v28.4s
-	FMOVQ 272(R25), F28
-	WORD $0x6e3cdf7b // fmul v27.4s, v27.4s, v28.4s
-	FMOVQ 48(R25), F31
-	WORD $0x4e3fc77b // fmaxnm v27.4s, v27.4s, v31.4s
 	FMOVQ 64(R25), F29
-	WORD $0x4ebdc77b // fminnm v27.4s, v27.4s, v29.4s
-	WORD $0x4e219b7e // frintm v30.4s, v27.4s
-	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
-	FMOVQ 80(R25), F24
-	FMOVQ 96(R25), F0
-	VMOV V24.B16, V2.B16
-	WORD $0x4e3bcc02 // fmla v2.4s, v0.4s, v27.4s
-	FMOVQ F17, 0(R26)
-	FMOVQ 112(R25), F17
-	FMOVQ F13, 112(R26)
-	VMOV V17.B16, V13.B16
-	WORD $0x4e3bcc4d // fmla v13.4s, v2.4s, v27.4s
-	FMOVQ 128(R25), F2
-	FMOVQ F16, 16(R26)
-	VMOV V2.B16, V16.B16
-	WORD $0x4e3bcdb0 // fmla v16.4s, v13.4s, v27.4s
-	FMOVQ 144(R25), F13
-	FMOVQ F15, 32(R26)
-	VMOV V13.B16, V15.B16
+	VMOV V29.B16, V31.B16
+	WORD $0x4e3ccfdf // fmla v31.4s, v30.4s, v28.4s
+	WORD $0x6f29077b // ushr v27.4s, v27.4s, #23
+	FMOVQ 80(R25), F30
+	WORD $0x4ebe877b // add v27.4s, v27.4s, v30.4s
+	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
+	WORD $0x4e3ccffb // fmla v27.4s, v31.4s, v28.4s
+	FMOVQ 336(R25), F28
+	WORD $0x6e3cdf7b // fmul v27.4s, v27.4s, v28.4s
+	FMOVQ 112(R25), F31
+	WORD $0x4e3fc77b // fmaxnm v27.4s, v27.4s, v31.4s
+	FMOVQ 128(R25), F26
+	WORD $0x4ebac77b // fminnm v27.4s, v27.4s, v26.4s
+	WORD $0x4e219b60 // frintm v0.4s, v27.4s
+	WORD $0x4ea0d77b // fsub v27.4s, v27.4s, v0.4s
+	FMOVQ 144(R25), F2
+	FMOVQ F18, 0(R26)
+	FMOVQ 160(R25), F18
+	FMOVQ F11, 16(R26)
+	VMOV V2.B16, V11.B16
+	WORD $0x4e3bce4b // fmla v11.4s, v18.4s, v27.4s
+	FMOVQ F19, 32(R26)
+	FMOVQ 176(R25), F19
+	FMOVQ F17, 144(R26)
+	VMOV V19.B16, V17.B16
+	WORD $0x4e3bcd71 // fmla v17.4s, v11.4s, v27.4s
+	FMOVQ 192(R25), F11
+	FMOVQ F16, 48(R26)
+	VMOV V11.B16, V16.B16
+	WORD $0x4e3bce30 // fmla v16.4s, v17.4s, v27.4s
+	FMOVQ 208(R25), F17
+	FMOVQ F15, 64(R26)
+	VMOV V17.B16, V15.B16
 	WORD $0x4e3bce0f // fmla v15.4s, v16.4s, v27.4s
-	WORD $0x4ea1bbd0 // fcvtzs v16.4s, v30.4s
-	FMOVQ 160(R25), F30
-	WORD $0x4ebe8610 // add v16.4s, v16.4s, v30.4s
+	WORD $0x4ea1b810 // fcvtzs v16.4s, v0.4s
+	FMOVQ 224(R25), F27
+	WORD $0x4ebb8610 // add v16.4s, v16.4s, v27.4s
 	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
 	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	FMOVQ 192(R25), F16
+	FMOVQ 256(R25), F16
+	WORD $0x6e30fdad // fdiv v13.4s, v13.4s, v16.4s
+	WORD $0x6e6d1df7 // bsl v23.16b, v15.16b, v13.16b
+	WORD $0x6eb6e68d // fcmgt v13.4s, v20.4s, v22.4s
+	WORD $0x4e38d68f // fadd v15.4s, v20.4s, v24.4s
+	WORD $0x6e25fdef // fdiv v15.4s, v15.4s, v5.4s
+	WORD $0x4e23c5ef // fmaxnm v15.4s, v15.4s, v3.4s
+	WORD $0x4e241de0 // and v0.16b, v15.16b, v4.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	VMOV V7.B16, V1.B16
+	WORD $0x4e20ccc1 // fmla v1.4s, v6.4s, v0.4s
+	VMOV V8.B16, V6.B16
+	WORD $0x4e20cc26 // fmla v6.4s, v1.4s, v0.4s
+	VMOV V9.B16, V1.B16
+	WORD $0x4e20ccc1 // fmla v1.4s, v6.4s, v0.4s
+	VMOV V10.B16, V6.B16
+	WORD $0x4e20cc26 // fmla v6.4s, v1.4s, v0.4s
+	VMOV V29.B16, V1.B16
+	WORD $0x4e20ccc1 // fmla v1.4s, v6.4s, v0.4s
+	WORD $0x6f2905ef // ushr v15.4s, v15.4s, #23
+	WORD $0x4ebe85ef // add v15.4s, v15.4s, v30.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x4e20cc2f // fmla v15.4s, v1.4s, v0.4s
+	WORD $0x6e3cddef // fmul v15.4s, v15.4s, v28.4s
+	WORD $0x4e3fc5ef // fmaxnm v15.4s, v15.4s, v31.4s
+	WORD $0x4ebac5ef // fminnm v15.4s, v15.4s, v26.4s
+	WORD $0x4e2199e0 // frintm v0.4s, v15.4s
+	WORD $0x4ea0d5ef // fsub v15.4s, v15.4s, v0.4s
+	VMOV V2.B16, V1.B16
+	WORD $0x4e2fce41 // fmla v1.4s, v18.4s, v15.4s
+	VMOV V19.B16, V6.B16
+	WORD $0x4e2fcc26 // fmla v6.4s, v1.4s, v15.4s
+	VMOV V11.B16, V1.B16
+	WORD $0x4e2fccc1 // fmla v1.4s, v6.4s, v15.4s
+	VMOV V17.B16, V6.B16
+	WORD $0x4e2fcc26 // fmla v6.4s, v1.4s, v15.4s
+	WORD $0x4ea1b80f // fcvtzs v15.4s, v0.4s
+	WORD $0x4ebb85ef // add v15.4s, v15.4s, v27.4s
+	WORD $0x4f3755ef // shl v15.4s, v15.4s, #23
+	WORD $0x6e2fdccf // fmul v15.4s, v6.4s, v15.4s
 	WORD $0x6e30fe94 // fdiv v20.4s, v20.4s, v16.4s
-	WORD $0x6e741df9 // bsl v25.16b, v15.16b, v20.16b
-	WORD $0x6eb6e6af // fcmgt v15.4s, v21.4s, v22.4s
-	WORD $0x4e3ad6b4 // fadd v20.4s, v21.4s, v26.4s
+	WORD $0x6e741ded // bsl v13.16b, v15.16b, v20.16b
+	WORD $0x6eb6e58f // fcmgt v15.4s, v12.4s, v22.4s
+	WORD $0x4e38d594 // fadd v20.4s, v12.4s, v24.4s
 	WORD $0x6e25fe94 // fdiv v20.4s, v20.4s, v5.4s
 	WORD $0x4e23c694 // fmaxnm v20.4s, v20.4s, v3.4s
-	WORD $0x4e241e9b // and v27.16b, v20.16b, v4.16b
-	WORD $0x4ea11f7b // orr v27.16b, v27.16b, v1.16b
-	WORD $0x4ea1d77b // fsub v27.4s, v27.4s, v1.4s
-	VMOV V7.B16, V1.B16
-	WORD $0x4e3bccc1 // fmla v1.4s, v6.4s, v27.4s
+	WORD $0x4e241e80 // and v0.16b, v20.16b, v4.16b
+	FMOVQ 352(R25), F1
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	FMOVQ 288(R25), F6
+	VMOV V7.B16, V4.B16
+	WORD $0x4e20ccc4 // fmla v4.4s, v6.4s, v0.4s
 	VMOV V8.B16, V6.B16
-	WORD $0x4e3bcc26 // fmla v6.4s, v1.4s, v27.4s
-	VMOV V9.B16, V1.B16
-	WORD $0x4e3bccc1 // fmla v1.4s, v6.4s, v27.4s
+	WORD $0x4e20cc86 // fmla v6.4s, v4.4s, v0.4s
+	VMOV V9.B16, V4.B16
+	WORD $0x4e20ccc4 // fmla v4.4s, v6.4s, v0.4s
 	VMOV V10.B16, V6.B16
-	WORD $0x4e3bcc26 // fmla v6.4s, v1.4s, v27.4s
-	VMOV V11.B16, V1.B16
-	WORD $0x4e3bccc1 // fmla v1.4s, v6.4s, v27.4s
+	WORD $0x4e20cc86 // fmla v6.4s, v4.4s, v0.4s
+	VMOV V29.B16, V4.B16
+	WORD $0x4e20ccc4 // fmla v4.4s, v6.4s, v0.4s
 	WORD $0x6f290694 // ushr v20.4s, v20.4s, #23
-	WORD $0x4eac8694 // add v20.4s, v20.4s, v12.4s
+	WORD $0x4ebe8694 // add v20.4s, v20.4s, v30.4s
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e3bcc34 // fmla v20.4s, v1.4s, v27.4s
+	WORD $0x4e20cc94 // fmla v20.4s, v4.4s, v0.4s
 	WORD $0x6e3cde94 // fmul v20.4s, v20.4s, v28.4s
 	WORD $0x4e3fc694 // fmaxnm v20.4s, v20.4s, v31.4s
-	WORD $0x4ebdc694 // fminnm v20.4s, v20.4s, v29.4s
-	WORD $0x4e219a9b // frintm v27.4s, v20.4s
-	WORD $0x4ebbd694 // fsub v20.4s, v20.4s, v27.4s
-	VMOV V24.B16, V1.B16
-	WORD $0x4e34cc01 // fmla v1.4s, v0.4s, v20.4s
+	WORD $0x4ebac694 // fminnm v20.4s, v20.4s, v26.4s
+	WORD $0x4e219a80 // frintm v0.4s, v20.4s
+	WORD $0x4ea0d694 // fsub v20.4s, v20.4s, v0.4s
+	VMOV V2.B16, V4.B16
+	WORD $0x4e34ce44 // fmla v4.4s, v18.4s, v20.4s
+	VMOV V19.B16, V6.B16
+	WORD $0x4e34cc86 // fmla v6.4s, v4.4s, v20.4s
+	VMOV V11.B16, V4.B16
+	WORD $0x4e34ccc4 // fmla v4.4s, v6.4s, v20.4s
 	VMOV V17.B16, V6.B16
-	WORD $0x4e34cc26 // fmla v6.4s, v1.4s, v20.4s
-	VMOV V2.B16, V1.B16
-	WORD $0x4e34ccc1 // fmla v1.4s, v6.4s, v20.4s
-	VMOV V13.B16, V6.B16
-	WORD $0x4e34cc26 // fmla v6.4s, v1.4s, v20.4s
-	WORD $0x4ea1bb74 // fcvtzs v20.4s, v27.4s
-	WORD $0x4ebe8694 // add v20.4s, v20.4s, v30.4s
+	WORD $0x4e34cc86 // fmla v6.4s, v4.4s, v20.4s
+	WORD $0x4ea1b814 // fcvtzs v20.4s, v0.4s
+	WORD $0x4ebb8694 // add v20.4s, v20.4s, v27.4s
 	WORD $0x4f375694 // shl v20.4s, v20.4s, #23
 	WORD $0x6e34dcd4 // fmul v20.4s, v6.4s, v20.4s
-	WORD $0x6e30feb5 // fdiv v21.4s, v21.4s, v16.4s
-	WORD $0x6e751e8f // bsl v15.16b, v20.16b, v21.16b
-	WORD $0x6eb6e654 // fcmgt v20.4s, v18.4s, v22.4s
-	WORD $0x4e3ad655 // fadd v21.4s, v18.4s, v26.4s
-	WORD $0x6e25feb5 // fdiv v21.4s, v21.4s, v5.4s
-	WORD $0x4e23c6b5 // fmaxnm v21.4s, v21.4s, v3.4s
-	WORD $0x4e241ebb // and v27.16b, v21.16b, v4.16b
-	FMOVQ 288(R25), F1
-	WORD $0x4ea11f7b // orr v27.16b, v27.16b, v1.16b
-	WORD $0x4ea1d77b // fsub v27.4s, v27.4s, v1.4s
-	FMOVQ 224(R25), F6
-	VMOV V7.B16, V4.B16
-	WORD $0x4e3bccc4 // fmla v4.4s, v6.4s, v27.4s
-	VMOV V8.B16, V6.B16
-	WORD $0x4e3bcc86 // fmla v6.4s, v4.4s, v27.4s
-	VMOV V9.B16, V4.B16
-	WORD $0x4e3bccc4 // fmla v4.4s, v6.4s, v27.4s
-	VMOV V10.B16, V6.B16
-	WORD $0x4e3bcc86 // fmla v6.4s, v4.4s, v27.4s
-	VMOV V11.B16, V4.B16
-	WORD $0x4e3bccc4 // fmla v4.4s, v6.4s, v27.4s
-	WORD $0x6f2906b5 // ushr v21.4s, v21.4s, #23
-	WORD $0x4eac86b5 // add v21.4s, v21.4s, v12.4s
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x4e3bcc95 // fmla v21.4s, v4.4s, v27.4s
-	WORD $0x6e3cdeb5 // fmul v21.4s, v21.4s, v28.4s
-	WORD $0x4e3fc6b5 // fmaxnm v21.4s, v21.4s, v31.4s
-	WORD $0x4ebdc6b5 // fminnm v21.4s, v21.4s, v29.4s
-	WORD $0x4e219abb // frintm v27.4s, v21.4s
-	WORD $0x4ebbd6b5 // fsub v21.4s, v21.4s, v27.4s
-	VMOV V24.B16, V4.B16
-	WORD $0x4e35cc04 // fmla v4.4s, v0.4s, v21.4s
-	VMOV V17.B16, V6.B16
-	WORD $0x4e35cc86 // fmla v6.4s, v4.4s, v21.4s
-	VMOV V2.B16, V4.B16
-	WORD $0x4e35ccc4 // fmla v4.4s, v6.4s, v21.4s
-	VMOV V13.B16, V6.B16
-	WORD $0x4e35cc86 // fmla v6.4s, v4.4s, v21.4s
-	WORD $0x4ea1bb75 // fcvtzs v21.4s, v27.4s
-	WORD $0x4ebe86b5 // add v21.4s, v21.4s, v30.4s
-	WORD $0x4f3756b5 // shl v21.4s, v21.4s, #23
-	WORD $0x6e35dcd5 // fmul v21.4s, v6.4s, v21.4s
-	WORD $0x6e30fe52 // fdiv v18.4s, v18.4s, v16.4s
-	WORD $0x6e721eb4 // bsl v20.16b, v21.16b, v18.16b
-	WORD $0x6e33df32 // fmul v18.4s, v25.4s, v19.4s
-	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
-	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
-	WORD $0x6eb71e4e // bit v14.16b, v18.16b, v23.16b
-	FMOVQ 32(R26), F18
-	WORD $0x6eb71df2 // bit v18.16b, v15.16b, v23.16b
-	FMOVQ 16(R26), F15
-	WORD $0x6eb71e8f // bit v15.16b, v20.16b, v23.16b
-	FMOVQ 112(R26), F20
-	VMOV V20.B16, V21.B16
-	WORD $0x6eb71e75 // bit v21.16b, v19.16b, v23.16b
-	VMOV V20.B16, V13.B16
-	FMOVQ 0(R26), F17
-	VMOV V15.B16, V16.B16
-	VMOV V18.B16, V15.B16
-	VMOV V21.B16, V19.B16
+	WORD $0x6e30fd8c // fdiv v12.4s, v12.4s, v16.4s
+	WORD $0x6e6c1e8f // bsl v15.16b, v20.16b, v12.16b
+	WORD $0x6e35deec // fmul v12.4s, v23.4s, v21.4s
+	WORD $0x6e35ddad // fmul v13.4s, v13.4s, v21.4s
+	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
+	WORD $0x6eb91d8e // bit v14.16b, v12.16b, v25.16b
+	FMOVQ 64(R26), F12
+	WORD $0x6eb91dac // bit v12.16b, v13.16b, v25.16b
+	FMOVQ 48(R26), F13
+	WORD $0x6eb91ded // bit v13.16b, v15.16b, v25.16b
+	FMOVQ 144(R26), F15
+	WORD $0x6eb91eaf // bit v15.16b, v21.16b, v25.16b
+	FMOVQ 16(R26), F11
+	FMOVQ 0(R26), F18
+	FMOVQ 32(R26), F19
+	VMOV V13.B16, V16.B16
+	VMOV V15.B16, V17.B16
+	VMOV V12.B16, V15.B16
 	VMOVI $0, V0.B16
-	FMOVQ 304(R25), F2
-	FMOVQ 208(R25), F4
-	FMOVQ 224(R25), F6
+	FMOVQ 368(R25), F2
+	FMOVQ 272(R25), F4
+	FMOVQ 288(R25), F6
 b6:
-	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
-	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x6e31de72 // fmul v18.4s, v19.4s, v17.4s
-	FMOVQ 81920(R10), F19
-	WORD $0x4e2ed66e // fadd v14.4s, v19.4s, v14.4s
-	FMOVQ 81984(R10), F19
-	WORD $0x4e2fd66f // fadd v15.4s, v19.4s, v15.4s
-	FMOVQ 82048(R10), F19
-	WORD $0x4e30d670 // fadd v16.4s, v19.4s, v16.4s
-	FMOVQ 82112(R10), F19
-	WORD $0x4e32d672 // fadd v18.4s, v19.4s, v18.4s
-	FMOVQ F14, 81920(R10)
-	FMOVQ F15, 81984(R10)
-	FMOVQ F16, 82048(R10)
-	FMOVQ F18, 82112(R10)
-	CMPW $0, R4
-	BEQ b8
-	ADD R2, R7, R9
-	ADD R9<<2, R6, R9
-	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
-	FMOVQ 163840(R9), F14
-	WORD $0x4e2dd5cd // fadd v13.4s, v14.4s, v13.4s
-	FMOVQ F13, 163840(R9)
+	WORD $0x6e33ddcc // fmul v12.4s, v14.4s, v19.4s
+	WORD $0x6e33dded // fmul v13.4s, v15.4s, v19.4s
+	WORD $0x6e33de0e // fmul v14.4s, v16.4s, v19.4s
+	WORD $0x6e33de2f // fmul v15.4s, v17.4s, v19.4s
+	FMOVQ 81920(R15), F16
+	WORD $0x4e2cd60c // fadd v12.4s, v16.4s, v12.4s
+	FMOVQ 81984(R15), F16
+	WORD $0x4e2dd60d // fadd v13.4s, v16.4s, v13.4s
+	FMOVQ 82048(R15), F16
+	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
+	FMOVQ 82112(R15), F16
+	WORD $0x4e2fd60f // fadd v15.4s, v16.4s, v15.4s
+	FMOVQ F12, 81920(R15)
+	FMOVQ F13, 81984(R15)
+	FMOVQ F14, 82048(R15)
+	FMOVQ F15, 82112(R15)
+	CMPW $4, R13
+	BNE b8
+	ADD R1, R7, R15
+	ADD R15<<2, R6, R15
+	ADD R19<<2, R14, R19
+	FMOVQ 0(R19), F12
+	WORD $0x4e0b018b // tbl v11.16b, {v12.16b}, v11.16b
+	WORD $0x6e32dd6b // fmul v11.4s, v11.4s, v18.4s
+	WORD $0x6e33dd6b // fmul v11.4s, v11.4s, v19.4s
+	FMOVQ 163840(R15), F12
+	WORD $0x4e2bd58b // fadd v11.4s, v12.4s, v11.4s
+	FMOVQ F11, 163840(R15)
 b8:
 	ADD $4, R7, R7
 	CMP $16, R7
@@ -13163,361 +13226,319 @@ b32:
 	RET
 
 DATA addPiecesLanes<>+0(SB)/8, $0x0000000200000001; DATA addPiecesLanes<>+8(SB)/8, $0x0000000800000004; DATA addPiecesLanes<>+16(SB)/8, $0x0000000100000000; DATA addPiecesLanes<>+24(SB)/8, $0x0000000300000002
-DATA addPiecesLanes<>+32(SB)/8, $0x0000000100000001; DATA addPiecesLanes<>+40(SB)/8, $0x0000000100000001; DATA addPiecesLanes<>+48(SB)/8, $0xffffffffffffffff; DATA addPiecesLanes<>+56(SB)/8, $0xffffffffffffffff
-DATA addPiecesLanes<>+64(SB)/8, $0x0000555500005555; DATA addPiecesLanes<>+72(SB)/8, $0x0000555500005555; DATA addPiecesLanes<>+80(SB)/8, $0x0000333300003333; DATA addPiecesLanes<>+88(SB)/8, $0x0000333300003333
-DATA addPiecesLanes<>+96(SB)/8, $0x0000111100001111; DATA addPiecesLanes<>+104(SB)/8, $0x0000111100001111; DATA addPiecesLanes<>+112(SB)/8, $0x0000000f0000000f; DATA addPiecesLanes<>+120(SB)/8, $0x0000000f0000000f
-DATA addPiecesLanes<>+128(SB)/8, $0x0404040404040404; DATA addPiecesLanes<>+136(SB)/8, $0x0404040404040404; DATA addPiecesLanes<>+144(SB)/8, $0x0302010003020100; DATA addPiecesLanes<>+152(SB)/8, $0x0302010003020100
-DATA addPiecesLanes<>+160(SB)/8, $0x3f8000003f800000; DATA addPiecesLanes<>+168(SB)/8, $0x3f8000003f800000; DATA addPiecesLanes<>+176(SB)/8, $0x0000000300000003; DATA addPiecesLanes<>+184(SB)/8, $0x0000000300000003
+DATA addPiecesLanes<>+32(SB)/8, $0x0000000300000003; DATA addPiecesLanes<>+40(SB)/8, $0x0000000300000003; DATA addPiecesLanes<>+48(SB)/8, $0x0000000100000001; DATA addPiecesLanes<>+56(SB)/8, $0x0000000100000001
+DATA addPiecesLanes<>+64(SB)/8, $0xffffffffffffffff; DATA addPiecesLanes<>+72(SB)/8, $0xffffffffffffffff; DATA addPiecesLanes<>+80(SB)/8, $0x0000555500005555; DATA addPiecesLanes<>+88(SB)/8, $0x0000555500005555
+DATA addPiecesLanes<>+96(SB)/8, $0x0000333300003333; DATA addPiecesLanes<>+104(SB)/8, $0x0000333300003333; DATA addPiecesLanes<>+112(SB)/8, $0x0000111100001111; DATA addPiecesLanes<>+120(SB)/8, $0x0000111100001111
+DATA addPiecesLanes<>+128(SB)/8, $0x0000000f0000000f; DATA addPiecesLanes<>+136(SB)/8, $0x0000000f0000000f; DATA addPiecesLanes<>+144(SB)/8, $0x0404040404040404; DATA addPiecesLanes<>+152(SB)/8, $0x0404040404040404
+DATA addPiecesLanes<>+160(SB)/8, $0x0302010003020100; DATA addPiecesLanes<>+168(SB)/8, $0x0302010003020100; DATA addPiecesLanes<>+176(SB)/8, $0x3f8000003f800000; DATA addPiecesLanes<>+184(SB)/8, $0x3f8000003f800000
 DATA addPiecesLanes<>+192(SB)/8, $0x0000002000000020; DATA addPiecesLanes<>+200(SB)/8, $0x0000002000000020; DATA addPiecesLanes<>+208(SB)/8, $0x0000000000000000; DATA addPiecesLanes<>+216(SB)/8, $0x0000000000000000
 GLOBL addPiecesLanes<>(SB), RODATA|NOPTR, $224
 
-TEXT ·addPiecesNEON(SB), 0, $24-64
+TEXT ·addPiecesNEON(SB), 0, $0-56
 	MOVD $addPiecesLanes<>(SB), R25
-	ADD $16, RSP, R26
-	MOVD a+0(FP), R0
-	MOVD 1096(R0), R1
-	MOVD first+8(FP), R2
-	MOVD 1032(R0), R3
-	CMP R3, R2
-	BGE b19
+	MOVD first+8(FP), R0
+	MOVD a+0(FP), R1
+	MOVD 1032(R1), R2
+	CMP R2, R0
+	BGE b15
+	MOVW group+24(FP), R3
+	CMPW $0, R3
+	CSET EQ, R4
+	MOVBU 1345(R1), R5
+	ANDW R4, R5, R4
+	MOVD f+16(FP), R12
+	MOVD target_base+32(FP), R7
+	MOVD target_len+40(FP), R6
+	MOVD $1, R10
+	MOVD 1120(R1), R5
+	FMOVQ 16(R25), F1
 	VMOVI $0, V0.B16
-	MOVD s+16(FP), R4
-	FMOVS 244(R4), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	WORD $0x6ea0e421 // fcmgt v1.4s, v1.4s, v0.4s
-	WORD $0x6eb0a822 // umaxv s2, v1.4s
-	FMOVS F2, R16
-	CMPW $0, R16
-	CSET NE, R5
-	MOVBU 224(R4), R6
-	ORRW R6, R5, R4
-	MOVD $1, R5
-	MOVD $0, R6
-	MOVD f+24(FP), R7
-	MOVBU 0(R7), R8
-	CMPW $0, R8
-	CSEL NE, R5, R6, R5
-	MOVW group+32(FP), R7
-	CMPW $0, R7
-	CSET EQ, R8
-	MOVD R5, 0(R26)
-	MOVD target_base+40(FP), R5
-	MOVD target_len+48(FP), R3
-	MOVD $40, R13
-	FMOVQ 16(R25), F2
-	FMOVQ 32(R25), F3
-	FMOVQ 48(R25), F5
+	FMOVQ 32(R25), F5
+	FMOVQ 48(R25), F2
+	MOVD $4294967295, R11
 	FMOVQ 64(R25), F6
-	FMOVQ 80(R25), F1
-	FMOVQ 96(R25), F7
+	FMOVQ 80(R25), F7
+	FMOVQ 96(R25), F4
 	FMOVQ 112(R25), F8
 	FMOVQ 128(R25), F9
 	FMOVQ 144(R25), F10
 	FMOVQ 160(R25), F11
 	FMOVQ 176(R25), F12
-	MOVD 1024(R0), R12
-	MOVD 1112(R0), R6
-	MOVD 1136(R0), R7
-	MOVD 1160(R0), R9
-	MOVD 1184(R0), R10
-	MOVD 1208(R0), R11
-	FMOVQ 192(R25), F4
+	MOVD 1024(R1), R8
+	MOVD 1192(R1), R9
+	MOVBU 1(R12), R13
+	FMOVQ 192(R25), F3
 b2:
-	LSL $3, R2, R14
-	ADD R14<<3, R12, R14
-	MUL R13, R1, R15
-	MOVD 1072(R0), R19
-	ADD R15<<3, R19, R15
-	FMOVS 16(R14), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	FMOVS 12(R14), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	MOVD $0, R13
-	MOVD $0, R12
+	LSL $3, R0, R14
+	ADD R14<<3, R8, R14
+	MOVW 8(R14), R15
+	ADDW R9, R15, R15
+	MOVW R15, 8(R14)
+	MOVW 8(R14), R15
+	MOVD $0, R3
+	MOVD $0, R2
 b3:
-	WORD $0x4e040d8f // dup v15.4s, w12
-	WORD $0x4ea285ef // add v15.4s, v15.4s, v2.4s
-	WORD $0x6ea46df0 // umin v16.4s, v15.4s, v4.4s
-	WORD $0x6eb04471 // ushl v17.4s, v3.4s, v16.4s
-	WORD $0x4ea58630 // add v16.4s, v17.4s, v5.4s
-	WORD $0x4e301db0 // and v16.16b, v13.16b, v16.16b
-	WORD $0x6f3f0612 // ushr v18.4s, v16.4s, #1
-	WORD $0x4e261e52 // and v18.16b, v18.16b, v6.16b
-	WORD $0x6eb28610 // sub v16.4s, v16.4s, v18.4s
-	WORD $0x4e211e12 // and v18.16b, v16.16b, v1.16b
-	WORD $0x6f3e0610 // ushr v16.4s, v16.4s, #2
-	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
-	WORD $0x4eb08650 // add v16.4s, v18.4s, v16.4s
-	WORD $0x4ea79e10 // mul v16.4s, v16.4s, v7.4s
-	WORD $0x6f340610 // ushr v16.4s, v16.4s, #12
-	WORD $0x4e281e10 // and v16.16b, v16.16b, v8.16b
-	WORD $0x4eb085d0 // add v16.4s, v14.4s, v16.4s
-	WORD $0x4e311db2 // and v18.16b, v13.16b, v17.16b
-	WORD $0x6ea08e52 // cmeq v18.4s, v18.4s, v0.4s
-	FMOVS F16, R19
-	MOVW R19, R19
-	WORD $0x4e040613 // dup v19.4s, v16.s[0]
-	WORD $0x6eb38610 // sub v16.4s, v16.4s, v19.4s
-	WORD $0x4ea99e10 // mul v16.4s, v16.4s, v9.4s
-	WORD $0x4eaa8610 // add v16.4s, v16.4s, v10.4s
-	ADD R19<<2, R6, R20
-	FMOVQ 0(R20), F19
-	WORD $0x4e100273 // tbl v19.16b, {v19.16b}, v16.16b
-	ADD R12<<2, R15, R20
-	FMOVQ F19, 0(R20)
-	ADD R19<<2, R7, R21
-	FMOVQ 0(R21), F20
-	WORD $0x4e100294 // tbl v20.16b, {v20.16b}, v16.16b
-	FMOVQ F20, 64(R20)
-	ADD R19<<2, R9, R21
-	FMOVQ 0(R21), F21
-	WORD $0x4e1002b5 // tbl v21.16b, {v21.16b}, v16.16b
-	FMOVQ F21, 128(R20)
-	ADD R19<<2, R10, R21
-	FMOVQ 0(R21), F22
-	WORD $0x4e1002d6 // tbl v22.16b, {v22.16b}, v16.16b
-	FMOVQ F22, 192(R20)
+	ADD R15, R2, R8
+	ADD R8<<2, R5, R8
+	FMOVQ 0(R8), F13
+	WORD $0x6ea0e5ad // fcmgt v13.4s, v13.4s, v0.4s
+	FMOVQ 0(R25), F14
+	WORD $0x4e2d1dce // and v14.16b, v14.16b, v13.16b
+	WORD $0x4eb1b9ce // addv s14, v14.4s
+	FMOVS F14, R8
+	LSL R2, R8, R8
+	ORRW R8, R3, R3
 	CMPW $0, R4
-	BEQ b5
-	ADD R19<<2, R11, R19
-	FMOVQ 0(R19), F23
-	WORD $0x4e1002f0 // tbl v16.16b, {v23.16b}, v16.16b
-	FMOVQ F16, 256(R20)
-b5:
-	WORD $0x4e34d670 // fadd v16.4s, v19.4s, v20.4s
-	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
-	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
-	WORD $0x6ea0e610 // fcmgt v16.4s, v16.4s, v0.4s
-	WORD $0x4e721e10 // bic v16.16b, v16.16b, v18.16b
-	FMOVQ 0(R25), F19
-	WORD $0x4e301e73 // and v19.16b, v19.16b, v16.16b
-	WORD $0x4eb1ba73 // addv s19, v19.4s
-	FMOVS F19, R19
-	ORRW R19, R13, R13
-	WORD $0x4e2be6d0 // fcmeq v16.4s, v22.4s, v11.4s
-	WORD $0x4e721e10 // bic v16.16b, v16.16b, v18.16b
-	WORD $0x6eb0aa12 // umaxv s18, v16.4s
-	FMOVS F18, R16
-	CMPW $0, R16
-	CSET NE, R19
-	ANDW R8, R19, R19
-	CMPW $0, R19
-	BEQ b14
-	MOVW 8(R14), R19
-	LSL $4, R19, R20
-	ADD R20, R12, R20
-	ANDW $15, R19, R21
-	LSLW $2, R21, R21
-	WORD $0x4e2c1df2 // and v18.16b, v15.16b, v12.16b
-	WORD $0x4e040eb3 // dup v19.4s, w21
-	WORD $0x4eb28672 // add v18.4s, v19.4s, v18.4s
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	LSRW $4, R19, R19
-	LSLW $2, R19, R19
-	WORD $0x4f3e05ef // sshr v15.4s, v15.4s, #2
-	WORD $0x4e040e73 // dup v19.4s, w19
-	WORD $0x4eaf866f // add v15.4s, v19.4s, v15.4s
+	BEQ b12
+	MOVHU 20(R14), R8
+	MOVW R8, R9
+	LSL $4, R9, R9
+	ADD R9, R2, R9
+	ANDW $15, R8, R10
+	LSLW $2, R10, R10
+	WORD $0x4e040c4d // dup v13.4s, w2
+	WORD $0x4ea185ad // add v13.4s, v13.4s, v1.4s
+	WORD $0x4e251dae // and v14.16b, v13.16b, v5.16b
+	WORD $0x4e040d4f // dup v15.4s, w10
+	WORD $0x4eae85ee // add v14.4s, v15.4s, v14.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	LSRW $4, R8, R8
+	LSLW $2, R8, R8
+	WORD $0x4f3e05af // sshr v15.4s, v13.4s, #2
+	WORD $0x4e040d10 // dup v16.4s, w8
+	WORD $0x4eaf860f // add v15.4s, v16.4s, v15.4s
 	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	CMP $0, R3
-	BLE b8
-	FMOVS 32(R14), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
-	FMOVS 28(R14), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x4e32ce93 // fmla v19.4s, v20.4s, v18.4s
-	FMOVS 36(R14), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	FMOVS 52(R14), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x6eb4e675 // fcmgt v21.4s, v19.4s, v20.4s
-	WORD $0x6ef51e93 // bif v19.16b, v20.16b, v21.16b
-	FMOVS 56(R14), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x6eb3e695 // fcmgt v21.4s, v20.4s, v19.4s
-	WORD $0x6ef51e93 // bif v19.16b, v20.16b, v21.16b
-	FMOVS 20(R14), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x4e311e94 // and v20.16b, v20.16b, v17.16b
-	WORD $0x6ea08e94 // cmeq v20.4s, v20.4s, v0.4s
-	WORD $0x4e741e14 // bic v20.16b, v16.16b, v20.16b
-	ADD R20<<2, R5, R19
-	FMOVQ 16704(R19), F21
-	FMOVS 4(R14), F22
-	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	WORD $0x6eb686b7 // sub v23.4s, v21.4s, v22.4s
-	WORD $0x4f2106f7 // sshr v23.4s, v23.4s, #31
-	WORD $0x6eb78677 // sub v23.4s, v19.4s, v23.4s
-	FMOVQ 0(R19), F24
-	WORD $0x4eb836f7 // cmgt v23.4s, v23.4s, v24.4s
-	WORD $0x4e371e94 // and v20.16b, v20.16b, v23.16b
-	WORD $0x6eb41e78 // bit v24.16b, v19.16b, v20.16b
-	WORD $0x6eb41ed5 // bit v21.16b, v22.16b, v20.16b
-	FMOVQ F24, 0(R19)
-	FMOVQ F21, 16704(R19)
-b8:
-	CMP $1, R3
-	BLE b10
-	FMOVS 32(R14), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
-	FMOVS 28(R14), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x4e32ce93 // fmla v19.4s, v20.4s, v18.4s
-	FMOVS 40(R14), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	FMOVS 52(R14), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x6eb4e675 // fcmgt v21.4s, v19.4s, v20.4s
-	WORD $0x6ef51e93 // bif v19.16b, v20.16b, v21.16b
-	FMOVS 56(R14), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x6eb3e695 // fcmgt v21.4s, v20.4s, v19.4s
-	WORD $0x6ef51e93 // bif v19.16b, v20.16b, v21.16b
-	ADD $16, R12, R19
-	WORD $0x4e040e74 // dup v20.4s, w19
-	WORD $0x4ea28694 // add v20.4s, v20.4s, v2.4s
-	WORD $0x6ea46e95 // umin v21.4s, v20.4s, v4.4s
-	WORD $0x6eb54474 // ushl v20.4s, v3.4s, v21.4s
-	FMOVS 20(R14), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x4e341eb4 // and v20.16b, v21.16b, v20.16b
-	WORD $0x6ea08e94 // cmeq v20.4s, v20.4s, v0.4s
-	WORD $0x4e741e14 // bic v20.16b, v16.16b, v20.16b
-	ADD R20<<2, R5, R19
-	FMOVQ 49792(R19), F21
-	FMOVS 4(R14), F22
-	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	WORD $0x6eb686b7 // sub v23.4s, v21.4s, v22.4s
-	WORD $0x4f2106f7 // sshr v23.4s, v23.4s, #31
-	WORD $0x6eb78677 // sub v23.4s, v19.4s, v23.4s
-	FMOVQ 33088(R19), F24
-	WORD $0x4eb836f7 // cmgt v23.4s, v23.4s, v24.4s
-	WORD $0x4e371e94 // and v20.16b, v20.16b, v23.16b
-	WORD $0x6eb41e78 // bit v24.16b, v19.16b, v20.16b
-	WORD $0x6eb41ed5 // bit v21.16b, v22.16b, v20.16b
-	FMOVQ F24, 33088(R19)
-	FMOVQ F21, 49792(R19)
-b10:
-	CMP $2, R3
-	BLE b12
-	FMOVS 32(R14), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
-	FMOVS 28(R14), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x4e32ce93 // fmla v19.4s, v20.4s, v18.4s
-	FMOVS 44(R14), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	FMOVS 52(R14), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x6eb4e675 // fcmgt v21.4s, v19.4s, v20.4s
-	WORD $0x6ef51e93 // bif v19.16b, v20.16b, v21.16b
-	FMOVS 56(R14), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x6eb3e695 // fcmgt v21.4s, v20.4s, v19.4s
-	WORD $0x6ef51e93 // bif v19.16b, v20.16b, v21.16b
-	FMOVS 24(R14), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x4e311e91 // and v17.16b, v20.16b, v17.16b
-	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
-	WORD $0x4e711e11 // bic v17.16b, v16.16b, v17.16b
-	ADD R20<<2, R5, R19
-	FMOVQ 82880(R19), F20
-	FMOVS 4(R14), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x6eb58696 // sub v22.4s, v20.4s, v21.4s
-	WORD $0x4f2106d6 // sshr v22.4s, v22.4s, #31
-	WORD $0x6eb68676 // sub v22.4s, v19.4s, v22.4s
-	FMOVQ 66176(R19), F23
-	WORD $0x4eb736d6 // cmgt v22.4s, v22.4s, v23.4s
-	WORD $0x4e361e31 // and v17.16b, v17.16b, v22.16b
-	WORD $0x6eb11e77 // bit v23.16b, v19.16b, v17.16b
-	WORD $0x6eb11eb4 // bit v20.16b, v21.16b, v17.16b
-	FMOVQ F23, 66176(R19)
-	FMOVQ F20, 82880(R19)
-b12:
-	CMP $3, R3
-	BLE b14
-	FMOVS 32(R14), F17
+	WORD $0x6ea36db0 // umin v16.4s, v13.4s, v3.4s
+	WORD $0x6eb0444d // ushl v13.4s, v2.4s, v16.4s
+	WORD $0x4ea685b0 // add v16.4s, v13.4s, v6.4s
+	MOVHU 22(R14), R8
+	WORD $0x4e040d11 // dup v17.4s, w8
+	WORD $0x4e301e30 // and v16.16b, v17.16b, v16.16b
+	WORD $0x6f3f0611 // ushr v17.4s, v16.4s, #1
+	WORD $0x4e271e31 // and v17.16b, v17.16b, v7.16b
+	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
+	WORD $0x4e241e11 // and v17.16b, v16.16b, v4.16b
+	WORD $0x6f3e0610 // ushr v16.4s, v16.4s, #2
+	WORD $0x4e241e10 // and v16.16b, v16.16b, v4.16b
+	WORD $0x4eb08630 // add v16.4s, v17.4s, v16.4s
+	WORD $0x4ea89e10 // mul v16.4s, v16.4s, v8.4s
+	WORD $0x6f340610 // ushr v16.4s, v16.4s, #12
+	WORD $0x4e291e10 // and v16.16b, v16.16b, v9.16b
+	FMOVS 8(R14), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
-	FMOVS 28(R14), F17
+	WORD $0x4eb08630 // add v16.4s, v17.4s, v16.4s
+	FMOVS F16, R8
+	MOVW R8, R8
+	WORD $0x4e040611 // dup v17.4s, v16.s[0]
+	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
+	WORD $0x4eaa9e10 // mul v16.4s, v16.4s, v10.4s
+	WORD $0x4eab8610 // add v16.4s, v16.4s, v11.4s
+	ADD R8<<2, R5, R8
+	FMOVQ 0(R8), F17
+	WORD $0x4e100230 // tbl v16.16b, {v17.16b}, v16.16b
+	WORD $0x4e2ce610 // fcmeq v16.4s, v16.4s, v12.4s
+	CMP $0, R6
+	BLE b6
+	FMOVS 36(R14), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x4e32ce2f // fmla v15.4s, v17.4s, v18.4s
-	FMOVS 48(R14), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	FMOVS 52(R14), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x6eb1e5f2 // fcmgt v18.4s, v15.4s, v17.4s
-	WORD $0x6ef21e2f // bif v15.16b, v17.16b, v18.16b
-	FMOVS 56(R14), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x6eafe632 // fcmgt v18.4s, v17.4s, v15.4s
-	WORD $0x6ef21e2f // bif v15.16b, v17.16b, v18.16b
-	ADD $16, R12, R19
-	WORD $0x4e040e71 // dup v17.4s, w19
-	WORD $0x4ea28631 // add v17.4s, v17.4s, v2.4s
-	WORD $0x6ea46e32 // umin v18.4s, v17.4s, v4.4s
-	WORD $0x6eb24471 // ushl v17.4s, v3.4s, v18.4s
+	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
+	FMOVS 32(R14), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	WORD $0x4e2ece51 // fmla v17.4s, v18.4s, v14.4s
+	FMOVS 40(R14), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	FMOVS 56(R14), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	WORD $0x6eb2e633 // fcmgt v19.4s, v17.4s, v18.4s
+	WORD $0x6ef31e51 // bif v17.16b, v18.16b, v19.16b
+	FMOVS 60(R14), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	WORD $0x6eb1e653 // fcmgt v19.4s, v18.4s, v17.4s
+	WORD $0x6ef31e51 // bif v17.16b, v18.16b, v19.16b
 	FMOVS 24(R14), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	WORD $0x4e311e51 // and v17.16b, v18.16b, v17.16b
-	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
-	WORD $0x4e711e10 // bic v16.16b, v16.16b, v17.16b
-	ADD R20<<2, R5, R19
-	FMOVQ 115968(R19), F17
-	FMOVS 4(R14), F18
+	WORD $0x4e2d1e52 // and v18.16b, v18.16b, v13.16b
+	WORD $0x6ea08e52 // cmeq v18.4s, v18.4s, v0.4s
+	WORD $0x4e721e12 // bic v18.16b, v16.16b, v18.16b
+	ADD R9<<2, R7, R8
+	FMOVQ 16704(R8), F19
+	FMOVS 4(R14), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x6eb48675 // sub v21.4s, v19.4s, v20.4s
+	WORD $0x4f2106b5 // sshr v21.4s, v21.4s, #31
+	WORD $0x6eb58635 // sub v21.4s, v17.4s, v21.4s
+	FMOVQ 0(R8), F22
+	WORD $0x4eb636b5 // cmgt v21.4s, v21.4s, v22.4s
+	WORD $0x4e351e52 // and v18.16b, v18.16b, v21.16b
+	WORD $0x6eb21e36 // bit v22.16b, v17.16b, v18.16b
+	WORD $0x6eb21e93 // bit v19.16b, v20.16b, v18.16b
+	FMOVQ F22, 0(R8)
+	FMOVQ F19, 16704(R8)
+b6:
+	CMP $1, R6
+	BLE b8
+	FMOVS 36(R14), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
+	FMOVS 32(R14), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	WORD $0x6eb28633 // sub v19.4s, v17.4s, v18.4s
-	WORD $0x4f210673 // sshr v19.4s, v19.4s, #31
-	WORD $0x6eb385f3 // sub v19.4s, v15.4s, v19.4s
-	FMOVQ 99264(R19), F20
-	WORD $0x4eb43673 // cmgt v19.4s, v19.4s, v20.4s
-	WORD $0x4e331e10 // and v16.16b, v16.16b, v19.16b
-	WORD $0x6eb01df4 // bit v20.16b, v15.16b, v16.16b
-	WORD $0x6eb01e51 // bit v17.16b, v18.16b, v16.16b
-	FMOVQ F20, 99264(R19)
-	FMOVQ F17, 115968(R19)
-b14:
-	ADD $4, R12, R12
-	CMP $16, R12
+	WORD $0x4e2ece51 // fmla v17.4s, v18.4s, v14.4s
+	FMOVS 44(R14), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	FMOVS 56(R14), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	WORD $0x6eb2e633 // fcmgt v19.4s, v17.4s, v18.4s
+	WORD $0x6ef31e51 // bif v17.16b, v18.16b, v19.16b
+	FMOVS 60(R14), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	WORD $0x6eb1e653 // fcmgt v19.4s, v18.4s, v17.4s
+	WORD $0x6ef31e51 // bif v17.16b, v18.16b, v19.16b
+	ADD $16, R2, R8
+	WORD $0x4e040d12 // dup v18.4s, w8
+	WORD $0x4ea18652 // add v18.4s, v18.4s, v1.4s
+	WORD $0x6ea36e53 // umin v19.4s, v18.4s, v3.4s
+	WORD $0x6eb34452 // ushl v18.4s, v2.4s, v19.4s
+	FMOVS 24(R14), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x4e321e72 // and v18.16b, v19.16b, v18.16b
+	WORD $0x6ea08e52 // cmeq v18.4s, v18.4s, v0.4s
+	WORD $0x4e721e12 // bic v18.16b, v16.16b, v18.16b
+	ADD R9<<2, R7, R8
+	FMOVQ 49792(R8), F19
+	FMOVS 4(R14), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x6eb48675 // sub v21.4s, v19.4s, v20.4s
+	WORD $0x4f2106b5 // sshr v21.4s, v21.4s, #31
+	WORD $0x6eb58635 // sub v21.4s, v17.4s, v21.4s
+	FMOVQ 33088(R8), F22
+	WORD $0x4eb636b5 // cmgt v21.4s, v21.4s, v22.4s
+	WORD $0x4e351e52 // and v18.16b, v18.16b, v21.16b
+	WORD $0x6eb21e36 // bit v22.16b, v17.16b, v18.16b
+	WORD $0x6eb21e93 // bit v19.16b, v20.16b, v18.16b
+	FMOVQ F22, 33088(R8)
+	FMOVQ F19, 49792(R8)
+b8:
+	CMP $2, R6
+	BLE b10
+	FMOVS 36(R14), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
+	FMOVS 32(R14), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	WORD $0x4e2ece51 // fmla v17.4s, v18.4s, v14.4s
+	FMOVS 48(R14), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	FMOVS 56(R14), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	WORD $0x6eb2e633 // fcmgt v19.4s, v17.4s, v18.4s
+	WORD $0x6ef31e51 // bif v17.16b, v18.16b, v19.16b
+	FMOVS 60(R14), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	WORD $0x6eb1e653 // fcmgt v19.4s, v18.4s, v17.4s
+	WORD $0x6ef31e51 // bif v17.16b, v18.16b, v19.16b
+	FMOVS 28(R14), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	WORD $0x4e2d1e4d // and v13.16b, v18.16b, v13.16b
+	WORD $0x6ea08dad // cmeq v13.4s, v13.4s, v0.4s
+	WORD $0x4e6d1e0d // bic v13.16b, v16.16b, v13.16b
+	ADD R9<<2, R7, R8
+	FMOVQ 82880(R8), F18
+	FMOVS 4(R14), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x6eb38654 // sub v20.4s, v18.4s, v19.4s
+	WORD $0x4f210694 // sshr v20.4s, v20.4s, #31
+	WORD $0x6eb48634 // sub v20.4s, v17.4s, v20.4s
+	FMOVQ 66176(R8), F21
+	WORD $0x4eb53694 // cmgt v20.4s, v20.4s, v21.4s
+	WORD $0x4e341dad // and v13.16b, v13.16b, v20.16b
+	WORD $0x6ead1e35 // bit v21.16b, v17.16b, v13.16b
+	WORD $0x6ead1e72 // bit v18.16b, v19.16b, v13.16b
+	FMOVQ F21, 66176(R8)
+	FMOVQ F18, 82880(R8)
+b10:
+	CMP $3, R6
+	BLE b12
+	FMOVS 36(R14), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
+	FMOVS 32(R14), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	WORD $0x4e2ecded // fmla v13.4s, v15.4s, v14.4s
+	FMOVS 52(R14), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	FMOVS 56(R14), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x6eaee5af // fcmgt v15.4s, v13.4s, v14.4s
+	WORD $0x6eef1dcd // bif v13.16b, v14.16b, v15.16b
+	FMOVS 60(R14), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x6eade5cf // fcmgt v15.4s, v14.4s, v13.4s
+	WORD $0x6eef1dcd // bif v13.16b, v14.16b, v15.16b
+	ADD $16, R2, R8
+	WORD $0x4e040d0e // dup v14.4s, w8
+	WORD $0x4ea185ce // add v14.4s, v14.4s, v1.4s
+	WORD $0x6ea36dcf // umin v15.4s, v14.4s, v3.4s
+	WORD $0x6eaf444e // ushl v14.4s, v2.4s, v15.4s
+	FMOVS 28(R14), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	WORD $0x4e2e1dee // and v14.16b, v15.16b, v14.16b
+	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
+	WORD $0x4e6e1e0e // bic v14.16b, v16.16b, v14.16b
+	ADD R9<<2, R7, R8
+	FMOVQ 115968(R8), F15
+	FMOVS 4(R14), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x6eb085f1 // sub v17.4s, v15.4s, v16.4s
+	WORD $0x4f210631 // sshr v17.4s, v17.4s, #31
+	WORD $0x6eb185b1 // sub v17.4s, v13.4s, v17.4s
+	FMOVQ 99264(R8), F18
+	WORD $0x4eb23631 // cmgt v17.4s, v17.4s, v18.4s
+	WORD $0x4e311dce // and v14.16b, v14.16b, v17.16b
+	WORD $0x6eae1db2 // bit v18.16b, v13.16b, v14.16b
+	WORD $0x6eae1e0f // bit v15.16b, v16.16b, v14.16b
+	FMOVQ F18, 99264(R8)
+	FMOVQ F15, 115968(R8)
+b12:
+	ADD $4, R2, R2
+	CMP $16, R2
 	BLT b3
-	CMPW $0, R13
-	BEQ b17
-	MOVD $3, R15
-	MUL R15, R1, R19
-	MOVD 1048(R0), R20
-	ADD R19<<3, R20, R19
-	MOVW 8(R14), R21
-	ADD R21<<2, R0, R21
-	MOVW 0(R14), R22
-	MOVW R22, 0(R19)
-	MOVW 4(R14), R14
-	MOVW R14, 4(R19)
-	MOVW 0(R21), R14
-	MOVW R14, 8(R19)
-	MOVW R2, 12(R19)
-	MOVW group+32(FP), R14
-	MOVW R14, 16(R19)
-	MOVD 0(R26), R22
-	MOVW R22, 20(R19)
-	ADD $1, R1, R1
-	MOVW R1, 0(R21)
-b17:
-	ADD $1, R2, R2
-	MOVD 1032(R0), R14
-	CMP R14, R2
-	BGE b19
-	MOVD $40, R13
-	MOVD 1024(R0), R12
+	MOVHU 20(R14), R15
+	ADD R15<<2, R1, R15
+	MOVW 0(R15), R19
+	MOVW R19, 12(R14)
+	MOVW group+24(FP), R20
+	MOVW R20, 16(R14)
+	MOVHU 22(R14), R14
+	FMOVS R14, F13
+	VCNT V13.B8, V13.B8
+	VUADDLV V13.B8, V13
+	FMOVS F13, R14
+	MOVD $1, R10
+	LSL R14, R10, R14
+	MOVD $4294967295, R11
+	ADDW R11, R14, R14
+	ANDW R14, R3, R14
+	CMPW $0, R14
+	CSET NE, R14
+	MOVD f+16(FP), R12
+	MOVBU 1(R12), R13
+	ORRW R13, R14, R14
+	ADD $1, R0, R0
+	CMPW $0, R14
+	CSEL NE, R0, R19, R14
+	MOVW R14, 0(R15)
+	MOVD 1032(R1), R2
+	CMP R2, R0
+	BGE b15
+	MOVD R20, R3
+	MOVD 1024(R1), R8
+	MOVD 1192(R1), R9
 	B b2
-b19:
-	MOVD R1, 1096(R0)
+b15:
 	RET
 
 TEXT ·applyFactorsNEON(SB), 0, $0-17
@@ -16889,37 +16910,34 @@ TEXT ·hideOverlapsNEON(SB), 0, $0-48
 	WORD $0x4e040c00 // dup v0.4s, w0
 	WORD $0x4e040c41 // dup v1.4s, w2
 	MOVD a+0(FP), R3
-	MOVD n+8(FP), R5
-	MOVD target_base+24(FP), R11
+	MOVD n+8(FP), R4
+	MOVD target_base+24(FP), R8
 	MOVD target_len+32(FP), R2
-	MOVD $1, R10
-	MOVD $0, R4
+	MOVD $1, R7
 	FMOVQ 16(R25), F3
 	VMOVI $0, V2.B16
-	MOVD $3, R7
 	FMOVQ 32(R25), F6
 	FMOVQ 48(R25), F4
 	MOVD $0, R0
-	MOVD 1024(R3), R9
-	MOVD 1048(R3), R8
-	MOVD 1328(R3), R6
+	MOVD 1024(R3), R6
+	MOVD 1296(R3), R5
 	FMOVQ 64(R25), F5
 b1:
-	CMP $0, R5
-	BLE b17
+	CMP $0, R4
+	BLE b29
 	WORD $0x4e040c07 // dup v7.4s, w0
 	WORD $0x4ea384e7 // add v7.4s, v7.4s, v3.4s
 	WORD $0x6ea56ce8 // umin v8.4s, v7.4s, v5.4s
 	WORD $0x6ea84489 // ushl v9.4s, v4.4s, v8.4s
-	ADD R1, R0, R12
-	ADD R12<<2, R11, R12
-	LSL R0, R10, R13
-	ADD $16, R0, R14
-	WORD $0x4e040dc8 // dup v8.4s, w14
+	ADD R1, R0, R9
+	ADD R9<<2, R8, R9
+	LSL R0, R7, R10
+	ADD $16, R0, R11
+	WORD $0x4e040d68 // dup v8.4s, w11
 	WORD $0x4ea38508 // add v8.4s, v8.4s, v3.4s
 	WORD $0x6ea56d0a // umin v10.4s, v8.4s, v5.4s
 	WORD $0x6eaa4488 // ushl v8.4s, v4.4s, v10.4s
-	LSL R14, R10, R14
+	LSL R11, R7, R11
 	WORD $0x4f3e04ea // sshr v10.4s, v7.4s, #2
 	WORD $0x4eaa840a // add v10.4s, v0.4s, v10.4s
 	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
@@ -16930,249 +16948,264 @@ b1:
 	VMOV V2.B16, V4.B16
 	VMOV V2.B16, V5.B16
 	VMOV V2.B16, V6.B16
-	MOVD R4, R10
+	MOVD $0, R7
 b3:
-	ADD R10<<2, R6, R11
-	MOVW 0(R11), R11
-	MUL R7, R11, R11
-	ADD R11<<3, R8, R11
-	MOVW 12(R11), R15
-	LSL $3, R15, R15
-	ADD R15<<3, R9, R15
-	MOVW 16(R11), R19
-	FMOVS 16(R11), F11
-	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	ADD R7<<2, R5, R8
+	MOVW 0(R8), R8
+	LSL $3, R8, R8
+	ADD R8<<3, R6, R8
 	CMP $0, R2
-	BLE b5
-	FMOVS 20(R15), F12
+	BLE b8
+	FMOVS 24(R8), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	WORD $0x4e291d6b // and v11.16b, v11.16b, v9.16b
+	WORD $0x6ea28d6b // cmeq v11.4s, v11.4s, v2.4s
+	FMOVS 36(R8), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	WORD $0x4e291d8c // and v12.16b, v12.16b, v9.16b
-	WORD $0x6ea28d8c // cmeq v12.4s, v12.4s, v2.4s
-	FMOVS 32(R15), F13
+	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
+	FMOVS 32(R8), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	WORD $0x4e27cdac // fmla v12.4s, v13.4s, v7.4s
+	FMOVS 40(R8), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVS 56(R8), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	WORD $0x6eade58e // fcmgt v14.4s, v12.4s, v13.4s
+	WORD $0x6eee1dac // bif v12.16b, v13.16b, v14.16b
+	FMOVS 60(R8), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	WORD $0x6eace5ae // fcmgt v14.4s, v13.4s, v12.4s
+	WORD $0x6eee1dac // bif v12.16b, v13.16b, v14.16b
+	FMOVQ 16704(R9), F13
+	FMOVS 4(R8), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x6ead85cd // sub v13.4s, v14.4s, v13.4s
+	WORD $0x4f2105ad // sshr v13.4s, v13.4s, #31
+	FMOVQ 0(R9), F14
+	WORD $0x6ead85cd // sub v13.4s, v14.4s, v13.4s
+	WORD $0x4eac35ac // cmgt v12.4s, v13.4s, v12.4s
+	WORD $0x4eab1d8b // orr v11.16b, v12.16b, v11.16b
+	MOVW 16(R8), R12
+	CMPW $0, R12
+	BEQ b6
+	FMOVS 16(R8), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	WORD $0x6ea38d8c // cmeq v12.4s, v12.4s, v3.4s
+	B b7
+b6:
+	VMOVI $0, V12.B16
+b7:
+	WORD $0x4eac1d6c // orr v12.16b, v11.16b, v12.16b
+	FMOVQ 0(R25), F13
+	WORD $0x4e2c1dad // and v13.16b, v13.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R12
+	MULW R10, R12, R12
+	MOVWU 24(R8), R13
+	BICW R12, R13, R12
+	MOVW R12, 24(R8)
+	FMOVS 16(R8), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	WORD $0x6eab1c6c // bit v12.16b, v3.16b, v11.16b
+	B b9
+b8:
+	VMOV V3.B16, V12.B16
+b9:
+	CMP $1, R2
+	BLE b14
+	FMOVS 24(R8), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
+	WORD $0x6ea28d6b // cmeq v11.4s, v11.4s, v2.4s
+	FMOVS 36(R8), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
 	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
-	FMOVS 28(R15), F14
+	FMOVS 32(R8), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
 	WORD $0x4e27cdcd // fmla v13.4s, v14.4s, v7.4s
-	FMOVS 36(R15), F14
+	FMOVS 44(R8), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
 	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	FMOVS 52(R15), F14
+	FMOVS 56(R8), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
 	WORD $0x6eaee5af // fcmgt v15.4s, v13.4s, v14.4s
 	WORD $0x6eef1dcd // bif v13.16b, v14.16b, v15.16b
-	FMOVS 56(R15), F14
+	FMOVS 60(R8), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
 	WORD $0x6eade5cf // fcmgt v15.4s, v14.4s, v13.4s
 	WORD $0x6eef1dcd // bif v13.16b, v14.16b, v15.16b
-	FMOVQ 16704(R12), F14
-	FMOVS 4(R15), F15
+	FMOVQ 49792(R9), F14
+	FMOVS 4(R8), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
 	WORD $0x6eae85ee // sub v14.4s, v15.4s, v14.4s
 	WORD $0x4f2105ce // sshr v14.4s, v14.4s, #31
-	FMOVQ 0(R12), F15
+	FMOVQ 33088(R9), F15
 	WORD $0x6eae85ee // sub v14.4s, v15.4s, v14.4s
 	WORD $0x4ead35cd // cmgt v13.4s, v14.4s, v13.4s
-	WORD $0x4eac1dac // orr v12.16b, v13.16b, v12.16b
-	WORD $0x6ea38d6d // cmeq v13.4s, v11.4s, v3.4s
-	CMPW $0, R19
-	CSET NE, R11
-	SUBW R11, R4, R11
-	WORD $0x4e040d6e // dup v14.4s, w11
-	WORD $0x4e2d1dcd // and v13.16b, v14.16b, v13.16b
-	WORD $0x4ead1d8d // orr v13.16b, v12.16b, v13.16b
+	WORD $0x4eab1dab // orr v11.16b, v13.16b, v11.16b
+	MOVW 16(R8), R12
+	CMPW $0, R12
+	BEQ b12
+	FMOVS 16(R8), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	WORD $0x6ea48dad // cmeq v13.4s, v13.4s, v4.4s
+	B b13
+b12:
+	VMOVI $0, V13.B16
+b13:
+	WORD $0x4ead1d6d // orr v13.16b, v11.16b, v13.16b
 	FMOVQ 0(R25), F14
 	WORD $0x4e2d1dce // and v14.16b, v14.16b, v13.16b
 	WORD $0x4eb1b9ce // addv s14, v14.4s
-	FMOVS F14, R11
-	MULW R13, R11, R11
-	MOVWU 20(R15), R20
-	BICW R11, R20, R11
-	MOVW R11, 20(R15)
-	VMOV V11.B16, V13.B16
-	WORD $0x6eac1c6d // bit v13.16b, v3.16b, v12.16b
-	B b6
-b5:
-	VMOV V3.B16, V13.B16
-b6:
-	CMP $1, R2
-	BLE b8
-	FMOVS 20(R15), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	WORD $0x4e281d8c // and v12.16b, v12.16b, v8.16b
-	WORD $0x6ea28d8c // cmeq v12.4s, v12.4s, v2.4s
-	FMOVS 32(R15), F14
+	FMOVS F14, R12
+	MULW R11, R12, R12
+	MOVWU 24(R8), R13
+	BICW R12, R13, R12
+	MOVW R12, 24(R8)
+	FMOVS 16(R8), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	WORD $0x6eab1c8d // bit v13.16b, v4.16b, v11.16b
+	B b15
+b14:
+	VMOV V4.B16, V13.B16
+b15:
+	CMP $2, R2
+	BLE b20
+	FMOVS 28(R8), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	WORD $0x4e291d6b // and v11.16b, v11.16b, v9.16b
+	WORD $0x6ea28d6b // cmeq v11.4s, v11.4s, v2.4s
+	FMOVS 36(R8), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
 	WORD $0x6e2addce // fmul v14.4s, v14.4s, v10.4s
-	FMOVS 28(R15), F15
+	FMOVS 32(R8), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
 	WORD $0x4e27cdee // fmla v14.4s, v15.4s, v7.4s
-	FMOVS 40(R15), F15
+	FMOVS 48(R8), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
 	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	FMOVS 52(R15), F15
+	FMOVS 56(R8), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
 	WORD $0x6eafe5d0 // fcmgt v16.4s, v14.4s, v15.4s
 	WORD $0x6ef01dee // bif v14.16b, v15.16b, v16.16b
-	FMOVS 56(R15), F15
+	FMOVS 60(R8), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
 	WORD $0x6eaee5f0 // fcmgt v16.4s, v15.4s, v14.4s
 	WORD $0x6ef01dee // bif v14.16b, v15.16b, v16.16b
-	FMOVQ 49792(R12), F15
-	FMOVS 4(R15), F16
+	FMOVQ 82880(R9), F15
+	FMOVS 4(R8), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x6eaf860f // sub v15.4s, v16.4s, v15.4s
 	WORD $0x4f2105ef // sshr v15.4s, v15.4s, #31
-	FMOVQ 33088(R12), F16
+	FMOVQ 66176(R9), F16
 	WORD $0x6eaf860f // sub v15.4s, v16.4s, v15.4s
 	WORD $0x4eae35ee // cmgt v14.4s, v15.4s, v14.4s
-	WORD $0x4eac1dcc // orr v12.16b, v14.16b, v12.16b
-	WORD $0x6ea48d6e // cmeq v14.4s, v11.4s, v4.4s
-	CMPW $0, R19
-	CSET NE, R11
-	SUBW R11, R4, R11
-	WORD $0x4e040d6f // dup v15.4s, w11
-	WORD $0x4e2e1dee // and v14.16b, v15.16b, v14.16b
-	WORD $0x4eae1d8e // orr v14.16b, v12.16b, v14.16b
+	WORD $0x4eab1dcb // orr v11.16b, v14.16b, v11.16b
+	MOVW 16(R8), R12
+	CMPW $0, R12
+	BEQ b18
+	FMOVS 16(R8), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x6ea58dce // cmeq v14.4s, v14.4s, v5.4s
+	B b19
+b18:
+	VMOVI $0, V14.B16
+b19:
+	WORD $0x4eae1d6e // orr v14.16b, v11.16b, v14.16b
 	FMOVQ 0(R25), F15
 	WORD $0x4e2e1def // and v15.16b, v15.16b, v14.16b
 	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R11
-	MULW R14, R11, R11
-	MOVWU 20(R15), R20
-	BICW R11, R20, R11
-	MOVW R11, 20(R15)
-	VMOV V11.B16, V14.B16
-	WORD $0x6eac1c8e // bit v14.16b, v4.16b, v12.16b
-	B b9
-b8:
-	VMOV V4.B16, V14.B16
-b9:
-	CMP $2, R2
-	BLE b11
-	FMOVS 24(R15), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	WORD $0x4e291d8c // and v12.16b, v12.16b, v9.16b
-	WORD $0x6ea28d8c // cmeq v12.4s, v12.4s, v2.4s
-	FMOVS 32(R15), F15
+	FMOVS F15, R12
+	MULW R10, R12, R12
+	MOVWU 28(R8), R13
+	BICW R12, R13, R12
+	MOVW R12, 28(R8)
+	FMOVS 16(R8), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x6eab1cae // bit v14.16b, v5.16b, v11.16b
+	B b21
+b20:
+	VMOV V5.B16, V14.B16
+b21:
+	CMP $3, R2
+	BLE b26
+	FMOVS 28(R8), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
+	WORD $0x6ea28d6b // cmeq v11.4s, v11.4s, v2.4s
+	FMOVS 36(R8), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
 	WORD $0x6e2addef // fmul v15.4s, v15.4s, v10.4s
-	FMOVS 28(R15), F16
+	FMOVS 32(R8), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x4e27ce0f // fmla v15.4s, v16.4s, v7.4s
-	FMOVS 44(R15), F16
+	FMOVS 52(R8), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	FMOVS 52(R15), F16
+	FMOVS 56(R8), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x6eb0e5f1 // fcmgt v17.4s, v15.4s, v16.4s
 	WORD $0x6ef11e0f // bif v15.16b, v16.16b, v17.16b
-	FMOVS 56(R15), F16
+	FMOVS 60(R8), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x6eafe611 // fcmgt v17.4s, v16.4s, v15.4s
 	WORD $0x6ef11e0f // bif v15.16b, v16.16b, v17.16b
-	FMOVQ 82880(R12), F16
-	FMOVS 4(R15), F17
+	FMOVQ 115968(R9), F16
+	FMOVS 4(R8), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
 	WORD $0x6eb08630 // sub v16.4s, v17.4s, v16.4s
 	WORD $0x4f210610 // sshr v16.4s, v16.4s, #31
-	FMOVQ 66176(R12), F17
+	FMOVQ 99264(R9), F17
 	WORD $0x6eb08630 // sub v16.4s, v17.4s, v16.4s
 	WORD $0x4eaf360f // cmgt v15.4s, v16.4s, v15.4s
-	WORD $0x4eac1dec // orr v12.16b, v15.16b, v12.16b
-	WORD $0x6ea58d6f // cmeq v15.4s, v11.4s, v5.4s
-	CMPW $0, R19
-	CSET NE, R11
-	SUBW R11, R4, R11
-	WORD $0x4e040d70 // dup v16.4s, w11
-	WORD $0x4e2f1e0f // and v15.16b, v16.16b, v15.16b
-	WORD $0x4eaf1d8f // orr v15.16b, v12.16b, v15.16b
+	WORD $0x4eab1deb // orr v11.16b, v15.16b, v11.16b
+	MOVW 16(R8), R12
+	CMPW $0, R12
+	BEQ b24
+	FMOVS 16(R8), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	WORD $0x6ea68def // cmeq v15.4s, v15.4s, v6.4s
+	B b25
+b24:
+	VMOVI $0, V15.B16
+b25:
+	WORD $0x4eaf1d6f // orr v15.16b, v11.16b, v15.16b
 	FMOVQ 0(R25), F16
 	WORD $0x4e2f1e10 // and v16.16b, v16.16b, v15.16b
 	WORD $0x4eb1ba10 // addv s16, v16.4s
-	FMOVS F16, R11
-	MULW R13, R11, R11
-	MOVWU 24(R15), R20
-	BICW R11, R20, R11
-	MOVW R11, 24(R15)
-	VMOV V11.B16, V15.B16
-	WORD $0x6eac1caf // bit v15.16b, v5.16b, v12.16b
-	B b12
-b11:
-	VMOV V5.B16, V15.B16
-b12:
-	CMP $3, R2
-	BLE b14
-	FMOVS 24(R15), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	WORD $0x4e281d8c // and v12.16b, v12.16b, v8.16b
-	WORD $0x6ea28d8c // cmeq v12.4s, v12.4s, v2.4s
-	FMOVS 32(R15), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
-	FMOVS 28(R15), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x4e27ce30 // fmla v16.4s, v17.4s, v7.4s
-	FMOVS 48(R15), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	FMOVS 52(R15), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x6eb1e612 // fcmgt v18.4s, v16.4s, v17.4s
-	WORD $0x6ef21e30 // bif v16.16b, v17.16b, v18.16b
-	FMOVS 56(R15), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x6eb0e632 // fcmgt v18.4s, v17.4s, v16.4s
-	WORD $0x6ef21e30 // bif v16.16b, v17.16b, v18.16b
-	FMOVQ 115968(R12), F17
-	FMOVS 4(R15), F18
-	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	WORD $0x6eb18651 // sub v17.4s, v18.4s, v17.4s
-	WORD $0x4f210631 // sshr v17.4s, v17.4s, #31
-	FMOVQ 99264(R12), F18
-	WORD $0x6eb18651 // sub v17.4s, v18.4s, v17.4s
-	WORD $0x4eb03630 // cmgt v16.4s, v17.4s, v16.4s
-	WORD $0x4eac1e0c // orr v12.16b, v16.16b, v12.16b
-	WORD $0x6ea68d70 // cmeq v16.4s, v11.4s, v6.4s
-	CMPW $0, R19
-	CSET NE, R11
-	SUBW R11, R4, R11
-	WORD $0x4e040d71 // dup v17.4s, w11
-	WORD $0x4e301e30 // and v16.16b, v17.16b, v16.16b
-	WORD $0x4eb01d90 // orr v16.16b, v12.16b, v16.16b
-	FMOVQ 0(R25), F17
-	WORD $0x4e301e31 // and v17.16b, v17.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R11
-	MULW R14, R11, R11
-	MOVWU 24(R15), R19
-	BICW R11, R19, R11
-	MOVW R11, 24(R15)
-	WORD $0x6eac1ccb // bit v11.16b, v6.16b, v12.16b
-	B b15
-b14:
-	VMOV V6.B16, V11.B16
-b15:
-	ADD $1, R10, R10
-	CMP R5, R10
-	BGE b17
-	VMOV V13.B16, V3.B16
-	VMOV V14.B16, V4.B16
-	VMOV V15.B16, V5.B16
-	VMOV V11.B16, V6.B16
+	FMOVS F16, R12
+	MULW R11, R12, R12
+	MOVWU 28(R8), R13
+	BICW R12, R13, R12
+	MOVW R12, 28(R8)
+	FMOVS 16(R8), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	WORD $0x6eab1ccf // bit v15.16b, v6.16b, v11.16b
+	B b27
+b26:
+	VMOV V6.B16, V15.B16
+b27:
+	ADD $1, R7, R7
+	CMP R4, R7
+	BGE b29
+	VMOV V12.B16, V3.B16
+	VMOV V13.B16, V4.B16
+	VMOV V14.B16, V5.B16
+	VMOV V15.B16, V6.B16
 	B b3
-b17:
+b29:
 	ADD $4, R0, R0
 	CMP $16, R0
-	BGE b19
-	MOVD target_base+24(FP), R11
-	MOVD $1, R10
+	BGE b31
+	MOVD target_base+24(FP), R8
+	MOVD $1, R7
 	FMOVQ 16(R25), F3
 	FMOVQ 32(R25), F6
 	FMOVQ 48(R25), F4
 	FMOVQ 64(R25), F5
 	B b1
-b19:
+b31:
 	RET
 
 DATA interfereLanes<>+0(SB)/8, $0x3f8000003f800000; DATA interfereLanes<>+8(SB)/8, $0x3f8000003f800000; DATA interfereLanes<>+16(SB)/8, $0x38d1b71738d1b717; DATA interfereLanes<>+24(SB)/8, $0x38d1b71738d1b717
@@ -18686,30 +18719,29 @@ TEXT ·listBlockNEON(SB), 0, $0-24
 	SUBW $1, R1, R1
 	CMPW $0, R1
 	BLT b4
-	MOVD 1048(R0), R4
-	MOVD 1232(R0), R5
-	MOVD 1256(R0), R6
-	MOVD 1280(R0), R7
-	MOVD $3, R3
+	MOVD 1024(R0), R3
+	MOVD 1200(R0), R4
+	MOVD 1224(R0), R5
+	MOVD 1248(R0), R6
 	MOVD $0, R2
 b2:
-	MOVW R1, R8
-	MUL R3, R8, R8
-	ADD R8<<3, R4, R8
+	MOVW R1, R7
+	LSL $3, R7, R7
+	ADD R7<<3, R3, R7
+	ADD R2<<2, R4, R8
 	ADD R2<<2, R5, R9
 	ADD R2<<2, R6, R10
-	ADD R2<<2, R7, R11
-	MOVW 8(R8), R12
-	SUBW $1, R12, R12
-	MOVW 0(R8), R13
-	MOVW R13, 0(R9)
-	MOVW 4(R8), R8
-	MOVW R8, 0(R10)
-	MOVW R1, 0(R11)
+	MOVW 12(R7), R11
+	SUBW $1, R11, R11
+	MOVW 0(R7), R12
+	MOVW R12, 0(R8)
+	MOVW 4(R7), R7
+	MOVW R7, 0(R9)
+	MOVW R1, 0(R10)
 	ADD $1, R2, R2
-	CMPW $0, R12
+	CMPW $0, R11
 	BLT b5
-	MOVD R12, R1
+	MOVD R11, R1
 	B b2
 b4:
 	MOVD $0, R2
@@ -24152,10 +24184,10 @@ TEXT ·sortByCountingNEON(SB), 0, $0-16
 	CMP $0, R0
 	BLE b7
 	MOVD a+0(FP), R2
-	MOVD 1232(R2), R4
-	MOVD 1256(R2), R3
-	MOVD 1304(R2), R5
-	MOVD 1328(R2), R6
+	MOVD 1200(R2), R4
+	MOVD 1224(R2), R3
+	MOVD 1272(R2), R5
+	MOVD 1296(R2), R6
 	FMOVQ 16(R25), F0
 	FMOVQ 0(R25), F1
 	MOVD $0, R1
@@ -24188,9 +24220,9 @@ b4:
 b5:
 	VMOVI $0, V1.B16
 b6:
-	MOVD 1304(R2), R5
+	MOVD 1272(R2), R5
 	ADD R1<<2, R5, R7
-	MOVD 1328(R2), R6
+	MOVD 1296(R2), R6
 	ADD R1<<2, R6, R8
 	FMOVQ F1, 0(R7)
 	FMOVQ 0(R25), F1
@@ -24202,10 +24234,10 @@ b7:
 	CMP $0, R0
 	BLE b15
 	MOVD a+0(FP), R2
-	MOVD 1304(R2), R5
-	MOVD 1328(R2), R6
+	MOVD 1272(R2), R5
+	MOVD 1296(R2), R6
 	MOVD $0, R1
-	MOVD 1280(R2), R3
+	MOVD 1248(R2), R3
 b9:
 	ADD R1<<2, R5, R4
 	MOVW 0(R4), R4
@@ -24227,7 +24259,7 @@ b12:
 b13:
 	MOVW R0, R4
 	ADD R4<<2, R6, R4
-	MOVD 1280(R2), R3
+	MOVD 1248(R2), R3
 	ADD R1<<2, R3, R7
 	MOVW 0(R7), R7
 	MOVW R7, 0(R4)
@@ -24235,7 +24267,7 @@ b13:
 	MOVD n+8(FP), R0
 	CMP R0, R1
 	BGE b15
-	MOVD 1304(R2), R5
+	MOVD 1272(R2), R5
 	B b9
 b15:
 	RET
@@ -24355,8 +24387,9 @@ b8:
 
 DATA sumLayersLanes<>+0(SB)/8, $0x447a0000447a0000; DATA sumLayersLanes<>+8(SB)/8, $0x447a0000447a0000; DATA sumLayersLanes<>+16(SB)/8, $0x4980000049800000; DATA sumLayersLanes<>+24(SB)/8, $0x4980000049800000
 DATA sumLayersLanes<>+32(SB)/8, $0x5300000053000000; DATA sumLayersLanes<>+40(SB)/8, $0x5300000053000000; DATA sumLayersLanes<>+48(SB)/8, $0x4480000044800000; DATA sumLayersLanes<>+56(SB)/8, $0x4480000044800000
-DATA sumLayersLanes<>+64(SB)/8, $0x3580000035800000; DATA sumLayersLanes<>+72(SB)/8, $0x3580000035800000; DATA sumLayersLanes<>+80(SB)/8, $0x3089705f3089705f; DATA sumLayersLanes<>+88(SB)/8, $0x3089705f3089705f
-GLOBL sumLayersLanes<>(SB), RODATA|NOPTR, $96
+DATA sumLayersLanes<>+64(SB)/8, $0x3580000035800000; DATA sumLayersLanes<>+72(SB)/8, $0x3580000035800000; DATA sumLayersLanes<>+80(SB)/8, $0x0404040404040404; DATA sumLayersLanes<>+88(SB)/8, $0x0404040404040404
+DATA sumLayersLanes<>+96(SB)/8, $0x0302010003020100; DATA sumLayersLanes<>+104(SB)/8, $0x0302010003020100; DATA sumLayersLanes<>+112(SB)/8, $0x3089705f3089705f; DATA sumLayersLanes<>+120(SB)/8, $0x3089705f3089705f
+GLOBL sumLayersLanes<>(SB), RODATA|NOPTR, $128
 
 TEXT ·sumLayersNEON(SB), 0, $0-40
 	MOVD $sumLayersLanes<>(SB), R25
@@ -24375,237 +24408,241 @@ TEXT ·sumLayersNEON(SB), 0, $0-40
 	MOVD $3, R3
 	CMPW $0, R1
 	CSEL NE, R2, R3, R1
-	LSL $3, R1, R1
-	MOVW block+32(FP), R2
-	LSL $4, R2, R2
+	MUL R3, R1, R1
+	MOVD a+0(FP), R2
+	ADD R1<<3, R2, R1
+	MOVW block+32(FP), R3
+	LSL $4, R3, R3
 	WORD $0x4e21a801 // fcvtns v1.4s, v0.4s
-	MOVD a+0(FP), R5
-	MOVD c+8(FP), R14
-	MOVD n+24(FP), R6
+	MOVD c+8(FP), R13
+	MOVD n+24(FP), R5
 	FMOVS share+36(FP), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	MOVD $40, R9
-	FMOVQ 80(R25), F2
-	MOVD $72, R11
-	FMOVQ 0(R25), F5
-	FMOVQ 16(R25), F4
-	FMOVQ 32(R25), F6
-	FMOVQ 48(R25), F7
-	FMOVQ 64(R25), F8
+	FMOVQ 80(R25), F4
+	FMOVQ 96(R25), F5
+	FMOVQ 112(R25), F2
+	MOVD $80, R7
+	FMOVQ 0(R25), F7
+	FMOVQ 16(R25), F6
+	FMOVQ 32(R25), F8
+	FMOVQ 48(R25), F9
+	FMOVQ 64(R25), F10
 	MOVD $0, R4
-	MOVD 1072(R5), R10
-	MOVD 1328(R5), R8
-	MOVD 1352(R5), R12
-	MOVBU 252(R0), R7
-	MOVD 1048(R5), R13
+	MOVD 1048(R2), R9
+	MOVD 1320(R2), R8
+	MOVD 1072(R2), R10
+	MOVD 1096(R2), R11
+	MOVBU 252(R0), R6
+	MOVD 1168(R2), R12
 b1:
-	CMP $0, R6
-	BLE b9
+	CMP $0, R5
+	BLE b6
+	MOVD 1048(R1), R14
 	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
-	MOVD $0, R14
+	VMOV V0.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	MOVD $0, R13
 b3:
-	ADD R14<<2, R8, R15
-	MOVW 0(R15), R15
-	MUL R9, R15, R19
-	ADD R19<<3, R10, R19
-	MUL R11, R14, R20
-	ADD R20<<3, R12, R20
-	ADD R4<<2, R20, R20
-	FMOVQ 256(R20), F8
-	WORD $0x4ea2d508 // fsub v8.4s, v8.4s, v2.4s
-	WORD $0x4e20c508 // fmaxnm v8.4s, v8.4s, v0.4s
-	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
-	FMOVQ 320(R20), F9
-	WORD $0x4ea2d529 // fsub v9.4s, v9.4s, v2.4s
-	WORD $0x4e20c529 // fmaxnm v9.4s, v9.4s, v0.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	FMOVQ 384(R20), F9
-	WORD $0x4ea2d529 // fsub v9.4s, v9.4s, v2.4s
-	WORD $0x4e20c529 // fmaxnm v9.4s, v9.4s, v0.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	FMOVQ 448(R20), F9
-	WORD $0x4ea2d529 // fsub v9.4s, v9.4s, v2.4s
-	WORD $0x4e20c529 // fmaxnm v9.4s, v9.4s, v0.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	ADD R4<<2, R19, R20
-	ADD R1<<3, R19, R19
-	ADD R4<<2, R19, R19
-	FMOVQ 0(R20), F9
-	WORD $0x4e28cd23 // fmla v3.4s, v9.4s, v8.4s
-	FMOVQ 64(R20), F9
-	WORD $0x4e28cd24 // fmla v4.4s, v9.4s, v8.4s
-	FMOVQ 128(R20), F9
-	WORD $0x4e28cd25 // fmla v5.4s, v9.4s, v8.4s
-	FMOVQ 0(R19), F9
-	WORD $0x4e28cd26 // fmla v6.4s, v9.4s, v8.4s
-	CMPW $4, R7
+	MUL R7, R13, R15
+	ADD R15<<3, R8, R15
+	ADD R4<<2, R15, R15
+	FMOVQ 576(R15), F10
+	FMOVS F10, R19
+	MOVW R19, R19
+	WORD $0x4e04054b // dup v11.4s, v10.s[0]
+	WORD $0x6eab854a // sub v10.4s, v10.4s, v11.4s
+	WORD $0x4ea49d4a // mul v10.4s, v10.4s, v4.4s
+	WORD $0x4ea5854a // add v10.4s, v10.4s, v5.4s
+	ADD R19<<2, R9, R20
+	FMOVQ 0(R20), F11
+	WORD $0x4e0a016b // tbl v11.16b, {v11.16b}, v10.16b
+	ADD R19<<2, R10, R20
+	FMOVQ 0(R20), F12
+	WORD $0x4e0a018c // tbl v12.16b, {v12.16b}, v10.16b
+	ADD R19<<2, R11, R20
+	FMOVQ 0(R20), F13
+	WORD $0x4e0a01ad // tbl v13.16b, {v13.16b}, v10.16b
+	ADD R19<<2, R14, R20
+	FMOVQ 0(R20), F14
+	WORD $0x4e0a01ce // tbl v14.16b, {v14.16b}, v10.16b
+	FMOVQ 256(R15), F15
+	WORD $0x4ea2d5ef // fsub v15.4s, v15.4s, v2.4s
+	WORD $0x4e20c5ef // fmaxnm v15.4s, v15.4s, v0.4s
+	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
+	FMOVQ 320(R15), F16
+	WORD $0x4ea2d610 // fsub v16.4s, v16.4s, v2.4s
+	WORD $0x4e20c610 // fmaxnm v16.4s, v16.4s, v0.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	FMOVQ 384(R15), F16
+	WORD $0x4ea2d610 // fsub v16.4s, v16.4s, v2.4s
+	WORD $0x4e20c610 // fmaxnm v16.4s, v16.4s, v0.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	FMOVQ 448(R15), F16
+	WORD $0x4ea2d610 // fsub v16.4s, v16.4s, v2.4s
+	WORD $0x4e20c610 // fmaxnm v16.4s, v16.4s, v0.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x4e2fcd63 // fmla v3.4s, v11.4s, v15.4s
+	WORD $0x4e2fcd86 // fmla v6.4s, v12.4s, v15.4s
+	WORD $0x4e2fcda7 // fmla v7.4s, v13.4s, v15.4s
+	WORD $0x4e2fcdc8 // fmla v8.4s, v14.4s, v15.4s
+	CMPW $4, R6
 	BNE b5
-	MUL R3, R15, R15
-	ADD R15<<3, R13, R15
-	MOVW 20(R15), R15
-	CMPW $0, R15
-	CSET NE, R15
-	B b6
+	ADD R19<<2, R12, R15
+	FMOVQ 0(R15), F11
+	WORD $0x4e0a016a // tbl v10.16b, {v11.16b}, v10.16b
+	WORD $0x4e2fcd49 // fmla v9.4s, v10.4s, v15.4s
 b5:
-	MOVD $0, R15
-b6:
-	CMPW $0, R15
-	BEQ b8
-	WORD $0x4e28cd27 // fmla v7.4s, v9.4s, v8.4s
-b8:
-	ADD $1, R14, R14
-	CMP R6, R14
+	ADD $1, R13, R13
+	CMP R5, R13
 	BLT b3
+	B b7
+b6:
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V0.B16, V9.B16
+b7:
+	ADD R3, R4, R14
+	FMOVS share+36(FP), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	WORD $0x6e2bdc6c // fmul v12.4s, v3.4s, v11.4s
+	WORD $0x6e2bdccd // fmul v13.4s, v6.4s, v11.4s
+	WORD $0x6e2bdcee // fmul v14.4s, v7.4s, v11.4s
+	WORD $0x6e2bdd0f // fmul v15.4s, v8.4s, v11.4s
+	CMPW $4, R6
+	BEQ b9
+	WORD $0x4e20c58c // fmaxnm v12.4s, v12.4s, v0.4s
+	FMOVQ 0(R25), F7
+	WORD $0x4ea7c58c // fminnm v12.4s, v12.4s, v7.4s
+	WORD $0x4e20c5ad // fmaxnm v13.4s, v13.4s, v0.4s
+	WORD $0x4ea7c5ad // fminnm v13.4s, v13.4s, v7.4s
+	WORD $0x4e20c5ce // fmaxnm v14.4s, v14.4s, v0.4s
+	WORD $0x4ea7c5ce // fminnm v14.4s, v14.4s, v7.4s
+	FMOVQ 16(R25), F6
+	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
+	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
+	WORD $0x6e26ddce // fmul v14.4s, v14.4s, v6.4s
+	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
+	MOVD c+8(FP), R13
+	ADD R14<<2, R13, R14
+	WORD $0x4e21a98c // fcvtns v12.4s, v12.4s
+	FMOVQ 0(R14), F16
+	WORD $0x4eac860c // add v12.4s, v16.4s, v12.4s
+	FMOVQ F12, 0(R14)
+	WORD $0x4e21a9ac // fcvtns v12.4s, v13.4s
+	FMOVQ 16576(R14), F13
+	WORD $0x4eac85ac // add v12.4s, v13.4s, v12.4s
+	FMOVQ F12, 16576(R14)
+	WORD $0x4e21a9cc // fcvtns v12.4s, v14.4s
+	FMOVQ 33152(R14), F13
+	WORD $0x4eac85ac // add v12.4s, v13.4s, v12.4s
+	FMOVQ F12, 33152(R14)
+	WORD $0x4e21a9ec // fcvtns v12.4s, v15.4s
+	FMOVQ 49728(R14), F13
+	WORD $0x4eac85ac // add v12.4s, v13.4s, v12.4s
+	FMOVQ F12, 49728(R14)
 	B b10
 b9:
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	VMOV V0.B16, V7.B16
-b10:
-	ADD R2, R4, R15
-	FMOVS share+36(FP), F9
-	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	WORD $0x6e29dc6a // fmul v10.4s, v3.4s, v9.4s
-	WORD $0x6e29dc8b // fmul v11.4s, v4.4s, v9.4s
-	WORD $0x6e29dcac // fmul v12.4s, v5.4s, v9.4s
-	WORD $0x6e29dccd // fmul v13.4s, v6.4s, v9.4s
-	CMPW $4, R7
-	BEQ b12
-	WORD $0x4e20c54a // fmaxnm v10.4s, v10.4s, v0.4s
-	FMOVQ 0(R25), F5
-	WORD $0x4ea5c54a // fminnm v10.4s, v10.4s, v5.4s
-	WORD $0x4e20c56b // fmaxnm v11.4s, v11.4s, v0.4s
-	WORD $0x4ea5c56b // fminnm v11.4s, v11.4s, v5.4s
 	WORD $0x4e20c58c // fmaxnm v12.4s, v12.4s, v0.4s
-	WORD $0x4ea5c58c // fminnm v12.4s, v12.4s, v5.4s
-	FMOVQ 16(R25), F4
-	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
-	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
-	MOVD c+8(FP), R14
-	ADD R15<<2, R14, R15
-	WORD $0x4e21a94a // fcvtns v10.4s, v10.4s
-	FMOVQ 0(R15), F14
-	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
-	FMOVQ F10, 0(R15)
-	WORD $0x4e21a96a // fcvtns v10.4s, v11.4s
-	FMOVQ 16576(R15), F11
-	WORD $0x4eaa856a // add v10.4s, v11.4s, v10.4s
-	FMOVQ F10, 16576(R15)
-	WORD $0x4e21a98a // fcvtns v10.4s, v12.4s
-	FMOVQ 33152(R15), F11
-	WORD $0x4eaa856a // add v10.4s, v11.4s, v10.4s
-	FMOVQ F10, 33152(R15)
-	WORD $0x4e21a9aa // fcvtns v10.4s, v13.4s
-	FMOVQ 49728(R15), F11
-	WORD $0x4eaa856a // add v10.4s, v11.4s, v10.4s
-	FMOVQ F10, 49728(R15)
-	B b13
-b12:
-	WORD $0x4e20c54a // fmaxnm v10.4s, v10.4s, v0.4s
-	FMOVQ 32(R25), F6
-	WORD $0x4ea6c54a // fminnm v10.4s, v10.4s, v6.4s
-	WORD $0x4e20c56b // fmaxnm v11.4s, v11.4s, v0.4s
-	WORD $0x4ea6c56b // fminnm v11.4s, v11.4s, v6.4s
-	WORD $0x4e20c58c // fmaxnm v12.4s, v12.4s, v0.4s
-	WORD $0x4ea6c58c // fminnm v12.4s, v12.4s, v6.4s
-	FMOVQ 48(R25), F14
-	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
-	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
-	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
-	FMOVQ 64(R25), F8
-	WORD $0x6e28dd4f // fmul v15.4s, v10.4s, v8.4s
-	WORD $0x6e28dd70 // fmul v16.4s, v11.4s, v8.4s
-	WORD $0x6e28dd91 // fmul v17.4s, v12.4s, v8.4s
-	WORD $0x4e2199ef // frintm v15.4s, v15.4s
-	WORD $0x4e219a10 // frintm v16.4s, v16.4s
+	FMOVQ 32(R25), F8
+	WORD $0x4ea8c58c // fminnm v12.4s, v12.4s, v8.4s
+	WORD $0x4e20c5ad // fmaxnm v13.4s, v13.4s, v0.4s
+	WORD $0x4ea8c5ad // fminnm v13.4s, v13.4s, v8.4s
+	WORD $0x4e20c5ce // fmaxnm v14.4s, v14.4s, v0.4s
+	WORD $0x4ea8c5ce // fminnm v14.4s, v14.4s, v8.4s
+	FMOVQ 48(R25), F16
+	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
+	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
+	FMOVQ 64(R25), F10
+	WORD $0x6e2add91 // fmul v17.4s, v12.4s, v10.4s
+	WORD $0x6e2addb2 // fmul v18.4s, v13.4s, v10.4s
+	WORD $0x6e2addd3 // fmul v19.4s, v14.4s, v10.4s
 	WORD $0x4e219a31 // frintm v17.4s, v17.4s
-	FMOVQ 16(R25), F4
-	WORD $0x6e24ddf2 // fmul v18.4s, v15.4s, v4.4s
-	WORD $0x6e24de13 // fmul v19.4s, v16.4s, v4.4s
-	WORD $0x6e24de34 // fmul v20.4s, v17.4s, v4.4s
-	WORD $0x4eb2d54a // fsub v10.4s, v10.4s, v18.4s
-	WORD $0x4eb3d56b // fsub v11.4s, v11.4s, v19.4s
+	WORD $0x4e219a52 // frintm v18.4s, v18.4s
+	WORD $0x4e219a73 // frintm v19.4s, v19.4s
+	FMOVQ 16(R25), F6
+	WORD $0x6e26de34 // fmul v20.4s, v17.4s, v6.4s
+	WORD $0x6e26de55 // fmul v21.4s, v18.4s, v6.4s
+	WORD $0x6e26de76 // fmul v22.4s, v19.4s, v6.4s
 	WORD $0x4eb4d58c // fsub v12.4s, v12.4s, v20.4s
-	WORD $0x4e219952 // frintm v18.4s, v10.4s
-	WORD $0x4e219973 // frintm v19.4s, v11.4s
+	WORD $0x4eb5d5ad // fsub v13.4s, v13.4s, v21.4s
+	WORD $0x4eb6d5ce // fsub v14.4s, v14.4s, v22.4s
 	WORD $0x4e219994 // frintm v20.4s, v12.4s
-	WORD $0x4eb2d54a // fsub v10.4s, v10.4s, v18.4s
-	WORD $0x4eb3d56b // fsub v11.4s, v11.4s, v19.4s
+	WORD $0x4e2199b5 // frintm v21.4s, v13.4s
+	WORD $0x4e2199d6 // frintm v22.4s, v14.4s
 	WORD $0x4eb4d58c // fsub v12.4s, v12.4s, v20.4s
-	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
-	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	MOVD c+8(FP), R14
-	ADD R15<<2, R14, R15
+	WORD $0x4eb5d5ad // fsub v13.4s, v13.4s, v21.4s
+	WORD $0x4eb6d5ce // fsub v14.4s, v14.4s, v22.4s
+	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
+	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
+	WORD $0x6e26ddce // fmul v14.4s, v14.4s, v6.4s
+	MOVD c+8(FP), R13
+	ADD R14<<2, R13, R14
+	WORD $0x4e21aa31 // fcvtns v17.4s, v17.4s
+	FMOVQ 165376(R14), F23
+	WORD $0x4eb186f1 // add v17.4s, v23.4s, v17.4s
+	FMOVQ F17, 165376(R14)
+	WORD $0x4e21aa51 // fcvtns v17.4s, v18.4s
+	FMOVQ 181952(R14), F18
+	WORD $0x4eb18651 // add v17.4s, v18.4s, v17.4s
+	FMOVQ F17, 181952(R14)
+	WORD $0x4e21aa71 // fcvtns v17.4s, v19.4s
+	FMOVQ 198528(R14), F18
+	WORD $0x4eb18651 // add v17.4s, v18.4s, v17.4s
+	FMOVQ F17, 198528(R14)
+	FMOVQ 215104(R14), F17
+	WORD $0x4ea18631 // add v17.4s, v17.4s, v1.4s
+	FMOVQ F17, 215104(R14)
+	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
+	WORD $0x4e21aa91 // fcvtns v17.4s, v20.4s
+	FMOVQ 0(R14), F18
+	WORD $0x4eb18651 // add v17.4s, v18.4s, v17.4s
+	FMOVQ F17, 0(R14)
+	WORD $0x4e21aab1 // fcvtns v17.4s, v21.4s
+	FMOVQ 16576(R14), F18
+	WORD $0x4eb18651 // add v17.4s, v18.4s, v17.4s
+	FMOVQ F17, 16576(R14)
+	WORD $0x4e21aad1 // fcvtns v17.4s, v22.4s
+	FMOVQ 33152(R14), F18
+	WORD $0x4eb18651 // add v17.4s, v18.4s, v17.4s
+	FMOVQ F17, 33152(R14)
 	WORD $0x4e21a9ef // fcvtns v15.4s, v15.4s
-	FMOVQ 165376(R15), F21
-	WORD $0x4eaf86af // add v15.4s, v21.4s, v15.4s
-	FMOVQ F15, 165376(R15)
-	WORD $0x4e21aa0f // fcvtns v15.4s, v16.4s
-	FMOVQ 181952(R15), F16
-	WORD $0x4eaf860f // add v15.4s, v16.4s, v15.4s
-	FMOVQ F15, 181952(R15)
-	WORD $0x4e21aa2f // fcvtns v15.4s, v17.4s
-	FMOVQ 198528(R15), F16
-	WORD $0x4eaf860f // add v15.4s, v16.4s, v15.4s
-	FMOVQ F15, 198528(R15)
-	FMOVQ 215104(R15), F15
-	WORD $0x4ea185ef // add v15.4s, v15.4s, v1.4s
-	FMOVQ F15, 215104(R15)
-	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
-	WORD $0x4e21aa4f // fcvtns v15.4s, v18.4s
-	FMOVQ 0(R15), F16
-	WORD $0x4eaf860f // add v15.4s, v16.4s, v15.4s
-	FMOVQ F15, 0(R15)
-	WORD $0x4e21aa6f // fcvtns v15.4s, v19.4s
-	FMOVQ 16576(R15), F16
-	WORD $0x4eaf860f // add v15.4s, v16.4s, v15.4s
-	FMOVQ F15, 16576(R15)
-	WORD $0x4e21aa8f // fcvtns v15.4s, v20.4s
-	FMOVQ 33152(R15), F16
-	WORD $0x4eaf860f // add v15.4s, v16.4s, v15.4s
-	FMOVQ F15, 33152(R15)
-	WORD $0x4e21a9ad // fcvtns v13.4s, v13.4s
-	FMOVQ 49728(R15), F15
-	WORD $0x4ead85ed // add v13.4s, v15.4s, v13.4s
-	FMOVQ F13, 49728(R15)
-	WORD $0x6e29dced // fmul v13.4s, v7.4s, v9.4s
-	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
-	WORD $0x4e21a94a // fcvtns v10.4s, v10.4s
-	FMOVQ 99072(R15), F15
-	WORD $0x4eaa85ea // add v10.4s, v15.4s, v10.4s
-	FMOVQ F10, 99072(R15)
-	WORD $0x4e21a96a // fcvtns v10.4s, v11.4s
-	FMOVQ 115648(R15), F11
-	WORD $0x4eaa856a // add v10.4s, v11.4s, v10.4s
-	FMOVQ F10, 115648(R15)
-	WORD $0x4e21a98a // fcvtns v10.4s, v12.4s
-	FMOVQ 132224(R15), F11
-	WORD $0x4eaa856a // add v10.4s, v11.4s, v10.4s
-	FMOVQ F10, 132224(R15)
-	WORD $0x4e21a9aa // fcvtns v10.4s, v13.4s
-	FMOVQ 148800(R15), F11
-	WORD $0x4eaa856a // add v10.4s, v11.4s, v10.4s
-	FMOVQ F10, 148800(R15)
-	FMOVQ 0(R25), F5
-b13:
+	FMOVQ 49728(R14), F17
+	WORD $0x4eaf862f // add v15.4s, v17.4s, v15.4s
+	FMOVQ F15, 49728(R14)
+	WORD $0x6e2bdd2f // fmul v15.4s, v9.4s, v11.4s
+	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
+	WORD $0x4e21a98c // fcvtns v12.4s, v12.4s
+	FMOVQ 99072(R14), F17
+	WORD $0x4eac862c // add v12.4s, v17.4s, v12.4s
+	FMOVQ F12, 99072(R14)
+	WORD $0x4e21a9ac // fcvtns v12.4s, v13.4s
+	FMOVQ 115648(R14), F13
+	WORD $0x4eac85ac // add v12.4s, v13.4s, v12.4s
+	FMOVQ F12, 115648(R14)
+	WORD $0x4e21a9cc // fcvtns v12.4s, v14.4s
+	FMOVQ 132224(R14), F13
+	WORD $0x4eac85ac // add v12.4s, v13.4s, v12.4s
+	FMOVQ F12, 132224(R14)
+	WORD $0x4e21a9ec // fcvtns v12.4s, v15.4s
+	FMOVQ 148800(R14), F13
+	WORD $0x4eac85ac // add v12.4s, v13.4s, v12.4s
+	FMOVQ F12, 148800(R14)
+	FMOVQ 0(R25), F7
+b10:
 	ADD $4, R4, R4
 	CMP $16, R4
-	BGE b15
-	VMOV V9.B16, V3.B16
-	FMOVQ 32(R25), F6
-	FMOVQ 48(R25), F7
-	FMOVQ 64(R25), F8
+	BGE b12
+	VMOV V11.B16, V3.B16
+	FMOVQ 32(R25), F8
+	FMOVQ 48(R25), F9
+	FMOVQ 64(R25), F10
 	B b1
-b15:
+b12:
 	RET
 
 DATA thinOutInkLanes<>+0(SB)/8, $0x0000000100000000; DATA thinOutInkLanes<>+8(SB)/8, $0x0000000300000002; DATA thinOutInkLanes<>+16(SB)/8, $0x0000000f0000000f; DATA thinOutInkLanes<>+24(SB)/8, $0x0000000f0000000f
@@ -26460,13 +26497,16 @@ b3:
 	RET
 
 DATA weighLayersLanes<>+0(SB)/8, $0x0000000100000000; DATA weighLayersLanes<>+8(SB)/8, $0x0000000300000002; DATA weighLayersLanes<>+16(SB)/8, $0x0000000100000001; DATA weighLayersLanes<>+24(SB)/8, $0x0000000100000001
-DATA weighLayersLanes<>+32(SB)/8, $0x0000002000000020; DATA weighLayersLanes<>+40(SB)/8, $0x0000002000000020; DATA weighLayersLanes<>+48(SB)/8, $0x0000000300000003; DATA weighLayersLanes<>+56(SB)/8, $0x0000000300000003
-DATA weighLayersLanes<>+64(SB)/8, $0x3f8000003f800000; DATA weighLayersLanes<>+72(SB)/8, $0x3f8000003f800000; DATA weighLayersLanes<>+80(SB)/8, $0xfffffffefffffffe; DATA weighLayersLanes<>+88(SB)/8, $0xfffffffefffffffe
-DATA weighLayersLanes<>+96(SB)/8, $0x3089705f3089705f; DATA weighLayersLanes<>+104(SB)/8, $0x3089705f3089705f; DATA weighLayersLanes<>+112(SB)/8, $0xffffffffffffffff; DATA weighLayersLanes<>+120(SB)/8, $0xffffffffffffffff
-DATA weighLayersLanes<>+128(SB)/8, $0x7ffffffe7ffffffe; DATA weighLayersLanes<>+136(SB)/8, $0x7ffffffe7ffffffe; DATA weighLayersLanes<>+144(SB)/8, $0x0000000000000000; DATA weighLayersLanes<>+152(SB)/8, $0x0000000000000000
-GLOBL weighLayersLanes<>(SB), RODATA|NOPTR, $160
+DATA weighLayersLanes<>+32(SB)/8, $0x0000002000000020; DATA weighLayersLanes<>+40(SB)/8, $0x0000002000000020; DATA weighLayersLanes<>+48(SB)/8, $0xffffffffffffffff; DATA weighLayersLanes<>+56(SB)/8, $0xffffffffffffffff
+DATA weighLayersLanes<>+64(SB)/8, $0x0000000300000003; DATA weighLayersLanes<>+72(SB)/8, $0x0000000300000003; DATA weighLayersLanes<>+80(SB)/8, $0x0000555500005555; DATA weighLayersLanes<>+88(SB)/8, $0x0000555500005555
+DATA weighLayersLanes<>+96(SB)/8, $0x0000333300003333; DATA weighLayersLanes<>+104(SB)/8, $0x0000333300003333; DATA weighLayersLanes<>+112(SB)/8, $0x0000111100001111; DATA weighLayersLanes<>+120(SB)/8, $0x0000111100001111
+DATA weighLayersLanes<>+128(SB)/8, $0x0000000f0000000f; DATA weighLayersLanes<>+136(SB)/8, $0x0000000f0000000f; DATA weighLayersLanes<>+144(SB)/8, $0x0404040404040404; DATA weighLayersLanes<>+152(SB)/8, $0x0404040404040404
+DATA weighLayersLanes<>+160(SB)/8, $0x0302010003020100; DATA weighLayersLanes<>+168(SB)/8, $0x0302010003020100; DATA weighLayersLanes<>+176(SB)/8, $0x3f8000003f800000; DATA weighLayersLanes<>+184(SB)/8, $0x3f8000003f800000
+DATA weighLayersLanes<>+192(SB)/8, $0xfffffffefffffffe; DATA weighLayersLanes<>+200(SB)/8, $0xfffffffefffffffe; DATA weighLayersLanes<>+208(SB)/8, $0x3089705f3089705f; DATA weighLayersLanes<>+216(SB)/8, $0x3089705f3089705f
+DATA weighLayersLanes<>+224(SB)/8, $0x7ffffffe7ffffffe; DATA weighLayersLanes<>+232(SB)/8, $0x7ffffffe7ffffffe; DATA weighLayersLanes<>+240(SB)/8, $0x0000000000000000; DATA weighLayersLanes<>+248(SB)/8, $0x0000000000000000
+GLOBL weighLayersLanes<>(SB), RODATA|NOPTR, $256
 
-TEXT ·weighLayersNEON(SB), 0, $160-48
+TEXT ·weighLayersNEON(SB), 0, $144-48
 	MOVD $weighLayersLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVW block+16(FP), R0
@@ -26477,63 +26517,55 @@ TEXT ·weighLayersNEON(SB), 0, $160-48
 	LSLW $2, R0, R0
 	WORD $0x4e040c00 // dup v0.4s, w0
 	WORD $0x4e040c41 // dup v1.4s, w2
-	MOVD R1, 0(R26)
-	FMOVQ F1, 32(R26)
-	FMOVQ F0, 16(R26)
-	MOVD a+0(FP), R1
-	MOVD n+8(FP), R6
-	MOVD transmittances_len+32(FP), R5
-	MOVD 1352(R1), R3
-	MOVD $3, R8
-	MOVD $40, R11
-	MOVD $72, R2
+	FMOVQ F1, 16(R26)
+	FMOVQ F0, 0(R26)
+	MOVD a+0(FP), R2
+	MOVD n+8(FP), R7
+	MOVD transmittances_base+24(FP), R11
+	MOVD transmittances_len+32(FP), R6
+	MOVD 1320(R2), R4
+	MOVD $80, R3
 	MOVD $0, R0
-	MOVD 1024(R1), R10
-	MOVD 1048(R1), R9
-	MOVD 1328(R1), R7
-	MOVD 1072(R1), R12
-	MOVD 1256(R1), R4
+	MOVD 1024(R2), R9
+	MOVD 1296(R2), R8
+	MOVD 1120(R2), R10
+	MOVD 1224(R2), R5
 b1:
-	MOVD 0(R26), R13
-	ADD R13, R0, R14
-	CMP $0, R5
+	ADD R1, R0, R12
+	CMP $0, R6
 	BLE b3
-	MOVD transmittances_base+24(FP), R15
-	ADD R14<<2, R15, R19
-	FMOVQ 0(R19), F0
+	ADD R12<<2, R11, R13
+	FMOVQ 0(R13), F0
 	B b4
 b3:
 	VMOVI $0, V0.B16
 b4:
-	CMP $1, R5
+	CMP $1, R6
 	BLE b6
-	MOVD transmittances_base+24(FP), R15
-	ADD R14<<2, R15, R19
-	FMOVQ 16384(R19), F1
+	ADD R12<<2, R11, R13
+	FMOVQ 16384(R13), F1
 	B b7
 b6:
 	VMOVI $0, V1.B16
 b7:
-	CMP $2, R5
+	CMP $2, R6
 	BLE b9
-	MOVD transmittances_base+24(FP), R15
-	ADD R14<<2, R15, R19
-	FMOVQ 32768(R19), F2
+	ADD R12<<2, R11, R13
+	FMOVQ 32768(R13), F2
 	B b10
 b9:
 	VMOVI $0, V2.B16
 b10:
-	CMP $3, R5
+	CMP $3, R6
 	BLE b12
-	MOVD transmittances_base+24(FP), R15
-	ADD R14<<2, R15, R19
-	FMOVQ 49152(R19), F3
+	ADD R12<<2, R11, R13
+	FMOVQ 49152(R13), F3
 	B b13
 b12:
 	VMOVI $0, V3.B16
 b13:
-	CMP $0, R6
-	BLE b25
+	CMP $0, R7
+	BLE b26
 	WORD $0x4e040c04 // dup v4.4s, w0
 	FMOVQ 0(R25), F5
 	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
@@ -26541,352 +26573,367 @@ b13:
 	FMOVQ 32(R25), F7
 	WORD $0x6ea76c88 // umin v8.4s, v4.4s, v7.4s
 	WORD $0x6ea844c9 // ushl v9.4s, v6.4s, v8.4s
-	ADD $16, R0, R15
-	WORD $0x4e040de8 // dup v8.4s, w15
-	WORD $0x4ea58508 // add v8.4s, v8.4s, v5.4s
-	WORD $0x6ea76d0a // umin v10.4s, v8.4s, v7.4s
-	WORD $0x6eaa44c8 // ushl v8.4s, v6.4s, v10.4s
-	WORD $0x4f3e048a // sshr v10.4s, v4.4s, #2
-	FMOVQ 16(R26), F11
-	WORD $0x4eaa856a // add v10.4s, v11.4s, v10.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	FMOVQ 48(R25), F12
-	WORD $0x4e2c1c84 // and v4.16b, v4.16b, v12.16b
-	FMOVQ 32(R26), F13
-	WORD $0x4ea485a4 // add v4.4s, v13.4s, v4.4s
+	FMOVQ 48(R25), F8
+	WORD $0x4ea8852a // add v10.4s, v9.4s, v8.4s
+	ADD $16, R0, R13
+	WORD $0x4e040dab // dup v11.4s, w13
+	WORD $0x4ea5856b // add v11.4s, v11.4s, v5.4s
+	WORD $0x6ea76d6c // umin v12.4s, v11.4s, v7.4s
+	WORD $0x6eac44cb // ushl v11.4s, v6.4s, v12.4s
+	WORD $0x4f3e048c // sshr v12.4s, v4.4s, #2
+	FMOVQ 0(R26), F13
+	WORD $0x4eac85ac // add v12.4s, v13.4s, v12.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	FMOVQ 64(R25), F14
+	WORD $0x4e2e1c84 // and v4.16b, v4.16b, v14.16b
+	FMOVQ 16(R26), F15
+	WORD $0x4ea485e4 // add v4.4s, v15.4s, v4.4s
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
 	FMOVQ F4, 80(R26)
-	FMOVQ F10, 64(R26)
+	FMOVQ F12, 64(R26)
 	FMOVQ F9, 48(R26)
-	FMOVQ F8, 96(R26)
-	FMOVQ 128(R25), F5
+	FMOVQ F10, 32(R26)
+	FMOVQ F11, 96(R26)
+	FMOVQ 224(R25), F5
 	VMOVI $0, V4.B16
-	FMOVQ 128(R25), F7
+	FMOVQ 224(R25), F7
 	VMOVI $0, V6.B16
-	FMOVQ 128(R25), F9
+	FMOVQ 224(R25), F9
 	VMOVI $0, V8.B16
-	FMOVQ 128(R25), F11
+	FMOVQ 224(R25), F11
 	VMOVI $0, V10.B16
-	MOVD $0, R5
+	MOVD $0, R6
 b15:
-	ADD R5<<2, R7, R15
-	MOVW 0(R15), R15
-	MUL R8, R15, R19
-	ADD R19<<3, R9, R19
-	MOVW 12(R19), R19
-	LSL $3, R19, R19
-	ADD R19<<3, R10, R19
-	MUL R2, R5, R20
-	ADD R20<<3, R3, R20
-	MUL R11, R15, R15
-	ADD R15<<3, R12, R15
-	ADD R0<<2, R15, R15
-	FMOVQ 192(R15), F12
-	FMOVQ 64(R25), F13
-	WORD $0x4eacd5ac // fsub v12.4s, v13.4s, v12.4s
-	FMOVS 20(R19), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	FMOVQ 48(R26), F15
-	WORD $0x4e2f1dd0 // and v16.16b, v14.16b, v15.16b
-	VMOVI $0, V17.B16
-	WORD $0x6eb18e10 // cmeq v16.4s, v16.4s, v17.4s
-	FMOVS 32(R19), F18
+	ADD R6<<2, R8, R11
+	MOVW 0(R11), R11
+	LSL $3, R11, R11
+	ADD R11<<3, R9, R11
+	MUL R3, R6, R13
+	ADD R13<<3, R4, R13
+	MOVHU 22(R11), R14
+	WORD $0x4e040dcc // dup v12.4s, w14
+	FMOVQ 32(R26), F13
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD $0x6f3f058e // ushr v14.4s, v12.4s, #1
+	FMOVQ 80(R25), F15
+	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
+	WORD $0x6eae858c // sub v12.4s, v12.4s, v14.4s
+	FMOVQ 96(R25), F14
+	WORD $0x4e2e1d90 // and v16.16b, v12.16b, v14.16b
+	WORD $0x6f3e058c // ushr v12.4s, v12.4s, #2
+	WORD $0x4e2e1d8c // and v12.16b, v12.16b, v14.16b
+	WORD $0x4eac860c // add v12.4s, v16.4s, v12.4s
+	FMOVQ 112(R25), F16
+	WORD $0x4eb09d8c // mul v12.4s, v12.4s, v16.4s
+	WORD $0x6f34058c // ushr v12.4s, v12.4s, #12
+	FMOVQ 128(R25), F17
+	WORD $0x4e311d8c // and v12.16b, v12.16b, v17.16b
+	FMOVS 8(R11), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	FMOVQ 64(R26), F19
-	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
-	FMOVS 28(R19), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	FMOVQ 80(R26), F21
-	WORD $0x4e35ce92 // fmla v18.4s, v20.4s, v21.4s
-	FMOVS 36(R19), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x4e34d654 // fadd v20.4s, v18.4s, v20.4s
-	FMOVS 52(R19), F22
-	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	WORD $0x6eb6e697 // fcmgt v23.4s, v20.4s, v22.4s
-	WORD $0x6ef71ed4 // bif v20.16b, v22.16b, v23.16b
-	FMOVS 56(R19), F23
-	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	WORD $0x6eb4e6f8 // fcmgt v24.4s, v23.4s, v20.4s
-	WORD $0x6ef81ef4 // bif v20.16b, v23.16b, v24.16b
-	FMOVQ 80(R25), F24
-	WORD $0x6eb01f14 // bit v20.16b, v24.16b, v16.16b
-	FMOVS 4(R19), F25
+	WORD $0x4eac864c // add v12.4s, v18.4s, v12.4s
+	FMOVS F12, R14
+	MOVW R14, R14
+	WORD $0x4e040592 // dup v18.4s, v12.s[0]
+	WORD $0x6eb28592 // sub v18.4s, v12.4s, v18.4s
+	FMOVQ 144(R25), F19
+	WORD $0x4eb39e52 // mul v18.4s, v18.4s, v19.4s
+	FMOVQ 160(R25), F20
+	WORD $0x4eb48652 // add v18.4s, v18.4s, v20.4s
+	ADD R14<<2, R10, R14
+	FMOVQ 0(R14), F21
+	WORD $0x4e1202b2 // tbl v18.16b, {v21.16b}, v18.16b
+	FMOVQ 176(R25), F21
+	WORD $0x4eb2d6b2 // fsub v18.4s, v21.4s, v18.4s
+	ADD R0<<2, R13, R13
+	FMOVQ F12, 576(R13)
+	FMOVS 24(R11), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	FMOVQ 48(R26), F22
+	WORD $0x4e361d97 // and v23.16b, v12.16b, v22.16b
+	VMOVI $0, V24.B16
+	WORD $0x6eb88ef7 // cmeq v23.4s, v23.4s, v24.4s
+	FMOVS 36(R11), F25
 	WORD $0x4e040739 // dup v25.4s, v25.s[0]
-	WORD $0x6eb9849a // sub v26.4s, v4.4s, v25.4s
-	WORD $0x4f21075a // sshr v26.4s, v26.4s, #31
-	WORD $0x6eba869a // sub v26.4s, v20.4s, v26.4s
-	WORD $0x4ea5375a // cmgt v26.4s, v26.4s, v5.4s
-	WORD $0x4eb01f5b // orr v27.16b, v26.16b, v16.16b
-	VMOV V20.B16, V28.B16
-	WORD $0x6ebb1cbc // bit v28.16b, v5.16b, v27.16b
-	ADD R0<<2, R20, R15
-	WORD $0x4e701c1d // bic v29.16b, v0.16b, v16.16b
-	FMOVQ F20, 0(R15)
-	FMOVQ F29, 256(R15)
-	WORD $0x6e2cdc14 // fmul v20.4s, v0.4s, v12.4s
-	FMOVQ 96(R25), F29
-	WORD $0x4e3dc694 // fmaxnm v20.4s, v20.4s, v29.4s
-	WORD $0x6eb01c14 // bit v20.16b, v0.16b, v16.16b
-	FMOVQ 96(R26), F16
-	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
-	WORD $0x6eb18dce // cmeq v14.4s, v14.4s, v17.4s
-	FMOVS 40(R19), F30
+	FMOVQ 64(R26), F26
+	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
+	FMOVS 32(R11), F27
+	WORD $0x4e04077b // dup v27.4s, v27.s[0]
+	FMOVQ 80(R26), F28
+	WORD $0x4e3ccf79 // fmla v25.4s, v27.4s, v28.4s
+	FMOVS 40(R11), F27
+	WORD $0x4e04077b // dup v27.4s, v27.s[0]
+	WORD $0x4e3bd73b // fadd v27.4s, v25.4s, v27.4s
+	FMOVS 56(R11), F29
+	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
+	WORD $0x6ebde77e // fcmgt v30.4s, v27.4s, v29.4s
+	WORD $0x6efe1fbb // bif v27.16b, v29.16b, v30.16b
+	FMOVS 60(R11), F30
 	WORD $0x4e0407de // dup v30.4s, v30.s[0]
-	WORD $0x4e3ed65e // fadd v30.4s, v18.4s, v30.4s
-	WORD $0x6eb6e7df // fcmgt v31.4s, v30.4s, v22.4s
-	WORD $0x6eff1ede // bif v30.16b, v22.16b, v31.16b
-	WORD $0x6ebee6ff // fcmgt v31.4s, v23.4s, v30.4s
-	WORD $0x6eff1efe // bif v30.16b, v23.16b, v31.16b
-	WORD $0x6eae1f1e // bit v30.16b, v24.16b, v14.16b
-	WORD $0x6eb984df // sub v31.4s, v6.4s, v25.4s
-	WORD $0x4f2107ff // sshr v31.4s, v31.4s, #31
-	WORD $0x6ebf87df // sub v31.4s, v30.4s, v31.4s
-	WORD $0x4ea737ff // cmgt v31.4s, v31.4s, v7.4s
-	WORD $0x4ebf1f5a // orr v26.16b, v26.16b, v31.16b
-	WORD $0x4eae1fff // orr v31.16b, v31.16b, v14.16b
-	VMOV V30.B16, V0.B16
-	WORD $0x6ebf1ce0 // bit v0.16b, v7.16b, v31.16b
-	WORD $0x4e6e1c25 // bic v5.16b, v1.16b, v14.16b
-	FMOVQ F30, 64(R15)
-	FMOVQ F5, 320(R15)
-	WORD $0x6e2cdc3e // fmul v30.4s, v1.4s, v12.4s
-	WORD $0x4e3dc7de // fmaxnm v30.4s, v30.4s, v29.4s
-	WORD $0x6eae1c3e // bit v30.16b, v1.16b, v14.16b
-	FMOVS 24(R19), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	WORD $0x4e2f1dc1 // and v1.16b, v14.16b, v15.16b
-	WORD $0x6eb18c21 // cmeq v1.4s, v1.4s, v17.4s
-	FMOVS 44(R19), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	WORD $0x4e25d645 // fadd v5.4s, v18.4s, v5.4s
-	WORD $0x6eb6e4a7 // fcmgt v7.4s, v5.4s, v22.4s
-	WORD $0x6ee71ec5 // bif v5.16b, v22.16b, v7.16b
-	WORD $0x6ea5e6e7 // fcmgt v7.4s, v23.4s, v5.4s
-	WORD $0x6ee71ee5 // bif v5.16b, v23.16b, v7.16b
-	WORD $0x6ea11f05 // bit v5.16b, v24.16b, v1.16b
-	WORD $0x6eb98507 // sub v7.4s, v8.4s, v25.4s
-	WORD $0x4f2104e7 // sshr v7.4s, v7.4s, #31
-	WORD $0x6ea784a7 // sub v7.4s, v5.4s, v7.4s
-	WORD $0x4ea934e7 // cmgt v7.4s, v7.4s, v9.4s
-	WORD $0x4ea71f5a // orr v26.16b, v26.16b, v7.16b
-	WORD $0x4ea11ce7 // orr v7.16b, v7.16b, v1.16b
-	VMOV V5.B16, V21.B16
-	WORD $0x6ea71d35 // bit v21.16b, v9.16b, v7.16b
-	WORD $0x4e611c49 // bic v9.16b, v2.16b, v1.16b
-	FMOVQ F5, 128(R15)
-	FMOVQ F9, 384(R15)
-	WORD $0x6e2cdc45 // fmul v5.4s, v2.4s, v12.4s
-	WORD $0x4e3dc4a5 // fmaxnm v5.4s, v5.4s, v29.4s
-	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
-	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
-	WORD $0x6eb18dce // cmeq v14.4s, v14.4s, v17.4s
-	FMOVS 48(R19), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	WORD $0x4e21d652 // fadd v18.4s, v18.4s, v1.4s
-	WORD $0x6eb6e641 // fcmgt v1.4s, v18.4s, v22.4s
-	WORD $0x6ee11ed2 // bif v18.16b, v22.16b, v1.16b
-	WORD $0x6eb2e6f6 // fcmgt v22.4s, v23.4s, v18.4s
-	WORD $0x6ef61ef2 // bif v18.16b, v23.16b, v22.16b
-	WORD $0x6eae1f12 // bit v18.16b, v24.16b, v14.16b
-	WORD $0x6eb98556 // sub v22.4s, v10.4s, v25.4s
+	WORD $0x6ebbe7df // fcmgt v31.4s, v30.4s, v27.4s
+	WORD $0x6eff1fdb // bif v27.16b, v30.16b, v31.16b
+	FMOVQ 192(R25), F31
+	WORD $0x6eb71ffb // bit v27.16b, v31.16b, v23.16b
+	FMOVS 4(R11), F28
+	WORD $0x4e04079c // dup v28.4s, v28.s[0]
+	WORD $0x6ebc849a // sub v26.4s, v4.4s, v28.4s
+	WORD $0x4f21075a // sshr v26.4s, v26.4s, #31
+	WORD $0x6eba877a // sub v26.4s, v27.4s, v26.4s
+	WORD $0x4ea5375a // cmgt v26.4s, v26.4s, v5.4s
+	WORD $0x4eb71f55 // orr v21.16b, v26.16b, v23.16b
+	VMOV V27.B16, V20.B16
+	WORD $0x6eb51cb4 // bit v20.16b, v5.16b, v21.16b
+	WORD $0x4e771c05 // bic v5.16b, v0.16b, v23.16b
+	FMOVQ F27, 0(R13)
+	FMOVQ F5, 256(R13)
+	WORD $0x6e32dc1b // fmul v27.4s, v0.4s, v18.4s
+	FMOVQ 208(R25), F5
+	WORD $0x4e25c77b // fmaxnm v27.4s, v27.4s, v5.4s
+	WORD $0x6eb71c1b // bit v27.16b, v0.16b, v23.16b
+	FMOVQ 96(R26), F23
+	WORD $0x4e371d8c // and v12.16b, v12.16b, v23.16b
+	WORD $0x6eb88d8c // cmeq v12.4s, v12.4s, v24.4s
+	FMOVS 44(R11), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	WORD $0x4e20d720 // fadd v0.4s, v25.4s, v0.4s
+	WORD $0x6ebde413 // fcmgt v19.4s, v0.4s, v29.4s
+	WORD $0x6ef31fa0 // bif v0.16b, v29.16b, v19.16b
+	WORD $0x6ea0e7d3 // fcmgt v19.4s, v30.4s, v0.4s
+	WORD $0x6ef31fc0 // bif v0.16b, v30.16b, v19.16b
+	WORD $0x6eac1fe0 // bit v0.16b, v31.16b, v12.16b
+	WORD $0x6ebc84d3 // sub v19.4s, v6.4s, v28.4s
+	WORD $0x4f210673 // sshr v19.4s, v19.4s, #31
+	WORD $0x6eb38413 // sub v19.4s, v0.4s, v19.4s
+	WORD $0x4ea73673 // cmgt v19.4s, v19.4s, v7.4s
+	WORD $0x4eb31f5a // orr v26.16b, v26.16b, v19.16b
+	WORD $0x4eac1e73 // orr v19.16b, v19.16b, v12.16b
+	VMOV V0.B16, V17.B16
+	WORD $0x6eb31cf1 // bit v17.16b, v7.16b, v19.16b
+	WORD $0x4e6c1c27 // bic v7.16b, v1.16b, v12.16b
+	FMOVQ F0, 64(R13)
+	FMOVQ F7, 320(R13)
+	WORD $0x6e32dc20 // fmul v0.4s, v1.4s, v18.4s
+	WORD $0x4e25c400 // fmaxnm v0.4s, v0.4s, v5.4s
+	WORD $0x6eac1c20 // bit v0.16b, v1.16b, v12.16b
+	FMOVS 28(R11), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	WORD $0x4e361d81 // and v1.16b, v12.16b, v22.16b
+	WORD $0x6eb88c21 // cmeq v1.4s, v1.4s, v24.4s
+	FMOVS 48(R11), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	WORD $0x4e27d727 // fadd v7.4s, v25.4s, v7.4s
+	WORD $0x6ebde4f6 // fcmgt v22.4s, v7.4s, v29.4s
+	WORD $0x6ef61fa7 // bif v7.16b, v29.16b, v22.16b
+	WORD $0x6ea7e7d6 // fcmgt v22.4s, v30.4s, v7.4s
+	WORD $0x6ef61fc7 // bif v7.16b, v30.16b, v22.16b
+	WORD $0x6ea11fe7 // bit v7.16b, v31.16b, v1.16b
+	WORD $0x6ebc8516 // sub v22.4s, v8.4s, v28.4s
 	WORD $0x4f2106d6 // sshr v22.4s, v22.4s, #31
-	WORD $0x6eb68656 // sub v22.4s, v18.4s, v22.4s
-	WORD $0x4eab36d6 // cmgt v22.4s, v22.4s, v11.4s
-	WORD $0x4eb61f57 // orr v23.16b, v26.16b, v22.16b
-	WORD $0x4eae1ed6 // orr v22.16b, v22.16b, v14.16b
-	VMOV V18.B16, V26.B16
-	WORD $0x6eb61d7a // bit v26.16b, v11.16b, v22.16b
-	WORD $0x4e6e1c61 // bic v1.16b, v3.16b, v14.16b
-	FMOVQ F18, 192(R15)
-	FMOVQ F1, 448(R15)
-	WORD $0x6e2cdc72 // fmul v18.4s, v3.4s, v12.4s
-	WORD $0x4e3dc652 // fmaxnm v18.4s, v18.4s, v29.4s
-	WORD $0x6eae1c72 // bit v18.16b, v3.16b, v14.16b
-	ADD R5<<2, R4, R20
-	WORD $0x4ea06f8e // smin v14.4s, v28.4s, v0.4s
-	WORD $0x4eb56dce // smin v14.4s, v14.4s, v21.4s
-	WORD $0x4eba6dce // smin v14.4s, v14.4s, v26.4s
-	FMOVQ F14, 512(R15)
-	MOVW 4(R19), R19
-	MOVW R19, 0(R20)
-	WORD $0x6eb0aaee // umaxv s14, v23.4s
-	FMOVS F14, R16
+	WORD $0x6eb684f6 // sub v22.4s, v7.4s, v22.4s
+	WORD $0x4ea936d6 // cmgt v22.4s, v22.4s, v9.4s
+	WORD $0x4eb61f5a // orr v26.16b, v26.16b, v22.16b
+	WORD $0x4ea11ed6 // orr v22.16b, v22.16b, v1.16b
+	FMOVQ F0, 112(R26)
+	VMOV V7.B16, V0.B16
+	WORD $0x6eb61d20 // bit v0.16b, v9.16b, v22.16b
+	WORD $0x4e611c49 // bic v9.16b, v2.16b, v1.16b
+	FMOVQ F7, 128(R13)
+	FMOVQ F9, 384(R13)
+	WORD $0x6e32dc47 // fmul v7.4s, v2.4s, v18.4s
+	WORD $0x4e25c4e7 // fmaxnm v7.4s, v7.4s, v5.4s
+	WORD $0x6ea11c47 // bit v7.16b, v2.16b, v1.16b
+	WORD $0x4e371d8c // and v12.16b, v12.16b, v23.16b
+	WORD $0x6eb88d8c // cmeq v12.4s, v12.4s, v24.4s
+	FMOVS 52(R11), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	WORD $0x6ebde721 // fcmgt v1.4s, v25.4s, v29.4s
+	WORD $0x6ee11fb9 // bif v25.16b, v29.16b, v1.16b
+	WORD $0x6eb9e7dd // fcmgt v29.4s, v30.4s, v25.4s
+	WORD $0x6efd1fd9 // bif v25.16b, v30.16b, v29.16b
+	WORD $0x6eac1ff9 // bit v25.16b, v31.16b, v12.16b
+	WORD $0x6ebc855d // sub v29.4s, v10.4s, v28.4s
+	WORD $0x4f2107bd // sshr v29.4s, v29.4s, #31
+	WORD $0x6ebd873d // sub v29.4s, v25.4s, v29.4s
+	WORD $0x4eab37bd // cmgt v29.4s, v29.4s, v11.4s
+	WORD $0x4ebd1f5a // orr v26.16b, v26.16b, v29.16b
+	WORD $0x4eac1fbd // orr v29.16b, v29.16b, v12.16b
+	VMOV V25.B16, V30.B16
+	WORD $0x6ebd1d7e // bit v30.16b, v11.16b, v29.16b
+	WORD $0x4e6c1c61 // bic v1.16b, v3.16b, v12.16b
+	FMOVQ F25, 192(R13)
+	FMOVQ F1, 448(R13)
+	WORD $0x6e32dc79 // fmul v25.4s, v3.4s, v18.4s
+	WORD $0x4e25c739 // fmaxnm v25.4s, v25.4s, v5.4s
+	WORD $0x6eac1c79 // bit v25.16b, v3.16b, v12.16b
+	ADD R6<<2, R5, R14
+	WORD $0x4eb16e8c // smin v12.4s, v20.4s, v17.4s
+	WORD $0x4ea06d8c // smin v12.4s, v12.4s, v0.4s
+	WORD $0x4ebe6d8c // smin v12.4s, v12.4s, v30.4s
+	FMOVQ F12, 512(R13)
+	MOVW 4(R11), R11
+	MOVW R11, 0(R14)
+	WORD $0x6eb0ab4c // umaxv s12, v26.4s
+	FMOVS F12, R16
 	CMPW $0, R16
 	BEQ b23
-	SUB $1, R5, R19
-	FMOVQ 448(R15), F14
-	FMOVQ 384(R15), F1
-	FMOVQ 320(R15), F2
-	FMOVQ 256(R15), F3
-	CMP $0, R19
+	SUB $1, R6, R11
+	FMOVQ 448(R13), F12
+	FMOVQ 384(R13), F1
+	FMOVQ 320(R13), F2
+	FMOVQ 256(R13), F3
+	CMP $0, R11
 	BLT b22
-	FMOVQ 64(R15), F9
-	FMOVQ 0(R15), F11
-	WORD $0x4ea96570 // smax v16.4s, v11.4s, v9.4s
-	FMOVQ 128(R15), F29
-	WORD $0x4ebd6610 // smax v16.4s, v16.4s, v29.4s
-	FMOVQ 192(R15), F24
-	WORD $0x4eb86610 // smax v16.4s, v16.4s, v24.4s
-	FMOVQ 112(R25), F19
-	VMOV V19.B16, V17.B16
-	WORD $0x6eb71e11 // bit v17.16b, v16.16b, v23.16b
-	FMOVQ F26, 112(R26)
-	FMOVQ F18, 128(R26)
+	FMOVQ 64(R13), F9
+	FMOVQ 0(R13), F11
+	WORD $0x4ea96577 // smax v23.4s, v11.4s, v9.4s
+	FMOVQ 128(R13), F5
+	WORD $0x4ea566f7 // smax v23.4s, v23.4s, v5.4s
+	FMOVQ 192(R13), F31
+	WORD $0x4ebf66f7 // smax v23.4s, v23.4s, v31.4s
+	FMOVQ 48(R25), F24
+	VMOV V24.B16, V16.B16
+	WORD $0x6eba1ef0 // bit v16.16b, v23.16b, v26.16b
 b18:
-	MUL R2, R19, R6
-	ADD R6<<3, R3, R6
-	ADD R0<<2, R6, R6
-	FMOVQ 512(R6), F13
-	WORD $0x4eb135ad // cmgt v13.4s, v13.4s, v17.4s
-	WORD $0x6eb1a9b0 // uminv s16, v13.4s
-	FMOVS F16, R16
+	MUL R3, R11, R7
+	ADD R7<<3, R4, R7
+	ADD R0<<2, R7, R7
+	FMOVQ 512(R7), F14
+	WORD $0x4eb035ce // cmgt v14.4s, v14.4s, v16.4s
+	WORD $0x6eb1a9cf // uminv s15, v14.4s
+	FMOVS F15, R16
 	CMPW $0, R16
 	BEQ b20
-	FMOVQ 112(R26), F26
-	FMOVQ 128(R26), F18
-	MOVD n+8(FP), R6
-	MOVD $3, R8
-	MOVD $40, R11
-	MOVD 1024(R1), R10
-	MOVD 1048(R1), R9
-	MOVD 1328(R1), R7
-	MOVD 1072(R1), R12
+	MOVD n+8(FP), R7
+	MOVD 1024(R2), R9
+	MOVD 1296(R2), R8
+	MOVD 1120(R2), R10
 	B b22
 b20:
-	ADD R19<<2, R4, R7
-	MOVW 0(R7), R7
-	MOVW 0(R20), R8
-	SUBW R8, R7, R7
-	ASRW $31, R7, R7
-	WORD $0x4e040ced // dup v13.4s, w7
-	WORD $0x6ead8570 // sub v16.4s, v11.4s, v13.4s
-	FMOVQ 0(R6), F18
-	WORD $0x4eb23610 // cmgt v16.4s, v16.4s, v18.4s
-	FMOVQ 256(R6), F18
-	VMOV V3.B16, V23.B16
-	WORD $0x6eb2e473 // fcmgt v19.4s, v3.4s, v18.4s
-	WORD $0x6ef31e57 // bif v23.16b, v18.16b, v19.16b
-	WORD $0x6eb01ee3 // bit v3.16b, v23.16b, v16.16b
-	WORD $0x6e2cde53 // fmul v19.4s, v18.4s, v12.4s
-	WORD $0x6eb01e72 // bit v18.16b, v19.16b, v16.16b
-	FMOVQ F18, 256(R6)
-	WORD $0x6ead8530 // sub v16.4s, v9.4s, v13.4s
-	FMOVQ 64(R6), F18
-	WORD $0x4eb23610 // cmgt v16.4s, v16.4s, v18.4s
-	FMOVQ 320(R6), F18
-	VMOV V2.B16, V23.B16
-	WORD $0x6eb2e453 // fcmgt v19.4s, v2.4s, v18.4s
-	WORD $0x6ef31e57 // bif v23.16b, v18.16b, v19.16b
-	WORD $0x6eb01ee2 // bit v2.16b, v23.16b, v16.16b
-	WORD $0x6e2cde53 // fmul v19.4s, v18.4s, v12.4s
-	WORD $0x6eb01e72 // bit v18.16b, v19.16b, v16.16b
-	FMOVQ F18, 320(R6)
-	WORD $0x6ead87b0 // sub v16.4s, v29.4s, v13.4s
-	FMOVQ 128(R6), F18
-	WORD $0x4eb23610 // cmgt v16.4s, v16.4s, v18.4s
-	FMOVQ 384(R6), F18
-	VMOV V1.B16, V23.B16
-	WORD $0x6eb2e433 // fcmgt v19.4s, v1.4s, v18.4s
-	WORD $0x6ef31e57 // bif v23.16b, v18.16b, v19.16b
-	WORD $0x6eb01ee1 // bit v1.16b, v23.16b, v16.16b
-	WORD $0x6e2cde53 // fmul v19.4s, v18.4s, v12.4s
-	WORD $0x6eb01e72 // bit v18.16b, v19.16b, v16.16b
-	FMOVQ F18, 384(R6)
-	WORD $0x6ead870d // sub v13.4s, v24.4s, v13.4s
-	FMOVQ 192(R6), F16
-	WORD $0x4eb035ad // cmgt v13.4s, v13.4s, v16.4s
-	FMOVQ 448(R6), F16
-	VMOV V14.B16, V19.B16
-	WORD $0x6eb0e5d2 // fcmgt v18.4s, v14.4s, v16.4s
-	WORD $0x6ef21e13 // bif v19.16b, v16.16b, v18.16b
-	WORD $0x6ead1e6e // bit v14.16b, v19.16b, v13.16b
-	WORD $0x6e2cde12 // fmul v18.4s, v16.4s, v12.4s
-	WORD $0x6ead1e50 // bit v16.16b, v18.16b, v13.16b
-	FMOVQ F16, 448(R6)
-	SUB $1, R19, R19
-	CMP $0, R19
+	ADD R11<<2, R5, R8
+	MOVW 0(R8), R8
+	MOVW 0(R14), R9
+	SUBW R9, R8, R8
+	ASRW $31, R8, R8
+	WORD $0x4e040d0e // dup v14.4s, w8
+	WORD $0x6eae856f // sub v15.4s, v11.4s, v14.4s
+	FMOVQ 0(R7), F23
+	WORD $0x4eb735ef // cmgt v15.4s, v15.4s, v23.4s
+	FMOVQ 256(R7), F23
+	VMOV V3.B16, V26.B16
+	WORD $0x6eb7e478 // fcmgt v24.4s, v3.4s, v23.4s
+	WORD $0x6ef81efa // bif v26.16b, v23.16b, v24.16b
+	WORD $0x6eaf1f43 // bit v3.16b, v26.16b, v15.16b
+	WORD $0x6e32def8 // fmul v24.4s, v23.4s, v18.4s
+	WORD $0x6eaf1f17 // bit v23.16b, v24.16b, v15.16b
+	FMOVQ F23, 256(R7)
+	WORD $0x6eae852f // sub v15.4s, v9.4s, v14.4s
+	FMOVQ 64(R7), F23
+	WORD $0x4eb735ef // cmgt v15.4s, v15.4s, v23.4s
+	FMOVQ 320(R7), F23
+	VMOV V2.B16, V26.B16
+	WORD $0x6eb7e458 // fcmgt v24.4s, v2.4s, v23.4s
+	WORD $0x6ef81efa // bif v26.16b, v23.16b, v24.16b
+	WORD $0x6eaf1f42 // bit v2.16b, v26.16b, v15.16b
+	WORD $0x6e32def8 // fmul v24.4s, v23.4s, v18.4s
+	WORD $0x6eaf1f17 // bit v23.16b, v24.16b, v15.16b
+	FMOVQ F23, 320(R7)
+	WORD $0x6eae84af // sub v15.4s, v5.4s, v14.4s
+	FMOVQ 128(R7), F23
+	WORD $0x4eb735ef // cmgt v15.4s, v15.4s, v23.4s
+	FMOVQ 384(R7), F23
+	VMOV V1.B16, V26.B16
+	WORD $0x6eb7e438 // fcmgt v24.4s, v1.4s, v23.4s
+	WORD $0x6ef81efa // bif v26.16b, v23.16b, v24.16b
+	WORD $0x6eaf1f41 // bit v1.16b, v26.16b, v15.16b
+	WORD $0x6e32def8 // fmul v24.4s, v23.4s, v18.4s
+	WORD $0x6eaf1f17 // bit v23.16b, v24.16b, v15.16b
+	FMOVQ F23, 384(R7)
+	WORD $0x6eae87ee // sub v14.4s, v31.4s, v14.4s
+	FMOVQ 192(R7), F15
+	WORD $0x4eaf35ce // cmgt v14.4s, v14.4s, v15.4s
+	FMOVQ 448(R7), F15
+	VMOV V12.B16, V24.B16
+	WORD $0x6eafe597 // fcmgt v23.4s, v12.4s, v15.4s
+	WORD $0x6ef71df8 // bif v24.16b, v15.16b, v23.16b
+	WORD $0x6eae1f0c // bit v12.16b, v24.16b, v14.16b
+	WORD $0x6e32ddf7 // fmul v23.4s, v15.4s, v18.4s
+	WORD $0x6eae1eef // bit v15.16b, v23.16b, v14.16b
+	FMOVQ F15, 448(R7)
+	SUB $1, R11, R11
+	CMP $0, R11
 	BGE b18
-	FMOVQ 112(R26), F26
-	FMOVQ 128(R26), F18
-	MOVD n+8(FP), R6
-	MOVD $3, R8
-	MOVD $40, R11
-	MOVD 1024(R1), R10
-	MOVD 1048(R1), R9
-	MOVD 1328(R1), R7
-	MOVD 1072(R1), R12
+	MOVD n+8(FP), R7
+	MOVD 1024(R2), R9
+	MOVD 1296(R2), R8
+	MOVD 1120(R2), R10
 b22:
-	FMOVQ F3, 256(R15)
-	FMOVQ F2, 320(R15)
-	FMOVQ F1, 384(R15)
-	FMOVQ F14, 448(R15)
+	FMOVQ F3, 256(R13)
+	FMOVQ F2, 320(R13)
+	FMOVQ F1, 384(R13)
+	FMOVQ F12, 448(R13)
 b23:
-	ADD $1, R5, R5
-	CMP R6, R5
-	BGE b26
-	VMOV V25.B16, V12.B16
-	WORD $0x6eb61d4c // bit v12.16b, v10.16b, v22.16b
-	VMOV V25.B16, V13.B16
-	WORD $0x6ea71d0d // bit v13.16b, v8.16b, v7.16b
-	VMOV V25.B16, V14.B16
-	WORD $0x6ebf1cce // bit v14.16b, v6.16b, v31.16b
-	WORD $0x6ebb1c99 // bit v25.16b, v4.16b, v27.16b
-	VMOV V30.B16, V1.B16
-	VMOV V5.B16, V2.B16
-	VMOV V18.B16, V3.B16
-	VMOV V28.B16, V5.B16
-	VMOV V25.B16, V4.B16
-	VMOV V0.B16, V7.B16
-	VMOV V20.B16, V0.B16
-	VMOV V14.B16, V6.B16
-	VMOV V21.B16, V9.B16
-	VMOV V13.B16, V8.B16
-	VMOV V26.B16, V11.B16
+	ADD $1, R6, R6
+	CMP R7, R6
+	BGE b25
+	VMOV V28.B16, V12.B16
+	WORD $0x6ebd1d4c // bit v12.16b, v10.16b, v29.16b
+	VMOV V28.B16, V14.B16
+	WORD $0x6eb61d0e // bit v14.16b, v8.16b, v22.16b
+	VMOV V28.B16, V15.B16
+	WORD $0x6eb31ccf // bit v15.16b, v6.16b, v19.16b
+	WORD $0x6eb51c9c // bit v28.16b, v4.16b, v21.16b
+	FMOVQ 112(R26), F1
+	VMOV V7.B16, V2.B16
+	VMOV V25.B16, V3.B16
+	VMOV V20.B16, V5.B16
+	VMOV V28.B16, V4.B16
+	VMOV V17.B16, V7.B16
+	VMOV V15.B16, V6.B16
+	VMOV V0.B16, V9.B16
+	VMOV V27.B16, V0.B16
+	VMOV V14.B16, V8.B16
+	VMOV V30.B16, V11.B16
 	VMOV V12.B16, V10.B16
 	B b15
 b25:
-	VMOV V0.B16, V20.B16
-	VMOV V1.B16, V30.B16
-	VMOV V2.B16, V5.B16
-	VMOV V3.B16, V18.B16
+	VMOV V27.B16, V0.B16
+	FMOVQ 112(R26), F1
+	VMOV V7.B16, V2.B16
+	VMOV V25.B16, V3.B16
+	MOVD transmittances_base+24(FP), R11
+	MOVD transmittances_len+32(FP), R6
 b26:
-	MOVD transmittances_len+32(FP), R5
-	CMP $0, R5
+	CMP $0, R6
 	BLE b28
-	MOVD transmittances_base+24(FP), R15
-	ADD R14<<2, R15, R19
-	FMOVQ 96(R25), F29
-	WORD $0x6ebde680 // fcmgt v0.4s, v20.4s, v29.4s
-	WORD $0x4e341c00 // and v0.16b, v0.16b, v20.16b
-	FMOVQ F0, 0(R19)
+	ADD R12<<2, R11, R13
+	FMOVQ 208(R25), F5
+	WORD $0x6ea5e404 // fcmgt v4.4s, v0.4s, v5.4s
+	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
+	FMOVQ F0, 0(R13)
 b28:
-	CMP $1, R5
+	CMP $1, R6
 	BLE b30
-	MOVD transmittances_base+24(FP), R15
-	ADD R14<<2, R15, R19
-	FMOVQ 96(R25), F29
-	WORD $0x6ebde7c0 // fcmgt v0.4s, v30.4s, v29.4s
-	WORD $0x4e3e1c00 // and v0.16b, v0.16b, v30.16b
-	FMOVQ F0, 16384(R19)
+	ADD R12<<2, R11, R13
+	FMOVQ 208(R25), F5
+	WORD $0x6ea5e420 // fcmgt v0.4s, v1.4s, v5.4s
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	FMOVQ F0, 16384(R13)
 b30:
-	CMP $2, R5
+	CMP $2, R6
 	BLE b32
-	MOVD transmittances_base+24(FP), R15
-	ADD R14<<2, R15, R19
-	FMOVQ 96(R25), F29
-	WORD $0x6ebde4a0 // fcmgt v0.4s, v5.4s, v29.4s
-	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
-	FMOVQ F0, 32768(R19)
+	ADD R12<<2, R11, R13
+	FMOVQ 208(R25), F5
+	WORD $0x6ea5e440 // fcmgt v0.4s, v2.4s, v5.4s
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	FMOVQ F0, 32768(R13)
 b32:
-	CMP $3, R5
+	CMP $3, R6
 	BLE b34
-	MOVD transmittances_base+24(FP), R15
-	ADD R14<<2, R15, R14
-	FMOVQ 96(R25), F29
-	WORD $0x6ebde640 // fcmgt v0.4s, v18.4s, v29.4s
-	WORD $0x4e321c00 // and v0.16b, v0.16b, v18.16b
-	FMOVQ F0, 49152(R14)
+	ADD R12<<2, R11, R12
+	FMOVQ 208(R25), F5
+	WORD $0x6ea5e460 // fcmgt v0.4s, v3.4s, v5.4s
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	FMOVQ F0, 49152(R12)
 b34:
 	ADD $4, R0, R0
 	CMP $16, R0

@@ -80,14 +80,12 @@ func (o *Overlays) sumLayers(a *ABuffer, s *Scene, n int, share float32) {
 
 //lanes:kernel addLayer
 func addLayerLanes(o *Overlays, a *ABuffer, s *Scene, k int, share float32) {
-	block, colors := int(a.piece(k).Block), &a.colors[a.order[k]]
+	block := int(a.piece(k).Block)
 	for i := range lanes.Each(raster.BlockPixels) {
-		own := math3d.Vec4{X: colors[0][i], Y: colors[1][i], Z: colors[2][i], W: colors[lanes.Select(s.fades(), alphaRow, opacityRow)][i]}
-		own = own.Scale(o.inFront.Passed[i])
-		weight := a.layers[k].weight(i) * share
-		o.blended[block].Set(i, o.blended[block].at(i).Add(o.join(o.inFront.at(i).Scale(colors[opacityRow][i]), own).Scale(weight)))
-		if a.entries[a.order[k]].lit != 0 {
-			o.lit[block*raster.BlockPixels+i] += float32(own.W * weight)
+		own, weight := a.color(s, k, i).Scale(o.inFront.Passed[i]), a.layers[k].weight(i)*share
+		o.blended[block].Set(i, o.blended[block].at(i).Add(o.join(o.inFront.at(i).Scale(a.value(opacityRow, k, i)), own).Scale(weight)))
+		if s.ToneMap == Linear {
+			o.lit[block*raster.BlockPixels+i] += float32(a.value(litRow, k, i) * o.inFront.Passed[i] * weight)
 		}
 	}
 }

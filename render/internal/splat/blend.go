@@ -193,7 +193,7 @@ func blendInFrontLanes(t *Tile, p *raster.Piece, o *shade.Overlay) {
 }
 
 func pieceDepth(p *raster.Piece, i int) float32 {
-	_, x, y := raster.InBlock(p.Block, i)
+	_, x, y := raster.InBlock(int32(p.Block), i)
 	return math.Float32frombits(uint32(p.Depth(x, y, 0)))
 }
 

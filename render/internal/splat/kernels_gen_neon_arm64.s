@@ -99,7 +99,7 @@ GLOBL blendInFrontLanes<>(SB), RODATA|NOPTR, $416
 TEXT ·blendInFrontNEON(SB), 0, $0-24
 	MOVD $blendInFrontLanes<>(SB), R25
 	MOVD p+8(FP), R0
-	MOVW 8(R0), R1
+	MOVHU 20(R0), R1
 	AND $15, R1, R2
 	ANDW $15, R1, R3
 	LSLW $2, R3, R3
@@ -111,15 +111,15 @@ TEXT ·blendInFrontNEON(SB), 0, $0-24
 	FMOVQ 304(R25), F4
 	FMOVQ 320(R25), F2
 	MOVD $0, R1
-	FMOVS 28(R0), F6
+	FMOVS 32(R0), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	FMOVS 32(R0), F5
+	FMOVS 36(R0), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	FMOVS 36(R0), F7
+	FMOVS 40(R0), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVS 52(R0), F8
+	FMOVS 56(R0), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	FMOVS 56(R0), F9
+	FMOVS 60(R0), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
 b1:
 	WORD $0x4e040c2a // dup v10.4s, w1
@@ -231,7 +231,7 @@ b7:
 	MOVD o+16(FP), R12
 	VMOVI $0, V8.B16
 	FMOVQ 304(R25), F11
-	FMOVS 32(R6), F13
+	FMOVS 36(R6), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
 	FMOVQ 336(R25), F10
 	FMOVQ 352(R25), F5
@@ -324,22 +324,22 @@ b22:
 	WORD $0x4eae840e // add v14.4s, v0.4s, v14.4s
 	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
 	MOVD p+8(FP), R6
-	FMOVS 32(R6), F13
+	FMOVS 36(R6), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
 	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
 	WORD $0x4eaf842f // add v15.4s, v1.4s, v15.4s
 	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	FMOVS 28(R6), F6
+	FMOVS 32(R6), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
 	WORD $0x4e2fccce // fmla v14.4s, v6.4s, v15.4s
-	FMOVS 36(R6), F15
+	FMOVS 40(R6), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
 	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	FMOVS 52(R6), F19
+	FMOVS 56(R6), F19
 	WORD $0x4e040673 // dup v19.4s, v19.s[0]
 	WORD $0x6eb3e5d4 // fcmgt v20.4s, v14.4s, v19.4s
 	WORD $0x6ef41e6e // bif v14.16b, v19.16b, v20.16b
-	FMOVS 56(R6), F9
+	FMOVS 60(R6), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
 	WORD $0x6eaee534 // fcmgt v20.4s, v9.4s, v14.4s
 	WORD $0x6ef41d2e // bif v14.16b, v9.16b, v20.16b
@@ -679,7 +679,7 @@ b34:
 	MOVD p+8(FP), R6
 	FMOVQ 288(R25), F3
 	FMOVQ 304(R25), F11
-	FMOVS 32(R6), F13
+	FMOVS 36(R6), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
 	FMOVQ 336(R25), F10
 	MOVD 213376(R1), R7

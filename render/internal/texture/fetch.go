@@ -64,7 +64,8 @@ func fetchBothLanes(s *Packed, f *Footprint, color *[3]lanes.Floats, data *[4]*l
 // start of a batch for those before it too. A block's two diagonals touch most of its cache lines.
 func (f *Footprint) prefetch(i int, words []uint32, size int) {
 	const side, block, ahead = 4, 16, 3 * 16
-	if i&(block-1) != 0 {
+	const cached = 1 << 15 // words of a texture that stays in the cache anyway
+	if i&(block-1) != 0 || len(words) <= cached {
 		return
 	}
 	for k, end := lanes.Select(i == 0, 0, i+ahead), min(i+ahead+block, f.n); k < end; k += block {
