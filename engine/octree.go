@@ -13,7 +13,7 @@ import (
 
 // BuildOctrees builds, on all cores, the octrees that queries would otherwise build once enough of
 // them have reached a mesh. It reads the scene as a query does. Progress, if not nil, is told how
-// many triangles are done, by one goroutine at a time.
+// many triangles and splats are done, by one goroutine at a time.
 func (s *Scene) BuildOctrees(ctx context.Context, progress func(done, total int)) error {
 	snapshot, err := s.snapshotWithin(ctx, 0)
 	if err != nil {
@@ -26,9 +26,11 @@ func (s *Scene) BuildOctrees(ctx context.Context, progress func(done, total int)
 			continue
 		}
 		if b := snapshot.Body(slot); b != nil && !seen[b.Geometry] {
-			meshes, seen[b.Geometry] = append(meshes, &b.Geometry.Triangles), true
-			total += b.Geometry.Triangles.Len()
+			meshes, seen[b.Geometry] = b.Geometry.AppendIndices(meshes), true
 		}
+	}
+	for _, m := range meshes {
+		total += m.Len()
 	}
 	// The largest go first, so that no core is left with one at the end.
 	slices.SortFunc(meshes, func(a, b *spatial.Mesh) int { return b.Len() - a.Len() })

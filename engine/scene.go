@@ -112,7 +112,9 @@ type Counts struct {
 	Nodes, Instances int
 	// Triangles, Lines and Points count a shared mesh again for each instance.
 	Triangles, Lines, Points int
-	Lights, Cameras          int
+	// Splats is how many of the points are Gaussian splats.
+	Splats          int
+	Lights, Cameras int
 }
 
 // Counts counts all but the helpers, hidden or not.
@@ -131,6 +133,7 @@ func (s *Scene) Counts() Counts {
 			c.Triangles += geometry.Elements[render.Triangles]
 			c.Lines += geometry.Elements[render.Lines]
 			c.Points += geometry.Elements[render.Points]
+			c.Splats += geometry.Splats
 		}
 		if n.light != nil {
 			c.Lights++

@@ -22,6 +22,7 @@ type Geometry struct {
 	Err        error // why the mesh cannot be drawn
 	Bounds     math3d.Box
 	Elements   [render.Points + 1]int // by topology
+	Splats     int                    // among the points
 	topologies []render.Topology      // of each primitive
 
 	// Each has a list for every primitive, which is empty if that is of the other kind. In place of
@@ -39,7 +40,7 @@ type Geometry struct {
 func (g *Geometry) Measure(err error) {
 	g.Shown, g.Version, g.Err = g.Mesh, g.Mesh.Version(), err
 	g.Bounds, g.Elements, g.topologies = math3d.EmptyBox(), [len(g.Elements)]int{}, g.topologies[:0]
-	g.scans = nil
+	g.scans, g.Splats = nil, 0
 	g.octree.Store(nil)
 	g.Triangles.Reset()
 	g.LinesAndPoints.Reset()
@@ -56,6 +57,9 @@ func (g *Geometry) Measure(err error) {
 			holder, other = other, holder
 		}
 		g.Elements[topology] += p.Len()
+		if p.Splats != nil {
+			g.Splats += p.Len()
+		}
 		g.topologies = append(g.topologies, topology)
 		if i < len(g.Hidden) && g.Hidden[i] != 0 {
 			p = new(render.Primitive)

@@ -39,6 +39,22 @@ type sizeClass struct {
 	centers spatial.Mesh
 }
 
+// AppendIndices appends the indices that rays search: the triangles', and the splats'.
+func (g *Geometry) AppendIndices(indices []*spatial.Mesh) []*spatial.Mesh {
+	indices = append(indices, &g.Triangles)
+	for _, s := range g.scans {
+		for k := range s.sizeClasses() {
+			indices = append(indices, &s.sizeClasses()[k].centers)
+		}
+	}
+	return indices
+}
+
+func (s *scan) sizeClasses() []sizeClass {
+	classes, _ := s.classes.Get(context.Background(), 0, s.classify) // it cannot end
+	return *classes
+}
+
 func (s *scan) classify(classes *[]sizeClass) error {
 	byExponent := map[int][]uint32{}
 	for i, scale := range s.splats.Scales {
@@ -86,14 +102,13 @@ func (s Snapshot) splatHit(segment Segment, f *Filter) Hit {
 }
 
 func (s *scan) appendCrossings(all []crossing, b *Body, segment Segment) []crossing {
-	classes, _ := s.classes.Get(context.Background(), 0, s.classify) // it cannot end
-	tint := cmp.Or(b.Override(s.primitive).Tint, render.RGB(1, 1, 1))
+	classes, tint := s.sizeClasses(), cmp.Or(b.Override(s.primitive).Tint, render.RGB(1, 1, 1))
 	// In the ray's space, it is the Z axis.
 	rayFromWorld := math3d.Rotation(math3d.LookRotation(segment.Direction.Neg(), math3d.V3(0, 1, 0)).Inverse())
 	m := rayFromWorld.Mul(b.WorldFromMesh)
 	stretch := math3d.V2(math3d.V3(m[0], m[4], m[8]).Len(), math3d.V3(m[1], m[5], m[9]).Len()).Len() // at most, across the ray
-	for k := range *classes {
-		class := &(*classes)[k]
+	for k := range classes {
+		class := &classes[k]
 		tube := cone{Segment: segment, Tolerance: Tolerance{Radius: class.radius * stretch}}
 		tube.Far += tube.Radius
 		for number, center := range b.Within(&class.centers, tube.OverlapsBox) {

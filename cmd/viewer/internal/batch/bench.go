@@ -26,9 +26,13 @@ func bench(ctx context.Context, c *setup.Config, s *setup.Stage) (any, error) {
 	}
 	build := time.Since(start)
 
-	casting, hits := timeRays(ctx, s, image.Rectangle{Max: c.Size}, false)
-	picking, _ := timeRays(ctx, s, image.Rectangle{Max: c.Size}, true)
-	batching, batchHits, err := timeBatch(ctx, s, image.Rectangle{Max: c.Size})
+	grid := image.Rectangle{Max: c.Size}
+	if s.Scene.Counts().Splats > 0 { // a ray adds up hundreds of them, so one for each pixel would take minutes
+		grid.Max = c.Size.Add(image.Pt(31, 31)).Div(32)
+	}
+	casting, hits := timeRays(ctx, s, grid, false)
+	picking, _ := timeRays(ctx, s, grid, true)
+	batching, batchHits, err := timeBatch(ctx, s, grid)
 	if err != nil {
 		return nil, err
 	}
