@@ -45,7 +45,7 @@ func (l Look) Options() render.Options {
 			Background: render.Solid, BackgroundColor: render.RGB(1, 1, 1), // dark lines need paper
 			Paint:    render.Paint{Surfaces: render.RGB(0.4, 0.48, 0.6), Lines: ink},
 			Lighting: render.Lighting{Environment: evenLight(), NoLights: true},
-			Metering: render.Metering{Mode: render.MeterBlownOut},
+			Metering: render.Metering{Mode: render.MeterLightsAndInteriors},
 		}
 	}
 	return render.Options{Metering: render.Metering{Mode: render.MeterBlownOut, Fill: fill}}

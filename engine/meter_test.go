@@ -113,11 +113,13 @@ func TestSurrounds(t *testing.T) {
 	}
 }
 
-func TestTheStudioLightsInteriors(t *testing.T) {
+func TestTheLooksLightInteriors(t *testing.T) {
 	c := lookingAt(v3(0, 0, 1.5), v3(0, -0.5, -2))
 	shoot := func(s *Scene, o render.Options) *image.NRGBA { return picture(t, &Renderer{Options: o}, s, c, 33, 33) }
-	if got := shoot(hall(hallSides...), Studio.Options()).NRGBAAt(16, 12).G; got < 110 || got > 170 {
-		t.Errorf("a wall of a dark room is %d, and not about middle gray", got)
+	for _, look := range []Look{Studio, Technical} {
+		if got := shoot(hall(hallSides...), look.Options()).NRGBAAt(16, 12).G; got < 110 || got > 170 {
+			t.Errorf("%s: a wall of a dark room is %d, and not about middle gray", look, got)
+		}
 	}
 	courtyard, studio := hall(hallSides[:5]...), Studio.Options()
 	studio.Exposure = 1

@@ -22,8 +22,9 @@ type Part struct {
 // WholeNode stands for a part's primitive when the part is a node.
 const WholeNode = -1
 
-// ghostTint leaves so little of a surface that a part shows through several others.
-var ghostTint = render.Color{R: 1, G: 1, B: 1, A: 0.12}
+// ghostTint leaves so little of a surface that a part shows through several others, and darkens
+// it so that a white one shows on the looks' light backgrounds.
+var ghostTint = render.Color{R: 0.4, G: 0.45, B: 0.55, A: 0.12}
 
 // SetHidden hides or shows the part.
 func (p Part) SetHidden(hidden bool) {
