@@ -129,7 +129,8 @@ func floor(x float32) int {
 }
 
 // Ray returns the ray through the center of a pixel of a picture with the given bounds. It starts
-// at the eye, and is limited to what lies between the camera's Near and Far.
+// at the eye, and is limited to what lies between the camera's Near and Far. Where a [Distortion]
+// shows nothing, as in a fisheye's corners, the ray has no direction and hits nothing.
 func (c Camera) Ray(x, y int, bounds image.Rectangle) Ray {
 	return c.RayAt(vec2(image.Pt(x, y)).Add(math3d.V2(0.5, 0.5)), bounds)
 }
@@ -147,27 +148,46 @@ func (c Camera) RayAt(p math3d.Vec2, bounds image.Rectangle) Ray {
 	}
 	through := math3d.V3(p.X, p.Y, -1)
 	slant := through.Len()
+	if c.distorted() {
+		through = c.Intrinsics.Distortion.direction(p)
+		slant = 1 / max(through.Dot(cube[faceOf(through)]), 0.25) // Near and Far hold in each of a lens's faces
+	}
 	return Ray{Origin: c.Position, Direction: c.turn(through).Normalize(), Near: c.Near * slant, Far: c.Far * slant}
 }
 
 // Project returns where a point of the world falls in a picture, and its depth along the view's
-// direction. The place means nothing unless the depth is positive.
+// direction. The place means nothing unless the depth is positive, or the lens a fisheye.
 //
 // Like the pixels of [Camera.Ray], the place is in the image's own coordinates: in a sub-image, the
 // top left is bounds.Min. A shader's [render.Pixel] and [render.Buffers] count from 0 there.
 func (c Camera) Project(point math3d.Vec3, bounds image.Rectangle) (p math3d.Vec2, depth float32) {
 	v := c.Rotation.Normalize().Inverse().Rotate(point.Sub(c.Position))
 	size, ahead := c.pixelGrid(bounds)
-	if c.OrthoHeight <= 0 {
+	p = math3d.V2(v.X, v.Y)
+	if c.distorted() {
+		p = c.Intrinsics.Distortion.project(v)
+	} else if c.OrthoHeight <= 0 {
 		size = size.Scale(-v.Z)
 	}
-	return ahead.Add(math3d.V2(v.X/size.X, -v.Y/size.Y)), -v.Z
+	return ahead.Add(math3d.V2(p.X/size.X, -p.Y/size.Y)), -v.Z
 }
 
-// Frustum returns the space that shows in a rectangle of a picture, for [Scene.InFrustum].
+// Frustum returns the space that shows in a rectangle of a picture, for [Scene.InFrustum]. With a
+// [Distortion], it is a pyramid around what shows in front of the camera.
 func (c Camera) Frustum(rect, bounds image.Rectangle) math3d.Frustum {
 	rect = rect.Canon()
 	a, b := c.offset(vec2(rect.Min), bounds), c.offset(vec2(rect.Max), bounds)
+	if c.distorted() {
+		const steps = 32
+		slopes := math3d.EmptyBox()
+		for i := range (steps + 1) * (steps + 1) {
+			share := vec2(image.Pt(i%(steps+1), i/(steps+1))).Scale(1.0 / steps)
+			if d := c.Intrinsics.Distortion.direction(a.Add(b.Sub(a).Mul(share))); d != (math3d.Vec3{}) {
+				slopes = slopes.Extend(d.Scale(1 / max(-d.Z, 1e-6)))
+			}
+		}
+		a, b = math3d.V2(slopes.Min.X, slopes.Max.Y), math3d.V2(slopes.Max.X, slopes.Min.Y)
+	}
 	side := func(x, y, offset float32) math3d.Plane {
 		if c.OrthoHeight > 0 {
 			return math3d.Plane{Normal: math3d.V3(x, y, 0), D: offset}
@@ -194,7 +214,7 @@ func (c Camera) ViewFromWorld() math3d.Mat4 {
 }
 
 // ClipFromView returns the projection with which a picture of the scene is drawn, in the form that
-// glTF and OpenGL use.
+// glTF and OpenGL use. No matrix holds a [Distortion], so that is left out.
 func (c Camera) ClipFromView(s *Scene, bounds image.Rectangle) math3d.Mat4 {
 	v, shape := c.view(s, bounds), float32(aspect(bounds))
 	if v.OrthoHeight > 0 {

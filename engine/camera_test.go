@@ -24,7 +24,7 @@ func TestRaysProjectionsAndMatricesAgree(t *testing.T) {
 		c.FOV, c.OrthoHeight, c.MinAspect = w.between(0.2, 2), float32(i%2*7), float32(i%3)
 		bounds := image.Rect(0, 0, 20+w.random.IntN(300), 20+w.random.IntN(300)).Add(image.Pt(-7, 40))
 		if i%4 == 0 {
-			c.Intrinsics = Intrinsics{w.between(100, 400), w.between(100, 400), w.between(-20, 200), w.between(-20, 200), image.Pt(200, 150).Mul(i % 8 / 4)}
+			c.Intrinsics = Intrinsics{FX: w.between(100, 400), FY: w.between(100, 400), CX: w.between(-20, 200), CY: w.between(-20, 200), Size: image.Pt(200, 150).Mul(i % 8 / 4)}
 		}
 		pixel := bounds.Min.Add(image.Pt(w.random.IntN(bounds.Dx()), w.random.IntN(bounds.Dy())))
 		want := v3(float32(pixel.X)+0.5, float32(pixel.Y)+0.5, 0)

@@ -55,7 +55,7 @@ func (n *Node) Clone() *Node {
 		c := NewNode(old.Name, old.mesh)
 		c.Extras, c.FileIndex, c.Data = old.Extras, old.FileIndex, old.Data
 		c.tint, c.appearance.Overrides, c.hiddenPrimitives = old.tint, slices.Clone(old.appearance.Overrides), old.hiddenPrimitives
-		c.position, c.rotation, c.scale = old.position, old.rotation, old.scale
+		c.position, c.remainder, c.rotation, c.scale = old.position, old.remainder, old.rotation, old.scale
 		if old.matrix != nil {
 			c.matrix = new(*old.matrix)
 		}

@@ -51,6 +51,9 @@ func (r *Renderer) Fit(ctx context.Context, c *Camera, s *Scene, bounds image.Re
 		return target, ctx.Err()
 	}
 	sub.origin, sub.spin = target, f.Turntable
+	if r.Paint.SolidClouds && r.Paint.PointSize == 0 {
+		sub.padding = s.PointWidth() / 2
+	}
 
 	// The picture's sides are at these slopes from the view's direction. An orthographic view has none.
 	half := vec2(bounds.Size()).Max(math3d.V2(1, 1)).Scale(0.5 - f.Margin)
@@ -74,6 +77,15 @@ func (r *Renderer) Fit(ctx context.Context, c *Camera, s *Scene, bounds image.Re
 	}
 	c.Position = target.Add(c.turn(eye))
 	return target, ctx.Err()
+}
+
+// PointWidth returns the greatest [render.Mesh.PointWidth] of what shows, in the world's units. With
+// half of it as the Radius of a [Tolerance], no ray passes between the points of a solid cloud.
+func (s *Scene) PointWidth() (width float32) {
+	for body := range s.root.shownBodies() {
+		width = max(width, body.WorldFromMesh.Vector(math3d.V3(body.Geometry.Mesh.PointWidth(), 0, 0)).Len())
+	}
+	return width
 }
 
 // A span is the two points that touch opposite sides of a view. Their X is how far out they are
@@ -102,6 +114,7 @@ type subject struct {
 	tiny    float32     // a smaller mesh goes by its box, which spares the vertices of a field of instances
 	origin  math3d.Vec3 // of the points that it returns
 	spin    bool        // each point stands for its whole circle about the up axis
+	padding float32     // by which points reach out to the sides
 }
 
 func (sub *subject) bounds() math3d.Box {
@@ -122,7 +135,7 @@ func (sub *subject) sides(c Camera, slope math3d.Vec2) (x, y span) {
 	}
 	var spans [2]span
 	for i, p := range sub.extremes(normals) {
-		spans[i/2][i%2] = math3d.V2(p.Dot(out[i]), p.Dot(back))
+		spans[i/2][i%2] = math3d.V2(p.Dot(out[i])+sub.padding, p.Dot(back))
 	}
 	for i, s := range spans {
 		if sub.Target != nil { // the farther point then counts for both sides

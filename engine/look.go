@@ -35,7 +35,7 @@ func (l Look) Options() render.Options {
 		return render.Options{
 			Occlusion: true, Anisotropy: 16, Shadows: true, Softness: 1, Ground: true,
 			Background: render.Solid, BackgroundColor: render.SRGB(color.NRGBA{0xdf, 0xe1, 0xe5, 0xff}), // shows shadows, and white models too
-			Paint:    render.Paint{Surfaces: render.RGB(0.52, 0.27, 0.15), Lines: ink},
+			Paint:    render.Paint{Surfaces: render.RGB(0.52, 0.27, 0.15), Lines: ink, SolidClouds: true},
 			Lighting: render.Lighting{Daylight: render.DaylightIndoors, BuiltInRotation: math.Pi / 8}, // turned so that the shadow falls behind
 			Metering: render.Metering{Mode: render.MeterLightsAndInteriors, Fill: fill},
 		}
@@ -43,7 +43,7 @@ func (l Look) Options() render.Options {
 		return render.Options{
 			Occlusion: true, Anisotropy: 16, Edges: true, Caps: true,
 			Background: render.Solid, BackgroundColor: render.RGB(1, 1, 1), // dark lines need paper
-			Paint:    render.Paint{Surfaces: render.RGB(0.4, 0.48, 0.6), Lines: ink},
+			Paint:    render.Paint{Surfaces: render.RGB(0.4, 0.48, 0.6), Lines: ink, SolidClouds: true},
 			Lighting: render.Lighting{Environment: evenLight(), NoLights: true},
 			Metering: render.Metering{Mode: render.MeterLightsAndInteriors},
 		}

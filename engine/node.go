@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"github.com/facet/facet/engine/internal/world"
+	"github.com/facet/facet/internal/fmath"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render"
 )
@@ -37,6 +38,7 @@ type Node struct {
 	position, scale math3d.Vec3
 	rotation        math3d.Quat
 	matrix          *math3d.Mat4 // if set, it stands for the three above
+	remainder       math3d.Vec3  // what position cannot hold of a precise one
 	world           math3d.Mat4
 
 	mesh     *render.Mesh
@@ -77,8 +79,16 @@ func (n *Node) Position() math3d.Vec3 { return n.position }
 
 // SetPosition moves the node.
 func (n *Node) SetPosition(p math3d.Vec3) {
-	n.position, n.matrix = p, nil
+	n.position, n.remainder, n.matrix = p, math3d.Vec3{}, nil
 	n.touch()
+}
+
+// SetPrecisePosition is [Node.SetPosition] for a place far out, as in map coordinates, where float32
+// has steps of up to a meter. The rest shows once a node above has moved the place near the origin.
+func (n *Node) SetPrecisePosition(x, y, z float64) {
+	p := fmath.Vec3{X: x, Y: y, Z: z}
+	n.SetPosition(p.Narrow())
+	n.remainder = p.Sub(fmath.Widen(n.position)).Narrow()
 }
 
 // Rotation returns how the node is turned in its parent's space.
@@ -128,7 +138,7 @@ func (n *Node) SetMatrix(parentFromNode math3d.Mat4) {
 	if n.matrix == nil {
 		n.matrix = new(math3d.Mat4)
 	}
-	*n.matrix = parentFromNode
+	*n.matrix, n.remainder = parentFromNode, math3d.Vec3{}
 	n.position, n.rotation, n.scale = parentFromNode.Decompose()
 	n.touch()
 }

@@ -9,6 +9,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render"
 )
 
@@ -37,6 +38,7 @@ func WriteLinear(w io.Writer, picture *render.LinearImage) error {
 // WriteNPZ writes the buffers of a picture of the scene as one NumPy .npz file, with the camera's
 // matrices. Its arrays are depth, normals and ids; view_from_world and clip_from_view, 4×4 and to
 // be applied to columns; and for a perspective camera intrinsics, the 3×3 matrix that OpenCV uses.
+// With a [Distortion] there are also rays: each pixel's unit direction in the camera's space.
 func WriteNPZ(w io.Writer, b *render.Buffers, s *Scene, c Camera) error {
 	bounds := image.Rect(0, 0, b.Width, b.Height)
 	archive := zip.NewWriter(w)
@@ -58,6 +60,13 @@ func WriteNPZ(w io.Writer, b *render.Buffers, s *Scene, c Camera) error {
 	if err == nil && c.OrthoHeight <= 0 {
 		size, ahead := c.pixelGrid(bounds) // OpenCV puts the first pixel's center at 0, not 0.5
 		err = addMatrix("intrinsics", [9]float32{1 / size.X, 0, ahead.X - 0.5, 0, 1 / size.Y, ahead.Y - 0.5, 0, 0, 1}, 3)
+	}
+	if err == nil && c.distorted() {
+		rays, lens := make([]math3d.Vec3, len(b.Depth)), Camera{Intrinsics: c.Intrinsics}
+		for i := range rays {
+			rays[i] = lens.Ray(i%b.Width, i/b.Width, bounds).Direction
+		}
+		err = add("rays", func(w io.Writer, _ *render.Buffers) error { return writeNPY(w, "<f4", rays, b.Height, b.Width, 3) })
 	}
 	if err != nil {
 		return err

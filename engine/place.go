@@ -7,6 +7,7 @@ import (
 
 	"github.com/facet/facet/engine/internal/world"
 	"github.com/facet/facet/internal/parallel"
+	"github.com/facet/facet/math3d"
 )
 
 // A placer is what one worker finds out of date while it works out world matrices.
@@ -84,6 +85,9 @@ func (n *Node) place() {
 	if n.parent != nil {
 		n.world, n.layer = n.parent.world.Mul(n.world), n.parent.layer
 		n.appearance.Tint = n.tint.Tinted(n.parent.appearance.Tint)
+	}
+	if n.remainder != (math3d.Vec3{}) && n.parent != nil {
+		n.world = math3d.Translation(n.parent.world.Vector(n.remainder)).Mul(n.world)
 	}
 	n.castsNothing = n.shadowless || n.parent != nil && n.parent.castsNothing
 	if n.hidden {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/facet/facet/engine/internal/world"
+	"github.com/facet/facet/render"
 )
 
 // Pick returns the triangle that a picture shows along a ray from [Camera.Ray], with its normals on
@@ -24,7 +25,7 @@ func (s *Scene) PickWith(ray Ray, f Filter) (surface Surface, found bool) {
 	}
 	if found {
 		surface.describe()
-		if surface.FaceNormal.Dot(ray.Direction) > 0 {
+		if surface.FaceNormal.Dot(ray.Direction) > 0 || surface.Topology == render.Points && surface.Normal.Dot(ray.Direction) > 0 {
 			surface.Normal, surface.FaceNormal = surface.Normal.Neg(), surface.FaceNormal.Neg()
 		}
 	}

@@ -25,6 +25,7 @@ type Renderer struct {
 
 	raster   render.Renderer
 	meter    lightMeter
+	lens     lens
 	frame    render.Frame
 	casters  []render.Instance
 	marks    []uint64 // a bit for each of the scene's slots
@@ -56,6 +57,14 @@ func (r *Renderer) Render(ctx context.Context, dst draw.Image, s *Scene, c Camer
 	if err != nil {
 		return err
 	}
+	if c.distorted() && !dst.Bounds().Empty() {
+		return r.drawDistorted(ctx, dst, s, c, options)
+	}
+	return r.drawPinhole(ctx, dst, s, c, options)
+}
+
+// drawPinhole draws a picture whose straight lines stay straight, and adds to the frame's stats.
+func (r *Renderer) drawPinhole(ctx context.Context, dst draw.Image, s *Scene, c Camera, options render.Options) error {
 	defer r.release()
 	if err := r.compose(ctx, s, c, dst.Bounds()); err != nil {
 		return err
@@ -64,9 +73,9 @@ func (r *Renderer) Render(ctx context.Context, dst draw.Image, s *Scene, c Camer
 	if err := r.raster.Render(ctx, dst, &r.frame); err != nil {
 		return err
 	}
-	drawn := r.raster.Stats().Drawn
+	drawn := r.stats.Drawn + r.raster.Stats().Drawn
 	total := s.snapshot().Triangles(world.Shown) + s.snapshot().Triangles(world.Helper)
-	r.stats = Stats{Instances: len(r.frame.Instances), Drawn: drawn, Culled: max(total-drawn, 0)}
+	r.stats = Stats{Instances: r.stats.Instances + len(r.frame.Instances), Drawn: drawn, Culled: max(total-drawn, 0)}
 	return nil
 }
 

@@ -13,6 +13,7 @@ type Buffers struct {
 	// Depth is the distance along the view's direction, and +Inf where there is no surface.
 	Depth []float32
 	// Normals are unit vectors in world space, before normal maps, and zero where there is no surface.
+	// They are NaN on lines and points that have none.
 	Normals []math3d.Vec3
 	// IDs are -1 throughout where there is no surface.
 	IDs []SurfaceID

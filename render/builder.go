@@ -125,6 +125,10 @@ func (b *frameBuilder) appendItems(run *pipeline.Runner, items []pipeline.Item, 
 			Geometry: g, WorldFromMesh: worldFromMesh, Instance: in.ID, Primitive: int32(i),
 			FirstID: raster.Fanout, Helper: in.Helper,
 		}
+		if paint := &b.painter.paint; g.Points && paint.SolidClouds && paint.PointSize == 0 && !in.Helper {
+			_, _, scale := worldFromMesh.Decompose()
+			it.PointWidth = g.PointWidth() * max(scale.Abs().X, scale.Abs().Y, scale.Abs().Z)
+		}
 		if n := len(items); n > 0 {
 			it.FirstID = items[n-1].EndID()
 		}

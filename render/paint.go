@@ -1,6 +1,9 @@
 package render
 
-import "cmp"
+import (
+	"cmp"
+	"context"
+)
 
 // Paint changes the materials of whatever is drawn, but for helpers. The zero value changes nothing.
 type Paint struct {
@@ -9,6 +12,22 @@ type Paint struct {
 	Surfaces, Lines Color
 	// PointSize, if set, is the width of all points in pixels.
 	PointSize float32
+	// SolidClouds widens the points of a cloud to its [Mesh.PointWidth], up to 128 pixels, so that it
+	// hides what is behind it. PointSize overrules it.
+	SolidClouds bool
+}
+
+// PointWidth returns how wide the points of the mesh's sparsest cloud must be to leave no gaps, in the
+// mesh's units. Sprites, splats and primitives of under 256 points are no clouds.
+func (m *Mesh) PointWidth() (width float32) {
+	for i, p := range m.Primitives {
+		if p != nil && p.Topology == Points && !p.hasSprites() && p.Splats == nil {
+			if geometries, err := m.prepare(context.Background()); err == nil {
+				width = max(width, geometries[i].PointWidth())
+			}
+		}
+	}
+	return width
 }
 
 // A repaint is what a [Paint] and a tint change of one material. What is zero changes nothing.

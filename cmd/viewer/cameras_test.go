@@ -1,7 +1,9 @@
 package main
 
 import (
+	"fmt"
 	"image"
+	"math"
 	"strings"
 	"testing"
 
@@ -38,7 +40,8 @@ func TestCalibratedCameras(t *testing.T) {
 func TestBadCamerasAreRefusedByName(t *testing.T) {
 	inFolder(t)
 	for _, c := range []struct{ old, new, flags, word string }{
-		{`"k1": 0`, `"k1": 0.1, "p2": -0.1`, "", "k1, p2"}, {`"k1": 0`, `"camera_model": "OPENCV_FISHEYE"`, "", "OPENCV_FISHEYE"},
+		{`"k1": 0`, `"distortion_params": [0, 0, 0, 0, 0, 0, 1]`, "", "distortion_params"}, {`"k1": 0`, `"camera_model": "FISHEYE624"`, "", "FISHEYE624"},
+		{`"k1": 0`, `"applied_transform": [[1]]`, "", "applied_transform"}, {``, ``, "--cameras-world t.json", "transform must"},
 		{`"fl_x": 40, "fl_y": 20,`, ``, "", "fl_x"}, {`"w": 80`, `"w": 80.5`, "", "frame 1"}, {`[0, 0, 1, 4]]`, `[0, 0, -1, 4]]`, "", "rotation"},
 		{`[0, 0, 1, 4]]`, `[0, 0, 1]]`, "", "four"}, {`b.5`, `a.png`, "", "both go to"}, {`"frames"`, `"views"`, "", "0 frames"},
 		{`{`, `[`, "", "transforms.json"}, {``, ``, "--fov 30", "--fov"}, {``, ``, "--pick 70,0", "outside"},
@@ -48,5 +51,97 @@ func TestBadCamerasAreRefusedByName(t *testing.T) {
 		if status, _, said := viewer(t.Context(), "card.gltf --cameras t.json -o {name}.png "+c.flags); status == 0 || !strings.Contains(said, c.word) {
 			t.Errorf("%s %s: status %d, and no %q in: %s", c.new, c.flags, status, c.word, said)
 		}
+	}
+}
+
+// camerasAt returns a cameras file with some fields, and a frame that looks down -Z from each eye.
+func camerasAt(fields string, eyes ...[3]float64) string {
+	var frames []string
+	for _, e := range eyes {
+		frames = append(frames, fmt.Sprintf(`{"file_path": "a", "transform_matrix": [[1,0,0,%f], [0,1,0,%f], [0,0,1,%f]]}`, e[0], e[1], e[2]))
+	}
+	return `{` + fields + `, "frames": [` + strings.Join(frames, ",") + `]}`
+}
+
+const lens40 = `"w": 60, "h": 40, "fl_x": 40`
+
+func TestLensDistortion(t *testing.T) {
+	inFolder(t)
+	// From 2 away, the middle of the card's side is at a tangent of 0.5, and an angle of 0.4636.
+	for fields, r := range map[string]float64{
+		`"k1": -0.4`: 0.45, `"distortion_params": [-0.4, 0, 0, 0, 0, 0]`: 0.45, `"k4": 25.6`: 0.55, `"camera_model": "FULL_OPENCV", "k4": 1`: 0.4,
+		`"camera_model": "OPENCV_FISHEYE", "p1": 1`: 0.4636, `"is_fisheye": true, "k1": 0.5`: 0.5135, `"p2": 0.1`: 0.575,
+	} {
+		putFiles(t, map[string]string{"t.json": camerasAt(lens40+", "+fields, [3]float64{0, 0, 2})})
+		last := int(29.5 + 40*r) // the last pixel whose center is on the card
+		picks := succeed(t, fmt.Sprintf("card.gltf --cameras t.json --ids i.png --buffers b.npz --pick %d,20 --pick %d,20", last, last+2))
+		ids := decode(t, read(t, "i.png"))
+		if on, off, _ := strings.Cut(picks, "\n"); !parsePick(t, on).Hit || parsePick(t, off).Hit || ids.At(last, 20) == ids.At(last+2, 20) {
+			t.Errorf("%s: the card should end at pixel %d: %s", fields, last, picks)
+		}
+		if !strings.Contains(read(t, "b.npz"), "rays.npy") {
+			t.Errorf("%s: the buffers have no rays", fields)
+		}
+	}
+}
+
+func TestTheSizeOfAPhotograph(t *testing.T) {
+	inFolder(t)
+	putFiles(t, map[string]string{"set/t.json": camerasAt(`"camera_angle_x": 1`, [3]float64{0, 0, 4})})
+	if status, _, said := viewer(t.Context(), "card.gltf --cameras set/t.json -o b.png"); status != 1 || !strings.Contains(said, "--size") {
+		t.Errorf("without a size: status %d: %s", status, said)
+	}
+	succeed(t, facing+"-o set/a.jpg")
+	for flags, want := range map[string]image.Point{"": {60, 40}, "--size 9x9": {9, 9}} {
+		if got := decode(t, succeed(t, "card.gltf --cameras set/t.json -o - "+flags)).Bounds().Max; got != want {
+			t.Errorf("%s: the size is %v", flags, got)
+		}
+	}
+}
+
+func TestMapCoordinatesAreExact(t *testing.T) {
+	inFolder(t)
+	const x, y = 500_000.39, 4_000_000.12
+	putFiles(t, map[string]string{
+		"t.json":  camerasAt(lens40, [3]float64{x + 0.3, y - 0.2, 4}),
+		"far.obj": fmt.Sprintf("v %f %f 0\nv %f %[2]f 0\nv %[3]f %f 0\nv %[1]f %[4]f 0\nf 1 2 3 4\n", x-1, y-1, x+1, y+1),
+		"far.gltf": strings.NewReplacer(`"mesh": 0}`, fmt.Sprintf(`"mesh": 0, "translation": [%f, %f, 0]}`, x, y),
+			`[0, 0, 9]`, fmt.Sprintf("[%f, %f, 4]", x+0.3, y-0.2), `"yfov": 1,`, `"yfov": 0.927295,`).Replace(card("")),
+	})
+	eye := fmt.Sprintf(" --eye %f,%f,4 --target %[1]f,%[2]f,0 --fov 53.1301", x+0.3, y-0.2)
+	for _, line := range []string{"far.obj --cameras t.json", "far.gltf --cameras t.json", "far.obj" + eye, "far.gltf --camera 0"} {
+		pick := parsePick(t, succeed(t, line+" --size 60x40 --clip 1,0,0,-500000 --pick 27,18 -o a.png"+unbacked))
+		if got := covered(decode(t, read(t, "a.png"))); got != image.Rect(23, 8, 37, 28) || math.Hypot(pick.Point[0]-x-0.05, pick.Point[1]-y+0.05) > 1e-4 {
+			t.Errorf("%s: the card covers %v, and the pick is at %f", line, got, pick.Point)
+		}
+	}
+}
+
+func TestAScanLinesUpWithItsCameras(t *testing.T) {
+	inFolder(t)
+	// A wall is at z = 0 for the cameras, whose first sees its point (1, 2, 0). Their center is (3, 2, 4).
+	const applied = `, "ply_file_path": "./saved.ply", "applied_transform": [[1,0,0,0], [0,0,1,0], [0,-1,0,0]]`
+	wall := func(comment, corners string) string {
+		return "ply\nformat ascii 1.0\ncomment " + comment + "\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\n" +
+			"element face 1\nproperty list uchar int vertex_indices\nend_header\n" + corners + "\n3 0 1 2\n"
+	}
+	putFiles(t, map[string]string{
+		"t.json":       camerasAt(`"w": 9, "h": 9, "fl_x": 9`+applied, [3]float64{1, 2, 4}, [3]float64{5, 2, 4}),
+		"parser.json":  `{"transform": [[1,0,0,1], [0,1,0,0], [0,0,1,0]], "scale": 0.5}`,
+		"saved.ply":    wall("", "-9 -9 0\n9 -9 0\n0 9 0"),
+		"colmap.ply":   wall("", "-9 0 -9\n9 0 -9\n0 0 9"),
+		"exported.ply": wall("Generated by Nerstudio 1.1.5", "-9 2 -9\n9 2 -9\n0 2 9"),
+	})
+	for line, want := range map[string][3]float64{
+		"saved.ply": {1, 2, 0}, "colmap.ply --cameras-world original": {1, 0, 2}, "colmap.ply --cameras-world parser.json": {1, 0, 1},
+		"exported.ply": {-1, 2, 0},
+	} {
+		got := parsePick(t, succeed(t, line+" --cameras t.json --pick 4,4"))
+		if math.Abs(got.Point[0]-want[0])+math.Abs(got.Point[1]-want[1])+math.Abs(got.Point[2]-want[2]) > 1e-4 {
+			t.Errorf("%s: the pick is at %v, want %v", line, got.Point, want)
+		}
+	}
+	if _, _, said := viewer(t.Context(), "colmap.ply --cameras t.json --pick 4,4"); !strings.Contains(said, "--cameras-world") {
+		t.Errorf("a model that may be in either world gets no word of it: %s", said)
 	}
 }

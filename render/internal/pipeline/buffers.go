@@ -29,6 +29,8 @@ func (p *BuffersPass[ID]) Draw(r *Runner, f *Frame, distances []float32, normals
 	*p = BuffersPass[ID]{}
 }
 
+var noNormal = math3d.V3(float32(math.NaN()), float32(math.NaN()), float32(math.NaN()))
+
 func isHelper(it *Item) bool { return it.Helper }
 
 func (p *BuffersPass[ID]) store(t tile) {
@@ -48,6 +50,9 @@ func (p *BuffersPass[ID]) store(t tile) {
 				x, y := raster.Position(pixel)
 				at := (r.Y+int(y))*r.Width + r.X + int(x)
 				p.distances[at], p.normals[at] = r.Distance(&s.Draw, t.solid[0].Depth[pixel]), b.Smooth.At(i)
+				if p.normals[at] == (math3d.Vec3{}) { // which would say that there is no surface
+					p.normals[at] = noNormal
+				}
 				p.ids[at] = ID{s.item.Instance, s.item.Primitive, b.ID[i] - s.FirstID}
 			}
 		}

@@ -62,6 +62,8 @@ type Item struct {
 	Instance, Primitive int32
 	// FirstID numbers its triangles among the frame's, which settles ties of depth.
 	FirstID int32
+	// PointWidth, if set, is the least width of its points, in the world's units.
+	PointWidth float32
 	// Helper items are not cut by sections, and stay out of the buffers.
 	Helper bool
 	// Wireframe draws the edges of its triangles.

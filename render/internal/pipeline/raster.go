@@ -173,7 +173,7 @@ func (b *bins) drawOf(it *Item) draw {
 	case it.Geometry.Corners == 2:
 		d.Edges, width = 1, cmp.Or(width, 1.5)
 	case it.Geometry.Corners == 1:
-		d.Edges, d.Points, width = 1, true, cmp.Or(width, 2)
+		d.Edges, d.Points, d.Spread, width = 1, true, it.PointWidth/2*b.camera.Scale, cmp.Or(width, 2)
 	case !p.DoubleSided && p.Model != prepared.DepthOnly,
 		b.peel != nil && transmits(it) && p.Surface.Volume: // its thickness stands for the whole way through
 		d.Facing = d.handedness

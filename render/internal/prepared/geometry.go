@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/facet/facet/internal/derived"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render/internal/raster"
 	"github.com/facet/facet/render/internal/shade"
@@ -36,8 +37,9 @@ type Geometry struct {
 	// Stamp is a number that no other geometry has, nor this one after a change.
 	Stamp uint64
 
-	looseness float32 // when its BVH was last built
-	borrowed  bool    // its triangles are another geometry's
+	solidWidth derived.Cache[float32]
+	looseness  float32 // when its BVH was last built
+	borrowed   bool    // its triangles are another geometry's
 }
 
 // Update copies a new or changed primitive. If only vertices have moved, it refits the BVH, unless
@@ -71,6 +73,18 @@ func (g *Geometry) Deform(p *Primitive, rest *Geometry) error {
 	return nil
 }
 
+// PointWidth returns the [raster.Geometry.SolidWidth] of points, and 0 for anything else.
+func (g *Geometry) PointWidth() float32 {
+	if g.Corners != 1 {
+		return 0
+	}
+	width, _ := g.solidWidth.Get(context.Background(), derived.Version(g.Stamp), func(width *float32) error {
+		*width = g.SolidWidth()
+		return nil
+	})
+	return *width
+}
+
 var lastStamp atomic.Uint64
 
 func (g *Geometry) measure() {
@@ -93,7 +107,7 @@ func (g *Geometry) copyVertices(p *Primitive) {
 	g.Colors = Resized(g.Colors, min(n, len(p.Colors)))
 	g.SecondUVs = Resized(g.SecondUVs, min(n, len(p.UVs[1])))
 	g.Corners, g.HasNormals, g.Segments = p.Corners, len(p.Normals) > 0, p.Corners < 3
-	g.MixColorsInSRGB = p.MixColorsInSRGB && len(p.Colors) > 0
+	g.Points, g.MixColorsInSRGB = p.Corners == 1, p.MixColorsInSRGB && len(p.Colors) > 0
 	for i := range n {
 		from := i
 		if sparse {

@@ -34,7 +34,7 @@ func (v *View) footprint(d *Draw, b box, center math3d.Vec2, pixels Rect) (Footp
 
 	near := lanes.Max(low.Z, v.Near)
 	overNear, overFar := 1/v.w(near), 1/v.w(high.Z)
-	margin := float32(d.Radius*1.5) + 1.0/32
+	margin := float32(d.radiusAt(overNear)*1.5) + 1.0/32
 	if len(v.Samples) > 1 {
 		margin += 0.5
 	}

@@ -25,6 +25,8 @@ type Draw struct {
 	Points bool
 	// Radius is half a stroke's width in pixels, at most [MaxRadius].
 	Radius float32
+	// Spread, if set, is a point's radius in pixels at a distance of 1. Radius is then the least.
+	Spread float32
 	// DepthOffset pulls the draw toward the eye by a fraction of its distance.
 	DepthOffset float32
 	// Uncut has a bit for each of the view's sections that does not cut the draw. The last bit stands
@@ -40,6 +42,14 @@ type Draw struct {
 }
 
 func (d *Draw) cutBy(section int) bool { return d.Uncut>>min(section, 63)&1 == 0 }
+
+// radiusAt returns a stroke's radius in pixels, given one over its distance.
+func (d *Draw) radiusAt(overW float32) float32 {
+	if d.Spread == 0 {
+		return d.Radius
+	}
+	return lanes.Clamp(d.Spread*overW, d.Radius, MaxRadius)
+}
 
 // MaxRadius keeps strokes inside the range of the integer edge functions.
 const MaxRadius = 64

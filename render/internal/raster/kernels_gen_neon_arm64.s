@@ -678,32 +678,37 @@ b50:
 DATA fillPointsLanes<>+0(SB)/8, $0x0000000200000001; DATA fillPointsLanes<>+8(SB)/8, $0x0000000800000004; DATA fillPointsLanes<>+16(SB)/8, $0x3f8000003f800000; DATA fillPointsLanes<>+24(SB)/8, $0x3f8000003f800000
 DATA fillPointsLanes<>+32(SB)/8, $0x4380000043800000; DATA fillPointsLanes<>+40(SB)/8, $0x4380000043800000; DATA fillPointsLanes<>+48(SB)/8, $0xc9fe0000c9fe0000; DATA fillPointsLanes<>+56(SB)/8, $0xc9fe0000c9fe0000
 DATA fillPointsLanes<>+64(SB)/8, $0x49fe000049fe0000; DATA fillPointsLanes<>+72(SB)/8, $0x49fe000049fe0000; DATA fillPointsLanes<>+80(SB)/8, $0x00001f8000001f80; DATA fillPointsLanes<>+88(SB)/8, $0x00001f8000001f80
-DATA fillPointsLanes<>+96(SB)/8, $0xffffffffffffffff; DATA fillPointsLanes<>+104(SB)/8, $0xffffffffffffffff; DATA fillPointsLanes<>+112(SB)/8, $0x0000000000000000; DATA fillPointsLanes<>+120(SB)/8, $0x0000000000000000
+DATA fillPointsLanes<>+96(SB)/8, $0x4280000042800000; DATA fillPointsLanes<>+104(SB)/8, $0x4280000042800000; DATA fillPointsLanes<>+112(SB)/8, $0xffffffffffffffff; DATA fillPointsLanes<>+120(SB)/8, $0xffffffffffffffff
 GLOBL fillPointsLanes<>(SB), RODATA|NOPTR, $128
 
-TEXT ·fillPointsNEON(SB), 0, $24-17
+TEXT ·fillPointsNEON(SB), 0, $32-17
 	MOVD $fillPointsLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD t+0(FP), R0
 	MOVD 20776(R0), R1
 	CMP $0, R1
-	BLE b17
+	BLE b20
 	FMOVQ 16(R25), F0
 	FMOVS 20752(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
-	FMOVS 21084(R0), F3
+	FMOVS 21088(R0), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	VMOVI $0, V4.B16
+	WORD $0x4e24e464 // fcmeq v4.4s, v3.4s, v4.4s
+	WORD $0x6eb0a885 // umaxv s5, v4.4s
+	FMOVS F5, R16
+	CMPW $0, R16
+	CSET NE, R2
+	MOVD R2, 0(R26)
 	FMOVQ 32(R25), F4
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x4e21a863 // fcvtns v3.4s, v3.4s
-	MOVWU live+8(FP), R4
 	FMOVQ 48(R25), F5
 	FMOVQ 64(R25), F6
 	FMOVQ 80(R25), F7
-	FMOVQ 96(R25), F8
-	MOVD $-4, R3
-	MOVD $0, R2
+	FMOVQ 96(R25), F17
+	FMOVQ 112(R25), F8
+	MOVD $-4, R4
+	MOVD $0, R3
 	MOVD $0, R1
 	FMOVS 20756(R0), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
@@ -711,6 +716,8 @@ TEXT ·fillPointsNEON(SB), 0, $24-17
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	FMOVS 21156(R0), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	FMOVS 21084(R0), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	FMOVS 20856(R0), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
 	FMOVS 20860(R0), F13
@@ -729,112 +736,130 @@ b2:
 	MOVW 4(R6), R6
 	LSLW $4, R6, R6
 	SUBW R6, R8, R10
-	WORD $0x4e040cd0 // dup v16.4s, w6
-	WORD $0x4e040cf1 // dup v17.4s, w7
-	WORD $0x4e040d52 // dup v18.4s, w10
-	WORD $0x4e040d33 // dup v19.4s, w9
+	WORD $0x4e040cd2 // dup v18.4s, w6
+	WORD $0x4e040cf3 // dup v19.4s, w7
+	WORD $0x4e040d54 // dup v20.4s, w10
+	WORD $0x4e040d35 // dup v21.4s, w9
+	MOVWU live+8(FP), R6
 	MOVD $0, R5
-	MOVD $0, R3
+	MOVD $0, R4
 b3:
-	ADD R3<<2, R0, R6
-	FMOVQ 384(R6), F20
-	WORD $0x6ea9e695 // fcmgt v21.4s, v20.4s, v9.4s
-	WORD $0x6ef51d34 // bif v20.16b, v9.16b, v21.16b
-	WORD $0x6e21de95 // fmul v21.4s, v20.4s, v1.4s
-	WORD $0x4e22d6b5 // fadd v21.4s, v21.4s, v2.4s
-	WORD $0x6e35fc15 // fdiv v21.4s, v0.4s, v21.4s
-	WORD $0x6e24deb6 // fmul v22.4s, v21.4s, v4.4s
-	FMOVQ 0(R6), F23
-	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
-	WORD $0x4e25c6f7 // fmaxnm v23.4s, v23.4s, v5.4s
-	WORD $0x4ea6c6f7 // fminnm v23.4s, v23.4s, v6.4s
-	WORD $0x4e21aaf7 // fcvtns v23.4s, v23.4s
-	WORD $0x4ea786f7 // add v23.4s, v23.4s, v7.4s
-	FMOVQ 192(R6), F24
-	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
-	WORD $0x4e25c6d6 // fmaxnm v22.4s, v22.4s, v5.4s
-	WORD $0x4ea6c6d6 // fminnm v22.4s, v22.4s, v6.4s
-	WORD $0x4e21aad6 // fcvtns v22.4s, v22.4s
-	WORD $0x4ea786d6 // add v22.4s, v22.4s, v7.4s
-	WORD $0x6e2ade94 // fmul v20.4s, v20.4s, v10.4s
-	WORD $0x4e2bd694 // fadd v20.4s, v20.4s, v11.4s
-	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
-	WORD $0x6ea386f5 // sub v21.4s, v23.4s, v3.4s
-	WORD $0x6ea386d8 // sub v24.4s, v22.4s, v3.4s
-	WORD $0x4ea386f7 // add v23.4s, v23.4s, v3.4s
-	WORD $0x4ea886f7 // add v23.4s, v23.4s, v8.4s
-	WORD $0x4ea386d6 // add v22.4s, v22.4s, v3.4s
-	WORD $0x4ea886d6 // add v22.4s, v22.4s, v8.4s
-	WORD $0x4eb386b5 // add v21.4s, v21.4s, v19.4s
-	WORD $0x4f3806b5 // sshr v21.4s, v21.4s, #8
-	WORD $0x4eb28718 // add v24.4s, v24.4s, v18.4s
-	WORD $0x4f380718 // sshr v24.4s, v24.4s, #8
-	WORD $0x6eb186f7 // sub v23.4s, v23.4s, v17.4s
-	WORD $0x4f3806f7 // sshr v23.4s, v23.4s, #8
-	WORD $0x6eb086d6 // sub v22.4s, v22.4s, v16.4s
-	WORD $0x4f3806d6 // sshr v22.4s, v22.4s, #8
-	WORD $0x4eac66b5 // smax v21.4s, v21.4s, v12.4s
-	WORD $0x4ead6718 // smax v24.4s, v24.4s, v13.4s
-	WORD $0x4eae6ef7 // smin v23.4s, v23.4s, v14.4s
-	WORD $0x4eaf6ed6 // smin v22.4s, v22.4s, v15.4s
-	FMOVQ F21, 6464(R6)
-	FMOVQ F24, 6528(R6)
-	FMOVQ F23, 6592(R6)
-	FMOVQ F22, 6656(R6)
-	FMOVQ F20, 7808(R6)
-	WORD $0x4eb736b4 // cmgt v20.4s, v21.4s, v23.4s
-	WORD $0x4eb63715 // cmgt v21.4s, v24.4s, v22.4s
-	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
-	FMOVQ 0(R25), F21
-	WORD $0x4e341eb5 // and v21.16b, v21.16b, v20.16b
-	WORD $0x4eb1bab5 // addv s21, v21.4s
-	FMOVS F21, R6
-	EORW $15, R6, R6
-	LSL R3, R6, R6
-	ANDW R4, R6, R6
-	ORRW R6, R5, R5
-	ADD $4, R3, R3
-	CMP $16, R3
-	BLT b3
-	ORRW R5, R2, R2
-	CMPW $0, R5
-	BEQ b15
-	MOVD $4136, R6
-	MUL R6, R1, R7
-	MOVD 20872(R0), R8
-	ADD R7<<3, R8, R7
-	MOVD R2, 0(R26)
-	MOVD $-4, R3
-	MOVD $4294967295, R2
+	ADD R4<<2, R0, R7
+	FMOVQ 384(R7), F22
+	VMOV V22.B16, V24.B16
+	WORD $0x6ea9e6d7 // fcmgt v23.4s, v22.4s, v9.4s
+	WORD $0x6ef71d38 // bif v24.16b, v9.16b, v23.16b
+	WORD $0x6e21df17 // fmul v23.4s, v24.4s, v1.4s
+	WORD $0x4e22d6f7 // fadd v23.4s, v23.4s, v2.4s
+	WORD $0x6e37fc17 // fdiv v23.4s, v0.4s, v23.4s
+	WORD $0x6e24def9 // fmul v25.4s, v23.4s, v4.4s
+	FMOVQ 0(R7), F26
+	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
+	WORD $0x4e25c75a // fmaxnm v26.4s, v26.4s, v5.4s
+	WORD $0x4ea6c75a // fminnm v26.4s, v26.4s, v6.4s
+	WORD $0x4e21ab5a // fcvtns v26.4s, v26.4s
+	WORD $0x4ea7875a // add v26.4s, v26.4s, v7.4s
+	FMOVQ 192(R7), F27
+	WORD $0x6e39df79 // fmul v25.4s, v27.4s, v25.4s
+	WORD $0x4e25c739 // fmaxnm v25.4s, v25.4s, v5.4s
+	WORD $0x4ea6c739 // fminnm v25.4s, v25.4s, v6.4s
+	WORD $0x4e21ab39 // fcvtns v25.4s, v25.4s
+	WORD $0x4ea78739 // add v25.4s, v25.4s, v7.4s
+	WORD $0x6e2adf18 // fmul v24.4s, v24.4s, v10.4s
+	WORD $0x4e2bd718 // fadd v24.4s, v24.4s, v11.4s
+	WORD $0x6e37df17 // fmul v23.4s, v24.4s, v23.4s
+	CMPW $0, R2
+	BEQ b5
+	VMOV V16.B16, V22.B16
+	B b6
+b5:
+	WORD $0x6e21ded6 // fmul v22.4s, v22.4s, v1.4s
+	WORD $0x4e22d6d6 // fadd v22.4s, v22.4s, v2.4s
+	WORD $0x6e36fc16 // fdiv v22.4s, v0.4s, v22.4s
+	WORD $0x6e36dc76 // fmul v22.4s, v3.4s, v22.4s
+	WORD $0x6eb0e6d8 // fcmgt v24.4s, v22.4s, v16.4s
+	WORD $0x6ef81e16 // bif v22.16b, v16.16b, v24.16b
+	WORD $0x6eb6e638 // fcmgt v24.4s, v17.4s, v22.4s
+	WORD $0x6ef81e36 // bif v22.16b, v17.16b, v24.16b
 b6:
-	RBITW R5, R4
-	CLZW R4, R4
-	ADD R4<<2, R0, R4
-	MOVW 6656(R4), R6
-	MOVW 6528(R4), R8
-	CMPW R6, R8
-	BGT b12
-	MOVW 6592(R4), R9
-	MOVW 6464(R4), R10
-b8:
+	WORD $0x6e24ded6 // fmul v22.4s, v22.4s, v4.4s
+	WORD $0x4e21aad6 // fcvtns v22.4s, v22.4s
+	WORD $0x6eb68758 // sub v24.4s, v26.4s, v22.4s
+	WORD $0x6eb6873b // sub v27.4s, v25.4s, v22.4s
+	WORD $0x4eb6875a // add v26.4s, v26.4s, v22.4s
+	WORD $0x4ea8875a // add v26.4s, v26.4s, v8.4s
+	WORD $0x4eb68736 // add v22.4s, v25.4s, v22.4s
+	WORD $0x4ea886d6 // add v22.4s, v22.4s, v8.4s
+	WORD $0x4eb58718 // add v24.4s, v24.4s, v21.4s
+	WORD $0x4f380718 // sshr v24.4s, v24.4s, #8
+	WORD $0x4eb48779 // add v25.4s, v27.4s, v20.4s
+	WORD $0x4f380739 // sshr v25.4s, v25.4s, #8
+	WORD $0x6eb3875a // sub v26.4s, v26.4s, v19.4s
+	WORD $0x4f38075a // sshr v26.4s, v26.4s, #8
+	WORD $0x6eb286d6 // sub v22.4s, v22.4s, v18.4s
+	WORD $0x4f3806d6 // sshr v22.4s, v22.4s, #8
+	WORD $0x4eac6718 // smax v24.4s, v24.4s, v12.4s
+	WORD $0x4ead6739 // smax v25.4s, v25.4s, v13.4s
+	WORD $0x4eae6f5a // smin v26.4s, v26.4s, v14.4s
+	WORD $0x4eaf6ed6 // smin v22.4s, v22.4s, v15.4s
+	FMOVQ F24, 6464(R7)
+	FMOVQ F25, 6528(R7)
+	FMOVQ F26, 6592(R7)
+	FMOVQ F22, 6656(R7)
+	FMOVQ F23, 7808(R7)
+	WORD $0x4eba3717 // cmgt v23.4s, v24.4s, v26.4s
+	WORD $0x4eb63736 // cmgt v22.4s, v25.4s, v22.4s
+	WORD $0x4eb61ef6 // orr v22.16b, v23.16b, v22.16b
+	FMOVQ 0(R25), F23
+	WORD $0x4e361ef7 // and v23.16b, v23.16b, v22.16b
+	WORD $0x4eb1baf7 // addv s23, v23.4s
+	FMOVS F23, R7
+	EORW $15, R7, R7
+	LSL R4, R7, R7
+	ANDW R6, R7, R7
+	ORRW R7, R5, R5
+	ADD $4, R4, R4
+	CMP $16, R4
+	BLT b3
+	ORRW R5, R3, R3
+	CMPW $0, R5
+	BEQ b18
+	MOVD $4136, R7
+	MUL R7, R1, R8
+	MOVD 20872(R0), R9
+	ADD R8<<3, R9, R8
+	MOVD R3, 8(R26)
+	MOVD $-4, R4
+	MOVD $4294967295, R2
+b9:
+	RBITW R5, R3
+	CLZW R3, R3
+	ADD R3<<2, R0, R3
+	MOVW 6656(R3), R6
+	MOVW 6528(R3), R7
+	CMPW R6, R7
+	BGT b15
+	MOVW 6592(R3), R9
+	MOVW 6464(R3), R10
+b11:
 	CMPW R9, R10
-	BGT b11
-	ANDW R3, R8, R0
+	BGT b14
+	ANDW R4, R7, R0
 	LSLW $6, R0, R0
-	ANDW $3, R8, R2
+	ANDW $3, R7, R2
 	LSLW $2, R2, R2
-	MOVW 576(R4), R11
-	MOVW 7808(R4), R12
+	MOVW 576(R3), R11
+	MOVW 7808(R3), R12
 	MOVD R10, R13
-b10:
-	ANDW R3, R13, R14
+b13:
+	ANDW R4, R13, R14
 	LSLW $2, R14, R14
 	ORRW R14, R0, R14
 	ORRW R2, R14, R14
 	ANDW $3, R13, R15
 	ORRW R15, R14, R14
 	MOVW R14, R14
-	ADD R14<<2, R7, R14
+	ADD R14<<2, R8, R14
 	MOVW 16704(R14), R15
 	SUBW R11, R15, R19
 	ASRW $31, R19, R19
@@ -848,29 +873,30 @@ b10:
 	MOVW R15, 16704(R14)
 	ADDW $1, R13, R13
 	CMPW R9, R13
-	BLE b10
-b11:
-	ADDW $1, R8, R8
-	CMPW R6, R8
-	BLE b8
-b12:
-	MOVD $4294967295, R2
-	ADDW R2, R5, R4
-	ANDW R4, R5, R5
-	CMPW $0, R5
-	BEQ b14
-	MOVD t+0(FP), R0
-	B b6
+	BLE b13
 b14:
-	MOVD 0(R26), R2
+	ADDW $1, R7, R7
+	CMPW R6, R7
+	BLE b11
+b15:
+	MOVD $4294967295, R2
+	ADDW R2, R5, R3
+	ANDW R3, R5, R5
+	CMPW $0, R5
+	BEQ b17
 	MOVD t+0(FP), R0
-	MOVWU live+8(FP), R4
-	FMOVQ 32(R25), F4
+	B b9
+b17:
+	MOVD 0(R26), R2
+	MOVD 8(R26), R3
+	MOVD t+0(FP), R0
 	FMOVQ 16(R25), F0
+	FMOVQ 32(R25), F4
 	FMOVQ 48(R25), F5
 	FMOVQ 64(R25), F6
 	FMOVQ 80(R25), F7
-	FMOVQ 96(R25), F8
+	FMOVQ 96(R25), F17
+	FMOVQ 112(R25), F8
 	FMOVS 20756(R0), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
 	FMOVS 20752(R0), F1
@@ -879,6 +905,10 @@ b14:
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	FMOVS 21156(R0), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	FMOVS 21088(R0), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	FMOVS 21084(R0), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	FMOVS 20856(R0), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
 	FMOVS 20860(R0), F13
@@ -887,17 +917,17 @@ b14:
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
 	FMOVS 20868(R0), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-b15:
+b18:
 	ADD $1, R1, R1
 	MOVD 20776(R0), R5
 	CMP R5, R1
-	BGE b18
-	MOVD $-4, R3
+	BGE b21
+	MOVD $-4, R4
 	B b2
-b17:
-	MOVD $0, R2
-b18:
-	CMPW $0, R2
+b20:
+	MOVD $0, R3
+b21:
+	CMPW $0, R3
 	CSET NE, R0
 	MOVB R0, ret+16(FP)
 	RET
@@ -4229,12 +4259,13 @@ b51:
 
 DATA locateBoxesLanes<>+0(SB)/8, $0x0000000200000001; DATA locateBoxesLanes<>+8(SB)/8, $0x0000000800000004; DATA locateBoxesLanes<>+16(SB)/8, $0x7fffffff7fffffff; DATA locateBoxesLanes<>+24(SB)/8, $0x7fffffff7fffffff
 DATA locateBoxesLanes<>+32(SB)/8, $0x3580000035800000; DATA locateBoxesLanes<>+40(SB)/8, $0x3580000035800000; DATA locateBoxesLanes<>+48(SB)/8, $0x3f8000003f800000; DATA locateBoxesLanes<>+56(SB)/8, $0x3f8000003f800000
-DATA locateBoxesLanes<>+64(SB)/8, $0x3fc000003fc00000; DATA locateBoxesLanes<>+72(SB)/8, $0x3fc000003fc00000; DATA locateBoxesLanes<>+80(SB)/8, $0x3d0000003d000000; DATA locateBoxesLanes<>+88(SB)/8, $0x3d0000003d000000
-DATA locateBoxesLanes<>+96(SB)/8, $0x3f0000003f000000; DATA locateBoxesLanes<>+104(SB)/8, $0x3f0000003f000000; DATA locateBoxesLanes<>+112(SB)/8, $0x41fc000041fc0000; DATA locateBoxesLanes<>+120(SB)/8, $0x41fc000041fc0000
-DATA locateBoxesLanes<>+128(SB)/8, $0xbf800000bf800000; DATA locateBoxesLanes<>+136(SB)/8, $0xbf800000bf800000; DATA locateBoxesLanes<>+144(SB)/8, $0x8000000080000000; DATA locateBoxesLanes<>+152(SB)/8, $0x8000000080000000
-GLOBL locateBoxesLanes<>(SB), RODATA|NOPTR, $160
+DATA locateBoxesLanes<>+64(SB)/8, $0x4280000042800000; DATA locateBoxesLanes<>+72(SB)/8, $0x4280000042800000; DATA locateBoxesLanes<>+80(SB)/8, $0x3fc000003fc00000; DATA locateBoxesLanes<>+88(SB)/8, $0x3fc000003fc00000
+DATA locateBoxesLanes<>+96(SB)/8, $0x3d0000003d000000; DATA locateBoxesLanes<>+104(SB)/8, $0x3d0000003d000000; DATA locateBoxesLanes<>+112(SB)/8, $0x3f0000003f000000; DATA locateBoxesLanes<>+120(SB)/8, $0x3f0000003f000000
+DATA locateBoxesLanes<>+128(SB)/8, $0x41fc000041fc0000; DATA locateBoxesLanes<>+136(SB)/8, $0x41fc000041fc0000; DATA locateBoxesLanes<>+144(SB)/8, $0xbf800000bf800000; DATA locateBoxesLanes<>+152(SB)/8, $0xbf800000bf800000
+DATA locateBoxesLanes<>+160(SB)/8, $0x8000000080000000; DATA locateBoxesLanes<>+168(SB)/8, $0x8000000080000000; DATA locateBoxesLanes<>+176(SB)/8, $0x0000000000000000; DATA locateBoxesLanes<>+184(SB)/8, $0x0000000000000000
+GLOBL locateBoxesLanes<>(SB), RODATA|NOPTR, $192
 
-TEXT ·locateBoxesNEON(SB), 0, $304-28
+TEXT ·locateBoxesNEON(SB), 0, $272-28
 	MOVD $locateBoxesLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD t+8(FP), R0
@@ -4283,37 +4314,37 @@ TEXT ·locateBoxesNEON(SB), 0, $304-28
 	FMOVS 20752(R0), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
 	WORD $0x4ebbd75c // fsub v28.4s, v26.4s, v27.4s
-	FMOVS 21084(R0), F29
+	FMOVS 21088(R0), F29
 	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
-	FMOVQ 64(R25), F30
-	WORD $0x6e3edfbd // fmul v29.4s, v29.4s, v30.4s
-	FMOVQ 80(R25), F30
-	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	FMOVQ 96(R25), F30
-	WORD $0x4e3ed7bf // fadd v31.4s, v29.4s, v30.4s
-	FMOVS 20856(R0), F26
+	VMOVI $0, V30.B16
+	WORD $0x4e3ee7bf // fcmeq v31.4s, v29.4s, v30.4s
+	WORD $0x6eb0abfe // umaxv s30, v31.4s
+	FMOVS F30, R16
+	CMPW $0, R16
+	CSET NE, R1
+	FMOVS 20856(R0), F30
+	WORD $0x4e0407de // dup v30.4s, v30.s[0]
+	WORD $0x4e21dbde // scvtf v30.4s, v30.4s
+	MOVW 20864(R0), R2
+	ADDW $1, R2, R2
+	WORD $0x4e040c5f // dup v31.4s, w2
+	WORD $0x4e21dbff // scvtf v31.4s, v31.4s
+	FMOVS 20864(R0), F29
+	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
+	WORD $0x4e21dbbd // scvtf v29.4s, v29.4s
+	FMOVS 20860(R0), F26
 	WORD $0x4e04075a // dup v26.4s, v26.s[0]
 	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	MOVW 20864(R0), R1
-	ADDW $1, R1, R1
-	WORD $0x4e040c3b // dup v27.4s, w1
+	MOVW 20868(R0), R2
+	ADDW $1, R2, R2
+	WORD $0x4e040c5b // dup v27.4s, w2
 	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
-	FMOVS 20864(R0), F18
+	FMOVS 20868(R0), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	FMOVS 20860(R0), F20
+	FMOVS 21156(R0), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	MOVW 20868(R0), R1
-	ADDW $1, R1, R1
-	WORD $0x4e040c36 // dup v22.4s, w1
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	FMOVS 20868(R0), F24
-	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	FMOVS 21156(R0), F10
-	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
+	WORD $0x4e211e94 // and v20.16b, v20.16b, v1.16b
 	FMOVQ F8, 0(R26)
 	FMOVQ F11, 16(R26)
 	FMOVQ F13, 32(R26)
@@ -4323,253 +4354,270 @@ TEXT ·locateBoxesNEON(SB), 0, $304-28
 	FMOVQ F21, 96(R26)
 	FMOVQ F23, 112(R26)
 	FMOVQ F25, 128(R26)
-	FMOVQ F29, 256(R26)
-	FMOVQ F31, 272(R26)
-	FMOVQ F26, 144(R26)
-	FMOVQ F27, 160(R26)
-	FMOVQ F18, 176(R26)
-	FMOVQ F20, 192(R26)
-	FMOVQ F22, 208(R26)
-	FMOVQ F24, 224(R26)
-	FMOVQ F10, 240(R26)
-	MOVD out+0(FP), R5
-	MOVD n+16(FP), R3
-	VMOVI $0, V0.B16
+	FMOVQ F30, 144(R26)
+	FMOVQ F31, 160(R26)
+	FMOVQ F29, 176(R26)
+	FMOVQ F26, 192(R26)
+	FMOVQ F27, 208(R26)
+	FMOVQ F18, 224(R26)
+	FMOVQ F20, 240(R26)
+	MOVD out+0(FP), R6
+	MOVD n+16(FP), R4
+	VMOVI $0, V30.B16
+	FMOVQ 112(R25), F0
 	FMOVQ 48(R25), F26
-	FMOVQ 112(R25), F5
-	FMOVQ 128(R25), F7
-	FMOVQ 144(R25), F8
+	FMOVQ 128(R25), F5
+	FMOVQ 144(R25), F7
+	FMOVQ 160(R25), F8
+	MOVD $0, R3
 	MOVD $0, R2
-	MOVD $0, R1
 	FMOVS 20756(R0), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	FMOVS 20752(R0), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	MOVD 20776(R0), R4
-	FMOVS 21156(R0), F11
-	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	MOVD 20776(R0), R5
+	FMOVS 21156(R0), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
 	FMOVS 21152(R0), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 b1:
-	ADD R1<<2, R3, R6
-	FMOVQ 192(R6), F12
-	FMOVQ 0(R6), F13
-	WORD $0x4e2cd5ae // fadd v14.4s, v13.4s, v12.4s
-	FMOVQ 256(R6), F15
-	FMOVQ 64(R6), F16
-	WORD $0x4e2fd611 // fadd v17.4s, v16.4s, v15.4s
-	FMOVQ 320(R6), F18
-	FMOVQ 128(R6), F19
-	WORD $0x4e32d674 // fadd v20.4s, v19.4s, v18.4s
-	WORD $0x6e3eddce // fmul v14.4s, v14.4s, v30.4s
-	WORD $0x6e3ede31 // fmul v17.4s, v17.4s, v30.4s
-	WORD $0x6e3ede94 // fmul v20.4s, v20.4s, v30.4s
-	WORD $0x4eadd595 // fsub v21.4s, v12.4s, v13.4s
-	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
-	WORD $0x4eb3d650 // fsub v16.4s, v18.4s, v19.4s
-	WORD $0x6e3edeb2 // fmul v18.4s, v21.4s, v30.4s
-	WORD $0x6e3eddef // fmul v15.4s, v15.4s, v30.4s
-	WORD $0x6e3ede10 // fmul v16.4s, v16.4s, v30.4s
-	WORD $0x4e211dd3 // and v19.16b, v14.16b, v1.16b
-	WORD $0x4e211e35 // and v21.16b, v17.16b, v1.16b
-	WORD $0x4e211e96 // and v22.16b, v20.16b, v1.16b
-	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
-	WORD $0x4e2fd6b5 // fadd v21.4s, v21.4s, v15.4s
-	WORD $0x4e30d6d6 // fadd v22.4s, v22.4s, v16.4s
-	WORD $0x6e29de73 // fmul v19.4s, v19.4s, v9.4s
+	ADD R2<<2, R4, R7
+	FMOVQ 192(R7), F11
+	FMOVQ 0(R7), F12
+	WORD $0x4e2bd58d // fadd v13.4s, v12.4s, v11.4s
+	FMOVQ 256(R7), F14
+	FMOVQ 64(R7), F15
+	WORD $0x4e2ed5f0 // fadd v16.4s, v15.4s, v14.4s
+	FMOVQ 320(R7), F17
+	FMOVQ 128(R7), F18
+	WORD $0x4e31d653 // fadd v19.4s, v18.4s, v17.4s
+	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
+	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
+	WORD $0x6e20de73 // fmul v19.4s, v19.4s, v0.4s
+	WORD $0x4eacd575 // fsub v21.4s, v11.4s, v12.4s
+	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	WORD $0x4eb2d62f // fsub v15.4s, v17.4s, v18.4s
+	WORD $0x6e20deb1 // fmul v17.4s, v21.4s, v0.4s
+	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
+	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
+	WORD $0x4e211db2 // and v18.16b, v13.16b, v1.16b
+	WORD $0x4e211e15 // and v21.16b, v16.16b, v1.16b
+	WORD $0x4e211e76 // and v22.16b, v19.16b, v1.16b
+	WORD $0x4e31d652 // fadd v18.4s, v18.4s, v17.4s
+	WORD $0x4e2ed6b5 // fadd v21.4s, v21.4s, v14.4s
+	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
+	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
 	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
 	WORD $0x6e29ded6 // fmul v22.4s, v22.4s, v9.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
-	WORD $0x6e32dc53 // fmul v19.4s, v2.4s, v18.4s
-	WORD $0x6e2fdc95 // fmul v21.4s, v4.4s, v15.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x6e30dcd5 // fmul v21.4s, v6.4s, v16.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	WORD $0x6e31dc52 // fmul v18.4s, v2.4s, v17.4s
+	WORD $0x6e2edc95 // fmul v21.4s, v4.4s, v14.4s
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	WORD $0x6e2fdcd5 // fmul v21.4s, v6.4s, v15.4s
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
 	FMOVQ 0(R26), F21
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
 	FMOVQ 16(R26), F22
-	WORD $0x6e32ded7 // fmul v23.4s, v22.4s, v18.4s
+	WORD $0x6e31ded7 // fmul v23.4s, v22.4s, v17.4s
 	FMOVQ 32(R26), F24
-	WORD $0x6e2fdf19 // fmul v25.4s, v24.4s, v15.4s
+	WORD $0x6e2edf19 // fmul v25.4s, v24.4s, v14.4s
 	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
 	FMOVQ 48(R26), F25
-	WORD $0x6e30df3d // fmul v29.4s, v25.4s, v16.4s
+	WORD $0x6e2fdf3d // fmul v29.4s, v25.4s, v15.4s
 	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
 	FMOVQ 64(R26), F29
 	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
 	FMOVQ 80(R26), F31
-	WORD $0x6e32dff2 // fmul v18.4s, v31.4s, v18.4s
+	WORD $0x6e31dff1 // fmul v17.4s, v31.4s, v17.4s
 	FMOVQ 96(R26), F31
-	WORD $0x6e2fdfef // fmul v15.4s, v31.4s, v15.4s
-	WORD $0x4e2fd64f // fadd v15.4s, v18.4s, v15.4s
-	FMOVQ 112(R26), F18
-	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	FMOVQ 128(R26), F16
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	FMOVS 21028(R0), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	FMOVS 21024(R0), F18
-	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	VMOV V16.B16, V31.B16
-	WORD $0x4e34ce5f // fmla v31.4s, v18.4s, v20.4s
-	FMOVS 21020(R0), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x4e31ce1f // fmla v31.4s, v16.4s, v17.4s
-	FMOVS 21016(R0), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x4e2ece1f // fmla v31.4s, v16.4s, v14.4s
-	FMOVS 21044(R0), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	FMOVS 21040(R0), F18
-	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	VMOV V16.B16, V29.B16
-	WORD $0x4e34ce5d // fmla v29.4s, v18.4s, v20.4s
-	FMOVS 21036(R0), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x4e31ce1d // fmla v29.4s, v16.4s, v17.4s
-	FMOVS 21032(R0), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x4e2ece1d // fmla v29.4s, v16.4s, v14.4s
-	FMOVS 21060(R0), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	FMOVS 21056(R0), F18
-	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	VMOV V16.B16, V25.B16
-	WORD $0x4e34ce59 // fmla v25.4s, v18.4s, v20.4s
-	FMOVS 21052(R0), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x4e31ce99 // fmla v25.4s, v20.4s, v17.4s
-	FMOVS 21048(R0), F17
+	WORD $0x6e2edfee // fmul v14.4s, v31.4s, v14.4s
+	WORD $0x4e2ed62e // fadd v14.4s, v17.4s, v14.4s
+	FMOVQ 112(R26), F17
+	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	FMOVQ 128(R26), F15
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	FMOVS 21028(R0), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	FMOVS 21024(R0), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x4e2ece39 // fmla v25.4s, v17.4s, v14.4s
-	WORD $0x4eb3d7ee // fsub v14.4s, v31.4s, v19.4s
-	WORD $0x4eb7d7b1 // fsub v17.4s, v29.4s, v23.4s
-	WORD $0x4eafd734 // fsub v20.4s, v25.4s, v15.4s
-	WORD $0x4e33d7f3 // fadd v19.4s, v31.4s, v19.4s
+	VMOV V15.B16, V31.B16
+	WORD $0x4e33ce3f // fmla v31.4s, v17.4s, v19.4s
+	FMOVS 21020(R0), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	WORD $0x4e30cdff // fmla v31.4s, v15.4s, v16.4s
+	FMOVS 21016(R0), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	WORD $0x4e2dcdff // fmla v31.4s, v15.4s, v13.4s
+	FMOVS 21044(R0), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	FMOVS 21040(R0), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	VMOV V15.B16, V29.B16
+	WORD $0x4e33ce3d // fmla v29.4s, v17.4s, v19.4s
+	FMOVS 21036(R0), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	WORD $0x4e30cdfd // fmla v29.4s, v15.4s, v16.4s
+	FMOVS 21032(R0), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	WORD $0x4e2dcdfd // fmla v29.4s, v15.4s, v13.4s
+	FMOVS 21060(R0), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	FMOVS 21056(R0), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	VMOV V15.B16, V25.B16
+	WORD $0x4e33ce39 // fmla v25.4s, v17.4s, v19.4s
+	FMOVS 21052(R0), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x4e30ce79 // fmla v25.4s, v19.4s, v16.4s
+	FMOVS 21048(R0), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x4e2dce19 // fmla v25.4s, v16.4s, v13.4s
+	WORD $0x4eb2d7ed // fsub v13.4s, v31.4s, v18.4s
+	WORD $0x4eb7d7b0 // fsub v16.4s, v29.4s, v23.4s
+	WORD $0x4eaed733 // fsub v19.4s, v25.4s, v14.4s
+	WORD $0x4e32d7f2 // fadd v18.4s, v31.4s, v18.4s
 	WORD $0x4e37d7b7 // fadd v23.4s, v29.4s, v23.4s
-	WORD $0x4e2fd72f // fadd v15.4s, v25.4s, v15.4s
-	VMOV V20.B16, V29.B16
-	WORD $0x6ea3e699 // fcmgt v25.4s, v20.4s, v3.4s
+	WORD $0x4e2ed72e // fadd v14.4s, v25.4s, v14.4s
+	VMOV V19.B16, V29.B16
+	WORD $0x6ea3e679 // fcmgt v25.4s, v19.4s, v3.4s
 	WORD $0x6ef91c7d // bif v29.16b, v3.16b, v25.16b
 	WORD $0x6e3bdfb9 // fmul v25.4s, v29.4s, v27.4s
 	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
 	WORD $0x6e39ff59 // fdiv v25.4s, v26.4s, v25.4s
-	WORD $0x6e3bddff // fmul v31.4s, v15.4s, v27.4s
+	WORD $0x6e3bdddf // fmul v31.4s, v14.4s, v27.4s
 	WORD $0x4e3cd7ff // fadd v31.4s, v31.4s, v28.4s
 	WORD $0x6e3fff5f // fdiv v31.4s, v26.4s, v31.4s
-	CMP $1, R4
-	BLE b3
-	FMOVQ 272(R26), F26
+	CMPW $0, R1
+	BEQ b3
+	FMOVS 21084(R0), F26
+	WORD $0x4e04075a // dup v26.4s, v26.s[0]
 	B b4
 b3:
-	FMOVQ 256(R26), F26
+	FMOVS 21088(R0), F26
+	WORD $0x4e04075a // dup v26.4s, v26.s[0]
+	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
+	FMOVS 21084(R0), F27
+	WORD $0x4e04077b // dup v27.4s, v27.s[0]
+	WORD $0x6ebbe74f // fcmgt v15.4s, v26.4s, v27.4s
+	WORD $0x6eef1f7a // bif v26.16b, v27.16b, v15.16b
+	FMOVQ 64(R25), F15
+	WORD $0x6ebae5fb // fcmgt v27.4s, v15.4s, v26.4s
+	WORD $0x6efb1dfa // bif v26.16b, v15.16b, v27.16b
 b4:
-	WORD $0x6e39dddb // fmul v27.4s, v14.4s, v25.4s
-	WORD $0x6e3fddce // fmul v14.4s, v14.4s, v31.4s
-	WORD $0x6ebbe5d0 // fcmgt v16.4s, v14.4s, v27.4s
-	WORD $0x6ef01ddb // bif v27.16b, v14.16b, v16.16b
-	WORD $0x4ebad4ae // fsub v14.4s, v5.4s, v26.4s
-	WORD $0x4e2ed770 // fadd v16.4s, v27.4s, v14.4s
-	WORD $0x6e39de7b // fmul v27.4s, v19.4s, v25.4s
-	WORD $0x6e3fde73 // fmul v19.4s, v19.4s, v31.4s
-	WORD $0x6eb3e772 // fcmgt v18.4s, v27.4s, v19.4s
-	WORD $0x6ef21e7b // bif v27.16b, v19.16b, v18.16b
-	WORD $0x4e25d752 // fadd v18.4s, v26.4s, v5.4s
-	WORD $0x4e32d773 // fadd v19.4s, v27.4s, v18.4s
+	FMOVQ 80(R25), F15
+	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
+	FMOVQ 96(R25), F27
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	CMP $1, R5
+	BLE b6
+	WORD $0x4e20d75a // fadd v26.4s, v26.4s, v0.4s
+b6:
+	WORD $0x6e39ddbb // fmul v27.4s, v13.4s, v25.4s
+	WORD $0x6e3fddad // fmul v13.4s, v13.4s, v31.4s
+	WORD $0x6ebbe5af // fcmgt v15.4s, v13.4s, v27.4s
+	WORD $0x6eef1dbb // bif v27.16b, v13.16b, v15.16b
+	WORD $0x4ebad4ad // fsub v13.4s, v5.4s, v26.4s
+	WORD $0x4e2dd76f // fadd v15.4s, v27.4s, v13.4s
+	WORD $0x6e39de5b // fmul v27.4s, v18.4s, v25.4s
+	WORD $0x6e3fde52 // fmul v18.4s, v18.4s, v31.4s
+	WORD $0x6eb2e771 // fcmgt v17.4s, v27.4s, v18.4s
+	WORD $0x6ef11e5b // bif v27.16b, v18.16b, v17.16b
+	WORD $0x4e25d751 // fadd v17.4s, v26.4s, v5.4s
+	WORD $0x4e31d772 // fadd v18.4s, v27.4s, v17.4s
 	FMOVQ 144(R26), F26
-	WORD $0x6ebae61b // fcmgt v27.4s, v16.4s, v26.4s
-	WORD $0x6efb1f50 // bif v16.16b, v26.16b, v27.16b
+	WORD $0x6ebae5fb // fcmgt v27.4s, v15.4s, v26.4s
+	WORD $0x6efb1f4f // bif v15.16b, v26.16b, v27.16b
 	FMOVQ 160(R26), F27
-	WORD $0x6eb0e77a // fcmgt v26.4s, v27.4s, v16.4s
-	WORD $0x6efa1f70 // bif v16.16b, v27.16b, v26.16b
+	WORD $0x6eafe77a // fcmgt v26.4s, v27.4s, v15.4s
+	WORD $0x6efa1f6f // bif v15.16b, v27.16b, v26.16b
 	FMOVQ 176(R26), F26
-	WORD $0x6eb3e75b // fcmgt v27.4s, v26.4s, v19.4s
-	WORD $0x6efb1f53 // bif v19.16b, v26.16b, v27.16b
-	WORD $0x6ea7e67b // fcmgt v27.4s, v19.4s, v7.4s
-	WORD $0x6efb1cf3 // bif v19.16b, v7.16b, v27.16b
-	WORD $0x6e281e10 // eor v16.16b, v16.16b, v8.16b
+	WORD $0x6eb2e75b // fcmgt v27.4s, v26.4s, v18.4s
+	WORD $0x6efb1f52 // bif v18.16b, v26.16b, v27.16b
+	WORD $0x6ea7e65b // fcmgt v27.4s, v18.4s, v7.4s
+	WORD $0x6efb1cf2 // bif v18.16b, v7.16b, v27.16b
+	WORD $0x6e281def // eor v15.16b, v15.16b, v8.16b
+	WORD $0x4e2199ef // frintm v15.4s, v15.4s
+	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
+	WORD $0x6eaf87cf // sub v15.4s, v30.4s, v15.4s
+	WORD $0x4e219a52 // frintm v18.4s, v18.4s
+	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
+	WORD $0x6e39de1b // fmul v27.4s, v16.4s, v25.4s
+	WORD $0x6e3fde10 // fmul v16.4s, v16.4s, v31.4s
+	WORD $0x6ebbe61a // fcmgt v26.4s, v16.4s, v27.4s
+	WORD $0x6efa1e1b // bif v27.16b, v16.16b, v26.16b
+	WORD $0x4e2dd76d // fadd v13.4s, v27.4s, v13.4s
+	WORD $0x6e39def0 // fmul v16.4s, v23.4s, v25.4s
+	WORD $0x6e3fdef7 // fmul v23.4s, v23.4s, v31.4s
+	WORD $0x6eb7e61a // fcmgt v26.4s, v16.4s, v23.4s
+	WORD $0x6efa1ef0 // bif v16.16b, v23.16b, v26.16b
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	FMOVQ 192(R26), F26
+	WORD $0x6ebae5b1 // fcmgt v17.4s, v13.4s, v26.4s
+	WORD $0x6ef11f4d // bif v13.16b, v26.16b, v17.16b
+	FMOVQ 208(R26), F27
+	WORD $0x6eade771 // fcmgt v17.4s, v27.4s, v13.4s
+	WORD $0x6ef11f6d // bif v13.16b, v27.16b, v17.16b
+	FMOVQ 224(R26), F17
+	WORD $0x6eb0e637 // fcmgt v23.4s, v17.4s, v16.4s
+	WORD $0x6ef71e30 // bif v16.16b, v17.16b, v23.16b
+	WORD $0x6ea7e617 // fcmgt v23.4s, v16.4s, v7.4s
+	WORD $0x6ef71cf0 // bif v16.16b, v7.16b, v23.16b
+	WORD $0x6e281dad // eor v13.16b, v13.16b, v8.16b
+	WORD $0x4e2199ad // frintm v13.4s, v13.4s
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	WORD $0x6ead87cd // sub v13.4s, v30.4s, v13.4s
 	WORD $0x4e219a10 // frintm v16.4s, v16.4s
 	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
-	WORD $0x6eb08410 // sub v16.4s, v0.4s, v16.4s
-	WORD $0x4e219a73 // frintm v19.4s, v19.4s
-	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
-	WORD $0x6e39de3b // fmul v27.4s, v17.4s, v25.4s
-	WORD $0x6e3fde31 // fmul v17.4s, v17.4s, v31.4s
-	WORD $0x6ebbe63a // fcmgt v26.4s, v17.4s, v27.4s
-	WORD $0x6efa1e3b // bif v27.16b, v17.16b, v26.16b
-	WORD $0x4e2ed76e // fadd v14.4s, v27.4s, v14.4s
-	WORD $0x6e39def1 // fmul v17.4s, v23.4s, v25.4s
-	WORD $0x6e3fdef7 // fmul v23.4s, v23.4s, v31.4s
-	WORD $0x6eb7e63a // fcmgt v26.4s, v17.4s, v23.4s
-	WORD $0x6efa1ef1 // bif v17.16b, v23.16b, v26.16b
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	FMOVQ 192(R26), F18
-	WORD $0x6eb2e5d7 // fcmgt v23.4s, v14.4s, v18.4s
-	WORD $0x6ef71e4e // bif v14.16b, v18.16b, v23.16b
-	FMOVQ 208(R26), F23
-	WORD $0x6eaee6fa // fcmgt v26.4s, v23.4s, v14.4s
-	WORD $0x6efa1eee // bif v14.16b, v23.16b, v26.16b
-	FMOVQ 224(R26), F26
-	WORD $0x6eb1e75b // fcmgt v27.4s, v26.4s, v17.4s
-	WORD $0x6efb1f51 // bif v17.16b, v26.16b, v27.16b
-	WORD $0x6ea7e63b // fcmgt v27.4s, v17.4s, v7.4s
-	WORD $0x6efb1cf1 // bif v17.16b, v7.16b, v27.16b
-	WORD $0x6e281dce // eor v14.16b, v14.16b, v8.16b
-	WORD $0x4e2199ce // frintm v14.4s, v14.4s
-	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
-	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
-	WORD $0x4e219a31 // frintm v17.4s, v17.4s
-	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
-	WORD $0x6e2fdd5b // fmul v27.4s, v10.4s, v15.4s
-	WORD $0x4e211f7a // and v26.16b, v27.16b, v1.16b
-	FMOVQ 240(R26), F23
-	WORD $0x4e3ad6fa // fadd v26.4s, v23.4s, v26.4s
-	WORD $0x6e29df5a // fmul v26.4s, v26.4s, v9.4s
+	WORD $0x6e2edd57 // fmul v23.4s, v10.4s, v14.4s
+	WORD $0x4e211ef1 // and v17.16b, v23.16b, v1.16b
+	FMOVQ 240(R26), F27
+	WORD $0x4e31d771 // fadd v17.4s, v27.4s, v17.4s
+	WORD $0x6e29de31 // fmul v17.4s, v17.4s, v9.4s
 	WORD $0x6e2adfbd // fmul v29.4s, v29.4s, v10.4s
-	WORD $0x4e2bd7bd // fadd v29.4s, v29.4s, v11.4s
-	WORD $0x4e3ad7bd // fadd v29.4s, v29.4s, v26.4s
+	WORD $0x4e34d7bd // fadd v29.4s, v29.4s, v20.4s
+	WORD $0x4e31d7bd // fadd v29.4s, v29.4s, v17.4s
 	WORD $0x6e39dfb9 // fmul v25.4s, v29.4s, v25.4s
-	WORD $0x4e2bd77d // fadd v29.4s, v27.4s, v11.4s
-	WORD $0x4ebad7bd // fsub v29.4s, v29.4s, v26.4s
-	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
-	WORD $0x4e20c739 // fmaxnm v25.4s, v25.4s, v0.4s
-	WORD $0x4e20c7bd // fmaxnm v29.4s, v29.4s, v0.4s
-	WORD $0x6e2de58c // fcmge v12.4s, v12.4s, v13.4s
-	WORD $0x6e23e5ed // fcmge v13.4s, v15.4s, v3.4s
-	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	FMOVS 20760(R0), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	WORD $0x6e34e5af // fcmge v15.4s, v13.4s, v20.4s
-	WORD $0x4e2f1d8c // and v12.16b, v12.16b, v15.16b
-	WORD $0x4eb3360f // cmgt v15.4s, v16.4s, v19.4s
-	WORD $0x4eb135d4 // cmgt v20.4s, v14.4s, v17.4s
-	WORD $0x4eb41def // orr v15.16b, v15.16b, v20.16b
-	WORD $0x4e6f1d8c // bic v12.16b, v12.16b, v15.16b
-	ADD R1<<2, R5, R6
-	FMOVQ F16, 0(R6)
-	FMOVQ F14, 64(R6)
-	FMOVQ F19, 128(R6)
-	FMOVQ F17, 192(R6)
-	FMOVQ F25, 256(R6)
-	FMOVQ F29, 320(R6)
-	FMOVQ 0(R25), F14
-	WORD $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
-	WORD $0x4eb1b9ce // addv s14, v14.4s
-	FMOVS F14, R6
-	LSL R1, R6, R6
-	ORRW R6, R2, R2
-	ADD $4, R1, R1
-	CMP $16, R1
-	BGE b6
+	WORD $0x4e34d6f7 // fadd v23.4s, v23.4s, v20.4s
+	WORD $0x4eb1d6f1 // fsub v17.4s, v23.4s, v17.4s
+	WORD $0x6e3fde31 // fmul v17.4s, v17.4s, v31.4s
+	WORD $0x4e3ec737 // fmaxnm v23.4s, v25.4s, v30.4s
+	WORD $0x4e3ec631 // fmaxnm v17.4s, v17.4s, v30.4s
+	WORD $0x6e2ce56b // fcmge v11.4s, v11.4s, v12.4s
+	WORD $0x6e23e5cc // fcmge v12.4s, v14.4s, v3.4s
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	FMOVS 20760(R0), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	WORD $0x6e33e58e // fcmge v14.4s, v12.4s, v19.4s
+	WORD $0x4e2e1d6b // and v11.16b, v11.16b, v14.16b
+	WORD $0x4eb235ee // cmgt v14.4s, v15.4s, v18.4s
+	WORD $0x4eb035b3 // cmgt v19.4s, v13.4s, v16.4s
+	WORD $0x4eb31dce // orr v14.16b, v14.16b, v19.16b
+	WORD $0x4e6e1d6b // bic v11.16b, v11.16b, v14.16b
+	ADD R2<<2, R6, R7
+	FMOVQ F15, 0(R7)
+	FMOVQ F13, 64(R7)
+	FMOVQ F18, 128(R7)
+	FMOVQ F16, 192(R7)
+	FMOVQ F23, 256(R7)
+	FMOVQ F17, 320(R7)
+	FMOVQ 0(R25), F13
+	WORD $0x4e2b1dad // and v13.16b, v13.16b, v11.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R7
+	LSL R2, R7, R7
+	ORRW R7, R3, R3
+	ADD $4, R2, R2
+	CMP $16, R2
+	BGE b8
 	FMOVQ 48(R25), F26
 	FMOVS 20752(R0), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
 	B b1
-b6:
-	MOVW R2, ret+24(FP)
+b8:
+	MOVW R3, ret+24(FP)
 	RET
 
 DATA nextVisibleLanes<>+0(SB)/8, $0x0000000200000001; DATA nextVisibleLanes<>+8(SB)/8, $0x0000000800000004; DATA nextVisibleLanes<>+16(SB)/8, $0x0000000100000000; DATA nextVisibleLanes<>+24(SB)/8, $0x0000000300000002
@@ -5656,8 +5704,8 @@ b19:
 	MOVW R0, ret+24(FP)
 	RET
 
-DATA widenLanes<>+0(SB)/8, $0x3f8000003f800000; DATA widenLanes<>+8(SB)/8, $0x3f8000003f800000; DATA widenLanes<>+16(SB)/8, $0x8000000080000000; DATA widenLanes<>+24(SB)/8, $0x8000000080000000
-DATA widenLanes<>+32(SB)/8, $0x358637bd358637bd; DATA widenLanes<>+40(SB)/8, $0x358637bd358637bd; DATA widenLanes<>+48(SB)/8, $0x0000000000000000; DATA widenLanes<>+56(SB)/8, $0x0000000000000000
+DATA widenLanes<>+0(SB)/8, $0x3f8000003f800000; DATA widenLanes<>+8(SB)/8, $0x3f8000003f800000; DATA widenLanes<>+16(SB)/8, $0x358637bd358637bd; DATA widenLanes<>+24(SB)/8, $0x358637bd358637bd
+DATA widenLanes<>+32(SB)/8, $0x4280000042800000; DATA widenLanes<>+40(SB)/8, $0x4280000042800000; DATA widenLanes<>+48(SB)/8, $0x8000000080000000; DATA widenLanes<>+56(SB)/8, $0x8000000080000000
 GLOBL widenLanes<>(SB), RODATA|NOPTR, $64
 
 TEXT ·widenNEON(SB), 0, $64-24
@@ -5668,158 +5716,182 @@ TEXT ·widenNEON(SB), 0, $64-24
 	FMOVS 20752(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
-	FMOVS 21084(R0), F3
+	FMOVS 21088(R0), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	VMOVI $0, V4.B16
-	WORD $0x6e24dc65 // fmul v5.4s, v3.4s, v4.4s
-	MOVD corners+16(FP), R1
-	FMOVS 4(R1), F6
-	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	WORD $0x6e26dca7 // fmul v7.4s, v5.4s, v6.4s
-	FMOVS 8(R1), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	WORD $0x6e24dd09 // fmul v9.4s, v8.4s, v4.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	MOVD $0, R2
-	MOVBU 0(R1), R3
-	SUBW R3, R2, R3
-	FMOVS 16(R1), F9
+	WORD $0x4e24e465 // fcmeq v5.4s, v3.4s, v4.4s
+	WORD $0x6eb0a8a6 // umaxv s6, v5.4s
+	FMOVS F6, R16
+	CMPW $0, R16
+	CSET NE, R1
+	MOVD corners+16(FP), R2
+	FMOVS 8(R2), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	WORD $0x6e24dca6 // fmul v6.4s, v5.4s, v4.4s
+	MOVD $0, R3
+	MOVBU 0(R2), R4
+	SUBW R4, R3, R4
+	FMOVS 20(R2), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	WORD $0x6e24dce8 // fmul v8.4s, v7.4s, v4.4s
+	MOVBU 12(R2), R5
+	SUBW R5, R3, R5
+	FMOVS 32(R2), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	WORD $0x6e29dcaa // fmul v10.4s, v5.4s, v9.4s
-	FMOVS 20(R1), F11
-	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	WORD $0x6e24dd6c // fmul v12.4s, v11.4s, v4.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	MOVBU 12(R1), R4
-	SUBW R4, R2, R4
-	FMOVS 28(R1), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
-	FMOVS 32(R1), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	WORD $0x6e24dda4 // fmul v4.4s, v13.4s, v4.4s
-	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
-	MOVBU 24(R1), R5
-	SUBW R5, R2, R5
-	WORD $0x4e040ca5 // dup v5.4s, w5
-	WORD $0x4e040c8e // dup v14.4s, w4
-	WORD $0x4e040c6f // dup v15.4s, w3
-	FMOVQ F7, 0(R26)
-	FMOVQ F10, 16(R26)
-	FMOVQ F4, 32(R26)
-	MOVD ends+8(FP), R3
-	FMOVQ 32(R25), F0
+	WORD $0x6e24dd2a // fmul v10.4s, v9.4s, v4.4s
+	MOVBU 24(R2), R6
+	SUBW R6, R3, R6
+	WORD $0x4e040ccb // dup v11.4s, w6
+	WORD $0x4e040cac // dup v12.4s, w5
+	WORD $0x4e040c8d // dup v13.4s, w4
+	FMOVQ F6, 0(R26)
+	FMOVQ F8, 16(R26)
+	FMOVQ F10, 32(R26)
+	MOVD ends+8(FP), R4
+	FMOVS 4(R2), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVS 16(R2), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	FMOVS 28(R2), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 b1:
-	ADD R2<<2, R3, R4
-	FMOVQ 384(R4), F4
-	WORD $0x6e21dc87 // fmul v7.4s, v4.4s, v1.4s
-	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
-	FMOVQ 448(R4), F10
-	WORD $0x6e21dd50 // fmul v16.4s, v10.4s, v1.4s
-	WORD $0x4e22d610 // fadd v16.4s, v16.4s, v2.4s
-	FMOVQ 64(R4), F17
-	WORD $0x6e30fe32 // fdiv v18.4s, v17.4s, v16.4s
-	FMOVQ 0(R4), F19
-	WORD $0x6e27fe74 // fdiv v20.4s, v19.4s, v7.4s
-	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	FMOVQ 256(R4), F20
-	WORD $0x6e30fe95 // fdiv v21.4s, v20.4s, v16.4s
-	FMOVQ 192(R4), F22
-	WORD $0x6e27fed7 // fdiv v23.4s, v22.4s, v7.4s
-	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
-	WORD $0x6e32de57 // fmul v23.4s, v18.4s, v18.4s
-	WORD $0x6e35deb8 // fmul v24.4s, v21.4s, v21.4s
-	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-	WORD $0x6ea1faf7 // fsqrt v23.4s, v23.4s
-	WORD $0x6ea0e6f8 // fcmgt v24.4s, v23.4s, v0.4s
-	WORD $0x6e37fe52 // fdiv v18.4s, v18.4s, v23.4s
-	WORD $0x6e37feb5 // fdiv v21.4s, v21.4s, v23.4s
-	FMOVQ 0(R25), F23
-	VMOV V23.B16, V25.B16
-	WORD $0x6eb81e59 // bit v25.16b, v18.16b, v24.16b
-	WORD $0x4e351f12 // and v18.16b, v24.16b, v21.16b
-	WORD $0x6e23df35 // fmul v21.4s, v25.4s, v3.4s
-	WORD $0x6e23de52 // fmul v18.4s, v18.4s, v3.4s
-	FMOVQ 16(R25), F24
-	WORD $0x6e381e59 // eor v25.16b, v18.16b, v24.16b
-	WORD $0x6e26deba // fmul v26.4s, v21.4s, v6.4s
-	WORD $0x6e26de5b // fmul v27.4s, v18.4s, v6.4s
-	WORD $0x6e28df3c // fmul v28.4s, v25.4s, v8.4s
-	WORD $0x6e28debd // fmul v29.4s, v21.4s, v8.4s
-	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	VMOV V19.B16, V28.B16
-	WORD $0x6eaf1e3c // bit v28.16b, v17.16b, v15.16b
-	VMOV V22.B16, V29.B16
-	WORD $0x6eaf1e9d // bit v29.16b, v20.16b, v15.16b
-	VMOV V4.B16, V30.B16
-	WORD $0x6eaf1d5e // bit v30.16b, v10.16b, v15.16b
-	VMOV V7.B16, V31.B16
-	WORD $0x6eaf1e1f // bit v31.16b, v16.16b, v15.16b
-	WORD $0x6e3fdf5a // fmul v26.4s, v26.4s, v31.4s
-	WORD $0x6e3fdf7b // fmul v27.4s, v27.4s, v31.4s
-	FMOVQ 0(R26), F8
-	WORD $0x6e3fdd1f // fmul v31.4s, v8.4s, v31.4s
-	WORD $0x4e3ad79a // fadd v26.4s, v28.4s, v26.4s
-	WORD $0x4e3bd7bb // fadd v27.4s, v29.4s, v27.4s
-	WORD $0x4e3fd7dc // fadd v28.4s, v30.4s, v31.4s
-	ADD R2<<2, R0, R5
-	FMOVQ F26, 640(R5)
-	FMOVQ F27, 832(R5)
-	FMOVQ F28, 1024(R5)
-	WORD $0x6e29deba // fmul v26.4s, v21.4s, v9.4s
-	WORD $0x6e29de5b // fmul v27.4s, v18.4s, v9.4s
-	WORD $0x6e2bdf3c // fmul v28.4s, v25.4s, v11.4s
-	WORD $0x6e2bdebd // fmul v29.4s, v21.4s, v11.4s
-	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	VMOV V19.B16, V28.B16
-	WORD $0x6eae1e3c // bit v28.16b, v17.16b, v14.16b
-	VMOV V22.B16, V29.B16
-	WORD $0x6eae1e9d // bit v29.16b, v20.16b, v14.16b
-	VMOV V4.B16, V30.B16
-	WORD $0x6eae1d5e // bit v30.16b, v10.16b, v14.16b
-	VMOV V7.B16, V31.B16
-	WORD $0x6eae1e1f // bit v31.16b, v16.16b, v14.16b
-	WORD $0x6e3fdf5a // fmul v26.4s, v26.4s, v31.4s
-	WORD $0x6e3fdf7b // fmul v27.4s, v27.4s, v31.4s
-	FMOVQ 16(R26), F11
-	WORD $0x6e3fdd7f // fmul v31.4s, v11.4s, v31.4s
-	WORD $0x4e3ad79a // fadd v26.4s, v28.4s, v26.4s
-	WORD $0x4e3bd7bb // fadd v27.4s, v29.4s, v27.4s
-	WORD $0x4e3fd7dc // fadd v28.4s, v30.4s, v31.4s
-	FMOVQ F26, 704(R5)
-	FMOVQ F27, 896(R5)
-	FMOVQ F28, 1088(R5)
-	WORD $0x6e2cdeba // fmul v26.4s, v21.4s, v12.4s
-	WORD $0x6e2cde52 // fmul v18.4s, v18.4s, v12.4s
-	WORD $0x6e2ddf39 // fmul v25.4s, v25.4s, v13.4s
-	WORD $0x6e2ddeb5 // fmul v21.4s, v21.4s, v13.4s
-	WORD $0x4e39d759 // fadd v25.4s, v26.4s, v25.4s
-	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	WORD $0x6ea51e33 // bit v19.16b, v17.16b, v5.16b
-	WORD $0x6ea51e96 // bit v22.16b, v20.16b, v5.16b
-	WORD $0x6ea51d44 // bit v4.16b, v10.16b, v5.16b
-	WORD $0x6ea51e07 // bit v7.16b, v16.16b, v5.16b
-	WORD $0x6e27df2a // fmul v10.4s, v25.4s, v7.4s
-	WORD $0x6e27de50 // fmul v16.4s, v18.4s, v7.4s
-	FMOVQ 32(R26), F17
-	WORD $0x6e27de27 // fmul v7.4s, v17.4s, v7.4s
-	WORD $0x4e2ad66a // fadd v10.4s, v19.4s, v10.4s
-	WORD $0x4e30d6d0 // fadd v16.4s, v22.4s, v16.4s
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	FMOVQ F10, 768(R5)
-	FMOVQ F16, 960(R5)
-	FMOVQ F4, 1152(R5)
-	FMOVQ 576(R4), F4
-	FMOVQ F4, 1216(R5)
-	ADD $4, R2, R2
-	CMP $16, R2
-	BGE b3
-	FMOVS 8(R1), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	FMOVS 20(R1), F11
-	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	B b1
+	ADD R3<<2, R4, R5
+	FMOVQ 384(R5), F6
+	WORD $0x6e21dcc8 // fmul v8.4s, v6.4s, v1.4s
+	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
+	FMOVQ 448(R5), F10
+	WORD $0x6e21dd4e // fmul v14.4s, v10.4s, v1.4s
+	WORD $0x4e22d5ce // fadd v14.4s, v14.4s, v2.4s
+	FMOVQ 64(R5), F15
+	WORD $0x6e2efdf0 // fdiv v16.4s, v15.4s, v14.4s
+	FMOVQ 0(R5), F17
+	WORD $0x6e28fe32 // fdiv v18.4s, v17.4s, v8.4s
+	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	FMOVQ 256(R5), F18
+	WORD $0x6e2efe53 // fdiv v19.4s, v18.4s, v14.4s
+	FMOVQ 192(R5), F20
+	WORD $0x6e28fe95 // fdiv v21.4s, v20.4s, v8.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	WORD $0x6e30de15 // fmul v21.4s, v16.4s, v16.4s
+	WORD $0x6e33de76 // fmul v22.4s, v19.4s, v19.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x6ea1fab5 // fsqrt v21.4s, v21.4s
+	FMOVQ 16(R25), F22
+	WORD $0x6eb6e6b7 // fcmgt v23.4s, v21.4s, v22.4s
+	WORD $0x6e35fe10 // fdiv v16.4s, v16.4s, v21.4s
+	WORD $0x6e35fe73 // fdiv v19.4s, v19.4s, v21.4s
+	FMOVQ 0(R25), F21
+	VMOV V21.B16, V24.B16
+	WORD $0x6eb71e18 // bit v24.16b, v16.16b, v23.16b
+	WORD $0x4e331ef0 // and v16.16b, v23.16b, v19.16b
+	CMPW $0, R1
+	BEQ b3
+	FMOVS 21084(R0), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	B b4
 b3:
+	WORD $0x6e28feb3 // fdiv v19.4s, v21.4s, v8.4s
+	FMOVS 21088(R0), F23
+	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	WORD $0x6e33def3 // fmul v19.4s, v23.4s, v19.4s
+	FMOVS 21084(R0), F25
+	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	WORD $0x6eb9e67a // fcmgt v26.4s, v19.4s, v25.4s
+	WORD $0x6efa1f33 // bif v19.16b, v25.16b, v26.16b
+	FMOVQ 32(R25), F26
+	WORD $0x6eb3e75b // fcmgt v27.4s, v26.4s, v19.4s
+	WORD $0x6efb1f53 // bif v19.16b, v26.16b, v27.16b
+b4:
+	WORD $0x6e33df17 // fmul v23.4s, v24.4s, v19.4s
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	VMOVI $0, V24.B16
+	WORD $0x6e38de73 // fmul v19.4s, v19.4s, v24.4s
+	FMOVQ 48(R25), F25
+	WORD $0x6e391e1a // eor v26.16b, v16.16b, v25.16b
+	WORD $0x6e20defb // fmul v27.4s, v23.4s, v0.4s
+	WORD $0x6e20de1c // fmul v28.4s, v16.4s, v0.4s
+	WORD $0x6e20de7d // fmul v29.4s, v19.4s, v0.4s
+	WORD $0x6e25df5e // fmul v30.4s, v26.4s, v5.4s
+	WORD $0x6e25deff // fmul v31.4s, v23.4s, v5.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
+	FMOVQ 0(R26), F30
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	VMOV V17.B16, V31.B16
+	WORD $0x6ead1dff // bit v31.16b, v15.16b, v13.16b
+	VMOV V20.B16, V30.B16
+	WORD $0x6ead1e5e // bit v30.16b, v18.16b, v13.16b
+	VMOV V6.B16, V5.B16
+	WORD $0x6ead1d45 // bit v5.16b, v10.16b, v13.16b
+	VMOV V8.B16, V0.B16
+	WORD $0x6ead1dc0 // bit v0.16b, v14.16b, v13.16b
+	WORD $0x6e20df7b // fmul v27.4s, v27.4s, v0.4s
+	WORD $0x6e20df9c // fmul v28.4s, v28.4s, v0.4s
+	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
+	WORD $0x4e3bd7fb // fadd v27.4s, v31.4s, v27.4s
+	WORD $0x4e3cd7dc // fadd v28.4s, v30.4s, v28.4s
+	WORD $0x4e3dd4bd // fadd v29.4s, v5.4s, v29.4s
+	ADD R3<<2, R0, R6
+	FMOVQ F27, 640(R6)
+	FMOVQ F28, 832(R6)
+	FMOVQ F29, 1024(R6)
+	WORD $0x6e23defb // fmul v27.4s, v23.4s, v3.4s
+	WORD $0x6e23de1c // fmul v28.4s, v16.4s, v3.4s
+	WORD $0x6e23de7d // fmul v29.4s, v19.4s, v3.4s
+	WORD $0x6e27df5e // fmul v30.4s, v26.4s, v7.4s
+	WORD $0x6e27deff // fmul v31.4s, v23.4s, v7.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
+	FMOVQ 16(R26), F30
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	VMOV V17.B16, V31.B16
+	WORD $0x6eac1dff // bit v31.16b, v15.16b, v12.16b
+	VMOV V20.B16, V0.B16
+	WORD $0x6eac1e40 // bit v0.16b, v18.16b, v12.16b
+	VMOV V6.B16, V5.B16
+	WORD $0x6eac1d45 // bit v5.16b, v10.16b, v12.16b
+	VMOV V8.B16, V30.B16
+	WORD $0x6eac1dde // bit v30.16b, v14.16b, v12.16b
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	WORD $0x6e3edfbd // fmul v29.4s, v29.4s, v30.4s
+	WORD $0x4e3bd7fb // fadd v27.4s, v31.4s, v27.4s
+	WORD $0x4e3cd41c // fadd v28.4s, v0.4s, v28.4s
+	WORD $0x4e3dd4bd // fadd v29.4s, v5.4s, v29.4s
+	FMOVQ F27, 704(R6)
+	FMOVQ F28, 896(R6)
+	FMOVQ F29, 1088(R6)
+	WORD $0x6e24defb // fmul v27.4s, v23.4s, v4.4s
+	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
+	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
+	WORD $0x6e29df5a // fmul v26.4s, v26.4s, v9.4s
+	WORD $0x6e29def7 // fmul v23.4s, v23.4s, v9.4s
+	WORD $0x4e3ad77a // fadd v26.4s, v27.4s, v26.4s
+	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
+	FMOVQ 32(R26), F23
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x6eab1df1 // bit v17.16b, v15.16b, v11.16b
+	WORD $0x6eab1e54 // bit v20.16b, v18.16b, v11.16b
+	WORD $0x6eab1d46 // bit v6.16b, v10.16b, v11.16b
+	WORD $0x6eab1dc8 // bit v8.16b, v14.16b, v11.16b
+	WORD $0x6e28df4a // fmul v10.4s, v26.4s, v8.4s
+	WORD $0x6e28de0e // fmul v14.4s, v16.4s, v8.4s
+	WORD $0x6e28de68 // fmul v8.4s, v19.4s, v8.4s
+	WORD $0x4e2ad62a // fadd v10.4s, v17.4s, v10.4s
+	WORD $0x4e2ed68e // fadd v14.4s, v20.4s, v14.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	FMOVQ F10, 768(R6)
+	FMOVQ F14, 960(R6)
+	FMOVQ F6, 1152(R6)
+	FMOVQ 576(R5), F6
+	FMOVQ F6, 1216(R6)
+	ADD $4, R3, R3
+	CMP $16, R3
+	BGE b6
+	FMOVS 4(R2), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVS 8(R2), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	B b1
+b6:
 	RET

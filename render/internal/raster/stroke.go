@@ -100,7 +100,7 @@ func widenLanes(t *Tile, ends *triangles, corners *[3]strokeCorner) {
 		dx, dy := b.X/wb-a.X/wa, b.Y/wb-a.Y/wa
 		length := lanes.Sqrt(float32(dx*dx) + float32(dy*dy))
 		direction := lanes.Select(length > 1e-6, math3d.Vec3{X: dx / length, Y: dy / length}, math3d.Vec3{X: 1})
-		along := direction.Scale(t.placed.Radius)
+		along := direction.Scale(t.placed.radiusAt(1 / wa))
 		across := math3d.Vec3{X: -along.Y, Y: along.X}
 		for k := range 3 {
 			c := corners[k]
@@ -117,11 +117,11 @@ func widenLanes(t *Tile, ends *triangles, corners *[3]strokeCorner) {
 //lanes:kernel fillPoints
 func fillPointsLanes(t *Tile, live uint32) bool {
 	s, reached := &t.setup, uint32(0)
-	radius := lanes.Round(t.placed.Radius * subpixels)
 	for sample := range len(t.Samples) {
 		left := uint32(0)
 		for i := range lanes.Each(Fanout) {
-			p := t.snap(t.staged.corner(0, i))
+			center := t.staged.corner(0, i)
+			p, radius := t.snap(center), lanes.Round(t.placed.radiusAt(1/t.w(center.Z))*subpixels)
 			r := t.pixelBounds(Rect{p.x - radius, p.y - radius, p.x + radius - 1, p.y + radius - 1}, t.Samples[sample], t.Samples[sample])
 			s.left[i], s.top[i], s.right[i], s.bottom[i] = r.Left, r.Top, r.Right, r.Bottom
 			t.small.depth[i] = int32(math.Float32bits(p.depth))

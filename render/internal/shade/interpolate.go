@@ -26,8 +26,8 @@ type Attributes struct {
 	Tangents, Colors []math3d.Vec4
 	SecondUVs        []math3d.Vec2
 	HasNormals       bool
-	// Segments is set for lines and points.
-	Segments bool
+	// Segments is set for lines and points, and Points for the latter.
+	Segments, Points bool
 	// MixColorsInSRGB is as in a render.Primitive.
 	MixColorsInSRGB bool
 }
@@ -165,7 +165,11 @@ func (b *Batch) findNormals(m *Mesh) {
 			b.face.Set(i, normalize(face))
 			normal = lanes.Select(usable, normal, face)
 		}
-		b.Smooth.Set(i, normalize(normal).Scale(b.hits.side[i]))
+		side := b.hits.side[i]
+		if m.Points { // a scan's normals tell its slope, but seldom which side is out
+			side = lanes.Select(dot(normal, b.View.At(i)) < 0, float32(-1), 1)
+		}
+		b.Smooth.Set(i, normalize(normal).Scale(side))
 	}
 }
 

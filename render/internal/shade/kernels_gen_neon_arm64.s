@@ -18261,7 +18261,7 @@ b26:
 	MOVWU 92(R3), R2
 	ANDW $4, R2, R4
 	CMPW $0, R4
-	BEQ b48
+	BEQ b51
 	CMP $0, R1
 	BLE b35
 	ANDW $8, R2, R4
@@ -18393,7 +18393,7 @@ b34:
 	BLT b29
 b35:
 	CMP $0, R1
-	BLE b41
+	BLE b44
 	MOVD $0, R5
 	MOVBU 80(R3), R2
 	SUBW R2, R5, R2
@@ -18406,6 +18406,7 @@ b35:
 	FMOVQ 80(R25), F11
 	FMOVQ 96(R25), F12
 	FMOVQ 112(R25), F16
+	FMOVQ 128(R25), F14
 	FMOVQ 144(R25), F15
 	FMOVQ 160(R25), F13
 	FMOVS 192(R3), F4
@@ -18426,133 +18427,147 @@ b35:
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
 	FMOVS 232(R3), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	MOVBU 82(R3), R2
 b37:
-	ADD R5<<2, R0, R2
-	FMOVQ 50688(R2), F14
-	FMOVS F14, R4
-	MOVW R4, R4
-	WORD $0x4e0405d1 // dup v17.4s, v14.s[0]
-	WORD $0x6eb185ce // sub v14.4s, v14.4s, v17.4s
-	WORD $0x4eab9dce // mul v14.4s, v14.4s, v11.4s
-	WORD $0x4eac85ce // add v14.4s, v14.4s, v12.4s
-	ADD R4<<2, R0, R4
-	FMOVQ 70528(R4), F17
-	WORD $0x4e0e0231 // tbl v17.16b, {v17.16b}, v14.16b
-	FMOVQ 71360(R4), F18
-	WORD $0x4e0e0252 // tbl v18.16b, {v18.16b}, v14.16b
-	FMOVQ 69696(R4), F19
-	WORD $0x4e0e0273 // tbl v19.16b, {v19.16b}, v14.16b
-	FMOVQ 108672(R2), F20
-	WORD $0x4e34ce53 // fmla v19.4s, v18.4s, v20.4s
-	FMOVQ 107968(R2), F18
-	WORD $0x4e32ce33 // fmla v19.4s, v17.4s, v18.4s
-	FMOVQ 73024(R4), F17
-	WORD $0x4e0e0231 // tbl v17.16b, {v17.16b}, v14.16b
-	FMOVQ 73856(R4), F21
-	WORD $0x4e0e02b5 // tbl v21.16b, {v21.16b}, v14.16b
-	FMOVQ 72192(R4), F22
-	WORD $0x4e0e02d6 // tbl v22.16b, {v22.16b}, v14.16b
-	WORD $0x4e34ceb6 // fmla v22.4s, v21.4s, v20.4s
-	WORD $0x4e32ce36 // fmla v22.4s, v17.4s, v18.4s
-	FMOVQ 75520(R4), F17
-	WORD $0x4e0e0231 // tbl v17.16b, {v17.16b}, v14.16b
-	FMOVQ 76352(R4), F21
-	WORD $0x4e0e02b5 // tbl v21.16b, {v21.16b}, v14.16b
-	FMOVQ 74688(R4), F23
-	WORD $0x4e0e02f7 // tbl v23.16b, {v23.16b}, v14.16b
-	WORD $0x4e34ceb7 // fmla v23.4s, v21.4s, v20.4s
-	WORD $0x4e32ce37 // fmla v23.4s, v17.4s, v18.4s
-	VMOV V2.B16, V17.B16
-	WORD $0x4e37cc31 // fmla v17.4s, v1.4s, v23.4s
-	WORD $0x4e36cc71 // fmla v17.4s, v3.4s, v22.4s
-	WORD $0x4e33cc91 // fmla v17.4s, v4.4s, v19.4s
+	ADD R5<<2, R0, R4
+	FMOVQ 50688(R4), F17
+	FMOVS F17, R7
+	MOVW R7, R7
+	WORD $0x4e040632 // dup v18.4s, v17.s[0]
+	WORD $0x6eb28631 // sub v17.4s, v17.4s, v18.4s
+	WORD $0x4eab9e31 // mul v17.4s, v17.4s, v11.4s
+	WORD $0x4eac8631 // add v17.4s, v17.4s, v12.4s
+	ADD R7<<2, R0, R7
+	FMOVQ 70528(R7), F18
+	WORD $0x4e110252 // tbl v18.16b, {v18.16b}, v17.16b
+	FMOVQ 71360(R7), F19
+	WORD $0x4e110273 // tbl v19.16b, {v19.16b}, v17.16b
+	FMOVQ 69696(R7), F20
+	WORD $0x4e110294 // tbl v20.16b, {v20.16b}, v17.16b
+	FMOVQ 108672(R4), F21
+	WORD $0x4e35ce74 // fmla v20.4s, v19.4s, v21.4s
+	FMOVQ 107968(R4), F19
+	WORD $0x4e33ce54 // fmla v20.4s, v18.4s, v19.4s
+	FMOVQ 73024(R7), F18
+	WORD $0x4e110252 // tbl v18.16b, {v18.16b}, v17.16b
+	FMOVQ 73856(R7), F22
+	WORD $0x4e1102d6 // tbl v22.16b, {v22.16b}, v17.16b
+	FMOVQ 72192(R7), F23
+	WORD $0x4e1102f7 // tbl v23.16b, {v23.16b}, v17.16b
+	WORD $0x4e35ced7 // fmla v23.4s, v22.4s, v21.4s
+	WORD $0x4e33ce57 // fmla v23.4s, v18.4s, v19.4s
+	FMOVQ 75520(R7), F18
+	WORD $0x4e110252 // tbl v18.16b, {v18.16b}, v17.16b
+	FMOVQ 76352(R7), F22
+	WORD $0x4e1102d6 // tbl v22.16b, {v22.16b}, v17.16b
+	FMOVQ 74688(R7), F24
+	WORD $0x4e110318 // tbl v24.16b, {v24.16b}, v17.16b
+	WORD $0x4e35ced8 // fmla v24.4s, v22.4s, v21.4s
+	WORD $0x4e33ce58 // fmla v24.4s, v18.4s, v19.4s
 	VMOV V2.B16, V18.B16
-	WORD $0x4e37ccb2 // fmla v18.4s, v5.4s, v23.4s
-	WORD $0x4e36ccd2 // fmla v18.4s, v6.4s, v22.4s
-	WORD $0x4e33ccf2 // fmla v18.4s, v7.4s, v19.4s
-	VMOV V2.B16, V20.B16
-	WORD $0x4e37cd14 // fmla v20.4s, v8.4s, v23.4s
-	WORD $0x4e36cd34 // fmla v20.4s, v9.4s, v22.4s
-	WORD $0x4e33cd54 // fmla v20.4s, v10.4s, v19.4s
-	WORD $0x6e34de93 // fmul v19.4s, v20.4s, v20.4s
-	WORD $0x4e32ce53 // fmla v19.4s, v18.4s, v18.4s
-	WORD $0x4e31ce33 // fmla v19.4s, v17.4s, v17.4s
-	WORD $0x6eade673 // fcmgt v19.4s, v19.4s, v13.4s
-	WORD $0x4e331c13 // and v19.16b, v0.16b, v19.16b
-	WORD $0x6eb1aa75 // uminv s21, v19.4s
-	FMOVS F21, R16
+	WORD $0x4e38cc32 // fmla v18.4s, v1.4s, v24.4s
+	WORD $0x4e37cc72 // fmla v18.4s, v3.4s, v23.4s
+	WORD $0x4e34cc92 // fmla v18.4s, v4.4s, v20.4s
+	VMOV V2.B16, V19.B16
+	WORD $0x4e38ccb3 // fmla v19.4s, v5.4s, v24.4s
+	WORD $0x4e37ccd3 // fmla v19.4s, v6.4s, v23.4s
+	WORD $0x4e34ccf3 // fmla v19.4s, v7.4s, v20.4s
+	VMOV V2.B16, V21.B16
+	WORD $0x4e38cd15 // fmla v21.4s, v8.4s, v24.4s
+	WORD $0x4e37cd35 // fmla v21.4s, v9.4s, v23.4s
+	WORD $0x4e34cd55 // fmla v21.4s, v10.4s, v20.4s
+	WORD $0x6e35deb4 // fmul v20.4s, v21.4s, v21.4s
+	WORD $0x4e33ce74 // fmla v20.4s, v19.4s, v19.4s
+	WORD $0x4e32ce54 // fmla v20.4s, v18.4s, v18.4s
+	WORD $0x6eade694 // fcmgt v20.4s, v20.4s, v13.4s
+	WORD $0x4e341c14 // and v20.16b, v0.16b, v20.16b
+	WORD $0x6eb1aa96 // uminv s22, v20.4s
+	FMOVS F22, R16
 	CMPW $0, R16
-	CSET EQ, R7
-	ORRW R7, R6, R7
-	CMPW $0, R7
+	CSET EQ, R8
+	ORRW R8, R6, R8
+	CMPW $0, R8
 	BEQ b39
-	FMOVQ 104640(R4), F21
-	WORD $0x4e0e02b5 // tbl v21.16b, {v21.16b}, v14.16b
-	FMOVQ 105472(R4), F22
-	WORD $0x4e0e02d6 // tbl v22.16b, {v22.16b}, v14.16b
-	FMOVQ 106304(R4), F23
-	WORD $0x4e0e02ee // tbl v14.16b, {v23.16b}, v14.16b
-	VMOV V2.B16, V23.B16
-	WORD $0x4e2ecc37 // fmla v23.4s, v1.4s, v14.4s
-	WORD $0x4e36cc77 // fmla v23.4s, v3.4s, v22.4s
-	WORD $0x4e35cc97 // fmla v23.4s, v4.4s, v21.4s
+	FMOVQ 104640(R7), F22
+	WORD $0x4e1102d6 // tbl v22.16b, {v22.16b}, v17.16b
+	FMOVQ 105472(R7), F23
+	WORD $0x4e1102f7 // tbl v23.16b, {v23.16b}, v17.16b
+	FMOVQ 106304(R7), F24
+	WORD $0x4e110311 // tbl v17.16b, {v24.16b}, v17.16b
 	VMOV V2.B16, V24.B16
-	WORD $0x4e2eccb8 // fmla v24.4s, v5.4s, v14.4s
-	WORD $0x4e36ccd8 // fmla v24.4s, v6.4s, v22.4s
-	WORD $0x4e35ccf8 // fmla v24.4s, v7.4s, v21.4s
+	WORD $0x4e31cc38 // fmla v24.4s, v1.4s, v17.4s
+	WORD $0x4e37cc78 // fmla v24.4s, v3.4s, v23.4s
+	WORD $0x4e36cc98 // fmla v24.4s, v4.4s, v22.4s
 	VMOV V2.B16, V25.B16
-	WORD $0x4e2ecd19 // fmla v25.4s, v8.4s, v14.4s
-	WORD $0x4e36cd39 // fmla v25.4s, v9.4s, v22.4s
-	WORD $0x4e35cd59 // fmla v25.4s, v10.4s, v21.4s
-	WORD $0x6e39df2e // fmul v14.4s, v25.4s, v25.4s
-	WORD $0x4e38cf0e // fmla v14.4s, v24.4s, v24.4s
-	WORD $0x4e37ceee // fmla v14.4s, v23.4s, v23.4s
-	WORD $0x6eafe5d5 // fcmgt v21.4s, v14.4s, v15.4s
-	WORD $0x6ef51dee // bif v14.16b, v15.16b, v21.16b
-	WORD $0x6ea1f9ce // fsqrt v14.4s, v14.4s
-	WORD $0x6e2efe0e // fdiv v14.4s, v16.4s, v14.4s
-	WORD $0x6e2edef5 // fmul v21.4s, v23.4s, v14.4s
-	WORD $0x6e2edf16 // fmul v22.4s, v24.4s, v14.4s
-	WORD $0x6e2edf2e // fmul v14.4s, v25.4s, v14.4s
-	FMOVQ F21, 164672(R2)
-	FMOVQ F22, 165376(R2)
-	FMOVQ F14, 166080(R2)
-	WORD $0x6eb31e37 // bit v23.16b, v17.16b, v19.16b
-	WORD $0x6eb31e58 // bit v24.16b, v18.16b, v19.16b
-	WORD $0x6eb31e99 // bit v25.16b, v20.16b, v19.16b
+	WORD $0x4e31ccb9 // fmla v25.4s, v5.4s, v17.4s
+	WORD $0x4e37ccd9 // fmla v25.4s, v6.4s, v23.4s
+	WORD $0x4e36ccf9 // fmla v25.4s, v7.4s, v22.4s
+	VMOV V2.B16, V26.B16
+	WORD $0x4e31cd1a // fmla v26.4s, v8.4s, v17.4s
+	WORD $0x4e37cd3a // fmla v26.4s, v9.4s, v23.4s
+	WORD $0x4e36cd5a // fmla v26.4s, v10.4s, v22.4s
+	WORD $0x6e3adf51 // fmul v17.4s, v26.4s, v26.4s
+	WORD $0x4e39cf31 // fmla v17.4s, v25.4s, v25.4s
+	WORD $0x4e38cf11 // fmla v17.4s, v24.4s, v24.4s
+	WORD $0x6eafe636 // fcmgt v22.4s, v17.4s, v15.4s
+	WORD $0x6ef61df1 // bif v17.16b, v15.16b, v22.16b
+	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
+	WORD $0x6e31fe11 // fdiv v17.4s, v16.4s, v17.4s
+	WORD $0x6e31df16 // fmul v22.4s, v24.4s, v17.4s
+	WORD $0x6e31df37 // fmul v23.4s, v25.4s, v17.4s
+	WORD $0x6e31df51 // fmul v17.4s, v26.4s, v17.4s
+	FMOVQ F22, 164672(R4)
+	FMOVQ F23, 165376(R4)
+	FMOVQ F17, 166080(R4)
+	WORD $0x6eb41e58 // bit v24.16b, v18.16b, v20.16b
+	WORD $0x6eb41e79 // bit v25.16b, v19.16b, v20.16b
+	WORD $0x6eb41eba // bit v26.16b, v21.16b, v20.16b
 	B b40
 b39:
-	VMOV V17.B16, V23.B16
 	VMOV V18.B16, V24.B16
-	VMOV V20.B16, V25.B16
+	VMOV V19.B16, V25.B16
+	VMOV V21.B16, V26.B16
 b40:
-	WORD $0x6e39df2e // fmul v14.4s, v25.4s, v25.4s
-	WORD $0x4e38cf0e // fmla v14.4s, v24.4s, v24.4s
-	WORD $0x4e37ceee // fmla v14.4s, v23.4s, v23.4s
-	WORD $0x6eafe5d1 // fcmgt v17.4s, v14.4s, v15.4s
-	WORD $0x6ef11dee // bif v14.16b, v15.16b, v17.16b
-	WORD $0x6ea1f9ce // fsqrt v14.4s, v14.4s
-	WORD $0x6e2efe0e // fdiv v14.4s, v16.4s, v14.4s
-	WORD $0x6e2edef1 // fmul v17.4s, v23.4s, v14.4s
-	WORD $0x6e2edf12 // fmul v18.4s, v24.4s, v14.4s
-	WORD $0x6e2edf2e // fmul v14.4s, v25.4s, v14.4s
-	FMOVQ 112192(R2), F19
-	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
-	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
-	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
-	FMOVQ F17, 12672(R2)
-	FMOVQ F18, 13376(R2)
-	FMOVQ F14, 14080(R2)
+	CMPW $0, R2
+	BEQ b42
+	FMOVQ 11968(R4), F17
+	WORD $0x6e31df51 // fmul v17.4s, v26.4s, v17.4s
+	FMOVQ 11264(R4), F18
+	WORD $0x4e32cf31 // fmla v17.4s, v25.4s, v18.4s
+	FMOVQ 10560(R4), F18
+	WORD $0x4e32cf11 // fmla v17.4s, v24.4s, v18.4s
+	WORD $0x6eb1e451 // fcmgt v17.4s, v2.4s, v17.4s
+	WORD $0x6e701dd1 // bsl v17.16b, v14.16b, v16.16b
+	B b43
+b42:
+	FMOVQ 112192(R4), F17
+b43:
+	WORD $0x6e3adf52 // fmul v18.4s, v26.4s, v26.4s
+	WORD $0x4e39cf32 // fmla v18.4s, v25.4s, v25.4s
+	WORD $0x4e38cf12 // fmla v18.4s, v24.4s, v24.4s
+	WORD $0x6eafe653 // fcmgt v19.4s, v18.4s, v15.4s
+	WORD $0x6ef31df2 // bif v18.16b, v15.16b, v19.16b
+	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
+	WORD $0x6e32fe12 // fdiv v18.4s, v16.4s, v18.4s
+	WORD $0x6e32df13 // fmul v19.4s, v24.4s, v18.4s
+	WORD $0x6e32df34 // fmul v20.4s, v25.4s, v18.4s
+	WORD $0x6e32df52 // fmul v18.4s, v26.4s, v18.4s
+	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
+	WORD $0x6e31de94 // fmul v20.4s, v20.4s, v17.4s
+	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
+	FMOVQ F19, 12672(R4)
+	FMOVQ F20, 13376(R4)
+	FMOVQ F17, 14080(R4)
 	ADD $4, R5, R5
 	CMP R1, R5
 	BLT b37
-b41:
+b44:
 	MOVWU 92(R3), R4
 	ANDW $16, R4, R2
 	CMPW $0, R2
-	BEQ b48
+	BEQ b51
 	CMP $0, R1
-	BLE b45
+	BLE b48
 	VMOVI $0, V2.B16
 	FMOVQ 80(R25), F11
 	FMOVQ 96(R25), F12
@@ -18576,7 +18591,7 @@ b41:
 	FMOVS 184(R3), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	MOVD $0, R2
-b44:
+b47:
 	ADD R2<<2, R0, R4
 	FMOVQ 50688(R4), F8
 	FMOVS F8, R5
@@ -18639,10 +18654,10 @@ b44:
 	FMOVQ F17, 18304(R4)
 	ADD $4, R2, R2
 	CMP R1, R2
-	BLT b44
-b45:
+	BLT b47
+b48:
 	CMP $0, R1
-	BLE b48
+	BLE b51
 	FMOVS 240(R3), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
 	FMOVQ 0(R25), F14
@@ -18653,7 +18668,7 @@ b45:
 	FMOVQ 112(R25), F16
 	FMOVQ 144(R25), F15
 	MOVD $0, R2
-b47:
+b50:
 	ADD R2<<2, R0, R4
 	FMOVQ 18304(R4), F1
 	WORD $0x6e21dc23 // fmul v3.4s, v1.4s, v1.4s
@@ -18707,8 +18722,8 @@ b47:
 	FMOVQ F3, 20416(R4)
 	ADD $4, R2, R2
 	CMP R1, R2
-	BLT b47
-b48:
+	BLT b50
+b51:
 	RET
 
 TEXT ·listBlockNEON(SB), 0, $0-24

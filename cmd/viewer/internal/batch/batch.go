@@ -7,6 +7,7 @@ import (
 	"image"
 	"io"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"sync"
@@ -60,6 +61,9 @@ func (b *Batch) keepInputs(ctx context.Context) {
 		if name != "" {
 			g.Keep(name, what)
 		}
+	}
+	if filepath.Ext(c.CamerasWorld) != "" {
+		g.Keep(c.CamerasWorld, "the file of --cameras-world")
 	}
 	if file, ok := b.stdout.(*os.File); ok {
 		g.KeepOpen(file, "where standard output goes")
@@ -177,9 +181,13 @@ func (j *job) report(ctx context.Context, stage *setup.Stage) error {
 	ask(c.Inspect, func() (any, error) { return report.Inspect(ctx, stage.Scene) })
 	ask(c.Clashes != nil, func() (any, error) { return report.Clashes(ctx, stage.Scene, *c.Clashes) })
 	ask(c.Bench > 0, func() (any, error) { return bench(ctx, c, stage) }) // before the picks, which would build its octrees for it
+	local := *stage
+	camera, origin, restore := stage.Recenter(stage.Camera, 0)
+	defer restore()
+	local.Camera = camera
 	for _, p := range c.Picks {
 		ask(true, func() (any, error) {
-			return report.Hit(stage.Pick(p, image.Rectangle{Max: c.Size})), ctx.Err()
+			return report.Hit(local.Pick(p, image.Rectangle{Max: c.Size})).From(origin), ctx.Err()
 		})
 	}
 	return err

@@ -127,6 +127,8 @@ func (s *shoot) startGIF(ctx context.Context) error {
 // render draws a frame into s.picture or s.light, and returns its camera.
 func (s *shoot) render(ctx context.Context, frame int) (engine.Camera, error) {
 	camera, bounds := s.stage.Frame(frame), image.Rectangle{Max: s.config.FrameSize(frame)}
+	local, _, restore := s.stage.Recenter(camera, frame)
+	defer restore()
 	if s.threads != nil {
 		s.renderer.Threads = s.threads()
 	}
@@ -134,12 +136,12 @@ func (s *shoot) render(ctx context.Context, frame int) (engine.Camera, error) {
 		if s.light == nil || s.light.Rect != bounds {
 			s.light = render.NewLinearImage(bounds)
 		}
-		return camera, s.renderer.Render(ctx, s.light, s.stage.Scene, camera)
+		return camera, s.renderer.Render(ctx, s.light, s.stage.Scene, local)
 	}
 	if s.picture == nil || s.picture.Rect != bounds {
 		s.picture = image.NewNRGBA(bounds)
 	}
-	return camera, s.renderer.Render(ctx, s.picture, s.stage.Scene, camera)
+	return camera, s.renderer.Render(ctx, s.picture, s.stage.Scene, local)
 }
 
 // frame draws a frame for the GIF, if there is one, and for its own files if they are undone.

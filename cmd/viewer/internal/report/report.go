@@ -74,17 +74,17 @@ type PickResult struct {
 }
 
 type surface struct {
-	Node        string    `json:"node"`
-	NodeID      int32     `json:"node_id"`
-	Mesh        string    `json:"mesh"`
-	Primitive   int       `json:"primitive"`
-	Triangle    int       `json:"triangle"`
-	Distance    number    `json:"distance"`
-	Point       [3]number `json:"point"`
-	Normal      [3]number `json:"normal"`
-	UV          [2]number `json:"uv"`
-	Barycentric [3]number `json:"barycentric"`
-	Kind        string    `json:"kind,omitzero"`
+	Node        string     `json:"node"`
+	NodeID      int32      `json:"node_id"`
+	Mesh        string     `json:"mesh"`
+	Primitive   int        `json:"primitive"`
+	Triangle    int        `json:"triangle"`
+	Distance    number     `json:"distance"`
+	Point       any        `json:"point"` // a [3]number, or from far out a [3]float64
+	Normal      *[3]number `json:"normal"`
+	UV          [2]number  `json:"uv"`
+	Barycentric [3]number  `json:"barycentric"`
+	Kind        string     `json:"kind,omitzero"`
 }
 
 // Hit describes the outcome of [engine.Scene.Pick].
@@ -96,10 +96,23 @@ func Hit(s engine.Surface, hit bool) PickResult {
 	if s.Cap {
 		kind = "cap"
 	}
+	var normal *[3]number
+	if s.Normal != (math3d.Vec3{}) {
+		normal = new(triple(s.Normal))
+	}
 	return PickResult{true, &surface{
 		s.Node.Name, s.Node.ID(), s.Node.Mesh().Name, s.Primitive, s.Triangle, number(s.Distance),
-		triple(s.Point), triple(s.Normal), [2]number{number(s.UV.X), number(s.UV.Y)}, triple(s.Barycentric), kind,
+		triple(s.Point), normal, [2]number{number(s.UV.X), number(s.UV.Y)}, triple(s.Barycentric), kind,
 	}}
+}
+
+// From adds an origin to the point of a hit, in full precision.
+func (r PickResult) From(origin math3d.Vec3) PickResult {
+	if r.Hit && origin != (math3d.Vec3{}) {
+		p := r.Point.([3]number)
+		r.Point = [3]float64{float64(origin.X) + float64(p[0]), float64(origin.Y) + float64(p[1]), float64(origin.Z) + float64(p[2])}
+	}
+	return r
 }
 
 // Pick writes a [Hit].

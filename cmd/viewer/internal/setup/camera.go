@@ -97,7 +97,8 @@ func (s *Stage) Aim(ctx context.Context, view string) (err error) {
 	fit := false
 	switch {
 	case c.Calibrated != nil:
-		s.Shot = ShotFrom(c.Calibrated[0], box)
+		camera, _ := s.calibrated(0)
+		s.Shot = ShotFrom(camera, box)
 	case c.Camera != "":
 		cameras := s.Scene.Cameras()
 		if s.fileCamera, err = choose("camera", c.Camera, cameras, func(c engine.Camera) string { return c.Name }); err != nil {

@@ -48,12 +48,15 @@ type Config struct {
 	Cameras     string
 	Calibrated  []engine.Camera
 	photographs []string // the paths that it names
+	capture     capture
+	// CamerasWorld says which of a capture's coordinates the model is in.
+	CamerasWorld string
 
 	Variant                   string
 	Look                      engine.Look
 	Render                    render.Options
 	Color                     *render.Color
-	PointSize                 float32
+	PointSize                 float32 // 0 for auto
 	AutoExposure              bool
 	EnvRotation, EnvIntensity *float32 // the rotation in degrees
 
@@ -76,6 +79,8 @@ type Config struct {
 	SIMD, CPUProfile string
 	Quiet            bool
 	Help, Version    bool
+
+	preciseEye, preciseTarget pose
 
 	flags     *pflag.FlagSet
 	sharedEnv *render.Environment // Env, if it is loaded already
@@ -208,6 +213,8 @@ func (c *Config) checkCamera() error {
 		}
 	}
 	switch {
+	case c.Cameras == "" && c.CamerasWorld != "":
+		return errors.New("--cameras-world needs --cameras")
 	case c.Cameras != "" && !c.Windowless():
 		return errors.New("--cameras needs an output, such as -o '{name}.png'")
 	case c.Camera != "" && (c.Eye != nil || c.given("view") || c.Target != nil):

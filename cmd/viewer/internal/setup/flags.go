@@ -68,14 +68,15 @@ func (c *Config) flagGroups() (groups []*pflag.FlagSet) {
 
 	f = group("Camera (by default it frames the whole model)")
 	f.Func("size", "WxH\tpixels (1280x720)", into(&c.Size, parseSize))
-	f.Func("eye", "X,Y,Z\twhere it is", optional(&c.Eye, parsePoint))
-	f.Func("target", "X,Y,Z\twhere it looks", optional(&c.Target, parsePoint))
+	f.Func("eye", "X,Y,Z\twhere it is", precisePoint(&c.Eye, &c.preciseEye))
+	f.Func("target", "X,Y,Z\twhere it looks", precisePoint(&c.Target, &c.preciseTarget))
 	f.Func("fov", "DEGREES\tvertical (45)", optional(&c.FOV, parseFOV))
 	f.Func("view", "NAME,...\tfront, back, right, left, top, bottom or iso", into(&c.Views, parseViews))
 	f.Func("margin", "F\tframe tightly, with this share free on each side", optional(&c.Margin, parseMargin))
 	f.BoolVar(&c.Ortho, "ortho", false, "\torthographic")
 	f.Func("camera", "NAME|N\ta camera of the file", into(&c.Camera, parseName))
 	f.Func("cameras", "FILE\ta sequence of calibrated cameras (transforms.json)", into(&c.Cameras, parseName))
+	f.Func("cameras-world", "W\tthe model's: saved, original, nerfstudio or a FILE", into(&c.CamerasWorld, parseName))
 	f.Func("scene", "NAME|N\ta scene of the file", into(&c.Load.Scene, parseName))
 	f.Func("up", "AXIS\tx, y, z, -x, -y or -z (y, or z for STL and 3MF)", into(&c.Up, parseAxis))
 
@@ -97,7 +98,7 @@ func (c *Config) flagGroups() (groups []*pflag.FlagSet) {
 	f.BoolVar(&c.Render.Edges, "edges", false, "\tlines along creases, borders and outlines")
 	f.Func("variant", "NAME|N\ta variant of the file's materials", into(&c.Variant, parseName))
 	f.Func("color", "'#rrggbb'\tfor surfaces that have no material or color", optional(&c.Color, parseColor))
-	f.Func("point-size", "PIXELS\tthe width of points (2)", into(&c.PointSize, parsePointSize))
+	f.Func("point-size", "N|auto\tpixels, or enough for a solid cloud (2)", into(&c.PointSize, parsePointSize))
 	f.Func("clip", "A,B,C,D\tkeep ax + by + cz + d >= 0; repeatable", each(&c.Clips, parsePlane))
 	f.BoolVar(&c.Render.Caps, "caps", false, "\tclose those cuts")
 

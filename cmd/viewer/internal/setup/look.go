@@ -87,6 +87,7 @@ func (s *Stage) options(look engine.Look) render.Options {
 	ifGiven(c, "background", &o.Background, flags.Background)
 	ifGiven(c, "background", &o.BackgroundColor, flags.BackgroundColor)
 	ifGiven(c, "point-size", &o.Paint.PointSize, c.PointSize)
+	ifGiven(c, "point-size", &o.Paint.SolidClouds, c.PointSize == 0)
 	if c.Color != nil {
 		o.Paint.Surfaces, o.Paint.Lines = *c.Color, *c.Color
 	}

@@ -45,6 +45,8 @@ type Stage struct {
 	builtIn    *scenes.Stage // nil for a file
 	frozen     bool          // time stands still during the sequence
 	fileCamera int           // the index that --camera chose
+
+	modelFromCapture pose // for calibrated cameras
 }
 
 // Open loads c.Model, and the environment meanwhile. Progress may be nil.
@@ -66,7 +68,7 @@ func (c *Config) Open(ctx context.Context, progress func(share float64)) (*Stage
 		err = <-lit
 	}
 	if err == nil {
-		err = cmp.Or(c.useVariant(s), c.chooseParts(s.Scene), c.plan(s))
+		err = cmp.Or(c.useVariant(s), c.chooseParts(s.Scene), c.plan(s), s.lineUp())
 	}
 	if err != nil {
 		return nil, err
@@ -150,6 +152,9 @@ func (s *Stage) Pick(pixel image.Point, bounds image.Rectangle) (engine.Surface,
 	f := engine.Filter{Caps: s.Options.Caps}
 	if s.Look != engine.Plain {
 		f.LinesAndPoints = s.Camera.Tolerance(max(s.config.PointSize/2, 2), bounds)
+		if s.Options.Paint.SolidClouds {
+			f.LinesAndPoints.Radius = max(f.LinesAndPoints.Radius, s.Scene.PointWidth()/2)
+		}
 	}
 	return s.Scene.PickWith(s.Camera.Ray(pixel.X, pixel.Y, bounds), f)
 }
@@ -219,7 +224,8 @@ func (s *Stage) Pose(later float32) {
 func (s *Stage) Frame(i int) engine.Camera {
 	s.poseFrame(i)
 	if s.config.Calibrated != nil {
-		return s.config.Calibrated[i]
+		camera, _ := s.calibrated(i)
+		return camera
 	}
 	shot := s.Shot
 	if s.config.Camera != "" && s.Clip != nil { // the clip may move the camera too

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"maps"
 	"math"
 	"os"
 	"path"
@@ -30,15 +29,15 @@ type transformsFrame struct {
 	W, H   float64
 	CX, CY float32     // NaN until they are given
 	Path   string      `json:"file_path"`
-	Matrix [][]float32 `json:"transform_matrix"`
+	Matrix [][]float64 `json:"transform_matrix"`
 	// Depth and Mask are the paths of more that was captured. They are only kept from harm.
 	Depth any `json:"depth_file_path"`
 	Mask  any `json:"mask_path"`
 
-	Model                  string `json:"camera_model"`
-	Fisheye                bool   `json:"is_fisheye"`
-	K1, K2, K3, K4, P1, P2 float64
-	Distortion             [16]float64 `json:"distortion_params"`
+	Model                          string `json:"camera_model"`
+	Fisheye                        bool   `json:"is_fisheye"`
+	K1, K2, K3, K4, K5, K6, P1, P2 float32
+	Distortion                     []float32 `json:"distortion_params"`
 }
 
 // A focus gives the focal lengths in either of two forms. A frame's overrules the file's, in whichever.
@@ -57,37 +56,35 @@ func (c *Config) ReadCameras() error {
 	if c.Cameras == "" {
 		return nil
 	}
-	data, err := os.ReadFile(c.Cameras)
-	if err == nil {
-		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data) // PowerShell writes UTF-16
-	}
-	if err != nil {
-		return err
-	}
 	nan := float32(math.NaN())
 	file := struct {
 		transformsFrame
+		capture
 		Frames []json.RawMessage
-	}{transformsFrame: transformsFrame{W: float64(c.Size.X), H: float64(c.Size.Y), CX: nan, CY: nan}}
-	if err := json.Unmarshal(data, &file); err != nil {
-		return fmt.Errorf("%s is not a transforms.json file: %w", c.Cameras, err)
+	}{transformsFrame: transformsFrame{CX: nan, CY: nan}}
+	if err := readJSON(c.Cameras, &file); err != nil {
+		return err
 	}
+	c.capture = file.capture
 	if len(file.Frames) == 0 || len(file.Frames) > MaxFrames {
 		return fmt.Errorf("%s has %d frames: want 1 to %d", c.Cameras, len(file.Frames), MaxFrames)
 	}
 	for i, text := range file.Frames {
 		f := file.transformsFrame
 		f.focus, f.Matrix, f.Path, f.Depth, f.Mask = focus{}, nil, "", nil, nil
+		f.Distortion = slices.Clone(f.Distortion) // or the frame's would be decoded into the file's
 		unread := json.Unmarshal(text, &f)
 		for _, value := range []any{f.Path, f.Depth, f.Mask} {
 			if name, _ := value.(string); name != "" {
 				c.photographs = append(c.photographs, name)
 			}
 		}
+		unsized := c.fillInSize(&f)
 		f.Path = cmp.Or(f.Path, fmt.Sprint(i))
 		camera, err := f.camera(file.focus)
-		c.Calibrated = append(c.Calibrated, camera)
-		if err := cmp.Or(unread, f.checkPinhole(), err, c.checkPixels(c.FrameSize(i))); err != nil {
+		pose, unplaced := poseOf("transform_matrix", f.Matrix)
+		c.Calibrated, c.capture.poses = append(c.Calibrated, camera), append(c.capture.poses, pose)
+		if err := cmp.Or(unread, unsized, err, unplaced, c.checkPixels(c.FrameSize(i))); err != nil {
 			return fmt.Errorf("%s: frame %d: %w", c.Cameras, i, err)
 		}
 	}
@@ -98,26 +95,68 @@ func (c *Config) ReadCameras() error {
 	return nil
 }
 
-// KeepPhotographs tells a guard of the files that the cameras file names. Its paths start from its own
-// folder or, as some programs write them, from the working one, and may leave the extension out.
+func readJSON(name string, dst any) error {
+	data, err := os.ReadFile(name)
+	if err == nil {
+		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data) // PowerShell writes UTF-16
+	}
+	if err != nil {
+		return err
+	}
+	if err := json.Unmarshal(data, dst); err != nil {
+		return fmt.Errorf("%s is not a transforms.json file: %w", name, err)
+	}
+	return nil
+}
+
+// placesOf returns the files that a path of the cameras file may mean. It starts from that file's
+// folder or, as some programs write it, from the working one, and may leave the extension out.
+func (c *Config) placesOf(name string) (beside, elsewhere []string) {
+	name = filepath.FromSlash(strings.ReplaceAll(name, `\`, "/"))
+	extensions := []string{""}
+	if !pictureName.MatchString(name) {
+		extensions = append(extensions, ".png", ".jpg", ".jpeg", ".hdr")
+	}
+	folder, _ := filepath.Split(c.Cameras) // Join would clean away a "..", which may follow a link
+	for _, extension := range extensions {
+		beside, elsewhere = append(beside, cmp.Or(folder, "./")+name+extension), append(elsewhere, name+extension)
+	}
+	return beside, elsewhere
+}
+
+// KeepPhotographs tells a guard of the files that the cameras file names.
 func (c *Config) KeepPhotographs(g *output.Guard) {
-	what := "a photograph that " + c.Cameras + " names"
-	keep := func(name string) (exists bool) {
-		exists = g.KeepPhotograph(name, what)
-		if !pictureName.MatchString(name) {
-			for _, extension := range []string{".png", ".jpg", ".jpeg", ".hdr"} {
-				exists = g.KeepPhotograph(name+extension, what) || exists
-			}
+	keep := func(names []string) (exists bool) {
+		for _, name := range names {
+			exists = g.KeepPhotograph(name, "a photograph that "+c.Cameras+" names") || exists
 		}
 		return exists
 	}
 	for _, name := range c.photographs {
-		name = filepath.FromSlash(strings.ReplaceAll(name, `\`, "/"))
-		// Join would clean away a "..", which may follow a link.
-		if folder, _ := filepath.Split(c.Cameras); !keep(cmp.Or(folder, "./")+name) || filepath.IsAbs(name) {
-			keep(name)
+		if beside, elsewhere := c.placesOf(name); !keep(beside) || filepath.IsAbs(elsewhere[0]) {
+			keep(elsewhere)
 		}
 	}
+}
+
+// fillInSize gives a frame without w and h those of --size, or else of its photograph.
+func (c *Config) fillInSize(f *transformsFrame) error {
+	size, found := c.Size, c.given("size") || f.W != 0 && f.H != 0
+	for _, name := range slices.Concat(c.placesOf(f.Path)) {
+		if found {
+			break
+		}
+		if file, err := openRegular(name); err == nil {
+			picture, _, err := image.DecodeConfig(file)
+			size, found = image.Pt(picture.Width, picture.Height), err == nil
+			file.Close()
+		}
+	}
+	if !found {
+		return fmt.Errorf("it has no w and h, and no picture %q to take them from: give --size", f.Path)
+	}
+	f.W, f.H = cmp.Or(f.W, float64(size.X)), cmp.Or(f.H, float64(size.Y))
+	return nil
 }
 
 // FrameSize returns the size of a frame's picture. All of a GIF's have the size of the first.
@@ -130,7 +169,7 @@ func (c *Config) FrameSize(frame int) image.Point {
 	return c.Calibrated[frame].Intrinsics.Size
 }
 
-// camera returns the frame's camera, named after its picture.
+// camera returns the frame's camera without its pose, named after its picture.
 func (f *transformsFrame) camera(file focus) (c engine.Camera, err error) {
 	c.Name = strings.TrimPrefix(path.Clean(strings.ReplaceAll(f.Path, `\`, "/")), "/")
 	if !pictureName.MatchString(c.Name) {
@@ -153,18 +192,8 @@ func (f *transformsFrame) camera(file focus) (c engine.Camera, err error) {
 		return c, errors.New("it needs a positive fl_x or camera_angle_x")
 	}
 	c.Intrinsics = engine.Intrinsics{FX: fx, FY: fy, CX: givenOr(f.CX, half.X), CY: givenOr(f.CY, half.Y), Size: image.Pt(int(w), int(h))}
-
-	m := f.Matrix
-	if len(m) != 3 && len(m) != 4 || slices.ContainsFunc(m, func(row []float32) bool { return len(row) != 4 }) {
-		return c, errors.New("its transform_matrix must be four rows of four numbers")
-	}
-	column := func(i int) math3d.Vec3 { return math3d.V3(m[0][i], m[1][i], m[2][i]) }
-	right, up, back := column(0).Normalize(), column(1).Normalize(), column(2).Normalize()
-	if right.Cross(up).Dot(back) < 0.999 || len(m) == 4 && math3d.V3(m[3][0], m[3][1], m[3][2]).Len() > 1e-3 {
-		return c, errors.New("its transform_matrix is not a rotation and a translation, row by row")
-	}
-	c.Position, c.Rotation = column(3), math3d.LookRotation(back.Neg(), up)
-	return c, nil
+	c.Intrinsics.Distortion, err = f.distortion()
+	return c, err
 }
 
 func givenOr(x, otherwise float32) float32 {
@@ -174,17 +203,23 @@ func givenOr(x, otherwise float32) float32 {
 	return x
 }
 
-func (f *transformsFrame) checkPinhole() error {
-	const advice = "undistort the pictures, and give their pinhole camera"
-	if !slices.Contains([]string{"", "PINHOLE", "SIMPLE_PINHOLE", "OPENCV", "RADIAL", "SIMPLE_RADIAL"}, strings.ToUpper(f.Model)) {
-		return fmt.Errorf("its camera_model %q is not drawn: %s", f.Model, advice)
+// distortion returns the frame's lens. To Nerfstudio k4 is one more radial term, and a fisheye has no others.
+func (f *transformsFrame) distortion() (d engine.Distortion, err error) {
+	if p := f.Distortion; p != nil {
+		p = append(p, make([]float32, 6)...)
+		if cmp.Or(p[6:]...) != 0 {
+			return d, errors.New("its distortion_params have more than k1, k2, k3, k4, p1 and p2")
+		}
+		f.K1, f.K2, f.K3, f.K4, f.P1, f.P2 = p[0], p[1], p[2], p[3], p[4], p[5]
 	}
-	distorts := map[string]bool{
-		"k1": f.K1 != 0, "k2": f.K2 != 0, "k3": f.K3 != 0, "k4": f.K4 != 0, "p1": f.P1 != 0, "p2": f.P2 != 0,
-		"distortion_params": cmp.Or(f.Distortion[:]...) != 0, "is_fisheye": f.Fisheye,
+	d = engine.Distortion{Radial: [4]float32{f.K1, f.K2, f.K3, f.K4}, Tangential: [2]float32{f.P1, f.P2}}
+	switch model := strings.ToUpper(f.Model); {
+	case f.Fisheye || slices.Contains([]string{"OPENCV_FISHEYE", "RADIAL_FISHEYE", "SIMPLE_RADIAL_FISHEYE"}, model):
+		d.Fisheye, d.Tangential = true, [2]float32{}
+	case model == "FULL_OPENCV" || f.K5 != 0 || f.K6 != 0:
+		d.Radial[3], d.Rational = 0, [3]float32{f.K4, f.K5, f.K6}
+	case !slices.Contains([]string{"", "PINHOLE", "SIMPLE_PINHOLE", "OPENCV", "RADIAL", "SIMPLE_RADIAL"}, model):
+		return d, fmt.Errorf("its camera_model %q is not drawn: OPENCV, FULL_OPENCV and OPENCV_FISHEYE are", f.Model)
 	}
-	if named := slices.DeleteFunc(slices.Sorted(maps.Keys(distorts)), func(name string) bool { return !distorts[name] }); len(named) > 0 {
-		return fmt.Errorf("lens distortion (%s) is not drawn: %s", strings.Join(named, ", "), advice)
-	}
-	return nil
+	return d, nil
 }

@@ -112,8 +112,15 @@ var (
 	parseIntensity = numberIf("a number from 0 to 1e9", func(x float32) bool { return x >= 0 && x <= 1e9 })
 	parseSoftness  = numberIf("a number from 0 to 4", func(x float32) bool { return x >= 0 && x <= 4 })
 	parseExplode   = numberIf("a number from 0 to 1000", func(x float32) bool { return x >= 0 && x <= 1000 })
-	parsePointSize = numberIf("more than 0 and up to 64", func(x float32) bool { return x > 0 && x <= 64 })
 )
+
+// parsePointSize returns 0 for auto.
+func parsePointSize(s string) (float32, error) {
+	if strings.EqualFold(s, "auto") {
+		return 0, nil
+	}
+	return numberIf("more than 0 and up to 64, or auto", func(x float32) bool { return x > 0 && x <= 64 })(s)
+}
 
 // list reads as many values as a form such as "X,Y,Z" has. It returns that many even on an error.
 func list[T any](s, form, separator string, parse parser[T]) ([]T, error) {

@@ -86,14 +86,20 @@ func (l *loader) addNode(parent *engine.Node, i int) {
 // newNode returns a node with just the name and transform of the file's.
 func newNode(in *gltf.Node) *engine.Node {
 	n := engine.NewNode(in.Name, nil)
+	place := in.Translation[:]
 	if in.Matrix != gltf.DefaultMatrix {
 		n.SetMatrix(affine(narrow(in.Matrix[:])))
-		return n
+		place = in.Matrix[12:]
+	} else {
+		t, r, s := narrow(place), narrow(in.Rotation[:]), narrow(in.Scale[:])
+		n.SetPosition(math3d.V3(t[0], t[1], t[2]))
+		n.SetRotation(math3d.Quat{X: r[0], Y: r[1], Z: r[2], W: r[3]}.Normalize())
+		n.SetScale(math3d.V3(s[0], s[1], s[2]))
 	}
-	t, r, s := narrow(in.Translation[:]), narrow(in.Rotation[:]), narrow(in.Scale[:])
-	n.SetPosition(math3d.V3(t[0], t[1], t[2]))
-	n.SetRotation(math3d.Quat{X: r[0], Y: r[1], Z: r[2], W: r[3]}.Normalize())
-	n.SetScale(math3d.V3(s[0], s[1], s[2]))
+	const far = 1 << 13 // from here on, a float32 has steps of a thousandth
+	if p := n.Position(); p.Len() >= far && p.IsFinite() {
+		n.SetPrecisePosition(place[0], place[1], place[2])
+	}
 	return n
 }
 

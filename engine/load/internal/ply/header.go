@@ -57,6 +57,7 @@ const (
 	splatRed // the constant term of a Gaussian splat's spherical harmonics
 	splatGreen
 	splatBlue
+	intensity
 	vertex1
 	vertex2
 	textureNumber
@@ -71,6 +72,7 @@ var roles = map[string]role{
 	"red": red, "green": green, "blue": blue, "alpha": alpha, "r": red, "g": green, "b": blue, "a": alpha,
 	"diffuse_red": red, "diffuse_green": green, "diffuse_blue": blue, "diffuse_alpha": alpha,
 	"f_dc_0": splatRed, "f_dc_1": splatGreen, "f_dc_2": splatBlue,
+	"intensity": intensity, "scalar_intensity": intensity, "reflectance": intensity, "scalar_reflectance": intensity,
 	"vertex1": vertex1, "vertex2": vertex2, "texnumber": textureNumber,
 	"vertex_indices": indices, "vertex_index": indices, "texcoord": faceUVs,
 }

@@ -30,6 +30,7 @@ type reader struct {
 
 	normals                              []math3d.Vec3
 	uvs                                  []math3d.Vec2
+	intensities                          []float32
 	lastUVs                              []uint32 // for each vertex, the last of the UVs that faces gave it
 	vertexColors, faceColors, edgeColors colors
 }
@@ -53,6 +54,7 @@ func Load(src *source.Source, f *source.File) *engine.Scene {
 		src.Warn("what follows the header's count of rows, from line %d on, is ignored", r.text.Line())
 	}
 	r.model.PointsIfBare()
+	r.showIntensities()
 	return r.model.Scene(r.materials(images))
 }
 
@@ -163,6 +165,9 @@ func (r *reader) addVertex(e *element) {
 	m.AddPosition(n[x], n[y], n[z])
 	if e.has(nx, nz) {
 		r.normals = model.Append(m, r.normals, math3d.V3(float32(n[nx]), float32(n[ny]), float32(n[nz])))
+	}
+	if e.has(intensity, intensity) {
+		r.intensities = model.Append(m, r.intensities, float32(n[intensity]))
 	}
 	if e.has(u, v) {
 		r.uvs = model.Append(m, r.uvs, model.UV(n[u], n[v]))
