@@ -218,7 +218,6 @@ func editAndQuery(s *Scene, mesh *render.Mesh) {
 	s.RaycastAny(ray, Filter{})
 	s.ClosestPoint(ray.Origin, 4.01, Filter{})
 	s.Sweep(math3d.Capsule{A: ray.Origin, B: ray.Origin, Radius: 0.01}, v3(0, 0, -9), Filter{})
-	s.Root().Encloses(v3(0.1, 0.2, 0.3))
 }
 
 func TestFewQueriesOfAnEditedMeshAllocateNothing(t *testing.T) {

@@ -389,6 +389,37 @@ func TestCapsArePickedWhereTheyAreDrawn(t *testing.T) {
 	}
 }
 
+func TestOnlyPiecesAreJoined(t *testing.T) {
+	ball := func(keep func(triangle int) bool) *Node {
+		mesh := NewSphere(1, 32, nil)
+		p := mesh.Primitives[0]
+		indices := p.Indices
+		p.Indices = nil
+		for i := range len(indices) / 3 {
+			if keep(i) {
+				p.Indices = append(p.Indices, indices[3*i:][:3]...)
+			}
+		}
+		return NewNode("", mesh)
+	}
+	body, label := func(i int) bool { return i != 300 }, func(i int) bool { return i == 300 }
+	in, err := sceneOf(ball(body), ball(label)).Inspect(t.Context())
+	if check(t, err); !in.Watertight {
+		t.Errorf("a label does not close its pinhole: %+v", in)
+	}
+	clashes, err := sceneOf(ball(body), ball(body)).Root().Clashes(t.Context(), 0)
+	if check(t, err); len(clashes) != 1 || clashes[0].Overlap < 4 {
+		t.Errorf("two parts whose pinholes meet have the clashes %v", clashes)
+	}
+}
+
+func TestPointsAreTestedWithoutAllocating(t *testing.T) {
+	root := sceneOf(NewNode("", NewSphere(1, 16, nil))).Root()
+	if n := testing.AllocsPerRun(3, func() { root.Encloses(one.Scale(0.7)); root.SignedDistance(math3d.Vec3{}) }); n != 0 {
+		t.Errorf("%v allocations", n)
+	}
+}
+
 func TestQuestionsAboutSolidsCanBeCanceled(t *testing.T) {
 	a, b := slab(one, math3d.Vec3{}), slab(one, v3(0.5, 0, 0))
 	root := sceneOf(a, b).Root()

@@ -112,7 +112,8 @@ func Assemble(ctx context.Context, meshes []Placed, earlier *Solid) (*Solid, err
 	return s, nil
 }
 
-// seams joins the meshes that have open edges along each other.
+// seams joins each piece to the meshes that have open edges along its own. A piece is not closed, and
+// a quarter of its open edges meet others: parts with cracks that merely rest on each other stay apart.
 func seams(ctx context.Context, meshes []Placed) forest {
 	type rim struct {
 		a, b  vec
@@ -130,12 +131,26 @@ func seams(ctx context.Context, meshes []Placed) forest {
 		}
 	}
 	cloud, together := newCloud(middles), newForest(len(meshes))
+	met, neighbors := make([]bool, len(rims)), map[[2]int32]bool{}
 	for k := 0; k < len(rims) && ctx.Err() == nil; k++ {
 		r := rims[k]
 		for i := range cloud.near(r.a, r.b, r.width) {
-			if other := rims[i]; math.Abs(r.b.Sub(r.a).Normalize().Dot(other.b.Sub(other.a).Normalize())) > 0.99 {
-				together.join(r.mesh, other.mesh)
+			other := rims[i]
+			if other.mesh != r.mesh && math.Abs(r.b.Sub(r.a).Normalize().Dot(other.b.Sub(other.a).Normalize())) > 0.99 {
+				met[k], met[i], neighbors[[2]int32{r.mesh, other.mesh}] = true, true, true
 			}
+		}
+	}
+	meeting := make([]int, len(meshes))
+	for k, r := range rims {
+		if met[k] {
+			meeting[r.mesh]++
+		}
+	}
+	isPiece := func(i int32) bool { return !meshes[i].Closed() && 4*meeting[i] >= len(meshes[i].Open) }
+	for pair := range neighbors {
+		if isPiece(pair[0]) || isPiece(pair[1]) {
+			together.join(pair[0], pair[1])
 		}
 	}
 	return together

@@ -133,7 +133,7 @@ func (m *Mesh) makeSkin(ctx context.Context, n *net, sets [][]*patch) {
 	slices.SortStableFunc(shells, func(a, b shell) int { return cmp.Compare(math.Abs(b.volume), math.Abs(a.volume)) })
 	m.inverted = len(shells) > 0 && !slices.ContainsFunc(shells, func(s shell) bool { return s.volume > 0 })
 	contrary := func(s shell) bool { return s.volume < 0 != (shells[0].volume < 0) }
-	var outer []*instance
+	var outer, solid []*instance
 	for _, s := range shells {
 		if !contrary(s) {
 			outer = append(outer, inPlace(s.surface))
@@ -141,10 +141,11 @@ func (m *Mesh) makeSkin(ctx context.Context, n *net, sets [][]*patch) {
 	}
 	var skin []math3d.Triangle
 	hosts := newCrowd(outer...)
-	m.simple = !slices.ContainsFunc(outer, hosts.crowds)
 	for _, s := range shells {
 		cavity := contrary(s) && ctx.Err() == nil && hosts.around(inPlace(s.surface)) >= 0
-		m.simple = m.simple && len(s.patches) == 1 && cavity == contrary(s)
+		if !cavity {
+			solid = append(solid, inPlace(s.surface))
+		}
 		if s.volume < 0 != cavity {
 			n.turn(s.patches...)
 			s = n.shell(s.patches, circuits)
@@ -152,4 +153,5 @@ func (m *Mesh) makeSkin(ctx context.Context, n *net, sets [][]*patch) {
 		skin = append(skin, s.triangles...)
 	}
 	m.skin = newSurface(skin)
+	m.simple = !slices.ContainsFunc(solid, newCrowd(solid...).crowds) && !slices.ContainsFunc(shells, func(s shell) bool { return len(s.patches) > 1 })
 }
