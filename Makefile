@@ -4,7 +4,7 @@
 # make api       check that programs written against the last release still compile
 # make lint      go vet and golangci-lint
 # make generate  remake the SIMD kernels from their Go source
-# make pictures  remake docs/images from the built-in scenes
+# make pictures  remake docs/images from the built-in scenes, and the window's under Xvfb
 # make race      race the viewer against llvmpipe and Embree (see bench/Makefile)
 # make dist      release archives, in dist/
 #
@@ -128,13 +128,15 @@ $(GOLANGCI):
 	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
 
 PICTURE = CGO_ENABLED=0 go run ./cmd/viewer --samples 16 --look studio
-pictures:
+pictures: window-packages
+	@.ci/need xvfb xdotool
 	@mkdir -p docs/images
 	$(PICTURE) showcase --size 960x540 -o docs/images/showcase.png
 	$(PICTURE) materials terrain city --size 480x270 -o 'docs/images/{name}.png'
 	$(PICTURE) geometry --size 480x270 --background backdrop -o docs/images/geometry.png
 	$(PICTURE) part --size 640x400 --margin 0.06 -o docs/images/part.png
 	$(PICTURE) part --size 640x400 --look technical --ortho --view iso --clip 0,0,-1,0 -o docs/images/section.png
+	CGO_ENABLED=1 go test -tags xvfb -count 1 -run RealWindowByMouse ./cmd/viewer -picture $(CURDIR)/docs/images/window.png
 
 race:
 	@$(MAKE) --no-print-directory -C bench

@@ -4,12 +4,15 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"encoding/binary"
 	"errors"
+	"flag"
 	"fmt"
 	"image"
 	"image/color"
+	"image/png"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -68,7 +71,7 @@ func startEcho(t *testing.T) (await func(words string)) {
 // startXvfb starts an X server for the test, and returns a function that reads a pixel of its screen.
 func startXvfb(t *testing.T) (grab func() func(x, y int) color.NRGBA) {
 	dir := t.TempDir()
-	server := exec.CommandContext(t.Context(), "Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "800x600x24", "-fbdir", dir)
+	server := exec.CommandContext(t.Context(), "Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "1100x640x24", "-fbdir", dir)
 	server.Cancel = func() error { return server.Process.Signal(os.Interrupt) } // so that it frees its socket
 	said, err := server.StdoutPipe()
 	must(t, err)
@@ -176,6 +179,56 @@ func TestRealWindow(t *testing.T) {
 	xdotool(t, "key super+z")
 	eventually(t, "the move is undone after the reload", shows(front))
 
+	awaitIdle(t, process)
+
+	xdotool(t, "key ctrl+q")
+	must(t, process.Wait())
+}
+
+var windowPicture = flag.String("picture", "", "where TestRealWindowByMouse saves a picture of the window")
+
+// TestRealWindowByMouse selects, measures, moves and saves with no key, and makes the manual's picture.
+func TestRealWindowByMouse(t *testing.T) {
+	inFolder(t)
+	grab := startXvfb(t)
+	printed, err := os.Create("printed")
+	must(t, err)
+	defer printed.Close()
+	process := viewerProcess(t, "showcase --size 1100x640 --look studio")
+	process.Stdout, process.Stderr = printed, os.Stderr
+	must(t, process.Start())
+	eventually(t, "the toolbar shows", func() bool { return grab()(550, 11) == color.NRGBA{31, 34, 41, 255} })
+	click := func(places ...string) {
+		for _, place := range places {
+			xdotool(t, "mousemove "+place+" click 1")
+		}
+	}
+	const save, outline, measure, move = "325 27", "475 27", "565 27", "595 27"
+	click(outline, measure, "360 370", "645 410", measure, "615 175")
+	xdotool(t, "mousemove "+measure)
+	eventually(t, "all is printed", func() bool { return strings.Count(read(t, "printed"), "\n") == 4 })
+	if all := read(t, "printed"); !strings.Contains(all, `"nodes":["Gold pawn","Gold pawn"]`) {
+		t.Errorf("the window printed %s", all)
+	}
+	awaitIdle(t, process)
+	if *windowPicture != "" {
+		screen, img, file := grab(), image.NewNRGBA(image.Rect(0, 0, 1100, 640)), new(bytes.Buffer)
+		for i := range len(img.Pix) / 4 {
+			img.SetNRGBA(i%1100, i/1100, screen(i%1100, i/1100))
+		}
+		must(t, png.Encode(file, img))
+		must(t, os.WriteFile(*windowPicture, file.Bytes(), 0o644))
+	}
+
+	click(move)
+	xdotool(t, "mousemove 645 410 mousedown 1 mousemove 600 410 mousemove 560 410 mouseup 1")
+	click(save, "680 495")
+	eventually(t, "the model is saved", func() bool { _, err := os.Stat("showcase-edited.glb"); return err == nil })
+	xdotool(t, "key ctrl+q") // which has nothing left to ask
+	must(t, process.Wait())
+}
+
+func awaitIdle(t *testing.T, process *exec.Cmd) {
 	busy := func() []string {
 		return strings.Fields(read(t, fmt.Sprintf("/proc/%d/stat", process.Process.Pid)))[13:15]
 	}
@@ -184,9 +237,6 @@ func TestRealWindow(t *testing.T) {
 		time.Sleep(2 * time.Second)
 		return fmt.Sprint(busy()) == fmt.Sprint(before)
 	})
-
-	xdotool(t, "key ctrl+q")
-	must(t, process.Wait())
 }
 
 func TestRealWindowWithNoDisplayPointsToOutput(t *testing.T) {
@@ -210,12 +260,12 @@ func TestRealWindowWithAFrenchKeyboardAndACapturedCursor(t *testing.T) {
 
 	xdotool(t, "key Tab")
 	await("captured true cursor (200,150) travel 0")
-	for i := 1; i <= 10; i++ { // farther than the screen is wide
+	for i := 1; i <= 12; i++ { // farther than the screen is wide
 		xdotool(t, "mousemove_relative 100 0")
 		await(fmt.Sprint("cursor (200,150) travel ", 100*i))
 	}
 	xdotool(t, "key Tab")
-	await("captured false cursor (50,60) travel 1000")
+	await("captured false cursor (50,60) travel 1200")
 	xdotool(t, "key Escape")
 	await("ended with <nil>")
 }

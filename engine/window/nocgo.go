@@ -35,5 +35,11 @@ func (*Window) CaptureCursor(bool) {}
 // SetTitle does nothing.
 func (*Window) SetTitle(string) {}
 
+// Clipboard returns "".
+func (*Window) Clipboard() string { return "" }
+
+// SetClipboard does nothing.
+func (*Window) SetClipboard(string) {}
+
 // Close does nothing.
 func (*Window) Close() {}

@@ -164,6 +164,21 @@ func (w *Window) SetTitle(title string) {
 	}
 }
 
+// Clipboard returns the text that was last copied, in any program, or "".
+func (w *Window) Clipboard() string {
+	if w.handle == nil {
+		return ""
+	}
+	return glfw.GetClipboardString()
+}
+
+// SetClipboard copies a text, for any program to paste.
+func (w *Window) SetClipboard(text string) {
+	if w.handle != nil {
+		glfw.SetClipboardString(text)
+	}
+}
+
 // Close closes the window, if it is open.
 func (w *Window) Close() {
 	w.closing.Lock()

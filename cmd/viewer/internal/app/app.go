@@ -1,108 +1,137 @@
 // Package app is the viewer in a window. It uses the engine's public API alone, and knows its
 // window only as an [engine.Display], so all of it is tested without one.
+//
+// Each tool is a type with its own state, and they share a session. The table in actions.go ties them
+// to the keys, the toolbar, the menus and the help.
 package app
 
 import (
 	"context"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/facet/facet/cmd/viewer/internal/hud"
+	"github.com/facet/facet/cmd/viewer/internal/report"
 	"github.com/facet/facet/cmd/viewer/internal/setup"
 	"github.com/facet/facet/engine"
 	"github.com/facet/facet/render"
 )
 
-// A Window is a display with a title.
+// A Window is a display with a title and a clipboard.
 type Window interface {
 	engine.Display
+	CaptureCursor(bool)
 	SetTitle(string)
+	Clipboard() string
+	SetClipboard(string)
 }
 
 type app struct {
-	ctx            context.Context
-	window         Window
-	stdout, stderr io.Writer
-	in             *engine.Input // this frame's
-	wait           time.Duration // how soon the next frame is due without input
-	quit           bool
-	captured       bool // the cursor is, in a flight or a walk
-
+	*session
 	files   files
 	painter painter
 	canvas  hud.Canvas
-	notice  notice
 
-	*document // nil until the first model has loaded
+	navigator navigator
+	selection selection
+	outline   outline
+	ruler     ruler
+	mover     mover
+	section   section
+	player    player
+	inspector inspector
+	clashes   clashList
+	exploder  exploder
+	helpers   helpers
 
-	// These outlast a document.
-	showHelp, showStats, showGrid, showAxes bool
-	showOutline, showInspection, showFaults bool
-	tool                                    tool
-	octree                                  octreeView
+	tool                   tool
+	menu                   string // the title of the one that is open, or helpMenu
+	hideToolbar, showStats bool
+	closing, quit          bool // the user has asked to, and it is settled
 }
 
-// A document is an open model, and what the user has done with it.
-type document struct {
-	*setup.Stage
-	config  *setup.Config
-	sources []string // the model's file, and then those that it names
-	counts  engine.Counts
-	edits   int // counts the changes to the scene
+// A tool changes what the left button does.
+type tool int
 
-	playing bool
-	cutAxis int // 1 to 3 while the last section is a key's, across X, Y or Z
+const (
+	selectTool tool = iota
+	measureTool
+	moveTool
+)
 
-	variant string
-	masks   map[*engine.Node]*primitiveMask
-	outline outline
-
-	inspection *engine.Inspection // nil until it is ready, and again when a shape changes
-	inspecting *job[*engine.Inspection]
-
-	navigator
-	selector
-	ruler
-	helpers
-}
-
-// Run shows what c names until the user quits. Picks go to stdout, and warnings to stderr. It fails
-// if that first model cannot be loaded; later failures are only shown.
+// Run shows what c names until the user quits. Picks, measurements and command lines go to stdout, and
+// warnings to stderr. It fails if that first model cannot be loaded; later failures are only shown.
 func Run(ctx context.Context, w Window, c *setup.Config, stdout, stderr io.Writer) error {
-	return (&app{window: w, stdout: stdout, stderr: stderr}).run(ctx, c)
+	return newApp(w, stdout, stderr).run(ctx, c)
+}
+
+func newApp(w Window, stdout, stderr io.Writer) *app {
+	s := &session{window: w, stdout: stdout, stderr: stderr}
+	a := &app{session: s}
+	a.navigator, a.selection, a.ruler = navigator{session: s}, selection{session: s}, ruler{session: s}
+	a.section, a.player, a.inspector = section{session: s}, player{session: s}, inspector{session: s}
+	a.outline = outline{session: s, selection: &a.selection, navigator: &a.navigator}
+	a.clashes = clashList{session: s, selection: &a.selection, navigator: &a.navigator}
+	a.exploder = exploder{session: s}
+	a.mover = mover{session: s, selection: &a.selection}
+	a.helpers = helpers{session: s, octree: octreeView{session: s, selection: &a.selection, depth: 3}}
+	return a
 }
 
 func (a *app) run(ctx context.Context, c *setup.Config) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	a.ctx, a.octree.depth = ctx, 3
+	a.ctx = ctx
 	defer a.stopReaders()
 	a.open(c)
-	return engine.Run(ctx, a.window, a.frame)
+	return engine.Run(ctx, closeCatcher{a.window, a}, a.frame)
+}
+
+// A closeCatcher keeps a window's closing from ending the loop while there is work to save, and
+// notes the wish instead.
+type closeCatcher struct {
+	Window
+	app *app
+}
+
+func (w closeCatcher) Poll(dst []engine.Event, wait time.Duration) ([]engine.Event, time.Duration) {
+	events, now := w.Window.Poll(dst, wait)
+	closes := func(e engine.Event) bool { return e.Kind == engine.CloseEvent }
+	if slices.ContainsFunc(events, closes) && w.app.doc.unsaved() {
+		events, w.app.closing = slices.DeleteFunc(events, closes), true
+	}
+	return events, now
 }
 
 // frame is the whole of one turn of the loop.
 func (a *app) frame(l *engine.Loop) error {
 	a.in, a.wait = withCommandAsControl(l.Input), engine.Forever
+	a.selection.unhover()
+	a.handleKeys()
+	onPanels := a.canvas.Follow(a.in)
 	if err := a.followFiles(); err != nil {
 		return err
 	}
-	a.handleKeys()
+	if a.closing {
+		a.closing = false
+		a.afterAsking(func() { a.quit = true })
+	}
 	if a.quit {
 		l.Quit()
 		return nil
 	}
-	if a.document != nil {
-		a.play()
-		a.slideSection()
-		if err := a.followMouse(); err != nil {
+	if a.doc != nil {
+		a.player.update(a.navigator.mode)
+		a.section.update(&a.navigator)
+		if err := a.followMouse(onPanels); err != nil {
 			return err
 		}
-		a.updateHelpers()
-		a.inspect()
+		a.inspector.update()
+		a.clashes.update()
+		a.helpers.update(a.section.plane(), a.inspector.faults())
 		a.paint()
-		a.captured = a.captured && a.mode != orbiting
-		l.CaptureCursor(a.captured)
+		l.CaptureCursor(a.navigator.captured && a.dialog == nil)
 	}
 	a.draw(l.Canvas())
 	if a.wait > 0 {
@@ -111,51 +140,61 @@ func (a *app) frame(l *engine.Loop) error {
 	return nil
 }
 
-// followMouse gives the mouse to the outline, or else to a gesture, or else to the camera.
-func (a *app) followMouse() error {
-	a.hover, a.hovered, a.snapped = engine.Hit{}, part{}, snap{}
-	if a.useOutline() {
-		a.navigate(false)
+// followMouse gives a drag to a tool or else to the camera, and a hover or a click to a tool.
+func (a *app) followMouse(onPanels bool) error {
+	in := a.in
+	a.ruler.snapped = snap{}
+	busy := onPanels || a.selection.dragRectangle() || a.tool == moveTool && a.mover.drag()
+	a.navigator.update(!busy)
+
+	// Hovering waits while things move, since it would flicker.
+	moving := in.Down(engine.MouseLeft) || in.Down(engine.MouseRight) || in.Down(engine.MouseMiddle) ||
+		a.player.playing || a.navigator.mode != orbiting
+	if onPanels || !in.Pixel().In(in.Bounds()) || in.Clicks == 0 && moving {
 		return nil
 	}
-	a.navigate(!a.drag())
-	return a.followCursor()
+	ray := a.doc.Camera.Ray(in.Pixel().X, in.Pixel().Y, in.Bounds())
+	surface, found := a.pick(ray)
+	if in.Clicks == 2 && found {
+		a.navigator.orbitAbout(surface.Point)
+	}
+	if in.Clicks == 1 {
+		if err := report.Pick(a.stdout, surface, found); err != nil {
+			return err
+		}
+	}
+	if a.tool == measureTool {
+		return a.ruler.follow(ray, surface.Hit)
+	}
+	a.selection.follow(ray, surface.Hit)
+	return nil
 }
 
-// again asks for another frame within some seconds, even if there is no input.
-func (a *app) again(seconds float64) {
-	a.wait = min(a.wait, time.Duration(max(seconds, 0)*float64(time.Second)))
+// useTool takes a tool up, or puts it down if it is in use.
+func (a *app) useTool(t tool) {
+	if t == a.tool {
+		t = selectTool
+	}
+	a.tool, a.ruler.start = t, snap{}
+	a.mover.release()
 }
 
 // stopReaders ends the jobs that read the scene beside the event loop.
 func (a *app) stopReaders() {
 	a.painter.stopRefining()
-	if a.document != nil {
-		a.inspecting.stop()
-		a.inspecting = nil
-	}
-}
-
-// edit must come before any change to the scene.
-func (a *app) edit() {
-	a.stopReaders()
-	a.edits++
-}
-
-// reshape is edit for a change that moves, hides or shows some of the model.
-func (a *app) reshape() {
-	a.edit()
-	a.inspection = nil
+	a.inspector.result.stop()
+	a.clashes.result.stop()
 }
 
 // paint brings the picture of the scene up to date, or nearer to it.
 func (a *app) paint() {
-	v := view{a.Scene, a.edits, a.Camera, a.Options, a.in.Size}
+	d := a.doc
+	v := view{d.Scene, d.edits, d.Camera, d.Options, a.in.Size}
 	if v.options.Background == render.Solid && v.options.BackgroundColor.A < 1 {
 		v.options.Background = render.Backdrop // a window cannot be transparent
 	}
-	outlined := len(a.selected) > 0 || a.hovered.node != nil
-	wait, err := a.painter.update(a.ctx, v, outlined, a.in.Time, a.window.Wake)
+	marked := len(a.selection.parts) > 0 || a.selection.hovered.Node != nil
+	wait, err := a.painter.update(a.ctx, v, marked, a.in.Time, a.window.Wake)
 	if err != nil && a.ctx.Err() == nil {
 		a.fail(err)
 	}

@@ -14,7 +14,7 @@ import (
 
 const shift, ctrl = engine.KeyShift, engine.KeyControl
 
-var middle = math3d.V2(200, 150)
+var middle = math3d.V2(320, 150)
 
 func TestOrbitPanZoomAndReset(t *testing.T) {
 	d := sitDown(t)
@@ -29,7 +29,7 @@ func TestOrbitPanZoomAndReset(t *testing.T) {
 		d.press(engine.KeyEnter)
 		equal(t, "the shot after a reset", d.Shot, home)
 		d.dragBetween(middle, middle.Add(math3d.V2(40, 20)), keys...)
-		if p := d.project(home.Target); p.Sub(math3d.V2(240, 170)).Len() > 0.1 {
+		if p := d.project(home.Target); p.Sub(math3d.V2(360, 170)).Len() > 0.1 {
 			t.Errorf("a pan with %v took the target to %v", keys, p)
 		}
 	}
@@ -68,7 +68,7 @@ func TestHoverClickAndDoubleClick(t *testing.T) {
 	plain := d.screen
 	d.moveTo(d.project(onLeft))
 	d.rest()
-	mentions(t, text(d.status()), "Left, triangle")
+	mentions(t, d.words(), "Left, triangle")
 	if corner := d.project(math3d.V3(-4, 1.5, 1)); bytes.Equal(row8(d.screen, corner), row8(plain, corner)) {
 		t.Error("hovering left the block's edge as it was")
 	}
@@ -77,16 +77,16 @@ func TestHoverClickAndDoubleClick(t *testing.T) {
 	d.click(onLeft)
 	d.rest()
 	mentions(t, d.out.String(), `"hit":true,"node":"Left"`, `"normal":[0,0,1]`)
-	mentions(t, text(d.details()), "Left", "triangle", "normal 0.000, 0.000, 1.000")
+	mentions(t, d.words(), "Left", "triangle", "normal 0.000, 0.000, 1.000")
 	if d.accents() < 100 {
 		t.Errorf("the selection shows in %d pixels", d.accents())
 	}
 	d.click(onRight, shift)
-	equal(t, "the selection", names(d.selected), "Left Right")
+	equal(t, "the selection", names(d.selection.parts), "Left Right")
 
-	d.click(math3d.V3(0, 6, 0))
+	d.click(math3d.V3(0, 4, 0))
 	mentions(t, d.out.String(), `{"hit":false}`)
-	equal(t, "the selection after a miss", names(d.selected), "")
+	equal(t, "the selection after a miss", names(d.selection.parts), "")
 
 	d.click(onRight)
 	d.press(engine.MouseLeft)
@@ -104,7 +104,7 @@ func TestRectangleFocusHideIsolateAndUndo(t *testing.T) {
 	d.press('1')
 	shot := d.Shot
 	d.dragBetween(d.project(math3d.V3(5, 4, 1)), d.project(onLeft), ctrl, engine.MouseLeft)
-	equal(t, "the selection", names(d.selected), "Left Right")
+	equal(t, "the selection", names(d.selection.parts), "Left Right")
 	equal(t, "the shot", d.Shot, shot)
 
 	d.press('I')
@@ -133,20 +133,26 @@ func TestIsolatingAChildHidesItsParentsMeshAlone(t *testing.T) {
 	equal(t, "what shows again", d.shown(), "Floor Left Right")
 }
 
-func TestMeasure(t *testing.T) {
+func TestMeasurementsStayUntilTheyAreCleared(t *testing.T) {
 	d := sitDown(t)
-	d.press('M')
-	d.click(onLeft)
-	mentions(t, text(d.details()), "Distance 0\n")
-	d.click(onRight)
-	span := d.measured[1].Point.Sub(d.measured[0].Point)
-	near(t, "the span", span, math3d.V3(6, 0, 0), 0.1)
-	mentions(t, text(d.details()), "Distance "+number(span.Len())[:4])
-	d.click(onLeft)
-	equal(t, "ends after a third click", len(d.measured), 1)
+	d.push("Measure")
+	d.click(math3d.V3(-4, 3, 1))
+	mentions(t, d.words(), "distance 0 ")
+	d.click(math3d.V3(4, 3, 1))
+	mentions(t, d.out.String(), `{"measurement":{"distance":8,"points":[[-4,3,1],[4,3,1]],"nodes":["Left","Right"],"node_ids":[2,3]}}`)
+	d.click(math3d.V3(2, 3, 1))
+	d.click(math3d.V3(2, 0, 1))
+	d.click(onLeft) // one that is never finished
 	d.press(engine.KeyEscape)
-	equal(t, "ends after Esc", len(d.rulerEnds()), 0)
-	equal(t, "the card after Esc", text(d.details()), "")
+	d.press(engine.KeyEscape)
+	d.press(engine.KeyF5)
+	d.rest()
+	mentions(t, d.words(), "distance 3 ", "distance 8 ")
+	equal(t, "measurements", strings.Count(d.words(), "distance"), 2)
+	d.push("Remove")
+	equal(t, "measurements after one is removed", strings.Count(d.words(), "distance"), 1)
+	d.push("Clear")
+	equal(t, "measurements at last", strings.Count(d.words(), "distance"), 0)
 }
 
 func TestDraggingNodesAlongPlanes(t *testing.T) {
@@ -163,6 +169,7 @@ func TestDraggingNodesAlongPlanes(t *testing.T) {
 	by := math3d.V3(1, 0, 2)
 	d.dragBetween(d.project(onLeft), d.project(onLeft.Add(by)), engine.MouseLeft)
 	near(t, "a level move", left.WorldPosition(), by, 1e-3)
+	mentions(t, d.words(), "moved by 1, 0, 2 ")
 	d.press(ctrl, 'Z')
 
 	by = math3d.V3(1, 2, 0)
@@ -178,7 +185,7 @@ func TestSectionCutsAndMoves(t *testing.T) {
 	d := sitDown(t)
 	picks := func(point math3d.Vec3) string {
 		d.click(point)
-		return names(d.selected)
+		return names(d.selection.parts)
 	}
 	d.press('C')
 	equal(t, "picks with -X cut away", picks(onLeft)+"/"+picks(onRight), "/Right")
@@ -186,11 +193,11 @@ func TestSectionCutsAndMoves(t *testing.T) {
 	equal(t, "picks with +X cut away", picks(onLeft)+"/"+picks(onRight), "Left/")
 
 	d.holdFor(30, engine.KeyDown)
-	moved := d.cut().Point()
+	moved := d.section.plane().Point()
 	near(t, "the plane after half a second", moved, math3d.V3(d.size()/12, 0, 0), 0.1)
 	shot := d.Shot
 	d.hold([]engine.Key{ctrl}, func() { d.do(engine.Event{Kind: engine.WheelEvent, Wheel: 1000}) })
-	near(t, "the plane at its limit", d.cut().Point(), math3d.V3(-6, 0, 0), 1e-4)
+	near(t, "the plane at its limit", d.section.plane().Point(), math3d.V3(-6, 0, 0), 1e-4)
 	equal(t, "the shot", d.Shot, shot)
 
 	for range 3 {
@@ -212,12 +219,12 @@ func TestFlyAndWalk(t *testing.T) {
 	d.holdFor(120, 'W')
 	near(t, "the eye of a walker at the block", d.Camera.Position, math3d.V3(-3, 1.7, 1.26), 0.02)
 	d.holdFor(10, engine.KeySpace)
-	if d.Camera.Position.Y < 2 || d.playing {
-		t.Errorf("Space took the eye to %v; playing: %v", d.Camera.Position, d.playing)
+	if d.Camera.Position.Y < 2 || d.player.playing {
+		t.Errorf("Space took the eye to %v; playing: %v", d.Camera.Position, d.player.playing)
 	}
 	d.rest() // a walker who stands still costs nothing
 	d.press(engine.KeyTab)
-	equal(t, "the mode", d.mode, orbiting)
+	equal(t, "the mode", d.navigator.mode, orbiting)
 }
 
 func TestAWalkFromOutsideStartsInTheMiddle(t *testing.T) {
@@ -248,7 +255,7 @@ func TestPlayPauseAndStep(t *testing.T) {
 	d.press(engine.KeySpace)
 	d.rest()
 	near(t, "a third of a second later", left.Position(), math3d.V3(0, 10, 0), 1)
-	mentions(t, text(d.status()), "Paused Rise")
+	mentions(t, d.words(), "Rise 0.3")
 	d.press('N')
 	equal(t, "the rest pose", left.Position(), math3d.Vec3{})
 }
@@ -280,7 +287,7 @@ func TestEachToggleChangesThePictureAndComesBack(t *testing.T) {
 	equal(t, "the ground", d.Options.Ground, true)
 	d.press('P')
 	d.rest() // on a slow machine the first picture is rough
-	mentions(t, text(d.statistics()), "triangles 36", "400×300, 4 samples", engine.SIMD())
+	mentions(t, d.words(), "triangles 36", "640×300, 4 samples", engine.SIMD())
 	d.press(ctrl, 'Q')
 	equal(t, "ended", d.ended && d.result == nil, true)
 }
@@ -298,19 +305,19 @@ func TestOctreeView(t *testing.T) {
 	for range 5 {
 		d.press(engine.KeyPageUp)
 	}
-	equal(t, "cells at depth 0", d.cells, 1)
+	equal(t, "cells at depth 0", d.helpers.octree.cells, 1)
 	d.press(engine.KeyPageDown)
-	equal(t, "cells at depth 1", d.cells, 8)
+	equal(t, "cells at depth 1", d.helpers.octree.cells, 8)
 	for range 20 {
 		d.press(engine.KeyPageDown)
 	}
-	leaves, depth := d.cells, d.deepest
+	leaves, depth := d.helpers.octree.cells, d.helpers.octree.deepest
 	d.press(engine.KeyPageUp)
-	equal(t, "the depth above the deepest", d.deepest, depth-1)
+	equal(t, "the depth above the deepest", d.helpers.octree.deepest, depth-1)
 
 	d.press('O')
-	if d.cells < 3 || d.cells > leaves/10 {
-		t.Errorf("the ray searched %d cells of a tree with %d leaves", d.cells, leaves)
+	if d.helpers.octree.cells < 3 || d.helpers.octree.cells > leaves/10 {
+		t.Errorf("the ray searched %d cells of a tree with %d leaves", d.helpers.octree.cells, leaves)
 	}
 }
 
@@ -319,18 +326,13 @@ func TestNoChordHasTwoMeaningsAndAllAreInTheManual(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	seen := map[chord]bool{}
-	for _, letter := range "WASDQE" {
-		seen[chord{key: engine.Key(letter)}] = true
-	}
-	for _, column := range controls() {
-		for _, g := range column {
-			for _, c := range g.controls {
-				mentions(t, strings.ReplaceAll(string(manual), "`", ""), "| "+c.label+" |")
-				for k := range c.keys {
-					equal(t, c.label+" is taken", seen[k], false)
-					seen[k] = true
-				}
+	seen := map[string]bool{"W": true, "A": true, "S": true, "D": true, "Q": true, "E": true}
+	for _, g := range sitDown(t).actions() {
+		for _, act := range g.actions {
+			for chord := range strings.SplitSeq(act.keys, ", ") {
+				mentions(t, strings.ReplaceAll(string(manual), "`", ""), chord)
+				equal(t, chord+" is taken", seen[chord], false)
+				seen[chord] = chord != ""
 			}
 		}
 	}
@@ -352,12 +354,12 @@ func TestAWalkStartsOnTheStreetAtAPersonsHeight(t *testing.T) {
 		d.press(shift, engine.KeyTab)
 		d.rest()
 		near(t, "the eye "+c.what, math3d.V3(0, d.Camera.Position.Y, 0), math3d.V3(0, c.want, 0), c.want/1000+0.05)
-		if feet := d.Camera.Position.Y - d.eyeHeight(); feet < 1 && max(d.Camera.Position.Abs().X, d.Camera.Position.Abs().Z) < 12 {
+		if feet := d.Camera.Position.Y - d.navigator.eyeHeight(); feet < 1 && max(d.Camera.Position.Abs().X, d.Camera.Position.Abs().Z) < 12 {
 			t.Errorf("%s, the walk starts inside the tower", c.what)
 		}
-		before := d.eyeHeight()
+		before := d.navigator.eyeHeight()
 		d.holdFor(29, 'E')
-		near(t, "the height after half a second's growth", math3d.V3(0, d.eyeHeight()/before, 0), math3d.V3(0, 2, 0), 0.01)
+		near(t, "the height after half a second's growth", math3d.V3(0, d.navigator.eyeHeight()/before, 0), math3d.V3(0, 2, 0), 0.01)
 	}
 }
 
@@ -378,22 +380,21 @@ func TestACapturedCursorLooksAround(t *testing.T) {
 	d.press('J')
 	d.do(engine.Event{Kind: engine.MotionEvent, Motion: math3d.V2(300, 0)})
 	d.press(engine.MouseLeft)
-	equal(t, "what a click picks after a quarter turn", names(d.selected), "Right")
+	equal(t, "what a click picks after a quarter turn", names(d.selection.parts), "Right")
 	d.press(engine.KeyEscape)
 	equal(t, "captured after Esc", d.in.Captured, false)
 }
 
 func TestEscapeTakesTheCardDownWithAnyTool(t *testing.T) {
 	d := sitDown(t)
-	for key, presses := range map[engine.Key]int{'9': 1, 'M': 1, 'T': 2} {
+	for key, presses := range map[engine.Key]int{'8': 1, 'T': 2} {
 		d.press(key)
-		d.click(onLeft)
 		d.click(onRight)
 		for range presses {
-			equal(t, "a card is up", d.details() != nil, true)
+			mentions(t, d.words(), "picked")
 			d.press(engine.KeyEscape)
 		}
-		equal(t, "the card after Esc", text(d.details()), "")
+		equal(t, "the card is up after Esc", strings.Contains(d.words(), "picked"), false)
 	}
 }
 
@@ -407,8 +408,8 @@ func TestHoveringMarksNothingOnOrAroundWhatIsInFront(t *testing.T) {
 	d.moveTo(d.project(math3d.V3(-3, 0, -1)))
 	d.rest()
 	b, onBlocks, elsewhere := &d.painter.shown.buffers, 0, 0
-	for y := 4; y < 250; y++ { // above the status
-		for x := 4; x < 396; x++ {
+	for y := 30; y < 250; y++ { // between the toolbar and the status
+		for x := 4; x < 636; x++ {
 			if d.screen.NRGBAAt(x, y) == plain.NRGBAAt(x, y) {
 				continue
 			}

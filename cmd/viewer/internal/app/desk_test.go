@@ -20,12 +20,13 @@ import (
 // A desk is a window with a test at it. The viewer runs one frame at a time, by the desk's clock.
 type desk struct {
 	*app
-	t           *testing.T
-	out, errors bytes.Buffer
-	title       string
-	screen      *image.NRGBA
-	result      error // of the viewer, once it has ended
-	ended       bool
+	*document     // as of the last frame
+	t             *testing.T
+	out, errors   bytes.Buffer
+	title, copied string
+	screen        *image.NRGBA
+	result        error // of the viewer, once it has ended
+	ended         bool
 
 	events  []engine.Event
 	now     time.Duration
@@ -54,7 +55,10 @@ func (d *desk) Wake() {
 	}
 }
 
-func (d *desk) SetTitle(title string) { d.title = title }
+func (d *desk) SetTitle(title string)    { d.title = title }
+func (d *desk) SetClipboard(text string) { d.copied = text }
+func (d *desk) Clipboard() string        { return d.copied }
+func (d *desk) CaptureCursor(bool)       {}
 
 // box returns an OBJ object.
 func box(name string, low, high math3d.Vec3) string {
@@ -92,7 +96,7 @@ func sitDown(t *testing.T, args ...string) *desk {
 		t.Fatal(err)
 	}
 	d := &desk{t: t, woken: make(chan struct{}, 1)}
-	d.app = &app{window: d, stdout: &d.out, stderr: &d.errors}
+	d.app = newApp(d, &d.out, &d.errors)
 	next, stop := iter.Pull(func(yield func(time.Duration) bool) {
 		d.yield = yield
 		d.result = d.run(t.Context(), c)
@@ -100,7 +104,7 @@ func sitDown(t *testing.T, args ...string) *desk {
 	t.Cleanup(stop)
 	d.advance = next
 	d.tick()
-	d.do(engine.Event{Kind: engine.ResizeEvent, Size: image.Pt(400, 300), Scale: 0.5})
+	d.do(engine.Event{Kind: engine.ResizeEvent, Size: image.Pt(640, 300), Scale: 0.5})
 	d.rest()
 	return d
 }
@@ -109,7 +113,7 @@ func sitDown(t *testing.T, args ...string) *desk {
 func (d *desk) tick(events ...engine.Event) {
 	d.events, d.now = events, d.now+time.Second/60
 	wait, running := d.advance()
-	d.asked, d.ended = wait, !running
+	d.asked, d.ended, d.document = wait, !running, d.doc
 }
 
 // do gives each event a frame.
@@ -126,7 +130,7 @@ func (d *desk) rest() {
 		switch {
 		case frames == 1000:
 			d.t.Fatal("the viewer never goes idle")
-		case d.files.model != nil || d.files.env != nil || d.painter.refining != nil || d.document != nil && d.inspecting != nil:
+		case d.files.model != nil || d.files.env != nil || d.painter.refining != nil || d.inspector.result.job != nil || d.clashes.result.job != nil:
 			d.awaitWake()
 		case d.asked == engine.Forever:
 			return
@@ -214,18 +218,72 @@ func names(parts []part) (s string) {
 func (d *desk) shown() string {
 	var parts []part
 	for n := range shownNodes(d.Scene.Root()) {
-		if !n.Mesh().Bounds().IsEmpty() {
+		if primitives(n) > 1 || !(part{n, 0}).hidden() {
 			parts = append(parts, part{n, wholeNode})
 		}
 	}
 	return names(parts)
 }
 
-func text(rows []hud.Row) (s string) {
-	for _, r := range rows {
-		s += r.Label + " " + r.Text + "\n"
+// words returns all that the panels say, in the order that it is drawn in.
+func (d *desk) words() (s string) {
+	for _, area := range d.canvas.Areas {
+		if area.Text != "" {
+			s += strings.TrimSpace(area.Text) + " "
+		}
 	}
 	return s
+}
+
+// area returns the topmost widget that has a text, or whose tip starts so.
+func (d *desk) area(label string) image.Rectangle {
+	d.t.Helper()
+	for _, area := range slices.Backward(d.canvas.Areas) {
+		if area.Text == label || area.Tip == label || strings.HasPrefix(area.Tip, label+"  (") {
+			return area.Rectangle
+		}
+	}
+	d.t.Fatalf("the window shows no %q, only: %s", label, d.words())
+	return image.Rectangle{}
+}
+
+func center(r image.Rectangle) math3d.Vec2 {
+	return math3d.V2(float32(r.Min.X+r.Max.X), float32(r.Min.Y+r.Max.Y)).Scale(0.5)
+}
+
+// push clicks widgets, one after another.
+func (d *desk) push(labels ...string) {
+	d.t.Helper()
+	for _, label := range labels {
+		d.clickAt(center(d.area(label)))
+	}
+}
+
+// beside returns the place of the first widget that meets a condition, in the row of a label.
+func (d *desk) beside(label string, meets func(hud.Widget) bool) image.Rectangle {
+	d.t.Helper()
+	row := d.area(label)
+	for _, area := range d.canvas.Areas {
+		if area.Min.Y == row.Min.Y && meets(area.Widget) {
+			return area.Rectangle
+		}
+	}
+	d.t.Fatalf("no such widget is beside %q", label)
+	return image.Rectangle{}
+}
+
+// pushIcon clicks an icon in the row of a label.
+func (d *desk) pushIcon(label string, icon *hud.Icon) {
+	d.t.Helper()
+	d.clickAt(center(d.beside(label, func(w hud.Widget) bool { return w.Icon == icon })))
+}
+
+// write types a text, with its keys.
+func (d *desk) write(text string) {
+	for _, r := range text {
+		d.tick(engine.Event{Kind: engine.PressEvent, Key: engine.Key(r)}, engine.Event{Kind: engine.TextEvent, Text: string(r)})
+		d.tick(engine.Event{Kind: engine.ReleaseEvent, Key: engine.Key(r)})
+	}
 }
 
 // accents counts the pixels of the screen that have the color of a selection.

@@ -5,12 +5,13 @@ import (
 	"image"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync/atomic"
 
+	"github.com/facet/facet/cmd/viewer/internal/output"
 	"github.com/facet/facet/cmd/viewer/internal/report"
 	"github.com/facet/facet/cmd/viewer/internal/setup"
 	"github.com/facet/facet/engine"
+	"github.com/facet/facet/engine/load"
 	"github.com/facet/facet/render"
 )
 
@@ -64,21 +65,26 @@ func prepare(ctx context.Context, c *setup.Config, latest *atomic.Pointer[progre
 	if err := stage.Scene.BuildOctrees(ctx, indexing); err != nil {
 		return nil, err
 	}
-	d := &document{Stage: stage, config: c, counts: stage.Scene.Counts(), masks: map[*engine.Node]*primitiveMask{}}
+	d := &document{Stage: stage, config: c, counts: stage.Scene.Counts()}
 	for _, name := range c.ModelFiles(ctx) {
 		d.sources = append(d.sources, absolute(name))
 	}
-	d.outline.unfolded = map[*engine.Node]bool{}
-	d.home, d.extent = stage.Shot, stage.Scene.Bounds()
-	d.playing = stage.Clip != nil && c.Time == nil || stage.Turntable
+	d.extent = stage.Scene.Bounds()
 	return d, nil
 }
 
 // install replaces the open model. A new version of the same file keeps the user's place in it.
 func (a *app) install(d *document) {
 	a.stopReaders()
-	old, f := a.document, &a.files
-	a.document, a.notice = d, notice{}
+	old, f := a.doc, &a.files
+	a.doc, a.notice, d.stopReaders = d, notice{}, a.stopReaders
+	a.canvas.Forget()
+	a.mover.release()
+	a.selection.unhover()
+	a.navigator.home, a.outline.entries = d.Shot, nil
+	a.inspector.result = analysis[*engine.Inspection]{}
+	a.clashes.result = analysis[[]engine.Clearance]{}
+	a.helpers.node, a.helpers.drawn = nil, helperState{}
 	if !d.config.BuiltIn() {
 		d.config.Model = absolute(d.config.Model)
 	}
@@ -98,14 +104,17 @@ func (a *app) install(d *document) {
 		a.light(f.envName, f.environment)
 	}
 	if reloaded {
-		d.Shot, d.mode, d.speed, d.stature = old.Shot, old.mode, old.speed, old.stature
-		if d.Scene.Root().UseVariant(old.variant) == nil { // the new version may lack it
-			d.variant = old.variant
+		d.Shot, d.Scene.Sections = old.Shot, old.Scene.Sections
+		if d.SetVariant(old.Variant) != nil { // the new version lacks it
+			_ = d.SetVariant("")
 		}
-		d.Scene.Sections, d.cutAxis = old.Scene.Sections, old.cutAxis
 		a.takeOver(old)
 		a.say("Reloaded %s", d.config.Title())
 	} else {
+		a.navigator, a.selection = navigator{session: a.session, home: d.Shot}, selection{session: a.session}
+		a.section.axis, a.outline.unfolded = 0, map[*engine.Node]bool{}
+		a.ruler.clear()
+		a.player.playing = d.Clip != nil && d.config.Time == nil || d.Turntable
 		a.painter.pace, a.painter.spare = pace{}, picture{}
 		a.window.SetTitle(report.Plain(d.config.Title()) + " - Facet")
 	}
@@ -113,17 +122,12 @@ func (a *app) install(d *document) {
 		f.modelWatch.abandon()
 		f.modelWatch = a.watch(d.sources...)
 	}
-	report.Warnings(a.stderr, d.Scene)
-	if warnings := d.Scene.Warnings; len(warnings) > 1 {
-		a.warn("%s (and %d more warnings)", warnings[0], len(warnings)-1)
-	} else if len(warnings) == 1 {
-		a.warn("%s", warnings[0])
-	}
+	a.warnOf(d.Scene.Warnings)
 }
 
 // openEnv starts to load an environment.
 func (a *app) openEnv(name string) {
-	c := *a.config
+	c := *a.doc.config
 	c.Env = name
 	a.files.env.abandon()
 	a.files.env = start(a.ctx, a.window.Wake, func(ctx context.Context) (func(), error) {
@@ -136,7 +140,7 @@ func (a *app) openEnv(name string) {
 }
 
 func (a *app) light(name string, environment *render.Environment) {
-	a.relight(func() error { return a.SetEnvironment(a.ctx, environment) })
+	a.relight(func() error { return a.doc.SetEnvironment(a.ctx, environment) })
 	f := &a.files
 	f.environment, f.envName = environment, absolute(name)
 	f.envWatch.abandon()
@@ -151,7 +155,25 @@ func absolute(name string) string {
 	return name
 }
 
-func (a *app) reload() { a.open(a.config) }
+func (a *app) reload() { a.open(a.doc.config) }
+
+// openFile opens a model, or lights the open one with an HDR.
+func (a *app) openFile(name string) {
+	if output.Format(name) == ".hdr" {
+		a.openEnv(name)
+	} else {
+		a.afterAsking(func() { a.open(a.doc.config.For(name)) })
+	}
+}
+
+// chooseModel asks which file to open.
+func (a *app) chooseModel() {
+	c := &chooser{session: a.session, verb: "Open", extensions: append(load.Extensions(), ".hdr"), chosen: a.openFile}
+	c.show(a.doc.folder())
+}
+
+// folder returns the model's, or for a built-in scene the working directory.
+func (d *document) folder() string { return absolute(filepath.Dir(d.config.Model)) }
 
 // followFiles takes in what has finished loading, and starts to load what was dropped or has changed.
 func (a *app) followFiles() error {
@@ -163,24 +185,22 @@ func (a *app) followFiles() error {
 			switch {
 			case j.err == nil:
 				j.value()
-			case a.document == nil:
+			case a.doc == nil:
 				return j.err
 			default:
 				a.fail(j.err)
 			}
 		}
 	}
-	if a.document != nil {
+	if a.doc != nil {
 		for _, name := range f.dropped {
-			if ext := strings.ToLower(filepath.Ext(name)); ext == ".hdr" {
-				a.openEnv(name)
-			} else if len(f.dropped) == 1 || !slices.Contains(sidecars, ext) {
-				a.open(a.config.For(name))
+			if len(f.dropped) == 1 || !slices.Contains(sidecars, output.Format(name)) {
+				a.openFile(name)
 			}
 		}
 		f.dropped = nil
 		if f.model == nil && f.modelWatch.finished() {
-			f.modelWatch = a.watch(a.sources...) // before the load, so that no save is missed
+			f.modelWatch = a.watch(a.doc.sources...) // before the load, so that no save is missed
 			a.reload()
 		}
 		if f.env == nil && f.envWatch.finished() {

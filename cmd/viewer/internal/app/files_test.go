@@ -34,7 +34,7 @@ func TestDrops(t *testing.T) {
 
 	write(t, "red.HDR", "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n\xff\x00\x00\x80\xff\x00\x00\x80")
 	d.drop("red.HDR")
-	isRed := func() bool { c := d.screen.NRGBAAt(200, 170); return c.R > 2*max(c.G, 40) }
+	isRed := func() bool { c := d.screen.NRGBAAt(320, 170); return c.R > 2*max(c.G, 40) }
 	equal(t, "the floor is red", isRed(), true)
 
 	write(t, "crate\x1b.obj", crate)
@@ -141,7 +141,7 @@ func TestReloadingKeepsMovesHidingAndHistory(t *testing.T) {
 		d.press(engine.KeyF5)
 		d.rest()
 		equal(t, "what shows", d.shown(), "Crate Left")
-		equal(t, "the selection", names(d.selected), "Left")
+		equal(t, "the selection", names(d.selection.parts), "Left")
 		near(t, "the moved node", d.Scene.Find("Left").WorldPosition(), by, 1e-3)
 	}
 	d.press(ctrl, 'Z')
@@ -168,7 +168,7 @@ func TestReloadingKeepsAHiddenPrimitiveByItsMaterial(t *testing.T) {
 	d.setHidden([]part{{d.Scene.Find("One"), 1}}, true)
 	save("c", "a", "b")
 	for i, want := range []bool{false, false, true} {
-		equal(t, "a primitive is hidden", d.isHidden(part{d.Scene.Find("One"), i}), want)
+		equal(t, "a primitive is hidden", part{d.Scene.Find("One"), i}.hidden(), want)
 	}
 	save("a")
 	equal(t, "triangles", d.Scene.Counts().Triangles, 1)

@@ -13,74 +13,75 @@ import (
 
 // helpers are the lines and marks that the viewer adds to a scene, so that surfaces can hide them.
 type helpers struct {
+	*session
+	grid, axes bool
+	octree     octreeView
+
 	node  *engine.Node
 	drawn helperState // what node shows
-	cellCount
 }
 
 // helperState is all that decides what the helpers look like.
 type helperState struct {
-	grid, axes     bool
-	octree         octreeView
-	edits, choices int
-	scale          float32
-	faults         *engine.Inspection
+	grid, axes, section   bool
+	octree                octreeMode
+	depth, edits, choices int
+	scale                 float32
+	faults                *engine.Inspection
 }
 
-func (a *app) updateHelpers() {
-	var state helperState
-	if a.showGrid || a.showAxes || a.showFaults || a.octree.mode != noOctree || a.cut() != nil {
-		state = helperState{grid: a.showGrid, axes: a.showAxes, octree: a.octree, edits: a.edits, scale: a.in.Scale}
+// update also draws the frame of a section and an inspection's faults, unless they are nil.
+func (h *helpers) update(cut *math3d.Plane, faults *engine.Inspection) {
+	state := helperState{grid: h.grid, axes: h.axes, section: cut != nil, octree: h.octree.mode, faults: faults}
+	if state != (helperState{}) {
+		state.edits, state.scale = h.doc.edits, h.in.Scale
 	}
-	if a.showFaults {
-		state.faults = a.inspection
+	if h.octree.mode != noOctree {
+		state.depth, state.choices = h.octree.depth, h.octree.selection.choices
 	}
-	if a.octree.mode != noOctree {
-		state.choices = a.choices
-	}
-	if state == a.drawn {
+	if state == h.drawn {
 		return
 	}
-	a.edit()
-	a.drawn = state
+	h.doc.edit()
+	h.drawn = state
 	if state != (helperState{}) {
-		a.drawn.edits = a.edits // this edit is no reason for another
+		h.drawn.edits = h.doc.edits // this edit is no reason for another
 	}
-	if a.node == nil {
-		a.node = engine.NewNode("viewer", nil)
-		a.node.SetHelper(true)
-		_ = a.Scene.Add(a.node) // a new node makes no cycle
+	if h.node == nil {
+		h.node = engine.NewNode("viewer", nil)
+		h.node.SetHelper(true)
+		_ = h.doc.Scene.Add(h.node) // a new node makes no cycle
 	}
-	thin, thick, onTop := a.newLines(1, 0.001), a.newLines(2, 0.002), a.newLines(1.5, 1)
-	if a.showGrid {
-		a.addGrid(thin)
+	thin, thick, onTop := h.newLines(1, 0.001), h.newLines(2, 0.002), h.newLines(1.5, 1)
+	if h.grid {
+		h.addGrid(thin)
 	}
-	if a.showAxes {
+	if h.axes {
 		for i, axis := range axes {
-			thick.add(hud.Axes[i], math3d.Vec3{}, axis.Scale(a.size()/2))
+			thick.add(hud.Axes[i], math3d.Vec3{}, axis.Scale(h.doc.size()/2))
 		}
 	}
-	if cut := a.cut(); cut != nil {
-		polygon := crossSection(*cut, a.Scene.Bounds().Grow(a.size()/50))
+	if cut != nil {
+		polygon := crossSection(*cut, h.doc.Scene.Bounds().Grow(h.doc.size()/50))
 		for i, p := range polygon {
 			thick.add(hud.Accent, p, polygon[(i+1)%len(polygon)])
 		}
 	}
-	a.addOctree(thin, onTop)
+	h.octree.addCells(thin, onTop)
 
 	all := []*render.Primitive{thin.Primitive, thick.Primitive, onTop.Primitive}
 	if state.faults != nil {
-		all = append(all, a.faultMarks(state.faults)...)
+		all = append(all, h.faultMarks(state.faults)...)
 	}
-	a.node.SetMesh(&render.Mesh{Primitives: slices.DeleteFunc(all, func(p *render.Primitive) bool { return p.Len() == 0 })})
+	h.node.SetMesh(&render.Mesh{Primitives: slices.DeleteFunc(all, func(p *render.Primitive) bool { return p.Len() == 0 })})
 }
 
 // lines is a primitive of colored lines in the making.
 type lines struct{ *render.Primitive }
 
-func (a *app) newLines(width, depthOffset float32) lines {
+func (h *helpers) newLines(width, depthOffset float32) lines {
 	return lines{&render.Primitive{Topology: render.Lines, Material: &render.Material{
-		BaseColor: render.SRGB(color.White), Unlit: true, AlphaMode: render.Blend, Width: width * a.in.Scale, DepthOffset: depthOffset,
+		BaseColor: render.SRGB(color.White), Unlit: true, AlphaMode: render.Blend, Width: width * h.in.Scale, DepthOffset: depthOffset,
 	}}}
 }
 
@@ -90,8 +91,8 @@ func (l lines) add(paint color.NRGBA, from, to math3d.Vec3) {
 }
 
 // gridStep returns the side of the grid's squares: a power of ten, halved or doubled, that suits the model.
-func (n *navigator) gridStep() float32 {
-	rough := float64(n.size()) / 8
+func (h *helpers) gridStep() float32 {
+	rough := float64(h.doc.size()) / 8
 	step := math.Pow(10, math.Floor(math.Log10(rough)))
 	for _, factor := range []float64{5, 2} {
 		if factor*step <= rough {
@@ -102,14 +103,14 @@ func (n *navigator) gridStep() float32 {
 }
 
 // addGrid draws a disc of squares under the model, which fades toward its rim.
-func (a *app) addGrid(l lines) {
-	up, step := a.Scene.Up, a.gridStep()
+func (h *helpers) addGrid(l lines) {
+	up, step := h.doc.Scene.Up, h.gridStep()
 	u := math3d.V3(up.Y, up.Z, up.X).Abs()
 	v := u.Cross(up).Abs()
-	center := a.extent.Center()
-	floor := center.Dot(up) - a.extent.Size().Dot(up.Abs())/2
+	center := h.doc.extent.Center()
+	floor := center.Dot(up) - h.doc.extent.Size().Dot(up.Abs())/2
 	snap := func(axis math3d.Vec3) int { return int(math.Round(float64(center.Dot(axis) / step))) }
-	radius, cu, cv := int(a.size()/step)+1, snap(u), snap(v)
+	radius, cu, cv := int(h.doc.size()/step)+1, snap(u), snap(v)
 	at := func(i, j int) math3d.Vec3 {
 		return up.Scale(floor).Add(u.Scale(float32(cu+i) * step)).Add(v.Scale(float32(cv+j) * step))
 	}

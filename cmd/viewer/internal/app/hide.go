@@ -3,119 +3,127 @@ package app
 import (
 	"slices"
 
-	"github.com/facet/facet/engine"
-	"github.com/facet/facet/render"
+	"github.com/facet/facet/cmd/viewer/internal/setup"
 )
 
-// A primitiveMask hides some primitives of a node, by giving it a copy of its mesh in which they
-// are empty. The others keep their numbers, and other nodes that share the mesh keep all of it.
-type primitiveMask struct {
-	whole  *render.Mesh
-	hidden map[int]bool
-}
-
-func (m *primitiveMask) apply(n *engine.Node) {
-	if len(m.hidden) == 0 {
-		n.SetMesh(m.whole)
-		return
-	}
-	masked := &render.Mesh{Name: m.whole.Name, Primitives: slices.Clone(m.whole.Primitives)}
-	for i := range m.hidden {
-		masked.Primitives[i] = &render.Primitive{Material: masked.Primitives[i].Material}
-	}
-	n.SetMesh(masked)
-}
-
-// isHidden reports whether the part itself is hidden, whatever the nodes above it are.
-func (d *document) isHidden(p part) bool {
-	if p.primitive == wholeNode {
-		return p.node.Hidden()
-	}
-	return d.masks[p.node] != nil && d.masks[p.node].hidden[p.primitive]
+// A marking is the change that hides or ghosts some parts, and brings others back.
+type marking struct {
+	ghosts  bool // and does not hide
+	on, off []part
 }
 
 // setHidden hides or shows parts, as one step of history.
-func (a *app) setHidden(parts []part, hidden bool) {
-	a.reshape()
-	a.record(a.switchOver(parts, hidden))
+func (d *document) setHidden(parts []part, hidden bool) {
 	if hidden {
-		a.say("Hid %s; U shows all", plural(len(parts), "part"))
+		d.record(d.mark(marking{on: parts}))
+	} else {
+		d.record(d.mark(marking{off: parts}))
 	}
 }
 
-func (d *document) switchParts(parts []part, hidden bool) {
-	d.outline.entries = nil
-	changed := map[*engine.Node]bool{}
-	for _, p := range parts {
-		if p.primitive == wholeNode {
-			p.node.SetHidden(hidden)
-			continue
-		}
-		if d.masks[p.node] == nil {
-			d.masks[p.node] = &primitiveMask{p.node.Mesh(), map[int]bool{}}
-		}
-		if changed[p.node] = true; hidden {
-			d.masks[p.node].hidden[p.primitive] = true
-		} else {
-			delete(d.masks[p.node].hidden, p.primitive)
-		}
+// mark carries out a marking, and returns what of it was a change, or nil.
+func (d *document) mark(m marking) change {
+	is, set := part.hidden, setup.Part.SetHidden
+	if m.ghosts {
+		is, set = part.ghosted, setup.Part.SetGhosted
 	}
-	for n := range changed {
-		d.masks[n].apply(n)
+	m.on = slices.DeleteFunc(slices.Clone(m.on), is)
+	m.off = slices.DeleteFunc(slices.Clone(m.off), func(p part) bool { return !is(p) })
+	if len(m.on)+len(m.off) == 0 {
+		return nil
 	}
+	d.edit()
+	if !m.ghosts {
+		d.reshapes, d.hidings = d.reshapes+1, d.hidings+1
+	}
+	for i, p := range slices.Concat(m.on, m.off) {
+		set(setup.Part(p), i < len(m.on))
+	}
+	return &m
 }
 
-// unmasked makes a change to the model's own meshes or materials, and keeps hidden what was.
-func (a *app) unmasked(change func() error) {
-	a.edit()
-	for n, m := range a.masks {
-		n.SetMesh(m.whole)
-	}
-	if err := change(); err != nil {
-		a.fail(err)
-	}
-	for n, m := range a.masks {
-		m.whole = n.Mesh()
-		m.apply(n)
-	}
+func (m *marking) undo(d *document) { d.mark(marking{m.ghosts, m.off, m.on}) }
+
+func (m *marking) redo(d *document, twins twins) change {
+	return d.mark(marking{m.ghosts, twins.parts(m.on), twins.parts(m.off)})
 }
 
-func (a *app) hide() {
-	if a.needSelection() {
-		a.setHidden(a.selected, true)
-		a.choose(nil, false)
-	}
-}
-
-// isolate hides all meshes but the selected ones.
-func (a *app) isolate() {
-	if !a.needSelection() {
-		return
-	}
-	needed := map[*engine.Node]bool{} // hiding one of these would hide some of the selection
-	for _, p := range a.selected {
-		for n := p.node; n != nil && !needed[n]; n = n.Parent() {
-			needed[n] = true
-		}
-	}
-	var others []part
-	for n := range shownNodes(a.Scene.Root()) {
-		if whole := (part{n, wholeNode}); !needed[n] && !a.selectedIDs.holds(whole) {
-			others = append(others, whole)
-			continue
-		}
-		for i := range primitives(n) {
-			if !a.selectedIDs.holds(part{n, i}) {
+// splitBy returns the model's primitives that are among some surfaces, and the others. Ghosting goes
+// by primitives, so that it can be undone whichever of them were ghosts before.
+func (d *document) splitBy(surfaces surfaceSet) (within, others []part) {
+	for n := range d.Scene.Root().All() {
+		for i := 0; i < primitives(n) && !n.Helper(); i++ {
+			if surfaces.holds(part{n, i}) {
+				within = append(within, part{n, i})
+			} else {
 				others = append(others, part{n, i})
 			}
 		}
 	}
-	a.setHidden(others, true)
+	return within, others
 }
 
-func (a *app) needSelection() bool {
-	if len(a.selected) == 0 {
-		a.say("Click something first")
+// showAll brings back all that is hidden or ghosted, a step of history for each.
+func (d *document) showAll() {
+	_, all := d.splitBy(nil)
+	d.record(d.mark(marking{ghosts: true, off: all}))
+	for n := range d.Scene.Root().All() {
+		all = append(all, part{n, wholeNode})
 	}
-	return len(a.selected) > 0
+	d.setHidden(all, false)
+}
+
+func (s *selection) hide() {
+	if s.needed() {
+		s.doc.setHidden(s.parts, true)
+		s.clear()
+	}
+}
+
+// isolate hides all meshes but the selected ones.
+func (s *selection) isolate() {
+	if !s.needed() {
+		return
+	}
+	var kept []setup.Part
+	for _, p := range s.parts {
+		kept = append(kept, setup.Part(p))
+	}
+	var others []part
+	for _, p := range setup.AllBut(s.doc.Scene, kept) {
+		others = append(others, part(p))
+	}
+	s.doc.setHidden(others, true)
+}
+
+func (s *selection) ghosted() bool {
+	return len(s.parts) > 0 && !slices.ContainsFunc(s.parts, func(p part) bool { return !p.ghosted() })
+}
+
+// toggleGhost makes the selection see-through, or solid again.
+func (s *selection) toggleGhost() {
+	if !s.needed() {
+		return
+	}
+	m := marking{ghosts: true}
+	m.on, _ = s.doc.splitBy(s.ids)
+	if s.ghosted() {
+		m.on, m.off = nil, m.on
+	}
+	s.doc.record(s.doc.mark(m))
+}
+
+// ghostRest makes all but the selection see-through.
+func (s *selection) ghostRest() {
+	if s.needed() {
+		within, others := s.doc.splitBy(s.ids)
+		s.doc.record(s.doc.mark(marking{true, others, within}))
+	}
+}
+
+func (s *selection) needed() bool {
+	if len(s.parts) == 0 {
+		s.say("Click something first")
+	}
+	return len(s.parts) > 0
 }

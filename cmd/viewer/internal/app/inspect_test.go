@@ -3,7 +3,6 @@ package app
 import (
 	"bytes"
 	"fmt"
-	"image"
 	"strings"
 	"testing"
 
@@ -50,31 +49,14 @@ func (d *desk) seen() (s string) {
 	return s
 }
 
-// clickOutline clicks a letter of the outline's row that has some words.
-func (d *desk) clickOutline(words string, letter int, modifiers ...engine.Key) {
-	d.t.Helper()
-	panel := d.outline.panel
-	for i := range panel.Dx() * panel.Dy() {
-		p := panel.Min.Add(image.Pt(panel.Dx()-1-i%panel.Dx(), i/panel.Dx()))
-		cell := panel.Cell(p)
-		entry := int(d.outline.scroll) + cell.Y - 1
-		if cell.X == letter && cell.Y > 0 && entry < len(d.outline.entries) && strings.Contains(d.outlineRow(d.outline.entries[entry]).Text, words) {
-			d.clickAt(math3d.V2(float32(p.X), float32(p.Y)), modifiers...)
-			return
-		}
-	}
-	d.t.Fatalf("the outline shows no %q", words)
-}
-
 // count counts the pixels of the screen that have a color.
 func (d *desk) count(r, g, b uint8) int { return bytes.Count(d.screen.Pix, []byte{r, g, b, 255}) }
 
 func TestPrimitivesAreSelectedHiddenAndIsolatedAlone(t *testing.T) {
 	d := sitDown(t)
-	yard := d.mergeYard()
-	whole := yard.Mesh()
+	d.mergeYard()
 	d.click(onLeft)
-	mentions(t, text(d.details()), "Yard, primitive 1", "size 2 × 3 × 2", "Material Left", "base color 0.25, 0.5, 0.75", "roughness 0.4", "clearcoat 0.6")
+	mentions(t, d.words(), "Yard, primitive 1", "size 2 × 3 × 2", "Material Left", "base color 0.25, 0.5, 0.75", "roughness 0.4", "clearcoat 0.6")
 	d.press(engine.KeyDelete)
 	equal(t, "what shows after hiding", d.seen(), "Floor/Right/")
 	d.click(onRight)
@@ -84,9 +66,10 @@ func TestPrimitivesAreSelectedHiddenAndIsolatedAlone(t *testing.T) {
 	d.press('F')
 	near(t, "the focus", d.Target, math3d.V3(3, 1.5, 0), 1e-5)
 	d.click(onRight)
-	equal(t, "the selection after a second click", names(d.selected), "Yard")
+	equal(t, "the selection after a second click", names(d.selection.parts), "Yard")
 	d.press('U')
-	equal(t, "the mesh at last", yard.Mesh(), whole)
+	d.press(engine.KeyEnter)
+	equal(t, "what shows at last", d.seen(), "Left/Right/")
 }
 
 func TestHidingAPrimitiveOfAPosedMesh(t *testing.T) {
@@ -117,24 +100,27 @@ func TestTheOutlineSelectsHidesFoldsAndScrolls(t *testing.T) {
 	}
 	d.press('Y')
 	shot := d.Shot
-	d.clickOutline("2 Right", 8)
-	d.clickOutline("0 Floor", 8, shift)
-	d.clickOutline("0 Floor", 8, shift) // it is selected already
-	equal(t, "the selection", names(d.selected), "Yard, primitive 0 Yard, primitive 2")
-	d.clickOutline("1 Left", 0)
+	d.push("2 Right")
+	d.clickAt(center(d.area("0 Floor")), shift)
+	d.clickAt(center(d.area("0 Floor")), shift) // it is selected already
+	equal(t, "the selection", names(d.selection.parts), "Yard, primitive 0 Yard, primitive 2")
+	d.pushIcon("1 Left", eyeIcon)
 	equal(t, "what shows", d.seen(), "Floor/Right/")
-	d.clickOutline("○    1 Left", 0)
+	d.pushIcon("1 Left", shutEyeIcon)
 	equal(t, "what shows again", d.seen(), "Left/Right/")
 
 	d.do(engine.Event{Kind: engine.WheelEvent, Wheel: -1000})
-	d.clickOutline("Empty 99", 8)
-	equal(t, "the last entry", names(d.selected), "Empty 99")
+	d.push("Empty 99")
+	equal(t, "the last entry", names(d.selection.parts), "Empty 99")
+	d.moveTo(center(d.area("Empty 98")))
 	d.dragBetween(d.in.Cursor, middle, engine.MouseLeft)
 	equal(t, "the shot", d.Shot, shot)
 	equal(t, "what the outline prints", d.out.String(), "")
 
 	d.click(onRight) // which scrolls back
-	d.clickOutline("▼ Yard", 2)
+	d.area("2 Right")
+	d.do(engine.Event{Kind: engine.MoveEvent, Cursor: center(d.area("Outline"))}, engine.Event{Kind: engine.WheelEvent, Wheel: 1000})
+	d.pushIcon("Yard", downIcon)
 	equal(t, "entries when folded", len(d.outline.entries), 1)
 }
 
@@ -144,10 +130,10 @@ func TestInspectionFollowsWhatShowsAndMarksFaults(t *testing.T) {
 		strings.Replace(box("Left", math3d.V3(-4, 0, -1), math3d.V3(-2, 3, 1)), "f -4 -3 -1 -2", "f -2 -1 -3 -4", 1) +
 		strings.Replace(box("Right", math3d.V3(2, 0, -1), math3d.V3(4, 3, 1)), "f -6 -2 -1 -5\n", "", 1)
 	d := openText(t, "faulty.obj", model)
-	mentions(t, text(d.status()), "Size 12 × 4 × 12")
+	mentions(t, d.words(), "Size 12 × 4 × 12")
 	d.press('R')
 	d.rest()
-	mentions(t, text(d.inspectionRows()), "Not watertight", "area 396", "volume none", "shells 3", "open edges 4", "flipped faces 2")
+	mentions(t, d.words(), "Not watertight", "area 396", "volume none", "shells 3", "open edges 4", "flipped faces 2")
 	red, purple := d.count(255, 64, 56), d.count(226, 84, 255)
 	d.press(shift, 'R')
 	d.rest()
@@ -157,7 +143,7 @@ func TestInspectionFollowsWhatShowsAndMarksFaults(t *testing.T) {
 	d.click(onRight)
 	d.press(engine.KeyDelete)
 	d.rest()
-	mentions(t, text(d.inspectionRows()), "Watertight", "volume 156", "open edges 0")
+	mentions(t, d.words(), "Watertight", "volume 156", "open edges 0")
 	equal(t, "red pixels", d.count(255, 64, 56), 0)
 }
 
@@ -167,22 +153,22 @@ func TestMeasuringSnaps(t *testing.T) {
 	snapAt := func(point math3d.Vec3, dx, dy float32, kind snapKind, within float32) {
 		t.Helper()
 		d.moveTo(d.project(point).Add(math3d.V2(dx, dy)))
-		if d.snapped.Node == nil || d.snapped.kind != kind {
-			t.Fatalf("near %v the snap is %+v, want a %v", point, d.snapped, kind)
+		if d.ruler.snapped.Node == nil || d.ruler.snapped.kind != kind {
+			t.Fatalf("near %v the snap is %+v, want a %v", point, d.ruler.snapped, kind)
 		}
-		near(t, "the snap", currentPoint(d.snapped.Hit), point, within)
+		near(t, "the snap", currentPoint(d.ruler.snapped.Hit), point, within)
 	}
 	snapAt(math3d.V3(-4, 3, -1), -2, -2, onVertex, 1e-5) // from beside the model
 	d.press(engine.MouseLeft)
 	snapAt(math3d.V3(4, 0, 1), -2, -2, onVertex, 1e-5)
 	d.clickAt(d.in.Cursor)
-	mentions(t, text(d.details()), "Distance 8.775\n", "from vertex -4, 3, -1", "span 8, -3, 2")
+	mentions(t, d.words(), "distance 8.775 ", "from vertex -4, 3, -1", "span 8, -3, 2")
 
 	snapAt(math3d.V3(3, 3, 1), 0, 2, onEdge, 0.05)
-	equal(t, "the edge's height", d.snapped.Point.Y, 3)
+	equal(t, "the edge's height", d.ruler.snapped.Point.Y, 3)
 	snapAt(math3d.V3(3, 1.5, 1), 0, 0, onFace, 0.05) // on the diagonal between two triangles
 	d.moveTo(d.project(math3d.V3(4, 0, -1)))         // a corner behind the block
-	equal(t, "the snap at a hidden corner", d.snapped.kind, onFace)
+	equal(t, "the snap at a hidden corner", d.ruler.snapped.kind, onFace)
 	d.hold([]engine.Key{shift}, func() { snapAt(math3d.V3(4, 0, 1), -2, -2, onFace, 0.2) })
 
 	d.edit()
@@ -199,10 +185,10 @@ func TestMeasuringLinesAndPoints(t *testing.T) {
 	d.press('M')
 	d.clickAt(d.project(math3d.V3(-3, 4, 0)).Add(math3d.V2(1, 2)))
 	d.clickAt(d.project(math3d.V3(3, 1, 0)).Add(math3d.V2(1, 0)))
-	mentions(t, text(d.details()), "span 6, -3, 0")
+	mentions(t, d.words(), "span 6, -3, 0")
 	d.moveTo(d.project(math3d.V3(-3, 2, 0)).Add(math3d.V2(1, 0)))
-	near(t, "a point of the line", d.snapped.Point, math3d.V3(-3, 2, 0), 0.04)
-	equal(t, "its kind", d.snapped.kind, onEdge)
+	near(t, "a point of the line", d.ruler.snapped.Point, math3d.V3(-3, 2, 0), 0.04)
+	equal(t, "its kind", d.ruler.snapped.kind, onEdge)
 }
 
 func TestLooksAndVariantsKeepWhatIsHidden(t *testing.T) {

@@ -50,3 +50,33 @@ func (j *job[T]) stop() {
 		<-j.done
 	}
 }
+
+// An analysis works something out from the model's shape, beside the event loop, and again whenever
+// that shape has changed and come to rest.
+type analysis[T any] struct {
+	value    T
+	ready    bool
+	job      *job[T]
+	reshapes int // the document's, when the work began
+}
+
+// update takes in a finished result, or starts the work if there is none.
+func (a *analysis[T]) update(s *session, work func(context.Context) (T, error)) {
+	switch {
+	case a.reshapes != s.doc.reshapes:
+		*a = analysis[T]{reshapes: s.doc.reshapes} // the change has stopped the job
+		s.again(settleTime)
+	case a.job.finished():
+		if a.job.err != nil {
+			s.fail(a.job.err)
+		}
+		a.value, a.ready, a.job = a.job.value, true, nil
+	case a.job == nil && !a.ready:
+		a.job = start(s.ctx, s.window.Wake, work)
+	}
+}
+
+func (a *analysis[T]) stop() {
+	a.job.stop()
+	a.job = nil
+}

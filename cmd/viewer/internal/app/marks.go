@@ -1,7 +1,6 @@
 package app
 
 import (
-	"cmp"
 	"image"
 	"image/color"
 	"slices"
@@ -12,44 +11,97 @@ import (
 	"github.com/facet/facet/render"
 )
 
-// drawMarks draws what points things out in the scene. It is flat, so a new hover or selection
-// needs no new rendering.
-func (a *app) drawMarks() {
-	c := &a.canvas
-	if p := a.hovered; p.node != nil && a.hover.Topology == render.Triangles && a.painter.shown.quality == best {
-		if !a.selectedIDs.holds(p) {
-			a.drawSilhouette(surfacesOf(p), c.Stamp(hud.Faded(hud.Bright, 110), 0.8), false)
-		}
-		a.drawTriangle(a.hover, color.NRGBA{}, hud.Faded(hud.Bright, 150), 1)
-	}
-	if len(a.selected) > 0 {
-		a.drawSilhouette(a.selectedIDs, c.Stamp(hud.Accent, 1.1), true)
-	}
-	if a.picked.Node != nil {
-		a.drawTriangle(a.picked, hud.Faded(hud.Accent, 90), hud.Accent, 1.5)
-		a.drawDot(currentPoint(a.picked))
-	}
-	a.drawRuler()
-	if a.in.Captured {
-		c.Disc(hud.Bright, a.in.Cursor, 2)
-	}
-	if a.gesture.selecting {
-		r := a.selectionRect()
-		x0, y0, x1, y1 := float32(r.Min.X)+0.5, float32(r.Min.Y)+0.5, float32(r.Max.X)+0.5, float32(r.Max.Y)+0.5
-		corners := []math3d.Vec2{{X: x0, Y: y0}, {X: x1, Y: y0}, {X: x1, Y: y1}, {X: x0, Y: y1}}
-		c.Fill(hud.Faded(hud.Accent, 36), corners)
-		c.Stroke(hud.Accent, 1, corners...)
-	}
-	a.drawCompass()
+// A highlight marks parts through whatever covers them. It renders them alone, in a scene of its own,
+// so that a new selection needs no new picture of the model.
+type highlight struct {
+	renderer engine.Renderer
+	parts    []part
+	surfaces surfaceSet
+	scene    *engine.Scene
+	view     view        // of the model, when alone was drawn
+	alone    image.NRGBA // the parts' normals, and transparent elsewhere
 }
 
-// drawSilhouette stamps the pixel corners where surfaces end in front of something else, and on
-// request those where they touch something else. What only covers them gets no halo.
-func (a *app) drawSilhouette(surfaces surfaceSet, stamp func(image.Point), contacts bool) {
-	if !a.painter.shown.hasIDs {
+// update brings the picture of the parts in line with that of the model.
+func (h *highlight) update(s *session, parts []part, shown *picture) {
+	if h.view.scene != shown.view.scene || h.view.edits != shown.view.edits || !slices.Equal(h.parts, parts) {
+		h.parts, h.surfaces = slices.Clone(parts), surfacesOf(parts...)
+		h.scene = sceneOf(s.doc, h.surfaces)
+	} else if h.view == shown.view && h.alone.Rect == shown.image.Rect {
 		return
 	}
-	b, size := &a.painter.shown.buffers, a.in.Size
+	h.view = shown.view
+	resize(&h.alone, shown.image.Rect.Size())
+	h.renderer.Options = render.Options{
+		Shading: render.Normals, Samples: 1, Background: render.Solid, Caps: h.view.options.Caps, Threads: h.view.options.Threads,
+	}
+	if h.renderer.Render(s.ctx, &h.alone, h.scene, h.view.camera) != nil { // the model's own picture reports it
+		clear(h.alone.Pix)
+	}
+}
+
+// isGhost reports whether a pixel of the ID buffer shows one.
+func (d *document) isGhost(id render.SurfaceID) bool {
+	n := d.Scene.Node(id.Instance)
+	return n != nil && part{n, max(int(id.Primitive), 0)}.ghosted()
+}
+
+// sceneOf returns a scene with what shows of some surfaces, as they are posed and cut now.
+func sceneOf(d *document, surfaces surfaceSet) *engine.Scene {
+	scene := engine.NewScene()
+	scene.Sections = d.Scene.Sections
+	for n := range shownNodes(d.Scene.Root()) {
+		var chosen []*render.Primitive
+		mesh, worldFromMesh := n.PosedMesh()
+		for i, p := range mesh.Primitives {
+			if surfaces.holds(part{n, i}) && !(part{n, i}).hidden() {
+				chosen = append(chosen, p)
+			}
+		}
+		if len(chosen) == 0 {
+			continue
+		}
+		if len(chosen) < len(mesh.Primitives) {
+			mesh = &render.Mesh{Primitives: chosen}
+		}
+		copied := engine.NewNode("", mesh)
+		copied.SetMatrix(worldFromMesh)
+		_ = scene.Add(copied) // a new node makes no cycle
+	}
+	return scene
+}
+
+// draw outlines the parts, and shades them in where something else covers them.
+func (h *highlight) draw(s *session, c *hud.Canvas, parts []part, shown *picture, paint color.NRGBA) {
+	h.update(s, parts, shown)
+	size, full, ahead := h.alone.Rect.Size(), s.in.Size, h.view.camera.Forward()
+	corner := func(x, y int) image.Point { return image.Pt(x*full.X/size.X, y*full.Y/size.Y) }
+	stamp := c.Stamp(paint, 1.1)
+	last, covered := render.SurfaceID{Instance: -1}, false // neighbors mostly show one surface
+	for y := 1; y < size.Y; y++ {
+		above, row := h.alone.Pix[(y-1)*h.alone.Stride:], h.alone.Pix[y*h.alone.Stride:]
+		for x := 1; x < size.X; x++ {
+			inside := row[4*x+3] > 0
+			if inside != (row[4*x-1] > 0) || inside != (above[4*x+3] > 0) {
+				stamp(corner(x, y))
+			}
+			if !inside || !shown.hasIDs {
+				continue
+			}
+			if id := shown.buffers.IDs[y*size.X+x]; !samePrimitive(id, last) {
+				last, covered = id, id.Instance >= 0 && !h.surfaces.shows(id) && !s.doc.isGhost(id)
+			}
+			if covered {
+				facing := math3d.V3(float32(row[4*x])-128, float32(row[4*x+1])-128, float32(row[4*x+2])-128).Dot(ahead)
+				c.Wash(hud.Faded(paint, uint8(40+0.8*max(facing, -facing))), image.Rectangle{corner(x, y), corner(x+1, y+1)})
+			}
+		}
+	}
+}
+
+// drawSilhouette stamps the pixel corners where surfaces end in front of something else. What only
+// covers them gets no halo.
+func drawSilhouette(b *render.Buffers, surfaces surfaceSet, stamp func(image.Point)) {
 	ends := func(inside, outside int) bool {
 		if !surfaces.shows(b.IDs[inside]) || surfaces.shows(b.IDs[outside]) {
 			return false
@@ -63,7 +115,7 @@ func (a *app) drawSilhouette(surfaces surfaceSet, stamp func(image.Point), conta
 		}
 		step, gap := outside-inside, b.Depth[outside]-b.Depth[inside]
 		slack := slope(inside, inside-step) + slope(outside, outside+step) + b.Depth[inside]/float32(b.Height)
-		return gap > 2*slack || contacts && gap > -slack
+		return gap > 2*slack
 	}
 	borders := func(i, j int) bool { return !samePrimitive(b.IDs[i], b.IDs[j]) && (ends(i, j) || ends(j, i)) }
 	for y := 1; y < b.Height; y++ {
@@ -73,7 +125,7 @@ func (a *app) drawSilhouette(surfaces surfaceSet, stamp func(image.Point), conta
 				continue
 			}
 			if i := y*b.Width + x; borders(i, i-1) || borders(i, i-b.Width) {
-				stamp(image.Pt(x*size.X/b.Width, y*size.Y/b.Height))
+				stamp(image.Pt(x, y))
 			}
 		}
 	}
@@ -84,15 +136,15 @@ func samePrimitive(a, b render.SurfaceID) bool {
 }
 
 // drawTriangle marks a hit's triangle, on and beside the pixels that show it.
-func (a *app) drawTriangle(h engine.Hit, fill, stroke color.NRGBA, width float32) {
-	if h.Node == nil || h.Cap || h.Topology != render.Triangles || !a.painter.shown.hasIDs {
+func (s *session) drawTriangle(c *hud.Canvas, shown *picture, h engine.Hit, fill, stroke color.NRGBA, width float32) {
+	if h.Node == nil || h.Cap || h.Topology != render.Triangles || !shown.hasIDs {
 		return
 	}
 	var polygon []math3d.Vec2
-	for _, corner := range a.frustum().ClipPolygon(nil, a.cutBySections(h.Surface().Corners)) {
-		polygon = append(polygon, a.project(corner))
+	for _, corner := range s.frustum().ClipPolygon(nil, s.doc.cutBySections(h.Surface().Corners)) {
+		polygon = append(polygon, s.project(corner))
 	}
-	c, b, size := &a.canvas, &a.painter.shown.buffers, a.in.Size
+	b, size := &shown.buffers, s.in.Size
 	id := render.SurfaceID{Instance: h.Node.ID(), Primitive: int32(h.Primitive), Triangle: int32(h.Triangle)}
 	c.Mask = func(p image.Point) bool {
 		i := p.Y*b.Height/size.Y*b.Width + p.X*b.Width/size.X
@@ -118,36 +170,23 @@ func currentPoint(h engine.Hit) math3d.Vec3 {
 	return h.Point
 }
 
-// frustum is a little wider than the window, so that a cut edge does not show.
-func (a *app) frustum() math3d.Frustum {
-	return a.Camera.Frustum(a.in.Bounds().Inset(-8), a.in.Bounds())
-}
-
-func (a *app) project(point math3d.Vec3) math3d.Vec2 {
-	p, _ := a.Camera.Project(point, a.in.Bounds())
-	return p
-}
-
-func (a *app) drawDot(point math3d.Vec3) {
-	cuts := func(section math3d.Plane) bool { return section.Distance(point) < -a.size()/1e5 } // a cap is not cut
-	if a.frustum().Contains(point) && !slices.ContainsFunc(a.Scene.Sections, cuts) {
-		a.canvas.Disc(hud.Dark, a.project(point), 4.5)
-		a.canvas.Disc(hud.Bright, a.project(point), 3)
+func (s *session) drawDot(c *hud.Canvas, point math3d.Vec3) {
+	if s.frustum().Contains(point) {
+		c.Disc(hud.Dark, s.project(point), 4.5)
+		c.Disc(hud.Bright, s.project(point), 3)
 	}
 }
 
-// drawCompass shows in a corner which way the axes point.
-func (a *app) drawCompass() {
-	c, arm := &a.canvas, 30*a.in.Scale
-	center := c.Anchor(1, 1).Sub(math3d.V2(arm, arm).Scale(1.4))
-	c.Disc(hud.Faded(hud.Dark, 70), center, 42)
-	seen := func(i int) math3d.Vec3 { return a.Camera.ViewFromWorld().Vector(axes[i]) }
-	order := []int{0, 1, 2}
-	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(seen(i).Z, seen(j).Z) })
-	for _, i := range order {
-		tip := center.Add(math3d.V2(seen(i).X, -seen(i).Y).Scale(arm))
-		c.Stroke(hud.Axes[i], 2, center, tip)
-		c.Disc(hud.Axes[i], tip, 8)
-		c.Letter(hud.Faded(hud.Dark, 255), tip, "XYZ"[i:i+1])
+// drawDistance draws the line between two points, with its length.
+func (s *session) drawDistance(c *hud.Canvas, paint color.NRGBA, from, to math3d.Vec3) {
+	shownFrom, shownTo, ok := s.frustum().ClipSegment(from, to)
+	if !ok {
+		return
 	}
+	p, q := s.project(shownFrom), s.project(shownTo)
+	c.Stroke(hud.Dark, 4, p, q)
+	c.Stroke(paint, 2, p, q)
+	s.drawDot(c, from)
+	s.drawDot(c, to)
+	c.Label(number(to.Sub(from).Len()), p.Lerp(q, 0.5))
 }

@@ -4,18 +4,16 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"slices"
 
-	"github.com/facet/facet/cmd/viewer/internal/hud"
 	"github.com/facet/facet/render"
 )
 
 // materialRows lists a material's values as glTF has them, with colors in linear light.
-func materialRows(m *render.Material) []hud.Row {
+func materialRows(m *render.Material) card {
 	if m == nil || m.Placeholder {
 		return nil
 	}
-	rows := []hud.Row{hud.Heading("Material " + brief(m.Name, 36))}
+	rows := card{heading("Material "+brief(m.Name, 60), nil)}
 	add := func(when bool, label string, value any, textures ...render.Map) {
 		if c, ok := value.(render.Color); ok {
 			value = fmt.Sprintf("%.3g, %.3g, %.3g", c.R, c.G, c.B)
@@ -29,7 +27,7 @@ func materialRows(m *render.Material) []hud.Row {
 			}
 		}
 		if when {
-			rows = append(rows, row(label, "%v", value))
+			rows = append(rows, row(label, fmt.Sprint(value)))
 		}
 	}
 	add(true, "base color", m.BaseColor, m.BaseColorMap)
@@ -70,31 +68,4 @@ func materialRows(m *render.Material) []hud.Row {
 		add(true, "diffuse transmission", l.Strength, l.StrengthMap)
 	}
 	return rows
-}
-
-// nextLook goes through the looks. The user's own environment outlasts them.
-func (a *app) nextLook() {
-	a.say("Look: %v", a.NextLook())
-	a.relight(func() error { return a.SetLook(a.ctx, a.NextLook()) })
-}
-
-// relight makes a change of look or light. Metering it may pose the scene.
-func (a *app) relight(change func() error) {
-	a.edit()
-	if err := change(); err != nil {
-		a.fail(err)
-	}
-}
-
-// nextVariant goes through the material variants, and then back to the model's own materials.
-func (a *app) nextVariant() {
-	names := a.Scene.Root().Variants()
-	if len(names) == 0 {
-		a.say("The model has no variants")
-		return
-	}
-	names = append(names, "")
-	a.variant = names[(slices.Index(names, a.variant)+1)%len(names)]
-	a.say("Variant: %s", cmp.Or(a.variant, "none"))
-	a.unmasked(func() error { return a.Scene.Root().UseVariant(a.variant) })
 }

@@ -6,16 +6,19 @@ import (
 	"slices"
 
 	"github.com/facet/facet/cmd/viewer/internal/hud"
+	"github.com/facet/facet/cmd/viewer/internal/report"
 	"github.com/facet/facet/engine"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render"
 	"github.com/facet/facet/spatial"
 )
 
-// A ruler is the state of the measuring tool.
+// A ruler is the measuring tool.
 type ruler struct {
-	measured []snap // up to two ends
-	snapped  snap   // where a click would put one; Node is nil for nowhere
+	*session
+	measured [][2]snap
+	start    snap // of the measurement that is under way; Node is nil for none
+	snapped  snap // where a click would put an end; Node is nil for nowhere
 }
 
 // A snap is a point that a measure can end at.
@@ -41,22 +44,43 @@ const (
 	maxSnapTests, maxSightTests = 10_000, 200
 )
 
-// measure follows the cursor, whose ray has met hit, and takes a click as an end.
-func (a *app) measure(ray engine.Ray, hit engine.Hit) {
-	if a.snapped = (snap{hit, onFace}); !a.shift() {
-		a.snapped = a.snap(ray, hit)
+// follow follows the cursor, whose ray has met hit, and takes a click as an end.
+func (r *ruler) follow(ray engine.Ray, hit engine.Hit) error {
+	r.snapped = snap{hit, onFace}
+	if !r.shift() {
+		r.snapped = r.snap(ray, hit)
 	}
-	if a.in.Clicks == 1 && a.snapped.Node != nil {
-		a.measured = append(a.measured[:len(a.measured)%2], a.snapped)
+	if r.in.Clicks != 1 || r.snapped.Node == nil {
+		return nil
 	}
+	if r.start.Node == nil {
+		r.start = r.snapped
+		return nil
+	}
+	from, to := r.start, r.snapped
+	r.measured, r.start = append(r.measured, [2]snap{from, to}), snap{}
+	from.Point = currentPoint(from.Hit)
+	return report.Measurement(r.stdout, from.Hit, to.Hit)
+}
+
+func (r *ruler) clear() { r.measured, r.start = nil, snap{} }
+
+// pin parts the measurements from their nodes, and leaves them where they are now.
+func (r *ruler) pin() {
+	for i, ends := range r.measured {
+		for j, end := range ends {
+			r.measured[i][j].Hit = engine.Hit{Point: currentPoint(end.Hit)}
+		}
+	}
+	r.start = snap{}
 }
 
 // snap returns the nearest vertex in sight that is close to the cursor, or else the nearest point
 // of such an edge, or else the hit itself. The ray need not hit anything.
-func (a *app) snap(ray engine.Ray, hit engine.Hit) snap {
-	pixel := a.in.Pixel()
-	around := image.Rectangle{pixel, pixel.Add(image.Pt(1, 1))}.Inset(-a.canvas.Pixels(snapRadius))
-	frustum := a.Camera.Frustum(around, a.in.Bounds())
+func (r *ruler) snap(ray engine.Ray, hit engine.Hit) snap {
+	pixel := r.in.Pixel()
+	around := image.Rectangle{pixel, pixel.Add(image.Pt(1, 1))}.Inset(-int(snapRadius*r.in.Scale + 0.5))
+	frustum := r.doc.Camera.Frustum(around, r.in.Bounds())
 
 	type candidate struct {
 		snap
@@ -67,11 +91,11 @@ func (a *app) snap(ray engine.Ray, hit engine.Hit) snap {
 		if frustum.Contains(point) {
 			h.Point, h.Distance = point, point.Sub(ray.Origin).Len()
 			// Depth breaks the tie between points that show at one place.
-			rank := a.project(point).Sub(a.in.Cursor).Len() + h.Distance/a.size()
+			rank := r.project(point).Sub(r.in.Cursor).Len() + h.Distance/r.doc.size()
 			candidates = append(candidates, candidate{snap{h, kind}, rank})
 		}
 	}
-	for ends, e := range a.edgesOf(append(a.trianglesIn(frustum), hit)) {
+	for ends, e := range r.edgesOf(append(r.trianglesIn(frustum), hit)) {
 		offer(e.Hit, ends[0], onVertex)
 		offer(e.Hit, ends[1], onVertex)
 		line := math3d.Line3Through(ends[0], ends[1])
@@ -82,7 +106,7 @@ func (a *app) snap(ray engine.Ray, hit engine.Hit) snap {
 	slices.SortFunc(candidates, func(p, q candidate) int { return cmp.Or(int(p.kind-q.kind), cmp.Compare(p.rank, q.rank)) })
 	candidates = slices.CompactFunc(candidates, func(p, q candidate) bool { return p.Point == q.Point })
 	for _, c := range candidates[:min(len(candidates), maxSightTests)] {
-		if a.inSight(c.Point) {
+		if r.inSight(c.Point) {
 			_, c.Barycentric = c.Surface().Corners.ClosestPoint(c.Point)
 			return c.snap
 		}
@@ -90,10 +114,10 @@ func (a *app) snap(ray engine.Ray, hit engine.Hit) snap {
 	return snap{hit, onFace}
 }
 
-// trianglesIn returns the triangles that reach into a frustum, covered or not.
-func (a *app) trianglesIn(frustum math3d.Frustum) (hits []engine.Hit) {
+// trianglesIn returns the triangles that reach into a frustum, covered or not, but for those of ghosts.
+func (r *ruler) trianglesIn(frustum math3d.Frustum) (hits []engine.Hit) {
 	shape := &limitedShape{spatial.NewConvex(frustum[:]...), maxSnapTests}
-	for _, n := range a.Scene.InFrustum(frustum, engine.Filter{Visible: true}) {
+	for _, n := range r.doc.Scene.InFrustum(frustum, engine.Filter{Visible: true, Accept: isSolid}) {
 		mesh, worldFromMesh := n.PosedMesh()
 		primitive, first := 0, 0 // the octree numbers triangles through the primitives
 		for _, number := range n.Octree().Overlap(nil, worldFromMesh, shape) {
@@ -132,14 +156,14 @@ type edge struct {
 
 // edgesOf returns the edges of what the sections leave of the hits, by their ends. The rim of a cut,
 // and so of a cap, is among them.
-func (a *app) edgesOf(hits []engine.Hit) map[[2]math3d.Vec3]edge {
+func (r *ruler) edgesOf(hits []engine.Hit) map[[2]math3d.Vec3]edge {
 	edges := map[[2]math3d.Vec3]edge{}
 	for _, h := range hits {
 		if h.Node == nil || h.Cap {
 			continue
 		}
 		s := h.Surface()
-		polygon := a.cutBySections(s.Corners)
+		polygon := r.doc.cutBySections(s.Corners)
 		for i, from := range polygon {
 			to := polygon[(i+1)%len(polygon)]
 			if twin, shared := edges[[2]math3d.Vec3{to, from}]; shared {
@@ -153,38 +177,53 @@ func (a *app) edgesOf(hits []engine.Hit) map[[2]math3d.Vec3]edge {
 	return edges
 }
 
-// inSight reports whether no triangle or cap covers a point.
-func (a *app) inSight(point math3d.Vec3) bool {
-	ray := a.Camera.RayAt(a.project(point), a.in.Bounds())
+// inSight reports whether nothing but ghosts covers a point.
+func (r *ruler) inSight(point math3d.Vec3) bool {
+	ray := r.doc.Camera.RayAt(r.project(point), r.in.Bounds())
 	ray.Far = 0.999 * point.Sub(ray.Origin).Len() // short of the point's own surface
-	_, covered := a.Scene.PickWith(ray, engine.Filter{})
+	_, covered := r.doc.Scene.PickWith(ray, engine.Filter{Accept: isSolid})
 	return !covered
 }
 
-// rulerEnds returns the ends of what is being measured. Until the second click, the cursor is one.
-func (a *app) rulerEnds() []snap {
-	if len(a.measured) == 1 && a.snapped.Node != nil {
-		return []snap{a.measured[0], a.snapped}
+// all returns the measurements, and last the one that is under way, which ends at the cursor.
+func (r *ruler) all() [][2]snap {
+	if r.start.Node == nil {
+		return r.measured
 	}
-	return a.measured
+	return append(slices.Clip(r.measured), [2]snap{r.start, cmp.Or(r.snapped, r.start)})
 }
 
-func (a *app) drawRuler() {
-	c, ends := &a.canvas, a.rulerEnds()
-	if len(ends) == 2 {
+func (r *ruler) draw(c *hud.Canvas) {
+	if s := r.snapped; s.Node != nil && s.kind != onFace {
+		c.Disc(hud.Faded(hud.Accent, 150), r.project(s.Point), snapRadius)
+		r.drawDot(c, s.Point)
+	}
+	for _, ends := range r.all() {
+		r.drawDistance(c, hud.Accent, currentPoint(ends[0].Hit), currentPoint(ends[1].Hit))
+	}
+}
+
+// card describes the last measurement, and lists the others.
+func (r *ruler) card(inUse bool) card {
+	all := r.all()
+	if len(all) == 0 && !inUse {
+		return nil
+	}
+	if len(all) == 0 {
+		return card{heading("Measure", nil), hint("Click two points; Shift keeps from snapping")}
+	}
+	rows := card{heading("Measure", nil)}
+	for i, ends := range slices.Backward(all) {
 		from, to := currentPoint(ends[0].Hit), currentPoint(ends[1].Hit)
-		if shownFrom, shownTo, ok := a.frustum().ClipSegment(from, to); ok {
-			p, q := a.project(shownFrom), a.project(shownTo)
-			c.Stroke(hud.Dark, 4, p, q)
-			c.Stroke(hud.Accent, 2, p, q)
-			c.Card(p.Lerp(q, 0.5), 0.5, 1.3, []hud.Row{{Text: number(to.Sub(from).Len())}})
+		distance := row("distance", number(to.Sub(from).Len()))
+		if i < len(r.measured) {
+			remove := func() { r.measured = slices.DeleteFunc(r.measured, func(other [2]snap) bool { return other == ends }) }
+			distance.Parts = append(distance.Parts, hud.Widget{Icon: closeIcon, Color: hud.Dim, Tip: "Remove", Click: remove})
+		}
+		rows = append(rows, distance)
+		if i == len(all)-1 {
+			rows = append(rows, row("  from "+ends[0].kind.String(), triple(from)), row("  to "+ends[1].kind.String(), triple(to)), row("  span", triple(to.Sub(from))))
 		}
 	}
-	if s := a.snapped; s.Node != nil && s.kind != onFace {
-		c.Disc(hud.Faded(hud.Accent, 150), a.project(s.Point), snapRadius)
-		a.drawDot(s.Point)
-	}
-	for _, end := range ends {
-		a.drawDot(currentPoint(end.Hit))
-	}
+	return append(rows, button("Clear", false, r.clear))
 }

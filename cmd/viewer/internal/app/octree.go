@@ -2,8 +2,8 @@ package app
 
 import (
 	"cmp"
+	"fmt"
 	"image/color"
-	"iter"
 	"math"
 
 	"github.com/facet/facet/cmd/viewer/internal/hud"
@@ -21,9 +21,13 @@ const (
 	octreeModes
 )
 
+// An octreeView shows the cells of the meshes' octrees.
 type octreeView struct {
-	mode  octreeMode
-	depth int
+	*session
+	selection *selection
+	mode      octreeMode
+	depth     int
+	cellCount
 }
 
 // maxCells is about where more lines would only fill the picture.
@@ -34,13 +38,13 @@ var depthColors = [...]color.NRGBA{
 	{60, 214, 214, 255}, {90, 150, 255, 255}, {190, 120, 255, 255}, {255, 120, 200, 255},
 }
 
-func (a *app) nextOctreeMode() { a.octree.mode = (a.octree.mode + 1) % octreeModes }
+func (o *octreeView) nextMode() { o.mode = (o.mode + 1) % octreeModes }
 
-func (a *app) deepen(by int) {
-	if a.octree.mode == octreeLevel && (by < 0 || a.deeper) {
-		a.octree.depth = max(min(a.octree.depth, a.deepest)+by, 0)
+func (o *octreeView) deepen(by int) {
+	if o.mode == octreeLevel && (by < 0 || o.deeper) {
+		o.depth = max(min(o.depth, o.deepest)+by, 0)
 	}
-	a.octree.mode = octreeLevel
+	o.mode = octreeLevel
 }
 
 // cellCount describes the cells that are drawn.
@@ -49,64 +53,65 @@ type cellCount struct {
 	deeper         bool // some have children that are not drawn
 }
 
-// addOctree draws the cells of the selected nodes' octrees, or with no selection of all.
-func (a *app) addOctree(level, onTop lines) {
-	a.cellCount = cellCount{}
-	if a.octree.mode == noOctree || a.octree.mode == octreeRay && a.ray == (engine.Ray{}) {
+func (o *octreeView) String() string {
+	cells := plural(o.cells, "cell")
+	if o.cells == maxCells {
+		cells = "the first " + cells
+	}
+	switch {
+	case o.mode == octreeLevel:
+		return fmt.Sprintf("depth %d, %s; PgUp and PgDn", o.deepest, cells)
+	case o.selection.ray == engine.Ray{}:
+		return "click, then orbit to see the ray's cells"
+	}
+	return "the last pick searched " + cells
+}
+
+// addCells draws the cells of the selected nodes' octrees, or with no selection of all.
+func (o *octreeView) addCells(level, onTop lines) {
+	o.cellCount = cellCount{}
+	pick, length := o.selection.ray, o.selection.rayLength
+	if o.mode == noOctree || o.mode == octreeRay && pick == (engine.Ray{}) {
 		return
 	}
-	far := cmp.Or(a.rayLength, math.MaxFloat32)
+	far := cmp.Or(length, math.MaxFloat32)
 	selected := map[*engine.Node]bool{}
-	for _, p := range a.selected {
-		selected[p.node] = true
+	for _, p := range o.selection.parts {
+		selected[p.Node] = true
 	}
-	for n := range shownNodes(a.Scene.Root()) {
+	for n := range shownNodes(o.doc.Scene.Root()) {
 		_, worldFromMesh := n.PosedMesh()
-		if a.octree.mode == octreeRay {
+		if o.mode == octreeRay {
 			if meshFromWorld, ok := worldFromMesh.Inverse(); ok {
-				ray := math3d.Ray{Origin: a.ray.Origin, Direction: a.ray.Direction}.Transform(meshFromWorld)
-				n.Octree().WalkRay(ray, far, func(c spatial.Cell) { a.addCell(onTop, c, worldFromMesh) })
+				ray := math3d.Ray{Origin: pick.Origin, Direction: pick.Direction}.Transform(meshFromWorld)
+				n.Octree().WalkRay(ray, far, func(c spatial.Cell) { o.addCell(onTop, c, worldFromMesh) })
 			}
-		} else if len(a.selected) == 0 || selected[n] || a.selectedIDs.holds(part{n, wholeNode}) {
+		} else if len(o.selection.parts) == 0 || selected[n] || o.selection.ids.holds(part{n, wholeNode}) {
 			n.Octree().Walk(func(c spatial.Cell) bool {
-				descend := c.Depth < a.octree.depth && c.Triangles == 0
+				descend := c.Depth < o.depth && c.Triangles == 0
 				if !descend {
-					a.addCell(level, c, worldFromMesh)
+					o.addCell(level, c, worldFromMesh)
 				}
-				return descend && a.cells < maxCells
+				return descend && o.cells < maxCells
 			})
 		}
 	}
-	if a.octree.mode == octreeRay {
-		length := cmp.Or(a.rayLength, a.extent.Center().Sub(a.ray.Origin).Len()+a.size())
-		onTop.add(hud.Bright, a.ray.Origin, a.ray.Line().At(length))
+	if o.mode == octreeRay {
+		length = cmp.Or(length, o.doc.extent.Center().Sub(pick.Origin).Len()+o.doc.size())
+		onTop.add(hud.Bright, pick.Origin, pick.Line().At(length))
 	}
 }
 
-func (a *app) addCell(l lines, c spatial.Cell, worldFromMesh math3d.Mat4) {
-	if a.cells == maxCells {
+func (o *octreeView) addCell(l lines, c spatial.Cell, worldFromMesh math3d.Mat4) {
+	if o.cells == maxCells {
 		return
 	}
-	a.cellCount = cellCount{a.cells + 1, max(a.deepest, c.Depth), a.deeper || c.Triangles == 0}
+	o.cellCount = cellCount{o.cells + 1, max(o.deepest, c.Depth), o.deeper || c.Triangles == 0}
 	for corner := range 8 {
 		for _, along := range [...]int{1, 2, 4} {
 			if corner&along == 0 {
 				from, to := c.Bounds.Corner(corner), c.Bounds.Corner(corner|along)
 				l.add(depthColors[c.Depth%len(depthColors)], worldFromMesh.Point(from), worldFromMesh.Point(to))
-			}
-		}
-	}
-}
-
-// shownNodes yields the model's nodes whose meshes are drawn.
-func shownNodes(root *engine.Node) iter.Seq[*engine.Node] {
-	return func(yield func(*engine.Node) bool) {
-		unseen := map[*engine.Node]bool{}
-		for n := range root.All() {
-			if n.Hidden() || n.Helper() || unseen[n.Parent()] {
-				unseen[n] = true
-			} else if n.Mesh() != nil && !yield(n) {
-				return
 			}
 		}
 	}

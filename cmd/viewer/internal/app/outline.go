@@ -9,151 +9,181 @@ import (
 	"github.com/facet/facet/engine"
 )
 
-// An outline is the panel that lists the model's nodes and primitives as a tree.
+// An outline is the panel that lists the model's nodes and primitives as a tree, or those that a search finds.
 type outline struct {
-	unfolded map[*engine.Node]bool
-	entries  []outlineEntry // those that are not folded away; nil when they must be listed anew
-	scroll   float32        // the first entry in view
-	revealed part           // to be scrolled into view
-	panel    hud.Panel      // where it was last drawn
-	hasMouse bool
+	*session
+	selection *selection
+	navigator *navigator
+	open      bool
+	search    field
+	searching bool // the search has the keyboard
+	unfolded  map[*engine.Node]bool
+
+	entries   []outlineEntry        // those that are not folded away; nil when they must be listed anew
+	allHidden map[*engine.Node]bool // those that have something below them, and all of it hidden
+	hidings   int                   // the document's, when they were listed
 }
 
 type outlineEntry struct {
 	part
-	depth int
+	depth  int
+	hidden bool // it is, or a node above it, or all that is below it
 }
 
-// An entry's row is an eye, an indent, an arrow that unfolds it and a name, in so many letters.
-const (
-	outlineWidth = 36
-	eyeWidth     = 2
-	maxIndent    = 16
-)
-
-// unfoldable reports whether an entry has others below it.
-func (e outlineEntry) unfoldable() bool {
-	if e.primitive != wholeNode {
-		return false
+// name leaves out a primitive's node, which is in the row above.
+func (e outlineEntry) name() string {
+	if e.Primitive == wholeNode {
+		return e.String()
 	}
-	for range e.node.Children() {
-		return true
+	if label := e.label(); label != "" {
+		return fmt.Sprint(e.Primitive, " ", brief(label, 60))
 	}
-	return primitives(e.node) > 1
+	return fmt.Sprint("primitive ", e.Primitive)
 }
 
-// listOutline fills in the entries. It unfolds at first as far as there is only one.
-func (d *document) listOutline() {
-	o := &d.outline
+// below returns the parts directly below a node. A lone primitive counts only while it is hidden.
+func (o *outline) below(n *engine.Node) (parts []part) {
+	for i := 0; i < primitives(n) && (primitives(n) > 1 || (part{n, i}).hidden()); i++ {
+		parts = append(parts, part{n, i})
+	}
+	for child := range n.Children() {
+		if !child.Helper() {
+			parts = append(parts, part{child, wholeNode})
+		}
+	}
+	return parts
+}
+
+func (o *outline) looksHidden(p part) bool {
+	return p.hidden() || p.Primitive == wholeNode && o.allHidden[p.Node]
+}
+
+// list fills in the entries. At first it unfolds as far as there is only one, and in a small model all groups.
+func (o *outline) list() {
+	const smallModel = 200 // nodes
+	root, wanted := o.doc.Scene.Root(), strings.ToLower(strings.TrimSpace(o.search.text))
+	o.entries, o.allHidden, o.hidings = []outlineEntry{}, map[*engine.Node]bool{}, o.doc.hidings
+	for _, n := range slices.Backward(slices.Collect(root.All())) {
+		below, ownShows := o.below(n), primitives(n) == 1 && !(part{n, 0}).hidden()
+		if len(below) > 0 && !ownShows && !slices.ContainsFunc(below, func(p part) bool { return !o.looksHidden(p) }) {
+			o.allHidden[n] = true
+		}
+	}
 	var stack []outlineEntry
-	pushBelow := func(n *engine.Node, depth int) {
-		from := len(stack)
-		for i := 0; i < primitives(n) && (primitives(n) > 1 || d.isHidden(part{n, i})); i++ {
-			stack = append(stack, outlineEntry{part{n, i}, depth})
+	pushBelow := func(e outlineEntry) {
+		for _, p := range slices.Backward(o.below(e.Node)) {
+			stack = append(stack, outlineEntry{p, e.depth + 1, e.hidden || o.looksHidden(p)})
 		}
-		for child := range n.Children() {
-			if !child.Helper() {
-				stack = append(stack, outlineEntry{part{child, wholeNode}, depth})
-			}
-		}
-		slices.Reverse(stack[from:])
 	}
-	o.entries = nil
-	for pushBelow(d.Scene.Root(), 0); len(stack) > 0; {
+	for pushBelow(outlineEntry{part: part{root, wholeNode}, depth: -1}); len(stack) > 0; {
 		e := stack[len(stack)-1]
-		stack, o.entries = stack[:len(stack)-1], append(o.entries, e)
-		if _, chosen := o.unfolded[e.node]; !chosen {
-			o.unfolded[e.node] = len(stack) == 0 && len(o.entries) == e.depth+1
+		stack = stack[:len(stack)-1]
+		if wanted == "" {
+			o.entries = append(o.entries, e)
+			if _, chosen := o.unfolded[e.Node]; !chosen {
+				o.unfolded[e.Node] = len(stack) == 0 && len(o.entries) == e.depth+1 || e.Node.Mesh() == nil && o.doc.counts.Nodes <= smallModel
+			}
+		} else if strings.Contains(strings.ToLower(e.label()), wanted) {
+			o.entries = append(o.entries, outlineEntry{e.part, 0, e.hidden})
 		}
-		if e.primitive == wholeNode && o.unfolded[e.node] {
-			pushBelow(e.node, e.depth+1)
+		if e.Primitive == wholeNode && (o.unfolded[e.Node] || wanted != "") {
+			pushBelow(e)
 		}
 	}
 }
 
-// reveal unfolds the outline down to a part, and scrolls there.
-func (d *document) reveal(p part) {
-	for n := p.node; n != nil; n = n.Parent() {
-		if n != p.node || p.primitive != wholeNode {
-			d.outline.unfolded[n] = true
+// show brings a part back into the picture, whichever nodes above or below it keep it out.
+func (o *outline) show(p part) {
+	parts := []part{p}
+	for i := 0; i < len(parts); i++ {
+		if at := parts[i]; at.Primitive == wholeNode && o.allHidden[at.Node] {
+			parts = append(parts, o.below(at.Node)...)
 		}
 	}
-	d.outline.entries, d.outline.revealed = nil, p
+	for n := p.Node; n != nil; n = n.Parent() {
+		parts = append(parts, part{n, wholeNode})
+	}
+	o.doc.setHidden(parts, false)
 }
 
-// useOutline lets the mouse work the outline, and reports whether it does. A drag stays with
-// whichever side it began on.
-func (a *app) useOutline() (hasMouse bool) {
-	in, o := a.in, &a.outline
-	if !a.buttonDown() && !in.Released(engine.MouseLeft) || in.Pressed(engine.MouseLeft) {
-		o.hasMouse = in.Pixel().In(o.panel.Rectangle)
+func (o *outline) startSearch() { o.open, o.searching = true, true }
+
+func (o *outline) endSearch() { o.search.text, o.searching, o.entries = "", false, nil }
+
+func (o *outline) selectFound() {
+	var parts []part
+	for _, e := range o.entries {
+		parts = append(parts, e.part)
 	}
-	if !o.hasMouse {
-		return false
-	}
-	o.scroll -= 3 * in.Wheel
-	cell := o.panel.Cell(in.Pixel())
-	i := int(o.scroll) + cell.Y - 1 // the first row is the heading
-	if cell.Y < 1 || i < 0 || i >= len(o.entries) {
-		return true
-	}
-	e := o.entries[i]
-	switch a.hovered = e.part; {
-	case in.Clicks == 0:
-	case cell.X < eyeWidth:
-		a.setHidden([]part{e.part}, !a.isHidden(e.part))
-	case cell.X < eyeWidth+min(e.depth, maxIndent)+2 && e.unfoldable():
-		o.unfolded[e.node], o.entries = !o.unfolded[e.node], nil
-	case in.Clicks == 2:
-		a.focus()
+	o.selection.choose(parts, false)
+}
+
+// takeKeys types into the search, and reports whether it has used this frame's keys.
+func (o *outline) takeKeys() bool {
+	switch in := o.in; {
+	case in.Pressed(engine.KeyEscape):
+		o.endSearch()
+	case in.Pressed(engine.KeyEnter) && o.search.text != "":
+		o.searching = false
+		o.selectFound()
+	case !o.open || in.Pressed(engine.MouseLeft) || in.Pressed(engine.KeyEnter):
+		o.searching = false
+	case o.search.edit(o.session):
+		o.entries = nil
 	default:
-		a.choose([]part{e.part}, a.addsToSelection())
+		return !in.Down(engine.KeyControl) // shortcuts still work
 	}
 	return true
 }
 
-// drawOutline draws as much of the outline as fits between two heights.
-func (a *app) drawOutline(top, bottom int) {
-	o, c := &a.outline, &a.canvas
-	if o.entries == nil {
-		a.listOutline()
-	}
-	room := min(max(c.RowsIn(bottom-top)-1, 1), len(o.entries))
-	if i := slices.IndexFunc(o.entries, func(e outlineEntry) bool { return e.part == o.revealed }); i >= 0 {
-		if i < int(o.scroll) || i >= int(o.scroll)+room {
-			o.scroll = float32(i - room/2)
+func (o *outline) panel() hud.Panel {
+	clicked := o.selection.clicked
+	for n := clicked.Node; n != nil; n = n.Parent() {
+		if n != clicked.Node || clicked.Primitive != wholeNode {
+			o.unfolded[n], o.entries = true, nil
 		}
 	}
-	o.scroll, o.revealed = min(max(o.scroll, 0), float32(len(o.entries)-room)), part{}
-	first, heading := int(o.scroll), "Outline"
-	if room < len(o.entries) {
-		heading += fmt.Sprintf(", %d to %d of %s", first+1, first+room, grouped(len(o.entries)))
+	if o.entries == nil || o.hidings != o.doc.hidings {
+		o.list()
 	}
-	rows := []hud.Row{hud.Heading(fmt.Sprintf("%-*s", outlineWidth, heading))}
-	for _, e := range o.entries[first:][:room] {
-		rows = append(rows, a.outlineRow(e))
+	search := hud.Widget{Filled: true, Stretch: true, Click: o.startSearch, Tip: "Find by name  (Ctrl+F)", Parts: []hud.Widget{
+		{Icon: searchIcon, Color: hud.Dim}, o.search.widget("Find by name", o.searching),
+	}}
+	p := hud.Panel{Name: "outline " + o.search.text, Width: sideWidth, Len: len(o.entries), Row: o.row}
+	if o.search.text != "" {
+		search.Parts = append(search.Parts, hud.Widget{Icon: closeIcon, Color: hud.Dim, Click: o.endSearch})
+		p.Foot = []hud.Widget{button("Select the "+grouped(p.Len)+" found", false, o.selectFound)}
 	}
-	o.panel = c.Card(c.Anchor(0, 0), 0, 0, rows)
+	p.Head = []hud.Widget{heading("Outline", func() { o.open = false }), search}
+	if i := slices.IndexFunc(o.entries, func(e outlineEntry) bool { return e.part == clicked }); i >= 0 {
+		p.Reveal = &i
+	}
+	o.selection.clicked = part{}
+	return p
 }
 
-func (a *app) outlineRow(e outlineEntry) (row hud.Row) {
-	eye, arrow, name := "● ", "  ", e.String()
-	if e.primitive != wholeNode {
-		name = fmt.Sprint("primitive ", e.primitive)
-		if m := e.material(); m != nil && m.Name != "" {
-			name = fmt.Sprint(e.primitive, " ", m.Name)
-		}
+func (o *outline) row(i int) hud.Widget {
+	const indent, deepest = 12, 10
+	e := o.entries[i]
+	arrow := hud.Widget{Width: 20, Color: hud.Dim}
+	name := hud.Widget{Text: e.name(), Stretch: true}
+	eye := hud.Widget{Icon: eyeIcon, Color: hud.Dim, Click: func() { o.doc.setHidden([]part{e.part}, true) }}
+	if e.hidden {
+		name.Color, eye.Icon, eye.Click = hud.Faded(hud.Dim, 170), shutEyeIcon, func() { o.show(e.part) }
 	}
-	if e.unfoldable() {
-		arrow = map[bool]string{false: "► ", true: "▼ "}[a.outline.unfolded[e.node]]
+	if e.Primitive == wholeNode && o.search.text == "" && len(o.below(e.Node)) > 0 {
+		arrow.Icon = map[bool]*hud.Icon{false: rightIcon, true: downIcon}[o.unfolded[e.Node]]
+		arrow.Click = func() { o.unfolded[e.Node], o.entries = !o.unfolded[e.Node], nil }
 	}
-	if a.isHidden(e.part) {
-		eye, row.Color = "○ ", hud.Dim
+	return hud.Widget{
+		Parts: []hud.Widget{{Width: float32(indent * min(e.depth, deepest))}, arrow, name, eye},
+		On:    o.selection.ids.holds(e.part),
+		Hover: func() { o.selection.hovered = e.part },
+		Click: func() {
+			o.selection.choose([]part{e.part}, o.selection.adds())
+			if o.in.Clicks == 2 {
+				o.navigator.focus(o.selection.bounds())
+			}
+		},
 	}
-	if a.selectedIDs.holds(e.part) {
-		row.Color = hud.Accent
-	}
-	row.Text = brief(eye+strings.Repeat(" ", min(e.depth, maxIndent))+arrow+name, outlineWidth)
-	row.Lit = e.part == a.hovered
-	return row
 }

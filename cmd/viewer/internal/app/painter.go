@@ -78,9 +78,7 @@ func (p *painter) stopRefining() {
 }
 
 func (p *painter) render(ctx context.Context, dst *picture, v view, q quality, withIDs bool) error {
-	size := q.size(v.size)
-	bytes := 4 * size.X * size.Y
-	dst.image = image.NRGBA{Pix: slices.Grow(dst.image.Pix[:0], bytes)[:bytes], Stride: 4 * size.X, Rect: image.Rectangle{Max: size}}
+	resize(&dst.image, q.size(v.size))
 	p.renderer.Options = v.options
 	if q != best {
 		p.renderer.Samples = 1
@@ -93,6 +91,12 @@ func (p *painter) render(ctx context.Context, dst *picture, v view, q quality, w
 	dst.view, dst.quality, dst.hasIDs = v, q, withIDs && err == nil
 	dst.stats, dst.took = p.renderer.Stats(), time.Since(began)
 	return err
+}
+
+// resize gives a picture another size, in its old memory if that will do.
+func resize(img *image.NRGBA, size image.Point) {
+	bytes := 4 * size.X * size.Y
+	*img = image.NRGBA{Pix: slices.Grow(img.Pix[:0], bytes)[:bytes], Stride: 4 * size.X, Rect: image.Rectangle{Max: size}}
 }
 
 // stretch copies the picture over all of dst, repeating pixels if it is smaller.

@@ -36,8 +36,8 @@ func TestARoughPictureIsRefinedAtRest(t *testing.T) {
 	d.press('1')
 	d.painter.pace.quality = 3
 	d.do(engine.Event{Kind: engine.PressEvent, Key: engine.KeyEnter})
-	equal(t, "the size while moving", d.painter.shown.image.Rect.Size(), image.Pt(200, 150))
-	for _, p := range []image.Point{{0, 0}, {251, 201}, {399, 150}} {
+	equal(t, "the size while moving", d.painter.shown.image.Rect.Size(), image.Pt(320, 150))
+	for _, p := range []image.Point{{0, 0}, {321, 221}, {639, 150}} {
 		equal(t, "a stretched pixel", d.screen.NRGBAAt(p.X, p.Y), d.painter.shown.image.NRGBAAt(p.X/2, p.Y/2))
 	}
 	d.rest()
@@ -63,11 +63,16 @@ func TestAnySizeAndScale(t *testing.T) {
 	d.click(onLeft)
 	d.press('H')
 	d.press('P')
+	d.press('Y')
 	for _, size := range []image.Point{{1, 1}, {0, 0}, {3, 500}, {800, 600}} {
 		d.do(engine.Event{Kind: engine.ResizeEvent, Size: size, Scale: 2})
 		d.rest()
 	}
 	equal(t, "the picture", d.painter.shown.image.Rect.Size(), image.Pt(800, 600))
+	d.press('H')
+	d.press('P')
+	d.press('Y')
+	d.press(engine.KeyEscape)
 	d.click(onRight)
-	equal(t, "the selection", names(d.selected), "Right")
+	equal(t, "the selection", names(d.selection.parts), "Right")
 }

@@ -3,21 +3,33 @@ package app
 import (
 	"cmp"
 	"fmt"
+	"iter"
 
 	"github.com/facet/facet/cmd/viewer/internal/report"
+	"github.com/facet/facet/cmd/viewer/internal/setup"
 	"github.com/facet/facet/engine"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render"
 )
 
-// A part is what can be selected or hidden: a node with all below it, or one primitive of its mesh.
-type part struct {
-	node      *engine.Node
-	primitive int
-}
+// A part is what can be selected, hidden or ghosted.
+type part setup.Part
 
-// wholeNode stands for a part's primitive when the part is a node.
-const wholeNode = -1
+const wholeNode = setup.WholeNode
+
+func (p part) hidden() bool { return setup.Part(p).Hidden() }
+
+func (p part) ghosted() bool { return setup.Part(p).Ghosted() }
+
+// isSolid reports whether any of a node's own mesh is not ghosted.
+func isSolid(n *engine.Node) bool {
+	for i := range primitives(n) {
+		if !(part{n, i}).ghosted() {
+			return true
+		}
+	}
+	return false
+}
 
 // primitives counts those of a node's mesh.
 func primitives(n *engine.Node) int {
@@ -38,26 +50,37 @@ func partAt(h engine.Hit) part {
 // material returns what the part is drawn with. It is nil for the default, and for a node that has
 // more primitives than one, or none.
 func (p part) material() *render.Material {
-	if p.primitive == wholeNode && primitives(p.node) != 1 {
+	if p.Primitive == wholeNode && primitives(p.Node) != 1 {
 		return nil
 	}
-	return cmp.Or(p.node.Material(), p.node.Mesh().Primitives[max(p.primitive, 0)].Material)
+	return cmp.Or(p.Node.Material(), p.Node.Mesh().Primitives[max(p.Primitive, 0)].Material)
+}
+
+// label returns a node's name, or that of a primitive's material.
+func (p part) label() string {
+	if p.Primitive == wholeNode {
+		return cmp.Or(report.Label(p.Node), fmt.Sprint("node ", p.Node.ID()))
+	}
+	return cmp.Or(p.material(), new(render.Material)).Name
 }
 
 func (p part) String() string {
-	name := brief(cmp.Or(report.Label(p.node), fmt.Sprint("node ", p.node.ID())), 36)
-	if p.primitive != wholeNode {
-		name += fmt.Sprint(", primitive ", p.primitive)
+	name := brief(part{p.Node, wholeNode}.label(), 60)
+	if p.Primitive != wholeNode {
+		name += fmt.Sprint(", primitive ", p.Primitive)
 	}
 	return name
 }
 
 func (p part) bounds() math3d.Box {
-	if p.primitive == wholeNode {
-		return p.node.Bounds()
+	if p.Primitive == wholeNode {
+		return p.Node.Bounds()
 	}
-	mesh, worldFromMesh := p.node.PosedMesh()
-	box, primitive := math3d.EmptyBox(), mesh.Primitives[p.primitive]
+	if p.hidden() {
+		return math3d.EmptyBox()
+	}
+	mesh, worldFromMesh := p.Node.PosedMesh()
+	box, primitive := math3d.EmptyBox(), mesh.Primitives[p.Primitive]
 	for i := range primitive.Len() {
 		for _, corner := range primitive.Corners(i) {
 			if position := primitive.Positions[corner]; position.IsFinite() {
@@ -75,11 +98,11 @@ type surfaceSet map[[2]int32]bool
 func surfacesOf(parts ...part) surfaceSet {
 	set := surfaceSet{}
 	for _, p := range parts {
-		if key := [2]int32{p.node.ID(), int32(p.primitive)}; p.primitive != wholeNode || set[key] {
+		if key := [2]int32{p.Node.ID(), int32(p.Primitive)}; p.Primitive != wholeNode || set[key] {
 			set[key] = true
 			continue
 		}
-		for n := range p.node.All() {
+		for n := range p.Node.All() {
 			set[[2]int32{n.ID(), wholeNode}] = true
 		}
 	}
@@ -91,5 +114,19 @@ func (s surfaceSet) shows(id render.SurfaceID) bool {
 }
 
 func (s surfaceSet) holds(p part) bool {
-	return s.shows(render.SurfaceID{Instance: p.node.ID(), Primitive: int32(p.primitive)})
+	return s.shows(render.SurfaceID{Instance: p.Node.ID(), Primitive: int32(p.Primitive)})
+}
+
+// shownNodes yields the model's nodes whose meshes are drawn.
+func shownNodes(root *engine.Node) iter.Seq[*engine.Node] {
+	return func(yield func(*engine.Node) bool) {
+		unseen := map[*engine.Node]bool{}
+		for n := range root.All() {
+			if n.Hidden() || n.Helper() || unseen[n.Parent()] {
+				unseen[n] = true
+			} else if n.Mesh() != nil && !yield(n) {
+				return
+			}
+		}
+	}
 }

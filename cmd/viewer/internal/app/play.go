@@ -12,70 +12,91 @@ const (
 	turnTime = 12 // seconds for a turntable's turn
 )
 
-// play moves the animation and the turntable on.
-func (a *app) play() {
-	if a.playing {
-		a.advance(a.in.Elapsed)
-		a.again(0)
+// A player runs the model's clip, or turns the camera around it.
+type player struct {
+	*session
+	playing bool
+}
+
+// update moves the animation on, and in an orbit the turntable.
+func (p *player) update(camera mode) {
+	if p.playing {
+		p.advance(p.in.Elapsed, camera)
+		p.again(0)
 	}
 }
 
-func (a *app) advance(seconds float32) {
-	if a.Clip != nil {
-		a.reshape()
-		if length := float64(a.Clip.Duration()); length > 0 {
-			t := float64(a.Time + seconds)
-			a.Time = float32(t - length*math.Floor(t/length))
+func (p *player) advance(seconds float32, camera mode) {
+	if p.doc.Clip != nil {
+		p.doc.reshape()
+		if length := float64(p.doc.Clip.Duration()); length > 0 {
+			t := float64(p.doc.Time + seconds)
+			p.doc.Time = float32(t - length*math.Floor(t/length))
 		}
-		a.Pose(0)
+		p.doc.Pose(0)
 	}
-	if a.mode == orbiting && (a.Turntable || a.Clip == nil) {
-		a.Shot = a.Turned(a.Scene.Up, seconds/turnTime)
+	if camera == orbiting && (p.doc.Turntable || p.doc.Clip == nil) {
+		p.doc.Shot = p.doc.Turned(p.doc.Scene.Up, seconds/turnTime)
 	}
 }
 
-func (a *app) togglePlay() {
-	a.needClip()
-	a.playing = !a.playing
+func (p *player) toggle() {
+	p.needClip()
+	p.playing = !p.playing
 }
 
-func (a *app) step(frames float32) {
-	a.needClip()
-	a.playing = false
-	a.advance(frames * stepTime)
+func (p *player) step(frames float32, camera mode) {
+	p.needClip()
+	p.playing = false
+	p.advance(frames*stepTime, camera)
 }
 
 // needClip leaves the rest pose for the first clip, if there is one.
-func (a *app) needClip() {
-	if a.Clip == nil && len(a.Scene.Animations) > 0 {
-		a.Clip = a.Scene.Animations[0]
+func (p *player) needClip() {
+	if p.doc.Clip == nil && len(p.doc.Scene.Animations) > 0 {
+		p.doc.Clip = p.doc.Scene.Animations[0]
 	}
 }
 
 // nextClip goes through the clips, and then back to the rest pose.
-func (a *app) nextClip() {
-	clips := a.Scene.Animations
+func (p *player) nextClip() {
+	clips := p.doc.Scene.Animations
 	if len(clips) == 0 {
-		a.say("The model has no animations")
+		p.say("The model has no animations")
 		return
 	}
-	a.reshape()
-	a.Scene.ResetPose()
-	next := a.clipIndex() + 1
-	a.Clip, a.Time, a.playing = nil, 0, next < len(clips)
-	if a.playing {
-		a.Clip = clips[next]
+	p.doc.reshape()
+	p.doc.Assembled(p.doc.Scene.ResetPose)
+	next := p.doc.clipIndex() + 1
+	p.doc.Clip, p.doc.Time, p.playing = nil, 0, next < len(clips)
+	if p.playing {
+		p.doc.Clip = clips[next]
 	}
 }
 
 // clipIndex is -1 in the rest pose.
 func (d *document) clipIndex() int { return slices.Index(d.Scene.Animations, d.Clip) }
 
-func (d *document) clipName() string { return cmp.Or(d.Clip.Name, fmt.Sprint("Clip ", d.clipIndex())) }
+func (p *player) card() card {
+	d := p.doc
+	if d.Clip == nil {
+		return nil
+	}
+	name, length := cmp.Or(d.Clip.Name, fmt.Sprint("Clip ", d.clipIndex())), d.Clip.Duration()
+	return card{
+		heading(brief(name, 60), nil),
+		slider(d.Time/cmp.Or(length, 1), fmt.Sprintf("%.2f s", d.Time), func(share float32) {
+			p.doc.reshape()
+			p.doc.Time, p.playing = share*length, false
+			p.doc.Pose(0)
+		}),
+		{Parts: card{button("Play", p.playing, p.toggle), button("Next clip", false, p.nextClip)}},
+	}
+}
 
 // resume takes the animation up, from the rest pose, where an older version of the model left it.
 func (d *document) resume(old *document) {
-	d.Clip, d.Time, d.playing = nil, old.Time, old.playing
+	d.Clip, d.Time = nil, old.Time
 	if i := old.clipIndex(); i >= 0 && i < len(d.Scene.Animations) {
 		d.Clip = d.Scene.Animations[i]
 	}

@@ -3,6 +3,7 @@ package app
 import (
 	"image"
 	"math/rand/v2"
+	"regexp"
 	"testing"
 
 	"github.com/facet/facet/engine"
@@ -15,7 +16,7 @@ func TestAnyOrderOfInputCanBeUndone(t *testing.T) {
 	d.mergeYard()
 	d.do(engine.Event{Kind: engine.ResizeEvent, Size: image.Pt(240, 140), Scale: 0.5})
 	before, warnings := d.Scene.Counts(), d.errors.String()
-	keys := append([]engine.Key("YYIIMTFKVRCON J15Z"), engine.KeyDelete, engine.KeyDelete, engine.KeyEscape, engine.KeyEnter, engine.KeyEnter)
+	keys := append([]engine.Key("YYIIMTFKVRCON J15ZGXH"), engine.KeyDelete, engine.KeyDelete, engine.KeyEscape, engine.KeyEnter, engine.KeyEnter)
 	random := rand.New(rand.NewPCG(1, 2))
 	somewhere := func() math3d.Vec2 { return math3d.V2(200*random.Float32()*random.Float32()+6, 140*random.Float32()) }
 	for range 400 {
@@ -31,10 +32,12 @@ func TestAnyOrderOfInputCanBeUndone(t *testing.T) {
 			d.do(engine.Event{Kind: engine.WheelEvent, Wheel: 2*random.Float32() - 1})
 		}
 	}
+	d.dialog, d.outline.searching = nil, false
 	d.press('U')
 	equal(t, "triangles", d.Scene.Counts().Triangles, before.Triangles)
 	for n := range d.Scene.Root().All() {
 		equal(t, n.Name+" is hidden", n.Hidden(), false)
+		equal(t, n.Name+" is a ghost", primitives(n) > 0 && !isSolid(n), false)
 	}
-	equal(t, "errors", d.errors.String(), warnings)
+	equal(t, "errors", regexp.MustCompile("viewer: saved.*\n").ReplaceAllString(d.errors.String(), ""), warnings)
 }

@@ -3,24 +3,37 @@ package app
 import (
 	"fmt"
 	"image"
+	"image/draw"
 	"io"
 	"os"
 	"path/filepath"
 	"strings"
 	"unicode"
 
+	"github.com/facet/facet/cmd/viewer/internal/hud"
 	"github.com/facet/facet/cmd/viewer/internal/output"
+	"github.com/facet/facet/cmd/viewer/internal/setup"
 	"github.com/facet/facet/engine"
+	"github.com/facet/facet/math3d"
 )
 
-// screenshot saves the scene, without the overlays, in the working directory.
+// screenshot saves the scene, with the measurements but without the panels or the section's frame,
+// in the working directory.
 func (a *app) screenshot() {
 	picture := image.NewNRGBA(a.in.Bounds())
 	var files output.Files
 	defer files.Discard()
-	r := engine.Renderer{Options: a.Options}
-	err := r.Render(a.ctx, picture, a.Scene, a.Camera)
-	name := freeName(a.config.Title()) // only now, since another window may have saved one meanwhile
+	a.helpers.update(nil, a.inspector.faults())
+	r := engine.Renderer{Options: a.doc.Options}
+	err := r.Render(a.ctx, picture, a.doc.Scene, a.doc.Camera)
+	if len(a.ruler.measured) > 0 {
+		var c hud.Canvas
+		layer := image.NewRGBA(picture.Rect) // the picture may be transparent, and is not premultiplied
+		c.Begin(layer, a.in.Scale)
+		(&ruler{session: a.session, measured: a.ruler.measured}).draw(&c)
+		draw.Draw(picture, picture.Rect, layer, image.Point{}, draw.Over)
+	}
+	name := freeName(a.doc.config.Title()) // only now, since another window may have saved one meanwhile
 	if err == nil {
 		err = files.Write(name, func(w io.Writer) error { return output.PNG(w, picture) })
 	}
@@ -31,8 +44,22 @@ func (a *app) screenshot() {
 		a.fail(err)
 		return
 	}
-	a.say("Saved %s", name)
-	fmt.Fprintln(a.stderr, "viewer: saved", name)
+	a.saved(name, nil)
+}
+
+// copyCommandLine prints and copies the line that draws the present view.
+func (a *app) copyCommandLine() {
+	d := a.doc
+	moves := map[*engine.Node]math3d.Vec3{}
+	for _, m := range d.moves() {
+		for n := range m.starts {
+			moves[n] = moves[n].Add(m.by)
+		}
+	}
+	line := d.CommandLine(setup.Repeat{Size: a.in.Size, Env: a.files.envName, Output: freeName(d.config.Title()), Moves: moves})
+	fmt.Fprintln(a.stdout, line)
+	a.window.SetClipboard(line)
+	a.say("Copied the command line that draws this view")
 }
 
 // freeName returns a name for a model's next screenshot, which no shell or system takes for more

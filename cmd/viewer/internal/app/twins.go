@@ -88,11 +88,11 @@ func traitsBelow(root *engine.Node, seed maphash.Seed) map[*engine.Node]traits {
 // parts returns the twins of those parts that have one.
 func (t twins) parts(old []part) (parts []part) {
 	for _, p := range old {
-		twin := t[p.node]
-		if twin != nil && p.primitive == wholeNode {
+		twin := t[p.Node]
+		if twin != nil && p.Primitive == wholeNode {
 			parts = append(parts, part{twin, wholeNode})
 		} else if twin != nil && twin.Mesh() != nil {
-			if i := twinPrimitive(p.node.Mesh().Primitives, twin.Mesh().Primitives, p.primitive); i >= 0 {
+			if i := twinPrimitive(p.Node.Mesh().Primitives, twin.Mesh().Primitives, p.Primitive); i >= 0 {
 				parts = append(parts, part{twin, i})
 			}
 		}

@@ -1,4 +1,5 @@
-// Package hud draws flat shapes and cards of text over a finished picture.
+// Package hud draws flat shapes and a user interface over a finished picture. The interface is
+// described anew in each frame, as panels of widgets, and the next frame's mouse works what was drawn.
 package hud
 
 import (
@@ -19,7 +20,7 @@ var (
 	Bright = color.NRGBA{240, 242, 246, 255}
 	Dim    = color.NRGBA{156, 164, 178, 255}
 	Alarm  = color.NRGBA{255, 112, 102, 255}
-	Dark   = color.NRGBA{20, 22, 28, 224}
+	Dark   = color.NRGBA{31, 34, 41, 255}
 	// Axes are for X, Y and Z.
 	Axes = [3]color.NRGBA{{240, 82, 92, 255}, {132, 204, 62, 255}, {72, 150, 250, 255}}
 )
@@ -33,19 +34,22 @@ type Canvas struct {
 	// Mask, if set, chooses the pixels that Fill, Stroke and Disc may paint.
 	Mask func(image.Point) bool
 
+	// Areas are where this frame's widgets lie, the topmost last.
+	Areas []Area
+
 	dst          *image.RGBA
 	scale        float32
 	pen          vector.Rasterizer
-	coverage     image.Alpha       // of a masked shape
-	cards, older map[string]*card  // drawn in this frame, and in the last
-	hanging      []image.Rectangle // the room that this frame's hanging cards take
+	coverage     image.Alpha          // of a masked shape
+	masks, older map[any]*image.Alpha // the texts, icons and discs of this frame, and of the last
+	scrolls      map[string]float32   // the first row in view, by the panel's name
+	mouse        mouse
 }
 
-// Begin starts a frame, whose picture must be opaque. Scale is the pixels in a point.
-func (c *Canvas) Begin(frame *image.NRGBA, scale float32) {
-	// Opaque pixels are the same in both types, and image/draw is far quicker with this one.
-	c.dst, c.scale = (*image.RGBA)(frame), scale
-	c.cards, c.older, c.hanging = map[string]*card{}, c.cards, c.hanging[:0]
+// Begin starts a frame. Scale is the pixels in a point.
+func (c *Canvas) Begin(frame *image.RGBA, scale float32) {
+	c.dst, c.scale, c.Areas = frame, scale, c.Areas[:0]
+	c.masks, c.older = map[any]*image.Alpha{}, c.masks
 }
 
 // Pixels converts a length in points.
@@ -106,26 +110,53 @@ func (c *Canvas) Stroke(paint color.NRGBA, width float32, points ...math3d.Vec2)
 
 // Disc paints a circle.
 func (c *Canvas) Disc(paint color.NRGBA, center math3d.Vec2, radius float32) {
-	c.Fill(paint, rounded(center, center, radius*c.scale))
+	c.Fill(paint, circle(center, radius*c.scale))
+}
+
+func circle(center math3d.Vec2, radius float32) (outline []math3d.Vec2) {
+	const corners = 48
+	for i := range corners {
+		sin, cos := math.Sincos(2 * math.Pi * float64(i) / corners)
+		outline = append(outline, center.Add(math3d.V2(float32(cos), float32(sin)).Scale(radius)))
+	}
+	return outline
 }
 
 // Stamp returns a function that paints a small disc about a pixel's top left corner, quickly
 // enough to trace an outline with.
 func (c *Canvas) Stamp(paint color.NRGBA, radius float32) func(image.Point) {
-	reach := c.Pixels(radius) + 1
-	dot := Canvas{dst: image.NewRGBA(image.Rect(-reach, -reach, reach, reach)), scale: c.scale}
-	dot.Disc(paint, math3d.Vec2{}, radius)
-	return func(p image.Point) { draw.Draw(c.dst, dot.dst.Rect.Add(p), dot.dst, dot.dst.Rect.Min, draw.Over) }
+	disc, source := c.disc(radius*c.scale), image.NewUniform(paint)
+	return func(p image.Point) {
+		draw.DrawMask(c.dst, disc.Rect.Add(p), source, image.Point{}, disc, disc.Rect.Min, draw.Over)
+	}
 }
 
-// rounded returns the outline of all that is within a radius of the rectangle from low to high.
-func rounded(low, high math3d.Vec2, radius float32) (outline []math3d.Vec2) {
-	const steps = 6
-	for quarter, corner := range [...]math3d.Vec2{high, {X: low.X, Y: high.Y}, low, {X: high.X, Y: low.Y}} {
-		for i := range steps + 1 {
-			sin, cos := math.Sincos(float64(quarter*steps+i) * math.Pi / 2 / steps)
-			outline = append(outline, corner.Add(math3d.V2(float32(cos), float32(sin)).Scale(radius)))
+// Wash paints a few pixels, with less ado than [Canvas.Box].
+func (c *Canvas) Wash(paint color.NRGBA, r image.Rectangle) {
+	for y := r.Min.Y; y < r.Max.Y; y++ {
+		for row := c.dst.Pix[c.dst.PixOffset(r.Min.X, y):][:4*r.Dx()]; len(row) > 0; row = row[4:] {
+			for i, value := range [...]uint8{paint.R, paint.G, paint.B} {
+				row[i] += uint8((int(value) - int(row[i])) * int(paint.A) / 255)
+			}
 		}
 	}
-	return outline
+}
+
+// Box paints a rectangle with round corners.
+func (c *Canvas) Box(paint color.NRGBA, r image.Rectangle, radius float32) {
+	n, source := min(c.Pixels(radius), r.Dx()/2, r.Dy()/2), image.NewUniform(paint)
+	inner, disc := r.Inset(n), c.disc(float32(n))
+	for _, band := range []image.Rectangle{
+		image.Rect(inner.Min.X, r.Min.Y, inner.Max.X, inner.Min.Y),
+		image.Rect(r.Min.X, inner.Min.Y, r.Max.X, inner.Max.Y),
+		image.Rect(inner.Min.X, inner.Max.Y, inner.Max.X, r.Max.Y),
+	} {
+		draw.Draw(c.dst, band, source, image.Point{}, draw.Over)
+	}
+	for x, dx := range map[int]int{-n: inner.Min.X, n: inner.Max.X} {
+		for y, dy := range map[int]int{-n: inner.Min.Y, n: inner.Max.Y} {
+			quarter := image.Rect(0, 0, x, y)
+			draw.DrawMask(c.dst, quarter.Add(image.Pt(dx, dy)), source, image.Point{}, disc, quarter.Min, draw.Over)
+		}
+	}
 }

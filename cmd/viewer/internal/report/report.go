@@ -118,6 +118,20 @@ func (r PickResult) From(origin math3d.Vec3) PickResult {
 // Pick writes a [Hit].
 func Pick(w io.Writer, s engine.Surface, hit bool) error { return JSON(w, Hit(s, hit)) }
 
+// Measurement writes the distance between two points of a scene.
+func Measurement(w io.Writer, from, to engine.Hit) error {
+	type measurement struct {
+		Distance number       `json:"distance"`
+		Points   [2][3]number `json:"points"`
+		Nodes    [2]string    `json:"nodes"`
+		NodeIDs  [2]int32     `json:"node_ids"`
+	}
+	return JSON(w, map[string]measurement{"measurement": {
+		number(to.Point.Sub(from.Point).Len()), [2][3]number{triple(from.Point), triple(to.Point)},
+		[2]string{Label(from.Node), Label(to.Node)}, [2]int32{from.Node.ID(), to.Node.ID()},
+	}})
+}
+
 // An InfoResult is what a scene holds.
 type InfoResult struct {
 	Triangles  int      `json:"triangles"`

@@ -111,6 +111,9 @@ func (s *Stage) Aim(ctx context.Context, view string) (err error) {
 		}
 		s.Camera = engine.Camera{Position: *c.Eye}
 		s.Camera.LookAt(s.Target, s.Scene.Up)
+		if c.Roll != 0 {
+			s.Camera.Rotation = s.Camera.Rotation.Mul(math3d.Euler(0, 0, c.Roll*degree))
+		}
 	case view != "":
 		s.Camera.Rotation, fit = ViewRotation(view, s.Scene.Up), true
 	case s.builtIn != nil && c.Target == nil:

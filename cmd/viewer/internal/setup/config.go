@@ -36,10 +36,12 @@ type Config struct {
 	// Hide, Only and Ghost hold lists of parts.
 	Hide, Only, Ghost []string
 	Explode           float32
+	Moves             []Move
 
 	Size        image.Point
 	Eye, Target *math3d.Vec3
 	FOV         *float32 // in degrees
+	Roll        float32  // likewise
 	Views       []string // at least one, which may be empty
 	Margin      *float32
 	Ortho       bool
@@ -83,6 +85,7 @@ type Config struct {
 	preciseEye, preciseTarget pose
 
 	flags     *pflag.FlagSet
+	arguments []argument          // the flags as they were given
 	sharedEnv *render.Environment // Env, if it is loaded already
 }
 
@@ -103,7 +106,11 @@ func Parse(args []string) (*Config, error) {
 	for _, g := range c.flagGroups() {
 		c.flags.AddFlagSet(g)
 	}
-	if err := c.flags.Parse(args); err != nil || c.Help || c.Version {
+	set := func(f *pflag.Flag, value string) error {
+		c.arguments = append(c.arguments, argument{f.Name, value})
+		return c.flags.Set(f.Name, value)
+	}
+	if err := c.flags.ParseAll(args, set); err != nil || c.Help || c.Version {
 		return c, err
 	}
 	if c.Models = c.flags.Args(); len(c.Models) == 0 {
@@ -163,6 +170,7 @@ func (c *Config) For(model string) *Config {
 		AutoExposure: c.AutoExposure, EnvRotation: c.EnvRotation, EnvIntensity: c.EnvIntensity, flags: c.flags,
 	}
 	other.Load.Scene = ""
+	other.arguments = slices.DeleteFunc(slices.Clone(c.arguments), func(a argument) bool { return a.flag == "scene" || a.flag == "up" || a.flag == "move" })
 	return other
 }
 
@@ -219,6 +227,8 @@ func (c *Config) checkCamera() error {
 		return errors.New("--cameras needs an output, such as -o '{name}.png'")
 	case c.Camera != "" && (c.Eye != nil || c.given("view") || c.Target != nil):
 		return errors.New("--camera places the camera itself: leave out --eye, --target and --view")
+	case c.Eye == nil && c.given("roll"):
+		return errors.New("--roll needs --eye")
 	case c.Eye != nil && c.given("view"):
 		return errors.New("--eye and --view both say where to look from: choose one")
 	case c.Margin != nil && (c.Eye != nil || c.Camera != ""):

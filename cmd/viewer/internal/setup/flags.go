@@ -70,6 +70,7 @@ func (c *Config) flagGroups() (groups []*pflag.FlagSet) {
 	f.Func("size", "WxH\tpixels (1280x720)", into(&c.Size, parseSize))
 	f.Func("eye", "X,Y,Z\twhere it is", precisePoint(&c.Eye, &c.preciseEye))
 	f.Func("target", "X,Y,Z\twhere it looks", precisePoint(&c.Target, &c.preciseTarget))
+	f.Func("roll", "DEGREES\tturns it counter-clockwise about its line of sight (0)", into(&c.Roll, parseNumber))
 	f.Func("fov", "DEGREES\tvertical (45)", optional(&c.FOV, parseFOV))
 	f.Func("view", "NAME,...\tfront, back, right, left, top, bottom or iso", into(&c.Views, parseViews))
 	f.Func("margin", "F\tframe tightly, with this share free on each side", optional(&c.Margin, parseMargin))
@@ -106,6 +107,7 @@ func (c *Config) flagGroups() (groups []*pflag.FlagSet) {
 	f.Func("hide", "PARTS\tleave them out", each(&c.Hide, parseName))
 	f.Func("only", "PARTS\tleave all others out", each(&c.Only, parseName))
 	f.Func("ghost", "PARTS\tdraw them see-through", each(&c.Ghost, parseName))
+	f.Func("move", "PARTS=X,Y,Z\tmove them by so much", each(&c.Moves, parseMove))
 	f.Func("explode", "F\tmove each out by F times its distance from the center", into(&c.Explode, parseExplode))
 
 	f = group("Motion (stills show the rest pose)")

@@ -77,6 +77,7 @@ func (s *Stage) options(look engine.Look) render.Options {
 	}
 	flags := c.Render
 	o.Shading, o.Samples, o.ToneMap, o.Threads = flags.Shading, flags.Samples, flags.ToneMap, flags.Threads
+	o.Caps = o.Caps || !c.Windowless()
 	ifGiven(c, "shadows", &o.Shadows, flags.Shadows)
 	ifGiven(c, "occlusion", &o.Occlusion, flags.Occlusion)
 	ifGiven(c, "edges", &o.Edges, flags.Edges)

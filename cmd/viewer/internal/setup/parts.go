@@ -26,6 +26,14 @@ const WholeNode = -1
 // it so that a white one shows on the looks' light backgrounds.
 var ghostTint = render.Color{R: 0.4, G: 0.45, B: 0.55, A: 0.12}
 
+// Hidden reports whether the part itself is, whatever the nodes above it are.
+func (p Part) Hidden() bool {
+	if p.Primitive == WholeNode {
+		return p.Node.Hidden()
+	}
+	return p.Node.Override(p.Primitive).Hidden
+}
+
 // SetHidden hides or shows the part.
 func (p Part) SetHidden(hidden bool) {
 	if p.Primitive == WholeNode {

@@ -79,6 +79,9 @@ func (c *Config) Open(ctx context.Context, progress func(share float64)) (*Stage
 	if c.Explode != 0 && len(s.explosion.parts) < 2 {
 		s.Scene.Warnings = append(s.Scene.Warnings, "--explode moves nothing: the model has no two parts without a skin")
 	}
+	if err := s.moveParts(); err != nil {
+		return nil, err
+	}
 	s.SetExplode(c.Explode)
 	s.Scene.Sections = append(s.Scene.Sections, c.Clips...)
 	s.Scene.Up = cmp.Or(c.Up, s.Scene.Up, math3d.V3(0, 1, 0))

@@ -1,0 +1,35 @@
+package app
+
+// An exploder is the tool that moves an assembly's parts apart.
+type exploder struct {
+	*session
+	open bool
+}
+
+// The factor that the tool starts at, and the one at the end of its slider.
+const firstExplosion, widestExplosion = 0.5, 2
+
+func (e *exploder) inUse() bool { return e.open || e.doc.Explode() != 0 }
+
+func (e *exploder) set(factor float32) {
+	e.doc.reshape()
+	e.doc.SetExplode(factor)
+}
+
+func (e *exploder) toggle() {
+	e.open = !e.inUse()
+	e.set(map[bool]float32{true: firstExplosion}[e.open])
+}
+
+func (e *exploder) card() card {
+	if !e.inUse() {
+		return nil
+	}
+	return card{
+		heading("Explode", e.toggle),
+		slider(e.doc.Explode()/widestExplosion, number(e.doc.Explode()), func(share float32) {
+			e.open = true
+			e.set(float32(int(100*share*widestExplosion)) / 100)
+		}),
+	}
+}
