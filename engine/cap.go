@@ -25,8 +25,8 @@ func (s *Scene) capHit(ray Ray, f Filter) Hit {
 	}
 	whole, _ := s.root.solid(context.Background(), layer) // it cannot end
 	var node *Node
-	for part := range whole.Capped(s.sectionAt(point), point) {
-		n := s.Node(part.ID)
+	for _, id := range whole.Capped(s.sectionAt(point), point) {
+		n := s.Node(id)
 		ghosted := n.appearance.Tint != (render.Color{}) && n.appearance.Tint.A < 1 // and so has no cap
 		if !ghosted && (node == nil || n.id > node.id) && (f.Accept == nil || f.Accept(n)) {
 			node = n

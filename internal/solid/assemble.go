@@ -33,7 +33,7 @@ func newPart(ctx context.Context, pieces ...Placed) *Part {
 		var triangles []math3d.Triangle
 		for _, piece := range pieces {
 			in := newInstance(piece.given, math3d.Translation(origin.Neg()).Mul(piece.WorldFromMesh))
-			for i := range in.triangles {
+			for i := range int32(len(in.triangles)) {
 				triangles = append(triangles, in.triangle(i).from(vec{}))
 			}
 		}

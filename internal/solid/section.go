@@ -2,7 +2,6 @@ package solid
 
 import (
 	"context"
-	"iter"
 	"slices"
 
 	"github.com/facet/facet/internal/fmath"
@@ -17,59 +16,58 @@ func knifeOf(section math3d.Plane, b math3d.Box) plane {
 	return plane{normal.Normalize().Scale(tolerance(b) - float64(section.D)/normal.Len()), normal.Normalize()}
 }
 
-// slice yields each triangle's segment on a plane. They close into loops, which run counter-clockwise
-// around the inside as seen from behind the plane.
-func (in *instance) slice(knife plane) iter.Seq2[int, [2]vec] {
-	return func(yield func(int, [2]vec) bool) {
-		if !knife.cuts(in.box) {
-			return
+// A trace is the segment in which a plane cuts a triangle of an instance.
+type trace struct {
+	ends     [2]vec
+	instance *instance
+	triangle int32
+}
+
+// slice appends the triangles' traces. They close into loops, which run counter-clockwise around the
+// inside as seen from behind the plane.
+func (in *instance) slice(traces []trace, knife plane) []trace {
+	if !knife.cuts(in.box) {
+		return traces
+	}
+	for i := range int32(len(in.triangles)) {
+		t := in.triangle(i)
+		heights := [3]float64{knife.height(t[0]), knife.height(t[1]), knife.height(t[2])}
+		var ends [2]vec
+		for from, to := range [...]int{1, 2, 0} {
+			// Both triangles of an edge start from its lower end, and so find the same point.
+			if a, b := heights[from], heights[to]; a <= 0 && b > 0 {
+				ends[0] = meet(t[from], t[to], a, b)
+			} else if a > 0 && b <= 0 {
+				ends[1] = meet(t[to], t[from], b, a)
+			}
 		}
-		for i := range in.triangles {
-			t := in.triangle(i)
-			heights := [3]float64{knife.height(t[0]), knife.height(t[1]), knife.height(t[2])}
-			var ends [2]vec
-			for from, to := range [...]int{1, 2, 0} {
-				// Both triangles of an edge start from its lower end, and so find the same point.
-				if a, b := heights[from], heights[to]; a <= 0 && b > 0 {
-					ends[0] = meet(t[from], t[to], a, b)
-				} else if a > 0 && b <= 0 {
-					ends[1] = meet(t[to], t[from], b, a)
-				}
-			}
-			if ends[0] != ends[1] && !yield(i, ends) {
-				return
-			}
+		if ends[0] != ends[1] {
+			traces = append(traces, trace{ends, in, i})
 		}
 	}
+	return traces
 }
 
 // Outline returns the ends of the segments in which a section cuts the part, measured from an origin.
 // They wind around the points of its cap a positive number of times, seen from the side that is cut away.
 func (p *Part) Outline(section math3d.Plane, origin math3d.Vec3) (ends []math3d.Vec3) {
-	for _, s := range p.inside.slice(knifeOf(section, p.inside.box)) {
-		ends = append(ends, s[0].Sub(fmath.Widen(origin)).Narrow(), s[1].Sub(fmath.Widen(origin)).Narrow())
+	for _, s := range p.inside.slice(nil, knifeOf(section, p.inside.box)) {
+		ends = append(ends, s.ends[0].Sub(fmath.Widen(origin)).Narrow(), s.ends[1].Sub(fmath.Widen(origin)).Narrow())
 	}
 	return ends
 }
 
-// Capped yields the parts whose caps on a section hold a point of it.
-func (s *Solid) Capped(section math3d.Plane, point math3d.Vec3) iter.Seq[*Part] {
-	return func(yield func(*Part) bool) {
-		p := fmath.Widen(point)
-		around := boxOf(p).Grow(float32(1024 * tolerance(s.skins.box))) // the point may come from afar
-		for i := range s.skins.tree().where(around.Overlaps) {
-			knife := knifeOf(section, s.Parts[i].inside.box)
-			if s.Parts[i].inside.winding(p.Sub(knife.normal.Scale(knife.height(p)))) > 0 && !yield(s.Parts[i]) {
-				return
-			}
+// Capped returns the IDs of the parts whose caps on a section hold a point of it.
+func (s *Solid) Capped(section math3d.Plane, point math3d.Vec3) (ids []int32) {
+	p := fmath.Widen(point)
+	around := boxOf(p).Grow(float32(1024 * tolerance(s.skins.box))) // the point may come from afar
+	for i := range s.skins.tree().where(around.Overlaps) {
+		knife := knifeOf(section, s.Parts[i].inside.box)
+		if s.Parts[i].inside.winding(p.Sub(knife.normal.Scale(knife.height(p)))) > 0 {
+			ids = append(ids, s.Parts[i].ID)
 		}
 	}
-}
-
-// A trace is the segment in which a triangle of one of a crowd's instances is cut.
-type trace struct {
-	ends               [2]vec
-	instance, triangle int32
+	return ids
 }
 
 // Section returns the outline of the solid's cut as closed loops, with the area inside and its length.
@@ -83,10 +81,8 @@ func (s *Solid) Section(ctx context.Context, section math3d.Plane) (loops [][]ma
 	}
 	knife, hair := knifeOf(section, bounds), tolerance(bounds)
 	var traces []trace
-	for k, in := range s.skins.instances {
-		for i, ends := range in.slice(knife) {
-			traces = append(traces, trace{ends, int32(k), int32(i)})
-		}
+	for _, in := range s.skins.instances {
+		traces = in.slice(traces, knife)
 	}
 	exposed := make([][][2]vec, len(traces))
 	if err := parallel.For(ctx, len(traces), func(i int) { exposed[i] = s.trim(traces[i], float64(coincident*magnitude(bounds))) }); err != nil {
@@ -114,16 +110,19 @@ func (s *Solid) trim(own trace, margin float64) (stretches [][2]vec) {
 	if len(s.Parts) == 1 && s.Parts[0].Shells == 1 {
 		return [][2]vec{own.ends}
 	}
-	in, start, end := s.skins.instances[own.instance], own.ends[0], own.ends[1]
-	outward, shares := in.triangle(int(own.triangle)).plane().normal.Scale(margin), []float64{0, 1}
+	in, start, end := own.instance, own.ends[0], own.ends[1]
+	outward, shares := in.triangle(own.triangle).plane().normal.Scale(margin), []float64{0, 1}
 	var earlier []triangle
-	for k := range s.skins.tree().where(boxOf(start, end).Overlaps) {
-		s.skins.instances[k].near(boxOf(start, end), func(i int32, t triangle) {
+	passed := false // its own instance
+	for _, k := range slices.Sorted(s.skins.tree().where(boxOf(start, end).Overlaps)) {
+		other := s.skins.instances[k]
+		passed = passed || other == in
+		other.near(boxOf(start, end), func(i int32, t triangle) {
 			face := t.plane()
 			a, b := face.height(start), face.height(end)
 			if min(a, b) < -margin && max(a, b) > margin {
 				shares = append(shares, a/(a-b))
-			} else if max(a, -a, b, -b) <= margin && face.normal.Dot(outward) > 0 && (k < own.instance || k == own.instance && i < own.triangle) {
+			} else if max(a, -a, b, -b) <= margin && face.normal.Dot(outward) > 0 && (!passed || other == in && i < own.triangle) {
 				earlier = append(earlier, t)
 			}
 		})

@@ -58,7 +58,7 @@ func (in *instance) point(p math3d.Vec3) vec {
 }
 
 // triangle returns one in the world. A mirror keeps its front.
-func (in *instance) triangle(i int) triangle {
+func (in *instance) triangle(i int32) triangle {
 	t := &in.triangles[i]
 	if in.scale < 0 {
 		return triangle{in.point(t.A), in.point(t.C), in.point(t.B)}
@@ -73,22 +73,17 @@ func (in *instance) worldArea() (area float64) {
 	if (vec{X: x.Dot(y), Y: y.Dot(z), Z: z.Dot(x)}).Len()+math.Abs(y.Dot(y)-square)+math.Abs(z.Dot(z)-square) <= 2*rounding*square {
 		return float64(in.area * square)
 	}
-	for i := range in.triangles {
+	for i := range int32(len(in.triangles)) {
 		area += in.triangle(i).area()
 	}
 	return area
-}
-
-// search is [bvh.Tree.Search] over the triangles, with their boxes in the world.
-func (in *instance) search(limit *float32, distance func(math3d.Box) float32, visit func(i int32)) {
-	in.tree().Search(limit, func(b math3d.Box) float32 { return distance(b.Transform(in.worldFromMesh).Grow(in.slack)) }, visit)
 }
 
 // near visits the triangles whose bounds touch a box.
 func (in *instance) near(b math3d.Box, visit func(i int32, t triangle)) {
 	b = b.Grow(in.slack)
 	for i := range in.tree().where(func(local math3d.Box) bool { return local.Transform(in.worldFromMesh).Overlaps(b) }) {
-		visit(i, in.triangle(int(i)))
+		visit(i, in.triangle(i))
 	}
 }
 
@@ -141,10 +136,12 @@ func newCrowd(instances ...*instance) *crowd {
 	return c
 }
 
-// search is [instance.search] over them all.
+// search is [bvh.Tree.Search] over all the triangles, with their boxes in the world.
 func (c *crowd) search(limit *float32, distance func(math3d.Box) float32, visit func(triangle)) {
 	c.tree().Search(limit, distance, func(k int32) {
-		c.instances[k].search(limit, distance, func(i int32) { visit(c.instances[k].triangle(int(i))) })
+		in := c.instances[k]
+		inWorld := func(b math3d.Box) float32 { return distance(b.Transform(in.worldFromMesh).Grow(in.slack)) }
+		in.tree().Search(limit, inWorld, func(i int32) { visit(in.triangle(i)) })
 	})
 }
 
@@ -172,7 +169,7 @@ func (c *crowd) around(other *instance) int32 {
 	for k := range c.tree().where(func(b math3d.Box) bool { return b.Union(other.box) == b }) {
 		inside := true
 		for i := 0; i < len(other.triangles) && inside; i += 1 + len(other.triangles)/16 {
-			t := other.triangle(i)
+			t := other.triangle(int32(i))
 			inside = c.instances[k].winding(t[0].Add(t[1]).Add(t[2]).Scale(1.0/3)) != 0
 		}
 		if inside {

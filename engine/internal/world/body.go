@@ -57,9 +57,6 @@ func (b *Body) setSpace(m *math3d.Mat4) {
 	b.flat = !square || !rows[0].IsFinite() || !rows[1].IsFinite() || !rows[2].IsFinite()
 }
 
-// Flat reports whether the body is scaled so flat that nothing can be brought to its mesh's space.
-func (b *Body) Flat() bool { return b.flat }
-
 // ToMesh brings a ray to the space of a mesh that is not flat, and keeps distances as its parameter.
 func (b *Body) ToMesh(ray math3d.Ray) math3d.Ray { return b.space.Bring(ray) }
 
