@@ -10,6 +10,7 @@ import (
 
 	"github.com/facet/facet/engine"
 	"github.com/facet/facet/engine/load"
+	"github.com/facet/facet/engine/save"
 	"github.com/facet/facet/render"
 )
 
@@ -115,6 +116,30 @@ func FuzzLoadRenderPick(f *testing.F) {
 		for _, clip := range scene.Animations[:min(len(scene.Animations), 2)] {
 			clip.Apply(clip.Duration() / 3)
 			look(t, scene)
+		}
+	})
+}
+
+// resaved returns what a scene is once it has been saved as GLB and loaded again.
+func resaved(t testing.TB, scene *engine.Scene) *engine.Scene {
+	t.Helper()
+	var file bytes.Buffer
+	if _, err := (save.Options{}).Write(t.Context(), &file, ".glb", scene); err != nil {
+		t.Fatal(err)
+	}
+	again, err := open(t, file.Bytes())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return again
+}
+
+// FuzzSave holds that whatever loads can be saved, and then loads again.
+func FuzzSave(f *testing.F) {
+	addChunks(f)
+	f.Fuzz(func(t *testing.T, text, bin []byte) {
+		if scene := tryOpen(t, glb(chunk("JSON", text), chunk("BIN\x00", bin))); scene != nil {
+			resaved(t, scene)
 		}
 	})
 }

@@ -93,11 +93,13 @@ func TestAnimationPointers(t *testing.T) {
 		{"/meshes/0/weights/0", []float32{2}, func(r r) any { return r.n.Weights() }, []float32{2, 0.25}},
 		{"/nodes/0/extensions/KHR_node_visibility/visible", []float32{0}, func(r r) any { return r.n.Hidden() }, true},
 	} {
-		scene := engine.NewScene()
-		model := scene.Place(mustOpen(t, pointing(idleLayers, c.pointer, c.value...)))
-		model.Animations[0].Apply(1)
-		wantEqual(t, c.pointer, c.got(r{firstPrimitive(t, scene).Material, scene.Find("n"), scene.Cameras()}), c.want)
-		look(t, scene)
+		loaded := mustOpen(t, pointing(idleLayers, c.pointer, c.value...))
+		for _, file := range []*engine.Scene{loaded, resaved(t, loaded)} {
+			scene := engine.NewScene()
+			scene.Place(file).Animations[0].Apply(1)
+			wantEqual(t, c.pointer, c.got(r{firstPrimitive(t, scene).Material, scene.Find("n"), scene.Cameras()}), c.want)
+			look(t, scene)
+		}
 	}
 }
 

@@ -424,6 +424,25 @@ func TestPLYSplatsMayBeFlatOrHavePlainOpacities(t *testing.T) {
 	}
 }
 
+func TestSplatsSayHowTheyWereTrained(t *testing.T) {
+	s := randomScan(2, 0)
+	commented := func(comment string) []byte {
+		return bytes.Replace(s.ply("ascii"), []byte("element"), []byte("comment "+comment+"\r\nelement"), 1)
+	}
+	spz, sog := s.spz4(), s.sog(3)
+	spz[14] |= 1
+	sog["meta.json"], sog["a.webp"] = bytes.Replace(sog["meta.json"], []byte("{"), []byte(`{"model":"antialiased",`), 1), nil
+	for i, data := range [][]byte{commented("SplatRenderMode: default"), s.spz4(), spz, zipped(sog), commented("SplatRenderMode: mip"), commented("postshot.anti_aliasing=1")} {
+		wantEqual(t, fmt.Sprint("file ", i), splatsOf(t, openUnnamed(t, data)).Splats.Antialiased, i > 1)
+	}
+	wantEqual(t, "Nerfstudio's up", openUnnamed(t, commented("Vertical Axis: z")).Up, math3d.V3(0, 0, 1))
+}
+
+func TestSplatsSurviveSaving(t *testing.T) {
+	s := randomScan(20, 3)
+	s.check(t, splatsOf(t, resaved(t, openUnnamed(t, s.spz4()))), 16)
+}
+
 func TestSPZNamesItsAxes(t *testing.T) {
 	for value, want := range map[uint32]struct {
 		up   math3d.Vec3
@@ -509,10 +528,7 @@ func TestDamagedSplatsAreRefused(t *testing.T) {
 
 // The corpus has one scan that other programs wrote in each format, some in another order.
 func TestCorpusScansAgree(t *testing.T) {
-	dir := os.Getenv("FACET_CORPUS")
-	if dir == "" {
-		t.Skip("FACET_CORPUS is not set")
-	}
+	dir := corpus(t)
 	open := func(name string) *render.Primitive {
 		scene, err := load.File(filepath.Join(dir, "splat", name))
 		if err != nil {

@@ -263,6 +263,9 @@ func (w *writer) addSplats(out *gltf.Primitive, p *render.Primitive) {
 		})
 	}
 	e := object{"kernel": "ellipse", "colorSpace": "srgb_rec709_display"}
+	if s.Antialiased {
+		w.warn("glTF cannot say that splats were trained anti-aliased, so they will look a little bolder from afar")
+	}
 	if s.Linear {
 		e["colorSpace"] = "lin_rec709_display"
 	}

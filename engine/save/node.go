@@ -188,7 +188,7 @@ func light(l *render.Light) object {
 	c := cmp.Or(l.Color, white)
 	excess := max(schema.Brightest(c), 1) // glTF's colors end at 1
 	out := object{
-		"type": lightTypes[l.Kind], "intensity": max(finite(l.Intensity*excess), 0),
+		"type": lightTypes[l.Kind], "intensity": max(finite(float32(l.Intensity*excess)), 0),
 		"color": []float32{unit(c.R / excess), unit(c.G / excess), unit(c.B / excess)},
 	}
 	if l.Kind != render.DirectionalLight && finite(l.Range) > 0 {
@@ -211,7 +211,7 @@ func (w *writer) camera(c *engine.Camera) *gltf.Camera {
 	near, far, aspect := float64(finite(c.Near)), float64(finite(c.Far)), float64(finite(c.MinAspect))
 	if height := float64(c.OrthoHeight) / 2; height > 0 {
 		return &gltf.Camera{Name: c.Name, Orthographic: &gltf.Orthographic{
-			Xmag: height * cmp.Or(aspect, 1), Ymag: height, Znear: max(near, 0), Zfar: cmp.Or(far, near+1e3*size),
+			Xmag: height * cmp.Or(aspect, 1), Ymag: height, Znear: max(near, 0), Zfar: cmp.Or(far, near+float64(1e3*size)),
 		}}
 	}
 	lens := &gltf.Perspective{Yfov: cmp.Or(float64(c.FOV), math.Pi/4), Znear: cmp.Or(near, size/1e4)}

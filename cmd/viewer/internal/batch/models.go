@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"path"
 	"path/filepath"
 	"strings"
 	"time"
@@ -27,6 +28,10 @@ type model struct {
 func findModels(arguments []string) (models []model) {
 	seen := map[string]bool{}
 	add := func(m model) {
+		if path.Base(m.source) == "meta.json" { // an unpacked SOG goes by its folder's name
+			folder, _ := filepath.Abs(filepath.Dir(m.file)) // without it the name is empty, and made harmless
+			m.source = path.Join(path.Dir(path.Dir(m.source)), filepath.Base(folder)+".json")
+		}
 		if key := filepath.Clean(m.file); !seen[key] {
 			seen[key], models = true, append(models, m)
 		}

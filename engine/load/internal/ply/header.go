@@ -103,6 +103,7 @@ type header struct {
 	encoding encoding
 	elements []*element
 	textures []string
+	comments []string // the first three words of each other one, in lower case
 	lastLine int
 }
 
@@ -134,8 +135,10 @@ func readHeader(src *source.Source, s *scan.Scanner) *header {
 		case "property":
 			h.readProperty(s)
 		case "comment":
-			if string(s.Keyword()) == "texturefile" {
+			if first := string(s.Keyword()); first == "texturefile" {
 				h.textures = append(h.textures, strings.Trim(s.Rest(), `"`))
+			} else {
+				h.comments = append(h.comments, strings.TrimSpace(first+" "+strings.ToLower(string(s.Keyword())+" "+string(s.Keyword()))))
 			}
 		case "end_header":
 			if h.encoding == 0 {

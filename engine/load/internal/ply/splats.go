@@ -101,6 +101,11 @@ func (r *reader) readSplats() *engine.Scene {
 			r.readElement(e)
 		}
 	}
+	// These are what Brush, Postshot and Nerfstudio write.
+	s.Antialiased = slices.Contains(r.comments, "splatrendermode: mip") || slices.Contains(r.comments, "postshot.anti_aliasing=1")
+	if slices.Contains(r.comments, "vertical axis: z") {
+		return s.Scene(math3d.V3(0, 0, 1))
+	}
 	return s.Scene(splat.Down)
 }
 

@@ -26,6 +26,7 @@ const SOGIndex = "meta.json"
 type sogIndex struct {
 	Version                        int
 	Count                          int64
+	Model                          string
 	Means, Scales, Quats, SH0, SHN sogAttribute
 }
 
@@ -93,7 +94,7 @@ func LoadSOG(src *source.Source, f *source.File) *engine.Scene {
 	fail.On(src.Limits.CheckTriangles(g.Count))
 	g.takePixels(src, images)
 	s := New(model.New(src, name), g.Count, g.SHN.Bands, input)
-	s.Positions = s.Positions[:g.Count]
+	s.Positions, s.Antialiased = s.Positions[:g.Count], g.Model == "antialiased"
 	src.InParallel(int(g.Count), func(start, end int) {
 		for i := start; i < end; i++ {
 			g.decodeShape(s, i)

@@ -49,6 +49,7 @@ func LoadSPZ(src *source.Source, f *source.File) *engine.Scene {
 		fail.With("the header is broken: version %d, degree %d, %d fractional bits", h.Version, h.Degree, h.FractionalBits)
 	}
 	s := New(model.New(src, model.Name(f.Name)), int64(h.Count), int(h.Degree), f.Size)
+	s.Antialiased = h.Flags&1 != 0
 	var extensions []byte
 	if !gzipped {
 		// The streams follow one another in the order that the older versions have, so their table
