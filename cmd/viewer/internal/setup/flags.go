@@ -11,7 +11,7 @@ import (
 
 const introduction = `Usage: viewer [flags] [MODEL | FOLDER | SCENE]...
 
-Shows a glTF, OBJ, STL, PLY or 3MF model in a window; H lists the controls.
+Shows a glTF, OBJ, STL, PLY or 3MF model, or Gaussian splats, in a window; H lists the controls.
 The built-in scenes are %s.
 
   viewer helmet.glb
@@ -79,7 +79,7 @@ func (c *Config) flagGroups() (groups []*pflag.FlagSet) {
 	f.Func("cameras", "FILE\ta sequence of calibrated cameras (transforms.json)", into(&c.Cameras, parseName))
 	f.Func("cameras-world", "W\tthe model's: saved, original, nerfstudio or a FILE", into(&c.CamerasWorld, parseName))
 	f.Func("scene", "NAME|N\ta scene of the file", into(&c.Load.Scene, parseName))
-	f.Func("up", "AXIS\tx, y, z, -x, -y or -z (y, or z for STL and 3MF)", into(&c.Up, parseAxis))
+	f.Func("up", "AXIS\tx, y, z, -x, -y or -z (y; z for STL and 3MF; -y for most splats)", into(&c.Up, parseAxis))
 
 	f = group("Look")
 	f.Func("look", "NAME\tplain, studio or technical (plain; studio in a window)", into(&c.Look, parseLook))
