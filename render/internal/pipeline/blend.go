@@ -12,9 +12,7 @@ import (
 // many a slab of depth at a time.
 const (
 	// usualPieces is what a region should hold, so that they stay in the second-level cache.
-	usualPieces = 1 << 10
-	// fewBlocks may hold more, since each region sets its triangles up again.
-	fewBlocks = 4
+	usualPieces = 1 << 11
 	// maxPieces is where a region is given up and split.
 	maxPieces = 1 << 13
 )
@@ -60,7 +58,7 @@ func (t tile) blend() {
 // is split into regions changes no pixel, so it may follow from the last region's density.
 func (t tile) blendRegion(first int, blocks raster.Rect, slab raster.Slab) {
 	area := blocks.Area()
-	if area == 1 || area*t.piecesPerBlock <= lanes.Select(area <= fewBlocks, maxPieces/2, usualPieces) {
+	if area == 1 || area*t.piecesPerBlock <= usualPieces {
 		complete := t.listBlended(blocks, slab)
 		t.piecesPerBlock = t.aBuffer.Len() / area
 		if complete {

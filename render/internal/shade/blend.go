@@ -2,7 +2,6 @@ package shade
 
 import (
 	"math"
-	"slices"
 
 	"github.com/facet/facet/internal/lanes"
 	"github.com/facet/facet/math3d"
@@ -43,7 +42,8 @@ func (a *ABuffer) Blend(c *ColorBuffer, o *Overlays, s *Scene, blocks raster.Rec
 			if a.heads[block] == 0 {
 				continue
 			}
-			n := a.sortBlock(block)
+			n := sortBlock(a, block)
+			a.layers = atLeast(a.layers, n)
 			if a.grouped {
 				hideOverlaps(a, n, block, target)
 			}
@@ -58,37 +58,17 @@ func (a *ABuffer) Blend(c *ColorBuffer, o *Overlays, s *Scene, blocks raster.Rec
 	a.Clear()
 }
 
-// sortBlock lists a block's pieces in a.order, by their middles from front to back, and returns how
-// many there are.
-func (a *ABuffer) sortBlock(block int32) int {
-	n := listBlock(a, block)
-	a.layers = atLeast(a.layers, n)
-	// Counting takes quadratic time, but has no branch that could be mispredicted.
-	const countedAtMost = 1024
-	if n <= countedAtMost {
-		sortByCounting(a, n)
-		return n
-	}
-	copy(a.order, a.unsorted[:n])
-	slices.SortStableFunc(a.order[:n], func(i, j int32) int { return a.pieces[j].Middle.Compare(a.pieces[i].Middle) })
-	return n
-}
-
-//lanes:kernel listBlock
-func listBlockLanes(a *ABuffer, block int32) (n int) {
-	pieces, depths, ids, unsorted := a.pieces, a.depths, a.ids, a.unsorted
+// sortBlock lists a block's pieces in a.order, by their middles from front to back, and returns how many
+// there are. It puts each after as many as are in front of it. That takes quadratic time, but has no
+// branch that could be mispredicted.
+//
+//lanes:kernel sortBlock
+func sortBlockLanes(a *ABuffer, block int32) (n int) {
+	pieces, depths, ids, unsorted, ranks, order := a.pieces, a.depths, a.ids, a.unsorted, a.ranks, a.order
 	for at := a.heads[block] - 1; at >= 0; n++ {
 		p := &pieces[at]
 		depths[n], ids[n], unsorted[n], at = p.Middle.Depth, p.Middle.ID, at, p.Next-1
 	}
-	return n
-}
-
-// sortByCounting puts each piece after as many as are in front of it.
-//
-//lanes:kernel sortByCounting
-func sortByCountingLanes(a *ABuffer, n int) {
-	depths, ids, ranks, order := a.depths, a.ids, a.ranks, a.order
 	for i := range lanes.Each(n) {
 		depth, id, rank := depths[i], ids[i], int32(0)
 		for j := range n {
@@ -101,8 +81,9 @@ func sortByCountingLanes(a *ABuffer, n int) {
 		for order[at] >= 0 { // parts of one triangle may tie
 			at++
 		}
-		order[at] = a.unsorted[j]
+		order[at] = unsorted[j]
 	}
+	return n
 }
 
 // piece returns the piece that is number k in a block's order.

@@ -221,11 +221,6 @@ func interpolate(b *Batch, m *Mesh, s *Scene) {
 	interpolateLanes(b, m, s)
 }
 
-// listBlock runs [listBlockLanes] at the current level.
-func listBlock(a *ABuffer, block int32) int {
-	return listBlockLanes(a, block)
-}
-
 // lookBehind runs [lookBehindLanes] at the current level.
 func lookBehind(b *Batch, s *Scene, m *Material, scale float32) {
 	lookBehindLanes(b, s, m, scale)
@@ -266,9 +261,9 @@ func softenShadow(b *Batch, scene *Scene, l *Light, s *Shadow) {
 	softenShadowLanes(b, scene, l, s)
 }
 
-// sortByCounting runs [sortByCountingLanes] at the current level.
-func sortByCounting(a *ABuffer, n int) {
-	sortByCountingLanes(a, n)
+// sortBlock runs [sortBlockLanes] at the current level.
+func sortBlock(a *ABuffer, block int32) int {
+	return sortBlockLanes(a, block)
 }
 
 // sumBlocked runs [sumBlockedLanes] at the current level.

@@ -770,24 +770,6 @@ func interpolateAVX512(b *Batch, m *Mesh, s *Scene)
 //go:noescape
 func interpolateAVX2(b *Batch, m *Mesh, s *Scene)
 
-// listBlock runs [listBlockLanes] at the current level.
-func listBlock(a *ABuffer, block int32) int {
-	switch simd.Current() {
-	case simd.AVX512:
-		return listBlockAVX512(a, block)
-	case simd.AVX2:
-		return listBlockAVX2(a, block)
-	default:
-		return listBlockLanes(a, block)
-	}
-}
-
-//go:noescape
-func listBlockAVX512(a *ABuffer, block int32) int
-
-//go:noescape
-func listBlockAVX2(a *ABuffer, block int32) int
-
 // lookBehind runs [lookBehindLanes] at the current level.
 func lookBehind(b *Batch, s *Scene, m *Material, scale float32) {
 	switch simd.Current() {
@@ -932,23 +914,23 @@ func softenShadowAVX512(b *Batch, scene *Scene, l *Light, s *Shadow)
 //go:noescape
 func softenShadowAVX2(b *Batch, scene *Scene, l *Light, s *Shadow)
 
-// sortByCounting runs [sortByCountingLanes] at the current level.
-func sortByCounting(a *ABuffer, n int) {
+// sortBlock runs [sortBlockLanes] at the current level.
+func sortBlock(a *ABuffer, block int32) int {
 	switch simd.Current() {
 	case simd.AVX512:
-		sortByCountingAVX512(a, n)
+		return sortBlockAVX512(a, block)
 	case simd.AVX2:
-		sortByCountingAVX2(a, n)
+		return sortBlockAVX2(a, block)
 	default:
-		sortByCountingLanes(a, n)
+		return sortBlockLanes(a, block)
 	}
 }
 
 //go:noescape
-func sortByCountingAVX512(a *ABuffer, n int)
+func sortBlockAVX512(a *ABuffer, block int32) int
 
 //go:noescape
-func sortByCountingAVX2(a *ABuffer, n int)
+func sortBlockAVX2(a *ABuffer, block int32) int
 
 // sumBlocked runs [sumBlockedLanes] at the current level.
 func sumBlocked(b *Batch, l *Light, blocked *lanes.Floats, all *lanes.Floats, shadowed bool) {

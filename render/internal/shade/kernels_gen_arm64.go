@@ -560,19 +560,6 @@ func interpolate(b *Batch, m *Mesh, s *Scene) {
 //go:noescape
 func interpolateNEON(b *Batch, m *Mesh, s *Scene)
 
-// listBlock runs [listBlockLanes] at the current level.
-func listBlock(a *ABuffer, block int32) int {
-	switch simd.Current() {
-	case simd.NEON:
-		return listBlockNEON(a, block)
-	default:
-		return listBlockLanes(a, block)
-	}
-}
-
-//go:noescape
-func listBlockNEON(a *ABuffer, block int32) int
-
 // lookBehind runs [lookBehindLanes] at the current level.
 func lookBehind(b *Batch, s *Scene, m *Material, scale float32) {
 	switch simd.Current() {
@@ -677,18 +664,18 @@ func softenShadow(b *Batch, scene *Scene, l *Light, s *Shadow) {
 //go:noescape
 func softenShadowNEON(b *Batch, scene *Scene, l *Light, s *Shadow)
 
-// sortByCounting runs [sortByCountingLanes] at the current level.
-func sortByCounting(a *ABuffer, n int) {
+// sortBlock runs [sortBlockLanes] at the current level.
+func sortBlock(a *ABuffer, block int32) int {
 	switch simd.Current() {
 	case simd.NEON:
-		sortByCountingNEON(a, n)
+		return sortBlockNEON(a, block)
 	default:
-		sortByCountingLanes(a, n)
+		return sortBlockLanes(a, block)
 	}
 }
 
 //go:noescape
-func sortByCountingNEON(a *ABuffer, n int)
+func sortBlockNEON(a *ABuffer, block int32) int
 
 // sumBlocked runs [sumBlockedLanes] at the current level.
 func sumBlocked(b *Batch, l *Light, blocked *lanes.Floats, all *lanes.Floats, shadowed bool) {

@@ -18726,44 +18726,6 @@ b50:
 b51:
 	RET
 
-TEXT ·listBlockNEON(SB), 0, $0-24
-	MOVD a+0(FP), R0
-	MOVW block+8(FP), R1
-	ADD R1<<2, R0, R1
-	MOVW 0(R1), R1
-	SUBW $1, R1, R1
-	CMPW $0, R1
-	BLT b4
-	MOVD 1024(R0), R3
-	MOVD 1200(R0), R4
-	MOVD 1224(R0), R5
-	MOVD 1248(R0), R6
-	MOVD $0, R2
-b2:
-	MOVW R1, R7
-	LSL $3, R7, R7
-	ADD R7<<3, R3, R7
-	ADD R2<<2, R4, R8
-	ADD R2<<2, R5, R9
-	ADD R2<<2, R6, R10
-	MOVW 12(R7), R11
-	SUBW $1, R11, R11
-	MOVW 0(R7), R12
-	MOVW R12, 0(R8)
-	MOVW 4(R7), R7
-	MOVW R7, 0(R9)
-	MOVW R1, 0(R10)
-	ADD $1, R2, R2
-	CMPW $0, R11
-	BLT b5
-	MOVD R11, R1
-	B b2
-b4:
-	MOVD $0, R2
-b5:
-	MOVD R2, ret+16(FP)
-	RET
-
 DATA lookBehindLanes<>+0(SB)/8, $0x4100000041000000; DATA lookBehindLanes<>+8(SB)/8, $0x4100000041000000; DATA lookBehindLanes<>+16(SB)/8, $0x4200000042000000; DATA lookBehindLanes<>+24(SB)/8, $0x4200000042000000
 DATA lookBehindLanes<>+32(SB)/8, $0x3f8000003f800000; DATA lookBehindLanes<>+40(SB)/8, $0x3f8000003f800000; DATA lookBehindLanes<>+48(SB)/8, $0x41a0000041a00000; DATA lookBehindLanes<>+56(SB)/8, $0x41a0000041a00000
 DATA lookBehindLanes<>+64(SB)/8, $0xc0c00000c0c00000; DATA lookBehindLanes<>+72(SB)/8, $0xc0c00000c0c00000; DATA lookBehindLanes<>+80(SB)/8, $0x4000000040000000; DATA lookBehindLanes<>+88(SB)/8, $0x4000000040000000
@@ -24190,34 +24152,66 @@ b31:
 b33:
 	RET
 
-DATA sortByCountingLanes<>+0(SB)/8, $0xffffffffffffffff; DATA sortByCountingLanes<>+8(SB)/8, $0xffffffffffffffff; DATA sortByCountingLanes<>+16(SB)/8, $0x0000000100000001; DATA sortByCountingLanes<>+24(SB)/8, $0x0000000100000001
-GLOBL sortByCountingLanes<>(SB), RODATA|NOPTR, $32
+DATA sortBlockLanes<>+0(SB)/8, $0xffffffffffffffff; DATA sortBlockLanes<>+8(SB)/8, $0xffffffffffffffff; DATA sortBlockLanes<>+16(SB)/8, $0x0000000100000001; DATA sortBlockLanes<>+24(SB)/8, $0x0000000100000001
+GLOBL sortBlockLanes<>(SB), RODATA|NOPTR, $32
 
-TEXT ·sortByCountingNEON(SB), 0, $0-16
-	MOVD $sortByCountingLanes<>(SB), R25
-	MOVD n+8(FP), R0
-	CMP $0, R0
-	BLE b7
-	MOVD a+0(FP), R2
-	MOVD 1200(R2), R4
-	MOVD 1224(R2), R3
-	MOVD 1272(R2), R5
-	MOVD 1296(R2), R6
+TEXT ·sortBlockNEON(SB), 0, $0-24
+	MOVD $sortBlockLanes<>(SB), R25
+	MOVD a+0(FP), R0
+	MOVW block+8(FP), R1
+	ADD R1<<2, R0, R1
+	MOVW 0(R1), R1
+	SUBW $1, R1, R1
+	CMPW $0, R1
+	BLT b4
+	MOVD 1024(R0), R3
+	MOVD 1200(R0), R4
+	MOVD 1224(R0), R5
+	MOVD 1248(R0), R6
+	MOVD $0, R2
+b2:
+	MOVW R1, R7
+	LSL $3, R7, R7
+	ADD R7<<3, R3, R7
+	ADD R2<<2, R4, R8
+	ADD R2<<2, R5, R9
+	ADD R2<<2, R6, R10
+	MOVW 12(R7), R11
+	SUBW $1, R11, R11
+	MOVW 0(R7), R12
+	MOVW R12, 0(R8)
+	MOVW 4(R7), R7
+	MOVW R7, 0(R9)
+	MOVW R1, 0(R10)
+	ADD $1, R2, R2
+	CMPW $0, R11
+	BLT b5
+	MOVD R11, R1
+	B b2
+b4:
+	MOVD $0, R2
+b5:
+	CMP $0, R2
+	BLE b12
+	MOVD 1200(R0), R4
+	MOVD 1224(R0), R5
+	MOVD 1272(R0), R3
+	MOVD 1296(R0), R6
 	FMOVQ 16(R25), F0
 	FMOVQ 0(R25), F1
 	MOVD $0, R1
-b2:
-	CMP $0, R0
-	BLE b5
-	ADD R1<<2, R3, R7
+b7:
+	CMP $0, R2
+	BLE b10
+	ADD R1<<2, R5, R7
 	FMOVQ 0(R7), F2
 	ADD R1<<2, R4, R7
 	FMOVQ 0(R7), F3
 	VMOVI $0, V1.B16
-	MOVD $0, R5
-b4:
-	ADD R5<<2, R4, R6
-	ADD R5<<2, R3, R7
+	MOVD $0, R3
+b9:
+	ADD R3<<2, R4, R6
+	ADD R3<<2, R5, R7
 	FMOVS 0(R7), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	WORD $0x6ea48444 // sub v4.4s, v2.4s, v4.4s
@@ -24228,63 +24222,62 @@ b4:
 	WORD $0x4ea33484 // cmgt v4.4s, v4.4s, v3.4s
 	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
 	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT b4
-	B b6
-b5:
+	ADD $1, R3, R3
+	CMP R2, R3
+	BLT b9
+	B b11
+b10:
 	VMOVI $0, V1.B16
-b6:
-	MOVD 1272(R2), R5
-	ADD R1<<2, R5, R7
-	MOVD 1296(R2), R6
+b11:
+	MOVD 1272(R0), R3
+	ADD R1<<2, R3, R7
+	MOVD 1296(R0), R6
 	ADD R1<<2, R6, R8
 	FMOVQ F1, 0(R7)
 	FMOVQ 0(R25), F1
 	FMOVQ F1, 0(R8)
 	ADD $4, R1, R1
-	CMP R0, R1
-	BLT b2
-b7:
-	CMP $0, R0
-	BLE b15
-	MOVD a+0(FP), R2
-	MOVD 1272(R2), R5
-	MOVD 1296(R2), R6
+	CMP R2, R1
+	BLT b7
+b12:
+	CMP $0, R2
+	BLE b20
+	MOVD 1248(R0), R4
+	MOVD 1272(R0), R3
+	MOVD 1296(R0), R6
 	MOVD $0, R1
-	MOVD 1248(R2), R3
-b9:
-	ADD R1<<2, R5, R4
-	MOVW 0(R4), R4
-	ADD R4<<2, R6, R7
+b14:
+	ADD R1<<2, R3, R5
+	MOVW 0(R5), R5
+	ADD R5<<2, R6, R7
 	MOVW 0(R7), R7
 	CMPW $0, R7
-	BLT b12
-b10:
-	ADDW $1, R4, R0
-	MOVW R4, R3
-	ADD R3<<2, R6, R3
-	MOVW 4(R3), R3
-	CMPW $0, R3
-	BLT b13
-	MOVD R0, R4
-	B b10
-b12:
-	MOVD R4, R0
-b13:
-	MOVW R0, R4
-	ADD R4<<2, R6, R4
-	MOVD 1248(R2), R3
-	ADD R1<<2, R3, R7
-	MOVW 0(R7), R7
-	MOVW R7, 0(R4)
-	ADD $1, R1, R1
-	MOVD n+8(FP), R0
-	CMP R0, R1
-	BGE b15
-	MOVD 1272(R2), R5
-	B b9
+	BLT b17
 b15:
+	ADDW $1, R5, R3
+	MOVW R5, R4
+	ADD R4<<2, R6, R4
+	MOVW 4(R4), R4
+	CMPW $0, R4
+	BLT b18
+	MOVD R3, R5
+	B b15
+b17:
+	MOVD R5, R3
+b18:
+	MOVW R3, R5
+	ADD R5<<2, R6, R5
+	MOVD 1248(R0), R4
+	ADD R1<<2, R4, R7
+	MOVW 0(R7), R7
+	MOVW R7, 0(R5)
+	ADD $1, R1, R1
+	CMP R2, R1
+	BGE b20
+	MOVD 1272(R0), R3
+	B b14
+b20:
+	MOVD R2, ret+16(FP)
 	RET
 
 DATA sumBlockedLanes<>+0(SB)/8, $0x3d93dd983d93dd98; DATA sumBlockedLanes<>+8(SB)/8, $0x3d93dd983d93dd98; DATA sumBlockedLanes<>+16(SB)/8, $0x3f3717593f371759; DATA sumBlockedLanes<>+24(SB)/8, $0x3f3717593f371759
