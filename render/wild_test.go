@@ -25,6 +25,7 @@ func TestWildNumbersAreHarmless(t *testing.T) {
 			f := everything()
 			spoil(f, random)
 			o := render.Options{Shadows: seed%3 == 0, Ground: seed%4 == 0, Shading: render.Shading(seed / 2 % 6 * (seed % 2))}
+			o.Background = render.Background((seed + 1) % 3)
 			want := draw(t, o, f, 1+random.IntN(70), 1+random.IntN(40))
 
 			o.Threads, o.Buffers = 1, new(render.Buffers)
