@@ -27,8 +27,7 @@ func (s *Scene) capHit(ray Ray, f Filter) Hit {
 	var node *Node
 	for _, id := range whole.Capped(s.sectionAt(point), point) {
 		n := s.Node(id)
-		ghosted := n.appearance.Tint != (render.Color{}) && n.appearance.Tint.A < 1 // and so has no cap
-		if !ghosted && (node == nil || n.id > node.id) && (f.Accept == nil || f.Accept(n)) {
+		if (node == nil || n.id > node.id) && n.hasCaps() && (f.Accept == nil || f.Accept(n)) {
 			node = n
 		}
 	}
@@ -40,6 +39,16 @@ func (s *Scene) capHit(ray Ray, f Filter) Hit {
 	hit := s.hit(body.HitAt(behind.Triangle, segment.Near, point, behind.Barycentric))
 	hit.Cap = true
 	return hit
+}
+
+// hasCaps reports whether any of the node's primitives is neither hidden nor see-through.
+func (n *Node) hasCaps() bool {
+	for i := range n.mesh.Primitives {
+		if o := n.body().Override(i); !o.Hidden && (o.Tint == render.Color{} || o.Tint.A >= 1) {
+			return true
+		}
+	}
+	return false
 }
 
 // sectionAt returns the section that is nearest to a point.

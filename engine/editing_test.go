@@ -179,4 +179,10 @@ func TestHiddenAndGhostedPrimitivesHaveNoCaps(t *testing.T) {
 			t.Errorf("with %+v, the caps are %v and %v", o, inner, outer)
 		}
 	}
+	for _, o := range []render.Override{{}, n.Override(0)} {
+		check(t, n.SetOverride(1, o))
+		if hit, _ := s.PickWith(Ray{Origin: v3(0, 0, 1), Direction: v3(0, 0, -1)}, Filter{Caps: true}); hit.Cap != (o == render.Override{}) {
+			t.Errorf("with %+v, a pick gives %+v", o, hit)
+		}
+	}
 }

@@ -40,6 +40,9 @@ func (n *Node) Add(children ...*Node) error {
 
 // Insert is [Node.Add] for a child that is to have so many siblings before it.
 func (n *Node) Insert(index int, child *Node) error {
+	if n == nil {
+		return n.Add(child) // which says what is wrong
+	}
 	siblings := slices.DeleteFunc(slices.Collect(n.Children()), func(c *Node) bool { return c == child })
 	if index < 0 || index > len(siblings) {
 		return fmt.Errorf("engine: cannot insert at %d among the %d children of node %q", index, len(siblings), n.Name)
