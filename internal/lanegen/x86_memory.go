@@ -37,7 +37,8 @@ func (x *x86) storer(v, data *value) string {
 func (x *x86) lowerAccess(v *value) instruction {
 	switch v.op {
 	case opStash:
-		return code("VMOVAPS %0, %d", v.args...)
+		// Intel's processors forward nothing from the upper half of a 64-byte store, so a load from there would stall.
+		return code(pick(x.lanes == 16, "VMOVAPS %Y0, %d\nVEXTRACTF64X4 $1, %0, 32+%d", "VMOVAPS %0, %d"), v.args...)
 	case opResult:
 		return code(fmt.Sprintf("%s%s+%d(FP)", x.storer(v, v.args[0]), v.name, v.imm), v.args...)
 	case opLoad:

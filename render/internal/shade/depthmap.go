@@ -52,6 +52,11 @@ func (m *Projection) pixelsPerDepth(depth float32) float32 {
 	return m.Scale.Y / lanes.Max(depth, 1e-30)
 }
 
+// depthOfPixel is one over pixelsPerDepth, without a division for each lane.
+func (m *Projection) depthOfPixel(depth float32) float32 {
+	return float32(lanes.Select(m.Perspective == 0, -m.DepthA, depth) * (1 / m.Scale.Y))
+}
+
 // ray returns the direction of a pixel's ray: to the right, down, and 1 ahead.
 func (m *Projection) ray(x, y int) vec3 {
 	return vec3{X: (float32(x) - m.Principal.X) * (m.Perspective / m.Scale.X), Y: (float32(y) - m.Principal.Y) * (m.Perspective / m.Scale.Y), Z: 1}

@@ -58,8 +58,7 @@ func neighbor(p *edgePlane, first, i, right, down int) int32 {
 //lanes:kernel PackSurfaces
 func packSurfacesLanes(surfaces []Surfaces, solid []raster.VisibilityBuffer, b *Batch, part int32) {
 	for i := range lanes.Each(b.Len) {
-		n := clampVector(b.Smooth.At(i), -1, 1).Scale(127)
-		packed := lanes.Round(n.X)&255 | lanes.Round(n.Y)&255<<8 | lanes.Round(n.Z)&255<<16 | part<<24
+		packed := packNormal(b.Smooth.At(i)) | part<<24
 		if start, ok := b.run(i); ok {
 			for s := range len(solid) {
 				to := &surfaces[s][edgeMargin+start+i]
@@ -147,10 +146,10 @@ func (l *fourSamples) extend(lacksFirst, lacksLast bool) {
 	}
 }
 
-// turn returns how far apart the normals of two surfaces are, which is nearly their angle.
-func turn(a, b int32) float32 {
-	x, y, z := a<<24>>24-b<<24>>24, a<<16>>24-b<<16>>24, a<<8>>24-b<<8>>24
-	return float32(lanes.Sqrt(float32(x*x+y*y+z*z)) * (1.0 / 127))
+// squaredTurn returns the square of how far apart the normals of two surfaces are, which is nearly their angle.
+func squaredTurn(a, b int32) float32 {
+	x, y, z := float32(a&255-b&255), float32(a&0xff00-b&0xff00), float32(a&0xff0000-b&0xff0000)
+	return mad(square(x), 1.0/(127*127), mad(square(y), 0x1p-16/(127*127), float32(square(z)*(0x1p-32/(127*127)))))
 }
 
 const (
@@ -167,23 +166,23 @@ const (
 func (e *Edges) breaksIn(l fourSamples, may bool) (sure float32) {
 	first, second := l.surfaces[1], l.surfaces[2]
 	nearest := lanes.Max(l.depths[1], l.depths[2])
-	scale := e.pixelsPerDepth(nearest)
-	before, rise, after := float32((l.depths[1]-l.depths[0])*scale), float32((l.depths[2]-l.depths[1])*scale), float32((l.depths[3]-l.depths[2])*scale)
-	overCrease := turn(first, second) - creaseTurn
+	pixel := e.depthOfPixel(nearest)
+	before, rise, after := l.depths[1]-l.depths[0], l.depths[2]-l.depths[1], l.depths[3]-l.depths[2]
+	turn := squaredTurn(first, second)
 
 	// Where a surface bends, its rise is between those on either side. At a step it is not.
 	excess := lanes.Max(rise-lanes.Max(before, after), lanes.Min(before, after)-rise)
 	if (l.surfaces[0]^first)<<8|(first^second)|(second^l.surfaces[3])<<8 == 0 {
 		// Two steps side by side would pass for a slope, were the faces not all parallel.
-		excess = lanes.Max(excess, lanes.Abs(rise)-mad(lanes.Min(lanes.Abs(before), lanes.Abs(after)), 4, 1))
+		excess = lanes.Max(excess, lanes.Abs(rise)-mad(lanes.Min(lanes.Abs(before), lanes.Abs(after)), 4, pixel))
 	}
-	slack := mad(lanes.Max(lanes.Abs(before), lanes.Abs(after)), 0.25, mad(nearest*scale, 0x1p-20, leastStep)) // with the rounding of depths
+	slack := mad(lanes.Max(lanes.Abs(before), lanes.Abs(after)), 0.25, mad(nearest, 0x1p-20, float32(pixel*leastStep))) // with the rounding of depths
 	borders := first>>24 != second>>24
-	may = may && (borders || overCrease > 0 || excess > slack) && lanes.Select(rise > 0, second, first)>>24 != 0 // a line is the nearer surface's
+	may = may && (borders || turn > creaseTurn*creaseTurn || excess > slack) && lanes.Select(rise > 0, second, first)>>24 != 0 // a line is the nearer surface's
 	if lanes.Any(may) {
-		turnBefore, turnAfter := turn(l.surfaces[0], first), turn(second, l.surfaces[3])
-		slack += mad(lanes.Max(turnBefore, turnAfter), 4, lanes.Select(turnBefore+turnAfter > 0, float32(leastRoundStep), 0))
-		crease := mad(lanes.Min(turnBefore, turnAfter), -2, overCrease) * 20
+		turnBefore, turnAfter := lanes.Sqrt(squaredTurn(l.surfaces[0], first)), lanes.Sqrt(squaredTurn(second, l.surfaces[3]))
+		slack = mad(mad(lanes.Max(turnBefore, turnAfter), 4, lanes.Select(turnBefore+turnAfter > 0, float32(leastRoundStep), 0)), pixel, slack)
+		crease := mad(lanes.Min(turnBefore, turnAfter), -2, lanes.Sqrt(turn)-creaseTurn) * 20
 		sure = lanes.Select(may, lanes.Select(borders, 1, saturate(lanes.Max(crease, excess/slack-1))), 0)
 	}
 	return sure

@@ -14,7 +14,7 @@ GLOBL absorbLanes<>(SB), RODATA|NOPTR, $160
 TEXT ·absorbNEON(SB), 0, $0-32
 	MOVD $absorbLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 196488(R0), R1
+	MOVD 264776(R0), R1
 	CMP $0, R1
 	BLE b6
 	MOVD m+8(FP), R2
@@ -238,7 +238,7 @@ TEXT ·accumulateNEON(SB), 0, $32-32
 	MOVD $accumulateLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+8(FP), R0
-	MOVD 196488(R0), R1
+	MOVD 264776(R0), R1
 	CMP $0, R1
 	BLE b36
 	VMOVI $0, V0.B16
@@ -278,8 +278,8 @@ TEXT ·accumulateNEON(SB), 0, $32-32
 	FMOVQ 560(R25), F13
 	FMOVQ 576(R25), F14
 	FMOVQ 592(R25), F15
-	MOVD 196464(R0), R7
-	MOVD 196416(R0), R6
+	MOVD 264752(R0), R7
+	MOVD 264704(R0), R6
 b2:
 	WORD $0x4e040d11 // dup v17.4s, w8
 	WORD $0x4ea88631 // add v17.4s, v17.4s, v8.4s
@@ -369,12 +369,12 @@ b2:
 	B b10
 b6:
 	WORD $0x4e21aad6 // fcvtns v22.4s, v22.4s
-	FMOVQ F22, 175936(R9)
+	FMOVQ F22, 244224(R9)
 	WORD $0x4e21aaf6 // fcvtns v22.4s, v23.4s
-	FMOVQ F22, 176640(R9)
+	FMOVQ F22, 244928(R9)
 	WORD $0x4e21ab16 // fcvtns v22.4s, v24.4s
-	FMOVQ F22, 177344(R9)
-	FMOVQ F1, 178048(R9)
+	FMOVQ F22, 245632(R9)
+	FMOVQ F1, 246336(R9)
 	ADD $4, R8, R10
 	CMP R1, R10
 	CSEL LT, R10, R1, R10
@@ -389,7 +389,7 @@ b8:
 	ADD R3<<2, R5, R3
 	ADD R1<<2, R0, R7
 	MOVW 165376(R3), R11
-	MOVW 175936(R7), R12
+	MOVW 244224(R7), R12
 	ADDW R12, R11, R11
 	MOVW R11, 165376(R3)
 	MOVW 0(R2), R3
@@ -397,7 +397,7 @@ b8:
 	MOVW R3, R3
 	ADD R3<<2, R5, R3
 	MOVW 181952(R3), R11
-	MOVW 176640(R7), R12
+	MOVW 244928(R7), R12
 	ADDW R12, R11, R11
 	MOVW R11, 181952(R3)
 	MOVW 0(R2), R3
@@ -405,7 +405,7 @@ b8:
 	MOVW R3, R3
 	ADD R3<<2, R5, R3
 	MOVW 198528(R3), R11
-	MOVW 177344(R7), R12
+	MOVW 245632(R7), R12
 	ADDW R12, R11, R11
 	MOVW R11, 198528(R3)
 	MOVW 0(R2), R2
@@ -413,7 +413,7 @@ b8:
 	MOVW R2, R2
 	ADD R2<<2, R5, R2
 	MOVW 215104(R2), R3
-	MOVW 178048(R7), R7
+	MOVW 246336(R7), R7
 	ADDW R7, R3, R3
 	MOVW R3, 215104(R2)
 	ADD $1, R1, R1
@@ -424,7 +424,7 @@ b9:
 	VMOVI $0, V0.B16
 	FMOVQ 32(R25), F5
 	MOVBU 252(R2), R3
-	MOVD 196488(R0), R1
+	MOVD 264776(R0), R1
 	FMOVQ 432(R25), F8
 	FMOVQ 448(R25), F4
 	FMOVQ 0(R25), F3
@@ -437,7 +437,7 @@ b9:
 	FMOVQ 560(R25), F13
 	FMOVQ 576(R25), F14
 	FMOVQ 592(R25), F15
-	MOVD 196464(R0), R7
+	MOVD 264752(R0), R7
 b10:
 	ADD R8<<2, R6, R10
 	FMOVQ 0(R10), F22
@@ -472,13 +472,13 @@ b10:
 	B b16
 b12:
 	WORD $0x4e21ab36 // fcvtns v22.4s, v25.4s
-	FMOVQ F22, 175936(R9)
+	FMOVQ F22, 244224(R9)
 	WORD $0x4e21ab56 // fcvtns v22.4s, v26.4s
-	FMOVQ F22, 176640(R9)
+	FMOVQ F22, 244928(R9)
 	WORD $0x4e21ab76 // fcvtns v22.4s, v27.4s
-	FMOVQ F22, 177344(R9)
+	FMOVQ F22, 245632(R9)
 	WORD $0x4e21aa56 // fcvtns v22.4s, v18.4s
-	FMOVQ F22, 178048(R9)
+	FMOVQ F22, 246336(R9)
 	ADD $4, R8, R11
 	CMP R1, R11
 	CSEL LT, R11, R1, R11
@@ -493,7 +493,7 @@ b14:
 	ADD R3<<2, R5, R3
 	ADD R1<<2, R0, R7
 	MOVW 0(R3), R12
-	MOVW 175936(R7), R13
+	MOVW 244224(R7), R13
 	ADDW R13, R12, R12
 	MOVW R12, 0(R3)
 	MOVW 0(R2), R3
@@ -501,7 +501,7 @@ b14:
 	MOVW R3, R3
 	ADD R3<<2, R5, R3
 	MOVW 16576(R3), R12
-	MOVW 176640(R7), R13
+	MOVW 244928(R7), R13
 	ADDW R13, R12, R12
 	MOVW R12, 16576(R3)
 	MOVW 0(R2), R3
@@ -509,7 +509,7 @@ b14:
 	MOVW R3, R3
 	ADD R3<<2, R5, R3
 	MOVW 33152(R3), R12
-	MOVW 177344(R7), R13
+	MOVW 245632(R7), R13
 	ADDW R13, R12, R12
 	MOVW R12, 33152(R3)
 	MOVW 0(R2), R2
@@ -517,7 +517,7 @@ b14:
 	MOVW R2, R2
 	ADD R2<<2, R5, R2
 	MOVW 49728(R2), R3
-	MOVW 178048(R7), R7
+	MOVW 246336(R7), R7
 	ADDW R7, R3, R3
 	MOVW R3, 49728(R2)
 	ADD $1, R1, R1
@@ -528,7 +528,7 @@ b15:
 	VMOVI $0, V0.B16
 	FMOVQ 32(R25), F5
 	MOVBU 252(R2), R3
-	MOVD 196488(R0), R1
+	MOVD 264776(R0), R1
 	FMOVQ 432(R25), F8
 	FMOVQ 448(R25), F4
 	FMOVQ 0(R25), F3
@@ -541,7 +541,7 @@ b15:
 	FMOVQ 560(R25), F13
 	FMOVQ 576(R25), F14
 	FMOVQ 592(R25), F15
-	MOVD 196464(R0), R7
+	MOVD 264752(R0), R7
 b16:
 	FMOVQ 0(R26), F22
 	WORD $0x4e321ed2 // and v18.16b, v22.16b, v18.16b
@@ -577,13 +577,13 @@ b16:
 	B b35
 b18:
 	WORD $0x4e21aa71 // fcvtns v17.4s, v19.4s
-	FMOVQ F17, 175936(R9)
+	FMOVQ F17, 244224(R9)
 	WORD $0x4e21aa91 // fcvtns v17.4s, v20.4s
-	FMOVQ F17, 176640(R9)
+	FMOVQ F17, 244928(R9)
 	WORD $0x4e21aab1 // fcvtns v17.4s, v21.4s
-	FMOVQ F17, 177344(R9)
+	FMOVQ F17, 245632(R9)
 	WORD $0x4e21aa51 // fcvtns v17.4s, v18.4s
-	FMOVQ F17, 178048(R9)
+	FMOVQ F17, 246336(R9)
 	ADD $4, R8, R9
 	CMP R1, R9
 	CSEL LT, R9, R1, R9
@@ -598,7 +598,7 @@ b20:
 	ADD R3<<2, R5, R3
 	ADD R1<<2, R0, R7
 	MOVW 99072(R3), R10
-	MOVW 175936(R7), R11
+	MOVW 244224(R7), R11
 	ADDW R11, R10, R10
 	MOVW R10, 99072(R3)
 	MOVW 0(R2), R3
@@ -606,7 +606,7 @@ b20:
 	MOVW R3, R3
 	ADD R3<<2, R5, R3
 	MOVW 115648(R3), R10
-	MOVW 176640(R7), R11
+	MOVW 244928(R7), R11
 	ADDW R11, R10, R10
 	MOVW R10, 115648(R3)
 	MOVW 0(R2), R3
@@ -614,7 +614,7 @@ b20:
 	MOVW R3, R3
 	ADD R3<<2, R5, R3
 	MOVW 132224(R3), R10
-	MOVW 177344(R7), R11
+	MOVW 245632(R7), R11
 	ADDW R11, R10, R10
 	MOVW R10, 132224(R3)
 	MOVW 0(R2), R2
@@ -622,7 +622,7 @@ b20:
 	MOVW R2, R2
 	ADD R2<<2, R5, R2
 	MOVW 148800(R2), R3
-	MOVW 178048(R7), R7
+	MOVW 246336(R7), R7
 	ADDW R7, R3, R3
 	MOVW R3, 148800(R2)
 	ADD $1, R1, R1
@@ -633,7 +633,7 @@ b21:
 	VMOVI $0, V0.B16
 	FMOVQ 32(R25), F5
 	MOVBU 252(R2), R3
-	MOVD 196488(R0), R1
+	MOVD 264776(R0), R1
 	FMOVQ 432(R25), F8
 	FMOVQ 448(R25), F4
 	FMOVQ 0(R25), F3
@@ -646,7 +646,7 @@ b21:
 	FMOVQ 560(R25), F13
 	FMOVQ 576(R25), F14
 	FMOVQ 592(R25), F15
-	MOVD 196464(R0), R7
+	MOVD 264752(R0), R7
 	B b35
 b22:
 	ADD R8<<2, R0, R9
@@ -849,13 +849,13 @@ b29:
 	B b35
 b31:
 	WORD $0x4e21aa71 // fcvtns v17.4s, v19.4s
-	FMOVQ F17, 175936(R9)
+	FMOVQ F17, 244224(R9)
 	WORD $0x4e21aa91 // fcvtns v17.4s, v20.4s
-	FMOVQ F17, 176640(R9)
+	FMOVQ F17, 244928(R9)
 	WORD $0x4e21aab1 // fcvtns v17.4s, v21.4s
-	FMOVQ F17, 177344(R9)
+	FMOVQ F17, 245632(R9)
 	WORD $0x4e21aa51 // fcvtns v17.4s, v18.4s
-	FMOVQ F17, 178048(R9)
+	FMOVQ F17, 246336(R9)
 	ADD $4, R8, R9
 	CMP R1, R9
 	CSEL LT, R9, R1, R9
@@ -870,7 +870,7 @@ b33:
 	ADD R3<<2, R5, R3
 	ADD R1<<2, R0, R7
 	MOVW 0(R3), R10
-	MOVW 175936(R7), R11
+	MOVW 244224(R7), R11
 	ADDW R11, R10, R10
 	MOVW R10, 0(R3)
 	MOVW 0(R2), R3
@@ -878,7 +878,7 @@ b33:
 	MOVW R3, R3
 	ADD R3<<2, R5, R3
 	MOVW 16576(R3), R10
-	MOVW 176640(R7), R11
+	MOVW 244928(R7), R11
 	ADDW R11, R10, R10
 	MOVW R10, 16576(R3)
 	MOVW 0(R2), R3
@@ -886,7 +886,7 @@ b33:
 	MOVW R3, R3
 	ADD R3<<2, R5, R3
 	MOVW 33152(R3), R10
-	MOVW 177344(R7), R11
+	MOVW 245632(R7), R11
 	ADDW R11, R10, R10
 	MOVW R10, 33152(R3)
 	MOVW 0(R2), R2
@@ -894,7 +894,7 @@ b33:
 	MOVW R2, R2
 	ADD R2<<2, R5, R2
 	MOVW 49728(R2), R3
-	MOVW 178048(R7), R7
+	MOVW 246336(R7), R7
 	ADDW R7, R3, R3
 	MOVW R3, 49728(R2)
 	ADD $1, R1, R1
@@ -905,7 +905,7 @@ b34:
 	VMOVI $0, V0.B16
 	FMOVQ 32(R25), F5
 	MOVBU 252(R2), R3
-	MOVD 196488(R0), R1
+	MOVD 264776(R0), R1
 	FMOVQ 432(R25), F8
 	FMOVQ 448(R25), F4
 	FMOVQ 0(R25), F3
@@ -918,7 +918,7 @@ b34:
 	FMOVQ 560(R25), F13
 	FMOVQ 576(R25), F14
 	FMOVQ 592(R25), F15
-	MOVD 196464(R0), R7
+	MOVD 264752(R0), R7
 b35:
 	ADD $4, R8, R8
 	CMP R1, R8
@@ -1218,7 +1218,7 @@ GLOBL alphaTestLanes<>(SB), RODATA|NOPTR, $32
 TEXT ·alphaTestNEON(SB), 0, $0-65
 	MOVD $alphaTestLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 196488(R0), R1
+	MOVD 264776(R0), R1
 	CMP $0, R1
 	BLE b6
 	MOVD depths_base+8(FP), R7
@@ -1230,10 +1230,10 @@ TEXT ·alphaTestNEON(SB), 0, $0-65
 	MOVD $4294967295, R9
 	MOVD $0, R3
 	MOVD $0, R2
-	FMOVS 196488(R0), F1
+	FMOVS 264776(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	MOVD 196416(R0), R4
-	MOVD 196440(R0), R8
+	MOVD 264704(R0), R4
+	MOVD 264728(R0), R8
 b2:
 	WORD $0x4e040c43 // dup v3.4s, w2
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
@@ -1284,13 +1284,13 @@ b3:
 	BNE b3
 b4:
 	ADD $4, R2, R2
-	MOVD 196488(R0), R1
+	MOVD 264776(R0), R1
 	CMP R1, R2
 	BGE b7
 	FMOVS cutoff+56(FP), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	FMOVQ 16(R25), F0
-	FMOVS 196488(R0), F1
+	FMOVS 264776(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	B b2
 b6:
@@ -5363,7 +5363,7 @@ GLOBL fadeInFogLanes<>(SB), RODATA|NOPTR, $64
 TEXT ·fadeInFogNEON(SB), 0, $0-16
 	MOVD $fadeInFogLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 196488(R0), R1
+	MOVD 264776(R0), R1
 	CMP $0, R1
 	BLE b3
 	MOVD s+8(FP), R2
@@ -5378,7 +5378,7 @@ TEXT ·fadeInFogNEON(SB), 0, $0-16
 	FMOVQ 32(R25), F5
 	FMOVQ 48(R25), F6
 	MOVD $0, R3
-	MOVD 196464(R0), R4
+	MOVD 264752(R0), R4
 b2:
 	ADD R3<<2, R4, R5
 	ADD R3<<2, R0, R6
@@ -6600,7 +6600,7 @@ GLOBL letBackgroundThroughLanes<>(SB), RODATA|NOPTR, $32
 TEXT ·letBackgroundThroughNEON(SB), 0, $0-16
 	MOVD $letBackgroundThroughLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 196488(R0), R1
+	MOVD 264776(R0), R1
 	CMP $0, R1
 	BLE b3
 	MOVD s+8(FP), R3
@@ -6610,7 +6610,7 @@ TEXT ·letBackgroundThroughNEON(SB), 0, $0-16
 	MOVD $0, R2
 	FMOVS 248(R3), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	MOVD 196464(R0), R4
+	MOVD 264752(R0), R4
 b2:
 	ADD R2<<2, R0, R5
 	FMOVQ 48576(R5), F4
@@ -6625,7 +6625,7 @@ b2:
 	VMOV V4.B16, V9.B16
 	WORD $0x6ea4e507 // fcmgt v7.4s, v8.4s, v4.4s
 	WORD $0x6ee71d09 // bif v9.16b, v8.16b, v7.16b
-	FMOVQ 187200(R5), F7
+	FMOVQ 255488(R5), F7
 	WORD $0x6ea7e528 // fcmgt v8.4s, v9.4s, v7.4s
 	WORD $0x6ee81d27 // bif v7.16b, v9.16b, v8.16b
 	WORD $0x6ea2e4e8 // fcmgt v8.4s, v7.4s, v2.4s
@@ -6974,7 +6974,7 @@ b8:
 
 DATA packSurfacesLanes<>+0(SB)/8, $0x0000000100000000; DATA packSurfacesLanes<>+8(SB)/8, $0x0000000300000002; DATA packSurfacesLanes<>+16(SB)/8, $0xbf800000bf800000; DATA packSurfacesLanes<>+24(SB)/8, $0xbf800000bf800000
 DATA packSurfacesLanes<>+32(SB)/8, $0x3f8000003f800000; DATA packSurfacesLanes<>+40(SB)/8, $0x3f8000003f800000; DATA packSurfacesLanes<>+48(SB)/8, $0x42fe000042fe0000; DATA packSurfacesLanes<>+56(SB)/8, $0x42fe000042fe0000
-DATA packSurfacesLanes<>+64(SB)/8, $0x000000ff000000ff; DATA packSurfacesLanes<>+72(SB)/8, $0x000000ff000000ff; DATA packSurfacesLanes<>+80(SB)/8, $0x0000ffff0000ffff; DATA packSurfacesLanes<>+88(SB)/8, $0x0000ffff0000ffff
+DATA packSurfacesLanes<>+64(SB)/8, $0x4300000043000000; DATA packSurfacesLanes<>+72(SB)/8, $0x4300000043000000; DATA packSurfacesLanes<>+80(SB)/8, $0x0000ffff0000ffff; DATA packSurfacesLanes<>+88(SB)/8, $0x0000ffff0000ffff
 DATA packSurfacesLanes<>+96(SB)/8, $0x00000fff00000fff; DATA packSurfacesLanes<>+104(SB)/8, $0x00000fff00000fff; DATA packSurfacesLanes<>+112(SB)/8, $0x0000012000000120; DATA packSurfacesLanes<>+120(SB)/8, $0x0000012000000120
 GLOBL packSurfacesLanes<>(SB), RODATA|NOPTR, $128
 
@@ -6982,7 +6982,7 @@ TEXT ·packSurfacesNEON(SB), 0, $64-60
 	MOVD $packSurfacesLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+48(FP), R0
-	MOVD 196488(R0), R1
+	MOVD 264776(R0), R1
 	CMP $0, R1
 	BLE b11
 	MOVW part+56(FP), R2
@@ -7002,8 +7002,8 @@ TEXT ·packSurfacesNEON(SB), 0, $64-60
 	FMOVQ 96(R25), F7
 	FMOVQ 112(R25), F8
 	MOVD $0, R2
-	MOVD 196416(R0), R8
-	MOVD 196440(R0), R9
+	MOVD 264704(R0), R8
+	MOVD 264728(R0), R9
 b2:
 	WORD $0x4e040c49 // dup v9.4s, w2
 	WORD $0x4ea58529 // add v9.4s, v9.4s, v5.4s
@@ -7020,17 +7020,17 @@ b2:
 	WORD $0x6ea1e58d // fcmgt v13.4s, v12.4s, v1.4s
 	WORD $0x6eed1c2c // bif v12.16b, v1.16b, v13.16b
 	WORD $0x4ea2c58c // fminnm v12.4s, v12.4s, v2.4s
-	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
-	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
-	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
+	VMOV V4.B16, V13.B16
+	WORD $0x4e23cd4d // fmla v13.4s, v10.4s, v3.4s
+	VMOV V4.B16, V10.B16
+	WORD $0x4e23cd6a // fmla v10.4s, v11.4s, v3.4s
+	VMOV V4.B16, V11.B16
+	WORD $0x4e23cd8b // fmla v11.4s, v12.4s, v3.4s
+	WORD $0x4e21a9ac // fcvtns v12.4s, v13.4s
 	WORD $0x4e21a94a // fcvtns v10.4s, v10.4s
-	WORD $0x4e241d4a // and v10.16b, v10.16b, v4.16b
+	WORD $0x4f28554a // shl v10.4s, v10.4s, #8
+	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
 	WORD $0x4e21a96b // fcvtns v11.4s, v11.4s
-	WORD $0x4e241d6b // and v11.16b, v11.16b, v4.16b
-	WORD $0x4f28556b // shl v11.4s, v11.4s, #8
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x4e21a98b // fcvtns v11.4s, v12.4s
-	WORD $0x4e241d6b // and v11.16b, v11.16b, v4.16b
 	WORD $0x4f30556b // shl v11.4s, v11.4s, #16
 	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
 	WORD $0x4ea01d4a // orr v10.16b, v10.16b, v0.16b
@@ -7126,7 +7126,7 @@ b8:
 b9:
 	ADD $4, R2, R2
 	MOVD b+48(FP), R0
-	MOVD 196488(R0), R1
+	MOVD 264776(R0), R1
 	CMP R1, R2
 	BGE b11
 	FMOVQ 0(R25), F5
@@ -7137,8 +7137,8 @@ b9:
 	FMOVQ 80(R25), F6
 	FMOVQ 96(R25), F7
 	FMOVQ 112(R25), F8
-	MOVD 196416(R0), R8
-	MOVD 196440(R0), R9
+	MOVD 264704(R0), R8
+	MOVD 264728(R0), R9
 	B b2
 b11:
 	RET
@@ -9190,7 +9190,7 @@ TEXT ·shadeByDepthNEON(SB), 0, $80-16
 	MOVD $shadeByDepthLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 196488(R0), R1
+	MOVD 264776(R0), R1
 	CMP $0, R1
 	BLE b7
 	MOVD o+8(FP), R2
@@ -9608,7 +9608,7 @@ GLOBL showNormalsLanes<>(SB), RODATA|NOPTR, $384
 TEXT ·showNormalsNEON(SB), 0, $0-8
 	MOVD $showNormalsLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 196488(R0), R1
+	MOVD 264776(R0), R1
 	CMP $0, R1
 	BLE b3
 	FMOVQ 0(R25), F0
@@ -9778,7 +9778,7 @@ b3:
 
 TEXT ·showUnlitNEON(SB), 0, $0-16
 	MOVD b+0(FP), R0
-	MOVD 196488(R0), R1
+	MOVD 264776(R0), R1
 	CMP $0, R1
 	BLE b5
 	MOVD m+8(FP), R2
@@ -9810,28 +9810,28 @@ b5:
 
 TEXT ·addCornerNEON(SB), 0, $0-8
 	MOVD b+0(FP), R0
-	MOVD 196488(R0), R1
+	MOVD 264776(R0), R1
 	CMP $0, R1
 	BLE b3
 	MOVD $0, R2
 b2:
 	ADD R2<<2, R0, R3
-	FMOVQ 173120(R3), F0
+	FMOVQ 241408(R3), F0
 	FMOVQ 48576(R3), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	FMOVQ 49280(R3), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	FMOVQ 49984(R3), F3
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
-	FMOVQ 173824(R3), F3
+	FMOVQ 242112(R3), F3
 	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	FMOVQ 174528(R3), F3
+	FMOVQ 242816(R3), F3
 	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
-	FMOVQ 175232(R3), F3
+	FMOVQ 243520(R3), F3
 	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	FMOVQ F1, 173824(R3)
-	FMOVQ F2, 174528(R3)
-	FMOVQ F0, 175232(R3)
+	FMOVQ F1, 242112(R3)
+	FMOVQ F2, 242816(R3)
+	FMOVQ F0, 243520(R3)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT b2
@@ -9857,7 +9857,7 @@ TEXT ·addEnvironmentNEON(SB), 0, $112-26
 	MOVD $addEnvironmentLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 196488(R0), R1
+	MOVD 264776(R0), R1
 	CMP $0, R1
 	BLE b78
 	MOVD s+8(FP), R2
@@ -9924,12 +9924,12 @@ TEXT ·addEnvironmentNEON(SB), 0, $112-26
 	MOVBU 120(R2), R19
 b2:
 	ADD R12<<2, R0, R20
-	FMOVQ 162560(R20), F4
-	FMOVQ 161856(R20), F5
-	FMOVQ 161152(R20), F6
-	FMOVQ 160448(R20), F7
-	FMOVQ 159744(R20), F8
-	FMOVQ 159040(R20), F9
+	FMOVQ 230848(R20), F4
+	FMOVQ 230144(R20), F5
+	FMOVQ 229440(R20), F6
+	FMOVQ 228736(R20), F7
+	FMOVQ 228032(R20), F8
+	FMOVQ 227328(R20), F9
 	FMOVQ 16192(R20), F10
 	FMOVQ 15488(R20), F11
 	FMOVQ 14784(R20), F12
@@ -9962,14 +9962,14 @@ b2:
 	WORD $0x4eb3c5ce // fminnm v14.4s, v14.4s, v19.4s
 	MOVD 208(R2), R21
 	MOVBU 72(R21), R22
-	FMOVQ 169600(R20), F23
+	FMOVQ 237888(R20), F23
 	CMPW $0, R22
 	BEQ b5
-	FMOVQ 170304(R20), F24
+	FMOVQ 238592(R20), F24
 	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
-	FMOVQ 171008(R20), F25
+	FMOVQ 239296(R20), F25
 	WORD $0x6e39def9 // fmul v25.4s, v23.4s, v25.4s
-	FMOVQ 171712(R20), F26
+	FMOVQ 240000(R20), F26
 	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
 	B b6
 b5:
@@ -9983,12 +9983,12 @@ b6:
 	VMOV V27.B16, V24.B16
 	WORD $0x4e2ecf38 // fmla v24.4s, v25.4s, v14.4s
 	WORD $0x4e2ecf5b // fmla v27.4s, v26.4s, v14.4s
-	FMOVQ 156928(R20), F14
+	FMOVQ 225216(R20), F14
 	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
-	FMOVQ 157632(R20), F25
+	FMOVQ 225920(R20), F25
 	WORD $0x6e2fdf39 // fmul v25.4s, v25.4s, v15.4s
 	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
-	FMOVQ 158336(R20), F25
+	FMOVQ 226624(R20), F25
 	WORD $0x6e2ddf39 // fmul v25.4s, v25.4s, v13.4s
 	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
 	WORD $0x4e20c5ce // fmaxnm v14.4s, v14.4s, v0.4s
@@ -10027,11 +10027,11 @@ b6:
 	WORD $0x6ea0e74e // fcmgt v14.4s, v26.4s, v0.4s
 	WORD $0x6eee1c1a // bif v26.16b, v0.16b, v14.16b
 	WORD $0x6e3ade2e // fmul v14.4s, v17.4s, v26.4s
-	FMOVQ 195648(R20), F25
+	FMOVQ 263936(R20), F25
 	WORD $0x6e32df3a // fmul v26.4s, v25.4s, v18.4s
-	FMOVQ 194944(R20), F27
+	FMOVQ 263232(R20), F27
 	WORD $0x4e34cf7a // fmla v26.4s, v27.4s, v20.4s
-	FMOVQ 194240(R20), F28
+	FMOVQ 262528(R20), F28
 	WORD $0x4e35cf9a // fmla v26.4s, v28.4s, v21.4s
 	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
 	WORD $0x6e3afdce // fdiv v14.4s, v14.4s, v26.4s
@@ -10043,16 +10043,16 @@ b6:
 	WORD $0x6e2edf97 // fmul v23.4s, v28.4s, v14.4s
 	WORD $0x6e2edf7a // fmul v26.4s, v27.4s, v14.4s
 	WORD $0x6e2edf2e // fmul v14.4s, v25.4s, v14.4s
-	FMOVQ F23, 194240(R20)
-	FMOVQ F26, 194944(R20)
-	FMOVQ F14, 195648(R20)
+	FMOVQ F23, 262528(R20)
+	FMOVQ F26, 263232(R20)
+	FMOVQ F14, 263936(R20)
 	B b9
 b8:
 	VMOV V2.B16, V24.B16
 b9:
 	CMPW $0, R15
 	BEQ b11
-	FMOVQ 172416(R20), F13
+	FMOVQ 240704(R20), F13
 	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
 	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
 	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
@@ -10095,8 +10095,8 @@ b13:
 	FMOVS 76(R3), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
 b14:
-	FMOVQ 163968(R20), F15
-	FMOVQ 163264(R20), F19
+	FMOVQ 232256(R20), F15
+	FMOVQ 231552(R20), F19
 	WORD $0x4e2fd674 // fadd v20.4s, v19.4s, v15.4s
 	WORD $0x6e34fc55 // fdiv v21.4s, v2.4s, v20.4s
 	WORD $0x4ea2d6b5 // fsub v21.4s, v21.4s, v2.4s
@@ -10231,20 +10231,20 @@ b20:
 	WORD $0x6ea0e5cf // fcmgt v15.4s, v14.4s, v0.4s
 	WORD $0x6eef1c0e // bif v14.16b, v0.16b, v15.16b
 	WORD $0x4ea2c5ce // fminnm v14.4s, v14.4s, v2.4s
-	FMOVQ 187904(R20), F15
+	FMOVQ 256192(R20), F15
 	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
-	FMOVQ 188608(R20), F26
+	FMOVQ 256896(R20), F26
 	WORD $0x4eb0d75a // fsub v26.4s, v26.4s, v16.4s
-	FMOVQ 189312(R20), F27
+	FMOVQ 257600(R20), F27
 	WORD $0x4eb1d77b // fsub v27.4s, v27.4s, v17.4s
 	WORD $0x4e2ecdf2 // fmla v18.4s, v15.4s, v14.4s
 	WORD $0x4e2ecf50 // fmla v16.4s, v26.4s, v14.4s
 	WORD $0x4e2ecf71 // fmla v17.4s, v27.4s, v14.4s
-	FMOVQ 190016(R20), F15
+	FMOVQ 258304(R20), F15
 	WORD $0x4eb3d5ef // fsub v15.4s, v15.4s, v19.4s
-	FMOVQ 190720(R20), F26
+	FMOVQ 259008(R20), F26
 	WORD $0x4eb4d75a // fsub v26.4s, v26.4s, v20.4s
-	FMOVQ 191424(R20), F27
+	FMOVQ 259712(R20), F27
 	WORD $0x4eb5d77b // fsub v27.4s, v27.4s, v21.4s
 	WORD $0x4e2ecdf3 // fmla v19.4s, v15.4s, v14.4s
 	WORD $0x4e2ecf54 // fmla v20.4s, v26.4s, v14.4s
@@ -10275,14 +10275,14 @@ b22:
 	WORD $0x4eafd44f // fsub v15.4s, v2.4s, v15.4s
 	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
 b25:
-	FMOVQ 192128(R20), F15
-	FMOVQ 194240(R20), F19
+	FMOVQ 260416(R20), F15
+	FMOVQ 262528(R20), F19
 	WORD $0x6e2fde6f // fmul v15.4s, v19.4s, v15.4s
-	FMOVQ 192832(R20), F19
-	FMOVQ 194944(R20), F20
+	FMOVQ 261120(R20), F19
+	FMOVQ 263232(R20), F20
 	WORD $0x6e33de93 // fmul v19.4s, v20.4s, v19.4s
-	FMOVQ 193536(R20), F20
-	FMOVQ 195648(R20), F21
+	FMOVQ 261824(R20), F20
+	FMOVQ 263936(R20), F21
 	WORD $0x6e34deb4 // fmul v20.4s, v21.4s, v20.4s
 	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
 	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
@@ -10314,11 +10314,11 @@ b26:
 	WORD $0x6e2edf2f // fmul v15.4s, v25.4s, v14.4s
 	WORD $0x6e2edef3 // fmul v19.4s, v23.4s, v14.4s
 	WORD $0x6e2edece // fmul v14.4s, v22.4s, v14.4s
-	FMOVQ 185088(R20), F20
+	FMOVQ 253376(R20), F20
 	WORD $0x6e34ddef // fmul v15.4s, v15.4s, v20.4s
-	FMOVQ 185792(R20), F21
+	FMOVQ 254080(R20), F21
 	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
-	FMOVQ 186496(R20), F26
+	FMOVQ 254784(R20), F26
 	WORD $0x6e3addce // fmul v14.4s, v14.4s, v26.4s
 	WORD $0x6eb3e5db // fcmgt v27.4s, v14.4s, v19.4s
 	WORD $0x6efb1dd3 // bif v19.16b, v14.16b, v27.16b
@@ -10326,14 +10326,14 @@ b26:
 	WORD $0x6eee1e6f // bif v15.16b, v19.16b, v14.16b
 	FMOVQ 40128(R20), F14
 	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
-	FMOVQ 187200(R20), F19
+	FMOVQ 255488(R20), F19
 	WORD $0x6e2fde6f // fmul v15.4s, v19.4s, v15.4s
-	FMOVQ F15, 187200(R20)
-	FMOVQ 182976(R20), F15
+	FMOVQ F15, 255488(R20)
+	FMOVQ 251264(R20), F15
 	WORD $0x6e34ddef // fmul v15.4s, v15.4s, v20.4s
-	FMOVQ 183680(R20), F19
+	FMOVQ 251968(R20), F19
 	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
-	FMOVQ 184384(R20), F20
+	FMOVQ 252672(R20), F20
 	WORD $0x6e3ade94 // fmul v20.4s, v20.4s, v26.4s
 	WORD $0x4ea6d5ef // fsub v15.4s, v15.4s, v6.4s
 	WORD $0x4ea5d673 // fsub v19.4s, v19.4s, v5.4s
@@ -10802,13 +10802,13 @@ b49:
 	CMP $0, R10
 	BEQ b72
 	FMOVQ 11968(R20), F4
-	FMOVQ 180160(R20), F5
+	FMOVQ 248448(R20), F5
 	WORD $0x6e24dca6 // fmul v6.4s, v5.4s, v4.4s
 	FMOVQ 11264(R20), F10
-	FMOVQ 179456(R20), F11
+	FMOVQ 247744(R20), F11
 	WORD $0x4e2acd66 // fmla v6.4s, v11.4s, v10.4s
 	FMOVQ 10560(R20), F12
-	FMOVQ 178752(R20), F13
+	FMOVQ 247040(R20), F13
 	WORD $0x4e2ccda6 // fmla v6.4s, v13.4s, v12.4s
 	WORD $0x4e211cce // and v14.16b, v6.16b, v1.16b
 	FMOVQ 192(R25), F16
@@ -11282,7 +11282,7 @@ TEXT ·addFragmentsNEON(SB), 0, $32-41
 	MOVD $addFragmentsLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+8(FP), R0
-	MOVD 196488(R0), R1
+	MOVD 264776(R0), R1
 	CMP $0, R1
 	BLE b16
 	MOVD s+24(FP), R2
@@ -11335,7 +11335,7 @@ TEXT ·addFragmentsNEON(SB), 0, $32-41
 	FMOVQ 480(R25), F9
 	FMOVQ 496(R25), F10
 	FMOVQ 512(R25), F11
-	MOVD 196464(R0), R7
+	MOVD 264752(R0), R7
 	MOVD 1048(R6), R11
 	MOVD 1072(R6), R12
 	MOVD 1096(R6), R13
@@ -12282,7 +12282,7 @@ TEXT ·addLightNEON(SB), 0, $432-34
 	MOVD $addLightLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 196488(R0), R1
+	MOVD 264776(R0), R1
 	CMP $0, R1
 	BLE b32
 	MOVD m+24(FP), R2
@@ -12385,7 +12385,7 @@ b4:
 b5:
 	CMPW $0, R13
 	BEQ b7
-	FMOVQ 169600(R20), F1
+	FMOVQ 237888(R20), F1
 	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
 b7:
 	VMOVI $0, V11.B16
@@ -12486,13 +12486,13 @@ b11:
 	WORD $0x6e31de34 // fmul v20.4s, v17.4s, v17.4s
 	CMP $0, R5
 	BEQ b13
-	FMOVQ 182272(R20), F23
+	FMOVQ 250560(R20), F23
 	WORD $0x6e37de0d // fmul v13.4s, v16.4s, v23.4s
 	FMOVQ F27, 0(R26)
-	FMOVQ 181568(R20), F27
+	FMOVQ 249856(R20), F27
 	WORD $0x6e3bdd8b // fmul v11.4s, v12.4s, v27.4s
 	WORD $0x4eabd5ab // fsub v11.4s, v13.4s, v11.4s
-	FMOVQ 180864(R20), F13
+	FMOVQ 249152(R20), F13
 	FMOVQ F25, 16(R26)
 	WORD $0x6e2ddd99 // fmul v25.4s, v12.4s, v13.4s
 	FMOVQ F1, 32(R26)
@@ -12654,21 +12654,21 @@ b14:
 	WORD $0x6eb4e57a // fcmgt v26.4s, v11.4s, v20.4s
 	WORD $0x6efa1e8b // bif v11.16b, v20.16b, v26.16b
 	WORD $0x4eaec56b // fminnm v11.4s, v11.4s, v14.4s
-	FMOVQ 187904(R20), F26
+	FMOVQ 256192(R20), F26
 	WORD $0x4ebfd75a // fsub v26.4s, v26.4s, v31.4s
-	FMOVQ 188608(R20), F20
+	FMOVQ 256896(R20), F20
 	WORD $0x4ebbd694 // fsub v20.4s, v20.4s, v27.4s
 	FMOVQ F5, 240(R26)
-	FMOVQ 189312(R20), F5
+	FMOVQ 257600(R20), F5
 	WORD $0x4eb5d4a5 // fsub v5.4s, v5.4s, v21.4s
 	WORD $0x4e2bcf5f // fmla v31.4s, v26.4s, v11.4s
 	WORD $0x4e2bce9b // fmla v27.4s, v20.4s, v11.4s
 	WORD $0x4e2bccb5 // fmla v21.4s, v5.4s, v11.4s
-	FMOVQ 190016(R20), F5
+	FMOVQ 258304(R20), F5
 	WORD $0x4eb9d4a5 // fsub v5.4s, v5.4s, v25.4s
-	FMOVQ 190720(R20), F20
+	FMOVQ 259008(R20), F20
 	WORD $0x4ebed694 // fsub v20.4s, v20.4s, v30.4s
-	FMOVQ 191424(R20), F26
+	FMOVQ 259712(R20), F26
 	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
 	WORD $0x4e2bccb9 // fmla v25.4s, v5.4s, v11.4s
 	WORD $0x4e2bce9e // fmla v30.4s, v20.4s, v11.4s
@@ -12764,11 +12764,11 @@ b16:
 	WORD $0x6eb4e436 // fcmgt v22.4s, v1.4s, v20.4s
 	WORD $0x6ef61e81 // bif v1.16b, v20.16b, v22.16b
 	WORD $0x4eaec421 // fminnm v1.4s, v1.4s, v14.4s
-	FMOVQ 187904(R20), F22
+	FMOVQ 256192(R20), F22
 	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	FMOVQ 188608(R20), F29
+	FMOVQ 256896(R20), F29
 	WORD $0x4eaad7bd // fsub v29.4s, v29.4s, v10.4s
-	FMOVQ 189312(R20), F6
+	FMOVQ 257600(R20), F6
 	WORD $0x4eb3d4c6 // fsub v6.4s, v6.4s, v19.4s
 	WORD $0x4e21ced7 // fmla v23.4s, v22.4s, v1.4s
 	WORD $0x4e21cfaa // fmla v10.4s, v29.4s, v1.4s
@@ -12781,11 +12781,11 @@ b19:
 	WORD $0x4eb7d5c1 // fsub v1.4s, v14.4s, v23.4s
 	WORD $0x6e21df41 // fmul v1.4s, v26.4s, v1.4s
 	WORD $0x6e21dc81 // fmul v1.4s, v4.4s, v1.4s
-	FMOVQ 192128(R20), F4
+	FMOVQ 260416(R20), F4
 	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	FMOVQ 192832(R20), F6
+	FMOVQ 261120(R20), F6
 	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	FMOVQ 193536(R20), F10
+	FMOVQ 261824(R20), F10
 	WORD $0x6e21dd41 // fmul v1.4s, v10.4s, v1.4s
 	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
 	WORD $0x4eabd4c6 // fsub v6.4s, v6.4s, v11.4s
@@ -12903,11 +12903,11 @@ b20:
 	WORD $0x6eb4e406 // fcmgt v6.4s, v0.4s, v20.4s
 	WORD $0x6ee61e80 // bif v0.16b, v20.16b, v6.16b
 	WORD $0x4eaec400 // fminnm v0.4s, v0.4s, v14.4s
-	FMOVQ 187904(R20), F6
+	FMOVQ 256192(R20), F6
 	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
-	FMOVQ 188608(R20), F12
+	FMOVQ 256896(R20), F12
 	WORD $0x4ea1d58c // fsub v12.4s, v12.4s, v1.4s
-	FMOVQ 189312(R20), F16
+	FMOVQ 257600(R20), F16
 	WORD $0x4ea2d610 // fsub v16.4s, v16.4s, v2.4s
 	WORD $0x4e20ccca // fmla v10.4s, v6.4s, v0.4s
 	WORD $0x4e20cd81 // fmla v1.4s, v12.4s, v0.4s
@@ -12920,11 +12920,11 @@ b23:
 	WORD $0x4eaad5c0 // fsub v0.4s, v14.4s, v10.4s
 	WORD $0x6e20df40 // fmul v0.4s, v26.4s, v0.4s
 	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
-	FMOVQ 185088(R20), F1
+	FMOVQ 253376(R20), F1
 	WORD $0x6e21dfa1 // fmul v1.4s, v29.4s, v1.4s
-	FMOVQ 185792(R20), F2
+	FMOVQ 254080(R20), F2
 	WORD $0x6e22dee2 // fmul v2.4s, v23.4s, v2.4s
-	FMOVQ 186496(R20), F4
+	FMOVQ 254784(R20), F4
 	WORD $0x6e24dec4 // fmul v4.4s, v22.4s, v4.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
@@ -13114,11 +13114,11 @@ b24:
 b26:
 	CMP $0, R3
 	BEQ b28
-	FMOVQ 180160(R20), F12
+	FMOVQ 248448(R20), F12
 	WORD $0x6e24dd84 // fmul v4.4s, v12.4s, v4.4s
-	FMOVQ 179456(R20), F13
+	FMOVQ 247744(R20), F13
 	WORD $0x4e22cda4 // fmla v4.4s, v13.4s, v2.4s
-	FMOVQ 178752(R20), F2
+	FMOVQ 247040(R20), F2
 	WORD $0x4e20cc44 // fmla v4.4s, v2.4s, v0.4s
 	VMOVI $0, V20.B16
 	WORD $0x6eb4e480 // fcmgt v0.4s, v4.4s, v20.4s
@@ -13187,11 +13187,11 @@ b26:
 b28:
 	CMPW $0, R14
 	BEQ b30
-	FMOVQ 170304(R20), F0
+	FMOVQ 238592(R20), F0
 	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
-	FMOVQ 171008(R20), F0
+	FMOVQ 239296(R20), F0
 	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
-	FMOVQ 171712(R20), F0
+	FMOVQ 240000(R20), F0
 	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
 b30:
 	FMOVS 12(R11), F0
@@ -13551,7 +13551,7 @@ TEXT ·applyFactorsNEON(SB), 0, $0-17
 	MOVD $88, R6
 	MOVD $0, R2
 	MOVD 24(R0), R5
-	MOVD 196488(R3), R4
+	MOVD 264776(R3), R4
 b2:
 	LSL $1, R2, R7
 	ADD R7<<3, R5, R7
@@ -13605,26 +13605,26 @@ b11:
 	CMPW $0, R0
 	BEQ b15
 	MOVD b+0(FP), R3
-	MOVD 196488(R3), R4
+	MOVD 264776(R3), R4
 	CMP $0, R4
 	BLE b15
 	MOVD $0, R0
 b14:
 	ADD R0<<2, R3, R1
 	FMOVQ 21120(R1), F0
-	FMOVQ 166784(R1), F1
+	FMOVQ 235072(R1), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 21120(R1)
 	FMOVQ 21824(R1), F0
-	FMOVQ 167488(R1), F1
+	FMOVQ 235776(R1), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 21824(R1)
 	FMOVQ 22528(R1), F0
-	FMOVQ 168192(R1), F1
+	FMOVQ 236480(R1), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 22528(R1)
 	FMOVQ 23232(R1), F0
-	FMOVQ 168896(R1), F1
+	FMOVQ 237184(R1), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 23232(R1)
 	ADD $4, R0, R0
@@ -13640,7 +13640,7 @@ GLOBL bendNormalsLanes<>(SB), RODATA|NOPTR, $64
 TEXT ·bendNormalsNEON(SB), 0, $0-16
 	MOVD $bendNormalsLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 196488(R0), R1
+	MOVD 264776(R0), R1
 	CMP $0, R1
 	BLE b13
 	MOVD m+8(FP), R2
@@ -13770,9 +13770,9 @@ b8:
 	WORD $0x6e2cddac // fmul v12.4s, v13.4s, v12.4s
 	VMOV V15.B16, V13.B16
 b9:
-	FMOVQ F14, 178752(R8)
-	FMOVQ F13, 179456(R8)
-	FMOVQ F12, 180160(R8)
+	FMOVQ F14, 247040(R8)
+	FMOVQ F13, 247744(R8)
+	FMOVQ F12, 248448(R8)
 b10:
 	CMP $0, R3
 	BEQ b12
@@ -13820,9 +13820,9 @@ b10:
 	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
 	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
 	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
-	FMOVQ F11, 180864(R8)
-	FMOVQ F10, 181568(R8)
-	FMOVQ F9, 182272(R8)
+	FMOVQ F11, 249152(R8)
+	FMOVQ F10, 249856(R8)
+	FMOVQ F9, 250560(R8)
 b12:
 	ADD $4, R7, R7
 	CMP R1, R7
@@ -14083,7 +14083,7 @@ GLOBL darkenLanes<>(SB), RODATA|NOPTR, $64
 TEXT ·darkenNEON(SB), 0, $0-8
 	MOVD $darkenLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 196488(R0), R1
+	MOVD 264776(R0), R1
 	CMP $0, R1
 	BLE b3
 	FMOVQ 0(R25), F4
@@ -14100,11 +14100,11 @@ b2:
 	WORD $0x4e22ccc5 // fmla v5.4s, v6.4s, v2.4s
 	FMOVQ 48576(R3), F6
 	WORD $0x4e23ccc5 // fmla v5.4s, v6.4s, v3.4s
-	FMOVQ 175232(R3), F6
+	FMOVQ 243520(R3), F6
 	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	FMOVQ 174528(R3), F7
+	FMOVQ 242816(R3), F7
 	WORD $0x4e22cce6 // fmla v6.4s, v7.4s, v2.4s
-	FMOVQ 173824(R3), F7
+	FMOVQ 242112(R3), F7
 	WORD $0x4e23cce6 // fmla v6.4s, v7.4s, v3.4s
 	WORD $0x6e26fca5 // fdiv v5.4s, v5.4s, v6.4s
 	WORD $0x4ea5d485 // fsub v5.4s, v4.4s, v5.4s
@@ -14129,7 +14129,7 @@ GLOBL encloseLanes<>(SB), RODATA|NOPTR, $128
 TEXT ·encloseNEON(SB), 0, $0-16
 	MOVD $encloseLanes<>(SB), R25
 	MOVD b+8(FP), R0
-	MOVD 196488(R0), R1
+	MOVD 264776(R0), R1
 	CMP $0, R1
 	BLE b4
 	FMOVQ 80(R25), F0
@@ -14250,20 +14250,22 @@ b5:
 	RET
 
 DATA findBreaksLanes<>+0(SB)/8, $0x0000000200000001; DATA findBreaksLanes<>+8(SB)/8, $0x0000000800000004; DATA findBreaksLanes<>+16(SB)/8, $0x8000000080000000; DATA findBreaksLanes<>+24(SB)/8, $0x8000000080000000
-DATA findBreaksLanes<>+32(SB)/8, $0x0000000100000000; DATA findBreaksLanes<>+40(SB)/8, $0x0000000300000002; DATA findBreaksLanes<>+48(SB)/8, $0x0000000300000003; DATA findBreaksLanes<>+56(SB)/8, $0x0000000300000003
-DATA findBreaksLanes<>+64(SB)/8, $0x0000000100000001; DATA findBreaksLanes<>+72(SB)/8, $0x0000000100000001; DATA findBreaksLanes<>+80(SB)/8, $0xfffffffcfffffffc; DATA findBreaksLanes<>+88(SB)/8, $0xfffffffcfffffffc
-DATA findBreaksLanes<>+96(SB)/8, $0xffffffffffffffff; DATA findBreaksLanes<>+104(SB)/8, $0xffffffffffffffff; DATA findBreaksLanes<>+112(SB)/8, $0x0000000200000002; DATA findBreaksLanes<>+120(SB)/8, $0x0000000200000002
-DATA findBreaksLanes<>+128(SB)/8, $0x0000000f0000000f; DATA findBreaksLanes<>+136(SB)/8, $0x0000000f0000000f; DATA findBreaksLanes<>+144(SB)/8, $0x4000000040000000; DATA findBreaksLanes<>+152(SB)/8, $0x4000000040000000
-DATA findBreaksLanes<>+160(SB)/8, $0x0da242600da24260; DATA findBreaksLanes<>+168(SB)/8, $0x0da242600da24260; DATA findBreaksLanes<>+176(SB)/8, $0x3f0a3d713f0a3d71; DATA findBreaksLanes<>+184(SB)/8, $0x3f0a3d713f0a3d71
-DATA findBreaksLanes<>+192(SB)/8, $0x4080000040800000; DATA findBreaksLanes<>+200(SB)/8, $0x4080000040800000; DATA findBreaksLanes<>+208(SB)/8, $0x3d4ccccd3d4ccccd; DATA findBreaksLanes<>+216(SB)/8, $0x3d4ccccd3d4ccccd
-DATA findBreaksLanes<>+224(SB)/8, $0x3580000035800000; DATA findBreaksLanes<>+232(SB)/8, $0x3580000035800000; DATA findBreaksLanes<>+240(SB)/8, $0x3e8000003e800000; DATA findBreaksLanes<>+248(SB)/8, $0x3e8000003e800000
-DATA findBreaksLanes<>+256(SB)/8, $0x3f0000003f000000; DATA findBreaksLanes<>+264(SB)/8, $0x3f0000003f000000; DATA findBreaksLanes<>+272(SB)/8, $0xc0000000c0000000; DATA findBreaksLanes<>+280(SB)/8, $0xc0000000c0000000
-DATA findBreaksLanes<>+288(SB)/8, $0x41a0000041a00000; DATA findBreaksLanes<>+296(SB)/8, $0x41a0000041a00000; DATA findBreaksLanes<>+304(SB)/8, $0x4040000040400000; DATA findBreaksLanes<>+312(SB)/8, $0x4040000040400000
-DATA findBreaksLanes<>+320(SB)/8, $0x3c0102043c010204; DATA findBreaksLanes<>+328(SB)/8, $0x3c0102043c010204; DATA findBreaksLanes<>+336(SB)/8, $0x3f8000003f800000; DATA findBreaksLanes<>+344(SB)/8, $0x3f8000003f800000
-DATA findBreaksLanes<>+352(SB)/8, $0x7fffffff7fffffff; DATA findBreaksLanes<>+360(SB)/8, $0x7fffffff7fffffff; DATA findBreaksLanes<>+368(SB)/8, $0x0000000000000000; DATA findBreaksLanes<>+376(SB)/8, $0x0000000000000000
-GLOBL findBreaksLanes<>(SB), RODATA|NOPTR, $384
+DATA findBreaksLanes<>+32(SB)/8, $0x3f8000003f800000; DATA findBreaksLanes<>+40(SB)/8, $0x3f8000003f800000; DATA findBreaksLanes<>+48(SB)/8, $0x0000000100000000; DATA findBreaksLanes<>+56(SB)/8, $0x0000000300000002
+DATA findBreaksLanes<>+64(SB)/8, $0x0000000300000003; DATA findBreaksLanes<>+72(SB)/8, $0x0000000300000003; DATA findBreaksLanes<>+80(SB)/8, $0x0000000100000001; DATA findBreaksLanes<>+88(SB)/8, $0x0000000100000001
+DATA findBreaksLanes<>+96(SB)/8, $0xfffffffcfffffffc; DATA findBreaksLanes<>+104(SB)/8, $0xfffffffcfffffffc; DATA findBreaksLanes<>+112(SB)/8, $0xffffffffffffffff; DATA findBreaksLanes<>+120(SB)/8, $0xffffffffffffffff
+DATA findBreaksLanes<>+128(SB)/8, $0x0000000200000002; DATA findBreaksLanes<>+136(SB)/8, $0x0000000200000002; DATA findBreaksLanes<>+144(SB)/8, $0x0000000f0000000f; DATA findBreaksLanes<>+152(SB)/8, $0x0000000f0000000f
+DATA findBreaksLanes<>+160(SB)/8, $0x4000000040000000; DATA findBreaksLanes<>+168(SB)/8, $0x4000000040000000; DATA findBreaksLanes<>+176(SB)/8, $0x2882061028820610; DATA findBreaksLanes<>+184(SB)/8, $0x2882061028820610
+DATA findBreaksLanes<>+192(SB)/8, $0x3082061030820610; DATA findBreaksLanes<>+200(SB)/8, $0x3082061030820610; DATA findBreaksLanes<>+208(SB)/8, $0x3882061038820610; DATA findBreaksLanes<>+216(SB)/8, $0x3882061038820610
+DATA findBreaksLanes<>+224(SB)/8, $0x7fffffff7fffffff; DATA findBreaksLanes<>+232(SB)/8, $0x7fffffff7fffffff; DATA findBreaksLanes<>+240(SB)/8, $0x4080000040800000; DATA findBreaksLanes<>+248(SB)/8, $0x4080000040800000
+DATA findBreaksLanes<>+256(SB)/8, $0x3d4ccccd3d4ccccd; DATA findBreaksLanes<>+264(SB)/8, $0x3d4ccccd3d4ccccd; DATA findBreaksLanes<>+272(SB)/8, $0x3580000035800000; DATA findBreaksLanes<>+280(SB)/8, $0x3580000035800000
+DATA findBreaksLanes<>+288(SB)/8, $0x3e8000003e800000; DATA findBreaksLanes<>+296(SB)/8, $0x3e8000003e800000; DATA findBreaksLanes<>+304(SB)/8, $0x3e954c983e954c98; DATA findBreaksLanes<>+312(SB)/8, $0x3e954c983e954c98
+DATA findBreaksLanes<>+320(SB)/8, $0x3f0000003f000000; DATA findBreaksLanes<>+328(SB)/8, $0x3f0000003f000000; DATA findBreaksLanes<>+336(SB)/8, $0x3f0a3d713f0a3d71; DATA findBreaksLanes<>+344(SB)/8, $0x3f0a3d713f0a3d71
+DATA findBreaksLanes<>+352(SB)/8, $0xc0000000c0000000; DATA findBreaksLanes<>+360(SB)/8, $0xc0000000c0000000; DATA findBreaksLanes<>+368(SB)/8, $0x41a0000041a00000; DATA findBreaksLanes<>+376(SB)/8, $0x41a0000041a00000
+DATA findBreaksLanes<>+384(SB)/8, $0x4040000040400000; DATA findBreaksLanes<>+392(SB)/8, $0x4040000040400000; DATA findBreaksLanes<>+400(SB)/8, $0x000000ff000000ff; DATA findBreaksLanes<>+408(SB)/8, $0x000000ff000000ff
+DATA findBreaksLanes<>+416(SB)/8, $0x0000ff000000ff00; DATA findBreaksLanes<>+424(SB)/8, $0x0000ff000000ff00; DATA findBreaksLanes<>+432(SB)/8, $0x00ff000000ff0000; DATA findBreaksLanes<>+440(SB)/8, $0x00ff000000ff0000
+GLOBL findBreaksLanes<>(SB), RODATA|NOPTR, $448
 
-TEXT ·findBreaksNEON(SB), 0, $112-33
+TEXT ·findBreaksNEON(SB), 0, $144-33
 	MOVD $findBreaksLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD e+0(FP), R0
@@ -14271,68 +14273,71 @@ TEXT ·findBreaksNEON(SB), 0, $112-33
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	VMOVI $0, V1.B16
 	WORD $0x4e21e402 // fcmeq v2.4s, v0.4s, v1.4s
-	WORD $0x6eb0a843 // umaxv s3, v2.4s
-	FMOVS F3, R16
+	FMOVS 93444(R0), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	FMOVQ 16(R25), F4
+	WORD $0x6e241c65 // eor v5.16b, v3.16b, v4.16b
+	FMOVQ 32(R25), F6
+	FMOVS 93456(R0), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	WORD $0x6e27fcc8 // fdiv v8.4s, v6.4s, v7.4s
+	MOVD fog+16(FP), R1
+	FMOVS 4(R1), F9
+	WORD $0x4e040529 // dup v9.4s, v9.s[0]
+	WORD $0x6ea1e52a // fcmgt v10.4s, v9.4s, v1.4s
+	WORD $0x6eb0a94b // umaxv s11, v10.4s
+	FMOVS F11, R16
 	CMPW $0, R16
-	CSET NE, R1
-	FMOVS 93444(R0), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	FMOVQ 16(R25), F3
-	WORD $0x6e231c44 // eor v4.16b, v2.16b, v3.16b
-	FMOVS 93456(R0), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	WORD $0x6e24fca4 // fdiv v4.4s, v5.4s, v4.4s
-	MOVD fog+16(FP), R2
-	FMOVS 4(R2), F6
-	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	WORD $0x6ea1e4c7 // fcmgt v7.4s, v6.4s, v1.4s
-	WORD $0x6eb0a8e8 // umaxv s8, v7.4s
-	FMOVS F8, R16
+	CSET NE, R2
+	WORD $0x6eb0a84a // umaxv s10, v2.4s
+	FMOVS F10, R16
 	CMPW $0, R16
 	CSET NE, R3
-	FMOVS 93452(R0), F7
+	FMOVS 93452(R0), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	WORD $0x6e2afc0a // fdiv v10.4s, v0.4s, v10.4s
+	WORD $0x6e27fc00 // fdiv v0.4s, v0.4s, v7.4s
+	FMOVS 0(R1), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	WORD $0x6e27fc07 // fdiv v7.4s, v0.4s, v7.4s
-	WORD $0x6e25fc00 // fdiv v0.4s, v0.4s, v5.4s
-	FMOVS 0(R2), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	WORD $0x4ea8d4c8 // fsub v8.4s, v6.4s, v8.4s
-	FMOVQ F4, 80(R26)
-	FMOVQ F7, 32(R26)
-	FMOVQ F0, 48(R26)
+	WORD $0x4ea7d527 // fsub v7.4s, v9.4s, v7.4s
+	FMOVQ F2, 48(R26)
+	FMOVQ F5, 32(R26)
 	FMOVQ F8, 64(R26)
+	FMOVQ F10, 80(R26)
+	FMOVQ F0, 96(R26)
+	FMOVQ F7, 112(R26)
 	MOVD t+8(FP), R6
 	MOVD surfaces+24(FP), R7
 	MOVD $4096, R8
-	FMOVQ 320(R25), F3
-	FMOVQ 336(R25), F0
+	FMOVQ 400(R25), F0
+	FMOVQ 416(R25), F2
 	MOVD $0, R5
 	MOVD $0, R4
-	FMOVS 20832(R6), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 b1:
-	WORD $0x4e040c84 // dup v4.4s, w4
-	FMOVQ 32(R25), F5
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	FMOVQ 48(R25), F6
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	FMOVQ 64(R25), F7
-	WORD $0x4ea78488 // add v8.4s, v4.4s, v7.4s
-	FMOVQ 80(R25), F9
+	WORD $0x4e040c83 // dup v3.4s, w4
+	FMOVQ 48(R25), F4
+	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	FMOVQ 64(R25), F5
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	FMOVQ 80(R25), F7
+	WORD $0x4ea78468 // add v8.4s, v3.4s, v7.4s
+	FMOVQ 96(R25), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x6ea18d08 // cmeq v8.4s, v8.4s, v1.4s
-	FMOVQ 96(R25), F10
-	WORD $0x4eaa848b // add v11.4s, v4.4s, v10.4s
+	FMOVQ 112(R25), F10
+	WORD $0x4eaa846b // add v11.4s, v3.4s, v10.4s
 	WORD $0x4e291d6b // and v11.16b, v11.16b, v9.16b
 	WORD $0x6ea18d6b // cmeq v11.4s, v11.4s, v1.4s
-	FMOVQ 112(R25), F12
-	WORD $0x4eac8484 // add v4.4s, v4.4s, v12.4s
-	WORD $0x4e291c84 // and v4.16b, v4.16b, v9.16b
-	WORD $0x6ea18c84 // cmeq v4.4s, v4.4s, v1.4s
+	FMOVQ 128(R25), F12
+	WORD $0x4eac8463 // add v3.4s, v3.4s, v12.4s
+	WORD $0x4e291c63 // and v3.16b, v3.16b, v9.16b
+	WORD $0x6ea18c63 // cmeq v3.4s, v3.4s, v1.4s
 	FMOVQ F11, 0(R26)
-	FMOVQ F4, 16(R26)
-	FMOVQ 352(R25), F4
+	FMOVQ F3, 16(R26)
+	FMOVQ 432(R25), F3
 	MOVD $0, R9
+	FMOVS 20832(R6), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 b2:
 	ADD $288, R9, R10
 	ADD R10, R4, R10
@@ -14348,356 +14353,341 @@ b2:
 	WORD $0x6eb1a8a7 // uminv s7, v5.4s
 	FMOVS F7, R16
 	CMPW $0, R16
-	BNE b15
+	BNE b12
 	ADD R9, R4, R14
 	WORD $0x4e040dc7 // dup v7.4s, w14
-	FMOVQ 32(R25), F9
+	FMOVQ 48(R25), F9
 	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
 	WORD $0x4f3c04ea // sshr v10.4s, v7.4s, #4
-	FMOVQ 128(R25), F11
+	FMOVQ 144(R25), F11
 	WORD $0x4e2b1d4c // and v12.16b, v10.16b, v11.16b
 	WORD $0x4f22558c // shl v12.4s, v12.4s, #2
-	WORD $0x4e261ced // and v13.16b, v7.16b, v6.16b
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	FMOVQ 64(R25), F13
+	WORD $0x4e2d1cee // and v14.16b, v7.16b, v13.16b
+	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
 	WORD $0x6f3c054a // ushr v10.4s, v10.4s, #4
 	WORD $0x4f22554a // shl v10.4s, v10.4s, #2
 	WORD $0x4f3e04e7 // sshr v7.4s, v7.4s, #2
-	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
+	WORD $0x4e2d1ce7 // and v7.16b, v7.16b, v13.16b
 	WORD $0x4ea71d47 // orr v7.16b, v10.16b, v7.16b
 	ADD $287, R9, R14
 	ADD R14, R4, R14
 	ADD R14<<2, R0, R15
 	FMOVQ 0(R15), F10
-	FMOVQ -48(R15), F13
-	FMOVQ 0(R26), F14
-	WORD $0x6eae1d4d // bit v13.16b, v10.16b, v14.16b
+	FMOVQ -48(R15), F14
+	FMOVQ 0(R26), F15
+	WORD $0x6eaf1d4e // bit v14.16b, v10.16b, v15.16b
 	ADD R14<<2, R7, R14
 	FMOVQ 0(R14), F10
-	FMOVQ -48(R14), F15
-	WORD $0x6eae1d4f // bit v15.16b, v10.16b, v14.16b
+	FMOVQ -48(R14), F16
+	WORD $0x6eaf1d50 // bit v16.16b, v10.16b, v15.16b
 	ADD R10<<2, R7, R10
 	FMOVQ 0(R13), F10
-	FMOVQ 48(R13), F16
-	WORD $0x6ea81d50 // bit v16.16b, v10.16b, v8.16b
+	FMOVQ 48(R13), F17
+	WORD $0x6ea81d51 // bit v17.16b, v10.16b, v8.16b
 	ADD R12<<2, R7, R12
 	FMOVQ 0(R12), F10
-	FMOVQ 48(R12), F17
-	WORD $0x6ea81d51 // bit v17.16b, v10.16b, v8.16b
+	FMOVQ 48(R12), F18
+	WORD $0x6ea81d52 // bit v18.16b, v10.16b, v8.16b
 	ADD $290, R9, R12
 	ADD R12, R4, R12
 	ADD R12<<2, R0, R13
 	FMOVQ 0(R13), F10
-	FMOVQ 48(R13), F18
-	FMOVQ 16(R26), F19
-	WORD $0x6eb31d52 // bit v18.16b, v10.16b, v19.16b
+	FMOVQ 48(R13), F19
+	FMOVQ 16(R26), F20
+	WORD $0x6eb41d53 // bit v19.16b, v10.16b, v20.16b
 	ADD R12<<2, R7, R12
 	FMOVQ 0(R12), F10
-	FMOVQ 48(R12), F20
-	WORD $0x6eb31d54 // bit v20.16b, v10.16b, v19.16b
+	FMOVQ 48(R12), F21
+	WORD $0x6eb41d55 // bit v21.16b, v10.16b, v20.16b
 	WORD $0x6ea18d8a // cmeq v10.4s, v12.4s, v1.4s
-	FMOVQ 64(R25), F21
-	WORD $0x4eb58596 // add v22.4s, v12.4s, v21.4s
-	WORD $0x6ea28ed6 // cmeq v22.4s, v22.4s, v2.4s
-	FMOVQ 16(R25), F23
-	WORD $0x6e371e18 // eor v24.16b, v16.16b, v23.16b
-	FMOVQ 0(R11), F25
-	FMOVQ 144(R25), F26
-	WORD $0x4e3acf38 // fmla v24.4s, v25.4s, v26.4s
-	WORD $0x6eaa1f0d // bit v13.16b, v24.16b, v10.16b
-	FMOVQ 0(R10), F24
-	WORD $0x6eaa1f0f // bit v15.16b, v24.16b, v10.16b
-	WORD $0x6e371f2a // eor v10.16b, v25.16b, v23.16b
-	WORD $0x4e3ace0a // fmla v10.4s, v16.4s, v26.4s
-	WORD $0x6eb61d52 // bit v18.16b, v10.16b, v22.16b
-	WORD $0x6eb61e34 // bit v20.16b, v17.16b, v22.16b
-	WORD $0x4eac344a // cmgt v10.4s, v2.4s, v12.4s
+	FMOVQ 80(R25), F22
+	WORD $0x4eb68597 // add v23.4s, v12.4s, v22.4s
+	WORD $0x6ea48ef7 // cmeq v23.4s, v23.4s, v4.4s
+	FMOVQ 16(R25), F24
+	WORD $0x6e381e39 // eor v25.16b, v17.16b, v24.16b
+	FMOVQ 0(R11), F26
+	FMOVQ 160(R25), F27
+	WORD $0x4e3bcf59 // fmla v25.4s, v26.4s, v27.4s
+	WORD $0x6eaa1f2e // bit v14.16b, v25.16b, v10.16b
+	FMOVQ 0(R10), F25
+	WORD $0x6eaa1f30 // bit v16.16b, v25.16b, v10.16b
+	WORD $0x6e381f4a // eor v10.16b, v26.16b, v24.16b
+	WORD $0x4e3bce2a // fmla v10.4s, v17.4s, v27.4s
+	WORD $0x6eb71d53 // bit v19.16b, v10.16b, v23.16b
+	WORD $0x6eb71e55 // bit v21.16b, v18.16b, v23.16b
+	WORD $0x4eac348a // cmgt v10.4s, v4.4s, v12.4s
 	WORD $0x4e651d45 // bic v5.16b, v10.16b, v5.16b
-	WORD $0x4ea2358a // cmgt v10.4s, v12.4s, v2.4s
+	WORD $0x4ea4358a // cmgt v10.4s, v12.4s, v4.4s
 	WORD $0x4e6a1ca5 // bic v5.16b, v5.16b, v10.16b
 	FMOVS 20836(R6), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	WORD $0x4eaa34f6 // cmgt v22.4s, v7.4s, v10.4s
-	WORD $0x4e761ca5 // bic v5.16b, v5.16b, v22.16b
-	VMOV V25.B16, V27.B16
-	WORD $0x6eb0e736 // fcmgt v22.4s, v25.4s, v16.4s
-	WORD $0x6ef61e1b // bif v27.16b, v16.16b, v22.16b
-	CMPW $0, R1
-	BEQ b5
-	FMOVQ 80(R26), F29
-	B b6
-b5:
-	FMOVQ 160(R25), F22
-	VMOV V27.B16, V29.B16
-	WORD $0x6eb6e77c // fcmgt v28.4s, v27.4s, v22.4s
-	WORD $0x6efc1edd // bif v29.16b, v22.16b, v28.16b
-	FMOVS 93456(R0), F28
-	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	WORD $0x6e3dff9d // fdiv v29.4s, v28.4s, v29.4s
-b6:
-	WORD $0x4eadd72d // fsub v13.4s, v25.4s, v13.4s
-	WORD $0x6e3dddad // fmul v13.4s, v13.4s, v29.4s
-	WORD $0x4eb9d616 // fsub v22.4s, v16.4s, v25.4s
-	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
-	WORD $0x4eb0d650 // fsub v16.4s, v18.4s, v16.4s
-	WORD $0x6e3dde10 // fmul v16.4s, v16.4s, v29.4s
-	WORD $0x4f385712 // shl v18.4s, v24.4s, #24
-	WORD $0x4f280652 // sshr v18.4s, v18.4s, #24
-	WORD $0x4f385639 // shl v25.4s, v17.4s, #24
-	WORD $0x4f280739 // sshr v25.4s, v25.4s, #24
-	WORD $0x6eb9865c // sub v28.4s, v18.4s, v25.4s
-	WORD $0x4f30571e // shl v30.4s, v24.4s, #16
-	WORD $0x4f2807de // sshr v30.4s, v30.4s, #24
-	WORD $0x4f30563f // shl v31.4s, v17.4s, #16
-	WORD $0x4f2807ff // sshr v31.4s, v31.4s, #24
-	WORD $0x6ebf87ca // sub v10.4s, v30.4s, v31.4s
-	WORD $0x4f28571a // shl v26.4s, v24.4s, #8
-	WORD $0x4f28075a // sshr v26.4s, v26.4s, #24
-	WORD $0x4f285637 // shl v23.4s, v17.4s, #8
-	WORD $0x4f2806f7 // sshr v23.4s, v23.4s, #24
-	WORD $0x6eb78742 // sub v2.4s, v26.4s, v23.4s
-	WORD $0x4ebc9f9c // mul v28.4s, v28.4s, v28.4s
-	WORD $0x4eaa9d4a // mul v10.4s, v10.4s, v10.4s
-	WORD $0x4eaa878a // add v10.4s, v28.4s, v10.4s
-	WORD $0x4ea29c5c // mul v28.4s, v2.4s, v2.4s
-	WORD $0x4ebc854a // add v10.4s, v10.4s, v28.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
-	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
-	FMOVQ 176(R25), F28
-	WORD $0x4ebcd54a // fsub v10.4s, v10.4s, v28.4s
-	VMOV V13.B16, V28.B16
-	WORD $0x6eb0e5a2 // fcmgt v2.4s, v13.4s, v16.4s
-	WORD $0x6ee21e1c // bif v28.16b, v16.16b, v2.16b
-	WORD $0x4ebcd6dc // fsub v28.4s, v22.4s, v28.4s
-	VMOV V13.B16, V21.B16
-	WORD $0x6eade602 // fcmgt v2.4s, v16.4s, v13.4s
-	WORD $0x6ee21e15 // bif v21.16b, v16.16b, v2.16b
-	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
-	WORD $0x6eb5e782 // fcmgt v2.4s, v28.4s, v21.4s
-	WORD $0x6ee21ebc // bif v28.16b, v21.16b, v2.16b
-	WORD $0x6e381df5 // eor v21.16b, v15.16b, v24.16b
-	WORD $0x4f2856b5 // shl v21.4s, v21.4s, #8
-	WORD $0x6e311f02 // eor v2.16b, v24.16b, v17.16b
-	WORD $0x4ea21eb5 // orr v21.16b, v21.16b, v2.16b
-	WORD $0x6e341e22 // eor v2.16b, v17.16b, v20.16b
-	WORD $0x4f285442 // shl v2.4s, v2.4s, #8
-	WORD $0x4ea21eb5 // orr v21.16b, v21.16b, v2.16b
-	WORD $0x6ea18eb5 // cmeq v21.4s, v21.4s, v1.4s
-	WORD $0x4e241ec2 // and v2.16b, v22.16b, v4.16b
-	WORD $0x4e241dad // and v13.16b, v13.16b, v4.16b
-	WORD $0x4e241e10 // and v16.16b, v16.16b, v4.16b
-	VMOV V13.B16, V19.B16
-	WORD $0x6eade604 // fcmgt v4.4s, v16.4s, v13.4s
-	WORD $0x6ee41e13 // bif v19.16b, v16.16b, v4.16b
-	FMOVQ 192(R25), F4
-	VMOV V0.B16, V14.B16
-	WORD $0x4e24ce6e // fmla v14.4s, v19.4s, v4.4s
-	WORD $0x4eaed44e // fsub v14.4s, v2.4s, v14.4s
-	VMOV V28.B16, V2.B16
-	WORD $0x6eaee793 // fcmgt v19.4s, v28.4s, v14.4s
-	WORD $0x6ef31dc2 // bif v2.16b, v14.16b, v19.16b
-	WORD $0x6e7c1c55 // bsl v21.16b, v2.16b, v28.16b
-	WORD $0x6eb0e5ae // fcmgt v14.4s, v13.4s, v16.4s
-	WORD $0x6eee1e0d // bif v13.16b, v16.16b, v14.16b
-	WORD $0x6e3ddf6e // fmul v14.4s, v27.4s, v29.4s
-	FMOVQ 208(R25), F16
-	FMOVQ 224(R25), F19
-	VMOV V16.B16, V28.B16
-	WORD $0x4e33cddc // fmla v28.4s, v14.4s, v19.4s
-	FMOVQ 240(R25), F14
-	WORD $0x4e2ecdbc // fmla v28.4s, v13.4s, v14.4s
-	WORD $0x4f28070d // sshr v13.4s, v24.4s, #24
-	WORD $0x4f28063d // sshr v29.4s, v17.4s, #24
-	WORD $0x6ebd8dad // cmeq v13.4s, v13.4s, v29.4s
-	WORD $0x6ea1e55d // fcmgt v29.4s, v10.4s, v1.4s
-	WORD $0x4e3d1dbd // and v29.16b, v13.16b, v29.16b
-	WORD $0x4e7d1dbd // bic v29.16b, v13.16b, v29.16b
-	WORD $0x6ebce6a2 // fcmgt v2.4s, v21.4s, v28.4s
-	WORD $0x4e221fa2 // and v2.16b, v29.16b, v2.16b
-	WORD $0x4e621fbd // bic v29.16b, v29.16b, v2.16b
-	WORD $0x4e7d1ca5 // bic v5.16b, v5.16b, v29.16b
-	WORD $0x6ea1e6d6 // fcmgt v22.4s, v22.4s, v1.4s
-	WORD $0x6e781e36 // bsl v22.16b, v17.16b, v24.16b
-	WORD $0x4f2806d1 // sshr v17.4s, v22.4s, #24
+	WORD $0x4eaa34f7 // cmgt v23.4s, v7.4s, v10.4s
+	WORD $0x4e771ca5 // bic v5.16b, v5.16b, v23.16b
+	VMOV V26.B16, V28.B16
+	WORD $0x6eb1e757 // fcmgt v23.4s, v26.4s, v17.4s
+	WORD $0x6ef71e3c // bif v28.16b, v17.16b, v23.16b
+	FMOVQ 32(R26), F23
+	FMOVQ 48(R26), F29
+	VMOV V28.B16, V30.B16
+	WORD $0x6ebd1efe // bit v30.16b, v23.16b, v29.16b
+	FMOVQ 64(R26), F31
+	WORD $0x6e3fdfde // fmul v30.4s, v30.4s, v31.4s
+	WORD $0x4eaed74e // fsub v14.4s, v26.4s, v14.4s
+	WORD $0x4ebad63a // fsub v26.4s, v17.4s, v26.4s
+	WORD $0x4eb1d671 // fsub v17.4s, v19.4s, v17.4s
+	WORD $0x4e201f33 // and v19.16b, v25.16b, v0.16b
+	WORD $0x4e201e5f // and v31.16b, v18.16b, v0.16b
+	WORD $0x6ebf8677 // sub v23.4s, v19.4s, v31.4s
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x4e221f3d // and v29.16b, v25.16b, v2.16b
+	WORD $0x4e221e4a // and v10.16b, v18.16b, v2.16b
+	WORD $0x6eaa87bb // sub v27.4s, v29.4s, v10.4s
+	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
+	WORD $0x4e231f38 // and v24.16b, v25.16b, v3.16b
+	WORD $0x4e231e44 // and v4.16b, v18.16b, v3.16b
+	WORD $0x6ea48716 // sub v22.4s, v24.4s, v4.4s
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	FMOVQ 176(R25), F20
+	WORD $0x6e34ded6 // fmul v22.4s, v22.4s, v20.4s
+	FMOVQ 192(R25), F15
+	WORD $0x4e2fcf76 // fmla v22.4s, v27.4s, v15.4s
+	FMOVQ 208(R25), F27
+	WORD $0x4e3bcef6 // fmla v22.4s, v23.4s, v27.4s
+	VMOV V14.B16, V13.B16
+	WORD $0x6eb1e5d7 // fcmgt v23.4s, v14.4s, v17.4s
+	WORD $0x6ef71e2d // bif v13.16b, v17.16b, v23.16b
+	WORD $0x4eadd74d // fsub v13.4s, v26.4s, v13.4s
+	VMOV V14.B16, V11.B16
+	WORD $0x6eaee637 // fcmgt v23.4s, v17.4s, v14.4s
+	WORD $0x6ef71e2b // bif v11.16b, v17.16b, v23.16b
+	WORD $0x4ebad56b // fsub v11.4s, v11.4s, v26.4s
+	WORD $0x6eabe5b7 // fcmgt v23.4s, v13.4s, v11.4s
+	WORD $0x6ef71d6d // bif v13.16b, v11.16b, v23.16b
+	WORD $0x6e391e0b // eor v11.16b, v16.16b, v25.16b
+	WORD $0x4f28556b // shl v11.4s, v11.4s, #8
+	WORD $0x6e321f37 // eor v23.16b, v25.16b, v18.16b
+	WORD $0x4eb71d6b // orr v11.16b, v11.16b, v23.16b
+	WORD $0x6e351e57 // eor v23.16b, v18.16b, v21.16b
+	WORD $0x4f2856f7 // shl v23.4s, v23.4s, #8
+	WORD $0x4eb71d6b // orr v11.16b, v11.16b, v23.16b
+	WORD $0x6ea18d6b // cmeq v11.4s, v11.4s, v1.4s
+	FMOVQ 224(R25), F23
+	WORD $0x4e371f49 // and v9.16b, v26.16b, v23.16b
+	WORD $0x4e371dce // and v14.16b, v14.16b, v23.16b
+	WORD $0x4e371e31 // and v17.16b, v17.16b, v23.16b
+	VMOV V14.B16, V27.B16
+	WORD $0x6eaee637 // fcmgt v23.4s, v17.4s, v14.4s
+	WORD $0x6ef71e3b // bif v27.16b, v17.16b, v23.16b
+	FMOVQ 240(R25), F23
+	VMOV V30.B16, V15.B16
+	WORD $0x4e37cf6f // fmla v15.4s, v27.4s, v23.4s
+	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
+	VMOV V13.B16, V27.B16
+	WORD $0x6ea9e5af // fcmgt v15.4s, v13.4s, v9.4s
+	WORD $0x6eef1d3b // bif v27.16b, v9.16b, v15.16b
+	WORD $0x6e6d1f6b // bsl v11.16b, v27.16b, v13.16b
+	WORD $0x6eb1e5c9 // fcmgt v9.4s, v14.4s, v17.4s
+	WORD $0x6ee91e2e // bif v14.16b, v17.16b, v9.16b
+	FMOVQ 256(R25), F9
+	WORD $0x6e29dfcd // fmul v13.4s, v30.4s, v9.4s
+	FMOVQ 272(R25), F15
+	WORD $0x4e2fcf8d // fmla v13.4s, v28.4s, v15.4s
+	FMOVQ 288(R25), F17
+	WORD $0x4e31cdcd // fmla v13.4s, v14.4s, v17.4s
+	WORD $0x4f28072e // sshr v14.4s, v25.4s, #24
+	WORD $0x4f28065b // sshr v27.4s, v18.4s, #24
+	WORD $0x6ebb8dce // cmeq v14.4s, v14.4s, v27.4s
+	FMOVQ 304(R25), F27
+	WORD $0x6ebbe6db // fcmgt v27.4s, v22.4s, v27.4s
+	WORD $0x4e3b1ddb // and v27.16b, v14.16b, v27.16b
+	WORD $0x4e7b1ddb // bic v27.16b, v14.16b, v27.16b
+	WORD $0x6eade571 // fcmgt v17.4s, v11.4s, v13.4s
+	WORD $0x4e311f71 // and v17.16b, v27.16b, v17.16b
+	WORD $0x4e711f71 // bic v17.16b, v27.16b, v17.16b
+	WORD $0x4e711ca5 // bic v5.16b, v5.16b, v17.16b
+	WORD $0x6ea1e751 // fcmgt v17.4s, v26.4s, v1.4s
+	WORD $0x6e791e51 // bsl v17.16b, v18.16b, v25.16b
+	WORD $0x4f280631 // sshr v17.4s, v17.4s, #24
 	WORD $0x6ea18e31 // cmeq v17.4s, v17.4s, v1.4s
 	WORD $0x4e711ca5 // bic v5.16b, v5.16b, v17.16b
 	WORD $0x6eb0a8b1 // umaxv s17, v5.4s
 	FMOVS F17, R16
 	CMPW $0, R16
-	BEQ b8
-	WORD $0x4f3855f1 // shl v17.4s, v15.4s, #24
-	WORD $0x4f280631 // sshr v17.4s, v17.4s, #24
-	WORD $0x6eb28631 // sub v17.4s, v17.4s, v18.4s
-	WORD $0x4f3055f2 // shl v18.4s, v15.4s, #16
-	WORD $0x4f280652 // sshr v18.4s, v18.4s, #24
-	WORD $0x6ebe8652 // sub v18.4s, v18.4s, v30.4s
-	WORD $0x4f2855ef // shl v15.4s, v15.4s, #8
-	WORD $0x4f2805ef // sshr v15.4s, v15.4s, #24
-	WORD $0x6eba85ef // sub v15.4s, v15.4s, v26.4s
-	WORD $0x4eb19e31 // mul v17.4s, v17.4s, v17.4s
-	WORD $0x4eb29e52 // mul v18.4s, v18.4s, v18.4s
-	WORD $0x4eb28631 // add v17.4s, v17.4s, v18.4s
-	WORD $0x4eaf9def // mul v15.4s, v15.4s, v15.4s
-	WORD $0x4eaf862f // add v15.4s, v17.4s, v15.4s
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
-	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
-	WORD $0x4f385691 // shl v17.4s, v20.4s, #24
-	WORD $0x4f280631 // sshr v17.4s, v17.4s, #24
-	WORD $0x6eb18731 // sub v17.4s, v25.4s, v17.4s
-	WORD $0x4f305692 // shl v18.4s, v20.4s, #16
-	WORD $0x4f280652 // sshr v18.4s, v18.4s, #24
-	WORD $0x6eb287f2 // sub v18.4s, v31.4s, v18.4s
-	WORD $0x4f285694 // shl v20.4s, v20.4s, #8
-	WORD $0x4f280694 // sshr v20.4s, v20.4s, #24
-	WORD $0x6eb486f4 // sub v20.4s, v23.4s, v20.4s
-	WORD $0x4eb19e31 // mul v17.4s, v17.4s, v17.4s
-	WORD $0x4eb29e52 // mul v18.4s, v18.4s, v18.4s
-	WORD $0x4eb28631 // add v17.4s, v17.4s, v18.4s
-	WORD $0x4eb49e92 // mul v18.4s, v20.4s, v20.4s
-	WORD $0x4eb28631 // add v17.4s, v17.4s, v18.4s
+	BEQ b5
+	WORD $0x4e201e11 // and v17.16b, v16.16b, v0.16b
+	WORD $0x6eb38631 // sub v17.4s, v17.4s, v19.4s
 	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
-	WORD $0x6e23de31 // fmul v17.4s, v17.4s, v3.4s
-	VMOV V15.B16, V20.B16
-	WORD $0x6eb1e5f2 // fcmgt v18.4s, v15.4s, v17.4s
-	WORD $0x6ef21e34 // bif v20.16b, v17.16b, v18.16b
-	WORD $0x4e31d5f2 // fadd v18.4s, v15.4s, v17.4s
-	WORD $0x6ea1e652 // fcmgt v18.4s, v18.4s, v1.4s
-	FMOVQ 256(R25), F22
-	WORD $0x4e361e52 // and v18.16b, v18.16b, v22.16b
-	WORD $0x4e24ce92 // fmla v18.4s, v20.4s, v4.4s
-	WORD $0x4e32d792 // fadd v18.4s, v28.4s, v18.4s
-	WORD $0x6eafe634 // fcmgt v20.4s, v17.4s, v15.4s
-	WORD $0x6ef41e2f // bif v15.16b, v17.16b, v20.16b
-	FMOVQ 272(R25), F17
-	WORD $0x4e31cdea // fmla v10.4s, v15.4s, v17.4s
-	FMOVQ 288(R25), F15
-	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
-	WORD $0x6e32feb2 // fdiv v18.4s, v21.4s, v18.4s
-	WORD $0x4ea0d652 // fsub v18.4s, v18.4s, v0.4s
-	WORD $0x6eb2e554 // fcmgt v20.4s, v10.4s, v18.4s
-	WORD $0x6ef41e4a // bif v10.16b, v18.16b, v20.16b
-	WORD $0x6ea1e552 // fcmgt v18.4s, v10.4s, v1.4s
-	WORD $0x6ef21c2a // bif v10.16b, v1.16b, v18.16b
-	WORD $0x4ea0c54a // fminnm v10.4s, v10.4s, v0.4s
-	VMOV V0.B16, V18.B16
-	WORD $0x6ead1d52 // bit v18.16b, v10.16b, v13.16b
-	WORD $0x4e321ca5 // and v5.16b, v5.16b, v18.16b
-	B b9
-b8:
+	WORD $0x4e221e12 // and v18.16b, v16.16b, v2.16b
+	WORD $0x6ebd8652 // sub v18.4s, v18.4s, v29.4s
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x4e231e10 // and v16.16b, v16.16b, v3.16b
+	WORD $0x6eb88610 // sub v16.4s, v16.4s, v24.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
+	FMOVQ 192(R25), F19
+	WORD $0x4e33ce50 // fmla v16.4s, v18.4s, v19.4s
+	FMOVQ 208(R25), F27
+	WORD $0x4e3bce30 // fmla v16.4s, v17.4s, v27.4s
+	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
+	WORD $0x4e201eb1 // and v17.16b, v21.16b, v0.16b
+	WORD $0x6eb187f1 // sub v17.4s, v31.4s, v17.4s
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	WORD $0x4e221eb2 // and v18.16b, v21.16b, v2.16b
+	WORD $0x6eb2854a // sub v10.4s, v10.4s, v18.4s
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x4e231eb2 // and v18.16b, v21.16b, v3.16b
+	WORD $0x6eb28492 // sub v18.4s, v4.4s, v18.4s
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
+	WORD $0x4e33cd52 // fmla v18.4s, v10.4s, v19.4s
+	WORD $0x4e3bce32 // fmla v18.4s, v17.4s, v27.4s
+	WORD $0x6ea1fa4a // fsqrt v10.4s, v18.4s
+	VMOV V16.B16, V18.B16
+	WORD $0x6eaae611 // fcmgt v17.4s, v16.4s, v10.4s
+	WORD $0x6ef11d52 // bif v18.16b, v10.16b, v17.16b
+	WORD $0x4e2ad611 // fadd v17.4s, v16.4s, v10.4s
+	WORD $0x6ea1e631 // fcmgt v17.4s, v17.4s, v1.4s
+	FMOVQ 320(R25), F21
+	WORD $0x4e351e31 // and v17.16b, v17.16b, v21.16b
+	WORD $0x4e37ce51 // fmla v17.4s, v18.4s, v23.4s
+	WORD $0x4e3ece2d // fmla v13.4s, v17.4s, v30.4s
+	WORD $0x6eb0e551 // fcmgt v17.4s, v10.4s, v16.4s
+	WORD $0x6ef11d50 // bif v16.16b, v10.16b, v17.16b
+	WORD $0x6ea1faca // fsqrt v10.4s, v22.4s
+	FMOVQ 336(R25), F17
+	WORD $0x4eb1d54a // fsub v10.4s, v10.4s, v17.4s
+	FMOVQ 352(R25), F18
+	WORD $0x4e32ce0a // fmla v10.4s, v16.4s, v18.4s
+	FMOVQ 368(R25), F16
+	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
+	WORD $0x6e2dfd6b // fdiv v11.4s, v11.4s, v13.4s
+	WORD $0x4ea6d56b // fsub v11.4s, v11.4s, v6.4s
+	WORD $0x6eabe54d // fcmgt v13.4s, v10.4s, v11.4s
+	WORD $0x6eed1d6a // bif v10.16b, v11.16b, v13.16b
+	WORD $0x6ea1e54b // fcmgt v11.4s, v10.4s, v1.4s
+	WORD $0x6eeb1c2a // bif v10.16b, v1.16b, v11.16b
+	WORD $0x4ea6c54a // fminnm v10.4s, v10.4s, v6.4s
+	VMOV V6.B16, V11.B16
+	WORD $0x6eae1d4b // bit v11.16b, v10.16b, v14.16b
+	WORD $0x4e2b1ca5 // and v5.16b, v5.16b, v11.16b
+	B b6
+b5:
 	VMOV V1.B16, V5.B16
-b9:
+b6:
+	CMPW $0, R2
+	BEQ b11
 	CMPW $0, R3
-	BEQ b14
-	CMPW $0, R1
-	BEQ b12
+	BEQ b9
 	FMOVS 93448(R0), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	WORD $0x4ea7d76a // fsub v10.4s, v27.4s, v7.4s
-	FMOVS 93444(R0), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x6e22fd4a // fdiv v10.4s, v10.4s, v2.4s
-	VMOV V7.B16, V21.B16
+	WORD $0x4ea7d78a // fsub v10.4s, v28.4s, v7.4s
+	FMOVS 93444(R0), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	WORD $0x6e2bfd4a // fdiv v10.4s, v10.4s, v11.4s
+	VMOV V7.B16, V18.B16
 	VMOV V10.B16, V7.B16
-	B b13
-b12:
+	B b10
+b9:
 	FMOVS 20816(R6), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	WORD $0x4eac854c // add v12.4s, v10.4s, v12.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	FMOVS 93460(R0), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	FMOVQ 32(R26), F15
-	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
-	FMOVS 20824(R6), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x4ea78627 // add v7.4s, v17.4s, v7.4s
+	WORD $0x4eac854b // add v11.4s, v10.4s, v12.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	FMOVS 93460(R0), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
+	FMOVQ 80(R26), F13
+	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	FMOVS 20824(R6), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x4ea785c7 // add v7.4s, v14.4s, v7.4s
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	FMOVS 93464(R0), F18
+	FMOVS 93464(R0), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x4eb0d4e7 // fsub v7.4s, v7.4s, v16.4s
+	FMOVQ 96(R26), F17
+	WORD $0x6e31dce7 // fmul v7.4s, v7.4s, v17.4s
+	FMOVS 93448(R0), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	WORD $0x4eb2d4e7 // fsub v7.4s, v7.4s, v18.4s
-	FMOVQ 48(R26), F20
-	WORD $0x6e34dce7 // fmul v7.4s, v7.4s, v20.4s
-	FMOVS 93448(R0), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x6e3bfeb6 // fdiv v22.4s, v21.4s, v27.4s
-	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x6e3cfe53 // fdiv v19.4s, v18.4s, v28.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
 	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
-	WORD $0x4e27d587 // fadd v7.4s, v12.4s, v7.4s
-	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	WORD $0x4e27d567 // fadd v7.4s, v11.4s, v7.4s
+	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
 	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	WORD $0x6e27dec7 // fmul v7.4s, v22.4s, v7.4s
-b13:
-	FMOVS 4(R2), F10
+	WORD $0x6e27de67 // fmul v7.4s, v19.4s, v7.4s
+b10:
+	FMOVS 4(R1), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	WORD $0x4ea7d547 // fsub v7.4s, v10.4s, v7.4s
-	FMOVQ 64(R26), F12
-	WORD $0x6e2cfce7 // fdiv v7.4s, v7.4s, v12.4s
+	FMOVQ 112(R26), F11
+	WORD $0x6e2bfce7 // fdiv v7.4s, v7.4s, v11.4s
 	WORD $0x4e21c4e7 // fmaxnm v7.4s, v7.4s, v1.4s
-	WORD $0x4ea0c4e7 // fminnm v7.4s, v7.4s, v0.4s
-	WORD $0x6e27dced // fmul v13.4s, v7.4s, v7.4s
-	FMOVQ 304(R25), F15
-	FMOVQ 272(R25), F17
-	VMOV V15.B16, V18.B16
-	WORD $0x4e31ccf2 // fmla v18.4s, v7.4s, v17.4s
-	WORD $0x6e32dda7 // fmul v7.4s, v13.4s, v18.4s
+	WORD $0x4ea6c4e7 // fminnm v7.4s, v7.4s, v6.4s
+	WORD $0x6e27dcec // fmul v12.4s, v7.4s, v7.4s
+	FMOVQ 384(R25), F13
+	FMOVQ 352(R25), F14
+	VMOV V13.B16, V16.B16
+	WORD $0x4e2eccf0 // fmla v16.4s, v7.4s, v14.4s
+	WORD $0x6e30dd87 // fmul v7.4s, v12.4s, v16.4s
 	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-b14:
+b11:
 	WORD $0x6ea1e4a7 // fcmgt v7.4s, v5.4s, v1.4s
 	FMOVQ 0(R25), F10
 	WORD $0x4e271d4a // and v10.16b, v10.16b, v7.16b
 	WORD $0x4eb1b94a // addv s10, v10.4s
 	FMOVS F10, R10
 	ORRW R10, R5, R5
-	B b16
-b15:
+	B b13
+b12:
 	VMOV V1.B16, V5.B16
-b16:
+b13:
 	FMOVQ F5, 37376(R11)
 	ADD $16, R9, R9
 	CMP R8, R9
-	BGE b18
-	FMOVQ 352(R25), F4
-	FMOVS 20832(R6), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	BGE b15
+	FMOVS 20832(R6), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	B b2
-b18:
+b15:
 	ADD $4, R4, R4
 	CMP $16, R4
-	BGE b20
-	FMOVS 20832(R6), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	B b1
-b20:
-	FMOVS 20836(R6), F10
-	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	BLT b1
 	MOVD $0, R4
-b21:
-	WORD $0x4e040c82 // dup v2.4s, w4
-	FMOVQ 32(R25), F9
-	WORD $0x4ea98442 // add v2.4s, v2.4s, v9.4s
-	WORD $0x4f3e0442 // sshr v2.4s, v2.4s, #2
-	FMOVQ 64(R25), F21
-	WORD $0x4eb58444 // add v4.4s, v2.4s, v21.4s
-	FMOVQ 80(R25), F5
+b17:
+	WORD $0x4e040c83 // dup v3.4s, w4
+	FMOVQ 48(R25), F9
+	WORD $0x4ea98463 // add v3.4s, v3.4s, v9.4s
+	WORD $0x4f3e0463 // sshr v3.4s, v3.4s, #2
+	FMOVQ 80(R25), F22
+	WORD $0x4eb68464 // add v4.4s, v3.4s, v22.4s
+	FMOVQ 96(R25), F5
 	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
 	WORD $0x6ea18c84 // cmeq v4.4s, v4.4s, v1.4s
-	FMOVQ 96(R25), F6
-	WORD $0x4ea68447 // add v7.4s, v2.4s, v6.4s
+	FMOVQ 112(R25), F10
+	WORD $0x4eaa8467 // add v7.4s, v3.4s, v10.4s
 	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
 	WORD $0x6ea18ce7 // cmeq v7.4s, v7.4s, v1.4s
-	FMOVQ 112(R25), F12
-	WORD $0x4eac8442 // add v2.4s, v2.4s, v12.4s
-	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
-	WORD $0x6ea18c42 // cmeq v2.4s, v2.4s, v1.4s
+	FMOVQ 128(R25), F12
+	WORD $0x4eac8463 // add v3.4s, v3.4s, v12.4s
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	WORD $0x6ea18c63 // cmeq v3.4s, v3.4s, v1.4s
 	FMOVQ F7, 0(R26)
-	FMOVQ F2, 16(R26)
-	FMOVQ 48(R25), F6
-	FMOVQ 352(R25), F2
+	FMOVQ F3, 16(R26)
+	FMOVQ 432(R25), F3
+	FMOVS 20836(R6), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	MOVD $0, R9
-b22:
+b18:
 	ADD $288, R9, R10
 	ADD R10, R4, R10
 	ADD R10<<2, R0, R11
@@ -14712,327 +14702,313 @@ b22:
 	WORD $0x6eb1a8a7 // uminv s7, v5.4s
 	FMOVS F7, R16
 	CMPW $0, R16
-	BNE b35
+	BNE b28
 	ADD R9, R4, R14
 	WORD $0x4e040dc7 // dup v7.4s, w14
-	FMOVQ 32(R25), F9
+	FMOVQ 48(R25), F9
 	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
 	WORD $0x4f3c04e8 // sshr v8.4s, v7.4s, #4
-	FMOVQ 128(R25), F11
+	FMOVQ 144(R25), F11
 	WORD $0x4e2b1d0c // and v12.16b, v8.16b, v11.16b
 	WORD $0x4f22558c // shl v12.4s, v12.4s, #2
-	WORD $0x4e261ced // and v13.16b, v7.16b, v6.16b
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	FMOVQ 64(R25), F13
+	WORD $0x4e2d1cee // and v14.16b, v7.16b, v13.16b
+	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
 	WORD $0x6f3c0508 // ushr v8.4s, v8.4s, #4
 	WORD $0x4f225508 // shl v8.4s, v8.4s, #2
 	WORD $0x4f3e04e7 // sshr v7.4s, v7.4s, #2
-	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
+	WORD $0x4e2d1ce7 // and v7.16b, v7.16b, v13.16b
 	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
 	ADD $284, R9, R14
 	ADD R14, R4, R14
 	ADD R14<<2, R0, R15
 	FMOVQ 0(R15), F8
-	FMOVQ -960(R15), F13
-	FMOVQ 0(R26), F14
-	WORD $0x6eae1d0d // bit v13.16b, v8.16b, v14.16b
+	FMOVQ -960(R15), F14
+	FMOVQ 0(R26), F15
+	WORD $0x6eaf1d0e // bit v14.16b, v8.16b, v15.16b
 	ADD R14<<2, R7, R14
 	FMOVQ 0(R14), F8
-	FMOVQ -960(R14), F15
-	WORD $0x6eae1d0f // bit v15.16b, v8.16b, v14.16b
+	FMOVQ -960(R14), F16
+	WORD $0x6eaf1d10 // bit v16.16b, v8.16b, v15.16b
 	ADD R10<<2, R7, R10
 	FMOVQ 0(R13), F8
-	FMOVQ 960(R13), F16
-	WORD $0x6ea41d10 // bit v16.16b, v8.16b, v4.16b
+	FMOVQ 960(R13), F17
+	WORD $0x6ea41d11 // bit v17.16b, v8.16b, v4.16b
 	ADD R12<<2, R7, R12
 	FMOVQ 0(R12), F8
-	FMOVQ 960(R12), F17
-	WORD $0x6ea41d11 // bit v17.16b, v8.16b, v4.16b
+	FMOVQ 960(R12), F18
+	WORD $0x6ea41d12 // bit v18.16b, v8.16b, v4.16b
 	ADD $296, R9, R12
 	ADD R12, R4, R12
 	ADD R12<<2, R0, R13
 	FMOVQ 0(R13), F8
-	FMOVQ 960(R13), F18
-	FMOVQ 16(R26), F19
-	WORD $0x6eb31d12 // bit v18.16b, v8.16b, v19.16b
+	FMOVQ 960(R13), F19
+	FMOVQ 16(R26), F20
+	WORD $0x6eb41d13 // bit v19.16b, v8.16b, v20.16b
 	ADD R12<<2, R7, R12
 	FMOVQ 0(R12), F8
-	FMOVQ 960(R12), F20
-	WORD $0x6eb31d14 // bit v20.16b, v8.16b, v19.16b
+	FMOVQ 960(R12), F21
+	WORD $0x6eb41d15 // bit v21.16b, v8.16b, v20.16b
 	WORD $0x6ea18ce8 // cmeq v8.4s, v7.4s, v1.4s
-	FMOVQ 64(R25), F21
-	WORD $0x4eb584f6 // add v22.4s, v7.4s, v21.4s
-	WORD $0x6eaa8ed6 // cmeq v22.4s, v22.4s, v10.4s
-	FMOVQ 16(R25), F23
-	WORD $0x6e371e18 // eor v24.16b, v16.16b, v23.16b
-	FMOVQ 0(R11), F25
-	FMOVQ 144(R25), F26
-	WORD $0x4e3acf38 // fmla v24.4s, v25.4s, v26.4s
-	WORD $0x6ea81f0d // bit v13.16b, v24.16b, v8.16b
-	FMOVQ 0(R10), F24
-	WORD $0x6ea81f0f // bit v15.16b, v24.16b, v8.16b
-	WORD $0x6e371f28 // eor v8.16b, v25.16b, v23.16b
-	WORD $0x4e3ace08 // fmla v8.4s, v16.4s, v26.4s
-	WORD $0x6eb61d12 // bit v18.16b, v8.16b, v22.16b
-	WORD $0x6eb61e34 // bit v20.16b, v17.16b, v22.16b
+	FMOVQ 80(R25), F22
+	WORD $0x4eb684f7 // add v23.4s, v7.4s, v22.4s
+	WORD $0x6eaa8ef7 // cmeq v23.4s, v23.4s, v10.4s
+	FMOVQ 16(R25), F24
+	WORD $0x6e381e39 // eor v25.16b, v17.16b, v24.16b
+	FMOVQ 0(R11), F26
+	FMOVQ 160(R25), F27
+	WORD $0x4e3bcf59 // fmla v25.4s, v26.4s, v27.4s
+	WORD $0x6ea81f2e // bit v14.16b, v25.16b, v8.16b
+	FMOVQ 0(R10), F25
+	WORD $0x6ea81f30 // bit v16.16b, v25.16b, v8.16b
+	WORD $0x6e381f48 // eor v8.16b, v26.16b, v24.16b
+	WORD $0x4e3bce28 // fmla v8.4s, v17.4s, v27.4s
+	WORD $0x6eb71d13 // bit v19.16b, v8.16b, v23.16b
+	WORD $0x6eb71e55 // bit v21.16b, v18.16b, v23.16b
 	WORD $0x4ea73548 // cmgt v8.4s, v10.4s, v7.4s
 	WORD $0x4e651d05 // bic v5.16b, v8.16b, v5.16b
 	FMOVS 20832(R6), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	WORD $0x4ea83596 // cmgt v22.4s, v12.4s, v8.4s
-	WORD $0x4e761ca5 // bic v5.16b, v5.16b, v22.16b
-	WORD $0x4eaa34f6 // cmgt v22.4s, v7.4s, v10.4s
-	WORD $0x4e761ca5 // bic v5.16b, v5.16b, v22.16b
-	VMOV V25.B16, V27.B16
-	WORD $0x6eb0e736 // fcmgt v22.4s, v25.4s, v16.4s
-	WORD $0x6ef61e1b // bif v27.16b, v16.16b, v22.16b
-	CMPW $0, R1
-	BEQ b25
-	FMOVQ 80(R26), F29
-	B b26
-b25:
-	FMOVQ 160(R25), F22
-	VMOV V27.B16, V29.B16
-	WORD $0x6eb6e77c // fcmgt v28.4s, v27.4s, v22.4s
-	WORD $0x6efc1edd // bif v29.16b, v22.16b, v28.16b
-	FMOVS 93456(R0), F28
-	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	WORD $0x6e3dff9d // fdiv v29.4s, v28.4s, v29.4s
-b26:
-	WORD $0x4eadd72d // fsub v13.4s, v25.4s, v13.4s
-	WORD $0x6e3dddad // fmul v13.4s, v13.4s, v29.4s
-	WORD $0x4eb9d616 // fsub v22.4s, v16.4s, v25.4s
-	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
-	WORD $0x4eb0d650 // fsub v16.4s, v18.4s, v16.4s
-	WORD $0x6e3dde10 // fmul v16.4s, v16.4s, v29.4s
-	WORD $0x4f385712 // shl v18.4s, v24.4s, #24
-	WORD $0x4f280652 // sshr v18.4s, v18.4s, #24
-	WORD $0x4f385639 // shl v25.4s, v17.4s, #24
-	WORD $0x4f280739 // sshr v25.4s, v25.4s, #24
-	WORD $0x6eb9865c // sub v28.4s, v18.4s, v25.4s
-	WORD $0x4f30571e // shl v30.4s, v24.4s, #16
-	WORD $0x4f2807de // sshr v30.4s, v30.4s, #24
-	WORD $0x4f30563f // shl v31.4s, v17.4s, #16
-	WORD $0x4f2807ff // sshr v31.4s, v31.4s, #24
-	WORD $0x6ebf87c8 // sub v8.4s, v30.4s, v31.4s
-	WORD $0x4f28571a // shl v26.4s, v24.4s, #8
-	WORD $0x4f28075a // sshr v26.4s, v26.4s, #24
-	WORD $0x4f285637 // shl v23.4s, v17.4s, #8
-	WORD $0x4f2806f7 // sshr v23.4s, v23.4s, #24
-	WORD $0x6eb7874a // sub v10.4s, v26.4s, v23.4s
-	WORD $0x4ebc9f9c // mul v28.4s, v28.4s, v28.4s
-	WORD $0x4ea89d08 // mul v8.4s, v8.4s, v8.4s
-	WORD $0x4ea88788 // add v8.4s, v28.4s, v8.4s
-	WORD $0x4eaa9d5c // mul v28.4s, v10.4s, v10.4s
-	WORD $0x4ebc8508 // add v8.4s, v8.4s, v28.4s
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
-	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
-	FMOVQ 176(R25), F28
-	WORD $0x4ebcd508 // fsub v8.4s, v8.4s, v28.4s
-	VMOV V13.B16, V28.B16
-	WORD $0x6eb0e5aa // fcmgt v10.4s, v13.4s, v16.4s
-	WORD $0x6eea1e1c // bif v28.16b, v16.16b, v10.16b
-	WORD $0x4ebcd6dc // fsub v28.4s, v22.4s, v28.4s
-	VMOV V13.B16, V21.B16
-	WORD $0x6eade60a // fcmgt v10.4s, v16.4s, v13.4s
-	WORD $0x6eea1e15 // bif v21.16b, v16.16b, v10.16b
-	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
-	WORD $0x6eb5e78a // fcmgt v10.4s, v28.4s, v21.4s
-	WORD $0x6eea1ebc // bif v28.16b, v21.16b, v10.16b
-	WORD $0x6e381df5 // eor v21.16b, v15.16b, v24.16b
-	WORD $0x4f2856b5 // shl v21.4s, v21.4s, #8
-	WORD $0x6e311f0a // eor v10.16b, v24.16b, v17.16b
-	WORD $0x4eaa1eb5 // orr v21.16b, v21.16b, v10.16b
-	WORD $0x6e341e2a // eor v10.16b, v17.16b, v20.16b
-	WORD $0x4f28554a // shl v10.4s, v10.4s, #8
-	WORD $0x4eaa1eb5 // orr v21.16b, v21.16b, v10.16b
-	WORD $0x6ea18eb5 // cmeq v21.4s, v21.4s, v1.4s
-	WORD $0x4e221eca // and v10.16b, v22.16b, v2.16b
-	WORD $0x4e221dad // and v13.16b, v13.16b, v2.16b
-	WORD $0x4e221e10 // and v16.16b, v16.16b, v2.16b
-	VMOV V13.B16, V19.B16
-	WORD $0x6eade602 // fcmgt v2.4s, v16.4s, v13.4s
-	WORD $0x6ee21e13 // bif v19.16b, v16.16b, v2.16b
-	FMOVQ 192(R25), F2
-	VMOV V0.B16, V14.B16
-	WORD $0x4e22ce6e // fmla v14.4s, v19.4s, v2.4s
-	WORD $0x4eaed54e // fsub v14.4s, v10.4s, v14.4s
-	VMOV V28.B16, V10.B16
-	WORD $0x6eaee793 // fcmgt v19.4s, v28.4s, v14.4s
-	WORD $0x6ef31dca // bif v10.16b, v14.16b, v19.16b
-	WORD $0x6e7c1d55 // bsl v21.16b, v10.16b, v28.16b
-	WORD $0x6eb0e5ae // fcmgt v14.4s, v13.4s, v16.4s
-	WORD $0x6eee1e0d // bif v13.16b, v16.16b, v14.16b
-	WORD $0x6e3ddf6e // fmul v14.4s, v27.4s, v29.4s
-	FMOVQ 208(R25), F16
-	FMOVQ 224(R25), F19
-	VMOV V16.B16, V28.B16
-	WORD $0x4e33cddc // fmla v28.4s, v14.4s, v19.4s
-	FMOVQ 240(R25), F14
-	WORD $0x4e2ecdbc // fmla v28.4s, v13.4s, v14.4s
-	WORD $0x4f28070d // sshr v13.4s, v24.4s, #24
-	WORD $0x4f28063d // sshr v29.4s, v17.4s, #24
-	WORD $0x6ebd8dad // cmeq v13.4s, v13.4s, v29.4s
-	WORD $0x6ea1e51d // fcmgt v29.4s, v8.4s, v1.4s
-	WORD $0x4e3d1dbd // and v29.16b, v13.16b, v29.16b
-	WORD $0x4e7d1dbd // bic v29.16b, v13.16b, v29.16b
-	WORD $0x6ebce6aa // fcmgt v10.4s, v21.4s, v28.4s
-	WORD $0x4e2a1faa // and v10.16b, v29.16b, v10.16b
-	WORD $0x4e6a1fbd // bic v29.16b, v29.16b, v10.16b
-	WORD $0x4e7d1ca5 // bic v5.16b, v5.16b, v29.16b
-	WORD $0x6ea1e6d6 // fcmgt v22.4s, v22.4s, v1.4s
-	WORD $0x6e781e36 // bsl v22.16b, v17.16b, v24.16b
-	WORD $0x4f2806d1 // sshr v17.4s, v22.4s, #24
+	WORD $0x4ea83597 // cmgt v23.4s, v12.4s, v8.4s
+	WORD $0x4e771ca5 // bic v5.16b, v5.16b, v23.16b
+	WORD $0x4eaa34f7 // cmgt v23.4s, v7.4s, v10.4s
+	WORD $0x4e771ca5 // bic v5.16b, v5.16b, v23.16b
+	VMOV V26.B16, V28.B16
+	WORD $0x6eb1e757 // fcmgt v23.4s, v26.4s, v17.4s
+	WORD $0x6ef71e3c // bif v28.16b, v17.16b, v23.16b
+	FMOVQ 32(R26), F23
+	FMOVQ 48(R26), F29
+	VMOV V28.B16, V30.B16
+	WORD $0x6ebd1efe // bit v30.16b, v23.16b, v29.16b
+	FMOVQ 64(R26), F31
+	WORD $0x6e3fdfde // fmul v30.4s, v30.4s, v31.4s
+	WORD $0x4eaed74e // fsub v14.4s, v26.4s, v14.4s
+	WORD $0x4ebad63a // fsub v26.4s, v17.4s, v26.4s
+	WORD $0x4eb1d671 // fsub v17.4s, v19.4s, v17.4s
+	WORD $0x4e201f33 // and v19.16b, v25.16b, v0.16b
+	WORD $0x4e201e5f // and v31.16b, v18.16b, v0.16b
+	WORD $0x6ebf8677 // sub v23.4s, v19.4s, v31.4s
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x4e221f3d // and v29.16b, v25.16b, v2.16b
+	WORD $0x4e221e48 // and v8.16b, v18.16b, v2.16b
+	WORD $0x6ea887bb // sub v27.4s, v29.4s, v8.4s
+	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
+	WORD $0x4e231f38 // and v24.16b, v25.16b, v3.16b
+	WORD $0x4e231e4a // and v10.16b, v18.16b, v3.16b
+	WORD $0x6eaa8716 // sub v22.4s, v24.4s, v10.4s
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	FMOVQ 176(R25), F20
+	WORD $0x6e34ded6 // fmul v22.4s, v22.4s, v20.4s
+	FMOVQ 192(R25), F15
+	WORD $0x4e2fcf76 // fmla v22.4s, v27.4s, v15.4s
+	FMOVQ 208(R25), F27
+	WORD $0x4e3bcef6 // fmla v22.4s, v23.4s, v27.4s
+	VMOV V14.B16, V13.B16
+	WORD $0x6eb1e5d7 // fcmgt v23.4s, v14.4s, v17.4s
+	WORD $0x6ef71e2d // bif v13.16b, v17.16b, v23.16b
+	WORD $0x4eadd74d // fsub v13.4s, v26.4s, v13.4s
+	VMOV V14.B16, V11.B16
+	WORD $0x6eaee637 // fcmgt v23.4s, v17.4s, v14.4s
+	WORD $0x6ef71e2b // bif v11.16b, v17.16b, v23.16b
+	WORD $0x4ebad56b // fsub v11.4s, v11.4s, v26.4s
+	WORD $0x6eabe5b7 // fcmgt v23.4s, v13.4s, v11.4s
+	WORD $0x6ef71d6d // bif v13.16b, v11.16b, v23.16b
+	WORD $0x6e391e0b // eor v11.16b, v16.16b, v25.16b
+	WORD $0x4f28556b // shl v11.4s, v11.4s, #8
+	WORD $0x6e321f37 // eor v23.16b, v25.16b, v18.16b
+	WORD $0x4eb71d6b // orr v11.16b, v11.16b, v23.16b
+	WORD $0x6e351e57 // eor v23.16b, v18.16b, v21.16b
+	WORD $0x4f2856f7 // shl v23.4s, v23.4s, #8
+	WORD $0x4eb71d6b // orr v11.16b, v11.16b, v23.16b
+	WORD $0x6ea18d6b // cmeq v11.4s, v11.4s, v1.4s
+	FMOVQ 224(R25), F23
+	WORD $0x4e371f49 // and v9.16b, v26.16b, v23.16b
+	WORD $0x4e371dce // and v14.16b, v14.16b, v23.16b
+	WORD $0x4e371e31 // and v17.16b, v17.16b, v23.16b
+	VMOV V14.B16, V27.B16
+	WORD $0x6eaee637 // fcmgt v23.4s, v17.4s, v14.4s
+	WORD $0x6ef71e3b // bif v27.16b, v17.16b, v23.16b
+	FMOVQ 240(R25), F23
+	VMOV V30.B16, V15.B16
+	WORD $0x4e37cf6f // fmla v15.4s, v27.4s, v23.4s
+	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
+	VMOV V13.B16, V27.B16
+	WORD $0x6ea9e5af // fcmgt v15.4s, v13.4s, v9.4s
+	WORD $0x6eef1d3b // bif v27.16b, v9.16b, v15.16b
+	WORD $0x6e6d1f6b // bsl v11.16b, v27.16b, v13.16b
+	WORD $0x6eb1e5c9 // fcmgt v9.4s, v14.4s, v17.4s
+	WORD $0x6ee91e2e // bif v14.16b, v17.16b, v9.16b
+	FMOVQ 256(R25), F9
+	WORD $0x6e29dfcd // fmul v13.4s, v30.4s, v9.4s
+	FMOVQ 272(R25), F15
+	WORD $0x4e2fcf8d // fmla v13.4s, v28.4s, v15.4s
+	FMOVQ 288(R25), F17
+	WORD $0x4e31cdcd // fmla v13.4s, v14.4s, v17.4s
+	WORD $0x4f28072e // sshr v14.4s, v25.4s, #24
+	WORD $0x4f28065b // sshr v27.4s, v18.4s, #24
+	WORD $0x6ebb8dce // cmeq v14.4s, v14.4s, v27.4s
+	FMOVQ 304(R25), F27
+	WORD $0x6ebbe6db // fcmgt v27.4s, v22.4s, v27.4s
+	WORD $0x4e3b1ddb // and v27.16b, v14.16b, v27.16b
+	WORD $0x4e7b1ddb // bic v27.16b, v14.16b, v27.16b
+	WORD $0x6eade571 // fcmgt v17.4s, v11.4s, v13.4s
+	WORD $0x4e311f71 // and v17.16b, v27.16b, v17.16b
+	WORD $0x4e711f71 // bic v17.16b, v27.16b, v17.16b
+	WORD $0x4e711ca5 // bic v5.16b, v5.16b, v17.16b
+	WORD $0x6ea1e751 // fcmgt v17.4s, v26.4s, v1.4s
+	WORD $0x6e791e51 // bsl v17.16b, v18.16b, v25.16b
+	WORD $0x4f280631 // sshr v17.4s, v17.4s, #24
 	WORD $0x6ea18e31 // cmeq v17.4s, v17.4s, v1.4s
 	WORD $0x4e711ca5 // bic v5.16b, v5.16b, v17.16b
 	WORD $0x6eb0a8b1 // umaxv s17, v5.4s
 	FMOVS F17, R16
 	CMPW $0, R16
-	BEQ b28
-	WORD $0x4f3855f1 // shl v17.4s, v15.4s, #24
-	WORD $0x4f280631 // sshr v17.4s, v17.4s, #24
-	WORD $0x6eb28631 // sub v17.4s, v17.4s, v18.4s
-	WORD $0x4f3055f2 // shl v18.4s, v15.4s, #16
-	WORD $0x4f280652 // sshr v18.4s, v18.4s, #24
-	WORD $0x6ebe8652 // sub v18.4s, v18.4s, v30.4s
-	WORD $0x4f2855ef // shl v15.4s, v15.4s, #8
-	WORD $0x4f2805ef // sshr v15.4s, v15.4s, #24
-	WORD $0x6eba85ef // sub v15.4s, v15.4s, v26.4s
-	WORD $0x4eb19e31 // mul v17.4s, v17.4s, v17.4s
-	WORD $0x4eb29e52 // mul v18.4s, v18.4s, v18.4s
-	WORD $0x4eb28631 // add v17.4s, v17.4s, v18.4s
-	WORD $0x4eaf9def // mul v15.4s, v15.4s, v15.4s
-	WORD $0x4eaf862f // add v15.4s, v17.4s, v15.4s
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
-	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
-	WORD $0x4f385691 // shl v17.4s, v20.4s, #24
-	WORD $0x4f280631 // sshr v17.4s, v17.4s, #24
-	WORD $0x6eb18731 // sub v17.4s, v25.4s, v17.4s
-	WORD $0x4f305692 // shl v18.4s, v20.4s, #16
-	WORD $0x4f280652 // sshr v18.4s, v18.4s, #24
-	WORD $0x6eb287f2 // sub v18.4s, v31.4s, v18.4s
-	WORD $0x4f285694 // shl v20.4s, v20.4s, #8
-	WORD $0x4f280694 // sshr v20.4s, v20.4s, #24
-	WORD $0x6eb486f4 // sub v20.4s, v23.4s, v20.4s
-	WORD $0x4eb19e31 // mul v17.4s, v17.4s, v17.4s
-	WORD $0x4eb29e52 // mul v18.4s, v18.4s, v18.4s
-	WORD $0x4eb28631 // add v17.4s, v17.4s, v18.4s
-	WORD $0x4eb49e92 // mul v18.4s, v20.4s, v20.4s
-	WORD $0x4eb28631 // add v17.4s, v17.4s, v18.4s
+	BEQ b21
+	WORD $0x4e201e11 // and v17.16b, v16.16b, v0.16b
+	WORD $0x6eb38631 // sub v17.4s, v17.4s, v19.4s
 	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
-	WORD $0x6e23de31 // fmul v17.4s, v17.4s, v3.4s
-	VMOV V15.B16, V20.B16
-	WORD $0x6eb1e5f2 // fcmgt v18.4s, v15.4s, v17.4s
-	WORD $0x6ef21e34 // bif v20.16b, v17.16b, v18.16b
-	WORD $0x4e31d5f2 // fadd v18.4s, v15.4s, v17.4s
-	WORD $0x6ea1e652 // fcmgt v18.4s, v18.4s, v1.4s
-	FMOVQ 256(R25), F22
-	WORD $0x4e361e52 // and v18.16b, v18.16b, v22.16b
-	WORD $0x4e22ce92 // fmla v18.4s, v20.4s, v2.4s
-	WORD $0x4e32d792 // fadd v18.4s, v28.4s, v18.4s
-	WORD $0x6eafe634 // fcmgt v20.4s, v17.4s, v15.4s
-	WORD $0x6ef41e2f // bif v15.16b, v17.16b, v20.16b
-	FMOVQ 272(R25), F17
-	WORD $0x4e31cde8 // fmla v8.4s, v15.4s, v17.4s
-	FMOVQ 288(R25), F15
-	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
-	WORD $0x6e32feb2 // fdiv v18.4s, v21.4s, v18.4s
-	WORD $0x4ea0d652 // fsub v18.4s, v18.4s, v0.4s
-	WORD $0x6eb2e514 // fcmgt v20.4s, v8.4s, v18.4s
-	WORD $0x6ef41e48 // bif v8.16b, v18.16b, v20.16b
-	WORD $0x6ea1e512 // fcmgt v18.4s, v8.4s, v1.4s
-	WORD $0x6ef21c28 // bif v8.16b, v1.16b, v18.16b
-	WORD $0x4ea0c508 // fminnm v8.4s, v8.4s, v0.4s
-	VMOV V0.B16, V18.B16
-	WORD $0x6ead1d12 // bit v18.16b, v8.16b, v13.16b
-	WORD $0x4e321ca5 // and v5.16b, v5.16b, v18.16b
-	B b29
-b28:
+	WORD $0x4e221e12 // and v18.16b, v16.16b, v2.16b
+	WORD $0x6ebd8652 // sub v18.4s, v18.4s, v29.4s
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x4e231e10 // and v16.16b, v16.16b, v3.16b
+	WORD $0x6eb88610 // sub v16.4s, v16.4s, v24.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
+	FMOVQ 192(R25), F19
+	WORD $0x4e33ce50 // fmla v16.4s, v18.4s, v19.4s
+	FMOVQ 208(R25), F27
+	WORD $0x4e3bce30 // fmla v16.4s, v17.4s, v27.4s
+	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
+	WORD $0x4e201eb1 // and v17.16b, v21.16b, v0.16b
+	WORD $0x6eb187f1 // sub v17.4s, v31.4s, v17.4s
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	WORD $0x4e221eb2 // and v18.16b, v21.16b, v2.16b
+	WORD $0x6eb28508 // sub v8.4s, v8.4s, v18.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4e231eb2 // and v18.16b, v21.16b, v3.16b
+	WORD $0x6eb28552 // sub v18.4s, v10.4s, v18.4s
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
+	WORD $0x4e33cd12 // fmla v18.4s, v8.4s, v19.4s
+	WORD $0x4e3bce32 // fmla v18.4s, v17.4s, v27.4s
+	WORD $0x6ea1fa48 // fsqrt v8.4s, v18.4s
+	VMOV V16.B16, V18.B16
+	WORD $0x6ea8e611 // fcmgt v17.4s, v16.4s, v8.4s
+	WORD $0x6ef11d12 // bif v18.16b, v8.16b, v17.16b
+	WORD $0x4e28d611 // fadd v17.4s, v16.4s, v8.4s
+	WORD $0x6ea1e631 // fcmgt v17.4s, v17.4s, v1.4s
+	FMOVQ 320(R25), F21
+	WORD $0x4e351e31 // and v17.16b, v17.16b, v21.16b
+	WORD $0x4e37ce51 // fmla v17.4s, v18.4s, v23.4s
+	WORD $0x4e3ece2d // fmla v13.4s, v17.4s, v30.4s
+	WORD $0x6eb0e511 // fcmgt v17.4s, v8.4s, v16.4s
+	WORD $0x6ef11d10 // bif v16.16b, v8.16b, v17.16b
+	WORD $0x6ea1fac8 // fsqrt v8.4s, v22.4s
+	FMOVQ 336(R25), F17
+	WORD $0x4eb1d508 // fsub v8.4s, v8.4s, v17.4s
+	FMOVQ 352(R25), F18
+	WORD $0x4e32ce08 // fmla v8.4s, v16.4s, v18.4s
+	FMOVQ 368(R25), F16
+	WORD $0x6e30dd08 // fmul v8.4s, v8.4s, v16.4s
+	WORD $0x6e2dfd6b // fdiv v11.4s, v11.4s, v13.4s
+	WORD $0x4ea6d56b // fsub v11.4s, v11.4s, v6.4s
+	WORD $0x6eabe50d // fcmgt v13.4s, v8.4s, v11.4s
+	WORD $0x6eed1d68 // bif v8.16b, v11.16b, v13.16b
+	WORD $0x6ea1e50b // fcmgt v11.4s, v8.4s, v1.4s
+	WORD $0x6eeb1c28 // bif v8.16b, v1.16b, v11.16b
+	WORD $0x4ea6c508 // fminnm v8.4s, v8.4s, v6.4s
+	VMOV V6.B16, V11.B16
+	WORD $0x6eae1d0b // bit v11.16b, v8.16b, v14.16b
+	WORD $0x4e2b1ca5 // and v5.16b, v5.16b, v11.16b
+	B b22
+b21:
 	VMOV V1.B16, V5.B16
-b29:
+b22:
+	CMPW $0, R2
+	BEQ b27
 	CMPW $0, R3
-	BEQ b34
-	CMPW $0, R1
-	BEQ b32
-	FMOVS 93448(R0), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x4eb5d767 // fsub v7.4s, v27.4s, v21.4s
-	FMOVS 93444(R0), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	WORD $0x6e28fce7 // fdiv v7.4s, v7.4s, v8.4s
-	B b33
-b32:
+	BEQ b25
+	FMOVS 93448(R0), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	WORD $0x4eb2d787 // fsub v7.4s, v28.4s, v18.4s
+	FMOVS 93444(R0), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	WORD $0x6e2bfce7 // fdiv v7.4s, v7.4s, v11.4s
+	B b26
+b25:
 	FMOVS 20816(R6), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	WORD $0x4eac8548 // add v8.4s, v10.4s, v12.4s
 	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	FMOVS 93460(R0), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	WORD $0x4eadd508 // fsub v8.4s, v8.4s, v13.4s
-	FMOVQ 32(R26), F15
-	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
-	FMOVS 20824(R6), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x4ea78627 // add v7.4s, v17.4s, v7.4s
+	FMOVS 93460(R0), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
+	FMOVQ 80(R26), F13
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	FMOVS 20824(R6), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x4ea785c7 // add v7.4s, v14.4s, v7.4s
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	FMOVS 93464(R0), F18
+	FMOVS 93464(R0), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x4eb0d4e7 // fsub v7.4s, v7.4s, v16.4s
+	FMOVQ 96(R26), F17
+	WORD $0x6e31dce7 // fmul v7.4s, v7.4s, v17.4s
+	FMOVS 93448(R0), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	WORD $0x4eb2d4e7 // fsub v7.4s, v7.4s, v18.4s
-	FMOVQ 48(R26), F20
-	WORD $0x6e34dce7 // fmul v7.4s, v7.4s, v20.4s
-	FMOVS 93448(R0), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x6e3bfeac // fdiv v12.4s, v21.4s, v27.4s
+	WORD $0x6e3cfe4b // fdiv v11.4s, v18.4s, v28.4s
 	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
 	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
 	WORD $0x4e27d507 // fadd v7.4s, v8.4s, v7.4s
-	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
 	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	WORD $0x6e27dd87 // fmul v7.4s, v12.4s, v7.4s
-b33:
-	FMOVS 4(R2), F10
+	WORD $0x6e27dd67 // fmul v7.4s, v11.4s, v7.4s
+b26:
+	FMOVS 4(R1), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	WORD $0x4ea7d547 // fsub v7.4s, v10.4s, v7.4s
-	FMOVQ 64(R26), F12
-	WORD $0x6e2cfce7 // fdiv v7.4s, v7.4s, v12.4s
+	FMOVQ 112(R26), F11
+	WORD $0x6e2bfce7 // fdiv v7.4s, v7.4s, v11.4s
 	WORD $0x4e21c4e7 // fmaxnm v7.4s, v7.4s, v1.4s
-	WORD $0x4ea0c4e7 // fminnm v7.4s, v7.4s, v0.4s
+	WORD $0x4ea6c4e7 // fminnm v7.4s, v7.4s, v6.4s
 	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
-	FMOVQ 304(R25), F15
-	FMOVQ 272(R25), F17
-	VMOV V15.B16, V13.B16
-	WORD $0x4e31cced // fmla v13.4s, v7.4s, v17.4s
-	WORD $0x6e2ddd07 // fmul v7.4s, v8.4s, v13.4s
+	FMOVQ 384(R25), F13
+	FMOVQ 352(R25), F12
+	VMOV V13.B16, V14.B16
+	WORD $0x4e2cccee // fmla v14.4s, v7.4s, v12.4s
+	WORD $0x6e2edd07 // fmul v7.4s, v8.4s, v14.4s
 	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-b34:
+b27:
 	WORD $0x6ea1e4a7 // fcmgt v7.4s, v5.4s, v1.4s
 	FMOVQ 0(R25), F8
 	WORD $0x4e271d08 // and v8.16b, v8.16b, v7.16b
 	WORD $0x4eb1b908 // addv s8, v8.4s
 	FMOVS F8, R10
 	ORRW R10, R5, R5
-	B b36
-b35:
+	B b29
+b28:
 	VMOV V1.B16, V5.B16
-b36:
+b29:
 	FMOVQ F5, 56064(R11)
 	ADD $16, R9, R9
 	CMP R8, R9
-	BGE b38
-	FMOVQ 352(R25), F2
+	BGE b31
 	FMOVS 20836(R6), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	B b22
-b38:
+	B b18
+b31:
 	ADD $4, R4, R4
 	CMP $16, R4
-	BGE b40
-	FMOVS 20836(R6), F10
-	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	B b21
-b40:
+	BLT b17
 	CMPW $0, R5
 	CSET NE, R0
 	MOVB R0, ret+32(FP)
@@ -15059,7 +15035,7 @@ TEXT ·findRunsNEON(SB), 0, $32-32
 	MOVD $findRunsLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 196488(R0), R1
+	MOVD 264776(R0), R1
 	CMP $0, R1
 	BLE b3
 	FMOVQ 272(R25), F1
@@ -15071,7 +15047,7 @@ TEXT ·findRunsNEON(SB), 0, $32-32
 	FMOVQ 368(R25), F7
 	MOVD $0, R3
 	MOVD $0, R2
-	MOVD 196440(R0), R4
+	MOVD 264728(R0), R4
 	FMOVQ 384(R25), F4
 b2:
 	ADD R2<<2, R4, R5
@@ -15124,7 +15100,7 @@ b2:
 b3:
 	MOVD $0, R3
 b4:
-	MOVD 196440(R0), R4
+	MOVD 264728(R0), R4
 	ADD R1<<2, R4, R2
 	MOVD $0, R1
 b5:
@@ -15136,7 +15112,7 @@ b5:
 	ADD $4, R1, R1
 	CMP $16, R1
 	BLT b5
-	MOVD 196488(R0), R1
+	MOVD 264776(R0), R1
 	ADD R1<<2, R0, R1
 	MOVW 50684(R1), R1
 	ADD $1, R1, R1
@@ -15939,7 +15915,7 @@ TEXT ·findShadowNEON(SB), 0, $384-49
 	MOVD $findShadowLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 196488(R0), R1
+	MOVD 264776(R0), R1
 	CMP $0, R1
 	BLE b33
 	MOVD s+32(FP), R2
@@ -16058,7 +16034,7 @@ b4:
 	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
 	WORD $0x6e2bfdeb // fdiv v11.4s, v15.4s, v11.4s
 b5:
-	FMOVS 196488(R0), F5
+	FMOVS 264776(R0), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
 	WORD $0x4ea034a0 // cmgt v0.4s, v5.4s, v0.4s
 	VMOVI $0, V16.B16
@@ -16076,16 +16052,16 @@ b5:
 	WORD $0x4e2b1c00 // and v0.16b, v0.16b, v11.16b
 	CMPW $0, R13
 	BEQ b7
-	FMOVQ 139008(R15), F11
+	FMOVQ 207296(R15), F11
 	WORD $0x6eb08d6b // cmeq v11.4s, v11.4s, v16.4s
 	WORD $0x4e6b1c00 // bic v0.16b, v0.16b, v11.16b
 	B b8
 b7:
-	FMOVQ F16, 169600(R15)
+	FMOVQ F16, 237888(R15)
 b8:
 	FMOVQ 144(R25), F11
 	WORD $0x4e2b1c0e // and v14.16b, v0.16b, v11.16b
-	FMOVQ F14, 139008(R15)
+	FMOVQ F14, 207296(R15)
 	FMOVQ 0(R25), F14
 	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
 	WORD $0x4eb1b9ce // addv s14, v14.4s
@@ -16161,7 +16137,7 @@ b17:
 	MOVD l+24(FP), R9
 	MOVBU sides+40(FP), R4
 	MOVBU upsampled+41(FP), R13
-	MOVD 196488(R0), R1
+	MOVD 264776(R0), R1
 	MOVBU 24(R9), R12
 b18:
 	WORD $0x4e0405c0 // dup v0.4s, v14.s[0]
@@ -16336,13 +16312,13 @@ b21:
 	VMOV V30.B16, V16.B16
 	WORD $0x4e3fcdb0 // fmla v16.4s, v13.4s, v31.4s
 	WORD $0x6e30dded // fmul v13.4s, v15.4s, v16.4s
-	FMOVQ 164672(R15), F15
+	FMOVQ 232960(R15), F15
 	WORD $0x6e26ddf0 // fmul v16.4s, v15.4s, v6.4s
-	FMOVQ 165376(R15), F31
+	FMOVQ 233664(R15), F31
 	FMOVQ F17, 48(R26)
 	WORD $0x6e28dff1 // fmul v17.4s, v31.4s, v8.4s
 	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	FMOVQ 166080(R15), F17
+	FMOVQ 234368(R15), F17
 	FMOVQ F14, 64(R26)
 	WORD $0x6e2ade2e // fmul v14.4s, v17.4s, v10.4s
 	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
@@ -16504,48 +16480,48 @@ b23:
 b24:
 	CMPW $3, R4
 	BNE b28
-	FMOVS 196364(R0), F1
+	FMOVS 264652(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVS 196360(R0), F7
+	FMOVS 264648(R0), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
 	VMOV V1.B16, V16.B16
 	WORD $0x4e22ccf0 // fmla v16.4s, v7.4s, v2.4s
-	FMOVS 196356(R0), F30
+	FMOVS 264644(R0), F30
 	WORD $0x4e0407de // dup v30.4s, v30.s[0]
 	WORD $0x4e23cfd0 // fmla v16.4s, v30.4s, v3.4s
-	FMOVS 196352(R0), F1
+	FMOVS 264640(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4e24cc30 // fmla v16.4s, v1.4s, v4.4s
 	FMOVQ F5, 160(R26)
-	FMOVS 196380(R0), F5
+	FMOVS 264668(R0), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
 	FMOVQ F11, 176(R26)
-	FMOVS 196376(R0), F11
+	FMOVS 264664(R0), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
 	FMOVQ F21, 192(R26)
 	VMOV V5.B16, V21.B16
 	WORD $0x4e22cd75 // fmla v21.4s, v11.4s, v2.4s
-	FMOVS 196372(R0), F5
+	FMOVS 264660(R0), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
 	WORD $0x4e23ccb5 // fmla v21.4s, v5.4s, v3.4s
 	FMOVQ F20, 208(R26)
-	FMOVS 196368(R0), F20
+	FMOVS 264656(R0), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
 	WORD $0x4e24ce95 // fmla v21.4s, v20.4s, v4.4s
 	FMOVQ F18, 224(R26)
-	FMOVS 196396(R0), F18
+	FMOVS 264684(R0), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	FMOVQ F19, 240(R26)
-	FMOVS 196392(R0), F19
+	FMOVS 264680(R0), F19
 	WORD $0x4e040673 // dup v19.4s, v19.s[0]
 	FMOVQ F25, 256(R26)
 	VMOV V18.B16, V25.B16
 	WORD $0x4e22ce79 // fmla v25.4s, v19.4s, v2.4s
-	FMOVS 196388(R0), F18
+	FMOVS 264676(R0), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	WORD $0x4e23ce59 // fmla v25.4s, v18.4s, v3.4s
 	FMOVQ F24, 272(R26)
-	FMOVS 196384(R0), F24
+	FMOVS 264672(R0), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
 	WORD $0x4e24cf19 // fmla v25.4s, v24.4s, v4.4s
 	FMOVQ F22, 288(R26)
@@ -16565,7 +16541,7 @@ b24:
 	FMOVQ 240(R25), F18
 	WORD $0x6e321e13 // eor v19.16b, v16.16b, v18.16b
 	WORD $0x6e731e18 // bsl v24.16b, v16.16b, v19.16b
-	FMOVS 196400(R0), F16
+	FMOVS 264688(R0), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x4e38d613 // fadd v19.4s, v16.4s, v24.4s
 	FMOVQ 160(R25), F24
@@ -16574,7 +16550,7 @@ b24:
 	WORD $0x6ea1e536 // fcmgt v22.4s, v9.4s, v1.4s
 	WORD $0x6e321eb0 // eor v16.16b, v21.16b, v18.16b
 	WORD $0x6e701eb6 // bsl v22.16b, v21.16b, v16.16b
-	FMOVS 196404(R0), F16
+	FMOVS 264692(R0), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x4e36d615 // fadd v21.4s, v16.4s, v22.4s
 	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
@@ -16582,7 +16558,7 @@ b24:
 	WORD $0x6eb4e535 // fcmgt v21.4s, v9.4s, v20.4s
 	WORD $0x6e321f36 // eor v22.16b, v25.16b, v18.16b
 	WORD $0x6e761f35 // bsl v21.16b, v25.16b, v22.16b
-	FMOVS 196408(R0), F22
+	FMOVS 264696(R0), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
 	WORD $0x4e35d6d5 // fadd v21.4s, v22.4s, v21.4s
 	WORD $0x4e381e94 // and v20.16b, v20.16b, v24.16b
@@ -16633,7 +16609,7 @@ b27:
 	FMOVQ 176(R26), F11
 	FMOVQ 160(R26), F5
 b28:
-	FMOVQ F0, 142528(R15)
+	FMOVQ F0, 210816(R15)
 	WORD $0x6e2eddc1 // fmul v1.4s, v14.4s, v14.4s
 	FMOVQ 128(R25), F30
 	WORD $0x4ea1d7c1 // fsub v1.4s, v30.4s, v1.4s
@@ -16724,9 +16700,9 @@ b31:
 	WORD $0x4eadd421 // fsub v1.4s, v1.4s, v13.4s
 	WORD $0x4e21986d // frintm v13.4s, v3.4s
 	WORD $0x4eadd463 // fsub v3.4s, v3.4s, v13.4s
-	FMOVQ F8, 139712(R15)
-	FMOVQ F1, 140416(R15)
-	FMOVQ F3, 141120(R15)
+	FMOVQ F8, 208000(R15)
+	FMOVQ F1, 208704(R15)
+	FMOVQ F3, 209408(R15)
 	FMOVQ 32(R26), F16
 	FMOVQ 48(R26), F17
 	WORD $0x4e31ce50 // fmla v16.4s, v18.4s, v17.4s
@@ -16734,7 +16710,7 @@ b31:
 	WORD $0x4e29c400 // fmaxnm v0.4s, v0.4s, v9.4s
 	FMOVQ 384(R25), F1
 	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
-	FMOVQ F5, 141824(R15)
+	FMOVQ F5, 210112(R15)
 b32:
 	ADD $4, R6, R6
 	CMP R1, R6
@@ -16758,19 +16734,19 @@ b34:
 	MOVD $0, R7
 b36:
 	ADD R7<<2, R0, R8
-	FMOVQ 139008(R8), F0
+	FMOVQ 207296(R8), F0
 	WORD $0x6ea98c00 // cmeq v0.4s, v0.4s, v9.4s
 	WORD $0x6eb1a803 // uminv s3, v0.4s
 	FMOVS F3, R16
 	CMPW $0, R16
 	BNE b41
-	FMOVQ 141824(R8), F3
+	FMOVQ 210112(R8), F3
 	WORD $0x6ea3e424 // fcmgt v4.4s, v1.4s, v3.4s
 	WORD $0x6eb0a885 // umaxv s5, v4.4s
 	FMOVS F5, R16
 	CMPW $0, R16
 	BEQ b39
-	FMOVQ 140416(R8), F4
+	FMOVQ 208704(R8), F4
 	WORD $0x4ea4d7c5 // fsub v5.4s, v30.4s, v4.4s
 	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
 	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
@@ -16778,7 +16754,7 @@ b36:
 	WORD $0x4e25cc87 // fmla v7.4s, v4.4s, v5.4s
 	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	FMOVQ 141120(R8), F5
+	FMOVQ 209408(R8), F5
 	WORD $0x4ea5d7c8 // fsub v8.4s, v30.4s, v5.4s
 	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
 	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
@@ -16786,16 +16762,16 @@ b36:
 	WORD $0x4e28ccab // fmla v11.4s, v5.4s, v8.4s
 	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
 	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	MOVW 139712(R8), R16
+	MOVW 208000(R8), R16
 	ADD R16<<2, R3, R16
 	FMOVQ 0(R16), F8
-	MOVW 139716(R8), R16
+	MOVW 208004(R8), R16
 	ADD R16<<2, R3, R16
 	FMOVQ 0(R16), F12
-	MOVW 139720(R8), R16
+	MOVW 208008(R8), R16
 	ADD R16<<2, R3, R16
 	FMOVQ 0(R16), F13
-	MOVW 139724(R8), R16
+	MOVW 208012(R8), R16
 	ADD R16<<2, R3, R16
 	FMOVQ 0(R16), F14
 	WORD $0x4e8c190f // uzp1 v15.4s, v8.4s, v12.4s
@@ -16816,16 +16792,16 @@ b36:
 	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
 	VMOV V9.B16, V12.B16
 	WORD $0x4e2acd0c // fmla v12.4s, v8.4s, v10.4s
-	MOVW 139712(R8), R16
+	MOVW 208000(R8), R16
 	ADD R16<<2, R6, R16
 	FMOVQ 0(R16), F8
-	MOVW 139716(R8), R16
+	MOVW 208004(R8), R16
 	ADD R16<<2, R6, R16
 	FMOVQ 0(R16), F10
-	MOVW 139720(R8), R16
+	MOVW 208008(R8), R16
 	ADD R16<<2, R6, R16
 	FMOVQ 0(R16), F13
-	MOVW 139724(R8), R16
+	MOVW 208012(R8), R16
 	ADD R16<<2, R6, R16
 	FMOVQ 0(R16), F14
 	WORD $0x4e8a190f // uzp1 v15.4s, v8.4s, v10.4s
@@ -16845,16 +16821,16 @@ b36:
 	WORD $0x4e241d4a // and v10.16b, v10.16b, v4.16b
 	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
 	WORD $0x4e2bcd0c // fmla v12.4s, v8.4s, v11.4s
-	MOVW 139712(R8), R16
+	MOVW 208000(R8), R16
 	ADD R16<<2, R4, R16
 	FMOVQ 0(R16), F8
-	MOVW 139716(R8), R16
+	MOVW 208004(R8), R16
 	ADD R16<<2, R4, R16
 	FMOVQ 0(R16), F10
-	MOVW 139720(R8), R16
+	MOVW 208008(R8), R16
 	ADD R16<<2, R4, R16
 	FMOVQ 0(R16), F11
-	MOVW 139724(R8), R16
+	MOVW 208012(R8), R16
 	ADD R16<<2, R4, R16
 	FMOVQ 0(R16), F13
 	WORD $0x4e8a190e // uzp1 v14.4s, v8.4s, v10.4s
@@ -16881,9 +16857,9 @@ b40:
 	WORD $0x4eacd7c3 // fsub v3.4s, v30.4s, v12.4s
 	WORD $0x4e29c463 // fmaxnm v3.4s, v3.4s, v9.4s
 	WORD $0x4ebec463 // fminnm v3.4s, v3.4s, v30.4s
-	FMOVQ 169600(R8), F4
+	FMOVQ 237888(R8), F4
 	WORD $0x6ea01c83 // bit v3.16b, v4.16b, v0.16b
-	FMOVQ F3, 169600(R8)
+	FMOVQ F3, 237888(R8)
 b41:
 	ADD $4, R7, R7
 	CMP R1, R7
@@ -17234,7 +17210,7 @@ TEXT ·interfereNEON(SB), 0, $128-16
 	MOVD $interfereLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 196488(R0), R1
+	MOVD 264776(R0), R1
 	CMP $0, R1
 	BLE b7
 	MOVD m+8(FP), R2
@@ -17778,9 +17754,9 @@ b5:
 	WORD $0x4eb6c4c6 // fminnm v6.4s, v6.4s, v22.4s
 	WORD $0x4e21c508 // fmaxnm v8.4s, v8.4s, v1.4s
 	WORD $0x4eb6c508 // fminnm v8.4s, v8.4s, v22.4s
-	FMOVQ F7, 187904(R5)
-	FMOVQ F6, 188608(R5)
-	FMOVQ F8, 189312(R5)
+	FMOVQ F7, 256192(R5)
+	FMOVQ F6, 256896(R5)
+	FMOVQ F8, 257600(R5)
 	FMOVQ 21120(R5), F6
 	WORD $0x6ea1e4c7 // fcmgt v7.4s, v6.4s, v1.4s
 	WORD $0x6ee71c26 // bif v6.16b, v1.16b, v7.16b
@@ -17904,9 +17880,9 @@ b5:
 	WORD $0x4eb6c508 // fminnm v8.4s, v8.4s, v22.4s
 	WORD $0x4e21c4a5 // fmaxnm v5.4s, v5.4s, v1.4s
 	WORD $0x4eb6c4a5 // fminnm v5.4s, v5.4s, v22.4s
-	FMOVQ F6, 190016(R5)
-	FMOVQ F8, 190720(R5)
-	FMOVQ F5, 191424(R5)
+	FMOVQ F6, 258304(R5)
+	FMOVQ F8, 259008(R5)
+	FMOVQ F5, 259712(R5)
 	ADD $4, R4, R4
 	CMP R1, R4
 	BGE b7
@@ -17929,7 +17905,7 @@ GLOBL interpolateLanes<>(SB), RODATA|NOPTR, $192
 TEXT ·interpolateNEON(SB), 0, $0-24
 	MOVD $interpolateLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 196488(R0), R1
+	MOVD 264776(R0), R1
 	CMP $0, R1
 	BLE b11
 	MOVD m+8(FP), R2
@@ -17949,7 +17925,7 @@ TEXT ·interpolateNEON(SB), 0, $0-24
 	FMOVQ 112(R25), F1
 	FMOVQ 0(R25), F11
 	FMOVQ 128(R25), F10
-	MOVD 196416(R0), R6
+	MOVD 264704(R0), R6
 	FMOVS 244(R2), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
 	MOVD 272(R2), R3
@@ -18044,19 +18020,19 @@ b4:
 	CMP $1, R3
 	BNE b7
 	WORD $0x4eaed60e // fsub v14.4s, v16.4s, v14.4s
-	FMOVQ F14, 173120(R7)
+	FMOVQ F14, 241408(R7)
 	VMOV V2.B16, V18.B16
 	VMOV V2.B16, V14.B16
 	B b10
 b7:
 	CMP $2, R3
 	BNE b9
-	FMOVQ F18, 173120(R7)
+	FMOVQ F18, 241408(R7)
 	VMOV V1.B16, V18.B16
 	VMOV V2.B16, V14.B16
 	B b10
 b9:
-	FMOVQ F14, 173120(R7)
+	FMOVQ F14, 241408(R7)
 	VMOV V2.B16, V18.B16
 	VMOV V1.B16, V14.B16
 b10:
@@ -18245,7 +18221,7 @@ b23:
 	WORD $0x4e23cc40 // fmla v0.4s, v2.4s, v3.4s
 	FMOVQ 107968(R8), F2
 	WORD $0x4e22cc20 // fmla v0.4s, v1.4s, v2.4s
-	FMOVQ F0, 166784(R4)
+	FMOVQ F0, 235072(R4)
 	ADD $4, R3, R3
 	CMP R1, R3
 	BLT b23
@@ -18516,9 +18492,9 @@ b37:
 	WORD $0x6e31df16 // fmul v22.4s, v24.4s, v17.4s
 	WORD $0x6e31df37 // fmul v23.4s, v25.4s, v17.4s
 	WORD $0x6e31df51 // fmul v17.4s, v26.4s, v17.4s
-	FMOVQ F22, 164672(R4)
-	FMOVQ F23, 165376(R4)
-	FMOVQ F17, 166080(R4)
+	FMOVQ F22, 232960(R4)
+	FMOVQ F23, 233664(R4)
+	FMOVQ F17, 234368(R4)
 	WORD $0x6eb41e58 // bit v24.16b, v18.16b, v20.16b
 	WORD $0x6eb41e79 // bit v25.16b, v19.16b, v20.16b
 	WORD $0x6eb41eba // bit v26.16b, v21.16b, v20.16b
@@ -18742,7 +18718,7 @@ TEXT ·lookBehindNEON(SB), 0, $144-28
 	MOVD $lookBehindLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 196488(R0), R1
+	MOVD 264776(R0), R1
 	CMP $0, R1
 	BLE b26
 	MOVD m+16(FP), R2
@@ -18894,9 +18870,9 @@ b2:
 	WORD $0x6e36ddef // fmul v15.4s, v15.4s, v22.4s
 	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
 b4:
-	FMOVQ F16, 192128(R10)
-	FMOVQ F15, 192832(R10)
-	FMOVQ F14, 193536(R10)
+	FMOVQ F16, 260416(R10)
+	FMOVQ F15, 261120(R10)
+	FMOVQ F14, 261824(R10)
 	FMOVQ 14784(R10), F14
 	WORD $0x6e211dce // eor v14.16b, v14.16b, v1.16b
 	FMOVQ 15488(R10), F15
@@ -19242,9 +19218,9 @@ b24:
 	WORD $0x4ebbd6ce // fsub v14.4s, v22.4s, v27.4s
 	WORD $0x4e30cddb // fmla v27.4s, v14.4s, v16.4s
 b25:
-	FMOVQ F24, 194240(R10)
-	FMOVQ F26, 194944(R10)
-	FMOVQ F27, 195648(R10)
+	FMOVQ F24, 262528(R10)
+	FMOVQ F26, 263232(R10)
+	FMOVQ F27, 263936(R10)
 	ADD $4, R6, R6
 	CMP R1, R6
 	BLT b2
@@ -19270,7 +19246,7 @@ GLOBL mixInSRGBLanes<>(SB), RODATA|NOPTR, $448
 TEXT ·mixInSRGBNEON(SB), 0, $0-8
 	MOVD $mixInSRGBLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 196488(R0), R1
+	MOVD 264776(R0), R1
 	CMP $0, R1
 	BLE b3
 	FMOVQ 112(R25), F1
@@ -19505,7 +19481,7 @@ b2:
 	WORD $0x6e39dff9 // fmul v25.4s, v31.4s, v25.4s
 	WORD $0x6e34ffdb // fdiv v27.4s, v30.4s, v20.4s
 	WORD $0x6e7b1f36 // bsl v22.16b, v25.16b, v27.16b
-	FMOVQ F22, 166784(R3)
+	FMOVQ F22, 235072(R3)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT b2
@@ -19744,7 +19720,7 @@ b5:
 	WORD $0x6e39dff9 // fmul v25.4s, v31.4s, v25.4s
 	WORD $0x6e34ffdb // fdiv v27.4s, v30.4s, v20.4s
 	WORD $0x6e7b1f36 // bsl v22.16b, v25.16b, v27.16b
-	FMOVQ F22, 167488(R3)
+	FMOVQ F22, 235776(R3)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT b5
@@ -19983,7 +19959,7 @@ b8:
 	WORD $0x6e39dff9 // fmul v25.4s, v31.4s, v25.4s
 	WORD $0x6e34ffdb // fdiv v27.4s, v30.4s, v20.4s
 	WORD $0x6e7b1f36 // bsl v22.16b, v25.16b, v27.16b
-	FMOVQ F22, 168192(R3)
+	FMOVQ F22, 236480(R3)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT b8
@@ -20060,7 +20036,7 @@ TEXT ·noteShadowNEON(SB), 0, $48-48
 	MOVD $noteShadowLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+32(FP), R0
-	MOVD 196488(R0), R1
+	MOVD 264776(R0), R1
 	CMP $0, R1
 	BLE b3
 	MOVD s+0(FP), R2
@@ -20074,12 +20050,12 @@ TEXT ·noteShadowNEON(SB), 0, $48-48
 	FMOVQ 48(R25), F4
 	FMOVQ 64(R25), F1
 	MOVD $0, R2
-	MOVD 196416(R0), R4
+	MOVD 264704(R0), R4
 	FMOVS 20816(R3), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
 	FMOVS 20824(R3), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	FMOVS 196488(R0), F7
+	FMOVS 264776(R0), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
 b2:
 	WORD $0x4e040c48 // dup v8.4s, w2
@@ -20108,7 +20084,7 @@ b2:
 	WORD $0x4e281d29 // and v9.16b, v9.16b, v8.16b
 	WORD $0x4eb1b929 // addv s9, v9.4s
 	FMOVS F9, R7
-	FMOVQ 169600(R6), F8
+	FMOVQ 237888(R6), F8
 	FMOVQ F8, 16(R26)
 	TBZ $0, R7, 5(PC)
 	MOVW 0+0(R26), R16
@@ -20147,7 +20123,7 @@ TEXT ·noteSurfacesNEON(SB), 0, $48-32
 	MOVD $noteSurfacesLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+8(FP), R0
-	MOVD 196488(R0), R1
+	MOVD 264776(R0), R1
 	CMP $0, R1
 	BLE b3
 	MOVD s+0(FP), R2
@@ -20175,7 +20151,7 @@ TEXT ·noteSurfacesNEON(SB), 0, $48-32
 	FMOVQ 112(R25), F4
 	FMOVQ 128(R25), F5
 	FMOVQ 144(R25), F6
-	MOVD 196416(R0), R5
+	MOVD 264704(R0), R5
 	FMOVS 20816(R4), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
 	FMOVS 20824(R4), F14
@@ -20196,7 +20172,7 @@ TEXT ·noteSurfacesNEON(SB), 0, $48-32
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
 	FMOVS 252(R2), F19
 	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	FMOVS 196488(R0), F22
+	FMOVS 264776(R0), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
 	MOVD 136(R2), R6
 	MOVD 184(R2), R7
@@ -20233,11 +20209,11 @@ b2:
 	FMOVQ 11968(R9), F25
 	FMOVQ 9856(R9), F28
 	WORD $0x6ea01f3c // bit v28.16b, v25.16b, v0.16b
-	FMOVQ 166080(R9), F25
+	FMOVQ 234368(R9), F25
 	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
-	FMOVQ 165376(R9), F29
+	FMOVQ 233664(R9), F29
 	WORD $0x4e3bcfbc // fmla v28.4s, v29.4s, v27.4s
-	FMOVQ 164672(R9), F27
+	FMOVQ 232960(R9), F27
 	WORD $0x4e3acf7c // fmla v28.4s, v27.4s, v26.4s
 	WORD $0x6e3cfc3a // fdiv v26.4s, v1.4s, v28.4s
 	WORD $0x6e30df3c // fmul v28.4s, v25.4s, v16.4s
@@ -20369,7 +20345,7 @@ TEXT ·probeEnvironmentNEON(SB), 0, $32-24
 	MOVD $probeEnvironmentLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 196488(R0), R1
+	MOVD 264776(R0), R1
 	CMP $0, R1
 	BLE b6
 	MOVD m+16(FP), R2
@@ -20402,12 +20378,12 @@ b2:
 	WORD $0x6e211cf0 // eor v16.16b, v7.16b, v1.16b
 	CMP $0, R2
 	BEQ b4
-	FMOVQ 182272(R4), F17
+	FMOVQ 250560(R4), F17
 	WORD $0x6e31dd72 // fmul v18.4s, v11.4s, v17.4s
-	FMOVQ 181568(R4), F19
+	FMOVQ 249856(R4), F19
 	WORD $0x6e33dd14 // fmul v20.4s, v8.4s, v19.4s
 	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	FMOVQ 180864(R4), F20
+	FMOVQ 249152(R4), F20
 	WORD $0x6e34dd15 // fmul v21.4s, v8.4s, v20.4s
 	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
 	WORD $0x4eb1d6b1 // fsub v17.4s, v21.4s, v17.4s
@@ -20491,14 +20467,14 @@ b5:
 	WORD $0x4e26ccee // fmla v14.4s, v7.4s, v6.4s
 	WORD $0x4e26cd4f // fmla v15.4s, v10.4s, v6.4s
 	WORD $0x4e26cd10 // fmla v16.4s, v8.4s, v6.4s
-	FMOVQ F14, 156928(R4)
-	FMOVQ F15, 157632(R4)
-	FMOVQ F16, 158336(R4)
+	FMOVQ F14, 225216(R4)
+	FMOVQ F15, 225920(R4)
+	FMOVQ F16, 226624(R4)
 	WORD $0x4e231d26 // and v6.16b, v9.16b, v3.16b
 	WORD $0x6ea4e4c7 // fcmgt v7.4s, v6.4s, v4.4s
 	WORD $0x6ee71c86 // bif v6.16b, v4.16b, v7.16b
 	WORD $0x4ea0c4c6 // fminnm v6.4s, v6.4s, v0.4s
-	FMOVQ F6, 163264(R4)
+	FMOVQ F6, 231552(R4)
 	ADD $4, R3, R3
 	CMP R1, R3
 	BLT b2
@@ -20536,9 +20512,9 @@ b6:
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 b8:
 	ADD R2<<2, R0, R5
-	FMOVQ 158336(R5), F19
-	FMOVQ 157632(R5), F20
-	FMOVQ 156928(R5), F21
+	FMOVQ 226624(R5), F19
+	FMOVQ 225920(R5), F20
+	FMOVQ 225216(R5), F21
 	CMPW $0, R4
 	BEQ b10
 	VMOV V2.B16, V22.B16
@@ -20625,10 +20601,10 @@ b11:
 	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
 	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
 	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
-	FMOVQ F29, 132672(R5)
-	FMOVQ F24, 133376(R5)
-	FMOVQ F26, 134080(R5)
-	FMOVQ F25, 134784(R5)
+	FMOVQ F29, 200960(R5)
+	FMOVQ F24, 201664(R5)
+	FMOVQ F26, 202368(R5)
+	FMOVQ F25, 203072(R5)
 	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
 	WORD $0x4ea1baf8 // fcvtzs v24.4s, v23.4s
 	WORD $0x4f375718 // shl v24.4s, v24.4s, #23
@@ -20655,11 +20631,11 @@ b11:
 	WORD $0x4ea1bb17 // fcvtzs v23.4s, v24.4s
 	WORD $0x4eb9d6b5 // fsub v21.4s, v21.4s, v25.4s
 	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
-	FMOVQ F19, 135488(R5)
-	FMOVQ F23, 136192(R5)
-	FMOVQ F21, 136896(R5)
-	FMOVQ F20, 137600(R5)
-	FMOVQ F22, 138304(R5)
+	FMOVQ F19, 203776(R5)
+	FMOVQ F23, 204480(R5)
+	FMOVQ F21, 205184(R5)
+	FMOVQ F20, 205888(R5)
+	FMOVQ F22, 206592(R5)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT b8
@@ -20772,10 +20748,10 @@ b17:
 	WORD $0x4ea9856b // add v11.4s, v11.4s, v9.4s
 	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
 	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
-	FMOVQ F11, 129856(R5)
-	FMOVQ F8, 130560(R5)
-	FMOVQ F22, 131264(R5)
-	FMOVQ F21, 131968(R5)
+	FMOVQ F11, 198144(R5)
+	FMOVQ F8, 198848(R5)
+	FMOVQ F22, 199552(R5)
+	FMOVQ F21, 200256(R5)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT b14
@@ -20793,7 +20769,7 @@ b18:
 	MOVD $0, R2
 b20:
 	ADD R2<<2, R0, R3
-	FMOVQ 163264(R3), F2
+	FMOVQ 231552(R3), F2
 	WORD $0x6ea0e443 // fcmgt v3.4s, v2.4s, v0.4s
 	WORD $0x6ee31c02 // bif v2.16b, v0.16b, v3.16b
 	WORD $0x4ea4c442 // fminnm v2.4s, v2.4s, v4.4s
@@ -20857,8 +20833,8 @@ b23:
 	WORD $0x4e22cca8 // fmla v8.4s, v5.4s, v2.4s
 	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
 	WORD $0x4e22cc67 // fmla v7.4s, v3.4s, v2.4s
-	FMOVQ F8, 163264(R3)
-	FMOVQ F7, 163968(R3)
+	FMOVQ F8, 231552(R3)
+	FMOVQ F7, 232256(R3)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT b20
@@ -20880,7 +20856,7 @@ b24:
 	MOVD $0, R2
 b26:
 	ADD R2<<2, R0, R3
-	FMOVQ 132672(R3), F2
+	FMOVQ 200960(R3), F2
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
 	WORD $0x6ea38c43 // cmeq v3.4s, v2.4s, v3.4s
 	WORD $0x6eb1a865 // uminv s5, v3.4s
@@ -20900,16 +20876,16 @@ b26:
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
 	B b29
 b28:
-	MOVW 132672(R3), R16
+	MOVW 200960(R3), R16
 	ADD R16<<3, R5, R16
 	FMOVQ 0(R16), F3
-	MOVW 132676(R3), R16
+	MOVW 200964(R3), R16
 	ADD R16<<3, R5, R16
 	FMOVQ 0(R16), F5
-	MOVW 132680(R3), R16
+	MOVW 200968(R3), R16
 	ADD R16<<3, R5, R16
 	FMOVQ 0(R16), F6
-	MOVW 132684(R3), R16
+	MOVW 200972(R3), R16
 	ADD R16<<3, R5, R16
 	FMOVQ 0(R16), F7
 	WORD $0x4e851868 // uzp1 v8.4s, v3.4s, v5.4s
@@ -20923,7 +20899,7 @@ b28:
 	VMOV V7.B16, V5.B16
 	VMOV V10.B16, V7.B16
 b29:
-	FMOVQ 133376(R3), F8
+	FMOVQ 201664(R3), F8
 	WORD $0x4ea88442 // add v2.4s, v2.4s, v8.4s
 	WORD $0x4e040448 // dup v8.4s, v2.s[0]
 	WORD $0x6ea88c48 // cmeq v8.4s, v2.4s, v8.4s
@@ -20968,8 +20944,8 @@ b31:
 	VMOV V10.B16, V8.B16
 	VMOV V13.B16, V10.B16
 b32:
-	FMOVQ 134784(R3), F11
-	FMOVQ 134080(R3), F12
+	FMOVQ 203072(R3), F11
+	FMOVQ 202368(R3), F12
 	WORD $0x6e2bdd8d // fmul v13.4s, v12.4s, v11.4s
 	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
 	WORD $0x4f3054ce // shl v14.4s, v6.4s, #16
@@ -20997,13 +20973,13 @@ b32:
 	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
 	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
 b34:
-	FMOVQ 138304(R3), F2
+	FMOVQ 206592(R3), F2
 	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
 	WORD $0x6eb0a865 // umaxv s5, v3.4s
 	FMOVS F5, R16
 	CMPW $0, R16
 	BEQ b44
-	FMOVQ 135488(R3), F3
+	FMOVQ 203776(R3), F3
 	WORD $0x4e040465 // dup v5.4s, v3.s[0]
 	WORD $0x6ea58c65 // cmeq v5.4s, v3.4s, v5.4s
 	WORD $0x6eb1a8a8 // uminv s8, v5.4s
@@ -21023,16 +20999,16 @@ b34:
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	B b38
 b37:
-	MOVW 135488(R3), R16
+	MOVW 203776(R3), R16
 	ADD R16<<3, R5, R16
 	FMOVQ 0(R16), F5
-	MOVW 135492(R3), R16
+	MOVW 203780(R3), R16
 	ADD R16<<3, R5, R16
 	FMOVQ 0(R16), F8
-	MOVW 135496(R3), R16
+	MOVW 203784(R3), R16
 	ADD R16<<3, R5, R16
 	FMOVQ 0(R16), F9
-	MOVW 135500(R3), R16
+	MOVW 203788(R3), R16
 	ADD R16<<3, R5, R16
 	FMOVQ 0(R16), F10
 	WORD $0x4e8818ab // uzp1 v11.4s, v5.4s, v8.4s
@@ -21046,7 +21022,7 @@ b37:
 	VMOV V10.B16, V8.B16
 	VMOV V13.B16, V10.B16
 b38:
-	FMOVQ 136192(R3), F11
+	FMOVQ 204480(R3), F11
 	WORD $0x4eab8463 // add v3.4s, v3.4s, v11.4s
 	WORD $0x4e04046b // dup v11.4s, v3.s[0]
 	WORD $0x6eab8c6b // cmeq v11.4s, v3.4s, v11.4s
@@ -21091,8 +21067,8 @@ b40:
 	VMOV V13.B16, V11.B16
 	VMOV V17.B16, V13.B16
 b41:
-	FMOVQ 137600(R3), F15
-	FMOVQ 136896(R3), F16
+	FMOVQ 205888(R3), F15
+	FMOVQ 205184(R3), F16
 	WORD $0x6e2fde11 // fmul v17.4s, v16.4s, v15.4s
 	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
 	WORD $0x4f305532 // shl v18.4s, v9.4s, #16
@@ -21127,9 +21103,9 @@ b43:
 	WORD $0x4eaed643 // fsub v3.4s, v18.4s, v14.4s
 	WORD $0x4e22cc6e // fmla v14.4s, v3.4s, v2.4s
 b44:
-	FMOVQ F6, 159040(R3)
-	FMOVQ F7, 159744(R3)
-	FMOVQ F14, 160448(R3)
+	FMOVQ F6, 227328(R3)
+	FMOVQ F7, 228032(R3)
+	FMOVQ F14, 228736(R3)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT b26
@@ -21152,7 +21128,7 @@ b45:
 	MOVD $0, R3
 b47:
 	ADD R3<<2, R0, R5
-	FMOVQ 129856(R5), F1
+	FMOVQ 198144(R5), F1
 	WORD $0x4e040422 // dup v2.4s, v1.s[0]
 	WORD $0x6ea28c22 // cmeq v2.4s, v1.4s, v2.4s
 	WORD $0x6eb1a843 // uminv s3, v2.4s
@@ -21172,16 +21148,16 @@ b47:
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
 	B b50
 b49:
-	MOVW 129856(R5), R16
+	MOVW 198144(R5), R16
 	ADD R16<<3, R2, R16
 	FMOVQ 0(R16), F2
-	MOVW 129860(R5), R16
+	MOVW 198148(R5), R16
 	ADD R16<<3, R2, R16
 	FMOVQ 0(R16), F3
-	MOVW 129864(R5), R16
+	MOVW 198152(R5), R16
 	ADD R16<<3, R2, R16
 	FMOVQ 0(R16), F5
-	MOVW 129868(R5), R16
+	MOVW 198156(R5), R16
 	ADD R16<<3, R2, R16
 	FMOVQ 0(R16), F6
 	WORD $0x4e831847 // uzp1 v7.4s, v2.4s, v3.4s
@@ -21215,16 +21191,16 @@ b50:
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	B b53
 b52:
-	MOVW 129856(R5), R16
+	MOVW 198144(R5), R16
 	ADD R16<<3, R2, R16
 	FMOVQ 256(R16), F1
-	MOVW 129860(R5), R16
+	MOVW 198148(R5), R16
 	ADD R16<<3, R2, R16
 	FMOVQ 256(R16), F7
-	MOVW 129864(R5), R16
+	MOVW 198152(R5), R16
 	ADD R16<<3, R2, R16
 	FMOVQ 256(R16), F9
-	MOVW 129868(R5), R16
+	MOVW 198156(R5), R16
 	ADD R16<<3, R2, R16
 	FMOVQ 256(R16), F10
 	WORD $0x4e87182b // uzp1 v11.4s, v1.4s, v7.4s
@@ -21238,8 +21214,8 @@ b52:
 	VMOV V10.B16, V7.B16
 	VMOV V13.B16, V10.B16
 b53:
-	FMOVQ 131968(R5), F11
-	FMOVQ 131264(R5), F12
+	FMOVQ 200256(R5), F11
+	FMOVQ 199552(R5), F12
 	WORD $0x6e2bdd8d // fmul v13.4s, v12.4s, v11.4s
 	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
 	WORD $0x4f3054ae // shl v14.4s, v5.4s, #16
@@ -21267,9 +21243,9 @@ b53:
 	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
 	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
 b55:
-	FMOVQ F5, 161152(R5)
-	FMOVQ F6, 161856(R5)
-	FMOVQ F14, 162560(R5)
+	FMOVQ F5, 229440(R5)
+	FMOVQ F6, 230144(R5)
+	FMOVQ F14, 230848(R5)
 	ADD $4, R3, R3
 	CMP R1, R3
 	BLT b47
@@ -21296,7 +21272,7 @@ TEXT ·refractNEON(SB), 0, $160-32
 	MOVD $refractLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 196488(R0), R1
+	MOVD 264776(R0), R1
 	CMP $0, R1
 	BLE b4
 	FMOVQ 0(R25), F0
@@ -21888,10 +21864,10 @@ b2:
 	WORD $0x6e25dca4 // fmul v4.4s, v5.4s, v5.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	FMOVQ F6, 182976(R8)
-	FMOVQ F10, 183680(R8)
-	FMOVQ F7, 184384(R8)
-	FMOVQ F8, 187200(R8)
+	FMOVQ F6, 251264(R8)
+	FMOVQ F10, 251968(R8)
+	FMOVQ F7, 252672(R8)
+	FMOVQ F8, 255488(R8)
 	FMOVS 104(R2), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	WORD $0x6e23dc85 // fmul v5.4s, v4.4s, v3.4s
@@ -21957,9 +21933,9 @@ b2:
 	WORD $0x4eaf8463 // add v3.4s, v3.4s, v15.4s
 	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
 	WORD $0x6e23dee3 // fmul v3.4s, v23.4s, v3.4s
-	FMOVQ F5, 185088(R8)
-	FMOVQ F7, 185792(R8)
-	FMOVQ F3, 186496(R8)
+	FMOVQ F5, 253376(R8)
+	FMOVQ F7, 254080(R8)
+	FMOVQ F3, 254784(R8)
 	ADD $4, R4, R4
 	CMP R1, R4
 	BGE b4
@@ -22557,7 +22533,7 @@ b8:
 	FMOVQ 112(R26), F7
 	VMOV V7.B16, V11.B16
 	WORD $0x6e631cab // bsl v11.16b, v5.16b, v3.16b
-	FMOVQ F11, 182976(R2)
+	FMOVQ F11, 251264(R2)
 	ADD $4, R9, R9
 	CMP R1, R9
 	BGE b10
@@ -22613,7 +22589,7 @@ TEXT ·softenShadowNEON(SB), 0, $336-32
 	MOVD $softenShadowLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 196488(R0), R1
+	MOVD 264776(R0), R1
 	CMP $0, R1
 	BLE b19
 	MOVD s+24(FP), R2
@@ -22633,7 +22609,7 @@ TEXT ·softenShadowNEON(SB), 0, $336-32
 	MOVD 0(R2), R5
 b2:
 	ADD R3<<2, R0, R11
-	FMOVQ 139008(R11), F2
+	FMOVQ 207296(R11), F2
 	WORD $0x6ea18c42 // cmeq v2.4s, v2.4s, v1.4s
 	WORD $0x6eb1a843 // uminv s3, v2.4s
 	FMOVS F3, R16
@@ -22740,7 +22716,7 @@ b13:
 	MOVD l+16(FP), R8
 	VMOVI $0, V1.B16
 	FMOVQ 512(R25), F0
-	MOVD 196488(R0), R1
+	MOVD 264776(R0), R1
 	MOVBU 24(R8), R10
 b14:
 	WORD $0x4e040547 // dup v7.4s, v10.s[0]
@@ -22888,7 +22864,7 @@ b16:
 	VMOV V14.B16, V17.B16
 	VMOV V30.B16, V14.B16
 b17:
-	FMOVQ 142528(R11), F27
+	FMOVQ 210816(R11), F27
 	WORD $0x6e3bdd29 // fmul v9.4s, v9.4s, v27.4s
 	WORD $0x6e3bdd6b // fmul v11.4s, v11.4s, v27.4s
 	WORD $0x6e3bddad // fmul v13.4s, v13.4s, v27.4s
@@ -22947,15 +22923,15 @@ b17:
 	FMOVQ 16(R16), F2
 	WORD $0x4e0200a3 // tbl v3.16b, {v5.16b}, v2.16b
 	ADD R4<<2, R0, R12
-	FMOVQ F3, 143232(R12)
+	FMOVQ F3, 211520(R12)
 	ADD R11<<4, R25, R16
 	FMOVQ 16(R16), F2
 	WORD $0x4e020123 // tbl v3.16b, {v9.16b}, v2.16b
-	FMOVQ F3, 144064(R12)
+	FMOVQ F3, 212352(R12)
 	ADD R11<<4, R25, R16
 	FMOVQ 16(R16), F2
 	WORD $0x4e020163 // tbl v3.16b, {v11.16b}, v2.16b
-	FMOVQ F3, 144896(R12)
+	FMOVQ F3, 213184(R12)
 	FMOVQ 400(R25), F2
 	WORD $0x6e221dc3 // eor v3.16b, v14.16b, v2.16b
 	FMOVQ 16(R26), F5
@@ -22965,7 +22941,7 @@ b17:
 	ADD R11<<4, R25, R16
 	FMOVQ 16(R16), F7
 	WORD $0x4e070063 // tbl v3.16b, {v3.16b}, v7.16b
-	FMOVQ F3, 145728(R12)
+	FMOVQ F3, 214016(R12)
 	WORD $0x6e2cdda3 // fmul v3.4s, v13.4s, v12.4s
 	FMOVQ 432(R25), F7
 	WORD $0x4e27c463 // fmaxnm v3.4s, v3.4s, v7.4s
@@ -22974,25 +22950,25 @@ b17:
 	ADD R11<<4, R25, R16
 	FMOVQ 16(R16), F9
 	WORD $0x4e090063 // tbl v3.16b, {v3.16b}, v9.16b
-	FMOVQ F3, 146560(R12)
+	FMOVQ F3, 214848(R12)
 	WORD $0x6e2cdee3 // fmul v3.4s, v23.4s, v12.4s
 	WORD $0x4e27c463 // fmaxnm v3.4s, v3.4s, v7.4s
 	WORD $0x4ea8c463 // fminnm v3.4s, v3.4s, v8.4s
 	ADD R11<<4, R25, R16
 	FMOVQ 16(R16), F9
 	WORD $0x4e090063 // tbl v3.16b, {v3.16b}, v9.16b
-	FMOVQ F3, 147392(R12)
+	FMOVQ F3, 215680(R12)
 	FMOVS 360(R2), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	WORD $0x4ea39d49 // mul v9.4s, v10.4s, v3.4s
 	ADD R11<<4, R25, R16
 	FMOVQ 16(R16), F10
 	WORD $0x4e0a0129 // tbl v9.16b, {v9.16b}, v10.16b
-	FMOVQ F9, 148224(R12)
+	FMOVQ F9, 216512(R12)
 	ADD R11<<4, R25, R16
 	FMOVQ 16(R16), F9
 	WORD $0x4e0900c6 // tbl v6.16b, {v6.16b}, v9.16b
-	FMOVQ F6, 149056(R12)
+	FMOVQ F6, 217344(R12)
 	FMOVS R11, F6
 	VCNT V6.B8, V6.B8
 	VUADDLV V6.B8, V6
@@ -23011,8 +22987,8 @@ b20:
 b21:
 	ADD R4, R1, R2
 	ADD R2<<2, R0, R2
-	FMOVQ F1, 148224(R2)
-	FMOVQ F1, 149056(R2)
+	FMOVQ F1, 216512(R2)
+	FMOVQ F1, 217344(R2)
 	ADD $4, R1, R1
 	CMP $16, R1
 	BLT b21
@@ -23074,16 +23050,16 @@ b24:
 	BLE b30
 	FMOVQ 0(R26), F3
 	WORD $0x4ea03461 // cmgt v1.4s, v3.4s, v0.4s
-	FMOVQ 147392(R7), F2
+	FMOVQ 215680(R7), F2
 	FMOVQ 304(R25), F8
 	WORD $0x4e281c44 // and v4.16b, v2.16b, v8.16b
-	FMOVQ 146560(R7), F5
+	FMOVQ 214848(R7), F5
 	WORD $0x4e281ca6 // and v6.16b, v5.16b, v8.16b
 	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
 	FMOVQ 624(R25), F6
 	VMOV V6.B16, V9.B16
 	WORD $0x4e26cc89 // fmla v9.4s, v4.4s, v6.4s
-	FMOVQ 145728(R7), F4
+	FMOVQ 214016(R7), F4
 	WORD $0x6e29dc8a // fmul v10.4s, v4.4s, v9.4s
 	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
@@ -23142,10 +23118,10 @@ b24:
 	WORD $0x4eb6c58c // fminnm v12.4s, v12.4s, v22.4s
 	FMOVQ 656(R25), F23
 	WORD $0x6e37dd8c // fmul v12.4s, v12.4s, v23.4s
-	FMOVQ 148224(R7), F24
-	FMOVQ 144896(R7), F25
-	FMOVQ 144064(R7), F26
-	FMOVQ 143232(R7), F27
+	FMOVQ 216512(R7), F24
+	FMOVQ 213184(R7), F25
+	FMOVQ 212352(R7), F26
+	FMOVQ 211520(R7), F27
 	FMOVQ F0, 288(R26)
 	FMOVQ F27, 64(R26)
 	FMOVQ F26, 80(R26)
@@ -24084,23 +24060,23 @@ b30:
 	VMOVI $0, V18.B16
 	VMOVI $0, V2.B16
 b31:
-	FMOVQ 149056(R7), F1
+	FMOVQ 217344(R7), F1
 	FMOVQ F1, 32(R26)
 	MOVD b+0(FP), R0
-	MOVW 149056(R7), R16
+	MOVW 217344(R7), R16
 	ADD R16<<2, R0, R16
-	FMOVS 169600(R16), F3
-	MOVW 149060(R7), R16
+	FMOVS 237888(R16), F3
+	MOVW 217348(R7), R16
 	ADD R16<<2, R0, R16
-	FMOVS 169600(R16), F1
+	FMOVS 237888(R16), F1
 	VMOV V1.S[0], V3.S[1]
-	MOVW 149064(R7), R16
+	MOVW 217352(R7), R16
 	ADD R16<<2, R0, R16
-	FMOVS 169600(R16), F1
+	FMOVS 237888(R16), F1
 	VMOV V1.S[0], V3.S[2]
-	MOVW 149068(R7), R16
+	MOVW 217356(R7), R16
 	ADD R16<<2, R0, R16
-	FMOVS 169600(R16), F1
+	FMOVS 237888(R16), F1
 	VMOV V1.S[0], V3.S[3]
 	FMOVQ 512(R25), F13
 	WORD $0x4eb2d5a1 // fsub v1.4s, v13.4s, v18.4s
@@ -24128,22 +24104,22 @@ b31:
 	MOVW 0+32(R26), R16
 	ADD R16<<2, R0, R16
 	FMOVS 0+64(R26), F0
-	FMOVS F0, 169600(R16)
+	FMOVS F0, 237888(R16)
 	TBZ $1, R7, 5(PC)
 	MOVW 4+32(R26), R16
 	ADD R16<<2, R0, R16
 	FMOVS 4+64(R26), F0
-	FMOVS F0, 169600(R16)
+	FMOVS F0, 237888(R16)
 	TBZ $2, R7, 5(PC)
 	MOVW 8+32(R26), R16
 	ADD R16<<2, R0, R16
 	FMOVS 8+64(R26), F0
-	FMOVS F0, 169600(R16)
+	FMOVS F0, 237888(R16)
 	TBZ $3, R7, 5(PC)
 	MOVW 12+32(R26), R16
 	ADD R16<<2, R0, R16
 	FMOVS 12+64(R26), F0
-	FMOVS F0, 169600(R16)
+	FMOVS F0, 237888(R16)
 	ADD $4, R3, R3
 	CMP R4, R3
 	BGE b33
@@ -24288,7 +24264,7 @@ GLOBL sumBlockedLanes<>(SB), RODATA|NOPTR, $96
 TEXT ·sumBlockedNEON(SB), 0, $0-33
 	MOVD $sumBlockedLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 196488(R0), R1
+	MOVD 264776(R0), R1
 	CMP $0, R1
 	BLE b8
 	MOVD l+8(FP), R2
@@ -24381,7 +24357,7 @@ b5:
 	CMPW $0, R6
 	BEQ b7
 	ADD R3<<2, R7, R9
-	FMOVQ 169600(R8), F14
+	FMOVQ 237888(R8), F14
 	WORD $0x4eaed42e // fsub v14.4s, v1.4s, v14.4s
 	FMOVQ 0(R9), F15
 	WORD $0x4e2ecdaf // fmla v15.4s, v13.4s, v14.4s
@@ -24845,7 +24821,7 @@ TEXT ·tintShadowNEON(SB), 0, $352-44
 	MOVD $tintShadowLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD b+0(FP), R0
-	MOVD 196488(R0), R1
+	MOVD 264776(R0), R1
 	CMP $0, R1
 	BLE b23
 	MOVD s+24(FP), R2
@@ -25001,7 +24977,7 @@ b12:
 	MOVD l+16(FP), R12
 	MOVD tint+32(FP), R4
 	MOVD 24(R4), R8
-	MOVD 196488(R0), R1
+	MOVD 264776(R0), R1
 	MOVBU 24(R12), R13
 	MOVD 0(R4), R5
 b13:
@@ -25162,7 +25138,7 @@ b16:
 	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
 	FMOVQ 48(R26), F15
 	WORD $0x6eaf8ca5 // cmeq v5.4s, v5.4s, v15.4s
-	FMOVQ 169600(R15), F16
+	FMOVQ 237888(R15), F16
 	VMOVI $0, V17.B16
 	WORD $0x6eb1e612 // fcmgt v18.4s, v16.4s, v17.4s
 	WORD $0x4e321ca5 // and v5.16b, v5.16b, v18.16b
@@ -25894,22 +25870,22 @@ b21:
 	MOVW 0+0(R26), R16
 	ADD R16<<2, R15, R16
 	FMOVS 0+16(R26), F4
-	FMOVS F4, 169600(R16)
+	FMOVS F4, 237888(R16)
 	TBZ $1, R19, 5(PC)
 	MOVW 4+0(R26), R16
 	ADD R16<<2, R15, R16
 	FMOVS 4+16(R26), F4
-	FMOVS F4, 169600(R16)
+	FMOVS F4, 237888(R16)
 	TBZ $2, R19, 5(PC)
 	MOVW 8+0(R26), R16
 	ADD R16<<2, R15, R16
 	FMOVS 8+16(R26), F4
-	FMOVS F4, 169600(R16)
+	FMOVS F4, 237888(R16)
 	TBZ $3, R19, 5(PC)
 	MOVW 12+0(R26), R16
 	ADD R16<<2, R15, R16
 	FMOVS 12+16(R26), F4
-	FMOVS F4, 169600(R16)
+	FMOVS F4, 237888(R16)
 	WORD $0x6e26fd64 // fdiv v4.4s, v11.4s, v6.4s
 	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
@@ -25925,64 +25901,64 @@ b21:
 	MOVW 0+0(R26), R16
 	ADD R16<<2, R15, R16
 	FMOVS 0+16(R26), F1
-	FMOVS F1, 170304(R16)
+	FMOVS F1, 238592(R16)
 	TBZ $1, R19, 5(PC)
 	MOVW 4+0(R26), R16
 	ADD R16<<2, R15, R16
 	FMOVS 4+16(R26), F1
-	FMOVS F1, 170304(R16)
+	FMOVS F1, 238592(R16)
 	TBZ $2, R19, 5(PC)
 	MOVW 8+0(R26), R16
 	ADD R16<<2, R15, R16
 	FMOVS 8+16(R26), F1
-	FMOVS F1, 170304(R16)
+	FMOVS F1, 238592(R16)
 	TBZ $3, R19, 5(PC)
 	MOVW 12+0(R26), R16
 	ADD R16<<2, R15, R16
 	FMOVS 12+16(R26), F1
-	FMOVS F1, 170304(R16)
+	FMOVS F1, 238592(R16)
 	FMOVQ F2, 16(R26)
 	TBZ $0, R19, 5(PC)
 	MOVW 0+0(R26), R16
 	ADD R16<<2, R15, R16
 	FMOVS 0+16(R26), F1
-	FMOVS F1, 171008(R16)
+	FMOVS F1, 239296(R16)
 	TBZ $1, R19, 5(PC)
 	MOVW 4+0(R26), R16
 	ADD R16<<2, R15, R16
 	FMOVS 4+16(R26), F1
-	FMOVS F1, 171008(R16)
+	FMOVS F1, 239296(R16)
 	TBZ $2, R19, 5(PC)
 	MOVW 8+0(R26), R16
 	ADD R16<<2, R15, R16
 	FMOVS 8+16(R26), F1
-	FMOVS F1, 171008(R16)
+	FMOVS F1, 239296(R16)
 	TBZ $3, R19, 5(PC)
 	MOVW 12+0(R26), R16
 	ADD R16<<2, R15, R16
 	FMOVS 12+16(R26), F1
-	FMOVS F1, 171008(R16)
+	FMOVS F1, 239296(R16)
 	FMOVQ F0, 16(R26)
 	TBZ $0, R19, 5(PC)
 	MOVW 0+0(R26), R16
 	ADD R16<<2, R15, R16
 	FMOVS 0+16(R26), F0
-	FMOVS F0, 171712(R16)
+	FMOVS F0, 240000(R16)
 	TBZ $1, R19, 5(PC)
 	MOVW 4+0(R26), R16
 	ADD R16<<2, R15, R16
 	FMOVS 4+16(R26), F0
-	FMOVS F0, 171712(R16)
+	FMOVS F0, 240000(R16)
 	TBZ $2, R19, 5(PC)
 	MOVW 8+0(R26), R16
 	ADD R16<<2, R15, R16
 	FMOVS 8+16(R26), F0
-	FMOVS F0, 171712(R16)
+	FMOVS F0, 240000(R16)
 	TBZ $3, R19, 5(PC)
 	MOVW 12+0(R26), R16
 	ADD R16<<2, R15, R16
 	FMOVS 12+16(R26), F0
-	FMOVS F0, 171712(R16)
+	FMOVS F0, 240000(R16)
 b22:
 	ADD $4, R7, R7
 	CMP R1, R7
@@ -26005,7 +25981,7 @@ GLOBL upsampleLanes<>(SB), RODATA|NOPTR, $320
 TEXT ·upsampleNEON(SB), 0, $0-24
 	MOVD $upsampleLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 196488(R0), R1
+	MOVD 264776(R0), R1
 	CMP $0, R1
 	BLE b6
 	MOVD s+8(FP), R2
@@ -26109,9 +26085,9 @@ b2:
 	WORD $0x4ebed79c // fsub v28.4s, v28.4s, v30.4s
 	WORD $0x4e219b7e // frintm v30.4s, v27.4s
 	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
-	FMOVQ F29, 149888(R4)
-	FMOVQ F28, 150592(R4)
-	FMOVQ F27, 151296(R4)
+	FMOVQ F29, 218176(R4)
+	FMOVQ F28, 218880(R4)
+	FMOVQ F27, 219584(R4)
 	CMPW $0, R5
 	BEQ b4
 	VMOV V9.B16, V27.B16
@@ -26132,8 +26108,8 @@ b5:
 	WORD $0x6eb8e79d // fcmgt v29.4s, v28.4s, v24.4s
 	WORD $0x6efd1f1c // bif v28.16b, v24.16b, v29.16b
 	WORD $0x6e3cdf7b // fmul v27.4s, v27.4s, v28.4s
-	FMOVQ F26, 152704(R4)
-	FMOVQ F27, 152000(R4)
+	FMOVQ F26, 220992(R4)
+	FMOVQ F27, 220288(R4)
 	ADD $4, R3, R3
 	CMP R1, R3
 	BLT b2
@@ -26184,14 +26160,14 @@ b8:
 	WORD $0x4e2ece71 // fmla v17.4s, v19.4s, v14.4s
 	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
 	WORD $0x6e21de31 // fmul v17.4s, v17.4s, v1.4s
-	FMOVQ 152000(R6), F20
+	FMOVQ 220288(R6), F20
 	FMOVQ 32(R25), F21
 	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
-	FMOVQ 150592(R6), F22
+	FMOVQ 218880(R6), F22
 	WORD $0x6e281ed7 // eor v23.16b, v22.16b, v8.16b
-	FMOVQ 151296(R6), F24
+	FMOVQ 219584(R6), F24
 	WORD $0x6e281f19 // eor v25.16b, v24.16b, v8.16b
-	FMOVQ 152704(R6), F26
+	FMOVQ 220992(R6), F26
 	WORD $0x6e281f5a // eor v26.16b, v26.16b, v8.16b
 	WORD $0x6e34df5a // fmul v26.4s, v26.4s, v20.4s
 	WORD $0x4e39ce3a // fmla v26.4s, v17.4s, v25.4s
@@ -26208,16 +26184,16 @@ b8:
 	FMOVQ 112(R25), F14
 	VMOV V11.B16, V31.B16
 	WORD $0x4e2ecd3f // fmla v31.4s, v9.4s, v14.4s
-	MOVW 149888(R6), R16
+	MOVW 218176(R6), R16
 	ADD R16<<3, R3, R16
 	FMOVQ 0(R16), F9
-	MOVW 149892(R6), R16
+	MOVW 218180(R6), R16
 	ADD R16<<3, R3, R16
 	FMOVQ 0(R16), F11
-	MOVW 149896(R6), R16
+	MOVW 218184(R6), R16
 	ADD R16<<3, R3, R16
 	FMOVQ 0(R16), F14
-	MOVW 149900(R6), R16
+	MOVW 218188(R6), R16
 	ADD R16<<3, R3, R16
 	FMOVQ 0(R16), F29
 	WORD $0x4e8b193b // uzp1 v27.4s, v9.4s, v11.4s
@@ -26255,7 +26231,7 @@ b8:
 	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
 	VMOV V0.B16, V19.B16
 	WORD $0x4e2bcdd3 // fmla v19.4s, v14.4s, v11.4s
-	FMOVQ F11, 153408(R6)
+	FMOVQ F11, 221696(R6)
 	WORD $0x4e2ad74a // fadd v10.4s, v26.4s, v10.4s
 	WORD $0x4e20d54b // fadd v11.4s, v10.4s, v0.4s
 	WORD $0x4e34ceeb // fmla v11.4s, v23.4s, v20.4s
@@ -26281,17 +26257,17 @@ b8:
 	WORD $0x6f280529 // ushr v9.4s, v9.4s, #24
 	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
 	WORD $0x4e2bcd33 // fmla v19.4s, v9.4s, v11.4s
-	FMOVQ F11, 154112(R6)
-	MOVW 149888(R6), R16
+	FMOVQ F11, 222400(R6)
+	MOVW 218176(R6), R16
 	ADD R16<<3, R4, R16
 	FMOVQ 8(R16), F9
-	MOVW 149892(R6), R16
+	MOVW 218180(R6), R16
 	ADD R16<<3, R4, R16
 	FMOVQ 8(R16), F11
-	MOVW 149896(R6), R16
+	MOVW 218184(R6), R16
 	ADD R16<<3, R4, R16
 	FMOVQ 8(R16), F14
-	MOVW 149900(R6), R16
+	MOVW 218188(R6), R16
 	ADD R16<<3, R4, R16
 	FMOVQ 8(R16), F21
 	WORD $0x4e8b1937 // uzp1 v23.4s, v9.4s, v11.4s
@@ -26326,7 +26302,7 @@ b8:
 	WORD $0x6f2805ce // ushr v14.4s, v14.4s, #24
 	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
 	WORD $0x4e2bcdd3 // fmla v19.4s, v14.4s, v11.4s
-	FMOVQ F11, 154816(R6)
+	FMOVQ F11, 223104(R6)
 	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
 	WORD $0x4e34ceaa // fmla v10.4s, v21.4s, v20.4s
 	WORD $0x4e221d2b // and v11.16b, v9.16b, v2.16b
@@ -26350,8 +26326,8 @@ b8:
 	WORD $0x6f280529 // ushr v9.4s, v9.4s, #24
 	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
 	WORD $0x4e2acd33 // fmla v19.4s, v9.4s, v10.4s
-	FMOVQ F10, 155520(R6)
-	FMOVQ F19, 172416(R6)
+	FMOVQ F10, 223808(R6)
+	FMOVQ F19, 240704(R6)
 	ADD $4, R5, R5
 	CMP R1, R5
 	BGE b10
@@ -26373,12 +26349,12 @@ b10:
 	MOVD $0, R3
 b12:
 	ADD R3<<2, R0, R5
-	FMOVQ 154112(R5), F6
-	FMOVQ 153408(R5), F7
+	FMOVQ 222400(R5), F6
+	FMOVQ 221696(R5), F7
 	WORD $0x4e26d4e6 // fadd v6.4s, v7.4s, v6.4s
-	FMOVQ 154816(R5), F7
+	FMOVQ 223104(R5), F7
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVQ 155520(R5), F7
+	FMOVQ 223808(R5), F7
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	CMP $0, R4
 	BNE b14
@@ -26389,7 +26365,7 @@ b14:
 	FMOVQ 304(R25), F7
 b15:
 	WORD $0x6e611c07 // bsl v7.16b, v0.16b, v1.16b
-	FMOVQ 172416(R5), F8
+	FMOVQ 240704(R5), F8
 	VMOV V7.B16, V9.B16
 	WORD $0x4e22cd09 // fmla v9.4s, v8.4s, v2.4s
 	WORD $0x4e27d4c7 // fadd v7.4s, v6.4s, v7.4s
@@ -26402,8 +26378,8 @@ b17:
 	WORD $0x6ea3e4e8 // fcmgt v8.4s, v7.4s, v3.4s
 	WORD $0x6ee81c67 // bif v7.16b, v3.16b, v8.16b
 	WORD $0x4ea4c4e7 // fminnm v7.4s, v7.4s, v4.4s
-	FMOVQ F7, 172416(R5)
-	FMOVQ F6, 156224(R5)
+	FMOVQ F7, 240704(R5)
+	FMOVQ F6, 224512(R5)
 	ADD $4, R3, R3
 	CMP R1, R3
 	BLT b12
@@ -26417,7 +26393,7 @@ GLOBL upsampleShadowLanes<>(SB), RODATA|NOPTR, $64
 TEXT ·upsampleShadowNEON(SB), 0, $0-40
 	MOVD $upsampleShadowLanes<>(SB), R25
 	MOVD b+0(FP), R0
-	MOVD 196488(R0), R1
+	MOVD 264776(R0), R1
 	CMP $0, R1
 	BLE b3
 	MOVD shadow_base+16(FP), R2
@@ -26432,56 +26408,56 @@ TEXT ·upsampleShadowNEON(SB), 0, $0-40
 	MOVD $0, R4
 b2:
 	ADD R4<<2, R0, R5
-	MOVW 149888(R5), R16
+	MOVW 218176(R5), R16
 	ADD R16<<2, R2, R16
 	FMOVD 0(R16), F6
-	MOVW 149892(R5), R16
+	MOVW 218180(R5), R16
 	ADD R16<<2, R2, R16
 	FMOVD 0(R16), F5
 	VMOV V5.D[0], V6.D[1]
-	MOVW 149896(R5), R16
+	MOVW 218184(R5), R16
 	ADD R16<<2, R2, R16
 	FMOVD 0(R16), F7
-	MOVW 149900(R5), R16
+	MOVW 218188(R5), R16
 	ADD R16<<2, R2, R16
 	FMOVD 0(R16), F5
 	VMOV V5.D[0], V7.D[1]
 	WORD $0x4e8718c5 // uzp1 v5.4s, v6.4s, v7.4s
 	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	FMOVQ 153408(R5), F7
+	FMOVQ 221696(R5), F7
 	WORD $0x6e27dca7 // fmul v7.4s, v5.4s, v7.4s
 	WORD $0x4e20d4e8 // fadd v8.4s, v7.4s, v0.4s
 	VMOV V0.B16, V9.B16
 	WORD $0x4e25cce9 // fmla v9.4s, v7.4s, v5.4s
-	FMOVQ 154112(R5), F5
+	FMOVQ 222400(R5), F5
 	WORD $0x6e25dcc5 // fmul v5.4s, v6.4s, v5.4s
 	WORD $0x4e25d507 // fadd v7.4s, v8.4s, v5.4s
 	WORD $0x4e26cca9 // fmla v9.4s, v5.4s, v6.4s
-	MOVW 149888(R5), R16
+	MOVW 218176(R5), R16
 	ADD R16<<2, R3, R16
 	FMOVD 4(R16), F6
-	MOVW 149892(R5), R16
+	MOVW 218180(R5), R16
 	ADD R16<<2, R3, R16
 	FMOVD 4(R16), F5
 	VMOV V5.D[0], V6.D[1]
-	MOVW 149896(R5), R16
+	MOVW 218184(R5), R16
 	ADD R16<<2, R3, R16
 	FMOVD 4(R16), F8
-	MOVW 149900(R5), R16
+	MOVW 218188(R5), R16
 	ADD R16<<2, R3, R16
 	FMOVD 4(R16), F5
 	VMOV V5.D[0], V8.D[1]
 	WORD $0x4e8818c5 // uzp1 v5.4s, v6.4s, v8.4s
 	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
-	FMOVQ 154816(R5), F8
+	FMOVQ 223104(R5), F8
 	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 	WORD $0x4e25cd09 // fmla v9.4s, v8.4s, v5.4s
-	FMOVQ 155520(R5), F5
+	FMOVQ 223808(R5), F5
 	WORD $0x6e25dcc5 // fmul v5.4s, v6.4s, v5.4s
 	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
 	WORD $0x4e26cca9 // fmla v9.4s, v5.4s, v6.4s
-	FMOVQ 156224(R5), F5
+	FMOVQ 224512(R5), F5
 	VMOV V5.B16, V8.B16
 	WORD $0x6ea1e4a6 // fcmgt v6.4s, v5.4s, v1.4s
 	WORD $0x6ee61c28 // bif v8.16b, v1.16b, v6.16b
@@ -26496,8 +26472,8 @@ b2:
 	WORD $0x4e20c4e6 // fmaxnm v6.4s, v7.4s, v0.4s
 	WORD $0x4ea2c4c6 // fminnm v6.4s, v6.4s, v2.4s
 	WORD $0x4e651c85 // bic v5.16b, v4.16b, v5.16b
-	FMOVQ F6, 169600(R5)
-	FMOVQ F5, 139008(R5)
+	FMOVQ F6, 237888(R5)
+	FMOVQ F5, 207296(R5)
 	ADD $4, R4, R4
 	CMP R1, R4
 	BLT b2

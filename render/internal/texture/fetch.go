@@ -127,7 +127,7 @@ func (a taps) storeColor(color *[3]lanes.Floats, i int) {
 }
 
 func (a taps) storeData(s *Packed, data *[4]*lanes.Floats, i int) {
-	sums := a.widened().bytes
+	sums := [4]uint32{a.even & 0xffff, a.odd & 0xffff, a.even >> 16, a.odd >> 16}
 	for k := range 4 {
 		data[k][i] = lanes.Clamp(lanes.MulAdd(float32(int32(sums[k])), s.scale[k], s.bias[k]), -1, 1)
 	}

@@ -53,8 +53,13 @@ func pickRow(s *Packed, source *Packed, n int, row int, y int32, left int32, rig
 	pickRowLanes(s, source, n, row, y, left, right)
 }
 
+// placeProbes runs [placeProbesLanes] at the current level.
+func placeProbes(s *Packed, f *Footprint) {
+	placeProbesLanes(s, f)
+}
+
 // planProbes runs [planProbesLanes] at the current level.
-func planProbes(s *Packed, p *probes, c *Coords, n int, maxRatio float32) int32 {
+func planProbes(s *Packed, p *probes, c *Coords, n int, maxRatio float32) bool {
 	return planProbesLanes(s, p, c, n, maxRatio)
 }
 

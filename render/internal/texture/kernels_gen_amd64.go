@@ -172,8 +172,26 @@ func pickRowAVX512(s *Packed, source *Packed, n int, row int, y int32, left int3
 //go:noescape
 func pickRowAVX2(s *Packed, source *Packed, n int, row int, y int32, left int32, right int32)
 
+// placeProbes runs [placeProbesLanes] at the current level.
+func placeProbes(s *Packed, f *Footprint) {
+	switch simd.Current() {
+	case simd.AVX512:
+		placeProbesAVX512(s, f)
+	case simd.AVX2:
+		placeProbesAVX2(s, f)
+	default:
+		placeProbesLanes(s, f)
+	}
+}
+
+//go:noescape
+func placeProbesAVX512(s *Packed, f *Footprint)
+
+//go:noescape
+func placeProbesAVX2(s *Packed, f *Footprint)
+
 // planProbes runs [planProbesLanes] at the current level.
-func planProbes(s *Packed, p *probes, c *Coords, n int, maxRatio float32) int32 {
+func planProbes(s *Packed, p *probes, c *Coords, n int, maxRatio float32) bool {
 	switch simd.Current() {
 	case simd.AVX512:
 		return planProbesAVX512(s, p, c, n, maxRatio)
@@ -185,10 +203,10 @@ func planProbes(s *Packed, p *probes, c *Coords, n int, maxRatio float32) int32 
 }
 
 //go:noescape
-func planProbesAVX512(s *Packed, p *probes, c *Coords, n int, maxRatio float32) int32
+func planProbesAVX512(s *Packed, p *probes, c *Coords, n int, maxRatio float32) bool
 
 //go:noescape
-func planProbesAVX2(s *Packed, p *probes, c *Coords, n int, maxRatio float32) int32
+func planProbesAVX2(s *Packed, p *probes, c *Coords, n int, maxRatio float32) bool
 
 // readsFullSize runs [readsFullSizeLanes] at the current level.
 func readsFullSize(f *Footprint) bool {
@@ -246,12 +264,12 @@ func storeRowAVX2(s *Packed, row int, first []uint32, second []uint32)
 
 // If one of these does not compile, the assembly is out of date: run make generate.
 var (
-	_ *[12032]byte = (*[unsafe.Sizeof(Footprint{})]byte)(nil)
 	_ *[16]byte    = (*[unsafe.Sizeof(level{})]byte)(nil)
 	_ *[2112]byte  = (*[unsafe.Sizeof(squares{})]byte)(nil)
 	_ *[24]byte    = (*[unsafe.Sizeof(addressing{})]byte)(nil)
 	_ *[376]byte   = (*[unsafe.Sizeof(Packed{})]byte)(nil)
 	_ *[4224]byte  = (*[unsafe.Sizeof(Coords{})]byte)(nil)
 	_ *[5]byte     = (*[unsafe.Sizeof(Sampler{})]byte)(nil)
-	_ *[6336]byte  = (*[unsafe.Sizeof(probes{})]byte)(nil)
+	_ *[74624]byte = (*[unsafe.Sizeof(probes{})]byte)(nil)
+	_ *[80320]byte = (*[unsafe.Sizeof(Footprint{})]byte)(nil)
 )

@@ -346,7 +346,7 @@ TEXT ·fetchBothNEON(SB), 0, $0-40
 	FMOVQ 160(R25), F9
 	FMOVQ 176(R25), F7
 	MOVD $0, R3
-	MOVD 12000(R5), R12
+	MOVD 80288(R5), R12
 	MOVD 0(R6), R8
 	MOVD 8(R6), R9
 	MOVD 16(R6), R10
@@ -501,7 +501,7 @@ b5:
 	FMOVQ 144(R25), F12
 	FMOVQ 160(R25), F9
 	FMOVQ 176(R25), F7
-	MOVD 12000(R5), R12
+	MOVD 80288(R5), R12
 	MOVD 0(R6), R8
 	MOVD 8(R6), R9
 	MOVD 16(R6), R10
@@ -903,7 +903,7 @@ TEXT ·fetchColorNEON(SB), 0, $0-32
 	FMOVQ 96(R25), F7
 	FMOVQ 112(R25), F8
 	MOVD $0, R3
-	MOVD 12000(R5), R7
+	MOVD 80288(R5), R7
 b2:
 	AND $15, R3, R9
 	CMP $0, R9
@@ -1033,7 +1033,7 @@ b5:
 	FMOVQ 80(R25), F4
 	FMOVQ 96(R25), F7
 	FMOVQ 112(R25), F8
-	MOVD 12000(R5), R7
+	MOVD 80288(R5), R7
 b6:
 	ADD R3<<2, R5, R9
 	FMOVQ 4224(R9), F9
@@ -1267,7 +1267,7 @@ TEXT ·fetchDataNEON(SB), 0, $0-32
 	FMOVQ 64(R25), F2
 	FMOVQ 80(R25), F3
 	MOVD $0, R3
-	MOVD 12000(R5), R11
+	MOVD 80288(R5), R11
 	MOVD 0(R6), R7
 	MOVD 8(R6), R8
 	MOVD 16(R6), R9
@@ -1399,7 +1399,7 @@ b5:
 	FMOVQ 48(R25), F5
 	FMOVQ 64(R25), F2
 	FMOVQ 80(R25), F3
-	MOVD 12000(R5), R11
+	MOVD 80288(R5), R11
 	MOVD 0(R6), R7
 	MOVD 8(R6), R8
 	MOVD 16(R6), R9
@@ -1643,59 +1643,68 @@ b8:
 b9:
 	RET
 
-DATA fetchStretchedLanes<>+0(SB)/8, $0x477ff800477ff800; DATA fetchStretchedLanes<>+8(SB)/8, $0x477ff800477ff800; DATA fetchStretchedLanes<>+16(SB)/8, $0x0001000100010001; DATA fetchStretchedLanes<>+24(SB)/8, $0x0001000100010001
-DATA fetchStretchedLanes<>+32(SB)/8, $0x000003ff000003ff; DATA fetchStretchedLanes<>+40(SB)/8, $0x000003ff000003ff; DATA fetchStretchedLanes<>+48(SB)/8, $0x000ffc00000ffc00; DATA fetchStretchedLanes<>+56(SB)/8, $0x000ffc00000ffc00
-DATA fetchStretchedLanes<>+64(SB)/8, $0x3ff000003ff00000; DATA fetchStretchedLanes<>+72(SB)/8, $0x3ff000003ff00000; DATA fetchStretchedLanes<>+80(SB)/8, $0xff00ff00ff00ff00; DATA fetchStretchedLanes<>+88(SB)/8, $0xff00ff00ff00ff00
-DATA fetchStretchedLanes<>+96(SB)/8, $0x0000000100000001; DATA fetchStretchedLanes<>+104(SB)/8, $0x0000000100000001; DATA fetchStretchedLanes<>+112(SB)/8, $0x0000ffff0000ffff; DATA fetchStretchedLanes<>+120(SB)/8, $0x0000ffff0000ffff
-DATA fetchStretchedLanes<>+128(SB)/8, $0x3f0000003f000000; DATA fetchStretchedLanes<>+136(SB)/8, $0x3f0000003f000000; DATA fetchStretchedLanes<>+144(SB)/8, $0x7fffffff7fffffff; DATA fetchStretchedLanes<>+152(SB)/8, $0x7fffffff7fffffff
-DATA fetchStretchedLanes<>+160(SB)/8, $0x3f8000003f800000; DATA fetchStretchedLanes<>+168(SB)/8, $0x3f8000003f800000; DATA fetchStretchedLanes<>+176(SB)/8, $0x0000888900008889; DATA fetchStretchedLanes<>+184(SB)/8, $0x0000888900008889
-DATA fetchStretchedLanes<>+192(SB)/8, $0xfffffff1fffffff1; DATA fetchStretchedLanes<>+200(SB)/8, $0xfffffff1fffffff1; DATA fetchStretchedLanes<>+208(SB)/8, $0x2d8044222d804422; DATA fetchStretchedLanes<>+216(SB)/8, $0x2d8044222d804422
-DATA fetchStretchedLanes<>+224(SB)/8, $0x2380442223804422; DATA fetchStretchedLanes<>+232(SB)/8, $0x2380442223804422; DATA fetchStretchedLanes<>+240(SB)/8, $0x1980442219804422; DATA fetchStretchedLanes<>+248(SB)/8, $0x1980442219804422
-DATA fetchStretchedLanes<>+256(SB)/8, $0xbf800000bf800000; DATA fetchStretchedLanes<>+264(SB)/8, $0xbf800000bf800000; DATA fetchStretchedLanes<>+272(SB)/8, $0x0000000000000000; DATA fetchStretchedLanes<>+280(SB)/8, $0x0000000000000000
-GLOBL fetchStretchedLanes<>(SB), RODATA|NOPTR, $288
+DATA fetchStretchedLanes<>+0(SB)/8, $0x2d8044222d804422; DATA fetchStretchedLanes<>+8(SB)/8, $0x2d8044222d804422; DATA fetchStretchedLanes<>+16(SB)/8, $0x3f8000003f800000; DATA fetchStretchedLanes<>+24(SB)/8, $0x3f8000003f800000
+DATA fetchStretchedLanes<>+32(SB)/8, $0x2380442223804422; DATA fetchStretchedLanes<>+40(SB)/8, $0x2380442223804422; DATA fetchStretchedLanes<>+48(SB)/8, $0x1980442219804422; DATA fetchStretchedLanes<>+56(SB)/8, $0x1980442219804422
+DATA fetchStretchedLanes<>+64(SB)/8, $0x0000ffff0000ffff; DATA fetchStretchedLanes<>+72(SB)/8, $0x0000ffff0000ffff; DATA fetchStretchedLanes<>+80(SB)/8, $0xbf800000bf800000; DATA fetchStretchedLanes<>+88(SB)/8, $0xbf800000bf800000
+DATA fetchStretchedLanes<>+96(SB)/8, $0x0001000100010001; DATA fetchStretchedLanes<>+104(SB)/8, $0x0001000100010001; DATA fetchStretchedLanes<>+112(SB)/8, $0x000003ff000003ff; DATA fetchStretchedLanes<>+120(SB)/8, $0x000003ff000003ff
+DATA fetchStretchedLanes<>+128(SB)/8, $0x000ffc00000ffc00; DATA fetchStretchedLanes<>+136(SB)/8, $0x000ffc00000ffc00; DATA fetchStretchedLanes<>+144(SB)/8, $0x3ff000003ff00000; DATA fetchStretchedLanes<>+152(SB)/8, $0x3ff000003ff00000
+DATA fetchStretchedLanes<>+160(SB)/8, $0xff00ff00ff00ff00; DATA fetchStretchedLanes<>+168(SB)/8, $0xff00ff00ff00ff00; DATA fetchStretchedLanes<>+176(SB)/8, $0x0000000000000000; DATA fetchStretchedLanes<>+184(SB)/8, $0x0000000000000000
+GLOBL fetchStretchedLanes<>(SB), RODATA|NOPTR, $192
 
-TEXT ·fetchStretchedNEON(SB), 0, $160-40
+TEXT ·fetchStretchedNEON(SB), 0, $0-40
 	MOVD $fetchStretchedLanes<>(SB), R25
-	ADD $16, RSP, R26
 	MOVD s+0(FP), R0
 	MOVBU 336(R0), R1
 	MOVBU 337(R0), R2
 	ANDW R2, R1, R3
 	CMPW $0, R3
-	BEQ b42
+	BEQ b19
 	MOVD n+32(FP), R3
 	CMP $0, R3
-	BLE b83
+	BLE b37
 	MOVD 312(R0), R4
 	MOVD $32768, R5
 	CMP R5, R4
 	CSET LE, R4
 	MOVD f+8(FP), R7
-	MOVD color+16(FP), R13
-	MOVD data+24(FP), R10
-	MOVD $0, R12
+	MOVD color+16(FP), R12
+	MOVD data+24(FP), R9
+	MOVD $0, R11
 	MOVD 304(R0), R6
+	FMOVQ 96(R25), F0
+	FMOVQ 112(R25), F1
+	FMOVQ 128(R25), F2
+	FMOVQ 144(R25), F3
+	FMOVQ 160(R25), F4
+	MOVD $352, R8
+	FMOVQ 0(R25), F8
+	FMOVQ 16(R25), F5
+	FMOVQ 32(R25), F9
+	FMOVQ 48(R25), F10
+	FMOVQ 64(R25), F7
+	FMOVQ 80(R25), F6
 	MOVD $0, R5
-	MOVD 12000(R7), R11
-	MOVBU 12(R0), R8
-	MOVBU 13(R0), R9
+	MOVD 80288(R7), R10
+	MOVD 0(R9), R13
+	MOVD 8(R9), R14
+	MOVD 16(R9), R15
 b3:
-	AND $15, R5, R14
-	CMP $0, R14
-	CSET NE, R14
-	ORRW R4, R14, R14
-	CMPW $0, R14
+	AND $15, R5, R19
+	CMP $0, R19
+	CSET NE, R19
+	ORRW R4, R19, R19
+	CMPW $0, R19
 	BNE b7
-	ADD $48, R5, R14
+	ADD $48, R5, R19
 	CMP $0, R5
-	CSEL EQ, R12, R14, R14
-	ADD $64, R5, R15
-	CMP R11, R15
-	CSEL LT, R15, R11, R15
-	CMP R15, R14
+	CSEL EQ, R11, R19, R19
+	ADD $64, R5, R20
+	CMP R10, R20
+	CSEL LT, R20, R10, R20
+	CMP R20, R19
 	BGE b6
 b5:
-	ADD R14<<2, R7, R1
+	ADD R19<<2, R7, R1
 	MOVW 0(R1), R2
 	LSL $1, R2, R2
 	MOVW 2112(R1), R3
@@ -1808,1026 +1817,353 @@ b5:
 	PRFM (R16), PLDL1KEEP
 	ADD $128, R1, R16
 	PRFM (R16), PLDL1KEEP
-	ADD $16, R14, R14
-	CMP R15, R14
+	ADD $16, R19, R19
+	CMP R20, R19
 	BLT b5
 b6:
-	MOVD color+16(FP), R13
-	MOVD data+24(FP), R10
+	MOVD color+16(FP), R12
+	MOVD data+24(FP), R9
 	MOVD n+32(FP), R3
-	MOVD $0, R12
+	MOVD $0, R11
 	MOVBU 336(R0), R1
 	MOVBU 337(R0), R2
-	MOVD 12000(R7), R11
-	MOVBU 12(R0), R8
-	MOVBU 13(R0), R9
+	FMOVQ 96(R25), F0
+	FMOVQ 112(R25), F1
+	FMOVQ 128(R25), F2
+	FMOVQ 144(R25), F3
+	FMOVQ 160(R25), F4
+	MOVD $352, R8
+	FMOVQ 0(R25), F8
+	FMOVQ 16(R25), F5
+	FMOVQ 32(R25), F9
+	FMOVQ 48(R25), F10
+	FMOVQ 64(R25), F7
+	FMOVQ 80(R25), F6
+	MOVD 80288(R7), R10
+	MOVD 0(R9), R13
+	MOVD 8(R9), R14
+	MOVD 16(R9), R15
 b7:
-	ADD R5<<2, R7, R14
-	FMOVQ 4224(R14), F0
-	FMOVQ 0(R25), F1
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4ea0d422 // fsub v2.4s, v1.4s, v0.4s
-	FMOVQ 1408(R14), F3
-	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
-	WORD $0x4ea3d444 // fsub v4.4s, v2.4s, v3.4s
-	MOVW 0(R14), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 0(R16), F5
-	MOVW 4(R14), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 0(R16), F6
-	MOVW 8(R14), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 0(R16), F7
-	MOVW 12(R14), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 0(R16), F8
-	WORD $0x4e8618a9 // uzp1 v9.4s, v5.4s, v6.4s
-	WORD $0x4e8818ea // uzp1 v10.4s, v7.4s, v8.4s
-	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
-	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	WORD $0x4e8858e6 // uzp2 v6.4s, v7.4s, v8.4s
-	WORD $0x4e8618a7 // uzp1 v7.4s, v5.4s, v6.4s
-	WORD $0x4e8a5928 // uzp2 v8.4s, v9.4s, v10.4s
-	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	FMOVQ 704(R14), F6
-	WORD $0x6e26dc89 // fmul v9.4s, v4.4s, v6.4s
-	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
-	WORD $0x4e21a88a // fcvtns v10.4s, v4.4s
-	FMOVQ 16(R25), F12
-	WORD $0x4eac9d4a // mul v10.4s, v10.4s, v12.4s
-	FMOVQ 32(R25), F13
-	WORD $0x4e2d1d6e // and v14.16b, v11.16b, v13.16b
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	FMOVQ 48(R25), F15
-	WORD $0x4e2f1d70 // and v16.16b, v11.16b, v15.16b
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	FMOVQ 64(R25), F17
-	WORD $0x4e311d6b // and v11.16b, v11.16b, v17.16b
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
-	VMOVI $0, V18.B16
-	VMOV V18.B16, V19.B16
-	WORD $0x4e24cdd3 // fmla v19.4s, v14.4s, v4.4s
-	WORD $0x6e30de0e // fmul v14.4s, v16.4s, v16.4s
-	VMOV V18.B16, V16.B16
-	WORD $0x4e24cdd0 // fmla v16.4s, v14.4s, v4.4s
-	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
-	VMOV V18.B16, V14.B16
-	WORD $0x4e24cd6e // fmla v14.4s, v11.4s, v4.4s
-	WORD $0x4f1854e4 // shl v4.8h, v7.8h, #8
-	WORD $0x2e6ac08b // umull v11.4s, v4.4h, v10.4h
-	WORD $0x6e6ac084 // umull2 v4.4s, v4.8h, v10.8h
-	WORD $0x4e445964 // uzp2 v4.8h, v11.8h, v4.8h
-	FMOVQ 80(R25), F11
-	WORD $0x4e2b1ce7 // and v7.16b, v7.16b, v11.16b
-	WORD $0x2e6ac0f4 // umull v20.4s, v7.4h, v10.4h
-	WORD $0x6e6ac0e7 // umull2 v7.4s, v7.8h, v10.8h
-	WORD $0x4e475a87 // uzp2 v7.8h, v20.8h, v7.8h
-	WORD $0x4e21a92a // fcvtns v10.4s, v9.4s
-	WORD $0x4eac9d4a // mul v10.4s, v10.4s, v12.4s
-	WORD $0x4e2d1d14 // and v20.16b, v8.16b, v13.16b
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e2f1d15 // and v21.16b, v8.16b, v15.16b
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x4e311d08 // and v8.16b, v8.16b, v17.16b
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
-	WORD $0x4e29ce93 // fmla v19.4s, v20.4s, v9.4s
-	WORD $0x6e35deb4 // fmul v20.4s, v21.4s, v21.4s
-	WORD $0x4e29ce90 // fmla v16.4s, v20.4s, v9.4s
-	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	WORD $0x4e29cd0e // fmla v14.4s, v8.4s, v9.4s
-	WORD $0x4f1854a8 // shl v8.8h, v5.8h, #8
-	WORD $0x2e6ac109 // umull v9.4s, v8.4h, v10.4h
-	WORD $0x6e6ac108 // umull2 v8.4s, v8.8h, v10.8h
-	WORD $0x4e485928 // uzp2 v8.8h, v9.8h, v8.8h
-	WORD $0x4ea88484 // add v4.4s, v4.4s, v8.4s
-	WORD $0x4e2b1ca5 // and v5.16b, v5.16b, v11.16b
-	WORD $0x2e6ac0a8 // umull v8.4s, v5.4h, v10.4h
-	WORD $0x6e6ac0a5 // umull2 v5.4s, v5.8h, v10.8h
-	WORD $0x4e455905 // uzp2 v5.8h, v8.8h, v5.8h
-	WORD $0x4ea584e5 // add v5.4s, v7.4s, v5.4s
-	MOVW 0(R14), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 128(R16), F7
-	MOVW 4(R14), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 128(R16), F8
-	MOVW 8(R14), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 128(R16), F9
-	MOVW 12(R14), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 128(R16), F10
-	WORD $0x4e8818f4 // uzp1 v20.4s, v7.4s, v8.4s
-	WORD $0x4e8a1935 // uzp1 v21.4s, v9.4s, v10.4s
-	WORD $0x4e951a96 // uzp1 v22.4s, v20.4s, v21.4s
-	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
-	WORD $0x4e8a5928 // uzp2 v8.4s, v9.4s, v10.4s
-	WORD $0x4e8818e9 // uzp1 v9.4s, v7.4s, v8.4s
-	WORD $0x4e955a8a // uzp2 v10.4s, v20.4s, v21.4s
-	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
-	WORD $0x6e26dc66 // fmul v6.4s, v3.4s, v6.4s
-	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
-	WORD $0x4e21a868 // fcvtns v8.4s, v3.4s
-	WORD $0x4eac9d08 // mul v8.4s, v8.4s, v12.4s
-	WORD $0x4e2d1ed4 // and v20.16b, v22.16b, v13.16b
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e2f1ed5 // and v21.16b, v22.16b, v15.16b
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x4e311ed6 // and v22.16b, v22.16b, v17.16b
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
-	WORD $0x4e23ce93 // fmla v19.4s, v20.4s, v3.4s
-	WORD $0x6e35deb4 // fmul v20.4s, v21.4s, v21.4s
-	WORD $0x4e23ce90 // fmla v16.4s, v20.4s, v3.4s
-	WORD $0x6e36ded4 // fmul v20.4s, v22.4s, v22.4s
-	WORD $0x4e23ce8e // fmla v14.4s, v20.4s, v3.4s
-	WORD $0x4f185523 // shl v3.8h, v9.8h, #8
-	WORD $0x2e68c074 // umull v20.4s, v3.4h, v8.4h
-	WORD $0x6e68c063 // umull2 v3.4s, v3.8h, v8.8h
-	WORD $0x4e435a83 // uzp2 v3.8h, v20.8h, v3.8h
-	WORD $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-	WORD $0x4e2b1d24 // and v4.16b, v9.16b, v11.16b
-	WORD $0x2e68c089 // umull v9.4s, v4.4h, v8.4h
-	WORD $0x6e68c084 // umull2 v4.4s, v4.8h, v8.8h
-	WORD $0x4e445924 // uzp2 v4.8h, v9.8h, v4.8h
-	WORD $0x4ea484a4 // add v4.4s, v5.4s, v4.4s
-	WORD $0x4e21a8c5 // fcvtns v5.4s, v6.4s
-	WORD $0x4eac9ca5 // mul v5.4s, v5.4s, v12.4s
-	WORD $0x4e2d1d48 // and v8.16b, v10.16b, v13.16b
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x4e2f1d49 // and v9.16b, v10.16b, v15.16b
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x4e311d4a // and v10.16b, v10.16b, v17.16b
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	WORD $0x4e26cd13 // fmla v19.4s, v8.4s, v6.4s
-	WORD $0x6e29dd28 // fmul v8.4s, v9.4s, v9.4s
-	WORD $0x4e26cd10 // fmla v16.4s, v8.4s, v6.4s
-	WORD $0x6e2add48 // fmul v8.4s, v10.4s, v10.4s
-	WORD $0x4e26cd0e // fmla v14.4s, v8.4s, v6.4s
-	WORD $0x4f1854e6 // shl v6.8h, v7.8h, #8
-	WORD $0x2e65c0c8 // umull v8.4s, v6.4h, v5.4h
-	WORD $0x6e65c0c6 // umull2 v6.4s, v6.8h, v5.8h
-	WORD $0x4e465906 // uzp2 v6.8h, v8.8h, v6.8h
-	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
-	WORD $0x4e2b1ce6 // and v6.16b, v7.16b, v11.16b
-	WORD $0x2e65c0c7 // umull v7.4s, v6.4h, v5.4h
-	WORD $0x6e65c0c5 // umull2 v5.4s, v6.8h, v5.8h
-	WORD $0x4e4558e5 // uzp2 v5.8h, v7.8h, v5.8h
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	WORD $0x6eb2e405 // fcmgt v5.4s, v0.4s, v18.4s
-	WORD $0x6eb0a8a6 // umaxv s6, v5.4s
-	FMOVS F6, R16
-	CMPW $0, R16
-	CSET NE, R15
-	WORD $0x6eb0a8a6 // umaxv s6, v5.4s
-	FMOVS F6, R16
-	CMPW $0, R16
-	BEQ b9
-	FMOVQ 3520(R14), F5
-	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
-	WORD $0x4ea5d406 // fsub v6.4s, v0.4s, v5.4s
-	MOVW 2112(R14), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 0(R16), F7
-	MOVW 2116(R14), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 0(R16), F8
-	MOVW 2120(R14), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 0(R16), F9
-	MOVW 2124(R14), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 0(R16), F10
-	WORD $0x4e8818f4 // uzp1 v20.4s, v7.4s, v8.4s
-	WORD $0x4e8a1935 // uzp1 v21.4s, v9.4s, v10.4s
-	WORD $0x4e951a96 // uzp1 v22.4s, v20.4s, v21.4s
-	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
-	WORD $0x4e8a5928 // uzp2 v8.4s, v9.4s, v10.4s
-	WORD $0x4e8818e9 // uzp1 v9.4s, v7.4s, v8.4s
-	WORD $0x4e955a8a // uzp2 v10.4s, v20.4s, v21.4s
-	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
-	FMOVQ 2816(R14), F8
-	WORD $0x6e28dcd4 // fmul v20.4s, v6.4s, v8.4s
-	WORD $0x4eb4d4c6 // fsub v6.4s, v6.4s, v20.4s
-	WORD $0x4e21a8d5 // fcvtns v21.4s, v6.4s
-	WORD $0x4eac9eb5 // mul v21.4s, v21.4s, v12.4s
-	WORD $0x4e2d1ed7 // and v23.16b, v22.16b, v13.16b
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	WORD $0x4e2f1ed8 // and v24.16b, v22.16b, v15.16b
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x4e311ed6 // and v22.16b, v22.16b, v17.16b
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
-	WORD $0x4e26cef3 // fmla v19.4s, v23.4s, v6.4s
-	WORD $0x6e38df17 // fmul v23.4s, v24.4s, v24.4s
-	WORD $0x4e26cef0 // fmla v16.4s, v23.4s, v6.4s
-	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
-	WORD $0x4e26cece // fmla v14.4s, v22.4s, v6.4s
-	WORD $0x4f185526 // shl v6.8h, v9.8h, #8
-	WORD $0x2e75c0d6 // umull v22.4s, v6.4h, v21.4h
-	WORD $0x6e75c0c6 // umull2 v6.4s, v6.8h, v21.8h
-	WORD $0x4e465ac6 // uzp2 v6.8h, v22.8h, v6.8h
-	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
-	WORD $0x4e2b1d26 // and v6.16b, v9.16b, v11.16b
-	WORD $0x2e75c0c9 // umull v9.4s, v6.4h, v21.4h
-	WORD $0x6e75c0c6 // umull2 v6.4s, v6.8h, v21.8h
-	WORD $0x4e465926 // uzp2 v6.8h, v9.8h, v6.8h
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	WORD $0x4e21aa86 // fcvtns v6.4s, v20.4s
-	WORD $0x4eac9cc6 // mul v6.4s, v6.4s, v12.4s
-	WORD $0x4e2d1d49 // and v9.16b, v10.16b, v13.16b
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x4e2f1d55 // and v21.16b, v10.16b, v15.16b
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x4e311d4a // and v10.16b, v10.16b, v17.16b
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
-	WORD $0x4e34cd33 // fmla v19.4s, v9.4s, v20.4s
-	WORD $0x6e35dea9 // fmul v9.4s, v21.4s, v21.4s
-	WORD $0x4e34cd30 // fmla v16.4s, v9.4s, v20.4s
-	WORD $0x6e2add49 // fmul v9.4s, v10.4s, v10.4s
-	WORD $0x4e34cd2e // fmla v14.4s, v9.4s, v20.4s
-	WORD $0x4f1854e9 // shl v9.8h, v7.8h, #8
-	WORD $0x2e66c12a // umull v10.4s, v9.4h, v6.4h
-	WORD $0x6e66c129 // umull2 v9.4s, v9.8h, v6.8h
-	WORD $0x4e495949 // uzp2 v9.8h, v10.8h, v9.8h
-	WORD $0x4ea98463 // add v3.4s, v3.4s, v9.4s
-	WORD $0x4e2b1ce7 // and v7.16b, v7.16b, v11.16b
-	WORD $0x2e66c0e9 // umull v9.4s, v7.4h, v6.4h
-	WORD $0x6e66c0e6 // umull2 v6.4s, v7.8h, v6.8h
-	WORD $0x4e465926 // uzp2 v6.8h, v9.8h, v6.8h
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	MOVW 2112(R14), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 128(R16), F6
-	MOVW 2116(R14), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 128(R16), F7
-	MOVW 2120(R14), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 128(R16), F9
-	MOVW 2124(R14), R16
-	ADD R16<<3, R6, R16
-	FMOVQ 128(R16), F10
-	WORD $0x4e8718d4 // uzp1 v20.4s, v6.4s, v7.4s
-	WORD $0x4e8a1935 // uzp1 v21.4s, v9.4s, v10.4s
-	WORD $0x4e951a96 // uzp1 v22.4s, v20.4s, v21.4s
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	WORD $0x4e8a5927 // uzp2 v7.4s, v9.4s, v10.4s
-	WORD $0x4e8718c9 // uzp1 v9.4s, v6.4s, v7.4s
-	WORD $0x4e955a8a // uzp2 v10.4s, v20.4s, v21.4s
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	WORD $0x6e28dca7 // fmul v7.4s, v5.4s, v8.4s
-	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
-	WORD $0x4e21a8a8 // fcvtns v8.4s, v5.4s
-	WORD $0x4eac9d08 // mul v8.4s, v8.4s, v12.4s
-	WORD $0x4e2d1ed4 // and v20.16b, v22.16b, v13.16b
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e2f1ed5 // and v21.16b, v22.16b, v15.16b
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x4e311ed6 // and v22.16b, v22.16b, v17.16b
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
-	WORD $0x4e25ce93 // fmla v19.4s, v20.4s, v5.4s
-	WORD $0x6e35deb4 // fmul v20.4s, v21.4s, v21.4s
-	WORD $0x4e25ce90 // fmla v16.4s, v20.4s, v5.4s
-	WORD $0x6e36ded4 // fmul v20.4s, v22.4s, v22.4s
-	WORD $0x4e25ce8e // fmla v14.4s, v20.4s, v5.4s
-	WORD $0x4f185525 // shl v5.8h, v9.8h, #8
-	WORD $0x2e68c0b4 // umull v20.4s, v5.4h, v8.4h
-	WORD $0x6e68c0a5 // umull2 v5.4s, v5.8h, v8.8h
-	WORD $0x4e455a85 // uzp2 v5.8h, v20.8h, v5.8h
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4e2b1d25 // and v5.16b, v9.16b, v11.16b
-	WORD $0x2e68c0a9 // umull v9.4s, v5.4h, v8.4h
-	WORD $0x6e68c0a5 // umull2 v5.4s, v5.8h, v8.8h
-	WORD $0x4e455925 // uzp2 v5.8h, v9.8h, v5.8h
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	WORD $0x4e21a8e5 // fcvtns v5.4s, v7.4s
-	WORD $0x4eac9ca5 // mul v5.4s, v5.4s, v12.4s
-	WORD $0x4e2d1d48 // and v8.16b, v10.16b, v13.16b
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x4e2f1d49 // and v9.16b, v10.16b, v15.16b
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x4e311d4a // and v10.16b, v10.16b, v17.16b
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	WORD $0x4e27cd13 // fmla v19.4s, v8.4s, v7.4s
-	WORD $0x6e29dd28 // fmul v8.4s, v9.4s, v9.4s
-	WORD $0x4e27cd10 // fmla v16.4s, v8.4s, v7.4s
-	WORD $0x6e2add48 // fmul v8.4s, v10.4s, v10.4s
-	WORD $0x4e27cd0e // fmla v14.4s, v8.4s, v7.4s
-	WORD $0x4f1854c7 // shl v7.8h, v6.8h, #8
-	WORD $0x2e65c0e8 // umull v8.4s, v7.4h, v5.4h
-	WORD $0x6e65c0e7 // umull2 v7.4s, v7.8h, v5.8h
-	WORD $0x4e475907 // uzp2 v7.8h, v8.8h, v7.8h
-	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
-	WORD $0x4e2b1cc6 // and v6.16b, v6.16b, v11.16b
-	WORD $0x2e65c0c7 // umull v7.4s, v6.4h, v5.4h
-	WORD $0x6e65c0c5 // umull2 v5.4s, v6.8h, v5.8h
-	WORD $0x4e4558e5 // uzp2 v5.8h, v7.8h, v5.8h
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	ADD R5<<2, R7, R19
+	MOVW 11968(R19), R19
+	CMPW $0, R19
+	BLE b10
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
 b9:
-	FMOVQ 11264(R14), F5
-	FMOVQ 96(R25), F6
-	WORD $0x4ea634a7 // cmgt v7.4s, v5.4s, v6.4s
-	WORD $0x6eb0a8e8 // umaxv s8, v7.4s
-	FMOVS F8, R16
-	CMPW $0, R16
-	BEQ b33
-	FMOVQ 112(R25), F7
-	WORD $0x4e271c68 // and v8.16b, v3.16b, v7.16b
-	WORD $0x4e271c89 // and v9.16b, v4.16b, v7.16b
-	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
-	WORD $0x6e0540aa // ext v10.16b, v5.16b, v5.16b, #8
-	WORD $0x4eaa64aa // smax v10.4s, v5.4s, v10.4s
-	WORD $0x4ea00954 // rev64 v20.4s, v10.4s
-	WORD $0x4eb4654a // smax v10.4s, v10.4s, v20.4s
-	FMOVS F10, R19
-	CMPW $1, R19
-	BLE b31
-	FMOVQ 4928(R14), F10
-	WORD $0x4e040554 // dup v20.4s, v10.s[0]
-	WORD $0x6eb48d54 // cmeq v20.4s, v10.4s, v20.4s
-	WORD $0x6eb1aa95 // uminv s21, v20.4s
-	FMOVS F21, R16
-	CMPW $0, R16
-	CSET NE, R20
-	FMOVS F10, R21
-	MOVW R21, R21
-	LSL $1, R21, R21
-	ADD R21<<3, R0, R21
-	WORD $0x4ea6854a // add v10.4s, v10.4s, v6.4s
-	FMOVS 8(R0), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x4eb46d4a // smin v10.4s, v10.4s, v20.4s
-	FMOVS F10, R22
-	MOVW R22, R22
-	LSL $1, R22, R22
-	ADD R22<<3, R0, R22
-	WORD $0x4f21554a // shl v10.4s, v10.4s, #1
-	FMOVQ F10, 0(R26)
-	FMOVQ 10560(R14), F10
-	FMOVQ 6336(R14), F21
-	FMOVQ 9856(R14), F22
-	FMOVQ 5632(R14), F23
-	FMOVQ F0, 112(R26)
-	FMOVQ F2, 80(R26)
-	FMOVQ F5, 128(R26)
-	FMOVQ F23, 32(R26)
-	FMOVQ F22, 16(R26)
-	FMOVQ F21, 64(R26)
-	FMOVQ F10, 48(R26)
-	MOVD $1, R1
-b12:
-	WORD $0x4e040c20 // dup v0.4s, w1
-	WORD $0x4e21d801 // scvtf v1.4s, v0.4s
-	FMOVQ 16(R26), F22
-	WORD $0x6e21dec2 // fmul v2.4s, v22.4s, v1.4s
-	FMOVQ 32(R26), F23
-	WORD $0x4e22d6e2 // fadd v2.4s, v23.4s, v2.4s
-	CMPW $0, R8
-	BNE b14
-	WORD $0x4e219845 // frintm v5.4s, v2.4s
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	B b16
-b14:
-	CMPW $2, R8
-	BNE b16
-	FMOVQ 128(R25), F5
-	WORD $0x6e25dc46 // fmul v6.4s, v2.4s, v5.4s
-	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
-	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
-	WORD $0x4e26d4c6 // fadd v6.4s, v6.4s, v6.4s
-	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	FMOVQ 144(R25), F6
-	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
-b16:
-	WORD $0x6eb2e445 // fcmgt v5.4s, v2.4s, v18.4s
-	WORD $0x6ee51e42 // bif v2.16b, v18.16b, v5.16b
-	FMOVQ 160(R25), F5
-	WORD $0x4ea5c442 // fminnm v2.4s, v2.4s, v5.4s
-	FMOVQ 48(R26), F10
-	WORD $0x6e21dd41 // fmul v1.4s, v10.4s, v1.4s
-	FMOVQ 64(R26), F21
-	WORD $0x4e21d6a1 // fadd v1.4s, v21.4s, v1.4s
-	CMPW $0, R9
-	BNE b18
-	WORD $0x4e219826 // frintm v6.4s, v1.4s
-	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
-	B b20
-b18:
-	CMPW $2, R9
-	BNE b20
-	FMOVQ 128(R25), F6
-	WORD $0x6e26dc27 // fmul v7.4s, v1.4s, v6.4s
-	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
-	WORD $0x4e2198e7 // frintm v7.4s, v7.4s
-	WORD $0x4e27d4e7 // fadd v7.4s, v7.4s, v7.4s
-	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
-	FMOVQ 144(R25), F7
-	WORD $0x4e271c21 // and v1.16b, v1.16b, v7.16b
-b20:
-	WORD $0x6eb2e426 // fcmgt v6.4s, v1.4s, v18.4s
-	WORD $0x6ee61e41 // bif v1.16b, v18.16b, v6.16b
-	WORD $0x4ea5c421 // fminnm v1.4s, v1.4s, v5.4s
-	CMPW $0, R20
-	BEQ b22
-	FMOVS 36(R21), F6
-	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	FMOVS 32(R21), F7
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVS 28(R21), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	FMOVS 24(R21), F24
-	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	B b23
-b22:
-	MOVW 4928(R14), R16
-	ADD R16<<4, R0, R16
-	FMOVQ 24(R16), F6
-	MOVW 4932(R14), R16
-	ADD R16<<4, R0, R16
-	FMOVQ 24(R16), F7
-	MOVW 4936(R14), R16
-	ADD R16<<4, R0, R16
-	FMOVQ 24(R16), F20
-	MOVW 4940(R14), R16
-	ADD R16<<4, R0, R16
-	FMOVQ 24(R16), F24
-	WORD $0x4e8718d9 // uzp1 v25.4s, v6.4s, v7.4s
-	WORD $0x4e981a9a // uzp1 v26.4s, v20.4s, v24.4s
-	WORD $0x4e9a1b3b // uzp1 v27.4s, v25.4s, v26.4s
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	WORD $0x4e985a87 // uzp2 v7.4s, v20.4s, v24.4s
-	WORD $0x4e8718d4 // uzp1 v20.4s, v6.4s, v7.4s
-	WORD $0x4e9a5b38 // uzp2 v24.4s, v25.4s, v26.4s
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	VMOV V24.B16, V7.B16
-	VMOV V27.B16, V24.B16
-b23:
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	FMOVQ 128(R25), F25
-	VMOV V25.B16, V26.B16
-	WORD $0x4e27cc5a // fmla v26.4s, v2.4s, v7.4s
-	WORD $0x4ea1bb47 // fcvtzs v7.4s, v26.4s
-	WORD $0x4e21d8fb // scvtf v27.4s, v7.4s
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	VMOV V25.B16, V27.B16
-	WORD $0x4e26cc3b // fmla v27.4s, v1.4s, v6.4s
-	WORD $0x4ea1bb66 // fcvtzs v6.4s, v27.4s
-	WORD $0x4e21d8dc // scvtf v28.4s, v6.4s
-	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	FMOVQ 176(R25), F28
-	WORD $0x4ebc9cfd // mul v29.4s, v7.4s, v28.4s
-	WORD $0x6f2d07bd // ushr v29.4s, v29.4s, #19
-	FMOVQ 192(R25), F30
-	WORD $0x4ebe8694 // add v20.4s, v20.4s, v30.4s
-	WORD $0x4eb49fb4 // mul v20.4s, v29.4s, v20.4s
-	WORD $0x4eb48714 // add v20.4s, v24.4s, v20.4s
-	WORD $0x4f2454c6 // shl v6.4s, v6.4s, #4
-	WORD $0x4ea68686 // add v6.4s, v20.4s, v6.4s
-	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
-	FMOVQ 80(R26), F7
-	WORD $0x6e3bdcf4 // fmul v20.4s, v7.4s, v27.4s
-	WORD $0x4eb4d4f8 // fsub v24.4s, v7.4s, v20.4s
-	WORD $0x4f2154c6 // shl v6.4s, v6.4s, #1
-	FMOVQ F6, 96(R26)
-	MOVW 0+96(R26), R16
-	ADD R16<<2, R6, R16
-	FMOVQ 0(R16), F6
-	MOVW 4+96(R26), R16
-	ADD R16<<2, R6, R16
-	FMOVQ 0(R16), F27
-	MOVW 8+96(R26), R16
-	ADD R16<<2, R6, R16
-	FMOVQ 0(R16), F29
-	MOVW 12+96(R26), R16
-	ADD R16<<2, R6, R16
-	FMOVQ 0(R16), F31
-	WORD $0x4e9b18c7 // uzp1 v7.4s, v6.4s, v27.4s
-	WORD $0x4e9f1bb5 // uzp1 v21.4s, v29.4s, v31.4s
-	WORD $0x4e9518ea // uzp1 v10.4s, v7.4s, v21.4s
-	WORD $0x4e9b58c6 // uzp2 v6.4s, v6.4s, v27.4s
-	WORD $0x4e9f5bbb // uzp2 v27.4s, v29.4s, v31.4s
-	WORD $0x4e9b18dd // uzp1 v29.4s, v6.4s, v27.4s
-	WORD $0x4e9558e7 // uzp2 v7.4s, v7.4s, v21.4s
-	WORD $0x4e9b58c6 // uzp2 v6.4s, v6.4s, v27.4s
-	WORD $0x6e3adf15 // fmul v21.4s, v24.4s, v26.4s
-	WORD $0x4eb5d718 // fsub v24.4s, v24.4s, v21.4s
-	WORD $0x4e21ab1b // fcvtns v27.4s, v24.4s
-	WORD $0x4eac9f7b // mul v27.4s, v27.4s, v12.4s
-	WORD $0x4e2d1d5f // and v31.16b, v10.16b, v13.16b
-	WORD $0x4e21dbff // scvtf v31.4s, v31.4s
-	WORD $0x4e2f1d45 // and v5.16b, v10.16b, v15.16b
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4e311d4a // and v10.16b, v10.16b, v17.16b
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x6e3fdfff // fmul v31.4s, v31.4s, v31.4s
-	VMOV V18.B16, V23.B16
-	WORD $0x4e38cff7 // fmla v23.4s, v31.4s, v24.4s
-	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	VMOV V18.B16, V31.B16
-	WORD $0x4e38ccbf // fmla v31.4s, v5.4s, v24.4s
-	WORD $0x6e2add45 // fmul v5.4s, v10.4s, v10.4s
-	VMOV V18.B16, V10.B16
-	WORD $0x4e38ccaa // fmla v10.4s, v5.4s, v24.4s
-	WORD $0x4f1857a5 // shl v5.8h, v29.8h, #8
-	WORD $0x2e7bc0b8 // umull v24.4s, v5.4h, v27.4h
-	WORD $0x6e7bc0a5 // umull2 v5.4s, v5.8h, v27.8h
-	WORD $0x4e455b05 // uzp2 v5.8h, v24.8h, v5.8h
-	WORD $0x4e2b1fb8 // and v24.16b, v29.16b, v11.16b
-	WORD $0x2e7bc31d // umull v29.4s, v24.4h, v27.4h
-	WORD $0x6e7bc318 // umull2 v24.4s, v24.8h, v27.8h
-	WORD $0x4e585bb8 // uzp2 v24.8h, v29.8h, v24.8h
-	WORD $0x4e21aabb // fcvtns v27.4s, v21.4s
-	WORD $0x4eac9f7b // mul v27.4s, v27.4s, v12.4s
-	WORD $0x4e2d1cfd // and v29.16b, v7.16b, v13.16b
-	WORD $0x4e21dbbd // scvtf v29.4s, v29.4s
-	WORD $0x4e2f1cf2 // and v18.16b, v7.16b, v15.16b
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x4e311ce7 // and v7.16b, v7.16b, v17.16b
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x6e3ddfbd // fmul v29.4s, v29.4s, v29.4s
-	WORD $0x4e35cfb7 // fmla v23.4s, v29.4s, v21.4s
-	WORD $0x6e32de5d // fmul v29.4s, v18.4s, v18.4s
-	WORD $0x4e35cfbf // fmla v31.4s, v29.4s, v21.4s
-	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
-	WORD $0x4e35ccea // fmla v10.4s, v7.4s, v21.4s
-	WORD $0x4f1854c7 // shl v7.8h, v6.8h, #8
-	WORD $0x2e7bc0f5 // umull v21.4s, v7.4h, v27.4h
-	WORD $0x6e7bc0e7 // umull2 v7.4s, v7.8h, v27.8h
-	WORD $0x4e475aa7 // uzp2 v7.8h, v21.8h, v7.8h
-	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
-	WORD $0x4e2b1cc6 // and v6.16b, v6.16b, v11.16b
-	WORD $0x2e7bc0c7 // umull v7.4s, v6.4h, v27.4h
-	WORD $0x6e7bc0c6 // umull2 v6.4s, v6.8h, v27.8h
-	WORD $0x4e4658e6 // uzp2 v6.8h, v7.8h, v6.8h
-	WORD $0x4ea68706 // add v6.4s, v24.4s, v6.4s
-	MOVW 0+96(R26), R16
-	ADD R16<<2, R6, R16
-	FMOVQ 128(R16), F7
-	MOVW 4+96(R26), R16
-	ADD R16<<2, R6, R16
-	FMOVQ 128(R16), F21
-	MOVW 8+96(R26), R16
-	ADD R16<<2, R6, R16
-	FMOVQ 128(R16), F24
-	MOVW 12+96(R26), R16
-	ADD R16<<2, R6, R16
-	FMOVQ 128(R16), F27
-	WORD $0x4e9518fd // uzp1 v29.4s, v7.4s, v21.4s
-	WORD $0x4e9b1b12 // uzp1 v18.4s, v24.4s, v27.4s
-	WORD $0x4e921bb6 // uzp1 v22.4s, v29.4s, v18.4s
-	WORD $0x4e9558e7 // uzp2 v7.4s, v7.4s, v21.4s
-	WORD $0x4e9b5b15 // uzp2 v21.4s, v24.4s, v27.4s
-	WORD $0x4e9518f8 // uzp1 v24.4s, v7.4s, v21.4s
-	WORD $0x4e925bbb // uzp2 v27.4s, v29.4s, v18.4s
-	WORD $0x4e9558e7 // uzp2 v7.4s, v7.4s, v21.4s
-	WORD $0x6e3ade95 // fmul v21.4s, v20.4s, v26.4s
-	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
-	WORD $0x4e21aa9a // fcvtns v26.4s, v20.4s
-	WORD $0x4eac9f5a // mul v26.4s, v26.4s, v12.4s
-	WORD $0x4e2d1edd // and v29.16b, v22.16b, v13.16b
-	WORD $0x4e21dbbd // scvtf v29.4s, v29.4s
-	WORD $0x4e2f1ed2 // and v18.16b, v22.16b, v15.16b
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x4e311ed6 // and v22.16b, v22.16b, v17.16b
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x6e3ddfbd // fmul v29.4s, v29.4s, v29.4s
-	WORD $0x4e34cfb7 // fmla v23.4s, v29.4s, v20.4s
-	WORD $0x6e32de5d // fmul v29.4s, v18.4s, v18.4s
-	WORD $0x4e34cfbf // fmla v31.4s, v29.4s, v20.4s
-	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
-	WORD $0x4e34ceca // fmla v10.4s, v22.4s, v20.4s
-	WORD $0x4f185714 // shl v20.8h, v24.8h, #8
-	WORD $0x2e7ac296 // umull v22.4s, v20.4h, v26.4h
-	WORD $0x6e7ac294 // umull2 v20.4s, v20.8h, v26.8h
-	WORD $0x4e545ad4 // uzp2 v20.8h, v22.8h, v20.8h
-	WORD $0x4eb484a5 // add v5.4s, v5.4s, v20.4s
-	WORD $0x4e2b1f14 // and v20.16b, v24.16b, v11.16b
-	WORD $0x2e7ac296 // umull v22.4s, v20.4h, v26.4h
-	WORD $0x6e7ac294 // umull2 v20.4s, v20.8h, v26.8h
-	WORD $0x4e545ad4 // uzp2 v20.8h, v22.8h, v20.8h
-	WORD $0x4eb484c6 // add v6.4s, v6.4s, v20.4s
-	WORD $0x4e21aab4 // fcvtns v20.4s, v21.4s
-	WORD $0x4eac9e94 // mul v20.4s, v20.4s, v12.4s
-	WORD $0x4e2d1f76 // and v22.16b, v27.16b, v13.16b
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x4e2f1f78 // and v24.16b, v27.16b, v15.16b
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x4e311f7a // and v26.16b, v27.16b, v17.16b
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
-	WORD $0x4e35ced7 // fmla v23.4s, v22.4s, v21.4s
-	WORD $0x6e38df16 // fmul v22.4s, v24.4s, v24.4s
-	WORD $0x4e35cedf // fmla v31.4s, v22.4s, v21.4s
-	WORD $0x6e3adf56 // fmul v22.4s, v26.4s, v26.4s
-	WORD $0x4e35ceca // fmla v10.4s, v22.4s, v21.4s
-	WORD $0x4f1854f5 // shl v21.8h, v7.8h, #8
-	WORD $0x2e74c2b6 // umull v22.4s, v21.4h, v20.4h
-	WORD $0x6e74c2b5 // umull2 v21.4s, v21.8h, v20.8h
-	WORD $0x4e555ad5 // uzp2 v21.8h, v22.8h, v21.8h
-	WORD $0x4eb584a5 // add v5.4s, v5.4s, v21.4s
-	WORD $0x4e2b1ce7 // and v7.16b, v7.16b, v11.16b
-	WORD $0x2e74c0f5 // umull v21.4s, v7.4h, v20.4h
-	WORD $0x6e74c0e7 // umull2 v7.4s, v7.8h, v20.8h
-	WORD $0x4e475aa7 // uzp2 v7.8h, v21.8h, v7.8h
-	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
-	CMPW $0, R15
-	BEQ b28
-	CMPW $0, R20
-	BEQ b26
-	FMOVS 36(R22), F7
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVS 32(R22), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	FMOVS 28(R22), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	FMOVS 24(R22), F22
-	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	B b27
-b26:
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R0, R16
-	FMOVQ 24(R16), F7
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R0, R16
-	FMOVQ 24(R16), F20
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R0, R16
-	FMOVQ 24(R16), F21
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R0, R16
-	FMOVQ 24(R16), F22
-	WORD $0x4e9418f8 // uzp1 v24.4s, v7.4s, v20.4s
-	WORD $0x4e961aba // uzp1 v26.4s, v21.4s, v22.4s
-	WORD $0x4e9a1b1b // uzp1 v27.4s, v24.4s, v26.4s
-	WORD $0x4e9458e7 // uzp2 v7.4s, v7.4s, v20.4s
-	WORD $0x4e965ab4 // uzp2 v20.4s, v21.4s, v22.4s
-	WORD $0x4e9418f5 // uzp1 v21.4s, v7.4s, v20.4s
-	WORD $0x4e9a5b16 // uzp2 v22.4s, v24.4s, v26.4s
-	WORD $0x4e9458e7 // uzp2 v7.4s, v7.4s, v20.4s
-	VMOV V22.B16, V20.B16
-	VMOV V27.B16, V22.B16
-b27:
+	MOVW R11, R1
+	MUL R8, R1, R1
+	ADD R1<<3, R7, R1
+	ADD R5<<2, R1, R1
+	FMOVQ 14784(R1), F10
+	FMOVQ 14080(R1), F11
+	WORD $0x6e2bdd4b // fmul v11.4s, v10.4s, v11.4s
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	MOVW 12672(R1), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F12
+	MOVW 12676(R1), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F13
+	MOVW 12680(R1), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F14
+	MOVW 12684(R1), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 0(R16), F15
+	WORD $0x4e8d1990 // uzp1 v16.4s, v12.4s, v13.4s
+	WORD $0x4e8f19d1 // uzp1 v17.4s, v14.4s, v15.4s
+	WORD $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
+	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
+	WORD $0x4e8f59cd // uzp2 v13.4s, v14.4s, v15.4s
+	WORD $0x4e8d198e // uzp1 v14.4s, v12.4s, v13.4s
+	WORD $0x4e915a0f // uzp2 v15.4s, v16.4s, v17.4s
+	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
+	FMOVQ 13376(R1), F13
+	WORD $0x6e2ddd50 // fmul v16.4s, v10.4s, v13.4s
+	WORD $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
+	WORD $0x4e21a951 // fcvtns v17.4s, v10.4s
+	WORD $0x4ea09e31 // mul v17.4s, v17.4s, v0.4s
+	WORD $0x4e211e53 // and v19.16b, v18.16b, v1.16b
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e221e54 // and v20.16b, v18.16b, v2.16b
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	VMOV V25.B16, V24.B16
-	WORD $0x4e34cc58 // fmla v24.4s, v2.4s, v20.4s
-	WORD $0x4ea1bb02 // fcvtzs v2.4s, v24.4s
-	WORD $0x4e21d854 // scvtf v20.4s, v2.4s
-	WORD $0x4eb4d714 // fsub v20.4s, v24.4s, v20.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	VMOV V25.B16, V24.B16
-	WORD $0x4e27cc38 // fmla v24.4s, v1.4s, v7.4s
-	WORD $0x4ea1bb01 // fcvtzs v1.4s, v24.4s
-	WORD $0x4e21d827 // scvtf v7.4s, v1.4s
-	WORD $0x4ea7d707 // fsub v7.4s, v24.4s, v7.4s
-	WORD $0x4ebc9c58 // mul v24.4s, v2.4s, v28.4s
-	WORD $0x6f2d0718 // ushr v24.4s, v24.4s, #19
-	WORD $0x4ebe86b5 // add v21.4s, v21.4s, v30.4s
-	WORD $0x4eb59f15 // mul v21.4s, v24.4s, v21.4s
-	WORD $0x4eb586d5 // add v21.4s, v22.4s, v21.4s
-	WORD $0x4f245421 // shl v1.4s, v1.4s, #4
-	WORD $0x4ea186a1 // add v1.4s, v21.4s, v1.4s
-	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
-	FMOVQ 112(R26), F2
-	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
-	WORD $0x4ea7d455 // fsub v21.4s, v2.4s, v7.4s
-	WORD $0x4f215421 // shl v1.4s, v1.4s, #1
-	FMOVQ F1, 96(R26)
-	MOVW 0+96(R26), R16
-	ADD R16<<2, R6, R16
-	FMOVQ 0(R16), F1
-	MOVW 4+96(R26), R16
-	ADD R16<<2, R6, R16
-	FMOVQ 0(R16), F22
-	MOVW 8+96(R26), R16
-	ADD R16<<2, R6, R16
-	FMOVQ 0(R16), F24
-	MOVW 12+96(R26), R16
-	ADD R16<<2, R6, R16
-	FMOVQ 0(R16), F26
-	WORD $0x4e96183b // uzp1 v27.4s, v1.4s, v22.4s
-	WORD $0x4e9a1b1d // uzp1 v29.4s, v24.4s, v26.4s
-	WORD $0x4e9d1b72 // uzp1 v18.4s, v27.4s, v29.4s
-	WORD $0x4e965821 // uzp2 v1.4s, v1.4s, v22.4s
-	WORD $0x4e9a5b16 // uzp2 v22.4s, v24.4s, v26.4s
-	WORD $0x4e961838 // uzp1 v24.4s, v1.4s, v22.4s
-	WORD $0x4e9d5b7a // uzp2 v26.4s, v27.4s, v29.4s
-	WORD $0x4e965821 // uzp2 v1.4s, v1.4s, v22.4s
-	WORD $0x6e34deb6 // fmul v22.4s, v21.4s, v20.4s
-	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
-	WORD $0x4e21aabb // fcvtns v27.4s, v21.4s
-	WORD $0x4eac9f7b // mul v27.4s, v27.4s, v12.4s
-	WORD $0x4e2d1e5d // and v29.16b, v18.16b, v13.16b
-	WORD $0x4e21dbbd // scvtf v29.4s, v29.4s
-	WORD $0x4e2f1e42 // and v2.16b, v18.16b, v15.16b
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e311e52 // and v18.16b, v18.16b, v17.16b
+	WORD $0x4e231e52 // and v18.16b, v18.16b, v3.16b
 	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x6e3ddfbd // fmul v29.4s, v29.4s, v29.4s
-	WORD $0x4e35cfb7 // fmla v23.4s, v29.4s, v21.4s
-	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	WORD $0x4e35cc5f // fmla v31.4s, v2.4s, v21.4s
-	WORD $0x6e32de42 // fmul v2.4s, v18.4s, v18.4s
-	WORD $0x4e35cc4a // fmla v10.4s, v2.4s, v21.4s
-	WORD $0x4f185702 // shl v2.8h, v24.8h, #8
-	WORD $0x2e7bc055 // umull v21.4s, v2.4h, v27.4h
-	WORD $0x6e7bc042 // umull2 v2.4s, v2.8h, v27.8h
-	WORD $0x4e425aa2 // uzp2 v2.8h, v21.8h, v2.8h
-	WORD $0x4ea284a2 // add v2.4s, v5.4s, v2.4s
-	WORD $0x4e2b1f05 // and v5.16b, v24.16b, v11.16b
-	WORD $0x2e7bc0b5 // umull v21.4s, v5.4h, v27.4h
-	WORD $0x6e7bc0a5 // umull2 v5.4s, v5.8h, v27.8h
-	WORD $0x4e455aa5 // uzp2 v5.8h, v21.8h, v5.8h
-	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
-	WORD $0x4e21aac6 // fcvtns v6.4s, v22.4s
-	WORD $0x4eac9cc6 // mul v6.4s, v6.4s, v12.4s
-	WORD $0x4e2d1f55 // and v21.16b, v26.16b, v13.16b
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x4e2f1f58 // and v24.16b, v26.16b, v15.16b
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x4e311f5a // and v26.16b, v26.16b, v17.16b
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-	WORD $0x4e36ceb7 // fmla v23.4s, v21.4s, v22.4s
-	WORD $0x6e38df15 // fmul v21.4s, v24.4s, v24.4s
-	WORD $0x4e36cebf // fmla v31.4s, v21.4s, v22.4s
-	WORD $0x6e3adf55 // fmul v21.4s, v26.4s, v26.4s
-	WORD $0x4e36ceaa // fmla v10.4s, v21.4s, v22.4s
-	WORD $0x4f185435 // shl v21.8h, v1.8h, #8
-	WORD $0x2e66c2b6 // umull v22.4s, v21.4h, v6.4h
-	WORD $0x6e66c2b5 // umull2 v21.4s, v21.8h, v6.8h
-	WORD $0x4e555ad5 // uzp2 v21.8h, v22.8h, v21.8h
-	WORD $0x4eb58442 // add v2.4s, v2.4s, v21.4s
-	WORD $0x4e2b1c21 // and v1.16b, v1.16b, v11.16b
-	WORD $0x2e66c035 // umull v21.4s, v1.4h, v6.4h
-	WORD $0x6e66c021 // umull2 v1.4s, v1.8h, v6.8h
-	WORD $0x4e415aa1 // uzp2 v1.8h, v21.8h, v1.8h
-	WORD $0x4ea184a1 // add v1.4s, v5.4s, v1.4s
-	MOVW 0+96(R26), R16
-	ADD R16<<2, R6, R16
-	FMOVQ 128(R16), F5
-	MOVW 4+96(R26), R16
-	ADD R16<<2, R6, R16
-	FMOVQ 128(R16), F6
-	MOVW 8+96(R26), R16
-	ADD R16<<2, R6, R16
-	FMOVQ 128(R16), F21
-	MOVW 12+96(R26), R16
-	ADD R16<<2, R6, R16
-	FMOVQ 128(R16), F22
-	WORD $0x4e8618b8 // uzp1 v24.4s, v5.4s, v6.4s
-	WORD $0x4e961aba // uzp1 v26.4s, v21.4s, v22.4s
-	WORD $0x4e9a1b1b // uzp1 v27.4s, v24.4s, v26.4s
-	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	WORD $0x4e965aa6 // uzp2 v6.4s, v21.4s, v22.4s
-	WORD $0x4e8618b5 // uzp1 v21.4s, v5.4s, v6.4s
-	WORD $0x4e9a5b16 // uzp2 v22.4s, v24.4s, v26.4s
-	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	WORD $0x6e34dce6 // fmul v6.4s, v7.4s, v20.4s
-	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
-	WORD $0x4e21a8f4 // fcvtns v20.4s, v7.4s
-	WORD $0x4eac9e94 // mul v20.4s, v20.4s, v12.4s
-	WORD $0x4e2d1f78 // and v24.16b, v27.16b, v13.16b
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x4e2f1f7a // and v26.16b, v27.16b, v15.16b
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	WORD $0x4e311f7b // and v27.16b, v27.16b, v17.16b
-	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
-	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
-	WORD $0x4e27cf17 // fmla v23.4s, v24.4s, v7.4s
-	WORD $0x6e3adf58 // fmul v24.4s, v26.4s, v26.4s
-	WORD $0x4e27cf1f // fmla v31.4s, v24.4s, v7.4s
-	WORD $0x6e3bdf78 // fmul v24.4s, v27.4s, v27.4s
-	WORD $0x4e27cf0a // fmla v10.4s, v24.4s, v7.4s
-	WORD $0x4f1856a7 // shl v7.8h, v21.8h, #8
-	WORD $0x2e74c0f8 // umull v24.4s, v7.4h, v20.4h
-	WORD $0x6e74c0e7 // umull2 v7.4s, v7.8h, v20.8h
-	WORD $0x4e475b07 // uzp2 v7.8h, v24.8h, v7.8h
-	WORD $0x4ea78442 // add v2.4s, v2.4s, v7.4s
-	WORD $0x4e2b1ea7 // and v7.16b, v21.16b, v11.16b
-	WORD $0x2e74c0f5 // umull v21.4s, v7.4h, v20.4h
-	WORD $0x6e74c0e7 // umull2 v7.4s, v7.8h, v20.8h
-	WORD $0x4e475aa7 // uzp2 v7.8h, v21.8h, v7.8h
-	WORD $0x4ea78421 // add v1.4s, v1.4s, v7.4s
-	WORD $0x4e21a8c7 // fcvtns v7.4s, v6.4s
-	WORD $0x4eac9ce7 // mul v7.4s, v7.4s, v12.4s
-	WORD $0x4e2d1ed4 // and v20.16b, v22.16b, v13.16b
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x4e2ace65 // fmla v5.4s, v19.4s, v10.4s
+	WORD $0x6e34de93 // fmul v19.4s, v20.4s, v20.4s
+	WORD $0x4e2ace66 // fmla v6.4s, v19.4s, v10.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x4e2ace47 // fmla v7.4s, v18.4s, v10.4s
+	WORD $0x4f1855ca // shl v10.8h, v14.8h, #8
+	WORD $0x2e71c152 // umull v18.4s, v10.4h, v17.4h
+	WORD $0x6e71c14a // umull2 v10.4s, v10.8h, v17.8h
+	WORD $0x4e4a5a4a // uzp2 v10.8h, v18.8h, v10.8h
+	WORD $0x4eaa850a // add v10.4s, v8.4s, v10.4s
+	WORD $0x4e241dce // and v14.16b, v14.16b, v4.16b
+	WORD $0x2e71c1d2 // umull v18.4s, v14.4h, v17.4h
+	WORD $0x6e71c1ce // umull2 v14.4s, v14.8h, v17.8h
+	WORD $0x4e4e5a4e // uzp2 v14.8h, v18.8h, v14.8h
+	WORD $0x4eae852e // add v14.4s, v9.4s, v14.4s
+	WORD $0x4e21aa11 // fcvtns v17.4s, v16.4s
+	WORD $0x4ea09e31 // mul v17.4s, v17.4s, v0.4s
+	WORD $0x4e211df2 // and v18.16b, v15.16b, v1.16b
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x4e221df3 // and v19.16b, v15.16b, v2.16b
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e231def // and v15.16b, v15.16b, v3.16b
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x4e30ce45 // fmla v5.4s, v18.4s, v16.4s
+	WORD $0x6e33de72 // fmul v18.4s, v19.4s, v19.4s
+	WORD $0x4e30ce46 // fmla v6.4s, v18.4s, v16.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x4e30cde7 // fmla v7.4s, v15.4s, v16.4s
+	WORD $0x4f18558f // shl v15.8h, v12.8h, #8
+	WORD $0x2e71c1f0 // umull v16.4s, v15.4h, v17.4h
+	WORD $0x6e71c1ef // umull2 v15.4s, v15.8h, v17.8h
+	WORD $0x4e4f5a0f // uzp2 v15.8h, v16.8h, v15.8h
+	WORD $0x4eaf854a // add v10.4s, v10.4s, v15.4s
+	WORD $0x4e241d8c // and v12.16b, v12.16b, v4.16b
+	WORD $0x2e71c18f // umull v15.4s, v12.4h, v17.4h
+	WORD $0x6e71c18c // umull2 v12.4s, v12.8h, v17.8h
+	WORD $0x4e4c59ec // uzp2 v12.8h, v15.8h, v12.8h
+	WORD $0x4eac85cc // add v12.4s, v14.4s, v12.4s
+	MOVW 12672(R1), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 128(R16), F14
+	MOVW 12676(R1), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 128(R16), F15
+	MOVW 12680(R1), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 128(R16), F16
+	MOVW 12684(R1), R16
+	ADD R16<<3, R6, R16
+	FMOVQ 128(R16), F17
+	WORD $0x4e8f19d2 // uzp1 v18.4s, v14.4s, v15.4s
+	WORD $0x4e911a13 // uzp1 v19.4s, v16.4s, v17.4s
+	WORD $0x4e931a54 // uzp1 v20.4s, v18.4s, v19.4s
+	WORD $0x4e8f59ce // uzp2 v14.4s, v14.4s, v15.4s
+	WORD $0x4e915a0f // uzp2 v15.4s, v16.4s, v17.4s
+	WORD $0x4e8f19d0 // uzp1 v16.4s, v14.4s, v15.4s
+	WORD $0x4e935a51 // uzp2 v17.4s, v18.4s, v19.4s
+	WORD $0x4e8f59ce // uzp2 v14.4s, v14.4s, v15.4s
+	WORD $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
+	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	WORD $0x4e21a96f // fcvtns v15.4s, v11.4s
+	WORD $0x4ea09def // mul v15.4s, v15.4s, v0.4s
+	WORD $0x4e211e92 // and v18.16b, v20.16b, v1.16b
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x4e221e93 // and v19.16b, v20.16b, v2.16b
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e231e94 // and v20.16b, v20.16b, v3.16b
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e2f1ed5 // and v21.16b, v22.16b, v15.16b
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x4e311ed6 // and v22.16b, v22.16b, v17.16b
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
-	WORD $0x4e26ce97 // fmla v23.4s, v20.4s, v6.4s
-	WORD $0x6e35deb4 // fmul v20.4s, v21.4s, v21.4s
-	WORD $0x4e26ce9f // fmla v31.4s, v20.4s, v6.4s
-	WORD $0x6e36ded4 // fmul v20.4s, v22.4s, v22.4s
-	WORD $0x4e26ce8a // fmla v10.4s, v20.4s, v6.4s
-	WORD $0x4f1854a6 // shl v6.8h, v5.8h, #8
-	WORD $0x2e67c0d4 // umull v20.4s, v6.4h, v7.4h
-	WORD $0x6e67c0c6 // umull2 v6.4s, v6.8h, v7.8h
-	WORD $0x4e465a86 // uzp2 v6.8h, v20.8h, v6.8h
-	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
-	WORD $0x4e2b1ca5 // and v5.16b, v5.16b, v11.16b
-	WORD $0x2e67c0a6 // umull v6.4s, v5.4h, v7.4h
-	WORD $0x6e67c0a5 // umull2 v5.4s, v5.8h, v7.8h
-	WORD $0x4e4558c5 // uzp2 v5.8h, v6.8h, v5.8h
-	WORD $0x4ea58426 // add v6.4s, v1.4s, v5.4s
-	B b29
-b28:
-	VMOV V5.B16, V2.B16
-b29:
-	FMOVQ 128(R26), F5
-	WORD $0x4ea034a0 // cmgt v0.4s, v5.4s, v0.4s
-	WORD $0x4e371c01 // and v1.16b, v0.16b, v23.16b
-	WORD $0x4e3f1c07 // and v7.16b, v0.16b, v31.16b
-	WORD $0x4e2a1c0a // and v10.16b, v0.16b, v10.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
-	FMOVQ 112(R25), F6
-	WORD $0x4e261c54 // and v20.16b, v2.16b, v6.16b
-	WORD $0x4e261c15 // and v21.16b, v0.16b, v6.16b
-	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x4eb48508 // add v8.4s, v8.4s, v20.4s
-	WORD $0x4eb58529 // add v9.4s, v9.4s, v21.4s
-	WORD $0x4ea28463 // add v3.4s, v3.4s, v2.4s
-	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	WORD $0x4e21d673 // fadd v19.4s, v19.4s, v1.4s
-	WORD $0x4e27d610 // fadd v16.4s, v16.4s, v7.4s
-	WORD $0x4e2ad5ce // fadd v14.4s, v14.4s, v10.4s
-	ADDW $1, R1, R1
-	CMPW R19, R1
-	BGE b32
-	VMOVI $0, V18.B16
-	B b12
-b31:
-	VMOV V7.B16, V6.B16
-b32:
-	WORD $0x4e21d8a0 // scvtf v0.4s, v5.4s
-	FMOVQ 160(R25), F5
-	WORD $0x6e20fca0 // fdiv v0.4s, v5.4s, v0.4s
-	WORD $0x4e21d901 // scvtf v1.4s, v8.4s
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x4e21a821 // fcvtns v1.4s, v1.4s
-	WORD $0x4e21d922 // scvtf v2.4s, v9.4s
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x4e21a842 // fcvtns v2.4s, v2.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	WORD $0x4e21a863 // fcvtns v3.4s, v3.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	WORD $0x4e21a884 // fcvtns v4.4s, v4.4s
-	WORD $0x6e20de67 // fmul v7.4s, v19.4s, v0.4s
-	WORD $0x6e20de08 // fmul v8.4s, v16.4s, v0.4s
-	WORD $0x6e20ddc0 // fmul v0.4s, v14.4s, v0.4s
-	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0x4ea31c23 // orr v3.16b, v1.16b, v3.16b
-	WORD $0x4f305481 // shl v1.4s, v4.4s, #16
-	WORD $0x4ea11c44 // orr v4.16b, v2.16b, v1.16b
-	B b34
-b33:
-	VMOV V19.B16, V7.B16
-	VMOV V16.B16, V8.B16
-	VMOV V14.B16, V0.B16
-b34:
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x4e2bce45 // fmla v5.4s, v18.4s, v11.4s
+	WORD $0x6e33de72 // fmul v18.4s, v19.4s, v19.4s
+	WORD $0x4e2bce46 // fmla v6.4s, v18.4s, v11.4s
+	WORD $0x6e34de92 // fmul v18.4s, v20.4s, v20.4s
+	WORD $0x4e2bce47 // fmla v7.4s, v18.4s, v11.4s
+	WORD $0x4f18560b // shl v11.8h, v16.8h, #8
+	WORD $0x2e6fc172 // umull v18.4s, v11.4h, v15.4h
+	WORD $0x6e6fc16b // umull2 v11.4s, v11.8h, v15.8h
+	WORD $0x4e4b5a4b // uzp2 v11.8h, v18.8h, v11.8h
+	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
+	WORD $0x4e241e0b // and v11.16b, v16.16b, v4.16b
+	WORD $0x2e6fc170 // umull v16.4s, v11.4h, v15.4h
+	WORD $0x6e6fc16b // umull2 v11.4s, v11.8h, v15.8h
+	WORD $0x4e4b5a0b // uzp2 v11.8h, v16.8h, v11.8h
+	WORD $0x4eab858b // add v11.4s, v12.4s, v11.4s
+	WORD $0x4e21a9ac // fcvtns v12.4s, v13.4s
+	WORD $0x4ea09d8c // mul v12.4s, v12.4s, v0.4s
+	WORD $0x4e211e2f // and v15.16b, v17.16b, v1.16b
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x4e221e30 // and v16.16b, v17.16b, v2.16b
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x4e231e31 // and v17.16b, v17.16b, v3.16b
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x4e2dcde5 // fmla v5.4s, v15.4s, v13.4s
+	WORD $0x6e30de0f // fmul v15.4s, v16.4s, v16.4s
+	WORD $0x4e2dcde6 // fmla v6.4s, v15.4s, v13.4s
+	WORD $0x6e31de2f // fmul v15.4s, v17.4s, v17.4s
+	WORD $0x4e2dcde7 // fmla v7.4s, v15.4s, v13.4s
+	WORD $0x4f1855cd // shl v13.8h, v14.8h, #8
+	WORD $0x2e6cc1af // umull v15.4s, v13.4h, v12.4h
+	WORD $0x6e6cc1ad // umull2 v13.4s, v13.8h, v12.8h
+	WORD $0x4e4d59ed // uzp2 v13.8h, v15.8h, v13.8h
+	WORD $0x4ead8548 // add v8.4s, v10.4s, v13.4s
+	WORD $0x4e241dca // and v10.16b, v14.16b, v4.16b
+	WORD $0x2e6cc14d // umull v13.4s, v10.4h, v12.4h
+	WORD $0x6e6cc14a // umull2 v10.4s, v10.8h, v12.8h
+	WORD $0x4e4a59aa // uzp2 v10.8h, v13.8h, v10.8h
+	WORD $0x4eaa8569 // add v9.4s, v11.4s, v10.4s
+	ADDW $1, R11, R11
+	CMPW R19, R11
+	BLT b9
+	B b11
+b10:
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+b11:
 	MOVBU 336(R0), R1
 	CMPW $0, R1
-	BEQ b36
-	MOVD color+16(FP), R13
-	ADD R5<<2, R13, R14
-	FMOVQ 208(R25), F1
-	WORD $0x6e21dce2 // fmul v2.4s, v7.4s, v1.4s
-	FMOVQ 160(R25), F5
-	WORD $0x4ea5c442 // fminnm v2.4s, v2.4s, v5.4s
-	FMOVQ F2, 0(R14)
-	FMOVQ 224(R25), F2
-	WORD $0x6e22dd06 // fmul v6.4s, v8.4s, v2.4s
-	WORD $0x4ea5c4c6 // fminnm v6.4s, v6.4s, v5.4s
-	FMOVQ F6, 704(R14)
-	FMOVQ 240(R25), F6
-	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
-	WORD $0x4ea5c400 // fminnm v0.4s, v0.4s, v5.4s
-	FMOVQ F0, 1408(R14)
-	B b37
-b36:
-	MOVD color+16(FP), R13
-b37:
+	BEQ b13
+	MOVD color+16(FP), R12
+	ADD R5<<2, R12, R19
+	FMOVQ 0(R25), F11
+	WORD $0x6e2bdcac // fmul v12.4s, v5.4s, v11.4s
+	FMOVQ 16(R25), F5
+	WORD $0x4ea5c58c // fminnm v12.4s, v12.4s, v5.4s
+	FMOVQ F12, 0(R19)
+	FMOVQ 32(R25), F12
+	WORD $0x6e2cdccd // fmul v13.4s, v6.4s, v12.4s
+	WORD $0x4ea5c5ad // fminnm v13.4s, v13.4s, v5.4s
+	FMOVQ F13, 704(R19)
+	FMOVQ 48(R25), F10
+	WORD $0x6e2adced // fmul v13.4s, v7.4s, v10.4s
+	WORD $0x4ea5c5ad // fminnm v13.4s, v13.4s, v5.4s
+	FMOVQ F13, 1408(R19)
+	B b14
+b13:
+	MOVD color+16(FP), R12
+	FMOVQ 0(R25), F11
+	FMOVQ 16(R25), F5
+	FMOVQ 32(R25), F12
+	FMOVQ 48(R25), F10
+b14:
 	MOVBU 337(R0), R2
 	CMPW $0, R2
-	BEQ b39
-	FMOVQ 112(R25), F6
-	WORD $0x4e261c60 // and v0.16b, v3.16b, v6.16b
-	WORD $0x4e261c81 // and v1.16b, v4.16b, v6.16b
-	WORD $0x6f300462 // ushr v2.4s, v3.4s, #16
-	WORD $0x6f300483 // ushr v3.4s, v4.4s, #16
-	MOVD data+24(FP), R10
-	MOVD 0(R10), R14
-	ADD R5<<2, R14, R15
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	FMOVS 356(R0), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVS 340(R0), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	WORD $0x4e25cc04 // fmla v4.4s, v0.4s, v5.4s
-	FMOVQ 256(R25), F0
-	WORD $0x6ea0e485 // fcmgt v5.4s, v4.4s, v0.4s
-	WORD $0x6ee51c04 // bif v4.16b, v0.16b, v5.16b
-	FMOVQ 160(R25), F5
-	WORD $0x4ea5c484 // fminnm v4.4s, v4.4s, v5.4s
-	FMOVQ F4, 0(R15)
-	MOVD 8(R10), R15
+	BEQ b16
+	FMOVQ 64(R25), F7
+	WORD $0x4e271d0d // and v13.16b, v8.16b, v7.16b
+	WORD $0x4e271d2e // and v14.16b, v9.16b, v7.16b
+	WORD $0x6f30050f // ushr v15.4s, v8.4s, #16
+	WORD $0x6f300530 // ushr v16.4s, v9.4s, #16
+	MOVD data+24(FP), R9
+	MOVD 0(R9), R13
+	ADD R5<<2, R13, R19
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	FMOVS 356(R0), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	FMOVS 340(R0), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	WORD $0x4e32cdb1 // fmla v17.4s, v13.4s, v18.4s
+	FMOVQ 80(R25), F6
+	WORD $0x6ea6e62d // fcmgt v13.4s, v17.4s, v6.4s
+	WORD $0x6eed1cd1 // bif v17.16b, v6.16b, v13.16b
+	WORD $0x4ea5c62d // fminnm v13.4s, v17.4s, v5.4s
+	FMOVQ F13, 0(R19)
+	MOVD 8(R9), R14
+	ADD R5<<2, R14, R19
+	WORD $0x4e21d9cd // scvtf v13.4s, v14.4s
+	FMOVS 360(R0), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	FMOVS 344(R0), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x4e31cdae // fmla v14.4s, v13.4s, v17.4s
+	WORD $0x6ea6e5cd // fcmgt v13.4s, v14.4s, v6.4s
+	WORD $0x6eed1cce // bif v14.16b, v6.16b, v13.16b
+	WORD $0x4ea5c5cd // fminnm v13.4s, v14.4s, v5.4s
+	FMOVQ F13, 0(R19)
+	MOVD 16(R9), R15
 	ADD R5<<2, R15, R19
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVS 360(R0), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVS 344(R0), F7
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	WORD $0x4e27cc24 // fmla v4.4s, v1.4s, v7.4s
-	WORD $0x6ea0e481 // fcmgt v1.4s, v4.4s, v0.4s
-	WORD $0x6ee11c04 // bif v4.16b, v0.16b, v1.16b
-	WORD $0x4ea5c481 // fminnm v1.4s, v4.4s, v5.4s
-	FMOVQ F1, 0(R19)
-	MOVD 16(R10), R19
+	WORD $0x4e21d9ed // scvtf v13.4s, v15.4s
+	FMOVS 364(R0), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	FMOVS 348(R0), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	WORD $0x4e2fcdae // fmla v14.4s, v13.4s, v15.4s
+	WORD $0x6ea6e5cd // fcmgt v13.4s, v14.4s, v6.4s
+	WORD $0x6eed1cce // bif v14.16b, v6.16b, v13.16b
+	WORD $0x4ea5c5cd // fminnm v13.4s, v14.4s, v5.4s
+	FMOVQ F13, 0(R19)
+	MOVD 24(R9), R19
 	ADD R5<<2, R19, R20
-	WORD $0x4e21d841 // scvtf v1.4s, v2.4s
-	FMOVS 364(R0), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	FMOVS 348(R0), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	WORD $0x4e24cc22 // fmla v2.4s, v1.4s, v4.4s
-	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
-	WORD $0x6ee11c02 // bif v2.16b, v0.16b, v1.16b
-	WORD $0x4ea5c441 // fminnm v1.4s, v2.4s, v5.4s
-	FMOVQ F1, 0(R20)
-	MOVD 24(R10), R20
-	ADD R5<<2, R20, R21
-	WORD $0x4e21d861 // scvtf v1.4s, v3.4s
-	FMOVS 368(R0), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	FMOVS 352(R0), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
-	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
-	WORD $0x6ee11c02 // bif v2.16b, v0.16b, v1.16b
-	WORD $0x4ea5c441 // fminnm v1.4s, v2.4s, v5.4s
-	FMOVQ F1, 0(R21)
-	B b40
-b39:
-	MOVD data+24(FP), R10
-b40:
+	WORD $0x4e21da0d // scvtf v13.4s, v16.4s
+	FMOVS 368(R0), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	FMOVS 352(R0), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	WORD $0x4e2fcdae // fmla v14.4s, v13.4s, v15.4s
+	WORD $0x6ea6e5cd // fcmgt v13.4s, v14.4s, v6.4s
+	WORD $0x6eed1cce // bif v14.16b, v6.16b, v13.16b
+	WORD $0x4ea5c5cd // fminnm v13.4s, v14.4s, v5.4s
+	FMOVQ F13, 0(R20)
+	B b17
+b16:
+	MOVD data+24(FP), R9
+	FMOVQ 64(R25), F7
+	FMOVQ 80(R25), F6
+	MOVD 0(R9), R13
+	MOVD 8(R9), R14
+	MOVD 16(R9), R15
+b17:
 	ADD $4, R5, R5
 	MOVD n+32(FP), R3
 	CMP R3, R5
-	BGE b83
-	MOVD f+8(FP), R7
-	MOVD $0, R12
-	MOVD 12000(R7), R11
+	BGE b37
+	VMOV V11.B16, V8.B16
+	VMOV V12.B16, V9.B16
+	MOVD $0, R11
+	MOVD 80288(R7), R10
 	B b3
-b42:
+b19:
 	MOVD n+32(FP), R3
 	CMP $0, R3
-	BLE b83
+	BLE b37
 	MOVD 312(R0), R4
 	MOVD $32768, R5
 	CMP R5, R4
 	CSET LE, R4
 	MOVD f+8(FP), R7
-	MOVD color+16(FP), R13
-	MOVD data+24(FP), R10
-	MOVD $0, R12
+	MOVD color+16(FP), R12
+	MOVD data+24(FP), R9
+	MOVD $0, R11
 	MOVD 304(R0), R6
-	MOVD 12000(R7), R11
-	MOVBU 12(R0), R8
-	MOVBU 13(R0), R9
+	FMOVQ 96(R25), F0
+	FMOVQ 112(R25), F1
+	FMOVQ 128(R25), F2
+	FMOVQ 144(R25), F3
+	FMOVQ 160(R25), F4
+	MOVD $352, R8
+	FMOVQ 0(R25), F11
+	FMOVQ 16(R25), F5
+	FMOVQ 32(R25), F12
+	FMOVQ 48(R25), F10
+	FMOVQ 64(R25), F7
+	FMOVQ 80(R25), F6
+	MOVD 80288(R7), R10
+	MOVD 0(R9), R13
+	MOVD 8(R9), R14
+	MOVD 16(R9), R15
+	MOVD 24(R9), R19
 	MOVD $0, R5
-b44:
-	AND $15, R5, R14
-	CMP $0, R14
-	CSET NE, R14
-	ORRW R4, R14, R14
-	CMPW $0, R14
-	BNE b48
-	ADD $48, R5, R14
+b21:
+	AND $15, R5, R20
+	CMP $0, R20
+	CSET NE, R20
+	ORRW R4, R20, R20
+	CMPW $0, R20
+	BNE b25
+	ADD $48, R5, R20
 	CMP $0, R5
-	CSEL EQ, R12, R14, R14
-	ADD $64, R5, R15
-	CMP R11, R15
-	CSEL LT, R15, R11, R15
-	CMP R15, R14
-	BGE b47
-b46:
-	ADD R14<<2, R7, R1
+	CSEL EQ, R11, R20, R20
+	ADD $64, R5, R21
+	CMP R10, R21
+	CSEL LT, R21, R10, R21
+	CMP R21, R20
+	BGE b24
+b23:
+	ADD R20<<2, R7, R1
 	MOVW 0(R1), R2
 	ADD R2<<2, R6, R2
 	ADD $0, R2, R16
@@ -2924,958 +2260,298 @@ b46:
 	PRFM (R16), PLDL1KEEP
 	ADD $64, R1, R16
 	PRFM (R16), PLDL1KEEP
-	ADD $16, R14, R14
-	CMP R15, R14
-	BLT b46
-b47:
-	MOVD color+16(FP), R13
-	MOVD data+24(FP), R10
+	ADD $16, R20, R20
+	CMP R21, R20
+	BLT b23
+b24:
+	MOVD color+16(FP), R12
+	MOVD data+24(FP), R9
 	MOVD n+32(FP), R3
-	MOVD $0, R12
+	MOVD $0, R11
 	MOVBU 336(R0), R1
 	MOVBU 337(R0), R2
-	MOVD 12000(R7), R11
-	MOVBU 12(R0), R8
-	MOVBU 13(R0), R9
-b48:
-	ADD R5<<2, R7, R14
-	FMOVQ 4224(R14), F0
-	FMOVQ 0(R25), F1
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4ea0d422 // fsub v2.4s, v1.4s, v0.4s
-	FMOVQ 1408(R14), F3
-	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
-	WORD $0x4ea3d444 // fsub v4.4s, v2.4s, v3.4s
-	MOVW 0(R14), R16
-	ADD R16<<2, R6, R16
-	FMOVD 0(R16), F6
-	MOVW 4(R14), R16
-	ADD R16<<2, R6, R16
-	FMOVD 0(R16), F5
-	VMOV V5.D[0], V6.D[1]
-	MOVW 8(R14), R16
-	ADD R16<<2, R6, R16
-	FMOVD 0(R16), F7
-	MOVW 12(R14), R16
-	ADD R16<<2, R6, R16
-	FMOVD 0(R16), F5
-	VMOV V5.D[0], V7.D[1]
-	WORD $0x4e8718c5 // uzp1 v5.4s, v6.4s, v7.4s
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	FMOVQ 704(R14), F7
-	WORD $0x6e27dc88 // fmul v8.4s, v4.4s, v7.4s
-	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
-	WORD $0x4e21a889 // fcvtns v9.4s, v4.4s
-	FMOVQ 16(R25), F12
-	WORD $0x4eac9d29 // mul v9.4s, v9.4s, v12.4s
-	FMOVQ 32(R25), F13
-	WORD $0x4e2d1caa // and v10.16b, v5.16b, v13.16b
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	FMOVQ 48(R25), F15
-	WORD $0x4e2f1cab // and v11.16b, v5.16b, v15.16b
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	FMOVQ 64(R25), F17
-	WORD $0x4e311cae // and v14.16b, v5.16b, v17.16b
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
-	VMOVI $0, V18.B16
-	VMOV V18.B16, V16.B16
-	WORD $0x4e24cd50 // fmla v16.4s, v10.4s, v4.4s
-	WORD $0x6e2bdd6a // fmul v10.4s, v11.4s, v11.4s
-	VMOV V18.B16, V11.B16
-	WORD $0x4e24cd4b // fmla v11.4s, v10.4s, v4.4s
-	WORD $0x6e2eddca // fmul v10.4s, v14.4s, v14.4s
-	VMOV V18.B16, V14.B16
-	WORD $0x4e24cd4e // fmla v14.4s, v10.4s, v4.4s
-	WORD $0x4f1854a4 // shl v4.8h, v5.8h, #8
-	WORD $0x2e69c08a // umull v10.4s, v4.4h, v9.4h
-	WORD $0x6e69c084 // umull2 v4.4s, v4.8h, v9.8h
-	WORD $0x4e445944 // uzp2 v4.8h, v10.8h, v4.8h
-	FMOVQ 80(R25), F10
-	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
-	WORD $0x2e69c0b3 // umull v19.4s, v5.4h, v9.4h
-	WORD $0x6e69c0a5 // umull2 v5.4s, v5.8h, v9.8h
-	WORD $0x4e455a65 // uzp2 v5.8h, v19.8h, v5.8h
-	WORD $0x4e21a909 // fcvtns v9.4s, v8.4s
-	WORD $0x4eac9d29 // mul v9.4s, v9.4s, v12.4s
-	WORD $0x4e2d1cd3 // and v19.16b, v6.16b, v13.16b
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e2f1cd4 // and v20.16b, v6.16b, v15.16b
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e311cd5 // and v21.16b, v6.16b, v17.16b
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
-	WORD $0x4e28ce70 // fmla v16.4s, v19.4s, v8.4s
-	WORD $0x6e34de93 // fmul v19.4s, v20.4s, v20.4s
-	WORD $0x4e28ce6b // fmla v11.4s, v19.4s, v8.4s
-	WORD $0x6e35deb3 // fmul v19.4s, v21.4s, v21.4s
-	WORD $0x4e28ce6e // fmla v14.4s, v19.4s, v8.4s
-	WORD $0x4f1854c8 // shl v8.8h, v6.8h, #8
-	WORD $0x2e69c113 // umull v19.4s, v8.4h, v9.4h
-	WORD $0x6e69c108 // umull2 v8.4s, v8.8h, v9.8h
-	WORD $0x4e485a68 // uzp2 v8.8h, v19.8h, v8.8h
-	WORD $0x4ea88484 // add v4.4s, v4.4s, v8.4s
-	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
-	WORD $0x2e69c0c8 // umull v8.4s, v6.4h, v9.4h
-	WORD $0x6e69c0c6 // umull2 v6.4s, v6.8h, v9.8h
-	WORD $0x4e465906 // uzp2 v6.8h, v8.8h, v6.8h
-	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
-	MOVW 0(R14), R16
-	ADD R16<<2, R6, R16
-	FMOVD 64(R16), F8
-	MOVW 4(R14), R16
-	ADD R16<<2, R6, R16
-	FMOVD 64(R16), F6
-	VMOV V6.D[0], V8.D[1]
-	MOVW 8(R14), R16
-	ADD R16<<2, R6, R16
-	FMOVD 64(R16), F9
-	MOVW 12(R14), R16
-	ADD R16<<2, R6, R16
-	FMOVD 64(R16), F6
-	VMOV V6.D[0], V9.D[1]
-	WORD $0x4e891906 // uzp1 v6.4s, v8.4s, v9.4s
-	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
-	WORD $0x6e27dc67 // fmul v7.4s, v3.4s, v7.4s
-	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	WORD $0x4e21a869 // fcvtns v9.4s, v3.4s
-	WORD $0x4eac9d29 // mul v9.4s, v9.4s, v12.4s
-	WORD $0x4e2d1cd3 // and v19.16b, v6.16b, v13.16b
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e2f1cd4 // and v20.16b, v6.16b, v15.16b
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e311cd5 // and v21.16b, v6.16b, v17.16b
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
-	WORD $0x4e23ce70 // fmla v16.4s, v19.4s, v3.4s
-	WORD $0x6e34de93 // fmul v19.4s, v20.4s, v20.4s
-	WORD $0x4e23ce6b // fmla v11.4s, v19.4s, v3.4s
-	WORD $0x6e35deb3 // fmul v19.4s, v21.4s, v21.4s
-	WORD $0x4e23ce6e // fmla v14.4s, v19.4s, v3.4s
-	WORD $0x4f1854c3 // shl v3.8h, v6.8h, #8
-	WORD $0x2e69c073 // umull v19.4s, v3.4h, v9.4h
-	WORD $0x6e69c063 // umull2 v3.4s, v3.8h, v9.8h
-	WORD $0x4e435a63 // uzp2 v3.8h, v19.8h, v3.8h
-	WORD $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-	WORD $0x4e2a1cc4 // and v4.16b, v6.16b, v10.16b
-	WORD $0x2e69c086 // umull v6.4s, v4.4h, v9.4h
-	WORD $0x6e69c084 // umull2 v4.4s, v4.8h, v9.8h
-	WORD $0x4e4458c4 // uzp2 v4.8h, v6.8h, v4.8h
-	WORD $0x4ea484a4 // add v4.4s, v5.4s, v4.4s
-	WORD $0x4e21a8e5 // fcvtns v5.4s, v7.4s
-	WORD $0x4eac9ca5 // mul v5.4s, v5.4s, v12.4s
-	WORD $0x4e2d1d06 // and v6.16b, v8.16b, v13.16b
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4e2f1d09 // and v9.16b, v8.16b, v15.16b
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x4e311d13 // and v19.16b, v8.16b, v17.16b
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
-	WORD $0x4e27ccd0 // fmla v16.4s, v6.4s, v7.4s
-	WORD $0x6e29dd26 // fmul v6.4s, v9.4s, v9.4s
-	WORD $0x4e27cccb // fmla v11.4s, v6.4s, v7.4s
-	WORD $0x6e33de66 // fmul v6.4s, v19.4s, v19.4s
-	WORD $0x4e27ccce // fmla v14.4s, v6.4s, v7.4s
-	WORD $0x4f185506 // shl v6.8h, v8.8h, #8
-	WORD $0x2e65c0c7 // umull v7.4s, v6.4h, v5.4h
-	WORD $0x6e65c0c6 // umull2 v6.4s, v6.8h, v5.8h
-	WORD $0x4e4658e6 // uzp2 v6.8h, v7.8h, v6.8h
-	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
-	WORD $0x4e2a1d06 // and v6.16b, v8.16b, v10.16b
-	WORD $0x2e65c0c7 // umull v7.4s, v6.4h, v5.4h
-	WORD $0x6e65c0c5 // umull2 v5.4s, v6.8h, v5.8h
-	WORD $0x4e4558e5 // uzp2 v5.8h, v7.8h, v5.8h
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	WORD $0x6eb2e405 // fcmgt v5.4s, v0.4s, v18.4s
-	WORD $0x6eb0a8a6 // umaxv s6, v5.4s
-	FMOVS F6, R16
-	CMPW $0, R16
-	CSET NE, R15
-	WORD $0x6eb0a8a6 // umaxv s6, v5.4s
-	FMOVS F6, R16
-	CMPW $0, R16
-	BEQ b50
-	FMOVQ 3520(R14), F5
-	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
-	WORD $0x4ea5d406 // fsub v6.4s, v0.4s, v5.4s
-	MOVW 2112(R14), R16
-	ADD R16<<2, R6, R16
-	FMOVD 0(R16), F8
-	MOVW 2116(R14), R16
-	ADD R16<<2, R6, R16
-	FMOVD 0(R16), F7
-	VMOV V7.D[0], V8.D[1]
-	MOVW 2120(R14), R16
-	ADD R16<<2, R6, R16
-	FMOVD 0(R16), F9
-	MOVW 2124(R14), R16
-	ADD R16<<2, R6, R16
-	FMOVD 0(R16), F7
-	VMOV V7.D[0], V9.D[1]
-	WORD $0x4e891907 // uzp1 v7.4s, v8.4s, v9.4s
-	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
-	FMOVQ 2816(R14), F9
-	WORD $0x6e29dcd3 // fmul v19.4s, v6.4s, v9.4s
-	WORD $0x4eb3d4c6 // fsub v6.4s, v6.4s, v19.4s
-	WORD $0x4e21a8d4 // fcvtns v20.4s, v6.4s
-	WORD $0x4eac9e94 // mul v20.4s, v20.4s, v12.4s
-	WORD $0x4e2d1cf5 // and v21.16b, v7.16b, v13.16b
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x4e2f1cf6 // and v22.16b, v7.16b, v15.16b
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x4e311cf7 // and v23.16b, v7.16b, v17.16b
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-	WORD $0x4e26ceb0 // fmla v16.4s, v21.4s, v6.4s
-	WORD $0x6e36ded5 // fmul v21.4s, v22.4s, v22.4s
-	WORD $0x4e26ceab // fmla v11.4s, v21.4s, v6.4s
-	WORD $0x6e37def5 // fmul v21.4s, v23.4s, v23.4s
-	WORD $0x4e26ceae // fmla v14.4s, v21.4s, v6.4s
-	WORD $0x4f1854e6 // shl v6.8h, v7.8h, #8
-	WORD $0x2e74c0d5 // umull v21.4s, v6.4h, v20.4h
-	WORD $0x6e74c0c6 // umull2 v6.4s, v6.8h, v20.8h
-	WORD $0x4e465aa6 // uzp2 v6.8h, v21.8h, v6.8h
-	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
-	WORD $0x4e2a1ce6 // and v6.16b, v7.16b, v10.16b
-	WORD $0x2e74c0c7 // umull v7.4s, v6.4h, v20.4h
-	WORD $0x6e74c0c6 // umull2 v6.4s, v6.8h, v20.8h
-	WORD $0x4e4658e6 // uzp2 v6.8h, v7.8h, v6.8h
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	WORD $0x4e21aa66 // fcvtns v6.4s, v19.4s
-	WORD $0x4eac9cc6 // mul v6.4s, v6.4s, v12.4s
-	WORD $0x4e2d1d07 // and v7.16b, v8.16b, v13.16b
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x4e2f1d14 // and v20.16b, v8.16b, v15.16b
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e311d15 // and v21.16b, v8.16b, v17.16b
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
-	WORD $0x4e33ccf0 // fmla v16.4s, v7.4s, v19.4s
-	WORD $0x6e34de87 // fmul v7.4s, v20.4s, v20.4s
-	WORD $0x4e33cceb // fmla v11.4s, v7.4s, v19.4s
-	WORD $0x6e35dea7 // fmul v7.4s, v21.4s, v21.4s
-	WORD $0x4e33ccee // fmla v14.4s, v7.4s, v19.4s
-	WORD $0x4f185507 // shl v7.8h, v8.8h, #8
-	WORD $0x2e66c0f3 // umull v19.4s, v7.4h, v6.4h
-	WORD $0x6e66c0e7 // umull2 v7.4s, v7.8h, v6.8h
-	WORD $0x4e475a67 // uzp2 v7.8h, v19.8h, v7.8h
-	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
-	WORD $0x4e2a1d07 // and v7.16b, v8.16b, v10.16b
-	WORD $0x2e66c0e8 // umull v8.4s, v7.4h, v6.4h
-	WORD $0x6e66c0e6 // umull2 v6.4s, v7.8h, v6.8h
-	WORD $0x4e465906 // uzp2 v6.8h, v8.8h, v6.8h
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	MOVW 2112(R14), R16
-	ADD R16<<2, R6, R16
-	FMOVD 64(R16), F7
-	MOVW 2116(R14), R16
-	ADD R16<<2, R6, R16
-	FMOVD 64(R16), F6
-	VMOV V6.D[0], V7.D[1]
-	MOVW 2120(R14), R16
-	ADD R16<<2, R6, R16
-	FMOVD 64(R16), F8
-	MOVW 2124(R14), R16
-	ADD R16<<2, R6, R16
-	FMOVD 64(R16), F6
-	VMOV V6.D[0], V8.D[1]
-	WORD $0x4e8818e6 // uzp1 v6.4s, v7.4s, v8.4s
-	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
-	WORD $0x6e29dca8 // fmul v8.4s, v5.4s, v9.4s
-	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
-	WORD $0x4e21a8a9 // fcvtns v9.4s, v5.4s
-	WORD $0x4eac9d29 // mul v9.4s, v9.4s, v12.4s
-	WORD $0x4e2d1cd3 // and v19.16b, v6.16b, v13.16b
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e2f1cd4 // and v20.16b, v6.16b, v15.16b
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e311cd5 // and v21.16b, v6.16b, v17.16b
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
-	WORD $0x4e25ce70 // fmla v16.4s, v19.4s, v5.4s
-	WORD $0x6e34de93 // fmul v19.4s, v20.4s, v20.4s
-	WORD $0x4e25ce6b // fmla v11.4s, v19.4s, v5.4s
-	WORD $0x6e35deb3 // fmul v19.4s, v21.4s, v21.4s
-	WORD $0x4e25ce6e // fmla v14.4s, v19.4s, v5.4s
-	WORD $0x4f1854c5 // shl v5.8h, v6.8h, #8
-	WORD $0x2e69c0b3 // umull v19.4s, v5.4h, v9.4h
-	WORD $0x6e69c0a5 // umull2 v5.4s, v5.8h, v9.8h
-	WORD $0x4e455a65 // uzp2 v5.8h, v19.8h, v5.8h
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4e2a1cc5 // and v5.16b, v6.16b, v10.16b
-	WORD $0x2e69c0a6 // umull v6.4s, v5.4h, v9.4h
-	WORD $0x6e69c0a5 // umull2 v5.4s, v5.8h, v9.8h
-	WORD $0x4e4558c5 // uzp2 v5.8h, v6.8h, v5.8h
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	WORD $0x4e21a905 // fcvtns v5.4s, v8.4s
-	WORD $0x4eac9ca5 // mul v5.4s, v5.4s, v12.4s
-	WORD $0x4e2d1ce6 // and v6.16b, v7.16b, v13.16b
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4e2f1ce9 // and v9.16b, v7.16b, v15.16b
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x4e311cf3 // and v19.16b, v7.16b, v17.16b
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
-	WORD $0x4e28ccd0 // fmla v16.4s, v6.4s, v8.4s
-	WORD $0x6e29dd26 // fmul v6.4s, v9.4s, v9.4s
-	WORD $0x4e28cccb // fmla v11.4s, v6.4s, v8.4s
-	WORD $0x6e33de66 // fmul v6.4s, v19.4s, v19.4s
-	WORD $0x4e28ccce // fmla v14.4s, v6.4s, v8.4s
-	WORD $0x4f1854e6 // shl v6.8h, v7.8h, #8
-	WORD $0x2e65c0c8 // umull v8.4s, v6.4h, v5.4h
-	WORD $0x6e65c0c6 // umull2 v6.4s, v6.8h, v5.8h
-	WORD $0x4e465906 // uzp2 v6.8h, v8.8h, v6.8h
-	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
-	WORD $0x4e2a1ce6 // and v6.16b, v7.16b, v10.16b
-	WORD $0x2e65c0c7 // umull v7.4s, v6.4h, v5.4h
-	WORD $0x6e65c0c5 // umull2 v5.4s, v6.8h, v5.8h
-	WORD $0x4e4558e5 // uzp2 v5.8h, v7.8h, v5.8h
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-b50:
-	FMOVQ 11264(R14), F5
-	FMOVQ 96(R25), F6
-	WORD $0x4ea634a7 // cmgt v7.4s, v5.4s, v6.4s
-	WORD $0x6eb0a8e8 // umaxv s8, v7.4s
-	FMOVS F8, R16
-	CMPW $0, R16
-	BEQ b74
-	FMOVQ 112(R25), F7
-	WORD $0x4e271c68 // and v8.16b, v3.16b, v7.16b
-	WORD $0x4e271c89 // and v9.16b, v4.16b, v7.16b
-	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
-	WORD $0x6e0540b3 // ext v19.16b, v5.16b, v5.16b, #8
-	WORD $0x4eb364b3 // smax v19.4s, v5.4s, v19.4s
-	WORD $0x4ea00a74 // rev64 v20.4s, v19.4s
-	WORD $0x4eb46673 // smax v19.4s, v19.4s, v20.4s
-	FMOVS F19, R19
-	CMPW $1, R19
-	BLE b72
-	FMOVQ 4928(R14), F19
-	WORD $0x4e040674 // dup v20.4s, v19.s[0]
-	WORD $0x6eb48e74 // cmeq v20.4s, v19.4s, v20.4s
-	WORD $0x6eb1aa95 // uminv s21, v20.4s
-	FMOVS F21, R16
-	CMPW $0, R16
-	CSET NE, R20
-	FMOVS F19, R21
-	MOVW R21, R21
-	LSL $1, R21, R21
-	ADD R21<<3, R0, R21
-	WORD $0x4ea68673 // add v19.4s, v19.4s, v6.4s
-	FMOVS 8(R0), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x4eb46e73 // smin v19.4s, v19.4s, v20.4s
-	FMOVS F19, R22
-	MOVW R22, R22
-	LSL $1, R22, R22
-	ADD R22<<3, R0, R22
-	WORD $0x4f215673 // shl v19.4s, v19.4s, #1
-	FMOVQ F19, 0(R26)
-	FMOVQ 10560(R14), F19
-	FMOVQ 6336(R14), F21
-	FMOVQ 9856(R14), F22
-	FMOVQ 5632(R14), F23
-	FMOVQ F0, 112(R26)
-	FMOVQ F2, 80(R26)
-	FMOVQ F5, 128(R26)
-	FMOVQ F23, 32(R26)
-	FMOVQ F22, 16(R26)
-	FMOVQ F21, 64(R26)
-	FMOVQ F19, 48(R26)
-	FMOVQ 128(R25), F25
-	MOVD $1, R1
-b53:
-	WORD $0x4e040c20 // dup v0.4s, w1
-	WORD $0x4e21d801 // scvtf v1.4s, v0.4s
-	FMOVQ 16(R26), F22
-	WORD $0x6e21dec2 // fmul v2.4s, v22.4s, v1.4s
-	FMOVQ 32(R26), F23
-	WORD $0x4e22d6e2 // fadd v2.4s, v23.4s, v2.4s
-	CMPW $0, R8
-	BNE b55
-	WORD $0x4e219845 // frintm v5.4s, v2.4s
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	B b57
-b55:
-	CMPW $2, R8
-	BNE b57
-	WORD $0x6e39dc45 // fmul v5.4s, v2.4s, v25.4s
-	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
-	WORD $0x4e2198a5 // frintm v5.4s, v5.4s
-	WORD $0x4e25d4a5 // fadd v5.4s, v5.4s, v5.4s
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	FMOVQ 144(R25), F7
-	WORD $0x4e271c42 // and v2.16b, v2.16b, v7.16b
-b57:
-	WORD $0x6eb2e445 // fcmgt v5.4s, v2.4s, v18.4s
-	WORD $0x6ee51e42 // bif v2.16b, v18.16b, v5.16b
-	FMOVQ 160(R25), F5
-	WORD $0x4ea5c442 // fminnm v2.4s, v2.4s, v5.4s
-	FMOVQ 48(R26), F19
-	WORD $0x6e21de61 // fmul v1.4s, v19.4s, v1.4s
-	FMOVQ 64(R26), F21
-	WORD $0x4e21d6a1 // fadd v1.4s, v21.4s, v1.4s
-	CMPW $0, R9
-	BNE b59
-	WORD $0x4e219826 // frintm v6.4s, v1.4s
-	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
-	B b61
-b59:
-	CMPW $2, R9
-	BNE b61
-	WORD $0x6e39dc26 // fmul v6.4s, v1.4s, v25.4s
-	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
-	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
-	WORD $0x4e26d4c6 // fadd v6.4s, v6.4s, v6.4s
-	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
-	FMOVQ 144(R25), F7
-	WORD $0x4e271c21 // and v1.16b, v1.16b, v7.16b
-b61:
-	WORD $0x6eb2e426 // fcmgt v6.4s, v1.4s, v18.4s
-	WORD $0x6ee61e41 // bif v1.16b, v18.16b, v6.16b
-	WORD $0x4ea5c421 // fminnm v1.4s, v1.4s, v5.4s
+	FMOVQ 96(R25), F0
+	FMOVQ 112(R25), F1
+	FMOVQ 128(R25), F2
+	FMOVQ 144(R25), F3
+	FMOVQ 160(R25), F4
+	MOVD $352, R8
+	FMOVQ 0(R25), F11
+	FMOVQ 16(R25), F5
+	FMOVQ 32(R25), F12
+	FMOVQ 48(R25), F10
+	FMOVQ 64(R25), F7
+	FMOVQ 80(R25), F6
+	MOVD 80288(R7), R10
+	MOVD 0(R9), R13
+	MOVD 8(R9), R14
+	MOVD 16(R9), R15
+	MOVD 24(R9), R19
+b25:
+	ADD R5<<2, R7, R20
+	MOVW 11968(R20), R20
 	CMPW $0, R20
-	BEQ b63
-	FMOVS 36(R21), F6
-	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	FMOVS 32(R21), F7
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVS 28(R21), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	FMOVS 24(R21), F24
-	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	B b64
-b63:
-	MOVW 4928(R14), R16
-	ADD R16<<4, R0, R16
-	FMOVQ 24(R16), F6
-	MOVW 4932(R14), R16
-	ADD R16<<4, R0, R16
-	FMOVQ 24(R16), F7
-	MOVW 4936(R14), R16
-	ADD R16<<4, R0, R16
-	FMOVQ 24(R16), F20
-	MOVW 4940(R14), R16
-	ADD R16<<4, R0, R16
-	FMOVQ 24(R16), F24
-	WORD $0x4e8718da // uzp1 v26.4s, v6.4s, v7.4s
-	WORD $0x4e981a9b // uzp1 v27.4s, v20.4s, v24.4s
-	WORD $0x4e9b1b5c // uzp1 v28.4s, v26.4s, v27.4s
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	WORD $0x4e985a87 // uzp2 v7.4s, v20.4s, v24.4s
-	WORD $0x4e8718d4 // uzp1 v20.4s, v6.4s, v7.4s
-	WORD $0x4e9b5b58 // uzp2 v24.4s, v26.4s, v27.4s
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	VMOV V24.B16, V7.B16
-	VMOV V28.B16, V24.B16
-b64:
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	VMOV V25.B16, V26.B16
-	WORD $0x4e27cc5a // fmla v26.4s, v2.4s, v7.4s
-	WORD $0x4ea1bb47 // fcvtzs v7.4s, v26.4s
-	WORD $0x4e21d8fb // scvtf v27.4s, v7.4s
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	VMOV V25.B16, V27.B16
-	WORD $0x4e26cc3b // fmla v27.4s, v1.4s, v6.4s
-	WORD $0x4ea1bb66 // fcvtzs v6.4s, v27.4s
-	WORD $0x4e21d8dc // scvtf v28.4s, v6.4s
-	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	FMOVQ 176(R25), F28
-	WORD $0x4ebc9cfd // mul v29.4s, v7.4s, v28.4s
-	WORD $0x6f2d07bd // ushr v29.4s, v29.4s, #19
-	FMOVQ 192(R25), F30
-	WORD $0x4ebe8694 // add v20.4s, v20.4s, v30.4s
-	WORD $0x4eb49fb4 // mul v20.4s, v29.4s, v20.4s
-	WORD $0x4eb48714 // add v20.4s, v24.4s, v20.4s
-	WORD $0x4f2454c6 // shl v6.4s, v6.4s, #4
-	WORD $0x4ea68686 // add v6.4s, v20.4s, v6.4s
-	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
-	FMOVQ 80(R26), F7
-	WORD $0x6e3bdcf4 // fmul v20.4s, v7.4s, v27.4s
-	WORD $0x4eb4d4f8 // fsub v24.4s, v7.4s, v20.4s
-	FMOVQ F6, 96(R26)
-	MOVW 0+96(R26), R16
+	BLE b28
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+b27:
+	MOVW R11, R1
+	MUL R8, R1, R1
+	ADD R1<<3, R7, R1
+	ADD R5<<2, R1, R1
+	FMOVQ 14784(R1), F10
+	FMOVQ 14080(R1), F11
+	WORD $0x6e2bdd4b // fmul v11.4s, v10.4s, v11.4s
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	MOVW 12672(R1), R16
 	ADD R16<<2, R6, R16
-	FMOVD 0(R16), F27
-	MOVW 4+96(R26), R16
+	FMOVD 0(R16), F13
+	MOVW 12676(R1), R16
 	ADD R16<<2, R6, R16
-	FMOVD 0(R16), F6
-	VMOV V6.D[0], V27.D[1]
-	MOVW 8+96(R26), R16
+	FMOVD 0(R16), F12
+	VMOV V12.D[0], V13.D[1]
+	MOVW 12680(R1), R16
 	ADD R16<<2, R6, R16
-	FMOVD 0(R16), F29
-	MOVW 12+96(R26), R16
+	FMOVD 0(R16), F14
+	MOVW 12684(R1), R16
 	ADD R16<<2, R6, R16
-	FMOVD 0(R16), F6
-	VMOV V6.D[0], V29.D[1]
-	WORD $0x4e9d1b66 // uzp1 v6.4s, v27.4s, v29.4s
-	WORD $0x4e9d5b7b // uzp2 v27.4s, v27.4s, v29.4s
-	WORD $0x6e3adf1d // fmul v29.4s, v24.4s, v26.4s
-	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
-	WORD $0x4e21ab1f // fcvtns v31.4s, v24.4s
-	WORD $0x4eac9fff // mul v31.4s, v31.4s, v12.4s
-	WORD $0x4e2d1cc7 // and v7.16b, v6.16b, v13.16b
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x4e2f1cd5 // and v21.16b, v6.16b, v15.16b
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x4e311cd3 // and v19.16b, v6.16b, v17.16b
+	FMOVD 0(R16), F12
+	VMOV V12.D[0], V14.D[1]
+	WORD $0x4e8e19ac // uzp1 v12.4s, v13.4s, v14.4s
+	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
+	FMOVQ 13376(R1), F14
+	WORD $0x6e2edd4f // fmul v15.4s, v10.4s, v14.4s
+	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
+	WORD $0x4e21a950 // fcvtns v16.4s, v10.4s
+	WORD $0x4ea09e10 // mul v16.4s, v16.4s, v0.4s
+	WORD $0x4e211d91 // and v17.16b, v12.16b, v1.16b
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	WORD $0x4e221d92 // and v18.16b, v12.16b, v2.16b
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x4e231d93 // and v19.16b, v12.16b, v3.16b
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
-	VMOV V18.B16, V5.B16
-	WORD $0x4e38cce5 // fmla v5.4s, v7.4s, v24.4s
-	WORD $0x6e35dea7 // fmul v7.4s, v21.4s, v21.4s
-	VMOV V18.B16, V21.B16
-	WORD $0x4e38ccf5 // fmla v21.4s, v7.4s, v24.4s
-	WORD $0x6e33de67 // fmul v7.4s, v19.4s, v19.4s
-	VMOV V18.B16, V19.B16
-	WORD $0x4e38ccf3 // fmla v19.4s, v7.4s, v24.4s
-	WORD $0x4f1854c7 // shl v7.8h, v6.8h, #8
-	WORD $0x2e7fc0f8 // umull v24.4s, v7.4h, v31.4h
-	WORD $0x6e7fc0e7 // umull2 v7.4s, v7.8h, v31.8h
-	WORD $0x4e475b07 // uzp2 v7.8h, v24.8h, v7.8h
-	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
-	WORD $0x2e7fc0d8 // umull v24.4s, v6.4h, v31.4h
-	WORD $0x6e7fc0c6 // umull2 v6.4s, v6.8h, v31.8h
-	WORD $0x4e465b06 // uzp2 v6.8h, v24.8h, v6.8h
-	WORD $0x4e21abb8 // fcvtns v24.4s, v29.4s
-	WORD $0x4eac9f18 // mul v24.4s, v24.4s, v12.4s
-	WORD $0x4e2d1f7f // and v31.16b, v27.16b, v13.16b
-	WORD $0x4e21dbff // scvtf v31.4s, v31.4s
-	WORD $0x4e2f1f72 // and v18.16b, v27.16b, v15.16b
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x4e2ace25 // fmla v5.4s, v17.4s, v10.4s
+	WORD $0x6e32de51 // fmul v17.4s, v18.4s, v18.4s
+	WORD $0x4e2ace26 // fmla v6.4s, v17.4s, v10.4s
+	WORD $0x6e33de71 // fmul v17.4s, v19.4s, v19.4s
+	WORD $0x4e2ace27 // fmla v7.4s, v17.4s, v10.4s
+	WORD $0x4f18558a // shl v10.8h, v12.8h, #8
+	WORD $0x2e70c151 // umull v17.4s, v10.4h, v16.4h
+	WORD $0x6e70c14a // umull2 v10.4s, v10.8h, v16.8h
+	WORD $0x4e4a5a2a // uzp2 v10.8h, v17.8h, v10.8h
+	WORD $0x4eaa850a // add v10.4s, v8.4s, v10.4s
+	WORD $0x4e241d8c // and v12.16b, v12.16b, v4.16b
+	WORD $0x2e70c191 // umull v17.4s, v12.4h, v16.4h
+	WORD $0x6e70c18c // umull2 v12.4s, v12.8h, v16.8h
+	WORD $0x4e4c5a2c // uzp2 v12.8h, v17.8h, v12.8h
+	WORD $0x4eac852c // add v12.4s, v9.4s, v12.4s
+	WORD $0x4e21a9f0 // fcvtns v16.4s, v15.4s
+	WORD $0x4ea09e10 // mul v16.4s, v16.4s, v0.4s
+	WORD $0x4e211db1 // and v17.16b, v13.16b, v1.16b
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	WORD $0x4e221db2 // and v18.16b, v13.16b, v2.16b
 	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x4e311f77 // and v23.16b, v27.16b, v17.16b
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	WORD $0x6e3fdfff // fmul v31.4s, v31.4s, v31.4s
-	WORD $0x4e3dcfe5 // fmla v5.4s, v31.4s, v29.4s
-	WORD $0x6e32de5f // fmul v31.4s, v18.4s, v18.4s
-	WORD $0x4e3dcff5 // fmla v21.4s, v31.4s, v29.4s
-	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
-	WORD $0x4e3dcef3 // fmla v19.4s, v23.4s, v29.4s
-	WORD $0x4f185777 // shl v23.8h, v27.8h, #8
-	WORD $0x2e78c2fd // umull v29.4s, v23.4h, v24.4h
-	WORD $0x6e78c2f7 // umull2 v23.4s, v23.8h, v24.8h
-	WORD $0x4e575bb7 // uzp2 v23.8h, v29.8h, v23.8h
-	WORD $0x4eb784e7 // add v7.4s, v7.4s, v23.4s
-	WORD $0x4e2a1f77 // and v23.16b, v27.16b, v10.16b
-	WORD $0x2e78c2fb // umull v27.4s, v23.4h, v24.4h
-	WORD $0x6e78c2f7 // umull2 v23.4s, v23.8h, v24.8h
-	WORD $0x4e575b77 // uzp2 v23.8h, v27.8h, v23.8h
-	WORD $0x4eb784c6 // add v6.4s, v6.4s, v23.4s
-	MOVW 0+96(R26), R16
+	WORD $0x4e231db3 // and v19.16b, v13.16b, v3.16b
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x4e2fce25 // fmla v5.4s, v17.4s, v15.4s
+	WORD $0x6e32de51 // fmul v17.4s, v18.4s, v18.4s
+	WORD $0x4e2fce26 // fmla v6.4s, v17.4s, v15.4s
+	WORD $0x6e33de71 // fmul v17.4s, v19.4s, v19.4s
+	WORD $0x4e2fce27 // fmla v7.4s, v17.4s, v15.4s
+	WORD $0x4f1855af // shl v15.8h, v13.8h, #8
+	WORD $0x2e70c1f1 // umull v17.4s, v15.4h, v16.4h
+	WORD $0x6e70c1ef // umull2 v15.4s, v15.8h, v16.8h
+	WORD $0x4e4f5a2f // uzp2 v15.8h, v17.8h, v15.8h
+	WORD $0x4eaf854a // add v10.4s, v10.4s, v15.4s
+	WORD $0x4e241dad // and v13.16b, v13.16b, v4.16b
+	WORD $0x2e70c1af // umull v15.4s, v13.4h, v16.4h
+	WORD $0x6e70c1ad // umull2 v13.4s, v13.8h, v16.8h
+	WORD $0x4e4d59ed // uzp2 v13.8h, v15.8h, v13.8h
+	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
+	MOVW 12672(R1), R16
 	ADD R16<<2, R6, R16
-	FMOVD 64(R16), F24
-	MOVW 4+96(R26), R16
+	FMOVD 64(R16), F15
+	MOVW 12676(R1), R16
 	ADD R16<<2, R6, R16
-	FMOVD 64(R16), F23
-	VMOV V23.D[0], V24.D[1]
-	MOVW 8+96(R26), R16
+	FMOVD 64(R16), F13
+	VMOV V13.D[0], V15.D[1]
+	MOVW 12680(R1), R16
 	ADD R16<<2, R6, R16
-	FMOVD 64(R16), F27
-	MOVW 12+96(R26), R16
+	FMOVD 64(R16), F16
+	MOVW 12684(R1), R16
 	ADD R16<<2, R6, R16
-	FMOVD 64(R16), F23
-	VMOV V23.D[0], V27.D[1]
-	WORD $0x4e9b1b17 // uzp1 v23.4s, v24.4s, v27.4s
-	WORD $0x4e9b5b18 // uzp2 v24.4s, v24.4s, v27.4s
-	WORD $0x6e3ade9a // fmul v26.4s, v20.4s, v26.4s
-	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
-	WORD $0x4e21aa9b // fcvtns v27.4s, v20.4s
-	WORD $0x4eac9f7b // mul v27.4s, v27.4s, v12.4s
-	WORD $0x4e2d1efd // and v29.16b, v23.16b, v13.16b
-	WORD $0x4e21dbbd // scvtf v29.4s, v29.4s
-	WORD $0x4e2f1eff // and v31.16b, v23.16b, v15.16b
-	WORD $0x4e21dbff // scvtf v31.4s, v31.4s
-	WORD $0x4e311ef2 // and v18.16b, v23.16b, v17.16b
+	FMOVD 64(R16), F13
+	VMOV V13.D[0], V16.D[1]
+	WORD $0x4e9019ed // uzp1 v13.4s, v15.4s, v16.4s
+	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
+	WORD $0x6e2edd6e // fmul v14.4s, v11.4s, v14.4s
+	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
+	WORD $0x4e21a970 // fcvtns v16.4s, v11.4s
+	WORD $0x4ea09e10 // mul v16.4s, v16.4s, v0.4s
+	WORD $0x4e211db1 // and v17.16b, v13.16b, v1.16b
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	WORD $0x4e221db2 // and v18.16b, v13.16b, v2.16b
 	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x6e3ddfbd // fmul v29.4s, v29.4s, v29.4s
-	WORD $0x4e34cfa5 // fmla v5.4s, v29.4s, v20.4s
-	WORD $0x6e3fdffd // fmul v29.4s, v31.4s, v31.4s
-	WORD $0x4e34cfb5 // fmla v21.4s, v29.4s, v20.4s
-	WORD $0x6e32de5d // fmul v29.4s, v18.4s, v18.4s
-	WORD $0x4e34cfb3 // fmla v19.4s, v29.4s, v20.4s
-	WORD $0x4f1856f4 // shl v20.8h, v23.8h, #8
-	WORD $0x2e7bc29d // umull v29.4s, v20.4h, v27.4h
-	WORD $0x6e7bc294 // umull2 v20.4s, v20.8h, v27.8h
-	WORD $0x4e545bb4 // uzp2 v20.8h, v29.8h, v20.8h
-	WORD $0x4eb484e7 // add v7.4s, v7.4s, v20.4s
-	WORD $0x4e2a1ef4 // and v20.16b, v23.16b, v10.16b
-	WORD $0x2e7bc297 // umull v23.4s, v20.4h, v27.4h
-	WORD $0x6e7bc294 // umull2 v20.4s, v20.8h, v27.8h
-	WORD $0x4e545af4 // uzp2 v20.8h, v23.8h, v20.8h
-	WORD $0x4eb484c6 // add v6.4s, v6.4s, v20.4s
-	WORD $0x4e21ab54 // fcvtns v20.4s, v26.4s
-	WORD $0x4eac9e94 // mul v20.4s, v20.4s, v12.4s
-	WORD $0x4e2d1f17 // and v23.16b, v24.16b, v13.16b
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	WORD $0x4e2f1f1b // and v27.16b, v24.16b, v15.16b
-	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
-	WORD $0x4e311f1d // and v29.16b, v24.16b, v17.16b
-	WORD $0x4e21dbbd // scvtf v29.4s, v29.4s
-	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
-	WORD $0x4e3acee5 // fmla v5.4s, v23.4s, v26.4s
-	WORD $0x6e3bdf77 // fmul v23.4s, v27.4s, v27.4s
-	WORD $0x4e3acef5 // fmla v21.4s, v23.4s, v26.4s
-	WORD $0x6e3ddfb7 // fmul v23.4s, v29.4s, v29.4s
-	WORD $0x4e3acef3 // fmla v19.4s, v23.4s, v26.4s
-	WORD $0x4f185717 // shl v23.8h, v24.8h, #8
-	WORD $0x2e74c2fa // umull v26.4s, v23.4h, v20.4h
-	WORD $0x6e74c2f7 // umull2 v23.4s, v23.8h, v20.8h
-	WORD $0x4e575b57 // uzp2 v23.8h, v26.8h, v23.8h
-	WORD $0x4eb784e7 // add v7.4s, v7.4s, v23.4s
-	WORD $0x4e2a1f17 // and v23.16b, v24.16b, v10.16b
-	WORD $0x2e74c2f8 // umull v24.4s, v23.4h, v20.4h
-	WORD $0x6e74c2f4 // umull2 v20.4s, v23.8h, v20.8h
-	WORD $0x4e545b14 // uzp2 v20.8h, v24.8h, v20.8h
-	WORD $0x4eb484c6 // add v6.4s, v6.4s, v20.4s
-	CMPW $0, R15
-	BEQ b69
-	CMPW $0, R20
-	BEQ b67
-	FMOVS 36(R22), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	FMOVS 32(R22), F23
-	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	FMOVS 28(R22), F24
-	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	FMOVS 24(R22), F26
-	WORD $0x4e04075a // dup v26.4s, v26.s[0]
-	B b68
-b67:
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R0, R16
-	FMOVQ 24(R16), F20
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R0, R16
-	FMOVQ 24(R16), F23
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R0, R16
-	FMOVQ 24(R16), F24
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R0, R16
-	FMOVQ 24(R16), F26
-	WORD $0x4e971a9b // uzp1 v27.4s, v20.4s, v23.4s
-	WORD $0x4e9a1b1d // uzp1 v29.4s, v24.4s, v26.4s
-	WORD $0x4e9d1b7f // uzp1 v31.4s, v27.4s, v29.4s
-	WORD $0x4e975a94 // uzp2 v20.4s, v20.4s, v23.4s
-	WORD $0x4e9a5b17 // uzp2 v23.4s, v24.4s, v26.4s
-	WORD $0x4e971a98 // uzp1 v24.4s, v20.4s, v23.4s
-	WORD $0x4e9d5b7a // uzp2 v26.4s, v27.4s, v29.4s
-	WORD $0x4e975a94 // uzp2 v20.4s, v20.4s, v23.4s
-	VMOV V26.B16, V23.B16
-	VMOV V31.B16, V26.B16
-b68:
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	VMOV V25.B16, V27.B16
-	WORD $0x4e37cc5b // fmla v27.4s, v2.4s, v23.4s
-	WORD $0x4ea1bb62 // fcvtzs v2.4s, v27.4s
-	WORD $0x4e21d857 // scvtf v23.4s, v2.4s
-	WORD $0x4eb7d777 // fsub v23.4s, v27.4s, v23.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	VMOV V25.B16, V27.B16
-	WORD $0x4e34cc3b // fmla v27.4s, v1.4s, v20.4s
-	WORD $0x4ea1bb61 // fcvtzs v1.4s, v27.4s
-	WORD $0x4e21d834 // scvtf v20.4s, v1.4s
-	WORD $0x4eb4d774 // fsub v20.4s, v27.4s, v20.4s
-	WORD $0x4ebc9c5b // mul v27.4s, v2.4s, v28.4s
-	WORD $0x6f2d077b // ushr v27.4s, v27.4s, #19
-	WORD $0x4ebe8718 // add v24.4s, v24.4s, v30.4s
-	WORD $0x4eb89f78 // mul v24.4s, v27.4s, v24.4s
-	WORD $0x4eb88758 // add v24.4s, v26.4s, v24.4s
-	WORD $0x4f245421 // shl v1.4s, v1.4s, #4
-	WORD $0x4ea18701 // add v1.4s, v24.4s, v1.4s
-	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
-	FMOVQ 112(R26), F2
-	WORD $0x6e34dc54 // fmul v20.4s, v2.4s, v20.4s
-	WORD $0x4eb4d458 // fsub v24.4s, v2.4s, v20.4s
-	FMOVQ F1, 96(R26)
-	MOVW 0+96(R26), R16
-	ADD R16<<2, R6, R16
-	FMOVD 0(R16), F26
-	MOVW 4+96(R26), R16
-	ADD R16<<2, R6, R16
-	FMOVD 0(R16), F1
-	VMOV V1.D[0], V26.D[1]
-	MOVW 8+96(R26), R16
-	ADD R16<<2, R6, R16
-	FMOVD 0(R16), F27
-	MOVW 12+96(R26), R16
-	ADD R16<<2, R6, R16
-	FMOVD 0(R16), F1
-	VMOV V1.D[0], V27.D[1]
-	WORD $0x4e9b1b41 // uzp1 v1.4s, v26.4s, v27.4s
-	WORD $0x4e9b5b5a // uzp2 v26.4s, v26.4s, v27.4s
-	WORD $0x6e37df1b // fmul v27.4s, v24.4s, v23.4s
-	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
-	WORD $0x4e21ab1d // fcvtns v29.4s, v24.4s
-	WORD $0x4eac9fbd // mul v29.4s, v29.4s, v12.4s
-	WORD $0x4e2d1c3f // and v31.16b, v1.16b, v13.16b
-	WORD $0x4e21dbff // scvtf v31.4s, v31.4s
-	WORD $0x4e2f1c32 // and v18.16b, v1.16b, v15.16b
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x4e311c22 // and v2.16b, v1.16b, v17.16b
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x6e3fdfff // fmul v31.4s, v31.4s, v31.4s
-	WORD $0x4e38cfe5 // fmla v5.4s, v31.4s, v24.4s
-	WORD $0x6e32de5f // fmul v31.4s, v18.4s, v18.4s
-	WORD $0x4e38cff5 // fmla v21.4s, v31.4s, v24.4s
-	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	WORD $0x4e38cc53 // fmla v19.4s, v2.4s, v24.4s
-	WORD $0x4f185422 // shl v2.8h, v1.8h, #8
-	WORD $0x2e7dc058 // umull v24.4s, v2.4h, v29.4h
-	WORD $0x6e7dc042 // umull2 v2.4s, v2.8h, v29.8h
-	WORD $0x4e425b02 // uzp2 v2.8h, v24.8h, v2.8h
-	WORD $0x4ea284e2 // add v2.4s, v7.4s, v2.4s
-	WORD $0x4e2a1c21 // and v1.16b, v1.16b, v10.16b
-	WORD $0x2e7dc027 // umull v7.4s, v1.4h, v29.4h
-	WORD $0x6e7dc021 // umull2 v1.4s, v1.8h, v29.8h
-	WORD $0x4e4158e1 // uzp2 v1.8h, v7.8h, v1.8h
-	WORD $0x4ea184c1 // add v1.4s, v6.4s, v1.4s
-	WORD $0x4e21ab66 // fcvtns v6.4s, v27.4s
-	WORD $0x4eac9cc6 // mul v6.4s, v6.4s, v12.4s
-	WORD $0x4e2d1f47 // and v7.16b, v26.16b, v13.16b
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x4e2f1f58 // and v24.16b, v26.16b, v15.16b
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x4e311f5d // and v29.16b, v26.16b, v17.16b
-	WORD $0x4e21dbbd // scvtf v29.4s, v29.4s
-	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
-	WORD $0x4e3bcce5 // fmla v5.4s, v7.4s, v27.4s
-	WORD $0x6e38df07 // fmul v7.4s, v24.4s, v24.4s
-	WORD $0x4e3bccf5 // fmla v21.4s, v7.4s, v27.4s
-	WORD $0x6e3ddfa7 // fmul v7.4s, v29.4s, v29.4s
-	WORD $0x4e3bccf3 // fmla v19.4s, v7.4s, v27.4s
-	WORD $0x4f185747 // shl v7.8h, v26.8h, #8
-	WORD $0x2e66c0f8 // umull v24.4s, v7.4h, v6.4h
-	WORD $0x6e66c0e7 // umull2 v7.4s, v7.8h, v6.8h
-	WORD $0x4e475b07 // uzp2 v7.8h, v24.8h, v7.8h
-	WORD $0x4ea78442 // add v2.4s, v2.4s, v7.4s
-	WORD $0x4e2a1f47 // and v7.16b, v26.16b, v10.16b
-	WORD $0x2e66c0f8 // umull v24.4s, v7.4h, v6.4h
-	WORD $0x6e66c0e6 // umull2 v6.4s, v7.8h, v6.8h
-	WORD $0x4e465b06 // uzp2 v6.8h, v24.8h, v6.8h
-	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
-	MOVW 0+96(R26), R16
-	ADD R16<<2, R6, R16
-	FMOVD 64(R16), F7
-	MOVW 4+96(R26), R16
-	ADD R16<<2, R6, R16
-	FMOVD 64(R16), F6
-	VMOV V6.D[0], V7.D[1]
-	MOVW 8+96(R26), R16
-	ADD R16<<2, R6, R16
-	FMOVD 64(R16), F24
-	MOVW 12+96(R26), R16
-	ADD R16<<2, R6, R16
-	FMOVD 64(R16), F6
-	VMOV V6.D[0], V24.D[1]
-	WORD $0x4e9818e6 // uzp1 v6.4s, v7.4s, v24.4s
-	WORD $0x4e9858e7 // uzp2 v7.4s, v7.4s, v24.4s
-	WORD $0x6e37de97 // fmul v23.4s, v20.4s, v23.4s
-	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
-	WORD $0x4e21aa98 // fcvtns v24.4s, v20.4s
-	WORD $0x4eac9f18 // mul v24.4s, v24.4s, v12.4s
-	WORD $0x4e2d1cda // and v26.16b, v6.16b, v13.16b
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	WORD $0x4e2f1cdb // and v27.16b, v6.16b, v15.16b
-	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
-	WORD $0x4e311cdd // and v29.16b, v6.16b, v17.16b
-	WORD $0x4e21dbbd // scvtf v29.4s, v29.4s
-	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
-	WORD $0x4e34cf45 // fmla v5.4s, v26.4s, v20.4s
-	WORD $0x6e3bdf7a // fmul v26.4s, v27.4s, v27.4s
-	WORD $0x4e34cf55 // fmla v21.4s, v26.4s, v20.4s
-	WORD $0x6e3ddfba // fmul v26.4s, v29.4s, v29.4s
-	WORD $0x4e34cf53 // fmla v19.4s, v26.4s, v20.4s
-	WORD $0x4f1854d4 // shl v20.8h, v6.8h, #8
-	WORD $0x2e78c29a // umull v26.4s, v20.4h, v24.4h
-	WORD $0x6e78c294 // umull2 v20.4s, v20.8h, v24.8h
-	WORD $0x4e545b54 // uzp2 v20.8h, v26.8h, v20.8h
-	WORD $0x4eb48442 // add v2.4s, v2.4s, v20.4s
-	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
-	WORD $0x2e78c0d4 // umull v20.4s, v6.4h, v24.4h
-	WORD $0x6e78c0c6 // umull2 v6.4s, v6.8h, v24.8h
-	WORD $0x4e465a86 // uzp2 v6.8h, v20.8h, v6.8h
-	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
-	WORD $0x4e21aae6 // fcvtns v6.4s, v23.4s
-	WORD $0x4eac9cc6 // mul v6.4s, v6.4s, v12.4s
-	WORD $0x4e2d1cf4 // and v20.16b, v7.16b, v13.16b
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e2f1cf8 // and v24.16b, v7.16b, v15.16b
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x4e311cfa // and v26.16b, v7.16b, v17.16b
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
-	WORD $0x4e37ce85 // fmla v5.4s, v20.4s, v23.4s
-	WORD $0x6e38df14 // fmul v20.4s, v24.4s, v24.4s
-	WORD $0x4e37ce95 // fmla v21.4s, v20.4s, v23.4s
-	WORD $0x6e3adf54 // fmul v20.4s, v26.4s, v26.4s
-	WORD $0x4e37ce93 // fmla v19.4s, v20.4s, v23.4s
-	WORD $0x4f1854f4 // shl v20.8h, v7.8h, #8
-	WORD $0x2e66c297 // umull v23.4s, v20.4h, v6.4h
-	WORD $0x6e66c294 // umull2 v20.4s, v20.8h, v6.8h
-	WORD $0x4e545af4 // uzp2 v20.8h, v23.8h, v20.8h
-	WORD $0x4eb48442 // add v2.4s, v2.4s, v20.4s
-	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
-	WORD $0x2e66c0f4 // umull v20.4s, v7.4h, v6.4h
-	WORD $0x6e66c0e6 // umull2 v6.4s, v7.8h, v6.8h
-	WORD $0x4e465a86 // uzp2 v6.8h, v20.8h, v6.8h
-	WORD $0x4ea68426 // add v6.4s, v1.4s, v6.4s
-	B b70
-b69:
-	VMOV V7.B16, V2.B16
-b70:
-	FMOVQ 128(R26), F1
-	WORD $0x4ea03420 // cmgt v0.4s, v1.4s, v0.4s
-	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0x4e351c07 // and v7.16b, v0.16b, v21.16b
-	WORD $0x4e331c13 // and v19.16b, v0.16b, v19.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
-	FMOVQ 112(R25), F6
-	WORD $0x4e261c54 // and v20.16b, v2.16b, v6.16b
-	WORD $0x4e261c15 // and v21.16b, v0.16b, v6.16b
-	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x4eb48508 // add v8.4s, v8.4s, v20.4s
-	WORD $0x4eb58529 // add v9.4s, v9.4s, v21.4s
-	WORD $0x4ea28463 // add v3.4s, v3.4s, v2.4s
-	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
-	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	ADDW $1, R1, R1
-	CMPW R19, R1
-	BGE b73
-	VMOVI $0, V18.B16
-	B b53
-b72:
-	VMOV V7.B16, V6.B16
-	VMOV V5.B16, V1.B16
-b73:
-	WORD $0x4e21d820 // scvtf v0.4s, v1.4s
-	FMOVQ 160(R25), F5
-	WORD $0x6e20fca0 // fdiv v0.4s, v5.4s, v0.4s
-	WORD $0x4e21d901 // scvtf v1.4s, v8.4s
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x4e21a821 // fcvtns v1.4s, v1.4s
-	WORD $0x4e21d922 // scvtf v2.4s, v9.4s
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x4e21a842 // fcvtns v2.4s, v2.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	WORD $0x4e21a863 // fcvtns v3.4s, v3.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	WORD $0x4e21a884 // fcvtns v4.4s, v4.4s
-	WORD $0x6e20de07 // fmul v7.4s, v16.4s, v0.4s
-	WORD $0x6e20dd68 // fmul v8.4s, v11.4s, v0.4s
-	WORD $0x6e20ddc0 // fmul v0.4s, v14.4s, v0.4s
-	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0x4ea31c23 // orr v3.16b, v1.16b, v3.16b
-	WORD $0x4f305481 // shl v1.4s, v4.4s, #16
-	WORD $0x4ea11c44 // orr v4.16b, v2.16b, v1.16b
-	B b75
-b74:
-	VMOV V16.B16, V7.B16
-	VMOV V11.B16, V8.B16
-	VMOV V14.B16, V0.B16
-b75:
+	WORD $0x4e231db3 // and v19.16b, v13.16b, v3.16b
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x4e2bce25 // fmla v5.4s, v17.4s, v11.4s
+	WORD $0x6e32de51 // fmul v17.4s, v18.4s, v18.4s
+	WORD $0x4e2bce26 // fmla v6.4s, v17.4s, v11.4s
+	WORD $0x6e33de71 // fmul v17.4s, v19.4s, v19.4s
+	WORD $0x4e2bce27 // fmla v7.4s, v17.4s, v11.4s
+	WORD $0x4f1855ab // shl v11.8h, v13.8h, #8
+	WORD $0x2e70c171 // umull v17.4s, v11.4h, v16.4h
+	WORD $0x6e70c16b // umull2 v11.4s, v11.8h, v16.8h
+	WORD $0x4e4b5a2b // uzp2 v11.8h, v17.8h, v11.8h
+	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
+	WORD $0x4e241dab // and v11.16b, v13.16b, v4.16b
+	WORD $0x2e70c16d // umull v13.4s, v11.4h, v16.4h
+	WORD $0x6e70c16b // umull2 v11.4s, v11.8h, v16.8h
+	WORD $0x4e4b59ab // uzp2 v11.8h, v13.8h, v11.8h
+	WORD $0x4eab858b // add v11.4s, v12.4s, v11.4s
+	WORD $0x4e21a9cc // fcvtns v12.4s, v14.4s
+	WORD $0x4ea09d8c // mul v12.4s, v12.4s, v0.4s
+	WORD $0x4e211ded // and v13.16b, v15.16b, v1.16b
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4e221df0 // and v16.16b, v15.16b, v2.16b
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x4e231df1 // and v17.16b, v15.16b, v3.16b
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x4e2ecda5 // fmla v5.4s, v13.4s, v14.4s
+	WORD $0x6e30de0d // fmul v13.4s, v16.4s, v16.4s
+	WORD $0x4e2ecda6 // fmla v6.4s, v13.4s, v14.4s
+	WORD $0x6e31de2d // fmul v13.4s, v17.4s, v17.4s
+	WORD $0x4e2ecda7 // fmla v7.4s, v13.4s, v14.4s
+	WORD $0x4f1855ed // shl v13.8h, v15.8h, #8
+	WORD $0x2e6cc1ae // umull v14.4s, v13.4h, v12.4h
+	WORD $0x6e6cc1ad // umull2 v13.4s, v13.8h, v12.8h
+	WORD $0x4e4d59cd // uzp2 v13.8h, v14.8h, v13.8h
+	WORD $0x4ead8548 // add v8.4s, v10.4s, v13.4s
+	WORD $0x4e241dea // and v10.16b, v15.16b, v4.16b
+	WORD $0x2e6cc14d // umull v13.4s, v10.4h, v12.4h
+	WORD $0x6e6cc14a // umull2 v10.4s, v10.8h, v12.8h
+	WORD $0x4e4a59aa // uzp2 v10.8h, v13.8h, v10.8h
+	WORD $0x4eaa8569 // add v9.4s, v11.4s, v10.4s
+	ADDW $1, R11, R11
+	CMPW R20, R11
+	BLT b27
+	B b29
+b28:
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+b29:
 	MOVBU 336(R0), R1
 	CMPW $0, R1
-	BEQ b77
-	MOVD color+16(FP), R13
-	ADD R5<<2, R13, R14
-	FMOVQ 208(R25), F1
-	WORD $0x6e21dce2 // fmul v2.4s, v7.4s, v1.4s
-	FMOVQ 160(R25), F5
-	WORD $0x4ea5c442 // fminnm v2.4s, v2.4s, v5.4s
-	FMOVQ F2, 0(R14)
-	FMOVQ 224(R25), F2
-	WORD $0x6e22dd06 // fmul v6.4s, v8.4s, v2.4s
-	WORD $0x4ea5c4c6 // fminnm v6.4s, v6.4s, v5.4s
-	FMOVQ F6, 704(R14)
-	FMOVQ 240(R25), F6
-	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
-	WORD $0x4ea5c400 // fminnm v0.4s, v0.4s, v5.4s
-	FMOVQ F0, 1408(R14)
-	B b78
-b77:
-	MOVD color+16(FP), R13
-b78:
+	BEQ b31
+	MOVD color+16(FP), R12
+	ADD R5<<2, R12, R20
+	FMOVQ 0(R25), F11
+	WORD $0x6e2bdcad // fmul v13.4s, v5.4s, v11.4s
+	FMOVQ 16(R25), F5
+	WORD $0x4ea5c5ad // fminnm v13.4s, v13.4s, v5.4s
+	FMOVQ F13, 0(R20)
+	FMOVQ 32(R25), F12
+	WORD $0x6e2cdccd // fmul v13.4s, v6.4s, v12.4s
+	WORD $0x4ea5c5ad // fminnm v13.4s, v13.4s, v5.4s
+	FMOVQ F13, 704(R20)
+	FMOVQ 48(R25), F10
+	WORD $0x6e2adced // fmul v13.4s, v7.4s, v10.4s
+	WORD $0x4ea5c5ad // fminnm v13.4s, v13.4s, v5.4s
+	FMOVQ F13, 1408(R20)
+	B b32
+b31:
+	MOVD color+16(FP), R12
+	FMOVQ 0(R25), F11
+	FMOVQ 16(R25), F5
+	FMOVQ 32(R25), F12
+	FMOVQ 48(R25), F10
+b32:
 	MOVBU 337(R0), R2
 	CMPW $0, R2
-	BEQ b80
-	FMOVQ 112(R25), F6
-	WORD $0x4e261c60 // and v0.16b, v3.16b, v6.16b
-	WORD $0x4e261c81 // and v1.16b, v4.16b, v6.16b
-	WORD $0x6f300462 // ushr v2.4s, v3.4s, #16
-	WORD $0x6f300483 // ushr v3.4s, v4.4s, #16
-	MOVD data+24(FP), R10
-	MOVD 0(R10), R14
-	ADD R5<<2, R14, R15
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	FMOVS 356(R0), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVS 340(R0), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	WORD $0x4e25cc04 // fmla v4.4s, v0.4s, v5.4s
-	FMOVQ 256(R25), F0
-	WORD $0x6ea0e485 // fcmgt v5.4s, v4.4s, v0.4s
-	WORD $0x6ee51c04 // bif v4.16b, v0.16b, v5.16b
-	FMOVQ 160(R25), F5
-	WORD $0x4ea5c484 // fminnm v4.4s, v4.4s, v5.4s
-	FMOVQ F4, 0(R15)
-	MOVD 8(R10), R15
-	ADD R5<<2, R15, R19
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVS 360(R0), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVS 344(R0), F7
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	WORD $0x4e27cc24 // fmla v4.4s, v1.4s, v7.4s
-	WORD $0x6ea0e481 // fcmgt v1.4s, v4.4s, v0.4s
-	WORD $0x6ee11c04 // bif v4.16b, v0.16b, v1.16b
-	WORD $0x4ea5c481 // fminnm v1.4s, v4.4s, v5.4s
-	FMOVQ F1, 0(R19)
-	MOVD 16(R10), R19
+	BEQ b34
+	FMOVQ 64(R25), F7
+	WORD $0x4e271d0d // and v13.16b, v8.16b, v7.16b
+	WORD $0x4e271d2e // and v14.16b, v9.16b, v7.16b
+	WORD $0x6f300508 // ushr v8.4s, v8.4s, #16
+	WORD $0x6f300529 // ushr v9.4s, v9.4s, #16
+	MOVD data+24(FP), R9
+	MOVD 0(R9), R13
+	ADD R5<<2, R13, R20
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	FMOVS 356(R0), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	FMOVS 340(R0), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x4e30cdaf // fmla v15.4s, v13.4s, v16.4s
+	FMOVQ 80(R25), F6
+	WORD $0x6ea6e5ed // fcmgt v13.4s, v15.4s, v6.4s
+	WORD $0x6eed1ccf // bif v15.16b, v6.16b, v13.16b
+	WORD $0x4ea5c5ed // fminnm v13.4s, v15.4s, v5.4s
+	FMOVQ F13, 0(R20)
+	MOVD 8(R9), R14
+	ADD R5<<2, R14, R20
+	WORD $0x4e21d9cd // scvtf v13.4s, v14.4s
+	FMOVS 360(R0), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	FMOVS 344(R0), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	WORD $0x4e2fcdae // fmla v14.4s, v13.4s, v15.4s
+	WORD $0x6ea6e5cd // fcmgt v13.4s, v14.4s, v6.4s
+	WORD $0x6eed1cce // bif v14.16b, v6.16b, v13.16b
+	WORD $0x4ea5c5cd // fminnm v13.4s, v14.4s, v5.4s
+	FMOVQ F13, 0(R20)
+	MOVD 16(R9), R15
+	ADD R5<<2, R15, R20
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	FMOVS 364(R0), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	FMOVS 348(R0), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x4e2ecd0d // fmla v13.4s, v8.4s, v14.4s
+	WORD $0x6ea6e5a8 // fcmgt v8.4s, v13.4s, v6.4s
+	WORD $0x6ee81ccd // bif v13.16b, v6.16b, v8.16b
+	WORD $0x4ea5c5a8 // fminnm v8.4s, v13.4s, v5.4s
+	FMOVQ F8, 0(R20)
+	MOVD 24(R9), R19
 	ADD R5<<2, R19, R20
-	WORD $0x4e21d841 // scvtf v1.4s, v2.4s
-	FMOVS 364(R0), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	FMOVS 348(R0), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	WORD $0x4e24cc22 // fmla v2.4s, v1.4s, v4.4s
-	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
-	WORD $0x6ee11c02 // bif v2.16b, v0.16b, v1.16b
-	WORD $0x4ea5c441 // fminnm v1.4s, v2.4s, v5.4s
-	FMOVQ F1, 0(R20)
-	MOVD 24(R10), R20
-	ADD R5<<2, R20, R21
-	WORD $0x4e21d861 // scvtf v1.4s, v3.4s
-	FMOVS 368(R0), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	FMOVS 352(R0), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
-	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
-	WORD $0x6ee11c02 // bif v2.16b, v0.16b, v1.16b
-	WORD $0x4ea5c441 // fminnm v1.4s, v2.4s, v5.4s
-	FMOVQ F1, 0(R21)
-	B b81
-b80:
-	MOVD data+24(FP), R10
-b81:
+	WORD $0x4e21d928 // scvtf v8.4s, v9.4s
+	FMOVS 368(R0), F9
+	WORD $0x4e040529 // dup v9.4s, v9.s[0]
+	FMOVS 352(R0), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	WORD $0x4e2dcd09 // fmla v9.4s, v8.4s, v13.4s
+	WORD $0x6ea6e528 // fcmgt v8.4s, v9.4s, v6.4s
+	WORD $0x6ee81cc9 // bif v9.16b, v6.16b, v8.16b
+	WORD $0x4ea5c528 // fminnm v8.4s, v9.4s, v5.4s
+	FMOVQ F8, 0(R20)
+	B b35
+b34:
+	MOVD data+24(FP), R9
+	FMOVQ 64(R25), F7
+	FMOVQ 80(R25), F6
+	MOVD 0(R9), R13
+	MOVD 8(R9), R14
+	MOVD 16(R9), R15
+	MOVD 24(R9), R19
+b35:
 	ADD $4, R5, R5
 	MOVD n+32(FP), R3
 	CMP R3, R5
-	BGE b83
-	MOVD f+8(FP), R7
-	MOVD $0, R12
-	MOVD 12000(R7), R11
-	B b44
-b83:
+	BGE b37
+	MOVD $0, R11
+	MOVD 80288(R7), R10
+	B b21
+b37:
 	RET
 
 DATA locateLanes<>+0(SB)/8, $0x3f8000003f800000; DATA locateLanes<>+8(SB)/8, $0x3f8000003f800000; DATA locateLanes<>+16(SB)/8, $0x007fffff007fffff; DATA locateLanes<>+24(SB)/8, $0x007fffff007fffff
@@ -4376,123 +3052,515 @@ b3:
 b6:
 	RET
 
-DATA planProbesLanes<>+0(SB)/8, $0x3f0000003f000000; DATA planProbesLanes<>+8(SB)/8, $0x3f0000003f000000; DATA planProbesLanes<>+16(SB)/8, $0x3f8000003f800000; DATA planProbesLanes<>+24(SB)/8, $0x3f8000003f800000
+DATA placeProbesLanes<>+0(SB)/8, $0x477ff800477ff800; DATA placeProbesLanes<>+8(SB)/8, $0x477ff800477ff800; DATA placeProbesLanes<>+16(SB)/8, $0xfffffff1fffffff1; DATA placeProbesLanes<>+24(SB)/8, $0xfffffff1fffffff1
+DATA placeProbesLanes<>+32(SB)/8, $0x0000000100000001; DATA placeProbesLanes<>+40(SB)/8, $0x0000000100000001; DATA placeProbesLanes<>+48(SB)/8, $0x3f0000003f000000; DATA placeProbesLanes<>+56(SB)/8, $0x3f0000003f000000
+DATA placeProbesLanes<>+64(SB)/8, $0x4000000040000000; DATA placeProbesLanes<>+72(SB)/8, $0x4000000040000000; DATA placeProbesLanes<>+80(SB)/8, $0x40c0000040c00000; DATA placeProbesLanes<>+88(SB)/8, $0x40c0000040c00000
+DATA placeProbesLanes<>+96(SB)/8, $0x3f8000003f800000; DATA placeProbesLanes<>+104(SB)/8, $0x3f8000003f800000; DATA placeProbesLanes<>+112(SB)/8, $0x7fffffff7fffffff; DATA placeProbesLanes<>+120(SB)/8, $0x7fffffff7fffffff
+DATA placeProbesLanes<>+128(SB)/8, $0x0000888900008889; DATA placeProbesLanes<>+136(SB)/8, $0x0000888900008889; DATA placeProbesLanes<>+144(SB)/8, $0x0000000000000000; DATA placeProbesLanes<>+152(SB)/8, $0x0000000000000000
+GLOBL placeProbesLanes<>(SB), RODATA|NOPTR, $160
+
+TEXT ·placeProbesNEON(SB), 0, $32-16
+	MOVD $placeProbesLanes<>(SB), R25
+	ADD $16, RSP, R26
+	MOVD f+8(FP), R0
+	MOVD 80288(R0), R1
+	CMP $0, R1
+	BLE b38
+	MOVD s+0(FP), R3
+	VMOVI $0, V2.B16
+	FMOVQ 48(R25), F0
+	FMOVQ 64(R25), F6
+	FMOVQ 80(R25), F7
+	FMOVQ 96(R25), F1
+	FMOVQ 32(R25), F5
+	FMOVQ 112(R25), F4
+	FMOVQ 128(R25), F3
+	MOVD $352, R6
+	MOVD $0, R2
+	MOVBU 12(R3), R4
+	MOVBU 13(R3), R5
+b2:
+	ADD R2<<2, R0, R7
+	FMOVQ 11264(R7), F8
+	WORD $0x6e20dd09 // fmul v9.4s, v8.4s, v0.4s
+	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
+	WORD $0x4e219929 // frintm v9.4s, v9.4s
+	FMOVQ 4928(R7), F10
+	WORD $0x4e04054b // dup v11.4s, v10.s[0]
+	WORD $0x6eab8d4b // cmeq v11.4s, v10.4s, v11.4s
+	WORD $0x6eb1a96c // uminv s12, v11.4s
+	FMOVS F12, R16
+	CMPW $0, R16
+	CSET NE, R8
+	WORD $0x4e29d50c // fadd v12.4s, v8.4s, v9.4s
+	WORD $0x4ea6d58c // fsub v12.4s, v12.4s, v6.4s
+	FMOVQ 0(R25), F13
+	VMOV V13.B16, V14.B16
+	WORD $0x4e27cd8e // fmla v14.4s, v12.4s, v7.4s
+	WORD $0x6e28fc2c // fdiv v12.4s, v1.4s, v8.4s
+	FMOVQ 4224(R7), F15
+	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
+	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
+	FMOVQ 0(R7), F16
+	FMOVQ F16, 12672(R7)
+	FMOVQ 704(R7), F16
+	FMOVQ F16, 13376(R7)
+	FMOVQ 1408(R7), F16
+	FMOVQ F16, 14080(R7)
+	FMOVQ F14, 14784(R7)
+	WORD $0x6eb1a970 // uminv s16, v11.4s
+	FMOVS F16, R16
+	CMPW $0, R16
+	BEQ b4
+	FMOVS F10, R9
+	MOVW R9, R9
+	LSL $1, R9, R9
+	ADD R9<<3, R3, R9
+	FMOVS 36(R9), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	FMOVS 32(R9), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	FMOVS 28(R9), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	FMOVS 24(R9), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	B b5
+b4:
+	MOVW 4928(R7), R16
+	ADD R16<<4, R3, R16
+	FMOVQ 24(R16), F11
+	MOVW 4932(R7), R16
+	ADD R16<<4, R3, R16
+	FMOVQ 24(R16), F16
+	MOVW 4936(R7), R16
+	ADD R16<<4, R3, R16
+	FMOVQ 24(R16), F17
+	MOVW 4940(R7), R16
+	ADD R16<<4, R3, R16
+	FMOVQ 24(R16), F18
+	WORD $0x4e901973 // uzp1 v19.4s, v11.4s, v16.4s
+	WORD $0x4e921a34 // uzp1 v20.4s, v17.4s, v18.4s
+	WORD $0x4e941a75 // uzp1 v21.4s, v19.4s, v20.4s
+	WORD $0x4e90596b // uzp2 v11.4s, v11.4s, v16.4s
+	WORD $0x4e925a30 // uzp2 v16.4s, v17.4s, v18.4s
+	WORD $0x4e901971 // uzp1 v17.4s, v11.4s, v16.4s
+	WORD $0x4e945a72 // uzp2 v18.4s, v19.4s, v20.4s
+	WORD $0x4e90596b // uzp2 v11.4s, v11.4s, v16.4s
+	VMOV V18.B16, V16.B16
+	VMOV V21.B16, V18.B16
+b5:
+	WORD $0x4ea1d513 // fsub v19.4s, v8.4s, v1.4s
+	WORD $0x4ea1ba74 // fcvtzs v20.4s, v19.4s
+	WORD $0x6e144295 // ext v21.16b, v20.16b, v20.16b, #8
+	WORD $0x4eb56694 // smax v20.4s, v20.4s, v21.4s
+	WORD $0x4ea00a95 // rev64 v21.4s, v20.4s
+	WORD $0x4eb56694 // smax v20.4s, v20.4s, v21.4s
+	FMOVS F20, R9
+	CMPW $0, R9
+	BLE b18
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	FMOVQ 16(R25), F21
+	WORD $0x4eb58631 // add v17.4s, v17.4s, v21.4s
+	FMOVQ 6336(R7), F22
+	FMOVQ 10560(R7), F23
+	FMOVQ 5632(R7), F24
+	FMOVQ 9856(R7), F25
+	MOVD $0, R1
+b7:
+	WORD $0x4e040c25 // dup v5.4s, w1
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	VMOV V1.B16, V6.B16
+	WORD $0x4e21cca6 // fmla v6.4s, v5.4s, v1.4s
+	MOVW R1, R10
+	MUL R6, R10, R10
+	ADD R10<<3, R0, R10
+	VMOV V24.B16, V7.B16
+	WORD $0x4e26cf27 // fmla v7.4s, v25.4s, v6.4s
+	VMOV V22.B16, V13.B16
+	WORD $0x4e26ceed // fmla v13.4s, v23.4s, v6.4s
+	CMPW $0, R4
+	BNE b9
+	WORD $0x4e2198e6 // frintm v6.4s, v7.4s
+	WORD $0x4ea6d4e6 // fsub v6.4s, v7.4s, v6.4s
+	B b12
+b9:
+	CMPW $2, R4
+	BNE b11
+	WORD $0x6e20dce6 // fmul v6.4s, v7.4s, v0.4s
+	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
+	WORD $0x4e26d4c6 // fadd v6.4s, v6.4s, v6.4s
+	WORD $0x4ea6d4e6 // fsub v6.4s, v7.4s, v6.4s
+	WORD $0x4e241cc7 // and v7.16b, v6.16b, v4.16b
+b11:
+	VMOV V7.B16, V6.B16
+b12:
+	WORD $0x6ea2e4c7 // fcmgt v7.4s, v6.4s, v2.4s
+	WORD $0x6ee71c46 // bif v6.16b, v2.16b, v7.16b
+	WORD $0x4ea1c4c6 // fminnm v6.4s, v6.4s, v1.4s
+	CMPW $0, R5
+	BNE b14
+	WORD $0x4e2199a7 // frintm v7.4s, v13.4s
+	WORD $0x4ea7d5a7 // fsub v7.4s, v13.4s, v7.4s
+	B b17
+b14:
+	CMPW $2, R5
+	BNE b16
+	WORD $0x6e20dda7 // fmul v7.4s, v13.4s, v0.4s
+	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	WORD $0x4e2198e7 // frintm v7.4s, v7.4s
+	WORD $0x4e27d4e7 // fadd v7.4s, v7.4s, v7.4s
+	WORD $0x4ea7d5a7 // fsub v7.4s, v13.4s, v7.4s
+	WORD $0x4e241ced // and v13.16b, v7.16b, v4.16b
+b16:
+	VMOV V13.B16, V7.B16
+b17:
+	WORD $0x6ea2e4ed // fcmgt v13.4s, v7.4s, v2.4s
+	WORD $0x6eed1c47 // bif v7.16b, v2.16b, v13.16b
+	WORD $0x4ea1c4e7 // fminnm v7.4s, v7.4s, v1.4s
+	VMOV V0.B16, V13.B16
+	WORD $0x4e30cccd // fmla v13.4s, v6.4s, v16.4s
+	WORD $0x4ea1b9a6 // fcvtzs v6.4s, v13.4s
+	WORD $0x4e21d8d5 // scvtf v21.4s, v6.4s
+	WORD $0x4eb5d5ad // fsub v13.4s, v13.4s, v21.4s
+	VMOV V0.B16, V21.B16
+	WORD $0x4e2bccf5 // fmla v21.4s, v7.4s, v11.4s
+	WORD $0x4ea1baa7 // fcvtzs v7.4s, v21.4s
+	WORD $0x4e21d8fa // scvtf v26.4s, v7.4s
+	WORD $0x4ebad6b5 // fsub v21.4s, v21.4s, v26.4s
+	WORD $0x4ea39cda // mul v26.4s, v6.4s, v3.4s
+	WORD $0x6f2d075a // ushr v26.4s, v26.4s, #19
+	WORD $0x4eb19f5a // mul v26.4s, v26.4s, v17.4s
+	WORD $0x4eba865a // add v26.4s, v18.4s, v26.4s
+	WORD $0x4f2454e7 // shl v7.4s, v7.4s, #4
+	WORD $0x4ea78747 // add v7.4s, v26.4s, v7.4s
+	WORD $0x4ea684e6 // add v6.4s, v7.4s, v6.4s
+	ADD R2<<2, R10, R10
+	FMOVQ F6, 15488(R10)
+	FMOVQ F13, 16192(R10)
+	FMOVQ F21, 16896(R10)
+	WORD $0x6ea5e665 // fcmgt v5.4s, v19.4s, v5.4s
+	WORD $0x4e2e1ca5 // and v5.16b, v5.16b, v14.16b
+	FMOVQ F5, 17600(R10)
+	ADDW $1, R1, R1
+	CMPW R9, R1
+	BLT b7
+b18:
+	FMOVQ 32(R25), F5
+	WORD $0x4ea5868b // add v11.4s, v20.4s, v5.4s
+	FMOVS F11, R9
+	WORD $0x6ea2e5ed // fcmgt v13.4s, v15.4s, v2.4s
+	WORD $0x6eb0a9ae // umaxv s14, v13.4s
+	FMOVS F14, R16
+	CMPW $0, R16
+	BEQ b36
+	WORD $0x4ea5854a // add v10.4s, v10.4s, v5.4s
+	FMOVS 8(R3), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	WORD $0x4ead6d4a // smin v10.4s, v10.4s, v13.4s
+	CMPW $0, R8
+	BEQ b21
+	FMOVS F10, R8
+	MOVW R8, R8
+	LSL $1, R8, R8
+	ADD R8<<3, R3, R8
+	FMOVS 36(R8), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	FMOVS 32(R8), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	FMOVS 28(R8), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	FMOVS 24(R8), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	B b22
+b21:
+	WORD $0x4f21554a // shl v10.4s, v10.4s, #1
+	FMOVQ F10, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R3, R16
+	FMOVQ 24(R16), F10
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R3, R16
+	FMOVQ 24(R16), F14
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R3, R16
+	FMOVQ 24(R16), F16
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R3, R16
+	FMOVQ 24(R16), F17
+	WORD $0x4e8e1952 // uzp1 v18.4s, v10.4s, v14.4s
+	WORD $0x4e911a13 // uzp1 v19.4s, v16.4s, v17.4s
+	WORD $0x4e931a54 // uzp1 v20.4s, v18.4s, v19.4s
+	WORD $0x4e8e594a // uzp2 v10.4s, v10.4s, v14.4s
+	WORD $0x4e915a0e // uzp2 v14.4s, v16.4s, v17.4s
+	WORD $0x4e8e1950 // uzp1 v16.4s, v10.4s, v14.4s
+	WORD $0x4e935a51 // uzp2 v17.4s, v18.4s, v19.4s
+	WORD $0x4e8e594a // uzp2 v10.4s, v10.4s, v14.4s
+	VMOV V17.B16, V14.B16
+	VMOV V20.B16, V17.B16
+b22:
+	WORD $0x4ea1b932 // fcvtzs v18.4s, v9.4s
+	WORD $0x6e124253 // ext v19.16b, v18.16b, v18.16b, #8
+	WORD $0x4eb36652 // smax v18.4s, v18.4s, v19.4s
+	WORD $0x4ea00a53 // rev64 v19.4s, v18.4s
+	WORD $0x4eb36652 // smax v18.4s, v18.4s, v19.4s
+	FMOVS F18, R8
+	CMPW $0, R8
+	BLE b35
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	FMOVQ 16(R25), F21
+	WORD $0x4eb58610 // add v16.4s, v16.4s, v21.4s
+	FMOVQ 6336(R7), F19
+	FMOVQ 10560(R7), F20
+	FMOVQ 5632(R7), F22
+	FMOVQ 9856(R7), F23
+	WORD $0x6e2cddec // fmul v12.4s, v15.4s, v12.4s
+	WORD $0x6e29fd08 // fdiv v8.4s, v8.4s, v9.4s
+	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
+	WORD $0x4ea1d50f // fsub v15.4s, v8.4s, v1.4s
+	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
+	MOVD $0, R1
+b24:
+	WORD $0x4e040c25 // dup v5.4s, w1
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	VMOV V15.B16, V6.B16
+	WORD $0x4e28cca6 // fmla v6.4s, v5.4s, v8.4s
+	ADDW R1, R9, R10
+	MOVW R10, R10
+	MUL R6, R10, R10
+	ADD R10<<3, R0, R10
+	VMOV V22.B16, V7.B16
+	WORD $0x4e26cee7 // fmla v7.4s, v23.4s, v6.4s
+	VMOV V19.B16, V13.B16
+	WORD $0x4e26ce8d // fmla v13.4s, v20.4s, v6.4s
+	CMPW $0, R4
+	BNE b26
+	WORD $0x4e2198e6 // frintm v6.4s, v7.4s
+	WORD $0x4ea6d4e6 // fsub v6.4s, v7.4s, v6.4s
+	B b29
+b26:
+	CMPW $2, R4
+	BNE b28
+	WORD $0x6e20dce6 // fmul v6.4s, v7.4s, v0.4s
+	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
+	WORD $0x4e26d4c6 // fadd v6.4s, v6.4s, v6.4s
+	WORD $0x4ea6d4e6 // fsub v6.4s, v7.4s, v6.4s
+	WORD $0x4e241cc7 // and v7.16b, v6.16b, v4.16b
+b28:
+	VMOV V7.B16, V6.B16
+b29:
+	WORD $0x6ea2e4c7 // fcmgt v7.4s, v6.4s, v2.4s
+	WORD $0x6ee71c46 // bif v6.16b, v2.16b, v7.16b
+	WORD $0x4ea1c4c6 // fminnm v6.4s, v6.4s, v1.4s
+	CMPW $0, R5
+	BNE b31
+	WORD $0x4e2199a7 // frintm v7.4s, v13.4s
+	WORD $0x4ea7d5a7 // fsub v7.4s, v13.4s, v7.4s
+	B b34
+b31:
+	CMPW $2, R5
+	BNE b33
+	WORD $0x6e20dda7 // fmul v7.4s, v13.4s, v0.4s
+	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	WORD $0x4e2198e7 // frintm v7.4s, v7.4s
+	WORD $0x4e27d4e7 // fadd v7.4s, v7.4s, v7.4s
+	WORD $0x4ea7d5a7 // fsub v7.4s, v13.4s, v7.4s
+	WORD $0x4e241ced // and v13.16b, v7.16b, v4.16b
+b33:
+	VMOV V13.B16, V7.B16
+b34:
+	WORD $0x6ea2e4ed // fcmgt v13.4s, v7.4s, v2.4s
+	WORD $0x6eed1c47 // bif v7.16b, v2.16b, v13.16b
+	WORD $0x4ea1c4e7 // fminnm v7.4s, v7.4s, v1.4s
+	VMOV V0.B16, V13.B16
+	WORD $0x4e2ecccd // fmla v13.4s, v6.4s, v14.4s
+	WORD $0x4ea1b9a6 // fcvtzs v6.4s, v13.4s
+	WORD $0x4e21d8d5 // scvtf v21.4s, v6.4s
+	WORD $0x4eb5d5ad // fsub v13.4s, v13.4s, v21.4s
+	VMOV V0.B16, V21.B16
+	WORD $0x4e2accf5 // fmla v21.4s, v7.4s, v10.4s
+	WORD $0x4ea1baa7 // fcvtzs v7.4s, v21.4s
+	WORD $0x4e21d8f8 // scvtf v24.4s, v7.4s
+	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
+	WORD $0x4ea39cd8 // mul v24.4s, v6.4s, v3.4s
+	WORD $0x6f2d0718 // ushr v24.4s, v24.4s, #19
+	WORD $0x4eb09f18 // mul v24.4s, v24.4s, v16.4s
+	WORD $0x4eb88638 // add v24.4s, v17.4s, v24.4s
+	WORD $0x4f2454e7 // shl v7.4s, v7.4s, #4
+	WORD $0x4ea78707 // add v7.4s, v24.4s, v7.4s
+	WORD $0x4ea684e6 // add v6.4s, v7.4s, v6.4s
+	ADD R2<<2, R10, R10
+	FMOVQ F6, 12672(R10)
+	FMOVQ F13, 13376(R10)
+	FMOVQ F21, 14080(R10)
+	WORD $0x6ea5e525 // fcmgt v5.4s, v9.4s, v5.4s
+	WORD $0x4e2c1ca5 // and v5.16b, v5.16b, v12.16b
+	FMOVQ F5, 14784(R10)
+	ADDW $1, R1, R1
+	CMPW R8, R1
+	BLT b24
+b35:
+	WORD $0x4eb28568 // add v8.4s, v11.4s, v18.4s
+	FMOVS F8, R9
+b36:
+	WORD $0x4e040d28 // dup v8.4s, w9
+	FMOVQ F8, 11968(R7)
+	ADD $4, R2, R2
+	MOVD 80288(R0), R1
+	CMP R1, R2
+	BGE b38
+	FMOVQ 64(R25), F6
+	FMOVQ 80(R25), F7
+	FMOVQ 32(R25), F5
+	B b2
+b38:
+	RET
+
+DATA planProbesLanes<>+0(SB)/8, $0x3f8000003f800000; DATA planProbesLanes<>+8(SB)/8, $0x3f8000003f800000; DATA planProbesLanes<>+16(SB)/8, $0x3f0000003f000000; DATA planProbesLanes<>+24(SB)/8, $0x3f0000003f000000
 DATA planProbesLanes<>+32(SB)/8, $0x3f4000003f400000; DATA planProbesLanes<>+40(SB)/8, $0x3f4000003f400000; DATA planProbesLanes<>+48(SB)/8, $0x8000000080000000; DATA planProbesLanes<>+56(SB)/8, $0x8000000080000000
 GLOBL planProbesLanes<>(SB), RODATA|NOPTR, $64
 
-TEXT ·planProbesNEON(SB), 0, $0-44
+TEXT ·planProbesNEON(SB), 0, $0-41
 	MOVD $planProbesLanes<>(SB), R25
 	MOVD n+24(FP), R0
 	CMP $0, R0
-	BLE b3
-	MOVD s+0(FP), R1
-	FMOVS 4(R1), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	FMOVS 0(R1), F1
+	BLE b6
+	FMOVQ 0(R25), F0
+	FMOVS maxRatio+32(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x6e21fc02 // fdiv v2.4s, v0.4s, v1.4s
+	MOVD s+0(FP), R1
+	FMOVS 4(R1), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x6e23fc04 // fdiv v4.4s, v0.4s, v3.4s
+	FMOVS 0(R1), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x6e25fc06 // fdiv v6.4s, v0.4s, v5.4s
+	VMOV V0.B16, V7.B16
 	MOVD p+8(FP), R3
 	MOVD c+16(FP), R2
-	FMOVS maxRatio+32(FP), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	VMOVI $0, V8.B16
-	FMOVQ 0(R25), F4
-	FMOVQ 16(R25), F3
-	FMOVQ 32(R25), F7
-	FMOVQ 48(R25), F6
-	VMOVI $0, V2.B16
+	VMOVI $0, V11.B16
+	FMOVQ 16(R25), F8
+	FMOVQ 32(R25), F9
+	FMOVQ 48(R25), F10
 	MOVD $0, R1
 b2:
 	ADD R1<<2, R2, R4
-	FMOVQ 1408(R4), F9
-	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
-	FMOVQ 2816(R4), F10
-	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
-	FMOVQ 2112(R4), F11
-	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
-	FMOVQ 3520(R4), F12
-	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
-	WORD $0x6e2add4d // fmul v13.4s, v10.4s, v10.4s
-	WORD $0x4e29cd2d // fmla v13.4s, v9.4s, v9.4s
-	WORD $0x6e2cdd8e // fmul v14.4s, v12.4s, v12.4s
-	WORD $0x4e2bcd6e // fmla v14.4s, v11.4s, v11.4s
-	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
-	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4e2ed5aa // fadd v10.4s, v13.4s, v14.4s
-	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
-	WORD $0x4eaed5ab // fsub v11.4s, v13.4s, v14.4s
-	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
-	WORD $0x6e29dd2c // fmul v12.4s, v9.4s, v9.4s
-	WORD $0x4e2bcd6c // fmla v12.4s, v11.4s, v11.4s
-	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
-	WORD $0x4e2cd54d // fadd v13.4s, v10.4s, v12.4s
-	WORD $0x4e23c5ad // fmaxnm v13.4s, v13.4s, v3.4s
+	FMOVQ 1408(R4), F12
+	WORD $0x6e25dd8c // fmul v12.4s, v12.4s, v5.4s
+	FMOVQ 2816(R4), F13
+	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
+	FMOVQ 2112(R4), F14
+	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
+	FMOVQ 3520(R4), F15
+	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
+	WORD $0x6e2dddb0 // fmul v16.4s, v13.4s, v13.4s
+	WORD $0x4e2ccd90 // fmla v16.4s, v12.4s, v12.4s
+	WORD $0x6e2fddf1 // fmul v17.4s, v15.4s, v15.4s
+	WORD $0x4e2ecdd1 // fmla v17.4s, v14.4s, v14.4s
+	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
+	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x4e31d60d // fadd v13.4s, v16.4s, v17.4s
+	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
+	WORD $0x4eb1d60e // fsub v14.4s, v16.4s, v17.4s
+	WORD $0x6e28ddce // fmul v14.4s, v14.4s, v8.4s
+	WORD $0x6e2cdd8f // fmul v15.4s, v12.4s, v12.4s
+	WORD $0x4e2ecdcf // fmla v15.4s, v14.4s, v14.4s
+	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
+	WORD $0x4e2fd5b0 // fadd v16.4s, v13.4s, v15.4s
+	WORD $0x4e20c610 // fmaxnm v16.4s, v16.4s, v0.4s
+	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
+	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
+	WORD $0x4e20c5ad // fmaxnm v13.4s, v13.4s, v0.4s
 	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
-	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
-	WORD $0x4e23c54a // fmaxnm v10.4s, v10.4s, v3.4s
-	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
-	WORD $0x6e25fdae // fdiv v14.4s, v13.4s, v5.4s
-	WORD $0x6eaee54f // fcmgt v15.4s, v10.4s, v14.4s
-	WORD $0x6eef1dca // bif v10.16b, v14.16b, v15.16b
-	WORD $0x6e2afdae // fdiv v14.4s, v13.4s, v10.4s
-	WORD $0x6e27ddce // fmul v14.4s, v14.4s, v7.4s
-	WORD $0x4e23c5ce // fmaxnm v14.4s, v14.4s, v3.4s
-	WORD $0x6eaee4af // fcmgt v15.4s, v5.4s, v14.4s
-	WORD $0x6eef1cae // bif v14.16b, v5.16b, v15.16b
-	WORD $0x6e261dce // eor v14.16b, v14.16b, v6.16b
-	WORD $0x4e2199ce // frintm v14.4s, v14.4s
-	WORD $0x6e261dce // eor v14.16b, v14.16b, v6.16b
-	WORD $0x6ea8e56f // fcmgt v15.4s, v11.4s, v8.4s
-	WORD $0x4e2bd590 // fadd v16.4s, v12.4s, v11.4s
-	VMOV V9.B16, V17.B16
-	WORD $0x6eaf1e11 // bit v17.16b, v16.16b, v15.16b
-	WORD $0x4eabd58b // fsub v11.4s, v12.4s, v11.4s
-	WORD $0x6eaf1d2b // bit v11.16b, v9.16b, v15.16b
-	WORD $0x6e2bdd69 // fmul v9.4s, v11.4s, v11.4s
-	WORD $0x4e31ce29 // fmla v9.4s, v17.4s, v17.4s
-	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
-	WORD $0x6e29ddc9 // fmul v9.4s, v14.4s, v9.4s
-	WORD $0x6e29fda9 // fdiv v9.4s, v13.4s, v9.4s
-	WORD $0x6ea3e5cc // fcmgt v12.4s, v14.4s, v3.4s
-	WORD $0x6e29de2d // fmul v13.4s, v17.4s, v9.4s
-	WORD $0x6e21fdad // fdiv v13.4s, v13.4s, v1.4s
-	WORD $0x4e2d1d8d // and v13.16b, v12.16b, v13.16b
-	WORD $0x6e29dd69 // fmul v9.4s, v11.4s, v9.4s
-	WORD $0x6e20fd29 // fdiv v9.4s, v9.4s, v0.4s
-	WORD $0x4e291d89 // and v9.16b, v12.16b, v9.16b
-	WORD $0x4ea3d5cb // fsub v11.4s, v14.4s, v3.4s
-	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
+	WORD $0x6e22de11 // fmul v17.4s, v16.4s, v2.4s
+	WORD $0x6eb1e5b2 // fcmgt v18.4s, v13.4s, v17.4s
+	WORD $0x6ef21e2d // bif v13.16b, v17.16b, v18.16b
+	WORD $0x6e29de11 // fmul v17.4s, v16.4s, v9.4s
+	WORD $0x6eade631 // fcmgt v17.4s, v17.4s, v13.4s
+	WORD $0x6eb0aa32 // umaxv s18, v17.4s
+	FMOVS F18, R16
+	CMPW $0, R16
+	BEQ b4
+	WORD $0x6e2dfe12 // fdiv v18.4s, v16.4s, v13.4s
+	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
+	WORD $0x4e20c652 // fmaxnm v18.4s, v18.4s, v0.4s
+	WORD $0x6eb2e433 // fcmgt v19.4s, v1.4s, v18.4s
+	WORD $0x6ef31c32 // bif v18.16b, v1.16b, v19.16b
+	WORD $0x6e2a1e52 // eor v18.16b, v18.16b, v10.16b
+	WORD $0x4e219a52 // frintm v18.4s, v18.4s
+	WORD $0x6e2a1e52 // eor v18.16b, v18.16b, v10.16b
+	VMOV V0.B16, V19.B16
+	WORD $0x6eb11e53 // bit v19.16b, v18.16b, v17.16b
+	WORD $0x6eabe5d1 // fcmgt v17.4s, v14.4s, v11.4s
+	WORD $0x4e2ed5f2 // fadd v18.4s, v15.4s, v14.4s
+	VMOV V12.B16, V20.B16
+	WORD $0x6eb11e54 // bit v20.16b, v18.16b, v17.16b
+	WORD $0x4eaed5ee // fsub v14.4s, v15.4s, v14.4s
+	WORD $0x6eb11d8e // bit v14.16b, v12.16b, v17.16b
+	WORD $0x6e2eddcc // fmul v12.4s, v14.4s, v14.4s
+	WORD $0x4e34ce8c // fmla v12.4s, v20.4s, v20.4s
+	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
+	WORD $0x6e2cde6c // fmul v12.4s, v19.4s, v12.4s
+	WORD $0x6e2cfe0c // fdiv v12.4s, v16.4s, v12.4s
+	WORD $0x6ea0e66f // fcmgt v15.4s, v19.4s, v0.4s
+	WORD $0x6e2cde90 // fmul v16.4s, v20.4s, v12.4s
+	WORD $0x6e26de10 // fmul v16.4s, v16.4s, v6.4s
+	WORD $0x4e301df0 // and v16.16b, v15.16b, v16.16b
+	WORD $0x6e2cddcc // fmul v12.4s, v14.4s, v12.4s
+	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
+	WORD $0x4e2c1dec // and v12.16b, v15.16b, v12.16b
+	B b5
+b4:
+	VMOV V0.B16, V19.B16
+	VMOV V11.B16, V16.B16
+	VMOV V11.B16, V12.B16
+b5:
+	WORD $0x4ea0d66e // fsub v14.4s, v19.4s, v0.4s
+	WORD $0x6e28ddce // fmul v14.4s, v14.4s, v8.4s
 	ADD R1<<2, R3, R5
-	WORD $0x6e2bddac // fmul v12.4s, v13.4s, v11.4s
-	FMOVQ 0(R4), F15
-	WORD $0x4eacd5ec // fsub v12.4s, v15.4s, v12.4s
-	WORD $0x6e2bdd2b // fmul v11.4s, v9.4s, v11.4s
-	FMOVQ 704(R4), F15
-	WORD $0x4eabd5eb // fsub v11.4s, v15.4s, v11.4s
-	FMOVQ F12, 0(R5)
-	FMOVQ F11, 704(R5)
-	WORD $0x6e21fd4a // fdiv v10.4s, v10.4s, v1.4s
-	FMOVQ F10, 1408(R5)
-	WORD $0x4ea1b9ca // fcvtzs v10.4s, v14.4s
-	FMOVQ F13, 4224(R5)
-	FMOVQ F9, 4928(R5)
-	FMOVQ F10, 5632(R5)
-	WORD $0x4eaa6442 // smax v2.4s, v2.4s, v10.4s
+	WORD $0x6e2ede0f // fmul v15.4s, v16.4s, v14.4s
+	FMOVQ 0(R4), F17
+	WORD $0x4eafd62f // fsub v15.4s, v17.4s, v15.4s
+	WORD $0x6e2edd8e // fmul v14.4s, v12.4s, v14.4s
+	FMOVQ 704(R4), F17
+	WORD $0x4eaed62e // fsub v14.4s, v17.4s, v14.4s
+	FMOVQ F15, 0(R5)
+	FMOVQ F14, 704(R5)
+	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
+	FMOVQ F13, 1408(R5)
+	FMOVQ F16, 4224(R5)
+	FMOVQ F12, 4928(R5)
+	FMOVQ F19, 5632(R5)
+	WORD $0x6eb3e4ec // fcmgt v12.4s, v7.4s, v19.4s
+	WORD $0x6eec1e67 // bif v7.16b, v19.16b, v12.16b
 	ADD $4, R1, R1
 	CMP R0, R1
 	BLT b2
-	B b4
-b3:
-	VMOVI $0, V2.B16
-b4:
-	WORD $0x6e024040 // ext v0.16b, v2.16b, v2.16b, #8
-	WORD $0x4ea06440 // smax v0.4s, v2.4s, v0.4s
-	WORD $0x4ea00801 // rev64 v1.4s, v0.4s
-	WORD $0x4ea16400 // smax v0.4s, v0.4s, v1.4s
-	FMOVS F0, R0
-	MOVW R0, ret+40(FP)
+	B b7
+b6:
+	FMOVQ 0(R25), F7
+b7:
+	WORD $0x6e0740e0 // ext v0.16b, v7.16b, v7.16b, #8
+	WORD $0x6ea0e4e1 // fcmgt v1.4s, v7.4s, v0.4s
+	WORD $0x6ee11c07 // bif v7.16b, v0.16b, v1.16b
+	WORD $0x4ea008e0 // rev64 v0.4s, v7.4s
+	WORD $0x6ea0e4e1 // fcmgt v1.4s, v7.4s, v0.4s
+	WORD $0x6ee11c07 // bif v7.16b, v0.16b, v1.16b
+	FMOVQ 0(R25), F0
+	WORD $0x6ea0e4e0 // fcmgt v0.4s, v7.4s, v0.4s
+	WORD $0x6eb0a801 // umaxv s1, v0.4s
+	FMOVS F1, R16
+	CMPW $0, R16
+	CSET NE, R0
+	MOVB R0, ret+40(FP)
 	RET
 
 DATA readsFullSizeLanes<>+0(SB)/8, $0x0000000100000001; DATA readsFullSizeLanes<>+8(SB)/8, $0x0000000100000001; DATA readsFullSizeLanes<>+16(SB)/8, $0x0000000000000000; DATA readsFullSizeLanes<>+24(SB)/8, $0x0000000000000000
@@ -4501,7 +3569,7 @@ GLOBL readsFullSizeLanes<>(SB), RODATA|NOPTR, $32
 TEXT ·readsFullSizeNEON(SB), 0, $0-9
 	MOVD $readsFullSizeLanes<>(SB), R25
 	MOVD f+0(FP), R0
-	MOVD 12000(R0), R1
+	MOVD 80288(R0), R1
 	CMP $0, R1
 	BLE b3
 	FMOVQ 0(R25), F0
