@@ -22,6 +22,9 @@ type lens struct {
 	size       image.Point
 	taps       []tap                      // for each pixel
 	faces      [len(cube)]image.Rectangle // what the taps need of each pinhole picture
+
+	in, out film
+	buffers render.Buffers
 }
 
 // A tap says where a pixel lies among the pinhole pictures, which have its camera's intrinsics.
@@ -36,7 +39,7 @@ var cube = [...]math3d.Vec3{{Z: -1}, {X: 1}, {X: -1}, {Y: 1}, {Y: -1}, {Z: 1}}
 
 // faceOf returns the face that shows a direction. The first reaches out to 56°, to serve alone for all but fisheyes.
 func faceOf(d math3d.Vec3) (face int) {
-	if size := d.Abs(); max(size.X, size.Y) > -1.5*d.Z {
+	if max(d.Abs().X, d.Abs().Y) > -1.5*d.Z {
 		for i := range cube {
 			if d.Dot(cube[i]) > d.Dot(cube[face]) {
 				face = i
@@ -60,7 +63,8 @@ func (l *lens) layOut(ctx context.Context, threads int, in Intrinsics, size imag
 	if l.intrinsics == in && l.size == size {
 		return nil
 	}
-	*l = lens{size: size, taps: make([]tap, size.X*size.Y)}
+	l.intrinsics, l.size, l.taps = Intrinsics{}, size, resized(l.taps, size.X*size.Y)
+	clear(l.faces[:])
 	pixel, ahead := Camera{Intrinsics: in}.pixelGrid(image.Rectangle{Max: size})
 	pixel.Y = -pixel.Y
 	var faceFromView [len(cube)]math3d.Mat4
@@ -120,11 +124,11 @@ func (r *Renderer) drawDistorted(ctx context.Context, dst draw.Image, s *Scene, 
 	}
 	if buffers != nil {
 		n := len(l.taps)
-		*buffers = render.Buffers{Width: size.X, Height: size.Y, Normals: make([]math3d.Vec3, n),
-			Depth: slices.Repeat([]float32{infinity}, n), IDs: slices.Repeat([]render.SurfaceID{{Instance: -1, Primitive: -1, Triangle: -1}}, n)}
-		o.Buffers = new(render.Buffers)
+		*buffers = render.Buffers{Width: size.X, Height: size.Y, Depth: resized(buffers.Depth, n), Normals: resized(buffers.Normals, n), IDs: resized(buffers.IDs, n)}
+		o.Buffers = &l.buffers
 	}
-	out, black := newFilm(dst, dst.Bounds()), math3d.V4(0, 0, 0, lanes.Select(o.Background == render.Solid, o.BackgroundColor.A, 1))
+	l.out.load(dst, dst.Bounds())
+	black := math3d.V4(0, 0, 0, lanes.Select(o.Background == render.Solid, o.BackgroundColor.A, 1))
 	for face, bounds := range l.faces {
 		if bounds.Empty() {
 			continue
@@ -132,27 +136,32 @@ func (r *Renderer) drawDistorted(ctx context.Context, dst draw.Image, s *Scene, 
 		if err := fits(bounds.Size()); err != nil {
 			return err
 		}
-		p := pinhole{newFilm(dst, bounds), s, l.faceCamera(c, face), &o}
-		if err := r.drawPinhole(ctx, p.film.Image, s, p.camera, o); err != nil {
+		p := pinhole{bounds, s, l.faceCamera(c, face), &o}
+		if err := r.drawPinhole(ctx, l.in.load(dst, bounds), s, p.camera, o); err != nil {
 			return err
 		}
 		if err := l.eachPixel(ctx, o.Threads, func(i int) {
-			if t := l.taps[i]; t.face < 0 {
-				out.set(i, black)
-			} else if int(t.face) == face {
-				out.set(i, p.film.filter(t.at, l.filterRadius(i)))
+			t, color, depth, normal, id := l.taps[i], black, infinity, math3d.Vec3{}, noSurface
+			if int(t.face) == face {
+				color = l.in.filter(t.at, l.filterRadius(i))
 				if buffers != nil {
-					buffers.Depth[i], buffers.Normals[i], buffers.IDs[i] = p.surface(t)
+					depth, normal, id = p.surface(t)
 				}
+			} else if t.face >= 0 {
+				return
+			}
+			l.out.set(i, color)
+			if buffers != nil {
+				buffers.Depth[i], buffers.Normals[i], buffers.IDs[i] = lanes.Select(id == noSurface, infinity, depth*t.depth), normal, id
 			}
 		}); err != nil {
 			return err
 		}
 	}
 	if linear, ok := dst.(*render.LinearImage); ok {
-		copy(linear.Pix, out.Image.(*render.LinearImage).Pix)
+		copy(linear.Pix, l.out.light.Pix)
 	} else {
-		draw.Draw(dst, dst.Bounds(), out.Image, dst.Bounds().Min, draw.Src)
+		draw.Draw(dst, dst.Bounds(), &l.out.shown, dst.Bounds().Min, draw.Src)
 	}
 	return nil
 }
@@ -171,86 +180,97 @@ func (l *lens) filterRadius(i int) math3d.Vec2 {
 	return radius.Min(math3d.V2(widestFilter, widestFilter))
 }
 
-// A film is a picture whose pixels are premultiplied colors from 0 to 1, numbered row by row.
+// A film is a picture of linear light, or of what a display shows. Its pixels are premultiplied colors,
+// numbered row by row.
 type film struct {
-	draw.Image
-	rect image.Rectangle
-	get  func(i int) math3d.Vec4
-	set  func(i int, c math3d.Vec4)
+	linear bool
+	light  render.LinearImage
+	shown  image.RGBA64
 }
 
-// newFilm returns one that holds light if like does, and otherwise what a display shows.
-func newFilm(like draw.Image, rect image.Rectangle) film {
-	if _, linear := like.(*render.LinearImage); linear {
-		m := render.NewLinearImage(rect)
-		return film{m, rect, func(i int) math3d.Vec4 { return m.Pix[i] }, func(i int, c math3d.Vec4) { m.Pix[i] = c }}
+// load makes the film a picture of the same kind as another.
+func (f *film) load(like draw.Image, bounds image.Rectangle) draw.Image {
+	f.light.Rect, f.shown.Rect, f.shown.Stride = bounds, bounds, 8*bounds.Dx()
+	if _, f.linear = like.(*render.LinearImage); f.linear {
+		f.light.Pix = resized(f.light.Pix, bounds.Dx()*bounds.Dy())
+		return &f.light
 	}
-	m := image.NewRGBA64(rect)
-	channel := func(at int) float32 { return float32(binary.BigEndian.Uint16(m.Pix[at:])) }
-	return film{m, rect, func(i int) math3d.Vec4 {
-		return math3d.V4(channel(8*i), channel(8*i+2), channel(8*i+4), channel(8*i+6)).Scale(1.0 / 0xffff)
-	}, func(i int, c math3d.Vec4) {
-		for k, v := range [...]float32{c.X, c.Y, c.Z, c.W} {
-			binary.BigEndian.PutUint16(m.Pix[8*i+2*k:], uint16(float32(lanes.Clamp(v, 0, 1)*0xffff)+0.5))
-		}
-	}}
+	f.shown.Pix = resized(f.shown.Pix, f.shown.Stride*bounds.Dy())
+	return &f.shown
+}
+
+func resized[T any](list []T, n int) []T { return slices.Grow(list[:0], n)[:n] }
+
+func (f *film) at(i int) math3d.Vec4 {
+	if f.linear {
+		return f.light.Pix[i]
+	}
+	c := binary.BigEndian.Uint64(f.shown.Pix[8*i:])
+	return math3d.Vec4{X: float32(uint16(c >> 48)), Y: float32(uint16(c >> 32)), Z: float32(uint16(c >> 16)), W: float32(uint16(c))}.Scale(1.0 / 0xffff)
+}
+
+func (f *film) set(i int, c math3d.Vec4) {
+	if f.linear {
+		f.light.Pix[i] = c
+		return
+	}
+	for k, v := range [...]float32{c.X, c.Y, c.Z, c.W} {
+		binary.BigEndian.PutUint16(f.shown.Pix[8*i+2*k:], uint16(float32(lanes.Clamp(v, 0, 1)*0xffff)+0.5))
+	}
 }
 
 // filter returns the mean under a tent. With a radius of 1, that is bilinear.
 func (f *film) filter(at, radius math3d.Vec2) math3d.Vec4 {
 	var sum math3d.Vec4
 	var total float32
-	at = at.Sub(vec2(f.rect.Min)).Sub(math3d.V2(0.5, 0.5))
+	at = at.Sub(vec2(f.light.Rect.Min)).Sub(math3d.V2(0.5, 0.5))
 	for y := int(at.Y-radius.Y) + 1; float32(y) < at.Y+radius.Y; y++ {
 		for x := int(at.X-radius.X) + 1; float32(x) < at.X+radius.X; x++ {
 			tent := radius.Sub(vec2(image.Pt(x, y)).Sub(at).Abs())
 			weight := float32(tent.X * tent.Y)
-			sum, total = sum.Add(f.get(y*f.rect.Dx()+x).Scale(weight)), total+weight
+			sum, total = sum.Add(f.at(y*f.light.Rect.Dx()+x).Scale(weight)), total+weight
 		}
 	}
 	return sum.Scale(1 / total)
 }
 
+var noSurface = render.SurfaceID{Instance: -1, Primitive: -1, Triangle: -1}
+
 // A pinhole is one face as it was drawn.
 type pinhole struct {
-	film    film
+	bounds  image.Rectangle
 	scene   *Scene
 	camera  Camera
 	options *render.Options
 }
 
-// surface returns what the buffers hold for a tap. Within a triangle, the four pixels around it
+// surface returns what the face's buffers would hold at a tap. Within a triangle, the four pixels around it
 // tell that exactly. Between triangles its own ray does, so that masks agree with picks.
 func (p *pinhole) surface(t tap) (depth float32, normal math3d.Vec3, id render.SurfaceID) {
-	b, at := p.options.Buffers, t.at.Sub(vec2(p.film.rect.Min)).Sub(math3d.V2(0.5, 0.5))
+	b, at := p.options.Buffers, t.at.Sub(vec2(p.bounds.Min)).Sub(math3d.V2(0.5, 0.5))
 	first, share := int(at.Y)*b.Width+int(at.X), at.Sub(vec2(image.Pt(int(at.X), int(at.Y))))
 	nearest, below := first+int(share.Y+0.5)*b.Width+int(share.X+0.5), first+b.Width
 	ids := [...]render.SurfaceID{b.IDs[first], b.IDs[first+1], b.IDs[below], b.IDs[below+1]}
 	depth, normal, id = b.Depth[nearest], b.Normals[nearest], b.IDs[nearest]
 	switch {
 	case ids == [...]render.SurfaceID{id, id, id, id}:
-		if id.Instance < 0 {
-			return depth, normal, id
-		}
 		left, right := math3d.V2(1/b.Depth[first], 1/b.Depth[below]), math3d.V2(1/b.Depth[first+1], 1/b.Depth[below+1])
 		depth = 1 / left.Lerp(right, share.X).Dot(math3d.V2(1-share.Y, share.Y))
 	case p.options.Shading != render.Wireframe && !slices.ContainsFunc(ids[:], p.isNoTriangle):
-		ray := p.camera.RayAt(t.at, p.film.rect)
+		ray := p.camera.RayAt(t.at, p.bounds)
 		hit, found := p.scene.PickWith(ray, Filter{Caps: p.options.Caps, Accept: func(n *Node) bool {
 			return slices.ContainsFunc(ids[:], func(id render.SurfaceID) bool { return id.Instance == n.id })
 		}})
 		if !found {
-			return infinity, math3d.Vec3{}, render.SurfaceID{Instance: -1, Primitive: -1, Triangle: -1}
+			return infinity, math3d.Vec3{}, noSurface
 		}
 		depth, normal = hit.Distance*ray.Direction.Dot(p.camera.Forward()), hit.Normal
 		id = render.SurfaceID{Instance: hit.Node.id, Primitive: int32(hit.Primitive), Triangle: int32(hit.Triangle)}
 		if hit.Cap {
 			id.Primitive = -1
 		}
-	case id.Instance < 0:
-		return depth, normal, id
 	}
-	return depth * t.depth, normal, id
+	return depth, normal, id
 }
 
 // isNoTriangle reports whether a surface is a line or a point, whose width a ray does not know.

@@ -73,11 +73,8 @@ func (g *Geometry) Deform(p *Primitive, rest *Geometry) error {
 	return nil
 }
 
-// PointWidth returns the [raster.Geometry.SolidWidth] of points, and 0 for anything else.
+// PointWidth returns the [raster.Geometry.SolidWidth] of points, and keeps it until they change.
 func (g *Geometry) PointWidth() float32 {
-	if g.Corners != 1 {
-		return 0
-	}
 	width, _ := g.solidWidth.Get(context.Background(), derived.Version(g.Stamp), func(width *float32) error {
 		*width = g.SolidWidth()
 		return nil
