@@ -52,7 +52,7 @@ func TestWhatAModelMayReadByDefault(t *testing.T) {
 	}
 	for uri, readable := range map[string]bool{
 		"maps/a.png": true, "../source/maps/a.png": true, filepath.Join(top, "pack/source/maps/a.png"): true, "/home/me/maps/a.png": true,
-		"../textures/b.png": true, "beside.png": true, "absolute.png": true,
+		"../textures/b.png": true, "b.png": true, "C:/Users/me/b.png": true, "beside.png": true, "absolute.png": true,
 		"../shared/c.png": false, "../source2/d.png": false, "../textures/../shared/c.png": false, "out.png": false, "blob.png": false,
 		"../../private/none.png": false, "dangling.png": false, // the warning must not tell what exists outside
 	} {

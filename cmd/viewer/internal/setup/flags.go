@@ -11,8 +11,9 @@ import (
 
 const introduction = `Usage: viewer [flags] [MODEL | FOLDER | SCENE]...
 
-Shows a glTF, OBJ, STL, PLY or 3MF model, or Gaussian splats, in a window; H lists the controls.
-The built-in scenes are %s.
+Shows a glTF, OBJ, STL, PLY or 3MF model, or Gaussian splats, in a window.
+There, H lists the controls.
+Built-in scenes: %s.
 
   viewer helmet.glb
   viewer helmet.glb --look studio -o helmet.png

@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"path"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -29,7 +30,7 @@ var (
 
 // Find returns the name of the file that the file named from refers to as ref. It forgives what
 // exporters write: backslashes, percent escapes, the wrong letter case, and a path from another
-// computer, whose last parts it looks for beside from and in a "textures" folder there.
+// computer, whose last parts it looks for beside from and in a "textures" folder there or next to its folder.
 func (s *Source) Find(from, ref string) (string, error) { return s.find(from, ref, func(string) {}) }
 
 // Mention notes that the file named from refers to ref, and returns what [Source.Find] would, or "".
@@ -112,9 +113,9 @@ func candidates(dir, ref string, host bool) []string {
 			names = append(names, path.Join(dir, ref))
 		case !drive && !path.IsAbs(ref):
 			names = append(names, path.Join(dir, ref))
-		case host && drive:
+		case host && drive && runtime.GOOS == "windows":
 			names = append(names, path.Clean(strings.TrimPrefix(ref, "/")))
-		case host:
+		case host && !drive:
 			names = append(names, path.Clean(ref))
 		}
 		parts := strings.Split(path.Clean("/"+driveStart.ReplaceAllString(ref, "")), "/")[1:]
@@ -122,6 +123,9 @@ func candidates(dir, ref string, host bool) []string {
 			guesses = append(guesses, path.Join(dir, path.Join(parts[len(parts)-n:]...)))
 		}
 		guesses = append(guesses, path.Join(dir, "textures", parts[len(parts)-1]))
+		if host { // as in Sketchfab's downloads, whose model is in a folder of its own
+			guesses = append(guesses, path.Join(dir, "../textures", parts[len(parts)-1]))
+		}
 	}
 	return slices.Compact(append(names, guesses...))
 }

@@ -45,40 +45,21 @@ func readListing(fsys fs.FS, dir string) *listing {
 // each that names a missing file must look through that folder for it, in any letter case.
 var largeFolders listingCache
 
-// A listingCache holds the listing of large folders to a small share of the time. It reads a folder
-// anew whenever that share allows, so only in a long series of loads is a listing ever old. A folder's
-// time of change is of no use here, since such a series may well write its results there.
-type listingCache struct {
-	mutex     sync.Mutex
-	kept      map[string]*listing
-	paidUntil time.Time // when the listing done so far will be within its share
-}
-
-const (
-	largeFolder  = 200 // entries
-	keptFolders  = 16
-	timePerShare = 20          // listing takes a twentieth of the time,
-	credit       = time.Second // and may be ahead of that by this much
-)
+// A listingCache keeps a large folder's listing for many times as long as that took to read, and so
+// holds listing to a small share of the time. A folder's time of change is of no use here, since a
+// series of loads may well write its results there. Only names in another letter case can be missed.
+type listingCache struct{ kept sync.Map }
 
 func (c *listingCache) list(dir string) *listing {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
+	const largeFolder, lifetime = 200, 20 // entries, and times the reading
+	if l, ok := c.kept.Load(dir); ok {
+		return l.(*listing)
+	}
 	start := time.Now()
-	if l := c.kept[dir]; l != nil && c.paidUntil.Sub(start) > credit {
-		return l
-	}
 	l := readListing(hostFS{}, dir)
-	delete(c.kept, dir)
-	if len(l.exact) < largeFolder {
-		return l
+	if len(l.exact) >= largeFolder {
+		c.kept.Store(dir, l)
+		time.AfterFunc(lifetime*time.Since(start), func() { c.kept.Delete(dir) })
 	}
-	if c.kept == nil || len(c.kept) == keptFolders {
-		c.kept = map[string]*listing{}
-	}
-	if c.paidUntil.Before(start) {
-		c.paidUntil = start
-	}
-	c.kept[dir], c.paidUntil = l, c.paidUntil.Add(timePerShare*time.Since(start))
 	return l
 }
