@@ -34,8 +34,8 @@ type Filter struct {
 	// Holes makes rays pass through holes in alpha, as Visible does, but not through backs or what
 	// sections cut away. That is how light goes: a single-sided roof stops it, and a fence does not.
 	Holes bool
-	// Caps makes a Visible ray that comes through a section into a closed mesh hit the section's
-	// plane. A mesh with open edges has no cap.
+	// Caps makes a Visible ray that comes through a section into a solid hit the section's plane.
+	// A mesh that a large hole leaves open has no cap.
 	Caps bool
 	// LinesAndPoints lets rays hit those too, if it is not zero: see [Camera.Tolerance].
 	LinesAndPoints Tolerance

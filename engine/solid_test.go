@@ -413,6 +413,15 @@ func TestOnlyPiecesAreJoined(t *testing.T) {
 	}
 }
 
+func TestSteadyCapsAllocateNothing(t *testing.T) {
+	s, img := sceneOf(slab(one, math3d.Vec3{})), image.NewNRGBA(image.Rect(0, 0, 16, 16))
+	s.Sections = []math3d.Plane{{Normal: v3(0, 0, -1)}}
+	r, c := Renderer{Options: render.Options{Caps: true, Threads: 1, Exposure: 1}}, lookingAt(v3(0, 0, 3), math3d.Vec3{})
+	if n := testing.AllocsPerRun(2, func() { check(t, r.Render(t.Context(), img, s, c)) }); n != 0 || img.NRGBAAt(8, 8).A != 255 {
+		t.Errorf("%v allocations, and the cap is %v", n, img.NRGBAAt(8, 8))
+	}
+}
+
 func TestPointsAreTestedWithoutAllocating(t *testing.T) {
 	root := sceneOf(NewNode("", NewSphere(1, 16, nil))).Root()
 	if n := testing.AllocsPerRun(3, func() { root.Encloses(one.Scale(0.7)); root.SignedDistance(math3d.Vec3{}) }); n != 0 {

@@ -89,8 +89,8 @@ type Options struct {
 	Edges bool
 	// Fog fades distant surfaces into the background.
 	Fog Fog
-	// Caps closes the cuts of sections through closed meshes, with a hatching for each instance. In
-	// [Buffers], a cap has its instance's ID and the primitive -1.
+	// Caps closes the cuts of sections through solids, with a hatching for each part. In
+	// [Buffers], a cap has the ID of its part's first instance, and the primitive -1.
 	Caps bool
 	// Threads is the number of goroutines that draw. Zero means all cores. It changes no pixel.
 	Threads int
