@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"fmt"
+	"math/bits"
 
 	"github.com/facet/facet/engine/internal/world"
 	"github.com/facet/facet/internal/parallel"
@@ -16,18 +17,20 @@ import (
 // All cores call the filter's Accept at once. A batch fails if the slices differ in length, or if
 // ctx ends, which leaves some of the answers as they were.
 func (s *Scene) RaycastBatch(ctx context.Context, hits []Hit, rays []Ray, f Filter) error {
+	filter := s.filter(&f)
 	return s.castBatch(ctx, len(hits), rays, f, false, func(c *world.Caster, first, end int, settled, found uint32) {
-		for i := range end - first {
-			var nearest world.Hit
-			switch hit := &hits[first+i]; {
-			case found>>i&1 != 0:
-				c.Hit(&nearest, i)
-				hit.set(s, &nearest)
-			case settled>>i&1 != 0:
-				*hit = Hit{}
-			default:
-				*hit, _ = s.Raycast(rays[first+i], f)
-			}
+		hits := hits[first:end]
+		clear(hits)
+		for ; found != 0; found &= found - 1 {
+			i := bits.TrailingZeros32(found)
+			slot, primitive, triangle, distance, point, barycentric := c.Hit(i)
+			h := &hits[i]
+			h.Node, h.Primitive, h.Triangle = s.nodes[slot], primitive, triangle
+			h.Distance, h.Point, h.Barycentric = distance, point, barycentric
+		}
+		for left := ^settled & (1<<len(hits) - 1); left != 0; left &= left - 1 {
+			i := bits.TrailingZeros32(left)
+			s.raycast(&hits[i], rays[first+i], &f, &filter)
 		}
 	})
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // ClosestPoint returns the point of the scene that is nearest to p, if there is one within the
-// given distance, which may be infinite.
+// given distance. Zero is no limit.
 func (s *Scene) ClosestPoint(p math3d.Vec3, within float32, f Filter) (nearest Hit, found bool) {
 	filter := s.filter(&f)
 	nearest = s.hit(s.snapshot().ClosestPoint(p, within, &filter))

@@ -43,7 +43,23 @@ type Filter struct {
 
 // filter translates a filter for the scene's snapshot.
 func (s *Scene) filter(f *Filter) world.Filter {
-	filter := world.Filter{CullBacks: f.Visible, Holes: f.Visible || f.Holes, LinesAndPoints: world.Tolerance(f.LinesAndPoints)}
+	filter := world.Filter{Accept: s.bySlot(f.Accept)}
+	s.setRules(&filter, f)
+	return filter
+}
+
+// bySlot translates a filter's Accept.
+func (s *Scene) bySlot(accept func(*Node) bool) func(world.Slot) bool {
+	if accept == nil {
+		return nil
+	}
+	return func(slot world.Slot) bool { return accept(s.nodes[slot]) }
+}
+
+// setRules translates the rest of a filter, in place. Single rays call it themselves, since copying
+// a struct whose fields were just stored stalls the processor.
+func (s *Scene) setRules(filter *world.Filter, f *Filter) {
+	filter.CullBacks, filter.Holes = f.Visible, f.Visible || f.Holes
 	if f.Hidden {
 		filter.Layers |= world.Hidden
 	}
@@ -53,10 +69,9 @@ func (s *Scene) filter(f *Filter) world.Filter {
 	if f.Visible {
 		filter.Sections = s.Sections
 	}
-	if f.Accept != nil {
-		filter.Accept = func(slot world.Slot) bool { return f.Accept(s.nodes[slot]) }
+	if f.LinesAndPoints != (Tolerance{}) {
+		filter.LinesAndPoints = world.Tolerance(f.LinesAndPoints)
 	}
-	return filter
 }
 
 // A Tolerance says how near a ray must pass a line or a point to hit it: within Radius, plus Spread

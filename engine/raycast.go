@@ -35,22 +35,31 @@ func (s *Scene) PickWith(ray Ray, f Filter) (surface Surface, found bool) {
 // Raycast returns the nearest hit of a ray. No ray slips between the triangles of a mesh.
 // It hits Gaussian splats where they have become half opaque along it.
 func (s *Scene) Raycast(ray Ray, f Filter) (hit Hit, found bool) {
+	filter := world.Filter{Accept: s.bySlot(f.Accept)}
+	s.setRules(&filter, &f)
+	s.raycast(&hit, ray, &f, &filter)
+	return hit, hit.Node != nil
+}
+
+// raycast sets a zero hit, for a filter and its translation.
+func (s *Scene) raycast(hit *Hit, ray Ray, f *Filter, filter *world.Filter) {
 	if f.Caps {
-		if hit = s.capHit(ray, f); hit.Cap {
-			return hit, true
+		if cut := s.capHit(ray, *f); cut.Cap {
+			*hit = cut
+			return
 		}
 	}
 	var nearest world.Hit
-	filter := s.filter(&f)
-	if s.snapshot().Raycast(&nearest, world.Ray(ray), &filter); nearest.Body != nil {
+	s.snapshot().Raycast(&nearest, world.Ray(ray), filter)
+	if nearest.Body != nil {
 		hit.set(s, &nearest)
 	}
-	return hit, hit.Node != nil
 }
 
 // RaycastAny reports whether a ray hits anything, which is quicker than finding the nearest hit.
 func (s *Scene) RaycastAny(ray Ray, f Filter) bool {
-	filter := s.filter(&f)
+	filter := world.Filter{Accept: s.bySlot(f.Accept)}
+	s.setRules(&filter, &f)
 	return f.Caps && s.capHit(ray, f).Cap || s.snapshot().RaycastAny(world.Ray(ray), &filter)
 }
 

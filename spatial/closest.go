@@ -1,8 +1,11 @@
 package spatial
 
 import (
+	"cmp"
 	"math"
+	"math/bits"
 
+	"github.com/facet/facet/internal/lanes"
 	"github.com/facet/facet/internal/trace"
 	"github.com/facet/facet/math3d"
 )
@@ -16,26 +19,77 @@ type Closest struct {
 }
 
 // ClosestPoint returns the point nearest to p of the triangles as worldFromTree places them, if
-// there is one within the given distance, which may be infinite. Ties go to the lowest triangle.
+// there is one within the given distance. Zero is no limit. Ties go to the lowest triangle.
 func (o *Octree) ClosestPoint(worldFromTree math3d.Mat4, p math3d.Vec3, within float32) (Closest, bool) {
-	best := Closest{Triangle: maxTriangles, Distance: min(within, math.MaxFloat32)}
-	o.search(&best.Distance, func(cell math3d.Box) float32 {
-		return o.place(cell, &worldFromTree).ClosestPoint(p).Sub(p).Len()
-	}, func(i int, t math3d.Triangle) {
+	best := Closest{Triangle: maxTriangles, Distance: min(cmp.Or(within, infinity), math.MaxFloat32)}
+	try := func(i int, t math3d.Triangle) bool {
 		t = t.Transform(worldFromTree)
-		if t.Bounds().ClosestPoint(p).Sub(p).Len() > best.Distance {
-			return
+		if o.tree.Source != nil && distanceToBox(p, t.Bounds()) > best.Distance {
+			return true
 		}
 		point, barycentric := t.ClosestPoint(p)
 		c := Closest{i, point.Sub(p).Len(), point, barycentric}
 		if c.Distance < best.Distance || c.Distance == best.Distance && i < best.Triangle {
 			best = c
 		}
+		return true
+	}
+	o.search(&best.Distance, func(n *trace.Node) (distances [eight]float32) {
+		childDistances(&distances, &o.tree, n, &worldFromTree, &p)
+		return distances
+	}, func(leaf trace.Link) {
+		if o.tree.Source != nil {
+			o.tree.EachInLeaf(leaf, try)
+			return
+		}
+		for ; leaf.Count > 0; leaf = leaf.Rest() {
+			k := &o.tree.Blocks[leaf.Index]
+			near := nearTriangles(k, &worldFromTree, &p, best.Distance) & leaf.Present()
+			for ; near != 0; near &= near - 1 {
+				lane := bits.TrailingZeros32(near)
+				try(int(k.Numbers[lane]), k.Triangle(lane))
+			}
+		}
 	})
 	if best.Triangle == maxTriangles {
 		return Closest{}, false
 	}
 	return best, true
+}
+
+// childDistancesLanes bounds from below how far p is from each of a node's children, once m has
+// placed them.
+//
+//lanes:kernel childDistances width=8
+func childDistancesLanes(distances *[eight]float32, t *trace.Tree, n *trace.Node, m *math3d.Mat4, p *math3d.Vec3) {
+	x, y, z := math3d.V3(m[0], m[1], m[2]).Abs(), math3d.V3(m[4], m[5], m[6]).Abs(), math3d.V3(m[8], m[9], m[10]).Abs()
+	slack := t.Slack(math3d.Vec3{})
+	for i := range lanes.Each(eight) {
+		// As in place, this allows for the rounding of transformed vertices.
+		box := n.Box(i).Grow(slack)
+		center, half := m.Point(box.Min.Add(box.Max).Scale(0.5)), box.Max.Sub(box.Min).Scale(0.5)
+		half = x.Scale(half.X).Add(y.Scale(half.Y)).Add(z.Scale(half.Z)).Add(center.Abs().Scale(0x1p-21))
+		distances[i] = distanceToBox(*p, math3d.Box{Min: center.Sub(half), Max: center.Add(half)})
+	}
+}
+
+// nearTrianglesLanes returns a bit for each of a block's triangles that may be within a distance of
+// p, once m has placed them.
+//
+//lanes:kernel nearTriangles width=8
+func nearTrianglesLanes(k *trace.Block, m *math3d.Mat4, p *math3d.Vec3, within float32) (near uint32) {
+	for i := range lanes.Each(eight) {
+		near |= lanes.Bits(distanceToBox(*p, boundsOf(k.Triangle(i).Transform(*m))) <= within) << lanes.First(i)
+	}
+	return near
+}
+
+// distanceToBox errs low, whatever rounds, overflows or underflows.
+func distanceToBox(p math3d.Vec3, b math3d.Box) float32 {
+	const most = 1e18 // whose square is finite
+	gap := trace.Greater(b.Min.Sub(p), p.Sub(b.Max))
+	gap = math3d.V3(lanes.Clamp(gap.X, 0, most), lanes.Clamp(gap.Y, 0, most), lanes.Clamp(gap.Z, 0, most))
+	return float32(lanes.Sqrt(lanes.Max(gap.Dot(gap)-trace.Underflow, 0)) * (1 - trace.Padding))
 }
 
 // Impact is a moving capsule's first contact with a tree's triangles.
@@ -58,58 +112,49 @@ func (o *Octree) Sweep(worldFromTree math3d.Mat4, capsule math3d.Capsule, motion
 		}
 		return infinity
 	}
-	o.search(&best.T, func(cell math3d.Box) float32 {
-		return arrival(o.place(cell, &worldFromTree))
-	}, func(i int, t math3d.Triangle) {
+	try := func(i int, t math3d.Triangle) bool {
 		t = t.Transform(worldFromTree)
 		if arrival(t.Bounds()) > best.T {
-			return
+			return true
 		}
 		contact, ok := capsule.Sweep(motion, t)
 		if ok && (contact.T < best.T || contact.T == best.T && i < best.Triangle) {
 			best = Impact{i, contact}
 		}
-	})
+		return true
+	}
+	o.search(&best.T, func(n *trace.Node) (arrivals [eight]float32) {
+		for i, child := range &n.Children {
+			if child != (trace.Link{}) {
+				arrivals[i] = arrival(o.place(n.Box(i), &worldFromTree))
+			}
+		}
+		return arrivals
+	}, func(leaf trace.Link) { o.tree.EachInLeaf(leaf, try) })
 	if best.Triangle == maxTriangles {
 		return Impact{}, false
 	}
 	return best, true
 }
 
-// search is branch and bound. It passes to try the triangles of every cell whose lowest possible
-// cost is within the limit, cheapest cell first. Try lowers the limit as it finds better ones.
-func (o *Octree) search(limit *float32, lowest func(math3d.Box) float32, try func(int, math3d.Triangle)) {
-	if !o.isEmpty() && lowest(o.tree.Bounds) <= *limit {
-		o.searchFrom(o.tree.Root, limit, lowest, try)
+// search is branch and bound. It visits every leaf whose lowest possible cost is within the limit,
+// cheapest first. Lowest gives that cost for a node's children, and visit lowers the limit.
+func (o *Octree) search(limit *float32, lowest func(*trace.Node) [eight]float32, visit func(leaf trace.Link)) {
+	if !o.isEmpty() {
+		o.searchFrom(o.tree.Root, limit, lowest, visit)
 	}
 }
 
-func (o *Octree) searchFrom(at trace.Link, limit *float32, lowest func(math3d.Box) float32, try func(int, math3d.Triangle)) {
+func (o *Octree) searchFrom(at trace.Link, limit *float32, lowest func(*trace.Node) [eight]float32, visit func(trace.Link)) {
 	if at.Count > 0 {
-		o.tree.EachInLeaf(at, func(i int, t math3d.Triangle) bool {
-			try(i, t)
-			return true
-		})
+		visit(at)
 		return
 	}
 	n := &o.tree.Nodes[at.Index]
-	var costs [eight]float32
-	for i, child := range &n.Children {
-		if child != (trace.Link{}) {
-			costs[i] = lowest(n.Box(i))
+	costs := lowest(n)
+	for child := range trace.CheapestFirst(&costs, 1<<eight-1, limit) {
+		if to := n.Children[child]; to != (trace.Link{}) {
+			o.searchFrom(to, limit, lowest, visit)
 		}
-	}
-	for left := n.Children; ; {
-		next := -1
-		for i, child := range left {
-			if child != (trace.Link{}) && costs[i] <= *limit && (next < 0 || costs[i] < costs[next]) {
-				next = i
-			}
-		}
-		if next < 0 {
-			return
-		}
-		o.searchFrom(left[next], limit, lowest, try)
-		left[next] = trace.Link{}
 	}
 }

@@ -14,6 +14,11 @@ func boundCorners(rows *[2][8]float32, coordinates []float32, indices []uint32, 
 	return boundCornersLanes(rows, coordinates, indices, first, n)
 }
 
+// childDistances runs [childDistancesLanes] at the current level.
+func childDistances(distances *[8]float32, t *trace.Tree, n *trace.Node, m *math3d.Mat4, p *math3d.Vec3) {
+	childDistancesLanes(distances, t, n, m, p)
+}
+
 // classify runs [classifyLanes] at the current level.
 func classify(s *split, triangles []math3d.Triangle, normals []math3d.Vec3, members []uint32, masks []uint8) {
 	classifyLanes(s, triangles, normals, members, masks)
@@ -37,6 +42,11 @@ func judge(t *math3d.Triangle, box *math3d.Box) int32 {
 // judgeWithMargin runs [judgeWithMarginLanes] at the current level.
 func judgeWithMargin(t *math3d.Triangle, box *math3d.Box, margin float32) int32 {
 	return judgeWithMarginLanes(t, box, margin)
+}
+
+// nearTriangles runs [nearTrianglesLanes] at the current level.
+func nearTriangles(k *trace.Block, m *math3d.Mat4, p *math3d.Vec3, within float32) uint32 {
+	return nearTrianglesLanes(k, m, p, within)
 }
 
 // sortAlongLongest runs [sortAlongLongestLanes] at the current level.

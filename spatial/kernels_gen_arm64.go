@@ -24,6 +24,19 @@ func boundCorners(rows *[2][8]float32, coordinates []float32, indices []uint32, 
 //go:noescape
 func boundCornersNEON(rows *[2][8]float32, coordinates []float32, indices []uint32, first int, n int) bool
 
+// childDistances runs [childDistancesLanes] at the current level.
+func childDistances(distances *[8]float32, t *trace.Tree, n *trace.Node, m *math3d.Mat4, p *math3d.Vec3) {
+	switch simd.Current() {
+	case simd.NEON:
+		childDistancesNEON(distances, t, n, m, p)
+	default:
+		childDistancesLanes(distances, t, n, m, p)
+	}
+}
+
+//go:noescape
+func childDistancesNEON(distances *[8]float32, t *trace.Tree, n *trace.Node, m *math3d.Mat4, p *math3d.Vec3)
+
 // classify runs [classifyLanes] at the current level.
 func classify(s *split, triangles []math3d.Triangle, normals []math3d.Vec3, members []uint32, masks []uint8) {
 	switch simd.Current() {
@@ -89,6 +102,19 @@ func judgeWithMargin(t *math3d.Triangle, box *math3d.Box, margin float32) int32 
 //go:noescape
 func judgeWithMarginNEON(t *math3d.Triangle, box *math3d.Box, margin float32) int32
 
+// nearTriangles runs [nearTrianglesLanes] at the current level.
+func nearTriangles(k *trace.Block, m *math3d.Mat4, p *math3d.Vec3, within float32) uint32 {
+	switch simd.Current() {
+	case simd.NEON:
+		return nearTrianglesNEON(k, m, p, within)
+	default:
+		return nearTrianglesLanes(k, m, p, within)
+	}
+}
+
+//go:noescape
+func nearTrianglesNEON(k *trace.Block, m *math3d.Mat4, p *math3d.Vec3, within float32) uint32
+
 // sortAlongLongest runs [sortAlongLongestLanes] at the current level.
 func sortAlongLongest(arg0 *grouper, first int, n int) int32 {
 	switch simd.Current() {
@@ -104,8 +130,10 @@ func sortAlongLongestNEON(arg0 *grouper, first int, n int) int32
 
 // If one of these does not compile, the assembly is out of date: run make generate.
 var (
+	_ *[104]byte  = (*[unsafe.Sizeof(trace.Tree{})]byte)(nil)
 	_ *[12]byte   = (*[unsafe.Sizeof(math3d.Vec3{})]byte)(nil)
 	_ *[24]byte   = (*[unsafe.Sizeof(math3d.Box{})]byte)(nil)
+	_ *[256]byte  = (*[unsafe.Sizeof(trace.Node{})]byte)(nil)
 	_ *[320]byte  = (*[unsafe.Sizeof(trace.Block{})]byte)(nil)
 	_ *[36]byte   = (*[unsafe.Sizeof(math3d.Triangle{})]byte)(nil)
 	_ *[5336]byte = (*[unsafe.Sizeof(grouper{})]byte)(nil)

@@ -88,6 +88,226 @@ b11:
 	MOVB R0, ret+72(FP)
 	RET
 
+DATA childDistancesLanes<>+0(SB)/8, $0x7fffffff7fffffff; DATA childDistancesLanes<>+8(SB)/8, $0x7fffffff7fffffff; DATA childDistancesLanes<>+16(SB)/8, $0x3600000036000000; DATA childDistancesLanes<>+24(SB)/8, $0x3600000036000000
+DATA childDistancesLanes<>+32(SB)/8, $0x0380000003800000; DATA childDistancesLanes<>+40(SB)/8, $0x0380000003800000; DATA childDistancesLanes<>+48(SB)/8, $0x3f7ffff03f7ffff0; DATA childDistancesLanes<>+56(SB)/8, $0x3f7ffff03f7ffff0
+DATA childDistancesLanes<>+64(SB)/8, $0x3f0000003f000000; DATA childDistancesLanes<>+72(SB)/8, $0x3f0000003f000000; DATA childDistancesLanes<>+80(SB)/8, $0x3500000035000000; DATA childDistancesLanes<>+88(SB)/8, $0x3500000035000000
+DATA childDistancesLanes<>+96(SB)/8, $0x5d5e0b6b5d5e0b6b; DATA childDistancesLanes<>+104(SB)/8, $0x5d5e0b6b5d5e0b6b; DATA childDistancesLanes<>+112(SB)/8, $0x0000000000000000; DATA childDistancesLanes<>+120(SB)/8, $0x0000000000000000
+GLOBL childDistancesLanes<>(SB), RODATA|NOPTR, $128
+
+TEXT ·childDistancesNEON(SB), 0, $0-40
+	MOVD $childDistancesLanes<>(SB), R25
+	MOVD m+24(FP), R0
+	FMOVS 0(R0), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVQ 0(R25), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	FMOVS 4(R0), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
+	FMOVS 8(R0), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	FMOVS 16(R0), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	FMOVS 20(R0), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	FMOVS 24(R0), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	FMOVS 32(R0), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	FMOVS 36(R0), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
+	FMOVS 40(R0), F9
+	WORD $0x4e040529 // dup v9.4s, v9.s[0]
+	WORD $0x4e211d29 // and v9.16b, v9.16b, v1.16b
+	MOVD t+8(FP), R1
+	FMOVS 12(R1), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	VMOVI $0, V11.B16
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	FMOVS 16(R1), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
+	FMOVS 20(R1), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	WORD $0x4eabd5ad // fsub v13.4s, v13.4s, v11.4s
+	FMOVS 0(R1), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x4eaed56e // fsub v14.4s, v11.4s, v14.4s
+	FMOVS 4(R1), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	WORD $0x4eafd56f // fsub v15.4s, v11.4s, v15.4s
+	FMOVS 8(R1), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x4eb0d570 // fsub v16.4s, v11.4s, v16.4s
+	WORD $0x6eaee551 // fcmgt v17.4s, v10.4s, v14.4s
+	WORD $0x6ef11dca // bif v10.16b, v14.16b, v17.16b
+	WORD $0x6eafe58e // fcmgt v14.4s, v12.4s, v15.4s
+	WORD $0x6eee1dec // bif v12.16b, v15.16b, v14.16b
+	WORD $0x6eb0e5ae // fcmgt v14.4s, v13.4s, v16.4s
+	WORD $0x6eee1e0d // bif v13.16b, v16.16b, v14.16b
+	WORD $0x6eace54e // fcmgt v14.4s, v10.4s, v12.4s
+	WORD $0x6eee1d8a // bif v10.16b, v12.16b, v14.16b
+	WORD $0x6eade54c // fcmgt v12.4s, v10.4s, v13.4s
+	WORD $0x6eec1daa // bif v10.16b, v13.16b, v12.16b
+	FMOVQ 16(R25), F12
+	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	MOVD distances+0(FP), R4
+	MOVD n+16(FP), R3
+	MOVD p+32(FP), R2
+	FMOVQ 64(R25), F12
+	FMOVQ 80(R25), F13
+	FMOVQ 96(R25), F14
+	MOVD $0, R1
+	FMOVS 0(R2), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	FMOVS 4(R2), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	FMOVS 8(R2), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+b1:
+	ADD R1<<2, R3, R5
+	FMOVQ 0(R5), F18
+	WORD $0x4eaad652 // fsub v18.4s, v18.4s, v10.4s
+	FMOVQ 32(R5), F19
+	WORD $0x4eaad673 // fsub v19.4s, v19.4s, v10.4s
+	FMOVQ 64(R5), F20
+	WORD $0x4eaad694 // fsub v20.4s, v20.4s, v10.4s
+	FMOVQ 96(R5), F21
+	WORD $0x4e2ad6b5 // fadd v21.4s, v21.4s, v10.4s
+	FMOVQ 128(R5), F22
+	WORD $0x4e2ad6d6 // fadd v22.4s, v22.4s, v10.4s
+	FMOVQ 160(R5), F23
+	WORD $0x4e2ad6f7 // fadd v23.4s, v23.4s, v10.4s
+	WORD $0x4e35d658 // fadd v24.4s, v18.4s, v21.4s
+	WORD $0x4e36d679 // fadd v25.4s, v19.4s, v22.4s
+	WORD $0x4e37d69a // fadd v26.4s, v20.4s, v23.4s
+	WORD $0x6e2cdf18 // fmul v24.4s, v24.4s, v12.4s
+	WORD $0x6e2cdf39 // fmul v25.4s, v25.4s, v12.4s
+	WORD $0x6e2cdf5a // fmul v26.4s, v26.4s, v12.4s
+	FMOVS 0(R0), F27
+	WORD $0x4e04077b // dup v27.4s, v27.s[0]
+	WORD $0x6e38df7b // fmul v27.4s, v27.4s, v24.4s
+	FMOVS 16(R0), F28
+	WORD $0x4e04079c // dup v28.4s, v28.s[0]
+	WORD $0x6e39df9c // fmul v28.4s, v28.4s, v25.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	FMOVS 32(R0), F28
+	WORD $0x4e04079c // dup v28.4s, v28.s[0]
+	WORD $0x6e3adf9c // fmul v28.4s, v28.4s, v26.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	FMOVS 48(R0), F28
+	WORD $0x4e04079c // dup v28.4s, v28.s[0]
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	FMOVS 4(R0), F28
+	WORD $0x4e04079c // dup v28.4s, v28.s[0]
+	WORD $0x6e38df9c // fmul v28.4s, v28.4s, v24.4s
+	FMOVS 20(R0), F29
+	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
+	WORD $0x6e39dfbd // fmul v29.4s, v29.4s, v25.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	FMOVS 36(R0), F29
+	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
+	WORD $0x6e3adfbd // fmul v29.4s, v29.4s, v26.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	FMOVS 52(R0), F29
+	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	FMOVS 8(R0), F29
+	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
+	WORD $0x6e38dfb8 // fmul v24.4s, v29.4s, v24.4s
+	FMOVS 24(R0), F29
+	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
+	WORD $0x6e39dfb9 // fmul v25.4s, v29.4s, v25.4s
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	FMOVS 40(R0), F25
+	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	FMOVS 56(R0), F25
+	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	WORD $0x4eb2d6b2 // fsub v18.4s, v21.4s, v18.4s
+	WORD $0x4eb3d6d3 // fsub v19.4s, v22.4s, v19.4s
+	WORD $0x4eb4d6f4 // fsub v20.4s, v23.4s, v20.4s
+	WORD $0x6e2cde52 // fmul v18.4s, v18.4s, v12.4s
+	WORD $0x6e2cde73 // fmul v19.4s, v19.4s, v12.4s
+	WORD $0x6e2cde94 // fmul v20.4s, v20.4s, v12.4s
+	WORD $0x6e32dc15 // fmul v21.4s, v0.4s, v18.4s
+	WORD $0x6e32dc56 // fmul v22.4s, v2.4s, v18.4s
+	WORD $0x6e32dc72 // fmul v18.4s, v3.4s, v18.4s
+	WORD $0x6e33dc97 // fmul v23.4s, v4.4s, v19.4s
+	WORD $0x6e33dcb9 // fmul v25.4s, v5.4s, v19.4s
+	WORD $0x6e33dcd3 // fmul v19.4s, v6.4s, v19.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x6e34dcf3 // fmul v19.4s, v7.4s, v20.4s
+	WORD $0x6e34dd17 // fmul v23.4s, v8.4s, v20.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x4e33d6b3 // fadd v19.4s, v21.4s, v19.4s
+	WORD $0x4e37d6d5 // fadd v21.4s, v22.4s, v23.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x4e211f74 // and v20.16b, v27.16b, v1.16b
+	WORD $0x4e211f96 // and v22.16b, v28.16b, v1.16b
+	WORD $0x4e211f17 // and v23.16b, v24.16b, v1.16b
+	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
+	WORD $0x6e2dded6 // fmul v22.4s, v22.4s, v13.4s
+	WORD $0x6e2ddef7 // fmul v23.4s, v23.4s, v13.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4e36d6b4 // fadd v20.4s, v21.4s, v22.4s
+	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
+	ADD R1<<2, R4, R5
+	WORD $0x4eb3d775 // fsub v21.4s, v27.4s, v19.4s
+	WORD $0x4eb4d796 // fsub v22.4s, v28.4s, v20.4s
+	WORD $0x4eb2d717 // fsub v23.4s, v24.4s, v18.4s
+	WORD $0x4e33d773 // fadd v19.4s, v27.4s, v19.4s
+	WORD $0x4e34d794 // fadd v20.4s, v28.4s, v20.4s
+	WORD $0x4e32d712 // fadd v18.4s, v24.4s, v18.4s
+	WORD $0x4eafd6b5 // fsub v21.4s, v21.4s, v15.4s
+	WORD $0x4eb0d6d6 // fsub v22.4s, v22.4s, v16.4s
+	WORD $0x4eb1d6f7 // fsub v23.4s, v23.4s, v17.4s
+	WORD $0x4eb3d5f3 // fsub v19.4s, v15.4s, v19.4s
+	WORD $0x4eb4d614 // fsub v20.4s, v16.4s, v20.4s
+	WORD $0x4eb2d632 // fsub v18.4s, v17.4s, v18.4s
+	WORD $0x6eb3e6b8 // fcmgt v24.4s, v21.4s, v19.4s
+	WORD $0x6ef81e75 // bif v21.16b, v19.16b, v24.16b
+	WORD $0x6eb4e6d3 // fcmgt v19.4s, v22.4s, v20.4s
+	WORD $0x6ef31e96 // bif v22.16b, v20.16b, v19.16b
+	WORD $0x6eb2e6f3 // fcmgt v19.4s, v23.4s, v18.4s
+	WORD $0x6ef31e57 // bif v23.16b, v18.16b, v19.16b
+	WORD $0x6eabe6b2 // fcmgt v18.4s, v21.4s, v11.4s
+	WORD $0x6ef21d75 // bif v21.16b, v11.16b, v18.16b
+	WORD $0x4eaec6b2 // fminnm v18.4s, v21.4s, v14.4s
+	WORD $0x6eabe6d3 // fcmgt v19.4s, v22.4s, v11.4s
+	WORD $0x6ef31d76 // bif v22.16b, v11.16b, v19.16b
+	WORD $0x4eaec6d3 // fminnm v19.4s, v22.4s, v14.4s
+	WORD $0x6eabe6f4 // fcmgt v20.4s, v23.4s, v11.4s
+	WORD $0x6ef41d77 // bif v23.16b, v11.16b, v20.16b
+	WORD $0x4eaec6f4 // fminnm v20.4s, v23.4s, v14.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x6e34de93 // fmul v19.4s, v20.4s, v20.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	FMOVQ 32(R25), F19
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x4e2bc652 // fmaxnm v18.4s, v18.4s, v11.4s
+	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
+	FMOVQ 48(R25), F20
+	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
+	FMOVQ F18, 0(R5)
+	ADD $4, R1, R1
+	CMP $8, R1
+	BLT b1
+	RET
+
 DATA classifyLanes<>+0(SB)/8, $0x0000000200000001; DATA classifyLanes<>+8(SB)/8, $0x0000000800000004; DATA classifyLanes<>+16(SB)/8, $0x7fffffff7fffffff; DATA classifyLanes<>+24(SB)/8, $0x7fffffff7fffffff
 DATA classifyLanes<>+32(SB)/8, $0x8000000080000000; DATA classifyLanes<>+40(SB)/8, $0x8000000080000000; DATA classifyLanes<>+48(SB)/8, $0x0000000100000001; DATA classifyLanes<>+56(SB)/8, $0x0000000100000001
 GLOBL classifyLanes<>(SB), RODATA|NOPTR, $64
@@ -610,12 +830,6 @@ b3:
 	WORD $0x6ef01e39 // bif v25.16b, v17.16b, v16.16b
 	WORD $0x6ebbe710 // fcmgt v16.4s, v24.4s, v27.4s
 	WORD $0x6ef01f1b // bif v27.16b, v24.16b, v16.16b
-	WORD $0x6ea2e690 // fcmgt v16.4s, v20.4s, v2.4s
-	WORD $0x6ef01c54 // bif v20.16b, v2.16b, v16.16b
-	WORD $0x6ea1e730 // fcmgt v16.4s, v25.4s, v1.4s
-	WORD $0x6ef01c39 // bif v25.16b, v1.16b, v16.16b
-	WORD $0x6ea0e770 // fcmgt v16.4s, v27.4s, v0.4s
-	WORD $0x6ef01c1b // bif v27.16b, v0.16b, v16.16b
 	WORD $0x6eafe6d0 // fcmgt v16.4s, v22.4s, v15.4s
 	WORD $0x6ef01df6 // bif v22.16b, v15.16b, v16.16b
 	WORD $0x6ebae64f // fcmgt v15.4s, v18.4s, v26.4s
@@ -628,6 +842,12 @@ b3:
 	WORD $0x6eef1e32 // bif v18.16b, v17.16b, v15.16b
 	WORD $0x6eb8e66f // fcmgt v15.4s, v19.4s, v24.4s
 	WORD $0x6eef1f13 // bif v19.16b, v24.16b, v15.16b
+	WORD $0x6ea2e68f // fcmgt v15.4s, v20.4s, v2.4s
+	WORD $0x6eef1c54 // bif v20.16b, v2.16b, v15.16b
+	WORD $0x6ea1e72f // fcmgt v15.4s, v25.4s, v1.4s
+	WORD $0x6eef1c39 // bif v25.16b, v1.16b, v15.16b
+	WORD $0x6ea0e76f // fcmgt v15.4s, v27.4s, v0.4s
+	WORD $0x6eef1c1b // bif v27.16b, v0.16b, v15.16b
 	WORD $0x6eb6e4af // fcmgt v15.4s, v5.4s, v22.4s
 	WORD $0x6eef1cb6 // bif v22.16b, v5.16b, v15.16b
 	WORD $0x6eb2e48f // fcmgt v15.4s, v4.4s, v18.4s
@@ -845,12 +1065,6 @@ b2:
 	WORD $0x6ef11dd8 // bif v24.16b, v14.16b, v17.16b
 	WORD $0x6eb9e6b1 // fcmgt v17.4s, v21.4s, v25.4s
 	WORD $0x6ef11eb9 // bif v25.16b, v21.16b, v17.16b
-	WORD $0x6ea5e6d1 // fcmgt v17.4s, v22.4s, v5.4s
-	WORD $0x6ef11cb6 // bif v22.16b, v5.16b, v17.16b
-	WORD $0x6ea2e711 // fcmgt v17.4s, v24.4s, v2.4s
-	WORD $0x6ef11c58 // bif v24.16b, v2.16b, v17.16b
-	WORD $0x6ea7e731 // fcmgt v17.4s, v25.4s, v7.4s
-	WORD $0x6ef11cf9 // bif v25.16b, v7.16b, v17.16b
 	WORD $0x6eade671 // fcmgt v17.4s, v19.4s, v13.4s
 	WORD $0x6ef11db3 // bif v19.16b, v13.16b, v17.16b
 	WORD $0x6eb7e5ed // fcmgt v13.4s, v15.4s, v23.4s
@@ -863,6 +1077,12 @@ b2:
 	WORD $0x6eed1dcf // bif v15.16b, v14.16b, v13.16b
 	WORD $0x6eb5e60d // fcmgt v13.4s, v16.4s, v21.4s
 	WORD $0x6eed1eb0 // bif v16.16b, v21.16b, v13.16b
+	WORD $0x6ea5e6cd // fcmgt v13.4s, v22.4s, v5.4s
+	WORD $0x6eed1cb6 // bif v22.16b, v5.16b, v13.16b
+	WORD $0x6ea2e70d // fcmgt v13.4s, v24.4s, v2.4s
+	WORD $0x6eed1c58 // bif v24.16b, v2.16b, v13.16b
+	WORD $0x6ea7e72d // fcmgt v13.4s, v25.4s, v7.4s
+	WORD $0x6eed1cf9 // bif v25.16b, v7.16b, v13.16b
 	WORD $0x6eb3e48d // fcmgt v13.4s, v4.4s, v19.4s
 	WORD $0x6eed1c93 // bif v19.16b, v4.16b, v13.16b
 	WORD $0x6eafe42d // fcmgt v13.4s, v1.4s, v15.4s
@@ -1493,6 +1713,188 @@ b4:
 	SUBW R0, R1, R0
 b5:
 	MOVW R0, ret+24(FP)
+	RET
+
+DATA nearTrianglesLanes<>+0(SB)/8, $0x0000000200000001; DATA nearTrianglesLanes<>+8(SB)/8, $0x0000000800000004; DATA nearTrianglesLanes<>+16(SB)/8, $0x3f7ffff03f7ffff0; DATA nearTrianglesLanes<>+24(SB)/8, $0x3f7ffff03f7ffff0
+DATA nearTrianglesLanes<>+32(SB)/8, $0x5d5e0b6b5d5e0b6b; DATA nearTrianglesLanes<>+40(SB)/8, $0x5d5e0b6b5d5e0b6b; DATA nearTrianglesLanes<>+48(SB)/8, $0x0380000003800000; DATA nearTrianglesLanes<>+56(SB)/8, $0x0380000003800000
+GLOBL nearTrianglesLanes<>(SB), RODATA|NOPTR, $64
+
+TEXT ·nearTrianglesNEON(SB), 0, $0-36
+	MOVD $nearTrianglesLanes<>(SB), R25
+	MOVD k+0(FP), R4
+	MOVD m+8(FP), R2
+	MOVD p+16(FP), R3
+	VMOVI $0, V0.B16
+	FMOVQ 32(R25), F13
+	FMOVQ 48(R25), F17
+	MOVD $0, R1
+	MOVD $0, R0
+	FMOVS 0(R3), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	FMOVS 4(R3), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	FMOVS 8(R3), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	FMOVS 0(R2), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	FMOVS 4(R2), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	FMOVS 8(R2), F9
+	WORD $0x4e040529 // dup v9.4s, v9.s[0]
+	FMOVS 16(R2), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	FMOVS 20(R2), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	FMOVS 24(R2), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	FMOVS 32(R2), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	FMOVS 36(R2), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	FMOVS 40(R2), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	FMOVS 48(R2), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	FMOVS 52(R2), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	FMOVS 56(R2), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+b1:
+	ADD R0<<2, R4, R5
+	FMOVQ 0(R5), F18
+	WORD $0x6e32dc33 // fmul v19.4s, v1.4s, v18.4s
+	FMOVQ 32(R5), F20
+	WORD $0x6e34dc55 // fmul v21.4s, v2.4s, v20.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	FMOVQ 64(R5), F21
+	WORD $0x6e35dc76 // fmul v22.4s, v3.4s, v21.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x4e24d673 // fadd v19.4s, v19.4s, v4.4s
+	WORD $0x6e32dcb6 // fmul v22.4s, v5.4s, v18.4s
+	WORD $0x6e34dcd7 // fmul v23.4s, v6.4s, v20.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x6e35dcf7 // fmul v23.4s, v7.4s, v21.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4e28d6d6 // fadd v22.4s, v22.4s, v8.4s
+	WORD $0x6e32dd32 // fmul v18.4s, v9.4s, v18.4s
+	WORD $0x6e34dd54 // fmul v20.4s, v10.4s, v20.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x6e35dd74 // fmul v20.4s, v11.4s, v21.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x4e2cd652 // fadd v18.4s, v18.4s, v12.4s
+	FMOVQ 96(R5), F20
+	WORD $0x6e34dc35 // fmul v21.4s, v1.4s, v20.4s
+	FMOVQ 128(R5), F23
+	WORD $0x6e37dc58 // fmul v24.4s, v2.4s, v23.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	FMOVQ 160(R5), F24
+	WORD $0x6e38dc79 // fmul v25.4s, v3.4s, v24.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x4e24d6b5 // fadd v21.4s, v21.4s, v4.4s
+	WORD $0x6e34dcb9 // fmul v25.4s, v5.4s, v20.4s
+	WORD $0x6e37dcda // fmul v26.4s, v6.4s, v23.4s
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x6e38dcfa // fmul v26.4s, v7.4s, v24.4s
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x4e28d739 // fadd v25.4s, v25.4s, v8.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x6e37dd57 // fmul v23.4s, v10.4s, v23.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x6e38dd77 // fmul v23.4s, v11.4s, v24.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x4e2cd694 // fadd v20.4s, v20.4s, v12.4s
+	FMOVQ 192(R5), F23
+	WORD $0x6e37dc38 // fmul v24.4s, v1.4s, v23.4s
+	FMOVQ 224(R5), F26
+	WORD $0x6e3adc5b // fmul v27.4s, v2.4s, v26.4s
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
+	FMOVQ 256(R5), F27
+	WORD $0x6e3bdc7c // fmul v28.4s, v3.4s, v27.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x4e24d718 // fadd v24.4s, v24.4s, v4.4s
+	WORD $0x6e37dcbc // fmul v28.4s, v5.4s, v23.4s
+	WORD $0x6e3adcdd // fmul v29.4s, v6.4s, v26.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x6e3bdcfd // fmul v29.4s, v7.4s, v27.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x4e28d79c // fadd v28.4s, v28.4s, v8.4s
+	WORD $0x6e37dd37 // fmul v23.4s, v9.4s, v23.4s
+	WORD $0x6e3add5a // fmul v26.4s, v10.4s, v26.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	WORD $0x6e3bdd7a // fmul v26.4s, v11.4s, v27.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	WORD $0x4e2cd6f7 // fadd v23.4s, v23.4s, v12.4s
+	VMOV V19.B16, V27.B16
+	WORD $0x6eb3e6ba // fcmgt v26.4s, v21.4s, v19.4s
+	WORD $0x6efa1ebb // bif v27.16b, v21.16b, v26.16b
+	VMOV V22.B16, V29.B16
+	WORD $0x6eb6e73a // fcmgt v26.4s, v25.4s, v22.4s
+	WORD $0x6efa1f3d // bif v29.16b, v25.16b, v26.16b
+	VMOV V18.B16, V30.B16
+	WORD $0x6eb2e69a // fcmgt v26.4s, v20.4s, v18.4s
+	WORD $0x6efa1e9e // bif v30.16b, v20.16b, v26.16b
+	WORD $0x6ebbe71a // fcmgt v26.4s, v24.4s, v27.4s
+	WORD $0x6efa1f1b // bif v27.16b, v24.16b, v26.16b
+	WORD $0x6ebde79a // fcmgt v26.4s, v28.4s, v29.4s
+	WORD $0x6efa1f9d // bif v29.16b, v28.16b, v26.16b
+	WORD $0x6ebee6fa // fcmgt v26.4s, v23.4s, v30.4s
+	WORD $0x6efa1efe // bif v30.16b, v23.16b, v26.16b
+	WORD $0x6eb5e67a // fcmgt v26.4s, v19.4s, v21.4s
+	WORD $0x6efa1eb3 // bif v19.16b, v21.16b, v26.16b
+	WORD $0x6eb9e6d5 // fcmgt v21.4s, v22.4s, v25.4s
+	WORD $0x6ef51f36 // bif v22.16b, v25.16b, v21.16b
+	WORD $0x6eb4e655 // fcmgt v21.4s, v18.4s, v20.4s
+	WORD $0x6ef51e92 // bif v18.16b, v20.16b, v21.16b
+	WORD $0x6eb8e674 // fcmgt v20.4s, v19.4s, v24.4s
+	WORD $0x6ef41f13 // bif v19.16b, v24.16b, v20.16b
+	WORD $0x6ebce6d4 // fcmgt v20.4s, v22.4s, v28.4s
+	WORD $0x6ef41f96 // bif v22.16b, v28.16b, v20.16b
+	WORD $0x6eb7e654 // fcmgt v20.4s, v18.4s, v23.4s
+	WORD $0x6ef41ef2 // bif v18.16b, v23.16b, v20.16b
+	WORD $0x4eaed774 // fsub v20.4s, v27.4s, v14.4s
+	WORD $0x4eafd7b5 // fsub v21.4s, v29.4s, v15.4s
+	WORD $0x4eb0d7d7 // fsub v23.4s, v30.4s, v16.4s
+	WORD $0x4eb3d5d3 // fsub v19.4s, v14.4s, v19.4s
+	WORD $0x4eb6d5f6 // fsub v22.4s, v15.4s, v22.4s
+	WORD $0x4eb2d612 // fsub v18.4s, v16.4s, v18.4s
+	WORD $0x6eb3e698 // fcmgt v24.4s, v20.4s, v19.4s
+	WORD $0x6ef81e74 // bif v20.16b, v19.16b, v24.16b
+	WORD $0x6eb6e6b3 // fcmgt v19.4s, v21.4s, v22.4s
+	WORD $0x6ef31ed5 // bif v21.16b, v22.16b, v19.16b
+	WORD $0x6eb2e6f3 // fcmgt v19.4s, v23.4s, v18.4s
+	WORD $0x6ef31e57 // bif v23.16b, v18.16b, v19.16b
+	WORD $0x6ea0e692 // fcmgt v18.4s, v20.4s, v0.4s
+	WORD $0x6ef21c14 // bif v20.16b, v0.16b, v18.16b
+	WORD $0x4eadc692 // fminnm v18.4s, v20.4s, v13.4s
+	WORD $0x6ea0e6b3 // fcmgt v19.4s, v21.4s, v0.4s
+	WORD $0x6ef31c15 // bif v21.16b, v0.16b, v19.16b
+	WORD $0x4eadc6b3 // fminnm v19.4s, v21.4s, v13.4s
+	WORD $0x6ea0e6f4 // fcmgt v20.4s, v23.4s, v0.4s
+	WORD $0x6ef41c17 // bif v23.16b, v0.16b, v20.16b
+	WORD $0x4eadc6f4 // fminnm v20.4s, v23.4s, v13.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x6e34de93 // fmul v19.4s, v20.4s, v20.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
+	WORD $0x4e20c652 // fmaxnm v18.4s, v18.4s, v0.4s
+	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
+	FMOVQ 16(R25), F19
+	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
+	FMOVS within+24(FP), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x6e32e692 // fcmge v18.4s, v20.4s, v18.4s
+	FMOVQ 0(R25), F21
+	WORD $0x4e321eb5 // and v21.16b, v21.16b, v18.16b
+	WORD $0x4eb1bab5 // addv s21, v21.4s
+	FMOVS F21, R5
+	LSL R0, R5, R5
+	ORRW R5, R1, R1
+	ADD $4, R0, R0
+	CMP $8, R0
+	BLT b1
+	MOVW R1, ret+32(FP)
 	RET
 
 DATA sortAlongLongestLanes<>+0(SB)/8, $0x0000000100000001; DATA sortAlongLongestLanes<>+8(SB)/8, $0x0000000100000001; DATA sortAlongLongestLanes<>+16(SB)/8, $0x0000000200000002; DATA sortAlongLongestLanes<>+24(SB)/8, $0x0000000200000002

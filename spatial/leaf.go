@@ -90,7 +90,13 @@ func findCentersLanes(g *grouper, n int, triangles []math3d.Triangle, cell *math
 
 // within returns the part of a triangle's box that is in a cell.
 func within(cell *math3d.Box, t math3d.Triangle) math3d.Box {
-	return math3d.Box{Min: trace.Greater(trace.Lesser(trace.Lesser(t.A, t.B), t.C), cell.Min), Max: trace.Lesser(trace.Greater(trace.Greater(t.A, t.B), t.C), cell.Max)}
+	box := boundsOf(t)
+	return math3d.Box{Min: trace.Greater(box.Min, cell.Min), Max: trace.Lesser(box.Max, cell.Max)}
+}
+
+// boundsOf is [math3d.Triangle.Bounds], in fewer instructions.
+func boundsOf(t math3d.Triangle) math3d.Box {
+	return math3d.Box{Min: trace.Lesser(trace.Lesser(t.A, t.B), t.C), Max: trace.Greater(trace.Greater(t.A, t.B), t.C)}
 }
 
 // sortAlongLongestLanes sorts n triangles from first on into the sorted lists, along the axis on

@@ -6,6 +6,8 @@
 package spatial
 
 import (
+	"cmp"
+
 	"github.com/facet/facet/internal/trace"
 	"github.com/facet/facet/math3d"
 )
@@ -43,13 +45,14 @@ func (o *Octree) Walk(visit func(Cell) bool) {
 	o.walk(func(c Cell, at trace.Link) bool { return visit(c) && at.Count == 0 })
 }
 
-// WalkRay calls visit for each cell that ray enters by t = far. With the T of the nearest hit as
-// far, these are the cells that [Octree.Nearest] has to search.
+// WalkRay calls visit for each cell that ray enters by t = far, where zero is no limit. With the
+// T of the nearest hit as far, these are the cells that [Octree.Nearest] has to search.
 func (o *Octree) WalkRay(ray math3d.Ray, far float32, visit func(Cell)) {
 	slack := o.tree.Slack(ray.Origin)
 	o.Walk(func(c Cell) bool {
 		enter, _, ok := ray.IntersectBox(c.Bounds.Grow(slack))
-		if ok = ok && enter <= far; ok {
+		ok = ok && enter <= cmp.Or(far, infinity)
+		if ok {
 			visit(c)
 		}
 		return ok

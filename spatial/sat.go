@@ -43,9 +43,6 @@ const (
 	unsure
 )
 
-// underflow is more than products lose by falling out of a float32's range.
-const underflow = 0x1p-120
-
 //lanes:kernel judge width=8
 func judgeLanes(t *math3d.Triangle, box *math3d.Box) int32 { return threeSteps(t, box, 0, false) }
 
@@ -58,16 +55,16 @@ func judgeWithMarginLanes(t *math3d.Triangle, box *math3d.Box, margin float32) i
 // rounding could matter: of slivers, of a box that grazes the plane, and of extreme sizes.
 func threeSteps(t *math3d.Triangle, box *math3d.Box, margin float32, widened bool) int32 {
 	// Only this part of the box can matter. From here on, rounding is relative to the extent.
-	reach := math3d.Box{Min: trace.Lesser(trace.Lesser(t.A, t.B), t.C), Max: trace.Greater(trace.Greater(t.A, t.B), t.C)}
+	part := boundsOf(*t)
 	if widened {
-		reach = reach.Grow(margin)
+		part = part.Grow(margin)
 	}
-	low := trace.Greater(reach.Min, box.Min)
-	sides := trace.Lesser(reach.Max, box.Max).Sub(low)
+	low := trace.Greater(part.Min, box.Min)
+	sides := trace.Lesser(part.Max, box.Max).Sub(low)
 	if lanes.Min(lanes.Min(sides.X, sides.Y), sides.Z) < 0 { // step 1
 		return apart
 	}
-	half, extent := sides.Scale(0.5), reach.Max.Sub(reach.Min)
+	half, extent := sides.Scale(0.5), part.Max.Sub(part.Min)
 	toCenter, ab, ac := low.Sub(t.A).Add(half), t.B.Sub(t.A), t.C.Sub(t.A)
 	size := extent.X + extent.Y + extent.Z
 
@@ -77,7 +74,7 @@ func threeSteps(t *math3d.Triangle, box *math3d.Box, margin float32, widened boo
 	scale := products.Abs().Add(normal.Abs())
 	gap, doubt := planeGap(normal, toCenter, half), float32(scale.Dot(extent)*trace.Padding)
 	if widened {
-		gap -= float32(margin * lanes.Sqrt(normal.Dot(normal)+underflow))
+		gap -= float32(margin * lanes.Sqrt(normal.Dot(normal)+trace.Underflow))
 	}
 	var separated, doubted uint32
 	for axis := range lanes.Each(3) { // step 3
@@ -91,7 +88,7 @@ func threeSteps(t *math3d.Triangle, box *math3d.Box, margin float32, widened boo
 		widest := lanes.Max(gap, beyondMargin(toB, from, padded, facing, margin, widened))
 		widest = lanes.Max(widest, beyondMargin(toC.Sub(toB), from.Sub(toB), padded, facing, margin, widened))
 		widest = lanes.Max(widest, beyondMargin(toC, from, padded, -facing, margin, widened))
-		separated |= lanes.Bits(widest > underflow)
+		separated |= lanes.Bits(widest > trace.Underflow)
 	}
 	if doubted != 0 {
 		return unsure
@@ -103,7 +100,7 @@ func threeSteps(t *math3d.Triangle, box *math3d.Box, margin float32, widened boo
 func beyondMargin(edge, toCenter, half math3d.Vec2, facing, margin float32, widened bool) float32 {
 	gap := edgeGap(edge, toCenter, half, facing)
 	if widened {
-		gap -= float32(margin * lanes.Sqrt(edge.Dot(edge)+underflow))
+		gap -= float32(margin * lanes.Sqrt(edge.Dot(edge)+trace.Underflow))
 	}
 	return gap
 }
@@ -123,12 +120,12 @@ func turned(v math3d.Vec3) math3d.Vec3 { return math3d.Vec3{X: v.Y, Y: v.Z, Z: v
 // overlapsInFloat64 is the test for any input. It first brings the numbers to about 1.
 func overlapsInFloat64(t *math3d.Triangle, box *math3d.Box, margin float32) bool {
 	bounds := t.Bounds()
-	reach := bounds.Grow(margin)
-	if !reach.Overlaps(*box) || !t.IsFinite() { // step 1
+	part := bounds.Grow(margin)
+	if !part.Overlaps(*box) || !t.IsFinite() { // step 1
 		return false
 	}
 	// Only this part of the box can matter, and it is finite.
-	lo, hi := fmath.Widen(box.Min.Max(reach.Min)), fmath.Widen(box.Max.Min(reach.Max))
+	lo, hi := fmath.Widen(box.Min.Max(part.Min)), fmath.Widen(box.Max.Min(part.Max))
 	center := lo.Add(hi).Scale(0.5)
 	scale := 1 / (fmath.Widen(bounds.Max).Sub(fmath.Widen(bounds.Min)).Len() + float64(margin) + 0x1p-200)
 	toCenter := func(p math3d.Vec3) math3d.Vec3 { return center.Sub(fmath.Widen(p)).Scale(scale).Narrow() }

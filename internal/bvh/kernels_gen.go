@@ -20,6 +20,6 @@ func extend(box *math3d.Box, n *node) {
 }
 
 // meetPacket runs [meetPacketLanes] at the current level.
-func meetPacket(distances *[8]float32, n *node, p *trace.Packet, bounds *math3d.Box) uint32 {
-	return meetPacketLanes(distances, n, p, bounds)
+func meetPacket(distances *[8]float32, n *node, p *trace.Packet) uint32 {
+	return meetPacketLanes(distances, n, p)
 }

@@ -48,29 +48,29 @@ func extendAVX512(box *math3d.Box, n *node)
 func extendAVX2(box *math3d.Box, n *node)
 
 // meetPacket runs [meetPacketLanes] at the current level.
-func meetPacket(distances *[8]float32, n *node, p *trace.Packet, bounds *math3d.Box) uint32 {
+func meetPacket(distances *[8]float32, n *node, p *trace.Packet) uint32 {
 	switch simd.Current() {
 	case simd.AVX512:
-		return meetPacketAVX512(distances, n, p, bounds)
+		return meetPacketAVX512(distances, n, p)
 	case simd.AVX2:
-		return meetPacketAVX2(distances, n, p, bounds)
+		return meetPacketAVX2(distances, n, p)
 	default:
-		return meetPacketLanes(distances, n, p, bounds)
+		return meetPacketLanes(distances, n, p)
 	}
 }
 
 //go:noescape
-func meetPacketAVX512(distances *[8]float32, n *node, p *trace.Packet, bounds *math3d.Box) uint32
+func meetPacketAVX512(distances *[8]float32, n *node, p *trace.Packet) uint32
 
 //go:noescape
-func meetPacketAVX2(distances *[8]float32, n *node, p *trace.Packet, bounds *math3d.Box) uint32
+func meetPacketAVX2(distances *[8]float32, n *node, p *trace.Packet) uint32
 
 // If one of these does not compile, the assembly is out of date: run make generate.
 var (
 	_ *[104]byte  = (*[unsafe.Sizeof(trace.Tree{})]byte)(nil)
 	_ *[12]byte   = (*[unsafe.Sizeof(math3d.Vec3{})]byte)(nil)
 	_ *[160]byte  = (*[unsafe.Sizeof(Tree{})]byte)(nil)
-	_ *[1724]byte = (*[unsafe.Sizeof(trace.Packet{})]byte)(nil)
+	_ *[1980]byte = (*[unsafe.Sizeof(trace.Packet{})]byte)(nil)
 	_ *[24]byte   = (*[unsafe.Sizeof(math3d.Box{})]byte)(nil)
 	_ *[256]byte  = (*[unsafe.Sizeof(node{})]byte)(nil)
 	_ *[256]byte  = (*[unsafe.Sizeof(trace.Node{})]byte)(nil)

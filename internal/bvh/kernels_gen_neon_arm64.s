@@ -1364,46 +1364,16 @@ b13:
 	BLT b1
 	RET
 
-DATA meetPacketLanes<>+0(SB)/8, $0x8000000080000000; DATA meetPacketLanes<>+8(SB)/8, $0x8000000080000000; DATA meetPacketLanes<>+16(SB)/8, $0x7fffffff7fffffff; DATA meetPacketLanes<>+24(SB)/8, $0x7fffffff7fffffff
-DATA meetPacketLanes<>+32(SB)/8, $0x3580000035800000; DATA meetPacketLanes<>+40(SB)/8, $0x3580000035800000; DATA meetPacketLanes<>+48(SB)/8, $0x3f8000003f800000; DATA meetPacketLanes<>+56(SB)/8, $0x3f8000003f800000
-DATA meetPacketLanes<>+64(SB)/8, $0x7f7fffff7f7fffff; DATA meetPacketLanes<>+72(SB)/8, $0x7f7fffff7f7fffff; DATA meetPacketLanes<>+80(SB)/8, $0x0000000000000000; DATA meetPacketLanes<>+88(SB)/8, $0x0000000000000000
-GLOBL meetPacketLanes<>(SB), RODATA|NOPTR, $96
+DATA meetPacketLanes<>+0(SB)/8, $0x7f7fffff7f7fffff; DATA meetPacketLanes<>+8(SB)/8, $0x7f7fffff7f7fffff; DATA meetPacketLanes<>+16(SB)/8, $0x0000000000000000; DATA meetPacketLanes<>+24(SB)/8, $0x0000000000000000
+GLOBL meetPacketLanes<>(SB), RODATA|NOPTR, $32
 
-TEXT ·meetPacketNEON(SB), 0, $0-36
+TEXT ·meetPacketNEON(SB), 0, $0-28
 	MOVD $meetPacketLanes<>(SB), R25
-	MOVD bounds+24(FP), R0
-	FMOVS 0(R0), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVQ 0(R25), F1
-	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	FMOVS 4(R0), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x6e211c42 // eor v2.16b, v2.16b, v1.16b
-	FMOVS 8(R0), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	WORD $0x6e211c61 // eor v1.16b, v3.16b, v1.16b
-	FMOVS 12(R0), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	WORD $0x6ea0e464 // fcmgt v4.4s, v3.4s, v0.4s
-	WORD $0x6ee41c03 // bif v3.16b, v0.16b, v4.16b
-	FMOVS 16(R0), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	WORD $0x6ea2e404 // fcmgt v4.4s, v0.4s, v2.4s
-	WORD $0x6ee41c40 // bif v0.16b, v2.16b, v4.16b
-	FMOVS 20(R0), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x6ea1e444 // fcmgt v4.4s, v2.4s, v1.4s
-	WORD $0x6ee41c22 // bif v2.16b, v1.16b, v4.16b
-	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	MOVD distances+0(FP), R4
 	MOVD n+8(FP), R2
 	MOVD p+16(FP), R6
 	MOVD $1, R5
-	FMOVQ 16(R25), F2
-	FMOVQ 32(R25), F4
-	FMOVQ 48(R25), F3
-	FMOVQ 64(R25), F1
+	FMOVQ 0(R25), F0
 	MOVD $0, R1
 	MOVD $0, R0
 	MOVW 224(R2), R3
@@ -1411,112 +1381,103 @@ b1:
 	CMP $0, R3
 	BLE b8
 	ADD R0<<2, R6, R7
-	FMOVQ 64(R7), F5
-	WORD $0x4e221ca6 // and v6.16b, v5.16b, v2.16b
-	FMOVQ 0(R7), F7
-	WORD $0x4e221ce8 // and v8.16b, v7.16b, v2.16b
-	WORD $0x4e26d506 // fadd v6.4s, v8.4s, v6.4s
-	FMOVQ 128(R7), F8
-	WORD $0x4e221d09 // and v9.16b, v8.16b, v2.16b
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
-	WORD $0x4e26d406 // fadd v6.4s, v0.4s, v6.4s
-	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
-	WORD $0x4e26d509 // fadd v9.4s, v8.4s, v6.4s
-	WORD $0x4e26d4aa // fadd v10.4s, v5.4s, v6.4s
-	WORD $0x4e26d4eb // fadd v11.4s, v7.4s, v6.4s
-	WORD $0x4ea6d508 // fsub v8.4s, v8.4s, v6.4s
-	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-	WORD $0x4ea6d4e6 // fsub v6.4s, v7.4s, v6.4s
-	FMOVQ 320(R7), F7
-	WORD $0x6e27fc67 // fdiv v7.4s, v3.4s, v7.4s
-	FMOVQ 256(R7), F12
-	WORD $0x6e2cfc6c // fdiv v12.4s, v3.4s, v12.4s
-	FMOVQ 192(R7), F13
-	WORD $0x6e2dfc6d // fdiv v13.4s, v3.4s, v13.4s
-	FMOVQ 448(R7), F14
-	FMOVQ 384(R7), F15
 	MOVD $0, R6
 b3:
-	ADD R6<<2, R2, R7
-	FMOVS 0(R7), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
-	FMOVS 32(R7), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	WORD $0x4eaad463 // fsub v3.4s, v3.4s, v10.4s
-	FMOVS 64(R7), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
-	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
-	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
-	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
-	FMOVS 96(R7), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x4ea6d610 // fsub v16.4s, v16.4s, v6.4s
-	FMOVS 128(R7), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x4ea5d631 // fsub v17.4s, v17.4s, v5.4s
-	FMOVS 160(R7), F18
-	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	WORD $0x4ea8d652 // fsub v18.4s, v18.4s, v8.4s
-	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
-	WORD $0x6e2cde31 // fmul v17.4s, v17.4s, v12.4s
-	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
-	VMOV V2.B16, V20.B16
-	WORD $0x6ea2e613 // fcmgt v19.4s, v16.4s, v2.4s
-	WORD $0x6ef31e14 // bif v20.16b, v16.16b, v19.16b
-	VMOV V3.B16, V21.B16
-	WORD $0x6ea3e633 // fcmgt v19.4s, v17.4s, v3.4s
-	WORD $0x6ef31e35 // bif v21.16b, v17.16b, v19.16b
-	VMOV V4.B16, V22.B16
-	WORD $0x6ea4e653 // fcmgt v19.4s, v18.4s, v4.4s
-	WORD $0x6ef31e56 // bif v22.16b, v18.16b, v19.16b
-	WORD $0x6eb0e453 // fcmgt v19.4s, v2.4s, v16.4s
-	WORD $0x6ef31e02 // bif v2.16b, v16.16b, v19.16b
-	WORD $0x6eb1e470 // fcmgt v16.4s, v3.4s, v17.4s
-	WORD $0x6ef01e23 // bif v3.16b, v17.16b, v16.16b
-	WORD $0x6eb2e490 // fcmgt v16.4s, v4.4s, v18.4s
-	WORD $0x6ef01e44 // bif v4.16b, v18.16b, v16.16b
-	WORD $0x6eb5e690 // fcmgt v16.4s, v20.4s, v21.4s
-	WORD $0x6ef01eb4 // bif v20.16b, v21.16b, v16.16b
-	WORD $0x6eafe6d0 // fcmgt v16.4s, v22.4s, v15.4s
-	WORD $0x6ef01df6 // bif v22.16b, v15.16b, v16.16b
-	WORD $0x6eb6e690 // fcmgt v16.4s, v20.4s, v22.4s
-	WORD $0x6ef01ed4 // bif v20.16b, v22.16b, v16.16b
-	WORD $0x6ea2e470 // fcmgt v16.4s, v3.4s, v2.4s
-	WORD $0x6ef01c62 // bif v2.16b, v3.16b, v16.16b
-	WORD $0x6ea4e5c3 // fcmgt v3.4s, v14.4s, v4.4s
-	WORD $0x6ee31dc4 // bif v4.16b, v14.16b, v3.16b
+	ADD R6<<2, R2, R8
+	FMOVQ 704(R7), F1
+	FMOVQ 0(R7), F2
+	WORD $0x4ea1d443 // fsub v3.4s, v2.4s, v1.4s
+	FMOVQ 64(R7), F4
+	WORD $0x4ea1d485 // fsub v5.4s, v4.4s, v1.4s
+	FMOVQ 128(R7), F6
+	WORD $0x4ea1d4c7 // fsub v7.4s, v6.4s, v1.4s
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	WORD $0x4e21d4c1 // fadd v1.4s, v6.4s, v1.4s
+	FMOVS 0(R8), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	WORD $0x4ea2d4c2 // fsub v2.4s, v6.4s, v2.4s
+	FMOVS 32(R8), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	WORD $0x4ea4d4c4 // fsub v4.4s, v6.4s, v4.4s
+	FMOVS 64(R8), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	WORD $0x4ea1d4c1 // fsub v1.4s, v6.4s, v1.4s
+	FMOVQ 512(R7), F6
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	FMOVQ 576(R7), F8
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	FMOVQ 640(R7), F9
+	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
+	FMOVS 96(R8), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	WORD $0x4ea3d543 // fsub v3.4s, v10.4s, v3.4s
+	FMOVS 128(R8), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	WORD $0x4ea5d545 // fsub v5.4s, v10.4s, v5.4s
+	FMOVS 160(R8), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	WORD $0x4ea7d547 // fsub v7.4s, v10.4s, v7.4s
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
+	WORD $0x6e29dce6 // fmul v6.4s, v7.4s, v9.4s
+	VMOV V2.B16, V8.B16
+	WORD $0x6ea2e467 // fcmgt v7.4s, v3.4s, v2.4s
+	WORD $0x6ee71c68 // bif v8.16b, v3.16b, v7.16b
+	VMOV V4.B16, V9.B16
+	WORD $0x6ea4e4a7 // fcmgt v7.4s, v5.4s, v4.4s
+	WORD $0x6ee71ca9 // bif v9.16b, v5.16b, v7.16b
+	VMOV V1.B16, V10.B16
+	WORD $0x6ea1e4c7 // fcmgt v7.4s, v6.4s, v1.4s
+	WORD $0x6ee71cca // bif v10.16b, v6.16b, v7.16b
+	WORD $0x6ea3e447 // fcmgt v7.4s, v2.4s, v3.4s
+	WORD $0x6ee71c62 // bif v2.16b, v3.16b, v7.16b
+	WORD $0x6ea5e483 // fcmgt v3.4s, v4.4s, v5.4s
+	WORD $0x6ee31ca4 // bif v4.16b, v5.16b, v3.16b
+	WORD $0x6ea6e423 // fcmgt v3.4s, v1.4s, v6.4s
+	WORD $0x6ee31cc1 // bif v1.16b, v6.16b, v3.16b
+	WORD $0x6ea9e503 // fcmgt v3.4s, v8.4s, v9.4s
+	WORD $0x6ee31d28 // bif v8.16b, v9.16b, v3.16b
+	FMOVQ 384(R7), F3
+	WORD $0x6ea3e545 // fcmgt v5.4s, v10.4s, v3.4s
+	WORD $0x6ee51c6a // bif v10.16b, v3.16b, v5.16b
+	WORD $0x6eaae503 // fcmgt v3.4s, v8.4s, v10.4s
+	WORD $0x6ee31d48 // bif v8.16b, v10.16b, v3.16b
 	WORD $0x6ea2e483 // fcmgt v3.4s, v4.4s, v2.4s
 	WORD $0x6ee31c82 // bif v2.16b, v4.16b, v3.16b
-	WORD $0x6e34e442 // fcmge v2.4s, v2.4s, v20.4s
-	WORD $0x6eb0a843 // umaxv s3, v2.4s
-	FMOVS F3, R16
+	FMOVQ 448(R7), F3
+	WORD $0x6ea1e464 // fcmgt v4.4s, v3.4s, v1.4s
+	WORD $0x6ee41c61 // bif v1.16b, v3.16b, v4.16b
+	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
+	WORD $0x6ee31c22 // bif v2.16b, v1.16b, v3.16b
+	WORD $0x6e28e441 // fcmge v1.4s, v2.4s, v8.4s
+	WORD $0x6eb0a822 // umaxv s2, v1.4s
+	FMOVS F2, R16
 	CMPW $0, R16
 	BEQ b7
-	VMOV V1.B16, V3.B16
-	WORD $0x6ea21e83 // bit v3.16b, v20.16b, v2.16b
-	WORD $0x6e034062 // ext v2.16b, v3.16b, v3.16b, #8
-	WORD $0x6ea3e444 // fcmgt v4.4s, v2.4s, v3.4s
-	WORD $0x6ee41c43 // bif v3.16b, v2.16b, v4.16b
-	WORD $0x4ea00862 // rev64 v2.4s, v3.4s
-	WORD $0x6ea3e444 // fcmgt v4.4s, v2.4s, v3.4s
-	WORD $0x6ee41c43 // bif v3.16b, v2.16b, v4.16b
-	MOVWU R1, R7
-	LSR R6, R7, R7
-	ANDW $1, R7, R7
-	CMPW $0, R7
+	VMOV V0.B16, V2.B16
+	WORD $0x6ea11d02 // bit v2.16b, v8.16b, v1.16b
+	WORD $0x6e024041 // ext v1.16b, v2.16b, v2.16b, #8
+	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
+	WORD $0x6ee31c22 // bif v2.16b, v1.16b, v3.16b
+	WORD $0x4ea00841 // rev64 v1.4s, v2.4s
+	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
+	WORD $0x6ee31c22 // bif v2.16b, v1.16b, v3.16b
+	MOVWU R1, R8
+	LSR R6, R8, R8
+	ANDW $1, R8, R8
+	CMPW $0, R8
 	BEQ b6
-	ADD R6<<2, R4, R7
-	FMOVS 0(R7), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x6ea3e444 // fcmgt v4.4s, v2.4s, v3.4s
-	WORD $0x6ee41c43 // bif v3.16b, v2.16b, v4.16b
+	ADD R6<<2, R4, R8
+	FMOVS 0(R8), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
+	WORD $0x6ee31c22 // bif v2.16b, v1.16b, v3.16b
 b6:
-	ADD R6<<2, R4, R7
-	LSL R6, R5, R8
-	ORRW R8, R1, R1
-	FMOVS F3, 0(R7)
+	ADD R6<<2, R4, R8
+	LSL R6, R5, R9
+	ORRW R9, R1, R1
+	FMOVS F2, 0(R8)
 b7:
 	ADD $1, R6, R6
 	CMP R3, R6
@@ -1526,10 +1487,7 @@ b8:
 	CMP $16, R0
 	BGE b10
 	MOVD p+16(FP), R6
-	FMOVQ 16(R25), F2
-	FMOVQ 32(R25), F4
-	FMOVQ 48(R25), F3
 	B b1
 b10:
-	MOVW R1, ret+32(FP)
+	MOVW R1, ret+24(FP)
 	RET

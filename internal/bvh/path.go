@@ -38,6 +38,13 @@ func (p *Path) Next(t *Tree, targets []Target) int32 {
 	if p.top < 0 || t.count == 0 {
 		return -1
 	}
+	// A lone key's box would say no more than its octree's root does.
+	if key := ^t.nodes[0].children[0]; t.count == 1 && key >= 0 && len(targets) > 0 {
+		if octree := targets[key].Octree.Load(); octree != nil {
+			p.top, p.Inside = -1, p.Begin(octree, &targets[key].Space, key)
+			return lanes.Select(p.Inside, key, -1)
+		}
+	}
 	return advance(p, t, targets)
 }
 

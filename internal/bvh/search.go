@@ -24,7 +24,7 @@ func (t *Tree) Search(limit *float32, distance func(math3d.Box) float32, visit f
 // visitor may shorten the rays.
 func (t *Tree) SearchPacket(p *trace.Packet, visit func(key int32)) {
 	t.search(0, &p.Farthest, visit, func(n *node) (distances [width]float32, near uint32) {
-		near = meetPacket(&distances, n, p, &t.bounds)
+		near = meetPacket(&distances, n, p)
 		return distances, near
 	})
 }
@@ -32,12 +32,10 @@ func (t *Tree) SearchPacket(p *trace.Packet, visit func(key int32)) {
 // meetPacketLanes returns a bit for each child that some ray meets, and says when the first one does.
 //
 //lanes:kernel meetPacket
-func meetPacketLanes(distances *[width]float32, n *node, p *trace.Packet, bounds *math3d.Box) (met uint32) {
+func meetPacketLanes(distances *[width]float32, n *node, p *trace.Packet) (met uint32) {
 	for i := range lanes.Each(trace.PacketSize) {
-		ray, near, far := p.Ray(i)
-		probe := trace.NewProbe(ray, *bounds)
 		for lane := 0; lane < int(n.count); lane++ {
-			if first, ok := probe.Enters(n.box(lane), near, far); lanes.Any(ok) {
+			if first, ok := p.Enters(i, n.box(lane)); lanes.Any(ok) {
 				least := lanes.Least(lanes.Select(ok, first, math.MaxFloat32))
 				if met>>lane&1 != 0 {
 					least = lanes.Min(least, distances[lane])
@@ -56,17 +54,8 @@ func (t *Tree) search(index int32, limit *float32, visit func(int32), measure fu
 	}
 	n := &t.nodes[index]
 	distances, left := measure(n)
-	for left != 0 {
-		nearest := -1
-		for rest := left; rest != 0; rest &= rest - 1 {
-			if lane := bits.TrailingZeros32(rest); distances[lane] <= *limit && (nearest < 0 || distances[lane] < distances[nearest]) {
-				nearest = lane
-			}
-		}
-		if nearest < 0 {
-			return
-		}
-		if left &^= 1 << nearest; n.children[nearest] < 0 {
+	for nearest := range trace.CheapestFirst(&distances, left, limit) {
+		if n.children[nearest] < 0 {
 			visit(^n.children[nearest])
 		} else {
 			t.search(n.children[nearest], limit, visit, measure)

@@ -106,7 +106,7 @@ func (b *beam) touched(k *Block) (triangles uint32) {
 		near := from <= b.far && to >= b.near && lanes.Max(least(x), -Longest(x)) <= r.X && lanes.Max(least(y), -Longest(y)) <= r.Y
 
 		// The last term keeps a doubt from vanishing where products underflow.
-		share := lanes.MulAdd(r.X, r.Y, 0x1p-120)
+		share := lanes.MulAdd(r.X, r.Y, Underflow)
 		corner := x.Abs().Scale(r.Y).Add(y.Abs().Scale(r.X)).Add(math3d.V3(share, share, share))
 		doubt := math3d.V3(corner.Y+corner.Z, corner.Z+corner.X, corner.X+corner.Y)
 		missed := least(t.sides().Add(doubt)) < 0 && Longest(t.sides().Sub(doubt)) > 0

@@ -14,11 +14,16 @@ func advance(r *Ray, t *Tree) bool {
 }
 
 // castPacket runs [castPacketLanes] at the current level.
-func castPacket(p *Packet, t *Tree, space *Space, owner int32, box *math3d.Box, worldBounds *math3d.Box) {
-	castPacketLanes(p, t, space, owner, box, worldBounds)
+func castPacket(p *Packet, t *Tree, space *Space, owner int32, box *math3d.Box) {
+	castPacketLanes(p, t, space, owner, box)
 }
 
 // enter runs [enterLanes] at the current level.
 func enter(r *Ray, t *Tree, space *Space, owner int32) bool {
 	return enterLanes(r, t, space, owner)
+}
+
+// load runs [loadLanes] at the current level.
+func load(p *Packet, rays []Segment, zeroFar float32, bounds *math3d.Box) bool {
+	return loadLanes(p, rays, zeroFar, bounds)
 }

@@ -29,22 +29,22 @@ func advanceAVX512(r *Ray, t *Tree) bool
 func advanceAVX2(r *Ray, t *Tree) bool
 
 // castPacket runs [castPacketLanes] at the current level.
-func castPacket(p *Packet, t *Tree, space *Space, owner int32, box *math3d.Box, worldBounds *math3d.Box) {
+func castPacket(p *Packet, t *Tree, space *Space, owner int32, box *math3d.Box) {
 	switch simd.Current() {
 	case simd.AVX512:
-		castPacketAVX512(p, t, space, owner, box, worldBounds)
+		castPacketAVX512(p, t, space, owner, box)
 	case simd.AVX2:
-		castPacketAVX2(p, t, space, owner, box, worldBounds)
+		castPacketAVX2(p, t, space, owner, box)
 	default:
-		castPacketLanes(p, t, space, owner, box, worldBounds)
+		castPacketLanes(p, t, space, owner, box)
 	}
 }
 
 //go:noescape
-func castPacketAVX512(p *Packet, t *Tree, space *Space, owner int32, box *math3d.Box, worldBounds *math3d.Box)
+func castPacketAVX512(p *Packet, t *Tree, space *Space, owner int32, box *math3d.Box)
 
 //go:noescape
-func castPacketAVX2(p *Packet, t *Tree, space *Space, owner int32, box *math3d.Box, worldBounds *math3d.Box)
+func castPacketAVX2(p *Packet, t *Tree, space *Space, owner int32, box *math3d.Box)
 
 // enter runs [enterLanes] at the current level.
 func enter(r *Ray, t *Tree, space *Space, owner int32) bool {
@@ -64,15 +64,34 @@ func enterAVX512(r *Ray, t *Tree, space *Space, owner int32) bool
 //go:noescape
 func enterAVX2(r *Ray, t *Tree, space *Space, owner int32) bool
 
+// load runs [loadLanes] at the current level.
+func load(p *Packet, rays []Segment, zeroFar float32, bounds *math3d.Box) bool {
+	switch simd.Current() {
+	case simd.AVX512:
+		return loadAVX512(p, rays, zeroFar, bounds)
+	case simd.AVX2:
+		return loadAVX2(p, rays, zeroFar, bounds)
+	default:
+		return loadLanes(p, rays, zeroFar, bounds)
+	}
+}
+
+//go:noescape
+func loadAVX512(p *Packet, rays []Segment, zeroFar float32, bounds *math3d.Box) bool
+
+//go:noescape
+func loadAVX2(p *Packet, rays []Segment, zeroFar float32, bounds *math3d.Box) bool
+
 // If one of these does not compile, the assembly is out of date: run make generate.
 var (
 	_ *[104]byte  = (*[unsafe.Sizeof(Tree{})]byte)(nil)
 	_ *[12]byte   = (*[unsafe.Sizeof(math3d.Vec3{})]byte)(nil)
-	_ *[1724]byte = (*[unsafe.Sizeof(Packet{})]byte)(nil)
+	_ *[1980]byte = (*[unsafe.Sizeof(Packet{})]byte)(nil)
 	_ *[24]byte   = (*[unsafe.Sizeof(math3d.Box{})]byte)(nil)
 	_ *[256]byte  = (*[unsafe.Sizeof(Node{})]byte)(nil)
 	_ *[280]byte  = (*[unsafe.Sizeof(octant{})]byte)(nil)
 	_ *[320]byte  = (*[unsafe.Sizeof(Block{})]byte)(nil)
+	_ *[32]byte   = (*[unsafe.Sizeof(Segment{})]byte)(nil)
 	_ *[36]byte   = (*[unsafe.Sizeof(frame{})]byte)(nil)
 	_ *[52]byte   = (*[unsafe.Sizeof(Space{})]byte)(nil)
 	_ *[544]byte  = (*[unsafe.Sizeof(Ray{})]byte)(nil)

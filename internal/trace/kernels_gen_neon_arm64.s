@@ -699,324 +699,291 @@ b52:
 	MOVB R0, ret+16(FP)
 	RET
 
-DATA castPacketLanes<>+0(SB)/8, $0x0000000200000001; DATA castPacketLanes<>+8(SB)/8, $0x0000000800000004; DATA castPacketLanes<>+16(SB)/8, $0x8000000080000000; DATA castPacketLanes<>+24(SB)/8, $0x8000000080000000
-DATA castPacketLanes<>+32(SB)/8, $0x0000000200000002; DATA castPacketLanes<>+40(SB)/8, $0x0000000200000002; DATA castPacketLanes<>+48(SB)/8, $0x3600000036000000; DATA castPacketLanes<>+56(SB)/8, $0x3600000036000000
-DATA castPacketLanes<>+64(SB)/8, $0x3400000034000000; DATA castPacketLanes<>+72(SB)/8, $0x3400000034000000; DATA castPacketLanes<>+80(SB)/8, $0x4e6e6b284e6e6b28; DATA castPacketLanes<>+88(SB)/8, $0x4e6e6b284e6e6b28
-DATA castPacketLanes<>+96(SB)/8, $0x26901d7d26901d7d; DATA castPacketLanes<>+104(SB)/8, $0x26901d7d26901d7d; DATA castPacketLanes<>+112(SB)/8, $0x58635fa958635fa9; DATA castPacketLanes<>+120(SB)/8, $0x58635fa958635fa9
-DATA castPacketLanes<>+128(SB)/8, $0x0000002000000020; DATA castPacketLanes<>+136(SB)/8, $0x0000002000000020; DATA castPacketLanes<>+144(SB)/8, $0x0000000100000001; DATA castPacketLanes<>+152(SB)/8, $0x0000000100000001
-DATA castPacketLanes<>+160(SB)/8, $0xffffffffffffffff; DATA castPacketLanes<>+168(SB)/8, $0xffffffffffffffff; DATA castPacketLanes<>+176(SB)/8, $0x0000000100000000; DATA castPacketLanes<>+184(SB)/8, $0x0000000300000002
-DATA castPacketLanes<>+192(SB)/8, $0x3f8000003f800000; DATA castPacketLanes<>+200(SB)/8, $0x3f8000003f800000; DATA castPacketLanes<>+208(SB)/8, $0x4080000040800000; DATA castPacketLanes<>+216(SB)/8, $0x4080000040800000
-DATA castPacketLanes<>+224(SB)/8, $0x3f0000003f000000; DATA castPacketLanes<>+232(SB)/8, $0x3f0000003f000000; DATA castPacketLanes<>+240(SB)/8, $0x0380000003800000; DATA castPacketLanes<>+248(SB)/8, $0x0380000003800000
-DATA castPacketLanes<>+256(SB)/8, $0xff7fffffff7fffff; DATA castPacketLanes<>+264(SB)/8, $0xff7fffffff7fffff; DATA castPacketLanes<>+272(SB)/8, $0x7fffffff7fffffff; DATA castPacketLanes<>+280(SB)/8, $0x7fffffff7fffffff
-DATA castPacketLanes<>+288(SB)/8, $0x3580000035800000; DATA castPacketLanes<>+296(SB)/8, $0x3580000035800000; DATA castPacketLanes<>+304(SB)/8, $0x7f7fffff7f7fffff; DATA castPacketLanes<>+312(SB)/8, $0x7f7fffff7f7fffff
-DATA castPacketLanes<>+320(SB)/8, $0x0d8000000d800000; DATA castPacketLanes<>+328(SB)/8, $0x0d8000000d800000; DATA castPacketLanes<>+336(SB)/8, $0x7180000071800000; DATA castPacketLanes<>+344(SB)/8, $0x7180000071800000
+DATA castPacketLanes<>+0(SB)/8, $0x0000000200000001; DATA castPacketLanes<>+8(SB)/8, $0x0000000800000004; DATA castPacketLanes<>+16(SB)/8, $0x3600000036000000; DATA castPacketLanes<>+24(SB)/8, $0x3600000036000000
+DATA castPacketLanes<>+32(SB)/8, $0x3400000034000000; DATA castPacketLanes<>+40(SB)/8, $0x3400000034000000; DATA castPacketLanes<>+48(SB)/8, $0x4e6e6b284e6e6b28; DATA castPacketLanes<>+56(SB)/8, $0x4e6e6b284e6e6b28
+DATA castPacketLanes<>+64(SB)/8, $0x0000002000000020; DATA castPacketLanes<>+72(SB)/8, $0x0000002000000020; DATA castPacketLanes<>+80(SB)/8, $0x0000000100000001; DATA castPacketLanes<>+88(SB)/8, $0x0000000100000001
+DATA castPacketLanes<>+96(SB)/8, $0xffffffffffffffff; DATA castPacketLanes<>+104(SB)/8, $0xffffffffffffffff; DATA castPacketLanes<>+112(SB)/8, $0x0000000100000000; DATA castPacketLanes<>+120(SB)/8, $0x0000000300000002
+DATA castPacketLanes<>+128(SB)/8, $0x8000000080000000; DATA castPacketLanes<>+136(SB)/8, $0x8000000080000000; DATA castPacketLanes<>+144(SB)/8, $0x3f8000003f800000; DATA castPacketLanes<>+152(SB)/8, $0x3f8000003f800000
+DATA castPacketLanes<>+160(SB)/8, $0x4080000040800000; DATA castPacketLanes<>+168(SB)/8, $0x4080000040800000; DATA castPacketLanes<>+176(SB)/8, $0x3f0000003f000000; DATA castPacketLanes<>+184(SB)/8, $0x3f0000003f000000
+DATA castPacketLanes<>+192(SB)/8, $0x0380000003800000; DATA castPacketLanes<>+200(SB)/8, $0x0380000003800000; DATA castPacketLanes<>+208(SB)/8, $0xff7fffffff7fffff; DATA castPacketLanes<>+216(SB)/8, $0xff7fffffff7fffff
+DATA castPacketLanes<>+224(SB)/8, $0x7fffffff7fffffff; DATA castPacketLanes<>+232(SB)/8, $0x7fffffff7fffffff; DATA castPacketLanes<>+240(SB)/8, $0x0000000200000002; DATA castPacketLanes<>+248(SB)/8, $0x0000000200000002
+DATA castPacketLanes<>+256(SB)/8, $0x26901d7d26901d7d; DATA castPacketLanes<>+264(SB)/8, $0x26901d7d26901d7d; DATA castPacketLanes<>+272(SB)/8, $0x58635fa958635fa9; DATA castPacketLanes<>+280(SB)/8, $0x58635fa958635fa9
+DATA castPacketLanes<>+288(SB)/8, $0x7f7fffff7f7fffff; DATA castPacketLanes<>+296(SB)/8, $0x7f7fffff7f7fffff; DATA castPacketLanes<>+304(SB)/8, $0x0d8000000d800000; DATA castPacketLanes<>+312(SB)/8, $0x0d8000000d800000
+DATA castPacketLanes<>+320(SB)/8, $0x7180000071800000; DATA castPacketLanes<>+328(SB)/8, $0x7180000071800000; DATA castPacketLanes<>+336(SB)/8, $0x0000000000000000; DATA castPacketLanes<>+344(SB)/8, $0x0000000000000000
 GLOBL castPacketLanes<>(SB), RODATA|NOPTR, $352
 
-TEXT ·castPacketNEON(SB), 0, $448-48
+TEXT ·castPacketNEON(SB), 0, $448-40
 	MOVD $castPacketLanes<>(SB), R25
 	ADD $16, RSP, R26
-	MOVD worldBounds+40(FP), R0
-	FMOVS 0(R0), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVQ 16(R25), F1
-	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	FMOVS 4(R0), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x6e211c42 // eor v2.16b, v2.16b, v1.16b
-	FMOVS 8(R0), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	WORD $0x6e211c63 // eor v3.16b, v3.16b, v1.16b
-	FMOVS 12(R0), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	WORD $0x6ea0e485 // fcmgt v5.4s, v4.4s, v0.4s
-	WORD $0x6ee51c04 // bif v4.16b, v0.16b, v5.16b
-	FMOVS 16(R0), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	WORD $0x6ea2e405 // fcmgt v5.4s, v0.4s, v2.4s
-	WORD $0x6ee51c40 // bif v0.16b, v2.16b, v5.16b
-	FMOVS 20(R0), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x6ea3e445 // fcmgt v5.4s, v2.4s, v3.4s
-	WORD $0x6ee51c62 // bif v2.16b, v3.16b, v5.16b
-	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	MOVD p+0(FP), R4
 	MOVD t+8(FP), R5
 	MOVD space+16(FP), R2
 	MOVD box+32(FP), R3
-	FMOVQ 272(R25), F1
-	FMOVQ 288(R25), F3
-	FMOVQ 192(R25), F2
+	FMOVQ 224(R25), F0
+	FMOVQ 240(R25), F10
+	FMOVQ 256(R25), F11
+	FMOVQ 272(R25), F12
 	MOVD $0, R1
 	MOVD $0, R0
-	FMOVS 0(R3), F4
+	FMOVS 0(R3), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	FMOVS 4(R3), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	FMOVS 8(R3), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	FMOVS 12(R3), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVS 4(R3), F5
+	FMOVS 16(R3), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	FMOVS 8(R3), F6
+	FMOVS 20(R3), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	FMOVS 12(R3), F7
+	FMOVS 0(R2), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVS 16(R3), F8
+	FMOVS 4(R2), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	FMOVS 20(R3), F9
+	FMOVS 8(R2), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVS 0(R2), F10
-	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVS 4(R2), F11
-	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	FMOVS 8(R2), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
 	MOVBU 48(R2), R6
 	MOVD 64(R5), R7
 b1:
 	ADD R0<<2, R4, R8
-	FMOVQ 0(R8), F13
-	WORD $0x4e211dae // and v14.16b, v13.16b, v1.16b
-	FMOVQ 64(R8), F15
-	WORD $0x4e211df0 // and v16.16b, v15.16b, v1.16b
-	FMOVQ 128(R8), F17
-	WORD $0x4e211e32 // and v18.16b, v17.16b, v1.16b
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	WORD $0x4e2ed40e // fadd v14.4s, v0.4s, v14.4s
-	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
-	FMOVQ 192(R8), F16
-	WORD $0x6e30fc52 // fdiv v18.4s, v2.4s, v16.4s
-	FMOVQ 256(R8), F19
-	WORD $0x6e33fc54 // fdiv v20.4s, v2.4s, v19.4s
-	FMOVQ 320(R8), F21
-	WORD $0x6e35fc56 // fdiv v22.4s, v2.4s, v21.4s
-	WORD $0x4eaed5b7 // fsub v23.4s, v13.4s, v14.4s
-	WORD $0x4eaed5f8 // fsub v24.4s, v15.4s, v14.4s
-	WORD $0x4eaed639 // fsub v25.4s, v17.4s, v14.4s
-	WORD $0x4e2ed5ba // fadd v26.4s, v13.4s, v14.4s
-	WORD $0x4e2ed5fb // fadd v27.4s, v15.4s, v14.4s
-	WORD $0x4e2ed62e // fadd v14.4s, v17.4s, v14.4s
-	WORD $0x4ebad49a // fsub v26.4s, v4.4s, v26.4s
-	WORD $0x4ebbd4bb // fsub v27.4s, v5.4s, v27.4s
-	WORD $0x4eaed4ce // fsub v14.4s, v6.4s, v14.4s
-	WORD $0x6e32df5a // fmul v26.4s, v26.4s, v18.4s
-	WORD $0x6e34df7b // fmul v27.4s, v27.4s, v20.4s
-	WORD $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
-	WORD $0x4eb7d4f7 // fsub v23.4s, v7.4s, v23.4s
-	WORD $0x4eb8d518 // fsub v24.4s, v8.4s, v24.4s
-	WORD $0x4eb9d539 // fsub v25.4s, v9.4s, v25.4s
-	WORD $0x6e32def2 // fmul v18.4s, v23.4s, v18.4s
-	WORD $0x6e34df14 // fmul v20.4s, v24.4s, v20.4s
-	WORD $0x6e36df36 // fmul v22.4s, v25.4s, v22.4s
-	VMOV V26.B16, V24.B16
-	WORD $0x6ebae657 // fcmgt v23.4s, v18.4s, v26.4s
-	WORD $0x6ef71e58 // bif v24.16b, v18.16b, v23.16b
-	VMOV V27.B16, V25.B16
-	WORD $0x6ebbe697 // fcmgt v23.4s, v20.4s, v27.4s
-	WORD $0x6ef71e99 // bif v25.16b, v20.16b, v23.16b
-	VMOV V14.B16, V28.B16
-	WORD $0x6eaee6d7 // fcmgt v23.4s, v22.4s, v14.4s
-	WORD $0x6ef71edc // bif v28.16b, v22.16b, v23.16b
-	WORD $0x6eb2e757 // fcmgt v23.4s, v26.4s, v18.4s
-	WORD $0x6ef71e5a // bif v26.16b, v18.16b, v23.16b
-	WORD $0x6eb4e772 // fcmgt v18.4s, v27.4s, v20.4s
-	WORD $0x6ef21e9b // bif v27.16b, v20.16b, v18.16b
-	WORD $0x6eb6e5d2 // fcmgt v18.4s, v14.4s, v22.4s
-	WORD $0x6ef21ece // bif v14.16b, v22.16b, v18.16b
-	WORD $0x6eb9e712 // fcmgt v18.4s, v24.4s, v25.4s
-	WORD $0x6ef21f38 // bif v24.16b, v25.16b, v18.16b
-	FMOVQ 384(R8), F18
-	WORD $0x6eb2e794 // fcmgt v20.4s, v28.4s, v18.4s
-	WORD $0x6ef41e5c // bif v28.16b, v18.16b, v20.16b
-	WORD $0x6ebce712 // fcmgt v18.4s, v24.4s, v28.4s
-	WORD $0x6ef21f98 // bif v24.16b, v28.16b, v18.16b
-	WORD $0x6ebae772 // fcmgt v18.4s, v27.4s, v26.4s
-	WORD $0x6ef21f7a // bif v26.16b, v27.16b, v18.16b
-	FMOVQ 448(R8), F18
-	WORD $0x6eaee654 // fcmgt v20.4s, v18.4s, v14.4s
-	WORD $0x6ef41e4e // bif v14.16b, v18.16b, v20.16b
-	WORD $0x6ebae5d2 // fcmgt v18.4s, v14.4s, v26.4s
-	WORD $0x6ef21dda // bif v26.16b, v14.16b, v18.16b
-	WORD $0x6e38e74e // fcmge v14.4s, v26.4s, v24.4s
-	WORD $0x4eaad5ad // fsub v13.4s, v13.4s, v10.4s
-	WORD $0x4eabd5ef // fsub v15.4s, v15.4s, v11.4s
-	WORD $0x4eacd631 // fsub v17.4s, v17.4s, v12.4s
+	FMOVQ 704(R8), F13
+	FMOVQ 0(R8), F14
+	WORD $0x4eadd5cf // fsub v15.4s, v14.4s, v13.4s
+	FMOVQ 64(R8), F16
+	WORD $0x4eadd611 // fsub v17.4s, v16.4s, v13.4s
+	FMOVQ 128(R8), F18
+	WORD $0x4eadd653 // fsub v19.4s, v18.4s, v13.4s
+	WORD $0x4e2dd5d4 // fadd v20.4s, v14.4s, v13.4s
+	WORD $0x4e2dd615 // fadd v21.4s, v16.4s, v13.4s
+	WORD $0x4e2dd64d // fadd v13.4s, v18.4s, v13.4s
+	WORD $0x4eb4d434 // fsub v20.4s, v1.4s, v20.4s
+	WORD $0x4eb5d455 // fsub v21.4s, v2.4s, v21.4s
+	WORD $0x4eadd46d // fsub v13.4s, v3.4s, v13.4s
+	FMOVQ 512(R8), F22
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	FMOVQ 576(R8), F23
+	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
+	FMOVQ 640(R8), F24
+	WORD $0x6e38ddad // fmul v13.4s, v13.4s, v24.4s
+	WORD $0x4eafd48f // fsub v15.4s, v4.4s, v15.4s
+	WORD $0x4eb1d4b1 // fsub v17.4s, v5.4s, v17.4s
+	WORD $0x4eb3d4d3 // fsub v19.4s, v6.4s, v19.4s
+	WORD $0x6e36ddef // fmul v15.4s, v15.4s, v22.4s
+	WORD $0x6e37de31 // fmul v17.4s, v17.4s, v23.4s
+	WORD $0x6e38de73 // fmul v19.4s, v19.4s, v24.4s
+	VMOV V20.B16, V23.B16
+	WORD $0x6eb4e5f6 // fcmgt v22.4s, v15.4s, v20.4s
+	WORD $0x6ef61df7 // bif v23.16b, v15.16b, v22.16b
+	VMOV V21.B16, V24.B16
+	WORD $0x6eb5e636 // fcmgt v22.4s, v17.4s, v21.4s
+	WORD $0x6ef61e38 // bif v24.16b, v17.16b, v22.16b
+	VMOV V13.B16, V25.B16
+	WORD $0x6eade676 // fcmgt v22.4s, v19.4s, v13.4s
+	WORD $0x6ef61e79 // bif v25.16b, v19.16b, v22.16b
+	WORD $0x6eafe696 // fcmgt v22.4s, v20.4s, v15.4s
+	WORD $0x6ef61df4 // bif v20.16b, v15.16b, v22.16b
+	WORD $0x6eb1e6af // fcmgt v15.4s, v21.4s, v17.4s
+	WORD $0x6eef1e35 // bif v21.16b, v17.16b, v15.16b
+	WORD $0x6eb3e5af // fcmgt v15.4s, v13.4s, v19.4s
+	WORD $0x6eef1e6d // bif v13.16b, v19.16b, v15.16b
+	WORD $0x6eb8e6ef // fcmgt v15.4s, v23.4s, v24.4s
+	WORD $0x6eef1f17 // bif v23.16b, v24.16b, v15.16b
+	FMOVQ 384(R8), F15
+	WORD $0x6eafe731 // fcmgt v17.4s, v25.4s, v15.4s
+	WORD $0x6ef11df9 // bif v25.16b, v15.16b, v17.16b
+	WORD $0x6eb9e6ef // fcmgt v15.4s, v23.4s, v25.4s
+	WORD $0x6eef1f37 // bif v23.16b, v25.16b, v15.16b
+	WORD $0x6eb4e6af // fcmgt v15.4s, v21.4s, v20.4s
+	WORD $0x6eef1eb4 // bif v20.16b, v21.16b, v15.16b
+	FMOVQ 448(R8), F15
+	WORD $0x6eade5f1 // fcmgt v17.4s, v15.4s, v13.4s
+	WORD $0x6ef11ded // bif v13.16b, v15.16b, v17.16b
+	WORD $0x6eb4e5af // fcmgt v15.4s, v13.4s, v20.4s
+	WORD $0x6eef1db4 // bif v20.16b, v13.16b, v15.16b
+	WORD $0x6e37e68d // fcmge v13.4s, v20.4s, v23.4s
+	WORD $0x4ea7d5ce // fsub v14.4s, v14.4s, v7.4s
+	WORD $0x4ea8d60f // fsub v15.4s, v16.4s, v8.4s
+	WORD $0x4ea9d650 // fsub v16.4s, v18.4s, v9.4s
+	FMOVQ 320(R8), F17
+	FMOVQ 256(R8), F18
+	FMOVQ 192(R8), F19
 	CMPW $0, R6
 	BEQ b3
-	FMOVS 12(R2), F18
-	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	WORD $0x6e2dde54 // fmul v20.4s, v18.4s, v13.4s
+	FMOVS 12(R2), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x6e2ede95 // fmul v21.4s, v20.4s, v14.4s
 	FMOVS 16(R2), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
 	WORD $0x6e2fded7 // fmul v23.4s, v22.4s, v15.4s
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
 	FMOVS 20(R2), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	WORD $0x6e31def8 // fmul v24.4s, v23.4s, v17.4s
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x6e30def8 // fmul v24.4s, v23.4s, v16.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
 	FMOVS 24(R2), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	WORD $0x6e2ddf19 // fmul v25.4s, v24.4s, v13.4s
+	WORD $0x6e2edf19 // fmul v25.4s, v24.4s, v14.4s
 	FMOVS 28(R2), F26
 	WORD $0x4e04075a // dup v26.4s, v26.s[0]
 	WORD $0x6e2fdf5b // fmul v27.4s, v26.4s, v15.4s
 	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
 	FMOVS 32(R2), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	WORD $0x6e31df7c // fmul v28.4s, v27.4s, v17.4s
+	WORD $0x6e30df7c // fmul v28.4s, v27.4s, v16.4s
 	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
 	FMOVS 36(R2), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	WORD $0x6e2ddf8d // fmul v13.4s, v28.4s, v13.4s
+	WORD $0x6e2edf8e // fmul v14.4s, v28.4s, v14.4s
 	FMOVS 40(R2), F29
 	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
 	WORD $0x6e2fdfaf // fmul v15.4s, v29.4s, v15.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
 	FMOVS 44(R2), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	WORD $0x6e30ddf0 // fmul v16.4s, v15.4s, v16.4s
+	WORD $0x4e30d5d0 // fadd v16.4s, v14.4s, v16.4s
+	WORD $0x6e33de8e // fmul v14.4s, v20.4s, v19.4s
+	WORD $0x6e32dede // fmul v30.4s, v22.4s, v18.4s
+	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
+	WORD $0x6e31defe // fmul v30.4s, v23.4s, v17.4s
+	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
+	WORD $0x6e33df1e // fmul v30.4s, v24.4s, v19.4s
+	WORD $0x6e32df5f // fmul v31.4s, v26.4s, v18.4s
+	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
+	WORD $0x6e31df7f // fmul v31.4s, v27.4s, v17.4s
+	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
+	WORD $0x6e33df93 // fmul v19.4s, v28.4s, v19.4s
+	WORD $0x6e32dfb2 // fmul v18.4s, v29.4s, v18.4s
+	WORD $0x4e32d672 // fadd v18.4s, v19.4s, v18.4s
 	WORD $0x6e31ddf1 // fmul v17.4s, v15.4s, v17.4s
-	WORD $0x4e31d5b1 // fadd v17.4s, v13.4s, v17.4s
-	WORD $0x6e30de4d // fmul v13.4s, v18.4s, v16.4s
-	WORD $0x6e33dede // fmul v30.4s, v22.4s, v19.4s
-	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
-	WORD $0x6e35defe // fmul v30.4s, v23.4s, v21.4s
-	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
-	WORD $0x6e30df1e // fmul v30.4s, v24.4s, v16.4s
-	WORD $0x6e33df5f // fmul v31.4s, v26.4s, v19.4s
-	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
-	WORD $0x6e35df7f // fmul v31.4s, v27.4s, v21.4s
-	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
-	WORD $0x6e30df90 // fmul v16.4s, v28.4s, v16.4s
-	WORD $0x6e33dfb3 // fmul v19.4s, v29.4s, v19.4s
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	WORD $0x6e35ddf3 // fmul v19.4s, v15.4s, v21.4s
-	WORD $0x4e33d615 // fadd v21.4s, v16.4s, v19.4s
+	WORD $0x4e31d651 // fadd v17.4s, v18.4s, v17.4s
 	B b4
 b3:
-	VMOV V13.B16, V20.B16
+	VMOV V14.B16, V21.B16
 	VMOV V15.B16, V25.B16
-	VMOV V16.B16, V13.B16
-	VMOV V19.B16, V30.B16
+	VMOV V19.B16, V14.B16
+	VMOV V18.B16, V30.B16
 b4:
-	WORD $0x4e211daf // and v15.16b, v13.16b, v1.16b
-	WORD $0x4e211fd0 // and v16.16b, v30.16b, v1.16b
-	WORD $0x4e211eb2 // and v18.16b, v21.16b, v1.16b
-	WORD $0x4e211db3 // and v19.16b, v13.16b, v1.16b
-	WORD $0x4e211fd6 // and v22.16b, v30.16b, v1.16b
-	WORD $0x4e211eb7 // and v23.16b, v21.16b, v1.16b
+	WORD $0x4e201dcf // and v15.16b, v14.16b, v0.16b
+	WORD $0x4e201fd2 // and v18.16b, v30.16b, v0.16b
+	WORD $0x4e201e33 // and v19.16b, v17.16b, v0.16b
+	WORD $0x4e201dd4 // and v20.16b, v14.16b, v0.16b
+	WORD $0x4e201fd6 // and v22.16b, v30.16b, v0.16b
+	WORD $0x4e201e37 // and v23.16b, v17.16b, v0.16b
 	WORD $0x6eb686f8 // sub v24.4s, v23.4s, v22.4s
 	WORD $0x4f210718 // sshr v24.4s, v24.4s, #31
-	FMOVQ 32(R25), F26
-	WORD $0x4eba8718 // add v24.4s, v24.4s, v26.4s
+	WORD $0x4eaa8718 // add v24.4s, v24.4s, v10.4s
 	WORD $0x4eb766d6 // smax v22.4s, v22.4s, v23.4s
-	WORD $0x6eb386d3 // sub v19.4s, v22.4s, v19.4s
-	WORD $0x4f210673 // sshr v19.4s, v19.4s, #31
-	WORD $0x4e731f13 // bic v19.16b, v24.16b, v19.16b
+	WORD $0x6eb486d4 // sub v20.4s, v22.4s, v20.4s
+	WORD $0x4f210694 // sshr v20.4s, v20.4s, #31
+	WORD $0x4e741f14 // bic v20.16b, v24.16b, v20.16b
 	CMP $0, R7
 	BLE b6
 	FMOVS 12(R5), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	WORD $0x4eb4d6d7 // fsub v23.4s, v22.4s, v20.4s
+	WORD $0x4eb5d6d7 // fsub v23.4s, v22.4s, v21.4s
 	FMOVS 16(R5), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	WORD $0x4eb9d71b // fsub v27.4s, v24.4s, v25.4s
-	FMOVS 20(R5), F28
-	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	WORD $0x4eb1d79d // fsub v29.4s, v28.4s, v17.4s
-	FMOVS 0(R5), F31
-	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
-	WORD $0x4ebfd69f // fsub v31.4s, v20.4s, v31.4s
-	FMOVS 4(R5), F28
-	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	WORD $0x4ebcd73c // fsub v28.4s, v25.4s, v28.4s
-	FMOVS 8(R5), F24
-	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	WORD $0x4eb8d638 // fsub v24.4s, v17.4s, v24.4s
-	WORD $0x6ebfe6f6 // fcmgt v22.4s, v23.4s, v31.4s
-	WORD $0x6ef61ff7 // bif v23.16b, v31.16b, v22.16b
-	WORD $0x6ebce776 // fcmgt v22.4s, v27.4s, v28.4s
-	WORD $0x6ef61f9b // bif v27.16b, v28.16b, v22.16b
-	WORD $0x6eb8e7b6 // fcmgt v22.4s, v29.4s, v24.4s
-	WORD $0x6ef61f1d // bif v29.16b, v24.16b, v22.16b
-	WORD $0x6ebbe6f6 // fcmgt v22.4s, v23.4s, v27.4s
-	WORD $0x6ef61f77 // bif v23.16b, v27.16b, v22.16b
-	WORD $0x6ebde6f6 // fcmgt v22.4s, v23.4s, v29.4s
-	WORD $0x6ef61fb7 // bif v23.16b, v29.16b, v22.16b
-	FMOVQ 48(R25), F22
-	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
-	WORD $0x4e211e98 // and v24.16b, v20.16b, v1.16b
-	WORD $0x4e211f3b // and v27.16b, v25.16b, v1.16b
-	WORD $0x4e211e3c // and v28.16b, v17.16b, v1.16b
-	WORD $0x6ebbe71d // fcmgt v29.4s, v24.4s, v27.4s
-	WORD $0x6efd1f78 // bif v24.16b, v27.16b, v29.16b
-	WORD $0x6ebce71b // fcmgt v27.4s, v24.4s, v28.4s
-	WORD $0x6efb1f98 // bif v24.16b, v28.16b, v27.16b
-	FMOVQ 64(R25), F27
-	WORD $0x6e3bdf18 // fmul v24.4s, v24.4s, v27.4s
-	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-	VMOVI $0, V24.B16
-	WORD $0x6e38de9c // fmul v28.4s, v20.4s, v24.4s
-	WORD $0x6e38df3d // fmul v29.4s, v25.4s, v24.4s
-	WORD $0x6e38de3f // fmul v31.4s, v17.4s, v24.4s
+	WORD $0x4eb9d71a // fsub v26.4s, v24.4s, v25.4s
+	FMOVS 20(R5), F27
+	WORD $0x4e04077b // dup v27.4s, v27.s[0]
+	WORD $0x4eb0d77c // fsub v28.4s, v27.4s, v16.4s
+	FMOVS 0(R5), F29
+	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
+	WORD $0x4ebdd6bf // fsub v31.4s, v21.4s, v29.4s
+	FMOVS 4(R5), F29
+	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
+	WORD $0x4ebdd73d // fsub v29.4s, v25.4s, v29.4s
+	FMOVS 8(R5), F27
+	WORD $0x4e04077b // dup v27.4s, v27.s[0]
+	WORD $0x4ebbd61b // fsub v27.4s, v16.4s, v27.4s
+	WORD $0x6ebfe6f8 // fcmgt v24.4s, v23.4s, v31.4s
+	WORD $0x6ef81ff7 // bif v23.16b, v31.16b, v24.16b
+	WORD $0x6ebde758 // fcmgt v24.4s, v26.4s, v29.4s
+	WORD $0x6ef81fba // bif v26.16b, v29.16b, v24.16b
+	WORD $0x6ebbe798 // fcmgt v24.4s, v28.4s, v27.4s
+	WORD $0x6ef81f7c // bif v28.16b, v27.16b, v24.16b
+	WORD $0x6ebae6f8 // fcmgt v24.4s, v23.4s, v26.4s
+	WORD $0x6ef81f57 // bif v23.16b, v26.16b, v24.16b
+	WORD $0x6ebce6f8 // fcmgt v24.4s, v23.4s, v28.4s
+	WORD $0x6ef81f97 // bif v23.16b, v28.16b, v24.16b
+	FMOVQ 16(R25), F24
+	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
+	WORD $0x4e201eba // and v26.16b, v21.16b, v0.16b
+	WORD $0x4e201f3b // and v27.16b, v25.16b, v0.16b
+	WORD $0x4e201e1c // and v28.16b, v16.16b, v0.16b
+	WORD $0x6ebbe75d // fcmgt v29.4s, v26.4s, v27.4s
+	WORD $0x6efd1f7a // bif v26.16b, v27.16b, v29.16b
+	WORD $0x6ebce75b // fcmgt v27.4s, v26.4s, v28.4s
+	WORD $0x6efb1f9a // bif v26.16b, v28.16b, v27.16b
+	FMOVQ 32(R25), F27
+	WORD $0x6e3bdf5a // fmul v26.4s, v26.4s, v27.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	VMOVI $0, V26.B16
+	WORD $0x6e3adebc // fmul v28.4s, v21.4s, v26.4s
+	WORD $0x6e3adf3d // fmul v29.4s, v25.4s, v26.4s
+	WORD $0x6e3ade1f // fmul v31.4s, v16.4s, v26.4s
 	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
 	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
 	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
-	FMOVQ 80(R25), F28
+	FMOVQ 48(R25), F28
 	WORD $0x6eb7e797 // fcmgt v23.4s, v28.4s, v23.4s
 	B b7
 b6:
 	VMOVI $0, V23.B16
 b7:
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
 	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	FMOVQ 96(R25), F16
-	WORD $0x6eb0e5f2 // fcmgt v18.4s, v15.4s, v16.4s
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	WORD $0x6eabe5f2 // fcmgt v18.4s, v15.4s, v11.4s
 	WORD $0x4e321ef2 // and v18.16b, v23.16b, v18.16b
-	FMOVQ 112(R25), F22
-	WORD $0x6eafe6cf // fcmgt v15.4s, v22.4s, v15.4s
+	WORD $0x6eafe58f // fcmgt v15.4s, v12.4s, v15.4s
 	WORD $0x4e2f1e4f // and v15.16b, v18.16b, v15.16b
-	FMOVQ F20, 896(R8)
-	FMOVQ F25, 960(R8)
-	FMOVQ F17, 1024(R8)
-	FMOVQ F13, 1088(R8)
-	FMOVQ F30, 1152(R8)
-	FMOVQ F21, 1216(R8)
-	WORD $0x4e2f1dd1 // and v17.16b, v14.16b, v15.16b
-	WORD $0x4f215672 // shl v18.4s, v19.4s, #1
-	WORD $0x6f2105ad // ushr v13.4s, v13.4s, #31
-	WORD $0x6f2107d4 // ushr v20.4s, v30.4s, #31
-	WORD $0x4f215694 // shl v20.4s, v20.4s, #1
-	WORD $0x4eb41dad // orr v13.16b, v13.16b, v20.16b
-	WORD $0x6f2106b4 // ushr v20.4s, v21.4s, #31
-	WORD $0x4f225694 // shl v20.4s, v20.4s, #2
-	WORD $0x4eb41dad // orr v13.16b, v13.16b, v20.16b
-	FMOVQ 128(R25), F20
-	WORD $0x6eb46e75 // umin v21.4s, v19.4s, v20.4s
-	WORD $0x6ea0bab5 // neg v21.4s, v21.4s
-	WORD $0x4eb545ad // sshl v13.4s, v13.4s, v21.4s
-	FMOVQ 144(R25), F19
-	WORD $0x4e331dad // and v13.16b, v13.16b, v19.16b
-	WORD $0x4ead864d // add v13.4s, v18.4s, v13.4s
-	FMOVQ 160(R25), F18
-	VMOV V18.B16, V21.B16
-	WORD $0x6eb11db5 // bit v21.16b, v13.16b, v17.16b
-	FMOVQ F21, 1472(R8)
-	FMOVQ 0(R25), F13
-	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R8
+	FMOVQ F21, 1152(R8)
+	FMOVQ F25, 1216(R8)
+	FMOVQ F16, 1280(R8)
+	FMOVQ F14, 1344(R8)
+	FMOVQ F30, 1408(R8)
+	FMOVQ F17, 1472(R8)
+	WORD $0x4e2f1db0 // and v16.16b, v13.16b, v15.16b
+	WORD $0x4f215692 // shl v18.4s, v20.4s, #1
+	WORD $0x6f2105ce // ushr v14.4s, v14.4s, #31
+	WORD $0x6f2107d3 // ushr v19.4s, v30.4s, #31
+	WORD $0x4f215673 // shl v19.4s, v19.4s, #1
+	WORD $0x4eb31dce // orr v14.16b, v14.16b, v19.16b
+	WORD $0x6f210631 // ushr v17.4s, v17.4s, #31
+	WORD $0x4f225631 // shl v17.4s, v17.4s, #2
+	WORD $0x4eb11dce // orr v14.16b, v14.16b, v17.16b
+	FMOVQ 64(R25), F17
+	WORD $0x6eb16e93 // umin v19.4s, v20.4s, v17.4s
+	WORD $0x6ea0ba73 // neg v19.4s, v19.4s
+	WORD $0x4eb345ce // sshl v14.4s, v14.4s, v19.4s
+	FMOVQ 80(R25), F19
+	WORD $0x4e331dce // and v14.16b, v14.16b, v19.16b
+	WORD $0x4eae864e // add v14.4s, v18.4s, v14.4s
+	FMOVQ 96(R25), F18
+	VMOV V18.B16, V20.B16
+	WORD $0x6eb01dd4 // bit v20.16b, v14.16b, v16.16b
+	FMOVQ F20, 1728(R8)
+	FMOVQ 0(R25), F14
+	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
+	WORD $0x4eb1b9ce // addv s14, v14.4s
+	FMOVS F14, R8
 	LSL R0, R8, R8
 	ORRW R8, R1, R1
-	WORD $0x4e6f1dcd // bic v13.16b, v14.16b, v15.16b
+	WORD $0x4e6f1dad // bic v13.16b, v13.16b, v15.16b
 	FMOVQ 0(R25), F14
 	WORD $0x4e2d1dce // and v14.16b, v14.16b, v13.16b
 	WORD $0x4eb1b9ce // addv s14, v14.4s
 	FMOVS F14, R8
 	LSL R0, R8, R8
-	MOVWU 1708(R4), R9
+	MOVWU 1964(R4), R9
 	ORRW R8, R9, R8
-	MOVW R8, 1708(R4)
+	MOVW R8, 1964(R4)
 	ADD $4, R0, R0
 	CMP $16, R0
 	BLT b1
-	MOVW 1720(R4), R0
+	MOVW 1976(R4), R0
 	CMPW $256, R0
 	CSET LE, R0
 	CMPW $0, R1
@@ -1029,38 +996,38 @@ b7:
 	CMP $1, R0
 	CSEL LT, R0, R2, R0
 	MOVD $0, R3
-	MOVBU 1716(R4), R6
+	MOVBU 1972(R4), R6
 	SUBW R6, R3, R6
-	FMOVQ 176(R25), F0
-	FMOVQ F0, 0(R26)
+	FMOVQ 112(R25), F1
+	FMOVQ F1, 0(R26)
 	MOVD $github·com∕facet∕facet∕internal∕trace·octants(SB), R7
-	WORD $0x4e040cc0 // dup v0.4s, w6
+	WORD $0x4e040cc1 // dup v1.4s, w6
 	MOVW owner+24(FP), R6
-	WORD $0x4e040cc3 // dup v3.4s, w6
+	WORD $0x4e040cc2 // dup v2.4s, w6
 	MOVD R0, 128(R26)
-	FMOVQ F3, 144(R26)
-	FMOVQ F0, 48(R26)
+	FMOVQ F2, 144(R26)
+	FMOVQ F1, 48(R26)
 	MOVD R7, 16(R26)
 	MOVD $4294967295, R0
 b10:
 	RBITW R1, R3
 	CLZW R3, R3
 	ADD R3<<2, R4, R5
-	FMOVS 1088(R5), F0
+	FMOVS 1344(R5), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6f210400 // ushr v0.4s, v0.4s, #31
-	FMOVS 1152(R5), F1
+	FMOVS 1408(R5), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x6f210421 // ushr v1.4s, v1.4s, #31
 	WORD $0x4f215421 // shl v1.4s, v1.4s, #1
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	FMOVS 1216(R5), F1
+	FMOVS 1472(R5), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x6f210421 // ushr v1.4s, v1.4s, #31
 	WORD $0x4f225421 // shl v1.4s, v1.4s, #2
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	FMOVS F0, R6
-	MOVW 1472(R5), R7
+	MOVW 1728(R5), R7
 	ASRW $1, R7, R8
 	LSL R8, R2, R9
 	ANDW $3, R9, R9
@@ -1074,45 +1041,45 @@ b10:
 	LSL $4, R8, R8
 	ADD R3, R8, R3
 	ADD R3<<2, R4, R3
-	FMOVS 1088(R3), F0
+	FMOVS 1344(R3), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVQ 16(R25), F1
+	FMOVQ 128(R25), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	FMOVQ 192(R25), F2
+	FMOVQ 144(R25), F2
 	WORD $0x6e221c00 // eor v0.16b, v0.16b, v2.16b
 	MOVW R9, R9
 	LSL $4, R9, R9
 	MOVW R11, R11
 	LSL $4, R11, R11
-	FMOVS 896(R3), F3
+	FMOVS 1152(R3), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	FMOVQ F3, 80(R26)
-	FMOVS 1472(R5), F4
+	FMOVS 1728(R5), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	MOVD t+8(FP), R5
-	FMOVQ 272(R25), F17
+	FMOVQ 224(R25), F17
 	FMOVS 12(R5), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
 	FMOVS 16(R5), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	FMOVQ 304(R25), F16
-	FMOVQ 256(R25), F15
+	FMOVQ 288(R25), F16
+	FMOVQ 208(R25), F15
 	MOVD $0, R2
-	FMOVQ 304(R25), F1
-	FMOVQ 256(R25), F5
-	FMOVQ 304(R25), F6
-	FMOVQ 256(R25), F7
-	FMOVQ 304(R25), F8
-	FMOVQ 256(R25), F9
-	FMOVQ 304(R25), F10
-	FMOVQ 256(R25), F11
-	FMOVQ 304(R25), F12
-	FMOVQ 256(R25), F13
-	FMOVQ 256(R25), F14
+	FMOVQ 288(R25), F1
+	FMOVQ 208(R25), F5
+	FMOVQ 288(R25), F6
+	FMOVQ 208(R25), F7
+	FMOVQ 288(R25), F8
+	FMOVQ 208(R25), F9
+	FMOVQ 288(R25), F10
+	FMOVQ 208(R25), F11
+	FMOVQ 288(R25), F12
+	FMOVQ 208(R25), F13
+	FMOVQ 208(R25), F14
 	MOVD $0, R0
 b11:
 	ADD R0<<2, R4, R3
-	FMOVQ 1472(R3), F18
+	FMOVQ 1728(R3), F18
 	WORD $0x6ea48e52 // cmeq v18.4s, v18.4s, v4.4s
 	ADD R9, R0, R10
 	ADD R10<<2, R4, R10
@@ -1120,17 +1087,17 @@ b11:
 	ADD R15<<2, R4, R15
 	ADD R8, R0, R19
 	ADD R19<<2, R4, R19
-	FMOVQ 1088(R19), F19
+	FMOVQ 1344(R19), F19
 	WORD $0x6e33fc54 // fdiv v20.4s, v2.4s, v19.4s
-	FMOVQ 1088(R10), F21
+	FMOVQ 1344(R10), F21
 	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
-	FMOVQ 1088(R15), F23
+	FMOVQ 1344(R15), F23
 	WORD $0x6e34def7 // fmul v23.4s, v23.4s, v20.4s
-	FMOVQ 896(R19), F25
+	FMOVQ 1152(R19), F25
 	WORD $0x4ea3d739 // fsub v25.4s, v25.4s, v3.4s
-	FMOVQ F21, 1280(R3)
-	FMOVQ F23, 1344(R3)
-	FMOVQ F20, 1408(R3)
+	FMOVQ F21, 1536(R3)
+	FMOVQ F23, 1600(R3)
+	FMOVQ F20, 1664(R3)
 	FMOVQ 0(R25), F20
 	WORD $0x4e321e94 // and v20.16b, v20.16b, v18.16b
 	WORD $0x4eb1ba94 // addv s20, v20.4s
@@ -1138,7 +1105,7 @@ b11:
 	LSL R0, R19, R19
 	ORRW R19, R2, R2
 	WORD $0x6e35df34 // fmul v20.4s, v25.4s, v21.4s
-	FMOVQ 896(R10), F26
+	FMOVQ 1152(R10), F26
 	WORD $0x4eb4d754 // fsub v20.4s, v26.4s, v20.4s
 	VMOV V16.B16, V26.B16
 	WORD $0x6eb21e9a // bit v26.16b, v20.16b, v18.16b
@@ -1161,7 +1128,7 @@ b11:
 	WORD $0x6ebae4b4 // fcmgt v20.4s, v5.4s, v26.4s
 	WORD $0x6ef41f45 // bif v5.16b, v26.16b, v20.16b
 	WORD $0x6e37df34 // fmul v20.4s, v25.4s, v23.4s
-	FMOVQ 896(R15), F26
+	FMOVQ 1152(R15), F26
 	WORD $0x4eb4d754 // fsub v20.4s, v26.4s, v20.4s
 	VMOV V16.B16, V26.B16
 	WORD $0x6eb21e9a // bit v26.16b, v20.16b, v18.16b
@@ -1251,34 +1218,34 @@ b11:
 	WORD $0x6ef51e74 // bif v20.16b, v19.16b, v21.16b
 	WORD $0x6eb4e5b3 // fcmgt v19.4s, v13.4s, v20.4s
 	WORD $0x6ef31e8d // bif v13.16b, v20.16b, v19.16b
-	FMOVQ 896(R3), F19
+	FMOVQ 1152(R3), F19
 	WORD $0x4eb3d6d4 // fsub v20.4s, v22.4s, v19.4s
-	FMOVQ 960(R3), F21
+	FMOVQ 1216(R3), F21
 	WORD $0x4eb5d717 // fsub v23.4s, v24.4s, v21.4s
-	FMOVQ 1024(R3), F25
-	FMOVS 20(R5), F28
-	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	WORD $0x4eb9d79a // fsub v26.4s, v28.4s, v25.4s
-	FMOVS 0(R5), F31
-	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
-	WORD $0x4ebfd67b // fsub v27.4s, v19.4s, v31.4s
-	FMOVS 4(R5), F29
+	FMOVQ 1280(R3), F25
+	FMOVS 20(R5), F27
+	WORD $0x4e04077b // dup v27.4s, v27.s[0]
+	WORD $0x4eb9d77a // fsub v26.4s, v27.4s, v25.4s
+	FMOVS 0(R5), F29
 	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
-	WORD $0x4ebdd6be // fsub v30.4s, v21.4s, v29.4s
-	FMOVS 8(R5), F29
-	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
-	WORD $0x4ebdd73d // fsub v29.4s, v25.4s, v29.4s
-	WORD $0x6ebbe69f // fcmgt v31.4s, v20.4s, v27.4s
-	WORD $0x6eff1f74 // bif v20.16b, v27.16b, v31.16b
-	WORD $0x6ebee6fb // fcmgt v27.4s, v23.4s, v30.4s
-	WORD $0x6efb1fd7 // bif v23.16b, v30.16b, v27.16b
-	WORD $0x6ebde75b // fcmgt v27.4s, v26.4s, v29.4s
-	WORD $0x6efb1fba // bif v26.16b, v29.16b, v27.16b
-	WORD $0x6eb7e69b // fcmgt v27.4s, v20.4s, v23.4s
-	WORD $0x6efb1ef4 // bif v20.16b, v23.16b, v27.16b
+	WORD $0x4ebdd67c // fsub v28.4s, v19.4s, v29.4s
+	FMOVS 4(R5), F30
+	WORD $0x4e0407de // dup v30.4s, v30.s[0]
+	WORD $0x4ebed6bf // fsub v31.4s, v21.4s, v30.4s
+	FMOVS 8(R5), F30
+	WORD $0x4e0407de // dup v30.4s, v30.s[0]
+	WORD $0x4ebed73e // fsub v30.4s, v25.4s, v30.4s
+	WORD $0x6ebce69d // fcmgt v29.4s, v20.4s, v28.4s
+	WORD $0x6efd1f94 // bif v20.16b, v28.16b, v29.16b
+	WORD $0x6ebfe6fc // fcmgt v28.4s, v23.4s, v31.4s
+	WORD $0x6efc1ff7 // bif v23.16b, v31.16b, v28.16b
+	WORD $0x6ebee75c // fcmgt v28.4s, v26.4s, v30.4s
+	WORD $0x6efc1fda // bif v26.16b, v30.16b, v28.16b
+	WORD $0x6eb7e69c // fcmgt v28.4s, v20.4s, v23.4s
+	WORD $0x6efc1ef4 // bif v20.16b, v23.16b, v28.16b
 	WORD $0x6ebae697 // fcmgt v23.4s, v20.4s, v26.4s
 	WORD $0x6ef71f54 // bif v20.16b, v26.16b, v23.16b
-	FMOVQ 48(R25), F23
+	FMOVQ 16(R25), F23
 	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
 	WORD $0x4e311e73 // and v19.16b, v19.16b, v17.16b
 	WORD $0x4e311eb5 // and v21.16b, v21.16b, v17.16b
@@ -1287,8 +1254,8 @@ b11:
 	WORD $0x6efa1eb3 // bif v19.16b, v21.16b, v26.16b
 	WORD $0x6eb9e675 // fcmgt v21.4s, v19.4s, v25.4s
 	WORD $0x6ef51f33 // bif v19.16b, v25.16b, v21.16b
-	FMOVQ 64(R25), F27
-	WORD $0x6e3bde73 // fmul v19.4s, v19.4s, v27.4s
+	FMOVQ 32(R25), F21
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
 	WORD $0x4e33d693 // fadd v19.4s, v20.4s, v19.4s
 	VMOV V15.B16, V20.B16
 	WORD $0x6eb21e74 // bit v20.16b, v19.16b, v18.16b
@@ -1303,20 +1270,20 @@ b11:
 	ADD $4, R0, R0
 	CMP $16, R0
 	BLT b11
-	FMOVQ 208(R25), F18
+	FMOVQ 160(R25), F18
 	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
 	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
 	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
 	WORD $0x4e21d4b3 // fadd v19.4s, v5.4s, v1.4s
-	FMOVQ 224(R25), F20
+	FMOVQ 176(R25), F20
 	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
 	FMOVQ F19, 368(R26)
-	WORD $0x4e26d4f5 // fadd v21.4s, v7.4s, v6.4s
-	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
-	WORD $0x4e28d539 // fadd v25.4s, v9.4s, v8.4s
+	WORD $0x4e26d4f9 // fadd v25.4s, v7.4s, v6.4s
 	WORD $0x6e34df39 // fmul v25.4s, v25.4s, v20.4s
-	WORD $0x4e2ad57a // fadd v26.4s, v11.4s, v10.4s
+	WORD $0x4e28d53a // fadd v26.4s, v9.4s, v8.4s
 	WORD $0x6e34df5a // fmul v26.4s, v26.4s, v20.4s
+	WORD $0x4e2ad57c // fadd v28.4s, v11.4s, v10.4s
+	WORD $0x6e34df9c // fmul v28.4s, v28.4s, v20.4s
 	WORD $0x4ea1d4a1 // fsub v1.4s, v5.4s, v1.4s
 	WORD $0x6e34dc21 // fmul v1.4s, v1.4s, v20.4s
 	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
@@ -1333,18 +1300,18 @@ b11:
 	FMOVS F8, R3
 	CMP $2, R3
 	BGT b14
-	MOVW 1720(R4), R3
+	MOVW 1976(R4), R3
 	ADDW $16, R3, R3
-	MOVW R3, 1720(R4)
+	MOVW R3, 1976(R4)
 b14:
 	MOVD $0, R3
-	MOVW R3, 1536(R4)
+	MOVW R3, 1792(R4)
 	MOVD $255, R10
-	MOVW R10, 1540(R4)
+	MOVW R10, 1796(R4)
 	MOVW R12, R12
 	MOVW R13, R13
 	MOVW R14, R14
-	FMOVQ 16(R25), F8
+	FMOVQ 128(R25), F8
 	WORD $0x6e281c09 // eor v9.16b, v0.16b, v8.16b
 	ANDW $1, R7, R7
 	MOVW R7, R7
@@ -1362,8 +1329,8 @@ b14:
 	MOVD 16(R26), R22
 	ADD R6<<3, R22, R6
 	BICW R2, R1, R1
-	WORD $0x6e3afc0a // fdiv v10.4s, v0.4s, v26.4s
-	WORD $0x6e39fc0b // fdiv v11.4s, v0.4s, v25.4s
+	WORD $0x6e3cfc0a // fdiv v10.4s, v0.4s, v28.4s
+	WORD $0x6e3afc0b // fdiv v11.4s, v0.4s, v26.4s
 	MOVD R8, 136(R26)
 	FMOVQ F0, 96(R26)
 	FMOVQ F4, 32(R26)
@@ -1371,9 +1338,9 @@ b14:
 	MOVD R11, 168(R26)
 	FMOVQ F14, 112(R26)
 	FMOVQ F12, 176(R26)
-	FMOVQ F21, 192(R26)
-	FMOVQ F25, 208(R26)
-	FMOVQ F26, 224(R26)
+	FMOVQ F25, 192(R26)
+	FMOVQ F26, 208(R26)
+	FMOVQ F28, 224(R26)
 	FMOVQ F1, 240(R26)
 	FMOVQ F5, 256(R26)
 	FMOVQ F6, 272(R26)
@@ -1385,7 +1352,7 @@ b14:
 	MOVD R7, 352(R26)
 	MOVD R6, 360(R26)
 	MOVD 128(R26), R2
-	VMOVI $0, V24.B16
+	VMOVI $0, V26.B16
 	MOVD $4294967295, R3
 	MOVD t+8(FP), R16
 	MOVWU 24(R16), R1
@@ -1397,7 +1364,7 @@ b15:
 	MOVD R2, 384(R26)
 	MOVD 136(R26), R8
 	MOVD 168(R26), R11
-	FMOVQ 144(R26), F0
+	FMOVQ 144(R26), F2
 b17:
 	MOVWU R1, R2
 	MOVD $40, R5
@@ -1407,9 +1374,9 @@ b17:
 	ADD R2<<3, R7, R2
 	FMOVQ 176(R26), F12
 	FMOVQ 368(R26), F19
-	FMOVQ 192(R26), F21
-	FMOVQ 208(R26), F25
-	FMOVQ 224(R26), F26
+	FMOVQ 192(R26), F25
+	FMOVQ 208(R26), F0
+	FMOVQ 224(R26), F28
 	FMOVQ 240(R26), F1
 	FMOVQ 256(R26), F5
 	FMOVQ 272(R26), F6
@@ -1424,144 +1391,144 @@ b18:
 	ADD R6<<2, R2, R6
 	ADD R14, R3, R7
 	ADD R7<<2, R2, R7
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0d660 // fsub v0.4s, v19.4s, v0.4s
-	FMOVQ 0(R6), F2
-	WORD $0x4ea2d6a2 // fsub v2.4s, v21.4s, v2.4s
-	FMOVQ 0(R7), F4
-	WORD $0x4ea4d464 // fsub v4.4s, v3.4s, v4.4s
-	WORD $0x6e39dc8a // fmul v10.4s, v4.4s, v25.4s
-	WORD $0x4eaad400 // fsub v0.4s, v0.4s, v10.4s
-	WORD $0x6e3adc8a // fmul v10.4s, v4.4s, v26.4s
-	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
-	FMOVQ 96(R5), F10
-	WORD $0x4eaad66a // fsub v10.4s, v19.4s, v10.4s
-	FMOVQ 96(R6), F11
-	WORD $0x4eabd6ab // fsub v11.4s, v21.4s, v11.4s
-	FMOVQ 96(R7), F14
-	WORD $0x4eaed46e // fsub v14.4s, v3.4s, v14.4s
-	WORD $0x6e39ddcf // fmul v15.4s, v14.4s, v25.4s
-	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
-	WORD $0x6e3addcf // fmul v15.4s, v14.4s, v26.4s
-	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
-	FMOVQ 192(R5), F15
-	WORD $0x4eafd66f // fsub v15.4s, v19.4s, v15.4s
-	FMOVQ 192(R6), F16
-	WORD $0x4eb0d6b0 // fsub v16.4s, v21.4s, v16.4s
-	FMOVQ 192(R7), F18
-	WORD $0x4eb2d472 // fsub v18.4s, v3.4s, v18.4s
-	WORD $0x6e39de54 // fmul v20.4s, v18.4s, v25.4s
-	WORD $0x4eb4d5ef // fsub v15.4s, v15.4s, v20.4s
-	WORD $0x6e3ade54 // fmul v20.4s, v18.4s, v26.4s
-	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
-	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
-	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
-	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
-	VMOV V4.B16, V22.B16
-	WORD $0x6ea4e5d4 // fcmgt v20.4s, v14.4s, v4.4s
-	WORD $0x6ef41dd6 // bif v22.16b, v14.16b, v20.16b
-	WORD $0x6eb6e654 // fcmgt v20.4s, v18.4s, v22.4s
-	WORD $0x6ef41e56 // bif v22.16b, v18.16b, v20.16b
-	WORD $0x6eaee494 // fcmgt v20.4s, v4.4s, v14.4s
-	WORD $0x6ef41dc4 // bif v4.16b, v14.16b, v20.16b
-	WORD $0x6eb2e48e // fcmgt v14.4s, v4.4s, v18.4s
-	WORD $0x6eee1e44 // bif v4.16b, v18.16b, v14.16b
-	WORD $0x6e281ece // eor v14.16b, v22.16b, v8.16b
-	VMOV V4.B16, V20.B16
-	WORD $0x6eaee492 // fcmgt v18.4s, v4.4s, v14.4s
-	WORD $0x6ef21dd4 // bif v20.16b, v14.16b, v18.16b
-	WORD $0x6e34dcce // fmul v14.4s, v6.4s, v20.4s
-	WORD $0x6e34dcf2 // fmul v18.4s, v7.4s, v20.4s
-	WORD $0x4e2ed42e // fadd v14.4s, v1.4s, v14.4s
-	WORD $0x4e32d4b2 // fadd v18.4s, v5.4s, v18.4s
-	WORD $0x6e36e5b4 // fcmge v20.4s, v13.4s, v22.4s
-	WORD $0x6e2ce484 // fcmge v4.4s, v4.4s, v12.4s
-	WORD $0x4e241e84 // and v4.16b, v20.16b, v4.16b
-	VMOV V0.B16, V22.B16
-	WORD $0x6ea0e554 // fcmgt v20.4s, v10.4s, v0.4s
-	WORD $0x6ef41d56 // bif v22.16b, v10.16b, v20.16b
-	WORD $0x6eb6e5f4 // fcmgt v20.4s, v15.4s, v22.4s
-	WORD $0x6ef41df6 // bif v22.16b, v15.16b, v20.16b
-	VMOV V0.B16, V23.B16
-	WORD $0x6eaae414 // fcmgt v20.4s, v0.4s, v10.4s
-	WORD $0x6ef41d57 // bif v23.16b, v10.16b, v20.16b
-	WORD $0x6eafe6f4 // fcmgt v20.4s, v23.4s, v15.4s
-	WORD $0x6ef41df7 // bif v23.16b, v15.16b, v20.16b
-	WORD $0x6e281ef4 // eor v20.16b, v23.16b, v8.16b
-	WORD $0x6eb4e6d7 // fcmgt v23.4s, v22.4s, v20.4s
-	WORD $0x6ef71e96 // bif v22.16b, v20.16b, v23.16b
-	WORD $0x6e36e5d4 // fcmge v20.4s, v14.4s, v22.4s
-	WORD $0x4e341c84 // and v4.16b, v4.16b, v20.16b
+	FMOVQ 0(R5), F2
+	WORD $0x4ea2d662 // fsub v2.4s, v19.4s, v2.4s
+	FMOVQ 0(R6), F4
+	WORD $0x4ea4d724 // fsub v4.4s, v25.4s, v4.4s
+	FMOVQ 0(R7), F10
+	WORD $0x4eaad46a // fsub v10.4s, v3.4s, v10.4s
+	WORD $0x6e20dd4b // fmul v11.4s, v10.4s, v0.4s
+	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
+	WORD $0x6e3cdd4b // fmul v11.4s, v10.4s, v28.4s
+	WORD $0x4eabd484 // fsub v4.4s, v4.4s, v11.4s
+	FMOVQ 96(R5), F11
+	WORD $0x4eabd66b // fsub v11.4s, v19.4s, v11.4s
+	FMOVQ 96(R6), F14
+	WORD $0x4eaed72e // fsub v14.4s, v25.4s, v14.4s
+	FMOVQ 96(R7), F15
+	WORD $0x4eafd46f // fsub v15.4s, v3.4s, v15.4s
+	WORD $0x6e20ddf0 // fmul v16.4s, v15.4s, v0.4s
+	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
+	WORD $0x6e3cddf0 // fmul v16.4s, v15.4s, v28.4s
+	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
+	FMOVQ 192(R5), F16
+	WORD $0x4eb0d670 // fsub v16.4s, v19.4s, v16.4s
+	FMOVQ 192(R6), F18
+	WORD $0x4eb2d732 // fsub v18.4s, v25.4s, v18.4s
+	FMOVQ 192(R7), F20
+	WORD $0x4eb4d474 // fsub v20.4s, v3.4s, v20.4s
+	WORD $0x6e20de95 // fmul v21.4s, v20.4s, v0.4s
+	WORD $0x4eb5d610 // fsub v16.4s, v16.4s, v21.4s
+	WORD $0x6e3cde95 // fmul v21.4s, v20.4s, v28.4s
+	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
+	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
+	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
+	WORD $0x6e29de94 // fmul v20.4s, v20.4s, v9.4s
+	VMOV V10.B16, V22.B16
+	WORD $0x6eaae5f5 // fcmgt v21.4s, v15.4s, v10.4s
+	WORD $0x6ef51df6 // bif v22.16b, v15.16b, v21.16b
+	WORD $0x6eb6e695 // fcmgt v21.4s, v20.4s, v22.4s
+	WORD $0x6ef51e96 // bif v22.16b, v20.16b, v21.16b
+	WORD $0x6eafe555 // fcmgt v21.4s, v10.4s, v15.4s
+	WORD $0x6ef51dea // bif v10.16b, v15.16b, v21.16b
+	WORD $0x6eb4e54f // fcmgt v15.4s, v10.4s, v20.4s
+	WORD $0x6eef1e8a // bif v10.16b, v20.16b, v15.16b
+	WORD $0x6e281ecf // eor v15.16b, v22.16b, v8.16b
+	VMOV V10.B16, V21.B16
+	WORD $0x6eafe554 // fcmgt v20.4s, v10.4s, v15.4s
+	WORD $0x6ef41df5 // bif v21.16b, v15.16b, v20.16b
+	WORD $0x6e35dccf // fmul v15.4s, v6.4s, v21.4s
+	WORD $0x6e35dcf4 // fmul v20.4s, v7.4s, v21.4s
+	WORD $0x4e2fd42f // fadd v15.4s, v1.4s, v15.4s
+	WORD $0x4e34d4b4 // fadd v20.4s, v5.4s, v20.4s
+	WORD $0x6e36e5b5 // fcmge v21.4s, v13.4s, v22.4s
+	WORD $0x6e2ce54a // fcmge v10.4s, v10.4s, v12.4s
+	WORD $0x4e2a1eaa // and v10.16b, v21.16b, v10.16b
 	VMOV V2.B16, V22.B16
-	WORD $0x6ea2e574 // fcmgt v20.4s, v11.4s, v2.4s
-	WORD $0x6ef41d76 // bif v22.16b, v11.16b, v20.16b
-	WORD $0x6eb6e614 // fcmgt v20.4s, v16.4s, v22.4s
-	WORD $0x6ef41e16 // bif v22.16b, v16.16b, v20.16b
+	WORD $0x6ea2e575 // fcmgt v21.4s, v11.4s, v2.4s
+	WORD $0x6ef51d76 // bif v22.16b, v11.16b, v21.16b
+	WORD $0x6eb6e615 // fcmgt v21.4s, v16.4s, v22.4s
+	WORD $0x6ef51e16 // bif v22.16b, v16.16b, v21.16b
 	VMOV V2.B16, V23.B16
-	WORD $0x6eabe454 // fcmgt v20.4s, v2.4s, v11.4s
-	WORD $0x6ef41d77 // bif v23.16b, v11.16b, v20.16b
-	WORD $0x6eb0e6f4 // fcmgt v20.4s, v23.4s, v16.4s
-	WORD $0x6ef41e17 // bif v23.16b, v16.16b, v20.16b
-	WORD $0x6e281ef4 // eor v20.16b, v23.16b, v8.16b
-	WORD $0x6eb4e6d7 // fcmgt v23.4s, v22.4s, v20.4s
-	WORD $0x6ef71e96 // bif v22.16b, v20.16b, v23.16b
-	WORD $0x6e36e654 // fcmge v20.4s, v18.4s, v22.4s
-	WORD $0x4e341c84 // and v4.16b, v4.16b, v20.16b
-	FMOVQ 240(R25), F20
-	VMOV V20.B16, V22.B16
-	WORD $0x4e32cdd6 // fmla v22.4s, v14.4s, v18.4s
-	WORD $0x4e311c17 // and v23.16b, v0.16b, v17.16b
-	WORD $0x4e311d5b // and v27.16b, v10.16b, v17.16b
-	WORD $0x4e311dfc // and v28.16b, v15.16b, v17.16b
-	WORD $0x6e32def7 // fmul v23.4s, v23.4s, v18.4s
-	WORD $0x6e32df7b // fmul v27.4s, v27.4s, v18.4s
-	WORD $0x6e32df92 // fmul v18.4s, v28.4s, v18.4s
-	WORD $0x4e311c5c // and v28.16b, v2.16b, v17.16b
-	WORD $0x4e311d7d // and v29.16b, v11.16b, v17.16b
-	WORD $0x4e311e1e // and v30.16b, v16.16b, v17.16b
-	WORD $0x6e2edf9c // fmul v28.4s, v28.4s, v14.4s
-	WORD $0x6e2edfbd // fmul v29.4s, v29.4s, v14.4s
-	WORD $0x6e2edfce // fmul v14.4s, v30.4s, v14.4s
-	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	WORD $0x4e2ed64e // fadd v14.4s, v18.4s, v14.4s
-	WORD $0x4e36d6f2 // fadd v18.4s, v23.4s, v22.4s
-	WORD $0x4e36d777 // fadd v23.4s, v27.4s, v22.4s
-	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
-	WORD $0x4e2ed6f6 // fadd v22.4s, v23.4s, v14.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
-	WORD $0x6e30dd57 // fmul v23.4s, v10.4s, v16.4s
-	WORD $0x6e2fdd7b // fmul v27.4s, v11.4s, v15.4s
-	WORD $0x4ebbd6f7 // fsub v23.4s, v23.4s, v27.4s
-	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
-	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
-	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
-	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
-	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x4e36d6e2 // fadd v2.4s, v23.4s, v22.4s
-	WORD $0x4e2ed5ea // fadd v10.4s, v15.4s, v14.4s
-	WORD $0x4e32d40b // fadd v11.4s, v0.4s, v18.4s
-	WORD $0x6ea2e550 // fcmgt v16.4s, v10.4s, v2.4s
-	WORD $0x6ef01d42 // bif v2.16b, v10.16b, v16.16b
-	WORD $0x6ea2e56a // fcmgt v10.4s, v11.4s, v2.4s
-	WORD $0x6eea1d62 // bif v2.16b, v11.16b, v10.16b
-	WORD $0x6ea2e702 // fcmgt v2.4s, v24.4s, v2.4s
-	WORD $0x4eb6d6ea // fsub v10.4s, v23.4s, v22.4s
-	WORD $0x4eaed5eb // fsub v11.4s, v15.4s, v14.4s
-	WORD $0x4eb2d400 // fsub v0.4s, v0.4s, v18.4s
-	WORD $0x6eabe54e // fcmgt v14.4s, v10.4s, v11.4s
-	WORD $0x6eee1d6a // bif v10.16b, v11.16b, v14.16b
-	WORD $0x6ea0e54b // fcmgt v11.4s, v10.4s, v0.4s
-	WORD $0x6eeb1c0a // bif v10.16b, v0.16b, v11.16b
-	WORD $0x6eb8e540 // fcmgt v0.4s, v10.4s, v24.4s
-	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x4e601c80 // bic v0.16b, v4.16b, v0.16b
-	FMOVQ 0(R25), F2
-	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R5
+	WORD $0x6eabe455 // fcmgt v21.4s, v2.4s, v11.4s
+	WORD $0x6ef51d77 // bif v23.16b, v11.16b, v21.16b
+	WORD $0x6eb0e6f5 // fcmgt v21.4s, v23.4s, v16.4s
+	WORD $0x6ef51e17 // bif v23.16b, v16.16b, v21.16b
+	WORD $0x6e281ef5 // eor v21.16b, v23.16b, v8.16b
+	WORD $0x6eb5e6d7 // fcmgt v23.4s, v22.4s, v21.4s
+	WORD $0x6ef71eb6 // bif v22.16b, v21.16b, v23.16b
+	WORD $0x6e36e5f5 // fcmge v21.4s, v15.4s, v22.4s
+	WORD $0x4e351d4a // and v10.16b, v10.16b, v21.16b
+	VMOV V4.B16, V22.B16
+	WORD $0x6ea4e5d5 // fcmgt v21.4s, v14.4s, v4.4s
+	WORD $0x6ef51dd6 // bif v22.16b, v14.16b, v21.16b
+	WORD $0x6eb6e655 // fcmgt v21.4s, v18.4s, v22.4s
+	WORD $0x6ef51e56 // bif v22.16b, v18.16b, v21.16b
+	VMOV V4.B16, V23.B16
+	WORD $0x6eaee495 // fcmgt v21.4s, v4.4s, v14.4s
+	WORD $0x6ef51dd7 // bif v23.16b, v14.16b, v21.16b
+	WORD $0x6eb2e6f5 // fcmgt v21.4s, v23.4s, v18.4s
+	WORD $0x6ef51e57 // bif v23.16b, v18.16b, v21.16b
+	WORD $0x6e281ef5 // eor v21.16b, v23.16b, v8.16b
+	WORD $0x6eb5e6d7 // fcmgt v23.4s, v22.4s, v21.4s
+	WORD $0x6ef71eb6 // bif v22.16b, v21.16b, v23.16b
+	WORD $0x6e36e695 // fcmge v21.4s, v20.4s, v22.4s
+	WORD $0x4e351d4a // and v10.16b, v10.16b, v21.16b
+	FMOVQ 192(R25), F21
+	VMOV V21.B16, V22.B16
+	WORD $0x4e34cdf6 // fmla v22.4s, v15.4s, v20.4s
+	WORD $0x4e311c57 // and v23.16b, v2.16b, v17.16b
+	WORD $0x4e311d78 // and v24.16b, v11.16b, v17.16b
+	WORD $0x4e311e1b // and v27.16b, v16.16b, v17.16b
+	WORD $0x6e34def7 // fmul v23.4s, v23.4s, v20.4s
+	WORD $0x6e34df18 // fmul v24.4s, v24.4s, v20.4s
+	WORD $0x6e34df74 // fmul v20.4s, v27.4s, v20.4s
+	WORD $0x4e311c9b // and v27.16b, v4.16b, v17.16b
+	WORD $0x4e311ddd // and v29.16b, v14.16b, v17.16b
+	WORD $0x4e311e5e // and v30.16b, v18.16b, v17.16b
+	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
+	WORD $0x6e2fdfbd // fmul v29.4s, v29.4s, v15.4s
+	WORD $0x6e2fdfcf // fmul v15.4s, v30.4s, v15.4s
+	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
+	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
+	WORD $0x4e2fd68f // fadd v15.4s, v20.4s, v15.4s
+	WORD $0x4e36d6f4 // fadd v20.4s, v23.4s, v22.4s
+	WORD $0x4e36d717 // fadd v23.4s, v24.4s, v22.4s
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	WORD $0x4e2fd6f6 // fadd v22.4s, v23.4s, v15.4s
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x6e32dd77 // fmul v23.4s, v11.4s, v18.4s
+	WORD $0x6e30ddd8 // fmul v24.4s, v14.4s, v16.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
+	WORD $0x6e22de52 // fmul v18.4s, v18.4s, v2.4s
+	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
+	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x4e36d6e4 // fadd v4.4s, v23.4s, v22.4s
+	WORD $0x4e2fd60b // fadd v11.4s, v16.4s, v15.4s
+	WORD $0x4e34d44e // fadd v14.4s, v2.4s, v20.4s
+	WORD $0x6ea4e572 // fcmgt v18.4s, v11.4s, v4.4s
+	WORD $0x6ef21d64 // bif v4.16b, v11.16b, v18.16b
+	WORD $0x6ea4e5cb // fcmgt v11.4s, v14.4s, v4.4s
+	WORD $0x6eeb1dc4 // bif v4.16b, v14.16b, v11.16b
+	WORD $0x6ea4e744 // fcmgt v4.4s, v26.4s, v4.4s
+	WORD $0x4eb6d6eb // fsub v11.4s, v23.4s, v22.4s
+	WORD $0x4eafd60e // fsub v14.4s, v16.4s, v15.4s
+	WORD $0x4eb4d442 // fsub v2.4s, v2.4s, v20.4s
+	WORD $0x6eaee56f // fcmgt v15.4s, v11.4s, v14.4s
+	WORD $0x6eef1dcb // bif v11.16b, v14.16b, v15.16b
+	WORD $0x6ea2e56e // fcmgt v14.4s, v11.4s, v2.4s
+	WORD $0x6eee1c4b // bif v11.16b, v2.16b, v14.16b
+	WORD $0x6ebae562 // fcmgt v2.4s, v11.4s, v26.4s
+	WORD $0x4e221c82 // and v2.16b, v4.16b, v2.16b
+	WORD $0x4e621d42 // bic v2.16b, v10.16b, v2.16b
+	FMOVQ 0(R25), F4
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	WORD $0x4eb1b884 // addv s4, v4.4s
+	FMOVS F4, R5
 	LSL R3, R5, R5
 	ORRW R5, R4, R4
 	ADD $4, R3, R3
@@ -1579,36 +1546,36 @@ b18:
 	BEQ b29
 	MOVD R0, 400(R26)
 	MOVD 160(R26), R9
-	FMOVQ 144(R26), F1
+	FMOVQ 144(R26), F2
 	MOVD p+0(FP), R5
-	FMOVQ 256(R25), F15
+	FMOVQ 208(R25), F15
 	MOVD $0, R4
-	FMOVQ 256(R25), F0
+	FMOVQ 208(R25), F0
 	MOVD $0, R0
 b21:
 	ADD R0<<2, R5, R7
-	FMOVQ 1472(R7), F2
+	FMOVQ 1728(R7), F1
 	FMOVQ 32(R26), F4
-	WORD $0x6ea48c42 // cmeq v2.4s, v2.4s, v4.4s
+	WORD $0x6ea48c21 // cmeq v1.4s, v1.4s, v4.4s
 	ADD R8, R0, R10
 	ADD R10<<2, R5, R10
-	FMOVQ 896(R10), F3
+	FMOVQ 1152(R10), F3
 	CMPW $0, R6
 	BEQ b27
-	FMOVQ 1408(R7), F5
+	FMOVQ 1664(R7), F5
 	WORD $0x4e281ca6 // and v6.16b, v5.16b, v8.16b
-	FMOVQ 1344(R7), F7
-	FMOVQ 1280(R7), F9
+	FMOVQ 1600(R7), F7
+	FMOVQ 1536(R7), F9
 	ADD R11, R0, R15
 	ADD R15<<2, R5, R15
-	FMOVQ 896(R15), F10
+	FMOVQ 1152(R15), F10
 	ADD R9, R0, R15
 	ADD R15<<2, R5, R15
-	FMOVQ 896(R15), F11
+	FMOVQ 1152(R15), F11
 	FMOVQ F0, 416(R26)
 	MOVD R6, R15
-	FMOVQ 320(R25), F0
-	FMOVQ 336(R25), F4
+	FMOVQ 304(R25), F0
+	FMOVQ 320(R25), F4
 b23:
 	RBITW R15, R19
 	CLZW R19, R19
@@ -1660,39 +1627,39 @@ b23:
 	WORD $0x6e34ddf6 // fmul v22.4s, v15.4s, v20.4s
 	WORD $0x6e33de17 // fmul v23.4s, v16.4s, v19.4s
 	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	WORD $0x6e2dde79 // fmul v25.4s, v19.4s, v13.4s
-	WORD $0x6e2cde9a // fmul v26.4s, v20.4s, v12.4s
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	WORD $0x6e2dde78 // fmul v24.4s, v19.4s, v13.4s
+	WORD $0x6e2cde99 // fmul v25.4s, v20.4s, v12.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
 	WORD $0x6e30dd9b // fmul v27.4s, v12.4s, v16.4s
 	WORD $0x6e2fddbc // fmul v28.4s, v13.4s, v15.4s
 	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
 	VMOV V22.B16, V30.B16
-	WORD $0x6eb6e73d // fcmgt v29.4s, v25.4s, v22.4s
-	WORD $0x6efd1f3e // bif v30.16b, v25.16b, v29.16b
+	WORD $0x6eb6e71d // fcmgt v29.4s, v24.4s, v22.4s
+	WORD $0x6efd1f1e // bif v30.16b, v24.16b, v29.16b
 	WORD $0x6ebee77d // fcmgt v29.4s, v27.4s, v30.4s
 	WORD $0x6efd1f7e // bif v30.16b, v27.16b, v29.16b
-	WORD $0x6ebee71d // fcmgt v29.4s, v24.4s, v30.4s
-	WORD $0x6eb9e6de // fcmgt v30.4s, v22.4s, v25.4s
-	WORD $0x6efe1f36 // bif v22.16b, v25.16b, v30.16b
-	WORD $0x6ebbe6d9 // fcmgt v25.4s, v22.4s, v27.4s
-	WORD $0x6ef91f76 // bif v22.16b, v27.16b, v25.16b
-	WORD $0x6eb8e6d6 // fcmgt v22.4s, v22.4s, v24.4s
+	WORD $0x6ebee75d // fcmgt v29.4s, v26.4s, v30.4s
+	WORD $0x6eb8e6de // fcmgt v30.4s, v22.4s, v24.4s
+	WORD $0x6efe1f16 // bif v22.16b, v24.16b, v30.16b
+	WORD $0x6ebbe6d8 // fcmgt v24.4s, v22.4s, v27.4s
+	WORD $0x6ef81f76 // bif v22.16b, v27.16b, v24.16b
+	WORD $0x6ebae6d6 // fcmgt v22.4s, v22.4s, v26.4s
 	WORD $0x4e361fb6 // and v22.16b, v29.16b, v22.16b
-	WORD $0x4e761c56 // bic v22.16b, v2.16b, v22.16b
-	WORD $0x6eb0aad9 // umaxv s25, v22.4s
-	FMOVS F25, R16
+	WORD $0x4e761c36 // bic v22.16b, v1.16b, v22.16b
+	WORD $0x6eb0aad8 // umaxv s24, v22.4s
+	FMOVS F24, R16
 	CMPW $0, R16
 	BEQ b25
-	WORD $0x6e281ef9 // eor v25.16b, v23.16b, v8.16b
-	WORD $0x4e34cdf9 // fmla v25.4s, v15.4s, v20.4s
+	WORD $0x6e281ef8 // eor v24.16b, v23.16b, v8.16b
+	WORD $0x4e34cdf8 // fmla v24.4s, v15.4s, v20.4s
 	WORD $0x6e281e1b // eor v27.16b, v16.16b, v8.16b
 	WORD $0x4e33cf77 // fmla v23.4s, v27.4s, v19.4s
-	WORD $0x4e37d737 // fadd v23.4s, v25.4s, v23.4s
-	WORD $0x6e281f59 // eor v25.16b, v26.16b, v8.16b
-	WORD $0x4e2dce79 // fmla v25.4s, v19.4s, v13.4s
+	WORD $0x4e37d717 // fadd v23.4s, v24.4s, v23.4s
+	WORD $0x6e281f38 // eor v24.16b, v25.16b, v8.16b
+	WORD $0x4e2dce78 // fmla v24.4s, v19.4s, v13.4s
 	WORD $0x6e281e93 // eor v19.16b, v20.16b, v8.16b
-	WORD $0x4e2cce7a // fmla v26.4s, v19.4s, v12.4s
-	WORD $0x4e3ad733 // fadd v19.4s, v25.4s, v26.4s
+	WORD $0x4e2cce79 // fmla v25.4s, v19.4s, v12.4s
+	WORD $0x4e39d713 // fadd v19.4s, v24.4s, v25.4s
 	WORD $0x6e281f94 // eor v20.16b, v28.16b, v8.16b
 	WORD $0x4e30cd94 // fmla v20.4s, v12.4s, v16.4s
 	WORD $0x6e281dac // eor v12.16b, v13.16b, v8.16b
@@ -1703,7 +1670,7 @@ b23:
 	WORD $0x6e2dfeef // fdiv v15.4s, v23.4s, v13.4s
 	WORD $0x6e2dfe70 // fdiv v16.4s, v19.4s, v13.4s
 	WORD $0x6e2dfd8c // fdiv v12.4s, v12.4s, v13.4s
-	WORD $0x4eaed713 // fsub v19.4s, v24.4s, v14.4s
+	WORD $0x4eaed753 // fsub v19.4s, v26.4s, v14.4s
 	WORD $0x4eaed652 // fsub v18.4s, v18.4s, v14.4s
 	WORD $0x6e32de12 // fmul v18.4s, v16.4s, v18.4s
 	WORD $0x4eb2d672 // fsub v18.4s, v19.4s, v18.4s
@@ -1721,7 +1688,7 @@ b23:
 	WORD $0x6ef31e14 // bif v20.16b, v16.16b, v19.16b
 	WORD $0x6eb4e593 // fcmgt v19.4s, v12.4s, v20.4s
 	WORD $0x6ef31d94 // bif v20.16b, v12.16b, v19.16b
-	WORD $0x6eb8e693 // fcmgt v19.4s, v20.4s, v24.4s
+	WORD $0x6ebae693 // fcmgt v19.4s, v20.4s, v26.4s
 	WORD $0x4e331dad // and v13.16b, v13.16b, v19.16b
 	WORD $0x4e6d1ed3 // bic v19.16b, v22.16b, v13.16b
 	FMOVQ 0(R25), F20
@@ -1729,131 +1696,131 @@ b23:
 	WORD $0x4eb1ba94 // addv s20, v20.4s
 	FMOVS F20, R21
 	LSL R0, R21, R21
-	MOVWU 1708(R5), R22
+	MOVWU 1964(R5), R22
 	ORRW R21, R22, R21
-	MOVW R21, 1708(R5)
+	MOVW R21, 1964(R5)
 	WORD $0x4e2d1ecd // and v13.16b, v22.16b, v13.16b
 	ADD R19<<2, R2, R21
-	FMOVQ 832(R7), F19
-	WORD $0x4ea13674 // cmgt v20.4s, v19.4s, v1.4s
-	WORD $0x6eb38c35 // cmeq v21.4s, v1.4s, v19.4s
-	FMOVQ 768(R7), F22
+	FMOVQ 1088(R7), F19
+	WORD $0x4ea23674 // cmgt v20.4s, v19.4s, v2.4s
+	WORD $0x6eb38c55 // cmeq v21.4s, v2.4s, v19.4s
+	FMOVQ 1024(R7), F22
 	FMOVS 288(R21), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	WORD $0x4eb736d9 // cmgt v25.4s, v22.4s, v23.4s
-	WORD $0x4e391eb5 // and v21.16b, v21.16b, v25.16b
+	WORD $0x4eb736d8 // cmgt v24.4s, v22.4s, v23.4s
+	WORD $0x4e381eb5 // and v21.16b, v21.16b, v24.16b
 	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
 	FMOVQ 384(R7), F21
 	WORD $0x6e35e5d5 // fcmge v21.4s, v14.4s, v21.4s
 	WORD $0x4e351dad // and v13.16b, v13.16b, v21.16b
 	FMOVQ 448(R7), F21
-	WORD $0x6eaee6b9 // fcmgt v25.4s, v21.4s, v14.4s
-	WORD $0x4e35e5da // fcmeq v26.4s, v14.4s, v21.4s
-	WORD $0x4e341f54 // and v20.16b, v26.16b, v20.16b
-	WORD $0x4eb41f34 // orr v20.16b, v25.16b, v20.16b
+	WORD $0x6eaee6b8 // fcmgt v24.4s, v21.4s, v14.4s
+	WORD $0x4e35e5d9 // fcmeq v25.4s, v14.4s, v21.4s
+	WORD $0x4e341f34 // and v20.16b, v25.16b, v20.16b
+	WORD $0x4eb41f14 // orr v20.16b, v24.16b, v20.16b
 	WORD $0x4e341dad // and v13.16b, v13.16b, v20.16b
 	FMOVQ 0(R25), F20
 	WORD $0x4e2d1e94 // and v20.16b, v20.16b, v13.16b
 	WORD $0x4eb1ba94 // addv s20, v20.4s
 	FMOVS F20, R21
 	LSL R0, R21, R22
-	MOVWU 1712(R5), R23
+	MOVWU 1968(R5), R23
 	ORRW R22, R23, R22
-	MOVW R22, 1712(R5)
+	MOVW R22, 1968(R5)
 	FMOVQ 48(R26), F20
-	FMOVQ 256(R25), F25
-	VMOV V20.B16, V26.B16
-	WORD $0x6e6e1f3a // bsl v26.16b, v25.16b, v14.16b
-	WORD $0x6ead1f55 // bit v21.16b, v26.16b, v13.16b
+	FMOVQ 208(R25), F24
+	VMOV V20.B16, V25.B16
+	WORD $0x6e6e1f19 // bsl v25.16b, v24.16b, v14.16b
+	WORD $0x6ead1f35 // bit v21.16b, v25.16b, v13.16b
 	FMOVQ F21, 448(R7)
-	WORD $0x6ead1c33 // bit v19.16b, v1.16b, v13.16b
+	WORD $0x6ead1c53 // bit v19.16b, v2.16b, v13.16b
 	WORD $0x6ead1ef6 // bit v22.16b, v23.16b, v13.16b
-	FMOVQ F19, 832(R7)
-	FMOVQ F22, 768(R7)
+	FMOVQ F19, 1088(R7)
+	FMOVQ F22, 1024(R7)
 	FMOVQ F15, 64(R26)
 	TBZ $0, R21, 5(PC)
 	MOVW 0+0(R26), R16
 	ADD R16<<2, R7, R16
 	FMOVS 0+64(R26), F13
-	FMOVS F13, 512(R16)
+	FMOVS F13, 768(R16)
 	TBZ $1, R21, 5(PC)
 	MOVW 4+0(R26), R16
 	ADD R16<<2, R7, R16
 	FMOVS 4+64(R26), F13
-	FMOVS F13, 512(R16)
+	FMOVS F13, 768(R16)
 	TBZ $2, R21, 5(PC)
 	MOVW 8+0(R26), R16
 	ADD R16<<2, R7, R16
 	FMOVS 8+64(R26), F13
-	FMOVS F13, 512(R16)
+	FMOVS F13, 768(R16)
 	TBZ $3, R21, 5(PC)
 	MOVW 12+0(R26), R16
 	ADD R16<<2, R7, R16
 	FMOVS 12+64(R26), F13
-	FMOVS F13, 512(R16)
+	FMOVS F13, 768(R16)
 	FMOVQ F16, 64(R26)
 	TBZ $0, R21, 5(PC)
 	MOVW 0+0(R26), R16
 	ADD R16<<2, R7, R16
 	FMOVS 0+64(R26), F13
-	FMOVS F13, 576(R16)
+	FMOVS F13, 832(R16)
 	TBZ $1, R21, 5(PC)
 	MOVW 4+0(R26), R16
 	ADD R16<<2, R7, R16
 	FMOVS 4+64(R26), F13
-	FMOVS F13, 576(R16)
+	FMOVS F13, 832(R16)
 	TBZ $2, R21, 5(PC)
 	MOVW 8+0(R26), R16
 	ADD R16<<2, R7, R16
 	FMOVS 8+64(R26), F13
-	FMOVS F13, 576(R16)
+	FMOVS F13, 832(R16)
 	TBZ $3, R21, 5(PC)
 	MOVW 12+0(R26), R16
 	ADD R16<<2, R7, R16
 	FMOVS 12+64(R26), F13
-	FMOVS F13, 576(R16)
+	FMOVS F13, 832(R16)
 	FMOVQ F12, 64(R26)
 	TBZ $0, R21, 5(PC)
 	MOVW 0+0(R26), R16
 	ADD R16<<2, R7, R16
 	FMOVS 0+64(R26), F12
-	FMOVS F12, 640(R16)
+	FMOVS F12, 896(R16)
 	TBZ $1, R21, 5(PC)
 	MOVW 4+0(R26), R16
 	ADD R16<<2, R7, R16
 	FMOVS 4+64(R26), F12
-	FMOVS F12, 640(R16)
+	FMOVS F12, 896(R16)
 	TBZ $2, R21, 5(PC)
 	MOVW 8+0(R26), R16
 	ADD R16<<2, R7, R16
 	FMOVS 8+64(R26), F12
-	FMOVS F12, 640(R16)
+	FMOVS F12, 896(R16)
 	TBZ $3, R21, 5(PC)
 	MOVW 12+0(R26), R16
 	ADD R16<<2, R7, R16
 	FMOVS 12+64(R26), F12
-	FMOVS F12, 640(R16)
+	FMOVS F12, 896(R16)
 	FMOVQ F18, 64(R26)
 	TBZ $0, R21, 5(PC)
 	MOVW 0+0(R26), R16
 	ADD R16<<2, R7, R16
 	FMOVS 0+64(R26), F12
-	FMOVS F12, 704(R16)
+	FMOVS F12, 960(R16)
 	TBZ $1, R21, 5(PC)
 	MOVW 4+0(R26), R16
 	ADD R16<<2, R7, R16
 	FMOVS 4+64(R26), F12
-	FMOVS F12, 704(R16)
+	FMOVS F12, 960(R16)
 	TBZ $2, R21, 5(PC)
 	MOVW 8+0(R26), R16
 	ADD R16<<2, R7, R16
 	FMOVS 8+64(R26), F12
-	FMOVS F12, 704(R16)
+	FMOVS F12, 960(R16)
 	TBZ $3, R21, 5(PC)
 	MOVW 12+0(R26), R16
 	ADD R16<<2, R7, R16
 	FMOVS 12+64(R26), F12
-	FMOVS F12, 704(R16)
+	FMOVS F12, 960(R16)
 	LSL R19, R20, R19
 	ORRW R19, R4, R4
 b25:
@@ -1862,39 +1829,39 @@ b25:
 	CMPW $0, R15
 	BNE b23
 	FMOVQ 416(R26), F0
-	FMOVQ 256(R25), F15
+	FMOVQ 208(R25), F15
 b27:
 	FMOVQ 80(R26), F4
 	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	FMOVQ 1088(R10), F5
+	FMOVQ 1344(R10), F5
 	FMOVQ 448(R7), F6
 	WORD $0x6e25dcc5 // fmul v5.4s, v6.4s, v5.4s
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	FMOVQ 96(R26), F5
 	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
 	VMOV V15.B16, V6.B16
-	WORD $0x6ea21c66 // bit v6.16b, v3.16b, v2.16b
-	WORD $0x6e0640c2 // ext v2.16b, v6.16b, v6.16b, #8
-	WORD $0x6ea2e4c3 // fcmgt v3.4s, v6.4s, v2.4s
-	WORD $0x6ee31c46 // bif v6.16b, v2.16b, v3.16b
-	WORD $0x4ea008c2 // rev64 v2.4s, v6.4s
-	WORD $0x6ea2e4c3 // fcmgt v3.4s, v6.4s, v2.4s
-	WORD $0x6ee31c46 // bif v6.16b, v2.16b, v3.16b
-	WORD $0x6ea6e402 // fcmgt v2.4s, v0.4s, v6.4s
-	WORD $0x6ee21cc0 // bif v0.16b, v6.16b, v2.16b
+	WORD $0x6ea11c66 // bit v6.16b, v3.16b, v1.16b
+	WORD $0x6e0640c1 // ext v1.16b, v6.16b, v6.16b, #8
+	WORD $0x6ea1e4c3 // fcmgt v3.4s, v6.4s, v1.4s
+	WORD $0x6ee31c26 // bif v6.16b, v1.16b, v3.16b
+	WORD $0x4ea008c1 // rev64 v1.4s, v6.4s
+	WORD $0x6ea1e4c3 // fcmgt v3.4s, v6.4s, v1.4s
+	WORD $0x6ee31c26 // bif v6.16b, v1.16b, v3.16b
+	WORD $0x6ea6e401 // fcmgt v1.4s, v0.4s, v6.4s
+	WORD $0x6ee11cc0 // bif v0.16b, v6.16b, v1.16b
 	ADD $4, R0, R0
 	CMP $16, R0
 	BLT b21
 	FMOVQ 112(R26), F14
 	WORD $0x4e2ed40d // fadd v13.4s, v0.4s, v14.4s
 	BICW R4, R6, R2
-	FMOVS R2, F2
-	VCNT V2.B8, V2.B8
-	VUADDLV V2.B8, V2
-	FMOVS F2, R2
-	MOVW 1720(R5), R6
+	FMOVS R2, F0
+	VCNT V0.B8, V0.B8
+	VUADDLV V0.B8, V0
+	FMOVS F0, R2
+	MOVW 1976(R5), R6
 	ADDW R2, R6, R2
-	MOVW R2, 1720(R5)
+	MOVW R2, 1976(R5)
 	VMOV V4.B16, V3.B16
 	MOVD 400(R26), R0
 b29:
@@ -1902,7 +1869,7 @@ b29:
 	SUBW $8, R0, R0
 	CMPW $0, R0
 	BLE b31
-	FMOVQ 144(R26), F0
+	FMOVQ 144(R26), F2
 	MOVD p+0(FP), R4
 	B b17
 b31:
@@ -1911,7 +1878,7 @@ b31:
 	MOVD 392(R26), R19
 	MOVD p+0(FP), R4
 b32:
-	MOVW 1720(R4), R5
+	MOVW 1976(R4), R5
 	CMPW $256, R5
 	CSET GT, R6
 	CMP $0, R2
@@ -1921,7 +1888,7 @@ b32:
 	BNE b51
 	SUB $1, R2, R5
 	ADD R2<<3, R4, R6
-	MOVWU 1528(R6), R7
+	MOVWU 1784(R6), R7
 	LSL $5, R7, R8
 	MOVD t+8(FP), R9
 	MOVD 32(R9), R10
@@ -1929,7 +1896,7 @@ b32:
 	FMOVQ 96(R26), F5
 	FMOVQ 112(R26), F14
 	FMOVQ 176(R26), F12
-	FMOVQ 192(R26), F21
+	FMOVQ 192(R26), F25
 	FMOVQ 240(R26), F1
 	FMOVQ 256(R26), F0
 	FMOVQ 272(R26), F6
@@ -1963,17 +1930,17 @@ b34:
 	FMOVQ 0(R9), F9
 	WORD $0x4eb3d529 // fsub v9.4s, v9.4s, v19.4s
 	FMOVQ 0(R10), F15
-	WORD $0x4eb5d5ef // fsub v15.4s, v15.4s, v21.4s
+	WORD $0x4eb9d5ef // fsub v15.4s, v15.4s, v25.4s
 	FMOVQ 96(R9), F16
 	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
 	FMOVQ 96(R10), F17
-	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
+	WORD $0x4eb9d631 // fsub v17.4s, v17.4s, v25.4s
 	WORD $0x6e281c52 // eor v18.16b, v2.16b, v8.16b
-	VMOV V4.B16, V22.B16
+	VMOV V4.B16, V21.B16
 	WORD $0x6eb2e494 // fcmgt v20.4s, v4.4s, v18.4s
-	WORD $0x6ef41e56 // bif v22.16b, v18.16b, v20.16b
-	WORD $0x6e36dcd2 // fmul v18.4s, v6.4s, v22.4s
-	WORD $0x6e36dcf4 // fmul v20.4s, v7.4s, v22.4s
+	WORD $0x6ef41e55 // bif v21.16b, v18.16b, v20.16b
+	WORD $0x6e35dcd2 // fmul v18.4s, v6.4s, v21.4s
+	WORD $0x6e35dcf4 // fmul v20.4s, v7.4s, v21.4s
 	WORD $0x4e32d432 // fadd v18.4s, v1.4s, v18.4s
 	WORD $0x4e34d414 // fadd v20.4s, v0.4s, v20.4s
 	WORD $0x4eb2d529 // fsub v9.4s, v9.4s, v18.4s
@@ -1987,11 +1954,11 @@ b34:
 	VMOV V9.B16, V20.B16
 	WORD $0x6ea9e612 // fcmgt v18.4s, v16.4s, v9.4s
 	WORD $0x6ef21e14 // bif v20.16b, v16.16b, v18.16b
-	VMOV V15.B16, V22.B16
+	VMOV V15.B16, V21.B16
 	WORD $0x6eafe632 // fcmgt v18.4s, v17.4s, v15.4s
-	WORD $0x6ef21e36 // bif v22.16b, v17.16b, v18.16b
-	WORD $0x6eb6e692 // fcmgt v18.4s, v20.4s, v22.4s
-	WORD $0x6ef21ed4 // bif v20.16b, v22.16b, v18.16b
+	WORD $0x6ef21e35 // bif v21.16b, v17.16b, v18.16b
+	WORD $0x6eb5e692 // fcmgt v18.4s, v20.4s, v21.4s
+	WORD $0x6ef21eb4 // bif v20.16b, v21.16b, v18.16b
 	WORD $0x6ea2e692 // fcmgt v18.4s, v20.4s, v2.4s
 	WORD $0x6ef21c54 // bif v20.16b, v2.16b, v18.16b
 	WORD $0x6eb0e522 // fcmgt v2.4s, v9.4s, v16.4s
@@ -2013,7 +1980,7 @@ b34:
 	CMP $8, R2
 	BLT b34
 	ANDW $255, R3, R8
-	MOVWU 1532(R6), R6
+	MOVWU 1788(R6), R6
 	ANDW R8, R6, R6
 	CMPW $0, R6
 	BEQ b49
@@ -2049,8 +2016,8 @@ b44:
 	EORW R3, R2, R2
 	ANDW R2, R6, R2
 	ADD R5<<3, R1, R11
-	MOVW R7, 1536(R11)
-	MOVW R2, 1540(R11)
+	MOVW R7, 1792(R11)
+	MOVW R2, 1796(R11)
 	CMPW $1, R2
 	CSEL CC, R2, R20, R2
 	MOVWU R2, R2
@@ -2092,17 +2059,17 @@ b46:
 	FMOVQ 0(R6), F9
 	WORD $0x4eb3d529 // fsub v9.4s, v9.4s, v19.4s
 	FMOVQ 0(R9), F15
-	WORD $0x4eb5d5ef // fsub v15.4s, v15.4s, v21.4s
+	WORD $0x4eb9d5ef // fsub v15.4s, v15.4s, v25.4s
 	FMOVQ 96(R6), F16
 	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
 	FMOVQ 96(R9), F17
-	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
+	WORD $0x4eb9d631 // fsub v17.4s, v17.4s, v25.4s
 	WORD $0x6e281c52 // eor v18.16b, v2.16b, v8.16b
-	VMOV V4.B16, V22.B16
+	VMOV V4.B16, V21.B16
 	WORD $0x6eb2e494 // fcmgt v20.4s, v4.4s, v18.4s
-	WORD $0x6ef41e56 // bif v22.16b, v18.16b, v20.16b
-	WORD $0x6e36dcd2 // fmul v18.4s, v6.4s, v22.4s
-	WORD $0x6e36dcf4 // fmul v20.4s, v7.4s, v22.4s
+	WORD $0x6ef41e55 // bif v21.16b, v18.16b, v20.16b
+	WORD $0x6e35dcd2 // fmul v18.4s, v6.4s, v21.4s
+	WORD $0x6e35dcf4 // fmul v20.4s, v7.4s, v21.4s
 	WORD $0x4e32d432 // fadd v18.4s, v1.4s, v18.4s
 	WORD $0x4e34d414 // fadd v20.4s, v0.4s, v20.4s
 	WORD $0x4eb2d529 // fsub v9.4s, v9.4s, v18.4s
@@ -2116,11 +2083,11 @@ b46:
 	VMOV V9.B16, V20.B16
 	WORD $0x6ea9e612 // fcmgt v18.4s, v16.4s, v9.4s
 	WORD $0x6ef21e14 // bif v20.16b, v16.16b, v18.16b
-	VMOV V15.B16, V22.B16
+	VMOV V15.B16, V21.B16
 	WORD $0x6eafe632 // fcmgt v18.4s, v17.4s, v15.4s
-	WORD $0x6ef21e36 // bif v22.16b, v17.16b, v18.16b
-	WORD $0x6eb6e692 // fcmgt v18.4s, v20.4s, v22.4s
-	WORD $0x6ef21ed4 // bif v20.16b, v22.16b, v18.16b
+	WORD $0x6ef21e35 // bif v21.16b, v17.16b, v18.16b
+	WORD $0x6eb5e692 // fcmgt v18.4s, v20.4s, v21.4s
+	WORD $0x6ef21eb4 // bif v20.16b, v21.16b, v18.16b
 	WORD $0x6ea2e692 // fcmgt v18.4s, v20.4s, v2.4s
 	WORD $0x6ef21c54 // bif v20.16b, v2.16b, v18.16b
 	WORD $0x6eb0e522 // fcmgt v2.4s, v9.4s, v16.4s
@@ -2159,8 +2126,8 @@ b50:
 	MOVD R5, R2
 	MOVD p+0(FP), R4
 	MOVD $1, R20
-	VMOVI $0, V24.B16
-	FMOVQ 272(R25), F17
+	VMOVI $0, V26.B16
+	FMOVQ 224(R25), F17
 	MOVD $4294967295, R3
 	B b15
 b51:
@@ -2176,7 +2143,7 @@ b51:
 	MOVD R3, R0
 	B b10
 b53:
-	FMOVQ 256(R25), F0
+	FMOVQ 208(R25), F0
 	MOVD $0, R0
 b54:
 	ADD R0<<2, R4, R1
@@ -2192,7 +2159,7 @@ b54:
 	ADD $4, R0, R0
 	CMP $16, R0
 	BLT b54
-	FMOVS F0, 1704(R4)
+	FMOVS F0, 1960(R4)
 	RET
 
 DATA enterLanes<>+0(SB)/8, $0x0000000200000001; DATA enterLanes<>+8(SB)/8, $0x0000000800000004; DATA enterLanes<>+16(SB)/8, $0x7fffffff7fffffff; DATA enterLanes<>+24(SB)/8, $0x7fffffff7fffffff
@@ -3129,4 +3096,168 @@ b58:
 	B b8
 b59:
 	MOVB R0, ret+32(FP)
+	RET
+
+DATA loadLanes<>+0(SB)/8, $0x0000000200000001; DATA loadLanes<>+8(SB)/8, $0x0000000800000004; DATA loadLanes<>+16(SB)/8, $0x8000000080000000; DATA loadLanes<>+24(SB)/8, $0x8000000080000000
+DATA loadLanes<>+32(SB)/8, $0x0000000100000000; DATA loadLanes<>+40(SB)/8, $0x0000000300000002; DATA loadLanes<>+48(SB)/8, $0x7f7fffff7f7fffff; DATA loadLanes<>+56(SB)/8, $0x7f7fffff7f7fffff
+DATA loadLanes<>+64(SB)/8, $0x3f7ffff83f7ffff8; DATA loadLanes<>+72(SB)/8, $0x3f7ffff83f7ffff8; DATA loadLanes<>+80(SB)/8, $0x3f8000043f800004; DATA loadLanes<>+88(SB)/8, $0x3f8000043f800004
+DATA loadLanes<>+96(SB)/8, $0x3f8000003f800000; DATA loadLanes<>+104(SB)/8, $0x3f8000003f800000; DATA loadLanes<>+112(SB)/8, $0x7fffffff7fffffff; DATA loadLanes<>+120(SB)/8, $0x7fffffff7fffffff
+DATA loadLanes<>+128(SB)/8, $0x3580000035800000; DATA loadLanes<>+136(SB)/8, $0x3580000035800000; DATA loadLanes<>+144(SB)/8, $0xff7fffffff7fffff; DATA loadLanes<>+152(SB)/8, $0xff7fffffff7fffff
+GLOBL loadLanes<>(SB), RODATA|NOPTR, $160
+
+TEXT ·loadNEON(SB), 0, $32-49
+	MOVD $loadLanes<>(SB), R25
+	ADD $16, RSP, R26
+	MOVD rays_len+16(FP), R0
+	SUB $1, R0, R1
+	MOVD bounds+40(FP), R2
+	FMOVS 0(R2), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVQ 16(R25), F1
+	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
+	FMOVS 4(R2), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	WORD $0x6e211c42 // eor v2.16b, v2.16b, v1.16b
+	FMOVS 8(R2), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	WORD $0x6e211c61 // eor v1.16b, v3.16b, v1.16b
+	FMOVS 12(R2), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	WORD $0x6ea0e464 // fcmgt v4.4s, v3.4s, v0.4s
+	WORD $0x6ee41c03 // bif v3.16b, v0.16b, v4.16b
+	FMOVS 16(R2), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	WORD $0x6ea2e404 // fcmgt v4.4s, v0.4s, v2.4s
+	WORD $0x6ee41c40 // bif v0.16b, v2.16b, v4.16b
+	FMOVS 20(R2), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	WORD $0x6ea1e444 // fcmgt v4.4s, v2.4s, v1.4s
+	WORD $0x6ee41c22 // bif v2.16b, v1.16b, v4.16b
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e040c01 // dup v1.4s, w0
+	WORD $0x4e040c22 // dup v2.4s, w1
+	MOVD p+0(FP), R3
+	MOVD rays_base+8(FP), R2
+	FMOVS zeroFar+32(FP), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	VMOVI $0, V4.B16
+	FMOVQ 32(R25), F6
+	FMOVQ 48(R25), F7
+	FMOVQ 64(R25), F9
+	FMOVQ 80(R25), F10
+	FMOVQ 96(R25), F5
+	FMOVQ 112(R25), F3
+	FMOVQ 128(R25), F11
+	FMOVQ 144(R25), F12
+	MOVD $0, R1
+	MOVD $0, R0
+b1:
+	WORD $0x4e040c0d // dup v13.4s, w0
+	WORD $0x4ea685ad // add v13.4s, v13.4s, v6.4s
+	WORD $0x4ea26dae // smin v14.4s, v13.4s, v2.4s
+	WORD $0x4f2255ce // shl v14.4s, v14.4s, #2
+	FMOVQ F14, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVQ 0(R16), F14
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVQ 0(R16), F15
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVQ 0(R16), F16
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVQ 0(R16), F17
+	WORD $0x4e8f19d2 // uzp1 v18.4s, v14.4s, v15.4s
+	WORD $0x4e911a13 // uzp1 v19.4s, v16.4s, v17.4s
+	WORD $0x4e931a54 // uzp1 v20.4s, v18.4s, v19.4s
+	WORD $0x4e8f59ce // uzp2 v14.4s, v14.4s, v15.4s
+	WORD $0x4e915a0f // uzp2 v15.4s, v16.4s, v17.4s
+	WORD $0x4e8f19d0 // uzp1 v16.4s, v14.4s, v15.4s
+	WORD $0x4e935a51 // uzp2 v17.4s, v18.4s, v19.4s
+	WORD $0x4e8f59ce // uzp2 v14.4s, v14.4s, v15.4s
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVQ 16(R16), F15
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVQ 16(R16), F18
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVQ 16(R16), F19
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R2, R16
+	FMOVQ 16(R16), F21
+	WORD $0x4e9219f6 // uzp1 v22.4s, v15.4s, v18.4s
+	WORD $0x4e951a77 // uzp1 v23.4s, v19.4s, v21.4s
+	WORD $0x4e971ad8 // uzp1 v24.4s, v22.4s, v23.4s
+	WORD $0x4e9259ef // uzp2 v15.4s, v15.4s, v18.4s
+	WORD $0x4e955a72 // uzp2 v18.4s, v19.4s, v21.4s
+	WORD $0x4e9219f3 // uzp1 v19.4s, v15.4s, v18.4s
+	WORD $0x4e975ad5 // uzp2 v21.4s, v22.4s, v23.4s
+	WORD $0x4e9259ef // uzp2 v15.4s, v15.4s, v18.4s
+	WORD $0x4e24e5f2 // fcmeq v18.4s, v15.4s, v4.4s
+	VMOV V7.B16, V23.B16
+	WORD $0x6ea7e5f6 // fcmgt v22.4s, v15.4s, v7.4s
+	WORD $0x6ef61df7 // bif v23.16b, v15.16b, v22.16b
+	WORD $0x6e771d12 // bsl v18.16b, v8.16b, v23.16b
+	WORD $0x4eb4d68f // fsub v15.4s, v20.4s, v20.4s
+	WORD $0x4eb0d616 // fsub v22.4s, v16.4s, v16.4s
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	WORD $0x4eb1d636 // fsub v22.4s, v17.4s, v17.4s
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	WORD $0x4e24e5ef // fcmeq v15.4s, v15.4s, v4.4s
+	WORD $0x6e2eddd6 // fmul v22.4s, v14.4s, v14.4s
+	WORD $0x6e38df17 // fmul v23.4s, v24.4s, v24.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x6e33de77 // fmul v23.4s, v19.4s, v19.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x6ea9e6d7 // fcmgt v23.4s, v22.4s, v9.4s
+	WORD $0x6eb6e556 // fcmgt v22.4s, v10.4s, v22.4s
+	WORD $0x4e361ef6 // and v22.16b, v23.16b, v22.16b
+	WORD $0x4e361def // and v15.16b, v15.16b, v22.16b
+	WORD $0x6e24e6b6 // fcmge v22.4s, v21.4s, v4.4s
+	WORD $0x4e361def // and v15.16b, v15.16b, v22.16b
+	WORD $0x6e35e656 // fcmge v22.4s, v18.4s, v21.4s
+	WORD $0x4e361def // and v15.16b, v15.16b, v22.16b
+	FMOVQ 0(R25), F22
+	WORD $0x4e2f1ed6 // and v22.16b, v22.16b, v15.16b
+	WORD $0x4eb1bad6 // addv s22, v22.4s
+	FMOVS F22, R4
+	EORW $15, R4, R4
+	ORRW R4, R1, R1
+	ADD R0<<2, R3, R4
+	FMOVQ F20, 0(R4)
+	FMOVQ F16, 64(R4)
+	FMOVQ F17, 128(R4)
+	FMOVQ F14, 192(R4)
+	FMOVQ F24, 256(R4)
+	FMOVQ F19, 320(R4)
+	WORD $0x6e2efcae // fdiv v14.4s, v5.4s, v14.4s
+	WORD $0x6e38fcaf // fdiv v15.4s, v5.4s, v24.4s
+	WORD $0x6e33fcb3 // fdiv v19.4s, v5.4s, v19.4s
+	FMOVQ F14, 512(R4)
+	FMOVQ F15, 576(R4)
+	FMOVQ F19, 640(R4)
+	WORD $0x4e231e8e // and v14.16b, v20.16b, v3.16b
+	WORD $0x4e231e0f // and v15.16b, v16.16b, v3.16b
+	WORD $0x4e231e30 // and v16.16b, v17.16b, v3.16b
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x4e2ed40e // fadd v14.4s, v0.4s, v14.4s
+	WORD $0x6e2bddce // fmul v14.4s, v14.4s, v11.4s
+	WORD $0x4ead342d // cmgt v13.4s, v1.4s, v13.4s
+	WORD $0x6e6c1e4d // bsl v13.16b, v18.16b, v12.16b
+	FMOVQ F14, 704(R4)
+	FMOVQ F21, 384(R4)
+	FMOVQ F13, 448(R4)
+	FMOVQ F3, 1088(R4)
+	ADD $4, R0, R0
+	CMP $16, R0
+	BLT b1
+	CMPW $0, R1
+	CSET EQ, R0
+	MOVB R0, ret+48(FP)
 	RET

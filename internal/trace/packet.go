@@ -26,6 +26,8 @@ const (
 type Packet struct {
 	origin, direction vectors
 	near, far         [PacketSize]float32
+	inverse           vectors // with pad, the rays' probes
+	pad               [PacketSize]float32
 
 	// The hits, which are at far.
 	weights         vectors
@@ -51,7 +53,9 @@ type Packet struct {
 // vectors are rows of X, Y and Z.
 type vectors [3 * PacketSize]float32
 
-func (v *vectors) at(i int) math3d.Vec3 { return v.renamed(0, 1, 2, i) }
+func (v *vectors) at(i int) math3d.Vec3 {
+	return math3d.Vec3{X: v[i], Y: v[PacketSize+i], Z: v[2*PacketSize+i]}
+}
 
 func (v *vectors) renamed(x, y, z int32, i int) math3d.Vec3 {
 	return math3d.Vec3{X: v[int(x)*PacketSize+i], Y: v[int(y)*PacketSize+i], Z: v[int(z)*PacketSize+i]}
@@ -61,22 +65,52 @@ func (v *vectors) set(i int, to math3d.Vec3) {
 	v[i], v[PacketSize+i], v[2*PacketSize+i] = to.X, to.Y, to.Z
 }
 
-// Start readies the packet for new rays, which all must be set. With any, a hit ends its ray, and
-// its T is not kept.
-func (p *Packet) Start(any bool) {
+// A Segment is a ray, with the range of its parameter.
+type Segment struct {
+	math3d.Ray
+	Near, Far float32
+}
+
+// Load starts anew with 1 to [PacketSize] rays, for trees within some bounds of the world. A Far of
+// zero stands for zeroFar. With any, a hit ends its ray, and its T is not kept.
+//
+// It reports whether all rays are finite, with unit directions and ranges from zero or more. If they
+// are not, each must be made so or given a negative Far, and loaded again.
+func (p *Packet) Load(rays []Segment, zeroFar float32, bounds *math3d.Box, any bool) (plain bool) {
 	p.any, p.waste, p.Farthest, p.Unsettled, p.Found = any, 0, math.MaxFloat32, 0, 0
+	return load(p, rays, zeroFar, bounds)
 }
 
-// Set sets a ray, with a finite range that does not start below 0. If far is less, it is no ray.
-func (p *Packet) Set(i int, ray math3d.Ray, near, far float32) {
-	p.origin.set(i, ray.Origin)
-	p.direction.set(i, ray.Direction)
-	p.near[i], p.far[i], p.owner[i] = near, far, math.MaxInt32
+//lanes:kernel load
+func loadLanes(p *Packet, rays []Segment, zeroFar float32, bounds *math3d.Box) bool {
+	var odd uint32
+	for i := range lanes.Each(PacketSize) {
+		s := rays[min(i, len(rays)-1)]
+		far := lanes.Select(s.Far == 0, zeroFar, lanes.Min(math.MaxFloat32, s.Far))
+		odd |= lanes.Bits(!(s.Origin.IsFinite() && IsUnit(s.Direction) && s.Near >= 0 && s.Near <= far))
+		p.origin.set(i, s.Origin)
+		p.direction.set(i, s.Direction)
+		p.inverse.set(i, inverseOf(s.Direction))
+		p.pad[i], p.near[i], p.far[i] = padFor(s.Origin, *bounds), s.Near, lanes.Select(i < len(rays), far, ended)
+		p.owner[i] = math.MaxInt32
+	}
+	return odd == 0
 }
 
-// Ray returns a ray with its range, which a hit has shortened.
-func (p *Packet) Ray(i int) (ray math3d.Ray, near, far float32) {
-	return math3d.Ray{Origin: p.origin.at(i), Direction: p.direction.at(i)}, p.near[i], p.far[i]
+// IsUnit reports whether a direction's length is 1, to within rounding.
+func IsUnit(v math3d.Vec3) bool {
+	square := v.Dot(v)
+	return square > 1-0x1p-21 && square < 1+0x1p-21
+}
+
+// Ray returns one of the rays.
+func (p *Packet) Ray(i int) math3d.Ray {
+	return math3d.Ray{Origin: p.origin.at(i), Direction: p.direction.at(i)}
+}
+
+// Enters is [Probe.Enters] for a ray, within its range.
+func (p *Packet) Enters(i int, box math3d.Box) (first float32, ok bool) {
+	return probeAt(p.origin.at(i), p.pad[i], p.inverse.at(i)).Enters(box, p.near[i], p.far[i])
 }
 
 // Hit returns what a ray has found.
@@ -92,19 +126,19 @@ func (p *Packet) GaveUp() bool { return p.waste > mostWaste }
 
 // Cast searches a tree, whose triangles are in a box of the world. The rays that meet the box of a
 // tree with no blocks are left unsettled.
-func (p *Packet) Cast(t *Tree, space *Space, owner int32, box, worldBounds *math3d.Box) {
-	if castPacket(p, t, space, owner, box, worldBounds); p.GaveUp() {
+func (p *Packet) Cast(t *Tree, space *Space, owner int32, box *math3d.Box) {
+	castPacket(p, t, space, owner, box)
+	if p.GaveUp() {
 		p.Farthest, p.Unsettled = ended, 1<<PacketSize-1
 	}
 }
 
 //lanes:kernel castPacket
-func castPacketLanes(p *Packet, t *Tree, space *Space, owner int32, box, worldBounds *math3d.Box) {
+func castPacketLanes(p *Packet, t *Tree, space *Space, owner int32, box *math3d.Box) {
 	var left uint32
 	for i := range lanes.Each(PacketSize) {
-		ray, near, far := p.Ray(i)
-		_, meets := NewProbe(ray, *worldBounds).Enters(*box, near, far)
-		ray = space.Bring(ray)
+		_, meets := p.Enters(i, *box)
+		ray := space.Bring(p.Ray(i))
 		size, axis := ray.Direction.Abs(), longestAxis(ray.Direction)
 		// Within these limits, none of a beam's products overflows.
 		tame := len(t.Blocks) > 0 && t.Slack(ray.Origin)+sum(ray.Origin.Scale(0)) < 1e9 && sum(size) > 1e-15 && sum(size) < 1e15
@@ -116,7 +150,8 @@ func castPacketLanes(p *Packet, t *Tree, space *Space, owner int32, box, worldBo
 	}
 	for left != 0 && !p.GaveUp() {
 		b := p.beamWith(bits.TrailingZeros32(left), t)
-		if left &^= b.members; bits.OnesCount32(b.members) <= fewRays {
+		left &^= b.members
+		if bits.OnesCount32(b.members) <= fewRays {
 			p.waste += beamWaste
 		}
 		p.search(t, &b, owner)
@@ -133,9 +168,9 @@ func (p *Packet) search(t *Tree, b *beam, owner int32) {
 	at, depth := t.Root, min(len(t.Nodes), 1)
 	p.stack[0] = pending{0, 1<<Width - 1}
 	for {
-		for ; at.Count > 0; at = (Link{at.Index + 1, at.Count - Width}) {
+		for ; at.Count > 0; at = at.Rest() {
 			k := &t.Blocks[at.Index]
-			if candidates := b.touched(k) & (1<<min(at.Count, Width) - 1); candidates != 0 {
+			if candidates := b.touched(k) & at.Present(); candidates != 0 {
 				p.test(k, candidates, b, owner)
 			}
 		}

@@ -85,9 +85,14 @@ func (r *Ray) Owner() int32 { return int32(^r.rank >> 32) }
 
 // Cast searches a tree. If the ray Asks, accept can refuse hits.
 func (r *Ray) Cast(t *Tree, space *Space, owner int32, accept func(Hit) bool) {
-	if enter(r, t, space, owner) {
+	if r.Begin(t, space, owner) {
 		r.Finish(t, accept)
 	}
+}
+
+// Begin is [Ray.Enter] for callers that are no kernels.
+func (r *Ray) Begin(t *Tree, space *Space, owner int32) (unfinished bool) {
+	return enter(r, t, space, owner)
 }
 
 //lanes:kernel enter width=8
@@ -146,8 +151,8 @@ func advanceLanes(r *Ray, t *Tree) (unfinished bool) {
 				return true
 			}
 			k := &t.Blocks[at.Index]
-			candidates := r.test(k, 1<<min(at.Count, Width)-1)
-			at = Link{at.Index + 1, at.Count - Width}
+			candidates := r.test(k, at.Present())
+			at = at.Rest()
 			for ; candidates != 0; candidates &= candidates - 1 {
 				if r.Asks || candidates>>Width != 0 {
 					r.leaf, r.depth, r.candidates = at, depth, candidates

@@ -33,10 +33,18 @@ type Probe struct {
 
 // NewProbe returns the probe of a ray, for boxes within bounds.
 func NewProbe(ray math3d.Ray, bounds math3d.Box) Probe {
-	pad := float32((sum(Greater(bounds.Max, bounds.Min.Neg())) + sum(ray.Origin.Abs())) * Padding)
-	inverse := math3d.V3(1/ray.Direction.X, 1/ray.Direction.Y, 1/ray.Direction.Z)
-	return Probe{math3d.Box{Min: ray.Origin, Max: ray.Origin}.Grow(pad), inverse}
+	return probeAt(ray.Origin, padFor(ray.Origin, bounds), inverseOf(ray.Direction))
 }
+
+func probeAt(origin math3d.Vec3, pad float32, inverse math3d.Vec3) Probe {
+	return Probe{math3d.Box{Min: origin, Max: origin}.Grow(pad), inverse}
+}
+
+func padFor(origin math3d.Vec3, bounds math3d.Box) float32 {
+	return float32((sum(Greater(bounds.Max, bounds.Min.Neg())) + sum(origin.Abs())) * Padding)
+}
+
+func inverseOf(v math3d.Vec3) math3d.Vec3 { return math3d.Vec3{X: 1 / v.X, Y: 1 / v.Y, Z: 1 / v.Z} }
 
 // Enters returns when the ray enters a box, and whether it is in there between near and far.
 func (p Probe) Enters(box math3d.Box, near, far float32) (first float32, ok bool) {

@@ -5,6 +5,8 @@
 package trace
 
 import (
+	"iter"
+	"math/bits"
 	"sync/atomic"
 
 	"github.com/facet/facet/internal/lanes"
@@ -19,6 +21,8 @@ const (
 	// Padding widens a box, relative to the size of the numbers in a test, by more than the test's
 	// rounding can add up to: sixteen roundings of a float32.
 	Padding = 0x1p-20
+	// Underflow is more than products lose by falling out of a float32's range.
+	Underflow = 0x1p-120
 	// MaxCoordinate keeps sums of coordinates finite.
 	MaxCoordinate = 1e36
 )
@@ -45,6 +49,12 @@ type Link struct {
 	Index uint32
 	Count int32
 }
+
+// Present returns a bit for each triangle in the first block of a leaf.
+func (l Link) Present() uint32 { return 1<<min(l.Count, Width) - 1 }
+
+// Rest returns a leaf without its first block.
+func (l Link) Rest() Link { return Link{l.Index + 1, l.Count - Width} }
 
 // A Node holds its children's bounds side by side. Bits 0, 1 and 2 of a child's number say that it
 // is the upper one in X, Y and Z. A missing child has empty bounds.
@@ -112,6 +122,27 @@ func (t *Tree) EachInLeaf(leaf Link, yield func(int, math3d.Triangle) bool) bool
 		}
 	}
 	return true
+}
+
+// CheapestFirst yields some of a node's children, in the order of their costs, as long as those are
+// within a limit that may fall meanwhile.
+func CheapestFirst(costs *[Width]float32, children uint32, limit *float32) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for children != 0 {
+			cheapest := -1
+			for rest := children; rest != 0; rest &= rest - 1 {
+				if i := bits.TrailingZeros32(rest) % Width; !(costs[i] <= *limit) {
+					children &^= 1 << i
+				} else if cheapest < 0 || costs[i] < costs[cheapest] {
+					cheapest = i
+				}
+			}
+			if cheapest < 0 || !yield(cheapest) {
+				return
+			}
+			children &^= 1 << cheapest
+		}
+	}
 }
 
 // Usable reports whether a tree takes triangles with a vertex at p.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"math/bits"
+	"unsafe"
 
 	"github.com/facet/facet/internal/trace"
 	"github.com/facet/facet/math3d"
@@ -21,43 +22,44 @@ type Caster struct {
 	snapshot Snapshot
 	filter   *Filter
 	any      bool
+	bounds   math3d.Box // of all that it may hit
+	clipped  [PacketSize]Segment
 	// After a packet that gave up, so many are skipped. The pause grows while that goes on.
 	skip, pause int
 }
 
 // NewCaster returns a caster for nearest hits, or for any.
 func (s Snapshot) NewCaster(f *Filter, any bool) *Caster {
-	return &Caster{packet: new(trace.Packet), snapshot: s, filter: f, any: any}
+	bounds := math3d.EmptyBox()
+	for layer := Shown; layer < layers; layer = f.after(layer) {
+		bounds = bounds.Union(s.Extent(layer))
+	}
+	return &Caster{packet: new(trace.Packet), snapshot: s, filter: f, any: any, bounds: bounds}
 }
 
-// Cast casts up to [PacketSize] rays. It returns a bit for each that it has settled, and for each of
+// Cast casts 1 to [PacketSize] rays. It returns a bit for each that it has settled, and for each of
 // those that has a [Caster.Hit]. The rest are for the caller to cast one by one.
 func Cast[R ~struct {
 	Origin, Direction math3d.Vec3
 	Near, Far         float32
 }](c *Caster, rays []R) (settled, found uint32) {
+	// The constraint gives R the layout of a segment.
+	return c.cast(unsafe.Slice((*Segment)(unsafe.Pointer(&rays[0])), len(rays)))
+}
+
+// cast takes segments that are as yet a program's rays.
+func (c *Caster) cast(rays []Segment) (settled, found uint32) {
 	p, f := c.packet, c.filter
 	if c.skip > 0 || c.snapshot.findsOthers(f) {
 		c.skip--
 		return 0, 0
 	}
-	p.Start(c.any)
-	for i := range rays {
-		if ray := Ray(rays[i]); ray.isPlain() && len(f.Sections) == 0 {
-			p.Set(i, math3d.Ray{Origin: ray.Origin, Direction: ray.Direction}, 0, math.MaxFloat32)
-		} else {
-			segment, _ := ray.Clip(f.Sections)
-			p.Set(i, segment.Ray, segment.Near, segment.Far)
+	if len(f.Sections) > 0 || !p.Load(rays, math.MaxFloat32, &c.bounds, c.any) {
+		for i, r := range rays {
+			c.clipped[i], _ = Ray{r.Origin, r.Direction, r.Near, r.Far}.Clip(f.Sections)
 		}
+		p.Load(c.clipped[:len(rays)], 0, &c.bounds, c.any)
 	}
-	for i := len(rays); i < PacketSize; i++ {
-		p.Set(i, math3d.Ray{}, 0, -1)
-	}
-	return c.cast()
-}
-
-func (c *Caster) cast() (settled, found uint32) {
-	p, f := c.packet, c.filter
 	for layer := Shown; layer < layers; layer = f.after(layer) {
 		c.search(layer)
 	}
@@ -77,20 +79,20 @@ func (c *Caster) cast() (settled, found uint32) {
 
 func (c *Caster) search(layer Layer) {
 	w := c.snapshot.w
-	bounds := w.index[layer].Bounds()
 	w.index[layer].SearchPacket(c.packet, func(slot Slot) {
 		if b, target := &w.bodies[slot], &w.targets[slot]; b.triangles > 0 && c.filter.admits(slot) {
 			// A tree without blocks leaves its rays to go one by one, which builds the octree in time.
-			c.packet.Cast(cmp.Or(target.Octree.Load(), &noTree), &target.Space, slot, &b.Box, &bounds)
+			c.packet.Cast(cmp.Or(target.Octree.Load(), &noTree), &target.Space, slot, &b.Box)
 		}
 	})
 }
 
 var noTree trace.Tree
 
-// Hit sets a zero hit to the nearest of one of the last rays.
-func (c *Caster) Hit(hit *Hit, i int) {
-	ray, _, _ := c.packet.Ray(i)
-	found := c.packet.Hit(i)
-	hit.setOnRay(&c.snapshot.w.bodies[c.packet.Owner(i)], &ray, &found)
+// Hit returns the nearest of one of the last rays, in pieces that stay in registers.
+func (c *Caster) Hit(i int) (slot Slot, primitive, triangle int, distance float32, point, barycentric math3d.Vec3) {
+	i &= PacketSize - 1 // spares the checks of bounds
+	slot, found := c.packet.Owner(i), c.packet.Hit(i)
+	primitive, triangle = c.snapshot.w.bodies[slot].Geometry.Triangles.Locate(found.Triangle)
+	return slot, primitive, triangle, found.T, c.packet.Ray(i).At(found.T), found.Barycentric
 }

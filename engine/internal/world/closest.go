@@ -1,22 +1,23 @@
 package world
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/facet/facet/math3d"
 )
 
 // ClosestPoint returns the point of the triangles that is nearest to p, if there is one within the
-// given distance, which may be infinite.
+// given distance. Zero is no limit.
 func (s Snapshot) ClosestPoint(p math3d.Vec3, within float32, f *Filter) (nearest Hit) {
 	if !p.IsFinite() {
 		return Hit{}
 	}
 	// The boxes seem a little nearer than they are, so that rounding cannot decide a tie.
 	distance := func(b math3d.Box) float32 { return b.ClosestPoint(p).Sub(p).Len() * (1 - 1.0/(1<<20)) }
-	within = min(within, math.MaxFloat32)
+	within = min(cmp.Or(within, infinity), math.MaxFloat32)
 	s.Search(f, &within, distance, func(b *Body) {
-		c, ok := b.Index().ClosestPoint(b.WorldFromMesh, p, within)
+		c, ok := b.Index().ClosestPoint(b.WorldFromMesh, p, cmp.Or(within, math.SmallestNonzeroFloat32))
 		if ok && nearest.BeatenBy(b, c.Distance) {
 			nearest, within = b.HitAt(c.Triangle, c.Distance, c.Point, c.Barycentric), c.Distance
 		}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/facet/facet/internal/lanes"
+	"github.com/facet/facet/internal/trace"
 	"github.com/facet/facet/math3d"
 )
 
@@ -19,15 +21,12 @@ type Ray struct {
 
 // A Segment is a finite ray with a direction of length 1, from Near to Far. If Far is less, it is
 // empty.
-type Segment struct {
-	math3d.Ray
-	Near, Far float32
-}
+type Segment = trace.Segment
 
 // Clip returns the part of the ray that the sections leave, and whether one of them made its start.
 func (r Ray) Clip(sections []math3d.Plane) (s Segment, cut bool) {
 	s.Origin, s.Direction = r.Origin, r.Direction
-	if !isUnit(r.Direction) {
+	if !trace.IsUnit(r.Direction) {
 		s.Direction = r.Direction.Normalize()
 	}
 	usable := r.Origin.IsFinite() && s.Direction != math3d.Vec3{}
@@ -45,11 +44,21 @@ func (r Ray) Clip(sections []math3d.Plane) (s Segment, cut bool) {
 
 // isPlain reports whether Clip, with no sections, would only give the ray the greatest Far.
 func (r Ray) isPlain() bool {
-	return r.Origin.IsFinite() && isUnit(r.Direction) && r.Near == 0 && r.Far == 0
+	return r.Origin.IsFinite() && trace.IsUnit(r.Direction) && r.Near == 0 && r.Far == 0
 }
 
-func isUnit(v math3d.Vec3) bool {
-	const slack = 1.0 / (1 << 21)
-	square := v.Dot(v)
-	return square > 1-slack && square < 1+slack
+// A hull is a box that turns rays away before they are set up, with no division to wait for.
+type hull struct{ center, half math3d.Vec3 }
+
+func hullOf(b math3d.Box) hull { return hull{b.Center(), b.Grow(2 * Rounding(b)).Size().Scale(0.5)} }
+
+// missedBy reports whether a line with a unit direction passes the box by more than rounding can
+// move a hit. The two are then apart as seen along some axis.
+func (h *hull) missedBy(origin, direction math3d.Vec3) bool {
+	to, d, half := h.center.Sub(origin), direction.Abs(), &h.half
+	pad := float32((lanes.Abs(to.X)+lanes.Abs(to.Y)+lanes.Abs(to.Z))*(4*trace.Padding)) + trace.Underflow
+	moment := to.Cross(direction)
+	return (lanes.Abs(moment.Y) > float32(half.Z*d.X)+float32(half.X*d.Z)+pad ||
+		lanes.Abs(moment.X) > float32(half.Y*d.Z)+float32(half.Z*d.Y)+pad ||
+		lanes.Abs(moment.Z) > float32(half.X*d.Y)+float32(half.Y*d.X)+pad) && trace.IsUnit(direction)
 }

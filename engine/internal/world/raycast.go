@@ -13,12 +13,16 @@ import (
 
 // Raycast finds the nearest hit of a ray, and leaves hit alone if there is none.
 func (s Snapshot) Raycast(hit *Hit, ray Ray, f *Filter) {
+	if f.Layers == Shown && !s.findsOthers(f) && s.w.shown.missedBy(ray.Origin, ray.Direction) {
+		return
+	}
 	var p bvh.Path
-	if s.cast(&p, ray, f, nil); p.Found() {
+	s.cast(&p, ray, f, nil)
+	if p.Found() {
 		hit.setOnRay(&s.w.bodies[p.Owner()], &p.World, &p.Hit)
 	}
 	if s.findsOthers(f) {
-		s.otherHits(Segment{p.World, p.Near, p.Far}, f, func(h Hit) float32 {
+		s.otherHits(Segment{Ray: p.World, Near: p.Near, Far: p.Far}, f, func(h Hit) float32 {
 			if hit.BeatenBy(h.Body, h.Distance) {
 				*hit = h
 			}
@@ -47,7 +51,7 @@ func (s Snapshot) RaycastAll(ray Ray, f *Filter) (all []Hit) {
 		all = append(all, b.HitAt(h.Triangle, h.T, p.World.At(h.T), h.Barycentric))
 	})
 	if s.findsOthers(f) {
-		s.otherHits(Segment{p.World, p.Near, p.Far}, f, func(h Hit) float32 {
+		s.otherHits(Segment{Ray: p.World, Near: p.Near, Far: p.Far}, f, func(h Hit) float32 {
 			all = append(all, h)
 			return p.Far
 		})

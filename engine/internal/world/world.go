@@ -34,6 +34,7 @@ type World struct {
 	index     [layers]bvh.Tree
 	triangles [layers]int // in each index
 	scans     int         // in all of them
+	shown     hull        // around that layer
 }
 
 // Add appends an empty slot.
@@ -111,6 +112,9 @@ func (w *World) Compact(keep func(Slot) bool) {
 func (w *World) Flush() {
 	for i := range w.index {
 		w.index[i].Flush()
+	}
+	if shown := hullOf(w.index[Shown].Bounds()); shown != w.shown {
+		w.shown = shown
 	}
 }
 

@@ -6,26 +6,38 @@ import "image"
 // one. An empty image is opaque.
 func AlphaAt(img image.Image, s Sampler, u, v float32) float32 {
 	bounds := img.Bounds()
-	if _, err := (Layout{Color: img}).size(); err != nil {
+	if checkSize(bounds.Size()) != nil {
 		return 1
 	}
 	x0, x1, right := around(u, bounds.Dx(), s.WrapU, s.Mag)
 	y0, y1, down := around(v, bounds.Dy(), s.WrapV, s.Mag)
-	at := func(x, y int) float32 { return float32(pixelOf(img.At(bounds.Min.X+x, bounds.Min.Y+y)) >> 24) }
+	at := func(x, y int) float32 { return float32(alphaOf(img, bounds.Min.X+x, bounds.Min.Y+y)) }
 	mix := func(a, b, t float32) float32 { return a + float32((b-a)*t) }
 	return mix(mix(at(x0, y0), at(x1, y0), right), mix(at(x0, y1), at(x1, y1), right), down) / 255
+}
+
+// alphaOf returns a pixel's alpha in 8 bits. For the standard library's images it allocates nothing.
+func alphaOf(img image.Image, x, y int) uint32 {
+	switch img := img.(type) {
+	case *image.NRGBA:
+		return uint32(img.Pix[img.PixOffset(x, y)+3])
+	case *image.RGBA, *image.NRGBA64, *image.RGBA64, *image.NYCbCrA, *image.YCbCr, *image.Gray, *image.Gray16,
+		*image.Alpha, *image.Alpha16, *image.CMYK, *image.Paletted: // not a type that embeds one, and has its own At
+		return (uint32(img.(image.RGBA64Image).RGBA64At(x, y).A) + 128) / 257
+	}
+	return pixelOf(img.At(x, y)) >> 24
 }
 
 // PeakAlpha returns the greatest alpha among every step-th texel of every step-th row. An empty
 // image is opaque.
 func PeakAlpha(img image.Image, step int) float32 {
-	if _, err := (Layout{Color: img}).size(); err != nil {
+	if checkSize(img.Bounds().Size()) != nil {
 		return 1
 	}
 	bounds, peak := img.Bounds(), uint32(0)
 	for y := bounds.Min.Y; y < bounds.Max.Y && peak < 255; y += step {
 		for x := bounds.Min.X; x < bounds.Max.X; x += step {
-			peak = max(peak, pixelOf(img.At(x, y))>>24)
+			peak = max(peak, alphaOf(img, x, y))
 		}
 	}
 	return float32(peak) / 255

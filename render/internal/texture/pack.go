@@ -123,18 +123,27 @@ func (l Layout) size() (size image.Point, err error) {
 		if img == nil {
 			continue
 		}
-		switch own := img.Bounds().Size(); {
-		case own.X <= 0 || own.Y <= 0:
-			return image.Point{}, errors.New("texture image is empty")
-		case max(own.X, own.Y) > maxSide || own.X > maxTexels/own.Y:
-			return image.Point{}, fmt.Errorf("texture image of %dx%d is too large: the limit is %d pixels a side and %d in all", own.X, own.Y, maxSide, maxTexels)
-		case size.X > 0 && own != size:
-			return image.Point{}, fmt.Errorf("texture images differ in size: %dx%d and %dx%d", size.X, size.Y, own.X, own.Y)
-		default:
-			size = own
+		own := img.Bounds().Size()
+		if err := checkSize(own); err != nil {
+			return image.Point{}, err
 		}
+		if size.X > 0 && own != size {
+			return image.Point{}, fmt.Errorf("texture images differ in size: %dx%d and %dx%d", size.X, size.Y, own.X, own.Y)
+		}
+		size = own
 	}
 	return size, nil
+}
+
+// checkSize says why an image of some size cannot be a texture, if it cannot.
+func checkSize(size image.Point) error {
+	if size.X <= 0 || size.Y <= 0 {
+		return errors.New("texture image is empty")
+	}
+	if max(size.X, size.Y) > maxSide || int64(size.X)*int64(size.Y) > maxTexels {
+		return fmt.Errorf("texture image of %dx%d is too large: the limit is %d pixels a side and %d in all", size.X, size.Y, maxSide, maxTexels)
+	}
+	return nil
 }
 
 // A packer fills the levels of a packed texture.
