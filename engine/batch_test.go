@@ -5,6 +5,8 @@ import (
 	"errors"
 	"image"
 	"image/color"
+	"image/draw"
+	"math"
 	"slices"
 	"testing"
 
@@ -131,5 +133,87 @@ func TestHolesLetLightThroughAFenceButNotARoof(t *testing.T) {
 		if hit, _ := s.Raycast(up, Filter{}); hit.Node != fence || s.RaycastAny(up, Filter{Visible: true}) {
 			t.Errorf("at x = %v: the other filters do not differ from Holes", x)
 		}
+	}
+}
+
+func TestABatchAllocatesNothingForEachRay(t *testing.T) {
+	w := newWorld(10, 20)
+	check(t, w.BuildOctrees(t.Context(), nil))
+	var rays []Ray
+	for range 100 {
+		rays = append(rays, w.patch()...)
+	}
+	hits, blocked, points := make([]Hit, len(rays)), make([]bool, len(rays)), make([]math3d.Vec3, len(rays))
+	allocations := func(n int) float64 {
+		return testing.AllocsPerRun(1, func() {
+			check(t, w.RaycastBatch(t.Context(), hits[:n], rays[:n], Filter{Visible: true}))
+			check(t, w.RaycastAnyBatch(t.Context(), blocked[:n], rays[:n], Filter{}))
+			check(t, w.ClosestPointBatch(t.Context(), hits[:n], points[:n], 0.5, Filter{}))
+		})
+	}
+	if few, many := allocations(16), allocations(len(rays)); many > few {
+		t.Errorf("%d queries allocate %v times, and 16 only %v", len(rays), many, few)
+	}
+}
+
+func TestPickingThroughAMaskAllocatesNothing(t *testing.T) {
+	bounds := image.Rect(3, 5, 5, 6)
+	for _, stripes := range []draw.Image{
+		image.NewNRGBA(bounds), image.NewRGBA(bounds), image.NewNRGBA64(bounds), image.NewAlpha(bounds),
+		image.NewPaletted(bounds, color.Palette{color.Transparent, color.White}),
+	} {
+		stripes.Set(3, 5, color.White)
+		m := render.NewTexturedMaterial(stripes)
+		m.AlphaMode = render.Mask
+		s := sceneOf(NewNode("", NewPlane(2, 2, m)))
+		check(t, s.BuildOctrees(t.Context(), nil))
+		var slat, gap bool
+		allocations := testing.AllocsPerRun(3, func() {
+			_, slat = s.Pick(Ray{Origin: v3(-0.5, 1, 0.1), Direction: v3(0, -1, 0)})
+			_, gap = s.Pick(Ray{Origin: v3(0.5, 1, 0.1), Direction: v3(0, -1, 0)})
+		})
+		if !slat || gap || allocations != 0 {
+			t.Errorf("%T: the slat is hit: %v; the gap: %v; %v allocations", stripes, slat, gap, allocations)
+		}
+	}
+}
+
+// RaycastAll turns no ray away at the scene's box, and the others do.
+func TestRaysThatGrazeTheScenesBoxStillHit(t *testing.T) {
+	w, hits := newWorld(11, 0), 0
+	for round := range rounds(200) {
+		size := float32(math.Pow(10, float64(round%9-4)))
+		cube := nodeAt("", NewBox(v3(size, size, size), nil), w.point(size*float32(round%4*300)))
+		s := sceneOf(cube)
+		check(t, s.BuildOctrees(t.Context(), nil))
+		rays := make([]Ray, 64)
+		for i := range rays {
+			corner := s.Bounds().Corner(i % 8)
+			eye := corner.Add(w.point(size * float32(1+round%5*500)))
+			rays[i] = Ray{Origin: eye, Direction: corner.Sub(eye).Normalize()}
+			if _, hit := s.Raycast(rays[i], Filter{}); hit != (len(s.RaycastAll(rays[i], Filter{})) > 0) {
+				t.Fatalf("%+v at %v: Raycast says %v, and RaycastAll does not", rays[i], s.Bounds(), hit)
+			}
+		}
+		hits += checkBatches(t, s, rays, Filter{})
+	}
+	if hits < rounds(3000) {
+		t.Errorf("only %d hits were checked", hits)
+	}
+}
+
+func TestADistanceOfZeroIsNoLimit(t *testing.T) {
+	near, far := NewNode("", NewPlane(2, 2, nil)), nodeAt("", NewPlane(2, 2, nil), v3(0, -1, 0))
+	s := sceneOf(far, near)
+	for _, height := range []float32{0, 1000} {
+		if hit, _ := s.ClosestPoint(v3(0, height, 0), 0, Filter{}); hit.Node != near || hit.Distance != height {
+			t.Errorf("from a height of %v: got %+v", height, hit)
+		}
+	}
+	if _, found := near.Octree().ClosestPoint(math3d.Identity(), v3(0, 9, 0), 0); !found {
+		t.Error("an octree finds nothing")
+	}
+	if hit, found := s.ClosestPoint(v3(0, 0, 0), -1, Filter{}); found {
+		t.Errorf("within a negative distance: got %+v", hit)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/facet/facet/math3d"
@@ -117,6 +118,44 @@ func BenchmarkRaycast(b *testing.B) {
 				s.Raycast(rays[i%(side*side)], Filter{})
 			}
 		})
+	}
+}
+
+// BenchmarkBatch times a picture's rays into a town: in squares of 4×4, shuffled, and one by one.
+// Give it -cpu 1 to compare them.
+func BenchmarkBatch(b *testing.B) {
+	const side = 256
+	t := newTown(10_000, 0)
+	check(b, t.BuildOctrees(b.Context(), nil))
+	squares, hits := make([]Ray, side*side), make([]Hit, side*side)
+	for i := range squares {
+		squares[i] = t.camera.Ray(832+i/4%side, 412+i/(4*side)*4+i%4, fullHD)
+	}
+	shuffled := slices.Clone(squares)
+	t.random.Shuffle(len(shuffled), func(i, j int) { shuffled[i], shuffled[j] = shuffled[j], shuffled[i] })
+	for i, rays := range [][]Ray{squares, shuffled} {
+		order := []string{"squares", "shuffled"}[i]
+		b.Run(order+"/batch", func(b *testing.B) {
+			for b.Loop() {
+				check(b, t.RaycastBatch(b.Context(), hits, rays, Filter{}))
+			}
+		})
+		b.Run(order+"/single", func(b *testing.B) {
+			for b.Loop() {
+				for i, ray := range rays {
+					hits[i], _ = t.Raycast(ray, Filter{})
+				}
+			}
+		})
+	}
+}
+
+// BenchmarkClosestPoint searches a ball of 65,000 triangles from around it.
+func BenchmarkClosestPoint(b *testing.B) {
+	w, s := newWorld(1, 0), sceneOf(NewNode("", NewSphere(1, 256, nil)))
+	check(b, s.BuildOctrees(b.Context(), nil))
+	for b.Loop() {
+		s.ClosestPoint(w.point(3), 0, Filter{})
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 // TestQueriesGiveTheSameBytesEverywhere holds builders, animation, cameras, controls and queries to
 // one hash. Other tests say that the answers are right, so if a change moves it, note the new one.
 func TestQueriesGiveTheSameBytesEverywhere(t *testing.T) {
-	const want = 0x8583ad05c26c356e
+	const want = 0x3c8c1c6540201be1
 	simdtest.EachLevel(t, func(t *testing.T) {
 		sum := fnv.New64a()
 		add := func(values ...any) {

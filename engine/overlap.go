@@ -12,7 +12,8 @@ import (
 // ClosestPoint returns the point of the scene that is nearest to p, if there is one within the
 // given distance. Zero is no limit.
 func (s *Scene) ClosestPoint(p math3d.Vec3, within float32, f Filter) (nearest Hit, found bool) {
-	filter := s.filter(&f)
+	filter := world.Filter{Accept: s.bySlot(f.Accept)}
+	s.setRules(&filter, &f)
 	nearest = s.hit(s.snapshot().ClosestPoint(p, within, &filter))
 	return nearest, nearest.Node != nil
 }

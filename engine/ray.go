@@ -56,8 +56,8 @@ func (s *Scene) bySlot(accept func(*Node) bool) func(world.Slot) bool {
 	return func(slot world.Slot) bool { return accept(s.nodes[slot]) }
 }
 
-// setRules translates the rest of a filter, in place. Single rays call it themselves, since copying
-// a struct whose fields were just stored stalls the processor.
+// setRules translates the rest of a filter, in place. Queries that must be quick call both
+// themselves, which keeps Accept off the heap and spares a copy that would stall the processor.
 func (s *Scene) setRules(filter *world.Filter, f *Filter) {
 	filter.CullBacks, filter.Holes = f.Visible, f.Visible || f.Holes
 	if f.Hidden {

@@ -16,13 +16,17 @@ func (s *Scene) Pick(ray Ray) (Surface, bool) { return s.PickWith(ray, Filter{})
 // caps, lines and points.
 func (s *Scene) PickWith(ray Ray, f Filter) (surface Surface, found bool) {
 	f.Visible = true
-	surface.Hit, found = s.Raycast(ray, f)
+	filter := world.Filter{Accept: s.bySlot(f.Accept)}
+	s.setRules(&filter, &f)
+	s.raycast(&surface.Hit, ray, &f, &filter)
 	// The picture's near plane is seldom in the way, so only a hit is worth the search for it.
-	if found && ray.Near == 0 {
-		if ray.Near = s.nearLimit(ray.Origin); surface.Distance < ray.Near {
-			surface.Hit, found = s.Raycast(ray, f)
+	if surface.Node != nil && ray.Near == 0 {
+		ray.Near = s.nearLimit(ray.Origin)
+		if surface.Distance < ray.Near {
+			surface.Hit, _ = s.Raycast(ray, f)
 		}
 	}
+	found = surface.Node != nil
 	if found {
 		surface.describe()
 		if surface.FaceNormal.Dot(ray.Direction) > 0 || surface.Topology == render.Points && surface.Normal.Dot(ray.Direction) > 0 {

@@ -1,6 +1,9 @@
 package engine
 
-import "github.com/facet/facet/math3d"
+import (
+	"github.com/facet/facet/engine/internal/world"
+	"github.com/facet/facet/math3d"
+)
 
 // A Contact is where a moving shape first touches the scene. Its Distance is how far the shape got.
 type Contact struct {
@@ -13,7 +16,8 @@ type Contact struct {
 // either side. A surface that it starts in stops it only from going deeper. A capsule whose ends
 // are equal is a sphere.
 func (s *Scene) Sweep(c math3d.Capsule, motion math3d.Vec3, f Filter) (first Contact, ok bool) {
-	filter := s.filter(&f)
+	filter := world.Filter{Accept: s.bySlot(f.Accept)}
+	s.setRules(&filter, &f)
 	hit, normal := s.snapshot().Sweep(c, motion, &filter)
 	return Contact{s.hit(hit), normal}, hit.Body != nil
 }

@@ -16,30 +16,31 @@ func (p *Primitive) Covers(m *Material, triangle int, barycentric math3d.Vec3) b
 	if m == nil || m.AlphaMode == Opaque || m.AlphaMode == Additive {
 		return m == nil || m.AlphaMode == Opaque
 	}
-	set := m.BaseColorMap.uvs()
-	uvs := p.UVs[set.Set]
+	a, b, c := p.corners(triangle)
+	alpha, colorMap := m.BaseColor.A, &m.BaseColorMap
+	if alpha == 0 {
+		alpha = m.baseColor(len(p.Colors) > 0).A
+	}
+	last := int(max(a, b, c))
+	if last < len(p.Colors) {
+		alpha *= barycentric.Dot(math3d.V3(p.Colors[a].A, p.Colors[b].A, p.Colors[c].A))
+	}
+	if !colorMap.present() {
+		return alpha >= m.cutoff()
+	}
+	uvs := p.UVs[min(max(colorMap.UVSet, 0), 1)]
 	if len(uvs) == 0 {
 		uvs = p.UVs[0]
 	}
 	var uv math3d.Vec2
-	var tint float32
-	weights := [3]float32{barycentric.X, barycentric.Y, barycentric.Z}
-	for k, vertex := range p.Corners(triangle) {
-		if int(vertex) < len(uvs) {
-			uv = uv.Add(uvs[vertex].Scale(weights[k]))
-		}
-		if int(vertex) < len(p.Colors) {
-			tint += float32(p.Colors[vertex].A * weights[k])
-		}
+	if last < len(uvs) {
+		uv = uvs[a].Scale(barycentric.X).Add(uvs[b].Scale(barycentric.Y)).Add(uvs[c].Scale(barycentric.Z))
 	}
-	alpha := m.baseColor(len(p.Colors) > 0).A
-	if len(p.Colors) > 0 {
-		alpha *= tint
+	if colorMap.Transform != nil {
+		set := colorMap.uvs()
+		uv = math3d.V2(set.U.Dot(uv), set.V.Dot(uv)).Add(set.Offset)
 	}
-	if t := m.BaseColorMap.Texture; m.BaseColorMap.present() {
-		alpha *= texture.AlphaAt(t.Image, t.sampler(), set.U.Dot(uv)+set.Offset.X, set.V.Dot(uv)+set.Offset.Y)
-	}
-	return alpha >= m.cutoff()
+	return alpha*texture.AlphaAt(colorMap.Texture.Image, colorMap.Texture.sampler(), uv.X, uv.Y) >= m.cutoff()
 }
 
 // Shows reports whether any of p may show with material m. It is false where the material's color,

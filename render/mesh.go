@@ -97,12 +97,18 @@ func (p *Primitive) Len() int {
 
 // Corners returns the vertices of element i. A line or a point repeats its last vertex.
 func (p *Primitive) Corners(i int) [3]uint32 {
+	a, b, c := p.corners(i)
+	return [3]uint32{a, b, c}
+}
+
+// corners is Corners in registers.
+func (p *Primitive) corners(i int) (a, b, c uint32) {
 	n := p.Topology.corners()
-	a, b, c := i*n, i*n+min(1, n-1), i*n+n-1
+	first, second, third := i*n, i*n+min(1, n-1), i*n+n-1
 	if p.Indices == nil {
-		return [3]uint32{uint32(a), uint32(b), uint32(c)}
+		return uint32(first), uint32(second), uint32(third)
 	}
-	return [3]uint32{p.Indices[a], p.Indices[b], p.Indices[c]}
+	return p.Indices[first], p.Indices[second], p.Indices[third]
 }
 
 func (t Topology) corners() int { return 3 - int(min(t, Points)) }

@@ -79,9 +79,21 @@ func childDistancesLanes(distances *[eight]float32, t *trace.Tree, n *trace.Node
 //lanes:kernel nearTriangles width=8
 func nearTrianglesLanes(k *trace.Block, m *math3d.Mat4, p *math3d.Vec3, within float32) (near uint32) {
 	for i := range lanes.Each(eight) {
-		near |= lanes.Bits(distanceToBox(*p, boundsOf(k.Triangle(i).Transform(*m))) <= within) << lanes.First(i)
+		t := k.Triangle(i).Transform(*m)
+		near |= lanes.Bits(lanes.Max(distanceToCorners(*p, t), distanceToBox(*p, boundsOf(t))) <= within) << lanes.First(i)
 	}
 	return near
+}
+
+// distanceToCorners returns how far the nearest corner lies along the way from p to a triangle's
+// center, less rounding, or NaN. No point of the triangle is nearer. From afar, that is a much closer
+// bound than its box.
+func distanceToCorners(p math3d.Vec3, t math3d.Triangle) float32 {
+	a, b, c := t.A.Sub(p), t.B.Sub(p), t.C.Sub(p)
+	way := a.Add(b).Add(c)
+	way = way.Scale(1 / lanes.Sqrt(way.Dot(way)+trace.Underflow))
+	size := trace.Longest(a.Abs().Add(b.Abs()).Add(c.Abs()).Add(p.Abs()))
+	return lanes.Min(lanes.Min(a.Dot(way), b.Dot(way)), c.Dot(way)) - float32(size*(2*trace.Padding)) - trace.Underflow
 }
 
 // distanceToBox errs low, whatever rounds, overflows or underflows.
@@ -152,7 +164,7 @@ func (o *Octree) searchFrom(at trace.Link, limit *float32, lowest func(*trace.No
 	}
 	n := &o.tree.Nodes[at.Index]
 	costs := lowest(n)
-	for child := range trace.CheapestFirst(&costs, 1<<eight-1, limit) {
+	for child, left := trace.Cheapest(&costs, 1<<eight-1, *limit); child >= 0; child, left = trace.Cheapest(&costs, left, *limit) {
 		if to := n.Children[child]; to != (trace.Link{}) {
 			o.searchFrom(to, limit, lowest, visit)
 		}

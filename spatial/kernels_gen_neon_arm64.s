@@ -1715,186 +1715,275 @@ b5:
 	MOVW R0, ret+24(FP)
 	RET
 
-DATA nearTrianglesLanes<>+0(SB)/8, $0x0000000200000001; DATA nearTrianglesLanes<>+8(SB)/8, $0x0000000800000004; DATA nearTrianglesLanes<>+16(SB)/8, $0x3f7ffff03f7ffff0; DATA nearTrianglesLanes<>+24(SB)/8, $0x3f7ffff03f7ffff0
-DATA nearTrianglesLanes<>+32(SB)/8, $0x5d5e0b6b5d5e0b6b; DATA nearTrianglesLanes<>+40(SB)/8, $0x5d5e0b6b5d5e0b6b; DATA nearTrianglesLanes<>+48(SB)/8, $0x0380000003800000; DATA nearTrianglesLanes<>+56(SB)/8, $0x0380000003800000
-GLOBL nearTrianglesLanes<>(SB), RODATA|NOPTR, $64
+DATA nearTrianglesLanes<>+0(SB)/8, $0x0000000200000001; DATA nearTrianglesLanes<>+8(SB)/8, $0x0000000800000004; DATA nearTrianglesLanes<>+16(SB)/8, $0x7fffffff7fffffff; DATA nearTrianglesLanes<>+24(SB)/8, $0x7fffffff7fffffff
+DATA nearTrianglesLanes<>+32(SB)/8, $0x0380000003800000; DATA nearTrianglesLanes<>+40(SB)/8, $0x0380000003800000; DATA nearTrianglesLanes<>+48(SB)/8, $0x3f8000003f800000; DATA nearTrianglesLanes<>+56(SB)/8, $0x3f8000003f800000
+DATA nearTrianglesLanes<>+64(SB)/8, $0x3600000036000000; DATA nearTrianglesLanes<>+72(SB)/8, $0x3600000036000000; DATA nearTrianglesLanes<>+80(SB)/8, $0x5d5e0b6b5d5e0b6b; DATA nearTrianglesLanes<>+88(SB)/8, $0x5d5e0b6b5d5e0b6b
+DATA nearTrianglesLanes<>+96(SB)/8, $0x3f7ffff03f7ffff0; DATA nearTrianglesLanes<>+104(SB)/8, $0x3f7ffff03f7ffff0; DATA nearTrianglesLanes<>+112(SB)/8, $0x0000000000000000; DATA nearTrianglesLanes<>+120(SB)/8, $0x0000000000000000
+GLOBL nearTrianglesLanes<>(SB), RODATA|NOPTR, $128
 
-TEXT ·nearTrianglesNEON(SB), 0, $0-36
+TEXT ·nearTrianglesNEON(SB), 0, $64-36
 	MOVD $nearTrianglesLanes<>(SB), R25
+	ADD $16, RSP, R26
+	MOVD p+16(FP), R0
+	FMOVS 0(R0), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVQ 16(R25), F1
+	WORD $0x4e211c02 // and v2.16b, v0.16b, v1.16b
+	FMOVS 4(R0), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	WORD $0x4e211c64 // and v4.16b, v3.16b, v1.16b
+	FMOVS 8(R0), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	WORD $0x4e211ca6 // and v6.16b, v5.16b, v1.16b
+	FMOVQ F2, 0(R26)
+	FMOVQ F4, 16(R26)
+	FMOVQ F6, 32(R26)
 	MOVD k+0(FP), R4
-	MOVD m+8(FP), R2
-	MOVD p+16(FP), R3
-	VMOVI $0, V0.B16
-	FMOVQ 32(R25), F13
-	FMOVQ 48(R25), F17
+	MOVD m+8(FP), R3
+	MOVD $0, R2
 	MOVD $0, R1
-	MOVD $0, R0
-	FMOVS 0(R3), F14
+b1:
+	ADD R1<<2, R4, R5
+	FMOVQ 0(R5), F2
+	FMOVS 0(R3), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	WORD $0x6e22dc85 // fmul v5.4s, v4.4s, v2.4s
+	FMOVQ 32(R5), F6
+	FMOVS 16(R3), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	WORD $0x6e26dce8 // fmul v8.4s, v7.4s, v6.4s
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	FMOVQ 64(R5), F8
+	FMOVS 32(R3), F9
+	WORD $0x4e040529 // dup v9.4s, v9.s[0]
+	WORD $0x6e28dd2a // fmul v10.4s, v9.4s, v8.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	FMOVS 48(R3), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	FMOVS 4(R3), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	WORD $0x6e22dd6c // fmul v12.4s, v11.4s, v2.4s
+	FMOVS 20(R3), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	WORD $0x6e26ddae // fmul v14.4s, v13.4s, v6.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	FMOVS 36(R3), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	FMOVS 4(R3), F15
+	WORD $0x6e28ddcf // fmul v15.4s, v14.4s, v8.4s
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	FMOVS 52(R3), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
 	FMOVS 8(R3), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	FMOVS 0(R2), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVS 4(R2), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	FMOVS 8(R2), F9
-	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVS 16(R2), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	FMOVS 20(R2), F6
+	WORD $0x6e22de02 // fmul v2.4s, v16.4s, v2.4s
+	FMOVS 24(R3), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x6e26de26 // fmul v6.4s, v17.4s, v6.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	FMOVS 40(R3), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	FMOVS 24(R2), F10
-	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVS 32(R2), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVS 36(R2), F7
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVS 40(R2), F11
-	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	FMOVS 48(R2), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVS 52(R2), F8
+	WORD $0x6e28dcc8 // fmul v8.4s, v6.4s, v8.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	FMOVS 56(R3), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	FMOVS 56(R2), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-b1:
-	ADD R0<<2, R4, R5
-	FMOVQ 0(R5), F18
-	WORD $0x6e32dc33 // fmul v19.4s, v1.4s, v18.4s
-	FMOVQ 32(R5), F20
-	WORD $0x6e34dc55 // fmul v21.4s, v2.4s, v20.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	FMOVQ 96(R5), F18
+	WORD $0x6e32dc93 // fmul v19.4s, v4.4s, v18.4s
+	FMOVQ 128(R5), F20
+	WORD $0x6e34dcf5 // fmul v21.4s, v7.4s, v20.4s
 	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	FMOVQ 64(R5), F21
-	WORD $0x6e35dc76 // fmul v22.4s, v3.4s, v21.4s
+	FMOVQ 160(R5), F21
+	WORD $0x6e35dd36 // fmul v22.4s, v9.4s, v21.4s
 	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	WORD $0x4e24d673 // fadd v19.4s, v19.4s, v4.4s
-	WORD $0x6e32dcb6 // fmul v22.4s, v5.4s, v18.4s
-	WORD $0x6e34dcd7 // fmul v23.4s, v6.4s, v20.4s
+	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
+	WORD $0x6e32dd76 // fmul v22.4s, v11.4s, v18.4s
+	WORD $0x6e34ddb7 // fmul v23.4s, v13.4s, v20.4s
 	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x6e35dcf7 // fmul v23.4s, v7.4s, v21.4s
+	WORD $0x6e35ddd7 // fmul v23.4s, v14.4s, v21.4s
 	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x4e28d6d6 // fadd v22.4s, v22.4s, v8.4s
-	WORD $0x6e32dd32 // fmul v18.4s, v9.4s, v18.4s
-	WORD $0x6e34dd54 // fmul v20.4s, v10.4s, v20.4s
+	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
+	WORD $0x6e32de12 // fmul v18.4s, v16.4s, v18.4s
+	WORD $0x6e34de34 // fmul v20.4s, v17.4s, v20.4s
 	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	WORD $0x6e35dd74 // fmul v20.4s, v11.4s, v21.4s
+	WORD $0x6e35dcd4 // fmul v20.4s, v6.4s, v21.4s
 	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	WORD $0x4e2cd652 // fadd v18.4s, v18.4s, v12.4s
-	FMOVQ 96(R5), F20
-	WORD $0x6e34dc35 // fmul v21.4s, v1.4s, v20.4s
-	FMOVQ 128(R5), F23
-	WORD $0x6e37dc58 // fmul v24.4s, v2.4s, v23.4s
+	WORD $0x4e28d652 // fadd v18.4s, v18.4s, v8.4s
+	FMOVQ 192(R5), F20
+	WORD $0x6e34dc95 // fmul v21.4s, v4.4s, v20.4s
+	FMOVQ 224(R5), F23
+	WORD $0x6e37dcf8 // fmul v24.4s, v7.4s, v23.4s
 	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	FMOVQ 160(R5), F24
-	WORD $0x6e38dc79 // fmul v25.4s, v3.4s, v24.4s
+	FMOVQ 256(R5), F24
+	WORD $0x6e38dd39 // fmul v25.4s, v9.4s, v24.4s
 	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD $0x4e24d6b5 // fadd v21.4s, v21.4s, v4.4s
-	WORD $0x6e34dcb9 // fmul v25.4s, v5.4s, v20.4s
-	WORD $0x6e37dcda // fmul v26.4s, v6.4s, v23.4s
+	WORD $0x4e2ad6b5 // fadd v21.4s, v21.4s, v10.4s
+	WORD $0x6e34dd79 // fmul v25.4s, v11.4s, v20.4s
+	WORD $0x6e37ddba // fmul v26.4s, v13.4s, v23.4s
 	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	WORD $0x6e38dcfa // fmul v26.4s, v7.4s, v24.4s
+	WORD $0x6e38ddda // fmul v26.4s, v14.4s, v24.4s
 	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	WORD $0x4e28d739 // fadd v25.4s, v25.4s, v8.4s
-	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
-	WORD $0x6e37dd57 // fmul v23.4s, v10.4s, v23.4s
+	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
+	WORD $0x6e34de14 // fmul v20.4s, v16.4s, v20.4s
+	WORD $0x6e37de37 // fmul v23.4s, v17.4s, v23.4s
 	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	WORD $0x6e38dd77 // fmul v23.4s, v11.4s, v24.4s
+	WORD $0x6e38dcd7 // fmul v23.4s, v6.4s, v24.4s
 	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	WORD $0x4e2cd694 // fadd v20.4s, v20.4s, v12.4s
-	FMOVQ 192(R5), F23
-	WORD $0x6e37dc38 // fmul v24.4s, v1.4s, v23.4s
-	FMOVQ 224(R5), F26
-	WORD $0x6e3adc5b // fmul v27.4s, v2.4s, v26.4s
-	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
-	FMOVQ 256(R5), F27
-	WORD $0x6e3bdc7c // fmul v28.4s, v3.4s, v27.4s
-	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	WORD $0x4e24d718 // fadd v24.4s, v24.4s, v4.4s
-	WORD $0x6e37dcbc // fmul v28.4s, v5.4s, v23.4s
-	WORD $0x6e3adcdd // fmul v29.4s, v6.4s, v26.4s
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x6e3bdcfd // fmul v29.4s, v7.4s, v27.4s
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x4e28d79c // fadd v28.4s, v28.4s, v8.4s
-	WORD $0x6e37dd37 // fmul v23.4s, v9.4s, v23.4s
-	WORD $0x6e3add5a // fmul v26.4s, v10.4s, v26.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	WORD $0x6e3bdd7a // fmul v26.4s, v11.4s, v27.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	WORD $0x4e2cd6f7 // fadd v23.4s, v23.4s, v12.4s
-	VMOV V19.B16, V27.B16
-	WORD $0x6eb3e6ba // fcmgt v26.4s, v21.4s, v19.4s
-	WORD $0x6efa1ebb // bif v27.16b, v21.16b, v26.16b
-	VMOV V22.B16, V29.B16
-	WORD $0x6eb6e73a // fcmgt v26.4s, v25.4s, v22.4s
-	WORD $0x6efa1f3d // bif v29.16b, v25.16b, v26.16b
-	VMOV V18.B16, V30.B16
-	WORD $0x6eb2e69a // fcmgt v26.4s, v20.4s, v18.4s
-	WORD $0x6efa1e9e // bif v30.16b, v20.16b, v26.16b
-	WORD $0x6ebbe71a // fcmgt v26.4s, v24.4s, v27.4s
-	WORD $0x6efa1f1b // bif v27.16b, v24.16b, v26.16b
-	WORD $0x6ebde79a // fcmgt v26.4s, v28.4s, v29.4s
-	WORD $0x6efa1f9d // bif v29.16b, v28.16b, v26.16b
-	WORD $0x6ebee6fa // fcmgt v26.4s, v23.4s, v30.4s
-	WORD $0x6efa1efe // bif v30.16b, v23.16b, v26.16b
-	WORD $0x6eb5e67a // fcmgt v26.4s, v19.4s, v21.4s
-	WORD $0x6efa1eb3 // bif v19.16b, v21.16b, v26.16b
-	WORD $0x6eb9e6d5 // fcmgt v21.4s, v22.4s, v25.4s
-	WORD $0x6ef51f36 // bif v22.16b, v25.16b, v21.16b
-	WORD $0x6eb4e655 // fcmgt v21.4s, v18.4s, v20.4s
-	WORD $0x6ef51e92 // bif v18.16b, v20.16b, v21.16b
-	WORD $0x6eb8e674 // fcmgt v20.4s, v19.4s, v24.4s
-	WORD $0x6ef41f13 // bif v19.16b, v24.16b, v20.16b
-	WORD $0x6ebce6d4 // fcmgt v20.4s, v22.4s, v28.4s
-	WORD $0x6ef41f96 // bif v22.16b, v28.16b, v20.16b
-	WORD $0x6eb7e654 // fcmgt v20.4s, v18.4s, v23.4s
-	WORD $0x6ef41ef2 // bif v18.16b, v23.16b, v20.16b
-	WORD $0x4eaed774 // fsub v20.4s, v27.4s, v14.4s
-	WORD $0x4eafd7b5 // fsub v21.4s, v29.4s, v15.4s
-	WORD $0x4eb0d7d7 // fsub v23.4s, v30.4s, v16.4s
-	WORD $0x4eb3d5d3 // fsub v19.4s, v14.4s, v19.4s
-	WORD $0x4eb6d5f6 // fsub v22.4s, v15.4s, v22.4s
-	WORD $0x4eb2d612 // fsub v18.4s, v16.4s, v18.4s
-	WORD $0x6eb3e698 // fcmgt v24.4s, v20.4s, v19.4s
-	WORD $0x6ef81e74 // bif v20.16b, v19.16b, v24.16b
-	WORD $0x6eb6e6b3 // fcmgt v19.4s, v21.4s, v22.4s
-	WORD $0x6ef31ed5 // bif v21.16b, v22.16b, v19.16b
-	WORD $0x6eb2e6f3 // fcmgt v19.4s, v23.4s, v18.4s
-	WORD $0x6ef31e57 // bif v23.16b, v18.16b, v19.16b
-	WORD $0x6ea0e692 // fcmgt v18.4s, v20.4s, v0.4s
-	WORD $0x6ef21c14 // bif v20.16b, v0.16b, v18.16b
-	WORD $0x4eadc692 // fminnm v18.4s, v20.4s, v13.4s
-	WORD $0x6ea0e6b3 // fcmgt v19.4s, v21.4s, v0.4s
-	WORD $0x6ef31c15 // bif v21.16b, v0.16b, v19.16b
-	WORD $0x4eadc6b3 // fminnm v19.4s, v21.4s, v13.4s
-	WORD $0x6ea0e6f4 // fcmgt v20.4s, v23.4s, v0.4s
-	WORD $0x6ef41c17 // bif v23.16b, v0.16b, v20.16b
-	WORD $0x4eadc6f4 // fminnm v20.4s, v23.4s, v13.4s
-	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
-	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x6e34de93 // fmul v19.4s, v20.4s, v20.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
-	WORD $0x4e20c652 // fmaxnm v18.4s, v18.4s, v0.4s
-	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
-	FMOVQ 16(R25), F19
-	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
-	FMOVS within+24(FP), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x6e32e692 // fcmge v18.4s, v20.4s, v18.4s
-	FMOVQ 0(R25), F21
-	WORD $0x4e321eb5 // and v21.16b, v21.16b, v18.16b
-	WORD $0x4eb1bab5 // addv s21, v21.4s
-	FMOVS F21, R5
-	LSL R0, R5, R5
-	ORRW R5, R1, R1
-	ADD $4, R0, R0
-	CMP $8, R0
+	WORD $0x4e28d694 // fadd v20.4s, v20.4s, v8.4s
+	WORD $0x4ea0d4b7 // fsub v23.4s, v5.4s, v0.4s
+	WORD $0x4ea3d598 // fsub v24.4s, v12.4s, v3.4s
+	FMOVS 8(R0), F26
+	WORD $0x4e04075a // dup v26.4s, v26.s[0]
+	WORD $0x4ebad45b // fsub v27.4s, v2.4s, v26.4s
+	WORD $0x4ea0d67c // fsub v28.4s, v19.4s, v0.4s
+	WORD $0x4ea3d6dd // fsub v29.4s, v22.4s, v3.4s
+	WORD $0x4ebad65e // fsub v30.4s, v18.4s, v26.4s
+	WORD $0x4ea0d6bf // fsub v31.4s, v21.4s, v0.4s
+	WORD $0x4ea3d728 // fsub v8.4s, v25.4s, v3.4s
+	WORD $0x4ebad686 // fsub v6.4s, v20.4s, v26.4s
+	WORD $0x4e3cd6f1 // fadd v17.4s, v23.4s, v28.4s
+	WORD $0x4e3dd710 // fadd v16.4s, v24.4s, v29.4s
+	WORD $0x4e3ed76f // fadd v15.4s, v27.4s, v30.4s
+	WORD $0x4e3fd631 // fadd v17.4s, v17.4s, v31.4s
+	WORD $0x4e28d610 // fadd v16.4s, v16.4s, v8.4s
+	WORD $0x4e26d5ef // fadd v15.4s, v15.4s, v6.4s
+	WORD $0x6e31de2e // fmul v14.4s, v17.4s, v17.4s
+	WORD $0x6e30de0d // fmul v13.4s, v16.4s, v16.4s
+	WORD $0x4e2dd5cd // fadd v13.4s, v14.4s, v13.4s
+	WORD $0x6e2fddee // fmul v14.4s, v15.4s, v15.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	FMOVQ 32(R25), F14
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
+	FMOVQ 48(R25), F11
+	WORD $0x6e2dfd6d // fdiv v13.4s, v11.4s, v13.4s
+	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
+	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
+	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
+	WORD $0x4e211eef // and v15.16b, v23.16b, v1.16b
+	WORD $0x4e211f0b // and v11.16b, v24.16b, v1.16b
+	WORD $0x4e211f6a // and v10.16b, v27.16b, v1.16b
+	WORD $0x4e211f89 // and v9.16b, v28.16b, v1.16b
+	WORD $0x4e211fa7 // and v7.16b, v29.16b, v1.16b
+	WORD $0x4e211fc4 // and v4.16b, v30.16b, v1.16b
+	WORD $0x4e29d5e9 // fadd v9.4s, v15.4s, v9.4s
+	WORD $0x4e27d567 // fadd v7.4s, v11.4s, v7.4s
+	WORD $0x4e24d544 // fadd v4.4s, v10.4s, v4.4s
+	WORD $0x4e211fea // and v10.16b, v31.16b, v1.16b
+	WORD $0x4e211d0b // and v11.16b, v8.16b, v1.16b
+	WORD $0x4e211ccf // and v15.16b, v6.16b, v1.16b
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
+	FMOVQ 0(R26), F10
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	FMOVQ 16(R26), F11
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVQ 32(R26), F15
+	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
+	WORD $0x6ea7e52f // fcmgt v15.4s, v9.4s, v7.4s
+	WORD $0x6eef1ce9 // bif v9.16b, v7.16b, v15.16b
+	WORD $0x6ea4e527 // fcmgt v7.4s, v9.4s, v4.4s
+	WORD $0x6ee71c89 // bif v9.16b, v4.16b, v7.16b
+	WORD $0x6e31dee4 // fmul v4.4s, v23.4s, v17.4s
+	WORD $0x6e30df07 // fmul v7.4s, v24.4s, v16.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	WORD $0x6e2ddf67 // fmul v7.4s, v27.4s, v13.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	WORD $0x6e31df87 // fmul v7.4s, v28.4s, v17.4s
+	WORD $0x6e30dfaf // fmul v15.4s, v29.4s, v16.4s
+	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	WORD $0x6e2ddfcf // fmul v15.4s, v30.4s, v13.4s
+	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	WORD $0x6ea4e4ef // fcmgt v15.4s, v7.4s, v4.4s
+	WORD $0x6eef1ce4 // bif v4.16b, v7.16b, v15.16b
+	WORD $0x6e31dfe7 // fmul v7.4s, v31.4s, v17.4s
+	WORD $0x6e30dd08 // fmul v8.4s, v8.4s, v16.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
+	WORD $0x4e26d4e6 // fadd v6.4s, v7.4s, v6.4s
+	WORD $0x6ea4e4c7 // fcmgt v7.4s, v6.4s, v4.4s
+	WORD $0x6ee71cc4 // bif v4.16b, v6.16b, v7.16b
+	FMOVQ 64(R25), F6
+	WORD $0x6e26dd27 // fmul v7.4s, v9.4s, v6.4s
+	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
+	WORD $0x4eaed484 // fsub v4.4s, v4.4s, v14.4s
+	VMOV V5.B16, V8.B16
+	WORD $0x6ea5e667 // fcmgt v7.4s, v19.4s, v5.4s
+	WORD $0x6ee71e68 // bif v8.16b, v19.16b, v7.16b
+	VMOV V12.B16, V9.B16
+	WORD $0x6eace6c7 // fcmgt v7.4s, v22.4s, v12.4s
+	WORD $0x6ee71ec9 // bif v9.16b, v22.16b, v7.16b
+	VMOV V2.B16, V13.B16
+	WORD $0x6ea2e647 // fcmgt v7.4s, v18.4s, v2.4s
+	WORD $0x6ee71e4d // bif v13.16b, v18.16b, v7.16b
+	WORD $0x6ea8e6a7 // fcmgt v7.4s, v21.4s, v8.4s
+	WORD $0x6ee71ea8 // bif v8.16b, v21.16b, v7.16b
+	WORD $0x6ea9e727 // fcmgt v7.4s, v25.4s, v9.4s
+	WORD $0x6ee71f29 // bif v9.16b, v25.16b, v7.16b
+	WORD $0x6eade687 // fcmgt v7.4s, v20.4s, v13.4s
+	WORD $0x6ee71e8d // bif v13.16b, v20.16b, v7.16b
+	WORD $0x6eb3e4a7 // fcmgt v7.4s, v5.4s, v19.4s
+	WORD $0x6ee71e65 // bif v5.16b, v19.16b, v7.16b
+	WORD $0x6eb6e587 // fcmgt v7.4s, v12.4s, v22.4s
+	WORD $0x6ee71ecc // bif v12.16b, v22.16b, v7.16b
+	WORD $0x6eb2e447 // fcmgt v7.4s, v2.4s, v18.4s
+	WORD $0x6ee71e42 // bif v2.16b, v18.16b, v7.16b
+	WORD $0x6eb5e4a7 // fcmgt v7.4s, v5.4s, v21.4s
+	WORD $0x6ee71ea5 // bif v5.16b, v21.16b, v7.16b
+	WORD $0x6eb9e587 // fcmgt v7.4s, v12.4s, v25.4s
+	WORD $0x6ee71f2c // bif v12.16b, v25.16b, v7.16b
+	WORD $0x6eb4e447 // fcmgt v7.4s, v2.4s, v20.4s
+	WORD $0x6ee71e82 // bif v2.16b, v20.16b, v7.16b
+	WORD $0x4ea0d507 // fsub v7.4s, v8.4s, v0.4s
+	WORD $0x4ea3d528 // fsub v8.4s, v9.4s, v3.4s
+	WORD $0x4ebad5a9 // fsub v9.4s, v13.4s, v26.4s
+	WORD $0x4ea5d405 // fsub v5.4s, v0.4s, v5.4s
+	WORD $0x4eacd46c // fsub v12.4s, v3.4s, v12.4s
+	WORD $0x4ea2d742 // fsub v2.4s, v26.4s, v2.4s
+	WORD $0x6ea5e4ed // fcmgt v13.4s, v7.4s, v5.4s
+	WORD $0x6eed1ca7 // bif v7.16b, v5.16b, v13.16b
+	WORD $0x6eace505 // fcmgt v5.4s, v8.4s, v12.4s
+	WORD $0x6ee51d88 // bif v8.16b, v12.16b, v5.16b
+	WORD $0x6ea2e525 // fcmgt v5.4s, v9.4s, v2.4s
+	WORD $0x6ee51c49 // bif v9.16b, v2.16b, v5.16b
+	VMOVI $0, V2.B16
+	WORD $0x6ea2e4e5 // fcmgt v5.4s, v7.4s, v2.4s
+	WORD $0x6ee51c47 // bif v7.16b, v2.16b, v5.16b
+	FMOVQ 80(R25), F5
+	WORD $0x4ea5c4e7 // fminnm v7.4s, v7.4s, v5.4s
+	WORD $0x6ea2e50c // fcmgt v12.4s, v8.4s, v2.4s
+	WORD $0x6eec1c48 // bif v8.16b, v2.16b, v12.16b
+	WORD $0x4ea5c508 // fminnm v8.4s, v8.4s, v5.4s
+	WORD $0x6ea2e52c // fcmgt v12.4s, v9.4s, v2.4s
+	WORD $0x6eec1c49 // bif v9.16b, v2.16b, v12.16b
+	WORD $0x4ea5c529 // fminnm v9.4s, v9.4s, v5.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x6e29dd28 // fmul v8.4s, v9.4s, v9.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4eaed4e7 // fsub v7.4s, v7.4s, v14.4s
+	WORD $0x4e22c4e7 // fmaxnm v7.4s, v7.4s, v2.4s
+	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
+	FMOVQ 96(R25), F8
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x6ea7e489 // fcmgt v9.4s, v4.4s, v7.4s
+	WORD $0x6ee91ce4 // bif v4.16b, v7.16b, v9.16b
+	FMOVS within+24(FP), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	WORD $0x6e24e4e4 // fcmge v4.4s, v7.4s, v4.4s
+	FMOVQ 0(R25), F9
+	WORD $0x4e241d29 // and v9.16b, v9.16b, v4.16b
+	WORD $0x4eb1b929 // addv s9, v9.4s
+	FMOVS F9, R5
+	LSL R1, R5, R5
+	ORRW R5, R2, R2
+	ADD $4, R1, R1
+	CMP $8, R1
 	BLT b1
-	MOVW R1, ret+32(FP)
+	MOVW R2, ret+32(FP)
 	RET
 
 DATA sortAlongLongestLanes<>+0(SB)/8, $0x0000000100000001; DATA sortAlongLongestLanes<>+8(SB)/8, $0x0000000100000001; DATA sortAlongLongestLanes<>+16(SB)/8, $0x0000000200000002; DATA sortAlongLongestLanes<>+24(SB)/8, $0x0000000200000002

@@ -53,8 +53,8 @@ func (t *Tree) search(index int32, limit *float32, visit func(int32), measure fu
 		return
 	}
 	n := &t.nodes[index]
-	distances, left := measure(n)
-	for nearest := range trace.CheapestFirst(&distances, left, limit) {
+	distances, met := measure(n)
+	for nearest, left := trace.Cheapest(&distances, met, *limit); nearest >= 0; nearest, left = trace.Cheapest(&distances, left, *limit) {
 		if n.children[nearest] < 0 {
 			visit(^n.children[nearest])
 		} else {

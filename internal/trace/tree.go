@@ -5,7 +5,6 @@
 package trace
 
 import (
-	"iter"
 	"math/bits"
 	"sync/atomic"
 
@@ -124,25 +123,18 @@ func (t *Tree) EachInLeaf(leaf Link, yield func(int, math3d.Triangle) bool) bool
 	return true
 }
 
-// CheapestFirst yields some of a node's children, in the order of their costs, as long as those are
-// within a limit that may fall meanwhile.
-func CheapestFirst(costs *[Width]float32, children uint32, limit *float32) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for children != 0 {
-			cheapest := -1
-			for rest := children; rest != 0; rest &= rest - 1 {
-				if i := bits.TrailingZeros32(rest) % Width; !(costs[i] <= *limit) {
-					children &^= 1 << i
-				} else if cheapest < 0 || costs[i] < costs[cheapest] {
-					cheapest = i
-				}
+// Cheapest returns the child with the least cost within a limit, or -1, and the others that are
+// within it. Both sets of children have a bit for each.
+func Cheapest(costs *[Width]float32, children uint32, limit float32) (cheapest int, others uint32) {
+	for cheapest = -1; children != 0; children &= children - 1 {
+		if i := bits.TrailingZeros32(children) % Width; costs[i] <= limit {
+			others |= 1 << i
+			if cheapest < 0 || costs[i] < costs[cheapest] {
+				cheapest = i
 			}
-			if cheapest < 0 || !yield(cheapest) {
-				return
-			}
-			children &^= 1 << cheapest
 		}
 	}
+	return cheapest, others &^ (1 << max(cheapest, 0))
 }
 
 // Usable reports whether a tree takes triangles with a vertex at p.

@@ -1,6 +1,7 @@
 package world
 
 import (
+	"github.com/facet/facet/internal/fmath"
 	"github.com/facet/facet/internal/gaussian"
 	"github.com/facet/facet/internal/trace"
 	"github.com/facet/facet/math3d"
@@ -62,11 +63,12 @@ func (b *Body) Surface(primitive, triangle int, w math3d.Vec3) (s Surface, ok bo
 	}
 	local := triangleOf(p.Positions, corners)
 	s.Corners, s.Material = local.Transform(b.WorldFromMesh), material
-	s.FaceNormal = b.WorldFromMesh.Normal(local.Normal())
+	corner := fmath.Widen(local.A)
+	s.FaceNormal = b.worldNormal(fmath.Widen(local.B).Sub(corner).Cross(fmath.Widen(local.C).Sub(corner)))
 	if scan := b.scan(primitive); scan != nil && last < len(scan.centers) {
-		s.FaceNormal = b.WorldFromMesh.Normal(gaussian.Normal(scan.splats.Scales[last], scan.splats.Rotations[last]))
+		s.FaceNormal = b.worldNormal(fmath.Widen(gaussian.Normal(scan.splats.Scales[last], scan.splats.Rotations[last])))
 	} else if last < len(p.Normals) {
-		s.Normal = b.WorldFromMesh.Normal(triangleOf(p.Normals, corners).At(w))
+		s.Normal = b.worldNormal(fmath.Widen(triangleOf(p.Normals, corners).At(w)))
 	}
 	if s.Normal == (math3d.Vec3{}) {
 		s.Normal = s.FaceNormal
@@ -75,6 +77,17 @@ func (b *Body) Surface(primitive, triangle int, w math3d.Vec3) (s Surface, ok bo
 		s.UV = uv[corners[0]].Scale(w.X).Add(uv[corners[1]].Scale(w.Y)).Add(uv[corners[2]].Scale(w.Z))
 	}
 	return s, true
+}
+
+// worldNormal is [math3d.Mat4.Normal], by way of the inverse that the body has anyway.
+func (b *Body) worldNormal(n fmath.Vec3) math3d.Vec3 {
+	if b.flat {
+		return b.WorldFromMesh.Normal(n.Normalize().Narrow())
+	}
+	if rows := &b.space.Rows; b.space.Turns {
+		n = fmath.Widen(rows[0]).Scale(n.X).Add(fmath.Widen(rows[1]).Scale(n.Y)).Add(fmath.Widen(rows[2]).Scale(n.Z))
+	}
+	return n.Normalize().Add(fmath.Vec3{}).Narrow() // adding zero turns -0 into 0
 }
 
 func triangleOf(vertices []math3d.Vec3, corners [3]uint32) math3d.Triangle {
