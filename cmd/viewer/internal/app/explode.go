@@ -11,9 +11,15 @@ const firstExplosion, widestExplosion = 0.5, 2
 
 func (e *exploder) inUse() bool { return e.open || e.doc.Explode() != 0 }
 
+// set also backs the camera off by as much as the model grows, so that what was in view stays there.
 func (e *exploder) set(factor float32) {
-	e.doc.reshape()
-	e.doc.SetExplode(factor)
+	d, before := e.doc, e.doc.Scene.Bounds().Size().Len()
+	d.reshape()
+	d.SetExplode(factor)
+	if growth := d.Scene.Bounds().Size().Len() / before; growth > 0 {
+		d.Camera.Position = d.Target.Lerp(d.Camera.Position, growth)
+		d.Camera.OrthoHeight, d.Camera.Near, d.Camera.Far = growth*d.Camera.OrthoHeight, 0, 0
+	}
 }
 
 func (e *exploder) toggle() {

@@ -24,6 +24,7 @@ type move struct {
 // move returns a move of some nodes that has yet to go anywhere.
 func (d *document) move(nodes []*engine.Node) *move {
 	m := &move{starts: map[*engine.Node]math3d.Vec3{}}
+	d.edit()
 	d.Assembled(func() {
 		for n := range setup.Carriers(nodes...) {
 			m.starts[n] = n.Position()

@@ -24,7 +24,16 @@ type ruler struct {
 // A snap is a point that a measure can end at.
 type snap struct {
 	engine.Hit
-	kind snapKind
+	kind   snapKind
+	origin math3d.Vec3 // where its node was
+}
+
+// now returns where the point is after any move or pose. A cap has no triangle to follow, and goes with its node.
+func (s snap) now() math3d.Vec3 {
+	if s.Cap {
+		return s.Point.Add(s.Node.WorldPosition().Sub(s.origin))
+	}
+	return currentPoint(s.Hit)
 }
 
 // A snapKind says what a snap lies on. The earlier kinds win.
@@ -46,11 +55,15 @@ const (
 
 // follow follows the cursor, whose ray has met hit, and takes a click as an end.
 func (r *ruler) follow(ray engine.Ray, hit engine.Hit) error {
-	r.snapped = snap{hit, onFace}
+	r.snapped = snap{Hit: hit, kind: onFace}
 	if !r.shift() {
 		r.snapped = r.snap(ray, hit)
 	}
-	if r.in.Clicks != 1 || r.snapped.Node == nil {
+	if r.snapped.Node == nil {
+		return nil
+	}
+	r.snapped.origin = r.snapped.Node.WorldPosition()
+	if r.in.Clicks != 1 {
 		return nil
 	}
 	if r.start.Node == nil {
@@ -59,7 +72,7 @@ func (r *ruler) follow(ray engine.Ray, hit engine.Hit) error {
 	}
 	from, to := r.start, r.snapped
 	r.measured, r.start = append(r.measured, [2]snap{from, to}), snap{}
-	from.Point = currentPoint(from.Hit)
+	from.Point = from.now()
 	return report.Measurement(r.stdout, from.Hit, to.Hit)
 }
 
@@ -69,7 +82,7 @@ func (r *ruler) clear() { r.measured, r.start = nil, snap{} }
 func (r *ruler) pin() {
 	for i, ends := range r.measured {
 		for j, end := range ends {
-			r.measured[i][j].Hit = engine.Hit{Point: currentPoint(end.Hit)}
+			r.measured[i][j].Hit = engine.Hit{Point: end.now()}
 		}
 	}
 	r.start = snap{}
@@ -92,7 +105,7 @@ func (r *ruler) snap(ray engine.Ray, hit engine.Hit) snap {
 			h.Point, h.Distance = point, point.Sub(ray.Origin).Len()
 			// Depth breaks the tie between points that show at one place.
 			rank := r.project(point).Sub(r.in.Cursor).Len() + h.Distance/r.doc.size()
-			candidates = append(candidates, candidate{snap{h, kind}, rank})
+			candidates = append(candidates, candidate{snap{Hit: h, kind: kind}, rank})
 		}
 	}
 	for ends, e := range r.edgesOf(append(r.trianglesIn(frustum), hit)) {
@@ -111,7 +124,7 @@ func (r *ruler) snap(ray engine.Ray, hit engine.Hit) snap {
 			return c.snap
 		}
 	}
-	return snap{hit, onFace}
+	return snap{Hit: hit, kind: onFace}
 }
 
 // trianglesIn returns the triangles that reach into a frustum, covered or not, but for those of ghosts.
@@ -181,7 +194,7 @@ func (r *ruler) edgesOf(hits []engine.Hit) map[[2]math3d.Vec3]edge {
 func (r *ruler) inSight(point math3d.Vec3) bool {
 	ray := r.doc.Camera.RayAt(r.project(point), r.in.Bounds())
 	ray.Far = 0.999 * point.Sub(ray.Origin).Len() // short of the point's own surface
-	_, covered := r.doc.Scene.PickWith(ray, engine.Filter{Accept: isSolid})
+	_, covered := r.doc.Scene.PickWith(ray, engine.Filter{Caps: r.doc.Options.Caps, Accept: isSolid})
 	return !covered
 }
 
@@ -199,7 +212,7 @@ func (r *ruler) draw(c *hud.Canvas) {
 		r.drawDot(c, s.Point)
 	}
 	for _, ends := range r.all() {
-		r.drawDistance(c, hud.Accent, currentPoint(ends[0].Hit), currentPoint(ends[1].Hit))
+		r.drawDistance(c, hud.Accent, ends[0].now(), ends[1].now())
 	}
 }
 
@@ -214,7 +227,7 @@ func (r *ruler) card(inUse bool) card {
 	}
 	rows := card{heading("Measure", nil)}
 	for i, ends := range slices.Backward(all) {
-		from, to := currentPoint(ends[0].Hit), currentPoint(ends[1].Hit)
+		from, to := ends[0].now(), ends[1].now()
 		distance := row("distance", number(to.Sub(from).Len()))
 		if i < len(r.measured) {
 			remove := func() { r.measured = slices.DeleteFunc(r.measured, func(other [2]snap) bool { return other == ends }) }

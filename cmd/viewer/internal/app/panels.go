@@ -17,10 +17,10 @@ const margin, sideWidth = 8, 296
 
 // draw puts the picture of the scene on the display, and all else over it.
 func (a *app) draw(frame *image.NRGBA) {
-	c, points := &a.canvas, float32(a.in.Size.X)/a.in.Scale
+	c := &a.canvas
 	// Opaque pixels are the same in both types, and image/draw is far quicker with RGBA. In a small
 	// window all is a little smaller.
-	c.Begin((*image.RGBA)(frame), a.in.Scale*min(max(points/720, 0.85), 1))
+	c.Begin((*image.RGBA)(frame), a.in.Scale*max(a.roominess(), 0.85))
 	defer c.End()
 	room := frame.Rect.Inset(c.Pixels(margin))
 	if a.doc == nil {
@@ -50,6 +50,9 @@ func (a *app) draw(frame *image.NRGBA) {
 	}
 	c.Panel(a.messages(), below, 0.5, 0)
 }
+
+// roominess is below 1 in a window that lacks room for both side panels and the model between them.
+func (a *app) roominess() float32 { return min(float32(a.in.Size.X)/a.in.Scale/720, 1) }
 
 // drawSides draws the lists at the left, the tools' cards at the right, and the status and the gizmo below them.
 func (a *app) drawSides(groups []group, room image.Rectangle) {
@@ -82,7 +85,11 @@ func (a *app) drawSides(groups []group, room image.Rectangle) {
 		}
 		rows = append(rows, card...)
 	}
-	c.Panel(hud.List("cards", sideWidth, rows...), right, 1, 0)
+	cards := hud.List("cards", sideWidth, rows...)
+	if a.roominess() < 1 {
+		cards.MostRows = 5 // more would cover the model
+	}
+	c.Panel(cards, right, 1, 0)
 }
 
 func (a *app) statistics() card {

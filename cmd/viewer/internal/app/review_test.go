@@ -169,12 +169,13 @@ func TestAGroupShowsAsHiddenWhenAllItsChildrenAre(t *testing.T) {
 }
 
 func TestExplodingAndMovingAddUpAndComeBack(t *testing.T) {
-	d := sitDown(t, "--fov=80")
+	d := sitDown(t)
 	left, by := d.Scene.Find("Left"), math3d.V3(1, 0, 1)
 	d.push("Explode")
 	d.slide("0.5", 1.5)
 	way := math3d.V3(-3, 0.5, 0) // from the middle of the yard
 	near(t, "the block at the slider's end", left.Position(), way.Scale(2), 1e-5)
+	equal(t, "it is still in view", d.frustum().Contains(left.Bounds().Center()) && d.Camera.Position.Z > 18, true)
 	d.moveLeftBlock(by)
 	d.press(engine.KeyF5)
 	d.rest()
@@ -211,6 +212,17 @@ func TestASectionHasCapsInEveryLookAndASlider(t *testing.T) {
 		d.click(math3d.V3(-2, 2, 0))
 		mentions(t, d.out.String(), `"kind":"cap"`)
 	}
+	d.push("Measure")
+	d.click(math3d.V3(4, 1.5, 0))
+	d.push("Explode")
+	near(t, "a point on a cap, carried along", d.ruler.start.now(), math3d.V3(4, 1.5, 0).Add(d.Scene.Find("Bolt").Position()), 0.05)
+	d.press(shift, 'X')
+	d.press(engine.KeyEscape)
+	d.click(math3d.V3(-2, 2, 0))
+	d.push("Ghost")
+	d.out.Reset()
+	d.click(math3d.V3(-2, 2, 0))
+	equal(t, "a ghost's cap is picked", strings.Contains(d.out.String(), "cap"), false)
 	d.slide("0", 0.75)
 	near(t, "the plane", d.section.plane().Point(), math3d.V3(0, 0, 1), 0.1)
 	d.push("Flip")
@@ -263,7 +275,7 @@ func (d *desk) repeat(what string) (line string) {
 	next := freeName(d.config.Title())
 	d.push("Save the picture")
 	// The camera goes through decimal angles, which may move an edge across a sample.
-	if n := differences(readPNG(d.t, next), readPNG(d.t, c.Output)); n > 20 {
+	if n := differences(readPNG(d.t, next), readPNG(d.t, c.Output)); n > 8 {
 		d.t.Errorf("%s: %d pixels differ from those of %s", what, n, d.copied)
 	}
 	return d.copied

@@ -56,7 +56,7 @@ func (a *app) copyCommandLine() {
 			moves[n] = moves[n].Add(m.by)
 		}
 	}
-	line := d.CommandLine(setup.Repeat{Size: a.in.Size, Env: a.files.envName, Output: freeName(d.config.Title()), Moves: moves})
+	line := d.CommandLine(setup.Repeat{Size: a.in.Size, Env: a.files.envName, Output: freeName("view " + d.config.Title()), Moves: moves})
 	fmt.Fprintln(a.stdout, line)
 	a.window.SetClipboard(line)
 	a.say("Copied the command line that draws this view")

@@ -41,18 +41,19 @@ func (s *session) pick(ray engine.Ray) (engine.Surface, bool) {
 	const mostLayers = 32 // of ghosts within a mesh that also has solid primitives
 	d := s.doc
 	filter := engine.Filter{Caps: d.Options.Caps, LinesAndPoints: d.Camera.Tolerance(pickRadius*s.in.Scale, s.in.Bounds())}
-	first, found := d.Scene.PickWith(ray, filter)
 	filter.Accept = isSolid
-	for i, at, more := 0, first, found; more && i < mostLayers; i++ {
+	for beyond, i := ray, 0; i < mostLayers; i++ {
+		at, found := d.Scene.PickWith(beyond, filter)
+		if !found {
+			break
+		}
 		if !(part{at.Node, at.Primitive}).ghosted() {
 			return at, true
 		}
-		if isSolid(at.Node) {
-			ray.Near = 1.0001 * at.Distance
-		}
-		at, more = d.Scene.PickWith(ray, filter)
+		beyond.Near = 1.0001 * at.Distance
 	}
-	return first, found
+	filter.Accept, filter.Caps = nil, false // a ghost is drawn without one
+	return d.Scene.PickWith(ray, filter)
 }
 
 // frustum is a little wider than the window, so that a cut edge does not show.

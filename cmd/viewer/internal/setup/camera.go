@@ -110,10 +110,7 @@ func (s *Stage) Aim(ctx context.Context, view string) (err error) {
 			return errors.New("--eye is at the middle of the model: say where to look with --target")
 		}
 		s.Camera = engine.Camera{Position: *c.Eye}
-		s.Camera.LookAt(s.Target, s.Scene.Up)
-		if c.Roll != 0 {
-			s.Camera.Rotation = s.Camera.Rotation.Mul(math3d.Euler(0, 0, c.Roll*degree))
-		}
+		s.lookAt(&s.Camera, s.Target)
 	case view != "":
 		s.Camera.Rotation, fit = ViewRotation(view, s.Scene.Up), true
 	case s.builtIn != nil && c.Target == nil:
@@ -128,6 +125,14 @@ func (s *Stage) Aim(ctx context.Context, view string) (err error) {
 		}
 	}
 	return s.expose(ctx)
+}
+
+// lookAt turns a camera toward a point, and applies --roll.
+func (s *Stage) lookAt(camera *engine.Camera, target math3d.Vec3) {
+	camera.LookAt(target, s.Scene.Up)
+	if roll := s.config.Roll; roll != 0 {
+		camera.Rotation = camera.Rotation.Mul(math3d.Euler(0, 0, roll*degree))
+	}
 }
 
 // setLens applies --fov and --ortho.

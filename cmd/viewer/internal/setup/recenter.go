@@ -47,7 +47,7 @@ func (s *Stage) Recenter(camera engine.Camera, frame int) (local engine.Camera, 
 			target = shift.after(c.preciseTarget).column(3)
 		}
 		camera.Position = shift.after(c.preciseEye).column(3)
-		camera.LookAt(target, s.Scene.Up)
+		s.lookAt(&camera, target)
 	}
 	return camera, origin, func() {
 		root.SetPosition(home)
