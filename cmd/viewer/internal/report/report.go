@@ -42,13 +42,6 @@ func Plain(s string) string {
 	return b.String()
 }
 
-// Warnings writes what the loader could not use.
-func Warnings(w io.Writer, scene *engine.Scene) {
-	for _, warning := range scene.Warnings {
-		Warning(w, warning)
-	}
-}
-
 // Warning writes one warning.
 func Warning(w io.Writer, text string) { fmt.Fprintln(w, "viewer: warning:", Plain(text)) }
 
