@@ -52,7 +52,7 @@ func (c *Config) flagGroups() (groups []*pflag.FlagSet) {
 	}
 
 	f := group("Without a window")
-	f.FuncP("output", "o", "FILE\t.png .jpg .gif, linear .pfm .hdr .npy, model .glb .stl, - for stdout", file(&c.Output, ".png", ".jpg", ".jpeg", ".gif", ".pfm", ".hdr", ".npy", ".glb", ".stl"))
+	f.FuncP("output", "o", "FILE\t.png .jpg .gif .pfm .hdr .npy .glb .stl; - is stdout", file(&c.Output, ".png", ".jpg", ".jpeg", ".gif", ".pfm", ".hdr", ".npy", ".glb", ".stl"))
 	f.Func("depth", "FILE\t.npy, .pfm or .png", file(&c.Depth, ".npy", ".pfm", ".png"))
 	f.Func("depth-scale", "F\ta depth PNG holds depth x F: 1000 for millimeters", into(&c.DepthScale, parsePositive))
 	f.Func("normals", "FILE\t.npy, .pfm or .png", file(&c.Normals, ".npy", ".pfm", ".png"))
@@ -80,7 +80,7 @@ func (c *Config) flagGroups() (groups []*pflag.FlagSet) {
 	f.Func("cameras", "FILE\ta sequence of calibrated cameras (transforms.json)", into(&c.Cameras, parseName))
 	f.Func("cameras-world", "W\tthe model's: saved, original, nerfstudio or a FILE", into(&c.CamerasWorld, parseName))
 	f.Func("scene", "NAME|N\ta scene of the file", into(&c.Load.Scene, parseName))
-	f.Func("up", "AXIS\tx, y, z, -x, -y or -z (y; z for STL and 3MF; -y for most splats)", into(&c.Up, parseAxis))
+	f.Func("up", "AXIS\tx, y, z, -x, -y or -z (y; STL, 3MF: z; splats: -y)", into(&c.Up, parseAxis))
 
 	f = group("Look")
 	f.Func("look", "NAME\tplain, studio or technical (plain; studio in a window)", into(&c.Look, parseLook))
