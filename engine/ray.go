@@ -39,6 +39,8 @@ type Filter struct {
 	Caps bool
 	// LinesAndPoints lets rays hit those too, if it is not zero: see [Camera.Tolerance].
 	LinesAndPoints Tolerance
+	// Sight, if set, makes rays see Gaussian splats just as a picture does: see [Camera.Sight].
+	Sight *Sight
 }
 
 // filter translates a filter for the scene's snapshot.
@@ -60,6 +62,9 @@ func (s *Scene) bySlot(accept func(*Node) bool) func(world.Slot) bool {
 // themselves, which keeps Accept off the heap and spares a copy that would stall the processor.
 func (s *Scene) setRules(filter *world.Filter, f *Filter) {
 	filter.CullBacks, filter.Holes = f.Visible, f.Visible || f.Holes
+	if f.Sight != nil {
+		filter.Sight = world.Sight(*f.Sight)
+	}
 	if f.Hidden {
 		filter.Layers |= world.Hidden
 	}
@@ -82,4 +87,13 @@ type Tolerance struct{ Radius, Spread float32 }
 func (c Camera) Tolerance(pixels float32, bounds image.Rectangle) Tolerance {
 	a, b := c.RayAt(middle(bounds), bounds), c.RayAt(middle(bounds).Add(math3d.V2(0, pixels)), bounds)
 	return Tolerance{Radius: b.Origin.Sub(a.Origin).Len(), Spread: b.Direction.Sub(a.Direction).Len()}
+}
+
+// A Sight is what a picture does to Gaussian splats: it blurs them by a share of a pixel, and orders them
+// by depth. Without one, a ray takes them sharp and in its own order, which can move a hit by a splat's size.
+type Sight world.Sight
+
+// Sight returns that of the camera's picture with the given bounds.
+func (c Camera) Sight(bounds image.Rectangle) *Sight {
+	return new(Sight(world.NewSight(c.Forward(), world.Tolerance(c.Tolerance(1, bounds)))))
 }

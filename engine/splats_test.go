@@ -43,16 +43,15 @@ func TestPicksOfSplatsAgreeWithTheBuffers(t *testing.T) {
 		s, c := sceneOf(NewNode("ball", mesh), egg, box), lookingAt(v3(0.5, 1, 5), v3(0, 0, 0))
 		c.OrthoHeight, s.Sections = orthoHeight, []math3d.Plane{{Normal: v3(0, -0.6, -0.8), D: 0.7}}
 		r := withBuffers()
-		bounds := picture(t, r, s, c, 200, 200).Rect
+		bounds := picture(t, r, s, c, 50, 50).Rect
 		var rays []Ray
 		same, splats := 0, 0
-		for i := 0; i < 200*200; i += 53 {
-			ray := c.Ray(i%200, i/200, bounds)
-			hit, found := s.Pick(ray)
+		for i := 0; i < 50*50; i += 7 {
+			ray := c.Ray(i%50, i/50, bounds)
+			hit, found := s.PickWith(ray, Filter{Sight: c.Sight(bounds)})
 			rays = append(rays, ray)
 			_, depth := c.Project(hit.Point, bounds)
-			switch id := r.Buffers.IDs[i]; {
-			case !found && id.Instance < 0, found && hit.Node.ID() == id.Instance && abs(depth-r.Buffers.Depth[i]) < 0.05:
+			if id := r.Buffers.IDs[i]; !found && id.Instance < 0 || found && hit.Node.ID() == id.Instance && abs(depth-r.Buffers.Depth[i]) < 0.02 {
 				same++
 			}
 			if found && hit.Topology == render.Points && idOf(hit.Hit) == r.Buffers.IDs[i] {
@@ -60,7 +59,7 @@ func TestPicksOfSplatsAgreeWithTheBuffers(t *testing.T) {
 				wantNear(t, "the normal", hit.Normal.Abs(), r.Buffers.Normals[i].Abs(), 1e-4)
 			}
 		}
-		if same < len(rays)*97/100 || splats < 100 {
+		if same < len(rays)*99/100 || splats < 80 {
 			t.Errorf("%d of %d picks agree with the buffers, and %d name their splat", same, len(rays), splats)
 		}
 		checkBatches(t, s, rays, Filter{Visible: true})

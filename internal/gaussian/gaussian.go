@@ -15,6 +15,9 @@ const (
 	Solid = 0.5
 )
 
+// Blur returns the variance in square pixels that a picture adds to each splat, as its training did.
+func Blur(antialiased bool) float32 { return lanes.Select(antialiased, float32(0.1), 0.3) }
+
 // Axes returns a splat's axes, each one standard deviation long. Their outer products sum to its
 // covariance. The rotation may have any length. Kernels may call it.
 func Axes(scale math3d.Vec3, q math3d.Quat) [3]math3d.Vec3 {

@@ -38,7 +38,7 @@ type cone struct {
 	sections []math3d.Plane
 }
 
-func (k *cone) radiusAt(distance float32) float32 { return k.Radius + float32(k.Spread*distance) }
+func (t Tolerance) radiusAt(distance float32) float32 { return t.Radius + float32(t.Spread*distance) }
 
 // distance returns a bound below which the cone meets nothing in b.
 func (k *cone) distance(b math3d.Box) float32 {

@@ -81,6 +81,8 @@ type Filter struct {
 	Sections []math3d.Plane
 	// LinesAndPoints lets rays hit those too, if it is not zero.
 	LinesAndPoints Tolerance
+	// Sight is zero for rays that belong to no picture.
+	Sight Sight
 }
 
 // after returns the next layer that the filter takes, or one past all.

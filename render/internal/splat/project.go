@@ -59,7 +59,7 @@ type placement struct {
 func projectLanes(v *View, s *Source, p *placement, harmonics []vec3, coefficients, first, n int) {
 	// Far outside the picture, the projection's slope would smear a splat across it.
 	const steepest = 1.3
-	blur := lanes.Select(s.Antialiased, float32(0.1), 0.3) // in square pixels, as the scan was trained
+	blur := gaussian.Blur(s.Antialiased)
 	c, m, middle := &v.camera, &p.pictureFromMesh, v.middle()
 	centers, scales, rotations, opacities := s.Centers[first:], s.Scales[first:], s.Rotations[first:], s.Opacities[first:]
 	ellipses, rows, columns := v.ellipses[s.first+first:], v.rows[s.first+first:], v.columns[s.first+first:]

@@ -41,7 +41,7 @@ func (s *session) pick(ray engine.Ray) (engine.Surface, bool) {
 	const mostLayers = 32 // of ghosts within a mesh that also has solid primitives
 	d := s.doc
 	filter := engine.Filter{Caps: d.Options.Caps, LinesAndPoints: d.Camera.Tolerance(pickRadius*s.in.Scale, s.in.Bounds())}
-	filter.Accept = isSolid
+	filter.Accept, filter.Sight = isSolid, d.Camera.Sight(s.in.Bounds())
 	for beyond, i := ray, 0; i < mostLayers; i++ {
 		at, found := d.Scene.PickWith(beyond, filter)
 		if !found {

@@ -152,7 +152,7 @@ func (s *Stage) VariantsToDraw() []string {
 
 // Pick returns what a pixel shows. In the plain look, lines and points do not count.
 func (s *Stage) Pick(pixel image.Point, bounds image.Rectangle) (engine.Surface, bool) {
-	f := engine.Filter{Caps: s.Options.Caps}
+	f := engine.Filter{Caps: s.Options.Caps, Sight: s.Camera.Sight(bounds)}
 	if s.Look != engine.Plain {
 		f.LinesAndPoints = s.Camera.Tolerance(max(s.config.PointSize/2, 2), bounds)
 		if s.Options.Paint.SolidClouds {
