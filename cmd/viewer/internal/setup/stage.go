@@ -8,6 +8,8 @@ import (
 	"image"
 	"io/fs"
 	"math"
+	"os"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -112,6 +114,11 @@ func (c *Config) openModel(ctx context.Context, s *Stage, progress func(float64)
 		s.Scene, err = options.File(ctx, c.Model)
 		if errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(c.Model, `./\`) {
 			err = fmt.Errorf("%w; the built-in scenes are %s", err, strings.Join(scenes.Names(), ", "))
+		}
+		// A large file's bytes are garbage now. Left to itself, the collector would find that out only
+		// after the first frame had taken its memory on top of them.
+		if info, err := os.Stat(c.Model); err == nil && info.Size() > 32<<20 {
+			runtime.GC()
 		}
 		return err
 	}
