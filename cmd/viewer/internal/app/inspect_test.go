@@ -191,6 +191,20 @@ func TestMeasuringLinesAndPoints(t *testing.T) {
 	equal(t, "its kind", d.ruler.snapped.kind, onEdge)
 }
 
+func TestMeasuringAcrossOneSplat(t *testing.T) {
+	header := "ply\nformat ascii 1.0\nelement vertex 1\n"
+	for _, name := range strings.Fields("x y z scale_0 scale_1 scale_2 rot_0 rot_1 rot_2 rot_3 opacity f_dc_0 f_dc_1 f_dc_2") {
+		header += "property float " + name + "\n"
+	}
+	d := openText(t, "disc.ply", header+"end_header\n0 0 0 1 1 -9 1 0 0 0 9 1 1 1\n", "--up=y", "--eye=0,0,14", "--target=0,0,0")
+	d.press('M')
+	d.click(math3d.V3(-2, 0, 0))
+	d.click(math3d.V3(0.1, 0, 0)) // the splat's center is no vertex to snap to
+	ends := d.ruler.measured[0]
+	near(t, "the span", ends[1].now().Sub(ends[0].now()), math3d.V3(2.1, 0, 0), 0.06)
+	equal(t, "the snap", ends[1].kind, onFace)
+}
+
 func TestLooksAndVariantsKeepWhatIsHidden(t *testing.T) {
 	d := sitDown(t)
 	plain := d.screen

@@ -162,9 +162,18 @@ func (s *session) drawTriangle(c *hud.Canvas, shown *picture, h engine.Hit, fill
 	c.Mask = nil
 }
 
+// lacksCorners reports whether a hit lies on no triangle, line or point, as those on caps and splats do.
+func lacksCorners(h engine.Hit) bool {
+	if h.Topology != render.Points {
+		return h.Cap
+	}
+	mesh := h.Node.Mesh()
+	return mesh != nil && h.Primitive < len(mesh.Primitives) && mesh.Primitives[h.Primitive].Splats != nil
+}
+
 // currentPoint returns where a hit's point is now, after any move or pose.
 func currentPoint(h engine.Hit) math3d.Vec3 {
-	if corners := h.Surface().Corners; !h.Cap && corners != (math3d.Triangle{}) { // else it has been hidden
+	if corners := h.Surface().Corners; !lacksCorners(h) && corners != (math3d.Triangle{}) { // else it has been hidden
 		return corners.At(h.Barycentric)
 	}
 	return h.Point

@@ -28,9 +28,9 @@ type snap struct {
 	origin math3d.Vec3 // where its node was
 }
 
-// now returns where the point is after any move or pose. A cap has no triangle to follow, and goes with its node.
+// now returns where the point is after any move or pose. One without corners to follow goes with its node.
 func (s snap) now() math3d.Vec3 {
-	if s.Cap {
+	if lacksCorners(s.Hit) {
 		return s.Point.Add(s.Node.WorldPosition().Sub(s.origin))
 	}
 	return currentPoint(s.Hit)
@@ -172,7 +172,7 @@ type edge struct {
 func (r *ruler) edgesOf(hits []engine.Hit) map[[2]math3d.Vec3]edge {
 	edges := map[[2]math3d.Vec3]edge{}
 	for _, h := range hits {
-		if h.Node == nil || h.Cap {
+		if h.Node == nil || lacksCorners(h) {
 			continue
 		}
 		s := h.Surface()
