@@ -34,8 +34,10 @@ func (s *scan) subject() (outline []math3d.Vec3) {
 			most = max(most, opacities[cell])
 		}
 	}
+	// A cell with less holds only a floater.
+	enough := min(max(gaussian.Solid, float32(len(s.centers))/(1<<16)), most/2)
 	for cell, box := range boxes {
-		if !box.IsEmpty() && opacities[cell] >= min(gaussian.Solid, most/2) {
+		if !box.IsEmpty() && opacities[cell] >= enough {
 			outline = append(outline, fence.ClosestPoint(box.Min), fence.ClosestPoint(box.Max))
 		}
 	}
