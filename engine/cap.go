@@ -12,7 +12,7 @@ import (
 // capHit returns the hit on a section's plane, if the ray comes through one into a solid. Of parts
 // that overlap there, it takes the last, as a picture does.
 func (s *Scene) capHit(ray Ray, f Filter) Hit {
-	if !f.Caps || !f.Visible {
+	if !f.Caps {
 		return Hit{}
 	}
 	segment, cut := world.Ray(ray).Clip(s.Sections)

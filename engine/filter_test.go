@@ -18,7 +18,7 @@ func TestCapsArePickedOnClosedMeshes(t *testing.T) {
 	s := sceneOf(box, core, ring, nodeAt("", open, v3(-5, 0, 0)))
 	s.Sections = []math3d.Plane{{Normal: v3(0, 0, 1), D: 9}, {Normal: v3(0, -2, 0), D: 0.2}}
 	for x, want := range map[float32]*Node{0: core, 0.6: box, 1.1: nil, 5: nil, 6: ring, 4.2: ring, -5: nil} {
-		ray, f := Ray{Origin: v3(x, 3.1, 0), Direction: v3(0, -1, 0)}, Filter{Visible: true, Caps: true}
+		ray, f := Ray{Origin: v3(x, 3.1, 0), Direction: v3(0, -1, 0)}, Filter{Caps: true}
 		got, ok := s.PickWith(ray, Filter{Caps: true})
 		if all := s.RaycastAll(ray, f); got.Node != want || got.Cap != ok || s.RaycastAny(ray, f) != ok || ok && all[0] != got.Hit {
 			t.Errorf("at x = %v: got %+v, and %+v in all", x, got, all)

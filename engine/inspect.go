@@ -35,7 +35,7 @@ func (s *Scene) Inspect(ctx context.Context) (*Inspection, error) { return s.roo
 
 // Inspect measures the node and all below it as they are posed, but for hidden nodes and helpers.
 // Sections do not count. Meshes whose open edges meet are taken together, since exporters split a
-// solid by its groups or faces.
+// solid by its groups or faces. It fails if ctx ends or the node is in no scene.
 func (n *Node) Inspect(ctx context.Context) (*Inspection, error) {
 	s, err := n.solid(ctx, world.Shown)
 	if err != nil {

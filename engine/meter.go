@@ -79,7 +79,7 @@ func (r *Renderer) isBlownOut(ctx context.Context, s *Scene, c Camera, bounds im
 		return false, err
 	}
 	// What glows by itself is meant to burn.
-	o.Shadows, o.Lighting = false, render.Lighting{Intensity: -1, NoLights: true}
+	o.Shadows, o.Lighting = false, render.Lighting{NoLights: true, NoEnvironment: true}
 	glow, err := r.readLight(ctx, o, s, c, bounds)
 	return lit.overexposure-glow.overexposure > tolerated, err
 }

@@ -34,8 +34,8 @@ type Filter struct {
 	// Holes makes rays pass through holes in alpha, as Visible does, but not through backs or what
 	// sections cut away. That is how light goes: a single-sided roof stops it, and a fence does not.
 	Holes bool
-	// Caps makes a Visible ray that comes through a section into a solid hit the section's plane.
-	// A mesh that a large hole leaves open has no cap.
+	// Caps makes the filter Visible, and a ray that comes through a section into a solid hit the
+	// section's plane. A mesh that a large hole leaves open has no cap.
 	Caps bool
 	// LinesAndPoints lets rays hit those too, if it is not zero: see [Camera.Tolerance].
 	LinesAndPoints Tolerance
@@ -61,7 +61,8 @@ func (s *Scene) bySlot(accept func(*Node) bool) func(world.Slot) bool {
 // setRules translates the rest of a filter, in place. Queries that must be quick call both
 // themselves, which keeps Accept off the heap and spares a copy that would stall the processor.
 func (s *Scene) setRules(filter *world.Filter, f *Filter) {
-	filter.CullBacks, filter.Holes = f.Visible, f.Visible || f.Holes
+	visible := f.Visible || f.Caps
+	filter.CullBacks, filter.Holes = visible, visible || f.Holes
 	if f.Sight != nil {
 		filter.Sight = world.Sight(*f.Sight)
 	}
@@ -71,7 +72,7 @@ func (s *Scene) setRules(filter *world.Filter, f *Filter) {
 	if f.Helpers {
 		filter.Layers |= world.Helper
 	}
-	if f.Visible {
+	if visible {
 		filter.Sections = s.Sections
 	}
 	if f.LinesAndPoints != (Tolerance{}) {

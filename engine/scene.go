@@ -17,7 +17,7 @@ type Scene struct {
 	Animations []*Animation
 	// Environment lights the scene from all sides. If it is nil, a built-in studio does.
 	Environment *render.Environment
-	// EnvironmentIntensity multiplies its light. Zero means 1, and a negative value puts it out.
+	// EnvironmentIntensity multiplies its light. Zero means 1: for none, set [render.Lighting].NoEnvironment.
 	EnvironmentIntensity float32
 	// EnvironmentRotation turns it about Up, in radians, counter-clockwise as seen from above.
 	EnvironmentRotation float32

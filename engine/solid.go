@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/facet/facet/engine/internal/world"
@@ -14,14 +15,17 @@ import (
 // Encloses reports whether a point of the world is inside, or on, the solid that the posed meshes of
 // the node and of those below it bound. Hidden nodes count, but not helpers or nodes outside a scene.
 func (n *Node) Encloses(point math3d.Vec3) bool {
-	s, _ := n.solid(context.Background(), world.Hidden) // it cannot end
-	return s.Encloses(point)
+	s, err := n.solid(context.Background(), world.Hidden)
+	return err == nil && s.Encloses(point)
 }
 
 // SignedDistance returns how far a point is from the nearest of the triangles that [Node.Encloses]
 // takes, negated if they enclose it. It is infinite if there are none.
 func (n *Node) SignedDistance(point math3d.Vec3) float32 {
-	s, _ := n.solid(context.Background(), world.Hidden) // it cannot end
+	s, err := n.solid(context.Background(), world.Hidden)
+	if err != nil {
+		return infinity
+	}
 	return s.SignedDistance(point)
 }
 
@@ -36,7 +40,8 @@ type Clearance struct {
 	Overlap float64
 }
 
-// Clearance measures between what [Node.Encloses] takes of two nodes. It fails only if ctx ends.
+// Clearance measures between what [Node.Encloses] takes of two nodes. Like [Node.Inspect], it fails
+// if ctx ends or a node is in no scene.
 func (n *Node) Clearance(ctx context.Context, other *Node) (Clearance, error) {
 	a, errA := n.solid(ctx, world.Hidden)
 	b, errB := other.solid(ctx, world.Hidden)
@@ -95,7 +100,7 @@ type assembly struct {
 // solid returns that of the node and all below it. The layer is Shown, or Hidden to take those too.
 func (n *Node) solid(ctx context.Context, layer world.Layer) (*solid.Solid, error) {
 	if n == nil || n.scene == nil {
-		return solid.Assemble(ctx, nil, nil)
+		return nil, errors.New("engine: a node must be in a scene to be measured")
 	}
 	snapshot, err := n.scene.snapshotWithin(ctx, 0)
 	if err != nil {

@@ -269,7 +269,10 @@ func TestClearanceAgainstBruteForce(t *testing.T) {
 			apart++
 		}
 	}
-	if none, _ := a.Clearance(t.Context(), NewNode("", nil)); apart == 0 || none.Distance != infinity {
+	if _, err := a.Clearance(t.Context(), NewNode("", NewBox(one, nil))); err == nil {
+		t.Error("a node outside a scene was measured as if it were empty")
+	}
+	if none, _ := a.Clearance(t.Context(), NewScene().Root()); apart == 0 || none.Distance != infinity {
 		t.Errorf("%d pairs were apart, and nothing is %v away", apart, none.Distance)
 	}
 }

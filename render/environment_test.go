@@ -18,7 +18,7 @@ func TestEnvironmentIntensityScalesAllItsLight(t *testing.T) {
 	want := draw(t, o, f, 32, 32)
 	o.Exposure, f.EnvironmentIntensity = 1, 0.3
 	got := draw(t, o, f, 32, 32)
-	f.EnvironmentIntensity = -1
+	o.Lighting.NoEnvironment = true
 	dark := draw(t, o, f, 32, 32)
 	for p := range pixels(got.Rect) {
 		wantPixel(t, got, p.X, p.Y, want.NRGBAAt(p.X, p.Y), 1)

@@ -18,7 +18,7 @@ type Frame struct {
 	Lights  []PlacedLight
 	// Environment lights the scene from all sides. If it is nil, a built-in studio does.
 	Environment *Environment
-	// EnvironmentIntensity multiplies its light. Zero means 1, and a negative value puts it out.
+	// EnvironmentIntensity multiplies its light. Zero means 1: for none, set [Lighting].NoEnvironment.
 	EnvironmentIntensity float32
 	// EnvironmentRotation turns it about Up, in radians, counter-clockwise as seen from above.
 	EnvironmentRotation float32

@@ -1,19 +1,22 @@
 package render
 
-import "cmp"
+import (
+	"cmp"
+	"math"
+)
 
 // Lighting changes the light of whatever is drawn. The zero value changes nothing.
 type Lighting struct {
 	// Environment, if set, takes the place of the scene's, and of its intensity and rotation.
 	Environment *Environment
-	// Intensity multiplies the environment's light. Zero means 1, and a negative value puts it out.
+	// Intensity multiplies the environment's light. Zero means 1.
 	Intensity float32
 	// Rotation turns the environment further about the up axis, in radians.
 	Rotation float32
 	// BuiltInRotation turns the built-in environment, if nothing else does.
 	BuiltInRotation float32
-	// NoLights leaves out the scene's lights.
-	NoLights bool
+	// NoLights leaves out the scene's lights, and NoEnvironment puts out the environment's.
+	NoLights, NoEnvironment bool
 	// Daylight says where a high sun takes the built-in environment's place, in a scene that has no
 	// light of its own. Like [Metering], it is for the renderer of package engine.
 	Daylight Daylight
@@ -36,10 +39,9 @@ func (l Lighting) applyTo(f Frame) Frame {
 	if l.Environment != nil {
 		f.Environment, f.EnvironmentIntensity, f.EnvironmentRotation = l.Environment, 1, 0
 	}
-	if l.Intensity < 0 {
-		f.EnvironmentIntensity = -1
-	} else {
-		f.EnvironmentIntensity = cmp.Or(f.EnvironmentIntensity, 1) * cmp.Or(l.Intensity, 1)
+	f.EnvironmentIntensity = cmp.Or(f.EnvironmentIntensity, 1) * cmp.Or(l.Intensity, 1)
+	if l.NoEnvironment {
+		f.EnvironmentIntensity = math.SmallestNonzeroFloat32
 	}
 	f.EnvironmentRotation += l.Rotation
 	if f.Environment == nil && f.EnvironmentRotation == 0 {

@@ -163,8 +163,8 @@ func (o *Options) check() error {
 		return fmt.Errorf("render: a bound of %d bytes is negative", o.MemoryBytes)
 	case o.Metering.Mode > MeterEverything || o.Lighting.Daylight > DaylightAlways:
 		return fmt.Errorf("render: unknown option among metering mode %d and daylight %d", o.Metering.Mode, o.Lighting.Daylight)
-	case !math3d.V3(o.Lighting.Intensity, o.Lighting.Rotation, o.Lighting.BuiltInRotation).IsFinite():
-		return fmt.Errorf("render: the lighting's intensity and rotations must be finite: %+v", o.Lighting)
+	case !math3d.V3(o.Lighting.Intensity, o.Lighting.Rotation, o.Lighting.BuiltInRotation).IsFinite() || o.Lighting.Intensity < 0:
+		return fmt.Errorf("render: the lighting's intensity and rotations must be finite, and the first not negative: %+v", o.Lighting)
 	case !(o.Exposure >= 0):
 		return fmt.Errorf("render: exposure %v is not positive", o.Exposure)
 	}

@@ -107,7 +107,7 @@ func (s *Stage) applyLightFlags(o *render.Options) {
 		o.Lighting.Rotation, o.Lighting.BuiltInRotation = *c.EnvRotation*degree, 0
 	}
 	if c.EnvIntensity != nil {
-		o.Lighting.Intensity = cmp.Or(*c.EnvIntensity, -1) // to the renderer, 0 means 1
+		o.Lighting.Intensity, o.Lighting.NoEnvironment = *c.EnvIntensity, *c.EnvIntensity == 0
 	}
 	switch {
 	case c.Windowless() && c.Output == "" && c.Bench == 0: // nothing will show the light
