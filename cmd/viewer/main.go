@@ -129,20 +129,15 @@ func profiled(name string, f func() error) error {
 	if name == "" {
 		return f()
 	}
-	var files output.Files
-	defer files.Discard()
 	var failed error
 	// The file is staged first, so that a run cannot fail for it after its pictures are in place.
-	err := files.Write(name, func(w io.Writer) error {
+	err := output.WriteFile(name, func(w io.Writer) error {
 		if err := pprof.StartCPUProfile(w); err != nil {
 			return err
 		}
 		defer pprof.StopCPUProfile()
 		failed = f()
-		return nil
+		return failed
 	})
-	if err := cmp.Or(failed, err); err != nil {
-		return err
-	}
-	return files.Commit()
+	return cmp.Or(failed, err)
 }

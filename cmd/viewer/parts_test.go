@@ -69,3 +69,24 @@ func TestExplode(t *testing.T) {
 		}
 	}
 }
+
+func TestAMoveAddsToAClip(t *testing.T) {
+	inFolder(t)
+	var info struct{ Bounds struct{ Min [3]float64 } }
+	must(t, json.Unmarshal([]byte(succeed(t, "card.gltf --info --time 0.5 --move Card=0,3,0")), &info))
+	if want := [3]float64{0, 2, 0}; info.Bounds.Min != want {
+		t.Errorf("the card's corner is at %v, want %v", info.Bounds.Min, want)
+	}
+}
+
+func TestAWhiteGhostShowsInEveryLook(t *testing.T) {
+	inFolder(t)
+	putFiles(t, map[string]string{"white.gltf": strings.Replace(card("Card"), "[1, 0, 0, 1]", "[1, 1, 1, 1]", 1)})
+	for _, look := range []string{"plain", "studio", "technical"} {
+		picture := decode(t, succeed(t, strings.Replace(facing, "card", "white", 1)+"--ghost Card -o - --look "+look))
+		ghost, beside := pixel(picture, 30, 15), pixel(picture, 2, 15)
+		if max(int(beside.R)-int(ghost.R), int(ghost.B)-int(beside.B)) < 12 {
+			t.Errorf("%s: the ghost is %v on %v", look, ghost, beside)
+		}
+	}
+}

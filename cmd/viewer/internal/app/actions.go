@@ -75,7 +75,7 @@ func (a *app) actions() []group {
 		}},
 		{"Look", sunIcon, []action{
 			look("Plain", engine.Plain), look("Studio", engine.Studio), look("Technical", engine.Technical),
-			{keys: "K", name: "Next look", run: func() { a.setLook(d.NextLook()) }},
+			{keys: "K", name: "Next look", run: a.nextLook},
 			{keys: "Z", name: "Next shading mode", run: a.nextShading, on: d.Options.Shading != render.PBR},
 			{keys: "V", name: "Next material variant", run: a.nextVariant, on: d.Variant != ""},
 			option("L", "Shadows", &d.Options.Shadows), option("Shift+L", "Ground", &d.Options.Ground),
@@ -90,7 +90,7 @@ func (a *app) actions() []group {
 			{keys: "Delete, Backspace", name: "Hide", run: a.selection.hide},
 			{keys: "I", name: "Isolate", run: a.selection.isolate},
 			{keys: "Shift+G", name: "Ghost", run: a.selection.toggleGhost, on: a.selection.ghosted()},
-			{keys: "Shift+I", name: "Ghost the rest", run: a.selection.ghostRest},
+			{keys: "Shift+I", name: "Ghost the rest", run: func() { a.selection.ghostRest() }},
 			{keys: "Shift+U", name: "Show all", icon: eyeIcon, run: d.showAll},
 			{keys: "Ctrl+Z", name: "Undo", icon: undoIcon, run: func() { a.undo(1) }},
 			{keys: "U", name: "Undo all", run: func() { a.undo(len(d.history)) }},
@@ -157,12 +157,16 @@ func (a *app) actionFor(key engine.Key) action {
 	return with(chord)
 }
 
-// handleKeys gives the keyboard to a dialog, or else to the search, or else to the actions.
+// handleKeys gives the keyboard to a save or a dialog, or else to the search, or else to the actions.
 func (a *app) handleKeys() {
 	in := a.in
 	switch {
 	case in.Pressed('Q') && in.Down(engine.KeyControl): // even before there is a model
 		a.closing = true
+	case a.saving != nil:
+		if in.Pressed(engine.KeyEscape) {
+			a.saving.abandon()
+		}
 	case a.dialog != nil && in.Pressed(engine.KeyEscape):
 		a.dialog = nil
 	case a.dialog != nil:

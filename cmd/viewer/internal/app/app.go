@@ -30,6 +30,7 @@ type Window interface {
 type app struct {
 	*session
 	files   files
+	saving  *saving // nil for none
 	painter painter
 	canvas  hud.Canvas
 
@@ -83,7 +84,12 @@ func (a *app) run(ctx context.Context, c *setup.Config) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	a.ctx = ctx
-	defer a.stopReaders()
+	defer func() {
+		a.stopReaders()
+		if a.saving != nil {
+			a.saving.stop() // so that it leaves no unfinished file
+		}
+	}()
 	a.open(c)
 	return engine.Run(ctx, closeCatcher{a.window, a}, a.frame)
 }
@@ -98,7 +104,7 @@ type closeCatcher struct {
 func (w closeCatcher) Poll(dst []engine.Event, wait time.Duration) ([]engine.Event, time.Duration) {
 	events, now := w.Window.Poll(dst, wait)
 	closes := func(e engine.Event) bool { return e.Kind == engine.CloseEvent }
-	if slices.ContainsFunc(events, closes) && w.app.doc.unsaved() {
+	if slices.ContainsFunc(events, closes) && (w.app.doc.unsaved() || w.app.saving != nil) {
 		events, w.app.closing = slices.DeleteFunc(events, closes), true
 	}
 	return events, now
@@ -110,6 +116,12 @@ func (a *app) frame(l *engine.Loop) error {
 	a.selection.unhover()
 	a.handleKeys()
 	onPanels := a.canvas.Follow(a.in)
+	a.files.dropped = append(a.files.dropped, a.in.Dropped...)
+	if a.followSaving() {
+		a.draw(l.Canvas())
+		l.Idle(a.wait)
+		return nil
+	}
 	if err := a.followFiles(); err != nil {
 		return err
 	}
@@ -159,7 +171,7 @@ func (a *app) followMouse(onPanels bool) error {
 		a.navigator.orbitAbout(surface.Point)
 	}
 	if in.Clicks == 1 {
-		if err := report.Pick(a.stdout, surface, found); err != nil {
+		if err := report.JSON(a.stdout, report.Hit(surface, found)); err != nil {
 			return err
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/facet/facet/cmd/viewer/internal/hud"
+	"github.com/facet/facet/cmd/viewer/internal/setup"
 	"github.com/facet/facet/engine"
 )
 
@@ -48,9 +49,7 @@ func (l *clashList) update() {
 func (l *clashList) show(pair []part) {
 	l.unghost()
 	l.selection.choose(pair, false)
-	within, others := l.doc.splitBy(l.selection.ids)
-	l.ghosting = l.doc.mark(marking{true, others, within})
-	l.doc.record(l.ghosting)
+	l.ghosting = l.selection.ghostRest()
 	l.navigator.focus(l.selection.bounds())
 }
 
@@ -65,13 +64,13 @@ func (l *clashList) panel() hud.Panel {
 	}
 	p.Row = func(i int) hud.Widget {
 		c := clashes[i]
-		pair := []part{{c.Nodes[0], wholeNode}, {c.Nodes[1], wholeNode}}
+		pair := []part{setup.Whole(c.Nodes[0]), setup.Whole(c.Nodes[1])}
 		overlap := hud.Widget{Text: "touch", Color: hud.Dim, Width: 68}
 		if c.Overlap > 0 {
 			overlap.Text, overlap.Color = number(c.Overlap), hud.Alarm
 		}
 		return hud.Widget{
-			Parts: []hud.Widget{{Text: pair[0].String(), Stretch: true}, {Text: pair[1].String(), Stretch: true}, overlap},
+			Parts: []hud.Widget{{Text: describe(pair[0]), Stretch: true}, {Text: describe(pair[1]), Stretch: true}, overlap},
 			On:    slices.Equal(l.selection.parts, pair),
 			Click: func() { l.show(pair) },
 		}

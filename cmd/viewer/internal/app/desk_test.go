@@ -116,10 +116,12 @@ func (d *desk) tick(events ...engine.Event) {
 	d.asked, d.ended, d.document = wait, !running, d.doc
 }
 
-// do gives each event a frame.
+// do gives each event a frame, and waits for a save that it starts.
 func (d *desk) do(events ...engine.Event) {
 	for _, e := range events {
-		d.tick(e)
+		for d.tick(e); d.saving != nil; d.tick() {
+			d.awaitWake()
+		}
 	}
 }
 
@@ -130,7 +132,7 @@ func (d *desk) rest() {
 		switch {
 		case frames == 1000:
 			d.t.Fatal("the viewer never goes idle")
-		case d.files.model != nil || d.files.env != nil || d.painter.refining != nil || d.inspector.result.job != nil || d.clashes.result.job != nil:
+		case d.files.model.load != nil || d.files.env.load != nil || d.painter.refining != nil || d.inspector.result.job != nil || d.clashes.result.job != nil:
 			d.awaitWake()
 		case d.asked == engine.Forever:
 			return
@@ -209,7 +211,7 @@ func (d *desk) drop(names ...string) {
 
 func names(parts []part) (s string) {
 	for _, p := range parts {
-		s += p.String() + " "
+		s += describe(p) + " "
 	}
 	return strings.TrimSpace(s)
 }
@@ -218,8 +220,8 @@ func names(parts []part) (s string) {
 func (d *desk) shown() string {
 	var parts []part
 	for n := range shownNodes(d.Scene.Root()) {
-		if primitives(n) > 1 || !(part{n, 0}).hidden() {
-			parts = append(parts, part{n, wholeNode})
+		if own := setup.Primitives(n); len(own) > 1 || !own[0].Hidden() {
+			parts = append(parts, setup.Whole(n))
 		}
 	}
 	return names(parts)

@@ -17,7 +17,7 @@ type document struct {
 	extent  math3d.Box // the model's bounds as loaded, which set the scale of things
 
 	history []change
-	saved   []*move // those of the history that a file has
+	kept    []map[*engine.Node]math3d.Vec3 // the moves as they were opened, and each time that they were saved
 
 	// These count all changes to the scene, those to its shape, and those to what is hidden, so that
 	// what is derived from it can tell that it is out of date.

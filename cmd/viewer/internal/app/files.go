@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"errors"
 	"image"
 	"path/filepath"
 	"slices"
@@ -17,10 +18,9 @@ import (
 
 // files holds the loads in progress, and the watches that start new ones.
 type files struct {
-	model, env           *job[func()] // each gives a function that puts what it loaded in place
-	progress             *atomic.Pointer[progress]
-	modelWatch, envWatch *job[struct{}]
-	dropped              []string // these wait for the first model
+	model, env source
+	progress   *atomic.Pointer[progress]
+	dropped    []string // these wait for the first model, or for a save to end
 	// environment is the user's, which outlasts a model, and envName its file.
 	environment *render.Environment
 	envName     string
@@ -39,9 +39,8 @@ type progress struct {
 func (a *app) open(c *setup.Config) {
 	f, latest := &a.files, new(atomic.Pointer[progress])
 	latest.Store(&progress{doing: "Loading " + c.Title()})
-	f.model.abandon()
 	f.progress, a.notice = latest, notice{}
-	f.model = start(a.ctx, a.window.Wake, func(ctx context.Context) (func(), error) {
+	f.model.begin(a.session, func(ctx context.Context) (func(), error) {
 		d, err := prepare(ctx, c, latest)
 		return func() { a.install(d) }, err
 	})
@@ -65,11 +64,11 @@ func prepare(ctx context.Context, c *setup.Config, latest *atomic.Pointer[progre
 	if err := stage.Scene.BuildOctrees(ctx, indexing); err != nil {
 		return nil, err
 	}
-	d := &document{Stage: stage, config: c, counts: stage.Scene.Counts()}
+	d := &document{Stage: stage, config: c, counts: stage.Scene.Counts(), extent: stage.Scene.Bounds()}
 	for _, name := range c.ModelFiles(ctx) {
 		d.sources = append(d.sources, absolute(name))
 	}
-	d.extent = stage.Scene.Bounds()
+	d.keepMoves()
 	return d, nil
 }
 
@@ -119,8 +118,7 @@ func (a *app) install(d *document) {
 		a.window.SetTitle(report.Plain(d.config.Title()) + " - Facet")
 	}
 	if !reloaded || !slices.Equal(d.sources, old.sources) {
-		f.modelWatch.abandon()
-		f.modelWatch = a.watch(d.sources...)
+		f.model.watch(a.session, d.sources...)
 	}
 	a.warnOf(d.Scene.Warnings)
 }
@@ -129,8 +127,7 @@ func (a *app) install(d *document) {
 func (a *app) openEnv(name string) {
 	c := *a.doc.config
 	c.Env = name
-	a.files.env.abandon()
-	a.files.env = start(a.ctx, a.window.Wake, func(ctx context.Context) (func(), error) {
+	a.files.env.begin(a.session, func(ctx context.Context) (func(), error) {
 		environment, err := c.OpenEnv(ctx)
 		return func() {
 			a.light(name, environment)
@@ -143,8 +140,7 @@ func (a *app) light(name string, environment *render.Environment) {
 	a.relight(func() error { return a.doc.SetEnvironment(a.ctx, environment) })
 	f := &a.files
 	f.environment, f.envName = environment, absolute(name)
-	f.envWatch.abandon()
-	f.envWatch = a.watch(f.envName)
+	f.env.watch(a.session, f.envName)
 }
 
 // absolute returns a path that still leads to a file after the working directory is made anew.
@@ -178,38 +174,21 @@ func (d *document) folder() string { return absolute(filepath.Dir(d.config.Model
 // followFiles takes in what has finished loading, and starts to load what was dropped or has changed.
 func (a *app) followFiles() error {
 	f := &a.files
-	f.dropped = append(f.dropped, a.in.Dropped...)
-	for _, slot := range []**job[func()]{&f.model, &f.env} {
-		if j := *slot; j.finished() {
-			*slot = nil
-			switch {
-			case j.err == nil:
-				j.value()
-			case a.doc == nil:
-				return j.err
-			default:
-				a.fail(j.err)
-			}
-		}
-	}
-	if a.doc != nil {
-		for _, name := range f.dropped {
-			if len(f.dropped) == 1 || !slices.Contains(sidecars, output.Format(name)) {
-				a.openFile(name)
-			}
-		}
-		f.dropped = nil
-		if f.model == nil && f.modelWatch.finished() {
-			f.modelWatch = a.watch(a.doc.sources...) // before the load, so that no save is missed
-			a.reload()
-		}
-		if f.env == nil && f.envWatch.finished() {
-			f.envWatch = a.watch(f.envName)
-			a.openEnv(f.envName)
-		}
-	}
-	if f.model != nil {
+	err := errors.Join(f.model.follow(a.session, a.reload), f.env.follow(a.session, func() { a.openEnv(f.envName) }))
+	if f.model.load != nil {
 		a.again(0.1) // for the progress bar
 	}
+	if a.doc == nil {
+		return err
+	}
+	if err != nil {
+		a.fail(err)
+	}
+	for _, name := range f.dropped {
+		if len(f.dropped) == 1 || !slices.Contains(sidecars, output.Format(name)) {
+			a.openFile(name)
+		}
+	}
+	f.dropped = nil
 	return nil
 }

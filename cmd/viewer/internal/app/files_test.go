@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/facet/facet/cmd/viewer/internal/setup"
 	"github.com/facet/facet/engine"
 	"github.com/facet/facet/math3d"
 )
@@ -165,10 +166,10 @@ func TestReloadingKeepsAHiddenPrimitiveByItsMaterial(t *testing.T) {
 		d.rest()
 	}
 	save("a", "b")
-	d.setHidden([]part{{d.Scene.Find("One"), 1}}, true)
+	d.setHidden(setup.Primitives(d.Scene.Find("One"))[1:], true)
 	save("c", "a", "b")
 	for i, want := range []bool{false, false, true} {
-		equal(t, "a primitive is hidden", part{d.Scene.Find("One"), i}.hidden(), want)
+		equal(t, "a primitive is hidden", setup.Primitives(d.Scene.Find("One"))[i].Hidden(), want)
 	}
 	save("a")
 	equal(t, "triangles", d.Scene.Counts().Triangles, 1)

@@ -23,9 +23,9 @@ func (d *document) setHidden(parts []part, hidden bool) {
 
 // mark carries out a marking, and returns what of it was a change, or nil.
 func (d *document) mark(m marking) change {
-	is, set := part.hidden, setup.Part.SetHidden
+	is, set := part.Hidden, part.SetHidden
 	if m.ghosts {
-		is, set = part.ghosted, setup.Part.SetGhosted
+		is, set = part.Ghosted, part.SetGhosted
 	}
 	m.on = slices.DeleteFunc(slices.Clone(m.on), is)
 	m.off = slices.DeleteFunc(slices.Clone(m.off), func(p part) bool { return !is(p) })
@@ -37,7 +37,7 @@ func (d *document) mark(m marking) change {
 		d.reshapes, d.hidings = d.reshapes+1, d.hidings+1
 	}
 	for i, p := range slices.Concat(m.on, m.off) {
-		set(setup.Part(p), i < len(m.on))
+		set(p, i < len(m.on))
 	}
 	return &m
 }
@@ -52,11 +52,11 @@ func (m *marking) redo(d *document, twins twins) change {
 // by primitives, so that it can be undone whichever of them were ghosts before.
 func (d *document) splitBy(surfaces surfaceSet) (within, others []part) {
 	for n := range d.Scene.Root().All() {
-		for i := 0; i < primitives(n) && !n.Helper(); i++ {
-			if surfaces.holds(part{n, i}) {
-				within = append(within, part{n, i})
-			} else {
-				others = append(others, part{n, i})
+		for _, p := range setup.Primitives(n) {
+			if surfaces.holds(p) {
+				within = append(within, p)
+			} else if !n.Helper() {
+				others = append(others, p)
 			}
 		}
 	}
@@ -68,7 +68,7 @@ func (d *document) showAll() {
 	_, all := d.splitBy(nil)
 	d.record(d.mark(marking{ghosts: true, off: all}))
 	for n := range d.Scene.Root().All() {
-		all = append(all, part{n, wholeNode})
+		all = append(all, setup.Whole(n))
 	}
 	d.setHidden(all, false)
 }
@@ -82,43 +82,30 @@ func (s *selection) hide() {
 
 // isolate hides all meshes but the selected ones.
 func (s *selection) isolate() {
-	if !s.needed() {
-		return
+	if s.needed() {
+		s.doc.setHidden(setup.AllBut(s.doc.Scene, s.parts), true)
 	}
-	var kept []setup.Part
-	for _, p := range s.parts {
-		kept = append(kept, setup.Part(p))
-	}
-	var others []part
-	for _, p := range setup.AllBut(s.doc.Scene, kept) {
-		others = append(others, part(p))
-	}
-	s.doc.setHidden(others, true)
 }
 
-func (s *selection) ghosted() bool {
-	return len(s.parts) > 0 && !slices.ContainsFunc(s.parts, func(p part) bool { return !p.ghosted() })
-}
+func (s *selection) ghosted() bool { return len(s.parts) > 0 && allGhosted(s.parts) }
 
 // toggleGhost makes the selection see-through, or solid again.
 func (s *selection) toggleGhost() {
-	if !s.needed() {
-		return
+	if within, _ := s.doc.splitBy(s.ids); s.ghosted() {
+		s.doc.record(s.doc.mark(marking{ghosts: true, off: within}))
+	} else if s.needed() {
+		s.doc.record(s.doc.mark(marking{ghosts: true, on: within}))
 	}
-	m := marking{ghosts: true}
-	m.on, _ = s.doc.splitBy(s.ids)
-	if s.ghosted() {
-		m.on, m.off = nil, m.on
-	}
-	s.doc.record(s.doc.mark(m))
 }
 
-// ghostRest makes all but the selection see-through.
-func (s *selection) ghostRest() {
+// ghostRest makes all but the selection see-through, and returns that step of history, if it is one.
+func (s *selection) ghostRest() (c change) {
 	if s.needed() {
 		within, others := s.doc.splitBy(s.ids)
-		s.doc.record(s.doc.mark(marking{true, others, within}))
+		c = s.doc.mark(marking{true, others, within})
 	}
+	s.doc.record(c)
+	return c
 }
 
 func (s *selection) needed() bool {

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/facet/facet/cmd/viewer/internal/setup"
@@ -17,59 +18,46 @@ type change interface {
 
 // A move carries nodes some way through the world.
 type move struct {
-	starts map[*engine.Node]math3d.Vec3 // their positions before, with the model assembled
+	before map[*engine.Node]math3d.Vec3 // how far each had been moved already
 	by     math3d.Vec3
 }
 
-// move returns a move of some nodes that has yet to go anywhere.
-func (d *document) move(nodes []*engine.Node) *move {
-	m := &move{starts: map[*engine.Node]math3d.Vec3{}}
-	d.edit()
-	d.Assembled(func() {
-		for n := range setup.Carriers(nodes...) {
-			m.starts[n] = n.Position()
-		}
-	})
+// newMove returns a move of some parts that has yet to go anywhere.
+func (d *document) newMove(parts []part) *move {
+	m := &move{before: map[*engine.Node]math3d.Vec3{}}
+	for n := range setup.Carriers(parts...) {
+		m.before[n] = d.Moves[n]
+	}
 	return m
 }
 
-// carries reports whether a node is one of the move's, or below one.
-func (m *move) carries(n *engine.Node) bool {
-	for ; n != nil; n = n.Parent() {
-		if _, moves := m.starts[n]; moves {
-			return true
-		}
-	}
-	return false
-}
-
-// place puts the nodes at an offset from where they started.
-func (m *move) place(d *document, offset math3d.Vec3) {
+// goTo puts the nodes at an offset from where they started.
+func (m *move) goTo(d *document, offset math3d.Vec3) {
 	d.reshape()
-	d.Assembled(func() {
-		for n, start := range m.starts {
-			setup.MoveTo(n, start)
-			setup.MoveBy(n, offset)
+	m.by = offset
+	d.Rearrange(func() {
+		for n, before := range m.before {
+			d.Moves[n] = before.Add(offset)
 		}
+		maps.DeleteFunc(d.Moves, func(_ *engine.Node, by math3d.Vec3) bool { return by == math3d.Vec3{} })
 	})
 }
 
-func (m *move) undo(d *document) { m.place(d, math3d.Vec3{}) }
+func (m *move) undo(d *document) { m.goTo(d, math3d.Vec3{}) }
 
 // redo starts from where the new version has the nodes, so that the author's own moves show too.
 func (m *move) redo(d *document, twins twins) change {
-	var nodes []*engine.Node
-	for n := range m.starts {
+	var parts []part
+	for n := range m.before {
 		if twin := twins[n]; twin != nil && twin.Parent() != nil {
-			nodes = append(nodes, twin)
+			parts = append(parts, setup.Whole(twin))
 		}
 	}
-	if len(nodes) == 0 {
+	if len(parts) == 0 {
 		return nil
 	}
-	again := d.move(nodes)
-	again.by = m.by
-	again.place(d, m.by)
+	again := d.newMove(parts)
+	again.goTo(d, m.by)
 	return again
 }
 
@@ -79,32 +67,22 @@ func (d *document) record(c change) {
 	}
 }
 
-// moves returns those of the history.
-func (d *document) moves() (moves []*move) {
-	for _, c := range d.history {
-		if m, ok := c.(*move); ok {
-			moves = append(moves, m)
-		}
-	}
-	return moves
-}
-
-// offset returns how far the user has moved a node, by itself or with others.
-func (d *document) offset(n *engine.Node) (sum math3d.Vec3) {
-	for carrier := range setup.Carriers(n) {
-		n = carrier // a skin's all move together
-	}
-	for _, m := range d.moves() {
-		if m.carries(n) {
-			sum = sum.Add(m.by)
+// offset returns how far a part has been moved, by itself or with others.
+func (d *document) offset(p part) (sum math3d.Vec3) {
+	for n := range setup.Carriers(p) {
+		for sum = (math3d.Vec3{}); n != nil; n = n.Parent() { // a skin's carriers all move together
+			sum = sum.Add(d.Moves[n])
 		}
 	}
 	return sum
 }
 
-// unsaved reports whether parts lie where neither the model's file nor a saved one has them.
+// keepMoves notes that the present moves would not be lost with the window.
+func (d *document) keepMoves() { d.kept = append(d.kept, maps.Clone(d.Moves)) }
+
+// unsaved reports whether parts lie neither as they were opened, nor as they have been saved.
 func (d *document) unsaved() bool {
-	return d != nil && len(d.moves()) > 0 && !slices.Equal(d.moves(), d.saved)
+	return d != nil && !slices.ContainsFunc(d.kept, func(kept map[*engine.Node]math3d.Vec3) bool { return maps.Equal(kept, d.Moves) })
 }
 
 // lastChange returns nil if there is none.
@@ -131,13 +109,10 @@ func (a *app) undo(steps int) {
 // takeOver carries the user's work over from an older version of the model, which it spoils: the
 // clip, and for the nodes that are still there their moves, hiding, history and selection.
 func (a *app) takeOver(old *document) {
-	d := a.doc
+	d, unsaved, explode, flagMoves := a.doc, old.unsaved(), old.Explode(), maps.Clone(a.doc.Moves)
 	a.ruler.pin()
-	for _, c := range slices.Backward(old.history) {
-		c.undo(old)
-	}
-	explode := old.Explode()
-	for _, version := range []*document{old, d} {
+	for _, version := range []*document{old, d} { // nodes are recognized by where the file has them
+		clear(version.Moves)
 		version.SetExplode(0)
 		version.Scene.ResetPose()
 	}
@@ -145,13 +120,14 @@ func (a *app) takeOver(old *document) {
 	if len(old.history)+len(a.selection.parts)+len(a.outline.unfolded) > 0 {
 		twins = findTwins(old.Scene.Root(), d.Scene.Root())
 	}
+	d.Moves = flagMoves
 	d.resume(old)
 	for _, c := range old.history {
 		d.record(c.redo(d, twins))
 	}
 	d.SetExplode(explode)
-	if !old.unsaved() {
-		d.saved = d.moves()
+	if !unsaved {
+		d.keepMoves()
 	}
 	a.selection.choose(twins.parts(a.selection.parts), false)
 	unfolded := map[*engine.Node]bool{}

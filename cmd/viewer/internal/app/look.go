@@ -14,6 +14,13 @@ func (s *session) setLook(look engine.Look) {
 	s.relight(func() error { return s.doc.SetLook(s.ctx, look) })
 }
 
+func (s *session) nextLook() {
+	s.setLook(after(s.doc.Look, []engine.Look{engine.Plain, engine.Studio, engine.Technical}))
+}
+
+// after returns the item that follows one, in a circle.
+func after[T comparable](item T, all []T) T { return all[(slices.Index(all, item)+1)%len(all)] }
+
 // relight makes a change of look, light or materials. Metering it may pose the scene.
 func (s *session) relight(change func() error) {
 	s.doc.edit()
@@ -29,8 +36,7 @@ func (s *session) nextVariant() {
 		s.say("The model has no variants")
 		return
 	}
-	names = append(names, "")
-	next := names[(slices.Index(names, s.doc.Variant)+1)%len(names)]
+	next := after(s.doc.Variant, append(names, ""))
 	s.say("Variant: %s", cmp.Or(next, "none"))
 	s.relight(func() error { return s.doc.SetVariant(next) })
 }

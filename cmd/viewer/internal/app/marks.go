@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/facet/facet/cmd/viewer/internal/hud"
+	"github.com/facet/facet/cmd/viewer/internal/setup"
 	"github.com/facet/facet/engine"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render"
@@ -43,7 +44,7 @@ func (h *highlight) update(s *session, parts []part, shown *picture) {
 // isGhost reports whether a pixel of the ID buffer shows one.
 func (d *document) isGhost(id render.SurfaceID) bool {
 	n := d.Scene.Node(id.Instance)
-	return n != nil && part{n, max(int(id.Primitive), 0)}.ghosted()
+	return n != nil && part{Node: n, Primitive: max(int(id.Primitive), 0)}.Ghosted()
 }
 
 // sceneOf returns a scene with what shows of some surfaces, as they are posed and cut now.
@@ -53,9 +54,9 @@ func sceneOf(d *document, surfaces surfaceSet) *engine.Scene {
 	for n := range shownNodes(d.Scene.Root()) {
 		var chosen []*render.Primitive
 		mesh, worldFromMesh := n.PosedMesh()
-		for i, p := range mesh.Primitives {
-			if surfaces.holds(part{n, i}) && !(part{n, i}).hidden() {
-				chosen = append(chosen, p)
+		for _, p := range setup.Primitives(n) {
+			if surfaces.holds(p) && !p.Hidden() {
+				chosen = append(chosen, mesh.Primitives[p.Primitive])
 			}
 		}
 		if len(chosen) == 0 {
@@ -89,7 +90,7 @@ func (h *highlight) draw(s *session, c *hud.Canvas, parts []part, shown *picture
 				continue
 			}
 			if id := shown.buffers.IDs[y*size.X+x]; !samePrimitive(id, last) {
-				last, covered = id, id.Instance >= 0 && !h.surfaces.shows(id) && !s.doc.isGhost(id)
+				last, covered = id, id.Instance >= 0 && !h.surfaces.holds(s.doc.partOf(id)) && !s.doc.isGhost(id)
 			}
 			if covered {
 				facing := math3d.V3(float32(row[4*x])-128, float32(row[4*x+1])-128, float32(row[4*x+2])-128).Dot(ahead)
@@ -101,9 +102,9 @@ func (h *highlight) draw(s *session, c *hud.Canvas, parts []part, shown *picture
 
 // drawSilhouette stamps the pixel corners where surfaces end in front of something else. What only
 // covers them gets no halo.
-func drawSilhouette(b *render.Buffers, surfaces surfaceSet, stamp func(image.Point)) {
+func (d *document) drawSilhouette(b *render.Buffers, surfaces surfaceSet, stamp func(image.Point)) {
 	ends := func(inside, outside int) bool {
-		if !surfaces.shows(b.IDs[inside]) || surfaces.shows(b.IDs[outside]) {
+		if !surfaces.holds(d.partOf(b.IDs[inside])) || surfaces.holds(d.partOf(b.IDs[outside])) {
 			return false
 		}
 		// Surfaces that touch differ in depth by about as much as either does from pixel to pixel.

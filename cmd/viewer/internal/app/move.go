@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/facet/facet/cmd/viewer/internal/hud"
+	"github.com/facet/facet/cmd/viewer/internal/setup"
 	"github.com/facet/facet/engine"
 	"github.com/facet/facet/math3d"
 )
@@ -55,20 +56,15 @@ func (m *mover) follow() {
 	if m.move == nil {
 		m.begin()
 	}
-	m.move.by = to.Sub(m.grip.Point)
-	m.move.place(m.doc, m.move.by)
+	m.move.goTo(m.doc, to.Sub(m.grip.Point))
 }
 
 // begin notes where the nodes start: all the selection if the grip is on it, or else the one gripped.
 func (m *mover) begin() {
 	if !m.selection.ids.holds(partAt(m.grip)) {
-		m.selection.choose([]part{{m.grip.Node, wholeNode}}, false)
+		m.selection.choose([]part{setup.Whole(m.grip.Node)}, false)
 	}
-	var nodes []*engine.Node
-	for _, p := range m.selection.parts {
-		nodes = append(nodes, p.Node) // a primitive moves with all of its node
-	}
-	m.move = m.doc.move(nodes)
+	m.move = m.doc.newMove(m.selection.parts)
 	m.doc.record(m.move)
 }
 

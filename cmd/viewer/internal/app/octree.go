@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/facet/facet/cmd/viewer/internal/hud"
+	"github.com/facet/facet/cmd/viewer/internal/setup"
 	"github.com/facet/facet/engine"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/spatial"
@@ -86,7 +87,7 @@ func (o *octreeView) addCells(level, onTop lines) {
 				ray := math3d.Ray{Origin: pick.Origin, Direction: pick.Direction}.Transform(meshFromWorld)
 				n.Octree().WalkRay(ray, far, func(c spatial.Cell) { o.addCell(onTop, c, worldFromMesh) })
 			}
-		} else if len(o.selection.parts) == 0 || selected[n] || o.selection.ids.holds(part{n, wholeNode}) {
+		} else if len(o.selection.parts) == 0 || selected[n] || o.selection.ids.holds(setup.Whole(n)) {
 			n.Octree().Walk(func(c spatial.Cell) bool {
 				descend := c.Depth < o.depth && c.Triangles == 0
 				if !descend {

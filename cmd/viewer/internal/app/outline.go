@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/facet/facet/cmd/viewer/internal/hud"
+	"github.com/facet/facet/cmd/viewer/internal/setup"
 	"github.com/facet/facet/engine"
 )
 
@@ -32,30 +33,30 @@ type outlineEntry struct {
 
 // name leaves out a primitive's node, which is in the row above.
 func (e outlineEntry) name() string {
-	if e.Primitive == wholeNode {
-		return e.String()
+	if !e.IsPrimitive() {
+		return describe(e.part)
 	}
-	if label := e.label(); label != "" {
-		return fmt.Sprint(e.Primitive, " ", brief(label, 60))
+	if material := label(e.part); material != "" {
+		return fmt.Sprint(e.Primitive, " ", brief(material, 60))
 	}
 	return fmt.Sprint("primitive ", e.Primitive)
 }
 
 // below returns the parts directly below a node. A lone primitive counts only while it is hidden.
 func (o *outline) below(n *engine.Node) (parts []part) {
-	for i := 0; i < primitives(n) && (primitives(n) > 1 || (part{n, i}).hidden()); i++ {
-		parts = append(parts, part{n, i})
+	if own := setup.Primitives(n); len(own) != 1 || own[0].Hidden() {
+		parts = own
 	}
 	for child := range n.Children() {
 		if !child.Helper() {
-			parts = append(parts, part{child, wholeNode})
+			parts = append(parts, setup.Whole(child))
 		}
 	}
 	return parts
 }
 
 func (o *outline) looksHidden(p part) bool {
-	return p.hidden() || p.Primitive == wholeNode && o.allHidden[p.Node]
+	return p.Hidden() || !p.IsPrimitive() && o.allHidden[p.Node]
 }
 
 // list fills in the entries. At first it unfolds as far as there is only one, and in a small model all groups.
@@ -64,10 +65,8 @@ func (o *outline) list() {
 	root, wanted := o.doc.Scene.Root(), strings.ToLower(strings.TrimSpace(o.search.text))
 	o.entries, o.allHidden, o.hidings = []outlineEntry{}, map[*engine.Node]bool{}, o.doc.hidings
 	for _, n := range slices.Backward(slices.Collect(root.All())) {
-		below, ownShows := o.below(n), primitives(n) == 1 && !(part{n, 0}).hidden()
-		if len(below) > 0 && !ownShows && !slices.ContainsFunc(below, func(p part) bool { return !o.looksHidden(p) }) {
-			o.allHidden[n] = true
-		}
+		below := append(o.below(n), setup.Primitives(n)...)
+		o.allHidden[n] = len(below) > 0 && !slices.ContainsFunc(below, func(p part) bool { return !o.looksHidden(p) })
 	}
 	var stack []outlineEntry
 	pushBelow := func(e outlineEntry) {
@@ -75,7 +74,7 @@ func (o *outline) list() {
 			stack = append(stack, outlineEntry{p, e.depth + 1, e.hidden || o.looksHidden(p)})
 		}
 	}
-	for pushBelow(outlineEntry{part: part{root, wholeNode}, depth: -1}); len(stack) > 0; {
+	for pushBelow(outlineEntry{part: setup.Whole(root), depth: -1}); len(stack) > 0; {
 		e := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
 		if wanted == "" {
@@ -83,10 +82,10 @@ func (o *outline) list() {
 			if _, chosen := o.unfolded[e.Node]; !chosen {
 				o.unfolded[e.Node] = len(stack) == 0 && len(o.entries) == e.depth+1 || e.Node.Mesh() == nil && o.doc.counts.Nodes <= smallModel
 			}
-		} else if strings.Contains(strings.ToLower(e.label()), wanted) {
+		} else if strings.Contains(strings.ToLower(label(e.part)), wanted) {
 			o.entries = append(o.entries, outlineEntry{e.part, 0, e.hidden})
 		}
-		if e.Primitive == wholeNode && (o.unfolded[e.Node] || wanted != "") {
+		if !e.IsPrimitive() && (o.unfolded[e.Node] || wanted != "") {
 			pushBelow(e)
 		}
 	}
@@ -96,12 +95,12 @@ func (o *outline) list() {
 func (o *outline) show(p part) {
 	parts := []part{p}
 	for i := 0; i < len(parts); i++ {
-		if at := parts[i]; at.Primitive == wholeNode && o.allHidden[at.Node] {
+		if at := parts[i]; !at.IsPrimitive() && o.allHidden[at.Node] {
 			parts = append(parts, o.below(at.Node)...)
 		}
 	}
 	for n := p.Node; n != nil; n = n.Parent() {
-		parts = append(parts, part{n, wholeNode})
+		parts = append(parts, setup.Whole(n))
 	}
 	o.doc.setHidden(parts, false)
 }
@@ -139,7 +138,7 @@ func (o *outline) takeKeys() bool {
 func (o *outline) panel() hud.Panel {
 	clicked := o.selection.clicked
 	for n := clicked.Node; n != nil; n = n.Parent() {
-		if n != clicked.Node || clicked.Primitive != wholeNode {
+		if n != clicked.Node || clicked.IsPrimitive() {
 			o.unfolded[n], o.entries = true, nil
 		}
 	}
@@ -171,7 +170,7 @@ func (o *outline) row(i int) hud.Widget {
 	if e.hidden {
 		name.Color, eye.Icon, eye.Click = hud.Faded(hud.Dim, 170), shutEyeIcon, func() { o.show(e.part) }
 	}
-	if e.Primitive == wholeNode && o.search.text == "" && len(o.below(e.Node)) > 0 {
+	if !e.IsPrimitive() && o.search.text == "" && len(o.below(e.Node)) > 0 {
 		arrow.Icon = map[bool]*hud.Icon{false: rightIcon, true: downIcon}[o.unfolded[e.Node]]
 		arrow.Click = func() { o.unfolded[e.Node], o.entries = !o.unfolded[e.Node], nil }
 	}

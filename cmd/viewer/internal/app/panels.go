@@ -29,6 +29,11 @@ func (a *app) draw(frame *image.NRGBA) {
 		return
 	}
 	a.painter.shown.stretch(frame)
+	if a.saving != nil {
+		c.Cover(110, nil)
+		c.Panel(a.saving.panel(), room, 0.5, 0.4)
+		return
+	}
 	a.selection.draw(c, &a.painter.shown)
 	a.mover.draw(c)
 	a.ruler.draw(c)
@@ -130,10 +135,10 @@ func (a *app) status() (rows []hud.Widget) {
 	switch snapped := a.ruler.snapped; {
 	case snapped.Node != nil:
 		add(true, "Cursor", "%v at %s", snapped.kind, triple(snapped.Point))
-	case s.hover.Node != nil && s.hovered.Primitive != wholeNode && slices.Equal(s.parts, []part{s.hovered}):
+	case s.hover.Node != nil && s.hovered.IsPrimitive() && slices.Equal(s.parts, []part{s.hovered}):
 		add(true, "Click", "select its whole node")
 	case s.hover.Node != nil:
-		add(true, "Cursor", "%v, %s", s.hovered, element(s.hover))
+		add(true, "Cursor", "%s, %s", describe(s.hovered), element(s.hover))
 	default:
 		add(true, "Size", "%s", dimensions(a.doc.extent.Size()))
 	}
@@ -151,7 +156,7 @@ func (a *app) messages() (p hud.Panel) {
 			a.again(n.until - a.in.Time)
 		}
 	}
-	if a.files.model != nil {
+	if a.files.model.load != nil {
 		load := a.files.progress.Load()
 		bar := slider(float32(load.share), fmt.Sprintf("%.0f%%", 100*load.share), nil)
 		bar.Width = sideWidth

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"iter"
+	"slices"
 
 	"github.com/facet/facet/cmd/viewer/internal/report"
 	"github.com/facet/facet/cmd/viewer/internal/setup"
@@ -13,70 +14,54 @@ import (
 )
 
 // A part is what can be selected, hidden or ghosted.
-type part setup.Part
-
-const wholeNode = setup.WholeNode
-
-func (p part) hidden() bool { return setup.Part(p).Hidden() }
-
-func (p part) ghosted() bool { return setup.Part(p).Ghosted() }
+type part = setup.Part
 
 // isSolid reports whether any of a node's own mesh is not ghosted.
-func isSolid(n *engine.Node) bool {
-	for i := range primitives(n) {
-		if !(part{n, i}).ghosted() {
-			return true
-		}
-	}
-	return false
-}
+func isSolid(n *engine.Node) bool { return !allGhosted(setup.Primitives(n)) }
 
-// primitives counts those of a node's mesh.
-func primitives(n *engine.Node) int {
-	if n.Mesh() == nil {
-		return 0
-	}
-	return len(n.Mesh().Primitives)
+func allGhosted(parts []part) bool {
+	return !slices.ContainsFunc(parts, func(p part) bool { return !p.Ghosted() })
 }
 
 // partAt returns a hit's primitive, or its node if that has no other.
 func partAt(h engine.Hit) part {
-	if primitives(h.Node) > 1 {
-		return part{h.Node, h.Primitive}
+	if len(h.Node.Mesh().Primitives) > 1 {
+		return part{Node: h.Node, Primitive: h.Primitive}
 	}
-	return part{h.Node, wholeNode}
+	return setup.Whole(h.Node)
 }
 
-// material returns what the part is drawn with. It is nil for the default, and for a node that has
+// materialOf returns what a part is drawn with. It is nil for the default, and for a node that has
 // more primitives than one, or none.
-func (p part) material() *render.Material {
-	if p.Primitive == wholeNode && primitives(p.Node) != 1 {
+func materialOf(p part) *render.Material {
+	if !p.IsPrimitive() && len(setup.Primitives(p.Node)) != 1 {
 		return nil
 	}
 	return cmp.Or(p.Node.Material(), p.Node.Mesh().Primitives[max(p.Primitive, 0)].Material)
 }
 
 // label returns a node's name, or that of a primitive's material.
-func (p part) label() string {
-	if p.Primitive == wholeNode {
-		return cmp.Or(report.Label(p.Node), fmt.Sprint("node ", p.Node.ID()))
+func label(p part) string {
+	if p.IsPrimitive() {
+		return cmp.Or(materialOf(p), new(render.Material)).Name
 	}
-	return cmp.Or(p.material(), new(render.Material)).Name
+	return cmp.Or(report.Label(p.Node), fmt.Sprint("node ", p.Node.ID()))
 }
 
-func (p part) String() string {
-	name := brief(part{p.Node, wholeNode}.label(), 60)
-	if p.Primitive != wholeNode {
+// describe names a part's node, and its primitive.
+func describe(p part) string {
+	name := brief(label(setup.Whole(p.Node)), 60)
+	if p.IsPrimitive() {
 		name += fmt.Sprint(", primitive ", p.Primitive)
 	}
 	return name
 }
 
-func (p part) bounds() math3d.Box {
-	if p.Primitive == wholeNode {
+func boundsOf(p part) math3d.Box {
+	if !p.IsPrimitive() {
 		return p.Node.Bounds()
 	}
-	if p.hidden() {
+	if p.Hidden() {
 		return math3d.EmptyBox()
 	}
 	mesh, worldFromMesh := p.Node.PosedMesh()
@@ -91,30 +76,27 @@ func (p part) bounds() math3d.Box {
 	return box
 }
 
-// A surfaceSet holds parts by the numbers that the ID buffer has: a node's, and a primitive's or
-// [wholeNode].
-type surfaceSet map[[2]int32]bool
+// A surfaceSet holds parts, and with each node all those below it.
+type surfaceSet map[part]bool
 
 func surfacesOf(parts ...part) surfaceSet {
 	set := surfaceSet{}
 	for _, p := range parts {
-		if key := [2]int32{p.Node.ID(), int32(p.Primitive)}; p.Primitive != wholeNode || set[key] {
-			set[key] = true
-			continue
+		if !p.IsPrimitive() && !set[p] {
+			for n := range p.Node.All() {
+				set[setup.Whole(n)] = true
+			}
 		}
-		for n := range p.Node.All() {
-			set[[2]int32{n.ID(), wholeNode}] = true
-		}
+		set[p] = true
 	}
 	return set
 }
 
-func (s surfaceSet) shows(id render.SurfaceID) bool {
-	return s[[2]int32{id.Instance, wholeNode}] || s[[2]int32{id.Instance, id.Primitive}]
-}
+func (s surfaceSet) holds(p part) bool { return s[p] || s[setup.Whole(p.Node)] }
 
-func (s surfaceSet) holds(p part) bool {
-	return s.shows(render.SurfaceID{Instance: p.Node.ID(), Primitive: int32(p.Primitive)})
+// partOf returns what a pixel of the ID buffer shows. Its Node is nil for nothing.
+func (d *document) partOf(id render.SurfaceID) part {
+	return part{Node: d.Scene.Node(id.Instance), Primitive: int(id.Primitive)}
 }
 
 // shownNodes yields the model's nodes whose meshes are drawn.

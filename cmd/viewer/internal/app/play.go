@@ -66,7 +66,7 @@ func (p *player) nextClip() {
 		return
 	}
 	p.doc.reshape()
-	p.doc.Assembled(p.doc.Scene.ResetPose)
+	p.doc.Rearrange(p.doc.Scene.ResetPose)
 	next := p.doc.clipIndex() + 1
 	p.doc.Clip, p.doc.Time, p.playing = nil, 0, next < len(clips)
 	if p.playing {

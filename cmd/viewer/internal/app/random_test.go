@@ -37,7 +37,7 @@ func TestAnyOrderOfInputCanBeUndone(t *testing.T) {
 	equal(t, "triangles", d.Scene.Counts().Triangles, before.Triangles)
 	for n := range d.Scene.Root().All() {
 		equal(t, n.Name+" is hidden", n.Hidden(), false)
-		equal(t, n.Name+" is a ghost", primitives(n) > 0 && !isSolid(n), false)
+		equal(t, n.Name+" is a ghost", n.Mesh() != nil && len(n.Mesh().Primitives) > 0 && !isSolid(n), false)
 	}
 	equal(t, "errors", regexp.MustCompile("viewer: saved.*\n").ReplaceAllString(d.errors.String(), ""), warnings)
 }

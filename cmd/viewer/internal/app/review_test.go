@@ -293,7 +293,7 @@ func TestTheCommandLineRepeatsTheView(t *testing.T) {
 	d.click(onRight)
 	d.push("Ghost")
 	for _, name := range []string{"2", "a\u202eb"} {
-		d.setHidden([]part{{d.Scene.Find(name), wholeNode}}, true)
+		d.setHidden([]part{setup.Whole(d.Scene.Find(name))}, true)
 	}
 	d.push("Explode", "Section", "Look", "Studio", "Look", "Ground", "Look", "Sky")
 	d.dragBetween(middle, middle.Add(math3d.V2(23, 11)), engine.MouseLeft)
@@ -375,7 +375,7 @@ func TestSavingKeepsMovesAndReplacesNothingUnasked(t *testing.T) {
 	d, by := sitDown(t), math3d.V3(1, 0, 2)
 	d.moveLeftBlock(by)
 	d.push("Ghost the rest")
-	d.setHidden([]part{{d.Scene.Find("Right"), wholeNode}}, true)
+	d.setHidden([]part{setup.Whole(d.Scene.Find("Right"))}, true)
 	d.push("Explode")
 	write(t, "yard-edited.glb", "mine")
 	d.push("Save the model", "Save", "Keep it")
@@ -435,4 +435,19 @@ func TestLeavingUnsavedMovesAsksFirst(t *testing.T) {
 	d.close()
 	d.push("Don't save")
 	equal(t, "ended without one", d.ended, true)
+}
+
+func TestTheWindowAnswersWhileItSaves(t *testing.T) {
+	d := sitDown(t)
+	if err := exec.CommandContext(t.Context(), "mkfifo", "pipe.glb").Run(); err != nil {
+		t.Skip("it needs a pipe, in which a save waits for a reader:", err)
+	}
+	d.moveLeftBlock(math3d.V3(1, 0, 2))
+	d.save("pipe.glb", true, func() {}, func() {})
+	d.tick(engine.Event{Kind: engine.PressEvent, Key: 'U'}, engine.Event{Kind: engine.CloseEvent})
+	mentions(t, d.words(), "Saving pipe.glb… Cancel")
+	equal(t, "the move stays, and the window", d.unsaved() && !d.ended, true)
+	saved, _ := os.ReadFile("pipe.glb")
+	d.do(engine.Event{Kind: engine.ReleaseEvent, Key: 'U'})
+	equal(t, "it ends once the model is saved", d.ended && bytes.HasPrefix(saved, []byte("glTF")), true)
 }

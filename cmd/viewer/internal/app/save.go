@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/facet/facet/cmd/viewer/internal/hud"
 	"github.com/facet/facet/cmd/viewer/internal/output"
 	"github.com/facet/facet/cmd/viewer/internal/report"
 	"github.com/facet/facet/engine/save"
@@ -40,54 +41,80 @@ func (a *app) chooseSave(then func()) {
 	c.show(a.doc.folder())
 }
 
-// save writes the model and then calls saved. If it cannot, or may not replace a file, it calls chooseAgain.
-func (a *app) save(path string, replace bool, saved, chooseAgain func()) {
-	d := a.doc
-	files := statAll([]string{path, d.config.Model})
-	isModel := !d.config.BuiltIn() && os.SameFile(files[0], files[1])
-	warnings, err := d.write(a.ctx, path, replace)
-	if errors.Is(err, fs.ErrExist) && !replace {
-		text := filepath.Base(path) + " is there already."
-		if isModel {
-			text = filepath.Base(path) + " is the open model. It would lose the parts that are hidden, and all that Facet does not load."
-		}
-		a.dialog = &question{session: a.session, title: "Replace the file?", text: text, answers: []answer{
-			{"Keep it", chooseAgain}, {"Replace it", func() { a.save(path, true, saved, chooseAgain) }},
-		}}
-		return
-	}
-	if err != nil {
-		chooseAgain()
-		a.fail(err)
-		return
-	}
-	d.saved = d.moves()
-	if isModel { // the file has the changes now, so they must not be made again on top of it
-		d.history = nil
-		a.files.modelWatch.abandon()
-		a.files.modelWatch = a.watch(d.sources...)
-		a.open(d.config.For(d.config.Model))
-	}
-	a.saved(path, warnings)
-	saved()
+// A saving is the writing of the model, beside the event loop. Nothing may change the scene meanwhile.
+type saving struct {
+	*job[[]string] // it gives the warnings
+	name           string
+	ended          func(warnings []string, err error)
 }
 
-// write saves the model with its moves and without what is hidden. The ghosts and the explosion are only
+// save starts to write the model, and then calls saved. If it cannot, or may not replace a file, it calls chooseAgain.
+func (a *app) save(path string, replace bool, saved, chooseAgain func()) {
+	d, name := a.doc, filepath.Base(path)
+	files := statAll([]string{path, d.config.Model})
+	isModel := !d.config.BuiltIn() && os.SameFile(files[0], files[1])
+	restore := d.prepareToSave(output.Format(path))
+	work := start(a.ctx, a.window.Wake, func(ctx context.Context) ([]string, error) { return d.Save(ctx, path, replace) })
+	a.saving = &saving{work, name, func(warnings []string, err error) {
+		restore()
+		switch {
+		case errors.Is(err, fs.ErrExist) && !replace:
+			text := name + " is there already."
+			if isModel {
+				text = name + " is the open model. It would lose the parts that are hidden, and all that Facet does not load."
+			}
+			a.dialog = &question{session: a.session, title: "Replace the file?", text: text, answers: []answer{
+				{"Keep it", chooseAgain}, {"Replace it", func() { a.save(path, true, saved, chooseAgain) }},
+			}}
+		case errors.Is(err, context.Canceled):
+			a.say("Not saved")
+		case err != nil:
+			chooseAgain()
+			a.fail(err)
+		default:
+			d.keepMoves()
+			if isModel { // the file has the changes now, so they must not be made again on top of it
+				d.history = nil
+				a.files.model.watch(a.session, d.sources...)
+				a.open(d.config.For(d.config.Model))
+			}
+			a.saved(path, warnings)
+			saved()
+		}
+	}}
+}
+
+// prepareToSave leaves the model with its moves and what is hidden. The ghosts and the explosion are only
 // ways to look at it, and so is the pose in a format that keeps the clips.
-func (d *document) write(ctx context.Context, path string, replace bool) (warnings []string, err error) {
+func (d *document) prepareToSave(format string) (restore func()) {
 	d.edit()
 	_, all := d.splitBy(nil)
-	if unghosting := d.mark(marking{ghosts: true, off: all}); unghosting != nil {
-		defer unghosting.undo(d)
+	unghosting, explode := d.mark(marking{ghosts: true, off: all}), d.Explode()
+	d.SetExplode(0)
+	if format == ".glb" {
+		d.Rearrange(d.Scene.ResetPose)
 	}
-	d.Assembled(func() {
-		if output.Format(path) == ".glb" {
-			d.Scene.ResetPose()
-			defer d.Pose(0)
+	return func() {
+		if unghosting != nil {
+			unghosting.undo(d)
 		}
-		warnings, err = d.Save(ctx, path, replace)
-	})
-	return warnings, err
+		d.SetExplode(explode)
+		d.Pose(0)
+	}
+}
+
+// followSaving takes in a save that has ended, and reports whether one goes on.
+func (a *app) followSaving() bool {
+	s := a.saving
+	if s != nil && s.finished() {
+		a.saving = nil
+		s.ended(s.value, s.err)
+	}
+	return a.saving != nil
+}
+
+func (s *saving) panel() hud.Panel {
+	return hud.List("saving", 380, heading("Saving "+brief(s.name, 40)+"…", nil), button("Cancel", false, s.abandon))
 }
 
 // saved tells of a file that has been written, and of what it lacks.

@@ -12,17 +12,13 @@ import (
 
 	"github.com/facet/facet/cmd/viewer/internal/hud"
 	"github.com/facet/facet/cmd/viewer/internal/output"
-	"github.com/facet/facet/cmd/viewer/internal/setup"
 	"github.com/facet/facet/engine"
-	"github.com/facet/facet/math3d"
 )
 
 // screenshot saves the scene, with the measurements but without the panels or the section's frame,
 // in the working directory.
 func (a *app) screenshot() {
 	picture := image.NewNRGBA(a.in.Bounds())
-	var files output.Files
-	defer files.Discard()
 	a.helpers.update(nil, a.inspector.faults())
 	r := engine.Renderer{Options: a.doc.Options}
 	err := r.Render(a.ctx, picture, a.doc.Scene, a.doc.Camera)
@@ -35,10 +31,7 @@ func (a *app) screenshot() {
 	}
 	name := freeName(a.doc.config.Title()) // only now, since another window may have saved one meanwhile
 	if err == nil {
-		err = files.Write(name, func(w io.Writer) error { return output.PNG(w, picture) })
-	}
-	if err == nil {
-		err = files.Commit()
+		err = output.WriteFile(name, func(w io.Writer) error { return output.PNG(w, picture) })
 	}
 	if err != nil {
 		a.fail(err)
@@ -49,14 +42,7 @@ func (a *app) screenshot() {
 
 // copyCommandLine prints and copies the line that draws the present view.
 func (a *app) copyCommandLine() {
-	d := a.doc
-	moves := map[*engine.Node]math3d.Vec3{}
-	for _, m := range d.moves() {
-		for n := range m.starts {
-			moves[n] = moves[n].Add(m.by)
-		}
-	}
-	line := d.CommandLine(setup.Repeat{Size: a.in.Size, Env: a.files.envName, Output: freeName("view " + d.config.Title()), Moves: moves})
+	line := a.doc.CommandLine(a.in.Size, a.files.envName, freeName("view "+a.doc.config.Title()))
 	fmt.Fprintln(a.stdout, line)
 	a.window.SetClipboard(line)
 	a.say("Copied the command line that draws this view")

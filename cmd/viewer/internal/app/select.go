@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/facet/facet/cmd/viewer/internal/hud"
+	"github.com/facet/facet/cmd/viewer/internal/setup"
 	"github.com/facet/facet/engine"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render"
@@ -45,7 +46,7 @@ func (s *selection) follow(ray engine.Ray, hit engine.Hit) {
 	var parts []part
 	if p := s.hovered; p.Node != nil {
 		if slices.Equal(s.parts, []part{p}) { // a second click widens a primitive to its node
-			p.Primitive = wholeNode
+			p = setup.Whole(p.Node)
 		}
 		parts, s.clicked = []part{p}, p
 	}
@@ -82,7 +83,7 @@ func (s *selection) dragRectangle() (busy bool) {
 	if in.Clicks == 0 {
 		var parts []part
 		for _, n := range s.doc.Scene.InFrustum(s.doc.Camera.Frustum(s.rectangle(), in.Bounds()), engine.Filter{Visible: true}) {
-			parts = append(parts, part{n, wholeNode})
+			parts = append(parts, setup.Whole(n))
 		}
 		s.choose(parts, s.shift())
 	}
@@ -101,7 +102,7 @@ func (s *selection) bounds() math3d.Box {
 	if now := [2]int{s.doc.edits, s.choices}; now != s.boxedAt || len(s.parts) == 0 {
 		s.box, s.boxedAt = math3d.EmptyBox(), now
 		for _, p := range s.parts {
-			s.box = s.box.Union(p.bounds())
+			s.box = s.box.Union(boundsOf(p))
 		}
 	}
 	return s.box
@@ -110,7 +111,7 @@ func (s *selection) bounds() math3d.Box {
 // offset returns how far the user has moved the selection, if all of it has gone the same way.
 func (s *selection) offset() (offset math3d.Vec3) {
 	for i, p := range s.parts {
-		own := s.doc.offset(p.Node)
+		own := s.doc.offset(p)
 		if own == (math3d.Vec3{}) || i > 0 && own != offset {
 			return math3d.Vec3{}
 		}
@@ -128,7 +129,7 @@ func (s *selection) draw(c *hud.Canvas, shown *picture) {
 		s.hoveredMarks.draw(s.session, c, []part{p}, shown, hud.Axes[2])
 	case s.hover.Topology == render.Triangles:
 		if !s.ids.holds(p) {
-			drawSilhouette(&shown.buffers, surfacesOf(p), c.Stamp(hud.Faded(hud.Bright, 110), 0.8))
+			s.doc.drawSilhouette(&shown.buffers, surfacesOf(p), c.Stamp(hud.Faded(hud.Bright, 110), 0.8))
 		}
 		s.drawTriangle(c, shown, s.hover, color.NRGBA{}, hud.Faded(hud.Bright, 150), 1)
 	}
@@ -155,13 +156,13 @@ func (s *selection) card(buttons ...hud.Widget) card {
 	if len(s.parts) == 0 {
 		return nil
 	}
-	title, material := s.parts[0].String(), s.parts[0].material()
+	title, material := describe(s.parts[0]), materialOf(s.parts[0])
 	if len(s.parts) > 1 {
 		title, material = plural(len(s.parts), "part")+" selected", nil
 	}
 	rows := append(card{heading(title, s.clear)}, buttons...)
 	if len(s.parts) == 2 { // as of a clash
-		rows = append(rows, hud.Widget{Text: s.parts[0].String()}, hud.Widget{Text: s.parts[1].String()})
+		rows = append(rows, hud.Widget{Text: describe(s.parts[0])}, hud.Widget{Text: describe(s.parts[1])})
 	}
 	if box := s.bounds(); !box.IsEmpty() {
 		rows = append(rows, row("size", dimensions(box.Size())))

@@ -40,14 +40,14 @@ const pickRadius = 4
 func (s *session) pick(ray engine.Ray) (engine.Surface, bool) {
 	const mostLayers = 32 // of ghosts within a mesh that also has solid primitives
 	d := s.doc
-	filter := engine.Filter{Caps: d.Options.Caps, LinesAndPoints: d.Camera.Tolerance(pickRadius*s.in.Scale, s.in.Bounds())}
-	filter.Accept, filter.Sight = isSolid, d.Camera.Sight(s.in.Bounds())
+	filter := d.Filter(pickRadius*s.in.Scale, s.in.Bounds())
+	filter.Accept = isSolid
 	for beyond, i := ray, 0; i < mostLayers; i++ {
 		at, found := d.Scene.PickWith(beyond, filter)
 		if !found {
 			break
 		}
-		if !(part{at.Node, at.Primitive}).ghosted() {
+		if !(part{Node: at.Node, Primitive: at.Primitive}).Ghosted() {
 			return at, true
 		}
 		beyond.Near = 1.0001 * at.Distance

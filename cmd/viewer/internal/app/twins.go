@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/facet/facet/cmd/viewer/internal/report"
+	"github.com/facet/facet/cmd/viewer/internal/setup"
 	"github.com/facet/facet/engine"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render"
@@ -89,11 +90,11 @@ func traitsBelow(root *engine.Node, seed maphash.Seed) map[*engine.Node]traits {
 func (t twins) parts(old []part) (parts []part) {
 	for _, p := range old {
 		twin := t[p.Node]
-		if twin != nil && p.Primitive == wholeNode {
-			parts = append(parts, part{twin, wholeNode})
+		if twin != nil && !p.IsPrimitive() {
+			parts = append(parts, setup.Whole(twin))
 		} else if twin != nil && twin.Mesh() != nil {
 			if i := twinPrimitive(p.Node.Mesh().Primitives, twin.Mesh().Primitives, p.Primitive); i >= 0 {
-				parts = append(parts, part{twin, i})
+				parts = append(parts, part{Node: twin, Primitive: i})
 			}
 		}
 	}

@@ -30,12 +30,32 @@ func bench(ctx context.Context, c *setup.Config, s *setup.Stage) (any, error) {
 	if s.Scene.Counts().Splats > 0 { // a ray adds up hundreds of them, so one for each pixel would take minutes
 		grid.Max = c.Size.Add(image.Pt(31, 31)).Div(32)
 	}
-	casting, hits := timeRays(ctx, s, grid, false)
-	picking, _ := timeRays(ctx, s, grid, true)
-	batching, batchHits, err := timeBatch(ctx, s, grid)
-	if err != nil {
-		return nil, err
-	}
+	answers := make([]engine.Hit, 4*grid.Dx())
+	casting, hits := timeRays(ctx, s.Camera, grid, 1, func(rays []engine.Ray) (hits int) {
+		for _, ray := range rays {
+			if _, hit := s.Scene.Raycast(ray, engine.Filter{}); hit {
+				hits++
+			}
+		}
+		return hits
+	})
+	picking, _ := timeRays(ctx, s.Camera, grid, 1, func(rays []engine.Ray) int {
+		for _, ray := range rays {
+			s.Scene.Pick(ray)
+		}
+		return 0
+	})
+	cores := runtime.GOMAXPROCS(1)
+	batching, batchHits := timeRays(ctx, s.Camera, grid, 4, func(rays []engine.Ray) (hits int) { // each 16 rays are 4×4 pixels
+		err = cmp.Or(err, s.Scene.RaycastBatch(ctx, answers[:len(rays)], rays, engine.Filter{}))
+		for i := range rays {
+			if answers[i].Node != nil {
+				hits++
+			}
+		}
+		return hits
+	})
+	runtime.GOMAXPROCS(cores)
 	return struct {
 		FrameMS    float32 `json:"frame_ms"`
 		BuildMS    float32 `json:"build_ms"`
@@ -50,7 +70,7 @@ func bench(ctx context.Context, c *setup.Config, s *setup.Stage) (any, error) {
 		float32(1e3 * turn.Seconds() / float64(c.Bench)), float32(1e3 * build.Seconds()),
 		casting, picking, hits, batching, batchHits,
 		engine.SIMD(), cmp.Or(s.Options.Threads, runtime.GOMAXPROCS(0)),
-	}, nil
+	}, cmp.Or(err, ctx.Err())
 }
 
 // timeTurn goes twice around the target, and times the second turn. An animation with no --time
@@ -75,55 +95,20 @@ func timeTurn(ctx context.Context, c *setup.Config, s *setup.Stage) (time.Durati
 	return time.Since(start), nil
 }
 
-// timeRays casts a ray through each pixel, or picks along it, and returns millions of rays a second.
-// It makes them a row at a time, off the clock.
-func timeRays(ctx context.Context, s *setup.Stage, bounds image.Rectangle, pick bool) (rate float32, hits int) {
-	var total time.Duration
-	row := make([]engine.Ray, bounds.Dx())
-	for y := 0; y < bounds.Dy() && ctx.Err() == nil; y++ {
-		for x := range row {
-			row[x] = s.Camera.Ray(x, y, bounds)
-		}
-		start := time.Now()
-		for _, ray := range row {
-			if pick {
-				s.Scene.Pick(ray)
-			} else if _, hit := s.Scene.Raycast(ray, engine.Filter{}); hit {
-				hits++
-			}
-		}
-		total += time.Since(start)
-	}
-	return millionsPerSecond(bounds, total), hits
-}
-
-// timeBatch casts the same rays in batches, on one thread. It makes them four rows at a time and
-// column by column, so that each 16 in a row are those of 4×4 pixels.
-func timeBatch(ctx context.Context, s *setup.Stage, bounds image.Rectangle) (rate float32, hits int, err error) {
-	const rows = 4
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	var total time.Duration
-	rays, answers := make([]engine.Ray, rows*bounds.Dx()), make([]engine.Hit, rows*bounds.Dx())
-	for top := 0; top < bounds.Dy(); top += rows {
+// timeRays has a ray cast through each pixel, and returns millions of rays a second. It makes them
+// off the clock, some rows at a time and column by column.
+func timeRays(ctx context.Context, camera engine.Camera, bounds image.Rectangle, rows int, cast func([]engine.Ray) (hits int)) (rate float32, hits int) {
+	var spent time.Duration
+	rays := make([]engine.Ray, rows*bounds.Dx())
+	for top := 0; top < bounds.Dy() && ctx.Err() == nil; top += rows {
 		height := min(rows, bounds.Dy()-top)
-		n := height * bounds.Dx()
-		for i := range n {
-			rays[i] = s.Camera.Ray(i/height, top+i%height, bounds)
+		rays = rays[:height*bounds.Dx()]
+		for i := range rays {
+			rays[i] = camera.Ray(i/height, top+i%height, bounds)
 		}
 		start := time.Now()
-		if err := s.Scene.RaycastBatch(ctx, answers[:n], rays[:n], engine.Filter{}); err != nil {
-			return 0, 0, err
-		}
-		total += time.Since(start)
-		for _, hit := range answers[:n] {
-			if hit.Node != nil {
-				hits++
-			}
-		}
+		hits += cast(rays)
+		spent += time.Since(start)
 	}
-	return millionsPerSecond(bounds, total), hits, nil
-}
-
-func millionsPerSecond(pixels image.Rectangle, spent time.Duration) float32 {
-	return float32(float64(pixels.Dx()) * float64(pixels.Dy()) / 1e6 / max(spent, 1).Seconds())
+	return float32(float64(bounds.Dx()) * float64(bounds.Dy()) / 1e6 / max(spent, 1).Seconds()), hits
 }

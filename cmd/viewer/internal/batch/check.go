@@ -18,20 +18,7 @@ type pictureCheck struct {
 	lostDepths      bool
 }
 
-// add judges the picture that s has just drawn. It draws again only to confirm a suspicion.
-func (c *pictureCheck) add(ctx context.Context, s *shoot, camera engine.Camera) error {
-	empty, err := s.isEmpty(ctx, camera)
-	if c.pictures++; empty {
-		c.empty++
-	}
-	return err
-}
-
-func (c *pictureCheck) addDepths(b *render.Buffers, scale float32) {
-	far, _, lost := output.DepthsAt(b, scale)
-	c.farthest, c.lostDepths = max(c.farthest, far), c.lostDepths || lost > 0
-}
-
+// isEmpty judges the picture that has just been drawn. It draws again only to confirm a suspicion.
 func (s *shoot) isEmpty(ctx context.Context, camera engine.Camera) (bool, error) {
 	var bounds image.Rectangle
 	switch {

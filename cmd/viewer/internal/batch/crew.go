@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -36,12 +35,9 @@ type crew struct {
 	cores     int
 	loadBytes int64 // what a load may allocate for each seat that it has
 
-	seats    chan struct{} // holds those that are taken
+	seats    chan *shooter // those that are free, each with the shooter that last sat there
 	running  atomic.Int64
 	together sync.RWMutex // a job that has outgrown its seats locks the others out
-
-	mutex sync.Mutex
-	idle  []*shooter
 }
 
 func newCrew(c *setup.Config) *crew {
@@ -49,7 +45,11 @@ func newCrew(c *setup.Config) *crew {
 	cores, room := cmp.Or(c.Render.Threads, runtime.GOMAXPROCS(0)), debug.SetMemoryLimit(-1)/2
 	seats := max(min(int64(cores), room/seatBytes), 1)
 	// Drawing takes about as much again as loading.
-	return &crew{config: c, cores: cores, loadBytes: room / seats / 2, seats: make(chan struct{}, seats)}
+	w := &crew{config: c, cores: cores, loadBytes: room / seats / 2, seats: make(chan *shooter, seats)}
+	for range seats {
+		w.seats <- new(shooter)
+	}
+	return w
 }
 
 // seatsFor returns how many seats a model needs, by the size of its file, its .bin file and its pictures.
@@ -88,37 +88,24 @@ type turn struct {
 
 // await waits for seats. Only one goroutine may call it.
 func (w *crew) await(seats int) *turn {
-	for range seats {
-		w.seats <- struct{}{}
-	}
+	t := &turn{w, seats, <-w.seats}
+	w.dismiss(seats - 1) // their shooters' memory is the job's now
 	w.running.Add(1)
-	t := &turn{w, seats, new(shooter)}
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	if last := len(w.idle) - 1; last >= 0 {
-		t.shooter = w.idle[last]
-		w.idle = slices.Delete(w.idle, last, last+1)
-	}
-	w.dismiss(cap(w.seats) - len(w.seats)) // a shooter keeps its memory, so no more stay than there are free seats
 	return t
 }
 
-// dismiss lets all but some of the idle shooters go.
-func (w *crew) dismiss(keep int) {
-	keep = min(keep, len(w.idle))
-	for _, s := range w.idle[keep:] {
-		s.files.Discard()
+// dismiss waits for some seats, and lets their shooters go.
+func (w *crew) dismiss(seats int) {
+	for range seats {
+		(<-w.seats).files.Discard()
 	}
-	w.idle = slices.Delete(w.idle, keep, len(w.idle))
 }
 
 func (t *turn) end() {
-	t.mutex.Lock()
-	t.idle = append(t.idle, t.shooter)
-	t.mutex.Unlock()
 	t.running.Add(-1)
-	for range t.taken {
-		<-t.seats
+	t.seats <- t.shooter
+	for range t.taken - 1 {
+		t.seats <- new(shooter)
 	}
 }
 

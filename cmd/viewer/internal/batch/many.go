@@ -24,7 +24,7 @@ func (b *Batch) runMany(ctx context.Context) error {
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	crew := newCrew(b.config)
-	defer crew.dismiss(0)
+	defer crew.dismiss(cap(crew.seats))
 	var group sync.WaitGroup
 	defer group.Wait() // for the unfinished files to be removed
 	defer cancel()

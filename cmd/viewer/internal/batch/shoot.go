@@ -156,8 +156,12 @@ func (s *shoot) frame(ctx context.Context, subject output.Subject, undone bool) 
 		}
 	}
 	camera, err := s.render(ctx, subject.Frame)
-	if err == nil {
-		err = s.check.add(ctx, s, camera)
+	if err != nil {
+		return err
+	}
+	empty, err := s.isEmpty(ctx, camera)
+	if s.check.pictures++; empty {
+		s.check.empty++
 	}
 	write := func(pattern string, encode func(w io.Writer, format string, b *render.Buffers) error) {
 		if pattern != "" && undone && err == nil {
@@ -179,8 +183,9 @@ func (s *shoot) frame(ctx context.Context, subject output.Subject, undone bool) 
 	}
 	write(c.Depth, func(w io.Writer, format string, b *render.Buffers) error {
 		if format == ".png" && c.DepthScale > 0 {
-			s.check.addDepths(b, c.DepthScale)
-			return output.MetricDepth(w, b, c.DepthScale)
+			far, lost, err := output.MetricDepth(w, b, c.DepthScale)
+			s.check.farthest, s.check.lostDepths = max(s.check.farthest, far), s.check.lostDepths || lost
+			return err
 		}
 		return output.Depth(w, format, b)
 	})

@@ -40,41 +40,31 @@ func Depth(w io.Writer, format string, b *render.Buffers) error {
 }
 
 // MetricDepth encodes a 16-bit PNG of depths times a scale, as depth cameras do: 0 stands for no
-// surface, and for a depth that does not fit. It fails if there are depths, and none fits.
-func MetricDepth(w io.Writer, b *render.Buffers, scale float32) error {
-	if far, fitting, lost := DepthsAt(b, scale); fitting == 0 && lost > 0 {
-		return fmt.Errorf("at a scale of %g no depth is within the 1 to 65535 that a PNG holds: use --depth-scale %s", scale, DepthScaleFor(far))
-	}
-	return gray(w, b, func(i int) uint16 {
-		if value := scaled(b.Depth[i], scale); value >= 0 && value <= math.MaxUint16 {
-			return uint16(value)
-		}
-		return 0
-	})
-}
-
-// DepthsAt returns the greatest depth, and counts those that [MetricDepth] would keep and lose at a scale.
-func DepthsAt(b *render.Buffers, scale float32) (far float32, fitting, lost int) {
-	for _, depth := range b.Depth {
+// surface, and for a depth that does not fit. It returns the greatest depth and whether any was lost,
+// and fails if all were.
+func MetricDepth(w io.Writer, b *render.Buffers, scale float32) (far float32, lost bool, err error) {
+	values, kept := make([]uint16, len(b.Depth)), false
+	for i, depth := range b.Depth {
 		if !(depth > 0 && depth <= math.MaxFloat32) {
 			continue
 		}
 		far = max(far, depth)
-		if value := scaled(depth, scale); value >= 1 && value <= math.MaxUint16 {
-			fitting++
+		if value := math.Round(float64(depth) * float64(scale)); value >= 1 && value <= math.MaxUint16 {
+			values[i], kept = uint16(value), true
 		} else {
-			lost++
+			lost = true
 		}
 	}
-	return far, fitting, lost
+	if lost && !kept {
+		return far, lost, fmt.Errorf("at a scale of %g no depth is within the 1 to 65535 that a PNG holds: use --depth-scale %s", scale, DepthScaleFor(far))
+	}
+	return far, lost, gray(w, b, func(i int) uint16 { return values[i] })
 }
 
 // DepthScaleFor returns the greatest power of ten that, as a scale, keeps a depth within a PNG.
 func DepthScaleFor(far float32) string {
 	return strconv.FormatFloat(math.Pow10(int(math.Floor(math.Log10(math.MaxUint16/float64(far))))), 'f', -1, 32)
 }
-
-func scaled(depth, scale float32) float64 { return math.Round(float64(depth) * float64(scale)) }
 
 // Normals encodes normals in a [Format]. A PNG has -1 to 1 as 0 to 255, and is transparent where
 // there is no surface.

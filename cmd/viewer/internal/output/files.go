@@ -34,6 +34,16 @@ func (s *Files) Write(name string, encode func(io.Writer) error) error {
 	return cannotWrite(name, s.write(name, encode))
 }
 
+// WriteFile writes one file, which appears whole or not at all.
+func WriteFile(name string, encode func(io.Writer) error) error {
+	var files Files
+	defer files.Discard()
+	if err := files.Write(name, encode); err != nil {
+		return err
+	}
+	return files.Commit()
+}
+
 // cannotWrite names the file as the user knows it, since a temporary name would only puzzle.
 func cannotWrite(name string, err error) error {
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {

@@ -108,9 +108,6 @@ func (r PickResult) From(origin math3d.Vec3) PickResult {
 	return r
 }
 
-// Pick writes a [Hit].
-func Pick(w io.Writer, s engine.Surface, hit bool) error { return JSON(w, Hit(s, hit)) }
-
 // Measurement writes the distance between two points of a scene.
 func Measurement(w io.Writer, from, to engine.Hit) error {
 	type measurement struct {

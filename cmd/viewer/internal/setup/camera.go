@@ -153,7 +153,9 @@ func (s *Stage) fit(ctx context.Context, box math3d.Box) (err error) {
 	c := s.config
 	if f, ok := s.Look.Framing(); ok || c.Margin != nil {
 		f.Margin, f.Target = *cmp.Or(c.Margin, &f.Margin), c.Target
-		ifGiven(c, "fov", &f.FOV, s.Camera.FOV)
+		if c.FOV != nil {
+			f.FOV = s.Camera.FOV
+		}
 		f.Turntable = s.Turntable && s.Frames > 1 || !c.Windowless() // in a window the user turns it
 		f.Poses, f.Pose = s.samplePoses()
 		r := engine.Renderer{Options: s.Options}

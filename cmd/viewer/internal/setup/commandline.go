@@ -17,32 +17,20 @@ import (
 	"github.com/facet/facet/render"
 )
 
-// An argument is a flag and its value.
-type argument struct{ flag, value string }
+// changeable are the flags that a command line has as the stage is now. All others are as they were given.
+var changeable = strings.Fields(viewFlags + " size fov margin ortho look shading shadows ground")
 
-// changeable are the flags for what a window can change, or that a still picture must not have. A
-// command line has these as the stage is now, and all others as they were given.
-var changeable = strings.Fields(`size eye target roll fov view margin ortho camera look shading shadows ground env variant
-	clip hide only ghost explode animation time turntable fps cpuprofile`)
-
-// A Repeat is what a window knows of its picture, and its stage does not.
-type Repeat struct {
-	Size        image.Point
-	Env, Output string
-	// Moves are how far through the world the user has moved nodes, each with those below it.
-	Moves map[*engine.Node]math3d.Vec3
-}
-
-// CommandLine returns a line for a POSIX shell that draws what the stage shows now.
-func (s *Stage) CommandLine(r Repeat) string {
+// CommandLine returns a line for a POSIX shell that draws what the stage shows now, in a picture of some
+// size. Env is the file of the stage's environment, if it has one.
+func (s *Stage) CommandLine(size image.Point, env, output string) string {
 	args := slices.DeleteFunc(slices.Clone(s.config.arguments), func(a argument) bool { return slices.Contains(changeable, a.flag) })
 	add := func(when bool, flag string, value any) {
 		if when {
 			args = append(args, argument{flag, fmt.Sprint(value)})
 		}
 	}
-	add(true, "size", fmt.Sprintf("%dx%d", r.Size.X, r.Size.Y))
-	args = append(args, s.cameraArguments(r.Size)...)
+	add(true, "size", fmt.Sprintf("%dx%d", size.X, size.Y))
+	args = append(args, s.cameraArguments(size)...)
 
 	o, c := s.Options, s.config
 	add(true, "look", s.Look)
@@ -50,11 +38,11 @@ func (s *Stage) CommandLine(r Repeat) string {
 	add(o.Shadows != s.Look.Options().Shadows || s.builtIn != nil, "shadows", o.Shadows)
 	add(o.Ground != s.Look.Options().Ground || s.builtIn != nil, "ground", o.Ground)
 	add(o.Background != s.options(s.Look).Background, "background", map[render.Background]string{render.Sky: "env", render.Backdrop: "backdrop"}[o.Background])
-	add(r.Env != "", "env", r.Env)
+	add(env != "", "env", env)
 	if held := o.Metering.Held; o.Exposure == 0 && held != 0 { // metering anew from here would give another
 		builtIn := s.Scene.Environment == nil && o.Lighting.Environment == nil && s.Scene.EnvironmentIntensity == 0
 		add(true, "exposure", held)
-		add(builtIn && c.EnvIntensity == nil && o.Metering.Fill > held, "env-intensity", o.Metering.Fill/held)
+		add(builtIn && !c.given("env-intensity") && o.Metering.Fill > held, "env-intensity", o.Metering.Fill/held)
 	}
 	add(s.Variant != "", "variant", s.Variant)
 	if i := slices.Index(s.Scene.Animations, s.Clip); i >= 0 {
@@ -65,9 +53,9 @@ func (s *Stage) CommandLine(r Repeat) string {
 		add(true, "clip", commas(p.Normal.X, p.Normal.Y, p.Normal.Z, p.D))
 	}
 	add(len(s.Scene.Sections) > 0 && o.Caps, "caps", true)
-	args = append(args, s.partArguments(r.Moves)...)
+	args = append(args, s.partArguments()...)
 	add(s.Explode() != 0, "explode", s.Explode())
-	add(true, "output", r.Output)
+	add(true, "output", output)
 
 	line := "viewer " + quoted(c.Model)
 	for _, a := range args {
@@ -103,7 +91,7 @@ func (s *Stage) cameraArguments(size image.Point) []argument {
 }
 
 // partArguments describe what is hidden, ghosted and moved.
-func (s *Stage) partArguments(moves map[*engine.Node]math3d.Vec3) (args []argument) {
+func (s *Stage) partArguments() (args []argument) {
 	const mostNames = 8 // past which a list of numbers is easier to read
 	uses := map[string]int{}
 	for n := range s.Scene.Root().All() {
@@ -113,7 +101,7 @@ func (s *Stage) partArguments(moves map[*engine.Node]math3d.Vec3) (args []argume
 		name := report.Label(p.Node)
 		_, isID := partByID(s.Scene, name)
 		switch {
-		case p.Primitive != WholeNode:
+		case p.IsPrimitive():
 			return fmt.Sprintf("#%d:%d", p.Node.ID(), p.Primitive)
 		case byName && name != "" && uses[name] == 1 && !isID && isPrintable(name):
 			return name
@@ -134,9 +122,9 @@ func (s *Stage) partArguments(moves map[*engine.Node]math3d.Vec3) (args []argume
 	}
 	list("hide", topmost(s.Scene, Part.Hidden))
 	list("ghost", topmost(s.Scene, Part.Ghosted))
-	for _, n := range slices.SortedFunc(maps.Keys(moves), func(a, b *engine.Node) int { return int(a.ID() - b.ID()) }) {
-		by := moves[n]
-		args = append(args, argument{"move", word(Part{n, WholeNode}, true) + "=" + commas(by.X, by.Y, by.Z)})
+	for _, n := range slices.SortedFunc(maps.Keys(s.Moves), func(a, b *engine.Node) int { return int(a.ID() - b.ID()) }) {
+		by := s.Moves[n]
+		args = append(args, argument{"move", word(Whole(n), true) + "=" + commas(by.X, by.Y, by.Z)})
 	}
 	return args
 }
@@ -147,12 +135,12 @@ func topmost(scene *engine.Scene, meets func(Part) bool) (parts []Part) {
 	for n := range scene.Root().All() {
 		if covered[n.Parent()] || n.Helper() {
 			covered[n] = true
-		} else if whole := (Part{n, WholeNode}); meets(whole) {
-			covered[n], parts = true, append(parts, whole)
+		} else if meets(Whole(n)) {
+			covered[n], parts = true, append(parts, Whole(n))
 		}
-		for i := 0; i < primitiveCount(n) && !covered[n]; i++ {
-			if meets(Part{n, i}) {
-				parts = append(parts, Part{n, i})
+		for _, p := range Primitives(n) {
+			if !covered[n] && meets(p) {
+				parts = append(parts, p)
 			}
 		}
 	}

@@ -36,7 +36,7 @@ type Config struct {
 	// Hide, Only and Ghost hold lists of parts.
 	Hide, Only, Ghost []string
 	Explode           float32
-	Moves             []Move
+	Moves             []move
 
 	Size        image.Point
 	Eye, Target *math3d.Vec3
@@ -54,13 +54,10 @@ type Config struct {
 	// CamerasWorld says which of a capture's coordinates the model is in.
 	CamerasWorld string
 
-	Variant                   string
-	Look                      engine.Look
-	Render                    render.Options
-	Color                     *render.Color
-	PointSize                 float32 // 0 for auto
-	AutoExposure              bool
-	EnvRotation, EnvIntensity *float32 // the rotation in degrees
+	Variant string
+	Look    engine.Look
+	// Render is what the flags say by themselves. A stage lays them over its look's options.
+	Render render.Options
 
 	Animation string
 	Time, FPS *float32
@@ -100,17 +97,8 @@ const MaxFrames = 1_000_000
 
 // Parse reads the arguments that follow the program's name. Any error is one of usage.
 func Parse(args []string) (*Config, error) {
-	c := &Config{Size: image.Pt(1280, 720), Look: engine.Plain, Render: render.Options{Samples: 4}, OutputPixels: 1 << 28, Views: []string{""}}
-	c.flags = pflag.NewFlagSet("viewer", pflag.ContinueOnError)
-	c.flags.SetOutput(io.Discard)
-	for _, g := range c.flagGroups() {
-		c.flags.AddFlagSet(g)
-	}
-	set := func(f *pflag.Flag, value string) error {
-		c.arguments = append(c.arguments, argument{f.Name, value})
-		return c.flags.Set(f.Name, value)
-	}
-	if err := c.flags.ParseAll(args, set); err != nil || c.Help || c.Version {
+	c := newConfig()
+	if err := c.flags.ParseAll(args, c.set); err != nil || c.Help || c.Version {
 		return c, err
 	}
 	if c.Models = c.flags.Args(); len(c.Models) == 0 {
@@ -121,6 +109,37 @@ func Parse(args []string) (*Config, error) {
 		return c, errors.New("the model's name is empty")
 	}
 	return c, cmp.Or(c.checkCamera(), c.checkPixels(c.Size), c.checkPicks(), c.checkFiles(), c.checkMany())
+}
+
+// newConfig returns the defaults, and flags that change them.
+func newConfig() *Config {
+	c := &Config{Size: image.Pt(1280, 720), Look: engine.Plain, OutputPixels: 1 << 28, Views: []string{""}}
+	c.flags = pflag.NewFlagSet("viewer", pflag.ContinueOnError)
+	c.flags.SetOutput(io.Discard)
+	for _, g := range c.flagGroups() {
+		c.flags.AddFlagSet(g)
+	}
+	return c
+}
+
+// An argument is a flag and its value.
+type argument struct{ flag, value string }
+
+func (c *Config) set(f *pflag.Flag, value string) error {
+	c.arguments = append(c.arguments, argument{f.Name, value})
+	return c.flags.Set(f.Name, value)
+}
+
+// repeat returns the configuration that c's flags, but for some, make when they start from other options.
+func (c *Config) repeat(options render.Options, leftOut ...string) *Config {
+	other := newConfig()
+	other.Render = options
+	for _, a := range c.arguments {
+		if !slices.Contains(leftOut, a.flag) {
+			_ = other.set(other.flags.Lookup(a.flag), a.value) // it has been accepted once
+		}
+	}
+	return other
 }
 
 func (c *Config) given(flag string) bool { return c.flags.Changed(flag) }
@@ -162,15 +181,13 @@ func (c *Config) ModelFiles(ctx context.Context) []string {
 // Title returns the model's name without its folder.
 func (c *Config) Title() string { return filepath.Base(c.Model) }
 
+// viewFlags make one view of one model. The window changes what they set.
+const viewFlags = "eye target roll view camera env variant clip hide only ghost move explode animation time turntable fps cpuprofile"
+
 // For returns the configuration for another model, without the flags that could only suit this one.
 func (c *Config) For(model string) *Config {
-	other := &Config{
-		Model: model, Load: c.Load, Size: c.Size, FOV: c.FOV, Views: []string{""}, Margin: c.Margin, Ortho: c.Ortho,
-		Look: c.Look, Render: c.Render, Color: c.Color, PointSize: c.PointSize,
-		AutoExposure: c.AutoExposure, EnvRotation: c.EnvRotation, EnvIntensity: c.EnvIntensity, flags: c.flags,
-	}
-	other.Load.Scene = ""
-	other.arguments = slices.DeleteFunc(slices.Clone(c.arguments), func(a argument) bool { return a.flag == "scene" || a.flag == "up" || a.flag == "move" })
+	other := c.repeat(render.Options{}, strings.Fields(viewFlags+" scene up")...)
+	other.Model = model
 	return other
 }
 
@@ -193,7 +210,7 @@ func (c *Config) KnownFrames() (frames int, known bool) {
 	switch {
 	case c.Frames > 0:
 		return c.Frames, true
-	case len(c.FrameFiles()) == 0 || slices.ContainsFunc(c.Files(), func(name string) bool { return !output.HoldsSequence(name) }):
+	case len(c.FrameFiles()) == 0 || !c.holdsSequence():
 		return 1, true
 	case c.Animation != "" || c.Time != nil:
 		return 1, false
@@ -201,6 +218,11 @@ func (c *Config) KnownFrames() (frames int, known bool) {
 		return turntableFrames, true
 	}
 	return 1, true
+}
+
+// holdsSequence says whether there are outputs, and each can take many frames.
+func (c *Config) holdsSequence() bool {
+	return len(c.Files()) > 0 && !slices.ContainsFunc(c.Files(), func(name string) bool { return !output.HoldsSequence(name) })
 }
 
 // MakesGIF says whether the pictures go to a GIF.
@@ -214,10 +236,20 @@ func (c *Config) Reports() bool {
 // Windowless says whether the work is done without a window.
 func (c *Config) Windowless() bool { return c.Reports() || len(c.Files()) > 0 }
 
+// clashingFlags gives for some flags what they do, and the others that they leave no say.
+var clashingFlags = []struct{ flag, does, others string }{
+	{"cameras", "gives every frame's camera", "camera eye target view fov ortho margin turntable frames"},
+	{"camera", "places the camera itself", "eye target view"},
+	{"eye", "says where to look from", "view"},
+	{"margin", "moves the camera", "eye camera"},
+}
+
 func (c *Config) checkCamera() error {
-	for _, flag := range []string{"camera", "eye", "target", "view", "fov", "ortho", "margin", "turntable", "frames"} {
-		if c.Cameras != "" && c.given(flag) {
-			return fmt.Errorf("--cameras gives every frame's camera: leave out --%s", flag)
+	for _, clash := range clashingFlags {
+		for other := range strings.FieldsSeq(clash.others) {
+			if c.given(clash.flag) && c.given(other) {
+				return fmt.Errorf("--%s %s: leave out --%s", clash.flag, clash.does, other)
+			}
 		}
 	}
 	switch {
@@ -225,14 +257,8 @@ func (c *Config) checkCamera() error {
 		return errors.New("--cameras-world needs --cameras")
 	case c.Cameras != "" && !c.Windowless():
 		return errors.New("--cameras needs an output, such as -o '{name}.png'")
-	case c.Camera != "" && (c.Eye != nil || c.given("view") || c.Target != nil):
-		return errors.New("--camera places the camera itself: leave out --eye, --target and --view")
 	case c.Eye == nil && c.given("roll"):
 		return errors.New("--roll needs --eye")
-	case c.Eye != nil && c.given("view"):
-		return errors.New("--eye and --view both say where to look from: choose one")
-	case c.Margin != nil && (c.Eye != nil || c.Camera != ""):
-		return errors.New("--margin moves the camera: leave out --eye and --camera")
 	case c.Eye != nil && c.Target != nil && *c.Eye == *c.Target:
 		return errors.New("--eye and --target are the same point")
 	}

@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"regexp"
@@ -19,16 +20,30 @@ type Part struct {
 	Primitive int
 }
 
-// WholeNode stands for a part's primitive when the part is a node.
-const WholeNode = -1
+// wholeNode stands for a part's primitive when the part is a node.
+const wholeNode = -1
 
-// ghostTint leaves so little of a surface that a part shows through several others, and darkens
-// it so that a white one shows on the looks' light backgrounds.
-var ghostTint = render.Color{R: 0.4, G: 0.45, B: 0.55, A: 0.12}
+// Whole returns the part that is a node.
+func Whole(n *engine.Node) Part { return Part{n, wholeNode} }
+
+// IsPrimitive reports whether the part is one, and not a node.
+func (p Part) IsPrimitive() bool { return p.Primitive != wholeNode }
+
+// Primitives returns the parts of a node's own mesh.
+func Primitives(n *engine.Node) (parts []Part) {
+	for i := 0; n.Mesh() != nil && i < len(n.Mesh().Primitives); i++ {
+		parts = append(parts, Part{n, i})
+	}
+	return parts
+}
+
+// ghostTint leaves so little of a surface that a part shows through several others. It is blue, since
+// any gray would vanish against some background.
+var ghostTint = render.Color{R: 0.14, G: 0.28, B: 0.6, A: 0.2}
 
 // Hidden reports whether the part itself is, whatever the nodes above it are.
 func (p Part) Hidden() bool {
-	if p.Primitive == WholeNode {
+	if !p.IsPrimitive() {
 		return p.Node.Hidden()
 	}
 	return p.Node.Override(p.Primitive).Hidden
@@ -36,7 +51,7 @@ func (p Part) Hidden() bool {
 
 // SetHidden hides or shows the part.
 func (p Part) SetHidden(hidden bool) {
-	if p.Primitive == WholeNode {
+	if !p.IsPrimitive() {
 		p.Node.SetHidden(hidden)
 		return
 	}
@@ -55,8 +70,8 @@ func (p Part) SetGhosted(ghosted bool) {
 
 // Ghosted reports whether the part has primitives, and all of them are ghosted.
 func (p Part) Ghosted() (ghosted bool) {
-	for n, i := range p.primitives() {
-		ghosted = n.Override(i).Tint == ghostTint
+	for q := range p.primitives() {
+		ghosted = q.Node.Override(q.Primitive).Tint == ghostTint
 		if !ghosted {
 			break
 		}
@@ -65,34 +80,27 @@ func (p Part) Ghosted() (ghosted bool) {
 }
 
 func (p Part) override(change func(*render.Override)) {
-	for n, i := range p.primitives() {
-		o := n.Override(i)
+	for q := range p.primitives() {
+		o := q.Node.Override(q.Primitive)
 		change(&o)
-		_ = n.SetOverride(i, o) // the primitive exists
+		_ = q.Node.SetOverride(q.Primitive, o) // the primitive exists
 	}
 }
 
-func (p Part) primitives() iter.Seq2[*engine.Node, int] {
-	return func(yield func(*engine.Node, int) bool) {
-		if p.Primitive != WholeNode {
-			yield(p.Node, p.Primitive)
-			return
-		}
+// primitives yields all those that the part stands for.
+func (p Part) primitives() iter.Seq[Part] {
+	if p.IsPrimitive() {
+		return slices.Values([]Part{p})
+	}
+	return func(yield func(Part) bool) {
 		for n := range p.Node.All() {
-			for i := range primitiveCount(n) {
-				if !yield(n, i) {
+			for _, q := range Primitives(n) {
+				if !yield(q) {
 					return
 				}
 			}
 		}
 	}
-}
-
-func primitiveCount(n *engine.Node) int {
-	if n.Mesh() == nil {
-		return 0
-	}
-	return len(n.Mesh().Primitives)
 }
 
 // AllBut returns the fewest parts that hold all of a scene's meshes but some. They hold no light,
@@ -114,18 +122,13 @@ func AllBut(scene *engine.Scene, kept []Part) (others []Part) {
 		}
 	}
 	for n := range scene.Root().All() {
-		whole := Part{n, WholeNode}
 		switch {
-		case keeps[whole] || keeps[Part{n.Parent(), WholeNode}]:
-			keeps[whole] = true
+		case keeps[Whole(n)] || keeps[Whole(n.Parent())]:
+			keeps[Whole(n)] = true
 		case needed[n]:
-			for i := range primitiveCount(n) {
-				if !keeps[Part{n, i}] {
-					others = append(others, Part{n, i})
-				}
-			}
+			others = append(others, slices.DeleteFunc(Primitives(n), func(p Part) bool { return keeps[p] })...)
 		case needed[n.Parent()] && !n.Helper():
-			others = append(others, whole)
+			others = append(others, Whole(n))
 		}
 	}
 	return others
@@ -133,37 +136,30 @@ func AllBut(scene *engine.Scene, kept []Part) (others []Part) {
 
 // chooseParts applies --only, --hide and --ghost.
 func (c *Config) chooseParts(scene *engine.Scene) error {
-	for _, flag := range []struct {
-		name  string
-		lists []string
-	}{{"only", c.Only}, {"hide", c.Hide}, {"ghost", c.Ghost}} {
-		parts, err := findParts(scene, flag.lists)
-		if err != nil {
-			return fmt.Errorf("--%s: %w", flag.name, err)
-		}
-		if flag.name == "only" && len(parts) > 0 {
-			parts = AllBut(scene, parts)
-		}
-		for _, p := range parts {
-			if flag.name == "ghost" {
-				p.SetGhosted(true)
-			} else {
-				p.SetHidden(true)
-			}
-		}
+	only, badOnly := findParts(scene, "only", c.Only...)
+	hidden, badHide := findParts(scene, "hide", c.Hide...)
+	ghosts, badGhost := findParts(scene, "ghost", c.Ghost...)
+	if only != nil {
+		hidden = append(hidden, AllBut(scene, only)...)
 	}
-	return nil
+	for _, p := range hidden {
+		p.SetHidden(true)
+	}
+	for _, p := range ghosts {
+		p.SetGhosted(true)
+	}
+	return cmp.Or(badOnly, badHide, badGhost)
 }
 
-// findParts returns the parts that lists name. A list that is itself a name is not split at its commas.
-func findParts(scene *engine.Scene, lists []string) (parts []Part, err error) {
+// findParts returns the parts that a flag's lists name. A list that is itself a name is not split at its commas.
+func findParts(scene *engine.Scene, flag string, lists ...string) (parts []Part, err error) {
 	if len(lists) == 0 {
 		return nil, nil
 	}
 	byName := map[string][]Part{}
 	for n := range scene.Root().All() {
 		if name := report.Label(n); name != "" {
-			byName[name] = append(byName[name], Part{n, WholeNode})
+			byName[name] = append(byName[name], Whole(n))
 		}
 	}
 	for _, list := range lists {
@@ -180,13 +176,13 @@ func findParts(scene *engine.Scene, lists []string) (parts []Part, err error) {
 			case isID && (named == nil || word[0] == '#'):
 				parts = append(parts, numbered)
 			case isID && !slices.Equal(named, []Part{numbered}):
-				return nil, fmt.Errorf("%s is both a node_id and a name: write '#%[1]s' for the first, or '#%d' for the node of that name", word, named[0].Node.ID())
+				return nil, fmt.Errorf("--%s: %s is both a node_id and a name: write '#%[2]s' for the first, or '#%d' for the node of that name", flag, word, named[0].Node.ID())
 			case named != nil:
 				parts = append(parts, named...)
 			default:
 				matches := partsLike(word, byName)
 				if matches == nil {
-					return nil, fmt.Errorf("no part matches %q: --inspect lists their names and node_ids", word)
+					return nil, fmt.Errorf("--%s: no part matches %q: --inspect lists their names and node_ids", flag, word)
 				}
 				parts = append(parts, matches...)
 			}
@@ -199,11 +195,11 @@ func findParts(scene *engine.Scene, lists []string) (parts []Part, err error) {
 func partByID(scene *engine.Scene, word string) (p Part, found bool) {
 	node, primitive, hasPrimitive := strings.Cut(strings.TrimPrefix(word, "#"), ":")
 	id, err := strconv.ParseUint(node, 10, 31)
-	p = Part{scene.Node(int32(id)), WholeNode}
+	p = Whole(scene.Node(int32(id)))
 	if err != nil || p.Node == nil || !hasPrimitive {
 		return p, err == nil && p.Node != nil
 	}
-	p.Primitive, err = whole(0, primitiveCount(p.Node)-1)(primitive)
+	p.Primitive, err = whole(0, len(Primitives(p.Node))-1)(primitive)
 	return p, err == nil
 }
 

@@ -24,7 +24,7 @@ func (s *Stage) WriteModel(ctx context.Context, w io.Writer, format string) (war
 
 // Save is [Stage.WriteModel] to a file that the user chose, which appears whole or not at all. If
 // there is one of that name, be it the model's own, the error matches [fs.ErrExist] unless replace is
-// set. No other input is ever replaced.
+// set. A file that the model names is never replaced.
 func (s *Stage) Save(ctx context.Context, name string, replace bool) (warnings []string, err error) {
 	guard := output.NewGuard(false)
 	for i, file := range s.config.ModelFiles(ctx) {
@@ -32,23 +32,15 @@ func (s *Stage) Save(ctx context.Context, name string, replace bool) (warnings [
 			guard.Keep(file, "a file that the model names")
 		}
 	}
-	if s.config.Env != "" {
-		guard.Keep(s.config.Env, "the environment")
-	}
 	if err := guard.Check(name); err != nil {
 		return nil, err
 	}
 	if _, err := os.Lstat(name); err == nil && !replace {
 		return nil, fmt.Errorf("%s: %w", name, fs.ErrExist)
 	}
-	var files output.Files
-	defer files.Discard()
-	err = files.Write(name, func(w io.Writer) (err error) {
+	err = output.WriteFile(name, func(w io.Writer) (err error) {
 		warnings, err = s.WriteModel(ctx, w, output.Format(name))
 		return err
 	})
-	if err != nil {
-		return nil, err
-	}
-	return warnings, files.Commit()
+	return warnings, err
 }

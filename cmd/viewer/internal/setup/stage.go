@@ -14,7 +14,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/facet/facet/cmd/viewer/internal/output"
 	"github.com/facet/facet/engine"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render"
@@ -41,9 +40,12 @@ type Stage struct {
 	Step   float32
 	// Turntable says that the sequence goes once around the scene.
 	Turntable bool
+	// Moves are how far through the world nodes are moved, each with those below it. A change
+	// takes effect with [Stage.Rearrange].
+	Moves map[*engine.Node]math3d.Vec3
 
-	config     *Config
-	explosion  explosion
+	config *Config
+	arrangement
 	builtIn    *scenes.Stage // nil for a file
 	frozen     bool          // time stands still during the sequence
 	fileCamera int           // the index that --camera chose
@@ -70,24 +72,17 @@ func (c *Config) Open(ctx context.Context, progress func(share float64)) (*Stage
 		err = <-lit
 	}
 	if err == nil {
-		err = cmp.Or(c.useVariant(s), c.chooseParts(s.Scene), c.plan(s), s.lineUp())
+		err = cmp.Or(c.useVariant(s), c.chooseParts(s.Scene), s.arrange(), c.plan(s), s.lineUp())
 	}
 	if err != nil {
 		return nil, err
 	}
-	if c.Explode != 0 || !c.Windowless() {
-		s.explosion.parts = measureExplosion(s.Scene)
-	}
-	if c.Explode != 0 && len(s.explosion.parts) < 2 {
-		s.Scene.Warnings = append(s.Scene.Warnings, "--explode moves nothing: the model has no two parts without a skin")
-	}
-	if err := s.moveParts(); err != nil {
-		return nil, err
-	}
-	s.SetExplode(c.Explode)
 	s.Scene.Sections = append(s.Scene.Sections, c.Clips...)
 	s.Scene.Up = cmp.Or(c.Up, s.Scene.Up, math3d.V3(0, 1, 0))
-	s.Look = c.firstLook()
+	s.Look = c.Look
+	if !c.given("look") && !c.Windowless() && !c.BuiltIn() {
+		s.Look = engine.Studio
+	}
 	s.Options = s.options(s.Look)
 	return s, s.Aim(ctx, c.Views[0])
 }
@@ -157,14 +152,21 @@ func (s *Stage) VariantsToDraw() []string {
 	return []string{s.Variant}
 }
 
+// Filter returns the one with which a pick finds what the picture shows, and lines and points that
+// are some pixels off.
+func (s *Stage) Filter(pixels float32, bounds image.Rectangle) engine.Filter {
+	near := s.Camera.Tolerance(max(s.Options.Paint.PointSize/2, pixels), bounds)
+	if s.Options.Paint.SolidClouds {
+		near.Radius = max(near.Radius, s.Scene.PointWidth()/2)
+	}
+	return engine.Filter{Caps: s.Options.Caps, Sight: s.Camera.Sight(bounds), LinesAndPoints: near}
+}
+
 // Pick returns what a pixel shows. In the plain look, lines and points do not count.
 func (s *Stage) Pick(pixel image.Point, bounds image.Rectangle) (engine.Surface, bool) {
-	f := engine.Filter{Caps: s.Options.Caps, Sight: s.Camera.Sight(bounds)}
-	if s.Look != engine.Plain {
-		f.LinesAndPoints = s.Camera.Tolerance(max(s.config.PointSize/2, 2), bounds)
-		if s.Options.Paint.SolidClouds {
-			f.LinesAndPoints.Radius = max(f.LinesAndPoints.Radius, s.Scene.PointWidth()/2)
-		}
+	f := s.Filter(2, bounds)
+	if s.Look == engine.Plain {
+		f.LinesAndPoints = engine.Tolerance{}
 	}
 	return s.Scene.PickWith(s.Camera.Ray(pixel.X, pixel.Y, bounds), f)
 }
@@ -195,9 +197,7 @@ func (c *Config) plan(s *Stage) error {
 		s.Step = 1 / *c.FPS
 	}
 
-	files := c.Files()
-	roomy := len(files) > 0 && !slices.ContainsFunc(files, func(name string) bool { return !output.HoldsSequence(name) })
-	plays := s.Clip != nil && s.Clip.Duration() > 0
+	roomy, plays := c.holdsSequence(), s.Clip != nil && s.Clip.Duration() > 0
 	switch {
 	case s.Frames > 0:
 	case roomy && plays && (c.Turntable || c.Time == nil && c.Output != "-"):
@@ -227,7 +227,7 @@ func (s *Stage) Pose(later float32) {
 	if length := s.Clip.Duration(); later != 0 && length > 0 {
 		t = float32(math.Mod(float64(t), float64(length)))
 	}
-	s.Assembled(func() { s.Clip.Apply(t) })
+	s.Rearrange(func() { s.Clip.Apply(t) })
 }
 
 // Frame poses the scene for a frame of the sequence, and returns that frame's camera.

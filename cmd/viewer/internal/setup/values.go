@@ -112,14 +112,18 @@ var (
 	parseIntensity = numberIf("a number from 0 to 1e9", func(x float32) bool { return x >= 0 && x <= 1e9 })
 	parseSoftness  = numberIf("a number from 0 to 4", func(x float32) bool { return x >= 0 && x <= 4 })
 	parseExplode   = numberIf("a number from 0 to 1000", func(x float32) bool { return x >= 0 && x <= 1000 })
+	parsePointSize = numberIf("more than 0 and up to 64, or auto", func(x float32) bool { return x > 0 && x <= 64 })
+	parseLook      = oneOf(map[string]engine.Look{"plain": engine.Plain, "studio": engine.Studio, "technical": engine.Technical})
 )
 
-// parsePointSize returns 0 for auto.
-func parsePointSize(s string) (float32, error) {
-	if strings.EqualFold(s, "auto") {
-		return 0, nil
+// orAuto also reads the word auto, as 0.
+func orAuto(parse parser[float32]) parser[float32] {
+	return func(s string) (float32, error) {
+		if strings.EqualFold(s, "auto") {
+			return 0, nil
+		}
+		return parse(s)
 	}
-	return numberIf("more than 0 and up to 64, or auto", func(x float32) bool { return x > 0 && x <= 64 })(s)
 }
 
 // list reads as many values as a form such as "X,Y,Z" has. It returns that many even on an error.
@@ -169,12 +173,19 @@ func parseAxis(s string) (math3d.Vec3, error) {
 	})(strings.TrimPrefix(s, "+"))
 }
 
-func parseLook(s string) (engine.Look, error) {
-	look := engine.Look(strings.ToLower(s))
-	if !slices.Contains(looks, look) {
-		return look, fmt.Errorf("choose from %v", looks)
+// A move carries a list of parts some way through the world.
+type move struct {
+	parts string
+	by    math3d.Vec3
+}
+
+func parseMove(s string) (move, error) {
+	at := strings.LastIndexByte(s, '=')
+	if at < 1 {
+		return move{}, errors.New("want PARTS=X,Y,Z")
 	}
-	return look, nil
+	by, err := parsePoint(s[at+1:])
+	return move{s[:at], by}, err
 }
 
 func parseViews(s string) (names []string, err error) {
@@ -209,10 +220,27 @@ func (c *Config) setLimit(s string) error {
 	return nil
 }
 
-func (c *Config) setExposure(s string) (err error) {
-	if c.AutoExposure = strings.EqualFold(s, "auto"); !c.AutoExposure {
-		c.Render.Exposure, err = parsePositive(s)
-	}
+func (c *Config) setEnvRotation(s string) error {
+	degrees, err := parseNumber(s)
+	c.Render.Lighting.Rotation, c.Render.Lighting.BuiltInRotation = degrees*degree, 0
+	return err
+}
+
+func (c *Config) setEnvIntensity(s string) error {
+	intensity, err := parseIntensity(s)
+	c.Render.Lighting.Intensity, c.Render.Lighting.NoEnvironment = intensity, intensity == 0
+	return err
+}
+
+func (c *Config) setPointSize(s string) error {
+	size, err := orAuto(parsePointSize)(s)
+	c.Render.Paint.PointSize, c.Render.Paint.SolidClouds = size, size == 0
+	return err
+}
+
+func (c *Config) setColor(s string) error {
+	paint, err := parseColor(s)
+	c.Render.Paint.Surfaces, c.Render.Paint.Lines = paint, paint
 	return err
 }
 
@@ -234,7 +262,7 @@ func parseColor(s string) (render.Color, error) {
 
 func (c *Config) setBackground(s string) (err error) {
 	if kind, err := oneOf(map[string]render.Background{"env": render.Sky, "backdrop": render.Backdrop})(s); err == nil {
-		c.Render.Background = kind
+		c.Render.Background, c.Render.BackgroundColor = kind, render.Color{}
 		return nil
 	}
 	c.Render.Background = render.Solid

@@ -16,7 +16,7 @@ func TestAnExplosionIsUndoneExactlyAndKeepsMoves(t *testing.T) {
 	if err := s.Scene.Add(sheared, moved); err != nil {
 		t.Fatal(err)
 	}
-	s.explosion.parts = measureExplosion(s.Scene)
+	s.ways = explosionWays(s.Scene)
 	for i := range 9 {
 		s.SetExplode(float32(i) / 7)
 	}
@@ -25,7 +25,8 @@ func TestAnExplosionIsUndoneExactlyAndKeepsMoves(t *testing.T) {
 	if s.Pose(0); moved.Position() != apart || apart.Y > -3 {
 		t.Errorf("the part went to %v, and a clip has put it at %v", apart, moved.Position())
 	}
-	moved.SetPosition(apart.Add(math3d.V3(0, 0, 5)))
+	s.Rearrange(func() { s.Moves = map[*engine.Node]math3d.Vec3{moved: {Z: 5}} })
+	s.Pose(0) // which must not undo the move
 	if s.SetExplode(0); sheared.Matrix() != shear || moved.Position().Sub(math3d.V3(0, 0, 5)).Len() > 1e-5 {
 		t.Errorf("the parts came back to %v and %v", sheared.Matrix(), moved.Position())
 	}
