@@ -15,8 +15,8 @@ type Path struct {
 	// Inside says that Next has entered its key's octree, which [trace.Ray.Finish] must go on with.
 	Inside bool
 
-	// Each entry of the stack is a node's index times 256, plus a bit for each child that has been
-	// visited. So a zero path has one entry, the whole root.
+	// Each entry of the stack is a node's index times 256, plus a bit for each child that is done
+	// with. So a zero path has one entry, the whole root.
 	top   int32
 	stack [maxHeight]uint32
 	later [maxHeight]float32 // the path meets none of an entry's other children sooner
@@ -39,13 +39,21 @@ func (p *Path) Next(t *Tree, targets []Target) int32 {
 		return -1
 	}
 	// A lone key's box would say no more than its octree's root does.
-	if key := ^t.nodes[0].children[0]; t.count == 1 && key >= 0 && len(targets) > 0 {
+	if key := t.loneKey(); key >= 0 && len(targets) > 0 {
 		if octree := targets[key].Octree.Load(); octree != nil {
 			p.top, p.Inside = -1, p.Begin(octree, &targets[key].Space, key)
 			return lanes.Select(p.Inside, key, -1)
 		}
 	}
 	return advance(p, t, targets)
+}
+
+// loneKey returns the only key if that hangs from the root, and otherwise a negative number.
+func (t *Tree) loneKey() int32 {
+	if t.count != 1 {
+		return -1
+	}
+	return ^t.nodes[0].children[0]
 }
 
 // Restart readies the path for another tree.
@@ -56,7 +64,8 @@ func advanceLanes(p *Path, t *Tree, targets []Target) int32 {
 	probe := trace.NewProbe(p.World, t.bounds)
 	for {
 		key := p.nextKey(t, probe)
-		if p.Inside = false; key < 0 || len(targets) == 0 {
+		p.Inside = false
+		if key < 0 || len(targets) == 0 {
 			return key
 		}
 		octree := targets[key].Octree.Load()
@@ -76,21 +85,19 @@ func (p *Path) nextKey(t *Tree, probe trace.Probe) int32 {
 		if p.later[top] > p.Far {
 			continue
 		}
-		// A node from the stack is tested again, since a hit may have brought Far nearer.
 		for entry := p.stack[top]; ; {
 			n := &t.nodes[entry>>width]
-			var met uint32
-			for lane := range lanes.Each(width) {
-				first, ok := probe.Enters(n.box(lane), p.Near, p.Far)
-				met |= lanes.Bits(ok) << lanes.First(lane)
-				p.enter[lane] = math.Float32bits(lanes.Abs(first))
+			met := (1<<n.count - 1) &^ entry
+			// A node from the stack is tested again for the order of its children, unless one is left.
+			if met&(met-1) != 0 || uint8(entry) == 0 {
+				met &= p.meet(n, probe)
 			}
-			if met &= (1<<n.count - 1) &^ entry; met == 0 {
+			if met == 0 {
 				break
 			}
 			lane, second := p.nearest(met)
 			if second != math.MaxUint32 {
-				p.stack[top], p.later[top] = entry|1<<lane, math.Float32frombits(second)
+				p.stack[top], p.later[top] = entry|uint32(^uint8(met))|1<<lane, math.Float32frombits(second)
 				top++
 			}
 			child := n.children[lane]
@@ -103,6 +110,16 @@ func (p *Path) nextKey(t *Tree, probe trace.Probe) int32 {
 	}
 	p.top = -1
 	return -1
+}
+
+// meet returns a bit for each child whose box the path meets, and notes when it does.
+func (p *Path) meet(n *node, probe trace.Probe) (met uint32) {
+	for lane := range lanes.Each(width) {
+		first, ok := probe.Enters(n.box(lane), p.Near, p.Far)
+		met |= lanes.Bits(ok) << lanes.First(lane)
+		p.enter[lane] = math.Float32bits(lanes.Abs(first))
+	}
+	return met
 }
 
 // nearest returns which of some children the path meets first, and when it meets the next.

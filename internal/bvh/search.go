@@ -23,6 +23,10 @@ func (t *Tree) Search(limit *float32, distance func(math3d.Box) float32, visit f
 // SearchPacket visits the keys whose boxes some ray of a packet meets, roughly nearest first. The
 // visitor may shorten the rays.
 func (t *Tree) SearchPacket(p *trace.Packet, visit func(key int32)) {
+	if key := t.loneKey(); key >= 0 { // the visitor tests its box anyway
+		visit(key)
+		return
+	}
 	t.search(0, &p.Farthest, visit, func(n *node) (distances [width]float32, near uint32) {
 		near = meetPacket(&distances, n, p)
 		return distances, near

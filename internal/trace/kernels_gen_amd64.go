@@ -88,6 +88,7 @@ var (
 	_ *[12]byte   = (*[unsafe.Sizeof(math3d.Vec3{})]byte)(nil)
 	_ *[1980]byte = (*[unsafe.Sizeof(Packet{})]byte)(nil)
 	_ *[24]byte   = (*[unsafe.Sizeof(math3d.Box{})]byte)(nil)
+	_ *[24]byte   = (*[unsafe.Sizeof(math3d.Ray{})]byte)(nil)
 	_ *[256]byte  = (*[unsafe.Sizeof(Node{})]byte)(nil)
 	_ *[280]byte  = (*[unsafe.Sizeof(octant{})]byte)(nil)
 	_ *[320]byte  = (*[unsafe.Sizeof(Block{})]byte)(nil)

@@ -17,6 +17,8 @@ const (
 	mostWaste = 256
 	fewRays   = 2  // a beam of no more costs more than the rays do alone,
 	beamWaste = 16 // by about this
+
+	leastCosine = 0.95 // it does not start unless some rays run within this of the first
 )
 
 // A Packet is [Ray] for several at once, with a lane for each, and finds exactly the same hits. Rays
@@ -41,7 +43,7 @@ type Packet struct {
 	course [PacketSize]int32
 	stack  [MaxDepth + 1]pending
 
-	// Farthest is the greatest Far of the rays, and negative once the packet has given up.
+	// Farthest is the greatest Far of the rays, and negative once there is nothing left to do.
 	Farthest float32
 	// Unsettled has a bit for each ray whose answer is not known, and Found for each that has a hit.
 	Unsettled, Found uint32
@@ -77,13 +79,13 @@ type Segment struct {
 // It reports whether all rays are finite, with unit directions and ranges from zero or more. If they
 // are not, each must be made so or given a negative Far, and loaded again.
 func (p *Packet) Load(rays []Segment, zeroFar float32, bounds *math3d.Box, any bool) (plain bool) {
-	p.any, p.waste, p.Farthest, p.Unsettled, p.Found = any, 0, math.MaxFloat32, 0, 0
+	p.any, p.Unsettled, p.Found = any, 0, 0
 	return load(p, rays, zeroFar, bounds)
 }
 
 //lanes:kernel load
 func loadLanes(p *Packet, rays []Segment, zeroFar float32, bounds *math3d.Box) bool {
-	var odd uint32
+	var odd, alike, met uint32
 	for i := range lanes.Each(PacketSize) {
 		s := rays[min(i, len(rays)-1)]
 		far := lanes.Select(s.Far == 0, zeroFar, lanes.Min(math.MaxFloat32, s.Far))
@@ -93,6 +95,13 @@ func loadLanes(p *Packet, rays []Segment, zeroFar float32, bounds *math3d.Box) b
 		p.inverse.set(i, inverseOf(s.Direction))
 		p.pad[i], p.near[i], p.far[i] = padFor(s.Origin, *bounds), s.Near, lanes.Select(i < len(rays), far, ended)
 		p.owner[i] = math.MaxInt32
+		_, meets := p.Enters(i, *bounds)
+		met |= lanes.Bits(meets)
+		alike |= lanes.Bits(s.Direction.Dot(rays[0].Direction) > leastCosine) << lanes.First(i)
+	}
+	p.waste, p.Farthest = 0, lanes.Select[float32](met != 0, math.MaxFloat32, ended)
+	if met != 0 && bits.OnesCount32(alike) < PacketSize/4 {
+		p.waste, p.Farthest = mostWaste+1, ended
 	}
 	return odd == 0
 }
@@ -121,7 +130,7 @@ func (p *Packet) Hit(i int) Hit {
 // Owner returns that of the tree that a ray's hit is in.
 func (p *Packet) Owner(i int) int32 { return p.owner[i] }
 
-// GaveUp reports whether the rays proved so unlike that they are all unsettled.
+// GaveUp reports whether the rays proved so unlike that none has its answer.
 func (p *Packet) GaveUp() bool { return p.waste > mostWaste }
 
 // Cast searches a tree, whose triangles are in a box of the world. The rays that meet the box of a
@@ -129,7 +138,7 @@ func (p *Packet) GaveUp() bool { return p.waste > mostWaste }
 func (p *Packet) Cast(t *Tree, space *Space, owner int32, box *math3d.Box) {
 	castPacket(p, t, space, owner, box)
 	if p.GaveUp() {
-		p.Farthest, p.Unsettled = ended, 1<<PacketSize-1
+		p.Farthest = ended
 	}
 }
 
@@ -167,19 +176,25 @@ func castPacketLanes(p *Packet, t *Tree, space *Space, owner int32, box *math3d.
 func (p *Packet) search(t *Tree, b *beam, owner int32) {
 	at, depth := t.Root, min(len(t.Nodes), 1)
 	p.stack[0] = pending{0, 1<<Width - 1}
+	stale := 1 // as in Ray
 	for {
 		for ; at.Count > 0; at = at.Rest() {
 			k := &t.Blocks[at.Index]
 			if candidates := b.touched(k) & at.Present(); candidates != 0 {
 				p.test(k, candidates, b, owner)
+				stale = depth
 			}
 		}
 		if depth == 0 || p.GaveUp() {
 			return
 		}
 		depth--
-		index := p.stack[depth].node
-		for children := p.stack[depth].children & b.entered(&t.Nodes[index]); children != 0; {
+		index, children := p.stack[depth].node, p.stack[depth].children
+		if depth < stale {
+			stale = depth
+			children &= b.entered(&t.Nodes[index])
+		}
+		for children != 0 {
 			child := predicted(octants[b.octant].first[uint8(children)])
 			children &= ^(uint32(1) << child)
 			p.stack[depth] = pending{index, children}

@@ -85,7 +85,7 @@ func checkPacket(t *testing.T, tree *trace.Tree, triangles []math3d.Triangle, ra
 		if r.Found() != found || r.Hit != want {
 			t.Fatalf("%v alone hits %v, want %v", s, r.Hit, want)
 		}
-		if p.Unsettled>>i&1 != 0 {
+		if p.GaveUp() || p.Unsettled>>i&1 != 0 {
 			continue
 		}
 		if p.Found>>i&1 != 0 != found || found && p.Hit(i) != want {

@@ -145,13 +145,15 @@ func isFinite(ray math3d.Ray) bool { return sum(ray.Origin.Abs())+sum(ray.Direct
 func advanceLanes(r *Ray, t *Tree) (unfinished bool) {
 	at, depth := r.leaf, r.depth
 	for {
-		for at.Count > 0 {
-			if len(t.Blocks) == 0 {
+		if len(t.Blocks) == 0 {
+			if at.Count > 0 {
 				r.leaf, r.depth, r.candidates = at, depth, 0
 				return true
 			}
+		}
+		for at.Count > 0 {
 			k := &t.Blocks[at.Index]
-			candidates := r.test(k, at.Present())
+			candidates := r.test(k, at)
 			at = at.Rest()
 			for ; candidates != 0; candidates &= candidates - 1 {
 				if r.Asks || candidates>>Width != 0 {
@@ -236,10 +238,13 @@ func Intersect(ray math3d.Ray, triangle math3d.Triangle) (Hit, bool) {
 // Keep takes a hit that is no nearer than Near, and reports whether it is the best so far.
 func (r *Ray) Keep(hit Hit, owner int32) bool {
 	rank := ^(uint64(owner)<<32 | uint64(hit.Triangle))
-	if hit.T > r.Far || hit.T == r.Far && rank < r.rank {
-		return false
+	if hit.T >= r.Far { // which is rare, and so a branch of its own
+		if hit.T > r.Far || rank < r.rank {
+			return false
+		}
 	}
-	if r.rank = rank; r.Any {
+	r.rank = rank
+	if r.Any {
 		r.Far, r.floor = ended, math.MaxInt32
 		return false
 	}
@@ -256,7 +261,8 @@ func (r *Ray) keep(t *Tree, hit Hit, depth int32) {
 	if !r.Keep(hit, r.owner) {
 		return
 	}
-	if r.stale = depth; r.cellDepth == 0 {
+	r.stale = depth
+	if r.cellDepth == 0 {
 		return
 	}
 	exit := r.entryOrigin.Sub(pick(t.Nodes[r.parent].bounds[:], &octants[r.octant].exitRow, int(r.child))).Mul(r.inverse)
@@ -287,12 +293,13 @@ func (r *Ray) entered(n *Node) (children uint32) {
 	return children
 }
 
-// test crosses those triangles of a block that have a bit in present. It returns a bit for each that
+// test crosses the triangles of a leaf's first block. It returns a bit for each that
 // is hit or may be, and a bit Width higher for each that only may be.
-func (r *Ray) test(k *Block, present uint32) (candidates uint32) {
+func (r *Ray) test(k *Block, leaf Link) (candidates uint32) {
 	for i := range lanes.Each(Width) {
 		t := r.sheared(k, i)
-		if left := present >> lanes.First(i) &^ lanes.Bits(t.missed()) & lanes.Bits(true); left != 0 {
+		if missed := t.missed(); !lanes.All(missed) {
+			left := leaf.Present() >> lanes.First(i) & lanes.Bits(!missed)
 			c, sure := r.cross(t)
 			r.t[i], r.facing[i] = c.t, c.facing
 			SetColumn(r.weights[:], i, c.weights)

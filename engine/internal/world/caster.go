@@ -60,14 +60,14 @@ func (c *Caster) cast(rays []Segment) (settled, found uint32) {
 		}
 		p.Load(c.clipped[:len(rays)], 0, &c.bounds, c.any)
 	}
-	for layer := Shown; layer < layers; layer = f.after(layer) {
+	for layer := Shown; layer < layers && p.Farthest >= 0; layer = f.after(layer) {
 		c.search(layer)
 	}
 	if p.GaveUp() {
 		c.skip, c.pause = c.pause, min(4*c.pause+1, longestPause)
-	} else {
-		c.pause /= 2
+		return 0, 0
 	}
+	c.pause /= 2
 	// The packet has taken every hit. That is right unless the filter refuses the one that it ends with.
 	for left := p.Found &^ p.Unsettled; left != 0 && (f.CullBacks || f.Holes); left &= left - 1 {
 		if i := bits.TrailingZeros32(left); !c.snapshot.w.bodies[p.Owner(i)].stops(p.Hit(i), f) {
