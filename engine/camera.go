@@ -259,12 +259,7 @@ func (c Camera) view(s *Scene, bounds image.Rectangle) render.View {
 // nearLimit returns the automatic near distance from an eye. Depth is a reversed float, so it
 // costs no precision to make this tiny: a millimeter in a scene of a million kilometers.
 func (s *Scene) nearLimit(eye math3d.Vec3) float32 {
-	box := s.snapshot().Extent(world.Shown)
-	if box.IsEmpty() {
-		box = s.snapshot().Extent(world.Helper)
-	}
-	farthest := box.Center().Sub(eye).Abs().Add(box.Size().Scale(0.5)).Len()
-	return max(min(cmp.Or(farthest, 1), math.MaxFloat32)/(1<<40), 0x1p-126)
+	return max(min(cmp.Or(s.snapshot().Farthest(eye), 1), math.MaxFloat32)/(1<<40), 0x1p-126)
 }
 
 // transformed returns the camera moved by m. As in glTF, a scale does not change what it sees.

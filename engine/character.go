@@ -144,8 +144,8 @@ func (m *characterMove) slide(motion math3d.Vec3) (moved math3d.Vec3) {
 	return moved
 }
 
-// reach returns how far below the feet the ground may be, for them to end this move on it.
-func (m *characterMove) reach() float32 {
+// groundRange returns how far below the feet the ground may be, for them to end this move on it.
+func (m *characterMove) groundRange() float32 {
 	if m.grounded { // going down stairs or a slope is not falling
 		return max(m.fall(), m.step)
 	}

@@ -19,7 +19,7 @@ func (m *characterMove) findFooting() footing {
 	middle := m.footingUnder(m.head, 0)
 	// A ball a little narrower than the body finds the rim, and passes a wall's skirting board.
 	knees, radius := m.capsule().A, m.radius*7/8
-	drop := m.up.Scale(-(m.step + m.radius + max(m.reach(), 0)))
+	drop := m.up.Scale(-(m.step + m.radius + max(m.groundRange(), 0)))
 	contact, ok := m.scene.Sweep(math3d.Capsule{A: knees, B: knees, Radius: radius}, drop, m.Filter)
 	nearAxis := contact.Normal.Dot(m.up) >= minGroundCosine
 	if !ok || middle.holds && !nearAxis {
@@ -61,7 +61,7 @@ func (m *characterMove) footingAt(s Surface, normal math3d.Vec3) footing {
 	}
 	cosine := s.FaceNormal.Dot(m.up)
 	gap := m.head.Sub(s.Point).Dot(s.FaceNormal)/cosine - m.headHeight
-	return footing{s, gap, cosine >= minGroundCosine && gap <= m.reach()}
+	return footing{s, gap, cosine >= minGroundCosine && gap <= m.groundRange()}
 }
 
 // A ride is what a character stood on after its last move, as that was then.

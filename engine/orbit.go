@@ -65,15 +65,15 @@ func (o *Orbit) zoom(c *Camera, in *Input) {
 	factor := float32(fmath.Pow(notch, float64(min(max(in.Wheel, -20), 20))))
 	toPivot := o.unproject(c, in.Cursor, in)
 	zoomed, target := *c, o.Target.Lerp(c.Position.Add(toPivot), 1-factor)
-	reach := o.Target.Sub(c.Position).Len() * factor
+	size := o.Target.Sub(c.Position).Len() * factor
 	if c.OrthoHeight > 0 { // coming nearer would only cut into the scene
 		zoomed.OrthoHeight *= factor
-		zoomed.Position, reach = target.Add(c.Position.Sub(o.Target)), zoomed.OrthoHeight
+		zoomed.Position, size = target.Add(c.Position.Sub(o.Target)), zoomed.OrthoHeight
 	} else {
 		zoomed.Position = c.Position.Add(toPivot.Scale(1 - factor))
 	}
 	// Stop where float32 could no longer tell the eye from the target, or find the way back.
-	if factor < 1 && reach > max(target.Len()/(1<<16), 1e-18) || factor > 1 && reach < 1e18 {
+	if factor < 1 && size > max(target.Len()/(1<<16), 1e-18) || factor > 1 && size < 1e18 {
 		*c, o.Target = zoomed, target
 	}
 }

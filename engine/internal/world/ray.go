@@ -48,15 +48,23 @@ func (r Ray) isPlain() bool {
 }
 
 // A hull is a box that turns rays away before they are set up, with no division to wait for.
-type hull struct{ center, half math3d.Vec3 }
+type hull struct {
+	center, half math3d.Vec3
+	pad          float32 // for the rounding of what is in it
+}
 
-func hullOf(b math3d.Box) hull { return hull{b.Center(), b.Grow(2 * Rounding(b)).Size().Scale(0.5)} }
+func hullOf(b math3d.Box) hull {
+	if b.IsEmpty() {
+		return hull{}
+	}
+	return hull{b.Center(), b.Size().Scale(0.5), float32(4*Rounding(b)) + trace.Underflow}
+}
 
 // missedBy reports whether a line with a unit direction passes the box by more than rounding can
 // move a hit. The two are then apart as seen along some axis.
 func (h *hull) missedBy(origin, direction math3d.Vec3) bool {
 	to, d, half := h.center.Sub(origin), direction.Abs(), &h.half
-	pad := float32((lanes.Abs(to.X)+lanes.Abs(to.Y)+lanes.Abs(to.Z))*(4*trace.Padding)) + trace.Underflow
+	pad := float32((lanes.Abs(to.X)+lanes.Abs(to.Y)+lanes.Abs(to.Z))*(4*trace.Padding)) + h.pad
 	moment := to.Cross(direction)
 	return (lanes.Abs(moment.Y) > float32(half.Z*d.X)+float32(half.X*d.Z)+pad ||
 		lanes.Abs(moment.X) > float32(half.Y*d.Z)+float32(half.Z*d.Y)+pad ||

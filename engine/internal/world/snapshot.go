@@ -50,6 +50,12 @@ func (s Snapshot) Shows(slot Slot) bool { return s.w.bodies[slot].indexed && s.L
 // Extent returns the union of the boxes in a layer. [Snapshot.Bounds] is tighter, and dearer.
 func (s Snapshot) Extent(layer Layer) math3d.Box { return s.w.index[layer].Bounds() }
 
+// Farthest returns how far a point is from the farthest corner of the shown layer's extent or, if
+// that is empty, of the helpers'.
+func (s Snapshot) Farthest(p math3d.Vec3) float32 {
+	return s.w.shown.center.Sub(p).Abs().Add(s.w.shown.half).Len()
+}
+
 // Triangles counts those of a layer's bodies.
 func (s Snapshot) Triangles(layer Layer) int { return s.w.triangles[layer] }
 

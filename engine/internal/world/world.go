@@ -34,7 +34,7 @@ type World struct {
 	index     [layers]bvh.Tree
 	triangles [layers]int // in each index
 	scans     int         // in all of them
-	shown     hull        // around that layer
+	shown     hull        // around that layer or, if it is empty, around the helpers
 }
 
 // Add appends an empty slot.
@@ -113,7 +113,11 @@ func (w *World) Flush() {
 	for i := range w.index {
 		w.index[i].Flush()
 	}
-	if shown := hullOf(w.index[Shown].Bounds()); shown != w.shown {
+	box := w.index[Shown].Bounds()
+	if box.IsEmpty() {
+		box = w.index[Helper].Bounds()
+	}
+	if shown := hullOf(box); shown != w.shown {
 		w.shown = shown
 	}
 }
