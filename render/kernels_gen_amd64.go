@@ -18,6 +18,7 @@ func addScaled(dst []float32, src []float32, weight float32) {
 	case simd.AVX2:
 		addScaledAVX2(dst, src, weight)
 	default:
+		simd.RunsPlain("render.addScaled")
 		addScaledLanes(dst, src, weight)
 	}
 }
@@ -36,6 +37,7 @@ func extendBox(box *math3d.Box, positions []math3d.Vec3, indices []uint32, splat
 	case simd.AVX2:
 		extendBoxAVX2(box, positions, indices, splats, first, n)
 	default:
+		simd.RunsPlain("render.extendBox")
 		extendBoxLanes(box, positions, indices, splats, first, n)
 	}
 }
@@ -54,6 +56,7 @@ func moveVertices(s *skin, joints []math3d.Mat4, positions []math3d.Vec3, normal
 	case simd.AVX2:
 		moveVerticesAVX2(s, joints, positions, normals, tangents)
 	default:
+		simd.RunsPlain("render.moveVertices")
 		moveVerticesLanes(s, joints, positions, normals, tangents)
 	}
 }

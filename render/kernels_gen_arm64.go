@@ -16,6 +16,7 @@ func addScaled(dst []float32, src []float32, weight float32) {
 	case simd.NEON:
 		addScaledNEON(dst, src, weight)
 	default:
+		simd.RunsPlain("render.addScaled")
 		addScaledLanes(dst, src, weight)
 	}
 }
@@ -29,6 +30,7 @@ func extendBox(box *math3d.Box, positions []math3d.Vec3, indices []uint32, splat
 	case simd.NEON:
 		extendBoxNEON(box, positions, indices, splats, first, n)
 	default:
+		simd.RunsPlain("render.extendBox")
 		extendBoxLanes(box, positions, indices, splats, first, n)
 	}
 }
@@ -42,6 +44,7 @@ func moveVertices(s *skin, joints []math3d.Mat4, positions []math3d.Vec3, normal
 	case simd.NEON:
 		moveVerticesNEON(s, joints, positions, normals, tangents)
 	default:
+		simd.RunsPlain("render.moveVertices")
 		moveVerticesLanes(s, joints, positions, normals, tangents)
 	}
 }

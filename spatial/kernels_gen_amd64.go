@@ -19,6 +19,7 @@ func boundCorners(rows *[2][8]float32, coordinates []float32, indices []uint32, 
 	case simd.AVX2:
 		return boundCornersAVX2(rows, coordinates, indices, first, n)
 	default:
+		simd.RunsPlain("spatial.boundCorners")
 		return boundCornersLanes(rows, coordinates, indices, first, n)
 	}
 }
@@ -55,6 +56,7 @@ func classify(s *split, triangles []math3d.Triangle, normals []math3d.Vec3, memb
 	case simd.AVX2:
 		classifyAVX2(s, triangles, normals, members, masks)
 	default:
+		simd.RunsPlain("spatial.classify")
 		classifyLanes(s, triangles, normals, members, masks)
 	}
 }
@@ -73,6 +75,7 @@ func fillBlocks(blocks []trace.Block, members []uint32, triangles []math3d.Trian
 	case simd.AVX2:
 		fillBlocksAVX2(blocks, members, triangles, cell)
 	default:
+		simd.RunsPlain("spatial.fillBlocks")
 		fillBlocksLanes(blocks, members, triangles, cell)
 	}
 }
@@ -91,6 +94,7 @@ func findCenters(arg0 *grouper, n int, triangles []math3d.Triangle, cell *math3d
 	case simd.AVX2:
 		findCentersAVX2(arg0, n, triangles, cell)
 	default:
+		simd.RunsPlain("spatial.findCenters")
 		findCentersLanes(arg0, n, triangles, cell)
 	}
 }
@@ -109,6 +113,7 @@ func judge(t *math3d.Triangle, box *math3d.Box) int32 {
 	case simd.AVX2:
 		return judgeAVX2(t, box)
 	default:
+		simd.RunsPlain("spatial.judge")
 		return judgeLanes(t, box)
 	}
 }
@@ -127,6 +132,7 @@ func judgeWithMargin(t *math3d.Triangle, box *math3d.Box, margin float32) int32 
 	case simd.AVX2:
 		return judgeWithMarginAVX2(t, box, margin)
 	default:
+		simd.RunsPlain("spatial.judgeWithMargin")
 		return judgeWithMarginLanes(t, box, margin)
 	}
 }
@@ -163,6 +169,7 @@ func sortAlongLongest(arg0 *grouper, first int, n int) int32 {
 	case simd.AVX2:
 		return sortAlongLongestAVX2(arg0, first, n)
 	default:
+		simd.RunsPlain("spatial.sortAlongLongest")
 		return sortAlongLongestLanes(arg0, first, n)
 	}
 }

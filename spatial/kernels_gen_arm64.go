@@ -17,6 +17,7 @@ func boundCorners(rows *[2][8]float32, coordinates []float32, indices []uint32, 
 	case simd.NEON:
 		return boundCornersNEON(rows, coordinates, indices, first, n)
 	default:
+		simd.RunsPlain("spatial.boundCorners")
 		return boundCornersLanes(rows, coordinates, indices, first, n)
 	}
 }
@@ -43,6 +44,7 @@ func classify(s *split, triangles []math3d.Triangle, normals []math3d.Vec3, memb
 	case simd.NEON:
 		classifyNEON(s, triangles, normals, members, masks)
 	default:
+		simd.RunsPlain("spatial.classify")
 		classifyLanes(s, triangles, normals, members, masks)
 	}
 }
@@ -56,6 +58,7 @@ func fillBlocks(blocks []trace.Block, members []uint32, triangles []math3d.Trian
 	case simd.NEON:
 		fillBlocksNEON(blocks, members, triangles, cell)
 	default:
+		simd.RunsPlain("spatial.fillBlocks")
 		fillBlocksLanes(blocks, members, triangles, cell)
 	}
 }
@@ -69,6 +72,7 @@ func findCenters(arg0 *grouper, n int, triangles []math3d.Triangle, cell *math3d
 	case simd.NEON:
 		findCentersNEON(arg0, n, triangles, cell)
 	default:
+		simd.RunsPlain("spatial.findCenters")
 		findCentersLanes(arg0, n, triangles, cell)
 	}
 }
@@ -82,6 +86,7 @@ func judge(t *math3d.Triangle, box *math3d.Box) int32 {
 	case simd.NEON:
 		return judgeNEON(t, box)
 	default:
+		simd.RunsPlain("spatial.judge")
 		return judgeLanes(t, box)
 	}
 }
@@ -95,6 +100,7 @@ func judgeWithMargin(t *math3d.Triangle, box *math3d.Box, margin float32) int32 
 	case simd.NEON:
 		return judgeWithMarginNEON(t, box, margin)
 	default:
+		simd.RunsPlain("spatial.judgeWithMargin")
 		return judgeWithMarginLanes(t, box, margin)
 	}
 }
@@ -121,6 +127,7 @@ func sortAlongLongest(arg0 *grouper, first int, n int) int32 {
 	case simd.NEON:
 		return sortAlongLongestNEON(arg0, first, n)
 	default:
+		simd.RunsPlain("spatial.sortAlongLongest")
 		return sortAlongLongestLanes(arg0, first, n)
 	}
 }

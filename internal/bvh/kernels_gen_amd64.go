@@ -19,6 +19,7 @@ func advance(p *Path, t *Tree, targets []Target) int32 {
 	case simd.AVX2:
 		return advanceAVX2(p, t, targets)
 	default:
+		simd.RunsPlain("bvh.advance")
 		return advanceLanes(p, t, targets)
 	}
 }
@@ -37,6 +38,7 @@ func extend(box *math3d.Box, n *node) {
 	case simd.AVX2:
 		extendAVX2(box, n)
 	default:
+		simd.RunsPlain("bvh.extend")
 		extendLanes(box, n)
 	}
 }
@@ -55,6 +57,7 @@ func meetPacket(distances *[8]float32, n *node, p *trace.Packet) uint32 {
 	case simd.AVX2:
 		return meetPacketAVX2(distances, n, p)
 	default:
+		simd.RunsPlain("bvh.meetPacket")
 		return meetPacketLanes(distances, n, p)
 	}
 }

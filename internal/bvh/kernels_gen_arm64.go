@@ -17,6 +17,7 @@ func advance(p *Path, t *Tree, targets []Target) int32 {
 	case simd.NEON:
 		return advanceNEON(p, t, targets)
 	default:
+		simd.RunsPlain("bvh.advance")
 		return advanceLanes(p, t, targets)
 	}
 }
@@ -30,6 +31,7 @@ func extend(box *math3d.Box, n *node) {
 	case simd.NEON:
 		extendNEON(box, n)
 	default:
+		simd.RunsPlain("bvh.extend")
 		extendLanes(box, n)
 	}
 }
@@ -43,6 +45,7 @@ func meetPacket(distances *[8]float32, n *node, p *trace.Packet) uint32 {
 	case simd.NEON:
 		return meetPacketNEON(distances, n, p)
 	default:
+		simd.RunsPlain("bvh.meetPacket")
 		return meetPacketLanes(distances, n, p)
 	}
 }

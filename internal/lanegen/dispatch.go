@@ -45,7 +45,7 @@ func dispatchers(pkg *types.Package, kernels []*kernel, arch string) ([]byte, er
 		choice := call(k.fn.Name())
 		if cases != "" {
 			imports[modulePath+"/internal/simd"] = true
-			choice = fmt.Sprintf("switch simd.Current() {\n%sdefault:\n%s}\n", cases, choice)
+			choice = fmt.Sprintf("switch simd.Current() {\n%sdefault:\nsimd.RunsPlain(%q)\n%s}\n", cases, pkg.Name()+"."+k.name, choice)
 		}
 		fmt.Fprintf(&body, "// %s runs [%s] at the current level.\nfunc %[1]s%[3]s {\n%s}\n\n%s", k.name, k.fn.Name(), signature, choice, declarations)
 	}

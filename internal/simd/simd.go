@@ -43,3 +43,14 @@ func Use(name string) error {
 	Set(levels[i])
 	return nil
 }
+
+// Observer, if set, hears of each kernel that runs as plain Go although it has assembly. Tests learn
+// from it which kernels they reach.
+var Observer func(kernel string)
+
+// RunsPlain tells the observer.
+func RunsPlain(kernel string) {
+	if Observer != nil {
+		Observer(kernel)
+	}
+}

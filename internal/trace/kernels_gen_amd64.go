@@ -18,6 +18,7 @@ func advance(r *Ray, t *Tree) bool {
 	case simd.AVX2:
 		return advanceAVX2(r, t)
 	default:
+		simd.RunsPlain("trace.advance")
 		return advanceLanes(r, t)
 	}
 }
@@ -36,6 +37,7 @@ func castPacket(p *Packet, t *Tree, space *Space, owner int32, box *math3d.Box) 
 	case simd.AVX2:
 		castPacketAVX2(p, t, space, owner, box)
 	default:
+		simd.RunsPlain("trace.castPacket")
 		castPacketLanes(p, t, space, owner, box)
 	}
 }
@@ -54,6 +56,7 @@ func enter(r *Ray, t *Tree, space *Space, owner int32) bool {
 	case simd.AVX2:
 		return enterAVX2(r, t, space, owner)
 	default:
+		simd.RunsPlain("trace.enter")
 		return enterLanes(r, t, space, owner)
 	}
 }
@@ -72,6 +75,7 @@ func load(p *Packet, rays []Segment, zeroFar float32, bounds *math3d.Box) bool {
 	case simd.AVX2:
 		return loadAVX2(p, rays, zeroFar, bounds)
 	default:
+		simd.RunsPlain("trace.load")
 		return loadLanes(p, rays, zeroFar, bounds)
 	}
 }

@@ -16,6 +16,7 @@ func advance(r *Ray, t *Tree) bool {
 	case simd.NEON:
 		return advanceNEON(r, t)
 	default:
+		simd.RunsPlain("trace.advance")
 		return advanceLanes(r, t)
 	}
 }
@@ -29,6 +30,7 @@ func castPacket(p *Packet, t *Tree, space *Space, owner int32, box *math3d.Box) 
 	case simd.NEON:
 		castPacketNEON(p, t, space, owner, box)
 	default:
+		simd.RunsPlain("trace.castPacket")
 		castPacketLanes(p, t, space, owner, box)
 	}
 }
@@ -42,6 +44,7 @@ func enter(r *Ray, t *Tree, space *Space, owner int32) bool {
 	case simd.NEON:
 		return enterNEON(r, t, space, owner)
 	default:
+		simd.RunsPlain("trace.enter")
 		return enterLanes(r, t, space, owner)
 	}
 }
@@ -55,6 +58,7 @@ func load(p *Packet, rays []Segment, zeroFar float32, bounds *math3d.Box) bool {
 	case simd.NEON:
 		return loadNEON(p, rays, zeroFar, bounds)
 	default:
+		simd.RunsPlain("trace.load")
 		return loadLanes(p, rays, zeroFar, bounds)
 	}
 }

@@ -18,6 +18,7 @@ func runAcross(out *outputs, in *inputs, n int) {
 	case simd.AVX2:
 		runAcrossAVX2(out, in, n)
 	default:
+		simd.RunsPlain("specimen.runAcross")
 		across(out, in, n)
 	}
 }
@@ -36,6 +37,7 @@ func runArguments(small int8, list []float32, half uint16, gain float32, wide in
 	case simd.AVX2:
 		return runArgumentsAVX2(small, list, half, gain, wide, negate)
 	default:
+		simd.RunsPlain("specimen.runArguments")
 		return arguments(small, list, half, gain, wide, negate)
 	}
 }
@@ -54,6 +56,7 @@ func runBranches(out *outputs, in *inputs, n int) {
 	case simd.AVX2:
 		runBranchesAVX2(out, in, n)
 	default:
+		simd.RunsPlain("specimen.runBranches")
 		branches(out, in, n)
 	}
 }
@@ -72,6 +75,7 @@ func runCrowded(out *outputs, in *inputs, n int) {
 	case simd.AVX2:
 		runCrowdedAVX2(out, in, n)
 	default:
+		simd.RunsPlain("specimen.runCrowded")
 		crowded(out, in, n)
 	}
 }
@@ -90,6 +94,7 @@ func runFloats(out *outputs, in *inputs, n int) {
 	case simd.AVX2:
 		runFloatsAVX2(out, in, n)
 	default:
+		simd.RunsPlain("specimen.runFloats")
 		floats(out, in, n)
 	}
 }
@@ -108,6 +113,7 @@ func runGathers(out *outputs, in *inputs, n int) {
 	case simd.AVX2:
 		runGathersAVX2(out, in, n)
 	default:
+		simd.RunsPlain("specimen.runGathers")
 		gathers(out, in, n)
 	}
 }
@@ -126,6 +132,7 @@ func runIntegers(out *outputs, in *inputs, n int) {
 	case simd.AVX2:
 		runIntegersAVX2(out, in, n)
 	default:
+		simd.RunsPlain("specimen.runIntegers")
 		integers(out, in, n)
 	}
 }
@@ -144,6 +151,7 @@ func runScatters(out *outputs, in *inputs, n int) {
 	case simd.AVX2:
 		runScattersAVX2(out, in, n)
 	default:
+		simd.RunsPlain("specimen.runScatters")
 		scatters(out, in, n)
 	}
 }
@@ -162,6 +170,7 @@ func runUniforms(out *outputs, in *inputs, arg2 int) {
 	case simd.AVX2:
 		runUniformsAVX2(out, in, arg2)
 	default:
+		simd.RunsPlain("specimen.runUniforms")
 		uniforms(out, in, arg2)
 	}
 }

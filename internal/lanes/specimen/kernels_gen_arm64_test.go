@@ -16,6 +16,7 @@ func runAcross(out *outputs, in *inputs, n int) {
 	case simd.NEON:
 		runAcrossNEON(out, in, n)
 	default:
+		simd.RunsPlain("specimen.runAcross")
 		across(out, in, n)
 	}
 }
@@ -29,6 +30,7 @@ func runArguments(small int8, list []float32, half uint16, gain float32, wide in
 	case simd.NEON:
 		return runArgumentsNEON(small, list, half, gain, wide, negate)
 	default:
+		simd.RunsPlain("specimen.runArguments")
 		return arguments(small, list, half, gain, wide, negate)
 	}
 }
@@ -42,6 +44,7 @@ func runBranches(out *outputs, in *inputs, n int) {
 	case simd.NEON:
 		runBranchesNEON(out, in, n)
 	default:
+		simd.RunsPlain("specimen.runBranches")
 		branches(out, in, n)
 	}
 }
@@ -55,6 +58,7 @@ func runCrowded(out *outputs, in *inputs, n int) {
 	case simd.NEON:
 		runCrowdedNEON(out, in, n)
 	default:
+		simd.RunsPlain("specimen.runCrowded")
 		crowded(out, in, n)
 	}
 }
@@ -68,6 +72,7 @@ func runFloats(out *outputs, in *inputs, n int) {
 	case simd.NEON:
 		runFloatsNEON(out, in, n)
 	default:
+		simd.RunsPlain("specimen.runFloats")
 		floats(out, in, n)
 	}
 }
@@ -81,6 +86,7 @@ func runGathers(out *outputs, in *inputs, n int) {
 	case simd.NEON:
 		runGathersNEON(out, in, n)
 	default:
+		simd.RunsPlain("specimen.runGathers")
 		gathers(out, in, n)
 	}
 }
@@ -94,6 +100,7 @@ func runIntegers(out *outputs, in *inputs, n int) {
 	case simd.NEON:
 		runIntegersNEON(out, in, n)
 	default:
+		simd.RunsPlain("specimen.runIntegers")
 		integers(out, in, n)
 	}
 }
@@ -107,6 +114,7 @@ func runScatters(out *outputs, in *inputs, n int) {
 	case simd.NEON:
 		runScattersNEON(out, in, n)
 	default:
+		simd.RunsPlain("specimen.runScatters")
 		scatters(out, in, n)
 	}
 }
@@ -120,6 +128,7 @@ func runUniforms(out *outputs, in *inputs, arg2 int) {
 	case simd.NEON:
 		runUniformsNEON(out, in, arg2)
 	default:
+		simd.RunsPlain("specimen.runUniforms")
 		uniforms(out, in, arg2)
 	}
 }

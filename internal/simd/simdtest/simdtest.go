@@ -13,6 +13,8 @@ import (
 func EachLevel(t *testing.T, test func(t *testing.T)) {
 	t.Helper()
 	defer simd.Set(simd.Current())
+	comparing.Add(1)
+	defer comparing.Add(-1)
 	for _, level := range simd.Supported() {
 		simd.Set(level)
 		t.Run(level.String(), test)
@@ -24,14 +26,21 @@ func EachLevel(t *testing.T, test func(t *testing.T)) {
 func Guarded[T any](t testing.TB, n int) []T {
 	t.Helper()
 	size := n * int(unsafe.Sizeof(*new(T)))
-	memory := fenced(t, size+1)
+	memory := guarded(t, size+1)
 	return elements[T](memory[len(memory)-max(size, 1):], n)
 }
 
 // GuardedStart is like [Guarded], but the fault lies just before the first element.
 func GuardedStart[T any](t testing.TB, n int) []T {
 	t.Helper()
-	return elements[T](fenced(t, n*int(unsafe.Sizeof(*new(T)))+1), n)
+	return elements[T](guarded(t, n*int(unsafe.Sizeof(*new(T)))+1), n)
+}
+
+func guarded(t testing.TB, size int) []byte {
+	t.Helper()
+	guarding.Add(1)
+	t.Cleanup(func() { guarding.Add(-1) })
+	return fenced(t, size)
 }
 
 func elements[T any](memory []byte, n int) []T {

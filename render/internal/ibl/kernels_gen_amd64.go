@@ -18,6 +18,7 @@ func convolve(t *tile, lights []light, n int) {
 	case simd.AVX2:
 		convolveAVX2(t, lights, n)
 	default:
+		simd.RunsPlain("ibl.convolve")
 		convolveLanes(t, lights, n)
 	}
 }
@@ -36,6 +37,7 @@ func integrateGGX(row []ggxAlbedo, samples *[233]spoke, alpha float32) {
 	case simd.AVX2:
 		integrateGGXAVX2(row, samples, alpha)
 	default:
+		simd.RunsPlain("ibl.integrateGGX")
 		integrateGGXLanes(row, samples, alpha)
 	}
 }
@@ -54,6 +56,7 @@ func paintRow(s *studio, row []cell, ends *[2]math3d.Vec3, y int32) {
 	case simd.AVX2:
 		paintRowAVX2(s, row, ends, y)
 	default:
+		simd.RunsPlain("ibl.paintRow")
 		paintRowLanes(s, row, ends, y)
 	}
 }

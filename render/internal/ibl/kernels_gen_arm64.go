@@ -16,6 +16,7 @@ func convolve(t *tile, lights []light, n int) {
 	case simd.NEON:
 		convolveNEON(t, lights, n)
 	default:
+		simd.RunsPlain("ibl.convolve")
 		convolveLanes(t, lights, n)
 	}
 }
@@ -29,6 +30,7 @@ func integrateGGX(row []ggxAlbedo, samples *[233]spoke, alpha float32) {
 	case simd.NEON:
 		integrateGGXNEON(row, samples, alpha)
 	default:
+		simd.RunsPlain("ibl.integrateGGX")
 		integrateGGXLanes(row, samples, alpha)
 	}
 }
@@ -42,6 +44,7 @@ func paintRow(s *studio, row []cell, ends *[2]math3d.Vec3, y int32) {
 	case simd.NEON:
 		paintRowNEON(s, row, ends, y)
 	default:
+		simd.RunsPlain("ibl.paintRow")
 		paintRowLanes(s, row, ends, y)
 	}
 }

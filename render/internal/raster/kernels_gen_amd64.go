@@ -18,6 +18,7 @@ func Peel(peeled []VisibilityBuffer, drawn []VisibilityBuffer, solid []Visibilit
 	case simd.AVX2:
 		return peelAVX2(peeled, drawn, solid, first)
 	default:
+		simd.RunsPlain("raster.Peel")
 		return peelLanes(peeled, drawn, solid, first)
 	}
 }
@@ -36,6 +37,7 @@ func centerFragments(locations []int32, n int) {
 	case simd.AVX2:
 		centerFragmentsAVX2(locations, n)
 	default:
+		simd.RunsPlain("raster.centerFragments")
 		centerFragmentsLanes(locations, n)
 	}
 }
@@ -54,6 +56,7 @@ func clearBuffers(buffers []VisibilityBuffer, far int32, lastX int32, lastY int3
 	case simd.AVX2:
 		clearBuffersAVX2(buffers, far, lastX, lastY)
 	default:
+		simd.RunsPlain("raster.clearBuffers")
 		clearBuffersLanes(buffers, far, lastX, lastY)
 	}
 }
@@ -72,6 +75,7 @@ func collect(f *Fragments, blocks *Rect, buffers []VisibilityBuffer, offsets []O
 	case simd.AVX2:
 		return collectAVX2(f, blocks, buffers, offsets, transmittances, share, first, end)
 	default:
+		simd.RunsPlain("raster.collect")
 		return collectLanes(f, blocks, buffers, offsets, transmittances, share, first, end)
 	}
 }
@@ -90,6 +94,7 @@ func fillPoints(t *Tile, live uint32) bool {
 	case simd.AVX2:
 		return fillPointsAVX2(t, live)
 	default:
+		simd.RunsPlain("raster.fillPoints")
 		return fillPointsLanes(t, live)
 	}
 }
@@ -108,6 +113,7 @@ func fillSolid(t *Tile, in *triangles, live uint32) bool {
 	case simd.AVX2:
 		return fillSolidAVX2(t, in, live)
 	default:
+		simd.RunsPlain("raster.fillSolid")
 		return fillSolidLanes(t, in, live)
 	}
 }
@@ -126,6 +132,7 @@ func fitNodes(parents []node, children []node, count int) {
 	case simd.AVX2:
 		fitNodesAVX2(parents, children, count)
 	default:
+		simd.RunsPlain("raster.fitNodes")
 		fitNodesLanes(parents, children, count)
 	}
 }
@@ -144,6 +151,7 @@ func fitPackets(arg0 *Geometry, from int, to int) {
 	case simd.AVX2:
 		fitPacketsAVX2(arg0, from, to)
 	default:
+		simd.RunsPlain("raster.fitPackets")
 		fitPacketsLanes(arg0, from, to)
 	}
 }
@@ -162,6 +170,7 @@ func hidden(t *Tile, f *Footprint) bool {
 	case simd.AVX2:
 		return hiddenAVX2(t, f)
 	default:
+		simd.RunsPlain("raster.hidden")
 		return hiddenLanes(t, f)
 	}
 }
@@ -180,6 +189,7 @@ func listFragments(t *Tile, in *triangles, live uint32) uint32 {
 	case simd.AVX2:
 		return listFragmentsAVX2(t, in, live)
 	default:
+		simd.RunsPlain("raster.listFragments")
 		return listFragmentsLanes(t, in, live)
 	}
 }
@@ -198,6 +208,7 @@ func listPieces(t *Tile, in *triangles, live uint32) uint32 {
 	case simd.AVX2:
 		return listPiecesAVX2(t, in, live)
 	default:
+		simd.RunsPlain("raster.listPieces")
 		return listPiecesLanes(t, in, live)
 	}
 }
@@ -216,6 +227,7 @@ func locateBoxes(out *footprints, t *Tile, n *node) uint32 {
 	case simd.AVX2:
 		return locateBoxesAVX2(out, t, n)
 	default:
+		simd.RunsPlain("raster.locateBoxes")
 		return locateBoxesLanes(out, t, n)
 	}
 }
@@ -234,6 +246,7 @@ func nextVisible(t *Tile, boxes *footprints, left *uint32, nearestFirst bool) in
 	case simd.AVX2:
 		return nextVisibleAVX2(t, boxes, left, nearestFirst)
 	default:
+		simd.RunsPlain("raster.nextVisible")
 		return nextVisibleLanes(t, boxes, left, nearestFirst)
 	}
 }
@@ -252,6 +265,7 @@ func project(t *Tile, p *triangles) uint32 {
 	case simd.AVX2:
 		return projectAVX2(t, p)
 	default:
+		simd.RunsPlain("raster.project")
 		return projectLanes(t, p)
 	}
 }
@@ -270,6 +284,7 @@ func setUp(t *Tile, in *triangles, live uint32) uint32 {
 	case simd.AVX2:
 		return setUpAVX2(t, in, live)
 	default:
+		simd.RunsPlain("raster.setUp")
 		return setUpLanes(t, in, live)
 	}
 }
@@ -288,6 +303,7 @@ func widen(t *Tile, ends *triangles, corners *[3]strokeCorner) {
 	case simd.AVX2:
 		widenAVX2(t, ends, corners)
 	default:
+		simd.RunsPlain("raster.widen")
 		widenLanes(t, ends, corners)
 	}
 }

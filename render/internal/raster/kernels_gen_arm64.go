@@ -16,6 +16,7 @@ func Peel(peeled []VisibilityBuffer, drawn []VisibilityBuffer, solid []Visibilit
 	case simd.NEON:
 		return peelNEON(peeled, drawn, solid, first)
 	default:
+		simd.RunsPlain("raster.Peel")
 		return peelLanes(peeled, drawn, solid, first)
 	}
 }
@@ -29,6 +30,7 @@ func centerFragments(locations []int32, n int) {
 	case simd.NEON:
 		centerFragmentsNEON(locations, n)
 	default:
+		simd.RunsPlain("raster.centerFragments")
 		centerFragmentsLanes(locations, n)
 	}
 }
@@ -42,6 +44,7 @@ func clearBuffers(buffers []VisibilityBuffer, far int32, lastX int32, lastY int3
 	case simd.NEON:
 		clearBuffersNEON(buffers, far, lastX, lastY)
 	default:
+		simd.RunsPlain("raster.clearBuffers")
 		clearBuffersLanes(buffers, far, lastX, lastY)
 	}
 }
@@ -55,6 +58,7 @@ func collect(f *Fragments, blocks *Rect, buffers []VisibilityBuffer, offsets []O
 	case simd.NEON:
 		return collectNEON(f, blocks, buffers, offsets, transmittances, share, first, end)
 	default:
+		simd.RunsPlain("raster.collect")
 		return collectLanes(f, blocks, buffers, offsets, transmittances, share, first, end)
 	}
 }
@@ -68,6 +72,7 @@ func fillPoints(t *Tile, live uint32) bool {
 	case simd.NEON:
 		return fillPointsNEON(t, live)
 	default:
+		simd.RunsPlain("raster.fillPoints")
 		return fillPointsLanes(t, live)
 	}
 }
@@ -81,6 +86,7 @@ func fillSolid(t *Tile, in *triangles, live uint32) bool {
 	case simd.NEON:
 		return fillSolidNEON(t, in, live)
 	default:
+		simd.RunsPlain("raster.fillSolid")
 		return fillSolidLanes(t, in, live)
 	}
 }
@@ -94,6 +100,7 @@ func fitNodes(parents []node, children []node, count int) {
 	case simd.NEON:
 		fitNodesNEON(parents, children, count)
 	default:
+		simd.RunsPlain("raster.fitNodes")
 		fitNodesLanes(parents, children, count)
 	}
 }
@@ -107,6 +114,7 @@ func fitPackets(arg0 *Geometry, from int, to int) {
 	case simd.NEON:
 		fitPacketsNEON(arg0, from, to)
 	default:
+		simd.RunsPlain("raster.fitPackets")
 		fitPacketsLanes(arg0, from, to)
 	}
 }
@@ -120,6 +128,7 @@ func hidden(t *Tile, f *Footprint) bool {
 	case simd.NEON:
 		return hiddenNEON(t, f)
 	default:
+		simd.RunsPlain("raster.hidden")
 		return hiddenLanes(t, f)
 	}
 }
@@ -133,6 +142,7 @@ func listFragments(t *Tile, in *triangles, live uint32) uint32 {
 	case simd.NEON:
 		return listFragmentsNEON(t, in, live)
 	default:
+		simd.RunsPlain("raster.listFragments")
 		return listFragmentsLanes(t, in, live)
 	}
 }
@@ -146,6 +156,7 @@ func listPieces(t *Tile, in *triangles, live uint32) uint32 {
 	case simd.NEON:
 		return listPiecesNEON(t, in, live)
 	default:
+		simd.RunsPlain("raster.listPieces")
 		return listPiecesLanes(t, in, live)
 	}
 }
@@ -159,6 +170,7 @@ func locateBoxes(out *footprints, t *Tile, n *node) uint32 {
 	case simd.NEON:
 		return locateBoxesNEON(out, t, n)
 	default:
+		simd.RunsPlain("raster.locateBoxes")
 		return locateBoxesLanes(out, t, n)
 	}
 }
@@ -172,6 +184,7 @@ func nextVisible(t *Tile, boxes *footprints, left *uint32, nearestFirst bool) in
 	case simd.NEON:
 		return nextVisibleNEON(t, boxes, left, nearestFirst)
 	default:
+		simd.RunsPlain("raster.nextVisible")
 		return nextVisibleLanes(t, boxes, left, nearestFirst)
 	}
 }
@@ -185,6 +198,7 @@ func project(t *Tile, p *triangles) uint32 {
 	case simd.NEON:
 		return projectNEON(t, p)
 	default:
+		simd.RunsPlain("raster.project")
 		return projectLanes(t, p)
 	}
 }
@@ -198,6 +212,7 @@ func setUp(t *Tile, in *triangles, live uint32) uint32 {
 	case simd.NEON:
 		return setUpNEON(t, in, live)
 	default:
+		simd.RunsPlain("raster.setUp")
 		return setUpLanes(t, in, live)
 	}
 }
@@ -211,6 +226,7 @@ func widen(t *Tile, ends *triangles, corners *[3]strokeCorner) {
 	case simd.NEON:
 		widenNEON(t, ends, corners)
 	default:
+		simd.RunsPlain("raster.widen")
 		widenLanes(t, ends, corners)
 	}
 }

@@ -22,6 +22,7 @@ func Absorb(b *Batch, m *Material, mesh *Mesh, blended bool, cutoff float32) {
 	case simd.AVX2:
 		absorbAVX2(b, m, mesh, blended, cutoff)
 	default:
+		simd.RunsPlain("shade.Absorb")
 		absorbLanes(b, m, mesh, blended, cutoff)
 	}
 }
@@ -40,6 +41,7 @@ func Accumulate(c *ColorBuffer, b *Batch, s *Scene, f *Finish) {
 	case simd.AVX2:
 		accumulateAVX2(c, b, s, f)
 	default:
+		simd.RunsPlain("shade.Accumulate")
 		accumulateLanes(c, b, s, f)
 	}
 }
@@ -58,6 +60,7 @@ func AddGlow(b *Bloom, row int) {
 	case simd.AVX2:
 		addGlowAVX2(b, row)
 	default:
+		simd.RunsPlain("shade.AddGlow")
 		addGlowLanes(b, row)
 	}
 }
@@ -76,6 +79,7 @@ func AlphaTest(b *Batch, depths []int32, target []raster.VisibilityBuffer, cutof
 	case simd.AVX2:
 		return alphaTestAVX2(b, depths, target, cutoff)
 	default:
+		simd.RunsPlain("shade.AlphaTest")
 		return alphaTestLanes(b, depths, target, cutoff)
 	}
 }
@@ -94,6 +98,7 @@ func BlurOcclusion(o *ScreenSpace, dst []float32, src []float32, y int, axis int
 	case simd.AVX2:
 		blurOcclusionAVX2(o, dst, src, y, axis, spacing)
 	default:
+		simd.RunsPlain("shade.BlurOcclusion")
 		blurOcclusionLanes(o, dst, src, y, axis, spacing)
 	}
 }
@@ -112,6 +117,7 @@ func ClearTransmittances(transmittances []raster.Transmittance) {
 	case simd.AVX2:
 		clearTransmittancesAVX2(transmittances)
 	default:
+		simd.RunsPlain("shade.ClearTransmittances")
 		clearTransmittancesLanes(transmittances)
 	}
 }
@@ -130,6 +136,7 @@ func Composite(o *Overlays, c *ColorBuffer, arg2 *Background, s *Scene, t *raste
 	case simd.AVX2:
 		compositeAVX2(o, c, arg2, s, t)
 	default:
+		simd.RunsPlain("shade.Composite")
 		compositeLanes(o, c, arg2, s, t)
 	}
 }
@@ -148,6 +155,7 @@ func Develop(c *ColorBuffer, picture []math3d.Vec4, toned []float32, toneMap Ton
 	case simd.AVX2:
 		developAVX2(c, picture, toned, toneMap, t)
 	default:
+		simd.RunsPlain("shade.Develop")
 		developLanes(c, picture, toned, toneMap, t)
 	}
 }
@@ -166,6 +174,7 @@ func Encode(c *ColorBuffer, arg1 *Background, s *Scene, t *raster.Tile, columns 
 	case simd.AVX2:
 		encodeAVX2(c, arg1, s, t, columns, format)
 	default:
+		simd.RunsPlain("shade.Encode")
 		encodeLanes(c, arg1, s, t, columns, format)
 	}
 }
@@ -184,6 +193,7 @@ func ExpandRow(p *Pyramid, number int, row int) {
 	case simd.AVX2:
 		expandRowAVX2(p, number, row)
 	default:
+		simd.RunsPlain("shade.ExpandRow")
 		expandRowLanes(p, number, row)
 	}
 }
@@ -202,6 +212,7 @@ func FadeInFog(b *Batch, s *Scene) {
 	case simd.AVX2:
 		fadeInFogAVX2(b, s)
 	default:
+		simd.RunsPlain("shade.FadeInFog")
 		fadeInFogLanes(b, s)
 	}
 }
@@ -220,6 +231,7 @@ func FindExcess(b *Bloom, row int) {
 	case simd.AVX2:
 		findExcessAVX2(b, row)
 	default:
+		simd.RunsPlain("shade.FindExcess")
 		findExcessLanes(b, row)
 	}
 }
@@ -238,6 +250,7 @@ func FindOcclusion(o *ScreenSpace, pattern *Slices, y int) {
 	case simd.AVX2:
 		findOcclusionAVX2(o, pattern, y)
 	default:
+		simd.RunsPlain("shade.FindOcclusion")
 		findOcclusionLanes(o, pattern, y)
 	}
 }
@@ -256,6 +269,7 @@ func FinishGround(arg0 *GroundBake, y int) {
 	case simd.AVX2:
 		finishGroundAVX2(arg0, y)
 	default:
+		simd.RunsPlain("shade.FinishGround")
 		finishGroundLanes(arg0, y)
 	}
 }
@@ -274,6 +288,7 @@ func LetBackgroundThrough(b *Batch, s *Scene) {
 	case simd.AVX2:
 		letBackgroundThroughAVX2(b, s)
 	default:
+		simd.RunsPlain("shade.LetBackgroundThrough")
 		letBackgroundThroughLanes(b, s)
 	}
 }
@@ -292,6 +307,7 @@ func LightGround(arg0 *GroundBake, l *Light, y int, shadowed bool) {
 	case simd.AVX2:
 		lightGroundAVX2(arg0, l, y, shadowed)
 	default:
+		simd.RunsPlain("shade.LightGround")
 		lightGroundLanes(arg0, l, y, shadowed)
 	}
 }
@@ -310,6 +326,7 @@ func PackSurfaces(surfaces []Surfaces, solid []raster.VisibilityBuffer, b *Batch
 	case simd.AVX2:
 		packSurfacesAVX2(surfaces, solid, b, part)
 	default:
+		simd.RunsPlain("shade.PackSurfaces")
 		packSurfacesLanes(surfaces, solid, b, part)
 	}
 }
@@ -328,6 +345,7 @@ func PackTexels(s *ScreenSpace, y int) {
 	case simd.AVX2:
 		packTexelsAVX2(s, y)
 	default:
+		simd.RunsPlain("shade.PackTexels")
 		packTexelsLanes(s, y)
 	}
 }
@@ -346,6 +364,7 @@ func ReduceBlockers(s *Shadow, index int, number int, row int) {
 	case simd.AVX2:
 		reduceBlockersAVX2(s, index, number, row)
 	default:
+		simd.RunsPlain("shade.ReduceBlockers")
 		reduceBlockersLanes(s, index, number, row)
 	}
 }
@@ -364,6 +383,7 @@ func ReduceRow(p *Pyramid, number int, row int, left int, right int) {
 	case simd.AVX2:
 		reduceRowAVX2(p, number, row, left, right)
 	default:
+		simd.RunsPlain("shade.ReduceRow")
 		reduceRowLanes(p, number, row, left, right)
 	}
 }
@@ -382,6 +402,7 @@ func Resolve(picture []math3d.Vec4, toned []float32, c *ColorBuffer, arg3 *Backg
 	case simd.AVX2:
 		resolveAVX2(picture, toned, c, arg3, s, t)
 	default:
+		simd.RunsPlain("shade.Resolve")
 		resolveLanes(picture, toned, c, arg3, s, t)
 	}
 }
@@ -400,6 +421,7 @@ func ShadeByDepth(b *Batch, o *ScreenSpace) {
 	case simd.AVX2:
 		shadeByDepthAVX2(b, o)
 	default:
+		simd.RunsPlain("shade.ShadeByDepth")
 		shadeByDepthLanes(b, o)
 	}
 }
@@ -418,6 +440,7 @@ func ShowNormals(b *Batch) {
 	case simd.AVX2:
 		showNormalsAVX2(b)
 	default:
+		simd.RunsPlain("shade.ShowNormals")
 		showNormalsLanes(b)
 	}
 }
@@ -436,6 +459,7 @@ func ShowUnlit(b *Batch, m *Material) {
 	case simd.AVX2:
 		showUnlitAVX2(b, m)
 	default:
+		simd.RunsPlain("shade.ShowUnlit")
 		showUnlitLanes(b, m)
 	}
 }
@@ -454,6 +478,7 @@ func addCorner(b *Batch) {
 	case simd.AVX2:
 		addCornerAVX2(b)
 	default:
+		simd.RunsPlain("shade.addCorner")
 		addCornerLanes(b)
 	}
 }
@@ -472,6 +497,7 @@ func addEnvironment(b *Batch, s *Scene, m *Material, keyed bool, occluded bool) 
 	case simd.AVX2:
 		addEnvironmentAVX2(b, s, m, keyed, occluded)
 	default:
+		simd.RunsPlain("shade.addEnvironment")
 		addEnvironmentLanes(b, s, m, keyed, occluded)
 	}
 }
@@ -490,6 +516,7 @@ func addFragments(a *ABuffer, b *Batch, first int, s *Scene, f *Finish) bool {
 	case simd.AVX2:
 		return addFragmentsAVX2(a, b, first, s, f)
 	default:
+		simd.RunsPlain("shade.addFragments")
 		return addFragmentsLanes(a, b, first, s, f)
 	}
 }
@@ -508,6 +535,7 @@ func addInk(e *Edges, right int, down int, passed []float32, share float32) {
 	case simd.AVX2:
 		addInkAVX2(e, right, down, passed, share)
 	default:
+		simd.RunsPlain("shade.addInk")
 		addInkLanes(e, right, down, passed, share)
 	}
 }
@@ -526,6 +554,7 @@ func addLayer(o *Overlays, a *ABuffer, s *Scene, k int, share float32) {
 	case simd.AVX2:
 		addLayerAVX2(o, a, s, k, share)
 	default:
+		simd.RunsPlain("shade.addLayer")
 		addLayerLanes(o, a, s, k, share)
 	}
 }
@@ -544,6 +573,7 @@ func addLight(b *Batch, s *Scene, l *Light, m *Material, shadowed bool, tinted b
 	case simd.AVX2:
 		addLightAVX2(b, s, l, m, shadowed, tinted)
 	default:
+		simd.RunsPlain("shade.addLight")
 		addLightLanes(b, s, l, m, shadowed, tinted)
 	}
 }
@@ -562,6 +592,7 @@ func addPieces(a *ABuffer, first int, f *Finish, group int32, target []raster.Vi
 	case simd.AVX2:
 		addPiecesAVX2(a, first, f, group, target)
 	default:
+		simd.RunsPlain("shade.addPieces")
 		addPiecesLanes(a, first, f, group, target)
 	}
 }
@@ -580,6 +611,7 @@ func applyFactors(b *Batch, m *Material, tinted bool) {
 	case simd.AVX2:
 		applyFactorsAVX2(b, m, tinted)
 	default:
+		simd.RunsPlain("shade.applyFactors")
 		applyFactorsLanes(b, m, tinted)
 	}
 }
@@ -598,6 +630,7 @@ func bendNormals(b *Batch, m *Material) {
 	case simd.AVX2:
 		bendNormalsAVX2(b, m)
 	default:
+		simd.RunsPlain("shade.bendNormals")
 		bendNormalsLanes(b, m)
 	}
 }
@@ -616,6 +649,7 @@ func blurSlab(dst []float32, cover []float32, farther []float32, side int32, sky
 	case simd.AVX2:
 		blurSlabAVX2(dst, cover, farther, side, sky, small)
 	default:
+		simd.RunsPlain("shade.blurSlab")
 		blurSlabLanes(dst, cover, farther, side, sky, small)
 	}
 }
@@ -634,6 +668,7 @@ func darken(b *Batch) {
 	case simd.AVX2:
 		darkenAVX2(b)
 	default:
+		simd.RunsPlain("shade.darken")
 		darkenLanes(b)
 	}
 }
@@ -652,6 +687,7 @@ func enclose(around *ball, b *Batch) {
 	case simd.AVX2:
 		encloseAVX2(around, b)
 	default:
+		simd.RunsPlain("shade.enclose")
 		encloseLanes(around, b)
 	}
 }
@@ -670,6 +706,7 @@ func findBreaks(e *Edges, t *raster.Tile, fog *Fog, surfaces *Surfaces) bool {
 	case simd.AVX2:
 		return findBreaksAVX2(e, t, fog, surfaces)
 	default:
+		simd.RunsPlain("shade.findBreaks")
 		return findBreaksLanes(e, t, fog, surfaces)
 	}
 }
@@ -688,6 +725,7 @@ func findRuns(b *Batch, m *Mesh, s *Scene, mat *Material) {
 	case simd.AVX2:
 		findRunsAVX2(b, m, s, mat)
 	default:
+		simd.RunsPlain("shade.findRuns")
 		findRunsLanes(b, m, s, mat)
 	}
 }
@@ -706,6 +744,7 @@ func findShadow(b *Batch, scene *Scene, mesh *Mesh, l *Light, s *Shadow, sides l
 	case simd.AVX2:
 		return findShadowAVX2(b, scene, mesh, l, s, sides, upsampled)
 	default:
+		simd.RunsPlain("shade.findShadow")
 		return findShadowLanes(b, scene, mesh, l, s, sides, upsampled)
 	}
 }
@@ -724,6 +763,7 @@ func hideOverlaps(a *ABuffer, n int, block int32, target []raster.VisibilityBuff
 	case simd.AVX2:
 		hideOverlapsAVX2(a, n, block, target)
 	default:
+		simd.RunsPlain("shade.hideOverlaps")
 		hideOverlapsLanes(a, n, block, target)
 	}
 }
@@ -742,6 +782,7 @@ func interfere(b *Batch, m *Material) {
 	case simd.AVX2:
 		interfereAVX2(b, m)
 	default:
+		simd.RunsPlain("shade.interfere")
 		interfereLanes(b, m)
 	}
 }
@@ -760,6 +801,7 @@ func interpolate(b *Batch, m *Mesh, s *Scene) {
 	case simd.AVX2:
 		interpolateAVX2(b, m, s)
 	default:
+		simd.RunsPlain("shade.interpolate")
 		interpolateLanes(b, m, s)
 	}
 }
@@ -778,6 +820,7 @@ func lookBehind(b *Batch, s *Scene, m *Material, scale float32) {
 	case simd.AVX2:
 		lookBehindAVX2(b, s, m, scale)
 	default:
+		simd.RunsPlain("shade.lookBehind")
 		lookBehindLanes(b, s, m, scale)
 	}
 }
@@ -796,6 +839,7 @@ func mixInSRGB(b *Batch) {
 	case simd.AVX2:
 		mixInSRGBAVX2(b)
 	default:
+		simd.RunsPlain("shade.mixInSRGB")
 		mixInSRGBLanes(b)
 	}
 }
@@ -814,6 +858,7 @@ func moveCoords(dst *texture.Coords, src *texture.Coords, t *UVs, n int) {
 	case simd.AVX2:
 		moveCoordsAVX2(dst, src, t, n)
 	default:
+		simd.RunsPlain("shade.moveCoords")
 		moveCoordsLanes(dst, src, t, n)
 	}
 }
@@ -832,6 +877,7 @@ func noteShadow(s *ScreenSpace, shadow []float32, b *Batch, t *raster.Tile) {
 	case simd.AVX2:
 		noteShadowAVX2(s, shadow, b, t)
 	default:
+		simd.RunsPlain("shade.noteShadow")
 		noteShadowLanes(s, shadow, b, t)
 	}
 }
@@ -850,6 +896,7 @@ func noteSurfaces(s *ScreenSpace, b *Batch, t *raster.Tile, mesh *Mesh) {
 	case simd.AVX2:
 		noteSurfacesAVX2(s, b, t, mesh)
 	default:
+		simd.RunsPlain("shade.noteSurfaces")
 		noteSurfacesLanes(s, b, t, mesh)
 	}
 }
@@ -868,6 +915,7 @@ func probeEnvironment(b *Batch, s *Scene, m *Material) {
 	case simd.AVX2:
 		probeEnvironmentAVX2(b, s, m)
 	default:
+		simd.RunsPlain("shade.probeEnvironment")
 		probeEnvironmentLanes(b, s, m)
 	}
 }
@@ -886,6 +934,7 @@ func refract(b *Batch, s *Scene, m *Material, mesh *Mesh) {
 	case simd.AVX2:
 		refractAVX2(b, s, m, mesh)
 	default:
+		simd.RunsPlain("shade.refract")
 		refractLanes(b, s, m, mesh)
 	}
 }
@@ -904,6 +953,7 @@ func softenShadow(b *Batch, scene *Scene, l *Light, s *Shadow) {
 	case simd.AVX2:
 		softenShadowAVX2(b, scene, l, s)
 	default:
+		simd.RunsPlain("shade.softenShadow")
 		softenShadowLanes(b, scene, l, s)
 	}
 }
@@ -922,6 +972,7 @@ func sortBlock(a *ABuffer, block int32) int {
 	case simd.AVX2:
 		return sortBlockAVX2(a, block)
 	default:
+		simd.RunsPlain("shade.sortBlock")
 		return sortBlockLanes(a, block)
 	}
 }
@@ -940,6 +991,7 @@ func sumBlocked(b *Batch, l *Light, blocked *lanes.Floats, all *lanes.Floats, sh
 	case simd.AVX2:
 		sumBlockedAVX2(b, l, blocked, all, shadowed)
 	default:
+		simd.RunsPlain("shade.sumBlocked")
 		sumBlockedLanes(b, l, blocked, all, shadowed)
 	}
 }
@@ -958,6 +1010,7 @@ func sumLayers(a *ABuffer, c *ColorBuffer, scene *Scene, n int, block int32, sha
 	case simd.AVX2:
 		sumLayersAVX2(a, c, scene, n, block, share)
 	default:
+		simd.RunsPlain("shade.sumLayers")
 		sumLayersLanes(a, c, scene, n, block, share)
 	}
 }
@@ -976,6 +1029,7 @@ func thinOutInk(c *ColorBuffer, e *Edges) {
 	case simd.AVX2:
 		thinOutInkAVX2(c, e)
 	default:
+		simd.RunsPlain("shade.thinOutInk")
 		thinOutInkLanes(c, e)
 	}
 }
@@ -994,6 +1048,7 @@ func tintShadow(b *Batch, scene *Scene, l *Light, s *Shadow, tint *Pyramid, numb
 	case simd.AVX2:
 		tintShadowAVX2(b, scene, l, s, tint, number)
 	default:
+		simd.RunsPlain("shade.tintShadow")
 		tintShadowLanes(b, scene, l, s, tint, number)
 	}
 }
@@ -1012,6 +1067,7 @@ func upsample(b *Batch, s *ScreenSpace, m *Material) {
 	case simd.AVX2:
 		upsampleAVX2(b, s, m)
 	default:
+		simd.RunsPlain("shade.upsample")
 		upsampleLanes(b, s, m)
 	}
 }
@@ -1030,6 +1086,7 @@ func upsampleShadow(b *Batch, s *ScreenSpace, shadow []float32) {
 	case simd.AVX2:
 		upsampleShadowAVX2(b, s, shadow)
 	default:
+		simd.RunsPlain("shade.upsampleShadow")
 		upsampleShadowLanes(b, s, shadow)
 	}
 }
@@ -1048,6 +1105,7 @@ func weighLayers(a *ABuffer, n int, block int32, transmittances []raster.Transmi
 	case simd.AVX2:
 		weighLayersAVX2(a, n, block, transmittances)
 	default:
+		simd.RunsPlain("shade.weighLayers")
 		weighLayersLanes(a, n, block, transmittances)
 	}
 }

@@ -20,6 +20,7 @@ func Absorb(b *Batch, m *Material, mesh *Mesh, blended bool, cutoff float32) {
 	case simd.NEON:
 		absorbNEON(b, m, mesh, blended, cutoff)
 	default:
+		simd.RunsPlain("shade.Absorb")
 		absorbLanes(b, m, mesh, blended, cutoff)
 	}
 }
@@ -33,6 +34,7 @@ func Accumulate(c *ColorBuffer, b *Batch, s *Scene, f *Finish) {
 	case simd.NEON:
 		accumulateNEON(c, b, s, f)
 	default:
+		simd.RunsPlain("shade.Accumulate")
 		accumulateLanes(c, b, s, f)
 	}
 }
@@ -46,6 +48,7 @@ func AddGlow(b *Bloom, row int) {
 	case simd.NEON:
 		addGlowNEON(b, row)
 	default:
+		simd.RunsPlain("shade.AddGlow")
 		addGlowLanes(b, row)
 	}
 }
@@ -59,6 +62,7 @@ func AlphaTest(b *Batch, depths []int32, target []raster.VisibilityBuffer, cutof
 	case simd.NEON:
 		return alphaTestNEON(b, depths, target, cutoff)
 	default:
+		simd.RunsPlain("shade.AlphaTest")
 		return alphaTestLanes(b, depths, target, cutoff)
 	}
 }
@@ -72,6 +76,7 @@ func BlurOcclusion(o *ScreenSpace, dst []float32, src []float32, y int, axis int
 	case simd.NEON:
 		blurOcclusionNEON(o, dst, src, y, axis, spacing)
 	default:
+		simd.RunsPlain("shade.BlurOcclusion")
 		blurOcclusionLanes(o, dst, src, y, axis, spacing)
 	}
 }
@@ -85,6 +90,7 @@ func ClearTransmittances(transmittances []raster.Transmittance) {
 	case simd.NEON:
 		clearTransmittancesNEON(transmittances)
 	default:
+		simd.RunsPlain("shade.ClearTransmittances")
 		clearTransmittancesLanes(transmittances)
 	}
 }
@@ -98,6 +104,7 @@ func Composite(o *Overlays, c *ColorBuffer, arg2 *Background, s *Scene, t *raste
 	case simd.NEON:
 		compositeNEON(o, c, arg2, s, t)
 	default:
+		simd.RunsPlain("shade.Composite")
 		compositeLanes(o, c, arg2, s, t)
 	}
 }
@@ -111,6 +118,7 @@ func Develop(c *ColorBuffer, picture []math3d.Vec4, toned []float32, toneMap Ton
 	case simd.NEON:
 		developNEON(c, picture, toned, toneMap, t)
 	default:
+		simd.RunsPlain("shade.Develop")
 		developLanes(c, picture, toned, toneMap, t)
 	}
 }
@@ -124,6 +132,7 @@ func Encode(c *ColorBuffer, arg1 *Background, s *Scene, t *raster.Tile, columns 
 	case simd.NEON:
 		encodeNEON(c, arg1, s, t, columns, format)
 	default:
+		simd.RunsPlain("shade.Encode")
 		encodeLanes(c, arg1, s, t, columns, format)
 	}
 }
@@ -137,6 +146,7 @@ func ExpandRow(p *Pyramid, number int, row int) {
 	case simd.NEON:
 		expandRowNEON(p, number, row)
 	default:
+		simd.RunsPlain("shade.ExpandRow")
 		expandRowLanes(p, number, row)
 	}
 }
@@ -150,6 +160,7 @@ func FadeInFog(b *Batch, s *Scene) {
 	case simd.NEON:
 		fadeInFogNEON(b, s)
 	default:
+		simd.RunsPlain("shade.FadeInFog")
 		fadeInFogLanes(b, s)
 	}
 }
@@ -163,6 +174,7 @@ func FindExcess(b *Bloom, row int) {
 	case simd.NEON:
 		findExcessNEON(b, row)
 	default:
+		simd.RunsPlain("shade.FindExcess")
 		findExcessLanes(b, row)
 	}
 }
@@ -176,6 +188,7 @@ func FindOcclusion(o *ScreenSpace, pattern *Slices, y int) {
 	case simd.NEON:
 		findOcclusionNEON(o, pattern, y)
 	default:
+		simd.RunsPlain("shade.FindOcclusion")
 		findOcclusionLanes(o, pattern, y)
 	}
 }
@@ -189,6 +202,7 @@ func FinishGround(arg0 *GroundBake, y int) {
 	case simd.NEON:
 		finishGroundNEON(arg0, y)
 	default:
+		simd.RunsPlain("shade.FinishGround")
 		finishGroundLanes(arg0, y)
 	}
 }
@@ -202,6 +216,7 @@ func LetBackgroundThrough(b *Batch, s *Scene) {
 	case simd.NEON:
 		letBackgroundThroughNEON(b, s)
 	default:
+		simd.RunsPlain("shade.LetBackgroundThrough")
 		letBackgroundThroughLanes(b, s)
 	}
 }
@@ -215,6 +230,7 @@ func LightGround(arg0 *GroundBake, l *Light, y int, shadowed bool) {
 	case simd.NEON:
 		lightGroundNEON(arg0, l, y, shadowed)
 	default:
+		simd.RunsPlain("shade.LightGround")
 		lightGroundLanes(arg0, l, y, shadowed)
 	}
 }
@@ -228,6 +244,7 @@ func PackSurfaces(surfaces []Surfaces, solid []raster.VisibilityBuffer, b *Batch
 	case simd.NEON:
 		packSurfacesNEON(surfaces, solid, b, part)
 	default:
+		simd.RunsPlain("shade.PackSurfaces")
 		packSurfacesLanes(surfaces, solid, b, part)
 	}
 }
@@ -241,6 +258,7 @@ func PackTexels(s *ScreenSpace, y int) {
 	case simd.NEON:
 		packTexelsNEON(s, y)
 	default:
+		simd.RunsPlain("shade.PackTexels")
 		packTexelsLanes(s, y)
 	}
 }
@@ -254,6 +272,7 @@ func ReduceBlockers(s *Shadow, index int, number int, row int) {
 	case simd.NEON:
 		reduceBlockersNEON(s, index, number, row)
 	default:
+		simd.RunsPlain("shade.ReduceBlockers")
 		reduceBlockersLanes(s, index, number, row)
 	}
 }
@@ -267,6 +286,7 @@ func ReduceRow(p *Pyramid, number int, row int, left int, right int) {
 	case simd.NEON:
 		reduceRowNEON(p, number, row, left, right)
 	default:
+		simd.RunsPlain("shade.ReduceRow")
 		reduceRowLanes(p, number, row, left, right)
 	}
 }
@@ -280,6 +300,7 @@ func Resolve(picture []math3d.Vec4, toned []float32, c *ColorBuffer, arg3 *Backg
 	case simd.NEON:
 		resolveNEON(picture, toned, c, arg3, s, t)
 	default:
+		simd.RunsPlain("shade.Resolve")
 		resolveLanes(picture, toned, c, arg3, s, t)
 	}
 }
@@ -293,6 +314,7 @@ func ShadeByDepth(b *Batch, o *ScreenSpace) {
 	case simd.NEON:
 		shadeByDepthNEON(b, o)
 	default:
+		simd.RunsPlain("shade.ShadeByDepth")
 		shadeByDepthLanes(b, o)
 	}
 }
@@ -306,6 +328,7 @@ func ShowNormals(b *Batch) {
 	case simd.NEON:
 		showNormalsNEON(b)
 	default:
+		simd.RunsPlain("shade.ShowNormals")
 		showNormalsLanes(b)
 	}
 }
@@ -319,6 +342,7 @@ func ShowUnlit(b *Batch, m *Material) {
 	case simd.NEON:
 		showUnlitNEON(b, m)
 	default:
+		simd.RunsPlain("shade.ShowUnlit")
 		showUnlitLanes(b, m)
 	}
 }
@@ -332,6 +356,7 @@ func addCorner(b *Batch) {
 	case simd.NEON:
 		addCornerNEON(b)
 	default:
+		simd.RunsPlain("shade.addCorner")
 		addCornerLanes(b)
 	}
 }
@@ -345,6 +370,7 @@ func addEnvironment(b *Batch, s *Scene, m *Material, keyed bool, occluded bool) 
 	case simd.NEON:
 		addEnvironmentNEON(b, s, m, keyed, occluded)
 	default:
+		simd.RunsPlain("shade.addEnvironment")
 		addEnvironmentLanes(b, s, m, keyed, occluded)
 	}
 }
@@ -358,6 +384,7 @@ func addFragments(a *ABuffer, b *Batch, first int, s *Scene, f *Finish) bool {
 	case simd.NEON:
 		return addFragmentsNEON(a, b, first, s, f)
 	default:
+		simd.RunsPlain("shade.addFragments")
 		return addFragmentsLanes(a, b, first, s, f)
 	}
 }
@@ -371,6 +398,7 @@ func addInk(e *Edges, right int, down int, passed []float32, share float32) {
 	case simd.NEON:
 		addInkNEON(e, right, down, passed, share)
 	default:
+		simd.RunsPlain("shade.addInk")
 		addInkLanes(e, right, down, passed, share)
 	}
 }
@@ -384,6 +412,7 @@ func addLayer(o *Overlays, a *ABuffer, s *Scene, k int, share float32) {
 	case simd.NEON:
 		addLayerNEON(o, a, s, k, share)
 	default:
+		simd.RunsPlain("shade.addLayer")
 		addLayerLanes(o, a, s, k, share)
 	}
 }
@@ -397,6 +426,7 @@ func addLight(b *Batch, s *Scene, l *Light, m *Material, shadowed bool, tinted b
 	case simd.NEON:
 		addLightNEON(b, s, l, m, shadowed, tinted)
 	default:
+		simd.RunsPlain("shade.addLight")
 		addLightLanes(b, s, l, m, shadowed, tinted)
 	}
 }
@@ -410,6 +440,7 @@ func addPieces(a *ABuffer, first int, f *Finish, group int32, target []raster.Vi
 	case simd.NEON:
 		addPiecesNEON(a, first, f, group, target)
 	default:
+		simd.RunsPlain("shade.addPieces")
 		addPiecesLanes(a, first, f, group, target)
 	}
 }
@@ -423,6 +454,7 @@ func applyFactors(b *Batch, m *Material, tinted bool) {
 	case simd.NEON:
 		applyFactorsNEON(b, m, tinted)
 	default:
+		simd.RunsPlain("shade.applyFactors")
 		applyFactorsLanes(b, m, tinted)
 	}
 }
@@ -436,6 +468,7 @@ func bendNormals(b *Batch, m *Material) {
 	case simd.NEON:
 		bendNormalsNEON(b, m)
 	default:
+		simd.RunsPlain("shade.bendNormals")
 		bendNormalsLanes(b, m)
 	}
 }
@@ -449,6 +482,7 @@ func blurSlab(dst []float32, cover []float32, farther []float32, side int32, sky
 	case simd.NEON:
 		blurSlabNEON(dst, cover, farther, side, sky, small)
 	default:
+		simd.RunsPlain("shade.blurSlab")
 		blurSlabLanes(dst, cover, farther, side, sky, small)
 	}
 }
@@ -462,6 +496,7 @@ func darken(b *Batch) {
 	case simd.NEON:
 		darkenNEON(b)
 	default:
+		simd.RunsPlain("shade.darken")
 		darkenLanes(b)
 	}
 }
@@ -475,6 +510,7 @@ func enclose(around *ball, b *Batch) {
 	case simd.NEON:
 		encloseNEON(around, b)
 	default:
+		simd.RunsPlain("shade.enclose")
 		encloseLanes(around, b)
 	}
 }
@@ -488,6 +524,7 @@ func findBreaks(e *Edges, t *raster.Tile, fog *Fog, surfaces *Surfaces) bool {
 	case simd.NEON:
 		return findBreaksNEON(e, t, fog, surfaces)
 	default:
+		simd.RunsPlain("shade.findBreaks")
 		return findBreaksLanes(e, t, fog, surfaces)
 	}
 }
@@ -501,6 +538,7 @@ func findRuns(b *Batch, m *Mesh, s *Scene, mat *Material) {
 	case simd.NEON:
 		findRunsNEON(b, m, s, mat)
 	default:
+		simd.RunsPlain("shade.findRuns")
 		findRunsLanes(b, m, s, mat)
 	}
 }
@@ -514,6 +552,7 @@ func findShadow(b *Batch, scene *Scene, mesh *Mesh, l *Light, s *Shadow, sides l
 	case simd.NEON:
 		return findShadowNEON(b, scene, mesh, l, s, sides, upsampled)
 	default:
+		simd.RunsPlain("shade.findShadow")
 		return findShadowLanes(b, scene, mesh, l, s, sides, upsampled)
 	}
 }
@@ -527,6 +566,7 @@ func hideOverlaps(a *ABuffer, n int, block int32, target []raster.VisibilityBuff
 	case simd.NEON:
 		hideOverlapsNEON(a, n, block, target)
 	default:
+		simd.RunsPlain("shade.hideOverlaps")
 		hideOverlapsLanes(a, n, block, target)
 	}
 }
@@ -540,6 +580,7 @@ func interfere(b *Batch, m *Material) {
 	case simd.NEON:
 		interfereNEON(b, m)
 	default:
+		simd.RunsPlain("shade.interfere")
 		interfereLanes(b, m)
 	}
 }
@@ -553,6 +594,7 @@ func interpolate(b *Batch, m *Mesh, s *Scene) {
 	case simd.NEON:
 		interpolateNEON(b, m, s)
 	default:
+		simd.RunsPlain("shade.interpolate")
 		interpolateLanes(b, m, s)
 	}
 }
@@ -566,6 +608,7 @@ func lookBehind(b *Batch, s *Scene, m *Material, scale float32) {
 	case simd.NEON:
 		lookBehindNEON(b, s, m, scale)
 	default:
+		simd.RunsPlain("shade.lookBehind")
 		lookBehindLanes(b, s, m, scale)
 	}
 }
@@ -579,6 +622,7 @@ func mixInSRGB(b *Batch) {
 	case simd.NEON:
 		mixInSRGBNEON(b)
 	default:
+		simd.RunsPlain("shade.mixInSRGB")
 		mixInSRGBLanes(b)
 	}
 }
@@ -592,6 +636,7 @@ func moveCoords(dst *texture.Coords, src *texture.Coords, t *UVs, n int) {
 	case simd.NEON:
 		moveCoordsNEON(dst, src, t, n)
 	default:
+		simd.RunsPlain("shade.moveCoords")
 		moveCoordsLanes(dst, src, t, n)
 	}
 }
@@ -605,6 +650,7 @@ func noteShadow(s *ScreenSpace, shadow []float32, b *Batch, t *raster.Tile) {
 	case simd.NEON:
 		noteShadowNEON(s, shadow, b, t)
 	default:
+		simd.RunsPlain("shade.noteShadow")
 		noteShadowLanes(s, shadow, b, t)
 	}
 }
@@ -618,6 +664,7 @@ func noteSurfaces(s *ScreenSpace, b *Batch, t *raster.Tile, mesh *Mesh) {
 	case simd.NEON:
 		noteSurfacesNEON(s, b, t, mesh)
 	default:
+		simd.RunsPlain("shade.noteSurfaces")
 		noteSurfacesLanes(s, b, t, mesh)
 	}
 }
@@ -631,6 +678,7 @@ func probeEnvironment(b *Batch, s *Scene, m *Material) {
 	case simd.NEON:
 		probeEnvironmentNEON(b, s, m)
 	default:
+		simd.RunsPlain("shade.probeEnvironment")
 		probeEnvironmentLanes(b, s, m)
 	}
 }
@@ -644,6 +692,7 @@ func refract(b *Batch, s *Scene, m *Material, mesh *Mesh) {
 	case simd.NEON:
 		refractNEON(b, s, m, mesh)
 	default:
+		simd.RunsPlain("shade.refract")
 		refractLanes(b, s, m, mesh)
 	}
 }
@@ -657,6 +706,7 @@ func softenShadow(b *Batch, scene *Scene, l *Light, s *Shadow) {
 	case simd.NEON:
 		softenShadowNEON(b, scene, l, s)
 	default:
+		simd.RunsPlain("shade.softenShadow")
 		softenShadowLanes(b, scene, l, s)
 	}
 }
@@ -670,6 +720,7 @@ func sortBlock(a *ABuffer, block int32) int {
 	case simd.NEON:
 		return sortBlockNEON(a, block)
 	default:
+		simd.RunsPlain("shade.sortBlock")
 		return sortBlockLanes(a, block)
 	}
 }
@@ -683,6 +734,7 @@ func sumBlocked(b *Batch, l *Light, blocked *lanes.Floats, all *lanes.Floats, sh
 	case simd.NEON:
 		sumBlockedNEON(b, l, blocked, all, shadowed)
 	default:
+		simd.RunsPlain("shade.sumBlocked")
 		sumBlockedLanes(b, l, blocked, all, shadowed)
 	}
 }
@@ -696,6 +748,7 @@ func sumLayers(a *ABuffer, c *ColorBuffer, scene *Scene, n int, block int32, sha
 	case simd.NEON:
 		sumLayersNEON(a, c, scene, n, block, share)
 	default:
+		simd.RunsPlain("shade.sumLayers")
 		sumLayersLanes(a, c, scene, n, block, share)
 	}
 }
@@ -709,6 +762,7 @@ func thinOutInk(c *ColorBuffer, e *Edges) {
 	case simd.NEON:
 		thinOutInkNEON(c, e)
 	default:
+		simd.RunsPlain("shade.thinOutInk")
 		thinOutInkLanes(c, e)
 	}
 }
@@ -722,6 +776,7 @@ func tintShadow(b *Batch, scene *Scene, l *Light, s *Shadow, tint *Pyramid, numb
 	case simd.NEON:
 		tintShadowNEON(b, scene, l, s, tint, number)
 	default:
+		simd.RunsPlain("shade.tintShadow")
 		tintShadowLanes(b, scene, l, s, tint, number)
 	}
 }
@@ -735,6 +790,7 @@ func upsample(b *Batch, s *ScreenSpace, m *Material) {
 	case simd.NEON:
 		upsampleNEON(b, s, m)
 	default:
+		simd.RunsPlain("shade.upsample")
 		upsampleLanes(b, s, m)
 	}
 }
@@ -748,6 +804,7 @@ func upsampleShadow(b *Batch, s *ScreenSpace, shadow []float32) {
 	case simd.NEON:
 		upsampleShadowNEON(b, s, shadow)
 	default:
+		simd.RunsPlain("shade.upsampleShadow")
 		upsampleShadowLanes(b, s, shadow)
 	}
 }
@@ -761,6 +818,7 @@ func weighLayers(a *ABuffer, n int, block int32, transmittances []raster.Transmi
 	case simd.NEON:
 		weighLayersNEON(a, n, block, transmittances)
 	default:
+		simd.RunsPlain("shade.weighLayers")
 		weighLayersLanes(a, n, block, transmittances)
 	}
 }

@@ -20,6 +20,7 @@ func appendMeeting(dst []int32, numbers []int32, spans []span, start int, n int,
 	case simd.AVX2:
 		return appendMeetingAVX2(dst, numbers, spans, start, n, first, last)
 	default:
+		simd.RunsPlain("splat.appendMeeting")
 		return appendMeetingLanes(dst, numbers, spans, start, n, first, last)
 	}
 }
@@ -38,6 +39,7 @@ func blendInFront(t *Tile, p *raster.Piece, o *shade.Overlay) {
 	case simd.AVX2:
 		blendInFrontAVX2(t, p, o)
 	default:
+		simd.RunsPlain("splat.blendInFront")
 		blendInFrontLanes(t, p, o)
 	}
 }
@@ -56,6 +58,7 @@ func blendStrip(t *Tile, solid []raster.VisibilityBuffer, transmittances []raste
 	case simd.AVX2:
 		blendStripAVX2(t, solid, transmittances)
 	default:
+		simd.RunsPlain("splat.blendStrip")
 		blendStripLanes(t, solid, transmittances)
 	}
 }
@@ -74,6 +77,7 @@ func findSurface(t *Tile, solid []raster.VisibilityBuffer) {
 	case simd.AVX2:
 		findSurfaceAVX2(t, solid)
 	default:
+		simd.RunsPlain("splat.findSurface")
 		findSurfaceLanes(t, solid)
 	}
 }
@@ -92,6 +96,7 @@ func measureStrip(t *Tile) {
 	case simd.AVX2:
 		measureStripAVX2(t)
 	default:
+		simd.RunsPlain("splat.measureStrip")
 		measureStripLanes(t)
 	}
 }
@@ -110,6 +115,7 @@ func project(v *View, s *Source, p *placement, harmonics []vec3, coefficients in
 	case simd.AVX2:
 		projectAVX2(v, s, p, harmonics, coefficients, first, n)
 	default:
+		simd.RunsPlain("splat.project")
 		projectLanes(v, s, p, harmonics, coefficients, first, n)
 	}
 }

@@ -18,6 +18,7 @@ func appendMeeting(dst []int32, numbers []int32, spans []span, start int, n int,
 	case simd.NEON:
 		return appendMeetingNEON(dst, numbers, spans, start, n, first, last)
 	default:
+		simd.RunsPlain("splat.appendMeeting")
 		return appendMeetingLanes(dst, numbers, spans, start, n, first, last)
 	}
 }
@@ -31,6 +32,7 @@ func blendInFront(t *Tile, p *raster.Piece, o *shade.Overlay) {
 	case simd.NEON:
 		blendInFrontNEON(t, p, o)
 	default:
+		simd.RunsPlain("splat.blendInFront")
 		blendInFrontLanes(t, p, o)
 	}
 }
@@ -44,6 +46,7 @@ func blendStrip(t *Tile, solid []raster.VisibilityBuffer, transmittances []raste
 	case simd.NEON:
 		blendStripNEON(t, solid, transmittances)
 	default:
+		simd.RunsPlain("splat.blendStrip")
 		blendStripLanes(t, solid, transmittances)
 	}
 }
@@ -57,6 +60,7 @@ func findSurface(t *Tile, solid []raster.VisibilityBuffer) {
 	case simd.NEON:
 		findSurfaceNEON(t, solid)
 	default:
+		simd.RunsPlain("splat.findSurface")
 		findSurfaceLanes(t, solid)
 	}
 }
@@ -70,6 +74,7 @@ func measureStrip(t *Tile) {
 	case simd.NEON:
 		measureStripNEON(t)
 	default:
+		simd.RunsPlain("splat.measureStrip")
 		measureStripLanes(t)
 	}
 }
@@ -83,6 +88,7 @@ func project(v *View, s *Source, p *placement, harmonics []vec3, coefficients in
 	case simd.NEON:
 		projectNEON(v, s, p, harmonics, coefficients, first, n)
 	default:
+		simd.RunsPlain("splat.project")
 		projectLanes(v, s, p, harmonics, coefficients, first, n)
 	}
 }

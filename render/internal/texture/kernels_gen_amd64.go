@@ -18,6 +18,7 @@ func addPart(data []uint32, pixels []uint32, part Part, shift uint32, n int) {
 	case simd.AVX2:
 		addPartAVX2(data, pixels, part, shift, n)
 	default:
+		simd.RunsPlain("texture.addPart")
 		addPartLanes(data, pixels, part, shift, n)
 	}
 }
@@ -36,6 +37,7 @@ func convertYCbCr(pixels []uint32, y []uint32, cb []uint32, cr []uint32, shift i
 	case simd.AVX2:
 		convertYCbCrAVX2(pixels, y, cb, cr, shift, n)
 	default:
+		simd.RunsPlain("texture.convertYCbCr")
 		convertYCbCrLanes(pixels, y, cb, cr, shift, n)
 	}
 }
@@ -54,6 +56,7 @@ func encodeColors(pixels []uint32, linear bool, n int) {
 	case simd.AVX2:
 		encodeColorsAVX2(pixels, linear, n)
 	default:
+		simd.RunsPlain("texture.encodeColors")
 		encodeColorsLanes(pixels, linear, n)
 	}
 }
@@ -72,6 +75,7 @@ func fetchBoth(s *Packed, f *Footprint, color *[3]lanes.Floats, data *[4]*lanes.
 	case simd.AVX2:
 		fetchBothAVX2(s, f, color, data, n)
 	default:
+		simd.RunsPlain("texture.fetchBoth")
 		fetchBothLanes(s, f, color, data, n)
 	}
 }
@@ -90,6 +94,7 @@ func fetchColor(s *Packed, f *Footprint, color *[3]lanes.Floats, n int) {
 	case simd.AVX2:
 		fetchColorAVX2(s, f, color, n)
 	default:
+		simd.RunsPlain("texture.fetchColor")
 		fetchColorLanes(s, f, color, n)
 	}
 }
@@ -108,6 +113,7 @@ func fetchData(s *Packed, f *Footprint, data *[4]*lanes.Floats, n int) {
 	case simd.AVX2:
 		fetchDataAVX2(s, f, data, n)
 	default:
+		simd.RunsPlain("texture.fetchData")
 		fetchDataLanes(s, f, data, n)
 	}
 }
@@ -126,6 +132,7 @@ func fetchStretched(s *Packed, f *Footprint, color *[3]lanes.Floats, data *[4]*l
 	case simd.AVX2:
 		fetchStretchedAVX2(s, f, color, data, n)
 	default:
+		simd.RunsPlain("texture.fetchStretched")
 		fetchStretchedLanes(s, f, color, data, n)
 	}
 }
@@ -144,6 +151,7 @@ func locate(s *Packed, f *Footprint, c *Coords, n int) {
 	case simd.AVX2:
 		locateAVX2(s, f, c, n)
 	default:
+		simd.RunsPlain("texture.locate")
 		locateLanes(s, f, c, n)
 	}
 }
@@ -162,6 +170,7 @@ func pickRow(s *Packed, source *Packed, n int, row int, y int32, left int32, rig
 	case simd.AVX2:
 		pickRowAVX2(s, source, n, row, y, left, right)
 	default:
+		simd.RunsPlain("texture.pickRow")
 		pickRowLanes(s, source, n, row, y, left, right)
 	}
 }
@@ -180,6 +189,7 @@ func placeProbes(s *Packed, f *Footprint) {
 	case simd.AVX2:
 		placeProbesAVX2(s, f)
 	default:
+		simd.RunsPlain("texture.placeProbes")
 		placeProbesLanes(s, f)
 	}
 }
@@ -198,6 +208,7 @@ func planProbes(s *Packed, p *probes, c *Coords, n int, maxRatio float32) bool {
 	case simd.AVX2:
 		return planProbesAVX2(s, p, c, n, maxRatio)
 	default:
+		simd.RunsPlain("texture.planProbes")
 		return planProbesLanes(s, p, c, n, maxRatio)
 	}
 }
@@ -216,6 +227,7 @@ func readsFullSize(f *Footprint) bool {
 	case simd.AVX2:
 		return readsFullSizeAVX2(f)
 	default:
+		simd.RunsPlain("texture.readsFullSize")
 		return readsFullSizeLanes(f)
 	}
 }
@@ -234,6 +246,7 @@ func shrinkRow(s *Packed, source *Packed, n int, row int, y int32, left int32, r
 	case simd.AVX2:
 		shrinkRowAVX2(s, source, n, row, y, left, right)
 	default:
+		simd.RunsPlain("texture.shrinkRow")
 		shrinkRowLanes(s, source, n, row, y, left, right)
 	}
 }
@@ -252,6 +265,7 @@ func storeRow(s *Packed, row int, first []uint32, second []uint32) {
 	case simd.AVX2:
 		storeRowAVX2(s, row, first, second)
 	default:
+		simd.RunsPlain("texture.storeRow")
 		storeRowLanes(s, row, first, second)
 	}
 }

@@ -16,6 +16,7 @@ func addPart(data []uint32, pixels []uint32, part Part, shift uint32, n int) {
 	case simd.NEON:
 		addPartNEON(data, pixels, part, shift, n)
 	default:
+		simd.RunsPlain("texture.addPart")
 		addPartLanes(data, pixels, part, shift, n)
 	}
 }
@@ -29,6 +30,7 @@ func convertYCbCr(pixels []uint32, y []uint32, cb []uint32, cr []uint32, shift i
 	case simd.NEON:
 		convertYCbCrNEON(pixels, y, cb, cr, shift, n)
 	default:
+		simd.RunsPlain("texture.convertYCbCr")
 		convertYCbCrLanes(pixels, y, cb, cr, shift, n)
 	}
 }
@@ -42,6 +44,7 @@ func encodeColors(pixels []uint32, linear bool, n int) {
 	case simd.NEON:
 		encodeColorsNEON(pixels, linear, n)
 	default:
+		simd.RunsPlain("texture.encodeColors")
 		encodeColorsLanes(pixels, linear, n)
 	}
 }
@@ -55,6 +58,7 @@ func fetchBoth(s *Packed, f *Footprint, color *[3]lanes.Floats, data *[4]*lanes.
 	case simd.NEON:
 		fetchBothNEON(s, f, color, data, n)
 	default:
+		simd.RunsPlain("texture.fetchBoth")
 		fetchBothLanes(s, f, color, data, n)
 	}
 }
@@ -68,6 +72,7 @@ func fetchColor(s *Packed, f *Footprint, color *[3]lanes.Floats, n int) {
 	case simd.NEON:
 		fetchColorNEON(s, f, color, n)
 	default:
+		simd.RunsPlain("texture.fetchColor")
 		fetchColorLanes(s, f, color, n)
 	}
 }
@@ -81,6 +86,7 @@ func fetchData(s *Packed, f *Footprint, data *[4]*lanes.Floats, n int) {
 	case simd.NEON:
 		fetchDataNEON(s, f, data, n)
 	default:
+		simd.RunsPlain("texture.fetchData")
 		fetchDataLanes(s, f, data, n)
 	}
 }
@@ -94,6 +100,7 @@ func fetchStretched(s *Packed, f *Footprint, color *[3]lanes.Floats, data *[4]*l
 	case simd.NEON:
 		fetchStretchedNEON(s, f, color, data, n)
 	default:
+		simd.RunsPlain("texture.fetchStretched")
 		fetchStretchedLanes(s, f, color, data, n)
 	}
 }
@@ -107,6 +114,7 @@ func locate(s *Packed, f *Footprint, c *Coords, n int) {
 	case simd.NEON:
 		locateNEON(s, f, c, n)
 	default:
+		simd.RunsPlain("texture.locate")
 		locateLanes(s, f, c, n)
 	}
 }
@@ -120,6 +128,7 @@ func pickRow(s *Packed, source *Packed, n int, row int, y int32, left int32, rig
 	case simd.NEON:
 		pickRowNEON(s, source, n, row, y, left, right)
 	default:
+		simd.RunsPlain("texture.pickRow")
 		pickRowLanes(s, source, n, row, y, left, right)
 	}
 }
@@ -133,6 +142,7 @@ func placeProbes(s *Packed, f *Footprint) {
 	case simd.NEON:
 		placeProbesNEON(s, f)
 	default:
+		simd.RunsPlain("texture.placeProbes")
 		placeProbesLanes(s, f)
 	}
 }
@@ -146,6 +156,7 @@ func planProbes(s *Packed, p *probes, c *Coords, n int, maxRatio float32) bool {
 	case simd.NEON:
 		return planProbesNEON(s, p, c, n, maxRatio)
 	default:
+		simd.RunsPlain("texture.planProbes")
 		return planProbesLanes(s, p, c, n, maxRatio)
 	}
 }
@@ -159,6 +170,7 @@ func readsFullSize(f *Footprint) bool {
 	case simd.NEON:
 		return readsFullSizeNEON(f)
 	default:
+		simd.RunsPlain("texture.readsFullSize")
 		return readsFullSizeLanes(f)
 	}
 }
@@ -172,6 +184,7 @@ func shrinkRow(s *Packed, source *Packed, n int, row int, y int32, left int32, r
 	case simd.NEON:
 		shrinkRowNEON(s, source, n, row, y, left, right)
 	default:
+		simd.RunsPlain("texture.shrinkRow")
 		shrinkRowLanes(s, source, n, row, y, left, right)
 	}
 }
@@ -185,6 +198,7 @@ func storeRow(s *Packed, row int, first []uint32, second []uint32) {
 	case simd.NEON:
 		storeRowNEON(s, row, first, second)
 	default:
+		simd.RunsPlain("texture.storeRow")
 		storeRowLanes(s, row, first, second)
 	}
 }

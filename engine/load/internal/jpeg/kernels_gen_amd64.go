@@ -17,6 +17,7 @@ func transformBatch(b *batch, steps *[64]float32, n int) {
 	case simd.AVX2:
 		transformBatchAVX2(b, steps, n)
 	default:
+		simd.RunsPlain("jpeg.transformBatch")
 		transform(b, steps, n)
 	}
 }

@@ -15,6 +15,7 @@ func transformBatch(b *batch, steps *[64]float32, n int) {
 	case simd.NEON:
 		transformBatchNEON(b, steps, n)
 	default:
+		simd.RunsPlain("jpeg.transformBatch")
 		transform(b, steps, n)
 	}
 }

@@ -1,0 +1,9 @@
+package spatial
+
+import (
+	"testing"
+
+	"github.com/facet/facet/internal/simd/simdtest"
+)
+
+func TestMain(m *testing.M) { simdtest.Main(m, ".", "../internal/trace") }
