@@ -242,7 +242,7 @@ func TestEdgesShowOnTranslucentPartsAndBehindGlass(t *testing.T) {
 		}
 		return dark
 	}
-	solid, veil := &render.Material{BaseColor: white, Unlit: true}, &render.Material{BaseColor: render.Color{R: 1, G: 1, B: 1, A: 0.2}, Unlit: true, AlphaMode: render.Blend}
+	solid, veil := &render.Material{BaseColor: white, Unlit: true}, &render.Material{BaseColor: render.Color{R: 1, G: 1, B: 1, A: 0.25}, Unlit: true, AlphaMode: render.Blend}
 	want := lines(solid, nil)
 	for name, got := range map[string][]bool{
 		"translucent":   lines(veil, nil),
@@ -256,5 +256,9 @@ func TestEdgesShowOnTranslucentPartsAndBehindGlass(t *testing.T) {
 		if all < 100 || kept < all*7/10 || extra > all/2 {
 			t.Errorf("%s: %d of %d pixels of lines are left, and %d others are dark", name, kept, all, extra)
 		}
+	}
+	veil.BaseColor.A = 0.1
+	if slices.Contains(lines(veil, nil), true) {
+		t.Error("a ghost has dark lines")
 	}
 }

@@ -6,4 +6,6 @@ import (
 	"github.com/facet/facet/internal/simd/simdtest"
 )
 
-func TestMain(m *testing.M) { simdtest.Main(m, ".", "internal/raster", "internal/shade", "internal/splat", "internal/texture") }
+func TestMain(m *testing.M) {
+	simdtest.Main(m, ".", "internal/raster", "internal/shade", "internal/splat", "internal/texture")
+}

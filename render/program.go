@@ -40,6 +40,7 @@ func (p *program) compile(key programKey) {
 	p.programKey, p.Name, p.Model, p.Finish = key, m.Name, model, shade.Finish{Additive: m.AlphaMode == Additive}
 	p.AlphaMode, p.AlphaCutoff = prepared.AlphaMode(min(m.AlphaMode, Blend)), m.cutoff()
 	p.DoubleSided, p.Width, p.DepthOffset = m.DoubleSided, m.Width, m.DepthOffset
+	p.Faint = m.AlphaMode == Blend && m.baseColor(key.vertexColors).A < 0.25
 	glass := model == prepared.DepthOnly && m.Transmission.strength() > 0
 	p.Translucent = glass || model == prepared.DepthOnly && m.AlphaMode == Blend
 	if m.AlphaMode != Opaque || glass {

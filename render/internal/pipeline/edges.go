@@ -1,6 +1,9 @@
 package pipeline
 
-import "github.com/facet/facet/render/internal/shade"
+import (
+	"github.com/facet/facet/internal/lanes"
+	"github.com/facet/facet/render/internal/shade"
+)
 
 // Edges are no pass of their own: a painted tile finds them in the visibility buffer that it has anyway.
 
@@ -19,7 +22,8 @@ func (t tile) noteSurfaces(it *Item, smooth bool) {
 		shade.Interpolate(&t.batch, &t.mesh, &t.pass.scene, &noInputs.Material)
 		t.mesh.HasNormals = hadNormals
 	}
-	shade.PackSurfaces(t.surfaces, t.solid, &t.batch, int32(uint32(it.Instance)%255+1))
+	part := int32(uint32(it.Instance)%127 + 1)
+	shade.PackSurfaces(t.surfaces, t.solid, &t.batch, lanes.Select(it.Program.Faint, -part, part))
 }
 
 // drawEdges inks the lines of the solid surfaces, as far as they show through blended ones, and then

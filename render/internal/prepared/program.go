@@ -50,6 +50,8 @@ type Program struct {
 	AlphaCutoff float32
 	// Translucent is set for a caster that may stop only some of the light. Its Alpha says how much.
 	Translucent bool
+	// Faint is set for a blended surface that hides little, whose edges should not hide much either.
+	Faint       bool
 	DoubleSided bool
 	// Width and DepthOffset are the material's.
 	Width, DepthOffset float32

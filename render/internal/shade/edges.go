@@ -39,7 +39,7 @@ const edgeMargin = (raster.Blocks + 2) * blockPixels
 const blockPixels = raster.Pixels / (raster.Blocks * raster.Blocks)
 
 // Surfaces hold one sample of a tile: each pixel's normal in the three low bytes, and its part in the
-// high one. Part 0 has no lines.
+// high one. Part 0 has no lines, and a negative part has faint ones.
 type Surfaces = edgePlane
 
 // neighbor returns what a plane holds right of and below pixel i of the block that starts at first.
@@ -159,6 +159,8 @@ const (
 	leastStep = 0.05
 	// leastRoundStep is added to that on a round surface, whose slivers would pass for steps.
 	leastRoundStep = 0.5
+	// faintInk is the cover of a faint line.
+	faintInk = 0.2
 )
 
 // breaksIn returns how surely the surface breaks, or 0 unless it may. It judges by the samples before
@@ -178,12 +180,14 @@ func (e *Edges) breaksIn(l fourSamples, may bool) (sure float32) {
 	}
 	slack := mad(lanes.Max(lanes.Abs(before), lanes.Abs(after)), 0.25, mad(nearest, 0x1p-20, float32(pixel*leastStep))) // with the rounding of depths
 	borders := first>>24 != second>>24
-	may = may && (borders || turn > creaseTurn*creaseTurn || excess > slack) && lanes.Select(rise > 0, second, first)>>24 != 0 // a line is the nearer surface's
+	part := lanes.Select(rise > 0, second, first) >> 24 // a line is the nearer surface's
+	may = may && (borders || turn > creaseTurn*creaseTurn || excess > slack) && part != 0
 	if lanes.Any(may) {
 		turnBefore, turnAfter := lanes.Sqrt(squaredTurn(l.surfaces[0], first)), lanes.Sqrt(squaredTurn(second, l.surfaces[3]))
 		slack = mad(mad(lanes.Max(turnBefore, turnAfter), 4, lanes.Select(turnBefore+turnAfter > 0, float32(leastRoundStep), 0)), pixel, slack)
 		crease := mad(lanes.Min(turnBefore, turnAfter), -2, lanes.Sqrt(turn)-creaseTurn) * 20
 		sure = lanes.Select(may, lanes.Select(borders, 1, saturate(lanes.Max(crease, excess/slack-1))), 0)
+		sure *= lanes.Select(part < 0, float32(faintInk), 1)
 	}
 	return sure
 }

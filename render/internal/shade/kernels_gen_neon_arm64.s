@@ -14261,9 +14261,10 @@ DATA findBreaksLanes<>+256(SB)/8, $0x3d4ccccd3d4ccccd; DATA findBreaksLanes<>+26
 DATA findBreaksLanes<>+288(SB)/8, $0x3e8000003e800000; DATA findBreaksLanes<>+296(SB)/8, $0x3e8000003e800000; DATA findBreaksLanes<>+304(SB)/8, $0x3e954c983e954c98; DATA findBreaksLanes<>+312(SB)/8, $0x3e954c983e954c98
 DATA findBreaksLanes<>+320(SB)/8, $0x3f0000003f000000; DATA findBreaksLanes<>+328(SB)/8, $0x3f0000003f000000; DATA findBreaksLanes<>+336(SB)/8, $0x3f0a3d713f0a3d71; DATA findBreaksLanes<>+344(SB)/8, $0x3f0a3d713f0a3d71
 DATA findBreaksLanes<>+352(SB)/8, $0xc0000000c0000000; DATA findBreaksLanes<>+360(SB)/8, $0xc0000000c0000000; DATA findBreaksLanes<>+368(SB)/8, $0x41a0000041a00000; DATA findBreaksLanes<>+376(SB)/8, $0x41a0000041a00000
-DATA findBreaksLanes<>+384(SB)/8, $0x4040000040400000; DATA findBreaksLanes<>+392(SB)/8, $0x4040000040400000; DATA findBreaksLanes<>+400(SB)/8, $0x000000ff000000ff; DATA findBreaksLanes<>+408(SB)/8, $0x000000ff000000ff
-DATA findBreaksLanes<>+416(SB)/8, $0x0000ff000000ff00; DATA findBreaksLanes<>+424(SB)/8, $0x0000ff000000ff00; DATA findBreaksLanes<>+432(SB)/8, $0x00ff000000ff0000; DATA findBreaksLanes<>+440(SB)/8, $0x00ff000000ff0000
-GLOBL findBreaksLanes<>(SB), RODATA|NOPTR, $448
+DATA findBreaksLanes<>+384(SB)/8, $0x3e4ccccd3e4ccccd; DATA findBreaksLanes<>+392(SB)/8, $0x3e4ccccd3e4ccccd; DATA findBreaksLanes<>+400(SB)/8, $0x4040000040400000; DATA findBreaksLanes<>+408(SB)/8, $0x4040000040400000
+DATA findBreaksLanes<>+416(SB)/8, $0x000000ff000000ff; DATA findBreaksLanes<>+424(SB)/8, $0x000000ff000000ff; DATA findBreaksLanes<>+432(SB)/8, $0x0000ff000000ff00; DATA findBreaksLanes<>+440(SB)/8, $0x0000ff000000ff00
+DATA findBreaksLanes<>+448(SB)/8, $0x00ff000000ff0000; DATA findBreaksLanes<>+456(SB)/8, $0x00ff000000ff0000; DATA findBreaksLanes<>+464(SB)/8, $0x0000000000000000; DATA findBreaksLanes<>+472(SB)/8, $0x0000000000000000
+GLOBL findBreaksLanes<>(SB), RODATA|NOPTR, $480
 
 TEXT ·findBreaksNEON(SB), 0, $144-33
 	MOVD $findBreaksLanes<>(SB), R25
@@ -14309,8 +14310,8 @@ TEXT ·findBreaksNEON(SB), 0, $144-33
 	MOVD t+8(FP), R6
 	MOVD surfaces+24(FP), R7
 	MOVD $4096, R8
-	FMOVQ 400(R25), F0
-	FMOVQ 416(R25), F2
+	FMOVQ 416(R25), F0
+	FMOVQ 432(R25), F2
 	MOVD $0, R5
 	MOVD $0, R4
 b1:
@@ -14334,7 +14335,7 @@ b1:
 	WORD $0x6ea18c63 // cmeq v3.4s, v3.4s, v1.4s
 	FMOVQ F11, 0(R26)
 	FMOVQ F3, 16(R26)
-	FMOVQ 432(R25), F3
+	FMOVQ 448(R25), F3
 	MOVD $0, R9
 	FMOVS 20832(R6), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
@@ -14501,73 +14502,73 @@ b2:
 	WORD $0x4f28072e // sshr v14.4s, v25.4s, #24
 	WORD $0x4f28065b // sshr v27.4s, v18.4s, #24
 	WORD $0x6ebb8dce // cmeq v14.4s, v14.4s, v27.4s
-	FMOVQ 304(R25), F27
-	WORD $0x6ebbe6db // fcmgt v27.4s, v22.4s, v27.4s
-	WORD $0x4e3b1ddb // and v27.16b, v14.16b, v27.16b
-	WORD $0x4e7b1ddb // bic v27.16b, v14.16b, v27.16b
-	WORD $0x6eade571 // fcmgt v17.4s, v11.4s, v13.4s
-	WORD $0x4e311f71 // and v17.16b, v27.16b, v17.16b
-	WORD $0x4e711f71 // bic v17.16b, v27.16b, v17.16b
-	WORD $0x4e711ca5 // bic v5.16b, v5.16b, v17.16b
-	WORD $0x6ea1e751 // fcmgt v17.4s, v26.4s, v1.4s
-	WORD $0x6e791e51 // bsl v17.16b, v18.16b, v25.16b
-	WORD $0x4f280631 // sshr v17.4s, v17.4s, #24
-	WORD $0x6ea18e31 // cmeq v17.4s, v17.4s, v1.4s
-	WORD $0x4e711ca5 // bic v5.16b, v5.16b, v17.16b
-	WORD $0x6eb0a8b1 // umaxv s17, v5.4s
-	FMOVS F17, R16
+	WORD $0x6ea1e75a // fcmgt v26.4s, v26.4s, v1.4s
+	WORD $0x6e791e5a // bsl v26.16b, v18.16b, v25.16b
+	WORD $0x4f280752 // sshr v18.4s, v26.4s, #24
+	FMOVQ 304(R25), F25
+	WORD $0x6eb9e6da // fcmgt v26.4s, v22.4s, v25.4s
+	WORD $0x4e3a1dda // and v26.16b, v14.16b, v26.16b
+	WORD $0x4e7a1dda // bic v26.16b, v14.16b, v26.16b
+	WORD $0x6eade57b // fcmgt v27.4s, v11.4s, v13.4s
+	WORD $0x4e3b1f5b // and v27.16b, v26.16b, v27.16b
+	WORD $0x4e7b1f5a // bic v26.16b, v26.16b, v27.16b
+	WORD $0x4e7a1ca5 // bic v5.16b, v5.16b, v26.16b
+	WORD $0x6ea18e5a // cmeq v26.4s, v18.4s, v1.4s
+	WORD $0x4e7a1ca5 // bic v5.16b, v5.16b, v26.16b
+	WORD $0x6eb0a8ba // umaxv s26, v5.4s
+	FMOVS F26, R16
 	CMPW $0, R16
 	BEQ b5
-	WORD $0x4e201e11 // and v17.16b, v16.16b, v0.16b
-	WORD $0x6eb38631 // sub v17.4s, v17.4s, v19.4s
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x4e221e12 // and v18.16b, v16.16b, v2.16b
-	WORD $0x6ebd8652 // sub v18.4s, v18.4s, v29.4s
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x4e201e1a // and v26.16b, v16.16b, v0.16b
+	WORD $0x6eb38753 // sub v19.4s, v26.4s, v19.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e221e1a // and v26.16b, v16.16b, v2.16b
+	WORD $0x6ebd875a // sub v26.4s, v26.4s, v29.4s
+	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
 	WORD $0x4e231e10 // and v16.16b, v16.16b, v3.16b
 	WORD $0x6eb88610 // sub v16.4s, v16.4s, v24.4s
 	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
-	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x6e3adf58 // fmul v24.4s, v26.4s, v26.4s
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
 	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
-	FMOVQ 192(R25), F19
-	WORD $0x4e33ce50 // fmla v16.4s, v18.4s, v19.4s
+	FMOVQ 192(R25), F26
+	WORD $0x4e3acf10 // fmla v16.4s, v24.4s, v26.4s
 	FMOVQ 208(R25), F27
-	WORD $0x4e3bce30 // fmla v16.4s, v17.4s, v27.4s
+	WORD $0x4e3bce70 // fmla v16.4s, v19.4s, v27.4s
 	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
-	WORD $0x4e201eb1 // and v17.16b, v21.16b, v0.16b
-	WORD $0x6eb187f1 // sub v17.4s, v31.4s, v17.4s
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x4e221eb2 // and v18.16b, v21.16b, v2.16b
-	WORD $0x6eb2854a // sub v10.4s, v10.4s, v18.4s
+	WORD $0x4e201eb3 // and v19.16b, v21.16b, v0.16b
+	WORD $0x6eb387f3 // sub v19.4s, v31.4s, v19.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e221eb8 // and v24.16b, v21.16b, v2.16b
+	WORD $0x6eb8854a // sub v10.4s, v10.4s, v24.4s
 	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4e231eb2 // and v18.16b, v21.16b, v3.16b
-	WORD $0x6eb28492 // sub v18.4s, v4.4s, v18.4s
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x4e231eb5 // and v21.16b, v21.16b, v3.16b
+	WORD $0x6eb58495 // sub v21.4s, v4.4s, v21.4s
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
 	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
-	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
-	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
-	WORD $0x4e33cd52 // fmla v18.4s, v10.4s, v19.4s
-	WORD $0x4e3bce32 // fmla v18.4s, v17.4s, v27.4s
-	WORD $0x6ea1fa4a // fsqrt v10.4s, v18.4s
-	VMOV V16.B16, V18.B16
-	WORD $0x6eaae611 // fcmgt v17.4s, v16.4s, v10.4s
-	WORD $0x6ef11d52 // bif v18.16b, v10.16b, v17.16b
-	WORD $0x4e2ad611 // fadd v17.4s, v16.4s, v10.4s
-	WORD $0x6ea1e631 // fcmgt v17.4s, v17.4s, v1.4s
-	FMOVQ 320(R25), F21
-	WORD $0x4e351e31 // and v17.16b, v17.16b, v21.16b
-	WORD $0x4e37ce51 // fmla v17.4s, v18.4s, v23.4s
-	WORD $0x4e3ece2d // fmla v13.4s, v17.4s, v30.4s
-	WORD $0x6eb0e551 // fcmgt v17.4s, v10.4s, v16.4s
-	WORD $0x6ef11d50 // bif v16.16b, v10.16b, v17.16b
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
+	WORD $0x4e3acd55 // fmla v21.4s, v10.4s, v26.4s
+	WORD $0x4e3bce75 // fmla v21.4s, v19.4s, v27.4s
+	WORD $0x6ea1faaa // fsqrt v10.4s, v21.4s
+	VMOV V16.B16, V21.B16
+	WORD $0x6eaae613 // fcmgt v19.4s, v16.4s, v10.4s
+	WORD $0x6ef31d55 // bif v21.16b, v10.16b, v19.16b
+	WORD $0x4e2ad613 // fadd v19.4s, v16.4s, v10.4s
+	WORD $0x6ea1e673 // fcmgt v19.4s, v19.4s, v1.4s
+	FMOVQ 320(R25), F24
+	WORD $0x4e381e73 // and v19.16b, v19.16b, v24.16b
+	WORD $0x4e37ceb3 // fmla v19.4s, v21.4s, v23.4s
+	WORD $0x4e3ece6d // fmla v13.4s, v19.4s, v30.4s
+	WORD $0x6eb0e553 // fcmgt v19.4s, v10.4s, v16.4s
+	WORD $0x6ef31d50 // bif v16.16b, v10.16b, v19.16b
 	WORD $0x6ea1faca // fsqrt v10.4s, v22.4s
-	FMOVQ 336(R25), F17
-	WORD $0x4eb1d54a // fsub v10.4s, v10.4s, v17.4s
-	FMOVQ 352(R25), F18
-	WORD $0x4e32ce0a // fmla v10.4s, v16.4s, v18.4s
+	FMOVQ 336(R25), F19
+	WORD $0x4eb3d54a // fsub v10.4s, v10.4s, v19.4s
+	FMOVQ 352(R25), F21
+	WORD $0x4e35ce0a // fmla v10.4s, v16.4s, v21.4s
 	FMOVQ 368(R25), F16
 	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
 	WORD $0x6e2dfd6b // fdiv v11.4s, v11.4s, v13.4s
@@ -14580,6 +14581,10 @@ b2:
 	VMOV V6.B16, V11.B16
 	WORD $0x6eae1d4b // bit v11.16b, v10.16b, v14.16b
 	WORD $0x4e2b1ca5 // and v5.16b, v5.16b, v11.16b
+	WORD $0x4eb2342a // cmgt v10.4s, v1.4s, v18.4s
+	FMOVQ 384(R25), F11
+	WORD $0x6e661d6a // bsl v10.16b, v11.16b, v6.16b
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
 	B b6
 b5:
 	VMOV V1.B16, V5.B16
@@ -14594,7 +14599,7 @@ b6:
 	FMOVS 93444(R0), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
 	WORD $0x6e2bfd4a // fdiv v10.4s, v10.4s, v11.4s
-	VMOV V7.B16, V18.B16
+	VMOV V7.B16, V19.B16
 	VMOV V10.B16, V7.B16
 	B b10
 b9:
@@ -14614,17 +14619,17 @@ b9:
 	FMOVS 93464(R0), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x4eb0d4e7 // fsub v7.4s, v7.4s, v16.4s
-	FMOVQ 96(R26), F17
-	WORD $0x6e31dce7 // fmul v7.4s, v7.4s, v17.4s
-	FMOVS 93448(R0), F18
-	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	WORD $0x6e3cfe53 // fdiv v19.4s, v18.4s, v28.4s
+	FMOVQ 96(R26), F18
+	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
+	FMOVS 93448(R0), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x6e3cfe75 // fdiv v21.4s, v19.4s, v28.4s
 	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
 	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
 	WORD $0x4e27d567 // fadd v7.4s, v11.4s, v7.4s
 	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
 	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	WORD $0x6e27de67 // fmul v7.4s, v19.4s, v7.4s
+	WORD $0x6e27dea7 // fmul v7.4s, v21.4s, v7.4s
 b10:
 	FMOVS 4(R1), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
@@ -14634,11 +14639,11 @@ b10:
 	WORD $0x4e21c4e7 // fmaxnm v7.4s, v7.4s, v1.4s
 	WORD $0x4ea6c4e7 // fminnm v7.4s, v7.4s, v6.4s
 	WORD $0x6e27dcec // fmul v12.4s, v7.4s, v7.4s
-	FMOVQ 384(R25), F13
-	FMOVQ 352(R25), F14
-	VMOV V13.B16, V16.B16
-	WORD $0x4e2eccf0 // fmla v16.4s, v7.4s, v14.4s
-	WORD $0x6e30dd87 // fmul v7.4s, v12.4s, v16.4s
+	FMOVQ 400(R25), F13
+	FMOVQ 352(R25), F21
+	VMOV V13.B16, V14.B16
+	WORD $0x4e35ccee // fmla v14.4s, v7.4s, v21.4s
+	WORD $0x6e2edd87 // fmul v7.4s, v12.4s, v14.4s
 	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
 b11:
 	WORD $0x6ea1e4a7 // fcmgt v7.4s, v5.4s, v1.4s
@@ -14683,7 +14688,7 @@ b17:
 	WORD $0x6ea18c63 // cmeq v3.4s, v3.4s, v1.4s
 	FMOVQ F7, 0(R26)
 	FMOVQ F3, 16(R26)
-	FMOVQ 432(R25), F3
+	FMOVQ 448(R25), F3
 	FMOVS 20836(R6), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	MOVD $0, R9
@@ -14850,73 +14855,73 @@ b18:
 	WORD $0x4f28072e // sshr v14.4s, v25.4s, #24
 	WORD $0x4f28065b // sshr v27.4s, v18.4s, #24
 	WORD $0x6ebb8dce // cmeq v14.4s, v14.4s, v27.4s
-	FMOVQ 304(R25), F27
-	WORD $0x6ebbe6db // fcmgt v27.4s, v22.4s, v27.4s
-	WORD $0x4e3b1ddb // and v27.16b, v14.16b, v27.16b
-	WORD $0x4e7b1ddb // bic v27.16b, v14.16b, v27.16b
-	WORD $0x6eade571 // fcmgt v17.4s, v11.4s, v13.4s
-	WORD $0x4e311f71 // and v17.16b, v27.16b, v17.16b
-	WORD $0x4e711f71 // bic v17.16b, v27.16b, v17.16b
-	WORD $0x4e711ca5 // bic v5.16b, v5.16b, v17.16b
-	WORD $0x6ea1e751 // fcmgt v17.4s, v26.4s, v1.4s
-	WORD $0x6e791e51 // bsl v17.16b, v18.16b, v25.16b
-	WORD $0x4f280631 // sshr v17.4s, v17.4s, #24
-	WORD $0x6ea18e31 // cmeq v17.4s, v17.4s, v1.4s
-	WORD $0x4e711ca5 // bic v5.16b, v5.16b, v17.16b
-	WORD $0x6eb0a8b1 // umaxv s17, v5.4s
-	FMOVS F17, R16
+	WORD $0x6ea1e75a // fcmgt v26.4s, v26.4s, v1.4s
+	WORD $0x6e791e5a // bsl v26.16b, v18.16b, v25.16b
+	WORD $0x4f280752 // sshr v18.4s, v26.4s, #24
+	FMOVQ 304(R25), F25
+	WORD $0x6eb9e6da // fcmgt v26.4s, v22.4s, v25.4s
+	WORD $0x4e3a1dda // and v26.16b, v14.16b, v26.16b
+	WORD $0x4e7a1dda // bic v26.16b, v14.16b, v26.16b
+	WORD $0x6eade57b // fcmgt v27.4s, v11.4s, v13.4s
+	WORD $0x4e3b1f5b // and v27.16b, v26.16b, v27.16b
+	WORD $0x4e7b1f5a // bic v26.16b, v26.16b, v27.16b
+	WORD $0x4e7a1ca5 // bic v5.16b, v5.16b, v26.16b
+	WORD $0x6ea18e5a // cmeq v26.4s, v18.4s, v1.4s
+	WORD $0x4e7a1ca5 // bic v5.16b, v5.16b, v26.16b
+	WORD $0x6eb0a8ba // umaxv s26, v5.4s
+	FMOVS F26, R16
 	CMPW $0, R16
 	BEQ b21
-	WORD $0x4e201e11 // and v17.16b, v16.16b, v0.16b
-	WORD $0x6eb38631 // sub v17.4s, v17.4s, v19.4s
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x4e221e12 // and v18.16b, v16.16b, v2.16b
-	WORD $0x6ebd8652 // sub v18.4s, v18.4s, v29.4s
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x4e201e1a // and v26.16b, v16.16b, v0.16b
+	WORD $0x6eb38753 // sub v19.4s, v26.4s, v19.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e221e1a // and v26.16b, v16.16b, v2.16b
+	WORD $0x6ebd875a // sub v26.4s, v26.4s, v29.4s
+	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
 	WORD $0x4e231e10 // and v16.16b, v16.16b, v3.16b
 	WORD $0x6eb88610 // sub v16.4s, v16.4s, v24.4s
 	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
-	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x6e3adf58 // fmul v24.4s, v26.4s, v26.4s
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
 	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
-	FMOVQ 192(R25), F19
-	WORD $0x4e33ce50 // fmla v16.4s, v18.4s, v19.4s
+	FMOVQ 192(R25), F26
+	WORD $0x4e3acf10 // fmla v16.4s, v24.4s, v26.4s
 	FMOVQ 208(R25), F27
-	WORD $0x4e3bce30 // fmla v16.4s, v17.4s, v27.4s
+	WORD $0x4e3bce70 // fmla v16.4s, v19.4s, v27.4s
 	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
-	WORD $0x4e201eb1 // and v17.16b, v21.16b, v0.16b
-	WORD $0x6eb187f1 // sub v17.4s, v31.4s, v17.4s
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x4e221eb2 // and v18.16b, v21.16b, v2.16b
-	WORD $0x6eb28508 // sub v8.4s, v8.4s, v18.4s
+	WORD $0x4e201eb3 // and v19.16b, v21.16b, v0.16b
+	WORD $0x6eb387f3 // sub v19.4s, v31.4s, v19.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e221eb8 // and v24.16b, v21.16b, v2.16b
+	WORD $0x6eb88508 // sub v8.4s, v8.4s, v24.4s
 	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x4e231eb2 // and v18.16b, v21.16b, v3.16b
-	WORD $0x6eb28552 // sub v18.4s, v10.4s, v18.4s
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x4e231eb5 // and v21.16b, v21.16b, v3.16b
+	WORD $0x6eb58555 // sub v21.4s, v10.4s, v21.4s
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
 	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
-	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
-	WORD $0x4e33cd12 // fmla v18.4s, v8.4s, v19.4s
-	WORD $0x4e3bce32 // fmla v18.4s, v17.4s, v27.4s
-	WORD $0x6ea1fa48 // fsqrt v8.4s, v18.4s
-	VMOV V16.B16, V18.B16
-	WORD $0x6ea8e611 // fcmgt v17.4s, v16.4s, v8.4s
-	WORD $0x6ef11d12 // bif v18.16b, v8.16b, v17.16b
-	WORD $0x4e28d611 // fadd v17.4s, v16.4s, v8.4s
-	WORD $0x6ea1e631 // fcmgt v17.4s, v17.4s, v1.4s
-	FMOVQ 320(R25), F21
-	WORD $0x4e351e31 // and v17.16b, v17.16b, v21.16b
-	WORD $0x4e37ce51 // fmla v17.4s, v18.4s, v23.4s
-	WORD $0x4e3ece2d // fmla v13.4s, v17.4s, v30.4s
-	WORD $0x6eb0e511 // fcmgt v17.4s, v8.4s, v16.4s
-	WORD $0x6ef11d10 // bif v16.16b, v8.16b, v17.16b
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
+	WORD $0x4e3acd15 // fmla v21.4s, v8.4s, v26.4s
+	WORD $0x4e3bce75 // fmla v21.4s, v19.4s, v27.4s
+	WORD $0x6ea1faa8 // fsqrt v8.4s, v21.4s
+	VMOV V16.B16, V21.B16
+	WORD $0x6ea8e613 // fcmgt v19.4s, v16.4s, v8.4s
+	WORD $0x6ef31d15 // bif v21.16b, v8.16b, v19.16b
+	WORD $0x4e28d613 // fadd v19.4s, v16.4s, v8.4s
+	WORD $0x6ea1e673 // fcmgt v19.4s, v19.4s, v1.4s
+	FMOVQ 320(R25), F24
+	WORD $0x4e381e73 // and v19.16b, v19.16b, v24.16b
+	WORD $0x4e37ceb3 // fmla v19.4s, v21.4s, v23.4s
+	WORD $0x4e3ece6d // fmla v13.4s, v19.4s, v30.4s
+	WORD $0x6eb0e513 // fcmgt v19.4s, v8.4s, v16.4s
+	WORD $0x6ef31d10 // bif v16.16b, v8.16b, v19.16b
 	WORD $0x6ea1fac8 // fsqrt v8.4s, v22.4s
-	FMOVQ 336(R25), F17
-	WORD $0x4eb1d508 // fsub v8.4s, v8.4s, v17.4s
-	FMOVQ 352(R25), F18
-	WORD $0x4e32ce08 // fmla v8.4s, v16.4s, v18.4s
+	FMOVQ 336(R25), F19
+	WORD $0x4eb3d508 // fsub v8.4s, v8.4s, v19.4s
+	FMOVQ 352(R25), F21
+	WORD $0x4e35ce08 // fmla v8.4s, v16.4s, v21.4s
 	FMOVQ 368(R25), F16
 	WORD $0x6e30dd08 // fmul v8.4s, v8.4s, v16.4s
 	WORD $0x6e2dfd6b // fdiv v11.4s, v11.4s, v13.4s
@@ -14929,6 +14934,10 @@ b18:
 	VMOV V6.B16, V11.B16
 	WORD $0x6eae1d0b // bit v11.16b, v8.16b, v14.16b
 	WORD $0x4e2b1ca5 // and v5.16b, v5.16b, v11.16b
+	WORD $0x4eb23428 // cmgt v8.4s, v1.4s, v18.4s
+	FMOVQ 384(R25), F11
+	WORD $0x6e661d68 // bsl v8.16b, v11.16b, v6.16b
+	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
 	B b22
 b21:
 	VMOV V1.B16, V5.B16
@@ -14937,9 +14946,9 @@ b22:
 	BEQ b27
 	CMPW $0, R3
 	BEQ b25
-	FMOVS 93448(R0), F18
-	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	WORD $0x4eb2d787 // fsub v7.4s, v28.4s, v18.4s
+	FMOVS 93448(R0), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x4eb3d787 // fsub v7.4s, v28.4s, v19.4s
 	FMOVS 93444(R0), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
 	WORD $0x6e2bfce7 // fdiv v7.4s, v7.4s, v11.4s
@@ -14961,11 +14970,11 @@ b25:
 	FMOVS 93464(R0), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x4eb0d4e7 // fsub v7.4s, v7.4s, v16.4s
-	FMOVQ 96(R26), F17
-	WORD $0x6e31dce7 // fmul v7.4s, v7.4s, v17.4s
-	FMOVS 93448(R0), F18
-	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	WORD $0x6e3cfe4b // fdiv v11.4s, v18.4s, v28.4s
+	FMOVQ 96(R26), F18
+	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
+	FMOVS 93448(R0), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x6e3cfe6b // fdiv v11.4s, v19.4s, v28.4s
 	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
 	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
 	WORD $0x4e27d507 // fadd v7.4s, v8.4s, v7.4s
@@ -14981,11 +14990,11 @@ b26:
 	WORD $0x4e21c4e7 // fmaxnm v7.4s, v7.4s, v1.4s
 	WORD $0x4ea6c4e7 // fminnm v7.4s, v7.4s, v6.4s
 	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
-	FMOVQ 384(R25), F13
-	FMOVQ 352(R25), F12
-	VMOV V13.B16, V14.B16
-	WORD $0x4e2cccee // fmla v14.4s, v7.4s, v12.4s
-	WORD $0x6e2edd07 // fmul v7.4s, v8.4s, v14.4s
+	FMOVQ 400(R25), F13
+	FMOVQ 352(R25), F21
+	VMOV V13.B16, V12.B16
+	WORD $0x4e35ccec // fmla v12.4s, v7.4s, v21.4s
+	WORD $0x6e2cdd07 // fmul v7.4s, v8.4s, v12.4s
 	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
 b27:
 	WORD $0x6ea1e4a7 // fcmgt v7.4s, v5.4s, v1.4s
