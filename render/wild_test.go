@@ -33,14 +33,18 @@ func rareFrame(t *testing.T) *render.Frame {
 	t.Helper()
 	f, size := everything(), image.Rect(0, 0, 512, 512)
 	photo := render.Map{Texture: &render.Texture{Image: image.NewYCbCr(size, image.YCbCrSubsampleRatio420)}}
-	large := render.Map{Texture: &render.Texture{Image: image.NewGray(size)}}
+	large := render.Map{Texture: &render.Texture{Image: image.NewGray(size)}, Transform: &render.UVTransform{Rotation: 1}}
 	colored := floor(&render.Material{Iridescence: &render.Iridescence{Strength: 1}, DiffuseTransmission: &render.DiffuseTransmission{Strength: 1}}, 0, 1)
 	colored.Colors, colored.MixColorsInSRGB = []render.Color{red, white, red, white}, true
 	skinned := ball(&render.Material{Shader: render.ShaderFunc(func(b *render.Batch) { b.Shadow() })}, v3(0, 0, 2), 0.3)
 	skinned.Targets = []render.MorphTarget{{Positions: skinned.Normals}}
 	skinned.Influences = [][]render.Influence{slices.Repeat([]render.Influence{{Weights: [4]float32{1}}}, len(skinned.Positions))}
 	f.Instances = append(f.Instances, frame(f.View, skinned, colored,
-		floor(&render.Material{BaseColorMap: photo, NormalMap: large}, -0.9, 0.7), rectangle(&render.Material{BaseColorMap: large}, -2, -2, 0, 0, -2),
+		floor(&render.Material{BaseColorMap: photo, NormalMap: large}, -0.9, 0.7), rectangle(&render.Material{BaseColorMap: large, AlphaMode: render.Mask}, -2, -2, 0, 0, -2),
+		&render.Primitive{
+			Topology: render.Lines, Positions: []math3d.Vec3{v3(-1, 1, 2), v3(0, 1, 2), v3(0, 1, 2), v3(0, 2, 2)},
+			Material: &render.Material{BaseColor: faded(red, 0.5), AlphaMode: render.Blend, Width: 5},
+		},
 	).Instances...)
 	return f
 }
@@ -81,7 +85,7 @@ func drawGuarded(t *testing.T, r *render.Renderer, f *render.Frame, size image.P
 					t.Fatal(err)
 				}
 			} else if m := rest[i].Primitives[0].Material; m != nil && m.BaseColorMap.Texture != nil {
-				m.BaseColorMap.Texture.Changed()
+				m.BaseColorMap.Texture = &render.Texture{Image: m.BaseColorMap.Texture.Image}
 			}
 		}
 		if err := r.Render(t.Context(), img, f); err != nil {

@@ -6,4 +6,4 @@ import (
 	"github.com/facet/facet/internal/simd/simdtest"
 )
 
-func TestMain(m *testing.M) { simdtest.Main(m, ".", "../internal/trace") }
+func TestMain(m *testing.M) { simdtest.Main(m, ".") }

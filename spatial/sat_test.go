@@ -99,10 +99,14 @@ func distance(t math3d.Triangle, box math3d.Box) float32 {
 
 func TestMarginIsADistance(t *testing.T) {
 	simdtest.EachLevel(t, func(t *testing.T) {
-		d, seen := newDice(), tally{}
+		d, seen, guarded := newDice(), tally{}, &simdtest.Guarded[math3d.Triangle](t, 1)[0]
 		for range trials(2000) {
 			exact, box, margin := d.exactTriangle(16), d.exactBox(8), d.Int64N(4)
 			triangle := exact.triangle()
+			*guarded = triangle
+			if judgeWithMargin(guarded, new(box.box()), float32(margin)) != judgeWithMarginLanes(&triangle, new(box.box()), float32(margin)) {
+				t.Fatalf("for %v and %v, the kernel differs from its source", triangle, box)
+			}
 			if gap := distance(triangle, box.box()); !TriangleOverlapsBox(triangle, box.box(), gap) {
 				t.Fatalf("%v and %v are not within their distance of %v", triangle, box, gap)
 			}

@@ -38,6 +38,9 @@ func checkAgainstAList(t *testing.T) {
 			tree.Set(key, boxes[key])
 		}
 		tree.Flush()
+		if round%20 == 19 {
+			tree.nodes = append(simdtest.Guarded[node](t, len(tree.nodes))[:0], tree.nodes...)
+		}
 
 		frustum := math3d.Frustum{math3d.PlaneAt(point(100), point(1)), 3: math3d.PlaneAt(point(100), point(-1))}
 		all, culled := make([]uint64, 8), make([]uint64, 8)
@@ -66,6 +69,12 @@ func checkAgainstAList(t *testing.T) {
 		for key := path.Next(&tree, nil); key >= 0; key = path.Next(&tree, nil) {
 			met[key]++
 		}
+		var packet trace.Packet
+		bounds, metByPacket := tree.Bounds(), map[int32]int{}
+		loaded := packet.Load([]trace.Segment{{Ray: ray, Near: path.Near, Far: path.Far}}, 0, &bounds, false)
+		if loaded {
+			tree.SearchPacket(&packet, func(key int32) { metByPacket[key]++ })
+		}
 		for key := range int32(512) {
 			meets := func(margin float32) bool {
 				box, present := boxes[key]
@@ -74,6 +83,9 @@ func checkAgainstAList(t *testing.T) {
 			}
 			if meets(0) && met[key] != 1 || !meets(0.01) && met[key] != 0 {
 				t.Fatalf("round %d: the path meets key %d %d times", round, key, met[key])
+			}
+			if loaded && meets(0) && metByPacket[key] != 1 || !meets(0.01) && metByPacket[key] != 0 {
+				t.Fatalf("round %d: the packet meets key %d %d times", round, key, metByPacket[key])
 			}
 		}
 		tree.Search(&got, distance, func(key int32) { got = min(got, distance(boxes[key])) })

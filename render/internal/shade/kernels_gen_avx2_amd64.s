@@ -6,15 +6,16 @@
 
 DATA absorbLanes<>+0(SB)/8, $0x3f8000003f800000; DATA absorbLanes<>+8(SB)/8, $0x3f8000003f800000; DATA absorbLanes<>+16(SB)/8, $0x3f8000003f800000; DATA absorbLanes<>+24(SB)/8, $0x3f8000003f800000
 DATA absorbLanes<>+32(SB)/8, $0x7fffffff7fffffff; DATA absorbLanes<>+40(SB)/8, $0x7fffffff7fffffff; DATA absorbLanes<>+48(SB)/8, $0x7fffffff7fffffff; DATA absorbLanes<>+56(SB)/8, $0x7fffffff7fffffff
-DATA absorbLanes<>+64(SB)/8, $0xc2c80000c2c80000; DATA absorbLanes<>+72(SB)/8, $0xc2c80000c2c80000; DATA absorbLanes<>+80(SB)/8, $0xc2c80000c2c80000; DATA absorbLanes<>+88(SB)/8, $0xc2c80000c2c80000
-DATA absorbLanes<>+96(SB)/8, $0x42c8000042c80000; DATA absorbLanes<>+104(SB)/8, $0x42c8000042c80000; DATA absorbLanes<>+112(SB)/8, $0x42c8000042c80000; DATA absorbLanes<>+120(SB)/8, $0x42c8000042c80000
-DATA absorbLanes<>+128(SB)/8, $0x3d53b95d3d53b95d; DATA absorbLanes<>+136(SB)/8, $0x3d53b95d3d53b95d; DATA absorbLanes<>+144(SB)/8, $0x3d53b95d3d53b95d; DATA absorbLanes<>+152(SB)/8, $0x3d53b95d3d53b95d
-DATA absorbLanes<>+160(SB)/8, $0x3c606c353c606c35; DATA absorbLanes<>+168(SB)/8, $0x3c606c353c606c35; DATA absorbLanes<>+176(SB)/8, $0x3c606c353c606c35; DATA absorbLanes<>+184(SB)/8, $0x3c606c353c606c35
-DATA absorbLanes<>+192(SB)/8, $0x3e7770083e777008; DATA absorbLanes<>+200(SB)/8, $0x3e7770083e777008; DATA absorbLanes<>+208(SB)/8, $0x3e7770083e777008; DATA absorbLanes<>+216(SB)/8, $0x3e7770083e777008
-DATA absorbLanes<>+224(SB)/8, $0x3f31663b3f31663b; DATA absorbLanes<>+232(SB)/8, $0x3f31663b3f31663b; DATA absorbLanes<>+240(SB)/8, $0x3f31663b3f31663b; DATA absorbLanes<>+248(SB)/8, $0x3f31663b3f31663b
-DATA absorbLanes<>+256(SB)/8, $0x3f80001f3f80001f; DATA absorbLanes<>+264(SB)/8, $0x3f80001f3f80001f; DATA absorbLanes<>+272(SB)/8, $0x3f80001f3f80001f; DATA absorbLanes<>+280(SB)/8, $0x3f80001f3f80001f
-DATA absorbLanes<>+288(SB)/8, $0x0000007f0000007f; DATA absorbLanes<>+296(SB)/8, $0x0000007f0000007f; DATA absorbLanes<>+304(SB)/8, $0x0000007f0000007f; DATA absorbLanes<>+312(SB)/8, $0x0000007f0000007f
-GLOBL absorbLanes<>(SB), RODATA|NOPTR, $320
+DATA absorbLanes<>+64(SB)/8, $0x3f19999a3f19999a; DATA absorbLanes<>+72(SB)/8, $0x3f19999a3f19999a; DATA absorbLanes<>+80(SB)/8, $0x3f19999a3f19999a; DATA absorbLanes<>+88(SB)/8, $0x3f19999a3f19999a
+DATA absorbLanes<>+96(SB)/8, $0xc2c80000c2c80000; DATA absorbLanes<>+104(SB)/8, $0xc2c80000c2c80000; DATA absorbLanes<>+112(SB)/8, $0xc2c80000c2c80000; DATA absorbLanes<>+120(SB)/8, $0xc2c80000c2c80000
+DATA absorbLanes<>+128(SB)/8, $0x42c8000042c80000; DATA absorbLanes<>+136(SB)/8, $0x42c8000042c80000; DATA absorbLanes<>+144(SB)/8, $0x42c8000042c80000; DATA absorbLanes<>+152(SB)/8, $0x42c8000042c80000
+DATA absorbLanes<>+160(SB)/8, $0x3d53b95d3d53b95d; DATA absorbLanes<>+168(SB)/8, $0x3d53b95d3d53b95d; DATA absorbLanes<>+176(SB)/8, $0x3d53b95d3d53b95d; DATA absorbLanes<>+184(SB)/8, $0x3d53b95d3d53b95d
+DATA absorbLanes<>+192(SB)/8, $0x3c606c353c606c35; DATA absorbLanes<>+200(SB)/8, $0x3c606c353c606c35; DATA absorbLanes<>+208(SB)/8, $0x3c606c353c606c35; DATA absorbLanes<>+216(SB)/8, $0x3c606c353c606c35
+DATA absorbLanes<>+224(SB)/8, $0x3e7770083e777008; DATA absorbLanes<>+232(SB)/8, $0x3e7770083e777008; DATA absorbLanes<>+240(SB)/8, $0x3e7770083e777008; DATA absorbLanes<>+248(SB)/8, $0x3e7770083e777008
+DATA absorbLanes<>+256(SB)/8, $0x3f31663b3f31663b; DATA absorbLanes<>+264(SB)/8, $0x3f31663b3f31663b; DATA absorbLanes<>+272(SB)/8, $0x3f31663b3f31663b; DATA absorbLanes<>+280(SB)/8, $0x3f31663b3f31663b
+DATA absorbLanes<>+288(SB)/8, $0x3f80001f3f80001f; DATA absorbLanes<>+296(SB)/8, $0x3f80001f3f80001f; DATA absorbLanes<>+304(SB)/8, $0x3f80001f3f80001f; DATA absorbLanes<>+312(SB)/8, $0x3f80001f3f80001f
+DATA absorbLanes<>+320(SB)/8, $0x0000007f0000007f; DATA absorbLanes<>+328(SB)/8, $0x0000007f0000007f; DATA absorbLanes<>+336(SB)/8, $0x0000007f0000007f; DATA absorbLanes<>+344(SB)/8, $0x0000007f0000007f
+GLOBL absorbLanes<>(SB), RODATA|NOPTR, $352
 
 TEXT ·absorbAVX2(SB), 0, $96-32
 	LEAQ 63(SP), R14
@@ -50,7 +51,7 @@ b2:
 	VANDPS absorbLanes<>+32(SB), Y5, Y5
 	VSUBPS Y5, Y0, Y5
 	VMAXPS Y1, Y5, Y5
-	VMINPS Y0, Y5, Y5
+	VMINPS absorbLanes<>+64(SB), Y5, Y5
 	VMULPS Y5, Y5, Y8
 	VMULPS Y8, Y8, Y8
 	VMULPS Y5, Y8, Y5
@@ -90,48 +91,48 @@ b2:
 	VMULPS Y4, Y6, Y6
 	VBROADCASTSS 112(DX), Y14
 	VMULPS Y4, Y14, Y4
-	VMAXPS absorbLanes<>+64(SB), Y7, Y7
-	VMINPS absorbLanes<>+96(SB), Y7, Y7
+	VMAXPS absorbLanes<>+96(SB), Y7, Y7
+	VMINPS absorbLanes<>+128(SB), Y7, Y7
 	VROUNDPS $9, Y7, Y14
 	VSUBPS Y14, Y7, Y7
-	VMOVUPS absorbLanes<>+128(SB), Y13
+	VMOVUPS absorbLanes<>+160(SB), Y13
 	VMOVAPS Y13, Y8
-	VFMADD231PS absorbLanes<>+160(SB), Y7, Y8
-	VFMADD213PS absorbLanes<>+192(SB), Y7, Y8
+	VFMADD231PS absorbLanes<>+192(SB), Y7, Y8
 	VFMADD213PS absorbLanes<>+224(SB), Y7, Y8
 	VFMADD213PS absorbLanes<>+256(SB), Y7, Y8
+	VFMADD213PS absorbLanes<>+288(SB), Y7, Y8
 	VCVTTPS2DQ Y14, Y7
-	VPADDD absorbLanes<>+288(SB), Y7, Y7
+	VPADDD absorbLanes<>+320(SB), Y7, Y7
 	VPSLLD $23, Y7, Y7
 	VMULPS Y7, Y8, Y7
 	VMULPS Y7, Y10, Y7
 	VSQRTPS Y7, Y7
-	VMAXPS absorbLanes<>+64(SB), Y6, Y6
-	VMINPS absorbLanes<>+96(SB), Y6, Y6
+	VMAXPS absorbLanes<>+96(SB), Y6, Y6
+	VMINPS absorbLanes<>+128(SB), Y6, Y6
 	VROUNDPS $9, Y6, Y8
 	VSUBPS Y8, Y6, Y6
 	VMOVAPS Y13, Y14
-	VFMADD231PS absorbLanes<>+160(SB), Y6, Y14
-	VFMADD213PS absorbLanes<>+192(SB), Y6, Y14
+	VFMADD231PS absorbLanes<>+192(SB), Y6, Y14
 	VFMADD213PS absorbLanes<>+224(SB), Y6, Y14
 	VFMADD213PS absorbLanes<>+256(SB), Y6, Y14
+	VFMADD213PS absorbLanes<>+288(SB), Y6, Y14
 	VCVTTPS2DQ Y8, Y6
-	VPADDD absorbLanes<>+288(SB), Y6, Y6
+	VPADDD absorbLanes<>+320(SB), Y6, Y6
 	VPSLLD $23, Y6, Y6
 	VMULPS Y6, Y14, Y6
 	VMULPS Y6, Y11, Y6
 	VSQRTPS Y6, Y6
-	VMAXPS absorbLanes<>+64(SB), Y4, Y4
-	VMINPS absorbLanes<>+96(SB), Y4, Y4
+	VMAXPS absorbLanes<>+96(SB), Y4, Y4
+	VMINPS absorbLanes<>+128(SB), Y4, Y4
 	VROUNDPS $9, Y4, Y8
 	VSUBPS Y8, Y4, Y4
 	VMOVAPS Y13, Y14
-	VFMADD231PS absorbLanes<>+160(SB), Y4, Y14
-	VFMADD213PS absorbLanes<>+192(SB), Y4, Y14
+	VFMADD231PS absorbLanes<>+192(SB), Y4, Y14
 	VFMADD213PS absorbLanes<>+224(SB), Y4, Y14
 	VFMADD213PS absorbLanes<>+256(SB), Y4, Y14
+	VFMADD213PS absorbLanes<>+288(SB), Y4, Y14
 	VCVTTPS2DQ Y8, Y4
-	VPADDD absorbLanes<>+288(SB), Y4, Y4
+	VPADDD absorbLanes<>+320(SB), Y4, Y4
 	VPSLLD $23, Y4, Y4
 	VMULPS Y4, Y14, Y4
 	VMULPS Y4, Y12, Y4

@@ -5,11 +5,12 @@
 #include "textflag.h"
 
 DATA absorbLanes<>+0(SB)/8, $0x3f8000003f800000; DATA absorbLanes<>+8(SB)/8, $0x3f8000003f800000; DATA absorbLanes<>+16(SB)/8, $0x7fffffff7fffffff; DATA absorbLanes<>+24(SB)/8, $0x7fffffff7fffffff
-DATA absorbLanes<>+32(SB)/8, $0xc2c80000c2c80000; DATA absorbLanes<>+40(SB)/8, $0xc2c80000c2c80000; DATA absorbLanes<>+48(SB)/8, $0x42c8000042c80000; DATA absorbLanes<>+56(SB)/8, $0x42c8000042c80000
-DATA absorbLanes<>+64(SB)/8, $0x3c606c353c606c35; DATA absorbLanes<>+72(SB)/8, $0x3c606c353c606c35; DATA absorbLanes<>+80(SB)/8, $0x3d53b95d3d53b95d; DATA absorbLanes<>+88(SB)/8, $0x3d53b95d3d53b95d
-DATA absorbLanes<>+96(SB)/8, $0x3e7770083e777008; DATA absorbLanes<>+104(SB)/8, $0x3e7770083e777008; DATA absorbLanes<>+112(SB)/8, $0x3f31663b3f31663b; DATA absorbLanes<>+120(SB)/8, $0x3f31663b3f31663b
-DATA absorbLanes<>+128(SB)/8, $0x3f80001f3f80001f; DATA absorbLanes<>+136(SB)/8, $0x3f80001f3f80001f; DATA absorbLanes<>+144(SB)/8, $0x0000007f0000007f; DATA absorbLanes<>+152(SB)/8, $0x0000007f0000007f
-GLOBL absorbLanes<>(SB), RODATA|NOPTR, $160
+DATA absorbLanes<>+32(SB)/8, $0x3f19999a3f19999a; DATA absorbLanes<>+40(SB)/8, $0x3f19999a3f19999a; DATA absorbLanes<>+48(SB)/8, $0xc2c80000c2c80000; DATA absorbLanes<>+56(SB)/8, $0xc2c80000c2c80000
+DATA absorbLanes<>+64(SB)/8, $0x42c8000042c80000; DATA absorbLanes<>+72(SB)/8, $0x42c8000042c80000; DATA absorbLanes<>+80(SB)/8, $0x3c606c353c606c35; DATA absorbLanes<>+88(SB)/8, $0x3c606c353c606c35
+DATA absorbLanes<>+96(SB)/8, $0x3d53b95d3d53b95d; DATA absorbLanes<>+104(SB)/8, $0x3d53b95d3d53b95d; DATA absorbLanes<>+112(SB)/8, $0x3e7770083e777008; DATA absorbLanes<>+120(SB)/8, $0x3e7770083e777008
+DATA absorbLanes<>+128(SB)/8, $0x3f31663b3f31663b; DATA absorbLanes<>+136(SB)/8, $0x3f31663b3f31663b; DATA absorbLanes<>+144(SB)/8, $0x3f80001f3f80001f; DATA absorbLanes<>+152(SB)/8, $0x3f80001f3f80001f
+DATA absorbLanes<>+160(SB)/8, $0x0000007f0000007f; DATA absorbLanes<>+168(SB)/8, $0x0000007f0000007f; DATA absorbLanes<>+176(SB)/8, $0x0000000000000000; DATA absorbLanes<>+184(SB)/8, $0x0000000000000000
+GLOBL absorbLanes<>(SB), RODATA|NOPTR, $192
 
 TEXT ·absorbNEON(SB), 0, $0-32
 	MOVD $absorbLanes<>(SB), R25
@@ -33,180 +34,181 @@ TEXT ·absorbNEON(SB), 0, $0-32
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
 	VMOVI $0, V4.B16
 	FMOVQ 16(R25), F14
-	FMOVQ 32(R25), F6
-	FMOVQ 48(R25), F7
-	FMOVQ 64(R25), F8
-	FMOVQ 80(R25), F9
-	FMOVQ 96(R25), F10
-	FMOVQ 112(R25), F11
-	FMOVQ 128(R25), F12
-	FMOVQ 144(R25), F13
-	FMOVS 252(R5), F15
-	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	FMOVS 256(R5), F16
+	FMOVQ 32(R25), F15
+	FMOVQ 48(R25), F6
+	FMOVQ 64(R25), F7
+	FMOVQ 80(R25), F8
+	FMOVQ 96(R25), F9
+	FMOVQ 112(R25), F10
+	FMOVQ 128(R25), F11
+	FMOVQ 144(R25), F12
+	FMOVQ 160(R25), F13
+	FMOVS 252(R5), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	FMOVS 260(R5), F17
+	FMOVS 256(R5), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	FMOVS 104(R2), F18
+	FMOVS 260(R5), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	FMOVS 108(R2), F19
+	FMOVS 104(R2), F19
 	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	FMOVS 112(R2), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
 b2:
 	ADD R4<<2, R0, R6
 	CMP $0, R3
 	BEQ b4
-	FMOVQ 11968(R6), F21
-	FMOVQ 14080(R6), F22
-	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
-	FMOVQ 11264(R6), F23
-	FMOVQ 13376(R6), F24
-	WORD $0x4e37cf16 // fmla v22.4s, v24.4s, v23.4s
-	FMOVQ 10560(R6), F24
-	FMOVQ 12672(R6), F25
-	WORD $0x4e38cf36 // fmla v22.4s, v25.4s, v24.4s
-	WORD $0x4e2e1ed6 // and v22.16b, v22.16b, v14.16b
-	WORD $0x4eb6d416 // fsub v22.4s, v0.4s, v22.4s
-	WORD $0x4e24c6d6 // fmaxnm v22.4s, v22.4s, v4.4s
-	WORD $0x4ea0c6d6 // fminnm v22.4s, v22.4s, v0.4s
-	WORD $0x6e36ded9 // fmul v25.4s, v22.4s, v22.4s
-	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
-	WORD $0x6e36df36 // fmul v22.4s, v25.4s, v22.4s
-	VMOV V1.B16, V25.B16
-	WORD $0x4e36cc59 // fmla v25.4s, v2.4s, v22.4s
-	WORD $0x4eb9d416 // fsub v22.4s, v0.4s, v25.4s
-	FMOVQ 40128(R6), F25
-	WORD $0x6e39ded6 // fmul v22.4s, v22.4s, v25.4s
-	FMOVQ 24640(R6), F25
-	WORD $0x4eb9d419 // fsub v25.4s, v0.4s, v25.4s
-	WORD $0x6e39ded6 // fmul v22.4s, v22.4s, v25.4s
-	FMOVQ 21120(R6), F25
+	FMOVQ 11968(R6), F20
+	FMOVQ 14080(R6), F21
+	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
+	FMOVQ 11264(R6), F22
+	FMOVQ 13376(R6), F23
+	WORD $0x4e36cef5 // fmla v21.4s, v23.4s, v22.4s
+	FMOVQ 10560(R6), F23
+	FMOVQ 12672(R6), F24
+	WORD $0x4e37cf15 // fmla v21.4s, v24.4s, v23.4s
+	WORD $0x4e2e1eb5 // and v21.16b, v21.16b, v14.16b
+	WORD $0x4eb5d415 // fsub v21.4s, v0.4s, v21.4s
+	WORD $0x4e24c6b5 // fmaxnm v21.4s, v21.4s, v4.4s
+	WORD $0x4eafc6b5 // fminnm v21.4s, v21.4s, v15.4s
+	WORD $0x6e35deb8 // fmul v24.4s, v21.4s, v21.4s
+	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
+	WORD $0x6e35df15 // fmul v21.4s, v24.4s, v21.4s
+	VMOV V1.B16, V24.B16
+	WORD $0x4e35cc58 // fmla v24.4s, v2.4s, v21.4s
+	WORD $0x4eb8d415 // fsub v21.4s, v0.4s, v24.4s
+	FMOVQ 40128(R6), F24
+	WORD $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
+	FMOVQ 24640(R6), F24
+	WORD $0x4eb8d418 // fsub v24.4s, v0.4s, v24.4s
+	WORD $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
+	FMOVQ 21120(R6), F24
+	WORD $0x6ea4e719 // fcmgt v25.4s, v24.4s, v4.4s
+	WORD $0x6ef91c98 // bif v24.16b, v4.16b, v25.16b
+	WORD $0x4ea0c718 // fminnm v24.4s, v24.4s, v0.4s
+	FMOVQ 21824(R6), F25
 	WORD $0x6ea4e73a // fcmgt v26.4s, v25.4s, v4.4s
 	WORD $0x6efa1c99 // bif v25.16b, v4.16b, v26.16b
 	WORD $0x4ea0c739 // fminnm v25.4s, v25.4s, v0.4s
-	FMOVQ 21824(R6), F26
+	FMOVQ 22528(R6), F26
 	WORD $0x6ea4e75b // fcmgt v27.4s, v26.4s, v4.4s
 	WORD $0x6efb1c9a // bif v26.16b, v4.16b, v27.16b
 	WORD $0x4ea0c75a // fminnm v26.4s, v26.4s, v0.4s
-	FMOVQ 22528(R6), F27
-	WORD $0x6ea4e77c // fcmgt v28.4s, v27.4s, v4.4s
-	WORD $0x6efc1c9b // bif v27.16b, v4.16b, v28.16b
-	WORD $0x4ea0c77b // fminnm v27.4s, v27.4s, v0.4s
-	WORD $0x6e2fdf18 // fmul v24.4s, v24.4s, v15.4s
 	WORD $0x6e30def7 // fmul v23.4s, v23.4s, v16.4s
-	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
-	FMOVQ 40832(R6), F28
-	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
-	WORD $0x6e3cdef7 // fmul v23.4s, v23.4s, v28.4s
-	WORD $0x6e3cdeb5 // fmul v21.4s, v21.4s, v28.4s
-	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-	WORD $0x4e37cef5 // fmla v21.4s, v23.4s, v23.4s
-	WORD $0x4e38cf15 // fmla v21.4s, v24.4s, v24.4s
-	WORD $0x6ea1fab5 // fsqrt v21.4s, v21.4s
-	WORD $0x6e35de57 // fmul v23.4s, v18.4s, v21.4s
-	WORD $0x6e35de78 // fmul v24.4s, v19.4s, v21.4s
-	WORD $0x6e35de95 // fmul v21.4s, v20.4s, v21.4s
-	WORD $0x4e26c6f7 // fmaxnm v23.4s, v23.4s, v6.4s
-	WORD $0x4ea7c6f7 // fminnm v23.4s, v23.4s, v7.4s
-	WORD $0x4e219afd // frintm v29.4s, v23.4s
-	WORD $0x4ebdd6f7 // fsub v23.4s, v23.4s, v29.4s
+	WORD $0x6e31ded6 // fmul v22.4s, v22.4s, v17.4s
+	WORD $0x6e32de94 // fmul v20.4s, v20.4s, v18.4s
+	FMOVQ 40832(R6), F27
+	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
+	WORD $0x6e3bded6 // fmul v22.4s, v22.4s, v27.4s
+	WORD $0x6e3bde94 // fmul v20.4s, v20.4s, v27.4s
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD $0x4e36ced4 // fmla v20.4s, v22.4s, v22.4s
+	WORD $0x4e37cef4 // fmla v20.4s, v23.4s, v23.4s
+	WORD $0x6ea1fa94 // fsqrt v20.4s, v20.4s
+	WORD $0x6e34de76 // fmul v22.4s, v19.4s, v20.4s
+	FMOVS 108(R2), F23
+	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	WORD $0x6e34defc // fmul v28.4s, v23.4s, v20.4s
+	FMOVS 112(R2), F29
+	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
+	WORD $0x6e34dfb4 // fmul v20.4s, v29.4s, v20.4s
+	WORD $0x4e26c6d6 // fmaxnm v22.4s, v22.4s, v6.4s
+	WORD $0x4ea7c6d6 // fminnm v22.4s, v22.4s, v7.4s
+	WORD $0x4e219ade // frintm v30.4s, v22.4s
+	WORD $0x4ebed6d6 // fsub v22.4s, v22.4s, v30.4s
+	VMOV V9.B16, V31.B16
+	WORD $0x4e36cd1f // fmla v31.4s, v8.4s, v22.4s
+	VMOV V10.B16, V29.B16
+	WORD $0x4e36cffd // fmla v29.4s, v31.4s, v22.4s
+	VMOV V11.B16, V31.B16
+	WORD $0x4e36cfbf // fmla v31.4s, v29.4s, v22.4s
+	VMOV V12.B16, V29.B16
+	WORD $0x4e36cffd // fmla v29.4s, v31.4s, v22.4s
+	WORD $0x4ea1bbd6 // fcvtzs v22.4s, v30.4s
+	WORD $0x4ead86d6 // add v22.4s, v22.4s, v13.4s
+	WORD $0x4f3756d6 // shl v22.4s, v22.4s, #23
+	WORD $0x6e36dfb6 // fmul v22.4s, v29.4s, v22.4s
+	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
+	WORD $0x6ea1fad6 // fsqrt v22.4s, v22.4s
+	WORD $0x4e26c79c // fmaxnm v28.4s, v28.4s, v6.4s
+	WORD $0x4ea7c79c // fminnm v28.4s, v28.4s, v7.4s
+	WORD $0x4e219b9d // frintm v29.4s, v28.4s
+	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
 	VMOV V9.B16, V30.B16
-	WORD $0x4e37cd1e // fmla v30.4s, v8.4s, v23.4s
+	WORD $0x4e3ccd1e // fmla v30.4s, v8.4s, v28.4s
 	VMOV V10.B16, V31.B16
-	WORD $0x4e37cfdf // fmla v31.4s, v30.4s, v23.4s
+	WORD $0x4e3ccfdf // fmla v31.4s, v30.4s, v28.4s
 	VMOV V11.B16, V30.B16
-	WORD $0x4e37cffe // fmla v30.4s, v31.4s, v23.4s
+	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
 	VMOV V12.B16, V31.B16
-	WORD $0x4e37cfdf // fmla v31.4s, v30.4s, v23.4s
-	WORD $0x4ea1bbb7 // fcvtzs v23.4s, v29.4s
-	WORD $0x4ead86f7 // add v23.4s, v23.4s, v13.4s
-	WORD $0x4f3756f7 // shl v23.4s, v23.4s, #23
-	WORD $0x6e37dff7 // fmul v23.4s, v31.4s, v23.4s
-	WORD $0x6e37df37 // fmul v23.4s, v25.4s, v23.4s
-	WORD $0x6ea1faf7 // fsqrt v23.4s, v23.4s
-	WORD $0x4e26c718 // fmaxnm v24.4s, v24.4s, v6.4s
-	WORD $0x4ea7c718 // fminnm v24.4s, v24.4s, v7.4s
-	WORD $0x4e219b1d // frintm v29.4s, v24.4s
-	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
+	WORD $0x4e3ccfdf // fmla v31.4s, v30.4s, v28.4s
+	WORD $0x4ea1bbbc // fcvtzs v28.4s, v29.4s
+	WORD $0x4ead879c // add v28.4s, v28.4s, v13.4s
+	WORD $0x4f37579c // shl v28.4s, v28.4s, #23
+	WORD $0x6e3cdffc // fmul v28.4s, v31.4s, v28.4s
+	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
+	WORD $0x6ea1fb9c // fsqrt v28.4s, v28.4s
+	WORD $0x4e26c694 // fmaxnm v20.4s, v20.4s, v6.4s
+	WORD $0x4ea7c694 // fminnm v20.4s, v20.4s, v7.4s
+	WORD $0x4e219a9d // frintm v29.4s, v20.4s
+	WORD $0x4ebdd694 // fsub v20.4s, v20.4s, v29.4s
 	VMOV V9.B16, V30.B16
-	WORD $0x4e38cd1e // fmla v30.4s, v8.4s, v24.4s
+	WORD $0x4e34cd1e // fmla v30.4s, v8.4s, v20.4s
 	VMOV V10.B16, V31.B16
-	WORD $0x4e38cfdf // fmla v31.4s, v30.4s, v24.4s
+	WORD $0x4e34cfdf // fmla v31.4s, v30.4s, v20.4s
 	VMOV V11.B16, V30.B16
-	WORD $0x4e38cffe // fmla v30.4s, v31.4s, v24.4s
+	WORD $0x4e34cffe // fmla v30.4s, v31.4s, v20.4s
 	VMOV V12.B16, V31.B16
-	WORD $0x4e38cfdf // fmla v31.4s, v30.4s, v24.4s
-	WORD $0x4ea1bbb8 // fcvtzs v24.4s, v29.4s
-	WORD $0x4ead8718 // add v24.4s, v24.4s, v13.4s
-	WORD $0x4f375718 // shl v24.4s, v24.4s, #23
-	WORD $0x6e38dff8 // fmul v24.4s, v31.4s, v24.4s
-	WORD $0x6e38df58 // fmul v24.4s, v26.4s, v24.4s
-	WORD $0x6ea1fb18 // fsqrt v24.4s, v24.4s
-	WORD $0x4e26c6b5 // fmaxnm v21.4s, v21.4s, v6.4s
-	WORD $0x4ea7c6b5 // fminnm v21.4s, v21.4s, v7.4s
-	WORD $0x4e219abd // frintm v29.4s, v21.4s
-	WORD $0x4ebdd6b5 // fsub v21.4s, v21.4s, v29.4s
-	VMOV V9.B16, V30.B16
-	WORD $0x4e35cd1e // fmla v30.4s, v8.4s, v21.4s
-	VMOV V10.B16, V31.B16
-	WORD $0x4e35cfdf // fmla v31.4s, v30.4s, v21.4s
-	VMOV V11.B16, V30.B16
-	WORD $0x4e35cffe // fmla v30.4s, v31.4s, v21.4s
-	VMOV V12.B16, V31.B16
-	WORD $0x4e35cfdf // fmla v31.4s, v30.4s, v21.4s
-	WORD $0x4ea1bbb5 // fcvtzs v21.4s, v29.4s
-	WORD $0x4ead86b5 // add v21.4s, v21.4s, v13.4s
-	WORD $0x4f3756b5 // shl v21.4s, v21.4s, #23
-	WORD $0x6e35dff5 // fmul v21.4s, v31.4s, v21.4s
-	WORD $0x6e35df75 // fmul v21.4s, v27.4s, v21.4s
-	WORD $0x6ea1fab5 // fsqrt v21.4s, v21.4s
-	WORD $0x6ea4e79c // fcmgt v28.4s, v28.4s, v4.4s
-	WORD $0x6ebc1ef9 // bit v25.16b, v23.16b, v28.16b
-	WORD $0x6ebc1f1a // bit v26.16b, v24.16b, v28.16b
-	WORD $0x6ebc1ebb // bit v27.16b, v21.16b, v28.16b
-	WORD $0x6e36df35 // fmul v21.4s, v25.4s, v22.4s
-	WORD $0x6e36df57 // fmul v23.4s, v26.4s, v22.4s
-	WORD $0x6e36df76 // fmul v22.4s, v27.4s, v22.4s
+	WORD $0x4e34cfdf // fmla v31.4s, v30.4s, v20.4s
+	WORD $0x4ea1bbb4 // fcvtzs v20.4s, v29.4s
+	WORD $0x4ead8694 // add v20.4s, v20.4s, v13.4s
+	WORD $0x4f375694 // shl v20.4s, v20.4s, #23
+	WORD $0x6e34dff4 // fmul v20.4s, v31.4s, v20.4s
+	WORD $0x6e34df54 // fmul v20.4s, v26.4s, v20.4s
+	WORD $0x6ea1fa94 // fsqrt v20.4s, v20.4s
+	WORD $0x6ea4e77b // fcmgt v27.4s, v27.4s, v4.4s
+	WORD $0x6ebb1ed8 // bit v24.16b, v22.16b, v27.16b
+	WORD $0x6ebb1f99 // bit v25.16b, v28.16b, v27.16b
+	WORD $0x6ebb1e9a // bit v26.16b, v20.16b, v27.16b
+	WORD $0x6e35df14 // fmul v20.4s, v24.4s, v21.4s
+	WORD $0x6e35df36 // fmul v22.4s, v25.4s, v21.4s
+	WORD $0x6e35df55 // fmul v21.4s, v26.4s, v21.4s
 	B b5
 b4:
-	VMOV V4.B16, V21.B16
-	VMOV V4.B16, V23.B16
+	VMOV V4.B16, V20.B16
 	VMOV V4.B16, V22.B16
+	VMOV V4.B16, V21.B16
 b5:
-	FMOVQ 23232(R6), F24
-	VMOV V24.B16, V26.B16
-	WORD $0x6ea4e719 // fcmgt v25.4s, v24.4s, v4.4s
-	WORD $0x6ef91c9a // bif v26.16b, v4.16b, v25.16b
-	WORD $0x4ea0c759 // fminnm v25.4s, v26.4s, v0.4s
-	WORD $0x6e25e718 // fcmge v24.4s, v24.4s, v5.4s
-	WORD $0x4e201f18 // and v24.16b, v24.16b, v0.16b
-	VMOV V3.B16, V26.B16
-	WORD $0x6e781f3a // bsl v26.16b, v25.16b, v24.16b
-	WORD $0x4eb5d418 // fsub v24.4s, v0.4s, v21.4s
-	WORD $0x4eb7d419 // fsub v25.4s, v0.4s, v23.4s
-	WORD $0x4eb6d41b // fsub v27.4s, v0.4s, v22.4s
+	FMOVQ 23232(R6), F23
+	VMOV V23.B16, V25.B16
+	WORD $0x6ea4e6f8 // fcmgt v24.4s, v23.4s, v4.4s
+	WORD $0x6ef81c99 // bif v25.16b, v4.16b, v24.16b
+	WORD $0x4ea0c738 // fminnm v24.4s, v25.4s, v0.4s
+	WORD $0x6e25e6f7 // fcmge v23.4s, v23.4s, v5.4s
+	WORD $0x4e201ef7 // and v23.16b, v23.16b, v0.16b
+	VMOV V3.B16, V25.B16
+	WORD $0x6e771f19 // bsl v25.16b, v24.16b, v23.16b
+	WORD $0x4eb4d417 // fsub v23.4s, v0.4s, v20.4s
+	WORD $0x4eb6d418 // fsub v24.4s, v0.4s, v22.4s
+	WORD $0x4eb5d41a // fsub v26.4s, v0.4s, v21.4s
+	WORD $0x4e24c6f7 // fmaxnm v23.4s, v23.4s, v4.4s
+	WORD $0x4ea0c6f7 // fminnm v23.4s, v23.4s, v0.4s
 	WORD $0x4e24c718 // fmaxnm v24.4s, v24.4s, v4.4s
 	WORD $0x4ea0c718 // fminnm v24.4s, v24.4s, v0.4s
-	WORD $0x4e24c739 // fmaxnm v25.4s, v25.4s, v4.4s
-	WORD $0x4ea0c739 // fminnm v25.4s, v25.4s, v0.4s
-	WORD $0x4e24c77b // fmaxnm v27.4s, v27.4s, v4.4s
-	WORD $0x4ea0c77b // fminnm v27.4s, v27.4s, v0.4s
-	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
-	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
-	WORD $0x6e3adf7b // fmul v27.4s, v27.4s, v26.4s
-	FMOVQ F24, 48576(R6)
-	FMOVQ F25, 49280(R6)
-	FMOVQ F27, 49984(R6)
-	WORD $0x6eb6e6f8 // fcmgt v24.4s, v23.4s, v22.4s
-	WORD $0x6ef81ed7 // bif v23.16b, v22.16b, v24.16b
-	WORD $0x6eb7e6b6 // fcmgt v22.4s, v21.4s, v23.4s
-	WORD $0x6ef61ef5 // bif v21.16b, v23.16b, v22.16b
-	WORD $0x4eb5d415 // fsub v21.4s, v0.4s, v21.4s
-	WORD $0x4e24c6b5 // fmaxnm v21.4s, v21.4s, v4.4s
-	WORD $0x4ea0c6b5 // fminnm v21.4s, v21.4s, v0.4s
-	WORD $0x6e3adeb5 // fmul v21.4s, v21.4s, v26.4s
-	FMOVQ F21, 23232(R6)
+	WORD $0x4e24c75a // fmaxnm v26.4s, v26.4s, v4.4s
+	WORD $0x4ea0c75a // fminnm v26.4s, v26.4s, v0.4s
+	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
+	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
+	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
+	FMOVQ F23, 48576(R6)
+	FMOVQ F24, 49280(R6)
+	FMOVQ F26, 49984(R6)
+	WORD $0x6eb5e6d7 // fcmgt v23.4s, v22.4s, v21.4s
+	WORD $0x6ef71eb6 // bif v22.16b, v21.16b, v23.16b
+	WORD $0x6eb6e695 // fcmgt v21.4s, v20.4s, v22.4s
+	WORD $0x6ef51ed4 // bif v20.16b, v22.16b, v21.16b
+	WORD $0x4eb4d414 // fsub v20.4s, v0.4s, v20.4s
+	WORD $0x4e24c694 // fmaxnm v20.4s, v20.4s, v4.4s
+	WORD $0x4ea0c694 // fminnm v20.4s, v20.4s, v0.4s
+	WORD $0x6e39de94 // fmul v20.4s, v20.4s, v25.4s
+	FMOVQ F20, 23232(R6)
 	ADD $4, R4, R4
 	CMP R1, R4
 	BLT b2

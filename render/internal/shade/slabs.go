@@ -62,6 +62,9 @@ func (s *Slabs) Add(to *SlabTile, b *Batch, depths []int32, t *raster.Tile) {
 		gap := float32((depth - s.Floor.Dot(vec3{X: float32(x), Y: float32(y), Z: 1})) * s.pixelsPerDepth(depth))
 		level := lanes.Min(roughLog2(gap*s.Spread*(1/slabRadius)), float32(s.count()-1))
 		slab, stopped := int(level), b.Light.At(i).Dot(gray(1.0/3))
+		if s.Contact { // the blur will take it for a thin post, and count it for more
+			stopped *= mix(0.2, 1, square(stopped))
+		}
 		beyond, pair := float32(2*(level-float32(slab))), to[b.Location[i]&(raster.Pixels-1)][slab:][:2]
 		pair[0], pair[1] = max(pair[0], min(2-beyond, 1)*stopped), max(pair[1], min(beyond, 1)*stopped)
 	}

@@ -19,7 +19,8 @@ func absorbLanes(b *Batch, m *Material, mesh *Mesh, blended bool, cutoff float32
 	for i := range lanes.Each(b.Len) {
 		alpha, passing := b.Slots[Alpha][i], vec3{}
 		if m.Has(Transmission) {
-			grazing := saturate(1 - lanes.Abs(dot(b.Smooth.At(i), b.View.At(i))))
+			// A wall that is seen edge on reflects all the light, but is thinner than a texel, and would leave specks.
+			grazing := lanes.Clamp(1-lanes.Abs(dot(b.Smooth.At(i), b.View.At(i))), 0, 0.6)
 			entering := (1 - mix(m.F0, 1, square(square(grazing))*grazing)) * b.Slots[Transmission][i] * (1 - b.Slots[Metallic][i])
 			passing = clampVector(b.Color(BaseColor, i), 0, 1)
 			// A ray meets two surfaces of a volume, and each takes half of what the volume does.

@@ -1,4 +1,4 @@
-package specimen
+package trace_test
 
 import (
 	"testing"
