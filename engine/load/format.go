@@ -14,6 +14,7 @@ import (
 	"github.com/facet/facet/engine/load/internal/gltf"
 	"github.com/facet/facet/engine/load/internal/obj"
 	"github.com/facet/facet/engine/load/internal/ply"
+	"github.com/facet/facet/engine/load/internal/scan"
 	"github.com/facet/facet/engine/load/internal/source"
 	"github.com/facet/facet/engine/load/internal/splat"
 	"github.com/facet/facet/engine/load/internal/stl"
@@ -34,7 +35,7 @@ func Extensions() []string {
 }
 
 // sogIndex matches the meta.json of an unpacked SOG.
-var sogIndex = regexp.MustCompile(`^\x{feff}?\s*\{(?s:.*)"(means|quats|sh0|shN)"\s*:\s*\{`)
+var sogIndex = regexp.MustCompile(`^\s*\{(?s:.*)"(means|quats|sh0|shN)"\s*:\s*\{`)
 
 // signatures tell formats by their first bytes, in this order.
 var signatures = []struct {
@@ -44,11 +45,11 @@ var signatures = []struct {
 	{".sog", sogIndex},
 	{".sog", regexp.MustCompile(`^PK\x03\x04(?s:.{20,26})(meta\.json|\w+\.webp)`)},
 	{".spz", regexp.MustCompile(`^(NGSP|\x1f.\x08)`)},
-	{".gltf", regexp.MustCompile(`^(glTF|\x{feff}?\s*\{)`)},
+	{".gltf", regexp.MustCompile(`^(glTF|\s*\{)`)},
 	{".3mf", regexp.MustCompile(`^PK\x03\x04`)},
-	{".ply", regexp.MustCompile(`^\x{feff}?\s*(?i:ply)\s`)},
-	{".stl", regexp.MustCompile(`^\x{feff}?\s*(?i:solid)\b`)},
-	{".obj", regexp.MustCompile(`(^\x{feff}?|[\r\n])[ \t]*(v[ \t]+[-+.\d]|mtllib[ \t])`)},
+	{".ply", regexp.MustCompile(`^\s*(?i:ply)\s`)},
+	{".stl", regexp.MustCompile(`^\s*(?i:solid)\b`)},
+	{".obj", regexp.MustCompile(`(^|[\r\n])[ \t]*(v[ \t]+[-+.\d]|mtllib[ \t])`)},
 }
 
 // foreignFormats are known only in order to say what to do with them.
@@ -57,7 +58,7 @@ var foreignFormats = []struct {
 	extension, signature *regexp.Regexp
 }{
 	{"an FBX", `convert it with "assimp export in.fbx out.glb", or with Blender`,
-		regexp.MustCompile(`(?i)\.fbx$`), regexp.MustCompile(`^(Kaydara FBX Binary|\x{feff}?; FBX )`)},
+		regexp.MustCompile(`(?i)\.fbx$`), regexp.MustCompile(`^(Kaydara FBX Binary|; FBX )`)},
 	{"a Collada", `convert it with "assimp export in.dae out.glb"`,
 		regexp.MustCompile(`(?i)\.dae$`), regexp.MustCompile(`<COLLADA\s`)},
 	{"a USD", "import it into Blender, and export it as glTF",
@@ -65,18 +66,21 @@ var foreignFormats = []struct {
 	{"a streamed SOG", "open the meta.json in one of its folders, or convert a level with splat-transform",
 		regexp.MustCompile(`lod-meta\.json$`), regexp.MustCompile(`^\s*\{(?s:.*)"lodLevels"`)},
 	{"a STEP", "open it in FreeCAD or your CAD program, and export it as glTF or 3MF",
-		regexp.MustCompile(`(?i)\.(step|stp)$`), regexp.MustCompile(`^\x{feff}?\s*ISO-10303-21`)},
+		regexp.MustCompile(`(?i)\.(step|stp)$`), regexp.MustCompile(`^\s*ISO-10303-21`)},
 }
 
 // webPage matches what a browser saves from a link to a model's page.
-var webPage = regexp.MustCompile(`^\x{feff}?\s*(?i:<!doctype html|<html)`)
+var webPage = regexp.MustCompile(`^\s*(?i:<!doctype html|<html)`)
+
+// headOf returns the start of a file, as UTF-8 if it is text.
+func headOf(f *source.File) []byte { return scan.Text(f.Peek(4096)) }
 
 // model reads a file with the reader of its format.
 func (o Options) model(src *source.Source, f *source.File) *engine.Scene {
-	head := f.Peek(4096)
+	head := headOf(f)
 	checkDownload(head)
 	var scene *engine.Scene
-	if err := fail.Try(func() { scene = o.read(src, f, head) }); err != nil {
+	if err := fail.Try(func() { scene = o.read(src, f) }); err != nil {
 		fail.On(explainForeign(f.Name, head, err))
 	}
 	var meshes []*render.Mesh
@@ -91,8 +95,8 @@ func (o Options) model(src *source.Source, f *source.File) *engine.Scene {
 	return scene
 }
 
-func (o Options) read(src *source.Source, f *source.File, head []byte) *engine.Scene {
-	read := meshFormats[formatOf(f, head)]
+func (o Options) read(src *source.Source, f *source.File) *engine.Scene {
+	read := meshFormats[formatOf(f)]
 	if read == nil {
 		return gltf.Load(src, f, o.Scene)
 	}
@@ -125,16 +129,16 @@ func explainForeign(name string, head []byte, err error) error {
 }
 
 // formatOf returns the usual extension of a file's format.
-func formatOf(f *source.File, head []byte) string {
+func formatOf(f *source.File) string {
 	extension := strings.ToLower(path.Ext(f.Name))
 	if slices.Contains(Extensions(), extension) {
 		return extension
 	}
-	if stl.CountExplains(head, f.Size) {
+	if stl.CountExplains(f) {
 		return ".stl"
 	}
 	for _, s := range signatures {
-		if s.pattern.Match(head) {
+		if s.pattern.Match(headOf(f)) {
 			return s.extension
 		}
 	}

@@ -28,7 +28,7 @@ func (o Options) IsModel(ctx context.Context, name string) bool {
 	}
 	o.Progress = nil
 	isIndex, err := run(ctx, o, name, (*source.Source).Open, func(_ *source.Source, f *source.File) *bool {
-		return new(sogIndex.Match(f.Peek(4096)))
+		return new(sogIndex.Match(headOf(f)))
 	})
 	return err == nil && *isIndex
 }
@@ -43,7 +43,7 @@ func (o Options) Files(ctx context.Context, name string) []string {
 	files := []string{filepath.Clean(name)}
 	_, _ = run(ctx, o, name, (*source.Source).Open, func(src *source.Source, f *source.File) *struct{} {
 		_ = fail.Try(func() {
-			if mention := mentioners[formatOf(f, f.Peek(4096))]; mention != nil {
+			if mention := mentioners[formatOf(f)]; mention != nil {
 				mention(src, f)
 			}
 		})

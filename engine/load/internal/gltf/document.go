@@ -8,11 +8,10 @@ import (
 	"strings"
 
 	"github.com/qmuntal/gltf"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/facet/facet/engine/load/internal/draco"
 	"github.com/facet/facet/engine/load/internal/fail"
+	"github.com/facet/facet/engine/load/internal/scan"
 )
 
 // A document is the gltf package's, but for the enumerations in which that package reads an unknown
@@ -69,13 +68,11 @@ type channelTarget struct {
 
 // parse decodes the JSON, and checks its version and its extensions.
 func (l *loader) parse(text []byte) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), text)
-	fail.On(err)
 	s := scanner{src: l.src}
-	s.scan(text)
+	s.scan(scan.Text(text))
 	l.uris, l.heldExtras = s.uris, s.extras
 
-	err = json.Unmarshal(s.out, &l.doc)
+	err := json.Unmarshal(s.out, &l.doc)
 	if e, ok := errors.AsType[*json.SyntaxError](err); ok {
 		fail.With("line %d: the JSON is broken: %w", line(s.out[:min(int(e.Offset), len(s.out))]), e)
 	}

@@ -6,9 +6,12 @@
 package gltf
 
 import (
+	"bytes"
 	"encoding/json"
 
 	"github.com/facet/facet/engine"
+	"github.com/facet/facet/engine/load/internal/fail"
+	"github.com/facet/facet/engine/load/internal/scan"
 	"github.com/facet/facet/engine/load/internal/source"
 	"github.com/facet/facet/engine/load/internal/tangent"
 	"github.com/facet/facet/render"
@@ -90,4 +93,27 @@ func Load(src *source.Source, f *source.File, which string) *engine.Scene {
 	}
 	l.completeTangents()
 	return l.scene
+}
+
+// MentionFiles mentions the file of every "uri". It looks only at the JSON's strings, so it also finds
+// those of extensions that are not supported, and of a document that is broken.
+func MentionFiles(src *source.Source, f *source.File) {
+	text := scan.Text((&loader{src: src, file: f}).readJSON())
+	var previous []byte
+	for count := 0; ; count++ {
+		start := bytes.IndexByte(text, '"')
+		if src.Poll(count); start < 0 {
+			return
+		}
+		between, token := text[:start], text[start:start+tokenLength(text[start:])]
+		if bytes.EqualFold(previous, []byte(`"uri"`)) && string(bytes.TrimSpace(between)) == ":" && !isDataURI(token[1:]) {
+			var uri string
+			if json.Unmarshal(token, &uri) != nil {
+				uri = string(bytes.Trim(token, `"`)) // such as a Windows path whose backslashes are not escaped
+			}
+			src.Mention(f.Name, uri)
+			fail.On(src.Err())
+		}
+		previous, text = token, text[start+len(token):]
+	}
 }

@@ -1,12 +1,16 @@
 package model
 
 import (
+	"cmp"
 	"image"
 	"image/color"
 	"math"
 	"sync"
 
+	"github.com/facet/facet/engine/internal/schema"
+	"github.com/facet/facet/engine/load/internal/source"
 	"github.com/facet/facet/internal/fmath"
+	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render"
 )
 
@@ -88,3 +92,25 @@ func Texel(picture image.Image, at, size image.Point) color.NRGBA {
 	}
 	return color.NRGBAModel.Convert(picture.At(at.X, at.Y)).(color.NRGBA)
 }
+
+// Paint returns an image whose pixels a function gives, on all cores.
+func Paint(src *source.Source, size image.Point, pixel func(at image.Point) color.NRGBA) *image.NRGBA {
+	src.Reserve(4 * int64(size.X) * int64(size.Y))
+	img := image.NewNRGBA(image.Rectangle{Max: size})
+	src.InParallel(size.X*size.Y, func(start, end int) {
+		for i := start; i < end; i++ {
+			at := image.Pt(i%size.X, i/size.X)
+			img.SetNRGBA(at.X, at.Y, pixel(at))
+		}
+	})
+	return img
+}
+
+// AlmostZero stands for a file's zero, in every format as in glTF.
+const AlmostZero = schema.AlmostZero
+
+// UVScale returns a file's scale of texture coordinates as a [render.UVTransform] holds it.
+func UVScale(scale math3d.Vec2) math3d.Vec2 { return cmp.Or(scale, math3d.V2(AlmostZero, 0)) }
+
+// BaseColor returns a file's base color as a [render.Material] holds it.
+func BaseColor(c render.Color) render.Color { return cmp.Or(c, render.Color{R: AlmostZero}) }

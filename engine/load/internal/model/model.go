@@ -4,6 +4,7 @@ package model
 
 import (
 	"math"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/facet/facet/engine/load/internal/fail"
@@ -15,6 +16,14 @@ import (
 
 // None is the index of a value that a corner lacks. Any index out of range means the same.
 const None = math.MaxUint32
+
+// Index converts a file's number to an index. What is none, such as -1, gives [None].
+func Index(number float64) uint32 {
+	if number >= 0 && number < None && number == float64(uint32(number)) {
+		return uint32(number)
+	}
+	return None
+}
 
 // A Model is the geometry of one file. Its methods fail at a limit, or once the context ends.
 type Model struct {
@@ -119,3 +128,22 @@ func Pad[T any](m *Model, s []T, n int, value T) []T {
 
 // Zeros is make, counted against the limit on memory.
 func Zeros[T any](m *Model, n int) []T { return Grow[T](m, nil, n)[:n] }
+
+// A bitSet is a set of indices that many goroutines may add to.
+type bitSet []atomic.Uint32
+
+// newBitSet returns an empty set for indices under n.
+func (m *Model) newBitSet(n int) bitSet { return Zeros[atomic.Uint32](m, n/32+1) }
+
+func (s bitSet) has(i uint32) bool { return s[i/32].Load()>>(i%32)&1 != 0 }
+
+func (s bitSet) any() bool {
+	for i := range s {
+		if s[i].Load() != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func (s bitSet) add(i uint32) { s[i/32].Or(1 << (i % 32)) }

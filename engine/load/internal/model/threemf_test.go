@@ -115,7 +115,7 @@ func TestEveryWayToWriteTheXML(t *testing.T) {
 	} {
 		threemfFormat.Read(t, pack(strings.NewReplacer(edits...).Replace(plain))).Want(t, "file: "+shape)
 	}
-	// Lists that are longer than any buffer read the same through the XML decoder and past it.
+	// Lists that are longer than any buffer read the same in either kind of quotes.
 	long := threemfTerrain(40)
 	Equal(t, threemfFormat.Read(t, pack(long)).Shape(), threemfFormat.Read(t, pack(strings.ReplaceAll(long, `"`, `'`))).Shape())
 }

@@ -129,18 +129,10 @@ func (t *textures) derive(r derivation, pixel func(at, size image.Point) color.N
 			size = c.image.Bounds().Size()
 		}
 	}
-	if t.made[r] != nil || size.X == 0 {
-		return t.made[r]
+	if t.made[r] == nil && size.X > 0 {
+		t.made[r] = model.Paint(t.source, size, func(at image.Point) color.NRGBA { return pixel(at, size) })
 	}
-	t.source.Reserve(4 * int64(size.X) * int64(size.Y))
-	img := image.NewNRGBA(image.Rectangle{Max: size})
-	for i := range size.X * size.Y {
-		t.source.Poll(i)
-		at := image.Pt(i%size.X, i/size.X)
-		img.SetNRGBA(at.X, at.Y, pixel(at, size))
-	}
-	t.made[r] = img
-	return img
+	return t.made[r]
 }
 
 // color returns the pixel at a place in the image, were it stretched to size. No image is white.

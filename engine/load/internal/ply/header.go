@@ -63,7 +63,7 @@ const (
 	textureNumber
 	indices
 	faceUVs
-	roleCount
+	firstColumn // of those that reader.eachRow is asked for
 )
 
 var roles = map[string]role{
@@ -92,8 +92,8 @@ type element struct {
 	name       string
 	count      int64
 	properties []property
-	kinds      [roleCount]kind // zero for a role that no property has
-	roles      uint32          // a bit for each that one has
+	kinds      [firstColumn]kind // zero for a role that no property has
+	roles      uint32            // a bit for each that one has
 }
 
 // has reports whether the element has all roles from first to last.
@@ -227,4 +227,17 @@ func (e *element) drawn() bool {
 		return e.has(vertex1, vertex2) || e.has(indices, indices)
 	}
 	return false
+}
+
+// MentionFiles mentions the textures that the header names, even if the rest of it is broken.
+func MentionFiles(src *source.Source, f *source.File) {
+	for s := scan.New(f); s.Next(); s.SkipLine() {
+		keyword := string(s.Keyword())
+		if keyword == "end_header" {
+			return
+		}
+		if keyword == "comment" && string(s.Keyword()) == "texturefile" {
+			src.Mention(f.Name, strings.Trim(s.Rest(), `"`))
+		}
+	}
 }

@@ -4,8 +4,6 @@ package ply
 
 import (
 	"cmp"
-	"errors"
-	"io"
 
 	"github.com/facet/facet/engine"
 	"github.com/facet/facet/engine/load/internal/fail"
@@ -116,48 +114,7 @@ func (r *reader) readElement(e *element) {
 		add = r.addEdge
 	}
 	r.row, r.face = row{}, model.Face{}
-	floats, plainFaces := r.leadingFloats(e), false
-	if r.encoding != ascii {
-		first := e.properties[0]
-		plainFaces = e.name == "face" && e.drawn() && len(e.properties) == 1 &&
-			first.length.size == 1 && first.kind.size == 4 && !first.kind.float
-	}
-	var i int64
-	e.inRow(&i, func() {
-		for ; i < e.count; i++ {
-			if plainFaces && len(r.row.indices) == 3 {
-				i += r.readTriangles(e.count - 1 - i)
-			}
-			if floats > 0 {
-				r.readFloats(e.properties[:floats])
-			}
-			if r.encoding == ascii {
-				r.readTextRow(e)
-			} else {
-				r.readRow(e.properties[floats:])
-			}
-			add(e)
-		}
-	})
-}
-
-// leadingFloats returns the number of binary 32-bit floats that an element's rows start with.
-func (h *header) leadingFloats(e *element) (n int) {
-	for h.encoding != ascii && n < min(len(e.properties), scan.MaxWord/4) && e.properties[n].isFloat32() {
-		n++
-	}
-	return n
-}
-
-// inRow calls read, and says in its error which row it had come to.
-func (e *element) inRow(row *int64, read func()) {
-	err := fail.Try(read)
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		err = errors.New("the file is cut short, or the header's counts are wrong")
-	}
-	if err != nil {
-		fail.With("%.40s %d of %d: %w", source.Safe(e.name), *row+1, e.count, err)
-	}
+	r.readRows(e, func(int) { add(e) })
 }
 
 func (r *reader) addVertex(e *element) {
@@ -201,7 +158,7 @@ func (r *reader) addFace(e *element) {
 		f.Colors = model.Pad(m, f.Colors, len(f.Positions), r.faceColors.addOnce(m, e, &r.row))
 	}
 	if e.has(textureNumber, textureNumber) {
-		m.Part.Material = min(index(r.row.numbers[textureNumber]), uint32(len(r.textures)))
+		m.Part.Material = min(model.Index(r.row.numbers[textureNumber]), uint32(len(r.textures)))
 	}
 	m.AddFace(f)
 }
@@ -244,7 +201,7 @@ func (r *reader) addStrips(*element) {
 func (r *reader) addEdge(e *element) {
 	m, ends := r.model, r.row.indices
 	if !e.has(indices, indices) {
-		ends = []uint32{index(r.row.numbers[vertex1]), index(r.row.numbers[vertex2])}
+		ends = []uint32{model.Index(r.row.numbers[vertex1]), model.Index(r.row.numbers[vertex2])}
 	}
 	r.checkIndices(ends)
 	start := len(m.Lines.Corners)

@@ -2,18 +2,54 @@ package ply
 
 import (
 	"encoding/binary"
+	"errors"
+	"io"
 	"math"
 	"math/bits"
 
+	"github.com/facet/facet/engine/load/internal/fail"
 	"github.com/facet/facet/engine/load/internal/model"
 	"github.com/facet/facet/engine/load/internal/scan"
+	"github.com/facet/facet/engine/load/internal/source"
 )
 
 // A row holds the last row read, by role.
 type row struct {
-	numbers [roleCount]float64
+	numbers [math.MaxUint8 + 1]float64
 	indices []uint32 // model.None for a negative one
 	uvs     []float64
+}
+
+// readRows reads each of an element's rows into r.row, and calls use with its number.
+func (r *reader) readRows(e *element, use func(i int)) {
+	floats := 0 // that binary rows start with
+	for r.encoding != ascii && floats < min(len(e.properties), scan.MaxWord/4) && e.properties[floats].isFloat32() {
+		floats++
+	}
+	first := e.properties[0]
+	plainFaces := r.encoding != ascii && e.name == "face" && e.drawn() && len(e.properties) == 1 &&
+		first.length.size == 1 && first.kind.size == 4 && !first.kind.float
+	var i int64
+	err := fail.Try(func() {
+		for ; i < e.count; i++ {
+			if plainFaces && len(r.row.indices) == 3 {
+				i += r.readTriangles(e.count - 1 - i)
+			}
+			if r.encoding == ascii {
+				r.readTextRow(e)
+			} else {
+				r.readFloats(e.properties[:floats])
+				r.readRow(e.properties[floats:])
+			}
+			use(int(i))
+		}
+	})
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		err = errors.New("the file is cut short, or the header's counts are wrong")
+	}
+	if err != nil {
+		fail.With("%.40s %d of %d: %w", source.Safe(e.name), i+1, e.count, err)
+	}
 }
 
 // readTriangles reads a run of binary faces that are three 32-bit indices and no more, as most of
@@ -82,7 +118,7 @@ func (r *reader) readIndices(n int, k kind) {
 	list := r.row.indices[:0]
 	for len(list) < n {
 		if r.encoding == ascii || k.size != 4 || k.float {
-			list = model.Append(r.model, list, index(r.number(k)))
+			list = model.Append(r.model, list, model.Index(r.number(k)))
 			continue
 		}
 		data := r.text.Bytes(4 * min(n-len(list), scan.MaxWord/4))
@@ -91,14 +127,6 @@ func (r *reader) readIndices(n int, k kind) {
 		}
 	}
 	r.row.indices = list
-}
-
-// index converts a number to an index. What is none gives model.None, as -1 does in binary.
-func index(number float64) uint32 {
-	if number >= 0 && number < model.None && number == float64(uint32(number)) {
-		return uint32(number)
-	}
-	return model.None
 }
 
 // number reads one number. In text the kind does not matter.

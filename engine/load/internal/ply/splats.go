@@ -1,7 +1,6 @@
 package ply
 
 import (
-	"io"
 	"math"
 	"slices"
 	"strconv"
@@ -152,26 +151,14 @@ func (r *reader) readPackedSplats(s *splat.Scan, e *element, chunks []float64) {
 // eachRow reads an element that has no lists, and gives use the named columns of each row. One that
 // is missing has its value in defaults, or else 0.
 func (r *reader) eachRow(e *element, names []string, defaults []float64, use func(i int, values []float64)) {
-	values, places := make([]float64, 1+len(names)), make([]int, len(e.properties)) // place 0 takes all others
-	copy(values[1:], defaults)
-	for k, p := range e.properties {
-		places[k] = 1 + slices.Index(names, p.name)
-	}
-	floats := r.leadingFloats(e)
-	var i int64
-	e.inRow(&i, func() {
-		for ; i < e.count; i++ {
-			data := r.text.Bytes(4 * floats)
-			for k, place := range places[:floats] {
-				values[place] = float64(math.Float32frombits(r.word(data[4*k:])))
-			}
-			for k := floats; k < len(places); k++ {
-				if r.encoding == ascii && !r.text.Next() {
-					fail.On(io.ErrUnexpectedEOF)
-				}
-				values[places[k]] = r.number(e.properties[k].kind)
-			}
-			use(int(i), values[1:])
+	for k := range e.properties {
+		p := &e.properties[k]
+		if p.role = unused; slices.Contains(names, p.name) {
+			p.role = firstColumn + role(slices.Index(names, p.name))
 		}
-	})
+	}
+	r.row = row{}
+	values := r.row.numbers[firstColumn:][:len(names)]
+	copy(values, defaults)
+	r.readRows(e, func(i int) { use(i, values) })
 }

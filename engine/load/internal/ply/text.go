@@ -34,10 +34,7 @@ func (r *reader) readTextRow(e *element) {
 		}
 	}
 	if r.text.More() && r.decideLayout(true) == rowPerLine {
-		if !r.warnedOfRows {
-			r.source.Warn("rows have more values than the header says, first on line %d: the rest is ignored", r.text.Line())
-		}
-		r.warnedOfRows = true
+		r.warnOfRows("more", "ignored")
 		r.text.SkipLine()
 	}
 }
@@ -64,8 +61,8 @@ func (r *reader) failShort() {
 // fillIn gives values to the properties that a short row lacks, unless they are its geometry.
 func (r *reader) fillIn(e *element, lacking []property) {
 	for _, p := range lacking {
-		switch p.role {
-		case x, y, z, indices, vertex1, vertex2:
+		switch min(p.role, firstColumn) {
+		case x, y, z, indices, vertex1, vertex2, firstColumn:
 			r.failShort()
 		case red, green, blue, alpha:
 			if r.row.numbers[p.role] = 255; e.kinds[p.role].float {
@@ -77,8 +74,12 @@ func (r *reader) fillIn(e *element, lacking []property) {
 			r.row.numbers[p.role] = 0
 		}
 	}
+	r.warnOfRows("fewer", "left out")
+}
+
+func (r *reader) warnOfRows(amount, fate string) {
 	if !r.warnedOfRows {
-		r.source.Warn("rows have fewer values than the header says, first on line %d: the rest is left out", r.text.Line())
+		r.source.Warn("rows have %s values than the header says, first on line %d: the rest is %s", amount, r.text.Line(), fate)
 	}
 	r.warnedOfRows = true
 }

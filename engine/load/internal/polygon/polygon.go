@@ -29,7 +29,6 @@ type vertex struct {
 	point
 	previous, next int32
 	leaf           int32 // in the tree
-	obstacle       bool  // not convex: only such a vertex can be the first in an ear's way
 }
 
 // turn is twice the area of the triangle abc, positive if it runs counter-clockwise.
@@ -166,6 +165,6 @@ func (t *Triangulator) rank(i int32) {
 	case area == 0:
 		r = straight
 	}
-	t.tree.setObstacle(i, r != convex)
+	t.tree.setObstacle(i, r != convex) // only such a vertex can be the first in an ear's way
 	t.queue.update(i, r, float64((c.x-a.x)*(c.x-a.x))+float64((c.y-a.y)*(c.y-a.y)))
 }

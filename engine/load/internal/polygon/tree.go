@@ -1,75 +1,65 @@
 package polygon
 
-import "context"
+import (
+	"cmp"
+	"context"
+	"math"
+	"math/bits"
+	"slices"
+)
 
-const leafSize = 12
-
-// A tree is a k-d tree of a polygon's vertices that counts the obstacles under each node, so that a
-// search skips what is convex or already cut off.
+// A tree is a k-d tree of a polygon's vertices. Its boxes hold only the obstacles, so that a search
+// skips what is convex or already cut off.
 type tree struct {
 	vertices []vertex
-	order    []int32 // the vertices, leaf by leaf
-	nodes    []node
-	steps    int64 // the work done so far
-}
-
-type node struct {
-	box
-	start, end int32 // in order
-	parent     int32
-	children   int32 // the first of two, or 0 in a leaf
-	obstacles  int32
+	order    []int32 // the vertex in each leaf
+	boxes    []box   // node i has the children 2i and 2i+1, and the second half are the leaves
+	steps    int64   // the work done so far
 }
 
 type box struct{ low, high point }
 
-func (b box) with(p point) box {
-	return box{point{min(b.low.x, p.x), min(b.low.y, p.y)}, point{max(b.high.x, p.x), max(b.high.y, p.y)}}
+var noBox = box{point{math.Inf(1), math.Inf(1)}, point{math.Inf(-1), math.Inf(-1)}}
+
+func (p point) box() box { return box{p, p} }
+
+func (b box) union(c box) box {
+	return box{point{min(b.low.x, c.low.x), min(b.low.y, c.low.y)}, point{max(b.high.x, c.high.x), max(b.high.y, c.high.y)}}
 }
 
-// build splits each node across the middle of its longer side. It gives up if ctx ends.
+// build sorts each node's vertices along its longer side. It gives up if ctx ends.
 func (t *tree) build(ctx context.Context, vertices []vertex) {
-	t.vertices, t.order, t.steps = vertices, t.order[:0], 0
-	for i := range int32(len(vertices)) {
-		t.order = append(t.order, i)
+	const few = 16 // that are as quickly searched in any order
+	leaves := 1 << bits.Len(uint(len(vertices)-1))
+	*t = tree{vertices: vertices, order: make([]int32, len(vertices)), boxes: slices.Repeat([]box{noBox}, 2*leaves)}
+	for i := range t.order {
+		t.order[i] = int32(i)
 	}
-	t.nodes = append(t.nodes[:0], node{end: int32(len(vertices)), parent: -1})
-	for i := int32(0); int(i) < len(t.nodes) && ctx.Err() == nil; i++ {
-		n := &t.nodes[i]
-		members := t.order[n.start:n.end]
-		n.box = box{vertices[members[0]].point, vertices[members[0]].point}
-		for _, v := range members {
-			n.box = n.with(vertices[v].point)
-			vertices[v].leaf = i
-		}
-		if len(members) <= leafSize || n.low == n.high {
-			continue
-		}
-		wide := n.high.x-n.low.x > n.high.y-n.low.y
-		middle := n.start
-		for j, v := range members {
-			if p := vertices[v]; wide && p.x-n.low.x < n.high.x-p.x || !wide && p.y-n.low.y < n.high.y-p.y {
-				members[j], t.order[middle] = t.order[middle], v
-				middle++
+	for size := leaves; size > few && ctx.Err() == nil; size /= 2 {
+		for members := range slices.Chunk(t.order, size) {
+			b := noBox
+			for _, v := range members {
+				b = b.union(vertices[v].box())
+			}
+			if b.high.x-b.low.x > b.high.y-b.low.y {
+				slices.SortFunc(members, func(v, w int32) int { return cmp.Compare(vertices[v].x, vertices[w].x) })
+			} else {
+				slices.SortFunc(members, func(v, w int32) int { return cmp.Compare(vertices[v].y, vertices[w].y) })
 			}
 		}
-		n.children = int32(len(t.nodes))
-		t.nodes = append(t.nodes, node{start: n.start, end: middle, parent: i}, node{start: middle, end: n.end, parent: i})
+	}
+	for i, v := range t.order {
+		vertices[v].leaf = int32(leaves + i)
 	}
 }
 
 func (t *tree) setObstacle(i int32, obstacle bool) {
-	v := &t.vertices[i]
-	if v.obstacle == obstacle {
-		return
-	}
-	v.obstacle = obstacle
-	change := int32(-1)
+	b := noBox
 	if obstacle {
-		change = 1
+		b = t.vertices[i].box()
 	}
-	for n := v.leaf; n >= 0; n = t.nodes[n].parent {
-		t.nodes[n].obstacles += change
+	for node := t.vertices[i].leaf; node > 0 && t.boxes[node] != b; node /= 2 {
+		t.boxes[node], b = b, b.union(t.boxes[node^1])
 	}
 }
 
@@ -83,26 +73,21 @@ type ear struct {
 func (t *tree) obstructs(i int32) bool {
 	v := t.vertices[i]
 	e := ear{a: t.vertices[v.previous].point, b: v.point, c: t.vertices[v.next].point}
-	e.box = box{e.a, e.a}.with(e.b).with(e.c)
-	return t.search(&t.nodes[0], &e)
+	e.box = e.a.box().union(e.b.box()).union(e.c.box())
+	return t.search(1, &e)
 }
 
-func (t *tree) search(n *node, e *ear) bool {
+func (t *tree) search(node int, e *ear) bool {
 	t.steps++
-	if n.obstacles == 0 || n.low.x > e.high.x || n.high.x < e.low.x || n.low.y > e.high.y || n.high.y < e.low.y ||
-		n.rightOf(e.a, e.b) || n.rightOf(e.b, e.c) || n.rightOf(e.c, e.a) {
+	b := &t.boxes[node]
+	if b.low.x > e.high.x || b.high.x < e.low.x || b.low.y > e.high.y || b.high.y < e.low.y ||
+		b.rightOf(e.a, e.b) || b.rightOf(e.b, e.c) || b.rightOf(e.c, e.a) {
 		return false
 	}
-	if n.children != 0 {
-		return t.search(&t.nodes[n.children], e) || t.search(&t.nodes[n.children+1], e)
+	if leaf := node - len(t.boxes)/2; leaf >= 0 {
+		return t.enters(&t.vertices[t.order[leaf]], e)
 	}
-	t.steps += int64(n.end-n.start) / 4
-	for _, i := range t.order[n.start:n.end] {
-		if v := &t.vertices[i]; v.obstacle && t.enters(v, e) {
-			return true
-		}
-	}
-	return false
+	return t.search(2*node, e) || t.search(2*node+1, e)
 }
 
 // rightOf reports whether the whole box is to the right of the line from p through q.

@@ -38,16 +38,12 @@ func sign(text []byte, i int) (int64, int) {
 	return 1, i
 }
 
-// Float reads the line's next word as a number, correctly rounded.
+// shortDecimal returns the number that text starts with and its length, or else a length of 0.
 //
-// Most of a text model is short decimals. Their digits and their power of ten are both exact in a
-// float64, so one division rounds correctly (Clinger, "How to Read Floating Point Numbers
-// Accurately"), in the same pass that finds the word's end. The rest goes to strconv.
-func (s *Scanner) Float() float64 {
-	if !s.atNumber() {
-		s.skipBlanks()
-	}
-	text := s.window[s.at:]
+// Most of a text model is short decimals, and with strconv alone it loads half as fast. Their digits
+// and their power of ten are both exact in a float64, so one division rounds correctly (Clinger, "How
+// to Read Floating Point Numbers Accurately"), in the same pass that finds the word's end.
+func shortDecimal(text []byte) (value float64, length int) {
 	factor, start := sign(text, 0)
 	mantissa, end := digits(text, start, 0)
 	count, scale := end-start, int64(0)
@@ -63,17 +59,18 @@ func (s *Scanner) Float() float64 {
 		}
 	}
 	if count == 0 || count > 15 || scale < 0 || scale >= int64(len(powersOfTen)) || end < len(text) && text[end] > ' ' {
-		return s.unusualFloat()
+		return 0, 0
 	}
-	s.at += end
-	value := float64(int64(mantissa)) * float64(factor)
-	if scale > 0 {
-		value /= powersOfTen[scale]
-	}
-	return value
+	return float64(int64(mantissa)) * float64(factor) / powersOfTen[scale], end
 }
 
-func (s *Scanner) unusualFloat() float64 {
+// Float reads the line's next word as a number, correctly rounded.
+func (s *Scanner) Float() float64 {
+	s.More()
+	if value, length := shortDecimal(s.window[s.at:]); length > 0 {
+		s.at += length
+		return value
+	}
 	word := s.Word()
 	if i := bytes.IndexByte(word, '#'); i > 0 && s.Wavefront && !notFinite.Match(word) {
 		s.at -= len(word) - i // a comment with no blank before it
@@ -89,6 +86,9 @@ func (s *Scanner) unusualFloat() float64 {
 // ParseFloat reads a number as C libraries write it, which in many locales is with a decimal comma.
 // They do not group thousands. A number that is too large is infinite.
 func ParseFloat(word []byte) (float64, error) {
+	if value, length := shortDecimal(word); length > 0 && length == len(word) {
+		return value, nil
+	}
 	value, err := strconv.ParseFloat(strings.Replace(string(word), ",", ".", 1), 64)
 	switch {
 	case err == nil || errors.Is(err, strconv.ErrRange):

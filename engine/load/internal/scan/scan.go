@@ -27,6 +27,12 @@ func Decode(r io.Reader) io.Reader {
 	return transform.NewReader(bufio.NewReaderSize(r, 64<<10), unicode.BOMOverride(transform.Nop))
 }
 
+// Text is [Decode] for bytes in memory.
+func Text(data []byte) []byte {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // what is not valid becomes U+FFFD
+	return text
+}
+
 // A Scanner walks through text whose lines end in LF, CR or both. What it cannot read makes it fail.
 // Slices that it returns last until the next call.
 type Scanner struct {

@@ -9,6 +9,9 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"time"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 const maxLinks = 40
@@ -23,25 +26,18 @@ var (
 // A folder is the files that a load may read.
 type folder struct {
 	fsys     fs.FS
-	host     bool      // fsys is this computer's, and follows links itself
-	fence    *Fence    // may be nil
-	listings *sync.Map // a directory's name to its *listing
-}
-
-func newFolder(fsys fs.FS, fence *Fence) folder {
-	if fsys == nil {
-		return folder{fsys: hostFS{}, host: true, fence: fence, listings: new(sync.Map)}
-	}
-	return folder{fsys: fsys, listings: new(sync.Map)}
+	host     bool     // fsys is this computer's, and follows links itself
+	fence    *Fence   // may be nil
+	listings sync.Map // a directory's name to its *listing
 }
 
 // fenced reports whether the fence decides if a file may be read.
-func (f folder) fenced(name string) bool {
+func (f *folder) fenced(name string) bool {
 	return f.fence != nil && path.Clean(name) != path.Clean(f.fence.model)
 }
 
 // resolve returns the name under which a regular file that may be read can be opened.
-func (f folder) resolve(name string, anyCase bool) (string, fs.FileInfo, error) {
+func (f *folder) resolve(name string, anyCase bool) (string, fs.FileInfo, error) {
 	found, info, err := f.walk(name, anyCase)
 	if name = cmp.Or(found, name); f.fenced(name) {
 		if _, _, err := f.fence.admit(name); err != nil {
@@ -52,7 +48,7 @@ func (f folder) resolve(name string, anyCase bool) (string, fs.FileInfo, error) 
 }
 
 // open opens a file by the name that resolve gave.
-func (f folder) open(name string) (fs.File, error) {
+func (f *folder) open(name string) (fs.File, error) {
 	if f.fenced(name) {
 		return f.fence.open(name)
 	}
@@ -61,7 +57,7 @@ func (f folder) open(name string) (fs.File, error) {
 
 // walk follows a path to a regular file. But for this computer's own, it follows a file system's
 // symbolic links itself, because one such as [os.DirFS] follows them anywhere.
-func (f folder) walk(name string, anyCase bool) (string, fs.FileInfo, error) {
+func (f *folder) walk(name string, anyCase bool) (string, fs.FileInfo, error) {
 	name = path.Clean(name)
 	if !f.host && path.IsAbs(name) {
 		return "", nil, ErrOutside
@@ -108,7 +104,7 @@ func (f folder) walk(name string, anyCase bool) (string, fs.FileInfo, error) {
 
 // stat describes a file without opening it, and returns its name as the directory spells it. Only
 // on the host does it follow a symbolic link.
-func (f folder) stat(name string, anyCase bool) (string, fs.FileInfo, error) {
+func (f *folder) stat(name string, anyCase bool) (string, fs.FileInfo, error) {
 	dir, base := path.Dir(name), path.Base(name)
 	var info fs.FileInfo
 	var err error
@@ -132,3 +128,56 @@ type hostFS struct{}
 
 func (hostFS) Open(name string) (fs.File, error)     { return os.Open(name) }
 func (hostFS) Stat(name string) (fs.FileInfo, error) { return os.Stat(name) }
+
+// A listing finds a directory's entries by their exact and their folded names.
+type listing struct{ exact, folded map[string]fs.DirEntry }
+
+// fold evens out letter case, and the two ways in which systems spell accents.
+func fold(name string) string { return strings.ToLower(norm.NFC.String(name)) }
+
+// list lists a directory, once in a load.
+func (f *folder) list(dir string) *listing {
+	known, _ := f.listings.Load(dir)
+	l, ok := known.(*listing)
+	if ok {
+		return l
+	}
+	if f.host {
+		l = listHostFolder(realPath(dir))
+	} else {
+		l = readListing(f.fsys, dir)
+	}
+	f.listings.Store(dir, l)
+	return l
+}
+
+func readListing(fsys fs.FS, dir string) *listing {
+	l := &listing{exact: map[string]fs.DirEntry{}, folded: map[string]fs.DirEntry{}}
+	entries, _ := fs.ReadDir(fsys, dir) // what cannot be listed has no matches
+	for _, entry := range entries {
+		l.exact[entry.Name()] = entry
+		l.folded[fold(entry.Name())] = entry
+	}
+	return l
+}
+
+// largeFolders keeps the loading of all of a folder's models from taking the square of their number:
+// each that names a missing file must look through that folder for it, in any letter case.
+var largeFolders sync.Map
+
+// listHostFolder keeps a large folder's listing for many times as long as that took to read, and so
+// holds listing to a small share of the time. A folder's time of change is of no use here, since a
+// series of loads may well write its results there. Only names in another letter case can be missed.
+func listHostFolder(dir string) *listing {
+	const largeFolder, lifetime = 200, 20 // entries, and times the reading
+	if l, ok := largeFolders.Load(dir); ok {
+		return l.(*listing)
+	}
+	start := time.Now()
+	l := readListing(hostFS{}, dir)
+	if len(l.exact) >= largeFolder {
+		largeFolders.Store(dir, l)
+		time.AfterFunc(lifetime*time.Since(start), func() { largeFolders.Delete(dir) })
+	}
+	return l
+}

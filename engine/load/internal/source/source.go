@@ -63,12 +63,15 @@ type Source struct {
 func New(ctx context.Context, o Options) *Source {
 	s := &Source{
 		Limits:   o.Limits.withDefaults(),
-		folder:   newFolder(o.FS, o.Fence),
+		folder:   folder{fsys: o.FS},
 		progress: progress{report: o.Progress},
 		named:    map[string]bool{},
 		images:   map[string]*Image{},
 		decoded:  map[image.Image]*Image{},
 		textures: map[textureKey]*render.Texture{},
+	}
+	if o.FS == nil {
+		s.folder = folder{fsys: hostFS{}, host: true, fence: o.Fence}
 	}
 	s.ctx, s.cancel = context.WithCancel(ctx)
 	return s

@@ -1,7 +1,6 @@
 package splat
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"image"
@@ -14,6 +13,7 @@ import (
 	"github.com/facet/facet/engine/load/internal/archive"
 	"github.com/facet/facet/engine/load/internal/fail"
 	"github.com/facet/facet/engine/load/internal/model"
+	"github.com/facet/facet/engine/load/internal/scan"
 	"github.com/facet/facet/engine/load/internal/source"
 	"github.com/facet/facet/internal/fmath"
 	"github.com/facet/facet/math3d"
@@ -47,10 +47,6 @@ func (x *sogIndex) files() []string {
 	return slices.Concat(x.Means.Files, x.Scales.Files, x.Quats.Files, x.SH0.Files, x.SHN.Files)
 }
 
-func decodeIndex(text []byte, x *sogIndex) error {
-	return json.Unmarshal(bytes.TrimPrefix(text, []byte("\ufeff")), x)
-}
-
 func isZip(f *source.File) bool { return string(f.Peek(2)) == "PK" }
 
 // MentionSOG mentions the images that a SOG's index names.
@@ -59,7 +55,7 @@ func MentionSOG(src *source.Source, f *source.File) {
 		return
 	}
 	var x sogIndex
-	_ = decodeIndex(f.ReadAll(), &x) // the names may have been read all the same
+	_ = json.Unmarshal(scan.Text(f.ReadAll()), &x) // the names may have been read all the same
 	for _, ref := range x.files() {
 		src.Mention(f.Name, ref)
 	}
@@ -105,8 +101,9 @@ func LoadSOG(src *source.Source, f *source.File) *engine.Scene {
 }
 
 // readIndex reads the index, and checks it so that no pixel can lead out of its lists.
-func (g *sog) readIndex(text []byte) {
-	err := decodeIndex(text, &g.sogIndex)
+func (g *sog) readIndex(data []byte) {
+	text := scan.Text(data)
+	err := json.Unmarshal(text, &g.sogIndex)
 	if g.Version != 2 && g.Version != 3 && json.Valid(text) {
 		fail.With("SOG version %d is not supported, only 2 and 3: convert it with splat-transform", cmp.Or(g.Version, 1))
 	} else if err != nil {
@@ -166,12 +163,8 @@ func (g *sog) checkBands(width int) {
 func rawPixels(img image.Image) []color.NRGBA {
 	size := img.Bounds().Size()
 	pixels := make([]color.NRGBA, size.X*size.Y)
-	at := func(x, y int) color.NRGBA { return color.NRGBAModel.Convert(img.At(x, y)).(color.NRGBA) }
-	if direct, ok := img.(*image.NRGBA); ok {
-		at = direct.NRGBAAt
-	}
 	for i := range pixels {
-		pixels[i] = at(i%size.X, i/size.X)
+		pixels[i] = model.Texel(img, image.Pt(i%size.X, i/size.X), size)
 	}
 	return pixels
 }

@@ -4,7 +4,6 @@ package stl
 import (
 	"bytes"
 	"encoding/binary"
-	"io"
 	"regexp"
 
 	"github.com/facet/facet/engine"
@@ -22,7 +21,7 @@ var facetStart = regexp.MustCompile(`(?i)facet\s+normal\s|outer\s+loop\s`)
 func Load(src *source.Source, f *source.File) *engine.Scene {
 	m := model.New(src, model.Name(f.Name))
 	var material *render.Material
-	if isText(f.Peek(4096), f.Size) {
+	if isText(f) {
 		readText(m, f)
 	} else {
 		material = readBinary(m, f)
@@ -37,17 +36,15 @@ func Load(src *source.Source, f *source.File) *engine.Scene {
 	return scene
 }
 
-// CountExplains reports whether a file that starts with head has just the size of a binary STL
-// file with that header. Nothing else marks one: it starts with any text.
-func CountExplains(head []byte, size int64) bool {
-	return len(head) >= headerSize && size == headerSize+facetSize*int64(binary.LittleEndian.Uint32(head[countAt:]))
+// CountExplains reports whether a file has just the size of a binary STL file with its header.
+// Nothing else marks one: it starts with any text.
+func CountExplains(f *source.File) bool {
+	head := f.Peek(headerSize)
+	return len(head) == headerSize && f.Size == headerSize+facetSize*int64(binary.LittleEndian.Uint32(head[countAt:]))
 }
 
 // isText tells the two kinds apart by more than "solid", with which many binary files start too.
-func isText(head []byte, size int64) bool {
-	if CountExplains(head, size) {
-		return false
-	}
-	text, _ := io.ReadAll(scan.Decode(bytes.NewReader(head))) // memory has no read errors
-	return facetStart.Match(text) || !bytes.ContainsFunc(text, func(r rune) bool { return r < '\t' })
+func isText(f *source.File) bool {
+	text := scan.Text(f.Peek(4096))
+	return !CountExplains(f) && (facetStart.Match(text) || !bytes.ContainsFunc(text, func(r rune) bool { return r < '\t' }))
 }

@@ -85,31 +85,9 @@ func (j *job) findGroups() {
 	j.src.InParallel(len(welded), func(start, end int) {
 		var edges []uint64
 		for v := start; v < end; v++ {
-			corners := j.around[j.starts[v]:j.starts[v+1]]
-			if !j.isClosedFan(corners, welded) {
-				edges = j.group(corners, welded, edges[:0])
-				continue
-			}
-			for _, corner := range corners {
-				j.leaders[corner] = corners[0]
-			}
+			edges = j.group(j.around[j.starts[v]:j.starts[v+1]], welded, edges[:0])
 		}
 	})
-}
-
-// isClosedFan reports whether a vertex's triangles go all the way around it and are mirrored alike,
-// which makes them one group. Most do. Each edge that leaves the vertex then also arrives at it.
-func (j *job) isClosedFan(corners, welded []uint32) bool {
-	scramble := func(corner uint32) uint64 {
-		h := uint64(welded[j.corners[corner]]+1) * 0x9e3779b97f4a7c15
-		return h * (h >> 32)
-	}
-	balance, mirrored := uint64(0), 0
-	for _, corner := range corners {
-		balance += scramble(next(corner)) - scramble(next(next(corner)))
-		mirrored += int(j.mirrored[corner/3])
-	}
-	return balance == 0 && max(mirrored, -mirrored) == len(corners)
 }
 
 // group finds the leaders of one vertex's corners, with a union-find. Edges is scratch memory.

@@ -166,3 +166,13 @@ func BenchmarkTangents(b *testing.B) {
 		complete(b, new(*p))
 	}
 }
+
+func TestClosedFansThatOnlyTouchStayApart(t *testing.T) {
+	// Each goes all the way around vertex 0. U rises along X in one, and along Y in the other.
+	p := flat([]uint32{0, 1, 2, 0, 2, 3, 0, 3, 1, 0, 4, 5, 0, 5, 6, 0, 6, 4}, [4]float32{},
+		[4]float32{1, 0, 1, 0}, [4]float32{-1, 1, -1, -1}, [4]float32{-1, -1, -1, 1},
+		[4]float32{2, 0, 0, 2}, [4]float32{-2, 2, 2, -2}, [4]float32{-2, -2, -2, -2})
+	complete(t, p)
+	wantAt(t, p, 0, math3d.V4(1, 0, 0, 1))
+	wantAt(t, p, 9, math3d.V4(0, 1, 0, 1))
+}

@@ -48,9 +48,9 @@ func (r *partReader) addMulti(indices []float64) {
 	for i, id := range r.group.sources[:min(len(r.group.sources), mostLayers)] {
 		index := uint32(0)
 		if i < len(indices) {
-			index = toIndex(indices[i])
+			index = model.Index(indices[i])
 		}
-		g, p := r.groups[toIndex(id)], r.property(toIndex(id), index)
+		g, p := r.groups[model.Index(id)], r.property(model.Index(id), index)
 		if p.material == unpainted {
 			continue
 		}
@@ -147,15 +147,10 @@ func (s *stack) baked(src *source.Source) render.Map {
 		border = image.Point{}
 	}
 	whole, table := size.Add(border.Mul(2)), encoding()
-	src.Reserve(4 * int64(whole.X) * int64(whole.Y))
-	img := image.NewNRGBA(image.Rectangle{Max: whole})
 	encode := func(light float32) uint8 { return table[int(float32(model.Unit(light)*encodingSteps)+0.5)] }
-	src.InParallel(whole.X*whole.Y, func(start, end int) {
-		for i := start; i < end; i++ {
-			at := image.Pt(i%whole.X, i/whole.X)
-			c := s.blend(func(t *texture) render.Color { return t.texel(at.Sub(border), size) })
-			img.SetNRGBA(at.X, at.Y, color.NRGBA{R: encode(c.R), G: encode(c.G), B: encode(c.B), A: 255})
-		}
+	img := model.Paint(src, whole, func(at image.Point) color.NRGBA {
+		c := s.blend(func(t *texture) render.Color { return t.texel(at.Sub(border), size) })
+		return color.NRGBA{R: encode(c.R), G: encode(c.G), B: encode(c.B), A: 255}
 	})
 	t := s.top.sampler
 	share := func(of image.Point) math3d.Vec2 {

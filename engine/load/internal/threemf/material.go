@@ -221,7 +221,7 @@ func (r *partReader) mix(shares []float64) render.Color {
 	var sum math3d.Vec3
 	var total float32
 	for i, share := range shares[:min(len(shares), len(r.group.sources))] {
-		if m := r.palette.materials[r.property(r.group.base, toIndex(r.group.sources[i])).material]; m != nil {
+		if m := r.palette.materials[r.property(r.group.base, model.Index(r.group.sources[i])).material]; m != nil {
 			weight := max(model.Unit(float32(share)), 1e-9)
 			sum, total = sum.Add(math3d.V3(m.BaseColor.R, m.BaseColor.G, m.BaseColor.B).Scale(weight)), total+weight
 		}

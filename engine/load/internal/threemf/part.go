@@ -91,7 +91,7 @@ func (r *partReader) readRoot(t *tag) {
 
 func (r *partReader) readReference(t *tag) reference {
 	r.src.Reserve(bytesPerEntity + int64(len(t.value("path"))))
-	ref := reference{part: t.text("path"), id: toIndex(t.number("objectid")), transform: math3d.Identity()}
+	ref := reference{part: t.text("path"), id: model.Index(t.number("objectid")), transform: math3d.Identity()}
 	numbers := t.numbers("transform")
 	if len(numbers) != 0 && len(numbers) != 12 {
 		t.fail("transform", "it has %d numbers, not 12", len(numbers))
@@ -108,7 +108,7 @@ func (r *partReader) readReference(t *tag) reference {
 
 func (r *partReader) startObject(t *tag) {
 	r.object = &object{name: t.text("name"), geometry: model.New(r.src, "")}
-	r.objectID, r.defaultGroup, r.highestVertex = toIndex(t.number("id")), t.index("pid"), 0
+	r.objectID, r.defaultGroup, r.highestVertex = model.Index(t.number("id")), t.index("pid"), 0
 	r.objects[r.objectID], r.triangle, r.volumes, r.midpoints = r.object, 0, nil, map[side]uint32{}
 	if r.isRoot {
 		r.volumes = r.project.volumesOf(r.objectID)
@@ -126,7 +126,7 @@ func (r *partReader) startObject(t *tag) {
 func (r *partReader) addTriangle(t *tag) {
 	m, f := r.object.geometry, &r.face
 	positions, colors, uvs := &r.corners[0], &r.corners[1], &r.corners[2]
-	*positions = [3]uint32{toIndex(t.number("v1")), toIndex(t.number("v2")), toIndex(t.number("v3"))}
+	*positions = [3]uint32{model.Index(t.number("v1")), model.Index(t.number("v2")), model.Index(t.number("v3"))}
 	r.highestVertex = max(r.highestVertex, positions[0], positions[1], positions[2])
 	*f, m.Part.Material = model.Face{Positions: positions[:]}, r.object.material
 	if volume := r.nextVolume(); volume != nil {

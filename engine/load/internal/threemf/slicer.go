@@ -3,7 +3,6 @@ package threemf
 import (
 	"cmp"
 	"encoding/json"
-	"io"
 	"regexp"
 	"slices"
 	"strings"
@@ -55,10 +54,9 @@ func (l *loader) readProject() {
 
 func (l *loader) readText(name string) []byte {
 	const copies = 16 // that reading it and listing its colors may make
-	f := l.archive.Open(name)
-	defer f.Close()
-	l.src.Reserve(copies * f.Size)
-	return fail.Or(io.ReadAll(scan.Decode(f)))
+	data := l.archive.ReadAll(name)
+	l.src.Reserve(copies * int64(len(data)))
+	return scan.Text(data)
 }
 
 func (l *loader) readBambuFilaments(name string) {

@@ -67,7 +67,11 @@ type reference struct {
 func Load(src *source.Source, f *source.File) *engine.Scene {
 	l := &loader{src: src, archive: archive.Open(src, f, "3MF"), parts: map[string]*part{}, palette: newPalette()}
 	l.readProject()
-	root := l.rootPart()
+	name := l.rootName()
+	if !l.archive.Has(name) {
+		fail.With("the file is a zip archive without a 3MF model (%s): if it holds another kind of model, unpack it", name)
+	}
+	root := l.part(name)
 	l.project.apply(root)
 	if len(root.build) == 0 {
 		fail.With("the file has no geometry: its build has no items")
@@ -94,18 +98,19 @@ func Load(src *source.Source, f *source.File) *engine.Scene {
 
 func scaling(factor float32) math3d.Mat4 { return math3d.Scaling(math3d.V3(factor, factor, factor)) }
 
-// rootPart reads the model that the package's relationships point to.
-func (l *loader) rootPart() *part {
+// rootName returns that of the model that the package's relationships point to.
+func (l *loader) rootName() string {
+	const relationships = "_rels/.rels"
+	defer fail.In(relationships)
 	name := "3D/3dmodel.model"
-	l.readXMLIfThere("_rels/.rels", func(t *tag) {
-		if t.is("Relationship") && strings.HasSuffix(t.text("Type"), "/3dmodel") {
-			name = t.text("Target")
-		}
-	})
-	if !l.archive.Has(name) {
-		fail.With("the file is a zip archive without a 3MF model (%s): if it holds another kind of model, unpack it", name)
+	if l.archive.Has(relationships) {
+		l.readXML(relationships, func(t *tag) {
+			if t.is("Relationship") && strings.HasSuffix(t.text("Type"), "/3dmodel") {
+				name = t.text("Target")
+			}
+		})
 	}
-	return l.part(name)
+	return name
 }
 
 // part reads the named part, once.

@@ -1,13 +1,14 @@
 package threemf
 
 import (
-	"bufio"
 	"bytes"
-	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
-	"math"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/orisano/gosax"
 
 	"github.com/facet/facet/engine/load/internal/fail"
 	"github.com/facet/facet/engine/load/internal/model"
@@ -20,18 +21,16 @@ import (
 type tag struct {
 	name       []byte
 	end        bool
-	attributes []attribute
+	attributes []gosax.Attribute
 }
-
-type attribute struct{ name, value []byte }
 
 // is reports whether the tag starts an element of this name.
 func (t *tag) is(name string) bool { return !t.end && string(t.name) == name }
 
 func (t *tag) value(name string) []byte {
 	for i := range t.attributes {
-		if string(t.attributes[i].name) == name {
-			return t.attributes[i].value
+		if string(t.attributes[i].Key) == name {
+			return t.attributes[i].Value
 		}
 	}
 	return nil
@@ -44,24 +43,22 @@ func (t *tag) fail(name, format string, args ...any) {
 }
 
 // number reads an attribute that must be there.
-func (t *tag) number(name string) float64 {
-	v, err := scan.ParseFloat(bytes.TrimSpace(t.value(name)))
-	if err != nil {
-		t.fail(name, "%w", err)
-	}
-	return v
-}
+func (t *tag) number(name string) float64 { return t.parseNumber(name, bytes.TrimSpace(t.value(name))) }
 
 // numbers reads a list, which is empty if the attribute is missing.
 func (t *tag) numbers(name string) (list []float64) {
 	for word := range bytes.FieldsSeq(t.value(name)) {
-		v, err := scan.ParseFloat(word)
-		if err != nil {
-			t.fail(name, "%w", err)
-		}
-		list = append(list, v)
+		list = append(list, t.parseNumber(name, word))
 	}
 	return list
+}
+
+func (t *tag) parseNumber(name string, word []byte) float64 {
+	v, err := scan.ParseFloat(word)
+	if err != nil {
+		t.fail(name, "%w", err)
+	}
+	return v
 }
 
 // index reads an index or an ID. It is [model.None] if the attribute is missing or negative.
@@ -69,65 +66,74 @@ func (t *tag) index(name string) uint32 {
 	if len(t.value(name)) == 0 {
 		return model.None
 	}
-	return toIndex(t.number(name))
+	return model.Index(t.number(name))
 }
 
-func toIndex(v float64) uint32 {
-	if v >= 0 && v < model.None && v == math.Trunc(v) {
-		return uint32(v)
-	}
-	return model.None
-}
-
-// readXML calls visit with each tag of a part.
+// readXML calls visit with each tag of a part. Nearly all of a model is tags, and encoding/xml takes
+// several times as long for them.
 func (l *loader) readXML(name string, visit func(*tag)) {
 	f := l.archive.Open(name)
 	defer f.Close()
-	// The decoder takes a bufio.Reader as it is, so after a tag both are at the same place.
 	m := &meter{src: l.src, reader: scan.Decode(f)}
-	input := bufio.NewReaderSize(m, 16<<10)
-	decoder := xml.NewDecoder(input)
-	decoder.Strict = false // slicers have written file names without escaping their ampersands
-	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
+	events := gosax.NewReaderSize(m, 16<<10)
+	events.EmitSelfClosingTag = true
 	var t tag
 	for depth := 0; ; m.current = 0 {
-		token, err := decoder.RawToken()
-		switch e, broken := errors.AsType[*xml.SyntaxError](err); {
-		case broken:
-			fail.With("the XML is broken: %s", e.Msg) // its line leaves out what the decoder was spared
-		case errors.Is(err, io.EOF) && depth > 0:
+		event, err := events.Event()
+		switch {
+		case errors.Is(err, io.EOF), event.Type() == gosax.EventEOF && depth > 0:
 			fail.With("the XML is cut short")
-		case errors.Is(err, io.EOF):
+		case err != nil:
+			fail.On(err)
+		case event.Type() == gosax.EventEOF:
 			return
-		}
-		switch token := fail.Or(token, err).(type) {
-		case xml.StartElement:
-			t, depth = tag{name: []byte(token.Name.Local), attributes: t.attributes[:0]}, depth+1
-			for _, a := range token.Attr {
-				t.attributes = append(t.attributes, attribute{[]byte(a.Name.Local), []byte(a.Value)})
-			}
-		case xml.EndElement:
-			t, depth = tag{name: []byte(token.Name.Local), end: true, attributes: t.attributes[:0]}, depth-1
-		default:
-			continue
-		}
-		inList := t.is("vertices") || t.is("triangles") || t.end && isListItem(t.name)
-		for more := true; more; more = inList && t.readListItem(input) {
+		case event.Type() == gosax.EventStart:
+			t.parse(event.Bytes)
 			visit(&t)
-			m.current = 0
+			depth++
+		case event.Type() == gosax.EventEnd:
+			name, _ := gosax.Name(event.Bytes)
+			t = tag{name: localName(name), end: true, attributes: t.attributes[:0]}
+			visit(&t)
+			depth--
 		}
 	}
 }
 
-// readXMLIfThere is readXML for a part that a package need not have.
-func (l *loader) readXMLIfThere(name string, visit func(*tag)) {
-	defer fail.In(name)
-	if l.archive.Has(name) {
-		l.readXML(name, visit)
+// parse reads a start tag.
+func (t *tag) parse(text []byte) {
+	name, rest := gosax.Name(text)
+	if len(name) == 0 || bytes.IndexByte(name, '<') >= 0 {
+		fail.With("the XML is broken: %.40q is no tag", text)
+	}
+	if !utf8.Valid(text) {
+		fail.With("the XML is broken: %.80q has invalid UTF-8", text)
+	}
+	*t = tag{name: localName(name), attributes: t.attributes[:0]}
+	for len(rest) > 0 {
+		a, after, err := gosax.NextAttribute(rest)
+		if err != nil {
+			fail.With("the XML is broken: %.80q: %w", text, err)
+		}
+		if rest = after; len(a.Value) >= len(`""`) {
+			t.attributes = append(t.attributes, gosax.Attribute{Key: localName(a.Key), Value: unescape(a.Value[1 : len(a.Value)-1])})
+		}
 	}
 }
 
-// A meter counts the longest token against the limit on memory, as the XML decoder holds it whole.
+func localName(name []byte) []byte { return name[bytes.LastIndexByte(name, ':')+1:] }
+
+// unescape leaves a value as it is if it must: slicers have written names with bare ampersands.
+func unescape(value []byte) []byte {
+	if slices.Contains(value, '&') {
+		if plain, err := gosax.Unescape(bytes.Clone(value)); err == nil {
+			return plain
+		}
+	}
+	return value
+}
+
+// A meter counts the longest token against the limit on memory, as the XML reader holds it whole.
 type meter struct {
 	src              *source.Source
 	reader           io.Reader
@@ -142,58 +148,4 @@ func (m *meter) Read(p []byte) (int, error) {
 		m.longest = m.current
 	}
 	return n, err
-}
-
-func isListItem(name []byte) bool { return string(name) == "vertex" || string(name) == "triangle" }
-
-// readListItem reads the next element if it is a plain, empty <vertex> or <triangle> that has been
-// buffered whole, and reports whether it was. Those are nearly all of a file, and the XML decoder
-// takes several times as long for them.
-func (t *tag) readListItem(input *bufio.Reader) bool {
-	buffered, _ := input.Peek(input.Buffered())
-	rest, ok := bytes.CutPrefix(skipBlanks(buffered), []byte("<"))
-	if t.name, rest = cutName(rest); !ok || !isListItem(t.name) {
-		return false
-	}
-	t.end, t.attributes = false, t.attributes[:0]
-	for {
-		var a attribute
-		if a.name, rest = cutName(skipBlanks(rest)); len(a.name) == 0 {
-			break
-		}
-		if rest, ok = bytes.CutPrefix(rest, []byte(`="`)); !ok {
-			return false
-		}
-		end := 0
-		for end < len(rest) && rest[end] != '"' && rest[end] != '&' {
-			end++
-		}
-		if end == len(rest) || rest[end] != '"' {
-			return false
-		}
-		a.value, rest = rest[:end], rest[end+1:]
-		t.attributes = append(t.attributes, a)
-	}
-	if rest, ok = bytes.CutPrefix(rest, []byte("/>")); ok {
-		_, _ = input.Discard(len(buffered) - len(rest)) // these bytes are buffered
-	}
-	return ok
-}
-
-func skipBlanks(text []byte) []byte {
-	for len(text) > 0 && text[0] <= ' ' {
-		text = text[1:]
-	}
-	return text
-}
-
-// cutName takes a name off the text, and returns it without its prefix.
-func cutName(text []byte) (name, rest []byte) {
-	start, end := 0, 0
-	for ; end < len(text) && (text[end] >= 'A' || text[end] >= '0' && text[end] <= ':'); end++ {
-		if text[end] == ':' {
-			start = end + 1
-		}
-	}
-	return text[start:end], text[end:]
 }
