@@ -80,7 +80,7 @@ func (s *Scene) batch(ctx context.Context, threads, answers, n int, do func(work
 	if answers != n {
 		return fmt.Errorf("engine: a batch of %d queries has room for %d answers", n, answers)
 	}
-	if _, err := s.snapshotWithin(ctx, threads); err != nil {
+	if err := s.update(ctx, threads); err != nil {
 		return err
 	}
 	job := func(worker, i int) { do(worker, i*piece, min((i+1)*piece, n)) }

@@ -30,7 +30,8 @@ func newTown(nodes, moving int) *town {
 		n := NewNode("", t.anyMesh())
 		t.move(n)
 		n.SetPosition(t.point(reach).Mul(v3(1, 0, 1)))
-		if _ = t.Add(n); i%(nodes/moving) == 0 {
+		_ = t.Add(n)
+		if moving > 0 && i%(nodes/moving) == 0 {
 			t.movers, t.headway = append(t.movers, n), append(t.headway, t.point(0.2).Mul(v3(1, 0, 1)))
 		}
 	}

@@ -1,8 +1,6 @@
 package engine
 
 import (
-	"iter"
-
 	"github.com/facet/facet/engine/internal/world"
 	"github.com/facet/facet/math3d"
 )
@@ -23,11 +21,8 @@ func (s *Scene) Bounds() math3d.Box {
 // Bounds is [Scene.Bounds] for the node and all below it. It is empty outside a scene.
 func (n *Node) Bounds() math3d.Box {
 	box := math3d.EmptyBox()
-	if n.scene != nil {
-		snapshot := n.scene.snapshot()
-		for at := range n.All() {
-			box = snapshot.Extend(box, at.slot)
-		}
+	for at := range n.withMeshes(world.Shown) {
+		box = n.scene.snapshot().Extend(box, at.slot)
 	}
 	return box
 }
@@ -38,22 +33,7 @@ func (s *Scene) radius() float32 {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.knownRadius == 0 {
-		s.knownRadius = snapshot.Radius(center, func(slot world.Slot) bool { return len(s.nodes[slot].binding.geometry.users) > 1 })
+		s.knownRadius = snapshot.Radius(center, func(slot world.Slot) bool { return len(s.nodes[slot].geometry.users) > 1 })
 	}
 	return s.knownRadius
-}
-
-// shownBodies yields the posed meshes that show, of the node and of all below it.
-func (n *Node) shownBodies() iter.Seq[*world.Body] {
-	return func(yield func(*world.Body) bool) {
-		if n.scene == nil {
-			return
-		}
-		snapshot := n.scene.snapshot()
-		for at := range n.All() {
-			if snapshot.Shows(at.slot) && !yield(snapshot.Body(at.slot)) {
-				return
-			}
-		}
-	}
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 	"sync/atomic"
 
@@ -52,17 +53,12 @@ func (m *Model) FindAnimation(name string) *Animation { return findAnimation(m.A
 func (n *Node) Clone() *Node {
 	copies := map[*Node]*Node{}
 	for old := range n.All() {
-		c := NewNode(old.Name, old.mesh)
-		c.Extras, c.FileIndex, c.Data = old.Extras, old.FileIndex, old.Data
-		c.tint, c.appearance.Overrides, c.hiddenPrimitives = old.tint, slices.Clone(old.appearance.Overrides), old.hiddenPrimitives
-		c.position, c.remainder, c.rotation, c.scale = old.position, old.remainder, old.rotation, old.scale
+		c := NewNode(old.Name, nil)
+		c.Extras, c.FileIndex, c.Data, c.attributes = old.Extras, old.FileIndex, old.Data, old.attributes
+		c.appearance.Overrides, c.weights, c.properties = slices.Clone(c.appearance.Overrides), slices.Clone(c.weights), slices.Clip(c.properties)
 		if old.matrix != nil {
 			c.matrix = new(*old.matrix)
 		}
-		c.material, c.light, c.camera = old.material, old.light, old.camera
-		c.hidden, c.helper, c.shadowless = old.hidden, old.helper, old.shadowless
-		c.variants, c.ownMesh, c.properties = old.variants, old.ownMesh, slices.Clip(old.properties)
-		c.SetWeights(old.Weights())
 		if old != n {
 			copies[old.parent].link(c)
 		}
@@ -70,21 +66,14 @@ func (n *Node) Clone() *Node {
 		c.origin = origin{old.serial, copies[n].serial}
 	}
 	skins := map[*Skin]*Skin{} // nodes that share a skin share its copy
-	for old, c := range copies {
-		skin := old.Skin()
-		if skin == nil {
-			continue
-		}
-		if skins[skin] == nil {
-			joints := slices.Clone(skin.Joints)
-			for i, joint := range joints {
-				if copied := copies[joint]; copied != nil {
-					joints[i] = copied
-				}
+	for _, c := range copies {
+		if skin := c.skin; skin != nil && skins[skin] == nil {
+			skins[skin] = &Skin{InverseBinds: skin.InverseBinds}
+			for _, joint := range skin.Joints {
+				skins[skin].Joints = append(skins[skin].Joints, cmp.Or(copies[joint], joint))
 			}
-			skins[skin] = &Skin{Joints: joints, InverseBinds: skin.InverseBinds}
 		}
-		c.SetSkin(skins[skin])
+		c.skin = skins[c.skin]
 	}
 	return copies[n]
 }

@@ -56,7 +56,8 @@ func (m *characterMove) footingUnder(point math3d.Vec3, within float32) footing 
 }
 
 func (m *characterMove) footingAt(s Surface, normal math3d.Vec3) footing {
-	if s.FaceNormal = normal; normal.Dot(m.up) < 0 {
+	s.FaceNormal = normal
+	if normal.Dot(m.up) < 0 {
 		s.FaceNormal = normal.Neg()
 	}
 	cosine := s.FaceNormal.Dot(m.up)

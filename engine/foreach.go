@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"slices"
 
 	"github.com/facet/facet/internal/parallel"
 )
@@ -39,3 +40,6 @@ func emptied[T any](list []T) []T {
 	clear(list)
 	return list[:0]
 }
+
+// resized returns a list of n items, in the memory of an old one if that has room.
+func resized[T any](list []T, n int) []T { return slices.Grow(list[:0], n)[:n] }

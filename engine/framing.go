@@ -34,10 +34,7 @@ func (r *Renderer) Fit(ctx context.Context, c *Camera, s *Scene, bounds image.Re
 	if !(f.Margin >= 0 && f.Margin < 0.5) {
 		return target, fmt.Errorf("engine: a margin of %v is not from 0 to below 0.5", f.Margin)
 	}
-	sub := subject{ctx: ctx, scene: s, Framing: f, tiny: s.Bounds().Size().Len() / 64, omitted: map[world.Slot]bool{}}
-	for n := range r.omitted(s) {
-		sub.omitted[n.slot] = true
-	}
+	sub := subject{ctx: ctx, scene: s, Framing: f, tiny: s.Bounds().Size().Len() / 64, accept: Except(r.Omit...).Accept}
 	box := sub.bounds()
 	if tiny := box.Size().Len() / 64; tiny < sub.tiny/2 { // most of the scene's bounds hold nothing that shows
 		sub.tiny = tiny
@@ -82,7 +79,8 @@ func (r *Renderer) Fit(ctx context.Context, c *Camera, s *Scene, bounds image.Re
 // PointWidth returns the greatest [render.Mesh.PointWidth] of what shows, in the world's units. With
 // half of it as the Radius of a [Tolerance], no ray passes between the points of a solid cloud.
 func (s *Scene) PointWidth() (width float32) {
-	for body := range s.root.shownBodies() {
+	for n := range s.root.withMeshes(world.Shown) {
+		body := n.body()
 		width = max(width, body.WorldFromMesh.Vector(math3d.V3(body.Geometry.Mesh.PointWidth(), 0, 0)).Len())
 	}
 	return width
@@ -110,7 +108,7 @@ type subject struct {
 	Framing
 	ctx     context.Context
 	scene   *Scene
-	omitted map[world.Slot]bool
+	accept  func(*Node) bool
 	tiny    float32     // a smaller mesh goes by its box, which spares the vertices of a field of instances
 	origin  math3d.Vec3 // of the points that it returns
 	spin    bool        // each point stands for its whole circle about the up axis
@@ -206,12 +204,13 @@ func (sub *subject) visit(offer func(p math3d.Vec3, keep bool) bool) {
 		}
 	}
 	var shows []bool
-	for body := range sub.scene.root.shownBodies() {
+	for n := range sub.scene.root.withMeshes(world.Shown) {
+		body := n.body()
 		g, place := body.Geometry, body.WorldFromMesh
-		if sub.omitted[body.Slot] || !offerCorners(g.Bounds, place, false) {
+		if !offerCorners(g.Bounds, place, false) || !sub.accept(n) {
 			continue
 		}
-		shows = slices.AppendSeq(shows[:0], body.PrimitivesShow())
+		shows = body.AppendShows(shows[:0])
 		if !slices.Contains(shows, true) {
 			continue
 		}

@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"slices"
+
 	"github.com/facet/facet/engine/internal/world"
 	"github.com/facet/facet/render"
 )
@@ -10,7 +12,6 @@ type geometry struct {
 	world.Geometry
 	measured bool
 	users    []*Node
-	bounder  poseBounder
 }
 
 // A geometryKey is what nodes must have in common to share a geometry.
@@ -23,40 +24,32 @@ func (g *geometry) key() geometryKey { return geometryKey{g.Mesh, g.Hidden} }
 
 // measureAtRest measures a node's own mesh, unless a sync that was cut short has.
 func (g *geometry) measureAtRest() {
-	if g.measured || len(g.users) == 0 {
-		return
+	if !g.measured && len(g.users) > 0 {
+		g.Measure()
+		g.measured = true
 	}
-	g.Measure(g.Mesh.Validate())
-	if g.Err == nil {
-		g.bounder.measure(g.Mesh)
-	}
-	g.measured = true
 }
 
-// geometryOf returns a mesh's geometry, which is queued to be measured if it is new, or nil.
-func (s *Scene) geometryOf(key geometryKey) *geometry {
+// joinGeometry makes a node a user of its mesh's geometry, which is queued to be measured if it is new.
+func (s *Scene) joinGeometry(n *Node, key geometryKey) {
 	g := s.geometries[key]
-	if g == nil && key.mesh != nil {
+	if g == nil {
 		g = &geometry{Geometry: world.Geometry{Mesh: key.mesh, Hidden: key.hidden}}
 		s.geometries[key], s.unmeasured = g, append(s.unmeasured, g)
 	}
-	return g
+	n.geometry, n.user, g.users = g, int32(len(g.users)), append(g.users, n)
 }
 
-// setGeometry makes n a user of g, and forgets its old geometry if no other node uses that.
-func (s *Scene) setGeometry(n *Node, g *geometry) {
-	b := &n.binding
-	if old := b.geometry; old == g {
+// leaveGeometry undoes joinGeometry, if there is need, and forgets a geometry that no node uses.
+func (n *Node) leaveGeometry() {
+	g := n.geometry
+	if g == nil {
 		return
-	} else if old != nil {
-		last := len(old.users) - 1
-		old.users[b.user], old.users[last].binding.user = old.users[last], b.user
-		old.users[last], old.users = nil, old.users[:last]
-		if last == 0 && s.geometries[old.key()] == old {
-			delete(s.geometries, old.key())
-		}
 	}
-	if b.geometry = g; g != nil {
-		b.user, g.users = int32(len(g.users)), append(g.users, n)
+	last := len(g.users) - 1
+	g.users[n.user], g.users[last].user = g.users[last], n.user
+	n.geometry, g.users = nil, slices.Delete(g.users, last, last+1)
+	if last == 0 {
+		delete(n.scene.geometries, g.key())
 	}
 }

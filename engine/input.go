@@ -222,8 +222,9 @@ func (t *tracker) read(in *Input, events []Event, now time.Duration) (taken int)
 	for ; taken < len(events) && !mustWait(in, events[taken]); taken++ {
 		t.take(in, events[taken], now)
 	}
-	if in.Cursor = t.cursor; in.Captured {
-		in.Cursor = math3d.V2(float32(in.Size.X), float32(in.Size.Y)).Scale(0.5)
+	in.Cursor = t.cursor
+	if in.Captured {
+		in.Cursor = middle(in.Bounds())
 	}
 	return taken
 }

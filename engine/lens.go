@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"image"
-
 	"image/draw"
 	"slices"
 
@@ -191,15 +190,14 @@ type film struct {
 // load makes the film a picture of the same kind as another.
 func (f *film) load(like draw.Image, bounds image.Rectangle) draw.Image {
 	f.light.Rect, f.shown.Rect, f.shown.Stride = bounds, bounds, 8*bounds.Dx()
-	if _, f.linear = like.(*render.LinearImage); f.linear {
+	_, f.linear = like.(*render.LinearImage)
+	if f.linear {
 		f.light.Pix = resized(f.light.Pix, bounds.Dx()*bounds.Dy())
 		return &f.light
 	}
 	f.shown.Pix = resized(f.shown.Pix, f.shown.Stride*bounds.Dy())
 	return &f.shown
 }
-
-func resized[T any](list []T, n int) []T { return slices.Grow(list[:0], n)[:n] }
 
 func (f *film) at(i int) math3d.Vec4 {
 	if f.linear {

@@ -40,7 +40,7 @@ func (r *Renderer) Meter(ctx context.Context, s *Scene, c Camera, bounds image.R
 // AutoExposure returns the exposure that the options' Metering chooses for a picture, whatever it
 // holds now. It returns zero, without measuring, for a picture that is of no concern to the mode.
 func (r *Renderer) AutoExposure(ctx context.Context, s *Scene, c Camera, bounds image.Rectangle) (float32, error) {
-	if _, err := s.snapshotWithin(ctx, r.Threads); err != nil {
+	if err := s.update(ctx, r.Threads); err != nil {
 		return 0, err
 	}
 	mode, lights := r.Metering.Mode, s.hasLights(r.Lighting)

@@ -22,52 +22,64 @@ type Node struct {
 	// Data is for the program's own use. Copies get the same value.
 	Data any
 
-	scene                           *Scene
 	parent, first, last, prev, next *Node
-	id                              int32
-	slot                            int32 // index in scene.nodes, and in scene.world
-	depth                           int32 // number of ancestors, while in a scene
+	membership
+	attributes
 
-	hidden, helper bool
-	shadowless     bool
-	castsNothing   bool        // it or a node above is shadowless
-	queued         bool        // in scene.moved, or its parent is queued
-	stale          bool        // in scene.stale
-	layer          world.Layer // its flags, joined with those of all above it
+	rest   map[Path][]float32 // what animations have overwritten
+	custom *customProperty    // set if this node is a stand-in from AddProperty
+	serial uint64
+	origin origin
+}
 
+// attributes are what a node's setters set, and a clone copies.
+type attributes struct {
 	position, scale math3d.Vec3
 	rotation        math3d.Quat
 	matrix          *math3d.Mat4 // if set, it stands for the three above
 	remainder       math3d.Vec3  // what position cannot hold of a precise one
-	world           math3d.Mat4
 
-	mesh     *render.Mesh
-	material *render.Material
-	light    *render.Light
-	camera   *Camera
-	pose     *pose
-	variants []Variant
-	ownMesh  *render.Mesh // what it shows in no variant
+	hidden, helper, shadowless bool
+	tint                       render.Color
+	appearance                 render.Appearance // its Tint includes those above
+	hiddenPrimitives           string            // see world.Geometry
 
-	tint             render.Color
-	appearance       render.Appearance // its Tint includes those above
-	hiddenPrimitives string            // see world.Geometry
+	mesh       *render.Mesh
+	material   *render.Material
+	skin       *Skin
+	weights    []float32
+	light      *render.Light
+	camera     *Camera
+	variants   []Variant
+	ownMesh    *render.Mesh // what it shows in no variant
+	properties []*Node      // the stand-ins that AddProperty made
+}
 
-	rest       map[Path][]float32 // what animations have overwritten
-	properties []*Node            // the stand-ins that AddProperty made
-	custom     *customProperty    // set if this node is such a stand-in
+// A membership is what a scene keeps in each of its nodes.
+type membership struct {
+	scene *Scene
+	id    int32
+	slot  int32 // index in scene.nodes, and in scene.world
+	depth int32 // number of ancestors
 
-	serial uint64
-	origin origin
+	queued       bool        // in scene.moved, or its parent is queued
+	stale        bool        // in scene.stale
+	castsNothing bool        // it or a node above is shadowless
+	layer        world.Layer // its flags, joined with those of all above it
+	world        math3d.Mat4
 
-	solids [2]atomic.Pointer[assembly] // without and with what is hidden
-
-	binding binding
+	geometry  *geometry                   // of its mesh, or nil
+	user      int32                       // index in geometry.users
+	palette   *palette                    // of its skin, or nil
+	followers []*palette                  // scene.followers of the node, which would be slow to look up
+	solids    [2]atomic.Pointer[assembly] // without and with what is hidden
 }
 
 // NewNode returns a node at its parent's origin. The mesh may be nil, or shared with other nodes.
 func NewNode(name string, mesh *render.Mesh) *Node {
-	return &Node{Name: name, FileIndex: -1, mesh: mesh, id: -1, serial: serials.Add(1), scale: math3d.V3(1, 1, 1), rotation: math3d.Quat{W: 1}}
+	n := &Node{Name: name, FileIndex: -1, serial: serials.Add(1)}
+	n.id, n.mesh, n.scale, n.rotation = -1, mesh, math3d.V3(1, 1, 1), math3d.Quat{W: 1}
+	return n
 }
 
 // ID returns the number that [Scene.Node] and [render.Buffers] know the node by, or -1 outside a

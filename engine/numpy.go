@@ -2,6 +2,7 @@ package engine
 
 import (
 	"archive/zip"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -42,34 +43,32 @@ func WriteLinear(w io.Writer, picture *render.LinearImage) error {
 func WriteNPZ(w io.Writer, b *render.Buffers, s *Scene, c Camera) error {
 	bounds := image.Rect(0, 0, b.Width, b.Height)
 	archive := zip.NewWriter(w)
-	add := func(name string, write func(io.Writer, *render.Buffers) error) error {
+	var failed error
+	add := func(name, dtype string, data any, shape ...int) {
 		file, err := archive.Create(name + ".npy")
-		if err != nil {
-			return err
+		if err == nil {
+			err = writeNPY(file, dtype, data, shape...)
 		}
-		return write(file, b)
+		failed = cmp.Or(failed, err)
 	}
-	addMatrix := func(name string, rows any, size int) error {
-		return add(name, func(w io.Writer, _ *render.Buffers) error { return writeNPY(w, "<f4", rows, size, size) })
-	}
-	err := errors.Join(
-		add("depth", WriteDepth), add("normals", WriteNormals), add("ids", WriteIDs),
-		addMatrix("view_from_world", c.ViewFromWorld().Transpose(), 4),
-		addMatrix("clip_from_view", c.ClipFromView(s, bounds).Transpose(), 4),
-	)
-	if err == nil && c.OrthoHeight <= 0 {
+	add("depth", "<f4", b.Depth, b.Height, b.Width)
+	add("normals", "<f4", b.Normals, b.Height, b.Width, 3)
+	add("ids", "<i4", b.IDs, b.Height, b.Width, 3)
+	add("view_from_world", "<f4", c.ViewFromWorld().Transpose(), 4, 4)
+	add("clip_from_view", "<f4", c.ClipFromView(s, bounds).Transpose(), 4, 4)
+	if c.OrthoHeight <= 0 {
 		size, ahead := c.pixelGrid(bounds) // OpenCV puts the first pixel's center at 0, not 0.5
-		err = addMatrix("intrinsics", [9]float32{1 / size.X, 0, ahead.X - 0.5, 0, 1 / size.Y, ahead.Y - 0.5, 0, 0, 1}, 3)
+		add("intrinsics", "<f4", [9]float32{1 / size.X, 0, ahead.X - 0.5, 0, 1 / size.Y, ahead.Y - 0.5, 0, 0, 1}, 3, 3)
 	}
-	if err == nil && c.distorted() {
+	if failed == nil && c.distorted() {
 		rays, lens := make([]math3d.Vec3, len(b.Depth)), Camera{Intrinsics: c.Intrinsics}
 		for i := range rays {
 			rays[i] = lens.Ray(i%b.Width, i/b.Width, bounds).Direction
 		}
-		err = add("rays", func(w io.Writer, _ *render.Buffers) error { return writeNPY(w, "<f4", rays, b.Height, b.Width, 3) })
+		add("rays", "<f4", rays, b.Height, b.Width, 3)
 	}
-	if err != nil {
-		return err
+	if failed != nil {
+		return failed
 	}
 	return archive.Close()
 }

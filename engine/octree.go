@@ -15,18 +15,17 @@ import (
 // them have reached a mesh. It reads the scene as a query does. Progress, if not nil, is told how
 // many triangles and splats are done, by one goroutine at a time.
 func (s *Scene) BuildOctrees(ctx context.Context, progress func(done, total int)) error {
-	snapshot, err := s.snapshotWithin(ctx, 0)
-	if err != nil {
+	if err := s.update(ctx, 0); err != nil {
 		return err
 	}
 	var meshes []*spatial.Mesh
 	done, total, seen := 0, 0, map[*world.Geometry]bool{}
-	for slot := range world.Slot(snapshot.Len()) {
-		if snapshot.Layer(slot)&world.Helper != 0 || ctx.Err() != nil {
-			continue
+	for n := range s.root.withMeshes(world.Hidden) {
+		if err := ctx.Err(); err != nil {
+			return err
 		}
-		if b := snapshot.Body(slot); b != nil && !seen[b.Geometry] {
-			meshes, seen[b.Geometry] = b.Geometry.AppendIndices(meshes), true
+		if g := n.body().Geometry; !seen[g] {
+			meshes, seen[g] = g.AppendIndices(meshes), true
 		}
 	}
 	for _, m := range meshes {

@@ -74,3 +74,17 @@ func (s *Scene) trianglesIn(shape spatial.Shape, f Filter) (found []WorldTriangl
 	slices.SortFunc(found, order)
 	return slices.CompactFunc(found, func(a, b WorldTriangle) bool { return order(a, b) == 0 })
 }
+
+// Touches reports whether a posed triangle of the node, or of one below it, shares a point with one
+// of other or below that. A mesh that is wholly inside another does not touch it: see
+// [Node.Encloses]. Hidden nodes count, but not helpers or nodes outside a scene.
+func (n *Node) Touches(other *Node) bool {
+	for a, aBox := range n.withMeshes(world.Hidden) {
+		for b, bBox := range other.withMeshes(world.Hidden) {
+			if aBox.Overlaps(bBox) && a.body().Touches(b.body()) {
+				return true
+			}
+		}
+	}
+	return false
+}

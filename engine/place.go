@@ -37,9 +37,7 @@ func (s *Scene) place(threads int) {
 		threads = 1
 	}
 	threads = parallel.Workers(threads)
-	for len(s.placers) < threads {
-		s.placers = append(s.placers, placer{})
-	}
+	s.placers = resized(s.placers, threads)
 	tops := slices.DeleteFunc(s.moved, func(n *Node) bool { return n.scene != s || n.parent != nil && n.parent.queued })
 	slices.SortFunc(tops, func(a, b *Node) int { return cmp.Compare(a.depth, b.depth) })
 	// Nodes of one depth have nothing below them in common.
@@ -64,14 +62,13 @@ func (s *Scene) place(threads int) {
 }
 
 func placeAllBelow(worker int, top *Node) {
-	s := top.scene
-	found := &s.placers[worker]
+	found := &top.scene.placers[worker]
 	for n := top; n != nil; n = n.successor(top) {
 		n.place()
-		if !n.stale && (n.mesh != nil || n.binding.geometry != nil) {
+		if !n.stale && (n.mesh != nil || n.geometry != nil) {
 			n.stale, found.nodes = true, append(found.nodes, n)
 		}
-		for _, p := range n.binding.followers {
+		for _, p := range n.followers {
 			if !p.stale.Load() && !p.stale.Swap(true) {
 				found.palettes = append(found.palettes, p)
 			}
@@ -81,15 +78,14 @@ func placeAllBelow(worker int, top *Node) {
 
 func (n *Node) place() {
 	n.queued = false
-	n.world, n.layer, n.appearance.Tint = n.Matrix(), world.Shown, n.tint
-	if n.parent != nil {
-		n.world, n.layer = n.parent.world.Mul(n.world), n.parent.layer
-		n.appearance.Tint = n.tint.Tinted(n.parent.appearance.Tint)
+	n.world, n.layer, n.appearance.Tint, n.castsNothing = n.Matrix(), world.Shown, n.tint, n.shadowless
+	if p := n.parent; p != nil {
+		n.world, n.layer = p.world.Mul(n.world), p.layer
+		n.appearance.Tint, n.castsNothing = n.tint.Tinted(p.appearance.Tint), n.shadowless || p.castsNothing
+		if n.remainder != (math3d.Vec3{}) {
+			n.world = math3d.Translation(p.world.Vector(n.remainder)).Mul(n.world)
+		}
 	}
-	if n.remainder != (math3d.Vec3{}) && n.parent != nil {
-		n.world = math3d.Translation(n.parent.world.Vector(n.remainder)).Mul(n.world)
-	}
-	n.castsNothing = n.shadowless || n.parent != nil && n.parent.castsNothing
 	if n.hidden {
 		n.layer |= world.Hidden
 	}

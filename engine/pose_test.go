@@ -108,7 +108,7 @@ func TestPosesFollowEveryChangeAndStayInTheirBoxes(t *testing.T) {
 			w.move(skin.Joints[w.random.IntN(3)])
 		}
 		if round%3 == 0 {
-			_, _ = s.snapshotWithin(canceled(), 0)
+			_ = s.update(canceled(), 0)
 			continue
 		}
 		for _, n := range bodies {

@@ -1,12 +1,23 @@
 package engine
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/facet/facet/engine/internal/world"
+	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render"
 )
+
+// A Ray is a half line in the world, or a stretch of one.
+type Ray struct {
+	// Direction may have any length but zero.
+	Origin, Direction math3d.Vec3
+	// Near and Far limit the distance of hits from the origin. A Far of zero is no limit.
+	Near, Far float32
+}
+
+// Line returns the ray's whole line, with distance as its parameter, to meet planes and lines with.
+func (r Ray) Line() math3d.Line3 {
+	return math3d.Line3{Origin: r.Origin, Direction: r.Direction.Normalize()}
+}
 
 // Pick returns the triangle that a picture shows along a ray from [Camera.Ray], with its normals on
 // the side that is seen. It is [Scene.Raycast] with a Visible filter, and then [Hit.Surface].
@@ -70,14 +81,11 @@ func (s *Scene) RaycastAny(ray Ray, f Filter) bool {
 // RaycastAll returns a hit for each triangle that a ray meets, nearest first.
 func (s *Scene) RaycastAll(ray Ray, f Filter) (all []Hit) {
 	if hit := s.capHit(ray, f); hit.Cap {
-		all = append(all, hit)
+		all = append(all, hit) // the ray begins there
 	}
 	filter := s.filter(&f)
 	for _, hit := range s.snapshot().RaycastAll(world.Ray(ray), &filter) {
 		all = append(all, s.hit(hit))
 	}
-	slices.SortStableFunc(all, func(a, b Hit) int {
-		return cmp.Or(cmp.Compare(a.Distance, b.Distance), byID(a.Node, b.Node))
-	})
 	return all
 }

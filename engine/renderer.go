@@ -3,10 +3,9 @@ package engine
 import (
 	"context"
 	"errors"
+	"fmt"
 	"image"
 	"image/draw"
-	"iter"
-	"slices"
 
 	"github.com/facet/facet/engine/internal/world"
 	"github.com/facet/facet/math3d"
@@ -50,7 +49,7 @@ func (r *Renderer) Render(ctx context.Context, dst draw.Image, s *Scene, c Camer
 	if dst == nil || s == nil {
 		return errors.New("engine: Render needs a picture and a scene")
 	}
-	if _, err := s.snapshotWithin(ctx, r.Threads); err != nil {
+	if err := s.update(ctx, r.Threads); err != nil {
 		return err
 	}
 	options, err := r.optionsFor(ctx, dst, s, c)
@@ -81,9 +80,8 @@ func (r *Renderer) drawPinhole(ctx context.Context, dst draw.Image, s *Scene, c 
 
 // release lets go of the scene, so that the renderer does not keep it alive.
 func (r *Renderer) release() {
-	clear(r.frame.Instances)
-	clear(r.casters)
-	r.frame, r.casters = render.Frame{Instances: r.frame.Instances[:0], Lights: r.frame.Lights[:0]}, r.casters[:0]
+	r.frame = render.Frame{Instances: emptied(r.frame.Instances), Lights: r.frame.Lights[:0]}
+	r.casters = emptied(r.casters)
 }
 
 // Stats describes the last frame.
@@ -102,8 +100,7 @@ func (r *Renderer) compose(ctx context.Context, s *Scene, c Camera, bounds image
 	f.View, f.Environment, f.Sections, f.Up = c.view(s, bounds), s.Environment, s.Sections, s.Up
 	f.EnvironmentIntensity, f.EnvironmentRotation = s.EnvironmentIntensity, s.EnvironmentRotation
 
-	words := (len(s.nodes) + 63) / 64
-	r.marks = slices.Grow(r.marks[:0], words)[:words]
+	r.marks = resized(r.marks, (len(s.nodes)+63)/64)
 	frustum := loosen(c.Frustum(bounds.Inset(-cullMargin), bounds), c.Position)
 	snapshot.Cull(world.Shown, &frustum, r.marks)
 	snapshot.Cull(world.Helper, &frustum, r.marks)
@@ -139,24 +136,13 @@ func loosen(f math3d.Frustum, eye math3d.Vec3) math3d.Frustum {
 	return f
 }
 
-// omitted yields the scene's nodes that the renderer leaves out.
-func (r *Renderer) omitted(s *Scene) iter.Seq[*Node] {
-	return func(yield func(*Node) bool) {
-		for _, top := range r.Omit {
-			for n := top; n != nil && n.scene == s; n = n.successor(top) {
-				if !yield(n) {
-					return
-				}
-			}
-		}
-	}
-}
-
 // takeMarked readies the marked nodes' poses on all threads, appends their instances in the scene's
 // order, and clears the marks.
 func (r *Renderer) takeMarked(ctx context.Context, list *[]render.Instance, s *Scene) error {
-	for n := range r.omitted(s) {
-		r.marks[n.slot/64] &^= 1 << (n.slot % 64)
+	for _, top := range r.Omit {
+		for n := top; !s.lacks(n); n = n.successor(top) {
+			r.marks[n.slot/64] &^= 1 << (n.slot % 64)
+		}
 	}
 	for _, n := range s.posed {
 		if r.marks[n.slot/64]>>(n.slot%64)&1 != 0 {
@@ -173,4 +159,12 @@ func (r *Renderer) takeMarked(ctx context.Context, list *[]render.Instance, s *S
 	}
 	clear(r.marks)
 	return err
+}
+
+// fault says why the node's mesh cannot be drawn, or is nil.
+func (n *Node) fault() error {
+	if err := n.scene.snapshot().Err(n.slot); err != nil {
+		return fmt.Errorf("engine: node %q: %w", n.Name, err)
+	}
+	return nil
 }

@@ -128,7 +128,7 @@ func (s *Scene) Counts() Counts {
 		if n != s.root {
 			c.Nodes++
 		}
-		if geometry := n.binding.geometry; geometry != nil {
+		if geometry := n.geometry; geometry != nil {
 			c.Instances++
 			c.Triangles += geometry.Elements[render.Triangles]
 			c.Lines += geometry.Elements[render.Lines]
@@ -156,10 +156,10 @@ func (s *Scene) adopt(top *Node) {
 		}
 		n.scene, n.id, n.slot = s, s.nextID, s.world.Add()
 		s.nextID++
-		n.binding.followers = s.followers[n]
+		n.followers = s.followers[n]
 		s.nodes, s.ids = append(s.nodes, n), append(s.ids, n.id)
 		s.lights.set(n, n.light != nil)
-		s.posed.set(n, n.pose != nil)
+		s.posed.set(n, n.isPosed())
 	}
 	top.queued = false // it may have been so only through its old parent
 	top.touch()
@@ -169,19 +169,15 @@ func (s *Scene) adopt(top *Node) {
 func (s *Scene) release(top *Node) {
 	for n := range top.All() {
 		s.world.Clear(n.slot)
-		s.setGeometry(n, nil)
-		s.leavePalette(n)
+		n.leaveGeometry()
+		n.leavePalette()
 		s.lights.set(n, false)
 		s.posed.set(n, false)
 		s.broken.set(n, false)
 		s.nodes[n.slot] = nil
 		s.holes++
 		s.changes++
-		n.solids = [2]atomic.Pointer[assembly]{}
-		n.scene, n.id, n.queued, n.stale, n.binding = nil, -1, false, false, binding{}
-		if n.pose != nil {
-			n.pose = &pose{skin: n.pose.skin, weights: n.pose.weights}
-		}
+		n.membership = membership{id: -1}
 	}
 	if s.holes > len(s.nodes)/2 {
 		s.compact()
@@ -192,21 +188,16 @@ func (s *Scene) release(top *Node) {
 // compact closes the holes among the slots, and drops removed nodes from the queues.
 func (s *Scene) compact() {
 	s.world.Compact(func(slot world.Slot) bool { return s.nodes[slot] != nil })
-	used := 0
-	for _, n := range s.nodes {
-		if n != nil {
-			n.slot = int32(used)
-			s.nodes[used], s.ids[used] = n, n.id
-			used++
-		}
+	s.nodes = slices.DeleteFunc(s.nodes, s.lacks)
+	s.ids, s.holes = s.ids[:len(s.nodes)], 0
+	for slot, n := range s.nodes {
+		n.slot, s.ids[slot] = world.Slot(slot), n.id
 	}
-	clear(s.nodes[used:])
-	s.nodes, s.ids, s.holes = s.nodes[:used], s.ids[:used], 0
 	s.moved = slices.DeleteFunc(s.moved, s.lacks)
 	s.stale = slices.DeleteFunc(s.stale, s.lacks)
 }
 
-func (s *Scene) lacks(n *Node) bool { return n.scene != s }
+func (s *Scene) lacks(n *Node) bool { return n == nil || n.scene != s }
 
 // A nodeSet holds some of a scene's nodes in the order of their IDs.
 type nodeSet []*Node

@@ -102,8 +102,7 @@ func (n *Node) solid(ctx context.Context, layer world.Layer) (*solid.Solid, erro
 	if n == nil || n.scene == nil {
 		return nil, errors.New("engine: a node must be in a scene to be measured")
 	}
-	snapshot, err := n.scene.snapshotWithin(ctx, 0)
-	if err != nil {
+	if err := n.scene.update(ctx, 0); err != nil {
 		return nil, err
 	}
 	var earlier *solid.Solid
@@ -113,7 +112,7 @@ func (n *Node) solid(ctx context.Context, layer world.Layer) (*solid.Solid, erro
 		}
 		earlier = kept.Solid
 	}
-	placed, err := n.placedMeshes(ctx, snapshot, layer)
+	placed, err := n.placedMeshes(ctx, layer)
 	if err != nil {
 		return nil, err
 	}
@@ -125,17 +124,15 @@ func (n *Node) solid(ctx context.Context, layer world.Layer) (*solid.Solid, erro
 }
 
 // placedMeshes mends the meshes from the node down, and lists them as a picture has them.
-func (n *Node) placedMeshes(ctx context.Context, snapshot world.Snapshot, layer world.Layer) ([]solid.Placed, error) {
-	var slots []world.Slot
-	for at := range n.All() {
-		if at.layer&^layer == 0 && !snapshot.Box(at.slot).IsEmpty() {
-			slots = append(slots, at.slot)
-		}
+func (n *Node) placedMeshes(ctx context.Context, layer world.Layer) ([]solid.Placed, error) {
+	var nodes []*Node
+	for at := range n.withMeshes(layer) {
+		nodes = append(nodes, at)
 	}
-	slices.Sort(slots)
-	placed := make([]solid.Placed, len(slots))
-	return placed, parallel.For(ctx, len(slots), func(i int) {
-		body := snapshot.Body(slots[i])
+	slices.SortFunc(nodes, byID)
+	placed := make([]solid.Placed, len(nodes))
+	return placed, parallel.For(ctx, len(nodes), func(i int) {
+		body := nodes[i].body()
 		mesh, _ := solid.OfMesh(ctx, body.Geometry.Shown) // For returns the same error
 		placed[i] = solid.Placed{Mesh: mesh, WorldFromMesh: body.WorldFromMesh, ID: body.ID}
 	})

@@ -80,7 +80,8 @@ func (n *Node) Attach(child *Node) error {
 func (n *Node) Remove() {
 	n.unlink()
 	if s := n.scene; s != nil {
-		if s.release(n); n == s.root {
+		s.release(n)
+		if n == s.root {
 			s.newRoot()
 		}
 	}
@@ -125,13 +126,6 @@ func (n *Node) Contains(other *Node) bool {
 		other = other.parent
 	}
 	return other == n
-}
-
-// Except returns a filter that leaves out the nodes and all below them, such as a player's model.
-func Except(nodes ...*Node) Filter {
-	return Filter{Accept: func(n *Node) bool {
-		return !slices.ContainsFunc(nodes, func(top *Node) bool { return top != nil && top.Contains(n) })
-	}}
 }
 
 // Children yields the nodes directly below, in order. The loop may remove the one it was given.

@@ -2,19 +2,14 @@ package engine
 
 import (
 	"context"
+	"iter"
 	"slices"
 
 	"github.com/facet/facet/engine/internal/world"
 	"github.com/facet/facet/internal/derived"
+	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render"
 )
-
-// A binding ties a node to what it shares with others in its scene.
-type binding struct {
-	geometry  *geometry  // of the node's mesh, or nil
-	user      int32      // index in geometry.users
-	followers []*palette // scene.followers of the node, which would be slow to look up
-}
 
 func (s *Scene) invalidate() {
 	if s.placed.Load() {
@@ -32,17 +27,13 @@ func (s *Scene) snapshot() world.Snapshot {
 	return s.world.Snapshot()
 }
 
-// snapshotWithin is snapshot on so many threads, unless ctx ends. The next reader then takes up
-// what is left.
-func (s *Scene) snapshotWithin(ctx context.Context, threads int) (world.Snapshot, error) {
-	err := ctx.Err()
+// update does what the next snapshot would, on so many threads, unless ctx ends. The next reader then
+// takes up what is left.
+func (s *Scene) update(ctx context.Context, threads int) error {
 	if s.synced.Load() <= derived.Edits() {
-		err = s.sync(ctx, threads)
+		return s.sync(ctx, threads)
 	}
-	if err != nil {
-		return world.Snapshot{}, err
-	}
-	return s.world.Snapshot(), nil
+	return ctx.Err()
 }
 
 // body returns the node's posed mesh in the world, or nil if it has nothing to query.
@@ -51,6 +42,22 @@ func (n *Node) body() *world.Body {
 		return nil
 	}
 	return n.scene.snapshot().Body(n.slot)
+}
+
+// withMeshes yields the nodes, from n down, that have something to see and no flag but those of a
+// layer. Each comes with a box around it, which takes no posing. Outside a scene there are none.
+func (n *Node) withMeshes(layer world.Layer) iter.Seq2[*Node, math3d.Box] {
+	return func(yield func(*Node, math3d.Box) bool) {
+		if n == nil || n.scene == nil {
+			return
+		}
+		snapshot := n.scene.snapshot()
+		for at := range n.All() {
+			if box := snapshot.Box(at.slot); !box.IsEmpty() && at.layer&^layer == 0 && !yield(at, box) {
+				return
+			}
+		}
+	}
 }
 
 // sync brings the world up to date. Its steps alternate between bookkeeping and work on all cores.
@@ -127,10 +134,13 @@ func (s *Scene) markStale(nodes []*Node) {
 // link gives a node the geometry of its mesh and the palette of its skin.
 func (s *Scene) link(n *Node) {
 	key := geometryKey{n.mesh, n.hiddenPrimitives}
-	if g := n.binding.geometry; g == nil || g.key() != key {
-		s.setGeometry(n, s.geometryOf(key))
+	if n.geometry != nil && n.geometry.key() != key {
+		n.leaveGeometry()
 	}
-	if n.mesh != nil && n.Skin() != nil && n.pose.palette == nil {
+	if n.mesh != nil && n.geometry == nil {
+		s.joinGeometry(n, key)
+	}
+	if n.mesh != nil && n.skin != nil && n.palette == nil {
 		s.joinPalette(n)
 	}
 }
@@ -143,19 +153,13 @@ func (n *Node) fit() {
 	if a := &n.appearance; a.Tint != (render.Color{}) || a.Overrides != nil {
 		instance.Appearance = a
 	}
-	switch g, w := n.binding.geometry, &n.scene.world; {
-	case g == nil:
-		w.Place(n.slot, &instance, nil, nil)
-	case n.pose == nil:
-		w.Place(n.slot, &instance, &g.Geometry, nil)
-	default:
-		pose := world.Pose{Joints: n.pose.joints(), Weights: n.pose.weights, Skinned: n.pose.skin != nil}
-		pose.Box, pose.Bounded = g.bounder.bounds(pose.Joints, pose.Weights, g.Bounds)
-		if pose.Skinned {
-			instance.WorldFromMesh = skinSpace(&n.world)
-		} else {
-			pose.Box = pose.Box.Transform(n.world)
-		}
-		w.Place(n.slot, &instance, &g.Geometry, &pose)
+	var rest *world.Geometry
+	if n.geometry != nil {
+		rest = &n.geometry.Geometry
 	}
+	pose := world.Pose{Weights: n.weights, Skinned: n.skin != nil}
+	if n.palette != nil {
+		pose.Joints = n.palette.matrices
+	}
+	n.scene.world.Place(n.slot, &instance, rest, &pose)
 }

@@ -35,8 +35,11 @@ func (b *Body) place(instance *render.Instance, rest *Geometry, pose *Pose) {
 		b.pose, b.Box = nil, math3d.EmptyBox()
 		return
 	}
+	if pose.Skinned {
+		b.WorldFromMesh = skinSpace(&b.WorldFromMesh)
+	}
 	b.setSpace(&b.WorldFromMesh)
-	if pose == nil {
+	if !pose.Skinned && len(pose.Weights) == 0 {
 		b.pose, b.Mesh, b.Box = nil, rest.Mesh, rest.Bounds.Transform(b.WorldFromMesh)
 		return
 	}
@@ -100,13 +103,11 @@ func (b *Body) source(primitive int) (*render.Primitive, *render.Material) {
 	return p, p.Material
 }
 
-// PrimitivesShow yields, for each of the geometry's primitives, what [render.Primitive.Shows] says.
-func (b *Body) PrimitivesShow() iter.Seq[bool] {
-	return func(yield func(bool) bool) {
-		for i := range b.Geometry.topologies {
-			if p, m := b.source(i); !yield(p != nil && p.Shows(m)) {
-				return
-			}
-		}
+// AppendShows appends, for each of the geometry's primitives, what [render.Primitive.Shows] says.
+func (b *Body) AppendShows(shows []bool) []bool {
+	for i := range b.Geometry.topologies {
+		p, m := b.source(i)
+		shows = append(shows, p != nil && p.Shows(m))
 	}
+	return shows
 }

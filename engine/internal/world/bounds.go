@@ -13,8 +13,8 @@ func (s Snapshot) Bounds() math3d.Box {
 	// The bodies that touch the index's faces come first: few others can then add anything.
 	box, outer := math3d.EmptyBox(), s.Extent(Shown)
 	for _, first := range [...]bool{true, false} {
-		for slot := range Slot(s.Len()) {
-			if s.Shows(slot) && sharesFace(s.Box(slot), outer) == first {
+		for slot := range Slot(len(s.w.bodies)) {
+			if s.shows(slot) && sharesFace(s.Box(slot), outer) == first {
 				box = s.Extend(box, slot)
 			}
 		}
@@ -22,10 +22,10 @@ func (s Snapshot) Bounds() math3d.Box {
 	return box
 }
 
-// Extend returns box grown to hold the vertices of a slot, if it is shown. One that no index names
+// Extend returns box grown to hold the vertices of a slot that shows. One that no index names
 // is left out.
 func (s Snapshot) Extend(box math3d.Box, slot Slot) math3d.Box {
-	if !s.Shows(slot) || box.Union(s.Box(slot)) == box {
+	if box.Union(s.Box(slot)) == box {
 		return box
 	}
 	b := s.Body(slot)
@@ -58,8 +58,8 @@ func (s Snapshot) Radius(center math3d.Vec3, shared func(Slot) bool) float32 {
 		}
 	}
 	beyond := func(b math3d.Box) bool { return square(b.Max.Sub(center).Max(center.Sub(b.Min))) > most }
-	for slot := range Slot(s.Len()) {
-		if !s.Shows(slot) || !beyond(s.Box(slot)) {
+	for slot := range Slot(len(s.w.bodies)) {
+		if !s.shows(slot) || !beyond(s.Box(slot)) {
 			continue
 		}
 		b := s.Body(slot)
@@ -76,8 +76,8 @@ func (s Snapshot) Radius(center math3d.Vec3, shared func(Slot) bool) float32 {
 	return float32(math.Sqrt(most))
 }
 
-// Rounding returns more than a few dozen roundings can move a point of b.
-func Rounding(b math3d.Box) float32 {
+// rounding returns more than a few dozen roundings can move a point of b.
+func rounding(b math3d.Box) float32 {
 	farthest := b.Max.Max(b.Min.Neg())
 	return float32((farthest.X + farthest.Y + farthest.Z) / (1 << 19))
 }

@@ -16,10 +16,10 @@ func (s Snapshot) ClosestPoint(p math3d.Vec3, within float32, f *Filter) (neares
 	// The boxes seem a little nearer than they are, so that rounding cannot decide a tie.
 	distance := func(b math3d.Box) float32 { return b.ClosestPoint(p).Sub(p).Len() * (1 - 1.0/(1<<20)) }
 	within = min(cmp.Or(within, infinity), math.MaxFloat32)
-	s.Search(f, &within, distance, func(b *Body) {
+	s.search(f, &within, distance, func(b *Body) {
 		c, ok := b.Index().ClosestPoint(b.WorldFromMesh, p, cmp.Or(within, math.SmallestNonzeroFloat32))
-		if ok && nearest.BeatenBy(b, c.Distance) {
-			nearest, within = b.HitAt(c.Triangle, c.Distance, c.Point, c.Barycentric), c.Distance
+		if ok && nearest.take(b.HitAt(c.Triangle, c.Distance, c.Point, c.Barycentric)) {
+			within = c.Distance
 		}
 	})
 	return nearest
@@ -36,16 +36,16 @@ func (s Snapshot) Sweep(c math3d.Capsule, motion math3d.Vec3, f *Filter) (first 
 	way, free := math3d.Ray{Direction: motion.Normalize()}, length
 	arrival := func(b math3d.Box) float32 {
 		difference := math3d.Box{Min: b.Min.Sub(bounds.Max), Max: b.Max.Sub(bounds.Min)}
-		if enter, _, ok := way.IntersectBox(difference.Grow(Rounding(b) + Rounding(bounds))); ok {
+		if enter, _, ok := way.IntersectBox(difference.Grow(rounding(b) + rounding(bounds))); ok {
 			return enter
 		}
 		return infinity
 	}
-	s.Search(f, &free, arrival, func(b *Body) {
+	s.search(f, &free, arrival, func(b *Body) {
 		impact, touches := b.Index().Sweep(b.WorldFromMesh, c, motion)
-		if distance := impact.T * length; touches && first.BeatenBy(b, distance) {
-			_, barycentric := b.WorldTriangle(impact.Triangle).ClosestPoint(impact.Point)
-			first, normal, free = b.HitAt(impact.Triangle, distance, impact.Point, barycentric), impact.Normal, distance
+		if touches && first.take(b.HitAt(impact.Triangle, impact.T*length, impact.Point, math3d.Vec3{})) {
+			_, first.Barycentric = b.WorldTriangle(impact.Triangle).ClosestPoint(impact.Point)
+			normal, free = impact.Normal, first.Distance
 		}
 	})
 	return first, normal

@@ -31,13 +31,21 @@ type Geometry struct {
 	// Vertices holds them as points, in use or not.
 	Vertices spatial.Mesh
 
-	scans  []*scan
-	octree atomic.Pointer[trace.Tree] // of the triangles, once a ray has found it built
+	bounder poseBounder
+	scans   []*scan
+	octree  atomic.Pointer[trace.Tree] // of the triangles, once a ray has found it built
 }
 
-// Measure finds the bounds and counts of a new or changed mesh. If err is not nil, it says why the
-// mesh cannot be drawn, and the geometry is empty.
-func (g *Geometry) Measure(err error) {
+// Measure finds the bounds and counts of a new or changed mesh, and what bounds its poses.
+func (g *Geometry) Measure() {
+	g.measure(g.Mesh.Validate())
+	if g.Err == nil {
+		g.bounder.measure(g.Mesh)
+	}
+}
+
+// measure is all that a posed copy needs of that. With an error, the geometry is empty.
+func (g *Geometry) measure(err error) {
 	g.Shown, g.Version, g.Err = g.Mesh, g.Mesh.Version(), err
 	g.Bounds, g.Elements, g.topologies = math3d.EmptyBox(), [len(g.Elements)]int{}, g.topologies[:0]
 	g.scans, g.Splats = nil, 0

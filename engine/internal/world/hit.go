@@ -1,6 +1,8 @@
 package world
 
 import (
+	"cmp"
+
 	"github.com/facet/facet/internal/fmath"
 	"github.com/facet/facet/internal/gaussian"
 	"github.com/facet/facet/internal/trace"
@@ -31,9 +33,19 @@ func (h *Hit) setOnRay(b *Body, ray *math3d.Ray, found *trace.Hit) {
 	h.Body, h.Distance, h.Point, h.Barycentric = b, found.T, ray.At(found.T), found.Barycentric
 }
 
-// BeatenBy reports whether a hit on b comes before h, which is none or a hit on another body.
-func (h *Hit) BeatenBy(b *Body, distance float32) bool {
-	return h.Body == nil || distance < h.Distance || distance == h.Distance && b.Slot < h.Body.Slot
+// take makes h another hit, if that comes before it or h is none, and reports whether it did.
+func (h *Hit) take(other Hit) bool {
+	better := h.Body == nil || compareHits(other, *h) < 0
+	if better {
+		*h = other
+	}
+	return better
+}
+
+// compareHits orders hits by their distance, and then by their elements.
+func compareHits(a, b Hit) int {
+	return cmp.Or(cmp.Compare(a.Distance, b.Distance), cmp.Compare(a.Body.Slot, b.Body.Slot),
+		cmp.Compare(a.Topology, b.Topology), a.Primitive-b.Primitive, a.Triangle-b.Triangle)
 }
 
 // A Surface is what a mesh says about a point of it, in world space.

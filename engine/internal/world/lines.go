@@ -1,28 +1,21 @@
 package world
 
-import (
-	"slices"
-
-	"github.com/facet/facet/math3d"
-)
+import "github.com/facet/facet/math3d"
 
 // A Tolerance says how near a ray must pass a line or a point to hit it: within Radius, plus Spread
 // times the distance along the ray.
 type Tolerance struct{ Radius, Spread float32 }
 
-// lineAndPointHits passes a segment's hits on lines and points to take, which may shorten it.
+// lineAndPointHits passes a segment's hits on lines and points to take, which may shorten it. One may
+// come more than once.
 func (s Snapshot) lineAndPointHits(segment Segment, f *Filter, take func(Hit) (far float32)) {
-	k := &cone{segment, f.LinesAndPoints, slices.Clone(f.Sections)}
-	s.Search(f, &k.Far, k.distance, func(b *Body) {
+	k := cone{segment, f.LinesAndPoints}
+	s.search(f, &k.Far, k.distance, func(b *Body) {
 		list := &b.Geometry.LinesAndPoints
-		if list.Len() == 0 {
-			return
-		}
-		for _, number := range list.Index().Overlap(nil, b.WorldFromMesh, k) {
-			if hit, ok := k.meet(list.Triangle(number).Transform(b.WorldFromMesh)); ok {
-				hit.Body = b
+		for number, t := range b.Within(list, k.overlaps) {
+			if hit, ok := k.meet(t, f.Sections); ok {
 				hit.Primitive, hit.Triangle = list.Locate(number)
-				hit.Topology = b.Geometry.topologies[hit.Primitive]
+				hit.Body, hit.Topology = b, b.Geometry.topologies[hit.Primitive]
 				if b.scan(hit.Primitive) == nil {
 					k.Far = take(hit)
 				}
@@ -31,11 +24,10 @@ func (s Snapshot) lineAndPointHits(segment Segment, f *Filter, take func(Hit) (f
 	})
 }
 
-// A cone is a segment with a tolerance, as a [spatial.Shape] for lines and points.
+// A cone is a segment with a tolerance.
 type cone struct {
 	Segment
 	Tolerance
-	sections []math3d.Plane
 }
 
 func (t Tolerance) radiusAt(distance float32) float32 { return t.Radius + float32(t.Spread*distance) }
@@ -43,25 +35,20 @@ func (t Tolerance) radiusAt(distance float32) float32 { return t.Radius + float3
 // distance returns a bound below which the cone meets nothing in b.
 func (k *cone) distance(b math3d.Box) float32 {
 	farthest := b.Max.Sub(k.Origin).Max(k.Origin.Sub(b.Min)).Len()
-	rounding := float32((farthest + k.Origin.Len()) / (1 << 20))
-	if enter, _, ok := k.Ray.IntersectBox(b.Grow(k.radiusAt(farthest) + rounding)); ok {
+	slack := float32((farthest + k.Origin.Len()) / (1 << 20))
+	if enter, _, ok := k.Ray.IntersectBox(b.Grow(k.radiusAt(farthest) + slack)); ok {
 		return enter
 	}
 	return infinity
 }
 
-func (k *cone) OverlapsBox(b math3d.Box) bool { return k.distance(b) <= k.Far }
-
-func (k *cone) OverlapsTriangle(t math3d.Triangle) bool {
-	_, ok := k.meet(t)
-	return ok
-}
+func (k *cone) overlaps(b math3d.Box) bool { return k.distance(b) <= k.Far }
 
 // meet returns the hit on the line from t.A to t.B, which may be a point, where it is nearest the ray.
-func (k *cone) meet(t math3d.Triangle) (Hit, bool) {
+func (k *cone) meet(t math3d.Triangle, sections []math3d.Plane) (Hit, bool) {
 	line, ray := math3d.Line3Through(t.A, t.B), math3d.Line3(k.Ray)
 	from, to := float32(0), float32(1)
-	for _, section := range k.sections {
+	for _, section := range sections {
 		var shown bool
 		if from, to, shown = section.ClipLine(line, from, to); !shown {
 			return Hit{}, false

@@ -1,6 +1,7 @@
 package world
 
 import (
+	"github.com/facet/facet/internal/lanes"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/spatial"
 )
@@ -22,11 +23,30 @@ func (s Snapshot) Overlap(shape spatial.Shape, f *Filter, take func(b *Body, num
 		}
 		return false
 	}
-	s.Overlapping(f, shape.OverlapsBox, func(b *Body) {
+	distance := func(b math3d.Box) float32 { return lanes.Select(shape.OverlapsBox(b), 0, infinity) }
+	s.search(f, new(float32), distance, func(b *Body) {
 		for number, t := range b.Within(&b.Geometry.Triangles, shape.OverlapsBox) {
 			if overlaps(t) && !take(b, number) {
 				return
 			}
 		}
 	})
+}
+
+// Touches reports whether a triangle of the body shares a point with one of other.
+func (b *Body) Touches(other *Body) bool {
+	nearOther := func(box math3d.Box) bool { return other.anyTriangle(box.Overlaps, spatial.Box(box).OverlapsTriangle) }
+	return b.anyTriangle(nearOther, func(t math3d.Triangle) bool {
+		return other.anyTriangle(func(box math3d.Box) bool { return spatial.TriangleOverlapsBox(t, box, 0) }, t.Overlaps)
+	})
+}
+
+// anyTriangle reports whether some triangle passes a test, in the cells that pass another.
+func (b *Body) anyTriangle(cell func(math3d.Box) bool, triangle func(math3d.Triangle) bool) bool {
+	for _, t := range b.Within(&b.Geometry.Triangles, cell) {
+		if triangle(t) {
+			return true
+		}
+	}
+	return false
 }

@@ -8,15 +8,13 @@ import (
 	"github.com/facet/facet/render"
 )
 
-// A Pose is what bends a mesh, as [render.Mesh.Deform] takes it. The world keeps the slices.
+// A Pose is what bends a mesh, as [render.Mesh.Deform] takes it. The world keeps the slices. The zero
+// value is the mesh at rest.
 type Pose struct {
 	Joints  []math3d.Mat4
 	Weights []float32
-	// Skinned says that the joints take the mesh to the world. Its instance may then only scale it.
+	// Skinned says that the joints take the mesh to the world, in place of its instance.
 	Skinned bool
-	// Box holds the result in the world, if Bounded. If not, the mesh is posed at once to find one.
-	Box     math3d.Box
-	Bounded bool
 }
 
 // A posedCopy is a body's own mesh, which is made when a picture or a query first needs it.
@@ -35,10 +33,29 @@ func (b *Body) setPose(pose *Pose) {
 	p.Pose, p.geometry.Err, p.geometry.Hidden = *pose, nil, b.rest.Hidden
 	p.made.Store(false)
 	p.geometry.octree.Store(nil)
-	b.Geometry, b.Mesh, b.Box = &p.geometry, p.geometry.Mesh, pose.Box
-	if !pose.Bounded || b.rest.Err != nil {
+	b.Geometry, b.Mesh = &p.geometry, p.geometry.Mesh
+	switch box, bounded := b.rest.bounder.bounds(pose.Joints, pose.Weights, b.rest.Bounds); {
+	case !bounded || b.rest.Err != nil: // only posing it at once can tell
 		b.Box = b.posed().Geometry.Bounds.Transform(b.WorldFromMesh)
+	case pose.Skinned:
+		b.Box = box
+	default:
+		b.Box = box.Transform(b.WorldFromMesh)
 	}
+}
+
+// skinSpace returns what a skinned mesh keeps of its node's world matrix: the mirroring, which
+// turns its triangles' fronts around, and the mean scale.
+func skinSpace(m *math3d.Mat4) math3d.Mat4 {
+	length := func(axis int) float32 { return math3d.V3(m[4*axis], m[4*axis+1], m[4*axis+2]).Len() }
+	scale := (length(0) + length(1) + length(2)) / 3
+	if !(scale > 0x1p-30 && scale < 0x1p30) || scale > 0.999 && scale < 1.001 {
+		scale = 1
+	}
+	if m.Mirrors() {
+		return math3d.Scaling(math3d.V3(-scale, scale, scale))
+	}
+	return math3d.Scaling(math3d.V3(scale, scale, scale))
 }
 
 // posed returns the body once its posed copy, if it needs one, is made.
@@ -60,7 +77,7 @@ func (b *Body) deform() {
 	if m := &b.WorldFromMesh; err == nil && p.Skinned && m[0] != 1 {
 		unscale(p.geometry.Mesh, math3d.V3(m[0], m[5], m[10]))
 	}
-	p.geometry.Measure(err)
+	p.geometry.measure(err)
 	p.made.Store(true)
 }
 

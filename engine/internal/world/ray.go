@@ -57,7 +57,7 @@ func hullOf(b math3d.Box) hull {
 	if b.IsEmpty() {
 		return hull{}
 	}
-	return hull{b.Center(), b.Size().Scale(0.5), float32(4*Rounding(b)) + trace.Underflow}
+	return hull{b.Center(), b.Size().Scale(0.5), float32(4*rounding(b)) + trace.Underflow}
 }
 
 // missedBy reports whether a line with a unit direction passes the box by more than rounding can

@@ -1,7 +1,6 @@
 package world
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -23,9 +22,7 @@ func (s Snapshot) Raycast(hit *Hit, ray Ray, f *Filter) {
 	}
 	if s.findsOthers(f) {
 		s.otherHits(Segment{Ray: p.World, Near: p.Near, Far: p.Far}, f, func(h Hit) float32 {
-			if hit.BeatenBy(h.Body, h.Distance) {
-				*hit = h
-			}
+			hit.take(h)
 			return hit.Distance
 		})
 	}
@@ -56,11 +53,8 @@ func (s Snapshot) RaycastAll(ray Ray, f *Filter) (all []Hit) {
 			return p.Far
 		})
 	}
-	slices.SortFunc(all, func(a, b Hit) int {
-		return cmp.Or(cmp.Compare(a.Distance, b.Distance), cmp.Compare(a.Body.Slot, b.Body.Slot),
-			cmp.Compare(a.Topology, b.Topology), a.Primitive-b.Primitive, a.Triangle-b.Triangle)
-	})
-	return slices.Compact(all) // a triangle gives the same hit in every leaf that holds it
+	slices.SortFunc(all, compareHits)
+	return slices.Compact(all) // an element gives the same hit in every leaf that holds it
 }
 
 // findsOthers reports whether a ray may hit anything but triangles.
@@ -144,7 +138,7 @@ func (b *Body) stops(h trace.Hit, f *Filter) bool {
 // castFlat searches a body that no ray can be brought to, by bringing its triangles to the world.
 func (b *Body) castFlat(r *trace.Ray, accept func(trace.Hit) bool) {
 	line := cone{Segment: Segment{Ray: r.World, Far: r.Far}}
-	for number, t := range b.Within(&b.Geometry.Triangles, line.OverlapsBox) {
+	for number, t := range b.Within(&b.Geometry.Triangles, line.overlaps) {
 		h, ok := spatial.IntersectTriangle(r.World, t)
 		h.Triangle, h.Front = number, h.Front != b.WorldFromMesh.Mirrors()
 		if ok && h.T >= r.Near && h.T <= r.Far && accept(trace.Hit(h)) {

@@ -3,16 +3,12 @@ package world
 import (
 	"math/bits"
 
-	"github.com/facet/facet/internal/lanes"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render"
 )
 
 // A Snapshot is a world that does not change. Any number of goroutines may use it at once.
 type Snapshot struct{ w *World }
-
-// Len returns the number of slots.
-func (s Snapshot) Len() int { return len(s.w.bodies) }
 
 // Body returns a slot's body with its mesh posed, or nil if it has nothing to see.
 func (s Snapshot) Body(slot Slot) *Body {
@@ -41,11 +37,10 @@ func (s Snapshot) Box(slot Slot) math3d.Box {
 	return math3d.EmptyBox()
 }
 
-// Layer returns the layer of a slot that has something to see.
-func (s Snapshot) Layer(slot Slot) Layer { return s.w.bodies[slot].layer }
-
-// Shows reports whether a slot has something to see, and is neither hidden nor a helper.
-func (s Snapshot) Shows(slot Slot) bool { return s.w.bodies[slot].indexed && s.Layer(slot) == Shown }
+// shows reports whether a slot has something to see, and is neither hidden nor a helper.
+func (s Snapshot) shows(slot Slot) bool {
+	return s.w.bodies[slot].indexed && s.w.bodies[slot].layer == Shown
+}
 
 // Extent returns the union of the boxes in a layer. [Snapshot.Bounds] is tighter, and dearer.
 func (s Snapshot) Extent(layer Layer) math3d.Box { return s.w.index[layer].Bounds() }
@@ -101,9 +96,9 @@ func (f *Filter) after(layer Layer) Layer {
 
 func (f *Filter) admits(slot Slot) bool { return f.Accept == nil || f.Accept(slot) }
 
-// Search visits the bodies that pass the filter and whose boxes are no farther than *limit, roughly
+// search visits the bodies that pass the filter and whose boxes are no farther than *limit, roughly
 // nearest first. The visitor may lower the limit.
-func (s Snapshot) Search(f *Filter, limit *float32, distance func(math3d.Box) float32, visit func(*Body)) {
+func (s Snapshot) search(f *Filter, limit *float32, distance func(math3d.Box) float32, visit func(*Body)) {
 	filtered := func(slot Slot) {
 		if f.admits(slot) {
 			visit(s.w.bodies[slot].posed())
@@ -112,9 +107,4 @@ func (s Snapshot) Search(f *Filter, limit *float32, distance func(math3d.Box) fl
 	for layer := Shown; layer < layers; layer = f.after(layer) {
 		s.w.index[layer].Search(limit, distance, filtered)
 	}
-}
-
-// Overlapping visits the bodies that pass the filter and whose boxes pass a test.
-func (s Snapshot) Overlapping(f *Filter, passes func(math3d.Box) bool, visit func(*Body)) {
-	s.Search(f, new(float32), func(b math3d.Box) float32 { return lanes.Select(passes(b), 0, infinity) }, visit)
 }

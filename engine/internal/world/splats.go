@@ -100,7 +100,7 @@ func (s Snapshot) splatHit(segment Segment, f *Filter) Hit {
 	// Blur takes a splat less than two pixels farther.
 	k := cone{Segment: segment, Tolerance: Tolerance{float32(2 * sight.pixel.Radius), float32(2 * sight.pixel.Spread)}}
 	var all []crossing
-	s.Search(f, &k.Far, k.distance, func(b *Body) {
+	s.search(f, &k.Far, k.distance, func(b *Body) {
 		for _, scan := range b.Geometry.scans {
 			all = scan.appendCrossings(all, b, k, sight)
 		}
@@ -131,7 +131,7 @@ func (s *scan) appendCrossings(all []crossing, b *Body, ray cone, sight Sight) [
 		class, wider := &classes[k], ray
 		wider.Radius += float32(class.radius * stretch)
 		wider.Far += wider.Radius
-		for number, center := range b.Within(&class.centers, wider.OverlapsBox) {
+		for number, center := range b.Within(&class.centers, wider.overlaps) {
 			i, at := class.splats[number], viewFromWorld.Vector(center.A.Sub(ray.Origin))
 			if at.Z <= 0 || at.Cross(direction).Len() > wider.radiusAt(at.Dot(direction)) {
 				continue

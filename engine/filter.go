@@ -2,23 +2,11 @@ package engine
 
 import (
 	"image"
+	"slices"
 
 	"github.com/facet/facet/engine/internal/world"
 	"github.com/facet/facet/math3d"
 )
-
-// A Ray is a half line in the world, or a stretch of one.
-type Ray struct {
-	// Direction may have any length but zero.
-	Origin, Direction math3d.Vec3
-	// Near and Far limit the distance of hits from the origin. A Far of zero is no limit.
-	Near, Far float32
-}
-
-// Line returns the ray's whole line, with distance as its parameter, to meet planes and lines with.
-func (r Ray) Line() math3d.Line3 {
-	return math3d.Line3{Origin: r.Origin, Direction: r.Direction.Normalize()}
-}
 
 // A Filter chooses what a query may find. The zero value takes both faces of all triangles, and the
 // splats, of the nodes that are neither hidden nor helpers.
@@ -41,6 +29,13 @@ type Filter struct {
 	LinesAndPoints Tolerance
 	// Sight, if set, makes rays see Gaussian splats just as a picture does: see [Camera.Sight].
 	Sight *Sight
+}
+
+// Except returns a filter that leaves out the nodes and all below them, such as a player's model.
+func Except(nodes ...*Node) Filter {
+	return Filter{Accept: func(n *Node) bool {
+		return !slices.ContainsFunc(nodes, func(top *Node) bool { return top != nil && top.Contains(n) })
+	}}
 }
 
 // filter translates a filter for the scene's snapshot.

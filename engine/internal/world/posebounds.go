@@ -1,9 +1,8 @@
-package engine
+package world
 
 import (
 	"slices"
 
-	"github.com/facet/facet/engine/internal/world"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render"
 )
@@ -81,7 +80,7 @@ func (r *poseBounder) bounds(joints []math3d.Mat4, weights []float32, rest math3
 	for i := range min(len(weights), len(r.targets)) {
 		morph = minkowskiSum(morph, scaled(r.targets[i], weights[i]))
 	}
-	morph = morph.Grow(world.Rounding(rest) + world.Rounding(morph))
+	morph = morph.Grow(rounding(rest) + rounding(morph))
 	box = math3d.EmptyBox()
 	if len(joints) > 0 {
 		for _, j := range r.joints {
@@ -99,7 +98,7 @@ func (r *poseBounder) bounds(joints []math3d.Mat4, weights []float32, rest math3
 	if len(joints) == 0 || r.rigid {
 		box = box.Union(minkowskiSum(rest, morph))
 	}
-	box = box.Grow(world.Rounding(box))
+	box = box.Grow(rounding(box))
 	return box, r.leastSum >= 0 && box.Min.IsFinite() && box.Max.IsFinite()
 }
 
