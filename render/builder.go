@@ -19,13 +19,14 @@ import (
 type frameBuilder struct {
 	frame     pipeline.Frame
 	triangles int // in the frame's instances
-	programs  programs
-	painter   painter
+	programs  pool[programKey, program]
+	repainted pool[repaint, Material]
 	stale     staleMeshes
 	splats    splat.View
 	wire      Material
 	floor     Instance
 
+	paint       Paint
 	maxStretch  float32
 	environment ibl.Environment // the frame's, at its intensity
 
@@ -48,7 +49,7 @@ func (b *frameBuilder) build(run *pipeline.Runner, o *Options, f *Frame, size im
 	out.Camera = pipeline.NewCamera(pipeline.View(f.View), size.X, size.Y)
 	out.Camera.Samples = raster.Pattern(cmp.Or(o.Samples, 4))
 	out.Sections, out.Shadows, out.Softness = f.Sections, o.Shadows, o.Softness
-	b.maxStretch, b.painter.paint = float32(o.Anisotropy), o.Paint
+	b.maxStretch, b.paint = float32(o.Anisotropy), o.Paint
 	b.addLight(o, new(o.Lighting.applyTo(*f)))
 	b.addBackground(o)
 	out.Scene.Fog, out.Occlusion, out.Edges = shade.Fog(o.Fog), o.Occlusion, o.Edges
@@ -84,8 +85,8 @@ func (b *frameBuilder) build(run *pipeline.Runner, o *Options, f *Frame, size im
 
 // release lets go of the caller's frame and of all that it refers to.
 func (b *frameBuilder) release() {
-	b.programs.reset()
-	b.painter.reset()
+	b.programs.reset((*program).release)
+	b.repainted.reset(func(m *Material) { *m = Material{} })
 	b.splats.Release()
 	clear(b.sprites[b.spritesUsed:])
 	b.sprites, b.spritesUsed = b.sprites[:b.spritesUsed], 0
@@ -113,7 +114,7 @@ func (b *frameBuilder) appendItems(run *pipeline.Runner, items []pipeline.Item, 
 		if primitive == nil || len(g.Triangles) == 0 {
 			continue
 		}
-		material := b.painter.materialOf(in, i)
+		material := b.materialOf(in, i)
 		if material == nil || model == prepared.DepthOnly && (g.Segments || material.AlphaMode == Additive || !primitive.Shows(material)) {
 			continue
 		}
@@ -125,7 +126,7 @@ func (b *frameBuilder) appendItems(run *pipeline.Runner, items []pipeline.Item, 
 			Geometry: g, WorldFromMesh: worldFromMesh, Instance: in.ID, Primitive: int32(i),
 			FirstID: raster.Fanout, Helper: in.Helper,
 		}
-		if paint := &b.painter.paint; g.Points && paint.SolidClouds && paint.PointSize == 0 && !in.Helper {
+		if g.Points && b.paint.SolidClouds && b.paint.PointSize == 0 && !in.Helper {
 			_, _, scale := worldFromMesh.Decompose()
 			it.PointWidth = g.PointWidth() * max(scale.Abs().X, scale.Abs().Y, scale.Abs().Z)
 		}
@@ -136,7 +137,7 @@ func (b *frameBuilder) appendItems(run *pipeline.Runner, items []pipeline.Item, 
 			run.Fail(errors.New("a frame cannot hold more than 2³¹ triangles"))
 			return items
 		}
-		p := b.programs.get(b.styleOf(&it, material, model), primitive)
+		p := b.programs.get(programKey{b.styleOf(&it, material, model), len(primitive.Colors) > 0}, programKey.compile)
 		it.Program, p.Surface.MaxStretch = &p.Program, b.maxStretch
 		b.frame.Transmissive = b.frame.Transmissive || p.Surface.Has(shade.Transmission)
 		if p.material.Shader != nil {

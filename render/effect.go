@@ -56,7 +56,7 @@ func Bloom(threshold, strength float32) Effect {
 
 // drawPicture fills dst, by way of linear light if it or an effect asks for that. It returns the
 // number of triangles that survived culling.
-func (r *Renderer) drawPicture(frame *pipeline.Frame, lighting pipeline.Lighting, behindGlass pipeline.RefractionSource, dst draw.Image) (drawn int) {
+func (r *Renderer) drawPicture(frame *pipeline.Frame, lighting pipeline.Lighting, dst draw.Image) (drawn int) {
 	run, size := &r.runner, dst.Bounds().Size()
 	var light pipeline.LinearPicture
 	linear, isLinear := dst.(*LinearImage)
@@ -66,9 +66,9 @@ func (r *Renderer) drawPicture(frame *pipeline.Frame, lighting pipeline.Lighting
 	case isLinear:
 		light.Pixels = linear.Pix[:size.X*size.Y]
 	case len(r.Effects) == 0:
-		return r.color.Draw(run, frame, lighting, behindGlass, dst)
+		return r.color.Draw(run, frame, lighting, dst)
 	}
-	light, drawn = r.light.Draw(run, frame, lighting, behindGlass, light.Pixels)
+	light, drawn = r.light.Draw(run, frame, lighting, light.Pixels)
 	r.picture = Picture{LinearImage{light.Pixels, image.Rectangle{Max: size}}, r, frame, r.Buffers}
 	defer func() { r.picture = Picture{} }()
 	for _, effect := range r.Effects {

@@ -262,15 +262,15 @@ b8:
 	WORD $0x6ef01c93 // bif v19.16b, v4.16b, v16.16b
 	WORD $0x6eb4e470 // fcmgt v16.4s, v3.4s, v20.4s
 	WORD $0x6ef01c74 // bif v20.16b, v3.16b, v16.16b
-	WORD $0x6eaf1e45 // bit v5.16b, v18.16b, v15.16b
-	WORD $0x6eaf1e64 // bit v4.16b, v19.16b, v15.16b
-	WORD $0x6eaf1e83 // bit v3.16b, v20.16b, v15.16b
 	WORD $0x6ea2e590 // fcmgt v16.4s, v12.4s, v2.4s
 	WORD $0x6ef01c4c // bif v12.16b, v2.16b, v16.16b
 	WORD $0x6ea1e5b0 // fcmgt v16.4s, v13.4s, v1.4s
 	WORD $0x6ef01c2d // bif v13.16b, v1.16b, v16.16b
 	WORD $0x6ea0e5d0 // fcmgt v16.4s, v14.4s, v0.4s
 	WORD $0x6ef01c0e // bif v14.16b, v0.16b, v16.16b
+	WORD $0x6eaf1e45 // bit v5.16b, v18.16b, v15.16b
+	WORD $0x6eaf1e64 // bit v4.16b, v19.16b, v15.16b
+	WORD $0x6eaf1e83 // bit v3.16b, v20.16b, v15.16b
 	WORD $0x6eaf1d82 // bit v2.16b, v12.16b, v15.16b
 	WORD $0x6eaf1da1 // bit v1.16b, v13.16b, v15.16b
 	WORD $0x6eaf1dc0 // bit v0.16b, v14.16b, v15.16b
@@ -296,28 +296,28 @@ b9:
 	WORD $0x4ea00866 // rev64 v6.4s, v3.4s
 	WORD $0x6ea3e4c7 // fcmgt v7.4s, v6.4s, v3.4s
 	WORD $0x6ee71cc3 // bif v3.16b, v6.16b, v7.16b
+	WORD $0x6e024046 // ext v6.16b, v2.16b, v2.16b, #8
+	WORD $0x6ea6e447 // fcmgt v7.4s, v2.4s, v6.4s
+	WORD $0x6ee71cc2 // bif v2.16b, v6.16b, v7.16b
+	WORD $0x4ea00846 // rev64 v6.4s, v2.4s
+	WORD $0x6ea6e447 // fcmgt v7.4s, v2.4s, v6.4s
+	WORD $0x6ee71cc2 // bif v2.16b, v6.16b, v7.16b
+	WORD $0x6e014026 // ext v6.16b, v1.16b, v1.16b, #8
+	WORD $0x6ea6e427 // fcmgt v7.4s, v1.4s, v6.4s
+	WORD $0x6ee71cc1 // bif v1.16b, v6.16b, v7.16b
+	WORD $0x4ea00826 // rev64 v6.4s, v1.4s
+	WORD $0x6ea6e427 // fcmgt v7.4s, v1.4s, v6.4s
+	WORD $0x6ee71cc1 // bif v1.16b, v6.16b, v7.16b
+	WORD $0x6e004006 // ext v6.16b, v0.16b, v0.16b, #8
+	WORD $0x6ea6e407 // fcmgt v7.4s, v0.4s, v6.4s
+	WORD $0x6ee71cc0 // bif v0.16b, v6.16b, v7.16b
+	WORD $0x4ea00806 // rev64 v6.4s, v0.4s
+	WORD $0x6ea6e407 // fcmgt v7.4s, v0.4s, v6.4s
+	WORD $0x6ee71cc0 // bif v0.16b, v6.16b, v7.16b
 	MOVD box+0(FP), R0
 	FMOVS F5, 0(R0)
 	FMOVS F4, 4(R0)
 	FMOVS F3, 8(R0)
-	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
-	WORD $0x6ea3e444 // fcmgt v4.4s, v2.4s, v3.4s
-	WORD $0x6ee41c62 // bif v2.16b, v3.16b, v4.16b
-	WORD $0x4ea00843 // rev64 v3.4s, v2.4s
-	WORD $0x6ea3e444 // fcmgt v4.4s, v2.4s, v3.4s
-	WORD $0x6ee41c62 // bif v2.16b, v3.16b, v4.16b
-	WORD $0x6e014023 // ext v3.16b, v1.16b, v1.16b, #8
-	WORD $0x6ea3e424 // fcmgt v4.4s, v1.4s, v3.4s
-	WORD $0x6ee41c61 // bif v1.16b, v3.16b, v4.16b
-	WORD $0x4ea00823 // rev64 v3.4s, v1.4s
-	WORD $0x6ea3e424 // fcmgt v4.4s, v1.4s, v3.4s
-	WORD $0x6ee41c61 // bif v1.16b, v3.16b, v4.16b
-	WORD $0x6e004003 // ext v3.16b, v0.16b, v0.16b, #8
-	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
-	WORD $0x6ee41c60 // bif v0.16b, v3.16b, v4.16b
-	WORD $0x4ea00803 // rev64 v3.4s, v0.4s
-	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
-	WORD $0x6ee41c60 // bif v0.16b, v3.16b, v4.16b
 	FMOVS F2, 12(R0)
 	FMOVS F1, 16(R0)
 	FMOVS F0, 20(R0)

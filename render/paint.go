@@ -38,15 +38,8 @@ type repaint struct {
 	vertexColors bool // set only with a tint
 }
 
-// A painter makes a frame's repainted materials, and keeps their memory for the next.
-type painter struct {
-	paint     Paint
-	byRepaint map[repaint]*Material
-	all       []*Material
-}
-
 // materialOf returns the material that an instance's primitive i is drawn with, or nil if it is hidden.
-func (p *painter) materialOf(in *Instance, i int) *Material {
+func (b *frameBuilder) materialOf(in *Instance, i int) *Material {
 	primitive, o := in.Mesh.Primitives[i], in.Override(i)
 	if o.Hidden {
 		return nil
@@ -57,35 +50,25 @@ func (p *painter) materialOf(in *Instance, i int) *Material {
 		r.vertexColors, colored = len(primitive.Colors) > 0, colored || o.Tint.rgb() != RGB(1, 1, 1).rgb()
 	}
 	if !in.Helper && !colored && (primitive.Material == nil || primitive.Material.Placeholder) {
-		r.color = p.paint.Surfaces
+		r.color = b.paint.Surfaces
 		if primitive.Topology == Lines {
-			r.color = p.paint.Lines
+			r.color = b.paint.Lines
 		}
 	}
 	if !in.Helper && primitive.Topology == Points {
-		r.width = p.paint.PointSize
+		r.width = b.paint.PointSize
 	}
 	if r == (repaint{of: r.of}) {
 		return r.of
 	}
-	if m := p.byRepaint[r]; m != nil {
-		return m
-	}
-	if p.byRepaint == nil {
-		p.byRepaint = map[repaint]*Material{}
-	}
-	if len(p.byRepaint) == len(p.all) {
-		p.all = append(p.all, new(Material))
-	}
-	m := p.all[len(p.byRepaint)]
-	*m, p.byRepaint[r] = r.material(), m
-	return m
+	return b.repainted.get(r, repaint.apply)
 }
 
-func (r repaint) material() Material {
-	m := *r.of
+// apply makes m the repainted material.
+func (r repaint) apply(m *Material) {
+	*m = *r.of
 	if r.color != (Color{}) {
-		m = Material{BaseColor: r.color, Roughness: 0.45, DoubleSided: m.DoubleSided, Width: m.Width}
+		*m = Material{BaseColor: r.color, Roughness: 0.45, DoubleSided: m.DoubleSided, Width: m.Width}
 		if r.color.A < 1 {
 			m.AlphaMode = Blend
 		}
@@ -101,13 +84,4 @@ func (r repaint) material() Material {
 		}
 	}
 	m.Width = cmp.Or(r.width, m.Width)
-	return m
-}
-
-// reset lets go of the frame's materials.
-func (p *painter) reset() {
-	for _, m := range p.all[:len(p.byRepaint)] {
-		*m = Material{}
-	}
-	clear(p.byRepaint)
 }

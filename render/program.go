@@ -31,7 +31,7 @@ type program struct {
 
 var plainMaterial = Material{BaseColor: RGB(0.8, 0.8, 0.8), Roughness: 0.5}
 
-func (p *program) compile(key programKey) {
+func (key programKey) compile(p *program) {
 	m, model, in := key.material, key.model, &p.Surface
 	if model == prepared.Emitting {
 		model = prepared.Unlit
@@ -122,40 +122,9 @@ func (m *Material) addEmission(in *prepared.Inputs) {
 	}
 }
 
-// programs holds a frame's programs, and keeps their memory for the next.
-type programs struct {
-	byStyle map[programKey]*program
-	all     []*program
-	last    *program // items in a row often share one
-}
-
-// get returns the program that draws a primitive in a style.
-func (ps *programs) get(st style, primitive *Primitive) *program {
-	key := programKey{st, len(primitive.Colors) > 0}
-	if ps.last != nil && ps.last.programKey == key {
-		return ps.last
-	}
-	if ps.last = ps.byStyle[key]; ps.last != nil {
-		return ps.last
-	}
-	if ps.byStyle == nil {
-		ps.byStyle = map[programKey]*program{}
-	}
-	if len(ps.byStyle) == len(ps.all) {
-		ps.all = append(ps.all, new(program))
-	}
-	ps.last = ps.all[len(ps.byStyle)]
-	ps.byStyle[key] = ps.last
-	ps.last.compile(key)
-	return ps.last
-}
-
-func (ps *programs) reset() {
-	for _, p := range ps.all[:len(ps.byStyle)] {
-		p.programKey = programKey{}
-		p.Surface.Reset()
-		p.Alpha.Reset()
-	}
-	clear(ps.byStyle)
-	ps.last = nil
+// release lets go of the material and its textures.
+func (p *program) release() {
+	p.programKey = programKey{}
+	p.Surface.Reset()
+	p.Alpha.Reset()
 }

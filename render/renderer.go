@@ -67,10 +67,10 @@ func (r *Renderer) Render(ctx context.Context, dst draw.Image, f *Frame) error {
 	ground := r.ground.Draw(run, frame)
 	screen := r.screen.Draw(run, frame, lights)
 	lighting := pipeline.Lighting{Lights: lights, Ground: ground, Screen: screen}
-	behindGlass := r.refraction.Draw(run, frame, lighting)
+	lighting.BehindGlass = r.refraction.Draw(run, frame, lighting)
 
 	r.drawBuffers(frame, r.Buffers)
-	drawn := r.drawPicture(frame, lighting, behindGlass, dst)
+	drawn := r.drawPicture(frame, lighting, dst)
 	r.stats = Stats{Triangles: r.builder.triangles, Drawn: drawn}
 	return run.Err()
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/facet/facet/internal/gaussian"
 	"github.com/facet/facet/internal/lanes"
 	"github.com/facet/facet/math3d"
+	"github.com/facet/facet/render/internal/raster"
 )
 
 // A meshSummary is what one look at all of a mesh's indices and vertices finds.
@@ -92,8 +93,7 @@ func (p *Primitive) bounds() math3d.Box {
 	extendBox(&box, p.Positions, p.Indices, splats, 0, whole)
 	extendBoxLanes(&box, p.Positions, p.Indices, splats, whole, n-whole)
 	if reach := p.spriteReach(); reach > 0 && !box.IsEmpty() {
-		margin := math3d.V3(reach, reach, reach)
-		box.Min, box.Max = box.Min.Sub(margin), box.Max.Add(margin)
+		return box.Grow(reach)
 	}
 	return box
 }
@@ -104,7 +104,7 @@ var noSplats Splats
 //
 //lanes:kernel extendBox
 func extendBoxLanes(box *math3d.Box, positions []math3d.Vec3, indices []uint32, splats *Splats, first, n int) {
-	low, high := box.Min, box.Max
+	all := *box
 	for i := range lanes.Each(n) {
 		vertex := uint32(first + i)
 		if len(indices) > 0 {
@@ -117,9 +117,7 @@ func extendBoxLanes(box *math3d.Box, positions []math3d.Vec3, indices []uint32, 
 			from, to = p.Sub(extent), p.Add(extent)
 		}
 		finite := to.Sub(to).Dot(math3d.Vec3{X: 1, Y: 1, Z: 1}) == 0
-		low = lanes.Select(finite, math3d.Vec3{X: lanes.Min(from.X, low.X), Y: lanes.Min(from.Y, low.Y), Z: lanes.Min(from.Z, low.Z)}, low)
-		high = lanes.Select(finite, math3d.Vec3{X: lanes.Max(to.X, high.X), Y: lanes.Max(to.Y, high.Y), Z: lanes.Max(to.Z, high.Z)}, high)
+		all = lanes.Select(finite, raster.Extend(all, from, to), all)
 	}
-	box.Min = math3d.Vec3{X: lanes.Least(low.X), Y: lanes.Least(low.Y), Z: lanes.Least(low.Z)}
-	box.Max = math3d.Vec3{X: lanes.Greatest(high.X), Y: lanes.Greatest(high.Y), Z: lanes.Greatest(high.Z)}
+	box.Min, box.Max = raster.AcrossLanes(all)
 }

@@ -1,10 +1,10 @@
 package pipeline
 
 import (
+	"slices"
+
 	"github.com/facet/facet/internal/lanes"
-	"github.com/facet/facet/render/internal/prepared"
 	"github.com/facet/facet/render/internal/raster"
-	"github.com/facet/facet/render/internal/shade"
 )
 
 // Blended surfaces are rasterized once, shaded as they come, and sorted in an A-buffer. To bound its
@@ -98,9 +98,15 @@ func (t tile) blendListed(first int, blocks raster.Rect) {
 	if t.aBuffer.Len() == 0 {
 		return
 	}
-	if len(t.transmittances) == 0 {
-		t.transmittances = prepared.Resized(t.transmittances, len(t.solid))
-		shade.ClearTransmittances(t.transmittances)
-	}
+	t.needTransmittances(len(t.solid))
 	t.aBuffer.Blend(&t.colors, t.overlays, &t.pass.scene, blocks, t.raster.Target, t.transmittances[first:][:len(t.raster.Samples)], 1/float32(len(t.solid)))
 }
+
+// needTransmittances gives some samples a transmittance that passes all light, unless they have one.
+func (t tile) needTransmittances(samples int) {
+	for len(t.transmittances) < samples {
+		t.transmittances = append(t.transmittances, transparent...)
+	}
+}
+
+var transparent = []raster.Transmittance{raster.Transmittance(slices.Repeat([]float32{1}, raster.Pixels))}

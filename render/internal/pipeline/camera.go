@@ -56,7 +56,7 @@ func NewCamera(v View, width, height int) Camera {
 func (c *Camera) setPrincipal(principal math3d.Vec2) {
 	c.Principal = principal
 	m := raster.Linear(c.Right.Scale(c.Scale*c.Stretch), c.Down.Scale(c.Scale), c.Back.Neg())
-	w := m.Z.Scale(c.Perspective).Add(math3d.Vec4{W: 1 - c.Perspective})
+	w := c.Divisor(&m)
 	c.PictureFromEye = raster.Rows{X: m.X.Add(w.Scale(c.Principal.X)), Y: m.Y.Add(w.Scale(c.Principal.Y)), Z: m.Z}
 }
 
@@ -64,6 +64,14 @@ func (c *Camera) setPrincipal(principal math3d.Vec2) {
 func (c Camera) singleSampled() Camera {
 	c.Samples = raster.Pattern(1)
 	return c
+}
+
+// shrunk returns the camera for a picture that is some times smaller, with one sample for each pixel.
+func (c Camera) shrunk(times int) Camera {
+	zoom := 1 / float32(times)
+	c.Width, c.Height, c.Scale = pieces(c.Width, times), pieces(c.Height, times), c.Scale*zoom
+	c.setPrincipal(c.Principal.Scale(zoom))
+	return c.singleSampled()
 }
 
 // pictureFrom returns the transform to picture space of offsets from origin.

@@ -31,21 +31,19 @@ func (c *Cap) narrow(camera *Camera, d *raster.Draw) bool {
 	return visible && !d.Footprint.Empty()
 }
 
-// A stencil is the sink for a cap. It lets through the samples that the outline winds around.
+// A stencil takes a cap's samples. It lets through those that the outline winds around.
 type stencil struct {
 	pixels  raster.Rect
 	winding [][raster.Size][raster.Size + 1]int32 // by sample, row and column
-	target  []raster.VisibilityBuffer
 }
 
-func (s *stencil) Take(f *raster.Listed) bool {
-	for i, location := range f.Location[:f.Len] {
+func (s *stencil) take(t tile, _ *Item, depths []int32) {
+	for i, location := range t.batch.Location[:t.batch.Len] {
 		sample, pixel := raster.SampleOf(location), location&(raster.Pixels-1)
 		if x, y := raster.Position(pixel); !s.pixels.Intersect(raster.Rect{Left: x, Top: y, Right: x, Bottom: y}).Empty() {
-			s.target[sample].Write(int(pixel), f.Depth[i], f.ID[i], s.winding[sample][y][x] != 0)
+			t.solid[sample].Write(int(pixel), depths[i], t.batch.ID[i], s.winding[sample][y][x] != 0)
 		}
 	}
-	return true
 }
 
 // fill finds the winding numbers of the stencil's pixels, a row of samples at a time.
@@ -122,8 +120,7 @@ func (t tile) drawCap(d *draw) raster.Rect {
 	s.fill(r, c.Outline, new(r.FromMesh(&raster.Draw{FromMesh: t.pass.camera.pictureFrom(c.Origin)})))
 	scissor, p := r.Scissor, s.pixels
 	r.Scissor = scissor.Intersect(raster.Rect{Left: p.Left &^ 3, Top: p.Top &^ 3, Right: p.Right | 3, Bottom: p.Bottom | 3})
-	r.Sink, r.EachSample, s.target = s, true, t.solid
-	blocks := r.Draw(&d.Draw)
-	r.Sink, r.Scissor = nil, scissor
+	blocks := t.drawSamples(d, s)
+	r.Scissor = scissor
 	return blocks
 }

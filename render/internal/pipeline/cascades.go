@@ -103,12 +103,12 @@ func (k *cascade) underItems(f *Frame, boxes []math3d.Box, light *Camera, all ti
 		if it.Geometry.Segments { // a wide one shows from outside the view
 			unused.remove(light.pixelsOf(boxes[i], shadowMargin))
 		} else if !outside(boxes[i]) {
-			it.Geometry.Walk(func(b math3d.Box, leaf bool) bool {
+			it.Geometry.Walk(func(b math3d.Box, packet int) bool {
 				if b = b.Transform(*it.WorldFromMesh); outside(b) {
 					return false
 				}
 				pixels := light.pixelsOf(b, shadowMargin)
-				if n := unused.count(pixels); n > few && !leaf {
+				if n := unused.count(pixels); n > few && packet < 0 {
 					return true
 				} else if n > many {
 					pixels = k.pixelsFor(Bounds{b}, c, light)
@@ -148,7 +148,7 @@ func (c *Camera) halfSize() math3d.Vec2 {
 // frustum returns the view between two distances, measured from the eye.
 func (c *Camera) frustum(from, to float32) math3d.Frustum {
 	m, half := &c.PictureFromEye, c.halfSize()
-	w := m.Z.Scale(c.Perspective).Add(math3d.Vec4{W: 1 - c.Perspective})
+	w := c.Divisor(m)
 	var f math3d.Frustum
 	for i, v := range [...]math3d.Vec4{
 		w.Scale(half.X).Add(m.X), w.Scale(half.X).Sub(m.X), w.Scale(half.Y).Add(m.Y), w.Scale(half.Y).Sub(m.Y),

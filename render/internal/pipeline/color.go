@@ -20,8 +20,8 @@ type ColorPass struct {
 }
 
 // Draw fills dst, and returns the number of triangles that survived culling.
-func (p *ColorPass) Draw(r *Runner, f *Frame, l Lighting, behindGlass RefractionSource, dst imagedraw.Image) (drawn int) {
-	job := paintJob(f, l, behindGlass)
+func (p *ColorPass) Draw(r *Runner, f *Frame, l Lighting, dst imagedraw.Image) (drawn int) {
+	job := paintJob(f, l)
 	job.counted = true
 	return p.fill(r, job, dst)
 }

@@ -1,21 +1,14 @@
 package pipeline
 
 import (
+	"unsafe"
+
 	"github.com/facet/facet/internal/lanes"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render/internal/prepared"
+	"github.com/facet/facet/render/internal/raster"
 	"github.com/facet/facet/render/internal/shade"
 )
-
-// resampled returns a camera with one sample for each pixel, whose picture has the same center as
-// c's but another size. Its contents are magnified by zoom, and then moved by shift.
-func (c Camera) resampled(width, height int, zoom float32, shift math3d.Vec2) Camera {
-	m := &c.PictureFromEye
-	w := m.Z.Scale(c.Perspective).Add(math3d.Vec4{W: 1 - c.Perspective})
-	m.X, m.Y = m.X.Scale(zoom).Add(w.Scale(shift.X)), m.Y.Scale(zoom).Add(w.Scale(shift.Y))
-	c.Width, c.Height, c.Scale, c.Principal = width, height, c.Scale*zoom, c.Principal.Scale(zoom).Add(shift)
-	return c.singleSampled()
-}
 
 // aim readies a depth map for the camera's picture. It reports whether the map's shape has changed.
 func (c *Camera) aim(m *shade.DepthMap, border int) (reshaped bool) {
@@ -45,3 +38,21 @@ func zeroed[T any](s []T, n int) []T {
 
 // isNoSurface tells helpers, lines and points from the scene's own surfaces.
 func isNoSurface(it *Item) bool { return it.Helper || it.Wireframe || it.Geometry.Segments }
+
+// copyDepths stores the tile's depths in a picture whose rows are stride apart. They are as
+// package raster defines them, and 0 where there is no surface.
+func (t tile) copyDepths(depths []float32, stride int) {
+	r := &t.raster
+	for y := range int(r.Last.Y) + 1 {
+		row := depths[(r.Y+y)*stride+r.X:][:r.Last.X+1]
+		if len(t.shown) == 0 {
+			clear(row)
+			continue
+		}
+		bits, from := unsafe.Slice((*int32)(unsafe.Pointer(&row[0])), len(row)), t.solid[0].Depth[raster.Index(0, y):]
+		for ; len(bits) > 4; bits, from = bits[4:], from[16:] {
+			*(*[4]int32)(bits) = [4]int32(from)
+		}
+		copy(bits, from)
+	}
+}

@@ -125,12 +125,17 @@ func (p *GroundPass) store(t tile) {
 		if t.slabs == nil {
 			t.slabs = new(shade.SlabTile)
 		}
-		t.absorb(p)
+		for _, d := range t.blended {
+			t.drawSamples(d, p)
+		}
 		p.bake.Store(t.slabs, &t.raster)
 	}
 }
 
-func (p *GroundPass) absorb(t tile, depths []int32) { p.bake.Add(t.slabs, &t.batch, depths, &t.raster) }
+func (p *GroundPass) take(t tile, it *Item, depths []int32) {
+	t.findAlpha(it, true)
+	p.bake.Add(t.slabs, &t.batch, depths, &t.raster)
+}
 
 // Row adds the current light, or at last the contact, to a row of the bake.
 func (p *GroundPass) Row(y int) {

@@ -28,13 +28,13 @@ type LightPass struct{ own, target LinearPicture }
 
 // Draw fills pixels, or if that is nil, a picture of its own that [ColorPass.Develop] can show. It
 // also returns the number of triangles that survived culling.
-func (p *LightPass) Draw(r *Runner, f *Frame, l Lighting, behindGlass RefractionSource, pixels []math3d.Vec4) (light LinearPicture, drawn int) {
+func (p *LightPass) Draw(r *Runner, f *Frame, l Lighting, pixels []math3d.Vec4) (light LinearPicture, drawn int) {
 	light.Pixels = pixels
 	if n := f.Camera.Width * f.Camera.Height; pixels == nil {
 		p.own = LinearPicture{prepared.Resized(p.own.Pixels, n), prepared.Resized(p.own.toned, n)}
 		light = p.own
 	}
-	job := paintJob(f, l, behindGlass)
+	job := paintJob(f, l)
 	job.scene.ToneMap, job.counted, job.output, p.target = shade.Linear, true, &p.target, light
 	defer func() { p.target = LinearPicture{} }()
 	return light, r.rasterize(job)

@@ -30,10 +30,9 @@ type rasterJob struct {
 	blendCutoff float32
 	// unoccluded takes all surfaces for blended ones, so that none hides another.
 	unoccluded bool
-	// tiles, if set, has a word for each row with a bit for each tile to draw, and only says which
-	// items may reach those.
-	tiles []uint32
-	only  []bool
+	// tiles, if set, are the only ones to draw. Boxes then holds the box of each item, in the world.
+	tiles *tileSet
+	boxes []math3d.Box
 	// apron is how many pixels each tile draws beyond its own on every side, to know their neighbors.
 	apron int
 	// peel, if set, takes the nearest surfaces of glass away.
@@ -136,7 +135,7 @@ func (p *placing) Do(_, chunk int) {
 	b := (*bins)(p)
 	for i := chunk * placeChunk; i < min((chunk+1)*placeChunk, len(b.items)); i++ {
 		b.footprints[i].Rect = raster.NoRect()
-		if it := &b.items[i]; b.only != nil && !b.only[i] || b.skip != nil && b.skip(it) || b.blendCutoff > 0 && it.Program.Finish.Additive {
+		if b.leavesOut(i) {
 			continue
 		}
 		d := &b.draws[i]
@@ -145,6 +144,14 @@ func (p *placing) Do(_, chunk int) {
 			b.footprints[i] = d.Footprint
 		}
 	}
+}
+
+func (job *rasterJob) leavesOut(i int) bool {
+	if job.tiles != nil && job.tiles.count(job.camera.pixelsOf(job.boxes[i], 0)) == 0 {
+		return true
+	}
+	it := &job.items[i]
+	return job.skip != nil && job.skip(it) || job.blendCutoff > 0 && it.Program.Finish.Additive
 }
 
 func (b *bins) drawOf(it *Item) draw {

@@ -29,9 +29,6 @@ const (
 
 func transmits(it *Item) bool { return it.Program.Surface.Has(shade.Transmission) }
 
-// A RefractionSource is the picture that transmissive surfaces refract. The zero value is none.
-type RefractionSource struct{ picture *shade.Pyramid }
-
 // A peeling takes up to a number of glass surfaces from each sample. That of all layers counts each tile's.
 type peeling struct {
 	layers  int
@@ -44,13 +41,13 @@ func (p *peeling) changes(column, row int) bool {
 	return p.layers == maxGlassLayers || p.counts[row*p.columns+column] > p.layers
 }
 
-// Draw returns the frame's refraction source, if any item needs one.
-func (p *RefractionPass) Draw(r *Runner, f *Frame, l Lighting) RefractionSource {
+// Draw returns the picture behind the nearest glass, or nil if the frame has none.
+func (p *RefractionPass) Draw(r *Runner, f *Frame, l Lighting) *shade.Pyramid {
 	if !f.Transmissive {
-		return RefractionSource{}
+		return nil
 	}
-	source := RefractionSource{&p.source.Pyramid}
-	job := paintJob(f, l, source)
+	l.BehindGlass = &p.source.Pyramid
+	job := paintJob(f, l)
 	job.camera.Samples, job.peel, job.output = raster.Pattern(min(len(f.Camera.Samples), 4)), &p.peel, p
 	// The picture keeps the exposure, which brings light of any unit into the color buffer's range,
 	// and to the scale of the unlit colors and the background beside it.
@@ -70,7 +67,7 @@ func (p *RefractionPass) Draw(r *Runner, f *Frame, l Lighting) RefractionSource 
 		r.rasterize(keep)
 		p.source.reduceAround(r, p.peel.changed(job.spacing()))
 	}
-	return source
+	return l.BehindGlass
 }
 
 // changed returns the pixels of the tiles that change, which lie spacing apart.

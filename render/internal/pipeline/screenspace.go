@@ -31,7 +31,7 @@ func (p *ScreenSpacePass) Draw(r *Runner, f *Frame, lights Lights) *shade.Screen
 	if !f.Occlusion && (soft == 0 || shrink == 1) {
 		return nil
 	}
-	c = c.resampled(pieces(c.Width, shrink), pieces(c.Height, shrink), 1/float32(shrink), math3d.Vec2{})
+	c = c.shrunk(shrink)
 	p.layOut(&c, f.Occlusion, soft)
 
 	job := rasterJob{frame: f, camera: c, items: f.Items, scene: f.Scene, skip: hidesNoLight, blendCutoff: shade.SolidAlpha, output: p}

@@ -7,7 +7,6 @@ import (
 	"github.com/facet/facet/internal/huge"
 	"github.com/facet/facet/internal/lanes"
 	"github.com/facet/facet/math3d"
-	"github.com/facet/facet/render/internal/prepared"
 	"github.com/facet/facet/render/internal/raster"
 	"github.com/facet/facet/render/internal/shade"
 )
@@ -156,11 +155,10 @@ func (p *ShadowPass) add(r *Runner, f *Frame, s *lightShadow, needed image.Recta
 	s.Maps = append(s.Maps, listed)
 
 	job := &p.drawing
-	*job = mapJob{shadow: &s.Shadow, index: index, camera: c, missing: missing, boxes: p.casters.boxes, reaches: job.reaches}
+	*job = mapJob{shadow: &s.Shadow, index: index, missing: missing}
 	if missing != (tileSet{}) {
-		job.reaches, m.reduced = prepared.Resized(job.reaches, len(f.Casters)), false
-		r.Each(pieces(len(f.Casters), cullChunk), job)
-		r.rasterize(rasterJob{frame: f, camera: *c, items: f.Casters, only: job.reaches, blendCutoff: solidCaster, tiles: job.missing[:], output: job})
+		m.reduced = false
+		r.rasterize(rasterJob{frame: f, camera: *c, items: f.Casters, boxes: p.casters.boxes, tiles: &job.missing, blendCutoff: solidCaster, output: job})
 		for y := 0; y < len(missing) && r.Err() == nil; y++ {
 			m.drawn[y] |= missing[y]
 		}
@@ -184,19 +182,7 @@ func (p *ShadowPass) add(r *Runner, f *Frame, s *lightShadow, needed image.Recta
 type mapJob struct {
 	shadow       *shade.Shadow
 	index, level int // of the map, and of its pyramid
-	camera       *Camera
 	missing      tileSet
-	boxes        []math3d.Box // of the casters
-	reaches      []bool
-}
-
-const cullChunk = 2048
-
-// Do finds which of a chunk of the casters reach the missing tiles.
-func (j *mapJob) Do(_, chunk int) {
-	for i := chunk * cullChunk; i < min((chunk+1)*cullChunk, len(j.boxes)); i++ {
-		j.reaches[i] = j.missing.count(j.camera.pixelsOf(j.boxes[i], 0)) > 0
-	}
 }
 
 func (j *mapJob) store(t tile) {

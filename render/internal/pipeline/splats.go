@@ -4,9 +4,7 @@ import (
 	"github.com/facet/facet/internal/gaussian"
 	"github.com/facet/facet/internal/lanes"
 	"github.com/facet/facet/math3d"
-	"github.com/facet/facet/render/internal/prepared"
 	"github.com/facet/facet/render/internal/raster"
-	"github.com/facet/facet/render/internal/shade"
 	"github.com/facet/facet/render/internal/splat"
 )
 
@@ -42,10 +40,7 @@ func (t tile) drawnSolid() []raster.VisibilityBuffer {
 // blendSplats finds the splats in front of the solid surfaces, and dims t.transmittances by them.
 func (t tile) blendSplats() {
 	solid := t.drawnSolid()
-	if len(t.transmittances) == 0 {
-		t.transmittances = prepared.Resized(t.transmittances, len(solid))
-		shade.ClearTransmittances(t.transmittances)
-	}
+	t.needTransmittances(len(solid))
 	t.splats.Blend(solid, t.transmittances)
 }
 

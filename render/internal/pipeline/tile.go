@@ -36,7 +36,7 @@ type worker struct {
 	surfaces  []shade.Surfaces // for each sample, if there are edges
 	alphaTest alphaTest
 	blending  blending
-	absorbing absorbing
+	sampling  sampling
 	slabs     *shade.SlabTile
 	stencil   stencil
 	fragments raster.Fragments
@@ -49,7 +49,7 @@ type worker struct {
 
 // release lets go of all that the last tile referred to.
 func (w *worker) release() {
-	w.mesh, w.alphaTest, w.blending, w.absorbing = shade.Mesh{}, alphaTest{}, blending{}, absorbing{}
+	w.mesh, w.blending, w.sampling = shade.Mesh{}, blending{}, sampling{}
 	w.raster.Release()
 	if w.splats != nil {
 		w.splats.Release()
@@ -122,84 +122,6 @@ func (t tile) drawSolid(d *draw, blendCutoff float32) {
 
 func (t tile) stopped() bool { return parallel.Stopped(t.raster.Stop) }
 
-// paint shades the tile into the color buffer, front to back, and reports whether it may show
-// anything. It returns the background that is left to put behind that: splats blend with theirs at once.
-func (t tile) paint(background *shade.Background) (left *shade.Background, painted bool) {
-	t.overlays = nil
-	if t.sortSplats() {
-		t.overlays = &t.splats.Overlays
-	} else if len(t.shown)+len(t.blended) == 0 {
-		return background, false
-	}
-	t.blend()
-	if t.overlays != nil {
-		t.blendSplats()
-	}
-	lined := t.pass.frame.Edges && len(t.shown)+len(t.blended) > 0
-	if lined {
-		t.surfaces = zeroed(t.surfaces, len(t.solid))
-	}
-	for _, p := range t.shown {
-		for b := range t.batches(p, t.solid, t.pass.camera.shadedTogether()) {
-			t.shade(p.item)
-			shade.Accumulate(&t.colors, b, &t.pass.scene, &p.item.Program.Finish)
-			if lined {
-				t.noteSurfaces(p.item, p.item.Program.Model == prepared.PBR)
-			}
-		}
-	}
-	if t.overlays != nil {
-		shade.Composite(t.overlays, &t.colors, background, &t.pass.scene, &t.raster)
-		background = &noBackground
-	}
-	if lined {
-		t.drawEdges()
-	}
-	return background, true
-}
-
-// shade finds the light and the alpha of the worker's batch.
-func (t tile) shade(it *Item) {
-	b, mesh, scene := &t.batch, &t.mesh, &t.pass.scene
-	inputs := t.linked(it, &it.Program.Surface)
-	m := &inputs.Material
-	mesh.Needs = inputs.Needs
-	if mesh.Needs&shade.NeedNormal != 0 {
-		mesh.Needs |= t.pass.frame.LightingNeeds
-	}
-	fogged := scene.Fog.End > 0 && (!it.Helper || it.Program.Model == prepared.ShadowCatcher)
-	eyeDomeLit := scene.Screen.Occludes() && isCloud(it)
-	if fogged || eyeDomeLit {
-		mesh.Needs |= shade.NeedNormal | shade.NeedPosition
-	}
-	shade.Interpolate(b, mesh, scene, m)
-	if fogged {
-		shade.FadeInFog(b, scene)
-	}
-	b.Surface(m, mesh)
-	switch model := it.Program.Model; {
-	case model == prepared.ShadowCatcher:
-		b.CatchShadows(scene, m, mesh)
-	case model == prepared.Normals:
-		shade.ShowNormals(b)
-	case it.Shader != nil:
-		clear(b.Unfilled[:]) // unless the shader lights the batch
-		t.runShader(it, it.Shader, m, true)
-	case model == prepared.Unlit:
-		shade.ShowUnlit(b, m)
-	case model == prepared.Gouraud:
-		b.IlluminateCorners(scene, m, mesh)
-	default:
-		b.Illuminate(scene, m, mesh, true)
-	}
-	if scene.SeeThrough && m.Has(shade.Transmission) {
-		shade.LetBackgroundThrough(b, scene)
-	}
-	if eyeDomeLit {
-		shade.ShadeByDepth(b, scene.Screen)
-	}
-}
-
 // noInputs stand in for inputs that cannot be linked, while the frame fails.
 var noInputs prepared.Inputs
 
@@ -234,31 +156,6 @@ func (t tile) batches(p patch, buffers []raster.VisibilityBuffer, together int) 
 				if !yield(b) {
 					return
 				}
-			}
-		}
-	}
-}
-
-// A listing is a draw whose fragments the rasterizer hands to a sink.
-type listing struct {
-	tile  tile
-	draw  *draw
-	ready bool // the worker's mesh is this draw's
-}
-
-// batches yields listed fragments ready to interpolate, with the number of each batch's first.
-func (l *listing) batches(f *raster.Listed) iter.Seq2[int, *shade.Batch] {
-	return func(yield func(int, *shade.Batch) bool) {
-		if !l.ready {
-			l.tile.useMesh(l.draw)
-			l.ready = true
-		}
-		b := &l.tile.batch
-		for first := 0; first < f.Len && !l.tile.stopped(); first += lanes.Batch {
-			l.tile.weights = shade.Ones
-			b.Location, b.ID, b.Weight, b.Len = f.Location[first:], f.ID[first:], l.tile.weights[:], min(f.Len-first, lanes.Batch)
-			if !yield(first, b) {
-				return
 			}
 		}
 	}

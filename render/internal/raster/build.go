@@ -67,14 +67,14 @@ func inChunks(ctx context.Context, n int, do func(from, to int)) error {
 }
 
 func (g *Geometry) items(ctx context.Context) ([]item, error) {
-	all := noBox()
+	all := NoBox()
 	for i := range g.Vertices {
 		if p := g.Vertices[i].Position; norm1(p) < vast {
-			all = all.union(box{p, p})
+			all = Extend(all, p, p)
 		}
 	}
 	const cells = 1 << 30
-	size := all.max.Sub(all.min)
+	size := all.Max.Sub(all.Min)
 	scale := cells / 2 / max(size.X, size.Y, size.Z)
 	cell := func(x float32) uint32 { return uint32(lanes.Clamp(x, 0, cells)) }
 
@@ -83,7 +83,7 @@ func (g *Geometry) items(ctx context.Context) ([]item, error) {
 		for i := from; i < to; i++ {
 			t := g.Triangles[i]
 			own := math3d.Triangle{A: g.Vertices[t.A].Position, B: g.Vertices[t.B].Position, C: g.Vertices[t.C].Position}.Bounds()
-			at := own.Min.Sub(all.min).Add(own.Max.Sub(all.min)).Scale(scale)
+			at := own.Min.Sub(all.Min).Add(own.Max.Sub(all.Min)).Scale(scale)
 			items[i] = item{[3]uint32{cell(at.X), cell(at.Y), cell(at.Z)}, uint32(i)}
 		}
 	})

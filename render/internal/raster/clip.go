@@ -13,8 +13,8 @@ func (t *Tile) inGuardBand(p math3d.Vec3) bool {
 	return p.Z >= t.Near && lanes.Max(lanes.Abs(p.X), lanes.Abs(p.Y)) <= guardBand*t.w(p.Z) && norm1(p) < vast
 }
 
-// misses reports whether a triangle faces away, or lies wholly outside one side of the tile's
-// frustum. It saves clipping, and may answer false when in doubt.
+// misses reports whether a triangle lies wholly outside one side of the tile's frustum. It saves
+// clipping, and may answer false when in doubt.
 func (t *Tile) misses(a, b, c math3d.Vec3) bool {
 	reach := Size/2 + 1 + float32(t.placed.Radius*1.5)
 	wa, wb, wc := float32(t.w(a.Z)*reach), float32(t.w(b.Z)*reach), float32(t.w(c.Z)*reach)

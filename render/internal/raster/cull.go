@@ -24,9 +24,9 @@ func (f *footprints) at(i int) Footprint {
 
 // footprint projects a box onto some pixels, among which the origin of d's space is at center.
 // It errs outward by more than any rounding of the triangles inside, so culling changes no pixel.
-func (v *View) footprint(d *Draw, b box, center math3d.Vec2, pixels Rect) (Footprint, bool) {
+func (v *View) footprint(d *Draw, b math3d.Box, center math3d.Vec2, pixels Rect) (Footprint, bool) {
 	const rounding = 1.0 / (1 << 20)
-	middle, extent := b.min.Add(b.max).Scale(0.5), b.max.Sub(b.min).Scale(0.5)
+	middle, extent := b.Min.Add(b.Max).Scale(0.5), b.Max.Sub(b.Min).Scale(0.5)
 	extent = extent.Add(middle.Abs().Add(extent).Scale(rounding))
 	reach := reachOf(&d.FromMesh, extent, rounding)
 	middle = d.FromMesh.Point(middle)
@@ -45,7 +45,7 @@ func (v *View) footprint(d *Draw, b box, center math3d.Vec2, pixels Rect) (Footp
 	nearest := (float32(near*d.depthA) + d.depthB + float32(slack)) * overNear
 	farthest := (float32(high.Z*d.depthA) + d.depthB - float32(slack)) * overFar
 	f := Footprint{Rect{left, top, right, bottom}, depthBits(nearest), depthBits(farthest)}
-	return f, b.min.X <= b.max.X && high.Z >= v.Near && low.Z <= v.Far && !f.Empty()
+	return f, b.Min.X <= b.Max.X && high.Z >= v.Near && low.Z <= v.Far && !f.Empty()
 }
 
 // reachOf returns the half size of the box around a transformed box of the given half size.
@@ -116,9 +116,9 @@ func (t *Tile) hides(f Footprint) bool {
 		return true
 	}
 	r := f.Blocks()
-	width := int(r.Right-r.Left+1) * blockPixels
+	width := int(r.Right-r.Left+1) * BlockPixels
 	for row := r.Top; row <= r.Bottom; row++ {
-		start := int(row*Blocks+r.Left) * blockPixels
+		start := int(row*Blocks+r.Left) * BlockPixels
 		for s := range len(t.Target) {
 			depth := &t.Target[s].Depth
 			open := uint32(0)

@@ -71,8 +71,7 @@ func (v *View) Locate(d *Draw) bool {
 
 // FromMesh returns the transform from d's vertices to tile space.
 func (t *Tile) FromMesh(d *Draw) Rows {
-	w := d.FromMesh.Z.Scale(t.Perspective)
-	w.W += 1 - t.Perspective
+	w := t.Divisor(&d.FromMesh)
 	return Rows{d.FromMesh.X.Sub(w.Scale(t.center.X)), d.FromMesh.Y.Sub(w.Scale(t.center.Y)), d.FromMesh.Z}
 }
 
@@ -97,15 +96,11 @@ func (t *Tile) Reach(d *Draw) Rect {
 
 // drawNode draws the children of a node that are in the tile and not hidden, nearest first.
 func (t *Tile) drawNode(level, index int) {
-	g, boxes := t.placed.Geometry, &t.boxes[level]
-	first, count := index*Fanout, len(g.packets)
-	if level > 0 {
-		count = len(g.levels[level-1])
-		if parallel.Stopped(t.Stop) {
-			return
-		}
+	if level > 0 && parallel.Stopped(t.Stop) {
+		return
 	}
-	left := locateBoxes(boxes, t, &g.levels[level][index]) & (1<<min(count-first, Fanout) - 1)
+	g, boxes, first := t.placed.Geometry, &t.boxes[level], index*Fanout
+	left := locateBoxes(boxes, t, &g.levels[level][index]) & (1<<g.children(level, index) - 1)
 	for left != 0 && !t.refused {
 		k := nextVisible(t, boxes, &left, level > 0 || t.Sink != nil)
 		switch {

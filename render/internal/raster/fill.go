@@ -133,7 +133,7 @@ func (t *Tile) blockValues(k, n, i int) (pixel int, v pixelValues) {
 // rasterizeBlocks writes triangle k to the samples that it wins in the listed blocks.
 func (t *Tile) rasterizeBlocks(k int, id int32, blocks, samples int, peeled bool) {
 	s, target := &t.setup, t.Target
-	for i := range lanes.Each(blockPixels) {
+	for i := range lanes.Each(BlockPixels) {
 		for n := range blocks {
 			pixel, v := t.blockValues(k, n, i)
 			for sample := range samples {

@@ -79,16 +79,16 @@ func collectLanes(f *Fragments, blocks *Rect, buffers []VisibilityBuffer, offset
 	whole, loose := 0, 0
 	for row := blocks.Top; row <= blocks.Bottom; row++ {
 		for left := holding(buffers, row, blocks, first, end); left != 0; left &= left - 1 {
-			start := (int(row)*Blocks + bits.TrailingZeros32(left)) * blockPixels
+			start := (int(row)*Blocks + bits.TrailingZeros32(left)) * BlockPixels
 			if len(buffers) == 1 && len(transmittances) == 0 {
 				center := offsets[0].location()
-				for i := range lanes.Each(blockPixels) {
+				for i := range lanes.Each(BlockPixels) {
 					id := buffers[0].ID[start+i]
 					whole, loose = f.add(whole, loose, i, id >= first && id < end, center|int32(start+i), id, share)
 				}
 				continue
 			}
-			for i := range lanes.Each(blockPixels) {
+			for i := range lanes.Each(BlockPixels) {
 				// Each round takes every pixel's greatest ID below the last round's.
 				for limit, round := end, 0; round < len(buffers); round++ {
 					id := int32(0)
@@ -125,8 +125,8 @@ func holding(buffers []VisibilityBuffer, row int32, blocks *Rect, first, end int
 	for s := range len(buffers) {
 		for column := int(blocks.Left); column <= int(blocks.Right); column++ {
 			found := uint32(0)
-			for i := range lanes.Each(blockPixels) {
-				id := buffers[s].ID[(int(row)*Blocks+column)*blockPixels+i]
+			for i := range lanes.Each(BlockPixels) {
+				id := buffers[s].ID[(int(row)*Blocks+column)*BlockPixels+i]
 				found |= lanes.Bits(id >= first && id < end)
 			}
 			columns |= min(found, 1) << column

@@ -30,7 +30,7 @@ type Geometry struct {
 	order   []int32 // the triangles' numbers, packet by packet
 	packets []triangles
 	levels  [][]node // levels[0] holds the packets' boxes, and the last level is the root alone
-	bounds  box
+	bounds  math3d.Box
 }
 
 // triangles is a packet of a few that lie close together, with their corners written out so that
@@ -53,35 +53,56 @@ type node struct {
 	min, max [3][Fanout]float32
 }
 
-type box struct{ min, max math3d.Vec3 }
-
-func (n *node) box(i int) box {
-	return box{
-		math3d.Vec3{X: n.min[0][i], Y: n.min[1][i], Z: n.min[2][i]},
-		math3d.Vec3{X: n.max[0][i], Y: n.max[1][i], Z: n.max[2][i]},
+func (n *node) box(i int) math3d.Box {
+	return math3d.Box{
+		Min: math3d.Vec3{X: n.min[0][i], Y: n.min[1][i], Z: n.min[2][i]},
+		Max: math3d.Vec3{X: n.max[0][i], Y: n.max[1][i], Z: n.max[2][i]},
 	}
 }
 
 // Bounds returns the box around the triangles.
-func (g *Geometry) Bounds() math3d.Box { return math3d.Box{Min: g.bounds.min, Max: g.bounds.max} }
+func (g *Geometry) Bounds() math3d.Box { return g.bounds }
+
+// children returns how many boxes a node holds.
+func (g *Geometry) children(level, index int) int {
+	below := len(g.packets)
+	if level > 0 {
+		below = len(g.levels[level-1])
+	}
+	return min(below-index*Fanout, Fanout)
+}
 
 // Walk visits the boxes of the BVH from the root down, and the ones within each that it enters.
-func (g *Geometry) Walk(enter func(b math3d.Box, leaf bool) bool) {
-	if len(g.packets) > 0 && enter(g.Bounds(), len(g.packets) == 1) && len(g.packets) > 1 {
+// Packet is the number of the one that a box holds, or -1 if it holds other boxes.
+func (g *Geometry) Walk(enter func(b math3d.Box, packet int) bool) {
+	if len(g.packets) == 1 || len(g.packets) > 1 && enter(g.bounds, -1) {
 		g.walk(len(g.levels)-1, 0, enter)
 	}
 }
 
-func (g *Geometry) walk(level, index int, enter func(math3d.Box, bool) bool) {
-	count := len(g.packets)
-	if level > 0 {
-		count = len(g.levels[level-1])
-	}
-	for k := range min(count-index*Fanout, Fanout) {
-		if b := g.levels[level][index].box(k); enter(math3d.Box{Min: b.min, Max: b.max}, level == 0) && level > 0 {
-			g.walk(level-1, index*Fanout+k, enter)
+func (g *Geometry) walk(level, index int, enter func(math3d.Box, int) bool) {
+	for k := range g.children(level, index) {
+		if child := index*Fanout + k; enter(g.levels[level][index].box(k), lanes.Select(level == 0, child, -1)) && level > 0 {
+			g.walk(level-1, child, enter)
 		}
 	}
+}
+
+// Farthest returns the greatest dot product of a direction with any corner, or best if that is more.
+func (g *Geometry) Farthest(direction math3d.Vec3, best float32) float32 {
+	g.Walk(func(b math3d.Box, packet int) bool {
+		if bound := b.Min.Mul(direction).Max(b.Max.Mul(direction)); b.IsEmpty() || bound.X+bound.Y+bound.Z <= best {
+			return false
+		}
+		for i := 0; i < Fanout && packet >= 0; i++ {
+			p := &g.packets[packet]
+			if a, b, c := p.corner(0, i), p.corner(1, i), p.corner(2, i); finite(a, b, c) {
+				best = max(best, a.Dot(direction), b.Dot(direction), c.Dot(direction))
+			}
+		}
+		return true
+	})
+	return best
 }
 
 // Packets returns the number of packets.
@@ -100,7 +121,7 @@ func (g *Geometry) Refit(rest *Geometry) {
 // Looseness is the summed size of the packets' boxes, relative to the whole. It grows when
 // vertices move so far that the grouping no longer suits them.
 func (g *Geometry) Looseness() float32 {
-	span := func(b box) float32 { d := b.max.Sub(b.min); return d.X + d.Y + d.Z }
+	span := func(b math3d.Box) float32 { d := b.Max.Sub(b.Min); return d.X + d.Y + d.Z }
 	var sum float64
 	for i := range g.packets {
 		sum += float64(lanes.Max(span(g.levels[0][i/Fanout].box(i%Fanout)), 0))
@@ -135,28 +156,28 @@ func (g *Geometry) fitNodes() {
 // vast stands for infinity in boxes. Coordinates beyond it are not drawn.
 const vast = 1e30
 
-func noBox() box {
-	return box{math3d.Vec3{X: vast, Y: vast, Z: vast}, math3d.Vec3{X: -vast, Y: -vast, Z: -vast}}
+// NoBox returns an empty box that kernels can extend.
+func NoBox() math3d.Box {
+	return math3d.Box{Min: math3d.Vec3{X: vast, Y: vast, Z: vast}, Max: math3d.Vec3{X: -vast, Y: -vast, Z: -vast}}
 }
 
-func (b box) union(c box) box {
-	return box{
-		math3d.Vec3{X: lanes.Min(c.min.X, b.min.X), Y: lanes.Min(c.min.Y, b.min.Y), Z: lanes.Min(c.min.Z, b.min.Z)},
-		math3d.Vec3{X: lanes.Max(c.max.X, b.max.X), Y: lanes.Max(c.max.Y, b.max.Y), Z: lanes.Max(c.max.Z, b.max.Z)},
+// Extend returns the box around b and the box from low to high, for kernels. It passes over a NaN in those.
+func Extend(b math3d.Box, low, high math3d.Vec3) math3d.Box {
+	return math3d.Box{
+		Min: math3d.Vec3{X: lanes.Min(low.X, b.Min.X), Y: lanes.Min(low.Y, b.Min.Y), Z: lanes.Min(low.Z, b.Min.Z)},
+		Max: math3d.Vec3{X: lanes.Max(high.X, b.Max.X), Y: lanes.Max(high.Y, b.Max.Y), Z: lanes.Max(high.Z, b.Max.Z)},
 	}
 }
 
-// acrossLanes joins the boxes of all lanes.
-func (b box) acrossLanes() box {
-	return box{
-		math3d.Vec3{X: lanes.Least(b.min.X), Y: lanes.Least(b.min.Y), Z: lanes.Least(b.min.Z)},
-		math3d.Vec3{X: lanes.Greatest(b.max.X), Y: lanes.Greatest(b.max.Y), Z: lanes.Greatest(b.max.Z)},
-	}
+// AcrossLanes joins the boxes of all lanes, and returns the corners of that.
+func AcrossLanes(b math3d.Box) (low, high math3d.Vec3) {
+	return math3d.Vec3{X: lanes.Least(b.Min.X), Y: lanes.Least(b.Min.Y), Z: lanes.Least(b.Min.Z)},
+		math3d.Vec3{X: lanes.Greatest(b.Max.X), Y: lanes.Greatest(b.Max.Y), Z: lanes.Greatest(b.Max.Z)}
 }
 
-func (n *node) setBox(i int, b box) {
-	n.min[0][i], n.min[1][i], n.min[2][i] = b.min.X, b.min.Y, b.min.Z
-	n.max[0][i], n.max[1][i], n.max[2][i] = b.max.X, b.max.Y, b.max.Z
+func (n *node) setBox(i int, b math3d.Box) {
+	n.min[0][i], n.min[1][i], n.min[2][i] = b.Min.X, b.Min.Y, b.Min.Z
+	n.max[0][i], n.max[1][i], n.max[2][i] = b.Max.X, b.Max.Y, b.Max.Z
 }
 
 // finite reports whether all of a triangle's coordinates are numbers of a drawable size.
@@ -172,7 +193,7 @@ func norm1(v math3d.Vec3) float32 { return lanes.Abs(v.X) + lanes.Abs(v.Y) + lan
 func fitPacketsLanes(g *Geometry, from, to int) {
 	parents := g.levels[0]
 	for k := from; k < to; k++ {
-		p, all := &g.packets[k], noBox()
+		p, all := &g.packets[k], NoBox()
 		for i := range lanes.Each(Fanout) {
 			p.id[i] = g.order[k*Fanout+i]
 			t := g.Triangles[p.id[i]]
@@ -180,8 +201,9 @@ func fitPacketsLanes(g *Geometry, from, to int) {
 			p.setCorner(0, i, a)
 			p.setCorner(1, i, b)
 			p.setCorner(2, i, c)
-			own := box{a, a}.union(box{b, b}).union(box{c, c})
-			all = all.union(lanes.Select(finite(a, b, c), own, noBox()).acrossLanes())
+			own := Extend(Extend(math3d.Box{Min: a, Max: a}, b, b), c, c)
+			low, high := AcrossLanes(lanes.Select(finite(a, b, c), own, NoBox()))
+			all = Extend(all, low, high)
 		}
 		parents[k/Fanout].setBox(k%Fanout, all)
 	}
@@ -192,9 +214,10 @@ func fitPacketsLanes(g *Geometry, from, to int) {
 //lanes:kernel fitNodes
 func fitNodesLanes(parents, children []node, count int) {
 	for k := range len(children) {
-		all := noBox()
+		all := NoBox()
 		for i := range lanes.Each(Fanout) {
-			all = all.union(lanes.Select(i < count-k*Fanout, children[k].box(i), noBox()).acrossLanes())
+			low, high := AcrossLanes(lanes.Select(i < count-k*Fanout, children[k].box(i), NoBox()))
+			all = Extend(all, low, high)
 		}
 		parents[k/Fanout].setBox(k%Fanout, all)
 	}

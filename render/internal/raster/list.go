@@ -107,7 +107,7 @@ func listFragmentsLanes(t *Tile, in *triangles, live uint32) uint32 {
 // listSamples appends a fragment for each sample that triangle k would win.
 func (t *Tile) listSamples(n, k int, id int32, blocks int) int {
 	s, f, first := &t.setup, &t.listed, n
-	for i := range lanes.Each(blockPixels) {
+	for i := range lanes.Each(BlockPixels) {
 		for b := range blocks {
 			pixel, v := t.blockValues(k, b, i)
 			for sample := range len(t.Samples) {

@@ -7,9 +7,6 @@ import (
 	"github.com/facet/facet/internal/lanes"
 )
 
-// BlockPixels is the number of pixels in a block.
-const BlockPixels = blockPixels
-
 // A Piece is what one triangle shows in one block. It has a listed fragment for each pixel where it
 // shows, in the pixels' order. Its methods take a pixel's number within the block.
 type Piece struct {

@@ -15,10 +15,11 @@ const (
 	Blocks = Size / 4
 	// Pixels is the number of pixels in a tile.
 	Pixels = Size * Size
+	// BlockPixels is the number of pixels in a block.
+	BlockPixels = 16
 
-	blockPixels = 16
-	maxSamples  = 16
-	subpixels   = 256 // vertices snap to this fraction of a pixel
+	maxSamples = 16
+	subpixels  = 256 // vertices snap to this fraction of a pixel
 )
 
 // Index returns where a tile stores pixel (x, y).
@@ -110,6 +111,11 @@ type View struct {
 
 // w returns the divisor of X and Y at distance z.
 func (v *View) w(z float32) float32 { return float32(z*v.Perspective) + (1 - v.Perspective) }
+
+// Divisor returns the row that gives w, for a transform to picture space.
+func (v *View) Divisor(m *Rows) math3d.Vec4 {
+	return m.Z.Scale(v.Perspective).Add(math3d.Vec4{W: 1 - v.Perspective})
+}
 
 // DepthMapping returns a and b such that (a*z + b) / w is the depth of distance z, pulled toward
 // the eye by offset. Depth is reversed, so that a float's precision is spread evenly.

@@ -205,14 +205,3 @@ func sumLayersLanes(a *ABuffer, c *ColorBuffer, scene *Scene, n int, block int32
 		c.addToPixel(int(block)*raster.BlockPixels+i, sum.Scale(share), lit*share, scene.ToneMap)
 	}
 }
-
-// ClearTransmittances makes samples pass all light.
-//
-//lanes:kernel ClearTransmittances
-func clearTransmittancesLanes(transmittances []raster.Transmittance) {
-	for s := range len(transmittances) {
-		for i := range lanes.Each(raster.Pixels) {
-			transmittances[s][i] = 1
-		}
-	}
-}

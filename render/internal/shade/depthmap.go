@@ -1,8 +1,6 @@
 package shade
 
 import (
-	"math"
-
 	"github.com/facet/facet/internal/lanes"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render/internal/raster"
@@ -28,9 +26,6 @@ type Projection struct {
 	// Principal is the pixel where the view's direction meets the picture.
 	Principal math3d.Vec2
 }
-
-// depthOf returns the depth that the rasterizer keeps as an integer.
-func depthOf(bits int32) float32 { return math.Float32frombits(uint32(bits)) }
 
 // Index returns where pixel (x, y) is in Depths, and in other lists of the same shape.
 func (m *DepthMap) Index(x, y int) int { return (y+m.Border)*m.Stride + m.Border + x }

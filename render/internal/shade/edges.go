@@ -1,8 +1,6 @@
 package shade
 
 import (
-	"math"
-
 	"github.com/facet/facet/internal/lanes"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render/internal/raster"
@@ -30,13 +28,7 @@ const EdgeReach = 2
 // A float stands there as its bits.
 type edgePlane = [edgeMargin + raster.Pixels + edgeMargin]int32
 
-func floatOf(bits int32) float32 { return math.Float32frombits(uint32(bits)) }
-
-func bitsOf(x float32) int32 { return int32(math.Float32bits(x)) }
-
-const edgeMargin = (raster.Blocks + 2) * blockPixels
-
-const blockPixels = raster.Pixels / (raster.Blocks * raster.Blocks)
+const edgeMargin = (raster.Blocks + 2) * raster.BlockPixels
 
 // Surfaces hold one sample of a tile: each pixel's normal in the three low bytes, and its part in the
 // high one. Part 0 has no lines, and a negative part has faint ones.
@@ -46,7 +38,7 @@ type Surfaces = edgePlane
 // It is one of up to four plain loads, by whether each step leaves the block.
 func neighbor(p *edgePlane, first, i, right, down int) int32 {
 	at := edgeMargin + first + right + 4*down + i
-	nextColumn, nextRow := lanes.Select(right < 0, -1, 1)*(blockPixels-4), lanes.Select(down < 0, -1, 1)*(raster.Blocks-1)*blockPixels
+	nextColumn, nextRow := lanes.Select(right < 0, -1, 1)*(raster.BlockPixels-4), lanes.Select(down < 0, -1, 1)*(raster.Blocks-1)*raster.BlockPixels
 	leavesColumn, leavesRow := right != 0 && (i&3+right)&^3 != 0, down != 0 && (i>>2+down)&^3 != 0
 	return lanes.Select(leavesRow,
 		lanes.Select(leavesColumn, p[at+nextColumn+nextRow], p[at+nextRow]),
@@ -105,8 +97,8 @@ func findBreaksLanes(e *Edges, t *raster.Tile, fog *Fog, surfaces *Surfaces) boo
 	found := uint32(0)
 	for down := range 2 {
 		right, last := 1-down, lanes.Select(down == 0, t.Last.X, t.Last.Y)
-		for i := range lanes.Each(blockPixels) {
-			for first := 0; first < raster.Pixels; first += blockPixels {
+		for i := range lanes.Each(raster.BlockPixels) {
+			for first := 0; first < raster.Pixels; first += raster.BlockPixels {
 				var sure float32
 				if differs := e.ids[edgeMargin+first+i] != neighbor(&e.ids, first, i, right, down); lanes.Any(differs) {
 					x, y := raster.Position(int32(first + i))
@@ -202,8 +194,8 @@ func inTile(p *edgePlane, first, i, right, down int) float32 {
 //
 //lanes:kernel addInk
 func addInkLanes(e *Edges, right, down int, passed []float32, share float32) {
-	for i := range lanes.Each(blockPixels) {
-		for first := 0; first < raster.Pixels; first += blockPixels {
+	for i := range lanes.Each(raster.BlockPixels) {
+		for first := 0; first < raster.Pixels; first += raster.BlockPixels {
 			// A line through a square crosses two of its sides, so three of them find it.
 			top, bottom := inTile(&e.breaks[0], first, i, right, down), inTile(&e.breaks[0], first, i, right, down+1)
 			ink := lanes.Max(lanes.Max(top, bottom), inTile(&e.breaks[1], first, i, right, down))
@@ -220,8 +212,8 @@ func addInkLanes(e *Edges, right, down int, passed []float32, share float32) {
 //
 //lanes:kernel thinOutInk
 func thinOutInkLanes(c *ColorBuffer, e *Edges) {
-	for i := range lanes.Each(blockPixels) {
-		for first := 0; first < raster.Pixels; first += blockPixels {
+	for i := range lanes.Each(raster.BlockPixels) {
+		for first := 0; first < raster.Pixels; first += raster.BlockPixels {
 			ink := floatOf(e.ink[edgeMargin+first+i])
 			if lanes.Any(ink > 0) {
 				// A line by itself passes through two of these neighbors at most.

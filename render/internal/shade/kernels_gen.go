@@ -36,11 +36,6 @@ func BlurOcclusion(o *ScreenSpace, dst []float32, src []float32, y int, axis int
 	blurOcclusionLanes(o, dst, src, y, axis, spacing)
 }
 
-// ClearTransmittances runs [clearTransmittancesLanes] at the current level.
-func ClearTransmittances(transmittances []raster.Transmittance) {
-	clearTransmittancesLanes(transmittances)
-}
-
 // Composite runs [compositeLanes] at the current level.
 func Composite(o *Overlays, c *ColorBuffer, arg2 *Background, s *Scene, t *raster.Tile) {
 	compositeLanes(o, c, arg2, s, t)

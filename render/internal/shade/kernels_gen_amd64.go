@@ -109,25 +109,6 @@ func blurOcclusionAVX512(o *ScreenSpace, dst []float32, src []float32, y int, ax
 //go:noescape
 func blurOcclusionAVX2(o *ScreenSpace, dst []float32, src []float32, y int, axis int, spacing int)
 
-// ClearTransmittances runs [clearTransmittancesLanes] at the current level.
-func ClearTransmittances(transmittances []raster.Transmittance) {
-	switch simd.Current() {
-	case simd.AVX512:
-		clearTransmittancesAVX512(transmittances)
-	case simd.AVX2:
-		clearTransmittancesAVX2(transmittances)
-	default:
-		simd.RunsPlain("shade.ClearTransmittances")
-		clearTransmittancesLanes(transmittances)
-	}
-}
-
-//go:noescape
-func clearTransmittancesAVX512(transmittances []raster.Transmittance)
-
-//go:noescape
-func clearTransmittancesAVX2(transmittances []raster.Transmittance)
-
 // Composite runs [compositeLanes] at the current level.
 func Composite(o *Overlays, c *ColorBuffer, arg2 *Background, s *Scene, t *raster.Tile) {
 	switch simd.Current() {

@@ -84,20 +84,6 @@ func BlurOcclusion(o *ScreenSpace, dst []float32, src []float32, y int, axis int
 //go:noescape
 func blurOcclusionNEON(o *ScreenSpace, dst []float32, src []float32, y int, axis int, spacing int)
 
-// ClearTransmittances runs [clearTransmittancesLanes] at the current level.
-func ClearTransmittances(transmittances []raster.Transmittance) {
-	switch simd.Current() {
-	case simd.NEON:
-		clearTransmittancesNEON(transmittances)
-	default:
-		simd.RunsPlain("shade.ClearTransmittances")
-		clearTransmittancesLanes(transmittances)
-	}
-}
-
-//go:noescape
-func clearTransmittancesNEON(transmittances []raster.Transmittance)
-
 // Composite runs [compositeLanes] at the current level.
 func Composite(o *Overlays, c *ColorBuffer, arg2 *Background, s *Scene, t *raster.Tile) {
 	switch simd.Current() {

@@ -1478,36 +1478,6 @@ b11:
 	VZEROUPPER
 	RET
 
-DATA clearTransmittancesLanes<>+0(SB)/8, $0x000000003f800000; DATA clearTransmittancesLanes<>+8(SB)/8, $0x0000000000000000; DATA clearTransmittancesLanes<>+16(SB)/8, $0x0000000000000000; DATA clearTransmittancesLanes<>+24(SB)/8, $0x0000000000000000
-GLOBL clearTransmittancesLanes<>(SB), RODATA|NOPTR, $32
-
-TEXT ·clearTransmittancesAVX512(SB), 0, $0-24
-	MOVQ transmittances_len+8(FP), BX
-	CMPQ BX, $0
-	JLE b6
-	MOVQ transmittances_base+0(FP), DX
-	VBROADCASTSS clearTransmittancesLanes<>+0(SB), Z0
-	MOVQ $0, CX
-b2:
-	MOVQ CX, SI
-	SHLQ $11, SI
-	LEAQ 0(DX)(SI*8), SI
-	MOVQ $0, BX
-b3:
-	VMOVUPS Z0, 0(SI)(BX*4)
-	LEAQ 16(BX), BX
-	CMPQ BX, $4096
-	JLT b3
-	LEAQ 1(CX), CX
-	MOVQ transmittances_len+8(FP), BX
-	CMPQ CX, BX
-	JGE b6
-	MOVQ transmittances_base+0(FP), DX
-	JMP b2
-b6:
-	VZEROUPPER
-	RET
-
 DATA compositeLanes<>+0(SB)/8, $0x41a000003f800000; DATA compositeLanes<>+8(SB)/8, $0x40000000c0c00000; DATA compositeLanes<>+16(SB)/8, $0x53000000447a0000; DATA compositeLanes<>+24(SB)/8, $0x0000000044800000
 DATA compositeLanes<>+32(SB)/8, $0x0000000000000000; DATA compositeLanes<>+40(SB)/8, $0x0000000000000000; DATA compositeLanes<>+48(SB)/8, $0x0000000000000000; DATA compositeLanes<>+56(SB)/8, $0x0000000000000000
 DATA compositeLanes<>+64(SB)/8, $0x0000000100000000; DATA compositeLanes<>+72(SB)/8, $0x0000000300000002; DATA compositeLanes<>+80(SB)/8, $0x0000000500000004; DATA compositeLanes<>+88(SB)/8, $0x0000000700000006

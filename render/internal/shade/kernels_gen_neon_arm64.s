@@ -1519,37 +1519,6 @@ b10:
 b11:
 	RET
 
-DATA clearTransmittancesLanes<>+0(SB)/8, $0x3f8000003f800000; DATA clearTransmittancesLanes<>+8(SB)/8, $0x3f8000003f800000; DATA clearTransmittancesLanes<>+16(SB)/8, $0x0000000000000000; DATA clearTransmittancesLanes<>+24(SB)/8, $0x0000000000000000
-GLOBL clearTransmittancesLanes<>(SB), RODATA|NOPTR, $32
-
-TEXT ·clearTransmittancesNEON(SB), 0, $0-24
-	MOVD $clearTransmittancesLanes<>(SB), R25
-	MOVD transmittances_len+8(FP), R0
-	CMP $0, R0
-	BLE b6
-	MOVD transmittances_base+0(FP), R3
-	MOVD $4096, R2
-	FMOVQ 0(R25), F0
-	MOVD $0, R1
-b2:
-	LSL $11, R1, R4
-	ADD R4<<3, R3, R4
-	MOVD $0, R0
-b3:
-	ADD R0<<2, R4, R3
-	FMOVQ F0, 0(R3)
-	ADD $4, R0, R0
-	CMP R2, R0
-	BLT b3
-	ADD $1, R1, R1
-	MOVD transmittances_len+8(FP), R0
-	CMP R0, R1
-	BGE b6
-	MOVD transmittances_base+0(FP), R3
-	B b2
-b6:
-	RET
-
 DATA compositeLanes<>+0(SB)/8, $0x3f8000003f800000; DATA compositeLanes<>+8(SB)/8, $0x3f8000003f800000; DATA compositeLanes<>+16(SB)/8, $0x41a0000041a00000; DATA compositeLanes<>+24(SB)/8, $0x41a0000041a00000
 DATA compositeLanes<>+32(SB)/8, $0xc0c00000c0c00000; DATA compositeLanes<>+40(SB)/8, $0xc0c00000c0c00000; DATA compositeLanes<>+48(SB)/8, $0x4000000040000000; DATA compositeLanes<>+56(SB)/8, $0x4000000040000000
 DATA compositeLanes<>+64(SB)/8, $0x5300000053000000; DATA compositeLanes<>+72(SB)/8, $0x5300000053000000; DATA compositeLanes<>+80(SB)/8, $0x447a0000447a0000; DATA compositeLanes<>+88(SB)/8, $0x447a0000447a0000

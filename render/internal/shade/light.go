@@ -1,6 +1,9 @@
 package shade
 
-import "github.com/facet/facet/internal/lanes"
+import (
+	"github.com/facet/facet/internal/lanes"
+	"github.com/facet/facet/render/internal/raster"
+)
 
 // A Light is a punctual light.
 type Light struct {
@@ -36,14 +39,11 @@ type ball struct {
 
 //lanes:kernel enclose
 func encloseLanes(around *ball, b *Batch) {
-	low, high := gray(1e30), gray(-1e30)
+	box := raster.NoBox()
 	for i := range lanes.Each(b.Len) {
-		p := b.Position.At(i)
-		low = vec3{X: lanes.Min(p.X, low.X), Y: lanes.Min(p.Y, low.Y), Z: lanes.Min(p.Z, low.Z)}
-		high = vec3{X: lanes.Max(p.X, high.X), Y: lanes.Max(p.Y, high.Y), Z: lanes.Max(p.Z, high.Z)}
+		box = raster.Extend(box, b.Position.At(i), b.Position.At(i))
 	}
-	low = vec3{X: lanes.Least(low.X), Y: lanes.Least(low.Y), Z: lanes.Least(low.Z)}
-	high = vec3{X: lanes.Greatest(high.X), Y: lanes.Greatest(high.Y), Z: lanes.Greatest(high.Z)}
+	low, high := raster.AcrossLanes(box)
 	center, size := low.Add(high).Scale(0.5), high.Sub(low)
 	// The radius errs outward by more than any rounding.
 	around.center, around.radius = center, mad(lanes.Sqrt(size.Dot(size)), 0.51, mad(greatest(center.Abs()), 0x1p-20, 1e-30))

@@ -15,6 +15,11 @@ func madVector(v vec3, t float32, w vec3) vec3 {
 
 func dot(a, b vec3) float32 { return mad(a.X, b.X, mad(a.Y, b.Y, a.Z*b.Z)) }
 
+// floatOf and bitsOf turn the bits of a float into it and back. The rasterizer keeps depths as their bits.
+func floatOf(bits int32) float32 { return math.Float32frombits(uint32(bits)) }
+
+func bitsOf(x float32) int32 { return int32(math.Float32bits(x)) }
+
 func square(x float32) float32 { return float32(x * x) }
 
 func saturate(x float32) float32 { return lanes.Clamp(x, 0, 1) }

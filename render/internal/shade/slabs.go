@@ -58,7 +58,7 @@ func (s *Slabs) count() int { return len(s.cover) - 1 }
 func (s *Slabs) Add(to *SlabTile, b *Batch, depths []int32, t *raster.Tile) {
 	for i := range b.Len {
 		x, y := b.inPicture(t, i)
-		depth := depthOf(depths[i])
+		depth := floatOf(depths[i])
 		gap := float32((depth - s.Floor.Dot(vec3{X: float32(x), Y: float32(y), Z: 1})) * s.pixelsPerDepth(depth))
 		level := lanes.Min(roughLog2(gap*s.Spread*(1/slabRadius)), float32(s.count()-1))
 		slab, stopped := int(level), b.Light.At(i).Dot(gray(1.0/3))

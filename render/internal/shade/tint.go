@@ -42,7 +42,7 @@ func AddTint(texels []math3d.Vec4, b *Batch, depths []int32, t *raster.Tile) {
 		x, y := b.inPicture(t, i)
 		texel := &texels[y*t.Width+x]
 		if taken := b.Light.At(i).Mul(gray(1).Sub(texel.XYZ())); greatest(taken) > 0 {
-			*texel = withAlpha(texel.XYZ().Add(taken), max(texel.W, depthOf(depths[i])))
+			*texel = withAlpha(texel.XYZ().Add(taken), max(texel.W, floatOf(depths[i])))
 		}
 	}
 }

@@ -105,30 +105,10 @@ func (s *Packed) placeRow(p *probes, i int, placed int32, l level, first, spacin
 	return placed + most
 }
 
-// fetchStretched is the three fetch kernels for rows of probes.
-//
-//lanes:kernel fetchStretched
-func fetchStretchedLanes(s *Packed, f *Footprint, color *[3]lanes.Floats, data *[4]*lanes.Floats, n int) {
-	if s.twoWords() {
-		s.averageProbes(f, color, data, n, true)
-	} else {
-		s.averageProbes(f, color, data, n, false)
+// filter sums the taps of all of pixel i's probes.
+func (p *probes) filter(i int, words []uint32, twoWords bool) (sum taps) {
+	for k := int32(0); k < p.placed[lanes.First(i)]; k++ {
+		sum = sum.addSquare(words, twoWords, p.squares[k].at(i), p.squares[k].weight[i])
 	}
-}
-
-func (s *Packed) averageProbes(f *Footprint, color *[3]lanes.Floats, data *[4]*lanes.Floats, n int, twoWords bool) {
-	words, p := s.words, &f.probes
-	for i := range lanes.Each(n) {
-		f.prefetch(lanes.First(i), words, lanes.Select(twoWords, 2, 1))
-		var sum taps
-		for k := int32(0); k < p.placed[lanes.First(i)]; k++ {
-			sum = sum.addSquare(words, twoWords, p.squares[k].at(i), p.squares[k].weight[i])
-		}
-		if s.hasColor {
-			sum.storeColor(color, i)
-		}
-		if s.hasData {
-			sum.storeData(s, data, i)
-		}
-	}
+	return sum
 }

@@ -19,44 +19,42 @@ func (s *Packed) Fetch(f *Footprint, color *[3]lanes.Floats, data *[4]*lanes.Flo
 	if f.addressing != s.addressing || n > f.n {
 		panic("texture: the footprint was not located for this fetch") // the kernels check no bounds
 	}
-	switch {
-	case f.stretched:
-		fetchStretched(s, f, color, data, n)
-	case !s.hasData:
-		fetchColor(s, f, color, n)
-	case !s.hasColor:
-		fetchData(s, f, data, n)
-	default:
-		fetchBoth(s, f, color, data, n)
+	fetch(s, f, color, data, n)
+}
+
+// fetch has a loop of its own for each kind of texel and of filter, since their arguments are constants.
+//
+//lanes:kernel fetch
+func fetchLanes(s *Packed, f *Footprint, color *[3]lanes.Floats, data *[4]*lanes.Floats, n int) {
+	for _, stretched := range [2]bool{false, true} {
+		switch {
+		case stretched != f.stretched:
+		case !s.hasData:
+			s.fetchTexels(f, color, data, n, stretched, true, false)
+		case !s.hasColor:
+			s.fetchTexels(f, color, data, n, stretched, false, true)
+		default:
+			s.fetchTexels(f, color, data, n, stretched, true, true)
+		}
 	}
 }
 
-//lanes:kernel fetchColor
-func fetchColorLanes(s *Packed, f *Footprint, color *[3]lanes.Floats, n int) {
-	words := s.words
+func (s *Packed) fetchTexels(f *Footprint, color *[3]lanes.Floats, data *[4]*lanes.Floats, n int, stretched, hasColor, hasData bool) {
+	words, twoWords := s.words, hasColor && hasData
 	for i := range lanes.Each(n) {
-		f.prefetch(lanes.First(i), words, 1)
-		f.filter(i, words, false).storeColor(color, i)
-	}
-}
-
-//lanes:kernel fetchData
-func fetchDataLanes(s *Packed, f *Footprint, data *[4]*lanes.Floats, n int) {
-	words := s.words
-	for i := range lanes.Each(n) {
-		f.prefetch(lanes.First(i), words, 1)
-		f.filter(i, words, false).storeData(s, data, i)
-	}
-}
-
-//lanes:kernel fetchBoth
-func fetchBothLanes(s *Packed, f *Footprint, color *[3]lanes.Floats, data *[4]*lanes.Floats, n int) {
-	words := s.words
-	for i := range lanes.Each(n) {
-		f.prefetch(lanes.First(i), words, 2)
-		sum := f.filter(i, words, true)
-		sum.storeColor(color, i)
-		sum.storeData(s, data, i)
+		f.prefetch(lanes.First(i), words, lanes.Select(twoWords, 2, 1))
+		var sum taps
+		if stretched {
+			sum = f.probes.filter(i, words, twoWords)
+		} else {
+			sum = f.filter(i, words, twoWords)
+		}
+		if hasColor {
+			sum.storeColor(color, i)
+		}
+		if hasData {
+			sum.storeData(s, data, i)
+		}
 	}
 }
 

@@ -23,24 +23,9 @@ func encodeColors(pixels []uint32, linear bool, n int) {
 	encodeColorsLanes(pixels, linear, n)
 }
 
-// fetchBoth runs [fetchBothLanes] at the current level.
-func fetchBoth(s *Packed, f *Footprint, color *[3]lanes.Floats, data *[4]*lanes.Floats, n int) {
-	fetchBothLanes(s, f, color, data, n)
-}
-
-// fetchColor runs [fetchColorLanes] at the current level.
-func fetchColor(s *Packed, f *Footprint, color *[3]lanes.Floats, n int) {
-	fetchColorLanes(s, f, color, n)
-}
-
-// fetchData runs [fetchDataLanes] at the current level.
-func fetchData(s *Packed, f *Footprint, data *[4]*lanes.Floats, n int) {
-	fetchDataLanes(s, f, data, n)
-}
-
-// fetchStretched runs [fetchStretchedLanes] at the current level.
-func fetchStretched(s *Packed, f *Footprint, color *[3]lanes.Floats, data *[4]*lanes.Floats, n int) {
-	fetchStretchedLanes(s, f, color, data, n)
+// fetch runs [fetchLanes] at the current level.
+func fetch(s *Packed, f *Footprint, color *[3]lanes.Floats, data *[4]*lanes.Floats, n int) {
+	fetchLanes(s, f, color, data, n)
 }
 
 // locate runs [locateLanes] at the current level.

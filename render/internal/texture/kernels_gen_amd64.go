@@ -67,81 +67,24 @@ func encodeColorsAVX512(pixels []uint32, linear bool, n int)
 //go:noescape
 func encodeColorsAVX2(pixels []uint32, linear bool, n int)
 
-// fetchBoth runs [fetchBothLanes] at the current level.
-func fetchBoth(s *Packed, f *Footprint, color *[3]lanes.Floats, data *[4]*lanes.Floats, n int) {
+// fetch runs [fetchLanes] at the current level.
+func fetch(s *Packed, f *Footprint, color *[3]lanes.Floats, data *[4]*lanes.Floats, n int) {
 	switch simd.Current() {
 	case simd.AVX512:
-		fetchBothAVX512(s, f, color, data, n)
+		fetchAVX512(s, f, color, data, n)
 	case simd.AVX2:
-		fetchBothAVX2(s, f, color, data, n)
+		fetchAVX2(s, f, color, data, n)
 	default:
-		simd.RunsPlain("texture.fetchBoth")
-		fetchBothLanes(s, f, color, data, n)
+		simd.RunsPlain("texture.fetch")
+		fetchLanes(s, f, color, data, n)
 	}
 }
 
 //go:noescape
-func fetchBothAVX512(s *Packed, f *Footprint, color *[3]lanes.Floats, data *[4]*lanes.Floats, n int)
+func fetchAVX512(s *Packed, f *Footprint, color *[3]lanes.Floats, data *[4]*lanes.Floats, n int)
 
 //go:noescape
-func fetchBothAVX2(s *Packed, f *Footprint, color *[3]lanes.Floats, data *[4]*lanes.Floats, n int)
-
-// fetchColor runs [fetchColorLanes] at the current level.
-func fetchColor(s *Packed, f *Footprint, color *[3]lanes.Floats, n int) {
-	switch simd.Current() {
-	case simd.AVX512:
-		fetchColorAVX512(s, f, color, n)
-	case simd.AVX2:
-		fetchColorAVX2(s, f, color, n)
-	default:
-		simd.RunsPlain("texture.fetchColor")
-		fetchColorLanes(s, f, color, n)
-	}
-}
-
-//go:noescape
-func fetchColorAVX512(s *Packed, f *Footprint, color *[3]lanes.Floats, n int)
-
-//go:noescape
-func fetchColorAVX2(s *Packed, f *Footprint, color *[3]lanes.Floats, n int)
-
-// fetchData runs [fetchDataLanes] at the current level.
-func fetchData(s *Packed, f *Footprint, data *[4]*lanes.Floats, n int) {
-	switch simd.Current() {
-	case simd.AVX512:
-		fetchDataAVX512(s, f, data, n)
-	case simd.AVX2:
-		fetchDataAVX2(s, f, data, n)
-	default:
-		simd.RunsPlain("texture.fetchData")
-		fetchDataLanes(s, f, data, n)
-	}
-}
-
-//go:noescape
-func fetchDataAVX512(s *Packed, f *Footprint, data *[4]*lanes.Floats, n int)
-
-//go:noescape
-func fetchDataAVX2(s *Packed, f *Footprint, data *[4]*lanes.Floats, n int)
-
-// fetchStretched runs [fetchStretchedLanes] at the current level.
-func fetchStretched(s *Packed, f *Footprint, color *[3]lanes.Floats, data *[4]*lanes.Floats, n int) {
-	switch simd.Current() {
-	case simd.AVX512:
-		fetchStretchedAVX512(s, f, color, data, n)
-	case simd.AVX2:
-		fetchStretchedAVX2(s, f, color, data, n)
-	default:
-		simd.RunsPlain("texture.fetchStretched")
-		fetchStretchedLanes(s, f, color, data, n)
-	}
-}
-
-//go:noescape
-func fetchStretchedAVX512(s *Packed, f *Footprint, color *[3]lanes.Floats, data *[4]*lanes.Floats, n int)
-
-//go:noescape
-func fetchStretchedAVX2(s *Packed, f *Footprint, color *[3]lanes.Floats, data *[4]*lanes.Floats, n int)
+func fetchAVX2(s *Packed, f *Footprint, color *[3]lanes.Floats, data *[4]*lanes.Floats, n int)
 
 // locate runs [locateLanes] at the current level.
 func locate(s *Packed, f *Footprint, c *Coords, n int) {

@@ -52,61 +52,19 @@ func encodeColors(pixels []uint32, linear bool, n int) {
 //go:noescape
 func encodeColorsNEON(pixels []uint32, linear bool, n int)
 
-// fetchBoth runs [fetchBothLanes] at the current level.
-func fetchBoth(s *Packed, f *Footprint, color *[3]lanes.Floats, data *[4]*lanes.Floats, n int) {
+// fetch runs [fetchLanes] at the current level.
+func fetch(s *Packed, f *Footprint, color *[3]lanes.Floats, data *[4]*lanes.Floats, n int) {
 	switch simd.Current() {
 	case simd.NEON:
-		fetchBothNEON(s, f, color, data, n)
+		fetchNEON(s, f, color, data, n)
 	default:
-		simd.RunsPlain("texture.fetchBoth")
-		fetchBothLanes(s, f, color, data, n)
+		simd.RunsPlain("texture.fetch")
+		fetchLanes(s, f, color, data, n)
 	}
 }
 
 //go:noescape
-func fetchBothNEON(s *Packed, f *Footprint, color *[3]lanes.Floats, data *[4]*lanes.Floats, n int)
-
-// fetchColor runs [fetchColorLanes] at the current level.
-func fetchColor(s *Packed, f *Footprint, color *[3]lanes.Floats, n int) {
-	switch simd.Current() {
-	case simd.NEON:
-		fetchColorNEON(s, f, color, n)
-	default:
-		simd.RunsPlain("texture.fetchColor")
-		fetchColorLanes(s, f, color, n)
-	}
-}
-
-//go:noescape
-func fetchColorNEON(s *Packed, f *Footprint, color *[3]lanes.Floats, n int)
-
-// fetchData runs [fetchDataLanes] at the current level.
-func fetchData(s *Packed, f *Footprint, data *[4]*lanes.Floats, n int) {
-	switch simd.Current() {
-	case simd.NEON:
-		fetchDataNEON(s, f, data, n)
-	default:
-		simd.RunsPlain("texture.fetchData")
-		fetchDataLanes(s, f, data, n)
-	}
-}
-
-//go:noescape
-func fetchDataNEON(s *Packed, f *Footprint, data *[4]*lanes.Floats, n int)
-
-// fetchStretched runs [fetchStretchedLanes] at the current level.
-func fetchStretched(s *Packed, f *Footprint, color *[3]lanes.Floats, data *[4]*lanes.Floats, n int) {
-	switch simd.Current() {
-	case simd.NEON:
-		fetchStretchedNEON(s, f, color, data, n)
-	default:
-		simd.RunsPlain("texture.fetchStretched")
-		fetchStretchedLanes(s, f, color, data, n)
-	}
-}
-
-//go:noescape
-func fetchStretchedNEON(s *Packed, f *Footprint, color *[3]lanes.Floats, data *[4]*lanes.Floats, n int)
+func fetchNEON(s *Packed, f *Footprint, color *[3]lanes.Floats, data *[4]*lanes.Floats, n int)
 
 // locate runs [locateLanes] at the current level.
 func locate(s *Packed, f *Footprint, c *Coords, n int) {

@@ -309,733 +309,177 @@ b11:
 b12:
 	RET
 
-DATA fetchBothLanes<>+0(SB)/8, $0x477ff800477ff800; DATA fetchBothLanes<>+8(SB)/8, $0x477ff800477ff800; DATA fetchBothLanes<>+16(SB)/8, $0x0001000100010001; DATA fetchBothLanes<>+24(SB)/8, $0x0001000100010001
-DATA fetchBothLanes<>+32(SB)/8, $0x000003ff000003ff; DATA fetchBothLanes<>+40(SB)/8, $0x000003ff000003ff; DATA fetchBothLanes<>+48(SB)/8, $0x000ffc00000ffc00; DATA fetchBothLanes<>+56(SB)/8, $0x000ffc00000ffc00
-DATA fetchBothLanes<>+64(SB)/8, $0x3ff000003ff00000; DATA fetchBothLanes<>+72(SB)/8, $0x3ff000003ff00000; DATA fetchBothLanes<>+80(SB)/8, $0xff00ff00ff00ff00; DATA fetchBothLanes<>+88(SB)/8, $0xff00ff00ff00ff00
-DATA fetchBothLanes<>+96(SB)/8, $0x2d8044222d804422; DATA fetchBothLanes<>+104(SB)/8, $0x2d8044222d804422; DATA fetchBothLanes<>+112(SB)/8, $0x3f8000003f800000; DATA fetchBothLanes<>+120(SB)/8, $0x3f8000003f800000
-DATA fetchBothLanes<>+128(SB)/8, $0x2380442223804422; DATA fetchBothLanes<>+136(SB)/8, $0x2380442223804422; DATA fetchBothLanes<>+144(SB)/8, $0x1980442219804422; DATA fetchBothLanes<>+152(SB)/8, $0x1980442219804422
-DATA fetchBothLanes<>+160(SB)/8, $0x0000ffff0000ffff; DATA fetchBothLanes<>+168(SB)/8, $0x0000ffff0000ffff; DATA fetchBothLanes<>+176(SB)/8, $0xbf800000bf800000; DATA fetchBothLanes<>+184(SB)/8, $0xbf800000bf800000
-GLOBL fetchBothLanes<>(SB), RODATA|NOPTR, $192
+DATA fetchLanes<>+0(SB)/8, $0x2d8044222d804422; DATA fetchLanes<>+8(SB)/8, $0x2d8044222d804422; DATA fetchLanes<>+16(SB)/8, $0x3f8000003f800000; DATA fetchLanes<>+24(SB)/8, $0x3f8000003f800000
+DATA fetchLanes<>+32(SB)/8, $0x2380442223804422; DATA fetchLanes<>+40(SB)/8, $0x2380442223804422; DATA fetchLanes<>+48(SB)/8, $0x1980442219804422; DATA fetchLanes<>+56(SB)/8, $0x1980442219804422
+DATA fetchLanes<>+64(SB)/8, $0x0000ffff0000ffff; DATA fetchLanes<>+72(SB)/8, $0x0000ffff0000ffff; DATA fetchLanes<>+80(SB)/8, $0xbf800000bf800000; DATA fetchLanes<>+88(SB)/8, $0xbf800000bf800000
+DATA fetchLanes<>+96(SB)/8, $0x477ff800477ff800; DATA fetchLanes<>+104(SB)/8, $0x477ff800477ff800; DATA fetchLanes<>+112(SB)/8, $0x000003ff000003ff; DATA fetchLanes<>+120(SB)/8, $0x000003ff000003ff
+DATA fetchLanes<>+128(SB)/8, $0x000ffc00000ffc00; DATA fetchLanes<>+136(SB)/8, $0x000ffc00000ffc00; DATA fetchLanes<>+144(SB)/8, $0x3ff000003ff00000; DATA fetchLanes<>+152(SB)/8, $0x3ff000003ff00000
+DATA fetchLanes<>+160(SB)/8, $0x0001000100010001; DATA fetchLanes<>+168(SB)/8, $0x0001000100010001; DATA fetchLanes<>+176(SB)/8, $0xff00ff00ff00ff00; DATA fetchLanes<>+184(SB)/8, $0xff00ff00ff00ff00
+GLOBL fetchLanes<>(SB), RODATA|NOPTR, $192
 
-TEXT ·fetchBothNEON(SB), 0, $0-40
-	MOVD $fetchBothLanes<>(SB), R25
-	MOVD n+32(FP), R0
-	CMP $0, R0
-	BLE b10
-	MOVD s+0(FP), R1
-	MOVD 312(R1), R2
-	MOVD $32768, R3
-	CMP R3, R2
-	CSET LE, R2
-	MOVD f+8(FP), R5
-	MOVD color+16(FP), R7
-	MOVD data+24(FP), R6
-	MOVD $0, R13
-	MOVD 304(R1), R4
-	VMOVI $0, V6.B16
-	FMOVQ 0(R25), F8
-	FMOVQ 16(R25), F1
-	FMOVQ 32(R25), F2
-	FMOVQ 48(R25), F3
-	FMOVQ 64(R25), F4
-	FMOVQ 80(R25), F5
-	FMOVQ 96(R25), F10
-	FMOVQ 112(R25), F0
-	FMOVQ 128(R25), F11
-	FMOVQ 144(R25), F12
-	FMOVQ 160(R25), F9
-	FMOVQ 176(R25), F7
-	MOVD $0, R3
-	MOVD 80288(R5), R12
-	MOVD 0(R6), R8
-	MOVD 8(R6), R9
-	MOVD 16(R6), R10
-	MOVD 24(R6), R11
-b2:
-	AND $15, R3, R14
-	CMP $0, R14
-	CSET NE, R14
-	ORRW R2, R14, R14
-	CMPW $0, R14
-	BNE b6
-	ADD $48, R3, R14
-	CMP $0, R3
-	CSEL EQ, R13, R14, R14
-	ADD $64, R3, R15
-	CMP R12, R15
-	CSEL LT, R15, R12, R15
-	CMP R15, R14
-	BGE b5
-b4:
-	ADD R14<<2, R5, R0
-	MOVW 0(R0), R6
-	LSL $1, R6, R6
-	MOVW 2112(R0), R7
-	LSL $1, R7, R7
-	ADD R6<<2, R4, R6
-	ADD $0, R6, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $128, R6, R16
-	PRFM (R16), PLDL1KEEP
-	ADD R7<<2, R4, R6
-	ADD $0, R6, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $128, R6, R16
-	PRFM (R16), PLDL1KEEP
-	MOVW 12(R0), R6
-	LSL $1, R6, R6
-	MOVW 2124(R0), R7
-	LSL $1, R7, R7
-	ADD R6<<2, R4, R6
-	ADD $0, R6, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $128, R6, R16
-	PRFM (R16), PLDL1KEEP
-	ADD R7<<2, R4, R6
-	ADD $0, R6, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $128, R6, R16
-	PRFM (R16), PLDL1KEEP
-	MOVW 20(R0), R6
-	LSL $1, R6, R6
-	MOVW 2132(R0), R7
-	LSL $1, R7, R7
-	ADD R6<<2, R4, R6
-	ADD $0, R6, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $128, R6, R16
-	PRFM (R16), PLDL1KEEP
-	ADD R7<<2, R4, R6
-	ADD $0, R6, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $128, R6, R16
-	PRFM (R16), PLDL1KEEP
-	MOVW 24(R0), R6
-	LSL $1, R6, R6
-	MOVW 2136(R0), R7
-	LSL $1, R7, R7
-	ADD R6<<2, R4, R6
-	ADD $0, R6, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $128, R6, R16
-	PRFM (R16), PLDL1KEEP
-	ADD R7<<2, R4, R6
-	ADD $0, R6, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $128, R6, R16
-	PRFM (R16), PLDL1KEEP
-	MOVW 40(R0), R6
-	LSL $1, R6, R6
-	MOVW 2152(R0), R7
-	LSL $1, R7, R7
-	ADD R6<<2, R4, R6
-	ADD $0, R6, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $128, R6, R16
-	PRFM (R16), PLDL1KEEP
-	ADD R7<<2, R4, R6
-	ADD $0, R6, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $128, R6, R16
-	PRFM (R16), PLDL1KEEP
-	MOVW 36(R0), R6
-	LSL $1, R6, R6
-	MOVW 2148(R0), R7
-	LSL $1, R7, R7
-	ADD R6<<2, R4, R6
-	ADD $0, R6, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $128, R6, R16
-	PRFM (R16), PLDL1KEEP
-	ADD R7<<2, R4, R6
-	ADD $0, R6, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $128, R6, R16
-	PRFM (R16), PLDL1KEEP
-	MOVW 60(R0), R6
-	LSL $1, R6, R6
-	MOVW 2172(R0), R7
-	LSL $1, R7, R7
-	ADD R6<<2, R4, R6
-	ADD $0, R6, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $128, R6, R16
-	PRFM (R16), PLDL1KEEP
-	ADD R7<<2, R4, R6
-	ADD $0, R6, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $128, R6, R16
-	PRFM (R16), PLDL1KEEP
-	MOVW 48(R0), R6
-	LSL $1, R6, R6
-	MOVW 2160(R0), R0
-	LSL $1, R0, R0
-	ADD R6<<2, R4, R6
-	ADD $0, R6, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $128, R6, R16
-	PRFM (R16), PLDL1KEEP
-	ADD R0<<2, R4, R0
-	ADD $0, R0, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $128, R0, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $16, R14, R14
-	CMP R15, R14
-	BLT b4
-b5:
-	MOVD color+16(FP), R7
-	MOVD data+24(FP), R6
-	MOVD n+32(FP), R0
-	MOVD $0, R13
-	VMOVI $0, V6.B16
-	FMOVQ 0(R25), F8
-	FMOVQ 16(R25), F1
-	FMOVQ 32(R25), F2
-	FMOVQ 48(R25), F3
-	FMOVQ 64(R25), F4
-	FMOVQ 80(R25), F5
-	FMOVQ 96(R25), F10
-	FMOVQ 112(R25), F0
-	FMOVQ 128(R25), F11
-	FMOVQ 144(R25), F12
-	FMOVQ 160(R25), F9
-	FMOVQ 176(R25), F7
-	MOVD 80288(R5), R12
-	MOVD 0(R6), R8
-	MOVD 8(R6), R9
-	MOVD 16(R6), R10
-	MOVD 24(R6), R11
-b6:
-	ADD R3<<2, R5, R14
-	FMOVQ 4224(R14), F13
-	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
-	WORD $0x4eadd50e // fsub v14.4s, v8.4s, v13.4s
-	FMOVQ 1408(R14), F15
-	WORD $0x6e2fddcf // fmul v15.4s, v14.4s, v15.4s
-	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	MOVW 0(R14), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F16
-	MOVW 4(R14), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F17
-	MOVW 8(R14), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F18
-	MOVW 12(R14), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F19
-	WORD $0x4e911a14 // uzp1 v20.4s, v16.4s, v17.4s
-	WORD $0x4e931a55 // uzp1 v21.4s, v18.4s, v19.4s
-	WORD $0x4e951a96 // uzp1 v22.4s, v20.4s, v21.4s
-	WORD $0x4e915a10 // uzp2 v16.4s, v16.4s, v17.4s
-	WORD $0x4e935a51 // uzp2 v17.4s, v18.4s, v19.4s
-	WORD $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
-	WORD $0x4e955a93 // uzp2 v19.4s, v20.4s, v21.4s
-	WORD $0x4e915a10 // uzp2 v16.4s, v16.4s, v17.4s
-	FMOVQ 704(R14), F17
-	WORD $0x6e31ddd4 // fmul v20.4s, v14.4s, v17.4s
-	WORD $0x4eb4d5ce // fsub v14.4s, v14.4s, v20.4s
-	WORD $0x4e21a9d5 // fcvtns v21.4s, v14.4s
-	WORD $0x4ea19eb5 // mul v21.4s, v21.4s, v1.4s
-	WORD $0x4e221ed7 // and v23.16b, v22.16b, v2.16b
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	WORD $0x4e231ed8 // and v24.16b, v22.16b, v3.16b
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x4e241ed6 // and v22.16b, v22.16b, v4.16b
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
-	VMOV V6.B16, V25.B16
-	WORD $0x4e2ecef9 // fmla v25.4s, v23.4s, v14.4s
-	WORD $0x6e38df17 // fmul v23.4s, v24.4s, v24.4s
-	VMOV V6.B16, V24.B16
-	WORD $0x4e2ecef8 // fmla v24.4s, v23.4s, v14.4s
-	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
-	VMOV V6.B16, V23.B16
-	WORD $0x4e2eced7 // fmla v23.4s, v22.4s, v14.4s
-	WORD $0x4f18564e // shl v14.8h, v18.8h, #8
-	WORD $0x2e75c1d6 // umull v22.4s, v14.4h, v21.4h
-	WORD $0x6e75c1ce // umull2 v14.4s, v14.8h, v21.8h
-	WORD $0x4e4e5ace // uzp2 v14.8h, v22.8h, v14.8h
-	WORD $0x4e251e52 // and v18.16b, v18.16b, v5.16b
-	WORD $0x2e75c256 // umull v22.4s, v18.4h, v21.4h
-	WORD $0x6e75c252 // umull2 v18.4s, v18.8h, v21.8h
-	WORD $0x4e525ad2 // uzp2 v18.8h, v22.8h, v18.8h
-	WORD $0x4e21aa95 // fcvtns v21.4s, v20.4s
-	WORD $0x4ea19eb5 // mul v21.4s, v21.4s, v1.4s
-	WORD $0x4e221e76 // and v22.16b, v19.16b, v2.16b
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x4e231e7a // and v26.16b, v19.16b, v3.16b
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	WORD $0x4e241e73 // and v19.16b, v19.16b, v4.16b
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
-	WORD $0x4e34ced9 // fmla v25.4s, v22.4s, v20.4s
-	WORD $0x6e3adf56 // fmul v22.4s, v26.4s, v26.4s
-	WORD $0x4e34ced8 // fmla v24.4s, v22.4s, v20.4s
-	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
-	WORD $0x4e34ce77 // fmla v23.4s, v19.4s, v20.4s
-	WORD $0x4f185613 // shl v19.8h, v16.8h, #8
-	WORD $0x2e75c274 // umull v20.4s, v19.4h, v21.4h
-	WORD $0x6e75c273 // umull2 v19.4s, v19.8h, v21.8h
-	WORD $0x4e535a93 // uzp2 v19.8h, v20.8h, v19.8h
-	WORD $0x4eb385ce // add v14.4s, v14.4s, v19.4s
-	WORD $0x4e251e10 // and v16.16b, v16.16b, v5.16b
-	WORD $0x2e75c213 // umull v19.4s, v16.4h, v21.4h
-	WORD $0x6e75c210 // umull2 v16.4s, v16.8h, v21.8h
-	WORD $0x4e505a70 // uzp2 v16.8h, v19.8h, v16.8h
-	WORD $0x4eb08650 // add v16.4s, v18.4s, v16.4s
-	MOVW 0(R14), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 128(R16), F18
-	MOVW 4(R14), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 128(R16), F19
-	MOVW 8(R14), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 128(R16), F20
-	MOVW 12(R14), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 128(R16), F21
-	WORD $0x4e931a56 // uzp1 v22.4s, v18.4s, v19.4s
-	WORD $0x4e951a9a // uzp1 v26.4s, v20.4s, v21.4s
-	WORD $0x4e9a1adb // uzp1 v27.4s, v22.4s, v26.4s
-	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
-	WORD $0x4e955a93 // uzp2 v19.4s, v20.4s, v21.4s
-	WORD $0x4e931a54 // uzp1 v20.4s, v18.4s, v19.4s
-	WORD $0x4e9a5ad5 // uzp2 v21.4s, v22.4s, v26.4s
-	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
-	WORD $0x6e31ddf1 // fmul v17.4s, v15.4s, v17.4s
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	WORD $0x4e21a9f3 // fcvtns v19.4s, v15.4s
-	WORD $0x4ea19e73 // mul v19.4s, v19.4s, v1.4s
-	WORD $0x4e221f76 // and v22.16b, v27.16b, v2.16b
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x4e231f7a // and v26.16b, v27.16b, v3.16b
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	WORD $0x4e241f7b // and v27.16b, v27.16b, v4.16b
-	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
-	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
-	WORD $0x4e2fced9 // fmla v25.4s, v22.4s, v15.4s
-	WORD $0x6e3adf56 // fmul v22.4s, v26.4s, v26.4s
-	WORD $0x4e2fced8 // fmla v24.4s, v22.4s, v15.4s
-	WORD $0x6e3bdf76 // fmul v22.4s, v27.4s, v27.4s
-	WORD $0x4e2fced7 // fmla v23.4s, v22.4s, v15.4s
-	WORD $0x4f18568f // shl v15.8h, v20.8h, #8
-	WORD $0x2e73c1f6 // umull v22.4s, v15.4h, v19.4h
-	WORD $0x6e73c1ef // umull2 v15.4s, v15.8h, v19.8h
-	WORD $0x4e4f5acf // uzp2 v15.8h, v22.8h, v15.8h
-	WORD $0x4eaf85ce // add v14.4s, v14.4s, v15.4s
-	WORD $0x4e251e8f // and v15.16b, v20.16b, v5.16b
-	WORD $0x2e73c1f4 // umull v20.4s, v15.4h, v19.4h
-	WORD $0x6e73c1ef // umull2 v15.4s, v15.8h, v19.8h
-	WORD $0x4e4f5a8f // uzp2 v15.8h, v20.8h, v15.8h
-	WORD $0x4eaf860f // add v15.4s, v16.4s, v15.4s
-	WORD $0x4e21aa30 // fcvtns v16.4s, v17.4s
-	WORD $0x4ea19e10 // mul v16.4s, v16.4s, v1.4s
-	WORD $0x4e221eb3 // and v19.16b, v21.16b, v2.16b
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e231eb4 // and v20.16b, v21.16b, v3.16b
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e241eb5 // and v21.16b, v21.16b, v4.16b
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
-	WORD $0x4e31ce79 // fmla v25.4s, v19.4s, v17.4s
-	WORD $0x6e34de93 // fmul v19.4s, v20.4s, v20.4s
-	WORD $0x4e31ce78 // fmla v24.4s, v19.4s, v17.4s
-	WORD $0x6e35deb3 // fmul v19.4s, v21.4s, v21.4s
-	WORD $0x4e31ce77 // fmla v23.4s, v19.4s, v17.4s
-	WORD $0x4f185651 // shl v17.8h, v18.8h, #8
-	WORD $0x2e70c233 // umull v19.4s, v17.4h, v16.4h
-	WORD $0x6e70c231 // umull2 v17.4s, v17.8h, v16.8h
-	WORD $0x4e515a71 // uzp2 v17.8h, v19.8h, v17.8h
-	WORD $0x4eb185ce // add v14.4s, v14.4s, v17.4s
-	WORD $0x4e251e51 // and v17.16b, v18.16b, v5.16b
-	WORD $0x2e70c232 // umull v18.4s, v17.4h, v16.4h
-	WORD $0x6e70c230 // umull2 v16.4s, v17.8h, v16.8h
-	WORD $0x4e505a50 // uzp2 v16.8h, v18.8h, v16.8h
-	WORD $0x4eb085ef // add v15.4s, v15.4s, v16.4s
-	WORD $0x6ea6e5b0 // fcmgt v16.4s, v13.4s, v6.4s
-	WORD $0x6eb0aa11 // umaxv s17, v16.4s
-	FMOVS F17, R16
-	CMPW $0, R16
-	BEQ b8
-	FMOVQ 3520(R14), F16
-	WORD $0x6e30ddb0 // fmul v16.4s, v13.4s, v16.4s
-	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
-	MOVW 2112(R14), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F17
-	MOVW 2116(R14), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F18
-	MOVW 2120(R14), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F19
-	MOVW 2124(R14), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 0(R16), F20
-	WORD $0x4e921a35 // uzp1 v21.4s, v17.4s, v18.4s
-	WORD $0x4e941a76 // uzp1 v22.4s, v19.4s, v20.4s
-	WORD $0x4e961aba // uzp1 v26.4s, v21.4s, v22.4s
-	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
-	WORD $0x4e945a72 // uzp2 v18.4s, v19.4s, v20.4s
-	WORD $0x4e921a33 // uzp1 v19.4s, v17.4s, v18.4s
-	WORD $0x4e965ab4 // uzp2 v20.4s, v21.4s, v22.4s
-	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
-	FMOVQ 2816(R14), F18
-	WORD $0x6e32ddb5 // fmul v21.4s, v13.4s, v18.4s
-	WORD $0x4eb5d5ad // fsub v13.4s, v13.4s, v21.4s
-	WORD $0x4e21a9b6 // fcvtns v22.4s, v13.4s
-	WORD $0x4ea19ed6 // mul v22.4s, v22.4s, v1.4s
-	WORD $0x4e221f5b // and v27.16b, v26.16b, v2.16b
-	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
-	WORD $0x4e231f5c // and v28.16b, v26.16b, v3.16b
-	WORD $0x4e21db9c // scvtf v28.4s, v28.4s
-	WORD $0x4e241f5a // and v26.16b, v26.16b, v4.16b
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	WORD $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
-	WORD $0x4e2dcf79 // fmla v25.4s, v27.4s, v13.4s
-	WORD $0x6e3cdf9b // fmul v27.4s, v28.4s, v28.4s
-	WORD $0x4e2dcf78 // fmla v24.4s, v27.4s, v13.4s
-	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
-	WORD $0x4e2dcf57 // fmla v23.4s, v26.4s, v13.4s
-	WORD $0x4f18566d // shl v13.8h, v19.8h, #8
-	WORD $0x2e76c1ba // umull v26.4s, v13.4h, v22.4h
-	WORD $0x6e76c1ad // umull2 v13.4s, v13.8h, v22.8h
-	WORD $0x4e4d5b4d // uzp2 v13.8h, v26.8h, v13.8h
-	WORD $0x4ead85cd // add v13.4s, v14.4s, v13.4s
-	WORD $0x4e251e6e // and v14.16b, v19.16b, v5.16b
-	WORD $0x2e76c1d3 // umull v19.4s, v14.4h, v22.4h
-	WORD $0x6e76c1ce // umull2 v14.4s, v14.8h, v22.8h
-	WORD $0x4e4e5a6e // uzp2 v14.8h, v19.8h, v14.8h
-	WORD $0x4eae85ee // add v14.4s, v15.4s, v14.4s
-	WORD $0x4e21aaaf // fcvtns v15.4s, v21.4s
-	WORD $0x4ea19def // mul v15.4s, v15.4s, v1.4s
-	WORD $0x4e221e93 // and v19.16b, v20.16b, v2.16b
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e231e96 // and v22.16b, v20.16b, v3.16b
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x4e241e94 // and v20.16b, v20.16b, v4.16b
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
-	WORD $0x4e35ce79 // fmla v25.4s, v19.4s, v21.4s
-	WORD $0x6e36ded3 // fmul v19.4s, v22.4s, v22.4s
-	WORD $0x4e35ce78 // fmla v24.4s, v19.4s, v21.4s
-	WORD $0x6e34de93 // fmul v19.4s, v20.4s, v20.4s
-	WORD $0x4e35ce77 // fmla v23.4s, v19.4s, v21.4s
-	WORD $0x4f185633 // shl v19.8h, v17.8h, #8
-	WORD $0x2e6fc274 // umull v20.4s, v19.4h, v15.4h
-	WORD $0x6e6fc273 // umull2 v19.4s, v19.8h, v15.8h
-	WORD $0x4e535a93 // uzp2 v19.8h, v20.8h, v19.8h
-	WORD $0x4eb385ad // add v13.4s, v13.4s, v19.4s
-	WORD $0x4e251e31 // and v17.16b, v17.16b, v5.16b
-	WORD $0x2e6fc233 // umull v19.4s, v17.4h, v15.4h
-	WORD $0x6e6fc22f // umull2 v15.4s, v17.8h, v15.8h
-	WORD $0x4e4f5a6f // uzp2 v15.8h, v19.8h, v15.8h
-	WORD $0x4eaf85ce // add v14.4s, v14.4s, v15.4s
-	MOVW 2112(R14), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 128(R16), F15
-	MOVW 2116(R14), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 128(R16), F17
-	MOVW 2120(R14), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 128(R16), F19
-	MOVW 2124(R14), R16
-	ADD R16<<3, R4, R16
-	FMOVQ 128(R16), F20
-	WORD $0x4e9119f5 // uzp1 v21.4s, v15.4s, v17.4s
-	WORD $0x4e941a76 // uzp1 v22.4s, v19.4s, v20.4s
-	WORD $0x4e961aba // uzp1 v26.4s, v21.4s, v22.4s
-	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
-	WORD $0x4e945a71 // uzp2 v17.4s, v19.4s, v20.4s
-	WORD $0x4e9119f3 // uzp1 v19.4s, v15.4s, v17.4s
-	WORD $0x4e965ab4 // uzp2 v20.4s, v21.4s, v22.4s
-	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
-	WORD $0x6e32de11 // fmul v17.4s, v16.4s, v18.4s
-	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	WORD $0x4e21aa12 // fcvtns v18.4s, v16.4s
-	WORD $0x4ea19e52 // mul v18.4s, v18.4s, v1.4s
-	WORD $0x4e221f55 // and v21.16b, v26.16b, v2.16b
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x4e231f56 // and v22.16b, v26.16b, v3.16b
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x4e241f5a // and v26.16b, v26.16b, v4.16b
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-	WORD $0x4e30ceb9 // fmla v25.4s, v21.4s, v16.4s
-	WORD $0x6e36ded5 // fmul v21.4s, v22.4s, v22.4s
-	WORD $0x4e30ceb8 // fmla v24.4s, v21.4s, v16.4s
-	WORD $0x6e3adf55 // fmul v21.4s, v26.4s, v26.4s
-	WORD $0x4e30ceb7 // fmla v23.4s, v21.4s, v16.4s
-	WORD $0x4f185670 // shl v16.8h, v19.8h, #8
-	WORD $0x2e72c215 // umull v21.4s, v16.4h, v18.4h
-	WORD $0x6e72c210 // umull2 v16.4s, v16.8h, v18.8h
-	WORD $0x4e505ab0 // uzp2 v16.8h, v21.8h, v16.8h
-	WORD $0x4eb085ad // add v13.4s, v13.4s, v16.4s
-	WORD $0x4e251e70 // and v16.16b, v19.16b, v5.16b
-	WORD $0x2e72c213 // umull v19.4s, v16.4h, v18.4h
-	WORD $0x6e72c210 // umull2 v16.4s, v16.8h, v18.8h
-	WORD $0x4e505a70 // uzp2 v16.8h, v19.8h, v16.8h
-	WORD $0x4eb085ce // add v14.4s, v14.4s, v16.4s
-	WORD $0x4e21aa30 // fcvtns v16.4s, v17.4s
-	WORD $0x4ea19e10 // mul v16.4s, v16.4s, v1.4s
-	WORD $0x4e221e92 // and v18.16b, v20.16b, v2.16b
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x4e231e93 // and v19.16b, v20.16b, v3.16b
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e241e94 // and v20.16b, v20.16b, v4.16b
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
-	WORD $0x4e31ce59 // fmla v25.4s, v18.4s, v17.4s
-	WORD $0x6e33de72 // fmul v18.4s, v19.4s, v19.4s
-	WORD $0x4e31ce58 // fmla v24.4s, v18.4s, v17.4s
-	WORD $0x6e34de92 // fmul v18.4s, v20.4s, v20.4s
-	WORD $0x4e31ce57 // fmla v23.4s, v18.4s, v17.4s
-	WORD $0x4f1855f1 // shl v17.8h, v15.8h, #8
-	WORD $0x2e70c232 // umull v18.4s, v17.4h, v16.4h
-	WORD $0x6e70c231 // umull2 v17.4s, v17.8h, v16.8h
-	WORD $0x4e515a51 // uzp2 v17.8h, v18.8h, v17.8h
-	WORD $0x4eb185ad // add v13.4s, v13.4s, v17.4s
-	WORD $0x4e251def // and v15.16b, v15.16b, v5.16b
-	WORD $0x2e70c1f1 // umull v17.4s, v15.4h, v16.4h
-	WORD $0x6e70c1ef // umull2 v15.4s, v15.8h, v16.8h
-	WORD $0x4e4f5a2f // uzp2 v15.8h, v17.8h, v15.8h
-	WORD $0x4eaf85cf // add v15.4s, v14.4s, v15.4s
-	B b9
-b8:
-	VMOV V14.B16, V13.B16
-b9:
-	ADD R3<<2, R7, R14
-	WORD $0x6e2adf2e // fmul v14.4s, v25.4s, v10.4s
-	WORD $0x4ea0c5ce // fminnm v14.4s, v14.4s, v0.4s
-	FMOVQ F14, 0(R14)
-	WORD $0x6e2bdf0e // fmul v14.4s, v24.4s, v11.4s
-	WORD $0x4ea0c5ce // fminnm v14.4s, v14.4s, v0.4s
-	FMOVQ F14, 704(R14)
-	WORD $0x6e2cdeee // fmul v14.4s, v23.4s, v12.4s
-	WORD $0x4ea0c5ce // fminnm v14.4s, v14.4s, v0.4s
-	FMOVQ F14, 1408(R14)
-	WORD $0x4e291dae // and v14.16b, v13.16b, v9.16b
-	WORD $0x4e291df0 // and v16.16b, v15.16b, v9.16b
-	WORD $0x6f3005ad // ushr v13.4s, v13.4s, #16
-	WORD $0x6f3005ef // ushr v15.4s, v15.4s, #16
-	ADD R3<<2, R8, R14
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	FMOVS 356(R1), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	FMOVS 340(R1), F18
-	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	WORD $0x4e32cdd1 // fmla v17.4s, v14.4s, v18.4s
-	WORD $0x6ea7e62e // fcmgt v14.4s, v17.4s, v7.4s
-	WORD $0x6eee1cf1 // bif v17.16b, v7.16b, v14.16b
-	WORD $0x4ea0c62e // fminnm v14.4s, v17.4s, v0.4s
-	FMOVQ F14, 0(R14)
-	ADD R3<<2, R9, R14
-	WORD $0x4e21da0e // scvtf v14.4s, v16.4s
-	FMOVS 360(R1), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	FMOVS 344(R1), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x4e31cdd0 // fmla v16.4s, v14.4s, v17.4s
-	WORD $0x6ea7e60e // fcmgt v14.4s, v16.4s, v7.4s
-	WORD $0x6eee1cf0 // bif v16.16b, v7.16b, v14.16b
-	WORD $0x4ea0c60e // fminnm v14.4s, v16.4s, v0.4s
-	FMOVQ F14, 0(R14)
-	ADD R3<<2, R10, R14
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	FMOVS 364(R1), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	FMOVS 348(R1), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x4e30cdae // fmla v14.4s, v13.4s, v16.4s
-	WORD $0x6ea7e5cd // fcmgt v13.4s, v14.4s, v7.4s
-	WORD $0x6eed1cee // bif v14.16b, v7.16b, v13.16b
-	WORD $0x4ea0c5cd // fminnm v13.4s, v14.4s, v0.4s
-	FMOVQ F13, 0(R14)
-	ADD R3<<2, R11, R14
-	WORD $0x4e21d9ed // scvtf v13.4s, v15.4s
-	FMOVS 368(R1), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	FMOVS 352(R1), F15
-	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	WORD $0x4e2fcdae // fmla v14.4s, v13.4s, v15.4s
-	WORD $0x6ea7e5cd // fcmgt v13.4s, v14.4s, v7.4s
-	WORD $0x6eed1cee // bif v14.16b, v7.16b, v13.16b
-	WORD $0x4ea0c5cd // fminnm v13.4s, v14.4s, v0.4s
-	FMOVQ F13, 0(R14)
-	ADD $4, R3, R3
-	CMP R0, R3
-	BLT b2
-b10:
-	RET
-
-DATA fetchColorLanes<>+0(SB)/8, $0x477ff800477ff800; DATA fetchColorLanes<>+8(SB)/8, $0x477ff800477ff800; DATA fetchColorLanes<>+16(SB)/8, $0x000003ff000003ff; DATA fetchColorLanes<>+24(SB)/8, $0x000003ff000003ff
-DATA fetchColorLanes<>+32(SB)/8, $0x000ffc00000ffc00; DATA fetchColorLanes<>+40(SB)/8, $0x000ffc00000ffc00; DATA fetchColorLanes<>+48(SB)/8, $0x3ff000003ff00000; DATA fetchColorLanes<>+56(SB)/8, $0x3ff000003ff00000
-DATA fetchColorLanes<>+64(SB)/8, $0x2d8044222d804422; DATA fetchColorLanes<>+72(SB)/8, $0x2d8044222d804422; DATA fetchColorLanes<>+80(SB)/8, $0x3f8000003f800000; DATA fetchColorLanes<>+88(SB)/8, $0x3f8000003f800000
-DATA fetchColorLanes<>+96(SB)/8, $0x2380442223804422; DATA fetchColorLanes<>+104(SB)/8, $0x2380442223804422; DATA fetchColorLanes<>+112(SB)/8, $0x1980442219804422; DATA fetchColorLanes<>+120(SB)/8, $0x1980442219804422
-GLOBL fetchColorLanes<>(SB), RODATA|NOPTR, $128
-
-TEXT ·fetchColorNEON(SB), 0, $0-32
-	MOVD $fetchColorLanes<>(SB), R25
-	MOVD n+24(FP), R0
-	CMP $0, R0
-	BLE b9
-	MOVD s+0(FP), R1
-	MOVD 312(R1), R2
-	MOVD $32768, R3
-	CMP R3, R2
-	CSET LE, R2
-	MOVD f+8(FP), R5
-	MOVD color+16(FP), R6
+TEXT ·fetchNEON(SB), 0, $0-40
+	MOVD $fetchLanes<>(SB), R25
+	MOVD f+8(FP), R0
+	MOVBU 80280(R0), R1
+	CMPW $0, R1
+	BNE b32
+	MOVD s+0(FP), R2
+	MOVBU 337(R2), R3
+	CMPW $0, R3
+	BNE b11
+	MOVD n+32(FP), R4
+	CMP $0, R4
+	BLE b32
+	MOVD 312(R2), R5
+	MOVD $32768, R6
+	CMP R6, R5
+	CSET LE, R7
+	MOVD color+16(FP), R5
 	MOVD $0, R8
-	MOVD 304(R1), R4
+	MOVD 304(R2), R3
 	VMOVI $0, V3.B16
-	FMOVQ 0(R25), F5
-	FMOVQ 16(R25), F0
-	FMOVQ 32(R25), F1
-	FMOVQ 48(R25), F2
-	FMOVQ 64(R25), F6
-	FMOVQ 80(R25), F4
-	FMOVQ 96(R25), F7
-	FMOVQ 112(R25), F8
-	MOVD $0, R3
-	MOVD 80288(R5), R7
-b2:
-	AND $15, R3, R9
+	FMOVQ 96(R25), F5
+	FMOVQ 112(R25), F0
+	FMOVQ 128(R25), F1
+	FMOVQ 144(R25), F2
+	FMOVQ 0(R25), F6
+	FMOVQ 16(R25), F4
+	FMOVQ 32(R25), F7
+	FMOVQ 48(R25), F8
+	MOVD $0, R1
+	MOVD 80288(R0), R6
+b4:
+	AND $15, R1, R9
 	CMP $0, R9
 	CSET NE, R9
-	ORRW R2, R9, R9
+	ORRW R7, R9, R9
 	CMPW $0, R9
-	BNE b6
-	ADD $48, R3, R9
-	CMP $0, R3
+	BNE b8
+	ADD $48, R1, R9
+	CMP $0, R1
 	CSEL EQ, R8, R9, R9
-	ADD $64, R3, R10
-	CMP R7, R10
-	CSEL LT, R10, R7, R10
+	ADD $64, R1, R10
+	CMP R6, R10
+	CSEL LT, R10, R6, R10
 	CMP R10, R9
-	BGE b5
-b4:
-	ADD R9<<2, R5, R0
-	MOVW 0(R0), R6
-	ADD R6<<2, R4, R6
-	ADD $0, R6, R16
+	BGE b7
+b6:
+	ADD R9<<2, R0, R4
+	MOVW 0(R4), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
 	PRFM (R16), PLDL1KEEP
-	ADD $64, R6, R16
+	ADD $64, R5, R16
 	PRFM (R16), PLDL1KEEP
-	MOVW 2112(R0), R6
-	ADD R6<<2, R4, R6
-	ADD $0, R6, R16
+	MOVW 2112(R4), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
 	PRFM (R16), PLDL1KEEP
-	ADD $64, R6, R16
+	ADD $64, R5, R16
 	PRFM (R16), PLDL1KEEP
-	MOVW 12(R0), R6
-	ADD R6<<2, R4, R6
-	ADD $0, R6, R16
+	MOVW 12(R4), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
 	PRFM (R16), PLDL1KEEP
-	ADD $64, R6, R16
+	ADD $64, R5, R16
 	PRFM (R16), PLDL1KEEP
-	MOVW 2124(R0), R6
-	ADD R6<<2, R4, R6
-	ADD $0, R6, R16
+	MOVW 2124(R4), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
 	PRFM (R16), PLDL1KEEP
-	ADD $64, R6, R16
+	ADD $64, R5, R16
 	PRFM (R16), PLDL1KEEP
-	MOVW 20(R0), R6
-	ADD R6<<2, R4, R6
-	ADD $0, R6, R16
+	MOVW 20(R4), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
 	PRFM (R16), PLDL1KEEP
-	ADD $64, R6, R16
+	ADD $64, R5, R16
 	PRFM (R16), PLDL1KEEP
-	MOVW 2132(R0), R6
-	ADD R6<<2, R4, R6
-	ADD $0, R6, R16
+	MOVW 2132(R4), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
 	PRFM (R16), PLDL1KEEP
-	ADD $64, R6, R16
+	ADD $64, R5, R16
 	PRFM (R16), PLDL1KEEP
-	MOVW 24(R0), R6
-	ADD R6<<2, R4, R6
-	ADD $0, R6, R16
+	MOVW 24(R4), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
 	PRFM (R16), PLDL1KEEP
-	ADD $64, R6, R16
+	ADD $64, R5, R16
 	PRFM (R16), PLDL1KEEP
-	MOVW 2136(R0), R6
-	ADD R6<<2, R4, R6
-	ADD $0, R6, R16
+	MOVW 2136(R4), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
 	PRFM (R16), PLDL1KEEP
-	ADD $64, R6, R16
+	ADD $64, R5, R16
 	PRFM (R16), PLDL1KEEP
-	MOVW 40(R0), R6
-	ADD R6<<2, R4, R6
-	ADD $0, R6, R16
+	MOVW 40(R4), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
 	PRFM (R16), PLDL1KEEP
-	ADD $64, R6, R16
+	ADD $64, R5, R16
 	PRFM (R16), PLDL1KEEP
-	MOVW 2152(R0), R6
-	ADD R6<<2, R4, R6
-	ADD $0, R6, R16
+	MOVW 2152(R4), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
 	PRFM (R16), PLDL1KEEP
-	ADD $64, R6, R16
+	ADD $64, R5, R16
 	PRFM (R16), PLDL1KEEP
-	MOVW 36(R0), R6
-	ADD R6<<2, R4, R6
-	ADD $0, R6, R16
+	MOVW 36(R4), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
 	PRFM (R16), PLDL1KEEP
-	ADD $64, R6, R16
+	ADD $64, R5, R16
 	PRFM (R16), PLDL1KEEP
-	MOVW 2148(R0), R6
-	ADD R6<<2, R4, R6
-	ADD $0, R6, R16
+	MOVW 2148(R4), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
 	PRFM (R16), PLDL1KEEP
-	ADD $64, R6, R16
+	ADD $64, R5, R16
 	PRFM (R16), PLDL1KEEP
-	MOVW 60(R0), R6
-	ADD R6<<2, R4, R6
-	ADD $0, R6, R16
+	MOVW 60(R4), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
 	PRFM (R16), PLDL1KEEP
-	ADD $64, R6, R16
+	ADD $64, R5, R16
 	PRFM (R16), PLDL1KEEP
-	MOVW 2172(R0), R6
-	ADD R6<<2, R4, R6
-	ADD $0, R6, R16
+	MOVW 2172(R4), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
 	PRFM (R16), PLDL1KEEP
-	ADD $64, R6, R16
+	ADD $64, R5, R16
 	PRFM (R16), PLDL1KEEP
-	MOVW 48(R0), R6
-	ADD R6<<2, R4, R6
-	ADD $0, R6, R16
+	MOVW 48(R4), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
 	PRFM (R16), PLDL1KEEP
-	ADD $64, R6, R16
+	ADD $64, R5, R16
 	PRFM (R16), PLDL1KEEP
-	MOVW 2160(R0), R0
-	ADD R0<<2, R4, R0
-	ADD $0, R0, R16
+	MOVW 2160(R4), R4
+	ADD R4<<2, R3, R4
+	ADD $0, R4, R16
 	PRFM (R16), PLDL1KEEP
-	ADD $64, R0, R16
+	ADD $64, R4, R16
 	PRFM (R16), PLDL1KEEP
 	ADD $16, R9, R9
 	CMP R10, R9
-	BLT b4
-b5:
-	MOVD color+16(FP), R6
-	MOVD n+24(FP), R0
+	BLT b6
+b7:
+	MOVD color+16(FP), R5
+	MOVD n+32(FP), R4
 	MOVD $0, R8
 	VMOVI $0, V3.B16
-	FMOVQ 0(R25), F5
-	FMOVQ 16(R25), F0
-	FMOVQ 32(R25), F1
-	FMOVQ 48(R25), F2
-	FMOVQ 64(R25), F6
-	FMOVQ 80(R25), F4
-	FMOVQ 96(R25), F7
-	FMOVQ 112(R25), F8
-	MOVD 80288(R5), R7
-b6:
-	ADD R3<<2, R5, R9
+	FMOVQ 96(R25), F5
+	FMOVQ 112(R25), F0
+	FMOVQ 128(R25), F1
+	FMOVQ 144(R25), F2
+	FMOVQ 0(R25), F6
+	FMOVQ 16(R25), F4
+	FMOVQ 32(R25), F7
+	FMOVQ 48(R25), F8
+	MOVD 80288(R0), R6
+b8:
+	ADD R1<<2, R0, R9
 	FMOVQ 4224(R9), F9
 	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
 	WORD $0x4ea9d4aa // fsub v10.4s, v5.4s, v9.4s
@@ -1043,17 +487,17 @@ b6:
 	WORD $0x6e2bdd4b // fmul v11.4s, v10.4s, v11.4s
 	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
 	MOVW 0(R9), R16
-	ADD R16<<2, R4, R16
+	ADD R16<<2, R3, R16
 	FMOVD 0(R16), F13
 	MOVW 4(R9), R16
-	ADD R16<<2, R4, R16
+	ADD R16<<2, R3, R16
 	FMOVD 0(R16), F12
 	VMOV V12.D[0], V13.D[1]
 	MOVW 8(R9), R16
-	ADD R16<<2, R4, R16
+	ADD R16<<2, R3, R16
 	FMOVD 0(R16), F14
 	MOVW 12(R9), R16
-	ADD R16<<2, R4, R16
+	ADD R16<<2, R3, R16
 	FMOVD 0(R16), F12
 	VMOV V12.D[0], V14.D[1]
 	WORD $0x4e8e19ac // uzp1 v12.4s, v13.4s, v14.4s
@@ -1089,17 +533,17 @@ b6:
 	WORD $0x6e2dddaa // fmul v10.4s, v13.4s, v13.4s
 	WORD $0x4e2fcd50 // fmla v16.4s, v10.4s, v15.4s
 	MOVW 0(R9), R16
-	ADD R16<<2, R4, R16
+	ADD R16<<2, R3, R16
 	FMOVD 64(R16), F12
 	MOVW 4(R9), R16
-	ADD R16<<2, R4, R16
+	ADD R16<<2, R3, R16
 	FMOVD 64(R16), F10
 	VMOV V10.D[0], V12.D[1]
 	MOVW 8(R9), R16
-	ADD R16<<2, R4, R16
+	ADD R16<<2, R3, R16
 	FMOVD 64(R16), F13
 	MOVW 12(R9), R16
-	ADD R16<<2, R4, R16
+	ADD R16<<2, R3, R16
 	FMOVD 64(R16), F10
 	VMOV V10.D[0], V13.D[1]
 	WORD $0x4e8d198a // uzp1 v10.4s, v12.4s, v13.4s
@@ -1134,22 +578,22 @@ b6:
 	WORD $0x6eb0a94b // umaxv s11, v10.4s
 	FMOVS F11, R16
 	CMPW $0, R16
-	BEQ b8
+	BEQ b10
 	FMOVQ 3520(R9), F10
 	WORD $0x6e2add2a // fmul v10.4s, v9.4s, v10.4s
 	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
 	MOVW 2112(R9), R16
-	ADD R16<<2, R4, R16
+	ADD R16<<2, R3, R16
 	FMOVD 0(R16), F12
 	MOVW 2116(R9), R16
-	ADD R16<<2, R4, R16
+	ADD R16<<2, R3, R16
 	FMOVD 0(R16), F11
 	VMOV V11.D[0], V12.D[1]
 	MOVW 2120(R9), R16
-	ADD R16<<2, R4, R16
+	ADD R16<<2, R3, R16
 	FMOVD 0(R16), F13
 	MOVW 2124(R9), R16
-	ADD R16<<2, R4, R16
+	ADD R16<<2, R3, R16
 	FMOVD 0(R16), F11
 	VMOV V11.D[0], V13.D[1]
 	WORD $0x4e8d198b // uzp1 v11.4s, v12.4s, v13.4s
@@ -1182,17 +626,17 @@ b6:
 	WORD $0x6e2cdd89 // fmul v9.4s, v12.4s, v12.4s
 	WORD $0x4e2ecd30 // fmla v16.4s, v9.4s, v14.4s
 	MOVW 2112(R9), R16
-	ADD R16<<2, R4, R16
+	ADD R16<<2, R3, R16
 	FMOVD 64(R16), F11
 	MOVW 2116(R9), R16
-	ADD R16<<2, R4, R16
+	ADD R16<<2, R3, R16
 	FMOVD 64(R16), F9
 	VMOV V9.D[0], V11.D[1]
 	MOVW 2120(R9), R16
-	ADD R16<<2, R4, R16
+	ADD R16<<2, R3, R16
 	FMOVD 64(R16), F12
 	MOVW 2124(R9), R16
-	ADD R16<<2, R4, R16
+	ADD R16<<2, R3, R16
 	FMOVD 64(R16), F9
 	VMOV V9.D[0], V12.D[1]
 	WORD $0x4e8c1969 // uzp1 v9.4s, v11.4s, v12.4s
@@ -1223,8 +667,8 @@ b6:
 	WORD $0x4e2ccd31 // fmla v17.4s, v9.4s, v12.4s
 	WORD $0x6e2bdd69 // fmul v9.4s, v11.4s, v11.4s
 	WORD $0x4e2ccd30 // fmla v16.4s, v9.4s, v12.4s
-b8:
-	ADD R3<<2, R6, R9
+b10:
+	ADD R1<<2, R5, R9
 	WORD $0x6e26de49 // fmul v9.4s, v18.4s, v6.4s
 	WORD $0x4ea4c529 // fminnm v9.4s, v9.4s, v4.4s
 	FMOVQ F9, 0(R9)
@@ -1234,196 +678,189 @@ b8:
 	WORD $0x6e28de09 // fmul v9.4s, v16.4s, v8.4s
 	WORD $0x4ea4c529 // fminnm v9.4s, v9.4s, v4.4s
 	FMOVQ F9, 1408(R9)
-	ADD $4, R3, R3
-	CMP R0, R3
-	BLT b2
-b9:
-	RET
-
-DATA fetchDataLanes<>+0(SB)/8, $0x477ff800477ff800; DATA fetchDataLanes<>+8(SB)/8, $0x477ff800477ff800; DATA fetchDataLanes<>+16(SB)/8, $0x0001000100010001; DATA fetchDataLanes<>+24(SB)/8, $0x0001000100010001
-DATA fetchDataLanes<>+32(SB)/8, $0xff00ff00ff00ff00; DATA fetchDataLanes<>+40(SB)/8, $0xff00ff00ff00ff00; DATA fetchDataLanes<>+48(SB)/8, $0x0000ffff0000ffff; DATA fetchDataLanes<>+56(SB)/8, $0x0000ffff0000ffff
-DATA fetchDataLanes<>+64(SB)/8, $0xbf800000bf800000; DATA fetchDataLanes<>+72(SB)/8, $0xbf800000bf800000; DATA fetchDataLanes<>+80(SB)/8, $0x3f8000003f800000; DATA fetchDataLanes<>+88(SB)/8, $0x3f8000003f800000
-GLOBL fetchDataLanes<>(SB), RODATA|NOPTR, $96
-
-TEXT ·fetchDataNEON(SB), 0, $0-32
-	MOVD $fetchDataLanes<>(SB), R25
-	MOVD n+24(FP), R0
-	CMP $0, R0
-	BLE b9
-	MOVD s+0(FP), R1
-	MOVD 312(R1), R2
-	MOVD $32768, R3
-	CMP R3, R2
-	CSET LE, R2
-	MOVD f+8(FP), R5
-	MOVD data+16(FP), R6
+	ADD $4, R1, R1
+	CMP R4, R1
+	BLT b4
+	B b32
+b11:
+	MOVBU 336(R2), R4
+	CMPW $0, R4
+	BNE b21
+	MOVD n+32(FP), R5
+	CMP $0, R5
+	BLE b31
+	MOVD 312(R2), R6
+	MOVD $32768, R7
+	CMP R7, R6
+	CSET LE, R8
+	MOVD data+24(FP), R4
 	MOVD $0, R12
-	MOVD 304(R1), R4
+	MOVD 304(R2), R3
 	VMOVI $0, V6.B16
-	FMOVQ 0(R25), F4
-	FMOVQ 16(R25), F0
-	FMOVQ 32(R25), F1
-	FMOVQ 48(R25), F5
-	FMOVQ 64(R25), F2
-	FMOVQ 80(R25), F3
-	MOVD $0, R3
-	MOVD 80288(R5), R11
-	MOVD 0(R6), R7
-	MOVD 8(R6), R8
-	MOVD 16(R6), R9
-	MOVD 24(R6), R10
-b2:
-	AND $15, R3, R13
+	FMOVQ 96(R25), F5
+	FMOVQ 160(R25), F0
+	FMOVQ 176(R25), F1
+	FMOVQ 16(R25), F4
+	MOVD 80288(R0), R11
+	FMOVQ 64(R25), F3
+	FMOVQ 80(R25), F2
+	MOVD $0, R1
+	MOVD 0(R4), R6
+	MOVD 8(R4), R7
+	MOVD 16(R4), R9
+	MOVD 24(R4), R10
+b14:
+	AND $15, R1, R13
 	CMP $0, R13
 	CSET NE, R13
-	ORRW R2, R13, R13
+	ORRW R8, R13, R13
 	CMPW $0, R13
-	BNE b6
-	ADD $48, R3, R13
-	CMP $0, R3
+	BNE b18
+	ADD $48, R1, R13
+	CMP $0, R1
 	CSEL EQ, R12, R13, R13
-	ADD $64, R3, R14
+	ADD $64, R1, R14
 	CMP R11, R14
 	CSEL LT, R14, R11, R14
 	CMP R14, R13
-	BGE b5
-b4:
-	ADD R13<<2, R5, R0
-	MOVW 0(R0), R6
-	ADD R6<<2, R4, R6
-	ADD $0, R6, R16
+	BGE b17
+b16:
+	ADD R13<<2, R0, R4
+	MOVW 0(R4), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
 	PRFM (R16), PLDL1KEEP
-	ADD $64, R6, R16
+	ADD $64, R5, R16
 	PRFM (R16), PLDL1KEEP
-	MOVW 2112(R0), R6
-	ADD R6<<2, R4, R6
-	ADD $0, R6, R16
+	MOVW 2112(R4), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
 	PRFM (R16), PLDL1KEEP
-	ADD $64, R6, R16
+	ADD $64, R5, R16
 	PRFM (R16), PLDL1KEEP
-	MOVW 12(R0), R6
-	ADD R6<<2, R4, R6
-	ADD $0, R6, R16
+	MOVW 12(R4), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
 	PRFM (R16), PLDL1KEEP
-	ADD $64, R6, R16
+	ADD $64, R5, R16
 	PRFM (R16), PLDL1KEEP
-	MOVW 2124(R0), R6
-	ADD R6<<2, R4, R6
-	ADD $0, R6, R16
+	MOVW 2124(R4), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
 	PRFM (R16), PLDL1KEEP
-	ADD $64, R6, R16
+	ADD $64, R5, R16
 	PRFM (R16), PLDL1KEEP
-	MOVW 20(R0), R6
-	ADD R6<<2, R4, R6
-	ADD $0, R6, R16
+	MOVW 20(R4), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
 	PRFM (R16), PLDL1KEEP
-	ADD $64, R6, R16
+	ADD $64, R5, R16
 	PRFM (R16), PLDL1KEEP
-	MOVW 2132(R0), R6
-	ADD R6<<2, R4, R6
-	ADD $0, R6, R16
+	MOVW 2132(R4), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
 	PRFM (R16), PLDL1KEEP
-	ADD $64, R6, R16
+	ADD $64, R5, R16
 	PRFM (R16), PLDL1KEEP
-	MOVW 24(R0), R6
-	ADD R6<<2, R4, R6
-	ADD $0, R6, R16
+	MOVW 24(R4), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
 	PRFM (R16), PLDL1KEEP
-	ADD $64, R6, R16
+	ADD $64, R5, R16
 	PRFM (R16), PLDL1KEEP
-	MOVW 2136(R0), R6
-	ADD R6<<2, R4, R6
-	ADD $0, R6, R16
+	MOVW 2136(R4), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
 	PRFM (R16), PLDL1KEEP
-	ADD $64, R6, R16
+	ADD $64, R5, R16
 	PRFM (R16), PLDL1KEEP
-	MOVW 40(R0), R6
-	ADD R6<<2, R4, R6
-	ADD $0, R6, R16
+	MOVW 40(R4), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
 	PRFM (R16), PLDL1KEEP
-	ADD $64, R6, R16
+	ADD $64, R5, R16
 	PRFM (R16), PLDL1KEEP
-	MOVW 2152(R0), R6
-	ADD R6<<2, R4, R6
-	ADD $0, R6, R16
+	MOVW 2152(R4), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
 	PRFM (R16), PLDL1KEEP
-	ADD $64, R6, R16
+	ADD $64, R5, R16
 	PRFM (R16), PLDL1KEEP
-	MOVW 36(R0), R6
-	ADD R6<<2, R4, R6
-	ADD $0, R6, R16
+	MOVW 36(R4), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
 	PRFM (R16), PLDL1KEEP
-	ADD $64, R6, R16
+	ADD $64, R5, R16
 	PRFM (R16), PLDL1KEEP
-	MOVW 2148(R0), R6
-	ADD R6<<2, R4, R6
-	ADD $0, R6, R16
+	MOVW 2148(R4), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
 	PRFM (R16), PLDL1KEEP
-	ADD $64, R6, R16
+	ADD $64, R5, R16
 	PRFM (R16), PLDL1KEEP
-	MOVW 60(R0), R6
-	ADD R6<<2, R4, R6
-	ADD $0, R6, R16
+	MOVW 60(R4), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
 	PRFM (R16), PLDL1KEEP
-	ADD $64, R6, R16
+	ADD $64, R5, R16
 	PRFM (R16), PLDL1KEEP
-	MOVW 2172(R0), R6
-	ADD R6<<2, R4, R6
-	ADD $0, R6, R16
+	MOVW 2172(R4), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
 	PRFM (R16), PLDL1KEEP
-	ADD $64, R6, R16
+	ADD $64, R5, R16
 	PRFM (R16), PLDL1KEEP
-	MOVW 48(R0), R6
-	ADD R6<<2, R4, R6
-	ADD $0, R6, R16
+	MOVW 48(R4), R5
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
 	PRFM (R16), PLDL1KEEP
-	ADD $64, R6, R16
+	ADD $64, R5, R16
 	PRFM (R16), PLDL1KEEP
-	MOVW 2160(R0), R0
-	ADD R0<<2, R4, R0
-	ADD $0, R0, R16
+	MOVW 2160(R4), R4
+	ADD R4<<2, R3, R4
+	ADD $0, R4, R16
 	PRFM (R16), PLDL1KEEP
-	ADD $64, R0, R16
+	ADD $64, R4, R16
 	PRFM (R16), PLDL1KEEP
 	ADD $16, R13, R13
 	CMP R14, R13
-	BLT b4
-b5:
-	MOVD data+16(FP), R6
-	MOVD n+24(FP), R0
+	BLT b16
+b17:
+	MOVD data+24(FP), R4
+	MOVD n+32(FP), R5
 	MOVD $0, R12
 	VMOVI $0, V6.B16
-	FMOVQ 0(R25), F4
-	FMOVQ 16(R25), F0
-	FMOVQ 32(R25), F1
-	FMOVQ 48(R25), F5
-	FMOVQ 64(R25), F2
-	FMOVQ 80(R25), F3
-	MOVD 80288(R5), R11
-	MOVD 0(R6), R7
-	MOVD 8(R6), R8
-	MOVD 16(R6), R9
-	MOVD 24(R6), R10
-b6:
-	ADD R3<<2, R5, R13
+	FMOVQ 96(R25), F5
+	FMOVQ 160(R25), F0
+	FMOVQ 176(R25), F1
+	FMOVQ 16(R25), F4
+	MOVD 80288(R0), R11
+	FMOVQ 64(R25), F3
+	FMOVQ 80(R25), F2
+	MOVD 0(R4), R6
+	MOVD 8(R4), R7
+	MOVD 16(R4), R9
+	MOVD 24(R4), R10
+b18:
+	ADD R1<<2, R0, R13
 	FMOVQ 4224(R13), F7
-	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
-	WORD $0x4ea7d488 // fsub v8.4s, v4.4s, v7.4s
+	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
+	WORD $0x4ea7d4a8 // fsub v8.4s, v5.4s, v7.4s
 	FMOVQ 1408(R13), F9
 	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
 	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
 	MOVW 0(R13), R16
-	ADD R16<<2, R4, R16
+	ADD R16<<2, R3, R16
 	FMOVD 0(R16), F11
 	MOVW 4(R13), R16
-	ADD R16<<2, R4, R16
+	ADD R16<<2, R3, R16
 	FMOVD 0(R16), F10
 	VMOV V10.D[0], V11.D[1]
 	MOVW 8(R13), R16
-	ADD R16<<2, R4, R16
+	ADD R16<<2, R3, R16
 	FMOVD 0(R16), F12
 	MOVW 12(R13), R16
-	ADD R16<<2, R4, R16
+	ADD R16<<2, R3, R16
 	FMOVD 0(R16), F10
 	VMOV V10.D[0], V12.D[1]
 	WORD $0x4e8c196a // uzp1 v10.4s, v11.4s, v12.4s
@@ -1454,17 +891,17 @@ b6:
 	WORD $0x4e4a59ca // uzp2 v10.8h, v14.8h, v10.8h
 	WORD $0x4eaa8508 // add v8.4s, v8.4s, v10.4s
 	MOVW 0(R13), R16
-	ADD R16<<2, R4, R16
+	ADD R16<<2, R3, R16
 	FMOVD 64(R16), F11
 	MOVW 4(R13), R16
-	ADD R16<<2, R4, R16
+	ADD R16<<2, R3, R16
 	FMOVD 64(R16), F10
 	VMOV V10.D[0], V11.D[1]
 	MOVW 8(R13), R16
-	ADD R16<<2, R4, R16
+	ADD R16<<2, R3, R16
 	FMOVD 64(R16), F14
 	MOVW 12(R13), R16
-	ADD R16<<2, R4, R16
+	ADD R16<<2, R3, R16
 	FMOVD 64(R16), F10
 	VMOV V10.D[0], V14.D[1]
 	WORD $0x4e8e196a // uzp1 v10.4s, v11.4s, v14.4s
@@ -1499,22 +936,22 @@ b6:
 	WORD $0x6eb0a92b // umaxv s11, v9.4s
 	FMOVS F11, R16
 	CMPW $0, R16
-	BEQ b8
+	BEQ b20
 	FMOVQ 3520(R13), F9
 	WORD $0x6e29dce9 // fmul v9.4s, v7.4s, v9.4s
 	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
 	MOVW 2112(R13), R16
-	ADD R16<<2, R4, R16
+	ADD R16<<2, R3, R16
 	FMOVD 0(R16), F12
 	MOVW 2116(R13), R16
-	ADD R16<<2, R4, R16
+	ADD R16<<2, R3, R16
 	FMOVD 0(R16), F11
 	VMOV V11.D[0], V12.D[1]
 	MOVW 2120(R13), R16
-	ADD R16<<2, R4, R16
+	ADD R16<<2, R3, R16
 	FMOVD 0(R16), F13
 	MOVW 2124(R13), R16
-	ADD R16<<2, R4, R16
+	ADD R16<<2, R3, R16
 	FMOVD 0(R16), F11
 	VMOV V11.D[0], V13.D[1]
 	WORD $0x4e8d198b // uzp1 v11.4s, v12.4s, v13.4s
@@ -1547,17 +984,17 @@ b6:
 	WORD $0x4e485988 // uzp2 v8.8h, v12.8h, v8.8h
 	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
 	MOVW 2112(R13), R16
-	ADD R16<<2, R4, R16
+	ADD R16<<2, R3, R16
 	FMOVD 64(R16), F11
 	MOVW 2116(R13), R16
-	ADD R16<<2, R4, R16
+	ADD R16<<2, R3, R16
 	FMOVD 64(R16), F8
 	VMOV V8.D[0], V11.D[1]
 	MOVW 2120(R13), R16
-	ADD R16<<2, R4, R16
+	ADD R16<<2, R3, R16
 	FMOVD 64(R16), F12
 	MOVW 2124(R13), R16
-	ADD R16<<2, R4, R16
+	ADD R16<<2, R3, R16
 	FMOVD 64(R16), F8
 	VMOV V8.D[0], V12.D[1]
 	WORD $0x4e8c1968 // uzp1 v8.4s, v11.4s, v12.4s
@@ -1588,291 +1025,1445 @@ b6:
 	WORD $0x6e68c128 // umull2 v8.4s, v9.8h, v8.8h
 	WORD $0x4e485968 // uzp2 v8.8h, v11.8h, v8.8h
 	WORD $0x4ea884e8 // add v8.4s, v7.4s, v8.4s
-b8:
-	WORD $0x4e251d47 // and v7.16b, v10.16b, v5.16b
-	WORD $0x4e251d09 // and v9.16b, v8.16b, v5.16b
+b20:
+	WORD $0x4e231d47 // and v7.16b, v10.16b, v3.16b
+	WORD $0x4e231d09 // and v9.16b, v8.16b, v3.16b
 	WORD $0x6f30054a // ushr v10.4s, v10.4s, #16
 	WORD $0x6f300508 // ushr v8.4s, v8.4s, #16
-	ADD R3<<2, R7, R13
+	ADD R1<<2, R6, R13
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	FMOVS 356(R1), F11
+	FMOVS 356(R2), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	FMOVS 340(R1), F12
+	FMOVS 340(R2), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
 	WORD $0x4e2ccceb // fmla v11.4s, v7.4s, v12.4s
 	WORD $0x6ea2e567 // fcmgt v7.4s, v11.4s, v2.4s
 	WORD $0x6ee71c4b // bif v11.16b, v2.16b, v7.16b
-	WORD $0x4ea3c567 // fminnm v7.4s, v11.4s, v3.4s
+	WORD $0x4ea4c567 // fminnm v7.4s, v11.4s, v4.4s
 	FMOVQ F7, 0(R13)
-	ADD R3<<2, R8, R13
+	ADD R1<<2, R7, R13
 	WORD $0x4e21d927 // scvtf v7.4s, v9.4s
-	FMOVS 360(R1), F9
+	FMOVS 360(R2), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVS 344(R1), F11
+	FMOVS 344(R2), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
 	WORD $0x4e2bcce9 // fmla v9.4s, v7.4s, v11.4s
 	WORD $0x6ea2e527 // fcmgt v7.4s, v9.4s, v2.4s
 	WORD $0x6ee71c49 // bif v9.16b, v2.16b, v7.16b
-	WORD $0x4ea3c527 // fminnm v7.4s, v9.4s, v3.4s
+	WORD $0x4ea4c527 // fminnm v7.4s, v9.4s, v4.4s
 	FMOVQ F7, 0(R13)
-	ADD R3<<2, R9, R13
+	ADD R1<<2, R9, R13
 	WORD $0x4e21d947 // scvtf v7.4s, v10.4s
-	FMOVS 364(R1), F9
+	FMOVS 364(R2), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVS 348(R1), F10
+	FMOVS 348(R2), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	WORD $0x4e2acce9 // fmla v9.4s, v7.4s, v10.4s
 	WORD $0x6ea2e527 // fcmgt v7.4s, v9.4s, v2.4s
 	WORD $0x6ee71c49 // bif v9.16b, v2.16b, v7.16b
-	WORD $0x4ea3c527 // fminnm v7.4s, v9.4s, v3.4s
+	WORD $0x4ea4c527 // fminnm v7.4s, v9.4s, v4.4s
 	FMOVQ F7, 0(R13)
-	ADD R3<<2, R10, R13
+	ADD R1<<2, R10, R13
 	WORD $0x4e21d907 // scvtf v7.4s, v8.4s
-	FMOVS 368(R1), F8
+	FMOVS 368(R2), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	FMOVS 352(R1), F9
+	FMOVS 352(R2), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
 	WORD $0x4e29cce8 // fmla v8.4s, v7.4s, v9.4s
 	WORD $0x6ea2e507 // fcmgt v7.4s, v8.4s, v2.4s
 	WORD $0x6ee71c48 // bif v8.16b, v2.16b, v7.16b
-	WORD $0x4ea3c507 // fminnm v7.4s, v8.4s, v3.4s
+	WORD $0x4ea4c507 // fminnm v7.4s, v8.4s, v4.4s
 	FMOVQ F7, 0(R13)
-	ADD $4, R3, R3
-	CMP R0, R3
-	BLT b2
-b9:
-	RET
-
-DATA fetchStretchedLanes<>+0(SB)/8, $0x2d8044222d804422; DATA fetchStretchedLanes<>+8(SB)/8, $0x2d8044222d804422; DATA fetchStretchedLanes<>+16(SB)/8, $0x3f8000003f800000; DATA fetchStretchedLanes<>+24(SB)/8, $0x3f8000003f800000
-DATA fetchStretchedLanes<>+32(SB)/8, $0x2380442223804422; DATA fetchStretchedLanes<>+40(SB)/8, $0x2380442223804422; DATA fetchStretchedLanes<>+48(SB)/8, $0x1980442219804422; DATA fetchStretchedLanes<>+56(SB)/8, $0x1980442219804422
-DATA fetchStretchedLanes<>+64(SB)/8, $0x0000ffff0000ffff; DATA fetchStretchedLanes<>+72(SB)/8, $0x0000ffff0000ffff; DATA fetchStretchedLanes<>+80(SB)/8, $0xbf800000bf800000; DATA fetchStretchedLanes<>+88(SB)/8, $0xbf800000bf800000
-DATA fetchStretchedLanes<>+96(SB)/8, $0x0001000100010001; DATA fetchStretchedLanes<>+104(SB)/8, $0x0001000100010001; DATA fetchStretchedLanes<>+112(SB)/8, $0x000003ff000003ff; DATA fetchStretchedLanes<>+120(SB)/8, $0x000003ff000003ff
-DATA fetchStretchedLanes<>+128(SB)/8, $0x000ffc00000ffc00; DATA fetchStretchedLanes<>+136(SB)/8, $0x000ffc00000ffc00; DATA fetchStretchedLanes<>+144(SB)/8, $0x3ff000003ff00000; DATA fetchStretchedLanes<>+152(SB)/8, $0x3ff000003ff00000
-DATA fetchStretchedLanes<>+160(SB)/8, $0xff00ff00ff00ff00; DATA fetchStretchedLanes<>+168(SB)/8, $0xff00ff00ff00ff00; DATA fetchStretchedLanes<>+176(SB)/8, $0x0000000000000000; DATA fetchStretchedLanes<>+184(SB)/8, $0x0000000000000000
-GLOBL fetchStretchedLanes<>(SB), RODATA|NOPTR, $192
-
-TEXT ·fetchStretchedNEON(SB), 0, $0-40
-	MOVD $fetchStretchedLanes<>(SB), R25
-	MOVD s+0(FP), R0
-	MOVBU 336(R0), R1
-	MOVBU 337(R0), R2
-	ANDW R2, R1, R3
-	CMPW $0, R3
-	BEQ b19
-	MOVD n+32(FP), R3
-	CMP $0, R3
-	BLE b37
-	MOVD 312(R0), R4
-	MOVD $32768, R5
-	CMP R5, R4
-	CSET LE, R4
-	MOVD f+8(FP), R7
-	MOVD color+16(FP), R12
-	MOVD data+24(FP), R9
-	MOVD $0, R11
-	MOVD 304(R0), R6
-	FMOVQ 96(R25), F0
-	FMOVQ 112(R25), F1
-	FMOVQ 128(R25), F2
-	FMOVQ 144(R25), F3
-	FMOVQ 160(R25), F4
-	MOVD $352, R8
-	FMOVQ 0(R25), F8
-	FMOVQ 16(R25), F5
-	FMOVQ 32(R25), F9
-	FMOVQ 48(R25), F10
-	FMOVQ 64(R25), F7
-	FMOVQ 80(R25), F6
-	MOVD $0, R5
-	MOVD 80288(R7), R10
-	MOVD 0(R9), R13
-	MOVD 8(R9), R14
-	MOVD 16(R9), R15
-b3:
-	AND $15, R5, R19
-	CMP $0, R19
-	CSET NE, R19
-	ORRW R4, R19, R19
-	CMPW $0, R19
-	BNE b7
-	ADD $48, R5, R19
+	ADD $4, R1, R1
+	CMP R5, R1
+	BLT b14
+	B b31
+b21:
+	MOVD n+32(FP), R5
 	CMP $0, R5
-	CSEL EQ, R11, R19, R19
-	ADD $64, R5, R20
-	CMP R10, R20
-	CSEL LT, R20, R10, R20
-	CMP R20, R19
-	BGE b6
-b5:
-	ADD R19<<2, R7, R1
-	MOVW 0(R1), R2
-	LSL $1, R2, R2
-	MOVW 2112(R1), R3
-	LSL $1, R3, R3
-	ADD R2<<2, R6, R2
-	ADD $0, R2, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $128, R2, R16
-	PRFM (R16), PLDL1KEEP
-	ADD R3<<2, R6, R2
-	ADD $0, R2, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $128, R2, R16
-	PRFM (R16), PLDL1KEEP
-	MOVW 12(R1), R2
-	LSL $1, R2, R2
-	MOVW 2124(R1), R3
-	LSL $1, R3, R3
-	ADD R2<<2, R6, R2
-	ADD $0, R2, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $128, R2, R16
-	PRFM (R16), PLDL1KEEP
-	ADD R3<<2, R6, R2
-	ADD $0, R2, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $128, R2, R16
-	PRFM (R16), PLDL1KEEP
-	MOVW 20(R1), R2
-	LSL $1, R2, R2
-	MOVW 2132(R1), R3
-	LSL $1, R3, R3
-	ADD R2<<2, R6, R2
-	ADD $0, R2, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $128, R2, R16
-	PRFM (R16), PLDL1KEEP
-	ADD R3<<2, R6, R2
-	ADD $0, R2, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $128, R2, R16
-	PRFM (R16), PLDL1KEEP
-	MOVW 24(R1), R2
-	LSL $1, R2, R2
-	MOVW 2136(R1), R3
-	LSL $1, R3, R3
-	ADD R2<<2, R6, R2
-	ADD $0, R2, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $128, R2, R16
-	PRFM (R16), PLDL1KEEP
-	ADD R3<<2, R6, R2
-	ADD $0, R2, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $128, R2, R16
-	PRFM (R16), PLDL1KEEP
-	MOVW 40(R1), R2
-	LSL $1, R2, R2
-	MOVW 2152(R1), R3
-	LSL $1, R3, R3
-	ADD R2<<2, R6, R2
-	ADD $0, R2, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $128, R2, R16
-	PRFM (R16), PLDL1KEEP
-	ADD R3<<2, R6, R2
-	ADD $0, R2, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $128, R2, R16
-	PRFM (R16), PLDL1KEEP
-	MOVW 36(R1), R2
-	LSL $1, R2, R2
-	MOVW 2148(R1), R3
-	LSL $1, R3, R3
-	ADD R2<<2, R6, R2
-	ADD $0, R2, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $128, R2, R16
-	PRFM (R16), PLDL1KEEP
-	ADD R3<<2, R6, R2
-	ADD $0, R2, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $128, R2, R16
-	PRFM (R16), PLDL1KEEP
-	MOVW 60(R1), R2
-	LSL $1, R2, R2
-	MOVW 2172(R1), R3
-	LSL $1, R3, R3
-	ADD R2<<2, R6, R2
-	ADD $0, R2, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $128, R2, R16
-	PRFM (R16), PLDL1KEEP
-	ADD R3<<2, R6, R2
-	ADD $0, R2, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $128, R2, R16
-	PRFM (R16), PLDL1KEEP
-	MOVW 48(R1), R2
-	LSL $1, R2, R2
-	MOVW 2160(R1), R1
-	LSL $1, R1, R1
-	ADD R2<<2, R6, R2
-	ADD $0, R2, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $128, R2, R16
-	PRFM (R16), PLDL1KEEP
-	ADD R1<<2, R6, R1
-	ADD $0, R1, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $128, R1, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $16, R19, R19
-	CMP R20, R19
-	BLT b5
-b6:
-	MOVD color+16(FP), R12
-	MOVD data+24(FP), R9
-	MOVD n+32(FP), R3
-	MOVD $0, R11
-	MOVBU 336(R0), R1
-	MOVBU 337(R0), R2
-	FMOVQ 96(R25), F0
+	BLE b31
+	MOVD 312(R2), R6
+	MOVD $32768, R7
+	CMP R7, R6
+	CSET LE, R8
+	MOVD color+16(FP), R6
+	MOVD data+24(FP), R4
+	MOVD $0, R13
+	MOVD 304(R2), R3
+	VMOVI $0, V6.B16
+	FMOVQ 96(R25), F8
+	FMOVQ 160(R25), F0
 	FMOVQ 112(R25), F1
 	FMOVQ 128(R25), F2
 	FMOVQ 144(R25), F3
-	FMOVQ 160(R25), F4
-	MOVD $352, R8
-	FMOVQ 0(R25), F8
-	FMOVQ 16(R25), F5
-	FMOVQ 32(R25), F9
-	FMOVQ 48(R25), F10
-	FMOVQ 64(R25), F7
-	FMOVQ 80(R25), F6
-	MOVD 80288(R7), R10
-	MOVD 0(R9), R13
-	MOVD 8(R9), R14
-	MOVD 16(R9), R15
-b7:
-	ADD R5<<2, R7, R19
-	MOVW 11968(R19), R19
-	CMPW $0, R19
-	BLE b10
+	FMOVQ 176(R25), F5
+	FMOVQ 0(R25), F10
+	FMOVQ 16(R25), F4
+	FMOVQ 32(R25), F11
+	FMOVQ 48(R25), F12
+	MOVD 80288(R0), R12
+	FMOVQ 64(R25), F9
+	FMOVQ 80(R25), F7
+	MOVD 0(R4), R7
+	MOVD 8(R4), R9
+	MOVD 16(R4), R10
+	MOVD 24(R4), R11
+	MOVD $0, R1
+b23:
+	AND $15, R1, R14
+	CMP $0, R14
+	CSET NE, R14
+	ORRW R8, R14, R14
+	CMPW $0, R14
+	BNE b27
+	ADD $48, R1, R14
+	CMP $0, R1
+	CSEL EQ, R13, R14, R14
+	ADD $64, R1, R15
+	CMP R12, R15
+	CSEL LT, R15, R12, R15
+	CMP R15, R14
+	BGE b26
+b25:
+	ADD R14<<2, R0, R4
+	MOVW 0(R4), R5
+	LSL $1, R5, R5
+	MOVW 2112(R4), R6
+	LSL $1, R6, R6
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD R6<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R5, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 12(R4), R5
+	LSL $1, R5, R5
+	MOVW 2124(R4), R6
+	LSL $1, R6, R6
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD R6<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R5, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 20(R4), R5
+	LSL $1, R5, R5
+	MOVW 2132(R4), R6
+	LSL $1, R6, R6
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD R6<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R5, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 24(R4), R5
+	LSL $1, R5, R5
+	MOVW 2136(R4), R6
+	LSL $1, R6, R6
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD R6<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R5, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 40(R4), R5
+	LSL $1, R5, R5
+	MOVW 2152(R4), R6
+	LSL $1, R6, R6
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD R6<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R5, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 36(R4), R5
+	LSL $1, R5, R5
+	MOVW 2148(R4), R6
+	LSL $1, R6, R6
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD R6<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R5, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 60(R4), R5
+	LSL $1, R5, R5
+	MOVW 2172(R4), R6
+	LSL $1, R6, R6
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD R6<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R5, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 48(R4), R5
+	LSL $1, R5, R5
+	MOVW 2160(R4), R4
+	LSL $1, R4, R4
+	ADD R5<<2, R3, R5
+	ADD $0, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R5, R16
+	PRFM (R16), PLDL1KEEP
+	ADD R4<<2, R3, R4
+	ADD $0, R4, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R4, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $16, R14, R14
+	CMP R15, R14
+	BLT b25
+b26:
+	MOVD color+16(FP), R6
+	MOVD data+24(FP), R4
+	MOVD n+32(FP), R5
+	MOVD $0, R13
+	VMOVI $0, V6.B16
+	FMOVQ 96(R25), F8
+	FMOVQ 160(R25), F0
+	FMOVQ 112(R25), F1
+	FMOVQ 128(R25), F2
+	FMOVQ 144(R25), F3
+	FMOVQ 176(R25), F5
+	FMOVQ 0(R25), F10
+	FMOVQ 16(R25), F4
+	FMOVQ 32(R25), F11
+	FMOVQ 48(R25), F12
+	MOVD 80288(R0), R12
+	FMOVQ 64(R25), F9
+	FMOVQ 80(R25), F7
+	MOVD 0(R4), R7
+	MOVD 8(R4), R9
+	MOVD 16(R4), R10
+	MOVD 24(R4), R11
+b27:
+	ADD R1<<2, R0, R14
+	FMOVQ 4224(R14), F13
+	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
+	WORD $0x4eadd50e // fsub v14.4s, v8.4s, v13.4s
+	FMOVQ 1408(R14), F15
+	WORD $0x6e2fddcf // fmul v15.4s, v14.4s, v15.4s
+	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	MOVW 0(R14), R16
+	ADD R16<<3, R3, R16
+	FMOVQ 0(R16), F16
+	MOVW 4(R14), R16
+	ADD R16<<3, R3, R16
+	FMOVQ 0(R16), F17
+	MOVW 8(R14), R16
+	ADD R16<<3, R3, R16
+	FMOVQ 0(R16), F18
+	MOVW 12(R14), R16
+	ADD R16<<3, R3, R16
+	FMOVQ 0(R16), F19
+	WORD $0x4e911a14 // uzp1 v20.4s, v16.4s, v17.4s
+	WORD $0x4e931a55 // uzp1 v21.4s, v18.4s, v19.4s
+	WORD $0x4e951a96 // uzp1 v22.4s, v20.4s, v21.4s
+	WORD $0x4e915a10 // uzp2 v16.4s, v16.4s, v17.4s
+	WORD $0x4e935a51 // uzp2 v17.4s, v18.4s, v19.4s
+	WORD $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
+	WORD $0x4e955a93 // uzp2 v19.4s, v20.4s, v21.4s
+	WORD $0x4e915a10 // uzp2 v16.4s, v16.4s, v17.4s
+	FMOVQ 704(R14), F17
+	WORD $0x6e31ddd4 // fmul v20.4s, v14.4s, v17.4s
+	WORD $0x4eb4d5ce // fsub v14.4s, v14.4s, v20.4s
+	WORD $0x4e21a9d5 // fcvtns v21.4s, v14.4s
+	WORD $0x4ea09eb5 // mul v21.4s, v21.4s, v0.4s
+	WORD $0x4e211ed7 // and v23.16b, v22.16b, v1.16b
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x4e221ed8 // and v24.16b, v22.16b, v2.16b
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	WORD $0x4e231ed6 // and v22.16b, v22.16b, v3.16b
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	VMOV V6.B16, V25.B16
+	WORD $0x4e2ecef9 // fmla v25.4s, v23.4s, v14.4s
+	WORD $0x6e38df17 // fmul v23.4s, v24.4s, v24.4s
+	VMOV V6.B16, V24.B16
+	WORD $0x4e2ecef8 // fmla v24.4s, v23.4s, v14.4s
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	VMOV V6.B16, V23.B16
+	WORD $0x4e2eced7 // fmla v23.4s, v22.4s, v14.4s
+	WORD $0x4f18564e // shl v14.8h, v18.8h, #8
+	WORD $0x2e75c1d6 // umull v22.4s, v14.4h, v21.4h
+	WORD $0x6e75c1ce // umull2 v14.4s, v14.8h, v21.8h
+	WORD $0x4e4e5ace // uzp2 v14.8h, v22.8h, v14.8h
+	WORD $0x4e251e52 // and v18.16b, v18.16b, v5.16b
+	WORD $0x2e75c256 // umull v22.4s, v18.4h, v21.4h
+	WORD $0x6e75c252 // umull2 v18.4s, v18.8h, v21.8h
+	WORD $0x4e525ad2 // uzp2 v18.8h, v22.8h, v18.8h
+	WORD $0x4e21aa95 // fcvtns v21.4s, v20.4s
+	WORD $0x4ea09eb5 // mul v21.4s, v21.4s, v0.4s
+	WORD $0x4e211e76 // and v22.16b, v19.16b, v1.16b
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x4e221e7a // and v26.16b, v19.16b, v2.16b
+	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
+	WORD $0x4e231e73 // and v19.16b, v19.16b, v3.16b
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x4e34ced9 // fmla v25.4s, v22.4s, v20.4s
+	WORD $0x6e3adf56 // fmul v22.4s, v26.4s, v26.4s
+	WORD $0x4e34ced8 // fmla v24.4s, v22.4s, v20.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x4e34ce77 // fmla v23.4s, v19.4s, v20.4s
+	WORD $0x4f185613 // shl v19.8h, v16.8h, #8
+	WORD $0x2e75c274 // umull v20.4s, v19.4h, v21.4h
+	WORD $0x6e75c273 // umull2 v19.4s, v19.8h, v21.8h
+	WORD $0x4e535a93 // uzp2 v19.8h, v20.8h, v19.8h
+	WORD $0x4eb385ce // add v14.4s, v14.4s, v19.4s
+	WORD $0x4e251e10 // and v16.16b, v16.16b, v5.16b
+	WORD $0x2e75c213 // umull v19.4s, v16.4h, v21.4h
+	WORD $0x6e75c210 // umull2 v16.4s, v16.8h, v21.8h
+	WORD $0x4e505a70 // uzp2 v16.8h, v19.8h, v16.8h
+	WORD $0x4eb08650 // add v16.4s, v18.4s, v16.4s
+	MOVW 0(R14), R16
+	ADD R16<<3, R3, R16
+	FMOVQ 128(R16), F18
+	MOVW 4(R14), R16
+	ADD R16<<3, R3, R16
+	FMOVQ 128(R16), F19
+	MOVW 8(R14), R16
+	ADD R16<<3, R3, R16
+	FMOVQ 128(R16), F20
+	MOVW 12(R14), R16
+	ADD R16<<3, R3, R16
+	FMOVQ 128(R16), F21
+	WORD $0x4e931a56 // uzp1 v22.4s, v18.4s, v19.4s
+	WORD $0x4e951a9a // uzp1 v26.4s, v20.4s, v21.4s
+	WORD $0x4e9a1adb // uzp1 v27.4s, v22.4s, v26.4s
+	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
+	WORD $0x4e955a93 // uzp2 v19.4s, v20.4s, v21.4s
+	WORD $0x4e931a54 // uzp1 v20.4s, v18.4s, v19.4s
+	WORD $0x4e9a5ad5 // uzp2 v21.4s, v22.4s, v26.4s
+	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
+	WORD $0x6e31ddf1 // fmul v17.4s, v15.4s, v17.4s
+	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
+	WORD $0x4e21a9f3 // fcvtns v19.4s, v15.4s
+	WORD $0x4ea09e73 // mul v19.4s, v19.4s, v0.4s
+	WORD $0x4e211f76 // and v22.16b, v27.16b, v1.16b
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x4e221f7a // and v26.16b, v27.16b, v2.16b
+	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
+	WORD $0x4e231f7b // and v27.16b, v27.16b, v3.16b
+	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x4e2fced9 // fmla v25.4s, v22.4s, v15.4s
+	WORD $0x6e3adf56 // fmul v22.4s, v26.4s, v26.4s
+	WORD $0x4e2fced8 // fmla v24.4s, v22.4s, v15.4s
+	WORD $0x6e3bdf76 // fmul v22.4s, v27.4s, v27.4s
+	WORD $0x4e2fced7 // fmla v23.4s, v22.4s, v15.4s
+	WORD $0x4f18568f // shl v15.8h, v20.8h, #8
+	WORD $0x2e73c1f6 // umull v22.4s, v15.4h, v19.4h
+	WORD $0x6e73c1ef // umull2 v15.4s, v15.8h, v19.8h
+	WORD $0x4e4f5acf // uzp2 v15.8h, v22.8h, v15.8h
+	WORD $0x4eaf85ce // add v14.4s, v14.4s, v15.4s
+	WORD $0x4e251e8f // and v15.16b, v20.16b, v5.16b
+	WORD $0x2e73c1f4 // umull v20.4s, v15.4h, v19.4h
+	WORD $0x6e73c1ef // umull2 v15.4s, v15.8h, v19.8h
+	WORD $0x4e4f5a8f // uzp2 v15.8h, v20.8h, v15.8h
+	WORD $0x4eaf860f // add v15.4s, v16.4s, v15.4s
+	WORD $0x4e21aa30 // fcvtns v16.4s, v17.4s
+	WORD $0x4ea09e10 // mul v16.4s, v16.4s, v0.4s
+	WORD $0x4e211eb3 // and v19.16b, v21.16b, v1.16b
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e221eb4 // and v20.16b, v21.16b, v2.16b
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e231eb5 // and v21.16b, v21.16b, v3.16b
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x4e31ce79 // fmla v25.4s, v19.4s, v17.4s
+	WORD $0x6e34de93 // fmul v19.4s, v20.4s, v20.4s
+	WORD $0x4e31ce78 // fmla v24.4s, v19.4s, v17.4s
+	WORD $0x6e35deb3 // fmul v19.4s, v21.4s, v21.4s
+	WORD $0x4e31ce77 // fmla v23.4s, v19.4s, v17.4s
+	WORD $0x4f185651 // shl v17.8h, v18.8h, #8
+	WORD $0x2e70c233 // umull v19.4s, v17.4h, v16.4h
+	WORD $0x6e70c231 // umull2 v17.4s, v17.8h, v16.8h
+	WORD $0x4e515a71 // uzp2 v17.8h, v19.8h, v17.8h
+	WORD $0x4eb185ce // add v14.4s, v14.4s, v17.4s
+	WORD $0x4e251e51 // and v17.16b, v18.16b, v5.16b
+	WORD $0x2e70c232 // umull v18.4s, v17.4h, v16.4h
+	WORD $0x6e70c230 // umull2 v16.4s, v17.8h, v16.8h
+	WORD $0x4e505a50 // uzp2 v16.8h, v18.8h, v16.8h
+	WORD $0x4eb085ef // add v15.4s, v15.4s, v16.4s
+	WORD $0x6ea6e5b0 // fcmgt v16.4s, v13.4s, v6.4s
+	WORD $0x6eb0aa11 // umaxv s17, v16.4s
+	FMOVS F17, R16
+	CMPW $0, R16
+	BEQ b29
+	FMOVQ 3520(R14), F16
+	WORD $0x6e30ddb0 // fmul v16.4s, v13.4s, v16.4s
+	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
+	MOVW 2112(R14), R16
+	ADD R16<<3, R3, R16
+	FMOVQ 0(R16), F17
+	MOVW 2116(R14), R16
+	ADD R16<<3, R3, R16
+	FMOVQ 0(R16), F18
+	MOVW 2120(R14), R16
+	ADD R16<<3, R3, R16
+	FMOVQ 0(R16), F19
+	MOVW 2124(R14), R16
+	ADD R16<<3, R3, R16
+	FMOVQ 0(R16), F20
+	WORD $0x4e921a35 // uzp1 v21.4s, v17.4s, v18.4s
+	WORD $0x4e941a76 // uzp1 v22.4s, v19.4s, v20.4s
+	WORD $0x4e961aba // uzp1 v26.4s, v21.4s, v22.4s
+	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
+	WORD $0x4e945a72 // uzp2 v18.4s, v19.4s, v20.4s
+	WORD $0x4e921a33 // uzp1 v19.4s, v17.4s, v18.4s
+	WORD $0x4e965ab4 // uzp2 v20.4s, v21.4s, v22.4s
+	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
+	FMOVQ 2816(R14), F18
+	WORD $0x6e32ddb5 // fmul v21.4s, v13.4s, v18.4s
+	WORD $0x4eb5d5ad // fsub v13.4s, v13.4s, v21.4s
+	WORD $0x4e21a9b6 // fcvtns v22.4s, v13.4s
+	WORD $0x4ea09ed6 // mul v22.4s, v22.4s, v0.4s
+	WORD $0x4e211f5b // and v27.16b, v26.16b, v1.16b
+	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
+	WORD $0x4e221f5c // and v28.16b, v26.16b, v2.16b
+	WORD $0x4e21db9c // scvtf v28.4s, v28.4s
+	WORD $0x4e231f5a // and v26.16b, v26.16b, v3.16b
+	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
+	WORD $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
+	WORD $0x4e2dcf79 // fmla v25.4s, v27.4s, v13.4s
+	WORD $0x6e3cdf9b // fmul v27.4s, v28.4s, v28.4s
+	WORD $0x4e2dcf78 // fmla v24.4s, v27.4s, v13.4s
+	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
+	WORD $0x4e2dcf57 // fmla v23.4s, v26.4s, v13.4s
+	WORD $0x4f18566d // shl v13.8h, v19.8h, #8
+	WORD $0x2e76c1ba // umull v26.4s, v13.4h, v22.4h
+	WORD $0x6e76c1ad // umull2 v13.4s, v13.8h, v22.8h
+	WORD $0x4e4d5b4d // uzp2 v13.8h, v26.8h, v13.8h
+	WORD $0x4ead85cd // add v13.4s, v14.4s, v13.4s
+	WORD $0x4e251e6e // and v14.16b, v19.16b, v5.16b
+	WORD $0x2e76c1d3 // umull v19.4s, v14.4h, v22.4h
+	WORD $0x6e76c1ce // umull2 v14.4s, v14.8h, v22.8h
+	WORD $0x4e4e5a6e // uzp2 v14.8h, v19.8h, v14.8h
+	WORD $0x4eae85ee // add v14.4s, v15.4s, v14.4s
+	WORD $0x4e21aaaf // fcvtns v15.4s, v21.4s
+	WORD $0x4ea09def // mul v15.4s, v15.4s, v0.4s
+	WORD $0x4e211e93 // and v19.16b, v20.16b, v1.16b
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e221e96 // and v22.16b, v20.16b, v2.16b
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x4e231e94 // and v20.16b, v20.16b, v3.16b
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x4e35ce79 // fmla v25.4s, v19.4s, v21.4s
+	WORD $0x6e36ded3 // fmul v19.4s, v22.4s, v22.4s
+	WORD $0x4e35ce78 // fmla v24.4s, v19.4s, v21.4s
+	WORD $0x6e34de93 // fmul v19.4s, v20.4s, v20.4s
+	WORD $0x4e35ce77 // fmla v23.4s, v19.4s, v21.4s
+	WORD $0x4f185633 // shl v19.8h, v17.8h, #8
+	WORD $0x2e6fc274 // umull v20.4s, v19.4h, v15.4h
+	WORD $0x6e6fc273 // umull2 v19.4s, v19.8h, v15.8h
+	WORD $0x4e535a93 // uzp2 v19.8h, v20.8h, v19.8h
+	WORD $0x4eb385ad // add v13.4s, v13.4s, v19.4s
+	WORD $0x4e251e31 // and v17.16b, v17.16b, v5.16b
+	WORD $0x2e6fc233 // umull v19.4s, v17.4h, v15.4h
+	WORD $0x6e6fc22f // umull2 v15.4s, v17.8h, v15.8h
+	WORD $0x4e4f5a6f // uzp2 v15.8h, v19.8h, v15.8h
+	WORD $0x4eaf85ce // add v14.4s, v14.4s, v15.4s
+	MOVW 2112(R14), R16
+	ADD R16<<3, R3, R16
+	FMOVQ 128(R16), F15
+	MOVW 2116(R14), R16
+	ADD R16<<3, R3, R16
+	FMOVQ 128(R16), F17
+	MOVW 2120(R14), R16
+	ADD R16<<3, R3, R16
+	FMOVQ 128(R16), F19
+	MOVW 2124(R14), R16
+	ADD R16<<3, R3, R16
+	FMOVQ 128(R16), F20
+	WORD $0x4e9119f5 // uzp1 v21.4s, v15.4s, v17.4s
+	WORD $0x4e941a76 // uzp1 v22.4s, v19.4s, v20.4s
+	WORD $0x4e961aba // uzp1 v26.4s, v21.4s, v22.4s
+	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
+	WORD $0x4e945a71 // uzp2 v17.4s, v19.4s, v20.4s
+	WORD $0x4e9119f3 // uzp1 v19.4s, v15.4s, v17.4s
+	WORD $0x4e965ab4 // uzp2 v20.4s, v21.4s, v22.4s
+	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
+	WORD $0x6e32de11 // fmul v17.4s, v16.4s, v18.4s
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	WORD $0x4e21aa12 // fcvtns v18.4s, v16.4s
+	WORD $0x4ea09e52 // mul v18.4s, v18.4s, v0.4s
+	WORD $0x4e211f55 // and v21.16b, v26.16b, v1.16b
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x4e221f56 // and v22.16b, v26.16b, v2.16b
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x4e231f5a // and v26.16b, v26.16b, v3.16b
+	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x4e30ceb9 // fmla v25.4s, v21.4s, v16.4s
+	WORD $0x6e36ded5 // fmul v21.4s, v22.4s, v22.4s
+	WORD $0x4e30ceb8 // fmla v24.4s, v21.4s, v16.4s
+	WORD $0x6e3adf55 // fmul v21.4s, v26.4s, v26.4s
+	WORD $0x4e30ceb7 // fmla v23.4s, v21.4s, v16.4s
+	WORD $0x4f185670 // shl v16.8h, v19.8h, #8
+	WORD $0x2e72c215 // umull v21.4s, v16.4h, v18.4h
+	WORD $0x6e72c210 // umull2 v16.4s, v16.8h, v18.8h
+	WORD $0x4e505ab0 // uzp2 v16.8h, v21.8h, v16.8h
+	WORD $0x4eb085ad // add v13.4s, v13.4s, v16.4s
+	WORD $0x4e251e70 // and v16.16b, v19.16b, v5.16b
+	WORD $0x2e72c213 // umull v19.4s, v16.4h, v18.4h
+	WORD $0x6e72c210 // umull2 v16.4s, v16.8h, v18.8h
+	WORD $0x4e505a70 // uzp2 v16.8h, v19.8h, v16.8h
+	WORD $0x4eb085ce // add v14.4s, v14.4s, v16.4s
+	WORD $0x4e21aa30 // fcvtns v16.4s, v17.4s
+	WORD $0x4ea09e10 // mul v16.4s, v16.4s, v0.4s
+	WORD $0x4e211e92 // and v18.16b, v20.16b, v1.16b
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x4e221e93 // and v19.16b, v20.16b, v2.16b
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e231e94 // and v20.16b, v20.16b, v3.16b
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x4e31ce59 // fmla v25.4s, v18.4s, v17.4s
+	WORD $0x6e33de72 // fmul v18.4s, v19.4s, v19.4s
+	WORD $0x4e31ce58 // fmla v24.4s, v18.4s, v17.4s
+	WORD $0x6e34de92 // fmul v18.4s, v20.4s, v20.4s
+	WORD $0x4e31ce57 // fmla v23.4s, v18.4s, v17.4s
+	WORD $0x4f1855f1 // shl v17.8h, v15.8h, #8
+	WORD $0x2e70c232 // umull v18.4s, v17.4h, v16.4h
+	WORD $0x6e70c231 // umull2 v17.4s, v17.8h, v16.8h
+	WORD $0x4e515a51 // uzp2 v17.8h, v18.8h, v17.8h
+	WORD $0x4eb185ad // add v13.4s, v13.4s, v17.4s
+	WORD $0x4e251def // and v15.16b, v15.16b, v5.16b
+	WORD $0x2e70c1f1 // umull v17.4s, v15.4h, v16.4h
+	WORD $0x6e70c1ef // umull2 v15.4s, v15.8h, v16.8h
+	WORD $0x4e4f5a2f // uzp2 v15.8h, v17.8h, v15.8h
+	WORD $0x4eaf85cf // add v15.4s, v14.4s, v15.4s
+	B b30
+b29:
+	VMOV V14.B16, V13.B16
+b30:
+	ADD R1<<2, R6, R14
+	WORD $0x6e2adf2e // fmul v14.4s, v25.4s, v10.4s
+	WORD $0x4ea4c5ce // fminnm v14.4s, v14.4s, v4.4s
+	FMOVQ F14, 0(R14)
+	WORD $0x6e2bdf0e // fmul v14.4s, v24.4s, v11.4s
+	WORD $0x4ea4c5ce // fminnm v14.4s, v14.4s, v4.4s
+	FMOVQ F14, 704(R14)
+	WORD $0x6e2cdeee // fmul v14.4s, v23.4s, v12.4s
+	WORD $0x4ea4c5ce // fminnm v14.4s, v14.4s, v4.4s
+	FMOVQ F14, 1408(R14)
+	WORD $0x4e291dae // and v14.16b, v13.16b, v9.16b
+	WORD $0x4e291df0 // and v16.16b, v15.16b, v9.16b
+	WORD $0x6f3005ad // ushr v13.4s, v13.4s, #16
+	WORD $0x6f3005ef // ushr v15.4s, v15.4s, #16
+	ADD R1<<2, R7, R14
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	FMOVS 356(R2), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	FMOVS 340(R2), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	WORD $0x4e32cdd1 // fmla v17.4s, v14.4s, v18.4s
+	WORD $0x6ea7e62e // fcmgt v14.4s, v17.4s, v7.4s
+	WORD $0x6eee1cf1 // bif v17.16b, v7.16b, v14.16b
+	WORD $0x4ea4c62e // fminnm v14.4s, v17.4s, v4.4s
+	FMOVQ F14, 0(R14)
+	ADD R1<<2, R9, R14
+	WORD $0x4e21da0e // scvtf v14.4s, v16.4s
+	FMOVS 360(R2), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	FMOVS 344(R2), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x4e31cdd0 // fmla v16.4s, v14.4s, v17.4s
+	WORD $0x6ea7e60e // fcmgt v14.4s, v16.4s, v7.4s
+	WORD $0x6eee1cf0 // bif v16.16b, v7.16b, v14.16b
+	WORD $0x4ea4c60e // fminnm v14.4s, v16.4s, v4.4s
+	FMOVQ F14, 0(R14)
+	ADD R1<<2, R10, R14
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	FMOVS 364(R2), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	FMOVS 348(R2), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x4e30cdae // fmla v14.4s, v13.4s, v16.4s
+	WORD $0x6ea7e5cd // fcmgt v13.4s, v14.4s, v7.4s
+	WORD $0x6eed1cee // bif v14.16b, v7.16b, v13.16b
+	WORD $0x4ea4c5cd // fminnm v13.4s, v14.4s, v4.4s
+	FMOVQ F13, 0(R14)
+	ADD R1<<2, R11, R14
+	WORD $0x4e21d9ed // scvtf v13.4s, v15.4s
+	FMOVS 368(R2), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	FMOVS 352(R2), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	WORD $0x4e2fcdae // fmla v14.4s, v13.4s, v15.4s
+	WORD $0x6ea7e5cd // fcmgt v13.4s, v14.4s, v7.4s
+	WORD $0x6eed1cee // bif v14.16b, v7.16b, v13.16b
+	WORD $0x4ea4c5cd // fminnm v13.4s, v14.4s, v4.4s
+	FMOVQ F13, 0(R14)
+	ADD $4, R1, R1
+	CMP R5, R1
+	BLT b23
+b31:
+	MOVD R5, R4
+b32:
+	MOVBU 80280(R0), R1
+	CMPW $0, R1
+	BEQ b71
+	MOVD s+0(FP), R2
+	MOVBU 337(R2), R3
+	CMPW $0, R3
+	BNE b46
+	MOVD n+32(FP), R4
+	CMP $0, R4
+	BLE b71
+	MOVD 312(R2), R6
+	MOVD $32768, R7
+	CMP R7, R6
+	CSET LE, R1
+	MOVD color+16(FP), R7
+	MOVD $0, R13
+	MOVD 304(R2), R5
+	FMOVQ 112(R25), F1
+	FMOVQ 128(R25), F2
+	FMOVQ 144(R25), F3
+	FMOVQ 0(R25), F10
+	FMOVQ 16(R25), F4
+	FMOVQ 32(R25), F11
+	FMOVQ 48(R25), F12
+	MOVD 80288(R0), R12
+	MOVD $352, R6
+	MOVD $0, R3
+b36:
+	AND $15, R3, R8
+	CMP $0, R8
+	CSET NE, R8
+	ORRW R1, R8, R8
+	CMPW $0, R8
+	BNE b40
+	ADD $48, R3, R8
+	CMP $0, R3
+	CSEL EQ, R13, R8, R8
+	ADD $64, R3, R9
+	CMP R12, R9
+	CSEL LT, R9, R12, R9
+	CMP R9, R8
+	BGE b39
+b38:
+	ADD R8<<2, R0, R4
+	MOVW 0(R4), R6
+	ADD R6<<2, R5, R6
+	ADD $0, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R6, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 2112(R4), R6
+	ADD R6<<2, R5, R6
+	ADD $0, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R6, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 12(R4), R6
+	ADD R6<<2, R5, R6
+	ADD $0, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R6, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 2124(R4), R6
+	ADD R6<<2, R5, R6
+	ADD $0, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R6, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 20(R4), R6
+	ADD R6<<2, R5, R6
+	ADD $0, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R6, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 2132(R4), R6
+	ADD R6<<2, R5, R6
+	ADD $0, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R6, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 24(R4), R6
+	ADD R6<<2, R5, R6
+	ADD $0, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R6, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 2136(R4), R6
+	ADD R6<<2, R5, R6
+	ADD $0, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R6, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 40(R4), R6
+	ADD R6<<2, R5, R6
+	ADD $0, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R6, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 2152(R4), R6
+	ADD R6<<2, R5, R6
+	ADD $0, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R6, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 36(R4), R6
+	ADD R6<<2, R5, R6
+	ADD $0, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R6, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 2148(R4), R6
+	ADD R6<<2, R5, R6
+	ADD $0, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R6, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 60(R4), R6
+	ADD R6<<2, R5, R6
+	ADD $0, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R6, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 2172(R4), R6
+	ADD R6<<2, R5, R6
+	ADD $0, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R6, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 48(R4), R6
+	ADD R6<<2, R5, R6
+	ADD $0, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R6, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 2160(R4), R4
+	ADD R4<<2, R5, R4
+	ADD $0, R4, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R4, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $16, R8, R8
+	CMP R9, R8
+	BLT b38
+b39:
+	MOVD color+16(FP), R7
+	MOVD n+32(FP), R4
+	MOVD $0, R13
+	FMOVQ 112(R25), F1
+	FMOVQ 128(R25), F2
+	FMOVQ 144(R25), F3
+	FMOVQ 0(R25), F10
+	FMOVQ 16(R25), F4
+	FMOVQ 32(R25), F11
+	FMOVQ 48(R25), F12
+	MOVD 80288(R0), R12
+	MOVD $352, R6
+b40:
+	ADD R3<<2, R0, R8
+	MOVW 11968(R8), R8
+	CMPW $0, R8
+	BLE b43
+	VMOVI $0, V0.B16
+	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
+b42:
+	MOVW R13, R4
+	MUL R6, R4, R4
+	ADD R4<<3, R0, R4
+	ADD R3<<2, R4, R4
+	FMOVQ 14784(R4), F6
+	FMOVQ 14080(R4), F7
+	WORD $0x6e27dcc7 // fmul v7.4s, v6.4s, v7.4s
+	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+	MOVW 12672(R4), R16
+	ADD R16<<2, R5, R16
+	FMOVD 0(R16), F9
+	MOVW 12676(R4), R16
+	ADD R16<<2, R5, R16
+	FMOVD 0(R16), F8
+	VMOV V8.D[0], V9.D[1]
+	MOVW 12680(R4), R16
+	ADD R16<<2, R5, R16
+	FMOVD 0(R16), F10
+	MOVW 12684(R4), R16
+	ADD R16<<2, R5, R16
+	FMOVD 0(R16), F8
+	VMOV V8.D[0], V10.D[1]
+	WORD $0x4e8a1928 // uzp1 v8.4s, v9.4s, v10.4s
+	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
+	FMOVQ 13376(R4), F10
+	WORD $0x6e2adccb // fmul v11.4s, v6.4s, v10.4s
+	WORD $0x4eabd4c6 // fsub v6.4s, v6.4s, v11.4s
+	WORD $0x4e211d0c // and v12.16b, v8.16b, v1.16b
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e221d0d // and v13.16b, v8.16b, v2.16b
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4e231d08 // and v8.16b, v8.16b, v3.16b
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x4e26cd80 // fmla v0.4s, v12.4s, v6.4s
+	WORD $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
+	WORD $0x4e26cd84 // fmla v4.4s, v12.4s, v6.4s
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x4e26cd05 // fmla v5.4s, v8.4s, v6.4s
+	WORD $0x4e211d26 // and v6.16b, v9.16b, v1.16b
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e221d28 // and v8.16b, v9.16b, v2.16b
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4e231d29 // and v9.16b, v9.16b, v3.16b
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x4e2bccc0 // fmla v0.4s, v6.4s, v11.4s
+	WORD $0x6e28dd06 // fmul v6.4s, v8.4s, v8.4s
+	WORD $0x4e2bccc4 // fmla v4.4s, v6.4s, v11.4s
+	WORD $0x6e29dd26 // fmul v6.4s, v9.4s, v9.4s
+	WORD $0x4e2bccc5 // fmla v5.4s, v6.4s, v11.4s
+	MOVW 12672(R4), R16
+	ADD R16<<2, R5, R16
+	FMOVD 64(R16), F8
+	MOVW 12676(R4), R16
+	ADD R16<<2, R5, R16
+	FMOVD 64(R16), F6
+	VMOV V6.D[0], V8.D[1]
+	MOVW 12680(R4), R16
+	ADD R16<<2, R5, R16
+	FMOVD 64(R16), F9
+	MOVW 12684(R4), R16
+	ADD R16<<2, R5, R16
+	FMOVD 64(R16), F6
+	VMOV V6.D[0], V9.D[1]
+	WORD $0x4e891906 // uzp1 v6.4s, v8.4s, v9.4s
+	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
+	WORD $0x6e2adce9 // fmul v9.4s, v7.4s, v10.4s
+	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
+	WORD $0x4e211cca // and v10.16b, v6.16b, v1.16b
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x4e221ccb // and v11.16b, v6.16b, v2.16b
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x4e27cd40 // fmla v0.4s, v10.4s, v7.4s
+	WORD $0x6e2bdd6a // fmul v10.4s, v11.4s, v11.4s
+	WORD $0x4e27cd44 // fmla v4.4s, v10.4s, v7.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x4e27ccc5 // fmla v5.4s, v6.4s, v7.4s
+	WORD $0x4e211d06 // and v6.16b, v8.16b, v1.16b
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e221d07 // and v7.16b, v8.16b, v2.16b
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x4e231d08 // and v8.16b, v8.16b, v3.16b
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x4e29ccc0 // fmla v0.4s, v6.4s, v9.4s
+	WORD $0x6e27dce6 // fmul v6.4s, v7.4s, v7.4s
+	WORD $0x4e29ccc4 // fmla v4.4s, v6.4s, v9.4s
+	WORD $0x6e28dd06 // fmul v6.4s, v8.4s, v8.4s
+	WORD $0x4e29ccc5 // fmla v5.4s, v6.4s, v9.4s
+	ADDW $1, R13, R13
+	CMPW R8, R13
+	BLT b42
+	B b44
+b43:
+	VMOVI $0, V0.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+b44:
+	MOVD color+16(FP), R7
+	ADD R3<<2, R7, R8
+	FMOVQ 0(R25), F10
+	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
+	FMOVQ 16(R25), F6
+	WORD $0x4ea6c400 // fminnm v0.4s, v0.4s, v6.4s
+	FMOVQ F0, 0(R8)
+	FMOVQ 32(R25), F11
+	WORD $0x6e2bdc80 // fmul v0.4s, v4.4s, v11.4s
+	WORD $0x4ea6c400 // fminnm v0.4s, v0.4s, v6.4s
+	FMOVQ F0, 704(R8)
+	FMOVQ 48(R25), F12
+	WORD $0x6e2cdca0 // fmul v0.4s, v5.4s, v12.4s
+	WORD $0x4ea6c400 // fminnm v0.4s, v0.4s, v6.4s
+	FMOVQ F0, 1408(R8)
+	ADD $4, R3, R3
+	MOVD n+32(FP), R4
+	CMP R4, R3
+	BGE b71
+	VMOV V6.B16, V4.B16
+	MOVD $0, R13
+	MOVD 80288(R0), R12
+	B b36
+b46:
+	MOVBU 336(R2), R4
+	CMPW $0, R4
+	BNE b59
+	MOVD n+32(FP), R4
+	CMP $0, R4
+	BLE b71
+	MOVD 312(R2), R6
+	MOVD $32768, R7
+	CMP R7, R6
+	CSET LE, R1
+	MOVD data+24(FP), R7
+	MOVD $0, R13
+	MOVD 304(R2), R5
+	FMOVQ 160(R25), F0
+	FMOVQ 176(R25), F5
+	FMOVQ 16(R25), F6
+	MOVD 80288(R0), R12
+	FMOVQ 64(R25), F9
+	FMOVQ 80(R25), F7
+	MOVD 0(R7), R8
+	MOVD 8(R7), R9
+	MOVD 16(R7), R10
+	MOVD 24(R7), R11
+	MOVD $352, R6
+	MOVD $0, R3
+b49:
+	AND $15, R3, R14
+	CMP $0, R14
+	CSET NE, R14
+	ORRW R1, R14, R14
+	CMPW $0, R14
+	BNE b53
+	ADD $48, R3, R14
+	CMP $0, R3
+	CSEL EQ, R13, R14, R14
+	ADD $64, R3, R15
+	CMP R12, R15
+	CSEL LT, R15, R12, R15
+	CMP R15, R14
+	BGE b52
+b51:
+	ADD R14<<2, R0, R4
+	MOVW 0(R4), R6
+	ADD R6<<2, R5, R6
+	ADD $0, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R6, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 2112(R4), R6
+	ADD R6<<2, R5, R6
+	ADD $0, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R6, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 12(R4), R6
+	ADD R6<<2, R5, R6
+	ADD $0, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R6, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 2124(R4), R6
+	ADD R6<<2, R5, R6
+	ADD $0, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R6, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 20(R4), R6
+	ADD R6<<2, R5, R6
+	ADD $0, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R6, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 2132(R4), R6
+	ADD R6<<2, R5, R6
+	ADD $0, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R6, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 24(R4), R6
+	ADD R6<<2, R5, R6
+	ADD $0, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R6, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 2136(R4), R6
+	ADD R6<<2, R5, R6
+	ADD $0, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R6, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 40(R4), R6
+	ADD R6<<2, R5, R6
+	ADD $0, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R6, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 2152(R4), R6
+	ADD R6<<2, R5, R6
+	ADD $0, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R6, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 36(R4), R6
+	ADD R6<<2, R5, R6
+	ADD $0, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R6, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 2148(R4), R6
+	ADD R6<<2, R5, R6
+	ADD $0, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R6, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 60(R4), R6
+	ADD R6<<2, R5, R6
+	ADD $0, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R6, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 2172(R4), R6
+	ADD R6<<2, R5, R6
+	ADD $0, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R6, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 48(R4), R6
+	ADD R6<<2, R5, R6
+	ADD $0, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R6, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 2160(R4), R4
+	ADD R4<<2, R5, R4
+	ADD $0, R4, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R4, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $16, R14, R14
+	CMP R15, R14
+	BLT b51
+b52:
+	MOVD data+24(FP), R7
+	MOVD n+32(FP), R4
+	MOVD $0, R13
+	FMOVQ 160(R25), F0
+	FMOVQ 176(R25), F5
+	FMOVQ 16(R25), F6
+	MOVD 80288(R0), R12
+	FMOVQ 64(R25), F9
+	FMOVQ 80(R25), F7
+	MOVD 0(R7), R8
+	MOVD 8(R7), R9
+	MOVD 16(R7), R10
+	MOVD 24(R7), R11
+	MOVD $352, R6
+b53:
+	ADD R3<<2, R0, R14
+	MOVW 11968(R14), R14
+	CMPW $0, R14
+	BLE b56
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+b55:
+	MOVW R13, R4
+	MUL R6, R4, R4
+	ADD R4<<3, R0, R4
+	ADD R3<<2, R4, R4
+	FMOVQ 14784(R4), F3
+	FMOVQ 14080(R4), F4
+	WORD $0x6e24dc64 // fmul v4.4s, v3.4s, v4.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	MOVW 12672(R4), R16
+	ADD R16<<2, R5, R16
+	FMOVD 0(R16), F7
+	MOVW 12676(R4), R16
+	ADD R16<<2, R5, R16
+	FMOVD 0(R16), F6
+	VMOV V6.D[0], V7.D[1]
+	MOVW 12680(R4), R16
+	ADD R16<<2, R5, R16
+	FMOVD 0(R16), F8
+	MOVW 12684(R4), R16
+	ADD R16<<2, R5, R16
+	FMOVD 0(R16), F6
+	VMOV V6.D[0], V8.D[1]
+	WORD $0x4e8818e6 // uzp1 v6.4s, v7.4s, v8.4s
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	FMOVQ 13376(R4), F8
+	WORD $0x6e28dc69 // fmul v9.4s, v3.4s, v8.4s
+	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
+	WORD $0x4e21a863 // fcvtns v3.4s, v3.4s
+	WORD $0x4ea09c63 // mul v3.4s, v3.4s, v0.4s
+	WORD $0x4f1854ca // shl v10.8h, v6.8h, #8
+	WORD $0x2e63c14b // umull v11.4s, v10.4h, v3.4h
+	WORD $0x6e63c14a // umull2 v10.4s, v10.8h, v3.8h
+	WORD $0x4e4a596a // uzp2 v10.8h, v11.8h, v10.8h
+	WORD $0x4eaa842a // add v10.4s, v1.4s, v10.4s
+	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
+	WORD $0x2e63c0cb // umull v11.4s, v6.4h, v3.4h
+	WORD $0x6e63c0c3 // umull2 v3.4s, v6.8h, v3.8h
+	WORD $0x4e435963 // uzp2 v3.8h, v11.8h, v3.8h
+	WORD $0x4ea38443 // add v3.4s, v2.4s, v3.4s
+	WORD $0x4e21a926 // fcvtns v6.4s, v9.4s
+	WORD $0x4ea09cc6 // mul v6.4s, v6.4s, v0.4s
+	WORD $0x4f1854e9 // shl v9.8h, v7.8h, #8
+	WORD $0x2e66c12b // umull v11.4s, v9.4h, v6.4h
+	WORD $0x6e66c129 // umull2 v9.4s, v9.8h, v6.8h
+	WORD $0x4e495969 // uzp2 v9.8h, v11.8h, v9.8h
+	WORD $0x4ea98549 // add v9.4s, v10.4s, v9.4s
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
+	WORD $0x2e66c0ea // umull v10.4s, v7.4h, v6.4h
+	WORD $0x6e66c0e6 // umull2 v6.4s, v7.8h, v6.8h
+	WORD $0x4e465946 // uzp2 v6.8h, v10.8h, v6.8h
+	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
+	MOVW 12672(R4), R16
+	ADD R16<<2, R5, R16
+	FMOVD 64(R16), F7
+	MOVW 12676(R4), R16
+	ADD R16<<2, R5, R16
+	FMOVD 64(R16), F6
+	VMOV V6.D[0], V7.D[1]
+	MOVW 12680(R4), R16
+	ADD R16<<2, R5, R16
+	FMOVD 64(R16), F10
+	MOVW 12684(R4), R16
+	ADD R16<<2, R5, R16
+	FMOVD 64(R16), F6
+	VMOV V6.D[0], V10.D[1]
+	WORD $0x4e8a18e6 // uzp1 v6.4s, v7.4s, v10.4s
+	WORD $0x4e8a58e7 // uzp2 v7.4s, v7.4s, v10.4s
+	WORD $0x6e28dc88 // fmul v8.4s, v4.4s, v8.4s
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	WORD $0x4e21a884 // fcvtns v4.4s, v4.4s
+	WORD $0x4ea09c84 // mul v4.4s, v4.4s, v0.4s
+	WORD $0x4f1854ca // shl v10.8h, v6.8h, #8
+	WORD $0x2e64c14b // umull v11.4s, v10.4h, v4.4h
+	WORD $0x6e64c14a // umull2 v10.4s, v10.8h, v4.8h
+	WORD $0x4e4a596a // uzp2 v10.8h, v11.8h, v10.8h
+	WORD $0x4eaa8529 // add v9.4s, v9.4s, v10.4s
+	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
+	WORD $0x2e64c0ca // umull v10.4s, v6.4h, v4.4h
+	WORD $0x6e64c0c4 // umull2 v4.4s, v6.8h, v4.8h
+	WORD $0x4e445944 // uzp2 v4.8h, v10.8h, v4.8h
+	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD $0x4e21a904 // fcvtns v4.4s, v8.4s
+	WORD $0x4ea09c84 // mul v4.4s, v4.4s, v0.4s
+	WORD $0x4f1854e6 // shl v6.8h, v7.8h, #8
+	WORD $0x2e64c0c8 // umull v8.4s, v6.4h, v4.4h
+	WORD $0x6e64c0c6 // umull2 v6.4s, v6.8h, v4.8h
+	WORD $0x4e465906 // uzp2 v6.8h, v8.8h, v6.8h
+	WORD $0x4ea68521 // add v1.4s, v9.4s, v6.4s
+	WORD $0x4e251ce6 // and v6.16b, v7.16b, v5.16b
+	WORD $0x2e64c0c7 // umull v7.4s, v6.4h, v4.4h
+	WORD $0x6e64c0c4 // umull2 v4.4s, v6.8h, v4.8h
+	WORD $0x4e4458e4 // uzp2 v4.8h, v7.8h, v4.8h
+	WORD $0x4ea48462 // add v2.4s, v3.4s, v4.4s
+	ADDW $1, R13, R13
+	CMPW R14, R13
+	BLT b55
+	B b57
+b56:
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+b57:
+	FMOVQ 64(R25), F9
+	WORD $0x4e291c23 // and v3.16b, v1.16b, v9.16b
+	WORD $0x4e291c44 // and v4.16b, v2.16b, v9.16b
+	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
+	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
+	MOVD data+24(FP), R7
+	MOVD 0(R7), R8
+	ADD R3<<2, R8, R14
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	FMOVS 356(R2), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	FMOVS 340(R2), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	WORD $0x4e2acc68 // fmla v8.4s, v3.4s, v10.4s
+	FMOVQ 80(R25), F7
+	WORD $0x6ea7e503 // fcmgt v3.4s, v8.4s, v7.4s
+	WORD $0x6ee31ce8 // bif v8.16b, v7.16b, v3.16b
+	FMOVQ 16(R25), F6
+	WORD $0x4ea6c503 // fminnm v3.4s, v8.4s, v6.4s
+	FMOVQ F3, 0(R14)
+	MOVD 8(R7), R9
+	ADD R3<<2, R9, R14
+	WORD $0x4e21d883 // scvtf v3.4s, v4.4s
+	FMOVS 360(R2), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	FMOVS 344(R2), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	WORD $0x4e28cc64 // fmla v4.4s, v3.4s, v8.4s
+	WORD $0x6ea7e483 // fcmgt v3.4s, v4.4s, v7.4s
+	WORD $0x6ee31ce4 // bif v4.16b, v7.16b, v3.16b
+	WORD $0x4ea6c483 // fminnm v3.4s, v4.4s, v6.4s
+	FMOVQ F3, 0(R14)
+	MOVD 16(R7), R10
+	ADD R3<<2, R10, R14
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	FMOVS 364(R2), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	FMOVS 348(R2), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	WORD $0x4e24cc23 // fmla v3.4s, v1.4s, v4.4s
+	WORD $0x6ea7e461 // fcmgt v1.4s, v3.4s, v7.4s
+	WORD $0x6ee11ce3 // bif v3.16b, v7.16b, v1.16b
+	WORD $0x4ea6c461 // fminnm v1.4s, v3.4s, v6.4s
+	FMOVQ F1, 0(R14)
+	MOVD 24(R7), R11
+	ADD R3<<2, R11, R14
+	WORD $0x4e21d841 // scvtf v1.4s, v2.4s
+	FMOVS 368(R2), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	FMOVS 352(R2), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
+	WORD $0x6ea7e441 // fcmgt v1.4s, v2.4s, v7.4s
+	WORD $0x6ee11ce2 // bif v2.16b, v7.16b, v1.16b
+	WORD $0x4ea6c441 // fminnm v1.4s, v2.4s, v6.4s
+	FMOVQ F1, 0(R14)
+	ADD $4, R3, R3
+	MOVD n+32(FP), R4
+	CMP R4, R3
+	BGE b71
+	MOVD $0, R13
+	MOVD 80288(R0), R12
+	B b49
+b59:
+	MOVD n+32(FP), R4
+	CMP $0, R4
+	BLE b71
+	MOVD 312(R2), R6
+	MOVD $32768, R7
+	CMP R7, R6
+	CSET LE, R1
+	MOVD color+16(FP), R8
+	MOVD data+24(FP), R7
+	MOVD $0, R14
+	MOVD 304(R2), R5
+	FMOVQ 160(R25), F0
+	FMOVQ 112(R25), F1
+	FMOVQ 128(R25), F2
+	FMOVQ 144(R25), F3
+	FMOVQ 176(R25), F5
+	FMOVQ 0(R25), F10
+	FMOVQ 16(R25), F6
+	FMOVQ 32(R25), F11
+	FMOVQ 48(R25), F12
+	MOVD 80288(R0), R13
+	FMOVQ 64(R25), F9
+	FMOVQ 80(R25), F7
+	MOVD 0(R7), R9
+	MOVD 8(R7), R10
+	MOVD 16(R7), R11
+	MOVD 24(R7), R12
+	MOVD $352, R6
+	MOVD $0, R3
+b61:
+	AND $15, R3, R15
+	CMP $0, R15
+	CSET NE, R15
+	ORRW R1, R15, R15
+	CMPW $0, R15
+	BNE b65
+	ADD $48, R3, R15
+	CMP $0, R3
+	CSEL EQ, R14, R15, R15
+	ADD $64, R3, R19
+	CMP R13, R19
+	CSEL LT, R19, R13, R19
+	CMP R19, R15
+	BGE b64
+b63:
+	ADD R15<<2, R0, R4
+	MOVW 0(R4), R6
+	LSL $1, R6, R6
+	MOVW 2112(R4), R7
+	LSL $1, R7, R7
+	ADD R6<<2, R5, R6
+	ADD $0, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD R7<<2, R5, R6
+	ADD $0, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R6, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 12(R4), R6
+	LSL $1, R6, R6
+	MOVW 2124(R4), R7
+	LSL $1, R7, R7
+	ADD R6<<2, R5, R6
+	ADD $0, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD R7<<2, R5, R6
+	ADD $0, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R6, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 20(R4), R6
+	LSL $1, R6, R6
+	MOVW 2132(R4), R7
+	LSL $1, R7, R7
+	ADD R6<<2, R5, R6
+	ADD $0, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD R7<<2, R5, R6
+	ADD $0, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R6, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 24(R4), R6
+	LSL $1, R6, R6
+	MOVW 2136(R4), R7
+	LSL $1, R7, R7
+	ADD R6<<2, R5, R6
+	ADD $0, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD R7<<2, R5, R6
+	ADD $0, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R6, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 40(R4), R6
+	LSL $1, R6, R6
+	MOVW 2152(R4), R7
+	LSL $1, R7, R7
+	ADD R6<<2, R5, R6
+	ADD $0, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD R7<<2, R5, R6
+	ADD $0, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R6, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 36(R4), R6
+	LSL $1, R6, R6
+	MOVW 2148(R4), R7
+	LSL $1, R7, R7
+	ADD R6<<2, R5, R6
+	ADD $0, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD R7<<2, R5, R6
+	ADD $0, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R6, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 60(R4), R6
+	LSL $1, R6, R6
+	MOVW 2172(R4), R7
+	LSL $1, R7, R7
+	ADD R6<<2, R5, R6
+	ADD $0, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD R7<<2, R5, R6
+	ADD $0, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R6, R16
+	PRFM (R16), PLDL1KEEP
+	MOVW 48(R4), R6
+	LSL $1, R6, R6
+	MOVW 2160(R4), R4
+	LSL $1, R4, R4
+	ADD R6<<2, R5, R6
+	ADD $0, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R6, R16
+	PRFM (R16), PLDL1KEEP
+	ADD R4<<2, R5, R4
+	ADD $0, R4, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R4, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $16, R15, R15
+	CMP R19, R15
+	BLT b63
+b64:
+	MOVD color+16(FP), R8
+	MOVD data+24(FP), R7
+	MOVD n+32(FP), R4
+	MOVD $0, R14
+	FMOVQ 160(R25), F0
+	FMOVQ 112(R25), F1
+	FMOVQ 128(R25), F2
+	FMOVQ 144(R25), F3
+	FMOVQ 176(R25), F5
+	FMOVQ 0(R25), F10
+	FMOVQ 16(R25), F6
+	FMOVQ 32(R25), F11
+	FMOVQ 48(R25), F12
+	MOVD 80288(R0), R13
+	FMOVQ 64(R25), F9
+	FMOVQ 80(R25), F7
+	MOVD 0(R7), R9
+	MOVD 8(R7), R10
+	MOVD 16(R7), R11
+	MOVD 24(R7), R12
+	MOVD $352, R6
+b65:
+	ADD R3<<2, R0, R15
+	MOVW 11968(R15), R15
+	CMPW $0, R15
+	BLE b68
+	VMOVI $0, V4.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
-b9:
-	MOVW R11, R1
-	MUL R8, R1, R1
-	ADD R1<<3, R7, R1
-	ADD R5<<2, R1, R1
-	FMOVQ 14784(R1), F10
-	FMOVQ 14080(R1), F11
+b67:
+	MOVW R14, R4
+	MUL R6, R4, R4
+	ADD R4<<3, R0, R4
+	ADD R3<<2, R4, R4
+	FMOVQ 14784(R4), F10
+	FMOVQ 14080(R4), F11
 	WORD $0x6e2bdd4b // fmul v11.4s, v10.4s, v11.4s
 	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	MOVW 12672(R1), R16
-	ADD R16<<3, R6, R16
+	MOVW 12672(R4), R16
+	ADD R16<<3, R5, R16
 	FMOVQ 0(R16), F12
-	MOVW 12676(R1), R16
-	ADD R16<<3, R6, R16
+	MOVW 12676(R4), R16
+	ADD R16<<3, R5, R16
 	FMOVQ 0(R16), F13
-	MOVW 12680(R1), R16
-	ADD R16<<3, R6, R16
+	MOVW 12680(R4), R16
+	ADD R16<<3, R5, R16
 	FMOVQ 0(R16), F14
-	MOVW 12684(R1), R16
-	ADD R16<<3, R6, R16
+	MOVW 12684(R4), R16
+	ADD R16<<3, R5, R16
 	FMOVQ 0(R16), F15
 	WORD $0x4e8d1990 // uzp1 v16.4s, v12.4s, v13.4s
 	WORD $0x4e8f19d1 // uzp1 v17.4s, v14.4s, v15.4s
@@ -1882,7 +2473,7 @@ b9:
 	WORD $0x4e8d198e // uzp1 v14.4s, v12.4s, v13.4s
 	WORD $0x4e915a0f // uzp2 v15.4s, v16.4s, v17.4s
 	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
-	FMOVQ 13376(R1), F13
+	FMOVQ 13376(R4), F13
 	WORD $0x6e2ddd50 // fmul v16.4s, v10.4s, v13.4s
 	WORD $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
 	WORD $0x4e21a951 // fcvtns v17.4s, v10.4s
@@ -1894,7 +2485,7 @@ b9:
 	WORD $0x4e231e52 // and v18.16b, v18.16b, v3.16b
 	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
 	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
-	WORD $0x4e2ace65 // fmla v5.4s, v19.4s, v10.4s
+	WORD $0x4e2ace64 // fmla v4.4s, v19.4s, v10.4s
 	WORD $0x6e34de93 // fmul v19.4s, v20.4s, v20.4s
 	WORD $0x4e2ace66 // fmla v6.4s, v19.4s, v10.4s
 	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
@@ -1904,7 +2495,7 @@ b9:
 	WORD $0x6e71c14a // umull2 v10.4s, v10.8h, v17.8h
 	WORD $0x4e4a5a4a // uzp2 v10.8h, v18.8h, v10.8h
 	WORD $0x4eaa850a // add v10.4s, v8.4s, v10.4s
-	WORD $0x4e241dce // and v14.16b, v14.16b, v4.16b
+	WORD $0x4e251dce // and v14.16b, v14.16b, v5.16b
 	WORD $0x2e71c1d2 // umull v18.4s, v14.4h, v17.4h
 	WORD $0x6e71c1ce // umull2 v14.4s, v14.8h, v17.8h
 	WORD $0x4e4e5a4e // uzp2 v14.8h, v18.8h, v14.8h
@@ -1918,7 +2509,7 @@ b9:
 	WORD $0x4e231def // and v15.16b, v15.16b, v3.16b
 	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
 	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
-	WORD $0x4e30ce45 // fmla v5.4s, v18.4s, v16.4s
+	WORD $0x4e30ce44 // fmla v4.4s, v18.4s, v16.4s
 	WORD $0x6e33de72 // fmul v18.4s, v19.4s, v19.4s
 	WORD $0x4e30ce46 // fmla v6.4s, v18.4s, v16.4s
 	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
@@ -1928,22 +2519,22 @@ b9:
 	WORD $0x6e71c1ef // umull2 v15.4s, v15.8h, v17.8h
 	WORD $0x4e4f5a0f // uzp2 v15.8h, v16.8h, v15.8h
 	WORD $0x4eaf854a // add v10.4s, v10.4s, v15.4s
-	WORD $0x4e241d8c // and v12.16b, v12.16b, v4.16b
+	WORD $0x4e251d8c // and v12.16b, v12.16b, v5.16b
 	WORD $0x2e71c18f // umull v15.4s, v12.4h, v17.4h
 	WORD $0x6e71c18c // umull2 v12.4s, v12.8h, v17.8h
 	WORD $0x4e4c59ec // uzp2 v12.8h, v15.8h, v12.8h
 	WORD $0x4eac85cc // add v12.4s, v14.4s, v12.4s
-	MOVW 12672(R1), R16
-	ADD R16<<3, R6, R16
+	MOVW 12672(R4), R16
+	ADD R16<<3, R5, R16
 	FMOVQ 128(R16), F14
-	MOVW 12676(R1), R16
-	ADD R16<<3, R6, R16
+	MOVW 12676(R4), R16
+	ADD R16<<3, R5, R16
 	FMOVQ 128(R16), F15
-	MOVW 12680(R1), R16
-	ADD R16<<3, R6, R16
+	MOVW 12680(R4), R16
+	ADD R16<<3, R5, R16
 	FMOVQ 128(R16), F16
-	MOVW 12684(R1), R16
-	ADD R16<<3, R6, R16
+	MOVW 12684(R4), R16
+	ADD R16<<3, R5, R16
 	FMOVQ 128(R16), F17
 	WORD $0x4e8f19d2 // uzp1 v18.4s, v14.4s, v15.4s
 	WORD $0x4e911a13 // uzp1 v19.4s, v16.4s, v17.4s
@@ -1964,7 +2555,7 @@ b9:
 	WORD $0x4e231e94 // and v20.16b, v20.16b, v3.16b
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
-	WORD $0x4e2bce45 // fmla v5.4s, v18.4s, v11.4s
+	WORD $0x4e2bce44 // fmla v4.4s, v18.4s, v11.4s
 	WORD $0x6e33de72 // fmul v18.4s, v19.4s, v19.4s
 	WORD $0x4e2bce46 // fmla v6.4s, v18.4s, v11.4s
 	WORD $0x6e34de92 // fmul v18.4s, v20.4s, v20.4s
@@ -1974,7 +2565,7 @@ b9:
 	WORD $0x6e6fc16b // umull2 v11.4s, v11.8h, v15.8h
 	WORD $0x4e4b5a4b // uzp2 v11.8h, v18.8h, v11.8h
 	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
-	WORD $0x4e241e0b // and v11.16b, v16.16b, v4.16b
+	WORD $0x4e251e0b // and v11.16b, v16.16b, v5.16b
 	WORD $0x2e6fc170 // umull v16.4s, v11.4h, v15.4h
 	WORD $0x6e6fc16b // umull2 v11.4s, v11.8h, v15.8h
 	WORD $0x4e4b5a0b // uzp2 v11.8h, v16.8h, v11.8h
@@ -1988,7 +2579,7 @@ b9:
 	WORD $0x4e231e31 // and v17.16b, v17.16b, v3.16b
 	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
 	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
-	WORD $0x4e2dcde5 // fmla v5.4s, v15.4s, v13.4s
+	WORD $0x4e2dcde4 // fmla v4.4s, v15.4s, v13.4s
 	WORD $0x6e30de0f // fmul v15.4s, v16.4s, v16.4s
 	WORD $0x4e2dcde6 // fmla v6.4s, v15.4s, v13.4s
 	WORD $0x6e31de2f // fmul v15.4s, v17.4s, v17.4s
@@ -1998,560 +2589,102 @@ b9:
 	WORD $0x6e6cc1ad // umull2 v13.4s, v13.8h, v12.8h
 	WORD $0x4e4d59ed // uzp2 v13.8h, v15.8h, v13.8h
 	WORD $0x4ead8548 // add v8.4s, v10.4s, v13.4s
-	WORD $0x4e241dca // and v10.16b, v14.16b, v4.16b
+	WORD $0x4e251dca // and v10.16b, v14.16b, v5.16b
 	WORD $0x2e6cc14d // umull v13.4s, v10.4h, v12.4h
 	WORD $0x6e6cc14a // umull2 v10.4s, v10.8h, v12.8h
 	WORD $0x4e4a59aa // uzp2 v10.8h, v13.8h, v10.8h
 	WORD $0x4eaa8569 // add v9.4s, v11.4s, v10.4s
-	ADDW $1, R11, R11
-	CMPW R19, R11
-	BLT b9
-	B b11
-b10:
-	VMOVI $0, V5.B16
+	ADDW $1, R14, R14
+	CMPW R15, R14
+	BLT b67
+	B b69
+b68:
+	VMOVI $0, V4.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
-b11:
-	MOVBU 336(R0), R1
-	CMPW $0, R1
-	BEQ b13
-	MOVD color+16(FP), R12
-	ADD R5<<2, R12, R19
-	FMOVQ 0(R25), F11
-	WORD $0x6e2bdcac // fmul v12.4s, v5.4s, v11.4s
-	FMOVQ 16(R25), F5
-	WORD $0x4ea5c58c // fminnm v12.4s, v12.4s, v5.4s
-	FMOVQ F12, 0(R19)
-	FMOVQ 32(R25), F12
-	WORD $0x6e2cdccd // fmul v13.4s, v6.4s, v12.4s
-	WORD $0x4ea5c5ad // fminnm v13.4s, v13.4s, v5.4s
-	FMOVQ F13, 704(R19)
-	FMOVQ 48(R25), F10
-	WORD $0x6e2adced // fmul v13.4s, v7.4s, v10.4s
-	WORD $0x4ea5c5ad // fminnm v13.4s, v13.4s, v5.4s
-	FMOVQ F13, 1408(R19)
-	B b14
-b13:
-	MOVD color+16(FP), R12
-	FMOVQ 0(R25), F11
-	FMOVQ 16(R25), F5
-	FMOVQ 32(R25), F12
-	FMOVQ 48(R25), F10
-b14:
-	MOVBU 337(R0), R2
-	CMPW $0, R2
-	BEQ b16
-	FMOVQ 64(R25), F7
-	WORD $0x4e271d0d // and v13.16b, v8.16b, v7.16b
-	WORD $0x4e271d2e // and v14.16b, v9.16b, v7.16b
-	WORD $0x6f30050f // ushr v15.4s, v8.4s, #16
-	WORD $0x6f300530 // ushr v16.4s, v9.4s, #16
-	MOVD data+24(FP), R9
-	MOVD 0(R9), R13
-	ADD R5<<2, R13, R19
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	FMOVS 356(R0), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	FMOVS 340(R0), F18
-	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	WORD $0x4e32cdb1 // fmla v17.4s, v13.4s, v18.4s
-	FMOVQ 80(R25), F6
-	WORD $0x6ea6e62d // fcmgt v13.4s, v17.4s, v6.4s
-	WORD $0x6eed1cd1 // bif v17.16b, v6.16b, v13.16b
-	WORD $0x4ea5c62d // fminnm v13.4s, v17.4s, v5.4s
-	FMOVQ F13, 0(R19)
-	MOVD 8(R9), R14
-	ADD R5<<2, R14, R19
-	WORD $0x4e21d9cd // scvtf v13.4s, v14.4s
-	FMOVS 360(R0), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	FMOVS 344(R0), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x4e31cdae // fmla v14.4s, v13.4s, v17.4s
-	WORD $0x6ea6e5cd // fcmgt v13.4s, v14.4s, v6.4s
-	WORD $0x6eed1cce // bif v14.16b, v6.16b, v13.16b
-	WORD $0x4ea5c5cd // fminnm v13.4s, v14.4s, v5.4s
-	FMOVQ F13, 0(R19)
-	MOVD 16(R9), R15
-	ADD R5<<2, R15, R19
-	WORD $0x4e21d9ed // scvtf v13.4s, v15.4s
-	FMOVS 364(R0), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	FMOVS 348(R0), F15
-	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	WORD $0x4e2fcdae // fmla v14.4s, v13.4s, v15.4s
-	WORD $0x6ea6e5cd // fcmgt v13.4s, v14.4s, v6.4s
-	WORD $0x6eed1cce // bif v14.16b, v6.16b, v13.16b
-	WORD $0x4ea5c5cd // fminnm v13.4s, v14.4s, v5.4s
-	FMOVQ F13, 0(R19)
-	MOVD 24(R9), R19
-	ADD R5<<2, R19, R20
-	WORD $0x4e21da0d // scvtf v13.4s, v16.4s
-	FMOVS 368(R0), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	FMOVS 352(R0), F15
-	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	WORD $0x4e2fcdae // fmla v14.4s, v13.4s, v15.4s
-	WORD $0x6ea6e5cd // fcmgt v13.4s, v14.4s, v6.4s
-	WORD $0x6eed1cce // bif v14.16b, v6.16b, v13.16b
-	WORD $0x4ea5c5cd // fminnm v13.4s, v14.4s, v5.4s
-	FMOVQ F13, 0(R20)
-	B b17
-b16:
-	MOVD data+24(FP), R9
-	FMOVQ 64(R25), F7
-	FMOVQ 80(R25), F6
-	MOVD 0(R9), R13
-	MOVD 8(R9), R14
-	MOVD 16(R9), R15
-b17:
-	ADD $4, R5, R5
-	MOVD n+32(FP), R3
-	CMP R3, R5
-	BGE b37
-	VMOV V11.B16, V8.B16
-	VMOV V12.B16, V9.B16
-	MOVD $0, R11
-	MOVD 80288(R7), R10
-	B b3
-b19:
-	MOVD n+32(FP), R3
-	CMP $0, R3
-	BLE b37
-	MOVD 312(R0), R4
-	MOVD $32768, R5
-	CMP R5, R4
-	CSET LE, R4
-	MOVD f+8(FP), R7
-	MOVD color+16(FP), R12
-	MOVD data+24(FP), R9
-	MOVD $0, R11
-	MOVD 304(R0), R6
-	FMOVQ 96(R25), F0
-	FMOVQ 112(R25), F1
-	FMOVQ 128(R25), F2
-	FMOVQ 144(R25), F3
-	FMOVQ 160(R25), F4
-	MOVD $352, R8
-	FMOVQ 0(R25), F11
-	FMOVQ 16(R25), F5
-	FMOVQ 32(R25), F12
-	FMOVQ 48(R25), F10
-	FMOVQ 64(R25), F7
-	FMOVQ 80(R25), F6
-	MOVD 80288(R7), R10
-	MOVD 0(R9), R13
-	MOVD 8(R9), R14
-	MOVD 16(R9), R15
-	MOVD 24(R9), R19
-	MOVD $0, R5
-b21:
-	AND $15, R5, R20
-	CMP $0, R20
-	CSET NE, R20
-	ORRW R4, R20, R20
-	CMPW $0, R20
-	BNE b25
-	ADD $48, R5, R20
-	CMP $0, R5
-	CSEL EQ, R11, R20, R20
-	ADD $64, R5, R21
-	CMP R10, R21
-	CSEL LT, R21, R10, R21
-	CMP R21, R20
-	BGE b24
-b23:
-	ADD R20<<2, R7, R1
-	MOVW 0(R1), R2
-	ADD R2<<2, R6, R2
-	ADD $0, R2, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $64, R2, R16
-	PRFM (R16), PLDL1KEEP
-	MOVW 2112(R1), R2
-	ADD R2<<2, R6, R2
-	ADD $0, R2, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $64, R2, R16
-	PRFM (R16), PLDL1KEEP
-	MOVW 12(R1), R2
-	ADD R2<<2, R6, R2
-	ADD $0, R2, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $64, R2, R16
-	PRFM (R16), PLDL1KEEP
-	MOVW 2124(R1), R2
-	ADD R2<<2, R6, R2
-	ADD $0, R2, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $64, R2, R16
-	PRFM (R16), PLDL1KEEP
-	MOVW 20(R1), R2
-	ADD R2<<2, R6, R2
-	ADD $0, R2, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $64, R2, R16
-	PRFM (R16), PLDL1KEEP
-	MOVW 2132(R1), R2
-	ADD R2<<2, R6, R2
-	ADD $0, R2, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $64, R2, R16
-	PRFM (R16), PLDL1KEEP
-	MOVW 24(R1), R2
-	ADD R2<<2, R6, R2
-	ADD $0, R2, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $64, R2, R16
-	PRFM (R16), PLDL1KEEP
-	MOVW 2136(R1), R2
-	ADD R2<<2, R6, R2
-	ADD $0, R2, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $64, R2, R16
-	PRFM (R16), PLDL1KEEP
-	MOVW 40(R1), R2
-	ADD R2<<2, R6, R2
-	ADD $0, R2, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $64, R2, R16
-	PRFM (R16), PLDL1KEEP
-	MOVW 2152(R1), R2
-	ADD R2<<2, R6, R2
-	ADD $0, R2, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $64, R2, R16
-	PRFM (R16), PLDL1KEEP
-	MOVW 36(R1), R2
-	ADD R2<<2, R6, R2
-	ADD $0, R2, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $64, R2, R16
-	PRFM (R16), PLDL1KEEP
-	MOVW 2148(R1), R2
-	ADD R2<<2, R6, R2
-	ADD $0, R2, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $64, R2, R16
-	PRFM (R16), PLDL1KEEP
-	MOVW 60(R1), R2
-	ADD R2<<2, R6, R2
-	ADD $0, R2, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $64, R2, R16
-	PRFM (R16), PLDL1KEEP
-	MOVW 2172(R1), R2
-	ADD R2<<2, R6, R2
-	ADD $0, R2, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $64, R2, R16
-	PRFM (R16), PLDL1KEEP
-	MOVW 48(R1), R2
-	ADD R2<<2, R6, R2
-	ADD $0, R2, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $64, R2, R16
-	PRFM (R16), PLDL1KEEP
-	MOVW 2160(R1), R1
-	ADD R1<<2, R6, R1
-	ADD $0, R1, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $64, R1, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $16, R20, R20
-	CMP R21, R20
-	BLT b23
-b24:
-	MOVD color+16(FP), R12
-	MOVD data+24(FP), R9
-	MOVD n+32(FP), R3
-	MOVD $0, R11
-	MOVBU 336(R0), R1
-	MOVBU 337(R0), R2
-	FMOVQ 96(R25), F0
-	FMOVQ 112(R25), F1
-	FMOVQ 128(R25), F2
-	FMOVQ 144(R25), F3
-	FMOVQ 160(R25), F4
-	MOVD $352, R8
-	FMOVQ 0(R25), F11
-	FMOVQ 16(R25), F5
-	FMOVQ 32(R25), F12
-	FMOVQ 48(R25), F10
-	FMOVQ 64(R25), F7
-	FMOVQ 80(R25), F6
-	MOVD 80288(R7), R10
-	MOVD 0(R9), R13
-	MOVD 8(R9), R14
-	MOVD 16(R9), R15
-	MOVD 24(R9), R19
-b25:
-	ADD R5<<2, R7, R20
-	MOVW 11968(R20), R20
-	CMPW $0, R20
-	BLE b28
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-b27:
-	MOVW R11, R1
-	MUL R8, R1, R1
-	ADD R1<<3, R7, R1
-	ADD R5<<2, R1, R1
-	FMOVQ 14784(R1), F10
-	FMOVQ 14080(R1), F11
-	WORD $0x6e2bdd4b // fmul v11.4s, v10.4s, v11.4s
-	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	MOVW 12672(R1), R16
-	ADD R16<<2, R6, R16
-	FMOVD 0(R16), F13
-	MOVW 12676(R1), R16
-	ADD R16<<2, R6, R16
-	FMOVD 0(R16), F12
-	VMOV V12.D[0], V13.D[1]
-	MOVW 12680(R1), R16
-	ADD R16<<2, R6, R16
-	FMOVD 0(R16), F14
-	MOVW 12684(R1), R16
-	ADD R16<<2, R6, R16
-	FMOVD 0(R16), F12
-	VMOV V12.D[0], V14.D[1]
-	WORD $0x4e8e19ac // uzp1 v12.4s, v13.4s, v14.4s
-	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
-	FMOVQ 13376(R1), F14
-	WORD $0x6e2edd4f // fmul v15.4s, v10.4s, v14.4s
-	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
-	WORD $0x4e21a950 // fcvtns v16.4s, v10.4s
-	WORD $0x4ea09e10 // mul v16.4s, v16.4s, v0.4s
-	WORD $0x4e211d91 // and v17.16b, v12.16b, v1.16b
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x4e221d92 // and v18.16b, v12.16b, v2.16b
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x4e231d93 // and v19.16b, v12.16b, v3.16b
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
-	WORD $0x4e2ace25 // fmla v5.4s, v17.4s, v10.4s
-	WORD $0x6e32de51 // fmul v17.4s, v18.4s, v18.4s
-	WORD $0x4e2ace26 // fmla v6.4s, v17.4s, v10.4s
-	WORD $0x6e33de71 // fmul v17.4s, v19.4s, v19.4s
-	WORD $0x4e2ace27 // fmla v7.4s, v17.4s, v10.4s
-	WORD $0x4f18558a // shl v10.8h, v12.8h, #8
-	WORD $0x2e70c151 // umull v17.4s, v10.4h, v16.4h
-	WORD $0x6e70c14a // umull2 v10.4s, v10.8h, v16.8h
-	WORD $0x4e4a5a2a // uzp2 v10.8h, v17.8h, v10.8h
-	WORD $0x4eaa850a // add v10.4s, v8.4s, v10.4s
-	WORD $0x4e241d8c // and v12.16b, v12.16b, v4.16b
-	WORD $0x2e70c191 // umull v17.4s, v12.4h, v16.4h
-	WORD $0x6e70c18c // umull2 v12.4s, v12.8h, v16.8h
-	WORD $0x4e4c5a2c // uzp2 v12.8h, v17.8h, v12.8h
-	WORD $0x4eac852c // add v12.4s, v9.4s, v12.4s
-	WORD $0x4e21a9f0 // fcvtns v16.4s, v15.4s
-	WORD $0x4ea09e10 // mul v16.4s, v16.4s, v0.4s
-	WORD $0x4e211db1 // and v17.16b, v13.16b, v1.16b
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x4e221db2 // and v18.16b, v13.16b, v2.16b
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x4e231db3 // and v19.16b, v13.16b, v3.16b
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
-	WORD $0x4e2fce25 // fmla v5.4s, v17.4s, v15.4s
-	WORD $0x6e32de51 // fmul v17.4s, v18.4s, v18.4s
-	WORD $0x4e2fce26 // fmla v6.4s, v17.4s, v15.4s
-	WORD $0x6e33de71 // fmul v17.4s, v19.4s, v19.4s
-	WORD $0x4e2fce27 // fmla v7.4s, v17.4s, v15.4s
-	WORD $0x4f1855af // shl v15.8h, v13.8h, #8
-	WORD $0x2e70c1f1 // umull v17.4s, v15.4h, v16.4h
-	WORD $0x6e70c1ef // umull2 v15.4s, v15.8h, v16.8h
-	WORD $0x4e4f5a2f // uzp2 v15.8h, v17.8h, v15.8h
-	WORD $0x4eaf854a // add v10.4s, v10.4s, v15.4s
-	WORD $0x4e241dad // and v13.16b, v13.16b, v4.16b
-	WORD $0x2e70c1af // umull v15.4s, v13.4h, v16.4h
-	WORD $0x6e70c1ad // umull2 v13.4s, v13.8h, v16.8h
-	WORD $0x4e4d59ed // uzp2 v13.8h, v15.8h, v13.8h
-	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
-	MOVW 12672(R1), R16
-	ADD R16<<2, R6, R16
-	FMOVD 64(R16), F15
-	MOVW 12676(R1), R16
-	ADD R16<<2, R6, R16
-	FMOVD 64(R16), F13
-	VMOV V13.D[0], V15.D[1]
-	MOVW 12680(R1), R16
-	ADD R16<<2, R6, R16
-	FMOVD 64(R16), F16
-	MOVW 12684(R1), R16
-	ADD R16<<2, R6, R16
-	FMOVD 64(R16), F13
-	VMOV V13.D[0], V16.D[1]
-	WORD $0x4e9019ed // uzp1 v13.4s, v15.4s, v16.4s
-	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
-	WORD $0x6e2edd6e // fmul v14.4s, v11.4s, v14.4s
-	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
-	WORD $0x4e21a970 // fcvtns v16.4s, v11.4s
-	WORD $0x4ea09e10 // mul v16.4s, v16.4s, v0.4s
-	WORD $0x4e211db1 // and v17.16b, v13.16b, v1.16b
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x4e221db2 // and v18.16b, v13.16b, v2.16b
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x4e231db3 // and v19.16b, v13.16b, v3.16b
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
-	WORD $0x4e2bce25 // fmla v5.4s, v17.4s, v11.4s
-	WORD $0x6e32de51 // fmul v17.4s, v18.4s, v18.4s
-	WORD $0x4e2bce26 // fmla v6.4s, v17.4s, v11.4s
-	WORD $0x6e33de71 // fmul v17.4s, v19.4s, v19.4s
-	WORD $0x4e2bce27 // fmla v7.4s, v17.4s, v11.4s
-	WORD $0x4f1855ab // shl v11.8h, v13.8h, #8
-	WORD $0x2e70c171 // umull v17.4s, v11.4h, v16.4h
-	WORD $0x6e70c16b // umull2 v11.4s, v11.8h, v16.8h
-	WORD $0x4e4b5a2b // uzp2 v11.8h, v17.8h, v11.8h
-	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
-	WORD $0x4e241dab // and v11.16b, v13.16b, v4.16b
-	WORD $0x2e70c16d // umull v13.4s, v11.4h, v16.4h
-	WORD $0x6e70c16b // umull2 v11.4s, v11.8h, v16.8h
-	WORD $0x4e4b59ab // uzp2 v11.8h, v13.8h, v11.8h
-	WORD $0x4eab858b // add v11.4s, v12.4s, v11.4s
-	WORD $0x4e21a9cc // fcvtns v12.4s, v14.4s
-	WORD $0x4ea09d8c // mul v12.4s, v12.4s, v0.4s
-	WORD $0x4e211ded // and v13.16b, v15.16b, v1.16b
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x4e221df0 // and v16.16b, v15.16b, v2.16b
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x4e231df1 // and v17.16b, v15.16b, v3.16b
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD $0x4e2ecda5 // fmla v5.4s, v13.4s, v14.4s
-	WORD $0x6e30de0d // fmul v13.4s, v16.4s, v16.4s
-	WORD $0x4e2ecda6 // fmla v6.4s, v13.4s, v14.4s
-	WORD $0x6e31de2d // fmul v13.4s, v17.4s, v17.4s
-	WORD $0x4e2ecda7 // fmla v7.4s, v13.4s, v14.4s
-	WORD $0x4f1855ed // shl v13.8h, v15.8h, #8
-	WORD $0x2e6cc1ae // umull v14.4s, v13.4h, v12.4h
-	WORD $0x6e6cc1ad // umull2 v13.4s, v13.8h, v12.8h
-	WORD $0x4e4d59cd // uzp2 v13.8h, v14.8h, v13.8h
-	WORD $0x4ead8548 // add v8.4s, v10.4s, v13.4s
-	WORD $0x4e241dea // and v10.16b, v15.16b, v4.16b
-	WORD $0x2e6cc14d // umull v13.4s, v10.4h, v12.4h
-	WORD $0x6e6cc14a // umull2 v10.4s, v10.8h, v12.8h
-	WORD $0x4e4a59aa // uzp2 v10.8h, v13.8h, v10.8h
-	WORD $0x4eaa8569 // add v9.4s, v11.4s, v10.4s
-	ADDW $1, R11, R11
-	CMPW R20, R11
-	BLT b27
-	B b29
-b28:
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-b29:
-	MOVBU 336(R0), R1
-	CMPW $0, R1
-	BEQ b31
-	MOVD color+16(FP), R12
-	ADD R5<<2, R12, R20
-	FMOVQ 0(R25), F11
-	WORD $0x6e2bdcad // fmul v13.4s, v5.4s, v11.4s
-	FMOVQ 16(R25), F5
-	WORD $0x4ea5c5ad // fminnm v13.4s, v13.4s, v5.4s
-	FMOVQ F13, 0(R20)
-	FMOVQ 32(R25), F12
-	WORD $0x6e2cdccd // fmul v13.4s, v6.4s, v12.4s
-	WORD $0x4ea5c5ad // fminnm v13.4s, v13.4s, v5.4s
-	FMOVQ F13, 704(R20)
-	FMOVQ 48(R25), F10
-	WORD $0x6e2adced // fmul v13.4s, v7.4s, v10.4s
-	WORD $0x4ea5c5ad // fminnm v13.4s, v13.4s, v5.4s
-	FMOVQ F13, 1408(R20)
-	B b32
-b31:
-	MOVD color+16(FP), R12
-	FMOVQ 0(R25), F11
-	FMOVQ 16(R25), F5
-	FMOVQ 32(R25), F12
-	FMOVQ 48(R25), F10
-b32:
-	MOVBU 337(R0), R2
-	CMPW $0, R2
-	BEQ b34
-	FMOVQ 64(R25), F7
-	WORD $0x4e271d0d // and v13.16b, v8.16b, v7.16b
-	WORD $0x4e271d2e // and v14.16b, v9.16b, v7.16b
+b69:
+	MOVD color+16(FP), R8
+	ADD R3<<2, R8, R15
+	FMOVQ 0(R25), F10
+	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
+	FMOVQ 16(R25), F13
+	WORD $0x4eadc484 // fminnm v4.4s, v4.4s, v13.4s
+	FMOVQ F4, 0(R15)
+	FMOVQ 32(R25), F11
+	WORD $0x6e2bdcc4 // fmul v4.4s, v6.4s, v11.4s
+	WORD $0x4eadc484 // fminnm v4.4s, v4.4s, v13.4s
+	FMOVQ F4, 704(R15)
+	FMOVQ 48(R25), F12
+	WORD $0x6e2cdce4 // fmul v4.4s, v7.4s, v12.4s
+	WORD $0x4eadc484 // fminnm v4.4s, v4.4s, v13.4s
+	FMOVQ F4, 1408(R15)
+	FMOVQ 64(R25), F4
+	WORD $0x4e241d0e // and v14.16b, v8.16b, v4.16b
+	WORD $0x4e241d2f // and v15.16b, v9.16b, v4.16b
 	WORD $0x6f300508 // ushr v8.4s, v8.4s, #16
-	WORD $0x6f300529 // ushr v9.4s, v9.4s, #16
-	MOVD data+24(FP), R9
-	MOVD 0(R9), R13
-	ADD R5<<2, R13, R20
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	FMOVS 356(R0), F15
+	WORD $0x6f300530 // ushr v16.4s, v9.4s, #16
+	MOVD data+24(FP), R7
+	MOVD 0(R7), R9
+	ADD R3<<2, R9, R15
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	FMOVS 356(R2), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	FMOVS 340(R2), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	WORD $0x4e32cdd1 // fmla v17.4s, v14.4s, v18.4s
+	FMOVQ 80(R25), F7
+	WORD $0x6ea7e62e // fcmgt v14.4s, v17.4s, v7.4s
+	WORD $0x6eee1cf1 // bif v17.16b, v7.16b, v14.16b
+	WORD $0x4eadc62e // fminnm v14.4s, v17.4s, v13.4s
+	FMOVQ F14, 0(R15)
+	MOVD 8(R7), R10
+	ADD R3<<2, R10, R15
+	WORD $0x4e21d9ee // scvtf v14.4s, v15.4s
+	FMOVS 360(R2), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	FMOVS 340(R0), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x4e30cdaf // fmla v15.4s, v13.4s, v16.4s
-	FMOVQ 80(R25), F6
-	WORD $0x6ea6e5ed // fcmgt v13.4s, v15.4s, v6.4s
-	WORD $0x6eed1ccf // bif v15.16b, v6.16b, v13.16b
-	WORD $0x4ea5c5ed // fminnm v13.4s, v15.4s, v5.4s
-	FMOVQ F13, 0(R20)
-	MOVD 8(R9), R14
-	ADD R5<<2, R14, R20
-	WORD $0x4e21d9cd // scvtf v13.4s, v14.4s
-	FMOVS 360(R0), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	FMOVS 344(R0), F15
-	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	WORD $0x4e2fcdae // fmla v14.4s, v13.4s, v15.4s
-	WORD $0x6ea6e5cd // fcmgt v13.4s, v14.4s, v6.4s
-	WORD $0x6eed1cce // bif v14.16b, v6.16b, v13.16b
-	WORD $0x4ea5c5cd // fminnm v13.4s, v14.4s, v5.4s
-	FMOVQ F13, 0(R20)
-	MOVD 16(R9), R15
-	ADD R5<<2, R15, R20
+	FMOVS 344(R2), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x4e31cdcf // fmla v15.4s, v14.4s, v17.4s
+	WORD $0x6ea7e5ee // fcmgt v14.4s, v15.4s, v7.4s
+	WORD $0x6eee1cef // bif v15.16b, v7.16b, v14.16b
+	WORD $0x4eadc5ee // fminnm v14.4s, v15.4s, v13.4s
+	FMOVQ F14, 0(R15)
+	MOVD 16(R7), R11
+	ADD R3<<2, R11, R15
 	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	FMOVS 364(R0), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	FMOVS 348(R0), F14
+	FMOVS 364(R2), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	WORD $0x4e2ecd0d // fmla v13.4s, v8.4s, v14.4s
-	WORD $0x6ea6e5a8 // fcmgt v8.4s, v13.4s, v6.4s
-	WORD $0x6ee81ccd // bif v13.16b, v6.16b, v8.16b
-	WORD $0x4ea5c5a8 // fminnm v8.4s, v13.4s, v5.4s
-	FMOVQ F8, 0(R20)
-	MOVD 24(R9), R19
-	ADD R5<<2, R19, R20
-	WORD $0x4e21d928 // scvtf v8.4s, v9.4s
-	FMOVS 368(R0), F9
-	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVS 352(R0), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	WORD $0x4e2dcd09 // fmla v9.4s, v8.4s, v13.4s
-	WORD $0x6ea6e528 // fcmgt v8.4s, v9.4s, v6.4s
-	WORD $0x6ee81cc9 // bif v9.16b, v6.16b, v8.16b
-	WORD $0x4ea5c528 // fminnm v8.4s, v9.4s, v5.4s
-	FMOVQ F8, 0(R20)
-	B b35
-b34:
-	MOVD data+24(FP), R9
-	FMOVQ 64(R25), F7
-	FMOVQ 80(R25), F6
-	MOVD 0(R9), R13
-	MOVD 8(R9), R14
-	MOVD 16(R9), R15
-	MOVD 24(R9), R19
-b35:
-	ADD $4, R5, R5
-	MOVD n+32(FP), R3
-	CMP R3, R5
-	BGE b37
-	MOVD $0, R11
-	MOVD 80288(R7), R10
-	B b21
-b37:
+	FMOVS 348(R2), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	WORD $0x4e2fcd0e // fmla v14.4s, v8.4s, v15.4s
+	WORD $0x6ea7e5c8 // fcmgt v8.4s, v14.4s, v7.4s
+	WORD $0x6ee81cee // bif v14.16b, v7.16b, v8.16b
+	WORD $0x4eadc5c8 // fminnm v8.4s, v14.4s, v13.4s
+	FMOVQ F8, 0(R15)
+	MOVD 24(R7), R12
+	ADD R3<<2, R12, R15
+	WORD $0x4e21da08 // scvtf v8.4s, v16.4s
+	FMOVS 368(R2), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	FMOVS 352(R2), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	WORD $0x4e2fcd0e // fmla v14.4s, v8.4s, v15.4s
+	WORD $0x6ea7e5c8 // fcmgt v8.4s, v14.4s, v7.4s
+	WORD $0x6ee81cee // bif v14.16b, v7.16b, v8.16b
+	WORD $0x4eadc5c8 // fminnm v8.4s, v14.4s, v13.4s
+	FMOVQ F8, 0(R15)
+	ADD $4, R3, R3
+	MOVD n+32(FP), R4
+	CMP R4, R3
+	BGE b71
+	VMOV V13.B16, V6.B16
+	VMOV V4.B16, V9.B16
+	MOVD $0, R14
+	MOVD 80288(R0), R13
+	B b61
+b71:
 	RET
 
 DATA locateLanes<>+0(SB)/8, $0x3f8000003f800000; DATA locateLanes<>+8(SB)/8, $0x3f8000003f800000; DATA locateLanes<>+16(SB)/8, $0x007fffff007fffff; DATA locateLanes<>+24(SB)/8, $0x007fffff007fffff
