@@ -63,6 +63,7 @@ func BenchmarkUpdateAndCull(b *testing.B) {
 		check(b, r.compose(b.Context(), t.Scene, t.camera, fullHD))
 		for frame := 0; b.Loop(); frame++ {
 			t.step(frame)
+			r.release()
 			check(b, r.compose(b.Context(), t.Scene, t.camera, fullHD))
 		}
 		b.ReportMetric(float64(len(r.frame.Instances)), "in-view")

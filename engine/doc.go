@@ -12,5 +12,6 @@
 // Any number of goroutines may render and query a scene at once. Change it, or its meshes, only
 // while none does; the first reader after a change brings what is derived from it up to date.
 //
-// The conventions are those of package math3d: right-handed, +Y up, angles in radians.
+// A field that is left at zero is not set, and means its natural default or no limit.
+// The other conventions are those of package math3d: right-handed, +Y up, angles in radians.
 package engine

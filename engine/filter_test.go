@@ -199,3 +199,19 @@ func TestListsCutShortWithoutNoticeDoNotPanic(t *testing.T) {
 		}
 	}
 }
+
+func TestALineAcrossManyCellsIsHitOnceAndTiesGoToTheFirst(t *testing.T) {
+	var ends []math3d.Vec3
+	for i := range 2000 {
+		y := float32(i % 1000) // so each line is there twice
+		ends = append(ends, v3(-500, y, 0), v3(500, y, 0))
+	}
+	s := sceneOf(NewNode("", NewLines(ends, nil)))
+	ray, f := Ray{Origin: v3(0, 500, 9), Direction: v3(0, 0, -1)}, Filter{LinesAndPoints: Tolerance{Radius: 0.1}}
+	for range 200 { // which gets the lines an octree on the way
+		first, _ := s.Raycast(ray, f)
+		if all := s.RaycastAll(ray, f); len(all) != 2 || all[0] != first || first.Triangle != 500 || all[1].Triangle != 1500 {
+			t.Fatalf("the nearest is %+v, of %+v", first, all)
+		}
+	}
+}

@@ -93,7 +93,7 @@ func (r *ride) motion() (motion math3d.Vec3) {
 	}
 	motion = withNode(r.feet)
 	// After an edit, the triangle's number may be another's.
-	if now := r.on.Hit.Surface(); n.mesh == r.mesh && r.mesh.Version() == r.version && now.Corners != (math3d.Triangle{}) {
+	if now := r.on.Surface(); n.mesh == r.mesh && r.mesh.Version() == r.version && now.Corners != (math3d.Triangle{}) {
 		was := r.on.Corners.At(r.on.Barycentric)
 		motion = motion.Add(now.Corners.At(r.on.Barycentric).Sub(was).Sub(withNode(was)))
 	}

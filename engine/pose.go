@@ -35,7 +35,8 @@ func (n *Node) SetSkin(skin *Skin) {
 // Weights returns the weights of the mesh's morph targets. The caller must not change them.
 func (n *Node) Weights() []float32 { return n.weights }
 
-// SetWeights copies in a weight for each of the mesh's morph targets.
+// SetWeights copies in a weight for each morph target of the node's own mesh. A model's top node
+// has none: see [Node.Find].
 func (n *Node) SetWeights(weights []float32) {
 	if !slices.Equal(weights, n.weights) {
 		n.weights = append(n.weights[:0], weights...)

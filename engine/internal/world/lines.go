@@ -36,7 +36,7 @@ func (t Tolerance) radiusAt(distance float32) float32 { return t.Radius + float3
 func (k *cone) distance(b math3d.Box) float32 {
 	farthest := b.Max.Sub(k.Origin).Max(k.Origin.Sub(b.Min)).Len()
 	slack := float32((farthest + k.Origin.Len()) / (1 << 20))
-	if enter, _, ok := k.Ray.IntersectBox(b.Grow(k.radiusAt(farthest) + slack)); ok {
+	if enter, _, ok := k.IntersectBox(b.Grow(k.radiusAt(farthest) + slack)); ok {
 		return enter
 	}
 	return infinity
