@@ -112,8 +112,8 @@ func (a *app) actions() []group {
 		}},
 		{"Animation", nil, []action{
 			{keys: "Space", name: "Play the clip, or turn", icon: playIcon, run: a.player.toggle, on: a.player.playing},
-			{keys: "Left", name: "Step back", run: func() { a.player.step(-1, nav.mode) }},
-			{keys: "Right", name: "Step on", run: func() { a.player.step(1, nav.mode) }},
+			{keys: "Left", name: "Step back", run: func() { a.player.step(-1) }},
+			{keys: "Right", name: "Step on", run: func() { a.player.step(1) }},
 			{keys: "N", name: "Next clip", run: a.player.nextClip},
 		}},
 		{"Window", nil, []action{

@@ -71,10 +71,10 @@ func newApp(w Window, stdout, stderr io.Writer) *app {
 	s := &session{window: w, stdout: stdout, stderr: stderr}
 	a := &app{session: s}
 	a.navigator, a.selection, a.ruler = navigator{session: s}, selection{session: s}, ruler{session: s}
-	a.section, a.player, a.inspector = section{session: s}, player{session: s}, inspector{session: s}
+	a.section, a.player = section{session: s, navigator: &a.navigator}, player{session: s, navigator: &a.navigator}
 	a.outline = outline{session: s, selection: &a.selection, navigator: &a.navigator}
 	a.clashes = clashList{session: s, selection: &a.selection, navigator: &a.navigator}
-	a.exploder = exploder{session: s}
+	a.exploder, a.inspector = exploder{session: s}, inspector{session: s}
 	a.mover = mover{session: s, selection: &a.selection}
 	a.helpers = helpers{session: s, octree: octreeView{session: s, selection: &a.selection, depth: 3}}
 	return a
@@ -134,8 +134,8 @@ func (a *app) frame(l *engine.Loop) error {
 		return nil
 	}
 	if a.doc != nil {
-		a.player.update(a.navigator.mode)
-		a.section.update(&a.navigator)
+		a.player.update()
+		a.section.update()
 		if err := a.followMouse(onPanels); err != nil {
 			return err
 		}

@@ -70,7 +70,10 @@ func (f *field) edit(s *session) bool {
 	in, before := s.in, f.text
 	if pressed := in.Pressed(engine.KeyBackspace); pressed || in.Down(engine.KeyBackspace) && in.Time >= f.repeatAt {
 		_, last := utf8.DecodeLastRuneInString(f.text)
-		f.text, f.repeatAt = f.text[:len(f.text)-last], in.Time+map[bool]float64{false: interval, true: delay}[pressed]
+		f.text, f.repeatAt = f.text[:len(f.text)-last], in.Time+interval
+		if pressed {
+			f.repeatAt = in.Time + delay
+		}
 	}
 	if in.Down(engine.KeyBackspace) {
 		s.again(f.repeatAt - in.Time)

@@ -24,7 +24,11 @@ func (e *exploder) set(factor float32) {
 
 func (e *exploder) toggle() {
 	e.open = !e.inUse()
-	e.set(map[bool]float32{true: firstExplosion}[e.open])
+	if e.open {
+		e.set(firstExplosion)
+	} else {
+		e.set(0)
+	}
 }
 
 func (e *exploder) card() card {

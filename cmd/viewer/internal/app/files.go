@@ -21,9 +21,7 @@ type files struct {
 	model, env source
 	progress   *atomic.Pointer[progress]
 	dropped    []string // these wait for the first model, or for a save to end
-	// environment is the user's, which outlasts a model, and envName its file.
-	environment *render.Environment
-	envName     string
+	envName    string   // the file of the user's environment, which outlasts a model
 }
 
 // sidecars are the kinds of file that may be dropped along with a model.
@@ -99,8 +97,8 @@ func (a *app) install(d *document) {
 	if env := d.config.Env; env != "" {
 		a.light(env, d.Environment)
 		d.config.Env = "" // it has its own watch from here on
-	} else if f.environment != nil {
-		a.light(f.envName, f.environment)
+	} else if f.envName != "" {
+		a.light(f.envName, old.Environment)
 	}
 	if reloaded {
 		d.Shot, d.Scene.Sections = old.Shot, old.Scene.Sections
@@ -139,7 +137,7 @@ func (a *app) openEnv(name string) {
 func (a *app) light(name string, environment *render.Environment) {
 	a.relight(func() error { return a.doc.SetEnvironment(a.ctx, environment) })
 	f := &a.files
-	f.environment, f.envName = environment, absolute(name)
+	f.envName = absolute(name)
 	f.env.watch(a.session, f.envName)
 }
 

@@ -29,7 +29,7 @@ func (a *app) draw(frame *image.NRGBA) {
 		return
 	}
 	a.painter.shown.stretch(frame)
-	if a.saving != nil {
+	if a.saving != nil { // the tools would show the scene as it is being saved
 		c.Cover(110, nil)
 		c.Panel(a.saving.panel(), room, 0.5, 0.4)
 		return

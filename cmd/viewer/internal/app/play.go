@@ -15,18 +15,19 @@ const (
 // A player runs the model's clip, or turns the camera around it.
 type player struct {
 	*session
-	playing bool
+	navigator *navigator
+	playing   bool
 }
 
 // update moves the animation on, and in an orbit the turntable.
-func (p *player) update(camera mode) {
+func (p *player) update() {
 	if p.playing {
-		p.advance(p.in.Elapsed, camera)
+		p.advance(p.in.Elapsed)
 		p.again(0)
 	}
 }
 
-func (p *player) advance(seconds float32, camera mode) {
+func (p *player) advance(seconds float32) {
 	if p.doc.Clip != nil {
 		p.doc.reshape()
 		if length := float64(p.doc.Clip.Duration()); length > 0 {
@@ -35,7 +36,7 @@ func (p *player) advance(seconds float32, camera mode) {
 		}
 		p.doc.Pose(0)
 	}
-	if camera == orbiting && (p.doc.Turntable || p.doc.Clip == nil) {
+	if p.navigator.mode == orbiting && (p.doc.Turntable || p.doc.Clip == nil) {
 		p.doc.Shot = p.doc.Turned(p.doc.Scene.Up, seconds/turnTime)
 	}
 }
@@ -45,10 +46,10 @@ func (p *player) toggle() {
 	p.playing = !p.playing
 }
 
-func (p *player) step(frames float32, camera mode) {
+func (p *player) step(frames float32) {
 	p.needClip()
 	p.playing = false
-	p.advance(frames*stepTime, camera)
+	p.advance(frames * stepTime)
 }
 
 // needClip leaves the rest pose for the first clip, if there is one.

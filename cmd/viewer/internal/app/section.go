@@ -13,7 +13,8 @@ var axes = [3]math3d.Vec3{{X: 1}, {Y: 1}, {Z: 1}}
 // A section is the tool that cuts the model open.
 type section struct {
 	*session
-	axis int // 1 to 3 while the scene's last section is this tool's own, across X, Y or Z
+	navigator *navigator
+	axis      int // 1 to 3 while the scene's last section is this tool's own, across X, Y or Z
 }
 
 // plane returns the section that the user moves, or nil. It is the last, whether --clip made it or this tool did.
@@ -73,7 +74,7 @@ func (s *section) span() (first, length float32) {
 }
 
 // update moves the section along its normal by the keys and the wheel, no farther than the model goes.
-func (s *section) update(nav *navigator) {
+func (s *section) update() {
 	in, plane := s.in, s.plane()
 	if plane == nil {
 		return
@@ -82,7 +83,7 @@ func (s *section) update(nav *navigator) {
 	if in.Down(engine.KeyControl) {
 		share = in.Wheel / 100
 	}
-	if way := in.Axis(engine.KeyDown, engine.KeyUp); way != 0 && !nav.steers(engine.KeyUp) {
+	if way := in.Axis(engine.KeyDown, engine.KeyUp); way != 0 && !s.navigator.steers(engine.KeyUp) {
 		share += way * in.Elapsed / 6
 		s.again(0)
 	}

@@ -3,7 +3,6 @@ package batch
 import (
 	"context"
 	"fmt"
-	"iter"
 	"slices"
 	"strings"
 
@@ -37,42 +36,26 @@ func (j *job) at(s output.Subject, frame int) output.Subject {
 	return s
 }
 
-// wholeTake stands for a frame's number where a file holds all frames.
-const wholeTake = -1
-
-// claims yields the outputs of each frame of a take, and then a GIF as the frame [wholeTake].
-func (j *job) claims(first output.Subject, frames int) iter.Seq2[int, []output.Claim] {
-	return func(yield func(int, []output.Claim) bool) {
-		patterns := j.config.FrameFiles()
-		for frame := 0; frame < frames && len(patterns) > 0; frame++ {
-			var claims []output.Claim
-			for _, pattern := range patterns {
-				claims = append(claims, output.Claim{Model: j.model.file, Pattern: pattern, Subject: j.at(first, frame)})
+// claim returns the files of each frame of a take, and last the GIF of all frames, if there is one.
+// It fails if another output has one of them.
+func (j *job) claim(first output.Subject, frames int) (files [][]string, err error) {
+	files = make([][]string, frames+1)
+	for _, pattern := range j.config.Files() {
+		for frame := 0; frame < frames && pattern != output.Stdout; frame++ {
+			c := output.Claim{Model: j.model.file, Pattern: pattern, Subject: j.at(first, frame)}
+			name := output.Name(pattern, c.Subject)
+			if holder, ok := j.guard.Claim(name, c); !ok {
+				return nil, setup.UsageErrorf("%s and %s would both go to %s: tell them apart with {name}, {path}, {ext}, {view}, {variant} or -%%d",
+					describe(holder), describe(c), name)
 			}
-			if !yield(frame, claims) {
-				return
+			if output.Format(pattern) == ".gif" {
+				files[frames] = []string{name}
+				break
 			}
-		}
-		if j.config.MakesGIF() {
-			yield(wholeTake, []output.Claim{{Model: j.model.file, Pattern: j.config.Output, Subject: first}})
+			files[frame] = append(files[frame], name)
 		}
 	}
-}
-
-// claim returns the files of some outputs, or an error if another output has one of them.
-func (j *job) claim(claims []output.Claim) (names []string, err error) {
-	for _, c := range claims {
-		if c.Pattern == output.Stdout {
-			continue
-		}
-		name := output.Name(c.Pattern, c.Subject)
-		if holder, ok := j.guard.Claim(name, c); !ok {
-			return nil, setup.UsageErrorf("%s and %s would both go to %s: tell them apart with {name}, {path}, {ext}, {view}, {variant} or -%%d",
-				describe(holder), describe(c), name)
-		}
-		names = append(names, name)
-	}
-	return names, nil
+	return files, nil
 }
 
 func describe(c output.Claim) string {
@@ -95,10 +78,8 @@ func (j *job) claimAhead(ctx context.Context) error {
 		}
 	}
 	for _, first := range j.subjects() {
-		for _, claims := range j.claims(first, frames) {
-			if _, err := j.claim(claims); err != nil {
-				return err
-			}
+		if _, err := j.claim(first, frames); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -110,11 +91,11 @@ func (j *job) plan(frames int) error {
 	undone := func(name string) bool { return !j.guard.Done(name, j.model.changed) }
 	for _, first := range j.subjects() {
 		t := take{subject: first}
-		for frame, claims := range j.claims(first, frames) {
-			names, err := j.claim(claims)
-			if err != nil {
-				return err
-			}
+		files, err := j.claim(first, frames)
+		if err != nil {
+			return err
+		}
+		for frame, names := range files {
 			j.outputs = append(j.outputs, names...)
 			if j.config.SkipExisting && !slices.ContainsFunc(names, undone) {
 				output.Sweep(names...)
@@ -125,9 +106,9 @@ func (j *job) plan(frames int) error {
 					return err
 				}
 			}
-			if frame == wholeTake {
-				t.gif = true
-			} else {
+			if frame == frames {
+				t.gif = names != nil
+			} else if len(j.config.FrameFiles()) > 0 {
 				t.frames = append(t.frames, frame)
 			}
 		}

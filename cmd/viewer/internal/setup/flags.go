@@ -36,7 +36,7 @@ func Help() string {
 				short = "-" + f.Shorthand + ","
 			}
 			value, meaning, _ := strings.Cut(f.Usage, "\t")
-			fmt.Fprintf(&help, "%5s --%-17s %s\n", short, f.Name+" "+value, meaning)
+			fmt.Fprintf(&help, "%5s --%-17s %s\n", short, strings.Replace(f.Name+" "+value, " [", "[", 1), meaning)
 		})
 	}
 	return help.String()
