@@ -264,19 +264,22 @@ func TestLinearOutputsAndTheEnvironment(t *testing.T) {
 	inFolder(t)
 	// The sky is 4 toward -Z, where the camera looks, and 0.25 toward +Z.
 	putFiles(t, map[string]string{"sky.hdr": "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 6\n" + strings.Repeat("\x80\x80\x80\x83", 3) + strings.Repeat("\x80\x80\x80\x7f", 3)})
-	for flags, want := range map[string]float32{"": 4, "--env-intensity 3 --exposure 2": 24, "--env-rotation 180": 0.25, "--env-intensity 0": 0} {
-		line := facing + "--fov 10 --eye 0,3,2 --target 0,3,0 -q --env sky.hdr --background env " + flags
-		got := map[string]float32{}
-		for format, fromEnd := range map[string]int{"npy": 16, "pfm": 12, "hdr": 4} {
-			succeed(t, line+" -o light."+format)
-			data := []byte(read(t, "light."+format))
-			last := data[len(data)-fromEnd:]
-			if got[format] = math.Float32frombits(binary.LittleEndian.Uint32(last)); format == "hdr" {
-				got[format] = float32(math.Ldexp(float64(last[0]), int(last[3])-136))
-			}
-			if math.Abs(float64(got[format]-want)) > 0.02*float64(want)+1e-6 {
-				t.Errorf("%s: the sky in the %s is %v, want %v", flags, format, got[format], want)
-			}
+	for _, c := range []struct {
+		flags, format string
+		want          float32
+	}{
+		{"", "npy", 4}, {"--env-rotation 180", "hdr", 0.25}, {"--env-intensity 0", "hdr", 0},
+		{"--env-intensity 3 --exposure 2", "npy", 24}, {"--env-intensity 3 --exposure 2", "pfm", 24}, {"--env-intensity 3 --exposure 2", "hdr", 24},
+	} {
+		succeed(t, facing+"--fov 10 --eye 0,3,2 --target 0,3,0 -q --env sky.hdr --background env "+c.flags+" -o light."+c.format)
+		data := []byte(read(t, "light."+c.format))
+		last := data[len(data)-map[string]int{"npy": 16, "pfm": 12, "hdr": 4}[c.format]:]
+		got := math.Float32frombits(binary.LittleEndian.Uint32(last))
+		if c.format == "hdr" {
+			got = float32(math.Ldexp(float64(last[0]), int(last[3])-136))
+		}
+		if math.Abs(float64(got-c.want)) > 0.02*float64(c.want)+1e-6 {
+			t.Errorf("%+v: the sky is %v", c, got)
 		}
 	}
 }

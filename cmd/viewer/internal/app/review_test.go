@@ -2,6 +2,7 @@ package app
 
 import (
 	"bytes"
+	"fmt"
 	"image"
 	"image/png"
 	"io"
@@ -450,4 +451,14 @@ func TestTheWindowAnswersWhileItSaves(t *testing.T) {
 	saved, _ := os.ReadFile("pipe.glb")
 	d.do(engine.Event{Kind: engine.ReleaseEvent, Key: 'U'})
 	equal(t, "it ends once the model is saved", d.ended && bytes.HasPrefix(saved, []byte("glTF")), true)
+}
+
+func TestAClickFindsASolidCloudBetweenItsPoints(t *testing.T) {
+	var cloud string
+	for i := range 16 * 16 {
+		cloud += fmt.Sprintln("v", i%16, i/16, 0)
+	}
+	d := openText(t, "cloud.obj", cloud, "--point-size=auto", "--view=front")
+	d.click(math3d.V3(7.3, 7.3, 0))
+	mentions(t, d.out.String(), `"kind":"point"`)
 }
