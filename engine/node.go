@@ -103,6 +103,12 @@ func (n *Node) SetPrecisePosition(x, y, z float64) {
 	n.remainder = p.Sub(fmath.Widen(n.position)).Narrow()
 }
 
+// PrecisePosition is [Node.Position] with the rest of what [Node.SetPrecisePosition] was given.
+func (n *Node) PrecisePosition() (x, y, z float64) {
+	p := fmath.Widen(n.position).Add(fmath.Widen(n.remainder))
+	return p.X, p.Y, p.Z
+}
+
 // Rotation returns how the node is turned in its parent's space.
 func (n *Node) Rotation() math3d.Quat { return n.rotation }
 

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+	"unicode/utf16"
 
 	// A program may import this, which changes how the gltf package decodes the extension.
 	_ "github.com/qmuntal/gltf/ext/lightspunctual"
@@ -32,7 +33,12 @@ func TestFormatsByNameOrContent(t *testing.T) {
 		numbers [12]float32
 		spare   uint16
 	}{1, [12]float32{6: 1, 10: 1}, 0})
+	wide := func(text string) []byte {
+		data, _ := binary.Append(nil, binary.LittleEndian, utf16.Encode([]rune("\ufeff"+text)))
+		return data
+	}
 	for name, data := range map[string][]byte{
+		"wide.obj": wide(objText), "wide.stl": wide(stlText), "wide.ply": wide(plyText), "wide.gltf": wide(string(triangle().gltf(plain))),
 		"a.GLTF": triangle().gltf(plain), "a.glb": triangle().glb(plain), "misnamed.gltf": triangle().glb(plain),
 		"a.Obj": []byte(objText), "a.STL": []byte(stlText), "b.stl": binarySTL, "a.ply": []byte(plyText),
 	} {

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"io"
 	"maps"
 	"math"
 	"regexp"
@@ -50,6 +49,7 @@ type writer struct {
 	targets map[any][]schema.Target // what clips drive of them
 }
 
+// writeGLB writes the whole file. An error in writing stays with out.
 func (j *job) writeGLB(out *bufio.Writer) error {
 	w := &writer{
 		job: j, used: map[string]bool{}, nodes: map[*engine.Node]int{}, needs: map[*engine.Node]need{},
@@ -85,21 +85,17 @@ func (j *job) writeGLB(out *bufio.Writer) error {
 	if total := int64(head.Len()) + int64(size); total > math.MaxUint32 {
 		return fmt.Errorf("%d bytes are more than a GLB file can hold", total)
 	}
-	return writeViews(out, pointerPath.ReplaceAll(head.Bytes(), []byte(`$1"pointer"`)), w.views)
+	_, _ = out.Write(pointerPath.ReplaceAll(head.Bytes(), []byte(`$1"pointer"`)))
+	for _, view := range w.views {
+		_, _ = out.Write(view)
+		_, _ = out.Write(make([]byte, padding(len(view))))
+	}
+	return nil
 }
 
 // pointerPath finds the targets of KHR_animation_pointer. The gltf package cannot write their path,
 // so they are given one of the same length, which is then replaced.
 var pointerPath = regexp.MustCompile(`("` + schema.AnimationPointer + `":\{"pointer":"[^"]*"\}\},"path":)"weights"`)
-
-func writeViews(out io.Writer, head []byte, views [][]byte) error {
-	_, err := out.Write(head)
-	for i := 0; i < len(views) && err == nil; i++ {
-		_, _ = out.Write(views[i]) // the next write has the same error
-		_, err = out.Write(make([]byte, padding(len(views[i]))))
-	}
-	return err
-}
 
 // padding returns how many bytes must follow so many, for the next to be aligned.
 func padding(length int) int { return -length & 3 }

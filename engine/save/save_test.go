@@ -285,6 +285,17 @@ func TestAnyTransformIsKeptUpright(t *testing.T) {
 	}
 }
 
+func TestMapCoordinatesKeepTheirPrecision(t *testing.T) {
+	scene, node := engine.NewScene(), engine.NewNode("far", nil)
+	node.SetPrecisePosition(4_000_000.1, 5_000_000.2, 3)
+	must(t, scene.Add(node))
+	loaded, doc := roundTrip(t, save.Options{}, scene)
+	x, y, _ := slices.Collect(loaded.Root().Children())[0].PrecisePosition()
+	if saved := doc.Nodes[0].Translation; max(math.Abs(saved[0]-4_000_000.1), math.Abs(x-4_000_000.1), math.Abs(y-5_000_000.2)) > 1e-6 {
+		t.Errorf("it is saved at %v, and loaded at %v, %v", saved, x, y)
+	}
+}
+
 func TestFaultyVerticesGiveAValidFile(t *testing.T) {
 	nan := float32(math.NaN())
 	p := &render.Primitive{

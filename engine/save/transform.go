@@ -16,6 +16,9 @@ func (w *writer) place(n *engine.Node, out *gltf.Node) int {
 	m := n.Matrix()
 	if w.needs[n].moved || !isSheared(m) { // a clip would end the shear
 		setTransform(out, n.Position(), n.Rotation(), n.Scale())
+		if n.Position().IsFinite() {
+			out.Translation[0], out.Translation[1], out.Translation[2] = n.PrecisePosition()
+		}
 		return w.nodes[n]
 	}
 	outer, inner := unshear(m)

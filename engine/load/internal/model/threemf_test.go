@@ -115,6 +115,9 @@ func TestEveryWayToWriteTheXML(t *testing.T) {
 	} {
 		threemfFormat.Read(t, pack(strings.NewReplacer(edits...).Replace(plain))).Want(t, "file: "+shape)
 	}
+	for written, name := range map[string]string{"a &amp; &#98;": "a & b", "nuts&notes": "nuts&notes", "it's <3>": "it's <3>"} {
+		threemfFormat.Read(t, pack(strings.Replace(plain, `id="1">`, `id="1" name="`+written+`">`, 1))).Want(t, name+": "+shape)
+	}
 	// Lists that are longer than any buffer read the same in either kind of quotes.
 	long := threemfTerrain(40)
 	Equal(t, threemfFormat.Read(t, pack(long)).Shape(), threemfFormat.Read(t, pack(strings.ReplaceAll(long, `"`, `'`))).Shape())
