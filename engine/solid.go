@@ -105,22 +105,29 @@ func (n *Node) solid(ctx context.Context, layer world.Layer) (*solid.Solid, erro
 	if err := n.scene.update(ctx, 0); err != nil {
 		return nil, err
 	}
-	var earlier *solid.Solid
-	if kept := n.solids[layer].Load(); kept != nil {
-		if kept.changes == n.scene.changes {
-			return kept.Solid, nil
-		}
-		earlier = kept.Solid
+	if kept := n.solids[layer].Load(); kept != nil && kept.changes == n.scene.changes {
+		return kept.Solid, nil
 	}
 	placed, err := n.placedMeshes(ctx, layer)
 	if err != nil {
 		return nil, err
 	}
-	s, err := solid.Assemble(ctx, placed, earlier)
+	s, err := solid.Assemble(ctx, placed, n.keptSolids(nil, layer)...)
 	if err == nil {
 		n.solids[layer].Store(&assembly{s, n.scene.changes})
 	}
 	return s, err
+}
+
+// keptSolids appends the node's last solid or, if it has none, the nearest ones below it.
+func (n *Node) keptSolids(solids []*solid.Solid, layer world.Layer) []*solid.Solid {
+	if kept := n.solids[layer].Load(); kept != nil {
+		return append(solids, kept.Solid)
+	}
+	for child := range n.Children() {
+		solids = child.keptSolids(solids, layer)
+	}
+	return solids
 }
 
 // placedMeshes mends the meshes from the node down, and lists them as a picture has them.

@@ -1,6 +1,7 @@
 package solid
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -25,19 +26,26 @@ type Part struct {
 }
 
 // newPart mends several pieces into one mesh. That has the first one's origin, to keep its precision
-// far from the world's. The part is nil if ctx ends.
-func newPart(ctx context.Context, pieces ...Placed) *Part {
+// far from the world's. An earlier part, which may be nil, spares it work. The part is nil if ctx ends.
+func newPart(ctx context.Context, earlier *Part, pieces ...Placed) *Part {
+	if earlier != nil && slices.Equal(earlier.pieces, pieces) {
+		return earlier
+	}
 	p := pieces[0]
 	if len(pieces) > 1 {
 		origin := p.WorldFromMesh.Point(math3d.Vec3{})
-		var triangles []math3d.Triangle
+		var vertices []math3d.Vec3
+		var triangles []Corners
 		for _, piece := range pieces {
-			in := newInstance(piece.given, math3d.Translation(origin.Neg()).Mul(piece.WorldFromMesh))
-			for i := range int32(len(in.triangles)) {
-				triangles = append(triangles, in.triangle(i).from(vec{}))
+			in, first := newInstance(piece.given, math3d.Translation(origin.Neg()).Mul(piece.WorldFromMesh)), int32(len(vertices))
+			for _, v := range in.vertices {
+				vertices = append(vertices, in.point(v).Narrow())
+			}
+			for _, c := range in.triangles {
+				triangles = append(triangles, Corners{first + c[0], first + c[1], first + c[2]}.reversedIf(in.scale < 0))
 			}
 		}
-		mesh, err := Mend(ctx, triangles)
+		mesh, err := Mend(ctx, vertices, triangles, cmp.Or(earlier, new(Part)).Mesh)
 		if err != nil {
 			return nil
 		}
@@ -76,32 +84,27 @@ func newSolid(parts ...*Part) *Solid {
 }
 
 // Assemble makes a solid of meshes. Exporters split a surface by its groups, materials or faces, so
-// meshes whose open edges meet are one part, as are a mesh and one that is a cavity in it. An earlier
-// solid, which may be nil, spares it work on what has not changed. It fails only if ctx ends.
-func Assemble(ctx context.Context, meshes []Placed, earlier *Solid) (*Solid, error) {
+// meshes whose open edges meet are one part, as are a mesh and one that is a cavity in it. Earlier
+// solids of some of the meshes, which may be nil, spare it work. It fails only if ctx ends.
+func Assemble(ctx context.Context, meshes []Placed, earlier ...*Solid) (*Solid, error) {
 	// An open mesh that is repeated past this many triangles is foliage or the like, and too dear.
 	const mostRepeated = 1 << 16
 	copied := map[*Mesh]int{}
 	for _, p := range meshes {
 		copied[p.Mesh] += len(p.given.triangles)
 	}
-	var parts, openParts []*Part
+	var parts []*Part
 	var open []Placed
 	for _, p := range meshes {
 		if len(p.Open) > 0 && copied[p.Mesh] <= max(len(p.given.triangles), mostRepeated) {
 			open = append(open, p)
 		} else if len(p.given.triangles) > 0 {
-			parts = append(parts, newPart(ctx, p))
+			parts = append(parts, newPart(ctx, nil, p))
 		}
 	}
-	if earlier != nil && slices.Equal(open, earlier.open) {
-		openParts = earlier.openParts
-	} else {
-		sets := group(open, seams(ctx, open))
-		openParts = make([]*Part, len(sets))
-		if err := parallel.For(ctx, len(sets), func(i int) { openParts[i] = newPart(ctx, sets[i]...) }); err != nil {
-			return nil, err
-		}
+	openParts, err := joinPieces(ctx, open, earlier)
+	if err != nil {
+		return nil, err
 	}
 	parts = joinCavities(ctx, append(parts, openParts...))
 	if err := ctx.Err(); err != nil {
@@ -110,6 +113,25 @@ func Assemble(ctx context.Context, meshes []Placed, earlier *Solid) (*Solid, err
 	s := newSolid(parts...)
 	s.open, s.openParts = open, openParts
 	return s, nil
+}
+
+// joinPieces makes parts of open meshes.
+func joinPieces(ctx context.Context, open []Placed, earlier []*Solid) ([]*Part, error) {
+	known := map[int32]*Part{}
+	for _, s := range earlier {
+		if s == nil {
+			continue
+		}
+		if slices.Equal(open, s.open) {
+			return s.openParts, nil
+		}
+		for _, p := range s.openParts {
+			known[p.ID] = p
+		}
+	}
+	sets := group(open, seams(ctx, open))
+	parts := make([]*Part, len(sets))
+	return parts, parallel.For(ctx, len(sets), func(i int) { parts[i] = newPart(ctx, known[sets[i][0].ID], sets[i]...) })
 }
 
 // seams joins each piece to the meshes that have open edges along its own. A piece is not closed, and
@@ -170,7 +192,7 @@ func joinCavities(ctx context.Context, parts []*Part) []*Part {
 	})
 	for i, p := range outward.Parts {
 		if pieces := cavities[int32(i)]; pieces != nil {
-			p = newPart(ctx, slices.Concat(p.pieces, pieces)...)
+			p = newPart(ctx, nil, slices.Concat(p.pieces, pieces)...)
 		}
 		parts = append(parts, p)
 	}

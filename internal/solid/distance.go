@@ -18,7 +18,7 @@ func (s *Solid) Encloses(point math3d.Vec3) bool {
 		in := s.skins.instances[k]
 		inside := in.winding(fmath.Widen(point)) > 0
 		if !inside {
-			in.near(math3d.Box{Min: point, Max: point}, func(_ int32, t triangle) {
+			in.skim(math3d.Box{Min: point, Max: point}, func(_ int32, t triangle) {
 				inside = inside || t.distance(fmath.Widen(point)) <= in.slack
 			})
 		}
@@ -55,8 +55,8 @@ func Between(ctx context.Context, a, b *Solid, limit float32) Gap {
 	gap := nearest(ctx, a.surfaces(), b.surfaces(), limit)
 	for _, pair := range [...][2]*Solid{{a, b}, {b, a}} {
 		for _, p := range pair[0].Parts {
-			for _, seed := range p.seeds {
-				if point := p.WorldFromMesh.Point(seed); gap.Distance > 0 && pair[1].Encloses(point) {
+			for _, seed := range p.topology.seeds {
+				if point := p.WorldFromMesh.Point(p.given.vertices[seed]); gap.Distance > 0 && pair[1].Encloses(point) {
 					gap = Gap{Points: [2]math3d.Vec3{point, point}}
 				}
 			}

@@ -20,8 +20,8 @@ type Mesh struct {
 	// Flipped triangles face into their solid, or the other way from most of an open shell.
 	Flipped []math3d.Triangle
 
-	given       *surface      // the triangles as they came
-	seeds       []math3d.Vec3 // a vertex of each shell
+	given       *surface // the triangles as they came
+	topology    *topology
 	skin        *surface
 	looseArea   float64 // of the triangles that are no part of it
 	looseVolume float64 // what those would hold with a lid
@@ -42,116 +42,111 @@ func closed(area, looseArea, volume, looseVolume float64) bool {
 // so that pictures and queries share that work.
 var OfMesh func(ctx context.Context, mesh any) (*Mesh, error)
 
-// Mend finds the solid that the finite ones of some triangles bound. It takes the slice over, and
-// fails only if ctx ends.
-func Mend(ctx context.Context, given []math3d.Triangle) (*Mesh, error) {
-	given = slices.DeleteFunc(given, func(t math3d.Triangle) bool { return !t.IsFinite() })
-	m := &Mesh{given: newSurface(given)}
-	n := weld(ctx, m.given)
-	// The narrowest cracks go first, so that a wider reach cannot mistake one neighbor for another.
-	for _, width := range []float64{2 * tolerance(m.given.bounds), crack * float64(m.given.bounds.Size().Len())} {
-		if err := ctx.Err(); err != nil {
-			return nil, err
+// Mend finds the solid that the finite ones of some triangles bound. It takes the slices over, and
+// fails only if ctx ends. The mesh from before an edit, which may be nil, only spares it work.
+func Mend(ctx context.Context, vertices []math3d.Vec3, triangles []Corners, earlier *Mesh) (*Mesh, error) {
+	if earlier != nil && earlier.topology.exact {
+		return earlier.Posed(ctx, vertices, triangles)
+	}
+	return mend(ctx, vertices, triangles, nil)
+}
+
+// Posed is [Mend] for m in another pose. If the same corners meet, its cracks stay zipped as they are in m.
+func (m *Mesh) Posed(ctx context.Context, vertices []math3d.Vec3, triangles []Corners) (*Mesh, error) {
+	return mend(ctx, vertices, triangles, m.topology)
+}
+
+// mend uses a topology if that fits.
+func mend(ctx context.Context, vertices []math3d.Vec3, triangles []Corners, t *topology) (*Mesh, error) {
+	if slices.ContainsFunc(vertices, func(v math3d.Vec3) bool { return !v.IsFinite() }) {
+		triangles = slices.DeleteFunc(triangles, func(c Corners) bool { return !triangleAt(vertices, c).IsFinite() })
+	}
+	given := newSurface(vertices, triangles)
+	welds, err := weld(ctx, given)
+	if err == nil && !t.fits(given.triangles, welds) {
+		t, err = newTopology(ctx, given, welds)
+	}
+	if err != nil {
+		return nil, err
+	}
+	m := &Mesh{Shells: len(t.seeds), NonManifold: t.nonManifold, given: given, topology: t}
+	for _, e := range t.open {
+		m.Open = append(m.Open, [2]math3d.Vec3{vertices[e[0]], vertices[e[1]]})
+	}
+	turned := m.makeSkin(ctx, m.closedShells())
+	var flipped []int32
+	for i, s := range t.shells {
+		for _, f := range s.faces {
+			if f.flipped != turned[i] {
+				flipped = append(flipped, f.source)
+			}
 		}
-		n.zip(width)
 	}
-	for h, next := range n.ring {
-		if from, to := n.ends(next); next == int32(h) {
-			m.Open = append(m.Open, [2]math3d.Vec3{n.vertices[from], n.vertices[to]})
-		} else if next < int32(h) && n.ring[next] != int32(h) { // a ring ascends but for one step
-			m.NonManifold++
-		}
+	slices.Sort(flipped)
+	for _, source := range slices.Compact(flipped) { // a triangle may be in pieces
+		m.Flipped = append(m.Flipped, triangleAt(vertices, given.triangles[source]))
 	}
-	patches := n.patches()
-	m.Shells = len(patches)
-	for _, p := range patches {
-		m.seeds = append(m.seeds, n.triangle(n.faces[p.faces[0]]).A)
-	}
-	m.makeSkin(ctx, n, n.balance(patches))
-	for _, f := range n.faces {
-		if f.flipped {
-			m.Flipped = append(m.Flipped, given[f.source])
-		}
-	}
-	m.Flipped = slices.Compact(m.Flipped) // the pieces of a triangle are in a row
 	return m, ctx.Err()
 }
 
-// A shell is patches that hang together, with a lid on each of their holes.
-type shell struct {
+// A closedShell is the surface of one of a topology's shells.
+type closedShell struct {
 	*surface
-	patches         []*patch
-	lids, widestLid float64 // their areas
+	index int
 }
 
-// shell closes each circuit of edges whose flows do not cancel with a fan. That is the rim of a hole, or
-// of a flap such as scanners leave. It borrows a forest in which no vertices are joined.
-func (n *net) shell(patches []*patch, circuits forest) shell {
-	s := shell{patches: patches}
-	var rim []flow
-	var triangles []math3d.Triangle
-	for _, p := range patches {
-		rim, triangles = append(rim, p.border...), slices.Grow(triangles, len(p.faces)+len(p.border))
-		for _, f := range p.faces {
-			triangles = append(triangles, n.triangle(n.faces[f]))
-		}
-	}
-	rim = cancel(rim)
-	for _, f := range rim {
-		circuits.join(f.edge[0], f.edge[1])
-	}
-	lids := map[int32]float64{}
-	for _, f := range rim {
-		apex := circuits.find(f.edge[0])
-		t := n.triangle(face{corners: [3]int32{f.edge[0], f.edge[1], apex}, flipped: f.count > 0})
-		for range max(f.count, -f.count) {
-			triangles, lids[apex], s.lids = append(triangles, t), lids[apex]+widen(t).area(), s.lids+widen(t).area()
-		}
-		s.widestLid = max(s.widestLid, lids[apex])
-	}
-	for _, f := range rim {
-		circuits[f.edge[0]], circuits[f.edge[1]] = f.edge[0], f.edge[1]
-	}
-	s.surface = newSurface(triangles)
-	return s
-}
-
-// makeSkin takes the shells that hold something and have no holes but pinholes. It turns them to face
-// outward, but for cavities: those that face the other way from the largest, within one that does not.
-func (m *Mesh) makeSkin(ctx context.Context, n *net, sets [][]*patch) {
+// closedShells returns those that hold something and have no holes but pinholes, the largest first.
+// It counts the others as loose.
+func (m *Mesh) closedShells() (shells []closedShell) {
 	const pinhole = 0.02 // of a shell's area
-	var shells []shell
-	circuits := newForest(len(n.vertices))
-	for _, patches := range sets {
-		s := n.shell(patches, circuits)
-		if s.widestLid < pinhole*s.area && math.Abs(s.volume) > s.area*tolerance(s.bounds)/16 {
-			shells = append(shells, s)
+	for i, shell := range m.topology.shells {
+		s := newSurface(m.given.vertices, shell.triangles)
+		lids, allLids, widestLid := map[int32]float64{}, 0.0, 0.0
+		for _, c := range shell.triangles[len(shell.faces):] {
+			area := widen(triangleAt(s.vertices, c)).area()
+			lids[c[0]] += area
+			allLids, widestLid = allLids+area, max(widestLid, lids[c[0]])
+		}
+		if widestLid < pinhole*s.area && math.Abs(s.volume) > s.area*tolerance(s.bounds)/16 {
+			shells = append(shells, closedShell{s, i})
 		} else {
-			m.looseArea, m.looseVolume = m.looseArea+s.area-s.lids, m.looseVolume+math.Abs(s.volume)
+			m.looseArea, m.looseVolume = m.looseArea+s.area-allLids, m.looseVolume+math.Abs(s.volume)
 		}
 	}
-	slices.SortStableFunc(shells, func(a, b shell) int { return cmp.Compare(math.Abs(b.volume), math.Abs(a.volume)) })
-	m.inverted = len(shells) > 0 && !slices.ContainsFunc(shells, func(s shell) bool { return s.volume > 0 })
-	contrary := func(s shell) bool { return s.volume < 0 != (shells[0].volume < 0) }
+	slices.SortStableFunc(shells, func(a, b closedShell) int { return cmp.Compare(math.Abs(b.volume), math.Abs(a.volume)) })
+	return shells
+}
+
+// makeSkin turns shells to face outward, but for cavities: those that face the other way from the
+// largest, within one that does not. It reports which of the topology's shells it has turned.
+func (m *Mesh) makeSkin(ctx context.Context, shells []closedShell) (turned []bool) {
+	m.inverted = len(shells) > 0 && !slices.ContainsFunc(shells, func(s closedShell) bool { return s.volume > 0 })
+	contrary := func(s closedShell) bool { return s.volume < 0 != (shells[0].volume < 0) }
 	var outer, solid []*instance
 	for _, s := range shells {
 		if !contrary(s) {
 			outer = append(outer, inPlace(s.surface))
 		}
 	}
-	var skin []math3d.Triangle
-	hosts := newCrowd(outer...)
+	var skin []Corners
+	hosts, branches := newCrowd(outer...), false
+	turned = make([]bool, len(m.topology.shells))
 	for _, s := range shells {
 		cavity := contrary(s) && ctx.Err() == nil && hosts.around(inPlace(s.surface)) >= 0
 		if !cavity {
 			solid = append(solid, inPlace(s.surface))
 		}
-		if s.volume < 0 != cavity {
-			n.turn(s.patches...)
-			s = n.shell(s.patches, circuits)
+		turned[s.index], skin = s.volume < 0 != cavity, slices.Grow(skin, len(s.triangles))
+		for _, c := range s.triangles {
+			skin = append(skin, c.reversedIf(turned[s.index]))
 		}
-		skin = append(skin, s.triangles...)
+		branches = branches || m.topology.shells[s.index].patches > 1
 	}
-	m.skin = newSurface(skin)
-	m.simple = !slices.ContainsFunc(solid, newCrowd(solid...).crowds) && !slices.ContainsFunc(shells, func(s shell) bool { return len(s.patches) > 1 })
+	if len(shells) == 1 && !turned[shells[0].index] {
+		m.skin = shells[0].surface
+	} else {
+		m.skin = newSurface(m.given.vertices, skin)
+	}
+	m.simple = !branches && !slices.ContainsFunc(solid, newCrowd(solid...).crowds)
+	return turned
 }

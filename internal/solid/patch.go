@@ -52,7 +52,7 @@ func (n *net) patches() (patches []*patch) {
 		p, flipped, span := &patch{faces: []int32{int32(first)}}, 0, vec{}
 		for i := 0; i < len(p.faces); i++ {
 			f := p.faces[i]
-			area := widen(n.triangle(n.faces[f])).vectorArea()
+			area := widen(triangleAt(n.vertices, n.faces[f].wound())).vectorArea()
 			p.area, span = p.area+area.Len(), span.Add(area)
 			for h := 3 * f; h < 3*f+3; h++ {
 				twin := n.ring[h]
@@ -76,15 +76,13 @@ func (n *net) patches() (patches []*patch) {
 	return patches
 }
 
-// turn reverses some patches.
-func (n *net) turn(patches ...*patch) {
-	for _, p := range patches {
-		for _, f := range p.faces {
-			n.faces[f].flipped = !n.faces[f].flipped
-		}
-		for i := range p.border {
-			p.border[i].count *= -1
-		}
+// turn reverses a patch.
+func (n *net) turn(p *patch) {
+	for _, f := range p.faces {
+		n.faces[f].flipped = !n.faces[f].flipped
+	}
+	for i := range p.border {
+		p.border[i].count *= -1
 	}
 }
 

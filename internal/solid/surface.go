@@ -2,33 +2,63 @@ package solid
 
 import (
 	"math"
+	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/facet/facet/internal/fmath"
 	"github.com/facet/facet/math3d"
 )
 
+// Corners are a triangle's vertices, by their indices.
+type Corners [3]int32
+
+func (c Corners) reversedIf(reverse bool) Corners {
+	if reverse {
+		return Corners{c[0], c[2], c[1]}
+	}
+	return c
+}
+
+func triangleAt(vertices []math3d.Vec3, c Corners) math3d.Triangle {
+	return math3d.Triangle{A: vertices[c[0]], B: vertices[c[1]], C: vertices[c[2]]}
+}
+
 // A surface is triangles, with a tree that is built when it is first needed.
 type surface struct {
-	triangles []math3d.Triangle
+	vertices  []math3d.Vec3
+	triangles []Corners
 	bounds    math3d.Box
 	area      float64
 	// volume means something only if the surface is closed. What faces inward counts against it.
 	volume float64
 	tree   func() *tree
+
+	runs  []math3d.Box // around each runLength triangles in a row
+	spent atomic.Int64 // how many boxes [instance.skim] has tested
 }
 
-func newSurface(triangles []math3d.Triangle) *surface {
-	s := &surface{triangles: triangles, bounds: math3d.EmptyBox()}
-	for _, narrow := range triangles {
-		t := widen(narrow)
-		s.bounds, s.area = s.bounds.Union(narrow.Bounds()), s.area+t.area()
-		s.volume += t.vectorArea().Dot(t[0].Sub(fmath.Widen(triangles[0].A)))
+const runLength = 32
+
+func newSurface(vertices []math3d.Vec3, triangles []Corners) *surface {
+	s := &surface{vertices: vertices, triangles: triangles, bounds: math3d.EmptyBox()}
+	for run := range slices.Chunk(triangles, runLength) {
+		box, origin := math3d.EmptyBox(), fmath.Widen(vertices[triangles[0][0]])
+		for _, c := range run {
+			a, b, c := vertices[c[0]], vertices[c[1]], vertices[c[2]]
+			box = math3d.Box{Min: box.Min.Min(a).Min(b).Min(c), Max: box.Max.Max(a).Max(b).Max(c)}
+			first := fmath.Widen(a)
+			twice := fmath.Widen(b).Sub(first).Cross(fmath.Widen(c).Sub(first))
+			s.area, s.volume = s.area+twice.Len(), s.volume+twice.Dot(first.Sub(origin))
+		}
+		s.runs, s.bounds = append(s.runs, box), s.bounds.Union(box)
 	}
-	s.volume /= 3
-	s.tree = sync.OnceValue(func() *tree { return newTree(triangles, math3d.Triangle.Bounds) })
+	s.area, s.volume = float64(s.area/2), s.volume/6
+	s.tree = sync.OnceValue(func() *tree { return newTree(triangles, s.boundsOf) })
 	return s
 }
+
+func (s *surface) boundsOf(c Corners) math3d.Box { return triangleAt(s.vertices, c).Bounds() }
 
 // An instance is a surface at a place in the world.
 type instance struct {
@@ -59,11 +89,8 @@ func (in *instance) point(p math3d.Vec3) vec {
 
 // triangle returns one in the world. A mirror keeps its front.
 func (in *instance) triangle(i int32) triangle {
-	t := &in.triangles[i]
-	if in.scale < 0 {
-		return triangle{in.point(t.A), in.point(t.C), in.point(t.B)}
-	}
-	return triangle{in.point(t.A), in.point(t.B), in.point(t.C)}
+	c := in.triangles[i].reversedIf(in.scale < 0)
+	return triangle{in.point(in.vertices[c[0]]), in.point(in.vertices[c[1]]), in.point(in.vertices[c[2]])}
 }
 
 // worldArea visits the triangles again only if they are stretched unevenly.
@@ -79,12 +106,38 @@ func (in *instance) worldArea() (area float64) {
 	return area
 }
 
+// reaches reports whether a box of the surface touches one of the world.
+func (in *instance) reaches(local, b math3d.Box) bool {
+	return local.Transform(in.worldFromMesh).Overlaps(b.Grow(in.slack))
+}
+
 // near visits the triangles whose bounds touch a box.
 func (in *instance) near(b math3d.Box, visit func(i int32, t triangle)) {
-	b = b.Grow(in.slack)
-	for i := range in.tree().where(func(local math3d.Box) bool { return local.Transform(in.worldFromMesh).Overlaps(b) }) {
+	for i := range in.tree().where(func(local math3d.Box) bool { return in.reaches(local, b) }) {
 		visit(i, in.triangle(i))
 	}
+}
+
+// skim is near in no set order. It does without the tree until it has spent a quarter of what that
+// costs to build, so a mesh that changes all the time and is seldom asked never gets one.
+func (in *instance) skim(b math3d.Box, visit func(i int32, t triangle)) {
+	if in.spent.Load() > 8*int64(len(in.triangles)) {
+		in.near(b, visit)
+		return
+	}
+	tested := len(in.runs)
+	for run, box := range in.runs {
+		if !in.reaches(box, b) {
+			continue
+		}
+		for i := run * runLength; i < min((run+1)*runLength, len(in.triangles)); i++ {
+			if in.reaches(in.boundsOf(in.triangles[i]), b) {
+				visit(int32(i), in.triangle(int32(i)))
+			}
+		}
+		tested += runLength
+	}
+	in.spent.Add(int64(tested))
 }
 
 // cross visits the places where a ray from p along +Z passes the surface, in no order. The step is 1
@@ -92,7 +145,7 @@ func (in *instance) near(b math3d.Box, visit func(i int32, t triangle)) {
 func (in *instance) cross(p vec, visit func(z float64, step int)) {
 	ray := boxOf(p)
 	ray.Max.Z = math.MaxFloat32
-	in.near(ray, func(_ int32, t triangle) {
+	in.skim(ray, func(_ int32, t triangle) {
 		a, b, c := t[0].Sub(p), t[1].Sub(p), t[2].Sub(p)
 		weights := vec{X: b.Cross(c).Z, Y: c.Cross(a).Z, Z: a.Cross(b).Z}
 		if step := side(weights.X, b, c); step == side(weights.Y, c, a) && step == side(weights.Z, a, b) {

@@ -19,33 +19,44 @@ type net struct {
 }
 
 type face struct {
-	corners [3]int32
+	corners Corners
 	source  int32 // the triangle that it is, or is a piece of
 	flipped bool  // it has to be reversed
 }
 
-// weld joins corners that are equal to the last bit of the largest coordinate, so that the sine of 2π
-// closes a seam.
-func weld(ctx context.Context, s *surface) *net {
-	n := &net{faces: make([]face, 0, len(s.triangles))}
+// wound returns the face's corners the right way round.
+func (f face) wound() Corners { return f.corners.reversedIf(f.flipped) }
+
+// weld returns the vertex that stands for each, or -1 for one that no triangle uses. It joins those that
+// are equal to the last bit of the largest coordinate, so that the sine of 2π closes a seam.
+func weld(ctx context.Context, s *surface) ([]int32, error) {
 	_, exponent := math.Frexp(magnitude(s.bounds))
 	scale := math.Ldexp(1, 24-exponent)
 	snap := func(x float32) int32 { return int32(math.Round(float64(x) * scale)) }
-	known := make(map[[3]int32]int32, len(s.triangles)/2)
-	vertex := func(p math3d.Vec3) int32 {
-		key := [3]int32{snap(p.X), snap(p.Y), snap(p.Z)}
-		i, ok := known[key]
-		if !ok {
-			i = int32(len(n.vertices))
-			known[key], n.vertices = i, append(n.vertices, p)
-		}
-		return i
-	}
-	for i, t := range s.triangles {
+	welds, known := slices.Repeat([]int32{-1}, len(s.vertices)), make(map[[3]int32]int32, len(s.triangles)/2)
+	for i, c := range s.triangles {
 		if i%(1<<16) == 0 && ctx.Err() != nil {
-			break
+			return nil, ctx.Err()
 		}
-		n.add(face{corners: [3]int32{vertex(t.A), vertex(t.B), vertex(t.C)}, source: int32(i)})
+		for _, v := range c {
+			if welds[v] >= 0 {
+				continue
+			}
+			key := [3]int32{snap(s.vertices[v].X), snap(s.vertices[v].Y), snap(s.vertices[v].Z)}
+			first, ok := known[key]
+			if !ok {
+				first, known[key] = v, v
+			}
+			welds[v] = first
+		}
+	}
+	return welds, nil
+}
+
+func newNet(s *surface, welds []int32) *net {
+	n := &net{vertices: s.vertices, faces: make([]face, 0, len(s.triangles))}
+	for i, c := range s.triangles {
+		n.add(face{corners: Corners{welds[c[0]], welds[c[1]], welds[c[2]]}, source: int32(i)})
 	}
 	n.link()
 	return n
@@ -56,15 +67,6 @@ func (n *net) add(f face) {
 	if c := f.corners; c[0] != c[1] && c[1] != c[2] && c[2] != c[0] {
 		n.faces = append(n.faces, f)
 	}
-}
-
-// triangle returns a face the right way round.
-func (n *net) triangle(f face) math3d.Triangle {
-	t := math3d.Triangle{A: n.vertices[f.corners[0]], B: n.vertices[f.corners[1]], C: n.vertices[f.corners[2]]}
-	if f.flipped {
-		t.B, t.C = t.C, t.B
-	}
-	return t
 }
 
 // ends returns a half-edge's vertices, as its face runs the right way round.
@@ -177,8 +179,8 @@ func (n *net) split(f face, on [3][]int32) {
 	for i, list := range on {
 		if middle, j, k := len(list)/2, (i+1)%3, (i+2)%3; len(list) > 0 {
 			c, v := f.corners, list[middle]
-			n.split(face{corners: [3]int32{c[i], v, c[k]}, source: f.source}, [3][]int32{list[:middle], nil, on[k]})
-			n.split(face{corners: [3]int32{v, c[j], c[k]}, source: f.source}, [3][]int32{list[middle+1:], on[j], nil})
+			n.split(face{corners: Corners{c[i], v, c[k]}, source: f.source}, [3][]int32{list[:middle], nil, on[k]})
+			n.split(face{corners: Corners{v, c[j], c[k]}, source: f.source}, [3][]int32{list[middle+1:], on[j], nil})
 			return
 		}
 	}
