@@ -22,12 +22,13 @@ type Node struct {
 	// Data is for the program's own use. Copies get the same value.
 	Data any
 
-	parent, first, last, prev, next *Node
+	// What a move reads lies together, from the end of membership to the start of attributes.
 	membership
+	parent, first, last, prev, next *Node
+	rest                            map[Path][]float32 // what animations have overwritten
 	attributes
 
-	rest   map[Path][]float32 // what animations have overwritten
-	custom *customProperty    // set if this node is a stand-in from AddProperty
+	custom *customProperty // set if this node is a stand-in from AddProperty
 	serial uint64
 	origin origin
 }
@@ -41,10 +42,10 @@ type attributes struct {
 
 	hidden, helper, shadowless bool
 	tint                       render.Color
+	mesh                       *render.Mesh
 	appearance                 render.Appearance // its Tint includes those above
 	hiddenPrimitives           string            // see world.Geometry
 
-	mesh       *render.Mesh
 	material   *render.Material
 	skin       *Skin
 	weights    []float32
@@ -57,22 +58,22 @@ type attributes struct {
 
 // A membership is what a scene keeps in each of its nodes.
 type membership struct {
-	scene *Scene
-	id    int32
-	slot  int32 // index in scene.nodes, and in scene.world
-	depth int32 // number of ancestors
+	id   int32
+	slot int32 // index in scene.nodes, and in scene.world
 
+	solids    [2]atomic.Pointer[assembly] // without and with what is hidden
+	palette   *palette                    // of its skin, or nil
+	user      int32                       // index in geometry.users
+	geometry  *geometry                   // of its mesh, or nil
+	followers []*palette                  // scene.followers of the node, which would be slow to look up
+
+	world        math3d.Mat4
+	scene        *Scene
+	depth        int32       // number of ancestors
 	queued       bool        // in scene.moved, or its parent is queued
 	stale        bool        // in scene.stale
 	castsNothing bool        // it or a node above is shadowless
 	layer        world.Layer // its flags, joined with those of all above it
-	world        math3d.Mat4
-
-	geometry  *geometry                   // of its mesh, or nil
-	user      int32                       // index in geometry.users
-	palette   *palette                    // of its skin, or nil
-	followers []*palette                  // scene.followers of the node, which would be slow to look up
-	solids    [2]atomic.Pointer[assembly] // without and with what is hidden
 }
 
 // NewNode returns a node at its parent's origin. The mesh may be nil, or shared with other nodes.
