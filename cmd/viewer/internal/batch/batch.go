@@ -47,6 +47,9 @@ func New(ctx context.Context, c *setup.Config, stdout, stderr io.Writer) (*Batch
 		}
 	}
 	for i := 0; i < len(b.models) && c.Many() && ctx.Err() == nil; i++ { // a single model's job is early enough
+		if b.models[i].err != nil {
+			continue // it has no files, and fails in its turn
+		}
 		if err := b.job(b.models[i]).claimAhead(ctx); err != nil {
 			return nil, err
 		}

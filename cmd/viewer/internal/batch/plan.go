@@ -67,9 +67,6 @@ func describe(c output.Claim) string {
 
 // claimAhead claims the job's files while no other has been drawn.
 func (j *job) claimAhead(ctx context.Context) error {
-	if j.model.err != nil {
-		return nil //nolint:nilerr // it has no files, and fails in its turn
-	}
 	frames, known := j.config.KnownFrames()
 	// The first frames' names tell all others apart too, unless a frame's number can run into a word.
 	if !known && slices.ContainsFunc(j.config.FrameFiles(), output.Blurs) {

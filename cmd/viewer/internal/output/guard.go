@@ -176,7 +176,7 @@ func (r realPaths) follow(name string, linksLeft int) string {
 	dir, base := filepath.Split(name) // which cleans nothing: ".." after a link leads to its target's parent
 	folder, known := r[dir]
 	if !known {
-		trimmed := strings.TrimRight(dir, "/"+string(filepath.Separator))
+		trimmed := strings.TrimRightFunc(dir, func(c rune) bool { return filepath.ToSlash(string(c)) == "/" })
 		if dir == "" {
 			folder, _ = os.Getwd() // without one, no relative name can be written either
 			folder, _ = filepath.EvalSymlinks(folder)

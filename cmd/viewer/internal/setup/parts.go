@@ -199,7 +199,7 @@ func partByID(scene *engine.Scene, word string) (p Part, found bool) {
 	if err != nil || p.Node == nil || !hasPrimitive {
 		return p, err == nil && p.Node != nil
 	}
-	p.Primitive, err = whole(0, len(Primitives(p.Node))-1)(primitive)
+	p.Primitive, err = whole(0, len(cmp.Or(p.Node.Mesh(), new(render.Mesh)).Primitives)-1)(primitive)
 	return p, err == nil
 }
 
