@@ -1,7 +1,7 @@
 # make run       open the viewer (ARGS="model.glb --shadows"); with no display, write a PNG
 # make test      the tests, on this machine's processor
 # make test-all  those, and other instruction sets, the race detector, the window and cross-builds
-# make api       check that programs written against the last release still compile
+# make api       check that programs written against the last release still compile, or CHANGELOG.md says why not
 # make lint      go vet and golangci-lint
 # make generate  remake the SIMD kernels from their Go source
 # make pictures  remake docs/images from the built-in scenes, and the window's under Xvfb
@@ -104,10 +104,8 @@ generate:
 
 # .ci/api.zip records the exported API of the last release. apidiff itself succeeds whatever it finds.
 api: $(APIDIFF)
-	@broken=$$(CGO_ENABLED=0 $(APIDIFF) -m -incompatible .ci/api.zip $$(go list -m) 2>&1); status=$$?; \
-	if echo "$$broken" | grep -v -e '^Ignoring internal package' -e '^$$' >&2 || [ $$status != 0 ]; then \
-		echo "The exported API does not match the last release: add to it, but remove and change nothing." >&2; exit 1; \
-	fi
+	@CGO_ENABLED=0 $(APIDIFF) -m -incompatible .ci/api.zip $$(go list -m) >bin/breaks.txt
+	@.ci/unnamed-breaks CHANGELOG.md <bin/breaks.txt
 
 # Run this at a release. -trimpath keeps the machine's folders out of the record.
 api-record: $(APIDIFF)

@@ -24,7 +24,7 @@ endif
 
 .PHONY: race packages
 
-race: $(OUT)/llvmpipe $(OUT)/embree
+race: $(OUT)/llvmpipe $(OUT)/splats $(OUT)/embree
 	CGO_ENABLED=0 go -C .. build -o $(OUT)/viewer ./cmd/viewer
 	go build -o $(OUT)/bench .
 	cd .. && $(OUT)/bench --programs $(OUT) $(MESA) $(ARGS)
@@ -36,7 +36,7 @@ packages:
 $(OUT)/env/lib:
 	micromamba create -qy -p $(OUT)/env -c conda-forge mesa-llvmpipe=26.2.3 embree=4.4.1
 
-$(OUT)/llvmpipe: peers/llvmpipe.cpp $(wildcard peers/*.h) | packages $(LIBRARIES)
+$(OUT)/llvmpipe $(OUT)/splats: $(OUT)/%: peers/%.cpp $(wildcard peers/*.h) | packages $(LIBRARIES)
 	$(COMPILE) -lstb -lEGL -lOpenGL
 
 $(OUT)/embree: peers/embree.cpp $(wildcard peers/*.h) | packages $(LIBRARIES)

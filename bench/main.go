@@ -1,5 +1,5 @@
-// Bench races the viewer against Mesa's llvmpipe (frames) and Embree (rays) on static glTF files.
-// Run it with make, which builds the three programs first.
+// Bench races the viewer against Mesa's llvmpipe (frames) and Embree (rays) on static models.
+// Run it with make, which builds the programs first.
 package main
 
 import (
@@ -13,8 +13,8 @@ import (
 
 const usage = `Usage: make race ARGS="[flags] [MODEL ...]"
 
-MODEL is a static .gltf or .glb file. Without one, four scenes are generated: opaque,
-translucent, masked and many-meshes.
+MODEL is a static .gltf or .glb file, or a .splat file. Without one, five scenes are generated:
+opaque, translucent, masked, many-meshes and knots of splats.
 
 `
 
@@ -26,6 +26,8 @@ func main() {
 	pflag.StringVar(&r.mesa, "mesa", "", "a conda `environment` that holds Mesa, in place of the system's")
 	pflag.IntVar(&r.rounds, "rounds", 3, "turns for each contender, of which the best counts")
 	pflag.IntVar(&r.frames, "frames", 16, "frames in a turn around the model")
+	pflag.IntVar(&r.samples, "samples", 1, "samples for each pixel: 1 or 4")
+	pflag.StringVar(&r.look, "look", "plain", "the viewer's `look`; llvmpipe always draws the bare model")
 	pflag.StringVar(&r.size, "size", "1920x1080", "pixels in a frame, `WxH`")
 	pflag.StringVar(&r.eye, "eye", "", "the camera's position, `X,Y,Z` (default from the model's bounds)")
 	pflag.StringVar(&r.target, "target", "", "the point that it looks at and turns around, `X,Y,Z`")
@@ -46,6 +48,11 @@ func main() {
 			}
 			models = append(models, path)
 		}
+		path := filepath.Join(r.programs, "knots.splat")
+		if err := writeSplats(path); err != nil {
+			log.Fatal(err)
+		}
+		models = append(models, path)
 	}
 	for _, r.model = range models {
 		if err := r.run(os.Stdout); err != nil {

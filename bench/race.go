@@ -16,8 +16,9 @@ import (
 type race struct {
 	programs, mesa           string
 	model, size, eye, target string
+	look                     string
 	fov                      float64
-	rounds, frames           int
+	rounds, frames, samples  int
 
 	viewer, llvmpipe, embree contender
 	fastest                  contender // llvmpipe in its best configuration for frames
@@ -34,8 +35,8 @@ func (r *race) run(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	if info.Triangles == 0 {
-		return fmt.Errorf("%s has no triangles", r.model)
+	if info.Triangles == 0 && !r.hasSplats() {
+		return fmt.Errorf("%s has no triangles, and is no .splat file", r.model)
 	}
 	r.enter(info)
 	if err := r.tuneLLVMpipe(); err != nil {
@@ -47,17 +48,20 @@ func (r *race) run(w io.Writer) error {
 		if rounds[i], err = r.round(); err != nil {
 			return err
 		}
-		if err := rounds[i].check(info.Triangles); err != nil {
+		if err := rounds[i].check(info.Triangles); err != nil && !r.hasSplats() {
 			return err
 		}
 	}
 	first := rounds[0]
-	fmt.Fprintf(w, "%s: %d triangles at %s, best of %d\n", filepath.Base(r.model), info.Triangles, r.size, r.rounds)
+	fmt.Fprintf(w, "%s: %d triangles, %d splats\n", filepath.Base(r.model), info.Triangles, info.Splats)
+	fmt.Fprintf(w, "%s look at %s, samples: %d, best of %d\n", r.look, r.size, r.samples, r.rounds)
 	fmt.Fprintf(w, "Facet with %s on %d threads\n%s\n%s\n", first.viewer.SIMD, first.viewer.Threads, first.llvmpipe.Version, first.embree.Version)
 	printRatios(w, rounds)
 	fmt.Fprintln(w)
 	return nil
 }
+
+func (r *race) hasSplats() bool { return filepath.Ext(r.model) == ".splat" }
 
 // enter gives all contenders the same model and camera.
 func (r *race) enter(info result) {
@@ -66,11 +70,15 @@ func (r *race) enter(info result) {
 	// Close enough for the model to fill much of the picture.
 	eye := bounds.Center().Add(math3d.V3(0.25, 0.33, 0.58).Scale(bounds.Size().Len()))
 	text := func(v math3d.Vec3) string { return fmt.Sprintf("%g,%g,%g", v.X, v.Y, v.Z) }
-	scene := []string{r.model, "--eye=" + cmp.Or(r.eye, text(eye)), "--target=" + cmp.Or(r.target, text(bounds.Center())), fmt.Sprint("--fov=", r.fov)}
+	scene := []string{r.model, "--eye=" + cmp.Or(r.eye, text(eye)), "--target=" + cmp.Or(r.target, text(bounds.Center())), fmt.Sprint("--fov=", r.fov), fmt.Sprint("--samples=", r.samples)}
+	peer := "llvmpipe"
+	if r.hasSplats() {
+		peer, scene = "splats", append(scene, "--up=y")
+	}
 
-	r.viewer = contender{program: filepath.Join(r.programs, "viewer"), args: scene}.with("--samples=1")
+	r.viewer = contender{program: filepath.Join(r.programs, "viewer"), args: scene}.with("--look=" + r.look)
 	r.embree = contender{program: filepath.Join(r.programs, "embree"), args: scene}
-	r.llvmpipe = contender{filepath.Join(r.programs, "llvmpipe"), scene, []string{"LIBGL_ALWAYS_SOFTWARE=1", "GALLIUM_DRIVER=llvmpipe"}}
+	r.llvmpipe = contender{filepath.Join(r.programs, peer), scene, []string{"LIBGL_ALWAYS_SOFTWARE=1", "GALLIUM_DRIVER=llvmpipe"}}
 	if r.mesa != "" {
 		r.llvmpipe.env = append(r.llvmpipe.env, "LD_LIBRARY_PATH="+filepath.Join(r.mesa, "lib"),
 			"__EGL_VENDOR_LIBRARY_FILENAMES="+filepath.Join(r.mesa, "share/glvnd/egl_vendor.d/50_mesa.json"))
@@ -108,8 +116,10 @@ func (r *race) round() (got round, err error) {
 	if got.viewer, err = r.bench(r.viewer); err != nil {
 		return got, err
 	}
-	if got.embree, err = r.bench(r.embree); err != nil {
-		return got, err
+	if !r.hasSplats() {
+		if got.embree, err = r.bench(r.embree); err != nil {
+			return got, err
+		}
 	}
 	if got.llvmpipeStill, err = r.llvmpipe.still(r.model); err != nil {
 		return got, err
@@ -160,6 +170,8 @@ func printRatios(w io.Writer, rounds []round) {
 			our, their = slices.Max(ours), slices.Max(theirs)
 			ratio = our / their
 		}
-		fmt.Fprintf(w, "%-17s %-9s %9.2f %9.2f %7.2fx\n", f.name, f.peer, their, our, ratio)
+		if their > 0 { // Embree has no splats
+			fmt.Fprintf(w, "%-17s %-9s %9.2f %9.2f %7.2fx\n", f.name, f.peer, their, our, ratio)
+		}
 	}
 }

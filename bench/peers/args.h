@@ -1,4 +1,4 @@
-// The command line and the clock that both peers share.
+// The command line and the clock that the peers share.
 #pragma once
 #include <chrono>
 #include <cstdio>
@@ -12,7 +12,7 @@
 struct Args {
   std::string model;
   std::map<std::string, std::string> flag;
-  int width = 1920, height = 1080, frames;
+  int width = 1920, height = 1080, frames, samples;
   glm::vec3 eye, target;
   float fov;
 
@@ -27,7 +27,7 @@ struct Args {
     sscanf(flag["eye"].c_str(), "%f,%f,%f", &eye.x, &eye.y, &eye.z);
     sscanf(flag["target"].c_str(), "%f,%f,%f", &target.x, &target.y, &target.z);
     fov = glm::radians(atof(flag["fov"].c_str()));
-    frames = atoi(flag["bench"].c_str());
+    frames = atoi(flag["bench"].c_str()), samples = atoi(flag["samples"].c_str());
   }
 
   // eyeAt turns the eye once around the target, counter-clockwise about +Y, over all frames.
@@ -38,4 +38,9 @@ struct Args {
 
 inline double nowMs() {
   return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+[[noreturn]] inline void fail(const std::string &why) {
+  fprintf(stderr, "%s\n", why.c_str());
+  exit(1);
 }

@@ -2,13 +2,7 @@
 // frustum and back-face culling, front-to-back order, one lean shader per material, an optional
 // depth pre-pass (--prepass), and no read-back in the timing. Blended meshes come last, back to front,
 // with their own triangles unsorted. Prints {"frame_ms": mean}.
-#define GL_GLEXT_PROTOTYPES
-#include <EGL/egl.h>
-#include <EGL/eglext.h>
-#include <GL/glcorearb.h>
-#include <stb/stb_image_write.h>
-
-#include "args.h"
+#include "gl.h"
 #include "scene.h"
 #include "shaders.h"
 
@@ -16,15 +10,7 @@ GLuint program(const std::string &defines) {
   static std::map<std::string, GLuint> cache;
   GLuint &p = cache[defines];
   if (p) return p;
-  p = glCreateProgram();
-  for (auto [kind, body] : {std::pair{GL_VERTEX_SHADER, vertexShader}, {GL_FRAGMENT_SHADER, fragmentShader}}) {
-    const char *source[] = {"#version 410 core\n", defines.c_str(), body};
-    GLuint s = glCreateShader(kind);
-    glShaderSource(s, 3, source, nullptr), glCompileShader(s), glAttachShader(p, s);
-  }
-  GLint linked;
-  glLinkProgram(p), glGetProgramiv(p, GL_LINK_STATUS, &linked), glUseProgram(p);
-  if (!linked) fail("a shader does not link");
+  p = link(defines, vertexShader, fragmentShader);
   int unit = 0;
   for (auto name : {"baseMap", "normalMap", "mrMap", "aoMap", "glowMap", "env"}) glUniform1i(glGetUniformLocation(p, name), unit++);
   float sh[27] = {.6, .6, .6, .3, .3, .35, .1, .1, .1, .1, .08, .05};
@@ -104,31 +90,15 @@ bool inFrustum(const glm::mat4 &mvp, const Primitive &p) {
   return !outside;
 }
 
-void openContext(int width, int height) {
-  EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr);
-  EGLint core[] = {EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, 1, EGL_NONE};
-  eglInitialize(display, nullptr, nullptr), eglBindAPI(EGL_OPENGL_API);
-  if (!eglMakeCurrent(display, nullptr, nullptr, eglCreateContext(display, nullptr, nullptr, core)) || !glGetString(GL_RENDERER))
-    fail("Mesa gives no EGL context: on Debian, install libegl-mesa0 and libgl1-mesa-dri");
-  if (!strstr((const char *)glGetString(GL_RENDERER), "llvmpipe")) fail("OpenGL is not drawn by llvmpipe");
-  GLuint frame, buffer;
-  glGenFramebuffers(1, &frame), glBindFramebuffer(GL_FRAMEBUFFER, frame);
-  for (auto [format, slot] : {std::pair{GL_SRGB8_ALPHA8, GL_COLOR_ATTACHMENT0}, {GL_DEPTH_COMPONENT32F, GL_DEPTH_ATTACHMENT}}) {
-    glGenRenderbuffers(1, &buffer), glBindRenderbuffer(GL_RENDERBUFFER, buffer);
-    glRenderbufferStorage(GL_RENDERBUFFER, format, width, height), glFramebufferRenderbuffer(GL_FRAMEBUFFER, slot, GL_RENDERBUFFER, buffer);
-  }
-  glViewport(0, 0, width, height), glEnable(GL_DEPTH_TEST), glDepthFunc(GL_LEQUAL), glEnable(GL_FRAMEBUFFER_SRGB);
-  glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-}
-
 int main(int argc, char **argv) {
   Args args(argc, argv);
   Scene scene(args.model);
-  openContext(args.width, args.height), bindEnvironment();
+  openContext(args, GL_SRGB8_ALPHA8), bindEnvironment();
+  glEnable(GL_DEPTH_TEST), glDepthFunc(GL_LEQUAL), glEnable(GL_FRAMEBUFFER_SRGB);
   std::vector<Draw> draws;
   for (auto &p : scene.primitives) draws.push_back(upload(scene, p, args.flag["shading"] == "unlit"));
 
-  auto frame = [&](int number) {
+  run(args, [&](int number) {
     glm::vec3 eye = args.eyeAt(number);
     float reach = glm::distance(eye, args.target);
     glm::mat4 view = glm::perspective(args.fov, float(args.width) / args.height, reach / 50, reach * 100) * glm::lookAt(eye, args.target, {0, 1, 0});
@@ -159,18 +129,5 @@ int main(int argc, char **argv) {
         glDrawElements(GL_TRIANGLES, scene.primitives[i.primitive].index.size(), GL_UNSIGNED_INT, nullptr);
       }
     }
-    glFinish();
-  };
-
-  for (int i = 0; i < args.frames; i++) frame(i);  // an untimed turn compiles every shader variant
-  double start = nowMs();
-  for (int i = 0; i < args.frames; i++) frame(i);
-  if (args.frames)
-    printf("{\"frame_ms\": %.3f, \"version\": \"%s, OpenGL %s\"}\n", (nowMs() - start) / args.frames, glGetString(GL_RENDERER), glGetString(GL_VERSION));
-
-  if (args.flag.count("output")) {
-    std::vector<uint8_t> pixels(args.width * args.height * 4);
-    frame(0), glReadPixels(0, 0, args.width, args.height, GL_RGBA, GL_UNSIGNED_BYTE, pixels.data());
-    stbi_flip_vertically_on_write(1), stbi_write_png(args.flag["output"].c_str(), args.width, args.height, 4, pixels.data(), 0);
-  }
+  });
 }
