@@ -104,7 +104,7 @@ generate:
 
 # .ci/api.zip records the exported API of the last release. apidiff itself succeeds whatever it finds.
 api: $(APIDIFF)
-	@CGO_ENABLED=0 $(APIDIFF) -m -incompatible .ci/api.zip $$(go list -m) >bin/breaks.txt
+	@CGO_ENABLED=0 $(APIDIFF) -m -incompatible .ci/api.zip $$(go list -m) >bin/breaks.txt 2>&1 || { cat bin/breaks.txt; exit 1; }
 	@.ci/unnamed-breaks CHANGELOG.md <bin/breaks.txt
 
 # Run this at a release. -trimpath keeps the machine's folders out of the record.

@@ -29,7 +29,7 @@ type result struct {
 	BatchHits  int     `json:"batch_hits"`
 	Hits       int
 	Triangles  int
-	Splats     int
+	Points     int
 	Bounds     struct{ Min, Max [3]float32 }
 	Version    string
 	SIMD       string

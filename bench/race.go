@@ -53,7 +53,7 @@ func (r *race) run(w io.Writer) error {
 		}
 	}
 	first := rounds[0]
-	fmt.Fprintf(w, "%s: %d triangles, %d splats\n", filepath.Base(r.model), info.Triangles, info.Splats)
+	fmt.Fprintf(w, "%s: %d triangles, %d points or splats\n", filepath.Base(r.model), info.Triangles, info.Points)
 	fmt.Fprintf(w, "%s look at %s, samples: %d, best of %d\n", r.look, r.size, r.samples, r.rounds)
 	fmt.Fprintf(w, "Facet with %s on %d threads\n%s\n%s\n", first.viewer.SIMD, first.viewer.Threads, first.llvmpipe.Version, first.embree.Version)
 	printRatios(w, rounds)
