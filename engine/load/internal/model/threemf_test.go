@@ -110,6 +110,7 @@ func TestSlicersFiles(t *testing.T) {
 func TestEveryWayToWriteTheXML(t *testing.T) {
 	for _, edits := range [][]string{
 		{}, {`"`, `'`}, {`z="0"/>`, `z="0"></vertex>`}, {`x="1"`, "x = \" +1.0e+000 \"\r\n"}, {`x="1"`, `x="&#49;"`}, {`y="2"`, `y="2,0"`},
+		{`y="2"`, `y=2`, `v3="2"`, `v3=2`},
 		{"<?xml", "\ufeff<?xml"}, {"UTF-8", "utf-16"}, {"<vertex", "<!-- <vertex x=\"7\"/> -->\n\t<c:vertex"}, {"<triangle ", `<triangle s:paint="/>" `},
 		{"<resources>", `<metadata name="a">R&D</metadata><resources><s:slicestack><s:vertices><s:vertex x="1" y="1"/></s:vertices></s:slicestack>`},
 	} {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"unicode/utf8"
 
@@ -100,6 +101,9 @@ func (l *loader) readXML(name string, visit func(*tag)) {
 	}
 }
 
+// unquoted matches an attribute such as id=1, which is not XML but has only one meaning.
+var unquoted = regexp.MustCompile(`^\s*([^\s=]+)\s*=\s*([\w:-]+)(?:\s|$)`)
+
 // parse reads a start tag.
 func (t *tag) parse(text []byte) {
 	name, rest := gosax.Name(text)
@@ -113,7 +117,11 @@ func (t *tag) parse(text []byte) {
 	for len(rest) > 0 {
 		a, after, err := gosax.NextAttribute(rest)
 		if err != nil {
-			fail.With("the XML is broken: %.80q: %w", text, err)
+			bare := unquoted.FindSubmatch(rest)
+			if bare == nil {
+				fail.With("the XML is broken: %.80q: %w", text, err)
+			}
+			a, after = gosax.Attribute{Key: bare[1], Value: fmt.Appendf(nil, `"%s"`, bare[2])}, rest[len(bare[0]):]
 		}
 		if rest = after; len(a.Value) >= len(`""`) {
 			t.attributes = append(t.attributes, gosax.Attribute{Key: localName(a.Key), Value: unescape(a.Value[1 : len(a.Value)-1])})
