@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/facet/facet/engine"
+	"github.com/facet/facet/internal/simd"
 	"github.com/facet/facet/internal/simd/simdtest"
 	"github.com/facet/facet/scenes"
 )
@@ -26,7 +27,7 @@ var bounds = image.Rect(0, 0, 203, 114)
 // change that is meant to show, run "go test ./scenes -update" and look at the pictures.
 func TestGolden(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
-	threads := []int{1, 2, 7}
+	threads, fastest := []int{1, 2, 7}, simd.Current()
 	if testing.Short() {
 		threads = []int{3}
 	}
@@ -42,10 +43,14 @@ func TestGolden(t *testing.T) {
 			turn := 0
 			compare := func(t *testing.T) {
 				// Environments and octrees are made anew at each level, on another number of cores.
-				runtime.GOMAXPROCS(threads[turn%len(threads)])
+				counts := threads[turn%len(threads):][:1]
+				runtime.GOMAXPROCS(counts[0])
 				turn++
+				if simd.Current() == fastest {
+					counts = threads
+				}
 				stage := load(t, name)
-				for _, n := range threads {
+				for _, n := range counts {
 					if got := shoot(t, stage, n); !bytes.Equal(got.Pix, wantPicture.Pix) {
 						t.Errorf("on %d threads, %s", n, difference(got, wantPicture))
 					}

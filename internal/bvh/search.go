@@ -1,6 +1,7 @@
 package bvh
 
 import (
+	"iter"
 	"math"
 	"math/bits"
 
@@ -18,6 +19,24 @@ func (t *Tree) Search(limit *float32, distance func(math3d.Box) float32, visit f
 		}
 		return distances, 1<<n.count - 1
 	})
+}
+
+// Where yields the keys whose boxes pass a test, which all boxes around them must pass too.
+func (t *Tree) Where(passes func(math3d.Box) bool) iter.Seq[int32] {
+	return func(yield func(int32) bool) {
+		if t.count > 0 {
+			t.where(&t.nodes[0], passes, yield)
+		}
+	}
+}
+
+func (t *Tree) where(n *node, passes func(math3d.Box) bool, yield func(int32) bool) (more bool) {
+	for lane, child := range n.children[:n.count] {
+		if passes(n.box(lane)) && (child < 0 && !yield(^child) || child >= 0 && !t.where(&t.nodes[child], passes, yield)) {
+			return false
+		}
+	}
+	return true
 }
 
 // SearchPacket visits the keys whose boxes some ray of a packet meets, roughly nearest first. The

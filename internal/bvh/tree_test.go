@@ -3,6 +3,7 @@ package bvh
 import (
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/facet/facet/internal/simd/simdtest"
@@ -49,10 +50,11 @@ func checkAgainstAList(t *testing.T) {
 		from, union := point(100), math3d.EmptyBox()
 		distance := func(b math3d.Box) float32 { return b.ClosestPoint(from).Sub(from).Len() }
 		want, got := float32(1000), float32(1000)
+		inside := slices.Collect(tree.Where(func(b math3d.Box) bool { return !frustum.ExcludesBox(b) }))
 		for key := range int32(512) {
 			box, present := boxes[key]
 			marked := func(marks []uint64) bool { return marks[key/64]>>(key%64)&1 != 0 }
-			if marked(all) != present || marked(culled) != (present && !frustum.ExcludesBox(box)) {
+			if marked(all) != present || marked(culled) != (present && !frustum.ExcludesBox(box)) || marked(culled) != slices.Contains(inside, key) {
 				t.Fatalf("round %d: key %d is marked wrongly", round, key)
 			}
 			if present {

@@ -22,7 +22,7 @@ type Placed struct {
 type Part struct {
 	Placed
 	pieces []Placed
-	inside *instance // of the skin
+	inside *instance // of the boundary
 }
 
 // newPart mends several pieces into one mesh. That has the first one's origin, to keep its precision
@@ -51,7 +51,7 @@ func newPart(ctx context.Context, earlier *Part, pieces ...Placed) *Part {
 		}
 		p.Mesh, p.WorldFromMesh = mesh, math3d.Translation(origin)
 	}
-	return &Part{p, pieces, newInstance(p.skin, p.WorldFromMesh)}
+	return &Part{p, pieces, newInstance(p.boundary, p.WorldFromMesh)}
 }
 
 // A Solid is the union of some parts. Goroutines may share it.
@@ -59,25 +59,25 @@ type Solid struct {
 	// Parts are in the order of their IDs.
 	Parts []*Part
 
-	skins     *crowd        // one for each part
-	surfaces  func() *crowd // each part's triangles as they came
-	open      []Placed      // the meshes that might have been pieces
-	openParts []*Part       // what became of them
+	boundaries *instanceSet        // one for each part
+	surfaces   func() *instanceSet // each part's triangles as they came
+	open       []Placed            // the meshes that might have been pieces
+	openParts  []*Part             // what became of them
 }
 
 func newSolid(parts ...*Part) *Solid {
 	slices.SortStableFunc(parts, func(a, b *Part) int { return int(a.ID - b.ID) })
-	each := func(instanceOf func(*Part) *instance) *crowd {
+	each := func(instanceOf func(*Part) *instance) *instanceSet {
 		list := make([]*instance, len(parts))
 		for i, p := range parts {
 			list[i] = instanceOf(p)
 		}
-		return newCrowd(list...)
+		return newSet(list...)
 	}
 	return &Solid{
-		Parts: parts,
-		skins: each(func(p *Part) *instance { return p.inside }),
-		surfaces: sync.OnceValue(func() *crowd {
+		Parts:      parts,
+		boundaries: each(func(p *Part) *instance { return p.inside }),
+		surfaces: sync.OnceValue(func() *instanceSet {
 			return each(func(p *Part) *instance { return newInstance(p.given, p.WorldFromMesh) })
 		}),
 	}
@@ -186,7 +186,7 @@ func joinCavities(ctx context.Context, parts []*Part) []*Part {
 		if !p.inverted || ctx.Err() != nil {
 			return true
 		}
-		host := outward.skins.around(p.inside)
+		host := outward.boundaries.around(p.inside)
 		cavities[host] = append(cavities[host], p.pieces...)
 		return host >= 0
 	})

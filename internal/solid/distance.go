@@ -14,8 +14,8 @@ var infinity = float32(math.Inf(1))
 
 // Encloses reports whether a point is inside the solid, or on it to within rounding.
 func (s *Solid) Encloses(point math3d.Vec3) bool {
-	for k := range s.skins.tree().where(math3d.Box{Min: point, Max: point}.Overlaps) {
-		in := s.skins.instances[k]
+	for k := range s.boundaries.tree().Where(math3d.Box{Min: point, Max: point}.Overlaps) {
+		in := s.boundaries.instances[k]
 		inside := in.winding(fmath.Widen(point)) > 0
 		if !inside {
 			in.skim(math3d.Box{Min: point, Max: point}, func(_ int32, t triangle) {
@@ -69,7 +69,7 @@ func Between(ctx context.Context, a, b *Solid, limit float32) Gap {
 }
 
 // nearest is [Between] for the triangles alone.
-func nearest(ctx context.Context, a, b *crowd, limit float32) Gap {
+func nearest(ctx context.Context, a, b *instanceSet, limit float32) Gap {
 	gap := Gap{Distance: infinity}
 	touching := float32(min(tolerance(a.box), tolerance(b.box)))
 	limit = max(limit, touching)
@@ -113,7 +113,7 @@ func (s *Solid) Clashes(ctx context.Context, limit float32) ([]Gap, error) {
 	gaps := make([][]Gap, len(s.Parts))
 	err := parallel.For(ctx, len(s.Parts), func(i int) {
 		own, in := newSolid(s.Parts[i]), surfaces.instances[i]
-		for _, j := range slices.Sorted(surfaces.tree().where(in.box.Grow(max(limit, in.slack)).Overlaps)) {
+		for _, j := range slices.Sorted(surfaces.tree().Where(in.box.Grow(max(limit, in.slack)).Overlaps)) {
 			if other := s.Parts[j]; int(j) > i && ctx.Err() == nil {
 				if gap := Between(ctx, own, newSolid(other), limit); gap.Distance < infinity {
 					gap.IDs = [2]int32{s.Parts[i].ID, other.ID}

@@ -22,7 +22,7 @@ type Mesh struct {
 
 	given       *surface // the triangles as they came
 	topology    *topology
-	skin        *surface
+	boundary    *surface
 	looseArea   float64 // of the triangles that are no part of it
 	looseVolume float64 // what those would hold with a lid
 	inverted    bool    // all its shells face inward, as if it were another mesh's cavity
@@ -31,7 +31,9 @@ type Mesh struct {
 }
 
 // Closed reports whether the mesh bounds a solid, and leaves nothing open but strays.
-func (m *Mesh) Closed() bool { return closed(m.given.area, m.looseArea, m.skin.volume, m.looseVolume) }
+func (m *Mesh) Closed() bool {
+	return closed(m.given.area, m.looseArea, m.boundary.volume, m.looseVolume)
+}
 
 // closed reports whether loose triangles are mere strays, and not a solid with a hole.
 func closed(area, looseArea, volume, looseVolume float64) bool {
@@ -73,7 +75,7 @@ func mend(ctx context.Context, vertices []math3d.Vec3, triangles []Corners, t *t
 	for _, e := range t.open {
 		m.Open = append(m.Open, [2]math3d.Vec3{vertices[e[0]], vertices[e[1]]})
 	}
-	turned := m.makeSkin(ctx, m.closedShells())
+	turned := m.makeBoundary(ctx, m.closedShells())
 	var flipped []int32
 	for i, s := range t.shells {
 		for _, f := range s.faces {
@@ -117,9 +119,9 @@ func (m *Mesh) closedShells() (shells []closedShell) {
 	return shells
 }
 
-// makeSkin turns shells to face outward, but for cavities: those that face the other way from the
+// makeBoundary turns shells to face outward, but for cavities: those that face the other way from the
 // largest, within one that does not. It reports which of the topology's shells it has turned.
-func (m *Mesh) makeSkin(ctx context.Context, shells []closedShell) (turned []bool) {
+func (m *Mesh) makeBoundary(ctx context.Context, shells []closedShell) (turned []bool) {
 	m.inverted = len(shells) > 0 && !slices.ContainsFunc(shells, func(s closedShell) bool { return s.volume > 0 })
 	contrary := func(s closedShell) bool { return s.volume < 0 != (shells[0].volume < 0) }
 	var outer, solid []*instance
@@ -128,25 +130,25 @@ func (m *Mesh) makeSkin(ctx context.Context, shells []closedShell) (turned []boo
 			outer = append(outer, inPlace(s.surface))
 		}
 	}
-	var skin []Corners
-	hosts, branches := newCrowd(outer...), false
+	var boundary []Corners
+	hosts, branches := newSet(outer...), false
 	turned = make([]bool, len(m.topology.shells))
 	for _, s := range shells {
 		cavity := contrary(s) && ctx.Err() == nil && hosts.around(inPlace(s.surface)) >= 0
 		if !cavity {
 			solid = append(solid, inPlace(s.surface))
 		}
-		turned[s.index], skin = s.volume < 0 != cavity, slices.Grow(skin, len(s.triangles))
+		turned[s.index], boundary = s.volume < 0 != cavity, slices.Grow(boundary, len(s.triangles))
 		for _, c := range s.triangles {
-			skin = append(skin, c.reversedIf(turned[s.index]))
+			boundary = append(boundary, c.reversedIf(turned[s.index]))
 		}
 		branches = branches || m.topology.shells[s.index].patches > 1
 	}
 	if len(shells) == 1 && !turned[shells[0].index] {
-		m.skin = shells[0].surface
+		m.boundary = shells[0].surface
 	} else {
-		m.skin = newSurface(m.given.vertices, skin)
+		m.boundary = newSurface(m.given.vertices, boundary)
 	}
-	m.simple = !branches && !slices.ContainsFunc(solid, newCrowd(solid...).crowds)
+	m.simple = !branches && !slices.ContainsFunc(solid, newSet(solid...).overlapsAnother)
 	return turned
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/facet/facet/internal/bvh"
 	"github.com/facet/facet/math3d"
 )
 
@@ -73,8 +74,8 @@ func TestAnEditGivesWhatANewMeshWould(t *testing.T) {
 		if reused := got.topology == before.topology; reused != c.reused {
 			t.Errorf("%s: reuse is %v", name, reused)
 		}
-		if got.skin.volume != want.skin.volume || !slices.Equal(got.Open, want.Open) || !slices.Equal(got.Flipped, want.Flipped) {
-			t.Errorf("%s: the volume is %v, not %v, or the faults differ", name, got.skin.volume, want.skin.volume)
+		if got.boundary.volume != want.boundary.volume || !slices.Equal(got.Open, want.Open) || !slices.Equal(got.Flipped, want.Flipped) {
+			t.Errorf("%s: the volume is %v, not %v, or the faults differ", name, got.boundary.volume, want.boundary.volume)
 		}
 	}
 }
@@ -119,9 +120,9 @@ func TestPiecesAreJoinedOnce(t *testing.T) {
 func TestPointsAreInsideAlikeBeforeAndAfterTheTree(t *testing.T) {
 	vertices, triangles := torus(32, 0)
 	m, random := mended(t, vertices, triangles, nil), rand.New(rand.NewPCG(1, 2))
-	s, built, build := assembled(t, nil, m), -1, m.skin.tree
+	s, built, build := assembled(t, nil, m), -1, m.boundary.tree
 	for i := range 1000 {
-		m.skin.tree = func() *tree {
+		m.boundary.tree = func() *bvh.Tree {
 			if built < 0 {
 				built = i
 			}

@@ -60,8 +60,8 @@ func (p *Part) Outline(section math3d.Plane, origin math3d.Vec3) (ends []math3d.
 // Capped returns the IDs of the parts whose caps on a section hold a point of it.
 func (s *Solid) Capped(section math3d.Plane, point math3d.Vec3) (ids []int32) {
 	p := fmath.Widen(point)
-	around := boxOf(p).Grow(float32(1024 * tolerance(s.skins.box))) // the point may come from afar
-	for i := range s.skins.tree().where(around.Overlaps) {
+	around := boxOf(p).Grow(float32(1024 * tolerance(s.boundaries.box))) // the point may come from afar
+	for i := range s.boundaries.tree().Where(around.Overlaps) {
 		knife := knifeOf(section, s.Parts[i].inside.box)
 		if s.Parts[i].inside.winding(p.Sub(knife.normal.Scale(knife.height(p)))) > 0 {
 			ids = append(ids, s.Parts[i].ID)
@@ -74,14 +74,14 @@ func (s *Solid) Capped(section math3d.Plane, point math3d.Vec3) (ids []int32) {
 // It fails only if ctx ends.
 func (s *Solid) Section(ctx context.Context, section math3d.Plane) (loops [][]math3d.Vec3, area, length float64, err error) {
 	bounds := math3d.EmptyBox()
-	for _, in := range s.skins.instances {
+	for _, in := range s.boundaries.instances {
 		if knifeOf(section, in.box).cuts(in.box) {
 			bounds = bounds.Union(in.box)
 		}
 	}
 	knife, hair := knifeOf(section, bounds), tolerance(bounds)
 	var traces []trace
-	for _, in := range s.skins.instances {
+	for _, in := range s.boundaries.instances {
 		traces = in.slice(traces, knife)
 	}
 	exposed := make([][][2]vec, len(traces))
@@ -114,8 +114,8 @@ func (s *Solid) trim(own trace, margin float64) (stretches [][2]vec) {
 	outward, shares := in.triangle(own.triangle).plane().normal.Scale(margin), []float64{0, 1}
 	var earlier []triangle
 	passed := false // its own instance
-	for _, k := range slices.Sorted(s.skins.tree().where(boxOf(start, end).Overlaps)) {
-		other := s.skins.instances[k]
+	for _, k := range slices.Sorted(s.boundaries.tree().Where(boxOf(start, end).Overlaps)) {
+		other := s.boundaries.instances[k]
 		passed = passed || other == in
 		other.near(boxOf(start, end), func(i int32, t triangle) {
 			face := t.plane()
@@ -133,7 +133,7 @@ func (s *Solid) trim(own trace, margin float64) (stretches [][2]vec) {
 	for i, share := range shares[1:] {
 		middle := at((shares[i] + share) / 2)
 		covers := func(t triangle) bool { return t.distance(middle) <= in.slack/4 }
-		if s.skins.winding(middle.Add(outward)) <= 0 && s.skins.winding(middle.Sub(outward)) > 0 && !slices.ContainsFunc(earlier, covers) {
+		if s.boundaries.winding(middle.Add(outward)) <= 0 && s.boundaries.winding(middle.Sub(outward)) > 0 && !slices.ContainsFunc(earlier, covers) {
 			stretches = append(stretches, [2]vec{at(shares[i]), at(share)})
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/facet/facet/internal/bvh"
 	"github.com/facet/facet/internal/fmath"
 	"github.com/facet/facet/math3d"
 )
@@ -32,7 +33,7 @@ type surface struct {
 	area      float64
 	// volume means something only if the surface is closed. What faces inward counts against it.
 	volume float64
-	tree   func() *tree
+	tree   func() *bvh.Tree
 
 	runs  []math3d.Box // around each runLength triangles in a row
 	spent atomic.Int64 // how many boxes [instance.skim] has tested
@@ -54,7 +55,7 @@ func newSurface(vertices []math3d.Vec3, triangles []Corners) *surface {
 		s.runs, s.bounds = append(s.runs, box), s.bounds.Union(box)
 	}
 	s.area, s.volume = float64(s.area/2), s.volume/6
-	s.tree = sync.OnceValue(func() *tree { return newTree(triangles, s.boundsOf) })
+	s.tree = sync.OnceValue(func() *bvh.Tree { return newTree(triangles, s.boundsOf) })
 	return s
 }
 
@@ -106,14 +107,10 @@ func (in *instance) worldArea() (area float64) {
 	return area
 }
 
-// reaches reports whether a box of the surface touches one of the world.
-func (in *instance) reaches(local, b math3d.Box) bool {
-	return local.Transform(in.worldFromMesh).Overlaps(b.Grow(in.slack))
-}
-
 // near visits the triangles whose bounds touch a box.
 func (in *instance) near(b math3d.Box, visit func(i int32, t triangle)) {
-	for i := range in.tree().where(func(local math3d.Box) bool { return in.reaches(local, b) }) {
+	b = b.Grow(in.slack)
+	for i := range in.tree().Where(func(local math3d.Box) bool { return local.Transform(in.worldFromMesh).Overlaps(b) }) {
 		visit(i, in.triangle(i))
 	}
 }
@@ -125,13 +122,13 @@ func (in *instance) skim(b math3d.Box, visit func(i int32, t triangle)) {
 		in.near(b, visit)
 		return
 	}
-	tested := len(in.runs)
+	b, tested := b.Grow(in.slack), len(in.runs)
 	for run, box := range in.runs {
-		if !in.reaches(box, b) {
+		if !box.Transform(in.worldFromMesh).Overlaps(b) {
 			continue
 		}
 		for i := run * runLength; i < min((run+1)*runLength, len(in.triangles)); i++ {
-			if in.reaches(in.boundsOf(in.triangles[i]), b) {
+			if in.boundsOf(in.triangles[i]).Transform(in.worldFromMesh).Overlaps(b) {
 				visit(int32(i), in.triangle(int32(i)))
 			}
 		}
@@ -169,65 +166,4 @@ func side(cross float64, a, b vec) int {
 func (in *instance) winding(p vec) (winding int) {
 	in.cross(p, func(_ float64, step int) { winding += step })
 	return winding
-}
-
-// A crowd is instances, with a tree that is built when it is first needed.
-type crowd struct {
-	instances []*instance
-	box       math3d.Box
-	tree      func() *tree
-}
-
-func newCrowd(instances ...*instance) *crowd {
-	c := &crowd{instances: instances, box: math3d.EmptyBox()}
-	for _, in := range instances {
-		c.box = c.box.Union(in.box)
-	}
-	c.tree = sync.OnceValue(func() *tree {
-		return newTree(instances, func(in *instance) math3d.Box { return in.box.Grow(in.slack) })
-	})
-	return c
-}
-
-// search is [bvh.Tree.Search] over all the triangles, with their boxes in the world.
-func (c *crowd) search(limit *float32, distance func(math3d.Box) float32, visit func(triangle)) {
-	c.tree().Search(limit, distance, func(k int32) {
-		in := c.instances[k]
-		inWorld := func(b math3d.Box) float32 { return distance(b.Transform(in.worldFromMesh).Grow(in.slack)) }
-		in.tree().Search(limit, inWorld, func(i int32) { visit(in.triangle(i)) })
-	})
-}
-
-// winding is the sum of the instances'.
-func (c *crowd) winding(p vec) (winding int) {
-	for k := range c.tree().where(boxOf(p).Overlaps) {
-		winding += c.instances[k].winding(p)
-	}
-	return winding
-}
-
-// crowds reports whether the box of another instance overlaps that of one.
-func (c *crowd) crowds(one *instance) bool {
-	for k := range c.tree().where(one.box.Overlaps) {
-		if _, ok := common(one.box, c.instances[k].box); ok && c.instances[k] != one {
-			return true
-		}
-	}
-	return false
-}
-
-// around returns the index of an instance that surrounds another, to judge by a few of that one's
-// triangles, or else -1.
-func (c *crowd) around(other *instance) int32 {
-	for k := range c.tree().where(func(b math3d.Box) bool { return b.Union(other.box) == b }) {
-		inside := true
-		for i := 0; i < len(other.triangles) && inside; i += 1 + len(other.triangles)/16 {
-			t := other.triangle(int32(i))
-			inside = c.instances[k].winding(t[0].Add(t[1]).Add(t[2]).Scale(1.0/3)) != 0
-		}
-		if inside {
-			return k
-		}
-	}
-	return -1
 }

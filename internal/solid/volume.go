@@ -18,20 +18,20 @@ func (s *Solid) Measure(ctx context.Context) (area, volume float64, err error) {
 	for i, p := range s.Parts {
 		own, scale := s.surfaces().instances[i].worldArea(), math.Abs(p.inside.scale)
 		area, looseArea = area+own, looseArea+float64(own*p.looseArea)/cmp.Or(p.given.area, 1)
-		sum, looseVolume = sum+float64(scale*p.skin.volume), looseVolume+float64(scale*p.looseVolume)
+		sum, looseVolume = sum+float64(scale*p.boundary.volume), looseVolume+float64(scale*p.looseVolume)
 	}
 	if !closed(area, looseArea, sum, looseVolume) {
 		return area, 0, ctx.Err()
 	}
-	var crowded []*instance
+	var overlapping []*instance
 	for _, p := range s.Parts {
-		if s.skins.crowds(p.inside) {
-			crowded = append(crowded, p.inside)
+		if s.boundaries.overlapsAnother(p.inside) {
+			overlapping = append(overlapping, p.inside)
 			continue
 		}
 		own, err := p.union.Get(ctx, 0, func(own *float64) error {
-			if *own = p.skin.volume; !p.simple {
-				*own = newCrowd(inPlace(p.skin)).union(ctx)
+			if *own = p.boundary.volume; !p.simple {
+				*own = newSet(inPlace(p.boundary)).union(ctx)
 			}
 			return ctx.Err()
 		})
@@ -40,13 +40,13 @@ func (s *Solid) Measure(ctx context.Context) (area, volume float64, err error) {
 		}
 		volume += float64(math.Abs(p.inside.scale) * *own)
 	}
-	return area, volume + newCrowd(crowded...).union(ctx), ctx.Err()
+	return area, volume + newSet(overlapping...).union(ctx), ctx.Err()
 }
 
 // union returns the volume where the winding number w is positive. That is the shells' volumes, less
 // what they count more than once. The latter is estimated as a share of something that is known
 // exactly: of what pairs of shells have in common, or if that is too much work, of the whole.
-func (c *crowd) union(ctx context.Context) float64 {
+func (c *instanceSet) union(ctx context.Context) float64 {
 	const mostTriangles = 4096
 	sum, triangles := 0.0, 0
 	for _, in := range c.instances {
@@ -60,7 +60,7 @@ func (c *crowd) union(ctx context.Context) float64 {
 	if known <= rounding*sum {
 		return sum
 	}
-	return sum - float64(known*ratio(ctx, c.box, c, newCrowd(), func(w, _ int) (int, int) { return w - step(w), weight(w) }))
+	return sum - float64(known*ratio(ctx, c.box, c, newSet(), func(w, _ int) (int, int) { return w - step(w), weight(w) }))
 }
 
 // step is 1 for a winding number that is inside, and else 0.
@@ -68,11 +68,11 @@ func step(winding int) int { return min(max(winding, 0), 1) }
 
 // overlap returns the volume that two solids share. It means nothing once ctx has ended.
 func overlap(ctx context.Context, a, b *Solid) float64 {
-	region, ok := common(a.skins.box, b.skins.box)
+	region, ok := common(a.boundaries.box, b.boundaries.box)
 	if !ok {
 		return 0
 	}
-	volume, area := product(ctx, a.skins, b.skins)
+	volume, area := product(ctx, a.boundaries, b.boundaries)
 	// Faces that rest on each other are apart, or in each other, by their rounding.
 	if volume <= tolerance(region)*(area+float64(tolerance(region)*magnitude(region))) {
 		return 0
@@ -80,19 +80,19 @@ func overlap(ctx context.Context, a, b *Solid) float64 {
 	if len(a.Parts) == 1 && a.Parts[0].simple && len(b.Parts) == 1 && b.Parts[0].simple {
 		return volume
 	}
-	return float64(volume * ratio(ctx, region, a.skins, b.skins, func(v, w int) (int, int) { return step(v) * step(w), v * w }))
+	return float64(volume * ratio(ctx, region, a.boundaries, b.boundaries, func(v, w int) (int, int) { return step(v) * step(w), v * w }))
 }
 
-// product returns the integral of the product of two crowds' winding numbers, and the area of the
+// product returns the integral of the product of two sets' winding numbers, and the area of the
 // first one's surface within the second.
 //
 // A closed surface's winding number is a signed sum of the columns above its triangles. So the integral
 // is a sum over the pairs of triangles that lie one above the other, of the volume between them. That
 // changes smoothly with every vertex, so faces that coincide are no special case.
-func product(ctx context.Context, a, b *crowd) (volume, area float64) {
+func product(ctx context.Context, a, b *instanceSet) (volume, area float64) {
 	sums := make([]struct{ volume, area float64 }, len(a.instances))
 	_ = parallel.For(ctx, len(sums), func(i int) { // the caller asks ctx itself
-		for k := range b.tree().where(a.instances[i].box.Overlaps) {
+		for k := range b.tree().Where(a.instances[i].box.Overlaps) {
 			other := b.instances[k]
 			above := other.box
 			above.Max.Z = math.MaxFloat32
@@ -153,7 +153,7 @@ func (p plane) clip(dst, polygon []vec) []vec {
 	return dst
 }
 
-// integrands are two functions of two crowds' winding numbers.
+// integrands are two functions of two sets' winding numbers.
 type integrands func(a, b int) (over, under int)
 
 // A tally is their integrals along some lines, and how many crossings those had.
@@ -165,7 +165,7 @@ type tally struct {
 // ratio estimates the first integral over the second, where both are 0 outside a region. It follows
 // lines along Z that are spread evenly, and doubles them until it settles. So it is exact if the
 // integrands keep one ratio.
-func ratio(ctx context.Context, region math3d.Box, a, b *crowd, f integrands) float64 {
+func ratio(ctx context.Context, region math3d.Box, a, b *instanceSet, f integrands) float64 {
 	const fewest, most, settled = 1 << 10, 1 << 17, 1e-4 // lines or crossings
 	var total tally
 	estimate := 1.0
@@ -176,7 +176,7 @@ func ratio(ctx context.Context, region math3d.Box, a, b *crowd, f integrands) fl
 			x, y := float64(uint32(done+i+1)*3242174889)/(1<<32), float64(uint32(done+i+1)*2447445414)/(1<<32)
 			size := fmath.Widen(region.Size())
 			start := fmath.Widen(region.Min).Add(vec{X: float64(x * size.X), Y: float64(y * size.Y)})
-			lines[i] = integrate(start, size.Z, [2]*crowd{a, b}, f)
+			lines[i] = integrate(start, size.Z, [2]*instanceSet{a, b}, f)
 		})
 		for _, line := range lines {
 			total = tally{total.over + line.over, total.under + line.under, total.crossings + line.crossings}
@@ -193,21 +193,21 @@ func ratio(ctx context.Context, region math3d.Box, a, b *crowd, f integrands) fl
 }
 
 // integrate follows one line through the instances that are up to a height above its start.
-func integrate(start vec, height float64, crowds [2]*crowd, f integrands) (line tally) {
+func integrate(start vec, height float64, sets [2]*instanceSet, f integrands) (line tally) {
 	type crossing struct {
-		z           float64
-		step, crowd int
+		z         float64
+		step, set int
 	}
 	list := []crossing{{z: start.Z}}
-	for which, c := range crowds {
-		for k := range c.tree().where(boxOf(start, start.Add(vec{Z: height})).Overlaps) {
+	for which, c := range sets {
+		for k := range c.tree().Where(boxOf(start, start.Add(vec{Z: height})).Overlaps) {
 			c.instances[k].cross(start, func(z float64, step int) { list = append(list, crossing{z, step, which}) })
 		}
 	}
 	slices.SortFunc(list[1:], func(a, b crossing) int { return cmp.Compare(a.z, b.z) })
 	var windings [2]int
 	for i := len(list) - 1; i > 0; i-- {
-		windings[list[i].crowd] += list[i].step
+		windings[list[i].set] += list[i].step
 		over, under := f(windings[0], windings[1])
 		length := list[i].z - list[i-1].z
 		line = tally{line.over + float64(float64(over)*length), line.under + float64(float64(under)*length), line.crossings + 1}
