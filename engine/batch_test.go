@@ -138,6 +138,9 @@ func TestHolesLetLightThroughAFenceButNotARoof(t *testing.T) {
 
 func TestABatchAllocatesNothingForEachRay(t *testing.T) {
 	w := newWorld(10, 20)
+	flat := NewNode("", NewSphere(9, 8, nil))
+	flat.SetScale(v3(1, 0, 1))
+	check(t, w.Add(flat))
 	check(t, w.BuildOctrees(t.Context(), nil))
 	var rays []Ray
 	for range 100 {
