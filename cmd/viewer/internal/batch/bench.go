@@ -5,6 +5,7 @@ import (
 	"context"
 	"image"
 	"runtime"
+	"slices"
 	"time"
 
 	"github.com/facet/facet/cmd/viewer/internal/setup"
@@ -95,19 +96,24 @@ func timeTurn(ctx context.Context, c *setup.Config, s *setup.Stage) (time.Durati
 	return time.Since(start), nil
 }
 
-// timeRays has a ray cast through each pixel, and returns millions of rays a second. It makes them
-// off the clock, some rows at a time and column by column.
+// timeRays has a ray cast through each pixel, in strips of some rows that run column by column, and
+// returns millions of rays a second. It makes many strips at a time, off the clock: after each pause,
+// a processor takes a while to bring its widest vectors up to speed.
 func timeRays(ctx context.Context, camera engine.Camera, bounds image.Rectangle, rows int, cast func([]engine.Ray) (hits int)) (rate float32, hits int) {
+	const raysAtOnce = 1 << 17
 	var spent time.Duration
-	rays := make([]engine.Ray, rows*bounds.Dx())
-	for top := 0; top < bounds.Dy() && ctx.Err() == nil; top += rows {
-		height := min(rows, bounds.Dy()-top)
-		rays = rays[:height*bounds.Dx()]
-		for i := range rays {
-			rays[i] = camera.Ray(i/height, top+i%height, bounds)
+	var rays []engine.Ray
+	for top := 0; top < bounds.Dy() && ctx.Err() == nil; {
+		for rays = rays[:0]; top < bounds.Dy() && len(rays) < raysAtOnce; top += rows {
+			height := min(rows, bounds.Dy()-top)
+			for i := range height * bounds.Dx() {
+				rays = append(rays, camera.Ray(i/height, top+i%height, bounds))
+			}
 		}
 		start := time.Now()
-		hits += cast(rays)
+		for strip := range slices.Chunk(rays, rows*bounds.Dx()) {
+			hits += cast(strip)
+		}
 		spent += time.Since(start)
 	}
 	return float32(float64(bounds.Dx()) * float64(bounds.Dy()) / 1e6 / max(spent, 1).Seconds()), hits
