@@ -3,7 +3,6 @@ package spatial
 import (
 	"cmp"
 	"math"
-	"math/bits"
 
 	"github.com/facet/facet/internal/lanes"
 	"github.com/facet/facet/internal/trace"
@@ -44,10 +43,11 @@ func (o *Octree) ClosestPoint(worldFromTree math3d.Mat4, p math3d.Vec3, within f
 		}
 		for ; leaf.Count > 0; leaf = leaf.Rest() {
 			k := &o.tree.Blocks[leaf.Index]
-			near := nearTriangles(k, &worldFromTree, &p, best.Distance) & leaf.Present()
-			for ; near != 0; near &= near - 1 {
-				lane := bits.TrailingZeros32(near)
+			var distances [eight]float32
+			triangleDistances(&distances, k, &worldFromTree, &p)
+			for lane, left := trace.Cheapest(&distances, leaf.Present(), best.Distance); lane >= 0; {
 				try(int(k.Numbers[lane]), k.Triangle(lane))
+				lane, left = trace.Cheapest(&distances, left, best.Distance)
 			}
 		}
 	})
@@ -73,16 +73,14 @@ func childDistancesLanes(distances *[eight]float32, t *trace.Tree, n *trace.Node
 	}
 }
 
-// nearTrianglesLanes returns a bit for each of a block's triangles that may be within a distance of
-// p, once m has placed them.
+// triangleDistancesLanes does the same for a block's triangles.
 //
-//lanes:kernel nearTriangles width=8
-func nearTrianglesLanes(k *trace.Block, m *math3d.Mat4, p *math3d.Vec3, within float32) (near uint32) {
+//lanes:kernel triangleDistances width=8
+func triangleDistancesLanes(distances *[eight]float32, k *trace.Block, m *math3d.Mat4, p *math3d.Vec3) {
 	for i := range lanes.Each(eight) {
 		t := k.Triangle(i).Transform(*m)
-		near |= lanes.Bits(lanes.Max(distanceToCorners(*p, t), distanceToBox(*p, boundsOf(t))) <= within) << lanes.First(i)
+		distances[i] = lanes.Max(distanceToCorners(*p, t), distanceToBox(*p, boundsOf(t)))
 	}
-	return near
 }
 
 // distanceToCorners returns how far the nearest corner lies along the way from p to a triangle's

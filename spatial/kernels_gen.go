@@ -44,12 +44,12 @@ func judgeWithMargin(t *math3d.Triangle, box *math3d.Box, margin float32) int32 
 	return judgeWithMarginLanes(t, box, margin)
 }
 
-// nearTriangles runs [nearTrianglesLanes] at the current level.
-func nearTriangles(k *trace.Block, m *math3d.Mat4, p *math3d.Vec3, within float32) uint32 {
-	return nearTrianglesLanes(k, m, p, within)
-}
-
 // sortAlongLongest runs [sortAlongLongestLanes] at the current level.
 func sortAlongLongest(arg0 *grouper, first int, n int) int32 {
 	return sortAlongLongestLanes(arg0, first, n)
+}
+
+// triangleDistances runs [triangleDistancesLanes] at the current level.
+func triangleDistances(distances *[8]float32, k *trace.Block, m *math3d.Mat4, p *math3d.Vec3) {
+	triangleDistancesLanes(distances, k, m, p)
 }

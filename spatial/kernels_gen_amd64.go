@@ -143,24 +143,6 @@ func judgeWithMarginAVX512(t *math3d.Triangle, box *math3d.Box, margin float32) 
 //go:noescape
 func judgeWithMarginAVX2(t *math3d.Triangle, box *math3d.Box, margin float32) int32
 
-// nearTriangles runs [nearTrianglesLanes] at the current level.
-func nearTriangles(k *trace.Block, m *math3d.Mat4, p *math3d.Vec3, within float32) uint32 {
-	switch simd.Current() {
-	case simd.AVX512:
-		return nearTrianglesAVX512(k, m, p, within)
-	case simd.AVX2:
-		return nearTrianglesAVX2(k, m, p, within)
-	default:
-		return nearTrianglesLanes(k, m, p, within)
-	}
-}
-
-//go:noescape
-func nearTrianglesAVX512(k *trace.Block, m *math3d.Mat4, p *math3d.Vec3, within float32) uint32
-
-//go:noescape
-func nearTrianglesAVX2(k *trace.Block, m *math3d.Mat4, p *math3d.Vec3, within float32) uint32
-
 // sortAlongLongest runs [sortAlongLongestLanes] at the current level.
 func sortAlongLongest(arg0 *grouper, first int, n int) int32 {
 	switch simd.Current() {
@@ -179,6 +161,24 @@ func sortAlongLongestAVX512(arg0 *grouper, first int, n int) int32
 
 //go:noescape
 func sortAlongLongestAVX2(arg0 *grouper, first int, n int) int32
+
+// triangleDistances runs [triangleDistancesLanes] at the current level.
+func triangleDistances(distances *[8]float32, k *trace.Block, m *math3d.Mat4, p *math3d.Vec3) {
+	switch simd.Current() {
+	case simd.AVX512:
+		triangleDistancesAVX512(distances, k, m, p)
+	case simd.AVX2:
+		triangleDistancesAVX2(distances, k, m, p)
+	default:
+		triangleDistancesLanes(distances, k, m, p)
+	}
+}
+
+//go:noescape
+func triangleDistancesAVX512(distances *[8]float32, k *trace.Block, m *math3d.Mat4, p *math3d.Vec3)
+
+//go:noescape
+func triangleDistancesAVX2(distances *[8]float32, k *trace.Block, m *math3d.Mat4, p *math3d.Vec3)
 
 // If one of these does not compile, the assembly is out of date: run make generate.
 var (

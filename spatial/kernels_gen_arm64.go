@@ -108,19 +108,6 @@ func judgeWithMargin(t *math3d.Triangle, box *math3d.Box, margin float32) int32 
 //go:noescape
 func judgeWithMarginNEON(t *math3d.Triangle, box *math3d.Box, margin float32) int32
 
-// nearTriangles runs [nearTrianglesLanes] at the current level.
-func nearTriangles(k *trace.Block, m *math3d.Mat4, p *math3d.Vec3, within float32) uint32 {
-	switch simd.Current() {
-	case simd.NEON:
-		return nearTrianglesNEON(k, m, p, within)
-	default:
-		return nearTrianglesLanes(k, m, p, within)
-	}
-}
-
-//go:noescape
-func nearTrianglesNEON(k *trace.Block, m *math3d.Mat4, p *math3d.Vec3, within float32) uint32
-
 // sortAlongLongest runs [sortAlongLongestLanes] at the current level.
 func sortAlongLongest(arg0 *grouper, first int, n int) int32 {
 	switch simd.Current() {
@@ -134,6 +121,19 @@ func sortAlongLongest(arg0 *grouper, first int, n int) int32 {
 
 //go:noescape
 func sortAlongLongestNEON(arg0 *grouper, first int, n int) int32
+
+// triangleDistances runs [triangleDistancesLanes] at the current level.
+func triangleDistances(distances *[8]float32, k *trace.Block, m *math3d.Mat4, p *math3d.Vec3) {
+	switch simd.Current() {
+	case simd.NEON:
+		triangleDistancesNEON(distances, k, m, p)
+	default:
+		triangleDistancesLanes(distances, k, m, p)
+	}
+}
+
+//go:noescape
+func triangleDistancesNEON(distances *[8]float32, k *trace.Block, m *math3d.Mat4, p *math3d.Vec3)
 
 // If one of these does not compile, the assembly is out of date: run make generate.
 var (

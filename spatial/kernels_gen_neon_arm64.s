@@ -1715,277 +1715,6 @@ b5:
 	MOVW R0, ret+24(FP)
 	RET
 
-DATA nearTrianglesLanes<>+0(SB)/8, $0x0000000200000001; DATA nearTrianglesLanes<>+8(SB)/8, $0x0000000800000004; DATA nearTrianglesLanes<>+16(SB)/8, $0x7fffffff7fffffff; DATA nearTrianglesLanes<>+24(SB)/8, $0x7fffffff7fffffff
-DATA nearTrianglesLanes<>+32(SB)/8, $0x0380000003800000; DATA nearTrianglesLanes<>+40(SB)/8, $0x0380000003800000; DATA nearTrianglesLanes<>+48(SB)/8, $0x3f8000003f800000; DATA nearTrianglesLanes<>+56(SB)/8, $0x3f8000003f800000
-DATA nearTrianglesLanes<>+64(SB)/8, $0x3600000036000000; DATA nearTrianglesLanes<>+72(SB)/8, $0x3600000036000000; DATA nearTrianglesLanes<>+80(SB)/8, $0x5d5e0b6b5d5e0b6b; DATA nearTrianglesLanes<>+88(SB)/8, $0x5d5e0b6b5d5e0b6b
-DATA nearTrianglesLanes<>+96(SB)/8, $0x3f7ffff03f7ffff0; DATA nearTrianglesLanes<>+104(SB)/8, $0x3f7ffff03f7ffff0; DATA nearTrianglesLanes<>+112(SB)/8, $0x0000000000000000; DATA nearTrianglesLanes<>+120(SB)/8, $0x0000000000000000
-GLOBL nearTrianglesLanes<>(SB), RODATA|NOPTR, $128
-
-TEXT ·nearTrianglesNEON(SB), 0, $64-36
-	MOVD $nearTrianglesLanes<>(SB), R25
-	ADD $16, RSP, R26
-	MOVD p+16(FP), R0
-	FMOVS 0(R0), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVQ 16(R25), F1
-	WORD $0x4e211c02 // and v2.16b, v0.16b, v1.16b
-	FMOVS 4(R0), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	WORD $0x4e211c64 // and v4.16b, v3.16b, v1.16b
-	FMOVS 8(R0), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	WORD $0x4e211ca6 // and v6.16b, v5.16b, v1.16b
-	FMOVQ F2, 0(R26)
-	FMOVQ F4, 16(R26)
-	FMOVQ F6, 32(R26)
-	MOVD k+0(FP), R4
-	MOVD m+8(FP), R3
-	MOVD $0, R2
-	MOVD $0, R1
-b1:
-	ADD R1<<2, R4, R5
-	FMOVQ 0(R5), F2
-	FMOVS 0(R3), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	WORD $0x6e22dc85 // fmul v5.4s, v4.4s, v2.4s
-	FMOVQ 32(R5), F6
-	FMOVS 16(R3), F7
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	WORD $0x6e26dce8 // fmul v8.4s, v7.4s, v6.4s
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	FMOVQ 64(R5), F8
-	FMOVS 32(R3), F9
-	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	WORD $0x6e28dd2a // fmul v10.4s, v9.4s, v8.4s
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	FMOVS 48(R3), F10
-	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	FMOVS 4(R3), F11
-	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	WORD $0x6e22dd6c // fmul v12.4s, v11.4s, v2.4s
-	FMOVS 20(R3), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	WORD $0x6e26ddae // fmul v14.4s, v13.4s, v6.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	FMOVS 36(R3), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	WORD $0x6e28ddcf // fmul v15.4s, v14.4s, v8.4s
-	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	FMOVS 52(R3), F15
-	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	FMOVS 8(R3), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x6e22de02 // fmul v2.4s, v16.4s, v2.4s
-	FMOVS 24(R3), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x6e26de26 // fmul v6.4s, v17.4s, v6.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	FMOVS 40(R3), F6
-	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	WORD $0x6e28dcc8 // fmul v8.4s, v6.4s, v8.4s
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	FMOVS 56(R3), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	FMOVQ 96(R5), F18
-	WORD $0x6e32dc93 // fmul v19.4s, v4.4s, v18.4s
-	FMOVQ 128(R5), F20
-	WORD $0x6e34dcf5 // fmul v21.4s, v7.4s, v20.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	FMOVQ 160(R5), F21
-	WORD $0x6e35dd36 // fmul v22.4s, v9.4s, v21.4s
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
-	WORD $0x6e32dd76 // fmul v22.4s, v11.4s, v18.4s
-	WORD $0x6e34ddb7 // fmul v23.4s, v13.4s, v20.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x6e35ddd7 // fmul v23.4s, v14.4s, v21.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
-	WORD $0x6e32de12 // fmul v18.4s, v16.4s, v18.4s
-	WORD $0x6e34de34 // fmul v20.4s, v17.4s, v20.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	WORD $0x6e35dcd4 // fmul v20.4s, v6.4s, v21.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	WORD $0x4e28d652 // fadd v18.4s, v18.4s, v8.4s
-	FMOVQ 192(R5), F20
-	WORD $0x6e34dc95 // fmul v21.4s, v4.4s, v20.4s
-	FMOVQ 224(R5), F23
-	WORD $0x6e37dcf8 // fmul v24.4s, v7.4s, v23.4s
-	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	FMOVQ 256(R5), F24
-	WORD $0x6e38dd39 // fmul v25.4s, v9.4s, v24.4s
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD $0x4e2ad6b5 // fadd v21.4s, v21.4s, v10.4s
-	WORD $0x6e34dd79 // fmul v25.4s, v11.4s, v20.4s
-	WORD $0x6e37ddba // fmul v26.4s, v13.4s, v23.4s
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	WORD $0x6e38ddda // fmul v26.4s, v14.4s, v24.4s
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
-	WORD $0x6e34de14 // fmul v20.4s, v16.4s, v20.4s
-	WORD $0x6e37de37 // fmul v23.4s, v17.4s, v23.4s
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	WORD $0x6e38dcd7 // fmul v23.4s, v6.4s, v24.4s
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	WORD $0x4e28d694 // fadd v20.4s, v20.4s, v8.4s
-	WORD $0x4ea0d4b7 // fsub v23.4s, v5.4s, v0.4s
-	WORD $0x4ea3d598 // fsub v24.4s, v12.4s, v3.4s
-	FMOVS 8(R0), F26
-	WORD $0x4e04075a // dup v26.4s, v26.s[0]
-	WORD $0x4ebad45b // fsub v27.4s, v2.4s, v26.4s
-	WORD $0x4ea0d67c // fsub v28.4s, v19.4s, v0.4s
-	WORD $0x4ea3d6dd // fsub v29.4s, v22.4s, v3.4s
-	WORD $0x4ebad65e // fsub v30.4s, v18.4s, v26.4s
-	WORD $0x4ea0d6bf // fsub v31.4s, v21.4s, v0.4s
-	WORD $0x4ea3d728 // fsub v8.4s, v25.4s, v3.4s
-	WORD $0x4ebad686 // fsub v6.4s, v20.4s, v26.4s
-	WORD $0x4e3cd6f1 // fadd v17.4s, v23.4s, v28.4s
-	WORD $0x4e3dd710 // fadd v16.4s, v24.4s, v29.4s
-	WORD $0x4e3ed76f // fadd v15.4s, v27.4s, v30.4s
-	WORD $0x4e3fd631 // fadd v17.4s, v17.4s, v31.4s
-	WORD $0x4e28d610 // fadd v16.4s, v16.4s, v8.4s
-	WORD $0x4e26d5ef // fadd v15.4s, v15.4s, v6.4s
-	WORD $0x6e31de2e // fmul v14.4s, v17.4s, v17.4s
-	WORD $0x6e30de0d // fmul v13.4s, v16.4s, v16.4s
-	WORD $0x4e2dd5cd // fadd v13.4s, v14.4s, v13.4s
-	WORD $0x6e2fddee // fmul v14.4s, v15.4s, v15.4s
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	FMOVQ 32(R25), F14
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
-	FMOVQ 48(R25), F11
-	WORD $0x6e2dfd6d // fdiv v13.4s, v11.4s, v13.4s
-	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
-	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
-	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
-	WORD $0x4e211eef // and v15.16b, v23.16b, v1.16b
-	WORD $0x4e211f0b // and v11.16b, v24.16b, v1.16b
-	WORD $0x4e211f6a // and v10.16b, v27.16b, v1.16b
-	WORD $0x4e211f89 // and v9.16b, v28.16b, v1.16b
-	WORD $0x4e211fa7 // and v7.16b, v29.16b, v1.16b
-	WORD $0x4e211fc4 // and v4.16b, v30.16b, v1.16b
-	WORD $0x4e29d5e9 // fadd v9.4s, v15.4s, v9.4s
-	WORD $0x4e27d567 // fadd v7.4s, v11.4s, v7.4s
-	WORD $0x4e24d544 // fadd v4.4s, v10.4s, v4.4s
-	WORD $0x4e211fea // and v10.16b, v31.16b, v1.16b
-	WORD $0x4e211d0b // and v11.16b, v8.16b, v1.16b
-	WORD $0x4e211ccf // and v15.16b, v6.16b, v1.16b
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
-	FMOVQ 0(R26), F10
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	FMOVQ 16(R26), F11
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	FMOVQ 32(R26), F15
-	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
-	WORD $0x6ea7e52f // fcmgt v15.4s, v9.4s, v7.4s
-	WORD $0x6eef1ce9 // bif v9.16b, v7.16b, v15.16b
-	WORD $0x6ea4e527 // fcmgt v7.4s, v9.4s, v4.4s
-	WORD $0x6ee71c89 // bif v9.16b, v4.16b, v7.16b
-	WORD $0x6e31dee4 // fmul v4.4s, v23.4s, v17.4s
-	WORD $0x6e30df07 // fmul v7.4s, v24.4s, v16.4s
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	WORD $0x6e2ddf67 // fmul v7.4s, v27.4s, v13.4s
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	WORD $0x6e31df87 // fmul v7.4s, v28.4s, v17.4s
-	WORD $0x6e30dfaf // fmul v15.4s, v29.4s, v16.4s
-	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
-	WORD $0x6e2ddfcf // fmul v15.4s, v30.4s, v13.4s
-	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
-	WORD $0x6ea4e4ef // fcmgt v15.4s, v7.4s, v4.4s
-	WORD $0x6eef1ce4 // bif v4.16b, v7.16b, v15.16b
-	WORD $0x6e31dfe7 // fmul v7.4s, v31.4s, v17.4s
-	WORD $0x6e30dd08 // fmul v8.4s, v8.4s, v16.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
-	WORD $0x4e26d4e6 // fadd v6.4s, v7.4s, v6.4s
-	WORD $0x6ea4e4c7 // fcmgt v7.4s, v6.4s, v4.4s
-	WORD $0x6ee71cc4 // bif v4.16b, v6.16b, v7.16b
-	FMOVQ 64(R25), F6
-	WORD $0x6e26dd27 // fmul v7.4s, v9.4s, v6.4s
-	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
-	WORD $0x4eaed484 // fsub v4.4s, v4.4s, v14.4s
-	VMOV V5.B16, V8.B16
-	WORD $0x6ea5e667 // fcmgt v7.4s, v19.4s, v5.4s
-	WORD $0x6ee71e68 // bif v8.16b, v19.16b, v7.16b
-	VMOV V12.B16, V9.B16
-	WORD $0x6eace6c7 // fcmgt v7.4s, v22.4s, v12.4s
-	WORD $0x6ee71ec9 // bif v9.16b, v22.16b, v7.16b
-	VMOV V2.B16, V13.B16
-	WORD $0x6ea2e647 // fcmgt v7.4s, v18.4s, v2.4s
-	WORD $0x6ee71e4d // bif v13.16b, v18.16b, v7.16b
-	WORD $0x6ea8e6a7 // fcmgt v7.4s, v21.4s, v8.4s
-	WORD $0x6ee71ea8 // bif v8.16b, v21.16b, v7.16b
-	WORD $0x6ea9e727 // fcmgt v7.4s, v25.4s, v9.4s
-	WORD $0x6ee71f29 // bif v9.16b, v25.16b, v7.16b
-	WORD $0x6eade687 // fcmgt v7.4s, v20.4s, v13.4s
-	WORD $0x6ee71e8d // bif v13.16b, v20.16b, v7.16b
-	WORD $0x6eb3e4a7 // fcmgt v7.4s, v5.4s, v19.4s
-	WORD $0x6ee71e65 // bif v5.16b, v19.16b, v7.16b
-	WORD $0x6eb6e587 // fcmgt v7.4s, v12.4s, v22.4s
-	WORD $0x6ee71ecc // bif v12.16b, v22.16b, v7.16b
-	WORD $0x6eb2e447 // fcmgt v7.4s, v2.4s, v18.4s
-	WORD $0x6ee71e42 // bif v2.16b, v18.16b, v7.16b
-	WORD $0x6eb5e4a7 // fcmgt v7.4s, v5.4s, v21.4s
-	WORD $0x6ee71ea5 // bif v5.16b, v21.16b, v7.16b
-	WORD $0x6eb9e587 // fcmgt v7.4s, v12.4s, v25.4s
-	WORD $0x6ee71f2c // bif v12.16b, v25.16b, v7.16b
-	WORD $0x6eb4e447 // fcmgt v7.4s, v2.4s, v20.4s
-	WORD $0x6ee71e82 // bif v2.16b, v20.16b, v7.16b
-	WORD $0x4ea0d507 // fsub v7.4s, v8.4s, v0.4s
-	WORD $0x4ea3d528 // fsub v8.4s, v9.4s, v3.4s
-	WORD $0x4ebad5a9 // fsub v9.4s, v13.4s, v26.4s
-	WORD $0x4ea5d405 // fsub v5.4s, v0.4s, v5.4s
-	WORD $0x4eacd46c // fsub v12.4s, v3.4s, v12.4s
-	WORD $0x4ea2d742 // fsub v2.4s, v26.4s, v2.4s
-	WORD $0x6ea5e4ed // fcmgt v13.4s, v7.4s, v5.4s
-	WORD $0x6eed1ca7 // bif v7.16b, v5.16b, v13.16b
-	WORD $0x6eace505 // fcmgt v5.4s, v8.4s, v12.4s
-	WORD $0x6ee51d88 // bif v8.16b, v12.16b, v5.16b
-	WORD $0x6ea2e525 // fcmgt v5.4s, v9.4s, v2.4s
-	WORD $0x6ee51c49 // bif v9.16b, v2.16b, v5.16b
-	VMOVI $0, V2.B16
-	WORD $0x6ea2e4e5 // fcmgt v5.4s, v7.4s, v2.4s
-	WORD $0x6ee51c47 // bif v7.16b, v2.16b, v5.16b
-	FMOVQ 80(R25), F5
-	WORD $0x4ea5c4e7 // fminnm v7.4s, v7.4s, v5.4s
-	WORD $0x6ea2e50c // fcmgt v12.4s, v8.4s, v2.4s
-	WORD $0x6eec1c48 // bif v8.16b, v2.16b, v12.16b
-	WORD $0x4ea5c508 // fminnm v8.4s, v8.4s, v5.4s
-	WORD $0x6ea2e52c // fcmgt v12.4s, v9.4s, v2.4s
-	WORD $0x6eec1c49 // bif v9.16b, v2.16b, v12.16b
-	WORD $0x4ea5c529 // fminnm v9.4s, v9.4s, v5.4s
-	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
-	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x6e29dd28 // fmul v8.4s, v9.4s, v9.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x4eaed4e7 // fsub v7.4s, v7.4s, v14.4s
-	WORD $0x4e22c4e7 // fmaxnm v7.4s, v7.4s, v2.4s
-	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	FMOVQ 96(R25), F8
-	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
-	WORD $0x6ea7e489 // fcmgt v9.4s, v4.4s, v7.4s
-	WORD $0x6ee91ce4 // bif v4.16b, v7.16b, v9.16b
-	FMOVS within+24(FP), F7
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	WORD $0x6e24e4e4 // fcmge v4.4s, v7.4s, v4.4s
-	FMOVQ 0(R25), F9
-	WORD $0x4e241d29 // and v9.16b, v9.16b, v4.16b
-	WORD $0x4eb1b929 // addv s9, v9.4s
-	FMOVS F9, R5
-	LSL R1, R5, R5
-	ORRW R5, R2, R2
-	ADD $4, R1, R1
-	CMP $8, R1
-	BLT b1
-	MOVW R2, ret+32(FP)
-	RET
-
 DATA sortAlongLongestLanes<>+0(SB)/8, $0x0000000100000001; DATA sortAlongLongestLanes<>+8(SB)/8, $0x0000000100000001; DATA sortAlongLongestLanes<>+16(SB)/8, $0x0000000200000002; DATA sortAlongLongestLanes<>+24(SB)/8, $0x0000000200000002
 DATA sortAlongLongestLanes<>+32(SB)/8, $0x0000000300000003; DATA sortAlongLongestLanes<>+40(SB)/8, $0x0000000300000003; DATA sortAlongLongestLanes<>+48(SB)/8, $0x0000000a0000000a; DATA sortAlongLongestLanes<>+56(SB)/8, $0x0000000a0000000a
 DATA sortAlongLongestLanes<>+64(SB)/8, $0x0000010000000100; DATA sortAlongLongestLanes<>+72(SB)/8, $0x0000010000000100; DATA sortAlongLongestLanes<>+80(SB)/8, $0x0000000100000000; DATA sortAlongLongestLanes<>+88(SB)/8, $0x0000000300000002
@@ -2245,4 +1974,266 @@ b23:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	FMOVS F0, R0
 	MOVW R0, ret+24(FP)
+	RET
+
+DATA triangleDistancesLanes<>+0(SB)/8, $0x7fffffff7fffffff; DATA triangleDistancesLanes<>+8(SB)/8, $0x7fffffff7fffffff; DATA triangleDistancesLanes<>+16(SB)/8, $0x0380000003800000; DATA triangleDistancesLanes<>+24(SB)/8, $0x0380000003800000
+DATA triangleDistancesLanes<>+32(SB)/8, $0x3f8000003f800000; DATA triangleDistancesLanes<>+40(SB)/8, $0x3f8000003f800000; DATA triangleDistancesLanes<>+48(SB)/8, $0x3600000036000000; DATA triangleDistancesLanes<>+56(SB)/8, $0x3600000036000000
+DATA triangleDistancesLanes<>+64(SB)/8, $0x5d5e0b6b5d5e0b6b; DATA triangleDistancesLanes<>+72(SB)/8, $0x5d5e0b6b5d5e0b6b; DATA triangleDistancesLanes<>+80(SB)/8, $0x3f7ffff03f7ffff0; DATA triangleDistancesLanes<>+88(SB)/8, $0x3f7ffff03f7ffff0
+GLOBL triangleDistancesLanes<>(SB), RODATA|NOPTR, $96
+
+TEXT ·triangleDistancesNEON(SB), 0, $64-32
+	MOVD $triangleDistancesLanes<>(SB), R25
+	ADD $16, RSP, R26
+	MOVD p+24(FP), R0
+	FMOVS 0(R0), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVQ 0(R25), F1
+	WORD $0x4e211c02 // and v2.16b, v0.16b, v1.16b
+	FMOVS 4(R0), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	WORD $0x4e211c64 // and v4.16b, v3.16b, v1.16b
+	FMOVS 8(R0), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	WORD $0x4e211ca6 // and v6.16b, v5.16b, v1.16b
+	FMOVQ F2, 0(R26)
+	FMOVQ F4, 16(R26)
+	FMOVQ F6, 32(R26)
+	MOVD distances+0(FP), R4
+	MOVD k+8(FP), R3
+	MOVD m+16(FP), R2
+	MOVD $0, R1
+b1:
+	ADD R1<<2, R3, R5
+	FMOVS 0(R2), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	FMOVQ 0(R5), F4
+	WORD $0x6e24dc45 // fmul v5.4s, v2.4s, v4.4s
+	FMOVS 16(R2), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	FMOVQ 32(R5), F7
+	WORD $0x6e27dcc8 // fmul v8.4s, v6.4s, v7.4s
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	FMOVS 32(R2), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	FMOVQ 64(R5), F9
+	WORD $0x6e29dd0a // fmul v10.4s, v8.4s, v9.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	FMOVS 48(R2), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	FMOVS 4(R2), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	WORD $0x6e24dd6c // fmul v12.4s, v11.4s, v4.4s
+	FMOVS 20(R2), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	WORD $0x6e27ddae // fmul v14.4s, v13.4s, v7.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	FMOVS 36(R2), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x6e29ddcf // fmul v15.4s, v14.4s, v9.4s
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	FMOVS 52(R2), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	FMOVS 8(R2), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x6e24de04 // fmul v4.4s, v16.4s, v4.4s
+	FMOVS 24(R2), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x6e27de27 // fmul v7.4s, v17.4s, v7.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVS 40(R2), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	WORD $0x6e29dce9 // fmul v9.4s, v7.4s, v9.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	FMOVS 56(R2), F9
+	WORD $0x4e040529 // dup v9.4s, v9.s[0]
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	FMOVQ 96(R5), F18
+	WORD $0x6e32dc53 // fmul v19.4s, v2.4s, v18.4s
+	FMOVQ 128(R5), F20
+	WORD $0x6e34dcd5 // fmul v21.4s, v6.4s, v20.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	FMOVQ 160(R5), F21
+	WORD $0x6e35dd16 // fmul v22.4s, v8.4s, v21.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
+	WORD $0x6e32dd76 // fmul v22.4s, v11.4s, v18.4s
+	WORD $0x6e34ddb7 // fmul v23.4s, v13.4s, v20.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x6e35ddd7 // fmul v23.4s, v14.4s, v21.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
+	WORD $0x6e32de12 // fmul v18.4s, v16.4s, v18.4s
+	WORD $0x6e34de34 // fmul v20.4s, v17.4s, v20.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x6e35dcf4 // fmul v20.4s, v7.4s, v21.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x4e29d652 // fadd v18.4s, v18.4s, v9.4s
+	FMOVQ 192(R5), F20
+	WORD $0x6e34dc42 // fmul v2.4s, v2.4s, v20.4s
+	FMOVQ 224(R5), F21
+	WORD $0x6e35dcc6 // fmul v6.4s, v6.4s, v21.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	FMOVQ 256(R5), F6
+	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x6e34dd68 // fmul v8.4s, v11.4s, v20.4s
+	WORD $0x6e35ddaa // fmul v10.4s, v13.4s, v21.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x6e26ddca // fmul v10.4s, v14.4s, v6.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
+	WORD $0x6e34de0a // fmul v10.4s, v16.4s, v20.4s
+	WORD $0x6e35de2b // fmul v11.4s, v17.4s, v21.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
+	WORD $0x4e26d546 // fadd v6.4s, v10.4s, v6.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	ADD R1<<2, R4, R5
+	WORD $0x4ea0d4a7 // fsub v7.4s, v5.4s, v0.4s
+	WORD $0x4ea3d589 // fsub v9.4s, v12.4s, v3.4s
+	FMOVS 8(R0), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	WORD $0x4eaad48b // fsub v11.4s, v4.4s, v10.4s
+	WORD $0x4ea0d66d // fsub v13.4s, v19.4s, v0.4s
+	WORD $0x4ea3d6ce // fsub v14.4s, v22.4s, v3.4s
+	WORD $0x4eaad64f // fsub v15.4s, v18.4s, v10.4s
+	WORD $0x4ea0d450 // fsub v16.4s, v2.4s, v0.4s
+	WORD $0x4ea3d511 // fsub v17.4s, v8.4s, v3.4s
+	WORD $0x4eaad4d4 // fsub v20.4s, v6.4s, v10.4s
+	WORD $0x4e2dd4f5 // fadd v21.4s, v7.4s, v13.4s
+	WORD $0x4e2ed537 // fadd v23.4s, v9.4s, v14.4s
+	WORD $0x4e2fd578 // fadd v24.4s, v11.4s, v15.4s
+	WORD $0x4e30d6b5 // fadd v21.4s, v21.4s, v16.4s
+	WORD $0x4e31d6f7 // fadd v23.4s, v23.4s, v17.4s
+	WORD $0x4e34d718 // fadd v24.4s, v24.4s, v20.4s
+	WORD $0x6e35deb9 // fmul v25.4s, v21.4s, v21.4s
+	WORD $0x6e37defa // fmul v26.4s, v23.4s, v23.4s
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x6e38df1a // fmul v26.4s, v24.4s, v24.4s
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	FMOVQ 16(R25), F26
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x6ea1fb39 // fsqrt v25.4s, v25.4s
+	FMOVQ 32(R25), F27
+	WORD $0x6e39ff79 // fdiv v25.4s, v27.4s, v25.4s
+	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
+	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
+	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
+	WORD $0x4e211cf9 // and v25.16b, v7.16b, v1.16b
+	WORD $0x4e211d3c // and v28.16b, v9.16b, v1.16b
+	WORD $0x4e211d7d // and v29.16b, v11.16b, v1.16b
+	WORD $0x4e211dbe // and v30.16b, v13.16b, v1.16b
+	WORD $0x4e211ddf // and v31.16b, v14.16b, v1.16b
+	WORD $0x4e211dfb // and v27.16b, v15.16b, v1.16b
+	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
+	WORD $0x4e3bd7bb // fadd v27.4s, v29.4s, v27.4s
+	WORD $0x4e211e1d // and v29.16b, v16.16b, v1.16b
+	WORD $0x4e211e3e // and v30.16b, v17.16b, v1.16b
+	WORD $0x4e211e9f // and v31.16b, v20.16b, v1.16b
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
+	FMOVQ 0(R26), F29
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	FMOVQ 16(R26), F30
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	FMOVQ 32(R26), F31
+	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
+	WORD $0x6ebce73f // fcmgt v31.4s, v25.4s, v28.4s
+	WORD $0x6eff1f99 // bif v25.16b, v28.16b, v31.16b
+	WORD $0x6ebbe73c // fcmgt v28.4s, v25.4s, v27.4s
+	WORD $0x6efc1f79 // bif v25.16b, v27.16b, v28.16b
+	WORD $0x6e35dce7 // fmul v7.4s, v7.4s, v21.4s
+	WORD $0x6e37dd29 // fmul v9.4s, v9.4s, v23.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x6e38dd69 // fmul v9.4s, v11.4s, v24.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x6e35dda9 // fmul v9.4s, v13.4s, v21.4s
+	WORD $0x6e37ddcb // fmul v11.4s, v14.4s, v23.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x6e38ddeb // fmul v11.4s, v15.4s, v24.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x6ea7e52b // fcmgt v11.4s, v9.4s, v7.4s
+	WORD $0x6eeb1d27 // bif v7.16b, v9.16b, v11.16b
+	WORD $0x6e35de09 // fmul v9.4s, v16.4s, v21.4s
+	WORD $0x6e37de2b // fmul v11.4s, v17.4s, v23.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x6e38de8b // fmul v11.4s, v20.4s, v24.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x6ea7e52b // fcmgt v11.4s, v9.4s, v7.4s
+	WORD $0x6eeb1d27 // bif v7.16b, v9.16b, v11.16b
+	FMOVQ 48(R25), F9
+	WORD $0x6e29df2b // fmul v11.4s, v25.4s, v9.4s
+	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
+	WORD $0x4ebad4e7 // fsub v7.4s, v7.4s, v26.4s
+	VMOV V5.B16, V13.B16
+	WORD $0x6ea5e66b // fcmgt v11.4s, v19.4s, v5.4s
+	WORD $0x6eeb1e6d // bif v13.16b, v19.16b, v11.16b
+	VMOV V12.B16, V14.B16
+	WORD $0x6eace6cb // fcmgt v11.4s, v22.4s, v12.4s
+	WORD $0x6eeb1ece // bif v14.16b, v22.16b, v11.16b
+	VMOV V4.B16, V15.B16
+	WORD $0x6ea4e64b // fcmgt v11.4s, v18.4s, v4.4s
+	WORD $0x6eeb1e4f // bif v15.16b, v18.16b, v11.16b
+	WORD $0x6eade44b // fcmgt v11.4s, v2.4s, v13.4s
+	WORD $0x6eeb1c4d // bif v13.16b, v2.16b, v11.16b
+	WORD $0x6eaee50b // fcmgt v11.4s, v8.4s, v14.4s
+	WORD $0x6eeb1d0e // bif v14.16b, v8.16b, v11.16b
+	WORD $0x6eafe4cb // fcmgt v11.4s, v6.4s, v15.4s
+	WORD $0x6eeb1ccf // bif v15.16b, v6.16b, v11.16b
+	WORD $0x6eb3e4ab // fcmgt v11.4s, v5.4s, v19.4s
+	WORD $0x6eeb1e65 // bif v5.16b, v19.16b, v11.16b
+	WORD $0x6eb6e58b // fcmgt v11.4s, v12.4s, v22.4s
+	WORD $0x6eeb1ecc // bif v12.16b, v22.16b, v11.16b
+	WORD $0x6eb2e48b // fcmgt v11.4s, v4.4s, v18.4s
+	WORD $0x6eeb1e44 // bif v4.16b, v18.16b, v11.16b
+	WORD $0x6ea2e4ab // fcmgt v11.4s, v5.4s, v2.4s
+	WORD $0x6eeb1c45 // bif v5.16b, v2.16b, v11.16b
+	WORD $0x6ea8e582 // fcmgt v2.4s, v12.4s, v8.4s
+	WORD $0x6ee21d0c // bif v12.16b, v8.16b, v2.16b
+	WORD $0x6ea6e482 // fcmgt v2.4s, v4.4s, v6.4s
+	WORD $0x6ee21cc4 // bif v4.16b, v6.16b, v2.16b
+	WORD $0x4ea0d5a2 // fsub v2.4s, v13.4s, v0.4s
+	WORD $0x4ea3d5c6 // fsub v6.4s, v14.4s, v3.4s
+	WORD $0x4eaad5e8 // fsub v8.4s, v15.4s, v10.4s
+	WORD $0x4ea5d405 // fsub v5.4s, v0.4s, v5.4s
+	WORD $0x4eacd46b // fsub v11.4s, v3.4s, v12.4s
+	WORD $0x4ea4d544 // fsub v4.4s, v10.4s, v4.4s
+	WORD $0x6ea5e44c // fcmgt v12.4s, v2.4s, v5.4s
+	WORD $0x6eec1ca2 // bif v2.16b, v5.16b, v12.16b
+	WORD $0x6eabe4c5 // fcmgt v5.4s, v6.4s, v11.4s
+	WORD $0x6ee51d66 // bif v6.16b, v11.16b, v5.16b
+	WORD $0x6ea4e505 // fcmgt v5.4s, v8.4s, v4.4s
+	WORD $0x6ee51c88 // bif v8.16b, v4.16b, v5.16b
+	VMOVI $0, V4.B16
+	WORD $0x6ea4e445 // fcmgt v5.4s, v2.4s, v4.4s
+	WORD $0x6ee51c82 // bif v2.16b, v4.16b, v5.16b
+	FMOVQ 64(R25), F5
+	WORD $0x4ea5c442 // fminnm v2.4s, v2.4s, v5.4s
+	WORD $0x6ea4e4cb // fcmgt v11.4s, v6.4s, v4.4s
+	WORD $0x6eeb1c86 // bif v6.16b, v4.16b, v11.16b
+	WORD $0x4ea5c4c6 // fminnm v6.4s, v6.4s, v5.4s
+	WORD $0x6ea4e50b // fcmgt v11.4s, v8.4s, v4.4s
+	WORD $0x6eeb1c88 // bif v8.16b, v4.16b, v11.16b
+	WORD $0x4ea5c508 // fminnm v8.4s, v8.4s, v5.4s
+	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x6e28dd06 // fmul v6.4s, v8.4s, v8.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4ebad442 // fsub v2.4s, v2.4s, v26.4s
+	WORD $0x4e24c442 // fmaxnm v2.4s, v2.4s, v4.4s
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	FMOVQ 80(R25), F6
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x6ea2e4e8 // fcmgt v8.4s, v7.4s, v2.4s
+	WORD $0x6ee81c47 // bif v7.16b, v2.16b, v8.16b
+	FMOVQ F7, 0(R5)
+	ADD $4, R1, R1
+	CMP $8, R1
+	BLT b1
 	RET

@@ -710,7 +710,7 @@ DATA castPacketLanes<>+288(SB)/8, $0x7f7fffff7f7fffff; DATA castPacketLanes<>+29
 DATA castPacketLanes<>+320(SB)/8, $0x7180000071800000; DATA castPacketLanes<>+328(SB)/8, $0x7180000071800000; DATA castPacketLanes<>+336(SB)/8, $0x0000000000000000; DATA castPacketLanes<>+344(SB)/8, $0x0000000000000000
 GLOBL castPacketLanes<>(SB), RODATA|NOPTR, $352
 
-TEXT ·castPacketNEON(SB), 0, $448-40
+TEXT ·castPacketNEON(SB), 0, $432-40
 	MOVD $castPacketLanes<>(SB), R25
 	ADD $16, RSP, R26
 	MOVD p+0(FP), R4
@@ -988,7 +988,7 @@ b7:
 	CSET NE, R2
 	ANDW R0, R2, R0
 	CMPW $0, R0
-	BEQ b55
+	BEQ b59
 	MOVD 40(R5), R0
 	MOVD $1, R2
 	CMP $1, R0
@@ -1002,8 +1002,8 @@ b7:
 	WORD $0x4e040cc1 // dup v1.4s, w6
 	MOVW owner+24(FP), R6
 	WORD $0x4e040cc2 // dup v2.4s, w6
-	MOVD R0, 128(R26)
-	FMOVQ F2, 144(R26)
+	MOVD R0, 96(R26)
+	FMOVQ F2, 112(R26)
 	FMOVQ F1, 48(R26)
 	MOVD R7, 16(R26)
 	MOVD $4294967295, R0
@@ -1051,7 +1051,7 @@ b10:
 	LSL $4, R11, R11
 	FMOVS 1152(R3), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVQ F3, 80(R26)
+	FMOVQ F3, 384(R26)
 	FMOVS 1728(R5), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	MOVD t+8(FP), R5
@@ -1275,7 +1275,7 @@ b11:
 	WORD $0x4e21d4b3 // fadd v19.4s, v5.4s, v1.4s
 	FMOVQ 176(R25), F20
 	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
-	FMOVQ F19, 368(R26)
+	FMOVQ F19, 352(R26)
 	WORD $0x4e26d4f9 // fadd v25.4s, v7.4s, v6.4s
 	WORD $0x6e34df39 // fmul v25.4s, v25.4s, v20.4s
 	WORD $0x4e28d53a // fadd v26.4s, v9.4s, v8.4s
@@ -1316,7 +1316,6 @@ b14:
 	MOVD $24, R15
 	MUL R15, R7, R19
 	ADD R19, R14, R19
-	MOVD R19, 392(R26)
 	MOVD $1, R20
 	SUB R7, R20, R7
 	MUL R15, R7, R7
@@ -1329,27 +1328,27 @@ b14:
 	BICW R2, R1, R1
 	WORD $0x6e3cfc0a // fdiv v10.4s, v0.4s, v28.4s
 	WORD $0x6e3afc0b // fdiv v11.4s, v0.4s, v26.4s
-	MOVD R8, 136(R26)
-	FMOVQ F0, 96(R26)
+	FMOVQ F0, 128(R26)
 	FMOVQ F4, 32(R26)
-	MOVD R9, 160(R26)
-	MOVD R11, 168(R26)
-	FMOVQ F14, 112(R26)
-	FMOVQ F12, 176(R26)
-	FMOVQ F25, 192(R26)
-	FMOVQ F26, 208(R26)
-	FMOVQ F28, 224(R26)
-	FMOVQ F1, 240(R26)
-	FMOVQ F5, 256(R26)
-	FMOVQ F6, 272(R26)
-	FMOVQ F7, 288(R26)
-	FMOVQ F11, 304(R26)
-	FMOVQ F10, 320(R26)
+	MOVD R9, 104(R26)
+	MOVD R11, 144(R26)
+	FMOVQ F14, 80(R26)
+	FMOVQ F12, 160(R26)
+	FMOVQ F25, 176(R26)
+	FMOVQ F26, 192(R26)
+	FMOVQ F28, 208(R26)
+	FMOVQ F1, 224(R26)
+	FMOVQ F5, 240(R26)
+	FMOVQ F6, 256(R26)
+	FMOVQ F7, 272(R26)
+	FMOVQ F11, 288(R26)
+	FMOVQ F10, 304(R26)
 	MOVD R1, 24(R26)
-	FMOVQ F9, 336(R26)
-	MOVD R7, 352(R26)
-	MOVD R6, 360(R26)
-	MOVD 128(R26), R2
+	FMOVQ F9, 320(R26)
+	MOVD R19, 152(R26)
+	MOVD R7, 336(R26)
+	MOVD R6, 344(R26)
+	MOVD 96(R26), R2
 	MOVD R20, R3
 	VMOVI $0, V26.B16
 	MOVD $4294967295, R5
@@ -1359,11 +1358,10 @@ b14:
 	MOVW 28(R16), R0
 b15:
 	CMPW $0, R0
-	BLE b32
-	MOVD R2, 384(R26)
-	MOVD 136(R26), R8
-	MOVD 168(R26), R11
-	FMOVQ 144(R26), F2
+	BLE b36
+	MOVD R2, 368(R26)
+	MOVD 144(R26), R11
+	FMOVQ 112(R26), F2
 b17:
 	MOVWU R1, R2
 	MOVD $40, R6
@@ -1371,16 +1369,16 @@ b17:
 	MOVD t+8(FP), R7
 	MOVD 56(R7), R9
 	ADD R2<<3, R9, R2
-	FMOVQ 176(R26), F12
-	FMOVQ 368(R26), F19
-	FMOVQ 192(R26), F25
-	FMOVQ 208(R26), F0
-	FMOVQ 224(R26), F28
-	FMOVQ 240(R26), F1
-	FMOVQ 256(R26), F5
-	FMOVQ 272(R26), F6
-	FMOVQ 288(R26), F7
-	FMOVQ 336(R26), F9
+	FMOVQ 160(R26), F12
+	FMOVQ 352(R26), F19
+	FMOVQ 176(R26), F25
+	FMOVQ 192(R26), F0
+	FMOVQ 208(R26), F28
+	FMOVQ 224(R26), F1
+	FMOVQ 240(R26), F5
+	FMOVQ 256(R26), F6
+	FMOVQ 272(R26), F7
+	FMOVQ 320(R26), F9
 	MOVD $0, R5
 	MOVD $0, R4
 b18:
@@ -1542,39 +1540,37 @@ b18:
 	ADDW R9, R7, R7
 	ANDW R7, R5, R7
 	CMPW $0, R7
-	BEQ b29
-	MOVD R0, 400(R26)
-	MOVD 160(R26), R5
-	FMOVQ 144(R26), F2
-	MOVD p+0(FP), R4
-	FMOVQ 208(R25), F15
-	MOVD $0, R3
-	FMOVQ 208(R25), F0
-	MOVD $0, R0
-b21:
-	ADD R0<<2, R4, R6
-	FMOVQ 1728(R6), F1
-	FMOVQ 32(R26), F4
-	WORD $0x6ea48c21 // cmeq v1.4s, v1.4s, v4.4s
-	ADD R8, R0, R10
-	ADD R10<<2, R4, R10
-	FMOVQ 1152(R10), F3
-	CMPW $0, R7
-	BEQ b27
-	FMOVQ 1664(R6), F5
-	WORD $0x4e281ca6 // and v6.16b, v5.16b, v8.16b
-	FMOVQ 1600(R6), F7
-	FMOVQ 1536(R6), F9
-	ADD R11, R0, R15
-	ADD R15<<2, R4, R15
-	FMOVQ 1152(R15), F10
-	ADD R5, R0, R15
-	ADD R15<<2, R4, R15
-	FMOVQ 1152(R15), F11
-	FMOVQ F0, 416(R26)
-	MOVD R7, R15
+	BEQ b33
+	FMOVQ F13, 400(R26)
+	MOVD R3, 376(R26)
+	MOVD 104(R26), R6
+	FMOVQ 112(R26), F2
+	MOVD p+0(FP), R5
 	FMOVQ 304(R25), F0
-	FMOVQ 320(R25), F4
+	FMOVQ 320(R25), F1
+	MOVD $0, R4
+	MOVD $0, R3
+b21:
+	CMPW $0, R7
+	BEQ b26
+	ADD R3<<2, R5, R10
+	FMOVQ 1664(R10), F3
+	WORD $0x4e281c64 // and v4.16b, v3.16b, v8.16b
+	FMOVQ 1600(R10), F5
+	FMOVQ 1536(R10), F6
+	ADD R8, R3, R15
+	ADD R15<<2, R5, R15
+	FMOVQ 1152(R15), F7
+	ADD R11, R3, R15
+	ADD R15<<2, R5, R15
+	FMOVQ 1152(R15), F9
+	ADD R6, R3, R15
+	ADD R15<<2, R5, R15
+	FMOVQ 1152(R15), F10
+	FMOVQ 1728(R10), F11
+	FMOVQ 32(R26), F12
+	WORD $0x6eac8d6b // cmeq v11.4s, v11.4s, v12.4s
+	MOVD R7, R15
 b23:
 	RBITW R15, R19
 	CLZW R19, R19
@@ -1586,42 +1582,42 @@ b23:
 	ADD R23<<2, R2, R23
 	FMOVS 0(R21), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	WORD $0x4eacd56c // fsub v12.4s, v11.4s, v12.4s
+	WORD $0x4eacd54c // fsub v12.4s, v10.4s, v12.4s
 	FMOVS 0(R22), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	WORD $0x4eadd54d // fsub v13.4s, v10.4s, v13.4s
+	WORD $0x4eadd52d // fsub v13.4s, v9.4s, v13.4s
 	FMOVS 0(R23), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	WORD $0x4eaed46e // fsub v14.4s, v3.4s, v14.4s
-	WORD $0x6e29ddcf // fmul v15.4s, v14.4s, v9.4s
+	WORD $0x4eaed4ee // fsub v14.4s, v7.4s, v14.4s
+	WORD $0x6e26ddcf // fmul v15.4s, v14.4s, v6.4s
 	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
-	WORD $0x6e27ddcf // fmul v15.4s, v14.4s, v7.4s
+	WORD $0x6e25ddcf // fmul v15.4s, v14.4s, v5.4s
 	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
 	FMOVS 96(R21), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	WORD $0x4eafd56f // fsub v15.4s, v11.4s, v15.4s
+	WORD $0x4eafd54f // fsub v15.4s, v10.4s, v15.4s
 	FMOVS 96(R22), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x4eb0d550 // fsub v16.4s, v10.4s, v16.4s
+	WORD $0x4eb0d530 // fsub v16.4s, v9.4s, v16.4s
 	FMOVS 96(R23), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	WORD $0x4eb2d472 // fsub v18.4s, v3.4s, v18.4s
-	WORD $0x6e29de53 // fmul v19.4s, v18.4s, v9.4s
+	WORD $0x4eb2d4f2 // fsub v18.4s, v7.4s, v18.4s
+	WORD $0x6e26de53 // fmul v19.4s, v18.4s, v6.4s
 	WORD $0x4eb3d5ef // fsub v15.4s, v15.4s, v19.4s
-	WORD $0x6e27de53 // fmul v19.4s, v18.4s, v7.4s
+	WORD $0x6e25de53 // fmul v19.4s, v18.4s, v5.4s
 	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
 	FMOVS 192(R21), F19
 	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x4eb3d573 // fsub v19.4s, v11.4s, v19.4s
+	WORD $0x4eb3d553 // fsub v19.4s, v10.4s, v19.4s
 	FMOVS 192(R22), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x4eb4d554 // fsub v20.4s, v10.4s, v20.4s
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
 	FMOVS 192(R23), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x4eb5d475 // fsub v21.4s, v3.4s, v21.4s
-	WORD $0x6e29deb6 // fmul v22.4s, v21.4s, v9.4s
+	WORD $0x4eb5d4f5 // fsub v21.4s, v7.4s, v21.4s
+	WORD $0x6e26deb6 // fmul v22.4s, v21.4s, v6.4s
 	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
-	WORD $0x6e27deb6 // fmul v22.4s, v21.4s, v7.4s
+	WORD $0x6e25deb6 // fmul v22.4s, v21.4s, v5.4s
 	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
 	WORD $0x6e34ddf6 // fmul v22.4s, v15.4s, v20.4s
 	WORD $0x6e33de17 // fmul v23.4s, v16.4s, v19.4s
@@ -1644,7 +1640,7 @@ b23:
 	WORD $0x6ef81f76 // bif v22.16b, v27.16b, v24.16b
 	WORD $0x6ebae6d6 // fcmgt v22.4s, v22.4s, v26.4s
 	WORD $0x4e361fb6 // and v22.16b, v29.16b, v22.16b
-	WORD $0x4e761c36 // bic v22.16b, v1.16b, v22.16b
+	WORD $0x4e761d76 // bic v22.16b, v11.16b, v22.16b
 	WORD $0x6eb0aad8 // umaxv s24, v22.4s
 	FMOVS F24, R16
 	CMPW $0, R16
@@ -1676,11 +1672,11 @@ b23:
 	WORD $0x4eaed6ae // fsub v14.4s, v21.4s, v14.4s
 	WORD $0x6e2edd8e // fmul v14.4s, v12.4s, v14.4s
 	WORD $0x4eaed64e // fsub v14.4s, v18.4s, v14.4s
-	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
-	WORD $0x6e261db2 // eor v18.16b, v13.16b, v6.16b
+	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
+	WORD $0x6e241db2 // eor v18.16b, v13.16b, v4.16b
 	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
 	WORD $0x6ea0e5b3 // fcmgt v19.4s, v13.4s, v0.4s
-	WORD $0x6eade48d // fcmgt v13.4s, v4.4s, v13.4s
+	WORD $0x6eade42d // fcmgt v13.4s, v1.4s, v13.4s
 	WORD $0x4e2d1e6d // and v13.16b, v19.16b, v13.16b
 	VMOV V15.B16, V20.B16
 	WORD $0x6eafe613 // fcmgt v19.4s, v16.4s, v15.4s
@@ -1694,25 +1690,25 @@ b23:
 	WORD $0x4e331e94 // and v20.16b, v20.16b, v19.16b
 	WORD $0x4eb1ba94 // addv s20, v20.4s
 	FMOVS F20, R21
-	LSL R0, R21, R21
-	MOVWU 1964(R4), R22
+	LSL R3, R21, R21
+	MOVWU 1964(R5), R22
 	ORRW R21, R22, R21
-	MOVW R21, 1964(R4)
+	MOVW R21, 1964(R5)
 	WORD $0x4e2d1ecd // and v13.16b, v22.16b, v13.16b
 	ADD R19<<2, R2, R21
-	FMOVQ 1088(R6), F19
+	FMOVQ 1088(R10), F19
 	WORD $0x4ea23674 // cmgt v20.4s, v19.4s, v2.4s
 	WORD $0x6eb38c55 // cmeq v21.4s, v2.4s, v19.4s
-	FMOVQ 1024(R6), F22
+	FMOVQ 1024(R10), F22
 	FMOVS 288(R21), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
 	WORD $0x4eb736d8 // cmgt v24.4s, v22.4s, v23.4s
 	WORD $0x4e381eb5 // and v21.16b, v21.16b, v24.16b
 	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
-	FMOVQ 384(R6), F21
+	FMOVQ 384(R10), F21
 	WORD $0x6e35e5d5 // fcmge v21.4s, v14.4s, v21.4s
 	WORD $0x4e351dad // and v13.16b, v13.16b, v21.16b
-	FMOVQ 448(R6), F21
+	FMOVQ 448(R10), F21
 	WORD $0x6eaee6b8 // fcmgt v24.4s, v21.4s, v14.4s
 	WORD $0x4e35e5d9 // fcmeq v25.4s, v14.4s, v21.4s
 	WORD $0x4e341f34 // and v20.16b, v25.16b, v20.16b
@@ -1722,223 +1718,246 @@ b23:
 	WORD $0x4e2d1e94 // and v20.16b, v20.16b, v13.16b
 	WORD $0x4eb1ba94 // addv s20, v20.4s
 	FMOVS F20, R21
-	LSL R0, R21, R22
-	MOVWU 1968(R4), R23
+	LSL R3, R21, R22
+	MOVWU 1968(R5), R23
 	ORRW R22, R23, R22
-	MOVW R22, 1968(R4)
+	MOVW R22, 1968(R5)
 	FMOVQ 48(R26), F20
 	FMOVQ 208(R25), F24
 	VMOV V20.B16, V25.B16
 	WORD $0x6e6e1f19 // bsl v25.16b, v24.16b, v14.16b
 	WORD $0x6ead1f35 // bit v21.16b, v25.16b, v13.16b
-	FMOVQ F21, 448(R6)
+	FMOVQ F21, 448(R10)
 	WORD $0x6ead1c53 // bit v19.16b, v2.16b, v13.16b
 	WORD $0x6ead1ef6 // bit v22.16b, v23.16b, v13.16b
-	FMOVQ F19, 1088(R6)
-	FMOVQ F22, 1024(R6)
+	FMOVQ F19, 1088(R10)
+	FMOVQ F22, 1024(R10)
 	FMOVQ F15, 64(R26)
 	TBZ $0, R21, 5(PC)
 	MOVW 0+0(R26), R16
-	ADD R16<<2, R6, R16
+	ADD R16<<2, R10, R16
 	FMOVS 0+64(R26), F13
 	FMOVS F13, 768(R16)
 	TBZ $1, R21, 5(PC)
 	MOVW 4+0(R26), R16
-	ADD R16<<2, R6, R16
+	ADD R16<<2, R10, R16
 	FMOVS 4+64(R26), F13
 	FMOVS F13, 768(R16)
 	TBZ $2, R21, 5(PC)
 	MOVW 8+0(R26), R16
-	ADD R16<<2, R6, R16
+	ADD R16<<2, R10, R16
 	FMOVS 8+64(R26), F13
 	FMOVS F13, 768(R16)
 	TBZ $3, R21, 5(PC)
 	MOVW 12+0(R26), R16
-	ADD R16<<2, R6, R16
+	ADD R16<<2, R10, R16
 	FMOVS 12+64(R26), F13
 	FMOVS F13, 768(R16)
 	FMOVQ F16, 64(R26)
 	TBZ $0, R21, 5(PC)
 	MOVW 0+0(R26), R16
-	ADD R16<<2, R6, R16
+	ADD R16<<2, R10, R16
 	FMOVS 0+64(R26), F13
 	FMOVS F13, 832(R16)
 	TBZ $1, R21, 5(PC)
 	MOVW 4+0(R26), R16
-	ADD R16<<2, R6, R16
+	ADD R16<<2, R10, R16
 	FMOVS 4+64(R26), F13
 	FMOVS F13, 832(R16)
 	TBZ $2, R21, 5(PC)
 	MOVW 8+0(R26), R16
-	ADD R16<<2, R6, R16
+	ADD R16<<2, R10, R16
 	FMOVS 8+64(R26), F13
 	FMOVS F13, 832(R16)
 	TBZ $3, R21, 5(PC)
 	MOVW 12+0(R26), R16
-	ADD R16<<2, R6, R16
+	ADD R16<<2, R10, R16
 	FMOVS 12+64(R26), F13
 	FMOVS F13, 832(R16)
 	FMOVQ F12, 64(R26)
 	TBZ $0, R21, 5(PC)
 	MOVW 0+0(R26), R16
-	ADD R16<<2, R6, R16
+	ADD R16<<2, R10, R16
 	FMOVS 0+64(R26), F12
 	FMOVS F12, 896(R16)
 	TBZ $1, R21, 5(PC)
 	MOVW 4+0(R26), R16
-	ADD R16<<2, R6, R16
+	ADD R16<<2, R10, R16
 	FMOVS 4+64(R26), F12
 	FMOVS F12, 896(R16)
 	TBZ $2, R21, 5(PC)
 	MOVW 8+0(R26), R16
-	ADD R16<<2, R6, R16
+	ADD R16<<2, R10, R16
 	FMOVS 8+64(R26), F12
 	FMOVS F12, 896(R16)
 	TBZ $3, R21, 5(PC)
 	MOVW 12+0(R26), R16
-	ADD R16<<2, R6, R16
+	ADD R16<<2, R10, R16
 	FMOVS 12+64(R26), F12
 	FMOVS F12, 896(R16)
 	FMOVQ F18, 64(R26)
 	TBZ $0, R21, 5(PC)
 	MOVW 0+0(R26), R16
-	ADD R16<<2, R6, R16
+	ADD R16<<2, R10, R16
 	FMOVS 0+64(R26), F12
 	FMOVS F12, 960(R16)
 	TBZ $1, R21, 5(PC)
 	MOVW 4+0(R26), R16
-	ADD R16<<2, R6, R16
+	ADD R16<<2, R10, R16
 	FMOVS 4+64(R26), F12
 	FMOVS F12, 960(R16)
 	TBZ $2, R21, 5(PC)
 	MOVW 8+0(R26), R16
-	ADD R16<<2, R6, R16
+	ADD R16<<2, R10, R16
 	FMOVS 8+64(R26), F12
 	FMOVS F12, 960(R16)
 	TBZ $3, R21, 5(PC)
 	MOVW 12+0(R26), R16
-	ADD R16<<2, R6, R16
+	ADD R16<<2, R10, R16
 	FMOVS 12+64(R26), F12
 	FMOVS F12, 960(R16)
 	LSL R19, R20, R19
-	ORRW R19, R3, R3
+	ORRW R19, R4, R4
 b25:
 	ADDW R9, R15, R19
 	ANDW R19, R15, R15
 	CMPW $0, R15
 	BNE b23
-	FMOVQ 416(R26), F0
-	FMOVQ 208(R25), F15
-b27:
-	FMOVQ 80(R26), F4
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	FMOVQ 1344(R10), F5
-	FMOVQ 448(R6), F6
-	WORD $0x6e25dcc5 // fmul v5.4s, v6.4s, v5.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	FMOVQ 96(R26), F5
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	VMOV V15.B16, V6.B16
-	WORD $0x6ea11c66 // bit v6.16b, v3.16b, v1.16b
-	WORD $0x6e0640c1 // ext v1.16b, v6.16b, v6.16b, #8
-	WORD $0x6ea1e4c3 // fcmgt v3.4s, v6.4s, v1.4s
-	WORD $0x6ee31c26 // bif v6.16b, v1.16b, v3.16b
-	WORD $0x4ea008c1 // rev64 v1.4s, v6.4s
-	WORD $0x6ea1e4c3 // fcmgt v3.4s, v6.4s, v1.4s
-	WORD $0x6ee31c26 // bif v6.16b, v1.16b, v3.16b
-	WORD $0x6ea6e401 // fcmgt v1.4s, v0.4s, v6.4s
-	WORD $0x6ee11cc0 // bif v0.16b, v6.16b, v1.16b
-	ADD $4, R0, R0
-	CMP $16, R0
+b26:
+	ADD $4, R3, R3
+	CMP $16, R3
 	BLT b21
-	FMOVQ 112(R26), F14
-	WORD $0x4e2ed40d // fadd v13.4s, v0.4s, v14.4s
-	BICW R3, R7, R2
-	FMOVS R2, F0
-	VCNT V0.B8, V0.B8
-	VUADDLV V0.B8, V0
-	FMOVS F0, R2
-	MOVW 1976(R4), R6
-	ADDW R2, R6, R2
-	MOVW R2, 1976(R4)
-	VMOV V4.B16, V3.B16
-	MOVD 400(R26), R0
-	MOVD 384(R26), R3
+	BICW R4, R7, R2
+	FMOVS R2, F4
+	VCNT V4.B8, V4.B8
+	VUADDLV V4.B8, V4
+	FMOVS F4, R2
+	MOVW 1976(R5), R7
+	ADDW R2, R7, R2
+	MOVW R2, 1976(R5)
+	CMPW $0, R4
+	BEQ b31
+	FMOVQ 384(R26), F3
+	FMOVQ 128(R26), F1
+	FMOVQ 32(R26), F12
+	FMOVQ 208(R25), F24
+	FMOVQ 208(R25), F0
+	MOVD $0, R2
 b29:
+	ADD R2<<2, R5, R3
+	FMOVQ 1728(R3), F4
+	WORD $0x6eac8c84 // cmeq v4.4s, v4.4s, v12.4s
+	ADD R8, R2, R4
+	ADD R4<<2, R5, R4
+	FMOVQ 1152(R4), F5
+	WORD $0x4ea3d4a5 // fsub v5.4s, v5.4s, v3.4s
+	FMOVQ 1344(R4), F6
+	FMOVQ 448(R3), F7
+	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	WORD $0x6e781ca4 // bsl v4.16b, v5.16b, v24.16b
+	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
+	WORD $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
+	WORD $0x6ee61ca4 // bif v4.16b, v5.16b, v6.16b
+	WORD $0x4ea00885 // rev64 v5.4s, v4.4s
+	WORD $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
+	WORD $0x6ee61ca4 // bif v4.16b, v5.16b, v6.16b
+	WORD $0x6ea4e405 // fcmgt v5.4s, v0.4s, v4.4s
+	WORD $0x6ee51c80 // bif v0.16b, v4.16b, v5.16b
+	ADD $4, R2, R2
+	CMP $16, R2
+	BLT b29
+	FMOVQ 80(R26), F14
+	WORD $0x4e2ed40d // fadd v13.4s, v0.4s, v14.4s
+	MOVD 368(R26), R2
+	B b32
+b31:
+	FMOVQ 384(R26), F3
+	FMOVQ 400(R26), F13
+	MOVD 376(R26), R2
+b32:
+	MOVD R2, R3
+	MOVD $1, R20
+	VMOVI $0, V26.B16
+	FMOVQ 224(R25), F17
+	FMOVQ 128(R25), F8
+	MOVD $4294967295, R9
+b33:
 	ADDW $1, R1, R1
 	SUBW $8, R0, R0
 	CMPW $0, R0
-	BLE b31
+	BLE b35
 	MOVD R9, R5
-	FMOVQ 144(R26), F2
+	FMOVQ 112(R26), F2
 	MOVD p+0(FP), R4
 	B b17
-b31:
+b35:
 	MOVD R9, R5
-	FMOVQ 368(R26), F19
-	MOVD 384(R26), R2
-	MOVD 392(R26), R19
+	FMOVQ 352(R26), F19
+	MOVD 368(R26), R2
 	MOVD p+0(FP), R4
-b32:
+b36:
 	MOVW 1976(R4), R6
 	CMPW $256, R6
 	CSET GT, R7
 	CMP $0, R2
-	CSET EQ, R8
-	ORRW R7, R8, R7
+	CSET EQ, R9
+	ORRW R7, R9, R7
 	CMPW $0, R7
-	BNE b53
+	BNE b57
 	SUB $1, R2, R6
 	ADD R2<<3, R4, R7
-	MOVWU 1788(R7), R8
+	MOVWU 1788(R7), R9
 	MOVWU 1784(R7), R7
 	CMP R3, R6
-	BGE b37
-	LSL $5, R7, R9
-	MOVD t+8(FP), R10
-	MOVD 32(R10), R11
-	ADD R9<<3, R11, R9
-	FMOVQ 96(R26), F5
-	FMOVQ 112(R26), F14
-	FMOVQ 176(R26), F12
-	FMOVQ 192(R26), F25
-	FMOVQ 240(R26), F1
-	FMOVQ 256(R26), F0
-	FMOVQ 272(R26), F6
-	FMOVQ 288(R26), F7
-	FMOVQ 304(R26), F11
-	FMOVQ 320(R26), F10
-	MOVD 352(R26), R4
+	BGE b41
+	LSL $5, R7, R10
+	MOVD t+8(FP), R11
+	MOVD 32(R11), R15
+	ADD R10<<3, R15, R10
+	FMOVQ 128(R26), F1
+	FMOVQ 80(R26), F14
+	FMOVQ 160(R26), F12
+	FMOVQ 176(R26), F25
+	FMOVQ 224(R26), F0
+	FMOVQ 240(R26), F5
+	FMOVQ 256(R26), F6
+	FMOVQ 272(R26), F7
+	FMOVQ 288(R26), F11
+	FMOVQ 304(R26), F10
+	MOVD 152(R26), R19
+	MOVD 336(R26), R4
 	MOVD $0, R3
 	MOVD $0, R2
-b35:
+b39:
 	ADD R19, R2, R5
-	ADD R5<<2, R9, R5
+	ADD R5<<2, R10, R5
 	FMOVQ 0(R5), F2
 	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
 	WORD $0x4eaed442 // fsub v2.4s, v2.4s, v14.4s
 	WORD $0x6eace444 // fcmgt v4.4s, v2.4s, v12.4s
 	WORD $0x6ee41d82 // bif v2.16b, v12.16b, v4.16b
 	ADD R4, R2, R5
-	ADD R5<<2, R9, R5
+	ADD R5<<2, R10, R5
 	FMOVQ 0(R5), F4
 	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
 	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
 	WORD $0x6ea4e5a9 // fcmgt v9.4s, v13.4s, v4.4s
 	WORD $0x6ee91da4 // bif v4.16b, v13.16b, v9.16b
 	ADD R12, R2, R5
-	ADD R5<<2, R9, R5
-	ADD R13, R2, R10
-	ADD R10<<2, R9, R10
+	ADD R5<<2, R10, R5
+	ADD R13, R2, R11
+	ADD R11<<2, R10, R11
 	FMOVQ 0(R5), F9
 	WORD $0x4eb3d529 // fsub v9.4s, v9.4s, v19.4s
-	FMOVQ 0(R10), F15
+	FMOVQ 0(R11), F15
 	WORD $0x4eb9d5ef // fsub v15.4s, v15.4s, v25.4s
 	FMOVQ 96(R5), F16
 	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
-	FMOVQ 96(R10), F17
+	FMOVQ 96(R11), F17
 	WORD $0x4eb9d631 // fsub v17.4s, v17.4s, v25.4s
 	WORD $0x6e281c52 // eor v18.16b, v2.16b, v8.16b
 	VMOV V4.B16, V21.B16
@@ -1946,8 +1965,8 @@ b35:
 	WORD $0x6ef41e55 // bif v21.16b, v18.16b, v20.16b
 	WORD $0x6e35dcd2 // fmul v18.4s, v6.4s, v21.4s
 	WORD $0x6e35dcf4 // fmul v20.4s, v7.4s, v21.4s
-	WORD $0x4e32d432 // fadd v18.4s, v1.4s, v18.4s
-	WORD $0x4e34d414 // fadd v20.4s, v0.4s, v20.4s
+	WORD $0x4e32d412 // fadd v18.4s, v0.4s, v18.4s
+	WORD $0x4e34d4b4 // fadd v20.4s, v5.4s, v20.4s
 	WORD $0x4eb2d529 // fsub v9.4s, v9.4s, v18.4s
 	WORD $0x4eb4d5ef // fsub v15.4s, v15.4s, v20.4s
 	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
@@ -1983,103 +2002,104 @@ b35:
 	ORRW R5, R3, R3
 	ADD $4, R2, R2
 	CMP $8, R2
-	BLT b35
-	ANDW $255, R3, R9
-	ANDW R9, R8, R8
+	BLT b39
+	ANDW $255, R3, R10
+	ANDW R10, R9, R9
 	MOVD R6, R3
-b37:
-	CMPW $0, R8
-	BEQ b51
-	FMOVQ 96(R26), F5
-	FMOVQ 112(R26), F14
-	FMOVQ 176(R26), F12
-	FMOVQ 192(R26), F25
-	FMOVQ 240(R26), F1
-	FMOVQ 256(R26), F0
-	FMOVQ 272(R26), F6
-	FMOVQ 288(R26), F7
-	FMOVQ 304(R26), F11
-	FMOVQ 320(R26), F10
-	MOVD 352(R26), R4
-	MOVD 360(R26), R0
+b41:
+	CMPW $0, R9
+	BEQ b55
+	FMOVQ 128(R26), F1
+	FMOVQ 80(R26), F14
+	FMOVQ 160(R26), F12
+	FMOVQ 176(R26), F25
+	FMOVQ 224(R26), F0
+	FMOVQ 240(R26), F5
+	FMOVQ 256(R26), F6
+	FMOVQ 272(R26), F7
+	FMOVQ 288(R26), F11
+	FMOVQ 304(R26), F10
+	MOVD 152(R26), R19
+	MOVD 336(R26), R4
+	MOVD 344(R26), R0
 	MOVD p+0(FP), R1
-	MOVD t+8(FP), R10
+	MOVD t+8(FP), R11
 	MOVD $1, R20
 	MOVD $4294967295, R5
-	MOVD 32(R10), R11
-b39:
-	ANDW $255, R8, R2
+	MOVD 32(R11), R15
+b43:
+	ANDW $255, R9, R2
 	ADD R2<<0, R0, R2
 	MOVBU 24(R2), R2
-	ANDW $1, R2, R9
-	CMPW $0, R9
-	BEQ b41
-	MOVD R20, R9
-	B b42
-b41:
-	MOVD $0, R9
-b42:
-	ANDW $2, R2, R15
-	CMPW $0, R15
-	BEQ b44
-	ADDW $2, R9, R9
-b44:
+	ANDW $1, R2, R10
+	CMPW $0, R10
+	BEQ b45
+	MOVD R20, R10
+	B b46
+b45:
+	MOVD $0, R10
+b46:
+	ANDW $2, R2, R21
+	CMPW $0, R21
+	BEQ b48
+	ADDW $2, R10, R10
+b48:
 	ANDW $4, R2, R2
 	CMPW $0, R2
-	BEQ b46
-	ADDW $4, R9, R9
-b46:
-	LSL R9, R20, R2
+	BEQ b50
+	ADDW $4, R10, R10
+b50:
+	LSL R10, R20, R2
 	EORW R5, R2, R2
-	ANDW R2, R8, R2
-	ADD R6<<3, R1, R15
-	MOVW R7, 1792(R15)
-	MOVW R2, 1796(R15)
+	ANDW R2, R9, R2
+	ADD R6<<3, R1, R21
+	MOVW R7, 1792(R21)
+	MOVW R2, 1796(R21)
 	CMPW $1, R2
 	CSEL CC, R2, R20, R2
 	MOVWU R2, R2
 	ADD R2, R6, R6
 	MOVWU R7, R2
 	LSL $5, R2, R2
-	ADD R2<<3, R11, R2
-	MOVWU R9, R9
-	ADD R9<<3, R2, R2
-	MOVW 196(R2), R9
+	ADD R2<<3, R15, R2
+	MOVWU R10, R10
+	ADD R10<<3, R2, R2
+	MOVW 196(R2), R10
 	MOVWU 192(R2), R7
-	CMPW $0, R9
-	BGT b52
+	CMPW $0, R10
+	BGT b56
 	LSL $5, R7, R2
-	ADD R2<<3, R11, R2
+	ADD R2<<3, R15, R2
 	MOVD $0, R5
 	MOVD $0, R1
-b48:
-	ADD R19, R1, R8
-	ADD R8<<2, R2, R8
-	FMOVQ 0(R8), F2
+b52:
+	ADD R19, R1, R9
+	ADD R9<<2, R2, R9
+	FMOVQ 0(R9), F2
 	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
 	WORD $0x4eaed442 // fsub v2.4s, v2.4s, v14.4s
 	WORD $0x6eace444 // fcmgt v4.4s, v2.4s, v12.4s
 	WORD $0x6ee41d82 // bif v2.16b, v12.16b, v4.16b
-	ADD R4, R1, R8
-	ADD R8<<2, R2, R8
-	FMOVQ 0(R8), F4
+	ADD R4, R1, R9
+	ADD R9<<2, R2, R9
+	FMOVQ 0(R9), F4
 	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
 	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
 	WORD $0x6ea4e5a9 // fcmgt v9.4s, v13.4s, v4.4s
 	WORD $0x6ee91da4 // bif v4.16b, v13.16b, v9.16b
-	ADD R12, R1, R8
-	ADD R8<<2, R2, R8
-	ADD R13, R1, R10
-	ADD R10<<2, R2, R10
-	FMOVQ 0(R8), F9
+	ADD R12, R1, R9
+	ADD R9<<2, R2, R9
+	ADD R13, R1, R11
+	ADD R11<<2, R2, R11
+	FMOVQ 0(R9), F9
 	WORD $0x4eb3d529 // fsub v9.4s, v9.4s, v19.4s
-	FMOVQ 0(R10), F15
+	FMOVQ 0(R11), F15
 	WORD $0x4eb9d5ef // fsub v15.4s, v15.4s, v25.4s
-	FMOVQ 96(R8), F16
+	FMOVQ 96(R9), F16
 	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
-	FMOVQ 96(R10), F17
+	FMOVQ 96(R11), F17
 	WORD $0x4eb9d631 // fsub v17.4s, v17.4s, v25.4s
 	WORD $0x6e281c52 // eor v18.16b, v2.16b, v8.16b
 	VMOV V4.B16, V21.B16
@@ -2087,8 +2107,8 @@ b48:
 	WORD $0x6ef41e55 // bif v21.16b, v18.16b, v20.16b
 	WORD $0x6e35dcd2 // fmul v18.4s, v6.4s, v21.4s
 	WORD $0x6e35dcf4 // fmul v20.4s, v7.4s, v21.4s
-	WORD $0x4e32d432 // fadd v18.4s, v1.4s, v18.4s
-	WORD $0x4e34d414 // fadd v20.4s, v0.4s, v20.4s
+	WORD $0x4e32d412 // fadd v18.4s, v0.4s, v18.4s
+	WORD $0x4e34d4b4 // fadd v20.4s, v5.4s, v20.4s
 	WORD $0x4eb2d529 // fsub v9.4s, v9.4s, v18.4s
 	WORD $0x4eb4d5ef // fsub v15.4s, v15.4s, v20.4s
 	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
@@ -2119,27 +2139,27 @@ b48:
 	FMOVQ 0(R25), F4
 	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
 	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R8
-	LSL R1, R8, R8
-	ORRW R8, R5, R5
+	FMOVS F4, R9
+	LSL R1, R9, R9
+	ORRW R9, R5, R5
 	ADD $4, R1, R1
 	CMP $8, R1
-	BLT b48
-	ANDW $255, R5, R8
-	CMPW $0, R8
-	BEQ b52
+	BLT b52
+	ANDW $255, R5, R9
+	CMPW $0, R9
+	BEQ b56
 	MOVD p+0(FP), R1
-	MOVD t+8(FP), R10
+	MOVD t+8(FP), R11
 	MOVD $1, R20
 	MOVD $4294967295, R5
-	MOVD 32(R10), R11
-	B b39
-b51:
+	MOVD 32(R11), R15
+	B b43
+b55:
 	MOVD R1, R7
-	MOVD R0, R9
-b52:
+	MOVD R0, R10
+b56:
 	MOVD R7, R1
-	MOVD R9, R0
+	MOVD R10, R0
 	MOVD R6, R2
 	MOVD p+0(FP), R4
 	MOVD $1, R20
@@ -2147,7 +2167,7 @@ b52:
 	FMOVQ 224(R25), F17
 	MOVD $4294967295, R5
 	B b15
-b53:
+b57:
 	CMPW $256, R6
 	CSET LE, R3
 	MOVD 24(R26), R1
@@ -2155,14 +2175,14 @@ b53:
 	CSET NE, R6
 	ANDW R3, R6, R3
 	CMPW $0, R3
-	BEQ b55
+	BEQ b59
 	MOVD R20, R2
 	MOVD R5, R0
 	B b10
-b55:
+b59:
 	FMOVQ 208(R25), F0
 	MOVD $0, R0
-b56:
+b60:
 	ADD R0<<2, R4, R1
 	FMOVQ 448(R1), F1
 	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
@@ -2175,7 +2195,7 @@ b56:
 	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
 	ADD $4, R0, R0
 	CMP $16, R0
-	BLT b56
+	BLT b60
 	FMOVS F0, 1960(R4)
 	RET
 

@@ -181,8 +181,10 @@ func (p *Packet) search(t *Tree, b *beam, owner int32) {
 		for ; at.Count > 0; at = at.Rest() {
 			k := &t.Blocks[at.Index]
 			if candidates := b.touched(k) & at.Present(); candidates != 0 {
-				p.test(k, candidates, b, owner)
-				stale = depth
+				if p.test(k, candidates, b, owner) {
+					p.shorten(b)
+					stale = depth
+				}
 			}
 		}
 		if depth == 0 || p.GaveUp() {
@@ -207,9 +209,9 @@ func (p *Packet) search(t *Tree, b *beam, owner int32) {
 	}
 }
 
-// test crosses some of a block's triangles with each of a beam's rays, and shortens the beam.
-func (p *Packet) test(k *Block, candidates uint32, b *beam, owner int32) {
-	useful, deepest := uint32(0), float32(ended)
+// test crosses some of a block's triangles with each of a beam's rays, and reports whether any meet.
+func (p *Packet) test(k *Block, candidates uint32, b *beam, owner int32) bool {
+	var useful uint32
 	for i := range lanes.Each(PacketSize) {
 		member, f := p.course[i] == b.course, frame{b.row, p.from.renamed(b.x, b.y, b.z, i), p.shear.at(i)}
 		for left := candidates; left != 0; left &= left - 1 {
@@ -222,10 +224,18 @@ func (p *Packet) test(k *Block, candidates uint32, b *beam, owner int32) {
 				useful |= 1 << lane
 			}
 		}
-		deepest = lanes.Max(deepest, lanes.Greatest(lanes.Select(member, p.depthAt(b, i, p.far[i]), ended)))
+	}
+	p.waste += int32(bits.OnesCount32(candidates &^ useful))
+	return useful != 0
+}
+
+// shorten ends a beam where the last of its rays now does.
+func (p *Packet) shorten(b *beam) {
+	deepest := float32(ended)
+	for i := range lanes.Each(PacketSize) {
+		deepest = lanes.Max(deepest, lanes.Greatest(lanes.Select(p.course[i] == b.course, p.depthAt(b, i, p.far[i]), ended)))
 	}
 	b.far = deepest + b.slack
-	p.waste += int32(bits.OnesCount32(candidates &^ useful))
 }
 
 // keep takes a ray's crossing, if it is a hit and the best so far.
