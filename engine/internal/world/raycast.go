@@ -138,7 +138,7 @@ func (b *Body) stops(h trace.Hit, f *Filter) bool {
 // castFlat searches a body that no ray can be brought to, by bringing its triangles to the world.
 func (b *Body) castFlat(r *trace.Ray, accept func(trace.Hit) bool) {
 	line := cone{Segment: Segment{Ray: r.World, Far: r.Far}}
-	for number, t := range b.Within(&b.Geometry.Triangles, line.overlaps) {
+	for number, t := range b.Index().Triangles(b.WorldFromMesh, line.overlaps) {
 		h, ok := spatial.IntersectTriangle(r.World, t)
 		h.Triangle, h.Front = number, h.Front != b.WorldFromMesh.Mirrors()
 		if ok && h.T >= r.Near && h.T <= r.Far && accept(trace.Hit(h)) {
