@@ -42,10 +42,15 @@ func levelStart(level float32) float32 {
 	return lanes.Min(2, lanes.MulAdd(level, -faces, 2+faces*firstRoughLevel))
 }
 
+// faceStart returns the index of a face's first texel.
+func faceStart(level, face int) int {
+	side := int(levelSide(float32(level)))
+	return cubeOrigin + (int(levelStart(float32(level)))+face)*side*side
+}
+
 // face returns the texels of one face of a level, row by row.
 func (e *Environment) face(level, face int) []texel {
-	side := int(levelSide(float32(level)))
-	return e.cubes[cubeOrigin+(int(levelStart(float32(level)))+face)*side*side:][:side*side]
+	return e.cubes[faceStart(level, face):faceStart(level, face+1)]
 }
 
 // A cubePoint is a place on a face (+X, +Y, +Z, -X, -Y, -Z), with u and v from 0 to 1.
@@ -111,6 +116,9 @@ func (at cubePoint) around(level float32) square {
 }
 
 func (e *Environment) read(q square) math3d.Vec3 {
+	if len(e.grays) > 0 {
+		return e.amplify(grayAt(e.grays, q))
+	}
 	return e.amplify(bilinear(e.cubes, q.corner, q.stride, q.right, q.down))
 }
 

@@ -26,8 +26,9 @@ type Environment struct {
 	// Key is the strongest light in it.
 	Key Key
 
-	cubes  []texel  // all levels, as cube.go lays them out
-	sky    panorama // empty if the mirror level is as sharp as the source
+	cubes  []texel      // all levels, as cube.go lays them out
+	grays  []graySquare // in place of cubes, if all the light is gray and dim
+	sky    panorama     // empty if the mirror level is as sharp as the source
 	albedo *albedoTables
 	gain   float32 // multiplies all light that is looked up, unless it is zero
 }

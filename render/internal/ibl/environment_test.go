@@ -211,7 +211,7 @@ func TestSameAtEveryLevelAndWorkerCount(t *testing.T) {
 		if got, err := New(t.Context(), p.width, p.height, p.rgb); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("the room differs (error: %v)", err)
 		}
-		if !reflect.DeepEqual(newStudio(), wantStudio) || !slices.Equal(ggxTable(), want.albedo.ggx) {
+		if !reflect.DeepEqual(newStudio().inGray(), wantStudio) || !slices.Equal(ggxTable(), want.albedo.ggx) {
 			t.Error("the studio or the albedo table differs")
 		}
 	})
@@ -269,6 +269,21 @@ func TestStudio(t *testing.T) {
 	}
 }
 
+func TestGraySquaresHoldTheLightOfTexels(t *testing.T) {
+	texels, squares := newStudio().Scaled(3), Studio().Scaled(3)
+	for i, d := range randomDirections(20000) {
+		roughness := float32(i%21) / 20
+		for _, pair := range [][2]math3d.Vec3{
+			{squares.Specular(d, roughness), texels.Specular(d, roughness)},
+			{squares.Sheen(d, roughness), texels.Sheen(d, roughness)},
+		} {
+			if got, want := pair[0], pair[1].Y; mismatch(got, math3d.V3(want, want, want)) > 0.001 {
+				t.Fatalf("toward %v at roughness %v: got %v, want %v", d, roughness, got, want)
+			}
+		}
+	}
+}
+
 func BenchmarkNew(b *testing.B) {
 	p := paint(2048, 1024, math3d.Vec3.Abs)
 	for b.Loop() {
@@ -281,7 +296,7 @@ func BenchmarkNew(b *testing.B) {
 // BenchmarkStudio measures all that the first default render waits for.
 func BenchmarkStudio(b *testing.B) {
 	for b.Loop() {
-		newStudio()
+		newStudio().inGray()
 		ggxTable()
 		sheenTable()
 	}

@@ -12,7 +12,7 @@ import (
 // and to the left of a camera on +Z. It lights no surface by much more than 1, so that white keeps its form.
 func Studio() *Environment { return sharedStudio() }
 
-var sharedStudio = sync.OnceValue(newStudio)
+var sharedStudio = sync.OnceValue(func() *Environment { return newStudio().inGray() })
 
 func newStudio() *Environment {
 	s := studio{

@@ -4,6 +4,10 @@ import (
 	"encoding/binary"
 	"image"
 	imagedraw "image/draw"
+	"math/bits"
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
 
 	"github.com/facet/facet/render/internal/raster"
 	"github.com/facet/facet/render/internal/shade"
@@ -71,38 +75,44 @@ func (p *ColorPass) store(t tile) {
 		columns, step = 1, 0 // in an empty tile, one column of blocks stands for all
 	}
 	shade.Encode(&t.colors, background, &t.pass.scene, r, columns, &p.format)
+	if cpu.IsBigEndian {
+		for i, pixel := range t.colors.Encoded {
+			t.colors.Encoded[i], t.colors.EncodedRest[i] = bits.ReverseBytes32(pixel), bits.ReverseBytes32(t.colors.EncodedRest[i])
+		}
+	}
 	for y := int(r.Own.Top); y <= int(r.Own.Bottom); y++ {
 		row, from := p.pix[(r.Y+y)*p.stride:], raster.Index(0, y)
 		if p.format.Deep {
 			copyDeepRow(row[8*(r.X+left):][:8*width], &t.colors, from, left, step)
 		} else {
-			copyRow(row[4*(r.X+left):][:4*width], &t.colors, from, left, step)
+			copyRow(row[4*(r.X+left):][:4*width], bytesOf(t.colors.Encoded[from:]), 4*left, 4*step)
 		}
-	}
-}
-
-// copyRow copies encoded pixels, of which each four lie step after the four before. It leaves out
-// the first skip of them, which are fewer than four.
-func copyRow(row []uint8, c *shade.ColorBuffer, from, skip, step int) {
-	if skip > 0 {
-		for ; skip < 4 && len(row) > 0; row, skip = row[4:], skip+1 {
-			binary.LittleEndian.PutUint32(row, c.Encoded[from+skip])
-		}
-		from += step
-	}
-	for ; len(row) >= 16; row, from = row[16:], from+step {
-		four := c.Encoded[from:][:4]
-		binary.LittleEndian.PutUint64(row, uint64(four[0])|uint64(four[1])<<32)
-		binary.LittleEndian.PutUint64(row[8:], uint64(four[2])|uint64(four[3])<<32)
-	}
-	for ; len(row) > 0; row, from = row[4:], from+1 {
-		binary.LittleEndian.PutUint32(row, c.Encoded[from])
 	}
 }
 
 func copyDeepRow(row []uint8, c *shade.ColorBuffer, from, skip, step int) {
 	for x := range len(row) / 8 {
 		at := from + (x+skip)/4*step + (x+skip)%4
-		binary.LittleEndian.PutUint64(row[8*x:], uint64(c.Encoded[at])|uint64(c.EncodedRest[at])<<32)
+		binary.NativeEndian.PutUint32(row[8*x:], c.Encoded[at])
+		binary.NativeEndian.PutUint32(row[8*x+4:], c.EncodedRest[at])
 	}
+}
+
+// copyRow copies a row of a tile's blocks, which has 16 bytes in each and then goes on step bytes
+// later. It leaves out the first skip of them, which are fewer than 16.
+func copyRow(row, blocks []byte, skip, step int) {
+	if skip > 0 {
+		row, blocks = row[copy(row, blocks[skip:16]):], blocks[step:]
+	}
+	at, from := 0, 0
+	for ; at+16 <= len(row); at, from = at+16, from+step {
+		*(*[16]byte)(row[at : at+16]) = [16]byte(blocks[from : from+16])
+	}
+	if at < len(row) {
+		copy(row[at:], blocks[from:])
+	}
+}
+
+func bytesOf[T uint32 | int32 | float32](words []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), 4*len(words))
 }

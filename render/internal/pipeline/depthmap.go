@@ -1,8 +1,6 @@
 package pipeline
 
 import (
-	"unsafe"
-
 	"github.com/facet/facet/internal/lanes"
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render/internal/prepared"
@@ -47,12 +45,8 @@ func (t tile) copyDepths(depths []float32, stride int) {
 		row := depths[(r.Y+y)*stride+r.X:][:r.Last.X+1]
 		if len(t.shown) == 0 {
 			clear(row)
-			continue
+		} else {
+			copyRow(bytesOf(row), bytesOf(t.solid[0].Depth[raster.Index(0, y):]), 0, 4*raster.BlockPixels)
 		}
-		bits, from := unsafe.Slice((*int32)(unsafe.Pointer(&row[0])), len(row)), t.solid[0].Depth[raster.Index(0, y):]
-		for ; len(bits) > 4; bits, from = bits[4:], from[16:] {
-			*(*[4]int32)(bits) = [4]int32(from)
-		}
-		copy(bits, from)
 	}
 }

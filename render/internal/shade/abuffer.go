@@ -60,16 +60,10 @@ func atLeast[T any](s []T, n int) []T {
 
 //lanes:kernel addFragments
 func addFragmentsLanes(a *ABuffer, b *Batch, first int, s *Scene, f *Finish) (opaque bool) {
-	exposure, toneMap := lanes.Select(f.Lit, s.Exposure, 1), lanes.Select(f.Lit, s.ToneMap, Clip)
+	exposure, toneMap := lanes.Select(f.Lit, s.Exposure, 1), lanes.Select(f.Lit || s.ToneMap == Linear, s.ToneMap, Clip)
 	for i := range lanes.Each(b.Len) {
 		alpha, weight := saturate(b.Slots[Alpha][i]), saturate(b.Weight[i])
-		var light vec3
-		if s.ToneMap == Linear {
-			light = clampVector(b.Light.At(i).Scale(exposure), 0, brightestLinear)
-		} else {
-			light = display(b.Light.At(i), exposure, toneMap)
-		}
-		light, opacity := light.Scale(alpha*weight), lanes.Select(f.Additive, 0, alpha)
+		light, opacity := display(b.Light.At(i), exposure, toneMap).Scale(alpha*weight), lanes.Select(f.Additive, 0, alpha)
 		for k, x := range [5]float32{light.X, light.Y, light.Z, opacity, opacity * weight} {
 			if k != alphaRow || s.fades() {
 				a.shaded[k][first+i] = x

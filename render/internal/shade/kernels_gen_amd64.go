@@ -1100,7 +1100,7 @@ func weighLayersAVX2(a *ABuffer, n int, block int32, transmittances []raster.Tra
 // If one of these does not compile, the assembly is out of date: run make generate.
 var (
 	_ *[104]byte    = (*[unsafe.Sizeof(Slabs{})]byte)(nil)
-	_ *[104]byte    = (*[unsafe.Sizeof(ibl.Environment{})]byte)(nil)
+	_ *[128]byte    = (*[unsafe.Sizeof(ibl.Environment{})]byte)(nil)
 	_ *[12]byte     = (*[unsafe.Sizeof(math3d.Vec3{})]byte)(nil)
 	_ *[136]byte    = (*[unsafe.Sizeof(DepthMap{})]byte)(nil)
 	_ *[1408]byte   = (*[unsafe.Sizeof(ABuffer{})]byte)(nil)

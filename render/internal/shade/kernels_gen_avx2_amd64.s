@@ -105,8 +105,6 @@ b2:
 	VPADDD absorbLanes<>+320(SB), Y7, Y7
 	VPSLLD $23, Y7, Y7
 	VMULPS Y7, Y8, Y7
-	VMULPS Y7, Y10, Y7
-	VSQRTPS Y7, Y7
 	VMAXPS absorbLanes<>+96(SB), Y6, Y6
 	VMINPS absorbLanes<>+128(SB), Y6, Y6
 	VROUNDPS $9, Y6, Y8
@@ -120,8 +118,6 @@ b2:
 	VPADDD absorbLanes<>+320(SB), Y6, Y6
 	VPSLLD $23, Y6, Y6
 	VMULPS Y6, Y14, Y6
-	VMULPS Y6, Y11, Y6
-	VSQRTPS Y6, Y6
 	VMAXPS absorbLanes<>+96(SB), Y4, Y4
 	VMINPS absorbLanes<>+128(SB), Y4, Y4
 	VROUNDPS $9, Y4, Y8
@@ -135,7 +131,11 @@ b2:
 	VPADDD absorbLanes<>+320(SB), Y4, Y4
 	VPSLLD $23, Y4, Y4
 	VMULPS Y4, Y14, Y4
+	VMULPS Y7, Y10, Y7
+	VMULPS Y6, Y11, Y6
 	VMULPS Y4, Y12, Y4
+	VSQRTPS Y7, Y7
+	VSQRTPS Y6, Y6
 	VSQRTPS Y4, Y4
 	VCMPPS $1, Y15, Y1, Y8
 	VBLENDVPS Y8, Y7, Y10, Y7
@@ -1412,78 +1412,80 @@ DATA compositeLanes<>+448(SB)/8, $0x3f0000003f000000; DATA compositeLanes<>+456(
 DATA compositeLanes<>+480(SB)/8, $0x437f0000437f0000; DATA compositeLanes<>+488(SB)/8, $0x437f0000437f0000; DATA compositeLanes<>+496(SB)/8, $0x437f0000437f0000; DATA compositeLanes<>+504(SB)/8, $0x437f0000437f0000
 DATA compositeLanes<>+512(SB)/8, $0x4380000043800000; DATA compositeLanes<>+520(SB)/8, $0x4380000043800000; DATA compositeLanes<>+528(SB)/8, $0x4380000043800000; DATA compositeLanes<>+536(SB)/8, $0x4380000043800000
 DATA compositeLanes<>+544(SB)/8, $0x0000a0000000a000; DATA compositeLanes<>+552(SB)/8, $0x0000a0000000a000; DATA compositeLanes<>+560(SB)/8, $0x0000a0000000a000; DATA compositeLanes<>+568(SB)/8, $0x0000a0000000a000
-DATA compositeLanes<>+576(SB)/8, $0x0000a1000000a100; DATA compositeLanes<>+584(SB)/8, $0x0000a1000000a100; DATA compositeLanes<>+592(SB)/8, $0x0000a1000000a100; DATA compositeLanes<>+600(SB)/8, $0x0000a1000000a100
-DATA compositeLanes<>+608(SB)/8, $0x0000000000000000; DATA compositeLanes<>+616(SB)/8, $0x0000000000000000; DATA compositeLanes<>+624(SB)/8, $0x0000000000000000; DATA compositeLanes<>+632(SB)/8, $0x0000000000000000
-DATA compositeLanes<>+640(SB)/8, $0x3b5951673b595167; DATA compositeLanes<>+648(SB)/8, $0x3b5951673b595167; DATA compositeLanes<>+656(SB)/8, $0x3b5951673b595167; DATA compositeLanes<>+664(SB)/8, $0x3b5951673b595167
-DATA compositeLanes<>+672(SB)/8, $0x3c5dfe0b3c5dfe0b; DATA compositeLanes<>+680(SB)/8, $0x3c5dfe0b3c5dfe0b; DATA compositeLanes<>+688(SB)/8, $0x3c5dfe0b3c5dfe0b; DATA compositeLanes<>+696(SB)/8, $0x3c5dfe0b3c5dfe0b
-DATA compositeLanes<>+704(SB)/8, $0x3ceade0b3ceade0b; DATA compositeLanes<>+712(SB)/8, $0x3ceade0b3ceade0b; DATA compositeLanes<>+720(SB)/8, $0x3ceade0b3ceade0b; DATA compositeLanes<>+728(SB)/8, $0x3ceade0b3ceade0b
-DATA compositeLanes<>+736(SB)/8, $0x3d5752613d575261; DATA compositeLanes<>+744(SB)/8, $0x3d5752613d575261; DATA compositeLanes<>+752(SB)/8, $0x3d5752613d575261; DATA compositeLanes<>+760(SB)/8, $0x3d5752613d575261
-DATA compositeLanes<>+768(SB)/8, $0x3e22f3ec3e22f3ec; DATA compositeLanes<>+776(SB)/8, $0x3e22f3ec3e22f3ec; DATA compositeLanes<>+784(SB)/8, $0x3e22f3ec3e22f3ec; DATA compositeLanes<>+792(SB)/8, $0x3e22f3ec3e22f3ec
-DATA compositeLanes<>+800(SB)/8, $0x3e8000003e800000; DATA compositeLanes<>+808(SB)/8, $0x3e8000003e800000; DATA compositeLanes<>+816(SB)/8, $0x3e8000003e800000; DATA compositeLanes<>+824(SB)/8, $0x3e8000003e800000
-DATA compositeLanes<>+832(SB)/8, $0x8000000080000000; DATA compositeLanes<>+840(SB)/8, $0x8000000080000000; DATA compositeLanes<>+848(SB)/8, $0x8000000080000000; DATA compositeLanes<>+856(SB)/8, $0x8000000080000000
-DATA compositeLanes<>+864(SB)/8, $0x3da3d70a3da3d70a; DATA compositeLanes<>+872(SB)/8, $0x3da3d70a3da3d70a; DATA compositeLanes<>+880(SB)/8, $0x3da3d70a3da3d70a; DATA compositeLanes<>+888(SB)/8, $0x3da3d70a3da3d70a
-DATA compositeLanes<>+896(SB)/8, $0xc0c80000c0c80000; DATA compositeLanes<>+904(SB)/8, $0xc0c80000c0c80000; DATA compositeLanes<>+912(SB)/8, $0xc0c80000c0c80000; DATA compositeLanes<>+920(SB)/8, $0xc0c80000c0c80000
-DATA compositeLanes<>+928(SB)/8, $0x3f428f5c3f428f5c; DATA compositeLanes<>+936(SB)/8, $0x3f428f5c3f428f5c; DATA compositeLanes<>+944(SB)/8, $0x3f428f5c3f428f5c; DATA compositeLanes<>+952(SB)/8, $0x3f428f5c3f428f5c
-DATA compositeLanes<>+960(SB)/8, $0xbf051eb8bf051eb8; DATA compositeLanes<>+968(SB)/8, $0xbf051eb8bf051eb8; DATA compositeLanes<>+976(SB)/8, $0xbf051eb8bf051eb8; DATA compositeLanes<>+984(SB)/8, $0xbf051eb8bf051eb8
-DATA compositeLanes<>+992(SB)/8, $0x3d6bedfa3d6bedfa; DATA compositeLanes<>+1000(SB)/8, $0x3d6bedfa3d6bedfa; DATA compositeLanes<>+1008(SB)/8, $0x3d6bedfa3d6bedfa; DATA compositeLanes<>+1016(SB)/8, $0x3d6bedfa3d6bedfa
-DATA compositeLanes<>+1024(SB)/8, $0x3e19999a3e19999a; DATA compositeLanes<>+1032(SB)/8, $0x3e19999a3e19999a; DATA compositeLanes<>+1040(SB)/8, $0x3e19999a3e19999a; DATA compositeLanes<>+1048(SB)/8, $0x3e19999a3e19999a
-DATA compositeLanes<>+1056(SB)/8, $0x3fd555553fd55555; DATA compositeLanes<>+1064(SB)/8, $0x3fd555553fd55555; DATA compositeLanes<>+1072(SB)/8, $0x3fd555553fd55555; DATA compositeLanes<>+1080(SB)/8, $0x3fd555553fd55555
-DATA compositeLanes<>+1088(SB)/8, $0x3d458cd23d458cd2; DATA compositeLanes<>+1096(SB)/8, $0x3d458cd23d458cd2; DATA compositeLanes<>+1104(SB)/8, $0x3d458cd23d458cd2; DATA compositeLanes<>+1112(SB)/8, $0x3d458cd23d458cd2
-DATA compositeLanes<>+1120(SB)/8, $0x3eb58b823eb58b82; DATA compositeLanes<>+1128(SB)/8, $0x3eb58b823eb58b82; DATA compositeLanes<>+1136(SB)/8, $0x3eb58b823eb58b82; DATA compositeLanes<>+1144(SB)/8, $0x3eb58b823eb58b82
-DATA compositeLanes<>+1152(SB)/8, $0x3f18e1723f18e172; DATA compositeLanes<>+1160(SB)/8, $0x3f18e1723f18e172; DATA compositeLanes<>+1168(SB)/8, $0x3f18e1723f18e172; DATA compositeLanes<>+1176(SB)/8, $0x3f18e1723f18e172
-DATA compositeLanes<>+1184(SB)/8, $0x3cc9590f3cc9590f; DATA compositeLanes<>+1192(SB)/8, $0x3cc9590f3cc9590f; DATA compositeLanes<>+1200(SB)/8, $0x3cc9590f3cc9590f; DATA compositeLanes<>+1208(SB)/8, $0x3cc9590f3cc9590f
-DATA compositeLanes<>+1216(SB)/8, $0xb8bddeafb8bddeaf; DATA compositeLanes<>+1224(SB)/8, $0xb8bddeafb8bddeaf; DATA compositeLanes<>+1232(SB)/8, $0xb8bddeafb8bddeaf; DATA compositeLanes<>+1240(SB)/8, $0xb8bddeafb8bddeaf
-DATA compositeLanes<>+1248(SB)/8, $0x3eddabc13eddabc1; DATA compositeLanes<>+1256(SB)/8, $0x3eddabc13eddabc1; DATA compositeLanes<>+1264(SB)/8, $0x3eddabc13eddabc1; DATA compositeLanes<>+1272(SB)/8, $0x3eddabc13eddabc1
-DATA compositeLanes<>+1280(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA compositeLanes<>+1288(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA compositeLanes<>+1296(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA compositeLanes<>+1304(SB)/8, $0x3f7bd5aa3f7bd5aa
-DATA compositeLanes<>+1312(SB)/8, $0x3e73cb813e73cb81; DATA compositeLanes<>+1320(SB)/8, $0x3e73cb813e73cb81; DATA compositeLanes<>+1328(SB)/8, $0x3e73cb813e73cb81; DATA compositeLanes<>+1336(SB)/8, $0x3e73cb813e73cb81
-DATA compositeLanes<>+1344(SB)/8, $0x3c8049663c804966; DATA compositeLanes<>+1352(SB)/8, $0x3c8049663c804966; DATA compositeLanes<>+1360(SB)/8, $0x3c8049663c804966; DATA compositeLanes<>+1368(SB)/8, $0x3c8049663c804966
-DATA compositeLanes<>+1376(SB)/8, $0x3f6888f83f6888f8; DATA compositeLanes<>+1384(SB)/8, $0x3f6888f83f6888f8; DATA compositeLanes<>+1392(SB)/8, $0x3f6888f83f6888f8; DATA compositeLanes<>+1400(SB)/8, $0x3f6888f83f6888f8
-DATA compositeLanes<>+1408(SB)/8, $0x3d9ba5e33d9ba5e3; DATA compositeLanes<>+1416(SB)/8, $0x3d9ba5e33d9ba5e3; DATA compositeLanes<>+1424(SB)/8, $0x3d9ba5e33d9ba5e3; DATA compositeLanes<>+1432(SB)/8, $0x3d9ba5e33d9ba5e3
-DATA compositeLanes<>+1440(SB)/8, $0x3f5678183f567818; DATA compositeLanes<>+1448(SB)/8, $0x3f5678183f567818; DATA compositeLanes<>+1456(SB)/8, $0x3f5678183f567818; DATA compositeLanes<>+1464(SB)/8, $0x3f5678183f567818
-DATA compositeLanes<>+1472(SB)/8, $0x3e090abb3e090abb; DATA compositeLanes<>+1480(SB)/8, $0x3e090abb3e090abb; DATA compositeLanes<>+1488(SB)/8, $0x3e090abb3e090abb; DATA compositeLanes<>+1496(SB)/8, $0x3e090abb3e090abb
-DATA compositeLanes<>+1504(SB)/8, $0x3ce8a71e3ce8a71e; DATA compositeLanes<>+1512(SB)/8, $0x3ce8a71e3ce8a71e; DATA compositeLanes<>+1520(SB)/8, $0x3ce8a71e3ce8a71e; DATA compositeLanes<>+1528(SB)/8, $0x3ce8a71e3ce8a71e
-DATA compositeLanes<>+1536(SB)/8, $0xbd96e04cbd96e04c; DATA compositeLanes<>+1544(SB)/8, $0xbd96e04cbd96e04c; DATA compositeLanes<>+1552(SB)/8, $0xbd96e04cbd96e04c; DATA compositeLanes<>+1560(SB)/8, $0xbd96e04cbd96e04c
-DATA compositeLanes<>+1568(SB)/8, $0xbf07f4dcbf07f4dc; DATA compositeLanes<>+1576(SB)/8, $0xbf07f4dcbf07f4dc; DATA compositeLanes<>+1584(SB)/8, $0xbf07f4dcbf07f4dc; DATA compositeLanes<>+1592(SB)/8, $0xbf07f4dcbf07f4dc
-DATA compositeLanes<>+1600(SB)/8, $0x3fcd68733fcd6873; DATA compositeLanes<>+1608(SB)/8, $0x3fcd68733fcd6873; DATA compositeLanes<>+1616(SB)/8, $0x3fcd68733fcd6873; DATA compositeLanes<>+1624(SB)/8, $0x3fcd68733fcd6873
-DATA compositeLanes<>+1632(SB)/8, $0xbbc63f14bbc63f14; DATA compositeLanes<>+1640(SB)/8, $0xbbc63f14bbc63f14; DATA compositeLanes<>+1648(SB)/8, $0xbbc63f14bbc63f14; DATA compositeLanes<>+1656(SB)/8, $0xbbc63f14bbc63f14
-DATA compositeLanes<>+1664(SB)/8, $0x3f8dd7343f8dd734; DATA compositeLanes<>+1672(SB)/8, $0x3f8dd7343f8dd734; DATA compositeLanes<>+1680(SB)/8, $0x3f8dd7343f8dd734; DATA compositeLanes<>+1688(SB)/8, $0x3f8dd7343f8dd734
-DATA compositeLanes<>+1696(SB)/8, $0xbdd10f52bdd10f52; DATA compositeLanes<>+1704(SB)/8, $0xbdd10f52bdd10f52; DATA compositeLanes<>+1712(SB)/8, $0xbdd10f52bdd10f52; DATA compositeLanes<>+1720(SB)/8, $0xbdd10f52bdd10f52
-DATA compositeLanes<>+1728(SB)/8, $0x3f89bb063f89bb06; DATA compositeLanes<>+1736(SB)/8, $0x3f89bb063f89bb06; DATA compositeLanes<>+1744(SB)/8, $0x3f89bb063f89bb06; DATA compositeLanes<>+1752(SB)/8, $0x3f89bb063f89bb06
-DATA compositeLanes<>+1760(SB)/8, $0xbd950332bd950332; DATA compositeLanes<>+1768(SB)/8, $0xbd950332bd950332; DATA compositeLanes<>+1776(SB)/8, $0xbd950332bd950332; DATA compositeLanes<>+1784(SB)/8, $0xbd950332bd950332
-DATA compositeLanes<>+1792(SB)/8, $0xbb564d7fbb564d7f; DATA compositeLanes<>+1800(SB)/8, $0xbb564d7fbb564d7f; DATA compositeLanes<>+1808(SB)/8, $0xbb564d7fbb564d7f; DATA compositeLanes<>+1816(SB)/8, $0xbb564d7fbb564d7f
-DATA compositeLanes<>+1824(SB)/8, $0xffffffffffffffff; DATA compositeLanes<>+1832(SB)/8, $0xffffffffffffffff; DATA compositeLanes<>+1840(SB)/8, $0xffffffffffffffff; DATA compositeLanes<>+1848(SB)/8, $0xffffffffffffffff
-DATA compositeLanes<>+1856(SB)/8, $0x0000000100000001; DATA compositeLanes<>+1864(SB)/8, $0x0000000100000001; DATA compositeLanes<>+1872(SB)/8, $0x0000000100000001; DATA compositeLanes<>+1880(SB)/8, $0x0000000100000001
-DATA compositeLanes<>+1888(SB)/8, $0x0000000200000002; DATA compositeLanes<>+1896(SB)/8, $0x0000000200000002; DATA compositeLanes<>+1904(SB)/8, $0x0000000200000002; DATA compositeLanes<>+1912(SB)/8, $0x0000000200000002
-DATA compositeLanes<>+1920(SB)/8, $0xc0000000c0000000; DATA compositeLanes<>+1928(SB)/8, $0xc0000000c0000000; DATA compositeLanes<>+1936(SB)/8, $0xc0000000c0000000; DATA compositeLanes<>+1944(SB)/8, $0xc0000000c0000000
-DATA compositeLanes<>+1952(SB)/8, $0x03aa242503aa2425; DATA compositeLanes<>+1960(SB)/8, $0x03aa242503aa2425; DATA compositeLanes<>+1968(SB)/8, $0x03aa242503aa2425; DATA compositeLanes<>+1976(SB)/8, $0x03aa242503aa2425
-DATA compositeLanes<>+1984(SB)/8, $0x3b4d2e1c3b4d2e1c; DATA compositeLanes<>+1992(SB)/8, $0x3b4d2e1c3b4d2e1c; DATA compositeLanes<>+2000(SB)/8, $0x3b4d2e1c3b4d2e1c; DATA compositeLanes<>+2008(SB)/8, $0x3b4d2e1c3b4d2e1c
-DATA compositeLanes<>+2016(SB)/8, $0x0da242600da24260; DATA compositeLanes<>+2024(SB)/8, $0x0da242600da24260; DATA compositeLanes<>+2032(SB)/8, $0x0da242600da24260; DATA compositeLanes<>+2040(SB)/8, $0x0da242600da24260
-DATA compositeLanes<>+2048(SB)/8, $0x007fffff007fffff; DATA compositeLanes<>+2056(SB)/8, $0x007fffff007fffff; DATA compositeLanes<>+2064(SB)/8, $0x007fffff007fffff; DATA compositeLanes<>+2072(SB)/8, $0x007fffff007fffff
-DATA compositeLanes<>+2080(SB)/8, $0x3df7d0b93df7d0b9; DATA compositeLanes<>+2088(SB)/8, $0x3df7d0b93df7d0b9; DATA compositeLanes<>+2096(SB)/8, $0x3df7d0b93df7d0b9; DATA compositeLanes<>+2104(SB)/8, $0x3df7d0b93df7d0b9
-DATA compositeLanes<>+2112(SB)/8, $0xbcd2769abcd2769a; DATA compositeLanes<>+2120(SB)/8, $0xbcd2769abcd2769a; DATA compositeLanes<>+2128(SB)/8, $0xbcd2769abcd2769a; DATA compositeLanes<>+2136(SB)/8, $0xbcd2769abcd2769a
-DATA compositeLanes<>+2144(SB)/8, $0xbe8d9710be8d9710; DATA compositeLanes<>+2152(SB)/8, $0xbe8d9710be8d9710; DATA compositeLanes<>+2160(SB)/8, $0xbe8d9710be8d9710; DATA compositeLanes<>+2168(SB)/8, $0xbe8d9710be8d9710
-DATA compositeLanes<>+2176(SB)/8, $0x3ee9bd733ee9bd73; DATA compositeLanes<>+2184(SB)/8, $0x3ee9bd733ee9bd73; DATA compositeLanes<>+2192(SB)/8, $0x3ee9bd733ee9bd73; DATA compositeLanes<>+2200(SB)/8, $0x3ee9bd733ee9bd73
-DATA compositeLanes<>+2208(SB)/8, $0xbf37c133bf37c133; DATA compositeLanes<>+2216(SB)/8, $0xbf37c133bf37c133; DATA compositeLanes<>+2224(SB)/8, $0xbf37c133bf37c133; DATA compositeLanes<>+2232(SB)/8, $0xbf37c133bf37c133
-DATA compositeLanes<>+2240(SB)/8, $0x3fb8a3b13fb8a3b1; DATA compositeLanes<>+2248(SB)/8, $0x3fb8a3b13fb8a3b1; DATA compositeLanes<>+2256(SB)/8, $0x3fb8a3b13fb8a3b1; DATA compositeLanes<>+2264(SB)/8, $0x3fb8a3b13fb8a3b1
-DATA compositeLanes<>+2272(SB)/8, $0xffffff81ffffff81; DATA compositeLanes<>+2280(SB)/8, $0xffffff81ffffff81; DATA compositeLanes<>+2288(SB)/8, $0xffffff81ffffff81; DATA compositeLanes<>+2296(SB)/8, $0xffffff81ffffff81
-DATA compositeLanes<>+2304(SB)/8, $0x3ed555553ed55555; DATA compositeLanes<>+2312(SB)/8, $0x3ed555553ed55555; DATA compositeLanes<>+2320(SB)/8, $0x3ed555553ed55555; DATA compositeLanes<>+2328(SB)/8, $0x3ed555553ed55555
-DATA compositeLanes<>+2336(SB)/8, $0xc2c80000c2c80000; DATA compositeLanes<>+2344(SB)/8, $0xc2c80000c2c80000; DATA compositeLanes<>+2352(SB)/8, $0xc2c80000c2c80000; DATA compositeLanes<>+2360(SB)/8, $0xc2c80000c2c80000
-DATA compositeLanes<>+2368(SB)/8, $0x42c8000042c80000; DATA compositeLanes<>+2376(SB)/8, $0x42c8000042c80000; DATA compositeLanes<>+2384(SB)/8, $0x42c8000042c80000; DATA compositeLanes<>+2392(SB)/8, $0x42c8000042c80000
-DATA compositeLanes<>+2400(SB)/8, $0x3d53b95d3d53b95d; DATA compositeLanes<>+2408(SB)/8, $0x3d53b95d3d53b95d; DATA compositeLanes<>+2416(SB)/8, $0x3d53b95d3d53b95d; DATA compositeLanes<>+2424(SB)/8, $0x3d53b95d3d53b95d
-DATA compositeLanes<>+2432(SB)/8, $0x3c606c353c606c35; DATA compositeLanes<>+2440(SB)/8, $0x3c606c353c606c35; DATA compositeLanes<>+2448(SB)/8, $0x3c606c353c606c35; DATA compositeLanes<>+2456(SB)/8, $0x3c606c353c606c35
-DATA compositeLanes<>+2464(SB)/8, $0x3e7770083e777008; DATA compositeLanes<>+2472(SB)/8, $0x3e7770083e777008; DATA compositeLanes<>+2480(SB)/8, $0x3e7770083e777008; DATA compositeLanes<>+2488(SB)/8, $0x3e7770083e777008
-DATA compositeLanes<>+2496(SB)/8, $0x3f31663b3f31663b; DATA compositeLanes<>+2504(SB)/8, $0x3f31663b3f31663b; DATA compositeLanes<>+2512(SB)/8, $0x3f31663b3f31663b; DATA compositeLanes<>+2520(SB)/8, $0x3f31663b3f31663b
-DATA compositeLanes<>+2528(SB)/8, $0x3f80001f3f80001f; DATA compositeLanes<>+2536(SB)/8, $0x3f80001f3f80001f; DATA compositeLanes<>+2544(SB)/8, $0x3f80001f3f80001f; DATA compositeLanes<>+2552(SB)/8, $0x3f80001f3f80001f
-DATA compositeLanes<>+2560(SB)/8, $0x0000007f0000007f; DATA compositeLanes<>+2568(SB)/8, $0x0000007f0000007f; DATA compositeLanes<>+2576(SB)/8, $0x0000007f0000007f; DATA compositeLanes<>+2584(SB)/8, $0x0000007f0000007f
-DATA compositeLanes<>+2592(SB)/8, $0x3f870a3d3f870a3d; DATA compositeLanes<>+2600(SB)/8, $0x3f870a3d3f870a3d; DATA compositeLanes<>+2608(SB)/8, $0x3f870a3d3f870a3d; DATA compositeLanes<>+2616(SB)/8, $0x3f870a3d3f870a3d
-DATA compositeLanes<>+2624(SB)/8, $0xbd6147aebd6147ae; DATA compositeLanes<>+2632(SB)/8, $0xbd6147aebd6147ae; DATA compositeLanes<>+2640(SB)/8, $0xbd6147aebd6147ae; DATA compositeLanes<>+2648(SB)/8, $0xbd6147aebd6147ae
-DATA compositeLanes<>+2656(SB)/8, $0x414eb852414eb852; DATA compositeLanes<>+2664(SB)/8, $0x414eb852414eb852; DATA compositeLanes<>+2672(SB)/8, $0x414eb852414eb852; DATA compositeLanes<>+2680(SB)/8, $0x414eb852414eb852
-DATA compositeLanes<>+2688(SB)/8, $0x3d25aee63d25aee6; DATA compositeLanes<>+2696(SB)/8, $0x3d25aee63d25aee6; DATA compositeLanes<>+2704(SB)/8, $0x3d25aee63d25aee6; DATA compositeLanes<>+2712(SB)/8, $0x3d25aee63d25aee6
-DATA compositeLanes<>+2720(SB)/8, $0x3d6147ae3d6147ae; DATA compositeLanes<>+2728(SB)/8, $0x3d6147ae3d6147ae; DATA compositeLanes<>+2736(SB)/8, $0x3d6147ae3d6147ae; DATA compositeLanes<>+2744(SB)/8, $0x3d6147ae3d6147ae
-DATA compositeLanes<>+2752(SB)/8, $0x4019999a4019999a; DATA compositeLanes<>+2760(SB)/8, $0x4019999a4019999a; DATA compositeLanes<>+2768(SB)/8, $0x4019999a4019999a; DATA compositeLanes<>+2776(SB)/8, $0x4019999a4019999a
-GLOBL compositeLanes<>(SB), RODATA|NOPTR, $2784
+DATA compositeLanes<>+576(SB)/8, $0x0000ffff0000ffff; DATA compositeLanes<>+584(SB)/8, $0x0000ffff0000ffff; DATA compositeLanes<>+592(SB)/8, $0x0000ffff0000ffff; DATA compositeLanes<>+600(SB)/8, $0x0000ffff0000ffff
+DATA compositeLanes<>+608(SB)/8, $0x3980000039800000; DATA compositeLanes<>+616(SB)/8, $0x3980000039800000; DATA compositeLanes<>+624(SB)/8, $0x3980000039800000; DATA compositeLanes<>+632(SB)/8, $0x3980000039800000
+DATA compositeLanes<>+640(SB)/8, $0x0000a1000000a100; DATA compositeLanes<>+648(SB)/8, $0x0000a1000000a100; DATA compositeLanes<>+656(SB)/8, $0x0000a1000000a100; DATA compositeLanes<>+664(SB)/8, $0x0000a1000000a100
+DATA compositeLanes<>+672(SB)/8, $0x0000000000000000; DATA compositeLanes<>+680(SB)/8, $0x0000000000000000; DATA compositeLanes<>+688(SB)/8, $0x0000000000000000; DATA compositeLanes<>+696(SB)/8, $0x0000000000000000
+DATA compositeLanes<>+704(SB)/8, $0x3b5951673b595167; DATA compositeLanes<>+712(SB)/8, $0x3b5951673b595167; DATA compositeLanes<>+720(SB)/8, $0x3b5951673b595167; DATA compositeLanes<>+728(SB)/8, $0x3b5951673b595167
+DATA compositeLanes<>+736(SB)/8, $0x3c5dfe0b3c5dfe0b; DATA compositeLanes<>+744(SB)/8, $0x3c5dfe0b3c5dfe0b; DATA compositeLanes<>+752(SB)/8, $0x3c5dfe0b3c5dfe0b; DATA compositeLanes<>+760(SB)/8, $0x3c5dfe0b3c5dfe0b
+DATA compositeLanes<>+768(SB)/8, $0x3ceade0b3ceade0b; DATA compositeLanes<>+776(SB)/8, $0x3ceade0b3ceade0b; DATA compositeLanes<>+784(SB)/8, $0x3ceade0b3ceade0b; DATA compositeLanes<>+792(SB)/8, $0x3ceade0b3ceade0b
+DATA compositeLanes<>+800(SB)/8, $0x3d5752613d575261; DATA compositeLanes<>+808(SB)/8, $0x3d5752613d575261; DATA compositeLanes<>+816(SB)/8, $0x3d5752613d575261; DATA compositeLanes<>+824(SB)/8, $0x3d5752613d575261
+DATA compositeLanes<>+832(SB)/8, $0x3e22f3ec3e22f3ec; DATA compositeLanes<>+840(SB)/8, $0x3e22f3ec3e22f3ec; DATA compositeLanes<>+848(SB)/8, $0x3e22f3ec3e22f3ec; DATA compositeLanes<>+856(SB)/8, $0x3e22f3ec3e22f3ec
+DATA compositeLanes<>+864(SB)/8, $0x3e8000003e800000; DATA compositeLanes<>+872(SB)/8, $0x3e8000003e800000; DATA compositeLanes<>+880(SB)/8, $0x3e8000003e800000; DATA compositeLanes<>+888(SB)/8, $0x3e8000003e800000
+DATA compositeLanes<>+896(SB)/8, $0x8000000080000000; DATA compositeLanes<>+904(SB)/8, $0x8000000080000000; DATA compositeLanes<>+912(SB)/8, $0x8000000080000000; DATA compositeLanes<>+920(SB)/8, $0x8000000080000000
+DATA compositeLanes<>+928(SB)/8, $0x3da3d70a3da3d70a; DATA compositeLanes<>+936(SB)/8, $0x3da3d70a3da3d70a; DATA compositeLanes<>+944(SB)/8, $0x3da3d70a3da3d70a; DATA compositeLanes<>+952(SB)/8, $0x3da3d70a3da3d70a
+DATA compositeLanes<>+960(SB)/8, $0xc0c80000c0c80000; DATA compositeLanes<>+968(SB)/8, $0xc0c80000c0c80000; DATA compositeLanes<>+976(SB)/8, $0xc0c80000c0c80000; DATA compositeLanes<>+984(SB)/8, $0xc0c80000c0c80000
+DATA compositeLanes<>+992(SB)/8, $0x3f428f5c3f428f5c; DATA compositeLanes<>+1000(SB)/8, $0x3f428f5c3f428f5c; DATA compositeLanes<>+1008(SB)/8, $0x3f428f5c3f428f5c; DATA compositeLanes<>+1016(SB)/8, $0x3f428f5c3f428f5c
+DATA compositeLanes<>+1024(SB)/8, $0xbf051eb8bf051eb8; DATA compositeLanes<>+1032(SB)/8, $0xbf051eb8bf051eb8; DATA compositeLanes<>+1040(SB)/8, $0xbf051eb8bf051eb8; DATA compositeLanes<>+1048(SB)/8, $0xbf051eb8bf051eb8
+DATA compositeLanes<>+1056(SB)/8, $0x3d6bedfa3d6bedfa; DATA compositeLanes<>+1064(SB)/8, $0x3d6bedfa3d6bedfa; DATA compositeLanes<>+1072(SB)/8, $0x3d6bedfa3d6bedfa; DATA compositeLanes<>+1080(SB)/8, $0x3d6bedfa3d6bedfa
+DATA compositeLanes<>+1088(SB)/8, $0x3e19999a3e19999a; DATA compositeLanes<>+1096(SB)/8, $0x3e19999a3e19999a; DATA compositeLanes<>+1104(SB)/8, $0x3e19999a3e19999a; DATA compositeLanes<>+1112(SB)/8, $0x3e19999a3e19999a
+DATA compositeLanes<>+1120(SB)/8, $0x3fd555553fd55555; DATA compositeLanes<>+1128(SB)/8, $0x3fd555553fd55555; DATA compositeLanes<>+1136(SB)/8, $0x3fd555553fd55555; DATA compositeLanes<>+1144(SB)/8, $0x3fd555553fd55555
+DATA compositeLanes<>+1152(SB)/8, $0x3d458cd23d458cd2; DATA compositeLanes<>+1160(SB)/8, $0x3d458cd23d458cd2; DATA compositeLanes<>+1168(SB)/8, $0x3d458cd23d458cd2; DATA compositeLanes<>+1176(SB)/8, $0x3d458cd23d458cd2
+DATA compositeLanes<>+1184(SB)/8, $0x3eb58b823eb58b82; DATA compositeLanes<>+1192(SB)/8, $0x3eb58b823eb58b82; DATA compositeLanes<>+1200(SB)/8, $0x3eb58b823eb58b82; DATA compositeLanes<>+1208(SB)/8, $0x3eb58b823eb58b82
+DATA compositeLanes<>+1216(SB)/8, $0x3f18e1723f18e172; DATA compositeLanes<>+1224(SB)/8, $0x3f18e1723f18e172; DATA compositeLanes<>+1232(SB)/8, $0x3f18e1723f18e172; DATA compositeLanes<>+1240(SB)/8, $0x3f18e1723f18e172
+DATA compositeLanes<>+1248(SB)/8, $0x3cc9590f3cc9590f; DATA compositeLanes<>+1256(SB)/8, $0x3cc9590f3cc9590f; DATA compositeLanes<>+1264(SB)/8, $0x3cc9590f3cc9590f; DATA compositeLanes<>+1272(SB)/8, $0x3cc9590f3cc9590f
+DATA compositeLanes<>+1280(SB)/8, $0xb8bddeafb8bddeaf; DATA compositeLanes<>+1288(SB)/8, $0xb8bddeafb8bddeaf; DATA compositeLanes<>+1296(SB)/8, $0xb8bddeafb8bddeaf; DATA compositeLanes<>+1304(SB)/8, $0xb8bddeafb8bddeaf
+DATA compositeLanes<>+1312(SB)/8, $0x3eddabc13eddabc1; DATA compositeLanes<>+1320(SB)/8, $0x3eddabc13eddabc1; DATA compositeLanes<>+1328(SB)/8, $0x3eddabc13eddabc1; DATA compositeLanes<>+1336(SB)/8, $0x3eddabc13eddabc1
+DATA compositeLanes<>+1344(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA compositeLanes<>+1352(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA compositeLanes<>+1360(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA compositeLanes<>+1368(SB)/8, $0x3f7bd5aa3f7bd5aa
+DATA compositeLanes<>+1376(SB)/8, $0x3e73cb813e73cb81; DATA compositeLanes<>+1384(SB)/8, $0x3e73cb813e73cb81; DATA compositeLanes<>+1392(SB)/8, $0x3e73cb813e73cb81; DATA compositeLanes<>+1400(SB)/8, $0x3e73cb813e73cb81
+DATA compositeLanes<>+1408(SB)/8, $0x3c8049663c804966; DATA compositeLanes<>+1416(SB)/8, $0x3c8049663c804966; DATA compositeLanes<>+1424(SB)/8, $0x3c8049663c804966; DATA compositeLanes<>+1432(SB)/8, $0x3c8049663c804966
+DATA compositeLanes<>+1440(SB)/8, $0x3f6888f83f6888f8; DATA compositeLanes<>+1448(SB)/8, $0x3f6888f83f6888f8; DATA compositeLanes<>+1456(SB)/8, $0x3f6888f83f6888f8; DATA compositeLanes<>+1464(SB)/8, $0x3f6888f83f6888f8
+DATA compositeLanes<>+1472(SB)/8, $0x3d9ba5e33d9ba5e3; DATA compositeLanes<>+1480(SB)/8, $0x3d9ba5e33d9ba5e3; DATA compositeLanes<>+1488(SB)/8, $0x3d9ba5e33d9ba5e3; DATA compositeLanes<>+1496(SB)/8, $0x3d9ba5e33d9ba5e3
+DATA compositeLanes<>+1504(SB)/8, $0x3f5678183f567818; DATA compositeLanes<>+1512(SB)/8, $0x3f5678183f567818; DATA compositeLanes<>+1520(SB)/8, $0x3f5678183f567818; DATA compositeLanes<>+1528(SB)/8, $0x3f5678183f567818
+DATA compositeLanes<>+1536(SB)/8, $0x3e090abb3e090abb; DATA compositeLanes<>+1544(SB)/8, $0x3e090abb3e090abb; DATA compositeLanes<>+1552(SB)/8, $0x3e090abb3e090abb; DATA compositeLanes<>+1560(SB)/8, $0x3e090abb3e090abb
+DATA compositeLanes<>+1568(SB)/8, $0x3ce8a71e3ce8a71e; DATA compositeLanes<>+1576(SB)/8, $0x3ce8a71e3ce8a71e; DATA compositeLanes<>+1584(SB)/8, $0x3ce8a71e3ce8a71e; DATA compositeLanes<>+1592(SB)/8, $0x3ce8a71e3ce8a71e
+DATA compositeLanes<>+1600(SB)/8, $0xbd96e04cbd96e04c; DATA compositeLanes<>+1608(SB)/8, $0xbd96e04cbd96e04c; DATA compositeLanes<>+1616(SB)/8, $0xbd96e04cbd96e04c; DATA compositeLanes<>+1624(SB)/8, $0xbd96e04cbd96e04c
+DATA compositeLanes<>+1632(SB)/8, $0xbf07f4dcbf07f4dc; DATA compositeLanes<>+1640(SB)/8, $0xbf07f4dcbf07f4dc; DATA compositeLanes<>+1648(SB)/8, $0xbf07f4dcbf07f4dc; DATA compositeLanes<>+1656(SB)/8, $0xbf07f4dcbf07f4dc
+DATA compositeLanes<>+1664(SB)/8, $0x3fcd68733fcd6873; DATA compositeLanes<>+1672(SB)/8, $0x3fcd68733fcd6873; DATA compositeLanes<>+1680(SB)/8, $0x3fcd68733fcd6873; DATA compositeLanes<>+1688(SB)/8, $0x3fcd68733fcd6873
+DATA compositeLanes<>+1696(SB)/8, $0xbbc63f14bbc63f14; DATA compositeLanes<>+1704(SB)/8, $0xbbc63f14bbc63f14; DATA compositeLanes<>+1712(SB)/8, $0xbbc63f14bbc63f14; DATA compositeLanes<>+1720(SB)/8, $0xbbc63f14bbc63f14
+DATA compositeLanes<>+1728(SB)/8, $0x3f8dd7343f8dd734; DATA compositeLanes<>+1736(SB)/8, $0x3f8dd7343f8dd734; DATA compositeLanes<>+1744(SB)/8, $0x3f8dd7343f8dd734; DATA compositeLanes<>+1752(SB)/8, $0x3f8dd7343f8dd734
+DATA compositeLanes<>+1760(SB)/8, $0xbdd10f52bdd10f52; DATA compositeLanes<>+1768(SB)/8, $0xbdd10f52bdd10f52; DATA compositeLanes<>+1776(SB)/8, $0xbdd10f52bdd10f52; DATA compositeLanes<>+1784(SB)/8, $0xbdd10f52bdd10f52
+DATA compositeLanes<>+1792(SB)/8, $0x3f89bb063f89bb06; DATA compositeLanes<>+1800(SB)/8, $0x3f89bb063f89bb06; DATA compositeLanes<>+1808(SB)/8, $0x3f89bb063f89bb06; DATA compositeLanes<>+1816(SB)/8, $0x3f89bb063f89bb06
+DATA compositeLanes<>+1824(SB)/8, $0xbd950332bd950332; DATA compositeLanes<>+1832(SB)/8, $0xbd950332bd950332; DATA compositeLanes<>+1840(SB)/8, $0xbd950332bd950332; DATA compositeLanes<>+1848(SB)/8, $0xbd950332bd950332
+DATA compositeLanes<>+1856(SB)/8, $0xbb564d7fbb564d7f; DATA compositeLanes<>+1864(SB)/8, $0xbb564d7fbb564d7f; DATA compositeLanes<>+1872(SB)/8, $0xbb564d7fbb564d7f; DATA compositeLanes<>+1880(SB)/8, $0xbb564d7fbb564d7f
+DATA compositeLanes<>+1888(SB)/8, $0xffffffffffffffff; DATA compositeLanes<>+1896(SB)/8, $0xffffffffffffffff; DATA compositeLanes<>+1904(SB)/8, $0xffffffffffffffff; DATA compositeLanes<>+1912(SB)/8, $0xffffffffffffffff
+DATA compositeLanes<>+1920(SB)/8, $0x0000000100000001; DATA compositeLanes<>+1928(SB)/8, $0x0000000100000001; DATA compositeLanes<>+1936(SB)/8, $0x0000000100000001; DATA compositeLanes<>+1944(SB)/8, $0x0000000100000001
+DATA compositeLanes<>+1952(SB)/8, $0x0000000200000002; DATA compositeLanes<>+1960(SB)/8, $0x0000000200000002; DATA compositeLanes<>+1968(SB)/8, $0x0000000200000002; DATA compositeLanes<>+1976(SB)/8, $0x0000000200000002
+DATA compositeLanes<>+1984(SB)/8, $0xc0000000c0000000; DATA compositeLanes<>+1992(SB)/8, $0xc0000000c0000000; DATA compositeLanes<>+2000(SB)/8, $0xc0000000c0000000; DATA compositeLanes<>+2008(SB)/8, $0xc0000000c0000000
+DATA compositeLanes<>+2016(SB)/8, $0x03aa242503aa2425; DATA compositeLanes<>+2024(SB)/8, $0x03aa242503aa2425; DATA compositeLanes<>+2032(SB)/8, $0x03aa242503aa2425; DATA compositeLanes<>+2040(SB)/8, $0x03aa242503aa2425
+DATA compositeLanes<>+2048(SB)/8, $0x3b4d2e1c3b4d2e1c; DATA compositeLanes<>+2056(SB)/8, $0x3b4d2e1c3b4d2e1c; DATA compositeLanes<>+2064(SB)/8, $0x3b4d2e1c3b4d2e1c; DATA compositeLanes<>+2072(SB)/8, $0x3b4d2e1c3b4d2e1c
+DATA compositeLanes<>+2080(SB)/8, $0x0da242600da24260; DATA compositeLanes<>+2088(SB)/8, $0x0da242600da24260; DATA compositeLanes<>+2096(SB)/8, $0x0da242600da24260; DATA compositeLanes<>+2104(SB)/8, $0x0da242600da24260
+DATA compositeLanes<>+2112(SB)/8, $0x007fffff007fffff; DATA compositeLanes<>+2120(SB)/8, $0x007fffff007fffff; DATA compositeLanes<>+2128(SB)/8, $0x007fffff007fffff; DATA compositeLanes<>+2136(SB)/8, $0x007fffff007fffff
+DATA compositeLanes<>+2144(SB)/8, $0x3df7d0b93df7d0b9; DATA compositeLanes<>+2152(SB)/8, $0x3df7d0b93df7d0b9; DATA compositeLanes<>+2160(SB)/8, $0x3df7d0b93df7d0b9; DATA compositeLanes<>+2168(SB)/8, $0x3df7d0b93df7d0b9
+DATA compositeLanes<>+2176(SB)/8, $0xbcd2769abcd2769a; DATA compositeLanes<>+2184(SB)/8, $0xbcd2769abcd2769a; DATA compositeLanes<>+2192(SB)/8, $0xbcd2769abcd2769a; DATA compositeLanes<>+2200(SB)/8, $0xbcd2769abcd2769a
+DATA compositeLanes<>+2208(SB)/8, $0xbe8d9710be8d9710; DATA compositeLanes<>+2216(SB)/8, $0xbe8d9710be8d9710; DATA compositeLanes<>+2224(SB)/8, $0xbe8d9710be8d9710; DATA compositeLanes<>+2232(SB)/8, $0xbe8d9710be8d9710
+DATA compositeLanes<>+2240(SB)/8, $0x3ee9bd733ee9bd73; DATA compositeLanes<>+2248(SB)/8, $0x3ee9bd733ee9bd73; DATA compositeLanes<>+2256(SB)/8, $0x3ee9bd733ee9bd73; DATA compositeLanes<>+2264(SB)/8, $0x3ee9bd733ee9bd73
+DATA compositeLanes<>+2272(SB)/8, $0xbf37c133bf37c133; DATA compositeLanes<>+2280(SB)/8, $0xbf37c133bf37c133; DATA compositeLanes<>+2288(SB)/8, $0xbf37c133bf37c133; DATA compositeLanes<>+2296(SB)/8, $0xbf37c133bf37c133
+DATA compositeLanes<>+2304(SB)/8, $0x3fb8a3b13fb8a3b1; DATA compositeLanes<>+2312(SB)/8, $0x3fb8a3b13fb8a3b1; DATA compositeLanes<>+2320(SB)/8, $0x3fb8a3b13fb8a3b1; DATA compositeLanes<>+2328(SB)/8, $0x3fb8a3b13fb8a3b1
+DATA compositeLanes<>+2336(SB)/8, $0xffffff81ffffff81; DATA compositeLanes<>+2344(SB)/8, $0xffffff81ffffff81; DATA compositeLanes<>+2352(SB)/8, $0xffffff81ffffff81; DATA compositeLanes<>+2360(SB)/8, $0xffffff81ffffff81
+DATA compositeLanes<>+2368(SB)/8, $0x3ed555553ed55555; DATA compositeLanes<>+2376(SB)/8, $0x3ed555553ed55555; DATA compositeLanes<>+2384(SB)/8, $0x3ed555553ed55555; DATA compositeLanes<>+2392(SB)/8, $0x3ed555553ed55555
+DATA compositeLanes<>+2400(SB)/8, $0xc2c80000c2c80000; DATA compositeLanes<>+2408(SB)/8, $0xc2c80000c2c80000; DATA compositeLanes<>+2416(SB)/8, $0xc2c80000c2c80000; DATA compositeLanes<>+2424(SB)/8, $0xc2c80000c2c80000
+DATA compositeLanes<>+2432(SB)/8, $0x42c8000042c80000; DATA compositeLanes<>+2440(SB)/8, $0x42c8000042c80000; DATA compositeLanes<>+2448(SB)/8, $0x42c8000042c80000; DATA compositeLanes<>+2456(SB)/8, $0x42c8000042c80000
+DATA compositeLanes<>+2464(SB)/8, $0x3d53b95d3d53b95d; DATA compositeLanes<>+2472(SB)/8, $0x3d53b95d3d53b95d; DATA compositeLanes<>+2480(SB)/8, $0x3d53b95d3d53b95d; DATA compositeLanes<>+2488(SB)/8, $0x3d53b95d3d53b95d
+DATA compositeLanes<>+2496(SB)/8, $0x3c606c353c606c35; DATA compositeLanes<>+2504(SB)/8, $0x3c606c353c606c35; DATA compositeLanes<>+2512(SB)/8, $0x3c606c353c606c35; DATA compositeLanes<>+2520(SB)/8, $0x3c606c353c606c35
+DATA compositeLanes<>+2528(SB)/8, $0x3e7770083e777008; DATA compositeLanes<>+2536(SB)/8, $0x3e7770083e777008; DATA compositeLanes<>+2544(SB)/8, $0x3e7770083e777008; DATA compositeLanes<>+2552(SB)/8, $0x3e7770083e777008
+DATA compositeLanes<>+2560(SB)/8, $0x3f31663b3f31663b; DATA compositeLanes<>+2568(SB)/8, $0x3f31663b3f31663b; DATA compositeLanes<>+2576(SB)/8, $0x3f31663b3f31663b; DATA compositeLanes<>+2584(SB)/8, $0x3f31663b3f31663b
+DATA compositeLanes<>+2592(SB)/8, $0x3f80001f3f80001f; DATA compositeLanes<>+2600(SB)/8, $0x3f80001f3f80001f; DATA compositeLanes<>+2608(SB)/8, $0x3f80001f3f80001f; DATA compositeLanes<>+2616(SB)/8, $0x3f80001f3f80001f
+DATA compositeLanes<>+2624(SB)/8, $0x0000007f0000007f; DATA compositeLanes<>+2632(SB)/8, $0x0000007f0000007f; DATA compositeLanes<>+2640(SB)/8, $0x0000007f0000007f; DATA compositeLanes<>+2648(SB)/8, $0x0000007f0000007f
+DATA compositeLanes<>+2656(SB)/8, $0x3f870a3d3f870a3d; DATA compositeLanes<>+2664(SB)/8, $0x3f870a3d3f870a3d; DATA compositeLanes<>+2672(SB)/8, $0x3f870a3d3f870a3d; DATA compositeLanes<>+2680(SB)/8, $0x3f870a3d3f870a3d
+DATA compositeLanes<>+2688(SB)/8, $0xbd6147aebd6147ae; DATA compositeLanes<>+2696(SB)/8, $0xbd6147aebd6147ae; DATA compositeLanes<>+2704(SB)/8, $0xbd6147aebd6147ae; DATA compositeLanes<>+2712(SB)/8, $0xbd6147aebd6147ae
+DATA compositeLanes<>+2720(SB)/8, $0x414eb852414eb852; DATA compositeLanes<>+2728(SB)/8, $0x414eb852414eb852; DATA compositeLanes<>+2736(SB)/8, $0x414eb852414eb852; DATA compositeLanes<>+2744(SB)/8, $0x414eb852414eb852
+DATA compositeLanes<>+2752(SB)/8, $0x3d25aee63d25aee6; DATA compositeLanes<>+2760(SB)/8, $0x3d25aee63d25aee6; DATA compositeLanes<>+2768(SB)/8, $0x3d25aee63d25aee6; DATA compositeLanes<>+2776(SB)/8, $0x3d25aee63d25aee6
+DATA compositeLanes<>+2784(SB)/8, $0x3d6147ae3d6147ae; DATA compositeLanes<>+2792(SB)/8, $0x3d6147ae3d6147ae; DATA compositeLanes<>+2800(SB)/8, $0x3d6147ae3d6147ae; DATA compositeLanes<>+2808(SB)/8, $0x3d6147ae3d6147ae
+DATA compositeLanes<>+2816(SB)/8, $0x4019999a4019999a; DATA compositeLanes<>+2824(SB)/8, $0x4019999a4019999a; DATA compositeLanes<>+2832(SB)/8, $0x4019999a4019999a; DATA compositeLanes<>+2840(SB)/8, $0x4019999a4019999a
+GLOBL compositeLanes<>(SB), RODATA|NOPTR, $2848
 
-TEXT ·compositeAVX2(SB), 0, $1040-40
+TEXT ·compositeAVX2(SB), 0, $1008-40
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	MOVQ t+32(FP), BX
@@ -1493,7 +1495,7 @@ TEXT ·compositeAVX2(SB), 0, $1040-40
 	MOVLQSX CX, CX
 	SHLQ $4, CX
 	CMPQ CX, $0
-	JLE b61
+	JLE b70
 	MOVLQSX 20832(BX), DX
 	SARL $2, DX
 	MOVLQSX DX, DX
@@ -1561,7 +1563,7 @@ TEXT ·compositeAVX2(SB), 0, $1040-40
 	VMOVAPS Y9, 0(R14)
 	VMOVD R9, X9
 	VPBROADCASTD X9, Y9
-	MOVQ CX, 960(R14)
+	MOVQ CX, 928(R14)
 	MOVQ DX, 32(R14)
 	VMOVAPS Y3, 64(R14)
 	VMOVAPS Y4, 96(R14)
@@ -1576,23 +1578,24 @@ TEXT ·compositeAVX2(SB), 0, $1040-40
 	VMOVAPS Y9, 704(R14)
 	MOVQ R11, 48(R14)
 	MOVQ R12, 56(R14)
-	VMOVAPS Y15, 928(R14)
+	VMOVAPS Y15, 896(R14)
 	MOVQ c+8(FP), BX
 b2:
 	MOVQ R10, CX
 	ANDQ $15, CX
 	MOVQ 32(R14), DX
 	CMPQ DX, CX
-	JLT b60
+	JLT b69
 	MOVQ R10, CX
 	SHLQ $4, CX
 	IMUL3Q $40, R10, R8
 	MOVQ o+0(FP), R9
 	LEAQ 0(R9)(R8*8), R8
-	MOVQ R10, 968(R14)
+	MOVQ R10, 936(R14)
 	MOVQ CX, 40(R14)
 	MOVQ $0, CX
-	MOVBQZX 252(DI), DX
+	MOVBQZX 252(DI), R9
+	MOVQ 64(DI), DX
 b4:
 	MOVQ 40(R14), R10
 	LEAQ (CX)(R10*1), R11
@@ -1610,7 +1613,7 @@ b4:
 	VMULPS Y5, Y1, Y1
 	VMULPS Y5, Y2, Y2
 	VMULPS Y5, Y3, Y3
-	CMPL DX, $4
+	CMPL R9, $4
 	JNE b6
 	VCVTDQ2PS 99072(BX)(R11*4), Y6
 	VCVTDQ2PS 115648(BX)(R11*4), Y7
@@ -1661,7 +1664,7 @@ b7:
 	VCMPPS $13, compositeLanes<>+0(SB), Y10, Y11
 	VMOVMSKPS Y11, AX
 	CMPL AX, $255
-	JEQ b48
+	JEQ b56
 	VMOVD R11, X11
 	VPBROADCASTD X11, Y11
 	VPADDD compositeLanes<>+288(SB), Y11, Y11
@@ -1683,7 +1686,7 @@ b7:
 	VPADDD Y13, Y11, Y11
 	MOVBQZX 32(SI), R13
 	TESTL R13, R13
-	JEQ b37
+	JEQ b45
 	VCVTDQ2PS Y11, Y15
 	VMOVAPS 64(R14), Y13
 	VBROADCASTSS 40(SI), Y14
@@ -1735,10 +1738,9 @@ b7:
 	VMOVAPS Y3, Y9
 	VMOVAPS 224(R14), Y3
 b11:
-	MOVQ 64(DI), R12
-	MOVLQSX 80(R12), R10
-	CMPL R10, $0
-	JNE b20
+	MOVLQSX 104(DX), R12
+	CMPL R12, $0
+	JNE b28
 	VANDPS compositeLanes<>+384(SB), Y6, Y13
 	VANDPS compositeLanes<>+384(SB), Y9, Y14
 	VCMPPS $1, Y13, Y14, Y13
@@ -1778,37 +1780,106 @@ b11:
 	VPADDD compositeLanes<>+544(SB), Y6, Y15
 	VSUBPS Y9, Y5, Y5
 	VSUBPS Y13, Y3, Y3
+	MOVQ 56(DX), R12
+	CMPQ R12, $0
+	JLE b19
 	VPBROADCASTD X15, Y9
 	VPCMPEQD Y15, Y9, Y9
-	MOVQ 24(R12), R10
+	MOVQ 48(DX), R12
 	VMOVMSKPS Y9, AX
 	CMPL AX, $255
-	JNE b14
-	VMOVD X15, BX
-	MOVLQSX BX, BX
-	VBROADCASTSS 12(R10)(BX*8), Y9
-	VBROADCASTSS 8(R10)(BX*8), Y13
-	VBROADCASTSS 4(R10)(BX*8), Y15
-	VBROADCASTSS 0(R10)(BX*8), Y14
-	JMP b15
-b14:
+	JNE b15
+	VMOVD X15, R10
+	MOVLQSX R10, R10
+	VBROADCASTSS 4(R12)(R10*8), Y6
+	VBROADCASTSS 0(R12)(R10*8), Y9
+	VMOVAPS Y6, Y13
+	VMOVAPS Y9, Y6
+	VMOVAPS Y13, Y9
+	JMP b16
+b15:
 	VMOVAPS Y6, 320(R14)
 	MOVLQSX 0+320(R14), AX
-	VMOVUPS 327680(R10)(AX*8), X9
-	MOVLQSX 16+320(R14), AX
-	VINSERTF128 $1, 327680(R10)(AX*8), Y9, Y9
+	VMOVSD 327680(R12)(AX*8), X9
 	MOVLQSX 4+320(R14), AX
-	VMOVUPS 327680(R10)(AX*8), X13
+	VMOVHPS 327680(R12)(AX*8), X9, X9
+	MOVLQSX 16+320(R14), AX
+	VMOVSD 327680(R12)(AX*8), X6
 	MOVLQSX 20+320(R14), AX
-	VINSERTF128 $1, 327680(R10)(AX*8), Y13, Y13
+	VMOVHPS 327680(R12)(AX*8), X6, X6
+	VINSERTF128 $1, X6, Y9, Y9
 	MOVLQSX 8+320(R14), AX
-	VMOVUPS 327680(R10)(AX*8), X15
-	MOVLQSX 24+320(R14), AX
-	VINSERTF128 $1, 327680(R10)(AX*8), Y15, Y15
+	VMOVSD 327680(R12)(AX*8), X13
 	MOVLQSX 12+320(R14), AX
-	VMOVUPS 327680(R10)(AX*8), X14
+	VMOVHPS 327680(R12)(AX*8), X13, X13
+	MOVLQSX 24+320(R14), AX
+	VMOVSD 327680(R12)(AX*8), X6
 	MOVLQSX 28+320(R14), AX
-	VINSERTF128 $1, 327680(R10)(AX*8), Y14, Y14
+	VMOVHPS 327680(R12)(AX*8), X6, X6
+	VINSERTF128 $1, X6, Y13, Y13
+	VSHUFPS $0x88, Y13, Y9, Y6
+	VSHUFPS $0xdd, Y13, Y9, Y9
+b16:
+	VANDPS compositeLanes<>+576(SB), Y6, Y13
+	VCVTDQ2PS Y13, Y13
+	VPSRLD $16, Y6, Y6
+	VCVTDQ2PS Y6, Y6
+	VSUBPS Y13, Y6, Y6
+	VFMADD213PS Y13, Y5, Y6
+	VANDPS compositeLanes<>+576(SB), Y9, Y13
+	VCVTDQ2PS Y13, Y13
+	VPSRLD $16, Y9, Y9
+	VCVTDQ2PS Y9, Y9
+	VSUBPS Y13, Y9, Y9
+	VFMADD213PS Y13, Y5, Y9
+	VSUBPS Y6, Y9, Y5
+	VFMADD213PS Y6, Y3, Y5
+	VMULPS compositeLanes<>+608(SB), Y5, Y3
+	VBROADCASTSS 120(DX), Y5
+	VCMPPS $0, Y4, Y5, Y6
+	VMOVMSKPS Y6, AX
+	TESTL AX, AX
+	JNE b18
+	VMULPS Y5, Y3, Y3
+	VMOVAPS Y3, Y5
+	VMOVAPS Y3, Y6
+	JMP b37
+b18:
+	VMOVAPS Y3, Y5
+	VMOVAPS Y3, Y6
+	JMP b37
+b19:
+	VPBROADCASTD X15, Y9
+	VPCMPEQD Y15, Y9, Y9
+	MOVQ 24(DX), R12
+	VMOVMSKPS Y9, AX
+	CMPL AX, $255
+	JNE b21
+	VMOVD X15, R10
+	MOVLQSX R10, R10
+	VBROADCASTSS 12(R12)(R10*8), Y9
+	VBROADCASTSS 8(R12)(R10*8), Y13
+	VBROADCASTSS 4(R12)(R10*8), Y15
+	VBROADCASTSS 0(R12)(R10*8), Y14
+	JMP b22
+b21:
+	VMOVAPS Y6, 320(R14)
+	MOVLQSX 0+320(R14), AX
+	VMOVUPS 327680(R12)(AX*8), X9
+	MOVLQSX 16+320(R14), AX
+	VINSERTF128 $1, 327680(R12)(AX*8), Y9, Y9
+	MOVLQSX 4+320(R14), AX
+	VMOVUPS 327680(R12)(AX*8), X13
+	MOVLQSX 20+320(R14), AX
+	VINSERTF128 $1, 327680(R12)(AX*8), Y13, Y13
+	MOVLQSX 8+320(R14), AX
+	VMOVUPS 327680(R12)(AX*8), X15
+	MOVLQSX 24+320(R14), AX
+	VINSERTF128 $1, 327680(R12)(AX*8), Y15, Y15
+	MOVLQSX 12+320(R14), AX
+	VMOVUPS 327680(R12)(AX*8), X14
+	MOVLQSX 28+320(R14), AX
+	VINSERTF128 $1, 327680(R12)(AX*8), Y14, Y14
 	VSHUFPS $0x88, Y13, Y9, Y7
 	VSHUFPS $0x88, Y14, Y15, Y4
 	VMOVAPS Y8, 352(R14)
@@ -1821,40 +1892,40 @@ b14:
 	VMOVAPS Y8, Y14
 	VMOVAPS 352(R14), Y8
 	VMOVAPS Y4, Y13
-b15:
-	VPADDD compositeLanes<>+576(SB), Y6, Y4
+b22:
+	VPADDD compositeLanes<>+640(SB), Y6, Y4
 	VPBROADCASTD X4, Y7
 	VPCMPEQD Y4, Y7, Y7
 	VMOVMSKPS Y7, AX
 	CMPL AX, $255
-	JNE b17
-	VMOVD X4, BX
-	MOVLQSX BX, BX
-	VBROADCASTSS 12(R10)(BX*8), Y4
-	VBROADCASTSS 8(R10)(BX*8), Y6
-	VBROADCASTSS 4(R10)(BX*8), Y7
+	JNE b24
+	VMOVD X4, R10
+	MOVLQSX R10, R10
+	VBROADCASTSS 12(R12)(R10*8), Y4
+	VBROADCASTSS 8(R12)(R10*8), Y6
+	VBROADCASTSS 4(R12)(R10*8), Y7
 	VMOVAPS Y8, 352(R14)
-	VBROADCASTSS 0(R10)(BX*8), Y8
-	JMP b18
-b17:
+	VBROADCASTSS 0(R12)(R10*8), Y8
+	JMP b25
+b24:
 	VMOVAPS Y6, 320(R14)
 	MOVLQSX 0+320(R14), AX
-	VMOVUPS 329728(R10)(AX*8), X4
+	VMOVUPS 329728(R12)(AX*8), X4
 	MOVLQSX 16+320(R14), AX
-	VINSERTF128 $1, 329728(R10)(AX*8), Y4, Y4
+	VINSERTF128 $1, 329728(R12)(AX*8), Y4, Y4
 	MOVLQSX 4+320(R14), AX
-	VMOVUPS 329728(R10)(AX*8), X6
+	VMOVUPS 329728(R12)(AX*8), X6
 	MOVLQSX 20+320(R14), AX
-	VINSERTF128 $1, 329728(R10)(AX*8), Y6, Y6
+	VINSERTF128 $1, 329728(R12)(AX*8), Y6, Y6
 	MOVLQSX 8+320(R14), AX
-	VMOVUPS 329728(R10)(AX*8), X7
+	VMOVUPS 329728(R12)(AX*8), X7
 	MOVLQSX 24+320(R14), AX
-	VINSERTF128 $1, 329728(R10)(AX*8), Y7, Y7
+	VINSERTF128 $1, 329728(R12)(AX*8), Y7, Y7
 	VMOVAPS Y8, 352(R14)
 	MOVLQSX 12+320(R14), AX
-	VMOVUPS 329728(R10)(AX*8), X8
+	VMOVUPS 329728(R12)(AX*8), X8
 	MOVLQSX 28+320(R14), AX
-	VINSERTF128 $1, 329728(R10)(AX*8), Y8, Y8
+	VINSERTF128 $1, 329728(R12)(AX*8), Y8, Y8
 	VMOVAPS Y2, 384(R14)
 	VSHUFPS $0x88, Y6, Y4, Y2
 	VMOVAPS Y1, 416(R14)
@@ -1871,7 +1942,7 @@ b17:
 	VMOVAPS 448(R14), Y0
 	VMOVAPS Y1, Y6
 	VMOVAPS 416(R14), Y1
-b18:
+b25:
 	VMOVAPS Y2, 384(R14)
 	VMULPS Y3, Y5, Y2
 	VSUBPS Y2, Y5, Y5
@@ -1897,16 +1968,24 @@ b18:
 	VFMADD231PS Y2, Y4, Y15
 	VFMADD231PS Y2, Y6, Y14
 	VFMADD231PS Y2, Y1, Y0
-	VBROADCASTSS 96(R12), Y1
-	VCMPPS $0, compositeLanes<>+608(SB), Y1, Y2
+	VBROADCASTSS 120(DX), Y1
+	VCMPPS $0, compositeLanes<>+672(SB), Y1, Y2
 	VMOVMSKPS Y2, AX
 	TESTL AX, AX
-	JNE b29
+	JNE b27
 	VMULPS Y1, Y15, Y15
 	VMULPS Y1, Y14, Y14
 	VMULPS Y1, Y0, Y0
-	JMP b29
-b20:
+b27:
+	VMOVAPS 416(R14), Y1
+	VMOVAPS 384(R14), Y2
+	VMOVAPS 352(R14), Y8
+	VMOVAPS Y15, Y3
+	VMOVAPS Y14, Y5
+	VMOVAPS Y0, Y6
+	VMOVAPS 448(R14), Y0
+	JMP b37
+b28:
 	VMULPS Y5, Y5, Y13
 	VMULPS Y9, Y9, Y14
 	VADDPS Y14, Y13, Y13
@@ -1922,17 +2001,17 @@ b20:
 	VMINPS compositeLanes<>+0(SB), Y3, Y3
 	VMULPS Y3, Y3, Y7
 	VMOVAPS Y8, 352(R14)
-	VMULPS compositeLanes<>+640(SB), Y7, Y8
-	VSUBPS compositeLanes<>+672(SB), Y8, Y8
-	VMULPS Y8, Y7, Y8
-	VADDPS compositeLanes<>+704(SB), Y8, Y8
-	VMULPS Y8, Y7, Y8
+	VMULPS compositeLanes<>+704(SB), Y7, Y8
 	VSUBPS compositeLanes<>+736(SB), Y8, Y8
+	VMULPS Y8, Y7, Y8
+	VADDPS compositeLanes<>+768(SB), Y8, Y8
+	VMULPS Y8, Y7, Y8
+	VSUBPS compositeLanes<>+800(SB), Y8, Y8
 	VMULPS Y8, Y7, Y7
-	VADDPS compositeLanes<>+768(SB), Y7, Y7
+	VADDPS compositeLanes<>+832(SB), Y7, Y7
 	VMULPS Y7, Y3, Y3
 	VCMPPS $1, Y15, Y14, Y7
-	VMOVUPS compositeLanes<>+800(SB), Y8
+	VMOVUPS compositeLanes<>+864(SB), Y8
 	VSUBPS Y3, Y8, Y14
 	VBLENDVPS Y7, Y14, Y3, Y3
 	VCMPPS $1, Y4, Y5, Y5
@@ -1940,7 +2019,7 @@ b20:
 	VSUBPS Y3, Y7, Y14
 	VBLENDVPS Y5, Y14, Y3, Y3
 	VCMPPS $1, Y4, Y9, Y5
-	VXORPS compositeLanes<>+832(SB), Y3, Y9
+	VXORPS compositeLanes<>+896(SB), Y3, Y9
 	VBLENDVPS Y5, Y9, Y3, Y3
 	VADDPS Y7, Y3, Y3
 	VANDPS compositeLanes<>+384(SB), Y6, Y5
@@ -1952,14 +2031,14 @@ b20:
 	VMINPS compositeLanes<>+0(SB), Y14, Y14
 	VMULPS Y14, Y14, Y15
 	VMOVAPS Y2, 384(R14)
-	VMULPS compositeLanes<>+640(SB), Y15, Y2
-	VSUBPS compositeLanes<>+672(SB), Y2, Y2
-	VMULPS Y2, Y15, Y2
-	VADDPS compositeLanes<>+704(SB), Y2, Y2
-	VMULPS Y2, Y15, Y2
+	VMULPS compositeLanes<>+704(SB), Y15, Y2
 	VSUBPS compositeLanes<>+736(SB), Y2, Y2
 	VMULPS Y2, Y15, Y2
 	VADDPS compositeLanes<>+768(SB), Y2, Y2
+	VMULPS Y2, Y15, Y2
+	VSUBPS compositeLanes<>+800(SB), Y2, Y2
+	VMULPS Y2, Y15, Y2
+	VADDPS compositeLanes<>+832(SB), Y2, Y2
 	VMULPS Y2, Y14, Y2
 	VCMPPS $1, Y9, Y5, Y5
 	VSUBPS Y2, Y8, Y9
@@ -1968,15 +2047,15 @@ b20:
 	VSUBPS Y2, Y7, Y6
 	VBLENDVPS Y5, Y6, Y2, Y2
 	VCMPPS $1, Y4, Y13, Y5
-	VXORPS compositeLanes<>+832(SB), Y2, Y6
+	VXORPS compositeLanes<>+896(SB), Y2, Y6
 	VBLENDVPS Y5, Y6, Y2, Y2
 	VADDPS Y2, Y2, Y2
 	VMAXPS Y4, Y3, Y3
 	VMINPS compositeLanes<>+0(SB), Y3, Y3
-	VBROADCASTSS 72(R12), Y5
+	VBROADCASTSS 96(DX), Y5
 	VMULPS Y5, Y3, Y3
 	VADDPS Y7, Y3, Y3
-	VBROADCASTSS 76(R12), Y5
+	VBROADCASTSS 100(DX), Y5
 	VMULPS Y5, Y2, Y2
 	VSUBPS Y7, Y2, Y2
 	VSUBPS compositeLanes<>+0(SB), Y5, Y5
@@ -1984,7 +2063,7 @@ b20:
 	VMINPS Y5, Y2, Y2
 	VCVTTPS2DQ Y3, Y5
 	VCVTTPS2DQ Y2, Y6
-	VBROADCASTSS 80(R12), Y9
+	VBROADCASTSS 104(DX), Y9
 	VPMULLD Y9, Y6, Y13
 	VPADDD Y5, Y13, Y13
 	VCVTDQ2PS Y5, Y5
@@ -1993,35 +2072,37 @@ b20:
 	VSUBPS Y5, Y2, Y2
 	VPBROADCASTD X13, Y5
 	VPCMPEQD Y13, Y5, Y5
-	MOVQ 48(R12), R10
+	MOVQ 72(DX), R12
 	VMOVMSKPS Y5, AX
 	CMPL AX, $255
-	JNE b22
-	VMOVD X13, BX
-	MOVLQSX BX, BX
-	VBROADCASTSS 12(R10)(BX*8), Y5
-	VBROADCASTSS 8(R10)(BX*8), Y6
-	VBROADCASTSS 4(R10)(BX*8), Y14
-	VBROADCASTSS 0(R10)(BX*8), Y15
-	JMP b23
-b22:
+	JNE b30
+	VMOVD X13, R10
+	MOVLQSX R10, R10
+	VBROADCASTSS 12(R12)(R10*8), Y5
+	VBROADCASTSS 8(R12)(R10*8), Y6
+	VBROADCASTSS 4(R12)(R10*8), Y14
+	VBROADCASTSS 0(R12)(R10*8), Y15
+	VMOVAPS Y15, Y4
+	VMOVAPS Y6, Y7
+	JMP b31
+b30:
 	VMOVAPS Y13, 320(R14)
 	MOVLQSX 0+320(R14), AX
-	VMOVUPS 0(R10)(AX*8), X5
+	VMOVUPS 0(R12)(AX*8), X5
 	MOVLQSX 16+320(R14), AX
-	VINSERTF128 $1, 0(R10)(AX*8), Y5, Y5
+	VINSERTF128 $1, 0(R12)(AX*8), Y5, Y5
 	MOVLQSX 4+320(R14), AX
-	VMOVUPS 0(R10)(AX*8), X6
+	VMOVUPS 0(R12)(AX*8), X6
 	MOVLQSX 20+320(R14), AX
-	VINSERTF128 $1, 0(R10)(AX*8), Y6, Y6
+	VINSERTF128 $1, 0(R12)(AX*8), Y6, Y6
 	MOVLQSX 8+320(R14), AX
-	VMOVUPS 0(R10)(AX*8), X14
+	VMOVUPS 0(R12)(AX*8), X14
 	MOVLQSX 24+320(R14), AX
-	VINSERTF128 $1, 0(R10)(AX*8), Y14, Y14
+	VINSERTF128 $1, 0(R12)(AX*8), Y14, Y14
 	MOVLQSX 12+320(R14), AX
-	VMOVUPS 0(R10)(AX*8), X15
+	VMOVUPS 0(R12)(AX*8), X15
 	MOVLQSX 28+320(R14), AX
-	VINSERTF128 $1, 0(R10)(AX*8), Y15, Y15
+	VINSERTF128 $1, 0(R12)(AX*8), Y15, Y15
 	VSHUFPS $0x88, Y6, Y5, Y8
 	VSHUFPS $0x88, Y15, Y14, Y7
 	VSHUFPS $0x88, Y7, Y8, Y4
@@ -2030,57 +2111,55 @@ b22:
 	VSHUFPS $0x88, Y6, Y5, Y14
 	VSHUFPS $0xdd, Y7, Y8, Y7
 	VSHUFPS $0xdd, Y6, Y5, Y5
-	VMOVAPS Y4, Y15
-	VMOVAPS Y7, Y6
-b23:
-	VPADDD Y9, Y13, Y4
-	VPBROADCASTD X4, Y7
-	VPCMPEQD Y4, Y7, Y7
-	VMOVMSKPS Y7, AX
+b31:
+	VPADDD Y9, Y13, Y6
+	VPBROADCASTD X6, Y8
+	VPCMPEQD Y6, Y8, Y8
+	VMOVMSKPS Y8, AX
 	CMPL AX, $255
-	JNE b25
-	VMOVD X4, BX
-	MOVLQSX BX, BX
-	VBROADCASTSS 12(R10)(BX*8), Y4
-	VBROADCASTSS 8(R10)(BX*8), Y7
-	VBROADCASTSS 4(R10)(BX*8), Y8
-	VBROADCASTSS 0(R10)(BX*8), Y9
-	JMP b26
-b25:
-	VMOVAPS Y4, 320(R14)
+	JNE b33
+	VMOVD X6, R10
+	MOVLQSX R10, R10
+	VBROADCASTSS 12(R12)(R10*8), Y6
+	VBROADCASTSS 8(R12)(R10*8), Y8
+	VBROADCASTSS 4(R12)(R10*8), Y9
+	VBROADCASTSS 0(R12)(R10*8), Y13
+	JMP b34
+b33:
+	VMOVAPS Y6, 320(R14)
 	MOVLQSX 0+320(R14), AX
-	VMOVUPS 0(R10)(AX*8), X4
+	VMOVUPS 0(R12)(AX*8), X6
 	MOVLQSX 16+320(R14), AX
-	VINSERTF128 $1, 0(R10)(AX*8), Y4, Y4
+	VINSERTF128 $1, 0(R12)(AX*8), Y6, Y6
 	MOVLQSX 4+320(R14), AX
-	VMOVUPS 0(R10)(AX*8), X7
+	VMOVUPS 0(R12)(AX*8), X8
 	MOVLQSX 20+320(R14), AX
-	VINSERTF128 $1, 0(R10)(AX*8), Y7, Y7
+	VINSERTF128 $1, 0(R12)(AX*8), Y8, Y8
 	MOVLQSX 8+320(R14), AX
-	VMOVUPS 0(R10)(AX*8), X8
+	VMOVUPS 0(R12)(AX*8), X9
 	MOVLQSX 24+320(R14), AX
-	VINSERTF128 $1, 0(R10)(AX*8), Y8, Y8
+	VINSERTF128 $1, 0(R12)(AX*8), Y9, Y9
 	MOVLQSX 12+320(R14), AX
-	VMOVUPS 0(R10)(AX*8), X9
+	VMOVUPS 0(R12)(AX*8), X13
 	MOVLQSX 28+320(R14), AX
-	VINSERTF128 $1, 0(R10)(AX*8), Y9, Y9
-	VSHUFPS $0x88, Y7, Y4, Y13
+	VINSERTF128 $1, 0(R12)(AX*8), Y13, Y13
+	VSHUFPS $0x88, Y8, Y6, Y15
 	VMOVAPS Y1, 416(R14)
-	VSHUFPS $0x88, Y9, Y8, Y1
+	VSHUFPS $0x88, Y13, Y9, Y1
 	VMOVAPS Y0, 448(R14)
-	VSHUFPS $0x88, Y1, Y13, Y0
-	VSHUFPS $0xdd, Y7, Y4, Y4
-	VSHUFPS $0xdd, Y9, Y8, Y7
-	VSHUFPS $0x88, Y7, Y4, Y8
-	VSHUFPS $0xdd, Y1, Y13, Y1
-	VSHUFPS $0xdd, Y7, Y4, Y4
-	VMOVAPS Y0, Y9
+	VSHUFPS $0x88, Y1, Y15, Y0
+	VSHUFPS $0xdd, Y8, Y6, Y6
+	VSHUFPS $0xdd, Y13, Y9, Y8
+	VSHUFPS $0x88, Y8, Y6, Y9
+	VSHUFPS $0xdd, Y1, Y15, Y1
+	VSHUFPS $0xdd, Y8, Y6, Y6
+	VMOVAPS Y0, Y13
 	VMOVAPS 448(R14), Y0
-	VMOVAPS Y1, Y7
+	VMOVAPS Y1, Y8
 	VMOVAPS 416(R14), Y1
-b26:
-	VMULPS Y2, Y3, Y13
-	VSUBPS Y13, Y3, Y3
+b34:
+	VMULPS Y2, Y3, Y15
+	VSUBPS Y15, Y3, Y3
 	VMOVAPS Y1, 416(R14)
 	VPSLLD $16, Y14, Y1
 	VMOVAPS Y0, 448(R14)
@@ -2088,165 +2167,166 @@ b26:
 	VSUBPS Y2, Y0, Y0
 	VSUBPS Y3, Y0, Y0
 	VMULPS Y0, Y14, Y14
-	VMULPS Y0, Y15, Y15
+	VMULPS Y0, Y4, Y4
 	VMULPS Y0, Y1, Y0
 	VPSLLD $16, Y5, Y1
 	VFMADD231PS Y3, Y5, Y14
-	VFMADD231PS Y3, Y6, Y15
+	VFMADD231PS Y3, Y7, Y4
 	VFMADD231PS Y3, Y1, Y0
-	VSUBPS Y13, Y2, Y1
-	VPSLLD $16, Y8, Y2
-	VFMADD231PS Y1, Y8, Y14
-	VFMADD231PS Y1, Y9, Y15
+	VSUBPS Y15, Y2, Y1
+	VPSLLD $16, Y9, Y2
+	VFMADD231PS Y1, Y9, Y14
+	VFMADD231PS Y1, Y13, Y4
 	VFMADD231PS Y1, Y2, Y0
-	VPSLLD $16, Y4, Y1
-	VFMADD231PS Y13, Y4, Y14
-	VFMADD231PS Y13, Y7, Y15
-	VFMADD231PS Y13, Y1, Y0
-	VBROADCASTSS 96(R12), Y1
-	VCMPPS $0, compositeLanes<>+608(SB), Y1, Y2
+	VPSLLD $16, Y6, Y1
+	VFMADD231PS Y15, Y6, Y14
+	VFMADD231PS Y15, Y8, Y4
+	VFMADD231PS Y15, Y1, Y0
+	VBROADCASTSS 120(DX), Y1
+	VCMPPS $0, compositeLanes<>+672(SB), Y1, Y2
 	VMOVMSKPS Y2, AX
 	TESTL AX, AX
-	JNE b28
-	VMULPS Y1, Y14, Y14
-	VMULPS Y1, Y15, Y15
-	VMULPS Y1, Y0, Y0
-b28:
-	VMOVAPS Y15, Y1
-	VMOVAPS Y14, Y15
-	VMOVAPS Y1, Y14
-b29:
-	VBROADCASTSS 248(DI), Y1
-	VMULPS Y1, Y15, Y2
-	VMULPS Y1, Y14, Y3
-	VMULPS Y1, Y0, Y0
-	VXORPS X4, X4, X4
-	VMAXPS Y4, Y2, Y2
-	VMOVAPS 480(R14), Y7
-	VMINPS Y7, Y2, Y2
-	VMAXPS Y4, Y3, Y3
-	VMINPS Y7, Y3, Y3
-	VMAXPS Y4, Y0, Y0
-	VMINPS Y7, Y0, Y0
-	CMPL DX, $0
-	JNE b32
-	VMINPS Y0, Y3, Y5
-	VMINPS Y5, Y2, Y5
-	VMINPS compositeLanes<>+864(SB), Y5, Y5
-	VMULPS Y5, Y5, Y6
-	VMOVUPS compositeLanes<>+896(SB), Y8
-	VFMADD213PS Y5, Y8, Y6
-	VSUBPS Y6, Y2, Y2
-	VSUBPS Y6, Y3, Y3
-	VSUBPS Y6, Y0, Y0
-	VMAXPS Y0, Y3, Y5
-	VMAXPS Y5, Y2, Y5
-	VCMPPS $14, compositeLanes<>+928(SB), Y5, Y6
-	VMOVMSKPS Y6, AX
-	TESTL AX, AX
-	JEQ b36
-	VADDPS compositeLanes<>+960(SB), Y5, Y9
-	VMOVUPS compositeLanes<>+992(SB), Y13
-	VDIVPS Y9, Y13, Y9
-	VMOVUPS compositeLanes<>+0(SB), Y14
-	VSUBPS Y9, Y14, Y9
-	VSUBPS Y9, Y5, Y15
-	VMOVUPS compositeLanes<>+1024(SB), Y13
-	VFMADD213PS Y14, Y13, Y15
-	VDIVPS Y15, Y14, Y15
-	VSUBPS Y15, Y14, Y15
-	VDIVPS Y5, Y9, Y5
-	VMULPS Y5, Y2, Y13
-	VMULPS Y5, Y3, Y8
-	VMULPS Y5, Y0, Y5
-	VSUBPS Y13, Y9, Y7
-	VSUBPS Y8, Y9, Y1
-	VSUBPS Y5, Y9, Y9
-	VFMADD213PS Y13, Y15, Y7
-	VFMADD213PS Y8, Y15, Y1
-	VFMADD213PS Y5, Y15, Y9
-	VBLENDVPS Y6, Y7, Y2, Y2
-	VBLENDVPS Y6, Y1, Y3, Y3
-	VBLENDVPS Y6, Y9, Y0, Y0
-	JMP b36
-b32:
-	CMPL DX, $1
-	JNE b34
-	VMOVUPS compositeLanes<>+1056(SB), Y5
-	VMULPS Y5, Y2, Y2
-	VMULPS Y5, Y3, Y3
-	VMULPS Y5, Y0, Y0
-	VMULPS compositeLanes<>+1088(SB), Y0, Y6
-	VFMADD231PS compositeLanes<>+1120(SB), Y3, Y6
-	VFMADD231PS compositeLanes<>+1152(SB), Y2, Y6
-	VMOVUPS compositeLanes<>+1184(SB), Y8
-	VADDPS Y8, Y6, Y9
-	VFMADD213PS compositeLanes<>+1216(SB), Y6, Y9
-	VMOVUPS compositeLanes<>+1248(SB), Y13
-	VMOVAPS Y13, Y14
-	VFMADD231PS compositeLanes<>+1280(SB), Y6, Y14
-	VFMADD213PS compositeLanes<>+1312(SB), Y6, Y14
-	VDIVPS Y14, Y9, Y6
-	VMULPS compositeLanes<>+1344(SB), Y0, Y9
-	VFMADD231PS compositeLanes<>+1376(SB), Y3, Y9
-	VFMADD231PS compositeLanes<>+1408(SB), Y2, Y9
-	VADDPS Y8, Y9, Y14
-	VFMADD213PS compositeLanes<>+1216(SB), Y9, Y14
-	VMOVAPS Y13, Y15
-	VFMADD231PS compositeLanes<>+1280(SB), Y9, Y15
-	VFMADD213PS compositeLanes<>+1312(SB), Y9, Y15
-	VDIVPS Y15, Y14, Y9
-	VMULPS compositeLanes<>+1440(SB), Y0, Y0
-	VFMADD231PS compositeLanes<>+1472(SB), Y3, Y0
-	VFMADD231PS compositeLanes<>+1504(SB), Y2, Y0
-	VADDPS Y8, Y0, Y2
-	VFMADD213PS compositeLanes<>+1216(SB), Y0, Y2
-	VMOVAPS Y13, Y3
-	VFMADD231PS compositeLanes<>+1280(SB), Y0, Y3
-	VFMADD213PS compositeLanes<>+1312(SB), Y0, Y3
-	VDIVPS Y3, Y2, Y0
-	VMULPS compositeLanes<>+1536(SB), Y0, Y2
-	VFMADD231PS compositeLanes<>+1568(SB), Y9, Y2
-	VFMADD231PS compositeLanes<>+1600(SB), Y6, Y2
-	VMULPS compositeLanes<>+1632(SB), Y0, Y3
-	VFMADD231PS compositeLanes<>+1664(SB), Y9, Y3
-	VFMADD231PS compositeLanes<>+1696(SB), Y6, Y3
-	VMULPS compositeLanes<>+1728(SB), Y0, Y0
-	VFMADD231PS compositeLanes<>+1760(SB), Y9, Y0
-	VFMADD231PS compositeLanes<>+1792(SB), Y6, Y0
-	VMAXPS Y4, Y2, Y2
-	VMOVUPS compositeLanes<>+0(SB), Y14
-	VMINPS Y14, Y2, Y2
-	VMAXPS Y4, Y3, Y3
-	VMINPS Y14, Y3, Y3
-	VMAXPS Y4, Y0, Y0
-	VMINPS Y14, Y0, Y0
-	JMP b36
-b34:
-	CMPL DX, $2
 	JNE b36
-	VMAXPS Y4, Y2, Y2
-	VMOVUPS compositeLanes<>+0(SB), Y14
-	VMINPS Y14, Y2, Y2
-	VMAXPS Y4, Y3, Y3
-	VMINPS Y14, Y3, Y3
-	VMAXPS Y4, Y0, Y0
-	VMINPS Y14, Y0, Y0
+	VMULPS Y1, Y14, Y14
+	VMULPS Y1, Y4, Y4
+	VMULPS Y1, Y0, Y0
 b36:
 	VMOVAPS 416(R14), Y1
+	VMOVAPS 384(R14), Y2
+	VMOVAPS 352(R14), Y8
+	VMOVAPS Y14, Y3
+	VMOVAPS Y4, Y5
+	VMOVAPS Y0, Y6
+	VMOVAPS 448(R14), Y0
+b37:
+	VBROADCASTSS 248(DI), Y4
+	VMULPS Y4, Y3, Y3
+	VMULPS Y4, Y5, Y5
+	VMULPS Y4, Y6, Y6
+	VXORPS X7, X7, X7
+	VMAXPS Y7, Y3, Y3
+	VMOVAPS 480(R14), Y9
+	VMINPS Y9, Y3, Y3
+	VMAXPS Y7, Y5, Y5
+	VMINPS Y9, Y5, Y5
+	VMAXPS Y7, Y6, Y6
+	VMINPS Y9, Y6, Y6
+	CMPL R9, $0
+	JNE b40
+	VMINPS Y6, Y5, Y13
+	VMINPS Y13, Y3, Y13
+	VMINPS compositeLanes<>+928(SB), Y13, Y13
+	VMULPS Y13, Y13, Y14
+	VMOVUPS compositeLanes<>+960(SB), Y15
+	VFMADD213PS Y13, Y15, Y14
+	VSUBPS Y14, Y3, Y3
+	VSUBPS Y14, Y5, Y5
+	VSUBPS Y14, Y6, Y6
+	VMAXPS Y6, Y5, Y13
+	VMAXPS Y13, Y3, Y13
+	VCMPPS $14, compositeLanes<>+992(SB), Y13, Y14
+	VMOVMSKPS Y14, AX
+	TESTL AX, AX
+	JEQ b44
+	VADDPS compositeLanes<>+1024(SB), Y13, Y15
+	VMOVUPS compositeLanes<>+1056(SB), Y9
+	VDIVPS Y15, Y9, Y15
+	VMOVUPS compositeLanes<>+0(SB), Y9
+	VSUBPS Y15, Y9, Y15
+	VSUBPS Y15, Y13, Y4
+	VMOVUPS compositeLanes<>+1088(SB), Y7
+	VFMADD213PS Y9, Y7, Y4
+	VDIVPS Y4, Y9, Y4
+	VSUBPS Y4, Y9, Y4
+	VDIVPS Y13, Y15, Y13
+	VMULPS Y13, Y3, Y7
+	VMULPS Y13, Y5, Y9
+	VMULPS Y13, Y6, Y13
+	VMOVAPS Y8, 352(R14)
+	VSUBPS Y7, Y15, Y8
+	VMOVAPS Y2, 384(R14)
+	VSUBPS Y9, Y15, Y2
+	VSUBPS Y13, Y15, Y15
+	VFMADD213PS Y7, Y4, Y8
+	VFMADD213PS Y9, Y4, Y2
+	VFMADD213PS Y13, Y4, Y15
+	VBLENDVPS Y14, Y8, Y3, Y3
+	VBLENDVPS Y14, Y2, Y5, Y5
+	VBLENDVPS Y14, Y15, Y6, Y6
+	VMOVAPS 384(R14), Y2
+	VMOVAPS 352(R14), Y8
+	JMP b44
+b40:
+	CMPL R9, $1
+	JNE b42
+	VMULPS compositeLanes<>+1120(SB), Y3, Y3
+	VMULPS compositeLanes<>+1120(SB), Y5, Y5
+	VMULPS compositeLanes<>+1120(SB), Y6, Y6
+	VMULPS compositeLanes<>+1152(SB), Y6, Y13
+	VFMADD231PS compositeLanes<>+1184(SB), Y5, Y13
+	VFMADD231PS compositeLanes<>+1216(SB), Y3, Y13
+	VADDPS compositeLanes<>+1248(SB), Y13, Y14
+	VFMADD213PS compositeLanes<>+1280(SB), Y13, Y14
+	VMOVUPS compositeLanes<>+1312(SB), Y15
+	VMOVAPS Y15, Y9
+	VFMADD231PS compositeLanes<>+1344(SB), Y13, Y9
+	VFMADD213PS compositeLanes<>+1376(SB), Y13, Y9
+	VDIVPS Y9, Y14, Y9
+	VMULPS compositeLanes<>+1408(SB), Y6, Y13
+	VFMADD231PS compositeLanes<>+1440(SB), Y5, Y13
+	VFMADD231PS compositeLanes<>+1472(SB), Y3, Y13
+	VADDPS compositeLanes<>+1248(SB), Y13, Y14
+	VFMADD213PS compositeLanes<>+1280(SB), Y13, Y14
+	VMOVAPS Y15, Y4
+	VFMADD231PS compositeLanes<>+1344(SB), Y13, Y4
+	VFMADD213PS compositeLanes<>+1376(SB), Y13, Y4
+	VDIVPS Y4, Y14, Y4
+	VMULPS compositeLanes<>+1504(SB), Y6, Y6
+	VFMADD231PS compositeLanes<>+1536(SB), Y5, Y6
+	VFMADD231PS compositeLanes<>+1568(SB), Y3, Y6
+	VADDPS compositeLanes<>+1248(SB), Y6, Y3
+	VFMADD213PS compositeLanes<>+1280(SB), Y6, Y3
+	VMOVAPS Y15, Y5
+	VFMADD231PS compositeLanes<>+1344(SB), Y6, Y5
+	VFMADD213PS compositeLanes<>+1376(SB), Y6, Y5
+	VDIVPS Y5, Y3, Y3
+	VMULPS compositeLanes<>+1600(SB), Y3, Y5
+	VFMADD231PS compositeLanes<>+1632(SB), Y4, Y5
+	VFMADD231PS compositeLanes<>+1664(SB), Y9, Y5
+	VMULPS compositeLanes<>+1696(SB), Y3, Y6
+	VFMADD231PS compositeLanes<>+1728(SB), Y4, Y6
+	VFMADD231PS compositeLanes<>+1760(SB), Y9, Y6
+	VMULPS compositeLanes<>+1792(SB), Y3, Y3
+	VFMADD231PS compositeLanes<>+1824(SB), Y4, Y3
+	VFMADD231PS compositeLanes<>+1856(SB), Y9, Y3
+	VMAXPS Y7, Y5, Y4
+	VMOVUPS compositeLanes<>+0(SB), Y9
+	VMINPS Y9, Y4, Y4
+	VMAXPS Y7, Y6, Y5
+	VMINPS Y9, Y5, Y5
+	VMAXPS Y7, Y3, Y3
+	VMINPS Y9, Y3, Y6
+	VMOVAPS Y4, Y3
+	JMP b44
+b42:
+	CMPL R9, $2
+	JNE b44
+	VMAXPS Y7, Y3, Y3
+	VMINPS compositeLanes<>+0(SB), Y3, Y3
+	VMAXPS Y7, Y5, Y5
+	VMINPS compositeLanes<>+0(SB), Y5, Y5
+	VMAXPS Y7, Y6, Y6
+	VMINPS compositeLanes<>+0(SB), Y6, Y6
+b44:
 	VMOVAPS 192(R14), Y9
 	VMOVAPS 256(R14), Y7
-	VMOVAPS 352(R14), Y8
-	VMOVAPS Y2, Y5
-	VMOVAPS 384(R14), Y2
-	VMOVAPS Y3, Y14
+	VMOVAPS Y5, Y14
+	VMOVAPS Y3, Y5
 	VMOVAPS 224(R14), Y3
-	VMOVAPS Y0, Y13
-	VMOVAPS 448(R14), Y0
-	MOVQ c+8(FP), BX
+	VMOVAPS Y6, Y13
 	VMOVUPS compositeLanes<>+0(SB), Y15
-	JMP b38
-b37:
+	JMP b46
+b45:
 	VBROADCASTSS 28(SI), Y15
 	VMULPS Y12, Y15, Y15
 	VBROADCASTSS 12(SI), Y13
@@ -2264,551 +2344,552 @@ b37:
 	VMOVAPS Y6, 128(R14)
 	VBROADCASTSS 0(SI), Y6
 	VADDPS Y5, Y6, Y5
-b38:
+b46:
 	MOVQ 96(SI), R10
 	CMPQ R10, $0
-	JLE b47
-	VCVTDQ2PS Y11, Y6
-	VMOVAPS 512(R14), Y11
+	JLE b55
+	VCVTDQ2PS Y11, Y4
+	VMOVAPS 512(R14), Y6
+	VBROADCASTSS 120(SI), Y11
 	VMOVAPS Y9, 192(R14)
-	VBROADCASTSS 120(SI), Y9
-	VMOVAPS Y3, 224(R14)
-	VMOVAPS Y11, Y3
-	VFMADD231PS Y9, Y12, Y3
-	VBROADCASTSS 116(SI), Y9
-	VFMADD231PS Y9, Y6, Y3
-	VMOVAPS 544(R14), Y9
+	VMOVAPS Y6, Y9
+	VFMADD231PS Y11, Y12, Y9
+	VBROADCASTSS 116(SI), Y6
+	VFMADD231PS Y6, Y4, Y9
+	VMOVAPS 544(R14), Y6
 	VBROADCASTSS 136(SI), Y11
-	VMOVAPS Y7, 256(R14)
-	VMOVAPS Y9, Y7
-	VFMADD231PS Y11, Y12, Y7
-	VBROADCASTSS 132(SI), Y9
-	VFMADD231PS Y9, Y6, Y7
-	VMOVAPS 576(R14), Y9
+	VMOVAPS Y3, 224(R14)
+	VMOVAPS Y6, Y3
+	VFMADD231PS Y11, Y12, Y3
+	VBROADCASTSS 132(SI), Y6
+	VFMADD231PS Y6, Y4, Y3
+	VMOVAPS 576(R14), Y6
 	VBROADCASTSS 152(SI), Y11
-	VMOVAPS Y8, 352(R14)
-	VMOVAPS Y9, Y8
-	VFMADD231PS Y11, Y12, Y8
-	VBROADCASTSS 148(SI), Y9
-	VFMADD231PS Y9, Y6, Y8
-	VMINPS Y7, Y3, Y9
-	VCMPPS $1, Y9, Y4, Y9
-	VMAXPS Y7, Y3, Y11
+	VMOVAPS Y7, 256(R14)
+	VMOVAPS Y6, Y7
+	VFMADD231PS Y11, Y12, Y7
+	VBROADCASTSS 148(SI), Y6
+	VFMADD231PS Y6, Y4, Y7
+	VMINPS Y3, Y9, Y6
+	VCMPPS $14, compositeLanes<>+672(SB), Y6, Y6
+	VMAXPS Y3, Y9, Y11
 	VMOVAPS Y12, 640(R14)
-	VMULPS 608(R14), Y8, Y12
+	VMULPS 608(R14), Y7, Y12
 	VCMPPS $1, Y12, Y11, Y11
-	VANDPS Y11, Y9, Y9
-	VMOVMSKPS Y9, AX
+	VANDPS Y11, Y6, Y6
+	VMOVMSKPS Y6, AX
 	TESTL AX, AX
-	JEQ b46
+	JEQ b54
 	VMOVUPS compositeLanes<>+0(SB), Y11
-	VDIVPS Y8, Y11, Y12
+	VDIVPS Y7, Y11, Y12
+	VMULPS Y12, Y9, Y9
 	VMULPS Y12, Y3, Y3
-	VMULPS Y12, Y7, Y7
-	VMOVAPS Y2, 384(R14)
-	VADDPS Y11, Y3, Y2
-	VMAXPS Y4, Y2, Y2
-	VMINPS 672(R14), Y2, Y2
-	VADDPS Y11, Y7, Y11
-	VMAXPS Y4, Y11, Y11
+	VMOVAPS Y8, 352(R14)
+	VADDPS Y11, Y9, Y8
+	VMAXPS compositeLanes<>+672(SB), Y8, Y8
+	VMINPS 672(R14), Y8, Y8
+	VADDPS Y11, Y3, Y11
+	VMAXPS compositeLanes<>+672(SB), Y11, Y11
 	VMINPS 672(R14), Y11, Y11
+	VMOVAPS Y2, 384(R14)
+	VCVTTPS2DQ Y8, Y2
+	VPADDD compositeLanes<>+1888(SB), Y2, Y2
 	VMOVAPS Y1, 416(R14)
-	VCVTTPS2DQ Y2, Y1
-	VPADDD compositeLanes<>+1824(SB), Y1, Y1
+	VCVTTPS2DQ Y11, Y1
+	VPADDD compositeLanes<>+1920(SB), Y1, Y1
+	VPMULLD 704(R14), Y1, Y1
+	VPADDD Y2, Y1, Y1
+	VPADDD compositeLanes<>+1952(SB), Y1, Y2
 	VMOVAPS Y0, 448(R14)
-	VCVTTPS2DQ Y11, Y0
-	VPADDD compositeLanes<>+1856(SB), Y0, Y0
-	VPMULLD 704(R14), Y0, Y0
-	VPADDD Y1, Y0, Y0
-	VPADDD compositeLanes<>+1888(SB), Y0, Y1
-	VMOVAPS Y10, 736(R14)
-	VROUNDPS $9, Y2, Y10
-	VSUBPS Y10, Y2, Y2
-	VMOVAPS Y0, 320(R14)
+	VROUNDPS $9, Y8, Y0
+	VSUBPS Y0, Y8, Y0
+	VMOVAPS Y1, 320(R14)
 	MOVQ 88(SI), R12
 	MOVLQSX 0+320(R14), AX
-	VMOVSD 8(R12)(AX*4), X10
+	VMOVSD 8(R12)(AX*4), X8
 	MOVLQSX 4+320(R14), AX
-	VMOVHPS 8(R12)(AX*4), X10, X10
+	VMOVHPS 8(R12)(AX*4), X8, X8
 	MOVLQSX 16+320(R14), AX
-	VMOVSD 8(R12)(AX*4), X0
+	VMOVSD 8(R12)(AX*4), X1
 	MOVLQSX 20+320(R14), AX
-	VMOVHPS 8(R12)(AX*4), X0, X0
-	VINSERTF128 $1, X0, Y10, Y10
+	VMOVHPS 8(R12)(AX*4), X1, X1
+	VINSERTF128 $1, X1, Y8, Y8
+	VMOVAPS Y10, 736(R14)
+	MOVLQSX 8+320(R14), AX
+	VMOVSD 8(R12)(AX*4), X10
+	MOVLQSX 12+320(R14), AX
+	VMOVHPS 8(R12)(AX*4), X10, X10
+	MOVLQSX 24+320(R14), AX
+	VMOVSD 8(R12)(AX*4), X1
+	MOVLQSX 28+320(R14), AX
+	VMOVHPS 8(R12)(AX*4), X1, X1
+	VINSERTF128 $1, X1, Y10, Y10
+	VSHUFPS $0x88, Y10, Y8, Y1
+	VSHUFPS $0xdd, Y10, Y8, Y8
+	VBROADCASTSS 112(SI), Y10
+	VPADDD Y10, Y2, Y2
+	VMOVAPS Y2, 320(R14)
+	MOVLQSX 0+320(R14), AX
+	VMOVSD 16(R12)(AX*4), X10
+	MOVLQSX 4+320(R14), AX
+	VMOVHPS 16(R12)(AX*4), X10, X10
+	MOVLQSX 16+320(R14), AX
+	VMOVSD 16(R12)(AX*4), X2
+	MOVLQSX 20+320(R14), AX
+	VMOVHPS 16(R12)(AX*4), X2, X2
+	VINSERTF128 $1, X2, Y10, Y10
 	VMOVAPS Y15, 768(R14)
 	MOVLQSX 8+320(R14), AX
-	VMOVSD 8(R12)(AX*4), X15
-	MOVLQSX 12+320(R14), AX
-	VMOVHPS 8(R12)(AX*4), X15, X15
-	MOVLQSX 24+320(R14), AX
-	VMOVSD 8(R12)(AX*4), X0
-	MOVLQSX 28+320(R14), AX
-	VMOVHPS 8(R12)(AX*4), X0, X0
-	VINSERTF128 $1, X0, Y15, Y15
-	VSHUFPS $0x88, Y15, Y10, Y0
-	VSHUFPS $0xdd, Y15, Y10, Y10
-	VBROADCASTSS 112(SI), Y15
-	VPADDD Y15, Y1, Y1
-	VMOVAPS Y1, 320(R14)
-	MOVLQSX 0+320(R14), AX
 	VMOVSD 16(R12)(AX*4), X15
-	MOVLQSX 4+320(R14), AX
-	VMOVHPS 16(R12)(AX*4), X15, X15
-	MOVLQSX 16+320(R14), AX
-	VMOVSD 16(R12)(AX*4), X1
-	MOVLQSX 20+320(R14), AX
-	VMOVHPS 16(R12)(AX*4), X1, X1
-	VINSERTF128 $1, X1, Y15, Y15
-	VMOVAPS Y13, 800(R14)
-	MOVLQSX 8+320(R14), AX
-	VMOVSD 16(R12)(AX*4), X13
 	MOVLQSX 12+320(R14), AX
-	VMOVHPS 16(R12)(AX*4), X13, X13
+	VMOVHPS 16(R12)(AX*4), X15, X15
 	MOVLQSX 24+320(R14), AX
-	VMOVSD 16(R12)(AX*4), X1
+	VMOVSD 16(R12)(AX*4), X2
 	MOVLQSX 28+320(R14), AX
-	VMOVHPS 16(R12)(AX*4), X1, X1
-	VINSERTF128 $1, X1, Y13, Y13
-	VSHUFPS $0x88, Y13, Y15, Y1
-	VSHUFPS $0xdd, Y13, Y15, Y13
-	VSUBPS Y0, Y10, Y10
-	VFMADD213PS Y0, Y2, Y10
-	VSUBPS Y1, Y13, Y0
-	VFMADD213PS Y1, Y2, Y0
-	VROUNDPS $9, Y11, Y1
-	VSUBPS Y1, Y11, Y1
-	VSUBPS Y10, Y0, Y0
-	VFMADD213PS Y10, Y0, Y1
-	VBROADCASTSS 212(SI), Y0
-	VSUBPS Y6, Y0, Y2
-	VMINPS Y2, Y6, Y2
+	VMOVHPS 16(R12)(AX*4), X2, X2
+	VINSERTF128 $1, X2, Y15, Y15
+	VSHUFPS $0x88, Y15, Y10, Y2
+	VSHUFPS $0xdd, Y15, Y10, Y10
+	VSUBPS Y1, Y8, Y8
+	VFMADD213PS Y1, Y0, Y8
+	VSUBPS Y2, Y10, Y1
+	VFMADD213PS Y2, Y0, Y1
+	VROUNDPS $9, Y11, Y0
+	VSUBPS Y0, Y11, Y0
+	VSUBPS Y8, Y1, Y1
+	VFMADD213PS Y8, Y1, Y0
+	VBROADCASTSS 212(SI), Y1
+	VSUBPS Y4, Y1, Y2
+	VMINPS Y2, Y4, Y2
 	VADDPS compositeLanes<>+448(SB), Y2, Y2
-	VBROADCASTSS 220(SI), Y6
-	VMULPS Y6, Y2, Y2
-	VMAXPS Y4, Y2, Y2
+	VBROADCASTSS 220(SI), Y4
+	VMULPS Y4, Y2, Y2
+	VMAXPS compositeLanes<>+672(SB), Y2, Y2
 	VMINPS compositeLanes<>+0(SB), Y2, Y2
-	VMULPS Y2, Y2, Y10
-	VMOVUPS compositeLanes<>+416(SB), Y11
-	VMOVAPS Y11, Y13
-	VFMADD231PS compositeLanes<>+1920(SB), Y2, Y13
-	VMULPS Y13, Y10, Y2
-	VBROADCASTSS 216(SI), Y10
-	VSUBPS 640(R14), Y10, Y13
+	VMULPS Y2, Y2, Y8
+	VMOVUPS compositeLanes<>+416(SB), Y10
+	VMOVAPS Y10, Y11
+	VFMADD231PS compositeLanes<>+1984(SB), Y2, Y11
+	VMULPS Y11, Y8, Y2
+	VBROADCASTSS 216(SI), Y8
+	VSUBPS 640(R14), Y8, Y11
 	VMOVAPS 640(R14), Y15
-	VMINPS Y13, Y15, Y13
-	VADDPS compositeLanes<>+448(SB), Y13, Y13
+	VMINPS Y11, Y15, Y11
+	VADDPS compositeLanes<>+448(SB), Y11, Y11
 	VBROADCASTSS 224(SI), Y15
-	VMULPS Y15, Y13, Y13
-	VMAXPS Y4, Y13, Y13
-	VMINPS compositeLanes<>+0(SB), Y13, Y13
-	VMULPS Y13, Y13, Y15
-	VMOVAPS Y11, Y10
-	VFMADD231PS compositeLanes<>+1920(SB), Y13, Y10
-	VMULPS Y10, Y15, Y10
-	VMULPS Y10, Y2, Y2
-	VMULPS Y2, Y1, Y1
+	VMULPS Y15, Y11, Y11
+	VMAXPS compositeLanes<>+672(SB), Y11, Y11
+	VMINPS compositeLanes<>+0(SB), Y11, Y11
+	VMULPS Y11, Y11, Y15
+	VMOVAPS Y10, Y8
+	VFMADD231PS compositeLanes<>+1984(SB), Y11, Y8
+	VMULPS Y8, Y15, Y8
+	VMULPS Y8, Y2, Y2
+	VMULPS Y2, Y0, Y0
 	MOVQ 48(R14), R12
 	TESTL R12, R12
-	JEQ b45
-	VMULPS Y12, Y8, Y2
-	VBROADCASTSS 176(SI), Y8
-	VBROADCASTSS 172(SI), Y10
-	VMOVAPS Y8, Y12
-	VFMADD231PS Y10, Y2, Y12
-	VBROADCASTSS 168(SI), Y13
-	VFMADD231PS Y13, Y7, Y12
+	JEQ b53
+	VMULPS Y12, Y7, Y2
+	VBROADCASTSS 176(SI), Y7
+	VBROADCASTSS 172(SI), Y8
+	VMOVAPS Y7, Y11
+	VFMADD231PS Y8, Y2, Y11
+	VBROADCASTSS 168(SI), Y12
+	VFMADD231PS Y12, Y3, Y11
 	VBROADCASTSS 164(SI), Y15
-	VFMADD231PS Y15, Y3, Y12
+	VFMADD231PS Y15, Y9, Y11
 	VBROADCASTSS 192(SI), Y15
-	VBROADCASTSS 188(SI), Y13
-	VMOVAPS Y15, Y8
-	VFMADD231PS Y13, Y2, Y8
-	VBROADCASTSS 184(SI), Y13
-	VFMADD231PS Y13, Y7, Y8
-	VBROADCASTSS 180(SI), Y13
-	VFMADD231PS Y13, Y3, Y8
-	VBROADCASTSS 208(SI), Y13
+	VBROADCASTSS 188(SI), Y12
+	VMOVAPS Y15, Y7
+	VFMADD231PS Y12, Y2, Y7
+	VBROADCASTSS 184(SI), Y12
+	VFMADD231PS Y12, Y3, Y7
+	VBROADCASTSS 180(SI), Y12
+	VFMADD231PS Y12, Y9, Y7
+	VBROADCASTSS 208(SI), Y12
 	VBROADCASTSS 204(SI), Y15
-	VMOVAPS Y13, Y10
-	VFMADD231PS Y15, Y2, Y10
+	VMOVAPS Y12, Y8
+	VFMADD231PS Y15, Y2, Y8
 	VBROADCASTSS 200(SI), Y2
-	VFMADD231PS Y2, Y7, Y10
-	VBROADCASTSS 196(SI), Y7
-	VFMADD231PS Y7, Y3, Y10
+	VFMADD231PS Y2, Y3, Y8
+	VBROADCASTSS 196(SI), Y3
+	VFMADD231PS Y3, Y9, Y8
 	MOVQ 56(R14), R12
 	TESTL R12, R12
-	JEQ b43
-	VBROADCASTSS 4(DI), Y3
-	VBROADCASTSS 8(DI), Y7
+	JEQ b51
+	VBROADCASTSS 4(DI), Y9
+	VBROADCASTSS 8(DI), Y3
 	VBROADCASTSS 12(DI), Y2
-	JMP b44
-b43:
-	VXORPS compositeLanes<>+832(SB), Y12, Y3
-	VXORPS compositeLanes<>+832(SB), Y8, Y7
-	VXORPS compositeLanes<>+832(SB), Y10, Y2
-	VMULPS Y2, Y2, Y13
-	VFNMADD231PS Y7, Y8, Y13
-	VFNMADD231PS Y3, Y12, Y13
-	VMAXPS compositeLanes<>+1952(SB), Y13, Y13
-	VSQRTPS Y13, Y13
+	JMP b52
+b51:
+	VXORPS compositeLanes<>+896(SB), Y11, Y9
+	VXORPS compositeLanes<>+896(SB), Y7, Y3
+	VXORPS compositeLanes<>+896(SB), Y8, Y2
+	VMULPS Y2, Y2, Y12
+	VFNMADD231PS Y3, Y7, Y12
+	VFNMADD231PS Y9, Y11, Y12
+	VMAXPS compositeLanes<>+2016(SB), Y12, Y12
+	VSQRTPS Y12, Y12
 	VMOVUPS compositeLanes<>+0(SB), Y15
-	VDIVPS Y13, Y15, Y13
-	VMULPS Y13, Y3, Y3
-	VMULPS Y13, Y7, Y7
-	VMULPS Y13, Y2, Y2
-b44:
-	VMULPS Y3, Y12, Y3
-	VMULPS Y7, Y8, Y7
-	VADDPS Y7, Y3, Y3
-	VMULPS Y2, Y10, Y2
+	VDIVPS Y12, Y15, Y12
+	VMULPS Y12, Y9, Y9
+	VMULPS Y12, Y3, Y3
+	VMULPS Y12, Y2, Y2
+b52:
+	VMULPS Y9, Y11, Y9
+	VMULPS Y3, Y7, Y3
+	VADDPS Y3, Y9, Y3
+	VMULPS Y2, Y8, Y2
 	VADDPS Y2, Y3, Y2
-	VXORPS compositeLanes<>+832(SB), Y2, Y2
+	VXORPS compositeLanes<>+896(SB), Y2, Y2
 	VBROADCASTSS 244(DI), Y15
 	VSUBPS Y2, Y15, Y2
 	VDIVPS 0(R14), Y2, Y2
-	VMAXPS Y4, Y2, Y2
+	VMAXPS compositeLanes<>+672(SB), Y2, Y2
 	VMINPS compositeLanes<>+0(SB), Y2, Y2
 	VMULPS Y2, Y2, Y3
-	VMOVAPS Y11, Y7
-	VFMADD231PS compositeLanes<>+1920(SB), Y2, Y7
+	VMOVAPS Y10, Y7
+	VFMADD231PS compositeLanes<>+1984(SB), Y2, Y7
 	VMULPS Y7, Y3, Y2
-	VMULPS Y2, Y1, Y1
-b45:
-	VANDPS Y1, Y9, Y1
+	VMULPS Y2, Y0, Y0
+b53:
+	VANDPS Y0, Y6, Y0
 	VMOVUPS compositeLanes<>+0(SB), Y15
-	VSUBPS Y1, Y15, Y2
+	VSUBPS Y0, Y15, Y2
 	VMULPS Y2, Y5, Y3
 	VMULPS Y2, Y14, Y5
-	VMULPS 800(R14), Y2, Y7
+	VMULPS Y2, Y13, Y6
 	VMULPS 768(R14), Y2, Y2
-	VADDPS Y4, Y3, Y3
-	VADDPS Y4, Y5, Y14
-	VADDPS Y4, Y7, Y13
-	VADDPS Y1, Y2, Y1
-	VMOVAPS 448(R14), Y0
+	VXORPS X7, X7, X7
+	VADDPS Y7, Y3, Y3
+	VADDPS Y7, Y5, Y14
+	VADDPS Y7, Y6, Y13
+	VADDPS Y0, Y2, Y0
+	VMOVAPS 416(R14), Y1
 	VMOVAPS 384(R14), Y2
+	VMOVAPS 352(R14), Y8
 	VMOVAPS 736(R14), Y10
 	VMOVAPS Y3, Y5
-	VMOVAPS Y1, Y15
-	VMOVAPS 416(R14), Y1
-b46:
+	VMOVAPS Y0, Y15
+	VMOVAPS 448(R14), Y0
+b54:
 	VMOVAPS 224(R14), Y3
 	VMOVAPS 192(R14), Y9
 	VMOVAPS 256(R14), Y7
-	VMOVAPS 352(R14), Y8
-b47:
-	VMOVUPS compositeLanes<>+0(SB), Y6
-	VSUBPS Y10, Y6, Y11
-	VMAXPS Y4, Y11, Y11
-	VMULPS Y11, Y5, Y5
-	VMULPS Y11, Y14, Y12
-	VMULPS Y11, Y13, Y13
-	VMULPS Y11, Y15, Y11
+b55:
+	VMOVUPS compositeLanes<>+0(SB), Y4
+	VSUBPS Y10, Y4, Y6
+	VMAXPS compositeLanes<>+672(SB), Y6, Y6
+	VMULPS Y6, Y5, Y5
+	VMULPS Y6, Y14, Y11
+	VMULPS Y6, Y13, Y12
+	VMULPS Y6, Y15, Y6
 	VADDPS Y5, Y0, Y0
-	VADDPS Y12, Y1, Y1
-	VADDPS Y13, Y2, Y2
-	VADDPS Y11, Y10, Y10
+	VADDPS Y11, Y1, Y1
+	VADDPS Y12, Y2, Y2
+	VADDPS Y6, Y10, Y10
 	VMOVAPS 128(R14), Y6
-b48:
-	VSUBPS Y8, Y10, Y5
-	VMAXPS Y4, Y5, Y5
+b56:
+	VSUBPS Y8, Y10, Y4
+	VMAXPS compositeLanes<>+672(SB), Y4, Y4
 	MOVBQZX 32(SI), R13
 	TESTL R13, R13
-	JEQ b50
-	VSUBPS Y3, Y5, Y3
+	JEQ b58
+	VSUBPS Y3, Y4, Y3
 	VADDPS Y3, Y9, Y9
-b50:
-	VCMPPS $1, Y7, Y4, Y3
+b58:
+	VCMPPS $14, compositeLanes<>+672(SB), Y7, Y3
 	VMOVMSKPS Y3, AX
 	TESTL AX, AX
 	SETEQ AX
 	MOVBLZX AX, R10
-	MOVBQZX 180560(R9), R12
-	ORL R12, R10
-	VMOVUPS 128(R8)(CX*4), Y8
-	VMOVUPS 64(R8)(CX*4), Y10
-	VMOVUPS 0(R8)(CX*4), Y11
+	MOVQ o+0(FP), R12
+	MOVBQZX 180560(R12), DX
+	ORL DX, R10
+	VMOVUPS 128(R8)(CX*4), Y5
+	VMOVUPS 64(R8)(CX*4), Y8
+	VMOVUPS 0(R8)(CX*4), Y10
 	TESTL R10, R10
-	JEQ b52
-	VANDPS Y11, Y3, Y11
+	JEQ b60
 	VANDPS Y10, Y3, Y10
 	VANDPS Y8, Y3, Y8
+	VANDPS Y5, Y3, Y5
 	VANDPS Y7, Y3, Y3
-	VADDPS Y11, Y0, Y0
-	VADDPS Y10, Y1, Y1
-	VADDPS Y8, Y2, Y2
-	VADDPS Y3, Y5, Y3
-	JMP b55
-b52:
-	VADDPS Y5, Y7, Y7
-	VMAXPS Y2, Y1, Y12
-	VMAXPS Y12, Y0, Y12
-	VCMPPS $1, Y12, Y4, Y12
-	VMOVMSKPS Y12, AX
+	VADDPS Y10, Y0, Y0
+	VADDPS Y8, Y1, Y1
+	VADDPS Y5, Y2, Y2
+	VADDPS Y3, Y4, Y3
+	JMP b63
+b60:
+	VADDPS Y4, Y7, Y7
+	VMAXPS Y2, Y1, Y11
+	VMAXPS Y11, Y0, Y11
+	VCMPPS $14, compositeLanes<>+672(SB), Y11, Y11
+	VMOVMSKPS Y11, AX
 	TESTL AX, AX
-	JEQ b54
-	VMAXPS compositeLanes<>+192(SB), Y5, Y12
-	VMOVUPS compositeLanes<>+0(SB), Y13
-	VDIVPS Y12, Y13, Y12
-	VMULPS Y12, Y0, Y14
-	VMULPS Y12, Y1, Y15
-	VMULPS Y12, Y2, Y12
-	VCMPPS $14, compositeLanes<>+1984(SB), Y14, Y4
+	JEQ b62
+	VMAXPS compositeLanes<>+192(SB), Y4, Y11
+	VMOVUPS compositeLanes<>+0(SB), Y12
+	VDIVPS Y11, Y12, Y11
+	VMULPS Y11, Y0, Y13
+	VMULPS Y11, Y1, Y14
+	VMULPS Y11, Y2, Y11
+	VCMPPS $14, compositeLanes<>+2048(SB), Y13, Y15
 	VMOVAPS Y9, 224(R14)
-	VMAXPS compositeLanes<>+2016(SB), Y14, Y9
+	VMAXPS compositeLanes<>+2080(SB), Y13, Y9
 	VMOVAPS Y6, 128(R14)
-	VANDPS compositeLanes<>+2048(SB), Y9, Y6
-	VORPS Y13, Y6, Y6
-	VSUBPS Y13, Y6, Y6
-	VMOVAPS Y2, 832(R14)
-	VMOVUPS compositeLanes<>+2080(SB), Y2
-	VMOVAPS Y1, 864(R14)
+	VANDPS compositeLanes<>+2112(SB), Y9, Y6
+	VORPS Y12, Y6, Y6
+	VSUBPS Y12, Y6, Y6
+	VMOVAPS Y2, 800(R14)
+	VMOVUPS compositeLanes<>+2144(SB), Y2
+	VMOVAPS Y1, 832(R14)
 	VMOVAPS Y2, Y1
-	VFMADD231PS compositeLanes<>+2112(SB), Y6, Y1
-	VFMADD213PS compositeLanes<>+2144(SB), Y6, Y1
-	VFMADD213PS compositeLanes<>+2176(SB), Y6, Y1
+	VFMADD231PS compositeLanes<>+2176(SB), Y6, Y1
 	VFMADD213PS compositeLanes<>+2208(SB), Y6, Y1
 	VFMADD213PS compositeLanes<>+2240(SB), Y6, Y1
+	VFMADD213PS compositeLanes<>+2272(SB), Y6, Y1
+	VFMADD213PS compositeLanes<>+2304(SB), Y6, Y1
 	VPSRLD $23, Y9, Y9
-	VPADDD compositeLanes<>+2272(SB), Y9, Y9
+	VPADDD compositeLanes<>+2336(SB), Y9, Y9
 	VCVTDQ2PS Y9, Y9
 	VFMADD231PS Y6, Y1, Y9
-	VMULPS compositeLanes<>+2304(SB), Y9, Y1
-	VMAXPS compositeLanes<>+2336(SB), Y1, Y1
-	VMINPS compositeLanes<>+2368(SB), Y1, Y1
+	VMULPS compositeLanes<>+2368(SB), Y9, Y1
+	VMAXPS compositeLanes<>+2400(SB), Y1, Y1
+	VMINPS compositeLanes<>+2432(SB), Y1, Y1
 	VROUNDPS $9, Y1, Y6
 	VSUBPS Y6, Y1, Y1
-	VMOVUPS compositeLanes<>+2400(SB), Y9
-	VMOVAPS Y0, 896(R14)
+	VMOVUPS compositeLanes<>+2464(SB), Y9
+	VMOVAPS Y0, 864(R14)
 	VMOVAPS Y9, Y0
-	VFMADD231PS compositeLanes<>+2432(SB), Y1, Y0
-	VFMADD213PS compositeLanes<>+2464(SB), Y1, Y0
-	VFMADD213PS compositeLanes<>+2496(SB), Y1, Y0
+	VFMADD231PS compositeLanes<>+2496(SB), Y1, Y0
 	VFMADD213PS compositeLanes<>+2528(SB), Y1, Y0
+	VFMADD213PS compositeLanes<>+2560(SB), Y1, Y0
+	VFMADD213PS compositeLanes<>+2592(SB), Y1, Y0
 	VCVTTPS2DQ Y6, Y1
-	VPADDD compositeLanes<>+2560(SB), Y1, Y1
+	VPADDD compositeLanes<>+2624(SB), Y1, Y1
 	VPSLLD $23, Y1, Y1
 	VMULPS Y1, Y0, Y0
-	VMOVUPS compositeLanes<>+2592(SB), Y1
-	VFMADD213PS compositeLanes<>+2624(SB), Y1, Y0
-	VMULPS compositeLanes<>+2656(SB), Y14, Y6
-	VBLENDVPS Y4, Y0, Y6, Y0
-	VCMPPS $14, compositeLanes<>+1984(SB), Y15, Y4
-	VMAXPS compositeLanes<>+2016(SB), Y15, Y6
-	VANDPS compositeLanes<>+2048(SB), Y6, Y14
-	VORPS Y13, Y14, Y14
-	VSUBPS Y13, Y14, Y14
+	VMOVUPS compositeLanes<>+2656(SB), Y1
+	VFMADD213PS compositeLanes<>+2688(SB), Y1, Y0
+	VMULPS compositeLanes<>+2720(SB), Y13, Y6
+	VBLENDVPS Y15, Y0, Y6, Y0
+	VCMPPS $14, compositeLanes<>+2048(SB), Y14, Y6
+	VMAXPS compositeLanes<>+2080(SB), Y14, Y13
+	VANDPS compositeLanes<>+2112(SB), Y13, Y15
+	VORPS Y12, Y15, Y15
+	VSUBPS Y12, Y15, Y15
 	VMOVAPS Y3, 192(R14)
 	VMOVAPS Y2, Y3
-	VFMADD231PS compositeLanes<>+2112(SB), Y14, Y3
-	VFMADD213PS compositeLanes<>+2144(SB), Y14, Y3
-	VFMADD213PS compositeLanes<>+2176(SB), Y14, Y3
-	VFMADD213PS compositeLanes<>+2208(SB), Y14, Y3
-	VFMADD213PS compositeLanes<>+2240(SB), Y14, Y3
-	VPSRLD $23, Y6, Y6
-	VPADDD compositeLanes<>+2272(SB), Y6, Y6
-	VCVTDQ2PS Y6, Y6
-	VFMADD231PS Y14, Y3, Y6
-	VMULPS compositeLanes<>+2304(SB), Y6, Y3
-	VMAXPS compositeLanes<>+2336(SB), Y3, Y3
-	VMINPS compositeLanes<>+2368(SB), Y3, Y3
-	VROUNDPS $9, Y3, Y6
-	VSUBPS Y6, Y3, Y3
-	VMOVAPS Y9, Y14
-	VFMADD231PS compositeLanes<>+2432(SB), Y3, Y14
-	VFMADD213PS compositeLanes<>+2464(SB), Y3, Y14
-	VFMADD213PS compositeLanes<>+2496(SB), Y3, Y14
-	VFMADD213PS compositeLanes<>+2528(SB), Y3, Y14
-	VCVTTPS2DQ Y6, Y3
-	VPADDD compositeLanes<>+2560(SB), Y3, Y3
+	VFMADD231PS compositeLanes<>+2176(SB), Y15, Y3
+	VFMADD213PS compositeLanes<>+2208(SB), Y15, Y3
+	VFMADD213PS compositeLanes<>+2240(SB), Y15, Y3
+	VFMADD213PS compositeLanes<>+2272(SB), Y15, Y3
+	VFMADD213PS compositeLanes<>+2304(SB), Y15, Y3
+	VPSRLD $23, Y13, Y13
+	VPADDD compositeLanes<>+2336(SB), Y13, Y13
+	VCVTDQ2PS Y13, Y13
+	VFMADD231PS Y15, Y3, Y13
+	VMULPS compositeLanes<>+2368(SB), Y13, Y3
+	VMAXPS compositeLanes<>+2400(SB), Y3, Y3
+	VMINPS compositeLanes<>+2432(SB), Y3, Y3
+	VROUNDPS $9, Y3, Y13
+	VSUBPS Y13, Y3, Y3
+	VMOVAPS Y9, Y15
+	VFMADD231PS compositeLanes<>+2496(SB), Y3, Y15
+	VFMADD213PS compositeLanes<>+2528(SB), Y3, Y15
+	VFMADD213PS compositeLanes<>+2560(SB), Y3, Y15
+	VFMADD213PS compositeLanes<>+2592(SB), Y3, Y15
+	VCVTTPS2DQ Y13, Y3
+	VPADDD compositeLanes<>+2624(SB), Y3, Y3
 	VPSLLD $23, Y3, Y3
-	VMULPS Y3, Y14, Y3
-	VFMADD213PS compositeLanes<>+2624(SB), Y1, Y3
-	VMULPS compositeLanes<>+2656(SB), Y15, Y6
-	VBLENDVPS Y4, Y3, Y6, Y3
-	VCMPPS $14, compositeLanes<>+1984(SB), Y12, Y4
-	VMAXPS compositeLanes<>+2016(SB), Y12, Y6
-	VANDPS compositeLanes<>+2048(SB), Y6, Y14
-	VORPS Y13, Y14, Y14
-	VSUBPS Y13, Y14, Y14
+	VMULPS Y3, Y15, Y3
+	VFMADD213PS compositeLanes<>+2688(SB), Y1, Y3
+	VMULPS compositeLanes<>+2720(SB), Y14, Y13
+	VBLENDVPS Y6, Y3, Y13, Y3
+	VCMPPS $14, compositeLanes<>+2048(SB), Y11, Y6
+	VMAXPS compositeLanes<>+2080(SB), Y11, Y13
+	VANDPS compositeLanes<>+2112(SB), Y13, Y14
+	VORPS Y12, Y14, Y14
+	VSUBPS Y12, Y14, Y14
 	VMOVAPS Y2, Y15
-	VFMADD231PS compositeLanes<>+2112(SB), Y14, Y15
-	VFMADD213PS compositeLanes<>+2144(SB), Y14, Y15
-	VFMADD213PS compositeLanes<>+2176(SB), Y14, Y15
+	VFMADD231PS compositeLanes<>+2176(SB), Y14, Y15
 	VFMADD213PS compositeLanes<>+2208(SB), Y14, Y15
 	VFMADD213PS compositeLanes<>+2240(SB), Y14, Y15
-	VPSRLD $23, Y6, Y6
-	VPADDD compositeLanes<>+2272(SB), Y6, Y6
-	VCVTDQ2PS Y6, Y6
-	VFMADD231PS Y14, Y15, Y6
-	VMULPS compositeLanes<>+2304(SB), Y6, Y6
-	VMAXPS compositeLanes<>+2336(SB), Y6, Y6
-	VMINPS compositeLanes<>+2368(SB), Y6, Y6
-	VROUNDPS $9, Y6, Y14
-	VSUBPS Y14, Y6, Y6
+	VFMADD213PS compositeLanes<>+2272(SB), Y14, Y15
+	VFMADD213PS compositeLanes<>+2304(SB), Y14, Y15
+	VPSRLD $23, Y13, Y13
+	VPADDD compositeLanes<>+2336(SB), Y13, Y13
+	VCVTDQ2PS Y13, Y13
+	VFMADD231PS Y14, Y15, Y13
+	VMULPS compositeLanes<>+2368(SB), Y13, Y13
+	VMAXPS compositeLanes<>+2400(SB), Y13, Y13
+	VMINPS compositeLanes<>+2432(SB), Y13, Y13
+	VROUNDPS $9, Y13, Y14
+	VSUBPS Y14, Y13, Y13
 	VMOVAPS Y9, Y15
-	VFMADD231PS compositeLanes<>+2432(SB), Y6, Y15
-	VFMADD213PS compositeLanes<>+2464(SB), Y6, Y15
-	VFMADD213PS compositeLanes<>+2496(SB), Y6, Y15
-	VFMADD213PS compositeLanes<>+2528(SB), Y6, Y15
-	VCVTTPS2DQ Y14, Y6
-	VPADDD compositeLanes<>+2560(SB), Y6, Y6
-	VPSLLD $23, Y6, Y6
-	VMULPS Y6, Y15, Y6
-	VFMADD213PS compositeLanes<>+2624(SB), Y1, Y6
-	VMULPS compositeLanes<>+2656(SB), Y12, Y12
-	VBLENDVPS Y4, Y6, Y12, Y4
-	VFMADD213PS Y11, Y5, Y0
-	VFMADD213PS Y10, Y5, Y3
-	VFMADD213PS Y8, Y5, Y4
-	VMOVAPS 128(R14), Y6
-	VMOVAPS 864(R14), Y1
-	VMOVAPS 832(R14), Y2
+	VFMADD231PS compositeLanes<>+2496(SB), Y13, Y15
+	VFMADD213PS compositeLanes<>+2528(SB), Y13, Y15
+	VFMADD213PS compositeLanes<>+2560(SB), Y13, Y15
+	VFMADD213PS compositeLanes<>+2592(SB), Y13, Y15
+	VCVTTPS2DQ Y14, Y13
+	VPADDD compositeLanes<>+2624(SB), Y13, Y13
+	VPSLLD $23, Y13, Y13
+	VMULPS Y13, Y15, Y13
+	VFMADD213PS compositeLanes<>+2688(SB), Y1, Y13
+	VMULPS compositeLanes<>+2720(SB), Y11, Y11
+	VBLENDVPS Y6, Y13, Y11, Y6
+	VFMADD213PS Y10, Y4, Y0
+	VFMADD213PS Y8, Y4, Y3
+	VFMADD213PS Y5, Y4, Y6
+	VMOVAPS 832(R14), Y1
+	VMOVAPS 800(R14), Y2
 	VMOVAPS 224(R14), Y9
-	VMOVAPS Y0, Y11
-	VMOVAPS 896(R14), Y0
-	VMOVAPS Y3, Y10
+	VMOVAPS Y0, Y10
+	VMOVAPS 864(R14), Y0
+	VMOVAPS Y3, Y8
 	VMOVAPS 192(R14), Y3
-	VMOVAPS Y4, Y8
-b54:
-	VMAXPS compositeLanes<>+192(SB), Y7, Y4
-	VMOVUPS compositeLanes<>+0(SB), Y13
-	VDIVPS Y4, Y13, Y4
-	VMULPS Y4, Y11, Y11
-	VMULPS Y4, Y10, Y10
-	VMULPS Y4, Y8, Y4
-	VCMPPS $14, compositeLanes<>+2688(SB), Y11, Y8
-	VADDPS compositeLanes<>+2720(SB), Y11, Y12
-	VDIVPS compositeLanes<>+2592(SB), Y12, Y12
-	VMAXPS compositeLanes<>+2016(SB), Y12, Y12
-	VANDPS compositeLanes<>+2048(SB), Y12, Y14
-	VORPS Y13, Y14, Y14
-	VSUBPS Y13, Y14, Y14
-	VMOVUPS compositeLanes<>+2080(SB), Y15
+	VMOVAPS Y6, Y5
+	VMOVAPS 128(R14), Y6
+b62:
+	VMAXPS compositeLanes<>+192(SB), Y7, Y11
+	VMOVUPS compositeLanes<>+0(SB), Y12
+	VDIVPS Y11, Y12, Y11
+	VMULPS Y11, Y10, Y10
+	VMULPS Y11, Y8, Y8
+	VMULPS Y11, Y5, Y5
+	VCMPPS $14, compositeLanes<>+2752(SB), Y10, Y11
+	VADDPS compositeLanes<>+2784(SB), Y10, Y13
+	VDIVPS compositeLanes<>+2656(SB), Y13, Y13
+	VMAXPS compositeLanes<>+2080(SB), Y13, Y13
+	VANDPS compositeLanes<>+2112(SB), Y13, Y14
+	VORPS Y12, Y14, Y14
+	VSUBPS Y12, Y14, Y14
+	VMOVUPS compositeLanes<>+2144(SB), Y15
 	VMOVAPS Y9, 224(R14)
 	VMOVAPS Y15, Y9
-	VFMADD231PS compositeLanes<>+2112(SB), Y14, Y9
-	VFMADD213PS compositeLanes<>+2144(SB), Y14, Y9
-	VFMADD213PS compositeLanes<>+2176(SB), Y14, Y9
+	VFMADD231PS compositeLanes<>+2176(SB), Y14, Y9
 	VFMADD213PS compositeLanes<>+2208(SB), Y14, Y9
 	VFMADD213PS compositeLanes<>+2240(SB), Y14, Y9
-	VPSRLD $23, Y12, Y12
-	VPADDD compositeLanes<>+2272(SB), Y12, Y12
-	VCVTDQ2PS Y12, Y12
-	VFMADD231PS Y14, Y9, Y12
-	VMULPS compositeLanes<>+2752(SB), Y12, Y9
-	VMAXPS compositeLanes<>+2336(SB), Y9, Y9
-	VMINPS compositeLanes<>+2368(SB), Y9, Y9
-	VROUNDPS $9, Y9, Y12
-	VSUBPS Y12, Y9, Y9
-	VMOVUPS compositeLanes<>+2400(SB), Y14
+	VFMADD213PS compositeLanes<>+2272(SB), Y14, Y9
+	VFMADD213PS compositeLanes<>+2304(SB), Y14, Y9
+	VPSRLD $23, Y13, Y13
+	VPADDD compositeLanes<>+2336(SB), Y13, Y13
+	VCVTDQ2PS Y13, Y13
+	VFMADD231PS Y14, Y9, Y13
+	VMULPS compositeLanes<>+2816(SB), Y13, Y9
+	VMAXPS compositeLanes<>+2400(SB), Y9, Y9
+	VMINPS compositeLanes<>+2432(SB), Y9, Y9
+	VROUNDPS $9, Y9, Y13
+	VSUBPS Y13, Y9, Y9
+	VMOVUPS compositeLanes<>+2464(SB), Y14
 	VMOVAPS Y6, 128(R14)
 	VMOVAPS Y14, Y6
-	VFMADD231PS compositeLanes<>+2432(SB), Y9, Y6
-	VFMADD213PS compositeLanes<>+2464(SB), Y9, Y6
-	VFMADD213PS compositeLanes<>+2496(SB), Y9, Y6
+	VFMADD231PS compositeLanes<>+2496(SB), Y9, Y6
 	VFMADD213PS compositeLanes<>+2528(SB), Y9, Y6
-	VCVTTPS2DQ Y12, Y9
-	VPADDD compositeLanes<>+2560(SB), Y9, Y9
+	VFMADD213PS compositeLanes<>+2560(SB), Y9, Y6
+	VFMADD213PS compositeLanes<>+2592(SB), Y9, Y6
+	VCVTTPS2DQ Y13, Y9
+	VPADDD compositeLanes<>+2624(SB), Y9, Y9
 	VPSLLD $23, Y9, Y9
 	VMULPS Y9, Y6, Y6
-	VDIVPS compositeLanes<>+2656(SB), Y11, Y9
-	VBLENDVPS Y8, Y6, Y9, Y6
-	VCMPPS $14, compositeLanes<>+2688(SB), Y10, Y8
-	VADDPS compositeLanes<>+2720(SB), Y10, Y9
-	VDIVPS compositeLanes<>+2592(SB), Y9, Y9
-	VMAXPS compositeLanes<>+2016(SB), Y9, Y9
-	VANDPS compositeLanes<>+2048(SB), Y9, Y11
-	VORPS Y13, Y11, Y11
-	VSUBPS Y13, Y11, Y11
-	VMOVAPS Y15, Y12
-	VFMADD231PS compositeLanes<>+2112(SB), Y11, Y12
-	VFMADD213PS compositeLanes<>+2144(SB), Y11, Y12
-	VFMADD213PS compositeLanes<>+2176(SB), Y11, Y12
-	VFMADD213PS compositeLanes<>+2208(SB), Y11, Y12
-	VFMADD213PS compositeLanes<>+2240(SB), Y11, Y12
-	VPSRLD $23, Y9, Y9
-	VPADDD compositeLanes<>+2272(SB), Y9, Y9
-	VCVTDQ2PS Y9, Y9
-	VFMADD231PS Y11, Y12, Y9
-	VMULPS compositeLanes<>+2752(SB), Y9, Y9
-	VMAXPS compositeLanes<>+2336(SB), Y9, Y9
-	VMINPS compositeLanes<>+2368(SB), Y9, Y9
-	VROUNDPS $9, Y9, Y11
-	VSUBPS Y11, Y9, Y9
-	VMOVAPS Y14, Y12
-	VFMADD231PS compositeLanes<>+2432(SB), Y9, Y12
-	VFMADD213PS compositeLanes<>+2464(SB), Y9, Y12
-	VFMADD213PS compositeLanes<>+2496(SB), Y9, Y12
-	VFMADD213PS compositeLanes<>+2528(SB), Y9, Y12
-	VCVTTPS2DQ Y11, Y9
-	VPADDD compositeLanes<>+2560(SB), Y9, Y9
-	VPSLLD $23, Y9, Y9
-	VMULPS Y9, Y12, Y9
+	VDIVPS compositeLanes<>+2720(SB), Y10, Y9
+	VBLENDVPS Y11, Y6, Y9, Y6
+	VCMPPS $14, compositeLanes<>+2752(SB), Y8, Y9
+	VADDPS compositeLanes<>+2784(SB), Y8, Y10
 	VDIVPS compositeLanes<>+2656(SB), Y10, Y10
-	VBLENDVPS Y8, Y9, Y10, Y8
-	VCMPPS $14, compositeLanes<>+2688(SB), Y4, Y9
-	VADDPS compositeLanes<>+2720(SB), Y4, Y10
-	VDIVPS compositeLanes<>+2592(SB), Y10, Y10
-	VMAXPS compositeLanes<>+2016(SB), Y10, Y10
-	VANDPS compositeLanes<>+2048(SB), Y10, Y11
-	VORPS Y13, Y11, Y11
-	VSUBPS Y13, Y11, Y11
-	VMOVAPS Y15, Y12
-	VFMADD231PS compositeLanes<>+2112(SB), Y11, Y12
-	VFMADD213PS compositeLanes<>+2144(SB), Y11, Y12
-	VFMADD213PS compositeLanes<>+2176(SB), Y11, Y12
-	VFMADD213PS compositeLanes<>+2208(SB), Y11, Y12
-	VFMADD213PS compositeLanes<>+2240(SB), Y11, Y12
+	VMAXPS compositeLanes<>+2080(SB), Y10, Y10
+	VANDPS compositeLanes<>+2112(SB), Y10, Y11
+	VORPS Y12, Y11, Y11
+	VSUBPS Y12, Y11, Y11
+	VMOVAPS Y15, Y13
+	VFMADD231PS compositeLanes<>+2176(SB), Y11, Y13
+	VFMADD213PS compositeLanes<>+2208(SB), Y11, Y13
+	VFMADD213PS compositeLanes<>+2240(SB), Y11, Y13
+	VFMADD213PS compositeLanes<>+2272(SB), Y11, Y13
+	VFMADD213PS compositeLanes<>+2304(SB), Y11, Y13
 	VPSRLD $23, Y10, Y10
-	VPADDD compositeLanes<>+2272(SB), Y10, Y10
+	VPADDD compositeLanes<>+2336(SB), Y10, Y10
 	VCVTDQ2PS Y10, Y10
-	VFMADD231PS Y11, Y12, Y10
-	VMULPS compositeLanes<>+2752(SB), Y10, Y10
-	VMAXPS compositeLanes<>+2336(SB), Y10, Y10
-	VMINPS compositeLanes<>+2368(SB), Y10, Y10
+	VFMADD231PS Y11, Y13, Y10
+	VMULPS compositeLanes<>+2816(SB), Y10, Y10
+	VMAXPS compositeLanes<>+2400(SB), Y10, Y10
+	VMINPS compositeLanes<>+2432(SB), Y10, Y10
 	VROUNDPS $9, Y10, Y11
 	VSUBPS Y11, Y10, Y10
-	VMOVAPS Y14, Y12
-	VFMADD231PS compositeLanes<>+2432(SB), Y10, Y12
-	VFMADD213PS compositeLanes<>+2464(SB), Y10, Y12
-	VFMADD213PS compositeLanes<>+2496(SB), Y10, Y12
-	VFMADD213PS compositeLanes<>+2528(SB), Y10, Y12
+	VMOVAPS Y14, Y13
+	VFMADD231PS compositeLanes<>+2496(SB), Y10, Y13
+	VFMADD213PS compositeLanes<>+2528(SB), Y10, Y13
+	VFMADD213PS compositeLanes<>+2560(SB), Y10, Y13
+	VFMADD213PS compositeLanes<>+2592(SB), Y10, Y13
 	VCVTTPS2DQ Y11, Y10
-	VPADDD compositeLanes<>+2560(SB), Y10, Y10
+	VPADDD compositeLanes<>+2624(SB), Y10, Y10
 	VPSLLD $23, Y10, Y10
-	VMULPS Y10, Y12, Y10
-	VDIVPS compositeLanes<>+2656(SB), Y4, Y4
-	VBLENDVPS Y9, Y10, Y4, Y4
+	VMULPS Y10, Y13, Y10
+	VDIVPS compositeLanes<>+2720(SB), Y8, Y8
+	VBLENDVPS Y9, Y10, Y8, Y8
+	VCMPPS $14, compositeLanes<>+2752(SB), Y5, Y9
+	VADDPS compositeLanes<>+2784(SB), Y5, Y10
+	VDIVPS compositeLanes<>+2656(SB), Y10, Y10
+	VMAXPS compositeLanes<>+2080(SB), Y10, Y10
+	VANDPS compositeLanes<>+2112(SB), Y10, Y11
+	VORPS Y12, Y11, Y11
+	VSUBPS Y12, Y11, Y11
+	VMOVAPS Y15, Y13
+	VFMADD231PS compositeLanes<>+2176(SB), Y11, Y13
+	VFMADD213PS compositeLanes<>+2208(SB), Y11, Y13
+	VFMADD213PS compositeLanes<>+2240(SB), Y11, Y13
+	VFMADD213PS compositeLanes<>+2272(SB), Y11, Y13
+	VFMADD213PS compositeLanes<>+2304(SB), Y11, Y13
+	VPSRLD $23, Y10, Y10
+	VPADDD compositeLanes<>+2336(SB), Y10, Y10
+	VCVTDQ2PS Y10, Y10
+	VFMADD231PS Y11, Y13, Y10
+	VMULPS compositeLanes<>+2816(SB), Y10, Y10
+	VMAXPS compositeLanes<>+2400(SB), Y10, Y10
+	VMINPS compositeLanes<>+2432(SB), Y10, Y10
+	VROUNDPS $9, Y10, Y11
+	VSUBPS Y11, Y10, Y10
+	VMOVAPS Y14, Y13
+	VFMADD231PS compositeLanes<>+2496(SB), Y10, Y13
+	VFMADD213PS compositeLanes<>+2528(SB), Y10, Y13
+	VFMADD213PS compositeLanes<>+2560(SB), Y10, Y13
+	VFMADD213PS compositeLanes<>+2592(SB), Y10, Y13
+	VCVTTPS2DQ Y11, Y10
+	VPADDD compositeLanes<>+2624(SB), Y10, Y10
+	VPSLLD $23, Y10, Y10
+	VMULPS Y10, Y13, Y10
+	VDIVPS compositeLanes<>+2720(SB), Y5, Y5
+	VBLENDVPS Y9, Y10, Y5, Y5
 	VMULPS Y7, Y6, Y6
 	VMULPS Y7, Y8, Y8
-	VMULPS Y7, Y4, Y4
+	VMULPS Y7, Y5, Y5
 	VBLENDVPS Y3, Y6, Y0, Y0
 	VBLENDVPS Y3, Y8, Y1, Y1
-	VBLENDVPS Y3, Y4, Y2, Y2
-	VBLENDVPS Y3, Y7, Y5, Y3
+	VBLENDVPS Y3, Y5, Y2, Y2
+	VBLENDVPS Y3, Y7, Y4, Y3
 	VMOVAPS 128(R14), Y6
 	VMOVAPS 224(R14), Y9
-b55:
+b63:
 	VADDPS 81920(R8)(CX*4), Y0, Y0
 	VADDPS 81984(R8)(CX*4), Y1, Y1
 	VADDPS 82048(R8)(CX*4), Y2, Y2
 	VADDPS Y6, Y3, Y3
-	CMPL DX, $4
-	JEQ b57
-	VXORPS X4, X4, X4
-	VMAXPS Y4, Y0, Y0
+	CMPL R9, $4
+	JEQ b65
+	VXORPS X7, X7, X7
+	VMAXPS Y7, Y0, Y0
 	VMOVUPS compositeLanes<>+128(SB), Y8
 	VMINPS Y8, Y0, Y0
-	VMAXPS Y4, Y1, Y1
+	VMAXPS Y7, Y1, Y1
 	VMINPS Y8, Y1, Y1
-	VMAXPS Y4, Y2, Y2
+	VMAXPS Y7, Y2, Y2
 	VMINPS Y8, Y2, Y2
-	VMOVUPS compositeLanes<>+224(SB), Y5
-	VMULPS Y5, Y0, Y0
-	VMULPS Y5, Y1, Y1
-	VMULPS Y5, Y2, Y2
-	VMULPS Y5, Y3, Y3
+	VMOVUPS compositeLanes<>+224(SB), Y4
+	VMULPS Y4, Y0, Y0
+	VMULPS Y4, Y1, Y1
+	VMULPS Y4, Y2, Y2
+	VMULPS Y4, Y3, Y3
 	VCVTPS2DQ Y0, Y0
 	VPADDD 0(BX)(R11*4), Y0, Y0
 	VMOVUPS Y0, 0(BX)(R11*4)
@@ -2821,25 +2902,25 @@ b55:
 	VCVTPS2DQ Y3, Y0
 	VPADDD 49728(BX)(R11*4), Y0, Y0
 	VMOVUPS Y0, 49728(BX)(R11*4)
-	VMOVAPS Y5, Y12
-	JMP b58
-b57:
-	VXORPS X4, X4, X4
-	VMAXPS Y4, Y0, Y0
-	VMOVUPS compositeLanes<>+160(SB), Y5
-	VMINPS Y5, Y0, Y0
-	VMAXPS Y4, Y1, Y1
-	VMINPS Y5, Y1, Y1
-	VMAXPS Y4, Y2, Y2
-	VMINPS Y5, Y2, Y2
+	VMOVAPS Y4, Y12
+	JMP b66
+b65:
+	VXORPS X7, X7, X7
+	VMAXPS Y7, Y0, Y0
+	VMOVUPS compositeLanes<>+160(SB), Y4
+	VMINPS Y4, Y0, Y0
+	VMAXPS Y7, Y1, Y1
+	VMINPS Y4, Y1, Y1
+	VMAXPS Y7, Y2, Y2
+	VMINPS Y4, Y2, Y2
 	VMOVUPS compositeLanes<>+256(SB), Y6
 	VMULPS Y6, Y0, Y0
 	VMULPS Y6, Y1, Y1
 	VMULPS Y6, Y2, Y2
-	VMOVUPS compositeLanes<>+192(SB), Y7
-	VMULPS Y7, Y0, Y8
-	VMULPS Y7, Y1, Y10
-	VMULPS Y7, Y2, Y11
+	VMOVUPS compositeLanes<>+192(SB), Y5
+	VMULPS Y5, Y0, Y8
+	VMULPS Y5, Y1, Y10
+	VMULPS Y5, Y2, Y11
 	VROUNDPS $9, Y8, Y8
 	VROUNDPS $9, Y10, Y10
 	VROUNDPS $9, Y11, Y11
@@ -2868,7 +2949,7 @@ b57:
 	VCVTPS2DQ Y11, Y8
 	VPADDD 198528(BX)(R11*4), Y8, Y8
 	VMOVUPS Y8, 198528(BX)(R11*4)
-	VMOVAPS 928(R14), Y8
+	VMOVAPS 896(R14), Y8
 	VPADDD 215104(BX)(R11*4), Y8, Y10
 	VMOVUPS Y10, 215104(BX)(R11*4)
 	VMULPS Y12, Y3, Y3
@@ -2884,7 +2965,7 @@ b57:
 	VCVTPS2DQ Y3, Y3
 	VPADDD 49728(BX)(R11*4), Y3, Y3
 	VMOVUPS Y3, 49728(BX)(R11*4)
-	VADDPS 163840(R9)(R11*4), Y9, Y3
+	VADDPS 163840(R12)(R11*4), Y9, Y3
 	VMULPS Y12, Y3, Y3
 	VCVTPS2DQ Y0, Y0
 	VPADDD 99072(BX)(R11*4), Y0, Y0
@@ -2898,22 +2979,25 @@ b57:
 	VCVTPS2DQ Y3, Y0
 	VPADDD 148800(BX)(R11*4), Y0, Y0
 	VMOVUPS Y0, 148800(BX)(R11*4)
-b58:
-	VMOVUPS Y4, 81920(R8)(CX*4)
-	VMOVUPS Y4, 81984(R8)(CX*4)
-	VMOVUPS Y4, 82048(R8)(CX*4)
-	VMOVUPS Y4, 82112(R8)(CX*4)
-	VMOVUPS Y4, 163840(R9)(R11*4)
+b66:
+	VMOVUPS Y7, 81920(R8)(CX*4)
+	VMOVUPS Y7, 81984(R8)(CX*4)
+	VMOVUPS Y7, 82048(R8)(CX*4)
+	VMOVUPS Y7, 82112(R8)(CX*4)
+	VMOVUPS Y7, 163840(R12)(R11*4)
 	LEAQ 8(CX), CX
 	CMPQ CX, $16
-	JLT b4
-	MOVQ 968(R14), R10
-b60:
+	JGE b68
+	MOVQ 64(DI), DX
+	JMP b4
+b68:
+	MOVQ 936(R14), R10
+b69:
 	LEAQ 1(R10), R10
-	MOVQ 960(R14), CX
+	MOVQ 928(R14), CX
 	CMPQ R10, CX
 	JLT b2
-b61:
+b70:
 	VZEROUPPER
 	RET
 
@@ -2973,10 +3057,10 @@ TEXT ·developAVX2(SB), 0, $128-72
 	VMOVUPS developLanes<>+0(SB), Y1
 	VBLENDVPS Y0, developLanes<>+32(SB), Y1, Y0
 	VMOVAPS Y0, 32(R14)
-	MOVQ c+0(FP), DI
-	MOVQ picture_base+8(FP), SI
+	MOVQ c+0(FP), CX
+	MOVQ picture_base+8(FP), DI
 	MOVQ toned_base+32(FP), R8
-	MOVQ t+64(FP), CX
+	MOVQ t+64(FP), SI
 b1:
 	VMOVD DX, X0
 	VPBROADCASTD X0, Y0
@@ -2991,46 +3075,46 @@ b1:
 	VPSRAD $2, Y0, Y0
 	VANDPS developLanes<>+128(SB), Y0, Y0
 	VORPS Y0, Y1, Y0
-	VBROADCASTSS 20832(CX), Y1
+	VBROADCASTSS 20832(SI), Y1
 	VPMINSD Y1, Y2, Y3
-	VBROADCASTSS 20816(CX), Y4
+	VBROADCASTSS 20816(SI), Y4
 	VPADDD Y3, Y4, Y3
-	VBROADCASTSS 20836(CX), Y5
+	VBROADCASTSS 20836(SI), Y5
 	VPMINSD Y5, Y0, Y6
-	VBROADCASTSS 20824(CX), Y7
+	VBROADCASTSS 20824(SI), Y7
 	VPADDD Y6, Y7, Y6
-	VBROADCASTSS 20840(CX), Y8
+	VBROADCASTSS 20840(SI), Y8
 	VPCMPGTD Y2, Y8, Y9
-	VBROADCASTSS 20844(CX), Y10
+	VBROADCASTSS 20844(SI), Y10
 	VPCMPGTD Y0, Y10, Y11
 	VORPS Y9, Y11, Y9
-	VBROADCASTSS 20848(CX), Y11
+	VBROADCASTSS 20848(SI), Y11
 	VPCMPGTD Y11, Y2, Y2
 	VORPS Y9, Y2, Y2
-	VBROADCASTSS 20852(CX), Y9
+	VBROADCASTSS 20852(SI), Y9
 	VPCMPGTD Y9, Y0, Y0
 	VORPS Y2, Y0, Y0
-	VBROADCASTSS 20736(CX), Y2
+	VBROADCASTSS 20736(SI), Y2
 	VPMULLD Y2, Y6, Y6
 	VPADDD Y3, Y6, Y3
 	VPSLLD $1, Y3, Y6
 	VMOVAPS Y6, 0(R14)
 	MOVLQSX 0+0(R14), AX
-	VMOVUPS 0(SI)(AX*8), X6
+	VMOVUPS 0(DI)(AX*8), X6
 	MOVLQSX 16+0(R14), AX
-	VINSERTF128 $1, 0(SI)(AX*8), Y6, Y6
+	VINSERTF128 $1, 0(DI)(AX*8), Y6, Y6
 	MOVLQSX 4+0(R14), AX
-	VMOVUPS 0(SI)(AX*8), X12
+	VMOVUPS 0(DI)(AX*8), X12
 	MOVLQSX 20+0(R14), AX
-	VINSERTF128 $1, 0(SI)(AX*8), Y12, Y12
+	VINSERTF128 $1, 0(DI)(AX*8), Y12, Y12
 	MOVLQSX 8+0(R14), AX
-	VMOVUPS 0(SI)(AX*8), X13
+	VMOVUPS 0(DI)(AX*8), X13
 	MOVLQSX 24+0(R14), AX
-	VINSERTF128 $1, 0(SI)(AX*8), Y13, Y13
+	VINSERTF128 $1, 0(DI)(AX*8), Y13, Y13
 	MOVLQSX 12+0(R14), AX
-	VMOVUPS 0(SI)(AX*8), X14
+	VMOVUPS 0(DI)(AX*8), X14
 	MOVLQSX 28+0(R14), AX
-	VINSERTF128 $1, 0(SI)(AX*8), Y14, Y14
+	VINSERTF128 $1, 0(DI)(AX*8), Y14, Y14
 	VSHUFPS $0xdd, Y12, Y6, Y15
 	VSHUFPS $0xdd, Y14, Y13, Y2
 	VSHUFPS $0xdd, Y2, Y15, Y9
@@ -3196,13 +3280,17 @@ b8:
 	VMULPS Y0, Y2, Y2
 	VMULPS Y0, Y4, Y3
 	VCVTPS2DQ Y1, Y1
-	VCVTPS2DQ Y2, Y2
-	VCVTPS2DQ Y3, Y3
-	VMOVUPS Y1, 0(DI)(DX*4)
-	VMOVUPS Y2, 16576(DI)(DX*4)
-	VMOVUPS Y3, 33152(DI)(DX*4)
+	VPADDD 0(CX)(DX*4), Y1, Y1
+	VMOVUPS Y1, 0(CX)(DX*4)
+	VCVTPS2DQ Y2, Y1
+	VPADDD 16576(CX)(DX*4), Y1, Y1
+	VMOVUPS Y1, 16576(CX)(DX*4)
+	VCVTPS2DQ Y3, Y1
+	VPADDD 33152(CX)(DX*4), Y1, Y1
+	VMOVUPS Y1, 33152(CX)(DX*4)
 	VCVTPS2DQ Y0, Y0
-	VMOVUPS Y0, 49728(DI)(DX*4)
+	VPADDD 49728(CX)(DX*4), Y0, Y0
+	VMOVUPS Y0, 49728(CX)(DX*4)
 	LEAQ 8(DX), DX
 	CMPQ DX, $4096
 	JLT b1
@@ -3225,87 +3313,89 @@ DATA encodeLanes<>+384(SB)/8, $0x3f0000003f000000; DATA encodeLanes<>+392(SB)/8,
 DATA encodeLanes<>+416(SB)/8, $0x437f0000437f0000; DATA encodeLanes<>+424(SB)/8, $0x437f0000437f0000; DATA encodeLanes<>+432(SB)/8, $0x437f0000437f0000; DATA encodeLanes<>+440(SB)/8, $0x437f0000437f0000
 DATA encodeLanes<>+448(SB)/8, $0x4380000043800000; DATA encodeLanes<>+456(SB)/8, $0x4380000043800000; DATA encodeLanes<>+464(SB)/8, $0x4380000043800000; DATA encodeLanes<>+472(SB)/8, $0x4380000043800000
 DATA encodeLanes<>+480(SB)/8, $0x0000a0000000a000; DATA encodeLanes<>+488(SB)/8, $0x0000a0000000a000; DATA encodeLanes<>+496(SB)/8, $0x0000a0000000a000; DATA encodeLanes<>+504(SB)/8, $0x0000a0000000a000
-DATA encodeLanes<>+512(SB)/8, $0x0000a1000000a100; DATA encodeLanes<>+520(SB)/8, $0x0000a1000000a100; DATA encodeLanes<>+528(SB)/8, $0x0000a1000000a100; DATA encodeLanes<>+536(SB)/8, $0x0000a1000000a100
-DATA encodeLanes<>+544(SB)/8, $0x0000000000000000; DATA encodeLanes<>+552(SB)/8, $0x0000000000000000; DATA encodeLanes<>+560(SB)/8, $0x0000000000000000; DATA encodeLanes<>+568(SB)/8, $0x0000000000000000
-DATA encodeLanes<>+576(SB)/8, $0x3b5951673b595167; DATA encodeLanes<>+584(SB)/8, $0x3b5951673b595167; DATA encodeLanes<>+592(SB)/8, $0x3b5951673b595167; DATA encodeLanes<>+600(SB)/8, $0x3b5951673b595167
-DATA encodeLanes<>+608(SB)/8, $0x3c5dfe0b3c5dfe0b; DATA encodeLanes<>+616(SB)/8, $0x3c5dfe0b3c5dfe0b; DATA encodeLanes<>+624(SB)/8, $0x3c5dfe0b3c5dfe0b; DATA encodeLanes<>+632(SB)/8, $0x3c5dfe0b3c5dfe0b
-DATA encodeLanes<>+640(SB)/8, $0x3ceade0b3ceade0b; DATA encodeLanes<>+648(SB)/8, $0x3ceade0b3ceade0b; DATA encodeLanes<>+656(SB)/8, $0x3ceade0b3ceade0b; DATA encodeLanes<>+664(SB)/8, $0x3ceade0b3ceade0b
-DATA encodeLanes<>+672(SB)/8, $0x3d5752613d575261; DATA encodeLanes<>+680(SB)/8, $0x3d5752613d575261; DATA encodeLanes<>+688(SB)/8, $0x3d5752613d575261; DATA encodeLanes<>+696(SB)/8, $0x3d5752613d575261
-DATA encodeLanes<>+704(SB)/8, $0x3e22f3ec3e22f3ec; DATA encodeLanes<>+712(SB)/8, $0x3e22f3ec3e22f3ec; DATA encodeLanes<>+720(SB)/8, $0x3e22f3ec3e22f3ec; DATA encodeLanes<>+728(SB)/8, $0x3e22f3ec3e22f3ec
-DATA encodeLanes<>+736(SB)/8, $0x3e8000003e800000; DATA encodeLanes<>+744(SB)/8, $0x3e8000003e800000; DATA encodeLanes<>+752(SB)/8, $0x3e8000003e800000; DATA encodeLanes<>+760(SB)/8, $0x3e8000003e800000
-DATA encodeLanes<>+768(SB)/8, $0x8000000080000000; DATA encodeLanes<>+776(SB)/8, $0x8000000080000000; DATA encodeLanes<>+784(SB)/8, $0x8000000080000000; DATA encodeLanes<>+792(SB)/8, $0x8000000080000000
-DATA encodeLanes<>+800(SB)/8, $0x3da3d70a3da3d70a; DATA encodeLanes<>+808(SB)/8, $0x3da3d70a3da3d70a; DATA encodeLanes<>+816(SB)/8, $0x3da3d70a3da3d70a; DATA encodeLanes<>+824(SB)/8, $0x3da3d70a3da3d70a
-DATA encodeLanes<>+832(SB)/8, $0xc0c80000c0c80000; DATA encodeLanes<>+840(SB)/8, $0xc0c80000c0c80000; DATA encodeLanes<>+848(SB)/8, $0xc0c80000c0c80000; DATA encodeLanes<>+856(SB)/8, $0xc0c80000c0c80000
-DATA encodeLanes<>+864(SB)/8, $0x3f428f5c3f428f5c; DATA encodeLanes<>+872(SB)/8, $0x3f428f5c3f428f5c; DATA encodeLanes<>+880(SB)/8, $0x3f428f5c3f428f5c; DATA encodeLanes<>+888(SB)/8, $0x3f428f5c3f428f5c
-DATA encodeLanes<>+896(SB)/8, $0xbf051eb8bf051eb8; DATA encodeLanes<>+904(SB)/8, $0xbf051eb8bf051eb8; DATA encodeLanes<>+912(SB)/8, $0xbf051eb8bf051eb8; DATA encodeLanes<>+920(SB)/8, $0xbf051eb8bf051eb8
-DATA encodeLanes<>+928(SB)/8, $0x3d6bedfa3d6bedfa; DATA encodeLanes<>+936(SB)/8, $0x3d6bedfa3d6bedfa; DATA encodeLanes<>+944(SB)/8, $0x3d6bedfa3d6bedfa; DATA encodeLanes<>+952(SB)/8, $0x3d6bedfa3d6bedfa
-DATA encodeLanes<>+960(SB)/8, $0x3e19999a3e19999a; DATA encodeLanes<>+968(SB)/8, $0x3e19999a3e19999a; DATA encodeLanes<>+976(SB)/8, $0x3e19999a3e19999a; DATA encodeLanes<>+984(SB)/8, $0x3e19999a3e19999a
-DATA encodeLanes<>+992(SB)/8, $0x3fd555553fd55555; DATA encodeLanes<>+1000(SB)/8, $0x3fd555553fd55555; DATA encodeLanes<>+1008(SB)/8, $0x3fd555553fd55555; DATA encodeLanes<>+1016(SB)/8, $0x3fd555553fd55555
-DATA encodeLanes<>+1024(SB)/8, $0x3d458cd23d458cd2; DATA encodeLanes<>+1032(SB)/8, $0x3d458cd23d458cd2; DATA encodeLanes<>+1040(SB)/8, $0x3d458cd23d458cd2; DATA encodeLanes<>+1048(SB)/8, $0x3d458cd23d458cd2
-DATA encodeLanes<>+1056(SB)/8, $0x3eb58b823eb58b82; DATA encodeLanes<>+1064(SB)/8, $0x3eb58b823eb58b82; DATA encodeLanes<>+1072(SB)/8, $0x3eb58b823eb58b82; DATA encodeLanes<>+1080(SB)/8, $0x3eb58b823eb58b82
-DATA encodeLanes<>+1088(SB)/8, $0x3f18e1723f18e172; DATA encodeLanes<>+1096(SB)/8, $0x3f18e1723f18e172; DATA encodeLanes<>+1104(SB)/8, $0x3f18e1723f18e172; DATA encodeLanes<>+1112(SB)/8, $0x3f18e1723f18e172
-DATA encodeLanes<>+1120(SB)/8, $0x3cc9590f3cc9590f; DATA encodeLanes<>+1128(SB)/8, $0x3cc9590f3cc9590f; DATA encodeLanes<>+1136(SB)/8, $0x3cc9590f3cc9590f; DATA encodeLanes<>+1144(SB)/8, $0x3cc9590f3cc9590f
-DATA encodeLanes<>+1152(SB)/8, $0xb8bddeafb8bddeaf; DATA encodeLanes<>+1160(SB)/8, $0xb8bddeafb8bddeaf; DATA encodeLanes<>+1168(SB)/8, $0xb8bddeafb8bddeaf; DATA encodeLanes<>+1176(SB)/8, $0xb8bddeafb8bddeaf
-DATA encodeLanes<>+1184(SB)/8, $0x3eddabc13eddabc1; DATA encodeLanes<>+1192(SB)/8, $0x3eddabc13eddabc1; DATA encodeLanes<>+1200(SB)/8, $0x3eddabc13eddabc1; DATA encodeLanes<>+1208(SB)/8, $0x3eddabc13eddabc1
-DATA encodeLanes<>+1216(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA encodeLanes<>+1224(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA encodeLanes<>+1232(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA encodeLanes<>+1240(SB)/8, $0x3f7bd5aa3f7bd5aa
-DATA encodeLanes<>+1248(SB)/8, $0x3e73cb813e73cb81; DATA encodeLanes<>+1256(SB)/8, $0x3e73cb813e73cb81; DATA encodeLanes<>+1264(SB)/8, $0x3e73cb813e73cb81; DATA encodeLanes<>+1272(SB)/8, $0x3e73cb813e73cb81
-DATA encodeLanes<>+1280(SB)/8, $0x3c8049663c804966; DATA encodeLanes<>+1288(SB)/8, $0x3c8049663c804966; DATA encodeLanes<>+1296(SB)/8, $0x3c8049663c804966; DATA encodeLanes<>+1304(SB)/8, $0x3c8049663c804966
-DATA encodeLanes<>+1312(SB)/8, $0x3f6888f83f6888f8; DATA encodeLanes<>+1320(SB)/8, $0x3f6888f83f6888f8; DATA encodeLanes<>+1328(SB)/8, $0x3f6888f83f6888f8; DATA encodeLanes<>+1336(SB)/8, $0x3f6888f83f6888f8
-DATA encodeLanes<>+1344(SB)/8, $0x3d9ba5e33d9ba5e3; DATA encodeLanes<>+1352(SB)/8, $0x3d9ba5e33d9ba5e3; DATA encodeLanes<>+1360(SB)/8, $0x3d9ba5e33d9ba5e3; DATA encodeLanes<>+1368(SB)/8, $0x3d9ba5e33d9ba5e3
-DATA encodeLanes<>+1376(SB)/8, $0x3f5678183f567818; DATA encodeLanes<>+1384(SB)/8, $0x3f5678183f567818; DATA encodeLanes<>+1392(SB)/8, $0x3f5678183f567818; DATA encodeLanes<>+1400(SB)/8, $0x3f5678183f567818
-DATA encodeLanes<>+1408(SB)/8, $0x3e090abb3e090abb; DATA encodeLanes<>+1416(SB)/8, $0x3e090abb3e090abb; DATA encodeLanes<>+1424(SB)/8, $0x3e090abb3e090abb; DATA encodeLanes<>+1432(SB)/8, $0x3e090abb3e090abb
-DATA encodeLanes<>+1440(SB)/8, $0x3ce8a71e3ce8a71e; DATA encodeLanes<>+1448(SB)/8, $0x3ce8a71e3ce8a71e; DATA encodeLanes<>+1456(SB)/8, $0x3ce8a71e3ce8a71e; DATA encodeLanes<>+1464(SB)/8, $0x3ce8a71e3ce8a71e
-DATA encodeLanes<>+1472(SB)/8, $0xbd96e04cbd96e04c; DATA encodeLanes<>+1480(SB)/8, $0xbd96e04cbd96e04c; DATA encodeLanes<>+1488(SB)/8, $0xbd96e04cbd96e04c; DATA encodeLanes<>+1496(SB)/8, $0xbd96e04cbd96e04c
-DATA encodeLanes<>+1504(SB)/8, $0xbf07f4dcbf07f4dc; DATA encodeLanes<>+1512(SB)/8, $0xbf07f4dcbf07f4dc; DATA encodeLanes<>+1520(SB)/8, $0xbf07f4dcbf07f4dc; DATA encodeLanes<>+1528(SB)/8, $0xbf07f4dcbf07f4dc
-DATA encodeLanes<>+1536(SB)/8, $0x3fcd68733fcd6873; DATA encodeLanes<>+1544(SB)/8, $0x3fcd68733fcd6873; DATA encodeLanes<>+1552(SB)/8, $0x3fcd68733fcd6873; DATA encodeLanes<>+1560(SB)/8, $0x3fcd68733fcd6873
-DATA encodeLanes<>+1568(SB)/8, $0xbbc63f14bbc63f14; DATA encodeLanes<>+1576(SB)/8, $0xbbc63f14bbc63f14; DATA encodeLanes<>+1584(SB)/8, $0xbbc63f14bbc63f14; DATA encodeLanes<>+1592(SB)/8, $0xbbc63f14bbc63f14
-DATA encodeLanes<>+1600(SB)/8, $0x3f8dd7343f8dd734; DATA encodeLanes<>+1608(SB)/8, $0x3f8dd7343f8dd734; DATA encodeLanes<>+1616(SB)/8, $0x3f8dd7343f8dd734; DATA encodeLanes<>+1624(SB)/8, $0x3f8dd7343f8dd734
-DATA encodeLanes<>+1632(SB)/8, $0xbdd10f52bdd10f52; DATA encodeLanes<>+1640(SB)/8, $0xbdd10f52bdd10f52; DATA encodeLanes<>+1648(SB)/8, $0xbdd10f52bdd10f52; DATA encodeLanes<>+1656(SB)/8, $0xbdd10f52bdd10f52
-DATA encodeLanes<>+1664(SB)/8, $0x3f89bb063f89bb06; DATA encodeLanes<>+1672(SB)/8, $0x3f89bb063f89bb06; DATA encodeLanes<>+1680(SB)/8, $0x3f89bb063f89bb06; DATA encodeLanes<>+1688(SB)/8, $0x3f89bb063f89bb06
-DATA encodeLanes<>+1696(SB)/8, $0xbd950332bd950332; DATA encodeLanes<>+1704(SB)/8, $0xbd950332bd950332; DATA encodeLanes<>+1712(SB)/8, $0xbd950332bd950332; DATA encodeLanes<>+1720(SB)/8, $0xbd950332bd950332
-DATA encodeLanes<>+1728(SB)/8, $0xbb564d7fbb564d7f; DATA encodeLanes<>+1736(SB)/8, $0xbb564d7fbb564d7f; DATA encodeLanes<>+1744(SB)/8, $0xbb564d7fbb564d7f; DATA encodeLanes<>+1752(SB)/8, $0xbb564d7fbb564d7f
-DATA encodeLanes<>+1760(SB)/8, $0xffffffffffffffff; DATA encodeLanes<>+1768(SB)/8, $0xffffffffffffffff; DATA encodeLanes<>+1776(SB)/8, $0xffffffffffffffff; DATA encodeLanes<>+1784(SB)/8, $0xffffffffffffffff
-DATA encodeLanes<>+1792(SB)/8, $0x0000000100000001; DATA encodeLanes<>+1800(SB)/8, $0x0000000100000001; DATA encodeLanes<>+1808(SB)/8, $0x0000000100000001; DATA encodeLanes<>+1816(SB)/8, $0x0000000100000001
-DATA encodeLanes<>+1824(SB)/8, $0x0000000200000002; DATA encodeLanes<>+1832(SB)/8, $0x0000000200000002; DATA encodeLanes<>+1840(SB)/8, $0x0000000200000002; DATA encodeLanes<>+1848(SB)/8, $0x0000000200000002
-DATA encodeLanes<>+1856(SB)/8, $0xc0000000c0000000; DATA encodeLanes<>+1864(SB)/8, $0xc0000000c0000000; DATA encodeLanes<>+1872(SB)/8, $0xc0000000c0000000; DATA encodeLanes<>+1880(SB)/8, $0xc0000000c0000000
-DATA encodeLanes<>+1888(SB)/8, $0x03aa242503aa2425; DATA encodeLanes<>+1896(SB)/8, $0x03aa242503aa2425; DATA encodeLanes<>+1904(SB)/8, $0x03aa242503aa2425; DATA encodeLanes<>+1912(SB)/8, $0x03aa242503aa2425
-DATA encodeLanes<>+1920(SB)/8, $0x3bc49ba63bc49ba6; DATA encodeLanes<>+1928(SB)/8, $0x3bc49ba63bc49ba6; DATA encodeLanes<>+1936(SB)/8, $0x3bc49ba63bc49ba6; DATA encodeLanes<>+1944(SB)/8, $0x3bc49ba63bc49ba6
-DATA encodeLanes<>+1952(SB)/8, $0x3b4d2e1c3b4d2e1c; DATA encodeLanes<>+1960(SB)/8, $0x3b4d2e1c3b4d2e1c; DATA encodeLanes<>+1968(SB)/8, $0x3b4d2e1c3b4d2e1c; DATA encodeLanes<>+1976(SB)/8, $0x3b4d2e1c3b4d2e1c
-DATA encodeLanes<>+1984(SB)/8, $0x0da242600da24260; DATA encodeLanes<>+1992(SB)/8, $0x0da242600da24260; DATA encodeLanes<>+2000(SB)/8, $0x0da242600da24260; DATA encodeLanes<>+2008(SB)/8, $0x0da242600da24260
-DATA encodeLanes<>+2016(SB)/8, $0x007fffff007fffff; DATA encodeLanes<>+2024(SB)/8, $0x007fffff007fffff; DATA encodeLanes<>+2032(SB)/8, $0x007fffff007fffff; DATA encodeLanes<>+2040(SB)/8, $0x007fffff007fffff
-DATA encodeLanes<>+2048(SB)/8, $0x3df7d0b93df7d0b9; DATA encodeLanes<>+2056(SB)/8, $0x3df7d0b93df7d0b9; DATA encodeLanes<>+2064(SB)/8, $0x3df7d0b93df7d0b9; DATA encodeLanes<>+2072(SB)/8, $0x3df7d0b93df7d0b9
-DATA encodeLanes<>+2080(SB)/8, $0xbcd2769abcd2769a; DATA encodeLanes<>+2088(SB)/8, $0xbcd2769abcd2769a; DATA encodeLanes<>+2096(SB)/8, $0xbcd2769abcd2769a; DATA encodeLanes<>+2104(SB)/8, $0xbcd2769abcd2769a
-DATA encodeLanes<>+2112(SB)/8, $0xbe8d9710be8d9710; DATA encodeLanes<>+2120(SB)/8, $0xbe8d9710be8d9710; DATA encodeLanes<>+2128(SB)/8, $0xbe8d9710be8d9710; DATA encodeLanes<>+2136(SB)/8, $0xbe8d9710be8d9710
-DATA encodeLanes<>+2144(SB)/8, $0x3ee9bd733ee9bd73; DATA encodeLanes<>+2152(SB)/8, $0x3ee9bd733ee9bd73; DATA encodeLanes<>+2160(SB)/8, $0x3ee9bd733ee9bd73; DATA encodeLanes<>+2168(SB)/8, $0x3ee9bd733ee9bd73
-DATA encodeLanes<>+2176(SB)/8, $0xbf37c133bf37c133; DATA encodeLanes<>+2184(SB)/8, $0xbf37c133bf37c133; DATA encodeLanes<>+2192(SB)/8, $0xbf37c133bf37c133; DATA encodeLanes<>+2200(SB)/8, $0xbf37c133bf37c133
-DATA encodeLanes<>+2208(SB)/8, $0x3fb8a3b13fb8a3b1; DATA encodeLanes<>+2216(SB)/8, $0x3fb8a3b13fb8a3b1; DATA encodeLanes<>+2224(SB)/8, $0x3fb8a3b13fb8a3b1; DATA encodeLanes<>+2232(SB)/8, $0x3fb8a3b13fb8a3b1
-DATA encodeLanes<>+2240(SB)/8, $0xffffff81ffffff81; DATA encodeLanes<>+2248(SB)/8, $0xffffff81ffffff81; DATA encodeLanes<>+2256(SB)/8, $0xffffff81ffffff81; DATA encodeLanes<>+2264(SB)/8, $0xffffff81ffffff81
-DATA encodeLanes<>+2272(SB)/8, $0x4019999a4019999a; DATA encodeLanes<>+2280(SB)/8, $0x4019999a4019999a; DATA encodeLanes<>+2288(SB)/8, $0x4019999a4019999a; DATA encodeLanes<>+2296(SB)/8, $0x4019999a4019999a
-DATA encodeLanes<>+2304(SB)/8, $0xc2c80000c2c80000; DATA encodeLanes<>+2312(SB)/8, $0xc2c80000c2c80000; DATA encodeLanes<>+2320(SB)/8, $0xc2c80000c2c80000; DATA encodeLanes<>+2328(SB)/8, $0xc2c80000c2c80000
-DATA encodeLanes<>+2336(SB)/8, $0x42c8000042c80000; DATA encodeLanes<>+2344(SB)/8, $0x42c8000042c80000; DATA encodeLanes<>+2352(SB)/8, $0x42c8000042c80000; DATA encodeLanes<>+2360(SB)/8, $0x42c8000042c80000
-DATA encodeLanes<>+2368(SB)/8, $0x3d53b95d3d53b95d; DATA encodeLanes<>+2376(SB)/8, $0x3d53b95d3d53b95d; DATA encodeLanes<>+2384(SB)/8, $0x3d53b95d3d53b95d; DATA encodeLanes<>+2392(SB)/8, $0x3d53b95d3d53b95d
-DATA encodeLanes<>+2400(SB)/8, $0x3c606c353c606c35; DATA encodeLanes<>+2408(SB)/8, $0x3c606c353c606c35; DATA encodeLanes<>+2416(SB)/8, $0x3c606c353c606c35; DATA encodeLanes<>+2424(SB)/8, $0x3c606c353c606c35
-DATA encodeLanes<>+2432(SB)/8, $0x3e7770083e777008; DATA encodeLanes<>+2440(SB)/8, $0x3e7770083e777008; DATA encodeLanes<>+2448(SB)/8, $0x3e7770083e777008; DATA encodeLanes<>+2456(SB)/8, $0x3e7770083e777008
-DATA encodeLanes<>+2464(SB)/8, $0x3f31663b3f31663b; DATA encodeLanes<>+2472(SB)/8, $0x3f31663b3f31663b; DATA encodeLanes<>+2480(SB)/8, $0x3f31663b3f31663b; DATA encodeLanes<>+2488(SB)/8, $0x3f31663b3f31663b
-DATA encodeLanes<>+2496(SB)/8, $0x3f80001f3f80001f; DATA encodeLanes<>+2504(SB)/8, $0x3f80001f3f80001f; DATA encodeLanes<>+2512(SB)/8, $0x3f80001f3f80001f; DATA encodeLanes<>+2520(SB)/8, $0x3f80001f3f80001f
-DATA encodeLanes<>+2528(SB)/8, $0x0000007f0000007f; DATA encodeLanes<>+2536(SB)/8, $0x0000007f0000007f; DATA encodeLanes<>+2544(SB)/8, $0x0000007f0000007f; DATA encodeLanes<>+2552(SB)/8, $0x0000007f0000007f
-DATA encodeLanes<>+2560(SB)/8, $0x3f870a3d3f870a3d; DATA encodeLanes<>+2568(SB)/8, $0x3f870a3d3f870a3d; DATA encodeLanes<>+2576(SB)/8, $0x3f870a3d3f870a3d; DATA encodeLanes<>+2584(SB)/8, $0x3f870a3d3f870a3d
-DATA encodeLanes<>+2592(SB)/8, $0xbd6147aebd6147ae; DATA encodeLanes<>+2600(SB)/8, $0xbd6147aebd6147ae; DATA encodeLanes<>+2608(SB)/8, $0xbd6147aebd6147ae; DATA encodeLanes<>+2616(SB)/8, $0xbd6147aebd6147ae
-DATA encodeLanes<>+2624(SB)/8, $0x414eb852414eb852; DATA encodeLanes<>+2632(SB)/8, $0x414eb852414eb852; DATA encodeLanes<>+2640(SB)/8, $0x414eb852414eb852; DATA encodeLanes<>+2648(SB)/8, $0x414eb852414eb852
-DATA encodeLanes<>+2656(SB)/8, $0x477fff00477fff00; DATA encodeLanes<>+2664(SB)/8, $0x477fff00477fff00; DATA encodeLanes<>+2672(SB)/8, $0x477fff00477fff00; DATA encodeLanes<>+2680(SB)/8, $0x477fff00477fff00
-DATA encodeLanes<>+2688(SB)/8, $0x00ff00ff00ff00ff; DATA encodeLanes<>+2696(SB)/8, $0x00ff00ff00ff00ff; DATA encodeLanes<>+2704(SB)/8, $0x00ff00ff00ff00ff; DATA encodeLanes<>+2712(SB)/8, $0x00ff00ff00ff00ff
-DATA encodeLanes<>+2720(SB)/8, $0xff00ff00ff00ff00; DATA encodeLanes<>+2728(SB)/8, $0xff00ff00ff00ff00; DATA encodeLanes<>+2736(SB)/8, $0xff00ff00ff00ff00; DATA encodeLanes<>+2744(SB)/8, $0xff00ff00ff00ff00
-DATA encodeLanes<>+2752(SB)/8, $0xc3cf0b61c3cf0b61; DATA encodeLanes<>+2760(SB)/8, $0xc3cf0b61c3cf0b61; DATA encodeLanes<>+2768(SB)/8, $0xc3cf0b61c3cf0b61; DATA encodeLanes<>+2776(SB)/8, $0xc3cf0b61c3cf0b61
-DATA encodeLanes<>+2784(SB)/8, $0x4303ee324303ee32; DATA encodeLanes<>+2792(SB)/8, $0x4303ee324303ee32; DATA encodeLanes<>+2800(SB)/8, $0x4303ee324303ee32; DATA encodeLanes<>+2808(SB)/8, $0x4303ee324303ee32
-DATA encodeLanes<>+2816(SB)/8, $0x4401874b4401874b; DATA encodeLanes<>+2824(SB)/8, $0x4401874b4401874b; DATA encodeLanes<>+2832(SB)/8, $0x4401874b4401874b; DATA encodeLanes<>+2840(SB)/8, $0x4401874b4401874b
-DATA encodeLanes<>+2848(SB)/8, $0xc3b2dd42c3b2dd42; DATA encodeLanes<>+2856(SB)/8, $0xc3b2dd42c3b2dd42; DATA encodeLanes<>+2864(SB)/8, $0xc3b2dd42c3b2dd42; DATA encodeLanes<>+2872(SB)/8, $0xc3b2dd42c3b2dd42
-DATA encodeLanes<>+2880(SB)/8, $0x43c18abd43c18abd; DATA encodeLanes<>+2888(SB)/8, $0x43c18abd43c18abd; DATA encodeLanes<>+2896(SB)/8, $0x43c18abd43c18abd; DATA encodeLanes<>+2904(SB)/8, $0x43c18abd43c18abd
-DATA encodeLanes<>+2912(SB)/8, $0xc123a772c123a772; DATA encodeLanes<>+2920(SB)/8, $0xc123a772c123a772; DATA encodeLanes<>+2928(SB)/8, $0xc123a772c123a772; DATA encodeLanes<>+2936(SB)/8, $0xc123a772c123a772
-DATA encodeLanes<>+2944(SB)/8, $0x454de99a454de99a; DATA encodeLanes<>+2952(SB)/8, $0x454de99a454de99a; DATA encodeLanes<>+2960(SB)/8, $0x454de99a454de99a; DATA encodeLanes<>+2968(SB)/8, $0x454de99a454de99a
-DATA encodeLanes<>+2976(SB)/8, $0x3f7fe64d3f7fe64d; DATA encodeLanes<>+2984(SB)/8, $0x3f7fe64d3f7fe64d; DATA encodeLanes<>+2992(SB)/8, $0x3f7fe64d3f7fe64d; DATA encodeLanes<>+3000(SB)/8, $0x3f7fe64d3f7fe64d
-GLOBL encodeLanes<>(SB), RODATA|NOPTR, $3008
+DATA encodeLanes<>+512(SB)/8, $0x0000ffff0000ffff; DATA encodeLanes<>+520(SB)/8, $0x0000ffff0000ffff; DATA encodeLanes<>+528(SB)/8, $0x0000ffff0000ffff; DATA encodeLanes<>+536(SB)/8, $0x0000ffff0000ffff
+DATA encodeLanes<>+544(SB)/8, $0x3980000039800000; DATA encodeLanes<>+552(SB)/8, $0x3980000039800000; DATA encodeLanes<>+560(SB)/8, $0x3980000039800000; DATA encodeLanes<>+568(SB)/8, $0x3980000039800000
+DATA encodeLanes<>+576(SB)/8, $0x0000a1000000a100; DATA encodeLanes<>+584(SB)/8, $0x0000a1000000a100; DATA encodeLanes<>+592(SB)/8, $0x0000a1000000a100; DATA encodeLanes<>+600(SB)/8, $0x0000a1000000a100
+DATA encodeLanes<>+608(SB)/8, $0x0000000000000000; DATA encodeLanes<>+616(SB)/8, $0x0000000000000000; DATA encodeLanes<>+624(SB)/8, $0x0000000000000000; DATA encodeLanes<>+632(SB)/8, $0x0000000000000000
+DATA encodeLanes<>+640(SB)/8, $0x3b5951673b595167; DATA encodeLanes<>+648(SB)/8, $0x3b5951673b595167; DATA encodeLanes<>+656(SB)/8, $0x3b5951673b595167; DATA encodeLanes<>+664(SB)/8, $0x3b5951673b595167
+DATA encodeLanes<>+672(SB)/8, $0x3c5dfe0b3c5dfe0b; DATA encodeLanes<>+680(SB)/8, $0x3c5dfe0b3c5dfe0b; DATA encodeLanes<>+688(SB)/8, $0x3c5dfe0b3c5dfe0b; DATA encodeLanes<>+696(SB)/8, $0x3c5dfe0b3c5dfe0b
+DATA encodeLanes<>+704(SB)/8, $0x3ceade0b3ceade0b; DATA encodeLanes<>+712(SB)/8, $0x3ceade0b3ceade0b; DATA encodeLanes<>+720(SB)/8, $0x3ceade0b3ceade0b; DATA encodeLanes<>+728(SB)/8, $0x3ceade0b3ceade0b
+DATA encodeLanes<>+736(SB)/8, $0x3d5752613d575261; DATA encodeLanes<>+744(SB)/8, $0x3d5752613d575261; DATA encodeLanes<>+752(SB)/8, $0x3d5752613d575261; DATA encodeLanes<>+760(SB)/8, $0x3d5752613d575261
+DATA encodeLanes<>+768(SB)/8, $0x3e22f3ec3e22f3ec; DATA encodeLanes<>+776(SB)/8, $0x3e22f3ec3e22f3ec; DATA encodeLanes<>+784(SB)/8, $0x3e22f3ec3e22f3ec; DATA encodeLanes<>+792(SB)/8, $0x3e22f3ec3e22f3ec
+DATA encodeLanes<>+800(SB)/8, $0x3e8000003e800000; DATA encodeLanes<>+808(SB)/8, $0x3e8000003e800000; DATA encodeLanes<>+816(SB)/8, $0x3e8000003e800000; DATA encodeLanes<>+824(SB)/8, $0x3e8000003e800000
+DATA encodeLanes<>+832(SB)/8, $0x8000000080000000; DATA encodeLanes<>+840(SB)/8, $0x8000000080000000; DATA encodeLanes<>+848(SB)/8, $0x8000000080000000; DATA encodeLanes<>+856(SB)/8, $0x8000000080000000
+DATA encodeLanes<>+864(SB)/8, $0x3da3d70a3da3d70a; DATA encodeLanes<>+872(SB)/8, $0x3da3d70a3da3d70a; DATA encodeLanes<>+880(SB)/8, $0x3da3d70a3da3d70a; DATA encodeLanes<>+888(SB)/8, $0x3da3d70a3da3d70a
+DATA encodeLanes<>+896(SB)/8, $0xc0c80000c0c80000; DATA encodeLanes<>+904(SB)/8, $0xc0c80000c0c80000; DATA encodeLanes<>+912(SB)/8, $0xc0c80000c0c80000; DATA encodeLanes<>+920(SB)/8, $0xc0c80000c0c80000
+DATA encodeLanes<>+928(SB)/8, $0x3f428f5c3f428f5c; DATA encodeLanes<>+936(SB)/8, $0x3f428f5c3f428f5c; DATA encodeLanes<>+944(SB)/8, $0x3f428f5c3f428f5c; DATA encodeLanes<>+952(SB)/8, $0x3f428f5c3f428f5c
+DATA encodeLanes<>+960(SB)/8, $0xbf051eb8bf051eb8; DATA encodeLanes<>+968(SB)/8, $0xbf051eb8bf051eb8; DATA encodeLanes<>+976(SB)/8, $0xbf051eb8bf051eb8; DATA encodeLanes<>+984(SB)/8, $0xbf051eb8bf051eb8
+DATA encodeLanes<>+992(SB)/8, $0x3d6bedfa3d6bedfa; DATA encodeLanes<>+1000(SB)/8, $0x3d6bedfa3d6bedfa; DATA encodeLanes<>+1008(SB)/8, $0x3d6bedfa3d6bedfa; DATA encodeLanes<>+1016(SB)/8, $0x3d6bedfa3d6bedfa
+DATA encodeLanes<>+1024(SB)/8, $0x3e19999a3e19999a; DATA encodeLanes<>+1032(SB)/8, $0x3e19999a3e19999a; DATA encodeLanes<>+1040(SB)/8, $0x3e19999a3e19999a; DATA encodeLanes<>+1048(SB)/8, $0x3e19999a3e19999a
+DATA encodeLanes<>+1056(SB)/8, $0x3fd555553fd55555; DATA encodeLanes<>+1064(SB)/8, $0x3fd555553fd55555; DATA encodeLanes<>+1072(SB)/8, $0x3fd555553fd55555; DATA encodeLanes<>+1080(SB)/8, $0x3fd555553fd55555
+DATA encodeLanes<>+1088(SB)/8, $0x3d458cd23d458cd2; DATA encodeLanes<>+1096(SB)/8, $0x3d458cd23d458cd2; DATA encodeLanes<>+1104(SB)/8, $0x3d458cd23d458cd2; DATA encodeLanes<>+1112(SB)/8, $0x3d458cd23d458cd2
+DATA encodeLanes<>+1120(SB)/8, $0x3eb58b823eb58b82; DATA encodeLanes<>+1128(SB)/8, $0x3eb58b823eb58b82; DATA encodeLanes<>+1136(SB)/8, $0x3eb58b823eb58b82; DATA encodeLanes<>+1144(SB)/8, $0x3eb58b823eb58b82
+DATA encodeLanes<>+1152(SB)/8, $0x3f18e1723f18e172; DATA encodeLanes<>+1160(SB)/8, $0x3f18e1723f18e172; DATA encodeLanes<>+1168(SB)/8, $0x3f18e1723f18e172; DATA encodeLanes<>+1176(SB)/8, $0x3f18e1723f18e172
+DATA encodeLanes<>+1184(SB)/8, $0x3cc9590f3cc9590f; DATA encodeLanes<>+1192(SB)/8, $0x3cc9590f3cc9590f; DATA encodeLanes<>+1200(SB)/8, $0x3cc9590f3cc9590f; DATA encodeLanes<>+1208(SB)/8, $0x3cc9590f3cc9590f
+DATA encodeLanes<>+1216(SB)/8, $0xb8bddeafb8bddeaf; DATA encodeLanes<>+1224(SB)/8, $0xb8bddeafb8bddeaf; DATA encodeLanes<>+1232(SB)/8, $0xb8bddeafb8bddeaf; DATA encodeLanes<>+1240(SB)/8, $0xb8bddeafb8bddeaf
+DATA encodeLanes<>+1248(SB)/8, $0x3eddabc13eddabc1; DATA encodeLanes<>+1256(SB)/8, $0x3eddabc13eddabc1; DATA encodeLanes<>+1264(SB)/8, $0x3eddabc13eddabc1; DATA encodeLanes<>+1272(SB)/8, $0x3eddabc13eddabc1
+DATA encodeLanes<>+1280(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA encodeLanes<>+1288(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA encodeLanes<>+1296(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA encodeLanes<>+1304(SB)/8, $0x3f7bd5aa3f7bd5aa
+DATA encodeLanes<>+1312(SB)/8, $0x3e73cb813e73cb81; DATA encodeLanes<>+1320(SB)/8, $0x3e73cb813e73cb81; DATA encodeLanes<>+1328(SB)/8, $0x3e73cb813e73cb81; DATA encodeLanes<>+1336(SB)/8, $0x3e73cb813e73cb81
+DATA encodeLanes<>+1344(SB)/8, $0x3c8049663c804966; DATA encodeLanes<>+1352(SB)/8, $0x3c8049663c804966; DATA encodeLanes<>+1360(SB)/8, $0x3c8049663c804966; DATA encodeLanes<>+1368(SB)/8, $0x3c8049663c804966
+DATA encodeLanes<>+1376(SB)/8, $0x3f6888f83f6888f8; DATA encodeLanes<>+1384(SB)/8, $0x3f6888f83f6888f8; DATA encodeLanes<>+1392(SB)/8, $0x3f6888f83f6888f8; DATA encodeLanes<>+1400(SB)/8, $0x3f6888f83f6888f8
+DATA encodeLanes<>+1408(SB)/8, $0x3d9ba5e33d9ba5e3; DATA encodeLanes<>+1416(SB)/8, $0x3d9ba5e33d9ba5e3; DATA encodeLanes<>+1424(SB)/8, $0x3d9ba5e33d9ba5e3; DATA encodeLanes<>+1432(SB)/8, $0x3d9ba5e33d9ba5e3
+DATA encodeLanes<>+1440(SB)/8, $0x3f5678183f567818; DATA encodeLanes<>+1448(SB)/8, $0x3f5678183f567818; DATA encodeLanes<>+1456(SB)/8, $0x3f5678183f567818; DATA encodeLanes<>+1464(SB)/8, $0x3f5678183f567818
+DATA encodeLanes<>+1472(SB)/8, $0x3e090abb3e090abb; DATA encodeLanes<>+1480(SB)/8, $0x3e090abb3e090abb; DATA encodeLanes<>+1488(SB)/8, $0x3e090abb3e090abb; DATA encodeLanes<>+1496(SB)/8, $0x3e090abb3e090abb
+DATA encodeLanes<>+1504(SB)/8, $0x3ce8a71e3ce8a71e; DATA encodeLanes<>+1512(SB)/8, $0x3ce8a71e3ce8a71e; DATA encodeLanes<>+1520(SB)/8, $0x3ce8a71e3ce8a71e; DATA encodeLanes<>+1528(SB)/8, $0x3ce8a71e3ce8a71e
+DATA encodeLanes<>+1536(SB)/8, $0xbd96e04cbd96e04c; DATA encodeLanes<>+1544(SB)/8, $0xbd96e04cbd96e04c; DATA encodeLanes<>+1552(SB)/8, $0xbd96e04cbd96e04c; DATA encodeLanes<>+1560(SB)/8, $0xbd96e04cbd96e04c
+DATA encodeLanes<>+1568(SB)/8, $0xbf07f4dcbf07f4dc; DATA encodeLanes<>+1576(SB)/8, $0xbf07f4dcbf07f4dc; DATA encodeLanes<>+1584(SB)/8, $0xbf07f4dcbf07f4dc; DATA encodeLanes<>+1592(SB)/8, $0xbf07f4dcbf07f4dc
+DATA encodeLanes<>+1600(SB)/8, $0x3fcd68733fcd6873; DATA encodeLanes<>+1608(SB)/8, $0x3fcd68733fcd6873; DATA encodeLanes<>+1616(SB)/8, $0x3fcd68733fcd6873; DATA encodeLanes<>+1624(SB)/8, $0x3fcd68733fcd6873
+DATA encodeLanes<>+1632(SB)/8, $0xbbc63f14bbc63f14; DATA encodeLanes<>+1640(SB)/8, $0xbbc63f14bbc63f14; DATA encodeLanes<>+1648(SB)/8, $0xbbc63f14bbc63f14; DATA encodeLanes<>+1656(SB)/8, $0xbbc63f14bbc63f14
+DATA encodeLanes<>+1664(SB)/8, $0x3f8dd7343f8dd734; DATA encodeLanes<>+1672(SB)/8, $0x3f8dd7343f8dd734; DATA encodeLanes<>+1680(SB)/8, $0x3f8dd7343f8dd734; DATA encodeLanes<>+1688(SB)/8, $0x3f8dd7343f8dd734
+DATA encodeLanes<>+1696(SB)/8, $0xbdd10f52bdd10f52; DATA encodeLanes<>+1704(SB)/8, $0xbdd10f52bdd10f52; DATA encodeLanes<>+1712(SB)/8, $0xbdd10f52bdd10f52; DATA encodeLanes<>+1720(SB)/8, $0xbdd10f52bdd10f52
+DATA encodeLanes<>+1728(SB)/8, $0x3f89bb063f89bb06; DATA encodeLanes<>+1736(SB)/8, $0x3f89bb063f89bb06; DATA encodeLanes<>+1744(SB)/8, $0x3f89bb063f89bb06; DATA encodeLanes<>+1752(SB)/8, $0x3f89bb063f89bb06
+DATA encodeLanes<>+1760(SB)/8, $0xbd950332bd950332; DATA encodeLanes<>+1768(SB)/8, $0xbd950332bd950332; DATA encodeLanes<>+1776(SB)/8, $0xbd950332bd950332; DATA encodeLanes<>+1784(SB)/8, $0xbd950332bd950332
+DATA encodeLanes<>+1792(SB)/8, $0xbb564d7fbb564d7f; DATA encodeLanes<>+1800(SB)/8, $0xbb564d7fbb564d7f; DATA encodeLanes<>+1808(SB)/8, $0xbb564d7fbb564d7f; DATA encodeLanes<>+1816(SB)/8, $0xbb564d7fbb564d7f
+DATA encodeLanes<>+1824(SB)/8, $0xffffffffffffffff; DATA encodeLanes<>+1832(SB)/8, $0xffffffffffffffff; DATA encodeLanes<>+1840(SB)/8, $0xffffffffffffffff; DATA encodeLanes<>+1848(SB)/8, $0xffffffffffffffff
+DATA encodeLanes<>+1856(SB)/8, $0x0000000100000001; DATA encodeLanes<>+1864(SB)/8, $0x0000000100000001; DATA encodeLanes<>+1872(SB)/8, $0x0000000100000001; DATA encodeLanes<>+1880(SB)/8, $0x0000000100000001
+DATA encodeLanes<>+1888(SB)/8, $0x0000000200000002; DATA encodeLanes<>+1896(SB)/8, $0x0000000200000002; DATA encodeLanes<>+1904(SB)/8, $0x0000000200000002; DATA encodeLanes<>+1912(SB)/8, $0x0000000200000002
+DATA encodeLanes<>+1920(SB)/8, $0xc0000000c0000000; DATA encodeLanes<>+1928(SB)/8, $0xc0000000c0000000; DATA encodeLanes<>+1936(SB)/8, $0xc0000000c0000000; DATA encodeLanes<>+1944(SB)/8, $0xc0000000c0000000
+DATA encodeLanes<>+1952(SB)/8, $0x03aa242503aa2425; DATA encodeLanes<>+1960(SB)/8, $0x03aa242503aa2425; DATA encodeLanes<>+1968(SB)/8, $0x03aa242503aa2425; DATA encodeLanes<>+1976(SB)/8, $0x03aa242503aa2425
+DATA encodeLanes<>+1984(SB)/8, $0x3bc49ba63bc49ba6; DATA encodeLanes<>+1992(SB)/8, $0x3bc49ba63bc49ba6; DATA encodeLanes<>+2000(SB)/8, $0x3bc49ba63bc49ba6; DATA encodeLanes<>+2008(SB)/8, $0x3bc49ba63bc49ba6
+DATA encodeLanes<>+2016(SB)/8, $0x3b4d2e1c3b4d2e1c; DATA encodeLanes<>+2024(SB)/8, $0x3b4d2e1c3b4d2e1c; DATA encodeLanes<>+2032(SB)/8, $0x3b4d2e1c3b4d2e1c; DATA encodeLanes<>+2040(SB)/8, $0x3b4d2e1c3b4d2e1c
+DATA encodeLanes<>+2048(SB)/8, $0x0da242600da24260; DATA encodeLanes<>+2056(SB)/8, $0x0da242600da24260; DATA encodeLanes<>+2064(SB)/8, $0x0da242600da24260; DATA encodeLanes<>+2072(SB)/8, $0x0da242600da24260
+DATA encodeLanes<>+2080(SB)/8, $0x007fffff007fffff; DATA encodeLanes<>+2088(SB)/8, $0x007fffff007fffff; DATA encodeLanes<>+2096(SB)/8, $0x007fffff007fffff; DATA encodeLanes<>+2104(SB)/8, $0x007fffff007fffff
+DATA encodeLanes<>+2112(SB)/8, $0x3df7d0b93df7d0b9; DATA encodeLanes<>+2120(SB)/8, $0x3df7d0b93df7d0b9; DATA encodeLanes<>+2128(SB)/8, $0x3df7d0b93df7d0b9; DATA encodeLanes<>+2136(SB)/8, $0x3df7d0b93df7d0b9
+DATA encodeLanes<>+2144(SB)/8, $0xbcd2769abcd2769a; DATA encodeLanes<>+2152(SB)/8, $0xbcd2769abcd2769a; DATA encodeLanes<>+2160(SB)/8, $0xbcd2769abcd2769a; DATA encodeLanes<>+2168(SB)/8, $0xbcd2769abcd2769a
+DATA encodeLanes<>+2176(SB)/8, $0xbe8d9710be8d9710; DATA encodeLanes<>+2184(SB)/8, $0xbe8d9710be8d9710; DATA encodeLanes<>+2192(SB)/8, $0xbe8d9710be8d9710; DATA encodeLanes<>+2200(SB)/8, $0xbe8d9710be8d9710
+DATA encodeLanes<>+2208(SB)/8, $0x3ee9bd733ee9bd73; DATA encodeLanes<>+2216(SB)/8, $0x3ee9bd733ee9bd73; DATA encodeLanes<>+2224(SB)/8, $0x3ee9bd733ee9bd73; DATA encodeLanes<>+2232(SB)/8, $0x3ee9bd733ee9bd73
+DATA encodeLanes<>+2240(SB)/8, $0xbf37c133bf37c133; DATA encodeLanes<>+2248(SB)/8, $0xbf37c133bf37c133; DATA encodeLanes<>+2256(SB)/8, $0xbf37c133bf37c133; DATA encodeLanes<>+2264(SB)/8, $0xbf37c133bf37c133
+DATA encodeLanes<>+2272(SB)/8, $0x3fb8a3b13fb8a3b1; DATA encodeLanes<>+2280(SB)/8, $0x3fb8a3b13fb8a3b1; DATA encodeLanes<>+2288(SB)/8, $0x3fb8a3b13fb8a3b1; DATA encodeLanes<>+2296(SB)/8, $0x3fb8a3b13fb8a3b1
+DATA encodeLanes<>+2304(SB)/8, $0xffffff81ffffff81; DATA encodeLanes<>+2312(SB)/8, $0xffffff81ffffff81; DATA encodeLanes<>+2320(SB)/8, $0xffffff81ffffff81; DATA encodeLanes<>+2328(SB)/8, $0xffffff81ffffff81
+DATA encodeLanes<>+2336(SB)/8, $0x3ed555553ed55555; DATA encodeLanes<>+2344(SB)/8, $0x3ed555553ed55555; DATA encodeLanes<>+2352(SB)/8, $0x3ed555553ed55555; DATA encodeLanes<>+2360(SB)/8, $0x3ed555553ed55555
+DATA encodeLanes<>+2368(SB)/8, $0xc2c80000c2c80000; DATA encodeLanes<>+2376(SB)/8, $0xc2c80000c2c80000; DATA encodeLanes<>+2384(SB)/8, $0xc2c80000c2c80000; DATA encodeLanes<>+2392(SB)/8, $0xc2c80000c2c80000
+DATA encodeLanes<>+2400(SB)/8, $0x42c8000042c80000; DATA encodeLanes<>+2408(SB)/8, $0x42c8000042c80000; DATA encodeLanes<>+2416(SB)/8, $0x42c8000042c80000; DATA encodeLanes<>+2424(SB)/8, $0x42c8000042c80000
+DATA encodeLanes<>+2432(SB)/8, $0x3d53b95d3d53b95d; DATA encodeLanes<>+2440(SB)/8, $0x3d53b95d3d53b95d; DATA encodeLanes<>+2448(SB)/8, $0x3d53b95d3d53b95d; DATA encodeLanes<>+2456(SB)/8, $0x3d53b95d3d53b95d
+DATA encodeLanes<>+2464(SB)/8, $0x3c606c353c606c35; DATA encodeLanes<>+2472(SB)/8, $0x3c606c353c606c35; DATA encodeLanes<>+2480(SB)/8, $0x3c606c353c606c35; DATA encodeLanes<>+2488(SB)/8, $0x3c606c353c606c35
+DATA encodeLanes<>+2496(SB)/8, $0x3e7770083e777008; DATA encodeLanes<>+2504(SB)/8, $0x3e7770083e777008; DATA encodeLanes<>+2512(SB)/8, $0x3e7770083e777008; DATA encodeLanes<>+2520(SB)/8, $0x3e7770083e777008
+DATA encodeLanes<>+2528(SB)/8, $0x3f31663b3f31663b; DATA encodeLanes<>+2536(SB)/8, $0x3f31663b3f31663b; DATA encodeLanes<>+2544(SB)/8, $0x3f31663b3f31663b; DATA encodeLanes<>+2552(SB)/8, $0x3f31663b3f31663b
+DATA encodeLanes<>+2560(SB)/8, $0x3f80001f3f80001f; DATA encodeLanes<>+2568(SB)/8, $0x3f80001f3f80001f; DATA encodeLanes<>+2576(SB)/8, $0x3f80001f3f80001f; DATA encodeLanes<>+2584(SB)/8, $0x3f80001f3f80001f
+DATA encodeLanes<>+2592(SB)/8, $0x0000007f0000007f; DATA encodeLanes<>+2600(SB)/8, $0x0000007f0000007f; DATA encodeLanes<>+2608(SB)/8, $0x0000007f0000007f; DATA encodeLanes<>+2616(SB)/8, $0x0000007f0000007f
+DATA encodeLanes<>+2624(SB)/8, $0x3f870a3d3f870a3d; DATA encodeLanes<>+2632(SB)/8, $0x3f870a3d3f870a3d; DATA encodeLanes<>+2640(SB)/8, $0x3f870a3d3f870a3d; DATA encodeLanes<>+2648(SB)/8, $0x3f870a3d3f870a3d
+DATA encodeLanes<>+2656(SB)/8, $0xbd6147aebd6147ae; DATA encodeLanes<>+2664(SB)/8, $0xbd6147aebd6147ae; DATA encodeLanes<>+2672(SB)/8, $0xbd6147aebd6147ae; DATA encodeLanes<>+2680(SB)/8, $0xbd6147aebd6147ae
+DATA encodeLanes<>+2688(SB)/8, $0x414eb852414eb852; DATA encodeLanes<>+2696(SB)/8, $0x414eb852414eb852; DATA encodeLanes<>+2704(SB)/8, $0x414eb852414eb852; DATA encodeLanes<>+2712(SB)/8, $0x414eb852414eb852
+DATA encodeLanes<>+2720(SB)/8, $0x477fff00477fff00; DATA encodeLanes<>+2728(SB)/8, $0x477fff00477fff00; DATA encodeLanes<>+2736(SB)/8, $0x477fff00477fff00; DATA encodeLanes<>+2744(SB)/8, $0x477fff00477fff00
+DATA encodeLanes<>+2752(SB)/8, $0x00ff00ff00ff00ff; DATA encodeLanes<>+2760(SB)/8, $0x00ff00ff00ff00ff; DATA encodeLanes<>+2768(SB)/8, $0x00ff00ff00ff00ff; DATA encodeLanes<>+2776(SB)/8, $0x00ff00ff00ff00ff
+DATA encodeLanes<>+2784(SB)/8, $0xff00ff00ff00ff00; DATA encodeLanes<>+2792(SB)/8, $0xff00ff00ff00ff00; DATA encodeLanes<>+2800(SB)/8, $0xff00ff00ff00ff00; DATA encodeLanes<>+2808(SB)/8, $0xff00ff00ff00ff00
+DATA encodeLanes<>+2816(SB)/8, $0xc3cf0b61c3cf0b61; DATA encodeLanes<>+2824(SB)/8, $0xc3cf0b61c3cf0b61; DATA encodeLanes<>+2832(SB)/8, $0xc3cf0b61c3cf0b61; DATA encodeLanes<>+2840(SB)/8, $0xc3cf0b61c3cf0b61
+DATA encodeLanes<>+2848(SB)/8, $0x4303ee324303ee32; DATA encodeLanes<>+2856(SB)/8, $0x4303ee324303ee32; DATA encodeLanes<>+2864(SB)/8, $0x4303ee324303ee32; DATA encodeLanes<>+2872(SB)/8, $0x4303ee324303ee32
+DATA encodeLanes<>+2880(SB)/8, $0x4401874b4401874b; DATA encodeLanes<>+2888(SB)/8, $0x4401874b4401874b; DATA encodeLanes<>+2896(SB)/8, $0x4401874b4401874b; DATA encodeLanes<>+2904(SB)/8, $0x4401874b4401874b
+DATA encodeLanes<>+2912(SB)/8, $0xc3b2dd42c3b2dd42; DATA encodeLanes<>+2920(SB)/8, $0xc3b2dd42c3b2dd42; DATA encodeLanes<>+2928(SB)/8, $0xc3b2dd42c3b2dd42; DATA encodeLanes<>+2936(SB)/8, $0xc3b2dd42c3b2dd42
+DATA encodeLanes<>+2944(SB)/8, $0x43c18abd43c18abd; DATA encodeLanes<>+2952(SB)/8, $0x43c18abd43c18abd; DATA encodeLanes<>+2960(SB)/8, $0x43c18abd43c18abd; DATA encodeLanes<>+2968(SB)/8, $0x43c18abd43c18abd
+DATA encodeLanes<>+2976(SB)/8, $0xc123a772c123a772; DATA encodeLanes<>+2984(SB)/8, $0xc123a772c123a772; DATA encodeLanes<>+2992(SB)/8, $0xc123a772c123a772; DATA encodeLanes<>+3000(SB)/8, $0xc123a772c123a772
+DATA encodeLanes<>+3008(SB)/8, $0x454de99a454de99a; DATA encodeLanes<>+3016(SB)/8, $0x454de99a454de99a; DATA encodeLanes<>+3024(SB)/8, $0x454de99a454de99a; DATA encodeLanes<>+3032(SB)/8, $0x454de99a454de99a
+DATA encodeLanes<>+3040(SB)/8, $0x3f7fe64d3f7fe64d; DATA encodeLanes<>+3048(SB)/8, $0x3f7fe64d3f7fe64d; DATA encodeLanes<>+3056(SB)/8, $0x3f7fe64d3f7fe64d; DATA encodeLanes<>+3064(SB)/8, $0x3f7fe64d3f7fe64d
+GLOBL encodeLanes<>(SB), RODATA|NOPTR, $3072
 
-TEXT ·encodeAVX2(SB), 0, $800-48
+TEXT ·encodeAVX2(SB), 0, $768-48
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	MOVQ t+24(FP), BX
@@ -3313,7 +3403,7 @@ TEXT ·encodeAVX2(SB), 0, $800-48
 	SARL $2, CX
 	MOVLQSX CX, CX
 	CMPQ CX, $0
-	JLT b58
+	JLT b66
 	MOVQ columns+32(FP), DX
 	SHLQ $4, DX
 	VXORPS X0, X0, X0
@@ -3387,7 +3477,7 @@ TEXT ·encodeAVX2(SB), 0, $800-48
 	MOVBQZX 248064(R12), R8
 	VMOVD R9, X8
 	VPBROADCASTD X8, Y8
-	MOVQ CX, 688(R14)
+	MOVQ CX, 656(R14)
 	MOVQ DX, 8(R14)
 	VMOVAPS Y3, 32(R14)
 	VMOVAPS Y4, 64(R14)
@@ -3398,21 +3488,21 @@ TEXT ·encodeAVX2(SB), 0, $800-48
 	VMOVAPS Y10, 352(R14)
 	VMOVAPS Y11, 384(R14)
 	VMOVAPS Y12, 416(R14)
-	VMOVAPS Y13, 480(R14)
-	VMOVAPS Y8, 512(R14)
+	VMOVAPS Y13, 448(R14)
+	VMOVAPS Y8, 480(R14)
 	MOVQ R11, 24(R14)
-	VMOVAPS Y15, 640(R14)
-	MOVQ R8, 672(R14)
-	VMOVAPS Y14, 704(R14)
+	VMOVAPS Y15, 608(R14)
+	MOVQ R8, 640(R14)
+	VMOVAPS Y14, 672(R14)
 	MOVQ 64(DI), BX
 b2:
 	MOVQ 8(R14), DX
 	CMPQ DX, $0
-	JLE b56
+	JLE b64
 	MOVQ R10, CX
 	SHLQ $6, CX
 	SHLQ $2, CX
-	MOVQ R10, 680(R14)
+	MOVQ R10, 648(R14)
 	MOVQ CX, 16(R14)
 	MOVQ format+40(FP), R13
 	MOVQ $0, CX
@@ -3437,7 +3527,7 @@ b4:
 	VCMPPS $13, encodeLanes<>+0(SB), Y3, Y6
 	VMOVMSKPS Y6, AX
 	CMPL AX, $255
-	JEQ b45
+	JEQ b53
 	VMOVD R9, X6
 	VPBROADCASTD X6, Y6
 	VPADDD encodeLanes<>+224(SB), Y6, Y6
@@ -3459,7 +3549,7 @@ b4:
 	VPADDD Y8, Y6, Y6
 	MOVBQZX 32(SI), R11
 	TESTL R11, R11
-	JEQ b35
+	JEQ b43
 	VCVTDQ2PS Y6, Y10
 	VMOVAPS 32(R14), Y11
 	VBROADCASTSS 40(SI), Y12
@@ -3509,9 +3599,9 @@ b8:
 	VMOVAPS Y11, Y15
 	VMOVAPS Y12, Y8
 b9:
-	MOVLQSX 80(BX), R11
+	MOVLQSX 104(BX), R11
 	CMPL R11, $0
-	JNE b18
+	JNE b26
 	VMOVUPS encodeLanes<>+320(SB), Y10
 	VANDPS Y10, Y15, Y11
 	VANDPS Y10, Y8, Y12
@@ -3550,20 +3640,89 @@ b9:
 	VPADDD encodeLanes<>+480(SB), Y9, Y15
 	VSUBPS Y12, Y11, Y11
 	VSUBPS Y13, Y8, Y8
+	MOVQ 56(BX), R11
+	CMPQ R11, $0
+	JLE b17
+	VPBROADCASTD X15, Y12
+	VPCMPEQD Y15, Y12, Y12
+	MOVQ 48(BX), R11
+	VMOVMSKPS Y12, AX
+	CMPL AX, $255
+	JNE b13
+	VMOVD X15, R10
+	MOVLQSX R10, R10
+	VBROADCASTSS 4(R11)(R10*8), Y9
+	VBROADCASTSS 0(R11)(R10*8), Y12
+	JMP b14
+b13:
+	VMOVAPS Y9, 160(R14)
+	MOVLQSX 0+160(R14), AX
+	VMOVSD 327680(R11)(AX*8), X12
+	MOVLQSX 4+160(R14), AX
+	VMOVHPS 327680(R11)(AX*8), X12, X12
+	MOVLQSX 16+160(R14), AX
+	VMOVSD 327680(R11)(AX*8), X9
+	MOVLQSX 20+160(R14), AX
+	VMOVHPS 327680(R11)(AX*8), X9, X9
+	VINSERTF128 $1, X9, Y12, Y12
+	MOVLQSX 8+160(R14), AX
+	VMOVSD 327680(R11)(AX*8), X13
+	MOVLQSX 12+160(R14), AX
+	VMOVHPS 327680(R11)(AX*8), X13, X13
+	MOVLQSX 24+160(R14), AX
+	VMOVSD 327680(R11)(AX*8), X9
+	MOVLQSX 28+160(R14), AX
+	VMOVHPS 327680(R11)(AX*8), X9, X9
+	VINSERTF128 $1, X9, Y13, Y13
+	VSHUFPS $0x88, Y13, Y12, Y9
+	VSHUFPS $0xdd, Y13, Y12, Y12
+	VMOVAPS Y12, Y13
+	VMOVAPS Y9, Y12
+	VMOVAPS Y13, Y9
+b14:
+	VANDPS encodeLanes<>+512(SB), Y12, Y13
+	VCVTDQ2PS Y13, Y13
+	VPSRLD $16, Y12, Y12
+	VCVTDQ2PS Y12, Y12
+	VSUBPS Y13, Y12, Y12
+	VFMADD213PS Y13, Y11, Y12
+	VANDPS encodeLanes<>+512(SB), Y9, Y13
+	VCVTDQ2PS Y13, Y13
+	VPSRLD $16, Y9, Y9
+	VCVTDQ2PS Y9, Y9
+	VSUBPS Y13, Y9, Y9
+	VFMADD213PS Y13, Y11, Y9
+	VSUBPS Y12, Y9, Y9
+	VFMADD213PS Y12, Y8, Y9
+	VMULPS encodeLanes<>+544(SB), Y9, Y8
+	VBROADCASTSS 120(BX), Y9
+	VCMPPS $0, Y4, Y9, Y11
+	VMOVMSKPS Y11, AX
+	TESTL AX, AX
+	JNE b16
+	VMULPS Y9, Y8, Y8
+	VMOVAPS Y8, Y9
+	VMOVAPS Y8, Y11
+	JMP b35
+b16:
+	VMOVAPS Y8, Y9
+	VMOVAPS Y8, Y11
+	JMP b35
+b17:
 	VPBROADCASTD X15, Y12
 	VPCMPEQD Y15, Y12, Y12
 	MOVQ 24(BX), R11
 	VMOVMSKPS Y12, AX
 	CMPL AX, $255
-	JNE b12
+	JNE b19
 	VMOVD X15, R10
 	MOVLQSX R10, R10
 	VBROADCASTSS 12(R11)(R10*8), Y12
 	VBROADCASTSS 8(R11)(R10*8), Y13
 	VBROADCASTSS 4(R11)(R10*8), Y15
 	VBROADCASTSS 0(R11)(R10*8), Y14
-	JMP b13
-b12:
+	JMP b20
+b19:
 	VMOVAPS Y9, 160(R14)
 	MOVLQSX 0+160(R14), AX
 	VMOVUPS 327680(R11)(AX*8), X12
@@ -3591,21 +3750,21 @@ b12:
 	VSHUFPS $0xdd, Y13, Y12, Y12
 	VMOVAPS Y4, Y14
 	VMOVAPS Y5, Y13
-b13:
-	VPADDD encodeLanes<>+512(SB), Y9, Y4
+b20:
+	VPADDD encodeLanes<>+576(SB), Y9, Y4
 	VPBROADCASTD X4, Y5
 	VPCMPEQD Y4, Y5, Y5
 	VMOVMSKPS Y5, AX
 	CMPL AX, $255
-	JNE b15
+	JNE b22
 	VMOVD X4, R10
 	MOVLQSX R10, R10
 	VBROADCASTSS 12(R11)(R10*8), Y4
 	VBROADCASTSS 8(R11)(R10*8), Y5
 	VBROADCASTSS 4(R11)(R10*8), Y9
 	VBROADCASTSS 0(R11)(R10*8), Y10
-	JMP b16
-b15:
+	JMP b23
+b22:
 	VMOVAPS Y9, 160(R14)
 	MOVLQSX 0+160(R14), AX
 	VMOVUPS 329728(R11)(AX*8), X4
@@ -3639,7 +3798,7 @@ b15:
 	VMOVAPS 256(R14), Y0
 	VMOVAPS Y1, Y5
 	VMOVAPS 224(R14), Y1
-b16:
+b23:
 	VMOVAPS Y2, 192(R14)
 	VMULPS Y8, Y11, Y2
 	VSUBPS Y2, Y11, Y11
@@ -3665,16 +3824,23 @@ b16:
 	VFMADD231PS Y2, Y4, Y15
 	VFMADD231PS Y2, Y5, Y14
 	VFMADD231PS Y2, Y1, Y0
-	VBROADCASTSS 96(BX), Y1
-	VCMPPS $0, encodeLanes<>+544(SB), Y1, Y2
+	VBROADCASTSS 120(BX), Y1
+	VCMPPS $0, encodeLanes<>+608(SB), Y1, Y2
 	VMOVMSKPS Y2, AX
 	TESTL AX, AX
-	JNE b27
+	JNE b25
 	VMULPS Y1, Y15, Y15
 	VMULPS Y1, Y14, Y14
 	VMULPS Y1, Y0, Y0
-	JMP b27
-b18:
+b25:
+	VMOVAPS 224(R14), Y1
+	VMOVAPS 192(R14), Y2
+	VMOVAPS Y15, Y8
+	VMOVAPS Y14, Y9
+	VMOVAPS Y0, Y11
+	VMOVAPS 256(R14), Y0
+	JMP b35
+b26:
 	VMULPS Y14, Y14, Y10
 	VMULPS Y8, Y8, Y11
 	VADDPS Y11, Y10, Y10
@@ -3687,17 +3853,17 @@ b18:
 	VMAXPS Y4, Y9, Y9
 	VMINPS encodeLanes<>+0(SB), Y9, Y9
 	VMULPS Y9, Y9, Y13
-	VMULPS encodeLanes<>+576(SB), Y13, Y5
-	VSUBPS encodeLanes<>+608(SB), Y5, Y5
-	VMULPS Y5, Y13, Y5
-	VADDPS encodeLanes<>+640(SB), Y5, Y5
-	VMULPS Y5, Y13, Y5
+	VMULPS encodeLanes<>+640(SB), Y13, Y5
 	VSUBPS encodeLanes<>+672(SB), Y5, Y5
 	VMULPS Y5, Y13, Y5
 	VADDPS encodeLanes<>+704(SB), Y5, Y5
+	VMULPS Y5, Y13, Y5
+	VSUBPS encodeLanes<>+736(SB), Y5, Y5
+	VMULPS Y5, Y13, Y5
+	VADDPS encodeLanes<>+768(SB), Y5, Y5
 	VMULPS Y5, Y9, Y5
 	VCMPPS $1, Y12, Y11, Y9
-	VMOVUPS encodeLanes<>+736(SB), Y11
+	VMOVUPS encodeLanes<>+800(SB), Y11
 	VSUBPS Y5, Y11, Y12
 	VBLENDVPS Y9, Y12, Y5, Y5
 	VCMPPS $1, Y4, Y14, Y9
@@ -3705,7 +3871,7 @@ b18:
 	VSUBPS Y5, Y12, Y13
 	VBLENDVPS Y9, Y13, Y5, Y5
 	VCMPPS $1, Y4, Y8, Y8
-	VXORPS encodeLanes<>+768(SB), Y5, Y9
+	VXORPS encodeLanes<>+832(SB), Y5, Y9
 	VBLENDVPS Y8, Y9, Y5, Y5
 	VADDPS Y12, Y5, Y5
 	VANDPS encodeLanes<>+320(SB), Y15, Y8
@@ -3717,14 +3883,14 @@ b18:
 	VMINPS encodeLanes<>+0(SB), Y13, Y13
 	VMULPS Y13, Y13, Y14
 	VMOVAPS Y2, 192(R14)
-	VMULPS encodeLanes<>+576(SB), Y14, Y2
-	VSUBPS encodeLanes<>+608(SB), Y2, Y2
-	VMULPS Y2, Y14, Y2
-	VADDPS encodeLanes<>+640(SB), Y2, Y2
-	VMULPS Y2, Y14, Y2
+	VMULPS encodeLanes<>+640(SB), Y14, Y2
 	VSUBPS encodeLanes<>+672(SB), Y2, Y2
 	VMULPS Y2, Y14, Y2
 	VADDPS encodeLanes<>+704(SB), Y2, Y2
+	VMULPS Y2, Y14, Y2
+	VSUBPS encodeLanes<>+736(SB), Y2, Y2
+	VMULPS Y2, Y14, Y2
+	VADDPS encodeLanes<>+768(SB), Y2, Y2
 	VMULPS Y2, Y13, Y2
 	VCMPPS $1, Y9, Y8, Y8
 	VSUBPS Y2, Y11, Y9
@@ -3733,15 +3899,15 @@ b18:
 	VSUBPS Y2, Y12, Y9
 	VBLENDVPS Y8, Y9, Y2, Y2
 	VCMPPS $1, Y4, Y10, Y8
-	VXORPS encodeLanes<>+768(SB), Y2, Y9
+	VXORPS encodeLanes<>+832(SB), Y2, Y9
 	VBLENDVPS Y8, Y9, Y2, Y2
 	VADDPS Y2, Y2, Y2
 	VMAXPS Y4, Y5, Y5
 	VMINPS encodeLanes<>+0(SB), Y5, Y5
-	VBROADCASTSS 72(BX), Y8
+	VBROADCASTSS 96(BX), Y8
 	VMULPS Y8, Y5, Y5
 	VADDPS Y12, Y5, Y5
-	VBROADCASTSS 76(BX), Y8
+	VBROADCASTSS 100(BX), Y8
 	VMULPS Y8, Y2, Y2
 	VSUBPS Y12, Y2, Y2
 	VSUBPS encodeLanes<>+0(SB), Y8, Y8
@@ -3749,7 +3915,7 @@ b18:
 	VMINPS Y8, Y2, Y2
 	VCVTTPS2DQ Y5, Y8
 	VCVTTPS2DQ Y2, Y9
-	VBROADCASTSS 80(BX), Y10
+	VBROADCASTSS 104(BX), Y10
 	VPMULLD Y10, Y9, Y13
 	VPADDD Y8, Y13, Y13
 	VCVTDQ2PS Y8, Y8
@@ -3758,18 +3924,18 @@ b18:
 	VSUBPS Y8, Y2, Y2
 	VPBROADCASTD X13, Y8
 	VPCMPEQD Y13, Y8, Y8
-	MOVQ 48(BX), R11
+	MOVQ 72(BX), R11
 	VMOVMSKPS Y8, AX
 	CMPL AX, $255
-	JNE b20
+	JNE b28
 	VMOVD X13, R10
 	MOVLQSX R10, R10
 	VBROADCASTSS 12(R11)(R10*8), Y8
 	VBROADCASTSS 8(R11)(R10*8), Y9
 	VBROADCASTSS 4(R11)(R10*8), Y14
 	VBROADCASTSS 0(R11)(R10*8), Y15
-	JMP b21
-b20:
+	JMP b29
+b28:
 	VMOVAPS Y13, 160(R14)
 	MOVLQSX 0+160(R14), AX
 	VMOVUPS 0(R11)(AX*8), X8
@@ -3797,21 +3963,21 @@ b20:
 	VSHUFPS $0xdd, Y9, Y8, Y8
 	VMOVAPS Y4, Y15
 	VMOVAPS Y11, Y9
-b21:
+b29:
 	VPADDD Y10, Y13, Y4
 	VPBROADCASTD X4, Y10
 	VPCMPEQD Y4, Y10, Y10
 	VMOVMSKPS Y10, AX
 	CMPL AX, $255
-	JNE b23
+	JNE b31
 	VMOVD X4, R10
 	MOVLQSX R10, R10
 	VBROADCASTSS 12(R11)(R10*8), Y4
 	VBROADCASTSS 8(R11)(R10*8), Y10
 	VBROADCASTSS 4(R11)(R10*8), Y11
 	VBROADCASTSS 0(R11)(R10*8), Y12
-	JMP b24
-b23:
+	JMP b32
+b31:
 	VMOVAPS Y4, 160(R14)
 	MOVLQSX 0+160(R14), AX
 	VMOVUPS 0(R11)(AX*8), X4
@@ -3843,7 +4009,7 @@ b23:
 	VMOVAPS 256(R14), Y0
 	VMOVAPS Y1, Y10
 	VMOVAPS 224(R14), Y1
-b24:
+b32:
 	VMULPS Y2, Y5, Y13
 	VSUBPS Y13, Y5, Y5
 	VMOVAPS Y1, 224(R14)
@@ -3868,147 +4034,151 @@ b24:
 	VFMADD231PS Y13, Y4, Y14
 	VFMADD231PS Y13, Y10, Y15
 	VFMADD231PS Y13, Y1, Y0
-	VBROADCASTSS 96(BX), Y1
-	VCMPPS $0, encodeLanes<>+544(SB), Y1, Y2
+	VBROADCASTSS 120(BX), Y1
+	VCMPPS $0, encodeLanes<>+608(SB), Y1, Y2
 	VMOVMSKPS Y2, AX
 	TESTL AX, AX
-	JNE b26
+	JNE b34
 	VMULPS Y1, Y14, Y14
 	VMULPS Y1, Y15, Y15
 	VMULPS Y1, Y0, Y0
-b26:
-	VMOVAPS Y15, Y1
-	VMOVAPS Y14, Y15
-	VMOVAPS Y1, Y14
-b27:
-	VBROADCASTSS 248(DI), Y1
-	VMULPS Y1, Y15, Y2
-	VMULPS Y1, Y14, Y4
-	VMULPS Y1, Y0, Y0
-	VXORPS X5, X5, X5
-	VMAXPS Y5, Y2, Y2
-	VMOVAPS 288(R14), Y8
-	VMINPS Y8, Y2, Y2
-	VMAXPS Y5, Y4, Y4
-	VMINPS Y8, Y4, Y4
-	VMAXPS Y5, Y0, Y0
-	VMINPS Y8, Y0, Y0
-	MOVBQZX 252(DI), R10
-	CMPL R10, $0
-	JNE b30
-	VMINPS Y0, Y4, Y9
-	VMINPS Y9, Y2, Y9
-	VMINPS encodeLanes<>+800(SB), Y9, Y9
-	VMULPS Y9, Y9, Y10
-	VMOVUPS encodeLanes<>+832(SB), Y11
-	VFMADD213PS Y9, Y11, Y10
-	VSUBPS Y10, Y2, Y2
-	VSUBPS Y10, Y4, Y4
-	VSUBPS Y10, Y0, Y0
-	VMAXPS Y0, Y4, Y9
-	VMAXPS Y9, Y2, Y9
-	VCMPPS $14, encodeLanes<>+864(SB), Y9, Y10
-	VMOVMSKPS Y10, AX
-	TESTL AX, AX
-	JEQ b34
-	VADDPS encodeLanes<>+896(SB), Y9, Y12
-	VMOVUPS encodeLanes<>+928(SB), Y13
-	VDIVPS Y12, Y13, Y12
-	VMOVUPS encodeLanes<>+0(SB), Y14
-	VSUBPS Y12, Y14, Y12
-	VSUBPS Y12, Y9, Y15
-	VMOVUPS encodeLanes<>+960(SB), Y13
-	VFMADD213PS Y14, Y13, Y15
-	VDIVPS Y15, Y14, Y15
-	VSUBPS Y15, Y14, Y15
-	VDIVPS Y9, Y12, Y9
-	VMULPS Y9, Y2, Y13
-	VMULPS Y9, Y4, Y11
-	VMULPS Y9, Y0, Y9
-	VSUBPS Y13, Y12, Y8
-	VSUBPS Y11, Y12, Y1
-	VSUBPS Y9, Y12, Y12
-	VFMADD213PS Y13, Y15, Y8
-	VFMADD213PS Y11, Y15, Y1
-	VFMADD213PS Y9, Y15, Y12
-	VBLENDVPS Y10, Y8, Y2, Y2
-	VBLENDVPS Y10, Y1, Y4, Y4
-	VBLENDVPS Y10, Y12, Y0, Y0
-	JMP b34
-b30:
-	CMPL R10, $1
-	JNE b32
-	VMOVUPS encodeLanes<>+992(SB), Y9
-	VMULPS Y9, Y2, Y2
-	VMULPS Y9, Y4, Y4
-	VMULPS Y9, Y0, Y0
-	VMULPS encodeLanes<>+1024(SB), Y0, Y10
-	VFMADD231PS encodeLanes<>+1056(SB), Y4, Y10
-	VFMADD231PS encodeLanes<>+1088(SB), Y2, Y10
-	VMOVUPS encodeLanes<>+1120(SB), Y11
-	VADDPS Y11, Y10, Y12
-	VFMADD213PS encodeLanes<>+1152(SB), Y10, Y12
-	VMOVUPS encodeLanes<>+1184(SB), Y13
-	VMOVAPS Y13, Y14
-	VFMADD231PS encodeLanes<>+1216(SB), Y10, Y14
-	VFMADD213PS encodeLanes<>+1248(SB), Y10, Y14
-	VDIVPS Y14, Y12, Y10
-	VMULPS encodeLanes<>+1280(SB), Y0, Y12
-	VFMADD231PS encodeLanes<>+1312(SB), Y4, Y12
-	VFMADD231PS encodeLanes<>+1344(SB), Y2, Y12
-	VADDPS Y11, Y12, Y14
-	VFMADD213PS encodeLanes<>+1152(SB), Y12, Y14
-	VMOVAPS Y13, Y15
-	VFMADD231PS encodeLanes<>+1216(SB), Y12, Y15
-	VFMADD213PS encodeLanes<>+1248(SB), Y12, Y15
-	VDIVPS Y15, Y14, Y12
-	VMULPS encodeLanes<>+1376(SB), Y0, Y0
-	VFMADD231PS encodeLanes<>+1408(SB), Y4, Y0
-	VFMADD231PS encodeLanes<>+1440(SB), Y2, Y0
-	VADDPS Y11, Y0, Y2
-	VFMADD213PS encodeLanes<>+1152(SB), Y0, Y2
-	VMOVAPS Y13, Y4
-	VFMADD231PS encodeLanes<>+1216(SB), Y0, Y4
-	VFMADD213PS encodeLanes<>+1248(SB), Y0, Y4
-	VDIVPS Y4, Y2, Y0
-	VMULPS encodeLanes<>+1472(SB), Y0, Y2
-	VFMADD231PS encodeLanes<>+1504(SB), Y12, Y2
-	VFMADD231PS encodeLanes<>+1536(SB), Y10, Y2
-	VMULPS encodeLanes<>+1568(SB), Y0, Y4
-	VFMADD231PS encodeLanes<>+1600(SB), Y12, Y4
-	VFMADD231PS encodeLanes<>+1632(SB), Y10, Y4
-	VMULPS encodeLanes<>+1664(SB), Y0, Y0
-	VFMADD231PS encodeLanes<>+1696(SB), Y12, Y0
-	VFMADD231PS encodeLanes<>+1728(SB), Y10, Y0
-	VMAXPS Y5, Y2, Y2
-	VMOVUPS encodeLanes<>+0(SB), Y14
-	VMINPS Y14, Y2, Y2
-	VMAXPS Y5, Y4, Y4
-	VMINPS Y14, Y4, Y4
-	VMAXPS Y5, Y0, Y0
-	VMINPS Y14, Y0, Y0
-	JMP b34
-b32:
-	CMPL R10, $2
-	JNE b34
-	VMAXPS Y5, Y2, Y2
-	VMOVUPS encodeLanes<>+0(SB), Y14
-	VMINPS Y14, Y2, Y2
-	VMAXPS Y5, Y4, Y4
-	VMINPS Y14, Y4, Y4
-	VMAXPS Y5, Y0, Y0
-	VMINPS Y14, Y0, Y0
 b34:
 	VMOVAPS 224(R14), Y1
-	VMOVAPS Y2, Y13
 	VMOVAPS 192(R14), Y2
-	VMOVAPS Y4, Y15
-	VMOVAPS Y5, Y4
-	VMOVAPS Y0, Y14
+	VMOVAPS Y14, Y8
+	VMOVAPS Y15, Y9
+	VMOVAPS Y0, Y11
 	VMOVAPS 256(R14), Y0
-	VMOVUPS encodeLanes<>+0(SB), Y11
-	JMP b36
 b35:
+	VBROADCASTSS 248(DI), Y4
+	VMULPS Y4, Y8, Y5
+	VMULPS Y4, Y9, Y8
+	VMULPS Y4, Y11, Y9
+	VXORPS X10, X10, X10
+	VMAXPS Y10, Y5, Y5
+	VMOVAPS 288(R14), Y11
+	VMINPS Y11, Y5, Y5
+	VMAXPS Y10, Y8, Y8
+	VMINPS Y11, Y8, Y8
+	VMAXPS Y10, Y9, Y9
+	VMINPS Y11, Y9, Y9
+	MOVBQZX 252(DI), R10
+	CMPL R10, $0
+	JNE b38
+	VMINPS Y9, Y8, Y12
+	VMINPS Y12, Y5, Y12
+	VMINPS encodeLanes<>+864(SB), Y12, Y12
+	VMULPS Y12, Y12, Y13
+	VMOVUPS encodeLanes<>+896(SB), Y14
+	VFMADD213PS Y12, Y14, Y13
+	VSUBPS Y13, Y5, Y5
+	VSUBPS Y13, Y8, Y8
+	VSUBPS Y13, Y9, Y9
+	VMAXPS Y9, Y8, Y12
+	VMAXPS Y12, Y5, Y12
+	VCMPPS $14, encodeLanes<>+928(SB), Y12, Y13
+	VMOVMSKPS Y13, AX
+	TESTL AX, AX
+	JEQ b42
+	VADDPS encodeLanes<>+960(SB), Y12, Y15
+	VMOVUPS encodeLanes<>+992(SB), Y14
+	VDIVPS Y15, Y14, Y15
+	VMOVUPS encodeLanes<>+0(SB), Y14
+	VSUBPS Y15, Y14, Y15
+	VSUBPS Y15, Y12, Y11
+	VMOVUPS encodeLanes<>+1024(SB), Y4
+	VFMADD213PS Y14, Y4, Y11
+	VDIVPS Y11, Y14, Y11
+	VSUBPS Y11, Y14, Y11
+	VDIVPS Y12, Y15, Y12
+	VMULPS Y12, Y5, Y4
+	VMULPS Y12, Y8, Y10
+	VMULPS Y12, Y9, Y12
+	VSUBPS Y4, Y15, Y14
+	VMOVAPS Y2, 192(R14)
+	VSUBPS Y10, Y15, Y2
+	VSUBPS Y12, Y15, Y15
+	VFMADD213PS Y4, Y11, Y14
+	VFMADD213PS Y10, Y11, Y2
+	VFMADD213PS Y12, Y11, Y15
+	VBLENDVPS Y13, Y14, Y5, Y5
+	VBLENDVPS Y13, Y2, Y8, Y8
+	VBLENDVPS Y13, Y15, Y9, Y9
+	VMOVAPS 192(R14), Y2
+	JMP b42
+b38:
+	CMPL R10, $1
+	JNE b40
+	VMOVUPS encodeLanes<>+1056(SB), Y12
+	VMULPS Y12, Y5, Y5
+	VMULPS Y12, Y8, Y8
+	VMULPS Y12, Y9, Y9
+	VMULPS encodeLanes<>+1088(SB), Y9, Y13
+	VFMADD231PS encodeLanes<>+1120(SB), Y8, Y13
+	VFMADD231PS encodeLanes<>+1152(SB), Y5, Y13
+	VADDPS encodeLanes<>+1184(SB), Y13, Y14
+	VFMADD213PS encodeLanes<>+1216(SB), Y13, Y14
+	VMOVUPS encodeLanes<>+1248(SB), Y15
+	VMOVAPS Y15, Y12
+	VFMADD231PS encodeLanes<>+1280(SB), Y13, Y12
+	VFMADD213PS encodeLanes<>+1312(SB), Y13, Y12
+	VDIVPS Y12, Y14, Y12
+	VMULPS encodeLanes<>+1344(SB), Y9, Y13
+	VFMADD231PS encodeLanes<>+1376(SB), Y8, Y13
+	VFMADD231PS encodeLanes<>+1408(SB), Y5, Y13
+	VADDPS encodeLanes<>+1184(SB), Y13, Y14
+	VFMADD213PS encodeLanes<>+1216(SB), Y13, Y14
+	VMOVAPS Y15, Y11
+	VFMADD231PS encodeLanes<>+1280(SB), Y13, Y11
+	VFMADD213PS encodeLanes<>+1312(SB), Y13, Y11
+	VDIVPS Y11, Y14, Y11
+	VMULPS encodeLanes<>+1440(SB), Y9, Y9
+	VFMADD231PS encodeLanes<>+1472(SB), Y8, Y9
+	VFMADD231PS encodeLanes<>+1504(SB), Y5, Y9
+	VADDPS encodeLanes<>+1184(SB), Y9, Y5
+	VFMADD213PS encodeLanes<>+1216(SB), Y9, Y5
+	VMOVAPS Y15, Y8
+	VFMADD231PS encodeLanes<>+1280(SB), Y9, Y8
+	VFMADD213PS encodeLanes<>+1312(SB), Y9, Y8
+	VDIVPS Y8, Y5, Y5
+	VMULPS encodeLanes<>+1536(SB), Y5, Y8
+	VFMADD231PS encodeLanes<>+1568(SB), Y11, Y8
+	VFMADD231PS encodeLanes<>+1600(SB), Y12, Y8
+	VMULPS encodeLanes<>+1632(SB), Y5, Y9
+	VFMADD231PS encodeLanes<>+1664(SB), Y11, Y9
+	VFMADD231PS encodeLanes<>+1696(SB), Y12, Y9
+	VMULPS encodeLanes<>+1728(SB), Y5, Y5
+	VFMADD231PS encodeLanes<>+1760(SB), Y11, Y5
+	VFMADD231PS encodeLanes<>+1792(SB), Y12, Y5
+	VMAXPS Y10, Y8, Y8
+	VMOVUPS encodeLanes<>+0(SB), Y14
+	VMINPS Y14, Y8, Y8
+	VMAXPS Y10, Y9, Y9
+	VMINPS Y14, Y9, Y9
+	VMAXPS Y10, Y5, Y5
+	VMINPS Y14, Y5, Y5
+	VMOVAPS Y5, Y4
+	VMOVAPS Y8, Y5
+	VMOVAPS Y9, Y8
+	VMOVAPS Y4, Y9
+	JMP b42
+b40:
+	CMPL R10, $2
+	JNE b42
+	VMAXPS Y10, Y5, Y5
+	VMOVUPS encodeLanes<>+0(SB), Y14
+	VMINPS Y14, Y5, Y5
+	VMAXPS Y10, Y8, Y8
+	VMINPS Y14, Y8, Y8
+	VMAXPS Y10, Y9, Y9
+	VMINPS Y14, Y9, Y9
+b42:
+	VMOVAPS Y5, Y13
+	VMOVAPS Y8, Y15
+	VMOVAPS Y9, Y14
+	VMOVUPS encodeLanes<>+0(SB), Y11
+	JMP b44
+b43:
 	VBROADCASTSS 28(SI), Y10
 	VMULPS Y7, Y10, Y11
 	VBROADCASTSS 12(SI), Y12
@@ -4025,60 +4195,59 @@ b35:
 	VMULPS Y7, Y13, Y13
 	VBROADCASTSS 0(SI), Y12
 	VADDPS Y13, Y12, Y13
-b36:
+b44:
 	MOVQ 96(SI), R10
 	CMPQ R10, $0
-	JLE b44
-	VCVTDQ2PS Y6, Y5
+	JLE b52
+	VCVTDQ2PS Y6, Y4
 	VMOVAPS 320(R14), Y9
-	VBROADCASTSS 120(SI), Y6
-	VMOVAPS Y9, Y8
-	VFMADD231PS Y6, Y7, Y8
-	VBROADCASTSS 116(SI), Y10
-	VFMADD231PS Y10, Y5, Y8
-	VMOVAPS 352(R14), Y12
-	VBROADCASTSS 136(SI), Y10
-	VMOVAPS Y12, Y6
-	VFMADD231PS Y10, Y7, Y6
+	VBROADCASTSS 120(SI), Y5
+	VMOVAPS Y9, Y6
+	VFMADD231PS Y5, Y7, Y6
+	VBROADCASTSS 116(SI), Y8
+	VFMADD231PS Y8, Y4, Y6
+	VMOVAPS 352(R14), Y10
+	VBROADCASTSS 136(SI), Y12
+	VMOVAPS Y10, Y8
+	VFMADD231PS Y12, Y7, Y8
 	VBROADCASTSS 132(SI), Y10
-	VFMADD231PS Y10, Y5, Y6
+	VFMADD231PS Y10, Y4, Y8
 	VMOVAPS 384(R14), Y10
 	VBROADCASTSS 152(SI), Y12
-	VMOVAPS Y10, Y9
-	VFMADD231PS Y12, Y7, Y9
+	VMOVAPS Y10, Y5
+	VFMADD231PS Y12, Y7, Y5
 	VBROADCASTSS 148(SI), Y10
-	VFMADD231PS Y10, Y5, Y9
-	VMINPS Y6, Y8, Y10
-	VCMPPS $1, Y10, Y4, Y10
-	VMAXPS Y6, Y8, Y12
-	VMOVAPS Y7, 448(R14)
-	VMULPS 416(R14), Y9, Y7
-	VCMPPS $1, Y7, Y12, Y7
-	VANDPS Y7, Y10, Y7
-	VMOVMSKPS Y7, AX
+	VFMADD231PS Y10, Y4, Y5
+	VMINPS Y8, Y6, Y10
+	VCMPPS $14, encodeLanes<>+608(SB), Y10, Y10
+	VMAXPS Y8, Y6, Y12
+	VMULPS 416(R14), Y5, Y9
+	VCMPPS $1, Y9, Y12, Y9
+	VANDPS Y9, Y10, Y9
+	VMOVMSKPS Y9, AX
 	TESTL AX, AX
-	JEQ b44
+	JEQ b52
 	VMOVUPS encodeLanes<>+0(SB), Y10
-	VDIVPS Y9, Y10, Y12
-	VMULPS Y12, Y8, Y8
+	VDIVPS Y5, Y10, Y12
 	VMULPS Y12, Y6, Y6
+	VMULPS Y12, Y8, Y8
 	VMOVAPS Y2, 192(R14)
-	VADDPS Y10, Y8, Y2
-	VMAXPS Y4, Y2, Y2
-	VMINPS 480(R14), Y2, Y2
-	VADDPS Y10, Y6, Y10
-	VMAXPS Y4, Y10, Y10
-	VMINPS 480(R14), Y10, Y10
+	VADDPS Y10, Y6, Y2
+	VMAXPS encodeLanes<>+608(SB), Y2, Y2
+	VMINPS 448(R14), Y2, Y2
+	VADDPS Y10, Y8, Y10
+	VMAXPS encodeLanes<>+608(SB), Y10, Y10
+	VMINPS 448(R14), Y10, Y10
 	VMOVAPS Y1, 224(R14)
 	VCVTTPS2DQ Y2, Y1
-	VPADDD encodeLanes<>+1760(SB), Y1, Y1
+	VPADDD encodeLanes<>+1824(SB), Y1, Y1
 	VMOVAPS Y0, 256(R14)
 	VCVTTPS2DQ Y10, Y0
-	VPADDD encodeLanes<>+1792(SB), Y0, Y0
-	VPMULLD 512(R14), Y0, Y0
+	VPADDD encodeLanes<>+1856(SB), Y0, Y0
+	VPMULLD 480(R14), Y0, Y0
 	VPADDD Y1, Y0, Y0
-	VPADDD encodeLanes<>+1824(SB), Y0, Y1
-	VMOVAPS Y3, 544(R14)
+	VPADDD encodeLanes<>+1888(SB), Y0, Y1
+	VMOVAPS Y3, 512(R14)
 	VROUNDPS $9, Y2, Y3
 	VSUBPS Y3, Y2, Y2
 	VMOVAPS Y0, 160(R14)
@@ -4091,7 +4260,7 @@ b36:
 	MOVLQSX 20+160(R14), AX
 	VMOVHPS 8(DX)(AX*4), X0, X0
 	VINSERTF128 $1, X0, Y3, Y3
-	VMOVAPS Y11, 576(R14)
+	VMOVAPS Y11, 544(R14)
 	MOVLQSX 8+160(R14), AX
 	VMOVSD 8(DX)(AX*4), X11
 	MOVLQSX 12+160(R14), AX
@@ -4115,7 +4284,7 @@ b36:
 	MOVLQSX 20+160(R14), AX
 	VMOVHPS 16(DX)(AX*4), X1, X1
 	VINSERTF128 $1, X1, Y11, Y11
-	VMOVAPS Y14, 608(R14)
+	VMOVAPS Y14, 576(R14)
 	MOVLQSX 8+160(R14), AX
 	VMOVSD 16(DX)(AX*4), X14
 	MOVLQSX 12+160(R14), AX
@@ -4136,351 +4305,352 @@ b36:
 	VSUBPS Y3, Y0, Y0
 	VFMADD213PS Y3, Y0, Y1
 	VBROADCASTSS 212(SI), Y0
-	VSUBPS Y5, Y0, Y2
-	VMINPS Y2, Y5, Y2
+	VSUBPS Y4, Y0, Y2
+	VMINPS Y2, Y4, Y2
 	VADDPS encodeLanes<>+384(SB), Y2, Y2
 	VBROADCASTSS 220(SI), Y3
 	VMULPS Y3, Y2, Y2
-	VMAXPS Y4, Y2, Y2
+	VMAXPS encodeLanes<>+608(SB), Y2, Y2
 	VMINPS encodeLanes<>+0(SB), Y2, Y2
-	VMULPS Y2, Y2, Y5
+	VMULPS Y2, Y2, Y4
 	VMOVUPS encodeLanes<>+352(SB), Y10
 	VMOVAPS Y10, Y11
-	VFMADD231PS encodeLanes<>+1856(SB), Y2, Y11
-	VMULPS Y11, Y5, Y2
-	VBROADCASTSS 216(SI), Y5
-	VSUBPS 448(R14), Y5, Y11
-	VMOVAPS 448(R14), Y14
-	VMINPS Y11, Y14, Y11
-	VADDPS encodeLanes<>+384(SB), Y11, Y11
-	VBROADCASTSS 224(SI), Y14
-	VMULPS Y14, Y11, Y11
-	VMAXPS Y4, Y11, Y11
-	VMINPS encodeLanes<>+0(SB), Y11, Y11
-	VMULPS Y11, Y11, Y14
-	VMOVAPS Y10, Y5
-	VFMADD231PS encodeLanes<>+1856(SB), Y11, Y5
-	VMULPS Y5, Y14, Y5
-	VMULPS Y5, Y2, Y2
+	VFMADD231PS encodeLanes<>+1920(SB), Y2, Y11
+	VMULPS Y11, Y4, Y2
+	VBROADCASTSS 216(SI), Y4
+	VSUBPS Y7, Y4, Y11
+	VMINPS Y11, Y7, Y7
+	VADDPS encodeLanes<>+384(SB), Y7, Y7
+	VBROADCASTSS 224(SI), Y11
+	VMULPS Y11, Y7, Y7
+	VMAXPS encodeLanes<>+608(SB), Y7, Y7
+	VMINPS encodeLanes<>+0(SB), Y7, Y7
+	VMULPS Y7, Y7, Y14
+	VMOVAPS Y10, Y11
+	VFMADD231PS encodeLanes<>+1920(SB), Y7, Y11
+	VMULPS Y11, Y14, Y7
+	VMULPS Y7, Y2, Y2
 	VMULPS Y2, Y1, Y1
 	MOVQ 24(R14), R11
 	TESTL R11, R11
-	JEQ b43
-	VMULPS Y12, Y9, Y2
+	JEQ b51
+	VMULPS Y12, Y5, Y2
 	VBROADCASTSS 176(SI), Y5
-	VBROADCASTSS 172(SI), Y9
+	VBROADCASTSS 172(SI), Y7
 	VMOVAPS Y5, Y11
-	VFMADD231PS Y9, Y2, Y11
+	VFMADD231PS Y7, Y2, Y11
 	VBROADCASTSS 168(SI), Y12
-	VFMADD231PS Y12, Y6, Y11
+	VFMADD231PS Y12, Y8, Y11
 	VBROADCASTSS 164(SI), Y14
-	VFMADD231PS Y14, Y8, Y11
+	VFMADD231PS Y14, Y6, Y11
 	VBROADCASTSS 192(SI), Y14
 	VBROADCASTSS 188(SI), Y12
 	VMOVAPS Y14, Y5
 	VFMADD231PS Y12, Y2, Y5
 	VBROADCASTSS 184(SI), Y12
-	VFMADD231PS Y12, Y6, Y5
-	VBROADCASTSS 180(SI), Y12
 	VFMADD231PS Y12, Y8, Y5
+	VBROADCASTSS 180(SI), Y12
+	VFMADD231PS Y12, Y6, Y5
 	VBROADCASTSS 208(SI), Y12
 	VBROADCASTSS 204(SI), Y14
-	VMOVAPS Y12, Y9
-	VFMADD231PS Y14, Y2, Y9
+	VMOVAPS Y12, Y7
+	VFMADD231PS Y14, Y2, Y7
 	VBROADCASTSS 200(SI), Y2
-	VFMADD231PS Y2, Y6, Y9
-	VBROADCASTSS 196(SI), Y6
-	VFMADD231PS Y6, Y8, Y9
+	VFMADD231PS Y2, Y8, Y7
+	VBROADCASTSS 196(SI), Y8
+	VFMADD231PS Y8, Y6, Y7
 	MOVQ 0(R14), R11
 	TESTL R11, R11
-	JEQ b41
-	VBROADCASTSS 4(DI), Y8
-	VBROADCASTSS 8(DI), Y6
+	JEQ b49
+	VBROADCASTSS 4(DI), Y6
+	VBROADCASTSS 8(DI), Y8
 	VBROADCASTSS 12(DI), Y2
-	JMP b42
-b41:
-	VXORPS encodeLanes<>+768(SB), Y11, Y8
-	VXORPS encodeLanes<>+768(SB), Y5, Y6
-	VXORPS encodeLanes<>+768(SB), Y9, Y2
+	JMP b50
+b49:
+	VXORPS encodeLanes<>+832(SB), Y11, Y6
+	VXORPS encodeLanes<>+832(SB), Y5, Y8
+	VXORPS encodeLanes<>+832(SB), Y7, Y2
 	VMULPS Y2, Y2, Y12
-	VFNMADD231PS Y6, Y5, Y12
-	VFNMADD231PS Y8, Y11, Y12
-	VMAXPS encodeLanes<>+1888(SB), Y12, Y12
+	VFNMADD231PS Y8, Y5, Y12
+	VFNMADD231PS Y6, Y11, Y12
+	VMAXPS encodeLanes<>+1952(SB), Y12, Y12
 	VSQRTPS Y12, Y12
 	VMOVUPS encodeLanes<>+0(SB), Y14
 	VDIVPS Y12, Y14, Y12
-	VMULPS Y12, Y8, Y8
 	VMULPS Y12, Y6, Y6
+	VMULPS Y12, Y8, Y8
 	VMULPS Y12, Y2, Y2
-b42:
-	VMULPS Y8, Y11, Y8
-	VMULPS Y6, Y5, Y5
-	VADDPS Y5, Y8, Y5
-	VMULPS Y2, Y9, Y2
+b50:
+	VMULPS Y6, Y11, Y6
+	VMULPS Y8, Y5, Y5
+	VADDPS Y5, Y6, Y5
+	VMULPS Y2, Y7, Y2
 	VADDPS Y2, Y5, Y2
-	VXORPS encodeLanes<>+768(SB), Y2, Y2
+	VXORPS encodeLanes<>+832(SB), Y2, Y2
 	VBROADCASTSS 244(DI), Y14
 	VSUBPS Y2, Y14, Y2
-	VDIVPS 640(R14), Y2, Y2
-	VMAXPS Y4, Y2, Y2
+	VDIVPS 608(R14), Y2, Y2
+	VMAXPS encodeLanes<>+608(SB), Y2, Y2
 	VMINPS encodeLanes<>+0(SB), Y2, Y2
 	VMULPS Y2, Y2, Y5
 	VMOVAPS Y10, Y6
-	VFMADD231PS encodeLanes<>+1856(SB), Y2, Y6
+	VFMADD231PS encodeLanes<>+1920(SB), Y2, Y6
 	VMULPS Y6, Y5, Y2
 	VMULPS Y2, Y1, Y1
-b43:
-	VANDPS Y1, Y7, Y1
+b51:
+	VANDPS Y1, Y9, Y1
 	VMOVUPS encodeLanes<>+0(SB), Y14
 	VSUBPS Y1, Y14, Y2
 	VMULPS Y2, Y13, Y5
 	VMULPS Y2, Y15, Y6
-	VMULPS 608(R14), Y2, Y7
-	VMULPS 576(R14), Y2, Y2
-	VADDPS Y4, Y5, Y13
-	VADDPS Y4, Y6, Y15
-	VADDPS Y4, Y7, Y5
+	VMULPS 576(R14), Y2, Y7
+	VMULPS 544(R14), Y2, Y2
+	VXORPS X8, X8, X8
+	VADDPS Y8, Y5, Y13
+	VADDPS Y8, Y6, Y15
+	VADDPS Y8, Y7, Y5
 	VADDPS Y1, Y2, Y11
 	VMOVAPS 256(R14), Y0
 	VMOVAPS 224(R14), Y1
 	VMOVAPS 192(R14), Y2
-	VMOVAPS 544(R14), Y3
+	VMOVAPS 512(R14), Y3
 	VMOVAPS Y5, Y14
-b44:
-	VMOVUPS encodeLanes<>+0(SB), Y5
-	VSUBPS Y3, Y5, Y6
-	VMAXPS Y4, Y6, Y6
-	VMULPS Y6, Y13, Y7
-	VMULPS Y6, Y15, Y8
-	VMULPS Y6, Y14, Y9
-	VMULPS Y6, Y11, Y6
-	VADDPS Y7, Y0, Y0
-	VADDPS Y8, Y1, Y1
-	VADDPS Y9, Y2, Y2
-	VADDPS Y6, Y3, Y3
-b45:
-	MOVQ 672(R14), R10
+b52:
+	VMOVUPS encodeLanes<>+0(SB), Y4
+	VSUBPS Y3, Y4, Y5
+	VMAXPS encodeLanes<>+608(SB), Y5, Y5
+	VMULPS Y5, Y13, Y6
+	VMULPS Y5, Y15, Y7
+	VMULPS Y5, Y14, Y8
+	VMULPS Y5, Y11, Y5
+	VADDPS Y6, Y0, Y0
+	VADDPS Y7, Y1, Y1
+	VADDPS Y8, Y2, Y2
+	VADDPS Y5, Y3, Y3
+b53:
+	MOVQ 640(R14), R10
 	TESTL R10, R10
-	JEQ b47
-	VMOVUPS 231680(R12)(R9*4), Y5
-	VMOVUPS encodeLanes<>+0(SB), Y6
-	VSUBPS Y5, Y6, Y7
-	VMULPS Y7, Y7, Y7
-	VSUBPS Y3, Y6, Y8
-	VFMADD213PS Y3, Y5, Y8
-	VMULPS Y7, Y0, Y0
-	VMULPS Y7, Y1, Y1
-	VMULPS Y7, Y2, Y2
-	VMULPS Y7, Y3, Y3
-	VSUBPS Y3, Y8, Y3
-	VMULPS encodeLanes<>+1920(SB), Y3, Y3
+	JEQ b55
+	VMOVUPS 231680(R12)(R9*4), Y4
+	VMOVUPS encodeLanes<>+0(SB), Y5
+	VSUBPS Y4, Y5, Y6
+	VMULPS Y6, Y6, Y6
+	VSUBPS Y3, Y5, Y7
+	VFMADD213PS Y3, Y4, Y7
+	VMULPS Y6, Y0, Y0
+	VMULPS Y6, Y1, Y1
+	VMULPS Y6, Y2, Y2
+	VMULPS Y6, Y3, Y3
+	VSUBPS Y3, Y7, Y3
+	VMULPS encodeLanes<>+1984(SB), Y3, Y3
 	VADDPS Y3, Y0, Y0
 	VADDPS Y3, Y1, Y1
 	VADDPS Y3, Y2, Y2
-	JMP b48
-b47:
-	VMOVAPS Y3, Y8
-b48:
-	VMINPS encodeLanes<>+0(SB), Y8, Y3
-	VCMPPS $1, encodeLanes<>+0(SB), Y3, Y5
-	VMOVMSKPS Y5, AX
+	JMP b56
+b55:
+	VMOVAPS Y3, Y7
+b56:
+	VMINPS encodeLanes<>+0(SB), Y7, Y3
+	VCMPPS $1, encodeLanes<>+0(SB), Y3, Y4
+	VMOVMSKPS Y4, AX
 	TESTL AX, AX
-	JEQ b50
-	VMAXPS encodeLanes<>+192(SB), Y3, Y5
-	VMOVUPS encodeLanes<>+0(SB), Y6
-	VDIVPS Y5, Y6, Y5
-	VMULPS Y5, Y0, Y0
-	VMULPS Y5, Y1, Y1
-	VMULPS Y5, Y2, Y2
-b50:
-	VMAXPS Y4, Y0, Y0
-	VMOVUPS encodeLanes<>+0(SB), Y6
-	VMINPS Y6, Y0, Y0
-	VMAXPS Y4, Y1, Y1
-	VMINPS Y6, Y1, Y1
-	VMAXPS Y4, Y2, Y2
-	VMINPS Y6, Y2, Y2
+	JEQ b58
+	VMAXPS encodeLanes<>+192(SB), Y3, Y4
+	VMOVUPS encodeLanes<>+0(SB), Y5
+	VDIVPS Y4, Y5, Y4
+	VMULPS Y4, Y0, Y0
+	VMULPS Y4, Y1, Y1
+	VMULPS Y4, Y2, Y2
+b58:
+	VXORPS X8, X8, X8
+	VMAXPS Y8, Y0, Y0
+	VMOVUPS encodeLanes<>+0(SB), Y5
+	VMINPS Y5, Y0, Y0
+	VMAXPS Y8, Y1, Y1
+	VMINPS Y5, Y1, Y1
+	VMAXPS Y8, Y2, Y2
+	VMINPS Y5, Y2, Y2
 	MOVBQZX 1(R13), R11
 	TESTL R11, R11
-	JEQ b52
-	VCMPPS $14, encodeLanes<>+1952(SB), Y0, Y5
-	VMAXPS encodeLanes<>+1984(SB), Y0, Y7
-	VANDPS encodeLanes<>+2016(SB), Y7, Y8
-	VORPS Y6, Y8, Y8
-	VSUBPS Y6, Y8, Y8
-	VMOVUPS encodeLanes<>+2048(SB), Y9
+	JEQ b60
+	VCMPPS $14, encodeLanes<>+2016(SB), Y0, Y4
+	VMAXPS encodeLanes<>+2048(SB), Y0, Y6
+	VANDPS encodeLanes<>+2080(SB), Y6, Y7
+	VORPS Y5, Y7, Y7
+	VSUBPS Y5, Y7, Y7
+	VMOVUPS encodeLanes<>+2112(SB), Y9
 	VMOVAPS Y9, Y10
-	VFMADD231PS encodeLanes<>+2080(SB), Y8, Y10
-	VFMADD213PS encodeLanes<>+2112(SB), Y8, Y10
-	VFMADD213PS encodeLanes<>+2144(SB), Y8, Y10
-	VFMADD213PS encodeLanes<>+2176(SB), Y8, Y10
-	VFMADD213PS encodeLanes<>+2208(SB), Y8, Y10
-	VPSRLD $23, Y7, Y7
-	VPADDD encodeLanes<>+2240(SB), Y7, Y7
-	VCVTDQ2PS Y7, Y7
-	VFMADD231PS Y8, Y10, Y7
-	VDIVPS encodeLanes<>+2272(SB), Y7, Y7
-	VMAXPS encodeLanes<>+2304(SB), Y7, Y7
-	VMINPS encodeLanes<>+2336(SB), Y7, Y7
-	VROUNDPS $9, Y7, Y8
-	VSUBPS Y8, Y7, Y7
-	VMOVUPS encodeLanes<>+2368(SB), Y10
+	VFMADD231PS encodeLanes<>+2144(SB), Y7, Y10
+	VFMADD213PS encodeLanes<>+2176(SB), Y7, Y10
+	VFMADD213PS encodeLanes<>+2208(SB), Y7, Y10
+	VFMADD213PS encodeLanes<>+2240(SB), Y7, Y10
+	VFMADD213PS encodeLanes<>+2272(SB), Y7, Y10
+	VPSRLD $23, Y6, Y6
+	VPADDD encodeLanes<>+2304(SB), Y6, Y6
+	VCVTDQ2PS Y6, Y6
+	VFMADD231PS Y7, Y10, Y6
+	VMULPS encodeLanes<>+2336(SB), Y6, Y6
+	VMAXPS encodeLanes<>+2368(SB), Y6, Y6
+	VMINPS encodeLanes<>+2400(SB), Y6, Y6
+	VROUNDPS $9, Y6, Y7
+	VSUBPS Y7, Y6, Y6
+	VMOVUPS encodeLanes<>+2432(SB), Y10
 	VMOVAPS Y10, Y11
-	VFMADD231PS encodeLanes<>+2400(SB), Y7, Y11
-	VFMADD213PS encodeLanes<>+2432(SB), Y7, Y11
-	VFMADD213PS encodeLanes<>+2464(SB), Y7, Y11
-	VFMADD213PS encodeLanes<>+2496(SB), Y7, Y11
-	VCVTTPS2DQ Y8, Y7
-	VPADDD encodeLanes<>+2528(SB), Y7, Y7
-	VPSLLD $23, Y7, Y7
-	VMULPS Y7, Y11, Y7
-	VMOVUPS encodeLanes<>+2560(SB), Y8
-	VFMADD213PS encodeLanes<>+2592(SB), Y8, Y7
-	VMINPS Y6, Y7, Y7
-	VMULPS encodeLanes<>+2624(SB), Y0, Y0
-	VBLENDVPS Y5, Y7, Y0, Y0
-	VCMPPS $14, encodeLanes<>+1952(SB), Y1, Y5
-	VMAXPS encodeLanes<>+1984(SB), Y1, Y7
-	VANDPS encodeLanes<>+2016(SB), Y7, Y11
-	VORPS Y6, Y11, Y11
-	VSUBPS Y6, Y11, Y11
+	VFMADD231PS encodeLanes<>+2464(SB), Y6, Y11
+	VFMADD213PS encodeLanes<>+2496(SB), Y6, Y11
+	VFMADD213PS encodeLanes<>+2528(SB), Y6, Y11
+	VFMADD213PS encodeLanes<>+2560(SB), Y6, Y11
+	VCVTTPS2DQ Y7, Y6
+	VPADDD encodeLanes<>+2592(SB), Y6, Y6
+	VPSLLD $23, Y6, Y6
+	VMULPS Y6, Y11, Y6
+	VMOVUPS encodeLanes<>+2624(SB), Y7
+	VFMADD213PS encodeLanes<>+2656(SB), Y7, Y6
+	VMULPS encodeLanes<>+2688(SB), Y0, Y0
+	VBLENDVPS Y4, Y6, Y0, Y0
+	VMINPS Y5, Y0, Y0
+	VCMPPS $14, encodeLanes<>+2016(SB), Y1, Y4
+	VMAXPS encodeLanes<>+2048(SB), Y1, Y6
+	VANDPS encodeLanes<>+2080(SB), Y6, Y11
+	VORPS Y5, Y11, Y11
+	VSUBPS Y5, Y11, Y11
 	VMOVAPS Y9, Y12
-	VFMADD231PS encodeLanes<>+2080(SB), Y11, Y12
-	VFMADD213PS encodeLanes<>+2112(SB), Y11, Y12
-	VFMADD213PS encodeLanes<>+2144(SB), Y11, Y12
+	VFMADD231PS encodeLanes<>+2144(SB), Y11, Y12
 	VFMADD213PS encodeLanes<>+2176(SB), Y11, Y12
 	VFMADD213PS encodeLanes<>+2208(SB), Y11, Y12
-	VPSRLD $23, Y7, Y7
-	VPADDD encodeLanes<>+2240(SB), Y7, Y7
-	VCVTDQ2PS Y7, Y7
-	VFMADD231PS Y11, Y12, Y7
-	VDIVPS encodeLanes<>+2272(SB), Y7, Y7
-	VMAXPS encodeLanes<>+2304(SB), Y7, Y7
-	VMINPS encodeLanes<>+2336(SB), Y7, Y7
-	VROUNDPS $9, Y7, Y11
-	VSUBPS Y11, Y7, Y7
+	VFMADD213PS encodeLanes<>+2240(SB), Y11, Y12
+	VFMADD213PS encodeLanes<>+2272(SB), Y11, Y12
+	VPSRLD $23, Y6, Y6
+	VPADDD encodeLanes<>+2304(SB), Y6, Y6
+	VCVTDQ2PS Y6, Y6
+	VFMADD231PS Y11, Y12, Y6
+	VMULPS encodeLanes<>+2336(SB), Y6, Y6
+	VMAXPS encodeLanes<>+2368(SB), Y6, Y6
+	VMINPS encodeLanes<>+2400(SB), Y6, Y6
+	VROUNDPS $9, Y6, Y11
+	VSUBPS Y11, Y6, Y6
 	VMOVAPS Y10, Y12
-	VFMADD231PS encodeLanes<>+2400(SB), Y7, Y12
-	VFMADD213PS encodeLanes<>+2432(SB), Y7, Y12
-	VFMADD213PS encodeLanes<>+2464(SB), Y7, Y12
-	VFMADD213PS encodeLanes<>+2496(SB), Y7, Y12
-	VCVTTPS2DQ Y11, Y7
-	VPADDD encodeLanes<>+2528(SB), Y7, Y7
-	VPSLLD $23, Y7, Y7
-	VMULPS Y7, Y12, Y7
-	VFMADD213PS encodeLanes<>+2592(SB), Y8, Y7
-	VMINPS Y6, Y7, Y7
-	VMULPS encodeLanes<>+2624(SB), Y1, Y1
-	VBLENDVPS Y5, Y7, Y1, Y1
-	VCMPPS $14, encodeLanes<>+1952(SB), Y2, Y5
-	VMAXPS encodeLanes<>+1984(SB), Y2, Y7
-	VANDPS encodeLanes<>+2016(SB), Y7, Y11
-	VORPS Y6, Y11, Y11
-	VSUBPS Y6, Y11, Y11
+	VFMADD231PS encodeLanes<>+2464(SB), Y6, Y12
+	VFMADD213PS encodeLanes<>+2496(SB), Y6, Y12
+	VFMADD213PS encodeLanes<>+2528(SB), Y6, Y12
+	VFMADD213PS encodeLanes<>+2560(SB), Y6, Y12
+	VCVTTPS2DQ Y11, Y6
+	VPADDD encodeLanes<>+2592(SB), Y6, Y6
+	VPSLLD $23, Y6, Y6
+	VMULPS Y6, Y12, Y6
+	VFMADD213PS encodeLanes<>+2656(SB), Y7, Y6
+	VMULPS encodeLanes<>+2688(SB), Y1, Y1
+	VBLENDVPS Y4, Y6, Y1, Y1
+	VMINPS Y5, Y1, Y1
+	VCMPPS $14, encodeLanes<>+2016(SB), Y2, Y4
+	VMAXPS encodeLanes<>+2048(SB), Y2, Y6
+	VANDPS encodeLanes<>+2080(SB), Y6, Y11
+	VORPS Y5, Y11, Y11
+	VSUBPS Y5, Y11, Y11
 	VMOVAPS Y9, Y12
-	VFMADD231PS encodeLanes<>+2080(SB), Y11, Y12
-	VFMADD213PS encodeLanes<>+2112(SB), Y11, Y12
-	VFMADD213PS encodeLanes<>+2144(SB), Y11, Y12
+	VFMADD231PS encodeLanes<>+2144(SB), Y11, Y12
 	VFMADD213PS encodeLanes<>+2176(SB), Y11, Y12
 	VFMADD213PS encodeLanes<>+2208(SB), Y11, Y12
-	VPSRLD $23, Y7, Y7
-	VPADDD encodeLanes<>+2240(SB), Y7, Y7
-	VCVTDQ2PS Y7, Y7
-	VFMADD231PS Y11, Y12, Y7
-	VDIVPS encodeLanes<>+2272(SB), Y7, Y7
-	VMAXPS encodeLanes<>+2304(SB), Y7, Y7
-	VMINPS encodeLanes<>+2336(SB), Y7, Y7
-	VROUNDPS $9, Y7, Y11
-	VSUBPS Y11, Y7, Y7
+	VFMADD213PS encodeLanes<>+2240(SB), Y11, Y12
+	VFMADD213PS encodeLanes<>+2272(SB), Y11, Y12
+	VPSRLD $23, Y6, Y6
+	VPADDD encodeLanes<>+2304(SB), Y6, Y6
+	VCVTDQ2PS Y6, Y6
+	VFMADD231PS Y11, Y12, Y6
+	VMULPS encodeLanes<>+2336(SB), Y6, Y6
+	VMAXPS encodeLanes<>+2368(SB), Y6, Y6
+	VMINPS encodeLanes<>+2400(SB), Y6, Y6
+	VROUNDPS $9, Y6, Y11
+	VSUBPS Y11, Y6, Y6
 	VMOVAPS Y10, Y12
-	VFMADD231PS encodeLanes<>+2400(SB), Y7, Y12
-	VFMADD213PS encodeLanes<>+2432(SB), Y7, Y12
-	VFMADD213PS encodeLanes<>+2464(SB), Y7, Y12
-	VFMADD213PS encodeLanes<>+2496(SB), Y7, Y12
-	VCVTTPS2DQ Y11, Y7
-	VPADDD encodeLanes<>+2528(SB), Y7, Y7
-	VPSLLD $23, Y7, Y7
-	VMULPS Y7, Y12, Y7
-	VFMADD213PS encodeLanes<>+2592(SB), Y8, Y7
-	VMINPS Y6, Y7, Y7
-	VMULPS encodeLanes<>+2624(SB), Y2, Y2
-	VBLENDVPS Y5, Y7, Y2, Y2
-	VMOVAPS 704(R14), Y14
-	VBLENDVPS Y14, Y3, Y6, Y5
-	VMULPS Y5, Y0, Y0
-	VMULPS Y5, Y1, Y1
-	VMULPS Y5, Y2, Y2
-	VMOVUPS encodeLanes<>+2656(SB), Y5
-	VMULPS Y5, Y0, Y0
+	VFMADD231PS encodeLanes<>+2464(SB), Y6, Y12
+	VFMADD213PS encodeLanes<>+2496(SB), Y6, Y12
+	VFMADD213PS encodeLanes<>+2528(SB), Y6, Y12
+	VFMADD213PS encodeLanes<>+2560(SB), Y6, Y12
+	VCVTTPS2DQ Y11, Y6
+	VPADDD encodeLanes<>+2592(SB), Y6, Y6
+	VPSLLD $23, Y6, Y6
+	VMULPS Y6, Y12, Y6
+	VFMADD213PS encodeLanes<>+2656(SB), Y7, Y6
+	VMULPS encodeLanes<>+2688(SB), Y2, Y2
+	VBLENDVPS Y4, Y6, Y2, Y2
+	VMINPS Y5, Y2, Y2
+	VMOVAPS 672(R14), Y14
+	VBLENDVPS Y14, Y3, Y5, Y4
+	VMULPS Y4, Y0, Y0
+	VMULPS Y4, Y1, Y1
+	VMULPS Y4, Y2, Y2
+	VMOVUPS encodeLanes<>+2720(SB), Y4
+	VMULPS Y4, Y0, Y0
 	VCVTPS2DQ Y0, Y0
-	VMULPS Y5, Y1, Y1
+	VMULPS Y4, Y1, Y1
 	VCVTPS2DQ Y1, Y1
 	VPSLLD $16, Y1, Y1
 	VORPS Y1, Y0, Y0
 	VPSRLD $8, Y0, Y1
-	VANDPS encodeLanes<>+2688(SB), Y1, Y1
+	VANDPS encodeLanes<>+2752(SB), Y1, Y1
 	VPSLLD $8, Y0, Y0
-	VANDPS encodeLanes<>+2720(SB), Y0, Y0
+	VANDPS encodeLanes<>+2784(SB), Y0, Y0
 	VORPS Y0, Y1, Y0
-	VMULPS Y5, Y2, Y1
+	VMULPS Y4, Y2, Y1
 	VCVTPS2DQ Y1, Y1
-	VMULPS Y5, Y3, Y2
+	VMULPS Y4, Y3, Y2
 	VCVTPS2DQ Y2, Y2
 	VPSLLD $16, Y2, Y2
 	VORPS Y2, Y1, Y1
 	VPSRLD $8, Y1, Y2
-	VANDPS encodeLanes<>+2688(SB), Y2, Y2
+	VANDPS encodeLanes<>+2752(SB), Y2, Y2
 	VPSLLD $8, Y1, Y1
-	VANDPS encodeLanes<>+2720(SB), Y1, Y1
+	VANDPS encodeLanes<>+2784(SB), Y1, Y1
 	VORPS Y1, Y2, Y1
 	VMOVUPS Y0, 66304(R12)(R9*4)
 	VMOVUPS Y1, 82688(R12)(R9*4)
-	JMP b55
-b52:
-	VSQRTPS Y0, Y5
-	VMOVUPS encodeLanes<>+2752(SB), Y7
-	VMOVUPS encodeLanes<>+2784(SB), Y8
-	VMOVAPS Y7, Y9
-	VFMADD231PS Y8, Y5, Y9
-	VMOVUPS encodeLanes<>+2816(SB), Y10
-	VFMADD213PS Y10, Y5, Y9
-	VMOVUPS encodeLanes<>+2848(SB), Y11
-	VFMADD213PS Y11, Y5, Y9
-	VMOVUPS encodeLanes<>+2880(SB), Y12
-	VFMADD213PS Y12, Y5, Y9
-	VFMADD213PS encodeLanes<>+2912(SB), Y5, Y9
-	VMOVUPS encodeLanes<>+1952(SB), Y5
-	VCMPPS $14, Y5, Y0, Y13
-	VMULPS encodeLanes<>+2944(SB), Y0, Y0
+	JMP b63
+b60:
+	VSQRTPS Y0, Y4
+	VMOVUPS encodeLanes<>+2816(SB), Y6
+	VMOVUPS encodeLanes<>+2848(SB), Y7
+	VMOVAPS Y6, Y9
+	VFMADD231PS Y7, Y4, Y9
+	VMOVUPS encodeLanes<>+2880(SB), Y10
+	VFMADD213PS Y10, Y4, Y9
+	VMOVUPS encodeLanes<>+2912(SB), Y11
+	VFMADD213PS Y11, Y4, Y9
+	VMOVUPS encodeLanes<>+2944(SB), Y12
+	VFMADD213PS Y12, Y4, Y9
+	VFMADD213PS encodeLanes<>+2976(SB), Y4, Y9
+	VMOVUPS encodeLanes<>+2016(SB), Y4
+	VCMPPS $14, Y4, Y0, Y13
+	VMULPS encodeLanes<>+3008(SB), Y0, Y0
 	VBLENDVPS Y13, Y9, Y0, Y0
 	VSQRTPS Y1, Y9
-	VMOVAPS Y7, Y13
-	VFMADD231PS Y8, Y9, Y13
+	VMOVAPS Y6, Y13
+	VFMADD231PS Y7, Y9, Y13
 	VFMADD213PS Y10, Y9, Y13
 	VFMADD213PS Y11, Y9, Y13
 	VFMADD213PS Y12, Y9, Y13
-	VFMADD213PS encodeLanes<>+2912(SB), Y9, Y13
-	VCMPPS $1, Y1, Y5, Y9
-	VMULPS encodeLanes<>+2944(SB), Y1, Y1
+	VFMADD213PS encodeLanes<>+2976(SB), Y9, Y13
+	VCMPPS $1, Y1, Y4, Y9
+	VMULPS encodeLanes<>+3008(SB), Y1, Y1
 	VBLENDVPS Y9, Y13, Y1, Y1
 	VSQRTPS Y2, Y9
-	VMOVAPS Y7, Y13
-	VFMADD231PS Y8, Y9, Y13
+	VMOVAPS Y6, Y13
+	VFMADD231PS Y7, Y9, Y13
 	VFMADD213PS Y10, Y9, Y13
 	VFMADD213PS Y11, Y9, Y13
 	VFMADD213PS Y12, Y9, Y13
-	VFMADD213PS encodeLanes<>+2912(SB), Y9, Y13
-	VCMPPS $1, Y2, Y5, Y9
-	VMULPS encodeLanes<>+2944(SB), Y2, Y2
+	VFMADD213PS encodeLanes<>+2976(SB), Y9, Y13
+	VCMPPS $1, Y2, Y4, Y9
+	VMULPS encodeLanes<>+3008(SB), Y2, Y2
 	VBLENDVPS Y9, Y13, Y2, Y2
 	MOVBQZX 0(R13), DX
 	TESTL DX, DX
-	JEQ b54
-	VMULPS encodeLanes<>+2976(SB), Y3, Y9
+	JEQ b62
+	VMULPS encodeLanes<>+3040(SB), Y3, Y9
 	VMULPS Y9, Y0, Y0
 	VMULPS Y9, Y1, Y1
 	VMULPS Y9, Y2, Y2
-b54:
+b62:
 	VCVTPS2DQ Y0, Y0
 	VCVTPS2DQ Y1, Y1
 	VPSLLD $8, Y1, Y1
@@ -4494,22 +4664,22 @@ b54:
 	VORPS Y1, Y0, Y0
 	VMOVUPS Y0, 66304(R12)(R9*4)
 	MOVQ 88(SI), DX
-b55:
+b63:
 	LEAQ 8(CX), CX
 	MOVQ 8(R14), R9
 	CMPQ CX, R9
 	JLT b4
-	JMP b57
-b56:
-	MOVQ R10, 680(R14)
+	JMP b65
+b64:
+	MOVQ R10, 648(R14)
 	MOVQ DX, R9
-b57:
-	MOVQ 680(R14), R10
+b65:
+	MOVQ 648(R14), R10
 	LEAQ 1(R10), R10
-	MOVQ 688(R14), CX
+	MOVQ 656(R14), CX
 	CMPQ R10, CX
 	JLE b2
-b58:
+b66:
 	MOVQ $0, R10
 	MOVQ c+0(FP), R12
 	MOVB R10, 248064(R12)
@@ -7353,52 +7523,54 @@ DATA resolveLanes<>+448(SB)/8, $0x3f0000003f000000; DATA resolveLanes<>+456(SB)/
 DATA resolveLanes<>+480(SB)/8, $0x437f0000437f0000; DATA resolveLanes<>+488(SB)/8, $0x437f0000437f0000; DATA resolveLanes<>+496(SB)/8, $0x437f0000437f0000; DATA resolveLanes<>+504(SB)/8, $0x437f0000437f0000
 DATA resolveLanes<>+512(SB)/8, $0x4380000043800000; DATA resolveLanes<>+520(SB)/8, $0x4380000043800000; DATA resolveLanes<>+528(SB)/8, $0x4380000043800000; DATA resolveLanes<>+536(SB)/8, $0x4380000043800000
 DATA resolveLanes<>+544(SB)/8, $0x0000a0000000a000; DATA resolveLanes<>+552(SB)/8, $0x0000a0000000a000; DATA resolveLanes<>+560(SB)/8, $0x0000a0000000a000; DATA resolveLanes<>+568(SB)/8, $0x0000a0000000a000
-DATA resolveLanes<>+576(SB)/8, $0x0000a1000000a100; DATA resolveLanes<>+584(SB)/8, $0x0000a1000000a100; DATA resolveLanes<>+592(SB)/8, $0x0000a1000000a100; DATA resolveLanes<>+600(SB)/8, $0x0000a1000000a100
-DATA resolveLanes<>+608(SB)/8, $0x0000000000000000; DATA resolveLanes<>+616(SB)/8, $0x0000000000000000; DATA resolveLanes<>+624(SB)/8, $0x0000000000000000; DATA resolveLanes<>+632(SB)/8, $0x0000000000000000
-DATA resolveLanes<>+640(SB)/8, $0x3b5951673b595167; DATA resolveLanes<>+648(SB)/8, $0x3b5951673b595167; DATA resolveLanes<>+656(SB)/8, $0x3b5951673b595167; DATA resolveLanes<>+664(SB)/8, $0x3b5951673b595167
-DATA resolveLanes<>+672(SB)/8, $0x3c5dfe0b3c5dfe0b; DATA resolveLanes<>+680(SB)/8, $0x3c5dfe0b3c5dfe0b; DATA resolveLanes<>+688(SB)/8, $0x3c5dfe0b3c5dfe0b; DATA resolveLanes<>+696(SB)/8, $0x3c5dfe0b3c5dfe0b
-DATA resolveLanes<>+704(SB)/8, $0x3ceade0b3ceade0b; DATA resolveLanes<>+712(SB)/8, $0x3ceade0b3ceade0b; DATA resolveLanes<>+720(SB)/8, $0x3ceade0b3ceade0b; DATA resolveLanes<>+728(SB)/8, $0x3ceade0b3ceade0b
-DATA resolveLanes<>+736(SB)/8, $0x3d5752613d575261; DATA resolveLanes<>+744(SB)/8, $0x3d5752613d575261; DATA resolveLanes<>+752(SB)/8, $0x3d5752613d575261; DATA resolveLanes<>+760(SB)/8, $0x3d5752613d575261
-DATA resolveLanes<>+768(SB)/8, $0x3e22f3ec3e22f3ec; DATA resolveLanes<>+776(SB)/8, $0x3e22f3ec3e22f3ec; DATA resolveLanes<>+784(SB)/8, $0x3e22f3ec3e22f3ec; DATA resolveLanes<>+792(SB)/8, $0x3e22f3ec3e22f3ec
-DATA resolveLanes<>+800(SB)/8, $0x3e8000003e800000; DATA resolveLanes<>+808(SB)/8, $0x3e8000003e800000; DATA resolveLanes<>+816(SB)/8, $0x3e8000003e800000; DATA resolveLanes<>+824(SB)/8, $0x3e8000003e800000
-DATA resolveLanes<>+832(SB)/8, $0x8000000080000000; DATA resolveLanes<>+840(SB)/8, $0x8000000080000000; DATA resolveLanes<>+848(SB)/8, $0x8000000080000000; DATA resolveLanes<>+856(SB)/8, $0x8000000080000000
-DATA resolveLanes<>+864(SB)/8, $0x3da3d70a3da3d70a; DATA resolveLanes<>+872(SB)/8, $0x3da3d70a3da3d70a; DATA resolveLanes<>+880(SB)/8, $0x3da3d70a3da3d70a; DATA resolveLanes<>+888(SB)/8, $0x3da3d70a3da3d70a
-DATA resolveLanes<>+896(SB)/8, $0xc0c80000c0c80000; DATA resolveLanes<>+904(SB)/8, $0xc0c80000c0c80000; DATA resolveLanes<>+912(SB)/8, $0xc0c80000c0c80000; DATA resolveLanes<>+920(SB)/8, $0xc0c80000c0c80000
-DATA resolveLanes<>+928(SB)/8, $0x3f428f5c3f428f5c; DATA resolveLanes<>+936(SB)/8, $0x3f428f5c3f428f5c; DATA resolveLanes<>+944(SB)/8, $0x3f428f5c3f428f5c; DATA resolveLanes<>+952(SB)/8, $0x3f428f5c3f428f5c
-DATA resolveLanes<>+960(SB)/8, $0xbf051eb8bf051eb8; DATA resolveLanes<>+968(SB)/8, $0xbf051eb8bf051eb8; DATA resolveLanes<>+976(SB)/8, $0xbf051eb8bf051eb8; DATA resolveLanes<>+984(SB)/8, $0xbf051eb8bf051eb8
-DATA resolveLanes<>+992(SB)/8, $0x3d6bedfa3d6bedfa; DATA resolveLanes<>+1000(SB)/8, $0x3d6bedfa3d6bedfa; DATA resolveLanes<>+1008(SB)/8, $0x3d6bedfa3d6bedfa; DATA resolveLanes<>+1016(SB)/8, $0x3d6bedfa3d6bedfa
-DATA resolveLanes<>+1024(SB)/8, $0x3e19999a3e19999a; DATA resolveLanes<>+1032(SB)/8, $0x3e19999a3e19999a; DATA resolveLanes<>+1040(SB)/8, $0x3e19999a3e19999a; DATA resolveLanes<>+1048(SB)/8, $0x3e19999a3e19999a
-DATA resolveLanes<>+1056(SB)/8, $0x3fd555553fd55555; DATA resolveLanes<>+1064(SB)/8, $0x3fd555553fd55555; DATA resolveLanes<>+1072(SB)/8, $0x3fd555553fd55555; DATA resolveLanes<>+1080(SB)/8, $0x3fd555553fd55555
-DATA resolveLanes<>+1088(SB)/8, $0x3d458cd23d458cd2; DATA resolveLanes<>+1096(SB)/8, $0x3d458cd23d458cd2; DATA resolveLanes<>+1104(SB)/8, $0x3d458cd23d458cd2; DATA resolveLanes<>+1112(SB)/8, $0x3d458cd23d458cd2
-DATA resolveLanes<>+1120(SB)/8, $0x3eb58b823eb58b82; DATA resolveLanes<>+1128(SB)/8, $0x3eb58b823eb58b82; DATA resolveLanes<>+1136(SB)/8, $0x3eb58b823eb58b82; DATA resolveLanes<>+1144(SB)/8, $0x3eb58b823eb58b82
-DATA resolveLanes<>+1152(SB)/8, $0x3f18e1723f18e172; DATA resolveLanes<>+1160(SB)/8, $0x3f18e1723f18e172; DATA resolveLanes<>+1168(SB)/8, $0x3f18e1723f18e172; DATA resolveLanes<>+1176(SB)/8, $0x3f18e1723f18e172
-DATA resolveLanes<>+1184(SB)/8, $0x3cc9590f3cc9590f; DATA resolveLanes<>+1192(SB)/8, $0x3cc9590f3cc9590f; DATA resolveLanes<>+1200(SB)/8, $0x3cc9590f3cc9590f; DATA resolveLanes<>+1208(SB)/8, $0x3cc9590f3cc9590f
-DATA resolveLanes<>+1216(SB)/8, $0xb8bddeafb8bddeaf; DATA resolveLanes<>+1224(SB)/8, $0xb8bddeafb8bddeaf; DATA resolveLanes<>+1232(SB)/8, $0xb8bddeafb8bddeaf; DATA resolveLanes<>+1240(SB)/8, $0xb8bddeafb8bddeaf
-DATA resolveLanes<>+1248(SB)/8, $0x3eddabc13eddabc1; DATA resolveLanes<>+1256(SB)/8, $0x3eddabc13eddabc1; DATA resolveLanes<>+1264(SB)/8, $0x3eddabc13eddabc1; DATA resolveLanes<>+1272(SB)/8, $0x3eddabc13eddabc1
-DATA resolveLanes<>+1280(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA resolveLanes<>+1288(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA resolveLanes<>+1296(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA resolveLanes<>+1304(SB)/8, $0x3f7bd5aa3f7bd5aa
-DATA resolveLanes<>+1312(SB)/8, $0x3e73cb813e73cb81; DATA resolveLanes<>+1320(SB)/8, $0x3e73cb813e73cb81; DATA resolveLanes<>+1328(SB)/8, $0x3e73cb813e73cb81; DATA resolveLanes<>+1336(SB)/8, $0x3e73cb813e73cb81
-DATA resolveLanes<>+1344(SB)/8, $0x3c8049663c804966; DATA resolveLanes<>+1352(SB)/8, $0x3c8049663c804966; DATA resolveLanes<>+1360(SB)/8, $0x3c8049663c804966; DATA resolveLanes<>+1368(SB)/8, $0x3c8049663c804966
-DATA resolveLanes<>+1376(SB)/8, $0x3f6888f83f6888f8; DATA resolveLanes<>+1384(SB)/8, $0x3f6888f83f6888f8; DATA resolveLanes<>+1392(SB)/8, $0x3f6888f83f6888f8; DATA resolveLanes<>+1400(SB)/8, $0x3f6888f83f6888f8
-DATA resolveLanes<>+1408(SB)/8, $0x3d9ba5e33d9ba5e3; DATA resolveLanes<>+1416(SB)/8, $0x3d9ba5e33d9ba5e3; DATA resolveLanes<>+1424(SB)/8, $0x3d9ba5e33d9ba5e3; DATA resolveLanes<>+1432(SB)/8, $0x3d9ba5e33d9ba5e3
-DATA resolveLanes<>+1440(SB)/8, $0x3f5678183f567818; DATA resolveLanes<>+1448(SB)/8, $0x3f5678183f567818; DATA resolveLanes<>+1456(SB)/8, $0x3f5678183f567818; DATA resolveLanes<>+1464(SB)/8, $0x3f5678183f567818
-DATA resolveLanes<>+1472(SB)/8, $0x3e090abb3e090abb; DATA resolveLanes<>+1480(SB)/8, $0x3e090abb3e090abb; DATA resolveLanes<>+1488(SB)/8, $0x3e090abb3e090abb; DATA resolveLanes<>+1496(SB)/8, $0x3e090abb3e090abb
-DATA resolveLanes<>+1504(SB)/8, $0x3ce8a71e3ce8a71e; DATA resolveLanes<>+1512(SB)/8, $0x3ce8a71e3ce8a71e; DATA resolveLanes<>+1520(SB)/8, $0x3ce8a71e3ce8a71e; DATA resolveLanes<>+1528(SB)/8, $0x3ce8a71e3ce8a71e
-DATA resolveLanes<>+1536(SB)/8, $0xbd96e04cbd96e04c; DATA resolveLanes<>+1544(SB)/8, $0xbd96e04cbd96e04c; DATA resolveLanes<>+1552(SB)/8, $0xbd96e04cbd96e04c; DATA resolveLanes<>+1560(SB)/8, $0xbd96e04cbd96e04c
-DATA resolveLanes<>+1568(SB)/8, $0xbf07f4dcbf07f4dc; DATA resolveLanes<>+1576(SB)/8, $0xbf07f4dcbf07f4dc; DATA resolveLanes<>+1584(SB)/8, $0xbf07f4dcbf07f4dc; DATA resolveLanes<>+1592(SB)/8, $0xbf07f4dcbf07f4dc
-DATA resolveLanes<>+1600(SB)/8, $0x3fcd68733fcd6873; DATA resolveLanes<>+1608(SB)/8, $0x3fcd68733fcd6873; DATA resolveLanes<>+1616(SB)/8, $0x3fcd68733fcd6873; DATA resolveLanes<>+1624(SB)/8, $0x3fcd68733fcd6873
-DATA resolveLanes<>+1632(SB)/8, $0xbbc63f14bbc63f14; DATA resolveLanes<>+1640(SB)/8, $0xbbc63f14bbc63f14; DATA resolveLanes<>+1648(SB)/8, $0xbbc63f14bbc63f14; DATA resolveLanes<>+1656(SB)/8, $0xbbc63f14bbc63f14
-DATA resolveLanes<>+1664(SB)/8, $0x3f8dd7343f8dd734; DATA resolveLanes<>+1672(SB)/8, $0x3f8dd7343f8dd734; DATA resolveLanes<>+1680(SB)/8, $0x3f8dd7343f8dd734; DATA resolveLanes<>+1688(SB)/8, $0x3f8dd7343f8dd734
-DATA resolveLanes<>+1696(SB)/8, $0xbdd10f52bdd10f52; DATA resolveLanes<>+1704(SB)/8, $0xbdd10f52bdd10f52; DATA resolveLanes<>+1712(SB)/8, $0xbdd10f52bdd10f52; DATA resolveLanes<>+1720(SB)/8, $0xbdd10f52bdd10f52
-DATA resolveLanes<>+1728(SB)/8, $0x3f89bb063f89bb06; DATA resolveLanes<>+1736(SB)/8, $0x3f89bb063f89bb06; DATA resolveLanes<>+1744(SB)/8, $0x3f89bb063f89bb06; DATA resolveLanes<>+1752(SB)/8, $0x3f89bb063f89bb06
-DATA resolveLanes<>+1760(SB)/8, $0xbd950332bd950332; DATA resolveLanes<>+1768(SB)/8, $0xbd950332bd950332; DATA resolveLanes<>+1776(SB)/8, $0xbd950332bd950332; DATA resolveLanes<>+1784(SB)/8, $0xbd950332bd950332
-DATA resolveLanes<>+1792(SB)/8, $0xbb564d7fbb564d7f; DATA resolveLanes<>+1800(SB)/8, $0xbb564d7fbb564d7f; DATA resolveLanes<>+1808(SB)/8, $0xbb564d7fbb564d7f; DATA resolveLanes<>+1816(SB)/8, $0xbb564d7fbb564d7f
-DATA resolveLanes<>+1824(SB)/8, $0xffffffffffffffff; DATA resolveLanes<>+1832(SB)/8, $0xffffffffffffffff; DATA resolveLanes<>+1840(SB)/8, $0xffffffffffffffff; DATA resolveLanes<>+1848(SB)/8, $0xffffffffffffffff
-DATA resolveLanes<>+1856(SB)/8, $0x0000000100000001; DATA resolveLanes<>+1864(SB)/8, $0x0000000100000001; DATA resolveLanes<>+1872(SB)/8, $0x0000000100000001; DATA resolveLanes<>+1880(SB)/8, $0x0000000100000001
-DATA resolveLanes<>+1888(SB)/8, $0x0000000200000002; DATA resolveLanes<>+1896(SB)/8, $0x0000000200000002; DATA resolveLanes<>+1904(SB)/8, $0x0000000200000002; DATA resolveLanes<>+1912(SB)/8, $0x0000000200000002
-DATA resolveLanes<>+1920(SB)/8, $0xc0000000c0000000; DATA resolveLanes<>+1928(SB)/8, $0xc0000000c0000000; DATA resolveLanes<>+1936(SB)/8, $0xc0000000c0000000; DATA resolveLanes<>+1944(SB)/8, $0xc0000000c0000000
-DATA resolveLanes<>+1952(SB)/8, $0x03aa242503aa2425; DATA resolveLanes<>+1960(SB)/8, $0x03aa242503aa2425; DATA resolveLanes<>+1968(SB)/8, $0x03aa242503aa2425; DATA resolveLanes<>+1976(SB)/8, $0x03aa242503aa2425
-DATA resolveLanes<>+1984(SB)/8, $0x3bc49ba63bc49ba6; DATA resolveLanes<>+1992(SB)/8, $0x3bc49ba63bc49ba6; DATA resolveLanes<>+2000(SB)/8, $0x3bc49ba63bc49ba6; DATA resolveLanes<>+2008(SB)/8, $0x3bc49ba63bc49ba6
-GLOBL resolveLanes<>(SB), RODATA|NOPTR, $2016
+DATA resolveLanes<>+576(SB)/8, $0x0000ffff0000ffff; DATA resolveLanes<>+584(SB)/8, $0x0000ffff0000ffff; DATA resolveLanes<>+592(SB)/8, $0x0000ffff0000ffff; DATA resolveLanes<>+600(SB)/8, $0x0000ffff0000ffff
+DATA resolveLanes<>+608(SB)/8, $0x3980000039800000; DATA resolveLanes<>+616(SB)/8, $0x3980000039800000; DATA resolveLanes<>+624(SB)/8, $0x3980000039800000; DATA resolveLanes<>+632(SB)/8, $0x3980000039800000
+DATA resolveLanes<>+640(SB)/8, $0x0000a1000000a100; DATA resolveLanes<>+648(SB)/8, $0x0000a1000000a100; DATA resolveLanes<>+656(SB)/8, $0x0000a1000000a100; DATA resolveLanes<>+664(SB)/8, $0x0000a1000000a100
+DATA resolveLanes<>+672(SB)/8, $0x0000000000000000; DATA resolveLanes<>+680(SB)/8, $0x0000000000000000; DATA resolveLanes<>+688(SB)/8, $0x0000000000000000; DATA resolveLanes<>+696(SB)/8, $0x0000000000000000
+DATA resolveLanes<>+704(SB)/8, $0x3b5951673b595167; DATA resolveLanes<>+712(SB)/8, $0x3b5951673b595167; DATA resolveLanes<>+720(SB)/8, $0x3b5951673b595167; DATA resolveLanes<>+728(SB)/8, $0x3b5951673b595167
+DATA resolveLanes<>+736(SB)/8, $0x3c5dfe0b3c5dfe0b; DATA resolveLanes<>+744(SB)/8, $0x3c5dfe0b3c5dfe0b; DATA resolveLanes<>+752(SB)/8, $0x3c5dfe0b3c5dfe0b; DATA resolveLanes<>+760(SB)/8, $0x3c5dfe0b3c5dfe0b
+DATA resolveLanes<>+768(SB)/8, $0x3ceade0b3ceade0b; DATA resolveLanes<>+776(SB)/8, $0x3ceade0b3ceade0b; DATA resolveLanes<>+784(SB)/8, $0x3ceade0b3ceade0b; DATA resolveLanes<>+792(SB)/8, $0x3ceade0b3ceade0b
+DATA resolveLanes<>+800(SB)/8, $0x3d5752613d575261; DATA resolveLanes<>+808(SB)/8, $0x3d5752613d575261; DATA resolveLanes<>+816(SB)/8, $0x3d5752613d575261; DATA resolveLanes<>+824(SB)/8, $0x3d5752613d575261
+DATA resolveLanes<>+832(SB)/8, $0x3e22f3ec3e22f3ec; DATA resolveLanes<>+840(SB)/8, $0x3e22f3ec3e22f3ec; DATA resolveLanes<>+848(SB)/8, $0x3e22f3ec3e22f3ec; DATA resolveLanes<>+856(SB)/8, $0x3e22f3ec3e22f3ec
+DATA resolveLanes<>+864(SB)/8, $0x3e8000003e800000; DATA resolveLanes<>+872(SB)/8, $0x3e8000003e800000; DATA resolveLanes<>+880(SB)/8, $0x3e8000003e800000; DATA resolveLanes<>+888(SB)/8, $0x3e8000003e800000
+DATA resolveLanes<>+896(SB)/8, $0x8000000080000000; DATA resolveLanes<>+904(SB)/8, $0x8000000080000000; DATA resolveLanes<>+912(SB)/8, $0x8000000080000000; DATA resolveLanes<>+920(SB)/8, $0x8000000080000000
+DATA resolveLanes<>+928(SB)/8, $0x3da3d70a3da3d70a; DATA resolveLanes<>+936(SB)/8, $0x3da3d70a3da3d70a; DATA resolveLanes<>+944(SB)/8, $0x3da3d70a3da3d70a; DATA resolveLanes<>+952(SB)/8, $0x3da3d70a3da3d70a
+DATA resolveLanes<>+960(SB)/8, $0xc0c80000c0c80000; DATA resolveLanes<>+968(SB)/8, $0xc0c80000c0c80000; DATA resolveLanes<>+976(SB)/8, $0xc0c80000c0c80000; DATA resolveLanes<>+984(SB)/8, $0xc0c80000c0c80000
+DATA resolveLanes<>+992(SB)/8, $0x3f428f5c3f428f5c; DATA resolveLanes<>+1000(SB)/8, $0x3f428f5c3f428f5c; DATA resolveLanes<>+1008(SB)/8, $0x3f428f5c3f428f5c; DATA resolveLanes<>+1016(SB)/8, $0x3f428f5c3f428f5c
+DATA resolveLanes<>+1024(SB)/8, $0xbf051eb8bf051eb8; DATA resolveLanes<>+1032(SB)/8, $0xbf051eb8bf051eb8; DATA resolveLanes<>+1040(SB)/8, $0xbf051eb8bf051eb8; DATA resolveLanes<>+1048(SB)/8, $0xbf051eb8bf051eb8
+DATA resolveLanes<>+1056(SB)/8, $0x3d6bedfa3d6bedfa; DATA resolveLanes<>+1064(SB)/8, $0x3d6bedfa3d6bedfa; DATA resolveLanes<>+1072(SB)/8, $0x3d6bedfa3d6bedfa; DATA resolveLanes<>+1080(SB)/8, $0x3d6bedfa3d6bedfa
+DATA resolveLanes<>+1088(SB)/8, $0x3e19999a3e19999a; DATA resolveLanes<>+1096(SB)/8, $0x3e19999a3e19999a; DATA resolveLanes<>+1104(SB)/8, $0x3e19999a3e19999a; DATA resolveLanes<>+1112(SB)/8, $0x3e19999a3e19999a
+DATA resolveLanes<>+1120(SB)/8, $0x3fd555553fd55555; DATA resolveLanes<>+1128(SB)/8, $0x3fd555553fd55555; DATA resolveLanes<>+1136(SB)/8, $0x3fd555553fd55555; DATA resolveLanes<>+1144(SB)/8, $0x3fd555553fd55555
+DATA resolveLanes<>+1152(SB)/8, $0x3d458cd23d458cd2; DATA resolveLanes<>+1160(SB)/8, $0x3d458cd23d458cd2; DATA resolveLanes<>+1168(SB)/8, $0x3d458cd23d458cd2; DATA resolveLanes<>+1176(SB)/8, $0x3d458cd23d458cd2
+DATA resolveLanes<>+1184(SB)/8, $0x3eb58b823eb58b82; DATA resolveLanes<>+1192(SB)/8, $0x3eb58b823eb58b82; DATA resolveLanes<>+1200(SB)/8, $0x3eb58b823eb58b82; DATA resolveLanes<>+1208(SB)/8, $0x3eb58b823eb58b82
+DATA resolveLanes<>+1216(SB)/8, $0x3f18e1723f18e172; DATA resolveLanes<>+1224(SB)/8, $0x3f18e1723f18e172; DATA resolveLanes<>+1232(SB)/8, $0x3f18e1723f18e172; DATA resolveLanes<>+1240(SB)/8, $0x3f18e1723f18e172
+DATA resolveLanes<>+1248(SB)/8, $0x3cc9590f3cc9590f; DATA resolveLanes<>+1256(SB)/8, $0x3cc9590f3cc9590f; DATA resolveLanes<>+1264(SB)/8, $0x3cc9590f3cc9590f; DATA resolveLanes<>+1272(SB)/8, $0x3cc9590f3cc9590f
+DATA resolveLanes<>+1280(SB)/8, $0xb8bddeafb8bddeaf; DATA resolveLanes<>+1288(SB)/8, $0xb8bddeafb8bddeaf; DATA resolveLanes<>+1296(SB)/8, $0xb8bddeafb8bddeaf; DATA resolveLanes<>+1304(SB)/8, $0xb8bddeafb8bddeaf
+DATA resolveLanes<>+1312(SB)/8, $0x3eddabc13eddabc1; DATA resolveLanes<>+1320(SB)/8, $0x3eddabc13eddabc1; DATA resolveLanes<>+1328(SB)/8, $0x3eddabc13eddabc1; DATA resolveLanes<>+1336(SB)/8, $0x3eddabc13eddabc1
+DATA resolveLanes<>+1344(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA resolveLanes<>+1352(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA resolveLanes<>+1360(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA resolveLanes<>+1368(SB)/8, $0x3f7bd5aa3f7bd5aa
+DATA resolveLanes<>+1376(SB)/8, $0x3e73cb813e73cb81; DATA resolveLanes<>+1384(SB)/8, $0x3e73cb813e73cb81; DATA resolveLanes<>+1392(SB)/8, $0x3e73cb813e73cb81; DATA resolveLanes<>+1400(SB)/8, $0x3e73cb813e73cb81
+DATA resolveLanes<>+1408(SB)/8, $0x3c8049663c804966; DATA resolveLanes<>+1416(SB)/8, $0x3c8049663c804966; DATA resolveLanes<>+1424(SB)/8, $0x3c8049663c804966; DATA resolveLanes<>+1432(SB)/8, $0x3c8049663c804966
+DATA resolveLanes<>+1440(SB)/8, $0x3f6888f83f6888f8; DATA resolveLanes<>+1448(SB)/8, $0x3f6888f83f6888f8; DATA resolveLanes<>+1456(SB)/8, $0x3f6888f83f6888f8; DATA resolveLanes<>+1464(SB)/8, $0x3f6888f83f6888f8
+DATA resolveLanes<>+1472(SB)/8, $0x3d9ba5e33d9ba5e3; DATA resolveLanes<>+1480(SB)/8, $0x3d9ba5e33d9ba5e3; DATA resolveLanes<>+1488(SB)/8, $0x3d9ba5e33d9ba5e3; DATA resolveLanes<>+1496(SB)/8, $0x3d9ba5e33d9ba5e3
+DATA resolveLanes<>+1504(SB)/8, $0x3f5678183f567818; DATA resolveLanes<>+1512(SB)/8, $0x3f5678183f567818; DATA resolveLanes<>+1520(SB)/8, $0x3f5678183f567818; DATA resolveLanes<>+1528(SB)/8, $0x3f5678183f567818
+DATA resolveLanes<>+1536(SB)/8, $0x3e090abb3e090abb; DATA resolveLanes<>+1544(SB)/8, $0x3e090abb3e090abb; DATA resolveLanes<>+1552(SB)/8, $0x3e090abb3e090abb; DATA resolveLanes<>+1560(SB)/8, $0x3e090abb3e090abb
+DATA resolveLanes<>+1568(SB)/8, $0x3ce8a71e3ce8a71e; DATA resolveLanes<>+1576(SB)/8, $0x3ce8a71e3ce8a71e; DATA resolveLanes<>+1584(SB)/8, $0x3ce8a71e3ce8a71e; DATA resolveLanes<>+1592(SB)/8, $0x3ce8a71e3ce8a71e
+DATA resolveLanes<>+1600(SB)/8, $0xbd96e04cbd96e04c; DATA resolveLanes<>+1608(SB)/8, $0xbd96e04cbd96e04c; DATA resolveLanes<>+1616(SB)/8, $0xbd96e04cbd96e04c; DATA resolveLanes<>+1624(SB)/8, $0xbd96e04cbd96e04c
+DATA resolveLanes<>+1632(SB)/8, $0xbf07f4dcbf07f4dc; DATA resolveLanes<>+1640(SB)/8, $0xbf07f4dcbf07f4dc; DATA resolveLanes<>+1648(SB)/8, $0xbf07f4dcbf07f4dc; DATA resolveLanes<>+1656(SB)/8, $0xbf07f4dcbf07f4dc
+DATA resolveLanes<>+1664(SB)/8, $0x3fcd68733fcd6873; DATA resolveLanes<>+1672(SB)/8, $0x3fcd68733fcd6873; DATA resolveLanes<>+1680(SB)/8, $0x3fcd68733fcd6873; DATA resolveLanes<>+1688(SB)/8, $0x3fcd68733fcd6873
+DATA resolveLanes<>+1696(SB)/8, $0xbbc63f14bbc63f14; DATA resolveLanes<>+1704(SB)/8, $0xbbc63f14bbc63f14; DATA resolveLanes<>+1712(SB)/8, $0xbbc63f14bbc63f14; DATA resolveLanes<>+1720(SB)/8, $0xbbc63f14bbc63f14
+DATA resolveLanes<>+1728(SB)/8, $0x3f8dd7343f8dd734; DATA resolveLanes<>+1736(SB)/8, $0x3f8dd7343f8dd734; DATA resolveLanes<>+1744(SB)/8, $0x3f8dd7343f8dd734; DATA resolveLanes<>+1752(SB)/8, $0x3f8dd7343f8dd734
+DATA resolveLanes<>+1760(SB)/8, $0xbdd10f52bdd10f52; DATA resolveLanes<>+1768(SB)/8, $0xbdd10f52bdd10f52; DATA resolveLanes<>+1776(SB)/8, $0xbdd10f52bdd10f52; DATA resolveLanes<>+1784(SB)/8, $0xbdd10f52bdd10f52
+DATA resolveLanes<>+1792(SB)/8, $0x3f89bb063f89bb06; DATA resolveLanes<>+1800(SB)/8, $0x3f89bb063f89bb06; DATA resolveLanes<>+1808(SB)/8, $0x3f89bb063f89bb06; DATA resolveLanes<>+1816(SB)/8, $0x3f89bb063f89bb06
+DATA resolveLanes<>+1824(SB)/8, $0xbd950332bd950332; DATA resolveLanes<>+1832(SB)/8, $0xbd950332bd950332; DATA resolveLanes<>+1840(SB)/8, $0xbd950332bd950332; DATA resolveLanes<>+1848(SB)/8, $0xbd950332bd950332
+DATA resolveLanes<>+1856(SB)/8, $0xbb564d7fbb564d7f; DATA resolveLanes<>+1864(SB)/8, $0xbb564d7fbb564d7f; DATA resolveLanes<>+1872(SB)/8, $0xbb564d7fbb564d7f; DATA resolveLanes<>+1880(SB)/8, $0xbb564d7fbb564d7f
+DATA resolveLanes<>+1888(SB)/8, $0xffffffffffffffff; DATA resolveLanes<>+1896(SB)/8, $0xffffffffffffffff; DATA resolveLanes<>+1904(SB)/8, $0xffffffffffffffff; DATA resolveLanes<>+1912(SB)/8, $0xffffffffffffffff
+DATA resolveLanes<>+1920(SB)/8, $0x0000000100000001; DATA resolveLanes<>+1928(SB)/8, $0x0000000100000001; DATA resolveLanes<>+1936(SB)/8, $0x0000000100000001; DATA resolveLanes<>+1944(SB)/8, $0x0000000100000001
+DATA resolveLanes<>+1952(SB)/8, $0x0000000200000002; DATA resolveLanes<>+1960(SB)/8, $0x0000000200000002; DATA resolveLanes<>+1968(SB)/8, $0x0000000200000002; DATA resolveLanes<>+1976(SB)/8, $0x0000000200000002
+DATA resolveLanes<>+1984(SB)/8, $0xc0000000c0000000; DATA resolveLanes<>+1992(SB)/8, $0xc0000000c0000000; DATA resolveLanes<>+2000(SB)/8, $0xc0000000c0000000; DATA resolveLanes<>+2008(SB)/8, $0xc0000000c0000000
+DATA resolveLanes<>+2016(SB)/8, $0x03aa242503aa2425; DATA resolveLanes<>+2024(SB)/8, $0x03aa242503aa2425; DATA resolveLanes<>+2032(SB)/8, $0x03aa242503aa2425; DATA resolveLanes<>+2040(SB)/8, $0x03aa242503aa2425
+DATA resolveLanes<>+2048(SB)/8, $0x3bc49ba63bc49ba6; DATA resolveLanes<>+2056(SB)/8, $0x3bc49ba63bc49ba6; DATA resolveLanes<>+2064(SB)/8, $0x3bc49ba63bc49ba6; DATA resolveLanes<>+2072(SB)/8, $0x3bc49ba63bc49ba6
+GLOBL resolveLanes<>(SB), RODATA|NOPTR, $2080
 
 TEXT ·resolveAVX2(SB), 0, $672-80
 	LEAQ 63(SP), R14
@@ -7560,10 +7732,10 @@ b6:
 	VCMPPS $13, resolveLanes<>+352(SB), Y14, Y4
 	VMOVMSKPS Y4, AX
 	CMPL AX, $255
-	JEQ b49
+	JEQ b55
 	VCVTDQ2PS Y6, Y4
 	TESTL R9, R9
-	JEQ b38
+	JEQ b44
 	VCVTDQ2PS Y3, Y5
 	VBROADCASTSS 44(DX), Y7
 	VMOVUPS resolveLanes<>+352(SB), Y9
@@ -7619,9 +7791,9 @@ b6:
 	VMOVAPS Y0, Y1
 	VMOVAPS 32(R14), Y0
 b10:
-	MOVLQSX 80(R8), R12
+	MOVLQSX 104(R8), R12
 	CMPL R12, $0
-	JNE b19
+	JNE b27
 	VANDPS resolveLanes<>+384(SB), Y11, Y5
 	VANDPS resolveLanes<>+384(SB), Y1, Y7
 	VCMPPS $1, Y5, Y7, Y5
@@ -7662,20 +7834,89 @@ b10:
 	VPADDD resolveLanes<>+544(SB), Y1, Y11
 	VSUBPS Y7, Y6, Y6
 	VSUBPS Y8, Y0, Y0
+	MOVQ 56(R8), R12
+	CMPQ R12, $0
+	JLE b18
+	VPBROADCASTD X11, Y7
+	VPCMPEQD Y11, Y7, Y7
+	MOVQ 48(R8), R12
+	VMOVMSKPS Y7, AX
+	CMPL AX, $255
+	JNE b14
+	VMOVD X11, R13
+	MOVLQSX R13, R13
+	VBROADCASTSS 4(R12)(R13*8), Y1
+	VBROADCASTSS 0(R12)(R13*8), Y7
+	JMP b15
+b14:
+	VMOVAPS Y1, 128(R14)
+	MOVLQSX 0+128(R14), AX
+	VMOVSD 327680(R12)(AX*8), X7
+	MOVLQSX 4+128(R14), AX
+	VMOVHPS 327680(R12)(AX*8), X7, X7
+	MOVLQSX 16+128(R14), AX
+	VMOVSD 327680(R12)(AX*8), X1
+	MOVLQSX 20+128(R14), AX
+	VMOVHPS 327680(R12)(AX*8), X1, X1
+	VINSERTF128 $1, X1, Y7, Y7
+	MOVLQSX 8+128(R14), AX
+	VMOVSD 327680(R12)(AX*8), X8
+	MOVLQSX 12+128(R14), AX
+	VMOVHPS 327680(R12)(AX*8), X8, X8
+	MOVLQSX 24+128(R14), AX
+	VMOVSD 327680(R12)(AX*8), X1
+	MOVLQSX 28+128(R14), AX
+	VMOVHPS 327680(R12)(AX*8), X1, X1
+	VINSERTF128 $1, X1, Y8, Y8
+	VSHUFPS $0x88, Y8, Y7, Y1
+	VSHUFPS $0xdd, Y8, Y7, Y7
+	VMOVAPS Y7, Y8
+	VMOVAPS Y1, Y7
+	VMOVAPS Y8, Y1
+b15:
+	VANDPS resolveLanes<>+576(SB), Y7, Y8
+	VCVTDQ2PS Y8, Y8
+	VPSRLD $16, Y7, Y7
+	VCVTDQ2PS Y7, Y7
+	VSUBPS Y8, Y7, Y7
+	VFMADD213PS Y8, Y6, Y7
+	VANDPS resolveLanes<>+576(SB), Y1, Y8
+	VCVTDQ2PS Y8, Y8
+	VPSRLD $16, Y1, Y1
+	VCVTDQ2PS Y1, Y1
+	VSUBPS Y8, Y1, Y1
+	VFMADD213PS Y8, Y6, Y1
+	VSUBPS Y7, Y1, Y1
+	VFMADD213PS Y7, Y0, Y1
+	VMULPS resolveLanes<>+608(SB), Y1, Y0
+	VBROADCASTSS 120(R8), Y1
+	VCMPPS $0, Y15, Y1, Y6
+	VMOVMSKPS Y6, AX
+	TESTL AX, AX
+	JNE b17
+	VMULPS Y1, Y0, Y0
+	VMOVAPS Y0, Y1
+	VMOVAPS Y0, Y6
+	JMP b36
+b17:
+	VMOVAPS Y0, Y1
+	VMOVAPS Y0, Y6
+	JMP b36
+b18:
 	VPBROADCASTD X11, Y7
 	VPCMPEQD Y11, Y7, Y7
 	MOVQ 24(R8), R12
 	VMOVMSKPS Y7, AX
 	CMPL AX, $255
-	JNE b13
+	JNE b20
 	VMOVD X11, R13
 	MOVLQSX R13, R13
 	VBROADCASTSS 12(R12)(R13*8), Y7
 	VBROADCASTSS 8(R12)(R13*8), Y8
 	VBROADCASTSS 4(R12)(R13*8), Y11
 	VBROADCASTSS 0(R12)(R13*8), Y10
-	JMP b14
-b13:
+	JMP b21
+b20:
 	VMOVAPS Y1, 128(R14)
 	MOVLQSX 0+128(R14), AX
 	VMOVUPS 327680(R12)(AX*8), X7
@@ -7705,13 +7946,13 @@ b13:
 	VMOVAPS Y13, Y10
 	VMOVAPS 160(R14), Y13
 	VMOVAPS Y5, Y8
-b14:
-	VPADDD resolveLanes<>+576(SB), Y1, Y5
+b21:
+	VPADDD resolveLanes<>+640(SB), Y1, Y5
 	VPBROADCASTD X5, Y15
 	VPCMPEQD Y5, Y15, Y15
 	VMOVMSKPS Y15, AX
 	CMPL AX, $255
-	JNE b16
+	JNE b23
 	VMOVD X5, R13
 	MOVLQSX R13, R13
 	VBROADCASTSS 12(R12)(R13*8), Y1
@@ -7719,8 +7960,8 @@ b14:
 	VBROADCASTSS 4(R12)(R13*8), Y15
 	VMOVAPS Y13, 160(R14)
 	VBROADCASTSS 0(R12)(R13*8), Y13
-	JMP b17
-b16:
+	JMP b24
+b23:
 	VMOVAPS Y1, 128(R14)
 	MOVLQSX 0+128(R14), AX
 	VMOVUPS 329728(R12)(AX*8), X1
@@ -7755,7 +7996,7 @@ b16:
 	VMOVAPS 256(R14), Y4
 	VMOVAPS Y2, Y5
 	VMOVAPS 224(R14), Y2
-b17:
+b24:
 	VMOVAPS Y12, 192(R14)
 	VMULPS Y0, Y6, Y12
 	VSUBPS Y12, Y6, Y6
@@ -7779,16 +8020,23 @@ b17:
 	VFMADD231PS Y12, Y1, Y11
 	VFMADD231PS Y12, Y5, Y10
 	VFMADD231PS Y12, Y0, Y2
-	VBROADCASTSS 96(R8), Y0
-	VCMPPS $0, resolveLanes<>+608(SB), Y0, Y1
+	VBROADCASTSS 120(R8), Y0
+	VCMPPS $0, resolveLanes<>+672(SB), Y0, Y1
 	VMOVMSKPS Y1, AX
 	TESTL AX, AX
-	JNE b28
+	JNE b26
 	VMULPS Y0, Y11, Y11
 	VMULPS Y0, Y10, Y10
 	VMULPS Y0, Y2, Y2
-	JMP b28
-b19:
+b26:
+	VMOVAPS 192(R14), Y12
+	VMOVAPS 160(R14), Y13
+	VMOVAPS Y11, Y0
+	VMOVAPS Y10, Y1
+	VMOVAPS Y2, Y6
+	VMOVAPS 224(R14), Y2
+	JMP b36
+b27:
 	VMULPS Y10, Y10, Y5
 	VMULPS Y1, Y1, Y7
 	VADDPS Y7, Y5, Y5
@@ -7805,17 +8053,17 @@ b19:
 	VMINPS Y9, Y0, Y0
 	VMULPS Y0, Y0, Y6
 	VMOVAPS Y13, 160(R14)
-	VMULPS resolveLanes<>+640(SB), Y6, Y13
-	VSUBPS resolveLanes<>+672(SB), Y13, Y13
-	VMULPS Y13, Y6, Y13
-	VADDPS resolveLanes<>+704(SB), Y13, Y13
-	VMULPS Y13, Y6, Y13
+	VMULPS resolveLanes<>+704(SB), Y6, Y13
 	VSUBPS resolveLanes<>+736(SB), Y13, Y13
+	VMULPS Y13, Y6, Y13
+	VADDPS resolveLanes<>+768(SB), Y13, Y13
+	VMULPS Y13, Y6, Y13
+	VSUBPS resolveLanes<>+800(SB), Y13, Y13
 	VMULPS Y13, Y6, Y6
-	VADDPS resolveLanes<>+768(SB), Y6, Y6
+	VADDPS resolveLanes<>+832(SB), Y6, Y6
 	VMULPS Y6, Y0, Y0
 	VCMPPS $1, Y8, Y7, Y6
-	VMOVUPS resolveLanes<>+800(SB), Y7
+	VMOVUPS resolveLanes<>+864(SB), Y7
 	VSUBPS Y0, Y7, Y8
 	VBLENDVPS Y6, Y8, Y0, Y0
 	VCMPPS $1, Y15, Y10, Y6
@@ -7823,7 +8071,7 @@ b19:
 	VSUBPS Y0, Y8, Y10
 	VBLENDVPS Y6, Y10, Y0, Y0
 	VCMPPS $1, Y15, Y1, Y1
-	VXORPS resolveLanes<>+832(SB), Y0, Y6
+	VXORPS resolveLanes<>+896(SB), Y0, Y6
 	VBLENDVPS Y1, Y6, Y0, Y0
 	VADDPS Y8, Y0, Y0
 	VANDPS resolveLanes<>+384(SB), Y11, Y1
@@ -7835,14 +8083,14 @@ b19:
 	VMINPS Y9, Y10, Y10
 	VMULPS Y10, Y10, Y13
 	VMOVAPS Y12, 192(R14)
-	VMULPS resolveLanes<>+640(SB), Y13, Y12
-	VSUBPS resolveLanes<>+672(SB), Y12, Y12
-	VMULPS Y12, Y13, Y12
-	VADDPS resolveLanes<>+704(SB), Y12, Y12
-	VMULPS Y12, Y13, Y12
+	VMULPS resolveLanes<>+704(SB), Y13, Y12
 	VSUBPS resolveLanes<>+736(SB), Y12, Y12
 	VMULPS Y12, Y13, Y12
 	VADDPS resolveLanes<>+768(SB), Y12, Y12
+	VMULPS Y12, Y13, Y12
+	VSUBPS resolveLanes<>+800(SB), Y12, Y12
+	VMULPS Y12, Y13, Y12
+	VADDPS resolveLanes<>+832(SB), Y12, Y12
 	VMULPS Y12, Y10, Y10
 	VCMPPS $1, Y6, Y1, Y1
 	VSUBPS Y10, Y7, Y6
@@ -7851,15 +8099,15 @@ b19:
 	VSUBPS Y1, Y8, Y10
 	VBLENDVPS Y6, Y10, Y1, Y1
 	VCMPPS $1, Y15, Y5, Y5
-	VXORPS resolveLanes<>+832(SB), Y1, Y6
+	VXORPS resolveLanes<>+896(SB), Y1, Y6
 	VBLENDVPS Y5, Y6, Y1, Y1
 	VADDPS Y1, Y1, Y1
 	VMAXPS Y15, Y0, Y0
 	VMINPS Y9, Y0, Y0
-	VBROADCASTSS 72(R8), Y5
+	VBROADCASTSS 96(R8), Y5
 	VMULPS Y5, Y0, Y0
 	VADDPS Y8, Y0, Y0
-	VBROADCASTSS 76(R8), Y5
+	VBROADCASTSS 100(R8), Y5
 	VMULPS Y5, Y1, Y1
 	VSUBPS Y8, Y1, Y1
 	VSUBPS Y9, Y5, Y5
@@ -7867,7 +8115,7 @@ b19:
 	VMINPS Y5, Y1, Y1
 	VCVTTPS2DQ Y0, Y5
 	VCVTTPS2DQ Y1, Y6
-	VBROADCASTSS 80(R8), Y10
+	VBROADCASTSS 104(R8), Y10
 	VPMULLD Y10, Y6, Y11
 	VPADDD Y5, Y11, Y11
 	VCVTDQ2PS Y5, Y5
@@ -7876,18 +8124,18 @@ b19:
 	VSUBPS Y5, Y1, Y1
 	VPBROADCASTD X11, Y5
 	VPCMPEQD Y11, Y5, Y5
-	MOVQ 48(R8), R12
+	MOVQ 72(R8), R12
 	VMOVMSKPS Y5, AX
 	CMPL AX, $255
-	JNE b21
+	JNE b29
 	VMOVD X11, R13
 	MOVLQSX R13, R13
 	VBROADCASTSS 12(R12)(R13*8), Y5
 	VBROADCASTSS 8(R12)(R13*8), Y6
 	VBROADCASTSS 4(R12)(R13*8), Y12
 	VBROADCASTSS 0(R12)(R13*8), Y13
-	JMP b22
-b21:
+	JMP b30
+b29:
 	VMOVAPS Y11, 128(R14)
 	MOVLQSX 0+128(R14), AX
 	VMOVUPS 0(R12)(AX*8), X5
@@ -7915,21 +8163,21 @@ b21:
 	VSHUFPS $0xdd, Y6, Y5, Y5
 	VMOVAPS Y15, Y13
 	VMOVAPS Y7, Y6
-b22:
+b30:
 	VPADDD Y10, Y11, Y7
 	VPBROADCASTD X7, Y8
 	VPCMPEQD Y7, Y8, Y8
 	VMOVMSKPS Y8, AX
 	CMPL AX, $255
-	JNE b24
+	JNE b32
 	VMOVD X7, R13
 	MOVLQSX R13, R13
 	VBROADCASTSS 12(R12)(R13*8), Y7
 	VBROADCASTSS 8(R12)(R13*8), Y8
 	VBROADCASTSS 4(R12)(R13*8), Y10
 	VBROADCASTSS 0(R12)(R13*8), Y11
-	JMP b25
-b24:
+	JMP b33
+b32:
 	VMOVAPS Y7, 128(R14)
 	MOVLQSX 0+128(R14), AX
 	VMOVUPS 0(R12)(AX*8), X7
@@ -7961,7 +8209,7 @@ b24:
 	VMOVAPS 256(R14), Y4
 	VMOVAPS Y2, Y8
 	VMOVAPS 224(R14), Y2
-b25:
+b33:
 	VMULPS Y1, Y0, Y15
 	VSUBPS Y15, Y0, Y0
 	VMOVAPS Y2, 224(R14)
@@ -7984,159 +8232,153 @@ b25:
 	VFMADD231PS Y15, Y7, Y12
 	VFMADD231PS Y15, Y8, Y13
 	VFMADD231PS Y15, Y0, Y2
-	VBROADCASTSS 96(R8), Y0
-	VCMPPS $0, resolveLanes<>+608(SB), Y0, Y1
+	VBROADCASTSS 120(R8), Y0
+	VCMPPS $0, resolveLanes<>+672(SB), Y0, Y1
 	VMOVMSKPS Y1, AX
 	TESTL AX, AX
-	JNE b27
+	JNE b35
 	VMULPS Y0, Y12, Y12
 	VMULPS Y0, Y13, Y13
 	VMULPS Y0, Y2, Y2
-b27:
-	VMOVAPS Y12, Y11
-	VMOVAPS Y13, Y10
-b28:
-	VBROADCASTSS 248(BX), Y0
-	VMULPS Y0, Y11, Y1
-	VMULPS Y0, Y10, Y5
-	VMULPS Y0, Y2, Y2
-	VXORPS X15, X15, X15
-	VMAXPS Y15, Y1, Y1
-	VMOVAPS 288(R14), Y6
-	VMINPS Y6, Y1, Y1
-	VMAXPS Y15, Y5, Y5
-	VMINPS Y6, Y5, Y5
-	VMAXPS Y15, Y2, Y2
-	VMINPS Y6, Y2, Y2
-	CMPL CX, $0
-	JNE b32
-	VMINPS Y2, Y5, Y7
-	VMINPS Y7, Y1, Y7
-	VMINPS resolveLanes<>+864(SB), Y7, Y7
-	VMULPS Y7, Y7, Y8
-	VMOVUPS resolveLanes<>+896(SB), Y9
-	VFMADD213PS Y7, Y9, Y8
-	VSUBPS Y8, Y1, Y1
-	VSUBPS Y8, Y5, Y5
-	VSUBPS Y8, Y2, Y2
-	VMAXPS Y2, Y5, Y7
-	VMAXPS Y7, Y1, Y7
-	VCMPPS $14, resolveLanes<>+928(SB), Y7, Y8
-	VMOVMSKPS Y8, AX
-	TESTL AX, AX
-	JEQ b31
-	VADDPS resolveLanes<>+960(SB), Y7, Y10
-	VMOVUPS resolveLanes<>+992(SB), Y11
-	VDIVPS Y10, Y11, Y10
-	VMOVUPS resolveLanes<>+352(SB), Y12
-	VSUBPS Y10, Y12, Y10
-	VSUBPS Y10, Y7, Y13
-	VMOVUPS resolveLanes<>+1024(SB), Y11
-	VFMADD213PS Y12, Y11, Y13
-	VDIVPS Y13, Y12, Y13
-	VSUBPS Y13, Y12, Y13
-	VDIVPS Y7, Y10, Y7
-	VMULPS Y7, Y1, Y11
-	VMULPS Y7, Y5, Y9
-	VMULPS Y7, Y2, Y7
-	VSUBPS Y11, Y10, Y6
-	VSUBPS Y9, Y10, Y0
-	VSUBPS Y7, Y10, Y10
-	VFMADD213PS Y11, Y13, Y6
-	VFMADD213PS Y9, Y13, Y0
-	VFMADD213PS Y7, Y13, Y10
-	VBLENDVPS Y8, Y6, Y1, Y1
-	VBLENDVPS Y8, Y0, Y5, Y5
-	VBLENDVPS Y8, Y10, Y2, Y2
-b31:
-	VMOVAPS Y2, Y0
-	VMOVAPS Y1, Y2
-	VMOVAPS Y0, Y1
-	JMP b37
-b32:
-	CMPL CX, $1
-	JNE b34
-	VMOVUPS resolveLanes<>+1056(SB), Y7
-	VMULPS Y7, Y1, Y1
-	VMULPS Y7, Y5, Y5
-	VMULPS Y7, Y2, Y2
-	VMULPS resolveLanes<>+1088(SB), Y2, Y8
-	VFMADD231PS resolveLanes<>+1120(SB), Y5, Y8
-	VFMADD231PS resolveLanes<>+1152(SB), Y1, Y8
-	VMOVUPS resolveLanes<>+1184(SB), Y9
-	VADDPS Y9, Y8, Y10
-	VFMADD213PS resolveLanes<>+1216(SB), Y8, Y10
-	VMOVUPS resolveLanes<>+1248(SB), Y11
-	VMOVAPS Y11, Y12
-	VFMADD231PS resolveLanes<>+1280(SB), Y8, Y12
-	VFMADD213PS resolveLanes<>+1312(SB), Y8, Y12
-	VDIVPS Y12, Y10, Y8
-	VMULPS resolveLanes<>+1344(SB), Y2, Y10
-	VFMADD231PS resolveLanes<>+1376(SB), Y5, Y10
-	VFMADD231PS resolveLanes<>+1408(SB), Y1, Y10
-	VADDPS Y9, Y10, Y12
-	VFMADD213PS resolveLanes<>+1216(SB), Y10, Y12
-	VMOVAPS Y11, Y13
-	VFMADD231PS resolveLanes<>+1280(SB), Y10, Y13
-	VFMADD213PS resolveLanes<>+1312(SB), Y10, Y13
-	VDIVPS Y13, Y12, Y10
-	VMULPS resolveLanes<>+1440(SB), Y2, Y2
-	VFMADD231PS resolveLanes<>+1472(SB), Y5, Y2
-	VFMADD231PS resolveLanes<>+1504(SB), Y1, Y2
-	VADDPS Y9, Y2, Y1
-	VFMADD213PS resolveLanes<>+1216(SB), Y2, Y1
-	VMOVAPS Y11, Y5
-	VFMADD231PS resolveLanes<>+1280(SB), Y2, Y5
-	VFMADD213PS resolveLanes<>+1312(SB), Y2, Y5
-	VDIVPS Y5, Y1, Y1
-	VMULPS resolveLanes<>+1536(SB), Y1, Y2
-	VFMADD231PS resolveLanes<>+1568(SB), Y10, Y2
-	VFMADD231PS resolveLanes<>+1600(SB), Y8, Y2
-	VMULPS resolveLanes<>+1632(SB), Y1, Y5
-	VFMADD231PS resolveLanes<>+1664(SB), Y10, Y5
-	VFMADD231PS resolveLanes<>+1696(SB), Y8, Y5
-	VMULPS resolveLanes<>+1728(SB), Y1, Y1
-	VFMADD231PS resolveLanes<>+1760(SB), Y10, Y1
-	VFMADD231PS resolveLanes<>+1792(SB), Y8, Y1
-	VMAXPS Y15, Y2, Y2
-	VMOVUPS resolveLanes<>+352(SB), Y12
-	VMINPS Y12, Y2, Y2
-	VMAXPS Y15, Y5, Y5
-	VMINPS Y12, Y5, Y5
-	VMAXPS Y15, Y1, Y1
-	VMINPS Y12, Y1, Y1
-	JMP b37
-b34:
-	CMPL CX, $2
-	JNE b36
-	VMAXPS Y15, Y1, Y1
-	VMOVUPS resolveLanes<>+352(SB), Y12
-	VMINPS Y12, Y1, Y1
-	VMAXPS Y15, Y5, Y5
-	VMINPS Y12, Y5, Y5
-	VMAXPS Y15, Y2, Y2
-	VMINPS Y12, Y2, Y2
-	VMOVAPS Y2, Y0
-	VMOVAPS Y1, Y2
-	VMOVAPS Y0, Y1
-	JMP b37
-b36:
-	VMOVAPS Y2, Y0
-	VMOVAPS Y1, Y2
-	VMOVAPS Y0, Y1
-b37:
-	VMOVAPS 64(R14), Y6
-	VMOVAPS 32(R14), Y0
+b35:
+	VMOVAPS Y12, Y0
 	VMOVAPS 192(R14), Y12
+	VMOVAPS Y13, Y1
 	VMOVAPS 160(R14), Y13
-	VMOVAPS 0(R14), Y8
-	VMOVAPS Y2, Y10
+	VMOVAPS Y2, Y6
 	VMOVAPS 224(R14), Y2
-	VMOVAPS Y5, Y9
-	VMOVAPS Y1, Y7
+b36:
+	VBROADCASTSS 248(BX), Y5
+	VMULPS Y5, Y0, Y0
+	VMULPS Y5, Y1, Y1
+	VMULPS Y5, Y6, Y6
+	VXORPS X15, X15, X15
+	VMAXPS Y15, Y0, Y0
+	VMOVAPS 288(R14), Y7
+	VMINPS Y7, Y0, Y0
+	VMAXPS Y15, Y1, Y1
+	VMINPS Y7, Y1, Y1
+	VMAXPS Y15, Y6, Y6
+	VMINPS Y7, Y6, Y6
+	CMPL CX, $0
+	JNE b39
+	VMINPS Y6, Y1, Y8
+	VMINPS Y8, Y0, Y8
+	VMINPS resolveLanes<>+928(SB), Y8, Y8
+	VMULPS Y8, Y8, Y9
+	VMOVUPS resolveLanes<>+960(SB), Y10
+	VFMADD213PS Y8, Y10, Y9
+	VSUBPS Y9, Y0, Y0
+	VSUBPS Y9, Y1, Y1
+	VSUBPS Y9, Y6, Y6
+	VMAXPS Y6, Y1, Y8
+	VMAXPS Y8, Y0, Y8
+	VCMPPS $14, resolveLanes<>+992(SB), Y8, Y9
+	VMOVMSKPS Y9, AX
+	TESTL AX, AX
+	JEQ b43
+	VADDPS resolveLanes<>+1024(SB), Y8, Y11
+	VMOVUPS resolveLanes<>+1056(SB), Y10
+	VDIVPS Y11, Y10, Y11
+	VMOVUPS resolveLanes<>+352(SB), Y10
+	VSUBPS Y11, Y10, Y11
+	VSUBPS Y11, Y8, Y7
+	VMOVUPS resolveLanes<>+1088(SB), Y5
+	VFMADD213PS Y10, Y5, Y7
+	VDIVPS Y7, Y10, Y7
+	VSUBPS Y7, Y10, Y7
+	VDIVPS Y8, Y11, Y8
+	VMULPS Y8, Y0, Y5
+	VMULPS Y8, Y1, Y15
+	VMULPS Y8, Y6, Y8
+	VSUBPS Y5, Y11, Y10
+	VMOVAPS Y13, 160(R14)
+	VSUBPS Y15, Y11, Y13
+	VSUBPS Y8, Y11, Y11
+	VFMADD213PS Y5, Y7, Y10
+	VFMADD213PS Y15, Y7, Y13
+	VFMADD213PS Y8, Y7, Y11
+	VBLENDVPS Y9, Y10, Y0, Y0
+	VBLENDVPS Y9, Y13, Y1, Y1
+	VBLENDVPS Y9, Y11, Y6, Y6
+	VMOVAPS 160(R14), Y13
+	JMP b43
+b39:
+	CMPL CX, $1
+	JNE b41
+	VMOVUPS resolveLanes<>+1120(SB), Y8
+	VMULPS Y8, Y0, Y0
+	VMULPS Y8, Y1, Y1
+	VMULPS Y8, Y6, Y6
+	VMULPS resolveLanes<>+1152(SB), Y6, Y9
+	VFMADD231PS resolveLanes<>+1184(SB), Y1, Y9
+	VFMADD231PS resolveLanes<>+1216(SB), Y0, Y9
+	VADDPS resolveLanes<>+1248(SB), Y9, Y10
+	VFMADD213PS resolveLanes<>+1280(SB), Y9, Y10
+	VMOVUPS resolveLanes<>+1312(SB), Y11
+	VMOVAPS Y11, Y8
+	VFMADD231PS resolveLanes<>+1344(SB), Y9, Y8
+	VFMADD213PS resolveLanes<>+1376(SB), Y9, Y8
+	VDIVPS Y8, Y10, Y8
+	VMULPS resolveLanes<>+1408(SB), Y6, Y9
+	VFMADD231PS resolveLanes<>+1440(SB), Y1, Y9
+	VFMADD231PS resolveLanes<>+1472(SB), Y0, Y9
+	VADDPS resolveLanes<>+1248(SB), Y9, Y10
+	VFMADD213PS resolveLanes<>+1280(SB), Y9, Y10
+	VMOVAPS Y11, Y7
+	VFMADD231PS resolveLanes<>+1344(SB), Y9, Y7
+	VFMADD213PS resolveLanes<>+1376(SB), Y9, Y7
+	VDIVPS Y7, Y10, Y7
+	VMULPS resolveLanes<>+1504(SB), Y6, Y6
+	VFMADD231PS resolveLanes<>+1536(SB), Y1, Y6
+	VFMADD231PS resolveLanes<>+1568(SB), Y0, Y6
+	VADDPS resolveLanes<>+1248(SB), Y6, Y0
+	VFMADD213PS resolveLanes<>+1280(SB), Y6, Y0
+	VMOVAPS Y11, Y1
+	VFMADD231PS resolveLanes<>+1344(SB), Y6, Y1
+	VFMADD213PS resolveLanes<>+1376(SB), Y6, Y1
+	VDIVPS Y1, Y0, Y0
+	VMULPS resolveLanes<>+1600(SB), Y0, Y1
+	VFMADD231PS resolveLanes<>+1632(SB), Y7, Y1
+	VFMADD231PS resolveLanes<>+1664(SB), Y8, Y1
+	VMULPS resolveLanes<>+1696(SB), Y0, Y6
+	VFMADD231PS resolveLanes<>+1728(SB), Y7, Y6
+	VFMADD231PS resolveLanes<>+1760(SB), Y8, Y6
+	VMULPS resolveLanes<>+1792(SB), Y0, Y0
+	VFMADD231PS resolveLanes<>+1824(SB), Y7, Y0
+	VFMADD231PS resolveLanes<>+1856(SB), Y8, Y0
+	VMAXPS Y15, Y1, Y1
+	VMOVUPS resolveLanes<>+352(SB), Y10
+	VMINPS Y10, Y1, Y1
+	VMAXPS Y15, Y6, Y6
+	VMINPS Y10, Y6, Y6
+	VMAXPS Y15, Y0, Y0
+	VMINPS Y10, Y0, Y0
+	VMOVAPS Y0, Y5
+	VMOVAPS Y1, Y0
+	VMOVAPS Y6, Y1
+	VMOVAPS Y5, Y6
+	JMP b43
+b41:
+	CMPL CX, $2
+	JNE b43
+	VMAXPS Y15, Y0, Y0
+	VMOVUPS resolveLanes<>+352(SB), Y10
+	VMINPS Y10, Y0, Y0
+	VMAXPS Y15, Y1, Y1
+	VMINPS Y10, Y1, Y1
+	VMAXPS Y15, Y6, Y6
+	VMINPS Y10, Y6, Y6
+b43:
+	VMOVAPS 0(R14), Y8
+	VMOVAPS Y0, Y10
+	VMOVAPS 32(R14), Y0
+	VMOVAPS Y1, Y9
+	VMOVAPS Y6, Y7
+	VMOVAPS 64(R14), Y6
 	VMOVUPS resolveLanes<>+352(SB), Y5
-	JMP b39
-b38:
+	JMP b45
+b44:
 	VBROADCASTSS 28(DX), Y5
 	VMULPS Y4, Y5, Y5
 	VBROADCASTSS 12(DX), Y7
@@ -8153,12 +8395,13 @@ b38:
 	VMULPS Y4, Y10, Y10
 	VBROADCASTSS 0(DX), Y11
 	VADDPS Y10, Y11, Y10
-b39:
+b45:
 	MOVQ 96(DX), R11
 	CMPQ R11, $0
-	JLE b48
+	JLE b54
 	VCVTDQ2PS Y3, Y1
 	VBROADCASTSS 124(DX), Y11
+	VXORPS X15, X15, X15
 	VMOVAPS Y8, 0(R14)
 	VMOVUPS resolveLanes<>+352(SB), Y8
 	VMOVAPS Y0, 32(R14)
@@ -8194,7 +8437,7 @@ b39:
 	VANDPS Y1, Y11, Y1
 	VMOVMSKPS Y1, AX
 	TESTL AX, AX
-	JEQ b47
+	JEQ b53
 	VDIVPS Y6, Y8, Y4
 	VMULPS Y4, Y0, Y0
 	VMULPS Y4, Y3, Y3
@@ -8206,13 +8449,13 @@ b39:
 	VMINPS 384(R14), Y8, Y8
 	VMOVAPS Y13, 160(R14)
 	VCVTTPS2DQ Y11, Y13
-	VPADDD resolveLanes<>+1824(SB), Y13, Y13
+	VPADDD resolveLanes<>+1888(SB), Y13, Y13
 	VMOVAPS Y12, 192(R14)
 	VCVTTPS2DQ Y8, Y12
-	VPADDD resolveLanes<>+1856(SB), Y12, Y12
+	VPADDD resolveLanes<>+1920(SB), Y12, Y12
 	VPMULLD 416(R14), Y12, Y12
 	VPADDD Y13, Y12, Y12
-	VPADDD resolveLanes<>+1888(SB), Y12, Y13
+	VPADDD resolveLanes<>+1952(SB), Y12, Y13
 	VMOVAPS Y2, 224(R14)
 	VROUNDPS $9, Y11, Y2
 	VSUBPS Y2, Y11, Y2
@@ -8283,7 +8526,7 @@ b39:
 	VMULPS Y8, Y8, Y12
 	VMOVUPS resolveLanes<>+416(SB), Y13
 	VMOVAPS Y13, Y14
-	VFMADD231PS resolveLanes<>+1920(SB), Y8, Y14
+	VFMADD231PS resolveLanes<>+1984(SB), Y8, Y14
 	VMULPS Y14, Y12, Y8
 	VBROADCASTSS 216(DX), Y12
 	VSUBPS 256(R14), Y12, Y14
@@ -8296,13 +8539,13 @@ b39:
 	VMINPS resolveLanes<>+352(SB), Y12, Y12
 	VMULPS Y12, Y12, Y14
 	VMOVAPS Y13, Y11
-	VFMADD231PS resolveLanes<>+1920(SB), Y12, Y11
+	VFMADD231PS resolveLanes<>+1984(SB), Y12, Y11
 	VMULPS Y11, Y14, Y11
 	VMULPS Y11, Y8, Y8
 	VMULPS Y8, Y2, Y2
 	MOVQ 544(R14), R13
 	TESTL R13, R13
-	JEQ b46
+	JEQ b52
 	VBROADCASTSS 172(DX), Y8
 	VBROADCASTSS 176(DX), Y11
 	VMULPS Y4, Y6, Y4
@@ -8328,33 +8571,33 @@ b39:
 	VFMADD231PS Y3, Y8, Y14
 	MOVQ 552(R14), R13
 	TESTL R13, R13
-	JEQ b44
+	JEQ b50
 	VBROADCASTSS 4(BX), Y4
 	VBROADCASTSS 8(BX), Y6
 	VBROADCASTSS 12(BX), Y0
-	JMP b45
-b44:
-	VMOVUPS resolveLanes<>+832(SB), Y3
+	JMP b51
+b50:
+	VMOVUPS resolveLanes<>+896(SB), Y3
 	VXORPS Y3, Y11, Y4
 	VXORPS Y3, Y12, Y6
 	VXORPS Y3, Y14, Y8
 	VMULPS Y8, Y8, Y0
 	VFNMADD231PS Y6, Y12, Y0
 	VFNMADD231PS Y4, Y11, Y0
-	VMAXPS resolveLanes<>+1952(SB), Y0, Y0
+	VMAXPS resolveLanes<>+2016(SB), Y0, Y0
 	VSQRTPS Y0, Y0
 	VMOVUPS resolveLanes<>+352(SB), Y13
 	VDIVPS Y0, Y13, Y0
 	VMULPS Y0, Y4, Y4
 	VMULPS Y0, Y6, Y6
 	VMULPS Y0, Y8, Y0
-b45:
+b51:
 	VMULPS Y4, Y11, Y3
 	VMULPS Y6, Y12, Y4
 	VADDPS Y4, Y3, Y3
 	VMULPS Y0, Y14, Y0
 	VADDPS Y0, Y3, Y0
-	VXORPS resolveLanes<>+832(SB), Y0, Y0
+	VXORPS resolveLanes<>+896(SB), Y0, Y0
 	VBROADCASTSS 244(BX), Y3
 	VSUBPS Y0, Y3, Y0
 	VDIVPS 576(R14), Y0, Y0
@@ -8363,10 +8606,10 @@ b45:
 	VMULPS Y0, Y0, Y4
 	VMOVUPS resolveLanes<>+416(SB), Y13
 	VMOVAPS Y13, Y6
-	VFMADD231PS resolveLanes<>+1920(SB), Y0, Y6
+	VFMADD231PS resolveLanes<>+1984(SB), Y0, Y6
 	VMULPS Y6, Y4, Y0
 	VMULPS Y0, Y2, Y2
-b46:
+b52:
 	VANDPS Y2, Y1, Y0
 	VMOVUPS resolveLanes<>+352(SB), Y1
 	VSUBPS Y0, Y1, Y2
@@ -8383,15 +8626,15 @@ b46:
 	VMOVAPS 224(R14), Y2
 	VMOVAPS 192(R14), Y12
 	VMOVAPS 160(R14), Y13
-b47:
+b53:
 	VMOVAPS 320(R14), Y3
 	VMOVAPS 64(R14), Y6
 	VMOVAPS 32(R14), Y0
 	VMOVAPS 0(R14), Y8
-b48:
+b54:
 	VMOVUPS resolveLanes<>+352(SB), Y1
 	VSUBPS Y14, Y1, Y4
-	VMAXPS Y15, Y4, Y4
+	VMAXPS resolveLanes<>+672(SB), Y4, Y4
 	VMULPS Y4, Y10, Y10
 	VMULPS Y4, Y9, Y9
 	VMULPS Y4, Y7, Y7
@@ -8400,13 +8643,13 @@ b48:
 	VADDPS Y9, Y12, Y12
 	VADDPS Y7, Y13, Y13
 	VADDPS Y4, Y14, Y14
-b49:
+b55:
 	VBROADCASTSS 20736(DI), Y1
 	VPMULLD Y1, Y6, Y4
 	VPADDD Y3, Y4, Y3
 	MOVQ 560(R14), R11
 	TESTL R11, R11
-	JEQ b51
+	JEQ b57
 	VMOVUPS 231680(R10)(SI*4), Y4
 	VMOVUPS resolveLanes<>+352(SB), Y5
 	VSUBPS Y4, Y5, Y6
@@ -8418,14 +8661,14 @@ b49:
 	VMULPS Y6, Y13, Y9
 	VMULPS Y6, Y14, Y6
 	VSUBPS Y6, Y7, Y6
-	VMULPS resolveLanes<>+1984(SB), Y6, Y6
+	VMULPS resolveLanes<>+2048(SB), Y6, Y6
 	VADDPS Y6, Y2, Y2
 	VADDPS Y6, Y4, Y12
 	VADDPS Y6, Y9, Y13
-	JMP b52
-b51:
+	JMP b58
+b57:
 	VMOVAPS Y14, Y7
-b52:
+b58:
 	VPSLLD $1, Y3, Y4
 	VMOVAPS Y4, 64(R14)
 	VMOVMSKPS Y0, R12
@@ -8485,9 +8728,9 @@ b52:
 	VMOVUPS X0, 0(R13)(AX*8)
 	MOVQ toned_len+32(FP), R8
 	CMPQ R8, $0
-	JLE b54
+	JLE b60
 	VDIVPS Y7, Y8, Y0
-	VMAXPS Y15, Y0, Y0
+	VMAXPS resolveLanes<>+672(SB), Y0, Y0
 	VMINPS resolveLanes<>+352(SB), Y0, Y0
 	VMOVAPS Y3, 0(R14)
 	VMOVAPS Y0, 32(R14)
@@ -8532,13 +8775,13 @@ b52:
 	MOVLQSX 28+0(R14), AX
 	VMOVSS 28+32(R14), X0
 	VMOVSS X0, 0(R8)(AX*4)
-b54:
+b60:
 	LEAQ 8(SI), SI
 	CMPQ SI, $4096
-	JGE b56
+	JGE b62
 	MOVQ 64(BX), R8
 	JMP b1
-b56:
+b62:
 	MOVQ $0, SI
 	MOVB SI, 248064(R10)
 	VZEROUPPER
@@ -9181,12 +9424,14 @@ DATA addEnvironmentLanes<>+576(SB)/8, $0x4040000040400000; DATA addEnvironmentLa
 DATA addEnvironmentLanes<>+608(SB)/8, $0x3f0000003f000000; DATA addEnvironmentLanes<>+616(SB)/8, $0x3f0000003f000000; DATA addEnvironmentLanes<>+624(SB)/8, $0x3f0000003f000000; DATA addEnvironmentLanes<>+632(SB)/8, $0x3f0000003f000000
 DATA addEnvironmentLanes<>+640(SB)/8, $0x4200000042000000; DATA addEnvironmentLanes<>+648(SB)/8, $0x4200000042000000; DATA addEnvironmentLanes<>+656(SB)/8, $0x4200000042000000; DATA addEnvironmentLanes<>+664(SB)/8, $0x4200000042000000
 DATA addEnvironmentLanes<>+672(SB)/8, $0x0000a0000000a000; DATA addEnvironmentLanes<>+680(SB)/8, $0x0000a0000000a000; DATA addEnvironmentLanes<>+688(SB)/8, $0x0000a0000000a000; DATA addEnvironmentLanes<>+696(SB)/8, $0x0000a0000000a000
-DATA addEnvironmentLanes<>+704(SB)/8, $0x0000a0200000a020; DATA addEnvironmentLanes<>+712(SB)/8, $0x0000a0200000a020; DATA addEnvironmentLanes<>+720(SB)/8, $0x0000a0200000a020; DATA addEnvironmentLanes<>+728(SB)/8, $0x0000a0200000a020
-DATA addEnvironmentLanes<>+736(SB)/8, $0x3f75c28f3f75c28f; DATA addEnvironmentLanes<>+744(SB)/8, $0x3f75c28f3f75c28f; DATA addEnvironmentLanes<>+752(SB)/8, $0x3f75c28f3f75c28f; DATA addEnvironmentLanes<>+760(SB)/8, $0x3f75c28f3f75c28f
-DATA addEnvironmentLanes<>+768(SB)/8, $0x3d23d70a3d23d70a; DATA addEnvironmentLanes<>+776(SB)/8, $0x3d23d70a3d23d70a; DATA addEnvironmentLanes<>+784(SB)/8, $0x3d23d70a3d23d70a; DATA addEnvironmentLanes<>+792(SB)/8, $0x3d23d70a3d23d70a
-DATA addEnvironmentLanes<>+800(SB)/8, $0x4100000041000000; DATA addEnvironmentLanes<>+808(SB)/8, $0x4100000041000000; DATA addEnvironmentLanes<>+816(SB)/8, $0x4100000041000000; DATA addEnvironmentLanes<>+824(SB)/8, $0x4100000041000000
-DATA addEnvironmentLanes<>+832(SB)/8, $0x4380000043800000; DATA addEnvironmentLanes<>+840(SB)/8, $0x4380000043800000; DATA addEnvironmentLanes<>+848(SB)/8, $0x4380000043800000; DATA addEnvironmentLanes<>+856(SB)/8, $0x4380000043800000
-GLOBL addEnvironmentLanes<>(SB), RODATA|NOPTR, $864
+DATA addEnvironmentLanes<>+704(SB)/8, $0x0000ffff0000ffff; DATA addEnvironmentLanes<>+712(SB)/8, $0x0000ffff0000ffff; DATA addEnvironmentLanes<>+720(SB)/8, $0x0000ffff0000ffff; DATA addEnvironmentLanes<>+728(SB)/8, $0x0000ffff0000ffff
+DATA addEnvironmentLanes<>+736(SB)/8, $0x3980000039800000; DATA addEnvironmentLanes<>+744(SB)/8, $0x3980000039800000; DATA addEnvironmentLanes<>+752(SB)/8, $0x3980000039800000; DATA addEnvironmentLanes<>+760(SB)/8, $0x3980000039800000
+DATA addEnvironmentLanes<>+768(SB)/8, $0x0000a0200000a020; DATA addEnvironmentLanes<>+776(SB)/8, $0x0000a0200000a020; DATA addEnvironmentLanes<>+784(SB)/8, $0x0000a0200000a020; DATA addEnvironmentLanes<>+792(SB)/8, $0x0000a0200000a020
+DATA addEnvironmentLanes<>+800(SB)/8, $0x3f75c28f3f75c28f; DATA addEnvironmentLanes<>+808(SB)/8, $0x3f75c28f3f75c28f; DATA addEnvironmentLanes<>+816(SB)/8, $0x3f75c28f3f75c28f; DATA addEnvironmentLanes<>+824(SB)/8, $0x3f75c28f3f75c28f
+DATA addEnvironmentLanes<>+832(SB)/8, $0x3d23d70a3d23d70a; DATA addEnvironmentLanes<>+840(SB)/8, $0x3d23d70a3d23d70a; DATA addEnvironmentLanes<>+848(SB)/8, $0x3d23d70a3d23d70a; DATA addEnvironmentLanes<>+856(SB)/8, $0x3d23d70a3d23d70a
+DATA addEnvironmentLanes<>+864(SB)/8, $0x4100000041000000; DATA addEnvironmentLanes<>+872(SB)/8, $0x4100000041000000; DATA addEnvironmentLanes<>+880(SB)/8, $0x4100000041000000; DATA addEnvironmentLanes<>+888(SB)/8, $0x4100000041000000
+DATA addEnvironmentLanes<>+896(SB)/8, $0x4380000043800000; DATA addEnvironmentLanes<>+904(SB)/8, $0x4380000043800000; DATA addEnvironmentLanes<>+912(SB)/8, $0x4380000043800000; DATA addEnvironmentLanes<>+920(SB)/8, $0x4380000043800000
+GLOBL addEnvironmentLanes<>(SB), RODATA|NOPTR, $928
 
 TEXT ·addEnvironmentAVX2(SB), 0, $608-26
 	LEAQ 63(SP), R14
@@ -9194,7 +9439,7 @@ TEXT ·addEnvironmentAVX2(SB), 0, $608-26
 	MOVQ b+0(FP), BX
 	MOVQ 264776(BX), CX
 	CMPQ CX, $0
-	JLE b81
+	JLE b113
 	MOVQ s+8(FP), DX
 	VBROADCASTSS 172(DX), Y0
 	VMULPS addEnvironmentLanes<>+0(SB), Y0, Y0
@@ -9650,7 +9895,7 @@ b30:
 	VFMADD213PS Y15, Y3, Y2
 	VFMADD213PS Y6, Y3, Y0
 	TESTQ $1048576, R8
-	JEQ b51
+	JEQ b67
 	VMOVUPS 37312(BX)(CX*4), Y3
 	VXORPS X4, X4, X4
 	VMAXPS Y4, Y3, Y3
@@ -9678,7 +9923,7 @@ b30:
 	VPSLLD $5, Y13, Y14
 	VPADDD Y11, Y14, Y11
 	VMOVAPS Y11, 160(R14)
-	MOVQ 88(R9), R12
+	MOVQ 112(R9), R12
 	MOVQ 24(R12), R12
 	MOVLQSX 0+160(R14), AX
 	VMOVSD 0(R12)(AX*4), X14
@@ -9803,37 +10048,106 @@ b34:
 	VPADDD addEnvironmentLanes<>+672(SB), Y13, Y15
 	VSUBPS Y8, Y2, Y2
 	VSUBPS Y12, Y5, Y5
+	MOVQ 56(R9), R13
+	CMPQ R13, $0
+	JLE b41
 	VPBROADCASTD X15, Y9
 	VPCMPEQD Y15, Y9, Y9
-	MOVQ 24(R9), R13
+	MOVQ 48(R9), R12
 	VMOVMSKPS Y9, AX
 	CMPL AX, $255
-	JNE b36
-	VMOVD X15, R12
-	MOVLQSX R12, R12
-	VBROADCASTSS 12(R13)(R12*8), Y9
-	VBROADCASTSS 8(R13)(R12*8), Y15
-	VBROADCASTSS 4(R13)(R12*8), Y11
-	VBROADCASTSS 0(R13)(R12*8), Y0
-	JMP b37
-b36:
+	JNE b37
+	VMOVD X15, R11
+	MOVLQSX R11, R11
+	VBROADCASTSS 4(R12)(R11*8), Y9
+	VBROADCASTSS 0(R12)(R11*8), Y13
+	JMP b38
+b37:
 	VMOVAPS Y13, 64(R14)
 	MOVLQSX 0+64(R14), AX
-	VMOVUPS 327680(R13)(AX*8), X9
-	MOVLQSX 16+64(R14), AX
-	VINSERTF128 $1, 327680(R13)(AX*8), Y9, Y9
+	VMOVSD 327680(R12)(AX*8), X13
 	MOVLQSX 4+64(R14), AX
-	VMOVUPS 327680(R13)(AX*8), X15
+	VMOVHPS 327680(R12)(AX*8), X13, X13
+	MOVLQSX 16+64(R14), AX
+	VMOVSD 327680(R12)(AX*8), X9
 	MOVLQSX 20+64(R14), AX
-	VINSERTF128 $1, 327680(R13)(AX*8), Y15, Y15
+	VMOVHPS 327680(R12)(AX*8), X9, X9
+	VINSERTF128 $1, X9, Y13, Y13
 	MOVLQSX 8+64(R14), AX
-	VMOVUPS 327680(R13)(AX*8), X11
-	MOVLQSX 24+64(R14), AX
-	VINSERTF128 $1, 327680(R13)(AX*8), Y11, Y11
+	VMOVSD 327680(R12)(AX*8), X15
 	MOVLQSX 12+64(R14), AX
-	VMOVUPS 327680(R13)(AX*8), X0
+	VMOVHPS 327680(R12)(AX*8), X15, X15
+	MOVLQSX 24+64(R14), AX
+	VMOVSD 327680(R12)(AX*8), X9
 	MOVLQSX 28+64(R14), AX
-	VINSERTF128 $1, 327680(R13)(AX*8), Y0, Y0
+	VMOVHPS 327680(R12)(AX*8), X9, X9
+	VINSERTF128 $1, X9, Y15, Y15
+	VSHUFPS $0x88, Y15, Y13, Y9
+	VSHUFPS $0xdd, Y15, Y13, Y13
+	VMOVAPS Y13, Y15
+	VMOVAPS Y9, Y13
+	VMOVAPS Y15, Y9
+b38:
+	VANDPS addEnvironmentLanes<>+704(SB), Y13, Y15
+	VCVTDQ2PS Y15, Y15
+	VPSRLD $16, Y13, Y13
+	VCVTDQ2PS Y13, Y13
+	VSUBPS Y15, Y13, Y13
+	VFMADD213PS Y15, Y2, Y13
+	VANDPS addEnvironmentLanes<>+704(SB), Y9, Y15
+	VCVTDQ2PS Y15, Y15
+	VPSRLD $16, Y9, Y9
+	VCVTDQ2PS Y9, Y9
+	VSUBPS Y15, Y9, Y9
+	VFMADD213PS Y15, Y2, Y9
+	VSUBPS Y13, Y9, Y9
+	VFMADD213PS Y13, Y5, Y9
+	VMULPS addEnvironmentLanes<>+736(SB), Y9, Y9
+	VBROADCASTSS 120(R9), Y13
+	VCMPPS $0, Y4, Y13, Y15
+	VMOVMSKPS Y15, AX
+	TESTL AX, AX
+	JNE b40
+	VMULPS Y13, Y9, Y9
+	VMOVAPS Y9, Y13
+	VMOVAPS Y9, Y15
+	JMP b50
+b40:
+	VMOVAPS Y9, Y13
+	VMOVAPS Y9, Y15
+	JMP b50
+b41:
+	VPBROADCASTD X15, Y9
+	VPCMPEQD Y15, Y9, Y9
+	MOVQ 24(R9), R12
+	VMOVMSKPS Y9, AX
+	CMPL AX, $255
+	JNE b43
+	VMOVD X15, R11
+	MOVLQSX R11, R11
+	VBROADCASTSS 12(R12)(R11*8), Y9
+	VBROADCASTSS 8(R12)(R11*8), Y15
+	VBROADCASTSS 4(R12)(R11*8), Y11
+	VBROADCASTSS 0(R12)(R11*8), Y0
+	JMP b44
+b43:
+	VMOVAPS Y13, 64(R14)
+	MOVLQSX 0+64(R14), AX
+	VMOVUPS 327680(R12)(AX*8), X9
+	MOVLQSX 16+64(R14), AX
+	VINSERTF128 $1, 327680(R12)(AX*8), Y9, Y9
+	MOVLQSX 4+64(R14), AX
+	VMOVUPS 327680(R12)(AX*8), X15
+	MOVLQSX 20+64(R14), AX
+	VINSERTF128 $1, 327680(R12)(AX*8), Y15, Y15
+	MOVLQSX 8+64(R14), AX
+	VMOVUPS 327680(R12)(AX*8), X11
+	MOVLQSX 24+64(R14), AX
+	VINSERTF128 $1, 327680(R12)(AX*8), Y11, Y11
+	MOVLQSX 12+64(R14), AX
+	VMOVUPS 327680(R12)(AX*8), X0
+	MOVLQSX 28+64(R14), AX
+	VINSERTF128 $1, 327680(R12)(AX*8), Y0, Y0
 	VMOVAPS Y1, 256(R14)
 	VSHUFPS $0x88, Y15, Y9, Y1
 	VMOVAPS Y10, 160(R14)
@@ -9847,41 +10161,41 @@ b36:
 	VMOVAPS 256(R14), Y1
 	VMOVAPS 160(R14), Y10
 	VMOVAPS Y14, Y0
-b37:
-	VPADDD addEnvironmentLanes<>+704(SB), Y13, Y14
+b44:
+	VPADDD addEnvironmentLanes<>+768(SB), Y13, Y14
 	VMOVAPS Y1, 256(R14)
 	VPBROADCASTD X14, Y1
 	VPCMPEQD Y14, Y1, Y1
 	VMOVMSKPS Y1, AX
 	CMPL AX, $255
-	JNE b39
-	VMOVD X14, R12
-	MOVLQSX R12, R12
-	VBROADCASTSS 12(R13)(R12*8), Y1
-	VBROADCASTSS 8(R13)(R12*8), Y13
-	VBROADCASTSS 4(R13)(R12*8), Y14
+	JNE b46
+	VMOVD X14, R11
+	MOVLQSX R11, R11
+	VBROADCASTSS 12(R12)(R11*8), Y1
+	VBROADCASTSS 8(R12)(R11*8), Y13
+	VBROADCASTSS 4(R12)(R11*8), Y14
 	VMOVAPS Y10, 160(R14)
-	VBROADCASTSS 0(R13)(R12*8), Y10
-	JMP b40
-b39:
+	VBROADCASTSS 0(R12)(R11*8), Y10
+	JMP b47
+b46:
 	VMOVAPS Y13, 64(R14)
 	MOVLQSX 0+64(R14), AX
-	VMOVUPS 327936(R13)(AX*8), X1
+	VMOVUPS 327936(R12)(AX*8), X1
 	MOVLQSX 16+64(R14), AX
-	VINSERTF128 $1, 327936(R13)(AX*8), Y1, Y1
+	VINSERTF128 $1, 327936(R12)(AX*8), Y1, Y1
 	MOVLQSX 4+64(R14), AX
-	VMOVUPS 327936(R13)(AX*8), X13
+	VMOVUPS 327936(R12)(AX*8), X13
 	MOVLQSX 20+64(R14), AX
-	VINSERTF128 $1, 327936(R13)(AX*8), Y13, Y13
+	VINSERTF128 $1, 327936(R12)(AX*8), Y13, Y13
 	MOVLQSX 8+64(R14), AX
-	VMOVUPS 327936(R13)(AX*8), X14
+	VMOVUPS 327936(R12)(AX*8), X14
 	MOVLQSX 24+64(R14), AX
-	VINSERTF128 $1, 327936(R13)(AX*8), Y14, Y14
+	VINSERTF128 $1, 327936(R12)(AX*8), Y14, Y14
 	VMOVAPS Y10, 160(R14)
 	MOVLQSX 12+64(R14), AX
-	VMOVUPS 327936(R13)(AX*8), X10
+	VMOVUPS 327936(R12)(AX*8), X10
 	MOVLQSX 28+64(R14), AX
-	VINSERTF128 $1, 327936(R13)(AX*8), Y10, Y10
+	VINSERTF128 $1, 327936(R12)(AX*8), Y10, Y10
 	VMOVAPS Y3, 352(R14)
 	VSHUFPS $0x88, Y13, Y1, Y3
 	VSHUFPS $0x88, Y10, Y14, Y4
@@ -9895,332 +10209,490 @@ b39:
 	VMOVAPS 352(R14), Y3
 	VMOVAPS Y8, Y10
 	VMOVAPS 96(R14), Y8
-b40:
+b47:
 	VMULPS Y5, Y2, Y4
-	VSUBPS Y4, Y2, Y2
 	VMOVAPS Y3, 352(R14)
-	VPSLLD $16, Y11, Y3
+	VSUBPS Y4, Y2, Y3
+	VMOVAPS Y2, 128(R14)
+	VPSLLD $16, Y11, Y2
 	VSUBPS Y5, Y7, Y7
-	VSUBPS Y2, Y7, Y7
+	VSUBPS Y3, Y7, Y7
 	VMULPS Y7, Y11, Y11
 	VMULPS Y7, Y0, Y0
-	VMULPS Y7, Y3, Y3
-	VMOVAPS Y7, 64(R14)
+	VMULPS Y7, Y2, Y2
 	VPSLLD $16, Y9, Y7
-	VFMADD231PS Y2, Y9, Y11
-	VFMADD231PS Y2, Y15, Y0
-	VFMADD231PS Y2, Y7, Y3
-	VSUBPS Y4, Y5, Y5
+	VFMADD231PS Y3, Y9, Y11
+	VFMADD231PS Y3, Y15, Y0
+	VFMADD231PS Y3, Y7, Y2
+	VSUBPS Y4, Y5, Y3
 	VPSLLD $16, Y14, Y7
-	VFMADD231PS Y5, Y14, Y11
-	VFMADD231PS Y5, Y10, Y0
-	VFMADD231PS Y5, Y7, Y3
-	VPSLLD $16, Y1, Y7
+	VFMADD231PS Y3, Y14, Y11
+	VFMADD231PS Y3, Y10, Y0
+	VFMADD231PS Y3, Y7, Y2
+	VPSLLD $16, Y1, Y3
 	VFMADD231PS Y4, Y1, Y11
 	VFMADD231PS Y4, Y13, Y0
-	VFMADD231PS Y4, Y7, Y3
-	VBROADCASTSS 96(R9), Y1
-	VCMPPS $0, addEnvironmentLanes<>+320(SB), Y1, Y7
-	VMOVMSKPS Y7, AX
+	VFMADD231PS Y4, Y3, Y2
+	VBROADCASTSS 120(R9), Y1
+	VCMPPS $0, addEnvironmentLanes<>+320(SB), Y1, Y3
+	VMOVMSKPS Y3, AX
 	TESTL AX, AX
-	SETNE AX
-	MOVBLZX AX, R12
-	VMOVMSKPS Y7, AX
-	TESTL AX, AX
-	JNE b42
+	JNE b49
 	VMULPS Y1, Y11, Y11
 	VMULPS Y1, Y0, Y0
-	VMULPS Y1, Y3, Y3
-b42:
-	VADDPS 512(R14), Y6, Y6
-	VMOVUPS addEnvironmentLanes<>+640(SB), Y14
-	VFMADD213PS Y12, Y14, Y6
-	VFMADD213PS Y8, Y14, Y6
-	VCVTTPS2DQ Y6, Y6
-	VPADDD addEnvironmentLanes<>+672(SB), Y6, Y7
-	VPBROADCASTD X7, Y8
-	VPCMPEQD Y7, Y8, Y8
-	VMOVMSKPS Y8, AX
-	CMPL AX, $255
-	JNE b44
-	VMOVD X7, R9
-	MOVLQSX R9, R9
-	VBROADCASTSS 12(R13)(R9*8), Y7
-	VBROADCASTSS 8(R13)(R9*8), Y8
-	VBROADCASTSS 4(R13)(R9*8), Y9
-	VBROADCASTSS 0(R13)(R9*8), Y10
-	JMP b45
-b44:
-	VMOVAPS Y6, 96(R14)
-	MOVLQSX 0+96(R14), AX
-	VMOVUPS 327680(R13)(AX*8), X7
-	MOVLQSX 16+96(R14), AX
-	VINSERTF128 $1, 327680(R13)(AX*8), Y7, Y7
-	MOVLQSX 4+96(R14), AX
-	VMOVUPS 327680(R13)(AX*8), X8
-	MOVLQSX 20+96(R14), AX
-	VINSERTF128 $1, 327680(R13)(AX*8), Y8, Y8
-	MOVLQSX 8+96(R14), AX
-	VMOVUPS 327680(R13)(AX*8), X9
-	MOVLQSX 24+96(R14), AX
-	VINSERTF128 $1, 327680(R13)(AX*8), Y9, Y9
-	MOVLQSX 12+96(R14), AX
-	VMOVUPS 327680(R13)(AX*8), X10
-	MOVLQSX 28+96(R14), AX
-	VINSERTF128 $1, 327680(R13)(AX*8), Y10, Y10
-	VSHUFPS $0x88, Y8, Y7, Y12
-	VSHUFPS $0x88, Y10, Y9, Y13
-	VSHUFPS $0x88, Y13, Y12, Y15
-	VSHUFPS $0xdd, Y8, Y7, Y7
-	VSHUFPS $0xdd, Y10, Y9, Y8
-	VSHUFPS $0x88, Y8, Y7, Y9
-	VSHUFPS $0xdd, Y13, Y12, Y10
-	VSHUFPS $0xdd, Y8, Y7, Y7
-	VMOVAPS Y10, Y8
-	VMOVAPS Y15, Y10
-b45:
-	VPADDD addEnvironmentLanes<>+704(SB), Y6, Y12
-	VPBROADCASTD X12, Y13
-	VPCMPEQD Y12, Y13, Y13
-	VMOVMSKPS Y13, AX
-	CMPL AX, $255
-	JNE b47
-	VMOVD X12, R9
-	MOVLQSX R9, R9
-	VBROADCASTSS 12(R13)(R9*8), Y6
-	VBROADCASTSS 8(R13)(R9*8), Y12
-	VBROADCASTSS 4(R13)(R9*8), Y13
-	VBROADCASTSS 0(R13)(R9*8), Y15
-	JMP b48
-b47:
-	VMOVAPS Y6, 96(R14)
-	MOVLQSX 0+96(R14), AX
-	VMOVUPS 327936(R13)(AX*8), X6
-	MOVLQSX 16+96(R14), AX
-	VINSERTF128 $1, 327936(R13)(AX*8), Y6, Y6
-	MOVLQSX 4+96(R14), AX
-	VMOVUPS 327936(R13)(AX*8), X12
-	MOVLQSX 20+96(R14), AX
-	VINSERTF128 $1, 327936(R13)(AX*8), Y12, Y12
-	MOVLQSX 8+96(R14), AX
-	VMOVUPS 327936(R13)(AX*8), X13
-	MOVLQSX 24+96(R14), AX
-	VINSERTF128 $1, 327936(R13)(AX*8), Y13, Y13
-	MOVLQSX 12+96(R14), AX
-	VMOVUPS 327936(R13)(AX*8), X15
-	MOVLQSX 28+96(R14), AX
-	VINSERTF128 $1, 327936(R13)(AX*8), Y15, Y15
-	VSHUFPS $0x88, Y12, Y6, Y14
-	VMOVAPS Y3, 128(R14)
-	VSHUFPS $0x88, Y15, Y13, Y3
-	VMOVAPS Y0, 384(R14)
-	VSHUFPS $0x88, Y3, Y14, Y0
-	VSHUFPS $0xdd, Y12, Y6, Y6
-	VSHUFPS $0xdd, Y15, Y13, Y12
-	VSHUFPS $0x88, Y12, Y6, Y13
-	VSHUFPS $0xdd, Y3, Y14, Y3
-	VSHUFPS $0xdd, Y12, Y6, Y6
-	VMOVAPS Y0, Y15
-	VMOVAPS 384(R14), Y0
-	VMOVAPS Y3, Y12
-	VMOVAPS 128(R14), Y3
-b48:
-	VPSLLD $16, Y9, Y14
-	VMULPS 64(R14), Y9, Y9
-	VMULPS 64(R14), Y10, Y10
-	VMULPS 64(R14), Y14, Y14
-	VMOVAPS Y3, 128(R14)
-	VPSLLD $16, Y7, Y3
-	VFMADD231PS Y2, Y7, Y9
-	VFMADD231PS Y2, Y8, Y10
-	VFMADD231PS Y2, Y3, Y14
-	VPSLLD $16, Y13, Y2
-	VFMADD231PS Y5, Y13, Y9
-	VFMADD231PS Y5, Y15, Y10
-	VFMADD231PS Y5, Y2, Y14
-	VPSLLD $16, Y6, Y2
-	VFMADD231PS Y4, Y6, Y9
-	VFMADD231PS Y4, Y12, Y10
-	VFMADD231PS Y4, Y2, Y14
-	TESTL R12, R12
-	JNE b50
-	VMULPS Y1, Y9, Y9
-	VMULPS Y1, Y10, Y10
-	VMULPS Y1, Y14, Y14
-b50:
-	VMOVAPS 352(R14), Y3
-	VADDPS Y3, Y3, Y1
-	VMOVUPS addEnvironmentLanes<>+96(SB), Y7
-	VSUBPS Y7, Y1, Y1
-	VMAXPS addEnvironmentLanes<>+320(SB), Y1, Y1
-	VMINPS Y7, Y1, Y1
-	VSUBPS Y11, Y9, Y2
-	VFMADD213PS Y11, Y1, Y2
-	VSUBPS Y0, Y10, Y3
-	VFMADD213PS Y0, Y1, Y3
-	VSUBPS 128(R14), Y14, Y0
-	VFMADD213PS 128(R14), Y1, Y0
-	VMOVUPS 35200(BX)(CX*4), Y1
 	VMULPS Y1, Y2, Y2
-	VMOVUPS 35904(BX)(CX*4), Y4
-	VMULPS Y4, Y3, Y3
-	VMOVUPS 36608(BX)(CX*4), Y5
-	VMULPS Y5, Y0, Y0
+b49:
+	VMOVAPS 256(R14), Y1
+	VMOVAPS 352(R14), Y3
 	VMOVAPS 160(R14), Y10
-	VMULPS 32(R14), Y10, Y6
+	VMOVAPS Y11, Y9
+	VMOVAPS Y0, Y13
+	VMOVAPS Y2, Y15
+	VMOVAPS 128(R14), Y2
+b50:
+	VADDPS 512(R14), Y6, Y0
+	VMOVUPS addEnvironmentLanes<>+640(SB), Y14
+	VFMADD213PS Y12, Y14, Y0
+	VFMADD213PS Y8, Y14, Y0
+	VCVTTPS2DQ Y0, Y0
+	VPADDD addEnvironmentLanes<>+672(SB), Y0, Y4
+	CMPQ R13, $0
+	JLE b57
+	VPBROADCASTD X4, Y6
+	VPCMPEQD Y4, Y6, Y6
+	MOVQ 48(R9), R11
+	VMOVMSKPS Y6, AX
+	CMPL AX, $255
+	JNE b53
+	VMOVD X4, R12
+	MOVLQSX R12, R12
+	VBROADCASTSS 4(R11)(R12*8), Y0
+	VBROADCASTSS 0(R11)(R12*8), Y4
+	JMP b54
+b53:
+	VMOVAPS Y0, 64(R14)
+	MOVLQSX 0+64(R14), AX
+	VMOVSD 327680(R11)(AX*8), X4
+	MOVLQSX 4+64(R14), AX
+	VMOVHPS 327680(R11)(AX*8), X4, X4
+	MOVLQSX 16+64(R14), AX
+	VMOVSD 327680(R11)(AX*8), X0
+	MOVLQSX 20+64(R14), AX
+	VMOVHPS 327680(R11)(AX*8), X0, X0
+	VINSERTF128 $1, X0, Y4, Y4
+	MOVLQSX 8+64(R14), AX
+	VMOVSD 327680(R11)(AX*8), X6
+	MOVLQSX 12+64(R14), AX
+	VMOVHPS 327680(R11)(AX*8), X6, X6
+	MOVLQSX 24+64(R14), AX
+	VMOVSD 327680(R11)(AX*8), X0
+	MOVLQSX 28+64(R14), AX
+	VMOVHPS 327680(R11)(AX*8), X0, X0
+	VINSERTF128 $1, X0, Y6, Y6
+	VSHUFPS $0x88, Y6, Y4, Y0
+	VSHUFPS $0xdd, Y6, Y4, Y4
+	VMOVAPS Y4, Y6
+	VMOVAPS Y0, Y4
+	VMOVAPS Y6, Y0
+b54:
+	VANDPS addEnvironmentLanes<>+704(SB), Y4, Y6
+	VCVTDQ2PS Y6, Y6
+	VPSRLD $16, Y4, Y4
+	VCVTDQ2PS Y4, Y4
+	VSUBPS Y6, Y4, Y4
+	VFMADD213PS Y6, Y2, Y4
+	VANDPS addEnvironmentLanes<>+704(SB), Y0, Y6
+	VCVTDQ2PS Y6, Y6
+	VPSRLD $16, Y0, Y0
+	VCVTDQ2PS Y0, Y0
+	VSUBPS Y6, Y0, Y0
+	VFMADD213PS Y6, Y2, Y0
+	VSUBPS Y4, Y0, Y0
+	VFMADD213PS Y4, Y5, Y0
+	VMULPS addEnvironmentLanes<>+736(SB), Y0, Y0
+	VBROADCASTSS 120(R9), Y2
+	VCMPPS $0, addEnvironmentLanes<>+320(SB), Y2, Y4
+	VMOVMSKPS Y4, AX
+	TESTL AX, AX
+	JNE b56
+	VMULPS Y2, Y0, Y0
+	VMOVAPS Y0, Y2
+	VMOVAPS Y0, Y4
+	JMP b66
+b56:
+	VMOVAPS Y0, Y2
+	VMOVAPS Y0, Y4
+	JMP b66
+b57:
+	VPBROADCASTD X4, Y6
+	VPCMPEQD Y4, Y6, Y6
+	MOVQ 24(R9), R11
+	VMOVMSKPS Y6, AX
+	CMPL AX, $255
+	JNE b59
+	VMOVD X4, R12
+	MOVLQSX R12, R12
+	VBROADCASTSS 12(R11)(R12*8), Y4
+	VBROADCASTSS 8(R11)(R12*8), Y6
+	VBROADCASTSS 4(R11)(R12*8), Y7
+	VBROADCASTSS 0(R11)(R12*8), Y8
+	JMP b60
+b59:
+	VMOVAPS Y0, 64(R14)
+	MOVLQSX 0+64(R14), AX
+	VMOVUPS 327680(R11)(AX*8), X4
+	MOVLQSX 16+64(R14), AX
+	VINSERTF128 $1, 327680(R11)(AX*8), Y4, Y4
+	MOVLQSX 4+64(R14), AX
+	VMOVUPS 327680(R11)(AX*8), X6
+	MOVLQSX 20+64(R14), AX
+	VINSERTF128 $1, 327680(R11)(AX*8), Y6, Y6
+	MOVLQSX 8+64(R14), AX
+	VMOVUPS 327680(R11)(AX*8), X7
+	MOVLQSX 24+64(R14), AX
+	VINSERTF128 $1, 327680(R11)(AX*8), Y7, Y7
+	MOVLQSX 12+64(R14), AX
+	VMOVUPS 327680(R11)(AX*8), X8
+	MOVLQSX 28+64(R14), AX
+	VINSERTF128 $1, 327680(R11)(AX*8), Y8, Y8
+	VSHUFPS $0x88, Y6, Y4, Y11
+	VSHUFPS $0x88, Y8, Y7, Y12
+	VSHUFPS $0x88, Y12, Y11, Y14
+	VSHUFPS $0xdd, Y6, Y4, Y4
+	VSHUFPS $0xdd, Y8, Y7, Y6
+	VSHUFPS $0x88, Y6, Y4, Y7
+	VSHUFPS $0xdd, Y12, Y11, Y8
+	VSHUFPS $0xdd, Y6, Y4, Y4
+	VMOVAPS Y8, Y6
+	VMOVAPS Y14, Y8
+b60:
+	VPADDD addEnvironmentLanes<>+768(SB), Y0, Y11
+	VPBROADCASTD X11, Y12
+	VPCMPEQD Y11, Y12, Y12
+	VMOVMSKPS Y12, AX
+	CMPL AX, $255
+	JNE b62
+	VMOVD X11, R12
+	MOVLQSX R12, R12
+	VBROADCASTSS 12(R11)(R12*8), Y0
+	VBROADCASTSS 8(R11)(R12*8), Y11
+	VBROADCASTSS 4(R11)(R12*8), Y12
+	VBROADCASTSS 0(R11)(R12*8), Y14
+	JMP b63
+b62:
+	VMOVAPS Y0, 64(R14)
+	MOVLQSX 0+64(R14), AX
+	VMOVUPS 327936(R11)(AX*8), X0
+	MOVLQSX 16+64(R14), AX
+	VINSERTF128 $1, 327936(R11)(AX*8), Y0, Y0
+	MOVLQSX 4+64(R14), AX
+	VMOVUPS 327936(R11)(AX*8), X11
+	MOVLQSX 20+64(R14), AX
+	VINSERTF128 $1, 327936(R11)(AX*8), Y11, Y11
+	MOVLQSX 8+64(R14), AX
+	VMOVUPS 327936(R11)(AX*8), X12
+	MOVLQSX 24+64(R14), AX
+	VINSERTF128 $1, 327936(R11)(AX*8), Y12, Y12
+	MOVLQSX 12+64(R14), AX
+	VMOVUPS 327936(R11)(AX*8), X14
+	MOVLQSX 28+64(R14), AX
+	VINSERTF128 $1, 327936(R11)(AX*8), Y14, Y14
+	VMOVAPS Y1, 256(R14)
+	VSHUFPS $0x88, Y11, Y0, Y1
+	VMOVAPS Y10, 160(R14)
+	VSHUFPS $0x88, Y14, Y12, Y10
+	VMOVAPS Y15, 384(R14)
+	VSHUFPS $0x88, Y10, Y1, Y15
+	VSHUFPS $0xdd, Y11, Y0, Y0
+	VSHUFPS $0xdd, Y14, Y12, Y11
+	VSHUFPS $0x88, Y11, Y0, Y12
+	VSHUFPS $0xdd, Y10, Y1, Y1
+	VSHUFPS $0xdd, Y11, Y0, Y0
+	VMOVAPS 160(R14), Y10
+	VMOVAPS Y15, Y14
+	VMOVAPS 384(R14), Y15
+	VMOVAPS Y1, Y11
+	VMOVAPS 256(R14), Y1
+b63:
+	VMOVAPS Y1, 256(R14)
+	VMULPS Y5, Y2, Y1
+	VSUBPS Y1, Y2, Y2
+	VMOVAPS Y10, 160(R14)
+	VPSLLD $16, Y7, Y10
+	VMOVAPS Y15, 384(R14)
+	VMOVUPS addEnvironmentLanes<>+96(SB), Y15
+	VSUBPS Y5, Y15, Y15
+	VSUBPS Y2, Y15, Y15
+	VMULPS Y15, Y7, Y7
+	VMULPS Y15, Y8, Y8
+	VMULPS Y15, Y10, Y10
+	VPSLLD $16, Y4, Y15
+	VFMADD231PS Y2, Y4, Y7
+	VFMADD231PS Y2, Y6, Y8
+	VFMADD231PS Y2, Y15, Y10
+	VSUBPS Y1, Y5, Y2
+	VPSLLD $16, Y12, Y4
+	VFMADD231PS Y2, Y12, Y7
+	VFMADD231PS Y2, Y14, Y8
+	VFMADD231PS Y2, Y4, Y10
+	VPSLLD $16, Y0, Y2
+	VFMADD231PS Y1, Y0, Y7
+	VFMADD231PS Y1, Y11, Y8
+	VFMADD231PS Y1, Y2, Y10
+	VBROADCASTSS 120(R9), Y0
+	VCMPPS $0, addEnvironmentLanes<>+320(SB), Y0, Y1
+	VMOVMSKPS Y1, AX
+	TESTL AX, AX
+	JNE b65
+	VMULPS Y0, Y7, Y7
+	VMULPS Y0, Y8, Y8
+	VMULPS Y0, Y10, Y10
+b65:
+	VMOVAPS 256(R14), Y1
+	VMOVAPS 384(R14), Y15
+	VMOVAPS Y7, Y0
+	VMOVAPS Y8, Y2
+	VMOVAPS Y10, Y4
+	VMOVAPS 160(R14), Y10
+b66:
+	VADDPS Y3, Y3, Y3
+	VMOVUPS addEnvironmentLanes<>+96(SB), Y5
+	VSUBPS Y5, Y3, Y3
+	VMAXPS addEnvironmentLanes<>+320(SB), Y3, Y3
+	VMINPS Y5, Y3, Y3
+	VSUBPS Y9, Y0, Y0
+	VFMADD213PS Y9, Y3, Y0
+	VSUBPS Y13, Y2, Y2
+	VFMADD213PS Y13, Y3, Y2
+	VSUBPS Y15, Y4, Y4
+	VFMADD213PS Y15, Y3, Y4
+	VMOVUPS 35200(BX)(CX*4), Y3
+	VMULPS Y3, Y0, Y0
+	VMOVUPS 35904(BX)(CX*4), Y6
 	VMULPS Y6, Y2, Y2
-	VMULPS Y6, Y3, Y3
-	VMULPS Y6, Y0, Y0
-	VMAXPS Y5, Y4, Y4
-	VMAXPS Y4, Y1, Y1
-	VMULPS Y10, Y1, Y1
-	VSUBPS Y1, Y7, Y1
-	VMULPS 256(R14), Y1, Y4
-	VMULPS 224(R14), Y1, Y5
-	VMULPS 192(R14), Y1, Y1
-	VADDPS Y2, Y4, Y2
-	VADDPS Y3, Y5, Y3
-	VADDPS Y0, Y1, Y0
-	JMP b52
-b51:
-	VMOVAPS Y2, Y3
-	VMOVAPS Y1, Y2
-b52:
+	VMOVUPS 36608(BX)(CX*4), Y7
+	VMULPS Y7, Y4, Y4
+	VMULPS 32(R14), Y10, Y8
+	VMULPS Y8, Y0, Y0
+	VMULPS Y8, Y2, Y2
+	VMULPS Y8, Y4, Y4
+	VMAXPS Y7, Y6, Y6
+	VMAXPS Y6, Y3, Y3
+	VMULPS Y10, Y3, Y3
+	VSUBPS Y3, Y5, Y3
+	VMULPS Y3, Y1, Y1
+	VMULPS 224(R14), Y3, Y6
+	VMULPS 192(R14), Y3, Y3
+	VADDPS Y0, Y1, Y1
+	VADDPS Y2, Y6, Y2
+	VADDPS Y4, Y3, Y0
+	JMP b68
+b67:
+	VMOVAPS Y7, Y5
+b68:
 	TESTQ $65536, R8
-	JEQ b75
-	VMOVUPS 11968(BX)(CX*4), Y1
+	JEQ b107
+	VMOVUPS 11968(BX)(CX*4), Y3
 	VMOVUPS 248448(BX)(CX*4), Y4
-	VMULPS Y1, Y4, Y5
-	VMOVUPS 11264(BX)(CX*4), Y6
+	VMULPS Y3, Y4, Y6
+	VMOVUPS 11264(BX)(CX*4), Y7
 	VMOVUPS 247744(BX)(CX*4), Y8
-	VFMADD231PS Y8, Y6, Y5
+	VFMADD231PS Y8, Y7, Y6
 	VMOVUPS 10560(BX)(CX*4), Y9
 	VMOVUPS 247040(BX)(CX*4), Y10
-	VFMADD231PS Y10, Y9, Y5
-	VANDPS addEnvironmentLanes<>+448(SB), Y5, Y11
+	VFMADD231PS Y10, Y9, Y6
+	VANDPS addEnvironmentLanes<>+448(SB), Y6, Y11
 	VMAXPS addEnvironmentLanes<>+480(SB), Y11, Y11
-	VMINPS Y7, Y11, Y11
-	VSUBPS Y11, Y7, Y11
+	VMINPS Y5, Y11, Y11
+	VSUBPS Y11, Y5, Y11
 	VMULPS Y11, Y11, Y12
 	VMULPS Y12, Y12, Y12
 	VMULPS Y11, Y12, Y11
-	VMOVUPS addEnvironmentLanes<>+736(SB), Y12
-	VFMADD213PS addEnvironmentLanes<>+768(SB), Y12, Y11
+	VMOVUPS addEnvironmentLanes<>+800(SB), Y12
+	VFMADD213PS addEnvironmentLanes<>+832(SB), Y12, Y11
 	VMULPS 32384(BX)(CX*4), Y11, Y11
-	VMAXPS addEnvironmentLanes<>+320(SB), Y5, Y5
-	VADDPS Y5, Y5, Y5
-	VFMSUB231PS Y10, Y5, Y9
-	VFMSUB231PS Y8, Y5, Y6
-	VFMSUB231PS Y4, Y5, Y1
+	VMAXPS addEnvironmentLanes<>+320(SB), Y6, Y6
+	VADDPS Y6, Y6, Y6
+	VFMSUB231PS Y10, Y6, Y9
+	VFMSUB231PS Y8, Y6, Y7
+	VFMSUB231PS Y4, Y6, Y3
 	MOVBQZX 120(DX), R12
 	TESTL R12, R12
-	JEQ b55
+	JEQ b71
 	VXORPS X4, X4, X4
-	VBROADCASTSS 80(DX), Y5
+	VBROADCASTSS 80(DX), Y6
 	VMOVAPS Y4, Y8
-	VFMADD231PS Y5, Y1, Y8
+	VFMADD231PS Y6, Y3, Y8
 	VBROADCASTSS 76(DX), Y10
-	VFMADD231PS Y10, Y6, Y8
+	VFMADD231PS Y10, Y7, Y8
 	VBROADCASTSS 72(DX), Y13
 	VFMADD231PS Y13, Y9, Y8
 	VBROADCASTSS 96(DX), Y14
 	VMOVAPS Y4, Y15
-	VFMADD231PS Y14, Y1, Y15
+	VFMADD231PS Y14, Y3, Y15
 	VBROADCASTSS 92(DX), Y14
-	VFMADD231PS Y14, Y6, Y15
+	VFMADD231PS Y14, Y7, Y15
 	VBROADCASTSS 88(DX), Y14
 	VFMADD231PS Y14, Y9, Y15
 	VBROADCASTSS 112(DX), Y14
 	VMOVAPS Y4, Y13
-	VFMADD231PS Y14, Y1, Y13
-	VBROADCASTSS 108(DX), Y1
-	VFMADD231PS Y1, Y6, Y13
-	VBROADCASTSS 104(DX), Y6
-	VFMADD231PS Y6, Y9, Y13
-	JMP b56
-b55:
+	VFMADD231PS Y14, Y3, Y13
+	VBROADCASTSS 108(DX), Y3
+	VFMADD231PS Y3, Y7, Y13
+	VBROADCASTSS 104(DX), Y7
+	VFMADD231PS Y7, Y9, Y13
+	JMP b72
+b71:
 	VMOVAPS Y9, Y8
-	VMOVAPS Y6, Y15
-	VMOVAPS Y1, Y13
-b56:
-	VMOVUPS 33088(BX)(CX*4), Y1
+	VMOVAPS Y7, Y15
+	VMOVAPS Y3, Y13
+b72:
+	VMOVUPS 33088(BX)(CX*4), Y3
 	VXORPS X4, X4, X4
-	VMAXPS Y4, Y1, Y1
-	VMINPS Y7, Y1, Y1
-	VMOVUPS addEnvironmentLanes<>+448(SB), Y5
-	VANDPS Y5, Y15, Y6
-	VANDPS Y5, Y13, Y9
-	VCMPPS $1, Y6, Y9, Y6
+	VMAXPS Y4, Y3, Y3
+	VMINPS Y5, Y3, Y3
+	VMOVUPS addEnvironmentLanes<>+448(SB), Y6
+	VANDPS Y6, Y15, Y7
+	VANDPS Y6, Y13, Y9
+	VCMPPS $1, Y7, Y9, Y7
 	VMOVUPS addEnvironmentLanes<>+256(SB), Y9
-	VBLENDVPS Y6, Y7, Y9, Y10
-	VBLENDVPS Y6, Y15, Y13, Y14
-	VBLENDVPS Y6, Y13, Y15, Y6
-	VANDPS Y5, Y8, Y12
-	VANDPS Y5, Y14, Y5
-	VCMPPS $1, Y12, Y5, Y5
-	VANDNPS Y10, Y5, Y10
-	VBLENDVPS Y5, Y8, Y14, Y12
-	VBLENDVPS Y5, Y15, Y8, Y8
-	VBLENDVPS Y5, Y13, Y6, Y5
-	VCMPPS $1, Y4, Y12, Y6
+	VBLENDVPS Y7, Y5, Y9, Y10
+	VBLENDVPS Y7, Y15, Y13, Y14
+	VBLENDVPS Y7, Y13, Y15, Y7
+	VANDPS Y6, Y8, Y12
+	VANDPS Y6, Y14, Y6
+	VCMPPS $1, Y12, Y6, Y6
+	VANDNPS Y10, Y6, Y10
+	VBLENDVPS Y6, Y8, Y14, Y12
+	VBLENDVPS Y6, Y15, Y8, Y8
+	VBLENDVPS Y6, Y13, Y7, Y6
+	VCMPPS $1, Y4, Y12, Y7
 	VADDPS addEnvironmentLanes<>+576(SB), Y10, Y13
-	VBLENDVPS Y6, Y13, Y10, Y6
+	VBLENDVPS Y7, Y13, Y10, Y7
 	VMOVUPS addEnvironmentLanes<>+608(SB), Y10
 	VDIVPS Y12, Y10, Y12
 	VFMADD213PS Y10, Y12, Y8
 	VMAXPS Y4, Y8, Y8
-	VMINPS Y7, Y8, Y8
-	VFMADD213PS Y10, Y12, Y5
-	VMAXPS Y4, Y5, Y5
-	VMINPS Y7, Y5, Y5
-	VMAXPS Y4, Y1, Y1
-	VMINPS Y7, Y1, Y1
-	VMULPS addEnvironmentLanes<>+800(SB), Y1, Y1
-	VROUNDPS $9, Y1, Y12
-	VSUBPS Y12, Y1, Y1
+	VMINPS Y5, Y8, Y8
+	VFMADD213PS Y10, Y12, Y6
+	VMAXPS Y4, Y6, Y6
+	VMINPS Y5, Y6, Y6
+	VMAXPS Y4, Y3, Y3
+	VMINPS Y5, Y3, Y3
+	VMULPS addEnvironmentLanes<>+864(SB), Y3, Y3
+	VROUNDPS $9, Y3, Y12
+	VSUBPS Y12, Y3, Y3
 	VCVTTPS2DQ Y12, Y13
 	VPSLLD $23, Y13, Y13
-	VMOVUPS addEnvironmentLanes<>+832(SB), Y14
+	VMOVUPS addEnvironmentLanes<>+896(SB), Y14
 	VPSUBD Y13, Y14, Y13
 	VMAXPS addEnvironmentLanes<>+640(SB), Y13, Y13
-	VSUBPS Y7, Y13, Y15
+	VSUBPS Y5, Y13, Y15
 	VMULPS Y15, Y8, Y10
-	VMULPS Y15, Y5, Y15
+	VMULPS Y15, Y6, Y15
 	VROUNDPS $9, Y10, Y14
 	VROUNDPS $9, Y15, Y4
-	VMOVUPS addEnvironmentLanes<>+160(SB), Y7
-	VMOVAPS Y5, 32(R14)
-	VMOVAPS Y7, Y5
-	VFMADD231PS addEnvironmentLanes<>+192(SB), Y12, Y5
-	VMINPS Y5, Y9, Y5
-	VADDPS Y6, Y5, Y5
-	VFMADD213PS Y4, Y13, Y5
-	VFMADD213PS Y14, Y13, Y5
-	VCVTTPS2DQ Y5, Y5
-	VPADDD addEnvironmentLanes<>+672(SB), Y5, Y9
-	VCVTTPS2DQ Y13, Y13
+	VMOVUPS addEnvironmentLanes<>+160(SB), Y5
+	VMOVAPS Y6, 32(R14)
+	VMOVAPS Y5, Y6
+	VFMADD231PS addEnvironmentLanes<>+192(SB), Y12, Y6
+	VMINPS Y6, Y9, Y6
+	VADDPS Y7, Y6, Y6
+	VFMADD213PS Y4, Y13, Y6
+	VFMADD213PS Y14, Y13, Y6
+	VCVTTPS2DQ Y6, Y6
+	VPADDD addEnvironmentLanes<>+672(SB), Y6, Y9
 	VSUBPS Y14, Y10, Y10
 	VSUBPS Y4, Y15, Y4
-	VPBROADCASTD X9, Y14
-	VPCMPEQD Y9, Y14, Y14
-	MOVQ 64(DX), R9
-	MOVQ 24(R9), R13
-	VMOVMSKPS Y14, AX
+	MOVQ 56(R9), R11
+	CMPQ R11, $0
+	JLE b79
+	VPBROADCASTD X9, Y13
+	VPCMPEQD Y9, Y13, Y13
+	MOVQ 48(R9), R13
+	VMOVMSKPS Y13, AX
 	CMPL AX, $255
-	JNE b58
+	JNE b75
 	VMOVD X9, R12
 	MOVLQSX R12, R12
-	VBROADCASTSS 12(R13)(R12*8), Y5
+	VBROADCASTSS 4(R13)(R12*8), Y6
+	VBROADCASTSS 0(R13)(R12*8), Y9
+	JMP b76
+b75:
+	VMOVAPS Y6, 64(R14)
+	MOVLQSX 0+64(R14), AX
+	VMOVSD 327680(R13)(AX*8), X9
+	MOVLQSX 4+64(R14), AX
+	VMOVHPS 327680(R13)(AX*8), X9, X9
+	MOVLQSX 16+64(R14), AX
+	VMOVSD 327680(R13)(AX*8), X6
+	MOVLQSX 20+64(R14), AX
+	VMOVHPS 327680(R13)(AX*8), X6, X6
+	VINSERTF128 $1, X6, Y9, Y9
+	MOVLQSX 8+64(R14), AX
+	VMOVSD 327680(R13)(AX*8), X13
+	MOVLQSX 12+64(R14), AX
+	VMOVHPS 327680(R13)(AX*8), X13, X13
+	MOVLQSX 24+64(R14), AX
+	VMOVSD 327680(R13)(AX*8), X6
+	MOVLQSX 28+64(R14), AX
+	VMOVHPS 327680(R13)(AX*8), X6, X6
+	VINSERTF128 $1, X6, Y13, Y13
+	VSHUFPS $0x88, Y13, Y9, Y6
+	VSHUFPS $0xdd, Y13, Y9, Y9
+	VMOVAPS Y9, Y13
+	VMOVAPS Y6, Y9
+	VMOVAPS Y13, Y6
+b76:
+	VANDPS addEnvironmentLanes<>+704(SB), Y9, Y13
+	VCVTDQ2PS Y13, Y13
+	VPSRLD $16, Y9, Y9
+	VCVTDQ2PS Y9, Y9
+	VSUBPS Y13, Y9, Y9
+	VFMADD213PS Y13, Y10, Y9
+	VANDPS addEnvironmentLanes<>+704(SB), Y6, Y13
+	VCVTDQ2PS Y13, Y13
+	VPSRLD $16, Y6, Y6
+	VCVTDQ2PS Y6, Y6
+	VSUBPS Y13, Y6, Y6
+	VFMADD213PS Y13, Y10, Y6
+	VSUBPS Y9, Y6, Y6
+	VFMADD213PS Y9, Y4, Y6
+	VMULPS addEnvironmentLanes<>+736(SB), Y6, Y4
+	VBROADCASTSS 120(R9), Y6
+	VCMPPS $0, addEnvironmentLanes<>+320(SB), Y6, Y9
+	VMOVMSKPS Y9, AX
+	TESTL AX, AX
+	JNE b78
+	VMULPS Y6, Y4, Y4
+	VMOVAPS Y4, Y6
+	VMOVAPS Y4, Y9
+	JMP b88
+b78:
+	VMOVAPS Y4, Y6
+	VMOVAPS Y4, Y9
+	JMP b88
+b79:
+	VPBROADCASTD X9, Y14
+	VPCMPEQD Y9, Y14, Y14
+	MOVQ 24(R9), R13
+	VCVTTPS2DQ Y13, Y13
+	VMOVMSKPS Y14, AX
+	CMPL AX, $255
+	JNE b81
+	VMOVD X9, R12
+	MOVLQSX R12, R12
+	VBROADCASTSS 12(R13)(R12*8), Y6
 	VBROADCASTSS 8(R13)(R12*8), Y14
 	VBROADCASTSS 4(R13)(R12*8), Y15
-	VBROADCASTSS 0(R13)(R12*8), Y7
-	JMP b59
-b58:
-	VMOVAPS Y5, 64(R14)
+	VBROADCASTSS 0(R13)(R12*8), Y5
+	JMP b82
+b81:
+	VMOVAPS Y6, 64(R14)
 	MOVLQSX 0+64(R14), AX
-	VMOVUPS 327680(R13)(AX*8), X5
+	VMOVUPS 327680(R13)(AX*8), X6
 	MOVLQSX 16+64(R14), AX
-	VINSERTF128 $1, 327680(R13)(AX*8), Y5, Y5
+	VINSERTF128 $1, 327680(R13)(AX*8), Y6, Y6
 	MOVLQSX 4+64(R14), AX
 	VMOVUPS 327680(R13)(AX*8), X14
 	MOVLQSX 20+64(R14), AX
@@ -10230,41 +10702,41 @@ b58:
 	MOVLQSX 24+64(R14), AX
 	VINSERTF128 $1, 327680(R13)(AX*8), Y15, Y15
 	MOVLQSX 12+64(R14), AX
-	VMOVUPS 327680(R13)(AX*8), X7
+	VMOVUPS 327680(R13)(AX*8), X5
 	MOVLQSX 28+64(R14), AX
-	VINSERTF128 $1, 327680(R13)(AX*8), Y7, Y7
-	VMOVAPS Y6, 96(R14)
-	VSHUFPS $0x88, Y14, Y5, Y6
+	VINSERTF128 $1, 327680(R13)(AX*8), Y5, Y5
+	VMOVAPS Y7, 96(R14)
+	VSHUFPS $0x88, Y14, Y6, Y7
 	VMOVAPS Y8, 128(R14)
-	VSHUFPS $0x88, Y7, Y15, Y8
+	VSHUFPS $0x88, Y5, Y15, Y8
 	VMOVAPS Y11, 160(R14)
-	VSHUFPS $0x88, Y8, Y6, Y11
-	VSHUFPS $0xdd, Y14, Y5, Y5
-	VSHUFPS $0xdd, Y7, Y15, Y7
-	VSHUFPS $0x88, Y7, Y5, Y15
-	VSHUFPS $0xdd, Y8, Y6, Y14
-	VSHUFPS $0xdd, Y7, Y5, Y5
-	VMOVAPS 96(R14), Y6
+	VSHUFPS $0x88, Y8, Y7, Y11
+	VSHUFPS $0xdd, Y14, Y6, Y6
+	VSHUFPS $0xdd, Y5, Y15, Y5
+	VSHUFPS $0x88, Y5, Y6, Y15
+	VSHUFPS $0xdd, Y8, Y7, Y14
+	VSHUFPS $0xdd, Y5, Y6, Y6
+	VMOVAPS 96(R14), Y7
 	VMOVAPS 128(R14), Y8
-	VMOVAPS Y11, Y7
+	VMOVAPS Y11, Y5
 	VMOVAPS 160(R14), Y11
-b59:
+b82:
 	VPADDD Y13, Y9, Y9
 	VPBROADCASTD X9, Y13
 	VPCMPEQD Y9, Y13, Y13
 	VMOVMSKPS Y13, AX
 	CMPL AX, $255
-	JNE b61
+	JNE b84
 	VMOVD X9, R12
 	MOVLQSX R12, R12
 	VBROADCASTSS 12(R13)(R12*8), Y9
 	VBROADCASTSS 8(R13)(R12*8), Y13
-	VMOVAPS Y6, 96(R14)
-	VBROADCASTSS 4(R13)(R12*8), Y6
+	VMOVAPS Y7, 96(R14)
+	VBROADCASTSS 4(R13)(R12*8), Y7
 	VMOVAPS Y8, 128(R14)
 	VBROADCASTSS 0(R13)(R12*8), Y8
-	JMP b62
-b61:
+	JMP b85
+b84:
 	VMOVAPS Y9, 64(R14)
 	MOVLQSX 0+64(R14), AX
 	VMOVUPS 0(R13)(AX*8), X9
@@ -10274,11 +10746,11 @@ b61:
 	VMOVUPS 0(R13)(AX*8), X13
 	MOVLQSX 20+64(R14), AX
 	VINSERTF128 $1, 0(R13)(AX*8), Y13, Y13
-	VMOVAPS Y6, 96(R14)
+	VMOVAPS Y7, 96(R14)
 	MOVLQSX 8+64(R14), AX
-	VMOVUPS 0(R13)(AX*8), X6
+	VMOVUPS 0(R13)(AX*8), X7
 	MOVLQSX 24+64(R14), AX
-	VINSERTF128 $1, 0(R13)(AX*8), Y6, Y6
+	VINSERTF128 $1, 0(R13)(AX*8), Y7, Y7
 	VMOVAPS Y8, 128(R14)
 	MOVLQSX 12+64(R14), AX
 	VMOVUPS 0(R13)(AX*8), X8
@@ -10287,258 +10759,349 @@ b61:
 	VMOVAPS Y11, 160(R14)
 	VSHUFPS $0x88, Y13, Y9, Y11
 	VMOVAPS Y0, 352(R14)
-	VSHUFPS $0x88, Y8, Y6, Y0
-	VMOVAPS Y3, 384(R14)
-	VSHUFPS $0x88, Y0, Y11, Y3
+	VSHUFPS $0x88, Y8, Y7, Y0
+	VMOVAPS Y2, 384(R14)
+	VSHUFPS $0x88, Y0, Y11, Y2
 	VSHUFPS $0xdd, Y13, Y9, Y9
-	VSHUFPS $0xdd, Y8, Y6, Y6
-	VSHUFPS $0x88, Y6, Y9, Y8
+	VSHUFPS $0xdd, Y8, Y7, Y7
+	VSHUFPS $0x88, Y7, Y9, Y8
 	VSHUFPS $0xdd, Y0, Y11, Y13
-	VSHUFPS $0xdd, Y6, Y9, Y9
+	VSHUFPS $0xdd, Y7, Y9, Y9
 	VMOVAPS 352(R14), Y0
 	VMOVAPS 160(R14), Y11
-	VMOVAPS Y8, Y6
-	VMOVAPS Y3, Y8
-	VMOVAPS 384(R14), Y3
-b62:
+	VMOVAPS Y8, Y7
+	VMOVAPS Y2, Y8
+	VMOVAPS 384(R14), Y2
+b85:
 	VMOVAPS Y11, 160(R14)
 	VMULPS Y4, Y10, Y11
 	VSUBPS Y11, Y10, Y10
 	VMOVAPS Y0, 352(R14)
 	VPSLLD $16, Y15, Y0
-	VMOVAPS Y3, 384(R14)
-	VMOVUPS addEnvironmentLanes<>+96(SB), Y3
-	VSUBPS Y4, Y3, Y3
-	VSUBPS Y10, Y3, Y3
-	VMULPS Y3, Y15, Y15
-	VMULPS Y3, Y7, Y7
-	VMULPS Y3, Y0, Y0
-	VPSLLD $16, Y5, Y3
-	VFMADD231PS Y10, Y5, Y15
-	VFMADD231PS Y10, Y14, Y7
-	VFMADD231PS Y10, Y3, Y0
-	VSUBPS Y11, Y4, Y3
-	VPSLLD $16, Y6, Y4
-	VFMADD231PS Y3, Y6, Y15
-	VFMADD231PS Y3, Y8, Y7
-	VFMADD231PS Y3, Y4, Y0
-	VPSLLD $16, Y9, Y3
+	VMOVAPS Y2, 384(R14)
+	VMOVUPS addEnvironmentLanes<>+96(SB), Y2
+	VSUBPS Y4, Y2, Y2
+	VSUBPS Y10, Y2, Y2
+	VMULPS Y2, Y15, Y15
+	VMULPS Y2, Y5, Y5
+	VMULPS Y2, Y0, Y0
+	VPSLLD $16, Y6, Y2
+	VFMADD231PS Y10, Y6, Y15
+	VFMADD231PS Y10, Y14, Y5
+	VFMADD231PS Y10, Y2, Y0
+	VSUBPS Y11, Y4, Y2
+	VPSLLD $16, Y7, Y4
+	VFMADD231PS Y2, Y7, Y15
+	VFMADD231PS Y2, Y8, Y5
+	VFMADD231PS Y2, Y4, Y0
+	VPSLLD $16, Y9, Y2
 	VFMADD231PS Y11, Y9, Y15
-	VFMADD231PS Y11, Y13, Y7
-	VFMADD231PS Y11, Y3, Y0
-	VBROADCASTSS 96(R9), Y3
-	VCMPPS $0, addEnvironmentLanes<>+320(SB), Y3, Y4
+	VFMADD231PS Y11, Y13, Y5
+	VFMADD231PS Y11, Y2, Y0
+	VBROADCASTSS 120(R9), Y2
+	VCMPPS $0, addEnvironmentLanes<>+320(SB), Y2, Y4
 	VMOVMSKPS Y4, AX
 	TESTL AX, AX
-	SETNE AX
-	MOVBLZX AX, R12
-	VMOVMSKPS Y4, AX
-	TESTL AX, AX
-	JNE b64
-	VMULPS Y3, Y15, Y15
-	VMULPS Y3, Y7, Y7
-	VMULPS Y3, Y0, Y0
-b64:
-	VCMPPS $14, addEnvironmentLanes<>+320(SB), Y1, Y4
-	VMOVMSKPS Y4, AX
-	TESTL AX, AX
-	JEQ b74
-	VADDPS addEnvironmentLanes<>+96(SB), Y12, Y4
-	VCVTTPS2DQ Y4, Y5
-	VPSLLD $23, Y5, Y5
-	VMOVUPS addEnvironmentLanes<>+832(SB), Y14
-	VPSUBD Y5, Y14, Y5
-	VMAXPS addEnvironmentLanes<>+640(SB), Y5, Y5
-	VSUBPS addEnvironmentLanes<>+96(SB), Y5, Y6
-	VMULPS 128(R14), Y6, Y8
-	VMULPS 32(R14), Y6, Y6
-	VROUNDPS $9, Y8, Y9
-	VROUNDPS $9, Y6, Y10
-	VMOVUPS addEnvironmentLanes<>+160(SB), Y11
-	VMOVAPS Y11, Y12
-	VFMADD231PS addEnvironmentLanes<>+192(SB), Y4, Y12
-	VMOVUPS addEnvironmentLanes<>+256(SB), Y4
-	VMINPS Y12, Y4, Y12
-	VADDPS 96(R14), Y12, Y12
-	VFMADD213PS Y10, Y5, Y12
-	VFMADD213PS Y9, Y5, Y12
-	VCVTTPS2DQ Y12, Y12
-	VPADDD addEnvironmentLanes<>+672(SB), Y12, Y13
-	VCVTTPS2DQ Y5, Y5
-	VSUBPS Y9, Y8, Y8
-	VSUBPS Y10, Y6, Y6
-	VPBROADCASTD X13, Y9
-	VPCMPEQD Y13, Y9, Y9
-	VMOVMSKPS Y9, AX
-	CMPL AX, $255
-	JNE b67
-	VMOVD X13, R9
-	MOVLQSX R9, R9
-	VBROADCASTSS 12(R13)(R9*8), Y9
-	VBROADCASTSS 8(R13)(R9*8), Y10
-	VBROADCASTSS 4(R13)(R9*8), Y12
-	VBROADCASTSS 0(R13)(R9*8), Y11
-	JMP b68
-b67:
-	VMOVAPS Y12, 32(R14)
-	MOVLQSX 0+32(R14), AX
-	VMOVUPS 327680(R13)(AX*8), X9
-	MOVLQSX 16+32(R14), AX
-	VINSERTF128 $1, 327680(R13)(AX*8), Y9, Y9
-	MOVLQSX 4+32(R14), AX
-	VMOVUPS 327680(R13)(AX*8), X10
-	MOVLQSX 20+32(R14), AX
-	VINSERTF128 $1, 327680(R13)(AX*8), Y10, Y10
-	MOVLQSX 8+32(R14), AX
-	VMOVUPS 327680(R13)(AX*8), X12
-	MOVLQSX 24+32(R14), AX
-	VINSERTF128 $1, 327680(R13)(AX*8), Y12, Y12
-	MOVLQSX 12+32(R14), AX
-	VMOVUPS 327680(R13)(AX*8), X11
-	MOVLQSX 28+32(R14), AX
-	VINSERTF128 $1, 327680(R13)(AX*8), Y11, Y11
-	VSHUFPS $0x88, Y10, Y9, Y14
-	VSHUFPS $0x88, Y11, Y12, Y4
-	VMOVAPS Y2, 416(R14)
-	VSHUFPS $0x88, Y4, Y14, Y2
-	VSHUFPS $0xdd, Y10, Y9, Y9
-	VSHUFPS $0xdd, Y11, Y12, Y10
-	VSHUFPS $0x88, Y10, Y9, Y12
-	VSHUFPS $0xdd, Y4, Y14, Y4
-	VSHUFPS $0xdd, Y10, Y9, Y9
-	VMOVAPS Y2, Y11
-	VMOVAPS 416(R14), Y2
-	VMOVAPS Y4, Y10
-b68:
-	VPADDD Y5, Y13, Y4
-	VPBROADCASTD X4, Y5
-	VPCMPEQD Y4, Y5, Y5
-	VMOVMSKPS Y5, AX
-	CMPL AX, $255
-	JNE b70
-	VMOVD X4, R9
-	MOVLQSX R9, R9
-	VBROADCASTSS 12(R13)(R9*8), Y4
-	VBROADCASTSS 8(R13)(R9*8), Y5
-	VBROADCASTSS 4(R13)(R9*8), Y13
-	VBROADCASTSS 0(R13)(R9*8), Y14
-	JMP b71
-b70:
-	VMOVAPS Y4, 32(R14)
-	MOVLQSX 0+32(R14), AX
-	VMOVUPS 0(R13)(AX*8), X4
-	MOVLQSX 16+32(R14), AX
-	VINSERTF128 $1, 0(R13)(AX*8), Y4, Y4
-	MOVLQSX 4+32(R14), AX
-	VMOVUPS 0(R13)(AX*8), X5
-	MOVLQSX 20+32(R14), AX
-	VINSERTF128 $1, 0(R13)(AX*8), Y5, Y5
-	MOVLQSX 8+32(R14), AX
-	VMOVUPS 0(R13)(AX*8), X13
-	MOVLQSX 24+32(R14), AX
-	VINSERTF128 $1, 0(R13)(AX*8), Y13, Y13
-	MOVLQSX 12+32(R14), AX
-	VMOVUPS 0(R13)(AX*8), X14
-	MOVLQSX 28+32(R14), AX
-	VINSERTF128 $1, 0(R13)(AX*8), Y14, Y14
-	VMOVAPS Y2, 416(R14)
-	VSHUFPS $0x88, Y5, Y4, Y2
-	VMOVAPS Y0, 64(R14)
-	VSHUFPS $0x88, Y14, Y13, Y0
-	VMOVAPS Y7, 192(R14)
-	VSHUFPS $0x88, Y0, Y2, Y7
-	VSHUFPS $0xdd, Y5, Y4, Y4
-	VSHUFPS $0xdd, Y14, Y13, Y5
-	VSHUFPS $0x88, Y5, Y4, Y13
-	VSHUFPS $0xdd, Y0, Y2, Y0
-	VSHUFPS $0xdd, Y5, Y4, Y4
-	VMOVAPS 416(R14), Y2
-	VMOVAPS Y7, Y14
-	VMOVAPS 192(R14), Y7
-	VMOVAPS Y0, Y5
-	VMOVAPS 64(R14), Y0
-b71:
-	VMOVAPS Y2, 416(R14)
-	VMULPS Y6, Y8, Y2
-	VSUBPS Y2, Y8, Y8
-	VMOVAPS Y0, 64(R14)
-	VPSLLD $16, Y12, Y0
-	VMOVAPS Y7, 192(R14)
-	VMOVUPS addEnvironmentLanes<>+96(SB), Y7
-	VSUBPS Y6, Y7, Y7
-	VSUBPS Y8, Y7, Y7
-	VMULPS Y7, Y12, Y12
-	VMULPS Y7, Y11, Y11
-	VMULPS Y7, Y0, Y0
-	VPSLLD $16, Y9, Y7
-	VFMADD231PS Y8, Y9, Y12
-	VFMADD231PS Y8, Y10, Y11
-	VFMADD231PS Y8, Y7, Y0
-	VSUBPS Y2, Y6, Y6
-	VPSLLD $16, Y13, Y7
-	VFMADD231PS Y6, Y13, Y12
-	VFMADD231PS Y6, Y14, Y11
-	VFMADD231PS Y6, Y7, Y0
-	VPSLLD $16, Y4, Y6
-	VFMADD231PS Y2, Y4, Y12
-	VFMADD231PS Y2, Y5, Y11
-	VFMADD231PS Y2, Y6, Y0
-	TESTL R12, R12
-	JNE b73
-	VMULPS Y3, Y12, Y12
-	VMULPS Y3, Y11, Y11
-	VMULPS Y3, Y0, Y0
-b73:
-	VSUBPS Y15, Y12, Y2
-	VFMADD213PS Y15, Y1, Y2
-	VSUBPS 192(R14), Y11, Y3
-	VFMADD213PS 192(R14), Y1, Y3
-	VSUBPS 64(R14), Y0, Y0
-	VFMADD213PS 64(R14), Y1, Y0
-	VMOVAPS Y2, Y15
-	VMOVAPS 416(R14), Y2
-	VMOVAPS Y3, Y7
-	MOVQ 64(DX), R9
-b74:
-	VSUBPS Y2, Y15, Y1
-	VSUBPS 384(R14), Y7, Y3
-	VSUBPS 352(R14), Y0, Y0
+	JNE b87
+	VMULPS Y2, Y15, Y15
+	VMULPS Y2, Y5, Y5
+	VMULPS Y2, Y0, Y0
+b87:
+	VMOVAPS 384(R14), Y2
 	VMOVAPS 160(R14), Y11
-	VFMADD213PS Y2, Y11, Y1
-	VFMADD213PS 384(R14), Y11, Y3
-	VFMADD213PS 352(R14), Y11, Y0
-	VMOVUPS addEnvironmentLanes<>+96(SB), Y7
-	VSUBPS Y11, Y7, Y2
-	JMP b76
-b75:
-	VMOVAPS Y2, Y1
-	VMOVAPS Y7, Y2
-	MOVQ 64(DX), R9
-b76:
+	VMOVAPS 96(R14), Y7
+	VMOVAPS 128(R14), Y8
+	VMOVAPS Y15, Y4
+	VMOVAPS Y5, Y6
+	VMOVAPS Y0, Y9
+	VMOVAPS 352(R14), Y0
+b88:
+	VCMPPS $14, addEnvironmentLanes<>+320(SB), Y3, Y5
+	VMOVMSKPS Y5, AX
+	TESTL AX, AX
+	JEQ b106
+	VADDPS addEnvironmentLanes<>+96(SB), Y12, Y5
+	VCVTTPS2DQ Y5, Y10
+	VPSLLD $23, Y10, Y10
+	VMOVUPS addEnvironmentLanes<>+896(SB), Y14
+	VPSUBD Y10, Y14, Y10
+	VMAXPS addEnvironmentLanes<>+640(SB), Y10, Y10
+	VSUBPS addEnvironmentLanes<>+96(SB), Y10, Y12
+	VMULPS Y12, Y8, Y8
+	VMULPS 32(R14), Y12, Y12
+	VROUNDPS $9, Y8, Y13
+	VROUNDPS $9, Y12, Y15
+	VMOVUPS addEnvironmentLanes<>+160(SB), Y14
+	VMOVAPS Y11, 160(R14)
+	VMOVAPS Y14, Y11
+	VFMADD231PS addEnvironmentLanes<>+192(SB), Y5, Y11
+	VMOVUPS addEnvironmentLanes<>+256(SB), Y5
+	VMINPS Y11, Y5, Y11
+	VADDPS Y7, Y11, Y7
+	VFMADD213PS Y15, Y10, Y7
+	VFMADD213PS Y13, Y10, Y7
+	VCVTTPS2DQ Y7, Y7
+	VPADDD addEnvironmentLanes<>+672(SB), Y7, Y11
+	VSUBPS Y13, Y8, Y8
+	VSUBPS Y15, Y12, Y12
+	CMPQ R11, $0
+	JLE b96
+	VPBROADCASTD X11, Y10
+	VPCMPEQD Y11, Y10, Y10
+	MOVQ 48(R9), R11
+	VMOVMSKPS Y10, AX
+	CMPL AX, $255
+	JNE b92
+	VMOVD X11, R12
+	MOVLQSX R12, R12
+	VBROADCASTSS 4(R11)(R12*8), Y7
+	VBROADCASTSS 0(R11)(R12*8), Y10
+	JMP b93
+b92:
+	VMOVAPS Y7, 32(R14)
+	MOVLQSX 0+32(R14), AX
+	VMOVSD 327680(R11)(AX*8), X10
+	MOVLQSX 4+32(R14), AX
+	VMOVHPS 327680(R11)(AX*8), X10, X10
+	MOVLQSX 16+32(R14), AX
+	VMOVSD 327680(R11)(AX*8), X7
+	MOVLQSX 20+32(R14), AX
+	VMOVHPS 327680(R11)(AX*8), X7, X7
+	VINSERTF128 $1, X7, Y10, Y10
+	MOVLQSX 8+32(R14), AX
+	VMOVSD 327680(R11)(AX*8), X11
+	MOVLQSX 12+32(R14), AX
+	VMOVHPS 327680(R11)(AX*8), X11, X11
+	MOVLQSX 24+32(R14), AX
+	VMOVSD 327680(R11)(AX*8), X7
+	MOVLQSX 28+32(R14), AX
+	VMOVHPS 327680(R11)(AX*8), X7, X7
+	VINSERTF128 $1, X7, Y11, Y11
+	VSHUFPS $0x88, Y11, Y10, Y7
+	VSHUFPS $0xdd, Y11, Y10, Y10
+	VMOVAPS Y10, Y11
+	VMOVAPS Y7, Y10
+	VMOVAPS Y11, Y7
+b93:
+	VANDPS addEnvironmentLanes<>+704(SB), Y10, Y11
+	VCVTDQ2PS Y11, Y11
+	VPSRLD $16, Y10, Y10
+	VCVTDQ2PS Y10, Y10
+	VSUBPS Y11, Y10, Y10
+	VFMADD213PS Y11, Y8, Y10
+	VANDPS addEnvironmentLanes<>+704(SB), Y7, Y11
+	VCVTDQ2PS Y11, Y11
+	VPSRLD $16, Y7, Y7
+	VCVTDQ2PS Y7, Y7
+	VSUBPS Y11, Y7, Y7
+	VFMADD213PS Y11, Y8, Y7
+	VSUBPS Y10, Y7, Y7
+	VFMADD213PS Y10, Y12, Y7
+	VMULPS addEnvironmentLanes<>+736(SB), Y7, Y7
+	VBROADCASTSS 120(R9), Y8
+	VCMPPS $0, addEnvironmentLanes<>+320(SB), Y8, Y10
+	VMOVMSKPS Y10, AX
+	TESTL AX, AX
+	JNE b95
+	VMULPS Y8, Y7, Y7
+	VMOVAPS Y7, Y8
+	VMOVAPS Y7, Y10
+	JMP b105
+b95:
+	VMOVAPS Y7, Y8
+	VMOVAPS Y7, Y10
+	JMP b105
+b96:
+	VPBROADCASTD X11, Y13
+	VPCMPEQD Y11, Y13, Y13
+	MOVQ 24(R9), R11
+	VCVTTPS2DQ Y10, Y10
+	VMOVMSKPS Y13, AX
+	CMPL AX, $255
+	JNE b98
+	VMOVD X11, R12
+	MOVLQSX R12, R12
+	VBROADCASTSS 12(R11)(R12*8), Y7
+	VBROADCASTSS 8(R11)(R12*8), Y13
+	VBROADCASTSS 4(R11)(R12*8), Y15
+	VBROADCASTSS 0(R11)(R12*8), Y14
+	JMP b99
+b98:
+	VMOVAPS Y7, 32(R14)
+	MOVLQSX 0+32(R14), AX
+	VMOVUPS 327680(R11)(AX*8), X7
+	MOVLQSX 16+32(R14), AX
+	VINSERTF128 $1, 327680(R11)(AX*8), Y7, Y7
+	MOVLQSX 4+32(R14), AX
+	VMOVUPS 327680(R11)(AX*8), X13
+	MOVLQSX 20+32(R14), AX
+	VINSERTF128 $1, 327680(R11)(AX*8), Y13, Y13
+	MOVLQSX 8+32(R14), AX
+	VMOVUPS 327680(R11)(AX*8), X15
+	MOVLQSX 24+32(R14), AX
+	VINSERTF128 $1, 327680(R11)(AX*8), Y15, Y15
+	MOVLQSX 12+32(R14), AX
+	VMOVUPS 327680(R11)(AX*8), X14
+	MOVLQSX 28+32(R14), AX
+	VINSERTF128 $1, 327680(R11)(AX*8), Y14, Y14
+	VSHUFPS $0x88, Y13, Y7, Y5
+	VMOVAPS Y0, 352(R14)
+	VSHUFPS $0x88, Y14, Y15, Y0
+	VMOVAPS Y2, 384(R14)
+	VSHUFPS $0x88, Y0, Y5, Y2
+	VSHUFPS $0xdd, Y13, Y7, Y7
+	VSHUFPS $0xdd, Y14, Y15, Y13
+	VSHUFPS $0x88, Y13, Y7, Y15
+	VSHUFPS $0xdd, Y0, Y5, Y0
+	VSHUFPS $0xdd, Y13, Y7, Y7
+	VMOVAPS Y2, Y14
+	VMOVAPS 384(R14), Y2
+	VMOVAPS Y0, Y13
+	VMOVAPS 352(R14), Y0
+b99:
+	VPADDD Y10, Y11, Y5
+	VPBROADCASTD X5, Y10
+	VPCMPEQD Y5, Y10, Y10
+	VMOVMSKPS Y10, AX
+	CMPL AX, $255
+	JNE b101
+	VMOVD X5, R12
+	MOVLQSX R12, R12
+	VBROADCASTSS 12(R11)(R12*8), Y5
+	VBROADCASTSS 8(R11)(R12*8), Y10
+	VBROADCASTSS 4(R11)(R12*8), Y11
+	VMOVAPS Y0, 352(R14)
+	VBROADCASTSS 0(R11)(R12*8), Y0
+	JMP b102
+b101:
+	VMOVAPS Y5, 32(R14)
+	MOVLQSX 0+32(R14), AX
+	VMOVUPS 0(R11)(AX*8), X5
+	MOVLQSX 16+32(R14), AX
+	VINSERTF128 $1, 0(R11)(AX*8), Y5, Y5
+	MOVLQSX 4+32(R14), AX
+	VMOVUPS 0(R11)(AX*8), X10
+	MOVLQSX 20+32(R14), AX
+	VINSERTF128 $1, 0(R11)(AX*8), Y10, Y10
+	MOVLQSX 8+32(R14), AX
+	VMOVUPS 0(R11)(AX*8), X11
+	MOVLQSX 24+32(R14), AX
+	VINSERTF128 $1, 0(R11)(AX*8), Y11, Y11
+	VMOVAPS Y0, 352(R14)
+	MOVLQSX 12+32(R14), AX
+	VMOVUPS 0(R11)(AX*8), X0
+	MOVLQSX 28+32(R14), AX
+	VINSERTF128 $1, 0(R11)(AX*8), Y0, Y0
+	VMOVAPS Y2, 384(R14)
+	VSHUFPS $0x88, Y10, Y5, Y2
+	VMOVAPS Y1, 416(R14)
+	VSHUFPS $0x88, Y0, Y11, Y1
+	VMOVAPS Y9, 192(R14)
+	VSHUFPS $0x88, Y1, Y2, Y9
+	VSHUFPS $0xdd, Y10, Y5, Y5
+	VSHUFPS $0xdd, Y0, Y11, Y0
+	VSHUFPS $0x88, Y0, Y5, Y11
+	VSHUFPS $0xdd, Y1, Y2, Y10
+	VSHUFPS $0xdd, Y0, Y5, Y5
+	VMOVAPS 416(R14), Y1
+	VMOVAPS 384(R14), Y2
+	VMOVAPS Y9, Y0
+	VMOVAPS 192(R14), Y9
+b102:
+	VMOVAPS Y2, 384(R14)
+	VMULPS Y12, Y8, Y2
+	VSUBPS Y2, Y8, Y8
+	VMOVAPS Y1, 416(R14)
+	VPSLLD $16, Y15, Y1
+	VMOVAPS Y9, 192(R14)
+	VMOVUPS addEnvironmentLanes<>+96(SB), Y9
+	VSUBPS Y12, Y9, Y9
+	VSUBPS Y8, Y9, Y9
+	VMULPS Y9, Y15, Y15
+	VMULPS Y9, Y14, Y14
+	VMULPS Y9, Y1, Y1
+	VPSLLD $16, Y7, Y9
+	VFMADD231PS Y8, Y7, Y15
+	VFMADD231PS Y8, Y13, Y14
+	VFMADD231PS Y8, Y9, Y1
+	VSUBPS Y2, Y12, Y7
+	VPSLLD $16, Y11, Y8
+	VFMADD231PS Y7, Y11, Y15
+	VFMADD231PS Y7, Y0, Y14
+	VFMADD231PS Y7, Y8, Y1
+	VPSLLD $16, Y5, Y0
+	VFMADD231PS Y2, Y5, Y15
+	VFMADD231PS Y2, Y10, Y14
+	VFMADD231PS Y2, Y0, Y1
+	VBROADCASTSS 120(R9), Y0
+	VCMPPS $0, addEnvironmentLanes<>+320(SB), Y0, Y2
+	VMOVMSKPS Y2, AX
+	TESTL AX, AX
+	JNE b104
+	VMULPS Y0, Y15, Y15
+	VMULPS Y0, Y14, Y14
+	VMULPS Y0, Y1, Y1
+b104:
+	VMOVAPS 384(R14), Y2
+	VMOVAPS 352(R14), Y0
+	VMOVAPS 192(R14), Y9
+	VMOVAPS Y15, Y7
+	VMOVAPS Y14, Y8
+	VMOVAPS Y1, Y10
+	VMOVAPS 416(R14), Y1
+b105:
+	VSUBPS Y4, Y7, Y5
+	VFMADD213PS Y4, Y3, Y5
+	VSUBPS Y6, Y8, Y4
+	VFMADD213PS Y6, Y3, Y4
+	VSUBPS Y9, Y10, Y6
+	VFMADD213PS Y9, Y3, Y6
+	VMOVAPS 160(R14), Y11
+	VMOVAPS Y6, Y9
+	VMOVAPS Y4, Y6
+	VMOVAPS Y5, Y4
+b106:
+	VSUBPS Y1, Y4, Y3
+	VSUBPS Y2, Y6, Y4
+	VSUBPS Y0, Y9, Y5
+	VFMADD213PS Y1, Y11, Y3
+	VFMADD213PS Y2, Y11, Y4
+	VFMADD213PS Y0, Y11, Y5
+	VMOVUPS addEnvironmentLanes<>+96(SB), Y9
+	VSUBPS Y11, Y9, Y0
+	JMP b108
+b107:
+	VMOVAPS Y5, Y9
+	VMOVAPS Y1, Y3
+	VMOVAPS Y2, Y4
+	VMOVAPS Y5, Y1
+	VMOVAPS Y0, Y5
+	VMOVAPS Y1, Y0
+b108:
 	TESTQ $256, R8
-	JEQ b78
-	VMOVUPS 26752(BX)(CX*4), Y4
-	VMULPS Y4, Y1, Y1
-	VMULPS Y4, Y3, Y3
-	VMULPS Y4, Y0, Y0
-b78:
+	JEQ b110
+	VMOVUPS 26752(BX)(CX*4), Y1
+	VMULPS Y1, Y3, Y3
+	VMULPS Y1, Y4, Y4
+	VMULPS Y1, Y5, Y5
+b110:
 	TESTQ $512, R8
-	JEQ b80
-	VMULPS 27456(BX)(CX*4), Y2, Y4
-	VMULPS 28160(BX)(CX*4), Y2, Y5
-	VMULPS 28864(BX)(CX*4), Y2, Y2
-	VADDPS Y4, Y1, Y1
-	VADDPS Y5, Y3, Y3
-	VADDPS Y2, Y0, Y0
-b80:
-	VMOVUPS Y1, 48576(BX)(CX*4)
-	VMOVUPS Y3, 49280(BX)(CX*4)
-	VMOVUPS Y0, 49984(BX)(CX*4)
+	JEQ b112
+	VMULPS 27456(BX)(CX*4), Y0, Y1
+	VMULPS 28160(BX)(CX*4), Y0, Y2
+	VMULPS 28864(BX)(CX*4), Y0, Y0
+	VADDPS Y1, Y3, Y3
+	VADDPS Y2, Y4, Y4
+	VADDPS Y0, Y5, Y5
+b112:
+	VMOVUPS Y3, 48576(BX)(CX*4)
+	VMOVUPS Y4, 49280(BX)(CX*4)
+	VMOVUPS Y5, 49984(BX)(CX*4)
 	LEAQ 8(CX), CX
-	MOVQ 264776(BX), R12
-	CMPQ CX, R12
+	MOVQ 264776(BX), R11
+	CMPQ CX, R11
 	JLT b2
-b81:
+b113:
 	VZEROUPPER
 	RET
 
@@ -10584,43 +11147,47 @@ TEXT ·addFragmentsAVX2(SB), 0, $224-41
 	MOVQ b+8(FP), BX
 	MOVQ 264776(BX), CX
 	CMPQ CX, $0
-	JLE b20
-	MOVQ $2, DX
-	MOVQ s+24(FP), SI
-	MOVBQZX 252(SI), DI
+	JLE b17
+	MOVQ s+24(FP), DX
+	MOVBQZX 252(DX), SI
+	CMPL SI, $4
+	SETEQ AX
+	MOVBLZX AX, DI
 	MOVQ f+32(FP), R8
 	MOVBQZX 0(R8), R9
-	TESTL R9, R9
-	CMOVQNE DI, DX
-	CMPL DX, $4
+	ORL R9, DI
+	MOVQ $2, R10
+	TESTL DI, DI
+	CMOVQNE SI, R10
+	CMPL R10, $4
 	SETEQ AX
-	MOVBLZX AX, R10
+	MOVBLZX AX, DI
 	MOVQ $0, R11
 	MOVQ R11, R12
-	SUBL R10, R12
+	SUBL DI, R12
 	VMOVD R12, X0
 	VPBROADCASTD X0, Y0
 	VMOVUPS addFragmentsLanes<>+0(SB), Y1
 	VBLENDVPS Y0, addFragmentsLanes<>+32(SB), Y1, Y0
-	MOVBQZX 1(R8), R10
+	MOVBQZX 1(R8), DI
 	MOVQ R11, R12
-	SUBL R10, R12
-	VBROADCASTSS 244(SI), Y1
+	SUBL DI, R12
+	VBROADCASTSS 244(DX), Y1
 	VCMPPS $14, addFragmentsLanes<>+64(SB), Y1, Y1
 	VMOVMSKPS Y1, AX
 	TESTL AX, AX
 	SETNE AX
-	MOVBLZX AX, R10
-	MOVBQZX 224(SI), R13
-	ORL R10, R13
+	MOVBLZX AX, DI
+	MOVBQZX 224(DX), R13
+	ORL DI, R13
 	VMOVD R12, X1
 	VPBROADCASTD X1, Y1
-	MOVQ R11, R10
-	SUBL R9, R10
-	VMOVD R10, X2
+	MOVQ R11, DI
+	SUBL R9, DI
+	VMOVD DI, X2
 	VPBROADCASTD X2, Y2
 	VMOVUPS addFragmentsLanes<>+96(SB), Y3
-	VBROADCASTSS 248(SI), Y4
+	VBROADCASTSS 248(DX), Y4
 	VBLENDVPS Y2, Y4, Y3, Y4
 	VMOVAPS Y2, 128(R14)
 	VMOVAPS Y4, 0(R14)
@@ -10628,196 +11195,181 @@ TEXT ·addFragmentsAVX2(SB), 0, $224-41
 	VMOVAPS Y1, 64(R14)
 	MOVQ R13, 96(R14)
 	MOVQ R11, CX
-	MOVQ a+0(FP), R8
-	MOVQ first+16(FP), R10
-	MOVQ 264752(BX), R9
+	MOVQ a+0(FP), DX
+	MOVQ first+16(FP), DI
+	VXORPS X0, X0, X0
+	MOVQ 264752(BX), SI
+	MOVQ 1048(DX), R8
+	MOVQ 1072(DX), R9
 b2:
-	VMOVUPS 23232(BX)(R11*4), Y0
-	VMAXPS addFragmentsLanes<>+64(SB), Y0, Y0
-	VMINPS Y3, Y0, Y0
-	VMOVUPS 0(R9)(R11*4), Y1
-	VMAXPS addFragmentsLanes<>+64(SB), Y1, Y1
-	VMINPS Y3, Y1, Y1
-	CMPL DI, $4
-	JNE b4
+	VMOVUPS 23232(BX)(R11*4), Y1
+	VMAXPS Y0, Y1, Y1
+	VMINPS addFragmentsLanes<>+96(SB), Y1, Y1
+	VMOVUPS 0(SI)(R11*4), Y2
+	VMAXPS Y0, Y2, Y2
+	VMINPS addFragmentsLanes<>+96(SB), Y2, Y2
 	VMOVAPS 0(R14), Y4
-	VMULPS 48576(BX)(R11*4), Y4, Y2
+	VMULPS 48576(BX)(R11*4), Y4, Y3
 	VMULPS 49280(BX)(R11*4), Y4, Y5
 	VMULPS 49984(BX)(R11*4), Y4, Y6
-	VXORPS X7, X7, X7
-	VMAXPS Y7, Y2, Y2
-	VMOVUPS addFragmentsLanes<>+32(SB), Y8
-	VMINPS Y8, Y2, Y2
-	VMAXPS Y7, Y5, Y5
-	VMINPS Y8, Y5, Y5
-	VMAXPS Y7, Y6, Y6
-	VMINPS Y8, Y6, Y6
-	JMP b14
-b4:
-	VMOVAPS 0(R14), Y4
-	VMULPS 48576(BX)(R11*4), Y4, Y2
-	VMULPS 49280(BX)(R11*4), Y4, Y5
-	VMULPS 49984(BX)(R11*4), Y4, Y6
-	VXORPS X7, X7, X7
-	VMAXPS Y7, Y2, Y2
-	VMOVAPS 32(R14), Y8
-	VMINPS Y8, Y2, Y2
-	VMAXPS Y7, Y5, Y5
-	VMINPS Y8, Y5, Y5
-	VMAXPS Y7, Y6, Y6
-	VMINPS Y8, Y6, Y6
-	CMPL DX, $0
-	JNE b8
-	VMINPS Y6, Y5, Y9
-	VMINPS Y9, Y2, Y9
-	VMINPS addFragmentsLanes<>+128(SB), Y9, Y9
-	VMULPS Y9, Y9, Y10
-	VMOVUPS addFragmentsLanes<>+160(SB), Y11
-	VFMADD213PS Y9, Y11, Y10
-	VSUBPS Y10, Y2, Y2
-	VSUBPS Y10, Y5, Y5
-	VSUBPS Y10, Y6, Y6
-	VMAXPS Y6, Y5, Y9
-	VMAXPS Y9, Y2, Y9
-	VCMPPS $14, addFragmentsLanes<>+192(SB), Y9, Y10
-	VMOVMSKPS Y10, AX
+	VMAXPS Y0, Y3, Y3
+	VMOVAPS 32(R14), Y7
+	VMINPS Y7, Y3, Y3
+	VMAXPS Y0, Y5, Y5
+	VMINPS Y7, Y5, Y5
+	VMAXPS Y0, Y6, Y6
+	VMINPS Y7, Y6, Y6
+	CMPL R10, $0
+	JNE b6
+	VMINPS Y6, Y5, Y8
+	VMINPS Y8, Y3, Y8
+	VMINPS addFragmentsLanes<>+128(SB), Y8, Y8
+	VMULPS Y8, Y8, Y9
+	VMOVUPS addFragmentsLanes<>+160(SB), Y10
+	VFMADD213PS Y8, Y10, Y9
+	VSUBPS Y9, Y3, Y3
+	VSUBPS Y9, Y5, Y5
+	VSUBPS Y9, Y6, Y6
+	VMAXPS Y6, Y5, Y8
+	VMAXPS Y8, Y3, Y8
+	VCMPPS $14, addFragmentsLanes<>+192(SB), Y8, Y9
+	VMOVMSKPS Y9, AX
 	TESTL AX, AX
-	JEQ b7
-	VADDPS addFragmentsLanes<>+224(SB), Y9, Y12
-	VMOVUPS addFragmentsLanes<>+256(SB), Y13
-	VDIVPS Y12, Y13, Y12
-	VSUBPS Y12, Y3, Y12
-	VSUBPS Y12, Y9, Y14
+	JEQ b5
+	VADDPS addFragmentsLanes<>+224(SB), Y8, Y11
+	VMOVUPS addFragmentsLanes<>+256(SB), Y12
+	VDIVPS Y11, Y12, Y11
+	VMOVUPS addFragmentsLanes<>+96(SB), Y13
+	VSUBPS Y11, Y13, Y11
+	VSUBPS Y11, Y8, Y14
 	VMOVUPS addFragmentsLanes<>+288(SB), Y15
-	VFMADD213PS Y3, Y15, Y14
-	VDIVPS Y14, Y3, Y14
-	VSUBPS Y14, Y3, Y14
-	VDIVPS Y9, Y12, Y9
-	VMULPS Y9, Y2, Y15
-	VMULPS Y9, Y5, Y13
-	VMULPS Y9, Y6, Y9
-	VSUBPS Y15, Y12, Y11
-	VSUBPS Y13, Y12, Y8
-	VSUBPS Y9, Y12, Y12
-	VFMADD213PS Y15, Y14, Y11
-	VFMADD213PS Y13, Y14, Y8
-	VFMADD213PS Y9, Y14, Y12
-	VBLENDVPS Y10, Y11, Y2, Y2
-	VBLENDVPS Y10, Y8, Y5, Y5
-	VBLENDVPS Y10, Y12, Y6, Y6
-b7:
-	VMOVAPS Y5, Y8
-	VMOVAPS Y2, Y5
-	VMOVAPS Y6, Y2
-	VMOVAPS Y8, Y6
-	JMP b13
-b8:
-	CMPL DX, $1
-	JNE b10
-	VMOVUPS addFragmentsLanes<>+320(SB), Y9
-	VMULPS Y9, Y2, Y2
-	VMULPS Y9, Y5, Y5
-	VMULPS Y9, Y6, Y6
-	VMULPS addFragmentsLanes<>+352(SB), Y6, Y10
-	VFMADD231PS addFragmentsLanes<>+384(SB), Y5, Y10
-	VFMADD231PS addFragmentsLanes<>+416(SB), Y2, Y10
-	VMOVUPS addFragmentsLanes<>+448(SB), Y11
-	VADDPS Y11, Y10, Y12
-	VFMADD213PS addFragmentsLanes<>+480(SB), Y10, Y12
+	VFMADD213PS Y13, Y15, Y14
+	VDIVPS Y14, Y13, Y14
+	VSUBPS Y14, Y13, Y14
+	VDIVPS Y8, Y11, Y8
+	VMULPS Y8, Y3, Y15
+	VMULPS Y8, Y5, Y12
+	VMULPS Y8, Y6, Y8
+	VSUBPS Y15, Y11, Y10
+	VSUBPS Y12, Y11, Y7
+	VSUBPS Y8, Y11, Y11
+	VFMADD213PS Y15, Y14, Y10
+	VFMADD213PS Y12, Y14, Y7
+	VFMADD213PS Y8, Y14, Y11
+	VBLENDVPS Y9, Y10, Y3, Y3
+	VBLENDVPS Y9, Y7, Y5, Y5
+	VBLENDVPS Y9, Y11, Y6, Y6
+b5:
+	VMOVAPS Y5, Y7
+	VMOVAPS Y3, Y5
+	VMOVAPS Y6, Y3
+	VMOVAPS Y7, Y6
+	JMP b11
+b6:
+	CMPL R10, $1
+	JNE b8
+	VMOVUPS addFragmentsLanes<>+320(SB), Y8
+	VMULPS Y8, Y3, Y3
+	VMULPS Y8, Y5, Y5
+	VMULPS Y8, Y6, Y6
+	VMULPS addFragmentsLanes<>+352(SB), Y6, Y9
+	VFMADD231PS addFragmentsLanes<>+384(SB), Y5, Y9
+	VFMADD231PS addFragmentsLanes<>+416(SB), Y3, Y9
+	VMOVUPS addFragmentsLanes<>+448(SB), Y10
+	VADDPS Y10, Y9, Y11
+	VMOVUPS addFragmentsLanes<>+480(SB), Y12
+	VFMADD213PS Y12, Y9, Y11
 	VMOVUPS addFragmentsLanes<>+512(SB), Y13
 	VMOVAPS Y13, Y14
-	VFMADD231PS addFragmentsLanes<>+544(SB), Y10, Y14
-	VFMADD213PS addFragmentsLanes<>+576(SB), Y10, Y14
-	VDIVPS Y14, Y12, Y10
-	VMULPS addFragmentsLanes<>+608(SB), Y6, Y12
-	VFMADD231PS addFragmentsLanes<>+640(SB), Y5, Y12
-	VFMADD231PS addFragmentsLanes<>+672(SB), Y2, Y12
-	VADDPS Y11, Y12, Y14
-	VFMADD213PS addFragmentsLanes<>+480(SB), Y12, Y14
+	VFMADD231PS addFragmentsLanes<>+544(SB), Y9, Y14
+	VFMADD213PS addFragmentsLanes<>+576(SB), Y9, Y14
+	VDIVPS Y14, Y11, Y9
+	VMULPS addFragmentsLanes<>+608(SB), Y6, Y11
+	VFMADD231PS addFragmentsLanes<>+640(SB), Y5, Y11
+	VFMADD231PS addFragmentsLanes<>+672(SB), Y3, Y11
+	VADDPS Y10, Y11, Y14
+	VFMADD213PS Y12, Y11, Y14
 	VMOVAPS Y13, Y15
-	VFMADD231PS addFragmentsLanes<>+544(SB), Y12, Y15
-	VFMADD213PS addFragmentsLanes<>+576(SB), Y12, Y15
-	VDIVPS Y15, Y14, Y12
+	VFMADD231PS addFragmentsLanes<>+544(SB), Y11, Y15
+	VFMADD213PS addFragmentsLanes<>+576(SB), Y11, Y15
+	VDIVPS Y15, Y14, Y11
 	VMULPS addFragmentsLanes<>+704(SB), Y6, Y6
 	VFMADD231PS addFragmentsLanes<>+736(SB), Y5, Y6
-	VFMADD231PS addFragmentsLanes<>+768(SB), Y2, Y6
-	VADDPS Y11, Y6, Y2
-	VFMADD213PS addFragmentsLanes<>+480(SB), Y6, Y2
+	VFMADD231PS addFragmentsLanes<>+768(SB), Y3, Y6
+	VADDPS Y10, Y6, Y3
+	VFMADD213PS Y12, Y6, Y3
 	VMOVAPS Y13, Y5
 	VFMADD231PS addFragmentsLanes<>+544(SB), Y6, Y5
 	VFMADD213PS addFragmentsLanes<>+576(SB), Y6, Y5
-	VDIVPS Y5, Y2, Y2
-	VMULPS addFragmentsLanes<>+800(SB), Y2, Y5
-	VFMADD231PS addFragmentsLanes<>+832(SB), Y12, Y5
-	VFMADD231PS addFragmentsLanes<>+864(SB), Y10, Y5
-	VMULPS addFragmentsLanes<>+896(SB), Y2, Y6
-	VFMADD231PS addFragmentsLanes<>+928(SB), Y12, Y6
-	VFMADD231PS addFragmentsLanes<>+960(SB), Y10, Y6
-	VMULPS addFragmentsLanes<>+992(SB), Y2, Y2
-	VFMADD231PS addFragmentsLanes<>+1024(SB), Y12, Y2
-	VFMADD231PS addFragmentsLanes<>+1056(SB), Y10, Y2
-	VMAXPS Y7, Y5, Y5
-	VMINPS Y3, Y5, Y5
-	VMAXPS Y7, Y6, Y6
-	VMINPS Y3, Y6, Y6
-	VMAXPS Y7, Y2, Y2
-	VMINPS Y3, Y2, Y2
-	JMP b13
+	VDIVPS Y5, Y3, Y3
+	VMULPS addFragmentsLanes<>+800(SB), Y3, Y5
+	VFMADD231PS addFragmentsLanes<>+832(SB), Y11, Y5
+	VFMADD231PS addFragmentsLanes<>+864(SB), Y9, Y5
+	VMULPS addFragmentsLanes<>+896(SB), Y3, Y6
+	VFMADD231PS addFragmentsLanes<>+928(SB), Y11, Y6
+	VFMADD231PS addFragmentsLanes<>+960(SB), Y9, Y6
+	VMULPS addFragmentsLanes<>+992(SB), Y3, Y3
+	VFMADD231PS addFragmentsLanes<>+1024(SB), Y11, Y3
+	VFMADD231PS addFragmentsLanes<>+1056(SB), Y9, Y3
+	VMAXPS Y0, Y5, Y5
+	VMOVUPS addFragmentsLanes<>+96(SB), Y9
+	VMINPS Y9, Y5, Y5
+	VMAXPS Y0, Y6, Y6
+	VMINPS Y9, Y6, Y6
+	VMAXPS Y0, Y3, Y3
+	VMINPS Y9, Y3, Y3
+	JMP b11
+b8:
+	CMPL R10, $2
+	JNE b10
+	VMAXPS Y0, Y3, Y3
+	VMOVUPS addFragmentsLanes<>+96(SB), Y9
+	VMINPS Y9, Y3, Y3
+	VMAXPS Y0, Y5, Y5
+	VMINPS Y9, Y5, Y5
+	VMAXPS Y0, Y6, Y6
+	VMINPS Y9, Y6, Y6
+	VMOVAPS Y5, Y7
+	VMOVAPS Y3, Y5
+	VMOVAPS Y6, Y3
+	VMOVAPS Y7, Y6
+	JMP b11
 b10:
-	CMPL DX, $2
-	JNE b12
-	VMAXPS Y7, Y2, Y2
-	VMINPS Y3, Y2, Y2
-	VMAXPS Y7, Y5, Y5
-	VMINPS Y3, Y5, Y5
-	VMAXPS Y7, Y6, Y6
-	VMINPS Y3, Y6, Y6
-	VMOVAPS Y5, Y8
-	VMOVAPS Y2, Y5
-	VMOVAPS Y6, Y2
-	VMOVAPS Y8, Y6
-	JMP b13
-b12:
-	VMOVAPS Y5, Y8
-	VMOVAPS Y2, Y5
-	VMOVAPS Y6, Y2
-	VMOVAPS Y8, Y6
-b13:
-	VMOVAPS Y2, Y8
-	VMOVAPS Y5, Y2
-	VMOVAPS Y6, Y5
-	VMOVAPS Y8, Y6
-b14:
-	VMULPS Y1, Y0, Y8
-	VMULPS Y8, Y2, Y2
-	VMULPS Y8, Y5, Y5
-	VMULPS Y8, Y6, Y6
-	VMOVAPS 64(R14), Y8
-	VANDNPS Y0, Y8, Y0
-	VMULPS Y1, Y0, Y1
-	LEAQ (R11)(R10*1), R12
-	MOVQ 1048(R8), R13
-	VMOVUPS Y2, 0(R13)(R12*4)
-	MOVQ 1072(R8), R13
-	VMOVUPS Y5, 0(R13)(R12*4)
-	MOVQ 1096(R8), R13
-	VMOVUPS Y6, 0(R13)(R12*4)
-	MOVQ 1120(R8), R13
-	VMOVUPS Y0, 0(R13)(R12*4)
+	VMOVAPS Y5, Y7
+	VMOVAPS Y3, Y5
+	VMOVAPS Y6, Y3
+	VMOVAPS Y7, Y6
+b11:
+	VMULPS Y2, Y1, Y7
+	VMULPS Y7, Y5, Y5
+	VMULPS Y7, Y6, Y6
+	VMULPS Y7, Y3, Y3
+	VMOVAPS 64(R14), Y7
+	VANDNPS Y1, Y7, Y1
+	VMULPS Y2, Y1, Y2
+	LEAQ (R11)(DI*1), R12
+	VMOVUPS Y5, 0(R8)(R12*4)
+	VMOVUPS Y6, 0(R9)(R12*4)
+	MOVQ 1096(DX), R13
+	VMOVUPS Y3, 0(R13)(R12*4)
+	MOVQ 1120(DX), R13
+	VMOVUPS Y1, 0(R13)(R12*4)
 	MOVQ 96(R14), R13
 	TESTL R13, R13
-	JEQ b16
-	MOVQ 1144(R8), R13
-	VMOVUPS Y1, 0(R13)(R12*4)
-b16:
-	CMPL DI, $4
-	JNE b18
-	VANDPS 128(R14), Y1, Y1
-	MOVQ 1168(R8), R13
-	VMOVUPS Y1, 0(R13)(R12*4)
-b18:
-	VCMPPS $0, Y3, Y0, Y0
-	VMOVMSKPS Y0, AX
+	JEQ b13
+	MOVQ 1144(DX), R13
+	VMOVUPS Y2, 0(R13)(R12*4)
+b13:
+	MOVQ s+24(FP), R13
+	MOVBQZX 252(R13), R9
+	CMPL R9, $4
+	JNE b15
+	VANDPS 128(R14), Y2, Y2
+	MOVQ 1168(DX), R9
+	VMOVUPS Y2, 0(R9)(R12*4)
+b15:
+	VCMPPS $0, addFragmentsLanes<>+96(SB), Y1, Y1
+	VMOVMSKPS Y1, AX
 	TESTL AX, AX
 	SETNE AX
 	MOVBLZX AX, R12
@@ -10825,12 +11377,13 @@ b18:
 	LEAQ 8(R11), R11
 	MOVQ 264776(BX), CX
 	CMPQ R11, CX
-	JGE b21
+	JGE b18
 	MOVQ R12, CX
+	MOVQ 1072(DX), R9
 	JMP b2
-b20:
+b17:
 	MOVQ $0, R12
-b21:
+b18:
 	MOVB R12, ret+40(FP)
 	VZEROUPPER
 	RET
@@ -12138,7 +12691,7 @@ b25:
 	VMOVAPS Y4, 64(R14)
 	MOVQ s+8(FP), R12
 	MOVQ 64(R12), R13
-	MOVQ 88(R13), R12
+	MOVQ 112(R13), R12
 	MOVQ 24(R12), R12
 	MOVLQSX 0+64(R14), AX
 	VMOVSD 0(R12)(AX*4), X11
@@ -17492,7 +18045,9 @@ DATA lookBehindLanes<>+512(SB)/8, $0x7fffffff7fffffff; DATA lookBehindLanes<>+52
 DATA lookBehindLanes<>+544(SB)/8, $0x4040000040400000; DATA lookBehindLanes<>+552(SB)/8, $0x4040000040400000; DATA lookBehindLanes<>+560(SB)/8, $0x4040000040400000; DATA lookBehindLanes<>+568(SB)/8, $0x4040000040400000
 DATA lookBehindLanes<>+576(SB)/8, $0x3f0000003f000000; DATA lookBehindLanes<>+584(SB)/8, $0x3f0000003f000000; DATA lookBehindLanes<>+592(SB)/8, $0x3f0000003f000000; DATA lookBehindLanes<>+600(SB)/8, $0x3f0000003f000000
 DATA lookBehindLanes<>+608(SB)/8, $0x0000a0000000a000; DATA lookBehindLanes<>+616(SB)/8, $0x0000a0000000a000; DATA lookBehindLanes<>+624(SB)/8, $0x0000a0000000a000; DATA lookBehindLanes<>+632(SB)/8, $0x0000a0000000a000
-GLOBL lookBehindLanes<>(SB), RODATA|NOPTR, $640
+DATA lookBehindLanes<>+640(SB)/8, $0x0000ffff0000ffff; DATA lookBehindLanes<>+648(SB)/8, $0x0000ffff0000ffff; DATA lookBehindLanes<>+656(SB)/8, $0x0000ffff0000ffff; DATA lookBehindLanes<>+664(SB)/8, $0x0000ffff0000ffff
+DATA lookBehindLanes<>+672(SB)/8, $0x3980000039800000; DATA lookBehindLanes<>+680(SB)/8, $0x3980000039800000; DATA lookBehindLanes<>+688(SB)/8, $0x3980000039800000; DATA lookBehindLanes<>+696(SB)/8, $0x3980000039800000
+GLOBL lookBehindLanes<>(SB), RODATA|NOPTR, $704
 
 TEXT ·lookBehindAVX2(SB), 0, $448-28
 	LEAQ 63(SP), R14
@@ -17500,7 +18055,7 @@ TEXT ·lookBehindAVX2(SB), 0, $448-28
 	MOVQ b+0(FP), BX
 	MOVQ 264776(BX), CX
 	CMPQ CX, $0
-	JLE b27
+	JLE b43
 	VROUNDPS $9, lookBehindLanes<>+0(SB), Y0
 	VMOVUPS lookBehindLanes<>+0(SB), Y1
 	VSUBPS Y0, Y1, Y1
@@ -17521,59 +18076,53 @@ TEXT ·lookBehindAVX2(SB), 0, $448-28
 	VMOVUPS lookBehindLanes<>+160(SB), Y7
 	VMINPS Y6, Y7, Y6
 	VCVTTPS2DQ Y2, Y8
-	MOVQ s+8(FP), DX
-	MOVQ 64(DX), DI
-	VBROADCASTSS 96(DI), Y9
-	VCMPPS $0, lookBehindLanes<>+192(SB), Y9, Y10
-	VMOVMSKPS Y10, AX
+	VCMPPS $14, lookBehindLanes<>+192(SB), Y1, Y9
+	VMOVMSKPS Y9, AX
 	TESTL AX, AX
 	SETNE AX
-	MOVBLZX AX, R8
-	VCMPPS $14, lookBehindLanes<>+192(SB), Y1, Y10
-	VMOVMSKPS Y10, AX
-	TESTL AX, AX
-	SETNE AX
-	MOVBLZX AX, R9
+	MOVBLZX AX, DX
 	VADDPS Y3, Y0, Y0
-	VCVTTPS2DQ Y0, Y10
-	VPSLLD $23, Y10, Y10
-	VMOVD X10, R10
-	SUBL R10, SI
-	VMOVD SI, X10
-	VPBROADCASTD X10, Y10
-	VMAXPS lookBehindLanes<>+32(SB), Y10, Y10
-	VSUBPS Y3, Y10, Y11
+	VCVTTPS2DQ Y0, Y9
+	VPSLLD $23, Y9, Y9
+	VMOVD X9, DI
+	SUBL DI, SI
+	VMOVD SI, X9
+	VPBROADCASTD X9, Y9
+	VMAXPS lookBehindLanes<>+32(SB), Y9, Y9
+	VSUBPS Y3, Y9, Y10
 	VFMADD231PS lookBehindLanes<>+128(SB), Y0, Y5
 	VMINPS Y5, Y7, Y0
-	VCVTTPS2DQ Y10, Y5
-	MOVQ 24(DI), SI
+	VCVTTPS2DQ Y9, Y5
+	MOVQ s+8(FP), SI
+	MOVQ 64(SI), DI
+	MOVQ 56(DI), R8
 	VMOVAPS Y1, 352(R14)
 	VMOVAPS Y2, 64(R14)
 	VMOVAPS Y4, 0(R14)
 	VMOVAPS Y6, 32(R14)
 	VMOVAPS Y8, 128(R14)
-	VMOVAPS Y9, 192(R14)
-	VMOVAPS Y10, 288(R14)
-	VMOVAPS Y11, 224(R14)
+	MOVQ DX, 192(R14)
+	VMOVAPS Y9, 288(R14)
+	VMOVAPS Y10, 224(R14)
 	VMOVAPS Y0, 256(R14)
 	VMOVAPS Y5, 320(R14)
-	MOVQ m+16(FP), DI
+	MOVQ m+16(FP), DX
 	MOVQ $0, CX
-	MOVQ 64(DI), R10
-	MOVBQZX 120(DX), R11
+	MOVQ 64(DX), R9
+	MOVBQZX 120(SI), R10
 b2:
 	VMOVUPS 45056(BX)(CX*4), Y0
 	VMOVUPS 44352(BX)(CX*4), Y1
 	VMOVUPS 43648(BX)(CX*4), Y2
-	TESTQ $268435456, R10
+	TESTQ $268435456, R9
 	JEQ b4
 	VBROADCASTSS scale+24(FP), Y3
 	VMULPS 40832(BX)(CX*4), Y3, Y4
-	VBROADCASTSS 104(DI), Y5
+	VBROADCASTSS 104(DX), Y5
 	VMULPS Y4, Y5, Y6
-	VBROADCASTSS 108(DI), Y7
+	VBROADCASTSS 108(DX), Y7
 	VMULPS Y4, Y7, Y8
-	VBROADCASTSS 112(DI), Y9
+	VBROADCASTSS 112(DX), Y9
 	VMULPS Y4, Y9, Y4
 	VMAXPS lookBehindLanes<>+224(SB), Y6, Y6
 	VMINPS lookBehindLanes<>+256(SB), Y6, Y6
@@ -17626,29 +18175,29 @@ b4:
 	VXORPS 14784(BX)(CX*4), Y0, Y1
 	VXORPS 15488(BX)(CX*4), Y0, Y2
 	VXORPS 16192(BX)(CX*4), Y0, Y3
-	TESTL R11, R11
+	TESTL R10, R10
 	JEQ b6
 	VXORPS X4, X4, X4
-	VBROADCASTSS 80(DX), Y5
+	VBROADCASTSS 80(SI), Y5
 	VMOVAPS Y4, Y6
 	VFMADD231PS Y5, Y3, Y6
-	VBROADCASTSS 76(DX), Y7
+	VBROADCASTSS 76(SI), Y7
 	VFMADD231PS Y7, Y2, Y6
-	VBROADCASTSS 72(DX), Y8
+	VBROADCASTSS 72(SI), Y8
 	VFMADD231PS Y8, Y1, Y6
-	VBROADCASTSS 96(DX), Y9
+	VBROADCASTSS 96(SI), Y9
 	VMOVAPS Y4, Y10
 	VFMADD231PS Y9, Y3, Y10
-	VBROADCASTSS 92(DX), Y11
+	VBROADCASTSS 92(SI), Y11
 	VFMADD231PS Y11, Y2, Y10
-	VBROADCASTSS 88(DX), Y12
+	VBROADCASTSS 88(SI), Y12
 	VFMADD231PS Y12, Y1, Y10
-	VBROADCASTSS 112(DX), Y13
+	VBROADCASTSS 112(SI), Y13
 	VMOVAPS Y4, Y14
 	VFMADD231PS Y13, Y3, Y14
-	VBROADCASTSS 108(DX), Y3
+	VBROADCASTSS 108(SI), Y3
 	VFMADD231PS Y3, Y2, Y14
-	VBROADCASTSS 104(DX), Y2
+	VBROADCASTSS 104(SI), Y2
 	VFMADD231PS Y2, Y1, Y14
 	JMP b7
 b6:
@@ -17696,36 +18245,105 @@ b7:
 	VPADDD lookBehindLanes<>+608(SB), Y13, Y15
 	VSUBPS Y11, Y5, Y5
 	VSUBPS Y12, Y10, Y10
+	CMPQ R8, $0
+	JLE b14
 	VPBROADCASTD X15, Y11
 	VPCMPEQD Y15, Y11, Y11
+	MOVQ 48(DI), R11
 	VMOVMSKPS Y11, AX
 	CMPL AX, $255
-	JNE b9
+	JNE b10
 	VMOVD X15, R12
 	MOVLQSX R12, R12
-	VBROADCASTSS 12(SI)(R12*8), Y11
-	VBROADCASTSS 8(SI)(R12*8), Y12
-	VBROADCASTSS 4(SI)(R12*8), Y13
-	VBROADCASTSS 0(SI)(R12*8), Y14
-	JMP b10
-b9:
+	VBROADCASTSS 4(R11)(R12*8), Y11
+	VBROADCASTSS 0(R11)(R12*8), Y12
+	JMP b11
+b10:
 	VMOVAPS Y13, 96(R14)
 	MOVLQSX 0+96(R14), AX
-	VMOVUPS 327680(SI)(AX*8), X11
-	MOVLQSX 16+96(R14), AX
-	VINSERTF128 $1, 327680(SI)(AX*8), Y11, Y11
+	VMOVSD 327680(R11)(AX*8), X12
 	MOVLQSX 4+96(R14), AX
-	VMOVUPS 327680(SI)(AX*8), X12
+	VMOVHPS 327680(R11)(AX*8), X12, X12
+	MOVLQSX 16+96(R14), AX
+	VMOVSD 327680(R11)(AX*8), X11
 	MOVLQSX 20+96(R14), AX
-	VINSERTF128 $1, 327680(SI)(AX*8), Y12, Y12
+	VMOVHPS 327680(R11)(AX*8), X11, X11
+	VINSERTF128 $1, X11, Y12, Y12
 	MOVLQSX 8+96(R14), AX
-	VMOVUPS 327680(SI)(AX*8), X13
-	MOVLQSX 24+96(R14), AX
-	VINSERTF128 $1, 327680(SI)(AX*8), Y13, Y13
+	VMOVSD 327680(R11)(AX*8), X13
 	MOVLQSX 12+96(R14), AX
-	VMOVUPS 327680(SI)(AX*8), X14
+	VMOVHPS 327680(R11)(AX*8), X13, X13
+	MOVLQSX 24+96(R14), AX
+	VMOVSD 327680(R11)(AX*8), X11
 	MOVLQSX 28+96(R14), AX
-	VINSERTF128 $1, 327680(SI)(AX*8), Y14, Y14
+	VMOVHPS 327680(R11)(AX*8), X11, X11
+	VINSERTF128 $1, X11, Y13, Y13
+	VSHUFPS $0x88, Y13, Y12, Y11
+	VSHUFPS $0xdd, Y13, Y12, Y12
+	VMOVAPS Y12, Y13
+	VMOVAPS Y11, Y12
+	VMOVAPS Y13, Y11
+b11:
+	VANDPS lookBehindLanes<>+640(SB), Y12, Y13
+	VCVTDQ2PS Y13, Y13
+	VPSRLD $16, Y12, Y12
+	VCVTDQ2PS Y12, Y12
+	VSUBPS Y13, Y12, Y12
+	VFMADD213PS Y13, Y5, Y12
+	VANDPS lookBehindLanes<>+640(SB), Y11, Y13
+	VCVTDQ2PS Y13, Y13
+	VPSRLD $16, Y11, Y11
+	VCVTDQ2PS Y11, Y11
+	VSUBPS Y13, Y11, Y11
+	VFMADD213PS Y13, Y5, Y11
+	VSUBPS Y12, Y11, Y5
+	VFMADD213PS Y12, Y10, Y5
+	VMULPS lookBehindLanes<>+672(SB), Y5, Y5
+	VBROADCASTSS 120(DI), Y10
+	VCMPPS $0, Y8, Y10, Y11
+	VMOVMSKPS Y11, AX
+	TESTL AX, AX
+	JNE b13
+	VMULPS Y10, Y5, Y5
+	VMOVAPS Y5, Y10
+	VMOVAPS Y5, Y11
+	JMP b23
+b13:
+	VMOVAPS Y5, Y10
+	VMOVAPS Y5, Y11
+	JMP b23
+b14:
+	VPBROADCASTD X15, Y11
+	VPCMPEQD Y15, Y11, Y11
+	MOVQ 24(DI), R11
+	VMOVMSKPS Y11, AX
+	CMPL AX, $255
+	JNE b16
+	VMOVD X15, R12
+	MOVLQSX R12, R12
+	VBROADCASTSS 12(R11)(R12*8), Y11
+	VBROADCASTSS 8(R11)(R12*8), Y12
+	VBROADCASTSS 4(R11)(R12*8), Y13
+	VBROADCASTSS 0(R11)(R12*8), Y14
+	JMP b17
+b16:
+	VMOVAPS Y13, 96(R14)
+	MOVLQSX 0+96(R14), AX
+	VMOVUPS 327680(R11)(AX*8), X11
+	MOVLQSX 16+96(R14), AX
+	VINSERTF128 $1, 327680(R11)(AX*8), Y11, Y11
+	MOVLQSX 4+96(R14), AX
+	VMOVUPS 327680(R11)(AX*8), X12
+	MOVLQSX 20+96(R14), AX
+	VINSERTF128 $1, 327680(R11)(AX*8), Y12, Y12
+	MOVLQSX 8+96(R14), AX
+	VMOVUPS 327680(R11)(AX*8), X13
+	MOVLQSX 24+96(R14), AX
+	VINSERTF128 $1, 327680(R11)(AX*8), Y13, Y13
+	MOVLQSX 12+96(R14), AX
+	VMOVUPS 327680(R11)(AX*8), X14
+	MOVLQSX 28+96(R14), AX
+	VINSERTF128 $1, 327680(R11)(AX*8), Y14, Y14
 	VSHUFPS $0x88, Y12, Y11, Y9
 	VSHUFPS $0x88, Y14, Y13, Y7
 	VSHUFPS $0x88, Y7, Y9, Y1
@@ -17736,51 +18354,51 @@ b9:
 	VSHUFPS $0xdd, Y12, Y11, Y11
 	VMOVAPS Y1, Y14
 	VMOVAPS Y7, Y12
-b10:
+b17:
 	VPADDD 128(R14), Y15, Y1
 	VPBROADCASTD X1, Y7
 	VPCMPEQD Y1, Y7, Y7
 	VMOVMSKPS Y7, AX
 	CMPL AX, $255
-	JNE b12
+	JNE b19
 	VMOVD X1, R12
 	MOVLQSX R12, R12
-	VBROADCASTSS 12(SI)(R12*8), Y1
-	VBROADCASTSS 8(SI)(R12*8), Y7
-	VBROADCASTSS 4(SI)(R12*8), Y9
-	VBROADCASTSS 0(SI)(R12*8), Y15
-	JMP b13
-b12:
+	VBROADCASTSS 12(R11)(R12*8), Y1
+	VBROADCASTSS 8(R11)(R12*8), Y7
+	VBROADCASTSS 4(R11)(R12*8), Y9
+	VBROADCASTSS 0(R11)(R12*8), Y15
+	JMP b20
+b19:
 	VMOVAPS Y1, 96(R14)
 	MOVLQSX 0+96(R14), AX
-	VMOVUPS 0(SI)(AX*8), X1
+	VMOVUPS 0(R11)(AX*8), X1
 	MOVLQSX 16+96(R14), AX
-	VINSERTF128 $1, 0(SI)(AX*8), Y1, Y1
+	VINSERTF128 $1, 0(R11)(AX*8), Y1, Y1
 	MOVLQSX 4+96(R14), AX
-	VMOVUPS 0(SI)(AX*8), X7
+	VMOVUPS 0(R11)(AX*8), X7
 	MOVLQSX 20+96(R14), AX
-	VINSERTF128 $1, 0(SI)(AX*8), Y7, Y7
+	VINSERTF128 $1, 0(R11)(AX*8), Y7, Y7
 	MOVLQSX 8+96(R14), AX
-	VMOVUPS 0(SI)(AX*8), X9
+	VMOVUPS 0(R11)(AX*8), X9
 	MOVLQSX 24+96(R14), AX
-	VINSERTF128 $1, 0(SI)(AX*8), Y9, Y9
+	VINSERTF128 $1, 0(R11)(AX*8), Y9, Y9
 	MOVLQSX 12+96(R14), AX
-	VMOVUPS 0(SI)(AX*8), X15
+	VMOVUPS 0(R11)(AX*8), X15
 	MOVLQSX 28+96(R14), AX
-	VINSERTF128 $1, 0(SI)(AX*8), Y15, Y15
-	VSHUFPS $0x88, Y7, Y1, Y8
-	VSHUFPS $0x88, Y15, Y9, Y0
+	VINSERTF128 $1, 0(R11)(AX*8), Y15, Y15
+	VSHUFPS $0x88, Y7, Y1, Y0
+	VSHUFPS $0x88, Y15, Y9, Y8
 	VMOVAPS Y4, 160(R14)
-	VSHUFPS $0x88, Y0, Y8, Y4
+	VSHUFPS $0x88, Y8, Y0, Y4
 	VSHUFPS $0xdd, Y7, Y1, Y1
 	VSHUFPS $0xdd, Y15, Y9, Y7
 	VSHUFPS $0x88, Y7, Y1, Y9
-	VSHUFPS $0xdd, Y0, Y8, Y0
+	VSHUFPS $0xdd, Y8, Y0, Y0
 	VSHUFPS $0xdd, Y7, Y1, Y1
 	VMOVAPS Y4, Y15
 	VMOVAPS 160(R14), Y4
 	VMOVAPS Y0, Y7
-b13:
+b20:
 	VMULPS Y10, Y5, Y0
 	VSUBPS Y0, Y5, Y5
 	VPSLLD $16, Y13, Y8
@@ -17802,160 +18420,242 @@ b13:
 	VFMADD231PS Y0, Y1, Y13
 	VFMADD231PS Y0, Y7, Y14
 	VFMADD231PS Y0, Y5, Y3
-	TESTL R8, R8
-	JNE b15
-	VMOVAPS 192(R14), Y9
-	VMULPS Y9, Y13, Y13
-	VMULPS Y9, Y14, Y14
-	VMULPS Y9, Y3, Y3
-b15:
-	TESTL R9, R9
-	JEQ b25
+	VBROADCASTSS 120(DI), Y0
+	VCMPPS $0, lookBehindLanes<>+192(SB), Y0, Y1
+	VMOVMSKPS Y1, AX
+	TESTL AX, AX
+	JNE b22
+	VMULPS Y0, Y13, Y13
+	VMULPS Y0, Y14, Y14
+	VMULPS Y0, Y3, Y3
+b22:
+	VMOVAPS Y13, Y5
+	VMOVAPS Y14, Y10
+	VMOVAPS Y3, Y11
+b23:
+	MOVQ 192(R14), R11
+	TESTL R11, R11
+	JEQ b41
 	VMULPS 224(R14), Y6, Y0
 	VMULPS 224(R14), Y2, Y1
 	VROUNDPS $9, Y0, Y2
-	VROUNDPS $9, Y1, Y5
+	VROUNDPS $9, Y1, Y3
 	VADDPS 256(R14), Y4, Y4
-	VMOVAPS 288(R14), Y10
-	VFMADD213PS Y5, Y10, Y4
-	VFMADD213PS Y2, Y10, Y4
+	VMOVAPS 288(R14), Y9
+	VFMADD213PS Y3, Y9, Y4
+	VFMADD213PS Y2, Y9, Y4
 	VCVTTPS2DQ Y4, Y4
 	VPADDD lookBehindLanes<>+608(SB), Y4, Y6
 	VSUBPS Y2, Y0, Y0
-	VSUBPS Y5, Y1, Y1
+	VSUBPS Y3, Y1, Y1
+	CMPQ R8, $0
+	JLE b31
 	VPBROADCASTD X6, Y2
 	VPCMPEQD Y6, Y2, Y2
+	MOVQ 48(DI), R12
 	VMOVMSKPS Y2, AX
 	CMPL AX, $255
-	JNE b18
-	VMOVD X6, R12
-	MOVLQSX R12, R12
-	VBROADCASTSS 12(SI)(R12*8), Y2
-	VBROADCASTSS 8(SI)(R12*8), Y4
-	VBROADCASTSS 4(SI)(R12*8), Y5
-	VBROADCASTSS 0(SI)(R12*8), Y7
-	JMP b19
-b18:
+	JNE b27
+	VMOVD X6, R13
+	MOVLQSX R13, R13
+	VBROADCASTSS 4(R12)(R13*8), Y2
+	VBROADCASTSS 0(R12)(R13*8), Y3
+	JMP b28
+b27:
 	VMOVAPS Y4, 96(R14)
 	MOVLQSX 0+96(R14), AX
-	VMOVUPS 327680(SI)(AX*8), X2
-	MOVLQSX 16+96(R14), AX
-	VINSERTF128 $1, 327680(SI)(AX*8), Y2, Y2
+	VMOVSD 327680(R12)(AX*8), X3
 	MOVLQSX 4+96(R14), AX
-	VMOVUPS 327680(SI)(AX*8), X4
+	VMOVHPS 327680(R12)(AX*8), X3, X3
+	MOVLQSX 16+96(R14), AX
+	VMOVSD 327680(R12)(AX*8), X2
 	MOVLQSX 20+96(R14), AX
-	VINSERTF128 $1, 327680(SI)(AX*8), Y4, Y4
+	VMOVHPS 327680(R12)(AX*8), X2, X2
+	VINSERTF128 $1, X2, Y3, Y3
 	MOVLQSX 8+96(R14), AX
-	VMOVUPS 327680(SI)(AX*8), X5
-	MOVLQSX 24+96(R14), AX
-	VINSERTF128 $1, 327680(SI)(AX*8), Y5, Y5
+	VMOVSD 327680(R12)(AX*8), X4
 	MOVLQSX 12+96(R14), AX
-	VMOVUPS 327680(SI)(AX*8), X7
+	VMOVHPS 327680(R12)(AX*8), X4, X4
+	MOVLQSX 24+96(R14), AX
+	VMOVSD 327680(R12)(AX*8), X2
 	MOVLQSX 28+96(R14), AX
-	VINSERTF128 $1, 327680(SI)(AX*8), Y7, Y7
-	VSHUFPS $0x88, Y4, Y2, Y8
-	VSHUFPS $0x88, Y7, Y5, Y9
-	VSHUFPS $0x88, Y9, Y8, Y11
-	VSHUFPS $0xdd, Y4, Y2, Y2
-	VSHUFPS $0xdd, Y7, Y5, Y4
-	VSHUFPS $0x88, Y4, Y2, Y5
-	VSHUFPS $0xdd, Y9, Y8, Y7
-	VSHUFPS $0xdd, Y4, Y2, Y2
-	VMOVAPS Y7, Y4
-	VMOVAPS Y11, Y7
-b19:
+	VMOVHPS 327680(R12)(AX*8), X2, X2
+	VINSERTF128 $1, X2, Y4, Y4
+	VSHUFPS $0x88, Y4, Y3, Y2
+	VSHUFPS $0xdd, Y4, Y3, Y3
+	VMOVAPS Y3, Y4
+	VMOVAPS Y2, Y3
+	VMOVAPS Y4, Y2
+b28:
+	VANDPS lookBehindLanes<>+640(SB), Y3, Y4
+	VCVTDQ2PS Y4, Y4
+	VPSRLD $16, Y3, Y3
+	VCVTDQ2PS Y3, Y3
+	VSUBPS Y4, Y3, Y3
+	VFMADD213PS Y4, Y0, Y3
+	VANDPS lookBehindLanes<>+640(SB), Y2, Y4
+	VCVTDQ2PS Y4, Y4
+	VPSRLD $16, Y2, Y2
+	VCVTDQ2PS Y2, Y2
+	VSUBPS Y4, Y2, Y2
+	VFMADD213PS Y4, Y0, Y2
+	VSUBPS Y3, Y2, Y0
+	VFMADD213PS Y3, Y1, Y0
+	VMULPS lookBehindLanes<>+672(SB), Y0, Y0
+	VBROADCASTSS 120(DI), Y1
+	VCMPPS $0, lookBehindLanes<>+192(SB), Y1, Y2
+	VMOVMSKPS Y2, AX
+	TESTL AX, AX
+	JNE b30
+	VMULPS Y1, Y0, Y0
+	VMOVAPS Y0, Y1
+	VMOVAPS Y0, Y2
+	JMP b40
+b30:
+	VMOVAPS Y0, Y1
+	VMOVAPS Y0, Y2
+	JMP b40
+b31:
+	VPBROADCASTD X6, Y2
+	VPCMPEQD Y6, Y2, Y2
+	MOVQ 24(DI), R12
+	VMOVMSKPS Y2, AX
+	CMPL AX, $255
+	JNE b33
+	VMOVD X6, R13
+	MOVLQSX R13, R13
+	VBROADCASTSS 12(R12)(R13*8), Y2
+	VBROADCASTSS 8(R12)(R13*8), Y3
+	VBROADCASTSS 4(R12)(R13*8), Y4
+	VBROADCASTSS 0(R12)(R13*8), Y7
+	JMP b34
+b33:
+	VMOVAPS Y4, 96(R14)
+	MOVLQSX 0+96(R14), AX
+	VMOVUPS 327680(R12)(AX*8), X2
+	MOVLQSX 16+96(R14), AX
+	VINSERTF128 $1, 327680(R12)(AX*8), Y2, Y2
+	MOVLQSX 4+96(R14), AX
+	VMOVUPS 327680(R12)(AX*8), X3
+	MOVLQSX 20+96(R14), AX
+	VINSERTF128 $1, 327680(R12)(AX*8), Y3, Y3
+	MOVLQSX 8+96(R14), AX
+	VMOVUPS 327680(R12)(AX*8), X4
+	MOVLQSX 24+96(R14), AX
+	VINSERTF128 $1, 327680(R12)(AX*8), Y4, Y4
+	MOVLQSX 12+96(R14), AX
+	VMOVUPS 327680(R12)(AX*8), X7
+	MOVLQSX 28+96(R14), AX
+	VINSERTF128 $1, 327680(R12)(AX*8), Y7, Y7
+	VSHUFPS $0x88, Y3, Y2, Y8
+	VSHUFPS $0x88, Y7, Y4, Y12
+	VSHUFPS $0x88, Y12, Y8, Y13
+	VSHUFPS $0xdd, Y3, Y2, Y2
+	VSHUFPS $0xdd, Y7, Y4, Y3
+	VSHUFPS $0x88, Y3, Y2, Y4
+	VSHUFPS $0xdd, Y12, Y8, Y7
+	VSHUFPS $0xdd, Y3, Y2, Y2
+	VMOVAPS Y7, Y3
+	VMOVAPS Y13, Y7
+b34:
 	VPADDD 320(R14), Y6, Y6
 	VPBROADCASTD X6, Y8
 	VPCMPEQD Y6, Y8, Y8
 	VMOVMSKPS Y8, AX
 	CMPL AX, $255
-	JNE b21
-	VMOVD X6, R12
-	MOVLQSX R12, R12
-	VBROADCASTSS 12(SI)(R12*8), Y6
-	VBROADCASTSS 8(SI)(R12*8), Y8
-	VBROADCASTSS 4(SI)(R12*8), Y9
-	VBROADCASTSS 0(SI)(R12*8), Y11
-	JMP b22
-b21:
+	JNE b36
+	VMOVD X6, R13
+	MOVLQSX R13, R13
+	VBROADCASTSS 12(R12)(R13*8), Y6
+	VBROADCASTSS 8(R12)(R13*8), Y8
+	VBROADCASTSS 4(R12)(R13*8), Y12
+	VBROADCASTSS 0(R12)(R13*8), Y13
+	JMP b37
+b36:
 	VMOVAPS Y6, 96(R14)
 	MOVLQSX 0+96(R14), AX
-	VMOVUPS 0(SI)(AX*8), X6
+	VMOVUPS 0(R12)(AX*8), X6
 	MOVLQSX 16+96(R14), AX
-	VINSERTF128 $1, 0(SI)(AX*8), Y6, Y6
+	VINSERTF128 $1, 0(R12)(AX*8), Y6, Y6
 	MOVLQSX 4+96(R14), AX
-	VMOVUPS 0(SI)(AX*8), X8
+	VMOVUPS 0(R12)(AX*8), X8
 	MOVLQSX 20+96(R14), AX
-	VINSERTF128 $1, 0(SI)(AX*8), Y8, Y8
+	VINSERTF128 $1, 0(R12)(AX*8), Y8, Y8
 	MOVLQSX 8+96(R14), AX
-	VMOVUPS 0(SI)(AX*8), X9
+	VMOVUPS 0(R12)(AX*8), X12
 	MOVLQSX 24+96(R14), AX
-	VINSERTF128 $1, 0(SI)(AX*8), Y9, Y9
+	VINSERTF128 $1, 0(R12)(AX*8), Y12, Y12
 	MOVLQSX 12+96(R14), AX
-	VMOVUPS 0(SI)(AX*8), X11
+	VMOVUPS 0(R12)(AX*8), X13
 	MOVLQSX 28+96(R14), AX
-	VINSERTF128 $1, 0(SI)(AX*8), Y11, Y11
+	VINSERTF128 $1, 0(R12)(AX*8), Y13, Y13
+	VSHUFPS $0x88, Y8, Y6, Y14
+	VSHUFPS $0x88, Y13, Y12, Y15
+	VSHUFPS $0x88, Y15, Y14, Y9
+	VSHUFPS $0xdd, Y8, Y6, Y6
+	VSHUFPS $0xdd, Y13, Y12, Y8
 	VSHUFPS $0x88, Y8, Y6, Y12
-	VSHUFPS $0x88, Y11, Y9, Y15
-	VSHUFPS $0x88, Y15, Y12, Y10
+	VSHUFPS $0xdd, Y15, Y14, Y13
 	VSHUFPS $0xdd, Y8, Y6, Y6
-	VSHUFPS $0xdd, Y11, Y9, Y8
-	VSHUFPS $0x88, Y8, Y6, Y9
-	VSHUFPS $0xdd, Y15, Y12, Y11
-	VSHUFPS $0xdd, Y8, Y6, Y6
-	VMOVAPS Y11, Y8
-	VMOVAPS Y10, Y11
-b22:
-	VMULPS Y1, Y0, Y10
-	VSUBPS Y10, Y0, Y0
-	VPSLLD $16, Y5, Y12
+	VMOVAPS Y13, Y8
+	VMOVAPS Y9, Y13
+b37:
+	VMULPS Y1, Y0, Y9
+	VSUBPS Y9, Y0, Y0
+	VPSLLD $16, Y4, Y14
 	VMOVUPS lookBehindLanes<>+64(SB), Y15
 	VSUBPS Y1, Y15, Y15
 	VSUBPS Y0, Y15, Y15
-	VMULPS Y15, Y5, Y5
+	VMULPS Y15, Y4, Y4
 	VMULPS Y15, Y7, Y7
-	VMULPS Y15, Y12, Y12
+	VMULPS Y15, Y14, Y14
 	VPSLLD $16, Y2, Y15
-	VFMADD231PS Y0, Y2, Y5
-	VFMADD231PS Y0, Y4, Y7
-	VFMADD231PS Y0, Y15, Y12
-	VSUBPS Y10, Y1, Y0
-	VPSLLD $16, Y9, Y1
-	VFMADD231PS Y0, Y9, Y5
-	VFMADD231PS Y0, Y11, Y7
-	VFMADD231PS Y0, Y1, Y12
+	VFMADD231PS Y0, Y2, Y4
+	VFMADD231PS Y0, Y3, Y7
+	VFMADD231PS Y0, Y15, Y14
+	VSUBPS Y9, Y1, Y0
+	VPSLLD $16, Y12, Y1
+	VFMADD231PS Y0, Y12, Y4
+	VFMADD231PS Y0, Y13, Y7
+	VFMADD231PS Y0, Y1, Y14
 	VPSLLD $16, Y6, Y0
-	VFMADD231PS Y10, Y6, Y5
-	VFMADD231PS Y10, Y8, Y7
-	VFMADD231PS Y10, Y0, Y12
-	TESTL R8, R8
-	JNE b24
-	VMOVAPS 192(R14), Y9
-	VMULPS Y9, Y5, Y5
-	VMULPS Y9, Y7, Y7
-	VMULPS Y9, Y12, Y12
-b24:
-	VSUBPS Y13, Y5, Y0
-	VMOVAPS 352(R14), Y1
-	VFMADD213PS Y13, Y1, Y0
-	VSUBPS Y14, Y7, Y2
-	VFMADD213PS Y14, Y1, Y2
-	VSUBPS Y3, Y12, Y4
-	VFMADD213PS Y3, Y1, Y4
-	JMP b26
-b25:
-	VMOVAPS Y13, Y0
+	VFMADD231PS Y9, Y6, Y4
+	VFMADD231PS Y9, Y8, Y7
+	VFMADD231PS Y9, Y0, Y14
+	VBROADCASTSS 120(DI), Y0
+	VCMPPS $0, lookBehindLanes<>+192(SB), Y0, Y1
+	VMOVMSKPS Y1, AX
+	TESTL AX, AX
+	JNE b39
+	VMULPS Y0, Y4, Y4
+	VMULPS Y0, Y7, Y7
+	VMULPS Y0, Y14, Y14
+b39:
+	VMOVAPS Y4, Y0
+	VMOVAPS Y7, Y1
 	VMOVAPS Y14, Y2
-	VMOVAPS Y3, Y4
-b26:
+b40:
+	VSUBPS Y5, Y0, Y0
+	VMOVAPS 352(R14), Y3
+	VFMADD213PS Y5, Y3, Y0
+	VSUBPS Y10, Y1, Y1
+	VFMADD213PS Y10, Y3, Y1
+	VSUBPS Y11, Y2, Y2
+	VFMADD213PS Y11, Y3, Y2
+	JMP b42
+b41:
+	VMOVAPS Y5, Y0
+	VMOVAPS Y10, Y1
+	VMOVAPS Y11, Y2
+b42:
 	VMOVUPS Y0, 262528(BX)(CX*4)
-	VMOVUPS Y2, 263232(BX)(CX*4)
-	VMOVUPS Y4, 263936(BX)(CX*4)
+	VMOVUPS Y1, 263232(BX)(CX*4)
+	VMOVUPS Y2, 263936(BX)(CX*4)
 	LEAQ 8(CX), CX
 	MOVQ 264776(BX), R12
 	CMPQ CX, R12
 	JLT b2
-b27:
+b43:
 	VZEROUPPER
 	RET
 
@@ -17966,7 +18666,7 @@ DATA mixInSRGBLanes<>+96(SB)/8, $0x3ee9bd733ee9bd73; DATA mixInSRGBLanes<>+104(S
 DATA mixInSRGBLanes<>+128(SB)/8, $0xbf37c133bf37c133; DATA mixInSRGBLanes<>+136(SB)/8, $0xbf37c133bf37c133; DATA mixInSRGBLanes<>+144(SB)/8, $0xbf37c133bf37c133; DATA mixInSRGBLanes<>+152(SB)/8, $0xbf37c133bf37c133
 DATA mixInSRGBLanes<>+160(SB)/8, $0x3fb8a3b13fb8a3b1; DATA mixInSRGBLanes<>+168(SB)/8, $0x3fb8a3b13fb8a3b1; DATA mixInSRGBLanes<>+176(SB)/8, $0x3fb8a3b13fb8a3b1; DATA mixInSRGBLanes<>+184(SB)/8, $0x3fb8a3b13fb8a3b1
 DATA mixInSRGBLanes<>+192(SB)/8, $0xffffff81ffffff81; DATA mixInSRGBLanes<>+200(SB)/8, $0xffffff81ffffff81; DATA mixInSRGBLanes<>+208(SB)/8, $0xffffff81ffffff81; DATA mixInSRGBLanes<>+216(SB)/8, $0xffffff81ffffff81
-DATA mixInSRGBLanes<>+224(SB)/8, $0x4019999a4019999a; DATA mixInSRGBLanes<>+232(SB)/8, $0x4019999a4019999a; DATA mixInSRGBLanes<>+240(SB)/8, $0x4019999a4019999a; DATA mixInSRGBLanes<>+248(SB)/8, $0x4019999a4019999a
+DATA mixInSRGBLanes<>+224(SB)/8, $0x3ed555553ed55555; DATA mixInSRGBLanes<>+232(SB)/8, $0x3ed555553ed55555; DATA mixInSRGBLanes<>+240(SB)/8, $0x3ed555553ed55555; DATA mixInSRGBLanes<>+248(SB)/8, $0x3ed555553ed55555
 DATA mixInSRGBLanes<>+256(SB)/8, $0xc2c80000c2c80000; DATA mixInSRGBLanes<>+264(SB)/8, $0xc2c80000c2c80000; DATA mixInSRGBLanes<>+272(SB)/8, $0xc2c80000c2c80000; DATA mixInSRGBLanes<>+280(SB)/8, $0xc2c80000c2c80000
 DATA mixInSRGBLanes<>+288(SB)/8, $0x42c8000042c80000; DATA mixInSRGBLanes<>+296(SB)/8, $0x42c8000042c80000; DATA mixInSRGBLanes<>+304(SB)/8, $0x42c8000042c80000; DATA mixInSRGBLanes<>+312(SB)/8, $0x42c8000042c80000
 DATA mixInSRGBLanes<>+320(SB)/8, $0x3d53b95d3d53b95d; DATA mixInSRGBLanes<>+328(SB)/8, $0x3d53b95d3d53b95d; DATA mixInSRGBLanes<>+336(SB)/8, $0x3d53b95d3d53b95d; DATA mixInSRGBLanes<>+344(SB)/8, $0x3d53b95d3d53b95d
@@ -17980,23 +18680,24 @@ DATA mixInSRGBLanes<>+544(SB)/8, $0xbd6147aebd6147ae; DATA mixInSRGBLanes<>+552(
 DATA mixInSRGBLanes<>+576(SB)/8, $0x414eb852414eb852; DATA mixInSRGBLanes<>+584(SB)/8, $0x414eb852414eb852; DATA mixInSRGBLanes<>+592(SB)/8, $0x414eb852414eb852; DATA mixInSRGBLanes<>+600(SB)/8, $0x414eb852414eb852
 DATA mixInSRGBLanes<>+608(SB)/8, $0x3d25aee63d25aee6; DATA mixInSRGBLanes<>+616(SB)/8, $0x3d25aee63d25aee6; DATA mixInSRGBLanes<>+624(SB)/8, $0x3d25aee63d25aee6; DATA mixInSRGBLanes<>+632(SB)/8, $0x3d25aee63d25aee6
 DATA mixInSRGBLanes<>+640(SB)/8, $0x3d6147ae3d6147ae; DATA mixInSRGBLanes<>+648(SB)/8, $0x3d6147ae3d6147ae; DATA mixInSRGBLanes<>+656(SB)/8, $0x3d6147ae3d6147ae; DATA mixInSRGBLanes<>+664(SB)/8, $0x3d6147ae3d6147ae
-DATA mixInSRGBLanes<>+672(SB)/8, $0x0da242600da24260; DATA mixInSRGBLanes<>+680(SB)/8, $0x0da242600da24260; DATA mixInSRGBLanes<>+688(SB)/8, $0x0da242600da24260; DATA mixInSRGBLanes<>+696(SB)/8, $0x0da242600da24260
-DATA mixInSRGBLanes<>+704(SB)/8, $0x007fffff007fffff; DATA mixInSRGBLanes<>+712(SB)/8, $0x007fffff007fffff; DATA mixInSRGBLanes<>+720(SB)/8, $0x007fffff007fffff; DATA mixInSRGBLanes<>+728(SB)/8, $0x007fffff007fffff
-DATA mixInSRGBLanes<>+736(SB)/8, $0x3f8000003f800000; DATA mixInSRGBLanes<>+744(SB)/8, $0x3f8000003f800000; DATA mixInSRGBLanes<>+752(SB)/8, $0x3f8000003f800000; DATA mixInSRGBLanes<>+760(SB)/8, $0x3f8000003f800000
-DATA mixInSRGBLanes<>+768(SB)/8, $0xbcd2769abcd2769a; DATA mixInSRGBLanes<>+776(SB)/8, $0xbcd2769abcd2769a; DATA mixInSRGBLanes<>+784(SB)/8, $0xbcd2769abcd2769a; DATA mixInSRGBLanes<>+792(SB)/8, $0xbcd2769abcd2769a
-DATA mixInSRGBLanes<>+800(SB)/8, $0x3df7d0b93df7d0b9; DATA mixInSRGBLanes<>+808(SB)/8, $0x3df7d0b93df7d0b9; DATA mixInSRGBLanes<>+816(SB)/8, $0x3df7d0b93df7d0b9; DATA mixInSRGBLanes<>+824(SB)/8, $0x3df7d0b93df7d0b9
-GLOBL mixInSRGBLanes<>(SB), RODATA|NOPTR, $832
+DATA mixInSRGBLanes<>+672(SB)/8, $0x4019999a4019999a; DATA mixInSRGBLanes<>+680(SB)/8, $0x4019999a4019999a; DATA mixInSRGBLanes<>+688(SB)/8, $0x4019999a4019999a; DATA mixInSRGBLanes<>+696(SB)/8, $0x4019999a4019999a
+DATA mixInSRGBLanes<>+704(SB)/8, $0x0da242600da24260; DATA mixInSRGBLanes<>+712(SB)/8, $0x0da242600da24260; DATA mixInSRGBLanes<>+720(SB)/8, $0x0da242600da24260; DATA mixInSRGBLanes<>+728(SB)/8, $0x0da242600da24260
+DATA mixInSRGBLanes<>+736(SB)/8, $0x007fffff007fffff; DATA mixInSRGBLanes<>+744(SB)/8, $0x007fffff007fffff; DATA mixInSRGBLanes<>+752(SB)/8, $0x007fffff007fffff; DATA mixInSRGBLanes<>+760(SB)/8, $0x007fffff007fffff
+DATA mixInSRGBLanes<>+768(SB)/8, $0x3f8000003f800000; DATA mixInSRGBLanes<>+776(SB)/8, $0x3f8000003f800000; DATA mixInSRGBLanes<>+784(SB)/8, $0x3f8000003f800000; DATA mixInSRGBLanes<>+792(SB)/8, $0x3f8000003f800000
+DATA mixInSRGBLanes<>+800(SB)/8, $0xbcd2769abcd2769a; DATA mixInSRGBLanes<>+808(SB)/8, $0xbcd2769abcd2769a; DATA mixInSRGBLanes<>+816(SB)/8, $0xbcd2769abcd2769a; DATA mixInSRGBLanes<>+824(SB)/8, $0xbcd2769abcd2769a
+DATA mixInSRGBLanes<>+832(SB)/8, $0x3df7d0b93df7d0b9; DATA mixInSRGBLanes<>+840(SB)/8, $0x3df7d0b93df7d0b9; DATA mixInSRGBLanes<>+848(SB)/8, $0x3df7d0b93df7d0b9; DATA mixInSRGBLanes<>+856(SB)/8, $0x3df7d0b93df7d0b9
+GLOBL mixInSRGBLanes<>(SB), RODATA|NOPTR, $864
 
 TEXT ·mixInSRGBAVX2(SB), 0, $0-8
 	MOVQ b+0(FP), BX
 	MOVQ 264776(BX), CX
 	CMPQ CX, $0
 	JLE b3
-	VMOVUPS mixInSRGBLanes<>+672(SB), Y1
-	VMOVUPS mixInSRGBLanes<>+704(SB), Y2
-	VMOVUPS mixInSRGBLanes<>+736(SB), Y0
-	VMOVUPS mixInSRGBLanes<>+768(SB), Y3
-	VMOVUPS mixInSRGBLanes<>+800(SB), Y4
+	VMOVUPS mixInSRGBLanes<>+704(SB), Y1
+	VMOVUPS mixInSRGBLanes<>+736(SB), Y2
+	VMOVUPS mixInSRGBLanes<>+768(SB), Y0
+	VMOVUPS mixInSRGBLanes<>+800(SB), Y3
+	VMOVUPS mixInSRGBLanes<>+832(SB), Y4
 	MOVQ $0, DX
 b2:
 	VMOVUPS 50688(BX)(DX*4), Y5
@@ -18026,7 +18727,7 @@ b2:
 	VPADDD mixInSRGBLanes<>+192(SB), Y11, Y11
 	VCVTDQ2PS Y11, Y11
 	VFMADD231PS Y12, Y13, Y11
-	VDIVPS mixInSRGBLanes<>+224(SB), Y11, Y11
+	VMULPS mixInSRGBLanes<>+224(SB), Y11, Y11
 	VMAXPS mixInSRGBLanes<>+256(SB), Y11, Y11
 	VMINPS mixInSRGBLanes<>+288(SB), Y11, Y11
 	VROUNDPS $9, Y11, Y12
@@ -18043,9 +18744,9 @@ b2:
 	VMULPS Y11, Y14, Y11
 	VMOVUPS mixInSRGBLanes<>+512(SB), Y12
 	VFMADD213PS mixInSRGBLanes<>+544(SB), Y12, Y11
-	VMINPS Y0, Y11, Y11
 	VMULPS mixInSRGBLanes<>+576(SB), Y9, Y9
 	VBLENDVPS Y10, Y11, Y9, Y9
+	VMINPS Y0, Y9, Y9
 	VFMADD231PS Y0, Y6, Y8
 	VCMPPS $14, mixInSRGBLanes<>+32(SB), Y8, Y10
 	VMAXPS Y1, Y8, Y11
@@ -18062,7 +18763,7 @@ b2:
 	VPADDD mixInSRGBLanes<>+192(SB), Y11, Y11
 	VCVTDQ2PS Y11, Y11
 	VFMADD231PS Y14, Y15, Y11
-	VDIVPS mixInSRGBLanes<>+224(SB), Y11, Y11
+	VMULPS mixInSRGBLanes<>+224(SB), Y11, Y11
 	VMAXPS mixInSRGBLanes<>+256(SB), Y11, Y11
 	VMINPS mixInSRGBLanes<>+288(SB), Y11, Y11
 	VROUNDPS $9, Y11, Y14
@@ -18077,9 +18778,9 @@ b2:
 	VPSLLD $23, Y11, Y11
 	VMULPS Y11, Y15, Y11
 	VFMADD213PS mixInSRGBLanes<>+544(SB), Y12, Y11
-	VMINPS Y0, Y11, Y11
 	VMULPS mixInSRGBLanes<>+576(SB), Y8, Y8
 	VBLENDVPS Y10, Y11, Y8, Y8
+	VMINPS Y0, Y8, Y8
 	VFMADD231PS Y0, Y7, Y5
 	VFMADD231PS mixInSRGBLanes<>+0(SB), Y6, Y5
 	VCMPPS $14, mixInSRGBLanes<>+32(SB), Y5, Y6
@@ -18097,7 +18798,7 @@ b2:
 	VPADDD mixInSRGBLanes<>+192(SB), Y7, Y7
 	VCVTDQ2PS Y7, Y7
 	VFMADD231PS Y10, Y11, Y7
-	VDIVPS mixInSRGBLanes<>+224(SB), Y7, Y7
+	VMULPS mixInSRGBLanes<>+224(SB), Y7, Y7
 	VMAXPS mixInSRGBLanes<>+256(SB), Y7, Y7
 	VMINPS mixInSRGBLanes<>+288(SB), Y7, Y7
 	VROUNDPS $9, Y7, Y10
@@ -18112,9 +18813,9 @@ b2:
 	VPSLLD $23, Y7, Y7
 	VMULPS Y7, Y11, Y7
 	VFMADD213PS mixInSRGBLanes<>+544(SB), Y12, Y7
-	VMINPS Y0, Y7, Y7
 	VMULPS mixInSRGBLanes<>+576(SB), Y5, Y5
 	VBLENDVPS Y6, Y7, Y5, Y5
+	VMINPS Y0, Y5, Y5
 	VSUBPS Y9, Y8, Y6
 	VSUBPS Y9, Y5, Y5
 	VMOVUPS 108672(BX)(DX*4), Y7
@@ -18137,7 +18838,7 @@ b2:
 	VPADDD mixInSRGBLanes<>+192(SB), Y7, Y7
 	VCVTDQ2PS Y7, Y7
 	VFMADD231PS Y8, Y9, Y7
-	VMULPS mixInSRGBLanes<>+224(SB), Y7, Y7
+	VMULPS mixInSRGBLanes<>+672(SB), Y7, Y7
 	VMAXPS mixInSRGBLanes<>+256(SB), Y7, Y7
 	VMINPS mixInSRGBLanes<>+288(SB), Y7, Y7
 	VROUNDPS $9, Y7, Y8
@@ -18160,11 +18861,11 @@ b2:
 b3:
 	CMPQ CX, $0
 	JLE b6
-	VMOVUPS mixInSRGBLanes<>+672(SB), Y1
-	VMOVUPS mixInSRGBLanes<>+704(SB), Y2
-	VMOVUPS mixInSRGBLanes<>+736(SB), Y0
-	VMOVUPS mixInSRGBLanes<>+768(SB), Y3
-	VMOVUPS mixInSRGBLanes<>+800(SB), Y4
+	VMOVUPS mixInSRGBLanes<>+704(SB), Y1
+	VMOVUPS mixInSRGBLanes<>+736(SB), Y2
+	VMOVUPS mixInSRGBLanes<>+768(SB), Y0
+	VMOVUPS mixInSRGBLanes<>+800(SB), Y3
+	VMOVUPS mixInSRGBLanes<>+832(SB), Y4
 	MOVQ $0, DX
 b5:
 	VMOVUPS 50688(BX)(DX*4), Y5
@@ -18194,7 +18895,7 @@ b5:
 	VPADDD mixInSRGBLanes<>+192(SB), Y11, Y11
 	VCVTDQ2PS Y11, Y11
 	VFMADD231PS Y12, Y13, Y11
-	VDIVPS mixInSRGBLanes<>+224(SB), Y11, Y11
+	VMULPS mixInSRGBLanes<>+224(SB), Y11, Y11
 	VMAXPS mixInSRGBLanes<>+256(SB), Y11, Y11
 	VMINPS mixInSRGBLanes<>+288(SB), Y11, Y11
 	VROUNDPS $9, Y11, Y12
@@ -18211,9 +18912,9 @@ b5:
 	VMULPS Y11, Y14, Y11
 	VMOVUPS mixInSRGBLanes<>+512(SB), Y12
 	VFMADD213PS mixInSRGBLanes<>+544(SB), Y12, Y11
-	VMINPS Y0, Y11, Y11
 	VMULPS mixInSRGBLanes<>+576(SB), Y9, Y9
 	VBLENDVPS Y10, Y11, Y9, Y9
+	VMINPS Y0, Y9, Y9
 	VFMADD231PS Y0, Y6, Y8
 	VCMPPS $14, mixInSRGBLanes<>+32(SB), Y8, Y10
 	VMAXPS Y1, Y8, Y11
@@ -18230,7 +18931,7 @@ b5:
 	VPADDD mixInSRGBLanes<>+192(SB), Y11, Y11
 	VCVTDQ2PS Y11, Y11
 	VFMADD231PS Y14, Y15, Y11
-	VDIVPS mixInSRGBLanes<>+224(SB), Y11, Y11
+	VMULPS mixInSRGBLanes<>+224(SB), Y11, Y11
 	VMAXPS mixInSRGBLanes<>+256(SB), Y11, Y11
 	VMINPS mixInSRGBLanes<>+288(SB), Y11, Y11
 	VROUNDPS $9, Y11, Y14
@@ -18245,9 +18946,9 @@ b5:
 	VPSLLD $23, Y11, Y11
 	VMULPS Y11, Y15, Y11
 	VFMADD213PS mixInSRGBLanes<>+544(SB), Y12, Y11
-	VMINPS Y0, Y11, Y11
 	VMULPS mixInSRGBLanes<>+576(SB), Y8, Y8
 	VBLENDVPS Y10, Y11, Y8, Y8
+	VMINPS Y0, Y8, Y8
 	VFMADD231PS Y0, Y7, Y5
 	VFMADD231PS mixInSRGBLanes<>+0(SB), Y6, Y5
 	VCMPPS $14, mixInSRGBLanes<>+32(SB), Y5, Y6
@@ -18265,7 +18966,7 @@ b5:
 	VPADDD mixInSRGBLanes<>+192(SB), Y7, Y7
 	VCVTDQ2PS Y7, Y7
 	VFMADD231PS Y10, Y11, Y7
-	VDIVPS mixInSRGBLanes<>+224(SB), Y7, Y7
+	VMULPS mixInSRGBLanes<>+224(SB), Y7, Y7
 	VMAXPS mixInSRGBLanes<>+256(SB), Y7, Y7
 	VMINPS mixInSRGBLanes<>+288(SB), Y7, Y7
 	VROUNDPS $9, Y7, Y10
@@ -18280,9 +18981,9 @@ b5:
 	VPSLLD $23, Y7, Y7
 	VMULPS Y7, Y11, Y7
 	VFMADD213PS mixInSRGBLanes<>+544(SB), Y12, Y7
-	VMINPS Y0, Y7, Y7
 	VMULPS mixInSRGBLanes<>+576(SB), Y5, Y5
 	VBLENDVPS Y6, Y7, Y5, Y5
+	VMINPS Y0, Y5, Y5
 	VSUBPS Y9, Y8, Y6
 	VSUBPS Y9, Y5, Y5
 	VMOVUPS 108672(BX)(DX*4), Y7
@@ -18305,7 +19006,7 @@ b5:
 	VPADDD mixInSRGBLanes<>+192(SB), Y7, Y7
 	VCVTDQ2PS Y7, Y7
 	VFMADD231PS Y8, Y9, Y7
-	VMULPS mixInSRGBLanes<>+224(SB), Y7, Y7
+	VMULPS mixInSRGBLanes<>+672(SB), Y7, Y7
 	VMAXPS mixInSRGBLanes<>+256(SB), Y7, Y7
 	VMINPS mixInSRGBLanes<>+288(SB), Y7, Y7
 	VROUNDPS $9, Y7, Y8
@@ -18328,11 +19029,11 @@ b5:
 b6:
 	CMPQ CX, $0
 	JLE b9
-	VMOVUPS mixInSRGBLanes<>+672(SB), Y1
-	VMOVUPS mixInSRGBLanes<>+704(SB), Y2
-	VMOVUPS mixInSRGBLanes<>+736(SB), Y0
-	VMOVUPS mixInSRGBLanes<>+768(SB), Y3
-	VMOVUPS mixInSRGBLanes<>+800(SB), Y4
+	VMOVUPS mixInSRGBLanes<>+704(SB), Y1
+	VMOVUPS mixInSRGBLanes<>+736(SB), Y2
+	VMOVUPS mixInSRGBLanes<>+768(SB), Y0
+	VMOVUPS mixInSRGBLanes<>+800(SB), Y3
+	VMOVUPS mixInSRGBLanes<>+832(SB), Y4
 	MOVQ $0, DX
 b8:
 	VMOVUPS 50688(BX)(DX*4), Y5
@@ -18362,7 +19063,7 @@ b8:
 	VPADDD mixInSRGBLanes<>+192(SB), Y11, Y11
 	VCVTDQ2PS Y11, Y11
 	VFMADD231PS Y12, Y13, Y11
-	VDIVPS mixInSRGBLanes<>+224(SB), Y11, Y11
+	VMULPS mixInSRGBLanes<>+224(SB), Y11, Y11
 	VMAXPS mixInSRGBLanes<>+256(SB), Y11, Y11
 	VMINPS mixInSRGBLanes<>+288(SB), Y11, Y11
 	VROUNDPS $9, Y11, Y12
@@ -18379,9 +19080,9 @@ b8:
 	VMULPS Y11, Y14, Y11
 	VMOVUPS mixInSRGBLanes<>+512(SB), Y12
 	VFMADD213PS mixInSRGBLanes<>+544(SB), Y12, Y11
-	VMINPS Y0, Y11, Y11
 	VMULPS mixInSRGBLanes<>+576(SB), Y9, Y9
 	VBLENDVPS Y10, Y11, Y9, Y9
+	VMINPS Y0, Y9, Y9
 	VFMADD231PS Y0, Y6, Y8
 	VCMPPS $14, mixInSRGBLanes<>+32(SB), Y8, Y10
 	VMAXPS Y1, Y8, Y11
@@ -18398,7 +19099,7 @@ b8:
 	VPADDD mixInSRGBLanes<>+192(SB), Y11, Y11
 	VCVTDQ2PS Y11, Y11
 	VFMADD231PS Y14, Y15, Y11
-	VDIVPS mixInSRGBLanes<>+224(SB), Y11, Y11
+	VMULPS mixInSRGBLanes<>+224(SB), Y11, Y11
 	VMAXPS mixInSRGBLanes<>+256(SB), Y11, Y11
 	VMINPS mixInSRGBLanes<>+288(SB), Y11, Y11
 	VROUNDPS $9, Y11, Y14
@@ -18413,9 +19114,9 @@ b8:
 	VPSLLD $23, Y11, Y11
 	VMULPS Y11, Y15, Y11
 	VFMADD213PS mixInSRGBLanes<>+544(SB), Y12, Y11
-	VMINPS Y0, Y11, Y11
 	VMULPS mixInSRGBLanes<>+576(SB), Y8, Y8
 	VBLENDVPS Y10, Y11, Y8, Y8
+	VMINPS Y0, Y8, Y8
 	VFMADD231PS Y0, Y7, Y5
 	VFMADD231PS mixInSRGBLanes<>+0(SB), Y6, Y5
 	VCMPPS $14, mixInSRGBLanes<>+32(SB), Y5, Y6
@@ -18433,7 +19134,7 @@ b8:
 	VPADDD mixInSRGBLanes<>+192(SB), Y7, Y7
 	VCVTDQ2PS Y7, Y7
 	VFMADD231PS Y10, Y11, Y7
-	VDIVPS mixInSRGBLanes<>+224(SB), Y7, Y7
+	VMULPS mixInSRGBLanes<>+224(SB), Y7, Y7
 	VMAXPS mixInSRGBLanes<>+256(SB), Y7, Y7
 	VMINPS mixInSRGBLanes<>+288(SB), Y7, Y7
 	VROUNDPS $9, Y7, Y10
@@ -18448,9 +19149,9 @@ b8:
 	VPSLLD $23, Y7, Y7
 	VMULPS Y7, Y11, Y7
 	VFMADD213PS mixInSRGBLanes<>+544(SB), Y12, Y7
-	VMINPS Y0, Y7, Y7
 	VMULPS mixInSRGBLanes<>+576(SB), Y5, Y5
 	VBLENDVPS Y6, Y7, Y5, Y5
+	VMINPS Y0, Y5, Y5
 	VSUBPS Y9, Y8, Y6
 	VSUBPS Y9, Y5, Y5
 	VMOVUPS 108672(BX)(DX*4), Y7
@@ -18473,7 +19174,7 @@ b8:
 	VPADDD mixInSRGBLanes<>+192(SB), Y7, Y7
 	VCVTDQ2PS Y7, Y7
 	VFMADD231PS Y8, Y9, Y7
-	VMULPS mixInSRGBLanes<>+224(SB), Y7, Y7
+	VMULPS mixInSRGBLanes<>+672(SB), Y7, Y7
 	VMAXPS mixInSRGBLanes<>+256(SB), Y7, Y7
 	VMINPS mixInSRGBLanes<>+288(SB), Y7, Y7
 	VROUNDPS $9, Y7, Y8
@@ -18926,11 +19627,13 @@ DATA probeEnvironmentLanes<>+352(SB)/8, $0x41a0000041a00000; DATA probeEnvironme
 DATA probeEnvironmentLanes<>+384(SB)/8, $0xc0c00000c0c00000; DATA probeEnvironmentLanes<>+392(SB)/8, $0xc0c00000c0c00000; DATA probeEnvironmentLanes<>+400(SB)/8, $0xc0c00000c0c00000; DATA probeEnvironmentLanes<>+408(SB)/8, $0xc0c00000c0c00000
 DATA probeEnvironmentLanes<>+416(SB)/8, $0x0000a0000000a000; DATA probeEnvironmentLanes<>+424(SB)/8, $0x0000a0000000a000; DATA probeEnvironmentLanes<>+432(SB)/8, $0x0000a0000000a000; DATA probeEnvironmentLanes<>+440(SB)/8, $0x0000a0000000a000
 DATA probeEnvironmentLanes<>+448(SB)/8, $0x0000002000000020; DATA probeEnvironmentLanes<>+456(SB)/8, $0x0000002000000020; DATA probeEnvironmentLanes<>+464(SB)/8, $0x0000002000000020; DATA probeEnvironmentLanes<>+472(SB)/8, $0x0000002000000020
-DATA probeEnvironmentLanes<>+480(SB)/8, $0x41f8000041f80000; DATA probeEnvironmentLanes<>+488(SB)/8, $0x41f8000041f80000; DATA probeEnvironmentLanes<>+496(SB)/8, $0x41f8000041f80000; DATA probeEnvironmentLanes<>+504(SB)/8, $0x41f8000041f80000
-DATA probeEnvironmentLanes<>+512(SB)/8, $0x4300000043000000; DATA probeEnvironmentLanes<>+520(SB)/8, $0x4300000043000000; DATA probeEnvironmentLanes<>+528(SB)/8, $0x4300000043000000; DATA probeEnvironmentLanes<>+536(SB)/8, $0x4300000043000000
-GLOBL probeEnvironmentLanes<>(SB), RODATA|NOPTR, $544
+DATA probeEnvironmentLanes<>+480(SB)/8, $0x0000ffff0000ffff; DATA probeEnvironmentLanes<>+488(SB)/8, $0x0000ffff0000ffff; DATA probeEnvironmentLanes<>+496(SB)/8, $0x0000ffff0000ffff; DATA probeEnvironmentLanes<>+504(SB)/8, $0x0000ffff0000ffff
+DATA probeEnvironmentLanes<>+512(SB)/8, $0x3980000039800000; DATA probeEnvironmentLanes<>+520(SB)/8, $0x3980000039800000; DATA probeEnvironmentLanes<>+528(SB)/8, $0x3980000039800000; DATA probeEnvironmentLanes<>+536(SB)/8, $0x3980000039800000
+DATA probeEnvironmentLanes<>+544(SB)/8, $0x41f8000041f80000; DATA probeEnvironmentLanes<>+552(SB)/8, $0x41f8000041f80000; DATA probeEnvironmentLanes<>+560(SB)/8, $0x41f8000041f80000; DATA probeEnvironmentLanes<>+568(SB)/8, $0x41f8000041f80000
+DATA probeEnvironmentLanes<>+576(SB)/8, $0x4300000043000000; DATA probeEnvironmentLanes<>+584(SB)/8, $0x4300000043000000; DATA probeEnvironmentLanes<>+592(SB)/8, $0x4300000043000000; DATA probeEnvironmentLanes<>+600(SB)/8, $0x4300000043000000
+GLOBL probeEnvironmentLanes<>(SB), RODATA|NOPTR, $608
 
-TEXT ·probeEnvironmentAVX2(SB), 0, $160-24
+TEXT ·probeEnvironmentAVX2(SB), 0, $128-24
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	MOVQ b+0(FP), BX
@@ -19195,7 +19898,7 @@ b13:
 	VMOVUPS probeEnvironmentLanes<>+224(SB), Y7
 	VMOVUPS probeEnvironmentLanes<>+320(SB), Y3
 	MOVBQZX 120(SI), DI
-	VMOVUPS probeEnvironmentLanes<>+480(SB), Y2
+	VMOVUPS probeEnvironmentLanes<>+544(SB), Y2
 	MOVQ $0, DX
 b15:
 	VMOVUPS 16192(BX)(DX*4), Y4
@@ -19278,12 +19981,12 @@ b19:
 	JLE b25
 	MOVQ s+8(FP), SI
 	MOVQ 64(SI), DX
-	MOVQ 88(DX), DI
+	MOVQ 112(DX), DI
 	MOVQ 0(DI), DI
 	VXORPS X0, X0, X0
 	VMOVUPS probeEnvironmentLanes<>+32(SB), Y11
-	VMOVUPS probeEnvironmentLanes<>+480(SB), Y2
-	VMOVUPS probeEnvironmentLanes<>+512(SB), Y1
+	VMOVUPS probeEnvironmentLanes<>+544(SB), Y2
+	VMOVUPS probeEnvironmentLanes<>+576(SB), Y1
 	MOVQ $0, DX
 b21:
 	VMOVUPS 231552(BX)(DX*4), Y3
@@ -19353,406 +20056,618 @@ b24:
 	JLT b21
 b25:
 	CMPQ CX, $0
-	JLE b47
+	JLE b63
 	MOVQ s+8(FP), SI
 	MOVQ 64(SI), DX
-	VBROADCASTSS 96(DX), Y0
+	MOVQ 56(DX), DI
+	MOVQ $0, R8
+b27:
+	VMOVUPS 203072(BX)(R8*4), Y0
+	VMOVUPS 202368(BX)(R8*4), Y1
+	VMOVUPS 200960(BX)(R8*4), Y2
+	CMPQ DI, $0
+	JLE b34
+	VPBROADCASTD X2, Y3
+	VPCMPEQD Y2, Y3, Y3
+	MOVQ 48(DX), R9
+	VMOVMSKPS Y3, AX
+	CMPL AX, $255
+	JNE b30
+	VMOVD X2, R10
+	MOVLQSX R10, R10
+	VBROADCASTSS 4(R9)(R10*8), Y2
+	VBROADCASTSS 0(R9)(R10*8), Y3
+	JMP b31
+b30:
+	MOVLQSX 200960(BX)(R8*4), AX
+	VMOVSD 0(R9)(AX*8), X3
+	MOVLQSX 200964(BX)(R8*4), AX
+	VMOVHPS 0(R9)(AX*8), X3, X3
+	MOVLQSX 200976(BX)(R8*4), AX
+	VMOVSD 0(R9)(AX*8), X2
+	MOVLQSX 200980(BX)(R8*4), AX
+	VMOVHPS 0(R9)(AX*8), X2, X2
+	VINSERTF128 $1, X2, Y3, Y3
+	MOVLQSX 200968(BX)(R8*4), AX
+	VMOVSD 0(R9)(AX*8), X4
+	MOVLQSX 200972(BX)(R8*4), AX
+	VMOVHPS 0(R9)(AX*8), X4, X4
+	MOVLQSX 200984(BX)(R8*4), AX
+	VMOVSD 0(R9)(AX*8), X2
+	MOVLQSX 200988(BX)(R8*4), AX
+	VMOVHPS 0(R9)(AX*8), X2, X2
+	VINSERTF128 $1, X2, Y4, Y4
+	VSHUFPS $0x88, Y4, Y3, Y2
+	VSHUFPS $0xdd, Y4, Y3, Y3
+	VMOVAPS Y3, Y4
+	VMOVAPS Y2, Y3
+	VMOVAPS Y4, Y2
+b31:
+	VANDPS probeEnvironmentLanes<>+480(SB), Y3, Y4
+	VCVTDQ2PS Y4, Y4
+	VPSRLD $16, Y3, Y3
+	VCVTDQ2PS Y3, Y3
+	VSUBPS Y4, Y3, Y3
+	VFMADD213PS Y4, Y1, Y3
+	VANDPS probeEnvironmentLanes<>+480(SB), Y2, Y4
+	VCVTDQ2PS Y4, Y4
+	VPSRLD $16, Y2, Y2
+	VCVTDQ2PS Y2, Y2
+	VSUBPS Y4, Y2, Y2
+	VFMADD213PS Y4, Y1, Y2
+	VSUBPS Y3, Y2, Y1
+	VFMADD213PS Y3, Y0, Y1
+	VMULPS probeEnvironmentLanes<>+512(SB), Y1, Y0
+	VBROADCASTSS 120(DX), Y1
+	VCMPPS $0, probeEnvironmentLanes<>+0(SB), Y1, Y2
+	VMOVMSKPS Y2, AX
+	TESTL AX, AX
+	JNE b33
+	VMULPS Y1, Y0, Y0
+	VMOVAPS Y0, Y1
+	VMOVAPS Y0, Y2
+	JMP b43
+b33:
+	VMOVAPS Y0, Y1
+	VMOVAPS Y0, Y2
+	JMP b43
+b34:
+	VPBROADCASTD X2, Y3
+	VPCMPEQD Y2, Y3, Y3
+	MOVQ 24(DX), R9
+	VMOVMSKPS Y3, AX
+	CMPL AX, $255
+	JNE b36
+	VMOVD X2, R10
+	MOVLQSX R10, R10
+	VBROADCASTSS 12(R9)(R10*8), Y3
+	VBROADCASTSS 8(R9)(R10*8), Y4
+	VBROADCASTSS 4(R9)(R10*8), Y5
+	VBROADCASTSS 0(R9)(R10*8), Y6
+	JMP b37
+b36:
+	MOVLQSX 200960(BX)(R8*4), AX
+	VMOVUPS 0(R9)(AX*8), X3
+	MOVLQSX 200976(BX)(R8*4), AX
+	VINSERTF128 $1, 0(R9)(AX*8), Y3, Y3
+	MOVLQSX 200964(BX)(R8*4), AX
+	VMOVUPS 0(R9)(AX*8), X4
+	MOVLQSX 200980(BX)(R8*4), AX
+	VINSERTF128 $1, 0(R9)(AX*8), Y4, Y4
+	MOVLQSX 200968(BX)(R8*4), AX
+	VMOVUPS 0(R9)(AX*8), X5
+	MOVLQSX 200984(BX)(R8*4), AX
+	VINSERTF128 $1, 0(R9)(AX*8), Y5, Y5
+	MOVLQSX 200972(BX)(R8*4), AX
+	VMOVUPS 0(R9)(AX*8), X6
+	MOVLQSX 200988(BX)(R8*4), AX
+	VINSERTF128 $1, 0(R9)(AX*8), Y6, Y6
+	VSHUFPS $0x88, Y4, Y3, Y7
+	VSHUFPS $0x88, Y6, Y5, Y8
+	VSHUFPS $0x88, Y8, Y7, Y9
+	VSHUFPS $0xdd, Y4, Y3, Y3
+	VSHUFPS $0xdd, Y6, Y5, Y4
+	VSHUFPS $0x88, Y4, Y3, Y5
+	VSHUFPS $0xdd, Y8, Y7, Y6
+	VSHUFPS $0xdd, Y4, Y3, Y3
+	VMOVAPS Y6, Y4
+	VMOVAPS Y9, Y6
+b37:
+	VPADDD 201664(BX)(R8*4), Y2, Y2
+	VPBROADCASTD X2, Y7
+	VPCMPEQD Y2, Y7, Y7
+	VMOVMSKPS Y7, AX
+	CMPL AX, $255
+	JNE b39
+	VMOVD X2, R10
+	MOVLQSX R10, R10
+	VBROADCASTSS 12(R9)(R10*8), Y2
+	VBROADCASTSS 8(R9)(R10*8), Y7
+	VBROADCASTSS 4(R9)(R10*8), Y8
+	VBROADCASTSS 0(R9)(R10*8), Y9
+	JMP b40
+b39:
+	VMOVAPS Y2, 0(R14)
+	MOVLQSX 0+0(R14), AX
+	VMOVUPS 0(R9)(AX*8), X2
+	MOVLQSX 16+0(R14), AX
+	VINSERTF128 $1, 0(R9)(AX*8), Y2, Y2
+	MOVLQSX 4+0(R14), AX
+	VMOVUPS 0(R9)(AX*8), X7
+	MOVLQSX 20+0(R14), AX
+	VINSERTF128 $1, 0(R9)(AX*8), Y7, Y7
+	MOVLQSX 8+0(R14), AX
+	VMOVUPS 0(R9)(AX*8), X8
+	MOVLQSX 24+0(R14), AX
+	VINSERTF128 $1, 0(R9)(AX*8), Y8, Y8
+	MOVLQSX 12+0(R14), AX
+	VMOVUPS 0(R9)(AX*8), X9
+	MOVLQSX 28+0(R14), AX
+	VINSERTF128 $1, 0(R9)(AX*8), Y9, Y9
+	VSHUFPS $0x88, Y7, Y2, Y10
+	VSHUFPS $0x88, Y9, Y8, Y11
+	VSHUFPS $0x88, Y11, Y10, Y12
+	VSHUFPS $0xdd, Y7, Y2, Y2
+	VSHUFPS $0xdd, Y9, Y8, Y7
+	VSHUFPS $0x88, Y7, Y2, Y8
+	VSHUFPS $0xdd, Y11, Y10, Y9
+	VSHUFPS $0xdd, Y7, Y2, Y2
+	VMOVAPS Y9, Y7
+	VMOVAPS Y12, Y9
+b40:
+	VMULPS Y0, Y1, Y10
+	VSUBPS Y10, Y1, Y1
+	VPSLLD $16, Y5, Y11
+	VMOVUPS probeEnvironmentLanes<>+32(SB), Y12
+	VSUBPS Y0, Y12, Y13
+	VSUBPS Y1, Y13, Y13
+	VMULPS Y13, Y5, Y5
+	VMULPS Y13, Y6, Y6
+	VMULPS Y13, Y11, Y11
+	VPSLLD $16, Y3, Y13
+	VFMADD231PS Y1, Y3, Y5
+	VFMADD231PS Y1, Y4, Y6
+	VFMADD231PS Y1, Y13, Y11
+	VSUBPS Y10, Y0, Y0
+	VPSLLD $16, Y8, Y1
+	VFMADD231PS Y0, Y8, Y5
+	VFMADD231PS Y0, Y9, Y6
+	VFMADD231PS Y0, Y1, Y11
+	VPSLLD $16, Y2, Y0
+	VFMADD231PS Y10, Y2, Y5
+	VFMADD231PS Y10, Y7, Y6
+	VFMADD231PS Y10, Y0, Y11
+	VBROADCASTSS 120(DX), Y0
 	VCMPPS $0, probeEnvironmentLanes<>+0(SB), Y0, Y1
 	VMOVMSKPS Y1, AX
 	TESTL AX, AX
-	SETNE AX
-	MOVBLZX AX, DI
-	MOVQ 24(DX), R8
-	VMOVAPS Y0, 32(R14)
-	MOVQ $0, DX
-b27:
-	VMOVUPS 200960(BX)(DX*4), Y0
-	VPBROADCASTD X0, Y1
-	VPCMPEQD Y0, Y1, Y1
-	VMOVMSKPS Y1, AX
-	CMPL AX, $255
-	JNE b29
-	VMOVD X0, SI
-	MOVLQSX SI, SI
-	VBROADCASTSS 12(R8)(SI*8), Y1
-	VBROADCASTSS 8(R8)(SI*8), Y2
-	VBROADCASTSS 4(R8)(SI*8), Y3
-	VBROADCASTSS 0(R8)(SI*8), Y4
-	JMP b30
-b29:
-	MOVLQSX 200960(BX)(DX*4), AX
-	VMOVUPS 0(R8)(AX*8), X1
-	MOVLQSX 200976(BX)(DX*4), AX
-	VINSERTF128 $1, 0(R8)(AX*8), Y1, Y1
-	MOVLQSX 200964(BX)(DX*4), AX
-	VMOVUPS 0(R8)(AX*8), X2
-	MOVLQSX 200980(BX)(DX*4), AX
-	VINSERTF128 $1, 0(R8)(AX*8), Y2, Y2
-	MOVLQSX 200968(BX)(DX*4), AX
-	VMOVUPS 0(R8)(AX*8), X3
-	MOVLQSX 200984(BX)(DX*4), AX
-	VINSERTF128 $1, 0(R8)(AX*8), Y3, Y3
-	MOVLQSX 200972(BX)(DX*4), AX
-	VMOVUPS 0(R8)(AX*8), X4
-	MOVLQSX 200988(BX)(DX*4), AX
-	VINSERTF128 $1, 0(R8)(AX*8), Y4, Y4
-	VSHUFPS $0x88, Y2, Y1, Y5
-	VSHUFPS $0x88, Y4, Y3, Y6
-	VSHUFPS $0x88, Y6, Y5, Y7
-	VSHUFPS $0xdd, Y2, Y1, Y1
-	VSHUFPS $0xdd, Y4, Y3, Y2
-	VSHUFPS $0x88, Y2, Y1, Y3
-	VSHUFPS $0xdd, Y6, Y5, Y4
-	VSHUFPS $0xdd, Y2, Y1, Y1
-	VMOVAPS Y4, Y2
-	VMOVAPS Y7, Y4
-b30:
-	VPADDD 201664(BX)(DX*4), Y0, Y0
-	VPBROADCASTD X0, Y5
-	VPCMPEQD Y0, Y5, Y5
-	VMOVMSKPS Y5, AX
-	CMPL AX, $255
-	JNE b32
-	VMOVD X0, SI
-	MOVLQSX SI, SI
-	VBROADCASTSS 12(R8)(SI*8), Y0
-	VBROADCASTSS 8(R8)(SI*8), Y5
-	VBROADCASTSS 4(R8)(SI*8), Y6
-	VBROADCASTSS 0(R8)(SI*8), Y7
-	JMP b33
-b32:
-	VMOVAPS Y0, 0(R14)
-	MOVLQSX 0+0(R14), AX
-	VMOVUPS 0(R8)(AX*8), X0
-	MOVLQSX 16+0(R14), AX
-	VINSERTF128 $1, 0(R8)(AX*8), Y0, Y0
-	MOVLQSX 4+0(R14), AX
-	VMOVUPS 0(R8)(AX*8), X5
-	MOVLQSX 20+0(R14), AX
-	VINSERTF128 $1, 0(R8)(AX*8), Y5, Y5
-	MOVLQSX 8+0(R14), AX
-	VMOVUPS 0(R8)(AX*8), X6
-	MOVLQSX 24+0(R14), AX
-	VINSERTF128 $1, 0(R8)(AX*8), Y6, Y6
-	MOVLQSX 12+0(R14), AX
-	VMOVUPS 0(R8)(AX*8), X7
-	MOVLQSX 28+0(R14), AX
-	VINSERTF128 $1, 0(R8)(AX*8), Y7, Y7
-	VSHUFPS $0x88, Y5, Y0, Y8
-	VSHUFPS $0x88, Y7, Y6, Y9
-	VSHUFPS $0x88, Y9, Y8, Y10
-	VSHUFPS $0xdd, Y5, Y0, Y0
-	VSHUFPS $0xdd, Y7, Y6, Y5
-	VSHUFPS $0x88, Y5, Y0, Y6
-	VSHUFPS $0xdd, Y9, Y8, Y7
-	VSHUFPS $0xdd, Y5, Y0, Y0
-	VMOVAPS Y7, Y5
-	VMOVAPS Y10, Y7
-b33:
-	VMOVUPS 203072(BX)(DX*4), Y8
-	VMOVUPS 202368(BX)(DX*4), Y9
-	VMULPS Y8, Y9, Y10
-	VSUBPS Y10, Y9, Y9
-	VPSLLD $16, Y3, Y11
-	VMOVUPS probeEnvironmentLanes<>+32(SB), Y12
-	VSUBPS Y8, Y12, Y13
-	VSUBPS Y9, Y13, Y13
-	VMULPS Y13, Y3, Y3
-	VMULPS Y13, Y4, Y4
-	VMULPS Y13, Y11, Y11
-	VPSLLD $16, Y1, Y13
-	VFMADD231PS Y9, Y1, Y3
-	VFMADD231PS Y9, Y2, Y4
-	VFMADD231PS Y9, Y13, Y11
-	VSUBPS Y10, Y8, Y1
-	VPSLLD $16, Y6, Y2
-	VFMADD231PS Y1, Y6, Y3
-	VFMADD231PS Y1, Y7, Y4
-	VFMADD231PS Y1, Y2, Y11
-	VPSLLD $16, Y0, Y1
-	VFMADD231PS Y10, Y0, Y3
-	VFMADD231PS Y10, Y5, Y4
-	VFMADD231PS Y10, Y1, Y11
-	TESTL DI, DI
-	JNE b35
-	VMOVAPS 32(R14), Y0
-	VMULPS Y0, Y3, Y3
-	VMULPS Y0, Y4, Y4
+	JNE b42
+	VMULPS Y0, Y5, Y5
+	VMULPS Y0, Y6, Y6
 	VMULPS Y0, Y11, Y11
-b35:
-	VMOVUPS 206592(BX)(DX*4), Y0
-	VCMPPS $14, probeEnvironmentLanes<>+0(SB), Y0, Y1
-	VMOVMSKPS Y1, AX
+b42:
+	VMOVAPS Y5, Y0
+	VMOVAPS Y6, Y1
+	VMOVAPS Y11, Y2
+b43:
+	VMOVUPS 206592(BX)(R8*4), Y3
+	VCMPPS $14, probeEnvironmentLanes<>+0(SB), Y3, Y4
+	VMOVMSKPS Y4, AX
 	TESTL AX, AX
-	JEQ b45
-	VMOVUPS 203776(BX)(DX*4), Y1
-	VPBROADCASTD X1, Y2
-	VPCMPEQD Y1, Y2, Y2
-	VMOVMSKPS Y2, AX
+	JEQ b61
+	VMOVUPS 205888(BX)(R8*4), Y4
+	VMOVUPS 205184(BX)(R8*4), Y5
+	VMOVUPS 203776(BX)(R8*4), Y6
+	CMPQ DI, $0
+	JLE b51
+	VPBROADCASTD X6, Y7
+	VPCMPEQD Y6, Y7, Y7
+	MOVQ 48(DX), R9
+	VMOVMSKPS Y7, AX
 	CMPL AX, $255
-	JNE b38
-	VMOVD X1, SI
-	MOVLQSX SI, SI
-	VBROADCASTSS 12(R8)(SI*8), Y2
-	VBROADCASTSS 8(R8)(SI*8), Y5
-	VBROADCASTSS 4(R8)(SI*8), Y6
-	VBROADCASTSS 0(R8)(SI*8), Y7
-	JMP b39
-b38:
-	MOVLQSX 203776(BX)(DX*4), AX
-	VMOVUPS 0(R8)(AX*8), X2
-	MOVLQSX 203792(BX)(DX*4), AX
-	VINSERTF128 $1, 0(R8)(AX*8), Y2, Y2
-	MOVLQSX 203780(BX)(DX*4), AX
-	VMOVUPS 0(R8)(AX*8), X5
-	MOVLQSX 203796(BX)(DX*4), AX
-	VINSERTF128 $1, 0(R8)(AX*8), Y5, Y5
-	MOVLQSX 203784(BX)(DX*4), AX
-	VMOVUPS 0(R8)(AX*8), X6
-	MOVLQSX 203800(BX)(DX*4), AX
-	VINSERTF128 $1, 0(R8)(AX*8), Y6, Y6
-	MOVLQSX 203788(BX)(DX*4), AX
-	VMOVUPS 0(R8)(AX*8), X7
-	MOVLQSX 203804(BX)(DX*4), AX
-	VINSERTF128 $1, 0(R8)(AX*8), Y7, Y7
-	VSHUFPS $0x88, Y5, Y2, Y8
+	JNE b47
+	VMOVD X6, R10
+	MOVLQSX R10, R10
+	VBROADCASTSS 4(R9)(R10*8), Y6
+	VBROADCASTSS 0(R9)(R10*8), Y7
+	JMP b48
+b47:
+	MOVLQSX 203776(BX)(R8*4), AX
+	VMOVSD 0(R9)(AX*8), X7
+	MOVLQSX 203780(BX)(R8*4), AX
+	VMOVHPS 0(R9)(AX*8), X7, X7
+	MOVLQSX 203792(BX)(R8*4), AX
+	VMOVSD 0(R9)(AX*8), X6
+	MOVLQSX 203796(BX)(R8*4), AX
+	VMOVHPS 0(R9)(AX*8), X6, X6
+	VINSERTF128 $1, X6, Y7, Y7
+	MOVLQSX 203784(BX)(R8*4), AX
+	VMOVSD 0(R9)(AX*8), X8
+	MOVLQSX 203788(BX)(R8*4), AX
+	VMOVHPS 0(R9)(AX*8), X8, X8
+	MOVLQSX 203800(BX)(R8*4), AX
+	VMOVSD 0(R9)(AX*8), X6
+	MOVLQSX 203804(BX)(R8*4), AX
+	VMOVHPS 0(R9)(AX*8), X6, X6
+	VINSERTF128 $1, X6, Y8, Y8
+	VSHUFPS $0x88, Y8, Y7, Y6
+	VSHUFPS $0xdd, Y8, Y7, Y7
+	VMOVAPS Y7, Y8
+	VMOVAPS Y6, Y7
+	VMOVAPS Y8, Y6
+b48:
+	VANDPS probeEnvironmentLanes<>+480(SB), Y7, Y8
+	VCVTDQ2PS Y8, Y8
+	VPSRLD $16, Y7, Y7
+	VCVTDQ2PS Y7, Y7
+	VSUBPS Y8, Y7, Y7
+	VFMADD213PS Y8, Y5, Y7
+	VANDPS probeEnvironmentLanes<>+480(SB), Y6, Y8
+	VCVTDQ2PS Y8, Y8
+	VPSRLD $16, Y6, Y6
+	VCVTDQ2PS Y6, Y6
+	VSUBPS Y8, Y6, Y6
+	VFMADD213PS Y8, Y5, Y6
+	VSUBPS Y7, Y6, Y5
+	VFMADD213PS Y7, Y4, Y5
+	VMULPS probeEnvironmentLanes<>+512(SB), Y5, Y4
+	VBROADCASTSS 120(DX), Y5
+	VCMPPS $0, probeEnvironmentLanes<>+0(SB), Y5, Y6
+	VMOVMSKPS Y6, AX
+	TESTL AX, AX
+	JNE b50
+	VMULPS Y5, Y4, Y4
+	VMOVAPS Y4, Y5
+	VMOVAPS Y4, Y6
+	JMP b60
+b50:
+	VMOVAPS Y4, Y5
+	VMOVAPS Y4, Y6
+	JMP b60
+b51:
+	VPBROADCASTD X6, Y7
+	VPCMPEQD Y6, Y7, Y7
+	MOVQ 24(DX), R9
+	VMOVMSKPS Y7, AX
+	CMPL AX, $255
+	JNE b53
+	VMOVD X6, R10
+	MOVLQSX R10, R10
+	VBROADCASTSS 12(R9)(R10*8), Y7
+	VBROADCASTSS 8(R9)(R10*8), Y8
+	VBROADCASTSS 4(R9)(R10*8), Y9
+	VBROADCASTSS 0(R9)(R10*8), Y10
+	JMP b54
+b53:
+	MOVLQSX 203776(BX)(R8*4), AX
+	VMOVUPS 0(R9)(AX*8), X7
+	MOVLQSX 203792(BX)(R8*4), AX
+	VINSERTF128 $1, 0(R9)(AX*8), Y7, Y7
+	MOVLQSX 203780(BX)(R8*4), AX
+	VMOVUPS 0(R9)(AX*8), X8
+	MOVLQSX 203796(BX)(R8*4), AX
+	VINSERTF128 $1, 0(R9)(AX*8), Y8, Y8
+	MOVLQSX 203784(BX)(R8*4), AX
+	VMOVUPS 0(R9)(AX*8), X9
+	MOVLQSX 203800(BX)(R8*4), AX
+	VINSERTF128 $1, 0(R9)(AX*8), Y9, Y9
+	MOVLQSX 203788(BX)(R8*4), AX
+	VMOVUPS 0(R9)(AX*8), X10
+	MOVLQSX 203804(BX)(R8*4), AX
+	VINSERTF128 $1, 0(R9)(AX*8), Y10, Y10
+	VSHUFPS $0x88, Y8, Y7, Y11
+	VSHUFPS $0x88, Y10, Y9, Y12
+	VSHUFPS $0x88, Y12, Y11, Y13
+	VSHUFPS $0xdd, Y8, Y7, Y7
+	VSHUFPS $0xdd, Y10, Y9, Y8
+	VSHUFPS $0x88, Y8, Y7, Y9
+	VSHUFPS $0xdd, Y12, Y11, Y10
+	VSHUFPS $0xdd, Y8, Y7, Y7
+	VMOVAPS Y10, Y8
+	VMOVAPS Y13, Y10
+b54:
+	VPADDD 204480(BX)(R8*4), Y6, Y6
+	VPBROADCASTD X6, Y11
+	VPCMPEQD Y6, Y11, Y11
+	VMOVMSKPS Y11, AX
+	CMPL AX, $255
+	JNE b56
+	VMOVD X6, R10
+	MOVLQSX R10, R10
+	VBROADCASTSS 12(R9)(R10*8), Y6
+	VBROADCASTSS 8(R9)(R10*8), Y11
+	VBROADCASTSS 4(R9)(R10*8), Y12
+	VBROADCASTSS 0(R9)(R10*8), Y13
+	JMP b57
+b56:
+	VMOVAPS Y6, 0(R14)
+	MOVLQSX 0+0(R14), AX
+	VMOVUPS 0(R9)(AX*8), X6
+	MOVLQSX 16+0(R14), AX
+	VINSERTF128 $1, 0(R9)(AX*8), Y6, Y6
+	MOVLQSX 4+0(R14), AX
+	VMOVUPS 0(R9)(AX*8), X11
+	MOVLQSX 20+0(R14), AX
+	VINSERTF128 $1, 0(R9)(AX*8), Y11, Y11
+	MOVLQSX 8+0(R14), AX
+	VMOVUPS 0(R9)(AX*8), X12
+	MOVLQSX 24+0(R14), AX
+	VINSERTF128 $1, 0(R9)(AX*8), Y12, Y12
+	MOVLQSX 12+0(R14), AX
+	VMOVUPS 0(R9)(AX*8), X13
+	MOVLQSX 28+0(R14), AX
+	VINSERTF128 $1, 0(R9)(AX*8), Y13, Y13
+	VSHUFPS $0x88, Y11, Y6, Y14
+	VSHUFPS $0x88, Y13, Y12, Y15
+	VMOVAPS Y2, 32(R14)
+	VSHUFPS $0x88, Y15, Y14, Y2
+	VSHUFPS $0xdd, Y11, Y6, Y6
+	VSHUFPS $0xdd, Y13, Y12, Y11
+	VSHUFPS $0x88, Y11, Y6, Y12
+	VSHUFPS $0xdd, Y15, Y14, Y13
+	VSHUFPS $0xdd, Y11, Y6, Y6
+	VMOVAPS Y13, Y11
+	VMOVAPS Y2, Y13
+	VMOVAPS 32(R14), Y2
+b57:
+	VMULPS Y4, Y5, Y14
+	VSUBPS Y14, Y5, Y5
+	VPSLLD $16, Y9, Y15
+	VMOVAPS Y2, 32(R14)
+	VMOVUPS probeEnvironmentLanes<>+32(SB), Y2
+	VSUBPS Y4, Y2, Y2
+	VSUBPS Y5, Y2, Y2
+	VMULPS Y2, Y9, Y9
+	VMULPS Y2, Y10, Y10
+	VMULPS Y2, Y15, Y2
+	VPSLLD $16, Y7, Y15
+	VFMADD231PS Y5, Y7, Y9
+	VFMADD231PS Y5, Y8, Y10
+	VFMADD231PS Y5, Y15, Y2
+	VSUBPS Y14, Y4, Y4
+	VPSLLD $16, Y12, Y5
+	VFMADD231PS Y4, Y12, Y9
+	VFMADD231PS Y4, Y13, Y10
+	VFMADD231PS Y4, Y5, Y2
+	VPSLLD $16, Y6, Y4
+	VFMADD231PS Y14, Y6, Y9
+	VFMADD231PS Y14, Y11, Y10
+	VFMADD231PS Y14, Y4, Y2
+	VBROADCASTSS 120(DX), Y4
+	VCMPPS $0, probeEnvironmentLanes<>+0(SB), Y4, Y5
+	VMOVMSKPS Y5, AX
+	TESTL AX, AX
+	JNE b59
+	VMULPS Y4, Y9, Y9
+	VMULPS Y4, Y10, Y10
+	VMULPS Y4, Y2, Y2
+b59:
+	VMOVAPS Y9, Y4
+	VMOVAPS Y10, Y5
+	VMOVAPS Y2, Y6
+	VMOVAPS 32(R14), Y2
+b60:
+	VSUBPS Y0, Y4, Y4
+	VFMADD213PS Y0, Y3, Y4
+	VSUBPS Y1, Y5, Y0
+	VFMADD213PS Y1, Y3, Y0
+	VSUBPS Y2, Y6, Y1
+	VFMADD213PS Y2, Y3, Y1
+	JMP b62
+b61:
+	VMOVAPS Y0, Y4
+	VMOVAPS Y1, Y0
+	VMOVAPS Y2, Y1
+b62:
+	VMOVUPS Y4, 227328(BX)(R8*4)
+	VMOVUPS Y0, 228032(BX)(R8*4)
+	VMOVUPS Y1, 228736(BX)(R8*4)
+	LEAQ 8(R8), R8
+	CMPQ R8, CX
+	JLT b27
+b63:
+	CMPQ CX, $0
+	JLE b82
+	MOVQ s+8(FP), SI
+	MOVQ 64(SI), DX
+	MOVQ 56(DX), DI
+	VMOVUPS probeEnvironmentLanes<>+480(SB), Y0
+	MOVQ $0, R8
+b65:
+	VMOVUPS 200256(BX)(R8*4), Y1
+	VMOVUPS 199552(BX)(R8*4), Y2
+	VMOVUPS 198144(BX)(R8*4), Y3
+	CMPQ DI, $0
+	JLE b72
+	VPBROADCASTD X3, Y4
+	VPCMPEQD Y3, Y4, Y4
+	MOVQ 48(DX), R9
+	VMOVMSKPS Y4, AX
+	CMPL AX, $255
+	JNE b68
+	VMOVD X3, R10
+	MOVLQSX R10, R10
+	VBROADCASTSS 4(R9)(R10*8), Y3
+	VBROADCASTSS 0(R9)(R10*8), Y4
+	JMP b69
+b68:
+	MOVLQSX 198144(BX)(R8*4), AX
+	VMOVSD 0(R9)(AX*8), X4
+	MOVLQSX 198148(BX)(R8*4), AX
+	VMOVHPS 0(R9)(AX*8), X4, X4
+	MOVLQSX 198160(BX)(R8*4), AX
+	VMOVSD 0(R9)(AX*8), X3
+	MOVLQSX 198164(BX)(R8*4), AX
+	VMOVHPS 0(R9)(AX*8), X3, X3
+	VINSERTF128 $1, X3, Y4, Y4
+	MOVLQSX 198152(BX)(R8*4), AX
+	VMOVSD 0(R9)(AX*8), X5
+	MOVLQSX 198156(BX)(R8*4), AX
+	VMOVHPS 0(R9)(AX*8), X5, X5
+	MOVLQSX 198168(BX)(R8*4), AX
+	VMOVSD 0(R9)(AX*8), X3
+	MOVLQSX 198172(BX)(R8*4), AX
+	VMOVHPS 0(R9)(AX*8), X3, X3
+	VINSERTF128 $1, X3, Y5, Y5
+	VSHUFPS $0x88, Y5, Y4, Y3
+	VSHUFPS $0xdd, Y5, Y4, Y4
+	VMOVAPS Y4, Y5
+	VMOVAPS Y3, Y4
+	VMOVAPS Y5, Y3
+b69:
+	VANDPS Y0, Y4, Y5
+	VCVTDQ2PS Y5, Y5
+	VPSRLD $16, Y4, Y4
+	VCVTDQ2PS Y4, Y4
+	VSUBPS Y5, Y4, Y4
+	VFMADD213PS Y5, Y2, Y4
+	VANDPS Y0, Y3, Y5
+	VCVTDQ2PS Y5, Y5
+	VPSRLD $16, Y3, Y3
+	VCVTDQ2PS Y3, Y3
+	VSUBPS Y5, Y3, Y3
+	VFMADD213PS Y5, Y2, Y3
+	VSUBPS Y4, Y3, Y2
+	VFMADD213PS Y4, Y1, Y2
+	VMULPS probeEnvironmentLanes<>+512(SB), Y2, Y1
+	VBROADCASTSS 120(DX), Y2
+	VCMPPS $0, probeEnvironmentLanes<>+0(SB), Y2, Y3
+	VMOVMSKPS Y3, AX
+	TESTL AX, AX
+	JNE b71
+	VMULPS Y2, Y1, Y1
+	VMOVAPS Y1, Y2
+	VMOVAPS Y1, Y3
+	JMP b81
+b71:
+	VMOVAPS Y1, Y2
+	VMOVAPS Y1, Y3
+	JMP b81
+b72:
+	VPBROADCASTD X3, Y4
+	VPCMPEQD Y3, Y4, Y4
+	MOVQ 24(DX), R9
+	VMOVMSKPS Y4, AX
+	CMPL AX, $255
+	JNE b74
+	VMOVD X3, R10
+	MOVLQSX R10, R10
+	VBROADCASTSS 12(R9)(R10*8), Y4
+	VBROADCASTSS 8(R9)(R10*8), Y5
+	VBROADCASTSS 4(R9)(R10*8), Y6
+	VBROADCASTSS 0(R9)(R10*8), Y7
+	JMP b75
+b74:
+	MOVLQSX 198144(BX)(R8*4), AX
+	VMOVUPS 0(R9)(AX*8), X4
+	MOVLQSX 198160(BX)(R8*4), AX
+	VINSERTF128 $1, 0(R9)(AX*8), Y4, Y4
+	MOVLQSX 198148(BX)(R8*4), AX
+	VMOVUPS 0(R9)(AX*8), X5
+	MOVLQSX 198164(BX)(R8*4), AX
+	VINSERTF128 $1, 0(R9)(AX*8), Y5, Y5
+	MOVLQSX 198152(BX)(R8*4), AX
+	VMOVUPS 0(R9)(AX*8), X6
+	MOVLQSX 198168(BX)(R8*4), AX
+	VINSERTF128 $1, 0(R9)(AX*8), Y6, Y6
+	MOVLQSX 198156(BX)(R8*4), AX
+	VMOVUPS 0(R9)(AX*8), X7
+	MOVLQSX 198172(BX)(R8*4), AX
+	VINSERTF128 $1, 0(R9)(AX*8), Y7, Y7
+	VSHUFPS $0x88, Y5, Y4, Y8
 	VSHUFPS $0x88, Y7, Y6, Y9
 	VSHUFPS $0x88, Y9, Y8, Y10
-	VSHUFPS $0xdd, Y5, Y2, Y2
+	VSHUFPS $0xdd, Y5, Y4, Y4
 	VSHUFPS $0xdd, Y7, Y6, Y5
-	VSHUFPS $0x88, Y5, Y2, Y6
+	VSHUFPS $0x88, Y5, Y4, Y6
 	VSHUFPS $0xdd, Y9, Y8, Y7
-	VSHUFPS $0xdd, Y5, Y2, Y2
+	VSHUFPS $0xdd, Y5, Y4, Y4
 	VMOVAPS Y7, Y5
 	VMOVAPS Y10, Y7
-b39:
-	VPADDD 204480(BX)(DX*4), Y1, Y1
-	VPBROADCASTD X1, Y8
-	VPCMPEQD Y1, Y8, Y8
+b75:
+	VPADDD probeEnvironmentLanes<>+448(SB), Y3, Y3
+	VPBROADCASTD X3, Y8
+	VPCMPEQD Y3, Y8, Y8
 	VMOVMSKPS Y8, AX
 	CMPL AX, $255
-	JNE b41
-	VMOVD X1, SI
-	MOVLQSX SI, SI
-	VBROADCASTSS 12(R8)(SI*8), Y1
-	VBROADCASTSS 8(R8)(SI*8), Y8
-	VBROADCASTSS 4(R8)(SI*8), Y9
-	VBROADCASTSS 0(R8)(SI*8), Y10
-	JMP b42
-b41:
-	VMOVAPS Y1, 0(R14)
-	MOVLQSX 0+0(R14), AX
-	VMOVUPS 0(R8)(AX*8), X1
-	MOVLQSX 16+0(R14), AX
-	VINSERTF128 $1, 0(R8)(AX*8), Y1, Y1
-	MOVLQSX 4+0(R14), AX
-	VMOVUPS 0(R8)(AX*8), X8
-	MOVLQSX 20+0(R14), AX
-	VINSERTF128 $1, 0(R8)(AX*8), Y8, Y8
-	MOVLQSX 8+0(R14), AX
-	VMOVUPS 0(R8)(AX*8), X9
-	MOVLQSX 24+0(R14), AX
-	VINSERTF128 $1, 0(R8)(AX*8), Y9, Y9
-	MOVLQSX 12+0(R14), AX
-	VMOVUPS 0(R8)(AX*8), X10
-	MOVLQSX 28+0(R14), AX
-	VINSERTF128 $1, 0(R8)(AX*8), Y10, Y10
-	VSHUFPS $0x88, Y8, Y1, Y13
-	VSHUFPS $0x88, Y10, Y9, Y14
-	VSHUFPS $0x88, Y14, Y13, Y15
-	VSHUFPS $0xdd, Y8, Y1, Y1
+	JNE b77
+	VMOVD X3, R10
+	MOVLQSX R10, R10
+	VBROADCASTSS 12(R9)(R10*8), Y3
+	VBROADCASTSS 8(R9)(R10*8), Y8
+	VBROADCASTSS 4(R9)(R10*8), Y9
+	VBROADCASTSS 0(R9)(R10*8), Y10
+	JMP b78
+b77:
+	MOVLQSX 198144(BX)(R8*4), AX
+	VMOVUPS 256(R9)(AX*8), X3
+	MOVLQSX 198160(BX)(R8*4), AX
+	VINSERTF128 $1, 256(R9)(AX*8), Y3, Y3
+	MOVLQSX 198148(BX)(R8*4), AX
+	VMOVUPS 256(R9)(AX*8), X8
+	MOVLQSX 198164(BX)(R8*4), AX
+	VINSERTF128 $1, 256(R9)(AX*8), Y8, Y8
+	MOVLQSX 198152(BX)(R8*4), AX
+	VMOVUPS 256(R9)(AX*8), X9
+	MOVLQSX 198168(BX)(R8*4), AX
+	VINSERTF128 $1, 256(R9)(AX*8), Y9, Y9
+	MOVLQSX 198156(BX)(R8*4), AX
+	VMOVUPS 256(R9)(AX*8), X10
+	MOVLQSX 198172(BX)(R8*4), AX
+	VINSERTF128 $1, 256(R9)(AX*8), Y10, Y10
+	VSHUFPS $0x88, Y8, Y3, Y11
+	VSHUFPS $0x88, Y10, Y9, Y12
+	VSHUFPS $0x88, Y12, Y11, Y13
+	VSHUFPS $0xdd, Y8, Y3, Y3
 	VSHUFPS $0xdd, Y10, Y9, Y8
-	VSHUFPS $0x88, Y8, Y1, Y9
-	VSHUFPS $0xdd, Y14, Y13, Y10
-	VSHUFPS $0xdd, Y8, Y1, Y1
+	VSHUFPS $0x88, Y8, Y3, Y9
+	VSHUFPS $0xdd, Y12, Y11, Y10
+	VSHUFPS $0xdd, Y8, Y3, Y3
 	VMOVAPS Y10, Y8
-	VMOVAPS Y15, Y10
-b42:
-	VMOVUPS 205888(BX)(DX*4), Y13
-	VMOVUPS 205184(BX)(DX*4), Y14
-	VMULPS Y13, Y14, Y15
-	VSUBPS Y15, Y14, Y14
-	VMOVAPS Y11, 64(R14)
-	VPSLLD $16, Y6, Y11
-	VSUBPS Y13, Y12, Y12
-	VSUBPS Y14, Y12, Y12
-	VMULPS Y12, Y6, Y6
-	VMULPS Y12, Y7, Y7
-	VMULPS Y12, Y11, Y11
-	VPSLLD $16, Y2, Y12
-	VFMADD231PS Y14, Y2, Y6
-	VFMADD231PS Y14, Y5, Y7
-	VFMADD231PS Y14, Y12, Y11
-	VSUBPS Y15, Y13, Y2
-	VPSLLD $16, Y9, Y5
-	VFMADD231PS Y2, Y9, Y6
-	VFMADD231PS Y2, Y10, Y7
-	VFMADD231PS Y2, Y5, Y11
-	VPSLLD $16, Y1, Y2
-	VFMADD231PS Y15, Y1, Y6
-	VFMADD231PS Y15, Y8, Y7
-	VFMADD231PS Y15, Y2, Y11
-	TESTL DI, DI
-	JNE b44
-	VMOVAPS 32(R14), Y1
+	VMOVAPS Y13, Y10
+b78:
+	VMULPS Y1, Y2, Y11
+	VSUBPS Y11, Y2, Y2
+	VPSLLD $16, Y6, Y12
+	VMOVUPS probeEnvironmentLanes<>+32(SB), Y13
+	VSUBPS Y1, Y13, Y14
+	VSUBPS Y2, Y14, Y14
+	VMULPS Y14, Y6, Y6
+	VMULPS Y14, Y7, Y7
+	VMULPS Y14, Y12, Y12
+	VPSLLD $16, Y4, Y14
+	VFMADD231PS Y2, Y4, Y6
+	VFMADD231PS Y2, Y5, Y7
+	VFMADD231PS Y2, Y14, Y12
+	VSUBPS Y11, Y1, Y1
+	VPSLLD $16, Y9, Y2
+	VFMADD231PS Y1, Y9, Y6
+	VFMADD231PS Y1, Y10, Y7
+	VFMADD231PS Y1, Y2, Y12
+	VPSLLD $16, Y3, Y1
+	VFMADD231PS Y11, Y3, Y6
+	VFMADD231PS Y11, Y8, Y7
+	VFMADD231PS Y11, Y1, Y12
+	VBROADCASTSS 120(DX), Y1
+	VCMPPS $0, probeEnvironmentLanes<>+0(SB), Y1, Y2
+	VMOVMSKPS Y2, AX
+	TESTL AX, AX
+	JNE b80
 	VMULPS Y1, Y6, Y6
 	VMULPS Y1, Y7, Y7
-	VMULPS Y1, Y11, Y11
-b44:
-	VSUBPS Y3, Y6, Y1
-	VFMADD213PS Y3, Y0, Y1
-	VSUBPS Y4, Y7, Y2
-	VFMADD213PS Y4, Y0, Y2
-	VSUBPS 64(R14), Y11, Y3
-	VFMADD213PS 64(R14), Y0, Y3
-	JMP b46
-b45:
-	VMOVAPS Y3, Y1
-	VMOVAPS Y4, Y2
-	VMOVAPS Y11, Y3
-b46:
-	VMOVUPS Y1, 227328(BX)(DX*4)
-	VMOVUPS Y2, 228032(BX)(DX*4)
-	VMOVUPS Y3, 228736(BX)(DX*4)
-	LEAQ 8(DX), DX
-	CMPQ DX, CX
-	JLT b27
-b47:
-	CMPQ CX, $0
-	JLE b58
-	MOVQ s+8(FP), SI
-	MOVQ 64(SI), DX
-	VBROADCASTSS 96(DX), Y0
-	VCMPPS $0, probeEnvironmentLanes<>+0(SB), Y0, Y1
-	VMOVMSKPS Y1, AX
-	TESTL AX, AX
-	SETNE AX
-	MOVBLZX AX, DI
-	MOVQ 24(DX), DX
-	VMOVAPS Y0, 0(R14)
-	VMOVUPS probeEnvironmentLanes<>+448(SB), Y6
-	MOVQ $0, SI
-b49:
-	VMOVUPS 198144(BX)(SI*4), Y0
-	VPBROADCASTD X0, Y1
-	VPCMPEQD Y0, Y1, Y1
-	VMOVMSKPS Y1, AX
-	CMPL AX, $255
-	JNE b51
-	VMOVD X0, R8
-	MOVLQSX R8, R8
-	VBROADCASTSS 12(DX)(R8*8), Y1
-	VBROADCASTSS 8(DX)(R8*8), Y2
-	VBROADCASTSS 4(DX)(R8*8), Y3
-	VBROADCASTSS 0(DX)(R8*8), Y4
-	JMP b52
-b51:
-	MOVLQSX 198144(BX)(SI*4), AX
-	VMOVUPS 0(DX)(AX*8), X1
-	MOVLQSX 198160(BX)(SI*4), AX
-	VINSERTF128 $1, 0(DX)(AX*8), Y1, Y1
-	MOVLQSX 198148(BX)(SI*4), AX
-	VMOVUPS 0(DX)(AX*8), X2
-	MOVLQSX 198164(BX)(SI*4), AX
-	VINSERTF128 $1, 0(DX)(AX*8), Y2, Y2
-	MOVLQSX 198152(BX)(SI*4), AX
-	VMOVUPS 0(DX)(AX*8), X3
-	MOVLQSX 198168(BX)(SI*4), AX
-	VINSERTF128 $1, 0(DX)(AX*8), Y3, Y3
-	MOVLQSX 198156(BX)(SI*4), AX
-	VMOVUPS 0(DX)(AX*8), X4
-	MOVLQSX 198172(BX)(SI*4), AX
-	VINSERTF128 $1, 0(DX)(AX*8), Y4, Y4
-	VSHUFPS $0x88, Y2, Y1, Y5
-	VSHUFPS $0x88, Y4, Y3, Y7
-	VSHUFPS $0x88, Y7, Y5, Y8
-	VSHUFPS $0xdd, Y2, Y1, Y1
-	VSHUFPS $0xdd, Y4, Y3, Y2
-	VSHUFPS $0x88, Y2, Y1, Y3
-	VSHUFPS $0xdd, Y7, Y5, Y4
-	VSHUFPS $0xdd, Y2, Y1, Y1
-	VMOVAPS Y4, Y2
-	VMOVAPS Y8, Y4
-b52:
-	VPADDD Y6, Y0, Y0
-	VPBROADCASTD X0, Y5
-	VPCMPEQD Y0, Y5, Y5
-	VMOVMSKPS Y5, AX
-	CMPL AX, $255
-	JNE b54
-	VMOVD X0, R8
-	MOVLQSX R8, R8
-	VBROADCASTSS 12(DX)(R8*8), Y0
-	VBROADCASTSS 8(DX)(R8*8), Y5
-	VBROADCASTSS 4(DX)(R8*8), Y7
-	VBROADCASTSS 0(DX)(R8*8), Y8
-	JMP b55
-b54:
-	MOVLQSX 198144(BX)(SI*4), AX
-	VMOVUPS 256(DX)(AX*8), X0
-	MOVLQSX 198160(BX)(SI*4), AX
-	VINSERTF128 $1, 256(DX)(AX*8), Y0, Y0
-	MOVLQSX 198148(BX)(SI*4), AX
-	VMOVUPS 256(DX)(AX*8), X5
-	MOVLQSX 198164(BX)(SI*4), AX
-	VINSERTF128 $1, 256(DX)(AX*8), Y5, Y5
-	MOVLQSX 198152(BX)(SI*4), AX
-	VMOVUPS 256(DX)(AX*8), X7
-	MOVLQSX 198168(BX)(SI*4), AX
-	VINSERTF128 $1, 256(DX)(AX*8), Y7, Y7
-	MOVLQSX 198156(BX)(SI*4), AX
-	VMOVUPS 256(DX)(AX*8), X8
-	MOVLQSX 198172(BX)(SI*4), AX
-	VINSERTF128 $1, 256(DX)(AX*8), Y8, Y8
-	VSHUFPS $0x88, Y5, Y0, Y9
-	VSHUFPS $0x88, Y8, Y7, Y10
-	VSHUFPS $0x88, Y10, Y9, Y11
-	VSHUFPS $0xdd, Y5, Y0, Y0
-	VSHUFPS $0xdd, Y8, Y7, Y5
-	VSHUFPS $0x88, Y5, Y0, Y7
-	VSHUFPS $0xdd, Y10, Y9, Y8
-	VSHUFPS $0xdd, Y5, Y0, Y0
-	VMOVAPS Y8, Y5
-	VMOVAPS Y11, Y8
-b55:
-	VMOVUPS 200256(BX)(SI*4), Y9
-	VMOVUPS 199552(BX)(SI*4), Y10
-	VMULPS Y9, Y10, Y11
-	VSUBPS Y11, Y10, Y10
-	VPSLLD $16, Y3, Y12
-	VMOVUPS probeEnvironmentLanes<>+32(SB), Y13
-	VSUBPS Y9, Y13, Y14
-	VSUBPS Y10, Y14, Y14
-	VMULPS Y14, Y3, Y3
-	VMULPS Y14, Y4, Y4
-	VMULPS Y14, Y12, Y12
-	VPSLLD $16, Y1, Y14
-	VFMADD231PS Y10, Y1, Y3
-	VFMADD231PS Y10, Y2, Y4
-	VFMADD231PS Y10, Y14, Y12
-	VSUBPS Y11, Y9, Y1
-	VPSLLD $16, Y7, Y2
-	VFMADD231PS Y1, Y7, Y3
-	VFMADD231PS Y1, Y8, Y4
-	VFMADD231PS Y1, Y2, Y12
-	VPSLLD $16, Y0, Y1
-	VFMADD231PS Y11, Y0, Y3
-	VFMADD231PS Y11, Y5, Y4
-	VFMADD231PS Y11, Y1, Y12
-	TESTL DI, DI
-	JNE b57
-	VMOVAPS 0(R14), Y0
-	VMULPS Y0, Y3, Y3
-	VMULPS Y0, Y4, Y4
-	VMULPS Y0, Y12, Y12
-b57:
-	VMOVUPS Y3, 229440(BX)(SI*4)
-	VMOVUPS Y4, 230144(BX)(SI*4)
-	VMOVUPS Y12, 230848(BX)(SI*4)
-	LEAQ 8(SI), SI
-	CMPQ SI, CX
-	JLT b49
-b58:
+	VMULPS Y1, Y12, Y12
+b80:
+	VMOVAPS Y6, Y1
+	VMOVAPS Y7, Y2
+	VMOVAPS Y12, Y3
+b81:
+	VMOVUPS Y1, 229440(BX)(R8*4)
+	VMOVUPS Y2, 230144(BX)(R8*4)
+	VMOVUPS Y3, 230848(BX)(R8*4)
+	LEAQ 8(R8), R8
+	CMPQ R8, CX
+	JLT b65
+b82:
 	VZEROUPPER
 	RET
 

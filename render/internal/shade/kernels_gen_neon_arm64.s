@@ -125,8 +125,6 @@ b2:
 	WORD $0x4ead86d6 // add v22.4s, v22.4s, v13.4s
 	WORD $0x4f3756d6 // shl v22.4s, v22.4s, #23
 	WORD $0x6e36dfb6 // fmul v22.4s, v29.4s, v22.4s
-	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
-	WORD $0x6ea1fad6 // fsqrt v22.4s, v22.4s
 	WORD $0x4e26c79c // fmaxnm v28.4s, v28.4s, v6.4s
 	WORD $0x4ea7c79c // fminnm v28.4s, v28.4s, v7.4s
 	WORD $0x4e219b9d // frintm v29.4s, v28.4s
@@ -143,8 +141,6 @@ b2:
 	WORD $0x4ead879c // add v28.4s, v28.4s, v13.4s
 	WORD $0x4f37579c // shl v28.4s, v28.4s, #23
 	WORD $0x6e3cdffc // fmul v28.4s, v31.4s, v28.4s
-	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
-	WORD $0x6ea1fb9c // fsqrt v28.4s, v28.4s
 	WORD $0x4e26c694 // fmaxnm v20.4s, v20.4s, v6.4s
 	WORD $0x4ea7c694 // fminnm v20.4s, v20.4s, v7.4s
 	WORD $0x4e219a9d // frintm v29.4s, v20.4s
@@ -161,7 +157,11 @@ b2:
 	WORD $0x4ead8694 // add v20.4s, v20.4s, v13.4s
 	WORD $0x4f375694 // shl v20.4s, v20.4s, #23
 	WORD $0x6e34dff4 // fmul v20.4s, v31.4s, v20.4s
+	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
+	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
 	WORD $0x6e34df54 // fmul v20.4s, v26.4s, v20.4s
+	WORD $0x6ea1fad6 // fsqrt v22.4s, v22.4s
+	WORD $0x6ea1fb9c // fsqrt v28.4s, v28.4s
 	WORD $0x6ea1fa94 // fsqrt v20.4s, v20.4s
 	WORD $0x6ea4e77b // fcmgt v27.4s, v27.4s, v4.4s
 	WORD $0x6ebb1ed8 // bit v24.16b, v22.16b, v27.16b
@@ -1527,42 +1527,43 @@ DATA compositeLanes<>+128(SB)/8, $0x0000000100000000; DATA compositeLanes<>+136(
 DATA compositeLanes<>+160(SB)/8, $0x0000000f0000000f; DATA compositeLanes<>+168(SB)/8, $0x0000000f0000000f; DATA compositeLanes<>+176(SB)/8, $0x7fffffff7fffffff; DATA compositeLanes<>+184(SB)/8, $0x7fffffff7fffffff
 DATA compositeLanes<>+192(SB)/8, $0x4040000040400000; DATA compositeLanes<>+200(SB)/8, $0x4040000040400000; DATA compositeLanes<>+208(SB)/8, $0x3f0000003f000000; DATA compositeLanes<>+216(SB)/8, $0x3f0000003f000000
 DATA compositeLanes<>+224(SB)/8, $0x437f0000437f0000; DATA compositeLanes<>+232(SB)/8, $0x437f0000437f0000; DATA compositeLanes<>+240(SB)/8, $0x4380000043800000; DATA compositeLanes<>+248(SB)/8, $0x4380000043800000
-DATA compositeLanes<>+256(SB)/8, $0x0000a0000000a000; DATA compositeLanes<>+264(SB)/8, $0x0000a0000000a000; DATA compositeLanes<>+272(SB)/8, $0x0000a1000000a100; DATA compositeLanes<>+280(SB)/8, $0x0000a1000000a100
-DATA compositeLanes<>+288(SB)/8, $0x3b5951673b595167; DATA compositeLanes<>+296(SB)/8, $0x3b5951673b595167; DATA compositeLanes<>+304(SB)/8, $0x3c5dfe0b3c5dfe0b; DATA compositeLanes<>+312(SB)/8, $0x3c5dfe0b3c5dfe0b
-DATA compositeLanes<>+320(SB)/8, $0x3ceade0b3ceade0b; DATA compositeLanes<>+328(SB)/8, $0x3ceade0b3ceade0b; DATA compositeLanes<>+336(SB)/8, $0x3d5752613d575261; DATA compositeLanes<>+344(SB)/8, $0x3d5752613d575261
-DATA compositeLanes<>+352(SB)/8, $0x3e22f3ec3e22f3ec; DATA compositeLanes<>+360(SB)/8, $0x3e22f3ec3e22f3ec; DATA compositeLanes<>+368(SB)/8, $0x3e8000003e800000; DATA compositeLanes<>+376(SB)/8, $0x3e8000003e800000
-DATA compositeLanes<>+384(SB)/8, $0x8000000080000000; DATA compositeLanes<>+392(SB)/8, $0x8000000080000000; DATA compositeLanes<>+400(SB)/8, $0x3da3d70a3da3d70a; DATA compositeLanes<>+408(SB)/8, $0x3da3d70a3da3d70a
-DATA compositeLanes<>+416(SB)/8, $0xc0c80000c0c80000; DATA compositeLanes<>+424(SB)/8, $0xc0c80000c0c80000; DATA compositeLanes<>+432(SB)/8, $0x3f428f5c3f428f5c; DATA compositeLanes<>+440(SB)/8, $0x3f428f5c3f428f5c
-DATA compositeLanes<>+448(SB)/8, $0xbf051eb8bf051eb8; DATA compositeLanes<>+456(SB)/8, $0xbf051eb8bf051eb8; DATA compositeLanes<>+464(SB)/8, $0x3d6bedfa3d6bedfa; DATA compositeLanes<>+472(SB)/8, $0x3d6bedfa3d6bedfa
-DATA compositeLanes<>+480(SB)/8, $0x3e19999a3e19999a; DATA compositeLanes<>+488(SB)/8, $0x3e19999a3e19999a; DATA compositeLanes<>+496(SB)/8, $0x3fd555553fd55555; DATA compositeLanes<>+504(SB)/8, $0x3fd555553fd55555
-DATA compositeLanes<>+512(SB)/8, $0x3d458cd23d458cd2; DATA compositeLanes<>+520(SB)/8, $0x3d458cd23d458cd2; DATA compositeLanes<>+528(SB)/8, $0x3eb58b823eb58b82; DATA compositeLanes<>+536(SB)/8, $0x3eb58b823eb58b82
-DATA compositeLanes<>+544(SB)/8, $0x3f18e1723f18e172; DATA compositeLanes<>+552(SB)/8, $0x3f18e1723f18e172; DATA compositeLanes<>+560(SB)/8, $0x3cc9590f3cc9590f; DATA compositeLanes<>+568(SB)/8, $0x3cc9590f3cc9590f
-DATA compositeLanes<>+576(SB)/8, $0xb8bddeafb8bddeaf; DATA compositeLanes<>+584(SB)/8, $0xb8bddeafb8bddeaf; DATA compositeLanes<>+592(SB)/8, $0x3eddabc13eddabc1; DATA compositeLanes<>+600(SB)/8, $0x3eddabc13eddabc1
-DATA compositeLanes<>+608(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA compositeLanes<>+616(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA compositeLanes<>+624(SB)/8, $0x3e73cb813e73cb81; DATA compositeLanes<>+632(SB)/8, $0x3e73cb813e73cb81
-DATA compositeLanes<>+640(SB)/8, $0x3c8049663c804966; DATA compositeLanes<>+648(SB)/8, $0x3c8049663c804966; DATA compositeLanes<>+656(SB)/8, $0x3f6888f83f6888f8; DATA compositeLanes<>+664(SB)/8, $0x3f6888f83f6888f8
-DATA compositeLanes<>+672(SB)/8, $0x3d9ba5e33d9ba5e3; DATA compositeLanes<>+680(SB)/8, $0x3d9ba5e33d9ba5e3; DATA compositeLanes<>+688(SB)/8, $0x3f5678183f567818; DATA compositeLanes<>+696(SB)/8, $0x3f5678183f567818
-DATA compositeLanes<>+704(SB)/8, $0x3e090abb3e090abb; DATA compositeLanes<>+712(SB)/8, $0x3e090abb3e090abb; DATA compositeLanes<>+720(SB)/8, $0x3ce8a71e3ce8a71e; DATA compositeLanes<>+728(SB)/8, $0x3ce8a71e3ce8a71e
-DATA compositeLanes<>+736(SB)/8, $0xbd96e04cbd96e04c; DATA compositeLanes<>+744(SB)/8, $0xbd96e04cbd96e04c; DATA compositeLanes<>+752(SB)/8, $0xbf07f4dcbf07f4dc; DATA compositeLanes<>+760(SB)/8, $0xbf07f4dcbf07f4dc
-DATA compositeLanes<>+768(SB)/8, $0x3fcd68733fcd6873; DATA compositeLanes<>+776(SB)/8, $0x3fcd68733fcd6873; DATA compositeLanes<>+784(SB)/8, $0xbbc63f14bbc63f14; DATA compositeLanes<>+792(SB)/8, $0xbbc63f14bbc63f14
-DATA compositeLanes<>+800(SB)/8, $0x3f8dd7343f8dd734; DATA compositeLanes<>+808(SB)/8, $0x3f8dd7343f8dd734; DATA compositeLanes<>+816(SB)/8, $0xbdd10f52bdd10f52; DATA compositeLanes<>+824(SB)/8, $0xbdd10f52bdd10f52
-DATA compositeLanes<>+832(SB)/8, $0x3f89bb063f89bb06; DATA compositeLanes<>+840(SB)/8, $0x3f89bb063f89bb06; DATA compositeLanes<>+848(SB)/8, $0xbd950332bd950332; DATA compositeLanes<>+856(SB)/8, $0xbd950332bd950332
-DATA compositeLanes<>+864(SB)/8, $0xbb564d7fbb564d7f; DATA compositeLanes<>+872(SB)/8, $0xbb564d7fbb564d7f; DATA compositeLanes<>+880(SB)/8, $0xffffffffffffffff; DATA compositeLanes<>+888(SB)/8, $0xffffffffffffffff
-DATA compositeLanes<>+896(SB)/8, $0x0000000100000001; DATA compositeLanes<>+904(SB)/8, $0x0000000100000001; DATA compositeLanes<>+912(SB)/8, $0x0000000200000002; DATA compositeLanes<>+920(SB)/8, $0x0000000200000002
-DATA compositeLanes<>+928(SB)/8, $0xc0000000c0000000; DATA compositeLanes<>+936(SB)/8, $0xc0000000c0000000; DATA compositeLanes<>+944(SB)/8, $0x03aa242503aa2425; DATA compositeLanes<>+952(SB)/8, $0x03aa242503aa2425
-DATA compositeLanes<>+960(SB)/8, $0x3b4d2e1c3b4d2e1c; DATA compositeLanes<>+968(SB)/8, $0x3b4d2e1c3b4d2e1c; DATA compositeLanes<>+976(SB)/8, $0x0da242600da24260; DATA compositeLanes<>+984(SB)/8, $0x0da242600da24260
-DATA compositeLanes<>+992(SB)/8, $0x007fffff007fffff; DATA compositeLanes<>+1000(SB)/8, $0x007fffff007fffff; DATA compositeLanes<>+1008(SB)/8, $0x3df7d0b93df7d0b9; DATA compositeLanes<>+1016(SB)/8, $0x3df7d0b93df7d0b9
-DATA compositeLanes<>+1024(SB)/8, $0xbcd2769abcd2769a; DATA compositeLanes<>+1032(SB)/8, $0xbcd2769abcd2769a; DATA compositeLanes<>+1040(SB)/8, $0xbe8d9710be8d9710; DATA compositeLanes<>+1048(SB)/8, $0xbe8d9710be8d9710
-DATA compositeLanes<>+1056(SB)/8, $0x3ee9bd733ee9bd73; DATA compositeLanes<>+1064(SB)/8, $0x3ee9bd733ee9bd73; DATA compositeLanes<>+1072(SB)/8, $0xbf37c133bf37c133; DATA compositeLanes<>+1080(SB)/8, $0xbf37c133bf37c133
-DATA compositeLanes<>+1088(SB)/8, $0x3fb8a3b13fb8a3b1; DATA compositeLanes<>+1096(SB)/8, $0x3fb8a3b13fb8a3b1; DATA compositeLanes<>+1104(SB)/8, $0xffffff81ffffff81; DATA compositeLanes<>+1112(SB)/8, $0xffffff81ffffff81
-DATA compositeLanes<>+1120(SB)/8, $0x3ed555553ed55555; DATA compositeLanes<>+1128(SB)/8, $0x3ed555553ed55555; DATA compositeLanes<>+1136(SB)/8, $0xc2c80000c2c80000; DATA compositeLanes<>+1144(SB)/8, $0xc2c80000c2c80000
-DATA compositeLanes<>+1152(SB)/8, $0x42c8000042c80000; DATA compositeLanes<>+1160(SB)/8, $0x42c8000042c80000; DATA compositeLanes<>+1168(SB)/8, $0x3d53b95d3d53b95d; DATA compositeLanes<>+1176(SB)/8, $0x3d53b95d3d53b95d
-DATA compositeLanes<>+1184(SB)/8, $0x3c606c353c606c35; DATA compositeLanes<>+1192(SB)/8, $0x3c606c353c606c35; DATA compositeLanes<>+1200(SB)/8, $0x3e7770083e777008; DATA compositeLanes<>+1208(SB)/8, $0x3e7770083e777008
-DATA compositeLanes<>+1216(SB)/8, $0x3f31663b3f31663b; DATA compositeLanes<>+1224(SB)/8, $0x3f31663b3f31663b; DATA compositeLanes<>+1232(SB)/8, $0x3f80001f3f80001f; DATA compositeLanes<>+1240(SB)/8, $0x3f80001f3f80001f
-DATA compositeLanes<>+1248(SB)/8, $0x0000007f0000007f; DATA compositeLanes<>+1256(SB)/8, $0x0000007f0000007f; DATA compositeLanes<>+1264(SB)/8, $0xbd6147aebd6147ae; DATA compositeLanes<>+1272(SB)/8, $0xbd6147aebd6147ae
-DATA compositeLanes<>+1280(SB)/8, $0x3f870a3d3f870a3d; DATA compositeLanes<>+1288(SB)/8, $0x3f870a3d3f870a3d; DATA compositeLanes<>+1296(SB)/8, $0x414eb852414eb852; DATA compositeLanes<>+1304(SB)/8, $0x414eb852414eb852
-DATA compositeLanes<>+1312(SB)/8, $0x3d25aee63d25aee6; DATA compositeLanes<>+1320(SB)/8, $0x3d25aee63d25aee6; DATA compositeLanes<>+1328(SB)/8, $0x3d6147ae3d6147ae; DATA compositeLanes<>+1336(SB)/8, $0x3d6147ae3d6147ae
-DATA compositeLanes<>+1344(SB)/8, $0x4019999a4019999a; DATA compositeLanes<>+1352(SB)/8, $0x4019999a4019999a; DATA compositeLanes<>+1360(SB)/8, $0x3580000035800000; DATA compositeLanes<>+1368(SB)/8, $0x3580000035800000
-GLOBL compositeLanes<>(SB), RODATA|NOPTR, $1376
+DATA compositeLanes<>+256(SB)/8, $0x0000a0000000a000; DATA compositeLanes<>+264(SB)/8, $0x0000a0000000a000; DATA compositeLanes<>+272(SB)/8, $0x0000ffff0000ffff; DATA compositeLanes<>+280(SB)/8, $0x0000ffff0000ffff
+DATA compositeLanes<>+288(SB)/8, $0x3980000039800000; DATA compositeLanes<>+296(SB)/8, $0x3980000039800000; DATA compositeLanes<>+304(SB)/8, $0x0000a1000000a100; DATA compositeLanes<>+312(SB)/8, $0x0000a1000000a100
+DATA compositeLanes<>+320(SB)/8, $0x3b5951673b595167; DATA compositeLanes<>+328(SB)/8, $0x3b5951673b595167; DATA compositeLanes<>+336(SB)/8, $0x3c5dfe0b3c5dfe0b; DATA compositeLanes<>+344(SB)/8, $0x3c5dfe0b3c5dfe0b
+DATA compositeLanes<>+352(SB)/8, $0x3ceade0b3ceade0b; DATA compositeLanes<>+360(SB)/8, $0x3ceade0b3ceade0b; DATA compositeLanes<>+368(SB)/8, $0x3d5752613d575261; DATA compositeLanes<>+376(SB)/8, $0x3d5752613d575261
+DATA compositeLanes<>+384(SB)/8, $0x3e22f3ec3e22f3ec; DATA compositeLanes<>+392(SB)/8, $0x3e22f3ec3e22f3ec; DATA compositeLanes<>+400(SB)/8, $0x3e8000003e800000; DATA compositeLanes<>+408(SB)/8, $0x3e8000003e800000
+DATA compositeLanes<>+416(SB)/8, $0x8000000080000000; DATA compositeLanes<>+424(SB)/8, $0x8000000080000000; DATA compositeLanes<>+432(SB)/8, $0x3da3d70a3da3d70a; DATA compositeLanes<>+440(SB)/8, $0x3da3d70a3da3d70a
+DATA compositeLanes<>+448(SB)/8, $0xc0c80000c0c80000; DATA compositeLanes<>+456(SB)/8, $0xc0c80000c0c80000; DATA compositeLanes<>+464(SB)/8, $0x3f428f5c3f428f5c; DATA compositeLanes<>+472(SB)/8, $0x3f428f5c3f428f5c
+DATA compositeLanes<>+480(SB)/8, $0xbf051eb8bf051eb8; DATA compositeLanes<>+488(SB)/8, $0xbf051eb8bf051eb8; DATA compositeLanes<>+496(SB)/8, $0x3d6bedfa3d6bedfa; DATA compositeLanes<>+504(SB)/8, $0x3d6bedfa3d6bedfa
+DATA compositeLanes<>+512(SB)/8, $0x3e19999a3e19999a; DATA compositeLanes<>+520(SB)/8, $0x3e19999a3e19999a; DATA compositeLanes<>+528(SB)/8, $0x3fd555553fd55555; DATA compositeLanes<>+536(SB)/8, $0x3fd555553fd55555
+DATA compositeLanes<>+544(SB)/8, $0x3d458cd23d458cd2; DATA compositeLanes<>+552(SB)/8, $0x3d458cd23d458cd2; DATA compositeLanes<>+560(SB)/8, $0x3eb58b823eb58b82; DATA compositeLanes<>+568(SB)/8, $0x3eb58b823eb58b82
+DATA compositeLanes<>+576(SB)/8, $0x3f18e1723f18e172; DATA compositeLanes<>+584(SB)/8, $0x3f18e1723f18e172; DATA compositeLanes<>+592(SB)/8, $0x3cc9590f3cc9590f; DATA compositeLanes<>+600(SB)/8, $0x3cc9590f3cc9590f
+DATA compositeLanes<>+608(SB)/8, $0xb8bddeafb8bddeaf; DATA compositeLanes<>+616(SB)/8, $0xb8bddeafb8bddeaf; DATA compositeLanes<>+624(SB)/8, $0x3eddabc13eddabc1; DATA compositeLanes<>+632(SB)/8, $0x3eddabc13eddabc1
+DATA compositeLanes<>+640(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA compositeLanes<>+648(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA compositeLanes<>+656(SB)/8, $0x3e73cb813e73cb81; DATA compositeLanes<>+664(SB)/8, $0x3e73cb813e73cb81
+DATA compositeLanes<>+672(SB)/8, $0x3c8049663c804966; DATA compositeLanes<>+680(SB)/8, $0x3c8049663c804966; DATA compositeLanes<>+688(SB)/8, $0x3f6888f83f6888f8; DATA compositeLanes<>+696(SB)/8, $0x3f6888f83f6888f8
+DATA compositeLanes<>+704(SB)/8, $0x3d9ba5e33d9ba5e3; DATA compositeLanes<>+712(SB)/8, $0x3d9ba5e33d9ba5e3; DATA compositeLanes<>+720(SB)/8, $0x3f5678183f567818; DATA compositeLanes<>+728(SB)/8, $0x3f5678183f567818
+DATA compositeLanes<>+736(SB)/8, $0x3e090abb3e090abb; DATA compositeLanes<>+744(SB)/8, $0x3e090abb3e090abb; DATA compositeLanes<>+752(SB)/8, $0x3ce8a71e3ce8a71e; DATA compositeLanes<>+760(SB)/8, $0x3ce8a71e3ce8a71e
+DATA compositeLanes<>+768(SB)/8, $0xbd96e04cbd96e04c; DATA compositeLanes<>+776(SB)/8, $0xbd96e04cbd96e04c; DATA compositeLanes<>+784(SB)/8, $0xbf07f4dcbf07f4dc; DATA compositeLanes<>+792(SB)/8, $0xbf07f4dcbf07f4dc
+DATA compositeLanes<>+800(SB)/8, $0x3fcd68733fcd6873; DATA compositeLanes<>+808(SB)/8, $0x3fcd68733fcd6873; DATA compositeLanes<>+816(SB)/8, $0xbbc63f14bbc63f14; DATA compositeLanes<>+824(SB)/8, $0xbbc63f14bbc63f14
+DATA compositeLanes<>+832(SB)/8, $0x3f8dd7343f8dd734; DATA compositeLanes<>+840(SB)/8, $0x3f8dd7343f8dd734; DATA compositeLanes<>+848(SB)/8, $0xbdd10f52bdd10f52; DATA compositeLanes<>+856(SB)/8, $0xbdd10f52bdd10f52
+DATA compositeLanes<>+864(SB)/8, $0x3f89bb063f89bb06; DATA compositeLanes<>+872(SB)/8, $0x3f89bb063f89bb06; DATA compositeLanes<>+880(SB)/8, $0xbd950332bd950332; DATA compositeLanes<>+888(SB)/8, $0xbd950332bd950332
+DATA compositeLanes<>+896(SB)/8, $0xbb564d7fbb564d7f; DATA compositeLanes<>+904(SB)/8, $0xbb564d7fbb564d7f; DATA compositeLanes<>+912(SB)/8, $0xffffffffffffffff; DATA compositeLanes<>+920(SB)/8, $0xffffffffffffffff
+DATA compositeLanes<>+928(SB)/8, $0x0000000100000001; DATA compositeLanes<>+936(SB)/8, $0x0000000100000001; DATA compositeLanes<>+944(SB)/8, $0x0000000200000002; DATA compositeLanes<>+952(SB)/8, $0x0000000200000002
+DATA compositeLanes<>+960(SB)/8, $0xc0000000c0000000; DATA compositeLanes<>+968(SB)/8, $0xc0000000c0000000; DATA compositeLanes<>+976(SB)/8, $0x03aa242503aa2425; DATA compositeLanes<>+984(SB)/8, $0x03aa242503aa2425
+DATA compositeLanes<>+992(SB)/8, $0x3b4d2e1c3b4d2e1c; DATA compositeLanes<>+1000(SB)/8, $0x3b4d2e1c3b4d2e1c; DATA compositeLanes<>+1008(SB)/8, $0x0da242600da24260; DATA compositeLanes<>+1016(SB)/8, $0x0da242600da24260
+DATA compositeLanes<>+1024(SB)/8, $0x007fffff007fffff; DATA compositeLanes<>+1032(SB)/8, $0x007fffff007fffff; DATA compositeLanes<>+1040(SB)/8, $0x3df7d0b93df7d0b9; DATA compositeLanes<>+1048(SB)/8, $0x3df7d0b93df7d0b9
+DATA compositeLanes<>+1056(SB)/8, $0xbcd2769abcd2769a; DATA compositeLanes<>+1064(SB)/8, $0xbcd2769abcd2769a; DATA compositeLanes<>+1072(SB)/8, $0xbe8d9710be8d9710; DATA compositeLanes<>+1080(SB)/8, $0xbe8d9710be8d9710
+DATA compositeLanes<>+1088(SB)/8, $0x3ee9bd733ee9bd73; DATA compositeLanes<>+1096(SB)/8, $0x3ee9bd733ee9bd73; DATA compositeLanes<>+1104(SB)/8, $0xbf37c133bf37c133; DATA compositeLanes<>+1112(SB)/8, $0xbf37c133bf37c133
+DATA compositeLanes<>+1120(SB)/8, $0x3fb8a3b13fb8a3b1; DATA compositeLanes<>+1128(SB)/8, $0x3fb8a3b13fb8a3b1; DATA compositeLanes<>+1136(SB)/8, $0xffffff81ffffff81; DATA compositeLanes<>+1144(SB)/8, $0xffffff81ffffff81
+DATA compositeLanes<>+1152(SB)/8, $0x3ed555553ed55555; DATA compositeLanes<>+1160(SB)/8, $0x3ed555553ed55555; DATA compositeLanes<>+1168(SB)/8, $0xc2c80000c2c80000; DATA compositeLanes<>+1176(SB)/8, $0xc2c80000c2c80000
+DATA compositeLanes<>+1184(SB)/8, $0x42c8000042c80000; DATA compositeLanes<>+1192(SB)/8, $0x42c8000042c80000; DATA compositeLanes<>+1200(SB)/8, $0x3d53b95d3d53b95d; DATA compositeLanes<>+1208(SB)/8, $0x3d53b95d3d53b95d
+DATA compositeLanes<>+1216(SB)/8, $0x3c606c353c606c35; DATA compositeLanes<>+1224(SB)/8, $0x3c606c353c606c35; DATA compositeLanes<>+1232(SB)/8, $0x3e7770083e777008; DATA compositeLanes<>+1240(SB)/8, $0x3e7770083e777008
+DATA compositeLanes<>+1248(SB)/8, $0x3f31663b3f31663b; DATA compositeLanes<>+1256(SB)/8, $0x3f31663b3f31663b; DATA compositeLanes<>+1264(SB)/8, $0x3f80001f3f80001f; DATA compositeLanes<>+1272(SB)/8, $0x3f80001f3f80001f
+DATA compositeLanes<>+1280(SB)/8, $0x0000007f0000007f; DATA compositeLanes<>+1288(SB)/8, $0x0000007f0000007f; DATA compositeLanes<>+1296(SB)/8, $0xbd6147aebd6147ae; DATA compositeLanes<>+1304(SB)/8, $0xbd6147aebd6147ae
+DATA compositeLanes<>+1312(SB)/8, $0x3f870a3d3f870a3d; DATA compositeLanes<>+1320(SB)/8, $0x3f870a3d3f870a3d; DATA compositeLanes<>+1328(SB)/8, $0x414eb852414eb852; DATA compositeLanes<>+1336(SB)/8, $0x414eb852414eb852
+DATA compositeLanes<>+1344(SB)/8, $0x3d25aee63d25aee6; DATA compositeLanes<>+1352(SB)/8, $0x3d25aee63d25aee6; DATA compositeLanes<>+1360(SB)/8, $0x3d6147ae3d6147ae; DATA compositeLanes<>+1368(SB)/8, $0x3d6147ae3d6147ae
+DATA compositeLanes<>+1376(SB)/8, $0x4019999a4019999a; DATA compositeLanes<>+1384(SB)/8, $0x4019999a4019999a; DATA compositeLanes<>+1392(SB)/8, $0x3580000035800000; DATA compositeLanes<>+1400(SB)/8, $0x3580000035800000
+GLOBL compositeLanes<>(SB), RODATA|NOPTR, $1408
 
 TEXT ·compositeNEON(SB), 0, $408-40
 	MOVD $compositeLanes<>(SB), R25
@@ -1574,7 +1575,7 @@ TEXT ·compositeNEON(SB), 0, $408-40
 	MOVW R1, R1
 	LSL $4, R1, R1
 	CMP $0, R1
-	BLE b60
+	BLE b68
 	MOVW 20832(R0), R2
 	ASRW $2, R2, R2
 	MOVW R2, R2
@@ -1668,7 +1669,7 @@ TEXT ·compositeNEON(SB), 0, $408-40
 	FMOVQ F18, 352(R26)
 	MOVD o+0(FP), R2
 	MOVD c+8(FP), R9
-	FMOVQ 1360(R25), F1
+	FMOVQ 1392(R25), F1
 	MOVBU 32(R3), R6
 	MOVBU 120(R4), R11
 	MOVD 64(R4), R1
@@ -1679,7 +1680,7 @@ b2:
 	AND $15, R7, R13
 	MOVD 0(R26), R14
 	CMP R13, R14
-	BLT b59
+	BLT b67
 	LSL $4, R7, R13
 	MOVD $40, R15
 	MUL R15, R7, R19
@@ -1767,7 +1768,7 @@ b7:
 	WORD $0x6eb1a98d // uminv s13, v12.4s
 	FMOVS F13, R16
 	CMPW $0, R16
-	BNE b47
+	BNE b55
 	WORD $0x4e040dec // dup v12.4s, w15
 	FMOVQ 128(R25), F13
 	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
@@ -1791,7 +1792,7 @@ b7:
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x4eb0858c // add v12.4s, v12.4s, v16.4s
 	CMPW $0, R6
-	BEQ b37
+	BEQ b45
 	WORD $0x4e21d993 // scvtf v19.4s, v12.4s
 	FMOVQ 16(R26), F20
 	FMOVS 40(R3), F21
@@ -1853,9 +1854,9 @@ b7:
 	VMOV V28.B16, V26.B16
 	VMOV V29.B16, V30.B16
 b11:
-	MOVW 80(R1), R22
+	MOVW 104(R1), R22
 	CMPW $0, R22
-	BNE b20
+	BNE b28
 	FMOVQ 176(R25), F19
 	WORD $0x4e331f5c // and v28.16b, v26.16b, v19.16b
 	WORD $0x4e331fdd // and v29.16b, v30.16b, v19.16b
@@ -1907,13 +1908,86 @@ b11:
 	WORD $0x4eb88678 // add v24.4s, v19.4s, v24.4s
 	WORD $0x4ebed6d6 // fsub v22.4s, v22.4s, v30.4s
 	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
+	MOVD 56(R1), R22
+	CMP $0, R22
+	BLE b19
+	WORD $0x4e04071e // dup v30.4s, v24.s[0]
+	WORD $0x6ebe8f1e // cmeq v30.4s, v24.4s, v30.4s
+	MOVD 48(R1), R22
+	WORD $0x6eb1abdf // uminv s31, v30.4s
+	FMOVS F31, R16
+	CMPW $0, R16
+	BEQ b15
+	FMOVS F24, R23
+	MOVW R23, R23
+	ADD R23<<3, R22, R22
+	FMOVS 4(R22), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	FMOVS 0(R22), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	B b16
+b15:
+	FMOVQ F19, 80(R26)
+	MOVW 0+80(R26), R16
+	ADD R16<<3, R22, R16
+	FMOVD 327680(R16), F24
+	MOVW 4+80(R26), R16
+	ADD R16<<3, R22, R16
+	FMOVD 327680(R16), F19
+	VMOV V19.D[0], V24.D[1]
+	MOVW 8+80(R26), R16
+	ADD R16<<3, R22, R16
+	FMOVD 327680(R16), F30
+	MOVW 12+80(R26), R16
+	ADD R16<<3, R22, R16
+	FMOVD 327680(R16), F19
+	VMOV V19.D[0], V30.D[1]
+	WORD $0x4e9e1b13 // uzp1 v19.4s, v24.4s, v30.4s
+	WORD $0x4e9e5b18 // uzp2 v24.4s, v24.4s, v30.4s
+	VMOV V24.B16, V30.B16
+	VMOV V19.B16, V24.B16
+	VMOV V30.B16, V19.B16
+b16:
+	FMOVQ 272(R25), F30
+	WORD $0x4e3e1f1f // and v31.16b, v24.16b, v30.16b
+	WORD $0x4e21dbff // scvtf v31.4s, v31.4s
+	WORD $0x6f300718 // ushr v24.4s, v24.4s, #16
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	WORD $0x4ebfd718 // fsub v24.4s, v24.4s, v31.4s
+	WORD $0x4e36cf1f // fmla v31.4s, v24.4s, v22.4s
+	WORD $0x4e3e1e78 // and v24.16b, v19.16b, v30.16b
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	WORD $0x6f300673 // ushr v19.4s, v19.4s, #16
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4eb8d673 // fsub v19.4s, v19.4s, v24.4s
+	WORD $0x4e36ce78 // fmla v24.4s, v19.4s, v22.4s
+	WORD $0x4ebfd713 // fsub v19.4s, v24.4s, v31.4s
+	WORD $0x4e3bce7f // fmla v31.4s, v19.4s, v27.4s
+	FMOVQ 288(R25), F19
+	WORD $0x6e33dff6 // fmul v22.4s, v31.4s, v19.4s
+	FMOVS 120(R1), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	WORD $0x4e20e71b // fcmeq v27.4s, v24.4s, v0.4s
+	WORD $0x6eb0ab7f // umaxv s31, v27.4s
+	FMOVS F31, R16
+	CMPW $0, R16
+	BNE b18
+	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
+	VMOV V22.B16, V24.B16
+	VMOV V22.B16, V27.B16
+	B b37
+b18:
+	VMOV V22.B16, V24.B16
+	VMOV V22.B16, V27.B16
+	B b37
+b19:
 	WORD $0x4e04071e // dup v30.4s, v24.s[0]
 	WORD $0x6ebe8f1e // cmeq v30.4s, v24.4s, v30.4s
 	MOVD 24(R1), R22
 	WORD $0x6eb1abdf // uminv s31, v30.4s
 	FMOVS F31, R16
 	CMPW $0, R16
-	BEQ b14
+	BEQ b21
 	FMOVS F24, R23
 	MOVW R23, R23
 	ADD R23<<3, R22, R23
@@ -1925,8 +1999,8 @@ b11:
 	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
 	FMOVS 0(R23), F29
 	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
-	B b15
-b14:
+	B b22
+b21:
 	FMOVQ F19, 80(R26)
 	MOVW 0+80(R26), R16
 	ADD R16<<3, R22, R16
@@ -1949,15 +2023,15 @@ b14:
 	WORD $0x4e975b3e // uzp2 v30.4s, v25.4s, v23.4s
 	WORD $0x4e9d5b18 // uzp2 v24.4s, v24.4s, v29.4s
 	VMOV V20.B16, V29.B16
-b15:
-	FMOVQ 272(R25), F20
+b22:
+	FMOVQ 304(R25), F20
 	WORD $0x4eb48677 // add v23.4s, v19.4s, v20.4s
 	WORD $0x4e0406f9 // dup v25.4s, v23.s[0]
 	WORD $0x6eb98ef9 // cmeq v25.4s, v23.4s, v25.4s
 	WORD $0x6eb1ab34 // uminv s20, v25.4s
 	FMOVS F20, R16
 	CMPW $0, R16
-	BEQ b17
+	BEQ b24
 	FMOVS F23, R23
 	MOVW R23, R23
 	ADD R23<<3, R22, R22
@@ -1969,8 +2043,8 @@ b15:
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
 	FMOVS 0(R22), F25
 	WORD $0x4e040739 // dup v25.4s, v25.s[0]
-	B b18
-b17:
+	B b25
+b24:
 	FMOVQ F19, 80(R26)
 	MOVW 0+80(R26), R16
 	ADD R16<<3, R22, R16
@@ -1994,7 +2068,7 @@ b17:
 	WORD $0x4e945a73 // uzp2 v19.4s, v19.4s, v20.4s
 	VMOV V18.B16, V25.B16
 	VMOV V16.B16, V20.B16
-b18:
+b25:
 	WORD $0x6e3bded0 // fmul v16.4s, v22.4s, v27.4s
 	WORD $0x4eb0d6d2 // fsub v18.4s, v22.4s, v16.4s
 	WORD $0x4f3057f5 // shl v21.4s, v31.4s, #16
@@ -2016,18 +2090,22 @@ b18:
 	WORD $0x4e30ce7f // fmla v31.4s, v19.4s, v16.4s
 	WORD $0x4e30ce9d // fmla v29.4s, v20.4s, v16.4s
 	WORD $0x4e30ce55 // fmla v21.4s, v18.4s, v16.4s
-	FMOVS 96(R1), F16
+	FMOVS 120(R1), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x4e20e612 // fcmeq v18.4s, v16.4s, v0.4s
 	WORD $0x6eb0aa53 // umaxv s19, v18.4s
 	FMOVS F19, R16
 	CMPW $0, R16
-	BNE b29
+	BNE b27
 	WORD $0x6e30dfff // fmul v31.4s, v31.4s, v16.4s
 	WORD $0x6e30dfbd // fmul v29.4s, v29.4s, v16.4s
 	WORD $0x6e30deb5 // fmul v21.4s, v21.4s, v16.4s
-	B b29
-b20:
+b27:
+	VMOV V31.B16, V22.B16
+	VMOV V29.B16, V24.B16
+	VMOV V21.B16, V27.B16
+	B b37
+b28:
 	WORD $0x6e36ded3 // fmul v19.4s, v22.4s, v22.4s
 	WORD $0x6e3edfdc // fmul v28.4s, v30.4s, v30.4s
 	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
@@ -2045,22 +2123,22 @@ b20:
 	WORD $0x4e20c718 // fmaxnm v24.4s, v24.4s, v0.4s
 	WORD $0x4ea2c718 // fminnm v24.4s, v24.4s, v2.4s
 	WORD $0x6e38df19 // fmul v25.4s, v24.4s, v24.4s
-	FMOVQ 288(R25), F27
+	FMOVQ 320(R25), F27
 	WORD $0x6e3bdf37 // fmul v23.4s, v25.4s, v27.4s
-	FMOVQ 304(R25), F20
+	FMOVQ 336(R25), F20
 	WORD $0x4eb4d6f7 // fsub v23.4s, v23.4s, v20.4s
 	WORD $0x6e37df37 // fmul v23.4s, v25.4s, v23.4s
-	FMOVQ 320(R25), F21
+	FMOVQ 352(R25), F21
 	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
 	WORD $0x6e37df37 // fmul v23.4s, v25.4s, v23.4s
-	FMOVQ 336(R25), F16
+	FMOVQ 368(R25), F16
 	WORD $0x4eb0d6f7 // fsub v23.4s, v23.4s, v16.4s
 	WORD $0x6e37df37 // fmul v23.4s, v25.4s, v23.4s
-	FMOVQ 352(R25), F25
+	FMOVQ 384(R25), F25
 	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
 	WORD $0x6e37df17 // fmul v23.4s, v24.4s, v23.4s
 	WORD $0x6ebde7f8 // fcmgt v24.4s, v31.4s, v29.4s
-	FMOVQ 368(R25), F29
+	FMOVQ 400(R25), F29
 	WORD $0x4eb7d7bf // fsub v31.4s, v29.4s, v23.4s
 	WORD $0x6e771ff8 // bsl v24.16b, v31.16b, v23.16b
 	WORD $0x6eb6e416 // fcmgt v22.4s, v0.4s, v22.4s
@@ -2068,7 +2146,7 @@ b20:
 	WORD $0x4eb8d6ff // fsub v31.4s, v23.4s, v24.4s
 	WORD $0x6e781ff6 // bsl v22.16b, v31.16b, v24.16b
 	WORD $0x6ebee418 // fcmgt v24.4s, v0.4s, v30.4s
-	FMOVQ 384(R25), F30
+	FMOVQ 416(R25), F30
 	WORD $0x6e3e1edf // eor v31.16b, v22.16b, v30.16b
 	WORD $0x6e761ff8 // bsl v24.16b, v31.16b, v22.16b
 	WORD $0x4e37d716 // fadd v22.4s, v24.4s, v23.4s
@@ -2105,11 +2183,11 @@ b20:
 	WORD $0x4e32d651 // fadd v17.4s, v18.4s, v18.4s
 	WORD $0x4e20c6d2 // fmaxnm v18.4s, v22.4s, v0.4s
 	WORD $0x4ea2c652 // fminnm v18.4s, v18.4s, v2.4s
-	FMOVS 72(R1), F19
+	FMOVS 96(R1), F19
 	WORD $0x4e040673 // dup v19.4s, v19.s[0]
 	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
 	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
-	FMOVS 76(R1), F19
+	FMOVS 100(R1), F19
 	WORD $0x4e040673 // dup v19.4s, v19.s[0]
 	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
 	WORD $0x4eb7d631 // fsub v17.4s, v17.4s, v23.4s
@@ -2119,7 +2197,7 @@ b20:
 	WORD $0x6ef61e71 // bif v17.16b, v19.16b, v22.16b
 	WORD $0x4ea1ba53 // fcvtzs v19.4s, v18.4s
 	WORD $0x4ea1ba36 // fcvtzs v22.4s, v17.4s
-	FMOVS 80(R1), F24
+	FMOVS 104(R1), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
 	WORD $0x4eb89eda // mul v26.4s, v22.4s, v24.4s
 	WORD $0x4eb3875a // add v26.4s, v26.4s, v19.4s
@@ -2129,11 +2207,11 @@ b20:
 	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
 	WORD $0x4e040753 // dup v19.4s, v26.s[0]
 	WORD $0x6eb38f53 // cmeq v19.4s, v26.4s, v19.4s
-	MOVD 48(R1), R22
+	MOVD 72(R1), R22
 	WORD $0x6eb1aa76 // uminv s22, v19.4s
 	FMOVS F22, R16
 	CMPW $0, R16
-	BEQ b22
+	BEQ b30
 	FMOVS F26, R23
 	MOVW R23, R23
 	ADD R23<<3, R22, R23
@@ -2145,8 +2223,8 @@ b20:
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
 	FMOVS 0(R23), F31
 	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
-	B b23
-b22:
+	B b31
+b30:
 	FMOVQ F26, 80(R26)
 	MOVW 0+80(R26), R16
 	ADD R16<<3, R22, R16
@@ -2170,14 +2248,14 @@ b22:
 	WORD $0x4e965a73 // uzp2 v19.4s, v19.4s, v22.4s
 	VMOV V16.B16, V31.B16
 	VMOV V25.B16, V22.B16
-b23:
+b31:
 	WORD $0x4eb88750 // add v16.4s, v26.4s, v24.4s
 	WORD $0x4e040618 // dup v24.4s, v16.s[0]
 	WORD $0x6eb88e18 // cmeq v24.4s, v16.4s, v24.4s
 	WORD $0x6eb1ab19 // uminv s25, v24.4s
 	FMOVS F25, R16
 	CMPW $0, R16
-	BEQ b25
+	BEQ b33
 	FMOVS F16, R23
 	MOVW R23, R23
 	ADD R23<<3, R22, R22
@@ -2189,8 +2267,8 @@ b23:
 	WORD $0x4e040739 // dup v25.4s, v25.s[0]
 	FMOVS 0(R22), F26
 	WORD $0x4e04075a // dup v26.4s, v26.s[0]
-	B b26
-b25:
+	B b34
+b33:
 	FMOVQ F16, 80(R26)
 	MOVW 0+80(R26), R16
 	ADD R16<<3, R22, R16
@@ -2214,7 +2292,7 @@ b25:
 	WORD $0x4e985a10 // uzp2 v16.4s, v16.4s, v24.4s
 	VMOV V20.B16, V26.B16
 	VMOV V21.B16, V24.B16
-b26:
+b34:
 	WORD $0x6e31de54 // fmul v20.4s, v18.4s, v17.4s
 	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
 	WORD $0x4f305795 // shl v21.4s, v28.4s, #16
@@ -2236,26 +2314,27 @@ b26:
 	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
 	WORD $0x4e34cf1f // fmla v31.4s, v24.4s, v20.4s
 	WORD $0x4e34ce35 // fmla v21.4s, v17.4s, v20.4s
-	FMOVS 96(R1), F16
+	FMOVS 120(R1), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x4e20e611 // fcmeq v17.4s, v16.4s, v0.4s
 	WORD $0x6eb0aa32 // umaxv s18, v17.4s
 	FMOVS F18, R16
 	CMPW $0, R16
-	BNE b28
+	BNE b36
 	WORD $0x6e30df9c // fmul v28.4s, v28.4s, v16.4s
 	WORD $0x6e30dfff // fmul v31.4s, v31.4s, v16.4s
 	WORD $0x6e30deb5 // fmul v21.4s, v21.4s, v16.4s
-b28:
-	VMOV V31.B16, V29.B16
-	VMOV V28.B16, V31.B16
+b36:
+	VMOV V28.B16, V22.B16
 	VMOV V23.B16, V28.B16
-b29:
+	VMOV V31.B16, V24.B16
+	VMOV V21.B16, V27.B16
+b37:
 	FMOVS 248(R4), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x6e30dff1 // fmul v17.4s, v31.4s, v16.4s
-	WORD $0x6e30dfb2 // fmul v18.4s, v29.4s, v16.4s
-	WORD $0x6e30deb3 // fmul v19.4s, v21.4s, v16.4s
+	WORD $0x6e30ded1 // fmul v17.4s, v22.4s, v16.4s
+	WORD $0x6e30df12 // fmul v18.4s, v24.4s, v16.4s
+	WORD $0x6e30df73 // fmul v19.4s, v27.4s, v16.4s
 	WORD $0x4e20c631 // fmaxnm v17.4s, v17.4s, v0.4s
 	FMOVQ 96(R26), F20
 	WORD $0x6eb1e695 // fcmgt v21.4s, v20.4s, v17.4s
@@ -2267,18 +2346,18 @@ b29:
 	WORD $0x6eb3e695 // fcmgt v21.4s, v20.4s, v19.4s
 	WORD $0x6ef51e93 // bif v19.16b, v20.16b, v21.16b
 	CMPW $0, R5
-	BNE b32
+	BNE b40
 	VMOV V18.B16, V22.B16
 	WORD $0x6eb2e675 // fcmgt v21.4s, v19.4s, v18.4s
 	WORD $0x6ef51e76 // bif v22.16b, v19.16b, v21.16b
 	VMOV V17.B16, V23.B16
 	WORD $0x6eb1e6d5 // fcmgt v21.4s, v22.4s, v17.4s
 	WORD $0x6ef51ed7 // bif v23.16b, v22.16b, v21.16b
-	FMOVQ 400(R25), F21
+	FMOVQ 432(R25), F21
 	WORD $0x6eb7e6b6 // fcmgt v22.4s, v21.4s, v23.4s
 	WORD $0x6ef61eb7 // bif v23.16b, v21.16b, v22.16b
 	WORD $0x6e37def6 // fmul v22.4s, v23.4s, v23.4s
-	FMOVQ 416(R25), F24
+	FMOVQ 448(R25), F24
 	WORD $0x4e38ced7 // fmla v23.4s, v22.4s, v24.4s
 	WORD $0x4eb7d631 // fsub v17.4s, v17.4s, v23.4s
 	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
@@ -2289,19 +2368,19 @@ b29:
 	VMOV V17.B16, V25.B16
 	WORD $0x6eb7e636 // fcmgt v22.4s, v17.4s, v23.4s
 	WORD $0x6ef61ef9 // bif v25.16b, v23.16b, v22.16b
-	FMOVQ 432(R25), F22
+	FMOVQ 464(R25), F22
 	WORD $0x6eb6e737 // fcmgt v23.4s, v25.4s, v22.4s
 	WORD $0x6eb0aafa // umaxv s26, v23.4s
 	FMOVS F26, R16
 	CMPW $0, R16
-	BEQ b36
-	FMOVQ 448(R25), F26
+	BEQ b44
+	FMOVQ 480(R25), F26
 	WORD $0x4e3ad73b // fadd v27.4s, v25.4s, v26.4s
-	FMOVQ 464(R25), F29
+	FMOVQ 496(R25), F29
 	WORD $0x6e3bffbb // fdiv v27.4s, v29.4s, v27.4s
 	WORD $0x4ebbd45b // fsub v27.4s, v2.4s, v27.4s
 	WORD $0x4ebbd73e // fsub v30.4s, v25.4s, v27.4s
-	FMOVQ 480(R25), F31
+	FMOVQ 512(R25), F31
 	VMOV V2.B16, V29.B16
 	WORD $0x4e3ecffd // fmla v29.4s, v31.4s, v30.4s
 	WORD $0x6e3dfc5d // fdiv v29.4s, v2.4s, v29.4s
@@ -2319,38 +2398,38 @@ b29:
 	WORD $0x6eb71fd1 // bit v17.16b, v30.16b, v23.16b
 	WORD $0x6eb71ff2 // bit v18.16b, v31.16b, v23.16b
 	WORD $0x6eb71f33 // bit v19.16b, v25.16b, v23.16b
-	B b36
-b32:
+	B b44
+b40:
 	CMPW $1, R5
-	BNE b34
-	FMOVQ 496(R25), F21
+	BNE b42
+	FMOVQ 528(R25), F21
 	WORD $0x6e35de31 // fmul v17.4s, v17.4s, v21.4s
 	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
 	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
-	FMOVQ 512(R25), F22
+	FMOVQ 544(R25), F22
 	WORD $0x6e36de77 // fmul v23.4s, v19.4s, v22.4s
-	FMOVQ 528(R25), F24
+	FMOVQ 560(R25), F24
 	WORD $0x4e38ce57 // fmla v23.4s, v18.4s, v24.4s
-	FMOVQ 544(R25), F25
+	FMOVQ 576(R25), F25
 	WORD $0x4e39ce37 // fmla v23.4s, v17.4s, v25.4s
-	FMOVQ 560(R25), F26
+	FMOVQ 592(R25), F26
 	WORD $0x4e3ad6fb // fadd v27.4s, v23.4s, v26.4s
-	FMOVQ 576(R25), F29
+	FMOVQ 608(R25), F29
 	VMOV V29.B16, V30.B16
 	WORD $0x4e3bcefe // fmla v30.4s, v23.4s, v27.4s
-	FMOVQ 592(R25), F27
-	FMOVQ 608(R25), F31
+	FMOVQ 624(R25), F27
+	FMOVQ 640(R25), F31
 	VMOV V27.B16, V25.B16
 	WORD $0x4e3fcef9 // fmla v25.4s, v23.4s, v31.4s
-	FMOVQ 624(R25), F24
+	FMOVQ 656(R25), F24
 	VMOV V24.B16, V22.B16
 	WORD $0x4e39cef6 // fmla v22.4s, v23.4s, v25.4s
 	WORD $0x6e36ffd6 // fdiv v22.4s, v30.4s, v22.4s
-	FMOVQ 640(R25), F23
+	FMOVQ 672(R25), F23
 	WORD $0x6e37de79 // fmul v25.4s, v19.4s, v23.4s
-	FMOVQ 656(R25), F30
+	FMOVQ 688(R25), F30
 	WORD $0x4e3ece59 // fmla v25.4s, v18.4s, v30.4s
-	FMOVQ 672(R25), F30
+	FMOVQ 704(R25), F30
 	WORD $0x4e3ece39 // fmla v25.4s, v17.4s, v30.4s
 	WORD $0x4e3ad73e // fadd v30.4s, v25.4s, v26.4s
 	VMOV V29.B16, V23.B16
@@ -2360,11 +2439,11 @@ b32:
 	VMOV V24.B16, V21.B16
 	WORD $0x4e3ecf35 // fmla v21.4s, v25.4s, v30.4s
 	WORD $0x6e35fef5 // fdiv v21.4s, v23.4s, v21.4s
-	FMOVQ 688(R25), F23
+	FMOVQ 720(R25), F23
 	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
-	FMOVQ 704(R25), F25
+	FMOVQ 736(R25), F25
 	WORD $0x4e39ce53 // fmla v19.4s, v18.4s, v25.4s
-	FMOVQ 720(R25), F18
+	FMOVQ 752(R25), F18
 	WORD $0x4e32ce33 // fmla v19.4s, v17.4s, v18.4s
 	WORD $0x4e3ad671 // fadd v17.4s, v19.4s, v26.4s
 	VMOV V29.B16, V30.B16
@@ -2374,23 +2453,23 @@ b32:
 	VMOV V24.B16, V18.B16
 	WORD $0x4e31ce72 // fmla v18.4s, v19.4s, v17.4s
 	WORD $0x6e32ffd1 // fdiv v17.4s, v30.4s, v18.4s
-	FMOVQ 736(R25), F18
+	FMOVQ 768(R25), F18
 	WORD $0x6e32de33 // fmul v19.4s, v17.4s, v18.4s
-	FMOVQ 752(R25), F30
-	WORD $0x4e3eceb3 // fmla v19.4s, v21.4s, v30.4s
-	FMOVQ 768(R25), F30
-	WORD $0x4e3eced3 // fmla v19.4s, v22.4s, v30.4s
 	FMOVQ 784(R25), F30
+	WORD $0x4e3eceb3 // fmla v19.4s, v21.4s, v30.4s
+	FMOVQ 800(R25), F30
+	WORD $0x4e3eced3 // fmla v19.4s, v22.4s, v30.4s
+	FMOVQ 816(R25), F30
 	WORD $0x6e3ede3e // fmul v30.4s, v17.4s, v30.4s
-	FMOVQ 800(R25), F18
-	WORD $0x4e32cebe // fmla v30.4s, v21.4s, v18.4s
-	FMOVQ 816(R25), F18
-	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
 	FMOVQ 832(R25), F18
-	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	WORD $0x4e32cebe // fmla v30.4s, v21.4s, v18.4s
 	FMOVQ 848(R25), F18
+	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
+	FMOVQ 864(R25), F18
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	FMOVQ 880(R25), F18
 	WORD $0x4e32ceb1 // fmla v17.4s, v21.4s, v18.4s
-	FMOVQ 864(R25), F21
+	FMOVQ 896(R25), F21
 	WORD $0x4e35ced1 // fmla v17.4s, v22.4s, v21.4s
 	WORD $0x6ea0e676 // fcmgt v22.4s, v19.4s, v0.4s
 	WORD $0x6ef61c13 // bif v19.16b, v0.16b, v22.16b
@@ -2405,10 +2484,10 @@ b32:
 	VMOV V17.B16, V21.B16
 	VMOV V19.B16, V17.B16
 	VMOV V21.B16, V19.B16
-	B b36
-b34:
+	B b44
+b42:
 	CMPW $2, R5
-	BNE b36
+	BNE b44
 	WORD $0x6ea0e635 // fcmgt v21.4s, v17.4s, v0.4s
 	WORD $0x6ef51c11 // bif v17.16b, v0.16b, v21.16b
 	WORD $0x4ea2c631 // fminnm v17.4s, v17.4s, v2.4s
@@ -2418,10 +2497,10 @@ b34:
 	WORD $0x6ea0e675 // fcmgt v21.4s, v19.4s, v0.4s
 	WORD $0x6ef51c13 // bif v19.16b, v0.16b, v21.16b
 	WORD $0x4ea2c673 // fminnm v19.4s, v19.4s, v2.4s
-b36:
+b44:
 	VMOV V2.B16, V20.B16
-	B b38
-b37:
+	B b46
+b45:
 	FMOVS 28(R3), F19
 	WORD $0x4e040673 // dup v19.4s, v19.s[0]
 	WORD $0x6e2ede74 // fmul v20.4s, v19.4s, v14.4s
@@ -2449,9 +2528,9 @@ b37:
 	VMOV V29.B16, V17.B16
 	VMOV V26.B16, V18.B16
 	VMOV V23.B16, V19.B16
-b38:
+b46:
 	CMP $0, R12
-	BLE b46
+	BLE b54
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 	FMOVQ 112(R26), F16
 	FMOVS 120(R3), F21
@@ -2491,7 +2570,7 @@ b38:
 	WORD $0x6eb0ab9d // umaxv s29, v28.4s
 	FMOVS F29, R16
 	CMPW $0, R16
-	BEQ b46
+	BEQ b54
 	WORD $0x6e3efc5d // fdiv v29.4s, v2.4s, v30.4s
 	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
 	WORD $0x6e3ddf5a // fmul v26.4s, v26.4s, v29.4s
@@ -2505,15 +2584,15 @@ b38:
 	WORD $0x6eb8e779 // fcmgt v25.4s, v27.4s, v24.4s
 	WORD $0x6ef91f78 // bif v24.16b, v27.16b, v25.16b
 	WORD $0x4ea1bbf9 // fcvtzs v25.4s, v31.4s
-	FMOVQ 880(R25), F27
+	FMOVQ 912(R25), F27
 	WORD $0x4ebb8739 // add v25.4s, v25.4s, v27.4s
 	WORD $0x4ea1bb1b // fcvtzs v27.4s, v24.4s
-	FMOVQ 896(R25), F23
+	FMOVQ 928(R25), F23
 	WORD $0x4eb7877b // add v27.4s, v27.4s, v23.4s
 	FMOVQ 192(R26), F23
 	WORD $0x4eb79f7b // mul v27.4s, v27.4s, v23.4s
 	WORD $0x4eb98779 // add v25.4s, v27.4s, v25.4s
-	FMOVQ 912(R25), F27
+	FMOVQ 944(R25), F27
 	WORD $0x4ebb873b // add v27.4s, v25.4s, v27.4s
 	WORD $0x4e219bf7 // frintm v23.4s, v31.4s
 	WORD $0x4eb7d7f7 // fsub v23.4s, v31.4s, v23.4s
@@ -2576,7 +2655,7 @@ b38:
 	WORD $0x4ea2c58c // fminnm v12.4s, v12.4s, v2.4s
 	WORD $0x6e2cdd98 // fmul v24.4s, v12.4s, v12.4s
 	FMOVQ 192(R25), F27
-	FMOVQ 928(R25), F31
+	FMOVQ 960(R25), F31
 	VMOV V27.B16, V23.B16
 	WORD $0x4e3fcd97 // fmla v23.4s, v12.4s, v31.4s
 	WORD $0x6e37df0c // fmul v12.4s, v24.4s, v23.4s
@@ -2598,7 +2677,7 @@ b38:
 	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
 	WORD $0x6e2cdf2c // fmul v12.4s, v25.4s, v12.4s
 	CMPW $0, R14
-	BEQ b45
+	BEQ b53
 	WORD $0x6e3ddfce // fmul v14.4s, v30.4s, v29.4s
 	FMOVS 176(R3), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
@@ -2638,23 +2717,23 @@ b38:
 	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
 	MOVD 8(R26), R22
 	CMPW $0, R22
-	BEQ b43
+	BEQ b51
 	FMOVS 4(R4), F26
 	WORD $0x4e04075a // dup v26.4s, v26.s[0]
 	FMOVS 8(R4), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
 	FMOVS 12(R4), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	B b44
-b43:
-	FMOVQ 384(R25), F22
+	B b52
+b51:
+	FMOVQ 416(R25), F22
 	WORD $0x6e361f3a // eor v26.16b, v25.16b, v22.16b
 	WORD $0x6e361eee // eor v14.16b, v23.16b, v22.16b
 	WORD $0x6e361f1d // eor v29.16b, v24.16b, v22.16b
 	WORD $0x6e3ddfbe // fmul v30.4s, v29.4s, v29.4s
 	WORD $0x4e2ecdde // fmla v30.4s, v14.4s, v14.4s
 	WORD $0x4e3acf5e // fmla v30.4s, v26.4s, v26.4s
-	FMOVQ 944(R25), F16
+	FMOVQ 976(R25), F16
 	WORD $0x6eb0e7d5 // fcmgt v21.4s, v30.4s, v16.4s
 	WORD $0x6ef51e1e // bif v30.16b, v16.16b, v21.16b
 	WORD $0x6ea1fbd5 // fsqrt v21.4s, v30.4s
@@ -2662,13 +2741,13 @@ b43:
 	WORD $0x6e35df5a // fmul v26.4s, v26.4s, v21.4s
 	WORD $0x6e35ddce // fmul v14.4s, v14.4s, v21.4s
 	WORD $0x6e35dfb5 // fmul v21.4s, v29.4s, v21.4s
-b44:
+b52:
 	WORD $0x6e3adf30 // fmul v16.4s, v25.4s, v26.4s
 	WORD $0x6e2edeee // fmul v14.4s, v23.4s, v14.4s
 	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
 	WORD $0x6e35df10 // fmul v16.4s, v24.4s, v21.4s
 	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	FMOVQ 384(R25), F22
+	FMOVQ 416(R25), F22
 	WORD $0x6e361dce // eor v14.16b, v14.16b, v22.16b
 	FMOVS 244(R4), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
@@ -2682,7 +2761,7 @@ b44:
 	WORD $0x4e3fcdd8 // fmla v24.4s, v14.4s, v31.4s
 	WORD $0x6e38deee // fmul v14.4s, v23.4s, v24.4s
 	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
-b45:
+b53:
 	WORD $0x4e2c1f8c // and v12.16b, v28.16b, v12.16b
 	WORD $0x4eacd44e // fsub v14.4s, v2.4s, v12.4s
 	WORD $0x6e2ede30 // fmul v16.4s, v17.4s, v14.4s
@@ -2695,7 +2774,7 @@ b45:
 	WORD $0x4e2cd5d4 // fadd v20.4s, v14.4s, v12.4s
 	VMOV V17.B16, V18.B16
 	VMOV V16.B16, V17.B16
-b46:
+b54:
 	WORD $0x4eabd44c // fsub v12.4s, v2.4s, v11.4s
 	WORD $0x4e20c58c // fmaxnm v12.4s, v12.4s, v0.4s
 	WORD $0x6e2cde2e // fmul v14.4s, v17.4s, v12.4s
@@ -2706,14 +2785,14 @@ b46:
 	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
 	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-b47:
+b55:
 	WORD $0x4ea9d569 // fsub v9.4s, v11.4s, v9.4s
 	WORD $0x4e20c529 // fmaxnm v9.4s, v9.4s, v0.4s
 	CMPW $0, R6
-	BEQ b49
+	BEQ b57
 	WORD $0x4ea6d526 // fsub v6.4s, v9.4s, v6.4s
 	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
-b49:
+b57:
 	WORD $0x6ea0e506 // fcmgt v6.4s, v8.4s, v0.4s
 	WORD $0x6eb0a8cb // umaxv s11, v6.4s
 	FMOVS F11, R16
@@ -2724,7 +2803,7 @@ b49:
 	FMOVQ 64(R21), F12
 	FMOVQ 0(R21), F13
 	CMPW $0, R22
-	BEQ b51
+	BEQ b59
 	WORD $0x4e2d1ccd // and v13.16b, v6.16b, v13.16b
 	WORD $0x4e2c1ccc // and v12.16b, v6.16b, v12.16b
 	WORD $0x4e2b1ccb // and v11.16b, v6.16b, v11.16b
@@ -2733,8 +2812,8 @@ b49:
 	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
 	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
 	WORD $0x4e26d526 // fadd v6.4s, v9.4s, v6.4s
-	B b54
-b51:
+	B b62
+b59:
 	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
 	VMOV V4.B16, V15.B16
 	WORD $0x6ea5e48e // fcmgt v14.4s, v4.4s, v5.4s
@@ -2746,79 +2825,79 @@ b51:
 	WORD $0x6eb0a9cf // umaxv s15, v14.4s
 	FMOVS F15, R16
 	CMPW $0, R16
-	BEQ b53
+	BEQ b61
 	WORD $0x4e21c52e // fmaxnm v14.4s, v9.4s, v1.4s
 	WORD $0x6e2efc4e // fdiv v14.4s, v2.4s, v14.4s
 	WORD $0x6e2edc6f // fmul v15.4s, v3.4s, v14.4s
 	WORD $0x6e2edc90 // fmul v16.4s, v4.4s, v14.4s
 	WORD $0x6e2edcae // fmul v14.4s, v5.4s, v14.4s
-	FMOVQ 960(R25), F17
+	FMOVQ 992(R25), F17
 	WORD $0x6eb1e5f2 // fcmgt v18.4s, v15.4s, v17.4s
-	FMOVQ 976(R25), F19
+	FMOVQ 1008(R25), F19
 	WORD $0x4e33c5f4 // fmaxnm v20.4s, v15.4s, v19.4s
-	FMOVQ 992(R25), F21
+	FMOVQ 1024(R25), F21
 	WORD $0x4e351e96 // and v22.16b, v20.16b, v21.16b
 	WORD $0x4ea21ed6 // orr v22.16b, v22.16b, v2.16b
 	WORD $0x4ea2d6d6 // fsub v22.4s, v22.4s, v2.4s
-	FMOVQ 1008(R25), F23
-	FMOVQ 1024(R25), F24
+	FMOVQ 1040(R25), F23
+	FMOVQ 1056(R25), F24
 	VMOV V23.B16, V25.B16
 	WORD $0x4e36cf19 // fmla v25.4s, v24.4s, v22.4s
-	FMOVQ 1040(R25), F26
+	FMOVQ 1072(R25), F26
 	VMOV V26.B16, V27.B16
 	WORD $0x4e36cf3b // fmla v27.4s, v25.4s, v22.4s
-	FMOVQ 1056(R25), F25
+	FMOVQ 1088(R25), F25
 	VMOV V25.B16, V28.B16
 	WORD $0x4e36cf7c // fmla v28.4s, v27.4s, v22.4s
-	FMOVQ 1072(R25), F27
+	FMOVQ 1104(R25), F27
 	VMOV V27.B16, V29.B16
 	WORD $0x4e36cf9d // fmla v29.4s, v28.4s, v22.4s
-	FMOVQ 1088(R25), F28
+	FMOVQ 1120(R25), F28
 	VMOV V28.B16, V30.B16
 	WORD $0x4e36cfbe // fmla v30.4s, v29.4s, v22.4s
 	WORD $0x6f290694 // ushr v20.4s, v20.4s, #23
-	FMOVQ 1104(R25), F29
+	FMOVQ 1136(R25), F29
 	WORD $0x4ebd8694 // add v20.4s, v20.4s, v29.4s
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	WORD $0x4e36cfd4 // fmla v20.4s, v30.4s, v22.4s
-	FMOVQ 1120(R25), F22
+	FMOVQ 1152(R25), F22
 	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
-	FMOVQ 1136(R25), F30
+	FMOVQ 1168(R25), F30
 	WORD $0x4e3ec694 // fmaxnm v20.4s, v20.4s, v30.4s
-	FMOVQ 1152(R25), F31
+	FMOVQ 1184(R25), F31
 	WORD $0x4ebfc694 // fminnm v20.4s, v20.4s, v31.4s
 	WORD $0x4e219a80 // frintm v0.4s, v20.4s
 	WORD $0x4ea0d694 // fsub v20.4s, v20.4s, v0.4s
 	FMOVQ F10, 80(R26)
-	FMOVQ 1168(R25), F10
+	FMOVQ 1200(R25), F10
 	FMOVQ F7, 224(R26)
-	FMOVQ 1184(R25), F7
+	FMOVQ 1216(R25), F7
 	FMOVQ F5, 240(R26)
 	VMOV V10.B16, V5.B16
 	WORD $0x4e34cce5 // fmla v5.4s, v7.4s, v20.4s
 	FMOVQ F4, 256(R26)
-	FMOVQ 1200(R25), F4
+	FMOVQ 1232(R25), F4
 	FMOVQ F3, 272(R26)
 	VMOV V4.B16, V3.B16
 	WORD $0x4e34cca3 // fmla v3.4s, v5.4s, v20.4s
-	FMOVQ 1216(R25), F5
+	FMOVQ 1248(R25), F5
 	FMOVQ F6, 288(R26)
 	VMOV V5.B16, V6.B16
 	WORD $0x4e34cc66 // fmla v6.4s, v3.4s, v20.4s
-	FMOVQ 1232(R25), F3
+	FMOVQ 1264(R25), F3
 	VMOV V3.B16, V1.B16
 	WORD $0x4e34ccc1 // fmla v1.4s, v6.4s, v20.4s
 	WORD $0x4ea1b806 // fcvtzs v6.4s, v0.4s
-	FMOVQ 1248(R25), F20
+	FMOVQ 1280(R25), F20
 	WORD $0x4eb484c6 // add v6.4s, v6.4s, v20.4s
 	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
 	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
-	FMOVQ 1264(R25), F0
-	FMOVQ 1280(R25), F1
+	FMOVQ 1296(R25), F0
+	FMOVQ 1312(R25), F1
 	FMOVQ F8, 304(R26)
 	VMOV V0.B16, V8.B16
 	WORD $0x4e21ccc8 // fmla v8.4s, v6.4s, v1.4s
-	FMOVQ 1296(R25), F6
+	FMOVQ 1328(R25), F6
 	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
 	WORD $0x6e6f1d12 // bsl v18.16b, v8.16b, v15.16b
 	WORD $0x6eb1e608 // fcmgt v8.4s, v16.4s, v17.4s
@@ -2868,7 +2947,7 @@ b51:
 	FMOVQ 0(R25), F2
 	WORD $0x4ea21e10 // orr v16.16b, v16.16b, v2.16b
 	WORD $0x4ea2d610 // fsub v16.4s, v16.4s, v2.4s
-	FMOVQ 1008(R25), F23
+	FMOVQ 1040(R25), F23
 	VMOV V23.B16, V17.B16
 	WORD $0x4e30cf11 // fmla v17.4s, v24.4s, v16.4s
 	VMOV V26.B16, V23.B16
@@ -2917,78 +2996,78 @@ b51:
 	VMOV V8.B16, V11.B16
 	FMOVQ 304(R26), F8
 	VMOVI $0, V0.B16
-	FMOVQ 1360(R25), F1
-b53:
+	FMOVQ 1392(R25), F1
+b61:
 	WORD $0x4e21c50e // fmaxnm v14.4s, v8.4s, v1.4s
 	WORD $0x6e2efc4e // fdiv v14.4s, v2.4s, v14.4s
 	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
 	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
 	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
-	FMOVQ 1312(R25), F14
+	FMOVQ 1344(R25), F14
 	WORD $0x6eaee5af // fcmgt v15.4s, v13.4s, v14.4s
-	FMOVQ 1328(R25), F16
+	FMOVQ 1360(R25), F16
 	WORD $0x4e30d5b1 // fadd v17.4s, v13.4s, v16.4s
-	FMOVQ 1280(R25), F18
+	FMOVQ 1312(R25), F18
 	WORD $0x6e32fe31 // fdiv v17.4s, v17.4s, v18.4s
-	FMOVQ 976(R25), F19
+	FMOVQ 1008(R25), F19
 	WORD $0x4e33c631 // fmaxnm v17.4s, v17.4s, v19.4s
-	FMOVQ 992(R25), F21
+	FMOVQ 1024(R25), F21
 	WORD $0x4e351e34 // and v20.16b, v17.16b, v21.16b
 	WORD $0x4ea21e94 // orr v20.16b, v20.16b, v2.16b
 	WORD $0x4ea2d694 // fsub v20.4s, v20.4s, v2.4s
-	FMOVQ 1008(R25), F23
-	FMOVQ 1024(R25), F24
+	FMOVQ 1040(R25), F23
+	FMOVQ 1056(R25), F24
 	VMOV V23.B16, V22.B16
 	WORD $0x4e34cf16 // fmla v22.4s, v24.4s, v20.4s
-	FMOVQ 1040(R25), F26
+	FMOVQ 1072(R25), F26
 	VMOV V26.B16, V25.B16
 	WORD $0x4e34ced9 // fmla v25.4s, v22.4s, v20.4s
-	FMOVQ 1056(R25), F22
+	FMOVQ 1088(R25), F22
 	VMOV V22.B16, V27.B16
 	WORD $0x4e34cf3b // fmla v27.4s, v25.4s, v20.4s
-	FMOVQ 1072(R25), F25
+	FMOVQ 1104(R25), F25
 	VMOV V25.B16, V28.B16
 	WORD $0x4e34cf7c // fmla v28.4s, v27.4s, v20.4s
-	FMOVQ 1088(R25), F27
+	FMOVQ 1120(R25), F27
 	VMOV V27.B16, V29.B16
 	WORD $0x4e34cf9d // fmla v29.4s, v28.4s, v20.4s
 	WORD $0x6f290631 // ushr v17.4s, v17.4s, #23
-	FMOVQ 1104(R25), F28
+	FMOVQ 1136(R25), F28
 	WORD $0x4ebc8631 // add v17.4s, v17.4s, v28.4s
 	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
 	WORD $0x4e34cfb1 // fmla v17.4s, v29.4s, v20.4s
-	FMOVQ 1344(R25), F20
+	FMOVQ 1376(R25), F20
 	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
-	FMOVQ 1136(R25), F30
+	FMOVQ 1168(R25), F30
 	WORD $0x4e3ec631 // fmaxnm v17.4s, v17.4s, v30.4s
-	FMOVQ 1152(R25), F31
+	FMOVQ 1184(R25), F31
 	WORD $0x4ebfc631 // fminnm v17.4s, v17.4s, v31.4s
 	WORD $0x4e219a3d // frintm v29.4s, v17.4s
 	WORD $0x4ebdd631 // fsub v17.4s, v17.4s, v29.4s
-	FMOVQ 1168(R25), F1
-	FMOVQ 1184(R25), F0
+	FMOVQ 1200(R25), F1
+	FMOVQ 1216(R25), F0
 	FMOVQ F10, 80(R26)
 	VMOV V1.B16, V10.B16
 	WORD $0x4e31cc0a // fmla v10.4s, v0.4s, v17.4s
 	FMOVQ F7, 224(R26)
-	FMOVQ 1200(R25), F7
+	FMOVQ 1232(R25), F7
 	FMOVQ F9, 336(R26)
 	VMOV V7.B16, V9.B16
 	WORD $0x4e31cd49 // fmla v9.4s, v10.4s, v17.4s
-	FMOVQ 1216(R25), F10
+	FMOVQ 1248(R25), F10
 	FMOVQ F5, 240(R26)
 	VMOV V10.B16, V5.B16
 	WORD $0x4e31cd25 // fmla v5.4s, v9.4s, v17.4s
-	FMOVQ 1232(R25), F9
+	FMOVQ 1264(R25), F9
 	FMOVQ F4, 256(R26)
 	VMOV V9.B16, V4.B16
 	WORD $0x4e31cca4 // fmla v4.4s, v5.4s, v17.4s
 	WORD $0x4ea1bba5 // fcvtzs v5.4s, v29.4s
-	FMOVQ 1248(R25), F17
+	FMOVQ 1280(R25), F17
 	WORD $0x4eb184a5 // add v5.4s, v5.4s, v17.4s
 	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	FMOVQ 1296(R25), F5
+	FMOVQ 1328(R25), F5
 	WORD $0x6e25fdad // fdiv v13.4s, v13.4s, v5.4s
 	WORD $0x6e6d1c8f // bsl v15.16b, v4.16b, v13.16b
 	WORD $0x6eaee584 // fcmgt v4.4s, v12.4s, v14.4s
@@ -3039,7 +3118,7 @@ b53:
 	FMOVQ 0(R25), F2
 	WORD $0x4ea21ef7 // orr v23.16b, v23.16b, v2.16b
 	WORD $0x4ea2d6f7 // fsub v23.4s, v23.4s, v2.4s
-	FMOVQ 1008(R25), F29
+	FMOVQ 1040(R25), F29
 	VMOV V29.B16, V18.B16
 	WORD $0x4e37cf12 // fmla v18.4s, v24.4s, v23.4s
 	VMOV V26.B16, V24.B16
@@ -3089,8 +3168,8 @@ b53:
 	VMOV V11.B16, V4.B16
 	VMOV V12.B16, V6.B16
 	VMOVI $0, V0.B16
-	FMOVQ 1360(R25), F1
-b54:
+	FMOVQ 1392(R25), F1
+b62:
 	FMOVQ 81920(R21), F8
 	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
 	FMOVQ 81984(R21), F8
@@ -3100,7 +3179,7 @@ b54:
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	ADD R15<<2, R2, R15
 	CMPW $4, R5
-	BEQ b56
+	BEQ b64
 	WORD $0x4e20c463 // fmaxnm v3.4s, v3.4s, v0.4s
 	FMOVQ 80(R25), F9
 	WORD $0x4ea9c463 // fminnm v3.4s, v3.4s, v9.4s
@@ -3129,8 +3208,8 @@ b54:
 	FMOVQ 49728(R20), F4
 	WORD $0x4ea38483 // add v3.4s, v4.4s, v3.4s
 	FMOVQ F3, 49728(R20)
-	B b57
-b56:
+	B b65
+b64:
 	WORD $0x4e20c463 // fmaxnm v3.4s, v3.4s, v0.4s
 	FMOVQ 64(R25), F7
 	WORD $0x4ea7c463 // fminnm v3.4s, v3.4s, v7.4s
@@ -3216,7 +3295,7 @@ b56:
 	FMOVQ 148800(R20), F4
 	WORD $0x4ea38483 // add v3.4s, v4.4s, v3.4s
 	FMOVQ F3, 148800(R20)
-b57:
+b65:
 	FMOVQ F0, 81920(R21)
 	FMOVQ F0, 81984(R21)
 	FMOVQ F0, 82048(R21)
@@ -3226,12 +3305,12 @@ b57:
 	CMP $16, R7
 	BLT b4
 	MOVD 384(R26), R7
-b59:
+b67:
 	ADD $1, R7, R7
 	MOVD 368(R26), R13
 	CMP R13, R7
 	BLT b2
-b60:
+b68:
 	RET
 
 DATA developLanes<>+0(SB)/8, $0x5300000053000000; DATA developLanes<>+8(SB)/8, $0x5300000053000000; DATA developLanes<>+16(SB)/8, $0x447a0000447a0000; DATA developLanes<>+24(SB)/8, $0x447a0000447a0000
@@ -3552,12 +3631,20 @@ b8:
 	WORD $0x6e2edf31 // fmul v17.4s, v25.4s, v14.4s
 	ADD R2<<2, R5, R7
 	WORD $0x4e21a9ef // fcvtns v15.4s, v15.4s
-	WORD $0x4e21aa10 // fcvtns v16.4s, v16.4s
-	WORD $0x4e21aa31 // fcvtns v17.4s, v17.4s
+	FMOVQ 0(R7), F19
+	WORD $0x4eaf866f // add v15.4s, v19.4s, v15.4s
 	FMOVQ F15, 0(R7)
-	FMOVQ F16, 16576(R7)
-	FMOVQ F17, 33152(R7)
+	WORD $0x4e21aa0f // fcvtns v15.4s, v16.4s
+	FMOVQ 16576(R7), F16
+	WORD $0x4eaf860f // add v15.4s, v16.4s, v15.4s
+	FMOVQ F15, 16576(R7)
+	WORD $0x4e21aa2f // fcvtns v15.4s, v17.4s
+	FMOVQ 33152(R7), F16
+	WORD $0x4eaf860f // add v15.4s, v16.4s, v15.4s
+	FMOVQ F15, 33152(R7)
 	WORD $0x4e21a9ce // fcvtns v14.4s, v14.4s
+	FMOVQ 49728(R7), F15
+	WORD $0x4eae85ee // add v14.4s, v15.4s, v14.4s
 	FMOVQ F14, 49728(R7)
 	ADD $4, R2, R2
 	CMP R6, R2
@@ -3570,48 +3657,49 @@ DATA encodeLanes<>+64(SB)/8, $0x5300000053000000; DATA encodeLanes<>+72(SB)/8, $
 DATA encodeLanes<>+96(SB)/8, $0x0000000100000000; DATA encodeLanes<>+104(SB)/8, $0x0000000300000002; DATA encodeLanes<>+112(SB)/8, $0x0000000300000003; DATA encodeLanes<>+120(SB)/8, $0x0000000300000003
 DATA encodeLanes<>+128(SB)/8, $0x0000000f0000000f; DATA encodeLanes<>+136(SB)/8, $0x0000000f0000000f; DATA encodeLanes<>+144(SB)/8, $0x437f0000437f0000; DATA encodeLanes<>+152(SB)/8, $0x437f0000437f0000
 DATA encodeLanes<>+160(SB)/8, $0x4380000043800000; DATA encodeLanes<>+168(SB)/8, $0x4380000043800000; DATA encodeLanes<>+176(SB)/8, $0x0000a0000000a000; DATA encodeLanes<>+184(SB)/8, $0x0000a0000000a000
-DATA encodeLanes<>+192(SB)/8, $0x0000a1000000a100; DATA encodeLanes<>+200(SB)/8, $0x0000a1000000a100; DATA encodeLanes<>+208(SB)/8, $0x3b5951673b595167; DATA encodeLanes<>+216(SB)/8, $0x3b5951673b595167
-DATA encodeLanes<>+224(SB)/8, $0x3c5dfe0b3c5dfe0b; DATA encodeLanes<>+232(SB)/8, $0x3c5dfe0b3c5dfe0b; DATA encodeLanes<>+240(SB)/8, $0x3ceade0b3ceade0b; DATA encodeLanes<>+248(SB)/8, $0x3ceade0b3ceade0b
-DATA encodeLanes<>+256(SB)/8, $0x3d5752613d575261; DATA encodeLanes<>+264(SB)/8, $0x3d5752613d575261; DATA encodeLanes<>+272(SB)/8, $0x3e22f3ec3e22f3ec; DATA encodeLanes<>+280(SB)/8, $0x3e22f3ec3e22f3ec
-DATA encodeLanes<>+288(SB)/8, $0x3e8000003e800000; DATA encodeLanes<>+296(SB)/8, $0x3e8000003e800000; DATA encodeLanes<>+304(SB)/8, $0x3da3d70a3da3d70a; DATA encodeLanes<>+312(SB)/8, $0x3da3d70a3da3d70a
-DATA encodeLanes<>+320(SB)/8, $0xc0c80000c0c80000; DATA encodeLanes<>+328(SB)/8, $0xc0c80000c0c80000; DATA encodeLanes<>+336(SB)/8, $0x3f428f5c3f428f5c; DATA encodeLanes<>+344(SB)/8, $0x3f428f5c3f428f5c
-DATA encodeLanes<>+352(SB)/8, $0xbf051eb8bf051eb8; DATA encodeLanes<>+360(SB)/8, $0xbf051eb8bf051eb8; DATA encodeLanes<>+368(SB)/8, $0x3d6bedfa3d6bedfa; DATA encodeLanes<>+376(SB)/8, $0x3d6bedfa3d6bedfa
-DATA encodeLanes<>+384(SB)/8, $0x3e19999a3e19999a; DATA encodeLanes<>+392(SB)/8, $0x3e19999a3e19999a; DATA encodeLanes<>+400(SB)/8, $0x3fd555553fd55555; DATA encodeLanes<>+408(SB)/8, $0x3fd555553fd55555
-DATA encodeLanes<>+416(SB)/8, $0x3d458cd23d458cd2; DATA encodeLanes<>+424(SB)/8, $0x3d458cd23d458cd2; DATA encodeLanes<>+432(SB)/8, $0x3eb58b823eb58b82; DATA encodeLanes<>+440(SB)/8, $0x3eb58b823eb58b82
-DATA encodeLanes<>+448(SB)/8, $0x3f18e1723f18e172; DATA encodeLanes<>+456(SB)/8, $0x3f18e1723f18e172; DATA encodeLanes<>+464(SB)/8, $0x3cc9590f3cc9590f; DATA encodeLanes<>+472(SB)/8, $0x3cc9590f3cc9590f
-DATA encodeLanes<>+480(SB)/8, $0xb8bddeafb8bddeaf; DATA encodeLanes<>+488(SB)/8, $0xb8bddeafb8bddeaf; DATA encodeLanes<>+496(SB)/8, $0x3eddabc13eddabc1; DATA encodeLanes<>+504(SB)/8, $0x3eddabc13eddabc1
-DATA encodeLanes<>+512(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA encodeLanes<>+520(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA encodeLanes<>+528(SB)/8, $0x3e73cb813e73cb81; DATA encodeLanes<>+536(SB)/8, $0x3e73cb813e73cb81
-DATA encodeLanes<>+544(SB)/8, $0x3c8049663c804966; DATA encodeLanes<>+552(SB)/8, $0x3c8049663c804966; DATA encodeLanes<>+560(SB)/8, $0x3f6888f83f6888f8; DATA encodeLanes<>+568(SB)/8, $0x3f6888f83f6888f8
-DATA encodeLanes<>+576(SB)/8, $0x3d9ba5e33d9ba5e3; DATA encodeLanes<>+584(SB)/8, $0x3d9ba5e33d9ba5e3; DATA encodeLanes<>+592(SB)/8, $0x3f5678183f567818; DATA encodeLanes<>+600(SB)/8, $0x3f5678183f567818
-DATA encodeLanes<>+608(SB)/8, $0x3e090abb3e090abb; DATA encodeLanes<>+616(SB)/8, $0x3e090abb3e090abb; DATA encodeLanes<>+624(SB)/8, $0x3ce8a71e3ce8a71e; DATA encodeLanes<>+632(SB)/8, $0x3ce8a71e3ce8a71e
-DATA encodeLanes<>+640(SB)/8, $0xbd96e04cbd96e04c; DATA encodeLanes<>+648(SB)/8, $0xbd96e04cbd96e04c; DATA encodeLanes<>+656(SB)/8, $0xbf07f4dcbf07f4dc; DATA encodeLanes<>+664(SB)/8, $0xbf07f4dcbf07f4dc
-DATA encodeLanes<>+672(SB)/8, $0x3fcd68733fcd6873; DATA encodeLanes<>+680(SB)/8, $0x3fcd68733fcd6873; DATA encodeLanes<>+688(SB)/8, $0xbbc63f14bbc63f14; DATA encodeLanes<>+696(SB)/8, $0xbbc63f14bbc63f14
-DATA encodeLanes<>+704(SB)/8, $0x3f8dd7343f8dd734; DATA encodeLanes<>+712(SB)/8, $0x3f8dd7343f8dd734; DATA encodeLanes<>+720(SB)/8, $0xbdd10f52bdd10f52; DATA encodeLanes<>+728(SB)/8, $0xbdd10f52bdd10f52
-DATA encodeLanes<>+736(SB)/8, $0x3f89bb063f89bb06; DATA encodeLanes<>+744(SB)/8, $0x3f89bb063f89bb06; DATA encodeLanes<>+752(SB)/8, $0xbd950332bd950332; DATA encodeLanes<>+760(SB)/8, $0xbd950332bd950332
-DATA encodeLanes<>+768(SB)/8, $0xbb564d7fbb564d7f; DATA encodeLanes<>+776(SB)/8, $0xbb564d7fbb564d7f; DATA encodeLanes<>+784(SB)/8, $0xffffffffffffffff; DATA encodeLanes<>+792(SB)/8, $0xffffffffffffffff
-DATA encodeLanes<>+800(SB)/8, $0x0000000100000001; DATA encodeLanes<>+808(SB)/8, $0x0000000100000001; DATA encodeLanes<>+816(SB)/8, $0x0000000200000002; DATA encodeLanes<>+824(SB)/8, $0x0000000200000002
-DATA encodeLanes<>+832(SB)/8, $0xc0000000c0000000; DATA encodeLanes<>+840(SB)/8, $0xc0000000c0000000; DATA encodeLanes<>+848(SB)/8, $0x03aa242503aa2425; DATA encodeLanes<>+856(SB)/8, $0x03aa242503aa2425
-DATA encodeLanes<>+864(SB)/8, $0x3bc49ba63bc49ba6; DATA encodeLanes<>+872(SB)/8, $0x3bc49ba63bc49ba6; DATA encodeLanes<>+880(SB)/8, $0x0da242600da24260; DATA encodeLanes<>+888(SB)/8, $0x0da242600da24260
-DATA encodeLanes<>+896(SB)/8, $0x007fffff007fffff; DATA encodeLanes<>+904(SB)/8, $0x007fffff007fffff; DATA encodeLanes<>+912(SB)/8, $0x3df7d0b93df7d0b9; DATA encodeLanes<>+920(SB)/8, $0x3df7d0b93df7d0b9
-DATA encodeLanes<>+928(SB)/8, $0xbcd2769abcd2769a; DATA encodeLanes<>+936(SB)/8, $0xbcd2769abcd2769a; DATA encodeLanes<>+944(SB)/8, $0xbe8d9710be8d9710; DATA encodeLanes<>+952(SB)/8, $0xbe8d9710be8d9710
-DATA encodeLanes<>+960(SB)/8, $0x3ee9bd733ee9bd73; DATA encodeLanes<>+968(SB)/8, $0x3ee9bd733ee9bd73; DATA encodeLanes<>+976(SB)/8, $0xbf37c133bf37c133; DATA encodeLanes<>+984(SB)/8, $0xbf37c133bf37c133
-DATA encodeLanes<>+992(SB)/8, $0x3fb8a3b13fb8a3b1; DATA encodeLanes<>+1000(SB)/8, $0x3fb8a3b13fb8a3b1; DATA encodeLanes<>+1008(SB)/8, $0xffffff81ffffff81; DATA encodeLanes<>+1016(SB)/8, $0xffffff81ffffff81
-DATA encodeLanes<>+1024(SB)/8, $0x4019999a4019999a; DATA encodeLanes<>+1032(SB)/8, $0x4019999a4019999a; DATA encodeLanes<>+1040(SB)/8, $0xc2c80000c2c80000; DATA encodeLanes<>+1048(SB)/8, $0xc2c80000c2c80000
-DATA encodeLanes<>+1056(SB)/8, $0x42c8000042c80000; DATA encodeLanes<>+1064(SB)/8, $0x42c8000042c80000; DATA encodeLanes<>+1072(SB)/8, $0x3d53b95d3d53b95d; DATA encodeLanes<>+1080(SB)/8, $0x3d53b95d3d53b95d
-DATA encodeLanes<>+1088(SB)/8, $0x3c606c353c606c35; DATA encodeLanes<>+1096(SB)/8, $0x3c606c353c606c35; DATA encodeLanes<>+1104(SB)/8, $0x3e7770083e777008; DATA encodeLanes<>+1112(SB)/8, $0x3e7770083e777008
-DATA encodeLanes<>+1120(SB)/8, $0x3f31663b3f31663b; DATA encodeLanes<>+1128(SB)/8, $0x3f31663b3f31663b; DATA encodeLanes<>+1136(SB)/8, $0x3f80001f3f80001f; DATA encodeLanes<>+1144(SB)/8, $0x3f80001f3f80001f
-DATA encodeLanes<>+1152(SB)/8, $0x0000007f0000007f; DATA encodeLanes<>+1160(SB)/8, $0x0000007f0000007f; DATA encodeLanes<>+1168(SB)/8, $0xbd6147aebd6147ae; DATA encodeLanes<>+1176(SB)/8, $0xbd6147aebd6147ae
-DATA encodeLanes<>+1184(SB)/8, $0x3f870a3d3f870a3d; DATA encodeLanes<>+1192(SB)/8, $0x3f870a3d3f870a3d; DATA encodeLanes<>+1200(SB)/8, $0x414eb852414eb852; DATA encodeLanes<>+1208(SB)/8, $0x414eb852414eb852
-DATA encodeLanes<>+1216(SB)/8, $0x477fff00477fff00; DATA encodeLanes<>+1224(SB)/8, $0x477fff00477fff00; DATA encodeLanes<>+1232(SB)/8, $0x00ff00ff00ff00ff; DATA encodeLanes<>+1240(SB)/8, $0x00ff00ff00ff00ff
-DATA encodeLanes<>+1248(SB)/8, $0xff00ff00ff00ff00; DATA encodeLanes<>+1256(SB)/8, $0xff00ff00ff00ff00; DATA encodeLanes<>+1264(SB)/8, $0xc3cf0b61c3cf0b61; DATA encodeLanes<>+1272(SB)/8, $0xc3cf0b61c3cf0b61
-DATA encodeLanes<>+1280(SB)/8, $0x4303ee324303ee32; DATA encodeLanes<>+1288(SB)/8, $0x4303ee324303ee32; DATA encodeLanes<>+1296(SB)/8, $0x4401874b4401874b; DATA encodeLanes<>+1304(SB)/8, $0x4401874b4401874b
-DATA encodeLanes<>+1312(SB)/8, $0xc3b2dd42c3b2dd42; DATA encodeLanes<>+1320(SB)/8, $0xc3b2dd42c3b2dd42; DATA encodeLanes<>+1328(SB)/8, $0x43c18abd43c18abd; DATA encodeLanes<>+1336(SB)/8, $0x43c18abd43c18abd
-DATA encodeLanes<>+1344(SB)/8, $0xc123a772c123a772; DATA encodeLanes<>+1352(SB)/8, $0xc123a772c123a772; DATA encodeLanes<>+1360(SB)/8, $0x454de99a454de99a; DATA encodeLanes<>+1368(SB)/8, $0x454de99a454de99a
-DATA encodeLanes<>+1376(SB)/8, $0x3f7fe64d3f7fe64d; DATA encodeLanes<>+1384(SB)/8, $0x3f7fe64d3f7fe64d; DATA encodeLanes<>+1392(SB)/8, $0x3580000035800000; DATA encodeLanes<>+1400(SB)/8, $0x3580000035800000
-DATA encodeLanes<>+1408(SB)/8, $0x7fffffff7fffffff; DATA encodeLanes<>+1416(SB)/8, $0x7fffffff7fffffff; DATA encodeLanes<>+1424(SB)/8, $0x4040000040400000; DATA encodeLanes<>+1432(SB)/8, $0x4040000040400000
-DATA encodeLanes<>+1440(SB)/8, $0x3f0000003f000000; DATA encodeLanes<>+1448(SB)/8, $0x3f0000003f000000; DATA encodeLanes<>+1456(SB)/8, $0x8000000080000000; DATA encodeLanes<>+1464(SB)/8, $0x8000000080000000
-DATA encodeLanes<>+1472(SB)/8, $0x3b4d2e1c3b4d2e1c; DATA encodeLanes<>+1480(SB)/8, $0x3b4d2e1c3b4d2e1c; DATA encodeLanes<>+1488(SB)/8, $0x0000000000000000; DATA encodeLanes<>+1496(SB)/8, $0x0000000000000000
-GLOBL encodeLanes<>(SB), RODATA|NOPTR, $1504
+DATA encodeLanes<>+192(SB)/8, $0x0000ffff0000ffff; DATA encodeLanes<>+200(SB)/8, $0x0000ffff0000ffff; DATA encodeLanes<>+208(SB)/8, $0x3980000039800000; DATA encodeLanes<>+216(SB)/8, $0x3980000039800000
+DATA encodeLanes<>+224(SB)/8, $0x0000a1000000a100; DATA encodeLanes<>+232(SB)/8, $0x0000a1000000a100; DATA encodeLanes<>+240(SB)/8, $0x3b5951673b595167; DATA encodeLanes<>+248(SB)/8, $0x3b5951673b595167
+DATA encodeLanes<>+256(SB)/8, $0x3c5dfe0b3c5dfe0b; DATA encodeLanes<>+264(SB)/8, $0x3c5dfe0b3c5dfe0b; DATA encodeLanes<>+272(SB)/8, $0x3ceade0b3ceade0b; DATA encodeLanes<>+280(SB)/8, $0x3ceade0b3ceade0b
+DATA encodeLanes<>+288(SB)/8, $0x3d5752613d575261; DATA encodeLanes<>+296(SB)/8, $0x3d5752613d575261; DATA encodeLanes<>+304(SB)/8, $0x3e22f3ec3e22f3ec; DATA encodeLanes<>+312(SB)/8, $0x3e22f3ec3e22f3ec
+DATA encodeLanes<>+320(SB)/8, $0x3e8000003e800000; DATA encodeLanes<>+328(SB)/8, $0x3e8000003e800000; DATA encodeLanes<>+336(SB)/8, $0x3da3d70a3da3d70a; DATA encodeLanes<>+344(SB)/8, $0x3da3d70a3da3d70a
+DATA encodeLanes<>+352(SB)/8, $0xc0c80000c0c80000; DATA encodeLanes<>+360(SB)/8, $0xc0c80000c0c80000; DATA encodeLanes<>+368(SB)/8, $0x3f428f5c3f428f5c; DATA encodeLanes<>+376(SB)/8, $0x3f428f5c3f428f5c
+DATA encodeLanes<>+384(SB)/8, $0xbf051eb8bf051eb8; DATA encodeLanes<>+392(SB)/8, $0xbf051eb8bf051eb8; DATA encodeLanes<>+400(SB)/8, $0x3d6bedfa3d6bedfa; DATA encodeLanes<>+408(SB)/8, $0x3d6bedfa3d6bedfa
+DATA encodeLanes<>+416(SB)/8, $0x3e19999a3e19999a; DATA encodeLanes<>+424(SB)/8, $0x3e19999a3e19999a; DATA encodeLanes<>+432(SB)/8, $0x3fd555553fd55555; DATA encodeLanes<>+440(SB)/8, $0x3fd555553fd55555
+DATA encodeLanes<>+448(SB)/8, $0x3d458cd23d458cd2; DATA encodeLanes<>+456(SB)/8, $0x3d458cd23d458cd2; DATA encodeLanes<>+464(SB)/8, $0x3eb58b823eb58b82; DATA encodeLanes<>+472(SB)/8, $0x3eb58b823eb58b82
+DATA encodeLanes<>+480(SB)/8, $0x3f18e1723f18e172; DATA encodeLanes<>+488(SB)/8, $0x3f18e1723f18e172; DATA encodeLanes<>+496(SB)/8, $0x3cc9590f3cc9590f; DATA encodeLanes<>+504(SB)/8, $0x3cc9590f3cc9590f
+DATA encodeLanes<>+512(SB)/8, $0xb8bddeafb8bddeaf; DATA encodeLanes<>+520(SB)/8, $0xb8bddeafb8bddeaf; DATA encodeLanes<>+528(SB)/8, $0x3eddabc13eddabc1; DATA encodeLanes<>+536(SB)/8, $0x3eddabc13eddabc1
+DATA encodeLanes<>+544(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA encodeLanes<>+552(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA encodeLanes<>+560(SB)/8, $0x3e73cb813e73cb81; DATA encodeLanes<>+568(SB)/8, $0x3e73cb813e73cb81
+DATA encodeLanes<>+576(SB)/8, $0x3c8049663c804966; DATA encodeLanes<>+584(SB)/8, $0x3c8049663c804966; DATA encodeLanes<>+592(SB)/8, $0x3f6888f83f6888f8; DATA encodeLanes<>+600(SB)/8, $0x3f6888f83f6888f8
+DATA encodeLanes<>+608(SB)/8, $0x3d9ba5e33d9ba5e3; DATA encodeLanes<>+616(SB)/8, $0x3d9ba5e33d9ba5e3; DATA encodeLanes<>+624(SB)/8, $0x3f5678183f567818; DATA encodeLanes<>+632(SB)/8, $0x3f5678183f567818
+DATA encodeLanes<>+640(SB)/8, $0x3e090abb3e090abb; DATA encodeLanes<>+648(SB)/8, $0x3e090abb3e090abb; DATA encodeLanes<>+656(SB)/8, $0x3ce8a71e3ce8a71e; DATA encodeLanes<>+664(SB)/8, $0x3ce8a71e3ce8a71e
+DATA encodeLanes<>+672(SB)/8, $0xbd96e04cbd96e04c; DATA encodeLanes<>+680(SB)/8, $0xbd96e04cbd96e04c; DATA encodeLanes<>+688(SB)/8, $0xbf07f4dcbf07f4dc; DATA encodeLanes<>+696(SB)/8, $0xbf07f4dcbf07f4dc
+DATA encodeLanes<>+704(SB)/8, $0x3fcd68733fcd6873; DATA encodeLanes<>+712(SB)/8, $0x3fcd68733fcd6873; DATA encodeLanes<>+720(SB)/8, $0xbbc63f14bbc63f14; DATA encodeLanes<>+728(SB)/8, $0xbbc63f14bbc63f14
+DATA encodeLanes<>+736(SB)/8, $0x3f8dd7343f8dd734; DATA encodeLanes<>+744(SB)/8, $0x3f8dd7343f8dd734; DATA encodeLanes<>+752(SB)/8, $0xbdd10f52bdd10f52; DATA encodeLanes<>+760(SB)/8, $0xbdd10f52bdd10f52
+DATA encodeLanes<>+768(SB)/8, $0x3f89bb063f89bb06; DATA encodeLanes<>+776(SB)/8, $0x3f89bb063f89bb06; DATA encodeLanes<>+784(SB)/8, $0xbd950332bd950332; DATA encodeLanes<>+792(SB)/8, $0xbd950332bd950332
+DATA encodeLanes<>+800(SB)/8, $0xbb564d7fbb564d7f; DATA encodeLanes<>+808(SB)/8, $0xbb564d7fbb564d7f; DATA encodeLanes<>+816(SB)/8, $0xffffffffffffffff; DATA encodeLanes<>+824(SB)/8, $0xffffffffffffffff
+DATA encodeLanes<>+832(SB)/8, $0x0000000100000001; DATA encodeLanes<>+840(SB)/8, $0x0000000100000001; DATA encodeLanes<>+848(SB)/8, $0x0000000200000002; DATA encodeLanes<>+856(SB)/8, $0x0000000200000002
+DATA encodeLanes<>+864(SB)/8, $0xc0000000c0000000; DATA encodeLanes<>+872(SB)/8, $0xc0000000c0000000; DATA encodeLanes<>+880(SB)/8, $0x03aa242503aa2425; DATA encodeLanes<>+888(SB)/8, $0x03aa242503aa2425
+DATA encodeLanes<>+896(SB)/8, $0x3bc49ba63bc49ba6; DATA encodeLanes<>+904(SB)/8, $0x3bc49ba63bc49ba6; DATA encodeLanes<>+912(SB)/8, $0x0da242600da24260; DATA encodeLanes<>+920(SB)/8, $0x0da242600da24260
+DATA encodeLanes<>+928(SB)/8, $0x007fffff007fffff; DATA encodeLanes<>+936(SB)/8, $0x007fffff007fffff; DATA encodeLanes<>+944(SB)/8, $0x3df7d0b93df7d0b9; DATA encodeLanes<>+952(SB)/8, $0x3df7d0b93df7d0b9
+DATA encodeLanes<>+960(SB)/8, $0xbcd2769abcd2769a; DATA encodeLanes<>+968(SB)/8, $0xbcd2769abcd2769a; DATA encodeLanes<>+976(SB)/8, $0xbe8d9710be8d9710; DATA encodeLanes<>+984(SB)/8, $0xbe8d9710be8d9710
+DATA encodeLanes<>+992(SB)/8, $0x3ee9bd733ee9bd73; DATA encodeLanes<>+1000(SB)/8, $0x3ee9bd733ee9bd73; DATA encodeLanes<>+1008(SB)/8, $0xbf37c133bf37c133; DATA encodeLanes<>+1016(SB)/8, $0xbf37c133bf37c133
+DATA encodeLanes<>+1024(SB)/8, $0x3fb8a3b13fb8a3b1; DATA encodeLanes<>+1032(SB)/8, $0x3fb8a3b13fb8a3b1; DATA encodeLanes<>+1040(SB)/8, $0xffffff81ffffff81; DATA encodeLanes<>+1048(SB)/8, $0xffffff81ffffff81
+DATA encodeLanes<>+1056(SB)/8, $0x3ed555553ed55555; DATA encodeLanes<>+1064(SB)/8, $0x3ed555553ed55555; DATA encodeLanes<>+1072(SB)/8, $0xc2c80000c2c80000; DATA encodeLanes<>+1080(SB)/8, $0xc2c80000c2c80000
+DATA encodeLanes<>+1088(SB)/8, $0x42c8000042c80000; DATA encodeLanes<>+1096(SB)/8, $0x42c8000042c80000; DATA encodeLanes<>+1104(SB)/8, $0x3d53b95d3d53b95d; DATA encodeLanes<>+1112(SB)/8, $0x3d53b95d3d53b95d
+DATA encodeLanes<>+1120(SB)/8, $0x3c606c353c606c35; DATA encodeLanes<>+1128(SB)/8, $0x3c606c353c606c35; DATA encodeLanes<>+1136(SB)/8, $0x3e7770083e777008; DATA encodeLanes<>+1144(SB)/8, $0x3e7770083e777008
+DATA encodeLanes<>+1152(SB)/8, $0x3f31663b3f31663b; DATA encodeLanes<>+1160(SB)/8, $0x3f31663b3f31663b; DATA encodeLanes<>+1168(SB)/8, $0x3f80001f3f80001f; DATA encodeLanes<>+1176(SB)/8, $0x3f80001f3f80001f
+DATA encodeLanes<>+1184(SB)/8, $0x0000007f0000007f; DATA encodeLanes<>+1192(SB)/8, $0x0000007f0000007f; DATA encodeLanes<>+1200(SB)/8, $0xbd6147aebd6147ae; DATA encodeLanes<>+1208(SB)/8, $0xbd6147aebd6147ae
+DATA encodeLanes<>+1216(SB)/8, $0x3f870a3d3f870a3d; DATA encodeLanes<>+1224(SB)/8, $0x3f870a3d3f870a3d; DATA encodeLanes<>+1232(SB)/8, $0x414eb852414eb852; DATA encodeLanes<>+1240(SB)/8, $0x414eb852414eb852
+DATA encodeLanes<>+1248(SB)/8, $0x477fff00477fff00; DATA encodeLanes<>+1256(SB)/8, $0x477fff00477fff00; DATA encodeLanes<>+1264(SB)/8, $0x00ff00ff00ff00ff; DATA encodeLanes<>+1272(SB)/8, $0x00ff00ff00ff00ff
+DATA encodeLanes<>+1280(SB)/8, $0xff00ff00ff00ff00; DATA encodeLanes<>+1288(SB)/8, $0xff00ff00ff00ff00; DATA encodeLanes<>+1296(SB)/8, $0xc3cf0b61c3cf0b61; DATA encodeLanes<>+1304(SB)/8, $0xc3cf0b61c3cf0b61
+DATA encodeLanes<>+1312(SB)/8, $0x4303ee324303ee32; DATA encodeLanes<>+1320(SB)/8, $0x4303ee324303ee32; DATA encodeLanes<>+1328(SB)/8, $0x4401874b4401874b; DATA encodeLanes<>+1336(SB)/8, $0x4401874b4401874b
+DATA encodeLanes<>+1344(SB)/8, $0xc3b2dd42c3b2dd42; DATA encodeLanes<>+1352(SB)/8, $0xc3b2dd42c3b2dd42; DATA encodeLanes<>+1360(SB)/8, $0x43c18abd43c18abd; DATA encodeLanes<>+1368(SB)/8, $0x43c18abd43c18abd
+DATA encodeLanes<>+1376(SB)/8, $0xc123a772c123a772; DATA encodeLanes<>+1384(SB)/8, $0xc123a772c123a772; DATA encodeLanes<>+1392(SB)/8, $0x454de99a454de99a; DATA encodeLanes<>+1400(SB)/8, $0x454de99a454de99a
+DATA encodeLanes<>+1408(SB)/8, $0x3f7fe64d3f7fe64d; DATA encodeLanes<>+1416(SB)/8, $0x3f7fe64d3f7fe64d; DATA encodeLanes<>+1424(SB)/8, $0x3580000035800000; DATA encodeLanes<>+1432(SB)/8, $0x3580000035800000
+DATA encodeLanes<>+1440(SB)/8, $0x7fffffff7fffffff; DATA encodeLanes<>+1448(SB)/8, $0x7fffffff7fffffff; DATA encodeLanes<>+1456(SB)/8, $0x4040000040400000; DATA encodeLanes<>+1464(SB)/8, $0x4040000040400000
+DATA encodeLanes<>+1472(SB)/8, $0x3f0000003f000000; DATA encodeLanes<>+1480(SB)/8, $0x3f0000003f000000; DATA encodeLanes<>+1488(SB)/8, $0x8000000080000000; DATA encodeLanes<>+1496(SB)/8, $0x8000000080000000
+DATA encodeLanes<>+1504(SB)/8, $0x3b4d2e1c3b4d2e1c; DATA encodeLanes<>+1512(SB)/8, $0x3b4d2e1c3b4d2e1c; DATA encodeLanes<>+1520(SB)/8, $0x0000000000000000; DATA encodeLanes<>+1528(SB)/8, $0x0000000000000000
+GLOBL encodeLanes<>(SB), RODATA|NOPTR, $1536
 
 TEXT ·encodeNEON(SB), 0, $272-48
 	MOVD $encodeLanes<>(SB), R25
@@ -3621,7 +3709,7 @@ TEXT ·encodeNEON(SB), 0, $272-48
 	ASRW $2, R1, R1
 	MOVW R1, R1
 	CMP $0, R1
-	BLT b59
+	BLT b67
 	MOVD columns+32(FP), R2
 	LSL $4, R2, R2
 	VMOVI $0, V0.B16
@@ -3716,12 +3804,12 @@ TEXT ·encodeNEON(SB), 0, $272-48
 	MOVD R9, 192(R26)
 	FMOVQ F15, 208(R26)
 	FMOVQ F16, 224(R26)
-	FMOVQ 1392(R25), F1
-	FMOVQ 1408(R25), F4
-	FMOVQ 1424(R25), F7
-	FMOVQ 1440(R25), F3
-	FMOVQ 1456(R25), F6
-	FMOVQ 1472(R25), F5
+	FMOVQ 1424(R25), F1
+	FMOVQ 1440(R25), F4
+	FMOVQ 1456(R25), F7
+	FMOVQ 1472(R25), F3
+	FMOVQ 1488(R25), F6
+	FMOVQ 1504(R25), F5
 	MOVBU 32(R3), R9
 	MOVBU 120(R4), R14
 	MOVD 64(R4), R1
@@ -3730,7 +3818,7 @@ TEXT ·encodeNEON(SB), 0, $272-48
 	MOVBU 1(R10), R8
 b2:
 	CMP $0, R2
-	BLE b56
+	BLE b64
 	LSL $6, R7, R19
 	LSL $2, R19, R19
 	MOVD R7, 200(R26)
@@ -3759,7 +3847,7 @@ b4:
 	WORD $0x6eb1a98d // uminv s13, v12.4s
 	FMOVS F13, R16
 	CMPW $0, R16
-	BNE b44
+	BNE b52
 	WORD $0x4e040eac // dup v12.4s, w21
 	FMOVQ 96(R25), F13
 	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
@@ -3783,7 +3871,7 @@ b4:
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x4eb0858c // add v12.4s, v12.4s, v16.4s
 	CMPW $0, R9
-	BEQ b34
+	BEQ b42
 	WORD $0x4e21d993 // scvtf v19.4s, v12.4s
 	FMOVQ 0(R26), F20
 	FMOVS 40(R3), F21
@@ -3845,9 +3933,9 @@ b4:
 	VMOV V28.B16, V26.B16
 	VMOV V29.B16, V30.B16
 b8:
-	MOVW 80(R1), R21
+	MOVW 104(R1), R21
 	CMPW $0, R21
-	BNE b17
+	BNE b25
 	WORD $0x4e241f53 // and v19.16b, v26.16b, v4.16b
 	WORD $0x4e241fdc // and v28.16b, v30.16b, v4.16b
 	WORD $0x6ebce673 // fcmgt v19.4s, v19.4s, v28.4s
@@ -3896,13 +3984,86 @@ b8:
 	WORD $0x4ebf867f // add v31.4s, v19.4s, v31.4s
 	WORD $0x4ebdd6d6 // fsub v22.4s, v22.4s, v29.4s
 	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
+	MOVD 56(R1), R21
+	CMP $0, R21
+	BLE b16
+	WORD $0x4e0407fd // dup v29.4s, v31.s[0]
+	WORD $0x6ebd8ffd // cmeq v29.4s, v31.4s, v29.4s
+	MOVD 48(R1), R21
+	WORD $0x6eb1abbe // uminv s30, v29.4s
+	FMOVS F30, R16
+	CMPW $0, R16
+	BEQ b12
+	FMOVS F31, R23
+	MOVW R23, R23
+	ADD R23<<3, R21, R21
+	FMOVS 4(R21), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	FMOVS 0(R21), F29
+	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
+	B b13
+b12:
+	FMOVQ F19, 64(R26)
+	MOVW 0+64(R26), R16
+	ADD R16<<3, R21, R16
+	FMOVD 327680(R16), F29
+	MOVW 4+64(R26), R16
+	ADD R16<<3, R21, R16
+	FMOVD 327680(R16), F19
+	VMOV V19.D[0], V29.D[1]
+	MOVW 8+64(R26), R16
+	ADD R16<<3, R21, R16
+	FMOVD 327680(R16), F30
+	MOVW 12+64(R26), R16
+	ADD R16<<3, R21, R16
+	FMOVD 327680(R16), F19
+	VMOV V19.D[0], V30.D[1]
+	WORD $0x4e9e1bb3 // uzp1 v19.4s, v29.4s, v30.4s
+	WORD $0x4e9e5bbd // uzp2 v29.4s, v29.4s, v30.4s
+	VMOV V29.B16, V30.B16
+	VMOV V19.B16, V29.B16
+	VMOV V30.B16, V19.B16
+b13:
+	FMOVQ 192(R25), F30
+	WORD $0x4e3e1fbf // and v31.16b, v29.16b, v30.16b
+	WORD $0x4e21dbff // scvtf v31.4s, v31.4s
+	WORD $0x6f3007bd // ushr v29.4s, v29.4s, #16
+	WORD $0x4e21dbbd // scvtf v29.4s, v29.4s
+	WORD $0x4ebfd7bd // fsub v29.4s, v29.4s, v31.4s
+	WORD $0x4e36cfbf // fmla v31.4s, v29.4s, v22.4s
+	WORD $0x4e3e1e7d // and v29.16b, v19.16b, v30.16b
+	WORD $0x4e21dbbd // scvtf v29.4s, v29.4s
+	WORD $0x6f300673 // ushr v19.4s, v19.4s, #16
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4ebdd673 // fsub v19.4s, v19.4s, v29.4s
+	WORD $0x4e36ce7d // fmla v29.4s, v19.4s, v22.4s
+	WORD $0x4ebfd7b3 // fsub v19.4s, v29.4s, v31.4s
+	WORD $0x4e3ace7f // fmla v31.4s, v19.4s, v26.4s
+	FMOVQ 208(R25), F19
+	WORD $0x6e33dff6 // fmul v22.4s, v31.4s, v19.4s
+	FMOVS 120(R1), F26
+	WORD $0x4e04075a // dup v26.4s, v26.s[0]
+	WORD $0x4e20e75d // fcmeq v29.4s, v26.4s, v0.4s
+	WORD $0x6eb0abbf // umaxv s31, v29.4s
+	FMOVS F31, R16
+	CMPW $0, R16
+	BNE b15
+	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
+	VMOV V22.B16, V26.B16
+	VMOV V22.B16, V29.B16
+	B b34
+b15:
+	VMOV V22.B16, V26.B16
+	VMOV V22.B16, V29.B16
+	B b34
+b16:
 	WORD $0x4e0407fd // dup v29.4s, v31.s[0]
 	WORD $0x6ebd8ffd // cmeq v29.4s, v31.4s, v29.4s
 	MOVD 24(R1), R21
 	WORD $0x6eb1abbe // uminv s30, v29.4s
 	FMOVS F30, R16
 	CMPW $0, R16
-	BEQ b11
+	BEQ b18
 	FMOVS F31, R23
 	MOVW R23, R23
 	ADD R23<<3, R21, R23
@@ -3914,8 +4075,8 @@ b8:
 	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
 	FMOVS 0(R23), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	B b12
-b11:
+	B b19
+b18:
 	FMOVQ F19, 64(R26)
 	MOVW 0+64(R26), R16
 	ADD R16<<3, R21, R16
@@ -3939,15 +4100,15 @@ b11:
 	WORD $0x4e9e5bbd // uzp2 v29.4s, v29.4s, v30.4s
 	VMOV V25.B16, V4.B16
 	VMOV V24.B16, V30.B16
-b12:
-	FMOVQ 192(R25), F24
+b19:
+	FMOVQ 224(R25), F24
 	WORD $0x4eb88679 // add v25.4s, v19.4s, v24.4s
 	WORD $0x4e04073b // dup v27.4s, v25.s[0]
 	WORD $0x6ebb8f3b // cmeq v27.4s, v25.4s, v27.4s
 	WORD $0x6eb1ab78 // uminv s24, v27.4s
 	FMOVS F24, R16
 	CMPW $0, R16
-	BEQ b14
+	BEQ b21
 	FMOVS F25, R23
 	MOVW R23, R23
 	ADD R23<<3, R21, R21
@@ -3959,8 +4120,8 @@ b12:
 	WORD $0x4e040739 // dup v25.4s, v25.s[0]
 	FMOVS 0(R21), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	B b15
-b14:
+	B b22
+b21:
 	FMOVQ F19, 64(R26)
 	MOVW 0+64(R26), R16
 	ADD R16<<3, R21, R16
@@ -3984,7 +4145,7 @@ b14:
 	WORD $0x4e985a73 // uzp2 v19.4s, v19.4s, v24.4s
 	VMOV V21.B16, V27.B16
 	VMOV V20.B16, V24.B16
-b15:
+b22:
 	WORD $0x6e3aded4 // fmul v20.4s, v22.4s, v26.4s
 	WORD $0x4eb4d6d5 // fsub v21.4s, v22.4s, v20.4s
 	WORD $0x4f3057f6 // shl v22.4s, v31.4s, #16
@@ -4006,18 +4167,22 @@ b15:
 	WORD $0x4e34ce7f // fmla v31.4s, v19.4s, v20.4s
 	WORD $0x4e34cf04 // fmla v4.4s, v24.4s, v20.4s
 	WORD $0x4e34ceb6 // fmla v22.4s, v21.4s, v20.4s
-	FMOVS 96(R1), F19
+	FMOVS 120(R1), F19
 	WORD $0x4e040673 // dup v19.4s, v19.s[0]
 	WORD $0x4e20e674 // fcmeq v20.4s, v19.4s, v0.4s
 	WORD $0x6eb0aa95 // umaxv s21, v20.4s
 	FMOVS F21, R16
 	CMPW $0, R16
-	BNE b26
+	BNE b24
 	WORD $0x6e33dfff // fmul v31.4s, v31.4s, v19.4s
 	WORD $0x6e33dc84 // fmul v4.4s, v4.4s, v19.4s
 	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
-	B b26
-b17:
+b24:
+	VMOV V4.B16, V26.B16
+	VMOV V22.B16, V29.B16
+	VMOV V31.B16, V22.B16
+	B b34
+b25:
 	WORD $0x6e36ded3 // fmul v19.4s, v22.4s, v22.4s
 	WORD $0x6e3edfdc // fmul v28.4s, v30.4s, v30.4s
 	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
@@ -4034,22 +4199,22 @@ b17:
 	WORD $0x4e20c718 // fmaxnm v24.4s, v24.4s, v0.4s
 	WORD $0x4ea2c718 // fminnm v24.4s, v24.4s, v2.4s
 	WORD $0x6e38df1b // fmul v27.4s, v24.4s, v24.4s
-	FMOVQ 208(R25), F31
+	FMOVQ 240(R25), F31
 	WORD $0x6e3fdf79 // fmul v25.4s, v27.4s, v31.4s
-	FMOVQ 224(R25), F23
+	FMOVQ 256(R25), F23
 	WORD $0x4eb7d739 // fsub v25.4s, v25.4s, v23.4s
 	WORD $0x6e39df79 // fmul v25.4s, v27.4s, v25.4s
-	FMOVQ 240(R25), F20
+	FMOVQ 272(R25), F20
 	WORD $0x4e34d739 // fadd v25.4s, v25.4s, v20.4s
 	WORD $0x6e39df79 // fmul v25.4s, v27.4s, v25.4s
-	FMOVQ 256(R25), F21
+	FMOVQ 288(R25), F21
 	WORD $0x4eb5d739 // fsub v25.4s, v25.4s, v21.4s
 	WORD $0x6e39df79 // fmul v25.4s, v27.4s, v25.4s
-	FMOVQ 272(R25), F27
+	FMOVQ 304(R25), F27
 	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
 	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
 	WORD $0x6ebce7b9 // fcmgt v25.4s, v29.4s, v28.4s
-	FMOVQ 288(R25), F28
+	FMOVQ 320(R25), F28
 	WORD $0x4eb8d79d // fsub v29.4s, v28.4s, v24.4s
 	WORD $0x6e781fb9 // bsl v25.16b, v29.16b, v24.16b
 	WORD $0x6eb6e416 // fcmgt v22.4s, v0.4s, v22.4s
@@ -4092,11 +4257,11 @@ b17:
 	WORD $0x4e33d673 // fadd v19.4s, v19.4s, v19.4s
 	WORD $0x4e20c6d6 // fmaxnm v22.4s, v22.4s, v0.4s
 	WORD $0x4ea2c6d6 // fminnm v22.4s, v22.4s, v2.4s
-	FMOVS 72(R1), F24
+	FMOVS 96(R1), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
 	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
 	WORD $0x4e23d6d6 // fadd v22.4s, v22.4s, v3.4s
-	FMOVS 76(R1), F24
+	FMOVS 100(R1), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
 	WORD $0x6e38de73 // fmul v19.4s, v19.4s, v24.4s
 	WORD $0x4ea3d673 // fsub v19.4s, v19.4s, v3.4s
@@ -4106,7 +4271,7 @@ b17:
 	WORD $0x6ef91f13 // bif v19.16b, v24.16b, v25.16b
 	WORD $0x4ea1bad8 // fcvtzs v24.4s, v22.4s
 	WORD $0x4ea1ba79 // fcvtzs v25.4s, v19.4s
-	FMOVS 80(R1), F26
+	FMOVS 104(R1), F26
 	WORD $0x4e04075a // dup v26.4s, v26.s[0]
 	WORD $0x4eba9f3d // mul v29.4s, v25.4s, v26.4s
 	WORD $0x4eb887bd // add v29.4s, v29.4s, v24.4s
@@ -4116,11 +4281,11 @@ b17:
 	WORD $0x4eb8d673 // fsub v19.4s, v19.4s, v24.4s
 	WORD $0x4e0407b8 // dup v24.4s, v29.s[0]
 	WORD $0x6eb88fb8 // cmeq v24.4s, v29.4s, v24.4s
-	MOVD 48(R1), R21
+	MOVD 72(R1), R21
 	WORD $0x6eb1ab19 // uminv s25, v24.4s
 	FMOVS F25, R16
 	CMPW $0, R16
-	BEQ b19
+	BEQ b27
 	FMOVS F29, R23
 	MOVW R23, R23
 	ADD R23<<3, R21, R23
@@ -4132,8 +4297,8 @@ b17:
 	WORD $0x4e0407de // dup v30.4s, v30.s[0]
 	FMOVS 0(R23), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	B b20
-b19:
+	B b28
+b27:
 	FMOVQ F29, 64(R26)
 	MOVW 0+64(R26), R16
 	ADD R16<<3, R21, R16
@@ -4157,14 +4322,14 @@ b19:
 	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
 	VMOV V21.B16, V4.B16
 	VMOV V27.B16, V25.B16
-b20:
+b28:
 	WORD $0x4eba87b5 // add v21.4s, v29.4s, v26.4s
 	WORD $0x4e0406ba // dup v26.4s, v21.s[0]
 	WORD $0x6eba8eba // cmeq v26.4s, v21.4s, v26.4s
 	WORD $0x6eb1ab5b // uminv s27, v26.4s
 	FMOVS F27, R16
 	CMPW $0, R16
-	BEQ b22
+	BEQ b30
 	FMOVS F21, R23
 	MOVW R23, R23
 	ADD R23<<3, R21, R21
@@ -4176,8 +4341,8 @@ b20:
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
 	FMOVS 0(R21), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	B b23
-b22:
+	B b31
+b30:
 	FMOVQ F21, 64(R26)
 	MOVW 0+64(R26), R16
 	ADD R16<<3, R21, R16
@@ -4201,7 +4366,7 @@ b22:
 	WORD $0x4e9a5ab5 // uzp2 v21.4s, v21.4s, v26.4s
 	VMOV V23.B16, V28.B16
 	VMOV V20.B16, V26.B16
-b23:
+b31:
 	WORD $0x6e33ded4 // fmul v20.4s, v22.4s, v19.4s
 	WORD $0x4eb4d6d6 // fsub v22.4s, v22.4s, v20.4s
 	WORD $0x4f3057d7 // shl v23.4s, v30.4s, #16
@@ -4223,25 +4388,26 @@ b23:
 	WORD $0x4e34cebe // fmla v30.4s, v21.4s, v20.4s
 	WORD $0x4e34cf44 // fmla v4.4s, v26.4s, v20.4s
 	WORD $0x4e34ce77 // fmla v23.4s, v19.4s, v20.4s
-	FMOVS 96(R1), F19
+	FMOVS 120(R1), F19
 	WORD $0x4e040673 // dup v19.4s, v19.s[0]
 	WORD $0x4e20e674 // fcmeq v20.4s, v19.4s, v0.4s
 	WORD $0x6eb0aa95 // umaxv s21, v20.4s
 	FMOVS F21, R16
 	CMPW $0, R16
-	BNE b25
+	BNE b33
 	WORD $0x6e33dfde // fmul v30.4s, v30.4s, v19.4s
 	WORD $0x6e33dc84 // fmul v4.4s, v4.4s, v19.4s
 	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
-b25:
-	VMOV V30.B16, V31.B16
-	VMOV V23.B16, V22.B16
-b26:
+b33:
+	VMOV V30.B16, V22.B16
+	VMOV V4.B16, V26.B16
+	VMOV V23.B16, V29.B16
+b34:
 	FMOVS 248(R4), F19
 	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x6e33dff4 // fmul v20.4s, v31.4s, v19.4s
-	WORD $0x6e33dc95 // fmul v21.4s, v4.4s, v19.4s
-	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
+	WORD $0x6e33ded4 // fmul v20.4s, v22.4s, v19.4s
+	WORD $0x6e33df55 // fmul v21.4s, v26.4s, v19.4s
+	WORD $0x6e33dfb6 // fmul v22.4s, v29.4s, v19.4s
 	WORD $0x4e20c694 // fmaxnm v20.4s, v20.4s, v0.4s
 	FMOVQ 80(R26), F23
 	WORD $0x6eb4e6f8 // fcmgt v24.4s, v23.4s, v20.4s
@@ -4253,18 +4419,18 @@ b26:
 	WORD $0x6eb6e6f8 // fcmgt v24.4s, v23.4s, v22.4s
 	WORD $0x6ef81ef6 // bif v22.16b, v23.16b, v24.16b
 	CMPW $0, R5
-	BNE b29
+	BNE b37
 	VMOV V21.B16, V25.B16
 	WORD $0x6eb5e6d8 // fcmgt v24.4s, v22.4s, v21.4s
 	WORD $0x6ef81ed9 // bif v25.16b, v22.16b, v24.16b
 	VMOV V20.B16, V26.B16
 	WORD $0x6eb4e738 // fcmgt v24.4s, v25.4s, v20.4s
 	WORD $0x6ef81f3a // bif v26.16b, v25.16b, v24.16b
-	FMOVQ 304(R25), F24
+	FMOVQ 336(R25), F24
 	WORD $0x6ebae719 // fcmgt v25.4s, v24.4s, v26.4s
 	WORD $0x6ef91f1a // bif v26.16b, v24.16b, v25.16b
 	WORD $0x6e3adf59 // fmul v25.4s, v26.4s, v26.4s
-	FMOVQ 320(R25), F27
+	FMOVQ 352(R25), F27
 	WORD $0x4e3bcf3a // fmla v26.4s, v25.4s, v27.4s
 	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
 	WORD $0x4ebad6b5 // fsub v21.4s, v21.4s, v26.4s
@@ -4275,19 +4441,19 @@ b26:
 	VMOV V20.B16, V28.B16
 	WORD $0x6ebae699 // fcmgt v25.4s, v20.4s, v26.4s
 	WORD $0x6ef91f5c // bif v28.16b, v26.16b, v25.16b
-	FMOVQ 336(R25), F25
+	FMOVQ 368(R25), F25
 	WORD $0x6eb9e79a // fcmgt v26.4s, v28.4s, v25.4s
 	WORD $0x6eb0ab5d // umaxv s29, v26.4s
 	FMOVS F29, R16
 	CMPW $0, R16
-	BEQ b33
-	FMOVQ 352(R25), F29
+	BEQ b41
+	FMOVQ 384(R25), F29
 	WORD $0x4e3dd79e // fadd v30.4s, v28.4s, v29.4s
-	FMOVQ 368(R25), F31
+	FMOVQ 400(R25), F31
 	WORD $0x6e3efffe // fdiv v30.4s, v31.4s, v30.4s
 	WORD $0x4ebed45e // fsub v30.4s, v2.4s, v30.4s
 	WORD $0x4ebed784 // fsub v4.4s, v28.4s, v30.4s
-	FMOVQ 384(R25), F31
+	FMOVQ 416(R25), F31
 	VMOV V2.B16, V29.B16
 	WORD $0x4e24cffd // fmla v29.4s, v31.4s, v4.4s
 	WORD $0x6e3dfc5d // fdiv v29.4s, v2.4s, v29.4s
@@ -4305,38 +4471,38 @@ b26:
 	WORD $0x6eba1c94 // bit v20.16b, v4.16b, v26.16b
 	WORD $0x6eba1ff5 // bit v21.16b, v31.16b, v26.16b
 	WORD $0x6eba1f96 // bit v22.16b, v28.16b, v26.16b
-	B b33
-b29:
+	B b41
+b37:
 	CMPW $1, R5
-	BNE b31
-	FMOVQ 400(R25), F24
+	BNE b39
+	FMOVQ 432(R25), F24
 	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
 	WORD $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
 	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
-	FMOVQ 416(R25), F25
+	FMOVQ 448(R25), F25
 	WORD $0x6e39deda // fmul v26.4s, v22.4s, v25.4s
-	FMOVQ 432(R25), F27
+	FMOVQ 464(R25), F27
 	WORD $0x4e3bceba // fmla v26.4s, v21.4s, v27.4s
-	FMOVQ 448(R25), F28
+	FMOVQ 480(R25), F28
 	WORD $0x4e3cce9a // fmla v26.4s, v20.4s, v28.4s
-	FMOVQ 464(R25), F29
+	FMOVQ 496(R25), F29
 	WORD $0x4e3dd75e // fadd v30.4s, v26.4s, v29.4s
-	FMOVQ 480(R25), F31
+	FMOVQ 512(R25), F31
 	VMOV V31.B16, V4.B16
 	WORD $0x4e3ecf44 // fmla v4.4s, v26.4s, v30.4s
-	FMOVQ 496(R25), F30
-	FMOVQ 512(R25), F28
+	FMOVQ 528(R25), F30
+	FMOVQ 544(R25), F28
 	VMOV V30.B16, V27.B16
 	WORD $0x4e3ccf5b // fmla v27.4s, v26.4s, v28.4s
-	FMOVQ 528(R25), F25
+	FMOVQ 560(R25), F25
 	VMOV V25.B16, V24.B16
 	WORD $0x4e3bcf58 // fmla v24.4s, v26.4s, v27.4s
 	WORD $0x6e38fc98 // fdiv v24.4s, v4.4s, v24.4s
-	FMOVQ 544(R25), F26
+	FMOVQ 576(R25), F26
 	WORD $0x6e3adedb // fmul v27.4s, v22.4s, v26.4s
-	FMOVQ 560(R25), F4
+	FMOVQ 592(R25), F4
 	WORD $0x4e24cebb // fmla v27.4s, v21.4s, v4.4s
-	FMOVQ 576(R25), F4
+	FMOVQ 608(R25), F4
 	WORD $0x4e24ce9b // fmla v27.4s, v20.4s, v4.4s
 	WORD $0x4e3dd764 // fadd v4.4s, v27.4s, v29.4s
 	VMOV V31.B16, V26.B16
@@ -4346,11 +4512,11 @@ b29:
 	VMOV V25.B16, V23.B16
 	WORD $0x4e24cf77 // fmla v23.4s, v27.4s, v4.4s
 	WORD $0x6e37ff57 // fdiv v23.4s, v26.4s, v23.4s
-	FMOVQ 592(R25), F26
+	FMOVQ 624(R25), F26
 	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
-	FMOVQ 608(R25), F27
+	FMOVQ 640(R25), F27
 	WORD $0x4e3bceb6 // fmla v22.4s, v21.4s, v27.4s
-	FMOVQ 624(R25), F21
+	FMOVQ 656(R25), F21
 	WORD $0x4e35ce96 // fmla v22.4s, v20.4s, v21.4s
 	WORD $0x4e3dd6d4 // fadd v20.4s, v22.4s, v29.4s
 	VMOV V31.B16, V4.B16
@@ -4360,23 +4526,23 @@ b29:
 	VMOV V25.B16, V21.B16
 	WORD $0x4e34ced5 // fmla v21.4s, v22.4s, v20.4s
 	WORD $0x6e35fc94 // fdiv v20.4s, v4.4s, v21.4s
-	FMOVQ 640(R25), F21
+	FMOVQ 672(R25), F21
 	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
-	FMOVQ 656(R25), F4
-	WORD $0x4e24cef6 // fmla v22.4s, v23.4s, v4.4s
-	FMOVQ 672(R25), F4
-	WORD $0x4e24cf16 // fmla v22.4s, v24.4s, v4.4s
 	FMOVQ 688(R25), F4
+	WORD $0x4e24cef6 // fmla v22.4s, v23.4s, v4.4s
+	FMOVQ 704(R25), F4
+	WORD $0x4e24cf16 // fmla v22.4s, v24.4s, v4.4s
+	FMOVQ 720(R25), F4
 	WORD $0x6e24de84 // fmul v4.4s, v20.4s, v4.4s
-	FMOVQ 704(R25), F21
-	WORD $0x4e35cee4 // fmla v4.4s, v23.4s, v21.4s
-	FMOVQ 720(R25), F21
-	WORD $0x4e35cf04 // fmla v4.4s, v24.4s, v21.4s
 	FMOVQ 736(R25), F21
-	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
+	WORD $0x4e35cee4 // fmla v4.4s, v23.4s, v21.4s
 	FMOVQ 752(R25), F21
+	WORD $0x4e35cf04 // fmla v4.4s, v24.4s, v21.4s
+	FMOVQ 768(R25), F21
+	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
+	FMOVQ 784(R25), F21
 	WORD $0x4e35cef4 // fmla v20.4s, v23.4s, v21.4s
-	FMOVQ 768(R25), F23
+	FMOVQ 800(R25), F23
 	WORD $0x4e37cf14 // fmla v20.4s, v24.4s, v23.4s
 	WORD $0x6ea0e6d8 // fcmgt v24.4s, v22.4s, v0.4s
 	WORD $0x6ef81c16 // bif v22.16b, v0.16b, v24.16b
@@ -4391,10 +4557,10 @@ b29:
 	VMOV V20.B16, V4.B16
 	VMOV V22.B16, V20.B16
 	VMOV V4.B16, V22.B16
-	B b33
-b31:
+	B b41
+b39:
 	CMPW $2, R5
-	BNE b33
+	BNE b41
 	WORD $0x6ea0e698 // fcmgt v24.4s, v20.4s, v0.4s
 	WORD $0x6ef81c14 // bif v20.16b, v0.16b, v24.16b
 	WORD $0x4ea2c694 // fminnm v20.4s, v20.4s, v2.4s
@@ -4404,10 +4570,10 @@ b31:
 	WORD $0x6ea0e6d8 // fcmgt v24.4s, v22.4s, v0.4s
 	WORD $0x6ef81c16 // bif v22.16b, v0.16b, v24.16b
 	WORD $0x4ea2c6d6 // fminnm v22.4s, v22.4s, v2.4s
-b33:
+b41:
 	VMOV V2.B16, V19.B16
-	B b35
-b34:
+	B b43
+b42:
 	FMOVS 28(R3), F19
 	WORD $0x4e040673 // dup v19.4s, v19.s[0]
 	WORD $0x6e2ede74 // fmul v20.4s, v19.4s, v14.4s
@@ -4436,9 +4602,9 @@ b34:
 	VMOV V23.B16, V22.B16
 	VMOV V20.B16, V19.B16
 	VMOV V29.B16, V20.B16
-b35:
+b43:
 	CMP $0, R15
-	BLE b43
+	BLE b51
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 	FMOVQ 96(R26), F23
 	FMOVS 120(R3), F24
@@ -4478,7 +4644,7 @@ b35:
 	WORD $0x6eb0ab7f // umaxv s31, v27.4s
 	FMOVS F31, R16
 	CMPW $0, R16
-	BEQ b43
+	BEQ b51
 	WORD $0x6e3efc5f // fdiv v31.4s, v2.4s, v30.4s
 	WORD $0x6e3fdf39 // fmul v25.4s, v25.4s, v31.4s
 	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
@@ -4492,15 +4658,15 @@ b35:
 	WORD $0x6ebae797 // fcmgt v23.4s, v28.4s, v26.4s
 	WORD $0x6ef71f9a // bif v26.16b, v28.16b, v23.16b
 	WORD $0x4ea1b897 // fcvtzs v23.4s, v4.4s
-	FMOVQ 784(R25), F28
+	FMOVQ 816(R25), F28
 	WORD $0x4ebc86f7 // add v23.4s, v23.4s, v28.4s
 	WORD $0x4ea1bb5c // fcvtzs v28.4s, v26.4s
-	FMOVQ 800(R25), F24
+	FMOVQ 832(R25), F24
 	WORD $0x4eb8879c // add v28.4s, v28.4s, v24.4s
 	FMOVQ 176(R26), F24
 	WORD $0x4eb89f9c // mul v28.4s, v28.4s, v24.4s
 	WORD $0x4eb78797 // add v23.4s, v28.4s, v23.4s
-	FMOVQ 816(R25), F28
+	FMOVQ 848(R25), F28
 	WORD $0x4ebc86fc // add v28.4s, v23.4s, v28.4s
 	WORD $0x4e219898 // frintm v24.4s, v4.4s
 	WORD $0x4eb8d498 // fsub v24.4s, v4.4s, v24.4s
@@ -4561,7 +4727,7 @@ b35:
 	WORD $0x4e20c58c // fmaxnm v12.4s, v12.4s, v0.4s
 	WORD $0x4ea2c58c // fminnm v12.4s, v12.4s, v2.4s
 	WORD $0x6e2cdd98 // fmul v24.4s, v12.4s, v12.4s
-	FMOVQ 832(R25), F26
+	FMOVQ 864(R25), F26
 	VMOV V7.B16, V28.B16
 	WORD $0x4e3acd9c // fmla v28.4s, v12.4s, v26.4s
 	WORD $0x6e3cdf0c // fmul v12.4s, v24.4s, v28.4s
@@ -4583,7 +4749,7 @@ b35:
 	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
 	WORD $0x6e2cdeec // fmul v12.4s, v23.4s, v12.4s
 	CMPW $0, R20
-	BEQ b42
+	BEQ b50
 	WORD $0x6e3fdfce // fmul v14.4s, v30.4s, v31.4s
 	FMOVS 176(R3), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
@@ -4623,22 +4789,22 @@ b35:
 	WORD $0x4e39cfbc // fmla v28.4s, v29.4s, v25.4s
 	MOVD 192(R26), R21
 	CMPW $0, R21
-	BEQ b40
+	BEQ b48
 	FMOVS 4(R4), F25
 	WORD $0x4e040739 // dup v25.4s, v25.s[0]
 	FMOVS 8(R4), F29
 	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
 	FMOVS 12(R4), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	B b41
-b40:
+	B b49
+b48:
 	WORD $0x6e261fd9 // eor v25.16b, v30.16b, v6.16b
 	WORD $0x6e261efd // eor v29.16b, v23.16b, v6.16b
 	WORD $0x6e261f8e // eor v14.16b, v28.16b, v6.16b
 	WORD $0x6e2eddc4 // fmul v4.4s, v14.4s, v14.4s
 	WORD $0x4e3dcfa4 // fmla v4.4s, v29.4s, v29.4s
 	WORD $0x4e39cf24 // fmla v4.4s, v25.4s, v25.4s
-	FMOVQ 848(R25), F31
+	FMOVQ 880(R25), F31
 	WORD $0x6ebfe498 // fcmgt v24.4s, v4.4s, v31.4s
 	WORD $0x6ef81fe4 // bif v4.16b, v31.16b, v24.16b
 	WORD $0x6ea1f898 // fsqrt v24.4s, v4.4s
@@ -4646,7 +4812,7 @@ b40:
 	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
 	WORD $0x6e38dfbd // fmul v29.4s, v29.4s, v24.4s
 	WORD $0x6e38ddce // fmul v14.4s, v14.4s, v24.4s
-b41:
+b49:
 	WORD $0x6e39dfd8 // fmul v24.4s, v30.4s, v25.4s
 	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
 	WORD $0x4e37d717 // fadd v23.4s, v24.4s, v23.4s
@@ -4665,7 +4831,7 @@ b41:
 	WORD $0x4e3acddc // fmla v28.4s, v14.4s, v26.4s
 	WORD $0x6e3cdf2e // fmul v14.4s, v25.4s, v28.4s
 	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
-b42:
+b50:
 	WORD $0x4e2c1f6c // and v12.16b, v27.16b, v12.16b
 	WORD $0x4eacd44e // fsub v14.4s, v2.4s, v12.4s
 	WORD $0x6e2ede94 // fmul v20.4s, v20.4s, v14.4s
@@ -4676,7 +4842,7 @@ b42:
 	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
 	WORD $0x4e20d6d6 // fadd v22.4s, v22.4s, v0.4s
 	WORD $0x4e2cd5d3 // fadd v19.4s, v14.4s, v12.4s
-b43:
+b51:
 	WORD $0x4eabd44c // fsub v12.4s, v2.4s, v11.4s
 	WORD $0x4e20c58c // fmaxnm v12.4s, v12.4s, v0.4s
 	WORD $0x6e2cde8e // fmul v14.4s, v20.4s, v12.4s
@@ -4687,10 +4853,10 @@ b43:
 	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
 	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	FMOVQ 1408(R25), F4
-b44:
+	FMOVQ 1440(R25), F4
+b52:
 	CMPW $0, R13
-	BEQ b46
+	BEQ b54
 	FMOVQ 231680(R22), F12
 	WORD $0x4eacd44d // fsub v13.4s, v2.4s, v12.4s
 	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
@@ -4702,28 +4868,28 @@ b44:
 	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
 	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
 	WORD $0x4eabd5eb // fsub v11.4s, v15.4s, v11.4s
-	FMOVQ 864(R25), F12
+	FMOVQ 896(R25), F12
 	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
 	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
 	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	B b47
-b46:
+	B b55
+b54:
 	VMOV V11.B16, V15.B16
-b47:
+b55:
 	WORD $0x6eafe44b // fcmgt v11.4s, v2.4s, v15.4s
 	WORD $0x6eeb1c4f // bif v15.16b, v2.16b, v11.16b
 	WORD $0x6eafe44b // fcmgt v11.4s, v2.4s, v15.4s
 	WORD $0x6eb0a96c // umaxv s12, v11.4s
 	FMOVS F12, R16
 	CMPW $0, R16
-	BEQ b49
+	BEQ b57
 	WORD $0x4e21c5eb // fmaxnm v11.4s, v15.4s, v1.4s
 	WORD $0x6e2bfc4b // fdiv v11.4s, v2.4s, v11.4s
 	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
 	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
 	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
-b49:
+b57:
 	WORD $0x6ea0e50b // fcmgt v11.4s, v8.4s, v0.4s
 	WORD $0x6eeb1c08 // bif v8.16b, v0.16b, v11.16b
 	WORD $0x4ea2c508 // fminnm v8.4s, v8.4s, v2.4s
@@ -4734,70 +4900,70 @@ b49:
 	WORD $0x6eeb1c0a // bif v10.16b, v0.16b, v11.16b
 	WORD $0x4ea2c54a // fminnm v10.4s, v10.4s, v2.4s
 	CMPW $0, R8
-	BEQ b51
+	BEQ b59
 	WORD $0x6ea5e50b // fcmgt v11.4s, v8.4s, v5.4s
-	FMOVQ 880(R25), F12
+	FMOVQ 912(R25), F12
 	WORD $0x4e2cc50d // fmaxnm v13.4s, v8.4s, v12.4s
-	FMOVQ 896(R25), F14
+	FMOVQ 928(R25), F14
 	WORD $0x4e2e1db0 // and v16.16b, v13.16b, v14.16b
 	WORD $0x4ea21e10 // orr v16.16b, v16.16b, v2.16b
 	WORD $0x4ea2d610 // fsub v16.4s, v16.4s, v2.4s
-	FMOVQ 912(R25), F17
-	FMOVQ 928(R25), F18
+	FMOVQ 944(R25), F17
+	FMOVQ 960(R25), F18
 	VMOV V17.B16, V19.B16
 	WORD $0x4e30ce53 // fmla v19.4s, v18.4s, v16.4s
-	FMOVQ 944(R25), F20
+	FMOVQ 976(R25), F20
 	VMOV V20.B16, V21.B16
 	WORD $0x4e30ce75 // fmla v21.4s, v19.4s, v16.4s
-	FMOVQ 960(R25), F19
+	FMOVQ 992(R25), F19
 	VMOV V19.B16, V22.B16
 	WORD $0x4e30ceb6 // fmla v22.4s, v21.4s, v16.4s
-	FMOVQ 976(R25), F21
+	FMOVQ 1008(R25), F21
 	VMOV V21.B16, V23.B16
 	WORD $0x4e30ced7 // fmla v23.4s, v22.4s, v16.4s
-	FMOVQ 992(R25), F22
+	FMOVQ 1024(R25), F22
 	VMOV V22.B16, V24.B16
 	WORD $0x4e30cef8 // fmla v24.4s, v23.4s, v16.4s
 	WORD $0x6f2905ad // ushr v13.4s, v13.4s, #23
-	FMOVQ 1008(R25), F23
+	FMOVQ 1040(R25), F23
 	WORD $0x4eb785ad // add v13.4s, v13.4s, v23.4s
 	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
 	WORD $0x4e30cf0d // fmla v13.4s, v24.4s, v16.4s
-	FMOVQ 1024(R25), F16
-	WORD $0x6e30fdad // fdiv v13.4s, v13.4s, v16.4s
-	FMOVQ 1040(R25), F24
+	FMOVQ 1056(R25), F16
+	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	FMOVQ 1072(R25), F24
 	WORD $0x4e38c5ad // fmaxnm v13.4s, v13.4s, v24.4s
-	FMOVQ 1056(R25), F25
+	FMOVQ 1088(R25), F25
 	WORD $0x4eb9c5ad // fminnm v13.4s, v13.4s, v25.4s
 	WORD $0x4e2199ba // frintm v26.4s, v13.4s
 	WORD $0x4ebad5ad // fsub v13.4s, v13.4s, v26.4s
-	FMOVQ 1072(R25), F27
-	FMOVQ 1088(R25), F28
+	FMOVQ 1104(R25), F27
+	FMOVQ 1120(R25), F28
 	VMOV V27.B16, V29.B16
 	WORD $0x4e2dcf9d // fmla v29.4s, v28.4s, v13.4s
-	FMOVQ 1104(R25), F30
+	FMOVQ 1136(R25), F30
 	VMOV V30.B16, V31.B16
 	WORD $0x4e2dcfbf // fmla v31.4s, v29.4s, v13.4s
-	FMOVQ 1120(R25), F29
+	FMOVQ 1152(R25), F29
 	VMOV V29.B16, V6.B16
 	WORD $0x4e2dcfe6 // fmla v6.4s, v31.4s, v13.4s
-	FMOVQ 1136(R25), F31
+	FMOVQ 1168(R25), F31
 	VMOV V31.B16, V3.B16
 	WORD $0x4e2dccc3 // fmla v3.4s, v6.4s, v13.4s
 	WORD $0x4ea1bb4d // fcvtzs v13.4s, v26.4s
-	FMOVQ 1152(R25), F26
+	FMOVQ 1184(R25), F26
 	WORD $0x4eba85ad // add v13.4s, v13.4s, v26.4s
 	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
 	WORD $0x6e2ddc6d // fmul v13.4s, v3.4s, v13.4s
-	FMOVQ 1168(R25), F3
-	FMOVQ 1184(R25), F6
+	FMOVQ 1200(R25), F3
+	FMOVQ 1216(R25), F6
 	VMOV V3.B16, V7.B16
 	WORD $0x4e26cda7 // fmla v7.4s, v13.4s, v6.4s
-	WORD $0x6ea7e44d // fcmgt v13.4s, v2.4s, v7.4s
-	WORD $0x6eed1c47 // bif v7.16b, v2.16b, v13.16b
-	FMOVQ 1200(R25), F13
+	FMOVQ 1232(R25), F13
 	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
 	WORD $0x6e681ceb // bsl v11.16b, v7.16b, v8.16b
+	WORD $0x6eabe448 // fcmgt v8.4s, v2.4s, v11.4s
+	WORD $0x6ee81c4b // bif v11.16b, v2.16b, v8.16b
 	WORD $0x6ea5e528 // fcmgt v8.4s, v9.4s, v5.4s
 	WORD $0x4e2cc527 // fmaxnm v7.4s, v9.4s, v12.4s
 	WORD $0x4e2e1ce4 // and v4.16b, v7.16b, v14.16b
@@ -4817,7 +4983,7 @@ b49:
 	WORD $0x4eb78400 // add v0.4s, v0.4s, v23.4s
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	WORD $0x4e24cc20 // fmla v0.4s, v1.4s, v4.4s
-	WORD $0x6e30fc00 // fdiv v0.4s, v0.4s, v16.4s
+	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
 	WORD $0x4e38c400 // fmaxnm v0.4s, v0.4s, v24.4s
 	WORD $0x4eb9c400 // fminnm v0.4s, v0.4s, v25.4s
 	WORD $0x4e219801 // frintm v1.4s, v0.4s
@@ -4836,10 +5002,10 @@ b49:
 	WORD $0x6e20dce0 // fmul v0.4s, v7.4s, v0.4s
 	VMOV V3.B16, V1.B16
 	WORD $0x4e26cc01 // fmla v1.4s, v0.4s, v6.4s
-	WORD $0x6ea1e440 // fcmgt v0.4s, v2.4s, v1.4s
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
 	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
 	WORD $0x6e691c28 // bsl v8.16b, v1.16b, v9.16b
+	WORD $0x6ea8e449 // fcmgt v9.4s, v2.4s, v8.4s
+	WORD $0x6ee91c48 // bif v8.16b, v2.16b, v9.16b
 	WORD $0x6ea5e549 // fcmgt v9.4s, v10.4s, v5.4s
 	WORD $0x4e2cc540 // fmaxnm v0.4s, v10.4s, v12.4s
 	WORD $0x4e2e1c01 // and v1.16b, v0.16b, v14.16b
@@ -4859,7 +5025,7 @@ b49:
 	WORD $0x4eb78400 // add v0.4s, v0.4s, v23.4s
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	WORD $0x4e21cc80 // fmla v0.4s, v4.4s, v1.4s
-	WORD $0x6e30fc00 // fdiv v0.4s, v0.4s, v16.4s
+	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
 	WORD $0x4e38c400 // fmaxnm v0.4s, v0.4s, v24.4s
 	WORD $0x4eb9c400 // fminnm v0.4s, v0.4s, v25.4s
 	WORD $0x4e219801 // frintm v1.4s, v0.4s
@@ -4878,17 +5044,17 @@ b49:
 	WORD $0x6e20dce0 // fmul v0.4s, v7.4s, v0.4s
 	VMOV V3.B16, V1.B16
 	WORD $0x4e26cc01 // fmla v1.4s, v0.4s, v6.4s
-	WORD $0x6ea1e440 // fcmgt v0.4s, v2.4s, v1.4s
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
 	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
 	WORD $0x6e6a1c29 // bsl v9.16b, v1.16b, v10.16b
+	WORD $0x6ea9e44a // fcmgt v10.4s, v2.4s, v9.4s
+	WORD $0x6eea1c49 // bif v9.16b, v2.16b, v10.16b
 	FMOVQ 224(R26), F10
 	VMOV V10.B16, V0.B16
 	WORD $0x6e621de0 // bsl v0.16b, v15.16b, v2.16b
 	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
 	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
 	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
-	FMOVQ 1216(R25), F0
+	FMOVQ 1248(R25), F0
 	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
 	WORD $0x4e21a96b // fcvtns v11.4s, v11.4s
 	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
@@ -4896,10 +5062,10 @@ b49:
 	WORD $0x4f305508 // shl v8.4s, v8.4s, #16
 	WORD $0x4ea81d68 // orr v8.16b, v11.16b, v8.16b
 	WORD $0x6f38050b // ushr v11.4s, v8.4s, #8
-	FMOVQ 1232(R25), F1
+	FMOVQ 1264(R25), F1
 	WORD $0x4e211d6b // and v11.16b, v11.16b, v1.16b
 	WORD $0x4f285508 // shl v8.4s, v8.4s, #8
-	FMOVQ 1248(R25), F4
+	FMOVQ 1280(R25), F4
 	WORD $0x4e241d08 // and v8.16b, v8.16b, v4.16b
 	WORD $0x4ea81d68 // orr v8.16b, v11.16b, v8.16b
 	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
@@ -4915,27 +5081,27 @@ b49:
 	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
 	FMOVQ F8, 66304(R22)
 	FMOVQ F9, 82688(R22)
-	B b54
-b51:
+	B b62
+b59:
 	WORD $0x6ea1f90b // fsqrt v11.4s, v8.4s
-	FMOVQ 1264(R25), F12
-	FMOVQ 1280(R25), F13
+	FMOVQ 1296(R25), F12
+	FMOVQ 1312(R25), F13
 	VMOV V12.B16, V14.B16
 	WORD $0x4e2bcdae // fmla v14.4s, v13.4s, v11.4s
-	FMOVQ 1296(R25), F16
+	FMOVQ 1328(R25), F16
 	VMOV V16.B16, V17.B16
 	WORD $0x4e2bcdd1 // fmla v17.4s, v14.4s, v11.4s
-	FMOVQ 1312(R25), F14
+	FMOVQ 1344(R25), F14
 	VMOV V14.B16, V18.B16
 	WORD $0x4e2bce32 // fmla v18.4s, v17.4s, v11.4s
-	FMOVQ 1328(R25), F17
+	FMOVQ 1360(R25), F17
 	VMOV V17.B16, V19.B16
 	WORD $0x4e2bce53 // fmla v19.4s, v18.4s, v11.4s
-	FMOVQ 1344(R25), F18
+	FMOVQ 1376(R25), F18
 	VMOV V18.B16, V20.B16
 	WORD $0x4e2bce74 // fmla v20.4s, v19.4s, v11.4s
 	WORD $0x6ea5e50b // fcmgt v11.4s, v8.4s, v5.4s
-	FMOVQ 1360(R25), F19
+	FMOVQ 1392(R25), F19
 	WORD $0x6e33dd08 // fmul v8.4s, v8.4s, v19.4s
 	WORD $0x6e681e8b // bsl v11.16b, v20.16b, v8.16b
 	WORD $0x6ea1f928 // fsqrt v8.4s, v9.4s
@@ -4967,13 +5133,13 @@ b51:
 	WORD $0x6e33dd4a // fmul v10.4s, v10.4s, v19.4s
 	WORD $0x6e6a1e89 // bsl v9.16b, v20.16b, v10.16b
 	CMPW $0, R11
-	BEQ b53
-	FMOVQ 1376(R25), F10
+	BEQ b61
+	FMOVQ 1408(R25), F10
 	WORD $0x6e2addf4 // fmul v20.4s, v15.4s, v10.4s
 	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
 	WORD $0x6e34dd08 // fmul v8.4s, v8.4s, v20.4s
 	WORD $0x6e34dd29 // fmul v9.4s, v9.4s, v20.4s
-b53:
+b61:
 	WORD $0x4e21a96a // fcvtns v10.4s, v11.4s
 	WORD $0x4e21a908 // fcvtns v8.4s, v8.4s
 	WORD $0x4f285508 // shl v8.4s, v8.4s, #8
@@ -4987,33 +5153,33 @@ b53:
 	WORD $0x4f385529 // shl v9.4s, v9.4s, #24
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
 	FMOVQ F8, 66304(R22)
-b54:
+b62:
 	ADD $4, R7, R7
 	CMP R2, R7
-	BGE b57
+	BGE b65
 	VMOVI $0, V0.B16
-	FMOVQ 1392(R25), F1
-	FMOVQ 1408(R25), F4
-	FMOVQ 1424(R25), F7
-	FMOVQ 1440(R25), F3
-	FMOVQ 1456(R25), F6
+	FMOVQ 1424(R25), F1
+	FMOVQ 1440(R25), F4
+	FMOVQ 1456(R25), F7
+	FMOVQ 1472(R25), F3
+	FMOVQ 1488(R25), F6
 	B b4
-b56:
+b64:
 	MOVD R7, 200(R26)
-b57:
+b65:
 	MOVD 200(R26), R7
 	ADD $1, R7, R7
 	MOVD 240(R26), R19
 	CMP R19, R7
-	BGT b59
+	BGT b67
 	VMOVI $0, V0.B16
-	FMOVQ 1392(R25), F1
-	FMOVQ 1408(R25), F4
-	FMOVQ 1424(R25), F7
-	FMOVQ 1440(R25), F3
-	FMOVQ 1456(R25), F6
+	FMOVQ 1424(R25), F1
+	FMOVQ 1440(R25), F4
+	FMOVQ 1456(R25), F7
+	FMOVQ 1472(R25), F3
+	FMOVQ 1488(R25), F6
 	B b2
-b59:
+b67:
 	MOVD $0, R7
 	MOVD c+0(FP), R12
 	MOVB R7, 248064(R12)
@@ -7900,31 +8066,32 @@ DATA resolveLanes<>+128(SB)/8, $0x0000000300000003; DATA resolveLanes<>+136(SB)/
 DATA resolveLanes<>+160(SB)/8, $0x4480000044800000; DATA resolveLanes<>+168(SB)/8, $0x4480000044800000; DATA resolveLanes<>+176(SB)/8, $0x7fffffff7fffffff; DATA resolveLanes<>+184(SB)/8, $0x7fffffff7fffffff
 DATA resolveLanes<>+192(SB)/8, $0x4040000040400000; DATA resolveLanes<>+200(SB)/8, $0x4040000040400000; DATA resolveLanes<>+208(SB)/8, $0x437f0000437f0000; DATA resolveLanes<>+216(SB)/8, $0x437f0000437f0000
 DATA resolveLanes<>+224(SB)/8, $0x4380000043800000; DATA resolveLanes<>+232(SB)/8, $0x4380000043800000; DATA resolveLanes<>+240(SB)/8, $0x0000a0000000a000; DATA resolveLanes<>+248(SB)/8, $0x0000a0000000a000
-DATA resolveLanes<>+256(SB)/8, $0x0000a1000000a100; DATA resolveLanes<>+264(SB)/8, $0x0000a1000000a100; DATA resolveLanes<>+272(SB)/8, $0x3b5951673b595167; DATA resolveLanes<>+280(SB)/8, $0x3b5951673b595167
-DATA resolveLanes<>+288(SB)/8, $0x3c5dfe0b3c5dfe0b; DATA resolveLanes<>+296(SB)/8, $0x3c5dfe0b3c5dfe0b; DATA resolveLanes<>+304(SB)/8, $0x3ceade0b3ceade0b; DATA resolveLanes<>+312(SB)/8, $0x3ceade0b3ceade0b
-DATA resolveLanes<>+320(SB)/8, $0x3d5752613d575261; DATA resolveLanes<>+328(SB)/8, $0x3d5752613d575261; DATA resolveLanes<>+336(SB)/8, $0x3e22f3ec3e22f3ec; DATA resolveLanes<>+344(SB)/8, $0x3e22f3ec3e22f3ec
-DATA resolveLanes<>+352(SB)/8, $0x3e8000003e800000; DATA resolveLanes<>+360(SB)/8, $0x3e8000003e800000; DATA resolveLanes<>+368(SB)/8, $0x8000000080000000; DATA resolveLanes<>+376(SB)/8, $0x8000000080000000
-DATA resolveLanes<>+384(SB)/8, $0x3da3d70a3da3d70a; DATA resolveLanes<>+392(SB)/8, $0x3da3d70a3da3d70a; DATA resolveLanes<>+400(SB)/8, $0xc0c80000c0c80000; DATA resolveLanes<>+408(SB)/8, $0xc0c80000c0c80000
-DATA resolveLanes<>+416(SB)/8, $0x3f428f5c3f428f5c; DATA resolveLanes<>+424(SB)/8, $0x3f428f5c3f428f5c; DATA resolveLanes<>+432(SB)/8, $0xbf051eb8bf051eb8; DATA resolveLanes<>+440(SB)/8, $0xbf051eb8bf051eb8
-DATA resolveLanes<>+448(SB)/8, $0x3d6bedfa3d6bedfa; DATA resolveLanes<>+456(SB)/8, $0x3d6bedfa3d6bedfa; DATA resolveLanes<>+464(SB)/8, $0x3e19999a3e19999a; DATA resolveLanes<>+472(SB)/8, $0x3e19999a3e19999a
-DATA resolveLanes<>+480(SB)/8, $0x3fd555553fd55555; DATA resolveLanes<>+488(SB)/8, $0x3fd555553fd55555; DATA resolveLanes<>+496(SB)/8, $0x3d458cd23d458cd2; DATA resolveLanes<>+504(SB)/8, $0x3d458cd23d458cd2
-DATA resolveLanes<>+512(SB)/8, $0x3eb58b823eb58b82; DATA resolveLanes<>+520(SB)/8, $0x3eb58b823eb58b82; DATA resolveLanes<>+528(SB)/8, $0x3f18e1723f18e172; DATA resolveLanes<>+536(SB)/8, $0x3f18e1723f18e172
-DATA resolveLanes<>+544(SB)/8, $0x3cc9590f3cc9590f; DATA resolveLanes<>+552(SB)/8, $0x3cc9590f3cc9590f; DATA resolveLanes<>+560(SB)/8, $0xb8bddeafb8bddeaf; DATA resolveLanes<>+568(SB)/8, $0xb8bddeafb8bddeaf
-DATA resolveLanes<>+576(SB)/8, $0x3eddabc13eddabc1; DATA resolveLanes<>+584(SB)/8, $0x3eddabc13eddabc1; DATA resolveLanes<>+592(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA resolveLanes<>+600(SB)/8, $0x3f7bd5aa3f7bd5aa
-DATA resolveLanes<>+608(SB)/8, $0x3e73cb813e73cb81; DATA resolveLanes<>+616(SB)/8, $0x3e73cb813e73cb81; DATA resolveLanes<>+624(SB)/8, $0x3c8049663c804966; DATA resolveLanes<>+632(SB)/8, $0x3c8049663c804966
-DATA resolveLanes<>+640(SB)/8, $0x3f6888f83f6888f8; DATA resolveLanes<>+648(SB)/8, $0x3f6888f83f6888f8; DATA resolveLanes<>+656(SB)/8, $0x3d9ba5e33d9ba5e3; DATA resolveLanes<>+664(SB)/8, $0x3d9ba5e33d9ba5e3
-DATA resolveLanes<>+672(SB)/8, $0x3f5678183f567818; DATA resolveLanes<>+680(SB)/8, $0x3f5678183f567818; DATA resolveLanes<>+688(SB)/8, $0x3e090abb3e090abb; DATA resolveLanes<>+696(SB)/8, $0x3e090abb3e090abb
-DATA resolveLanes<>+704(SB)/8, $0x3ce8a71e3ce8a71e; DATA resolveLanes<>+712(SB)/8, $0x3ce8a71e3ce8a71e; DATA resolveLanes<>+720(SB)/8, $0xbd96e04cbd96e04c; DATA resolveLanes<>+728(SB)/8, $0xbd96e04cbd96e04c
-DATA resolveLanes<>+736(SB)/8, $0xbf07f4dcbf07f4dc; DATA resolveLanes<>+744(SB)/8, $0xbf07f4dcbf07f4dc; DATA resolveLanes<>+752(SB)/8, $0x3fcd68733fcd6873; DATA resolveLanes<>+760(SB)/8, $0x3fcd68733fcd6873
-DATA resolveLanes<>+768(SB)/8, $0xbbc63f14bbc63f14; DATA resolveLanes<>+776(SB)/8, $0xbbc63f14bbc63f14; DATA resolveLanes<>+784(SB)/8, $0x3f8dd7343f8dd734; DATA resolveLanes<>+792(SB)/8, $0x3f8dd7343f8dd734
-DATA resolveLanes<>+800(SB)/8, $0xbdd10f52bdd10f52; DATA resolveLanes<>+808(SB)/8, $0xbdd10f52bdd10f52; DATA resolveLanes<>+816(SB)/8, $0x3f89bb063f89bb06; DATA resolveLanes<>+824(SB)/8, $0x3f89bb063f89bb06
-DATA resolveLanes<>+832(SB)/8, $0xbd950332bd950332; DATA resolveLanes<>+840(SB)/8, $0xbd950332bd950332; DATA resolveLanes<>+848(SB)/8, $0xbb564d7fbb564d7f; DATA resolveLanes<>+856(SB)/8, $0xbb564d7fbb564d7f
-DATA resolveLanes<>+864(SB)/8, $0xffffffffffffffff; DATA resolveLanes<>+872(SB)/8, $0xffffffffffffffff; DATA resolveLanes<>+880(SB)/8, $0x0000000100000001; DATA resolveLanes<>+888(SB)/8, $0x0000000100000001
-DATA resolveLanes<>+896(SB)/8, $0x0000000200000002; DATA resolveLanes<>+904(SB)/8, $0x0000000200000002; DATA resolveLanes<>+912(SB)/8, $0x3f0000003f000000; DATA resolveLanes<>+920(SB)/8, $0x3f0000003f000000
-DATA resolveLanes<>+928(SB)/8, $0xc0000000c0000000; DATA resolveLanes<>+936(SB)/8, $0xc0000000c0000000; DATA resolveLanes<>+944(SB)/8, $0x03aa242503aa2425; DATA resolveLanes<>+952(SB)/8, $0x03aa242503aa2425
-DATA resolveLanes<>+960(SB)/8, $0x3bc49ba63bc49ba6; DATA resolveLanes<>+968(SB)/8, $0x3bc49ba63bc49ba6; DATA resolveLanes<>+976(SB)/8, $0x3580000035800000; DATA resolveLanes<>+984(SB)/8, $0x3580000035800000
-DATA resolveLanes<>+992(SB)/8, $0x3f8000003f800000; DATA resolveLanes<>+1000(SB)/8, $0x3f8000003f800000; DATA resolveLanes<>+1008(SB)/8, $0x0000000000000000; DATA resolveLanes<>+1016(SB)/8, $0x0000000000000000
-GLOBL resolveLanes<>(SB), RODATA|NOPTR, $1024
+DATA resolveLanes<>+256(SB)/8, $0x0000ffff0000ffff; DATA resolveLanes<>+264(SB)/8, $0x0000ffff0000ffff; DATA resolveLanes<>+272(SB)/8, $0x3980000039800000; DATA resolveLanes<>+280(SB)/8, $0x3980000039800000
+DATA resolveLanes<>+288(SB)/8, $0x0000a1000000a100; DATA resolveLanes<>+296(SB)/8, $0x0000a1000000a100; DATA resolveLanes<>+304(SB)/8, $0x3b5951673b595167; DATA resolveLanes<>+312(SB)/8, $0x3b5951673b595167
+DATA resolveLanes<>+320(SB)/8, $0x3c5dfe0b3c5dfe0b; DATA resolveLanes<>+328(SB)/8, $0x3c5dfe0b3c5dfe0b; DATA resolveLanes<>+336(SB)/8, $0x3ceade0b3ceade0b; DATA resolveLanes<>+344(SB)/8, $0x3ceade0b3ceade0b
+DATA resolveLanes<>+352(SB)/8, $0x3d5752613d575261; DATA resolveLanes<>+360(SB)/8, $0x3d5752613d575261; DATA resolveLanes<>+368(SB)/8, $0x3e22f3ec3e22f3ec; DATA resolveLanes<>+376(SB)/8, $0x3e22f3ec3e22f3ec
+DATA resolveLanes<>+384(SB)/8, $0x3e8000003e800000; DATA resolveLanes<>+392(SB)/8, $0x3e8000003e800000; DATA resolveLanes<>+400(SB)/8, $0x8000000080000000; DATA resolveLanes<>+408(SB)/8, $0x8000000080000000
+DATA resolveLanes<>+416(SB)/8, $0x3da3d70a3da3d70a; DATA resolveLanes<>+424(SB)/8, $0x3da3d70a3da3d70a; DATA resolveLanes<>+432(SB)/8, $0xc0c80000c0c80000; DATA resolveLanes<>+440(SB)/8, $0xc0c80000c0c80000
+DATA resolveLanes<>+448(SB)/8, $0x3f428f5c3f428f5c; DATA resolveLanes<>+456(SB)/8, $0x3f428f5c3f428f5c; DATA resolveLanes<>+464(SB)/8, $0xbf051eb8bf051eb8; DATA resolveLanes<>+472(SB)/8, $0xbf051eb8bf051eb8
+DATA resolveLanes<>+480(SB)/8, $0x3d6bedfa3d6bedfa; DATA resolveLanes<>+488(SB)/8, $0x3d6bedfa3d6bedfa; DATA resolveLanes<>+496(SB)/8, $0x3e19999a3e19999a; DATA resolveLanes<>+504(SB)/8, $0x3e19999a3e19999a
+DATA resolveLanes<>+512(SB)/8, $0x3fd555553fd55555; DATA resolveLanes<>+520(SB)/8, $0x3fd555553fd55555; DATA resolveLanes<>+528(SB)/8, $0x3d458cd23d458cd2; DATA resolveLanes<>+536(SB)/8, $0x3d458cd23d458cd2
+DATA resolveLanes<>+544(SB)/8, $0x3eb58b823eb58b82; DATA resolveLanes<>+552(SB)/8, $0x3eb58b823eb58b82; DATA resolveLanes<>+560(SB)/8, $0x3f18e1723f18e172; DATA resolveLanes<>+568(SB)/8, $0x3f18e1723f18e172
+DATA resolveLanes<>+576(SB)/8, $0x3cc9590f3cc9590f; DATA resolveLanes<>+584(SB)/8, $0x3cc9590f3cc9590f; DATA resolveLanes<>+592(SB)/8, $0xb8bddeafb8bddeaf; DATA resolveLanes<>+600(SB)/8, $0xb8bddeafb8bddeaf
+DATA resolveLanes<>+608(SB)/8, $0x3eddabc13eddabc1; DATA resolveLanes<>+616(SB)/8, $0x3eddabc13eddabc1; DATA resolveLanes<>+624(SB)/8, $0x3f7bd5aa3f7bd5aa; DATA resolveLanes<>+632(SB)/8, $0x3f7bd5aa3f7bd5aa
+DATA resolveLanes<>+640(SB)/8, $0x3e73cb813e73cb81; DATA resolveLanes<>+648(SB)/8, $0x3e73cb813e73cb81; DATA resolveLanes<>+656(SB)/8, $0x3c8049663c804966; DATA resolveLanes<>+664(SB)/8, $0x3c8049663c804966
+DATA resolveLanes<>+672(SB)/8, $0x3f6888f83f6888f8; DATA resolveLanes<>+680(SB)/8, $0x3f6888f83f6888f8; DATA resolveLanes<>+688(SB)/8, $0x3d9ba5e33d9ba5e3; DATA resolveLanes<>+696(SB)/8, $0x3d9ba5e33d9ba5e3
+DATA resolveLanes<>+704(SB)/8, $0x3f5678183f567818; DATA resolveLanes<>+712(SB)/8, $0x3f5678183f567818; DATA resolveLanes<>+720(SB)/8, $0x3e090abb3e090abb; DATA resolveLanes<>+728(SB)/8, $0x3e090abb3e090abb
+DATA resolveLanes<>+736(SB)/8, $0x3ce8a71e3ce8a71e; DATA resolveLanes<>+744(SB)/8, $0x3ce8a71e3ce8a71e; DATA resolveLanes<>+752(SB)/8, $0xbd96e04cbd96e04c; DATA resolveLanes<>+760(SB)/8, $0xbd96e04cbd96e04c
+DATA resolveLanes<>+768(SB)/8, $0xbf07f4dcbf07f4dc; DATA resolveLanes<>+776(SB)/8, $0xbf07f4dcbf07f4dc; DATA resolveLanes<>+784(SB)/8, $0x3fcd68733fcd6873; DATA resolveLanes<>+792(SB)/8, $0x3fcd68733fcd6873
+DATA resolveLanes<>+800(SB)/8, $0xbbc63f14bbc63f14; DATA resolveLanes<>+808(SB)/8, $0xbbc63f14bbc63f14; DATA resolveLanes<>+816(SB)/8, $0x3f8dd7343f8dd734; DATA resolveLanes<>+824(SB)/8, $0x3f8dd7343f8dd734
+DATA resolveLanes<>+832(SB)/8, $0xbdd10f52bdd10f52; DATA resolveLanes<>+840(SB)/8, $0xbdd10f52bdd10f52; DATA resolveLanes<>+848(SB)/8, $0x3f89bb063f89bb06; DATA resolveLanes<>+856(SB)/8, $0x3f89bb063f89bb06
+DATA resolveLanes<>+864(SB)/8, $0xbd950332bd950332; DATA resolveLanes<>+872(SB)/8, $0xbd950332bd950332; DATA resolveLanes<>+880(SB)/8, $0xbb564d7fbb564d7f; DATA resolveLanes<>+888(SB)/8, $0xbb564d7fbb564d7f
+DATA resolveLanes<>+896(SB)/8, $0xffffffffffffffff; DATA resolveLanes<>+904(SB)/8, $0xffffffffffffffff; DATA resolveLanes<>+912(SB)/8, $0x0000000100000001; DATA resolveLanes<>+920(SB)/8, $0x0000000100000001
+DATA resolveLanes<>+928(SB)/8, $0x0000000200000002; DATA resolveLanes<>+936(SB)/8, $0x0000000200000002; DATA resolveLanes<>+944(SB)/8, $0xc0000000c0000000; DATA resolveLanes<>+952(SB)/8, $0xc0000000c0000000
+DATA resolveLanes<>+960(SB)/8, $0x03aa242503aa2425; DATA resolveLanes<>+968(SB)/8, $0x03aa242503aa2425; DATA resolveLanes<>+976(SB)/8, $0x3bc49ba63bc49ba6; DATA resolveLanes<>+984(SB)/8, $0x3bc49ba63bc49ba6
+DATA resolveLanes<>+992(SB)/8, $0x3580000035800000; DATA resolveLanes<>+1000(SB)/8, $0x3580000035800000; DATA resolveLanes<>+1008(SB)/8, $0x3f8000003f800000; DATA resolveLanes<>+1016(SB)/8, $0x3f8000003f800000
+DATA resolveLanes<>+1024(SB)/8, $0x3f0000003f000000; DATA resolveLanes<>+1032(SB)/8, $0x3f0000003f000000; DATA resolveLanes<>+1040(SB)/8, $0x0000000000000000; DATA resolveLanes<>+1048(SB)/8, $0x0000000000000000
+GLOBL resolveLanes<>(SB), RODATA|NOPTR, $1056
 
 TEXT ·resolveNEON(SB), 0, $192-80
 	MOVD $resolveLanes<>(SB), R25
@@ -7987,9 +8154,9 @@ TEXT ·resolveNEON(SB), 0, $192-80
 	MOVD toned_len+32(FP), R13
 	MOVD t+72(FP), R4
 	MOVD $4096, R14
-	FMOVQ 976(R25), F2
-	FMOVQ 992(R25), F0
-	FMOVQ 912(R25), F3
+	FMOVQ 992(R25), F2
+	FMOVQ 1008(R25), F0
+	FMOVQ 1024(R25), F3
 	MOVBU 32(R2), R10
 	MOVBU 120(R0), R19
 	MOVD 64(R0), R9
@@ -8117,10 +8284,10 @@ b6:
 	WORD $0x6eb1aad7 // uminv s23, v22.4s
 	FMOVS F23, R16
 	CMPW $0, R16
-	BNE b47
+	BNE b55
 	WORD $0x4e21d9b6 // scvtf v22.4s, v13.4s
 	CMPW $0, R10
-	BEQ b37
+	BEQ b45
 	WORD $0x4e21d957 // scvtf v23.4s, v10.4s
 	FMOVS 44(R2), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
@@ -8190,9 +8357,9 @@ b10:
 	VMOV V27.B16, V29.B16
 	VMOV V28.B16, V30.B16
 b11:
-	MOVW 80(R9), R22
+	MOVW 104(R9), R22
 	CMPW $0, R22
-	BNE b20
+	BNE b28
 	FMOVQ 176(R25), F23
 	WORD $0x4e371fba // and v26.16b, v29.16b, v23.16b
 	WORD $0x4e371fdb // and v27.16b, v30.16b, v23.16b
@@ -8243,13 +8410,86 @@ b11:
 	WORD $0x4ebb86fb // add v27.4s, v23.4s, v27.4s
 	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
 	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
+	MOVD 56(R9), R22
+	CMP $0, R22
+	BLE b19
+	WORD $0x4e04077d // dup v29.4s, v27.s[0]
+	WORD $0x6ebd8f7d // cmeq v29.4s, v27.4s, v29.4s
+	MOVD 48(R9), R22
+	WORD $0x6eb1abbe // uminv s30, v29.4s
+	FMOVS F30, R16
+	CMPW $0, R16
+	BEQ b15
+	FMOVS F27, R23
+	MOVW R23, R23
+	ADD R23<<3, R22, R22
+	FMOVS 4(R22), F23
+	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	FMOVS 0(R22), F27
+	WORD $0x4e04077b // dup v27.4s, v27.s[0]
+	B b16
+b15:
+	FMOVQ F23, 16(R26)
+	MOVW 0+16(R26), R16
+	ADD R16<<3, R22, R16
+	FMOVD 327680(R16), F27
+	MOVW 4+16(R26), R16
+	ADD R16<<3, R22, R16
+	FMOVD 327680(R16), F23
+	VMOV V23.D[0], V27.D[1]
+	MOVW 8+16(R26), R16
+	ADD R16<<3, R22, R16
+	FMOVD 327680(R16), F29
+	MOVW 12+16(R26), R16
+	ADD R16<<3, R22, R16
+	FMOVD 327680(R16), F23
+	VMOV V23.D[0], V29.D[1]
+	WORD $0x4e9d1b77 // uzp1 v23.4s, v27.4s, v29.4s
+	WORD $0x4e9d5b7b // uzp2 v27.4s, v27.4s, v29.4s
+	VMOV V27.B16, V29.B16
+	VMOV V23.B16, V27.B16
+	VMOV V29.B16, V23.B16
+b16:
+	FMOVQ 256(R25), F29
+	WORD $0x4e3d1f7e // and v30.16b, v27.16b, v29.16b
+	WORD $0x4e21dbde // scvtf v30.4s, v30.4s
+	WORD $0x6f30077b // ushr v27.4s, v27.4s, #16
+	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
+	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
+	WORD $0x4e38cf7e // fmla v30.4s, v27.4s, v24.4s
+	WORD $0x4e3d1efb // and v27.16b, v23.16b, v29.16b
+	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
+	WORD $0x6f3006f7 // ushr v23.4s, v23.4s, #16
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x4ebbd6f7 // fsub v23.4s, v23.4s, v27.4s
+	WORD $0x4e38cefb // fmla v27.4s, v23.4s, v24.4s
+	WORD $0x4ebed777 // fsub v23.4s, v27.4s, v30.4s
+	WORD $0x4e3acefe // fmla v30.4s, v23.4s, v26.4s
+	FMOVQ 272(R25), F23
+	WORD $0x6e37dfd8 // fmul v24.4s, v30.4s, v23.4s
+	FMOVS 120(R9), F26
+	WORD $0x4e04075a // dup v26.4s, v26.s[0]
+	WORD $0x4e21e75b // fcmeq v27.4s, v26.4s, v1.4s
+	WORD $0x6eb0ab7e // umaxv s30, v27.4s
+	FMOVS F30, R16
+	CMPW $0, R16
+	BNE b18
+	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
+	VMOV V24.B16, V26.B16
+	VMOV V24.B16, V27.B16
+	B b37
+b18:
+	VMOV V24.B16, V26.B16
+	VMOV V24.B16, V27.B16
+	B b37
+b19:
 	WORD $0x4e04077d // dup v29.4s, v27.s[0]
 	WORD $0x6ebd8f7d // cmeq v29.4s, v27.4s, v29.4s
 	MOVD 24(R9), R22
 	WORD $0x6eb1abbe // uminv s30, v29.4s
 	FMOVS F30, R16
 	CMPW $0, R16
-	BEQ b14
+	BEQ b21
 	FMOVS F27, R23
 	MOVW R23, R23
 	ADD R23<<3, R22, R23
@@ -8261,8 +8501,8 @@ b11:
 	WORD $0x4e0407de // dup v30.4s, v30.s[0]
 	FMOVS 0(R23), F31
 	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
-	B b15
-b14:
+	B b22
+b21:
 	FMOVQ F23, 16(R26)
 	MOVW 0+16(R26), R16
 	ADD R16<<3, R22, R16
@@ -8286,17 +8526,17 @@ b14:
 	WORD $0x4e9d5b7b // uzp2 v27.4s, v27.4s, v29.4s
 	VMOV V3.B16, V31.B16
 	VMOV V28.B16, V29.B16
-	FMOVQ 976(R25), F2
-	FMOVQ 912(R25), F3
-b15:
-	FMOVQ 256(R25), F28
+	FMOVQ 992(R25), F2
+	FMOVQ 1024(R25), F3
+b22:
+	FMOVQ 288(R25), F28
 	WORD $0x4ebc86fc // add v28.4s, v23.4s, v28.4s
 	WORD $0x4e040782 // dup v2.4s, v28.s[0]
 	WORD $0x6ea28f82 // cmeq v2.4s, v28.4s, v2.4s
 	WORD $0x6eb1a843 // uminv s3, v2.4s
 	FMOVS F3, R16
 	CMPW $0, R16
-	BEQ b17
+	BEQ b24
 	FMOVS F28, R23
 	MOVW R23, R23
 	ADD R23<<3, R22, R22
@@ -8308,8 +8548,8 @@ b15:
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	FMOVS 0(R22), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	B b18
-b17:
+	B b25
+b24:
 	FMOVQ F23, 16(R26)
 	MOVW 0+16(R26), R16
 	ADD R16<<3, R22, R16
@@ -8333,7 +8573,7 @@ b17:
 	WORD $0x4e9c5af7 // uzp2 v23.4s, v23.4s, v28.4s
 	VMOV V17.B16, V3.B16
 	VMOV V16.B16, V28.B16
-b18:
+b25:
 	WORD $0x6e3adf10 // fmul v16.4s, v24.4s, v26.4s
 	WORD $0x4eb0d711 // fsub v17.4s, v24.4s, v16.4s
 	WORD $0x4f3057d2 // shl v18.4s, v30.4s, #16
@@ -8355,18 +8595,24 @@ b18:
 	WORD $0x4e30cefe // fmla v30.4s, v23.4s, v16.4s
 	WORD $0x4e30cf9f // fmla v31.4s, v28.4s, v16.4s
 	WORD $0x4e30ce32 // fmla v18.4s, v17.4s, v16.4s
-	FMOVS 96(R9), F16
+	FMOVS 120(R9), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x4e21e611 // fcmeq v17.4s, v16.4s, v1.4s
 	WORD $0x6eb0aa37 // umaxv s23, v17.4s
 	FMOVS F23, R16
 	CMPW $0, R16
-	BNE b29
+	BNE b27
 	WORD $0x6e30dfde // fmul v30.4s, v30.4s, v16.4s
 	WORD $0x6e30dfff // fmul v31.4s, v31.4s, v16.4s
 	WORD $0x6e30de52 // fmul v18.4s, v18.4s, v16.4s
-	B b29
-b20:
+b27:
+	VMOV V30.B16, V24.B16
+	VMOV V31.B16, V26.B16
+	VMOV V18.B16, V27.B16
+	FMOVQ 992(R25), F2
+	FMOVQ 1024(R25), F3
+	B b37
+b28:
 	WORD $0x6e38df17 // fmul v23.4s, v24.4s, v24.4s
 	WORD $0x6e3edfda // fmul v26.4s, v30.4s, v30.4s
 	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
@@ -8384,29 +8630,29 @@ b20:
 	WORD $0x4e21c610 // fmaxnm v16.4s, v16.4s, v1.4s
 	WORD $0x4ea0c610 // fminnm v16.4s, v16.4s, v0.4s
 	WORD $0x6e30de1f // fmul v31.4s, v16.4s, v16.4s
-	FMOVQ 272(R25), F2
+	FMOVQ 304(R25), F2
 	WORD $0x6e22dff2 // fmul v18.4s, v31.4s, v2.4s
-	FMOVQ 288(R25), F17
+	FMOVQ 320(R25), F17
 	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
 	WORD $0x6e32dff2 // fmul v18.4s, v31.4s, v18.4s
-	FMOVQ 304(R25), F15
+	FMOVQ 336(R25), F15
 	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
 	WORD $0x6e32dff2 // fmul v18.4s, v31.4s, v18.4s
-	FMOVQ 320(R25), F14
+	FMOVQ 352(R25), F14
 	WORD $0x4eaed652 // fsub v18.4s, v18.4s, v14.4s
 	WORD $0x6e32dff2 // fmul v18.4s, v31.4s, v18.4s
-	FMOVQ 336(R25), F31
+	FMOVQ 368(R25), F31
 	WORD $0x4e3fd652 // fadd v18.4s, v18.4s, v31.4s
 	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
 	WORD $0x6ebbe792 // fcmgt v18.4s, v28.4s, v27.4s
-	FMOVQ 352(R25), F27
+	FMOVQ 384(R25), F27
 	WORD $0x4eb0d77c // fsub v28.4s, v27.4s, v16.4s
 	WORD $0x6e701f92 // bsl v18.16b, v28.16b, v16.16b
 	WORD $0x6eb8e430 // fcmgt v16.4s, v1.4s, v24.4s
 	WORD $0x4eb2d478 // fsub v24.4s, v3.4s, v18.4s
 	WORD $0x6e721f10 // bsl v16.16b, v24.16b, v18.16b
 	WORD $0x6ebee432 // fcmgt v18.4s, v1.4s, v30.4s
-	FMOVQ 368(R25), F24
+	FMOVQ 400(R25), F24
 	WORD $0x6e381e1c // eor v28.16b, v16.16b, v24.16b
 	WORD $0x6e701f92 // bsl v18.16b, v28.16b, v16.16b
 	WORD $0x4e23d650 // fadd v16.4s, v18.4s, v3.4s
@@ -8443,11 +8689,11 @@ b20:
 	WORD $0x4e32d64c // fadd v12.4s, v18.4s, v18.4s
 	WORD $0x4e21c610 // fmaxnm v16.4s, v16.4s, v1.4s
 	WORD $0x4ea0c610 // fminnm v16.4s, v16.4s, v0.4s
-	FMOVS 72(R9), F18
+	FMOVS 96(R9), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
 	WORD $0x4e23d610 // fadd v16.4s, v16.4s, v3.4s
-	FMOVS 76(R9), F18
+	FMOVS 100(R9), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
 	WORD $0x4ea3d58c // fsub v12.4s, v12.4s, v3.4s
@@ -8457,7 +8703,7 @@ b20:
 	WORD $0x6ef71e4c // bif v12.16b, v18.16b, v23.16b
 	WORD $0x4ea1ba12 // fcvtzs v18.4s, v16.4s
 	WORD $0x4ea1b997 // fcvtzs v23.4s, v12.4s
-	FMOVS 80(R9), F26
+	FMOVS 104(R9), F26
 	WORD $0x4e04075a // dup v26.4s, v26.s[0]
 	WORD $0x4eba9efc // mul v28.4s, v23.4s, v26.4s
 	WORD $0x4eb2879c // add v28.4s, v28.4s, v18.4s
@@ -8467,11 +8713,11 @@ b20:
 	WORD $0x4eb2d58c // fsub v12.4s, v12.4s, v18.4s
 	WORD $0x4e040792 // dup v18.4s, v28.s[0]
 	WORD $0x6eb28f92 // cmeq v18.4s, v28.4s, v18.4s
-	MOVD 48(R9), R22
+	MOVD 72(R9), R22
 	WORD $0x6eb1aa57 // uminv s23, v18.4s
 	FMOVS F23, R16
 	CMPW $0, R16
-	BEQ b22
+	BEQ b30
 	FMOVS F28, R23
 	MOVW R23, R23
 	ADD R23<<3, R22, R23
@@ -8483,8 +8729,8 @@ b20:
 	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
 	FMOVS 0(R23), F30
 	WORD $0x4e0407de // dup v30.4s, v30.s[0]
-	B b23
-b22:
+	B b31
+b30:
 	FMOVQ F28, 16(R26)
 	MOVW 0+16(R26), R16
 	ADD R16<<3, R22, R16
@@ -8508,14 +8754,14 @@ b22:
 	WORD $0x4e975a52 // uzp2 v18.4s, v18.4s, v23.4s
 	VMOV V14.B16, V30.B16
 	VMOV V27.B16, V23.B16
-b23:
+b31:
 	WORD $0x4eba878e // add v14.4s, v28.4s, v26.4s
 	WORD $0x4e0405da // dup v26.4s, v14.s[0]
 	WORD $0x6eba8dda // cmeq v26.4s, v14.4s, v26.4s
 	WORD $0x6eb1ab5b // uminv s27, v26.4s
 	FMOVS F27, R16
 	CMPW $0, R16
-	BEQ b25
+	BEQ b33
 	FMOVS F14, R23
 	MOVW R23, R23
 	ADD R23<<3, R22, R22
@@ -8527,8 +8773,8 @@ b23:
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
 	FMOVS 0(R22), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	B b26
-b25:
+	B b34
+b33:
 	FMOVQ F14, 16(R26)
 	MOVW 0+16(R26), R16
 	ADD R16<<3, R22, R16
@@ -8552,7 +8798,7 @@ b25:
 	WORD $0x4e9a59ce // uzp2 v14.4s, v14.4s, v26.4s
 	VMOV V17.B16, V28.B16
 	VMOV V15.B16, V26.B16
-b26:
+b34:
 	WORD $0x6e2cde0f // fmul v15.4s, v16.4s, v12.4s
 	WORD $0x4eafd610 // fsub v16.4s, v16.4s, v15.4s
 	WORD $0x4f3057b1 // shl v17.4s, v29.4s, #16
@@ -8574,26 +8820,27 @@ b26:
 	WORD $0x4e2fcddd // fmla v29.4s, v14.4s, v15.4s
 	WORD $0x4e2fcf5e // fmla v30.4s, v26.4s, v15.4s
 	WORD $0x4e2fcd91 // fmla v17.4s, v12.4s, v15.4s
-	FMOVS 96(R9), F12
+	FMOVS 120(R9), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
 	WORD $0x4e21e58e // fcmeq v14.4s, v12.4s, v1.4s
 	WORD $0x6eb0a9cf // umaxv s15, v14.4s
 	FMOVS F15, R16
 	CMPW $0, R16
-	BNE b28
+	BNE b36
 	WORD $0x6e2cdfbd // fmul v29.4s, v29.4s, v12.4s
 	WORD $0x6e2cdfde // fmul v30.4s, v30.4s, v12.4s
 	WORD $0x6e2cde31 // fmul v17.4s, v17.4s, v12.4s
-b28:
-	VMOV V30.B16, V31.B16
-	VMOV V29.B16, V30.B16
-	VMOV V17.B16, V18.B16
-b29:
+b36:
+	VMOV V29.B16, V24.B16
+	VMOV V30.B16, V26.B16
+	VMOV V17.B16, V27.B16
+	FMOVQ 992(R25), F2
+b37:
 	FMOVS 248(R0), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	WORD $0x6e2cdfce // fmul v14.4s, v30.4s, v12.4s
-	WORD $0x6e2cdfef // fmul v15.4s, v31.4s, v12.4s
-	WORD $0x6e2cde50 // fmul v16.4s, v18.4s, v12.4s
+	WORD $0x6e2cdf0e // fmul v14.4s, v24.4s, v12.4s
+	WORD $0x6e2cdf4f // fmul v15.4s, v26.4s, v12.4s
+	WORD $0x6e2cdf70 // fmul v16.4s, v27.4s, v12.4s
 	WORD $0x4e21c5ce // fmaxnm v14.4s, v14.4s, v1.4s
 	FMOVQ 32(R26), F17
 	WORD $0x6eaee632 // fcmgt v18.4s, v17.4s, v14.4s
@@ -8605,18 +8852,18 @@ b29:
 	WORD $0x6eb0e632 // fcmgt v18.4s, v17.4s, v16.4s
 	WORD $0x6ef21e30 // bif v16.16b, v17.16b, v18.16b
 	CMPW $0, R1
-	BNE b32
+	BNE b40
 	VMOV V15.B16, V23.B16
 	WORD $0x6eafe612 // fcmgt v18.4s, v16.4s, v15.4s
 	WORD $0x6ef21e17 // bif v23.16b, v16.16b, v18.16b
 	VMOV V14.B16, V24.B16
 	WORD $0x6eaee6f2 // fcmgt v18.4s, v23.4s, v14.4s
 	WORD $0x6ef21ef8 // bif v24.16b, v23.16b, v18.16b
-	FMOVQ 384(R25), F18
+	FMOVQ 416(R25), F18
 	WORD $0x6eb8e657 // fcmgt v23.4s, v18.4s, v24.4s
 	WORD $0x6ef71e58 // bif v24.16b, v18.16b, v23.16b
 	WORD $0x6e38df17 // fmul v23.4s, v24.4s, v24.4s
-	FMOVQ 400(R25), F26
+	FMOVQ 432(R25), F26
 	WORD $0x4e3acef8 // fmla v24.4s, v23.4s, v26.4s
 	WORD $0x4eb8d5ce // fsub v14.4s, v14.4s, v24.4s
 	WORD $0x4eb8d5ef // fsub v15.4s, v15.4s, v24.4s
@@ -8627,126 +8874,126 @@ b29:
 	VMOV V14.B16, V27.B16
 	WORD $0x6eb8e5d7 // fcmgt v23.4s, v14.4s, v24.4s
 	WORD $0x6ef71f1b // bif v27.16b, v24.16b, v23.16b
-	FMOVQ 416(R25), F23
+	FMOVQ 448(R25), F23
 	WORD $0x6eb7e778 // fcmgt v24.4s, v27.4s, v23.4s
 	WORD $0x6eb0ab1c // umaxv s28, v24.4s
 	FMOVS F28, R16
 	CMPW $0, R16
-	BEQ b36
-	FMOVQ 432(R25), F28
+	BEQ b44
+	FMOVQ 464(R25), F28
 	WORD $0x4e3cd77d // fadd v29.4s, v27.4s, v28.4s
-	FMOVQ 448(R25), F30
+	FMOVQ 480(R25), F30
 	WORD $0x6e3dffdd // fdiv v29.4s, v30.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x4ebdd77f // fsub v31.4s, v27.4s, v29.4s
-	FMOVQ 464(R25), F2
-	VMOV V0.B16, V3.B16
-	WORD $0x4e3fcc43 // fmla v3.4s, v2.4s, v31.4s
-	WORD $0x6e23fc1f // fdiv v31.4s, v0.4s, v3.4s
-	WORD $0x4ebfd41f // fsub v31.4s, v0.4s, v31.4s
+	FMOVQ 496(R25), F30
+	VMOV V0.B16, V28.B16
+	WORD $0x4e3fcfdc // fmla v28.4s, v30.4s, v31.4s
+	WORD $0x6e3cfc1c // fdiv v28.4s, v0.4s, v28.4s
+	WORD $0x4ebcd41c // fsub v28.4s, v0.4s, v28.4s
 	WORD $0x6e3bffbb // fdiv v27.4s, v29.4s, v27.4s
-	WORD $0x6e3bddc3 // fmul v3.4s, v14.4s, v27.4s
-	WORD $0x6e3bdde2 // fmul v2.4s, v15.4s, v27.4s
+	WORD $0x6e3bdddf // fmul v31.4s, v14.4s, v27.4s
+	WORD $0x6e3bddfe // fmul v30.4s, v15.4s, v27.4s
 	WORD $0x6e3bde1b // fmul v27.4s, v16.4s, v27.4s
-	WORD $0x4ea3d7be // fsub v30.4s, v29.4s, v3.4s
-	WORD $0x4ea2d7bc // fsub v28.4s, v29.4s, v2.4s
+	WORD $0x4ebfd7b7 // fsub v23.4s, v29.4s, v31.4s
+	WORD $0x4ebed7ba // fsub v26.4s, v29.4s, v30.4s
 	WORD $0x4ebbd7bd // fsub v29.4s, v29.4s, v27.4s
-	WORD $0x4e3fcfc3 // fmla v3.4s, v30.4s, v31.4s
-	WORD $0x4e3fcf82 // fmla v2.4s, v28.4s, v31.4s
-	WORD $0x4e3fcfbb // fmla v27.4s, v29.4s, v31.4s
-	WORD $0x6eb81c6e // bit v14.16b, v3.16b, v24.16b
-	WORD $0x6eb81c4f // bit v15.16b, v2.16b, v24.16b
+	WORD $0x4e3cceff // fmla v31.4s, v23.4s, v28.4s
+	WORD $0x4e3ccf5e // fmla v30.4s, v26.4s, v28.4s
+	WORD $0x4e3ccfbb // fmla v27.4s, v29.4s, v28.4s
+	WORD $0x6eb81fee // bit v14.16b, v31.16b, v24.16b
+	WORD $0x6eb81fcf // bit v15.16b, v30.16b, v24.16b
 	WORD $0x6eb81f70 // bit v16.16b, v27.16b, v24.16b
-	B b36
-b32:
+	B b44
+b40:
 	CMPW $1, R1
-	BNE b34
-	FMOVQ 480(R25), F18
+	BNE b42
+	FMOVQ 512(R25), F18
 	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
 	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
 	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	FMOVQ 496(R25), F23
+	FMOVQ 528(R25), F23
 	WORD $0x6e37de18 // fmul v24.4s, v16.4s, v23.4s
-	FMOVQ 512(R25), F26
+	FMOVQ 544(R25), F26
 	WORD $0x4e3acdf8 // fmla v24.4s, v15.4s, v26.4s
-	FMOVQ 528(R25), F27
+	FMOVQ 560(R25), F27
 	WORD $0x4e3bcdd8 // fmla v24.4s, v14.4s, v27.4s
-	FMOVQ 544(R25), F28
+	FMOVQ 576(R25), F28
 	WORD $0x4e3cd71d // fadd v29.4s, v24.4s, v28.4s
-	FMOVQ 560(R25), F30
+	FMOVQ 592(R25), F30
 	VMOV V30.B16, V31.B16
 	WORD $0x4e3dcf1f // fmla v31.4s, v24.4s, v29.4s
-	FMOVQ 576(R25), F29
-	FMOVQ 592(R25), F2
-	VMOV V29.B16, V3.B16
-	WORD $0x4e22cf03 // fmla v3.4s, v24.4s, v2.4s
-	FMOVQ 608(R25), F27
-	VMOV V27.B16, V26.B16
-	WORD $0x4e23cf1a // fmla v26.4s, v24.4s, v3.4s
-	WORD $0x6e3afff8 // fdiv v24.4s, v31.4s, v26.4s
-	FMOVQ 624(R25), F26
-	WORD $0x6e3ade1f // fmul v31.4s, v16.4s, v26.4s
-	FMOVQ 640(R25), F3
-	WORD $0x4e23cdff // fmla v31.4s, v15.4s, v3.4s
-	FMOVQ 656(R25), F3
-	WORD $0x4e23cddf // fmla v31.4s, v14.4s, v3.4s
-	WORD $0x4e3cd7e3 // fadd v3.4s, v31.4s, v28.4s
-	VMOV V30.B16, V26.B16
-	WORD $0x4e23cffa // fmla v26.4s, v31.4s, v3.4s
-	VMOV V29.B16, V3.B16
-	WORD $0x4e22cfe3 // fmla v3.4s, v31.4s, v2.4s
-	VMOV V27.B16, V23.B16
-	WORD $0x4e23cff7 // fmla v23.4s, v31.4s, v3.4s
-	WORD $0x6e37ff57 // fdiv v23.4s, v26.4s, v23.4s
-	FMOVQ 672(R25), F26
-	WORD $0x6e3ade10 // fmul v16.4s, v16.4s, v26.4s
+	FMOVQ 608(R25), F29
+	FMOVQ 624(R25), F27
+	VMOV V29.B16, V26.B16
+	WORD $0x4e3bcf1a // fmla v26.4s, v24.4s, v27.4s
+	FMOVQ 640(R25), F23
+	VMOV V23.B16, V18.B16
+	WORD $0x4e3acf12 // fmla v18.4s, v24.4s, v26.4s
+	WORD $0x6e32fff2 // fdiv v18.4s, v31.4s, v18.4s
+	FMOVQ 656(R25), F24
+	WORD $0x6e38de1a // fmul v26.4s, v16.4s, v24.4s
+	FMOVQ 672(R25), F31
+	WORD $0x4e3fcdfa // fmla v26.4s, v15.4s, v31.4s
 	FMOVQ 688(R25), F31
-	WORD $0x4e3fcdf0 // fmla v16.4s, v15.4s, v31.4s
-	FMOVQ 704(R25), F15
+	WORD $0x4e3fcdda // fmla v26.4s, v14.4s, v31.4s
+	WORD $0x4e3cd75f // fadd v31.4s, v26.4s, v28.4s
+	VMOV V30.B16, V24.B16
+	WORD $0x4e3fcf58 // fmla v24.4s, v26.4s, v31.4s
+	VMOV V29.B16, V31.B16
+	WORD $0x4e3bcf5f // fmla v31.4s, v26.4s, v27.4s
+	VMOV V23.B16, V17.B16
+	WORD $0x4e3fcf51 // fmla v17.4s, v26.4s, v31.4s
+	WORD $0x6e31ff11 // fdiv v17.4s, v24.4s, v17.4s
+	FMOVQ 704(R25), F24
+	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
+	FMOVQ 720(R25), F26
+	WORD $0x4e3acdf0 // fmla v16.4s, v15.4s, v26.4s
+	FMOVQ 736(R25), F15
 	WORD $0x4e2fcdd0 // fmla v16.4s, v14.4s, v15.4s
 	WORD $0x4e3cd60e // fadd v14.4s, v16.4s, v28.4s
-	VMOV V30.B16, V3.B16
-	WORD $0x4e2ece03 // fmla v3.4s, v16.4s, v14.4s
+	VMOV V30.B16, V31.B16
+	WORD $0x4e2ece1f // fmla v31.4s, v16.4s, v14.4s
 	VMOV V29.B16, V14.B16
-	WORD $0x4e22ce0e // fmla v14.4s, v16.4s, v2.4s
-	VMOV V27.B16, V15.B16
+	WORD $0x4e3bce0e // fmla v14.4s, v16.4s, v27.4s
+	VMOV V23.B16, V15.B16
 	WORD $0x4e2ece0f // fmla v15.4s, v16.4s, v14.4s
-	WORD $0x6e2ffc6e // fdiv v14.4s, v3.4s, v15.4s
-	FMOVQ 720(R25), F15
+	WORD $0x6e2fffee // fdiv v14.4s, v31.4s, v15.4s
+	FMOVQ 752(R25), F15
 	WORD $0x6e2fddd0 // fmul v16.4s, v14.4s, v15.4s
-	FMOVQ 736(R25), F3
-	WORD $0x4e23cef0 // fmla v16.4s, v23.4s, v3.4s
-	FMOVQ 752(R25), F3
-	WORD $0x4e23cf10 // fmla v16.4s, v24.4s, v3.4s
-	FMOVQ 768(R25), F3
-	WORD $0x6e23ddc3 // fmul v3.4s, v14.4s, v3.4s
-	FMOVQ 784(R25), F15
-	WORD $0x4e2fcee3 // fmla v3.4s, v23.4s, v15.4s
-	FMOVQ 800(R25), F15
-	WORD $0x4e2fcf03 // fmla v3.4s, v24.4s, v15.4s
+	FMOVQ 768(R25), F31
+	WORD $0x4e3fce30 // fmla v16.4s, v17.4s, v31.4s
+	FMOVQ 784(R25), F31
+	WORD $0x4e3fce50 // fmla v16.4s, v18.4s, v31.4s
+	FMOVQ 800(R25), F31
+	WORD $0x6e3fdddf // fmul v31.4s, v14.4s, v31.4s
 	FMOVQ 816(R25), F15
-	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
+	WORD $0x4e2fce3f // fmla v31.4s, v17.4s, v15.4s
 	FMOVQ 832(R25), F15
-	WORD $0x4e2fceee // fmla v14.4s, v23.4s, v15.4s
-	FMOVQ 848(R25), F23
-	WORD $0x4e37cf0e // fmla v14.4s, v24.4s, v23.4s
-	WORD $0x6ea1e618 // fcmgt v24.4s, v16.4s, v1.4s
-	WORD $0x6ef81c30 // bif v16.16b, v1.16b, v24.16b
+	WORD $0x4e2fce5f // fmla v31.4s, v18.4s, v15.4s
+	FMOVQ 848(R25), F15
+	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
+	FMOVQ 864(R25), F15
+	WORD $0x4e2fce2e // fmla v14.4s, v17.4s, v15.4s
+	FMOVQ 880(R25), F17
+	WORD $0x4e31ce4e // fmla v14.4s, v18.4s, v17.4s
+	WORD $0x6ea1e612 // fcmgt v18.4s, v16.4s, v1.4s
+	WORD $0x6ef21c30 // bif v16.16b, v1.16b, v18.16b
 	WORD $0x4ea0c610 // fminnm v16.4s, v16.4s, v0.4s
-	WORD $0x6ea1e478 // fcmgt v24.4s, v3.4s, v1.4s
-	WORD $0x6ef81c23 // bif v3.16b, v1.16b, v24.16b
-	WORD $0x4ea0c478 // fminnm v24.4s, v3.4s, v0.4s
-	WORD $0x6ea1e5c3 // fcmgt v3.4s, v14.4s, v1.4s
-	WORD $0x6ee31c2e // bif v14.16b, v1.16b, v3.16b
+	WORD $0x6ea1e7f2 // fcmgt v18.4s, v31.4s, v1.4s
+	WORD $0x6ef21c3f // bif v31.16b, v1.16b, v18.16b
+	WORD $0x4ea0c7f2 // fminnm v18.4s, v31.4s, v0.4s
+	WORD $0x6ea1e5df // fcmgt v31.4s, v14.4s, v1.4s
+	WORD $0x6eff1c2e // bif v14.16b, v1.16b, v31.16b
 	WORD $0x4ea0c5ce // fminnm v14.4s, v14.4s, v0.4s
-	VMOV V24.B16, V15.B16
-	VMOV V14.B16, V2.B16
+	VMOV V18.B16, V15.B16
+	VMOV V14.B16, V17.B16
 	VMOV V16.B16, V14.B16
-	VMOV V2.B16, V16.B16
-	B b36
-b34:
+	VMOV V17.B16, V16.B16
+	B b44
+b42:
 	CMPW $2, R1
-	BNE b36
+	BNE b44
 	WORD $0x6ea1e5d2 // fcmgt v18.4s, v14.4s, v1.4s
 	WORD $0x6ef21c2e // bif v14.16b, v1.16b, v18.16b
 	WORD $0x4ea0c5ce // fminnm v14.4s, v14.4s, v0.4s
@@ -8756,10 +9003,10 @@ b34:
 	WORD $0x6ea1e612 // fcmgt v18.4s, v16.4s, v1.4s
 	WORD $0x6ef21c30 // bif v16.16b, v1.16b, v18.16b
 	WORD $0x4ea0c610 // fminnm v16.4s, v16.4s, v0.4s
-b36:
+b44:
 	VMOV V0.B16, V23.B16
-	B b38
-b37:
+	B b46
+b45:
 	FMOVS 28(R2), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
 	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
@@ -8787,9 +9034,9 @@ b37:
 	VMOV V27.B16, V14.B16
 	VMOV V26.B16, V15.B16
 	VMOV V24.B16, V16.B16
-b38:
+b46:
 	CMP $0, R15
-	BLE b46
+	BLE b54
 	WORD $0x4e21d94c // scvtf v12.4s, v10.4s
 	FMOVS 124(R2), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
@@ -8835,7 +9082,7 @@ b38:
 	WORD $0x6eb0aa3c // umaxv s28, v17.4s
 	FMOVS F28, R16
 	CMPW $0, R16
-	BEQ b46
+	BEQ b54
 	WORD $0x6e3afc1c // fdiv v28.4s, v0.4s, v26.4s
 	WORD $0x6e3cde52 // fmul v18.4s, v18.4s, v28.4s
 	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
@@ -8846,103 +9093,102 @@ b38:
 	WORD $0x6eff1fdd // bif v29.16b, v30.16b, v31.16b
 	WORD $0x4e20d71f // fadd v31.4s, v24.4s, v0.4s
 	WORD $0x4e21c7ff // fmaxnm v31.4s, v31.4s, v1.4s
-	WORD $0x6ebfe7c2 // fcmgt v2.4s, v30.4s, v31.4s
-	WORD $0x6ee21fdf // bif v31.16b, v30.16b, v2.16b
-	WORD $0x4ea1bba2 // fcvtzs v2.4s, v29.4s
-	FMOVQ 864(R25), F3
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	WORD $0x4ea1bbe3 // fcvtzs v3.4s, v31.4s
-	FMOVQ 880(R25), F30
-	WORD $0x4ebe8463 // add v3.4s, v3.4s, v30.4s
-	FMOVQ 80(R26), F30
-	WORD $0x4ebe9c63 // mul v3.4s, v3.4s, v30.4s
-	WORD $0x4ea28462 // add v2.4s, v3.4s, v2.4s
-	FMOVQ 896(R25), F3
-	WORD $0x4ea38443 // add v3.4s, v2.4s, v3.4s
-	WORD $0x4e219bbe // frintm v30.4s, v29.4s
-	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
-	FMOVQ F2, 16(R26)
+	WORD $0x6ebfe7db // fcmgt v27.4s, v30.4s, v31.4s
+	WORD $0x6efb1fdf // bif v31.16b, v30.16b, v27.16b
+	WORD $0x4ea1bbbb // fcvtzs v27.4s, v29.4s
+	FMOVQ 896(R25), F30
+	WORD $0x4ebe877b // add v27.4s, v27.4s, v30.4s
+	WORD $0x4ea1bbfe // fcvtzs v30.4s, v31.4s
+	FMOVQ 912(R25), F2
+	WORD $0x4ea287de // add v30.4s, v30.4s, v2.4s
+	FMOVQ 80(R26), F2
+	WORD $0x4ea29fde // mul v30.4s, v30.4s, v2.4s
+	WORD $0x4ebb87db // add v27.4s, v30.4s, v27.4s
+	FMOVQ 928(R25), F30
+	WORD $0x4ebe877e // add v30.4s, v27.4s, v30.4s
+	WORD $0x4e219ba2 // frintm v2.4s, v29.4s
+	WORD $0x4ea2d7bd // fsub v29.4s, v29.4s, v2.4s
+	FMOVQ F27, 16(R26)
 	MOVW 0+16(R26), R16
 	ADD R16<<2, R11, R16
 	FMOVD 8(R16), F2
 	MOVW 4+16(R26), R16
 	ADD R16<<2, R11, R16
-	FMOVD 8(R16), F30
-	VMOV V30.D[0], V2.D[1]
+	FMOVD 8(R16), F27
+	VMOV V27.D[0], V2.D[1]
 	MOVW 8+16(R26), R16
 	ADD R16<<2, R11, R16
-	FMOVD 8(R16), F27
+	FMOVD 8(R16), F11
 	MOVW 12+16(R26), R16
 	ADD R16<<2, R11, R16
-	FMOVD 8(R16), F30
-	VMOV V30.D[0], V27.D[1]
-	WORD $0x4e9b185e // uzp1 v30.4s, v2.4s, v27.4s
-	WORD $0x4e9b585b // uzp2 v27.4s, v2.4s, v27.4s
+	FMOVD 8(R16), F27
+	VMOV V27.D[0], V11.D[1]
+	WORD $0x4e8b185b // uzp1 v27.4s, v2.4s, v11.4s
+	WORD $0x4e8b584b // uzp2 v11.4s, v2.4s, v11.4s
 	FMOVS 112(R2), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x4ea28463 // add v3.4s, v3.4s, v2.4s
-	FMOVQ F3, 16(R26)
+	WORD $0x4ea287de // add v30.4s, v30.4s, v2.4s
+	FMOVQ F30, 16(R26)
 	MOVW 0+16(R26), R16
 	ADD R16<<2, R11, R16
 	FMOVD 16(R16), F2
 	MOVW 4+16(R26), R16
 	ADD R16<<2, R11, R16
-	FMOVD 16(R16), F3
-	VMOV V3.D[0], V2.D[1]
+	FMOVD 16(R16), F30
+	VMOV V30.D[0], V2.D[1]
 	MOVW 8+16(R26), R16
 	ADD R16<<2, R11, R16
-	FMOVD 16(R16), F11
+	FMOVD 16(R16), F6
 	MOVW 12+16(R26), R16
 	ADD R16<<2, R11, R16
-	FMOVD 16(R16), F3
-	VMOV V3.D[0], V11.D[1]
-	WORD $0x4e8b1843 // uzp1 v3.4s, v2.4s, v11.4s
-	WORD $0x4e8b584b // uzp2 v11.4s, v2.4s, v11.4s
-	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
-	WORD $0x4e3dcf7e // fmla v30.4s, v27.4s, v29.4s
-	WORD $0x4ea3d56b // fsub v11.4s, v11.4s, v3.4s
-	WORD $0x4e3dcd63 // fmla v3.4s, v11.4s, v29.4s
-	WORD $0x4e219beb // frintm v11.4s, v31.4s
-	WORD $0x4eabd7eb // fsub v11.4s, v31.4s, v11.4s
-	WORD $0x4ebed47b // fsub v27.4s, v3.4s, v30.4s
-	WORD $0x4e2bcf7e // fmla v30.4s, v27.4s, v11.4s
-	FMOVS 212(R2), F11
-	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	WORD $0x4eacd57b // fsub v27.4s, v11.4s, v12.4s
-	WORD $0x6eace77d // fcmgt v29.4s, v27.4s, v12.4s
-	WORD $0x6efd1f6c // bif v12.16b, v27.16b, v29.16b
-	FMOVQ 912(R25), F3
-	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
-	FMOVS 220(R2), F27
-	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	WORD $0x6e3bdd8c // fmul v12.4s, v12.4s, v27.4s
-	WORD $0x4e21c58c // fmaxnm v12.4s, v12.4s, v1.4s
-	WORD $0x4ea0c58c // fminnm v12.4s, v12.4s, v0.4s
-	WORD $0x6e2cdd9d // fmul v29.4s, v12.4s, v12.4s
-	FMOVQ 192(R25), F31
-	FMOVQ 928(R25), F2
-	VMOV V31.B16, V27.B16
-	WORD $0x4e22cd9b // fmla v27.4s, v12.4s, v2.4s
-	WORD $0x6e3bdfac // fmul v12.4s, v29.4s, v27.4s
-	FMOVS 216(R2), F27
-	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	WORD $0x4eb6d77d // fsub v29.4s, v27.4s, v22.4s
-	WORD $0x6eb6e7bb // fcmgt v27.4s, v29.4s, v22.4s
-	WORD $0x6efb1fb6 // bif v22.16b, v29.16b, v27.16b
+	FMOVD 16(R16), F30
+	VMOV V30.D[0], V6.D[1]
+	WORD $0x4e86185e // uzp1 v30.4s, v2.4s, v6.4s
+	WORD $0x4e865846 // uzp2 v6.4s, v2.4s, v6.4s
+	WORD $0x4ebbd56b // fsub v11.4s, v11.4s, v27.4s
+	WORD $0x4e3dcd7b // fmla v27.4s, v11.4s, v29.4s
+	WORD $0x4ebed4c6 // fsub v6.4s, v6.4s, v30.4s
+	WORD $0x4e3dccde // fmla v30.4s, v6.4s, v29.4s
+	WORD $0x4e219be6 // frintm v6.4s, v31.4s
+	WORD $0x4ea6d7e6 // fsub v6.4s, v31.4s, v6.4s
+	WORD $0x4ebbd7cb // fsub v11.4s, v30.4s, v27.4s
+	WORD $0x4e26cd7b // fmla v27.4s, v11.4s, v6.4s
+	FMOVS 212(R2), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	WORD $0x4eacd4cb // fsub v11.4s, v6.4s, v12.4s
+	WORD $0x6eace57d // fcmgt v29.4s, v11.4s, v12.4s
+	WORD $0x6efd1d6c // bif v12.16b, v11.16b, v29.16b
+	WORD $0x4e23d58b // fadd v11.4s, v12.4s, v3.4s
+	FMOVS 220(R2), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	WORD $0x4e21c56b // fmaxnm v11.4s, v11.4s, v1.4s
+	WORD $0x4ea0c56b // fminnm v11.4s, v11.4s, v0.4s
+	WORD $0x6e2bdd7d // fmul v29.4s, v11.4s, v11.4s
+	FMOVQ 192(R25), F30
+	FMOVQ 944(R25), F31
+	VMOV V30.B16, V2.B16
+	WORD $0x4e3fcd62 // fmla v2.4s, v11.4s, v31.4s
+	WORD $0x6e22dfab // fmul v11.4s, v29.4s, v2.4s
+	FMOVS 216(R2), F29
+	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
+	WORD $0x4eb6d7a2 // fsub v2.4s, v29.4s, v22.4s
+	WORD $0x6eb6e45d // fcmgt v29.4s, v2.4s, v22.4s
+	WORD $0x6efd1c56 // bif v22.16b, v2.16b, v29.16b
 	WORD $0x4e23d6d6 // fadd v22.4s, v22.4s, v3.4s
-	FMOVS 224(R2), F27
-	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	WORD $0x6e3bded6 // fmul v22.4s, v22.4s, v27.4s
+	FMOVS 224(R2), F29
+	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
+	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
 	WORD $0x4e21c6d6 // fmaxnm v22.4s, v22.4s, v1.4s
 	WORD $0x4ea0c6d6 // fminnm v22.4s, v22.4s, v0.4s
-	WORD $0x6e36dedd // fmul v29.4s, v22.4s, v22.4s
-	VMOV V31.B16, V27.B16
-	WORD $0x4e22cedb // fmla v27.4s, v22.4s, v2.4s
-	WORD $0x6e3bdfb6 // fmul v22.4s, v29.4s, v27.4s
-	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
-	WORD $0x6e2cdfcc // fmul v12.4s, v30.4s, v12.4s
+	WORD $0x6e36dec2 // fmul v2.4s, v22.4s, v22.4s
+	VMOV V30.B16, V29.B16
+	WORD $0x4e3fcedd // fmla v29.4s, v22.4s, v31.4s
+	WORD $0x6e3ddc56 // fmul v22.4s, v2.4s, v29.4s
+	WORD $0x6e36dd6b // fmul v11.4s, v11.4s, v22.4s
+	WORD $0x6e2bdf6b // fmul v11.4s, v27.4s, v11.4s
 	CMPW $0, R5
-	BEQ b45
+	BEQ b53
 	FMOVS 172(R2), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
 	FMOVS 176(R2), F27
@@ -8978,119 +9224,120 @@ b38:
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
 	WORD $0x4e32cedd // fmla v29.4s, v22.4s, v18.4s
 	CMPW $0, R6
-	BEQ b43
+	BEQ b51
 	FMOVS 4(R0), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	FMOVS 8(R0), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	FMOVS 12(R0), F26
-	WORD $0x4e04075a // dup v26.4s, v26.s[0]
-	B b44
-b43:
-	FMOVQ 368(R25), F24
+	FMOVS 12(R0), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	B b52
+b51:
+	FMOVQ 400(R25), F24
 	WORD $0x6e381f72 // eor v18.16b, v27.16b, v24.16b
 	WORD $0x6e381f96 // eor v22.16b, v28.16b, v24.16b
 	WORD $0x6e381fba // eor v26.16b, v29.16b, v24.16b
-	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
-	WORD $0x4e36cede // fmla v30.4s, v22.4s, v22.4s
-	WORD $0x4e32ce5e // fmla v30.4s, v18.4s, v18.4s
-	FMOVQ 944(R25), F11
-	WORD $0x6eabe7c3 // fcmgt v3.4s, v30.4s, v11.4s
-	WORD $0x6ee31d7e // bif v30.16b, v11.16b, v3.16b
-	WORD $0x6ea1fbde // fsqrt v30.4s, v30.4s
-	WORD $0x6e3efc1e // fdiv v30.4s, v0.4s, v30.4s
-	WORD $0x6e3ede52 // fmul v18.4s, v18.4s, v30.4s
-	WORD $0x6e3eded6 // fmul v22.4s, v22.4s, v30.4s
-	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
-b44:
-	WORD $0x6e32df6b // fmul v11.4s, v27.4s, v18.4s
+	WORD $0x6e3adf42 // fmul v2.4s, v26.4s, v26.4s
+	WORD $0x4e36cec2 // fmla v2.4s, v22.4s, v22.4s
+	WORD $0x4e32ce42 // fmla v2.4s, v18.4s, v18.4s
+	FMOVQ 960(R25), F12
+	WORD $0x6eace446 // fcmgt v6.4s, v2.4s, v12.4s
+	WORD $0x6ee61d82 // bif v2.16b, v12.16b, v6.16b
+	WORD $0x6ea1f846 // fsqrt v6.4s, v2.4s
+	WORD $0x6e26fc06 // fdiv v6.4s, v0.4s, v6.4s
+	WORD $0x6e26de52 // fmul v18.4s, v18.4s, v6.4s
+	WORD $0x6e26ded6 // fmul v22.4s, v22.4s, v6.4s
+	WORD $0x6e26df46 // fmul v6.4s, v26.4s, v6.4s
+b52:
+	WORD $0x6e32df6c // fmul v12.4s, v27.4s, v18.4s
 	WORD $0x6e36df92 // fmul v18.4s, v28.4s, v22.4s
-	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
-	WORD $0x6e3adfb2 // fmul v18.4s, v29.4s, v26.4s
-	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
-	FMOVQ 368(R25), F24
-	WORD $0x6e381d6b // eor v11.16b, v11.16b, v24.16b
-	FMOVS 244(R0), F18
-	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	WORD $0x4eabd64b // fsub v11.4s, v18.4s, v11.4s
-	FMOVQ 96(R26), F22
-	WORD $0x6e36fd6b // fdiv v11.4s, v11.4s, v22.4s
-	WORD $0x4e21c56b // fmaxnm v11.4s, v11.4s, v1.4s
-	WORD $0x4ea0c56b // fminnm v11.4s, v11.4s, v0.4s
-	WORD $0x6e2bdd7a // fmul v26.4s, v11.4s, v11.4s
-	VMOV V31.B16, V27.B16
-	WORD $0x4e22cd7b // fmla v27.4s, v11.4s, v2.4s
-	WORD $0x6e3bdf4b // fmul v11.4s, v26.4s, v27.4s
-	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
-b45:
-	WORD $0x4e2c1e2b // and v11.16b, v17.16b, v12.16b
-	WORD $0x4eabd40c // fsub v12.4s, v0.4s, v11.4s
-	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
-	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
-	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
-	WORD $0x6e2cdeec // fmul v12.4s, v23.4s, v12.4s
-	WORD $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
-	WORD $0x4e21d5ef // fadd v15.4s, v15.4s, v1.4s
-	WORD $0x4e21d610 // fadd v16.4s, v16.4s, v1.4s
-	WORD $0x4e2bd597 // fadd v23.4s, v12.4s, v11.4s
-b46:
-	WORD $0x4eb5d40b // fsub v11.4s, v0.4s, v21.4s
-	WORD $0x4e21c56b // fmaxnm v11.4s, v11.4s, v1.4s
+	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
+	WORD $0x6e26dfa6 // fmul v6.4s, v29.4s, v6.4s
+	WORD $0x4e26d586 // fadd v6.4s, v12.4s, v6.4s
+	FMOVQ 400(R25), F24
+	WORD $0x6e381cc6 // eor v6.16b, v6.16b, v24.16b
+	FMOVS 244(R0), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	WORD $0x4ea6d586 // fsub v6.4s, v12.4s, v6.4s
+	FMOVQ 96(R26), F18
+	WORD $0x6e32fcc6 // fdiv v6.4s, v6.4s, v18.4s
+	WORD $0x4e21c4c6 // fmaxnm v6.4s, v6.4s, v1.4s
+	WORD $0x4ea0c4c6 // fminnm v6.4s, v6.4s, v0.4s
+	WORD $0x6e26dcd6 // fmul v22.4s, v6.4s, v6.4s
+	VMOV V30.B16, V26.B16
+	WORD $0x4e3fccda // fmla v26.4s, v6.4s, v31.4s
+	WORD $0x6e3adec6 // fmul v6.4s, v22.4s, v26.4s
+	WORD $0x6e26dd6b // fmul v11.4s, v11.4s, v6.4s
+b53:
+	WORD $0x4e2b1e26 // and v6.16b, v17.16b, v11.16b
+	WORD $0x4ea6d40b // fsub v11.4s, v0.4s, v6.4s
 	WORD $0x6e2bddcc // fmul v12.4s, v14.4s, v11.4s
 	WORD $0x6e2bddee // fmul v14.4s, v15.4s, v11.4s
 	WORD $0x6e2bde0f // fmul v15.4s, v16.4s, v11.4s
 	WORD $0x6e2bdeeb // fmul v11.4s, v23.4s, v11.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x4e2ed673 // fadd v19.4s, v19.4s, v14.4s
-	WORD $0x4e2fd694 // fadd v20.4s, v20.4s, v15.4s
-	WORD $0x4e2bd6b5 // fadd v21.4s, v21.4s, v11.4s
-	FMOVQ 976(R25), F2
-	FMOVQ 912(R25), F3
-b47:
-	FMOVS 20736(R4), F11
-	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	WORD $0x4eab9dac // mul v12.4s, v13.4s, v11.4s
-	WORD $0x4eaa858a // add v10.4s, v12.4s, v10.4s
+	WORD $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
+	WORD $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
+	WORD $0x4e21d5f0 // fadd v16.4s, v15.4s, v1.4s
+	WORD $0x4e26d577 // fadd v23.4s, v11.4s, v6.4s
+	VMOV V14.B16, V15.B16
+	VMOV V12.B16, V14.B16
+	FMOVQ 992(R25), F2
+b54:
+	WORD $0x4eb5d406 // fsub v6.4s, v0.4s, v21.4s
+	WORD $0x4e21c4c6 // fmaxnm v6.4s, v6.4s, v1.4s
+	WORD $0x6e26ddcb // fmul v11.4s, v14.4s, v6.4s
+	WORD $0x6e26ddec // fmul v12.4s, v15.4s, v6.4s
+	WORD $0x6e26de0e // fmul v14.4s, v16.4s, v6.4s
+	WORD $0x6e26dee6 // fmul v6.4s, v23.4s, v6.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x4e2cd673 // fadd v19.4s, v19.4s, v12.4s
+	WORD $0x4e2ed694 // fadd v20.4s, v20.4s, v14.4s
+	WORD $0x4e26d6b5 // fadd v21.4s, v21.4s, v6.4s
+b55:
+	FMOVS 20736(R4), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	WORD $0x4ea69dab // mul v11.4s, v13.4s, v6.4s
+	WORD $0x4eaa856a // add v10.4s, v11.4s, v10.4s
 	CMPW $0, R8
-	BEQ b49
-	FMOVQ 231680(R21), F12
-	WORD $0x4eacd40d // fsub v13.4s, v0.4s, v12.4s
-	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD $0x4eb5d40e // fsub v14.4s, v0.4s, v21.4s
-	VMOV V21.B16, V15.B16
-	WORD $0x4e2ccdcf // fmla v15.4s, v14.4s, v12.4s
-	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
-	WORD $0x6e2dde6c // fmul v12.4s, v19.4s, v13.4s
-	WORD $0x6e2dde8e // fmul v14.4s, v20.4s, v13.4s
-	WORD $0x6e2ddead // fmul v13.4s, v21.4s, v13.4s
-	WORD $0x4eadd5ed // fsub v13.4s, v15.4s, v13.4s
-	FMOVQ 960(R25), F16
-	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
-	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
-	WORD $0x4e2dd593 // fadd v19.4s, v12.4s, v13.4s
-	WORD $0x4e2dd5d4 // fadd v20.4s, v14.4s, v13.4s
-	B b50
-b49:
-	VMOV V21.B16, V15.B16
-b50:
-	WORD $0x4f21554c // shl v12.4s, v10.4s, #1
-	FMOVQ F12, 16(R26)
-	FMOVQ 0(R25), F12
-	WORD $0x4e241d8c // and v12.16b, v12.16b, v4.16b
-	WORD $0x4eb1b98c // addv s12, v12.4s
-	FMOVS F12, R21
+	BEQ b57
+	FMOVQ 231680(R21), F11
+	WORD $0x4eabd40c // fsub v12.4s, v0.4s, v11.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x4eb5d40d // fsub v13.4s, v0.4s, v21.4s
+	VMOV V21.B16, V14.B16
+	WORD $0x4e2bcdae // fmla v14.4s, v13.4s, v11.4s
+	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
+	WORD $0x6e2cde6b // fmul v11.4s, v19.4s, v12.4s
+	WORD $0x6e2cde8d // fmul v13.4s, v20.4s, v12.4s
+	WORD $0x6e2cdeac // fmul v12.4s, v21.4s, v12.4s
+	WORD $0x4eacd5cc // fsub v12.4s, v14.4s, v12.4s
+	FMOVQ 976(R25), F15
+	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	WORD $0x4e2cd573 // fadd v19.4s, v11.4s, v12.4s
+	WORD $0x4e2cd5b4 // fadd v20.4s, v13.4s, v12.4s
+	B b58
+b57:
+	VMOV V21.B16, V14.B16
+b58:
+	WORD $0x4f21554b // shl v11.4s, v10.4s, #1
+	FMOVQ F11, 16(R26)
+	FMOVQ 0(R25), F11
+	WORD $0x4e241d6b // and v11.16b, v11.16b, v4.16b
+	WORD $0x4eb1b96b // addv s11, v11.4s
+	FMOVS F11, R21
 	EORW $15, R21, R21
 	WORD $0x4e943904 // zip1 v4.4s, v8.4s, v20.4s
 	WORD $0x4e947908 // zip2 v8.4s, v8.4s, v20.4s
-	WORD $0x4e8f3a6c // zip1 v12.4s, v19.4s, v15.4s
-	WORD $0x4e8f7a6d // zip2 v13.4s, v19.4s, v15.4s
-	WORD $0x4e8c388e // zip1 v14.4s, v4.4s, v12.4s
-	WORD $0x4e8c7884 // zip2 v4.4s, v4.4s, v12.4s
-	WORD $0x4e8d390c // zip1 v12.4s, v8.4s, v13.4s
-	WORD $0x4e8d7908 // zip2 v8.4s, v8.4s, v13.4s
-	FMOVQ F14, 112(R26)
+	WORD $0x4e8e3a6b // zip1 v11.4s, v19.4s, v14.4s
+	WORD $0x4e8e7a6c // zip2 v12.4s, v19.4s, v14.4s
+	WORD $0x4e8b388d // zip1 v13.4s, v4.4s, v11.4s
+	WORD $0x4e8b7884 // zip2 v4.4s, v4.4s, v11.4s
+	WORD $0x4e8c390b // zip1 v11.4s, v8.4s, v12.4s
+	WORD $0x4e8c7908 // zip2 v8.4s, v8.4s, v12.4s
+	FMOVQ F13, 112(R26)
 	FMOVQ F4, 128(R26)
-	FMOVQ F12, 144(R26)
+	FMOVQ F11, 144(R26)
 	FMOVQ F8, 160(R26)
 	TBZ $0, R21, 5(PC)
 	MOVW 0+16(R26), R16
@@ -9113,8 +9360,8 @@ b50:
 	FMOVQ 0+160(R26), F4
 	FMOVQ F4, 0(R16)
 	CMP $0, R13
-	BLE b52
-	WORD $0x6e2fff24 // fdiv v4.4s, v25.4s, v15.4s
+	BLE b60
+	WORD $0x6e2eff24 // fdiv v4.4s, v25.4s, v14.4s
 	WORD $0x4e21c484 // fmaxnm v4.4s, v4.4s, v1.4s
 	WORD $0x4ea0c484 // fminnm v4.4s, v4.4s, v0.4s
 	FMOVQ F10, 16(R26)
@@ -9139,7 +9386,7 @@ b50:
 	ADD R16<<2, R20, R16
 	FMOVS 12+112(R26), F4
 	FMOVS F4, 0(R16)
-b52:
+b60:
 	ADD $4, R3, R3
 	CMP R14, R3
 	BLT b1
@@ -9818,11 +10065,12 @@ DATA addEnvironmentLanes<>+160(SB)/8, $0x40490fdb40490fdb; DATA addEnvironmentLa
 DATA addEnvironmentLanes<>+192(SB)/8, $0x38d1b71738d1b717; DATA addEnvironmentLanes<>+200(SB)/8, $0x38d1b71738d1b717; DATA addEnvironmentLanes<>+208(SB)/8, $0x41f8000041f80000; DATA addEnvironmentLanes<>+216(SB)/8, $0x41f8000041f80000
 DATA addEnvironmentLanes<>+224(SB)/8, $0x4180000041800000; DATA addEnvironmentLanes<>+232(SB)/8, $0x4180000041800000; DATA addEnvironmentLanes<>+240(SB)/8, $0x4040000040400000; DATA addEnvironmentLanes<>+248(SB)/8, $0x4040000040400000
 DATA addEnvironmentLanes<>+256(SB)/8, $0x3f0000003f000000; DATA addEnvironmentLanes<>+264(SB)/8, $0x3f0000003f000000; DATA addEnvironmentLanes<>+272(SB)/8, $0x4200000042000000; DATA addEnvironmentLanes<>+280(SB)/8, $0x4200000042000000
-DATA addEnvironmentLanes<>+288(SB)/8, $0x0000a0000000a000; DATA addEnvironmentLanes<>+296(SB)/8, $0x0000a0000000a000; DATA addEnvironmentLanes<>+304(SB)/8, $0x0000a0200000a020; DATA addEnvironmentLanes<>+312(SB)/8, $0x0000a0200000a020
-DATA addEnvironmentLanes<>+320(SB)/8, $0x3d23d70a3d23d70a; DATA addEnvironmentLanes<>+328(SB)/8, $0x3d23d70a3d23d70a; DATA addEnvironmentLanes<>+336(SB)/8, $0x3f75c28f3f75c28f; DATA addEnvironmentLanes<>+344(SB)/8, $0x3f75c28f3f75c28f
-DATA addEnvironmentLanes<>+352(SB)/8, $0x4100000041000000; DATA addEnvironmentLanes<>+360(SB)/8, $0x4100000041000000; DATA addEnvironmentLanes<>+368(SB)/8, $0x4380000043800000; DATA addEnvironmentLanes<>+376(SB)/8, $0x4380000043800000
-DATA addEnvironmentLanes<>+384(SB)/8, $0x8000000080000000; DATA addEnvironmentLanes<>+392(SB)/8, $0x8000000080000000; DATA addEnvironmentLanes<>+400(SB)/8, $0x7fffffff7fffffff; DATA addEnvironmentLanes<>+408(SB)/8, $0x7fffffff7fffffff
-GLOBL addEnvironmentLanes<>(SB), RODATA|NOPTR, $416
+DATA addEnvironmentLanes<>+288(SB)/8, $0x0000a0000000a000; DATA addEnvironmentLanes<>+296(SB)/8, $0x0000a0000000a000; DATA addEnvironmentLanes<>+304(SB)/8, $0x0000ffff0000ffff; DATA addEnvironmentLanes<>+312(SB)/8, $0x0000ffff0000ffff
+DATA addEnvironmentLanes<>+320(SB)/8, $0x3980000039800000; DATA addEnvironmentLanes<>+328(SB)/8, $0x3980000039800000; DATA addEnvironmentLanes<>+336(SB)/8, $0x0000a0200000a020; DATA addEnvironmentLanes<>+344(SB)/8, $0x0000a0200000a020
+DATA addEnvironmentLanes<>+352(SB)/8, $0x3d23d70a3d23d70a; DATA addEnvironmentLanes<>+360(SB)/8, $0x3d23d70a3d23d70a; DATA addEnvironmentLanes<>+368(SB)/8, $0x3f75c28f3f75c28f; DATA addEnvironmentLanes<>+376(SB)/8, $0x3f75c28f3f75c28f
+DATA addEnvironmentLanes<>+384(SB)/8, $0x4100000041000000; DATA addEnvironmentLanes<>+392(SB)/8, $0x4100000041000000; DATA addEnvironmentLanes<>+400(SB)/8, $0x4380000043800000; DATA addEnvironmentLanes<>+408(SB)/8, $0x4380000043800000
+DATA addEnvironmentLanes<>+416(SB)/8, $0x8000000080000000; DATA addEnvironmentLanes<>+424(SB)/8, $0x8000000080000000; DATA addEnvironmentLanes<>+432(SB)/8, $0x7fffffff7fffffff; DATA addEnvironmentLanes<>+440(SB)/8, $0x7fffffff7fffffff
+GLOBL addEnvironmentLanes<>(SB), RODATA|NOPTR, $448
 
 TEXT ·addEnvironmentNEON(SB), 0, $112-26
 	MOVD $addEnvironmentLanes<>(SB), R25
@@ -9830,7 +10078,7 @@ TEXT ·addEnvironmentNEON(SB), 0, $112-26
 	MOVD b+0(FP), R0
 	MOVD 264776(R0), R1
 	CMP $0, R1
-	BLE b78
+	BLE b110
 	MOVD s+8(FP), R2
 	FMOVS 172(R2), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
@@ -9888,8 +10136,8 @@ TEXT ·addEnvironmentNEON(SB), 0, $112-26
 	MOVBU keyed+24(FP), R14
 	MOVBU occluded+25(FP), R15
 	VMOVI $0, V0.B16
-	FMOVQ 384(R25), F3
-	FMOVQ 400(R25), F1
+	FMOVQ 416(R25), F3
+	FMOVQ 432(R25), F1
 	MOVD $0, R12
 	MOVD 64(R2), R13
 	MOVBU 120(R2), R19
@@ -10327,7 +10575,7 @@ b28:
 	WORD $0x4e2dcca8 // fmla v8.4s, v5.4s, v13.4s
 	WORD $0x4e2dcc87 // fmla v7.4s, v4.4s, v13.4s
 	CMP $0, R9
-	BEQ b49
+	BEQ b65
 	FMOVQ 37312(R20), F4
 	WORD $0x6ea0e485 // fcmgt v5.4s, v4.4s, v0.4s
 	WORD $0x6ee51c04 // bif v4.16b, v0.16b, v5.16b
@@ -10359,7 +10607,7 @@ b28:
 	WORD $0x4f2556b6 // shl v22.4s, v21.4s, #5
 	WORD $0x4eb286d2 // add v18.4s, v22.4s, v18.4s
 	FMOVQ F18, 48(R26)
-	MOVD 88(R13), R21
+	MOVD 112(R13), R21
 	MOVD 24(R21), R21
 	MOVW 0+48(R26), R16
 	ADD R16<<2, R21, R16
@@ -10497,38 +10745,111 @@ b32:
 	WORD $0x4eb786b9 // add v25.4s, v21.4s, v23.4s
 	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
 	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
+	MOVD 56(R13), R21
+	CMP $0, R21
+	BLE b39
 	WORD $0x4e04073a // dup v26.4s, v25.s[0]
 	WORD $0x6eba8f3a // cmeq v26.4s, v25.4s, v26.4s
-	MOVD 24(R13), R21
+	MOVD 48(R13), R22
 	WORD $0x6eb1ab5b // uminv s27, v26.4s
 	FMOVS F27, R16
 	CMPW $0, R16
-	BEQ b34
-	FMOVS F25, R22
-	MOVW R22, R22
-	ADD R22<<3, R21, R22
-	FMOVS 12(R22), F25
+	BEQ b35
+	FMOVS F25, R23
+	MOVW R23, R23
+	ADD R23<<3, R22, R22
+	FMOVS 4(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	FMOVS 0(R22), F25
 	WORD $0x4e040739 // dup v25.4s, v25.s[0]
-	FMOVS 8(R22), F26
-	WORD $0x4e04075a // dup v26.4s, v26.s[0]
-	FMOVS 4(R22), F27
-	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	FMOVS 0(R22), F28
-	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	B b35
-b34:
+	B b36
+b35:
 	FMOVQ F21, 48(R26)
 	MOVW 0+48(R26), R16
-	ADD R16<<3, R21, R16
+	ADD R16<<3, R22, R16
+	FMOVD 327680(R16), F25
+	MOVW 4+48(R26), R16
+	ADD R16<<3, R22, R16
+	FMOVD 327680(R16), F21
+	VMOV V21.D[0], V25.D[1]
+	MOVW 8+48(R26), R16
+	ADD R16<<3, R22, R16
+	FMOVD 327680(R16), F26
+	MOVW 12+48(R26), R16
+	ADD R16<<3, R22, R16
+	FMOVD 327680(R16), F21
+	VMOV V21.D[0], V26.D[1]
+	WORD $0x4e9a1b35 // uzp1 v21.4s, v25.4s, v26.4s
+	WORD $0x4e9a5b39 // uzp2 v25.4s, v25.4s, v26.4s
+	VMOV V25.B16, V26.B16
+	VMOV V21.B16, V25.B16
+	VMOV V26.B16, V21.B16
+b36:
+	FMOVQ 304(R25), F26
+	WORD $0x4e3a1f3b // and v27.16b, v25.16b, v26.16b
+	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
+	WORD $0x6f300739 // ushr v25.4s, v25.4s, #16
+	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	WORD $0x4e2acf3b // fmla v27.4s, v25.4s, v10.4s
+	WORD $0x4e3a1eb9 // and v25.16b, v21.16b, v26.16b
+	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
+	WORD $0x6f3006b5 // ushr v21.4s, v21.4s, #16
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x4eb9d6b5 // fsub v21.4s, v21.4s, v25.4s
+	WORD $0x4e2aceb9 // fmla v25.4s, v21.4s, v10.4s
+	WORD $0x4ebbd735 // fsub v21.4s, v25.4s, v27.4s
+	WORD $0x4e2ccebb // fmla v27.4s, v21.4s, v12.4s
+	FMOVQ 320(R25), F21
+	WORD $0x6e35df79 // fmul v25.4s, v27.4s, v21.4s
+	FMOVS 120(R13), F27
+	WORD $0x4e04077b // dup v27.4s, v27.s[0]
+	WORD $0x4e20e77c // fcmeq v28.4s, v27.4s, v0.4s
+	WORD $0x6eb0ab9d // umaxv s29, v28.4s
+	FMOVS F29, R16
+	CMPW $0, R16
+	BNE b38
+	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
+	VMOV V25.B16, V27.B16
+	VMOV V25.B16, V28.B16
+	B b48
+b38:
+	VMOV V25.B16, V27.B16
+	VMOV V25.B16, V28.B16
+	B b48
+b39:
+	WORD $0x4e04073a // dup v26.4s, v25.s[0]
+	WORD $0x6eba8f3a // cmeq v26.4s, v25.4s, v26.4s
+	MOVD 24(R13), R22
+	WORD $0x6eb1ab5b // uminv s27, v26.4s
+	FMOVS F27, R16
+	CMPW $0, R16
+	BEQ b41
+	FMOVS F25, R23
+	MOVW R23, R23
+	ADD R23<<3, R22, R23
+	FMOVS 12(R23), F25
+	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	FMOVS 8(R23), F26
+	WORD $0x4e04075a // dup v26.4s, v26.s[0]
+	FMOVS 4(R23), F27
+	WORD $0x4e04077b // dup v27.4s, v27.s[0]
+	FMOVS 0(R23), F28
+	WORD $0x4e04079c // dup v28.4s, v28.s[0]
+	B b42
+b41:
+	FMOVQ F21, 48(R26)
+	MOVW 0+48(R26), R16
+	ADD R16<<3, R22, R16
 	FMOVQ 327680(R16), F25
 	MOVW 4+48(R26), R16
-	ADD R16<<3, R21, R16
+	ADD R16<<3, R22, R16
 	FMOVQ 327680(R16), F26
 	MOVW 8+48(R26), R16
-	ADD R16<<3, R21, R16
+	ADD R16<<3, R22, R16
 	FMOVQ 327680(R16), F27
 	MOVW 12+48(R26), R16
-	ADD R16<<3, R21, R16
+	ADD R16<<3, R22, R16
 	FMOVQ 327680(R16), F28
 	WORD $0x4e9a1b3d // uzp1 v29.4s, v25.4s, v26.4s
 	WORD $0x4e9c1b7e // uzp1 v30.4s, v27.4s, v28.4s
@@ -10540,18 +10861,18 @@ b34:
 	WORD $0x4e9a5b39 // uzp2 v25.4s, v25.4s, v26.4s
 	VMOV V28.B16, V26.B16
 	VMOV V31.B16, V28.B16
-b35:
-	FMOVQ 304(R25), F29
+b42:
+	FMOVQ 336(R25), F29
 	WORD $0x4ebd86be // add v30.4s, v21.4s, v29.4s
 	WORD $0x4e0407df // dup v31.4s, v30.s[0]
 	WORD $0x6ebf8fdf // cmeq v31.4s, v30.4s, v31.4s
 	WORD $0x6eb1abf3 // uminv s19, v31.4s
 	FMOVS F19, R16
 	CMPW $0, R16
-	BEQ b37
-	FMOVS F30, R22
-	MOVW R22, R22
-	ADD R22<<3, R21, R22
+	BEQ b44
+	FMOVS F30, R23
+	MOVW R23, R23
+	ADD R23<<3, R22, R22
 	FMOVS 12(R22), F19
 	WORD $0x4e040673 // dup v19.4s, v19.s[0]
 	FMOVS 8(R22), F21
@@ -10560,20 +10881,20 @@ b35:
 	WORD $0x4e0407de // dup v30.4s, v30.s[0]
 	FMOVS 0(R22), F31
 	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
-	B b38
-b37:
+	B b45
+b44:
 	FMOVQ F21, 48(R26)
 	MOVW 0+48(R26), R16
-	ADD R16<<3, R21, R16
+	ADD R16<<3, R22, R16
 	FMOVQ 327936(R16), F19
 	MOVW 4+48(R26), R16
-	ADD R16<<3, R21, R16
+	ADD R16<<3, R22, R16
 	FMOVQ 327936(R16), F21
 	MOVW 8+48(R26), R16
-	ADD R16<<3, R21, R16
+	ADD R16<<3, R22, R16
 	FMOVQ 327936(R16), F30
 	MOVW 12+48(R26), R16
-	ADD R16<<3, R21, R16
+	ADD R16<<3, R22, R16
 	FMOVQ 327936(R16), F31
 	WORD $0x4e951a74 // uzp1 v20.4s, v19.4s, v21.4s
 	WORD $0x4e9f1bd1 // uzp1 v17.4s, v30.4s, v31.4s
@@ -10585,193 +10906,281 @@ b37:
 	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
 	VMOV V11.B16, V31.B16
 	VMOV V17.B16, V21.B16
-b38:
+b45:
 	WORD $0x6e2cdd4b // fmul v11.4s, v10.4s, v12.4s
-	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	WORD $0x4f305771 // shl v17.4s, v27.4s, #16
-	WORD $0x4eacd454 // fsub v20.4s, v2.4s, v12.4s
-	WORD $0x4eaad694 // fsub v20.4s, v20.4s, v10.4s
-	WORD $0x6e34df7b // fmul v27.4s, v27.4s, v20.4s
-	WORD $0x6e34df9c // fmul v28.4s, v28.4s, v20.4s
-	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
-	WORD $0x4f30572e // shl v14.4s, v25.4s, #16
-	WORD $0x4e2acf3b // fmla v27.4s, v25.4s, v10.4s
-	WORD $0x4e2acf5c // fmla v28.4s, v26.4s, v10.4s
-	WORD $0x4e2acdd1 // fmla v17.4s, v14.4s, v10.4s
-	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
-	WORD $0x4f3057ce // shl v14.4s, v30.4s, #16
-	WORD $0x4e2ccfdb // fmla v27.4s, v30.4s, v12.4s
-	WORD $0x4e2ccffc // fmla v28.4s, v31.4s, v12.4s
-	WORD $0x4e2ccdd1 // fmla v17.4s, v14.4s, v12.4s
-	WORD $0x4f30566e // shl v14.4s, v19.4s, #16
-	WORD $0x4e2bce7b // fmla v27.4s, v19.4s, v11.4s
-	WORD $0x4e2bcebc // fmla v28.4s, v21.4s, v11.4s
-	WORD $0x4e2bcdd1 // fmla v17.4s, v14.4s, v11.4s
-	FMOVS 96(R13), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	WORD $0x4e20e5d3 // fcmeq v19.4s, v14.4s, v0.4s
-	WORD $0x6eb0aa75 // umaxv s21, v19.4s
-	FMOVS F21, R16
-	CMPW $0, R16
-	CSET NE, R22
-	WORD $0x6eb0aa75 // umaxv s21, v19.4s
-	FMOVS F21, R16
-	CMPW $0, R16
-	BNE b40
+	WORD $0x4eabd551 // fsub v17.4s, v10.4s, v11.4s
+	WORD $0x4f305774 // shl v20.4s, v27.4s, #16
+	WORD $0x4eacd44e // fsub v14.4s, v2.4s, v12.4s
+	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
 	WORD $0x6e2edf7b // fmul v27.4s, v27.4s, v14.4s
 	WORD $0x6e2edf9c // fmul v28.4s, v28.4s, v14.4s
-	WORD $0x6e2ede31 // fmul v17.4s, v17.4s, v14.4s
-b40:
-	FMOVQ 80(R26), F19
-	WORD $0x4e25d665 // fadd v5.4s, v19.4s, v5.4s
+	WORD $0x6e2ede8e // fmul v14.4s, v20.4s, v14.4s
+	WORD $0x4f305734 // shl v20.4s, v25.4s, #16
+	WORD $0x4e31cf3b // fmla v27.4s, v25.4s, v17.4s
+	WORD $0x4e31cf5c // fmla v28.4s, v26.4s, v17.4s
+	WORD $0x4e31ce8e // fmla v14.4s, v20.4s, v17.4s
+	WORD $0x4eabd591 // fsub v17.4s, v12.4s, v11.4s
+	WORD $0x4f3057d4 // shl v20.4s, v30.4s, #16
+	WORD $0x4e31cfdb // fmla v27.4s, v30.4s, v17.4s
+	WORD $0x4e31cffc // fmla v28.4s, v31.4s, v17.4s
+	WORD $0x4e31ce8e // fmla v14.4s, v20.4s, v17.4s
+	WORD $0x4f305671 // shl v17.4s, v19.4s, #16
+	WORD $0x4e2bce7b // fmla v27.4s, v19.4s, v11.4s
+	WORD $0x4e2bcebc // fmla v28.4s, v21.4s, v11.4s
+	WORD $0x4e2bce2e // fmla v14.4s, v17.4s, v11.4s
+	FMOVS 120(R13), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	WORD $0x4e20e571 // fcmeq v17.4s, v11.4s, v0.4s
+	WORD $0x6eb0aa33 // umaxv s19, v17.4s
+	FMOVS F19, R16
+	CMPW $0, R16
+	BNE b47
+	WORD $0x6e2bdf7b // fmul v27.4s, v27.4s, v11.4s
+	WORD $0x6e2bdf9c // fmul v28.4s, v28.4s, v11.4s
+	WORD $0x6e2bddce // fmul v14.4s, v14.4s, v11.4s
+b47:
+	VMOV V27.B16, V25.B16
+	VMOV V28.B16, V27.B16
+	VMOV V14.B16, V28.B16
+b48:
+	FMOVQ 80(R26), F11
+	WORD $0x4e25d565 // fadd v5.4s, v11.4s, v5.4s
 	WORD $0x4e36ccaf // fmla v15.4s, v5.4s, v22.4s
 	WORD $0x4e36cded // fmla v13.4s, v15.4s, v22.4s
 	WORD $0x4ea1b9a5 // fcvtzs v5.4s, v13.4s
 	WORD $0x4eb784ad // add v13.4s, v5.4s, v23.4s
-	WORD $0x4e0405af // dup v15.4s, v13.s[0]
-	WORD $0x6eaf8daf // cmeq v15.4s, v13.4s, v15.4s
-	WORD $0x6eb1a9f5 // uminv s21, v15.4s
-	FMOVS F21, R16
+	CMP $0, R21
+	BLE b55
+	WORD $0x4e0405ae // dup v14.4s, v13.s[0]
+	WORD $0x6eae8dae // cmeq v14.4s, v13.4s, v14.4s
+	MOVD 48(R13), R21
+	WORD $0x6eb1a9cf // uminv s15, v14.4s
+	FMOVS F15, R16
 	CMPW $0, R16
-	BEQ b42
-	FMOVS F13, R23
-	MOVW R23, R23
-	ADD R23<<3, R21, R23
-	FMOVS 12(R23), F13
+	BEQ b51
+	FMOVS F13, R22
+	MOVW R22, R22
+	ADD R22<<3, R21, R21
+	FMOVS 4(R21), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	FMOVS 0(R21), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	FMOVS 8(R23), F15
+	B b52
+b51:
+	FMOVQ F5, 48(R26)
+	MOVW 0+48(R26), R16
+	ADD R16<<3, R21, R16
+	FMOVD 327680(R16), F13
+	MOVW 4+48(R26), R16
+	ADD R16<<3, R21, R16
+	FMOVD 327680(R16), F5
+	VMOV V5.D[0], V13.D[1]
+	MOVW 8+48(R26), R16
+	ADD R16<<3, R21, R16
+	FMOVD 327680(R16), F14
+	MOVW 12+48(R26), R16
+	ADD R16<<3, R21, R16
+	FMOVD 327680(R16), F5
+	VMOV V5.D[0], V14.D[1]
+	WORD $0x4e8e19a5 // uzp1 v5.4s, v13.4s, v14.4s
+	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
+	VMOV V13.B16, V14.B16
+	VMOV V5.B16, V13.B16
+	VMOV V14.B16, V5.B16
+b52:
+	FMOVQ 304(R25), F26
+	WORD $0x4e3a1dae // and v14.16b, v13.16b, v26.16b
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x6f3005ad // ushr v13.4s, v13.4s, #16
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	WORD $0x4e2acdae // fmla v14.4s, v13.4s, v10.4s
+	WORD $0x4e3a1cad // and v13.16b, v5.16b, v26.16b
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4eadd4a5 // fsub v5.4s, v5.4s, v13.4s
+	WORD $0x4e2accad // fmla v13.4s, v5.4s, v10.4s
+	WORD $0x4eaed5a5 // fsub v5.4s, v13.4s, v14.4s
+	WORD $0x4e2cccae // fmla v14.4s, v5.4s, v12.4s
+	FMOVQ 320(R25), F21
+	WORD $0x6e35ddc5 // fmul v5.4s, v14.4s, v21.4s
+	FMOVS 120(R13), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	WORD $0x4e20e54c // fcmeq v12.4s, v10.4s, v0.4s
+	WORD $0x6eb0a98d // umaxv s13, v12.4s
+	FMOVS F13, R16
+	CMPW $0, R16
+	BNE b54
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	VMOV V5.B16, V10.B16
+	VMOV V5.B16, V12.B16
+	B b64
+b54:
+	VMOV V5.B16, V10.B16
+	VMOV V5.B16, V12.B16
+	B b64
+b55:
+	WORD $0x4e0405ae // dup v14.4s, v13.s[0]
+	WORD $0x6eae8dae // cmeq v14.4s, v13.4s, v14.4s
+	MOVD 24(R13), R21
+	WORD $0x6eb1a9cf // uminv s15, v14.4s
+	FMOVS F15, R16
+	CMPW $0, R16
+	BEQ b57
+	FMOVS F13, R22
+	MOVW R22, R22
+	ADD R22<<3, R21, R22
+	FMOVS 12(R22), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	FMOVS 8(R22), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	FMOVS 4(R22), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	FMOVS 4(R23), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	FMOVS 0(R23), F25
-	WORD $0x4e040739 // dup v25.4s, v25.s[0]
-	B b43
-b42:
+	FMOVS 0(R22), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	B b58
+b57:
 	FMOVQ F5, 48(R26)
 	MOVW 0+48(R26), R16
 	ADD R16<<3, R21, R16
 	FMOVQ 327680(R16), F13
 	MOVW 4+48(R26), R16
 	ADD R16<<3, R21, R16
-	FMOVQ 327680(R16), F15
+	FMOVQ 327680(R16), F14
 	MOVW 8+48(R26), R16
 	ADD R16<<3, R21, R16
-	FMOVQ 327680(R16), F21
+	FMOVQ 327680(R16), F15
 	MOVW 12+48(R26), R16
 	ADD R16<<3, R21, R16
-	FMOVQ 327680(R16), F25
-	WORD $0x4e8f19ba // uzp1 v26.4s, v13.4s, v15.4s
-	WORD $0x4e991abe // uzp1 v30.4s, v21.4s, v25.4s
-	WORD $0x4e9e1b5f // uzp1 v31.4s, v26.4s, v30.4s
-	WORD $0x4e8f59ad // uzp2 v13.4s, v13.4s, v15.4s
-	WORD $0x4e995aaf // uzp2 v15.4s, v21.4s, v25.4s
-	WORD $0x4e8f19b5 // uzp1 v21.4s, v13.4s, v15.4s
-	WORD $0x4e9e5b59 // uzp2 v25.4s, v26.4s, v30.4s
-	WORD $0x4e8f59ad // uzp2 v13.4s, v13.4s, v15.4s
-	VMOV V25.B16, V15.B16
-	VMOV V31.B16, V25.B16
-b43:
-	WORD $0x4ebd84ba // add v26.4s, v5.4s, v29.4s
-	WORD $0x4e04075e // dup v30.4s, v26.s[0]
-	WORD $0x6ebe8f5e // cmeq v30.4s, v26.4s, v30.4s
-	WORD $0x6eb1abdf // uminv s31, v30.4s
-	FMOVS F31, R16
+	FMOVQ 327680(R16), F17
+	WORD $0x4e8e19b3 // uzp1 v19.4s, v13.4s, v14.4s
+	WORD $0x4e9119f4 // uzp1 v20.4s, v15.4s, v17.4s
+	WORD $0x4e941a75 // uzp1 v21.4s, v19.4s, v20.4s
+	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
+	WORD $0x4e9159ee // uzp2 v14.4s, v15.4s, v17.4s
+	WORD $0x4e8e19af // uzp1 v15.4s, v13.4s, v14.4s
+	WORD $0x4e945a71 // uzp2 v17.4s, v19.4s, v20.4s
+	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
+	VMOV V17.B16, V14.B16
+	VMOV V21.B16, V17.B16
+b58:
+	FMOVQ 336(R25), F29
+	WORD $0x4ebd84b3 // add v19.4s, v5.4s, v29.4s
+	WORD $0x4e040674 // dup v20.4s, v19.s[0]
+	WORD $0x6eb48e74 // cmeq v20.4s, v19.4s, v20.4s
+	WORD $0x6eb1aa95 // uminv s21, v20.4s
+	FMOVS F21, R16
 	CMPW $0, R16
-	BEQ b45
-	FMOVS F26, R23
-	MOVW R23, R23
-	ADD R23<<3, R21, R21
+	BEQ b60
+	FMOVS F19, R22
+	MOVW R22, R22
+	ADD R22<<3, R21, R21
 	FMOVS 12(R21), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	FMOVS 8(R21), F26
-	WORD $0x4e04075a // dup v26.4s, v26.s[0]
-	FMOVS 4(R21), F30
-	WORD $0x4e0407de // dup v30.4s, v30.s[0]
-	FMOVS 0(R21), F31
-	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
-	B b46
-b45:
+	FMOVS 8(R21), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	FMOVS 4(R21), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	FMOVS 0(R21), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	B b61
+b60:
 	FMOVQ F5, 48(R26)
 	MOVW 0+48(R26), R16
 	ADD R16<<3, R21, R16
 	FMOVQ 327936(R16), F5
 	MOVW 4+48(R26), R16
 	ADD R16<<3, R21, R16
-	FMOVQ 327936(R16), F26
+	FMOVQ 327936(R16), F19
 	MOVW 8+48(R26), R16
 	ADD R16<<3, R21, R16
-	FMOVQ 327936(R16), F30
+	FMOVQ 327936(R16), F20
 	MOVW 12+48(R26), R16
 	ADD R16<<3, R21, R16
-	FMOVQ 327936(R16), F31
-	WORD $0x4e9a18b3 // uzp1 v19.4s, v5.4s, v26.4s
-	WORD $0x4e9f1bdd // uzp1 v29.4s, v30.4s, v31.4s
-	WORD $0x4e9d1a77 // uzp1 v23.4s, v19.4s, v29.4s
-	WORD $0x4e9a58a5 // uzp2 v5.4s, v5.4s, v26.4s
-	WORD $0x4e9f5bda // uzp2 v26.4s, v30.4s, v31.4s
-	WORD $0x4e9a18be // uzp1 v30.4s, v5.4s, v26.4s
-	WORD $0x4e9d5a73 // uzp2 v19.4s, v19.4s, v29.4s
-	WORD $0x4e9a58a5 // uzp2 v5.4s, v5.4s, v26.4s
-	VMOV V23.B16, V31.B16
-	VMOV V19.B16, V26.B16
-b46:
-	WORD $0x4f3056b3 // shl v19.4s, v21.4s, #16
-	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
-	WORD $0x6e34df37 // fmul v23.4s, v25.4s, v20.4s
-	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
-	WORD $0x4f3055b4 // shl v20.4s, v13.4s, #16
-	WORD $0x4e2acdb5 // fmla v21.4s, v13.4s, v10.4s
-	WORD $0x4e2acdf7 // fmla v23.4s, v15.4s, v10.4s
-	WORD $0x4e2ace93 // fmla v19.4s, v20.4s, v10.4s
-	WORD $0x4f3057ca // shl v10.4s, v30.4s, #16
-	WORD $0x4e2ccfd5 // fmla v21.4s, v30.4s, v12.4s
-	WORD $0x4e2ccff7 // fmla v23.4s, v31.4s, v12.4s
-	WORD $0x4e2ccd53 // fmla v19.4s, v10.4s, v12.4s
+	FMOVQ 327936(R16), F21
+	WORD $0x4e9318ba // uzp1 v26.4s, v5.4s, v19.4s
+	WORD $0x4e951a9e // uzp1 v30.4s, v20.4s, v21.4s
+	WORD $0x4e9e1b5f // uzp1 v31.4s, v26.4s, v30.4s
+	WORD $0x4e9358a5 // uzp2 v5.4s, v5.4s, v19.4s
+	WORD $0x4e955a93 // uzp2 v19.4s, v20.4s, v21.4s
+	WORD $0x4e9318b4 // uzp1 v20.4s, v5.4s, v19.4s
+	WORD $0x4e9e5b55 // uzp2 v21.4s, v26.4s, v30.4s
+	WORD $0x4e9358a5 // uzp2 v5.4s, v5.4s, v19.4s
+	VMOV V21.B16, V19.B16
+	VMOV V31.B16, V21.B16
+b61:
+	WORD $0x6e2cdd5a // fmul v26.4s, v10.4s, v12.4s
+	WORD $0x4ebad54a // fsub v10.4s, v10.4s, v26.4s
+	WORD $0x4f3055fe // shl v30.4s, v15.4s, #16
+	WORD $0x4eacd45f // fsub v31.4s, v2.4s, v12.4s
+	WORD $0x4eaad7ff // fsub v31.4s, v31.4s, v10.4s
+	WORD $0x6e3fddef // fmul v15.4s, v15.4s, v31.4s
+	WORD $0x6e3fde31 // fmul v17.4s, v17.4s, v31.4s
+	WORD $0x6e3fdfde // fmul v30.4s, v30.4s, v31.4s
+	WORD $0x4f3055bf // shl v31.4s, v13.4s, #16
+	WORD $0x4e2acdaf // fmla v15.4s, v13.4s, v10.4s
+	WORD $0x4e2acdd1 // fmla v17.4s, v14.4s, v10.4s
+	WORD $0x4e2acffe // fmla v30.4s, v31.4s, v10.4s
+	WORD $0x4ebad58a // fsub v10.4s, v12.4s, v26.4s
+	WORD $0x4f30568c // shl v12.4s, v20.4s, #16
+	WORD $0x4e2ace8f // fmla v15.4s, v20.4s, v10.4s
+	WORD $0x4e2aceb1 // fmla v17.4s, v21.4s, v10.4s
+	WORD $0x4e2acd9e // fmla v30.4s, v12.4s, v10.4s
 	WORD $0x4f3054aa // shl v10.4s, v5.4s, #16
-	WORD $0x4e2bccb5 // fmla v21.4s, v5.4s, v11.4s
-	WORD $0x4e2bcf57 // fmla v23.4s, v26.4s, v11.4s
-	WORD $0x4e2bcd53 // fmla v19.4s, v10.4s, v11.4s
-	CMPW $0, R22
-	BNE b48
-	WORD $0x6e2edeb5 // fmul v21.4s, v21.4s, v14.4s
-	WORD $0x6e2edef7 // fmul v23.4s, v23.4s, v14.4s
-	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
-b48:
+	WORD $0x4e3accaf // fmla v15.4s, v5.4s, v26.4s
+	WORD $0x4e3ace71 // fmla v17.4s, v19.4s, v26.4s
+	WORD $0x4e3acd5e // fmla v30.4s, v10.4s, v26.4s
+	FMOVS 120(R13), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	WORD $0x4e20e4aa // fcmeq v10.4s, v5.4s, v0.4s
+	WORD $0x6eb0a94c // umaxv s12, v10.4s
+	FMOVS F12, R16
+	CMPW $0, R16
+	BNE b63
+	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
+	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
+	WORD $0x6e25dfde // fmul v30.4s, v30.4s, v5.4s
+b63:
+	VMOV V15.B16, V5.B16
+	VMOV V17.B16, V10.B16
+	VMOV V30.B16, V12.B16
+b64:
 	WORD $0x4e24d484 // fadd v4.4s, v4.4s, v4.4s
 	WORD $0x4ea2d484 // fsub v4.4s, v4.4s, v2.4s
 	WORD $0x4e20c484 // fmaxnm v4.4s, v4.4s, v0.4s
 	WORD $0x4ea2c484 // fminnm v4.4s, v4.4s, v2.4s
-	WORD $0x4ebbd6a5 // fsub v5.4s, v21.4s, v27.4s
+	WORD $0x4eb9d4a5 // fsub v5.4s, v5.4s, v25.4s
+	WORD $0x4e24ccb9 // fmla v25.4s, v5.4s, v4.4s
+	WORD $0x4ebbd545 // fsub v5.4s, v10.4s, v27.4s
 	WORD $0x4e24ccbb // fmla v27.4s, v5.4s, v4.4s
-	WORD $0x4ebcd6e5 // fsub v5.4s, v23.4s, v28.4s
+	WORD $0x4ebcd585 // fsub v5.4s, v12.4s, v28.4s
 	WORD $0x4e24ccbc // fmla v28.4s, v5.4s, v4.4s
-	WORD $0x4eb1d665 // fsub v5.4s, v19.4s, v17.4s
-	WORD $0x4e24ccb1 // fmla v17.4s, v5.4s, v4.4s
 	FMOVQ 35200(R20), F4
-	WORD $0x6e24df65 // fmul v5.4s, v27.4s, v4.4s
+	WORD $0x6e24df25 // fmul v5.4s, v25.4s, v4.4s
 	FMOVQ 35904(R20), F10
-	WORD $0x6e2adf8b // fmul v11.4s, v28.4s, v10.4s
-	FMOVQ 36608(R20), F12
-	WORD $0x6e2cde2d // fmul v13.4s, v17.4s, v12.4s
-	WORD $0x6e38de4e // fmul v14.4s, v18.4s, v24.4s
-	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
-	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
-	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
-	WORD $0x6eace54e // fcmgt v14.4s, v10.4s, v12.4s
-	WORD $0x6eee1d8a // bif v10.16b, v12.16b, v14.16b
-	WORD $0x6eaae48c // fcmgt v12.4s, v4.4s, v10.4s
-	WORD $0x6eec1d44 // bif v4.16b, v10.16b, v12.16b
+	WORD $0x6e2adf6c // fmul v12.4s, v27.4s, v10.4s
+	FMOVQ 36608(R20), F13
+	WORD $0x6e2ddf8e // fmul v14.4s, v28.4s, v13.4s
+	WORD $0x6e38de4f // fmul v15.4s, v18.4s, v24.4s
+	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
+	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
+	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
+	WORD $0x6eade54f // fcmgt v15.4s, v10.4s, v13.4s
+	WORD $0x6eef1daa // bif v10.16b, v13.16b, v15.16b
+	WORD $0x6eaae48d // fcmgt v13.4s, v4.4s, v10.4s
+	WORD $0x6eed1d44 // bif v4.16b, v10.16b, v13.16b
 	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
 	WORD $0x4ea4d444 // fsub v4.4s, v2.4s, v4.4s
 	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
 	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
 	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
 	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	WORD $0x4e2dd487 // fadd v7.4s, v4.4s, v13.4s
-b49:
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	WORD $0x4e2ed487 // fadd v7.4s, v4.4s, v14.4s
+b65:
 	CMP $0, R10
-	BEQ b72
+	BEQ b104
 	FMOVQ 11968(R20), F4
 	FMOVQ 248448(R20), F5
 	WORD $0x6e24dca6 // fmul v6.4s, v5.4s, v4.4s
@@ -10790,8 +11199,8 @@ b49:
 	WORD $0x6e2eddcf // fmul v15.4s, v14.4s, v14.4s
 	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
 	WORD $0x6e2eddee // fmul v14.4s, v15.4s, v14.4s
-	FMOVQ 320(R25), F15
-	FMOVQ 336(R25), F17
+	FMOVQ 352(R25), F15
+	FMOVQ 368(R25), F17
 	VMOV V15.B16, V18.B16
 	WORD $0x4e2ece32 // fmla v18.4s, v17.4s, v14.4s
 	FMOVQ 32384(R20), F14
@@ -10806,7 +11215,7 @@ b49:
 	WORD $0x4e26cd6a // fmla v10.4s, v11.4s, v6.4s
 	WORD $0x4e26cca4 // fmla v4.4s, v5.4s, v6.4s
 	CMPW $0, R19
-	BEQ b52
+	BEQ b68
 	FMOVS 80(R2), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
 	VMOV V0.B16, V5.B16
@@ -10837,12 +11246,12 @@ b49:
 	FMOVS 104(R2), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	WORD $0x4e2ccd54 // fmla v20.4s, v10.4s, v12.4s
-	B b53
-b52:
+	B b69
+b68:
 	VMOV V12.B16, V5.B16
 	VMOV V10.B16, V19.B16
 	VMOV V4.B16, V20.B16
-b53:
+b69:
 	FMOVQ 33088(R20), F4
 	WORD $0x6ea0e486 // fcmgt v6.4s, v4.4s, v0.4s
 	WORD $0x6ee61c04 // bif v4.16b, v0.16b, v6.16b
@@ -10882,13 +11291,13 @@ b53:
 	WORD $0x4ea2c66c // fminnm v12.4s, v19.4s, v2.4s
 	WORD $0x4e20c484 // fmaxnm v4.4s, v4.4s, v0.4s
 	WORD $0x4ea2c484 // fminnm v4.4s, v4.4s, v2.4s
-	FMOVQ 352(R25), F13
+	FMOVQ 384(R25), F13
 	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
 	WORD $0x4e219893 // frintm v19.4s, v4.4s
 	WORD $0x4eb3d484 // fsub v4.4s, v4.4s, v19.4s
 	WORD $0x4ea1ba74 // fcvtzs v20.4s, v19.4s
 	WORD $0x4f375694 // shl v20.4s, v20.4s, #23
-	FMOVQ 368(R25), F21
+	FMOVQ 400(R25), F21
 	WORD $0x6eb486b4 // sub v20.4s, v21.4s, v20.4s
 	FMOVQ 272(R25), F22
 	WORD $0x6eb6e697 // fcmgt v23.4s, v20.4s, v22.4s
@@ -10913,41 +11322,114 @@ b53:
 	WORD $0x4ea1bbbd // fcvtzs v29.4s, v29.4s
 	FMOVQ 288(R25), F30
 	WORD $0x4ebe87bf // add v31.4s, v29.4s, v30.4s
-	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
 	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
 	WORD $0x4ebad6f7 // fsub v23.4s, v23.4s, v26.4s
+	MOVD 56(R13), R21
+	CMP $0, R21
+	BLE b76
+	WORD $0x4e0407f4 // dup v20.4s, v31.s[0]
+	WORD $0x6eb48ff4 // cmeq v20.4s, v31.4s, v20.4s
+	MOVD 48(R13), R22
+	WORD $0x6eb1aa99 // uminv s25, v20.4s
+	FMOVS F25, R16
+	CMPW $0, R16
+	BEQ b72
+	FMOVS F31, R23
+	MOVW R23, R23
+	ADD R23<<3, R22, R22
+	FMOVS 4(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	FMOVS 0(R22), F25
+	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	B b73
+b72:
+	FMOVQ F29, 48(R26)
+	MOVW 0+48(R26), R16
+	ADD R16<<3, R22, R16
+	FMOVD 327680(R16), F25
+	MOVW 4+48(R26), R16
+	ADD R16<<3, R22, R16
+	FMOVD 327680(R16), F20
+	VMOV V20.D[0], V25.D[1]
+	MOVW 8+48(R26), R16
+	ADD R16<<3, R22, R16
+	FMOVD 327680(R16), F26
+	MOVW 12+48(R26), R16
+	ADD R16<<3, R22, R16
+	FMOVD 327680(R16), F20
+	VMOV V20.D[0], V26.D[1]
+	WORD $0x4e9a1b34 // uzp1 v20.4s, v25.4s, v26.4s
+	WORD $0x4e9a5b39 // uzp2 v25.4s, v25.4s, v26.4s
+	VMOV V25.B16, V26.B16
+	VMOV V20.B16, V25.B16
+	VMOV V26.B16, V20.B16
+b73:
+	FMOVQ 304(R25), F26
+	WORD $0x4e3a1f3d // and v29.16b, v25.16b, v26.16b
+	WORD $0x4e21dbbd // scvtf v29.4s, v29.4s
+	WORD $0x6f300739 // ushr v25.4s, v25.4s, #16
+	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
+	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
+	WORD $0x4e38cf3d // fmla v29.4s, v25.4s, v24.4s
+	WORD $0x4e3a1e99 // and v25.16b, v20.16b, v26.16b
+	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
+	WORD $0x6f300694 // ushr v20.4s, v20.4s, #16
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4eb9d694 // fsub v20.4s, v20.4s, v25.4s
+	WORD $0x4e38ce99 // fmla v25.4s, v20.4s, v24.4s
+	WORD $0x4ebdd734 // fsub v20.4s, v25.4s, v29.4s
+	WORD $0x4e37ce9d // fmla v29.4s, v20.4s, v23.4s
+	FMOVQ 320(R25), F20
+	WORD $0x6e34dfb7 // fmul v23.4s, v29.4s, v20.4s
+	FMOVS 120(R13), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	WORD $0x4e20e719 // fcmeq v25.4s, v24.4s, v0.4s
+	WORD $0x6eb0ab3d // umaxv s29, v25.4s
+	FMOVS F29, R16
+	CMPW $0, R16
+	BNE b75
+	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
+	VMOV V23.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	B b85
+b75:
+	VMOV V23.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	B b85
+b76:
 	WORD $0x4e0407f9 // dup v25.4s, v31.s[0]
 	WORD $0x6eb98ff9 // cmeq v25.4s, v31.4s, v25.4s
-	MOVD 24(R13), R21
+	MOVD 24(R13), R22
+	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
 	WORD $0x6eb1ab3a // uminv s26, v25.4s
 	FMOVS F26, R16
 	CMPW $0, R16
-	BEQ b55
-	FMOVS F31, R22
-	MOVW R22, R22
-	ADD R22<<3, R21, R22
-	FMOVS 12(R22), F25
+	BEQ b78
+	FMOVS F31, R23
+	MOVW R23, R23
+	ADD R23<<3, R22, R23
+	FMOVS 12(R23), F25
 	WORD $0x4e040739 // dup v25.4s, v25.s[0]
-	FMOVS 8(R22), F26
+	FMOVS 8(R23), F26
 	WORD $0x4e04075a // dup v26.4s, v26.s[0]
-	FMOVS 4(R22), F29
+	FMOVS 4(R23), F29
 	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
-	FMOVS 0(R22), F13
+	FMOVS 0(R23), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	B b56
-b55:
+	B b79
+b78:
 	FMOVQ F29, 48(R26)
 	MOVW 0+48(R26), R16
-	ADD R16<<3, R21, R16
+	ADD R16<<3, R22, R16
 	FMOVQ 327680(R16), F25
 	MOVW 4+48(R26), R16
-	ADD R16<<3, R21, R16
+	ADD R16<<3, R22, R16
 	FMOVQ 327680(R16), F26
 	MOVW 8+48(R26), R16
-	ADD R16<<3, R21, R16
+	ADD R16<<3, R22, R16
 	FMOVQ 327680(R16), F29
 	MOVW 12+48(R26), R16
-	ADD R16<<3, R21, R16
+	ADD R16<<3, R22, R16
 	FMOVQ 327680(R16), F13
 	WORD $0x4e9a1b2b // uzp1 v11.4s, v25.4s, v26.4s
 	WORD $0x4e8d1bb2 // uzp1 v18.4s, v29.4s, v13.4s
@@ -10958,17 +11440,17 @@ b55:
 	WORD $0x4e92597a // uzp2 v26.4s, v11.4s, v18.4s
 	WORD $0x4e8d5b39 // uzp2 v25.4s, v25.4s, v13.4s
 	VMOV V15.B16, V13.B16
-b56:
+b79:
 	WORD $0x4eb487eb // add v11.4s, v31.4s, v20.4s
 	WORD $0x4e04056f // dup v15.4s, v11.s[0]
 	WORD $0x6eaf8d6f // cmeq v15.4s, v11.4s, v15.4s
 	WORD $0x6eb1a9f2 // uminv s18, v15.4s
 	FMOVS F18, R16
 	CMPW $0, R16
-	BEQ b58
-	FMOVS F11, R22
-	MOVW R22, R22
-	ADD R22<<3, R21, R22
+	BEQ b81
+	FMOVS F11, R23
+	MOVW R23, R23
+	ADD R23<<3, R22, R22
 	FMOVS 12(R22), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
 	FMOVS 8(R22), F15
@@ -10977,20 +11459,20 @@ b56:
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	FMOVS 0(R22), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	B b59
-b58:
+	B b82
+b81:
 	FMOVQ F11, 48(R26)
 	MOVW 0+48(R26), R16
-	ADD R16<<3, R21, R16
+	ADD R16<<3, R22, R16
 	FMOVQ 0(R16), F11
 	MOVW 4+48(R26), R16
-	ADD R16<<3, R21, R16
+	ADD R16<<3, R22, R16
 	FMOVQ 0(R16), F15
 	MOVW 8+48(R26), R16
-	ADD R16<<3, R21, R16
+	ADD R16<<3, R22, R16
 	FMOVQ 0(R16), F18
 	MOVW 12+48(R26), R16
-	ADD R16<<3, R21, R16
+	ADD R16<<3, R22, R16
 	FMOVQ 0(R16), F20
 	WORD $0x4e8f197f // uzp1 v31.4s, v11.4s, v15.4s
 	WORD $0x4e941a51 // uzp1 v17.4s, v18.4s, v20.4s
@@ -11002,7 +11484,7 @@ b58:
 	WORD $0x4e8f596b // uzp2 v11.4s, v11.4s, v15.4s
 	VMOV V16.B16, V20.B16
 	VMOV V17.B16, V15.B16
-b59:
+b82:
 	WORD $0x6e37df10 // fmul v16.4s, v24.4s, v23.4s
 	WORD $0x4eb0d711 // fsub v17.4s, v24.4s, v16.4s
 	WORD $0x4f3057b8 // shl v24.4s, v29.4s, #16
@@ -11024,193 +11506,275 @@ b59:
 	WORD $0x4e30cd7d // fmla v29.4s, v11.4s, v16.4s
 	WORD $0x4e30cded // fmla v13.4s, v15.4s, v16.4s
 	WORD $0x4e30ce38 // fmla v24.4s, v17.4s, v16.4s
-	FMOVS 96(R13), F11
+	FMOVS 120(R13), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
 	WORD $0x4e20e56f // fcmeq v15.4s, v11.4s, v0.4s
 	WORD $0x6eb0a9f0 // umaxv s16, v15.4s
 	FMOVS F16, R16
 	CMPW $0, R16
-	CSET NE, R22
-	WORD $0x6eb0a9f0 // umaxv s16, v15.4s
-	FMOVS F16, R16
-	CMPW $0, R16
-	BNE b61
+	BNE b84
 	WORD $0x6e2bdfbd // fmul v29.4s, v29.4s, v11.4s
 	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
 	WORD $0x6e2bdf18 // fmul v24.4s, v24.4s, v11.4s
-b61:
-	WORD $0x6ea0e48f // fcmgt v15.4s, v4.4s, v0.4s
-	WORD $0x6eb0a9f0 // umaxv s16, v15.4s
+b84:
+	VMOV V29.B16, V23.B16
+	VMOV V24.B16, V25.B16
+	VMOV V13.B16, V24.B16
+b85:
+	WORD $0x6ea0e48b // fcmgt v11.4s, v4.4s, v0.4s
+	WORD $0x6eb0a96d // umaxv s13, v11.4s
+	FMOVS F13, R16
+	CMPW $0, R16
+	BEQ b103
+	WORD $0x4e22d66b // fadd v11.4s, v19.4s, v2.4s
+	WORD $0x4ea1b96d // fcvtzs v13.4s, v11.4s
+	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
+	WORD $0x6ead86ad // sub v13.4s, v21.4s, v13.4s
+	WORD $0x6eb6e5af // fcmgt v15.4s, v13.4s, v22.4s
+	WORD $0x6eef1ecd // bif v13.16b, v22.16b, v15.16b
+	WORD $0x4ea2d5af // fsub v15.4s, v13.4s, v2.4s
+	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
+	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
+	WORD $0x4e2198af // frintm v15.4s, v5.4s
+	WORD $0x4e219990 // frintm v16.4s, v12.4s
+	VMOV V27.B16, V17.B16
+	WORD $0x4e3ccd71 // fmla v17.4s, v11.4s, v28.4s
+	VMOV V10.B16, V18.B16
+	WORD $0x6eaae62b // fcmgt v11.4s, v17.4s, v10.4s
+	WORD $0x6eeb1e32 // bif v18.16b, v17.16b, v11.16b
+	WORD $0x4e26d646 // fadd v6.4s, v18.4s, v6.4s
+	VMOV V16.B16, V11.B16
+	WORD $0x4e2dcccb // fmla v11.4s, v6.4s, v13.4s
+	VMOV V15.B16, V6.B16
+	WORD $0x4e2dcd66 // fmla v6.4s, v11.4s, v13.4s
+	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
+	WORD $0x4ebe84cb // add v11.4s, v6.4s, v30.4s
+	WORD $0x4eafd4a5 // fsub v5.4s, v5.4s, v15.4s
+	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
+	CMP $0, R21
+	BLE b93
+	WORD $0x4e04056d // dup v13.4s, v11.s[0]
+	WORD $0x6ead8d6d // cmeq v13.4s, v11.4s, v13.4s
+	MOVD 48(R13), R21
+	WORD $0x6eb1a9af // uminv s15, v13.4s
+	FMOVS F15, R16
+	CMPW $0, R16
+	BEQ b89
+	FMOVS F11, R22
+	MOVW R22, R22
+	ADD R22<<3, R21, R21
+	FMOVS 4(R21), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	FMOVS 0(R21), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	B b90
+b89:
+	FMOVQ F6, 48(R26)
+	MOVW 0+48(R26), R16
+	ADD R16<<3, R21, R16
+	FMOVD 327680(R16), F11
+	MOVW 4+48(R26), R16
+	ADD R16<<3, R21, R16
+	FMOVD 327680(R16), F6
+	VMOV V6.D[0], V11.D[1]
+	MOVW 8+48(R26), R16
+	ADD R16<<3, R21, R16
+	FMOVD 327680(R16), F13
+	MOVW 12+48(R26), R16
+	ADD R16<<3, R21, R16
+	FMOVD 327680(R16), F6
+	VMOV V6.D[0], V13.D[1]
+	WORD $0x4e8d1966 // uzp1 v6.4s, v11.4s, v13.4s
+	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
+	VMOV V11.B16, V13.B16
+	VMOV V6.B16, V11.B16
+	VMOV V13.B16, V6.B16
+b90:
+	FMOVQ 304(R25), F26
+	WORD $0x4e3a1d6d // and v13.16b, v11.16b, v26.16b
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x6f30056b // ushr v11.4s, v11.4s, #16
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	WORD $0x4e25cd6d // fmla v13.4s, v11.4s, v5.4s
+	WORD $0x4e3a1ccb // and v11.16b, v6.16b, v26.16b
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4eabd4c6 // fsub v6.4s, v6.4s, v11.4s
+	WORD $0x4e25cccb // fmla v11.4s, v6.4s, v5.4s
+	WORD $0x4eadd565 // fsub v5.4s, v11.4s, v13.4s
+	WORD $0x4e2cccad // fmla v13.4s, v5.4s, v12.4s
+	FMOVQ 320(R25), F20
+	WORD $0x6e34dda5 // fmul v5.4s, v13.4s, v20.4s
+	FMOVS 120(R13), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	WORD $0x4e20e4cb // fcmeq v11.4s, v6.4s, v0.4s
+	WORD $0x6eb0a96c // umaxv s12, v11.4s
+	FMOVS F12, R16
+	CMPW $0, R16
+	BNE b92
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	VMOV V5.B16, V6.B16
+	VMOV V5.B16, V11.B16
+	B b102
+b92:
+	VMOV V5.B16, V6.B16
+	VMOV V5.B16, V11.B16
+	B b102
+b93:
+	WORD $0x4e04056f // dup v15.4s, v11.s[0]
+	WORD $0x6eaf8d6f // cmeq v15.4s, v11.4s, v15.4s
+	MOVD 24(R13), R21
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	WORD $0x6eb1a9f0 // uminv s16, v15.4s
 	FMOVS F16, R16
 	CMPW $0, R16
-	BEQ b71
-	WORD $0x4e22d66f // fadd v15.4s, v19.4s, v2.4s
-	WORD $0x4ea1b9f0 // fcvtzs v16.4s, v15.4s
-	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
-	WORD $0x6eb086b0 // sub v16.4s, v21.4s, v16.4s
-	WORD $0x6eb6e611 // fcmgt v17.4s, v16.4s, v22.4s
-	WORD $0x6ef11ed0 // bif v16.16b, v22.16b, v17.16b
-	WORD $0x4ea2d611 // fsub v17.4s, v16.4s, v2.4s
-	WORD $0x6e31dca5 // fmul v5.4s, v5.4s, v17.4s
-	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
-	WORD $0x4e2198b1 // frintm v17.4s, v5.4s
-	WORD $0x4e219992 // frintm v18.4s, v12.4s
-	VMOV V27.B16, V19.B16
-	WORD $0x4e3ccdf3 // fmla v19.4s, v15.4s, v28.4s
-	VMOV V10.B16, V20.B16
-	WORD $0x6eaae66f // fcmgt v15.4s, v19.4s, v10.4s
-	WORD $0x6eef1e74 // bif v20.16b, v19.16b, v15.16b
-	WORD $0x4e26d686 // fadd v6.4s, v20.4s, v6.4s
-	VMOV V18.B16, V15.B16
-	WORD $0x4e30cccf // fmla v15.4s, v6.4s, v16.4s
-	VMOV V17.B16, V6.B16
-	WORD $0x4e30cde6 // fmla v6.4s, v15.4s, v16.4s
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4ebe84cf // add v15.4s, v6.4s, v30.4s
-	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
-	WORD $0x4eb1d4a5 // fsub v5.4s, v5.4s, v17.4s
-	WORD $0x4eb2d58c // fsub v12.4s, v12.4s, v18.4s
-	WORD $0x4e0405f1 // dup v17.4s, v15.s[0]
-	WORD $0x6eb18df1 // cmeq v17.4s, v15.4s, v17.4s
-	WORD $0x6eb1aa32 // uminv s18, v17.4s
-	FMOVS F18, R16
-	CMPW $0, R16
-	BEQ b64
-	FMOVS F15, R23
-	MOVW R23, R23
-	ADD R23<<3, R21, R23
-	FMOVS 12(R23), F6
+	BEQ b95
+	FMOVS F11, R22
+	MOVW R22, R22
+	ADD R22<<3, R21, R22
+	FMOVS 12(R22), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	FMOVS 8(R23), F17
+	FMOVS 8(R22), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	FMOVS 4(R22), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	FMOVS 0(R22), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	FMOVS 4(R23), F18
-	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	FMOVS 0(R23), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	B b65
-b64:
+	B b96
+b95:
 	FMOVQ F6, 48(R26)
 	MOVW 0+48(R26), R16
 	ADD R16<<3, R21, R16
 	FMOVQ 327680(R16), F6
 	MOVW 4+48(R26), R16
 	ADD R16<<3, R21, R16
-	FMOVQ 327680(R16), F17
+	FMOVQ 327680(R16), F15
 	MOVW 8+48(R26), R16
 	ADD R16<<3, R21, R16
-	FMOVQ 327680(R16), F18
+	FMOVQ 327680(R16), F16
 	MOVW 12+48(R26), R16
 	ADD R16<<3, R21, R16
-	FMOVQ 327680(R16), F19
-	WORD $0x4e9118d4 // uzp1 v20.4s, v6.4s, v17.4s
-	WORD $0x4e931a57 // uzp1 v23.4s, v18.4s, v19.4s
-	WORD $0x4e971a99 // uzp1 v25.4s, v20.4s, v23.4s
-	WORD $0x4e9158c6 // uzp2 v6.4s, v6.4s, v17.4s
+	FMOVQ 327680(R16), F17
+	WORD $0x4e8f18d2 // uzp1 v18.4s, v6.4s, v15.4s
+	WORD $0x4e911a13 // uzp1 v19.4s, v16.4s, v17.4s
+	WORD $0x4e931a54 // uzp1 v20.4s, v18.4s, v19.4s
+	WORD $0x4e8f58c6 // uzp2 v6.4s, v6.4s, v15.4s
+	WORD $0x4e915a0f // uzp2 v15.4s, v16.4s, v17.4s
+	WORD $0x4e8f18d0 // uzp1 v16.4s, v6.4s, v15.4s
 	WORD $0x4e935a51 // uzp2 v17.4s, v18.4s, v19.4s
-	WORD $0x4e9118d2 // uzp1 v18.4s, v6.4s, v17.4s
-	WORD $0x4e975a93 // uzp2 v19.4s, v20.4s, v23.4s
-	WORD $0x4e9158c6 // uzp2 v6.4s, v6.4s, v17.4s
-	VMOV V19.B16, V17.B16
-	VMOV V25.B16, V19.B16
-b65:
-	WORD $0x4eb085ef // add v15.4s, v15.4s, v16.4s
-	WORD $0x4e0405f0 // dup v16.4s, v15.s[0]
-	WORD $0x6eb08df0 // cmeq v16.4s, v15.4s, v16.4s
-	WORD $0x6eb1aa14 // uminv s20, v16.4s
-	FMOVS F20, R16
+	WORD $0x4e8f58c6 // uzp2 v6.4s, v6.4s, v15.4s
+	VMOV V17.B16, V15.B16
+	VMOV V20.B16, V17.B16
+b96:
+	WORD $0x4ead856b // add v11.4s, v11.4s, v13.4s
+	WORD $0x4e04056d // dup v13.4s, v11.s[0]
+	WORD $0x6ead8d6d // cmeq v13.4s, v11.4s, v13.4s
+	WORD $0x6eb1a9b2 // uminv s18, v13.4s
+	FMOVS F18, R16
 	CMPW $0, R16
-	BEQ b67
-	FMOVS F15, R23
-	MOVW R23, R23
-	ADD R23<<3, R21, R21
-	FMOVS 12(R21), F15
-	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	FMOVS 8(R21), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	FMOVS 4(R21), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	FMOVS 0(R21), F23
-	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	B b68
-b67:
-	FMOVQ F15, 48(R26)
+	BEQ b98
+	FMOVS F11, R22
+	MOVW R22, R22
+	ADD R22<<3, R21, R21
+	FMOVS 12(R21), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	FMOVS 8(R21), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	FMOVS 4(R21), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	FMOVS 0(R21), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	B b99
+b98:
+	FMOVQ F11, 48(R26)
 	MOVW 0+48(R26), R16
 	ADD R16<<3, R21, R16
-	FMOVQ 0(R16), F15
+	FMOVQ 0(R16), F11
 	MOVW 4+48(R26), R16
 	ADD R16<<3, R21, R16
-	FMOVQ 0(R16), F16
+	FMOVQ 0(R16), F13
 	MOVW 8+48(R26), R16
 	ADD R16<<3, R21, R16
-	FMOVQ 0(R16), F20
+	FMOVQ 0(R16), F18
 	MOVW 12+48(R26), R16
 	ADD R16<<3, R21, R16
-	FMOVQ 0(R16), F23
-	WORD $0x4e9019f9 // uzp1 v25.4s, v15.4s, v16.4s
-	WORD $0x4e971a9a // uzp1 v26.4s, v20.4s, v23.4s
-	WORD $0x4e9a1b3f // uzp1 v31.4s, v25.4s, v26.4s
-	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
-	WORD $0x4e975a90 // uzp2 v16.4s, v20.4s, v23.4s
-	WORD $0x4e9019f4 // uzp1 v20.4s, v15.4s, v16.4s
-	WORD $0x4e9a5b37 // uzp2 v23.4s, v25.4s, v26.4s
-	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
-	VMOV V23.B16, V16.B16
-	VMOV V31.B16, V23.B16
-b68:
-	WORD $0x6e2cdcb9 // fmul v25.4s, v5.4s, v12.4s
-	WORD $0x4eb9d4a5 // fsub v5.4s, v5.4s, v25.4s
-	WORD $0x4f30565a // shl v26.4s, v18.4s, #16
-	WORD $0x4eacd45f // fsub v31.4s, v2.4s, v12.4s
-	WORD $0x4ea5d7ff // fsub v31.4s, v31.4s, v5.4s
-	WORD $0x6e3fde52 // fmul v18.4s, v18.4s, v31.4s
-	WORD $0x6e3fde73 // fmul v19.4s, v19.4s, v31.4s
-	WORD $0x6e3fdf5a // fmul v26.4s, v26.4s, v31.4s
-	WORD $0x4f3054df // shl v31.4s, v6.4s, #16
-	WORD $0x4e25ccd2 // fmla v18.4s, v6.4s, v5.4s
-	WORD $0x4e25ce33 // fmla v19.4s, v17.4s, v5.4s
-	WORD $0x4e25cffa // fmla v26.4s, v31.4s, v5.4s
-	WORD $0x4eb9d585 // fsub v5.4s, v12.4s, v25.4s
-	WORD $0x4f305686 // shl v6.4s, v20.4s, #16
-	WORD $0x4e25ce92 // fmla v18.4s, v20.4s, v5.4s
-	WORD $0x4e25cef3 // fmla v19.4s, v23.4s, v5.4s
+	FMOVQ 0(R16), F19
+	WORD $0x4e8d1974 // uzp1 v20.4s, v11.4s, v13.4s
+	WORD $0x4e931a5a // uzp1 v26.4s, v18.4s, v19.4s
+	WORD $0x4e9a1a9d // uzp1 v29.4s, v20.4s, v26.4s
+	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
+	WORD $0x4e935a4d // uzp2 v13.4s, v18.4s, v19.4s
+	WORD $0x4e8d1972 // uzp1 v18.4s, v11.4s, v13.4s
+	WORD $0x4e9a5a93 // uzp2 v19.4s, v20.4s, v26.4s
+	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
+	VMOV V19.B16, V13.B16
+	VMOV V29.B16, V19.B16
+b99:
+	WORD $0x6e2cdcb4 // fmul v20.4s, v5.4s, v12.4s
+	WORD $0x4eb4d4a5 // fsub v5.4s, v5.4s, v20.4s
+	WORD $0x4f30561a // shl v26.4s, v16.4s, #16
+	WORD $0x4eacd45d // fsub v29.4s, v2.4s, v12.4s
+	WORD $0x4ea5d7bd // fsub v29.4s, v29.4s, v5.4s
+	WORD $0x6e3dde10 // fmul v16.4s, v16.4s, v29.4s
+	WORD $0x6e3dde31 // fmul v17.4s, v17.4s, v29.4s
+	WORD $0x6e3ddf5a // fmul v26.4s, v26.4s, v29.4s
+	WORD $0x4f3054dd // shl v29.4s, v6.4s, #16
+	WORD $0x4e25ccd0 // fmla v16.4s, v6.4s, v5.4s
+	WORD $0x4e25cdf1 // fmla v17.4s, v15.4s, v5.4s
+	WORD $0x4e25cfba // fmla v26.4s, v29.4s, v5.4s
+	WORD $0x4eb4d585 // fsub v5.4s, v12.4s, v20.4s
+	WORD $0x4f305646 // shl v6.4s, v18.4s, #16
+	WORD $0x4e25ce50 // fmla v16.4s, v18.4s, v5.4s
+	WORD $0x4e25ce71 // fmla v17.4s, v19.4s, v5.4s
 	WORD $0x4e25ccda // fmla v26.4s, v6.4s, v5.4s
-	WORD $0x4f3055e5 // shl v5.4s, v15.4s, #16
-	WORD $0x4e39cdf2 // fmla v18.4s, v15.4s, v25.4s
-	WORD $0x4e39ce13 // fmla v19.4s, v16.4s, v25.4s
-	WORD $0x4e39ccba // fmla v26.4s, v5.4s, v25.4s
-	CMPW $0, R22
-	BNE b70
-	WORD $0x6e2bde52 // fmul v18.4s, v18.4s, v11.4s
-	WORD $0x6e2bde73 // fmul v19.4s, v19.4s, v11.4s
-	WORD $0x6e2bdf5a // fmul v26.4s, v26.4s, v11.4s
-b70:
-	WORD $0x4ebdd645 // fsub v5.4s, v18.4s, v29.4s
-	WORD $0x4e24ccbd // fmla v29.4s, v5.4s, v4.4s
-	WORD $0x4eadd665 // fsub v5.4s, v19.4s, v13.4s
-	WORD $0x4e24ccad // fmla v13.4s, v5.4s, v4.4s
-	WORD $0x4eb8d745 // fsub v5.4s, v26.4s, v24.4s
+	WORD $0x4f305565 // shl v5.4s, v11.4s, #16
+	WORD $0x4e34cd70 // fmla v16.4s, v11.4s, v20.4s
+	WORD $0x4e34cdb1 // fmla v17.4s, v13.4s, v20.4s
+	WORD $0x4e34ccba // fmla v26.4s, v5.4s, v20.4s
+	FMOVS 120(R13), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	WORD $0x4e20e4a6 // fcmeq v6.4s, v5.4s, v0.4s
+	WORD $0x6eb0a8cb // umaxv s11, v6.4s
+	FMOVS F11, R16
+	CMPW $0, R16
+	BNE b101
+	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
+	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
+	WORD $0x6e25df5a // fmul v26.4s, v26.4s, v5.4s
+b101:
+	VMOV V16.B16, V5.B16
+	VMOV V17.B16, V6.B16
+	VMOV V26.B16, V11.B16
+b102:
+	WORD $0x4eb7d4a5 // fsub v5.4s, v5.4s, v23.4s
+	WORD $0x4e24ccb7 // fmla v23.4s, v5.4s, v4.4s
+	WORD $0x4eb8d4c5 // fsub v5.4s, v6.4s, v24.4s
 	WORD $0x4e24ccb8 // fmla v24.4s, v5.4s, v4.4s
-b71:
-	WORD $0x4ea9d7a4 // fsub v4.4s, v29.4s, v9.4s
-	WORD $0x4ea8d5a5 // fsub v5.4s, v13.4s, v8.4s
-	WORD $0x4ea7d706 // fsub v6.4s, v24.4s, v7.4s
+	WORD $0x4eb9d565 // fsub v5.4s, v11.4s, v25.4s
+	WORD $0x4e24ccb9 // fmla v25.4s, v5.4s, v4.4s
+b103:
+	WORD $0x4ea9d6e4 // fsub v4.4s, v23.4s, v9.4s
+	WORD $0x4ea8d705 // fsub v5.4s, v24.4s, v8.4s
+	WORD $0x4ea7d726 // fsub v6.4s, v25.4s, v7.4s
 	WORD $0x4e2ecc89 // fmla v9.4s, v4.4s, v14.4s
 	WORD $0x4e2ecca8 // fmla v8.4s, v5.4s, v14.4s
 	WORD $0x4e2eccc7 // fmla v7.4s, v6.4s, v14.4s
 	WORD $0x4eaed444 // fsub v4.4s, v2.4s, v14.4s
-	B b73
-b72:
+	B b105
+b104:
 	VMOV V2.B16, V4.B16
-b73:
+b105:
 	CMP $0, R11
-	BEQ b75
+	BEQ b107
 	FMOVQ 26752(R20), F5
 	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
 	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
 	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
-b75:
+b107:
 	CMP $0, R4
-	BEQ b77
+	BEQ b109
 	FMOVQ 27456(R20), F5
 	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
 	FMOVQ 28160(R20), F6
@@ -11220,28 +11784,28 @@ b75:
 	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
 	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
 	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
-b77:
+b109:
 	FMOVQ F9, 48576(R20)
 	FMOVQ F8, 49280(R20)
 	FMOVQ F7, 49984(R20)
 	ADD $4, R12, R12
 	CMP R1, R12
 	BLT b2
-b78:
+b110:
 	RET
 
 DATA addFragmentsLanes<>+0(SB)/8, $0x5300000053000000; DATA addFragmentsLanes<>+8(SB)/8, $0x5300000053000000; DATA addFragmentsLanes<>+16(SB)/8, $0x447a0000447a0000; DATA addFragmentsLanes<>+24(SB)/8, $0x447a0000447a0000
-DATA addFragmentsLanes<>+32(SB)/8, $0x3f8000003f800000; DATA addFragmentsLanes<>+40(SB)/8, $0x3f8000003f800000; DATA addFragmentsLanes<>+48(SB)/8, $0x3f428f5c3f428f5c; DATA addFragmentsLanes<>+56(SB)/8, $0x3f428f5c3f428f5c
-DATA addFragmentsLanes<>+64(SB)/8, $0xbf051eb8bf051eb8; DATA addFragmentsLanes<>+72(SB)/8, $0xbf051eb8bf051eb8; DATA addFragmentsLanes<>+80(SB)/8, $0x3d6bedfa3d6bedfa; DATA addFragmentsLanes<>+88(SB)/8, $0x3d6bedfa3d6bedfa
-DATA addFragmentsLanes<>+96(SB)/8, $0x3e19999a3e19999a; DATA addFragmentsLanes<>+104(SB)/8, $0x3e19999a3e19999a; DATA addFragmentsLanes<>+112(SB)/8, $0x3c8049663c804966; DATA addFragmentsLanes<>+120(SB)/8, $0x3c8049663c804966
-DATA addFragmentsLanes<>+128(SB)/8, $0x3f6888f83f6888f8; DATA addFragmentsLanes<>+136(SB)/8, $0x3f6888f83f6888f8; DATA addFragmentsLanes<>+144(SB)/8, $0x3d9ba5e33d9ba5e3; DATA addFragmentsLanes<>+152(SB)/8, $0x3d9ba5e33d9ba5e3
-DATA addFragmentsLanes<>+160(SB)/8, $0x3f5678183f567818; DATA addFragmentsLanes<>+168(SB)/8, $0x3f5678183f567818; DATA addFragmentsLanes<>+176(SB)/8, $0x3e090abb3e090abb; DATA addFragmentsLanes<>+184(SB)/8, $0x3e090abb3e090abb
-DATA addFragmentsLanes<>+192(SB)/8, $0x3ce8a71e3ce8a71e; DATA addFragmentsLanes<>+200(SB)/8, $0x3ce8a71e3ce8a71e; DATA addFragmentsLanes<>+208(SB)/8, $0xbd96e04cbd96e04c; DATA addFragmentsLanes<>+216(SB)/8, $0xbd96e04cbd96e04c
-DATA addFragmentsLanes<>+224(SB)/8, $0xbf07f4dcbf07f4dc; DATA addFragmentsLanes<>+232(SB)/8, $0xbf07f4dcbf07f4dc; DATA addFragmentsLanes<>+240(SB)/8, $0x3fcd68733fcd6873; DATA addFragmentsLanes<>+248(SB)/8, $0x3fcd68733fcd6873
-DATA addFragmentsLanes<>+256(SB)/8, $0xbbc63f14bbc63f14; DATA addFragmentsLanes<>+264(SB)/8, $0xbbc63f14bbc63f14; DATA addFragmentsLanes<>+272(SB)/8, $0x3f8dd7343f8dd734; DATA addFragmentsLanes<>+280(SB)/8, $0x3f8dd7343f8dd734
-DATA addFragmentsLanes<>+288(SB)/8, $0xbdd10f52bdd10f52; DATA addFragmentsLanes<>+296(SB)/8, $0xbdd10f52bdd10f52; DATA addFragmentsLanes<>+304(SB)/8, $0x3f89bb063f89bb06; DATA addFragmentsLanes<>+312(SB)/8, $0x3f89bb063f89bb06
-DATA addFragmentsLanes<>+320(SB)/8, $0xbd950332bd950332; DATA addFragmentsLanes<>+328(SB)/8, $0xbd950332bd950332; DATA addFragmentsLanes<>+336(SB)/8, $0xbb564d7fbb564d7f; DATA addFragmentsLanes<>+344(SB)/8, $0xbb564d7fbb564d7f
-DATA addFragmentsLanes<>+352(SB)/8, $0x3da3d70a3da3d70a; DATA addFragmentsLanes<>+360(SB)/8, $0x3da3d70a3da3d70a; DATA addFragmentsLanes<>+368(SB)/8, $0xc0c80000c0c80000; DATA addFragmentsLanes<>+376(SB)/8, $0xc0c80000c0c80000
+DATA addFragmentsLanes<>+32(SB)/8, $0x3f8000003f800000; DATA addFragmentsLanes<>+40(SB)/8, $0x3f8000003f800000; DATA addFragmentsLanes<>+48(SB)/8, $0xbf051eb8bf051eb8; DATA addFragmentsLanes<>+56(SB)/8, $0xbf051eb8bf051eb8
+DATA addFragmentsLanes<>+64(SB)/8, $0x3d6bedfa3d6bedfa; DATA addFragmentsLanes<>+72(SB)/8, $0x3d6bedfa3d6bedfa; DATA addFragmentsLanes<>+80(SB)/8, $0x3e19999a3e19999a; DATA addFragmentsLanes<>+88(SB)/8, $0x3e19999a3e19999a
+DATA addFragmentsLanes<>+96(SB)/8, $0x3c8049663c804966; DATA addFragmentsLanes<>+104(SB)/8, $0x3c8049663c804966; DATA addFragmentsLanes<>+112(SB)/8, $0x3f6888f83f6888f8; DATA addFragmentsLanes<>+120(SB)/8, $0x3f6888f83f6888f8
+DATA addFragmentsLanes<>+128(SB)/8, $0x3d9ba5e33d9ba5e3; DATA addFragmentsLanes<>+136(SB)/8, $0x3d9ba5e33d9ba5e3; DATA addFragmentsLanes<>+144(SB)/8, $0x3f5678183f567818; DATA addFragmentsLanes<>+152(SB)/8, $0x3f5678183f567818
+DATA addFragmentsLanes<>+160(SB)/8, $0x3e090abb3e090abb; DATA addFragmentsLanes<>+168(SB)/8, $0x3e090abb3e090abb; DATA addFragmentsLanes<>+176(SB)/8, $0x3ce8a71e3ce8a71e; DATA addFragmentsLanes<>+184(SB)/8, $0x3ce8a71e3ce8a71e
+DATA addFragmentsLanes<>+192(SB)/8, $0xbd96e04cbd96e04c; DATA addFragmentsLanes<>+200(SB)/8, $0xbd96e04cbd96e04c; DATA addFragmentsLanes<>+208(SB)/8, $0xbf07f4dcbf07f4dc; DATA addFragmentsLanes<>+216(SB)/8, $0xbf07f4dcbf07f4dc
+DATA addFragmentsLanes<>+224(SB)/8, $0x3fcd68733fcd6873; DATA addFragmentsLanes<>+232(SB)/8, $0x3fcd68733fcd6873; DATA addFragmentsLanes<>+240(SB)/8, $0xbbc63f14bbc63f14; DATA addFragmentsLanes<>+248(SB)/8, $0xbbc63f14bbc63f14
+DATA addFragmentsLanes<>+256(SB)/8, $0x3f8dd7343f8dd734; DATA addFragmentsLanes<>+264(SB)/8, $0x3f8dd7343f8dd734; DATA addFragmentsLanes<>+272(SB)/8, $0xbdd10f52bdd10f52; DATA addFragmentsLanes<>+280(SB)/8, $0xbdd10f52bdd10f52
+DATA addFragmentsLanes<>+288(SB)/8, $0x3f89bb063f89bb06; DATA addFragmentsLanes<>+296(SB)/8, $0x3f89bb063f89bb06; DATA addFragmentsLanes<>+304(SB)/8, $0xbd950332bd950332; DATA addFragmentsLanes<>+312(SB)/8, $0xbd950332bd950332
+DATA addFragmentsLanes<>+320(SB)/8, $0xbb564d7fbb564d7f; DATA addFragmentsLanes<>+328(SB)/8, $0xbb564d7fbb564d7f; DATA addFragmentsLanes<>+336(SB)/8, $0x3da3d70a3da3d70a; DATA addFragmentsLanes<>+344(SB)/8, $0x3da3d70a3da3d70a
+DATA addFragmentsLanes<>+352(SB)/8, $0xc0c80000c0c80000; DATA addFragmentsLanes<>+360(SB)/8, $0xc0c80000c0c80000; DATA addFragmentsLanes<>+368(SB)/8, $0x3f428f5c3f428f5c; DATA addFragmentsLanes<>+376(SB)/8, $0x3f428f5c3f428f5c
 DATA addFragmentsLanes<>+384(SB)/8, $0x3fd555553fd55555; DATA addFragmentsLanes<>+392(SB)/8, $0x3fd555553fd55555; DATA addFragmentsLanes<>+400(SB)/8, $0x3f18e1723f18e172; DATA addFragmentsLanes<>+408(SB)/8, $0x3f18e1723f18e172
 DATA addFragmentsLanes<>+416(SB)/8, $0x3eb58b823eb58b82; DATA addFragmentsLanes<>+424(SB)/8, $0x3eb58b823eb58b82; DATA addFragmentsLanes<>+432(SB)/8, $0x3d458cd23d458cd2; DATA addFragmentsLanes<>+440(SB)/8, $0x3d458cd23d458cd2
 DATA addFragmentsLanes<>+448(SB)/8, $0x3cc9590f3cc9590f; DATA addFragmentsLanes<>+456(SB)/8, $0x3cc9590f3cc9590f; DATA addFragmentsLanes<>+464(SB)/8, $0xb8bddeafb8bddeaf; DATA addFragmentsLanes<>+472(SB)/8, $0xb8bddeafb8bddeaf
@@ -11255,14 +11819,17 @@ TEXT ·addFragmentsNEON(SB), 0, $32-41
 	MOVD b+8(FP), R0
 	MOVD 264776(R0), R1
 	CMP $0, R1
-	BLE b16
+	BLE b14
 	MOVD s+24(FP), R2
 	MOVBU 252(R2), R3
-	MOVD $2, R4
+	CMPW $4, R3
+	CSET EQ, R4
 	MOVD f+32(FP), R5
 	MOVBU 0(R5), R6
-	CMPW $0, R6
-	CSEL NE, R3, R4, R4
+	ORRW R4, R6, R4
+	MOVD $2, R7
+	CMPW $0, R4
+	CSEL NE, R3, R7, R4
 	CMPW $4, R4
 	CSET EQ, R7
 	MOVD $0, R8
@@ -11273,39 +11840,40 @@ TEXT ·addFragmentsNEON(SB), 0, $32-41
 	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
 	MOVBU 1(R5), R7
 	SUBW R7, R8, R7
-	VMOVI $0, V2.B16
-	FMOVS 244(R2), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	WORD $0x6ea2e463 // fcmgt v3.4s, v3.4s, v2.4s
-	WORD $0x6eb0a864 // umaxv s4, v3.4s
-	FMOVS F4, R16
+	VMOVI $0, V1.B16
+	FMOVS 244(R2), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	WORD $0x6ea1e442 // fcmgt v2.4s, v2.4s, v1.4s
+	WORD $0x6eb0a843 // umaxv s3, v2.4s
+	FMOVS F3, R16
 	CMPW $0, R16
 	CSET NE, R9
 	MOVBU 224(R2), R10
 	ORRW R10, R9, R9
-	WORD $0x4e040ce3 // dup v3.4s, w7
+	WORD $0x4e040ce2 // dup v2.4s, w7
 	SUBW R6, R8, R5
-	WORD $0x4e040ca4 // dup v4.4s, w5
-	FMOVQ 32(R25), F5
-	FMOVS 248(R2), F6
-	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	VMOV V5.B16, V7.B16
-	WORD $0x6ea41cc7 // bit v7.16b, v6.16b, v4.16b
-	FMOVQ F4, 0(R26)
+	WORD $0x4e040ca3 // dup v3.4s, w5
+	FMOVQ 32(R25), F4
+	FMOVS 248(R2), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	VMOV V4.B16, V6.B16
+	WORD $0x6ea31ca6 // bit v6.16b, v5.16b, v3.16b
+	FMOVQ F3, 0(R26)
 	MOVD R8, R5
 	MOVD a+0(FP), R6
 	MOVD first+16(FP), R10
+	FMOVQ 336(R25), F11
 	FMOVQ 352(R25), F12
-	FMOVQ 368(R25), F13
-	FMOVQ 384(R25), F4
-	FMOVQ 400(R25), F16
-	FMOVQ 416(R25), F15
-	FMOVQ 432(R25), F14
-	FMOVQ 448(R25), F6
-	FMOVQ 464(R25), F8
-	FMOVQ 480(R25), F9
-	FMOVQ 496(R25), F10
-	FMOVQ 512(R25), F11
+	FMOVQ 368(R25), F16
+	FMOVQ 384(R25), F3
+	FMOVQ 400(R25), F15
+	FMOVQ 416(R25), F14
+	FMOVQ 432(R25), F13
+	FMOVQ 448(R25), F5
+	FMOVQ 464(R25), F7
+	FMOVQ 480(R25), F8
+	FMOVQ 496(R25), F9
+	FMOVQ 512(R25), F10
 	MOVD 264752(R0), R7
 	MOVD 1048(R6), R11
 	MOVD 1072(R6), R12
@@ -11316,57 +11884,41 @@ TEXT ·addFragmentsNEON(SB), 0, $32-41
 b2:
 	ADD R8<<2, R0, R20
 	FMOVQ 23232(R20), F17
-	WORD $0x6ea2e632 // fcmgt v18.4s, v17.4s, v2.4s
-	WORD $0x6ef21c51 // bif v17.16b, v2.16b, v18.16b
-	WORD $0x4ea5c631 // fminnm v17.4s, v17.4s, v5.4s
+	WORD $0x6ea1e632 // fcmgt v18.4s, v17.4s, v1.4s
+	WORD $0x6ef21c31 // bif v17.16b, v1.16b, v18.16b
+	WORD $0x4ea4c631 // fminnm v17.4s, v17.4s, v4.4s
 	ADD R8<<2, R7, R21
 	FMOVQ 0(R21), F18
-	WORD $0x6ea2e653 // fcmgt v19.4s, v18.4s, v2.4s
-	WORD $0x6ef31c52 // bif v18.16b, v2.16b, v19.16b
-	WORD $0x4ea5c652 // fminnm v18.4s, v18.4s, v5.4s
-	CMPW $4, R3
-	BNE b4
+	WORD $0x6ea1e653 // fcmgt v19.4s, v18.4s, v1.4s
+	WORD $0x6ef31c32 // bif v18.16b, v1.16b, v19.16b
+	WORD $0x4ea4c652 // fminnm v18.4s, v18.4s, v4.4s
 	FMOVQ 48576(R20), F19
-	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
+	WORD $0x6e26de73 // fmul v19.4s, v19.4s, v6.4s
 	FMOVQ 49280(R20), F20
-	WORD $0x6e27de94 // fmul v20.4s, v20.4s, v7.4s
+	WORD $0x6e26de94 // fmul v20.4s, v20.4s, v6.4s
 	FMOVQ 49984(R20), F21
-	WORD $0x6e27deb5 // fmul v21.4s, v21.4s, v7.4s
-	WORD $0x4e22c673 // fmaxnm v19.4s, v19.4s, v2.4s
-	WORD $0x4ea1c673 // fminnm v19.4s, v19.4s, v1.4s
-	WORD $0x4e22c694 // fmaxnm v20.4s, v20.4s, v2.4s
-	WORD $0x4ea1c694 // fminnm v20.4s, v20.4s, v1.4s
-	WORD $0x4e22c6b5 // fmaxnm v21.4s, v21.4s, v2.4s
-	WORD $0x4ea1c6b5 // fminnm v21.4s, v21.4s, v1.4s
-	B b11
-b4:
-	FMOVQ 48576(R20), F19
-	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
-	FMOVQ 49280(R20), F20
-	WORD $0x6e27de94 // fmul v20.4s, v20.4s, v7.4s
-	FMOVQ 49984(R20), F21
-	WORD $0x6e27deb5 // fmul v21.4s, v21.4s, v7.4s
-	WORD $0x4e22c673 // fmaxnm v19.4s, v19.4s, v2.4s
+	WORD $0x6e26deb5 // fmul v21.4s, v21.4s, v6.4s
+	WORD $0x4e21c673 // fmaxnm v19.4s, v19.4s, v1.4s
 	WORD $0x6eb3e416 // fcmgt v22.4s, v0.4s, v19.4s
 	WORD $0x6ef61c13 // bif v19.16b, v0.16b, v22.16b
-	WORD $0x4e22c694 // fmaxnm v20.4s, v20.4s, v2.4s
+	WORD $0x4e21c694 // fmaxnm v20.4s, v20.4s, v1.4s
 	WORD $0x6eb4e416 // fcmgt v22.4s, v0.4s, v20.4s
 	WORD $0x6ef61c14 // bif v20.16b, v0.16b, v22.16b
-	WORD $0x4e22c6b5 // fmaxnm v21.4s, v21.4s, v2.4s
+	WORD $0x4e21c6b5 // fmaxnm v21.4s, v21.4s, v1.4s
 	WORD $0x6eb5e416 // fcmgt v22.4s, v0.4s, v21.4s
 	WORD $0x6ef61c15 // bif v21.16b, v0.16b, v22.16b
 	CMPW $0, R4
-	BNE b7
+	BNE b5
 	VMOV V20.B16, V23.B16
 	WORD $0x6eb4e6b6 // fcmgt v22.4s, v21.4s, v20.4s
 	WORD $0x6ef61eb7 // bif v23.16b, v21.16b, v22.16b
 	VMOV V19.B16, V24.B16
 	WORD $0x6eb3e6f6 // fcmgt v22.4s, v23.4s, v19.4s
 	WORD $0x6ef61ef8 // bif v24.16b, v23.16b, v22.16b
-	WORD $0x6eb8e596 // fcmgt v22.4s, v12.4s, v24.4s
-	WORD $0x6ef61d98 // bif v24.16b, v12.16b, v22.16b
+	WORD $0x6eb8e576 // fcmgt v22.4s, v11.4s, v24.4s
+	WORD $0x6ef61d78 // bif v24.16b, v11.16b, v22.16b
 	WORD $0x6e38df16 // fmul v22.4s, v24.4s, v24.4s
-	WORD $0x4e2dced8 // fmla v24.4s, v22.4s, v13.4s
+	WORD $0x4e2cced8 // fmla v24.4s, v22.4s, v12.4s
 	WORD $0x4eb8d673 // fsub v19.4s, v19.4s, v24.4s
 	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
 	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
@@ -11376,131 +11928,130 @@ b4:
 	VMOV V19.B16, V24.B16
 	WORD $0x6eb7e676 // fcmgt v22.4s, v19.4s, v23.4s
 	WORD $0x6ef61ef8 // bif v24.16b, v23.16b, v22.16b
-	FMOVQ 48(R25), F22
-	WORD $0x6eb6e717 // fcmgt v23.4s, v24.4s, v22.4s
-	WORD $0x6eb0aaf9 // umaxv s25, v23.4s
-	FMOVS F25, R16
+	WORD $0x6eb0e716 // fcmgt v22.4s, v24.4s, v16.4s
+	WORD $0x6eb0aad7 // umaxv s23, v22.4s
+	FMOVS F23, R16
 	CMPW $0, R16
-	BEQ b11
-	FMOVQ 64(R25), F25
-	WORD $0x4e39d71a // fadd v26.4s, v24.4s, v25.4s
-	FMOVQ 80(R25), F27
-	WORD $0x6e3aff7a // fdiv v26.4s, v27.4s, v26.4s
-	WORD $0x4ebad4ba // fsub v26.4s, v5.4s, v26.4s
-	WORD $0x4ebad71c // fsub v28.4s, v24.4s, v26.4s
-	FMOVQ 96(R25), F29
-	VMOV V5.B16, V30.B16
-	WORD $0x4e3ccfbe // fmla v30.4s, v29.4s, v28.4s
-	WORD $0x6e3efcbc // fdiv v28.4s, v5.4s, v30.4s
-	WORD $0x4ebcd4bc // fsub v28.4s, v5.4s, v28.4s
-	WORD $0x6e38ff58 // fdiv v24.4s, v26.4s, v24.4s
-	WORD $0x6e38de7e // fmul v30.4s, v19.4s, v24.4s
-	WORD $0x6e38de9f // fmul v31.4s, v20.4s, v24.4s
+	BEQ b9
+	FMOVQ 48(R25), F23
+	WORD $0x4e37d719 // fadd v25.4s, v24.4s, v23.4s
+	FMOVQ 64(R25), F26
+	WORD $0x6e39ff59 // fdiv v25.4s, v26.4s, v25.4s
+	WORD $0x4eb9d499 // fsub v25.4s, v4.4s, v25.4s
+	WORD $0x4eb9d71b // fsub v27.4s, v24.4s, v25.4s
+	FMOVQ 80(R25), F28
+	VMOV V4.B16, V29.B16
+	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
+	WORD $0x6e3dfc9b // fdiv v27.4s, v4.4s, v29.4s
+	WORD $0x4ebbd49b // fsub v27.4s, v4.4s, v27.4s
+	WORD $0x6e38ff38 // fdiv v24.4s, v25.4s, v24.4s
+	WORD $0x6e38de7d // fmul v29.4s, v19.4s, v24.4s
+	WORD $0x6e38de9e // fmul v30.4s, v20.4s, v24.4s
 	WORD $0x6e38deb8 // fmul v24.4s, v21.4s, v24.4s
-	WORD $0x4ebed75d // fsub v29.4s, v26.4s, v30.4s
-	WORD $0x4ebfd75b // fsub v27.4s, v26.4s, v31.4s
-	WORD $0x4eb8d75a // fsub v26.4s, v26.4s, v24.4s
-	WORD $0x4e3ccfbe // fmla v30.4s, v29.4s, v28.4s
-	WORD $0x4e3ccf7f // fmla v31.4s, v27.4s, v28.4s
-	WORD $0x4e3ccf58 // fmla v24.4s, v26.4s, v28.4s
-	WORD $0x6eb71fd3 // bit v19.16b, v30.16b, v23.16b
-	WORD $0x6eb71ff4 // bit v20.16b, v31.16b, v23.16b
-	WORD $0x6eb71f15 // bit v21.16b, v24.16b, v23.16b
-	B b11
-b7:
+	WORD $0x4ebdd73f // fsub v31.4s, v25.4s, v29.4s
+	WORD $0x4ebed73c // fsub v28.4s, v25.4s, v30.4s
+	WORD $0x4eb8d739 // fsub v25.4s, v25.4s, v24.4s
+	WORD $0x4e3bcffd // fmla v29.4s, v31.4s, v27.4s
+	WORD $0x4e3bcf9e // fmla v30.4s, v28.4s, v27.4s
+	WORD $0x4e3bcf38 // fmla v24.4s, v25.4s, v27.4s
+	WORD $0x6eb61fb3 // bit v19.16b, v29.16b, v22.16b
+	WORD $0x6eb61fd4 // bit v20.16b, v30.16b, v22.16b
+	WORD $0x6eb61f15 // bit v21.16b, v24.16b, v22.16b
+	B b9
+b5:
 	CMPW $1, R4
-	BNE b9
-	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
-	WORD $0x6e24de94 // fmul v20.4s, v20.4s, v4.4s
-	WORD $0x6e24deb5 // fmul v21.4s, v21.4s, v4.4s
-	WORD $0x6e2edeb6 // fmul v22.4s, v21.4s, v14.4s
-	WORD $0x4e2fce96 // fmla v22.4s, v20.4s, v15.4s
-	WORD $0x4e30ce76 // fmla v22.4s, v19.4s, v16.4s
-	WORD $0x4e26d6d7 // fadd v23.4s, v22.4s, v6.4s
-	VMOV V8.B16, V24.B16
+	BNE b7
+	WORD $0x6e23de73 // fmul v19.4s, v19.4s, v3.4s
+	WORD $0x6e23de94 // fmul v20.4s, v20.4s, v3.4s
+	WORD $0x6e23deb5 // fmul v21.4s, v21.4s, v3.4s
+	WORD $0x6e2ddeb6 // fmul v22.4s, v21.4s, v13.4s
+	WORD $0x4e2ece96 // fmla v22.4s, v20.4s, v14.4s
+	WORD $0x4e2fce76 // fmla v22.4s, v19.4s, v15.4s
+	WORD $0x4e25d6d7 // fadd v23.4s, v22.4s, v5.4s
+	VMOV V7.B16, V24.B16
 	WORD $0x4e37ced8 // fmla v24.4s, v22.4s, v23.4s
-	VMOV V10.B16, V23.B16
-	WORD $0x4e29ced7 // fmla v23.4s, v22.4s, v9.4s
-	VMOV V11.B16, V25.B16
+	VMOV V9.B16, V23.B16
+	WORD $0x4e28ced7 // fmla v23.4s, v22.4s, v8.4s
+	VMOV V10.B16, V25.B16
 	WORD $0x4e37ced9 // fmla v25.4s, v22.4s, v23.4s
 	WORD $0x6e39ff16 // fdiv v22.4s, v24.4s, v25.4s
-	FMOVQ 112(R25), F23
+	FMOVQ 96(R25), F23
 	WORD $0x6e37deb8 // fmul v24.4s, v21.4s, v23.4s
-	FMOVQ 128(R25), F25
+	FMOVQ 112(R25), F25
 	WORD $0x4e39ce98 // fmla v24.4s, v20.4s, v25.4s
-	FMOVQ 144(R25), F26
+	FMOVQ 128(R25), F26
 	WORD $0x4e3ace78 // fmla v24.4s, v19.4s, v26.4s
-	WORD $0x4e26d71b // fadd v27.4s, v24.4s, v6.4s
-	VMOV V8.B16, V28.B16
+	WORD $0x4e25d71b // fadd v27.4s, v24.4s, v5.4s
+	VMOV V7.B16, V28.B16
 	WORD $0x4e3bcf1c // fmla v28.4s, v24.4s, v27.4s
-	VMOV V10.B16, V27.B16
-	WORD $0x4e29cf1b // fmla v27.4s, v24.4s, v9.4s
-	VMOV V11.B16, V29.B16
+	VMOV V9.B16, V27.B16
+	WORD $0x4e28cf1b // fmla v27.4s, v24.4s, v8.4s
+	VMOV V10.B16, V29.B16
 	WORD $0x4e3bcf1d // fmla v29.4s, v24.4s, v27.4s
 	WORD $0x6e3dff98 // fdiv v24.4s, v28.4s, v29.4s
-	FMOVQ 160(R25), F27
+	FMOVQ 144(R25), F27
 	WORD $0x6e3bdeb5 // fmul v21.4s, v21.4s, v27.4s
-	FMOVQ 176(R25), F28
+	FMOVQ 160(R25), F28
 	WORD $0x4e3cce95 // fmla v21.4s, v20.4s, v28.4s
-	FMOVQ 192(R25), F20
+	FMOVQ 176(R25), F20
 	WORD $0x4e34ce75 // fmla v21.4s, v19.4s, v20.4s
-	WORD $0x4e26d6b3 // fadd v19.4s, v21.4s, v6.4s
-	VMOV V8.B16, V29.B16
+	WORD $0x4e25d6b3 // fadd v19.4s, v21.4s, v5.4s
+	VMOV V7.B16, V29.B16
 	WORD $0x4e33cebd // fmla v29.4s, v21.4s, v19.4s
-	VMOV V10.B16, V19.B16
-	WORD $0x4e29ceb3 // fmla v19.4s, v21.4s, v9.4s
-	VMOV V11.B16, V30.B16
+	VMOV V9.B16, V19.B16
+	WORD $0x4e28ceb3 // fmla v19.4s, v21.4s, v8.4s
+	VMOV V10.B16, V30.B16
 	WORD $0x4e33cebe // fmla v30.4s, v21.4s, v19.4s
 	WORD $0x6e3effb3 // fdiv v19.4s, v29.4s, v30.4s
-	FMOVQ 208(R25), F21
+	FMOVQ 192(R25), F21
 	WORD $0x6e35de7d // fmul v29.4s, v19.4s, v21.4s
-	FMOVQ 224(R25), F30
+	FMOVQ 208(R25), F30
 	WORD $0x4e3ecf1d // fmla v29.4s, v24.4s, v30.4s
-	FMOVQ 240(R25), F31
+	FMOVQ 224(R25), F31
 	WORD $0x4e3fcedd // fmla v29.4s, v22.4s, v31.4s
-	FMOVQ 256(R25), F31
+	FMOVQ 240(R25), F31
 	WORD $0x6e3fde7f // fmul v31.4s, v19.4s, v31.4s
-	FMOVQ 272(R25), F30
+	FMOVQ 256(R25), F30
 	WORD $0x4e3ecf1f // fmla v31.4s, v24.4s, v30.4s
-	FMOVQ 288(R25), F30
+	FMOVQ 272(R25), F30
 	WORD $0x4e3ecedf // fmla v31.4s, v22.4s, v30.4s
-	FMOVQ 304(R25), F30
+	FMOVQ 288(R25), F30
 	WORD $0x6e3ede73 // fmul v19.4s, v19.4s, v30.4s
-	FMOVQ 320(R25), F30
+	FMOVQ 304(R25), F30
 	WORD $0x4e3ecf13 // fmla v19.4s, v24.4s, v30.4s
-	FMOVQ 336(R25), F24
+	FMOVQ 320(R25), F24
 	WORD $0x4e38ced3 // fmla v19.4s, v22.4s, v24.4s
-	WORD $0x6ea2e7b6 // fcmgt v22.4s, v29.4s, v2.4s
-	WORD $0x6ef61c5d // bif v29.16b, v2.16b, v22.16b
-	WORD $0x4ea5c7b6 // fminnm v22.4s, v29.4s, v5.4s
-	WORD $0x6ea2e7fd // fcmgt v29.4s, v31.4s, v2.4s
-	WORD $0x6efd1c5f // bif v31.16b, v2.16b, v29.16b
-	WORD $0x4ea5c7fd // fminnm v29.4s, v31.4s, v5.4s
-	WORD $0x6ea2e67f // fcmgt v31.4s, v19.4s, v2.4s
-	WORD $0x6eff1c53 // bif v19.16b, v2.16b, v31.16b
-	WORD $0x4ea5c673 // fminnm v19.4s, v19.4s, v5.4s
+	WORD $0x6ea1e7b6 // fcmgt v22.4s, v29.4s, v1.4s
+	WORD $0x6ef61c3d // bif v29.16b, v1.16b, v22.16b
+	WORD $0x4ea4c7b6 // fminnm v22.4s, v29.4s, v4.4s
+	WORD $0x6ea1e7fd // fcmgt v29.4s, v31.4s, v1.4s
+	WORD $0x6efd1c3f // bif v31.16b, v1.16b, v29.16b
+	WORD $0x4ea4c7fd // fminnm v29.4s, v31.4s, v4.4s
+	WORD $0x6ea1e67f // fcmgt v31.4s, v19.4s, v1.4s
+	WORD $0x6eff1c33 // bif v19.16b, v1.16b, v31.16b
+	WORD $0x4ea4c673 // fminnm v19.4s, v19.4s, v4.4s
 	VMOV V29.B16, V20.B16
 	VMOV V19.B16, V21.B16
 	VMOV V22.B16, V19.B16
-	B b11
-b9:
+	B b9
+b7:
 	CMPW $2, R4
-	BNE b11
-	WORD $0x6ea2e676 // fcmgt v22.4s, v19.4s, v2.4s
-	WORD $0x6ef61c53 // bif v19.16b, v2.16b, v22.16b
-	WORD $0x4ea5c673 // fminnm v19.4s, v19.4s, v5.4s
-	WORD $0x6ea2e696 // fcmgt v22.4s, v20.4s, v2.4s
-	WORD $0x6ef61c54 // bif v20.16b, v2.16b, v22.16b
-	WORD $0x4ea5c694 // fminnm v20.4s, v20.4s, v5.4s
-	WORD $0x6ea2e6b6 // fcmgt v22.4s, v21.4s, v2.4s
-	WORD $0x6ef61c55 // bif v21.16b, v2.16b, v22.16b
-	WORD $0x4ea5c6b5 // fminnm v21.4s, v21.4s, v5.4s
-b11:
+	BNE b9
+	WORD $0x6ea1e676 // fcmgt v22.4s, v19.4s, v1.4s
+	WORD $0x6ef61c33 // bif v19.16b, v1.16b, v22.16b
+	WORD $0x4ea4c673 // fminnm v19.4s, v19.4s, v4.4s
+	WORD $0x6ea1e696 // fcmgt v22.4s, v20.4s, v1.4s
+	WORD $0x6ef61c34 // bif v20.16b, v1.16b, v22.16b
+	WORD $0x4ea4c694 // fminnm v20.4s, v20.4s, v4.4s
+	WORD $0x6ea1e6b6 // fcmgt v22.4s, v21.4s, v1.4s
+	WORD $0x6ef61c35 // bif v21.16b, v1.16b, v22.16b
+	WORD $0x4ea4c6b5 // fminnm v21.4s, v21.4s, v4.4s
+b9:
 	WORD $0x6e32de36 // fmul v22.4s, v17.4s, v18.4s
 	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
 	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
 	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
-	WORD $0x4e631e31 // bic v17.16b, v17.16b, v3.16b
+	WORD $0x4e621e31 // bic v17.16b, v17.16b, v2.16b
 	WORD $0x6e32de32 // fmul v18.4s, v17.4s, v18.4s
 	ADD R10, R8, R20
 	ADD R20<<2, R11, R21
@@ -11512,18 +12063,18 @@ b11:
 	ADD R20<<2, R14, R21
 	FMOVQ F17, 0(R21)
 	CMPW $0, R9
-	BEQ b13
+	BEQ b11
 	ADD R20<<2, R15, R21
 	FMOVQ F18, 0(R21)
-b13:
+b11:
 	CMPW $4, R3
-	BNE b15
+	BNE b13
 	ADD R20<<2, R19, R20
 	FMOVQ 0(R26), F19
 	WORD $0x4e321e72 // and v18.16b, v19.16b, v18.16b
 	FMOVQ F18, 0(R20)
-b15:
-	WORD $0x4e25e631 // fcmeq v17.4s, v17.4s, v5.4s
+b13:
+	WORD $0x4e24e631 // fcmeq v17.4s, v17.4s, v4.4s
 	WORD $0x6eb0aa32 // umaxv s18, v17.4s
 	FMOVS F18, R16
 	CMPW $0, R16
@@ -11532,10 +12083,10 @@ b15:
 	ADD $4, R8, R8
 	CMP R1, R8
 	BLT b2
-	B b17
-b16:
+	B b15
+b14:
 	MOVD $0, R5
-b17:
+b15:
 	MOVB R5, ret+40(FP)
 	RET
 
@@ -12960,7 +13511,7 @@ b24:
 	WORD $0x4f25575b // shl v27.4s, v26.4s, #5
 	WORD $0x4eb78777 // add v23.4s, v27.4s, v23.4s
 	FMOVQ F23, 16(R26)
-	MOVD 88(R19), R21
+	MOVD 112(R19), R21
 	MOVD 24(R21), R21
 	MOVW 0+16(R26), R16
 	ADD R16<<2, R21, R16
@@ -18687,12 +19238,13 @@ DATA lookBehindLanes<>+32(SB)/8, $0x3f8000003f800000; DATA lookBehindLanes<>+40(
 DATA lookBehindLanes<>+64(SB)/8, $0xc0c00000c0c00000; DATA lookBehindLanes<>+72(SB)/8, $0xc0c00000c0c00000; DATA lookBehindLanes<>+80(SB)/8, $0x4000000040000000; DATA lookBehindLanes<>+88(SB)/8, $0x4000000040000000
 DATA lookBehindLanes<>+96(SB)/8, $0x3f31663b3f31663b; DATA lookBehindLanes<>+104(SB)/8, $0x3f31663b3f31663b; DATA lookBehindLanes<>+112(SB)/8, $0x3f80001f3f80001f; DATA lookBehindLanes<>+120(SB)/8, $0x3f80001f3f80001f
 DATA lookBehindLanes<>+128(SB)/8, $0x0000007f0000007f; DATA lookBehindLanes<>+136(SB)/8, $0x0000007f0000007f; DATA lookBehindLanes<>+144(SB)/8, $0x4040000040400000; DATA lookBehindLanes<>+152(SB)/8, $0x4040000040400000
-DATA lookBehindLanes<>+160(SB)/8, $0xc2c80000c2c80000; DATA lookBehindLanes<>+168(SB)/8, $0xc2c80000c2c80000; DATA lookBehindLanes<>+176(SB)/8, $0x42c8000042c80000; DATA lookBehindLanes<>+184(SB)/8, $0x42c8000042c80000
-DATA lookBehindLanes<>+192(SB)/8, $0x3c606c353c606c35; DATA lookBehindLanes<>+200(SB)/8, $0x3c606c353c606c35; DATA lookBehindLanes<>+208(SB)/8, $0x3d53b95d3d53b95d; DATA lookBehindLanes<>+216(SB)/8, $0x3d53b95d3d53b95d
-DATA lookBehindLanes<>+224(SB)/8, $0x3e7770083e777008; DATA lookBehindLanes<>+232(SB)/8, $0x3e7770083e777008; DATA lookBehindLanes<>+240(SB)/8, $0x8000000080000000; DATA lookBehindLanes<>+248(SB)/8, $0x8000000080000000
-DATA lookBehindLanes<>+256(SB)/8, $0x7fffffff7fffffff; DATA lookBehindLanes<>+264(SB)/8, $0x7fffffff7fffffff; DATA lookBehindLanes<>+272(SB)/8, $0x3f0000003f000000; DATA lookBehindLanes<>+280(SB)/8, $0x3f0000003f000000
-DATA lookBehindLanes<>+288(SB)/8, $0x0000a0000000a000; DATA lookBehindLanes<>+296(SB)/8, $0x0000a0000000a000; DATA lookBehindLanes<>+304(SB)/8, $0x0000000000000000; DATA lookBehindLanes<>+312(SB)/8, $0x0000000000000000
-GLOBL lookBehindLanes<>(SB), RODATA|NOPTR, $320
+DATA lookBehindLanes<>+160(SB)/8, $0x3980000039800000; DATA lookBehindLanes<>+168(SB)/8, $0x3980000039800000; DATA lookBehindLanes<>+176(SB)/8, $0xc2c80000c2c80000; DATA lookBehindLanes<>+184(SB)/8, $0xc2c80000c2c80000
+DATA lookBehindLanes<>+192(SB)/8, $0x42c8000042c80000; DATA lookBehindLanes<>+200(SB)/8, $0x42c8000042c80000; DATA lookBehindLanes<>+208(SB)/8, $0x3c606c353c606c35; DATA lookBehindLanes<>+216(SB)/8, $0x3c606c353c606c35
+DATA lookBehindLanes<>+224(SB)/8, $0x3d53b95d3d53b95d; DATA lookBehindLanes<>+232(SB)/8, $0x3d53b95d3d53b95d; DATA lookBehindLanes<>+240(SB)/8, $0x3e7770083e777008; DATA lookBehindLanes<>+248(SB)/8, $0x3e7770083e777008
+DATA lookBehindLanes<>+256(SB)/8, $0x8000000080000000; DATA lookBehindLanes<>+264(SB)/8, $0x8000000080000000; DATA lookBehindLanes<>+272(SB)/8, $0x7fffffff7fffffff; DATA lookBehindLanes<>+280(SB)/8, $0x7fffffff7fffffff
+DATA lookBehindLanes<>+288(SB)/8, $0x3f0000003f000000; DATA lookBehindLanes<>+296(SB)/8, $0x3f0000003f000000; DATA lookBehindLanes<>+304(SB)/8, $0x0000a0000000a000; DATA lookBehindLanes<>+312(SB)/8, $0x0000a0000000a000
+DATA lookBehindLanes<>+320(SB)/8, $0x0000ffff0000ffff; DATA lookBehindLanes<>+328(SB)/8, $0x0000ffff0000ffff; DATA lookBehindLanes<>+336(SB)/8, $0x0000000000000000; DATA lookBehindLanes<>+344(SB)/8, $0x0000000000000000
+GLOBL lookBehindLanes<>(SB), RODATA|NOPTR, $352
 
 TEXT ·lookBehindNEON(SB), 0, $144-28
 	MOVD $lookBehindLanes<>(SB), R25
@@ -18700,7 +19252,7 @@ TEXT ·lookBehindNEON(SB), 0, $144-28
 	MOVD b+0(FP), R0
 	MOVD 264776(R0), R1
 	CMP $0, R1
-	BLE b26
+	BLE b42
 	MOVD m+16(FP), R2
 	MOVD 64(R2), R3
 	AND $268435456, R3, R3
@@ -18727,56 +19279,50 @@ TEXT ·lookBehindNEON(SB), 0, $144-28
 	WORD $0x6ea9e50a // fcmgt v10.4s, v8.4s, v9.4s
 	WORD $0x6eea1d0b // bif v11.16b, v8.16b, v10.16b
 	WORD $0x4ea1b848 // fcvtzs v8.4s, v2.4s
-	MOVD s+8(FP), R4
-	MOVD 64(R4), R6
-	FMOVS 96(R6), F10
-	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	VMOVI $0, V12.B16
-	WORD $0x4e2ce54d // fcmeq v13.4s, v10.4s, v12.4s
-	WORD $0x6eb0a9ae // umaxv s14, v13.4s
-	FMOVS F14, R16
+	VMOVI $0, V10.B16
+	WORD $0x6eaae40c // fcmgt v12.4s, v0.4s, v10.4s
+	WORD $0x6eb0a98d // umaxv s13, v12.4s
+	FMOVS F13, R16
 	CMPW $0, R16
-	CSET NE, R7
-	WORD $0x6eace40d // fcmgt v13.4s, v0.4s, v12.4s
-	WORD $0x6eb0a9ae // umaxv s14, v13.4s
-	FMOVS F14, R16
-	CMPW $0, R16
-	CSET NE, R8
+	CSET NE, R4
 	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x4ea1b82d // fcvtzs v13.4s, v1.4s
-	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
-	FMOVS F13, R9
-	SUBW R9, R5, R5
-	WORD $0x4e040cad // dup v13.4s, w5
-	WORD $0x6ea3e5ae // fcmgt v14.4s, v13.4s, v3.4s
-	WORD $0x6eee1c6d // bif v13.16b, v3.16b, v14.16b
-	WORD $0x4ea4d5a3 // fsub v3.4s, v13.4s, v4.4s
+	WORD $0x4ea1b82c // fcvtzs v12.4s, v1.4s
+	WORD $0x4f37558c // shl v12.4s, v12.4s, #23
+	FMOVS F12, R6
+	SUBW R6, R5, R5
+	WORD $0x4e040cac // dup v12.4s, w5
+	WORD $0x6ea3e58d // fcmgt v13.4s, v12.4s, v3.4s
+	WORD $0x6eed1c6c // bif v12.16b, v3.16b, v13.16b
+	WORD $0x4ea4d583 // fsub v3.4s, v12.4s, v4.4s
 	WORD $0x4e27cc26 // fmla v6.4s, v1.4s, v7.4s
 	VMOV V9.B16, V7.B16
 	WORD $0x6ea9e4c1 // fcmgt v1.4s, v6.4s, v9.4s
 	WORD $0x6ee11cc7 // bif v7.16b, v6.16b, v1.16b
-	WORD $0x4ea1b9a1 // fcvtzs v1.4s, v13.4s
-	MOVD 24(R6), R5
+	WORD $0x4ea1b981 // fcvtzs v1.4s, v12.4s
+	MOVD s+8(FP), R5
+	MOVD 64(R5), R6
+	MOVD 56(R6), R7
 	FMOVQ F0, 112(R26)
 	FMOVQ F11, 0(R26)
 	FMOVQ F8, 32(R26)
-	FMOVQ F13, 80(R26)
+	FMOVQ F12, 80(R26)
 	FMOVQ F3, 48(R26)
 	FMOVQ F7, 64(R26)
 	FMOVQ F1, 96(R26)
-	FMOVQ 160(R25), F7
 	FMOVQ 176(R25), F8
 	FMOVQ 192(R25), F9
 	FMOVQ 208(R25), F11
-	FMOVQ 224(R25), F13
-	FMOVQ 240(R25), F1
-	FMOVQ 256(R25), F0
-	FMOVQ 272(R25), F3
-	FMOVQ 288(R25), F6
-	MOVD $0, R6
-	MOVBU 120(R4), R9
+	FMOVQ 224(R25), F12
+	FMOVQ 240(R25), F13
+	FMOVQ 256(R25), F1
+	FMOVQ 272(R25), F0
+	FMOVQ 288(R25), F3
+	FMOVQ 304(R25), F6
+	FMOVQ 320(R25), F7
+	MOVD $0, R8
+	MOVBU 120(R5), R9
 b2:
-	ADD R6<<2, R0, R10
+	ADD R8<<2, R0, R10
 	FMOVQ 45056(R10), F14
 	FMOVQ 44352(R10), F15
 	FMOVQ 43648(R10), F16
@@ -18795,12 +19341,12 @@ b2:
 	FMOVS 112(R2), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
 	WORD $0x6e31def1 // fmul v17.4s, v23.4s, v17.4s
-	WORD $0x4e27c694 // fmaxnm v20.4s, v20.4s, v7.4s
-	WORD $0x4ea8c694 // fminnm v20.4s, v20.4s, v8.4s
+	WORD $0x4e28c694 // fmaxnm v20.4s, v20.4s, v8.4s
+	WORD $0x4ea9c694 // fminnm v20.4s, v20.4s, v9.4s
 	WORD $0x4e219a98 // frintm v24.4s, v20.4s
 	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
-	VMOV V11.B16, V25.B16
-	WORD $0x4e34cd39 // fmla v25.4s, v9.4s, v20.4s
+	VMOV V12.B16, V25.B16
+	WORD $0x4e34cd79 // fmla v25.4s, v11.4s, v20.4s
 	VMOV V13.B16, V26.B16
 	WORD $0x4e34cf3a // fmla v26.4s, v25.4s, v20.4s
 	FMOVQ 96(R25), F25
@@ -18814,12 +19360,12 @@ b2:
 	WORD $0x4eb88694 // add v20.4s, v20.4s, v24.4s
 	WORD $0x4f375694 // shl v20.4s, v20.4s, #23
 	WORD $0x6e34df94 // fmul v20.4s, v28.4s, v20.4s
-	WORD $0x4e27c6d6 // fmaxnm v22.4s, v22.4s, v7.4s
-	WORD $0x4ea8c6d6 // fminnm v22.4s, v22.4s, v8.4s
+	WORD $0x4e28c6d6 // fmaxnm v22.4s, v22.4s, v8.4s
+	WORD $0x4ea9c6d6 // fminnm v22.4s, v22.4s, v9.4s
 	WORD $0x4e219adb // frintm v27.4s, v22.4s
 	WORD $0x4ebbd6d6 // fsub v22.4s, v22.4s, v27.4s
-	VMOV V11.B16, V28.B16
-	WORD $0x4e36cd3c // fmla v28.4s, v9.4s, v22.4s
+	VMOV V12.B16, V28.B16
+	WORD $0x4e36cd7c // fmla v28.4s, v11.4s, v22.4s
 	VMOV V13.B16, V29.B16
 	WORD $0x4e36cf9d // fmla v29.4s, v28.4s, v22.4s
 	VMOV V25.B16, V28.B16
@@ -18830,12 +19376,12 @@ b2:
 	WORD $0x4eb886d6 // add v22.4s, v22.4s, v24.4s
 	WORD $0x4f3756d6 // shl v22.4s, v22.4s, #23
 	WORD $0x6e36dfb6 // fmul v22.4s, v29.4s, v22.4s
-	WORD $0x4e27c631 // fmaxnm v17.4s, v17.4s, v7.4s
-	WORD $0x4ea8c631 // fminnm v17.4s, v17.4s, v8.4s
+	WORD $0x4e28c631 // fmaxnm v17.4s, v17.4s, v8.4s
+	WORD $0x4ea9c631 // fminnm v17.4s, v17.4s, v9.4s
 	WORD $0x4e219a3b // frintm v27.4s, v17.4s
 	WORD $0x4ebbd631 // fsub v17.4s, v17.4s, v27.4s
-	VMOV V11.B16, V28.B16
-	WORD $0x4e31cd3c // fmla v28.4s, v9.4s, v17.4s
+	VMOV V12.B16, V28.B16
+	WORD $0x4e31cd7c // fmla v28.4s, v11.4s, v17.4s
 	VMOV V13.B16, V29.B16
 	WORD $0x4e31cf9d // fmla v29.4s, v28.4s, v17.4s
 	VMOV V25.B16, V28.B16
@@ -18861,34 +19407,34 @@ b4:
 	WORD $0x6e211e10 // eor v16.16b, v16.16b, v1.16b
 	CMPW $0, R9
 	BEQ b6
-	FMOVS 80(R4), F17
+	FMOVS 80(R5), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	VMOV V12.B16, V18.B16
+	VMOV V10.B16, V18.B16
 	WORD $0x4e30ce32 // fmla v18.4s, v17.4s, v16.4s
-	FMOVS 76(R4), F19
+	FMOVS 76(R5), F19
 	WORD $0x4e040673 // dup v19.4s, v19.s[0]
 	WORD $0x4e2fce72 // fmla v18.4s, v19.4s, v15.4s
-	FMOVS 72(R4), F20
+	FMOVS 72(R5), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
 	WORD $0x4e2ece92 // fmla v18.4s, v20.4s, v14.4s
-	FMOVS 96(R4), F21
+	FMOVS 96(R5), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	VMOV V12.B16, V22.B16
+	VMOV V10.B16, V22.B16
 	WORD $0x4e30ceb6 // fmla v22.4s, v21.4s, v16.4s
-	FMOVS 92(R4), F23
+	FMOVS 92(R5), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
 	WORD $0x4e2fcef6 // fmla v22.4s, v23.4s, v15.4s
-	FMOVS 88(R4), F24
+	FMOVS 88(R5), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
 	WORD $0x4e2ecf16 // fmla v22.4s, v24.4s, v14.4s
-	FMOVS 112(R4), F25
+	FMOVS 112(R5), F25
 	WORD $0x4e040739 // dup v25.4s, v25.s[0]
-	VMOV V12.B16, V26.B16
+	VMOV V10.B16, V26.B16
 	WORD $0x4e30cf3a // fmla v26.4s, v25.4s, v16.4s
-	FMOVS 108(R4), F16
+	FMOVS 108(R5), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x4e2fce1a // fmla v26.4s, v16.4s, v15.4s
-	FMOVS 104(R4), F15
+	FMOVS 104(R5), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
 	WORD $0x4e2ecdfa // fmla v26.4s, v15.4s, v14.4s
 	B b7
@@ -18914,20 +19460,20 @@ b7:
 	WORD $0x6eae1e51 // bit v17.16b, v18.16b, v14.16b
 	WORD $0x6eae1ed2 // bit v18.16b, v22.16b, v14.16b
 	WORD $0x6eae1f53 // bit v19.16b, v26.16b, v14.16b
-	WORD $0x6eb1e58e // fcmgt v14.4s, v12.4s, v17.4s
+	WORD $0x6eb1e54e // fcmgt v14.4s, v10.4s, v17.4s
 	FMOVQ 144(R25), F20
 	WORD $0x4e34d615 // fadd v21.4s, v16.4s, v20.4s
 	WORD $0x6e701eae // bsl v14.16b, v21.16b, v16.16b
 	WORD $0x6e31fc70 // fdiv v16.4s, v3.4s, v17.4s
 	VMOV V3.B16, V17.B16
 	WORD $0x4e30ce51 // fmla v17.4s, v18.4s, v16.4s
-	WORD $0x6eace632 // fcmgt v18.4s, v17.4s, v12.4s
-	WORD $0x6ef21d91 // bif v17.16b, v12.16b, v18.16b
+	WORD $0x6eaae632 // fcmgt v18.4s, v17.4s, v10.4s
+	WORD $0x6ef21d51 // bif v17.16b, v10.16b, v18.16b
 	WORD $0x4ea4c631 // fminnm v17.4s, v17.4s, v4.4s
 	VMOV V3.B16, V18.B16
 	WORD $0x4e30ce72 // fmla v18.4s, v19.4s, v16.4s
-	WORD $0x6eace650 // fcmgt v16.4s, v18.4s, v12.4s
-	WORD $0x6ef01d92 // bif v18.16b, v12.16b, v16.16b
+	WORD $0x6eaae650 // fcmgt v16.4s, v18.4s, v10.4s
+	WORD $0x6ef01d52 // bif v18.16b, v10.16b, v16.16b
 	WORD $0x4ea4c650 // fminnm v16.4s, v18.4s, v4.4s
 	WORD $0x6e25de32 // fmul v18.4s, v17.4s, v5.4s
 	WORD $0x6e25de13 // fmul v19.4s, v16.4s, v5.4s
@@ -18943,37 +19489,109 @@ b7:
 	WORD $0x4ea68719 // add v25.4s, v24.4s, v6.4s
 	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
 	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
+	CMP $0, R7
+	BLE b14
 	WORD $0x4e040735 // dup v21.4s, v25.s[0]
 	WORD $0x6eb58f35 // cmeq v21.4s, v25.4s, v21.4s
+	MOVD 48(R6), R11
 	WORD $0x6eb1aab6 // uminv s22, v21.4s
 	FMOVS F22, R16
 	CMPW $0, R16
-	BEQ b9
-	FMOVS F25, R11
-	MOVW R11, R11
-	ADD R11<<3, R5, R11
-	FMOVS 12(R11), F21
+	BEQ b10
+	FMOVS F25, R12
+	MOVW R12, R12
+	ADD R12<<3, R11, R11
+	FMOVS 4(R11), F21
 	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	FMOVS 8(R11), F22
+	FMOVS 0(R11), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	FMOVS 4(R11), F24
-	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	FMOVS 0(R11), F26
-	WORD $0x4e04075a // dup v26.4s, v26.s[0]
-	B b10
-b9:
+	B b11
+b10:
 	FMOVQ F24, 16(R26)
 	MOVW 0+16(R26), R16
-	ADD R16<<3, R5, R16
+	ADD R16<<3, R11, R16
+	FMOVD 327680(R16), F22
+	MOVW 4+16(R26), R16
+	ADD R16<<3, R11, R16
+	FMOVD 327680(R16), F21
+	VMOV V21.D[0], V22.D[1]
+	MOVW 8+16(R26), R16
+	ADD R16<<3, R11, R16
+	FMOVD 327680(R16), F24
+	MOVW 12+16(R26), R16
+	ADD R16<<3, R11, R16
+	FMOVD 327680(R16), F21
+	VMOV V21.D[0], V24.D[1]
+	WORD $0x4e981ad5 // uzp1 v21.4s, v22.4s, v24.4s
+	WORD $0x4e985ad6 // uzp2 v22.4s, v22.4s, v24.4s
+	VMOV V22.B16, V24.B16
+	VMOV V21.B16, V22.B16
+	VMOV V24.B16, V21.B16
+b11:
+	WORD $0x4e271ed8 // and v24.16b, v22.16b, v7.16b
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	WORD $0x6f3006d6 // ushr v22.4s, v22.4s, #16
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	WORD $0x4e32ced8 // fmla v24.4s, v22.4s, v18.4s
+	WORD $0x4e271eb6 // and v22.16b, v21.16b, v7.16b
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x6f3006b5 // ushr v21.4s, v21.4s, #16
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+	WORD $0x4e32ceb6 // fmla v22.4s, v21.4s, v18.4s
+	WORD $0x4eb8d6d2 // fsub v18.4s, v22.4s, v24.4s
+	WORD $0x4e33ce58 // fmla v24.4s, v18.4s, v19.4s
+	FMOVQ 160(R25), F18
+	WORD $0x6e32df13 // fmul v19.4s, v24.4s, v18.4s
+	FMOVS 120(R6), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x4e2ae6b6 // fcmeq v22.4s, v21.4s, v10.4s
+	WORD $0x6eb0aad8 // umaxv s24, v22.4s
+	FMOVS F24, R16
+	CMPW $0, R16
+	BNE b13
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	VMOV V19.B16, V21.B16
+	VMOV V19.B16, V22.B16
+	B b23
+b13:
+	VMOV V19.B16, V21.B16
+	VMOV V19.B16, V22.B16
+	B b23
+b14:
+	WORD $0x4e040735 // dup v21.4s, v25.s[0]
+	WORD $0x6eb58f35 // cmeq v21.4s, v25.4s, v21.4s
+	MOVD 24(R6), R11
+	WORD $0x6eb1aab6 // uminv s22, v21.4s
+	FMOVS F22, R16
+	CMPW $0, R16
+	BEQ b16
+	FMOVS F25, R12
+	MOVW R12, R12
+	ADD R12<<3, R11, R12
+	FMOVS 12(R12), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	FMOVS 8(R12), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	FMOVS 4(R12), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	FMOVS 0(R12), F26
+	WORD $0x4e04075a // dup v26.4s, v26.s[0]
+	B b17
+b16:
+	FMOVQ F24, 16(R26)
+	MOVW 0+16(R26), R16
+	ADD R16<<3, R11, R16
 	FMOVQ 327680(R16), F21
 	MOVW 4+16(R26), R16
-	ADD R16<<3, R5, R16
+	ADD R16<<3, R11, R16
 	FMOVQ 327680(R16), F22
 	MOVW 8+16(R26), R16
-	ADD R16<<3, R5, R16
+	ADD R16<<3, R11, R16
 	FMOVQ 327680(R16), F24
 	MOVW 12+16(R26), R16
-	ADD R16<<3, R5, R16
+	ADD R16<<3, R11, R16
 	FMOVQ 327680(R16), F26
 	WORD $0x4e961abb // uzp1 v27.4s, v21.4s, v22.4s
 	WORD $0x4e9a1b1c // uzp1 v28.4s, v24.4s, v26.4s
@@ -18985,7 +19603,7 @@ b9:
 	WORD $0x4e965ab5 // uzp2 v21.4s, v21.4s, v22.4s
 	VMOV V26.B16, V22.B16
 	VMOV V29.B16, V26.B16
-b10:
+b17:
 	FMOVQ 32(R26), F27
 	WORD $0x4ebb8739 // add v25.4s, v25.4s, v27.4s
 	WORD $0x4e04073c // dup v28.4s, v25.s[0]
@@ -18993,10 +19611,10 @@ b10:
 	WORD $0x6eb1ab9d // uminv s29, v28.4s
 	FMOVS F29, R16
 	CMPW $0, R16
-	BEQ b12
-	FMOVS F25, R11
-	MOVW R11, R11
-	ADD R11<<3, R5, R11
+	BEQ b19
+	FMOVS F25, R12
+	MOVW R12, R12
+	ADD R12<<3, R11, R11
 	FMOVS 12(R11), F25
 	WORD $0x4e040739 // dup v25.4s, v25.s[0]
 	FMOVS 8(R11), F28
@@ -19005,20 +19623,20 @@ b10:
 	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
 	FMOVS 0(R11), F30
 	WORD $0x4e0407de // dup v30.4s, v30.s[0]
-	B b13
-b12:
+	B b20
+b19:
 	FMOVQ F25, 16(R26)
 	MOVW 0+16(R26), R16
-	ADD R16<<3, R5, R16
+	ADD R16<<3, R11, R16
 	FMOVQ 0(R16), F25
 	MOVW 4+16(R26), R16
-	ADD R16<<3, R5, R16
+	ADD R16<<3, R11, R16
 	FMOVQ 0(R16), F28
 	MOVW 8+16(R26), R16
-	ADD R16<<3, R5, R16
+	ADD R16<<3, R11, R16
 	FMOVQ 0(R16), F29
 	MOVW 12+16(R26), R16
-	ADD R16<<3, R5, R16
+	ADD R16<<3, R11, R16
 	FMOVQ 0(R16), F30
 	WORD $0x4e9c1b3f // uzp1 v31.4s, v25.4s, v28.4s
 	WORD $0x4e9e1bbb // uzp1 v27.4s, v29.4s, v30.4s
@@ -19030,7 +19648,7 @@ b12:
 	WORD $0x4e9c5b39 // uzp2 v25.4s, v25.4s, v28.4s
 	VMOV V23.B16, V30.B16
 	VMOV V27.B16, V28.B16
-b13:
+b20:
 	WORD $0x6e33de57 // fmul v23.4s, v18.4s, v19.4s
 	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
 	WORD $0x4f30571b // shl v27.4s, v24.4s, #16
@@ -19052,175 +19670,265 @@ b13:
 	WORD $0x4e37cf38 // fmla v24.4s, v25.4s, v23.4s
 	WORD $0x4e37cf9a // fmla v26.4s, v28.4s, v23.4s
 	WORD $0x4e37ce5b // fmla v27.4s, v18.4s, v23.4s
-	CMPW $0, R7
-	BNE b15
-	WORD $0x6e2adf18 // fmul v24.4s, v24.4s, v10.4s
-	WORD $0x6e2adf5a // fmul v26.4s, v26.4s, v10.4s
-	WORD $0x6e2adf7b // fmul v27.4s, v27.4s, v10.4s
-b15:
-	CMPW $0, R8
-	BEQ b25
+	FMOVS 120(R6), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	WORD $0x4e2ae653 // fcmeq v19.4s, v18.4s, v10.4s
+	WORD $0x6eb0aa75 // umaxv s21, v19.4s
+	FMOVS F21, R16
+	CMPW $0, R16
+	BNE b22
+	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
+	WORD $0x6e32df5a // fmul v26.4s, v26.4s, v18.4s
+	WORD $0x6e32df7b // fmul v27.4s, v27.4s, v18.4s
+b22:
+	VMOV V24.B16, V19.B16
+	VMOV V26.B16, V21.B16
+	VMOV V27.B16, V22.B16
+b23:
+	CMPW $0, R4
+	BEQ b41
 	FMOVQ 48(R26), F18
 	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
 	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	WORD $0x4e219a33 // frintm v19.4s, v17.4s
-	WORD $0x4e219a15 // frintm v21.4s, v16.4s
-	FMOVQ 64(R26), F22
-	WORD $0x4e2ed6ce // fadd v14.4s, v22.4s, v14.4s
-	FMOVQ 80(R26), F23
-	VMOV V21.B16, V25.B16
-	WORD $0x4e37cdd9 // fmla v25.4s, v14.4s, v23.4s
-	VMOV V19.B16, V14.B16
-	WORD $0x4e37cf2e // fmla v14.4s, v25.4s, v23.4s
+	WORD $0x4e219a37 // frintm v23.4s, v17.4s
+	WORD $0x4e219a18 // frintm v24.4s, v16.4s
+	FMOVQ 64(R26), F25
+	WORD $0x4e2ed72e // fadd v14.4s, v25.4s, v14.4s
+	FMOVQ 80(R26), F26
+	VMOV V24.B16, V27.B16
+	WORD $0x4e3acddb // fmla v27.4s, v14.4s, v26.4s
+	VMOV V23.B16, V14.B16
+	WORD $0x4e3acf6e // fmla v14.4s, v27.4s, v26.4s
 	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
-	WORD $0x4ea685d9 // add v25.4s, v14.4s, v6.4s
-	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
-	WORD $0x4eb5d610 // fsub v16.4s, v16.4s, v21.4s
-	WORD $0x4e040733 // dup v19.4s, v25.s[0]
-	WORD $0x6eb38f33 // cmeq v19.4s, v25.4s, v19.4s
-	WORD $0x6eb1aa75 // uminv s21, v19.4s
-	FMOVS F21, R16
+	WORD $0x4ea685db // add v27.4s, v14.4s, v6.4s
+	WORD $0x4eb7d631 // fsub v17.4s, v17.4s, v23.4s
+	WORD $0x4eb8d610 // fsub v16.4s, v16.4s, v24.4s
+	CMP $0, R7
+	BLE b31
+	WORD $0x4e040777 // dup v23.4s, v27.s[0]
+	WORD $0x6eb78f77 // cmeq v23.4s, v27.4s, v23.4s
+	MOVD 48(R6), R11
+	WORD $0x6eb1aaf8 // uminv s24, v23.4s
+	FMOVS F24, R16
 	CMPW $0, R16
-	BEQ b18
-	FMOVS F25, R11
-	MOVW R11, R11
-	ADD R11<<3, R5, R11
-	FMOVS 12(R11), F14
+	BEQ b27
+	FMOVS F27, R12
+	MOVW R12, R12
+	ADD R12<<3, R11, R11
+	FMOVS 4(R11), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	FMOVS 8(R11), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	FMOVS 4(R11), F21
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	FMOVS 0(R11), F28
-	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	B b19
-b18:
+	FMOVS 0(R11), F23
+	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	B b28
+b27:
 	FMOVQ F14, 16(R26)
 	MOVW 0+16(R26), R16
-	ADD R16<<3, R5, R16
+	ADD R16<<3, R11, R16
+	FMOVD 327680(R16), F23
+	MOVW 4+16(R26), R16
+	ADD R16<<3, R11, R16
+	FMOVD 327680(R16), F14
+	VMOV V14.D[0], V23.D[1]
+	MOVW 8+16(R26), R16
+	ADD R16<<3, R11, R16
+	FMOVD 327680(R16), F24
+	MOVW 12+16(R26), R16
+	ADD R16<<3, R11, R16
+	FMOVD 327680(R16), F14
+	VMOV V14.D[0], V24.D[1]
+	WORD $0x4e981aee // uzp1 v14.4s, v23.4s, v24.4s
+	WORD $0x4e985af7 // uzp2 v23.4s, v23.4s, v24.4s
+	VMOV V23.B16, V24.B16
+	VMOV V14.B16, V23.B16
+	VMOV V24.B16, V14.B16
+b28:
+	WORD $0x4e271ef8 // and v24.16b, v23.16b, v7.16b
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	WORD $0x6f3006f7 // ushr v23.4s, v23.4s, #16
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	WORD $0x4e31cef8 // fmla v24.4s, v23.4s, v17.4s
+	WORD $0x4e271dd7 // and v23.16b, v14.16b, v7.16b
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x6f3005ce // ushr v14.4s, v14.4s, #16
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x4eb7d5ce // fsub v14.4s, v14.4s, v23.4s
+	WORD $0x4e31cdd7 // fmla v23.4s, v14.4s, v17.4s
+	WORD $0x4eb8d6ee // fsub v14.4s, v23.4s, v24.4s
+	WORD $0x4e30cdd8 // fmla v24.4s, v14.4s, v16.4s
+	FMOVQ 160(R25), F14
+	WORD $0x6e2edf10 // fmul v16.4s, v24.4s, v14.4s
+	FMOVS 120(R6), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x4e2ae637 // fcmeq v23.4s, v17.4s, v10.4s
+	WORD $0x6eb0aaf8 // umaxv s24, v23.4s
+	FMOVS F24, R16
+	CMPW $0, R16
+	BNE b30
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	VMOV V16.B16, V17.B16
+	VMOV V16.B16, V23.B16
+	B b40
+b30:
+	VMOV V16.B16, V17.B16
+	VMOV V16.B16, V23.B16
+	B b40
+b31:
+	WORD $0x4e040777 // dup v23.4s, v27.s[0]
+	WORD $0x6eb78f77 // cmeq v23.4s, v27.4s, v23.4s
+	MOVD 24(R6), R11
+	WORD $0x6eb1aaf8 // uminv s24, v23.4s
+	FMOVS F24, R16
+	CMPW $0, R16
+	BEQ b33
+	FMOVS F27, R12
+	MOVW R12, R12
+	ADD R12<<3, R11, R12
+	FMOVS 12(R12), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	FMOVS 8(R12), F23
+	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
+	FMOVS 4(R12), F24
+	WORD $0x4e040718 // dup v24.4s, v24.s[0]
+	FMOVS 0(R12), F28
+	WORD $0x4e04079c // dup v28.4s, v28.s[0]
+	B b34
+b33:
+	FMOVQ F14, 16(R26)
+	MOVW 0+16(R26), R16
+	ADD R16<<3, R11, R16
 	FMOVQ 327680(R16), F14
 	MOVW 4+16(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 327680(R16), F19
+	ADD R16<<3, R11, R16
+	FMOVQ 327680(R16), F23
 	MOVW 8+16(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 327680(R16), F21
+	ADD R16<<3, R11, R16
+	FMOVQ 327680(R16), F24
 	MOVW 12+16(R26), R16
-	ADD R16<<3, R5, R16
+	ADD R16<<3, R11, R16
 	FMOVQ 327680(R16), F28
-	WORD $0x4e9319dd // uzp1 v29.4s, v14.4s, v19.4s
-	WORD $0x4e9c1abe // uzp1 v30.4s, v21.4s, v28.4s
+	WORD $0x4e9719dd // uzp1 v29.4s, v14.4s, v23.4s
+	WORD $0x4e9c1b1e // uzp1 v30.4s, v24.4s, v28.4s
 	WORD $0x4e9e1bbf // uzp1 v31.4s, v29.4s, v30.4s
-	WORD $0x4e9359ce // uzp2 v14.4s, v14.4s, v19.4s
-	WORD $0x4e9c5ab3 // uzp2 v19.4s, v21.4s, v28.4s
-	WORD $0x4e9319d5 // uzp1 v21.4s, v14.4s, v19.4s
+	WORD $0x4e9759ce // uzp2 v14.4s, v14.4s, v23.4s
+	WORD $0x4e9c5b17 // uzp2 v23.4s, v24.4s, v28.4s
+	WORD $0x4e9719d8 // uzp1 v24.4s, v14.4s, v23.4s
 	WORD $0x4e9e5bbc // uzp2 v28.4s, v29.4s, v30.4s
-	WORD $0x4e9359ce // uzp2 v14.4s, v14.4s, v19.4s
-	VMOV V28.B16, V19.B16
+	WORD $0x4e9759ce // uzp2 v14.4s, v14.4s, v23.4s
+	VMOV V28.B16, V23.B16
 	VMOV V31.B16, V28.B16
-b19:
+b34:
 	FMOVQ 96(R26), F29
-	WORD $0x4ebd8739 // add v25.4s, v25.4s, v29.4s
-	WORD $0x4e04073e // dup v30.4s, v25.s[0]
-	WORD $0x6ebe8f3e // cmeq v30.4s, v25.4s, v30.4s
+	WORD $0x4ebd877b // add v27.4s, v27.4s, v29.4s
+	WORD $0x4e04077e // dup v30.4s, v27.s[0]
+	WORD $0x6ebe8f7e // cmeq v30.4s, v27.4s, v30.4s
 	WORD $0x6eb1abdf // uminv s31, v30.4s
 	FMOVS F31, R16
 	CMPW $0, R16
-	BEQ b21
-	FMOVS F25, R11
-	MOVW R11, R11
-	ADD R11<<3, R5, R11
-	FMOVS 12(R11), F25
-	WORD $0x4e040739 // dup v25.4s, v25.s[0]
+	BEQ b36
+	FMOVS F27, R12
+	MOVW R12, R12
+	ADD R12<<3, R11, R11
+	FMOVS 12(R11), F27
+	WORD $0x4e04077b // dup v27.4s, v27.s[0]
 	FMOVS 8(R11), F30
 	WORD $0x4e0407de // dup v30.4s, v30.s[0]
 	FMOVS 4(R11), F31
 	WORD $0x4e0407ff // dup v31.4s, v31.s[0]
 	FMOVS 0(R11), F29
 	WORD $0x4e0407bd // dup v29.4s, v29.s[0]
-	B b22
-b21:
-	FMOVQ F25, 16(R26)
+	B b37
+b36:
+	FMOVQ F27, 16(R26)
 	MOVW 0+16(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F25
+	ADD R16<<3, R11, R16
+	FMOVQ 0(R16), F27
 	MOVW 4+16(R26), R16
-	ADD R16<<3, R5, R16
+	ADD R16<<3, R11, R16
 	FMOVQ 0(R16), F30
 	MOVW 8+16(R26), R16
-	ADD R16<<3, R5, R16
+	ADD R16<<3, R11, R16
 	FMOVQ 0(R16), F31
 	MOVW 12+16(R26), R16
-	ADD R16<<3, R5, R16
+	ADD R16<<3, R11, R16
 	FMOVQ 0(R16), F29
-	WORD $0x4e9e1b37 // uzp1 v23.4s, v25.4s, v30.4s
-	WORD $0x4e9d1bf6 // uzp1 v22.4s, v31.4s, v29.4s
-	WORD $0x4e961af2 // uzp1 v18.4s, v23.4s, v22.4s
-	WORD $0x4e9e5b39 // uzp2 v25.4s, v25.4s, v30.4s
+	WORD $0x4e9e1b7a // uzp1 v26.4s, v27.4s, v30.4s
+	WORD $0x4e9d1bf9 // uzp1 v25.4s, v31.4s, v29.4s
+	WORD $0x4e991b52 // uzp1 v18.4s, v26.4s, v25.4s
+	WORD $0x4e9e5b7b // uzp2 v27.4s, v27.4s, v30.4s
 	WORD $0x4e9d5bfd // uzp2 v29.4s, v31.4s, v29.4s
-	WORD $0x4e9d1b3f // uzp1 v31.4s, v25.4s, v29.4s
-	WORD $0x4e965afe // uzp2 v30.4s, v23.4s, v22.4s
-	WORD $0x4e9d5b39 // uzp2 v25.4s, v25.4s, v29.4s
+	WORD $0x4e9d1b7f // uzp1 v31.4s, v27.4s, v29.4s
+	WORD $0x4e995b5e // uzp2 v30.4s, v26.4s, v25.4s
+	WORD $0x4e9d5b7b // uzp2 v27.4s, v27.4s, v29.4s
 	VMOV V18.B16, V29.B16
-b22:
+b37:
 	WORD $0x6e30de32 // fmul v18.4s, v17.4s, v16.4s
 	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-	WORD $0x4f3056b6 // shl v22.4s, v21.4s, #16
-	WORD $0x4eb0d497 // fsub v23.4s, v4.4s, v16.4s
-	WORD $0x4eb1d6f7 // fsub v23.4s, v23.4s, v17.4s
-	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
-	WORD $0x6e37df9c // fmul v28.4s, v28.4s, v23.4s
-	WORD $0x6e37ded6 // fmul v22.4s, v22.4s, v23.4s
-	WORD $0x4f3055d7 // shl v23.4s, v14.4s, #16
-	WORD $0x4e31cdd5 // fmla v21.4s, v14.4s, v17.4s
-	WORD $0x4e31ce7c // fmla v28.4s, v19.4s, v17.4s
-	WORD $0x4e31cef6 // fmla v22.4s, v23.4s, v17.4s
+	WORD $0x4f305719 // shl v25.4s, v24.4s, #16
+	WORD $0x4eb0d49a // fsub v26.4s, v4.4s, v16.4s
+	WORD $0x4eb1d75a // fsub v26.4s, v26.4s, v17.4s
+	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
+	WORD $0x6e3adf9c // fmul v28.4s, v28.4s, v26.4s
+	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
+	WORD $0x4f3055da // shl v26.4s, v14.4s, #16
+	WORD $0x4e31cdd8 // fmla v24.4s, v14.4s, v17.4s
+	WORD $0x4e31cefc // fmla v28.4s, v23.4s, v17.4s
+	WORD $0x4e31cf59 // fmla v25.4s, v26.4s, v17.4s
 	WORD $0x4eb2d60e // fsub v14.4s, v16.4s, v18.4s
 	WORD $0x4f3057f0 // shl v16.4s, v31.4s, #16
-	WORD $0x4e2ecff5 // fmla v21.4s, v31.4s, v14.4s
+	WORD $0x4e2ecff8 // fmla v24.4s, v31.4s, v14.4s
 	WORD $0x4e2ecfbc // fmla v28.4s, v29.4s, v14.4s
-	WORD $0x4e2ece16 // fmla v22.4s, v16.4s, v14.4s
-	WORD $0x4f30572e // shl v14.4s, v25.4s, #16
-	WORD $0x4e32cf35 // fmla v21.4s, v25.4s, v18.4s
+	WORD $0x4e2ece19 // fmla v25.4s, v16.4s, v14.4s
+	WORD $0x4f30576e // shl v14.4s, v27.4s, #16
+	WORD $0x4e32cf78 // fmla v24.4s, v27.4s, v18.4s
 	WORD $0x4e32cfdc // fmla v28.4s, v30.4s, v18.4s
-	WORD $0x4e32cdd6 // fmla v22.4s, v14.4s, v18.4s
-	CMPW $0, R7
-	BNE b24
-	WORD $0x6e2adeb5 // fmul v21.4s, v21.4s, v10.4s
-	WORD $0x6e2adf9c // fmul v28.4s, v28.4s, v10.4s
-	WORD $0x6e2aded6 // fmul v22.4s, v22.4s, v10.4s
-b24:
-	WORD $0x4eb8d6ae // fsub v14.4s, v21.4s, v24.4s
+	WORD $0x4e32cdd9 // fmla v25.4s, v14.4s, v18.4s
+	FMOVS 120(R6), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x4e2ae5d0 // fcmeq v16.4s, v14.4s, v10.4s
+	WORD $0x6eb0aa11 // umaxv s17, v16.4s
+	FMOVS F17, R16
+	CMPW $0, R16
+	BNE b39
+	WORD $0x6e2edf18 // fmul v24.4s, v24.4s, v14.4s
+	WORD $0x6e2edf9c // fmul v28.4s, v28.4s, v14.4s
+	WORD $0x6e2edf39 // fmul v25.4s, v25.4s, v14.4s
+b39:
+	VMOV V24.B16, V16.B16
+	VMOV V28.B16, V17.B16
+	VMOV V25.B16, V23.B16
+b40:
+	WORD $0x4eb3d60e // fsub v14.4s, v16.4s, v19.4s
 	FMOVQ 112(R26), F16
-	WORD $0x4e30cdd8 // fmla v24.4s, v14.4s, v16.4s
-	WORD $0x4ebad78e // fsub v14.4s, v28.4s, v26.4s
-	WORD $0x4e30cdda // fmla v26.4s, v14.4s, v16.4s
-	WORD $0x4ebbd6ce // fsub v14.4s, v22.4s, v27.4s
-	WORD $0x4e30cddb // fmla v27.4s, v14.4s, v16.4s
-b25:
-	FMOVQ F24, 262528(R10)
-	FMOVQ F26, 263232(R10)
-	FMOVQ F27, 263936(R10)
-	ADD $4, R6, R6
-	CMP R1, R6
+	WORD $0x4e30cdd3 // fmla v19.4s, v14.4s, v16.4s
+	WORD $0x4eb5d62e // fsub v14.4s, v17.4s, v21.4s
+	WORD $0x4e30cdd5 // fmla v21.4s, v14.4s, v16.4s
+	WORD $0x4eb6d6ee // fsub v14.4s, v23.4s, v22.4s
+	WORD $0x4e30cdd6 // fmla v22.4s, v14.4s, v16.4s
+b41:
+	FMOVQ F19, 262528(R10)
+	FMOVQ F21, 263232(R10)
+	FMOVQ F22, 263936(R10)
+	ADD $4, R8, R8
+	CMP R1, R8
 	BLT b2
-b26:
+b42:
 	RET
 
 DATA mixInSRGBLanes<>+0(SB)/8, $0x0404040404040404; DATA mixInSRGBLanes<>+8(SB)/8, $0x0404040404040404; DATA mixInSRGBLanes<>+16(SB)/8, $0x0302010003020100; DATA mixInSRGBLanes<>+24(SB)/8, $0x0302010003020100
-DATA mixInSRGBLanes<>+32(SB)/8, $0x3b4d2e1c3b4d2e1c; DATA mixInSRGBLanes<>+40(SB)/8, $0x3b4d2e1c3b4d2e1c; DATA mixInSRGBLanes<>+48(SB)/8, $0xbd6147aebd6147ae; DATA mixInSRGBLanes<>+56(SB)/8, $0xbd6147aebd6147ae
-DATA mixInSRGBLanes<>+64(SB)/8, $0xbcd2769abcd2769a; DATA mixInSRGBLanes<>+72(SB)/8, $0xbcd2769abcd2769a; DATA mixInSRGBLanes<>+80(SB)/8, $0x3d25aee63d25aee6; DATA mixInSRGBLanes<>+88(SB)/8, $0x3d25aee63d25aee6
-DATA mixInSRGBLanes<>+96(SB)/8, $0x3d6147ae3d6147ae; DATA mixInSRGBLanes<>+104(SB)/8, $0x3d6147ae3d6147ae; DATA mixInSRGBLanes<>+112(SB)/8, $0x0da242600da24260; DATA mixInSRGBLanes<>+120(SB)/8, $0x0da242600da24260
-DATA mixInSRGBLanes<>+128(SB)/8, $0x007fffff007fffff; DATA mixInSRGBLanes<>+136(SB)/8, $0x007fffff007fffff; DATA mixInSRGBLanes<>+144(SB)/8, $0x3f8000003f800000; DATA mixInSRGBLanes<>+152(SB)/8, $0x3f8000003f800000
-DATA mixInSRGBLanes<>+160(SB)/8, $0x3df7d0b93df7d0b9; DATA mixInSRGBLanes<>+168(SB)/8, $0x3df7d0b93df7d0b9; DATA mixInSRGBLanes<>+176(SB)/8, $0xbe8d9710be8d9710; DATA mixInSRGBLanes<>+184(SB)/8, $0xbe8d9710be8d9710
-DATA mixInSRGBLanes<>+192(SB)/8, $0x3ee9bd733ee9bd73; DATA mixInSRGBLanes<>+200(SB)/8, $0x3ee9bd733ee9bd73; DATA mixInSRGBLanes<>+208(SB)/8, $0xbf37c133bf37c133; DATA mixInSRGBLanes<>+216(SB)/8, $0xbf37c133bf37c133
-DATA mixInSRGBLanes<>+224(SB)/8, $0x3fb8a3b13fb8a3b1; DATA mixInSRGBLanes<>+232(SB)/8, $0x3fb8a3b13fb8a3b1; DATA mixInSRGBLanes<>+240(SB)/8, $0xffffff81ffffff81; DATA mixInSRGBLanes<>+248(SB)/8, $0xffffff81ffffff81
-DATA mixInSRGBLanes<>+256(SB)/8, $0x4019999a4019999a; DATA mixInSRGBLanes<>+264(SB)/8, $0x4019999a4019999a; DATA mixInSRGBLanes<>+272(SB)/8, $0xc2c80000c2c80000; DATA mixInSRGBLanes<>+280(SB)/8, $0xc2c80000c2c80000
-DATA mixInSRGBLanes<>+288(SB)/8, $0x42c8000042c80000; DATA mixInSRGBLanes<>+296(SB)/8, $0x42c8000042c80000; DATA mixInSRGBLanes<>+304(SB)/8, $0x3c606c353c606c35; DATA mixInSRGBLanes<>+312(SB)/8, $0x3c606c353c606c35
-DATA mixInSRGBLanes<>+320(SB)/8, $0x3d53b95d3d53b95d; DATA mixInSRGBLanes<>+328(SB)/8, $0x3d53b95d3d53b95d; DATA mixInSRGBLanes<>+336(SB)/8, $0x3e7770083e777008; DATA mixInSRGBLanes<>+344(SB)/8, $0x3e7770083e777008
-DATA mixInSRGBLanes<>+352(SB)/8, $0x3f31663b3f31663b; DATA mixInSRGBLanes<>+360(SB)/8, $0x3f31663b3f31663b; DATA mixInSRGBLanes<>+368(SB)/8, $0x3f80001f3f80001f; DATA mixInSRGBLanes<>+376(SB)/8, $0x3f80001f3f80001f
-DATA mixInSRGBLanes<>+384(SB)/8, $0x0000007f0000007f; DATA mixInSRGBLanes<>+392(SB)/8, $0x0000007f0000007f; DATA mixInSRGBLanes<>+400(SB)/8, $0x3f870a3d3f870a3d; DATA mixInSRGBLanes<>+408(SB)/8, $0x3f870a3d3f870a3d
-DATA mixInSRGBLanes<>+416(SB)/8, $0x414eb852414eb852; DATA mixInSRGBLanes<>+424(SB)/8, $0x414eb852414eb852; DATA mixInSRGBLanes<>+432(SB)/8, $0x0000000000000000; DATA mixInSRGBLanes<>+440(SB)/8, $0x0000000000000000
+DATA mixInSRGBLanes<>+32(SB)/8, $0x3b4d2e1c3b4d2e1c; DATA mixInSRGBLanes<>+40(SB)/8, $0x3b4d2e1c3b4d2e1c; DATA mixInSRGBLanes<>+48(SB)/8, $0x3ed555553ed55555; DATA mixInSRGBLanes<>+56(SB)/8, $0x3ed555553ed55555
+DATA mixInSRGBLanes<>+64(SB)/8, $0xbd6147aebd6147ae; DATA mixInSRGBLanes<>+72(SB)/8, $0xbd6147aebd6147ae; DATA mixInSRGBLanes<>+80(SB)/8, $0xbcd2769abcd2769a; DATA mixInSRGBLanes<>+88(SB)/8, $0xbcd2769abcd2769a
+DATA mixInSRGBLanes<>+96(SB)/8, $0x3d25aee63d25aee6; DATA mixInSRGBLanes<>+104(SB)/8, $0x3d25aee63d25aee6; DATA mixInSRGBLanes<>+112(SB)/8, $0x3d6147ae3d6147ae; DATA mixInSRGBLanes<>+120(SB)/8, $0x3d6147ae3d6147ae
+DATA mixInSRGBLanes<>+128(SB)/8, $0x4019999a4019999a; DATA mixInSRGBLanes<>+136(SB)/8, $0x4019999a4019999a; DATA mixInSRGBLanes<>+144(SB)/8, $0x0da242600da24260; DATA mixInSRGBLanes<>+152(SB)/8, $0x0da242600da24260
+DATA mixInSRGBLanes<>+160(SB)/8, $0x007fffff007fffff; DATA mixInSRGBLanes<>+168(SB)/8, $0x007fffff007fffff; DATA mixInSRGBLanes<>+176(SB)/8, $0x3f8000003f800000; DATA mixInSRGBLanes<>+184(SB)/8, $0x3f8000003f800000
+DATA mixInSRGBLanes<>+192(SB)/8, $0x3df7d0b93df7d0b9; DATA mixInSRGBLanes<>+200(SB)/8, $0x3df7d0b93df7d0b9; DATA mixInSRGBLanes<>+208(SB)/8, $0xbe8d9710be8d9710; DATA mixInSRGBLanes<>+216(SB)/8, $0xbe8d9710be8d9710
+DATA mixInSRGBLanes<>+224(SB)/8, $0x3ee9bd733ee9bd73; DATA mixInSRGBLanes<>+232(SB)/8, $0x3ee9bd733ee9bd73; DATA mixInSRGBLanes<>+240(SB)/8, $0xbf37c133bf37c133; DATA mixInSRGBLanes<>+248(SB)/8, $0xbf37c133bf37c133
+DATA mixInSRGBLanes<>+256(SB)/8, $0x3fb8a3b13fb8a3b1; DATA mixInSRGBLanes<>+264(SB)/8, $0x3fb8a3b13fb8a3b1; DATA mixInSRGBLanes<>+272(SB)/8, $0xffffff81ffffff81; DATA mixInSRGBLanes<>+280(SB)/8, $0xffffff81ffffff81
+DATA mixInSRGBLanes<>+288(SB)/8, $0xc2c80000c2c80000; DATA mixInSRGBLanes<>+296(SB)/8, $0xc2c80000c2c80000; DATA mixInSRGBLanes<>+304(SB)/8, $0x42c8000042c80000; DATA mixInSRGBLanes<>+312(SB)/8, $0x42c8000042c80000
+DATA mixInSRGBLanes<>+320(SB)/8, $0x3c606c353c606c35; DATA mixInSRGBLanes<>+328(SB)/8, $0x3c606c353c606c35; DATA mixInSRGBLanes<>+336(SB)/8, $0x3d53b95d3d53b95d; DATA mixInSRGBLanes<>+344(SB)/8, $0x3d53b95d3d53b95d
+DATA mixInSRGBLanes<>+352(SB)/8, $0x3e7770083e777008; DATA mixInSRGBLanes<>+360(SB)/8, $0x3e7770083e777008; DATA mixInSRGBLanes<>+368(SB)/8, $0x3f31663b3f31663b; DATA mixInSRGBLanes<>+376(SB)/8, $0x3f31663b3f31663b
+DATA mixInSRGBLanes<>+384(SB)/8, $0x3f80001f3f80001f; DATA mixInSRGBLanes<>+392(SB)/8, $0x3f80001f3f80001f; DATA mixInSRGBLanes<>+400(SB)/8, $0x0000007f0000007f; DATA mixInSRGBLanes<>+408(SB)/8, $0x0000007f0000007f
+DATA mixInSRGBLanes<>+416(SB)/8, $0x3f870a3d3f870a3d; DATA mixInSRGBLanes<>+424(SB)/8, $0x3f870a3d3f870a3d; DATA mixInSRGBLanes<>+432(SB)/8, $0x414eb852414eb852; DATA mixInSRGBLanes<>+440(SB)/8, $0x414eb852414eb852
 GLOBL mixInSRGBLanes<>(SB), RODATA|NOPTR, $448
 
 TEXT ·mixInSRGBNEON(SB), 0, $0-8
@@ -19229,27 +19937,27 @@ TEXT ·mixInSRGBNEON(SB), 0, $0-8
 	MOVD 264776(R0), R1
 	CMP $0, R1
 	BLE b3
-	FMOVQ 112(R25), F1
-	FMOVQ 128(R25), F2
-	FMOVQ 144(R25), F0
-	FMOVQ 64(R25), F3
-	FMOVQ 160(R25), F4
-	FMOVQ 176(R25), F5
-	FMOVQ 192(R25), F6
-	FMOVQ 208(R25), F7
-	FMOVQ 224(R25), F8
-	FMOVQ 240(R25), F9
-	FMOVQ 256(R25), F10
-	FMOVQ 272(R25), F11
-	FMOVQ 288(R25), F12
-	FMOVQ 304(R25), F13
-	FMOVQ 320(R25), F14
-	FMOVQ 336(R25), F15
-	FMOVQ 352(R25), F16
-	FMOVQ 368(R25), F17
-	FMOVQ 384(R25), F18
-	FMOVQ 400(R25), F19
-	FMOVQ 416(R25), F20
+	VMOVI $0, V20.B16
+	FMOVQ 144(R25), F1
+	FMOVQ 160(R25), F2
+	FMOVQ 176(R25), F0
+	FMOVQ 80(R25), F3
+	FMOVQ 192(R25), F4
+	FMOVQ 208(R25), F5
+	FMOVQ 224(R25), F6
+	FMOVQ 240(R25), F7
+	FMOVQ 256(R25), F8
+	FMOVQ 272(R25), F9
+	FMOVQ 288(R25), F10
+	FMOVQ 304(R25), F11
+	FMOVQ 320(R25), F12
+	FMOVQ 336(R25), F13
+	FMOVQ 352(R25), F14
+	FMOVQ 368(R25), F15
+	FMOVQ 384(R25), F16
+	FMOVQ 400(R25), F17
+	FMOVQ 416(R25), F18
+	FMOVQ 432(R25), F19
 	MOVD $0, R2
 b2:
 	ADD R2<<2, R0, R3
@@ -19269,198 +19977,199 @@ b2:
 	WORD $0x4e150339 // tbl v25.16b, {v25.16b}, v21.16b
 	FMOVQ 94656(R4), F26
 	WORD $0x4e150355 // tbl v21.16b, {v26.16b}, v21.16b
-	VMOVI $0, V26.B16
-	VMOV V21.B16, V27.B16
-	WORD $0x4e3acf3b // fmla v27.4s, v25.4s, v26.4s
-	VMOV V27.B16, V28.B16
-	WORD $0x4e3acf1c // fmla v28.4s, v24.4s, v26.4s
-	FMOVQ 32(R25), F29
-	WORD $0x6ebde79e // fcmgt v30.4s, v28.4s, v29.4s
-	VMOV V28.B16, V23.B16
-	WORD $0x6ea1e79f // fcmgt v31.4s, v28.4s, v1.4s
-	WORD $0x6eff1c37 // bif v23.16b, v1.16b, v31.16b
-	WORD $0x4e221eff // and v31.16b, v23.16b, v2.16b
-	WORD $0x4ea01fff // orr v31.16b, v31.16b, v0.16b
-	WORD $0x4ea0d7ff // fsub v31.4s, v31.4s, v0.4s
-	VMOV V4.B16, V22.B16
-	WORD $0x4e3fcc76 // fmla v22.4s, v3.4s, v31.4s
-	VMOV V5.B16, V26.B16
-	WORD $0x4e3fceda // fmla v26.4s, v22.4s, v31.4s
-	VMOV V6.B16, V22.B16
-	WORD $0x4e3fcf56 // fmla v22.4s, v26.4s, v31.4s
-	VMOV V7.B16, V26.B16
-	WORD $0x4e3fceda // fmla v26.4s, v22.4s, v31.4s
-	VMOV V8.B16, V22.B16
-	WORD $0x4e3fcf56 // fmla v22.4s, v26.4s, v31.4s
-	WORD $0x6f2906f7 // ushr v23.4s, v23.4s, #23
-	WORD $0x4ea986f7 // add v23.4s, v23.4s, v9.4s
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	WORD $0x4e3fced7 // fmla v23.4s, v22.4s, v31.4s
-	WORD $0x6e2afef6 // fdiv v22.4s, v23.4s, v10.4s
-	WORD $0x4e2bc6d6 // fmaxnm v22.4s, v22.4s, v11.4s
-	WORD $0x4eacc6d6 // fminnm v22.4s, v22.4s, v12.4s
-	WORD $0x4e219ad7 // frintm v23.4s, v22.4s
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	VMOV V14.B16, V26.B16
-	WORD $0x4e36cdba // fmla v26.4s, v13.4s, v22.4s
-	VMOV V15.B16, V31.B16
-	WORD $0x4e36cf5f // fmla v31.4s, v26.4s, v22.4s
-	VMOV V16.B16, V26.B16
-	WORD $0x4e36cffa // fmla v26.4s, v31.4s, v22.4s
-	VMOV V17.B16, V31.B16
-	WORD $0x4e36cf5f // fmla v31.4s, v26.4s, v22.4s
-	WORD $0x4ea1baf6 // fcvtzs v22.4s, v23.4s
-	WORD $0x4eb286d6 // add v22.4s, v22.4s, v18.4s
-	WORD $0x4f3756d6 // shl v22.4s, v22.4s, #23
-	WORD $0x6e36dff6 // fmul v22.4s, v31.4s, v22.4s
+	VMOV V21.B16, V26.B16
+	WORD $0x4e34cf3a // fmla v26.4s, v25.4s, v20.4s
+	VMOV V26.B16, V27.B16
+	WORD $0x4e34cf1b // fmla v27.4s, v24.4s, v20.4s
+	FMOVQ 32(R25), F28
+	WORD $0x6ebce77d // fcmgt v29.4s, v27.4s, v28.4s
+	VMOV V27.B16, V31.B16
+	WORD $0x6ea1e77e // fcmgt v30.4s, v27.4s, v1.4s
+	WORD $0x6efe1c3f // bif v31.16b, v1.16b, v30.16b
+	WORD $0x4e221ffe // and v30.16b, v31.16b, v2.16b
+	WORD $0x4ea01fde // orr v30.16b, v30.16b, v0.16b
+	WORD $0x4ea0d7de // fsub v30.4s, v30.4s, v0.4s
+	VMOV V4.B16, V23.B16
+	WORD $0x4e3ecc77 // fmla v23.4s, v3.4s, v30.4s
+	VMOV V5.B16, V22.B16
+	WORD $0x4e3ecef6 // fmla v22.4s, v23.4s, v30.4s
+	VMOV V6.B16, V23.B16
+	WORD $0x4e3eced7 // fmla v23.4s, v22.4s, v30.4s
+	VMOV V7.B16, V22.B16
+	WORD $0x4e3ecef6 // fmla v22.4s, v23.4s, v30.4s
+	VMOV V8.B16, V23.B16
+	WORD $0x4e3eced7 // fmla v23.4s, v22.4s, v30.4s
+	WORD $0x6f2907f6 // ushr v22.4s, v31.4s, #23
+	WORD $0x4ea986d6 // add v22.4s, v22.4s, v9.4s
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x4e3ecef6 // fmla v22.4s, v23.4s, v30.4s
 	FMOVQ 48(R25), F23
-	VMOV V23.B16, V26.B16
-	WORD $0x4e33ceda // fmla v26.4s, v22.4s, v19.4s
-	WORD $0x6ebae416 // fcmgt v22.4s, v0.4s, v26.4s
-	WORD $0x6ef61c1a // bif v26.16b, v0.16b, v22.16b
-	WORD $0x6e34df96 // fmul v22.4s, v28.4s, v20.4s
-	WORD $0x6e761f5e // bsl v30.16b, v26.16b, v22.16b
-	WORD $0x4e20cf1b // fmla v27.4s, v24.4s, v0.4s
-	WORD $0x6ebde776 // fcmgt v22.4s, v27.4s, v29.4s
-	VMOV V27.B16, V28.B16
-	WORD $0x6ea1e77a // fcmgt v26.4s, v27.4s, v1.4s
-	WORD $0x6efa1c3c // bif v28.16b, v1.16b, v26.16b
-	WORD $0x4e221f9a // and v26.16b, v28.16b, v2.16b
-	WORD $0x4ea01f5a // orr v26.16b, v26.16b, v0.16b
-	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
-	VMOV V4.B16, V31.B16
-	WORD $0x4e3acc7f // fmla v31.4s, v3.4s, v26.4s
-	VMOV V5.B16, V3.B16
-	WORD $0x4e3acfe3 // fmla v3.4s, v31.4s, v26.4s
-	VMOV V6.B16, V31.B16
-	WORD $0x4e3acc7f // fmla v31.4s, v3.4s, v26.4s
-	VMOV V7.B16, V3.B16
-	WORD $0x4e3acfe3 // fmla v3.4s, v31.4s, v26.4s
-	VMOV V8.B16, V31.B16
-	WORD $0x4e3acc7f // fmla v31.4s, v3.4s, v26.4s
-	WORD $0x6f29079c // ushr v28.4s, v28.4s, #23
-	WORD $0x4ea9879c // add v28.4s, v28.4s, v9.4s
-	WORD $0x4e21db9c // scvtf v28.4s, v28.4s
-	WORD $0x4e3acffc // fmla v28.4s, v31.4s, v26.4s
-	WORD $0x6e2aff9a // fdiv v26.4s, v28.4s, v10.4s
-	WORD $0x4e2bc75a // fmaxnm v26.4s, v26.4s, v11.4s
-	WORD $0x4eacc75a // fminnm v26.4s, v26.4s, v12.4s
-	WORD $0x4e219b5c // frintm v28.4s, v26.4s
-	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
-	VMOV V14.B16, V31.B16
-	WORD $0x4e3acdbf // fmla v31.4s, v13.4s, v26.4s
-	VMOV V15.B16, V3.B16
-	WORD $0x4e3acfe3 // fmla v3.4s, v31.4s, v26.4s
-	VMOV V16.B16, V31.B16
-	WORD $0x4e3acc7f // fmla v31.4s, v3.4s, v26.4s
-	VMOV V17.B16, V3.B16
-	WORD $0x4e3acfe3 // fmla v3.4s, v31.4s, v26.4s
-	WORD $0x4ea1bb9a // fcvtzs v26.4s, v28.4s
-	WORD $0x4eb2875a // add v26.4s, v26.4s, v18.4s
-	WORD $0x4f37575a // shl v26.4s, v26.4s, #23
-	WORD $0x6e3adc7a // fmul v26.4s, v3.4s, v26.4s
-	VMOV V23.B16, V28.B16
-	WORD $0x4e33cf5c // fmla v28.4s, v26.4s, v19.4s
-	WORD $0x6ebce41a // fcmgt v26.4s, v0.4s, v28.4s
-	WORD $0x6efa1c1c // bif v28.16b, v0.16b, v26.16b
-	WORD $0x6e34df7a // fmul v26.4s, v27.4s, v20.4s
-	WORD $0x6e7a1f96 // bsl v22.16b, v28.16b, v26.16b
-	WORD $0x4e20cf35 // fmla v21.4s, v25.4s, v0.4s
-	VMOVI $0, V26.B16
-	WORD $0x4e3acf15 // fmla v21.4s, v24.4s, v26.4s
-	WORD $0x6ebde6b8 // fcmgt v24.4s, v21.4s, v29.4s
-	VMOV V21.B16, V27.B16
-	WORD $0x6ea1e6b9 // fcmgt v25.4s, v21.4s, v1.4s
-	WORD $0x6ef91c3b // bif v27.16b, v1.16b, v25.16b
-	WORD $0x4e221f79 // and v25.16b, v27.16b, v2.16b
-	WORD $0x4ea01f39 // orr v25.16b, v25.16b, v0.16b
-	WORD $0x4ea0d739 // fsub v25.4s, v25.4s, v0.4s
-	FMOVQ 64(R25), F3
-	VMOV V4.B16, V28.B16
-	WORD $0x4e39cc7c // fmla v28.4s, v3.4s, v25.4s
-	VMOV V5.B16, V31.B16
-	WORD $0x4e39cf9f // fmla v31.4s, v28.4s, v25.4s
-	VMOV V6.B16, V28.B16
-	WORD $0x4e39cffc // fmla v28.4s, v31.4s, v25.4s
-	VMOV V7.B16, V31.B16
-	WORD $0x4e39cf9f // fmla v31.4s, v28.4s, v25.4s
-	VMOV V8.B16, V28.B16
-	WORD $0x4e39cffc // fmla v28.4s, v31.4s, v25.4s
-	WORD $0x6f29077b // ushr v27.4s, v27.4s, #23
-	WORD $0x4ea9877b // add v27.4s, v27.4s, v9.4s
-	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
-	WORD $0x4e39cf9b // fmla v27.4s, v28.4s, v25.4s
-	WORD $0x6e2aff79 // fdiv v25.4s, v27.4s, v10.4s
-	WORD $0x4e2bc739 // fmaxnm v25.4s, v25.4s, v11.4s
-	WORD $0x4eacc739 // fminnm v25.4s, v25.4s, v12.4s
-	WORD $0x4e219b3b // frintm v27.4s, v25.4s
-	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
-	VMOV V14.B16, V28.B16
-	WORD $0x4e39cdbc // fmla v28.4s, v13.4s, v25.4s
+	WORD $0x6e37ded6 // fmul v22.4s, v22.4s, v23.4s
+	WORD $0x4e2ac6d6 // fmaxnm v22.4s, v22.4s, v10.4s
+	WORD $0x4eabc6d6 // fminnm v22.4s, v22.4s, v11.4s
+	WORD $0x4e219ade // frintm v30.4s, v22.4s
+	WORD $0x4ebed6d6 // fsub v22.4s, v22.4s, v30.4s
+	VMOV V13.B16, V31.B16
+	WORD $0x4e36cd9f // fmla v31.4s, v12.4s, v22.4s
+	VMOV V14.B16, V20.B16
+	WORD $0x4e36cff4 // fmla v20.4s, v31.4s, v22.4s
 	VMOV V15.B16, V31.B16
-	WORD $0x4e39cf9f // fmla v31.4s, v28.4s, v25.4s
-	VMOV V16.B16, V28.B16
-	WORD $0x4e39cffc // fmla v28.4s, v31.4s, v25.4s
-	VMOV V17.B16, V31.B16
-	WORD $0x4e39cf9f // fmla v31.4s, v28.4s, v25.4s
-	WORD $0x4ea1bb79 // fcvtzs v25.4s, v27.4s
-	WORD $0x4eb28739 // add v25.4s, v25.4s, v18.4s
-	WORD $0x4f375739 // shl v25.4s, v25.4s, #23
-	WORD $0x6e39dff9 // fmul v25.4s, v31.4s, v25.4s
-	VMOV V23.B16, V27.B16
-	WORD $0x4e33cf3b // fmla v27.4s, v25.4s, v19.4s
-	WORD $0x6ebbe419 // fcmgt v25.4s, v0.4s, v27.4s
-	WORD $0x6ef91c1b // bif v27.16b, v0.16b, v25.16b
-	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
-	WORD $0x6e751f78 // bsl v24.16b, v27.16b, v21.16b
-	WORD $0x4ebed6d5 // fsub v21.4s, v22.4s, v30.4s
-	WORD $0x4ebed716 // fsub v22.4s, v24.4s, v30.4s
-	FMOVQ 108672(R3), F24
-	WORD $0x4e38cede // fmla v30.4s, v22.4s, v24.4s
-	FMOVQ 107968(R3), F22
-	WORD $0x4e36cebe // fmla v30.4s, v21.4s, v22.4s
-	FMOVQ 80(R25), F21
-	WORD $0x6eb5e7d6 // fcmgt v22.4s, v30.4s, v21.4s
-	FMOVQ 96(R25), F24
-	WORD $0x4e38d7d9 // fadd v25.4s, v30.4s, v24.4s
-	WORD $0x6e33ff39 // fdiv v25.4s, v25.4s, v19.4s
-	WORD $0x4e21c739 // fmaxnm v25.4s, v25.4s, v1.4s
-	WORD $0x4e221f3b // and v27.16b, v25.16b, v2.16b
+	WORD $0x4e36ce9f // fmla v31.4s, v20.4s, v22.4s
+	VMOV V16.B16, V20.B16
+	WORD $0x4e36cff4 // fmla v20.4s, v31.4s, v22.4s
+	WORD $0x4ea1bbd6 // fcvtzs v22.4s, v30.4s
+	WORD $0x4eb186d6 // add v22.4s, v22.4s, v17.4s
+	WORD $0x4f3756d6 // shl v22.4s, v22.4s, #23
+	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
+	FMOVQ 64(R25), F30
+	VMOV V30.B16, V31.B16
+	WORD $0x4e32cedf // fmla v31.4s, v22.4s, v18.4s
+	WORD $0x6e33df76 // fmul v22.4s, v27.4s, v19.4s
+	WORD $0x6e761ffd // bsl v29.16b, v31.16b, v22.16b
+	WORD $0x6ebde416 // fcmgt v22.4s, v0.4s, v29.4s
+	WORD $0x6ef61c1d // bif v29.16b, v0.16b, v22.16b
+	WORD $0x4e20cf1a // fmla v26.4s, v24.4s, v0.4s
+	WORD $0x6ebce756 // fcmgt v22.4s, v26.4s, v28.4s
+	VMOV V26.B16, V31.B16
+	WORD $0x6ea1e75b // fcmgt v27.4s, v26.4s, v1.4s
+	WORD $0x6efb1c3f // bif v31.16b, v1.16b, v27.16b
+	WORD $0x4e221ffb // and v27.16b, v31.16b, v2.16b
 	WORD $0x4ea01f7b // orr v27.16b, v27.16b, v0.16b
 	WORD $0x4ea0d77b // fsub v27.4s, v27.4s, v0.4s
-	VMOV V4.B16, V28.B16
-	WORD $0x4e3bcc7c // fmla v28.4s, v3.4s, v27.4s
+	VMOV V4.B16, V20.B16
+	WORD $0x4e3bcc74 // fmla v20.4s, v3.4s, v27.4s
+	VMOV V5.B16, V3.B16
+	WORD $0x4e3bce83 // fmla v3.4s, v20.4s, v27.4s
+	VMOV V6.B16, V20.B16
+	WORD $0x4e3bcc74 // fmla v20.4s, v3.4s, v27.4s
+	VMOV V7.B16, V3.B16
+	WORD $0x4e3bce83 // fmla v3.4s, v20.4s, v27.4s
+	VMOV V8.B16, V20.B16
+	WORD $0x4e3bcc74 // fmla v20.4s, v3.4s, v27.4s
+	WORD $0x6f2907ff // ushr v31.4s, v31.4s, #23
+	WORD $0x4ea987ff // add v31.4s, v31.4s, v9.4s
+	WORD $0x4e21dbff // scvtf v31.4s, v31.4s
+	WORD $0x4e3bce9f // fmla v31.4s, v20.4s, v27.4s
+	WORD $0x6e37dffb // fmul v27.4s, v31.4s, v23.4s
+	WORD $0x4e2ac77b // fmaxnm v27.4s, v27.4s, v10.4s
+	WORD $0x4eabc77b // fminnm v27.4s, v27.4s, v11.4s
+	WORD $0x4e219b7f // frintm v31.4s, v27.4s
+	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
+	VMOV V13.B16, V3.B16
+	WORD $0x4e3bcd83 // fmla v3.4s, v12.4s, v27.4s
+	VMOV V14.B16, V20.B16
+	WORD $0x4e3bcc74 // fmla v20.4s, v3.4s, v27.4s
+	VMOV V15.B16, V3.B16
+	WORD $0x4e3bce83 // fmla v3.4s, v20.4s, v27.4s
+	VMOV V16.B16, V20.B16
+	WORD $0x4e3bcc74 // fmla v20.4s, v3.4s, v27.4s
+	WORD $0x4ea1bbfb // fcvtzs v27.4s, v31.4s
+	WORD $0x4eb1877b // add v27.4s, v27.4s, v17.4s
+	WORD $0x4f37577b // shl v27.4s, v27.4s, #23
+	WORD $0x6e3bde9b // fmul v27.4s, v20.4s, v27.4s
+	VMOV V30.B16, V31.B16
+	WORD $0x4e32cf7f // fmla v31.4s, v27.4s, v18.4s
+	WORD $0x6e33df5a // fmul v26.4s, v26.4s, v19.4s
+	WORD $0x6e7a1ff6 // bsl v22.16b, v31.16b, v26.16b
+	WORD $0x6eb6e41a // fcmgt v26.4s, v0.4s, v22.4s
+	WORD $0x6efa1c16 // bif v22.16b, v0.16b, v26.16b
+	WORD $0x4e20cf35 // fmla v21.4s, v25.4s, v0.4s
+	VMOVI $0, V20.B16
+	WORD $0x4e34cf15 // fmla v21.4s, v24.4s, v20.4s
+	WORD $0x6ebce6b8 // fcmgt v24.4s, v21.4s, v28.4s
+	VMOV V21.B16, V26.B16
+	WORD $0x6ea1e6b9 // fcmgt v25.4s, v21.4s, v1.4s
+	WORD $0x6ef91c3a // bif v26.16b, v1.16b, v25.16b
+	WORD $0x4e221f59 // and v25.16b, v26.16b, v2.16b
+	WORD $0x4ea01f39 // orr v25.16b, v25.16b, v0.16b
+	WORD $0x4ea0d739 // fsub v25.4s, v25.4s, v0.4s
+	FMOVQ 80(R25), F3
+	VMOV V4.B16, V27.B16
+	WORD $0x4e39cc7b // fmla v27.4s, v3.4s, v25.4s
 	VMOV V5.B16, V31.B16
-	WORD $0x4e3bcf9f // fmla v31.4s, v28.4s, v27.4s
-	VMOV V6.B16, V28.B16
-	WORD $0x4e3bcffc // fmla v28.4s, v31.4s, v27.4s
+	WORD $0x4e39cf7f // fmla v31.4s, v27.4s, v25.4s
+	VMOV V6.B16, V27.B16
+	WORD $0x4e39cffb // fmla v27.4s, v31.4s, v25.4s
 	VMOV V7.B16, V31.B16
-	WORD $0x4e3bcf9f // fmla v31.4s, v28.4s, v27.4s
-	VMOV V8.B16, V28.B16
-	WORD $0x4e3bcffc // fmla v28.4s, v31.4s, v27.4s
+	WORD $0x4e39cf7f // fmla v31.4s, v27.4s, v25.4s
+	VMOV V8.B16, V27.B16
+	WORD $0x4e39cffb // fmla v27.4s, v31.4s, v25.4s
+	WORD $0x6f29075a // ushr v26.4s, v26.4s, #23
+	WORD $0x4ea9875a // add v26.4s, v26.4s, v9.4s
+	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
+	WORD $0x4e39cf7a // fmla v26.4s, v27.4s, v25.4s
+	WORD $0x6e37df59 // fmul v25.4s, v26.4s, v23.4s
+	WORD $0x4e2ac739 // fmaxnm v25.4s, v25.4s, v10.4s
+	WORD $0x4eabc739 // fminnm v25.4s, v25.4s, v11.4s
+	WORD $0x4e219b3a // frintm v26.4s, v25.4s
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	VMOV V13.B16, V27.B16
+	WORD $0x4e39cd9b // fmla v27.4s, v12.4s, v25.4s
+	VMOV V14.B16, V31.B16
+	WORD $0x4e39cf7f // fmla v31.4s, v27.4s, v25.4s
+	VMOV V15.B16, V27.B16
+	WORD $0x4e39cffb // fmla v27.4s, v31.4s, v25.4s
+	VMOV V16.B16, V31.B16
+	WORD $0x4e39cf7f // fmla v31.4s, v27.4s, v25.4s
+	WORD $0x4ea1bb59 // fcvtzs v25.4s, v26.4s
+	WORD $0x4eb18739 // add v25.4s, v25.4s, v17.4s
+	WORD $0x4f375739 // shl v25.4s, v25.4s, #23
+	WORD $0x6e39dff9 // fmul v25.4s, v31.4s, v25.4s
+	VMOV V30.B16, V26.B16
+	WORD $0x4e32cf3a // fmla v26.4s, v25.4s, v18.4s
+	WORD $0x6e33deb5 // fmul v21.4s, v21.4s, v19.4s
+	WORD $0x6e751f58 // bsl v24.16b, v26.16b, v21.16b
+	WORD $0x6eb8e415 // fcmgt v21.4s, v0.4s, v24.4s
+	WORD $0x6ef51c18 // bif v24.16b, v0.16b, v21.16b
+	WORD $0x4ebdd6d5 // fsub v21.4s, v22.4s, v29.4s
+	WORD $0x4ebdd716 // fsub v22.4s, v24.4s, v29.4s
+	FMOVQ 108672(R3), F24
+	WORD $0x4e38cedd // fmla v29.4s, v22.4s, v24.4s
+	FMOVQ 107968(R3), F22
+	WORD $0x4e36cebd // fmla v29.4s, v21.4s, v22.4s
+	FMOVQ 96(R25), F21
+	WORD $0x6eb5e7b6 // fcmgt v22.4s, v29.4s, v21.4s
+	FMOVQ 112(R25), F24
+	WORD $0x4e38d7b9 // fadd v25.4s, v29.4s, v24.4s
+	WORD $0x6e32ff39 // fdiv v25.4s, v25.4s, v18.4s
+	WORD $0x4e21c739 // fmaxnm v25.4s, v25.4s, v1.4s
+	WORD $0x4e221f3a // and v26.16b, v25.16b, v2.16b
+	WORD $0x4ea01f5a // orr v26.16b, v26.16b, v0.16b
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VMOV V4.B16, V27.B16
+	WORD $0x4e3acc7b // fmla v27.4s, v3.4s, v26.4s
+	VMOV V5.B16, V31.B16
+	WORD $0x4e3acf7f // fmla v31.4s, v27.4s, v26.4s
+	VMOV V6.B16, V27.B16
+	WORD $0x4e3acffb // fmla v27.4s, v31.4s, v26.4s
+	VMOV V7.B16, V31.B16
+	WORD $0x4e3acf7f // fmla v31.4s, v27.4s, v26.4s
+	VMOV V8.B16, V27.B16
+	WORD $0x4e3acffb // fmla v27.4s, v31.4s, v26.4s
 	WORD $0x6f290739 // ushr v25.4s, v25.4s, #23
 	WORD $0x4ea98739 // add v25.4s, v25.4s, v9.4s
 	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
-	WORD $0x4e3bcf99 // fmla v25.4s, v28.4s, v27.4s
-	WORD $0x6e2adf39 // fmul v25.4s, v25.4s, v10.4s
-	WORD $0x4e2bc739 // fmaxnm v25.4s, v25.4s, v11.4s
-	WORD $0x4eacc739 // fminnm v25.4s, v25.4s, v12.4s
+	WORD $0x4e3acf79 // fmla v25.4s, v27.4s, v26.4s
+	FMOVQ 128(R25), F26
+	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
+	WORD $0x4e2ac739 // fmaxnm v25.4s, v25.4s, v10.4s
+	WORD $0x4eabc739 // fminnm v25.4s, v25.4s, v11.4s
 	WORD $0x4e219b3b // frintm v27.4s, v25.4s
 	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
-	VMOV V14.B16, V28.B16
-	WORD $0x4e39cdbc // fmla v28.4s, v13.4s, v25.4s
+	VMOV V13.B16, V31.B16
+	WORD $0x4e39cd9f // fmla v31.4s, v12.4s, v25.4s
+	VMOV V14.B16, V26.B16
+	WORD $0x4e39cffa // fmla v26.4s, v31.4s, v25.4s
 	VMOV V15.B16, V31.B16
-	WORD $0x4e39cf9f // fmla v31.4s, v28.4s, v25.4s
-	VMOV V16.B16, V28.B16
-	WORD $0x4e39cffc // fmla v28.4s, v31.4s, v25.4s
-	VMOV V17.B16, V31.B16
-	WORD $0x4e39cf9f // fmla v31.4s, v28.4s, v25.4s
+	WORD $0x4e39cf5f // fmla v31.4s, v26.4s, v25.4s
+	VMOV V16.B16, V26.B16
+	WORD $0x4e39cffa // fmla v26.4s, v31.4s, v25.4s
 	WORD $0x4ea1bb79 // fcvtzs v25.4s, v27.4s
-	WORD $0x4eb28739 // add v25.4s, v25.4s, v18.4s
+	WORD $0x4eb18739 // add v25.4s, v25.4s, v17.4s
 	WORD $0x4f375739 // shl v25.4s, v25.4s, #23
-	WORD $0x6e39dff9 // fmul v25.4s, v31.4s, v25.4s
-	WORD $0x6e34ffdb // fdiv v27.4s, v30.4s, v20.4s
-	WORD $0x6e7b1f36 // bsl v22.16b, v25.16b, v27.16b
+	WORD $0x6e39df59 // fmul v25.4s, v26.4s, v25.4s
+	WORD $0x6e33ffba // fdiv v26.4s, v29.4s, v19.4s
+	WORD $0x6e7a1f36 // bsl v22.16b, v25.16b, v26.16b
 	FMOVQ F22, 235072(R3)
 	ADD $4, R2, R2
 	CMP R1, R2
@@ -19468,27 +20177,27 @@ b2:
 b3:
 	CMP $0, R1
 	BLE b6
-	FMOVQ 112(R25), F1
-	FMOVQ 128(R25), F2
-	FMOVQ 144(R25), F0
-	FMOVQ 64(R25), F3
-	FMOVQ 160(R25), F4
-	FMOVQ 176(R25), F5
-	FMOVQ 192(R25), F6
-	FMOVQ 208(R25), F7
-	FMOVQ 224(R25), F8
-	FMOVQ 240(R25), F9
-	FMOVQ 256(R25), F10
-	FMOVQ 272(R25), F11
-	FMOVQ 288(R25), F12
-	FMOVQ 304(R25), F13
-	FMOVQ 320(R25), F14
-	FMOVQ 336(R25), F15
-	FMOVQ 352(R25), F16
-	FMOVQ 368(R25), F17
-	FMOVQ 384(R25), F18
-	FMOVQ 400(R25), F19
-	FMOVQ 416(R25), F20
+	VMOVI $0, V20.B16
+	FMOVQ 144(R25), F1
+	FMOVQ 160(R25), F2
+	FMOVQ 176(R25), F0
+	FMOVQ 80(R25), F3
+	FMOVQ 192(R25), F4
+	FMOVQ 208(R25), F5
+	FMOVQ 224(R25), F6
+	FMOVQ 240(R25), F7
+	FMOVQ 256(R25), F8
+	FMOVQ 272(R25), F9
+	FMOVQ 288(R25), F10
+	FMOVQ 304(R25), F11
+	FMOVQ 320(R25), F12
+	FMOVQ 336(R25), F13
+	FMOVQ 352(R25), F14
+	FMOVQ 368(R25), F15
+	FMOVQ 384(R25), F16
+	FMOVQ 400(R25), F17
+	FMOVQ 416(R25), F18
+	FMOVQ 432(R25), F19
 	MOVD $0, R2
 b5:
 	ADD R2<<2, R0, R3
@@ -19508,198 +20217,199 @@ b5:
 	WORD $0x4e150339 // tbl v25.16b, {v25.16b}, v21.16b
 	FMOVQ 97152(R4), F26
 	WORD $0x4e150355 // tbl v21.16b, {v26.16b}, v21.16b
-	VMOVI $0, V26.B16
-	VMOV V21.B16, V27.B16
-	WORD $0x4e3acf3b // fmla v27.4s, v25.4s, v26.4s
-	VMOV V27.B16, V28.B16
-	WORD $0x4e3acf1c // fmla v28.4s, v24.4s, v26.4s
-	FMOVQ 32(R25), F29
-	WORD $0x6ebde79e // fcmgt v30.4s, v28.4s, v29.4s
-	VMOV V28.B16, V23.B16
-	WORD $0x6ea1e79f // fcmgt v31.4s, v28.4s, v1.4s
-	WORD $0x6eff1c37 // bif v23.16b, v1.16b, v31.16b
-	WORD $0x4e221eff // and v31.16b, v23.16b, v2.16b
-	WORD $0x4ea01fff // orr v31.16b, v31.16b, v0.16b
-	WORD $0x4ea0d7ff // fsub v31.4s, v31.4s, v0.4s
-	VMOV V4.B16, V22.B16
-	WORD $0x4e3fcc76 // fmla v22.4s, v3.4s, v31.4s
-	VMOV V5.B16, V26.B16
-	WORD $0x4e3fceda // fmla v26.4s, v22.4s, v31.4s
-	VMOV V6.B16, V22.B16
-	WORD $0x4e3fcf56 // fmla v22.4s, v26.4s, v31.4s
-	VMOV V7.B16, V26.B16
-	WORD $0x4e3fceda // fmla v26.4s, v22.4s, v31.4s
-	VMOV V8.B16, V22.B16
-	WORD $0x4e3fcf56 // fmla v22.4s, v26.4s, v31.4s
-	WORD $0x6f2906f7 // ushr v23.4s, v23.4s, #23
-	WORD $0x4ea986f7 // add v23.4s, v23.4s, v9.4s
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	WORD $0x4e3fced7 // fmla v23.4s, v22.4s, v31.4s
-	WORD $0x6e2afef6 // fdiv v22.4s, v23.4s, v10.4s
-	WORD $0x4e2bc6d6 // fmaxnm v22.4s, v22.4s, v11.4s
-	WORD $0x4eacc6d6 // fminnm v22.4s, v22.4s, v12.4s
-	WORD $0x4e219ad7 // frintm v23.4s, v22.4s
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	VMOV V14.B16, V26.B16
-	WORD $0x4e36cdba // fmla v26.4s, v13.4s, v22.4s
-	VMOV V15.B16, V31.B16
-	WORD $0x4e36cf5f // fmla v31.4s, v26.4s, v22.4s
-	VMOV V16.B16, V26.B16
-	WORD $0x4e36cffa // fmla v26.4s, v31.4s, v22.4s
-	VMOV V17.B16, V31.B16
-	WORD $0x4e36cf5f // fmla v31.4s, v26.4s, v22.4s
-	WORD $0x4ea1baf6 // fcvtzs v22.4s, v23.4s
-	WORD $0x4eb286d6 // add v22.4s, v22.4s, v18.4s
-	WORD $0x4f3756d6 // shl v22.4s, v22.4s, #23
-	WORD $0x6e36dff6 // fmul v22.4s, v31.4s, v22.4s
+	VMOV V21.B16, V26.B16
+	WORD $0x4e34cf3a // fmla v26.4s, v25.4s, v20.4s
+	VMOV V26.B16, V27.B16
+	WORD $0x4e34cf1b // fmla v27.4s, v24.4s, v20.4s
+	FMOVQ 32(R25), F28
+	WORD $0x6ebce77d // fcmgt v29.4s, v27.4s, v28.4s
+	VMOV V27.B16, V31.B16
+	WORD $0x6ea1e77e // fcmgt v30.4s, v27.4s, v1.4s
+	WORD $0x6efe1c3f // bif v31.16b, v1.16b, v30.16b
+	WORD $0x4e221ffe // and v30.16b, v31.16b, v2.16b
+	WORD $0x4ea01fde // orr v30.16b, v30.16b, v0.16b
+	WORD $0x4ea0d7de // fsub v30.4s, v30.4s, v0.4s
+	VMOV V4.B16, V23.B16
+	WORD $0x4e3ecc77 // fmla v23.4s, v3.4s, v30.4s
+	VMOV V5.B16, V22.B16
+	WORD $0x4e3ecef6 // fmla v22.4s, v23.4s, v30.4s
+	VMOV V6.B16, V23.B16
+	WORD $0x4e3eced7 // fmla v23.4s, v22.4s, v30.4s
+	VMOV V7.B16, V22.B16
+	WORD $0x4e3ecef6 // fmla v22.4s, v23.4s, v30.4s
+	VMOV V8.B16, V23.B16
+	WORD $0x4e3eced7 // fmla v23.4s, v22.4s, v30.4s
+	WORD $0x6f2907f6 // ushr v22.4s, v31.4s, #23
+	WORD $0x4ea986d6 // add v22.4s, v22.4s, v9.4s
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x4e3ecef6 // fmla v22.4s, v23.4s, v30.4s
 	FMOVQ 48(R25), F23
-	VMOV V23.B16, V26.B16
-	WORD $0x4e33ceda // fmla v26.4s, v22.4s, v19.4s
-	WORD $0x6ebae416 // fcmgt v22.4s, v0.4s, v26.4s
-	WORD $0x6ef61c1a // bif v26.16b, v0.16b, v22.16b
-	WORD $0x6e34df96 // fmul v22.4s, v28.4s, v20.4s
-	WORD $0x6e761f5e // bsl v30.16b, v26.16b, v22.16b
-	WORD $0x4e20cf1b // fmla v27.4s, v24.4s, v0.4s
-	WORD $0x6ebde776 // fcmgt v22.4s, v27.4s, v29.4s
-	VMOV V27.B16, V28.B16
-	WORD $0x6ea1e77a // fcmgt v26.4s, v27.4s, v1.4s
-	WORD $0x6efa1c3c // bif v28.16b, v1.16b, v26.16b
-	WORD $0x4e221f9a // and v26.16b, v28.16b, v2.16b
-	WORD $0x4ea01f5a // orr v26.16b, v26.16b, v0.16b
-	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
-	VMOV V4.B16, V31.B16
-	WORD $0x4e3acc7f // fmla v31.4s, v3.4s, v26.4s
-	VMOV V5.B16, V3.B16
-	WORD $0x4e3acfe3 // fmla v3.4s, v31.4s, v26.4s
-	VMOV V6.B16, V31.B16
-	WORD $0x4e3acc7f // fmla v31.4s, v3.4s, v26.4s
-	VMOV V7.B16, V3.B16
-	WORD $0x4e3acfe3 // fmla v3.4s, v31.4s, v26.4s
-	VMOV V8.B16, V31.B16
-	WORD $0x4e3acc7f // fmla v31.4s, v3.4s, v26.4s
-	WORD $0x6f29079c // ushr v28.4s, v28.4s, #23
-	WORD $0x4ea9879c // add v28.4s, v28.4s, v9.4s
-	WORD $0x4e21db9c // scvtf v28.4s, v28.4s
-	WORD $0x4e3acffc // fmla v28.4s, v31.4s, v26.4s
-	WORD $0x6e2aff9a // fdiv v26.4s, v28.4s, v10.4s
-	WORD $0x4e2bc75a // fmaxnm v26.4s, v26.4s, v11.4s
-	WORD $0x4eacc75a // fminnm v26.4s, v26.4s, v12.4s
-	WORD $0x4e219b5c // frintm v28.4s, v26.4s
-	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
-	VMOV V14.B16, V31.B16
-	WORD $0x4e3acdbf // fmla v31.4s, v13.4s, v26.4s
-	VMOV V15.B16, V3.B16
-	WORD $0x4e3acfe3 // fmla v3.4s, v31.4s, v26.4s
-	VMOV V16.B16, V31.B16
-	WORD $0x4e3acc7f // fmla v31.4s, v3.4s, v26.4s
-	VMOV V17.B16, V3.B16
-	WORD $0x4e3acfe3 // fmla v3.4s, v31.4s, v26.4s
-	WORD $0x4ea1bb9a // fcvtzs v26.4s, v28.4s
-	WORD $0x4eb2875a // add v26.4s, v26.4s, v18.4s
-	WORD $0x4f37575a // shl v26.4s, v26.4s, #23
-	WORD $0x6e3adc7a // fmul v26.4s, v3.4s, v26.4s
-	VMOV V23.B16, V28.B16
-	WORD $0x4e33cf5c // fmla v28.4s, v26.4s, v19.4s
-	WORD $0x6ebce41a // fcmgt v26.4s, v0.4s, v28.4s
-	WORD $0x6efa1c1c // bif v28.16b, v0.16b, v26.16b
-	WORD $0x6e34df7a // fmul v26.4s, v27.4s, v20.4s
-	WORD $0x6e7a1f96 // bsl v22.16b, v28.16b, v26.16b
-	WORD $0x4e20cf35 // fmla v21.4s, v25.4s, v0.4s
-	VMOVI $0, V26.B16
-	WORD $0x4e3acf15 // fmla v21.4s, v24.4s, v26.4s
-	WORD $0x6ebde6b8 // fcmgt v24.4s, v21.4s, v29.4s
-	VMOV V21.B16, V27.B16
-	WORD $0x6ea1e6b9 // fcmgt v25.4s, v21.4s, v1.4s
-	WORD $0x6ef91c3b // bif v27.16b, v1.16b, v25.16b
-	WORD $0x4e221f79 // and v25.16b, v27.16b, v2.16b
-	WORD $0x4ea01f39 // orr v25.16b, v25.16b, v0.16b
-	WORD $0x4ea0d739 // fsub v25.4s, v25.4s, v0.4s
-	FMOVQ 64(R25), F3
-	VMOV V4.B16, V28.B16
-	WORD $0x4e39cc7c // fmla v28.4s, v3.4s, v25.4s
-	VMOV V5.B16, V31.B16
-	WORD $0x4e39cf9f // fmla v31.4s, v28.4s, v25.4s
-	VMOV V6.B16, V28.B16
-	WORD $0x4e39cffc // fmla v28.4s, v31.4s, v25.4s
-	VMOV V7.B16, V31.B16
-	WORD $0x4e39cf9f // fmla v31.4s, v28.4s, v25.4s
-	VMOV V8.B16, V28.B16
-	WORD $0x4e39cffc // fmla v28.4s, v31.4s, v25.4s
-	WORD $0x6f29077b // ushr v27.4s, v27.4s, #23
-	WORD $0x4ea9877b // add v27.4s, v27.4s, v9.4s
-	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
-	WORD $0x4e39cf9b // fmla v27.4s, v28.4s, v25.4s
-	WORD $0x6e2aff79 // fdiv v25.4s, v27.4s, v10.4s
-	WORD $0x4e2bc739 // fmaxnm v25.4s, v25.4s, v11.4s
-	WORD $0x4eacc739 // fminnm v25.4s, v25.4s, v12.4s
-	WORD $0x4e219b3b // frintm v27.4s, v25.4s
-	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
-	VMOV V14.B16, V28.B16
-	WORD $0x4e39cdbc // fmla v28.4s, v13.4s, v25.4s
+	WORD $0x6e37ded6 // fmul v22.4s, v22.4s, v23.4s
+	WORD $0x4e2ac6d6 // fmaxnm v22.4s, v22.4s, v10.4s
+	WORD $0x4eabc6d6 // fminnm v22.4s, v22.4s, v11.4s
+	WORD $0x4e219ade // frintm v30.4s, v22.4s
+	WORD $0x4ebed6d6 // fsub v22.4s, v22.4s, v30.4s
+	VMOV V13.B16, V31.B16
+	WORD $0x4e36cd9f // fmla v31.4s, v12.4s, v22.4s
+	VMOV V14.B16, V20.B16
+	WORD $0x4e36cff4 // fmla v20.4s, v31.4s, v22.4s
 	VMOV V15.B16, V31.B16
-	WORD $0x4e39cf9f // fmla v31.4s, v28.4s, v25.4s
-	VMOV V16.B16, V28.B16
-	WORD $0x4e39cffc // fmla v28.4s, v31.4s, v25.4s
-	VMOV V17.B16, V31.B16
-	WORD $0x4e39cf9f // fmla v31.4s, v28.4s, v25.4s
-	WORD $0x4ea1bb79 // fcvtzs v25.4s, v27.4s
-	WORD $0x4eb28739 // add v25.4s, v25.4s, v18.4s
-	WORD $0x4f375739 // shl v25.4s, v25.4s, #23
-	WORD $0x6e39dff9 // fmul v25.4s, v31.4s, v25.4s
-	VMOV V23.B16, V27.B16
-	WORD $0x4e33cf3b // fmla v27.4s, v25.4s, v19.4s
-	WORD $0x6ebbe419 // fcmgt v25.4s, v0.4s, v27.4s
-	WORD $0x6ef91c1b // bif v27.16b, v0.16b, v25.16b
-	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
-	WORD $0x6e751f78 // bsl v24.16b, v27.16b, v21.16b
-	WORD $0x4ebed6d5 // fsub v21.4s, v22.4s, v30.4s
-	WORD $0x4ebed716 // fsub v22.4s, v24.4s, v30.4s
-	FMOVQ 108672(R3), F24
-	WORD $0x4e38cede // fmla v30.4s, v22.4s, v24.4s
-	FMOVQ 107968(R3), F22
-	WORD $0x4e36cebe // fmla v30.4s, v21.4s, v22.4s
-	FMOVQ 80(R25), F21
-	WORD $0x6eb5e7d6 // fcmgt v22.4s, v30.4s, v21.4s
-	FMOVQ 96(R25), F24
-	WORD $0x4e38d7d9 // fadd v25.4s, v30.4s, v24.4s
-	WORD $0x6e33ff39 // fdiv v25.4s, v25.4s, v19.4s
-	WORD $0x4e21c739 // fmaxnm v25.4s, v25.4s, v1.4s
-	WORD $0x4e221f3b // and v27.16b, v25.16b, v2.16b
+	WORD $0x4e36ce9f // fmla v31.4s, v20.4s, v22.4s
+	VMOV V16.B16, V20.B16
+	WORD $0x4e36cff4 // fmla v20.4s, v31.4s, v22.4s
+	WORD $0x4ea1bbd6 // fcvtzs v22.4s, v30.4s
+	WORD $0x4eb186d6 // add v22.4s, v22.4s, v17.4s
+	WORD $0x4f3756d6 // shl v22.4s, v22.4s, #23
+	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
+	FMOVQ 64(R25), F30
+	VMOV V30.B16, V31.B16
+	WORD $0x4e32cedf // fmla v31.4s, v22.4s, v18.4s
+	WORD $0x6e33df76 // fmul v22.4s, v27.4s, v19.4s
+	WORD $0x6e761ffd // bsl v29.16b, v31.16b, v22.16b
+	WORD $0x6ebde416 // fcmgt v22.4s, v0.4s, v29.4s
+	WORD $0x6ef61c1d // bif v29.16b, v0.16b, v22.16b
+	WORD $0x4e20cf1a // fmla v26.4s, v24.4s, v0.4s
+	WORD $0x6ebce756 // fcmgt v22.4s, v26.4s, v28.4s
+	VMOV V26.B16, V31.B16
+	WORD $0x6ea1e75b // fcmgt v27.4s, v26.4s, v1.4s
+	WORD $0x6efb1c3f // bif v31.16b, v1.16b, v27.16b
+	WORD $0x4e221ffb // and v27.16b, v31.16b, v2.16b
 	WORD $0x4ea01f7b // orr v27.16b, v27.16b, v0.16b
 	WORD $0x4ea0d77b // fsub v27.4s, v27.4s, v0.4s
-	VMOV V4.B16, V28.B16
-	WORD $0x4e3bcc7c // fmla v28.4s, v3.4s, v27.4s
+	VMOV V4.B16, V20.B16
+	WORD $0x4e3bcc74 // fmla v20.4s, v3.4s, v27.4s
+	VMOV V5.B16, V3.B16
+	WORD $0x4e3bce83 // fmla v3.4s, v20.4s, v27.4s
+	VMOV V6.B16, V20.B16
+	WORD $0x4e3bcc74 // fmla v20.4s, v3.4s, v27.4s
+	VMOV V7.B16, V3.B16
+	WORD $0x4e3bce83 // fmla v3.4s, v20.4s, v27.4s
+	VMOV V8.B16, V20.B16
+	WORD $0x4e3bcc74 // fmla v20.4s, v3.4s, v27.4s
+	WORD $0x6f2907ff // ushr v31.4s, v31.4s, #23
+	WORD $0x4ea987ff // add v31.4s, v31.4s, v9.4s
+	WORD $0x4e21dbff // scvtf v31.4s, v31.4s
+	WORD $0x4e3bce9f // fmla v31.4s, v20.4s, v27.4s
+	WORD $0x6e37dffb // fmul v27.4s, v31.4s, v23.4s
+	WORD $0x4e2ac77b // fmaxnm v27.4s, v27.4s, v10.4s
+	WORD $0x4eabc77b // fminnm v27.4s, v27.4s, v11.4s
+	WORD $0x4e219b7f // frintm v31.4s, v27.4s
+	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
+	VMOV V13.B16, V3.B16
+	WORD $0x4e3bcd83 // fmla v3.4s, v12.4s, v27.4s
+	VMOV V14.B16, V20.B16
+	WORD $0x4e3bcc74 // fmla v20.4s, v3.4s, v27.4s
+	VMOV V15.B16, V3.B16
+	WORD $0x4e3bce83 // fmla v3.4s, v20.4s, v27.4s
+	VMOV V16.B16, V20.B16
+	WORD $0x4e3bcc74 // fmla v20.4s, v3.4s, v27.4s
+	WORD $0x4ea1bbfb // fcvtzs v27.4s, v31.4s
+	WORD $0x4eb1877b // add v27.4s, v27.4s, v17.4s
+	WORD $0x4f37577b // shl v27.4s, v27.4s, #23
+	WORD $0x6e3bde9b // fmul v27.4s, v20.4s, v27.4s
+	VMOV V30.B16, V31.B16
+	WORD $0x4e32cf7f // fmla v31.4s, v27.4s, v18.4s
+	WORD $0x6e33df5a // fmul v26.4s, v26.4s, v19.4s
+	WORD $0x6e7a1ff6 // bsl v22.16b, v31.16b, v26.16b
+	WORD $0x6eb6e41a // fcmgt v26.4s, v0.4s, v22.4s
+	WORD $0x6efa1c16 // bif v22.16b, v0.16b, v26.16b
+	WORD $0x4e20cf35 // fmla v21.4s, v25.4s, v0.4s
+	VMOVI $0, V20.B16
+	WORD $0x4e34cf15 // fmla v21.4s, v24.4s, v20.4s
+	WORD $0x6ebce6b8 // fcmgt v24.4s, v21.4s, v28.4s
+	VMOV V21.B16, V26.B16
+	WORD $0x6ea1e6b9 // fcmgt v25.4s, v21.4s, v1.4s
+	WORD $0x6ef91c3a // bif v26.16b, v1.16b, v25.16b
+	WORD $0x4e221f59 // and v25.16b, v26.16b, v2.16b
+	WORD $0x4ea01f39 // orr v25.16b, v25.16b, v0.16b
+	WORD $0x4ea0d739 // fsub v25.4s, v25.4s, v0.4s
+	FMOVQ 80(R25), F3
+	VMOV V4.B16, V27.B16
+	WORD $0x4e39cc7b // fmla v27.4s, v3.4s, v25.4s
 	VMOV V5.B16, V31.B16
-	WORD $0x4e3bcf9f // fmla v31.4s, v28.4s, v27.4s
-	VMOV V6.B16, V28.B16
-	WORD $0x4e3bcffc // fmla v28.4s, v31.4s, v27.4s
+	WORD $0x4e39cf7f // fmla v31.4s, v27.4s, v25.4s
+	VMOV V6.B16, V27.B16
+	WORD $0x4e39cffb // fmla v27.4s, v31.4s, v25.4s
 	VMOV V7.B16, V31.B16
-	WORD $0x4e3bcf9f // fmla v31.4s, v28.4s, v27.4s
-	VMOV V8.B16, V28.B16
-	WORD $0x4e3bcffc // fmla v28.4s, v31.4s, v27.4s
+	WORD $0x4e39cf7f // fmla v31.4s, v27.4s, v25.4s
+	VMOV V8.B16, V27.B16
+	WORD $0x4e39cffb // fmla v27.4s, v31.4s, v25.4s
+	WORD $0x6f29075a // ushr v26.4s, v26.4s, #23
+	WORD $0x4ea9875a // add v26.4s, v26.4s, v9.4s
+	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
+	WORD $0x4e39cf7a // fmla v26.4s, v27.4s, v25.4s
+	WORD $0x6e37df59 // fmul v25.4s, v26.4s, v23.4s
+	WORD $0x4e2ac739 // fmaxnm v25.4s, v25.4s, v10.4s
+	WORD $0x4eabc739 // fminnm v25.4s, v25.4s, v11.4s
+	WORD $0x4e219b3a // frintm v26.4s, v25.4s
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	VMOV V13.B16, V27.B16
+	WORD $0x4e39cd9b // fmla v27.4s, v12.4s, v25.4s
+	VMOV V14.B16, V31.B16
+	WORD $0x4e39cf7f // fmla v31.4s, v27.4s, v25.4s
+	VMOV V15.B16, V27.B16
+	WORD $0x4e39cffb // fmla v27.4s, v31.4s, v25.4s
+	VMOV V16.B16, V31.B16
+	WORD $0x4e39cf7f // fmla v31.4s, v27.4s, v25.4s
+	WORD $0x4ea1bb59 // fcvtzs v25.4s, v26.4s
+	WORD $0x4eb18739 // add v25.4s, v25.4s, v17.4s
+	WORD $0x4f375739 // shl v25.4s, v25.4s, #23
+	WORD $0x6e39dff9 // fmul v25.4s, v31.4s, v25.4s
+	VMOV V30.B16, V26.B16
+	WORD $0x4e32cf3a // fmla v26.4s, v25.4s, v18.4s
+	WORD $0x6e33deb5 // fmul v21.4s, v21.4s, v19.4s
+	WORD $0x6e751f58 // bsl v24.16b, v26.16b, v21.16b
+	WORD $0x6eb8e415 // fcmgt v21.4s, v0.4s, v24.4s
+	WORD $0x6ef51c18 // bif v24.16b, v0.16b, v21.16b
+	WORD $0x4ebdd6d5 // fsub v21.4s, v22.4s, v29.4s
+	WORD $0x4ebdd716 // fsub v22.4s, v24.4s, v29.4s
+	FMOVQ 108672(R3), F24
+	WORD $0x4e38cedd // fmla v29.4s, v22.4s, v24.4s
+	FMOVQ 107968(R3), F22
+	WORD $0x4e36cebd // fmla v29.4s, v21.4s, v22.4s
+	FMOVQ 96(R25), F21
+	WORD $0x6eb5e7b6 // fcmgt v22.4s, v29.4s, v21.4s
+	FMOVQ 112(R25), F24
+	WORD $0x4e38d7b9 // fadd v25.4s, v29.4s, v24.4s
+	WORD $0x6e32ff39 // fdiv v25.4s, v25.4s, v18.4s
+	WORD $0x4e21c739 // fmaxnm v25.4s, v25.4s, v1.4s
+	WORD $0x4e221f3a // and v26.16b, v25.16b, v2.16b
+	WORD $0x4ea01f5a // orr v26.16b, v26.16b, v0.16b
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VMOV V4.B16, V27.B16
+	WORD $0x4e3acc7b // fmla v27.4s, v3.4s, v26.4s
+	VMOV V5.B16, V31.B16
+	WORD $0x4e3acf7f // fmla v31.4s, v27.4s, v26.4s
+	VMOV V6.B16, V27.B16
+	WORD $0x4e3acffb // fmla v27.4s, v31.4s, v26.4s
+	VMOV V7.B16, V31.B16
+	WORD $0x4e3acf7f // fmla v31.4s, v27.4s, v26.4s
+	VMOV V8.B16, V27.B16
+	WORD $0x4e3acffb // fmla v27.4s, v31.4s, v26.4s
 	WORD $0x6f290739 // ushr v25.4s, v25.4s, #23
 	WORD $0x4ea98739 // add v25.4s, v25.4s, v9.4s
 	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
-	WORD $0x4e3bcf99 // fmla v25.4s, v28.4s, v27.4s
-	WORD $0x6e2adf39 // fmul v25.4s, v25.4s, v10.4s
-	WORD $0x4e2bc739 // fmaxnm v25.4s, v25.4s, v11.4s
-	WORD $0x4eacc739 // fminnm v25.4s, v25.4s, v12.4s
+	WORD $0x4e3acf79 // fmla v25.4s, v27.4s, v26.4s
+	FMOVQ 128(R25), F26
+	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
+	WORD $0x4e2ac739 // fmaxnm v25.4s, v25.4s, v10.4s
+	WORD $0x4eabc739 // fminnm v25.4s, v25.4s, v11.4s
 	WORD $0x4e219b3b // frintm v27.4s, v25.4s
 	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
-	VMOV V14.B16, V28.B16
-	WORD $0x4e39cdbc // fmla v28.4s, v13.4s, v25.4s
+	VMOV V13.B16, V31.B16
+	WORD $0x4e39cd9f // fmla v31.4s, v12.4s, v25.4s
+	VMOV V14.B16, V26.B16
+	WORD $0x4e39cffa // fmla v26.4s, v31.4s, v25.4s
 	VMOV V15.B16, V31.B16
-	WORD $0x4e39cf9f // fmla v31.4s, v28.4s, v25.4s
-	VMOV V16.B16, V28.B16
-	WORD $0x4e39cffc // fmla v28.4s, v31.4s, v25.4s
-	VMOV V17.B16, V31.B16
-	WORD $0x4e39cf9f // fmla v31.4s, v28.4s, v25.4s
+	WORD $0x4e39cf5f // fmla v31.4s, v26.4s, v25.4s
+	VMOV V16.B16, V26.B16
+	WORD $0x4e39cffa // fmla v26.4s, v31.4s, v25.4s
 	WORD $0x4ea1bb79 // fcvtzs v25.4s, v27.4s
-	WORD $0x4eb28739 // add v25.4s, v25.4s, v18.4s
+	WORD $0x4eb18739 // add v25.4s, v25.4s, v17.4s
 	WORD $0x4f375739 // shl v25.4s, v25.4s, #23
-	WORD $0x6e39dff9 // fmul v25.4s, v31.4s, v25.4s
-	WORD $0x6e34ffdb // fdiv v27.4s, v30.4s, v20.4s
-	WORD $0x6e7b1f36 // bsl v22.16b, v25.16b, v27.16b
+	WORD $0x6e39df59 // fmul v25.4s, v26.4s, v25.4s
+	WORD $0x6e33ffba // fdiv v26.4s, v29.4s, v19.4s
+	WORD $0x6e7a1f36 // bsl v22.16b, v25.16b, v26.16b
 	FMOVQ F22, 235776(R3)
 	ADD $4, R2, R2
 	CMP R1, R2
@@ -19707,27 +20417,27 @@ b5:
 b6:
 	CMP $0, R1
 	BLE b9
-	FMOVQ 112(R25), F1
-	FMOVQ 128(R25), F2
-	FMOVQ 144(R25), F0
-	FMOVQ 64(R25), F3
-	FMOVQ 160(R25), F4
-	FMOVQ 176(R25), F5
-	FMOVQ 192(R25), F6
-	FMOVQ 208(R25), F7
-	FMOVQ 224(R25), F8
-	FMOVQ 240(R25), F9
-	FMOVQ 256(R25), F10
-	FMOVQ 272(R25), F11
-	FMOVQ 288(R25), F12
-	FMOVQ 304(R25), F13
-	FMOVQ 320(R25), F14
-	FMOVQ 336(R25), F15
-	FMOVQ 352(R25), F16
-	FMOVQ 368(R25), F17
-	FMOVQ 384(R25), F18
-	FMOVQ 400(R25), F19
-	FMOVQ 416(R25), F20
+	VMOVI $0, V20.B16
+	FMOVQ 144(R25), F1
+	FMOVQ 160(R25), F2
+	FMOVQ 176(R25), F0
+	FMOVQ 80(R25), F3
+	FMOVQ 192(R25), F4
+	FMOVQ 208(R25), F5
+	FMOVQ 224(R25), F6
+	FMOVQ 240(R25), F7
+	FMOVQ 256(R25), F8
+	FMOVQ 272(R25), F9
+	FMOVQ 288(R25), F10
+	FMOVQ 304(R25), F11
+	FMOVQ 320(R25), F12
+	FMOVQ 336(R25), F13
+	FMOVQ 352(R25), F14
+	FMOVQ 368(R25), F15
+	FMOVQ 384(R25), F16
+	FMOVQ 400(R25), F17
+	FMOVQ 416(R25), F18
+	FMOVQ 432(R25), F19
 	MOVD $0, R2
 b8:
 	ADD R2<<2, R0, R3
@@ -19747,198 +20457,199 @@ b8:
 	WORD $0x4e150339 // tbl v25.16b, {v25.16b}, v21.16b
 	FMOVQ 99648(R4), F26
 	WORD $0x4e150355 // tbl v21.16b, {v26.16b}, v21.16b
-	VMOVI $0, V26.B16
-	VMOV V21.B16, V27.B16
-	WORD $0x4e3acf3b // fmla v27.4s, v25.4s, v26.4s
-	VMOV V27.B16, V28.B16
-	WORD $0x4e3acf1c // fmla v28.4s, v24.4s, v26.4s
-	FMOVQ 32(R25), F29
-	WORD $0x6ebde79e // fcmgt v30.4s, v28.4s, v29.4s
-	VMOV V28.B16, V23.B16
-	WORD $0x6ea1e79f // fcmgt v31.4s, v28.4s, v1.4s
-	WORD $0x6eff1c37 // bif v23.16b, v1.16b, v31.16b
-	WORD $0x4e221eff // and v31.16b, v23.16b, v2.16b
-	WORD $0x4ea01fff // orr v31.16b, v31.16b, v0.16b
-	WORD $0x4ea0d7ff // fsub v31.4s, v31.4s, v0.4s
-	VMOV V4.B16, V22.B16
-	WORD $0x4e3fcc76 // fmla v22.4s, v3.4s, v31.4s
-	VMOV V5.B16, V26.B16
-	WORD $0x4e3fceda // fmla v26.4s, v22.4s, v31.4s
-	VMOV V6.B16, V22.B16
-	WORD $0x4e3fcf56 // fmla v22.4s, v26.4s, v31.4s
-	VMOV V7.B16, V26.B16
-	WORD $0x4e3fceda // fmla v26.4s, v22.4s, v31.4s
-	VMOV V8.B16, V22.B16
-	WORD $0x4e3fcf56 // fmla v22.4s, v26.4s, v31.4s
-	WORD $0x6f2906f7 // ushr v23.4s, v23.4s, #23
-	WORD $0x4ea986f7 // add v23.4s, v23.4s, v9.4s
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	WORD $0x4e3fced7 // fmla v23.4s, v22.4s, v31.4s
-	WORD $0x6e2afef6 // fdiv v22.4s, v23.4s, v10.4s
-	WORD $0x4e2bc6d6 // fmaxnm v22.4s, v22.4s, v11.4s
-	WORD $0x4eacc6d6 // fminnm v22.4s, v22.4s, v12.4s
-	WORD $0x4e219ad7 // frintm v23.4s, v22.4s
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	VMOV V14.B16, V26.B16
-	WORD $0x4e36cdba // fmla v26.4s, v13.4s, v22.4s
-	VMOV V15.B16, V31.B16
-	WORD $0x4e36cf5f // fmla v31.4s, v26.4s, v22.4s
-	VMOV V16.B16, V26.B16
-	WORD $0x4e36cffa // fmla v26.4s, v31.4s, v22.4s
-	VMOV V17.B16, V31.B16
-	WORD $0x4e36cf5f // fmla v31.4s, v26.4s, v22.4s
-	WORD $0x4ea1baf6 // fcvtzs v22.4s, v23.4s
-	WORD $0x4eb286d6 // add v22.4s, v22.4s, v18.4s
-	WORD $0x4f3756d6 // shl v22.4s, v22.4s, #23
-	WORD $0x6e36dff6 // fmul v22.4s, v31.4s, v22.4s
+	VMOV V21.B16, V26.B16
+	WORD $0x4e34cf3a // fmla v26.4s, v25.4s, v20.4s
+	VMOV V26.B16, V27.B16
+	WORD $0x4e34cf1b // fmla v27.4s, v24.4s, v20.4s
+	FMOVQ 32(R25), F28
+	WORD $0x6ebce77d // fcmgt v29.4s, v27.4s, v28.4s
+	VMOV V27.B16, V31.B16
+	WORD $0x6ea1e77e // fcmgt v30.4s, v27.4s, v1.4s
+	WORD $0x6efe1c3f // bif v31.16b, v1.16b, v30.16b
+	WORD $0x4e221ffe // and v30.16b, v31.16b, v2.16b
+	WORD $0x4ea01fde // orr v30.16b, v30.16b, v0.16b
+	WORD $0x4ea0d7de // fsub v30.4s, v30.4s, v0.4s
+	VMOV V4.B16, V23.B16
+	WORD $0x4e3ecc77 // fmla v23.4s, v3.4s, v30.4s
+	VMOV V5.B16, V22.B16
+	WORD $0x4e3ecef6 // fmla v22.4s, v23.4s, v30.4s
+	VMOV V6.B16, V23.B16
+	WORD $0x4e3eced7 // fmla v23.4s, v22.4s, v30.4s
+	VMOV V7.B16, V22.B16
+	WORD $0x4e3ecef6 // fmla v22.4s, v23.4s, v30.4s
+	VMOV V8.B16, V23.B16
+	WORD $0x4e3eced7 // fmla v23.4s, v22.4s, v30.4s
+	WORD $0x6f2907f6 // ushr v22.4s, v31.4s, #23
+	WORD $0x4ea986d6 // add v22.4s, v22.4s, v9.4s
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x4e3ecef6 // fmla v22.4s, v23.4s, v30.4s
 	FMOVQ 48(R25), F23
-	VMOV V23.B16, V26.B16
-	WORD $0x4e33ceda // fmla v26.4s, v22.4s, v19.4s
-	WORD $0x6ebae416 // fcmgt v22.4s, v0.4s, v26.4s
-	WORD $0x6ef61c1a // bif v26.16b, v0.16b, v22.16b
-	WORD $0x6e34df96 // fmul v22.4s, v28.4s, v20.4s
-	WORD $0x6e761f5e // bsl v30.16b, v26.16b, v22.16b
-	WORD $0x4e20cf1b // fmla v27.4s, v24.4s, v0.4s
-	WORD $0x6ebde776 // fcmgt v22.4s, v27.4s, v29.4s
-	VMOV V27.B16, V28.B16
-	WORD $0x6ea1e77a // fcmgt v26.4s, v27.4s, v1.4s
-	WORD $0x6efa1c3c // bif v28.16b, v1.16b, v26.16b
-	WORD $0x4e221f9a // and v26.16b, v28.16b, v2.16b
-	WORD $0x4ea01f5a // orr v26.16b, v26.16b, v0.16b
-	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
-	VMOV V4.B16, V31.B16
-	WORD $0x4e3acc7f // fmla v31.4s, v3.4s, v26.4s
-	VMOV V5.B16, V3.B16
-	WORD $0x4e3acfe3 // fmla v3.4s, v31.4s, v26.4s
-	VMOV V6.B16, V31.B16
-	WORD $0x4e3acc7f // fmla v31.4s, v3.4s, v26.4s
-	VMOV V7.B16, V3.B16
-	WORD $0x4e3acfe3 // fmla v3.4s, v31.4s, v26.4s
-	VMOV V8.B16, V31.B16
-	WORD $0x4e3acc7f // fmla v31.4s, v3.4s, v26.4s
-	WORD $0x6f29079c // ushr v28.4s, v28.4s, #23
-	WORD $0x4ea9879c // add v28.4s, v28.4s, v9.4s
-	WORD $0x4e21db9c // scvtf v28.4s, v28.4s
-	WORD $0x4e3acffc // fmla v28.4s, v31.4s, v26.4s
-	WORD $0x6e2aff9a // fdiv v26.4s, v28.4s, v10.4s
-	WORD $0x4e2bc75a // fmaxnm v26.4s, v26.4s, v11.4s
-	WORD $0x4eacc75a // fminnm v26.4s, v26.4s, v12.4s
-	WORD $0x4e219b5c // frintm v28.4s, v26.4s
-	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
-	VMOV V14.B16, V31.B16
-	WORD $0x4e3acdbf // fmla v31.4s, v13.4s, v26.4s
-	VMOV V15.B16, V3.B16
-	WORD $0x4e3acfe3 // fmla v3.4s, v31.4s, v26.4s
-	VMOV V16.B16, V31.B16
-	WORD $0x4e3acc7f // fmla v31.4s, v3.4s, v26.4s
-	VMOV V17.B16, V3.B16
-	WORD $0x4e3acfe3 // fmla v3.4s, v31.4s, v26.4s
-	WORD $0x4ea1bb9a // fcvtzs v26.4s, v28.4s
-	WORD $0x4eb2875a // add v26.4s, v26.4s, v18.4s
-	WORD $0x4f37575a // shl v26.4s, v26.4s, #23
-	WORD $0x6e3adc7a // fmul v26.4s, v3.4s, v26.4s
-	VMOV V23.B16, V28.B16
-	WORD $0x4e33cf5c // fmla v28.4s, v26.4s, v19.4s
-	WORD $0x6ebce41a // fcmgt v26.4s, v0.4s, v28.4s
-	WORD $0x6efa1c1c // bif v28.16b, v0.16b, v26.16b
-	WORD $0x6e34df7a // fmul v26.4s, v27.4s, v20.4s
-	WORD $0x6e7a1f96 // bsl v22.16b, v28.16b, v26.16b
-	WORD $0x4e20cf35 // fmla v21.4s, v25.4s, v0.4s
-	VMOVI $0, V26.B16
-	WORD $0x4e3acf15 // fmla v21.4s, v24.4s, v26.4s
-	WORD $0x6ebde6b8 // fcmgt v24.4s, v21.4s, v29.4s
-	VMOV V21.B16, V27.B16
-	WORD $0x6ea1e6b9 // fcmgt v25.4s, v21.4s, v1.4s
-	WORD $0x6ef91c3b // bif v27.16b, v1.16b, v25.16b
-	WORD $0x4e221f79 // and v25.16b, v27.16b, v2.16b
-	WORD $0x4ea01f39 // orr v25.16b, v25.16b, v0.16b
-	WORD $0x4ea0d739 // fsub v25.4s, v25.4s, v0.4s
-	FMOVQ 64(R25), F3
-	VMOV V4.B16, V28.B16
-	WORD $0x4e39cc7c // fmla v28.4s, v3.4s, v25.4s
-	VMOV V5.B16, V31.B16
-	WORD $0x4e39cf9f // fmla v31.4s, v28.4s, v25.4s
-	VMOV V6.B16, V28.B16
-	WORD $0x4e39cffc // fmla v28.4s, v31.4s, v25.4s
-	VMOV V7.B16, V31.B16
-	WORD $0x4e39cf9f // fmla v31.4s, v28.4s, v25.4s
-	VMOV V8.B16, V28.B16
-	WORD $0x4e39cffc // fmla v28.4s, v31.4s, v25.4s
-	WORD $0x6f29077b // ushr v27.4s, v27.4s, #23
-	WORD $0x4ea9877b // add v27.4s, v27.4s, v9.4s
-	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
-	WORD $0x4e39cf9b // fmla v27.4s, v28.4s, v25.4s
-	WORD $0x6e2aff79 // fdiv v25.4s, v27.4s, v10.4s
-	WORD $0x4e2bc739 // fmaxnm v25.4s, v25.4s, v11.4s
-	WORD $0x4eacc739 // fminnm v25.4s, v25.4s, v12.4s
-	WORD $0x4e219b3b // frintm v27.4s, v25.4s
-	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
-	VMOV V14.B16, V28.B16
-	WORD $0x4e39cdbc // fmla v28.4s, v13.4s, v25.4s
+	WORD $0x6e37ded6 // fmul v22.4s, v22.4s, v23.4s
+	WORD $0x4e2ac6d6 // fmaxnm v22.4s, v22.4s, v10.4s
+	WORD $0x4eabc6d6 // fminnm v22.4s, v22.4s, v11.4s
+	WORD $0x4e219ade // frintm v30.4s, v22.4s
+	WORD $0x4ebed6d6 // fsub v22.4s, v22.4s, v30.4s
+	VMOV V13.B16, V31.B16
+	WORD $0x4e36cd9f // fmla v31.4s, v12.4s, v22.4s
+	VMOV V14.B16, V20.B16
+	WORD $0x4e36cff4 // fmla v20.4s, v31.4s, v22.4s
 	VMOV V15.B16, V31.B16
-	WORD $0x4e39cf9f // fmla v31.4s, v28.4s, v25.4s
-	VMOV V16.B16, V28.B16
-	WORD $0x4e39cffc // fmla v28.4s, v31.4s, v25.4s
-	VMOV V17.B16, V31.B16
-	WORD $0x4e39cf9f // fmla v31.4s, v28.4s, v25.4s
-	WORD $0x4ea1bb79 // fcvtzs v25.4s, v27.4s
-	WORD $0x4eb28739 // add v25.4s, v25.4s, v18.4s
-	WORD $0x4f375739 // shl v25.4s, v25.4s, #23
-	WORD $0x6e39dff9 // fmul v25.4s, v31.4s, v25.4s
-	VMOV V23.B16, V27.B16
-	WORD $0x4e33cf3b // fmla v27.4s, v25.4s, v19.4s
-	WORD $0x6ebbe419 // fcmgt v25.4s, v0.4s, v27.4s
-	WORD $0x6ef91c1b // bif v27.16b, v0.16b, v25.16b
-	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
-	WORD $0x6e751f78 // bsl v24.16b, v27.16b, v21.16b
-	WORD $0x4ebed6d5 // fsub v21.4s, v22.4s, v30.4s
-	WORD $0x4ebed716 // fsub v22.4s, v24.4s, v30.4s
-	FMOVQ 108672(R3), F24
-	WORD $0x4e38cede // fmla v30.4s, v22.4s, v24.4s
-	FMOVQ 107968(R3), F22
-	WORD $0x4e36cebe // fmla v30.4s, v21.4s, v22.4s
-	FMOVQ 80(R25), F21
-	WORD $0x6eb5e7d6 // fcmgt v22.4s, v30.4s, v21.4s
-	FMOVQ 96(R25), F24
-	WORD $0x4e38d7d9 // fadd v25.4s, v30.4s, v24.4s
-	WORD $0x6e33ff39 // fdiv v25.4s, v25.4s, v19.4s
-	WORD $0x4e21c739 // fmaxnm v25.4s, v25.4s, v1.4s
-	WORD $0x4e221f3b // and v27.16b, v25.16b, v2.16b
+	WORD $0x4e36ce9f // fmla v31.4s, v20.4s, v22.4s
+	VMOV V16.B16, V20.B16
+	WORD $0x4e36cff4 // fmla v20.4s, v31.4s, v22.4s
+	WORD $0x4ea1bbd6 // fcvtzs v22.4s, v30.4s
+	WORD $0x4eb186d6 // add v22.4s, v22.4s, v17.4s
+	WORD $0x4f3756d6 // shl v22.4s, v22.4s, #23
+	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
+	FMOVQ 64(R25), F30
+	VMOV V30.B16, V31.B16
+	WORD $0x4e32cedf // fmla v31.4s, v22.4s, v18.4s
+	WORD $0x6e33df76 // fmul v22.4s, v27.4s, v19.4s
+	WORD $0x6e761ffd // bsl v29.16b, v31.16b, v22.16b
+	WORD $0x6ebde416 // fcmgt v22.4s, v0.4s, v29.4s
+	WORD $0x6ef61c1d // bif v29.16b, v0.16b, v22.16b
+	WORD $0x4e20cf1a // fmla v26.4s, v24.4s, v0.4s
+	WORD $0x6ebce756 // fcmgt v22.4s, v26.4s, v28.4s
+	VMOV V26.B16, V31.B16
+	WORD $0x6ea1e75b // fcmgt v27.4s, v26.4s, v1.4s
+	WORD $0x6efb1c3f // bif v31.16b, v1.16b, v27.16b
+	WORD $0x4e221ffb // and v27.16b, v31.16b, v2.16b
 	WORD $0x4ea01f7b // orr v27.16b, v27.16b, v0.16b
 	WORD $0x4ea0d77b // fsub v27.4s, v27.4s, v0.4s
-	VMOV V4.B16, V28.B16
-	WORD $0x4e3bcc7c // fmla v28.4s, v3.4s, v27.4s
+	VMOV V4.B16, V20.B16
+	WORD $0x4e3bcc74 // fmla v20.4s, v3.4s, v27.4s
+	VMOV V5.B16, V3.B16
+	WORD $0x4e3bce83 // fmla v3.4s, v20.4s, v27.4s
+	VMOV V6.B16, V20.B16
+	WORD $0x4e3bcc74 // fmla v20.4s, v3.4s, v27.4s
+	VMOV V7.B16, V3.B16
+	WORD $0x4e3bce83 // fmla v3.4s, v20.4s, v27.4s
+	VMOV V8.B16, V20.B16
+	WORD $0x4e3bcc74 // fmla v20.4s, v3.4s, v27.4s
+	WORD $0x6f2907ff // ushr v31.4s, v31.4s, #23
+	WORD $0x4ea987ff // add v31.4s, v31.4s, v9.4s
+	WORD $0x4e21dbff // scvtf v31.4s, v31.4s
+	WORD $0x4e3bce9f // fmla v31.4s, v20.4s, v27.4s
+	WORD $0x6e37dffb // fmul v27.4s, v31.4s, v23.4s
+	WORD $0x4e2ac77b // fmaxnm v27.4s, v27.4s, v10.4s
+	WORD $0x4eabc77b // fminnm v27.4s, v27.4s, v11.4s
+	WORD $0x4e219b7f // frintm v31.4s, v27.4s
+	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
+	VMOV V13.B16, V3.B16
+	WORD $0x4e3bcd83 // fmla v3.4s, v12.4s, v27.4s
+	VMOV V14.B16, V20.B16
+	WORD $0x4e3bcc74 // fmla v20.4s, v3.4s, v27.4s
+	VMOV V15.B16, V3.B16
+	WORD $0x4e3bce83 // fmla v3.4s, v20.4s, v27.4s
+	VMOV V16.B16, V20.B16
+	WORD $0x4e3bcc74 // fmla v20.4s, v3.4s, v27.4s
+	WORD $0x4ea1bbfb // fcvtzs v27.4s, v31.4s
+	WORD $0x4eb1877b // add v27.4s, v27.4s, v17.4s
+	WORD $0x4f37577b // shl v27.4s, v27.4s, #23
+	WORD $0x6e3bde9b // fmul v27.4s, v20.4s, v27.4s
+	VMOV V30.B16, V31.B16
+	WORD $0x4e32cf7f // fmla v31.4s, v27.4s, v18.4s
+	WORD $0x6e33df5a // fmul v26.4s, v26.4s, v19.4s
+	WORD $0x6e7a1ff6 // bsl v22.16b, v31.16b, v26.16b
+	WORD $0x6eb6e41a // fcmgt v26.4s, v0.4s, v22.4s
+	WORD $0x6efa1c16 // bif v22.16b, v0.16b, v26.16b
+	WORD $0x4e20cf35 // fmla v21.4s, v25.4s, v0.4s
+	VMOVI $0, V20.B16
+	WORD $0x4e34cf15 // fmla v21.4s, v24.4s, v20.4s
+	WORD $0x6ebce6b8 // fcmgt v24.4s, v21.4s, v28.4s
+	VMOV V21.B16, V26.B16
+	WORD $0x6ea1e6b9 // fcmgt v25.4s, v21.4s, v1.4s
+	WORD $0x6ef91c3a // bif v26.16b, v1.16b, v25.16b
+	WORD $0x4e221f59 // and v25.16b, v26.16b, v2.16b
+	WORD $0x4ea01f39 // orr v25.16b, v25.16b, v0.16b
+	WORD $0x4ea0d739 // fsub v25.4s, v25.4s, v0.4s
+	FMOVQ 80(R25), F3
+	VMOV V4.B16, V27.B16
+	WORD $0x4e39cc7b // fmla v27.4s, v3.4s, v25.4s
 	VMOV V5.B16, V31.B16
-	WORD $0x4e3bcf9f // fmla v31.4s, v28.4s, v27.4s
-	VMOV V6.B16, V28.B16
-	WORD $0x4e3bcffc // fmla v28.4s, v31.4s, v27.4s
+	WORD $0x4e39cf7f // fmla v31.4s, v27.4s, v25.4s
+	VMOV V6.B16, V27.B16
+	WORD $0x4e39cffb // fmla v27.4s, v31.4s, v25.4s
 	VMOV V7.B16, V31.B16
-	WORD $0x4e3bcf9f // fmla v31.4s, v28.4s, v27.4s
-	VMOV V8.B16, V28.B16
-	WORD $0x4e3bcffc // fmla v28.4s, v31.4s, v27.4s
+	WORD $0x4e39cf7f // fmla v31.4s, v27.4s, v25.4s
+	VMOV V8.B16, V27.B16
+	WORD $0x4e39cffb // fmla v27.4s, v31.4s, v25.4s
+	WORD $0x6f29075a // ushr v26.4s, v26.4s, #23
+	WORD $0x4ea9875a // add v26.4s, v26.4s, v9.4s
+	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
+	WORD $0x4e39cf7a // fmla v26.4s, v27.4s, v25.4s
+	WORD $0x6e37df59 // fmul v25.4s, v26.4s, v23.4s
+	WORD $0x4e2ac739 // fmaxnm v25.4s, v25.4s, v10.4s
+	WORD $0x4eabc739 // fminnm v25.4s, v25.4s, v11.4s
+	WORD $0x4e219b3a // frintm v26.4s, v25.4s
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	VMOV V13.B16, V27.B16
+	WORD $0x4e39cd9b // fmla v27.4s, v12.4s, v25.4s
+	VMOV V14.B16, V31.B16
+	WORD $0x4e39cf7f // fmla v31.4s, v27.4s, v25.4s
+	VMOV V15.B16, V27.B16
+	WORD $0x4e39cffb // fmla v27.4s, v31.4s, v25.4s
+	VMOV V16.B16, V31.B16
+	WORD $0x4e39cf7f // fmla v31.4s, v27.4s, v25.4s
+	WORD $0x4ea1bb59 // fcvtzs v25.4s, v26.4s
+	WORD $0x4eb18739 // add v25.4s, v25.4s, v17.4s
+	WORD $0x4f375739 // shl v25.4s, v25.4s, #23
+	WORD $0x6e39dff9 // fmul v25.4s, v31.4s, v25.4s
+	VMOV V30.B16, V26.B16
+	WORD $0x4e32cf3a // fmla v26.4s, v25.4s, v18.4s
+	WORD $0x6e33deb5 // fmul v21.4s, v21.4s, v19.4s
+	WORD $0x6e751f58 // bsl v24.16b, v26.16b, v21.16b
+	WORD $0x6eb8e415 // fcmgt v21.4s, v0.4s, v24.4s
+	WORD $0x6ef51c18 // bif v24.16b, v0.16b, v21.16b
+	WORD $0x4ebdd6d5 // fsub v21.4s, v22.4s, v29.4s
+	WORD $0x4ebdd716 // fsub v22.4s, v24.4s, v29.4s
+	FMOVQ 108672(R3), F24
+	WORD $0x4e38cedd // fmla v29.4s, v22.4s, v24.4s
+	FMOVQ 107968(R3), F22
+	WORD $0x4e36cebd // fmla v29.4s, v21.4s, v22.4s
+	FMOVQ 96(R25), F21
+	WORD $0x6eb5e7b6 // fcmgt v22.4s, v29.4s, v21.4s
+	FMOVQ 112(R25), F24
+	WORD $0x4e38d7b9 // fadd v25.4s, v29.4s, v24.4s
+	WORD $0x6e32ff39 // fdiv v25.4s, v25.4s, v18.4s
+	WORD $0x4e21c739 // fmaxnm v25.4s, v25.4s, v1.4s
+	WORD $0x4e221f3a // and v26.16b, v25.16b, v2.16b
+	WORD $0x4ea01f5a // orr v26.16b, v26.16b, v0.16b
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VMOV V4.B16, V27.B16
+	WORD $0x4e3acc7b // fmla v27.4s, v3.4s, v26.4s
+	VMOV V5.B16, V31.B16
+	WORD $0x4e3acf7f // fmla v31.4s, v27.4s, v26.4s
+	VMOV V6.B16, V27.B16
+	WORD $0x4e3acffb // fmla v27.4s, v31.4s, v26.4s
+	VMOV V7.B16, V31.B16
+	WORD $0x4e3acf7f // fmla v31.4s, v27.4s, v26.4s
+	VMOV V8.B16, V27.B16
+	WORD $0x4e3acffb // fmla v27.4s, v31.4s, v26.4s
 	WORD $0x6f290739 // ushr v25.4s, v25.4s, #23
 	WORD $0x4ea98739 // add v25.4s, v25.4s, v9.4s
 	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
-	WORD $0x4e3bcf99 // fmla v25.4s, v28.4s, v27.4s
-	WORD $0x6e2adf39 // fmul v25.4s, v25.4s, v10.4s
-	WORD $0x4e2bc739 // fmaxnm v25.4s, v25.4s, v11.4s
-	WORD $0x4eacc739 // fminnm v25.4s, v25.4s, v12.4s
+	WORD $0x4e3acf79 // fmla v25.4s, v27.4s, v26.4s
+	FMOVQ 128(R25), F26
+	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
+	WORD $0x4e2ac739 // fmaxnm v25.4s, v25.4s, v10.4s
+	WORD $0x4eabc739 // fminnm v25.4s, v25.4s, v11.4s
 	WORD $0x4e219b3b // frintm v27.4s, v25.4s
 	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
-	VMOV V14.B16, V28.B16
-	WORD $0x4e39cdbc // fmla v28.4s, v13.4s, v25.4s
+	VMOV V13.B16, V31.B16
+	WORD $0x4e39cd9f // fmla v31.4s, v12.4s, v25.4s
+	VMOV V14.B16, V26.B16
+	WORD $0x4e39cffa // fmla v26.4s, v31.4s, v25.4s
 	VMOV V15.B16, V31.B16
-	WORD $0x4e39cf9f // fmla v31.4s, v28.4s, v25.4s
-	VMOV V16.B16, V28.B16
-	WORD $0x4e39cffc // fmla v28.4s, v31.4s, v25.4s
-	VMOV V17.B16, V31.B16
-	WORD $0x4e39cf9f // fmla v31.4s, v28.4s, v25.4s
+	WORD $0x4e39cf5f // fmla v31.4s, v26.4s, v25.4s
+	VMOV V16.B16, V26.B16
+	WORD $0x4e39cffa // fmla v26.4s, v31.4s, v25.4s
 	WORD $0x4ea1bb79 // fcvtzs v25.4s, v27.4s
-	WORD $0x4eb28739 // add v25.4s, v25.4s, v18.4s
+	WORD $0x4eb18739 // add v25.4s, v25.4s, v17.4s
 	WORD $0x4f375739 // shl v25.4s, v25.4s, #23
-	WORD $0x6e39dff9 // fmul v25.4s, v31.4s, v25.4s
-	WORD $0x6e34ffdb // fdiv v27.4s, v30.4s, v20.4s
-	WORD $0x6e7b1f36 // bsl v22.16b, v25.16b, v27.16b
+	WORD $0x6e39df59 // fmul v25.4s, v26.4s, v25.4s
+	WORD $0x6e33ffba // fdiv v26.4s, v29.4s, v19.4s
+	WORD $0x6e7a1f36 // bsl v22.16b, v25.16b, v26.16b
 	FMOVQ F22, 236480(R3)
 	ADD $4, R2, R2
 	CMP R1, R2
@@ -20318,8 +21029,9 @@ DATA probeEnvironmentLanes<>+128(SB)/8, $0x38d1b71738d1b717; DATA probeEnvironme
 DATA probeEnvironmentLanes<>+160(SB)/8, $0x3f0000003f000000; DATA probeEnvironmentLanes<>+168(SB)/8, $0x3f0000003f000000; DATA probeEnvironmentLanes<>+176(SB)/8, $0x4380000043800000; DATA probeEnvironmentLanes<>+184(SB)/8, $0x4380000043800000
 DATA probeEnvironmentLanes<>+192(SB)/8, $0x4200000042000000; DATA probeEnvironmentLanes<>+200(SB)/8, $0x4200000042000000; DATA probeEnvironmentLanes<>+208(SB)/8, $0x0000a0000000a000; DATA probeEnvironmentLanes<>+216(SB)/8, $0x0000a0000000a000
 DATA probeEnvironmentLanes<>+224(SB)/8, $0x41f8000041f80000; DATA probeEnvironmentLanes<>+232(SB)/8, $0x41f8000041f80000; DATA probeEnvironmentLanes<>+240(SB)/8, $0x0000002000000020; DATA probeEnvironmentLanes<>+248(SB)/8, $0x0000002000000020
-DATA probeEnvironmentLanes<>+256(SB)/8, $0x4300000043000000; DATA probeEnvironmentLanes<>+264(SB)/8, $0x4300000043000000; DATA probeEnvironmentLanes<>+272(SB)/8, $0x0000000000000000; DATA probeEnvironmentLanes<>+280(SB)/8, $0x0000000000000000
-GLOBL probeEnvironmentLanes<>(SB), RODATA|NOPTR, $288
+DATA probeEnvironmentLanes<>+256(SB)/8, $0x4300000043000000; DATA probeEnvironmentLanes<>+264(SB)/8, $0x4300000043000000; DATA probeEnvironmentLanes<>+272(SB)/8, $0x0000ffff0000ffff; DATA probeEnvironmentLanes<>+280(SB)/8, $0x0000ffff0000ffff
+DATA probeEnvironmentLanes<>+288(SB)/8, $0x3980000039800000; DATA probeEnvironmentLanes<>+296(SB)/8, $0x3980000039800000; DATA probeEnvironmentLanes<>+304(SB)/8, $0x0000000000000000; DATA probeEnvironmentLanes<>+312(SB)/8, $0x0000000000000000
+GLOBL probeEnvironmentLanes<>(SB), RODATA|NOPTR, $320
 
 TEXT ·probeEnvironmentNEON(SB), 0, $32-24
 	MOVD $probeEnvironmentLanes<>(SB), R25
@@ -20740,7 +21452,7 @@ b18:
 	BLE b24
 	MOVD s+8(FP), R3
 	MOVD 64(R3), R2
-	MOVD 88(R2), R4
+	MOVD 112(R2), R4
 	MOVD 0(R4), R4
 	VMOVI $0, V0.B16
 	FMOVQ 64(R25), F4
@@ -20820,416 +21532,643 @@ b23:
 	BLT b20
 b24:
 	CMP $0, R1
-	BLE b45
+	BLE b61
 	MOVD s+8(FP), R3
 	MOVD 64(R3), R2
-	FMOVS 96(R2), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	VMOVI $0, V1.B16
-	WORD $0x4e21e402 // fcmeq v2.4s, v0.4s, v1.4s
-	WORD $0x6eb0a843 // umaxv s3, v2.4s
-	FMOVS F3, R16
-	CMPW $0, R16
-	CSET NE, R4
-	MOVD 24(R2), R5
+	MOVD 56(R2), R4
+	VMOVI $0, V0.B16
 	FMOVQ 64(R25), F4
-	MOVD $0, R2
+	FMOVQ 272(R25), F1
+	FMOVQ 288(R25), F2
+	MOVD $0, R5
 b26:
-	ADD R2<<2, R0, R3
-	FMOVQ 200960(R3), F2
-	WORD $0x4e040443 // dup v3.4s, v2.s[0]
-	WORD $0x6ea38c43 // cmeq v3.4s, v2.4s, v3.4s
-	WORD $0x6eb1a865 // uminv s5, v3.4s
-	FMOVS F5, R16
-	CMPW $0, R16
-	BEQ b28
-	FMOVS F2, R6
-	MOVW R6, R6
-	ADD R6<<3, R5, R6
-	FMOVS 12(R6), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVS 8(R6), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	FMOVS 4(R6), F6
-	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	FMOVS 0(R6), F7
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	B b29
-b28:
-	MOVW 200960(R3), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F3
-	MOVW 200964(R3), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F5
-	MOVW 200968(R3), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F6
-	MOVW 200972(R3), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F7
-	WORD $0x4e851868 // uzp1 v8.4s, v3.4s, v5.4s
-	WORD $0x4e8718c9 // uzp1 v9.4s, v6.4s, v7.4s
-	WORD $0x4e89190a // uzp1 v10.4s, v8.4s, v9.4s
-	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
-	WORD $0x4e8758c5 // uzp2 v5.4s, v6.4s, v7.4s
-	WORD $0x4e851866 // uzp1 v6.4s, v3.4s, v5.4s
-	WORD $0x4e895907 // uzp2 v7.4s, v8.4s, v9.4s
-	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
-	VMOV V7.B16, V5.B16
-	VMOV V10.B16, V7.B16
-b29:
-	FMOVQ 201664(R3), F8
-	WORD $0x4ea88442 // add v2.4s, v2.4s, v8.4s
-	WORD $0x4e040448 // dup v8.4s, v2.s[0]
-	WORD $0x6ea88c48 // cmeq v8.4s, v2.4s, v8.4s
-	WORD $0x6eb1a909 // uminv s9, v8.4s
-	FMOVS F9, R16
-	CMPW $0, R16
-	BEQ b31
-	FMOVS F2, R6
-	MOVW R6, R6
-	ADD R6<<3, R5, R6
-	FMOVS 12(R6), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	FMOVS 8(R6), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	FMOVS 4(R6), F9
-	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVS 0(R6), F10
-	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	B b32
-b31:
-	FMOVQ F2, 0(R26)
-	MOVW 0+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F2
-	MOVW 4+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F8
-	MOVW 8+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F9
-	MOVW 12+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F10
-	WORD $0x4e88184b // uzp1 v11.4s, v2.4s, v8.4s
-	WORD $0x4e8a192c // uzp1 v12.4s, v9.4s, v10.4s
-	WORD $0x4e8c196d // uzp1 v13.4s, v11.4s, v12.4s
-	WORD $0x4e885842 // uzp2 v2.4s, v2.4s, v8.4s
-	WORD $0x4e8a5928 // uzp2 v8.4s, v9.4s, v10.4s
-	WORD $0x4e881849 // uzp1 v9.4s, v2.4s, v8.4s
-	WORD $0x4e8c596a // uzp2 v10.4s, v11.4s, v12.4s
-	WORD $0x4e885842 // uzp2 v2.4s, v2.4s, v8.4s
-	VMOV V10.B16, V8.B16
-	VMOV V13.B16, V10.B16
-b32:
-	FMOVQ 203072(R3), F11
-	FMOVQ 202368(R3), F12
-	WORD $0x6e2bdd8d // fmul v13.4s, v12.4s, v11.4s
-	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	WORD $0x4f3054ce // shl v14.4s, v6.4s, #16
-	WORD $0x4eabd48f // fsub v15.4s, v4.4s, v11.4s
-	WORD $0x4eacd5ef // fsub v15.4s, v15.4s, v12.4s
-	WORD $0x6e2fdcc6 // fmul v6.4s, v6.4s, v15.4s
-	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
-	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
-	WORD $0x4f30546f // shl v15.4s, v3.4s, #16
-	WORD $0x4e2ccc66 // fmla v6.4s, v3.4s, v12.4s
-	WORD $0x4e2ccca7 // fmla v7.4s, v5.4s, v12.4s
-	WORD $0x4e2ccdee // fmla v14.4s, v15.4s, v12.4s
-	WORD $0x4eadd563 // fsub v3.4s, v11.4s, v13.4s
-	WORD $0x4f305525 // shl v5.4s, v9.4s, #16
-	WORD $0x4e23cd26 // fmla v6.4s, v9.4s, v3.4s
-	WORD $0x4e23cd47 // fmla v7.4s, v10.4s, v3.4s
-	WORD $0x4e23ccae // fmla v14.4s, v5.4s, v3.4s
-	WORD $0x4f305443 // shl v3.4s, v2.4s, #16
-	WORD $0x4e2dcc46 // fmla v6.4s, v2.4s, v13.4s
-	WORD $0x4e2dcd07 // fmla v7.4s, v8.4s, v13.4s
-	WORD $0x4e2dcc6e // fmla v14.4s, v3.4s, v13.4s
-	CMPW $0, R4
-	BNE b34
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
-b34:
-	FMOVQ 206592(R3), F2
-	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
-	WORD $0x6eb0a865 // umaxv s5, v3.4s
-	FMOVS F5, R16
-	CMPW $0, R16
-	BEQ b44
-	FMOVQ 203776(R3), F3
-	WORD $0x4e040465 // dup v5.4s, v3.s[0]
-	WORD $0x6ea58c65 // cmeq v5.4s, v3.4s, v5.4s
-	WORD $0x6eb1a8a8 // uminv s8, v5.4s
+	ADD R5<<2, R0, R6
+	FMOVQ 203072(R6), F3
+	FMOVQ 202368(R6), F5
+	FMOVQ 200960(R6), F6
+	CMP $0, R4
+	BLE b33
+	WORD $0x4e0404c7 // dup v7.4s, v6.s[0]
+	WORD $0x6ea78cc7 // cmeq v7.4s, v6.4s, v7.4s
+	MOVD 48(R2), R7
+	WORD $0x6eb1a8e8 // uminv s8, v7.4s
 	FMOVS F8, R16
 	CMPW $0, R16
-	BEQ b37
-	FMOVS F3, R6
-	MOVW R6, R6
-	ADD R6<<3, R5, R6
-	FMOVS 12(R6), F5
+	BEQ b29
+	FMOVS F6, R8
+	MOVW R8, R8
+	ADD R8<<3, R7, R7
+	FMOVS 4(R7), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	FMOVS 0(R7), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	B b30
+b29:
+	MOVW 200960(R6), R16
+	ADD R16<<3, R7, R16
+	FMOVD 0(R16), F7
+	MOVW 200964(R6), R16
+	ADD R16<<3, R7, R16
+	FMOVD 0(R16), F6
+	VMOV V6.D[0], V7.D[1]
+	MOVW 200968(R6), R16
+	ADD R16<<3, R7, R16
+	FMOVD 0(R16), F8
+	MOVW 200972(R6), R16
+	ADD R16<<3, R7, R16
+	FMOVD 0(R16), F6
+	VMOV V6.D[0], V8.D[1]
+	WORD $0x4e8818e6 // uzp1 v6.4s, v7.4s, v8.4s
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	VMOV V7.B16, V8.B16
+	VMOV V6.B16, V7.B16
+	VMOV V8.B16, V6.B16
+b30:
+	WORD $0x4e211ce8 // and v8.16b, v7.16b, v1.16b
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x6f3004e7 // ushr v7.4s, v7.4s, #16
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
+	WORD $0x4e25cce8 // fmla v8.4s, v7.4s, v5.4s
+	WORD $0x4e211cc7 // and v7.16b, v6.16b, v1.16b
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
+	WORD $0x4ea8d4e5 // fsub v5.4s, v7.4s, v8.4s
+	WORD $0x4e23cca8 // fmla v8.4s, v5.4s, v3.4s
+	WORD $0x6e22dd03 // fmul v3.4s, v8.4s, v2.4s
+	FMOVS 120(R2), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	FMOVS 8(R6), F8
+	WORD $0x4e20e4a6 // fcmeq v6.4s, v5.4s, v0.4s
+	WORD $0x6eb0a8c7 // umaxv s7, v6.4s
+	FMOVS F7, R16
+	CMPW $0, R16
+	BNE b32
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	VMOV V3.B16, V5.B16
+	VMOV V3.B16, V6.B16
+	B b42
+b32:
+	VMOV V3.B16, V5.B16
+	VMOV V3.B16, V6.B16
+	B b42
+b33:
+	WORD $0x4e0404c7 // dup v7.4s, v6.s[0]
+	WORD $0x6ea78cc7 // cmeq v7.4s, v6.4s, v7.4s
+	MOVD 24(R2), R7
+	WORD $0x6eb1a8e8 // uminv s8, v7.4s
+	FMOVS F8, R16
+	CMPW $0, R16
+	BEQ b35
+	FMOVS F6, R8
+	MOVW R8, R8
+	ADD R8<<3, R7, R8
+	FMOVS 12(R8), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	FMOVS 8(R8), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	FMOVS 4(R6), F9
+	FMOVS 4(R8), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVS 0(R6), F10
+	FMOVS 0(R8), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	B b38
-b37:
-	MOVW 203776(R3), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F5
-	MOVW 203780(R3), R16
-	ADD R16<<3, R5, R16
+	B b36
+b35:
+	MOVW 200960(R6), R16
+	ADD R16<<3, R7, R16
+	FMOVQ 0(R16), F7
+	MOVW 200964(R6), R16
+	ADD R16<<3, R7, R16
 	FMOVQ 0(R16), F8
-	MOVW 203784(R3), R16
-	ADD R16<<3, R5, R16
+	MOVW 200968(R6), R16
+	ADD R16<<3, R7, R16
 	FMOVQ 0(R16), F9
-	MOVW 203788(R3), R16
-	ADD R16<<3, R5, R16
+	MOVW 200972(R6), R16
+	ADD R16<<3, R7, R16
 	FMOVQ 0(R16), F10
-	WORD $0x4e8818ab // uzp1 v11.4s, v5.4s, v8.4s
+	WORD $0x4e8818eb // uzp1 v11.4s, v7.4s, v8.4s
 	WORD $0x4e8a192c // uzp1 v12.4s, v9.4s, v10.4s
 	WORD $0x4e8c196d // uzp1 v13.4s, v11.4s, v12.4s
-	WORD $0x4e8858a5 // uzp2 v5.4s, v5.4s, v8.4s
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
 	WORD $0x4e8a5928 // uzp2 v8.4s, v9.4s, v10.4s
-	WORD $0x4e8818a9 // uzp1 v9.4s, v5.4s, v8.4s
+	WORD $0x4e8818e9 // uzp1 v9.4s, v7.4s, v8.4s
 	WORD $0x4e8c596a // uzp2 v10.4s, v11.4s, v12.4s
-	WORD $0x4e8858a5 // uzp2 v5.4s, v5.4s, v8.4s
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
 	VMOV V10.B16, V8.B16
 	VMOV V13.B16, V10.B16
-b38:
-	FMOVQ 204480(R3), F11
-	WORD $0x4eab8463 // add v3.4s, v3.4s, v11.4s
-	WORD $0x4e04046b // dup v11.4s, v3.s[0]
-	WORD $0x6eab8c6b // cmeq v11.4s, v3.4s, v11.4s
+b36:
+	FMOVQ 201664(R6), F11
+	WORD $0x4eab84c6 // add v6.4s, v6.4s, v11.4s
+	WORD $0x4e0404cb // dup v11.4s, v6.s[0]
+	WORD $0x6eab8ccb // cmeq v11.4s, v6.4s, v11.4s
 	WORD $0x6eb1a96c // uminv s12, v11.4s
 	FMOVS F12, R16
 	CMPW $0, R16
-	BEQ b40
-	FMOVS F3, R6
-	MOVW R6, R6
-	ADD R6<<3, R5, R6
-	FMOVS 12(R6), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVS 8(R6), F11
+	BEQ b38
+	FMOVS F6, R8
+	MOVW R8, R8
+	ADD R8<<3, R7, R7
+	FMOVS 12(R7), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	FMOVS 8(R7), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	FMOVS 4(R6), F12
+	FMOVS 4(R7), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	FMOVS 0(R6), F13
+	FMOVS 0(R7), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	B b41
-b40:
-	FMOVQ F3, 0(R26)
+	B b39
+b38:
+	FMOVQ F6, 0(R26)
 	MOVW 0+0(R26), R16
-	ADD R16<<3, R5, R16
-	FMOVQ 0(R16), F3
+	ADD R16<<3, R7, R16
+	FMOVQ 0(R16), F6
 	MOVW 4+0(R26), R16
-	ADD R16<<3, R5, R16
+	ADD R16<<3, R7, R16
 	FMOVQ 0(R16), F11
 	MOVW 8+0(R26), R16
-	ADD R16<<3, R5, R16
+	ADD R16<<3, R7, R16
 	FMOVQ 0(R16), F12
 	MOVW 12+0(R26), R16
-	ADD R16<<3, R5, R16
+	ADD R16<<3, R7, R16
 	FMOVQ 0(R16), F13
-	WORD $0x4e8b186f // uzp1 v15.4s, v3.4s, v11.4s
-	WORD $0x4e8d1990 // uzp1 v16.4s, v12.4s, v13.4s
-	WORD $0x4e9019f1 // uzp1 v17.4s, v15.4s, v16.4s
-	WORD $0x4e8b5863 // uzp2 v3.4s, v3.4s, v11.4s
+	WORD $0x4e8b18ce // uzp1 v14.4s, v6.4s, v11.4s
+	WORD $0x4e8d198f // uzp1 v15.4s, v12.4s, v13.4s
+	WORD $0x4e8f19d0 // uzp1 v16.4s, v14.4s, v15.4s
+	WORD $0x4e8b58c6 // uzp2 v6.4s, v6.4s, v11.4s
 	WORD $0x4e8d598b // uzp2 v11.4s, v12.4s, v13.4s
-	WORD $0x4e8b186c // uzp1 v12.4s, v3.4s, v11.4s
-	WORD $0x4e9059ed // uzp2 v13.4s, v15.4s, v16.4s
-	WORD $0x4e8b5863 // uzp2 v3.4s, v3.4s, v11.4s
+	WORD $0x4e8b18cc // uzp1 v12.4s, v6.4s, v11.4s
+	WORD $0x4e8f59cd // uzp2 v13.4s, v14.4s, v15.4s
+	WORD $0x4e8b58c6 // uzp2 v6.4s, v6.4s, v11.4s
 	VMOV V13.B16, V11.B16
-	VMOV V17.B16, V13.B16
+	VMOV V16.B16, V13.B16
+b39:
+	WORD $0x6e23dcae // fmul v14.4s, v5.4s, v3.4s
+	WORD $0x4eaed4a5 // fsub v5.4s, v5.4s, v14.4s
+	WORD $0x4f30552f // shl v15.4s, v9.4s, #16
+	WORD $0x4ea3d490 // fsub v16.4s, v4.4s, v3.4s
+	WORD $0x4ea5d610 // fsub v16.4s, v16.4s, v5.4s
+	WORD $0x6e30dd29 // fmul v9.4s, v9.4s, v16.4s
+	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
+	WORD $0x4f3054f0 // shl v16.4s, v7.4s, #16
+	WORD $0x4e25cce9 // fmla v9.4s, v7.4s, v5.4s
+	WORD $0x4e25cd0a // fmla v10.4s, v8.4s, v5.4s
+	WORD $0x4e25ce0f // fmla v15.4s, v16.4s, v5.4s
+	WORD $0x4eaed463 // fsub v3.4s, v3.4s, v14.4s
+	WORD $0x4f305585 // shl v5.4s, v12.4s, #16
+	WORD $0x4e23cd89 // fmla v9.4s, v12.4s, v3.4s
+	WORD $0x4e23cdaa // fmla v10.4s, v13.4s, v3.4s
+	WORD $0x4e23ccaf // fmla v15.4s, v5.4s, v3.4s
+	WORD $0x4f3054c3 // shl v3.4s, v6.4s, #16
+	WORD $0x4e2eccc9 // fmla v9.4s, v6.4s, v14.4s
+	WORD $0x4e2ecd6a // fmla v10.4s, v11.4s, v14.4s
+	WORD $0x4e2ecc6f // fmla v15.4s, v3.4s, v14.4s
+	FMOVS 120(R2), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	WORD $0x4e20e465 // fcmeq v5.4s, v3.4s, v0.4s
+	WORD $0x6eb0a8a6 // umaxv s6, v5.4s
+	FMOVS F6, R16
+	CMPW $0, R16
+	BNE b41
+	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
+	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
+	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
 b41:
-	FMOVQ 205888(R3), F15
-	FMOVQ 205184(R3), F16
-	WORD $0x6e2fde11 // fmul v17.4s, v16.4s, v15.4s
-	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	WORD $0x4f305532 // shl v18.4s, v9.4s, #16
-	WORD $0x4eafd493 // fsub v19.4s, v4.4s, v15.4s
-	WORD $0x4eb0d673 // fsub v19.4s, v19.4s, v16.4s
-	WORD $0x6e33dd29 // fmul v9.4s, v9.4s, v19.4s
-	WORD $0x6e33dd4a // fmul v10.4s, v10.4s, v19.4s
-	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
-	WORD $0x4f3054b3 // shl v19.4s, v5.4s, #16
-	WORD $0x4e30cca9 // fmla v9.4s, v5.4s, v16.4s
-	WORD $0x4e30cd0a // fmla v10.4s, v8.4s, v16.4s
-	WORD $0x4e30ce72 // fmla v18.4s, v19.4s, v16.4s
-	WORD $0x4eb1d5e5 // fsub v5.4s, v15.4s, v17.4s
-	WORD $0x4f305588 // shl v8.4s, v12.4s, #16
-	WORD $0x4e25cd89 // fmla v9.4s, v12.4s, v5.4s
-	WORD $0x4e25cdaa // fmla v10.4s, v13.4s, v5.4s
-	WORD $0x4e25cd12 // fmla v18.4s, v8.4s, v5.4s
-	WORD $0x4f305465 // shl v5.4s, v3.4s, #16
-	WORD $0x4e31cc69 // fmla v9.4s, v3.4s, v17.4s
-	WORD $0x4e31cd6a // fmla v10.4s, v11.4s, v17.4s
-	WORD $0x4e31ccb2 // fmla v18.4s, v5.4s, v17.4s
-	CMPW $0, R4
-	BNE b43
-	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
-	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
-	WORD $0x6e20de52 // fmul v18.4s, v18.4s, v0.4s
-b43:
-	WORD $0x4ea6d523 // fsub v3.4s, v9.4s, v6.4s
-	WORD $0x4e22cc66 // fmla v6.4s, v3.4s, v2.4s
-	WORD $0x4ea7d543 // fsub v3.4s, v10.4s, v7.4s
-	WORD $0x4e22cc67 // fmla v7.4s, v3.4s, v2.4s
-	WORD $0x4eaed643 // fsub v3.4s, v18.4s, v14.4s
-	WORD $0x4e22cc6e // fmla v14.4s, v3.4s, v2.4s
-b44:
-	FMOVQ F6, 227328(R3)
-	FMOVQ F7, 228032(R3)
-	FMOVQ F14, 228736(R3)
-	ADD $4, R2, R2
-	CMP R1, R2
+	VMOV V9.B16, V3.B16
+	VMOV V10.B16, V5.B16
+	VMOV V15.B16, V6.B16
+b42:
+	FMOVQ 206592(R6), F7
+	WORD $0x6ea0e4e8 // fcmgt v8.4s, v7.4s, v0.4s
+	WORD $0x6eb0a909 // umaxv s9, v8.4s
+	FMOVS F9, R16
+	CMPW $0, R16
+	BEQ b60
+	FMOVQ 205888(R6), F8
+	FMOVQ 205184(R6), F9
+	FMOVQ 203776(R6), F10
+	CMP $0, R4
+	BLE b50
+	WORD $0x4e04054b // dup v11.4s, v10.s[0]
+	WORD $0x6eab8d4b // cmeq v11.4s, v10.4s, v11.4s
+	MOVD 48(R2), R7
+	WORD $0x6eb1a96c // uminv s12, v11.4s
+	FMOVS F12, R16
+	CMPW $0, R16
+	BEQ b46
+	FMOVS F10, R8
+	MOVW R8, R8
+	ADD R8<<3, R7, R7
+	FMOVS 4(R7), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	FMOVS 0(R7), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	B b47
+b46:
+	MOVW 203776(R6), R16
+	ADD R16<<3, R7, R16
+	FMOVD 0(R16), F11
+	MOVW 203780(R6), R16
+	ADD R16<<3, R7, R16
+	FMOVD 0(R16), F10
+	VMOV V10.D[0], V11.D[1]
+	MOVW 203784(R6), R16
+	ADD R16<<3, R7, R16
+	FMOVD 0(R16), F12
+	MOVW 203788(R6), R16
+	ADD R16<<3, R7, R16
+	FMOVD 0(R16), F10
+	VMOV V10.D[0], V12.D[1]
+	WORD $0x4e8c196a // uzp1 v10.4s, v11.4s, v12.4s
+	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
+	VMOV V11.B16, V12.B16
+	VMOV V10.B16, V11.B16
+	VMOV V12.B16, V10.B16
+b47:
+	WORD $0x4e211d6c // and v12.16b, v11.16b, v1.16b
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x6f30056b // ushr v11.4s, v11.4s, #16
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
+	WORD $0x4e29cd6c // fmla v12.4s, v11.4s, v9.4s
+	WORD $0x4e211d4b // and v11.16b, v10.16b, v1.16b
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x6f30054a // ushr v10.4s, v10.4s, #16
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
+	WORD $0x4eacd569 // fsub v9.4s, v11.4s, v12.4s
+	WORD $0x4e28cd2c // fmla v12.4s, v9.4s, v8.4s
+	WORD $0x6e22dd88 // fmul v8.4s, v12.4s, v2.4s
+	FMOVS 120(R2), F9
+	WORD $0x4e040529 // dup v9.4s, v9.s[0]
+	WORD $0x4e20e52a // fcmeq v10.4s, v9.4s, v0.4s
+	WORD $0x6eb0a94b // umaxv s11, v10.4s
+	FMOVS F11, R16
+	CMPW $0, R16
+	BNE b49
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	VMOV V8.B16, V9.B16
+	VMOV V8.B16, V10.B16
+	B b59
+b49:
+	VMOV V8.B16, V9.B16
+	VMOV V8.B16, V10.B16
+	B b59
+b50:
+	WORD $0x4e04054b // dup v11.4s, v10.s[0]
+	WORD $0x6eab8d4b // cmeq v11.4s, v10.4s, v11.4s
+	MOVD 24(R2), R7
+	WORD $0x6eb1a96c // uminv s12, v11.4s
+	FMOVS F12, R16
+	CMPW $0, R16
+	BEQ b52
+	FMOVS F10, R8
+	MOVW R8, R8
+	ADD R8<<3, R7, R8
+	FMOVS 12(R8), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	FMOVS 8(R8), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	FMOVS 4(R8), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	FMOVS 0(R8), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	B b53
+b52:
+	MOVW 203776(R6), R16
+	ADD R16<<3, R7, R16
+	FMOVQ 0(R16), F11
+	MOVW 203780(R6), R16
+	ADD R16<<3, R7, R16
+	FMOVQ 0(R16), F12
+	MOVW 203784(R6), R16
+	ADD R16<<3, R7, R16
+	FMOVQ 0(R16), F13
+	MOVW 203788(R6), R16
+	ADD R16<<3, R7, R16
+	FMOVQ 0(R16), F14
+	WORD $0x4e8c196f // uzp1 v15.4s, v11.4s, v12.4s
+	WORD $0x4e8e19b0 // uzp1 v16.4s, v13.4s, v14.4s
+	WORD $0x4e9019f1 // uzp1 v17.4s, v15.4s, v16.4s
+	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
+	WORD $0x4e8e59ac // uzp2 v12.4s, v13.4s, v14.4s
+	WORD $0x4e8c196d // uzp1 v13.4s, v11.4s, v12.4s
+	WORD $0x4e9059ee // uzp2 v14.4s, v15.4s, v16.4s
+	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
+	VMOV V14.B16, V12.B16
+	VMOV V17.B16, V14.B16
+b53:
+	FMOVQ 204480(R6), F15
+	WORD $0x4eaf854a // add v10.4s, v10.4s, v15.4s
+	WORD $0x4e04054f // dup v15.4s, v10.s[0]
+	WORD $0x6eaf8d4f // cmeq v15.4s, v10.4s, v15.4s
+	WORD $0x6eb1a9f0 // uminv s16, v15.4s
+	FMOVS F16, R16
+	CMPW $0, R16
+	BEQ b55
+	FMOVS F10, R8
+	MOVW R8, R8
+	ADD R8<<3, R7, R7
+	FMOVS 12(R7), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	FMOVS 8(R7), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	FMOVS 4(R7), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	FMOVS 0(R7), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	B b56
+b55:
+	FMOVQ F10, 0(R26)
+	MOVW 0+0(R26), R16
+	ADD R16<<3, R7, R16
+	FMOVQ 0(R16), F10
+	MOVW 4+0(R26), R16
+	ADD R16<<3, R7, R16
+	FMOVQ 0(R16), F15
+	MOVW 8+0(R26), R16
+	ADD R16<<3, R7, R16
+	FMOVQ 0(R16), F16
+	MOVW 12+0(R26), R16
+	ADD R16<<3, R7, R16
+	FMOVQ 0(R16), F17
+	WORD $0x4e8f1952 // uzp1 v18.4s, v10.4s, v15.4s
+	WORD $0x4e911a13 // uzp1 v19.4s, v16.4s, v17.4s
+	WORD $0x4e931a54 // uzp1 v20.4s, v18.4s, v19.4s
+	WORD $0x4e8f594a // uzp2 v10.4s, v10.4s, v15.4s
+	WORD $0x4e915a0f // uzp2 v15.4s, v16.4s, v17.4s
+	WORD $0x4e8f1950 // uzp1 v16.4s, v10.4s, v15.4s
+	WORD $0x4e935a51 // uzp2 v17.4s, v18.4s, v19.4s
+	WORD $0x4e8f594a // uzp2 v10.4s, v10.4s, v15.4s
+	VMOV V17.B16, V15.B16
+	VMOV V20.B16, V17.B16
+b56:
+	WORD $0x6e28dd32 // fmul v18.4s, v9.4s, v8.4s
+	WORD $0x4eb2d529 // fsub v9.4s, v9.4s, v18.4s
+	WORD $0x4f3055b3 // shl v19.4s, v13.4s, #16
+	WORD $0x4ea8d494 // fsub v20.4s, v4.4s, v8.4s
+	WORD $0x4ea9d694 // fsub v20.4s, v20.4s, v9.4s
+	WORD $0x6e34ddad // fmul v13.4s, v13.4s, v20.4s
+	WORD $0x6e34ddce // fmul v14.4s, v14.4s, v20.4s
+	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	WORD $0x4f305574 // shl v20.4s, v11.4s, #16
+	WORD $0x4e29cd6d // fmla v13.4s, v11.4s, v9.4s
+	WORD $0x4e29cd8e // fmla v14.4s, v12.4s, v9.4s
+	WORD $0x4e29ce93 // fmla v19.4s, v20.4s, v9.4s
+	WORD $0x4eb2d508 // fsub v8.4s, v8.4s, v18.4s
+	WORD $0x4f305609 // shl v9.4s, v16.4s, #16
+	WORD $0x4e28ce0d // fmla v13.4s, v16.4s, v8.4s
+	WORD $0x4e28ce2e // fmla v14.4s, v17.4s, v8.4s
+	WORD $0x4e28cd33 // fmla v19.4s, v9.4s, v8.4s
+	WORD $0x4f305548 // shl v8.4s, v10.4s, #16
+	WORD $0x4e32cd4d // fmla v13.4s, v10.4s, v18.4s
+	WORD $0x4e32cdee // fmla v14.4s, v15.4s, v18.4s
+	WORD $0x4e32cd13 // fmla v19.4s, v8.4s, v18.4s
+	FMOVS 120(R2), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	WORD $0x4e20e509 // fcmeq v9.4s, v8.4s, v0.4s
+	WORD $0x6eb0a92a // umaxv s10, v9.4s
+	FMOVS F10, R16
+	CMPW $0, R16
+	BNE b58
+	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
+	WORD $0x6e28ddce // fmul v14.4s, v14.4s, v8.4s
+	WORD $0x6e28de73 // fmul v19.4s, v19.4s, v8.4s
+b58:
+	VMOV V13.B16, V8.B16
+	VMOV V14.B16, V9.B16
+	VMOV V19.B16, V10.B16
+b59:
+	WORD $0x4ea3d508 // fsub v8.4s, v8.4s, v3.4s
+	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
+	WORD $0x4ea5d528 // fsub v8.4s, v9.4s, v5.4s
+	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
+	WORD $0x4ea6d548 // fsub v8.4s, v10.4s, v6.4s
+	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
+b60:
+	FMOVQ F3, 227328(R6)
+	FMOVQ F5, 228032(R6)
+	FMOVQ F6, 228736(R6)
+	ADD $4, R5, R5
+	CMP R1, R5
 	BLT b26
-b45:
+b61:
 	CMP $0, R1
-	BLE b56
+	BLE b80
 	MOVD s+8(FP), R3
 	MOVD 64(R3), R2
-	FMOVS 96(R2), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	VMOVI $0, V1.B16
-	WORD $0x4e21e401 // fcmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6eb0a822 // umaxv s2, v1.4s
-	FMOVS F2, R16
-	CMPW $0, R16
-	CSET NE, R4
-	MOVD 24(R2), R2
+	MOVD 56(R2), R4
+	VMOVI $0, V0.B16
 	FMOVQ 64(R25), F4
 	FMOVQ 240(R25), F8
-	MOVD $0, R3
-b47:
-	ADD R3<<2, R0, R5
-	FMOVQ 198144(R5), F1
-	WORD $0x4e040422 // dup v2.4s, v1.s[0]
-	WORD $0x6ea28c22 // cmeq v2.4s, v1.4s, v2.4s
-	WORD $0x6eb1a843 // uminv s3, v2.4s
-	FMOVS F3, R16
-	CMPW $0, R16
-	BEQ b49
-	FMOVS F1, R6
-	MOVW R6, R6
-	ADD R6<<3, R2, R6
-	FMOVS 12(R6), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	FMOVS 8(R6), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVS 4(R6), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	FMOVS 0(R6), F6
-	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	B b50
-b49:
-	MOVW 198144(R5), R16
-	ADD R16<<3, R2, R16
-	FMOVQ 0(R16), F2
-	MOVW 198148(R5), R16
-	ADD R16<<3, R2, R16
-	FMOVQ 0(R16), F3
-	MOVW 198152(R5), R16
-	ADD R16<<3, R2, R16
-	FMOVQ 0(R16), F5
-	MOVW 198156(R5), R16
-	ADD R16<<3, R2, R16
-	FMOVQ 0(R16), F6
-	WORD $0x4e831847 // uzp1 v7.4s, v2.4s, v3.4s
-	WORD $0x4e8618a9 // uzp1 v9.4s, v5.4s, v6.4s
-	WORD $0x4e8918ea // uzp1 v10.4s, v7.4s, v9.4s
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	WORD $0x4e8658a3 // uzp2 v3.4s, v5.4s, v6.4s
-	WORD $0x4e831845 // uzp1 v5.4s, v2.4s, v3.4s
-	WORD $0x4e8958e6 // uzp2 v6.4s, v7.4s, v9.4s
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	VMOV V6.B16, V3.B16
-	VMOV V10.B16, V6.B16
-b50:
-	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
-	WORD $0x4e040427 // dup v7.4s, v1.s[0]
-	WORD $0x6ea78c27 // cmeq v7.4s, v1.4s, v7.4s
+	FMOVQ 272(R25), F1
+	FMOVQ 288(R25), F2
+	MOVD $0, R5
+b63:
+	ADD R5<<2, R0, R6
+	FMOVQ 200256(R6), F3
+	FMOVQ 199552(R6), F5
+	FMOVQ 198144(R6), F6
+	CMP $0, R4
+	BLE b70
+	WORD $0x4e0404c7 // dup v7.4s, v6.s[0]
+	WORD $0x6ea78cc7 // cmeq v7.4s, v6.4s, v7.4s
+	MOVD 48(R2), R7
 	WORD $0x6eb1a8e9 // uminv s9, v7.4s
 	FMOVS F9, R16
 	CMPW $0, R16
-	BEQ b52
-	FMOVS F1, R6
-	MOVW R6, R6
-	ADD R6<<3, R2, R6
-	FMOVS 12(R6), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVS 8(R6), F7
+	BEQ b66
+	FMOVS F6, R8
+	MOVW R8, R8
+	ADD R8<<3, R7, R7
+	FMOVS 4(R7), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	FMOVS 0(R7), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVS 4(R6), F9
+	B b67
+b66:
+	MOVW 198144(R6), R16
+	ADD R16<<3, R7, R16
+	FMOVD 0(R16), F7
+	MOVW 198148(R6), R16
+	ADD R16<<3, R7, R16
+	FMOVD 0(R16), F6
+	VMOV V6.D[0], V7.D[1]
+	MOVW 198152(R6), R16
+	ADD R16<<3, R7, R16
+	FMOVD 0(R16), F9
+	MOVW 198156(R6), R16
+	ADD R16<<3, R7, R16
+	FMOVD 0(R16), F6
+	VMOV V6.D[0], V9.D[1]
+	WORD $0x4e8918e6 // uzp1 v6.4s, v7.4s, v9.4s
+	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
+	VMOV V7.B16, V9.B16
+	VMOV V6.B16, V7.B16
+	VMOV V9.B16, V6.B16
+b67:
+	WORD $0x4e211ce9 // and v9.16b, v7.16b, v1.16b
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x6f3004e7 // ushr v7.4s, v7.4s, #16
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
+	WORD $0x4e25cce9 // fmla v9.4s, v7.4s, v5.4s
+	WORD $0x4e211cc7 // and v7.16b, v6.16b, v1.16b
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
+	WORD $0x4ea9d4e5 // fsub v5.4s, v7.4s, v9.4s
+	WORD $0x4e23cca9 // fmla v9.4s, v5.4s, v3.4s
+	WORD $0x6e22dd23 // fmul v3.4s, v9.4s, v2.4s
+	FMOVS 120(R2), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	WORD $0x4e20e4a6 // fcmeq v6.4s, v5.4s, v0.4s
+	WORD $0x6eb0a8c7 // umaxv s7, v6.4s
+	FMOVS F7, R16
+	CMPW $0, R16
+	BNE b69
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	VMOV V3.B16, V5.B16
+	VMOV V3.B16, V6.B16
+	B b79
+b69:
+	VMOV V3.B16, V5.B16
+	VMOV V3.B16, V6.B16
+	B b79
+b70:
+	WORD $0x4e0404c7 // dup v7.4s, v6.s[0]
+	WORD $0x6ea78cc7 // cmeq v7.4s, v6.4s, v7.4s
+	MOVD 24(R2), R7
+	WORD $0x6eb1a8e9 // uminv s9, v7.4s
+	FMOVS F9, R16
+	CMPW $0, R16
+	BEQ b72
+	FMOVS F6, R8
+	MOVW R8, R8
+	ADD R8<<3, R7, R8
+	FMOVS 12(R8), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	FMOVS 8(R8), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVS 0(R6), F10
+	FMOVS 4(R8), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	B b53
-b52:
-	MOVW 198144(R5), R16
-	ADD R16<<3, R2, R16
-	FMOVQ 256(R16), F1
-	MOVW 198148(R5), R16
-	ADD R16<<3, R2, R16
-	FMOVQ 256(R16), F7
-	MOVW 198152(R5), R16
-	ADD R16<<3, R2, R16
-	FMOVQ 256(R16), F9
-	MOVW 198156(R5), R16
-	ADD R16<<3, R2, R16
-	FMOVQ 256(R16), F10
-	WORD $0x4e87182b // uzp1 v11.4s, v1.4s, v7.4s
-	WORD $0x4e8a192c // uzp1 v12.4s, v9.4s, v10.4s
-	WORD $0x4e8c196d // uzp1 v13.4s, v11.4s, v12.4s
-	WORD $0x4e875821 // uzp2 v1.4s, v1.4s, v7.4s
-	WORD $0x4e8a5927 // uzp2 v7.4s, v9.4s, v10.4s
-	WORD $0x4e871829 // uzp1 v9.4s, v1.4s, v7.4s
-	WORD $0x4e8c596a // uzp2 v10.4s, v11.4s, v12.4s
-	WORD $0x4e875821 // uzp2 v1.4s, v1.4s, v7.4s
-	VMOV V10.B16, V7.B16
-	VMOV V13.B16, V10.B16
-b53:
-	FMOVQ 200256(R5), F11
-	FMOVQ 199552(R5), F12
-	WORD $0x6e2bdd8d // fmul v13.4s, v12.4s, v11.4s
-	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	WORD $0x4f3054ae // shl v14.4s, v5.4s, #16
-	WORD $0x4eabd48f // fsub v15.4s, v4.4s, v11.4s
-	WORD $0x4eacd5ef // fsub v15.4s, v15.4s, v12.4s
-	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
-	WORD $0x6e2fdcc6 // fmul v6.4s, v6.4s, v15.4s
-	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
-	WORD $0x4f30544f // shl v15.4s, v2.4s, #16
-	WORD $0x4e2ccc45 // fmla v5.4s, v2.4s, v12.4s
-	WORD $0x4e2ccc66 // fmla v6.4s, v3.4s, v12.4s
-	WORD $0x4e2ccdee // fmla v14.4s, v15.4s, v12.4s
-	WORD $0x4eadd562 // fsub v2.4s, v11.4s, v13.4s
-	WORD $0x4f305523 // shl v3.4s, v9.4s, #16
-	WORD $0x4e22cd25 // fmla v5.4s, v9.4s, v2.4s
-	WORD $0x4e22cd46 // fmla v6.4s, v10.4s, v2.4s
-	WORD $0x4e22cc6e // fmla v14.4s, v3.4s, v2.4s
-	WORD $0x4f305422 // shl v2.4s, v1.4s, #16
-	WORD $0x4e2dcc25 // fmla v5.4s, v1.4s, v13.4s
-	WORD $0x4e2dcce6 // fmla v6.4s, v7.4s, v13.4s
-	WORD $0x4e2dcc4e // fmla v14.4s, v2.4s, v13.4s
-	CMPW $0, R4
-	BNE b55
-	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
-	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
-b55:
-	FMOVQ F5, 229440(R5)
-	FMOVQ F6, 230144(R5)
-	FMOVQ F14, 230848(R5)
-	ADD $4, R3, R3
-	CMP R1, R3
-	BLT b47
-b56:
+	FMOVS 0(R8), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	B b73
+b72:
+	MOVW 198144(R6), R16
+	ADD R16<<3, R7, R16
+	FMOVQ 0(R16), F7
+	MOVW 198148(R6), R16
+	ADD R16<<3, R7, R16
+	FMOVQ 0(R16), F9
+	MOVW 198152(R6), R16
+	ADD R16<<3, R7, R16
+	FMOVQ 0(R16), F10
+	MOVW 198156(R6), R16
+	ADD R16<<3, R7, R16
+	FMOVQ 0(R16), F11
+	WORD $0x4e8918ec // uzp1 v12.4s, v7.4s, v9.4s
+	WORD $0x4e8b194d // uzp1 v13.4s, v10.4s, v11.4s
+	WORD $0x4e8d198e // uzp1 v14.4s, v12.4s, v13.4s
+	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
+	WORD $0x4e8b5949 // uzp2 v9.4s, v10.4s, v11.4s
+	WORD $0x4e8918ea // uzp1 v10.4s, v7.4s, v9.4s
+	WORD $0x4e8d598b // uzp2 v11.4s, v12.4s, v13.4s
+	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
+	VMOV V11.B16, V9.B16
+	VMOV V14.B16, V11.B16
+b73:
+	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
+	WORD $0x4e0404cc // dup v12.4s, v6.s[0]
+	WORD $0x6eac8ccc // cmeq v12.4s, v6.4s, v12.4s
+	WORD $0x6eb1a98d // uminv s13, v12.4s
+	FMOVS F13, R16
+	CMPW $0, R16
+	BEQ b75
+	FMOVS F6, R8
+	MOVW R8, R8
+	ADD R8<<3, R7, R7
+	FMOVS 12(R7), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	FMOVS 8(R7), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	FMOVS 4(R7), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	FMOVS 0(R7), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	B b76
+b75:
+	MOVW 198144(R6), R16
+	ADD R16<<3, R7, R16
+	FMOVQ 256(R16), F6
+	MOVW 198148(R6), R16
+	ADD R16<<3, R7, R16
+	FMOVQ 256(R16), F12
+	MOVW 198152(R6), R16
+	ADD R16<<3, R7, R16
+	FMOVQ 256(R16), F13
+	MOVW 198156(R6), R16
+	ADD R16<<3, R7, R16
+	FMOVQ 256(R16), F14
+	WORD $0x4e8c18cf // uzp1 v15.4s, v6.4s, v12.4s
+	WORD $0x4e8e19b0 // uzp1 v16.4s, v13.4s, v14.4s
+	WORD $0x4e9019f1 // uzp1 v17.4s, v15.4s, v16.4s
+	WORD $0x4e8c58c6 // uzp2 v6.4s, v6.4s, v12.4s
+	WORD $0x4e8e59ac // uzp2 v12.4s, v13.4s, v14.4s
+	WORD $0x4e8c18cd // uzp1 v13.4s, v6.4s, v12.4s
+	WORD $0x4e9059ee // uzp2 v14.4s, v15.4s, v16.4s
+	WORD $0x4e8c58c6 // uzp2 v6.4s, v6.4s, v12.4s
+	VMOV V14.B16, V12.B16
+	VMOV V17.B16, V14.B16
+b76:
+	WORD $0x6e23dcaf // fmul v15.4s, v5.4s, v3.4s
+	WORD $0x4eafd4a5 // fsub v5.4s, v5.4s, v15.4s
+	WORD $0x4f305550 // shl v16.4s, v10.4s, #16
+	WORD $0x4ea3d491 // fsub v17.4s, v4.4s, v3.4s
+	WORD $0x4ea5d631 // fsub v17.4s, v17.4s, v5.4s
+	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
+	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	WORD $0x4f3054f1 // shl v17.4s, v7.4s, #16
+	WORD $0x4e25ccea // fmla v10.4s, v7.4s, v5.4s
+	WORD $0x4e25cd2b // fmla v11.4s, v9.4s, v5.4s
+	WORD $0x4e25ce30 // fmla v16.4s, v17.4s, v5.4s
+	WORD $0x4eafd463 // fsub v3.4s, v3.4s, v15.4s
+	WORD $0x4f3055a5 // shl v5.4s, v13.4s, #16
+	WORD $0x4e23cdaa // fmla v10.4s, v13.4s, v3.4s
+	WORD $0x4e23cdcb // fmla v11.4s, v14.4s, v3.4s
+	WORD $0x4e23ccb0 // fmla v16.4s, v5.4s, v3.4s
+	WORD $0x4f3054c3 // shl v3.4s, v6.4s, #16
+	WORD $0x4e2fccca // fmla v10.4s, v6.4s, v15.4s
+	WORD $0x4e2fcd8b // fmla v11.4s, v12.4s, v15.4s
+	WORD $0x4e2fcc70 // fmla v16.4s, v3.4s, v15.4s
+	FMOVS 120(R2), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	WORD $0x4e20e465 // fcmeq v5.4s, v3.4s, v0.4s
+	WORD $0x6eb0a8a6 // umaxv s6, v5.4s
+	FMOVS F6, R16
+	CMPW $0, R16
+	BNE b78
+	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
+	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
+	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
+b78:
+	VMOV V10.B16, V3.B16
+	VMOV V11.B16, V5.B16
+	VMOV V16.B16, V6.B16
+b79:
+	FMOVQ F3, 229440(R6)
+	FMOVQ F5, 230144(R6)
+	FMOVQ F6, 230848(R6)
+	ADD $4, R5, R5
+	CMP R1, R5
+	BLT b63
+b80:
 	RET
 
 DATA refractLanes<>+0(SB)/8, $0x3f8000003f800000; DATA refractLanes<>+8(SB)/8, $0x3f8000003f800000; DATA refractLanes<>+16(SB)/8, $0xc0000000c0000000; DATA refractLanes<>+24(SB)/8, $0xc0000000c0000000

@@ -55,7 +55,6 @@ func developLanes(c *ColorBuffer, picture []math3d.Vec4, toned []float32, toneMa
 		light := picture[at].XYZ().Scale(1 / lanes.Max(alpha, 1.0/one))
 		weight := lanes.Select(inside, float32(alpha*one), 0)
 		color := mixVectors(display(light, 1, Clip), display(light, 1, toneMap), toned[at]).Scale(weight)
-		c.sums[0][i], c.sums[1][i], c.sums[2][i] = lanes.Round(color.X), lanes.Round(color.Y), lanes.Round(color.Z)
-		c.sums[3][i] = lanes.Round(weight)
+		c.sums.addAt(i, color, weight)
 	}
 }

@@ -51,10 +51,6 @@ func ToDisplay(c vec3) vec3 {
 	return vec3{X: encodeUnbounded(c.X), Y: encodeUnbounded(c.Y), Z: encodeUnbounded(c.Z)}
 }
 
-func encodeUnbounded(x float32) float32 {
-	return lanes.Select(x > 0.0031308, mad(exp2(log2(x)*(1/2.4)), 1.055, -0.055), float32(x*12.92))
-}
-
 // join adds a color of splats and the linear light that shows through them. Both are premultiplied.
 func (o *Overlays) join(splats, behind math3d.Vec4) math3d.Vec4 {
 	covered := splats.W > 0

@@ -25,8 +25,8 @@ func absorbLanes(b *Batch, m *Material, mesh *Mesh, blended bool, cutoff float32
 			passing = clampVector(b.Color(BaseColor, i), 0, 1)
 			// A ray meets two surfaces of a volume, and each takes half of what the volume does.
 			way := b.View.At(i).Mul(mesh.Scale).Scale(b.Slots[Thickness][i])
-			lost := m.Absorption.Scale(lanes.Sqrt(dot(way, way)))
-			half := vec3{X: lanes.Sqrt(passing.X * exp2(lost.X)), Y: lanes.Sqrt(passing.Y * exp2(lost.Y)), Z: lanes.Sqrt(passing.Z * exp2(lost.Z))}
+			whole := passing.Mul(m.transmittance(lanes.Sqrt(dot(way, way))))
+			half := vec3{X: lanes.Sqrt(whole.X), Y: lanes.Sqrt(whole.Y), Z: lanes.Sqrt(whole.Z)}
 			passing = lanes.Select(b.Slots[Thickness][i] > 0, half, passing).Scale(entering)
 		}
 		cover := lanes.Select(blended, saturate(alpha), lanes.Select(alpha >= cutoff, float32(1), 0))

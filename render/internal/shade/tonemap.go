@@ -76,8 +76,10 @@ func encodeSRGB(x float32) float32 {
 }
 
 // encodeSRGBFinely takes linear light from 0 to 1 to sRGB from 0 to 1, good to 16 bits.
-func encodeSRGBFinely(x float32) float32 {
-	return lanes.Select(x > 0.0031308, lanes.Min(mad(exp2(log2(x)/2.4), 1.055, -0.055), 1), float32(x*12.92))
+func encodeSRGBFinely(x float32) float32 { return lanes.Min(encodeUnbounded(x), 1) }
+
+func encodeUnbounded(x float32) float32 {
+	return lanes.Select(x > 0.0031308, mad(exp2(log2(x)*(1/2.4)), 1.055, -0.055), float32(x*12.92))
 }
 
 // decodeSRGB takes sRGB from 0 to 1 to linear light.

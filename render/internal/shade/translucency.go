@@ -43,8 +43,7 @@ func lookBehindLanes(b *Batch, s *Scene, m *Material, scale float32) {
 	for i := range lanes.Each(b.Len) {
 		tint := b.Color(DiffuseTransmissionColor, i)
 		if m.Has(Thickness) {
-			absorbed := m.Absorption.Scale(b.Slots[Thickness][i] * scale)
-			tint = tint.Mul(vec3{X: exp2(absorbed.X), Y: exp2(absorbed.Y), Z: exp2(absorbed.Z)})
+			tint = tint.Mul(m.transmittance(b.Slots[Thickness][i] * scale))
 		}
 		b.translucent.tint.Set(i, tint)
 		b.translucent.sky.Set(i, s.Environment.Specular(s.toEnvironment(b.Normal.At(i).Neg()), 1))

@@ -11,6 +11,12 @@ func (m *Material) blur(roughness float32) float32 {
 	return float32(roughness * saturate(mad(m.IOR, 2, -2)))
 }
 
+// transmittance returns the share of the light that is left after a distance in the material's volume.
+func (m *Material) transmittance(distance float32) vec3 {
+	absorbed := m.Absorption.Scale(distance)
+	return vec3{X: exp2(absorbed.X), Y: exp2(absorbed.Y), Z: exp2(absorbed.Z)}
+}
+
 // transmissionDirect blends the diffuse light with what passes of a punctual light behind the
 // surface: the lobe that the light's mirror image would reflect, less what it does reflect and
 // what the volume absorbs.
@@ -51,8 +57,7 @@ func refractLanes(b *Batch, s *Scene, m *Material, mesh *Mesh) {
 		light, unfilled, distance := b.followRay(i, s, m, mesh, m.IOR)
 		b.behind.Set(i, light)
 		b.Unfilled[i] = unfilled
-		absorbed := m.Absorption.Scale(distance)
-		b.transmittance.Set(i, vec3{X: exp2(absorbed.X), Y: exp2(absorbed.Y), Z: exp2(absorbed.Z)})
+		b.transmittance.Set(i, m.transmittance(distance))
 	}
 	// By the Abbe number's definition, the indices of red and blue are (IOR-1)/Abbe apart.
 	halfSpread := float32((m.IOR - 1) * m.Dispersion * (0.5 / 20))
