@@ -93,6 +93,20 @@ func TestASmallFootHasAContactShadow(t *testing.T) {
 	}
 }
 
+func TestContactShadowFollowsAlpha(t *testing.T) {
+	v := fromAbove(1)
+	v.Eye.Y = -0.0001
+	under := func(alpha float32) float32 {
+		f, o := frame(v), plain
+		f.Casters = frame(v, floor(&render.Material{BaseColor: faded(white, alpha), AlphaMode: render.Blend}, 0, 3)).Instances
+		o.Ground = true
+		return float32(draw(t, o, f, 64, 64).NRGBAAt(32, 32).A)
+	}
+	if ghost, solid := under(0.25), under(1); ghost < solid/5 || ghost > solid/3 {
+		t.Errorf("the shadow's alpha is %v under a ghost, and %v under a solid", ghost, solid)
+	}
+}
+
 func TestSoftGroundEndsBeforeThePictureDoes(t *testing.T) {
 	f := frame(lookAt(v3(0, 2, 1), v3(0, 0, 0)))
 	f.Casters = frame(f.View, floor(nil, 0, 3), floor(nil, 0.2, 3)).Instances

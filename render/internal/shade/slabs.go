@@ -62,9 +62,6 @@ func (s *Slabs) Add(to *SlabTile, b *Batch, depths []int32, t *raster.Tile) {
 		gap := float32((depth - s.Floor.Dot(vec3{X: float32(x), Y: float32(y), Z: 1})) * s.pixelsPerDepth(depth))
 		level := lanes.Min(roughLog2(gap*s.Spread*(1/slabRadius)), float32(s.count()-1))
 		slab, stopped := int(level), b.Light.At(i).Dot(gray(1.0/3))
-		if s.Contact { // the blur will take it for a thin post, and count it for more
-			stopped *= mix(0.2, 1, square(stopped))
-		}
 		beyond, pair := float32(2*(level-float32(slab))), to[b.Location[i]&(raster.Pixels-1)][slab:][:2]
 		pair[0], pair[1] = max(pair[0], min(2-beyond, 1)*stopped), max(pair[1], min(beyond, 1)*stopped)
 	}
@@ -73,13 +70,19 @@ func (s *Slabs) Add(to *SlabTile, b *Batch, depths []int32, t *raster.Tile) {
 // Store moves a tile into the slabs' pictures.
 func (s *Slabs) Store(from *SlabTile, t *raster.Tile) {
 	for i := range from {
+		if from[i] == [slabCount + 1]float32{} {
+			continue
+		}
 		column, row := raster.Position(int32(i))
 		var below float32
 		for k, cover := range from[i][:s.count()] {
 			if s.Contact {
-				cover = max(cover, below)
+				// What is translucent must not pass for a thin post, so this undoes what the blur does for those.
+				small := contacts[k+slabCount-s.count()].small
+				below = max(cover, below)
+				cover = below * small / (1 + small - below)
 			}
-			if below = cover; cover > 0 {
+			if cover > 0 {
 				s.cover[k][slabIndex(s.Side>>k, (int32(t.X)+column)>>k, (int32(t.Y)+row)>>k)] += cover / float32(int(1)<<(2*k))
 			}
 		}
