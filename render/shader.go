@@ -7,7 +7,6 @@ import (
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render/internal/pipeline"
 	"github.com/facet/facet/render/internal/prepared"
-	"github.com/facet/facet/render/internal/raster"
 	"github.com/facet/facet/render/internal/shade"
 	"github.com/facet/facet/render/internal/texture"
 )
@@ -178,11 +177,10 @@ func (p *program) Run(c *pipeline.ShaderCall) {
 	b.Pixels, b.Instance, b.call = prepared.Resized(b.Pixels, in.Len), c.Item.Instance, c
 	b.colors, b.vectors = b.colors[:0], b.vectors[:0]
 	for i := range b.Pixels {
-		pixel, _, _ := raster.Unpack(in.Location[i])
-		x, y := raster.Position(pixel)
+		x, y := in.InPicture(c.Tile, i)
 		base := colorOf(in.Color(shade.BaseColor, i), in.Slots[shade.Alpha][i])
 		b.Pixels[i] = Pixel{
-			X: c.Origin.X + int(x), Y: c.Origin.Y + int(y),
+			X: x, Y: y,
 			Position: in.Position.At(i).Add(c.Eye), Normal: in.Normal.At(i), View: in.View.At(i),
 			UV:        math3d.V2(in.Coords[0].U[i], in.Coords[0].V[i]),
 			BaseColor: base, Color: base, Emissive: colorOf(in.Color(shade.Emissive, i), 1),

@@ -117,8 +117,8 @@ func TestTinySun(t *testing.T) {
 		for level := range roughestLevel + 1 {
 			roughness := float32(level) / roughestLevel
 			var energy float64
-			for j, d := range p.directions {
-				energy += float64(e.Specular(d, roughness).Y-sky) * p.areas[j/width]
+			for j, step := 0, 1+level/2*2; j < len(p.directions); j += step { // wider lobes need fewer samples
+				energy += float64(e.Specular(p.directions[j], roughness).Y-sky) * p.areas[j/width] * float64(step)
 			}
 			if math.Abs(energy-10) > 0.5 {
 				t.Errorf("sun at %v, roughness %v: energy is %.2f, want 10", sun, roughness, energy)

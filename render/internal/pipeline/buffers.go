@@ -46,9 +46,8 @@ func (p *BuffersPass[ID]) store(t tile) {
 			t.mesh.Needs = shade.NeedNormal
 			shade.Interpolate(b, &t.mesh, &t.pass.scene, &noInputs.Material)
 			for i := range b.Len {
-				pixel, _, _ := raster.Unpack(b.Location[i])
-				x, y := raster.Position(pixel)
-				at := (r.Y+int(y))*r.Width + r.X + int(x)
+				x, y := b.InPicture(r, i)
+				at, pixel := y*r.Width+x, b.Location[i]&(raster.Pixels-1)
 				p.distances[at], p.normals[at] = r.Distance(&s.Draw, t.solid[0].Depth[pixel]), b.Smooth.At(i)
 				if p.normals[at] == (math3d.Vec3{}) { // which would say that there is no surface
 					p.normals[at] = noNormal

@@ -1,10 +1,9 @@
 package pipeline
 
 import (
-	"image"
-
 	"github.com/facet/facet/math3d"
 	"github.com/facet/facet/render/internal/prepared"
+	"github.com/facet/facet/render/internal/raster"
 	"github.com/facet/facet/render/internal/shade"
 )
 
@@ -22,8 +21,8 @@ type ShaderCall struct {
 	Lit bool
 	// Eye is what the batch's positions are measured from.
 	Eye math3d.Vec3
-	// Origin is the picture's pixel at the tile's top left.
-	Origin image.Point
+	// Tile is where the batch's fragments are.
+	Tile *raster.Tile
 	// Scratch is the shader's to keep from one call of a worker to the next.
 	Scratch any
 
@@ -38,7 +37,7 @@ func (c *ShaderCall) Sample(inputs *prepared.Inputs) {
 func (t tile) runShader(it *Item, shader Shader, m *shade.Material, lit bool) {
 	t.call = ShaderCall{
 		Batch: &t.batch, Scene: &t.pass.scene, Material: m, Mesh: &t.mesh, Item: it, Lit: lit,
-		Eye: t.pass.camera.Eye, Origin: image.Pt(t.raster.X, t.raster.Y), Scratch: t.call.Scratch, tile: t,
+		Eye: t.pass.camera.Eye, Tile: &t.raster, Scratch: t.call.Scratch, tile: t,
 	}
 	shader.Run(&t.call)
 	t.call = ShaderCall{Scratch: t.call.Scratch}

@@ -27,13 +27,12 @@ type Fragments struct {
 	loose fragments
 }
 
-// Unpack returns a location's pixel, and its position relative to the tile's center. The position is
+// Unpack returns a location's position relative to the tile's center. That is
 // inside the triangle, so attributes are never extrapolated.
-func Unpack(location int32) (pixel int32, x, y float32) {
-	pixel = location & (Pixels - 1)
+func Unpack(location int32) (x, y float32) {
 	column, row := location<<5&(60<<7)|location<<7&(3<<7), location<<1&(60<<7)|location<<5&(3<<7) // [Position], times 128
 	const center = (Size - 1) / 2.0
-	return pixel, lanes.MulAdd(float32(column+location<<8>>24), 1.0/128, -center), lanes.MulAdd(float32(row+location>>24), 1.0/128, -center)
+	return lanes.MulAdd(float32(column+location<<8>>24), 1.0/128, -center), lanes.MulAdd(float32(row+location>>24), 1.0/128, -center)
 }
 
 // A Transmittance holds, for one sample of each pixel, the share of light that translucent surfaces pass.

@@ -42,20 +42,18 @@ func (a *ABuffer) Len() int { return len(a.pieces) }
 
 // AddFragments keeps a shaded batch, which is that of the listed fragments from first on.
 func (a *ABuffer) AddFragments(b *Batch, first int, s *Scene, f *Finish) {
-	if n := a.used + first + b.Len + 2*lanes.Widest; len(a.shaded[0]) < n {
-		for k := range a.shaded {
-			a.shaded[k] = atLeast(a.shaded[k], n)
-		}
+	for k := range a.shaded {
+		a.shaded[k] = WithRoom(a.shaded[k], a.used+first+b.Len+lanes.Widest)
 	}
 	a.opaque = addFragments(a, b, a.used+first, s, f) || a.opaque
 }
 
-// atLeast returns s with n or more elements.
-func atLeast[T any](s []T, n int) []T {
-	if len(s) >= n {
-		return s
+// WithRoom returns s, or a longer copy, with room for n elements and a vector.
+func WithRoom[T any](s []T, n int) []T {
+	if missing := n + lanes.Widest - len(s); missing > 0 {
+		return slices.Grow(s, missing)[:n+lanes.Widest]
 	}
-	return slices.Concat(s, make([]T, n))
+	return s
 }
 
 //lanes:kernel addFragments

@@ -34,7 +34,7 @@ const negligible = 1e-9
 // the fragments go to their overlays instead.
 func (a *ABuffer) Blend(c *ColorBuffer, o *Overlays, s *Scene, blocks raster.Rect, target []raster.VisibilityBuffer, transmittances []raster.Transmittance, share float32) {
 	for _, list := range [...]*[]int32{&a.depths, &a.ids, &a.unsorted, &a.ranks, &a.order} {
-		*list = atLeast(*list, len(a.pieces)+lanes.Widest)
+		*list = WithRoom(*list, len(a.pieces))
 	}
 	for row := blocks.Top; row <= blocks.Bottom; row++ {
 		for column := blocks.Left; column <= blocks.Right; column++ {
@@ -43,7 +43,7 @@ func (a *ABuffer) Blend(c *ColorBuffer, o *Overlays, s *Scene, blocks raster.Rec
 				continue
 			}
 			n := sortBlock(a, block)
-			a.layers = atLeast(a.layers, n)
+			a.layers = WithRoom(a.layers, n)
 			if a.grouped {
 				hideOverlaps(a, n, block, target)
 			}

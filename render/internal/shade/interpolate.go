@@ -125,7 +125,7 @@ func interpolateLanes(b *Batch, m *Mesh, s *Scene) {
 func (b *Batch) findBarycentrics(m *Mesh) {
 	h, r := &b.hits, &b.runs
 	for i := range lanes.Each(b.Len) {
-		_, x, y := raster.Unpack(b.Location[i])
+		x, y := raster.Unpack(b.Location[i])
 		second, third, area := r.second.at(r.of[i]), r.third.at(r.of[i]), r.area.at(r.of[i])
 		scale := 1 / onPlane(area, x, y)
 		// Snapping can leave a sample a hair outside, which for a sliver is far in these units.

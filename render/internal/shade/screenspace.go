@@ -41,8 +41,8 @@ func packNormal(n vec3) int32 {
 	return lanes.Round(n.X) | lanes.Round(n.Y)<<8 | lanes.Round(n.Z)<<16
 }
 
-// inPicture returns the picture's pixel of a tile's fragment i.
-func (b *Batch) inPicture(t *raster.Tile, i int) (x, y int) {
+// InPicture returns the picture's pixel of a tile's fragment i.
+func (b *Batch) InPicture(t *raster.Tile, i int) (x, y int) {
 	column, row := raster.Position(b.Location[i] & (raster.Pixels - 1))
 	return t.X + int(column), t.Y + int(row)
 }
@@ -72,7 +72,7 @@ const noSlope = math.MaxFloat32
 //lanes:kernel noteSurfaces
 func noteSurfacesLanes(s *ScreenSpace, b *Batch, t *raster.Tile, mesh *Mesh) {
 	for i := range lanes.Each(b.Len) {
-		face, at := b.face.At(i), s.Index(b.inPicture(t, i))
+		face, at := b.face.At(i), s.Index(b.InPicture(t, i))
 		facing := dot(face, lanes.Select(s.Perspective != 0, b.Position.At(i), b.View.At(i)))
 		scale := lanes.Select(s.Perspective != 0, s.DepthB, s.DepthA) / facing
 		var slopes [2]float32
@@ -88,7 +88,7 @@ func noteSurfacesLanes(s *ScreenSpace, b *Batch, t *raster.Tile, mesh *Mesh) {
 //lanes:kernel noteShadow
 func noteShadowLanes(s *ScreenSpace, shadow []float32, b *Batch, t *raster.Tile) {
 	for i := range lanes.Each(b.Len) {
-		if x, y := b.inPicture(t, i); i < b.Len {
+		if x, y := b.InPicture(t, i); i < b.Len {
 			shadow[y*(s.Width+1)+x] = b.visibility[i]
 		}
 	}

@@ -57,7 +57,7 @@ func (s *Slabs) count() int { return len(s.cover) - 1 }
 // Add puts each fragment of a batch, which has been through [Absorb], into the two nearest slabs.
 func (s *Slabs) Add(to *SlabTile, b *Batch, depths []int32, t *raster.Tile) {
 	for i := range b.Len {
-		x, y := b.inPicture(t, i)
+		x, y := b.InPicture(t, i)
 		depth := floatOf(depths[i])
 		gap := float32((depth - s.Floor.Dot(vec3{X: float32(x), Y: float32(y), Z: 1})) * s.pixelsPerDepth(depth))
 		level := lanes.Min(roughLog2(gap*s.Spread*(1/slabRadius)), float32(s.count()-1))

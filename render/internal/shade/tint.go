@@ -39,7 +39,7 @@ func absorbLanes(b *Batch, m *Material, mesh *Mesh, blended bool, cutoff float32
 // plain depths until [FinishTint].
 func AddTint(texels []math3d.Vec4, b *Batch, depths []int32, t *raster.Tile) {
 	for i := range b.Len {
-		x, y := b.inPicture(t, i)
+		x, y := b.InPicture(t, i)
 		texel := &texels[y*t.Width+x]
 		if taken := b.Light.At(i).Mul(gray(1).Sub(texel.XYZ())); greatest(taken) > 0 {
 			*texel = withAlpha(texel.XYZ().Add(taken), max(texel.W, floatOf(depths[i])))

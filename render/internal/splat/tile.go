@@ -41,14 +41,6 @@ type list struct {
 	n       int
 }
 
-// withRoom returns s, or a longer copy, with room for n elements and a vector.
-func withRoom[T any](s []T, n int) []T {
-	if missing := n + lanes.Widest - len(s); missing > 0 {
-		s = slices.Grow(s, missing)
-	}
-	return s[:max(len(s), n+lanes.Widest)]
-}
-
 // Start sorts the splats that may reach a tile, and reports whether there are any.
 func (t *Tile) Start(v *View, r *raster.Tile) bool {
 	if t.view != v || t.y != r.Y { // workers keep to a row
@@ -72,10 +64,10 @@ func (l *list) filter(from list, first, last int) {
 	l.n = 0
 	for start := 0; start < from.n; start += chunkSize {
 		n := min(from.n-start, chunkSize)
-		l.numbers = withRoom(l.numbers, l.n+n)
+		l.numbers = shade.WithRoom(l.numbers, l.n+n)
 		l.n += appendMeeting(l.numbers[l.n:], from.numbers, from.spans, start, n, int32(first), int32(last))
 	}
-	l.spans = withRoom(l.spans, l.n)
+	l.spans = shade.WithRoom(l.spans, l.n)
 }
 
 //lanes:kernel appendMeeting
@@ -100,7 +92,7 @@ func (l *list) lookUp(spans []span) {
 func (t *Tile) sort(numbers []int32) {
 	const passes, few = 3, 64
 	n, least, most := len(numbers), uint32(math.MaxUint32), uint32(0)
-	t.entries = [2][]uint64{withRoom(t.entries[0], n), withRoom(t.entries[1], n)}
+	t.entries = [2][]uint64{shade.WithRoom(t.entries[0], n), shade.WithRoom(t.entries[1], n)}
 	from, to, ellipses := t.entries[0][:n], t.entries[1][:n], t.view.ellipses
 	for i, number := range numbers {
 		key := ellipses[number].key
@@ -137,7 +129,7 @@ func (t *Tile) sort(numbers []int32) {
 func (t *Tile) useStrip(row int) {
 	if row != t.stripRow {
 		t.strip.filter(t.sorted, t.y/4+row, t.y/4+row)
-		t.stripRow, t.nearest, t.block = row, withRoom(t.nearest, t.strip.n), withRoom(t.block, t.strip.n)
+		t.stripRow, t.nearest, t.block = row, shade.WithRoom(t.nearest, t.strip.n), shade.WithRoom(t.block, t.strip.n)
 		measureStrip(t)
 	}
 }
