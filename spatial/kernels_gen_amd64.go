@@ -38,6 +38,7 @@ func childDistances(distances *[8]float32, t *trace.Tree, n *trace.Node, m *math
 	case simd.AVX2:
 		childDistancesAVX2(distances, t, n, m, p)
 	default:
+		simd.RunsPlain("spatial.childDistances")
 		childDistancesLanes(distances, t, n, m, p)
 	}
 }
@@ -170,6 +171,7 @@ func triangleDistances(distances *[8]float32, k *trace.Block, m *math3d.Mat4, p 
 	case simd.AVX2:
 		triangleDistancesAVX2(distances, k, m, p)
 	default:
+		simd.RunsPlain("spatial.triangleDistances")
 		triangleDistancesLanes(distances, k, m, p)
 	}
 }

@@ -31,6 +31,7 @@ func childDistances(distances *[8]float32, t *trace.Tree, n *trace.Node, m *math
 	case simd.NEON:
 		childDistancesNEON(distances, t, n, m, p)
 	default:
+		simd.RunsPlain("spatial.childDistances")
 		childDistancesLanes(distances, t, n, m, p)
 	}
 }
@@ -128,6 +129,7 @@ func triangleDistances(distances *[8]float32, k *trace.Block, m *math3d.Mat4, p 
 	case simd.NEON:
 		triangleDistancesNEON(distances, k, m, p)
 	default:
+		simd.RunsPlain("spatial.triangleDistances")
 		triangleDistancesLanes(distances, k, m, p)
 	}
 }
