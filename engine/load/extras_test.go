@@ -22,3 +22,10 @@ func TestNodesKeepTheirExtrasAndIndices(t *testing.T) {
 		t.Errorf("the morph targets are %q", names)
 	}
 }
+
+func TestExtrasAreUTF8(t *testing.T) {
+	s := mustOpen(t, triangle().glb(`"nodes":[{"name":"n","extras":["caf`+"\xe9"+`"]}]`))
+	if got := string(s.Find("n").Extras); got != "[\"caf\uFFFD\"]" {
+		t.Errorf("got %q", got)
+	}
+}

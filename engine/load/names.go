@@ -23,7 +23,7 @@ var mentioners = map[string]func(*source.Source, *source.File){
 // IsModel reports whether a file that is met in a folder is one to load: if it has one of the
 // [Extensions], or is the meta.json of an unpacked SOG, which only its first bytes tell.
 func (o Options) IsModel(ctx context.Context, name string) bool {
-	if filepath.Base(name) != splat.SOGIndex {
+	if !strings.EqualFold(filepath.Base(name), splat.SOGIndex) {
 		return slices.Contains(Extensions(), strings.ToLower(filepath.Ext(name)))
 	}
 	o.Progress = nil

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"image/color"
 	"image/png"
 	"maps"
 	"math"
@@ -491,6 +492,25 @@ func TestUnpackedSOG(t *testing.T) {
 	}
 }
 
+func TestASOGThatIsZippedAgain(t *testing.T) {
+	s := randomScan(30, 1)
+	for _, folder := range []string{"Robot/", "scans/robot/", `robot\`} {
+		files := map[string][]byte{"__MACOSX/Robot/._meta.json": {0}, "scans/": nil}
+		for name, data := range s.sog(3) {
+			files[folder+strings.ToUpper(name)] = data
+		}
+		scene, err := load.Options{}.Bytes(t.Context(), "s.SOG", zipped(files))
+		if err != nil {
+			t.Fatalf("in %s: %v", folder, err)
+		}
+		s.check(t, splatsOf(t, scene), 4)
+		files["other/meta.json"] = files[folder+"META.JSON"]
+		if _, err := (load.Options{}).Bytes(t.Context(), "s.sog", zipped(files)); err == nil {
+			t.Errorf("%s was chosen among two scans", folder)
+		}
+	}
+}
+
 func TestDamagedSplatsAreRefused(t *testing.T) {
 	s := randomScan(40, 1)
 	refused := func(name string, data []byte, cause string) {
@@ -513,6 +533,13 @@ func TestDamagedSplatsAreRefused(t *testing.T) {
 	refused("checksum.spz", flipped, "broken")
 	refused("old.spz", gzipped(s.plainSPZ(1)), "version 1 is not supported")
 	refused("bomb.spz", gzipped(littleEndian([]byte("NGSP"), []uint32{3, 10_000_000, 3})), "Limits.Expansion")
+	var blank bytes.Buffer
+	_ = png.Encode(&blank, image.NewPaletted(image.Rect(0, 0, 2048, 2048), color.Palette{color.Black}))
+	bomb := s.sog(2)
+	for _, name := range strings.Fields("low high scales quats sh0 labels") {
+		bomb[name+".png"] = blank.Bytes()
+	}
+	refused("bomb.sog", zipped(bomb), "Limits.Expansion")
 	refused("model.ply.gz", gzipped(s.ply("ascii")), "unpack it")
 	refused("chunks.ply", bytes.Replace(s.compressedPLY(), []byte("chunk 1"), []byte("chunk 0"), 1), "chunks")
 	for _, edit := range [][3]string{

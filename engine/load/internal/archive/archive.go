@@ -3,6 +3,7 @@ package archive
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"math"
@@ -26,6 +27,7 @@ type Archive struct {
 
 	src      *source.Source
 	entries  map[string]*zip.File // by folded name
+	top      string               // the folder that holds all of them, as when an unpacked model's is zipped again
 	unpacked int64
 }
 
@@ -39,10 +41,24 @@ func Open(src *source.Source, f *source.File, format string) *Archive {
 		fail.With("a %s file is a zip archive, and this one is cut short or broken: %w", format, err)
 	}
 	a := &Archive{src: src, entries: map[string]*zip.File{}, Size: f.Size}
+	var common string // the start of all files' names, but for those that macOS adds
 	for _, entry := range reader.File {
-		a.entries[Fold(entry.Name)] = entry
+		name := Fold(entry.Name)
+		a.entries[name] = entry
+		if entry.Mode().IsDir() || strings.HasPrefix(name, "/__macosx/") {
+			continue
+		}
+		common = cmp.Or(common, name)
+		for !strings.HasPrefix(name, common) {
+			common = common[:len(common)-1]
+		}
 	}
+	a.top = path.Dir(common)
 	return a
+}
+
+func (a *Archive) entry(name string) *zip.File {
+	return cmp.Or(a.entries[Fold(name)], a.entries[a.top+Fold(name)])
 }
 
 // Fold evens out the ways to spell a part's name, which is a URI in which letter case does not count.
@@ -54,12 +70,12 @@ func Fold(name string) string {
 }
 
 // Has reports whether there is a part of this name.
-func (a *Archive) Has(name string) bool { return a.entries[Fold(name)] != nil }
+func (a *Archive) Has(name string) bool { return a.entry(name) != nil }
 
 // Open returns a part, once the size that it declares is known to be within the limits. No more than
 // that is unpacked.
 func (a *Archive) Open(name string) *source.File {
-	entry := a.entries[Fold(name)]
+	entry := a.entry(name)
 	if entry == nil {
 		fail.With("the package has no such part")
 	}

@@ -212,7 +212,7 @@ func (l *loader) extras(of item, decoded any) json.RawMessage {
 			l.src.Warn("some extras are not valid JSON, and are left out")
 			return nil
 		}
-		return compact.Bytes()
+		return bytes.ToValidUTF8(compact.Bytes(), []byte("\uFFFD")) // as names are, or a saved file would not be JSON
 	})
 }
 

@@ -57,6 +57,9 @@ func (s *Source) newImage(name string, open func() *File) *Image {
 	return img
 }
 
+// Memory returns the bytes that decoding the image will take, as its header says.
+func (img *Image) Memory() int64 { return img.memory }
+
 // read opens the image's file for use, unless the image has an error. A failure becomes its error.
 func (img *Image) read(use func(*File)) {
 	// Most decoders are other people's code, on goroutines where no caller could recover.

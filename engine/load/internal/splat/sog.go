@@ -8,6 +8,7 @@ import (
 	"math"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/facet/facet/engine"
 	"github.com/facet/facet/engine/load/internal/archive"
@@ -83,11 +84,15 @@ func LoadSOG(src *source.Source, f *source.File) *engine.Scene {
 			found, _ := src.Find(f.Name, ref) // the image reports a failure
 			input += src.Size(found)
 		}
-		if folder := path.Base(path.Dir(f.Name)); path.Base(f.Name) == SOGIndex && folder != "." {
+		if folder := path.Base(path.Dir(f.Name)); strings.EqualFold(path.Base(f.Name), SOGIndex) && folder != "." {
 			name = folder
 		}
 	}
-	fail.On(src.Limits.CheckTriangles(g.Count))
+	var decoded int64 // a few bytes can hold a huge blank image
+	for _, img := range images {
+		decoded += img.Memory()
+	}
+	fail.On(src.Limits.CheckTriangles(g.Count), src.Limits.CheckExpansion(decoded, input))
 	g.takePixels(src, images)
 	s := New(model.New(src, name), g.Count, g.SHN.Bands, input)
 	s.Positions, s.Antialiased = s.Positions[:g.Count], g.Model == "antialiased"
