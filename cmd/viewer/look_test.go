@@ -67,10 +67,10 @@ func TestVariants(t *testing.T) {
 			t.Errorf("variant %s is %v", variant, got)
 		}
 	}
-	putFiles(t, map[string]string{"plain.gltf": card(""), "sly.gltf": strings.Replace(read(t, "card.gltf"), `"Red"`, `"../{name}"`, 1)})
+	putFiles(t, map[string]string{"plain.gltf": card(""), "sly.gltf": strings.Replace(read(t, "card.gltf"), `"Red"`, `"../{name}\n\u001b\u0000"`, 1)})
 	for line, want := range map[string]string{
 		"card.gltf -o all/{variant}.png": "all/Red.png all/Blue.png", "card.gltf --variant 1 -o one/{variant}.png": "one/Blue.png",
-		"plain.gltf sly.gltf -o {name}/{variant}.png": "plain/default.png sly/.._{name}.png sly/Blue.png",
+		"plain.gltf sly.gltf -o {name}/{variant}.png": "plain/default.png sly/.._{name}___.png sly/Blue.png",
 	} {
 		var got []string
 		for _, model := range modelLines(t, succeed(t, line+" --size 16x16 --look studio")) {

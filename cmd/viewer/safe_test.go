@@ -74,6 +74,7 @@ func TestNoOutputReplacesAnInput(t *testing.T) {
 	putFiles(t, map[string]string{
 		"in/duck.png": "texture", "far.png": "texture", "sky.hdr": "light", "t.json": camerasOf("a"), "model.png": card(""),
 		"late/a.gltf": card(""), "late/z.gltf": `{"images": [{"uri": "a.png"}], "buffers": [{"uri": "z.npz"}], `, "late/a.png": "texture", "late/z.npz": "buffer",
+		"world": `{"transform": [[1,0,0,0],[0,1,0,0],[0,0,1,0]]}`,
 	})
 	must(t, os.Link("in/duck.png", "hard.png"))
 	symlink(t, "in/duck.png", "soft.png")
@@ -88,6 +89,7 @@ func TestNoOutputReplacesAnInput(t *testing.T) {
 		"in/lost.obj -o in/lost.png": "missing", "in/far.obj -o far.png": "names", "model.png -o model.png": "the model",
 		"late -o late/{name}.png --limit Triangles=1": "z.gltf names", "late/z.gltf --buffers late/z.npz": "z.gltf names",
 		"card.gltf --env sky.hdr -o sky.hdr": "the environment", "card.gltf --cameras t.json --info --cpuprofile t.json": "the cameras file",
+		"card.gltf --cameras t.json --cameras-world world --info --cpuprofile world": "the file of --cameras-world",
 	} {
 		refuse(t, line, words)
 	}
@@ -115,6 +117,14 @@ func TestPhotographsAreReplacedOnlyIfAsked(t *testing.T) {
 		if filepath.Ext(name) != ".hdr" {
 			decode(t, read(t, name))
 		}
+	}
+}
+
+func TestAPhotographInCapitalsGivesItsSize(t *testing.T) {
+	inFolder(t)
+	putFiles(t, map[string]string{"t.json": strings.Replace(camerasOf("a"), `"w": 8, "h": 8,`, "", 1), "a.PNG": succeed(t, "card.gltf -q --size 6x4 -o -")})
+	if got := decode(t, succeed(t, "card.gltf -q --cameras t.json -o -")).Bounds(); got.Dx() != 6 || got.Dy() != 4 {
+		t.Errorf("the picture is %v", got)
 	}
 }
 

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"io/fs"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -72,5 +73,9 @@ func TestAnUnpackedSOGIsOneModel(t *testing.T) {
 		if got := modelLines(t, succeed(t, argument+" -o out/{path}.glb")); len(got) != 1 || !slices.Equal(got[0].Outputs, []string{want}) {
 			t.Errorf("%s: %+v", argument, got)
 		}
+	}
+	must(t, os.Rename("in/deep/robot/meta.json", "in/deep/robot/META.JSON"))
+	if got := modelLines(t, succeed(t, "in -o {name}.glb")); len(got) != 1 || !slices.Equal(got[0].Outputs, []string{"robot.glb"}) {
+		t.Errorf("in capitals: %+v", got)
 	}
 }

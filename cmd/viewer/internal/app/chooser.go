@@ -10,6 +10,7 @@ import (
 	"github.com/facet/facet/cmd/viewer/internal/output"
 	"github.com/facet/facet/cmd/viewer/internal/report"
 	"github.com/facet/facet/engine"
+	"github.com/facet/facet/engine/load"
 )
 
 // A chooser is the dialog that asks for a file. It is drawn like all else, so it needs no desktop.
@@ -42,7 +43,7 @@ func (c *chooser) show(folder string) {
 		case strings.HasPrefix(name, "."):
 		case e.IsDir() || !e.Type().IsRegular() && isFolder(filepath.Join(folder, name)):
 			c.folders = append(c.folders, name)
-		case slices.Contains(c.extensions, output.Format(name)):
+		case slices.Contains(c.extensions, output.Format(name)), !c.saving && load.Options{}.IsModel(c.ctx, filepath.Join(folder, name)):
 			c.files = append(c.files, name)
 		}
 	}

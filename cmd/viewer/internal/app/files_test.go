@@ -48,6 +48,17 @@ func TestDrops(t *testing.T) {
 	equal(t, "the crate is red", isRed(), true)
 }
 
+func TestOpenListsAnUnpackedSOG(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, "meta.json", `{"version":2,"means":{}}`)
+	write(t, "notes.json", "{}")
+	for saving, want := range map[bool]string{false: "meta.json", true: ""} {
+		c := chooser{session: &session{ctx: t.Context()}, saving: saving}
+		c.show(".")
+		equal(t, "the files", strings.Join(c.files, " "), want)
+	}
+}
+
 func TestSavingReloadsAndKeepsTheView(t *testing.T) {
 	d := sitDown(t)
 	d.press('3')

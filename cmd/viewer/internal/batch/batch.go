@@ -7,7 +7,6 @@ import (
 	"image"
 	"io"
 	"os"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"sync"
@@ -60,13 +59,10 @@ func New(ctx context.Context, c *setup.Config, stdout, stderr io.Writer) (*Batch
 // keepInputs tells the guard of all that the run reads or names, and notes when each model last changed.
 func (b *Batch) keepInputs(ctx context.Context) {
 	c, g := b.config, b.guard
-	for what, name := range map[string]string{"the environment": c.Env, "the cameras file": c.Cameras} {
+	for what, name := range map[string]string{"the environment": c.Env, "the cameras file": c.Cameras, "the file of --cameras-world": c.CamerasWorld} {
 		if name != "" {
 			g.Keep(name, what)
 		}
-	}
-	if filepath.Ext(c.CamerasWorld) != "" {
-		g.Keep(c.CamerasWorld, "the file of --cameras-world")
 	}
 	if file, ok := b.stdout.(*os.File); ok {
 		g.KeepOpen(file, "where standard output goes")

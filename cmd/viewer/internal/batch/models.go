@@ -28,7 +28,7 @@ type model struct {
 func findModels(arguments []string) (models []model) {
 	seen := map[string]bool{}
 	add := func(m model) {
-		if path.Base(m.source) == "meta.json" { // an unpacked SOG goes by its folder's name
+		if strings.EqualFold(path.Base(m.source), "meta.json") { // an unpacked SOG goes by its folder's name
 			folder, _ := filepath.Abs(filepath.Dir(m.file)) // without it the name is empty, and made harmless
 			m.source = path.Join(path.Dir(path.Dir(m.source)), filepath.Base(folder)+".json")
 		}

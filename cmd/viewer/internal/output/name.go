@@ -40,7 +40,7 @@ var words = map[string]func(Subject) string{
 	"{path}":    func(s Subject) string { return filepath.Join(s.parts()...) },
 	"{ext}":     func(s Subject) string { return harmless(strings.TrimPrefix(path.Ext(s.Source), ".")) },
 	"{view}":    func(s Subject) string { return cmp.Or(s.View, "default") },
-	VariantWord: func(s Subject) string { return harmless(cmp.Or(s.Variant, "default")) },
+	VariantWord: func(s Subject) string { return harmless(control.ReplaceAllString(cmp.Or(s.Variant, "default"), "_")) },
 }
 
 // parts returns the folders of the source, and then its name without the extension.
@@ -65,6 +65,8 @@ var (
 	// counter matches %d, %03d and the like. Any other percent sign is part of the name.
 	counter = regexp.MustCompile(`%(0\d)?d`)
 	word    = regexp.MustCompile(`\{\w+\}`)
+	// control matches what would end a name, split it into lines, or command a terminal.
+	control = regexp.MustCompile(`\p{Cc}`)
 	// touching matches a counter that has only digits, or nothing, between it and a word.
 	touching = regexp.MustCompile(`\}\d*%(0\d)?d|%(0\d)?d\d*\{`)
 )

@@ -115,7 +115,7 @@ func (c *Config) placesOf(name string) (beside, elsewhere []string) {
 	name = filepath.FromSlash(strings.ReplaceAll(name, `\`, "/"))
 	extensions := []string{""}
 	if !pictureName.MatchString(name) {
-		extensions = append(extensions, ".png", ".jpg", ".jpeg", ".hdr")
+		extensions = append(extensions, ".png", ".jpg", ".jpeg", ".hdr", ".PNG", ".JPG", ".JPEG")
 	}
 	folder, _ := filepath.Split(c.Cameras) // Join would clean away a "..", which may follow a link
 	for _, extension := range extensions {
