@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
 	"image"
 	"math"
@@ -113,6 +114,29 @@ func TestMapCoordinatesAreExact(t *testing.T) {
 		pick := parsePick(t, succeed(t, line+" --size 60x40 --clip 1,0,0,-500000 --pick 27,18 -o a.png"+unbacked))
 		if got := covered(decode(t, read(t, "a.png"))); got != image.Rect(23, 8, 37, 28) || math.Hypot(pick.Point[0]-x-0.05, pick.Point[1]-y+0.05) > 1e-4 {
 			t.Errorf("%s: the card covers %v, and the pick is at %f", line, got, pick.Point)
+		}
+	}
+}
+
+func TestPartsInMapCoordinatesAreMovedAndMeasuredExactly(t *testing.T) {
+	inFolder(t)
+	// Two cards are 0.3 apart, where a float32 has steps of 0.5.
+	const z = 5_400_000.1
+	var obj string
+	for i, name := range []string{"A", "B"} {
+		obj += fmt.Sprintf("o %s\nv 0 0 %f\nv 1 0 %[2]f\nv 0 1 %[2]f\nf -3 -2 -1\n", name, z+0.3*float64(i))
+	}
+	putFiles(t, map[string]string{"far.obj": obj})
+	succeed(t, "far.obj --move B=0,0,0.1 -o moved.glb")
+	for line, want := range map[string][2]float64{
+		"far.obj": {0, 0.3}, "far.obj --move A=0,0,0.1": {0.1, 0.3}, "moved.glb": {0, 0.4}, "moved.glb --explode 0.5": {-0.1, 0.5},
+	} {
+		var got struct {
+			Clashes []struct{ Points [2][3]float64 }
+		}
+		must(t, json.Unmarshal([]byte(succeed(t, line+" --clashes=1")), &got))
+		if c := got.Clashes; len(c) != 1 || math.Hypot(c[0].Points[0][2]-z-want[0], c[0].Points[1][2]-z-want[1]) > 1e-4 {
+			t.Errorf("%s: the nearest points are %f, want %v beyond %f", line, c, want, z)
 		}
 	}
 }

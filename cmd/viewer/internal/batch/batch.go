@@ -177,8 +177,10 @@ func (j *job) report(ctx context.Context, stage *setup.Stage) error {
 		}
 	}
 	ask(c.Info, func() (any, error) { return report.Info(stage.Scene), nil })
+	origin, restore := stage.CenterModel()
 	ask(c.Inspect, func() (any, error) { return report.Inspect(ctx, stage.Scene) })
-	ask(c.Clashes != nil, func() (any, error) { return report.Clashes(ctx, stage.Scene, *c.Clashes) })
+	ask(c.Clashes != nil, func() (any, error) { return report.Clashes(ctx, stage.Scene, *c.Clashes, origin) })
+	restore()
 	ask(c.Bench > 0, func() (any, error) { return bench(ctx, c, stage) }) // before the picks, which would build its octrees for it
 	local := *stage
 	camera, origin, restore := stage.Recenter(stage.Camera, 0)

@@ -40,14 +40,14 @@ func Inspect(ctx context.Context, scene *engine.Scene) (any, error) {
 	}{triple(in.Size), root.measures, in.Shells, in.OpenEdges, in.NonManifoldEdges, in.FlippedFaces, sections, root.Children}, nil
 }
 
-// Clashes lists the pairs of parts that are at most a gap apart.
-func Clashes(ctx context.Context, scene *engine.Scene, gap float32) (any, error) {
+// Clashes lists the pairs of parts that are at most a gap apart. It adds an origin to their points.
+func Clashes(ctx context.Context, scene *engine.Scene, gap float32, origin math3d.Vec3) (any, error) {
 	type clash struct {
-		Nodes    [2]string    `json:"nodes"`
-		NodeIDs  [2]int32     `json:"node_ids"`
-		Distance number       `json:"distance"`
-		Overlap  number       `json:"overlap"`
-		Points   [2][3]number `json:"points"`
+		Nodes    [2]string `json:"nodes"`
+		NodeIDs  [2]int32  `json:"node_ids"`
+		Distance number    `json:"distance"`
+		Overlap  number    `json:"overlap"`
+		Points   [2]any    `json:"points"`
 	}
 	found, err := scene.Root().Clashes(ctx, gap)
 	list := []clash{}
@@ -55,7 +55,7 @@ func Clashes(ctx context.Context, scene *engine.Scene, gap float32) (any, error)
 		a, b := c.Nodes[0], c.Nodes[1]
 		list = append(list, clash{
 			[2]string{Label(a), Label(b)}, [2]int32{a.ID(), b.ID()},
-			number(c.Distance), number(c.Overlap), [2][3]number{triple(c.Points[0]), triple(c.Points[1])},
+			number(c.Distance), number(c.Overlap), [2]any{offsetBy(origin, triple(c.Points[0])), offsetBy(origin, triple(c.Points[1]))},
 		})
 	}
 	return map[string][]clash{"clashes": list}, err

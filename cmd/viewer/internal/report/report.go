@@ -101,11 +101,18 @@ func Hit(s engine.Surface, hit bool) PickResult {
 
 // From adds an origin to the point of a hit, in full precision.
 func (r PickResult) From(origin math3d.Vec3) PickResult {
-	if r.Hit && origin != (math3d.Vec3{}) {
-		p := r.Point.([3]number)
-		r.Point = [3]float64{float64(origin.X) + float64(p[0]), float64(origin.Y) + float64(p[1]), float64(origin.Z) + float64(p[2])}
+	if r.Hit {
+		r.Point = offsetBy(origin, r.Point.([3]number))
 	}
 	return r
+}
+
+// offsetBy adds an origin to a point. Unless that is zero, the result has double precision.
+func offsetBy(origin math3d.Vec3, p [3]number) any {
+	if origin == (math3d.Vec3{}) {
+		return p
+	}
+	return [3]float64{float64(origin.X) + float64(p[0]), float64(origin.Y) + float64(p[1]), float64(origin.Z) + float64(p[2])}
 }
 
 // Measurement writes the distance between two points of a scene.

@@ -2,6 +2,7 @@ package setup
 
 import (
 	"github.com/facet/facet/engine"
+	"github.com/facet/facet/internal/fmath"
 	"github.com/facet/facet/math3d"
 )
 
@@ -10,7 +11,7 @@ import (
 type arrangement struct {
 	explode float32
 	ways    map[*engine.Node]math3d.Vec3 // how far a factor of 1 takes each part, beyond the parts above it
-	homes   map[*engine.Node]math3d.Vec3 // where the nodes were that are shifted now
+	homes   map[*engine.Node]fmath.Vec3  // where the nodes were that are shifted now
 }
 
 // arrange applies --move and --explode.
@@ -27,7 +28,9 @@ func (s *Stage) arrange() error {
 		}
 	}
 	if c.Explode != 0 || !c.Windowless() {
+		_, restore := s.CenterModel()
 		s.ways = explosionWays(s.Scene)
+		restore()
 	}
 	if c.Explode != 0 && len(s.ways) < 2 {
 		s.Scene.Warnings = append(s.Scene.Warnings, "--explode moves nothing: the model has no two parts without a skin")
@@ -55,20 +58,21 @@ func (s *Stage) Rearrange(change func()) {
 			shifts[n] = shifts[n].Add(way.Scale(s.explode))
 		}
 	}
-	s.homes = map[*engine.Node]math3d.Vec3{}
+	s.homes = map[*engine.Node]fmath.Vec3{}
 	for n, by := range shifts {
-		s.homes[n] = n.Position()
-		moveTo(n, n.Position().Add(by))
+		x, y, z := n.PrecisePosition()
+		s.homes[n] = fmath.Vec3{X: x, Y: y, Z: z}
+		moveTo(n, s.homes[n].Add(fmath.Widen(by)))
 	}
 }
 
-// moveTo is [engine.Node.SetPosition] that keeps the rest of the node's matrix exactly, a shear too.
-func moveTo(n *engine.Node, position math3d.Vec3) {
+// moveTo is [engine.Node.SetPrecisePosition] that keeps the rest of the node's matrix exactly, a shear too.
+func moveTo(n *engine.Node, position fmath.Vec3) {
 	if m := n.Matrix(); m != math3d.Compose(n.Position(), n.Rotation(), n.Scale()) {
-		m[12], m[13], m[14] = position.X, position.Y, position.Z
+		m[12], m[13], m[14] = float32(position.X), float32(position.Y), float32(position.Z)
 		n.SetMatrix(m)
 	} else {
-		n.SetPosition(position)
+		n.SetPrecisePosition(position.X, position.Y, position.Z)
 	}
 }
 

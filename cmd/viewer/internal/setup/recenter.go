@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/facet/facet/engine"
+	"github.com/facet/facet/internal/fmath"
 	"github.com/facet/facet/math3d"
 )
 
@@ -21,18 +22,11 @@ func precisePoint(rounded **math3d.Vec3, precise *pose) func(string) error {
 // a meter. Until restore is called, it moves the scene so that the frame's camera is near the origin.
 // It returns the camera to see the scene with meanwhile, and where the origin then is in the model.
 func (s *Stage) Recenter(camera engine.Camera, frame int) (local engine.Camera, origin math3d.Vec3, restore func()) {
-	c, root, sections, origin := s.config, s.Scene.Root(), s.Scene.Sections, camera.Position
-	if origin.Len() < 1000 || origin.Len() < 16*s.Scene.Bounds().Center().Sub(origin).Len() {
-		return camera, math3d.Vec3{}, func() {}
+	origin, restore = s.centerOn(camera.Position, s.Scene.Bounds().Center().Sub(camera.Position).Len())
+	if origin == (math3d.Vec3{}) {
+		return camera, origin, restore
 	}
-	home, shift := root.Position(), moving(-float64(origin.X), -float64(origin.Y), -float64(origin.Z))
-	root.SetPosition(home.Sub(origin))
-	s.Scene.Sections = nil
-	for _, p := range sections {
-		plane := pose{{float64(p.Normal.X), float64(p.Normal.Y), float64(p.Normal.Z), float64(p.D)}}
-		s.Scene.Sections = append(s.Scene.Sections, math3d.Plane{Normal: p.Normal, D: float32(plane.after(shift.inverse())[0][3])})
-	}
-
+	c, shift := s.config, moving(-float64(origin.X), -float64(origin.Y), -float64(origin.Z))
 	camera.Position = math3d.Vec3{}
 	switch {
 	case s.Turntable: // its eye is worked out in float32, and has lost the rest
@@ -49,7 +43,29 @@ func (s *Stage) Recenter(camera engine.Camera, frame int) (local engine.Camera, 
 		camera.Position = shift.after(c.preciseEye).column(3)
 		s.lookAt(&camera, target)
 	}
-	return camera, origin, func() {
+	return camera, origin, restore
+}
+
+// CenterModel is [Stage.Recenter] for measuring: it brings the middle of the model to the origin.
+func (s *Stage) CenterModel() (origin math3d.Vec3, restore func()) {
+	return s.centerOn(s.Scene.Bounds().Center(), s.Scene.Bounds().Size().Len())
+}
+
+// centerOn moves the scene and its sections so that a point is the origin, if the point is far out
+// compared with the reach of what matters around it.
+func (s *Stage) centerOn(point math3d.Vec3, reach float32) (origin math3d.Vec3, restore func()) {
+	if !point.IsFinite() || point.Len() < max(1000, 16*reach) {
+		return math3d.Vec3{}, func() {}
+	}
+	root, sections := s.Scene.Root(), s.Scene.Sections
+	home := root.Position()
+	root.SetPosition(home.Sub(point))
+	s.Scene.Sections = nil
+	for _, p := range sections {
+		p.D = float32(fmath.Widen(p.Normal).Dot(fmath.Widen(point)) + float64(p.D))
+		s.Scene.Sections = append(s.Scene.Sections, p)
+	}
+	return point, func() {
 		root.SetPosition(home)
 		s.Scene.Sections = sections
 	}
