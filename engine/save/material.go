@@ -62,7 +62,7 @@ func (w *writer) material(key materialKey) savedMaterial {
 // resolve returns a copy of the material with its tint, and with the values that the renderer takes
 // for the fields that are zero, where a [schema.Object] cannot tell them.
 func (key materialKey) resolve() *render.Material {
-	m := *cmp.Or(key.Material, &render.Material{BaseColor: render.RGB(0.8, 0.8, 0.8), Roughness: 0.5, Placeholder: true})
+	m := *cmp.Or(key.Material, &render.Material{BaseColor: schema.PlainGray, Roughness: 0.5, Placeholder: true})
 	if key.vertexColors || present(&m.BaseColorMap) {
 		m.BaseColor = cmp.Or(m.BaseColor, white)
 	}

@@ -86,10 +86,13 @@ func (w *writer) addMesh(n *engine.Node, tint render.Color) *int {
 
 func (w *writer) partOf(n *engine.Node, k int, tint render.Color) part {
 	materialOf := func(p *render.Primitive) savedMaterial {
+		o := n.Override(k)
 		if p.Splats != nil {
+			if o.Tint.Tinted(tint) != (render.Color{}) {
+				w.warn("the tints of splats are not saved")
+			}
 			return savedMaterial{index: noMaterial}
 		}
-		o := n.Override(k)
 		return w.material(materialKey{cmp.Or(o.Material, n.Material(), p.Material), o.Tint.Tinted(tint), len(p.Colors) > 0})
 	}
 	p := part{Primitive: n.Mesh().Primitives[k]}

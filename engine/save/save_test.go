@@ -180,6 +180,9 @@ func TestZeroValuesLookTheSame(t *testing.T) {
 			samePicture(t, name, engine.Plain, scene, saved)
 		}
 	}
+	scene := sceneOf(t, engine.NewNode("", ball(nil)))
+	saved, _ := roundTrip(t, save.Options{}, scene)
+	samePicture(t, "no material, painted by a look", engine.Studio, scene, saved)
 }
 
 func TestTheTreeIsKept(t *testing.T) {
@@ -356,12 +359,16 @@ func TestTexturesKeepTheirFiles(t *testing.T) {
 
 func TestLossesAreNamed(t *testing.T) {
 	mesh := ball(&render.Material{Name: "fire", AlphaMode: render.Additive, Shader: render.ShaderFunc(func(*render.Batch) {})})
+	mesh.Primitives = append(mesh.Primitives, &render.Primitive{Topology: render.Points, Positions: []math3d.Vec3{{}}, Splats: &render.Splats{
+		Scales: []math3d.Vec3{{X: 1, Y: 1, Z: 1}}, Rotations: []math3d.Quat{{W: 1}}, Opacities: []float32{1}, Harmonics: []math3d.Vec3{{}},
+	}})
 	scene := sceneOf(t, engine.NewNode("n", mesh))
+	scene.Root().SetTint(render.RGB(1, 0, 0))
 	scene.Sections = []math3d.Plane{{}}
 	standIn := scene.Root().AddProperty("heat", []float32{0}, func([]float32) {})
 	scene.Animations = []*engine.Animation{{Name: "burn", Channels: []engine.Channel{{Node: standIn, Path: engine.PropertyPath, Times: []float32{0}, Values: []float32{1}}}}}
 	data, warnings := write(t, save.Options{}, ".glb", scene)
-	for _, want := range []string{`shader of material "fire"`, "additive", "sections", `"heat"`, `"burn"`} {
+	for _, want := range []string{`shader of material "fire"`, "additive", "sections", "tints of splats", `"heat"`, `"burn"`} {
 		if !strings.Contains(warnings, want) {
 			t.Errorf("no warning has %s: %s", want, warnings)
 		}

@@ -76,5 +76,8 @@ func refractiveIndex(v float64) float32 {
 	return float32(min(max(cmp.Or(v, mirror), 1), mirror))
 }
 
+// PlainGray is the color that the renderer gives to a nil material.
+var PlainGray = render.RGB(0.8, 0.8, 0.8)
+
 // Brightest returns the greatest of a color's channels.
 func Brightest(c render.Color) float32 { return max(c.R, c.G, c.B) }

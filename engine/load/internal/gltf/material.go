@@ -26,7 +26,7 @@ func (l *loader) material(index *int) loadedMaterial {
 		defer fail.In("material", i)
 		o, m := l.object(item{"materials", i}, text), &render.Material{Placeholder: index == nil}
 		readMaterial(o, m)
-		if m.Name == schema.PlaceholderName && m.BaseColor == model.Gray { // and nobody has painted it since
+		if m.Name == schema.PlaceholderName && (m.BaseColor == model.Gray || m.BaseColor == schema.PlainGray) { // and nobody has painted it since
 			m.Name, m.Placeholder = "", true
 		}
 		return loadedMaterial{m, o.assignUVSets()}
