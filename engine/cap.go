@@ -23,11 +23,11 @@ func (s *Scene) capHit(ray Ray, f Filter) Hit {
 	if f.Hidden {
 		layer = world.Hidden
 	}
-	whole, _ := s.root.solid(context.Background(), layer) // it cannot end
+	whole, _ := s.root.assemble(context.Background(), &s.capped[layer], layer, cappedMesh) // it cannot end
 	var node *Node
 	for _, id := range whole.Capped(s.sectionAt(point), point) {
 		n := s.Node(id)
-		if (node == nil || n.id > node.id) && n.hasCaps() && (f.Accept == nil || f.Accept(n)) {
+		if (node == nil || n.id > node.id) && (f.Accept == nil || f.Accept(n)) {
 			node = n
 		}
 	}
@@ -41,14 +41,19 @@ func (s *Scene) capHit(ray Ray, f Filter) Hit {
 	return hit
 }
 
-// hasCaps reports whether any of the node's primitives is neither hidden nor see-through.
-func (n *Node) hasCaps() bool {
-	for i := range n.mesh.Primitives {
-		if o := n.body().Override(i); !o.Hidden && (o.Tint == render.Color{} || o.Tint.A >= 1) {
-			return true
+// cappedMesh returns the posed mesh without its hidden and see-through primitives, which get no caps.
+func cappedMesh(body *world.Body) *render.Mesh {
+	shown := body.Geometry.Shown
+	var kept []*render.Primitive
+	for i, p := range shown.Primitives {
+		if tint := body.Override(i).Tint; tint == (render.Color{}) || tint.A >= 1 {
+			kept = append(kept, p)
 		}
 	}
-	return false
+	if len(kept) == len(shown.Primitives) {
+		return shown
+	}
+	return &render.Mesh{Primitives: kept}
 }
 
 // sectionAt returns the section that is nearest to a point.

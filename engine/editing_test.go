@@ -178,6 +178,9 @@ func TestHiddenAndGhostedPrimitivesHaveNoCaps(t *testing.T) {
 		if (outer.A == 255) != (o == render.Override{}) || inner.A != 255 && o != (render.Override{}) {
 			t.Errorf("with %+v, the caps are %v and %v", o, inner, outer)
 		}
+		if hit, _ := s.PickWith(Ray{Origin: v3(1.5, 0, 1), Direction: v3(0, 0, -1)}, Filter{Caps: true}); hit.Cap != (outer.A == 255) {
+			t.Errorf("with %+v, a pick of the outer box gives %+v", o, hit)
+		}
 	}
 	for _, o := range []render.Override{{}, n.Override(0)} {
 		check(t, n.SetOverride(1, o))

@@ -57,6 +57,8 @@ type Scene struct {
 	boundsKnown   bool
 	knownRadius   float32 // what radius returns, or zero if it is not known
 
+	capped [2]atomic.Pointer[assembly] // the solids that caps close, without and with what is hidden
+
 	placers      []placer // by worker
 	eachNode     forEach[*Node]
 	eachGeometry forEach[*geometry]

@@ -5,11 +5,13 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync/atomic"
 
 	"github.com/facet/facet/engine/internal/world"
 	"github.com/facet/facet/internal/parallel"
 	"github.com/facet/facet/internal/solid"
 	"github.com/facet/facet/math3d"
+	"github.com/facet/facet/render"
 )
 
 // Encloses reports whether a point of the world is inside, or on, the solid that the posed meshes of
@@ -102,19 +104,29 @@ func (n *Node) solid(ctx context.Context, layer world.Layer) (*solid.Solid, erro
 	if n == nil || n.scene == nil {
 		return nil, errors.New("engine: a node must be in a scene to be measured")
 	}
+	return n.assemble(ctx, &n.solids[layer], layer, func(body *world.Body) *render.Mesh { return body.Geometry.Shown })
+}
+
+// assemble is [Node.solid] of what meshOf takes of each node. The result is kept until the scene changes.
+func (n *Node) assemble(ctx context.Context, cache *atomic.Pointer[assembly], layer world.Layer, meshOf func(*world.Body) *render.Mesh) (*solid.Solid, error) {
 	if err := n.scene.update(ctx, 0); err != nil {
 		return nil, err
 	}
-	if kept := n.solids[layer].Load(); kept != nil && kept.changes == n.scene.changes {
+	kept := cache.Load()
+	if kept != nil && kept.changes == n.scene.changes {
 		return kept.Solid, nil
 	}
-	placed, err := n.placedMeshes(ctx, layer)
+	placed, err := n.placedMeshes(ctx, layer, meshOf)
 	if err != nil {
 		return nil, err
 	}
-	s, err := solid.Assemble(ctx, placed, n.keptSolids(nil, layer)...)
+	earlier := n.keptSolids(nil, layer)
+	if kept != nil && !slices.Contains(earlier, kept.Solid) {
+		earlier = append(earlier, kept.Solid)
+	}
+	s, err := solid.Assemble(ctx, placed, earlier...)
 	if err == nil {
-		n.solids[layer].Store(&assembly{s, n.scene.changes})
+		cache.Store(&assembly{s, n.scene.changes})
 	}
 	return s, err
 }
@@ -131,7 +143,7 @@ func (n *Node) keptSolids(solids []*solid.Solid, layer world.Layer) []*solid.Sol
 }
 
 // placedMeshes mends the meshes from the node down, and lists them as a picture has them.
-func (n *Node) placedMeshes(ctx context.Context, layer world.Layer) ([]solid.Placed, error) {
+func (n *Node) placedMeshes(ctx context.Context, layer world.Layer, meshOf func(*world.Body) *render.Mesh) ([]solid.Placed, error) {
 	var nodes []*Node
 	for at := range n.withMeshes(layer) {
 		nodes = append(nodes, at)
@@ -140,7 +152,7 @@ func (n *Node) placedMeshes(ctx context.Context, layer world.Layer) ([]solid.Pla
 	placed := make([]solid.Placed, len(nodes))
 	return placed, parallel.For(ctx, len(nodes), func(i int) {
 		body := nodes[i].body()
-		mesh, _ := solid.OfMesh(ctx, body.Geometry.Shown) // For returns the same error
+		mesh, _ := solid.OfMesh(ctx, meshOf(body)) // For returns the same error
 		placed[i] = solid.Placed{Mesh: mesh, WorldFromMesh: body.WorldFromMesh, ID: body.ID}
 	})
 }
