@@ -118,7 +118,8 @@ func (r *Renderer) drawDistorted(ctx context.Context, dst draw.Image, s *Scene, 
 	if l.faces[0].Empty() {
 		return fmt.Errorf("engine: nothing ahead shows through the lens %+v", c.Intrinsics)
 	}
-	if o.Background == render.Backdrop && [len(cube) - 1]image.Rectangle(l.faces[1:]) != [len(cube) - 1]image.Rectangle{} {
+	joined := slices.ContainsFunc(l.faces[1:], func(face image.Rectangle) bool { return !face.Empty() })
+	if o.Background == render.Backdrop && joined {
 		o.Background, o.BackgroundColor = render.Solid, render.RGB(0.16, 0.17, 0.18) // its gradient would start anew in each face
 	}
 	if buffers != nil {
@@ -136,6 +137,7 @@ func (r *Renderer) drawDistorted(ctx context.Context, dst draw.Image, s *Scene, 
 			return err
 		}
 		p := pinhole{bounds, s, l.faceCamera(c, face), &o}
+		r.frame.Partial = joined
 		if err := r.drawPinhole(ctx, l.in.load(dst, bounds), s, p.camera, o); err != nil {
 			return err
 		}

@@ -126,6 +126,20 @@ func TestAFaintDistortionKeepsThePictureSharp(t *testing.T) {
 	}
 }
 
+func TestAFisheyeShowsNoSeamsInTheGroundsShadow(t *testing.T) {
+	// The camera is under a wide roof, so all the ground nearby is dark.
+	roof, foot := NewNode("", NewBox(v3(40, 0.1, 40), nil)), NewNode("", NewBox(v3(0.1, 0.1, 0.1), nil))
+	roof.SetPosition(v3(0, 1, 0))
+	foot.SetPosition(v3(0, -1, 15))
+	r := &Renderer{Options: render.Options{Ground: true, Shadows: true, Softness: 1, Background: render.Solid}}
+	img := picture(t, r, sceneOf(roof, foot), lensCameras()["fisheye"], 96, 72)
+	for y := 44; y < 68; y++ {
+		if alpha := img.NRGBAAt(46, y).A; alpha < 170 {
+			t.Errorf("in row %d the shadow's alpha is %d", y, alpha)
+		}
+	}
+}
+
 func TestALensThatMakesNoSenseIsAnError(t *testing.T) {
 	s, dst, r := ballsAround(), image.NewNRGBA(lensBounds), new(Renderer)
 	for _, spoil := range []func(*Intrinsics){

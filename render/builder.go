@@ -74,6 +74,7 @@ func (b *frameBuilder) build(run *pipeline.Runner, o *Options, f *Frame, size im
 	}
 	if o.Ground && out.CasterBounds.Diagonal() > 0 {
 		out.Floor = pipeline.NewFloor(out.CasterBounds, f.up(), &out.Camera)
+		out.Floor.Partial = f.Partial
 		if reach := 4 * out.CasterBounds.Diagonal(); o.Shadows && o.Softness == 0 { // that holds the shadows of a low sun
 			place := math3d.Compose(out.Floor.Center, math3d.Upright(f.up()), math3d.V3(reach, reach, reach))
 			b.floor = Instance{Mesh: &squareMesh, WorldFromMesh: place, Helper: true}

@@ -26,6 +26,8 @@ type Frame struct {
 	Up math3d.Vec3
 	// Sections cut away all that is on the negative side of any of them.
 	Sections []math3d.Plane
+	// Partial says that the picture will be joined to others, so no shadow fades at its border.
+	Partial bool
 }
 
 // A View is where a picture is seen from. Its width follows from the picture's shape.

@@ -12,6 +12,8 @@ import (
 // A Floor is the place of the ground. The zero value is none.
 type Floor struct {
 	Center, Up math3d.Vec3
+	// Partial says that it goes on in other pictures, beyond this one's border.
+	Partial bool
 	// sides lead from the center to two sides of the part that soft shadows darken.
 	sides [2]math3d.Vec3
 	// margin is how far that reaches beyond the casters.
@@ -158,7 +160,7 @@ func (p *GroundPass) seenThrough(c *Camera, floor *Floor, soft bool) shade.Groun
 		Darkness: p.bake.Darkness, Side: floor.texels, WorldFromTexel: floor.fromTexel(c.Eye),
 		Corner: math3d.V2(float32(c.Width-1), float32(c.Height-1)), Fade: math3d.V2(2, 2),
 	}
-	if soft {
+	if soft && !floor.Partial {
 		g.Fade = math3d.V2(1/float32(c.Width), 1/float32(c.Height)).Scale(1 / borderFade)
 	}
 	g.FromPicture = c.toPlane(new(c.PictureFromEye.Mul(&g.WorldFromTexel)))
