@@ -94,8 +94,9 @@ func drawGuarded(t *testing.T, r *render.Renderer, f *render.Frame, size image.P
 		return img.Pix
 	}
 	want := bytes.Clone(again(t, true))
+	allLevels := t // what one level makes may share a guarded list, and is still there for the next
 	simdtest.EachLevel(t, func(t *testing.T) {
-		if n := guardAll(t, &struct {
+		if n := guardAll(allLevels, &struct {
 			r   *render.Renderer
 			f   *render.Frame
 			img *image.NRGBA
