@@ -63,6 +63,11 @@ func (s *Source) find(from, ref string, tried func(name string)) (string, error)
 			return "", err
 		}
 		tried(name)
+		if first != nil { // only the first error is told, so the fence need not explain a guess that is not there
+			if _, _, err := s.folder.walk(name, true); err != nil {
+				continue
+			}
+		}
 		found, _, err := s.folder.resolve(name, true)
 		if err == nil {
 			return found, nil

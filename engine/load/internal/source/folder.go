@@ -169,7 +169,7 @@ var largeFolders sync.Map
 // holds listing to a small share of the time. A folder's time of change is of no use here, since a
 // series of loads may well write its results there. Only names in another letter case can be missed.
 func listHostFolder(dir string) *listing {
-	const largeFolder, lifetime = 200, 20 // entries, and times the reading
+	const largeFolder, lifetime = 200, 100 // entries, and times the reading
 	if l, ok := largeFolders.Load(dir); ok {
 		return l.(*listing)
 	}
