@@ -132,6 +132,7 @@ pictures: window-packages
 	$(PICTURE) showcase --size 960x540 -o docs/images/showcase.png
 	$(PICTURE) materials terrain city --size 480x270 -o 'docs/images/{name}.png'
 	$(PICTURE) geometry --size 480x270 --background backdrop -o docs/images/geometry.png
+	$(PICTURE) splats --size 640x400 -o docs/images/splats.png
 	$(PICTURE) part --size 640x400 --margin 0.06 -o docs/images/part.png
 	$(PICTURE) part --size 640x400 --look technical --ortho --view iso --clip 0,0,-1,0 -o docs/images/section.png
 	CGO_ENABLED=1 go test -tags xvfb -count 1 -run RealWindowByMouse ./cmd/viewer -picture $(CURDIR)/docs/images/window.png
