@@ -33,6 +33,7 @@ var (
 	player       *engine.Model
 	camera       engine.Camera
 	r            engine.Renderer
+	rays         []engine.Ray
 	frame        func(*engine.Loop) error
 )
 `

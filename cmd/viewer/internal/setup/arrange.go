@@ -2,7 +2,6 @@ package setup
 
 import (
 	"github.com/facet/facet/engine"
-	"github.com/facet/facet/internal/fmath"
 	"github.com/facet/facet/math3d"
 )
 
@@ -11,7 +10,7 @@ import (
 type arrangement struct {
 	explode float32
 	ways    map[*engine.Node]math3d.Vec3 // how far a factor of 1 takes each part, beyond the parts above it
-	homes   map[*engine.Node]fmath.Vec3  // where the nodes were that are shifted now
+	homes   map[*engine.Node][3]float64  // where the nodes were that are shifted now
 }
 
 // arrange applies --move and --explode.
@@ -58,21 +57,21 @@ func (s *Stage) Rearrange(change func()) {
 			shifts[n] = shifts[n].Add(way.Scale(s.explode))
 		}
 	}
-	s.homes = map[*engine.Node]fmath.Vec3{}
+	s.homes = map[*engine.Node][3]float64{}
 	for n, by := range shifts {
 		x, y, z := n.PrecisePosition()
-		s.homes[n] = fmath.Vec3{X: x, Y: y, Z: z}
-		moveTo(n, s.homes[n].Add(fmath.Widen(by)))
+		s.homes[n] = [3]float64{x, y, z}
+		moveTo(n, [3]float64{x + float64(by.X), y + float64(by.Y), z + float64(by.Z)})
 	}
 }
 
 // moveTo is [engine.Node.SetPrecisePosition] that keeps the rest of the node's matrix exactly, a shear too.
-func moveTo(n *engine.Node, position fmath.Vec3) {
+func moveTo(n *engine.Node, position [3]float64) {
 	if m := n.Matrix(); m != math3d.Compose(n.Position(), n.Rotation(), n.Scale()) {
-		m[12], m[13], m[14] = float32(position.X), float32(position.Y), float32(position.Z)
+		m[12], m[13], m[14] = float32(position[0]), float32(position[1]), float32(position[2])
 		n.SetMatrix(m)
 	} else {
-		n.SetPrecisePosition(position.X, position.Y, position.Z)
+		n.SetPrecisePosition(position[0], position[1], position[2])
 	}
 }
 

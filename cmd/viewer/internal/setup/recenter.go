@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/facet/facet/engine"
-	"github.com/facet/facet/internal/fmath"
 	"github.com/facet/facet/math3d"
 )
 
@@ -62,7 +61,8 @@ func (s *Stage) centerOn(point math3d.Vec3, reach float32) (origin math3d.Vec3, 
 	root.SetPosition(home.Sub(point))
 	s.Scene.Sections = nil
 	for _, p := range sections {
-		p.D = float32(fmath.Widen(p.Normal).Dot(fmath.Widen(point)) + float64(p.D))
+		product := func(a, b float32) float64 { return float64(float64(a) * float64(b)) }
+		p.D = float32(product(p.Normal.X, point.X) + product(p.Normal.Y, point.Y) + product(p.Normal.Z, point.Z) + float64(p.D))
 		s.Scene.Sections = append(s.Scene.Sections, p)
 	}
 	return point, func() {
