@@ -44,7 +44,7 @@ func Use(name string) error {
 	return nil
 }
 
-// Observer, if set, hears of each kernel that runs as plain Go although it has assembly. Tests learn
+// Observer hears, if it is set, of each kernel that runs as plain Go although it has assembly. Tests learn
 // from it which kernels they reach.
 var Observer func(kernel string)
 
