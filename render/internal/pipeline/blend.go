@@ -55,12 +55,14 @@ func (t tile) blend() {
 }
 
 // blendRegion blends what lies in some blocks and a slab, for the samples from first on. How a tile
-// is split into regions changes no pixel, so it may follow from the last region's density.
+// is split into regions changes no pixel, so it may follow from the last region's density. One that is
+// given up was shaded in vain, so it must also hold the frame's greatest density so far.
 func (t tile) blendRegion(first int, blocks raster.Rect, slab raster.Slab) {
 	area := blocks.Area()
-	if area == 1 || area*t.piecesPerBlock <= usualPieces {
+	if area == 1 || area*t.piecesPerBlock <= usualPieces && area*t.mostPerBlock <= maxPieces {
 		complete := t.listBlended(blocks, slab)
 		t.piecesPerBlock = t.aBuffer.Len() / area
+		t.mostPerBlock = max(t.mostPerBlock, t.piecesPerBlock)
 		if complete {
 			t.blendListed(first, blocks)
 			return

@@ -29,6 +29,7 @@ type worker struct {
 	peeled, unglazed []raster.VisibilityBuffer // the farthest glass that is peeled, and solid without any glass
 	transmittances   []raster.Transmittance    // of the blended surfaces, if there are any
 	piecesPerBlock   int                       // in the last region that was blended
+	mostPerBlock     int                       // in any region of the frame
 
 	splats   *splat.Tile     // made when a frame first has any
 	overlays *shade.Overlays // theirs, if the tile that is being painted has any
@@ -49,6 +50,7 @@ type worker struct {
 
 // release lets go of all that the last tile referred to.
 func (w *worker) release() {
+	w.mostPerBlock = 0
 	w.mesh, w.blending, w.sampling = shade.Mesh{}, blending{}, sampling{}
 	w.raster.Release()
 	if w.splats != nil {
