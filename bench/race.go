@@ -48,7 +48,10 @@ func (r *race) run(w io.Writer) error {
 		if rounds[i], err = r.round(); err != nil {
 			return err
 		}
-		if err := rounds[i].check(info.Triangles); err != nil && !r.hasSplats() {
+		if r.hasSplats() {
+			continue // Embree has none, so there are no hits to compare
+		}
+		if err := rounds[i].check(info.Triangles); err != nil {
 			return err
 		}
 	}

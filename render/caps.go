@@ -64,7 +64,8 @@ func (b *frameBuilder) addCaps(run *pipeline.Runner, o *Options, f *Frame) {
 	b.cutter.update(run, f.casters(), f.Sections[:min(len(f.Sections), pipeline.MaxCappedSections)])
 	for i := range b.cutter.cuts {
 		c, first := &b.cutter.cuts[i], len(out.Items)
-		if out.Items = b.appendItems(run, out.Items, &c.square, prepared.Model(o.Shading)); first < len(out.Items) {
+		out.Items = b.appendItems(run, out.Items, &c.square, prepared.Model(o.Shading))
+		if first < len(out.Items) {
 			out.Items[first].Cap, out.Items[first].Primitive = &c.Cap, -1
 		}
 	}

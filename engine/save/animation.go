@@ -132,7 +132,8 @@ func (w *writer) addPropertyChannel(c curve) {
 		case *render.Light:
 			list = "extensions/" + schema.Punctual + "/lights"
 		case *render.Material:
-			if list = "materials"; !w.materials[i].hasTextureOf(t.Path) {
+			list = "materials"
+			if !w.materials[i].hasTextureOf(t.Path) {
 				continue
 			}
 		}

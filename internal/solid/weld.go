@@ -163,7 +163,8 @@ func (n *net) zip(width float64) {
 	for i, f := range faces {
 		var on [3][]int32
 		for k, v := range f.corners {
-			if f.corners[k] = same.find(v); onRim[v] {
+			f.corners[k] = same.find(v)
+			if onRim[v] {
 				for _, w := range passed[int32(3*i+k)] {
 					on[k] = append(on[k], same.find(w))
 				}

@@ -70,7 +70,8 @@ func (p *GroundPass) Draw(r *Runner, f *Frame) shade.Ground {
 		return shade.Ground{}
 	}
 	setting := groundSetting{floor: f.Floor, softness: lanes.Select(f.Shadows, f.Softness, 0)}
-	if p.lights = p.lights[:0]; setting.softness > 0 {
+	p.lights = p.lights[:0]
+	if setting.softness > 0 {
 		var key Light
 		key.Light, setting.ambient = f.Scene.LightOnFloor(f.Floor.Up, f.key())
 		p.lights = append(append(p.lights, key), f.Lights...)

@@ -173,7 +173,8 @@ func (p *ShadowPass) add(r *Runner, f *Frame, s *lightShadow, needed image.Recta
 		m.tinted = s.tints[index].draw(r, f, m, p.casters.boxes, soft)
 		m.tintKnown = r.Err() == nil
 	}
-	if s.Tints[index] = nil; m.tinted && !needed.Empty() {
+	s.Tints[index] = nil
+	if m.tinted && !needed.Empty() {
 		s.Tinted, s.Tints[index] = true, &s.tints[index].Pyramid
 	}
 }

@@ -99,7 +99,8 @@ func branchOf(ctx context.Context, n *engine.Node) (b branch, in *engine.Inspect
 		if err != nil {
 			return b, nil, err
 		}
-		if b.Children = append(b.Children, below); in.Size != (math3d.Vec3{}) {
+		b.Children = append(b.Children, below)
+		if in.Size != (math3d.Vec3{}) {
 			filled = append(filled, in)
 		}
 	}

@@ -137,7 +137,8 @@ func (c *capture) normalization() (pose, error) {
 	for _, p := range c.poses {
 		centered, up = moving(-p[0][3]/n, -p[1][3]/n, -p[2][3]/n).after(centered), up.Add(p.column(1))
 	}
-	if up = up.Normalize(); c.Orientation != "none" {
+	up = up.Normalize()
+	if c.Orientation != "none" {
 		var turn pose
 		m := math3d.Rotation(math3d.Quat{X: up.Y, Y: -up.X, W: 1 + up.Z}.Normalize()) // twice the turn to halfway
 		for i := range 9 {

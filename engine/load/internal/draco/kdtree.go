@@ -42,7 +42,8 @@ func (d *decoder) readKDTree(group []*attribute) {
 	const mostAxes = 256
 	t := &kdTree{decoder: d, level: d.byte(), depth: int(d.int32())}
 	for _, a := range group {
-		if a.integers, a.coding = allocate[int32](d, a.count*a.Components), integerCoding; a.float {
+		a.integers, a.coding = allocate[int32](d, a.count*a.Components), integerCoding
+		if a.float {
 			a.coding = quantizedCoding
 		}
 		for k := range a.Components {

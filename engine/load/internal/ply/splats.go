@@ -153,7 +153,8 @@ func (r *reader) readPackedSplats(s *splat.Scan, e *element, chunks []float64) {
 func (r *reader) eachRow(e *element, names []string, defaults []float64, use func(i int, values []float64)) {
 	for k := range e.properties {
 		p := &e.properties[k]
-		if p.role = unused; slices.Contains(names, p.name) {
+		p.role = unused
+		if slices.Contains(names, p.name) {
 			p.role = firstColumn + role(slices.Index(names, p.name))
 		}
 	}

@@ -201,7 +201,8 @@ func (g *sog) decodeShape(s *Scan, i int) {
 }
 
 func (g *sog) decodeColors(colors []math3d.Vec3, i int) {
-	if colors[0] = g.SH0.lookUp(g.sh0[i]); g.labels == nil {
+	colors[0] = g.SH0.lookUp(g.sh0[i])
+	if g.labels == nil {
 		return
 	}
 	label, entrySize := int(g.labels[i].R)|int(g.labels[i].G)<<8, g.SHN.Bands*(g.SHN.Bands+2)

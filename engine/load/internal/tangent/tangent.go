@@ -144,7 +144,8 @@ func (j *job) orient(spread spreader) {
 	directions := j.directions(spread, j.Positions, j.Normals)
 	j.Tangents = make([]math3d.Vec4, len(directions))
 	for v, d := range directions {
-		if j.Tangents[v] = math3d.V4(d.X, d.Y, d.Z, 1); j.groups[v] != none && j.flip*j.mirrored[j.groups[v]/3] > 0 {
+		j.Tangents[v] = math3d.V4(d.X, d.Y, d.Z, 1)
+		if j.groups[v] != none && j.flip*j.mirrored[j.groups[v]/3] > 0 {
 			j.Tangents[v].W = -1
 		}
 	}

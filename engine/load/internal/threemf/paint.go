@@ -93,7 +93,8 @@ func (p *painting) addPiece(corners [3]uint32, depth int) {
 func (p *painting) readFilament(number int) int {
 	for more := number == 3; more; {
 		digit := p.next()
-		if number, more = number+digit, digit == 15; p.prusa && digit == 14 {
+		number, more = number+digit, digit == 15
+		if p.prusa && digit == 14 {
 			return number + p.next() + 16*p.next()
 		}
 	}

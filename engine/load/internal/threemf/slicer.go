@@ -183,7 +183,8 @@ func (p *project) apply(root *part) {
 			if queue := s.parts[c.id]; len(queue) > 0 {
 				piece, s.parts[c.id] = queue[0], queue[1:]
 			}
-			if c.name, c.material = piece.name, p.filament(piece.filament); !piece.helper {
+			c.name, c.material = piece.name, p.filament(piece.filament)
+			if !piece.helper {
 				kept = append(kept, c)
 			}
 		}
